@@ -1,0 +1,1 @@
+"""Walk, talk, choose, fight and remember, each confirmed by observing."""

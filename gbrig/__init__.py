@@ -1,0 +1,1 @@
+"""The command: reads settings and assembles the parts."""

@@ -1,0 +1,3 @@
+from gbrig.cli import main
+
+main(prog_name="gbrig")

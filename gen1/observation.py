@@ -1,0 +1,129 @@
+"""What is known about the game at one moment. Every perception gives this same type.
+
+A wrong fact is worse than a missing one: whatever cannot be told is None or empty.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Scene = Literal["title", "overworld", "dialogue", "menu", "battle", "transition", "no_signal", "unknown"]
+Direction = Literal["up", "down", "left", "right"]
+Status = Literal["SLP", "PSN", "BRN", "FRZ", "PAR", "FNT"]
+
+STEPS: dict[Direction, tuple[int, int]] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+VIEW_ROWS, VIEW_COLUMNS = 9, 10  # squares in view
+PLAYER_ROW, PLAYER_COLUMN = 4, 4
+
+
+@dataclass(frozen=True, slots=True)
+class Stride:
+    """A step under way, away from the player's `x` and `y`."""
+
+    direction: Direction
+    pixels: int  # of the 16 that make a step
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    x: int | None = None  # like the game's own, these change when a step ends
+    y: int | None = None
+    facing: Direction | None = None
+    riding: Literal["bicycle", "surf"] | None = None
+    stride: Stride | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Npc:
+    dx: int  # squares from the player
+    dy: int
+    kind: Literal["person", "ball", "boulder"] = "person"
+    facing: Direction | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    """The menu that has the cursor."""
+
+    options: tuple[str, ...] = ()  # those in view, in reading order
+    selected: str | None = None
+    cursor: int | None = None  # index into `options`, since labels can repeat
+    columns: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    name: str
+    pp: int | None = None
+    max_pp: int | None = None
+    type: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    attack: int
+    defense: int
+    speed: int
+    special: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pokemon:
+    """A party member, or one side of a battle."""
+
+    name: str | None = None  # as the screen shows it, which may be a nickname
+    species: str | None = None
+    level: int | None = None
+    hp: int | None = None
+    max_hp: int | None = None
+    hp_fraction: float | None = None
+    status: Status | None = None
+    moves: tuple[Move, ...] = ()
+    stats: Stats | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Battle:
+    enemy: Pokemon | None = None
+    player: Pokemon | None = None
+    kind: Literal["wild", "trainer", "safari"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    name: str
+    count: int | None = None  # key items show none
+    price: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Ages:
+    """Seconds of game time since each remembered fact was on screen."""
+
+    party: int | None = None
+    bag: int | None = None
+    money: int | None = None
+    badges: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    scene: Scene
+    screen: str | None = None
+    game: str | None = None  # the pack that it was read with: red, blue, red-jp or practice
+    map_id: int | None = None
+    map: str | None = None
+    player: Player | None = None
+    dark: bool = False
+    dialogue: str | None = None  # the bottom text box's two lines, joined by a space
+    dialogue_lines: tuple[str, ...] = ()
+    prompt: bool = False  # the ▼ shows; it blinks, and a speech's last page has none
+    menu: Menu | None = None
+    battle: Battle | None = None
+    party: tuple[Pokemon, ...] | None = None
+    bag: tuple[Item, ...] | None = None
+    money: int | None = None
+    badges: tuple[str, ...] | None = None
+    age_s: Ages | None = None
+    text: tuple[str, ...] = ()  # 18 strings, one per tile row
+    walkable: tuple[str, ...] | None = None  # 9 rows of 10 squares: 1 is ground, 0 is not, ? is unknown
+    npcs: tuple[Npc, ...] | None = None

@@ -1,0 +1,1 @@
+"""Buttons out, stamped frames in, and the clock. Knows no game."""

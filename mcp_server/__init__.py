@@ -1,0 +1,1 @@
+"""The MCP tools, the boundary between observing and acting, and the overlay."""

@@ -1,0 +1,1 @@
+"""The reference player, batch runs and the A/B report."""

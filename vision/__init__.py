@@ -1,0 +1,1 @@
+"""From a capture to an Observation, by pixels alone."""
