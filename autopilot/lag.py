@@ -1,0 +1,40 @@
+"""How long a press takes to show, learnt from the presses of ordinary play."""
+
+from collections import deque
+
+LONGEST_LAG_FRAMES = 36  # half a second of capture lag, and the game's own answer
+STILL_FRAMES = 8
+SAMPLES = 15
+
+
+class LagMeter:
+    def __init__(self, known_frames: int | None = None) -> None:
+        self._known_frames = known_frames
+        self._samples: deque[int] = deque(maxlen=SAMPLES)
+        self._changed_at = 0
+        self._pressed_at: int | None = None
+        self._clean = False
+
+    @property
+    def measured(self) -> bool:
+        return len(self._samples) >= 3
+
+    @property
+    def frames(self) -> int:
+        """From a press to the first sight of its effect. Errs long until there is evidence."""
+        if self.measured:
+            # Many answers come late because the game is busy, and a rare one early because it was not ours.
+            return sorted(self._samples)[max(1, len(self._samples) // 4)]
+        if self._known_frames is not None:
+            return self._known_frames
+        return min(max(self._samples), LONGEST_LAG_FRAMES) if len(self._samples) == 2 else LONGEST_LAG_FRAMES
+
+    def pressed(self, frame: int, *, game_is_waiting: bool) -> None:
+        earlier_in_flight = self._pressed_at is not None and frame - self._pressed_at <= LONGEST_LAG_FRAMES
+        self._clean = game_is_waiting and not earlier_in_flight and frame - self._changed_at >= STILL_FRAMES
+        self._pressed_at = frame
+
+    def changed(self, frame: int) -> None:
+        if self._clean and self._pressed_at is not None and frame - self._pressed_at <= LONGEST_LAG_FRAMES + 8:
+            self._samples.append(frame - self._pressed_at)
+        self._changed_at, self._pressed_at = frame, None

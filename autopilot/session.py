@@ -1,0 +1,264 @@
+"""The play loop: hold buttons, let time pass, and look."""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from autopilot.freeze import ANSWER_FRAMES, Expectation, expectation
+from autopilot.lag import LagMeter
+from autopilot.result import Result, Stop
+from autopilot.sight import Sight
+from autopilot.watcher import Watcher
+from gen1.facts import GameFacts
+from gen1.observation import Observation
+from hal.buttons import Button
+from hal.interface import Clock, Pad
+
+TAP_FRAMES = 6  # long enough to turn and start a step, and shorter than a step by bicycle
+GAP_FRAMES = 4  # the overworld reads the pad every other frame, and must see it released
+LOOK_EVERY_FRAMES = 4
+SETTLED_FRAMES = 14  # longer than the gap between two letters, or two lines, of the slowest text
+LONGEST_SETTLE_FRAMES = 360
+SIGNAL_PATIENCE_FRAMES = 300
+REPROBE_FRAMES = 5 * 3600  # should a waiting game ever be taken for a frozen one, it is not for good
+NO_SIGNAL = (
+    "There is no picture, so nothing is being pressed. Call again when it is back, "
+    "or ask a person to check the console and the capture device."
+)
+
+
+class Session:
+    """One thread at a time drives it. `restraint` may be set from any."""
+
+    def __init__(
+        self,
+        pad: Pad,
+        clock: Clock,
+        sight: Sight,
+        watcher: Watcher,
+        *,
+        lag_frames: int | None = None,
+        seed: int | None = None,
+        capture_can_freeze: bool = False,
+    ) -> None:
+        self.watcher = watcher
+        self.lag = LagMeter(lag_frames)
+        self.restraint: str | None = None  # while set, every action is interrupted with this reason
+        self._pad, self._clock, self._sight = pad, clock, sight
+        self._luck = None if seed is None else random.Random(seed)
+        self._capture_can_freeze = capture_can_freeze
+        self._deadline: int | None = None
+        self._checkpoint: Callable[[], None] = lambda: None
+        self._meaning: object = None
+        self._picture = 0
+        self._changed_at = 0
+        self._released_at = -GAP_FRAMES
+        self._unanswered: tuple[int, Expectation] | None = None  # when it falls due
+        self._frozen_at: int | None = None
+        self._drawing = False
+
+    @property
+    def seen(self) -> Observation:
+        return self.watcher.seen
+
+    @property
+    def facts(self) -> GameFacts:
+        return self.watcher.facts
+
+    @property
+    def now(self) -> int:
+        return self._clock.frame
+
+    @property
+    def real_time(self) -> bool:
+        return self._clock.real_time
+
+    @property
+    def lag_frames(self) -> int:
+        return self.lag.frames
+
+    @property
+    def held(self) -> frozenset[Button]:
+        return self._pad.held
+
+    @property
+    def still_frames(self) -> int:
+        """For how long the screen has meant the same. A blinking ▼ and people who wander do not count."""
+        return self.now - self._changed_at
+
+    @contextmanager
+    def acting(self, budget_frames: int, checkpoint: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """One action: it stops at its budget, or when `checkpoint` raises, and always lets go of the buttons."""
+        self._deadline, self._checkpoint = self.now + budget_frames, checkpoint
+        try:
+            yield
+        finally:
+            self._deadline, self._checkpoint, self._drawing = None, lambda: None, False
+            if self.restraint is None:  # otherwise the pad may be in a person's hands
+                self.release()
+
+    def allow(self, frames: int) -> None:
+        """Stretch this action's budget, for one that must not be cut short."""
+        if self._deadline is not None:
+            self._deadline = max(self._deadline, self.now + frames)
+
+    def keep_drawing(self) -> None:
+        """Have every look of this action drawn, for one that works on the picture whatever the perception."""
+        self._drawing = True
+
+    def step(self, frames: int = 2, *, picture: bool = False) -> Observation:
+        """Let that many frames pass since the last look, and look again."""
+        if self._deadline is not None:
+            self._stop_if_due()
+        self._advance(frames, picture=picture)
+        if self._deadline is not None and self._unanswered and self.now >= self._unanswered[0]:
+            self._probe(self._unanswered[1])
+        if self._deadline is not None and self.seen.scene == "no_signal" and self.held:
+            raise Stop("interrupted", NO_SIGNAL)
+        return self.seen
+
+    def wait(self, frames: int) -> Observation:
+        end = self.now + frames
+        while self.now < end:
+            self.step(min(LOOK_EVERY_FRAMES, end - self.watcher.now))
+        return self.seen
+
+    def wait_until(self, wanted: Callable[[Observation], object], timeout_frames: int) -> bool:
+        end = self.now + timeout_frames
+        while not wanted(self.seen):
+            if self.now >= end:
+                return False
+            self.step(LOOK_EVERY_FRAMES)
+        return True
+
+    def settle(self, still_frames: int = SETTLED_FRAMES, timeout_frames: int = LONGEST_SETTLE_FRAMES) -> bool:
+        """Wait until the screen has meant the same for a while, outside any fade or step."""
+
+        def settled(seen: Observation) -> bool:
+            in_motion = seen.scene == "transition" or (seen.player and seen.player.stride)
+            return not in_motion and self.still_frames >= still_frames
+
+        return self.wait_until(settled, timeout_frames)
+
+    def hold(self, *buttons: Button) -> None:
+        """Hold exactly these from now on."""
+        if self.restraint:
+            raise Stop("interrupted", self.restraint)
+        fresh = set(buttons) - self.held
+        if fresh:
+            self._await_signal()
+            self.lag.pressed(self.now, game_is_waiting=_waits_for(self.seen, fresh))
+            if self._capture_can_freeze and not self._unanswered and (due := expectation(self.seen, min(fresh))):
+                self._unanswered = self.now + self.lag_frames + due.patience_frames, due
+        if self.held - set(buttons):
+            self._released_at = self.now
+        self._pad.hold(buttons)
+
+    def release(self) -> None:
+        if self.held:
+            self._released_at = self.now
+        self._pad.release_all()
+
+    def tap(self, button: Button, frames: int = TAP_FRAMES) -> None:
+        """Press and release, without waiting for the effect."""
+        self.release()
+        idle_frames = self._luck.randrange(3) if self._luck else 0
+        self.wait(max(0, self._released_at + GAP_FRAMES - self.now) + idle_frames)
+        self.hold(button)
+        end = self.now + frames
+        while self.now < end:
+            self.step(min(2, end - self.watcher.now))
+        self.release()
+
+    def press(self, button: Button, *, settle: bool = True, patience_frames: int = ANSWER_FRAMES) -> Result:
+        """Tap, then wait for the screen to change and, if asked, to settle."""
+        before, began = self._meaning, self.now
+        self.tap(button)
+        give_up = self.now + self.lag_frames + patience_frames
+        while self._meaning == before and self._changed_at <= began:
+            if self.now >= give_up:
+                self._await_signal()
+                return Result("no_effect", f"Pressing {button} changed nothing on screen.")
+            self.step()
+        if settle and not self.settle():
+            return Result(details={"still_changing": True})
+        return Result()
+
+    def _stop_if_due(self) -> None:
+        self._checkpoint()
+        if self.restraint:
+            raise Stop("interrupted", self.restraint)
+        if self._deadline is not None and self.now >= self._deadline:
+            raise Stop("timeout", "This call has used its time. Repeat it to go on.")
+
+    def _advance(self, frames: int, *, picture: bool = False) -> None:
+        self._pad.heartbeat()
+        drawn = picture or self._drawing or self._sight.needs_picture
+        self._clock.wait_until(self.watcher.now + frames, picture=drawn)
+        seen = self.watcher.look(self.now, frozen=self._frozen_at is not None)
+        shown = self._sight.fingerprint()
+        if shown != self._picture:
+            self._picture, self._unanswered = shown, None
+            if self._frozen_at is not None:
+                self._frozen_at = None
+                seen = self.watcher.look(self.now)
+        meaning = _meaning(seen, shown)
+        if meaning != self._meaning:
+            self._meaning, self._changed_at = meaning, self.now
+            self.lag.changed(self.now)
+
+    def _await_signal(self) -> None:
+        """Never press blind: an earlier press that must show has to show first, and there has to be a picture."""
+        while self._unanswered and self._unanswered[1].patience_frames == ANSWER_FRAMES and not self.held:
+            self._advance(2)
+            if self._unanswered and self.now >= self._unanswered[0]:
+                self._probe(self._unanswered[1])
+        if self._frozen_at is not None and self.now - self._frozen_at >= REPROBE_FRAMES:
+            self._frozen_at = None
+            self._advance(1)
+        if self.seen.scene == "no_signal":
+            self.release()
+            if not self.wait_until(lambda seen: seen.scene != "no_signal", SIGNAL_PATIENCE_FRAMES):
+                raise Stop("interrupted", NO_SIGNAL)
+            raise Stop("interrupted", "The picture was lost, and is back. Nothing was pressed meanwhile: call again.")
+
+    def _probe(self, due: Expectation) -> None:
+        self._unanswered = None
+        if self.seen.scene == "no_signal":
+            return
+        held = self.held
+        if not self._shows(due.probe):
+            self._frozen_at = self.now
+            self._advance(1)
+            raise Stop("interrupted", "The picture is frozen: two presses that must show did not. " + NO_SIGNAL)
+        if due.undo:
+            self._pass(ANSWER_FRAMES)
+            self._shows(due.undo)
+        self._pad.hold(held)
+
+    def _shows(self, button: Button) -> bool:
+        before = self._picture
+        for buttons, frames in (((), GAP_FRAMES), ((button,), TAP_FRAMES), ((), self.lag_frames + ANSWER_FRAMES)):
+            self._pad.hold(buttons)
+            self._pass(frames)
+        return self._picture != before
+
+    def _pass(self, frames: int) -> None:
+        for _ in range(frames // 2):
+            self._stop_if_due()
+            self._advance(2)
+
+
+def _meaning(seen: Observation, picture: int) -> object:
+    if seen.scene == "unknown":
+        return picture
+    if seen.scene == "overworld":
+        return seen.map_id, seen.player, seen.walkable
+    return seen.scene, seen.screen, seen.menu, seen.battle, tuple(row.replace("▼", " ").rstrip() for row in seen.text)
+
+
+def _waits_for(seen: Observation, buttons: set[Button]) -> bool:
+    """Whether the game answers these at once, so that the delay until it shows is the rig's."""
+    if seen.menu:
+        return True
+    return seen.scene == "overworld" and not buttons & {Button.A, Button.B, Button.SELECT, Button.START}

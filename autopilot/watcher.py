@@ -1,0 +1,108 @@
+"""Everything that is known about the game, with no means to change it."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar, cast
+
+from autopilot.result import Result
+from autopilot.sight import Sight
+from calibration.screen import Screen
+from gen1.facts import GameFacts
+from gen1.messages import Transcript
+from gen1.observation import Observation
+from gen1.recall import Recall
+from hal.errors import BadInput
+
+MOST_UNREPORTED_MESSAGES = 200
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedAction:
+    name: str
+    arguments: Mapping[str, object]
+    result: Result
+    heard: tuple[str, ...]
+
+
+class Watcher:
+    def __init__(self, sight: Sight, folder: Path, *, seen_only: bool = False) -> None:
+        self.folder = folder  # this playthrough's own, in the state folder
+        self.seen_only = seen_only  # the operator limits the agent to the ground that it has seen
+        self.seen = Observation("unknown")
+        self.now = 0  # the clock's frame at the last look
+        self.lock = threading.RLock()  # held during a look and its listeners, and during an observe tool
+        self.on_look: list[Callable[[Observation], None]] = []
+        self.on_message: list[Callable[[str], None]] = []
+        self.on_action: list[Callable[[FinishedAction], None]] = []
+        self.remarks: list[Callable[[], Mapping[str, object]]] = []  # each adds keys to every report of the state
+        self.on_close: list[Callable[[], None]] = []
+        self._sight = sight
+        self._transcript = Transcript()
+        self._recall: Recall | None = None
+        self._recall_facts: GameFacts | None = None
+        self._unreported: deque[str] = deque(maxlen=MOST_UNREPORTED_MESSAGES)
+        self._parts: dict[object, object] = {}
+
+    @property
+    def known_facts(self) -> GameFacts | None:
+        return self._sight.facts
+
+    @property
+    def facts(self) -> GameFacts:
+        if self._sight.facts is None:
+            raise BadInput(
+                "No game with a pack has been recognised on screen. Get past the opening with press_button; "
+                "for any other game, use the button tools and get_screenshot."
+            )
+        return self._sight.facts
+
+    def screen(self) -> Screen | None:
+        with self.lock:
+            return self._sight.screen()
+
+    def part(self, make: Callable[["Watcher"], Part]) -> Part:
+        """This game's one `make(watcher)`: state that outlives a call, such as the world memory."""
+        with self.lock:
+            if make not in self._parts:
+                self._parts[make] = make(self)
+            return cast("Part", self._parts[make])
+
+    def look(self, frame: int, *, frozen: bool = False) -> Observation:
+        with self.lock:
+            self.now = frame
+            seen = self._sight.look()
+            if frozen:
+                seen = Observation("no_signal", screen="frozen", game=seen.game)
+            self._hear(self._transcript.feed(seen, frame))
+            self.seen = self._with_memory(seen)
+            for listener in self.on_look:
+                listener(self.seen)
+            return self.seen
+
+    def take_heard(self) -> tuple[str, ...]:
+        """The messages that have been shown since this was last called."""
+        with self.lock:
+            heard = tuple(self._unreported)
+            self._unreported.clear()
+            return heard
+
+    def close(self) -> None:
+        with self.lock:
+            while self.on_close:
+                self.on_close.pop()()
+
+    def _hear(self, messages: list[str]) -> None:
+        self._unreported.extend(messages)
+        for message in messages:
+            for listener in self.on_message:
+                listener(message)
+
+    def _with_memory(self, seen: Observation) -> Observation:
+        facts = self._sight.facts
+        if facts is not self._recall_facts:
+            self._recall, self._recall_facts = facts and Recall(facts), facts
+        return self._recall.feed(seen, self.now) if self._recall else seen

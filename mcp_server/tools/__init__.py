@@ -1,0 +1,1 @@
+"""The tools, one module per topic. The registry finds them here."""
