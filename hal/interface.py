@@ -20,7 +20,7 @@ class Pad(Protocol):
         """Never raises, and is safe from any thread, even after closing."""
 
     def heartbeat(self) -> None:
-        """Show that the play loop is alive."""
+        """Show that the play loop is alive. In real time, a hold ends two seconds after the last of these."""
 
 
 class Capture(Protocol):
@@ -66,6 +66,9 @@ class Hal(Protocol):
 
     def describe(self) -> dict[str, str | int | float | bool]:
         """Facts for an operator. The bench keeps its geometry and lag to itself."""
+
+    def flush(self) -> None:
+        """Bring the record and the battery file up to date, so that a kill from now on loses nothing."""
 
     def close(self) -> None:
         """Release every button, write the battery and stop all threads. Closing twice is harmless."""

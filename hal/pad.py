@@ -1,0 +1,69 @@
+"""What every pad does, whatever it drives: refuse harmful combinations, and let go when the play loop hangs."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterable
+
+from hal.buttons import Button, allowed_together
+
+HOLD_LIMIT_S = 2.0
+WATCH_INTERVAL_S = 0.05
+JOIN_LIMIT_S = 3.0
+
+log = logging.getLogger(__name__)
+
+
+class GuardedPad:
+    """A hold lasts as long as the heartbeat goes on, and `hold_limit_s` longer.
+
+    In lock-step there is no limit (None): a game that moves only when asked stands still during a hang.
+    """
+
+    def __init__(self, hold_limit_s: float | None) -> None:
+        self._held: frozenset[Button] = frozenset()
+        self._lock = threading.RLock()  # re-entrant, so that a signal handler can release in the middle of a hold
+        self._closed = threading.Event()
+        self._last_beat_s = time.monotonic()
+        self._watchdog = threading.Thread(target=self._watch, args=[hold_limit_s], name="pad-watchdog", daemon=True)
+        if hold_limit_s is not None:
+            self._watchdog.start()
+
+    @property
+    def held(self) -> frozenset[Button]:
+        return self._held
+
+    def hold(self, buttons: Iterable[Button]) -> None:
+        wanted = allowed_together(buttons)
+        with self._lock:
+            if self._closed.is_set():
+                return  # a tool that outlives the shutdown must not press again
+            self.heartbeat()
+            self._drive(wanted)
+            self._held = wanted
+
+    def release_all(self) -> None:
+        with self._lock:
+            self._held = frozenset()
+            if not self._closed.is_set():
+                self._drive(frozenset())
+
+    def heartbeat(self) -> None:
+        self._last_beat_s = time.monotonic()
+
+    def close(self) -> None:
+        with self._lock:
+            self.release_all()
+            self._closed.set()
+        if self._watchdog.is_alive():
+            self._watchdog.join(JOIN_LIMIT_S)
+
+    def _drive(self, buttons: frozenset[Button]) -> None:
+        """Put the buttons on the wires. An emulator has none, and reads `held` instead."""
+
+    def _watch(self, limit_s: float) -> None:
+        while not self._closed.wait(WATCH_INTERVAL_S):
+            with self._lock:
+                if self._held and time.monotonic() - self._last_beat_s > limit_s:
+                    log.warning("No heartbeat for %g s: released %s.", limit_s, "+".join(sorted(self._held)))
+                    self.release_all()

@@ -1,0 +1,160 @@
+"""An emulated Game Boy with its cartridge, battery file and record. The sim and the bench both run on it."""
+
+import contextlib
+import io
+import sys
+import threading
+import warnings
+from pathlib import Path
+from typing import Any, Literal, cast
+
+import cv2
+import numpy as np
+
+from hal.buttons import Button
+from hal.cartridge import RAM_BANK_BYTES, read_battery, read_cartridge
+from hal.errors import BadInput
+from hal.frame import HEIGHT, WIDTH, Pixels
+from hal.sim.battery import QUIET_FRAMES, BatteryKeeper
+from hal.sim.record import InputRecord
+from hal.sim.window import Window
+
+Model = Literal["dmg", "cgb"]
+WORK_RAM, WORK_RAM_BYTES, CARTRIDGE_RAM = 0xC000, 0x2000, 0xA000
+LONGEST_SAVE_FRAMES = 600
+
+
+class Console:
+    """Safe from any thread."""
+
+    def __init__(
+        self,
+        rom: Path,
+        save: Path | None = None,
+        *,
+        model: Model = "dmg",
+        window: bool = False,
+        record: Path | None = None,
+        scratch_bytes: int = 0,
+    ) -> None:
+        self.cartridge, self.model = read_cartridge(rom), model
+        if self.cartridge.colour_only and model != "cgb":
+            raise BadInput(f"{rom.name} runs only on a Game Boy Color. Use --model cgb.")
+        if save and record and save.resolve() == (record / "start.sav").resolve():
+            raise BadInput(f"{save} belongs to the record, and playing would change it. Copy it elsewhere first.")
+        battery = read_battery(save, self.cartridge) if save else None
+        self.frame = 0
+        self.picture: Pixels = np.full((HEIGHT, WIDTH, 3), 255, np.uint8)  # the same object until it changes
+        self._drawn = b""
+        self._held: frozenset[Button] = frozenset()
+        self._lock = threading.RLock()
+        self._closed = False
+        self._pyboy = self._power_on(battery or b"")
+        footer = (battery or b"")[self.cartridge.battery_bytes :]
+        self._keeper = BatteryKeeper(save, self._cartridge_ram, footer, scratch_bytes) if save else None
+        self._record = InputRecord(record, battery, cgb=model == "cgb") if record else None
+        self._window = Window(self.picture) if window else None
+
+    def run(self, frames: int, held: frozenset[Button], *, draw: bool) -> None:
+        """Run with these buttons held. With `draw`, the last frame becomes `picture`."""
+        with self._lock:
+            end = self.frame + frames
+            if self._closed:
+                self.frame = end  # time goes on, so that nobody waits for ever
+            elif frames > 0:
+                self._hold(held)
+                self._run_until(end, draw=draw or self._window is not None)
+
+    def work_ram(self) -> bytes:
+        return self.read(WORK_RAM, WORK_RAM_BYTES)
+
+    def read(self, address: int, count: int) -> bytes:
+        with self._lock:
+            return bytes(self._pyboy.memory[address : address + count])
+
+    def power_cycle(self) -> None:
+        """Switch off and on. The record ends here, as its format has no word for that."""
+        with self._lock:
+            self._end_record()
+            battery = self._cartridge_ram()
+            self._pyboy.stop(save=False)
+            self._pyboy, self._held = self._power_on(battery), frozenset()
+
+    def flush(self) -> None:
+        with self._lock:
+            if self._record:
+                self._record.flush(self.frame)
+            if self._keeper and not self._closed:
+                self._keeper.look(self.frame)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._closed:
+                return
+            self._closed = True
+            self._end_record()
+            self._hold(frozenset())
+            if self._keeper:
+                self._finish_saving(self._keeper)
+            if self._window:
+                self._window.close()
+            self._pyboy.stop(save=False)
+
+    def _power_on(self, battery: bytes) -> Any:
+        with warnings.catch_warnings(action="ignore"):  # its SDL binding announces itself
+            from pyboy import PyBoy
+            from pyboy.utils import PyBoyException
+
+        # File objects, so that PyBoy neither reads nor writes beside the ROM.
+        rom, ram = io.BytesIO(self.cartridge.data), io.BytesIO(battery.ljust(16 * RAM_BANK_BYTES, b"\0"))
+        options = {"window": "null", "sound_emulated": False, "no_input": True, "log_level": "CRITICAL"}
+        try:
+            with contextlib.redirect_stdout(sys.stderr):  # it logs with print
+                pyboy = PyBoy(rom, ram_file=ram, cgb=self.model == "cgb", **options)
+        except PyBoyException as error:
+            raise BadInput(f"The emulator cannot run {self.cartridge.path} ({error}). Try another game.") from error
+        pyboy.set_emulation_speed(0)
+        return pyboy
+
+    def _hold(self, held: frozenset[Button]) -> None:
+        if held == self._held:
+            return
+        for button in sorted(self._held - held):
+            self._pyboy.button_release(button.value)
+        for button in sorted(held - self._held):
+            self._pyboy.button_press(button.value)
+        self._held = held
+        if self._record:
+            self._record.change(self.frame, held)
+
+    def _run_until(self, end: int, *, draw: bool) -> None:
+        while self.frame < end:
+            stop = min(end, self._keeper.next_look) if self._keeper else end
+            self._pyboy.tick(stop - self.frame, draw and stop == end, False)
+            self.frame = stop
+            if self._keeper and stop == self._keeper.next_look:
+                self._keeper.look(stop)
+        if draw and (drawn := self._pyboy.screen.ndarray.tobytes()) != self._drawn:
+            self._drawn = drawn
+            self.picture = cast("Pixels", cv2.cvtColor(self._pyboy.screen.ndarray, cv2.COLOR_RGBA2BGR))
+            if self._window:
+                self._window.picture = self.picture
+
+    def _cartridge_ram(self) -> bytes:
+        size, memory = self.cartridge.battery_bytes, self._pyboy.memory
+        last = CARTRIDGE_RAM + RAM_BANK_BYTES - 1  # PyBoy refuses a slice that includes a bank's last byte
+        banks = range(-(-size // RAM_BANK_BYTES))
+        return b"".join(bytes([*memory[bank, CARTRIDGE_RAM:last], memory[bank, last]]) for bank in banks)[:size]
+
+    def _finish_saving(self, keeper: BatteryKeeper) -> None:
+        """Let a save that is under way run to its end, off the record."""
+        for frame in range(self.frame, self.frame + LONGEST_SAVE_FRAMES, QUIET_FRAMES):
+            if keeper.look(frame):
+                return
+            self._pyboy.tick(QUIET_FRAMES, False, False)
+        keeper.write(self._cartridge_ram())  # this game never rests, so now is as good as any time
+
+    def _end_record(self) -> None:
+        if self._record:
+            self._record.close(self.frame)
+            self._record = None

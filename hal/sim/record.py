@@ -1,0 +1,51 @@
+"""The buttons of a run, in the form that plain PyBoy can replay."""
+
+import logging
+from pathlib import Path
+
+from hal.buttons import Button
+from hal.files import write_atomically
+
+log = logging.getLogger(__name__)
+
+
+class InputRecord:
+    """inputs.txt is whole after every write: each one replaces the closing line and ends with a new one."""
+
+    def __init__(self, folder: Path, battery: bytes | None, *, cgb: bool) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, contents in {"start.sav": battery, "cgb": b"" if cgb else None}.items():
+            if contents is None:
+                (folder / name).unlink(missing_ok=True)
+            else:
+                write_atomically(folder / name, contents)
+        self._file = (folder / "inputs.txt").open("wb", buffering=0)
+        self._closing_line_at = 0
+        self._unwritten = b""
+        self._failing = False
+        self.flush(0)
+
+    def change(self, frame: int, held: frozenset[Button]) -> None:
+        self._unwritten += " ".join([str(frame), *sorted(held)]).encode() + b"\n"
+        self.flush(frame)
+
+    def flush(self, frame: int) -> None:
+        try:
+            self._write(self._unwritten + b"%d\n" % frame)
+        except OSError as error:
+            if not self._failing:
+                log.warning("The record cannot be written (%s). Play goes on, and it will be tried again.", error)
+            self._failing = True
+        else:
+            self._closing_line_at += len(self._unwritten)
+            self._unwritten, self._failing = b"", False
+
+    def close(self, frame: int) -> None:
+        self.flush(frame)
+        self._file.close()
+
+    def _write(self, lines: bytes) -> None:
+        self._file.seek(self._closing_line_at)
+        if self._file.write(lines) != len(lines):
+            self._file.truncate(self._closing_line_at)  # half a line would spoil the lines before it
+            raise OSError("the disk is full")
