@@ -1,0 +1,69 @@
+"""The rig profile: what has been measured about one console and its capture device."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from hal.errors import BadInput
+from hal.files import write_atomically
+
+VERSION = 1
+MAX_FILE_BYTES = 65536
+MAX_SIDE = 8192
+
+Level = Annotated[int, Field(ge=0, le=255)]
+Colour = tuple[Level, Level, Level]  # BGR
+Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
+Offset = Annotated[float, Field(ge=-MAX_SIDE, le=MAX_SIDE)]
+Scale = Annotated[float, Field(ge=0.5, le=64)]
+Strength = Annotated[float, Field(ge=-1, le=2)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Geometry(Record):
+    """Where the game lies in the capture, in capture pixels from its top left corner."""
+
+    capture_size: tuple[Side, Side]  # width, height
+    left: Offset
+    top: Offset
+    scale_x: Scale
+    scale_y: Scale
+
+
+class RigProfile(Record):
+    version: Annotated[int, Field(ge=1, le=VERSION)] = VERSION
+    geometry: Geometry | None = None
+    lag_frames: Annotated[int, Field(ge=0, le=600)] | None = None  # from a press to the first picture that shows it
+    press_frames: Annotated[int, Field(ge=1, le=60)] | None = None  # the shortest press that is never missed
+
+    def replace(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+    def save(self, path: Path) -> None:
+        write_atomically(path, self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n")
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """The profile in a file, or an empty one if there is no such file yet."""
+        if not path.exists():
+            return cls()
+        advice = "Mend it, or delete it to calibrate afresh."
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise BadInput(f"{path} is over {MAX_FILE_BYTES} bytes, so it is no rig profile. {advice}")
+        try:
+            stored = json.loads(path.read_bytes())  # from bytes, json also takes a BOM and UTF-16
+        except (ValueError, RecursionError) as error:
+            raise BadInput(f"The rig profile {path} is not JSON: {error}. {advice}") from None
+        version = stored.get("version") if isinstance(stored, dict) else None
+        if isinstance(version, int) and version > VERSION:
+            raise BadInput(f"The rig profile {path} has version {version}; this gbrig reads {VERSION}. Upgrade gbrig.")
+        try:
+            return cls.model_validate(stored)
+        except ValidationError as error:
+            faults = "; ".join(f"{'.'.join(map(str, e['loc'])) or 'the file'}: {e['msg']}" for e in error.errors())
+            raise BadInput(f"The rig profile {path} cannot be used. {faults}. {advice}") from None
