@@ -1,0 +1,66 @@
+"""Game packs: a folder for each game, shipped with gbrig or learnt into the user's state folder."""
+
+import gzip
+import zlib
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+from gen1.facts import GameFacts
+from hal.errors import BadInput
+from hal.files import write_atomically
+
+SHIPPED = Path(__file__).parent / "packs_data"
+FACTS_FILE = "facts.json.gz"
+FACTS_VERSION = 1
+
+
+class _Versioned(BaseModel):
+    version: int
+
+
+class _Stored(_Versioned):
+    model_config = ConfigDict(ser_json_bytes="hex", val_json_bytes="hex", defer_build=True)
+
+    facts: GameFacts
+
+
+def user_folder(game: str, state_dir: Path) -> Path:
+    return state_dir / "packs" / game
+
+
+def games(state_dir: Path | None = None) -> list[str]:
+    roots = [SHIPPED, *([state_dir / "packs"] if state_dir else [])]
+    return sorted({file.parent.name for root in roots for file in root.glob(f"*/{FACTS_FILE}")})
+
+
+def pack_file(game: str, filename: str, state_dir: Path | None = None) -> Path:
+    """A file of the user's own pack if there is one, and otherwise of the shipped one."""
+    for folder in [*([user_folder(game, state_dir)] if state_dir else []), SHIPPED / game]:
+        if (folder / filename).is_file():
+            return folder / filename
+    raise BadInput(f"There is no game pack for {game!r} with {filename}. Make one with `gbrig learn ROM`.")
+
+
+def load_facts(game: str, state_dir: Path | None = None) -> GameFacts:
+    path = pack_file(game, FACTS_FILE, state_dir)
+    return _load(path, path.stat().st_mtime_ns)
+
+
+def write_facts(facts: GameFacts, folder: Path) -> None:
+    """The same facts always give the same bytes."""
+    text = _Stored(version=FACTS_VERSION, facts=facts).model_dump_json(exclude_defaults=True)
+    write_atomically(folder / FACTS_FILE, gzip.compress(text.encode(), mtime=0))
+
+
+@lru_cache(maxsize=8)
+def _load(path: Path, _modified_ns: int) -> GameFacts:
+    try:
+        text = gzip.decompress(path.read_bytes())
+        version = _Versioned.model_validate_json(text).version
+        if version > FACTS_VERSION:
+            raise BadInput(f"{path} is a version {version} pack, and this gbrig reads {FACTS_VERSION}. Upgrade gbrig.")
+        return _Stored.model_validate_json(text).facts
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        raise BadInput(f"The game pack {path} is damaged. Delete it, or make it again with `gbrig learn`.") from error

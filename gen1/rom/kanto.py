@@ -1,0 +1,45 @@
+"""The facts of Red and Blue, put together from their tables."""
+
+from dataclasses import replace
+
+from gen1.facts import GameFacts
+from gen1.packs import load_facts
+from gen1.rom import tables
+from gen1.rom.image import Rom
+from gen1.rom.maps import read_world
+from gen1.rom.names import BADGES, FIELD_BADGES, TYPE_NAMES
+from gen1.symbols import Language
+from hal.errors import BadInput
+
+
+def read_kanto(rom: Rom) -> GameFacts:
+    if not rom.intact:
+        raise BadInput(f"This dump of {rom.game} fails its own checksum. Clean the contacts and dump it again.")
+    language: Language = "ja" if rom.game == "red-jp" else "en"
+    try:
+        maps, tilesets = read_world(rom, language)
+        facts = GameFacts(
+            game=rom.game,
+            language=language,
+            maps=maps,
+            tilesets=tilesets,
+            species=tables.read_species(rom, language),
+            moves=tables.read_moves(rom, language),
+            items=tables.read_items(rom, language),
+            types=TYPE_NAMES,
+            type_labels=tables.read_type_labels(rom, language),
+            type_chart=tables.read_type_chart(rom),
+            badges=BADGES,
+            field_badges=FIELD_BADGES,
+        )
+    except (LookupError, ValueError) as error:
+        raise BadInput(f"This {rom.game} has been altered, and its tables cannot be read. Use a plain dump.") from error
+    return _with_keys(facts, facts if language == "en" else load_facts("red"))
+
+
+def _with_keys(facts: GameFacts, english: GameFacts) -> GameFacts:
+    return replace(
+        facts,
+        moves={number: replace(move, key=english.moves[number].name) for number, move in facts.moves.items()},
+        items={number: replace(item, key=english.items[number].name) for number, item in facts.items.items()},
+    )

@@ -1,0 +1,163 @@
+"""Maps: their blocks, neighbours, warps and sprites."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gen1.facts import Connection, Floor, GameFacts, GameMap, MapObject, ObjectKind, Slide, Swap, Tileset, Warp
+from gen1.observation import STEPS, Direction
+from gen1.rom import scripted
+from gen1.rom.image import Rom
+from gen1.rom.names import MAP_NAMES, TILESET_NAMES
+from gen1.rom.tables import item_names
+from gen1.rom.tilesets import FACINGS, read_tileset
+from gen1.symbols import Language
+from gen1.terrain import Terrain
+
+_SIDES: dict[Direction, int] = {"up": 8, "down": 4, "left": 2, "right": 1}
+_PAD_BITS: dict[int, Direction] = {0x10: "right", 0x20: "left", 0x40: "up", 0x80: "down"}
+_CONNECTION_BYTES = 11
+_SPRITE_ORIGIN = 4
+_TRAINER_FLAG, _ITEM_FLAG = 0x40, 0x80
+_FIRST_TRAINER_CLASS = 200  # below it, the opponent is a lone Pokémon
+_WANDERS, _FIRST_FACING, _HIDDEN = 0xFE, 0xD0, 0x11
+_NURSE, _FIRST_STILL_SPRITE = 0x29, 0x3D
+_STILL_KINDS: dict[int, ObjectKind] = {0x3D: "ball", 0x3F: "boulder", 0x43: "snorlax"}
+
+
+def read_world(rom: Rom, language: Language) -> tuple[dict[int, GameMap], dict[int, Tileset]]:
+    maps = {map_id: _read_map(rom, map_id, language) for map_id in MAP_NAMES}
+    tilesets = {number: read_tileset(rom, number, _blocks_used(maps, number)) for number in range(len(TILESET_NAMES))}
+    world = GameFacts(rom.game, language, maps, tilesets)
+    return {map_id: _with_ground_rules(rom, Terrain(world, map_id)) for map_id in maps}, tilesets
+
+
+def _blocks_used(maps: dict[int, GameMap], tileset: int) -> int:
+    """A tileset does not say how many blocks it has. A neighbour's edge is drawn with this map's tileset."""
+    own = [game_map for game_map in maps.values() if game_map.tileset == tileset]
+    drawn = own + [maps[link.map_id] for game_map in own for link in game_map.connections]
+    swapped = [block for game_map in own for swap in game_map.swaps for block in (swap.open, swap.closed)]
+    return 1 + max(swapped + [max(*game_map.blocks, game_map.border) for game_map in drawn])
+
+
+def _read_map(rom: Rom, map_id: int, language: Language) -> GameMap:
+    name = MAP_NAMES[map_id]
+    header = rom.pointer(rom.byte(rom.at("MapHeaderBanks") + map_id), rom.at("MapHeaderPointers") + 2 * map_id)
+    tileset, block_rows, block_columns = rom.read(header, 3)
+    blocks = rom.read(rom.near(header + 3), block_rows * block_columns)
+    sides = [side for side, bit in _SIDES.items() if rom.byte(header + 9) & bit]
+    links = header + 10
+    events = iter(rom.data[rom.near(links + len(sides) * _CONNECTION_BYTES) :])
+
+    def rows(width: int) -> list[list[int]]:
+        return [[next(events) for _ in range(width)] for _ in range(next(events))]
+
+    border = next(events)
+    warps = tuple(Warp(x, y, to_map, to_warp) for y, x, to_warp, to_map in rows(4))
+    signs = tuple((x, y) for y, x, _ in rows(3))
+    hidden = _toggles(rom, map_id)
+    objects = tuple(_object(events, hidden.get(number + 1)) for number in range(next(events)))
+    barriers = tuple(
+        Swap(x, y, blocks[y * block_columns + x], opened, "boulder", switch)
+        for x, y, opened, switch in scripted.BARRIERS.get(name, ())
+    )
+    heals = name.endswith(("POKECENTER", "PLATEAU_LOBBY"))
+    return GameMap(
+        id=map_id,
+        name=name,
+        tileset=tileset,
+        width=2 * block_columns,
+        height=2 * block_rows,
+        blocks=blocks,
+        border=border,
+        connections=tuple(_connection(rom, side, links + n * _CONNECTION_BYTES) for n, side in enumerate(sides)),
+        warps=warps,
+        signs=signs,
+        objects=objects,
+        swaps=scripted.SWAPS.get(name, ()) + barriers,
+        slides=scripted.SLIDES.get(name, ()) + tuple(_spinners(rom, map_id)),
+        statues=scripted.STATUES.get(name, ()),
+        floors=_floors(rom, name, language),
+        nurse=next(((thing.x, thing.y) for thing in objects if heals and thing.sprite == _NURSE), None),
+        dark=name in scripted.DARK,
+        slope=name in scripted.SLOPES,
+    )
+
+
+def _connection(rom: Rom, side: Direction, start: int) -> Connection:
+    shift = rom.read(start + (8 if side in ("up", "down") else 7), 1)  # added to x or y on crossing
+    return Connection(side, rom.byte(start), -int.from_bytes(shift, signed=True))
+
+
+def _toggles(rom: Rom, map_id: int) -> dict[int, bool]:
+    """Whether each sprite that the story shows or hides starts hidden, by its number from 1."""
+    rows = (rom.read(row, 3) for row in rom.rows(rom.at("ToggleableObjectStates"), 3))
+    return {number: state == _HIDDEN for owner, number, state in rows if owner == map_id}
+
+
+def _object(events: Iterator[int], hidden: bool | None) -> MapObject:
+    sprite, y, x, movement, heading, flags = (next(events) for _ in range(6))
+    kind = _STILL_KINDS.get(sprite, "thing" if sprite >= _FIRST_STILL_SPRITE else "person")
+    item = None
+    if flags & _TRAINER_FLAG:
+        opponent, _ = next(events), next(events)
+        if kind == "person":
+            kind = "trainer" if opponent >= _FIRST_TRAINER_CLASS else "pokemon"
+    elif flags & _ITEM_FLAG:
+        item = next(events) or None
+    return MapObject(
+        x=x - _SPRITE_ORIGIN,
+        y=y - _SPRITE_ORIGIN,
+        sprite=sprite,
+        kind=kind,
+        wanders=movement == _WANDERS,
+        facing=dict(enumerate(FACINGS, _FIRST_FACING)).get(heading),
+        toggled=hidden is not None,
+        hidden=bool(hidden),
+        item=item,
+    )
+
+
+def _spinners(rom: Rom, map_id: int) -> Iterator[Slide]:
+    table = scripted.SPINNER_TABLES.get(MAP_NAMES[map_id])
+    for row in rom.rows(rom.at(table), 4) if table else ():
+        y, x = to_y, to_x = rom.read(row, 2)
+        for run in rom.rows(rom.near(row + 2), 2):
+            (dx, dy), count = STEPS[_PAD_BITS[rom.byte(run)]], rom.byte(run + 1)
+            to_x, to_y = to_x + dx * count, to_y + dy * count
+        yield Slide(x, y, "spinner", map_id, to_x, to_y)
+
+
+def _floors(rom: Rom, name: str, language: Language) -> tuple[Floor, ...]:
+    if name not in scripted.LIFT_TABLES:
+        return ()
+    start = rom.at(scripted.LIFT_TABLES[name])
+    entries, labels = rom.until(start + 1), item_names(rom, language)
+    targets = rom.read(start + len(entries) + 2, 2 * len(entries))
+    return tuple(Floor(labels[entry], targets[2 * n + 1], targets[2 * n]) for n, entry in enumerate(entries))
+
+
+def _with_ground_rules(rom: Rom, ground: Terrain) -> GameMap:
+    """Add what depends on the tiles: the trees, and the way to walk off each mat."""
+    game_map, tileset = ground.map, ground.tileset
+    cut = {rom.byte(row): rom.byte(row + 1) for row in rom.rows(rom.at("CutTreeBlockSwaps"), 2)}
+    columns = game_map.width // 2
+    trees = tuple(
+        Swap(place % columns, place // columns, block, cut[block], "tree")
+        for place, block in enumerate(game_map.blocks)
+        if block in cut and tileset.tree is not None and tileset.tree in tileset.blocks[block]
+    )
+    warps = tuple(
+        replace(warp, push=tuple(side for side in FACINGS if _fires(rom, ground, warp, side)))
+        for warp in game_map.warps
+    )
+    return replace(game_map, warps=warps, swaps=game_map.swaps + trees)
+
+
+def _fires(rom: Rom, ground: Terrain, warp: Warp, side: Direction) -> bool:
+    name = ground.map.name
+    x, y = warp.x + STEPS[side][0], warp.y + STEPS[side][1]
+    if name in scripted.OWN_CARPETS:
+        return ground.tile(x, y) == scripted.OWN_CARPETS[name]
+    if scripted.CARPET_MAPS.get(name, ground.tileset.name in scripted.CARPET_TILESETS):
+        return ground.tile(x, y) in rom.until(rom.near(rom.at("WarpTileListPointers") + 2 * FACINGS.index(side)))
+    return not ground.contains(x, y)

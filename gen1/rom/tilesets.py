@@ -1,0 +1,56 @@
+"""Tilesets: their blocks, and what each tile means to someone walking."""
+
+from gen1.facts import Ledge, Tileset
+from gen1.observation import Direction
+from gen1.rom.image import END, Rom
+from gen1.rom.names import TILESET_NAMES
+
+FACINGS: tuple[Direction, ...] = ("down", "up", "left", "right")  # the game's order
+
+_HEADER_BYTES, _BLOCK_BYTES = 12, 16
+_PAD, _HOLE = 1, 2
+# The game has these in its code, not in tables.
+_WATER, _FLOWER, _SHORES = 0x14, 0x03, (0x32, 0x48)
+_HAS_SHORES = ("OVERWORLD", "FOREST", "PLATEAU")  # elsewhere the same ids are furniture
+_TREES = {"OVERWORLD": 0x3D, "GYM": 0x50}
+_ARROWS = {"FACILITY": (0x20, 0x21, 0x30, 0x31), "GYM": (0x3C, 0x3D, 0x4C, 0x4D)}
+
+
+def read_tileset(rom: Rom, number: int, block_count: int) -> Tileset:
+    name = TILESET_NAMES[number]
+    header = rom.at("Tilesets") + number * _HEADER_BYTES
+    blocks = rom.pointer(rom.byte(header), header + 1)
+    *counters, grass, animation = rom.read(header + 7, 5)
+    doors = [rom.near(row + 1) for row in rom.rows(rom.at("DoorTileIDPointers"), 3) if rom.byte(row) == number]
+    drops = _pairs(rom, "WarpPadAndHoleData", number)
+    water = (_WATER, *_SHORES) if name in _HAS_SHORES else (_WATER,)
+    return Tileset(
+        id=number,
+        name=name,
+        blocks=tuple(rom.read(blocks + block * _BLOCK_BYTES, _BLOCK_BYTES) for block in range(block_count)),
+        walkable=tuple(rom.until(rom.word(header + 5))),
+        grass=None if grass == END else grass,
+        water=water if number in rom.until(rom.at("WaterTilesets")) else (),
+        tree=_TREES.get(name),
+        counters=tuple(tile for tile in counters if tile != END),
+        doors=tuple(tile for start in doors for tile in rom.until(start, 0)),
+        warp_tiles=tuple(rom.until(rom.near(rom.at("WarpTileIDPointers") + 2 * number))),
+        pads=tuple(tile for tile, kind in drops if kind == _PAD),
+        holes=tuple(tile for tile, kind in drops if kind == _HOLE),
+        ledges=_ledges(rom) if name == "OVERWORLD" else (),
+        land_pairs=_pairs(rom, "TilePairCollisionsLand", number),
+        water_pairs=_pairs(rom, "TilePairCollisionsWater", number),
+        animated=(_WATER, _FLOWER)[:animation] + _ARROWS.get(name, ()),
+        outdoors=name in ("OVERWORLD", "PLATEAU"),
+        bicycle=number in rom.until(rom.at("BikeRidingTilesets")),
+    )
+
+
+def _pairs(rom: Rom, label: str, tileset: int) -> tuple[tuple[int, int], ...]:
+    rows = (rom.read(row, 3) for row in rom.rows(rom.at(label), 3))
+    return tuple((first, second) for owner, first, second in rows if owner == tileset)
+
+
+def _ledges(rom: Rom) -> tuple[Ledge, ...]:
+    rows = (rom.read(row, 3) for row in rom.rows(rom.at("LedgeTiles"), 4))
+    return tuple(Ledge(FACINGS[facing // 4], standing, ledge) for facing, standing, ledge in rows)
