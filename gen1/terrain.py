@@ -25,6 +25,7 @@ class Terrain:
         self.blocks = _lay_out(facts, self.map)
         for (x, y), block in (swapped or {}).items():
             self.blocks[y + _MARGIN_BLOCKS, x + _MARGIN_BLOCKS] = block
+        self.blocks[self.blocks >= len(self.tileset.blocks)] = self.map.border  # a neighbour of another tileset
         shapes = np.frombuffer(b"".join(self.tileset.blocks), np.uint8).reshape(-1, 4, 4)
         rows, columns = self.blocks.shape
         self.tiles: NDArray[np.uint8] = shapes[self.blocks].transpose(0, 2, 1, 3).reshape(4 * rows, 4 * columns)

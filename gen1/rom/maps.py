@@ -32,18 +32,21 @@ def read_world(rom: Rom, language: Language) -> tuple[dict[int, GameMap], dict[i
 
 
 def _blocks_used(maps: dict[int, GameMap], tileset: int) -> int:
-    """A tileset does not say how many blocks it has. A neighbour's edge is drawn with this map's tileset."""
+    """A tileset does not say how many blocks it has."""
     own = [game_map for game_map in maps.values() if game_map.tileset == tileset]
-    drawn = own + [maps[link.map_id] for game_map in own for link in game_map.connections]
     swapped = [block for game_map in own for swap in game_map.swaps for block in (swap.open, swap.closed)]
-    return 1 + max(swapped + [max(*game_map.blocks, game_map.border) for game_map in drawn])
+    return 1 + max(swapped + [max(*game_map.blocks, game_map.border) for game_map in own])
 
 
 def _read_map(rom: Rom, map_id: int, language: Language) -> GameMap:
     name = MAP_NAMES[map_id]
     header = rom.pointer(rom.byte(rom.at("MapHeaderBanks") + map_id), rom.at("MapHeaderPointers") + 2 * map_id)
     tileset, block_rows, block_columns = rom.read(header, 3)
-    blocks = rom.read(rom.near(header + 3), block_rows * block_columns)
+    blocks = bytearray(rom.read(rom.near(header + 3), block_rows * block_columns))
+    for swap in scripted.SWAPS.get(name, ()):
+        place = swap.block_y * block_columns + swap.block_x
+        if blocks[place] != swap.open:  # one room holds a third block, which its script always replaces
+            blocks[place] = swap.closed
     sides = [side for side, bit in _SIDES.items() if rom.byte(header + 9) & bit]
     links = header + 10
     events = iter(rom.data[rom.near(links + len(sides) * _CONNECTION_BYTES) :])
@@ -67,7 +70,7 @@ def _read_map(rom: Rom, map_id: int, language: Language) -> GameMap:
         tileset=tileset,
         width=2 * block_columns,
         height=2 * block_rows,
-        blocks=blocks,
+        blocks=bytes(blocks),
         border=border,
         connections=tuple(_connection(rom, side, links + n * _CONNECTION_BYTES) for n, side in enumerate(sides)),
         warps=warps,
