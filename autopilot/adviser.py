@@ -1,0 +1,33 @@
+"""Follows each battle, and adds advice to the reports made during one."""
+
+from autopilot.watcher import Watcher
+from gen1.battle.advice import advise
+from gen1.battle.field import Field
+from gen1.observation import Observation
+
+
+class Adviser:
+    def __init__(self, watcher: Watcher) -> None:
+        self._watcher = watcher
+        self._field: Field | None = None
+        watcher.on_look.append(self._see)
+        watcher.on_message.append(self._hear)
+        watcher.remarks.append(self._remark)
+
+    @property
+    def field(self) -> Field:
+        if self._field is None or self._field.facts is not self._watcher.facts:
+            self._field = Field(self._watcher.facts)
+        return self._field
+
+    def _see(self, seen: Observation) -> None:
+        if self._watcher.known_facts:
+            self.field.see(seen)
+
+    def _hear(self, message: str) -> None:
+        if self._watcher.known_facts:
+            self.field.hear(message)
+
+    def _remark(self) -> dict[str, object]:
+        advice = advise(self.field, self._watcher.seen) if self._watcher.known_facts else None
+        return {"advice": advice} if advice else {}

@@ -1,0 +1,1 @@
+"""Generation I's battle arithmetic, and the advice that follows from it."""

@@ -1,0 +1,102 @@
+"""A few characters of advice for the player's next decision in a battle."""
+
+from math import ceil
+
+from gen1.battle.damage import Damage, damage, effectiveness
+from gen1.battle.effects import Effect
+from gen1.battle.field import Field
+from gen1.battle.stats import Fighter
+from gen1.battle.tactics import best_move, can_hurt, is_able, matchup
+from gen1.facts import GameFacts, Species
+from gen1.observation import Move, Observation
+
+MOVE_SCREENS = ("battle_menu", "moves")
+SWITCH_SCREENS = ("battle_menu", "party", "party_action", "switch_offer", "use_next")
+MOST_SWITCHES_AT_THE_MENU = 2
+LIKELY = 0.5
+NOTES: dict[int, str] = {
+    Effect.CHARGE: "2 turns",
+    Effect.FLY: "2 turns",
+    Effect.HYPER_BEAM: "recharge",
+    Effect.RECOIL: "recoil",
+    Effect.EXPLODE: "user faints",
+    Effect.TRAP: "2-5 turns",
+}
+RELIABLE_ACCURACY = 229  # of 255: 90%
+
+
+def advise(field: Field, seen: Observation) -> dict[str, object]:
+    """Empty unless the battle is waiting for a decision."""
+    if not seen.battle or seen.battle.kind == "safari":
+        return {}
+    advice: dict[str, object] = {}
+    if seen.screen in MOVE_SCREENS:
+        advice |= _about_moves(field, seen)
+    if seen.screen in SWITCH_SCREENS:
+        advice["switch"] = _about_switches(field, seen)
+    return {key: value for key, value in advice.items() if value}
+
+
+def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
+    moves = seen.battle.player.moves if seen.battle and seen.battle.player else ()
+    attacker, defender = field.player(seen), field.enemy(seen)
+    if not defender:
+        return {}
+    if not moves:
+        return {"moves": "not seen yet: battle(look) reads them"}
+    remarks = {move.name: _about_move(field.facts, move, attacker, defender) for move in moves}
+    best = best_move(field.facts, moves, attacker, defender) if can_hurt(field.facts, moves, defender) else None
+    return {"moves": {name: remark for name, remark in remarks.items() if remark}, "best": best and best.name}
+
+
+def _about_move(facts: GameFacts, move: Move, attacker: Fighter | None, defender: Fighter) -> str:
+    known = facts.move_named.get(move.name)
+    if move.disabled or move.pp == 0:
+        return "disabled" if move.disabled else "no PP"
+    if not known:
+        return ""
+    if not attacker:
+        return f"x{effectiveness(facts, known.type, defender.species.types):g}" if known.power > 1 else ""
+    dealt = damage(facts, known, attacker, defender)
+    if not dealt:
+        return ""
+    if dealt.effectiveness == 0:
+        return "x0"
+    words = [
+        _share(dealt, defender),
+        f"x{dealt.effectiveness:g}" if dealt.effectiveness != 1 else "",
+        "STAB" if dealt.same_type else "",
+        f"hits {ceil(100 * known.accuracy / 255)}%" if known.accuracy < RELIABLE_ACCURACY else "",
+        NOTES.get(known.effect, ""),
+    ]
+    return " ".join(filter(None, words))
+
+
+def _share(dealt: Damage, defender: Fighter) -> str:
+    """Of the enemy's full HP, rounded outwards."""
+    critical = dealt.critical_chance > LIKELY
+    low, high = dealt.critical if critical else dealt.usual
+    least, most = min(100, 100 * low // defender.max_hp.high), min(100, ceil(100 * high / defender.max_hp.low))
+    share = f"{least}%" if least == most else f"{least}-{most}%"
+    return share + (" crit" if critical else "") + (" KO" if low >= defender.hp.high else "")
+
+
+def _about_switches(field: Field, seen: Observation) -> dict[str, str]:
+    enemy = _opponent(field, seen)
+    out = seen.battle.player if seen.battle else None
+    rated = [
+        (member.name or species.name, *matchup(field.facts, member, species, enemy))
+        for member in seen.party or ()
+        if enemy and is_able(member) and (species := field.species_of(member))
+        if not out or (member.name, member.max_hp) != (out.name, out.max_hp)
+    ]
+    rated.sort(key=lambda row: (-row[1], row[2]))
+    shown = rated[:MOST_SWITCHES_AT_THE_MENU] if seen.screen == "battle_menu" else rated
+    return {name: f"deals x{deals:g} takes x{takes:g}" for name, deals, takes in shown}
+
+
+def _opponent(field: Field, seen: Observation) -> Species | None:
+    if seen.screen == "switch_offer":
+        return field.announced()
+    enemy = field.enemy(seen)
+    return enemy.species if enemy and enemy.seen.hp_fraction != 0 else None

@@ -1,0 +1,128 @@
+"""What a battle's messages tell that its panels do not: stat stages, screens, and who comes next."""
+
+from dataclasses import dataclass
+
+from gen1.battle.effects import Effect
+from gen1.battle.stats import Changes, Fighter, Owner, Stat
+from gen1.facts import GameFacts, Species
+from gen1.observation import Observation, Pokemon
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    enemy: str  # before the other side's name
+    rose: str
+    fell: str
+    greatly: tuple[str, ...]
+    stats: dict[str, Stat | None]
+
+
+WORDS = {
+    "en": Words(
+        "Enemy ",
+        "rose!",
+        "fell!",
+        ("greatly",),
+        {"ATTACK": "attack", "DEFENSE": "defense", "SPEED": "speed", "SPECIAL": "special", "ACCURACY": None}
+        | {"EVADE": None},
+    ),
+    "ja": Words(
+        "てきの",
+        "あがった",
+        "さがった",
+        ("ぐーんと", "がくっと"),
+        {"こうげきりょく": "attack", "ぼうぎょりょく": "defense", "すばやさ": "speed", "とくしゅのうりょく": "special"}
+        | {"めいちゅうりつ": None, "かいひりつ": None},
+    ),
+}
+SHIELDS: dict[int, Stat] = {Effect.REFLECT: "defense", Effect.LIGHT_SCREEN: "special"}
+FOLLOWED_EFFECTS = frozenset({*SHIELDS, Effect.HAZE, Effect.TRANSFORM, Effect.CONVERSION})
+
+
+class Field:
+    """Follows one battle after another."""
+
+    def __init__(self, facts: GameFacts) -> None:
+        self.facts = facts
+        self.ours, self.theirs = Changes(), Changes()
+        self._words = WORDS[facts.language]
+        self._followed_moves = [move for move in facts.moves.values() if move.effect in FOLLOWED_EFFECTS]
+        self._our_panel: Pokemon | None = None
+        self._their_panel: Pokemon | None = None
+        self._last_message = ""
+
+    def see(self, seen: Observation) -> None:
+        if seen.scene == "overworld" and (self._our_panel or self._their_panel):
+            self.ours, self.theirs, self._our_panel, self._their_panel = Changes(), Changes(), None, None
+        if not seen.battle:
+            return
+        ours, theirs = seen.battle.player, seen.battle.enemy
+        if ours and ours.name and ours.level:
+            if _is_replaced(self._our_panel, ours):
+                self.ours = Changes()
+            elif self._our_panel and self._our_panel.level != ours.level:
+                self.ours.extra_boosts.clear()
+            self._our_panel = ours
+        if theirs and theirs.name:
+            if _is_replaced(self._their_panel, theirs):
+                self.theirs = Changes()
+            self._their_panel = theirs
+
+    def hear(self, message: str) -> None:
+        if not self._their_panel:
+            return
+        words, self._last_message = self._words, message
+        side = self.theirs if message.startswith(words.enemy) else self.ours
+        direction = (words.rose in message) - (words.fell in message)
+        for label, stat in words.stats.items():
+            if direction and label in message:
+                side.shift(stat, direction * (2 if any(word in message for word in words.greatly) else 1))
+                return
+        for move in self._followed_moves:
+            if message.rstrip("!！ ").endswith(move.name) and self._starts_with_a_fighter(message):
+                self._use(move.effect, side)
+
+    def announced(self) -> Species | None:
+        """Whom the last message named: a trainer's next Pokémon, when a switch is offered."""
+        named = [species for name, species in self.facts.species_named.items() if name in self._last_message]
+        return max(named, key=lambda species: len(species.name), default=None)
+
+    def player(self, seen: Observation) -> Fighter | None:
+        panel = seen.battle.player if seen.battle else None
+        return self._fighter(panel, "player", self.ours, seen.badges)
+
+    def enemy(self, seen: Observation) -> Fighter | None:
+        """The party screen hides the panel, so this is the last one shown."""
+        owner: Owner = "trainer" if seen.battle and seen.battle.kind == "trainer" else "wild"
+        return self._fighter(self._their_panel, owner, self.theirs, ())
+
+    def species_of(self, pokemon: Pokemon) -> Species | None:
+        """None for a ghost, and for a nickname whose summary page has not been seen."""
+        return self.facts.species_named.get(pokemon.species or pokemon.name or "")
+
+    def _fighter(
+        self, panel: Pokemon | None, owner: Owner, changes: Changes, badges: tuple[str, ...] | None
+    ) -> Fighter | None:
+        species = panel and self.species_of(panel)
+        if not panel or not species or not panel.level or changes.disguised:
+            return None
+        return Fighter(panel, species, panel.level, owner, changes, badges)
+
+    def _starts_with_a_fighter(self, message: str) -> bool:
+        name = self._our_panel.name if self._our_panel else None
+        return message.startswith((self._words.enemy, name or self._words.enemy))
+
+    def _use(self, effect: int, side: Changes) -> None:
+        if effect in SHIELDS:
+            side.shielded.add(SHIELDS[effect])
+        elif effect == Effect.HAZE:
+            self.ours, self.theirs = Changes(disguised=self.ours.disguised), Changes(disguised=self.theirs.disguised)
+        else:
+            side.disguised = True
+
+
+def _is_replaced(before: Pokemon | None, now: Pokemon) -> bool:
+    if before is None:
+        return False
+    has_risen = before.hp_fraction == 0 and bool(now.hp_fraction)  # the next of the same species
+    return before.name != now.name or has_risen

@@ -1,0 +1,79 @@
+"""Which move to use, and whom to send out."""
+
+from collections.abc import Sequence
+
+from gen1.battle.damage import damage, effectiveness
+from gen1.battle.effects import Effect, MoveId
+from gen1.battle.stats import Fighter
+from gen1.facts import GameFacts, MoveFacts, Species
+from gen1.observation import Move, Pokemon
+
+# What a move's damage is worth per turn, given the turns, the control or the HP that it costs.
+WORTH: dict[int, float] = {
+    Effect.CHARGE: 0.5,
+    Effect.FLY: 0.6,
+    Effect.HYPER_BEAM: 0.7,
+    Effect.RECOIL: 0.8,
+    Effect.RAGE: 0.3,
+    Effect.EXPLODE: 0.01,
+}
+SAME_TYPE_BONUS = 1.5
+TYPICAL_POWER = 40  # stands in for a fixed-damage move's, when no damage can be worked out
+EVEN_ENOUGH = 0.97  # of the best score
+
+
+def usable(move: Move) -> bool:
+    return move.pp != 0 and not move.disabled
+
+
+def best_move(
+    facts: GameFacts, moves: Sequence[Move], attacker: Fighter | None, defender: Fighter | None
+) -> Move | None:
+    """The one that should end the fight soonest; among equals, the one with most PP. None if none can be used."""
+    known = [(move, facts.move_named[move.name]) for move in moves if usable(move) and move.name in facts.move_named]
+    if not known:
+        return next(filter(usable, moves), None)
+    scores = [_score(facts, move_facts, attacker, defender) for _, move_facts in known]
+    equals = [pair for pair, score in zip(known, scores, strict=True) if score >= EVEN_ENOUGH * max(scores)]
+    return max(equals, key=lambda pair: pair[1].pp if pair[0].pp is None else pair[0].pp)[0]
+
+
+def can_hurt(facts: GameFacts, moves: Sequence[Move], defender: Fighter | None) -> bool:
+    known = [facts.move_named[move.name] for move in moves if usable(move) and move.name in facts.move_named]
+    return any(_rough_score(facts, move, None, defender) > 0 for move in known)
+
+
+def matchup(facts: GameFacts, member: Pokemon, species: Species, enemy: Species) -> tuple[float, float]:
+    """The best multiplier that it deals (by its moves if known, else by its types), and the worst that it takes."""
+    moves = [facts.move_named[move.name] for move in member.moves if usable(move) and move.name in facts.move_named]
+    attack_types = [move.type for move in moves if move.power > 1] or list(species.types)
+    return (
+        max(effectiveness(facts, attack_type, enemy.types) for attack_type in attack_types),
+        max(effectiveness(facts, attack_type, species.types) for attack_type in enemy.types),
+    )
+
+
+def is_able(member: Pokemon) -> bool:
+    return member.hp != 0 and member.status != "FNT"
+
+
+def _score(facts: GameFacts, move: MoveFacts, attacker: Fighter | None, defender: Fighter | None) -> float:
+    if not attacker or not defender:
+        return _rough_score(facts, move, attacker, defender)
+    dealt = damage(facts, move, attacker, defender)
+    if not dealt:
+        return 0
+    hp = defender.hp.high
+    useful = (min(hp, dealt.usual.low) + min(hp, dealt.mean)) / 2
+    return useful * move.accuracy * WORTH.get(move.effect, 1)
+
+
+def _rough_score(facts: GameFacts, move: MoveFacts, attacker: Fighter | None, defender: Fighter | None) -> float:
+    """By power and type alone."""
+    if move.effect in (Effect.FIXED_DAMAGE, Effect.HALVE_HP):
+        return TYPICAL_POWER * move.accuracy
+    if move.id == MoveId.COUNTER or move.effect == Effect.DREAM_EATER:
+        return 0
+    bonus = SAME_TYPE_BONUS if attacker and move.type in attacker.species.types else 1
+    multiplier = effectiveness(facts, move.type, defender.species.types) if defender else 1
+    return move.power * bonus * multiplier * move.accuracy * WORTH.get(move.effect, 1)
