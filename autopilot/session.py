@@ -94,8 +94,7 @@ class Session:
             yield
         finally:
             self._deadline, self._checkpoint, self._drawing = None, lambda: None, False
-            if self.restraint is None:  # otherwise the pad may be in a person's hands
-                self.release()
+            self.release()
 
     def allow(self, frames: int) -> None:
         """Stretch this action's budget, for one that must not be cut short."""

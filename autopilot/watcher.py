@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar, cast
 
+from gen1.messages import Transcript
+from gen1.recall import Recall
+
 from autopilot.result import Result
 from autopilot.sight import Sight
 from calibration.screen import Screen
 from gen1.facts import GameFacts
-from gen1.messages import Transcript
 from gen1.observation import Observation
-from gen1.recall import Recall
 from hal.errors import BadInput
 
 MOST_UNREPORTED_MESSAGES = 200
@@ -86,6 +87,7 @@ class Watcher:
     def take_heard(self) -> tuple[str, ...]:
         """The messages that have been shown since this was last called."""
         with self.lock:
+            self._hear(self._transcript.flush())
             heard = tuple(self._unreported)
             self._unreported.clear()
             return heard

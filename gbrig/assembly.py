@@ -1,0 +1,154 @@
+"""Puts the parts together, from settings."""
+
+import hashlib
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import filelock
+from mcp.server.mcpserver import MCPServer
+
+from autopilot.adviser import Adviser
+from autopilot.journal import Journal
+from autopilot.session import Session
+from autopilot.stuck import StuckWatch
+from autopilot.watcher import Watcher
+from calibration.live import LiveCalibration
+from calibration.profile import RigProfile
+from gbrig.backends import PRACTICE_ROM, battery_path, game_of, open_hal
+from gbrig.settings import Settings
+from gbrig.sights import open_sight
+from hal.cartridge import read_cartridge
+from hal.errors import BadInput
+from hal.interface import FRAMES_PER_SECOND
+from mcp_server.game import About, Game
+from mcp_server.host import Host
+from mcp_server.record import CallRecorder, begin_record, set_earlier_run_aside
+from mcp_server.registry import Tool, all_tools
+from mcp_server.rom_shelf import RomShelf
+from mcp_server.server import build_server
+
+log = logging.getLogger(__name__)
+
+BOOT_FRAMES = 120  # in lock-step, so that the first look finds the game running
+LOCK_PATIENCE_S = 2  # for a server that is on its way out
+LISTENING_PARTS = (Adviser, StuckWatch, Journal)  # these must see every look, from the first
+RAW_TOOLS = {
+    *("get_screenshot", "get_emulator_info", "say", "ask_human", "wait", "load_rom", "quit_emulator"),
+    *("press_button", "press_buttons", "hold_button", "press_button_fast", "press_buttons_fast", "play_script"),
+}
+
+
+@contextmanager
+def open_server(settings: Settings) -> Iterator[MCPServer]:
+    with open_host(settings) as host:
+        yield build_server(host, offered_tools(settings))
+
+
+def offered_tools(settings: Settings) -> dict[str, Tool]:
+    everything = settings.perception != "screenshot"
+    return {name: tool for name, tool in all_tools().items() if everything or name in RAW_TOOLS}
+
+
+@contextmanager
+def open_host(settings: Settings) -> Iterator[Host]:
+    shelf = RomShelf(((settings.rom or PRACTICE_ROM).resolve().parent, *settings.rom_folders))
+    host = Host(lambda rom, window: open_game(_for_another_rom(settings, rom, window)), shelf.find)
+    if settings.record:
+        host.on_call.append(CallRecorder(settings.record))
+    with claim_state_folder(settings.state_dir), host:
+        yield host
+
+
+@contextmanager
+def claim_state_folder(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder / "server.lock", thread_local=False)
+    try:
+        lock.acquire(timeout=LOCK_PATIENCE_S)
+    except filelock.Timeout:
+        raise BadInput(f"Another gbrig is using the state folder {folder}. Stop it, or use --state-dir.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def open_game(settings: Settings) -> Iterator[Game]:
+    cartridge = None if settings.hal == "pi" else read_cartridge(settings.rom or PRACTICE_ROM)
+    pack = game_of(cartridge) if cartridge else None
+    save = battery_path(settings, cartridge) if cartridge else None
+    profile = RigProfile() if settings.hal == "sim" else RigProfile.load(settings.profile_path)
+    if settings.record:
+        set_earlier_run_aside(settings.record)
+    with ExitStack() as parts:
+        hal = open_hal(settings)
+        parts.callback(hal.close)
+        if settings.record:
+            played = settings.model_dump(include={"hal", "perception", "model", "rig", "lag_ms", "speed", "seed"})
+            begin_record(settings.record, played | {"game": pack, "rom": cartridge and str(cartridge.path)})
+        sight, calibration = open_sight(settings, hal, pack, profile)
+        watcher = Watcher(sight, _playthrough_folder(settings, pack, save), seen_only=settings.seen_only)
+        parts.callback(watcher.close)
+        for part in LISTENING_PARTS:
+            watcher.part(part)
+        through_capture = settings.hal != "sim" and sight.needs_picture
+        session = Session(
+            hal.pad,
+            hal.clock,
+            sight,
+            watcher,
+            lag_frames=profile.lag_frames if through_capture else 4,
+            seed=settings.seed,
+            capture_can_freeze=through_capture,
+        )
+        watcher.part(About).sources.append(lambda: {**hal.describe(), **_about(settings, session)})
+        keeper = ProfileKeeper(settings.profile_path, calibration, session) if through_capture else None
+
+        def store() -> None:
+            hal.flush()
+            if keeper:
+                keeper.store()
+
+        session.step(1 if session.real_time else BOOT_FRAMES, picture=True)
+        yield Game(hal, session, watcher, store)
+
+
+class ProfileKeeper:
+    """Writes the rig profile whenever play has taught it something."""
+
+    def __init__(self, path: Path, calibration: LiveCalibration, session: Session) -> None:
+        self._path, self._calibration, self._session = path, calibration, session
+        self._stored = calibration.profile
+
+    def store(self) -> None:
+        profile, lag = self._calibration.profile, self._session.lag
+        if lag.measured and (profile.lag_frames is None or abs(profile.lag_frames - lag.frames) > 2):
+            profile = self._calibration.profile = profile.replace(lag_frames=lag.frames)
+        if profile is not self._stored:
+            self._stored = profile
+            try:
+                profile.save(self._path)
+            except OSError as error:
+                log.warning("The rig profile cannot be written (%s). Play goes on without it.", error)
+
+
+def _about(settings: Settings, session: Session) -> dict[str, object]:
+    lag = {"lag_ms": round(session.lag_frames * 1000 / FRAMES_PER_SECOND)} if session.lag.measured else {}
+    return {"perception": settings.perception, "real_time": session.real_time, **lag}
+
+
+def _for_another_rom(settings: Settings, rom: Path | None, window: bool | None) -> Settings:
+    if rom and rom != (settings.rom or PRACTICE_ROM).resolve():
+        settings = settings.model_copy(update={"rom": rom, "save": None})  # the operator's save is another game's
+    return settings if window is None else settings.model_copy(update={"window": window})
+
+
+def _playthrough_folder(settings: Settings, pack: str | None, save: Path | None) -> Path:
+    """A playthrough is a battery file, or the cartridge in a real console."""
+    digest = hashlib.sha256(bytes(save.resolve())).hexdigest()[:12] if save else "cartridge"
+    folder = settings.state_dir / "playthroughs" / f"{pack or settings.hal}-{digest}"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,100 @@
+"""The operator's settings: one TOML file, with flags over it."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
+
+from hal.bench.faults import Faults
+from hal.bench.rigs import RIGS
+from hal.documents import read_toml, validated
+from hal.pi.settings import CaptureSettings, PinSettings
+
+SETTINGS_VERSION = 1
+
+
+def _from_the_files_folder(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = info.context or Path()
+    return (folder / path.expanduser()).absolute()
+
+
+UserPath = Annotated[Path, AfterValidator(_from_the_files_folder)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+    version: int = Field(SETTINGS_VERSION, ge=1, le=SETTINGS_VERSION)
+    """The version of this file's format."""
+    hal: Literal["sim", "bench", "pi"] = "sim"
+    """The emulator, the Pi's drivers on a modelled rig, or a real console."""
+    perception: Literal["vision", "ram", "screenshot"] = "vision"
+    """Read the game from pixels or from emulator memory, or give the agent pictures alone."""
+    rom: UserPath | None = None
+    """A dump of your own cartridge. The default is the practice cartridge."""
+    save: UserPath | None = None
+    """A battery file, used in place. The default is one per ROM in the state folder."""
+    model: Literal["dmg", "cgb"] = "dmg"
+    """Emulate an original Game Boy or a Game Boy Color."""
+    rig: str = "gbahd-720p-mjpeg"
+    """The capture that the bench models."""
+    lag_ms: int = Field(0, ge=0, le=500)
+    """The bench's capture lag."""
+    speed: float = Field(1, ge=0, le=100)
+    """1 is real time. With 0 the game moves only inside a tool call, as fast as it can."""
+    seed: int | None = Field(None, ge=0)
+    """Seeds the bench's faults, and the idle frames before presses that change the game's luck."""
+    shadow: bool = False
+    """Give the agent vision, and log each disagreement with RAM."""
+    ram_scope: Literal["full", "screen"] = "full"
+    """Whether the RAM reader tells all it knows, or only what the screen could show."""
+    seen_only: bool = False
+    """Limit maps and routes to the ground that the agent has seen."""
+    window: bool = False
+    """Show the emulator in a window."""
+    record: UserPath | None = None
+    """A folder to record the run in."""
+    state_dir: UserPath = Field(default_factory=lambda: platformdirs.user_state_path("gbrig"))
+    """Where rig profiles, learnt packs, default saves and the world memory are kept."""
+    rom_folders: tuple[UserPath, ...] = ()
+    """Folders that load_rom may open files in, besides the ROM's own."""
+    pins: PinSettings = Field(default_factory=PinSettings)
+    capture: CaptureSettings = Field(default_factory=CaptureSettings)
+    faults: Faults = Field(default_factory=Faults)
+
+    @model_validator(mode="after")
+    def _can_exist(self) -> Self:
+        if self.rig not in RIGS:
+            raise ValueError(f"rig {self.rig!r} is not known. Use one of: {', '.join(RIGS)}")
+        if self.hal == "bench" and self.model not in RIGS[self.rig].models:
+            raise ValueError(f"rig {self.rig} cannot show model {self.model}. Use another rig")
+        if self.shadow and self.perception != "vision":
+            raise ValueError("shadow compares vision with RAM, so it needs perception vision")
+        if self.hal == "pi" and (self.perception == "ram" or self.shadow):
+            raise ValueError("a real console's RAM cannot be read. Use perception vision with no shadow, or hal sim")
+        if self.hal == "pi" and (self.rom or self.save):
+            raise ValueError("hal pi plays the cartridge in the console. Leave out rom and save")
+        return self
+
+    @property
+    def profile_path(self) -> Path:
+        name = f"bench-{self.rig}-{self.model}" if self.hal == "bench" else self.hal
+        return self.state_dir / "rigs" / f"{name}.json"
+
+
+def default_settings_file() -> Path:
+    return platformdirs.user_config_path("gbrig") / "settings.toml"
+
+
+def load_settings(file: Path | None, flags: dict[str, Any], defaults: dict[str, Any] | None = None) -> Settings:
+    """`flags` outrank the file, which outranks a command's own `defaults`."""
+    if file is None and default_settings_file().exists():
+        file = default_settings_file()
+    stored = validated(Settings, read_toml(file), str(file), file.parent).model_dump(exclude_unset=True) if file else {}
+    return validated(Settings, _merged(_merged(defaults or {}, stored), flags), "The options")
+
+
+def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    tables = {key: under[key] | value for key, value in over.items() if isinstance(value, dict) and key in under}
+    return under | over | tables

@@ -1,0 +1,48 @@
+"""Reading the files that people write: settings, plans and profiles."""
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from hal.errors import BadInput
+
+LARGEST_DOCUMENT_BYTES = 1 << 20
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise BadInput(f"There is no file at {path}. Check the path.")
+    if path.stat().st_size > LARGEST_DOCUMENT_BYTES:
+        raise BadInput(f"{path} is over the limit of 1 MB. Check that it is the right file.")
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path} is not valid TOML: {error}. A path with backslashes needs 'single quotes'.") from None
+
+
+def validated(model: type[Model], data: object, source: str, context: object = None) -> Model:
+    """Raises BadInput that names each key at fault."""
+    try:
+        return model.model_validate(data, context=context)
+    except ValidationError as error:
+        faults = [_describe(fault["loc"], fault["type"], fault["msg"], model) for fault in error.errors()]
+        raise BadInput(f"{source}: {'; '.join(faults)}.") from None
+
+
+def _describe(location: tuple[int | str, ...], kind: str, message: str, model: type[BaseModel]) -> str:
+    key = ".".join(map(str, location))
+    if kind == "extra_forbidden":
+        schema = model.model_json_schema()
+        keys = {name for table in [schema, *schema.get("$defs", {}).values()] for name in table.get("properties", ())}
+        near = difflib.get_close_matches(str(location[-1]), sorted(keys - {location[-1]}), n=1)
+        return f"unknown key {key!r}" + (f" (did you mean {near[0]!r}?)" if near else "")
+    if key == "version" and kind == "less_than_equal":
+        return "version is newer than this gbrig can read. Upgrade gbrig"
+    message = message.removeprefix("Value error, ").rstrip(".")
+    return f"{key}: {message}" if key else message

@@ -1,0 +1,26 @@
+"""A running game, as the server holds it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from autopilot.session import Session
+from autopilot.watcher import Watcher
+from hal.interface import Hal
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    hal: Hal
+    session: Session
+    watcher: Watcher
+    store: Callable[[], None]  # writes out the record and the rig profile
+
+
+class About:
+    """A watcher's part: facts about the rig, for an observe tool that may not touch the HAL."""
+
+    def __init__(self, watcher: Watcher) -> None:
+        self.sources: list[Callable[[], dict[str, object]]] = []
+
+    def facts(self) -> dict[str, object]:
+        return {key: value for source in self.sources for key, value in source().items()}

@@ -1,0 +1,26 @@
+"""Pictures as MCP image content."""
+
+import base64
+
+import cv2
+from mcp.types import ImageContent
+
+from autopilot.watcher import Watcher
+from hal.errors import DeviceError
+from hal.frame import WIDTH, Pixels
+
+ENLARGEMENT = 3  # models misread the font at its own size
+
+
+def screenshot(watcher: Watcher) -> Pixels:
+    screen = watcher.screen()
+    if screen is None:
+        raise DeviceError("The Game Boy's picture has not been found in the capture yet. Call wait, then try again.")
+    return screen.colours
+
+
+def image_content(picture: Pixels) -> ImageContent:
+    scale = ENLARGEMENT if picture.shape[1] == WIDTH else 1
+    enlarged = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST)
+    png = cv2.imencode(".png", enlarged, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1]
+    return ImageContent(type="image", data=base64.b64encode(png.tobytes()).decode(), mime_type="image/png")

@@ -1,0 +1,52 @@
+"""What an agent is told of the game's state: all of it when asked, and little after an action."""
+
+from typing import Any
+
+from gen1.observation import Observation
+from gen1.plain import as_dict
+
+# The grids come from get_collision_map; the rest is there for the autopilot.
+NEVER_TOLD = ("game", "text", "walkable", "npcs", "dialogue_lines", "prompt", "places")
+TOLD_WHEN_CHANGED = ("money", "badges")
+BRIEF_MEMBER = ("species", "name", "level", "hp", "max_hp", "status")
+
+
+def full_state(seen: Observation) -> dict[str, Any]:
+    state = {key: value for key, value in as_dict(seen).items() if key not in NEVER_TOLD and value != []}
+    state.get("player", {}).pop("stride", None)
+    for key in ("cursor", "columns"):
+        state.get("menu", {}).pop(key, None)
+    for member in [*state.get("party", ()), *_sides(state)]:
+        if member.get("species") and member.get("name") == member["species"] and member not in _sides(state):
+            del member["name"]
+        if "hp" in member and "max_hp" in member and member not in _sides(state):
+            member.pop("hp_fraction", None)
+    if seen.scene in ("menu", "unknown", "title") and not (seen.menu or seen.dialogue):
+        state["lines"] = [" ".join(row.split()) for row in seen.text if row.strip()]
+    return {key: value for key, value in state.items() if value not in ([], {})}
+
+
+def _sides(state: dict[str, Any]) -> list[dict[str, Any]]:
+    return [state["battle"][side] for side in ("enemy", "player") if side in state.get("battle", {})]
+
+
+class Briefing:
+    """Shortens the state that follows each action."""
+
+    def __init__(self) -> None:
+        self._told: dict[str, object] = {}
+
+    def brief_state(self, seen: Observation) -> dict[str, Any]:
+        state = full_state(seen)
+        state.pop("bag", None)
+        for key in TOLD_WHEN_CHANGED:
+            value = state.get(key)
+            if value == self._told.get(key):
+                state.pop(key, None)
+            self._told[key] = value
+        if "party" in state:
+            state["party"] = [{key: one[key] for key in BRIEF_MEMBER if key in one} for one in state["party"]]
+        for side in _sides(state):
+            side.pop("stats", None)
+        ages = {key: age for key, age in state.pop("age_s", {}).items() if key in state and age}
+        return state | ({"age_s": ages} if ages else {})

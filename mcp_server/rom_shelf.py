@@ -1,0 +1,30 @@
+"""Which ROM files an agent may load."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from hal.cartridge import read_cartridge
+from hal.errors import BadInput
+
+SUFFIXES = (".gb", ".gbc")
+
+
+@dataclass(frozen=True)
+class RomShelf:
+    folders: tuple[Path, ...]  # only the files directly in them
+
+    def find(self, name: str) -> Path:
+        allowed = [folder.resolve() for folder in self.folders]
+        try:
+            candidates = [(folder / name).resolve() for folder in allowed]
+        except (ValueError, RuntimeError):  # a NUL in the name, or a loop of links
+            candidates = []
+        roms = [path for path in candidates if path.parent in allowed and path.suffix.lower() in SUFFIXES]
+        if not roms:
+            raise BadInput(
+                f"Only .gb and .gbc files in these folders may be loaded: {', '.join(map(str, allowed))}. "
+                "The operator allows another with --rom-folder."
+            )
+        rom = next((path for path in roms if path.is_file()), roms[0])
+        read_cartridge(rom)  # refuse a bad file while the present game still runs
+        return rom

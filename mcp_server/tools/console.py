@@ -1,0 +1,34 @@
+"""Switching the emulator on and off."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from hal.errors import BadInput, GbrigError
+from mcp_server.host import Host
+from mcp_server.registry import Answer, console_tool
+
+
+@console_tool
+def load_rom(host: Host, rom_path: Annotated[str, Field(max_length=4096)], headless: bool | None = None) -> Answer:
+    """Power on with a .gb or .gbc file from an allowed folder. Unsaved play is lost."""
+    _require_emulator(host)
+    rom = host.find_rom(rom_path)
+    try:
+        host.switch_on(rom, None if headless is None else not headless)
+    except GbrigError as error:
+        raise BadInput(f"{error} The emulator is now off: call load_rom again.") from error
+    return Answer({"outcome": "done"}, with_state=True)
+
+
+@console_tool
+def quit_emulator(host: Host) -> Answer:
+    """Power off, keeping the last in-game save."""
+    _require_emulator(host)
+    host.switch_off()
+    return Answer({"outcome": "done"})
+
+
+def _require_emulator(host: Host) -> None:
+    if host.running and host.running.hal.memory is None:
+        raise BadInput("This is a real console: only a person can switch it off or change its cartridge.")

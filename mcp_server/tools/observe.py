@@ -1,0 +1,35 @@
+"""Looking at the game, and talking to those who watch."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from autopilot.watcher import Watcher
+from mcp_server.game import About
+from mcp_server.pictures import screenshot
+from mcp_server.registry import Answer, note_tool, observe_tool
+
+
+@observe_tool
+def get_game_state(watcher: Watcher) -> Answer:
+    """All that is known: scene, position, text, menu, battle, party with moves, bag, money and badges."""
+    return Answer(with_state=True)
+
+
+@observe_tool
+def get_screenshot(watcher: Watcher) -> Answer:
+    """The screen as a picture."""
+    return Answer({"scene": watcher.seen.scene}, (screenshot(watcher),))
+
+
+@observe_tool
+def get_emulator_info(watcher: Watcher) -> Answer:
+    """The console or emulator, the game, the frame count and the lag."""
+    facts = watcher.known_facts
+    return Answer(watcher.part(About).facts() | {"frame": watcher.now} | ({"game": facts.game} if facts else {}))
+
+
+@note_tool
+def say(watcher: Watcher, text: Annotated[str, Field(min_length=1, max_length=1000)]) -> Answer:
+    """Tell those who watch what you are doing."""
+    return Answer({"outcome": "done"})  # the overlay, the audit trail and the record each take it from the call
