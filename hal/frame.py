@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
+Encoding = Literal["compressed", "yuyv", "bgr"]
 WIDTH, HEIGHT = 160, 144
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Frame:
     data: Pixels  # compressed: the bytes of a JPEG or PNG. yuyv: height × width × 2. bgr: height × width × 3
-    encoding: Literal["compressed", "yuyv", "bgr"]
+    encoding: Encoding
     number: int = 0  # rises with each picture that the device delivers
     stamp: int = 0  # the clock's frame when it arrived
 

@@ -1,0 +1,95 @@
+"""Which picture the capture device sends at each moment: late, and sometimes missing, repeated, torn or not the game's.
+
+A moment's luck depends on the seed and the moment alone, so how often one looks changes nothing.
+"""
+
+import random
+from collections import OrderedDict
+
+import numpy as np
+
+from hal.bench.faults import Faults, Outage
+from hal.bench.machine import Machine
+from hal.bench.rigs import BARS, NOISE_OFFSETS, Scaler
+from hal.frame import HEIGHT, Pixels
+from hal.interface import FRAMES_PER_SECOND
+
+JITTER_SPELL_FRAMES = 16  # lag wanders; it does not change with every frame
+LONGEST_GAP_FRAMES = 8  # a frame older than this is no longer in the device's queue
+REMEMBERED_PICTURES = 12  # enough for a blinking arrow, or for water and flowers
+
+
+def to_frames(milliseconds: float) -> int:
+    return round(milliseconds / 1000 * FRAMES_PER_SECOND)
+
+
+def history_needed(lag_ms: float, faults: Faults) -> int:
+    """How many of the console's latest pictures a feed may ask for."""
+    irregular = faults.dropped or faults.repeated or faults.torn or faults.capture_fps < 60
+    return to_frames(lag_ms) + to_frames(faults.jitter_ms) + (LONGEST_GAP_FRAMES + 4 if irregular else 1)
+
+
+class Feed:
+    def __init__(self, machine: Machine, scaler: Scaler, lag_ms: float, faults: Faults, seed: int) -> None:
+        self._machine, self._scaler, self._faults, self._seed = machine, scaler, faults, seed
+        self._lag, self._jitter = to_frames(lag_ms), to_frames(faults.jitter_ms)
+        self._period = round(60 / faults.capture_fps)
+        self._sent_at = -1
+        self._sent: Pixels | None = None
+        self._encoded: OrderedDict[bytes, Pixels] = OrderedDict()
+        self._cards: dict[Outage, Pixels] = {}
+
+    def newest(self, now: int, outage: Outage | None) -> Pixels | None:
+        """The newest whole frame not yet sent, as draining the queue would find; failing that, one cut short."""
+        unsent = range(now - now % self._period, max(self._sent_at, now - LONGEST_GAP_FRAMES), -self._period)
+        damaged = None
+        for time in unsent:
+            luck = random.Random(f"{self._seed} {time}")
+            if luck.random() < self._faults.dropped:
+                continue
+            if luck.random() >= self._faults.torn / 2:
+                self._sent_at = time
+                return self._frame(time, outage, luck)
+            damaged = damaged or (time, luck)
+        if not damaged:
+            return None
+        self._sent_at, luck = damaged
+        whole = self._frame(self._sent_at, outage, luck)
+        return None if whole is None else whole.reshape(1, -1)[:, : luck.randrange(1, whole.size - 2)]
+
+    def _frame(self, time: int, outage: Outage | None, luck: random.Random) -> Pixels | None:
+        if outage in (Outage.STALL, Outage.UNPLUGGED):
+            return None
+        if outage in (Outage.BARS, Outage.BLACK, Outage.POWER_OFF):
+            if outage not in self._cards:
+                self._cards[outage] = self._scaler.test_card(((0, 0, 0),) if outage == Outage.BLACK else BARS)
+            return self._cards[outage]
+        if outage == Outage.FROZEN and self._sent is not None:
+            return self._sent
+        mishap, faults = luck.random(), self._faults
+        picture = self._shown_at(time - self._period if mishap < faults.repeated else time)
+        if faults.repeated <= mishap < faults.repeated + faults.torn / 2:
+            row = luck.randrange(1, HEIGHT)
+            picture = np.vstack([picture[:row], self._shown_at(time - self._period)[row:]])
+        self._sent = self._encode(picture, luck)
+        return self._sent
+
+    def _shown_at(self, time: int) -> Pixels:
+        """When the lag grows, the picture stands still: it never goes back."""
+        last_spells = range(time, time - self._jitter - JITTER_SPELL_FRAMES, -JITTER_SPELL_FRAMES)
+        ends = [time, *(moment - moment % JITTER_SPELL_FRAMES - 1 for moment in last_spells)] if self._jitter else []
+        return self._machine.picture_at(max((end - self._extra_lag(end) for end in ends), default=time) - self._lag)
+
+    def _extra_lag(self, time: int) -> int:
+        return random.Random(f"{self._seed} jitter {time // JITTER_SPELL_FRAMES}").randint(0, self._jitter)
+
+    def _encode(self, picture: Pixels, luck: random.Random) -> Pixels:
+        if self._scaler.rig.noise:
+            return self._scaler.capture(picture, luck.randrange(NOISE_OFFSETS))
+        key = picture.tobytes()
+        if key not in self._encoded:
+            self._encoded[key] = self._scaler.capture(picture)
+            if len(self._encoded) > REMEMBERED_PICTURES:
+                self._encoded.popitem(last=False)
+        self._encoded.move_to_end(key)
+        return self._encoded[key]

@@ -1,0 +1,29 @@
+"""The shift-register adapter as data."""
+
+import tomllib
+from importlib.resources import files
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class Part(BaseModel):
+    kind: Literal["pi", "plug", "register", "optocoupler", "resistor", "capacitor"]
+    refs: list[str]
+    description: str
+    ohms: int = 0
+
+
+class Netlist(BaseModel):
+    parts: list[Part]
+    nets: dict[str, list[str]]
+
+    def refs(self, kind: str) -> list[str]:
+        return [ref for part in self.parts if part.kind == kind for ref in part.refs]
+
+    def net_by_pin(self) -> dict[str, str]:
+        return {pin: net for net, pins in self.nets.items() for pin in pins}
+
+
+def shipped_netlist() -> Netlist:
+    return Netlist.model_validate(tomllib.loads((files("hal.bench") / "netlist.toml").read_text("utf-8")))

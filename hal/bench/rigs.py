@@ -1,0 +1,103 @@
+"""What kinds of rig make of the Game Boy's picture: models of their documented geometry, not recordings."""
+
+from dataclasses import dataclass
+from typing import Literal, cast
+
+import cv2
+import numpy as np
+
+from hal.errors import BadInput
+from hal.frame import HEIGHT, WIDTH, Pixels
+
+Colour = tuple[int, int, int]  # blue, green, red
+BARS: tuple[Colour, ...] = (
+    *((255, 255, 255), (0, 255, 255), (255, 255, 0), (0, 255, 0)),
+    *((255, 0, 255), (0, 0, 255), (255, 0, 0), (0, 0, 0)),
+)
+NOISE_OFFSETS = 1 << 16
+
+
+@dataclass(frozen=True, slots=True)
+class Rig:
+    format: Literal["mjpeg", "yuyv", "bgr"]
+    size: tuple[int, int]
+    corner: tuple[int, int] = (0, 0)
+    scale: tuple[float, float] = (1, 1)
+    quality: int = 0  # of the JPEG
+    soft: bool = False  # the scaler blurs the edges of pixels; a hard one scales by whole numbers
+    levels: tuple[int, int] = (0, 255)
+    gamma: float = 1
+    black: Colour = (0, 0, 0)
+    white: Colour = (255, 255, 255)
+    surround: int = 0
+    noise: float = 0  # its standard deviation, in levels
+
+
+VIDEO_LEVELS = (16, 235)
+RIGS = {
+    "native": Rig("bgr", (WIDTH, HEIGHT)),
+    "gbahd-720p-mjpeg": Rig("mjpeg", (1280, 720), (320, 72), (4, 4), 75, levels=VIDEO_LEVELS),
+    "gbahd-1080p-mjpeg": Rig("mjpeg", (1920, 1080), (480, 108), (6, 6), 70),
+    "gbhd-720p-yuyv": Rig("yuyv", (1280, 720), (240, 0), (5, 5), levels=VIDEO_LEVELS),
+    "dmg-vga-noisy": Rig(
+        "mjpeg", (640, 480), (0, 24), (4, 3), 85, soft=True, black=(20, 40, 30), white=(130, 200, 190), noise=4
+    ),
+    "cheap-dongle": Rig(
+        "mjpeg", (800, 600), (99, 31), (3.75, 3.75), 50, soft=True, levels=(30, 218), gamma=1.15, surround=110
+    ),
+}
+
+
+def rig_named(name: str) -> Rig:
+    if name.lower() not in RIGS:
+        raise BadInput(f"The bench has no rig called {name[:40]!r}. Use one of: {', '.join(RIGS)}.")
+    return RIGS[name.lower()]
+
+
+class Scaler:
+    """Turns the console's picture into the bytes that the rig's capture device would send."""
+
+    def __init__(self, rig: Rig, seed: int = 0) -> None:
+        self.rig = rig
+        black, white = np.array(rig.black), np.array(rig.white)
+        self._table = self._levels(black + np.linspace(0, 1, 256)[:, None] * (white - black)).reshape(1, 256, 3)
+        self._canvas = np.full((*rig.size[::-1], 3), self._levels(np.array(rig.surround)), np.uint8)
+        self._box_size = round(WIDTH * rig.scale[0]), round(HEIGHT * rig.scale[1])
+        left, top = rig.corner
+        self._box = self._canvas[top : top + self._box_size[1], left : left + self._box_size[0]]
+        samples = self._canvas.size + NOISE_OFFSETS if rig.noise else 0
+        self._noise = np.random.default_rng(abs(seed)).normal(0, rig.noise, samples).round().astype(np.int8)
+
+    def capture(self, picture: Pixels, noise_offset: int = 0) -> Pixels:
+        if self.rig.soft:
+            doubled = cv2.resize(picture, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+            self._box[:] = cv2.LUT(cv2.resize(doubled, self._box_size, interpolation=cv2.INTER_LINEAR), self._table)
+        else:
+            wide = cv2.resize(
+                cv2.LUT(picture, self._table), (self._box_size[0], HEIGHT), interpolation=cv2.INTER_NEAREST
+            )
+            repeats = int(self.rig.scale[1])
+            for row in range(repeats):
+                self._box[row::repeats] = wide
+        if not self.rig.noise:
+            return self._encode(self._canvas)
+        noise = self._noise[noise_offset : noise_offset + self._canvas.size].reshape(self._canvas.shape)
+        return self._encode(cast("Pixels", cv2.add(self._canvas, noise, dtype=cv2.CV_8U)))
+
+    def test_card(self, colours: tuple[Colour, ...]) -> Pixels:
+        """What a dongle sends when it has no signal: upright bars of these colours, over its whole frame."""
+        bars = cv2.resize(np.array([colours], np.uint8), self.rig.size, interpolation=cv2.INTER_NEAREST)
+        return self._encode(cast("Pixels", bars))
+
+    def _levels(self, values: np.ndarray) -> Pixels:
+        low, high = self.rig.levels
+        return np.asarray(np.round(low + (high - low) * (values / 255) ** self.rig.gamma), np.uint8)
+
+    def _encode(self, canvas: Pixels) -> Pixels:
+        """Raw buffers are one row of bytes, as cv2.VideoCapture gives them."""
+        if self.rig.format == "bgr":
+            return canvas.copy()
+        if self.rig.format == "yuyv":
+            return cast("Pixels", cv2.cvtColor(canvas, cv2.COLOR_BGR2YUV_YUY2).reshape(1, -1))
+        sampling = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_422]
+        return cv2.imencode(".jpg", canvas, [cv2.IMWRITE_JPEG_QUALITY, self.rig.quality, *sampling])[1].reshape(1, -1)

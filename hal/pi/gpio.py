@@ -1,0 +1,119 @@
+"""Eight button lines and a heartbeat, through gpiozero."""
+
+import contextlib
+import logging
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from gpiozero import Factory, OutputDevice, PinUnknownPi
+
+from hal.buttons import Button
+from hal.errors import DeviceError
+from hal.pad import GuardedPad
+from hal.pi.settings import PinSettings
+
+DEVICES = Path("/dev")
+NOT_A_PI = "--hal pi needs a Raspberry Pi. Elsewhere use --hal sim, or --hal bench to try the Pi's drivers."
+
+log = logging.getLogger(__name__)
+
+
+class GpioPad(GuardedPad):
+    def __init__(self, pins: PinSettings, factory: Factory, hold_limit_s: float | None) -> None:
+        with contextlib.ExitStack() as claims:
+            lines = {name: claims.enter_context(_claim(name, pin, factory)) for name, pin in pins}
+            self._claims = claims.pop_all()
+        self._lines = {button: lines[button] for button in Button}
+        self._heartbeat_line = lines["heartbeat"]
+        self._high: set[Button] = set()
+        super().__init__(hold_limit_s)
+
+    def heartbeat(self) -> None:
+        with self._lock:
+            super().heartbeat()
+            if not self._closed.is_set():
+                with _named_failure("The heartbeat pin"):
+                    self._heartbeat_line.toggle()
+
+    def close(self) -> None:
+        super().close()
+        self._claims.close()
+
+    def _drive(self, buttons: frozenset[Button]) -> None:
+        for button in sorted(self._high - buttons):  # first, so that opposite directions never overlap
+            try:
+                self._lines[button].off()
+                self._high.discard(button)
+            except Exception as error:  # the other buttons must still be released
+                log.error("The pin of %s could not be released (%s). Unplug the adapter.", button, error)
+        if buttons and self._high - buttons:
+            raise DeviceError("A button's pin is stuck high, so nothing more is pressed. Run `gbrig doctor`.")
+        for button in sorted(buttons - self._high):
+            self._high.add(button)
+            with _named_failure(f"The pin of {button}"):
+                self._lines[button].on()
+
+
+@contextlib.contextmanager
+def real_pins(devices: Path = DEVICES) -> Iterator[Factory]:
+    """The header's pins, through lgpio, for this process alone."""
+    if not any(devices.glob("gpiochip*")):
+        raise DeviceError(f"There is no GPIO chip in {devices}. {NOT_A_PI}")
+    factory = _lgpio_factory()
+    try:
+        with lock_pins(devices / f"gpiochip{factory.chip}"):
+            yield factory
+    finally:
+        factory.close()
+
+
+@contextlib.contextmanager
+def lock_pins(chip: Path) -> Iterator[None]:
+    """The lock is on the chip's own node, so it holds between users and ends with the process, however that ends."""
+    import fcntl  # not on Windows, where the bench uses the rest of this module
+
+    with chip.open("rb", buffering=0) as node:
+        try:
+            fcntl.flock(node, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise DeviceError(
+                "Another gbrig is using the pins. Stop it first; if it is the service, `sudo systemctl stop gbrig`."
+            ) from None
+        yield
+
+
+def _lgpio_factory() -> Factory:
+    try:
+        # Importing lgpio makes a pipe in the working directory. Its own remedy, LG_WD, would change ours for good.
+        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+            import lgpio
+            from gpiozero.pins.lgpio import LGPIOFactory
+    except ImportError as error:
+        raise DeviceError("lgpio is not installed. Follow docs/deployment.md to install it for this Python.") from error
+    try:
+        return LGPIOFactory()
+    except PinUnknownPi as error:
+        raise DeviceError(f"This computer's GPIO chip is not a Pi's. {NOT_A_PI}") from error
+    except lgpio.error as error:
+        raise DeviceError(
+            f"The GPIO chip cannot be opened ({error}). Run `sudo adduser $USER gpio`, and log in again."
+        ) from error
+
+
+def _claim(name: str, pin: int, factory: Factory) -> OutputDevice:
+    try:
+        return OutputDevice(pin, initial_value=False, pin_factory=factory)
+    except Exception as error:  # lgpio's errors share no base with gpiozero's
+        raise DeviceError(
+            f"GPIO {pin}, for {name}, cannot be claimed ({error}). Stop the program or remove the overlay that uses "
+            f"it (`gpioinfo` names it), or set pins.{name} to another."
+        ) from error
+
+
+@contextlib.contextmanager
+def _named_failure(line: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise DeviceError(f"{line} cannot be set ({error}). Run `gbrig doctor`.") from error

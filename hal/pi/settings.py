@@ -1,0 +1,65 @@
+"""The [pins] and [capture] tables of the settings file."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+LAST_HEADER_PIN = 27
+HIGH_AT_BOOT = {*range(9), 14, 15}  # 0 to 8 have pull-ups; 14 and 15 are the serial port, which idles high
+SAFE_PINS = "Use one of 9 to 13 or 16 to 27."
+
+
+def _safe(pin: int) -> int:
+    if not 0 <= pin <= LAST_HEADER_PIN:
+        raise ValueError(f"there is no GPIO {pin}: pins go by BCM number, not by place on the header. {SAFE_PINS}")
+    if pin in HIGH_AT_BOOT:
+        raise ValueError(f"GPIO {pin} idles high at boot, which would hold a button down. {SAFE_PINS}")
+    return pin
+
+
+def _number(pin: object) -> object:
+    return pin.strip().upper().removeprefix("GPIO").removeprefix("BCM") if isinstance(pin, str) else pin
+
+
+def _format_name(name: object) -> object:
+    """Also takes the names that v4l2-ctl prints."""
+    return name.lower().replace("mjpg", "mjpeg").replace("yuy2", "yuyv") if isinstance(name, str) else name
+
+
+Pin = Annotated[int, BeforeValidator(_number), AfterValidator(_safe)]
+
+
+class PinSettings(BaseModel):
+    """BCM numbers. Each pin is high while its button is held."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    a: Pin = 16
+    b: Pin = 17
+    select: Pin = 22
+    start: Pin = 23
+    up: Pin = 24
+    down: Pin = 25
+    left: Pin = 26
+    right: Pin = 27
+    heartbeat: Pin = 13
+
+    @model_validator(mode="after")
+    def _each_pin_once(self) -> Self:
+        users: dict[int, str] = {}
+        for name, pin in self:
+            if users.setdefault(pin, name) != name:
+                raise ValueError(f"GPIO {pin} is used twice, for {users[pin]} and for {name}. Give each its own pin.")
+        return self
+
+
+class CaptureSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    device: Path | None = None  # None for the only USB capture device
+    format: Annotated[Literal["mjpeg", "yuyv", "uyvy", "bgr"], BeforeValidator(_format_name)] = "mjpeg"
+    width: int = Field(1280, ge=160, le=3840)
+    height: int = Field(720, ge=144, le=2160)
+    fps: int = Field(60, ge=1, le=120)
+    prepare: tuple[str, ...] = ()  # a program and its arguments, run before each opening: a TC358743 needs one
