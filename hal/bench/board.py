@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from gpiozero.pins.mock import MockFactory, MockPin
-
 from hal.bench.adapter import Adapter
 from hal.bench.netlist import shipped_netlist
 from hal.buttons import Button
@@ -12,8 +10,10 @@ from hal.buttons import Button
 PI_4_REVISION = "c03114"
 
 
-def wired_pins(on_change: Callable[[frozenset[Button]], None]) -> MockFactory:
+def wired_pins(on_change: Callable[[frozenset[Button]], None]) -> Any:
     """A pin factory. `on_change` is told what the controller port would read, whenever a pin changes that."""
+    from gpiozero.pins.mock import MockFactory, MockPin  # slow, and the settings import this package
+
     adapter = Adapter(shipped_netlist())
     high: set[int] = set()
     reported: frozenset[Button] = frozenset()

@@ -1,21 +1,24 @@
 """What can go wrong with a rig."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
 
 from hal.buttons import Button
 
 
-@dataclass(frozen=True, slots=True)
-class Faults:
-    """Those that last for a whole run."""
+class Faults(BaseModel):
+    """Those that last for a whole run: the [faults] table of the settings file."""
 
-    jitter_ms: float = 0  # the lag wanders by up to this much more
-    dropped: float = 0  # these three are shares of the frames
-    repeated: float = 0
-    torn: float = 0  # half of them are cut short, and half show parts of two pictures
-    capture_fps: int = 60  # or 30
-    console_speed: float = 1  # 1.024 for a first Super Game Boy
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    jitter_ms: float = Field(0, ge=0, le=200)  # the lag wanders by up to this much more
+    dropped: float = Field(0, ge=0, le=0.5)  # these three are shares of the frames
+    repeated: float = Field(0, ge=0, le=0.5)
+    torn: float = Field(0, ge=0, le=0.5)  # half of them are cut short, and half show parts of two pictures
+    capture_fps: Literal[30, 60] = 60
+    console_speed: float = Field(1, ge=0.9, le=1.1)  # 1.024 for a first Super Game Boy
     dead: frozenset[Button] = frozenset()
     stuck: frozenset[Button] = frozenset()
     swapped: tuple[tuple[Button, Button], ...] = ()

@@ -31,6 +31,7 @@ class Rig:
     white: Colour = (255, 255, 255)
     surround: int = 0
     noise: float = 0  # its standard deviation, in levels
+    models: tuple[str, ...] = ("dmg", "cgb")  # the consoles that it can be fitted to
 
 
 VIDEO_LEVELS = (16, 235)
@@ -40,7 +41,16 @@ RIGS = {
     "gbahd-1080p-mjpeg": Rig("mjpeg", (1920, 1080), (480, 108), (6, 6), 70),
     "gbhd-720p-yuyv": Rig("yuyv", (1280, 720), (240, 0), (5, 5), levels=VIDEO_LEVELS),
     "dmg-vga-noisy": Rig(
-        "mjpeg", (640, 480), (0, 24), (4, 3), 85, soft=True, black=(20, 40, 30), white=(130, 200, 190), noise=4
+        "mjpeg",
+        (640, 480),
+        (0, 24),
+        (4, 3),
+        85,
+        soft=True,
+        black=(20, 40, 30),
+        white=(130, 200, 190),
+        noise=4,
+        models=("dmg",),
     ),
     "cheap-dongle": Rig(
         "mjpeg", (800, 600), (99, 31), (3.75, 3.75), 50, soft=True, levels=(30, 218), gamma=1.15, surround=110

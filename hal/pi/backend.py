@@ -4,13 +4,11 @@ import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
-from gpiozero import Factory
-
 from hal.interface import Clock, Memory
 from hal.pad import HOLD_LIMIT_S
 from hal.pi.capture import V4l2Capture
 from hal.pi.clock import WallClock
-from hal.pi.gpio import GpioPad, real_pins
+from hal.pi.gpio import Factory, GpioPad, real_pins
 from hal.pi.settings import CaptureSettings, PinSettings
 from hal.pi.video import VideoDevice, open_v4l2
 

@@ -5,14 +5,14 @@ import logging
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-
-from gpiozero import Factory, OutputDevice, PinUnknownPi
+from typing import Any
 
 from hal.buttons import Button
 from hal.errors import DeviceError
 from hal.pad import GuardedPad
 from hal.pi.settings import PinSettings
 
+Factory = Any  # gpiozero has no types, and is imported only once pins are wanted, since that is slow
 DEVICES = Path("/dev")
 NOT_A_PI = "--hal pi needs a Raspberry Pi. Elsewhere use --hal sim, or --hal bench to try the Pi's drivers."
 
@@ -88,6 +88,7 @@ def _lgpio_factory() -> Factory:
         # Importing lgpio makes a pipe in the working directory. Its own remedy, LG_WD, would change ours for good.
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
             import lgpio
+            from gpiozero import PinUnknownPi
             from gpiozero.pins.lgpio import LGPIOFactory
     except ImportError as error:
         raise DeviceError("lgpio is not installed. Follow docs/deployment.md to install it for this Python.") from error
@@ -101,7 +102,9 @@ def _lgpio_factory() -> Factory:
         ) from error
 
 
-def _claim(name: str, pin: int, factory: Factory) -> OutputDevice:
+def _claim(name: str, pin: int, factory: Factory) -> Any:
+    from gpiozero import OutputDevice
+
     try:
         return OutputDevice(pin, initial_value=False, pin_factory=factory)
     except Exception as error:  # lgpio's errors share no base with gpiozero's
