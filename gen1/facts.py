@@ -42,6 +42,7 @@ class Tileset:
     ledges: tuple[Ledge, ...] = ()
     land_pairs: tuple[tuple[int, int], ...] = ()  # no step between the two, either way
     water_pairs: tuple[tuple[int, int], ...] = ()  # the same, afloat
+    stairs: int | None = None  # no boulder can be pushed onto it
     animated: tuple[int, ...] = ()  # their picture changes: water, flowers, spinner arrows
     outdoors: bool = False  # what `OUTSIDE` returns to
     bicycle: bool = False
@@ -101,6 +102,19 @@ class Slide:
     to_map: int
     to_x: int
     to_y: int
+    boulder: Square | None = None  # where one pushed down this hole appears
+    dam: tuple[tuple[int, int, int], ...] = ()  # map, x and y of the boulders that together stop this current
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Squares where the player is turned back for lack of something."""
+
+    squares: tuple[Square, ...]
+    badges: tuple[str, ...] = ()
+    item: str | None = None  # its English name
+    favour: str | None = None  # something done once, which no menu shows
+    heading: Direction | None = None  # if only those who walk this way are stopped
 
 
 @dataclass(frozen=True)
@@ -127,6 +141,7 @@ class GameMap:
     objects: tuple[MapObject, ...] = ()
     swaps: tuple[Swap, ...] = ()
     slides: tuple[Slide, ...] = ()
+    checkpoints: tuple[Checkpoint, ...] = ()
     statues: tuple[Square, ...] = ()  # switches, pressed from below
     floors: tuple[Floor, ...] = ()  # in a lift, whose first sign is the panel
     nurse: Square | None = None

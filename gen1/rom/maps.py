@@ -78,6 +78,7 @@ def _read_map(rom: Rom, map_id: int, language: Language) -> GameMap:
         objects=objects,
         swaps=scripted.SWAPS.get(name, ()) + barriers,
         slides=scripted.SLIDES.get(name, ()) + tuple(_spinners(rom, map_id)),
+        checkpoints=scripted.CHECKPOINTS.get(name, ()),
         statues=scripted.STATUES.get(name, ()),
         floors=_floors(rom, name, language),
         nurse=next(((thing.x, thing.y) for thing in objects if heals and thing.sprite == _NURSE), None),

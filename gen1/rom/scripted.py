@@ -1,7 +1,7 @@
 """What the maps' scripts do to the ground. The game has it as code, the same in every release, so it is listed here."""
 
-from gen1.facts import Slide, Square, Swap, SwapKind
-from gen1.rom.names import MAP_IDS
+from gen1.facts import Checkpoint, Slide, Square, Swap, SwapKind
+from gen1.rom.names import BADGES, MAP_IDS
 
 _FLOOR = 0x0E  # in the tileset of Silph, the Mansion and the Hideout
 _ACROSS, _UPRIGHT, _GATE = 0x54, 0x5F, 0x2D
@@ -15,12 +15,16 @@ def _shutters(*doors: tuple[int, int, int, bool]) -> tuple[Swap, ...]:
     return tuple(Swap(x, y, closed, _FLOOR, "statue", open_when_pressed=pressed) for x, y, closed, pressed in doors)
 
 
-def _holes(to_map: str, *holes: tuple[int, int, int, int]) -> tuple[Slide, ...]:
-    return tuple(Slide(x, y, "hole", MAP_IDS[to_map], to_x, to_y) for x, y, to_x, to_y in holes)
+def _hole(square: Square, to_map: str, landing: Square, boulder: Square | None = None) -> Slide:
+    return Slide(*square, "hole", MAP_IDS[to_map], *landing, boulder)
 
 
-def _currents(*currents: tuple[int, int, int, int]) -> tuple[Slide, ...]:
-    return tuple(Slide(x, y, "current", MAP_IDS["SEAFOAM_ISLANDS_B4F"], to_x, to_y) for x, y, to_x, to_y in currents)
+def _currents(dam: tuple[tuple[int, int, int], ...], end: Square, *squares: Square) -> tuple[Slide, ...]:
+    return tuple(Slide(*square, "current", _SEAFOAM_BOTTOM, *end, dam=dam) for square in squares)
+
+
+def _line(columns: range, rows: range) -> tuple[Square, ...]:
+    return tuple((x, y) for y in rows for x in columns)
 
 
 SWAPS: dict[str, tuple[Swap, ...]] = {
@@ -69,16 +73,62 @@ STATUES: dict[str, tuple[Square, ...]] = {
     "POKEMON_MANSION_B1F": ((20, 3), (18, 25)),
 }
 
+_SEAFOAM_BOTTOM = MAP_IDS["SEAFOAM_ISLANDS_B4F"]
+_UPPER_DAM = tuple((MAP_IDS["SEAFOAM_ISLANDS_B3F"], x, 6) for x in (18, 19))
+_LOWER_DAM = tuple((_SEAFOAM_BOTTOM, x, 15) for x in (4, 5))
 SLIDES: dict[str, tuple[Slide, ...]] = {
-    "SEAFOAM_ISLANDS_1F": _holes("SEAFOAM_ISLANDS_B1F", (17, 6, 18, 7), (24, 6, 23, 7)),
-    "SEAFOAM_ISLANDS_B1F": _holes("SEAFOAM_ISLANDS_B2F", (18, 6, 19, 7), (23, 6, 22, 7)),
-    "SEAFOAM_ISLANDS_B2F": _holes("SEAFOAM_ISLANDS_B3F", (19, 6, 18, 7), (22, 6, 19, 7)),
-    "SEAFOAM_ISLANDS_B3F": _holes("SEAFOAM_ISLANDS_B4F", (3, 16, 4, 14), (6, 16, 5, 14))
-    + _currents((15, 8, 20, 15), (18, 7, 20, 15), (19, 7, 20, 15)),
-    "SEAFOAM_ISLANDS_B4F": _currents((4, 14, 7, 10), (5, 14, 7, 10), (20, 16, 20, 15), (21, 16, 21, 15)),
-    "VICTORY_ROAD_3F": _holes("VICTORY_ROAD_2F", (23, 15, 22, 16)),
-    "POKEMON_MANSION_3F": _holes("POKEMON_MANSION_1F", (16, 14, 16, 14), (17, 14, 16, 14))
-    + _holes("POKEMON_MANSION_2F", (19, 14, 18, 14)),
+    "SEAFOAM_ISLANDS_1F": (
+        _hole((17, 6), "SEAFOAM_ISLANDS_B1F", (18, 7), (17, 6)),
+        _hole((24, 6), "SEAFOAM_ISLANDS_B1F", (23, 7), (22, 6)),
+    ),
+    "SEAFOAM_ISLANDS_B1F": (
+        _hole((18, 6), "SEAFOAM_ISLANDS_B2F", (19, 7), (18, 6)),
+        _hole((23, 6), "SEAFOAM_ISLANDS_B2F", (22, 7), (23, 6)),
+    ),
+    "SEAFOAM_ISLANDS_B2F": (
+        _hole((19, 6), "SEAFOAM_ISLANDS_B3F", (18, 7), (18, 6)),
+        _hole((22, 6), "SEAFOAM_ISLANDS_B3F", (19, 7), (19, 6)),
+    ),
+    "SEAFOAM_ISLANDS_B3F": (
+        _hole((3, 16), "SEAFOAM_ISLANDS_B4F", (4, 14), (4, 15)),
+        _hole((6, 16), "SEAFOAM_ISLANDS_B4F", (5, 14), (5, 15)),
+        *_currents(_UPPER_DAM, (20, 15), (15, 8), (18, 7), (19, 7)),
+    ),
+    "SEAFOAM_ISLANDS_B4F": (
+        *_currents(_UPPER_DAM, (20, 15), (20, 16), (20, 17)),
+        *_currents(_UPPER_DAM, (21, 15), (21, 16), (21, 17)),
+        *_currents(_LOWER_DAM, (7, 10), (4, 14), (5, 14)),
+        *_currents(_LOWER_DAM, (7, 11), (7, 12)),  # the game refuses to Surf from the steps above
+    ),
+    "VICTORY_ROAD_3F": (_hole((23, 15), "VICTORY_ROAD_2F", (22, 16), (23, 16)),),
+    "POKEMON_MANSION_3F": (
+        _hole((16, 14), "POKEMON_MANSION_1F", (16, 14)),
+        _hole((17, 14), "POKEMON_MANSION_1F", (16, 14)),
+        _hole((19, 14), "POKEMON_MANSION_2F", (18, 14)),
+    ),
+}
+
+_DRINK = "a drink from the roof of CELADON_MART"
+_BADGE_ROWS = (136, 119, 105, 96, 85, 56)  # the last guard's row is open east of Victory Road
+CHECKPOINTS: dict[str, tuple[Checkpoint, ...]] = {
+    "VIRIDIAN_CITY": (Checkpoint(((19, 9),), favour="the POKéDEX"), Checkpoint(((32, 8),), badges=BADGES[:7])),
+    "PEWTER_CITY": (Checkpoint(((35, 17), (36, 17), (37, 18), (37, 19)), badges=BADGES[:1]),),
+    "VERMILION_CITY": (Checkpoint(((18, 30),), item="S.S.TICKET", heading="down"),),
+    "CINNABAR_ISLAND": (Checkpoint(((18, 4),), item="SECRET KEY"),),
+    "ROUTE_5_GATE": (Checkpoint(((3, 3), (4, 3)), favour=_DRINK),),
+    "ROUTE_6_GATE": (Checkpoint(((3, 2), (4, 2)), favour=_DRINK),),
+    "ROUTE_7_GATE": (Checkpoint(((3, 3), (3, 4)), favour=_DRINK),),
+    "ROUTE_8_GATE": (Checkpoint(((2, 3), (2, 4)), favour=_DRINK),),
+    "ROUTE_16_GATE_1F": (Checkpoint(_line(range(4, 5), range(7, 11)), item="BICYCLE"),),
+    "ROUTE_18_GATE_1F": (Checkpoint(_line(range(4, 5), range(3, 7)), item="BICYCLE"),),
+    "ROUTE_22_GATE": (Checkpoint(((4, 2), (5, 2)), badges=BADGES[:1]),),
+    "ROUTE_23": (
+        *(
+            Checkpoint(_line(range(20), range(y, y + 1)), badges=(badge,))
+            for y, badge in zip(_BADGE_ROWS, BADGES[1:7], strict=True)
+        ),
+        Checkpoint(_line(range(14), range(35, 36)), badges=BADGES[7:]),
+    ),
 }
 
 SPINNER_TABLES = {

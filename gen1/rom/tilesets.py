@@ -11,6 +11,7 @@ _HEADER_BYTES, _BLOCK_BYTES = 12, 16
 _PAD, _HOLE = 1, 2
 # The game has these in its code, not in tables.
 _WATER, _FLOWER, _SHORES = 0x14, 0x03, (0x32, 0x48)
+_STAIRS = 0x15
 _HAS_SHORES = ("OVERWORLD", "FOREST", "PLATEAU")  # elsewhere the same ids are furniture
 _TREES = {"OVERWORLD": 0x3D, "GYM": 0x50}
 _ARROWS = {"FACILITY": (0x20, 0x21, 0x30, 0x31), "GYM": (0x3C, 0x3D, 0x4C, 0x4D)}
@@ -40,6 +41,7 @@ def read_tileset(rom: Rom, number: int, block_count: int) -> Tileset:
         ledges=_ledges(rom) if name == "OVERWORLD" else (),
         land_pairs=_pairs(rom, "TilePairCollisionsLand", number),
         water_pairs=_pairs(rom, "TilePairCollisionsWater", number),
+        stairs=_STAIRS if name == "CAVERN" else None,
         animated=(_WATER, _FLOWER)[:animation] + _ARROWS.get(name, ()),
         outdoors=name in ("OVERWORLD", "PLATEAU"),
         bicycle=number in rom.until(rom.at("BikeRidingTilesets")),
