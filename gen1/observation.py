@@ -33,6 +33,13 @@ class Player:
 
 
 @dataclass(frozen=True, slots=True)
+class Place:
+    map_id: int
+    x: int
+    y: int
+
+
+@dataclass(frozen=True, slots=True)
 class Npc:
     dx: int  # squares from the player
     dy: int
@@ -48,6 +55,7 @@ class Menu:
     selected: str | None = None
     cursor: int | None = None  # index into `options`, since labels can repeat
     columns: int = 1
+    scrolls: bool = False  # there may be more options above or below
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +64,7 @@ class Move:
     pp: int | None = None
     max_pp: int | None = None
     type: str | None = None
+    disabled: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +88,9 @@ class Pokemon:
     status: Status | None = None
     moves: tuple[Move, ...] = ()
     stats: Stats | None = None
+    types: tuple[str, ...] = ()
+    experience: int | None = None
+    able: bool | None = None  # whether the TM or stone being used suits it
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +105,24 @@ class Item:
     name: str
     count: int | None = None  # key items show none
     price: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """The box that asks how many."""
+
+    count: int
+    price: int | None = None  # of them all
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """The trainer card, or the like box shown on saving and continuing."""
+
+    name: str | None = None
+    badge_count: int | None = None
+    owned: int | None = None  # species in the Pokédex
+    time: str | None = None  # hours:minutes
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,12 +143,19 @@ class Observation:
     map_id: int | None = None
     map: str | None = None
     player: Player | None = None
+    places: tuple[Place, ...] = ()  # every square the view could be, while that is not settled
     dark: bool = False
     dialogue: str | None = None  # the bottom text box's two lines, joined by a space
     dialogue_lines: tuple[str, ...] = ()
     prompt: bool = False  # the ▼ shows; it blinks, and a speech's last page has none
     menu: Menu | None = None
     battle: Battle | None = None
+    items: tuple[Item, ...] = ()  # the entries in view of a bag, shop or PC list
+    pokemon: tuple[Pokemon, ...] = ()  # those in view on a summary page, level-up box, Pokédex entry or PC list
+    quantity: Quantity | None = None
+    typed: str | None = None  # on the naming keyboard
+    settings: tuple[str, ...] = ()  # those in force on the options screen
+    card: Card | None = None
     party: tuple[Pokemon, ...] | None = None
     bag: tuple[Item, ...] | None = None
     money: int | None = None

@@ -1,0 +1,117 @@
+"""Put together the Observation for one snapshot of work RAM."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Literal
+
+from gen1.facts import GameFacts
+from gen1.observation import Battle, Observation, Pokemon
+from gen1.ram import field, records
+from gen1.ram.addresses import ADDRESSES, TILE_MAP
+from gen1.ram.tiles import FIRST_GLYPH_CODE, is_title, read_grid
+from gen1.screens import parse
+from gen1.symbols import COLUMNS, ROWS
+
+_NO_TEXT = ("",) * ROWS
+_SCENERY_CODES = bytes(range(FIRST_GLYPH_CODE))
+_LEAST_SCENERY_TILES = 40  # of the map beside the largest boxes
+_BATTLE_KINDS: dict[int, Literal["wild", "trainer"]] = {1: "wild", 2: "trainer"}
+_SAFARI_BATTLE = 2
+_ALL_BUTTONS = 0xFF
+_SCRIPTED_MOVEMENT = 0b1000_0001  # of the player, or of someone else
+_BEFORE_PLAY = ("main_menu", "continue", "name_choice")
+
+
+@lru_cache(maxsize=64)
+def _parse_tiles(tiles: bytes, facts: GameFacts) -> Observation:
+    if is_title(tiles):
+        return Observation("title", game=facts.game, text=_NO_TEXT)
+    return parse(read_grid(tiles, facts.language), facts)
+
+
+class RamReader:
+    """With `privileged` False it gives only what the screen could show, as vision would."""
+
+    def __init__(self, facts: GameFacts, privileged: bool = True) -> None:
+        self._facts = facts
+        self._privileged = privileged
+        self._at = ADDRESSES[facts.language]
+
+    def read(self, wram: bytes) -> Observation:
+        """`wram` is the 8 KB from address 0xC000."""
+        tiles = wram[TILE_MAP : TILE_MAP + ROWS * COLUMNS]
+        drawn_over = len(tiles.translate(None, _SCENERY_CODES))
+        seen = _parse_tiles(tiles, self._facts) if drawn_over else self._overworld(wram, tiles)
+        if seen is None or seen.scene == "unknown":
+            started = wram[self._at.player_name] != 0 or wram[self._at.cur_map_tileset + 1] != 0
+            return Observation("transition" if started else "title", game=self._facts.game, text=_NO_TEXT)
+        if seen.scene == "title" or seen.screen in _BEFORE_PLAY:
+            return seen
+        if seen.scene != "overworld" and (self._privileged or self._map_shows(seen, tiles)):
+            seen = self._with_position(seen, wram)
+        return self._with_records(seen, wram) if self._privileged and seen.map_id is not None else seen
+
+    def _overworld(self, wram: bytes, tiles: bytes) -> Observation | None:
+        at = self._at
+        game_map = field.loaded_map(wram, at, self._facts)
+        # The game ignores every button while it fades a map in, and otherwise only while a script moves someone.
+        fading = wram[at.joy_ignore] == _ALL_BUTTONS and not wram[at.status_flags_5] & _SCRIPTED_MOVEMENT
+        if not game_map or fading or wram[at.is_in_battle] or wram[at.cur_opponent]:
+            return None
+        player = field.read_player(wram, at)
+        ground = self._facts.tilesets[game_map.tileset].walkable
+        return Observation(
+            "overworld",
+            game=self._facts.game,
+            map_id=game_map.id,
+            map=game_map.name,
+            player=player,
+            dark=wram[at.map_pal_offset] != 0,
+            text=_NO_TEXT,
+            # In mid-step the tile map already holds the next square's view.
+            walkable=None if player.stride else field.read_walkable(tiles, ground),
+            npcs=field.read_npcs(wram, player.stride),
+        )
+
+    @staticmethod
+    def _map_shows(seen: Observation, tiles: bytes) -> bool:
+        """Other screens have pictures too, but none in the top left corner or down the left edge."""
+        edge = tiles[: 12 * COLUMNS : COLUMNS]
+        scenery = len(tiles) - len(tiles.translate(None, _SCENERY_CODES))
+        return seen.scene != "battle" and scenery >= _LEAST_SCENERY_TILES and min(edge) < FIRST_GLYPH_CODE
+
+    def _with_position(self, seen: Observation, wram: bytes) -> Observation:
+        game_map = field.loaded_map(wram, self._at, self._facts)
+        if not game_map:
+            return seen
+        return replace(seen, map_id=game_map.id, map=game_map.name, player=field.read_player(wram, self._at))
+
+    def _with_records(self, seen: Observation, wram: bytes) -> Observation:
+        at, facts = self._at, self._facts
+        party = records.read_party(wram, at, facts)
+        if party and seen.party and len(party) == len(seen.party):
+            party = tuple(replace(member, able=shown.able) for member, shown in zip(party, seen.party, strict=True))
+        return replace(
+            seen,
+            battle=self._battle(seen.battle or Battle(), wram) if seen.scene == "battle" else None,
+            party=party,
+            bag=records.read_bag(wram, at, facts),
+            money=records.read_money(wram, at),
+            badges=records.read_badges(wram, at, facts),
+        )
+
+    def _battle(self, shown: Battle, wram: bytes) -> Battle:
+        """The panels as drawn, which lag behind the records, with the rest of each record added."""
+        at, facts = self._at, self._facts
+        enemy, player = shown.enemy, shown.player
+        if enemy and (record := records.read_battler(wram, at.enemy_mon, at, facts)) and record.name == enemy.name:
+            enemy = replace(enemy, level=record.level)
+        if player and (record := records.read_battler(wram, at.battle_mon, at, facts)) and record.name == player.name:
+            player = _with_record(player, record, disabled_slot=(wram[at.player_disabled_move] >> 4) - 1)
+        kind = _BATTLE_KINDS.get(wram[at.is_in_battle], shown.kind)
+        return Battle(enemy, player, "safari" if wram[at.battle_type] == _SAFARI_BATTLE else kind)
+
+
+def _with_record(panel: Pokemon, record: Pokemon, disabled_slot: int) -> Pokemon:
+    moves = tuple(replace(move, disabled=slot == disabled_slot) for slot, move in enumerate(record.moves))
+    return replace(panel, species=record.species, level=record.level, moves=moves, stats=record.stats)

@@ -1,0 +1,73 @@
+"""The game's records of Pokémon, bag, money and badges: what RAM holds whether or not the screen shows it."""
+
+import struct
+from functools import lru_cache
+
+from gen1.facts import GameFacts
+from gen1.observation import Item, Move, Pokemon, Stats, Status
+from gen1.ram.addresses import Addresses
+from gen1.symbols import decode_name
+
+PARTY_SIZE, BAG_SIZE = 6, 20
+
+# species, HP, status, moves, then PP and level in either order, then maximum HP and the four stats
+_PARTY_MON = struct.Struct(">BHxB3x4s17x4sB5H")
+_BATTLE_MON = struct.Struct(">BHxB3x4s2xB5H4s")
+_SLEEP_TURNS = 0b111
+_AILMENTS: dict[int, Status] = {0x08: "PSN", 0x10: "BRN", 0x20: "FRZ", 0x40: "PAR", _SLEEP_TURNS: "SLP"}
+_PP_BITS, _MOST_PP_PER_UP = 6, 7
+
+
+@lru_cache(maxsize=64)
+def _pokemon(record: bytes, nickname: bytes, facts: GameFacts) -> Pokemon | None:
+    if len(record) == _PARTY_MON.size:
+        index, hp, ailments, move_ids, pps, level, max_hp, *stats = _PARTY_MON.unpack(record)
+    else:
+        index, hp, ailments, move_ids, level, max_hp, *stats, pps = _BATTLE_MON.unpack(record)
+    if not (species := facts.species.get(index)) or not max_hp:
+        return None
+    moves = []
+    for move_id, pp in zip(move_ids, pps, strict=True):
+        if move := facts.moves.get(move_id):
+            ups, left = divmod(pp, 1 << _PP_BITS)
+            moves.append(Move(move.name, left, move.pp + ups * min(move.pp // 5, _MOST_PP_PER_UP), move.type))
+    status = next((name for bits, name in _AILMENTS.items() if ailments & bits), None) if hp else "FNT"
+    name = decode_name(nickname, facts.language)
+    return Pokemon(name, species.name, level, hp, max_hp, status=status, moves=tuple(moves), stats=Stats(*stats))
+
+
+def read_party(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Pokemon, ...] | None:
+    """None while a member is half written, as when one is being named."""
+    party = []
+    for slot in range(min(wram[at.party_count], PARTY_SIZE)):
+        record, name = at.party_mons + slot * _PARTY_MON.size, at.party_mon_nicks + slot * at.name_bytes
+        member = _pokemon(wram[record : record + _PARTY_MON.size], wram[name : name + at.name_bytes], facts)
+        if not member:
+            return None
+        party.append(member)
+    return tuple(party)
+
+
+def read_battler(wram: bytes, start: int, at: Addresses, facts: GameFacts) -> Pokemon | None:
+    """One side of a battle. Its name is stored just before it."""
+    return _pokemon(wram[start : start + _BATTLE_MON.size], wram[start - 11 : start - 11 + at.name_bytes], facts)
+
+
+def read_bag(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Item, ...]:
+    first = at.num_bag_items + 1
+    return _items(wram[first : first + 2 * min(wram[at.num_bag_items], BAG_SIZE)], facts)
+
+
+@lru_cache(maxsize=8)
+def _items(pairs: bytes, facts: GameFacts) -> tuple[Item, ...]:
+    known = ((facts.items.get(item_id), count) for item_id, count in zip(pairs[::2], pairs[1::2], strict=True))
+    return tuple(Item(item.name, None if item.key_item else count) for item, count in known if item)
+
+
+def read_money(wram: bytes, at: Addresses) -> int | None:
+    digits = wram[at.player_money : at.player_money + 3].hex()  # binary-coded decimal
+    return int(digits) if digits.isdecimal() else None
+
+
+def read_badges(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[str, ...]:
+    return tuple(name for bit, name in enumerate(facts.badges) if wram[at.obtained_badges] >> bit & 1)

@@ -1,0 +1,71 @@
+"""The game's tile map as a grid of symbols.
+
+Codes 0x60 to 0x7F mean different things on different screens, and work RAM does not say which graphics are loaded.
+The frame that each screen draws does.
+"""
+
+import re
+from functools import cache
+
+from gen1 import symbols
+from gen1.symbols import BLANK, COLUMNS, PICTURE, Grid, Language
+
+FIRST_GLYPH_CODE = 0x60
+BLANK_CODE = 0x7F
+
+_TEXT = ("font", "font_extra")
+_BARS = (*_TEXT, "font_battle_extra")
+_SHEETS = {
+    "text": _TEXT,
+    "party": _BARS,
+    "battle": (*_BARS, "battle_hud_1", "battle_hud_2", "battle_hud_3"),
+    "summary": (*_BARS, "battle_hud_1", "P"),
+    "naming": (*_BARS, "ED"),
+    "dex": (*_BARS, "pokedex"),
+    "town_map": (*_TEXT, "up_arrow"),
+    "trainer_card": ("font", "badges"),
+}
+_REDRAWN: dict[str, dict[int, str]] = {
+    "battle": {0x60: PICTURE, 0x61: PICTURE},  # the last tiles of the player's Pokémon
+    "summary": {0x76: symbols.HUD_LINE, 0x77: symbols.HUD_RIGHT_CORNER, 0x78: symbols.HUD_SIDE},
+    "dex": {0x72: PICTURE},  # the ball beside a species that is owned
+    "town_map": dict.fromkeys(range(0x60, 0x70), PICTURE),
+    "trainer_card": {BLANK_CODE: BLANK} | dict.fromkeys(range(0xD6, 0xE0), PICTURE),
+}
+_JAPANESE_CARD_PICTURES = dict.fromkeys((*range(0xE8, 0xF0), 0xF4, 0xF5), PICTURE)
+_LEVEL_IN_LIST = re.compile(r"ぃ(?=\d)")  # a PC's list of Pokémon loads the level sign over this letter
+
+
+@cache
+def _table(language: Language, screen: str) -> str:
+    codes = symbols.character_map(language, *_SHEETS[screen]) | _REDRAWN.get(screen, {})
+    if (language, screen) == ("ja", "trainer_card"):
+        codes = symbols.character_map(language, *_SHEETS[screen]) | {BLANK_CODE: BLANK} | _JAPANESE_CARD_PICTURES
+    return "".join(codes.get(code, PICTURE) for code in range(256))
+
+
+def _screen(tiles: bytes) -> str:
+    def at(column: int, row: int) -> int:
+        return tiles[row * COLUMNS + column]
+
+    if at(19, 1) == 0x78:
+        return "trainer_card" if at(0, 0) == 0x79 else "summary"
+    if (at(0, 0) == 0x63 and at(1, 0) == 0x64) or any(at(x, 0) == 0x71 and at(x, 1) in (0x70, 0x71) for x in (11, 14)):
+        return "dex"
+    if all(0x60 <= code < 0x70 for code in tiles[-COLUMNS:]):
+        return "town_map"
+    if at(0, 4) == 0x79 and b"\x77" in tiles[3 * COLUMNS : 4 * COLUMNS]:
+        return "naming"
+    if at(1, 2) == 0x73 or at(1, 3) == 0x74 or at(18, 11) == 0x77 or at(9, 11) == 0x6F or at(7, 11) == 0x61:
+        return "battle"
+    return "party" if b"\x71\x62" in tiles or 0x6E in tiles[: 2 * COLUMNS] else "text"
+
+
+def read_grid(tiles: bytes, language: Language) -> Grid:
+    cells = _LEVEL_IN_LIST.sub(symbols.LEVEL, tiles.decode("latin-1").translate(_table(language, _screen(tiles))))
+    return tuple(cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS))
+
+
+def is_title(tiles: bytes) -> bool:
+    """The logo is drawn from the font's codes, in order."""
+    return tiles[COLUMNS + 2 : COLUMNS + 18] == bytes(range(0x80, 0x90))

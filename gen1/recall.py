@@ -1,0 +1,195 @@
+"""What the screen showed earlier: party, bag, money and badges as last seen, and how the battle began."""
+
+from dataclasses import fields, replace
+from typing import Literal
+
+from gen1.facts import GameFacts
+from gen1.holdings import Holdings
+from gen1.messages import Transcript
+from gen1.observation import Ages, Battle, Item, Move, Observation, Pokemon
+from gen1.tidings import apply_message
+from hal.interface import FRAMES_PER_SECOND
+
+_UNREADABLE_SCENES = ("transition", "unknown", "no_signal")
+_BEFORE_PLAY = ("main_menu", "continue", "name_choice")
+_LIST_ROWS = 4
+
+
+class Recall:
+    """Fills in what an observation lacks. One that has it all, from RAM, only gains the battle's scene."""
+
+    def __init__(self, facts: GameFacts) -> None:
+        self._facts = facts
+        self._held = Holdings()
+        self._transcript = Transcript()
+        self._in_battle = False
+        self._kind: Literal["wild", "trainer", "safari"] | None = None
+        self._pointed_slot: int | None = None  # where the party list's cursor last stood
+        self._fighting_slot: int | None = None
+        self._last: tuple[Observation, int, Observation] | None = None
+
+    def feed(self, observation: Observation, frame: int) -> Observation:
+        if observation.bag is not None:
+            return self._with_battle_scene(observation)
+        self._held.now = frame
+        for message in self._transcript.feed(observation, frame):
+            apply_message(message, self._held, self._facts, self._fighting_slot if self._in_battle else None)
+        second = int(frame / FRAMES_PER_SECOND)
+        if self._last and self._last[0] is observation and self._last[1] == second:
+            return self._last[2]
+        seen = self._with_battle_scene(observation)
+        if seen.scene == "title" or seen.screen in _BEFORE_PLAY:
+            self._held = Holdings()
+            return seen
+        if seen.scene not in _UNREADABLE_SCENES:
+            self._take_in(seen)
+        self._last = observation, second, self._filled(seen)
+        return self._last[2]
+
+    def learn_bag(self, items: tuple[Item, ...]) -> None:
+        """The whole bag, from someone who scrolled it end to end. One picture cannot tell where the list begins."""
+        self._held.set_bag(items)
+        self._last = None
+
+    def _with_battle_scene(self, seen: Observation) -> Observation:
+        """The party list and other screens with no panel belong to the battle until the map is back."""
+        if seen.scene == "battle":
+            self._in_battle = True
+        elif seen.scene in ("overworld", "title") or seen.screen in ("start_menu", *_BEFORE_PLAY) or _over_map(seen):
+            self._in_battle, self._kind, self._fighting_slot = False, None, None
+        elif self._in_battle and seen.scene in ("menu", "dialogue"):
+            return replace(seen, scene="battle")
+        return seen
+
+    def _take_in(self, seen: Observation) -> None:
+        held = self._held
+        if seen.money is not None:
+            held.set_money(seen.money)
+        if seen.badges is not None:
+            held.set_badges(seen.badges)
+        # Without its cursor the list may be half drawn.
+        if seen.party and (seen.menu or len(seen.party) == len(held.party or ())):
+            held.set_party(_merged_party(held.party or (), seen.party))
+        if seen.screen == "party" and seen.menu:
+            self._pointed_slot = seen.menu.cursor
+        if seen.screen in ("bag", "shop_sell") and seen.menu and len(seen.items) >= len(seen.menu.options) - 1:
+            self._take_in_bag(seen.items, at_end=len(seen.items) < len(seen.menu.options))
+        if seen.screen in ("summary", "summary_moves"):
+            self._take_in_summary(seen.pokemon[0])
+        if seen.screen == "level_up":
+            held.update_member(held.grown_slot, stats=seen.pokemon[0].stats)
+        if seen.screen == "pc_pokemon":
+            held.party = None  # members come and go here
+        if seen.scene == "battle":
+            self._take_in_battle(seen)
+
+    def _take_in_bag(self, view: tuple[Item, ...], at_end: bool) -> None:
+        """The cursor stops on the third row, so a list that has scrolled shows at least two items."""
+        bag = self._held.bag
+        if at_end and len(view) < _LIST_ROWS - 2:
+            self._held.set_bag(view)
+        elif bag is not None:
+            names = [item.name for item in bag]
+            places = [names.index(item.name) for item in view if item.name in names]
+            first = min(places, default=len(bag))
+            after = () if at_end else bag[max(places, default=len(bag)) + 1 :]
+            if len(set(names)) == len(names):
+                self._held.bag = bag[:first] + view + after
+
+    def _take_in_summary(self, page: Pokemon) -> None:
+        party, slot = self._held.party, self._pointed_slot
+        if not party or slot is None or slot >= len(party):
+            return
+        member = party[slot]
+        if (page.name, page.level) == (member.name, member.level):
+            self._held.update_member(slot, species=page.species, stats=page.stats or member.stats)
+        elif page.moves and page.species == member.species:
+            self._held.update_member(slot, moves=page.moves)
+
+    def _take_in_battle(self, seen: Observation) -> None:
+        battle = seen.battle or Battle()
+        if battle.kind == "safari" or (battle.kind and not self._kind and seen.dialogue):
+            self._kind = battle.kind
+        elif not self._kind and (battle.enemy and battle.enemy.hp_fraction is not None):
+            self._kind = "wild"  # a trainer's row of balls would have come first
+        panel = battle.player
+        if not panel or panel.hp is None or not self._held.party:
+            return
+        self._fighting_slot = self._slot_of(panel, self._held.party)
+        if self._fighting_slot is not None:
+            member = self._held.party[self._fighting_slot]
+            self._held.update_member(
+                self._fighting_slot,
+                level=panel.level or member.level,
+                hp=panel.hp,
+                max_hp=panel.max_hp,
+                status=panel.status if panel.hp else "FNT",
+                moves=_merged_moves(member.moves, panel.moves, self._facts),
+            )
+
+    def _slot_of(self, panel: Pokemon, party: tuple[Pokemon, ...]) -> int | None:
+        """Which member a panel shows. Of several with one name: the one just chosen, the one already out, the first."""
+        named = [slot for slot, member in enumerate(party) if member.name == panel.name]
+        alike = [slot for slot in named if party[slot].max_hp == panel.max_hp] or named
+        if self._fighting_slot is None:
+            return next((slot for slot in alike if party[slot].hp), alike[0] if alike else None)
+        if self._pointed_slot in alike and party[self._pointed_slot].hp == panel.hp != party[self._fighting_slot].hp:
+            return self._pointed_slot
+        return self._fighting_slot if self._fighting_slot in alike else next(iter(alike), None)
+
+    def _filled(self, seen: Observation) -> Observation:
+        held = self._held
+        party = held.party
+        if party and seen.party and len(party) == len(seen.party):
+            party = tuple(replace(member, able=shown.able) for member, shown in zip(party, seen.party, strict=True))
+        ages = Ages(**{field.name: held.age_s(field.name) for field in fields(Ages)})
+        return replace(
+            seen,
+            battle=self._filled_battle(seen.battle or Battle()) if seen.scene == "battle" else None,
+            party=party,
+            bag=held.bag,
+            money=held.money,
+            badges=held.badges,
+            age_s=None if ages == Ages() else ages,
+        )
+
+    def _filled_battle(self, battle: Battle) -> Battle:
+        panel, party, slot = battle.player, self._held.party, self._fighting_slot
+        if panel and party and slot is not None and slot < len(party) and party[slot].name == panel.name:
+            member = party[slot]
+            disabled = {move.name for move in panel.moves if move.disabled}
+            moves = tuple(replace(move, disabled=move.name in disabled) for move in member.moves)
+            panel = replace(panel, species=member.species, level=member.level, moves=moves, stats=member.stats)
+        elif panel and panel.name in self._facts.species_named:
+            panel = replace(panel, species=panel.name)
+        return Battle(battle.enemy, panel, self._kind or battle.kind)
+
+
+def _over_map(seen: Observation) -> bool:
+    return seen.scene == "dialogue" and seen.screen is None and (seen.map_id is not None or bool(seen.places))
+
+
+def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...]) -> tuple[Pokemon, ...]:
+    """The list as shown, in which each member keeps what its summary or battles told, also after a reordering."""
+    unclaimed = list(known)
+    merged = []
+    for member in shown:
+        named = [old for old in unclaimed if old.name == member.name]
+        old = max(named, key=lambda old: (old.level == member.level, old.max_hp == member.max_hp), default=None)
+        if not old:
+            merged.append(replace(member, able=None))
+            continue
+        unclaimed.remove(old)
+        kept = replace(old, level=member.level, stats=old.stats if old.level == member.level else None)
+        if member.hp is not None:
+            kept = replace(kept, hp=member.hp, max_hp=member.max_hp, status=member.status)
+        merged.append(kept)
+    return tuple(merged)
+
+
+def _merged_moves(known: tuple[Move, ...], shown: tuple[Move, ...], facts: GameFacts) -> tuple[Move, ...]:
+    """The battle's move list shows every name, but the PP of only one."""
+    earlier = {move.name: move for move in known}
+    typed = (replace(move, type=facts.move_named[move.name].type) for move in shown if move.name in facts.move_named)
+    merged = (move if move.pp is not None else earlier.get(move.name, move) for move in typed)
+    return tuple(replace(move, disabled=False) for move in merged) or known

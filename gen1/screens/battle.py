@@ -1,0 +1,84 @@
+"""The battle screen: the two status panels, and the move list's type and PP."""
+
+import re
+from dataclasses import replace
+
+from gen1 import symbols
+from gen1.observation import Battle, Menu, Move, Pokemon
+from gen1.screens.layout import Span
+from gen1.screens.page import Page
+from gen1.symbols import BAR_LABEL, BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, HUD_SIDE, LEVEL
+
+_ENEMY_BAR, _PLAYER_BAR, _PLAYER_HP = Span(2, 3, 10), Span(9, 11, 18), Span(10, 11, 18)
+_HEADING = re.compile(rf" *(?P<name>.+?)(?: *{LEVEL}(?P<level>\d+)| *(?P<top>100)| +(?P<status>[^ ]+)) *")
+_PICTURE_CELLS = frozenset(
+    (top + row, left + column) for top, left in ((0, 12), (5, 1)) for row in range(7) for column in range(7)
+)
+
+
+def _has_enemy_frame(page: Page) -> bool:
+    return page.rows[3][1:3] == HUD_LEFT_CORNER + HUD_LINE or page.rows[2][1:4] == HUD_SIDE + BAR_LABEL + BAR_START
+
+
+def _has_player_frame(page: Page) -> bool:
+    return page.rows[11][17:19] == HUD_LINE + HUD_RIGHT_CORNER or page.rows[11][9:11] == symbols.HUD_LEFT_TIP + HUD_LINE
+
+
+def is_battle(page: Page) -> bool:
+    """Either panel shows, or between them a Pokémon or trainer stands alone in its corner."""
+    if _has_enemy_frame(page) or _has_player_frame(page) or page.bar(_PLAYER_BAR) is not None:
+        return True
+    if not page.box_at(0, 12) or page.rows[0][:12].strip():
+        return False
+    drawn = page.drawn_cells()
+    return bool(drawn) and drawn <= _PICTURE_CELLS
+
+
+def read_battle(page: Page) -> Battle:
+    if _has_enemy_frame(page) and _is_ball_row(page):
+        return Battle(kind="trainer")
+    enemy = _panel(page, page.layout.enemy_heading, _ENEMY_BAR) if _has_enemy_frame(page) else None
+    if enemy and enemy.name in page.facts.species_named:
+        enemy = replace(enemy, species=enemy.name)
+    player = _panel(page, page.layout.player_heading, _PLAYER_BAR)
+    if player:
+        hp, max_hp = page.ratio(_PLAYER_HP)
+        player = replace(player, hp=hp, max_hp=max_hp)
+    return Battle(enemy, player)
+
+
+def _is_ball_row(page: Page) -> bool:
+    """A trainer's party is shown as balls, in the frame where a name and an HP bar will be."""
+    nameless = all(page.words(span) == "" for span in page.layout.enemy_heading)
+    return nameless and page.rows[2][2] == BLANK and BAR_START not in page.rows[2]
+
+
+def _panel(page: Page, heading: tuple[Span, ...], bar: Span) -> Pokemon | None:
+    fraction = page.bar(bar)
+    whole = all(page.words(span) is not None for span in heading)
+    found = _HEADING.fullmatch(BLANK.join(map(page.cells, heading))) if whole else None
+    status = page.layout.statuses.get(found["status"]) if found else None
+    if not found or (found["status"] and not status):
+        return None if fraction is None else Pokemon(hp_fraction=fraction)
+    level = found["level"] or found["top"]
+    name = symbols.spell(found["name"]).strip()
+    return Pokemon(name, level=int(level) if level else None, hp_fraction=fraction, status=status)
+
+
+def read_moves(page: Page, menu: Menu) -> tuple[Move, ...]:
+    """The move list. Only the one under the cursor shows its type and PP."""
+    layout = page.layout
+    pp, max_pp = page.ratio(layout.move_pp)
+    disabled = bool(page.words(layout.move_disabled))
+    shown_type = read_type(page, layout.move_type)
+    known = page.facts.move_named.get(menu.selected or "")
+    # The box is redrawn after the cursor has moved, so for a moment it still describes another move.
+    if known and not disabled and shown_type != known.type:
+        return tuple(map(Move, menu.options))
+    selected = Move(menu.selected or "", pp, max_pp, None if disabled else shown_type, disabled)
+    return tuple(selected if index == menu.cursor else Move(name) for index, name in enumerate(menu.options))
+
+
+def read_type(page: Page, span: Span) -> str | None:
+    label = page.words(span)
+    return next((name for name, shown in page.facts.type_labels.items() if shown == label), None)

@@ -1,0 +1,149 @@
+"""Menus in boxes: which one has the cursor, what it offers, and which screen that makes it."""
+
+import re
+from dataclasses import replace
+from typing import Literal
+
+from gen1 import symbols
+from gen1.observation import Item, Menu, Observation, Pokemon, Quantity
+from gen1.screens.layout import Span
+from gen1.screens.page import TEXT_BOX_TOP, Box, Page
+from gen1.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE
+
+Backdrop = Literal["map", "battle", "party"]
+
+_LIST_LEFT = 4
+_QUANTITY_TOP, _QUANTITY_LEFT, _PRICED_QUANTITY_LEFT = 9, 15, 7
+_SHOP_BOTTOM = 6
+_EMPTY_MOVE_SLOTS = ("-", "ー")
+_BATTLE_QUESTIONS = {(0, 7): "switch_offer", (13, 9): "use_next"}
+_SCROLLING = ("bag", "shop_buy", "shop_sell", "pc_items", "pc_pokemon", "lift", "list")
+
+# English puts an entry's count, price or level on the row below its label, and Japanese on the same row.
+_ENTRY = re.compile(
+    rf"(?P<label>.*?)(?: +× *(?P<count>\d+)| +¥(?P<price>\d+)| +(?P<yen>\d+)円| *{LEVEL}(?P<level>\d+)"
+    r"| {2,}(?P<bare>\d+))?[ ▼]*"
+)
+_UP_TO_EDGE = re.compile(f"[^{BOX}]*")
+
+
+def find_cursor(page: Page) -> tuple[int, int, Box] | None:
+    """The boxed cursor in front. Some menus leave theirs drawn under a question, which is always the smaller box."""
+    boxed = [(row, column, box) for row, column in page.find(CURSOR) if (box := page.box_around(row, column))]
+    return min(boxed, key=lambda found: found[2].right - found[2].left, default=None)
+
+
+def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation | None:
+    """`seen` with the boxed menu that has the cursor, if there is one."""
+    if not (cursor := find_cursor(page)):
+        return None
+    row, column, box = cursor
+    screen = page.layout.boxes.get(box[:3], "choice")
+    if screen == "item_pc" and box.bottom < 9 and box.right < 15:
+        screen = "blackboard"
+    if column in page.layout.cursor_columns.get(screen, ()):
+        return replace(seen, screen=screen, menu=_table(page, row, column, box, page.layout.cursor_columns[screen]))
+    entries = _entries(page, row, column, box)
+    labels = tuple(_label(entry) for entry in entries.values())
+    screen = _refine(page, screen, box, entries, backdrop)
+    index = list(entries).index(row)
+    menu = Menu(labels, labels[index], index, scrolls=screen in _SCROLLING)
+    return replace(seen, screen=screen, menu=menu, **_listed(page, screen, list(entries.values())))  # type: ignore[arg-type]
+
+
+def _table(page: Page, row: int, column: int, box: Box, columns: tuple[int, ...]) -> Menu:
+    ends = (*columns[1:], box.right)
+    rows = range(box.top + 2, box.bottom, 2)
+    places = {(r, c): page.cells(Span(r, c + 1, end)) for r in rows for c, end in zip(columns, ends, strict=True)}
+    labels = tuple(symbols.spell(cells).strip() for cells in places.values())
+    index = list(places).index((row, column)) if (row, column) in places else None
+    return Menu(labels, None if index is None else labels[index], index, columns=len(columns))
+
+
+def _entries(page: Page, cursor_row: int, column: int, box: Box) -> dict[int, re.Match[str]]:
+    """Each option of a one-column menu, by its row."""
+    lines = {
+        row: found[0]
+        for row in range(box.top + 1, box.bottom)
+        if page.rows[row][column] in (BLANK, CURSOR, IDLE_CURSOR)
+        and (found := _UP_TO_EDGE.match(page.cells(Span(row, column + 1, box.right))))
+    }
+    starts = [
+        row
+        for row, line in lines.items()
+        if row == cursor_row or (line[:1] not in BLANK + MARKS + DECORATION and line.strip() not in _EMPTY_MOVE_SLOTS)
+    ]
+    below = {row: "" if row + 1 in starts else lines.get(row + 1, "").strip(MARKS) for row in starts}
+    return {row: entry for row in starts if (entry := _ENTRY.fullmatch(lines.get(row, "") + below[row]))}
+
+
+def _label(entry: re.Match[str]) -> str:
+    return " ".join(symbols.spell(entry["label"]).split())
+
+
+def _refine(page: Page, screen: str, box: Box, entries: dict[int, re.Match[str]], backdrop: Backdrop) -> str:
+    """Tell apart the screens whose boxes lie in the same place."""
+    labels = [_label(entry) for entry in entries.values()]
+    if len(labels) == 2 and page.layout.yes in labels:
+        return _BATTLE_QUESTIONS.get(box[:2], "yes_no") if backdrop == "battle" else "yes_no"
+    if screen == "list":
+        return _list_screen(page, list(entries.values()), backdrop)
+    if screen in ("main_menu", "item_pc") and labels[0].endswith(page.layout.pc):
+        return "pc"
+    if screen == "shop" and box.bottom > _SHOP_BOTTOM:
+        return "name_choice"
+    if screen == "moves" and page.words(page.layout.move_pp) == "" and page.facts.language == "ja":
+        return "mimic"
+    if backdrop == "party" and screen != "forget_move":
+        return "party_action"
+    return screen
+
+
+def _list_screen(page: Page, entries: list[re.Match[str]], backdrop: Backdrop) -> str:
+    if backdrop == "battle" or page.box_at(page.layout.start_menu_left, 0):
+        return "bag"
+    if re.fullmatch(page.layout.floor, _label(entries[0])):
+        return "lift"
+    behind = page.box_at(0, 0)
+    match page.layout.boxes.get(behind[:3]) if behind else None:
+        case "shop":
+            return "shop_buy" if page.rows[1][1] == IDLE_CURSOR else "shop_sell"
+        case "item_pc":
+            return "pc_items"
+        case "pokemon_pc":
+            return "pc_pokemon"
+    return "list"
+
+
+def _listed(page: Page, screen: str, entries: list[re.Match[str]]) -> dict[str, tuple[Item | Pokemon, ...]]:
+    if screen == "pc_pokemon":
+        levels = [(_label(entry), entry["level"] or entry["bare"]) for entry in entries]
+        return {"pokemon": tuple(Pokemon(name, level=int(level)) for name, level in levels if level)}
+    items = []
+    for entry in entries:
+        label, count, price = _label(entry), entry["count"], entry["price"] or entry["yen"] or entry["bare"]
+        if count or price or (screen in _SCROLLING and screen != "lift" and label in page.facts.item_named):
+            items.append(Item(label, int(count) if count else None, int(price) if price else None))
+    return {"items": tuple(items)}
+
+
+def read_quantity(page: Page, seen: Observation) -> Quantity | None:
+    """The box that asks how many, while it is still asking: it stays drawn under the speech that follows."""
+    for left in (_QUANTITY_LEFT, _PRICED_QUANTITY_LEFT):
+        row = _QUANTITY_TOP + 1
+        count = page.number(Span(row, left + 2, left + 4))
+        if count is None or page.rows[row][left + 1] != "×" or not page.box_at(left, _QUANTITY_TOP):
+            continue
+        nothing_said_since = page.rows[TEXT_BOX_TOP][_LIST_LEFT] == symbols.BOTTOM_LEFT
+        lines = seen.dialogue_lines
+        asked_by_pc = left == _QUANTITY_LEFT and len(lines) == 2 and lines[0].endswith("?") and not lines[1]
+        if nothing_said_since or asked_by_pc:
+            return Quantity(count, page.money(Span(row, left + 4, 19)))
+    return None
+
+
+def read_money(page: Page) -> int | None:
+    if not page.box_at(11, 0):
+        return None
+    amounts = (page.money(Span(row, 12, 19)) for row in (1, 2, 3) if PICTURE not in page.rows[row][11:])
+    return next((amount for amount in amounts if amount is not None), None)

@@ -1,0 +1,113 @@
+"""A grid made ready for reading: words, numbers, bars and boxes by their place."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gen1 import symbols
+from gen1.facts import GameFacts
+from gen1.screens.layout import LAYOUTS, Span
+from gen1.symbols import BLANK, BOX, COLUMNS, PICTURE, ROWS, Grid
+
+BAR_PIXELS = 48
+TEXT_BOX_TOP = 12
+
+_COVERED = re.compile(f"[{PICTURE}{BOX}]")
+_MARK = re.compile(f"[{symbols.MARKS}]")
+_RATIO = re.compile(r"(\d+)/ *(\d+)")
+_LEVEL = re.compile(rf"{symbols.LEVEL}(\d+) *|(100) *")  # three digits push the sign out
+MONEY = re.compile(r"¥(\d+)|(\d+)円")
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int  # where its left side ends, which is early if a later box lies over it
+
+
+def _join_marks(grid: Grid) -> Grid:
+    rows = [list(row) for row in grid]
+    for row in range(ROWS - 1):
+        for mark in _MARK.finditer(grid[row]):
+            if joined := symbols.voice(grid[row + 1][mark.start()], mark[0]):
+                rows[row][mark.start()], rows[row + 1][mark.start()] = BLANK, joined
+    return tuple(map("".join, rows))
+
+
+class Page:
+    """Each reader gives None for a field that a box or a sprite partly covers."""
+
+    def __init__(self, grid: Grid, facts: GameFacts) -> None:
+        self.facts = facts
+        self.layout = LAYOUTS[facts.language]
+        self.rows = _join_marks(grid) if facts.language == "ja" else grid
+
+    def cells(self, span: Span) -> str:
+        return self.rows[span.row][span.first : span.end]
+
+    def words(self, span: Span) -> str | None:
+        cells = self.cells(span)
+        return None if _COVERED.search(cells) else symbols.spell(cells).strip()
+
+    def number(self, span: Span) -> int | None:
+        words = self.words(span)
+        return int(words) if words and words.isdecimal() else None
+
+    def ratio(self, span: Span) -> tuple[int, int] | tuple[None, None]:
+        found = _RATIO.fullmatch(self.words(span) or "")
+        return (int(found[1]), int(found[2])) if found else (None, None)
+
+    def level(self, span: Span) -> int | None:
+        found = _LEVEL.fullmatch(self.cells(span))
+        return int(found[1] or found[2]) if found else None
+
+    def money(self, span: Span) -> int | None:
+        found = MONEY.search(self.words(span) or "")
+        return int(found[1] or found[2]) if found else None
+
+    def bar(self, span: Span) -> float | None:
+        """How full the HP bar is whose opening piece is the span's first cell."""
+        start, *cells = self.cells(span)
+        pixels = [symbols.BAR_CELLS.find(cell) for cell in cells]
+        return round(sum(pixels) / BAR_PIXELS, 3) if start == symbols.BAR_START and min(pixels) >= 0 else None
+
+    def find(self, symbol: str) -> Iterator[tuple[int, int]]:
+        """The row and column of each."""
+        for row, cells in enumerate(self.rows):
+            column = cells.find(symbol)
+            while column >= 0:
+                yield row, column
+                column = cells.find(symbol, column + 1)
+
+    def box_at(self, left: int, top: int) -> Box | None:
+        """The box with this top left corner."""
+        corner = symbols.TOP_LEFT + symbols.HORIZONTAL
+        if top == ROWS - 1 or self.rows[top][left : left + 2] != corner or self.rows[top + 1][left] not in BOX:
+            return None
+        return self._box_from(left, top, top + 1)
+
+    def box_around(self, row: int, column: int) -> Box | None:
+        left = self.rows[row].rfind(symbols.VERTICAL, 0, column)
+        if left < 0 or PICTURE in self.rows[row][left:column]:
+            return None
+        top = row
+        while top > 0 and self.rows[top][left] == symbols.VERTICAL:
+            top -= 1
+        return self._box_from(left, top, row)
+
+    def _box_from(self, left: int, top: int, inner_row: int) -> Box:
+        right = self.rows[top + 1].find(symbols.VERTICAL, left + 1)
+        bottom = inner_row
+        while bottom < ROWS - 1 and self.rows[bottom][left] == symbols.VERTICAL:
+            bottom += 1
+        return Box(left, top, right if right > 0 else COLUMNS - 1, bottom)
+
+    def drawn_cells(self) -> set[tuple[int, int]]:
+        """The row and column of all that is not white above the text box."""
+        return {
+            (row, column)
+            for row, cells in enumerate(self.rows[:TEXT_BOX_TOP])
+            for column, cell in enumerate(cells)
+            if cell != BLANK
+        }

@@ -1,0 +1,107 @@
+"""Decide which screen a grid shows, and gather what its parts say."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from gen1 import symbols
+from gen1.facts import GameFacts
+from gen1.observation import Battle, Observation, Pokemon
+from gen1.screens import battle, menus, party, whole
+from gen1.screens.layout import Span
+from gen1.screens.page import TEXT_BOX_TOP, Page
+from gen1.symbols import BOX, COLUMNS, ROWS, Grid
+
+_WHOLE_SCREENS = (
+    party.read_summary,
+    whole.read_trainer_card,
+    whole.read_keyboard,
+    whole.read_options,
+    whole.read_dex_entry,
+    whole.read_dex_list,
+    whole.read_town_map,
+)
+_FRAMED = re.compile(f"[{BOX}].*[{BOX}]")
+_EVOLUTION_CELLS = frozenset((row, column) for row in range(2, 9) for column in range(7, 14))
+_NOT_SPEECH = BOX + symbols.PICTURE + symbols.CURSOR + symbols.IDLE_CURSOR
+_LINE_ROWS, _SCROLLING_LINE_ROWS = (14, 16), (13, 15)
+
+
+@lru_cache(maxsize=256)
+def parse(grid: Grid, facts: GameFacts) -> Observation:
+    """What the grid shows. With no box, panel or known layout the scene is `unknown` and there is no text.
+
+    The caller knows whether that is the overworld, and adds the map and the player.
+    """
+    page = Page(grid, facts)
+    seen = next((found for read in _WHOLE_SCREENS if (found := read(page))), None)
+    rows = page.rows
+    if not seen:
+        backdrop: menus.Backdrop = "party" if party.is_party(page) else "battle" if battle.is_battle(page) else "map"
+        seen = _layered(page, backdrop)
+        if backdrop == "map":
+            rows = tuple(_without_scenery(row) if seen.scene != "unknown" else "" for row in rows)
+    return replace(seen, game=facts.game, text=tuple(symbols.spell(row).rstrip() for row in rows))
+
+
+def _without_scenery(row: str) -> str:
+    """Over the map all writing is in boxes. Outside them, a tile that looks like a letter is not one."""
+    framed = _FRAMED.search(row)
+    return symbols.BLANK * framed.start() + framed[0] if framed else ""
+
+
+def _layered(page: Page, backdrop: menus.Backdrop) -> Observation:
+    """A screen made of boxes over the map, a battle or the party list."""
+    seen = _with_dialogue(page, Observation("menu", money=menus.read_money(page)))
+    seen = _front_box(page, seen, backdrop) or seen
+    if backdrop == "battle":
+        return _in_battle(page, seen)
+    if backdrop == "party":
+        members = party.read_party(page)
+        menu = seen.menu or (party.party_menu(page, members) if members else None)
+        return replace(seen, screen=seen.screen or "party", party=members, menu=menu)
+    if card := whole.read_save_card(page):
+        seen = replace(seen, card=card, screen="continue" if seen.screen == "main_menu" else seen.screen)
+    if seen.screen:
+        return seen
+    if page.box_at(0, TEXT_BOX_TOP):
+        drawn = page.drawn_cells()
+        return replace(seen, scene="dialogue", screen="evolution" if drawn and drawn <= _EVOLUTION_CELLS else None)
+    boxed = any(page.box_at(column, row) for row, column in page.find(symbols.TOP_LEFT))
+    return seen if boxed else Observation("unknown")
+
+
+def _front_box(page: Page, seen: Observation, backdrop: menus.Backdrop) -> Observation | None:
+    if stats := party.read_level_up(page):
+        return replace(seen, screen="level_up", pokemon=(Pokemon(stats=stats),))
+    if with_menu := menus.read_menu(page, seen, backdrop):
+        return with_menu
+    if quantity := menus.read_quantity(page, seen):
+        return replace(seen, screen="quantity", quantity=quantity)
+    return None
+
+
+def _in_battle(page: Page, seen: Observation) -> Observation:
+    panels = battle.read_battle(page)
+    if seen.screen == "moves" and seen.menu:
+        panels = replace(panels, player=replace(panels.player or Pokemon(), moves=battle.read_moves(page, seen.menu)))
+    if seen.screen == "safari_menu":
+        panels = replace(panels, kind="safari")
+    return replace(seen, scene="battle", battle=None if panels == Battle() else panels)
+
+
+def _with_dialogue(page: Page, seen: Observation) -> Observation:
+    """Add the bottom text box, unless a menu covers some of its lines or is itself drawn there."""
+    if not page.box_at(0, TEXT_BOX_TOP):
+        return seen
+    inside = {row: page.cells(Span(row, 1, COLUMNS - 1)) for row in range(TEXT_BOX_TOP + 1, ROWS - 1)}
+    if any(symbol in inside[row] for row in _LINE_ROWS for symbol in _NOT_SPEECH):
+        return seen
+    written = {row: " ".join(symbols.spell(cells).split()) for row, cells in inside.items()}
+    scrolling = not any(written[row].strip(symbols.MARKS + " ") for row in _LINE_ROWS)
+    lines = tuple(
+        written[row].strip(symbols.MARKS + " ") for row in (_SCROLLING_LINE_ROWS if scrolling else _LINE_ROWS)
+    )
+    return replace(
+        seen, dialogue=" ".join(filter(None, lines)) or None, dialogue_lines=lines, prompt=symbols.MORE in inside[16]
+    )

@@ -1,0 +1,98 @@
+"""The party list, both summary pages and the level-up box."""
+
+from gen1 import symbols
+from gen1.observation import Menu, Move, Observation, Pokemon, Stats
+from gen1.screens.battle import read_type
+from gen1.screens.layout import Span
+from gen1.screens.page import TEXT_BOX_TOP, Page
+
+PARTY_SIZE, MOVE_SLOTS = 6, 4
+
+_DEX_NUMBER = Span(7, 3, 6)
+_SUMMARY_HP, _SUMMARY_STATUS = Span(4, 12, 19), Span(6, 16, 19)
+_SUMMARY_STATS, _LEVEL_UP_STATS = Span(10, 6, 9), Span(4, 16, 19)
+_EXPERIENCE, _PP = Span(4, 12, 19), Span(10, 14, 19)
+
+
+def is_party(page: Page) -> bool:
+    layout = page.layout
+    has_bar = page.cells(layout.party_bar)[0] == symbols.BAR_START
+    return page.level(layout.party_level) is not None and (has_bar or page.words(layout.party_able) in layout.able)
+
+
+def read_party(page: Page) -> tuple[Pokemon, ...] | None:
+    """Every member, or None if a box hides some or they are being redrawn."""
+    if any(symbols.TOP_LEFT in row for row in page.rows[:TEXT_BOX_TOP]):
+        return None
+    slots = [_member(page, 2 * slot) for slot in range(PARTY_SIZE)]
+    members = tuple(member for member in slots if member)
+    return members if all(slots[: len(members)]) else None
+
+
+def _member(page: Page, down: int) -> Pokemon | None:
+    layout = page.layout
+    name, level = page.words(layout.party_name.down(down)), page.level(layout.party_level.down(down))
+    if name is None or level is None:
+        return None
+    hp, max_hp = page.ratio(layout.party_hp.down(down))
+    return Pokemon(
+        name,
+        species=name if name in page.facts.species_named else None,
+        level=level,
+        hp=hp,
+        max_hp=max_hp,
+        status=layout.statuses.get(page.words(layout.party_status.down(down)) or ""),
+        able=layout.able.get(page.words(layout.party_able.down(down)) or ""),
+    )
+
+
+def party_menu(page: Page, party: tuple[Pokemon, ...]) -> Menu | None:
+    slots = [row // 2 for row, column in page.find(symbols.CURSOR) if column == 0]
+    if len(slots) != 1 or slots[0] >= len(party):
+        return None
+    names = tuple(member.name or "" for member in party)
+    return Menu(names, names[slots[0]], slots[0])
+
+
+def _stats(page: Page, first: Span) -> Stats | None:
+    values = [value for place in range(4) if (value := page.number(first.down(2 * place))) is not None]
+    return Stats(*values) if len(values) == 4 else None
+
+
+def read_level_up(page: Page) -> Stats | None:
+    return _stats(page, _LEVEL_UP_STATS) if page.box_at(9, 2) else None
+
+
+def read_summary(page: Page) -> Observation | None:
+    box = page.box_at(0, 8)
+    if not box or page.rows[7][1] != "№":
+        return None
+    dex = page.number(_DEX_NUMBER)
+    species = next((species.name for species in page.facts.species.values() if species.dex == dex), None)
+    if box.right == symbols.COLUMNS - 1:
+        shown = Pokemon(species=species, moves=_moves(page), experience=page.number(_EXPERIENCE))
+        return Observation("menu", "summary_moves", pokemon=(shown,))
+    layout = page.layout
+    hp, max_hp = page.ratio(_SUMMARY_HP)
+    shown = Pokemon(
+        page.words(layout.summary_name),
+        species,
+        page.level(layout.summary_level),
+        hp,
+        max_hp,
+        status=layout.statuses.get(page.words(_SUMMARY_STATUS) or ""),
+        stats=_stats(page, _SUMMARY_STATS),
+        types=tuple(found for down in (0, 2) if (found := read_type(page, layout.summary_types.down(down)))),
+    )
+    return Observation("menu", "summary", pokemon=(shown,))
+
+
+def _moves(page: Page) -> tuple[Move, ...]:
+    moves = []
+    for slot in range(MOVE_SLOTS):
+        name = page.words(page.layout.summary_move.down(2 * slot))
+        pp, max_pp = page.ratio(_PP.down(2 * slot))
+        if name and pp is not None:
+            known = page.facts.move_named.get(name)
+            moves.append(Move(name, pp, max_pp, known.type if known else None))
+    return tuple(moves)

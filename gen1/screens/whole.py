@@ -1,0 +1,125 @@
+"""Screens with a layout of their own: trainer card, keyboard, options, Pokédex and town map."""
+
+import re
+from itertools import product
+
+from gen1 import symbols
+from gen1.observation import Card, Menu, Observation, Pokemon
+from gen1.screens.layout import Span
+from gen1.screens.page import Page
+from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS
+
+KEYBOARD_COLUMNS = 9
+OPTION_ROWS = {3: (1, 7, 14), 8: (1, 10), 13: (1, 10), 16: (1,)}  # the cursor's columns in each
+
+_TIME = re.compile(r"(\d+)\D(\d\d)")
+_NUMBER = re.compile(r"\d+")
+_PLACE = re.compile(r"[A-Z][A-Za-zé.' ]{3}|[ぁ-ヶー\d]{3}")
+_DEX_ENTRY_NUMBER = re.compile(r"№\.(\d{3})")
+
+
+def _time(cells: str) -> str | None:
+    found = _TIME.search(cells)
+    return f"{found[1]}:{found[2]}" if found else None
+
+
+def read_trainer_card(page: Page) -> Observation | None:
+    name_column = 2 + len(page.layout.card_label)
+    if page.cells(Span(2, 2, name_column)) != page.layout.card_label:
+        return None
+    pictures = [
+        "".join(page.cells(Span(row + down, column, column + 2)) for down in (0, 1))
+        for row, column in product((12, 15), (3, 7, 11, 15))
+    ]
+    won = [symbols.BADGE in picture for picture in pictures]
+    legible = all(has != (symbols.LEADER_FACE in picture) for has, picture in zip(won, pictures, strict=True))
+    return Observation(
+        "menu",
+        "trainer_card",
+        card=Card(page.words(Span(2, name_column, 14)), time=_time(page.cells(Span(6, 9, 15)))),
+        money=page.money(Span(4, 8, 15)),
+        badges=tuple(name for name, has in zip(page.facts.badges, won, strict=False) if has) if legible else None,
+    )
+
+
+def read_save_card(page: Page) -> Card | None:
+    """The box of name, badges, Pokédex and time that saving and continuing show."""
+    for left, top in product((4, 5), (0, 7)):
+        if not page.box_at(left, top):
+            continue
+        name, badges, owned, time = (page.cells(Span(top + down, left + 1, COLUMNS - 1)) for down in (2, 4, 6, 8))
+        counts = _NUMBER.search(badges), _NUMBER.search(owned)
+        if counts[0] and counts[1]:
+            return Card(symbols.spell(name[7:]).strip(), int(counts[0][0]), int(counts[1][0]), _time(time))
+    return None
+
+
+def read_keyboard(page: Page) -> Observation | None:
+    box = page.box_at(0, 4)
+    if not box or symbols.NAME_CARET not in page.rows[3]:
+        return None
+    keys = {
+        (row, column): symbols.spell(page.rows[row][column + 1])
+        for row, column in product(range(box.top + 1, box.bottom, 2), range(1, 2 * KEYBOARD_COLUMNS, 2))
+    }
+    keys[page.layout.case_key.row, 1] = page.words(page.layout.case_key) or ""
+    typed = page.cells(page.layout.typed)[: page.rows[3].index(symbols.NAME_CARET) - page.layout.typed.first + 1]
+    return Observation(
+        "menu", "naming", menu=_menu(page, keys, KEYBOARD_COLUMNS), typed=symbols.spell(typed.removesuffix(" "))
+    )
+
+
+def _menu(page: Page, labels: dict[tuple[int, int], str], columns: int = 1, scrolls: bool = False) -> Menu | None:
+    """A menu from its labels by cursor place, if one of them has the cursor."""
+    options = tuple(labels.values())
+    marked = [index for index, (row, column) in enumerate(labels) if page.rows[row][column] == CURSOR]
+    return Menu(options, options[marked[0]], marked[0], columns, scrolls) if len(marked) == 1 else None
+
+
+def read_options(page: Page) -> Observation | None:
+    if not all(page.box_at(0, top) for top in (0, 5, 10)):
+        return None
+    labels = {}
+    for row, usual in OPTION_ROWS.items():
+        columns = (1, 8, 15) if row == 3 and page.facts.language == "ja" else usual
+        for column, end in zip(columns, (*columns[1:], COLUMNS - 1), strict=True):
+            labels[row, column] = page.words(Span(row, column + 1, end)) or ""
+    *values, _ = labels.items()
+    settings = tuple(label for (row, column), label in values if page.rows[row][column] in (CURSOR, IDLE_CURSOR))
+    return Observation("menu", "options", menu=_menu(page, labels), settings=settings)
+
+
+def read_dex_entry(page: Page) -> Observation | None:
+    if page.rows[0].count(DEX_FRAME) < COLUMNS - 2:
+        return None
+    number = _DEX_ENTRY_NUMBER.search(page.rows[8])
+    species = [found.name for found in page.facts.species.values() if number and found.dex == int(number[1])]
+    return Observation(
+        "menu",
+        "dex_entry",
+        pokemon=tuple(Pokemon(name, name) for name in species),
+        prompt=symbols.MORE in page.rows[16],
+    )
+
+
+def read_dex_list(page: Page) -> Observation | None:
+    divider = page.rows[0].find(DEX_FRAME)
+    if divider < 0 or any(page.rows[row][divider] != DEX_FRAME for row in range(1, 7)):
+        return None
+    actions = {(row, divider + 1): page.words(Span(row, divider + 2, COLUMNS)) or "" for row in range(10, ROWS, 2)}
+    if menu := _menu(page, actions):
+        return Observation("menu", "dex_action", menu=menu)
+    name_column = 4 if page.facts.language == "en" else 5
+    names = {(row, 0): page.words(Span(row, name_column, divider)) or "" for row in range(3, ROWS - 2, 2)}
+    return Observation("menu", "dex", menu=_menu(page, names, scrolls=True))
+
+
+def read_town_map(page: Page) -> Observation | None:
+    """The map is all picture, but for the name of a place in its top left corner."""
+    if any(row.count(PICTURE) < COLUMNS // 4 or symbols.VERTICAL in row for row in page.rows[2:]):
+        return None
+    span, label = page.layout.fly_label
+    if page.words(span) == label:
+        place = page.words(page.layout.fly_place)
+        return Observation("menu", "fly", menu=Menu((place,), place, 0, scrolls=True) if place else None)
+    return Observation("menu", "town_map") if _PLACE.match(page.cells(page.layout.place).lstrip()) else None
