@@ -1,10 +1,16 @@
 """Plain presses, as the agent spells them out."""
 
+import math
 from collections.abc import Sequence
 
 from autopilot.result import Result, Stop
-from autopilot.session import Session
+from autopilot.session import LONGEST_SETTLE_FRAMES, LOOK_EVERY_FRAMES, SETTLED_FRAMES, Session
+from gen1.observation import Observation
 from hal.buttons import Button
+
+PAUSE_FRAMES = 50  # the game halts for this long in mid-speech, and while it draws or closes a menu
+BATTLE_PAUSE_FRAMES = 150  # a move's animation changes nothing that is read
+LONGEST_REST_FRAMES = {"battle": 1200, "dialogue": 900, "transition": 900, "unknown": 180}
 
 
 def press_each(
@@ -34,15 +40,34 @@ def hold(session: Session, button: Button, frames: int, wait_frames: int | None)
         session.wait(wait_frames)
         return Result()
     session.wait(session.lag_frames)
-    session.settle()
+    result = _come_to_rest(session)
     if session.still_frames >= session.now - began:
         return Result("no_effect", f"Holding {button} changed nothing on screen.")
-    return Result()
+    return result
 
 
 def _press(session: Session, button: Button, pause_frames: int | None) -> Result:
     if pause_frames is None:
-        return session.press(button)
+        result = session.press(button, settle=False)
+        return _come_to_rest(session) if result.done else result
     session.tap(button)
     session.wait(pause_frames)
     return Result()
+
+
+def _come_to_rest(session: Session) -> Result:
+    """Stillness alone would take a pause for the end, so a screen that does not ask for a press gets longer."""
+    began = session.now
+    while session.still_frames < _rest_frames(session.seen):
+        if session.now - began > LONGEST_REST_FRAMES.get(session.seen.scene, LONGEST_SETTLE_FRAMES):
+            return Result(details={"still_changing": True})
+        session.step(LOOK_EVERY_FRAMES)
+    return Result()
+
+
+def _rest_frames(seen: Observation) -> float:
+    if seen.scene == "transition" or (seen.player and seen.player.stride):
+        return math.inf
+    if seen.menu or seen.prompt or seen.scene in ("overworld", "unknown"):
+        return SETTLED_FRAMES
+    return BATTLE_PAUSE_FRAMES if seen.scene == "battle" else PAUSE_FRAMES

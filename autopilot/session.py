@@ -249,7 +249,7 @@ class Session:
 
 
 def _meaning(seen: Observation, picture: int) -> object:
-    if seen.scene == "unknown":
+    if seen.scene in ("unknown", "title"):
         return picture
     if seen.scene == "overworld":
         return seen.map_id, seen.player, seen.walkable

@@ -43,7 +43,7 @@ class Watcher:
         self.on_close: list[Callable[[], None]] = []
         self._sight = sight
         self._transcript = Transcript()
-        self._recall: Recall | None = None
+        self.recall: Recall | None = None
         self._recall_facts: GameFacts | None = None
         self._unreported: deque[str] = deque(maxlen=MOST_UNREPORTED_MESSAGES)
         self._parts: dict[object, object] = {}
@@ -106,5 +106,5 @@ class Watcher:
     def _with_memory(self, seen: Observation) -> Observation:
         facts = self._sight.facts
         if facts is not self._recall_facts:
-            self._recall, self._recall_facts = facts and Recall(facts), facts
-        return self._recall.feed(seen, self.now) if self._recall else seen
+            self.recall, self._recall_facts = facts and Recall(facts), facts
+        return self.recall.feed(seen, self.now) if self.recall else seen

@@ -11,7 +11,16 @@ from gbrig.settings import Settings, load_settings
 from hal.bench.rigs import RIGS
 
 Command = Callable[..., Any]
-FILE, FOLDER = click.Path(dir_okay=False, path_type=Path), click.Path(file_okay=False, path_type=Path)
+
+
+class FullPath(click.Path):
+    """A flag's path starts at the working folder, where a path in the settings file starts at the file's."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        return Path(super().convert(Path(value).expanduser(), param, ctx)).absolute()  # type: ignore[arg-type]
+
+
+FILE, FOLDER = FullPath(dir_okay=False, path_type=Path), FullPath(file_okay=False, path_type=Path)
 
 
 def _choice(setting: str) -> dict[str, Any]:

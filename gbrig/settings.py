@@ -91,10 +91,12 @@ def load_settings(file: Path | None, flags: dict[str, Any], defaults: dict[str, 
     """`flags` outrank the file, which outranks a command's own `defaults`."""
     if file is None and default_settings_file().exists():
         file = default_settings_file()
-    stored = validated(Settings, read_toml(file), str(file), file.parent).model_dump(exclude_unset=True) if file else {}
-    return validated(Settings, _merged(_merged(defaults or {}, stored), flags), "The options")
+    stored = read_toml(file) if file else {}
+    chosen = _merged(_merged(defaults or {}, stored), flags)
+    return validated(Settings, chosen, f"In {file} or the flags" if file else "In the flags", file and file.parent)
 
 
 def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    tables = {key: under[key] | value for key, value in over.items() if isinstance(value, dict) and key in under}
+    in_both = [key for key in over if isinstance(over[key], dict) and isinstance(under.get(key), dict)]
+    tables = {key: under[key] | over[key] for key in in_both}
     return under | over | tables

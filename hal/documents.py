@@ -31,8 +31,11 @@ def validated(model: type[Model], data: object, source: str, context: object = N
     try:
         return model.model_validate(data, context=context)
     except ValidationError as error:
-        faults = [_describe(fault["loc"], fault["type"], fault["msg"], model) for fault in error.errors()]
-        raise BadInput(f"{source}: {'; '.join(faults)}.") from None
+        raise BadInput(f"{source}: {explain(error, model)}.") from None
+
+
+def explain(error: ValidationError, model: type[BaseModel]) -> str:
+    return "; ".join(_describe(fault["loc"], fault["type"], fault["msg"], model) for fault in error.errors()[:10])
 
 
 def _describe(location: tuple[int | str, ...], kind: str, message: str, model: type[BaseModel]) -> str:
@@ -41,7 +44,7 @@ def _describe(location: tuple[int | str, ...], kind: str, message: str, model: t
         schema = model.model_json_schema()
         keys = {name for table in [schema, *schema.get("$defs", {}).values()] for name in table.get("properties", ())}
         near = difflib.get_close_matches(str(location[-1]), sorted(keys - {location[-1]}), n=1)
-        return f"unknown key {key!r}" + (f" (did you mean {near[0]!r}?)" if near else "")
+        return f"unknown key {key[:60]!r}" + (f" (did you mean {near[0]!r}?)" if near else "")
     if key == "version" and kind == "less_than_equal":
         return "version is newer than this gbrig can read. Upgrade gbrig"
     message = message.removeprefix("Value error, ").rstrip(".")
