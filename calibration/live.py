@@ -1,17 +1,200 @@
-"""Calibrate while playing."""
+"""Calibrate during play: find the game, keep reading it, and notice when it moves."""
+
+from dataclasses import dataclass, field
+from typing import cast
+
+import cv2
+import numpy as np
 
 from calibration.profile import RigProfile
+from calibration.recovery import POOR_FIT, Lens
+from calibration.sampling import INSIDE, RIM, is_jpeg, luma_of
 from calibration.screen import Judge, Screen
-from calibration.shading import native_screen
-from hal.frame import HEIGHT, WIDTH, Frame
+from calibration.search import RECOGNISED, SAME_PLACE, Finding, find_game, measure, shift_between
+from calibration.shading import native_screen, unsure_share
+from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
+from hal.frame import HEIGHT, WIDTH, Frame, Pixels
+
+SAME_SAMPLE = 8  # a difference that is only noise
+CHECK_FRAMES = 60  # between asking the judge, and between looks in colour at a grey rig
+POOR_FRAMES = 30  # a fade or a blend is over sooner
+RIM_STEP, RIM_SHARE = 40, 0.02
+STORED_DETAIL = 4000  # what a saved profile is taken to have been measured from
+PRECISE = 0.08  # of a pixel
+RIM_MASK = np.pad(np.zeros((HEIGHT + 2, WIDTH + 2), bool), RIM - 1, constant_values=True)  # blur reaches the innermost
+
+
+@dataclass(slots=True)
+class Backoff:
+    """A reason to search, which is heeded ever more seldom while the searches find nothing new."""
+
+    shortest_frames: int
+    longest_frames: int
+    _gap: int = field(default=0, init=False)
+    _next: int = field(default=0, init=False)
+
+    def take(self, now: int) -> bool:
+        if now < self._next:
+            return False
+        rested = now > self._next + self.longest_frames
+        self._gap = (
+            self.shortest_frames if rested else min(max(2 * self._gap, self.shortest_frames), self.longest_frames)
+        )
+        self._next = now + self._gap
+        return True
+
+    def reset(self) -> None:
+        self._gap = self._next = 0
+
+
+@dataclass(slots=True)
+class Look:
+    frame: Frame
+    samples: Pixels | None = None
+    screen: Screen | None = None
+    searched: bool = False
+    rim_changed: bool = False
 
 
 class LiveCalibration:
+    """Turns frames into screens from the first picture on. All its timing is by the frames' stamps."""
+
     def __init__(self, profile: RigProfile | None = None, judge: Judge | None = None) -> None:
-        self.profile = profile or RigProfile()
+        self.profile = profile or RigProfile()  # replaced whenever something is learnt; never holds a mere guess
         self.no_signal = False
         self._judge = judge
+        geometry = self.profile.geometry
+        self._finding = Finding(geometry, True, False, STORED_DETAIL) if geometry else None
+        self._lens = Lens(geometry, self.profile.optics) if geometry else None
+        self._levels = self.profile.levels
+        self._look: Look | None = None
+        self._rim: Pixels | None = None
+        self._now = self._next_colour_look = self._next_verdict = -1
+        self._unsure_since: int | None = None
+        self._unrecognised_since: int | None = None
+        self._lost, self._moved = Backoff(2, 30), Backoff(2, 600)
+        self._poor, self._routine = Backoff(60, 3600), Backoff(60, 216000)
 
     def recover(self, frame: Frame) -> Screen | None:
-        bgr = frame.bgr()
-        return native_screen(bgr) if bgr is not None and bgr.shape[:2] == (HEIGHT, WIDTH) else None
+        """The game's screen: the same object as before if it has not changed, and None if it cannot be seen."""
+        self._now = max(self._now + 1, frame.stamp)
+        look = self._look
+        if look is None or not _same_data(frame, look.frame):
+            look = self._look = self._read(frame, look)
+        if not look.searched and not self.no_signal and self._should_search(look):
+            self._search(frame)
+            fresh = self._read(frame, look if self._lens else None)
+            look = self._look = Look(frame, fresh.samples, fresh.screen, searched=True)
+            if look.samples is not None:
+                self._rim = luma_of(look.samples)[RIM_MASK]
+        return look.screen
+
+    def _read(self, frame: Frame, last: Look | None) -> Look:
+        lens = self._lens
+        colour = self._levels.greys is None or self._now >= self._next_colour_look
+        samples = lens.sample(frame, colour=colour) if lens else None
+        if lens is None or samples is None:
+            return self._read_unplaced(frame)
+        if colour:
+            self._next_colour_look = self._now + CHECK_FRAMES
+        if last and last.screen and last.samples is not None and _alike(samples, last.samples):
+            return Look(frame, last.samples, last.screen, last.searched, last.rim_changed)
+        picture = frame.bgr() if could_be_no_signal(samples) and not _is_plain_grey(samples) else None
+        self.no_signal = picture is not None and shows_no_signal(picture)
+        if self.no_signal:
+            return Look(frame)
+        screen, levels = lens.shade(frame, samples, self._levels)
+        if levels is not self._levels:
+            self._levels = levels
+            self._publish()
+        if last and last.screen and _same_screen(screen, last.screen):
+            screen = last.screen
+        blank = screen.shades.min() == screen.shades.max()
+        return Look(frame, samples, screen, searched=blank, rim_changed=self._rim_changed(samples))
+
+    def _read_unplaced(self, frame: Frame) -> Look:
+        """A frame that is torn, or in which the game has not been found. A blank one needs no finding."""
+        picture = frame.bgr()
+        self.no_signal = picture is not None and shows_no_signal(picture)
+        if picture is None or self.no_signal:
+            return Look(frame, searched=True)
+        height, width = picture.shape[:2]
+        middle = picture[height // 4 : height - height // 4, width // 3 : width - width // 3]
+        colours = cast(Pixels, cv2.resize(middle, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA))
+        return Look(frame, screen=native_screen(colours) if np.ptp(luma_of(colours)) < EVEN else None)
+
+    def _rim_changed(self, samples: Pixels) -> bool:
+        if self._rim is None:
+            return True
+        changed = cv2.absdiff(luma_of(samples)[RIM_MASK], self._rim) > RIM_STEP
+        return np.count_nonzero(changed) > RIM_SHARE * changed.size
+
+    def _should_search(self, look: Look) -> bool:
+        if look.samples is None or look.screen is None:
+            return self._lost.take(self._now)
+        if look.rim_changed and self._moved.take(self._now):
+            return True
+        if self._has_long_been_poor(look.screen) and self._poor.take(self._now):
+            return True
+        return self._routine.take(self._now)
+
+    def _has_long_been_poor(self, screen: Screen) -> bool:
+        now = self._now
+        self._unsure_since = (self._unsure_since or now) if unsure_share(screen) > POOR_FIT else None
+        if self._judge and now >= self._next_verdict:
+            self._next_verdict = now + CHECK_FRAMES
+            self._unrecognised_since = (self._unrecognised_since or now) if self._judge(screen) < RECOGNISED else None
+        return now - (self._unsure_since or now) > POOR_FRAMES or now - (self._unrecognised_since or now) > CHECK_FRAMES
+
+    def _search(self, frame: Frame) -> None:
+        picture, old = frame.bgr(), self._finding
+        if picture is None:
+            return
+        new = find_game([picture], self._judge, old.geometry if old else None)
+        if new is None:
+            return
+        shift = shift_between(new.geometry, old.geometry) if old else float("inf")
+        if old and not _improves(new, old, shift):
+            return
+        measured = measure([picture], new.geometry, jpeg=is_jpeg(frame))
+        self._finding, self._lens, self._look = new, Lens(new.geometry, measured.optics), None
+        if shift > SAME_PLACE:
+            self._levels = measured.levels
+            for reason in (self._lost, self._moved, self._poor, self._routine):
+                reason.reset()
+        self._publish()
+
+    def _publish(self) -> None:
+        if self._finding and self._finding.sure and self._lens:
+            self.profile = self.profile.replace(
+                geometry=self._lens.geometry, optics=self._lens.optics, levels=self._levels
+            )
+
+
+def _improves(new: Finding, old: Finding, shift: float) -> bool:
+    if shift > SAME_PLACE:
+        return new.sure or not old.sure or new.geometry.capture_size != old.geometry.capture_size
+    if new.sure != old.sure:
+        return new.sure
+    return new.detail > 2 * old.detail or (shift > PRECISE and new.detail > old.detail / 2)
+
+
+def _same_data(one: Frame, other: Frame) -> bool:
+    return one.data is other.data or (one.encoding == "compressed" and np.array_equal(one.data, other.data))
+
+
+def _alike(one: Pixels, other: Pixels) -> bool:
+    return one.shape == other.shape and cv2.norm(one, other, cv2.NORM_INF) <= SAME_SAMPLE
+
+
+def _is_plain_grey(samples: Pixels) -> bool:
+    """White or black all over: the commonest blank picture, and not worth a look in colour."""
+    inside = samples[INSIDE]
+    return bool(inside.min() > 200 or inside.max() < 12)
+
+
+def _same_screen(new: Screen, old: Screen) -> bool:
+    """Whether they differ only by noise. A blend that has since cleared, or a new palette, is a change."""
+    if not np.array_equal(new.shades, old.shades) or max(unsure_share(new), unsure_share(old)) > POOR_FIT / 10:
+        return False
+    return cv2.norm(new.colours, old.colours, cv2.NORM_L1) < SAME_SAMPLE / 2 * new.colours.size

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -24,6 +24,9 @@ Strength = Annotated[float, Field(ge=-1, le=2)]
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    def replace(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
 
 class Geometry(Record):
     """Where the game lies in the capture, in capture pixels from its top left corner."""
@@ -35,14 +38,34 @@ class Geometry(Record):
     scale_y: Scale
 
 
+class Optics(Record):
+    """How to take one sample for each Game Boy pixel."""
+
+    reduction: Literal[1, 2, 4] = 1  # a JPEG is decoded at this fraction of its size
+    smoothing: bool = False  # average the middle half of each pixel, against noise
+    sharpening: tuple[Strength, Strength] = (0, 0)  # across and down, against a soft scaler
+    noise: Annotated[float, Field(ge=0, le=64)] = 0  # what is left: the standard deviation of brightness near edges
+
+
+class Levels(Record):
+    """What the capture makes of the console's shades."""
+
+    white: Colour | None = None  # None until it has been seen
+    black: Colour | None = None
+    greys: tuple[Colour, Colour] | None = None  # shades 1 and 2, on a rig where brightness alone tells all four apart
+
+    @property
+    def ends(self) -> tuple[Colour, Colour]:
+        return self.white or (255, 255, 255), self.black or (0, 0, 0)
+
+
 class RigProfile(Record):
     version: Annotated[int, Field(ge=1, le=VERSION)] = VERSION
     geometry: Geometry | None = None
+    optics: Optics = Optics()
+    levels: Levels = Levels()
     lag_frames: Annotated[int, Field(ge=0, le=600)] | None = None  # from a press to the first picture that shows it
     press_frames: Annotated[int, Field(ge=1, le=60)] | None = None  # the shortest press that is never missed
-
-    def replace(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
 
     def save(self, path: Path) -> None:
         write_atomically(path, self.model_dump_json(indent=2, exclude_none=True).encode() + b"\n")

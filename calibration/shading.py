@@ -1,15 +1,118 @@
 """From one sample per Game Boy pixel to the four shades."""
 
+from functools import lru_cache
+from typing import cast
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from calibration.screen import Screen
-from hal.frame import Pixels
+from calibration.palette import END_REACH, Palette, find_palette, measure_levels, to_ycc
+from calibration.profile import Levels
+from calibration.sampling import luma_of
+from calibration.screen import TILE, Floats, Mask, Screen
+from hal.frame import HEIGHT, WIDTH, Pixels
+
+UNSURE = 128  # the doubt of a sample that is a quarter of the way to another shade
+CERTAIN = 48  # a picture with no doubt above this needs no second thoughts
+PAPER_TONE_OR_INK = np.array([0, 1, 1, 3], np.uint8)  # in colour, doubt between the middle shades is not reported
+CELL_OF_PIXEL = np.add.outer(np.arange(HEIGHT) // TILE * (WIDTH // TILE), np.arange(WIDTH) // TILE)
+CELLS = HEIGHT * WIDTH // TILE**2
 
 
 def native_screen(bgr: Pixels) -> Screen:
     """The screen in an exact 160×144 picture."""
-    luma = cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY)
-    shades = 3 - np.digitize(luma, (20, 125, 225))
-    grey = bool((bgr[..., 0] == bgr[..., 1]).all())
-    return Screen(shades.astype(np.uint8), bgr, middle_order_known=grey)
+    return shade(bgr, Levels())[0]
+
+
+def shade(bgr: Pixels, known: Levels, noise: float = 0, visible: Mask | None = None) -> tuple[Screen, Levels]:
+    """The screen in 160×144 samples, and the levels as they now stand."""
+    if visible is not None:  # what lies beyond the capture must not count as a colour
+        rows, columns = np.flatnonzero(visible.any(1)), np.flatnonzero(visible.any(0))
+        kept = bgr[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+        margins = (rows[0], HEIGHT - 1 - rows[-1]), (columns[0], WIDTH - 1 - columns[-1]), (0, 0)
+        bgr = np.pad(kept, margins, mode="reflect")
+    palette = find_palette(bgr, noise)
+    levels = measure_levels(bgr, palette, known)
+    if levels.greys:
+        return shade_by_brightness(luma_of(bgr), levels, visible), levels
+    return _shade_by_colour(bgr, palette, levels, visible), levels
+
+
+def shade_by_brightness(luma: Pixels, levels: Levels, visible: Mask | None) -> Screen:
+    """The quick way, for a rig whose `levels` have greys."""
+    shade_of, doubt_of, runner_up_of, colour_of = _tables(levels)
+    shades, doubt = cast(Pixels, cv2.LUT(luma, shade_of)), cast(Pixels, cv2.LUT(luma, doubt_of))
+    colours = cast(Pixels, cv2.applyColorMap(luma, colour_of))
+    if doubt.max() < CERTAIN:
+        return Screen(shades, colours, visible=visible)
+    return Screen(shades, colours, doubt, cast(Pixels, cv2.LUT(luma, runner_up_of)), visible)
+
+
+def unsure_share(screen: Screen) -> float:
+    return 0 if screen.doubt is None else np.count_nonzero(screen.doubt > UNSURE) / screen.doubt.size
+
+
+@lru_cache(maxsize=8)
+def _tables(levels: Levels) -> tuple[Pixels, Pixels, Pixels, Pixels]:
+    white, black = levels.ends
+    colours = np.array([[white, *(levels.greys or ()), black]], np.uint8)
+    distances = abs(np.arange(256) - luma_of(colours).T.astype(np.float32))
+    shades, runners_up = distances.argsort(0)[:2].astype(np.uint8)
+    nearest, second = np.sort(distances, 0)[:2]
+    between = (np.arange(256) < luma_of(colours).max()) & (np.arange(256) > luma_of(colours).min())
+    doubt = 510 * nearest / np.maximum(nearest + second, 1) * between
+    return shades, doubt.astype(np.uint8), runners_up, colours[0, shades][:, None]
+
+
+def _shade_by_colour(bgr: Pixels, palette: Palette, levels: Levels, visible: Mask | None) -> Screen:
+    one_tint = palette.has_one_tint(levels)
+    shade_of_colour = _order(palette, levels)
+    shade_of_bin = shade_of_colour.take(palette.nearest)
+    shades = shade_of_bin.take(palette.bin_of_pixel)
+    kinds = shade_of_colour if one_tint else PAPER_TONE_OR_INK.take(shade_of_colour)
+    doubt, rival = _doubt(palette, kinds[:, None] == kinds.take(palette.nearest))
+    if doubt.max() < CERTAIN:
+        return Screen(shades, bgr, visible=visible, middle_order_known=one_tint)
+    runner_up = shade_of_colour.take(rival).take(palette.bin_of_pixel)
+    return Screen(shades, bgr, doubt.take(palette.bin_of_pixel), runner_up, visible, one_tint)
+
+
+def _doubt(palette: Palette, same_shade: Mask) -> tuple[Pixels, NDArray[np.intp]]:
+    """For each bin, how near it lies to half way to a colour of another shade, and which colour that is."""
+    scaled: Floats = palette.colours / palette.reach
+    gaps = ((scaled[:, None] - scaled) ** 2).sum(2) + 1e-3
+    margins = (palette.distances - palette.distances.min(0)) / gaps.take(palette.nearest, axis=1)
+    margins[same_shade] = 1
+    return (255 * (1 - margins.min(0).clip(0, 1))).astype(np.uint8), margins.argmin(0)
+
+
+def _order(palette: Palette, levels: Levels) -> Pixels:
+    """The shade of each colour."""
+    white, black, luma = *(to_ycc(end)[0] for end in levels.ends), palette.colours[:, 0]
+    shades = np.where(luma > black + 0.45 * (white - black), 1, 2).astype(np.uint8)
+    shades[luma > white - END_REACH * palette.reach[0]] = 0
+    shades[luma < black + END_REACH * palette.reach[0]] = 3
+    middles = [int(colour) for colour in np.flatnonzero((shades == 1) | (shades == 2))]
+    if len(middles) > 1:
+        _split_neighbours(palette, middles, shades)
+    return shades
+
+
+def _split_neighbours(palette: Palette, middles: list[int], shades: Pixels) -> None:
+    """Two middle colours in one cell are two shades, even if they are equally bright, as on a Super Game Boy.
+
+    A Game Boy Color's sprite brings a second light colour into a cell, so pairs that already differ are matched first.
+    """
+    count = len(palette.colours)
+    codes = CELL_OF_PIXEL * count + palette.nearest.take(palette.bin_of_pixel)
+    present = (np.bincount(codes.ravel(), minlength=CELLS * count).reshape(CELLS, count) > 1).astype(np.float32)
+    shared = present.T @ present
+    pairs = [(light, dark) for light in middles for dark in middles if light < dark and shared[light, dark]]
+    matched: set[int] = set()
+    for light, dark in sorted(pairs, key=lambda pair: (shades[pair[0]] == shades[pair[1]], -shared[pair])):
+        if shades[light] != shades[dark]:
+            matched |= {light, dark}
+        elif not matched & {light, dark}:
+            shades[light], shades[dark] = 1, 2
+            matched |= {light, dark}

@@ -1,0 +1,160 @@
+"""The few colours that a picture is made of, found among the many that a capture smears them into."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.profile import Colour, Levels
+from calibration.screen import Floats
+from hal.frame import Pixels
+
+BIN_SIZES = np.array([4, 8, 8], np.float32)  # of Y, Cr and Cb: 65,536 bins in all
+BINS = 1 << 16
+BIN_PARTS = np.stack([np.arange(256) >> 2 << 10, np.arange(256) >> 3 << 5, np.arange(256) >> 3], -1).astype(np.uint16)
+LUMA_REACH, CHROMA_REACH = (10.0, 20.0), (20.0, 32.0)  # how far samples stray from their colour, on good and bad rigs
+BAD_RIG_NOISE = 4.0
+FLAT_RANGE = 14  # within a 2×2 block that is all one colour
+CLOSEST_GREYS = 0.15  # of the way from black to white
+END_REACH = 0.7  # of a colour's reach in brightness: anything this near white or black is white or black
+MAX_COLOURS = 14
+FEWEST_PIXELS = 4
+MAIN_SHARE = 0.002  # of the picture, for a colour that is surely no artefact
+TINT_REACH = 10.0  # of chroma, from the line between black and white
+PLAIN_WHITE, DIMMEST_WHITE, PLAIN_BLACK = 210, 110, 45  # brightness; video levels as narrow as 30 to 218 are known
+
+
+@dataclass(frozen=True)
+class Palette:
+    bin_of_pixel: NDArray[np.intp]  # for each pixel, an index into `points`
+    points: Floats  # n × YCrCb: the occupied bins
+    colours: Floats  # k × YCrCb, brightest first
+    reach: Floats  # the radius of a colour in Y, Cr and Cb
+    counts: NDArray[np.intp]  # pixels in each bin
+
+    @cached_property
+    def distances(self) -> Floats:
+        """k × n: squared, in units of `reach`."""
+        colours, points = self.colours / self.reach, self.points / self.reach
+        distances: Floats = (colours * colours).sum(1)[:, None] - 2 * colours @ points.T + (points * points).sum(1)
+        return distances
+
+    @cached_property
+    def nearest(self) -> NDArray[np.intp]:
+        nearest: NDArray[np.intp] = self.distances.argmin(0)
+        return nearest
+
+    @cached_property
+    def shares(self) -> NDArray[np.float64]:
+        shares: NDArray[np.float64] = np.bincount(self.nearest, self.counts, len(self.colours)) / self.bin_of_pixel.size
+        return shares
+
+    @cached_property
+    def main(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self.shares >= MAIN_SHARE)
+
+    def end(self, extreme: np.intp) -> np.intp:
+        """The commonest colour that is about as bright as `extreme`, which may be only its coloured fringe."""
+        alike = abs(self.colours[:, 0] - self.colours[extreme, 0]) < END_REACH * self.reach[0]
+        return (self.shares * alike).argmax()
+
+    def has_one_tint(self, levels: Levels) -> bool:
+        return _on_line(self.colours, *map(to_ycc, levels.ends))
+
+
+def _on_line(colours: Floats, white: Floats, black: Floats) -> bool:
+    """Whether the colours differ only as mixtures of this white and black would."""
+    mix = (colours[:, :1] - black[0]) / max(white[0] - black[0], 1)
+    return bool(abs(black + mix * (white - black) - colours).max() < TINT_REACH)
+
+
+def find_palette(bgr: Pixels, noise: float = 0) -> Palette:
+    parts = cv2.LUT(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb), BIN_PARTS[None])
+    codes = (parts[..., 0] | parts[..., 1] | parts[..., 2]).astype(np.intp)
+    seen = np.zeros(BINS, bool)
+    seen[codes] = True
+    occupied = np.flatnonzero(seen)
+    rank = np.empty(BINS, np.uint16)
+    rank[occupied] = np.arange(len(occupied))
+    bin_of_pixel = rank.take(codes).astype(np.intp)
+    counts = np.bincount(bin_of_pixel.ravel())
+    corners = np.stack([occupied >> 10, occupied >> 5 & 31, occupied & 31]).astype(np.float32)
+    points = (corners.T + 0.5) * BIN_SIZES - 0.5
+    luma_reach, chroma_reach = (np.interp(noise, (0, BAD_RIG_NOISE), span) for span in (LUMA_REACH, CHROMA_REACH))
+    reach = np.array([luma_reach, chroma_reach, chroma_reach], np.float32)
+    ranges = cv2.morphologyEx(bgr, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    flat = cv2.inRange(ranges, (0, 0, 0), (FLAT_RANGE,) * 3).view(bool)
+    flat_counts = np.bincount(bin_of_pixel[flat], minlength=len(counts))
+    colours = _thin_greys(_peaks(points / reach, flat_counts, counts) * reach)
+    return Palette(bin_of_pixel, points, colours[np.argsort(-colours[:, 0])], reach, counts)
+
+
+def _peaks(points: Floats, flat_counts: NDArray[np.intp], counts: NDArray[np.intp]) -> Floats:
+    """Take the fullest bin for a colour, set aside all within its reach, and repeat. Surest first.
+
+    Flat areas go first, since blur and ringing leave them true. A colour seen only in fine detail must stand clear.
+    """
+    lengths = (points * points).sum(1)
+    gaps = np.full(len(points), np.inf, np.float32)  # squared, to the nearest colour so far
+    peaks: list[Floats] = []
+    for pixels, clearance in ((flat_counts, 1.0), (counts, 1.2)):
+        weights = pixels.astype(np.float32) * (gaps > clearance**2)
+        while len(peaks) < MAX_COLOURS:
+            fullest = weights.argmax()
+            distances = lengths - 2 * points @ points[fullest] + lengths[fullest]
+            near = weights * (distances < 0.5)
+            total = near.sum()
+            if total < (FEWEST_PIXELS if peaks or pixels is flat_counts else 1):
+                break
+            peaks.append(near @ points / total)
+            np.minimum(gaps, lengths - 2 * points @ peaks[-1] + peaks[-1] @ peaks[-1], out=gaps)
+            weights *= gaps > clearance**2
+    return np.array(peaks)
+
+
+def _thin_greys(colours: Floats) -> Floats:
+    """In a picture of one tint, colours that are nearly as bright are one shade, unevenly lit."""
+    luma = colours[:, 0]
+    if not _on_line(colours, colours[luma.argmax()], colours[luma.argmin()]):
+        return colours
+    kept: list[int] = []
+    for index in range(len(colours)):
+        if all(abs(luma[index] - luma[other]) > CLOSEST_GREYS * np.ptp(luma) for other in kept):
+            kept.append(index)
+    return colours[kept]
+
+
+def to_ycc(colour: Colour) -> Floats:
+    return cv2.cvtColor(np.array([[colour]], np.uint8), cv2.COLOR_BGR2YCrCb)[0, 0].astype(np.float32)
+
+
+def measure_levels(bgr: Pixels, palette: Palette, levels: Levels) -> Levels:
+    """The levels that this picture shows. A dark cave or a fade lacks white or black, and leaves those as they were."""
+    lightest, darkest = palette.end(palette.main[0]), palette.end(palette.main[-1])
+    whole = len(palette.main) >= 4
+
+    def exact(index: np.intp) -> Colour:
+        mask = (palette.nearest == index).astype(np.uint8).take(palette.bin_of_pixel)
+        blue, green, red = (round(value) for value in cv2.mean(bgr, mask)[:3])
+        return blue, green, red
+
+    def differs(index: np.intp, colour: Colour | None) -> bool:
+        return colour is None or bool((abs(palette.colours[index] - to_ycc(colour)) > palette.reach / 2).any())
+
+    top, bottom = palette.colours[lightest, 0], palette.colours[darkest, 0]
+    is_paper = top > to_ycc(levels.white)[0] if levels.white else top > DIMMEST_WHITE and palette.shares[lightest] > 0.5
+    is_ink = bottom < to_ycc(levels.black)[0] if levels.black else darkest != lightest
+    is_white, is_black = is_paper or top > PLAIN_WHITE, is_ink or (bottom < PLAIN_BLACK and not levels.black)
+    if (whole or is_white) and differs(lightest, levels.white):
+        levels = levels.replace(white=exact(lightest), greys=None)
+    if (whole or is_black) and differs(darkest, levels.black):
+        levels = levels.replace(black=exact(darkest), greys=None)
+    if not palette.has_one_tint(levels):
+        return levels.replace(greys=None) if levels.greys else levels
+    if len(palette.main) == 4:
+        light, dark = palette.main[1:3]
+        if levels.greys is None or differs(light, levels.greys[0]) or differs(dark, levels.greys[1]):
+            return levels.replace(greys=(exact(light), exact(dark)))
+    return levels

@@ -1,0 +1,104 @@
+"""From a capture to one sample per Game Boy pixel."""
+
+from functools import lru_cache
+from typing import Any, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.profile import Geometry, Optics
+from calibration.screen import Mask
+from hal.frame import HEIGHT, WIDTH, Frame, Pixels
+
+Pair = tuple[float, float]  # across, down
+RIM = 3  # pixels sampled outside the game on each side, which show when it moves
+INSIDE = np.s_[RIM:-RIM, RIM:-RIM]
+DECODE_FLAGS = {
+    (1, True): cv2.IMREAD_COLOR,
+    (2, True): cv2.IMREAD_REDUCED_COLOR_2,
+    (4, True): cv2.IMREAD_REDUCED_COLOR_4,
+    (1, False): cv2.IMREAD_GRAYSCALE,
+    (2, False): cv2.IMREAD_REDUCED_GRAYSCALE_2,
+    (4, False): cv2.IMREAD_REDUCED_GRAYSCALE_4,
+}
+VIDEO_TO_FULL_RANGE = np.clip((np.arange(256) - 16) * 255 / 219 + 0.5, 0, 255).astype(np.uint8)  # ITU-R BT.601
+
+
+def is_jpeg(frame: Frame) -> bool:
+    return frame.encoding == "compressed" and frame.data.ravel()[:2].tobytes() == b"\xff\xd8"
+
+
+def luma_of(picture: Pixels) -> Pixels:
+    return picture if picture.ndim == 2 else cast(Pixels, cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+
+
+def sample_frame(frame: Frame, geometry: Geometry, optics: Optics, *, colour: bool) -> Pixels | None:
+    """The game and its rim, in BGR or in brightness alone. None if the frame is damaged or of another size."""
+    reduction = optics.reduction if is_jpeg(frame) else 1
+    luma_plane = frame.encoding == "yuyv" and not colour
+    if is_jpeg(frame):
+        picture = cast("Pixels | None", cv2.imdecode(frame.data, DECODE_FLAGS[reduction, colour]))
+    else:
+        picture = cast(Pixels, cv2.extractChannel(frame.data, 0)) if luma_plane else frame.bgr()
+    width, height = (-(-side // reduction) for side in geometry.capture_size)
+    if picture is None or picture.shape[:2] != (height, width):
+        return None
+    samples = sample(picture, geometry, optics.replace(reduction=1) if reduction != optics.reduction else optics)
+    if luma_plane:
+        samples = cast(Pixels, cv2.LUT(samples, VIDEO_TO_FULL_RANGE))
+    return sharpen(samples if colour else luma_of(samples), optics.sharpening)
+
+
+def reduce(picture: Pixels, by: int) -> Pixels:
+    """What a JPEG decoder gives when asked for a fraction of the size."""
+    return (
+        picture
+        if by == 1
+        else cast(Pixels, cv2.resize(picture, None, fx=1 / by, fy=1 / by, interpolation=cv2.INTER_AREA))
+    )
+
+
+def sample(picture: Pixels, geometry: Geometry, optics: Optics, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Pixels:
+    """The middle of each of `size` pixels and of the rim, from a picture that `optics` has already reduced."""
+    step_x, step_y = geometry.scale_x / optics.reduction, geometry.scale_y / optics.reduction
+    first_x = geometry.left / optics.reduction + (0.5 - RIM) * step_x - 0.5
+    first_y = geometry.top / optics.reduction + (0.5 - RIM) * step_y - 0.5
+    width, height = size[0] + 2 * RIM, size[1] + 2 * RIM
+    if optics.smoothing:
+        picture, first_x, first_y = _smooth(picture, (first_x, first_y), (step_x, step_y), (width, height))
+    return _warp(picture, (first_x, first_y), (step_x, step_y), (width, height))
+
+
+def _smooth(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int]) -> tuple[Pixels, float, float]:
+    """The part of the picture that is sampled, averaged over half a pixel, and where the first sample now lies."""
+    left, top = (max(0, int(at - by)) for at, by in zip(first, step, strict=True))
+    right, bottom = (int(at + by * count) + 2 for at, by, count in zip(first, step, size, strict=True))
+    across, down = (max(1, round(by / 2)) for by in step)
+    smoothed = cast(Pixels, cv2.blur(picture[top:bottom, left:right], (across, down)))
+    # a box of even width is centred half a pixel early
+    return smoothed, first[0] - left + (1 - across % 2) / 2, first[1] - top + (1 - down % 2) / 2
+
+
+def _warp(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int]) -> Pixels:
+    matrix = np.array([[step[0], 0, first[0]], [0, step[1], first[1]]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cast(Pixels, cv2.warpAffine(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
+
+
+def sharpen(samples: NDArray[Any], strengths: Pair) -> NDArray[Any]:
+    """Take back out of each sample what its neighbours bled into it."""
+    if not any(strengths):
+        return samples
+    across, down = (np.array([-by, 1 + 2 * by, -by], np.float32) for by in strengths)
+    return cv2.sepFilter2D(samples, -1, across, down, borderType=cv2.BORDER_REPLICATE)
+
+
+@lru_cache(maxsize=4)
+def visible_part(geometry: Geometry) -> Mask | None:
+    """Which pixels have their middle inside the capture; None if all do."""
+    xs = geometry.left + (np.arange(WIDTH) + 0.5) * geometry.scale_x
+    ys = geometry.top + (np.arange(HEIGHT) + 0.5) * geometry.scale_y
+    width, height = geometry.capture_size
+    visible = np.outer((ys > 0) & (ys < height), (xs > 0) & (xs < width))
+    return None if visible.all() else visible

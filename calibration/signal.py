@@ -1,0 +1,29 @@
+"""What a capture device shows when nothing is plugged into it. Black proves nothing: games fade to it too."""
+
+import cv2
+import numpy as np
+
+from hal.frame import HEIGHT, WIDTH, Pixels
+
+THUMBNAIL = 64, 36
+EVEN = 24  # the range of values in an area of one colour
+VIVID, MUTED = 120, 60  # a primary's channel is on above the one, and off below the other
+FEWEST_BARS = 5  # of the six primary and secondary colours
+
+
+def shows_no_signal(bgr: Pixels) -> bool:
+    """Colour bars, or plain blue or green across a capture that is wider than any Game Boy."""
+    small = cv2.resize(bgr, THUMBNAIL, interpolation=cv2.INTER_LINEAR)
+    upper = small[2 : THUMBNAIL[1] // 2]  # SMPTE bars have other patterns lower down
+    if (np.ptp(upper, axis=0).max(1) < EVEN).mean() < 0.8:
+        return False
+    row = np.median(upper, axis=0)
+    primaries = {tuple(colour > VIVID) for colour in row if ((colour > VIVID) | (colour < MUTED)).all()}
+    hues = {channels for channels in primaries if 0 < sum(channels) < 3}
+    plain = bool(np.ptp(small, axis=(0, 1)).max() < EVEN) and bgr.shape[1] / bgr.shape[0] > 1.1 * WIDTH / HEIGHT
+    return len(hues) >= FEWEST_BARS or (plain and hues in ({(True, False, False)}, {(False, True, False)}))
+
+
+def could_be_no_signal(samples: Pixels) -> bool:
+    """A quick first test on the game's own samples: bars and plain colours do not change from top to bottom."""
+    return cv2.norm(samples[8:32], samples[33:57], cv2.NORM_L1) < 4 * samples[8:32].size

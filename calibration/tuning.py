@@ -1,0 +1,74 @@
+"""Choose the quickest way of sampling a capture that still keeps the shades well apart."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.palette import BAD_RIG_NOISE, find_palette
+from calibration.profile import Geometry, Optics
+from calibration.sampling import RIM, Pair, luma_of, reduce, sample, sharpen, visible_part
+from calibration.screen import Floats, Mask
+from hal.frame import HEIGHT, WIDTH, Pixels
+
+SHARPENINGS = np.arange(0, 0.41, 0.025)
+WORTHWHILE_BITS = 0.04
+EDGE_CONTRAST = 16
+LEAST_REDUCED_SCALE = 2
+HARMLESS_NOISE = 3.0
+NOISE_ALLOWANCE = 1.15  # over the best way, for a quicker one
+
+
+def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optics:
+    scale = min(geometry.scale_x, geometry.scale_y)
+    if scale == 1:
+        ways = [Optics()]
+    else:
+        reductions = [by for by in (4, 2) if jpeg and scale / by > LEAST_REDUCED_SCALE - 0.01]
+        ways = [*(Optics().replace(reduction=by) for by in reductions), Optics(), Optics(smoothing=True)]
+    visible = visible_part(geometry)
+    seen = np.vstack([np.pad(np.ones((HEIGHT, WIDTH), bool) if visible is None else visible, RIM)] * len(pictures))
+    trials = []
+    for way in ways:
+        samples = np.vstack([sample(reduce(picture, way.reduction), geometry, way) for picture in pictures])
+        luma = luma_of(samples).astype(np.float32)
+        strengths = _best_sharpening(luma, seen) if scale > 1 else (0, 0)
+        trials.append(
+            (way.replace(sharpening=strengths), sharpen(samples, strengths), _entropy(sharpen(luma, strengths), seen))
+        )
+    clearest = min(trials, key=lambda trial: trial[2])[1]
+    palette = find_palette(clearest, BAD_RIG_NOISE / 2)
+    ranges = cv2.morphologyEx(luma_of(clearest), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    edges = seen & (ranges > EDGE_CONTRAST)
+    labels = palette.nearest.take(palette.bin_of_pixel)[edges]
+    tuned = [way.replace(noise=_noise(luma_of(samples)[edges], labels)) for way, samples, _ in trials]
+    enough = max(HARMLESS_NOISE, NOISE_ALLOWANCE * min(way.noise for way in tuned))
+    return next(way for way in tuned if way.noise <= enough)
+
+
+def _best_sharpening(luma: Floats, seen: Mask) -> Pair:
+    """Blur spreads four shades over many values, so the right sharpening is the one that gathers them most."""
+    best, least = (0.0, 0.0), _entropy(luma, seen) - WORTHWHILE_BITS
+    for by in SHARPENINGS[1:]:
+        if (bits := _entropy(sharpen(luma, (by, by)), seen)) < least:
+            best, least = (by, by), bits
+    for axis in (0, 1):
+        for by in SHARPENINGS:
+            trial = (by, best[1]) if axis == 0 else (best[0], by)
+            if (bits := _entropy(sharpen(luma, trial), seen)) < least:
+                best, least = trial, bits
+    return round(float(best[0]), 3), round(float(best[1]), 3)
+
+
+def _entropy(luma: Floats, seen: Mask) -> float:
+    counts = cv2.calcHist([luma], [0], seen.view(np.uint8), [768], [-256.5, 511.5]).reshape(-1, 1)
+    shares = cv2.GaussianBlur(counts, (1, 0), sigmaX=0.1, sigmaY=2).ravel() / max(counts.sum(), 1)
+    return float(-shares @ np.log2(shares + 1e-12))
+
+
+def _noise(luma: Pixels, labels: NDArray[np.intp]) -> float:
+    if not labels.size:
+        return 0
+    means = np.bincount(labels, luma) / np.maximum(np.bincount(labels), 1)
+    return round(float(np.std(luma - means[labels])), 1)
