@@ -1,0 +1,98 @@
+"""Short one-way hashes of tiles and of parts of sprites.
+
+They see three levels: paper, ink, and anything between. Colour consoles hide the order of the two middle shades, and
+hardly two tiles differ by that alone. A fingerprint has far fewer bits than its picture, so it cannot be turned back.
+"""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hal.frame import Pixels
+
+Words = NDArray[np.uint64]
+Lighting = Literal["normal", "dark", "fading", "flash"]
+
+TILE, SPRITE = 8, 16  # pixels a side
+PAPER, MIDDLE, INK = 0, 1, 2
+LEVEL_OF_SHADE = np.array([PAPER, MIDDLE, MIDDLE, INK], np.uint8)
+LEVEL_OF_SPRITE_COLOUR = np.array([PAPER, PAPER, MIDDLE, INK], np.uint8)
+
+# The level at which each of a tile's colours is seen. Every palette but the normal one leaves two tones to tell apart.
+LIGHTINGS: dict[Lighting, Pixels] = {
+    "normal": LEVEL_OF_SHADE,
+    "dark": np.array([PAPER, INK, INK, INK], np.uint8),  # an unlit cave, and the end of a fade to black
+    "fading": np.array([PAPER, PAPER, INK, INK], np.uint8),
+    "flash": np.array([PAPER, PAPER, PAPER, INK], np.uint8),  # the flash of poison, and the end of a fade to white
+}
+
+TILE_BITS, _WINDOW_BITS = 40, 32
+_ODD = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)  # SplitMix64's constants
+_HALF = np.uint64(32)
+
+
+def _scramble(words: Words) -> Words:
+    words = words * _ODD[0]
+    words ^= words >> _HALF
+    words *= _ODD[1]
+    words ^= words >> _HALF
+    return words
+
+
+def three_levels(shades: Pixels) -> Pixels:
+    """LEVEL_OF_SHADE, applied quickly."""
+    return (shades + 1) >> 1
+
+
+def tile_words(levels: Pixels) -> Words:
+    """Tiles (… × 8 × 8) as 2 × … words with a bit a pixel: which pixels are not paper, and which are ink."""
+    rows = np.packbits(np.stack([levels != PAPER, levels == INK]), axis=-1)[..., 0]
+    return np.ascontiguousarray(rows).view("<u8")[..., 0]
+
+
+def fingerprint_tiles(words: Words) -> Words:
+    return _scramble(_scramble(words[0]) + words[1]) * _ODD[2] >> np.uint64(64 - TILE_BITS)
+
+
+# Scenery shows around a sprite, so it is known by rectangles that lie wholly inside it. Tall grass hides rows 8 and
+# below, the top of the screen cuts off rows 0 to 3, and a wrong pixel spoils only the bands that hold it.
+BANDS = ((2, 8), (4, 8), (1, 5), (4, 12), (8, 12), (5, 11), (10, 14), (7, 13))  # top and bottom
+# Left and right, widest first.
+SPANS = ((2, 14), (3, 13), (2, 11), (5, 14), (4, 12), (3, 11), (5, 13), (5, 11), (4, 10), (6, 12))
+WINDOWS = tuple((slice(*band), slice(*span)) for band in BANDS for span in SPANS)
+
+
+def _window_weights() -> NDArray[np.float64]:
+    """Whole numbers small enough for a window's weighted sum to be exact in floating point, on any machine."""
+    weights = _scramble(_scramble(np.arange(1, SPRITE * SPRITE + 1, dtype=np.uint64))) >> np.uint64(22)
+    masked = np.zeros((len(WINDOWS), SPRITE, SPRITE))
+    for plane, window in zip(masked, WINDOWS, strict=True):
+        plane[window] = weights.reshape(SPRITE, SPRITE)[window]
+    return np.ascontiguousarray(masked.reshape(len(WINDOWS), -1).T)
+
+
+_WEIGHTS = _window_weights()
+_WINDOW_TAGS = np.arange(len(WINDOWS), dtype=np.uint64) << np.uint64(_WINDOW_BITS)
+
+
+def fingerprint_windows(patches: Pixels) -> Words:
+    """For n × 16 × 16 levels, the fingerprint of each of WINDOWS, which carries the window's number."""
+    sums = (patches.reshape(len(patches), SPRITE * SPRITE) @ _WEIGHTS).astype(np.uint64)
+    return _scramble(sums) * _ODD[2] >> np.uint64(64 - _WINDOW_BITS) | _WINDOW_TAGS
+
+
+class Table:
+    """Fingerprints to small numbers, many at a time."""
+
+    MISSING = -1
+
+    def __init__(self, entries: dict[int, int]) -> None:
+        keys = sorted(entries)
+        self.keys = np.array([*keys, 2**64 - 1], np.uint64)  # the last is no fingerprint, and ends every search
+        self._values = np.array([*(entries[key] for key in keys), self.MISSING], np.int16)
+
+    def find(self, fingerprints: Words) -> NDArray[np.int16]:
+        places = self.keys.searchsorted(fingerprints)
+        places[self.keys[places] != fingerprints] = -1
+        return self._values[places]

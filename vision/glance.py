@@ -1,0 +1,77 @@
+"""What one screen shows at first sight: which game, and whether writing, the title or scenery."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from calibration.screen import Screen
+from gen1.observation import Observation
+from gen1.screens import parse
+from gen1.symbols import Grid
+from vision.overworld import NO_TEXT
+from vision.pack import Library, Pack
+from vision.scenery import Fit, View, join
+from vision.tiles import cut
+
+_LEAST_TITLE_TILES = 12
+_LEAST_FAMILIAR_SHARE = 0.25
+
+
+class Glance:
+    """`preferred` is the pack to use if the picture allows."""
+
+    def __init__(self, screen: Screen, library: Library, preferred: Pack | None = None) -> None:
+        self._screen, self._library = screen, library
+        self.tilings = cut(screen, library)
+        self.tiling = self.tilings[0]
+        self.packs = library.best_packs(self.tiling.fingerprints)
+        self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        in_place = (self.tiling.left, self.tiling.top) == (0, 0) and self.tiling.tones != "pale"
+        return self.pack.grid(self.tiling.fingerprints) if in_place else None
+
+    @cached_property
+    def writing(self) -> Observation | None:
+        """A dialogue, a menu, a battle or the title screen."""
+        if self.grid and (seen := parse(self.grid, self.pack.facts)).scene != "unknown":
+            return seen
+        if self.pack.title_tiles(self.tiling.fingerprints) >= _LEAST_TITLE_TILES:
+            return Observation("title", game=self.pack.game, text=NO_TEXT)
+        return None
+
+    @cached_property
+    def known_share(self) -> float:
+        """Of the tiles that are not flat."""
+        patterned = self.tiling.fingerprints[self.tiling.patterned]
+        return float(np.mean(self._library.knows(patterned))) if patterned.size else 0.0
+
+    @property
+    def unreadable(self) -> Observation:
+        """For a picture that is nothing above: a blank one, or one mostly of familiar tiles, is on its way."""
+        passing = self.known_share >= _LEAST_FAMILIAR_SHARE or not self.tiling.patterned.any()
+        return Observation("transition" if passing else "unknown", text=NO_TEXT)
+
+    def views(self, pack: Pack | None = None) -> list[View]:
+        """Those in which a map shows."""
+        if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
+            return []
+        tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
+        views = (View(pack or self.pack, tiling, self._screen.shades, boxes) for tiling in tilings)
+        return [view for view in views if view.shows_map]
+
+    def search(self) -> Fit | None:
+        """Look through every map of each game that the picture could be from."""
+        by_pack = (self.views(pack) for pack in dict.fromkeys([self.pack, *self.packs]))
+        tried = []
+        for views in by_pack:
+            if fit := join(view.search() for view in views):
+                return fit
+            tried.append(views)
+        return join(view.search_loosely() for view in tried[0])
+
+    def named(self, seen: Observation) -> Observation:
+        """With the game's name only if the picture tells it from the others."""
+        return seen if len(self.packs) == 1 else replace(seen, game=None)

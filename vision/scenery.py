@@ -1,0 +1,134 @@
+"""Matching the scenery on a screen with a game's maps."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gen1.symbols import BOX, COLUMNS, ROWS, Grid
+from hal.frame import Pixels
+from vision.atlas import UNSEEN, Cells
+from vision.fingerprint import INK, TILE, Lighting
+from vision.motion import Position, positions_at
+from vision.pack import Pack
+from vision.sprites import Likeness, SpriteSearch
+from vision.tiles import PLAYER_TILES, Mask, Tiling, pixels_of
+
+MOST_POSITIONS = 400  # more candidates than this say nothing worth following
+
+_DIM_LIGHTINGS: tuple[Lighting, ...] = ("dark", "flash", "fading")
+_LEAST_KNOWN_SHARE = 0.4  # of the patterned tiles
+_LEAST_TILES_BESIDE_BOXES = 6
+_MOST_WRONG_SHARE = 0.1  # cut grass, a ship that has sailed: changes that no pack lists
+_HALVES = (np.s_[: ROWS // 2], np.s_[ROWS // 2 :], np.s_[:, : COLUMNS // 2], np.s_[:, COLUMNS // 2 :])
+
+
+class View:
+    """One tiling's scenery, as one pack sees it. `boxes` is the writing that covers some of it."""
+
+    def __init__(self, pack: Pack, tiling: Tiling, shades: Pixels, boxes: Grid | None = None) -> None:
+        self.pack, self.tiling, self._shades = pack, tiling, shades
+        self.offset = tiling.left, tiling.top
+        patterned = tiling.patterned if boxes is None else tiling.patterned & ~_covered(boxes)
+        lightings: Sequence[Lighting] = ("normal",) if tiling.tones == "three" else _DIM_LIGHTINGS
+        options = [(pack.palette(lighting).table.find(tiling.fingerprints), lighting) for lighting in lightings]
+        counts = [np.count_nonzero(looks[patterned] != UNSEEN) for looks, _ in options]
+        self.looks, self.lighting = options[counts.index(known := max(counts))]
+        self.palette = pack.palette(self.lighting)
+        self.shows_map = known >= max(
+            _LEAST_KNOWN_SHARE * np.count_nonzero(patterned), 1 if boxes is None else _LEAST_TILES_BESIDE_BOXES
+        )
+        if boxes is not None:
+            self.looks[_covered(boxes)] = UNSEEN
+        if self.lighting == "dark":  # his silhouette can make a lit tile look like an unlit one
+            self.looks[PLAYER_TILES][~tiling.patterned[PLAYER_TILES]] = UNSEEN
+
+    @cached_property
+    def sprites(self) -> SpriteSearch:
+        return SpriteSearch(self.pack.sprites, self.tiling, self._shades, self.looks == UNSEEN)
+
+    @cached_property
+    def player(self) -> Likeness | None:
+        sprite = None if self.lighting == "dark" else self.sprites.player
+        return sprite.likeness if sprite else None
+
+    def origins(self, positions: Iterable[Position]) -> Cells:
+        return np.array([self.pack.atlas.origin(at.map_id, *at.in_pixels) for at in positions], np.intp)
+
+    def check(self, positions: Sequence[Position]) -> "Fit":
+        """Those of the positions that the view contradicts least."""
+        wrong = self.pack.atlas.contradictions(self.origins(positions), self.looks, self.palette).sum(axis=1).tolist()
+        least = min(wrong)
+        return Fit(self, [at for at, count in zip(positions, wrong, strict=True) if count == least], least)
+
+    def search(self) -> "Fit | None":
+        """Everywhere in the game that looks just like this."""
+        origins = self.pack.atlas.search(self.looks, self.palette)
+        return self._placed(origins, 0)
+
+    def search_loosely(self) -> "Fit | None":
+        """Everywhere that looks nearly like this, and all that is not much worse. A change leaves one half intact."""
+        found = []
+        for half in _HALVES:
+            looks = np.full_like(self.looks, UNSEEN)
+            looks[half] = self.looks[half]
+            if len(origins := self.pack.atlas.search(looks, self.palette)) <= 4 * MOST_POSITIONS:
+                found.append(origins)
+        origins = np.unique(np.concatenate([np.empty(0, np.intp), *found]))
+        wrong = self.pack.atlas.contradictions(origins, self.looks, self.palette).sum(axis=1)
+        least = int(wrong.min(initial=self.looks.size))
+        fit = self._placed(origins[wrong <= 2 * least + 4], least)
+        return fit if fit and fit.tolerable else None
+
+    def is_wiped(self, position: Position) -> bool:
+        """Whether it differs from the view from there only by black tiles, as when a battle begins."""
+        wrong = self.pack.atlas.contradictions(self.origins([position]), self.looks, self.palette)[0]
+        rows, columns = (axis[wrong] for axis in np.nonzero(self.looks != UNSEEN))
+        black = pixels_of(self.tiling.levels, self.tiling, rows, columns) == INK
+        return self.lighting == "normal" and bool(wrong.any() and black.all())
+
+    def _placed(self, origins: Cells, wrong: int) -> "Fit | None":
+        stride = -(-len(origins) // MOST_POSITIONS)  # of too many, a fair sample still shows what they share
+        positions = [
+            position
+            for game_map, right, down in self.pack.atlas.locate(origins[:: max(stride, 1)])
+            for position in positions_at(game_map, right * TILE - self.tiling.left, down * TILE - self.tiling.top)
+        ]
+        if self.lighting == "dark":  # elsewhere this is a fade, which lasts a moment
+            positions = [at for at in positions if self.pack.facts.maps[at.map_id].dark] or positions
+        return Fit(self, self._likely(positions), wrong, complete=stride <= 1) if positions else None
+
+    def _likely(self, positions: list[Position]) -> list[Position]:
+        """But for spinners, the player moves the way he faces."""
+        facing = self.player.facing if self.player else None
+        return [at for at in positions if at.direction in (None, facing)] or positions
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    view: View
+    positions: list[Position]  # never empty
+    wrong: int  # how many tiles contradict them
+    complete: bool = True  # False if they are only a sample
+
+    @property
+    def tolerable(self) -> bool:
+        return self.wrong <= _MOST_WRONG_SHARE * np.count_nonzero(self.view.looks != UNSEEN)
+
+
+def join(fits: Iterable[Fit | None]) -> Fit | None:
+    """The best of the fits of several tilings of one screen."""
+    found = [fit for fit in fits if fit]
+    if len(found) <= 1:
+        return found[0] if found else None
+    least = min(fit.wrong for fit in found)
+    best = [fit for fit in found if fit.wrong == least]
+    positions = [position for fit in best for position in fit.positions]
+    return Fit(best[0].view, positions, least, all(fit.complete for fit in best))
+
+
+def _covered(grid: Grid) -> Mask:
+    """In each row, everything from the first piece of a box to the last."""
+    framed = np.array([[symbol in BOX for symbol in row] for row in grid])
+    return np.logical_or.accumulate(framed, axis=1) & np.logical_or.accumulate(framed[:, ::-1], axis=1)[:, ::-1]

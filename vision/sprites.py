@@ -1,0 +1,141 @@
+"""Finding the player, people and things by the fingerprints of windows inside their sprites."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, Direction
+from gen1.rom.art import Role
+from hal.frame import HEIGHT, WIDTH, Pixels
+from vision.fingerprint import SPRITE, TILE, Table, fingerprint_windows, three_levels
+from vision.stored import Pose
+from vision.tiles import Mask, Tiling
+
+RAISED = 4  # pixels by which a sprite is drawn above its square
+PLAYER_LEFT, PLAYER_TOP = PLAYER_COLUMN * SPRITE, PLAYER_ROW * SPRITE - RAISED
+
+_OFF_SCREEN = 200  # a level that no sprite has
+_HIGHEST_JUMP = 12  # pixels, over a ledge
+_MOST_REMEMBERED = 4096
+_MOST_TRIED = 400
+
+Corner = tuple[int, int]  # left, top
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    """What the poses that match a patch best have in common."""
+
+    role: Role | None
+    facing: Direction | None
+    walking: bool | None
+    windows: int  # how many matched
+
+
+@dataclass(frozen=True, slots=True)
+class Sprite:
+    left: int
+    top: int
+    likeness: Likeness
+
+
+def shared(values: Sequence[T]) -> T | None:
+    return values[0] if len(set(values)) == 1 else None
+
+
+class SpriteIndex:
+    def __init__(self, poses: list[Pose]) -> None:
+        self._poses = poses
+        showing: dict[int, list[int]] = defaultdict(list)
+        for number, pose in enumerate(poses):
+            for window in pose.windows:
+                showing[window].append(number)
+        self._showing = list(showing.values())
+        self._windows = Table({window: number for number, window in enumerate(showing)})
+        self._remembered: dict[bytes, Likeness | None] = {}
+
+    def identify(self, canvas: Pixels, corners: list[Corner]) -> list[Sprite]:
+        """The sprites with their top left at any of these corners. The same few patches come up look after look."""
+        if len(self._remembered) > _MOST_REMEMBERED:
+            self._remembered.clear()
+        patches = [canvas[y + SPRITE : y + 2 * SPRITE, x + SPRITE : x + 2 * SPRITE].tobytes() for x, y in corners]
+        if new := [patch for patch in patches if patch not in self._remembered]:
+            levels = np.frombuffer(b"".join(new), np.uint8).reshape(-1, SPRITE, SPRITE)
+            found = self._windows.find(fingerprint_windows(levels))
+            self._remembered.update(dict.fromkeys(new))
+            for row in np.flatnonzero(found.max(axis=1) != Table.MISSING):
+                self._remembered[new[row]] = self._likeness(found[row])
+        return [
+            Sprite(*corner, likeness)
+            for corner, patch in zip(corners, patches, strict=True)
+            if (likeness := self._remembered[patch])
+        ]
+
+    def _likeness(self, found: NDArray[np.int16]) -> Likeness:
+        votes = Counter(pose for window in found[found != Table.MISSING].tolist() for pose in self._showing[window])
+        most = max(votes.values())
+        best = [self._poses[pose] for pose, count in votes.items() if count == most]
+        role, facing = shared([pose.role for pose in best]), shared([pose.facing for pose in best])
+        return Likeness(role, facing, shared([pose.walking for pose in best]), most)
+
+
+class SpriteSearch:
+    """The sprites on one screen. They can be only where the scenery is disturbed."""
+
+    def __init__(self, index: SpriteIndex, tiling: Tiling, shades: Pixels, unknown: Mask) -> None:
+        self._index, self._tiling = index, tiling
+        self._canvas = np.full((HEIGHT + 2 * SPRITE, WIDTH + 2 * SPRITE), _OFF_SCREEN, np.uint8)
+        self._canvas[SPRITE:-SPRITE, SPRITE:-SPRITE] = three_levels(shades)
+        self._open = set(zip(*(axis.tolist() for axis in np.nonzero(unknown & tiling.whole)), strict=True))
+        self.player = self._find_player()
+
+    @property
+    def unexplained(self) -> set[tuple[int, int]]:
+        """The row and column of each disturbed tile that no sprite found so far accounts for."""
+        return self._open
+
+    def others(self, grids: Sequence[Corner]) -> list[Sprite]:
+        """Everyone else. Each of `grids` is a corner of some square's sprite; people walk along the lines of one."""
+        found: list[Sprite] = []
+        for walking in (False, True):
+            if self._open:
+                corners = [corner for grid in grids for corner in self._corners(grid, walking=walking)]
+                found += self._take(corners[:_MOST_TRIED])
+        return found
+
+    def _find_player(self) -> Sprite | None:
+        for lifts in ([0], range(1, _HIGHEST_JUMP + 1)):
+            if found := self._take([(PLAYER_LEFT, PLAYER_TOP - lift) for lift in lifts]):
+                return found[0]
+        return None
+
+    def _corners(self, grid: Corner, *, walking: bool) -> list[Corner]:
+        """Those that put the middle of a sprite on unexplained tiles."""
+        corners: list[Corner] = []
+        for row, column in sorted(self._open):
+            left, top = self._tiling.left + (column - 1) * TILE, self._tiling.top + (row - 1) * TILE
+            lefts, tops = range(left, left + TILE), range(top, top + TILE)
+            x, y = left + (grid[0] - left) % SPRITE, top + (grid[1] - top) % SPRITE
+            if not walking:
+                corners += [(x, y)] if x in lefts and y in tops else []
+                continue
+            corners += [(x, along) for along in tops] if x in lefts else []
+            corners += [(along, y) for along in lefts] if y in tops else []
+        return corners
+
+    def _take(self, corners: list[Corner]) -> list[Sprite]:
+        """Walking frames are much like standing ones a pixel lower, so of matches that overlap keep the best."""
+        taken: list[Sprite] = []
+        for sprite in sorted(self._index.identify(self._canvas, corners), key=lambda one: -one.likeness.windows):
+            if all(max(abs(sprite.left - other.left), abs(sprite.top - other.top)) >= TILE for other in taken):
+                taken.append(sprite)
+                left, top = sprite.left - self._tiling.left, sprite.top - self._tiling.top
+                rows = range(top // TILE, (top + SPRITE - 1) // TILE + 1)
+                columns = range(left // TILE, (left + SPRITE - 1) // TILE + 1)
+                self._open.difference_update((row, column) for row in rows for column in columns)
+        return taken
