@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Concatenate, ParamSpec
 
@@ -12,8 +12,10 @@ from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.watcher import Watcher
 from hal.buttons import Button
+from hal.errors import BadInput
 from hal.frame import Pixels
 from mcp_server import tools
+from mcp_server.supervision.policy import Policy
 
 if TYPE_CHECKING:
     from mcp_server.host import Host
@@ -58,7 +60,25 @@ class ConsoleTool:
     run: Callable[Concatenate["Host", ...], Answer]
 
 
-Tool = ObserveTool | ActTool | ConsoleTool
+Ask = Callable[[str], Awaitable[Answer]]
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionTool:
+    """Is handed a way to ask a person, and nothing of the game."""
+
+    run: Callable[Concatenate[Ask, ...], Awaitable[Answer]]
+
+
+Tool = ObserveTool | ActTool | ConsoleTool | QuestionTool
+
+
+def acts(tool: Tool) -> bool:
+    return isinstance(tool, ActTool | ConsoleTool)
+
+
+def is_read_only(tool: Tool) -> bool:
+    return isinstance(tool, ObserveTool) and tool.read_only
 
 
 def observe_tool(run: Callable[Concatenate[Watcher, Arguments], Answer]) -> ObserveTool:
@@ -78,9 +98,24 @@ def console_tool(run: Callable[Concatenate["Host", Arguments], Answer]) -> Conso
     return ConsoleTool(run)
 
 
+def question_tool(run: Callable[Concatenate[Ask, Arguments], Awaitable[Answer]]) -> QuestionTool:
+    return QuestionTool(run)
+
+
 def all_tools() -> dict[str, Tool]:
     found: dict[str, Tool] = {}
     for entry in pkgutil.iter_modules(tools.__path__):
         module = importlib.import_module(f"{tools.__name__}.{entry.name}")
         found.update({name: tool for name, tool in vars(module).items() if isinstance(tool, Tool)})
     return found
+
+
+def permitted(offered: Mapping[str, Tool], policy: Policy) -> dict[str, Tool]:
+    """Those that the operator allows. The rest do not exist, as far as a client can tell."""
+    acting = sorted(name for name, tool in all_tools().items() if acts(tool))
+    if strangers := [name for name in policy.act_tools or () if name not in acting]:
+        raise BadInput(f"policy.act_tools: {strangers[0]!r} is not an act tool. Choose from: {', '.join(acting)}.")
+    if policy.read_only:
+        return {name: tool for name, tool in offered.items() if is_read_only(tool)}
+    allowed = acting if policy.act_tools is None else policy.act_tools
+    return {name: tool for name, tool in offered.items() if name in allowed or not acts(tool)}
