@@ -27,7 +27,7 @@ LIGHTINGS: dict[Lighting, Pixels] = {
     "flash": np.array([PAPER, PAPER, PAPER, INK], np.uint8),  # the flash of poison, and the end of a fade to white
 }
 
-TILE_BITS, _WINDOW_BITS = 40, 32
+_TILE_BITS, _WINDOW_BITS = 40, 32
 _ODD = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)  # SplitMix64's constants
 _HALF = np.uint64(32)
 
@@ -52,7 +52,7 @@ def tile_words(levels: Pixels) -> Words:
 
 
 def fingerprint_tiles(words: Words) -> Words:
-    return _scramble(_scramble(words[0]) + words[1]) * _ODD[2] >> np.uint64(64 - TILE_BITS)
+    return _scramble(_scramble(words[0] + _ODD[2]) + words[1]) * _ODD[2] >> np.uint64(64 - _TILE_BITS)
 
 
 # Scenery shows around a sprite, so it is known by rectangles that lie wholly inside it. Tall grass hides rows 8 and

@@ -22,10 +22,11 @@ from gen1.observation import (
 )
 from gen1.rom.art import Role
 from gen1.symbols import ROWS
-from vision.atlas import TILE_IDS, UNSEEN
+from vision.atlas import TILE_IDS, UNSEEN, Cells
 from vision.motion import SQUARE, Position
 from vision.scenery import Fit, View
 from vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite, shared
+from vision.tiles import Mask
 
 NO_TEXT = ("",) * ROWS
 
@@ -95,8 +96,9 @@ def _npcs(view: View, position: Position) -> tuple[Npc, ...]:
 
 
 def _npc(sprite: Sprite, left: int, top: int) -> Npc:
-    """Someone in mid-step counts as on the nearer square."""
-    dx, dy = ((pixels + SQUARE // 2) // SQUARE for pixels in (sprite.left - left, sprite.top - top))
+    """Someone in mid-step counts as on the nearer square, and at halfway as on the one ahead."""
+    ahead_x, ahead_y = STEPS[sprite.likeness.facing] if sprite.likeness.facing else (0, 0)
+    dx, dy = ((pixels + SQUARE // 2) // SQUARE for pixels in (sprite.left + ahead_x - left, sprite.top + ahead_y - top))
     return Npc(dx, dy, _KINDS.get(sprite.likeness.role, "person"), sprite.likeness.facing)
 
 
@@ -111,27 +113,38 @@ def _is_torn(view: View) -> bool:
 
 def _walkable(view: View, positions: Sequence[Position], npcs: Sequence[Npc]) -> tuple[str, ...]:
     """The map says what a covered square is, and the screen which way a block that can change is now."""
-    atlas = view.pack.atlas
-    codes = atlas.codes_at(view.origins(positions), _JUDGED_ROWS, _JUDGED_COLUMNS)
-    seen = view.looks[_JUDGED_ROWS, _JUDGED_COLUMNS]
-    possible = (view.palette.look_of_code.take(codes) == seen) | (seen == UNSEEN)
+    atlas, origins = view.pack.atlas, view.origins(positions)
+    codes = atlas.codes_at(origins, _JUDGED_ROWS, _JUDGED_COLUMNS)
     ground = atlas.is_ground.take(codes)
-    may_be_ground, may_be_wall = (possible & ground).any(axis=(0, 1)), (possible & ~ground).any(axis=(0, 1))
-    cells = may_be_ground.view(np.uint8) + np.uint8(ord("0"))
-    if (unsettled := np.flatnonzero(may_be_ground == may_be_wall)).size:
-        occupied = {(PLAYER_ROW + npc.dy) * VIEW_COLUMNS + PLAYER_COLUMN + npc.dx for npc in (Npc(0, 0), *npcs)}
-        for cell in unsettled.tolist():
-            if not may_be_ground[cell]:
-                cells[cell] = ord(_by_its_look(view, int(codes[0, 0, cell]) // TILE_IDS, seen[cell]))
-            else:
-                opened = cell in occupied and ground[..., cell].any(axis=0).all()  # nobody stands in a closed door
-                cells[cell] = ord("1" if opened else "?")
+    cells = ground[0, 0].view(np.uint8) + np.uint8(ord("0"))
+    seen = view.looks[1::2, ::2].ravel()
+    unexpected = (view.palette.look_of_code.take(codes) != seen).all(axis=(0, 1)) & (seen != UNSEEN)
+    for cell in np.flatnonzero(unexpected):
+        cells[cell] = ord(_by_its_look(view, int(codes[0, 0, cell]) // TILE_IDS, seen[cell]))
+    for cell in np.flatnonzero((ground != ground[0, 0]).any(axis=(0, 1)) & ~unexpected):
+        row, column = divmod(int(cell), VIEW_COLUMNS)
+        occupied = any((PLAYER_ROW + npc.dy, PLAYER_COLUMN + npc.dx) == (row, column) for npc in (Npc(0, 0), *npcs))
+        cells[cell] = ord(_by_its_square(view, origins, ground[..., cell], 2 * row, 2 * column, occupied=occupied))
     text = cells.tobytes().decode()
     return tuple(text[start : start + VIEW_COLUMNS] for start in range(0, len(text), VIEW_COLUMNS))
+
+
+def _by_its_square(view: View, origins: Cells, ground: Mask, top: int, left: int, *, occupied: bool) -> str:
+    """For a square that differs between the layers or the positions: keep those that its four tiles allow."""
+    rows, columns = np.array([top, top, top + 1, top + 1]), np.array([left, left + 1, left, left + 1])
+    seen = view.looks[rows, columns]
+    expected = view.palette.look_of_code.take(view.pack.atlas.codes_at(origins, rows, columns))
+    possible = ((expected == seen) | (seen == UNSEEN)).all(axis=2)
+    if occupied:  # nobody stands in a closed door or a tree
+        possible &= ground | ~ground.any(axis=0)
+    return _agreed(ground[possible])
 
 
 def _by_its_look(view: View, tileset: int, look: int) -> str:
     """For a tile that the map does not have there: the screen outranks the pack."""
     codes = np.s_[tileset * TILE_IDS : (tileset + 1) * TILE_IDS]
-    ground = set(view.pack.atlas.is_ground[codes][view.palette.look_of_code[codes] == look].tolist())
-    return str(int(ground.pop())) if len(ground) == 1 else "?"
+    return _agreed(view.pack.atlas.is_ground[codes][view.palette.look_of_code[codes] == look])
+
+
+def _agreed(ground: Mask) -> str:
+    return {True: "1", False: "0", None: "?"}[shared(ground.tolist())]
