@@ -1,16 +1,21 @@
-"""Reading a game's facts out of a cartridge dump."""
+"""Reading a game's facts and pictures out of a cartridge dump."""
 
 from gen1.facts import GameFacts
+from gen1.rom import art, practice
 from gen1.rom.image import Rom
 from gen1.rom.kanto import read_kanto
 
-__all__ = ["identify", "read_facts"]
+__all__ = ["identify", "read_art", "read_facts"]
 
 
 def identify(rom: bytes) -> str:
     """The name of the dump's pack. Any other game is refused by name, with BadInput."""
-    return Rom(rom).game
+    return practice.GAME if practice.recognises(rom) else Rom(rom).game
 
 
 def read_facts(rom: bytes) -> GameFacts:
-    return read_kanto(Rom(rom))
+    return practice.read_facts(rom) if practice.recognises(rom) else read_kanto(Rom(rom))
+
+
+def read_art(rom: bytes, facts: GameFacts) -> art.Art:
+    return practice.read_art(rom) if practice.recognises(rom) else art.read_art(Rom(rom), facts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gen1.rom.names import MAP_NAMES, TILESET_NAMES
 from hal.errors import BadInput
 
 BANK_BYTES = 0x4000
@@ -60,6 +61,11 @@ _OFFSETS = {
 
 class Rom:
     """Raises BadInput, naming the game, unless the dump is of a known release."""
+
+    map_names = MAP_NAMES
+    tileset_names = TILESET_NAMES
+    move_count = 165
+    item_count = 97  # the last of them are the floors in a lift's menu
 
     def __init__(self, data: bytes) -> None:
         if len(data) < 2 * BANK_BYTES:

@@ -7,7 +7,6 @@ from gen1.facts import Connection, Floor, GameFacts, GameMap, MapObject, ObjectK
 from gen1.observation import STEPS, Direction
 from gen1.rom import scripted
 from gen1.rom.image import Rom
-from gen1.rom.names import MAP_NAMES, TILESET_NAMES
 from gen1.rom.tables import item_names
 from gen1.rom.tilesets import FACINGS, read_tileset
 from gen1.symbols import Language
@@ -25,8 +24,10 @@ _STILL_KINDS: dict[int, ObjectKind] = {0x3D: "ball", 0x3F: "boulder", 0x43: "sno
 
 
 def read_world(rom: Rom, language: Language) -> tuple[dict[int, GameMap], dict[int, Tileset]]:
-    maps = {map_id: _read_map(rom, map_id, language) for map_id in MAP_NAMES}
-    tilesets = {number: read_tileset(rom, number, _blocks_used(maps, number)) for number in range(len(TILESET_NAMES))}
+    maps = {map_id: _read_map(rom, map_id, language) for map_id in rom.map_names}
+    tilesets = {
+        number: read_tileset(rom, number, _blocks_used(maps, number)) for number in range(len(rom.tileset_names))
+    }
     world = GameFacts(rom.game, language, maps, tilesets)
     return {map_id: _with_ground_rules(rom, Terrain(world, map_id)) for map_id in maps}, tilesets
 
@@ -39,7 +40,7 @@ def _blocks_used(maps: dict[int, GameMap], tileset: int) -> int:
 
 
 def _read_map(rom: Rom, map_id: int, language: Language) -> GameMap:
-    name = MAP_NAMES[map_id]
+    name = rom.map_names[map_id]
     header = rom.pointer(rom.byte(rom.at("MapHeaderBanks") + map_id), rom.at("MapHeaderPointers") + 2 * map_id)
     tileset, block_rows, block_columns = rom.read(header, 3)
     blocks = bytearray(rom.read(rom.near(header + 3), block_rows * block_columns))
@@ -122,7 +123,7 @@ def _object(events: Iterator[int], hidden: bool | None) -> MapObject:
 
 
 def _spinners(rom: Rom, map_id: int) -> Iterator[Slide]:
-    table = scripted.SPINNER_TABLES.get(MAP_NAMES[map_id])
+    table = scripted.SPINNER_TABLES.get(rom.map_names[map_id])
     for row in rom.rows(rom.at(table), 4) if table else ():
         y, x = to_y, to_x = rom.read(row, 2)
         for run in rom.rows(rom.near(row + 2), 2):

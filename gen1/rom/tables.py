@@ -5,8 +5,6 @@ from gen1.rom.image import SPECIES_COUNT, SPECIES_INDEXES, Rom
 from gen1.rom.names import TYPE_NAMES
 from gen1.symbols import END_OF_TEXT, Language, decode_name
 
-MOVE_COUNT = 165
-ITEM_COUNT = 97  # the last of them are the floors in a lift's menu
 FIRST_HM, FIRST_TM, HM_COUNT, TM_COUNT = 0xC4, 0xC9, 5, 50
 
 _KEY_FLAG_COUNT = 83
@@ -62,14 +60,14 @@ def _species(rom: Rom, index: int, dex: int, language: Language) -> Species:
 
 def read_moves(rom: Rom, language: Language) -> dict[int, MoveFacts]:
     moves = {}
-    for number, name in _names(rom, "MoveNames", MOVE_COUNT, language).items():
+    for number, name in _names(rom, "MoveNames", rom.move_count, language).items():
         _, effect, power, kind, accuracy, pp = rom.read(rom.at("Moves") + (number - 1) * _MOVE_BYTES, _MOVE_BYTES)
         moves[number] = MoveFacts(number, name, TYPE_NAMES[kind], power, accuracy, pp, effect)
     return moves
 
 
 def item_names(rom: Rom, language: Language) -> dict[int, str]:
-    return _names(rom, "ItemNames", ITEM_COUNT, language)
+    return _names(rom, "ItemNames", rom.item_count, language)
 
 
 def read_items(rom: Rom, language: Language) -> dict[int, ItemFacts]:

@@ -3,7 +3,6 @@
 from gen1.facts import Ledge, Tileset
 from gen1.observation import Direction
 from gen1.rom.image import END, Rom
-from gen1.rom.names import TILESET_NAMES
 
 FACINGS: tuple[Direction, ...] = ("down", "up", "left", "right")  # the game's order
 
@@ -18,7 +17,7 @@ _ARROWS = {"FACILITY": (0x20, 0x21, 0x30, 0x31), "GYM": (0x3C, 0x3D, 0x4C, 0x4D)
 
 
 def read_tileset(rom: Rom, number: int, block_count: int) -> Tileset:
-    name = TILESET_NAMES[number]
+    name = rom.tileset_names[number]
     header = rom.at("Tilesets") + number * _HEADER_BYTES
     blocks = rom.pointer(rom.byte(header), header + 1)
     *counters, grass, animation = rom.read(header + 7, 5)
