@@ -20,7 +20,7 @@ MOST_LATTICES, MOST_JUDGED_LATTICES, MOST_JUDGED_WINDOWS = 5, 2, 160
 MOST_NATIVE_PIXELS = 800 * 600  # in a larger picture nobody shows the game unscaled
 BATCHES = (2, 8)  # pictures to search together: more only if a few leave doubt
 PLAIN_LATTICE = 0.25  # a strength that photographs and noise do not reach
-RECOGNISED = 0.3  # by the judge
+RECOGNISED, WELL_KNOWN = 0.3, 0.6  # by the judge
 # Beside a window's own score, in which a pair of opposite sides is worth 1
 LATTICE_WORTH, JUDGE_WORTH, INCUMBENT_WORTH, CLEAR_LEAD = 3.0, 4.0, 0.4, 0.3
 TYPICAL_NOISE = 3.0  # for judging, before the rig is tuned
@@ -137,7 +137,9 @@ class _Trial:
         return float(self._scores.max()) + LATTICE_WORTH * _strength(self.across, self.down)
 
     def is_decisive(self) -> bool:
-        first, second = self._ranked(2)
+        if len(leaders := self._ranked(2)) < 2:
+            return False
+        first, second = leaders
         return bool(self._windows.framed[first] and self._scores[first] > self._scores[second] + CLEAR_LEAD)
 
     def finding(self, place: Place, *, recognised: bool) -> Finding:
@@ -147,6 +149,7 @@ class _Trial:
     def judged_best(self, judge: Judge) -> Place | None:
         """Let the judge find where tiles begin, and then choose among the windows that are whole tiles apart."""
         verdicts: dict[Place, float] = {}
+        details = self._windows.detail
         # A lone picture may be a fade or a dark room, so of several take the ones with most to see
         witnesses = sorted(self._samples, key=lambda samples: -luma_of(samples).std())[:2]
 
@@ -156,21 +159,24 @@ class _Trial:
             return verdicts[place]
 
         leaders = [place for phase in product(range(TILE), repeat=2) for place in self._ranked(1, phase)]
-        leaders.sort(key=lambda place: -self._scores[place])
-        for place in leaders:
-            if hear(place) > 2 * RECOGNISED:
+        for place in sorted(leaders, key=lambda place: -self._scores[place]):
+            if hear(place) > WELL_KNOWN:
                 break
-        row, column = max(verdicts, key=hear)
-        rivals = self._ranked(MOST_JUDGED_WINDOWS, (row % TILE, column % TILE))
-        if not hear((row, column)) > RECOGNISED / 3:
+        if not verdicts:
             return None
-        best, most = rivals[0], -math.inf
-        for place in rivals:
-            if self._scores[place] + JUDGE_WORTH <= most:
+        row, column = max(verdicts, key=lambda place: hear(place) * details[place])
+        if hear((row, column)) < RECOGNISED / 3:
+            return None
+        rivals, best = [], -math.inf
+        for place in self._ranked(MOST_JUDGED_WINDOWS, (row % TILE, column % TILE)):
+            if self._scores[place] + JUDGE_WORTH < best:
                 break
-            if (total := self._scores[place] + JUDGE_WORTH * hear(place)) > most:
-                best, most = place, total
-        return best if hear(best) >= RECOGNISED else None
+            rivals.append(place)
+            best = max(best, self._scores[place] + JUDGE_WORTH * hear(place))
+        # A window must not win by leaving out the part that the judge knows least
+        whole = details[max(rivals, key=lambda place: hear(place) * details[place])]
+        place = max(rivals, key=lambda at: self._scores[at] + JUDGE_WORTH * hear(at) * min(1, details[at] / whole))
+        return place if hear(place) >= RECOGNISED else None
 
     def _verdict(self, judge: Judge, samples: Pixels, place: Place) -> float:
         row, column = place
@@ -184,6 +190,7 @@ class _Trial:
         scores = self._scores[top::step, left::step]
         flat = -scores.ravel()
         few = np.argpartition(flat, count)[:count] if flat.size > count else np.arange(flat.size)
+        few = few[np.isfinite(flat[few])]
         rows, columns = np.unravel_index(few[np.argsort(flat[few], kind="stable")], scores.shape)
         return [(top + step * int(row), left + step * int(column)) for row, column in zip(rows, columns, strict=True)]
 

@@ -1,0 +1,103 @@
+"""Reading a video with memory, as if it were being played."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast
+
+import cv2
+from PIL import Image
+
+from calibration.live import LiveCalibration
+from calibration.screen import Judge, Screen
+from gen1.messages import Transcript
+from gen1.observation import Observation
+from gen1.recall import Recall
+from hal.errors import BadInput
+from hal.frame import Frame, Pixels
+from hal.interface import FRAMES_PER_SECOND
+from vision.live import CaptureSight
+from vision.pictures import check_size
+from vision.tracker import Tracker
+
+SUFFIXES = {".avi", ".flv", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpg", ".ogv", ".ts", ".webm", ".wmv"}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    number: int  # of the video's frame, from 0
+    time_s: float
+    seen: Observation
+    screen: Screen | None
+    heard: tuple[str, ...]  # the messages that ended here
+
+
+class _Playback:
+    """A capture and a clock that stand at one frame of a video."""
+
+    real_time = False
+
+    def __init__(self) -> None:
+        self.frame = 0
+        self.picture: Frame | None = None
+
+    def latest(self) -> Frame | None:
+        return self.picture
+
+    def wait_until(self, frame: int, *, picture: bool = True) -> None:
+        self.frame = max(self.frame, frame)
+
+
+def is_video(path: Path) -> bool:
+    if path.suffix.lower() != ".gif":
+        return path.suffix.lower() in SUFFIXES
+    with suppress(OSError, Image.DecompressionBombError), Image.open(path, formats=["GIF"]) as gif:
+        return bool(getattr(gif, "is_animated", False))
+    return False
+
+
+def read_video(
+    path: Path, judge: Judge, tracker: Tracker, progress: Callable[[int, int | None], None]
+) -> Iterator[Change]:
+    """Each change in what is seen. `progress` is told the frames read, and their total if the file states it."""
+    playback, transcript = _Playback(), Transcript()
+    sight = CaptureSight(playback, playback, LiveCalibration(judge=judge), tracker)
+    recall: Recall | None = None
+    last: Change | None = None
+    for number, (picture, time_s, total) in enumerate(_pictures(path)):
+        playback.wait_until(round(time_s * FRAMES_PER_SECOND))
+        playback.picture = Frame(picture, "bgr", number, playback.frame)
+        seen = sight.look()
+        heard = tuple(transcript.feed(seen, playback.frame))
+        if recall := recall or (Recall(sight.facts) if sight.facts else None):
+            seen = recall.feed(seen, playback.frame)
+        if last is None or heard or _gist(seen) != _gist(last.seen):
+            yield (last := Change(number, time_s, seen, sight.screen(), heard))
+        progress(number + 1, total)
+    if last is None:
+        raise BadInput("It is no video that FFmpeg can decode, or it is cut short.")
+    if heard := tuple(transcript.flush()):
+        yield replace(last, number=number, time_s=time_s, heard=heard)
+
+
+def _gist(seen: Observation) -> Observation:
+    """Without what changes while nothing happens: ages, a blinking arrow, and each pixel of a step."""
+    player = seen.player and replace(seen.player, stride=None)
+    return replace(
+        seen, age_s=None, prompt=False, player=player, text=tuple(row.replace("▼", " ").rstrip() for row in seen.text)
+    )
+
+
+def _pictures(path: Path) -> Iterator[tuple[Pixels, float, int | None]]:
+    if not path.is_file():
+        raise BadInput("It is not a file." if path.exists() else "There is no such file.")
+    video = cv2.VideoCapture(os.fsencode(path.absolute()), cv2.CAP_FFMPEG)  # a full path is never taken for an address
+    try:
+        check_size(int(video.get(cv2.CAP_PROP_FRAME_WIDTH)), int(video.get(cv2.CAP_PROP_FRAME_HEIGHT)))
+        total = int(video.get(cv2.CAP_PROP_FRAME_COUNT))
+        while (read := video.read())[0]:
+            yield cast(Pixels, read[1]), video.get(cv2.CAP_PROP_POS_MSEC) / 1000, total if total > 0 else None
+    finally:
+        video.release()
