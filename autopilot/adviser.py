@@ -3,6 +3,7 @@
 from autopilot.watcher import Watcher
 from gen1.battle.advice import advise
 from gen1.battle.field import Field
+from gen1.battle.words import tells_of_blackout
 from gen1.observation import Observation
 
 
@@ -10,6 +11,7 @@ class Adviser:
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
         self._field: Field | None = None
+        self.blacked_out = False  # in the latest battle
         watcher.on_look.append(self._see)
         watcher.on_message.append(self._hear)
         watcher.remarks.append(self._remark)
@@ -21,10 +23,13 @@ class Adviser:
         return self._field
 
     def _see(self, seen: Observation) -> None:
+        if seen.screen in ("battle_menu", "safari_menu"):
+            self.blacked_out = False
         if self._watcher.known_facts:
             self.field.see(seen)
 
     def _hear(self, message: str) -> None:
+        self.blacked_out |= tells_of_blackout(message)
         if self._watcher.known_facts:
             self.field.hear(message)
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from autopilot.watcher import FinishedAction, Watcher
+from gen1.battle.words import tells_of_blackout
 from gen1.observation import Observation
 
 LOOP_REPEATS = 4
@@ -32,11 +33,13 @@ class StuckWatch:
         self._attempts: deque[Attempt] = deque(maxlen=MOST_FRUITLESS_ACTIONS)  # since the last progress
         self._blackouts: deque[Hashable] = deque(maxlen=MOST_FRUITLESS_BLACKOUTS)  # the party's strength at each
         watcher.on_look.append(self._see)
+        watcher.on_message.append(self._hear)
         watcher.on_action.append(self._after_action)
         watcher.remarks.append(self._remark)
 
-    def blacked_out(self) -> None:
-        self._blackouts.append(_strength(self._watcher.seen))
+    def _hear(self, message: str) -> None:
+        if tells_of_blackout(message):
+            self._blackouts.append(_strength(self._watcher.seen))
 
     def _see(self, seen: Observation) -> None:
         if seen.scene == "overworld" and seen.player:

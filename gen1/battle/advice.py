@@ -38,7 +38,7 @@ def advise(field: Field, seen: Observation) -> dict[str, object]:
 
 
 def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
-    moves = seen.battle.player.moves if seen.battle and seen.battle.player else ()
+    moves = field.our_panel.moves if field.our_panel else ()
     attacker, defender = field.player(seen), field.enemy(seen)
     if not defender:
         return {}
@@ -83,12 +83,11 @@ def _share(dealt: Damage, defender: Fighter) -> str:
 
 def _about_switches(field: Field, seen: Observation) -> dict[str, str]:
     enemy = _opponent(field, seen)
-    out = seen.battle.player if seen.battle else None
     rated = [
         (member.name or species.name, *matchup(field.facts, member, species, enemy))
         for member in seen.party or ()
         if enemy and is_able(member) and (species := field.species_of(member))
-        if not out or (member.name, member.max_hp) != (out.name, out.max_hp)
+        if not field.is_out(member)
     ]
     rated.sort(key=lambda row: (-row[1], row[2]))
     shown = rated[:MOST_SWITCHES_AT_THE_MENU] if seen.screen == "battle_menu" else rated

@@ -1,40 +1,14 @@
 """What a battle's messages tell that its panels do not: stat stages, screens, and who comes next."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from gen1.battle.effects import Effect
 from gen1.battle.stats import Changes, Fighter, Owner, Stat
+from gen1.battle.words import WORDS
 from gen1.facts import GameFacts, Species
 from gen1.observation import Observation, Pokemon
 
 
-@dataclass(frozen=True, slots=True)
-class Words:
-    enemy: str  # before the other side's name
-    rose: str
-    fell: str
-    greatly: tuple[str, ...]
-    stats: dict[str, Stat | None]
-
-
-WORDS = {
-    "en": Words(
-        "Enemy ",
-        "rose!",
-        "fell!",
-        ("greatly",),
-        {"ATTACK": "attack", "DEFENSE": "defense", "SPEED": "speed", "SPECIAL": "special", "ACCURACY": None}
-        | {"EVADE": None},
-    ),
-    "ja": Words(
-        "てきの",
-        "あがった",
-        "さがった",
-        ("ぐーんと", "がくっと"),
-        {"こうげきりょく": "attack", "ぼうぎょりょく": "defense", "すばやさ": "speed", "とくしゅのうりょく": "special"}
-        | {"めいちゅうりつ": None, "かいひりつ": None},
-    ),
-}
 SHIELDS: dict[int, Stat] = {Effect.REFLECT: "defense", Effect.LIGHT_SCREEN: "special"}
 FOLLOWED_EFFECTS = frozenset({*SHIELDS, Effect.HAZE, Effect.TRANSFORM, Effect.CONVERSION})
 
@@ -47,29 +21,33 @@ class Field:
         self.ours, self.theirs = Changes(), Changes()
         self._words = WORDS[facts.language]
         self._followed_moves = [move for move in facts.moves.values() if move.effect in FOLLOWED_EFFECTS]
-        self._our_panel: Pokemon | None = None
-        self._their_panel: Pokemon | None = None
+        self.map: str | None = None  # where the battle began
+        self.our_panel: Pokemon | None = None
+        self.their_panel: Pokemon | None = None
         self._last_message = ""
 
     def see(self, seen: Observation) -> None:
-        if seen.scene == "overworld" and (self._our_panel or self._their_panel):
-            self.ours, self.theirs, self._our_panel, self._their_panel = Changes(), Changes(), None, None
+        if seen.scene == "overworld" and (self.our_panel or self.their_panel):
+            self.ours, self.theirs, self.our_panel, self.their_panel = Changes(), Changes(), None, None
+        self.map = seen.map or self.map
         if not seen.battle:
             return
+        if self.our_panel and seen.battle.player and not seen.battle.player.name and seen.battle.player.moves:
+            self.our_panel = replace(self.our_panel, moves=seen.battle.player.moves)
         ours, theirs = seen.battle.player, seen.battle.enemy
-        if ours and ours.name and ours.level:
-            if _is_replaced(self._our_panel, ours):
+        if ours and ours.name:
+            if _is_replaced(self.our_panel, ours):
                 self.ours = Changes()
-            elif self._our_panel and self._our_panel.level != ours.level:
+            elif self.our_panel and ours.level and self.our_panel.level != ours.level:
                 self.ours.extra_boosts.clear()
-            self._our_panel = ours
+            self.our_panel = _updated(self.our_panel, ours)
         if theirs and theirs.name:
-            if _is_replaced(self._their_panel, theirs):
+            if _is_replaced(self.their_panel, theirs):
                 self.theirs = Changes()
-            self._their_panel = theirs
+            self.their_panel = _updated(self.their_panel, theirs)
 
     def hear(self, message: str) -> None:
-        if not self._their_panel:
+        if not self.their_panel:
             return
         words, self._last_message = self._words, message
         side = self.theirs if message.startswith(words.enemy) else self.ours
@@ -88,13 +66,16 @@ class Field:
         return max(named, key=lambda species: len(species.name), default=None)
 
     def player(self, seen: Observation) -> Fighter | None:
-        panel = seen.battle.player if seen.battle else None
-        return self._fighter(panel, "player", self.ours, seen.badges)
+        return self._fighter(self.our_panel, "player", self.ours, seen.badges)
 
     def enemy(self, seen: Observation) -> Fighter | None:
         """The party screen hides the panel, so this is the last one shown."""
         owner: Owner = "trainer" if seen.battle and seen.battle.kind == "trainer" else "wild"
-        return self._fighter(self._their_panel, owner, self.theirs, ())
+        return self._fighter(self.their_panel, owner, self.theirs, ())
+
+    def is_out(self, member: Pokemon) -> bool:
+        out = self.our_panel
+        return out is not None and (member.name, member.max_hp, member.hp) == (out.name, out.max_hp, out.hp)
 
     def species_of(self, pokemon: Pokemon) -> Species | None:
         """None for a ghost, and for a nickname whose summary page has not been seen."""
@@ -109,7 +90,7 @@ class Field:
         return Fighter(panel, species, panel.level, owner, changes, badges)
 
     def _starts_with_a_fighter(self, message: str) -> bool:
-        name = self._our_panel.name if self._our_panel else None
+        name = self.our_panel.name if self.our_panel else None
         return message.startswith((self._words.enemy, name or self._words.enemy))
 
     def _use(self, effect: int, side: Changes) -> None:
@@ -126,3 +107,10 @@ def _is_replaced(before: Pokemon | None, now: Pokemon) -> bool:
         return False
     has_risen = before.hp_fraction == 0 and bool(now.hp_fraction)  # the next of the same species
     return before.name != now.name or has_risen
+
+
+def _updated(before: Pokemon | None, now: Pokemon) -> Pokemon:
+    """A status takes the level's place on a panel, and the moves show only while their list is open."""
+    if before is None or before.name != now.name or (now.level and now.moves):
+        return now
+    return replace(now, level=now.level or before.level, moves=now.moves or before.moves)

@@ -19,6 +19,7 @@ WORTH: dict[int, float] = {
 }
 SAME_TYPE_BONUS = 1.5
 TYPICAL_POWER = 40  # stands in for a fixed-damage move's, when no damage can be worked out
+LEAST_TAKEN = 0.5  # an enemy has moves of other types than its own
 EVEN_ENOUGH = 0.97  # of the best score
 
 
@@ -51,6 +52,12 @@ def matchup(facts: GameFacts, member: Pokemon, species: Species, enemy: Species)
         max(effectiveness(facts, attack_type, enemy.types) for attack_type in attack_types),
         max(effectiveness(facts, attack_type, species.types) for attack_type in enemy.types),
     )
+
+
+def promise(facts: GameFacts, member: Pokemon, species: Species | None, enemy: Species | None) -> float:
+    """How well it should do if sent out: the damage that it deals for its level, for as long as its HP lasts."""
+    deals, takes = matchup(facts, member, species, enemy) if species and enemy else (1, 1)
+    return (member.level or 1) * (member.hp or 1) * deals / max(takes, LEAST_TAKEN)
 
 
 def is_able(member: Pokemon) -> bool:
