@@ -53,8 +53,9 @@ def page(circuit: Circuit) -> str:
     plug = [[str(place), net.get(f"SNES.{name}", "not connected")] for place, name in enumerate(PLUG, 1)]
     sections = [
         "# The shift-register adapter",
-        "`python firmware/cd4021/draw.py` writes this page and the schematic from [the netlist](../../hal/bench/netlist.toml), "
-        "which is also the bench's model. [The hardware page](../../docs/hardware.md) says how to build it.",
+        "`python firmware/cd4021/draw.py` writes this page and the schematic from "
+        "[the netlist](../../hal/bench/netlist.toml), which is also the bench's model. "
+        "[The hardware page](../../docs/hardware.md) says how to build it.",
         "![Schematic](schematic.svg)",
         "## Parts",
         table(["Count", "Part", "Names"], parts),

@@ -11,6 +11,7 @@ from hal.buttons import Button
 from hal.errors import DeviceError
 from hal.pad import GuardedPad
 from hal.pi.settings import PinSettings
+from hal.pi.systemd import ServiceWatchdog
 
 Factory = Any  # gpiozero has no types, and is imported only once pins are wanted, since that is slow
 DEVICES = Path("/dev")
@@ -27,11 +28,13 @@ class GpioPad(GuardedPad):
         self._lines = {button: lines[button] for button in Button}
         self._heartbeat_line = lines["heartbeat"]
         self._high: set[Button] = set()
+        self._service = ServiceWatchdog()
         super().__init__(hold_limit_s)
 
     def heartbeat(self) -> None:
         with self._lock:
             super().heartbeat()
+            self._service.feed()
             if not self._closed.is_set():
                 with _named_failure("The heartbeat pin"):
                     self._heartbeat_line.toggle()
@@ -55,14 +58,20 @@ class GpioPad(GuardedPad):
                 self._lines[button].on()
 
 
+def release_pins(pins: PinSettings) -> None:
+    """Take every pin low, whatever a killed process left it at."""
+    with real_pins() as factory:
+        GpioPad(pins, factory, None).close()
+
+
 @contextlib.contextmanager
-def real_pins(devices: Path = DEVICES) -> Iterator[Factory]:
+def real_pins() -> Iterator[Factory]:
     """The header's pins, through lgpio, for this process alone."""
-    if not any(devices.glob("gpiochip*")):
-        raise DeviceError(f"There is no GPIO chip in {devices}. {NOT_A_PI}")
+    if not any(DEVICES.glob("gpiochip*")):
+        raise DeviceError(f"There is no GPIO chip in {DEVICES}. {NOT_A_PI}")
     factory = _lgpio_factory()
     try:
-        with lock_pins(devices / f"gpiochip{factory.chip}"):
+        with lock_pins(DEVICES / f"gpiochip{factory.chip}"):
             yield factory
     finally:
         factory.close()

@@ -51,7 +51,7 @@ class Mode:
         """A frame's data, or None if its transfer was cut short. OpenCV's versions differ in a raw buffer's shape."""
         if self.encoding == "compressed":
             jpeg = buffer.tobytes()
-            return buffer.ravel() if jpeg.startswith(JPEG_START) and JPEG_END in jpeg[len(jpeg) // 8 :] else None
+            return buffer.ravel() if jpeg.startswith(JPEG_START) and JPEG_END in jpeg else None
         depth = 2 if self.encoding == "yuyv" else 3
         if buffer.size < self.height * self.width * depth or buffer.size % self.height:
             return None

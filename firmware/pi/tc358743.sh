@@ -1,0 +1,39 @@
+#!/bin/sh
+# Readies a TC358743 HDMI bridge for capture as UYVY. gbrig runs it before each opening of the device (capture.prepare).
+set -eu
+video=${1:-/dev/video0}
+bridge=$video
+entity=
+
+# On a Pi 5 the bridge is a device of its own, in a graph that has to be linked by hand.
+for media in /dev/media*; do
+    graph=$(media-ctl -d "$media" -p 2>/dev/null) || continue
+    case $graph in *rp1-cfe*) ;; *) continue ;; esac
+    entity=$(echo "$graph" | sed -n 's/^- entity [0-9]*: \(tc358743 [^ ]*\) .*/\1/p')
+    if [ -n "$entity" ]; then
+        bridge=$(media-ctl -d "$media" -e "$entity")
+        break
+    fi
+done
+
+# A console sends nothing until it has been offered an EDID, and takes a moment to answer one.
+if ! v4l2-ctl -d "$bridge" --query-dv-timings >/dev/null 2>&1; then
+    v4l2-ctl -d "$bridge" --set-edid pad=0,type=hdmi
+    sleep 4
+fi
+timings=$(v4l2-ctl -d "$bridge" --query-dv-timings) || {
+    echo "the bridge has no HDMI signal" >&2
+    exit 1
+}
+v4l2-ctl -d "$bridge" --set-dv-bt-timings query
+
+if [ -n "$entity" ]; then
+    width=$(echo "$timings" | sed -n 's/.*Active width: //p')
+    height=$(echo "$timings" | sed -n 's/.*Active height: //p')
+    receiver=$(echo "$graph" | sed -n 's/^- entity [0-9]*: \(rp1-cfe-csi2.ch0\) .*/\1/p')
+    media-ctl -d "$media" -r
+    media-ctl -d "$media" -l "\"csi2\":4 -> \"$receiver\":0 [1]"
+    for pad in "\"$entity\":0" '"csi2":0' '"csi2":4'; do
+        media-ctl -d "$media" -V "$pad [fmt:UYVY8_1X16/${width}x$height field:none colorspace:smpte170m]"
+    done
+fi

@@ -1,0 +1,129 @@
+"""A short raw capture with its presses, as a zip file: made on a real rig, and played back through the same drivers."""
+
+import bisect
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from hal.bench.backend import SteppedClock
+from hal.bench.board import wired_pins
+from hal.bench.dongle import Dongle
+from hal.bench.feed import LONGEST_GAP_FRAMES
+from hal.buttons import Button
+from hal.documents import validated
+from hal.errors import BadInput
+from hal.files import write_atomically
+from hal.frame import Frame, Pixels
+from hal.pi import PiHal
+from hal.pi.settings import PinSettings
+from hal.pi.video import Mode
+
+VERSION = 1
+INDEX = "index.json"
+LARGEST_RECORDING_BYTES = 200 << 20
+LARGEST_MEMBER_BYTES = 32 << 20
+LONGEST_RECORDING_FRAMES = 36_000
+
+
+class Index(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    version: int = Field(VERSION, ge=1, le=VERSION)
+    format: Literal["mjpeg", "yuyv", "bgr"]
+    width: int = Field(gt=0, le=3840)
+    height: int = Field(gt=0, le=2160)
+    fps: int = Field(gt=0)
+    end: int = Field(0, le=LONGEST_RECORDING_FRAMES)
+    frames: list[tuple[int, int]] = []  # when it arrived, and the number of its file: one picture may come many times
+    presses: list[tuple[int, list[Button]]] = []  # from when these are held
+
+
+class Recorder:
+    """Past its size limit it keeps no more frames."""
+
+    def __init__(self, mode: Mode) -> None:
+        kind: Literal["mjpeg", "yuyv", "bgr"] = "mjpeg" if mode.encoding == "compressed" else mode.encoding
+        self._index = Index(format=kind, width=mode.width, height=mode.height, fps=mode.fps)
+        self._bytes = io.BytesIO()
+        self._zip = zipfile.ZipFile(self._bytes, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+        self._last: Frame | None = None
+        self._files = 0
+        self.full = False
+
+    def see(self, frame: Frame, now: int) -> None:
+        self.full = self._bytes.tell() > LARGEST_RECORDING_BYTES or now > LONGEST_RECORDING_FRAMES
+        if self.full:
+            return
+        self._index.end = now
+        if frame is not self._last:
+            if self._last is None or frame.data is not self._last.data:
+                self._files += 1
+                self._zip.writestr(f"{self._files}.{self._index.format}", frame.data.tobytes())
+            self._index.frames.append((frame.stamp, self._files))
+            self._last = frame
+
+    def hold(self, now: int, buttons: Iterable[Button]) -> None:
+        if not self.full:
+            self._index.presses.append((now, sorted(buttons)))
+
+    def save(self, path: Path) -> None:
+        self._zip.writestr(INDEX, self._index.model_dump_json())
+        self._zip.close()
+        write_atomically(path, self._bytes.getvalue())
+
+
+class Playback:
+    """`hal` is the Pi's drivers in lock-step, on a capture device that sends the recorded frames at their times."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self._zip = zipfile.ZipFile(path)
+        except zipfile.BadZipFile:
+            raise self._refusal() from None
+        self.index = validated(Index, self._json(), str(path))
+        self._sent = -1
+        self._clock = SteppedClock()
+        mode = Mode(self.index.format, self.index.width, self.index.height, self.index.fps)
+        self._dongle = Dongle(mode, self._clock, self._next_frame)
+        pins = wired_pins(lambda buttons: None)
+        self.hal = PiHal(
+            PinSettings(), self._dongle.settings(), pin_factory=pins, open_device=self._dongle.open, clock=self._clock
+        )
+
+    def close(self) -> None:
+        self.hal.close()
+        self._dongle.close()
+        self._zip.close()
+
+    def _next_frame(self) -> Pixels | None:
+        now = self._clock.frame
+        newest = bisect.bisect_right(self.index.frames, now, key=lambda frame: frame[0]) - 1
+        if newest <= self._sent or now - self.index.frames[newest][0] > LONGEST_GAP_FRAMES:
+            return None
+        self._sent = newest
+        return np.frombuffer(self._member(f"{self.index.frames[newest][1]}.{self.index.format}"), np.uint8)
+
+    def _json(self) -> object:
+        try:
+            return json.loads(self._member(INDEX))
+        except ValueError:
+            raise self._refusal() from None
+
+    def _member(self, name: str) -> bytes:
+        try:
+            if self._zip.getinfo(name).file_size > LARGEST_MEMBER_BYTES:
+                raise self._refusal()
+            return self._zip.read(name)
+        except (KeyError, zipfile.BadZipFile, zlib.error):
+            raise self._refusal() from None
+
+    def _refusal(self) -> BadInput:
+        return BadInput(f"{self._path} is not a whole capture. Make one with `gbrig doctor --save-capture FILE`.")

@@ -1,0 +1,179 @@
+"""The Pi's drivers against devices that misbehave."""
+
+import socket
+import sys
+import types
+
+import cv2
+import numpy as np
+import pytest
+from gpiozero import OutputDevice
+from gpiozero.pins.mock import MockFactory
+
+from hal.bench.backend import SteppedClock
+from hal.bench.dongle import Dongle
+from hal.buttons import Button
+from hal.documents import validated
+from hal.errors import BadInput, DeviceError
+from hal.pi import PiHal, gpio
+from hal.pi.capture import V4l2Capture
+from hal.pi.gpio import GpioPad
+from hal.pi.settings import CaptureSettings, PinSettings
+from hal.pi.video import Mode, find_device, negotiate, open_v4l2
+
+PICTURE = np.random.default_rng(0).integers(0, 256, (144, 160, 3), np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("pins", "complaint"),
+    [
+        ({"a": 17}, "GPIO 17 is used twice, for a and for b"),
+        ({"start": 4}, "start: GPIO 4 idles high"),
+        ({"heartbeat": 14}, "heartbeat: GPIO 14 idles high"),
+        ({"up": 36}, "up: there is no GPIO 36"),
+        ({"selct": 12}, "selct.*did you mean 'select'"),
+    ],
+)
+def test_a_bad_pin_is_refused_by_its_key(pins, complaint):
+    with pytest.raises(BadInput, match=complaint):
+        validated(PinSettings, pins, "settings.toml")
+
+
+def test_pins_and_formats_may_be_spelt_as_other_tools_print_them():
+    assert PinSettings(a="GPIO12").a == 12
+    assert CaptureSettings(format="MJPG").format == "mjpeg"
+
+
+def test_no_pin_rises_at_opening_and_the_heartbeat_toggles():
+    board = MockFactory()
+    pad = GpioPad(PinSettings(), board, None)
+    assert not any(state.state for _, pin in PinSettings() for state in board.pin(pin).states)
+    for _ in range(3):
+        pad.heartbeat()
+    assert [state.state for state in board.pin(PinSettings().heartbeat).states] == [False, True, False, True]
+
+
+def test_a_pin_that_fails_does_not_keep_the_others_held(monkeypatch):
+    board, pins = MockFactory(), PinSettings()
+    pad = GpioPad(pins, board, None)
+    pad.hold([Button.A, Button.UP])
+    monkeypatch.setattr(board.pin(pins.a), "_set_state", lambda value: 1 / 0)
+    pad.release_all()
+    assert not board.pin(pins.up).state
+    with pytest.raises(DeviceError, match="stuck high"):
+        pad.hold([Button.B])
+
+
+def test_a_pin_in_use_is_named_and_the_others_are_given_back():
+    board = MockFactory()
+    with OutputDevice(PinSettings().left, pin_factory=board), pytest.raises(DeviceError, match="GPIO 26, for left"):
+        GpioPad(PinSettings(), board, None)
+    GpioPad(PinSettings(), board, None).close()
+
+
+@pytest.fixture
+def board(tmp_path, monkeypatch):
+    """A mock board behind the real way of opening one."""
+    factory = MockFactory()
+    factory.chip = 0
+    (tmp_path / "gpiochip0").touch()
+    monkeypatch.setattr(gpio, "DEVICES", tmp_path)
+    monkeypatch.setitem(sys.modules, "lgpio", types.SimpleNamespace(error=OSError))
+    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", types.SimpleNamespace(LGPIOFactory=lambda: factory))
+    return factory
+
+
+def test_a_second_server_on_the_same_pins_is_refused_until_the_first_has_gone(board):
+    with gpio.real_pins(), pytest.raises(DeviceError, match="Another gbrig is using the pins"):
+        PiHal(PinSettings(), CaptureSettings())
+    with gpio.real_pins() as again:
+        assert again is board
+
+
+def test_release_takes_low_a_pin_that_was_left_high(board):
+    pin = board.pin(PinSettings().down)
+    pin.output_with_state(True)
+    gpio.release_pins(PinSettings())
+    assert not pin.state
+
+
+def test_no_gpio_chip_and_no_lgpio_each_name_the_next_step(board, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "lgpio", None)
+    with pytest.raises(DeviceError, match="lgpio is not installed"):
+        PiHal(PinSettings(), CaptureSettings())
+    (tmp_path / "gpiochip0").unlink()
+    with pytest.raises(DeviceError, match=r"no GPIO chip.*--hal sim"):
+        PiHal(PinSettings(), CaptureSettings())
+
+
+def test_a_missing_capture_device_is_named_and_the_pins_are_given_back(board, tmp_path):
+    with pytest.raises(DeviceError, match="no capture device at"):
+        PiHal(PinSettings(), CaptureSettings(device=tmp_path / "video0"))
+    gpio.release_pins(PinSettings())
+
+
+def test_a_file_that_is_no_video_device_is_refused_through_opencv_itself(tmp_path):
+    (tmp_path / "video0").touch()
+    with pytest.raises(DeviceError, match="captures no video"):
+        V4l2Capture(CaptureSettings(device=tmp_path / "video0"), SteppedClock(), open_v4l2)
+
+
+def test_the_only_usb_device_is_found_and_two_need_a_choice(tmp_path):
+    names = tmp_path / "v4l" / "by-id"
+    names.mkdir(parents=True)
+    with pytest.raises(DeviceError, match="no USB capture device"):
+        find_device(None, tmp_path)
+    for name in ("usb-one-video-index0", "usb-one-video-index1"):
+        (names / name).touch()
+    assert find_device(None, tmp_path) == names / "usb-one-video-index0"
+    (names / "usb-two-video-index0").touch()
+    with pytest.raises(DeviceError, match="usb-two"):
+        find_device(None, tmp_path)
+
+
+def test_the_mode_is_set_in_order_and_the_one_in_force_is_read_back():
+    dongle = Dongle(Mode("yuyv", 640, 480, 30), SteppedClock(), lambda: None)
+    stream, asked = dongle.open(dongle.node), []
+    stream.set = lambda prop, value: asked.append(prop) or True
+    assert negotiate(stream, Mode("mjpeg", 1280, 720, 60)) == dongle.mode
+    assert asked[:4] == [cv2.CAP_PROP_FOURCC, cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FPS]
+
+
+@pytest.mark.parametrize("shape", [(1, -1), (144, -1, 2)])
+@pytest.mark.parametrize("padding", [0, 32])
+def test_a_bridges_uyvy_reads_as_yuyv_whatever_its_shape_and_padding(shape, padding):
+    rows = np.pad(cv2.cvtColor(PICTURE, cv2.COLOR_BGR2YUV_UYVY).reshape(144, -1), ((0, 0), (0, padding)))
+    data = Mode("uyvy", 160, 144, 60).unpack(rows.reshape(shape))
+    assert np.array_equal(data, cv2.cvtColor(PICTURE, cv2.COLOR_BGR2YUV_YUY2))
+
+
+def test_a_jpeg_cut_short_is_dropped_and_one_with_padding_is_kept():
+    jpeg, mode = cv2.imencode(".jpg", PICTURE)[1].ravel(), Mode("mjpeg", 160, 144, 60)
+    assert mode.unpack(jpeg[:-100]) is None
+    assert mode.unpack(np.pad(jpeg, (0, 50 * jpeg.size))) is not None
+
+
+def test_the_prepare_command_runs_before_each_opening_and_its_complaint_is_passed_on(tmp_path):
+    clock = SteppedClock()
+    dongle = Dongle(Mode("bgr", 160, 144, 60), clock, lambda: None)
+
+    def capture(script):
+        settings = dongle.settings().model_copy(update={"prepare": ("sh", "-c", script, str(tmp_path / "runs"))})
+        return V4l2Capture(settings, clock, dongle.open)
+
+    silent = capture('echo ran >> "$0"')
+    clock.wait_until(100)
+    assert silent.latest() is None
+    assert (tmp_path / "runs").read_text() == "ran\nran\n"
+    with pytest.raises(DeviceError, match="no HDMI signal"):
+        capture("echo no HDMI signal >&2; false")
+
+
+def test_the_heartbeat_feeds_the_services_watchdog(tmp_path_factory, monkeypatch):
+    address = str(tmp_path_factory.mktemp("unit") / "notify")
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+        manager.bind(address)
+        monkeypatch.setenv("NOTIFY_SOCKET", address)
+        monkeypatch.setenv("WATCHDOG_USEC", "60000000")
+        GpioPad(PinSettings(), MockFactory(), None).heartbeat()
+        assert manager.recv(100, socket.MSG_DONTWAIT) == b"WATCHDOG=1"
