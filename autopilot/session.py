@@ -55,7 +55,7 @@ class Session:
         self._released_at = -GAP_FRAMES
         self._unanswered: tuple[int, Expectation] | None = None  # when it falls due
         self._frozen_at: int | None = None
-        self._drawing = False
+        self._drawing = self._viewer_waits = False
 
     @property
     def seen(self) -> Observation:
@@ -104,6 +104,10 @@ class Session:
     def keep_drawing(self) -> None:
         """Have every look of this action drawn, for one that works on the picture whatever the perception."""
         self._drawing = True
+
+    def draw_once(self) -> None:
+        """Have the next look drawn, for a viewer. Safe from any thread."""
+        self._viewer_waits = True
 
     def step(self, frames: int = 2, *, picture: bool = False) -> Observation:
         """Let that many frames pass since the last look, and look again."""
@@ -192,7 +196,8 @@ class Session:
 
     def _advance(self, frames: int, *, picture: bool = False) -> None:
         self._pad.heartbeat()
-        drawn = picture or self._drawing or self._sight.needs_picture
+        drawn = picture or self._drawing or self._viewer_waits or self._sight.needs_picture
+        self._viewer_waits = False
         self._clock.wait_until(self.watcher.now + frames, picture=drawn)
         seen = self.watcher.look(self.now, frozen=self._frozen_at is not None)
         shown = self._sight.fingerprint()

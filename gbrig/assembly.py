@@ -16,16 +16,17 @@ from autopilot.stuck import StuckWatch
 from autopilot.watcher import Watcher
 from calibration.live import LiveCalibration
 from calibration.profile import RigProfile
-from gbrig.backends import PRACTICE_ROM, battery_path, game_of, open_hal
+from gbrig.backends import battery_path, game_of, open_hal
 from gbrig.settings import Settings
-from gbrig.sights import open_sight
+from gbrig.sights import ShadowedSight, open_sight
+from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import read_cartridge
 from hal.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.game import About, Game
 from mcp_server.host import Host
 from mcp_server.record import CallRecorder, begin_record, set_earlier_run_aside
-from mcp_server.registry import Tool, all_tools
+from mcp_server.registry import Tool, all_tools, permitted
 from mcp_server.rom_shelf import RomShelf
 from mcp_server.server import build_server
 
@@ -48,12 +49,13 @@ def open_server(settings: Settings) -> Iterator[MCPServer]:
 
 def offered_tools(settings: Settings) -> dict[str, Tool]:
     everything = settings.perception != "screenshot"
-    return {name: tool for name, tool in all_tools().items() if everything or name in RAW_TOOLS}
+    offered = {name: tool for name, tool in all_tools().items() if everything or name in RAW_TOOLS}
+    return permitted(offered, settings.policy)
 
 
 @contextmanager
 def open_host(settings: Settings) -> Iterator[Host]:
-    shelf = RomShelf(((settings.rom or PRACTICE_ROM).resolve().parent, *settings.rom_folders))
+    shelf = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
     host = Host(lambda rom, window: open_game(_for_another_rom(settings, rom, window)), shelf.find)
     if settings.record:
         host.on_call.append(CallRecorder(settings.record))
@@ -77,7 +79,7 @@ def claim_state_folder(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def open_game(settings: Settings) -> Iterator[Game]:
-    cartridge = None if settings.hal == "pi" else read_cartridge(settings.rom or PRACTICE_ROM)
+    cartridge = None if settings.hal == "pi" else read_cartridge(settings.rom or SHIPPED_ROM)
     pack = game_of(cartridge) if cartridge else None
     save = battery_path(settings, cartridge) if cartridge else None
     profile = RigProfile() if settings.hal == "sim" else RigProfile.load(settings.profile_path)
@@ -92,6 +94,9 @@ def open_game(settings: Settings) -> Iterator[Game]:
         sight, calibration = open_sight(settings, hal, pack, profile)
         watcher = Watcher(sight, _playthrough_folder(settings, pack, save), seen_only=settings.seen_only)
         parts.callback(watcher.close)
+        shadow = sight.shadow if isinstance(sight, ShadowedSight) else None
+        if isinstance(sight, ShadowedSight):
+            parts.callback(sight.write_summary)
         for part in LISTENING_PARTS:
             watcher.part(part)
         through_capture = settings.hal != "sim" and sight.needs_picture
@@ -113,7 +118,7 @@ def open_game(settings: Settings) -> Iterator[Game]:
                 keeper.store()
 
         session.step(1 if session.real_time else BOOT_FRAMES, picture=True)
-        yield Game(hal, session, watcher, store)
+        yield Game(hal, session, watcher, store, calibration, shadow)
 
 
 class ProfileKeeper:
@@ -141,7 +146,7 @@ def _about(settings: Settings, session: Session) -> dict[str, object]:
 
 
 def _for_another_rom(settings: Settings, rom: Path | None, window: bool | None) -> Settings:
-    if rom and rom != (settings.rom or PRACTICE_ROM).resolve():
+    if rom and rom != (settings.rom or SHIPPED_ROM).resolve():
         settings = settings.model_copy(update={"rom": rom, "save": None})  # the operator's save is another game's
     return settings if window is None else settings.model_copy(update={"window": window})
 

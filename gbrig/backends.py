@@ -4,13 +4,12 @@ import hashlib
 from pathlib import Path
 
 from gbrig.settings import Settings
-from gen1.packs import SHIPPED
 from gen1.rom import identify
+from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import Cartridge, read_cartridge
 from hal.errors import BadInput
 from hal.interface import Hal
 
-PRACTICE_ROM = SHIPPED / "practice" / "practice.gb"
 SPRITE_SCRATCH_BYTES = 0x498  # Generation I unpacks pictures into the start of its battery RAM
 
 
@@ -19,7 +18,7 @@ def open_hal(settings: Settings) -> Hal:
         from hal.pi import PiHal
 
         return PiHal(settings.pins, settings.capture)
-    cartridge = read_cartridge(settings.rom or PRACTICE_ROM)
+    cartridge = read_cartridge(settings.rom or SHIPPED_ROM)
     save = battery_path(settings, cartridge)
     if save and not settings.save:
         save.parent.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,8 @@ from hal.bench.faults import Faults
 from hal.bench.rigs import RIGS
 from hal.documents import read_toml, validated
 from hal.pi.settings import CaptureSettings, PinSettings
+from mcp_server.supervision.policy import Policy
+from mcp_server.web.settings import WebSettings
 
 SETTINGS_VERSION = 1
 
@@ -62,6 +64,8 @@ class Settings(BaseModel):
     pins: PinSettings = Field(default_factory=PinSettings)
     capture: CaptureSettings = Field(default_factory=CaptureSettings)
     faults: Faults = Field(default_factory=Faults)
+    web: WebSettings = Field(default_factory=WebSettings)
+    policy: Policy = Field(default_factory=Policy)
 
     @model_validator(mode="after")
     def _can_exist(self) -> Self:

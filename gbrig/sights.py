@@ -1,6 +1,8 @@
 """Joins a HAL to each perception."""
 
-from gen1.ram import RamReader
+import json
+import time
+from dataclasses import asdict
 
 from autopilot.sight import Sight
 from calibration.live import LiveCalibration
@@ -10,8 +12,17 @@ from gbrig.settings import Settings
 from gen1.facts import GameFacts
 from gen1.observation import Observation
 from gen1.packs import load_facts
-from hal.interface import Hal, Memory
+from gen1.ram import RamReader
+from gen1.ram.addresses import TILE_MAP
+from gen1.symbols import COLUMNS, ROWS
+from hal.files import write_atomically
+from hal.interface import FRAMES_PER_SECOND, Clock, Hal, Memory
 from vision.live import CaptureSight
+from vision.reader import ScreenReader
+from vision.shadow import Shadow
+from vision.tracker import Tracker
+
+CAPTURE_DELAY_FRAMES = 3  # a capture's own frame time and hand-over, on top of the lag
 
 
 class RamSight:
@@ -33,24 +44,49 @@ class RamSight:
         return self._pictures.screen()
 
     def fingerprint(self) -> int:
-        return hash(self._work_ram[TILE_MAP])
+        return hash(self._work_ram[TILE_MAP : TILE_MAP + ROWS * COLUMNS])
 
 
-TILE_MAP = slice(0x3A0, 0x508)
+class ShadowedSight:
+    """Gives what vision sees, and shows that and the RAM to a Shadow."""
+
+    needs_picture = True
+
+    def __init__(self, vision: Sight, ram: Sight, clock: Clock, settings: Settings) -> None:
+        self._vision, self._ram, self._clock = vision, ram, clock
+        self._folder = (settings.record or settings.state_dir) / "shadow" / time.strftime("%Y%m%d-%H%M%S")
+        lag_frames = round((settings.lag_ms + settings.faults.jitter_ms) / 1000 * FRAMES_PER_SECOND)
+        self.shadow = Shadow(self._folder, lag_frames + CAPTURE_DELAY_FRAMES if settings.hal == "bench" else 0)
+
+    @property
+    def facts(self) -> GameFacts | None:
+        return self._vision.facts
+
+    def look(self) -> Observation:
+        seen = self._vision.look()
+        self.shadow.compare(seen, self._ram.look(), self._vision.screen(), self._clock.frame)
+        return seen
+
+    def screen(self) -> Screen | None:
+        return self._vision.screen()
+
+    def fingerprint(self) -> int:
+        return self._vision.fingerprint()
+
+    def write_summary(self) -> None:
+        summary = {name: asdict(tally) for name, tally in self.shadow.summary().items()}
+        write_atomically(self._folder / "summary.json", json.dumps(summary, indent=2).encode())
 
 
 def open_sight(settings: Settings, hal: Hal, game: str | None, profile: RigProfile) -> tuple[Sight, LiveCalibration]:
     """`game` is the pack that an emulated cartridge's header names. A real console's is found from its pictures."""
     has_pack = game is not None or hal.memory is None
-    if settings.perception == "vision" and has_pack:
-        from vision.reader import ScreenReader
-        from vision.tracker import Tracker
-
-        calibration = LiveCalibration(profile, ScreenReader([game] if game else None).judge)
-        return CaptureSight(hal.capture, hal.clock, calibration, Tracker(game)), calibration
-    calibration = LiveCalibration(profile)
-    pictures = CaptureSight(hal.capture, hal.clock, calibration, None)
-    if settings.perception == "ram" and game and hal.memory:
-        facts = load_facts(game, settings.state_dir)
-        return RamSight(hal.memory, facts, pictures, privileged=settings.ram_scope == "full"), calibration
+    judge = ScreenReader([game] if game else None, settings.state_dir).judge if has_pack else None
+    tracker = Tracker(game, settings.state_dir) if has_pack and settings.perception == "vision" else None
+    calibration = LiveCalibration(profile, judge)
+    pictures = CaptureSight(hal.capture, hal.clock, calibration, tracker)
+    if game and hal.memory and (settings.perception == "ram" or settings.shadow):
+        privileged = settings.ram_scope == "full" and not settings.shadow
+        ram = RamSight(hal.memory, load_facts(game, settings.state_dir), pictures, privileged=privileged)
+        return ShadowedSight(pictures, ram, hal.clock, settings) if settings.shadow else ram, calibration
     return pictures, calibration

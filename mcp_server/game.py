@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from autopilot.session import Session
 from autopilot.watcher import Watcher
+from calibration.live import LiveCalibration
 from hal.interface import Hal
+from vision.shadow import Shadow
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +16,8 @@ class Game:
     session: Session
     watcher: Watcher
     store: Callable[[], None]  # writes out the record and the rig profile
+    calibration: LiveCalibration
+    shadow: Shadow | None  # for the operator alone, since it knows the RAM
 
 
 class About:

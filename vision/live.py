@@ -50,7 +50,7 @@ class CaptureSight:
             return NO_SIGNAL
         if screen is None:
             return TRANSITION if self._screen else UNKNOWN
-        return self._interpreter.see(screen, now) if self._interpreter else UNKNOWN
+        return self._interpreter.see(screen, frame.stamp) if self._interpreter else UNKNOWN
 
     def screen(self) -> Screen | None:
         if frame := self._capture.latest():

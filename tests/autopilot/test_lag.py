@@ -1,0 +1,31 @@
+from autopilot.lag import LONGEST_LAG_FRAMES, LagMeter
+
+
+def meter_after(delays, **options):
+    meter = LagMeter(**options)
+    for number, delay in enumerate(delays, 1):
+        meter.pressed(100 * number, game_is_waiting=True)
+        meter.changed(100 * number + delay)
+    return meter
+
+
+def test_lag_errs_long_until_it_is_measured():
+    assert meter_after([]).frames == meter_after([2]).frames == LONGEST_LAG_FRAMES
+
+
+def test_slow_answers_and_one_coincidence_do_not_move_the_estimate():
+    assert meter_after([30, 10, 1, 10, 25, 10]).frames == 10
+
+
+def test_measurement_replaces_a_stale_profile():
+    assert meter_after([], known_frames=4).frames == 4
+    assert meter_after([28, 28, 28], known_frames=4).frames == 28
+
+
+def test_the_effect_of_an_earlier_press_is_not_credited_to_a_later_one():
+    meter = LagMeter()
+    for start in (100, 200, 300):
+        meter.pressed(start, game_is_waiting=True)
+        meter.pressed(start + 20, game_is_waiting=True)
+        meter.changed(start + 22)
+    assert not meter.measured
