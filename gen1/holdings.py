@@ -6,6 +6,8 @@ from typing import Any
 from gen1.observation import Item, Pokemon
 from hal.interface import FRAMES_PER_SECOND
 
+BAG_KINDS = 20
+
 
 @dataclass
 class Holdings:
@@ -16,6 +18,7 @@ class Holdings:
     money: int | None = None
     badges: tuple[str, ...] | None = None
     grown_slot: int | None = None  # of the member that last gained a level
+    emptied_move_slot: int | None = None  # between forgetting a move and learning the next
     now: int = 0  # in frames
     _seen_at: dict[str, int] = field(default_factory=dict)
 
@@ -42,3 +45,23 @@ class Holdings:
         for slot, member in enumerate(self.party or ()):
             moves = tuple(replace(move, pp=move.max_pp) for move in member.moves)
             self.update_member(slot, hp=member.max_hp, status=None, moves=moves)
+
+    def spend_pp(self, slot: int | None, name: str) -> None:
+        if self.party and slot is not None:
+            moves = [
+                replace(move, pp=move.pp - 1) if move.name == name and move.pp else move
+                for move in self.party[slot].moves
+            ]
+            self.update_member(slot, moves=tuple(moves))
+
+    def add_item(self, name: str, count: int, *, counted: bool = True) -> None:
+        """A negative count takes away. Key items are not `counted`."""
+        if self.bag is None or not count:
+            return
+        place = next((index for index, item in enumerate(self.bag) if item.name == name), None)
+        if place is not None:
+            left = (self.bag[place].count or 1) + count
+            kept = (Item(name, self.bag[place].count and left),) if left > 0 else ()
+            self.bag = self.bag[:place] + kept + self.bag[place + 1 :]
+        elif count > 0 and len(self.bag) < BAG_KINDS:
+            self.bag += (Item(name, count if counted else None),)

@@ -3,16 +3,16 @@
 from dataclasses import fields, replace
 from typing import Literal
 
+from gen1.bag_watch import BagWatch
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
 from gen1.messages import Transcript
 from gen1.observation import Ages, Battle, Item, Move, Observation, Pokemon
-from gen1.tidings import apply_message
+from gen1.tidings import Setting, apply_message
 from hal.interface import FRAMES_PER_SECOND
 
 _UNREADABLE_SCENES = ("transition", "unknown", "no_signal")
 _BEFORE_PLAY = ("main_menu", "continue", "name_choice")
-_LIST_ROWS = 4
 
 
 class Recall:
@@ -21,6 +21,7 @@ class Recall:
     def __init__(self, facts: GameFacts) -> None:
         self._facts = facts
         self._held = Holdings()
+        self._bag_watch = BagWatch()
         self._transcript = Transcript()
         self._in_battle = False
         self._kind: Literal["wild", "trainer", "safari"] | None = None
@@ -33,7 +34,8 @@ class Recall:
             return self._with_battle_scene(observation)
         self._held.now = frame
         for message in self._transcript.feed(observation, frame):
-            apply_message(message, self._held, self._facts, self._fighting_slot if self._in_battle else None)
+            apply_message(message, Setting(self._held, self._facts, self._in_battle, self._fighting_slot))
+            self._last = None
         second = int(frame / FRAMES_PER_SECOND)
         if self._last and self._last[0] is observation and self._last[1] == second:
             return self._last[2]
@@ -72,8 +74,7 @@ class Recall:
             held.set_party(_merged_party(held.party or (), seen.party))
         if seen.screen == "party" and seen.menu:
             self._pointed_slot = seen.menu.cursor
-        if seen.screen in ("bag", "shop_sell") and seen.menu and len(seen.items) >= len(seen.menu.options) - 1:
-            self._take_in_bag(seen.items, at_end=len(seen.items) < len(seen.menu.options))
+        self._bag_watch.feed(seen, held)
         if seen.screen in ("summary", "summary_moves"):
             self._take_in_summary(seen.pokemon[0])
         if seen.screen == "level_up":
@@ -82,19 +83,6 @@ class Recall:
             held.party = None  # members come and go here
         if seen.scene == "battle":
             self._take_in_battle(seen)
-
-    def _take_in_bag(self, view: tuple[Item, ...], at_end: bool) -> None:
-        """The cursor stops on the third row, so a list that has scrolled shows at least two items."""
-        bag = self._held.bag
-        if at_end and len(view) < _LIST_ROWS - 2:
-            self._held.set_bag(view)
-        elif bag is not None:
-            names = [item.name for item in bag]
-            places = [names.index(item.name) for item in view if item.name in names]
-            first = min(places, default=len(bag))
-            after = () if at_end else bag[max(places, default=len(bag)) + 1 :]
-            if len(set(names)) == len(names):
-                self._held.bag = bag[:first] + view + after
 
     def _take_in_summary(self, page: Pokemon) -> None:
         party, slot = self._held.party, self._pointed_slot

@@ -73,7 +73,7 @@ def _sheets(language: Language, quotes: str, narrow: str, units: str) -> dict[st
         "battle_hud_1": _sheet(BAR_END + LEVEL + HUD_LEFT_TIP),
         "battle_hud_2": _sheet(HUD_SIDE + HUD_LEFT_CORNER + "…"),
         "battle_hud_3": _sheet(HUD_LINE + HUD_RIGHT_CORNER + HUD_RIGHT_TIP),
-        "pokedex": _sheet(units + DEX_FRAME * 15),
+        "pokedex": _sheet(units + DEX_FRAME * 14 + HUD_SIDE),
         "P": _sheet("P"),
         "ED": _sheet(END_KEY),
         "up_arrow": _sheet(UP_ARROW),

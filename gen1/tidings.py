@@ -1,9 +1,129 @@
-"""What a message implies for the player's holdings."""
+"""What a message implies for the player's holdings. Each rule keys on a word or two, in either language."""
+
+import re
+from dataclasses import dataclass
 
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
+from gen1.observation import Move
+
+MOST_MONEY = 999_999
+PARTY_SIZE, MOVE_SLOTS = 6, 4
 
 
-def apply_message(message: str, held: Holdings, facts: GameFacts, fighting_slot: int | None) -> None:
-    if "fighting fit" in message or "げんきに なりましたよ" in message:
-        held.heal_party()
+@dataclass(frozen=True)
+class Setting:
+    held: Holdings
+    facts: GameFacts
+    in_battle: bool
+    fighting_slot: int | None
+
+    def slot_named(self, name: str) -> int | None:
+        slots = [slot for slot, member in enumerate(self.held.party or ()) if member.name == name.strip()]
+        return self.fighting_slot if self.fighting_slot in slots else slots[0] if len(slots) == 1 else None
+
+    def moves_of(self, slot: int | None) -> tuple[Move, ...]:
+        return self.held.party[slot].moves if self.held.party and slot is not None else ()
+
+
+def _grew(at: Setting, who: str, what: str) -> None:
+    at.held.grown_slot = at.slot_named(who)
+    at.held.update_member(at.held.grown_slot, level=int(what), stats=None)
+
+
+def _learned(at: Setting, who: str, what: str) -> None:
+    slot, move = at.slot_named(who), at.facts.move_named.get(what)
+    known = at.moves_of(slot)
+    if move and known and not any(old.name == move.name for old in known):
+        place = len(known) if at.held.emptied_move_slot is None else at.held.emptied_move_slot
+        moves = (*known[:place], Move(move.name, move.pp, move.pp, move.type), *known[place:])
+        if len(moves) <= MOVE_SLOTS:  # or else it was only mimicked
+            at.held.update_member(slot, moves=moves)
+    at.held.emptied_move_slot = None
+
+
+def _forgot(at: Setting, who: str, what: str) -> None:
+    known = at.moves_of(slot := at.slot_named(who))
+    at.held.emptied_move_slot = place = next((i for i, move in enumerate(known) if move.name == what), None)
+    at.held.update_member(slot, moves=() if place is None else known[:place] + known[place + 1 :])
+
+
+def _used_move(at: Setting, who: str, what: str) -> None:
+    if at.in_battle:
+        at.held.spend_pp(at.slot_named(who), what)
+
+
+def _evolved(at: Setting, who: str, what: str) -> None:
+    slot = at.slot_named(who)
+    if at.held.party and slot is not None and what in at.facts.species_named:
+        name = what if who.strip() == at.held.party[slot].species else who.strip()
+        at.held.update_member(slot, name=name, species=what, stats=None)
+
+
+def _obtained(at: Setting, who: str, what: str) -> None:
+    if item := at.facts.item_named.get(what):
+        if not item.key.endswith("BADGE"):
+            at.held.add_item(item.name, 1, counted=not item.key_item)
+    elif what in at.facts.species_named:
+        _caught(at, who, what)
+
+
+def _caught(at: Setting, who: str, what: str) -> None:
+    if len(at.held.party or ()) < PARTY_SIZE:
+        at.held.party = None  # until it is seen with the newcomer
+
+
+def _traded(at: Setting, who: str, what: str) -> None:
+    at.held.party = None
+
+
+def _won_money(at: Setting, who: str, what: str) -> None:
+    if at.in_battle and at.held.money is not None:
+        at.held.money = min(at.held.money + int(what), MOST_MONEY)
+
+
+def _healed(at: Setting, who: str, what: str) -> None:
+    at.held.heal_party()
+
+
+def _blacked_out(at: Setting, who: str, what: str) -> None:
+    at.held.heal_party()
+    at.held.money = at.held.money and at.held.money // 2
+
+
+# Each pattern has two groups, who and what, which may be empty.
+_RULES = [
+    (re.compile(pattern), rule)
+    for rule, *patterns in (
+        (_grew, r"^(.+) grew .*?(\d+)!", r"^(.+)は レベル(\d+)"),
+        (_learned, r"^(.+) learned (.+)!", r"^(.+)は あたらしく (.+)を おぼえた"),
+        (_forgot, r"^(.+) forgot (.+)!", r"^(.+)は (.+)の .* わすれた"),
+        (_evolved, r"^(.+) evolved into (.+)!", r"([^ ]+)は ?(.+?)に しんかした"),
+        (_won_money, r"()(?:got|picked up) ¥(\d+)", r"()(\d+)円 (?:てにいれた|ひろった)"),
+        (_obtained, r"^(.{1,7}) (?:found|received|got) (?:an? |the )?(.+?)[!.]$"),
+        (_obtained, r"^(.{1,5})は .*?([^ ]+?) ?を (?:みつけた|もらった|てにいれた)"),
+        (_caught, r"()() was caught!", r"()()を つかまえたぞ"),
+        (_traded, r"^(.{1,7}) traded (.+) for", r"()()こうかんした"),
+        (_healed, r"()()fighting fit", r"()()げんきに なりましたよ"),
+        (_blacked_out, r"()()blacked out!", r"()()まっくらに なった"),
+        (_used_move, r"^(.+) used (.+)!", r"^(.+?)の ([^ !]+)"),
+    )
+    for pattern in patterns
+]  # fmt: skip
+
+
+def apply_message(message: str, at: Setting) -> None:
+    if at.in_battle and at.held.badges is not None:
+        _note_badge(message, at)
+    for pattern, rule in _RULES:
+        if found := pattern.search(message):
+            rule(at, *found.groups())
+            return
+
+
+def _note_badge(message: str, at: Setting) -> None:
+    """Many people talk of badges, but in a battle only a beaten leader does."""
+    for badge in at.facts.badges:
+        item = at.facts.item_named.get(f"{badge}BADGE")
+        if item and item.name in message.replace(" ", ""):
+            at.held.badges = tuple(won for won in at.facts.badges if won == badge or won in (at.held.badges or ()))

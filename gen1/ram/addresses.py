@@ -14,6 +14,7 @@ TILE_MAP = 0x3A0
 @dataclass(frozen=True)
 class Addresses:
     joy_ignore: int
+    font_loaded: int
     walk_counter: int
     enemy_mon: int
     battle_mon: int
@@ -41,6 +42,7 @@ class Addresses:
 
 _ENGLISH_AND_JAPANESE = {
     "joy_ignore": (0xCD6B, 0xCD66),
+    "font_loaded": (0xCFC4, 0xCFAB),
     "walk_counter": (0xCFC5, 0xCFAC),
     "enemy_mon": (0xCFE5, 0xCFCC),
     "battle_mon": (0xD014, 0xCFFB),

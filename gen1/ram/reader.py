@@ -56,7 +56,8 @@ class RamReader:
         game_map = field.loaded_map(wram, at, self._facts)
         # The game ignores every button while it fades a map in, and otherwise only while a script moves someone.
         fading = wram[at.joy_ignore] == _ALL_BUTTONS and not wram[at.status_flags_5] & _SCRIPTED_MOVEMENT
-        if not game_map or fading or wram[at.is_in_battle] or wram[at.cur_opponent]:
+        between_menus = wram[at.font_loaded] & 1  # the map is put back in the tile map before the next is drawn
+        if not game_map or fading or between_menus or wram[at.is_in_battle] or wram[at.cur_opponent]:
             return None
         player = field.read_player(wram, at)
         ground = self._facts.tilesets[game_map.tileset].walkable

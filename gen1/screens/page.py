@@ -94,6 +94,8 @@ class Page:
         top = row
         while top > 0 and self.rows[top][left] == symbols.VERTICAL:
             top -= 1
+        if top == row or row == ROWS - 1:
+            return None
         return self._box_from(left, top, row)
 
     def _box_from(self, left: int, top: int, inner_row: int) -> Box:

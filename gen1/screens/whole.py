@@ -103,8 +103,8 @@ def read_dex_entry(page: Page) -> Observation | None:
 
 
 def read_dex_list(page: Page) -> Observation | None:
-    divider = page.rows[0].find(DEX_FRAME)
-    if divider < 0 or any(page.rows[row][divider] != DEX_FRAME for row in range(1, 7)):
+    divider = page.rows[2].find(DEX_FRAME)
+    if not 0 < divider < COLUMNS - 1 or "".join(row[divider] for row in page.rows[1:7]) != (symbols.HUD_SIDE + DEX_FRAME) * 3:
         return None
     actions = {(row, divider + 1): page.words(Span(row, divider + 2, COLUMNS)) or "" for row in range(10, ROWS, 2)}
     if menu := _menu(page, actions):
@@ -120,6 +120,7 @@ def read_town_map(page: Page) -> Observation | None:
         return None
     span, label = page.layout.fly_label
     if page.words(span) == label:
-        place = page.words(page.layout.fly_place)
+        ready = any(page.find(symbols.UP_ARROW)) and any(page.find(symbols.MORE))  # one is off while it moves
+        place = page.words(page.layout.fly_place) if ready else None
         return Observation("menu", "fly", menu=Menu((place,), place, 0, scrolls=True) if place else None)
     return Observation("menu", "town_map") if _PLACE.match(page.cells(page.layout.place).lstrip()) else None

@@ -1,0 +1,56 @@
+"""Type a name on the game's keyboard."""
+
+import unicodedata
+
+from autopilot.menus import current_menu, pick, point_at
+from autopilot.prompts import answer
+from autopilot.result import Result
+from autopilot.session import Session
+from autopilot.speech import read_on, read_speech
+from gen1.symbols import HALF_VOICED, VOICED
+from hal.buttons import Button
+from hal.errors import BadInput
+
+# The keyboard has one key for both scripts' ri and he, and keys of their own for the voicing marks.
+_AS_KEYS = str.maketrans("リヘ\u3099\u309a", "りへ" + VOICED + HALF_VOICED)
+_LETTER_FRAMES = 900  # to cross the keyboard with the longest lag
+
+
+def type_name(session: Session, name: str) -> Result:
+    """Replace whatever is typed, and confirm it. At the list of ready-made names, choose a new one first."""
+    if read_on(session).screen == "name_choice":
+        pick(session, 0)
+    if session.seen.screen != "naming":
+        raise BadInput("The game is not asking for a name. If it offers a nickname, choose YES first.")
+    keys = _keys(name.strip())
+    _check_keys(session, keys)
+    while not keys.startswith(_keys(session.seen.typed or "")):
+        answer(session, Button.B)
+    for key in keys[len(_keys(session.seen.typed or "")) :]:
+        _type(session, key, name)
+    answer(session, Button.START)
+    return read_speech(session)
+
+
+def _keys(name: str) -> str:
+    return unicodedata.normalize("NFKD", name).translate(_AS_KEYS)
+
+
+def _check_keys(session: Session, keys: str) -> None:
+    offered = set(current_menu(session).options)
+    if not offered.issuperset(keys):
+        answer(session, Button.SELECT)
+        offered.update(current_menu(session).options)
+    if missing := sorted(set(keys) - offered):
+        letters = "".join(sorted(key for key in offered if len(key) == 1))
+        raise BadInput(f"The keyboard has no {' '.join(missing)}. It has: {letters}")
+
+
+def _type(session: Session, key: str, name: str) -> None:
+    if key not in current_menu(session).options:
+        answer(session, Button.SELECT)
+    point_at(session, current_menu(session).options.index(key))
+    before = session.seen.typed
+    session.tap(Button.A)
+    if not session.wait_until(lambda seen: seen.typed not in (None, before), session.lag_frames + 30):
+        raise BadInput(f"{name!r} is too long: the game takes no more than {before!r}.")

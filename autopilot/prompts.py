@@ -1,0 +1,30 @@
+"""Presses in menus and speeches, each confirmed by what the screen does next."""
+
+from autopilot.result import Stop
+from autopilot.session import Session
+from gen1.observation import Observation
+from hal.buttons import Button
+
+READY_FRAMES = 8  # the game draws a menu a little before it reads the pad, and must first see the last press end
+MOVE_FRAMES = 24  # for a cursor to move, or a list to scroll
+ANSWER_FRAMES = 60  # a YES/NO box stays for 15 after it is answered, and other screens load graphics first
+MOST_TRIES = 8  # the pad is not read during a cry or a jingle
+
+
+def front(seen: Observation) -> object:
+    """What a press in a menu or speech can change."""
+    return seen.scene, seen.screen, seen.menu, seen.text
+
+
+def changes(session: Session, button: Button, patience_frames: int = MOVE_FRAMES) -> bool:
+    """Tap once the screen is ready, and say whether it answered."""
+    session.settle(READY_FRAMES)
+    before = front(session.seen)
+    session.tap(button)
+    return session.wait_until(lambda seen: front(seen) != before, session.lag_frames + patience_frames)
+
+
+def answer(session: Session, button: Button) -> None:
+    """Press what must have an effect, and again only once it is certain that the last press was not taken."""
+    if not any(changes(session, button, ANSWER_FRAMES) for _ in range(MOST_TRIES)):
+        raise Stop("no_effect", f"The game does not answer {button} on this screen.")

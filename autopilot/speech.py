@@ -1,0 +1,132 @@
+"""Read a speech to its end, through any cut scene, and stop at a choice.
+
+Pages are turned with B. Should a press arrive late, on a screen that the capture has not yet shown, B declines a
+question where A would agree to it, and does nothing on the map where A would start the speech again.
+"""
+
+from autopilot.prompts import ANSWER_FRAMES, READY_FRAMES, answer, changes, front
+from autopilot.result import Result, Stop
+from autopilot.session import GAP_FRAMES, TAP_FRAMES, Session
+from gen1.observation import Observation
+from hal.buttons import Button
+
+LAST_PAGE_FRAMES = 20  # a last page has no ▼, and a question's box would have come by now
+WORDLESS_FRAMES = 90  # the same for an empty box, which is usually about to be filled
+BLINK_FRAMES = 40  # longer than the ▼ stays off
+MOST_IDLE_FRAMES = 3600  # with nothing new on screen; the ship takes half of this to leave
+START_TAP_FRAMES = 10
+START_MENU_FRAMES = 36
+
+PAGES = ("summary", "summary_moves", "trainer_card", "town_map")  # to be looked at; they have no cursor
+# These keep their cursor drawn while the speech that answers them goes on.
+_LINGERING = ("vending", "prizes", "choice", "blackboard", "change_box", "item_pc", "pokemon_pc")
+
+
+def read_speech(session: Session, answered: Observation | None = None) -> Result:
+    """Go on until there is a choice to make, or the player is free to walk."""
+    deadline = session.now + MOST_IDLE_FRAMES
+    while read_on(session, answered).scene == "overworld" and not _is_free(session) and session.now < deadline:
+        answered = None
+        if session.seen.scene != "overworld" or (session.seen.player and session.seen.player.stride):
+            deadline = session.now + MOST_IDLE_FRAMES
+    return Result()
+
+
+def read_on(session: Session, answered: Observation | None = None) -> Observation:
+    """Turn pages until a choice, a page of facts or the map shows. `answered` is the menu that was just answered."""
+    began_on, began_at = session.seen.screen, session.now
+    evolving = None  # what is said while B would stop an evolution
+    while not _is_bare_map(session):
+        seen = session.seen
+        if answered and seen.menu != answered.menu:
+            answered = None
+        if seen.screen == "evolution" and evolving is None:
+            evolving = seen.dialogue
+        if _stops_here(session, answered, began_on, began_at):
+            break
+        if min(session.still_frames, session.now - began_at) > MOST_IDLE_FRAMES:
+            raise Stop("no_effect", "Nothing on this screen answers. Look at it with get_screenshot.")
+        if seen.scene == "title":
+            changes(session, Button.A)
+        elif seen.prompt or (_may_be_last_page(session, answered) and not (evolving and seen.dialogue == evolving)):
+            _turn_page(session)
+        else:
+            session.step()
+    return session.seen
+
+
+def _is_bare_map(session: Session) -> bool:
+    """It also shows for a moment between two menus."""
+    if session.seen.scene != "overworld":
+        return False
+    return not session.wait_until(lambda seen: seen.scene != "overworld", READY_FRAMES - session.still_frames)
+
+
+def has_choice(seen: Observation, answered: Observation | None = None) -> bool:
+    if seen.screen == "pc" and seen.dialogue_lines:
+        return False
+    if answered and seen.screen in _LINGERING and seen.dialogue != answered.dialogue:
+        return False
+    return bool(seen.menu or seen.quantity) and not seen.prompt
+
+
+def _stops_here(session: Session, answered: Observation | None, began_on: str | None, began_at: int) -> bool:
+    seen = session.seen
+    if seen.screen in PAGES:
+        return seen.screen != began_on and session.still_frames >= READY_FRAMES
+    if not has_choice(seen, answered):
+        return False
+    if seen.screen in _LINGERING and seen.dialogue_lines:
+        return min(session.still_frames, session.now - began_at) >= BLINK_FRAMES
+    return session.still_frames >= READY_FRAMES
+
+
+def _may_be_last_page(session: Session, answered: Observation | None) -> bool:
+    seen = session.seen
+    if seen.scene in ("transition", "no_signal") or has_choice(seen, answered):
+        return False
+    legible = seen.dialogue or seen.screen in (*PAGES, "level_up", "dex_entry")
+    return session.still_frames >= (LAST_PAGE_FRAMES if legible else WORDLESS_FRAMES)
+
+
+def _turn_page(session: Session) -> None:
+    """Press B, and keep it down while letters come: they come faster, and only a new press turns a page."""
+    session.release()
+    session.wait(GAP_FRAMES)
+    before = front(session.seen)
+    if session.seen.menu and not session.seen.dialogue:
+        return
+    session.hold(Button.B)
+    session.wait(TAP_FRAMES)
+    if session.seen.scene == "battle":
+        session.release()  # at full speed some of a battle's messages would be gone before they were whole
+    if session.wait_until(lambda seen: front(seen) != before, session.lag_frames + LAST_PAGE_FRAMES):
+        while session.held and _is_typing(session):
+            session.step()
+    session.release()
+
+
+def _is_typing(session: Session) -> bool:
+    seen = session.seen
+    patience_frames = READY_FRAMES * 2 if seen.dialogue else WORDLESS_FRAMES // 3
+    return seen.scene == "dialogue" and not seen.prompt and session.still_frames < patience_frames
+
+
+def _is_free(session: Session) -> bool:
+    """A cut scene can look like the bare map for seconds on end. What tells is that it keeps the start menu shut."""
+    game_map = session.facts.maps.get(-1 if session.seen.map_id is None else session.seen.map_id)
+    if game_map and game_map.slope:
+        return True
+    if session.seen.scene != "overworld" or (session.seen.player and session.seen.player.stride):
+        return False
+    if not try_start_menu(session):
+        return False
+    answer(session, Button.B)
+    return session.wait_until(lambda seen: seen.scene == "overworld", session.lag_frames + ANSWER_FRAMES)
+
+
+def try_start_menu(session: Session) -> bool:
+    session.tap(Button.START, START_TAP_FRAMES)
+    if session.wait_until(lambda seen: seen.scene != "overworld", session.lag_frames + START_MENU_FRAMES):
+        session.wait_until(lambda seen: seen.menu or seen.dialogue or seen.scene == "battle", START_MENU_FRAMES)
+    return session.seen.screen == "start_menu"
