@@ -20,6 +20,7 @@ MAX_ASPECT = 1.7  # a Super Game Boy stretched to 16:9 has pixels of 1.56:1
 SPECTRUM_SIZE = 1 << 15
 PEAKS_PER_AXIS = 5
 WEAKEST_PEAK = 0.06
+PEAK_WIDTH = 0.04  # of its frequency, side lobes included
 FEWEST_EDGES = 10  # the two sides of a blank screen would fit any period
 MAX_LINES = 360  # rows or columns that are enough to measure the other axis
 
@@ -47,10 +48,7 @@ def find_lattices(lumas: Sequence[Pixels]) -> list[tuple[Comb, Comb]]:
     across = _combs(_lines(lumas, across=True), MIN_SCALE, width / (WIDTH * LEAST_VISIBLE))
     down = _combs(_lines(lumas, across=False), MIN_SCALE, height / (HEIGHT * LEAST_VISIBLE))
     pairs = [(x, y) for x, y in product(across, down) if 1 / MAX_ASPECT < x.period / y.period < MAX_ASPECT]
-    # Hard edges fit a lattice of half the period just as well, so a tie goes to the coarser
-    return sorted(
-        pairs, key=lambda pair: -pair[0].strength * pair[1].strength * (pair[0].period * pair[1].period) ** 0.25
-    )
+    return sorted(pairs, key=lambda pair: -pair[0].strength * pair[1].strength)
 
 
 def _lines(lumas: Sequence[Pixels], *, across: bool) -> Pixels:
@@ -68,20 +66,29 @@ def _combs(lines: Pixels, shortest: float, longest: float) -> list[Comb]:
     first, last = int(SPECTRUM_SIZE / longest), int(SPECTRUM_SIZE / shortest)
     edges, bends = (spectrum[first:last] for spectrum in spectra)
     strength = np.maximum(abs(edges), abs(bends))
-    combs = []
+    preference = np.arange(first, last) ** -0.25  # hard edges fit half the period just as well
+    combs: list[Comb] = []
     for _ in range(PEAKS_PER_AXIS):
-        peak = int(strength.argmax())
+        peak = int((strength * preference).argmax())
         if strength[peak] < WEAKEST_PEAK:
             break
         period = SPECTRUM_SIZE / (first + peak)
+        lobe = int(PEAK_WIDTH * (first + peak))
+        found = float(strength[peak])
+        strength[max(0, peak - lobe) : peak + lobe] = 0
+        if any(_is_overtone(period, comb.period) for comb in combs):
+            continue
         from_edges = abs(edges[peak]) > 0.6 * abs(bends[peak])
         # slope[i] lies at i + 1, between two capture pixels, and its change at i + 1.5
         start = (1 if from_edges else 1.5) - np.angle((edges if from_edges else bends)[peak]) / (2 * np.pi) * period
         start = max(start, start + period / 2, key=lambda at: _crispness(values, period, at))
-        combs.append(Comb(period, float(start % period), float(strength[peak])))
-        lobe = int(2 * (first + peak) / HEIGHT)
-        strength[max(0, peak - lobe) : peak + lobe] = 0
-    return combs
+        combs.append(Comb(period, float(start % period), found))
+    return [comb for comb in combs if comb.strength > max(best.strength for best in combs) / 2]
+
+
+def _is_overtone(period: float, longer: float) -> bool:
+    times = round(longer / period)
+    return times > 1 and abs(longer / period / times - 1) < 0.003
 
 
 def _spectrum(changes: NDArray[np.float32]) -> NDArray[np.complex128]:

@@ -10,9 +10,10 @@ from calibration.profile import RigProfile
 from calibration.recovery import POOR_FIT, Lens
 from calibration.sampling import INSIDE, RIM, is_jpeg, luma_of
 from calibration.screen import Judge, Screen
-from calibration.search import RECOGNISED, SAME_PLACE, Finding, find_game, measure, shift_between
+from calibration.search import find_game, measure
 from calibration.shading import native_screen, unsure_share
 from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
+from calibration.trial import RECOGNISED, SAME_PLACE, Finding
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 SAME_SAMPLE = 8  # a difference that is only noise
@@ -153,7 +154,7 @@ class LiveCalibration:
         new = find_game([picture], self._judge, old.geometry if old else None)
         if new is None:
             return
-        shift = shift_between(new.geometry, old.geometry) if old else float("inf")
+        shift = new.geometry.shift_from(old.geometry) if old else float("inf")
         if old and not _improves(new, old, shift):
             return
         measured = measure([picture], new.geometry, jpeg=is_jpeg(frame))

@@ -1,6 +1,7 @@
 """The rig profile: what has been measured about one console and its capture device."""
 
 import json
+import math
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hal.errors import BadInput
 from hal.files import write_atomically
+from hal.frame import HEIGHT, WIDTH
 
 VERSION = 1
 MAX_FILE_BYTES = 65536
@@ -36,6 +38,14 @@ class Geometry(Record):
     top: Offset
     scale_x: Scale
     scale_y: Scale
+
+    def shift_from(self, other: "Geometry") -> float:
+        """How far apart their corners lie at most, in Game Boy pixels."""
+        if self.capture_size != other.capture_size:
+            return math.inf
+        across = (self.left - other.left + x * (self.scale_x - other.scale_x) for x in (0, WIDTH))
+        down = (self.top - other.top + y * (self.scale_y - other.scale_y) for y in (0, HEIGHT))
+        return max(max(map(abs, across)) / self.scale_x, max(map(abs, down)) / self.scale_y)
 
 
 class Optics(Record):

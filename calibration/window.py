@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -39,20 +39,20 @@ class Windows:
 def score_windows(pictures: Sequence[Pixels]) -> Windows:
     """Score every window in pictures that have one sample for each pixel of the lattice."""
     height, width = pictures[0].shape[:2]
-    # True at a pixel that differs from the one to its left, or from the one above, in any picture
-    steps_x = np.pad(np.any([_differs(p[:, 1:], p[:, :-1]) for p in pictures], 0), ((0, 0), (1, 0)))
-    steps_y = np.pad(np.any([_differs(p[1:], p[:-1]) for p in pictures], 0), ((1, 0), (0, 0)))
+    steps_x, steps_y = _steps(pictures)
     paired_x, lone_x, crossing_x = _sides(steps_x, steps_y, WIDTH, HEIGHT)
     paired_y, lone_y, crossing_y = (signs.T for signs in _sides(steps_y.T, steps_x.T, HEIGHT, WIDTH))
-    busy = _Sums(steps_x | steps_y, WIDTH, HEIGHT)
+    busy = _Sums(np.pad((steps_x | steps_y)[1:-1, 1:-1], 1), WIDTH, HEIGHT)
     detail, around = busy.box(0, 0, WIDTH + 1, HEIGHT + 1), busy.box(-NEARBY, -NEARBY, WIDTH + NEARBY, HEIGHT + NEARBY)
-    seen = _Sums(np.ones((height, width), bool), WIDTH, HEIGHT).box(0, 0, WIDTH, HEIGHT) / (WIDTH * HEIGHT)
+    seen = _Sums(np.pad(np.ones((height, width), bool), (0, 1)), WIDTH, HEIGHT).box(0, 0, WIDTH, HEIGHT) / (
+        WIDTH * HEIGHT
+    )
 
     scores = paired_x + paired_y + LONE_SIDE * (lone_x + lone_y) - CROSSING * (crossing_x + crossing_y)
     scores += NEARBY_DETAIL * detail / (around + 1) + MOST_DETAIL * detail / (detail.max() + 1) - CROPPING * (1 - seen)
     if len(pictures) > 1:
         changed = np.any([_differs(picture, pictures[0]) for picture in pictures[1:]], 0)
-        change = _Sums(changed, WIDTH, HEIGHT).box(0, 0, WIDTH, HEIGHT)
+        change = _Sums(np.pad(changed, (0, 1)), WIDTH, HEIGHT).box(0, 0, WIDTH, HEIGHT)
         scores += MOST_CHANGE * change / (change.max() + LEAST_DETAIL)
     scores[_middle(0, height, HEIGHT), :] += CENTRED / 2
     scores[:, _middle(0, width, WIDTH)] += CENTRED / 2
@@ -62,6 +62,19 @@ def score_windows(pictures: Sequence[Pixels]) -> Windows:
         framed[in_border] |= np.minimum(paired_x, paired_y)[in_border] > CLEAR_SIDES
     scores[(detail < LEAST_DETAIL) | (seen < LEAST_VISIBLE**2)] = -np.inf
     return Windows(scores, framed, detail)
+
+
+def _steps(pictures: Sequence[Pixels]) -> tuple[Mask, Mask]:
+    """Where a pixel differs from the one to its left, and from the one above, in any picture.
+
+    They have a row and a column to spare: beyond its sides, a picture is taken to go on in its surround's colour.
+    """
+    first = pictures[0]
+    surround = np.median(np.vstack([first[0], first[-1], first[:, 0], first[:, -1]]), axis=0).tolist()
+    padded = [cast(Pixels, cv2.copyMakeBorder(p, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=surround)) for p in pictures]
+    across = np.logical_or.reduce([_differs(picture[1:, 1:], picture[1:, :-1]) for picture in padded])
+    down = np.logical_or.reduce([_differs(picture[1:, 1:], picture[:-1, 1:]) for picture in padded])
+    return across, down
 
 
 def _differs(one: Pixels, other: Pixels) -> Mask:
@@ -90,7 +103,8 @@ def _sides(across: Mask, along: Mask, width: int, height: int) -> tuple[Floats, 
     """For each window's left and right: how well both show, how well either does, and how much detail crosses them."""
     steps, ripples = _Sums(across, width, height), _Sums(along, width, height)
     left, right = (steps.box(x, 0, x + 1, height) / height for x in (0, width))
-    left[:, OVERHANG] = right[:, -1 - OVERHANG] = FLUSH
+    if abs(across.shape[1] - 1 - width) <= 1:  # the capture is as wide as the game, so its sides are the game's
+        left[:, OVERHANG] = right[:, OVERHANG] = FLUSH
     before, after = (ripples.box(x, 1, x + 2, height) / (2 * height) for x in (-2, width))
     crossing = np.minimum(8 * before, 1) + np.minimum(8 * after, 1)
     return np.minimum(left, right), np.maximum(left, right), crossing
@@ -109,7 +123,7 @@ def _within_border(steps_x: Mask, steps_y: Mask) -> tuple[slice, slice] | None:
         found = np.flatnonzero(steps.mean(0) > 0.02)
         if not found.size:
             return None
-        starts, ends = (found[0], 0), (found[-1], steps.shape[1])  # the border may run to the capture's side
+        starts, ends = (found[0], 0), (found[-1], steps.shape[1] - 1)  # the border may run to the capture's side
         spans = [(int(start), int(end)) for start in starts for end in ends if abs(end - start - border) <= 2]
         if not spans:
             return None

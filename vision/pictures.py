@@ -12,8 +12,9 @@ from PIL import Image, UnidentifiedImageError
 from calibration.profile import MAX_SIDE, RigProfile
 from calibration.recovery import recover
 from calibration.screen import Screen
-from calibration.search import RECOGNISED, calibrate
+from calibration.search import calibrate
 from calibration.signal import could_be_no_signal, shows_no_signal
+from calibration.trial import RECOGNISED
 from gen1.observation import Observation
 from hal.errors import BadInput
 from hal.frame import Frame
