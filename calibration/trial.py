@@ -3,15 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
 
 from calibration.lattice import Comb
 from calibration.profile import Geometry, Levels, Optics
-from calibration.sampling import INSIDE, luma_of, sample, visible_part
+from calibration.sampling import INSIDE, luma_of, sample, sharpen, visible_part
 from calibration.screen import TILE, Judge
 from calibration.shading import shade
+from calibration.tuning import best_sharpening
 from calibration.window import OVERHANG, score_windows
 from hal.frame import HEIGHT, WIDTH, Pixels
 
@@ -48,9 +50,7 @@ class Trial:
         samples = [sample(picture, self._origin, Optics(), (columns, rows))[INSIDE] for picture in pictures]
         self._windows = score_windows(samples)
         self._scores = self._windows.scores
-        margins = (OVERHANG, OVERHANG + 1), (OVERHANG, OVERHANG + 1), (0, 0)
-        # A fade or a dark room tells the judge little, so it sees the picture with most contrast
-        self._witness = np.pad(max(samples, key=lambda picture: luma_of(picture).std()), margins)
+        self._samples = samples
         self._verdicts: dict[Place, float] = {}
         if incumbent:
             row = round((incumbent.top - top) / down.period) + OVERHANG
@@ -98,6 +98,14 @@ class Trial:
         whole = details[max(self._verdicts, key=self._known)]
         shares = {place: verdict * min(1, details[place] / whole) for place, verdict in self._verdicts.items()}
         return max(shares, key=lambda place: self._scores[place] + JUDGE_WORTH * shares[place])
+
+    @cached_property
+    def _witness(self) -> Pixels:
+        """What the judge is shown windows of. A fade or a dark room would tell it little: take most contrast."""
+        samples = max(self._samples, key=lambda picture: luma_of(picture).std())
+        luma = luma_of(samples).astype(np.float32)
+        samples = sharpen(samples, best_sharpening(luma, np.ones(luma.shape, bool)))
+        return np.pad(samples, ((OVERHANG, OVERHANG + 1), (OVERHANG, OVERHANG + 1), (0, 0)))
 
     def _known(self, place: Place) -> float:
         return self._verdicts[place] * float(self._windows.detail[place])

@@ -33,7 +33,7 @@ def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optic
     for way in ways:
         samples = np.vstack([sample(reduce(picture, way.reduction), geometry, way) for picture in pictures])
         luma = luma_of(samples).astype(np.float32)
-        strengths = _best_sharpening(luma, seen) if scale > 1 else (0, 0)
+        strengths = best_sharpening(luma, seen) if scale > 1 else (0, 0)
         trials.append(
             (way.replace(sharpening=strengths), sharpen(samples, strengths), _entropy(sharpen(luma, strengths), seen))
         )
@@ -47,7 +47,7 @@ def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optic
     return next(way for way in tuned if way.noise <= enough)
 
 
-def _best_sharpening(luma: Floats, seen: Mask) -> Pair:
+def best_sharpening(luma: Floats, seen: Mask) -> Pair:
     """Blur spreads four shades over many values, so the right sharpening is the one that gathers them most."""
     best, least = (0.0, 0.0), _entropy(luma, seen) - WORTHWHILE_BITS
     for by in SHARPENINGS[1:]:
