@@ -8,9 +8,8 @@ import numpy as np
 from gen1.facts import GameFacts
 from gen1.observation import Direction
 from gen1.packs import write_facts
-from gen1.rom import read_facts
-from gen1.rom.art import Art, SpriteSheet, read_art
-from gen1.rom.image import Rom
+from gen1.rom import read_art, read_facts
+from gen1.rom.art import Art, SpriteSheet
 from gen1.symbols import BLANK
 from hal.frame import Pixels
 from vision.fingerprint import (
@@ -33,7 +32,7 @@ _LEAST_WINDOW_EDGES = 6  # a plainer one could be scenery
 def learn(rom: bytes, packs: Path) -> Path:
     """Write the ROM's pack under `packs`, and return its folder."""
     facts = read_facts(rom)
-    fingerprints = fingerprint_art(read_art(Rom(rom), facts), facts)
+    fingerprints = fingerprint_art(read_art(rom, facts), facts)
     folder = packs / facts.game
     write_fingerprints(fingerprints, folder)
     write_facts(facts, folder)
