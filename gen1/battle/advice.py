@@ -21,6 +21,8 @@ NOTES: dict[int, str] = {
     Effect.RECOIL: "recoil",
     Effect.EXPLODE: "user faints",
     Effect.TRAP: "2-5 turns",
+    Effect.THRASH: "3-4 turns",
+    Effect.RAGE: "until the battle ends",
 }
 RELIABLE_ACCURACY = 229  # of 255: 90%
 

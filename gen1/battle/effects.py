@@ -6,10 +6,9 @@ from enum import IntEnum
 class Effect(IntEnum):
     EXPLODE = 0x07
     DREAM_EATER = 0x08
-    SWIFT = 0x11
     CONVERSION = 0x18
     HAZE = 0x19
-    BIDE = 0x1A
+    THRASH = 0x1B
     TWO_TO_FIVE_HITS = 0x1D
     ONE_HIT_KO = 0x26
     CHARGE = 0x27

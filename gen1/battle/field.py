@@ -1,5 +1,6 @@
 """What a battle's messages tell that its panels do not: stat stages, screens, and who comes next."""
 
+from collections import deque
 from dataclasses import replace
 
 from gen1.battle.effects import Effect
@@ -7,7 +8,6 @@ from gen1.battle.stats import Changes, Fighter, Owner, Stat
 from gen1.battle.words import WORDS
 from gen1.facts import GameFacts, Species
 from gen1.observation import Observation, Pokemon
-
 
 SHIELDS: dict[int, Stat] = {Effect.REFLECT: "defense", Effect.LIGHT_SCREEN: "special"}
 FOLLOWED_EFFECTS = frozenset({*SHIELDS, Effect.HAZE, Effect.TRANSFORM, Effect.CONVERSION})
@@ -24,12 +24,13 @@ class Field:
         self.map: str | None = None  # where the battle began
         self.our_panel: Pokemon | None = None
         self.their_panel: Pokemon | None = None
-        self._last_message = ""
+        self._last_messages: deque[str] = deque(maxlen=2)
 
     def see(self, seen: Observation) -> None:
         if seen.scene == "overworld" and (self.our_panel or self.their_panel):
             self.ours, self.theirs, self.our_panel, self.their_panel = Changes(), Changes(), None, None
-        self.map = seen.map or self.map
+        if seen.scene == "overworld":
+            self.map = seen.map
         if not seen.battle:
             return
         if self.our_panel and seen.battle.player and not seen.battle.player.name and seen.battle.player.moves:
@@ -49,7 +50,8 @@ class Field:
     def hear(self, message: str) -> None:
         if not self.their_panel:
             return
-        words, self._last_message = self._words, message
+        words = self._words
+        self._last_messages.append(message)
         side = self.theirs if message.startswith(words.enemy) else self.ours
         direction = (words.rose in message) - (words.fell in message)
         for label, stat in words.stats.items():
@@ -61,9 +63,10 @@ class Field:
                 self._use(move.effect, side)
 
     def announced(self) -> Species | None:
-        """Whom the last message named: a trainer's next Pokémon, when a switch is offered."""
-        named = [species for name, species in self.facts.species_named.items() if name in self._last_message]
-        return max(named, key=lambda species: len(species.name), default=None)
+        """Who was named last: a trainer's next Pokémon, when a switch is offered."""
+        text = " ".join(self._last_messages)
+        named = [species for name, species in self.facts.species_named.items() if name in text]
+        return max(named, key=lambda one: (text.rfind(one.name) + len(one.name), len(one.name)), default=None)
 
     def player(self, seen: Observation) -> Fighter | None:
         return self._fighter(self.our_panel, "player", self.ours, seen.badges)
