@@ -14,6 +14,7 @@ from autopilot.journal import Journal
 from autopilot.session import Session
 from autopilot.stuck import StuckWatch
 from autopilot.watcher import Watcher
+from autopilot.world.surveyor import Surveyor
 from calibration.live import LiveCalibration
 from calibration.profile import RigProfile
 from gbrig.backends import battery_path, game_of, open_hal
@@ -34,7 +35,7 @@ log = logging.getLogger(__name__)
 
 BOOT_FRAMES = 120  # in lock-step, so that the first look finds the game running
 LOCK_PATIENCE_S = 2  # for a server that is on its way out
-LISTENING_PARTS = (Adviser, StuckWatch, Journal)  # these must see every look, from the first
+LISTENING_PARTS = (Surveyor, Adviser, StuckWatch, Journal)  # these must see every look, from the first
 RAW_TOOLS = {
     *("get_screenshot", "get_emulator_info", "say", "ask_human", "wait", "load_rom", "quit_emulator"),
     *("press_button", "press_buttons", "hold_button", "press_button_fast", "press_buttons_fast", "play_script"),

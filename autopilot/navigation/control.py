@@ -1,0 +1,68 @@
+"""Getting back to where the player can walk: through speeches, menus and battles."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from autopilot.battle import fight_out
+from autopilot.menus import close_menus
+from autopilot.navigation.walker import rest
+from autopilot.refresh import refresh
+from autopilot.result import Stop
+from autopilot.session import Session
+from autopilot.speech import has_choice, read_on, read_speech
+from autopilot.world.chart import Spot
+from autopilot.world.surveyor import Surveyor
+from autopilot.world.view import standing
+from gen1.observation import Observation
+
+OnBattle = Literal["stop", "run", "fight"]
+
+SCENE_PATIENCE_FRAMES = 900
+# The player's own menus, which can be closed without answering anybody.
+_OWN_MENUS = ("start_menu", "party", "party_action", "summary", "summary_moves", "bag", "item_action", "options",
+              "trainer_card", "dex", "dex_action", "town_map", "fly")  # fmt: skip
+_BEFORE_PLAY = ("main_menu", "continue")
+
+
+def regain_control(
+    session: Session, on_battle: OnBattle, spoken_to: Callable[[Spot | None], None] = lambda _: None
+) -> None:
+    """`spoken_to` is told where a speech began, if it has ended with no battle. Raises Stop for a choice."""
+    while not standing(seen := session.seen):
+        if seen.scene == "battle":
+            _battle(session, on_battle)
+        elif seen.scene == "title" or seen.screen in _BEFORE_PLAY:
+            raise Stop("interrupted", "The game has not begun. Get past the title with press_button or choose.")
+        elif seen.screen in _OWN_MENUS:
+            close_menus(session)
+        elif has_choice(seen):
+            raise Stop("interrupted", "The game is asking something. Answer with choose, then repeat the call.")
+        elif seen.scene in ("dialogue", "menu"):
+            began_at = session.watcher.part(Surveyor).underfoot
+            read_speech(session)
+            if session.seen.scene == "overworld":
+                spoken_to(began_at)
+        else:
+            rest(session)
+            if not session.wait_until(_is_legible, SCENE_PATIENCE_FRAMES):
+                raise Stop("interrupted", "The map is not on screen. See what is, with get_screenshot.")
+    rest(session)
+
+
+def _is_legible(seen: Observation) -> bool:
+    return standing(seen) or seen.scene in ("dialogue", "menu", "battle", "title")
+
+
+def _battle(session: Session, on_battle: OnBattle) -> None:
+    session.release()
+    if on_battle == "stop":
+        if read_on(session).scene == "battle":
+            raise Stop("interrupted", "A battle has begun. Finish it and repeat the call, or set on_battle.")
+        return
+    result = fight_out(session, flee=on_battle == "run")
+    if not result.done:
+        raise Stop(result.outcome, result.reason or "The battle did not end.")
+    if session.seen.scene != "overworld":
+        read_speech(session)
+    if session.seen.party is None and session.seen.scene == "overworld":
+        refresh(session, moves=False, bag=False, card=False)  # to know when its HP runs low

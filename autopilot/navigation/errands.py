@@ -1,0 +1,108 @@
+"""The moves of a route that take more than walking. Each returns why it failed, or None."""
+
+from autopilot.menus import close_menus, pick
+from autopilot.navigation.walker import STALL_FRAMES, Pace, rest
+from autopilot.navigation.ways import Leg
+from autopilot.party import use_field_move
+from autopilot.session import Session
+from autopilot.speech import read_on, read_speech
+from autopilot.world.chart import STEP_FRAMES, Spot, chart
+from autopilot.world.surveyor import Surveyor
+from autopilot.world.view import sprites, standing
+from gen1.observation import Direction
+from hal.buttons import Button
+
+ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, so that none is left half done
+PUSH_HOLD_FRAMES = 14  # the game wants two tries, and ignores the pad once the boulder moves
+PUSH_FRAMES = 90  # the slide and the dust
+
+
+def face(session: Session, direction: Direction) -> bool:
+    """Turn towards something that cannot be walked into."""
+    for _ in range(3):
+        if session.seen.player and session.seen.player.facing == direction:
+            return True
+        session.tap(Button(direction))
+        rest(session)
+        session.wait_until(lambda seen: seen.player and seen.player.facing == direction, _answer_frames(session))
+    return False
+
+
+def press_a(session: Session) -> bool:
+    """Whether what is in front answered."""
+    for _ in range(2):
+        session.tap(Button.A)
+        if session.wait_until(lambda seen: seen.scene in ("dialogue", "menu"), _answer_frames(session) + STEP_FRAMES):
+            return True
+    return False
+
+
+def run_errand(session: Session, leg: Leg) -> str | None:
+    session.allow(ERRAND_BUDGET_FRAMES)
+    if leg.move.kind == "push":
+        return _push(session, leg)
+    if not face(session, leg.move.direction) or session.seen.scene != "overworld":
+        return "the player would not turn"
+    return {"cut": _cut, "surf": _surf, "unlock": _unlock, "statue": _statue, "lift": _lift}[leg.move.kind](
+        session, leg
+    )
+
+
+def _answer_frames(session: Session) -> int:
+    return round(session.watcher.part(Pace).frames) + STALL_FRAMES
+
+
+def _opened(session: Session, spot: Spot) -> bool:
+    session.wait_until(lambda seen: seen.walkable and standing(seen), _answer_frames(session))
+    swap = chart(session.facts, spot.map_id).gates[spot.square]
+    return bool(session.watcher.part(Surveyor).scenery.opened.get((spot.map_id, swap)))
+
+
+def _cut(session: Session, leg: Leg) -> str | None:
+    result = use_field_move(session, "CUT")
+    return None if _opened(session, leg.move.over) else result.reason or "Cut did not clear it"
+
+
+def _surf(session: Session, _: Leg) -> str | None:
+    return use_field_move(session, "SURF").reason
+
+
+def _unlock(session: Session, leg: Leg) -> str | None:
+    if press_a(session):
+        read_speech(session)
+    return None if _opened(session, leg.move.over) else "the door did not open"
+
+
+def _statue(session: Session, leg: Leg) -> str | None:
+    if not press_a(session) or not read_on(session).menu:
+        return "the switch did not answer"
+    scenery = session.watcher.part(Surveyor).scenery
+    scenery.puzzle = scenery.puzzle._replace(pressed=leg.after.pressed)  # any shutter in view corrects this
+    pick(session, 0)
+    read_speech(session)
+    return None
+
+
+def _lift(session: Session, leg: Leg) -> str | None:
+    if not (leg.after.floor and press_a(session) and read_on(session).menu):
+        close_menus(session)
+        return "the lift offers no floors, and may need a key"
+    pick(session, leg.after.floor.label)
+    read_speech(session)
+    session.watcher.part(Surveyor).scenery.puzzle = leg.after
+    return None
+
+
+def _push(session: Session, leg: Leg) -> str | None:
+    scenery, move = session.watcher.part(Surveyor).scenery, leg.move
+    if not scenery.strong:
+        if reason := use_field_move(session, "STRENGTH").reason:
+            return reason
+        scenery.strong = True
+    session.tap(Button(move.direction), PUSH_HOLD_FRAMES)
+    session.wait(PUSH_FRAMES + round(session.watcher.part(Pace).frames) - PUSH_HOLD_FRAMES)
+    if session.seen.scene != "overworld" or move.over.square in sprites(session.seen, move.start):
+        scenery.strong = scenery.strong and session.seen.scene != "overworld"
+        return "the boulder did not move"
+    scenery.puzzle = leg.after
+    return None

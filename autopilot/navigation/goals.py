@@ -1,0 +1,35 @@
+"""Where a journey ends."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from autopilot.world.chart import Move, Spot
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: str  # as in "There is no route to ..."
+    holds: Callable[[Spot], bool] = lambda _: False
+    crossing: Callable[[Move], bool] | None = None  # making such a move also ends it, wherever that leads
+    map_id: int | None = None  # if it lies on one map; this and `spot` only guide the search
+    spot: Spot | None = None
+    any_twin: bool = False  # the same on every map that looks like this one, so it does not matter which this is
+
+
+def on_map(map_id: int, name: str) -> Goal:
+    return Goal(name, lambda spot: spot.map_id == map_id, map_id=map_id)
+
+
+def on_square(target: Spot, map_name: str) -> Goal:
+    """A door, a hole or a spinner cannot be stood on, so there the goal is to go through."""
+    return Goal(
+        f"{target.x},{target.y} in {map_name}",
+        lambda spot: spot == target,
+        lambda move: move.over == target and move.kind in ("door", "slide"),
+        target.map_id,
+        target,
+    )
+
+
+def off_map(map_id: int) -> Goal:
+    return Goal("another map", lambda spot: spot.map_id != map_id)

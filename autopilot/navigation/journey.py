@@ -1,0 +1,205 @@
+"""Plan, walk a stretch, deal with whatever happened, and plan again."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from autopilot.navigation.control import OnBattle, regain_control
+from autopilot.navigation.errands import run_errand
+from autopilot.navigation.goals import Goal, off_map
+from autopilot.navigation.means import Need
+from autopilot.navigation.navigator import Navigator
+from autopilot.navigation.planner import Route
+from autopilot.navigation.walker import Walk, rest
+from autopilot.navigation.ways import Leg, checkpoint_at
+from autopilot.result import Result, Stop
+from autopilot.session import Session
+from autopilot.speech import read_speech
+from autopilot.world.chart import Move, Spot, chart
+from autopilot.world.surveyor import Surveyor
+from autopilot.world.view import possible_spots, sprites, standing
+from gen1.observation import Direction
+from hal.buttons import Button
+
+WALKED = ("step", "jump", "door", "mat", "leave", "slide")
+LOW_HP_SHARE = 0.25
+WAIT_FOR_PERSON_FRAMES = 30
+MOST_WAITS = 40
+MOST_TRIES = 3
+LONGEST_QUOTE = 80
+ENCOUNTER_FRAMES = 40  # from the end of a step to the first sign of a battle
+BLIND_WALK_FRAMES = 240
+BLIND_WALKS = (Button.UP, Button.LEFT, Button.DOWN, Button.RIGHT) * 2
+
+
+class Journey:
+    """It outlives a call, so that repeating the call goes on from where it stopped."""
+
+    def __init__(self, session: Session, goal_from: Callable[[Spot], Goal], *, minds_hp: bool = True) -> None:
+        self._session, self._goal_from, self._minds_hp = session, goal_from, minds_hp
+        self._goal: Goal | None = None  # set once the start is known
+        self._navigator, self._surveyor = session.watcher.part(Navigator), session.watcher.part(Surveyor)
+        self._setbacks = self._navigator.setbacks
+        self._crossed = False
+        self._tries: Counter[tuple[Spot, str, Direction]] = Counter()
+        self._turned_back: Counter[Spot] = Counter()
+        self._last_move: Move | None = None
+        self._navigator.set_out()
+
+    def go(self, on_battle: OnBattle) -> Result:
+        try:
+            while True:
+                regain_control(self._session, on_battle, self._spoken_to)
+                here = self._whereabouts()
+                if here is None:
+                    continue
+                goal = self._goal = self._goal or self._goal_from(here)
+                lost = len(possible_spots(self._session.seen)) > 1 and not goal.any_twin
+                if self._crossed or (not lost and goal.holds(here)):
+                    if self._arrived_in_peace(here):
+                        return Result()
+                    continue
+                self._mind_hp()
+                self._advance(self._navigator.route(self._session, here, self._aim(here, goal) if lost else goal))
+        finally:
+            self._surveyor.planned = ()
+
+    def _aim(self, here: Spot, goal: Goal) -> Goal:
+        """Where views look alike: go on if the map is known, and otherwise walk out to see which it is."""
+        if self._session.seen.map_id is not None and not goal.holds(here):
+            return goal
+        return off_map(here.map_id)
+
+    def _whereabouts(self) -> Spot | None:
+        for button in BLIND_WALKS:
+            if spots := possible_spots(self._session.seen):
+                return self._navigator.likeliest(spots)
+            if self._session.seen.scene != "overworld":
+                return None
+            self._session.hold(button)
+            self._session.wait_until(lambda seen: possible_spots(seen) or seen.scene == "battle", BLIND_WALK_FRAMES)
+            self._session.release()
+            self._session.wait(self._session.lag_frames)
+            self._session.settle()
+        raise Stop("interrupted", "The position cannot be told from this view. Walk somewhere else, and call again.")
+
+    def _arrived_in_peace(self, here: Spot) -> bool:
+        there = chart(self._session.facts, here.map_id)
+        wild = there.tile(*here.square) == there.tileset.grass or there.is_water(here.square) or there.tileset.stairs
+        if not wild or not self._last_move:
+            return True
+        self._last_move = None
+        return not self._session.wait_until(lambda seen: seen.scene != "overworld", ENCOUNTER_FRAMES)
+
+    def _mind_hp(self) -> None:
+        party = self._session.seen.party or ()
+        if not self._minds_hp or not party or any(member.hp is None or not member.max_hp for member in party):
+            return
+        hp, most = sum(member.hp or 0 for member in party), sum(member.max_hp or 0 for member in party)
+        warned, self._navigator.warned_of_hp = self._navigator.warned_of_hp, hp < LOW_HP_SHARE * most
+        if self._navigator.warned_of_hp and not warned:
+            raise Stop("interrupted", f"The party is down to {hp} of {most} HP. Heal, or repeat the call to go on.")
+
+    def _advance(self, route: Route) -> None:
+        leg = route[0]
+        move = leg.move
+        if leg.move.kind not in WALKED:
+            self._last_move = None
+            if (failure := run_errand(self._session, leg)) and self._session.seen.scene == "overworld":
+                self._count_failure(move, f"at {move.over.x},{move.over.y} {failure.rstrip('.')}", MOST_TRIES - 1)
+        elif move.over.map_id == move.start.map_id and move.over.square in sprites(self._session.seen, move.start):
+            self._wait_for_person(move.over)
+        else:
+            self._walk(self._stretch(route))
+
+    def _stretch(self, route: Route) -> list[Move]:
+        """As much of the route as can be walked without stopping."""
+        moves: list[Move] = []
+        for leg in route:
+            if leg.move.kind not in WALKED or (leg.look_first and moves):
+                break
+            moves.append(leg.move)
+            if leg.move.kind not in ("step", "jump") or self._ends_on_mat(leg):
+                break
+        return moves
+
+    def _ends_on_mat(self, leg: Leg) -> bool:
+        """Any direction held as this step ends would set the mat off."""
+        move = leg.move
+        there = chart(self._session.facts, move.end.map_id)
+        warp = there.warps.get(move.end.square)
+        return bool(warp and move.direction in warp.push)
+
+    def _walk(self, moves: list[Move]) -> None:
+        session, messages = self._session, self._surveyor.messages
+        made = Walk(session, moves, self._is_risky).run()
+        self._last_move = moves[min(made, len(moves) - 1)]
+        crossing = self._goal and self._goal.crossing
+        spots = possible_spots(session.seen)
+        if crossing and crossing(moves[-1]) and (made == len(moves) or moves[-1].end in spots):
+            self._crossed = True
+        if made == len(moves) or not standing(session.seen):
+            return
+        stuck = moves[made]
+        if made == 0 and stuck.start in spots:
+            self._bump(stuck, messages)
+        elif stuck.kind not in ("step", "jump") and not any(
+            move.start in spots or move.over in spots for move in moves
+        ):
+            self._count_failure(stuck, f"the way at {stuck.over.x},{stuck.over.y} leads somewhere else", MOST_TRIES)
+
+    def _is_risky(self, spot: Spot, direction: Direction) -> bool:
+        there = chart(self._session.facts, spot.map_id)
+        return there.contains(*spot.square) and any(
+            move.direction == direction and (move.kind not in ("step", "surf") or move.over.square in there.slides)
+            for move in there.moves(spot)
+        )
+
+    def _bump(self, move: Move, messages: int) -> None:
+        """No step came of it. It is a wall only if the player has the controls, faces it, and nobody is there."""
+        session = self._session
+        if move.over.square in sprites(session.seen, move.start):
+            return
+        if self._tries[move.start, move.kind, move.direction]:
+            read_speech(session)  # this waits out a trainer's approach or a cut scene
+        seen = session.seen
+        if self._surveyor.messages != messages or not standing(seen) or move.start not in possible_spots(seen):
+            return
+        if self._count_failure(move, f"something at {move.over.x},{move.over.y} cannot be passed", MOST_TRIES):
+            crowd = any(abs(x - move.over.x) + abs(y - move.over.y) <= 1 for x, y in sprites(seen, move.start))
+            clear_view = seen.npcs is not None and not seen.dark and not crowd and self._surveyor.here == move.start
+            if move.kind == "step" and clear_view and seen.player and seen.player.facing == move.direction:
+                self._surveyor.memory.bumped(move.over)
+
+    def _count_failure(self, move: Move, reason: str, most_tries: int) -> bool:
+        self._tries[move.start, move.kind, move.direction] += 1
+        given_up = self._tries[move.start, move.kind, move.direction] >= most_tries
+        if given_up:
+            self._setbacks.fail(move, reason)
+        return given_up
+
+    def _wait_for_person(self, spot: Spot) -> None:
+        waits = self._setbacks.waits[spot] = self._setbacks.waits.get(spot, 0) + 1
+        if waits >= MOST_WAITS:
+            self._setbacks.closed[spot] = Need(f"somebody at {spot.x},{spot.y} will not move", spot.map_id)
+        rest(self._session)
+        self._session.wait(WAIT_FOR_PERSON_FRAMES)
+
+    def _spoken_to(self, at: Spot | None) -> None:
+        """A speech that leaves the player somewhere else was a refusal, if it comes at a checkpoint or comes again."""
+        if not at or not self._last_move or at in possible_spots(self._session.seen):
+            return
+        self._turned_back[at] += 1
+        checkpoint = checkpoint_at(self._session.facts, at)
+        if not checkpoint and self._turned_back[at] < 2:
+            return
+        favour = checkpoint and checkpoint.favour
+        why = f"needs {favour}" if favour else f'is refused ("{self._surveyor.last_message[:LONGEST_QUOTE]}")'
+        for game_map in self._session.facts.maps.values():
+            for other in game_map.checkpoints:
+                if other is checkpoint or (favour and other.favour == favour):
+                    self._close([Spot(game_map.id, *square) for square in other.squares], why)
+        self._close([at], why)
+
+    def _close(self, spots: list[Spot], why: str) -> None:
+        for spot in spots:
+            self._setbacks.closed[spot] = Need(f"the way at {spot.x},{spot.y} {why}", spot.map_id)

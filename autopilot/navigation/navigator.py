@@ -1,0 +1,130 @@
+"""Keeps a route for as long as it holds, finds another when it does not, and says what is in the way."""
+
+from autopilot.navigation.goals import Goal
+from autopilot.navigation.means import Means, Need
+from autopilot.navigation.planner import Route, plan
+from autopilot.navigation.ways import Leg, Setbacks, Ways
+from autopilot.refresh import refresh
+from autopilot.result import Stop
+from autopilot.session import Session
+from autopilot.watcher import Watcher
+from autopilot.world.chart import STEP_FRAMES, Spot
+from autopilot.world.puzzle import Puzzle
+from autopilot.world.surveyor import Surveyor
+
+LONG_DETOUR_STEPS = 200
+
+
+class Navigator:
+    def __init__(self, watcher: Watcher) -> None:
+        self.setbacks = Setbacks()
+        self.warned_of_hp = False
+        self._watcher, self._surveyor = watcher, watcher.part(Surveyor)
+        self._route: Route = []
+        self._goal: Goal | None = None
+        self._looked_at: set[str] = set()  # the menus opened for this journey
+        self._messages = 0
+
+    def set_out(self) -> None:
+        """Begin a new journey. Anything said since the last one stopped may mean that a way has opened."""
+        if self._surveyor.messages != self._messages:
+            self._surveyor.scenery.doubt_obstacles()
+            self.setbacks.closed.clear()
+        self.setbacks.failed.clear()
+        for spot in self.setbacks.waits:
+            self.setbacks.closed.pop(spot, None)
+        self.setbacks.waits.clear()
+        self._route, self._looked_at = [], set()
+        self._surveyor.look_again()
+
+    def likeliest(self, spots: list[Spot]) -> Spot:
+        on_route = (spot for leg in self._route for spot in (leg.move.start, leg.move.end) if spot in spots)
+        return next(on_route, spots[0])
+
+    def route(self, session: Session, here: Spot, goal: Goal) -> Route:
+        """Raises Stop if there is none that the player can take."""
+        old = self._remainder(here) if goal == self._goal else []
+        ways = self._ways(here)
+        fresh = [self._renew(ways, leg) for leg in old]
+        means = Means(session.facts, session.seen)
+        if old and all(new and _as_good(new, leg, means) for new, leg in zip(fresh, old, strict=True)):
+            self._route = [leg for leg in fresh if leg]
+        else:
+            self._goal, self._route = goal, []
+            self._route = self._find(session, here, goal)
+            self._query_detour(old, [leg.need for leg in fresh if leg and leg.need and leg.need.liftable])
+        self._surveyor.planned = tuple(leg.move.over for leg in self._route)
+        return self._route
+
+    def _puzzle(self, here: Spot) -> Puzzle:
+        puzzle = self._surveyor.scenery.puzzle
+        if self._watcher.seen.map_id is None and not self._watcher.facts.maps[here.map_id].floors:
+            return puzzle.entering(self._watcher.facts, here.map_id)
+        return puzzle
+
+    def _ways(self, here: Spot) -> Ways:
+        return Ways(self._watcher.facts, self._surveyor, self.setbacks, here, self._watcher.seen_only)
+
+    def _remainder(self, here: Spot) -> Route:
+        state = here, self._puzzle(here)
+        starts = (index for index, leg in enumerate(self._route) if (leg.move.start, leg.before) == state)
+        return self._route[next(starts, len(self._route)) :]
+
+    @staticmethod
+    def _renew(ways: Ways, leg: Leg) -> Leg | None:
+        """The same leg as things stand now."""
+        move = leg.move
+        if move.kind in ("push", "statue", "lift"):
+            return leg._replace(need=ways.failure(move) or leg.need)
+        for plain in ways.chart(move.start.map_id).moves(move.start):
+            if plain.direction == move.direction and (plain.kind == "mat") == (move.kind == "mat"):
+                return (
+                    Leg(plain, leg.before, leg.after)
+                    if ways.is_plain(plain, leg.before)
+                    else ways.leg(plain, leg.before)
+                )
+        return None
+
+    def _find(self, session: Session, here: Spot, goal: Goal) -> Route:
+        while True:
+            means = Means(session.facts, session.seen)
+            keep_alive = (lambda: session.step(1)) if session.real_time else lambda: None
+            route = plan(self._ways(here), means, (here, self._puzzle(here)), goal, keep_alive)
+            needs = [leg.need for leg in route or () if leg.need]
+            obstacles = [need for need in needs if means.lack(need)]
+            # What is remembered may be out of date, so it is looked up again before it is allowed to block the way.
+            menus = {menu for need in needs for menu in means.sources(need, unknown_only=need not in obstacles[:1])}
+            if menus := menus - self._looked_at:
+                refresh(session, party=False, moves="moves" in menus, bag="bag" in menus, card="card" in menus)
+                self._looked_at |= menus
+            elif route and not obstacles:
+                return route
+            else:
+                self._messages = self._surveyor.messages
+                raise Stop("blocked", self._explain(goal, here, obstacles, means))
+
+    def _explain(self, goal: Goal, here: Spot, obstacles: list[Need], means: Means) -> str:
+        no_route = f"There is no route to {goal.name}"
+        if self._watcher.seen_only and any(need.untried for need in obstacles):
+            return f"{no_route} through the doors taken so far. Try others: get_wide_map lists those seen."
+        if not obstacles:
+            return f"{no_route}. get_wide_map shows the ground and the exits."
+        return f"{no_route}: {self._where(obstacles[0], here)}{means.lack(obstacles[0])}."
+
+    def _where(self, need: Need, here: Spot) -> str:
+        return "" if need.map_id == here.map_id else f"in {self._watcher.facts.maps[need.map_id].name}, "
+
+    def _query_detour(self, old: Route, liftable: list[Need]) -> None:
+        extra_steps = sum(leg.move.frames for leg in self._route) // STEP_FRAMES - len(old)
+        if liftable and extra_steps > LONG_DETOUR_STEPS:
+            raise Stop(
+                "interrupted",
+                f"{liftable[0].obstacle[0].upper()}{liftable[0].obstacle[1:]}. Deal with it, "
+                f"or repeat the call to try the long way round ({len(self._route)} steps).",
+            )
+
+
+def _as_good(new: Leg, old: Leg, means: Means) -> bool:
+    """A door or a tree may have opened since, which changes only the kind of move."""
+    passable = not (new.need and means.lack(new.need))
+    return passable and new.move.end == old.move.end and new.move.frames <= old.move.frames

@@ -1,0 +1,75 @@
+"""Walking so many steps one way, whatever is there."""
+
+from autopilot.navigation.control import regain_control
+from autopilot.navigation.walker import STALL_FRAMES, Pace, Walk, rest
+from autopilot.result import Result, Stop
+from autopilot.session import Session
+from autopilot.world.chart import STEP_FRAMES, Move, Spot, chart
+from autopilot.world.view import possible_spots, sprites, standing
+from gen1.observation import Direction
+from hal.buttons import Button
+
+TRY_FRAMES = 8  # long enough to turn and begin one step, even by bicycle
+
+
+def walk(session: Session, direction: Direction, count: int) -> Result:
+    """It stops early at a wall, a speech or a battle, and after a door or a spinner."""
+    steps = 0
+    try:
+        while steps < count:
+            regain_control(session, "stop")
+            spots = possible_spots(session.seen)
+            moves = _open_steps(session, spots[0], direction, count - steps) if spots else []
+            made = Walk(session, moves, lambda *_: False).run() if moves else 0
+            if not made and standing(session.seen) and possible_spots(session.seen) == spots:
+                made = _try_one(session, direction)
+            steps += made
+            if not standing(session.seen):
+                raise Stop("interrupted", f"Something happened after {steps} of {count} steps.")
+            if not made:
+                raise Stop("blocked", f"{_obstacle(session, direction)} stopped the walk after {steps} steps.")
+            if steps < count and _was_carried(spots, possible_spots(session.seen), moves):
+                raise Stop("interrupted", f"Step {steps} of {count} led somewhere else.")
+    except Stop as stop:
+        return Result(stop.result.outcome, stop.result.reason, {"steps": steps})
+    return Result(details={"steps": steps})
+
+
+def _open_steps(session: Session, spot: Spot, direction: Direction, most: int) -> list[Move]:
+    """The plain steps ahead, which can be walked without stopping."""
+    moves: list[Move] = []
+    while len(moves) < most:
+        there = chart(session.facts, spot.map_id)
+        move = next((move for move in there.moves(spot) if move.direction == direction), None)
+        if not move or move.kind not in ("step", "jump") or move.over.square in there.slides:
+            break
+        moves.append(move)
+        spot = move.end
+        if spot.square in there.warps:
+            break
+    return moves
+
+
+def _try_one(session: Session, direction: Direction) -> int:
+    """The pack says that this is no plain step. The game has the last word."""
+    before = possible_spots(session.seen)
+    session.tap(Button(direction), TRY_FRAMES)
+    rest(session)
+    patience = round(session.watcher.part(Pace).frames) + STEP_FRAMES + STALL_FRAMES
+    if not session.wait_until(lambda seen: not standing(seen) or possible_spots(seen) != before, patience):
+        return 0
+    session.wait(STEP_FRAMES)
+    session.settle(2 * STEP_FRAMES)
+    return int(not before or (session.seen.scene == "overworld" and possible_spots(session.seen) != before))
+
+
+def _was_carried(before: list[Spot], after: list[Spot], moves: list[Move]) -> bool:
+    if not (before and after) or any(move.end in after for move in moves):
+        return False
+    return before[0].map_id != after[0].map_id or abs(before[0].x - after[0].x) + abs(before[0].y - after[0].y) > 1
+
+
+def _obstacle(session: Session, direction: Direction) -> str:
+    origin = Spot(0, 0, 0)
+    npc = sprites(session.seen, origin).get(origin.toward(direction).square)
+    return f"A {npc.kind}" if npc else "A wall"

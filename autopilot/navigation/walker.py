@@ -1,0 +1,194 @@
+"""Walking several squares without stopping, although the picture comes late.
+
+The game reads the pad between steps, so to turn or stop on a square the pad must change during the step onto it. The
+walker works out from the scrolling when that step will be half done on the console, and changes the pad then.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from autopilot.lag import LONGEST_LAG_FRAMES
+from autopilot.session import Session
+from autopilot.watcher import Watcher
+from autopilot.world.chart import STEP_FRAMES, Move, Spot
+from autopilot.world.view import possible_spots, sprites, standing
+from gen1.observation import Direction, Observation
+from hal.buttons import Button
+
+SQUARE_PIXELS = 16
+BICYCLE_FRAMES = 8.5
+JUMP_FRAMES = 20  # each of its two squares
+NEW_MAP_FRAMES = 6  # the game pauses at a map's edge
+PICK_UP_FRAMES = 2  # from a press to the game's reading of it
+LOOK_FRAMES = 6
+STALL_FRAMES = 14
+WARP_PATIENCE_FRAMES = 90  # a door, a pad or a hole can show nothing new for this long
+LONGEST_RIDE_FRAMES = 900  # on spinners
+
+
+class Pace:
+    """The frames from a press until its step shows, measured as each walk begins."""
+
+    def __init__(self, _: Watcher) -> None:
+        self._samples: deque[float] = deque(maxlen=7)
+
+    def note(self, frames: float) -> None:
+        if 0 <= frames <= LONGEST_LAG_FRAMES + STALL_FRAMES:
+            self._samples.append(frames)
+
+    @property
+    def frames(self) -> float:
+        """A start is often late because the game was busy, and never early."""
+        return sorted(self._samples)[(len(self._samples) - 1) // 3] if self._samples else LONGEST_LAG_FRAMES
+
+
+class Stride(NamedTuple):
+    start: Spot
+    direction: Direction
+    frames: float
+    move: int  # the index of the move that it is part of
+
+
+def rest(session: Session) -> None:
+    """Let go of the pad. On a slope that means braking with B."""
+    spots = possible_spots(session.seen)
+    if spots and session.seen.scene == "overworld" and session.facts.maps[spots[0].map_id].slope:
+        session.hold(Button.B)
+    else:
+        session.release()
+
+
+class Walk:
+    """One unbroken walk. `risky(spot, direction)` says whether a stray step that way could not be taken back."""
+
+    def __init__(self, session: Session, moves: Sequence[Move], risky: Callable[[Spot, Direction], bool]) -> None:
+        self._session, self._moves, self._risky = session, moves, risky
+        self._pace = session.watcher.part(Pace)
+        self._strides = [stride for index, move in enumerate(moves) for stride in self._split(move, index)]
+        self._starts = [0.0]  # the frames of walking before each stride
+        for stride in self._strides:
+            self._starts.append(self._starts[-1] + stride.frames)
+        self._end = len(self._strides)  # where to stop, brought forward if something is in the way
+        self._progress = 0.0  # in strides, as last seen
+        self._began = self._moved_at = session.now
+        self._from_rest = standing(session.seen)
+
+    def run(self) -> int:
+        """Returns how many of the moves were made."""
+        session, held = self._session, 0
+        session.hold(Button(self._strides[0].direction))
+        self._began = self._moved_at = session.now
+        while held < self._end:
+            turn = self._next_turn(held)
+            wait = round(self._due(turn) - session.now)
+            if wait > 0:
+                if not self._follow(session.step(min(wait, LOOK_FRAMES))):
+                    self._end = len(self._strides) if self._progress >= len(self._strides) else 0
+                    break
+                self._stop_short_of_people(held)
+            elif turn < self._end and self._safe_to_turn(turn):
+                held = turn
+                session.hold(Button(self._strides[turn].direction))
+            else:
+                held = self._end = turn
+        return self._come_to_rest()
+
+    def _split(self, move: Move, index: int) -> list[Stride]:
+        session = self._session
+        frames: float = STEP_FRAMES
+        uphill = session.facts.maps[move.start.map_id].slope and move.direction != "down"
+        if session.seen.player and session.seen.player.riding == "bicycle" and not uphill:
+            frames = BICYCLE_FRAMES
+        if move.kind == "jump":
+            frames = JUMP_FRAMES
+        if index and self._moves[index - 1].start.map_id != move.start.map_id:
+            frames += NEW_MAP_FRAMES
+        first = Stride(move.start, move.direction, frames, index)
+        return (
+            [first, first._replace(start=move.start.toward(move.direction))]
+            if move.kind in ("jump", "mat")
+            else [first]
+        )
+
+    def _next_turn(self, held: int) -> int:
+        direction = self._strides[held].direction
+        return next((n for n in range(held, self._end) if self._strides[n].direction != direction), self._end)
+
+    def _walked(self, progress: float) -> float:
+        whole = min(int(progress), len(self._strides) - 1)
+        return self._starts[whole] + (progress - whole) * self._strides[whole].frames
+
+    def _due(self, turn: int) -> float:
+        """The frame at which the console is half way through the stride before this one."""
+        aim = self._walked(turn - 0.5) + PICK_UP_FRAMES
+        if not self._progress:
+            return self._began + aim
+        return self._moved_at + aim - self._walked(self._progress) - self._pace.frames
+
+    def _safe_to_turn(self, turn: int) -> bool:
+        """Should a step that has not yet shown have been held up, the turn would come that much too soon."""
+        unseen = self._strides[int(self._progress) + (self._progress % 1 > 0) : turn]
+        return not any(self._risky(stride.start, self._strides[turn].direction) for stride in unseen)
+
+    def _follow(self, seen: Observation) -> bool:
+        """False once the walk is over, for better or worse."""
+        if seen.scene in ("dialogue", "menu", "battle", "title"):
+            return False
+        spots = possible_spots(seen) if seen.scene == "overworld" else []
+        if spots:
+            progress = self._locate(seen, spots)
+            if progress is None:
+                return False
+            if progress > self._progress:
+                if not self._progress and self._from_rest:
+                    self._pace.note(self._session.now - self._began - self._walked(progress))
+                self._progress, self._moved_at = progress, self._session.now
+        patience = STALL_FRAMES + (LOOK_FRAMES if self._progress else self._pace.frames + STALL_FRAMES)
+        return self._session.now - self._moved_at <= patience
+
+    def _locate(self, seen: Observation, spots: list[Spot]) -> float | None:
+        stride = seen.player.stride if seen.player else None
+        for index in range(int(self._progress), len(self._strides)):
+            expected = self._strides[index]
+            if expected.start in spots and (not stride or stride.direction == expected.direction):
+                return index + (stride.pixels / SQUARE_PIXELS if stride else 0)
+        last = self._moves[-1]
+        return len(self._strides) if last.over in spots or last.end in spots else None
+
+    def _stop_short_of_people(self, held: int) -> None:
+        seen, at = self._session.seen, min(int(self._progress), len(self._strides) - 1)
+        if not seen.npcs or self._strides[at].start not in possible_spots(seen):
+            return
+        here = self._strides[at].start
+        taken = sprites(seen, here)
+        for index in range(max(at, held) + 1, min(at + 5, self._end)):
+            ahead = self._strides[index].start.toward(self._strides[index].direction)
+            if ahead.map_id == here.map_id and ahead.square in taken:
+                if self._due(index) <= self._session.now + LOOK_FRAMES:
+                    self._end = index
+                return
+
+    def _come_to_rest(self) -> int:
+        session = self._session
+        rest(session)
+        made = self._strides[self._end - 1].move + 1 if self._end else 0
+        last = self._moves[made - 1] if made else None
+        carried = bool(last and last.end != last.over) or (last is not None and last.kind == "leave")
+        sure_at = session.now + self._pace.frames + STEP_FRAMES * 0.75
+        deadline = session.now + LONGEST_RIDE_FRAMES
+        session.allow(WARP_PATIENCE_FRAMES)
+        while session.now < deadline:
+            seen = session.step(LOOK_FRAMES // 2)
+            if last and not self._progress:
+                self._follow(seen)
+            if seen.scene in ("dialogue", "menu", "battle", "title"):
+                break
+            if session.now >= sure_at and standing(seen):
+                if last and last.end in possible_spots(seen):
+                    return made
+                if session.still_frames >= (WARP_PATIENCE_FRAMES if carried else STALL_FRAMES):
+                    break
+            if seen.scene == "overworld":
+                rest(session)
+        return self._strides[min(int(self._progress), len(self._strides) - 1)].move

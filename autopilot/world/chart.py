@@ -1,0 +1,172 @@
+"""One map as a graph: the moves that its ground allows, with every door open and nobody in the way."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from gen1.facts import OUTSIDE, GameFacts, Square, Swap, Warp
+from gen1.observation import STEPS, Direction
+from gen1.terrain import MARGIN, Terrain, neighbour_origin
+
+STEP_FRAMES = 17
+WARP_FRAMES = 70
+GRASS_FRAMES = 10  # worth a short way round, for the battles it saves
+UNSEEN_FRAMES = 2 * STEP_FRAMES
+
+# Stand-ins for a tile id, where the pack is overruled or withheld.
+GROUND, WALL, UNSEEN = 256, 257, 258
+
+# `door` steps onto a warp, `mat` steps onto a mat and on through it, and `leave` walks off a mat already stood on.
+Kind = Literal["step", "jump", "door", "mat", "leave", "slide", "surf", "cut", "unlock", "push", "statue", "lift"]
+
+
+class Spot(NamedTuple):
+    map_id: int
+    x: int
+    y: int
+
+    @property
+    def square(self) -> Square:
+        return self.x, self.y
+
+    def toward(self, direction: Direction, squares: int = 1) -> "Spot":
+        dx, dy = STEPS[direction]
+        return Spot(self.map_id, self.x + dx * squares, self.y + dy * squares)
+
+
+class Move(NamedTuple):
+    kind: Kind
+    direction: Direction
+    start: Spot
+    over: Spot  # the square stepped onto or acted on
+    end: Spot  # where the player next has the controls
+    frames: int
+
+
+class Chart:
+    """`amend` may put a stand-in in place of a square's tile."""
+
+    def __init__(self, facts: GameFacts, map_id: int, amend: Callable[[Spot, int], int] | None = None) -> None:
+        self.facts = facts
+        self.map = facts.maps[map_id]
+        self.tileset = facts.tilesets[self.map.tileset]
+        self.warps = {(warp.x, warp.y): warp for warp in reversed(self.map.warps)}
+        self.slides = {(slide.x, slide.y): slide for slide in self.map.slides}
+        self.ground = frozenset((*self.tileset.walkable, GROUND, UNSEEN))
+        self._amend = amend
+        self._tiles: list[list[int]] = self._terrain(opened=True).squares.tolist()
+        self._moves: dict[Spot, tuple[Move, ...]] = {}
+
+    def tile(self, x: int, y: int) -> int:
+        tile = self._tiles[y + MARGIN][x + MARGIN]
+        spot = self.spot(x, y) if self._amend else None
+        return self._amend(spot, tile) if self._amend and spot else tile
+
+    def contains(self, x: int, y: int) -> bool:
+        return 0 <= x < self.map.width and 0 <= y < self.map.height
+
+    def spot(self, x: int, y: int) -> Spot | None:
+        """The square at these coordinates, which may be a neighbour's."""
+        if self.contains(x, y):
+            return Spot(self.map.id, x, y)
+        for link in self.map.connections:
+            neighbour = self.facts.maps[link.map_id]
+            left, top = neighbour_origin(self.map, link, neighbour)
+            if 0 <= x - left < neighbour.width and 0 <= y - top < neighbour.height:
+                return Spot(neighbour.id, x - left, y - top)
+        return None
+
+    def is_water(self, square: Square) -> bool:
+        tile = self.tile(*square)
+        return tile in self.tileset.water and tile not in self.ground
+
+    def fires_underfoot(self, square: Square) -> bool:
+        return square in self.warps and self.tile(*square) in (*self.tileset.doors, *self.tileset.warp_tiles)
+
+    def parted(self, first: int, second: int, *, afloat: bool = False) -> bool:
+        """Whether an edge of height lies between these two tiles."""
+        pairs = self.tileset.water_pairs if afloat else self.tileset.land_pairs
+        return (first, second) in pairs or (second, first) in pairs
+
+    @cached_property
+    def gates(self) -> dict[Square, Swap]:
+        """The squares that are ground only while their block is open."""
+        closed = self._terrain(opened=False).walkable
+        return {
+            (x, y): swap
+            for swap in self.map.swaps
+            for x in (2 * swap.block_x, 2 * swap.block_x + 1)
+            for y in (2 * swap.block_y, 2 * swap.block_y + 1)
+            if self._tiles[y + MARGIN][x + MARGIN] in self.ground and not closed[y + MARGIN, x + MARGIN]
+        }
+
+    def landing(self, warp: Warp) -> Spot | None:
+        """Where a warp leaves the player. None in a lift, where it depends on the floor chosen."""
+        to_map = self._outside(warp) if warp.to_map == OUTSIDE else warp.to_map
+        return None if to_map is None or self.map.floors else arrival(self.facts, to_map, warp.to_warp)
+
+    def moves(self, start: Spot) -> tuple[Move, ...]:
+        if start not in self._moves:
+            self._moves[start] = tuple(move for direction in STEPS for move in self._toward(start, direction))
+        return self._moves[start]
+
+    def _toward(self, start: Spot, direction: Direction) -> Iterator[Move]:
+        ahead = start.toward(direction)
+        here, there, over = self.tile(start.x, start.y), self.tile(ahead.x, ahead.y), self.spot(ahead.x, ahead.y)
+        afloat = self.is_water(start.square)
+        if over and there in self.ground and not self.parted(here, there, afloat=afloat):
+            extra = GRASS_FRAMES if there == self.tileset.grass else UNSEEN_FRAMES if there == UNSEEN else 0
+            yield from self._onto(Move("step", direction, start, over, over, STEP_FRAMES + extra))
+        elif over and self.is_water(ahead.square) and not self.parted(here, there, afloat=True):
+            if not self.map.slope:
+                yield from self._onto(Move("step" if afloat else "surf", direction, start, over, over, STEP_FRAMES))
+        elif any((direction, here, there) == (e.direction, e.standing_tile, e.ledge_tile) for e in self.tileset.ledges):
+            if beyond := self.spot(*start.toward(direction, 2).square):
+                yield Move("jump", direction, start, beyond, beyond, 3 * STEP_FRAMES)
+        elif not afloat and not self.fires_underfoot(start.square):
+            mat = self.warps.get(start.square)
+            if mat and direction in mat.push:
+                yield from self._through(Move("leave", direction, start, start, start, 0), mat)
+
+    def _onto(self, step: Move) -> Iterator[Move]:
+        warp = self.warps.get(step.over.square) if step.over.map_id == self.map.id else None
+        if warp and self.fires_underfoot(step.over.square):
+            yield from self._through(step._replace(kind="door"), warp)
+            return
+        yield step
+        if warp and step.direction in warp.push and step.kind == "step":
+            yield from self._through(step._replace(kind="mat", frames=step.frames - 1), warp)
+
+    def _through(self, move: Move, warp: Warp) -> Iterator[Move]:
+        if end := move.over if self.map.floors else self.landing(warp):
+            yield move._replace(end=end, frames=move.frames + WARP_FRAMES)
+
+    def _outside(self, warp: Warp) -> int | None:
+        """The outdoor map whose warp of that number leads back to this one, or at least to this building."""
+        nearness = {}
+        for outdoors in self.facts.maps.values():
+            if self.facts.tilesets[outdoors.tileset].outdoors and any(w.to_map == self.map.id for w in outdoors.warps):
+                back = outdoors.warps[warp.to_warp] if warp.to_warp < len(outdoors.warps) else None
+                if back and back.to_map == self.map.id and back.to_warp < len(self.map.warps):
+                    twin = self.map.warps[back.to_warp]
+                    nearness[outdoors.id] = abs(twin.x - warp.x) + abs(twin.y - warp.y)
+                elif back:
+                    nearness[outdoors.id] = self.map.width + self.map.height
+        return min(nearness, key=nearness.__getitem__, default=None)
+
+    def _terrain(self, *, opened: bool) -> Terrain:
+        blocks = {(swap.block_x, swap.block_y): swap.open if opened else swap.closed for swap in self.map.swaps}
+        return Terrain(self.facts, self.map.id, blocks)
+
+
+@lru_cache(maxsize=1024)
+def chart(facts: GameFacts, map_id: int) -> Chart:
+    return Chart(facts, map_id)
+
+
+def arrival(facts: GameFacts, map_id: int, warp_index: int) -> Spot | None:
+    if map_id not in facts.maps or warp_index >= len(facts.maps[map_id].warps):
+        return None
+    there, warp = chart(facts, map_id), facts.maps[map_id].warps[warp_index]
+    steps_out = there.tile(warp.x, warp.y) in there.tileset.doors
+    return Spot(map_id, warp.x, warp.y + steps_out)

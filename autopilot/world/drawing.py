@@ -1,0 +1,132 @@
+"""Maps as text, a character for each square."""
+
+from collections.abc import Iterable, Mapping
+
+from autopilot.watcher import Watcher
+from autopilot.world.chart import Chart, Spot, chart
+from autopilot.world.memory import Known
+from autopilot.world.surveyor import Surveyor
+from autopilot.world.view import in_view, possible_spots, sprites
+from gen1.facts import Square
+from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, STEPS, VIEW_COLUMNS, Direction, Observation
+from hal.errors import BadInput
+
+LEGEND = {
+    "@": "you", ".": "ground", ",": "walked", "#": "wall", "?": "not seen", "F": "frontier", '"': "grass",
+    "~": "water", "D": "door or exit", "T": "tree for Cut", "X": "closed door", "S": "spinner", "O": "hole",
+    "=": "counter", "!": "sign", "P": "person", "o": "item ball", "B": "boulder",
+    "v": "ledge down", "<": "ledge left", ">": "ledge right", "^": "ledge up",
+}  # fmt: skip
+_LEDGES: dict[Direction, str] = {"down": "v", "left": "<", "right": ">", "up": "^"}
+_SPRITES = {"person": "P", "ball": "o", "boulder": "B"}
+_SLIDES = {"spinner": "S", "hole": "O", "current": "~"}
+_GROUND = '.,"'
+
+
+def collision_map(watcher: Watcher) -> dict[str, object]:
+    """The 9×10 squares on screen."""
+    seen, spots = watcher.seen, possible_spots(watcher.seen)
+    if seen.scene != "overworld" or not (spots or seen.walkable):
+        raise BadInput("The map is not on screen. Finish the speech, menu or battle first, or use get_wide_map.")
+    here = spots[0] if spots else Spot(0, PLAYER_COLUMN, PLAYER_ROW)
+    there = chart(watcher.facts, here.map_id) if spots else None
+    figures = _figures(seen, here)
+    cells = []
+    for row, column, square in in_view(here):
+        shown = {"1": True, "0": False}.get(seen.walkable[row][column]) if seen.walkable else None
+        plain = {True: ".", False: "#", None: "?"}[shown]
+        cells.append(figures.get(square) or (_symbol(there, square, shown) if there else plain))
+    rows = ["".join(cells[start : start + VIEW_COLUMNS]) for start in range(0, len(cells), VIEW_COLUMNS)]
+    details: dict[str, object] = {"rows": rows, "legend": _legend(rows)}
+    if there and len(spots) == 1:
+        details["top_left"] = {"x": here.x - PLAYER_COLUMN, "y": here.y - PLAYER_ROW}
+        details["exits"] = _doors(watcher, there, [square for _, _, square in in_view(here)])
+    return details
+
+
+def wide_map(watcher: Watcher, map_id: int | None = None) -> dict[str, object]:
+    """A whole map, as far as it has been seen."""
+    surveyor = watcher.part(Surveyor)
+    spots = possible_spots(watcher.seen)
+    here = spots[0] if spots else surveyor.here
+    map_id = map_id if map_id is not None else here.map_id if here else None
+    if map_id is None or map_id not in watcher.facts.maps:
+        raise BadInput("No such map is known. Give a map_id that an exit names, or call this in the overworld.")
+    there, known = chart(watcher.facts, map_id), surveyor.memory.squares(map_id)
+    cells = explored(watcher, map_id)
+    frontiers = [
+        square for square, symbol in cells.items() if symbol in _GROUND and _borders_unseen(there, known, square)
+    ]
+    cells.update(dict.fromkeys(frontiers, "F"))
+    if here and here.map_id == map_id:
+        cells.update(_figures(watcher.seen, here))
+    rows = ["".join(cells.get((x, y), "?") for x in range(there.map.width)) for y in range(there.map.height)]
+    edges = [{"side": link.direction, **_destination(watcher, link.map_id)} for link in there.map.connections]
+    readings = surveyor.memory.readings(map_id)
+    return {
+        "map_id": map_id,
+        "map": there.map.name,
+        "rows": rows,
+        "legend": _legend(rows),
+        "exits": _doors(watcher, there, known if watcher.seen_only else there.warps) + edges,
+        "read": [{"x": x, "y": y, "kind": kind, "text": text} for (x, y), (kind, text) in readings.items()],
+    }
+
+
+def explored(watcher: Watcher, map_id: int) -> dict[Square, str]:
+    """The symbol of each square that has been in view."""
+    surveyor, there = watcher.part(Surveyor), chart(watcher.facts, map_id)
+    cells = {}
+    for square, known in surveyor.memory.squares(map_id).items():
+        passable = False if known.bumped else None if known.passable is None else bool(known.passable)
+        if swap := there.gates.get(square):
+            passable = surveyor.scenery.opened.get((map_id, swap), False)
+        symbol = _symbol(there, square, passable)
+        cells[square] = '"' if symbol == "." and known.battles else "," if symbol == "." and known.walked else symbol
+    return cells
+
+
+def _symbol(there: Chart, square: Square, passable: bool | None) -> str:
+    tile, tileset = there.tile(*square), there.tileset
+    if swap := there.gates.get(square):
+        return "." if passable else "T" if swap.kind == "tree" else "X"
+    if slide := there.slides.get(square):
+        return _SLIDES[slide.kind]
+    if tile in there.ground if passable is None else passable:
+        return "D" if _is_door(there, square) else '"' if tile == tileset.grass else "."
+    if there.is_water(square):
+        return "~"
+    ledge = next((_LEDGES[ledge.direction] for ledge in tileset.ledges if ledge.ledge_tile == tile), None)
+    return ledge or ("!" if square in there.map.signs else "=" if tile in tileset.counters else "#")
+
+
+def _is_door(there: Chart, square: Square) -> bool:
+    warp = there.warps.get(square)
+    return bool(warp and (warp.push or there.fires_underfoot(square)) and there.tile(*square) in there.ground)
+
+
+def _figures(seen: Observation, here: Spot) -> dict[Square, str]:
+    return {square: _SPRITES[npc.kind] for square, npc in sprites(seen, here).items()} | {here.square: "@"}
+
+
+def _borders_unseen(there: Chart, known: Mapping[Square, Known], square: Square) -> bool:
+    around = ((square[0] + dx, square[1] + dy) for dx, dy in STEPS.values())
+    return any(there.contains(*other) and other not in known for other in around)
+
+
+def _doors(watcher: Watcher, there: Chart, squares: Iterable[Square]) -> list[dict[str, object]]:
+    doors: list[dict[str, object]] = []
+    for x, y in sorted(square for square in squares if _is_door(there, square)):
+        end = there.landing(there.warps[x, y])
+        doors.append({"x": x, "y": y, **(_destination(watcher, end.map_id) if end else {})})
+    return doors
+
+
+def _destination(watcher: Watcher, map_id: int) -> dict[str, object]:
+    withheld = watcher.seen_only and not watcher.part(Surveyor).memory.visited(map_id)
+    return {} if withheld else {"map_id": map_id, "map": watcher.facts.maps[map_id].name}
+
+
+def _legend(rows: list[str]) -> str:
+    used = set("".join(rows))
+    return "  ".join(f"{symbol} {meaning}" for symbol, meaning in LEGEND.items() if symbol in used)

@@ -1,0 +1,110 @@
+"""What this playthrough has seen of the world. Only observations are written to it."""
+
+import logging
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from autopilot.world.chart import Spot
+from autopilot.world.store import Store
+from gen1.facts import Square
+
+log = logging.getLogger(__name__)
+
+LONGEST_READING = 160
+
+
+class Known(NamedTuple):
+    """A square that has been in view."""
+
+    passable: int | None = None  # what the screen showed, only where that is not what the pack has
+    walked: int = 0
+    bumped: int = 0
+    battles: int = 0  # wild ones that began here
+
+
+class WorldMemory:
+    def __init__(self, folder: Path) -> None:
+        self.edits: list[str] = []  # a report of each edit from outside, for the operator
+        self._store = Store(folder)
+        self._maps: defaultdict[int, dict[Square, Known]] = defaultdict(dict)
+        self._doubts: defaultdict[int, dict[Square, Known]] = defaultdict(dict)
+        self._guarded(self._store.load)
+        for key, values in self._store.rows["squares"].items():
+            self._index(Spot(*key), Known(*cast("tuple[int, ...]", values)))
+
+    def squares(self, map_id: int) -> Mapping[Square, Known]:
+        return self._maps.get(map_id, {})
+
+    def exceptions(self, map_id: int) -> Mapping[Square, Known]:
+        """The squares where the screen or a bump has contradicted the pack."""
+        return self._doubts.get(map_id, {})
+
+    def known(self, spot: Spot) -> Known | None:
+        return self.squares(spot.map_id).get(spot.square)
+
+    def visited(self, map_id: int) -> bool:
+        return any(known.walked for known in self.squares(map_id).values())
+
+    def warp_from(self, spot: Spot) -> Spot | None:
+        values = self._store.rows["warps"].get(spot)
+        return Spot(*cast("tuple[int, int, int]", values)) if values else None
+
+    def readings(self, map_id: int) -> dict[Square, tuple[str, str]]:
+        """What kind of thing was read at each square, and how it began."""
+        rows = self._store.rows["readings"].items()
+        return {(x, y): (str(kind), str(text)) for (owner, x, y), (kind, text) in rows if owner == map_id}
+
+    def saw(self, spot: Spot) -> None:
+        if not self.known(spot):
+            self._put(spot, Known())
+
+    def saw_ground(self, spot: Spot, passable: bool | None) -> None:
+        """None where the screen agrees with the pack."""
+        self._put(spot, self._at(spot)._replace(passable=None if passable is None else int(passable)))
+
+    def walked(self, spot: Spot) -> None:
+        known = self._at(spot)
+        self._put(spot, known._replace(walked=1, bumped=0, passable=known.passable or None))
+
+    def bumped(self, spot: Spot) -> None:
+        self._put(spot, self._at(spot)._replace(bumped=1))
+
+    def met_wild(self, spot: Spot) -> None:
+        self._put(spot, self._at(spot)._replace(battles=self._at(spot).battles + 1))
+
+    def warped(self, start: Spot, end: Spot) -> None:
+        self._store.put("warps", start, tuple(end))
+
+    def read(self, spot: Spot, kind: str, text: str) -> None:
+        self._store.put("readings", spot, (kind, text[:LONGEST_READING]))
+
+    def save(self) -> None:
+        self._guarded(self._store.save)
+
+    def _at(self, spot: Spot) -> Known:
+        return self.known(spot) or Known()
+
+    def _put(self, spot: Spot, known: Known) -> None:
+        if known != self.known(spot):
+            self._index(spot, known)
+            self._store.put("squares", spot, tuple(known))
+
+    def _index(self, spot: Spot, known: Known) -> None:
+        self._maps[spot.map_id][spot.square] = known
+        if known.passable is not None or known.bumped:
+            self._doubts[spot.map_id][spot.square] = known
+        else:
+            self._doubts[spot.map_id].pop(spot.square, None)
+
+    def _guarded(self, use_file: Callable[[], str | None]) -> None:
+        try:
+            fault = use_file()
+        except (sqlite3.Error, OSError) as error:
+            log.warning("The world memory cannot be written (%s). Play goes on, and it will be tried again.", error)
+            return
+        if fault:
+            self.edits.append(f"The world memory was edited from outside: {fault}. The edit is not trusted.")
+            log.warning("%s The file was %s.", self.edits[-1], self._store.path)

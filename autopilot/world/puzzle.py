@@ -1,0 +1,54 @@
+"""The parts of a dungeon that the player moves: boulders, their switches, the Mansion's statues and the lifts."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from autopilot.world.chart import Chart, Spot
+from gen1.facts import Floor, GameFacts, GameMap, MapObject, Slide, Square, Swap
+
+
+class Puzzle(NamedTuple):
+    boulders: frozenset[Square] = frozenset()  # on the map that the player is on
+    toggled: frozenset[Spot] = frozenset()  # the homes of boulders that have fallen away, or have fallen here
+    weighted: frozenset[Spot] = frozenset()  # switches
+    pressed: bool = False  # the statues
+    floor: Floor | None = None  # chosen in this lift
+
+    def entering(self, facts: GameFacts, map_id: int) -> "Puzzle":
+        """Boulders go home when a map is entered, and the dungeons reset when the player goes outdoors."""
+        game_map = facts.maps[map_id]
+        kept = Puzzle(pressed=self.pressed) if facts.tilesets[game_map.tileset].outdoors else self
+        return kept._replace(boulders=_at_home(facts, map_id, kept.toggled), floor=None)
+
+    def pushing(self, chart: Chart, boulder: Square, to: Square) -> "Puzzle":
+        others, hole = self.boulders - {boulder}, chart.slides.get(to)
+        if hole and hole.boulder:
+            fallen = {Spot(hole.to_map, *hole.boulder)}
+            return self._replace(boulders=others, toggled=self._without_nearest(chart.map, to) | fallen)
+        switches = {Spot(chart.map.id, *to) for swap in chart.map.swaps if swap.switch == to}
+        return self._replace(boulders=others | {to}, weighted=self.weighted | switches)
+
+    def opens(self, map_id: int, swap: Swap) -> bool:
+        return Spot(map_id, *swap.switch) in self.weighted if swap.switch else self.pressed == swap.open_when_pressed
+
+    def stills(self, slide: Slide) -> bool:
+        return bool(slide.dam) and self.toggled.issuperset(slide.dam)
+
+    def _without_nearest(self, game_map: GameMap, hole: Square) -> frozenset[Spot]:
+        homes = [
+            Spot(game_map.id, thing.x, thing.y)
+            for thing in game_map.objects
+            if thing.kind == "boulder" and thing.toggled and _present(game_map.id, thing, self.toggled)
+        ]
+        homes.sort(key=lambda home: abs(home.x - hole[0]) + abs(home.y - hole[1]))
+        return self.toggled ^ frozenset(homes[:1])
+
+
+def _present(map_id: int, boulder: MapObject, toggled: frozenset[Spot]) -> bool:
+    return boulder.hidden == (Spot(map_id, boulder.x, boulder.y) in toggled)
+
+
+@lru_cache(maxsize=1024)
+def _at_home(facts: GameFacts, map_id: int, toggled: frozenset[Spot]) -> frozenset[Square]:
+    boulders = (thing for thing in facts.maps[map_id].objects if thing.kind == "boulder")
+    return frozenset((boulder.x, boulder.y) for boulder in boulders if _present(map_id, boulder, toggled))

@@ -1,0 +1,63 @@
+"""How things stand now: doors, trees, boulders and people. None of it is stored, since all of it changes."""
+
+from autopilot.world.chart import Chart, Spot
+from autopilot.world.puzzle import Puzzle
+from autopilot.world.view import sprites
+from gen1.facts import Square, Swap
+from gen1.observation import Observation
+
+SURE_SQUARES = 3  # nearer than the screen's edge, where sprites come and go
+
+
+class Scenery:
+    def __init__(self) -> None:
+        self.puzzle = Puzzle()
+        self.opened: dict[tuple[int, Swap], bool] = {}  # by map: trees and doors whose state has been seen
+        self.present: dict[Spot, bool] = {}  # sprites that the story shows or hides
+        self.occupied: dict[Square, bool] = {}  # on this visit to this map, boulders aside
+        self.strong = False  # Strength lasts until the map changes
+
+    def enter(self, chart: Chart) -> None:
+        self.puzzle = self.puzzle.entering(chart.facts, chart.map.id)
+        self.occupied, self.strong = {}, False
+        self.regrow()
+
+    def regrow(self) -> None:
+        """Trees come back whenever the map is loaded, as it is after a battle."""
+        self.opened = {key: state for key, state in self.opened.items() if key[1].kind != "tree"}
+
+    def doubt_obstacles(self) -> None:
+        """The story has moved on, so what was in the way may have gone."""
+        self.opened = {key: state for key, state in self.opened.items() if state}
+        self.present = {spot: state for spot, state in self.present.items() if not state}
+        self.occupied = {square: state for square, state in self.occupied.items() if not state}
+
+    def see_gate(self, map_id: int, swap: Swap, is_open: bool) -> None:
+        self.opened[map_id, swap] = is_open
+        if swap.switch:
+            switch, weighted = {Spot(map_id, *swap.switch)}, self.puzzle.weighted
+            self.puzzle = self.puzzle._replace(weighted=weighted | switch if is_open else weighted - switch)
+        elif swap.kind == "statue":
+            self.puzzle = self.puzzle._replace(pressed=is_open == swap.open_when_pressed)
+
+    def see_sprites(self, chart: Chart, seen: Observation, here: Spot) -> None:
+        def near(square: Square) -> bool:
+            return abs(square[0] - here.x) <= SURE_SQUARES and abs(square[1] - here.y) <= SURE_SQUARES
+
+        shown = sprites(seen, here)
+        boulders = {square for square, npc in shown.items() if npc.kind == "boulder"}
+        others = shown.keys() - boulders
+        homes = {(thing.x, thing.y): thing for thing in chart.map.objects}
+        if not seen.dark:  # there, someone may stand unseen
+            self.occupied.update((square, False) for square in [*self.occupied, *homes] if near(square))
+        self.occupied.update(dict.fromkeys(others, True))
+        toggled = self.puzzle.toggled
+        for square, thing in homes.items():
+            if thing.kind == "boulder":
+                if thing.hidden and square in boulders:
+                    toggled |= {Spot(here.map_id, *square)}
+            elif thing.toggled and not thing.wanders and square in self.occupied:
+                self.present[Spot(here.map_id, *square)] = self.occupied[square]
+        if not (seen.player and seen.player.stride):
+            out_of_sight = {square for square in self.puzzle.boulders if not near(square)}
+            self.puzzle = self.puzzle._replace(boulders=frozenset(boulders | out_of_sight), toggled=toggled)

@@ -1,0 +1,137 @@
+"""Watches every look, and keeps the world memory and the scenery up to date."""
+
+from autopilot.watcher import Watcher
+from autopilot.world.chart import Chart, Spot, chart
+from autopilot.world.memory import WorldMemory
+from autopilot.world.scenery import Scenery
+from autopilot.world.view import certain_spot, in_view, sprites
+from gen1.facts import Square
+from gen1.observation import Observation
+
+SAVE_EVERY_FRAMES = 3600  # and after every action
+MOST_SURPRISES = 6  # a view that contradicts the pack on more squares is misplaced or half drawn
+BELIEVED_AFTER_FRAMES = 8
+
+
+class Surveyor:
+    def __init__(self, watcher: Watcher) -> None:
+        self.memory = WorldMemory(watcher.folder)
+        self.scenery = Scenery()
+        self.planned: tuple[Spot, ...] = ()  # the route being walked, for the overlay
+        self.here: Spot | None = None  # where the player was last seen in the overworld
+        self.messages = 0  # how many have been shown
+        self.last_message = ""
+        self._watcher = watcher
+        self._last: Observation | None = None  # the observation that gave `here`
+        self._interlude: set[str] = set()  # the scenes since then
+        self._wild_noted = self._reading_noted = False
+        self._surprise: tuple[object, int] = (None, 0)  # a view at odds with the pack, and since which frame
+        self._saved_at = 0
+        watcher.on_look.append(self._look)
+        watcher.on_message.append(self._hear)
+        watcher.on_action.append(lambda _: self.memory.save())
+        watcher.on_close.append(self.memory.save)
+
+    def look_again(self) -> None:
+        """Take in the present view afresh, after the scenery has been told to forget."""
+        with self._watcher.lock:
+            if self._watcher.seen.scene == "overworld":
+                self._last = None
+                self._look(self._watcher.seen)
+
+    def _look(self, seen: Observation) -> None:
+        facts, here = self._watcher.known_facts, certain_spot(seen)
+        if seen.scene != "overworld" or not facts or not here or here.map_id not in facts.maps:
+            self._look_away(seen)
+            return
+        there = chart(facts, here.map_id)
+        if not there.contains(here.x, here.y):
+            return
+        if here != self.here:
+            self._arrive(there, here)
+        if "battle" in self._interlude:
+            self.scenery.regrow()
+        last, fresh = self._last, here != self.here or self._interlude
+        if seen.walkable and (fresh or not last or seen.walkable != last.walkable or self._surprise[0]):
+            self._see_ground(there, here, seen.walkable)
+        if seen.npcs is not None and (fresh or not last or (seen.npcs, seen.player) != (last.npcs, last.player)):
+            self.scenery.see_sprites(there, seen, here)
+        self.here, self._last, self._interlude = here, seen, set()
+        self._wild_noted = self._reading_noted = False
+        if self._watcher.now - self._saved_at >= SAVE_EVERY_FRAMES:
+            self._saved_at = self._watcher.now
+            self.memory.save()
+
+    def _look_away(self, seen: Observation) -> None:
+        self._interlude.add(seen.scene)
+        wild = seen.battle and seen.battle.kind in ("wild", "safari")
+        if wild and not self._wild_noted and self._interlude <= {"battle", "transition", "unknown"}:
+            self._wild_noted = True
+            if spot := self.underfoot:
+                self.memory.met_wild(spot)
+
+    @property
+    def underfoot(self) -> Spot | None:
+        """The square on which the last step seen has ended."""
+        stride = self._last and self._last.player and self._last.player.stride
+        if not (self.here and stride):
+            return self.here
+        return chart(self._watcher.facts, self.here.map_id).spot(*self.here.toward(stride.direction).square)
+
+    def _arrive(self, there: Chart, here: Spot) -> None:
+        left = self.underfoot
+        if not left or not self.here or self.here.map_id != here.map_id:
+            self.scenery.enter(there)
+        if left and self._interlude <= {"transition", "unknown"}:
+            before = chart(there.facts, left.map_id)
+            far = left.map_id != here.map_id or abs(left.x - here.x) + abs(left.y - here.y) > 2
+            if far and (left.square in before.warps or left.square in before.slides):
+                self.memory.walked(left)
+                self.memory.warped(left, here)
+        known = self.memory.squares(here.map_id)
+        for _, _, square in in_view(here):
+            if square not in known and (spot := there.spot(*square)):
+                self.memory.saw(spot)
+        self.memory.walked(here)
+
+    def _see_ground(self, there: Chart, here: Spot, walkable: tuple[str, ...]) -> None:
+        shown = {square: walkable[row][column] == "1" for row, column, square in in_view(here)
+                 if walkable[row][column] != "?" and there.contains(*square)}  # fmt: skip
+        surprises = {
+            square: passable
+            for square, passable in shown.items()
+            if square not in there.gates and passable != (there.tile(*square) in there.ground)
+        }
+        if len(surprises) > MOST_SURPRISES:
+            return
+        for square in shown.keys() & there.gates.keys():
+            self.scenery.see_gate(here.map_id, there.gates[square], shown[square])
+        for square in shown.keys() & self.memory.exceptions(here.map_id).keys() - surprises.keys():
+            self.memory.saw_ground(Spot(here.map_id, *square), None)
+        self._weigh(here, surprises)
+
+    def _weigh(self, here: Spot, surprises: dict[Square, bool]) -> None:
+        """The screen outranks the pack, once it has held still long enough not to be a glitch."""
+        view = (here, surprises) if surprises else None
+        if view != self._surprise[0]:
+            self._surprise = view, self._watcher.now
+        elif self._watcher.now - self._surprise[1] >= BELIEVED_AFTER_FRAMES:
+            for square, passable in surprises.items():
+                self.memory.saw_ground(Spot(here.map_id, *square), passable)
+
+    def _hear(self, message: str) -> None:
+        self.messages, self.last_message = self.messages + 1, message
+        last, here = self._last, self.here
+        if self._reading_noted or self._interlude & {"battle", "overworld"} or not (last and here and last.player):
+            return
+        self._reading_noted = True
+        if last.player.stride or not last.player.facing or "dialogue" not in self._interlude:
+            return
+        there, ahead = chart(self._watcher.facts, here.map_id), here.toward(last.player.facing)
+        if ahead.square in there.map.signs:
+            self.memory.read(ahead, "sign", message)
+            return
+        if there.tile(*ahead.square) in there.tileset.counters:
+            ahead = ahead.toward(last.player.facing)
+        if (npc := sprites(last, here).get(ahead.square)) and npc.kind == "person":
+            self.memory.read(ahead, "person", message)

@@ -1,0 +1,74 @@
+"""Walking, and the maps that help with it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from autopilot import navigation
+from autopilot.navigation.control import OnBattle
+from autopilot.navigation.intents import Target
+from autopilot.result import Result
+from autopilot.session import Session
+from autopilot.speech import read_speech
+from autopilot.watcher import Watcher
+from autopilot.world import drawing
+from gen1.observation import Direction
+from hal.errors import BadInput
+from mcp_server.registry import Answer, AnyCase, act_tool, observe_tool
+
+Byte = Annotated[int, Field(ge=0, le=255)]
+Heading = Annotated[Direction, AnyCase]
+Policy = Annotated[OnBattle, AnyCase]
+
+
+@act_tool
+def navigate_to(
+    session: Session,
+    target_x: Byte | None = None,
+    target_y: Byte | None = None,
+    target_map_id: Byte | None = None,
+    on_battle: Policy = "stop",
+) -> Result:
+    """Walk to a map, a square or both, anywhere in the game. Handles doors, ledges, lifts, Cut, Surf and Strength.
+    on_battle run flees wild Pokémon and fights trainers. After interrupted or timeout, repeat the call to go on."""
+    return navigation.navigate_to(session, target_x, target_y, target_map_id, on_battle)
+
+
+@act_tool
+def navigate_smart(
+    session: Session,
+    target_type: Annotated[Target, AnyCase],
+    direction: Heading | None = None,
+    target_map_id: Byte | None = None,
+    on_battle: Policy = "stop",
+) -> Result:
+    """Go outdoors (exit), to unseen ground (explore), to the next map in a direction (transition), into grass,
+    or to the nearest Pokémon Center and heal."""
+    return navigation.navigate_smart(session, target_type, direction, target_map_id, on_battle)
+
+
+@act_tool
+def do_action(
+    session: Session,
+    action: Annotated[Literal["walk", "text"], AnyCase],
+    count: Annotated[int, Field(ge=1, le=200)] = 1,
+    direction: Heading | None = None,
+) -> Result:
+    """walk: count steps in a direction. text: read the whole speech or cut scene, stopping at a choice."""
+    if action == "text":
+        return read_speech(session)
+    if direction is None:
+        raise BadInput("To walk, give a direction: up, down, left or right.")
+    return navigation.walk(session, direction, count)
+
+
+@observe_tool
+def get_collision_map(watcher: Watcher) -> Answer:
+    """The 9x10 squares on screen: walls, people, doors, ledges, grass and water."""
+    return Answer(drawing.collision_map(watcher), with_state=True)
+
+
+@observe_tool
+def get_wide_map(watcher: Watcher, map_id: Byte | None = None) -> Answer:
+    """This whole map, or another, as seen so far (rows[y][x]), with its exits and their map ids."""
+    return Answer(drawing.wide_map(watcher, map_id))
