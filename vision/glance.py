@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -54,24 +55,27 @@ class Glance:
         passing = self.known_share >= _LEAST_FAMILIAR_SHARE or not self.tiling.patterned.any()
         return Observation("transition" if passing else "unknown", text=NO_TEXT)
 
-    def views(self, pack: Pack | None = None) -> list[View]:
+    @cached_property
+    def views(self) -> list[View]:
         """Those in which a map shows."""
-        if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
-            return []
-        tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
-        views = (View(pack or self.pack, tiling, self._screen.shades, boxes) for tiling in tilings)
-        return [view for view in views if view.shows_map]
+        return self._views_by(self.pack)
 
-    def search(self) -> Fit | None:
-        """Look through every map of each game that the picture could be from."""
-        by_pack = (self.views(pack) for pack in dict.fromkeys([self.pack, *self.packs]))
-        tried = []
-        for views in by_pack:
-            if fit := join(view.search() for view in views):
-                return fit
-            tried.append(views)
-        return join(view.search_loosely() for view in tried[0])
+    @cached_property
+    def fit(self) -> Fit | None:
+        """From a search through every map of each game that the picture could be from."""
+        if not self.views:
+            return None
+        others = (self._views_by(pack) for pack in self.packs if pack is not self.pack)
+        exact = (join(view.search() for view in views) for views in chain([self.views], others))
+        return next(filter(None, exact), None) or join(view.search_loosely() for view in self.views)
 
     def named(self, seen: Observation) -> Observation:
         """With the game's name only if the picture tells it from the others."""
         return seen if len(self.packs) == 1 else replace(seen, game=None)
+
+    def _views_by(self, pack: Pack) -> list[View]:
+        if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
+            return []
+        tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
+        views = (View(pack, tiling, self._screen.shades, boxes) for tiling in tilings)
+        return [view for view in views if view.shows_map]

@@ -9,7 +9,7 @@ from vision.glance import Glance
 from vision.overworld import describe, with_position
 from vision.pack import Library
 
-_LAYOUT_WEIGHT = 0.3
+_OUT_OF_PLACE, _OFF_THE_GRID = 0.7, 0.25  # the score of known tiles with no layout to bear them out
 
 
 class ScreenReader:
@@ -20,7 +20,7 @@ class ScreenReader:
 
     def read(self, screen: Screen) -> Observation:
         glance = Glance(screen, self.library)
-        fit = glance.search()
+        fit = glance.fit
         if (seen := glance.writing) and fit and fit.complete:
             seen = with_position(seen, fit.view.pack.facts, fit.positions, fit.view.player)
         seen = seen or (describe(fit) if fit else None)
@@ -31,7 +31,8 @@ class ScreenReader:
         glance = Glance(screen, self.library)
         if not glance.known_share:
             return 0.0
-        return glance.known_share * (1 - _LAYOUT_WEIGHT + _LAYOUT_WEIGHT * _layout(glance))
+        least = _OUT_OF_PLACE if (glance.tiling.left, glance.tiling.top) == (0, 0) else _OFF_THE_GRID
+        return glance.known_share * (least + (1 - least) * _layout(glance))
 
 
 def _layout(glance: Glance) -> float:
@@ -40,4 +41,4 @@ def _layout(glance: Glance) -> float:
         panels = (seen.battle.enemy, seen.battle.player) if seen.battle else ()
         signs = (seen.dialogue_lines, seen.screen, seen.menu, seen.party, *panels)
         return min(1.0, 0.4 + 0.2 * sum(map(bool, signs)))
-    return float(any(view.player and view.player.role in ("player", "bicycle", "surf") for view in glance.views()))
+    return float(any(view.player and view.player.role in ("player", "bicycle", "surf") for view in glance.views))

@@ -82,11 +82,16 @@ class View:
         return fit if fit and fit.tolerable else None
 
     def is_wiped(self, position: Position) -> bool:
-        """Whether it differs from the view from there only by black tiles, as when a battle begins."""
+        """Whether the wipe before a battle could have made this of the view from there.
+
+        Most wipes blacken tiles. Others move them, and only the player, drawn whole in his place, rules that out.
+        """
+        if self.offset != (0, 0):
+            return False
         wrong = self.pack.atlas.contradictions(self.origins([position]), self.looks, self.palette)[0]
         rows, columns = (axis[wrong] for axis in np.nonzero(self.looks != UNSEEN))
         black = pixels_of(self.tiling.levels, self.tiling, rows, columns) == INK
-        return self.lighting == "normal" and bool(wrong.any() and black.all())
+        return self.player is None or bool(black.all())
 
     def _placed(self, origins: Cells, wrong: int) -> "Fit | None":
         stride = -(-len(origins) // MOST_POSITIONS)  # of too many, a fair sample still shows what they share

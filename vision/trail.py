@@ -1,0 +1,74 @@
+"""The last view that was placed, what has happened since, and so where the player may be now."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from gen1.facts import GameFacts
+from gen1.observation import Direction
+from vision.motion import DIRECTIONS, SQUARE, Position, arrivals, at_rest, walked
+from vision.scenery import View
+from vision.sprites import Likeness
+
+SHORTEST_STEP_FRAMES = 8  # by bicycle; on foot it is a pixel a frame
+USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES = 1, 12  # by how much a picture's time may be off
+
+_SHORTEST_WARP_FRAMES = 18  # of fading; the flashes before a battle are shorter
+_SHORTEST_OUTING_FRAMES = 120  # to close a box, walk off and open another
+_LONGEST_WIPE_FRAMES = 180
+_LONGEST_FOLLOWED_FRAMES = 160
+
+
+@dataclass
+class Trail:
+    positions: list[Position] = field(default_factory=list)
+    player: Likeness | None = None
+    free_frames: int = 0  # in which he may have walked unseen
+    faded_frames: int = 0
+    wiped_frames: int = 0
+    boxed: bool = False  # a dialogue, menu or battle has shown
+
+    @property
+    def warped(self) -> bool:
+        return self.faded_frames >= _SHORTEST_WARP_FRAMES and not self.boxed
+
+    @property
+    def may_be_wiping(self) -> bool:
+        return not (self.boxed or self.warped) and self.wiped_frames <= _LONGEST_WIPE_FRAMES
+
+    def pass_time(self, frames: int) -> None:
+        """Nobody walks behind a box, a wipe or a fade."""
+        halted = self.boxed or self.wiped_frames or self.faded_frames
+        if not halted or frames > _SHORTEST_OUTING_FRAMES:
+            self.free_frames += frames
+
+    def resting(self, facts: GameFacts) -> list[Position]:
+        """Where he stands behind a box, unless there was time for a step that nobody saw."""
+        if self.free_frames >= SQUARE:
+            return []
+        return [rest for position in self.positions if (rest := at_rest(facts, position))]
+
+    def guesses(self, view: View, jitter_frames: int, *, may_be_still: bool) -> Iterator[set[Position]]:
+        """The positions that each account of what happened leads to, the likeliest account first."""
+        if self.free_frames > _LONGEST_FOLLOWED_FRAMES:
+            return
+        facts = view.pack.facts
+        on_foot = all(player and player.role != "bicycle" for player in (self.player, view.player))
+        pixels = (self.free_frames + jitter_frames) * (1 if on_foot else 2)
+
+        def onward(starts: Collection[Position], pixels: int, ways: Sequence[Direction]) -> set[Position]:
+            return {end for start in starts for end in walked(facts, start, view.offset, pixels, ways)}
+
+        if self.warped:
+            far_ends = arrivals(facts, self.positions, pixels // SQUARE)
+            yield onward(far_ends, SHORTEST_STEP_FRAMES - 1, DIRECTIONS)
+            yield onward(far_ends, pixels, DIRECTIONS)
+        if pixels < SQUARE:
+            if may_be_still and view.player == self.player:
+                yield onward(self.positions, 0, ())
+            facing = view.player.facing if view.player else None
+            yield onward(self.positions, pixels, [facing] if facing else DIRECTIONS)
+            return
+        starts = set(self.positions)
+        if self.boxed or self.free_frames >= _SHORTEST_WARP_FRAMES:
+            starts |= arrivals(facts, self.positions, pixels // SQUARE)
+        yield onward(starts, pixels, DIRECTIONS)
