@@ -3,7 +3,9 @@
 import inspect
 import json
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from importlib import metadata, resources
 from typing import Any
 
@@ -12,39 +14,145 @@ import anyio.to_thread
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.tools import Tool as SdkTool
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import ValidationError
 
 from hal.errors import GbrigError
 from mcp_server.host import Call, Host, Reply
 from mcp_server.pictures import image_content
-from mcp_server.registry import ActTool, ObserveTool, Tool
+from mcp_server.registry import ActTool, ConsoleTool, ObserveTool, QuestionTool, Tool, is_read_only
 from mcp_server.schemas import strict_tool
+from mcp_server.state_resource import StateResource, session_id
+from mcp_server.supervision.asking import PROGRESS_EVERY_S, InputNeeded, ask
+from mcp_server.supervision.lease import Caller
+from mcp_server.supervision.oversight import Begun, Oversight
+from mcp_server.supervision.policy import Policy
 
-PROGRESS_EVERY_S = 2
+LONGEST_RESTRAINED_WAIT_S = 45
+POLL_S = 0.05
+LONGEST_NAME = 80
 
 
 def playing_guide() -> str:
     return resources.files("mcp_server").joinpath("guide.md").read_text(encoding="utf-8")
 
 
-def build_server(host: Host, tools: Mapping[str, Tool]) -> MCPServer:
-    offered = [_offer(host, name, tool) for name, tool in tools.items()]
-    version = metadata.version("gbrig")
-    return MCPServer("gbrig", instructions=playing_guide(), version=version, tools=offered, log_level=None)
+def build_server(host: Host, tools: Mapping[str, Tool], oversight: Oversight | None = None) -> MCPServer:
+    return _Server(host, tools, oversight or Oversight(Policy()))
 
 
-def _offer(host: Host, name: str, tool: Tool) -> SdkTool:
-    async def handler(context: Context[Any, Any], **arguments: Any) -> CallToolResult:
-        reply = await anyio.to_thread.run_sync(_call, host, name, tool, arguments, _checkpoint(context))
-        text = TextContent(type="text", text=json.dumps(reply.content, ensure_ascii=False, separators=(",", ":")))
-        return CallToolResult(content=[text, *map(image_content, reply.pictures)], structured_content=reply.content)
+class _Server(MCPServer):
+    def __init__(self, host: Host, tools: Mapping[str, Tool], oversight: Oversight) -> None:
+        self._host, self._tools, self._oversight = host, tools, oversight
+        state = StateResource(host)
+        super().__init__(
+            "gbrig",
+            instructions=playing_guide(),
+            version=metadata.version("gbrig"),
+            tools=[self._offer(name, tool) for name, tool in tools.items()],
+            subscriptions=state,
+            log_level=None,
+        )
+        state.offer_on(self)
+        host.remarks.append(oversight.questions.remark)
 
-    # The agent sees the tool's own arguments, without the first, which the server supplies.
-    _, *parameters = inspect.signature(tool.run).parameters.values()
-    context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=Context)
-    handler.__signature__ = inspect.Signature([*parameters, context])  # type: ignore[attr-defined]
-    read_only = isinstance(tool, ObserveTool) and tool.read_only
-    return strict_tool(handler, name, tool.run.__doc__ or "", ToolAnnotations(read_only_hint=read_only))
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        """A call that is refused before it reaches its tool is on the record too."""
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if name not in self._tools or isinstance(error.__cause__, ValidationError):
+                with self._recorded(name[:LONGEST_NAME], arguments) as told:
+                    told["error"] = str(error)
+            raise
+
+    def _offer(self, name: str, tool: Tool) -> SdkTool:
+        async def handler(context: Context[Any, Any], **arguments: Any) -> CallToolResult | InputRequiredResult:
+            if isinstance(tool, QuestionTool):
+                return await self._ask(name, tool, arguments, context)
+            call = partial(self._call, name, tool, arguments, _caller(context), _checkpoint(context))
+            return _result(await anyio.to_thread.run_sync(call))
+
+        # The agent sees the tool's own arguments, without the first, which the server supplies.
+        _, *parameters = inspect.signature(tool.run).parameters.values()
+        context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=Context)
+        handler.__signature__ = inspect.Signature([*parameters, context])  # type: ignore[attr-defined]
+        return strict_tool(handler, name, tool.run.__doc__ or "", ToolAnnotations(read_only_hint=is_read_only(tool)))
+
+    async def _ask(
+        self, name: str, tool: QuestionTool, arguments: dict[str, Any], context: Context[Any, Any]
+    ) -> CallToolResult | InputRequiredResult:
+        asker = partial(ask, self._oversight.questions, context, self._oversight.policy.answer_wait_s)
+        with self._recorded(name, arguments) as told:
+            try:
+                told |= (await tool.run(asker, **arguments)).details
+            except InputNeeded as needed:
+                told["outcome"] = "input_required"
+                return needed.result
+        return _result(Reply(told))
+
+    def _call(
+        self,
+        name: str,
+        tool: ActTool | ObserveTool | ConsoleTool,
+        arguments: dict[str, Any],
+        caller: Caller,
+        checkpoint: Callable[[], None],
+    ) -> Reply:
+        with self._recorded(name, arguments) as told:
+            if isinstance(tool, ObserveTool):
+                watcher = self._host.game.watcher
+                with watcher.lock:
+                    reply = self._host.answer(tool.run(watcher, **arguments))
+            else:
+                with self._oversight.lease.held_by(caller):
+                    reply = _act(self._host, name, tool, arguments, checkpoint)
+            told |= reply.content
+        return reply
+
+    @contextmanager
+    def _recorded(self, name: str, arguments: Mapping[str, object]) -> Iterator[dict[str, Any]]:
+        """Fill in what the agent is told. The host's listeners hear of the call however it ends."""
+        started_at, began, first_frame = time.time(), time.monotonic(), _frame(self._host)
+        told: dict[str, Any] = {}
+        self._oversight.under_way[ticket := object()] = Begun(name, arguments, started_at)
+        try:
+            yield told
+        except (GbrigError, OSError) as error:
+            told["error"] = str(error)
+            raise ToolError(str(error)) from error
+        except BaseException:
+            told["error"] = "The call was cancelled, or failed."
+            raise
+        finally:
+            del self._oversight.under_way[ticket]
+            call = Call(name, arguments, told, started_at, time.monotonic() - began, first_frame, _frame(self._host))
+            for listener in self._host.on_call:
+                listener(call)
+
+
+def _act(
+    host: Host, name: str, tool: ActTool | ConsoleTool, arguments: dict[str, Any], checkpoint: Callable[[], None]
+) -> Reply:
+    if name == "wait" and host.restraint:
+        _sit_out(host, arguments["seconds"], checkpoint)
+        arguments = {"seconds": 0}
+    if isinstance(tool, ActTool):
+        return host.act(name, arguments, lambda session: tool.run(session, **arguments), checkpoint)
+    with host.turn(checkpoint):
+        if host.restraint:
+            return Reply({"outcome": "interrupted", "reason": host.restraint})
+        return host.answer(tool.run(host, **arguments))
+
+
+def _sit_out(host: Host, seconds: float, checkpoint: Callable[[], None]) -> None:
+    """Wait by the wall clock and without the pad, so that an agent that may not act need not spin."""
+    end = time.monotonic() + min(seconds, LONGEST_RESTRAINED_WAIT_S)
+    while host.restraint and host.running and time.monotonic() < end:
+        checkpoint()
+        time.sleep(POLL_S)
 
 
 def _checkpoint(context: Context[Any, Any]) -> Callable[[], None]:
@@ -61,33 +169,15 @@ def _checkpoint(context: Context[Any, Any]) -> Callable[[], None]:
     return checkpoint
 
 
-def _call(host: Host, name: str, tool: Tool, arguments: dict[str, Any], checkpoint: Callable[[], None]) -> Reply:
-    started_at, began, first_frame = time.time(), time.monotonic(), _frame(host)
-    content: Mapping[str, object] = {"error": "The call was cancelled, or failed."}
-    try:
-        reply = _dispatch(host, name, tool, arguments, checkpoint)
-        content = reply.content
-        return reply
-    except (GbrigError, OSError) as error:
-        content = {"error": str(error)}
-        raise ToolError(str(error)) from error
-    finally:
-        call = Call(name, arguments, content, started_at, time.monotonic() - began, first_frame, _frame(host))
-        for listener in host.on_call:
-            listener(call)
+def _caller(context: Context[Any, Any]) -> Caller:
+    about, request = context.session.client_params, context.request_context.request
+    name = about.client_info.name[:LONGEST_NAME] if about else "unnamed"
+    return Caller(name, request.client.host if request else None, session_id(context.request_context))
 
 
-def _dispatch(host: Host, name: str, tool: Tool, arguments: dict[str, Any], checkpoint: Callable[[], None]) -> Reply:
-    if isinstance(tool, ActTool):
-        return host.act(name, arguments, lambda session: tool.run(session, **arguments), checkpoint)
-    if isinstance(tool, ObserveTool):
-        watcher = host.game.watcher
-        with watcher.lock:
-            return host.answer(tool.run(watcher, **arguments))
-    with host.turn(checkpoint):
-        if host.restraint:
-            return Reply({"outcome": "interrupted", "reason": host.restraint})
-        return host.answer(tool.run(host, **arguments))
+def _result(reply: Reply) -> CallToolResult:
+    text = TextContent(type="text", text=json.dumps(reply.content, ensure_ascii=False, separators=(",", ":")))
+    return CallToolResult(content=[text, *map(image_content, reply.pictures)], structured_content=reply.content)
 
 
 def _frame(host: Host) -> int:

@@ -1,0 +1,71 @@
+"""One client has the pad at a time."""
+
+import math
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from hal.errors import BadInput
+
+
+class Caller(NamedTuple):
+    name: str  # as the client gives it
+    machine: str | None = None
+    session: str | None = None  # only the older protocol has one
+
+
+class PadLease:
+    """A client that acts keeps the pad until it leaves or has been idle for a while. Observing needs no lease."""
+
+    def __init__(self, idle_s: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._idle_s, self._clock = idle_s, clock
+        self._holder: Caller | None = None
+        self._acting = 0
+        self._until = 0.0
+        self._connected = Counter[str | None]()
+        self._lock = threading.Lock()
+
+    @property
+    def holder(self) -> Caller | None:
+        return self._holder if self._acting or self._clock() < self._until else None
+
+    @contextmanager
+    def held_by(self, caller: Caller) -> Iterator[None]:
+        with self._lock:
+            holder = self.holder
+            if holder and caller != holder and not self._is_restart(holder, caller):
+                wait_s = self._idle_s if self._acting else self._until - self._clock()
+                raise BadInput(
+                    f"Another client, {holder.name!r}, has the pad. You can still observe. "
+                    f"The pad is free when that client leaves, or does not act for {math.ceil(wait_s)} s."
+                )
+            self._holder = caller
+            self._acting += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._acting -= 1
+                self._until = self._clock() + self._idle_s
+
+    @contextmanager
+    def connection(self, session: str) -> Iterator[None]:
+        """For as long as a session's standing stream is open. Its end shows that even a killed client has left."""
+        self._connected[session] += 1
+        try:
+            yield
+        finally:
+            self._connected -= Counter([session])
+            self.leave(session)
+
+    def leave(self, session: str) -> None:
+        with self._lock:
+            if self._holder and self._holder.session == session:
+                self._holder = None
+
+    def _is_restart(self, holder: Caller, caller: Caller) -> bool:
+        same_program = (holder.name, holder.machine) == (caller.name, caller.machine)
+        return same_program and not self._acting and holder.session not in self._connected

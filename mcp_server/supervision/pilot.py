@@ -1,0 +1,78 @@
+"""Plays a person's presses, at the console's own pace even when the game is in lock-step."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable
+
+from hal.buttons import Button, allowed_together
+from hal.errors import GbrigError
+from hal.interface import FRAMES_PER_SECOND
+from mcp_server.host import Host
+
+log = logging.getLogger(__name__)
+
+STEP_FRAMES = 2
+SHORTEST_PRESS_FRAMES = 4  # a tap that the network squeezed to nothing must still reach the game
+SILENCE_S = 1.5  # the page repeats what it holds, so silence means that it is gone
+MOST_QUEUED = 16
+NOTHING = frozenset[Button]()
+
+
+class Pilot:
+    """It runs from its making until `land`."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._queued: deque[frozenset[Button]] = deque(maxlen=MOST_QUEUED)
+        self._wanted = self._held = NOTHING
+        self._heard_at = time.monotonic()
+        self._landed = threading.Event()
+        self._lock = threading.Lock()
+        threading.Thread(target=self._fly, name="pilot", daemon=True).start()
+
+    def hold(self, buttons: Iterable[Button]) -> None:
+        wanted = allowed_together(buttons)
+        with self._lock:
+            self._heard_at = time.monotonic()
+            if wanted != self._wanted:
+                self._wanted = wanted
+                self._queued.append(wanted)
+
+    def land(self) -> None:
+        """Nothing is pressed once this returns."""
+        with self._lock:
+            self._landed.set()
+            if game := self._host.running:
+                game.hal.pad.release_all()
+
+    def _fly(self) -> None:
+        due = time.monotonic()
+        while not self._landed.wait(max(0, due - time.monotonic())):
+            began = time.monotonic()
+            try:
+                with self._host.turn():
+                    frames = self._play()
+            except GbrigError as error:
+                log.warning("The person's presses cannot be played: %s", error)
+                self.land()
+            else:
+                due = max(due + frames / FRAMES_PER_SECOND, began)
+
+    def _play(self) -> int:
+        """How many frames' time should pass before the next turn."""
+        game = self._host.running
+        with self._lock:
+            if game is None or self._landed.is_set():
+                return STEP_FRAMES
+            if time.monotonic() - self._heard_at > SILENCE_S:
+                self._queued.clear()
+                self._wanted = self._held = NOTHING
+            steps = SHORTEST_PRESS_FRAMES // STEP_FRAMES if self._queued else 1
+            if self._queued:
+                self._held = self._queued.popleft()
+            game.hal.pad.hold(self._held)
+        for _ in range(steps):
+            game.session.step(STEP_FRAMES, picture=True)
+        return 0 if game.session.real_time else steps * STEP_FRAMES
