@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.profile import Colour, Levels
-from calibration.screen import Floats
+from calibration.screen import Floats, Mask
 from hal.frame import Pixels
 
 BIN_SIZES = np.array([4, 8, 8], np.float32)  # of Y, Cr and Cb: 65,536 bins in all
@@ -19,6 +19,7 @@ BAD_RIG_NOISE = 4.0
 FLAT_RANGE = 14  # within a 2×2 block that is all one colour
 CLOSEST_GREYS = 0.15  # of the way from black to white
 END_REACH = 0.7  # of a colour's reach in brightness: anything this near white or black is white or black
+CLIPPED, FRINGE_SATURATION = 8, 90
 MAX_COLOURS = 14
 FEWEST_PIXELS = 4
 MAIN_SHARE = 0.002  # of the picture, for a colour that is surely no artefact
@@ -31,6 +32,7 @@ class Palette:
     bin_of_pixel: NDArray[np.intp]  # for each pixel, an index into `points`
     points: Floats  # n × YCrCb: the occupied bins
     colours: Floats  # k × YCrCb, brightest first
+    solid: Mask  # for each colour, whether it fills a flat area, so that it cannot be a fringe
     reach: Floats  # the radius of a colour in Y, Cr and Cb
     counts: NDArray[np.intp]  # pixels in each bin
 
@@ -53,7 +55,15 @@ class Palette:
 
     @cached_property
     def main(self) -> NDArray[np.intp]:
-        return np.flatnonzero(self.shares >= MAIN_SHARE)
+        return np.flatnonzero(self.solid | (self.shares >= MAIN_SHARE))
+
+    @cached_property
+    def clipped_fringes(self) -> Mask:
+        """The faint colours, seen only in fine detail, that have a channel at 0 or 255."""
+        bgr = cv2.cvtColor(self.colours[None].round().astype(np.uint8), cv2.COLOR_YCrCb2BGR)[0]
+        clipped = (bgr.min(1) < CLIPPED) | (bgr.max(1) > 255 - CLIPPED)
+        fringes: Mask = clipped & ~self.solid & (np.ptp(bgr, axis=1) < FRINGE_SATURATION)
+        return fringes
 
     def end(self, extreme: np.intp) -> np.intp:
         """The commonest colour that is about as bright as `extreme`, which may be only its coloured fringe."""
@@ -87,19 +97,23 @@ def find_palette(bgr: Pixels, noise: float = 0) -> Palette:
     ranges = cv2.morphologyEx(bgr, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     flat = cv2.inRange(ranges, (0, 0, 0), (FLAT_RANGE,) * 3).view(bool)
     flat_counts = np.bincount(bin_of_pixel[flat], minlength=len(counts))
-    colours = _thin_greys(_peaks(points / reach, flat_counts, counts) * reach)
-    return Palette(bin_of_pixel, points, colours[np.argsort(-colours[:, 0])], reach, counts)
+    peaks, solid_count = _peaks(points / reach, flat_counts, counts)
+    colours = peaks * reach
+    kept = np.array(sorted(_distinct(colours), key=lambda index: -colours[index, 0]))
+    return Palette(bin_of_pixel, points, colours[kept], kept < solid_count, reach, counts)
 
 
-def _peaks(points: Floats, flat_counts: NDArray[np.intp], counts: NDArray[np.intp]) -> Floats:
+def _peaks(points: Floats, flat_counts: NDArray[np.intp], counts: NDArray[np.intp]) -> tuple[Floats, int]:
     """Take the fullest bin for a colour, set aside all within its reach, and repeat. Surest first.
 
     Flat areas go first, since blur and ringing leave them true. A colour seen only in fine detail must stand clear.
+    The number is how many came from flat areas.
     """
     lengths = (points * points).sum(1)
     gaps = np.full(len(points), np.inf, np.float32)  # squared, to the nearest colour so far
     peaks: list[Floats] = []
     for pixels, clearance in ((flat_counts, 1.0), (counts, 1.2)):
+        solid_count = len(peaks)
         weights = pixels.astype(np.float32) * (gaps > clearance**2)
         while len(peaks) < MAX_COLOURS:
             fullest = weights.argmax()
@@ -111,19 +125,19 @@ def _peaks(points: Floats, flat_counts: NDArray[np.intp], counts: NDArray[np.int
             peaks.append(near @ points / total)
             np.minimum(gaps, lengths - 2 * points @ peaks[-1] + peaks[-1] @ peaks[-1], out=gaps)
             weights *= gaps > clearance**2
-    return np.array(peaks)
+    return np.array(peaks), solid_count
 
 
-def _thin_greys(colours: Floats) -> Floats:
+def _distinct(colours: Floats) -> list[int]:
     """In a picture of one tint, colours that are nearly as bright are one shade, unevenly lit."""
     luma = colours[:, 0]
     if not _on_line(colours, colours[luma.argmax()], colours[luma.argmin()]):
-        return colours
+        return list(range(len(colours)))
     kept: list[int] = []
     for index in range(len(colours)):
         if all(abs(luma[index] - luma[other]) > CLOSEST_GREYS * np.ptp(luma) for other in kept):
             kept.append(index)
-    return colours[kept]
+    return kept
 
 
 def to_ycc(colour: Colour) -> Floats:

@@ -15,6 +15,7 @@ from hal.frame import HEIGHT, WIDTH, Pixels
 
 UNSURE = 128  # the doubt of a sample that is a quarter of the way to another shade
 CERTAIN = 48  # a picture with no doubt above this needs no second thoughts
+FRINGE_REACH = 1.4
 PAPER_TONE_OR_INK = np.array([0, 1, 1, 3], np.uint8)  # in colour, doubt between the middle shades is not reported
 CELL_OF_PIXEL = np.add.outer(np.arange(HEIGHT) // TILE * (WIDTH // TILE), np.arange(WIDTH) // TILE)
 CELLS = HEIGHT * WIDTH // TILE**2
@@ -91,12 +92,22 @@ def _order(palette: Palette, levels: Levels) -> Pixels:
     """The shade of each colour."""
     white, black, luma = *(to_ycc(end)[0] for end in levels.ends), palette.colours[:, 0]
     shades = np.where(luma > black + 0.45 * (white - black), 1, 2).astype(np.uint8)
-    shades[luma > white - END_REACH * palette.reach[0]] = 0
-    shades[luma < black + END_REACH * palette.reach[0]] = 3
+    shades[_is_end(white - luma, palette, END_REACH if levels.white else 2 * END_REACH)] = 0
+    shades[_is_end(luma - black, palette, END_REACH)] = 3
     middles = [int(colour) for colour in np.flatnonzero((shades == 1) | (shades == 2))]
     if len(middles) > 1:
         _split_neighbours(palette, middles, shades)
     return shades
+
+
+def _is_end(gaps: Floats, palette: Palette, reaches: float) -> Mask:
+    """Which colours are white (or black), given how far short of it each falls in brightness.
+
+    Chroma that bleeds into white or black is clipped by the decoder, which moves the brightness of that fringe.
+    """
+    reach = palette.reach[0]
+    is_end: Mask = gaps < reach * np.where(palette.clipped_fringes, max(reaches, FRINGE_REACH), reaches)
+    return is_end
 
 
 def _split_neighbours(palette: Palette, middles: list[int], shades: Pixels) -> None:
