@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from autopilot.prompts import READY_FRAMES, answer, changes
+from autopilot.prompts import READY_FRAMES, answer, changes, front
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.speech import PAGES, read_on, read_speech, try_start_menu
@@ -130,11 +130,20 @@ def scroll(session: Session, button: Button) -> Iterator[Observation]:
     for _ in range(MOST_MOVES):
         menu = current_menu(session)
         at_bottom = button == Button.DOWN and find_label("CANCEL", menu.options[-1:], session.facts) is not None
-        if at_bottom or not (changes(session, button) or changes(session, button)):
+        if at_bottom or not _scrolled(session, button):
             return
         if current_menu(session) == first.menu and first.screen == "fly":
             return  # this one goes round
         yield session.seen
+
+
+def _scrolled(session: Session, button: Button) -> bool:
+    """At its end a list is redrawn as it was. A press that shows nothing at all may have been missed."""
+    before = front(session.seen)
+    if not any(changes(session, button) for _ in range(2)):
+        return False
+    current_menu(session)
+    return front(session.seen) != before
 
 
 def _scroll_to(session: Session, label: str) -> int:
@@ -165,7 +174,7 @@ def set_quantity(session: Session, count: int) -> None:
         return
     while _quantity(session) > 1:
         answer(session, Button.DOWN)
-    changes(session, Button.DOWN) or changes(session, Button.DOWN)
+    any(changes(session, Button.DOWN) for _ in range(2))  # nothing changes if there is only one
     most = _quantity(session)
     if not 1 <= count <= most:
         raise BadInput(f"The number can be from 1 to {most} here.")

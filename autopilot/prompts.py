@@ -2,6 +2,7 @@
 
 from autopilot.result import Stop
 from autopilot.session import Session
+from gen1.facts import GameMap
 from gen1.observation import Observation
 from hal.buttons import Button
 
@@ -28,3 +29,10 @@ def answer(session: Session, button: Button) -> None:
     """Press what must have an effect, and again only once it is certain that the last press was not taken."""
     if not any(changes(session, button, ANSWER_FRAMES) for _ in range(MOST_TRIES)):
         raise Stop("no_effect", f"The game does not answer {button} on this screen.")
+
+
+def likely_map(session: Session) -> GameMap | None:
+    """Where several maps look the same from here, as Poké Marts do, they are laid out the same too."""
+    seen = session.seen
+    map_id = seen.places[0].map_id if seen.map_id is None and seen.places else seen.map_id
+    return None if map_id is None else session.facts.maps.get(map_id)

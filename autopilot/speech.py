@@ -4,7 +4,7 @@ Pages are turned with B. Should a press arrive late, on a screen that the captur
 question where A would agree to it, and does nothing on the map where A would start the speech again.
 """
 
-from autopilot.prompts import ANSWER_FRAMES, READY_FRAMES, answer, changes, front
+from autopilot.prompts import ANSWER_FRAMES, READY_FRAMES, answer, changes, front, likely_map
 from autopilot.result import Result, Stop
 from autopilot.session import GAP_FRAMES, TAP_FRAMES, Session
 from gen1.observation import Observation
@@ -114,7 +114,7 @@ def _is_typing(session: Session) -> bool:
 
 def _is_free(session: Session) -> bool:
     """A cut scene can look like the bare map for seconds on end. What tells is that it keeps the start menu shut."""
-    game_map = session.facts.maps.get(-1 if session.seen.map_id is None else session.seen.map_id)
+    game_map = likely_map(session)
     if game_map and game_map.slope:
         return True
     if session.seen.scene != "overworld" or (session.seen.player and session.seen.player.stride):

@@ -37,6 +37,7 @@ class Transcript:
     def __init__(self) -> None:
         self._gone: list[str] = []  # this message's lines that have left the box
         self._lines = _NO_LINES
+        self._previous = _NO_LINES  # as of the last look, believed or not
         self._given = 0  # characters of this message already handed out
         self._changed_at = self._now = 0
         self._prompted = self._asking = False
@@ -69,12 +70,15 @@ class Transcript:
 
     def _show(self, lines: Lines, observation: Observation) -> list[str]:
         (top, bottom), (old_top, old_bottom) = lines, self._lines
+        previous, self._previous = self._previous, lines
         ended = []
         if _extends(top, old_top) and _extends(bottom, old_bottom) and (old_top or old_bottom):
             lines = _fuller(top, old_top), _fuller(bottom, old_bottom)
         elif old_bottom and _extends(top, old_bottom):
             self._gone.append(old_top)
             lines = _fuller(top, old_bottom), bottom
+        elif lines != previous and self._is_debris(lines):
+            return []
         elif lines != self._lines:
             ended = self._end_page()
             self._restored = lines in self._pages and observation.scene != "battle"
@@ -84,6 +88,11 @@ class Transcript:
             self._lines, self._changed_at = lines, self._now
             self._prompted = self._restored = False
         return ended
+
+    def _is_debris(self, lines: Lines) -> bool:
+        """For one look the box can hold scraps of what it held before, caught while being cleared or scrolled."""
+        before = _shape(" ".join(self._lines))
+        return lines != _NO_LINES and all(_shape(word) in before for line in lines for word in line.split())
 
     def _end_page(self) -> list[str]:
         if self._lines == _NO_LINES:

@@ -55,6 +55,7 @@ class Menu:
     selected: str | None = None
     cursor: int | None = None  # index into `options`, since labels can repeat
     columns: int = 1
+    marked: int | None = None  # the option that SELECT has picked up, to be moved
     scrolls: bool = False  # there may be more options above or below
 
 

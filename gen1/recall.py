@@ -8,8 +8,11 @@ from gen1.facts import GameFacts
 from gen1.holdings import Holdings
 from gen1.messages import Transcript
 from gen1.observation import Ages, Battle, Item, Move, Observation, Pokemon
+from gen1.screens.page import TEXT_BOX_TOP
 from gen1.tidings import Setting, apply_message
 from hal.interface import FRAMES_PER_SECOND
+
+STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old
 
 _UNREADABLE_SCENES = ("transition", "unknown", "no_signal")
 _BEFORE_PLAY = ("main_menu", "continue", "name_choice")
@@ -27,6 +30,9 @@ class Recall:
         self._kind: Literal["wild", "trainer", "safari"] | None = None
         self._pointed_slot: int | None = None  # where the party list's cursor last stood
         self._fighting_slot: int | None = None
+        self._shown: object = None
+        self._shown_since = 0
+        self._taken_in = False
         self._last: tuple[Observation, int, Observation] | None = None
 
     def feed(self, observation: Observation, frame: int) -> Observation:
@@ -36,16 +42,20 @@ class Recall:
         for message in self._transcript.feed(observation, frame):
             apply_message(message, Setting(self._held, self._facts, self._in_battle, self._fighting_slot))
             self._last = None
-        second = int(frame / FRAMES_PER_SECOND)
-        if self._last and self._last[0] is observation and self._last[1] == second:
-            return self._last[2]
+        if _shown(observation) != self._shown:
+            self._shown, self._shown_since, self._taken_in = _shown(observation), frame, False
         seen = self._with_battle_scene(observation)
         if seen.scene == "title" or seen.screen in _BEFORE_PLAY:
             self._held = Holdings()
             return seen
-        if seen.scene not in _UNREADABLE_SCENES:
+        if seen.scene == "battle":
+            self._note_kind(seen)
+        if not self._taken_in and frame - self._shown_since >= STEADY_FRAMES and seen.scene not in _UNREADABLE_SCENES:
             self._take_in(seen)
-        self._last = observation, second, self._filled(seen)
+            self._taken_in, self._last = True, None
+        second = int(frame / FRAMES_PER_SECOND)
+        if not self._last or self._last[0] is not observation or self._last[1] != second:
+            self._last = observation, second, self._filled(seen)
         return self._last[2]
 
     def learn_bag(self, items: tuple[Item, ...]) -> None:
@@ -81,8 +91,8 @@ class Recall:
             held.update_member(held.grown_slot, stats=seen.pokemon[0].stats)
         if seen.screen == "pc_pokemon":
             held.party = None  # members come and go here
-        if seen.scene == "battle":
-            self._take_in_battle(seen)
+        if seen.battle and seen.battle.player:
+            self._take_in_panel(seen.battle.player)
 
     def _take_in_summary(self, page: Pokemon) -> None:
         party, slot = self._held.party, self._pointed_slot
@@ -94,14 +104,15 @@ class Recall:
         elif page.moves and page.species == member.species:
             self._held.update_member(slot, moves=page.moves)
 
-    def _take_in_battle(self, seen: Observation) -> None:
+    def _note_kind(self, seen: Observation) -> None:
         battle = seen.battle or Battle()
         if battle.kind == "safari" or (battle.kind and not self._kind and seen.dialogue):
             self._kind = battle.kind
         elif not self._kind and (battle.enemy and battle.enemy.hp_fraction is not None):
             self._kind = "wild"  # a trainer's row of balls would have come first
-        panel = battle.player
-        if not panel or panel.hp is None or not self._held.party:
+
+    def _take_in_panel(self, panel: Pokemon) -> None:
+        if panel.hp is None or not self._held.party:
             return
         self._fighting_slot = self._slot_of(panel, self._held.party)
         if self._fighting_slot is not None:
@@ -136,7 +147,7 @@ class Recall:
             battle=self._filled_battle(seen.battle or Battle()) if seen.scene == "battle" else None,
             party=party,
             bag=held.bag,
-            money=held.money,
+            money=held.money if seen.money is None else seen.money,
             badges=held.badges,
             age_s=None if ages == Ages() else ages,
         )
@@ -145,12 +156,20 @@ class Recall:
         panel, party, slot = battle.player, self._held.party, self._fighting_slot
         if panel and party and slot is not None and slot < len(party) and party[slot].name == panel.name:
             member = party[slot]
+            known = _merged_moves(member.moves, panel.moves, self._facts)
             disabled = {move.name for move in panel.moves if move.disabled}
-            moves = tuple(replace(move, disabled=move.name in disabled) for move in member.moves)
-            panel = replace(panel, species=member.species, level=member.level, moves=moves, stats=member.stats)
+            moves = tuple(replace(move, disabled=move.name in disabled) for move in known)
+            panel = replace(
+                panel, species=member.species, level=panel.level or member.level, moves=moves, stats=member.stats
+            )
         elif panel and panel.name in self._facts.species_named:
             panel = replace(panel, species=panel.name)
         return Battle(battle.enemy, panel, self._kind or battle.kind)
+
+
+def _shown(seen: Observation) -> object:
+    # Text that is being typed does not make the panels above it any less true.
+    return seen.scene, seen.menu, seen.pokemon, seen.badges, bool(seen.dialogue), seen.text[:TEXT_BOX_TOP]
 
 
 def _over_map(seen: Observation) -> bool:

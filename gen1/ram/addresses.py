@@ -9,6 +9,7 @@ WORK_RAM_START, WORK_RAM_BYTES = 0xC000, 0x2000
 # The same in every release.
 SPRITES, SPRITE_BYTES, SPRITE_SLOTS = 0x100, 16, 16
 TILE_MAP = 0x3A0
+PLAYER_MON_NUMBER = 0xC2F
 
 
 @dataclass(frozen=True)

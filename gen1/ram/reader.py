@@ -7,7 +7,7 @@ from typing import Literal
 from gen1.facts import GameFacts
 from gen1.observation import Battle, Observation, Pokemon
 from gen1.ram import field, records
-from gen1.ram.addresses import ADDRESSES, TILE_MAP
+from gen1.ram.addresses import ADDRESSES, PLAYER_MON_NUMBER, TILE_MAP
 from gen1.ram.tiles import FIRST_GLYPH_CODE, is_title, read_grid
 from gen1.screens import parse
 from gen1.symbols import COLUMNS, ROWS
@@ -47,9 +47,10 @@ class RamReader:
             return Observation("transition" if started else "title", game=self._facts.game, text=_NO_TEXT)
         if seen.scene == "title" or seen.screen in _BEFORE_PLAY:
             return seen
-        if seen.scene != "overworld" and (self._privileged or self._map_shows(seen, tiles)):
+        if seen.scene != "overworld" and self._map_shows(seen, tiles):
             seen = self._with_position(seen, wram)
-        return self._with_records(seen, wram) if self._privileged and seen.map_id is not None else seen
+        playing = self._privileged and wram[self._at.cur_map_tileset + 1] != 0
+        return self._with_records(seen, wram) if playing else seen
 
     def _overworld(self, wram: bytes, tiles: bytes) -> Observation | None:
         at = self._at
@@ -94,14 +95,14 @@ class RamReader:
             party = tuple(replace(member, able=shown.able) for member, shown in zip(party, seen.party, strict=True))
         return replace(
             seen,
-            battle=self._battle(seen.battle or Battle(), wram) if seen.scene == "battle" else None,
+            battle=self._battle(seen.battle or Battle(), wram, party) if seen.scene == "battle" else None,
             party=party,
             bag=records.read_bag(wram, at, facts),
             money=records.read_money(wram, at),
             badges=records.read_badges(wram, at, facts),
         )
 
-    def _battle(self, shown: Battle, wram: bytes) -> Battle:
+    def _battle(self, shown: Battle, wram: bytes, party: tuple[Pokemon, ...] | None) -> Battle:
         """The panels as drawn, which lag behind the records, with the rest of each record added."""
         at, facts = self._at, self._facts
         enemy, player = shown.enemy, shown.player
@@ -109,10 +110,12 @@ class RamReader:
             enemy = replace(enemy, level=record.level)
         if player and (record := records.read_battler(wram, at.battle_mon, at, facts)) and record.name == player.name:
             player = _with_record(player, record, disabled_slot=(wram[at.player_disabled_move] >> 4) - 1)
+            member = party[wram[PLAYER_MON_NUMBER]] if party and wram[PLAYER_MON_NUMBER] < len(party) else record
+            player = replace(player, stats=member.stats)  # as its summary shows them, before stages and badges
         kind = _BATTLE_KINDS.get(wram[at.is_in_battle], shown.kind)
         return Battle(enemy, player, "safari" if wram[at.battle_type] == _SAFARI_BATTLE else kind)
 
 
 def _with_record(panel: Pokemon, record: Pokemon, disabled_slot: int) -> Pokemon:
     moves = tuple(replace(move, disabled=slot == disabled_slot) for slot, move in enumerate(record.moves))
-    return replace(panel, species=record.species, level=record.level, moves=moves, stats=record.stats)
+    return replace(panel, species=record.species, level=record.level, moves=moves)

@@ -15,6 +15,7 @@ Backdrop = Literal["map", "battle", "party"]
 _LIST_LEFT = 4
 _QUANTITY_TOP, _QUANTITY_LEFT, _PRICED_QUANTITY_LEFT = 9, 15, 7
 _SHOP_BOTTOM = 6
+_OPTION_COUNTS = {"shop": 3, "item_pc": 4, "pokemon_pc": 5}  # some menus of the story have boxes as wide as these
 _EMPTY_MOVE_SLOTS = ("-", "ー")
 _BATTLE_QUESTIONS = {(0, 7): "switch_offer", (13, 9): "use_next"}
 _SCROLLING = ("bag", "shop_buy", "shop_sell", "pc_items", "pc_pokemon", "lift", "list")
@@ -47,7 +48,8 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     labels = tuple(_label(entry) for entry in entries.values())
     screen = _refine(page, screen, box, entries, backdrop)
     index = list(entries).index(row)
-    menu = Menu(labels, labels[index], index, scrolls=screen in _SCROLLING)
+    marked = next((place for place, row in enumerate(entries) if page.rows[row][column] == IDLE_CURSOR), None)
+    menu = Menu(labels, labels[index], index, marked=marked, scrolls=screen in _SCROLLING)
     return replace(seen, screen=screen, menu=menu, **_listed(page, screen, list(entries.values())))  # type: ignore[arg-type]
 
 
@@ -92,6 +94,8 @@ def _refine(page: Page, screen: str, box: Box, entries: dict[int, re.Match[str]]
         return "pc"
     if screen == "shop" and box.bottom > _SHOP_BOTTOM:
         return "name_choice"
+    if len(labels) != _OPTION_COUNTS.get(screen, len(labels)):
+        return "choice"
     if screen == "moves" and page.words(page.layout.move_pp) == "" and page.facts.language == "ja":
         return "mimic"
     if backdrop == "party" and screen != "forget_move":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gen1 import symbols
 from gen1.facts import GameFacts
 from gen1.screens.layout import LAYOUTS, Span
+from gen1.screens.mending import mend_boxes
 from gen1.symbols import BLANK, BOX, COLUMNS, PICTURE, ROWS, Grid
 
 BAR_PIXELS = 48
@@ -41,7 +42,7 @@ class Page:
     def __init__(self, grid: Grid, facts: GameFacts) -> None:
         self.facts = facts
         self.layout = LAYOUTS[facts.language]
-        self.rows = _join_marks(grid) if facts.language == "ja" else grid
+        self.rows = mend_boxes(_join_marks(grid) if facts.language == "ja" else grid)
 
     def cells(self, span: Span) -> str:
         return self.rows[span.row][span.first : span.end]

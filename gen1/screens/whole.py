@@ -73,7 +73,7 @@ def _menu(page: Page, labels: dict[tuple[int, int], str], columns: int = 1, scro
     """A menu from its labels by cursor place, if one of them has the cursor."""
     options = tuple(labels.values())
     marked = [index for index, (row, column) in enumerate(labels) if page.rows[row][column] == CURSOR]
-    return Menu(options, options[marked[0]], marked[0], columns, scrolls) if len(marked) == 1 else None
+    return Menu(options, options[marked[0]], marked[0], columns, scrolls=scrolls) if len(marked) == 1 else None
 
 
 def read_options(page: Page) -> Observation | None:
@@ -104,7 +104,8 @@ def read_dex_entry(page: Page) -> Observation | None:
 
 def read_dex_list(page: Page) -> Observation | None:
     divider = page.rows[2].find(DEX_FRAME)
-    if not 0 < divider < COLUMNS - 1 or "".join(row[divider] for row in page.rows[1:7]) != (symbols.HUD_SIDE + DEX_FRAME) * 3:
+    beads = "".join(row[divider] for row in page.rows[1:7])
+    if divider == COLUMNS - 1 or beads != (symbols.HUD_SIDE + DEX_FRAME) * 3:
         return None
     actions = {(row, divider + 1): page.words(Span(row, divider + 2, COLUMNS)) or "" for row in range(10, ROWS, 2)}
     if menu := _menu(page, actions):

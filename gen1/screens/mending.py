@@ -1,0 +1,44 @@
+"""Put back what is missing from the edges of boxes. Someone stopped in mid-step can overlap one by a few pixels."""
+
+import re
+
+from gen1.symbols import BOTTOM_LEFT, BOTTOM_RIGHT, HORIZONTAL, PICTURE, TOP_LEFT, TOP_RIGHT, VERTICAL, Grid
+
+_HIDDEN = f"{PICTURE}{{1,3}}"  # a sprite spans at most three tiles
+_ACROSS = re.compile(f"(?<=[{TOP_LEFT}{BOTTOM_LEFT}{HORIZONTAL}]){_HIDDEN}(?=[{HORIZONTAL}{TOP_RIGHT}{BOTTOM_RIGHT}])")
+_DOWN = re.compile(f"(?<=[{TOP_LEFT}{TOP_RIGHT}{VERTICAL}]){_HIDDEN}(?=[{VERTICAL}{BOTTOM_LEFT}{BOTTOM_RIGHT}])")
+_LOST_LEFT_CORNER = re.compile(f"{_HIDDEN}(?={HORIZONTAL * 2})")
+_LOST_RIGHT_CORNER = re.compile(f"(?<={HORIZONTAL * 2}){_HIDDEN}")
+
+
+def mend_boxes(grid: Grid) -> Grid:
+    if not any(VERTICAL in row for row in grid):
+        return grid
+    rows = _transposed([_filled(column, _DOWN, VERTICAL) for column in _transposed(list(grid))])
+    rows = [_filled(row, _ACROSS, HORIZONTAL) for row in rows]
+    for row in range(len(rows)):
+        _mend_corners(rows, row)
+    columns = [_filled(column, _DOWN, VERTICAL) for column in _transposed(rows)]
+    return tuple(_filled(row, _ACROSS, HORIZONTAL) for row in _transposed(columns))
+
+
+def _transposed(lines: list[str]) -> list[str]:
+    return ["".join(cells) for cells in zip(*lines, strict=True)]
+
+
+def _filled(line: str, gap: re.Pattern[str], symbol: str) -> str:
+    return gap.sub(lambda hidden: symbol * len(hidden[0]), line)
+
+
+def _mend_corners(rows: list[str], row: int) -> None:
+    """An edge that runs out has its corner where a side comes to meet it."""
+    for lost, top, bottom in (
+        (_LOST_LEFT_CORNER, TOP_LEFT, BOTTOM_LEFT),
+        (_LOST_RIGHT_CORNER, TOP_RIGHT, BOTTOM_RIGHT),
+    ):
+        for column in (column for gap in lost.finditer(rows[row]) for column in range(*gap.span())):
+            below = "".join(cells[column] for cells in rows[row + 1 : row + 4]).lstrip(PICTURE)
+            above = "".join(cells[column] for cells in rows[max(0, row - 3) : row]).rstrip(PICTURE)
+            if corner := top if below.startswith(VERTICAL) else bottom if above.endswith(VERTICAL) else None:
+                rows[row] = rows[row][:column] + corner + rows[row][column + 1 :]
+                break

@@ -1,0 +1,109 @@
+"""Speech, menus, items, shops and the PC, by name."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from autopilot import housekeeping, items, menus, naming, party, shopping, storage, talking
+from autopilot.refresh import refresh
+from autopilot.result import Result
+from autopilot.session import Session
+from mcp_server.registry import AnyCase, act_tool
+
+
+def _number_as_text(value: object) -> object:
+    return str(value) if type(value) is int else value
+
+
+Name = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_number_as_text)]
+Coordinate = Annotated[int, Field(ge=0, le=255)]
+
+
+@act_tool
+def talk_to(session: Session, x: Coordinate, y: Coordinate) -> Result:
+    """Walk to the person, sign or item on a square of this map, press A, and read up to any choice."""
+    return talking.talk_to(session, x, y)
+
+
+@act_tool
+def choose(session: Session, option: Name) -> Result:
+    """Choose a menu entry by label (scrolls to it) or place in view ("1" is first), and read on. Also answers
+    "how many". On the map, opens the start menu."""
+    label = option.strip()
+    return menus.choose(session, int(label) - 1 if label.isdecimal() and int(label) else label)
+
+
+@act_tool
+def close_menus(session: Session) -> Result:
+    """Back out of all menus, answering NO."""
+    return menus.close_menus(session)
+
+
+@act_tool
+def type_name(session: Session, name: Name) -> Result:
+    """Type and confirm a name when the game asks for one."""
+    return naming.type_name(session, name)
+
+
+@act_tool
+def use_item(session: Session, item: Name, target: Name | None = None, move: Name | None = None) -> Result:
+    """Outside battle: use an item or teach a TM/HM. target: a party member's name or place. move: the one to
+    forget, or to restore."""
+    return items.use_item(session, item, target, move)
+
+
+@act_tool
+def use_field_move(session: Session, move: Name, target: Name | None = None) -> Result:
+    """CUT, SURF, STRENGTH, FLASH, DIG, TELEPORT, FLY (target: town) or SOFTBOILED (target: member)."""
+    return party.use_field_move(session, move, target)
+
+
+@act_tool
+def manage_item(
+    session: Session,
+    action: Annotated[Literal["buy", "sell", "toss", "deposit", "withdraw"], AnyCase],
+    item: Name,
+    count: Annotated[int, Field(ge=1, le=menus.MOST_QUANTITY)] = 1,
+) -> Result:
+    """Walks to this map's clerk or PC by itself."""
+    if action in ("deposit", "withdraw"):
+        return storage.move_item(session, item, count, deposit=action == "deposit")
+    return {"buy": shopping.buy, "sell": shopping.sell, "toss": items.toss}[action](session, item, count)
+
+
+@act_tool
+def manage_party(
+    session: Session,
+    action: Annotated[Literal["swap", "deposit", "withdraw"], AnyCase],
+    pokemon: Name,
+    place: Annotated[int, Field(ge=1, le=6)] = 1,
+) -> Result:
+    """Swap a member into a place (1 leads), or use this map's PC."""
+    if action == "swap":
+        return party.reorder_party(session, pokemon, place)
+    return storage.move_pokemon(session, pokemon, deposit=action == "deposit")
+
+
+@act_tool
+def refresh_state(
+    session: Session, what: Annotated[Literal["all", "party", "moves", "bag", "card"], AnyCase] = "all"
+) -> Result:
+    """Open and close the menus, so that get_game_state is current. card: money and badges."""
+    return refresh(session, **{part: what in (part, "all") for part in ("party", "moves", "bag", "card")})
+
+
+@act_tool
+def save_game(session: Session, overwrite: bool = False) -> Result:
+    """Save. overwrite erases another playthrough's save."""
+    return housekeeping.save_game(session, overwrite)
+
+
+@act_tool
+def set_options(
+    session: Session,
+    text_speed: Annotated[Literal["fast", "medium", "slow"], AnyCase] = "fast",
+    animations: bool = False,
+    battle_style: Annotated[Literal["shift", "set"], AnyCase] = "set",
+) -> Result:
+    """Set the game's options. The defaults are quickest."""
+    return housekeeping.set_options(session, text_speed, animations, battle_style)
