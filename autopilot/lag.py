@@ -5,6 +5,7 @@ from collections import deque
 LONGEST_LAG_FRAMES = 36  # half a second of capture lag, and the game's own answer
 STILL_FRAMES = 8
 SAMPLES = 15
+GAME_ANSWER_FRAMES = 3  # of the lag: a game reads the pad, and then draws
 
 
 class LagMeter:
@@ -28,6 +29,13 @@ class LagMeter:
         if self._known_frames is not None:
             return self._known_frames
         return min(max(self._samples), LONGEST_LAG_FRAMES) if len(self._samples) == 2 else LONGEST_LAG_FRAMES
+
+    @property
+    def capture_frames(self) -> int | None:
+        """The rig's own share, as a best guess that errs neither way. None until there is evidence."""
+        known = self.measured or self._known_frames is not None
+        whole = self.frames if known else min(self._samples, default=None)
+        return None if whole is None else max(0, whole - GAME_ANSWER_FRAMES)
 
     def pressed(self, frame: int, *, game_is_waiting: bool) -> None:
         earlier_in_flight = self._pressed_at is not None and frame - self._pressed_at <= LONGEST_LAG_FRAMES

@@ -40,13 +40,14 @@ class Session:
         lag_frames: int | None = None,
         seed: int | None = None,
         capture_can_freeze: bool = False,
+        pictures_lag: bool = False,
     ) -> None:
         self.watcher = watcher
         self.lag = LagMeter(lag_frames)
         self.restraint: str | None = None  # while set, every action is interrupted with this reason
         self._pad, self._clock, self._sight = pad, clock, sight
         self._luck = None if seed is None else random.Random(seed)
-        self._capture_can_freeze = capture_can_freeze
+        self._capture_can_freeze, self._pictures_lag = capture_can_freeze, pictures_lag
         self._deadline: int | None = None
         self._checkpoint: Callable[[], None] = lambda: None
         self._meaning: object = None
@@ -76,6 +77,13 @@ class Session:
     @property
     def lag_frames(self) -> int:
         return self.lag.frames
+
+    @property
+    def capture_lag_frames(self) -> int | None:
+        """How old a picture is when it arrives. None until presses have been watched through the capture."""
+        if not self._pictures_lag:
+            return 0
+        return self.lag.capture_frames if self._sight.needs_picture else None
 
     @property
     def held(self) -> frozenset[Button]:
@@ -150,12 +158,33 @@ class Session:
         fresh = set(buttons) - self.held
         if fresh:
             self._await_signal()
-            self.lag.pressed(self.now, game_is_waiting=_waits_for(self.seen, fresh))
+            no_pack = self.seen.scene == "unknown" and not self._sight.facts  # a still picture is all there is to go by
+            self.lag.pressed(self.now, game_is_waiting=no_pack or _waits_for(self.seen, fresh))
             if self._capture_can_freeze and not self._unanswered and (due := expectation(self.seen, min(fresh))):
                 self._unanswered = self.now + self.lag_frames + due.patience_frames, due
         if self.held - set(buttons):
             self._released_at = self.now
         self._pad.hold(buttons)
+
+    def prepare_timed_presses(self) -> None:
+        """After this, nothing but `hold_at` presses or delays a press."""
+        self._await_signal()
+        self._unanswered = None
+        self.wait(self._released_at + GAP_FRAMES - self.now)
+
+    def hold_at(self, frame: int, buttons: frozenset[Button]) -> None:
+        """Wait without looking, then hold exactly these. In real time another thread may go on looking meanwhile."""
+        self._clock.wait_until(frame)
+        if self.restraint:
+            raise Stop("interrupted", self.restraint)
+        fresh, released = set(buttons - self.held), self.held - buttons
+        if fresh and self.seen.scene == "no_signal":
+            raise Stop("interrupted", NO_SIGNAL)
+        self._pad.hold(buttons)
+        if fresh:
+            self.lag.pressed(frame, game_is_waiting=self.seen.scene == "unknown" or _waits_for(self.seen, fresh))
+        if released:
+            self._released_at = frame
 
     def release(self) -> None:
         if self.held:

@@ -10,6 +10,8 @@ import filelock
 from mcp.server.mcpserver import MCPServer
 
 from autopilot.adviser import Adviser
+from autopilot.anygame.hud import Hud
+from autopilot.anygame.shelf import Shelf
 from autopilot.journal import Journal
 from autopilot.session import Session
 from autopilot.stuck import StuckWatch
@@ -100,6 +102,7 @@ def open_game(settings: Settings) -> Iterator[Game]:
             parts.callback(sight.write_summary)
         for part in LISTENING_PARTS:
             watcher.part(part)
+        watcher.part(Hud).shelf = Shelf(settings.game_profile_folders)
         through_capture = settings.hal != "sim" and sight.needs_picture
         session = Session(
             hal.pad,
@@ -109,6 +112,7 @@ def open_game(settings: Settings) -> Iterator[Game]:
             lag_frames=profile.lag_frames if through_capture else 4,
             seed=settings.seed,
             capture_can_freeze=through_capture,
+            pictures_lag=settings.hal != "sim",
         )
         watcher.part(About).sources.append(lambda: {**hal.describe(), **_about(settings, session)})
         keeper = ProfileKeeper(settings.profile_path, calibration, session) if through_capture else None

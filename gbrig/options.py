@@ -43,6 +43,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "window": {"is_flag": True},
     "record": {"type": FOLDER},
     "state_dir": {"type": FOLDER},
+    "profile_folders": {"type": FOLDER, "multiple": True},
     "rom_folders": {"type": FOLDER, "multiple": True},
 }
 

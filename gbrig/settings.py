@@ -61,6 +61,8 @@ class Settings(BaseModel):
     """Where rig profiles, learnt packs, default saves and the world memory are kept."""
     rom_folders: tuple[UserPath, ...] = ()
     """Folders that load_rom may open files in, besides the ROM's own."""
+    profile_folders: tuple[UserPath, ...] = ()
+    """Folders of game profiles, searched before `profiles` in the state folder."""
     pins: PinSettings = Field(default_factory=PinSettings)
     capture: CaptureSettings = Field(default_factory=CaptureSettings)
     faults: Faults = Field(default_factory=Faults)
@@ -80,6 +82,10 @@ class Settings(BaseModel):
         if self.hal == "pi" and (self.rom or self.save):
             raise ValueError("hal pi plays the cartridge in the console. Leave out rom and save")
         return self
+
+    @property
+    def game_profile_folders(self) -> tuple[Path, ...]:
+        return *self.profile_folders, self.state_dir / "profiles"
 
     @property
     def profile_path(self) -> Path:

@@ -1,0 +1,67 @@
+"""Rectangles of the Game Boy's screen, in its own pixels."""
+
+import re
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from calibration.screen import Screen
+from hal.documents import validated
+from hal.errors import BadInput
+from hal.frame import HEIGHT, WIDTH
+
+Shade = Annotated[int, Field(ge=0, le=3)]
+
+
+class Area(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    x: int = Field(ge=0, lt=WIDTH)
+    y: int = Field(ge=0, lt=HEIGHT)
+    width: int = Field(1, ge=1)
+    height: int = Field(1, ge=1)
+
+    @model_validator(mode="after")
+    def _on_screen(self) -> Self:
+        if self.x + self.width > WIDTH or self.y + self.height > HEIGHT:
+            ends = f"x + width is {self.x + self.width} and y + height is {self.y + self.height}"
+            raise ValueError(f"it runs off the {WIDTH}×{HEIGHT} screen: {ends}")
+        return self
+
+    @classmethod
+    def spelled(cls, text: str) -> Self | None:
+        """The area "x,y" or "x,y,width,height", or None if the text is neither."""
+        if not re.fullmatch(r"-?[0-9]+, ?-?[0-9]+(, ?[0-9]+, ?[0-9]+)?", text.strip()):
+            return None
+        return validated(cls, dict(zip(("x", "y", "width", "height"), text.split(","), strict=False)), f"In {text!r}")
+
+    @property
+    def pixels(self) -> tuple[slice, slice]:
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+
+
+class Region(Area):
+    """Holds text. Its top left corner is that of its first letter's cell."""
+
+    width: int = Field(ge=1)
+    height: int = Field(8, ge=1)
+
+
+class Probe(Area):
+    shades: tuple[Shade, ...] = ()  # those that make it "on"
+
+    def shade(self, screen: Screen) -> int:
+        """The commonest one, so that a probe of a few pixels outvotes a noisy one."""
+        return int(np.bincount(screen.shades[self.pixels].ravel()).argmax())
+
+
+def corner(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if area := Area.spelled(text):
+        return area.x, area.y
+    raise BadInput('Give the position as "x,y": the top left pixel of the first letter\'s cell.')
+
+
+WHOLE_SCREEN = Region(x=0, y=0, width=WIDTH, height=HEIGHT)

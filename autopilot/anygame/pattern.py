@@ -1,0 +1,31 @@
+"""An agent's regular expression, which must not be able to hang the server or fill its memory."""
+
+import math
+import re
+
+import regex
+
+from hal.errors import BadInput
+
+LONGEST_SEARCH_S = 0.25
+MOST_REPEATS = 20_000
+
+
+class Pattern:
+    def __init__(self, source: str) -> None:
+        # The library writes out each counted repeat in full while compiling, where no timeout applies.
+        least_counts = (re.sub(r"\D", "", count) for count in re.findall(r"\{([^{},]*)", source))
+        if math.prod(max(1, int(count or 1)) for count in least_counts) > MOST_REPEATS:
+            raise BadInput(f"The pattern's {{counts}} multiply to over {MOST_REPEATS}. Use + or * in their place.")
+        try:
+            re.compile(source)  # holds it to Python's own syntax, which has no recursion
+            self._compiled = regex.compile(source, regex.MULTILINE)
+        except (re.error, regex.error, RecursionError, OverflowError, ValueError) as fault:
+            raise BadInput(f"The pattern is not a regular expression: {fault}. Put \\ before a plain ?(*+[.") from None
+
+    def search(self, text: str) -> str | None:
+        try:
+            found = self._compiled.search(text, timeout=LONGEST_SEARCH_S, concurrent=True)
+        except TimeoutError:
+            raise BadInput("The pattern takes too long to match. Remove its nested repeats.") from None
+        return found[0] if found else None

@@ -1,0 +1,104 @@
+"""Scripts, waits and profiles, which work on any game."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, WithJsonSchema
+
+from autopilot.anygame import playback, waits
+from autopilot.anygame.area import Shade, corner
+from autopilot.anygame.hud import Hud, named
+from autopilot.anygame.script import parse_script
+from autopilot.result import Result
+from autopilot.session import Session
+from autopilot.watcher import Watcher
+from mcp_server.registry import Answer, AnyCase, act_tool, note_tool, observe_tool
+
+# Limits that no sensible call meets are kept out of the schemas, which the agent pays for.
+Text = Annotated[str, Field(max_length=300), WithJsonSchema({"type": "string"})]
+Texts = Annotated[list[Text], Field(max_length=256), WithJsonSchema({"type": "array", "items": {"type": "string"}})]
+Shades = Annotated[list[Shade], Field(max_length=4), WithJsonSchema({"type": "array", "items": {"type": "integer"}})]
+Values = Annotated[dict[Text, Text | int], Field(max_length=64), WithJsonSchema({"type": "object"})]
+Seconds = Annotated[float, Field(ge=0, le=600), WithJsonSchema({"type": "number"})]
+
+
+@act_tool
+def play_script(session: Session, script: str) -> Result:
+    """Timed input, up to 120 s: down:KEY up:KEY tap:KEY hold:KEY:MS wait:MS shot, separated by spaces.
+    Shots return as a filmstrip."""
+    return playback.play(session, parse_script(script))
+
+
+@act_tool
+def action(session: Session, name: Text, parameters: Values | None = None) -> Result:
+    """Play one of the profile's scripts."""
+    chosen = named(name, session.watcher.part(Hud).profile.actions, "action")
+    return playback.play(session, chosen.timetable(parameters or {}))
+
+
+@act_tool
+def wait_for_text(session: Session, pattern: Text, timeout_s: Seconds = 10, region: Text | None = None) -> Result:
+    """Wait until a regex shows. A region is the profile's, or "x,y,width,height" in pixels."""
+    return waits.for_text(session, pattern, region, timeout_s)
+
+
+@act_tool
+def wait_for_probe(
+    session: Session, probes: Texts | None = None, shades: Shades | None = None, timeout_s: Seconds = 10
+) -> Result:
+    """Wait until any probe is on, or has one of these shades."""
+    return waits.for_probe(session, probes, shades, timeout_s)
+
+
+@act_tool
+def wait_for_picture(
+    session: Session,
+    until: Annotated[Literal["change", "settle"], AnyCase],
+    timeout_s: Seconds = 10,
+    region: Text | None = None,
+) -> Result:
+    """Wait for the picture to change or settle."""
+    return waits.for_picture(session, until, region, timeout_s)
+
+
+@observe_tool
+def read_hud(watcher: Watcher, region: Text | None = None) -> Answer:
+    """The text in the profile's regions, or else on screen. � is an untaught glyph."""
+    hud = watcher.part(Hud)
+    if region is not None:
+        return Answer({"hud": {region: hud.text(hud.screen(), hud.region(region))}})
+    return Answer({"hud": hud.regions(hud.screen())} if hud.profile.regions else {"lines": hud.writing(hud.screen())})
+
+
+@observe_tool
+def probe_pixels(watcher: Watcher, probes: Texts | None = None) -> Answer:
+    """Shades, 0 (light) to 3, at the profile's probes or at "x,y"."""
+    hud = watcher.part(Hud)
+    chosen, screen = hud.probes(probes), hud.screen()
+    shades = {name: probe.shade(screen) for name, probe in chosen.items()}
+    return Answer({"shades": shades, "on": [name for name, shade in shades.items() if shade in chosen[name].shades]})
+
+
+@observe_tool
+def list_profiles(watcher: Watcher) -> Answer:
+    """Profiles, for games with no pack."""
+    return Answer({"profiles": watcher.part(Hud).shelf.names()})
+
+
+@note_tool
+def load_profile(watcher: Watcher, name: Text) -> Answer:
+    """Use a game's regions, probes, font and actions."""
+    hud = watcher.part(Hud)
+    hud.load(name)
+    profile = hud.profile
+    actions = {f"{key}({', '.join(one.parameters)})": one.about for key, one in profile.actions.items()}
+    told = {"about": profile.about, "regions": list(profile.regions), "probes": list(profile.probes)}
+    told |= {"actions": actions, "glyphs": "".join(hud.font.glyphs)}
+    return Answer({"outcome": "done"} | {key: value for key, value in told.items() if value})
+
+
+@note_tool
+def teach_font(watcher: Watcher, text: Text, at: Text | None = None) -> Answer:
+    """Learn glyphs from a line of text now on screen, which starts at pixel "x,y"."""
+    hud = watcher.part(Hud)
+    hud.teach(text, corner(at))
+    return Answer({"outcome": "done", "glyphs": "".join(hud.font.glyphs), "lines": hud.writing(hud.screen())})
