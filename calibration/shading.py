@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.palette import END_REACH, Palette, find_palette, measure_levels, to_ycc
-from calibration.profile import Levels
+from calibration.profile import Colour, Levels
 from calibration.sampling import luma_of
 from calibration.screen import TILE, Floats, Mask, Screen
 from hal.frame import HEIGHT, WIDTH, Pixels
@@ -37,7 +37,7 @@ def shade(bgr: Pixels, known: Levels, noise: float = 0, visible: Mask | None = N
     levels = measure_levels(bgr, palette, known)
     if levels.greys:
         return shade_by_brightness(luma_of(bgr), levels, visible), levels
-    return _shade_by_colour(bgr, palette, levels, visible), levels
+    return _shade_by_colour(bgr, palette, levels, visible, lossy=noise > 0), levels
 
 
 def shade_by_brightness(luma: Pixels, levels: Levels, visible: Mask | None) -> Screen:
@@ -66,17 +66,27 @@ def _tables(levels: Levels) -> tuple[Pixels, Pixels, Pixels, Pixels]:
     return shades, doubt.astype(np.uint8), runners_up, colours[0, shades][:, None]
 
 
-def _shade_by_colour(bgr: Pixels, palette: Palette, levels: Levels, visible: Mask | None) -> Screen:
+def _shade_by_colour(bgr: Pixels, palette: Palette, levels: Levels, visible: Mask | None, *, lossy: bool) -> Screen:
     one_tint = palette.has_one_tint(levels)
     shade_of_colour = _order(palette, levels)
     shade_of_bin = shade_of_colour.take(palette.nearest)
     shades = shade_of_bin.take(palette.bin_of_pixel)
+    if lossy:
+        bgr = bgr.copy()
+        for end, colour in ((0, levels.white), (3, levels.black)):
+            if colour and np.count_nonzero(palette.solid[shade_of_colour == end]) <= 1:  # the rest are its fringes
+                cv2.copyTo(_plain(colour), (shades == end).view(np.uint8), bgr)
     kinds = shade_of_colour if one_tint else PAPER_TONE_OR_INK.take(shade_of_colour)
     doubt, rival = _doubt(palette, kinds[:, None] == kinds.take(palette.nearest))
     if doubt.max() < CERTAIN:
         return Screen(shades, bgr, visible=visible, middle_order_known=one_tint)
     runner_up = shade_of_colour.take(rival).take(palette.bin_of_pixel)
     return Screen(shades, bgr, doubt.take(palette.bin_of_pixel), runner_up, visible, one_tint)
+
+
+@lru_cache(maxsize=4)
+def _plain(colour: Colour) -> Pixels:
+    return np.full((HEIGHT, WIDTH, 3), colour, np.uint8)
 
 
 def _doubt(palette: Palette, same_shade: Mask) -> tuple[Pixels, NDArray[np.intp]]:

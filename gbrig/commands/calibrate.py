@@ -1,0 +1,25 @@
+"""gbrig calibrate"""
+
+import signal
+
+import click
+
+from gbrig.options import with_settings
+from gbrig.settings import Settings
+
+
+@click.command("calibrate")
+@with_settings("hal", "rom", "save", "model", "rig", "lag_ms", "speed", "seed", "state_dir", hal="pi", speed=0)
+def command(settings: Settings) -> None:
+    """Find the picture, time the buttons, and write the rig profile with a preview picture.
+
+    Leave the game on its title screen, or stand in the open. It opens the menu, moves the cursor down and back, and
+    closes it again. It never confirms a choice, so it cannot save.
+    """
+    from gbrig.measuring import calibrate_rig
+    from gbrig.process import log_to_stderr
+
+    log_to_stderr()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the buttons are released on the way out
+    for subject, text in calibrate_rig(settings):
+        click.echo(f"{subject}: {text}")
