@@ -1,27 +1,19 @@
 """The operator's settings: one TOML file, with flags over it."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hal.bench.faults import Faults
 from hal.bench.rigs import RIGS
-from hal.documents import read_toml, validated
+from hal.documents import UserPath, read_toml, validated
 from hal.pi.settings import CaptureSettings, PinSettings
 from mcp_server.supervision.policy import Policy
 from mcp_server.web.settings import WebSettings
 
 SETTINGS_VERSION = 1
-
-
-def _from_the_files_folder(path: Path, info: ValidationInfo) -> Path:
-    folder: Path = info.context or Path()
-    return (folder / path.expanduser()).absolute()
-
-
-UserPath = Annotated[Path, AfterValidator(_from_the_files_folder)]
 
 
 class Settings(BaseModel):

@@ -3,14 +3,22 @@
 import difflib
 import tomllib
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError, ValidationInfo
 
 from hal.errors import BadInput
 
 LARGEST_DOCUMENT_BYTES = 1 << 20
 Model = TypeVar("Model", bound=BaseModel)
+
+
+def _from_the_files_folder(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = info.context or Path()
+    return (folder / path.expanduser()).absolute()
+
+
+UserPath = Annotated[Path, AfterValidator(_from_the_files_folder)]
 
 
 def read_toml(path: Path) -> dict[str, Any]:
