@@ -55,6 +55,10 @@ class Journal:
         ordered = sorted(self._read().objectives, key=lambda objective: objective.done)
         return [self._shown(objective) for objective in ordered]
 
+    def current(self) -> dict[str, object] | None:
+        """The first open objective, for those who watch. Asking is no review."""
+        return next(map(self._shown, self._open()), None)
+
     def add(self, kind: Kind, text: str, target: str | int | None) -> None:
         pages = self._read()
         if len(self._open()) >= MOST_OPEN_OBJECTIVES:

@@ -1,0 +1,43 @@
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from gbrig.options import FILE, with_settings
+from gbrig.settings import Settings
+
+GAME_FLAGS = ("hal", "perception", "rom", "save", "model", "rig", "lag_ms", "speed", "seed", "shadow", "ram_scope")
+MOST_RUNS = 10_000
+
+
+@click.command()
+@click.option("--goal", required=True, help="A milestone: boulder-badge, cascade-badge, or lamp-badge with no ROM.")
+@click.option("--route", "route_file", type=FILE, help="A route of your own, in TOML, that has the goal.")
+@click.option(
+    "--runs", type=click.IntRange(1, MOST_RUNS), default=1, show_default=True, help="One a seed, from --seed."
+)
+@click.option("--jobs", type=click.IntRange(1), help="How many run at once.  [default: one a core]")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each run, and the summary on stderr.")
+@with_settings(*GAME_FLAGS, "seen_only", "window", "record", "state_dir", speed=0, seed=0)
+def command(settings: Settings, goal: str, route_file: Path | None, runs: int, jobs: int | None, as_json: bool) -> None:
+    """Have the reference player play to a goal. Exits 0 only if every run reaches it."""
+    from rich.console import Console
+
+    from gbrig.simulation import simulate
+    from study.route import load_route
+    from study.summary import spread_table
+
+    first_seed, finished = settings.seed or 0, []
+    seeds = range(first_seed, first_seed + runs)
+    for run in simulate(settings, load_route(goal, route_file), seeds, jobs or os.cpu_count() or 1):
+        finished.append(run)
+        ending = "reached" if run.reached else f"FAILED ({run.reason})"
+        plain = f"seed {run.seed}: {ending}, {run.frames:,} frames, {run.tool_calls} tool calls"
+        click.echo(json.dumps(asdict(run), ensure_ascii=False) if as_json else plain)
+    reached = sum(run.reached for run in finished)
+    figures = {name: [getattr(run, name) for run in finished] for name in ("frames", "tool_calls", "seconds")}
+    Console(stderr=as_json, markup=False).print(spread_table(f"{goal}: {reached} of {runs} reached", figures))
+    if reached < runs:
+        raise SystemExit(1)
