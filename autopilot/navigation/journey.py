@@ -138,6 +138,7 @@ class Journey:
         if crossing and crossing(moves[-1]) and (made == len(moves) or moves[-1].end in spots):
             self._crossed = True
         if made == len(moves) or not standing(session.seen):
+            self._tries.pop((moves[0].start, moves[0].kind, moves[0].direction), None)
             return
         stuck = moves[made]
         if made == 0 and stuck.start in spots:

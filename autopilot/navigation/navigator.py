@@ -1,5 +1,7 @@
 """Keeps a route for as long as it holds, finds another when it does not, and says what is in the way."""
 
+from collections import Counter
+
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.means import Means, Need
 from autopilot.navigation.planner import Route, plan
@@ -13,6 +15,7 @@ from autopilot.world.puzzle import Puzzle
 from autopilot.world.surveyor import Surveyor
 
 LONG_DETOUR_STEPS = 200
+MOST_CIRCLES = 6
 
 
 class Navigator:
@@ -23,6 +26,7 @@ class Navigator:
         self._route: Route = []
         self._goal: Goal | None = None
         self._looked_at: set[str] = set()  # the menus opened for this journey
+        self._replanned: Counter[Spot] = Counter()
         self._messages = 0
 
     def set_out(self) -> None:
@@ -35,6 +39,7 @@ class Navigator:
             self.setbacks.closed.pop(spot, None)
         self.setbacks.waits.clear()
         self._route, self._looked_at = [], set()
+        self._replanned.clear()
         self._surveyor.look_again()
 
     def likeliest(self, spots: list[Spot]) -> Spot:
@@ -50,11 +55,19 @@ class Navigator:
         if old and all(new and _as_good(new, leg, means) for new, leg in zip(fresh, old, strict=True)):
             self._route = [leg for leg in fresh if leg]
         else:
+            self._count_circles(here)
             self._goal, self._route = goal, []
             self._route = self._find(session, here, goal)
             self._query_detour(old, [leg.need for leg in fresh if leg and leg.need and leg.need.liftable])
         self._surveyor.planned = tuple(leg.move.over for leg in self._route)
         return self._route
+
+    def _count_circles(self, here: Spot) -> None:
+        if self._route and self._route[0].move.start != here:
+            self._replanned[here] += 1
+        if self._replanned[here] > MOST_CIRCLES:
+            self._replanned.clear()
+            raise Stop("interrupted", "The walk keeps coming back to this square. Look at get_wide_map, or ask_human.")
 
     def _puzzle(self, here: Spot) -> Puzzle:
         puzzle = self._surveyor.scenery.puzzle

@@ -12,6 +12,7 @@ from autopilot.lag import LONGEST_LAG_FRAMES
 from autopilot.session import Session
 from autopilot.watcher import Watcher
 from autopilot.world.chart import STEP_FRAMES, Move, Spot
+from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction, Observation
 from hal.buttons import Button
@@ -21,6 +22,7 @@ BICYCLE_FRAMES = 8.5
 JUMP_FRAMES = 20  # each of its two squares
 NEW_MAP_FRAMES = 6  # the game pauses at a map's edge
 PICK_UP_FRAMES = 2  # from a press to the game's reading of it
+DEAF_FRAMES = 30
 LOOK_FRAMES = 6
 STALL_FRAMES = 14
 WARP_PATIENCE_FRAMES = 90  # a door, a pad or a hole can show nothing new for this long
@@ -34,8 +36,12 @@ class Pace:
         self._samples: deque[float] = deque(maxlen=7)
 
     def note(self, frames: float) -> None:
-        if 0 <= frames <= LONGEST_LAG_FRAMES + STALL_FRAMES:
-            self._samples.append(frames)
+        if -LOOK_FRAMES <= frames <= LONGEST_LAG_FRAMES + STALL_FRAMES:
+            self._samples.append(max(frames, 0))
+
+    @property
+    def known(self) -> bool:
+        return bool(self._samples)
 
     @property
     def frames(self) -> float:
@@ -77,6 +83,7 @@ class Walk:
     def run(self) -> int:
         """Returns how many of the moves were made."""
         session, held = self._session, 0
+        self._await_controls()
         session.hold(Button(self._strides[0].direction))
         self._began = self._moved_at = session.now
         while held < self._end:
@@ -93,6 +100,14 @@ class Walk:
             else:
                 held = self._end = turn
         return self._come_to_rest()
+
+    def _await_controls(self) -> None:
+        """The game ignores the pad for a moment after it has drawn a new map."""
+        session = self._session
+        ready_at = (
+            session.watcher.part(Surveyor).entered_at + DEAF_FRAMES - (self._pace.frames if self._pace.known else 0)
+        )
+        session.wait(round(ready_at - session.now))
 
     def _split(self, move: Move, index: int) -> list[Stride]:
         session = self._session

@@ -28,6 +28,15 @@ class Puzzle(NamedTuple):
         switches = {Spot(chart.map.id, *to) for swap in chart.map.swaps if swap.switch == to}
         return self._replace(boulders=others | {to}, weighted=self.weighted | switches)
 
+    def seeing(self, chart: Chart, there: set[Square], gone: set[Square], *, untouched: bool) -> "Puzzle":
+        """On a map where nothing has been pushed, a boulder that is not at home has fallen, or has yet to come."""
+        toggled = self.toggled
+        for thing in chart.map.objects if untouched else ():
+            square, home = (thing.x, thing.y), Spot(chart.map.id, thing.x, thing.y)
+            if thing.kind == "boulder" and thing.toggled and (square in there or square in gone):
+                toggled = toggled | {home} if thing.hidden == (square in there) else toggled - {home}
+        return self._replace(boulders=self.boulders - gone | there, toggled=toggled)
+
     def opens(self, map_id: int, swap: Swap) -> bool:
         return Spot(map_id, *swap.switch) in self.weighted if swap.switch else self.pressed == swap.open_when_pressed
 

@@ -51,13 +51,9 @@ class Scenery:
         if not seen.dark:  # there, someone may stand unseen
             self.occupied.update((square, False) for square in [*self.occupied, *homes] if near(square))
         self.occupied.update(dict.fromkeys(others, True))
-        toggled = self.puzzle.toggled
         for square, thing in homes.items():
-            if thing.kind == "boulder":
-                if thing.hidden and square in boulders:
-                    toggled |= {Spot(here.map_id, *square)}
-            elif thing.toggled and not thing.wanders and square in self.occupied:
+            if thing.toggled and thing.kind != "boulder" and not thing.wanders and square in self.occupied:
                 self.present[Spot(here.map_id, *square)] = self.occupied[square]
-        if not (seen.player and seen.player.stride):
-            out_of_sight = {square for square in self.puzzle.boulders if not near(square)}
-            self.puzzle = self.puzzle._replace(boulders=frozenset(boulders | out_of_sight), toggled=toggled)
+        if boulders or self.puzzle.boulders:
+            gone = {square for square in self.puzzle.boulders - boulders if near(square)}
+            self.puzzle = self.puzzle.seeing(chart, boulders, gone, untouched=not self.strong)

@@ -60,6 +60,8 @@ def _read_map(rom: Rom, map_id: int, language: Language) -> GameMap:
     signs = tuple((x, y) for y, x, _ in rows(3))
     hidden = _toggles(rom, map_id)
     objects = tuple(_object(events, hidden.get(number + 1)) for number in range(next(events)))
+    fallen = {slide.boulder for slides in scripted.SLIDES.values() for slide in slides if slide.to_map == map_id}
+    objects = tuple(replace(thing, hidden=True) if (thing.x, thing.y) in fallen else thing for thing in objects)
     barriers = tuple(
         Swap(x, y, blocks[y * block_columns + x], opened, "boulder", switch)
         for x, y, opened, switch in scripted.BARRIERS.get(name, ())
