@@ -1,12 +1,16 @@
 """Telling a capture that repeats one picture for ever from a game that is waiting."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from gen1.observation import STEPS, Observation
 from hal.buttons import Button
+from hal.interface import Pad
 
 ANSWER_FRAMES = 45
-JINGLE_FRAMES = 420  # the game ignores the pad, and shows nothing new, while a fanfare plays
+JINGLE_FRAMES = 900  # the game ignores the pad, and shows nothing new, while a tune plays
+REPROBE_FRAMES = 5 * 3600  # should a waiting game ever be taken for a frozen one, it is not for good
+PROBE_FRAMES = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,3 +36,58 @@ def expectation(seen: Observation, button: Button) -> Expectation | None:
     elif seen.dialogue and button in (Button.A, Button.B):
         return Expectation(ANSWER_FRAMES if seen.prompt else JINGLE_FRAMES, Button.B)
     return None
+
+
+class FreezeWatch:
+    def __init__(self, pad: Pad, wait: Callable[[int], None]) -> None:
+        self._pad, self._wait = pad, wait
+        self._changes = 0
+        self._expected: Expectation | None = None
+        self._due_at = 0
+        self._frozen_at: int | None = None
+
+    @property
+    def frozen(self) -> bool:
+        return self._frozen_at is not None
+
+    @property
+    def answer_is_near(self) -> bool:
+        """A press must show at any moment now, so another would be blind."""
+        return self._expected is not None and self._expected.patience_frames == ANSWER_FRAMES
+
+    def pressed(self, seen: Observation, button: Button, shows_at: int) -> None:
+        if not self._expected and (expected := expectation(seen, button)):
+            self._expected, self._due_at = expected, shows_at + expected.patience_frames
+
+    def picture_changed(self) -> None:
+        self._changes += 1
+        self._expected = self._frozen_at = None
+
+    def excuse(self) -> None:
+        """Expect nothing of the presses so far."""
+        self._expected = None
+
+    def reconsider(self, frame: int) -> None:
+        if self._frozen_at is not None and frame - self._frozen_at >= REPROBE_FRAMES:
+            self._frozen_at = None
+
+    def probe_if_due(self, frame: int, lag_frames: int) -> bool:
+        """True if this found the picture frozen."""
+        expected, held = self._expected, self._pad.held
+        if expected is None or frame < self._due_at:
+            return False
+        self._expected = None
+        if not self._shows(expected.probe, lag_frames):
+            self._frozen_at = frame
+            return True
+        if expected.undo:
+            self._shows(expected.undo, lag_frames)
+        self._pad.hold(held)
+        return False
+
+    def _shows(self, button: Button, lag_frames: int) -> bool:
+        before = self._changes
+        for buttons, frames in (((), PROBE_FRAMES), ((button,), PROBE_FRAMES), ((), lag_frames + ANSWER_FRAMES)):
+            self._pad.hold(buttons)
+            self._wait(frames)
+        return self._changes > before

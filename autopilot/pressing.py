@@ -39,7 +39,6 @@ def hold(session: Session, button: Button, frames: int, wait_frames: int | None)
     if wait_frames is not None:
         session.wait(wait_frames)
         return Result()
-    session.wait(session.lag_frames)
     result = _come_to_rest(session)
     if session.still_frames >= session.now - began:
         return Result("no_effect", f"Holding {button} changed nothing on screen.")
@@ -58,7 +57,8 @@ def _press(session: Session, button: Button, pause_frames: int | None) -> Result
 def _come_to_rest(session: Session) -> Result:
     """Stillness alone would take a pause for the end, so a screen that does not ask for a press gets longer."""
     began = session.now
-    while session.still_frames < _rest_frames(session.seen):
+    # Under lag, a change may belong to an earlier press, so the last one must have had time to show as well.
+    while session.still_frames < _rest_frames(session.seen) or session.answered_frames < SETTLED_FRAMES:
         if session.now - began > LONGEST_REST_FRAMES.get(session.seen.scene, LONGEST_SETTLE_FRAMES):
             return Result(details={"still_changing": True})
         session.step(LOOK_EVERY_FRAMES)

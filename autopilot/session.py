@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from autopilot.freeze import ANSWER_FRAMES, Expectation, expectation
-from autopilot.lag import LagMeter
+from autopilot.freeze import ANSWER_FRAMES, FreezeWatch
+from autopilot.lag import LONGEST_LAG_FRAMES, LagMeter
 from autopilot.result import Result, Stop
 from autopilot.sight import Sight
 from autopilot.watcher import Watcher
@@ -20,7 +20,6 @@ LOOK_EVERY_FRAMES = 4
 SETTLED_FRAMES = 14  # longer than the gap between two letters, or two lines, of the slowest text
 LONGEST_SETTLE_FRAMES = 360
 SIGNAL_PATIENCE_FRAMES = 300
-REPROBE_FRAMES = 5 * 3600  # should a waiting game ever be taken for a frozen one, it is not for good
 NO_SIGNAL = (
     "There is no picture, so nothing is being pressed. Call again when it is back, "
     "or ask a person to check the console and the capture device."
@@ -38,6 +37,7 @@ class Session:
         watcher: Watcher,
         *,
         lag_frames: int | None = None,
+        shortest_press_frames: int | None = None,
         seed: int | None = None,
         capture_can_freeze: bool = False,
         pictures_lag: bool = False,
@@ -46,6 +46,7 @@ class Session:
         self.lag = LagMeter(lag_frames)
         self.restraint: str | None = None  # while set, every action is interrupted with this reason
         self._pad, self._clock, self._sight = pad, clock, sight
+        self._tap_frames = max(TAP_FRAMES, (shortest_press_frames or 0) + 1)
         self._luck = None if seed is None else random.Random(seed)
         self._capture_can_freeze, self._pictures_lag = capture_can_freeze, pictures_lag
         self._deadline: int | None = None
@@ -54,8 +55,8 @@ class Session:
         self._picture = 0
         self._changed_at = 0
         self._released_at = -GAP_FRAMES
-        self._unanswered: tuple[int, Expectation] | None = None  # when it falls due
-        self._frozen_at: int | None = None
+        self._pressed_at = -LONGEST_LAG_FRAMES
+        self._freeze = FreezeWatch(pad, self._pass)
         self._drawing = self._viewer_waits = False
 
     @property
@@ -94,6 +95,11 @@ class Session:
         """For how long the screen has meant the same. A blinking ▼ and people who wander do not count."""
         return self.now - self._changed_at
 
+    @property
+    def answered_frames(self) -> int:
+        """For how long the last press has had time to show. Below zero, the screen is from before it."""
+        return self.now - self._pressed_at - self.lag_frames
+
     @contextmanager
     def acting(self, budget_frames: int, checkpoint: Callable[[], None] = lambda: None) -> Iterator[None]:
         """One action: it stops at its budget, or when `checkpoint` raises, and always lets go of the buttons."""
@@ -122,8 +128,8 @@ class Session:
         if self._deadline is not None:
             self._stop_if_due()
         self._advance(frames, picture=picture)
-        if self._deadline is not None and self._unanswered and self.now >= self._unanswered[0]:
-            self._probe(self._unanswered[1])
+        if self._deadline is not None:
+            self._check_for_freeze()
         if self._deadline is not None and self.seen.scene == "no_signal" and self.held:
             raise Stop("interrupted", NO_SIGNAL)
         return self.seen
@@ -160,8 +166,9 @@ class Session:
             self._await_signal()
             no_pack = self.seen.scene == "unknown" and not self._sight.facts  # a still picture is all there is to go by
             self.lag.pressed(self.now, game_is_waiting=no_pack or _waits_for(self.seen, fresh))
-            if self._capture_can_freeze and not self._unanswered and (due := expectation(self.seen, min(fresh))):
-                self._unanswered = self.now + self.lag_frames + due.patience_frames, due
+            self._pressed_at = self.now
+            if self._capture_can_freeze:
+                self._freeze.pressed(self.seen, min(fresh), self.now + self.lag_frames)
         if self.held - set(buttons):
             self._released_at = self.now
         self._pad.hold(buttons)
@@ -169,7 +176,7 @@ class Session:
     def prepare_timed_presses(self) -> None:
         """After this, nothing but `hold_at` presses or delays a press."""
         self._await_signal()
-        self._unanswered = None
+        self._freeze.excuse()
         self.wait(self._released_at + GAP_FRAMES - self.now)
 
     def hold_at(self, frame: int, buttons: frozenset[Button]) -> None:
@@ -191,13 +198,13 @@ class Session:
             self._released_at = self.now
         self._pad.release_all()
 
-    def tap(self, button: Button, frames: int = TAP_FRAMES) -> None:
+    def tap(self, button: Button, frames: int | None = None) -> None:
         """Press and release, without waiting for the effect."""
         self.release()
         idle_frames = self._luck.randrange(3) if self._luck else 0
         self.wait(max(0, self._released_at + GAP_FRAMES - self.now) + idle_frames)
         self.hold(button)
-        end = self.now + frames
+        end = self.now + (frames or self._tap_frames)
         while self.now < end:
             self.step(min(2, end - self.watcher.now))
         self.release()
@@ -228,12 +235,12 @@ class Session:
         drawn = picture or self._drawing or self._viewer_waits or self._sight.needs_picture
         self._viewer_waits = False
         self._clock.wait_until(self.watcher.now + frames, picture=drawn)
-        seen = self.watcher.look(self.now, frozen=self._frozen_at is not None)
+        seen = self.watcher.look(self.now, frozen=self._freeze.frozen)
         shown = self._sight.fingerprint()
         if shown != self._picture:
-            self._picture, self._unanswered = shown, None
-            if self._frozen_at is not None:
-                self._frozen_at = None
+            self._picture, was_frozen = shown, self._freeze.frozen
+            self._freeze.picture_changed()
+            if was_frozen:
                 seen = self.watcher.look(self.now)
         meaning = _meaning(seen, shown)
         if meaning != self._meaning:
@@ -242,39 +249,22 @@ class Session:
 
     def _await_signal(self) -> None:
         """Never press blind: an earlier press that must show has to show first, and there has to be a picture."""
-        while self._unanswered and self._unanswered[1].patience_frames == ANSWER_FRAMES and not self.held:
-            self._advance(2)
-            if self._unanswered and self.now >= self._unanswered[0]:
-                self._probe(self._unanswered[1])
-        if self._frozen_at is not None and self.now - self._frozen_at >= REPROBE_FRAMES:
-            self._frozen_at = None
-            self._advance(1)
+        while self._freeze.answer_is_near and not self.held:
+            self._pass(2)
+            self._check_for_freeze()
+        self._freeze.reconsider(self.now)
         if self.seen.scene == "no_signal":
             self.release()
             if not self.wait_until(lambda seen: seen.scene != "no_signal", SIGNAL_PATIENCE_FRAMES):
                 raise Stop("interrupted", NO_SIGNAL)
             raise Stop("interrupted", "The picture was lost, and is back. Nothing was pressed meanwhile: call again.")
 
-    def _probe(self, due: Expectation) -> None:
-        self._unanswered = None
+    def _check_for_freeze(self) -> None:
         if self.seen.scene == "no_signal":
-            return
-        held = self.held
-        if not self._shows(due.probe):
-            self._frozen_at = self.now
+            self._freeze.excuse()
+        elif self._freeze.probe_if_due(self.now, self.lag_frames):
             self._advance(1)
             raise Stop("interrupted", "The picture is frozen: two presses that must show did not. " + NO_SIGNAL)
-        if due.undo:
-            self._pass(ANSWER_FRAMES)
-            self._shows(due.undo)
-        self._pad.hold(held)
-
-    def _shows(self, button: Button) -> bool:
-        before = self._picture
-        for buttons, frames in (((), GAP_FRAMES), ((button,), TAP_FRAMES), ((), self.lag_frames + ANSWER_FRAMES)):
-            self._pad.hold(buttons)
-            self._pass(frames)
-        return self._picture != before
 
     def _pass(self, frames: int) -> None:
         for _ in range(frames // 2):

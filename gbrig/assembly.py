@@ -110,6 +110,7 @@ def open_game(settings: Settings) -> Iterator[Game]:
             sight,
             watcher,
             lag_frames=profile.lag_frames if through_capture else 4,
+            shortest_press_frames=profile.press_frames,
             seed=settings.seed,
             capture_can_freeze=through_capture,
             pictures_lag=settings.hal != "sim",

@@ -14,7 +14,7 @@ BRIEF_MEMBER = ("species", "name", "level", "hp", "max_hp", "status")
 def full_state(seen: Observation) -> dict[str, Any]:
     state = {key: value for key, value in as_dict(seen).items() if key not in NEVER_TOLD and value != []}
     state.get("player", {}).pop("stride", None)
-    for key in ("cursor", "columns"):
+    for key in ("cursor", "columns", "marked"):
         state.get("menu", {}).pop(key, None)
     for member in [*state.get("party", ()), *_sides(state)]:
         if member.get("species") and member.get("name") == member["species"] and member not in _sides(state):
