@@ -1,0 +1,129 @@
+"""A client that plays the practice cartridge to its end with the public tools, and tells what it sees and does."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from mcp import Client
+from mcp.types import TextContent
+
+from hal.errors import GbrigError
+
+State = dict[str, Any]
+Teller = Callable[[str, str], None]  # (says, does, sees or hears; the line)
+
+BADGE = "LAMP"
+MOST_CALLS, MOST_TRIES = 400, 8
+TALLOW_COVE, CLOVER_PATH, LIGHTHOUSE, LAMP_ROOM = 0, 1, 3, 4
+GRAN, COVE_SIGN, PARCEL, TEAPOT, KEEPER = (5, 3), (7, 2), (2, 10), (0, 3), (2, 2)
+
+
+class DemoFailed(GbrigError):
+    """The client did not get to the end."""
+
+
+@dataclass
+class Player:
+    client: Client
+    tell: Teller
+    state: State = field(default_factory=dict)
+    calls: int = 0
+
+    async def play(self) -> None:
+        await self.say("The lighthouse has gone dark. I know only what the capture card shows me.")
+        await self.start_a_game()
+        await self.talk(GRAN, "Gran looks as if she has something to ask.")
+        await self.call("choose", option="YES")
+        await self.walk("Out of the door, then.", TALLOW_COVE)
+        await self.talk(COVE_SIGN, "What does the sign say?")
+        await self.walk("North. The way leads through tall grass.", CLOVER_PATH)
+        await self.talk(PARCEL, "There is a parcel below the ledge.")
+        for _ in range(MOST_TRIES):
+            await self.walk("On to the lighthouse.", LIGHTHOUSE)
+            await self.talk(TEAPOT, "Tea first.")
+            await self.walk("Up the stairs.", LAMP_ROOM)
+            await self.talk(KEEPER, "This must be the keeper.")
+            await self.call("choose", option="YES")
+            await self.fight()
+            if self.state.get("map_id") == LAMP_ROOM:
+                break
+        await self.check_the_badge()
+
+    async def start_a_game(self) -> None:
+        for _ in range(MOST_TRIES):
+            if "menu" in await self.call("press_button", button="a"):
+                await self.call("choose", option="NEW GAME")
+                return
+        raise DemoFailed("The demo did not get past the title screen.")
+
+    async def walk(self, remark: str, map_id: int) -> None:
+        await self.say(remark)
+        await self.insist("navigate_to", target_map_id=map_id)
+
+    async def talk(self, square: tuple[int, int], remark: str) -> None:
+        await self.say(remark)
+        await self.insist("talk_to", x=square[0], y=square[1])
+
+    async def insist(self, tool: str, **arguments: object) -> None:
+        """Repeat a call until it is done, fighting whatever gets in the way."""
+        for _ in range(2 * MOST_TRIES):
+            if (await self.call(tool, **arguments))["outcome"] == "done":
+                return
+            await self.fight()
+        raise DemoFailed(f"The demo could not finish {tool}: {self.state.get('reason')}")
+
+    async def fight(self) -> None:
+        while self.state.get("scene") == "battle":
+            enemy = self.state.get("battle", {}).get("enemy", {}).get("name")
+            await self.call("battle", action="move", name="BONK" if enemy == "DRIPLET" else "FLICKER")
+        if self.state.get("scene") in ("dialogue", "transition"):
+            await self.call("do_action", action="text")
+
+    async def check_the_badge(self) -> None:
+        await self.say("Is the badge really on my card?")
+        await self.insist("refresh_state", what="card")
+        if BADGE not in (await self.call("get_game_state")).get("badges", ()):
+            raise DemoFailed("The demo ended without the Lamp Badge.")
+        await self.say("It is. The lamp is lit!")
+
+    async def say(self, text: str) -> None:
+        self.tell("says", text)
+        await self.client.call_tool("say", {"text": text})
+
+    async def call(self, tool: str, /, **arguments: object) -> State:
+        """While a person has paused the game or taken the pad, wait, and then make the call again."""
+        self.calls += 1
+        if self.calls > MOST_CALLS:
+            raise DemoFailed(f"The demo gave up after {MOST_CALLS} calls.")
+        self.tell("does", f"{tool}({', '.join(f'{name}={value!r}' for name, value in arguments.items())})")
+        state = await self._ask(tool, arguments)
+        while "controls" in state and state.get("outcome") == "interrupted":
+            await self._ask("wait", {"seconds": 5})
+            state = await self._ask(tool, arguments)
+        for message in state.get("heard", ()):
+            self.tell("hears", message)
+        self.tell("sees", "; ".join(_describe(state)))
+        self.state = state
+        return state
+
+    async def _ask(self, tool: str, arguments: dict[str, object]) -> State:
+        result = await self.client.call_tool(tool, arguments)
+        if result.is_error:
+            refusal = " ".join(part.text for part in result.content if isinstance(part, TextContent))
+            raise DemoFailed(f"The demo's call of {tool} was refused: {refusal}")
+        return dict(result.structured_content or {})
+
+
+def _describe(state: State) -> Iterator[str]:
+    yield state["scene"]
+    if "map" in state and "x" in state.get("player", {}):
+        yield "{map} at {x},{y}".format(map=state["map"], **state["player"])
+    for side in state.get("battle", {}).values():
+        if isinstance(side, dict) and {"name", "hp_fraction"} <= side.keys():
+            yield f"{side['name']} {side['hp_fraction']:.0%} HP"
+    if "menu" in state:
+        yield " / ".join(state["menu"].get("options", ()))
+    if state.get("badges"):
+        yield f"badges: {', '.join(state['badges'])}"
+    if "reason" in state:
+        yield f"{state['outcome']}: {state['reason']}"
