@@ -7,7 +7,7 @@ is inverted, faded or coloured by another rig. A match is exact, since an untaug
 import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, groupby, product
 from typing import Annotated, Self
 
 import numpy as np
@@ -23,6 +23,7 @@ UNKNOWN = "�"
 INKS = ".o+#"  # shades 0 to 3, as a font file draws them
 LEAST_DOUBT, MOST_FLIPS = 40, 4
 TILE = 8
+TWINS = {"0O", "0o", "1I", "1l", "2Z", "5S", "8B"}  # a game may draw both with one glyph
 
 Side = Annotated[int, Field(ge=3, le=32)]
 Cell = tuple[Side, Side]  # width and height in pixels
@@ -46,8 +47,11 @@ class Font(BaseModel):
 
     @cached_property
     def _characters(self) -> dict[bytes, str]:
-        drawn = ((drawing, character) for character, drawings in self.glyphs.items() for drawing in drawings)
-        shapes = {_shape("".join(drawing).encode()): character for drawing, character in drawn}
+        """Each shape's character, or its twins with the digit first."""
+        shapes: dict[bytes, str] = {}
+        for character in sorted(self.glyphs):
+            for shape in {_shape("".join(drawing).encode()) for drawing in self.glyphs[character]}:
+                shapes[shape] = shapes.get(shape, "") + character
         return shapes | {bytes(self.cell[0] * self.cell[1]): " "}
 
     def read(self, screen: Screen, area: Area) -> list[str]:
@@ -55,7 +59,7 @@ class Font(BaseModel):
         width, height = self.cell
         lefts = range(area.x, area.x + area.width - width + 1, width)
         tops = range(area.y, area.y + area.height - height + 1, height)
-        return ["".join(self._read_cell(screen, left, top) for left in lefts) for top in tops]
+        return [_spell([self._read_cell(screen, left, top) for left in lefts]) for top in tops]
 
     def chart(self, screen: Screen) -> str:
         """The whole screen as it reads, ruled in pixels."""
@@ -64,18 +68,22 @@ class Font(BaseModel):
         return "\n".join([f"y\\x  {ruler}".rstrip(), *lines])
 
     def taught(self, screen: Screen, text: str, at: tuple[int, int] | None = None) -> "Font":
-        """This font, with the glyphs of one line of text. Without `at`, the line is looked for on the tile grid."""
+        """This font, with the glyphs of one line of text. Without `at`, the line is looked for on the tile grid.
+
+        With it, the lesson overrules an earlier one.
+        """
         text = unicodedata.normalize("NFC", text.rstrip() if at else text.strip())
         if not text.strip() or "\n" in text:
             raise BadInput("Give one line of text, as the screen shows it.")
-        x, y = at or self._find(screen, text)
+        text, x, y = (text, *at) if at else self._find(screen, text.split())
         if fault := self._mismatch(screen, text, x, y):
             raise BadInput(f"{text!r} is not at {x},{y}: {fault}. Check the text, its spaces and the position.")
         glyphs = dict(self.glyphs)
-        new = {_shape(shades): (character, shades) for character, shades in self._cells(screen, text, x, y)}
-        for shape, (character, shades) in new.items():
-            if self._characters.get(shape) != character:
-                glyphs = {old: _without(drawings, shape) for old, drawings in glyphs.items()}  # a lesson can be mended
+        for character, shades in dict.fromkeys(self._cells(screen, text, x, y)):
+            shape = _shape(shades)
+            earlier = self._characters.get(shape, "")
+            if character not in earlier:
+                glyphs |= {old: _without(glyphs[old], shape) for old in earlier if not _may_share(old, character)}
                 glyphs[character] = (*glyphs.get(character, ()), self._drawing(shades))
         return Font(cell=self.cell, glyphs={key: glyphs[key] for key in sorted(glyphs) if glyphs[key]})
 
@@ -103,28 +111,57 @@ class Font(BaseModel):
             shape = _shape(shades)
             if any(shape) == (character == " "):
                 return f"cell {place} is {'not ' * any(shape)}blank"
-            if seen.setdefault(shape, character) != character:
+            if not _may_share(seen.setdefault(shape, character), character):
                 return f"{seen[shape]!r} and {character!r} would look the same"
         return None
 
-    def _find(self, screen: Screen, text: str) -> tuple[int, int]:
-        """The one place where blanks and repeated letters fall as they do in the text."""
-        places = [
-            (x, y)
-            for y, x in product(range(0, HEIGHT, TILE), range(0, WIDTH, TILE))
-            if not self._mismatch(screen, text, x, y) and self._agrees(screen, text, x, y)
-        ]
-        if len(places) == 1:
-            return places[0]
-        if not places:
-            raise BadInput(f"{text!r} was not found on the tile grid. Check its spaces, or give its position.")
-        some = " or ".join(f"{x},{y}" for x, y in places[:8])
-        raise BadInput(f"{text!r} could be at {len(places)} places, such as {some}. Give its position, or more text.")
+    def _find(self, screen: Screen, words: list[str]) -> tuple[str, int, int]:
+        """The one place where blanks, repeated letters and known letters fall as they do in the words."""
+        grid = product(range(0, HEIGHT - self.cell[1] + 1, TILE), range(0, WIDTH, TILE))
+        lines = ((self._spaced(screen, words, x, y), x, y) for y, x in grid)
+        fits = {line: self._support(screen, *line) for line in lines if not self._mismatch(screen, *line)}
+        best = [line for line, support in fits.items() if support == max(fits.values()) >= 0]
+        if len(best) == 1:
+            return best[0]
+        text = " ".join(words)
+        if not best:
+            raise BadInput(f"{text!r} was not found on the tile grid. Check its spelling, or give its position.")
+        some = " or ".join(f"{x},{y}" for _, x, y in best[:8])
+        raise BadInput(f"{text!r} could be at {len(best)} places, such as {some}. Give its position, or more text.")
 
-    def _agrees(self, screen: Screen, text: str, x: int, y: int) -> bool:
+    def _spaced(self, screen: Screen, words: list[str], x: int, y: int) -> str:
+        """The words with as many spaces between them as the screen has there, which are hard to count by eye."""
+        line = words[0]
+        for word in words[1:]:
+            line += " "
+            while (left := x + len(line) * self.cell[0]) < WIDTH and not np.ptp(screen.shades[self._window(left, y)]):
+                line += " "
+            line += word
+        return line
+
+    def _support(self, screen: Screen, text: str, x: int, y: int) -> int:
+        """How many of the letters are already known to look like this; -1 if the text cannot be here."""
         pairs = {(character, _shape(shades)) for character, shades in self._cells(screen, text, x, y)}
-        repeats_alike = len(pairs) == len(set(text))
-        return repeats_alike and all(self._characters.get(shape, character) == character for character, shape in pairs)
+        known = [
+            any(_may_share(old, character) for old in self._characters[shape])
+            for character, shape in pairs
+            if shape in self._characters
+        ]
+        return len(known) if all(known) and len(pairs) == len(set(text)) else -1
+
+
+def _may_share(one: str, other: str) -> bool:
+    return one == other or "".join(sorted(one + other)) in TWINS
+
+
+def _spell(cells: list[str]) -> str:
+    """Of twins, the letter in a word of letters, and otherwise the digit."""
+    line = ""
+    for _, run in groupby(cells, key=str.isspace):
+        word = list(run)
+        lettered = any(map(str.isalpha, word)) and not any(map(str.isdigit, word))
+        line += "".join(cell[-1] if lettered else cell[0] for cell in word)
+    return line
 
 
 def _shape(pixels: bytes) -> bytes:

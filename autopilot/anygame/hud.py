@@ -1,5 +1,6 @@
 """Reading the screen through the loaded profile."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ from calibration.screen import Screen
 from hal.errors import BadInput, DeviceError
 
 Entry = TypeVar("Entry")
+_BORDERS = re.compile(f"^[{UNKNOWN} ]* | [{UNKNOWN} ]*$")
 
 
 class Hud:
@@ -58,8 +60,9 @@ class Hud:
         return "\n".join(line.strip() for line in lines).strip()
 
     def writing(self, screen: Screen) -> list[str]:
-        """Each line of the screen in which something can be read."""
-        return [line for line in self.text(screen).splitlines() if line.strip(UNKNOWN + " ")]
+        """Each line of the screen in which something can be read, without the pictures at either side."""
+        lines = self.text(screen).splitlines()
+        return [_BORDERS.sub("", line) for line in lines if line.strip(UNKNOWN + " ")]
 
     def regions(self, screen: Screen) -> dict[str, str]:
         return {name: self.text(screen, region) for name, region in self.profile.regions.items()}

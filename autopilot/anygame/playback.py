@@ -11,6 +11,7 @@ from autopilot.anygame.script import FRAME_MS, Timetable
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from hal.buttons import Button
+from hal.frame import Pixels
 
 LEAD_IN_FRAMES = 2  # in real time, so that the first press falls on a frame's edge like the rest
 LOOK_FRAMES = 2
@@ -18,20 +19,22 @@ SPARE_FRAMES = 120
 LAG_UNKNOWN = "The capture's lag is not known yet, so the shots show a little earlier than their times."
 
 Changes = deque[tuple[int, frozenset[Button]]]  # by the clock's frame
+Arrival = tuple[int, Pixels | None]
 
 
 def play(session: Session, timetable: Timetable) -> Result:
     session.keep_drawing()
     session.prepare_timed_presses()
-    lag = session.capture_lag_frames
-    session.allow(timetable.frames + (lag or 0) + SPARE_FRAMES)
+    session.allow(timetable.frames + SPARE_FRAMES)
     start = session.now + (LEAD_IN_FRAMES if session.real_time else 0)
-    shots: list[Shot] = []
+    arrivals: list[Arrival] = []
     try:
-        _run(session, timetable, start, lag or 0, shots)
+        _run(session, timetable, start, arrivals)
         ending, frames = Result(), timetable.frames
     except Stop as stop:
         ending, frames = stop.result, max(0, min(session.now - start, timetable.frames))
+    lag = session.capture_lag_frames  # this script's own presses may have taught it
+    shots = [Shot(round((frame - start - (lag or 0)) * FRAME_MS), picture) for frame, picture in arrivals]
     details: dict[str, object] = {"played_ms": round(frames * FRAME_MS)}
     if shots:
         details["shots"] = [{"number": number, "ms": shot.ms} for number, shot in enumerate(shots, 1)]
@@ -39,15 +42,15 @@ def play(session: Session, timetable: Timetable) -> Result:
     return Result(ending.outcome, ending.reason, details, filmstrips(shots))
 
 
-def _run(session: Session, timetable: Timetable, start: int, lag: int, shots: list[Shot]) -> None:
-    """The picture of a frame arrives `lag` frames after it, so that is when its shot is taken."""
+def _run(session: Session, timetable: Timetable, start: int, arrivals: list[Arrival]) -> None:
+    """The picture of a frame arrives late by the capture's lag, so its shot is taken that much later."""
     changes: Changes = deque((start + frame, held) for frame, held in timetable.changes.items())
     with _pressing(session, changes) as meanwhile:
         for frame in timetable.shots:
-            _play_until(session, start + frame + lag, meanwhile)
+            _play_until(session, start + frame + (session.capture_lag_frames or 0), meanwhile)
             screen = session.watcher.screen()
-            shots.append(Shot(round((session.watcher.now - start - lag) * FRAME_MS), screen and screen.colours))
-        _play_until(session, start + timetable.frames + lag, meanwhile)
+            arrivals.append((session.watcher.now, screen and screen.colours))
+        _play_until(session, start + timetable.frames + (session.capture_lag_frames or 0), meanwhile)
 
 
 def _play_until(session: Session, end: int, meanwhile: Callable[[], int | None]) -> None:

@@ -30,7 +30,7 @@ def for_text(session: Session, source: str, region: str | None, timeout_s: float
     def texts(screen: Screen) -> list[str]:
         if area:
             return [hud.text(screen, area)]
-        taught = [hud.text(screen), *hud.regions(screen).values()] if hud.font.glyphs else []
+        taught = ["\n".join(hud.writing(screen)), *hud.regions(screen).values()] if hud.font.glyphs else []
         return ["\n".join(row.strip() for row in session.seen.text), session.seen.dialogue or "", *taught]
 
     def shown(screen: Screen) -> Found:
