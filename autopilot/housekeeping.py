@@ -1,9 +1,10 @@
 """Save the game, and set its options."""
 
-from autopilot.menus import back_to, close_menus, expect, open_from_start, pick, point_at
+from autopilot.menus import back_to, close_menus, current_menu, expect, open_from_start, pick, point_at
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.speech import read_on
+from gen1.labels import find_label
 
 SAVE_FRAMES = 900
 
@@ -30,7 +31,7 @@ def set_options(
     elif session.seen.screen != "options":
         open_from_start(session, "OPTION", "options")
     for label in (text_speed, None if animations is None else "ON" if animations else "OFF", battle_style):
-        if label:
+        if label and find_label(label, current_menu(session).options, session.facts) is not None:  # a game may lack it
             point_at(session, label)
     settings = session.seen.settings
     back_to(session, "main_menu") if at_main_menu else close_menus(session)

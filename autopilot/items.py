@@ -13,6 +13,7 @@ from autopilot.menus import (
     set_quantity,
 )
 from autopilot.party import slot_of
+from autopilot.refresh import refresh
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.speech import read_on, read_speech
@@ -57,6 +58,8 @@ def use_item(session: Session, name: str, target: str | None = None, move: str |
         return read_speech(session)
     shows_no_change = facts.key in _ONLY_SHOW_SOMETHING or (facts.key_item and facts.teaches)
     refused = is_unspent(session.seen, item) and not shows_no_change
+    if session.seen.party and any(member.hp is None for member in session.seen.party):
+        refresh(session, moves=False, bag=False, card=False)  # an evolution has changed its HP
     close_menus(session)
     return Result("no_effect", f"{item.name} had no effect here, and was not used up.") if refused else Result()
 

@@ -17,6 +17,7 @@ class Holdings:
     bag: tuple[Item, ...] | None = None
     money: int | None = None
     badges: tuple[str, ...] | None = None
+    former_party: tuple[Pokemon, ...] = ()  # what was known before a member came or went
     grown_slot: int | None = None  # of the member that last gained a level
     emptied_move_slot: int | None = None  # between forgetting a move and learning the next
     now: int = 0  # in frames
@@ -33,6 +34,9 @@ class Holdings:
 
     def set_badges(self, badges: tuple[str, ...]) -> None:
         self.badges, self._seen_at["badges"] = badges, self.now
+
+    def doubt_party(self) -> None:
+        self.party, self.former_party = None, self.party or self.former_party
 
     def age_s(self, name: str) -> int | None:
         return None if getattr(self, name) is None else int((self.now - self._seen_at[name]) / FRAMES_PER_SECOND)

@@ -62,6 +62,7 @@ JAPANESE_LABELS = {
     "SAFFRON CITY": ("ヤマブキ",),
 }
 
+_TOP_FLOOR = 11
 _FOLDED = str.maketrans("éリヘベペ", "eりへべぺ")
 
 
@@ -76,7 +77,9 @@ def plain(label: str) -> str:
 def _translations(facts: GameFacts) -> dict[str, tuple[str, ...]]:
     named = {plain(key): (entry.name,) for key, entry in (facts.move_named | facts.item_named).items()}
     labels = JAPANESE_LABELS if facts.language == "ja" else {}
-    return named | {plain(english): japanese for english, japanese in labels.items()}
+    floors = {plain(f"{floor}F"): (f"{floor}かい",) for floor in range(1, _TOP_FLOOR + 1)}
+    basements = {plain(f"B{floor}F"): (f"ちか{floor}かい",) for floor in range(1, _TOP_FLOOR + 1)}
+    return named | floors | basements | {plain(english): japanese for english, japanese in labels.items()}
 
 
 def find_label(wanted: str, options: Sequence[str], facts: GameFacts, *, abbreviated: bool = False) -> int | None:

@@ -39,9 +39,7 @@ class Recall:
         if observation.bag is not None:
             return self._with_battle_scene(observation)
         self._held.now = frame
-        for message in self._transcript.feed(observation, frame):
-            apply_message(message, Setting(self._held, self._facts, self._in_battle, self._fighting_slot))
-            self._last = None
+        self._hear(self._transcript.feed(observation, frame))
         if _shown(observation) != self._shown:
             self._shown, self._shown_since, self._taken_in = _shown(observation), frame, False
         seen = self._with_battle_scene(observation)
@@ -63,6 +61,11 @@ class Recall:
         self._held.set_bag(items)
         self._last = None
 
+    def _hear(self, messages: list[str]) -> None:
+        for message in messages:
+            apply_message(message, Setting(self._held, self._facts, self._in_battle, self._fighting_slot))
+            self._last = None
+
     def _with_battle_scene(self, seen: Observation) -> Observation:
         """The party list and other screens with no panel belong to the battle until the map is back."""
         if seen.scene == "battle":
@@ -81,16 +84,17 @@ class Recall:
             held.set_badges(seen.badges)
         # Without its cursor the list may be half drawn.
         if seen.party and (seen.menu or len(seen.party) == len(held.party or ())):
-            held.set_party(_merged_party(held.party or (), seen.party))
+            held.set_party(_merged_party(held.party or held.former_party, seen.party))
         if seen.screen == "party" and seen.menu:
             self._pointed_slot = seen.menu.cursor
         self._bag_watch.feed(seen, held)
         if seen.screen in ("summary", "summary_moves"):
             self._take_in_summary(seen.pokemon[0])
         if seen.screen == "level_up":
+            self._hear(self._transcript.flush())  # the box comes while the text still says whose stats these are
             held.update_member(held.grown_slot, stats=seen.pokemon[0].stats)
         if seen.screen == "pc_pokemon":
-            held.party = None  # members come and go here
+            held.doubt_party()  # members come and go here
         if seen.battle and seen.battle.player:
             self._take_in_panel(seen.battle.player)
 

@@ -57,7 +57,7 @@ def _evolved(at: Setting, who: str, what: str) -> None:
     slot = at.slot_named(who)
     if at.held.party and slot is not None and what in at.facts.species_named:
         name = what if who.strip() == at.held.party[slot].species else who.strip()
-        at.held.update_member(slot, name=name, species=what, stats=None)
+        at.held.update_member(slot, name=name, species=what, hp=None, max_hp=None, stats=None)
 
 
 def _obtained(at: Setting, who: str, what: str) -> None:
@@ -70,11 +70,11 @@ def _obtained(at: Setting, who: str, what: str) -> None:
 
 def _caught(at: Setting, who: str, what: str) -> None:
     if len(at.held.party or ()) < PARTY_SIZE:
-        at.held.party = None  # until it is seen with the newcomer
+        at.held.doubt_party()
 
 
 def _traded(at: Setting, who: str, what: str) -> None:
-    at.held.party = None
+    at.held.doubt_party()
 
 
 def _won_money(at: Setting, who: str, what: str) -> None:
@@ -95,7 +95,7 @@ def _blacked_out(at: Setting, who: str, what: str) -> None:
 _RULES = [
     (re.compile(pattern), rule)
     for rule, *patterns in (
-        (_grew, r"^(.+) grew .*?(\d+)!", r"^(.+)は レベル(\d+)"),
+        (_grew, r"^(.+) grew .*?(\d+)!", r"^(.+)[はの] レベルが?(\d+)"),
         (_learned, r"^(.+) learned (.+)!", r"^(.+)は あたらしく (.+)を おぼえた"),
         (_forgot, r"^(.+) forgot (.+)!", r"^(.+)は (.+)の .* わすれた"),
         (_evolved, r"^(.+) evolved into (.+)!", r"([^ ]+)は ?(.+?)に しんかした"),

@@ -50,7 +50,7 @@ def _screen(tiles: bytes) -> str:
 
     if at(19, 1) == 0x78:
         return "trainer_card" if at(0, 0) == 0x79 else "summary"
-    if (at(0, 0) == 0x63 and at(1, 0) == 0x64) or any(at(x, 0) == 0x71 and at(x, 1) in (0x70, 0x71) for x in (11, 14)):
+    if (at(0, 0) == 0x63 and at(1, 0) == 0x64) or any(at(x, 0) == 0x71 and at(x, 1) in (0x70, 0x71) for x in (10, 14)):
         return "dex"
     if all(0x60 <= code < 0x70 for code in tiles[-COLUMNS:]):
         return "town_map"

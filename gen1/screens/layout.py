@@ -44,6 +44,9 @@ class Layout:
     place: Span  # on the town map
     fly_label: tuple[Span, str]
     fly_place: Span
+    dex_name_column: int
+    dex_action_column: int
+    text_speed_columns: tuple[int, ...]
     card_label: str
     statuses: Mapping[str, Status]
     able: Mapping[str, bool]
@@ -86,6 +89,9 @@ ENGLISH = Layout(
     place=Span(0, 1, 20),
     fly_label=(Span(0, 0, 2), "To"),
     fly_place=Span(0, 3, 18),
+    dex_name_column=4,
+    dex_action_column=15,
+    text_speed_columns=(1, 7, 14),
     card_label="NAME/",
     statuses={"SLP": "SLP", "PSN": "PSN", "BRN": "BRN", "FRZ": "FRZ", "PAR": "PAR", "FNT": "FNT"},
     able={"ABLE": True, "NOT ABLE": False},
@@ -123,6 +129,9 @@ JAPANESE = Layout(
     place=Span(1, 0, 10),
     fly_label=(Span(1, 5, 9), "へ とぶ"),
     fly_place=Span(1, 1, 5),
+    dex_name_column=5,
+    dex_action_column=12,
+    text_speed_columns=(1, 8, 15),
     card_label="なまえ/",
     statuses={"ねむり": "SLP", "どく": "PSN", "やけど": "BRN", "こおり": "FRZ", "まひ": "PAR", "ひんし": "FNT"},
     able={"おぼえられる": True, "おぼえられない": False, "つかえる": True, "つかえない": False},

@@ -15,6 +15,7 @@ Backdrop = Literal["map", "battle", "party"]
 _LIST_LEFT = 4
 _QUANTITY_TOP, _QUANTITY_LEFT, _PRICED_QUANTITY_LEFT = 9, 15, 7
 _SHOP_BOTTOM = 6
+_JAPANESE_MOVE_BOX = (9, 12)  # type and PP; Mimic has the same list without it
 _OPTION_COUNTS = {"shop": 3, "item_pc": 4, "pokemon_pc": 5}  # some menus of the story have boxes as wide as these
 _EMPTY_MOVE_SLOTS = ("-", "ー")
 _BATTLE_QUESTIONS = {(0, 7): "switch_offer", (13, 9): "use_next"}
@@ -75,8 +76,8 @@ def _entries(page: Page, cursor_row: int, column: int, box: Box) -> dict[int, re
         for row, line in lines.items()
         if row == cursor_row or (line[:1] not in BLANK + MARKS + DECORATION and line.strip() not in _EMPTY_MOVE_SLOTS)
     ]
-    below = {row: "" if row + 1 in starts else lines.get(row + 1, "").strip(MARKS) for row in starts}
-    return {row: entry for row in starts if (entry := _ENTRY.fullmatch(lines.get(row, "") + below[row]))}
+    details = {row - 1: line for row, line in lines.items() if row not in starts and any(map(str.isdecimal, line))}
+    return {row: entry for row in starts if (entry := _ENTRY.fullmatch(lines.get(row, "") + details.get(row, "")))}
 
 
 def _label(entry: re.Match[str]) -> str:
@@ -96,7 +97,7 @@ def _refine(page: Page, screen: str, box: Box, entries: dict[int, re.Match[str]]
         return "name_choice"
     if len(labels) != _OPTION_COUNTS.get(screen, len(labels)):
         return "choice"
-    if screen == "moves" and page.words(page.layout.move_pp) == "" and page.facts.language == "ja":
+    if screen == "moves" and box.left == 0 and not page.box_at(*_JAPANESE_MOVE_BOX):
         return "mimic"
     if backdrop == "party" and screen != "forget_move":
         return "party_action"

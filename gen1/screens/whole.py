@@ -10,7 +10,7 @@ from gen1.screens.page import Page
 from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS
 
 KEYBOARD_COLUMNS = 9
-OPTION_ROWS = {3: (1, 7, 14), 8: (1, 10), 13: (1, 10), 16: (1,)}  # the cursor's columns in each
+_LATER_OPTION_ROWS = {8: (1, 10), 13: (1, 10), 16: (1,)}  # the cursor's columns in each
 
 _TIME = re.compile(r"(\d+)\D(\d\d)")
 _NUMBER = re.compile(r"\d+")
@@ -80,8 +80,7 @@ def read_options(page: Page) -> Observation | None:
     if not all(page.box_at(0, top) for top in (0, 5, 10)):
         return None
     labels = {}
-    for row, usual in OPTION_ROWS.items():
-        columns = (1, 8, 15) if row == 3 and page.facts.language == "ja" else usual
+    for row, columns in {3: page.layout.text_speed_columns, **_LATER_OPTION_ROWS}.items():
         for column, end in zip(columns, (*columns[1:], COLUMNS - 1), strict=True):
             labels[row, column] = page.words(Span(row, column + 1, end)) or ""
     *values, _ = labels.items()
@@ -107,10 +106,11 @@ def read_dex_list(page: Page) -> Observation | None:
     beads = "".join(row[divider] for row in page.rows[1:7])
     if divider == COLUMNS - 1 or beads != (symbols.HUD_SIDE + DEX_FRAME) * 3:
         return None
-    actions = {(row, divider + 1): page.words(Span(row, divider + 2, COLUMNS)) or "" for row in range(10, ROWS, 2)}
+    column = page.layout.dex_action_column
+    actions = {(row, column): page.words(Span(row, column + 1, COLUMNS)) or "" for row in range(10, ROWS, 2)}
     if menu := _menu(page, actions):
         return Observation("menu", "dex_action", menu=menu)
-    name_column = 4 if page.facts.language == "en" else 5
+    name_column = page.layout.dex_name_column
     names = {(row, 0): page.words(Span(row, name_column, divider)) or "" for row in range(3, ROWS - 2, 2)}
     return Observation("menu", "dex", menu=_menu(page, names, scrolls=True))
 
