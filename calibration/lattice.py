@@ -12,6 +12,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from calibration.profile import Geometry
+from calibration.screen import Floats
 from hal.frame import HEIGHT, WIDTH, Pixels
 
 MIN_SCALE = 1.7
@@ -20,6 +22,8 @@ MAX_ASPECT = 1.7  # a Super Game Boy stretched to 16:9 has pixels of 1.56:1
 SPECTRUM_SIZE = 1 << 15
 PEAKS_PER_AXIS = 5
 WEAKEST_PEAK = 0.06
+SAME_PERIOD = 0.005
+SQUARE_BONUS = 2
 PEAK_WIDTH = 0.04  # of its frequency, side lobes included
 FEWEST_EDGES = 10  # the two sides of a blank screen would fit any period
 MAX_LINES = 360  # rows or columns that are enough to measure the other axis
@@ -43,12 +47,39 @@ NATIVE = Comb(1, 0, 0)
 
 
 def find_lattices(lumas: Sequence[Pixels]) -> list[tuple[Comb, Comb]]:
-    """The likely pairs of combs, across and down, strongest first."""
+    """The likely pairs of combs, across and down, likeliest first."""
     height, width = lumas[0].shape
-    across = _combs(_lines(lumas, across=True), MIN_SCALE, width / (WIDTH * LEAST_VISIBLE))
-    down = _combs(_lines(lumas, across=False), MIN_SCALE, height / (HEIGHT * LEAST_VISIBLE))
+    x_axis, y_axis = _Axis(_lines(lumas, across=True)), _Axis(_lines(lumas, across=False))
+    longest_x, longest_y = width / (WIDTH * LEAST_VISIBLE), height / (HEIGHT * LEAST_VISIBLE)
+    across, down = x_axis.strongest(longest_x), y_axis.strongest(longest_y)
+    # Pixels are most often square, so a clear axis can lend its period to a faint one
+    across, down = x_axis.with_period_of(down, across, longest_x), y_axis.with_period_of(across, down, longest_y)
     pairs = [(x, y) for x, y in product(across, down) if 1 / MAX_ASPECT < x.period / y.period < MAX_ASPECT]
-    return sorted(pairs, key=lambda pair: -pair[0].strength * pair[1].strength)
+
+    def likelihood(pair: tuple[Comb, Comb]) -> float:
+        x, y = pair
+        return x.strength * y.strength * (SQUARE_BONUS if _is_multiple(x.period, y.period, least=1) else 1)
+
+    ranked = sorted(pairs, key=likelihood, reverse=True)
+    return [pair for pair in ranked if likelihood(pair) > likelihood(ranked[0]) / 4]
+
+
+def refine(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
+    """Measure again on the game alone, where nothing around it can pull the lattice aside."""
+    left, top = max(0, int(geometry.left) - 2), max(0, int(geometry.top) - 2)
+    right, bottom = int(geometry.left + WIDTH * geometry.scale_x) + 3, int(geometry.top + HEIGHT * geometry.scale_y) + 3
+    crops = [luma[top:bottom, left:right] for luma in lumas]
+
+    def fit(across: bool, start: float, period: float, count: int) -> tuple[float, float]:
+        comb = _Axis(_lines(crops, across=across)).near(period)
+        if comb.strength < WEAKEST_PEAK:
+            return start, period
+        middle = round((start + count / 2 * period - comb.start) / comb.period)
+        return comb.start + (middle - count / 2) * comb.period, comb.period
+
+    x, scale_x = fit(True, geometry.left - left, geometry.scale_x, WIDTH)
+    y, scale_y = fit(False, geometry.top - top, geometry.scale_y, HEIGHT)
+    return geometry.replace(left=left + x, top=top + y, scale_x=scale_x, scale_y=scale_y).rounded()
 
 
 def _lines(lumas: Sequence[Pixels], *, across: bool) -> Pixels:
@@ -57,49 +88,67 @@ def _lines(lumas: Sequence[Pixels], *, across: bool) -> Pixels:
     return np.vstack([luma[::stride] if across else luma[:, ::stride].T for luma in lumas])
 
 
-def _combs(lines: Pixels, shortest: float, longest: float) -> list[Comb]:
-    if longest <= shortest:
-        return []
-    values = np.ascontiguousarray(lines, np.float32)
-    slope = values[:, 1:] - values[:, :-1]
-    spectra = _spectrum(slope), _spectrum(slope[:, 1:] - slope[:, :-1])
-    first, last = int(SPECTRUM_SIZE / longest), int(SPECTRUM_SIZE / shortest)
-    edges, bends = (spectrum[first:last] for spectrum in spectra)
-    strength = np.maximum(abs(edges), abs(bends))
-    preference = np.arange(first, last) ** -0.25  # hard edges fit half the period just as well
-    combs: list[Comb] = []
-    for _ in range(PEAKS_PER_AXIS):
-        peak = int((strength * preference).argmax())
-        if strength[peak] < WEAKEST_PEAK:
-            break
-        period = SPECTRUM_SIZE / (first + peak)
-        lobe = int(PEAK_WIDTH * (first + peak))
-        found = float(strength[peak])
-        strength[max(0, peak - lobe) : peak + lobe] = 0
-        if any(_is_overtone(period, comb.period) for comb in combs):
-            continue
-        from_edges = abs(edges[peak]) > 0.6 * abs(bends[peak])
+class _Axis:
+    def __init__(self, lines: Pixels) -> None:
+        self._values = np.ascontiguousarray(lines, np.float32)
+        slope = self._values[:, 1:] - self._values[:, :-1]
+        self._edges, self._bends = _spectrum(slope), _spectrum(slope[:, 1:] - slope[:, :-1])
+        self._strength = np.maximum(abs(self._edges), abs(self._bends))
+
+    def strongest(self, longest: float) -> list[Comb]:
+        bins = np.arange(int(SPECTRUM_SIZE / longest), int(SPECTRUM_SIZE / MIN_SCALE))
+        preference = self._strength[bins] * bins**-0.25  # hard edges fit half the period just as well
+        combs: list[Comb] = []
+        for _ in range(PEAKS_PER_AXIS):
+            if not preference.any():
+                break
+            peak = int(bins[preference.argmax()])
+            if self._strength[peak] < max(WEAKEST_PEAK, combs[0].strength / 2 if combs else 0):
+                break
+            preference[abs(bins - peak) < PEAK_WIDTH * peak] = 0
+            if not any(_is_multiple(comb.period, SPECTRUM_SIZE / peak, least=2) for comb in combs):
+                combs.append(self._comb(peak))
+        return combs
+
+    def with_period_of(self, others: list[Comb], own: list[Comb], longest: float) -> list[Comb]:
+        for other in others[:1]:
+            if other.period < longest and not any(_is_multiple(comb.period, other.period, least=1) for comb in own):
+                comb = self.near(other.period)
+                return [*own, comb] if comb.strength >= WEAKEST_PEAK / 2 else own
+        return own
+
+    def near(self, period: float) -> Comb:
+        first, last = (int(SPECTRUM_SIZE / period * (1 + by)) for by in (-SAME_PERIOD, SAME_PERIOD))
+        return self._comb(first + int(self._strength[first : last + 1].argmax()))
+
+    def _comb(self, peak: int) -> Comb:
+        period = SPECTRUM_SIZE / peak
         # slope[i] lies at i + 1, between two capture pixels, and its change at i + 1.5
-        start = (1 if from_edges else 1.5) - np.angle((edges if from_edges else bends)[peak]) / (2 * np.pi) * period
-        start = max(start, start + period / 2, key=lambda at: _crispness(values, period, at))
-        combs.append(Comb(period, float(start % period), found))
-    return [comb for comb in combs if comb.strength > max(best.strength for best in combs) / 2]
+        from_edges = abs(self._edges[peak]) > 0.6 * abs(self._bends[peak])
+        origin, wave = (1, self._edges[peak]) if from_edges else (1.5, self._bends[peak])
+        start = origin - np.angle(wave) / (2 * np.pi) * period
+        start = max(start, start + period / 2, key=lambda at: _crispness(self._values, period, at % period))
+        return Comb(period, float(start % period), float(self._strength[peak]))
 
 
-def _is_overtone(period: float, longer: float) -> bool:
+def _is_multiple(longer: float, period: float, *, least: int) -> bool:
     times = round(longer / period)
-    return times > 1 and abs(longer / period / times - 1) < 0.003
+    return times >= least and abs(longer / period / times - 1) < SAME_PERIOD
 
 
-def _spectrum(changes: NDArray[np.float32]) -> NDArray[np.complex128]:
+def _spectrum(changes: Floats) -> NDArray[np.complex128]:
     profile = np.sqrt(np.einsum("ij,ij->j", changes, changes), dtype=np.float64)
     profile -= profile.min()  # noise is everywhere
     if profile.sum() ** 2 <= FEWEST_EDGES * (profile @ profile):
         return np.zeros(SPECTRUM_SIZE, np.complex128)
-    return np.fft.fft(profile, SPECTRUM_SIZE) / profile.sum()
+    # Level it, so that a busy stretch or one long line does not outvote the rest
+    local = cv2.GaussianBlur(profile[None], (0, 0), 4)[0]
+    level = local + 0.3 * local.max()
+    spectrum: NDArray[np.complex128] = np.fft.fft((profile - local) / level, SPECTRUM_SIZE) / (local / level).sum()
+    return spectrum
 
 
-def _crispness(values: NDArray[np.float32], period: float, start: float) -> float:
+def _crispness(values: Floats, period: float, start: float) -> float:
     """Contrast between neighbouring samples, which is greatest when they are taken from the middles of pixels."""
     matrix = np.array([[period, 0, start + period / 2 - 0.5], [0, 1, 0]])
     size = int(values.shape[1] / period), len(values)

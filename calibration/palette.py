@@ -1,7 +1,7 @@
 """The few colours that a picture is made of, found among the many that a capture smears them into."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -19,6 +19,7 @@ BAD_RIG_NOISE = 4.0
 FLAT_RANGE = 14  # within a 2×2 block that is all one colour
 CLOSEST_GREYS = 0.15  # of the way from black to white
 END_REACH = 0.7  # of a colour's reach in brightness: anything this near white or black is white or black
+SAME_TINT = 7.0
 CLIPPED, FRINGE_SATURATION = 8, 90
 MAX_COLOURS = 14
 FEWEST_PIXELS = 4
@@ -99,7 +100,7 @@ def find_palette(bgr: Pixels, noise: float = 0) -> Palette:
     flat_counts = np.bincount(bin_of_pixel[flat], minlength=len(counts))
     peaks, solid_count = _peaks(points / reach, flat_counts, counts)
     colours = peaks * reach
-    kept = np.array(sorted(_distinct(colours), key=lambda index: -colours[index, 0]))
+    kept = np.array(sorted(_distinct(colours, solid_count), key=lambda index: -colours[index, 0]))
     return Palette(bin_of_pixel, points, colours[kept], kept < solid_count, reach, counts)
 
 
@@ -128,18 +129,21 @@ def _peaks(points: Floats, flat_counts: NDArray[np.intp], counts: NDArray[np.int
     return np.array(peaks), solid_count
 
 
-def _distinct(colours: Floats) -> list[int]:
-    """In a picture of one tint, colours that are nearly as bright are one shade, unevenly lit."""
+def _distinct(colours: Floats, solid_count: int) -> list[int]:
+    """A colour of the same tint as a surer one, and nearly as bright, is only its ringing or uneven light."""
     luma = colours[:, 0]
+    gaps = abs(colours[:, None] - colours)
+    alike = gaps[..., 0] <= CLOSEST_GREYS * np.ptp(luma)
     if not _on_line(colours, colours[luma.argmax()], colours[luma.argmin()]):
-        return list(range(len(colours)))
+        alike &= (gaps[..., 1:].max(2) < SAME_TINT) & (np.arange(len(colours)) < solid_count)
     kept: list[int] = []
-    for index in range(len(colours)):
-        if all(abs(luma[index] - luma[other]) > CLOSEST_GREYS * np.ptp(luma) for other in kept):
+    for index, row in enumerate(alike.tolist()):
+        if not any(row[other] for other in kept):
             kept.append(index)
     return kept
 
 
+@lru_cache(maxsize=32)
 def to_ycc(colour: Colour) -> Floats:
     return cv2.cvtColor(np.array([[colour]], np.uint8), cv2.COLOR_BGR2YCrCb)[0, 0].astype(np.float32)
 

@@ -39,6 +39,10 @@ class Geometry(Record):
     scale_x: Scale
     scale_y: Scale
 
+    def rounded(self) -> Self:
+        corner = {"left": round(self.left, 2), "top": round(self.top, 2)}
+        return self.replace(**corner, scale_x=round(self.scale_x, 4), scale_y=round(self.scale_y, 4))
+
     def shift_from(self, other: "Geometry") -> float:
         """How far apart their corners lie at most, in Game Boy pixels."""
         if self.capture_size != other.capture_size:

@@ -74,10 +74,9 @@ def _smooth(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int]) -> 
     """The part of the picture that is sampled, averaged over half a pixel, and where the first sample now lies."""
     left, top = (max(0, int(at - by)) for at, by in zip(first, step, strict=True))
     right, bottom = (int(at + by * count) + 2 for at, by, count in zip(first, step, size, strict=True))
-    across, down = (max(1, round(by / 2)) for by in step)
+    across, down = (2 * max(1, round(by / 4)) for by in step)  # even, which also levels scanlines on every other row
     smoothed = cast(Pixels, cv2.blur(picture[top:bottom, left:right], (across, down)))
-    # a box of even width is centred half a pixel early
-    return smoothed, first[0] - left + (1 - across % 2) / 2, first[1] - top + (1 - down % 2) / 2
+    return smoothed, first[0] - left + 0.5, first[1] - top + 0.5  # a box of even width is centred half a pixel early
 
 
 def _warp(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int]) -> Pixels:

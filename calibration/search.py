@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
+from typing import cast
 
+import cv2
 import numpy as np
 
-from calibration.lattice import LEAST_VISIBLE, NATIVE, Comb, find_lattices
+from calibration.lattice import LEAST_VISIBLE, NATIVE, Comb, find_lattices, refine
 from calibration.profile import Geometry, Levels, RigProfile
 from calibration.sampling import INSIDE, is_jpeg, luma_of, reduce, sample, sharpen, visible_part
 from calibration.screen import Judge
@@ -16,7 +19,7 @@ from calibration.trial import Finding, Trial
 from calibration.tuning import tune
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
-MOST_LATTICES, MOST_JUDGED_LATTICES = 4, 2
+MOST_LATTICES, MOST_JUDGED_LATTICES = 4, 3
 MOST_NATIVE_PIXELS = 800 * 600  # in a larger picture nobody shows the game unscaled
 BATCHES = (1, 3, 8)  # pictures to search together: more only if fewer leave doubt
 ENOUGH_DETAIL = 2000
@@ -67,10 +70,21 @@ def find_game(pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geomet
     if (width, height) == (WIDTH, HEIGHT):
         whole = Geometry(capture_size=(width, height), left=0, top=0, scale_x=1, scale_y=1)
         return Finding(whole, framed=True, recognised=False, detail=WIDTH * HEIGHT)
+    finding = _choose(pictures, judge, incumbent)
+    if finding is None:  # scanlines on every other row of the capture drown the lattice
+        pictures = [cast(Pixels, cv2.GaussianBlur(picture, (3, 3), 0)) for picture in pictures]
+        finding = _choose(pictures, judge, incumbent)
+    if finding is None or finding.geometry.scale_x == 1:
+        return finding
+    return replace(finding, geometry=refine([luma_of(picture) for picture in pictures], finding.geometry))
+
+
+def _choose(pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None) -> Finding | None:
     trials: list[Trial] = []
     for across, down in _lattices(pictures):
         trial = Trial(pictures, across, down, incumbent)
-        if trial.is_decisive() and all(trial.worth() > other.worth() for other in trials):
+        is_plain = across is NATIVE or trial.strength >= PLAIN_LATTICE
+        if is_plain and trial.is_decisive() and all(trial.worth() > other.worth() for other in trials):
             return trial.likeliest()
         if math.isfinite(trial.worth()):
             trials.append(trial)
@@ -78,7 +92,9 @@ def find_game(pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geomet
     for trial in trials[:MOST_JUDGED_LATTICES]:
         if judge and (finding := trial.judged(judge)):
             return finding
-    return trials[0].likeliest() if trials and trials[0].strength >= PLAIN_LATTICE else None
+    if trials and trials[0].strength >= (PLAIN_LATTICE / 2 if trials[0].is_decisive() else PLAIN_LATTICE):
+        return trials[0].likeliest()
+    return None
 
 
 def _lattices(pictures: Sequence[Pixels]) -> Iterator[tuple[Comb, Comb]]:

@@ -133,9 +133,5 @@ class Trial:
 
     def _geometry(self, place: Place) -> Geometry:
         origin = self._origin
-        return origin.replace(
-            left=round(origin.left + (place[1] - OVERHANG) * origin.scale_x, 2),
-            top=round(origin.top + (place[0] - OVERHANG) * origin.scale_y, 2),
-            scale_x=round(origin.scale_x, 4),
-            scale_y=round(origin.scale_y, 4),
-        )
+        left = origin.left + (place[1] - OVERHANG) * origin.scale_x
+        return origin.replace(left=left, top=origin.top + (place[0] - OVERHANG) * origin.scale_y).rounded()
