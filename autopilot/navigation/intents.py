@@ -8,6 +8,7 @@ from autopilot.menus import pick
 from autopilot.navigation.control import OnBattle
 from autopilot.navigation.errands import face, press_a
 from autopilot.navigation.goals import Goal, on_map, on_square
+from autopilot.navigation.grazing import grass_lap, pace
 from autopilot.navigation.journey import Journey
 from autopilot.navigation.smart import explore, find_grass, leave, nurse_spots
 from autopilot.result import Result, Stop
@@ -69,6 +70,8 @@ def navigate_smart(
         return _heal(session, request, map_id, on_battle)
     if target == "explore":
         return _travel(session, request, lambda here: explore(session.watcher, here, direction, map_id), on_battle)
+    if target == "grass" and direction is None and map_id is None and (lap := grass_lap(session)):
+        return pace(session, lap, on_battle)
     if target == "grass":
         return _travel(session, request, lambda here: find_grass(session.watcher, here, direction, map_id), on_battle)
     if map_id is not None:

@@ -1,5 +1,6 @@
 """What a way needs, and whether the player has it."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from gen1.facts import GameFacts
@@ -21,8 +22,12 @@ class Need(NamedTuple):
 class Means:
     """What is not yet known is hoped for, and looked up before the route is walked."""
 
-    def __init__(self, facts: GameFacts, seen: Observation) -> None:
-        self._facts, self._seen = facts, seen
+    def __init__(self, facts: GameFacts, seen: Observation, told: Collection[Need] = ()) -> None:
+        self._facts, self._seen, self._told = facts, seen, told
+
+    def bars(self, need: Need) -> bool:
+        """What the agent could clear bars the way only once it has been told, and has left it."""
+        return bool(self.lack(need)) and (not need.liftable or need in self._told)
 
     def lack(self, need: Need) -> str | None:
         """Why the player cannot pass."""

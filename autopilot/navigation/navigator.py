@@ -10,11 +10,10 @@ from autopilot.refresh import refresh
 from autopilot.result import Stop
 from autopilot.session import Session
 from autopilot.watcher import Watcher
-from autopilot.world.chart import STEP_FRAMES, Spot
+from autopilot.world.chart import Spot
 from autopilot.world.puzzle import Puzzle
 from autopilot.world.surveyor import Surveyor
 
-LONG_DETOUR_STEPS = 200
 MOST_CIRCLES = 6
 
 
@@ -27,6 +26,7 @@ class Navigator:
         self._goal: Goal | None = None
         self._looked_at: set[str] = set()  # the menus opened for this journey
         self._replanned: Counter[Spot] = Counter()
+        self._told: set[Need] = set()
         self._messages = 0
 
     def set_out(self) -> None:
@@ -40,6 +40,7 @@ class Navigator:
         self.setbacks.waits.clear()
         self._route, self._looked_at = [], set()
         self._replanned.clear()
+        self._told.clear()
         self._surveyor.look_again()
 
     def likeliest(self, spots: list[Spot]) -> Spot:
@@ -58,7 +59,6 @@ class Navigator:
             self._count_circles(here)
             self._goal, self._route = goal, []
             self._route = self._find(session, here, goal)
-            self._query_detour(old, [leg.need for leg in fresh if leg and leg.need and leg.need.liftable])
         self._surveyor.planned = tuple(leg.move.over for leg in self._route)
         return self._route
 
@@ -99,8 +99,10 @@ class Navigator:
         return None
 
     def _find(self, session: Session, here: Spot, goal: Goal) -> Route:
+        self._check_ground(here, goal)
+        shortcut: Need | None = None
         while True:
-            means = Means(session.facts, session.seen)
+            means = Means(session.facts, session.seen, self._told)
             keep_alive = (lambda: session.step(1)) if session.real_time else lambda: None
             route = plan(self._ways(here), means, (here, self._puzzle(here)), goal, keep_alive)
             needs = [leg.need for leg in route or () if leg.need]
@@ -110,11 +112,25 @@ class Navigator:
             if menus := menus - self._looked_at:
                 refresh(session, party=False, moves="moves" in menus, bag="bag" in menus, card="card" in menus)
                 self._looked_at |= menus
+            elif obstacles and not any(means.bars(need) for need in obstacles):
+                shortcut = shortcut or obstacles[0]
+                self._told.update(obstacles)
+            elif route and not obstacles and shortcut:
+                advice = f"Deal with it, or repeat the call to go the long way round ({len(route)} steps)."
+                raise Stop(
+                    "interrupted", f"On the short route, {self._where(shortcut, here)}{shortcut.obstacle}. {advice}"
+                )
             elif route and not obstacles:
                 return route
             else:
                 self._messages = self._surveyor.messages
                 raise Stop("blocked", self._explain(goal, here, obstacles, means))
+
+    def _check_ground(self, here: Spot, goal: Goal) -> None:
+        if goal.spot and goal.holds(goal.spot):
+            there, square = self._ways(here).chart(goal.spot.map_id), goal.spot.square
+            if there.tile(*square) not in there.ground and not there.is_water(square):
+                raise Stop("blocked", f"Nobody can stand on {goal.name}. get_wide_map shows the ground.")
 
     def _explain(self, goal: Goal, here: Spot, obstacles: list[Need], means: Means) -> str:
         no_route = f"There is no route to {goal.name}"
@@ -126,15 +142,6 @@ class Navigator:
 
     def _where(self, need: Need, here: Spot) -> str:
         return "" if need.map_id == here.map_id else f"in {self._watcher.facts.maps[need.map_id].name}, "
-
-    def _query_detour(self, old: Route, liftable: list[Need]) -> None:
-        extra_steps = sum(leg.move.frames for leg in self._route) // STEP_FRAMES - len(old)
-        if liftable and extra_steps > LONG_DETOUR_STEPS:
-            raise Stop(
-                "interrupted",
-                f"{liftable[0].obstacle[0].upper()}{liftable[0].obstacle[1:]}. Deal with it, "
-                f"or repeat the call to try the long way round ({len(self._route)} steps).",
-            )
 
 
 def _as_good(new: Leg, old: Leg, means: Means) -> bool:

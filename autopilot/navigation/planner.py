@@ -8,12 +8,13 @@ from autopilot.navigation.estimate import estimate
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.means import Means
 from autopilot.navigation.ways import Leg, Ways
-from autopilot.world.chart import Move, Spot
+from autopilot.world.chart import STEP_FRAMES, Move, Spot
 from autopilot.world.puzzle import Puzzle
 
 TURN_FRAMES = 3  # a corner is where lag can cost a step
 # An impassable way costs more than any walk, so that it is chosen only to say what is in the way.
 LACKING_FRAMES, SHUT_FRAMES = 1_000_000, 1_500_000
+LONG_DETOUR_FRAMES = 200 * STEP_FRAMES  # rather than walk this much further, ask the agent to clear the way
 MOST_STATES = 400_000
 CHECK_EVERY_STATES = 4096
 
@@ -21,10 +22,20 @@ State = tuple[Spot, Puzzle]
 Route = list[Leg]
 
 
-def plan(
-    ways: Ways, means: Means, start: State, goal: Goal, keep_alive: Callable[[], object] = lambda: None
-) -> Route | None:
-    """The quickest route or, if none is open, one with as few obstacles as can be."""
+def plan(ways: Ways, means: Means, start: State, goal: Goal, keep_alive: Callable[[], object]) -> Route | None:
+    """The quickest route or, if none is open, one with as few obstacles as can be.
+
+    Boulders multiply the states to search, so their pushes are worked out only if a route turns out to need them.
+    """
+    route = _search(ways, means, start, goal, keep_alive)
+    needs = [leg.need for leg in route or () if leg.need]
+    if not any(need.move == "STRENGTH" for need in needs) or any(means.bars(need) for need in needs):
+        return route
+    ways.pushing = True
+    return _search(ways, means, start, goal, keep_alive)
+
+
+def _search(ways: Ways, means: Means, start: State, goal: Goal, keep_alive: Callable[[], object]) -> Route | None:
     guess = estimate(ways.facts, goal.map_id, goal.spot).frames if goal.map_id is not None else lambda _: 0
     order = count(0, -1)  # the newest of equals first, which follows one straight line instead of all of them
     queue: list[tuple[int, int, int, State | None]] = [(0, 0, 0, start)]
@@ -62,14 +73,19 @@ def plan(
             crosses = goal.crossing is not None and goal.crossing(end.move)
             if crosses and end.need and end.need.untried:
                 legs = (end._replace(need=None),)
-            reach(None if crosses else (end.move.end, end.after), frames + _frames(legs, means), state, legs)
+            more = _frames(legs, means)
+            if more < LACKING_FRAMES or not ways.pushing:
+                reach(None if crosses else (end.move.end, end.after), frames + more, state, legs)
     return None
 
 
 def _frames(legs: tuple[Leg, ...], means: Means) -> int:
     frames = sum(leg.move.frames for leg in legs)
     for need in {leg.need for leg in legs if leg.need and means.lack(leg.need)}:
-        frames += LACKING_FRAMES if need.move or need.item or need.badges or need.liftable else SHUT_FRAMES
+        if not means.bars(need):
+            frames += LONG_DETOUR_FRAMES
+        else:
+            frames += LACKING_FRAMES if need.move or need.item or need.badges or need.liftable else SHUT_FRAMES
     return frames
 
 

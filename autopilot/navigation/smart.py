@@ -45,7 +45,6 @@ def explore(watcher: Watcher, here: Spot, direction: Direction | None, map_id: i
 
 
 def find_grass(watcher: Watcher, here: Spot, direction: Direction | None, map_id: int | None) -> Goal:
-    """Never the square stood on, so that calling again walks about in it."""
     facts, memory = watcher.facts, watcher.part(Surveyor).memory
 
     def holds(spot: Spot) -> bool:

@@ -43,10 +43,11 @@ class Setbacks:
 
 
 class Ways:
-    """A snapshot, for one search."""
+    """A snapshot, for one search. Unless `pushing` is set, Strength is taken to clear whatever boulders could."""
 
     def __init__(self, facts: GameFacts, surveyor: Surveyor, setbacks: Setbacks, here: Spot, seen_only: bool) -> None:
         self.facts = facts
+        self.pushing = False
         self._memory, self._scenery, self._setbacks = surveyor.memory, surveyor.scenery, setbacks
         self._seen_only = seen_only
         self._live_map = here.map_id if surveyor.here and surveyor.here.map_id == here.map_id else None
@@ -73,7 +74,14 @@ class Ways:
     def options(self, move: Move, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
         """What can come of trying this move of the chart's."""
         if move.over.map_id == move.start.map_id and move.over.square in puzzle.boulders:
-            yield from self._pushes(move, puzzle)
+            if self.pushing:
+                yield from self._pushes(move, puzzle)
+            elif move.kind in ("step", "door"):
+                yield (_by_strength(Leg(move._replace(kind="push"), puzzle, puzzle), "a boulder"),)
+        elif not self.pushing and self._is_dammable(move.end, puzzle):
+            if carried := self.leg(move, puzzle):
+                yield (carried,)
+            yield (_by_strength(Leg(move, puzzle, self._after(move, puzzle)), "a current, which boulders can stop,"),)
         elif leg := self.leg(move, puzzle):
             yield (leg,)
 
@@ -109,6 +117,10 @@ class Ways:
             leg = _dearer(leg, OLD_BUMP_FRAMES)
         need = self._setbacks.closed.get(move.over) or self.failure(leg.move) or leg.need
         return leg._replace(need=need)
+
+    def _is_dammable(self, spot: Spot, puzzle: Puzzle) -> bool:
+        slide = self.chart(spot.map_id).slides.get(spot.square)
+        return bool(slide and slide.dam and not puzzle.stills(slide))
 
     def _amend(self, spot: Spot, tile: int) -> int:
         known = self._memory.known(spot)
@@ -150,8 +162,11 @@ class Ways:
         if self._seen_only and not self._memory.known(move.over):
             return leg._replace(look_first=True)
         if swap.kind in ("boulder", "statue"):
-            shut = _need("a barrier that a switch opens", move.over)
-            return leg._replace(look_first=True, need=None if leg.before.opens(move.over.map_id, swap) else shut)
+            if leg.before.opens(move.over.map_id, swap):
+                return leg._replace(look_first=True)
+            if swap.switch and not self.pushing:
+                return _by_strength(leg, "a barrier, which a boulder on its switch opens,")
+            return leg._replace(need=_need("a barrier that a switch opens", move.over))
         if is_open or self.chart(move.start.map_id).gates.get(move.start.square) == swap:
             return leg
         if swap.kind == "tree":
@@ -169,8 +184,10 @@ class Ways:
         thing, occupied = self._objects(spot.map_id).get(spot.square), self._occupied(spot.map_id).get(spot.square)
         if thing and thing.toggled and occupied is None:
             occupied = self._scenery.present.get(spot)
+            if occupied is None and thing.kind == "snorlax" and self._snorlax_sleeps():
+                occupied = not self._was_walked(spot)
             if occupied is None:
-                return leg if thing.hidden else _dearer(leg, DOUBT_FRAMES)
+                return leg if thing.hidden or self._was_walked(spot) else _dearer(leg, DOUBT_FRAMES)
         if occupied is False or not (thing or occupied):
             return leg
         if not thing:
@@ -180,14 +197,22 @@ class Ways:
         liftable = thing.toggled and thing.kind not in ("person", "trainer")
         return leg._replace(need=need._replace(obstacle=f"{need.obstacle}{advice} is in the way", liftable=liftable))
 
+    def _snorlax_sleeps(self) -> bool:
+        """With one in the way, a walk to the other is not worth the hope that it has gone."""
+        seen = (spot for spot, present in self._scenery.present.items() if present)
+        return any(self._objects(spot.map_id)[spot.square].kind == "snorlax" for spot in seen)
+
+    def _was_walked(self, spot: Spot) -> bool:
+        known = self._memory.known(spot)
+        return bool(known and known.walked)
+
     def _past_checkpoint(self, leg: Leg) -> Leg:
         move = leg.move
         checkpoint = checkpoint_at(self.facts, move.over)
         if not checkpoint or checkpoint.heading not in (None, move.direction):
             return leg
         if checkpoint.favour:
-            walked = any((known := self._memory.known(Spot(move.over.map_id, *square))) and known.walked
-                         for square in checkpoint.squares)  # fmt: skip
+            walked = any(self._was_walked(Spot(move.over.map_id, *square)) for square in checkpoint.squares)
             return leg if walked else _dearer(leg, DOUBT_FRAMES)
         need = _need("the way", move.over, item=checkpoint.item)._replace(badges=checkpoint.badges)
         return leg._replace(need=leg.need or need)
@@ -204,8 +229,14 @@ class Ways:
             frames = WARP_FRAMES + STEP_FRAMES * (abs(end.x - move.end.x) + abs(end.y - move.end.y))
             kind = "slide" if move.kind == "step" else move.kind
             move = move._replace(kind=kind, end=end, frames=move.frames + frames)
-        after = puzzle.entering(self.facts, move.end.map_id) if move.end.map_id != move.start.map_id else puzzle
-        return leg._replace(move=move, after=after)
+        return leg._replace(move=move, after=self._after(move, puzzle))
+
+    def _after(self, move: Move, puzzle: Puzzle) -> Puzzle:
+        if move.end.map_id == move.start.map_id:
+            return puzzle
+        if self.chart(move.end.map_id).tileset.outdoors:  # or the whole world would be searched once for each setting
+            puzzle = puzzle._replace(pressed=self._scenery.puzzle.pressed)
+        return puzzle.entering(self.facts, move.end.map_id)
 
     def _knows_where(self, move: Move) -> bool:
         return bool(self._memory.warp_from(move.over)) or self._memory.visited(move.end.map_id)
@@ -242,7 +273,12 @@ def checkpoint_at(facts: GameFacts, spot: Spot) -> Checkpoint | None:
 
 
 def _need(what: str, spot: Spot, move: str | None = None, item: str | None = None) -> Need:
-    return Need(f"{what} at {spot.x},{spot.y}", spot.map_id, move, item)
+    noun, comma, remark = what.partition(",")
+    return Need(f"{noun} at {spot.x},{spot.y}{comma}{remark}", spot.map_id, move, item)
+
+
+def _by_strength(leg: Leg, what: str) -> Leg:
+    return _dearer(leg, ERRAND_FRAMES)._replace(need=_need(what, leg.move.over, move="STRENGTH"))
 
 
 def _dearer(leg: Leg, frames: int) -> Leg:

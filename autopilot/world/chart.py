@@ -168,5 +168,5 @@ def arrival(facts: GameFacts, map_id: int, warp_index: int) -> Spot | None:
     if map_id not in facts.maps or warp_index >= len(facts.maps[map_id].warps):
         return None
     there, warp = chart(facts, map_id), facts.maps[map_id].warps[warp_index]
-    steps_out = there.tile(warp.x, warp.y) in there.tileset.doors
+    steps_out = there.tile(warp.x, warp.y) in there.tileset.doors and there.tile(warp.x, warp.y + 1) in there.ground
     return Spot(map_id, warp.x, warp.y + steps_out)

@@ -1,0 +1,34 @@
+"""Walking up and down in tall grass until something attacks."""
+
+from autopilot.navigation.control import OnBattle, regain_control
+from autopilot.navigation.walker import Walk
+from autopilot.result import Result
+from autopilot.session import Session
+from autopilot.world.chart import Move, chart
+from autopilot.world.view import certain_spot, sprites, standing
+
+LAPS_AT_A_TIME, MOST_WALKS = 10, 15
+
+
+def grass_lap(session: Session) -> list[Move]:
+    """A step to the next square of grass and one back, if the player is standing in some."""
+    here = certain_spot(session.seen)
+    if not here or not standing(session.seen):
+        return []
+    there, taken = chart(session.facts, here.map_id), sprites(session.seen, here)
+    for out in there.moves(here):
+        grassy = {there.tile(*spot.square) for spot in (here, here.toward(out.direction))} == {there.tileset.grass}
+        if grassy and out.kind == "step" and out.end.map_id == here.map_id and out.end.square not in taken:
+            return [out, *(back for back in there.moves(out.end) if back.end == here)]
+    return []
+
+
+def pace(session: Session, lap: list[Move], on_battle: OnBattle) -> Result:
+    for _ in range(MOST_WALKS):
+        Walk(session, lap * LAPS_AT_A_TIME, lambda *_: False).run()
+        if not standing(session.seen):
+            regain_control(session, on_battle)
+            return Result()
+        if not (lap := grass_lap(session)):
+            break
+    return Result("no_effect", "Nothing attacked in this grass. Repeat the call, or try other grass.")
