@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 POLL_S = 0.05
 PROGRESS_EVERY_S = 2
 FORM = {"type": "object", "properties": {"answer": {"type": "string", "title": "Your answer"}}, "required": ["answer"]}
-NOBODY = "Nobody answered, and no overlay is open. Go on as well as you can, or stop and tell your user."
+NOBODY = "Nobody answered, and this server has no operator. Go on as well as you can, or stop and tell your user."
 NOT_YET = (
     "Nobody has answered yet. The question stays on the overlay: ask the same again to wait longer, "
     "or go on, and the answer will come as human_answers."
@@ -28,7 +28,7 @@ NOT_YET = (
 
 
 class InputNeeded(Exception):
-    """The newer protocol has no request from the server: the call ends with the question, and the client calls again."""
+    """In the newer protocol a server asks by ending the call with the question. The client then calls again."""
 
     def __init__(self, question: Question) -> None:
         request = ElicitRequest(params=ElicitRequestFormParams(message=_message(question), requested_schema=FORM))

@@ -3,6 +3,7 @@
 import secrets
 import threading
 import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from hal.errors import BadInput
@@ -25,6 +26,7 @@ class Questions:
 
     def __init__(self, *, on_overlay: bool = False) -> None:
         self.on_overlay = on_overlay
+        self.on_answer: list[Callable[[str, Mapping[str, object]], None]] = []
         self.open: Question | None = None
         self._undelivered: list[Question] = []
         self._operator_until = 0.0
@@ -54,6 +56,8 @@ class Questions:
             question.answered_by, question.answer = by, text[:LONGEST_ANSWER]
             self._undelivered.append(question)
             self.open = None
+        for listener in self.on_answer:
+            listener("answer", {"question": question.text, "answer": question.answer, "answered_by": by})
 
     def deliver(self, question: Question) -> None:
         with self._lock:

@@ -1,0 +1,116 @@
+"""Puts the audit trail, the controls and the web server around a running game."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+from mcp.server.mcpserver import MCPServer
+
+from gbrig.assembly import offered_tools
+from gbrig.settings import Settings
+from hal.errors import BadInput
+from hal.interface import FRAMES_PER_SECOND
+from mcp_server.host import Host
+from mcp_server.server import build_server
+from mcp_server.supervision.audit import AuditTrail
+from mcp_server.supervision.controls import Controls
+from mcp_server.supervision.edits import report_edits
+from mcp_server.supervision.oversight import Oversight
+from mcp_server.web.settings import Address
+from mcp_server.web.tokens import Tokens, digest_of, new_token
+
+AUDIT_FILE, LATCH_FILE = "audit.jsonl", "controls.json"
+RAM_LEAD_FRAMES = 10  # from a change in memory to its showing on screen
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+@dataclass(frozen=True, slots=True)
+class Supervised:
+    server: MCPServer
+    origin: str | None = None  # such as http://127.0.0.1:8765; None with no overlay
+    token: str | None = field(default=None, repr=False)
+    operator_token: str | None = field(default=None, repr=False)  # only if one was made for this run
+
+    @property
+    def url(self) -> str:
+        return self._page("/")
+
+    @property
+    def operator_url(self) -> str:
+        """A browser never sends the fragment, so the operator's token stays out of requests and their logs."""
+        return self._page("/operator") + (f"#{self.operator_token}" if self.operator_token else "")
+
+    def _page(self, path: str) -> str:
+        return f"{self.origin}{path}" + (f"?token={quote(self.token, safe='')}" if self.token else "")
+
+
+@contextmanager
+def supervised(settings: Settings, host: Host, *, operator_is_here: bool = True) -> Iterator[Supervised]:
+    """`operator_is_here`: the caller can show a token to a person alone, so one is made if the settings name none."""
+    web, address = settings.web, settings.web.address
+    made = new_token() if address and operator_is_here and not web.operator_token_sha256 else None
+    tokens = _checked(settings, Tokens(web.token, digest_of(made) if made else web.operator_token_sha256))
+    has_operator = bool(address and tokens.operator_digest)
+    oversight = Oversight(settings.policy, has_overlay=has_operator)
+    server = build_server(host, offered_tools(settings), oversight)
+    with ExitStack() as parts:
+        audit = parts.enter_context(closing(AuditTrail(settings.state_dir / AUDIT_FILE)))
+        host.on_call.append(audit.call)
+        latch_file = settings.state_dir / LATCH_FILE if has_operator else None
+        controls = Controls(host, latch_file, tripwire_holds=settings.policy.tripwire == "hold")
+        parts.callback(controls.close)
+        controls.on_event.append(audit.event)
+        oversight.questions.on_answer.append(audit.event)
+        report_edits(host, audit.event)
+        origin = None
+        if address:
+            origin = parts.enter_context(_on_the_web(settings, address, tokens, host, server, oversight, controls))
+        yield Supervised(server, origin, web.token, made)
+
+
+def _checked(settings: Settings, tokens: Tokens) -> Tokens:
+    address = settings.web.address
+    if address and not address.is_loopback and not tokens.access:
+        raise BadInput(
+            f"Other machines can reach {address.host}, so it needs a token. "
+            "Set web.token or GBRIG_TOKEN; `gbrig token` makes one."
+        )
+    if tokens.access and tokens.is_operator(tokens.access):
+        raise BadInput("The operator's token is the same as the agent's. Make another with `gbrig token`.")
+    if settings.policy.tripwire == "hold" and not (address and tokens.operator_digest):
+        raise BadInput(
+            'policy.tripwire = "hold" needs an operator who can clear it: '
+            "use --http or --overlay, and set web.operator_token_sha256 from `gbrig token`."
+        )
+    return tokens
+
+
+@contextmanager
+def _on_the_web(
+    settings: Settings,
+    address: Address,
+    tokens: Tokens,
+    host: Host,
+    server: MCPServer,
+    oversight: Oversight,
+    controls: Controls,
+) -> Iterator[str]:
+    # Imported here, since FastAPI would slow the start of every plain stdio server.
+    from mcp_server.overlay.routes import control_routes, page_routes
+    from mcp_server.overlay.studio import Studio
+    from mcp_server.web.app import McpEndpoint, web_app
+    from mcp_server.web.guard import machine_names
+    from mcp_server.web.listener import bind, serving
+
+    lead_frames = RAM_LEAD_FRAMES + math.ceil(settings.lag_ms * FRAMES_PER_SECOND / 1000)
+    studio = Studio(host, oversight, controls, settle_frames=lead_frames if settings.perception == "ram" else 0)
+    routes = page_routes(studio.feed)
+    routes.include_router(control_routes(controls, oversight.questions))
+    mcp = McpEndpoint(server, oversight.lease) if settings.web.http else None
+    own_names = () if address.is_loopback else (address.host, *machine_names())
+    app = web_app(routes, mcp, tokens, (*own_names, *settings.web.host_names))
+    with bind(address) as listening, studio, serving(app, listening, before_closing=studio.close):
+        name = machine_names()[-1] if address.host in EVERY_ADDRESS else address.host
+        yield f"http://{f'[{name}]' if ':' in name else name}:{listening.getsockname()[1]}"

@@ -1,0 +1,1 @@
+"""The pages that show the game to viewers and to the operator."""

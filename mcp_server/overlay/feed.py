@@ -1,0 +1,79 @@
+"""Hands each panel's newest contents to every viewer. A slow viewer skips ahead, and holds up nobody."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass, field
+
+from fastapi.sse import format_sse_event
+
+MOST_VIEWERS = 100
+OPERATOR_PANELS = frozenset({"capture", "reading", "map", "rig", "shadow"})
+
+
+@dataclass(slots=True, eq=False)
+class _Viewer:
+    operator_view: bool
+    news: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Feed:
+    """`publish` and `close` are for any one thread, and `stream` is for the web server's."""
+
+    def __init__(self) -> None:
+        self._contents: dict[str, object] = {}
+        self._events: dict[str, bytes] = {}  # encoded once, however many watch
+        self._viewers: tuple[_Viewer, ...] = ()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._closed = False
+
+    @property
+    def viewers(self) -> int:
+        return len(self._viewers)
+
+    @property
+    def has_operator_view(self) -> bool:
+        return any(viewer.operator_view for viewer in self._viewers)
+
+    def publish(self, panels: Mapping[str, object]) -> None:
+        changed = {
+            name: new for name, new in panels.items() if name not in self._contents or self._contents[name] != new
+        }
+        if changed:
+            self._contents |= changed
+            events = {name: format_sse_event(event=name, data_str=json.dumps(new)) for name, new in changed.items()}
+            self._events = self._events | events
+            self._wake(operator_views_only=changed.keys() <= OPERATOR_PANELS)
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake(operator_views_only=False)
+
+    async def stream(self, *, operator_view: bool) -> AsyncIterator[bytes]:
+        self._loop, viewer = asyncio.get_running_loop(), _Viewer(operator_view)
+        self._viewers += (viewer,)
+        sent: dict[str, bytes] = {}
+        try:
+            while not self._closed:
+                viewer.news.clear()
+                events = self._events
+                fresh = [
+                    event
+                    for name, event in events.items()
+                    if event is not sent.get(name) and (operator_view or name not in OPERATOR_PANELS)
+                ]
+                sent = events
+                if fresh:
+                    yield b"".join(fresh)
+                await viewer.news.wait()
+        finally:
+            self._viewers = tuple(other for other in self._viewers if other is not viewer)
+
+    def _wake(self, *, operator_views_only: bool) -> None:
+        def wake() -> None:
+            for viewer in self._viewers:
+                if viewer.operator_view or not operator_views_only:
+                    viewer.news.set()
+
+        if self._loop and self._viewers:
+            self._loop.call_soon_threadsafe(wake)

@@ -1,0 +1,76 @@
+"""The overlay's pages, its event stream and its controls. The guard has checked the tokens by now."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, HTTPException, Response
+from fastapi.sse import EventSourceResponse
+from pydantic import StringConstraints
+
+from hal.buttons import Button
+from mcp_server.overlay.feed import MOST_VIEWERS, Feed
+from mcp_server.supervision.controls import Controls
+from mcp_server.supervision.questions import LONGEST_ANSWER, Questions
+
+STATIC = Path(__file__).parent / "static"
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+AnswerText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_ANSWER)]
+
+# Every handler is async, since the threads that would run a plain one can all be taken by an agent's calls.
+
+
+def page_routes(feed: Feed) -> APIRouter:
+    routes = APIRouter()
+    files = {path.name: (path.read_bytes(), MEDIA_TYPES[path.suffix]) for path in STATIC.glob("[!.]*")}
+
+    @routes.get("/static/{name}")
+    async def static(name: str) -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        return Response(files[name][0], media_type=files[name][1])
+
+    @routes.get("/")
+    async def stream_view() -> Response:
+        return await static("stream.html")
+
+    @routes.get("/operator")
+    async def operator_view() -> Response:
+        return await static("operator.html")
+
+    @routes.get("/events")
+    async def events(view: Literal["stream", "operator"] = "stream") -> Response:
+        if feed.viewers >= MOST_VIEWERS:
+            raise HTTPException(503, f"The overlay takes {MOST_VIEWERS} viewers at most.")
+        return EventSourceResponse(feed.stream(operator_view=view == "operator"))
+
+    return routes
+
+
+def control_routes(controls: Controls, questions: Questions) -> APIRouter:
+    routes = APIRouter(prefix="/controls")
+
+    @routes.post("/stop")
+    async def stop() -> None:
+        controls.set_mode("stopped")
+
+    @routes.post("/mode")
+    async def set_mode(mode: Annotated[Literal["agent", "paused", "person"], Body(embed=True)]) -> None:
+        controls.set_mode(mode)
+
+    @routes.post("/pad")
+    async def hold(buttons: Annotated[list[Button], Body(embed=True, max_length=len(Button))]) -> None:
+        controls.hold(buttons)
+
+    @routes.post("/answer")
+    async def answer(question: Annotated[str, Body()], text: Annotated[AnswerText, Body()]) -> None:
+        questions.answer(question, text, by="operator")
+
+    @routes.post("/clear-tripwire")
+    async def clear_tripwire() -> None:
+        controls.clear_tripwire()
+
+    @routes.post("/presence")
+    async def presence() -> None:
+        questions.see_operator()
+
+    return routes

@@ -1,0 +1,116 @@
+"""Samples the game for the feed, on a thread of its own, and only while somebody watches."""
+
+import logging
+import threading
+import time
+from typing import Self
+
+from autopilot.world.surveyor import Surveyor
+from mcp_server.game import Game
+from mcp_server.host import Host
+from mcp_server.overlay.activity import Activity
+from mcp_server.overlay.feed import Feed
+from mcp_server.overlay.panels import GamePanels
+from mcp_server.supervision.controls import Controls
+from mcp_server.supervision.oversight import Oversight
+
+log = logging.getLogger(__name__)
+
+PICTURE_S, STORY_S, INSTRUMENTS_S, BEAT_S = 1 / 30, 0.1, 0.2, 2
+IDLE_S = 0.1
+# A game in lock-step runs flat out, so whatever the overlay spends is taken from it.
+FLAT_OUT_SHARE, REAL_TIME_SHARE = 0.03, 0.2
+SEND_COST_S = 0.0002  # of the web thread's time, for each viewer
+LONGEST_GAP_S = 1
+NO_GAME = dict.fromkeys(("picture", "game", "objective", "capture", "reading", "map", "rig", "shadow"))
+
+
+class Studio:
+    def __init__(self, host: Host, oversight: Oversight, controls: Controls, *, settle_frames: int) -> None:
+        self.feed, self.activity = Feed(), Activity()
+        self._host, self._oversight, self._controls, self._settle_frames = host, oversight, controls, settle_frames
+        self._panels: GamePanels | None = None
+        self._due: dict[float, float] = {}
+        self._opened_at = time.time()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="overlay", daemon=True)
+        host.on_call.append(self.activity.call)
+        host.on_game.append(self._follow)
+        controls.on_event.append(self.activity.event)
+        if host.running:
+            self._follow(host.running)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join(LONGEST_GAP_S)
+        self.feed.close()
+
+    def _follow(self, game: Game) -> None:
+        with game.watcher.lock:
+            self._panels = GamePanels(game, self._settle_frames)
+
+    def _run(self) -> None:
+        gap_s, last_fault = 0.0, None
+        while not self._closed.wait(gap_s):
+            began, cpu_began = time.monotonic(), time.thread_time()
+            if not self.feed.viewers:
+                gap_s = IDLE_S
+                continue
+            try:
+                self.feed.publish(self._sample())
+            except Exception as error:  # a panel must never end the overlay
+                if repr(error) != last_fault and self._host.running:
+                    log.exception("The overlay could not read the game")
+                last_fault = repr(error)
+            cost_s = time.thread_time() - cpu_began + SEND_COST_S * self.feed.viewers
+            period_s = min(max(PICTURE_S, cost_s / self._share()), LONGEST_GAP_S)
+            gap_s = max(0, began + period_s - time.monotonic())
+
+    def _share(self) -> float:
+        game = self._host.running
+        flat_out = game and not game.session.real_time and self._controls.mode != "person"
+        return FLAT_OUT_SHARE if flat_out else REAL_TIME_SHARE
+
+    def _sample(self) -> dict[str, object]:
+        panels = self._panels if self._panels and self._panels.game is self._host.running else None
+        sample = panels.moving() if panels else NO_GAME | {"pad": [], "portraits": []}
+        if self._is_due(STORY_S):
+            self.feed.publish(self._supervision())  # apart, so that it gets through whatever else fails
+            sample |= panels.story() if panels else {}
+        if panels and self.feed.has_operator_view and self._is_due(INSTRUMENTS_S):
+            sample |= panels.instruments()
+        if self._is_due(BEAT_S):
+            sample["beat"] = {"seconds": round(time.time() - self._opened_at), "viewers": self.feed.viewers}
+        return sample
+
+    def _is_due(self, every_s: float) -> bool:
+        if due := time.monotonic() >= self._due.get(every_s, 0):
+            self._due[every_s] = time.monotonic() + every_s
+        return due
+
+    def _supervision(self) -> dict[str, object]:
+        game, oversight, controls = self._host.running, self._oversight, self._controls
+        question, holder = oversight.questions.open, oversight.lease.holder
+        facts = game.watcher.known_facts if game else None
+        return {
+            "control": {
+                "mode": controls.mode,
+                "client": holder.name if holder else None,
+                "question": {"id": question.id, "text": question.text} if question else None,
+                "tripwire": controls.tripped,
+                "held": bool(controls.tripped and controls.tripwire_holds),
+                "edits": list(game.watcher.part(Surveyor).memory.edits) if game else [],
+            },
+            "say": self.activity.said,
+            "log": {
+                "calls": self.activity.calls,
+                "lines": self.activity.lines(oversight.under_way.copy().values(), facts),
+            },
+        }

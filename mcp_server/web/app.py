@@ -1,0 +1,66 @@
+"""The web application: MCP, the overlay's routes, and the guard before them all."""
+
+import logging
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, nullcontext
+
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from mcp.server.mcpserver import MCPServer
+from mcp.server.transport_security import RequestBodyLimitMiddleware, TransportSecuritySettings
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from hal.errors import GbrigError
+from mcp_server.supervision.lease import PadLease
+from mcp_server.web.guard import MCP_PATH, Guard
+from mcp_server.web.tokens import Tokens
+
+log = logging.getLogger(__name__)
+
+LARGEST_BODY_BYTES = 256 << 10
+MOST_SESSIONS = 1000
+
+
+class McpEndpoint:
+    """Also tells the lease when a session of the older protocol ends."""
+
+    def __init__(self, server: MCPServer, lease: PadLease) -> None:
+        left_to_the_guard = TransportSecuritySettings(enable_dns_rebinding_protection=False)
+        server.streamable_http_app(transport_security=left_to_the_guard, max_sessions=MOST_SESSIONS)
+        self.sessions, self._lease = server.session_manager, lease
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        session = Request(scope).headers.get("mcp-session-id")
+        if session and scope["method"] == "DELETE":
+            self._lease.leave(session)
+        with self._lease.connection(session) if session and scope["method"] == "GET" else nullcontext():
+            await self.sessions.handle_request(scope, receive, send)
+
+
+def web_app(routes: APIRouter, mcp: McpEndpoint | None, tokens: Tokens, host_names: Iterable[str]) -> ASGIApp:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with mcp.sessions.run() if mcp else nullcontext():
+            yield
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.include_router(routes)
+    if mcp:
+        app.router.add_route(MCP_PATH, mcp)  # type: ignore[arg-type]  # Starlette takes an ASGI application too
+
+    @app.exception_handler(GbrigError)
+    async def refuse(_: Request, error: GbrigError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 409)
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse_malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        fault = error.errors()[0]
+        return JSONResponse({"detail": f"{fault['loc'][-1]!a}: {fault['msg']}"}, 422)
+
+    @app.exception_handler(Exception)
+    async def report(request: Request, error: Exception) -> JSONResponse:
+        log.error("A request for %a failed", request.scope["path"], exc_info=error)
+        return JSONResponse({"detail": "The server failed. Its log says why."}, 500)
+
+    return Guard(RequestBodyLimitMiddleware(app, LARGEST_BODY_BYTES), tokens, host_names)

@@ -1,0 +1,25 @@
+"""The two tokens: one to reach the server, and the operator's, of which only a digest is kept."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def digest_of(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    access: str | None = field(repr=False)  # None: whoever can reach the port may use it
+    operator_digest: str | None  # None: the controls stay locked
+
+    def grants_access(self, shown: str) -> bool:
+        return self.access is None or secrets.compare_digest(digest_of(shown), digest_of(self.access))
+
+    def is_operator(self, shown: str) -> bool:
+        return bool(shown and self.operator_digest and secrets.compare_digest(digest_of(shown), self.operator_digest))
