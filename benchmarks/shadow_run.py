@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -136,7 +137,7 @@ def main(rom: Path, saves: tuple[Path, ...], out: Path, frames: int, seed: int, 
     costs: list[float] = []
     maps: set[int | None] = set()
     for number, save in enumerate(saves):
-        model = "cgb" if (number + seed) % 4 == 0 else "dmg"
+        model: Literal["dmg", "cgb"] = "cgb" if (number + seed) % 4 == 0 else "dmg"
         shadow, luck = Shadow(out / save.stem), random.Random(f"{seed} {save.stem}")
         with tempfile.TemporaryDirectory() as scratch:
             copy = Path(shutil.copy(save, scratch))

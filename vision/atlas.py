@@ -19,24 +19,26 @@ from vision.fingerprint import TILE, Table
 Looks = NDArray[np.int16]  # UNSEEN where a tile is covered or unknown
 Cells = NDArray[np.intp]
 
-UNSEEN = Table.MISSING
+UNSEEN = -1
 TILE_IDS = 256
 _NO_PICTURE = -2
 _LEFT_TILES, _TOP_TILES = 2 * (MARGIN - PLAYER_COLUMN), 2 * (MARGIN - PLAYER_ROW)
 _FEW_ORIGINS = 24
+_ALL_ROWS, _ALL_COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 
 class Palette:
     """The looks of a game's tiles in one lighting."""
 
-    def __init__(self, scenery: dict[int, dict[int, list[int]]]) -> None:
+    def __init__(self, scenery: dict[int, dict[int, list[int]]], library: Table) -> None:
         alike: dict[int, set[int]] = {}
         for pictures in (pictures for tiles in scenery.values() for pictures in tiles.values()):
             joined = set(pictures).union(*(alike.get(picture, ()) for picture in pictures))
             alike.update(dict.fromkeys(joined, joined))
         numbers: dict[int, int] = {}
         looks = {picture: numbers.setdefault(min(group), len(numbers)) for picture, group in alike.items()}
-        self.table = Table(looks)
+        self.look_of_picture: Looks = np.full(library.slots, UNSEEN, np.int16)
+        self.look_of_picture[library.find_all(looks)] = list(looks.values())
         self.look_of_code: Looks = np.full((max(scenery) + 1) * TILE_IDS, _NO_PICTURE, np.int16)
         for tileset, tiles in scenery.items():
             for tile, pictures in tiles.items():
@@ -51,7 +53,7 @@ class Atlas:
         self.maps = list(facts.maps.values())
         layers = [_layers(facts, game_map) for game_map in self.maps]
         self.codes: NDArray[np.uint16] = np.concatenate([both.reshape(2, -1) for both in layers], axis=1)
-        self._widths = np.array([both.shape[2] for both in layers])
+        self._heights, self._widths = np.array([both.shape[1:] for both in layers]).T.copy()
         self._starts = np.cumsum([0, *(both[0].size for both in layers[:-1])])
         self._layout = {
             game_map.id: (int(start), int(width))
@@ -76,13 +78,14 @@ class Atlas:
     def codes_at(self, origins: Cells, rows: Cells, columns: Cells) -> NDArray[np.uint16]:
         """2 layers × origins × tiles."""
         widths = self._widths[self._maps_at(origins), np.newaxis]
-        return self.codes.take(origins[:, np.newaxis] + rows * widths + columns, axis=1, mode="clip")
+        cells: Cells = origins[:, np.newaxis] + rows * widths + columns
+        return self.codes.take(cells, axis=1, mode="clip")
 
     def contradictions(self, origins: Cells, view: Looks, palette: Palette) -> NDArray[np.bool_]:
-        """For each origin, and each seen tile in reading order: whether the map has something else there."""
-        rows, columns = np.nonzero(view != UNSEEN)
-        differs = palette.look_of_code.take(self.codes_at(origins, rows, columns)) != view[rows, columns]
-        wrong: NDArray[np.bool_] = differs[0] & differs[1]
+        """For each origin, and each tile in reading order: whether it is seen, and the map has something else."""
+        seen = view.ravel()
+        differs = palette.look_of_code.take(self.codes_at(origins, _ALL_ROWS, _ALL_COLUMNS)) != seen
+        wrong: NDArray[np.bool_] = differs[0] & differs[1] & (seen != UNSEEN)
         return wrong
 
     def search(self, view: Looks, palette: Palette) -> Cells:
@@ -114,10 +117,6 @@ class Atlas:
         counts = np.bincount(codes, minlength=len(self.is_ground))
         return cells[np.argsort(codes, kind="stable")], np.concatenate([[0], np.cumsum(counts)])
 
-    @cached_property
-    def _heights(self) -> Cells:
-        return np.diff([*self._starts, self.codes.shape[1]]) // self._widths
-
     def _maps_at(self, cells: Cells) -> Cells:
         return self._starts.searchsorted(cells, side="right") - 1
 
@@ -129,7 +128,8 @@ class Atlas:
         tops, lefts = tops - row, lefts - column
         inside = (lefts >= _LEFT_TILES - 2) & (lefts <= widths - COLUMNS)
         inside &= (tops >= _TOP_TILES - 2) & (tops <= self._heights[maps] - ROWS - 2)
-        return (cells - row * widths - column)[inside]
+        origins: Cells = (cells - row * widths - column)[inside]
+        return origins
 
 
 def _probes(looks: Looks, by_rarity: Cells) -> Iterator[Sequence[int]]:

@@ -4,6 +4,7 @@ They see three levels: paper, ink, and anything between. Colour consoles hide th
 hardly two tiles differ by that alone. A fingerprint has far fewer bits than its picture, so it cannot be turned back.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -12,8 +13,11 @@ from numpy.typing import NDArray
 from hal.frame import Pixels
 
 Words = NDArray[np.uint64]
+Numbers = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 Lighting = Literal["normal", "dark", "fading", "flash"]
 
+UNKNOWN = -1
 TILE, SPRITE = 8, 16  # pixels a side
 PAPER, MIDDLE, INK = 0, 1, 2
 LEVEL_OF_SHADE = np.array([PAPER, MIDDLE, MIDDLE, INK], np.uint8)
@@ -33,16 +37,17 @@ _HALF = np.uint64(32)
 
 
 def _scramble(words: Words) -> Words:
-    words = words * _ODD[0]
-    words ^= words >> _HALF
-    words *= _ODD[1]
-    words ^= words >> _HALF
-    return words
+    mixed: Words = words * _ODD[0]
+    mixed ^= mixed >> _HALF
+    mixed *= _ODD[1]
+    mixed ^= mixed >> _HALF
+    return mixed
 
 
 def three_levels(shades: Pixels) -> Pixels:
     """LEVEL_OF_SHADE, applied quickly."""
-    return (shades + 1) >> 1
+    levels: Pixels = (shades != 0).view(np.uint8) + (shades == 3).view(np.uint8)
+    return levels
 
 
 def tile_words(levels: Pixels) -> Words:
@@ -52,7 +57,8 @@ def tile_words(levels: Pixels) -> Words:
 
 
 def fingerprint_tiles(words: Words) -> Words:
-    return _scramble(_scramble(words[0] + _ODD[2]) + words[1]) * _ODD[2] >> np.uint64(64 - _TILE_BITS)
+    mixed: Words = _scramble(_scramble(words[0] + _ODD[2]) + words[1]) * _ODD[2]
+    return mixed >> np.uint64(64 - _TILE_BITS)
 
 
 # Scenery shows around a sprite, so it is known by rectangles that lie wholly inside it. Tall grass hides rows 8 and
@@ -79,20 +85,24 @@ _WINDOW_TAGS = np.arange(len(WINDOWS), dtype=np.uint64) << np.uint64(_WINDOW_BIT
 def fingerprint_windows(patches: Pixels) -> Words:
     """For n × 16 × 16 levels, the fingerprint of each of WINDOWS, which carries the window's number."""
     sums = (patches.reshape(len(patches), SPRITE * SPRITE) @ _WEIGHTS).astype(np.uint64)
-    return _scramble(sums) * _ODD[2] >> np.uint64(64 - _WINDOW_BITS) | _WINDOW_TAGS
+    fingerprints: Words = _scramble(sums) * _ODD[2] >> np.uint64(64 - _WINDOW_BITS)
+    return fingerprints | _WINDOW_TAGS
 
 
 class Table:
-    """Fingerprints to small numbers, many at a time."""
+    """Numbers a set of fingerprints, and looks up many at a time.
 
-    MISSING = -1
+    An array with `slots` entries can be indexed by the outcome: UNKNOWN picks its last, which no fingerprint has.
+    """
 
-    def __init__(self, entries: dict[int, int]) -> None:
-        keys = sorted(entries)
-        self.keys = np.array([*keys, 2**64 - 1], np.uint64)  # the last is no fingerprint, and ends every search
-        self._values = np.array([*(entries[key] for key in keys), self.MISSING], np.int16)
+    def __init__(self, fingerprints: Iterable[int]) -> None:
+        self._keys = np.array([*sorted(set(fingerprints)), 2**64 - 1], np.uint64)
+        self.slots = len(self._keys)
 
-    def find(self, fingerprints: Words) -> NDArray[np.int16]:
-        places = self.keys.searchsorted(fingerprints)
-        places[self.keys[places] != fingerprints] = -1
-        return self._values[places]
+    def find(self, fingerprints: Words) -> Numbers:
+        numbers = self._keys.searchsorted(fingerprints)
+        numbers[self._keys.take(numbers) != fingerprints] = UNKNOWN
+        return numbers
+
+    def find_all(self, fingerprints: Iterable[int]) -> Numbers:
+        return self.find(np.fromiter(fingerprints, np.uint64))

@@ -1,5 +1,6 @@
 """What one screen shows at first sight: which game, and whether writing, the title or scenery."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -10,44 +11,58 @@ from calibration.screen import Screen
 from gen1.observation import Observation
 from gen1.screens import parse
 from gen1.symbols import Grid
+from vision.fingerprint import UNKNOWN
+from vision.mending import complete_glyphs, mend
 from vision.overworld import NO_TEXT
 from vision.pack import Library, Pack
 from vision.scenery import Fit, View, join
-from vision.tiles import cut
+from vision.tiles import ALIGNED, Offset, cut
 
 _LEAST_TITLE_TILES = 12
 _LEAST_FAMILIAR_SHARE = 0.25
 
 
 class Glance:
-    """`preferred` is the pack to use if the picture allows."""
+    """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first."""
 
-    def __init__(self, screen: Screen, library: Library, preferred: Pack | None = None) -> None:
-        self._screen, self._library = screen, library
-        self.tilings = cut(screen, library)
+    def __init__(
+        self,
+        screen: Screen,
+        library: Library,
+        preferred: Pack | None = None,
+        likely: Sequence[Offset] = (),
+        *,
+        completing: bool = True,
+    ) -> None:
+        self._screen = screen
+        self.tilings = cut(screen, library.pictures, likely)
         self.tiling = self.tilings[0]
-        self.packs = library.best_packs(self.tiling.fingerprints)
+        for tiling in self.tilings:
+            mend(tiling, screen, library.pictures)
+        if completing:
+            complete_glyphs(self.tiling, screen, library)
+        self.packs = library.best_packs(self.tiling.pictures)
         self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
 
     @cached_property
     def grid(self) -> Grid | None:
-        in_place = (self.tiling.left, self.tiling.top) == (0, 0) and self.tiling.tones != "pale"
-        return self.pack.grid(self.tiling.fingerprints) if in_place else None
+        in_place = self.tiling.offset == ALIGNED and self.tiling.tones != "pale"
+        return self.pack.grid(self.tiling.pictures) if in_place else None
 
     @cached_property
     def writing(self) -> Observation | None:
         """A dialogue, a menu, a battle or the title screen."""
         if self.grid and (seen := parse(self.grid, self.pack.facts)).scene != "unknown":
             return seen
-        if self.pack.title_tiles(self.tiling.fingerprints) >= _LEAST_TITLE_TILES:
+        if self.pack.title_tiles(self.tiling.pictures) >= _LEAST_TITLE_TILES:
             return Observation("title", game=self.pack.game, text=NO_TEXT)
         return None
 
     @cached_property
     def known_share(self) -> float:
         """Of the tiles that are not flat."""
-        patterned = self.tiling.fingerprints[self.tiling.patterned]
-        return float(np.mean(self._library.knows(patterned))) if patterned.size else 0.0
+        patterned = self.tiling.pictures[self.tiling.patterned]
+        return float(np.mean(patterned != UNKNOWN)) if patterned.size else 0.0
 
     @property
     def unreadable(self) -> Observation:

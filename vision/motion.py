@@ -84,7 +84,7 @@ def walked(
 
 def arrivals(facts: GameFacts, starts: Iterable[Position], within_squares: int) -> set[Position]:
     """The far end of each door, ladder, pad, hole and lift near these positions."""
-    found = set()
+    found: set[Position] = set()
     for start in filter(None, (at_rest(facts, position) for position in starts)):
         game_map = facts.maps[start.map_id]
         for warp in game_map.warps:

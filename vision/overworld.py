@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Literal
+from typing import Literal, TypedDict
 
 import numpy as np
 
@@ -23,25 +22,37 @@ from gen1.observation import (
 from gen1.rom.art import Role
 from gen1.symbols import ROWS
 from vision.atlas import TILE_IDS, UNSEEN, Cells
+from vision.fingerprint import Mask
 from vision.motion import SQUARE, Position
 from vision.scenery import Fit, View
 from vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite, shared
-from vision.tiles import Mask
+from vision.tiles import ALIGNED
 
 NO_TEXT = ("",) * ROWS
 
 _MOST_PLACES = 64
+_NOBODY = Player()
 _SPRITE_LAGS = (0, 2, 4)  # pixels: the game moves the scenery a frame before the sprites on it
 _TORN_ROWS, _TORN_ROW_TILES = 2, 9
 _RIDING: dict[Role | None, Literal["bicycle", "surf"]] = {"bicycle": "bicycle", "surf": "surf"}
-_KINDS: dict[Role | None, Literal["ball", "boulder"]] = {"ball": "ball", "boulder": "boulder"}
+_KINDS: dict[Role | None, Literal["person", "ball", "boulder"]] = {"ball": "ball", "boulder": "boulder"}
 # The game judges each square by its bottom left tile.
 _JUDGED_ROWS, _JUDGED_COLUMNS = (axis.ravel() for axis in np.mgrid[1 : 2 * VIEW_ROWS : 2, 0 : 2 * VIEW_COLUMNS : 2])
 
 
+class Whereabouts(TypedDict):
+    """Some fields of an Observation."""
+
+    map_id: int | None
+    map: str | None
+    player: Player | None
+    places: tuple[Place, ...]
+
+
 def describe(fit: Fit) -> Observation | None:
     """None if the picture is a fade, or torn or blended from two."""
-    view, first = fit.view, fit.positions[0]
+    standing = [position for position in fit.positions if position.direction is None]
+    view, first = fit.view, (standing or fit.positions)[0]
     dark = view.lighting == "dark"
     if dark and not view.pack.facts.maps[first.map_id].dark:
         return None
@@ -50,21 +61,18 @@ def describe(fit: Fit) -> Observation | None:
     npcs = None if dark else _npcs(view, first)
     if _is_torn(view):
         return None
-    standing = [position for position in fit.positions if position.direction is None]
-    seen = Observation(
+    return Observation(
         "overworld",
         game=view.pack.game,
         dark=dark,
         text=NO_TEXT,
-        walkable=_walkable(view, standing, npcs or ()) if standing and view.offset == (0, 0) else None,
+        walkable=_walkable(view, standing, npcs or ()) if standing and view.offset == ALIGNED else None,
         npcs=npcs,
+        **whereabouts(view.pack.facts, fit.positions if fit.complete else (), view.player),
     )
-    return with_position(seen, view.pack.facts, fit.positions if fit.complete else (), view.player)
 
 
-def with_position(
-    seen: Observation, facts: GameFacts, positions: Sequence[Position], likeness: Likeness | None
-) -> Observation:
+def whereabouts(facts: GameFacts, positions: Sequence[Position], likeness: Likeness | None) -> Whereabouts:
     map_id, x, y, direction, pixels = map(shared, zip(*positions, strict=True)) if positions else (None,) * 5
     player = Player(
         x=x,
@@ -74,13 +82,12 @@ def with_position(
         stride=Stride(direction, pixels) if direction and pixels else None,
     )
     squares = sorted({position[:3] for position in positions})
-    return replace(
-        seen,
-        map_id=map_id,
-        map=None if map_id is None else facts.maps[map_id].name,
-        player=None if player == Player() else player,
-        places=tuple(Place(*square) for square in squares) if 1 < len(squares) <= _MOST_PLACES else (),
-    )
+    return {
+        "map_id": map_id,
+        "map": None if map_id is None else facts.maps[map_id].name,
+        "player": None if player == _NOBODY else player,
+        "places": tuple(Place(*square) for square in squares) if 1 < len(squares) <= _MOST_PLACES else (),
+    }
 
 
 def _npcs(view: View, position: Position) -> tuple[Npc, ...]:
@@ -88,7 +95,7 @@ def _npcs(view: View, position: Position) -> tuple[Npc, ...]:
     left, top = PLAYER_LEFT - scrolled_x, PLAYER_TOP - scrolled_y  # where a sprite on the player's square would be
     step_x, step_y = STEPS[position.direction] if position.direction else (0, 0)
     grids = {(left + lag * step_x, top + lag * step_y): None for lag in _SPRITE_LAGS}
-    npcs = (_npc(sprite, left, top) for sprite in view.sprites.others(list(grids)))
+    npcs = (_npc(sprite, left, top) for sprite in view.sprites.others(tuple(grids)))
     in_view = (
         npc for npc in npcs if 0 <= PLAYER_COLUMN + npc.dx < VIEW_COLUMNS and 0 <= PLAYER_ROW + npc.dy < VIEW_ROWS
     )

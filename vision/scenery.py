@@ -9,11 +9,11 @@ import numpy as np
 from gen1.symbols import BOX, COLUMNS, ROWS, Grid
 from hal.frame import Pixels
 from vision.atlas import UNSEEN, Cells
-from vision.fingerprint import INK, TILE, Lighting
+from vision.fingerprint import INK, TILE, Lighting, Mask
 from vision.motion import Position, positions_at
 from vision.pack import Pack
 from vision.sprites import Likeness, SpriteSearch
-from vision.tiles import PLAYER_TILES, Mask, Tiling, pixels_of
+from vision.tiles import ALIGNED, PLAYER_TILES, Tiling
 
 MOST_POSITIONS = 400  # more candidates than this say nothing worth following
 
@@ -29,18 +29,19 @@ class View:
 
     def __init__(self, pack: Pack, tiling: Tiling, shades: Pixels, boxes: Grid | None = None) -> None:
         self.pack, self.tiling, self._shades = pack, tiling, shades
-        self.offset = tiling.left, tiling.top
-        patterned = tiling.patterned if boxes is None else tiling.patterned & ~_covered(boxes)
+        self.offset = tiling.offset
+        covered = None if boxes is None else _covered(boxes)
+        patterned = tiling.patterned if covered is None else tiling.patterned & ~covered
         lightings: Sequence[Lighting] = ("normal",) if tiling.tones == "three" else _DIM_LIGHTINGS
-        options = [(pack.palette(lighting).table.find(tiling.fingerprints), lighting) for lighting in lightings]
+        options = [(pack.palette(lighting).look_of_picture.take(tiling.pictures), lighting) for lighting in lightings]
         counts = [np.count_nonzero(looks[patterned] != UNSEEN) for looks, _ in options]
         self.looks, self.lighting = options[counts.index(known := max(counts))]
         self.palette = pack.palette(self.lighting)
         self.shows_map = known >= max(
             _LEAST_KNOWN_SHARE * np.count_nonzero(patterned), 1 if boxes is None else _LEAST_TILES_BESIDE_BOXES
         )
-        if boxes is not None:
-            self.looks[_covered(boxes)] = UNSEEN
+        if covered is not None:
+            self.looks[covered] = UNSEEN
         if self.lighting == "dark":  # his silhouette can make a lit tile look like an unlit one
             self.looks[PLAYER_TILES][~tiling.patterned[PLAYER_TILES]] = UNSEEN
 
@@ -86,11 +87,11 @@ class View:
 
         Most wipes blacken tiles. Others move them, and only the player, drawn whole in his place, rules that out.
         """
-        if self.offset != (0, 0):
+        if self.offset != ALIGNED:
             return False
         wrong = self.pack.atlas.contradictions(self.origins([position]), self.looks, self.palette)[0]
-        rows, columns = (axis[wrong] for axis in np.nonzero(self.looks != UNSEEN))
-        black = pixels_of(self.tiling.levels, self.tiling, rows, columns) == INK
+        rows, columns = np.nonzero(wrong.reshape(ROWS, COLUMNS))
+        black = self.tiling.pixels_of(self.tiling.levels, rows, columns) == INK
         return self.player is None or bool(black.all())
 
     def _placed(self, origins: Cells, wrong: int) -> "Fit | None":
@@ -98,7 +99,7 @@ class View:
         positions = [
             position
             for game_map, right, down in self.pack.atlas.locate(origins[:: max(stride, 1)])
-            for position in positions_at(game_map, right * TILE - self.tiling.left, down * TILE - self.tiling.top)
+            for position in positions_at(game_map, right * TILE - self.offset[0], down * TILE - self.offset[1])
         ]
         if self.lighting == "dark":  # elsewhere this is a fade, which lasts a moment
             positions = [at for at in positions if self.pack.facts.maps[at.map_id].dark] or positions
@@ -119,7 +120,7 @@ class Fit:
 
     @property
     def tolerable(self) -> bool:
-        return self.wrong <= _MOST_WRONG_SHARE * np.count_nonzero(self.view.looks != UNSEEN)
+        return self.wrong <= _MOST_WRONG_SHARE * int(np.count_nonzero(self.view.looks != UNSEEN))
 
 
 def join(fits: Iterable[Fit | None]) -> Fit | None:
@@ -135,5 +136,5 @@ def join(fits: Iterable[Fit | None]) -> Fit | None:
 
 def _covered(grid: Grid) -> Mask:
     """In each row, everything from the first piece of a box to the last."""
-    framed = np.array([[symbol in BOX for symbol in row] for row in grid])
+    framed = np.isin(np.array(grid).view(np.uint32).reshape(ROWS, COLUMNS), list(map(ord, BOX)))
     return np.logical_or.accumulate(framed, axis=1) & np.logical_or.accumulate(framed[:, ::-1], axis=1)[:, ::-1]

@@ -19,7 +19,7 @@ LOG_FILE = "disagreements.jsonl"
 
 _DRAWING_FRAMES = 6  # from one look to the next, and from memory to the screen
 _CLOSING_FRAMES = 48
-_MOST_KEPT = 500
+_MOST_KEPT, _MOST_RECENT = 500, 8
 _NOT_COMPARED = ("game", "map", "player", "places", "prompt", "dialogue_lines")  # they repeat others, or blink
 _FIELDS = tuple(field.name for field in fields(Observation) if field.name not in _NOT_COMPARED)
 _REMEMBERED = ("map_id", "x", "y", "facing", "riding")  # vision keeps these behind a battle or a menu
@@ -50,6 +50,7 @@ class Shadow:
         self._last_differences: dict[str, Any] = {}
         self._in_step_at: int | None = None
         self._kept = 0
+        self.recent: deque[dict[str, Any]] = deque(maxlen=_MOST_RECENT)  # the latest lines of the log
 
     def compare(self, seen: Observation, truth: Observation, screen: Screen | None, frame: int) -> None:
         differences = self._check_position(seen, truth, frame)
@@ -105,6 +106,8 @@ class Shadow:
         return {} if right else {POSITION: {"vision": said, "truth": squares}}
 
     def _keep(self, differences: dict[str, Any], screen: Screen | None, frame: int) -> None:
+        line = json.dumps({"frame": frame, **differences}, default=asdict, ensure_ascii=False)
+        self.recent.append(json.loads(line))
         self._kept += 1
         if self._kept > _MOST_KEPT:
             return
@@ -114,7 +117,7 @@ class Shadow:
         if screen:
             write_atomically(picture, cv2.imencode(".png", screen.colours)[1].tobytes())
         with (self._folder / LOG_FILE).open("a", encoding="utf-8") as log:
-            print(json.dumps({"frame": frame, **differences}, default=asdict, ensure_ascii=False), file=log)
+            print(line, file=log)
 
 
 def _values(seen: Observation) -> dict[str, object]:

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, Direction
 from gen1.rom.art import Role
 from hal.frame import HEIGHT, WIDTH, Pixels
-from vision.fingerprint import SPRITE, TILE, Table, fingerprint_windows, three_levels
+from vision.fingerprint import SPRITE, TILE, UNKNOWN, Mask, Numbers, Table, fingerprint_windows, three_levels
 from vision.stored import Pose
-from vision.tiles import Mask, Tiling
+from vision.tiles import Tiling
 
 RAISED = 4  # pixels by which a sprite is drawn above its square
 PLAYER_LEFT, PLAYER_TOP = PLAYER_COLUMN * SPRITE, PLAYER_ROW * SPRITE - RAISED
@@ -55,8 +54,8 @@ class SpriteIndex:
         for number, pose in enumerate(poses):
             for window in pose.windows:
                 showing[window].append(number)
-        self._showing = list(showing.values())
-        self._windows = Table({window: number for number, window in enumerate(showing)})
+        self._windows = Table(showing)
+        self._showing = [showing[window] for window in sorted(showing)]
         self._remembered: dict[bytes, Likeness | None] = {}
 
     def identify(self, canvas: Pixels, corners: list[Corner]) -> list[Sprite]:
@@ -68,7 +67,7 @@ class SpriteIndex:
             levels = np.frombuffer(b"".join(new), np.uint8).reshape(-1, SPRITE, SPRITE)
             found = self._windows.find(fingerprint_windows(levels))
             self._remembered.update(dict.fromkeys(new))
-            for row in np.flatnonzero(found.max(axis=1) != Table.MISSING):
+            for row in np.flatnonzero(found.max(axis=1) != UNKNOWN):
                 self._remembered[new[row]] = self._likeness(found[row])
         return [
             Sprite(*corner, likeness)
@@ -76,8 +75,8 @@ class SpriteIndex:
             if (likeness := self._remembered[patch])
         ]
 
-    def _likeness(self, found: NDArray[np.int16]) -> Likeness:
-        votes = Counter(pose for window in found[found != Table.MISSING].tolist() for pose in self._showing[window])
+    def _likeness(self, found: Numbers) -> Likeness:
+        votes = Counter(pose for window in found[found != UNKNOWN].tolist() for pose in self._showing[window])
         most = max(votes.values())
         best = [self._poses[pose] for pose, count in votes.items() if count == most]
         role, facing = shared([pose.role for pose in best]), shared([pose.facing for pose in best])
@@ -88,10 +87,13 @@ class SpriteSearch:
     """The sprites on one screen. They can be only where the scenery is disturbed."""
 
     def __init__(self, index: SpriteIndex, tiling: Tiling, shades: Pixels, unknown: Mask) -> None:
-        self._index, self._tiling = index, tiling
+        self._index, (self._left, self._top) = index, tiling.offset
         self._canvas = np.full((HEIGHT + 2 * SPRITE, WIDTH + 2 * SPRITE), _OFF_SCREEN, np.uint8)
-        self._canvas[SPRITE:-SPRITE, SPRITE:-SPRITE] = three_levels(shades)
+        self._canvas[SPRITE:-SPRITE, SPRITE:-SPRITE] = (
+            tiling.levels if tiling.tones == "three" else three_levels(shades)
+        )
         self._open = set(zip(*(axis.tolist() for axis in np.nonzero(unknown & tiling.whole)), strict=True))
+        self._others: list[Sprite] = []
         self.player = self._find_player()
 
     @property
@@ -101,12 +103,11 @@ class SpriteSearch:
 
     def others(self, grids: Sequence[Corner]) -> list[Sprite]:
         """Everyone else. Each of `grids` is a corner of some square's sprite; people walk along the lines of one."""
-        found: list[Sprite] = []
         for walking in (False, True):
             if self._open:
                 corners = [corner for grid in grids for corner in self._corners(grid, walking=walking)]
-                found += self._take(corners[:_MOST_TRIED])
-        return found
+                self._others += self._take(corners[:_MOST_TRIED])
+        return self._others
 
     def _find_player(self) -> Sprite | None:
         for lifts in ([0], range(1, _HIGHEST_JUMP + 1)):
@@ -118,7 +119,7 @@ class SpriteSearch:
         """Those that put the middle of a sprite on unexplained tiles."""
         corners: list[Corner] = []
         for row, column in sorted(self._open):
-            left, top = self._tiling.left + (column - 1) * TILE, self._tiling.top + (row - 1) * TILE
+            left, top = self._left + (column - 1) * TILE, self._top + (row - 1) * TILE
             lefts, tops = range(left, left + TILE), range(top, top + TILE)
             x, y = left + (grid[0] - left) % SPRITE, top + (grid[1] - top) % SPRITE
             if not walking:
@@ -134,7 +135,7 @@ class SpriteSearch:
         for sprite in sorted(self._index.identify(self._canvas, corners), key=lambda one: -one.likeness.windows):
             if all(max(abs(sprite.left - other.left), abs(sprite.top - other.top)) >= TILE for other in taken):
                 taken.append(sprite)
-                left, top = sprite.left - self._tiling.left, sprite.top - self._tiling.top
+                left, top = sprite.left - self._left, sprite.top - self._top
                 rows = range(top // TILE, (top + SPRITE - 1) // TILE + 1)
                 columns = range(left // TILE, (left + SPRITE - 1) // TILE + 1)
                 self._open.difference_update((row, column) for row in rows for column in columns)

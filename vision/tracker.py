@@ -4,32 +4,36 @@ It holds every position that fits all it has seen. Each look moves them as far a
 those that the view bears out. If none is left it searches the whole game again.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 from calibration.screen import Screen
 from gen1.facts import GameFacts
 from gen1.observation import Observation, Scene
 from vision.glance import Glance
-from vision.overworld import NO_TEXT, describe, with_position
-from vision.pack import Library, Pack
+from vision.overworld import NO_TEXT, describe, whereabouts
+from vision.pack import Pack, load_library
+from vision.people import narrowed
 from vision.scenery import MOST_POSITIONS, Fit, View, join
 from vision.trail import SHORTEST_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
 
 _BEFORE_PLAY = ("main_menu", "continue", "name_choice")
 _LONGEST_TRANSITION_FRAMES = 600
+_SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
 
 
 class Tracker:
     """With no `game` it finds the game from the pictures. Give it a look at least every 7 frames."""
 
     def __init__(self, game: str | None = None, state_dir: Path | None = None) -> None:
-        self._library = Library([game] if game else None, state_dir)
+        self._library = load_library([game] if game else None, state_dir)
         self._pack: Pack | None = self._library.packs[0] if game else None
         self._trail = Trail()
         self._screen: Screen | None = None
         self._glance: Glance | None = None
         self._seen = Observation("unknown")
         self._recognised: Scene = "unknown"
+        self._sprites_due_at = 0
         self._frame: int | None = None
         self._recognised_at: int | None = None
 
@@ -42,13 +46,16 @@ class Tracker:
         """`frame` is the time at which the picture was taken, in the console's frames."""
         elapsed = 0 if self._frame is None else max(frame - self._frame, 0)
         self._frame = frame
-        if screen is not self._screen or elapsed >= SHORTEST_STEP_FRAMES or self._seen.scene == "transition":
+        waiting = self._seen.scene == "transition" or frame - elapsed < self._sprites_due_at <= frame
+        if screen is not self._screen or elapsed >= SHORTEST_STEP_FRAMES or waiting:
             self._trail.pass_time(elapsed)
             if screen is not self._screen or not self._glance:
-                self._glance = Glance(screen, self._library, self._pack)
+                self._glance = Glance(screen, self._library, self._pack, self._trail.likely_offsets())
             self._screen, self._seen = screen, self._read(self._glance, frame, elapsed)
         if self._seen.scene not in ("transition", "unknown"):
             self._recognised_at, self._recognised = frame, self._seen.scene
+        if self._seen.scene in ("dialogue", "menu"):
+            self._sprites_due_at = frame + _SPRITES_RETURN_FRAMES
         return self._seen
 
     def _read(self, glance: Glance, frame: int, elapsed: int) -> Observation:
@@ -57,6 +64,9 @@ class Tracker:
             if seen := self._with_writing(glance, glance.writing):
                 return seen
         elif (fit := self._place(glance, elapsed)) and (seen := describe(fit)):
+            if len(fit.positions) > 1 and seen.npcs is not None and frame >= self._sprites_due_at:
+                fit = narrowed(fit, seen.npcs)
+                seen = describe(fit) or seen
             self._follow(fit)
             return seen
         if glance.tiling.tones != "three":
@@ -79,7 +89,8 @@ class Tracker:
                 return None  # shaken by a whole tile
             if seen.scene == "dialogue":  # with no map around it: an evolution, say, or the edges of a battle
                 return None if self._seen.scene == "transition" and not seen.dialogue else seen
-        return with_position(seen, glance.pack.facts, self._trail.resting(glance.pack.facts), self._trail.player)
+        facts = glance.pack.facts
+        return replace(seen, **whereabouts(facts, self._trail.resting(facts), self._trail.player))
 
     def _follow(self, fit: Fit) -> None:
         self._pack = fit.view.pack

@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from gen1.facts import GameFacts
-from gen1.observation import Direction
+from gen1.observation import STEPS, Direction
+from vision.fingerprint import TILE
 from vision.motion import DIRECTIONS, SQUARE, Position, arrivals, at_rest, walked
 from vision.scenery import View
 from vision.sprites import Likeness
+from vision.tiles import Offset
 
 SHORTEST_STEP_FRAMES = 8  # by bicycle; on foot it is a pixel a frame
 USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES = 1, 12  # by how much a picture's time may be off
@@ -46,6 +48,15 @@ class Trail:
         if self.free_frames >= SQUARE:
             return []
         return [rest for position in self.positions if (rest := at_rest(facts, position))]
+
+    def likely_offsets(self) -> list[Offset]:
+        """Where the tiles will lie if the step under way goes on."""
+        if self.boxed or not self.positions or not (direction := self.positions[0].direction):
+            return []
+        pace = 2 if self.player and self.player.role == "bicycle" else 1
+        expected = self.positions[0].pixels + pace * (self.free_frames // 2 * 2)
+        dx, dy = STEPS[direction]
+        return [(-dx * pixels % TILE, -dy * pixels % TILE) for pixels in (expected, expected + 2 * pace, expected - 2)]
 
     def guesses(self, view: View, jitter_frames: int, *, may_be_still: bool) -> Iterator[set[Position]]:
         """The positions that each account of what happened leads to, the likeliest account first."""

@@ -32,7 +32,7 @@ class Art:
 def decode_tiles(data: bytes, bits_per_pixel: int = 2) -> Pixels:
     """The console's tile format as n × 8 × 8 colour numbers. One-bit tiles are drawn in colours 0 and 3."""
     planes = np.unpackbits(np.frombuffer(data, np.uint8)).reshape(-1, 8, bits_per_pixel, 8)
-    return planes[:, :, 0] | planes[:, :, -1] << 1
+    return (planes[:, :, 0] + 2 * planes[:, :, -1]).astype(np.uint8)
 
 
 def sprite_frames(tiles: Pixels) -> Pixels:

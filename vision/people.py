@@ -1,0 +1,35 @@
+"""Telling twin rooms apart by who is in them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gen1.facts import GameMap, MapObject
+from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc
+from vision.atlas import UNSEEN
+from vision.motion import Position
+from vision.scenery import Fit, View
+
+
+def narrowed(fit: Fit, npcs: Sequence[Npc]) -> Fit:
+    """Without the positions whose map has someone who is not there, or nobody who could be where someone is."""
+    if not fit.view.player or any(position.direction for position in fit.positions):
+        return fit
+    maps = fit.view.pack.facts.maps
+    kept = [at for at in fit.positions if _agrees(maps[at.map_id], at, fit.view, npcs)]
+    return replace(fit, positions=kept) if kept else fit
+
+
+def _agrees(game_map: GameMap, at: Position, view: View, npcs: Sequence[Npc]) -> bool:
+    for one in filter(_never_leaves, game_map.objects):
+        row, column = PLAYER_ROW + one.y - at.y, PLAYER_COLUMN + one.x - at.x
+        # Those at the edge are drawn a moment after the step that brings them into view.
+        inside = 0 < row < VIEW_ROWS - 1 and 0 < column < VIEW_COLUMNS - 1
+        if inside and (view.looks[2 * row, 2 * column : 2 * column + 2] != UNSEEN).all():
+            return False
+    if game_map.connections or not all(_never_leaves(one) or one.kind == "ball" for one in game_map.objects):
+        return True
+    return {(at.x + npc.dx, at.y + npc.dy) for npc in npcs} <= {(one.x, one.y) for one in game_map.objects}
+
+
+def _never_leaves(one: MapObject) -> bool:
+    return one.kind in ("person", "thing", "pokemon") and not one.wanders and not one.toggled
