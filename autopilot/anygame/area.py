@@ -19,8 +19,8 @@ class Area(BaseModel):
 
     x: int = Field(ge=0, lt=WIDTH)
     y: int = Field(ge=0, lt=HEIGHT)
-    width: int = Field(1, ge=1)
-    height: int = Field(1, ge=1)
+    width: int = Field(default=1, ge=1)
+    height: int = Field(default=1, ge=1)
 
     @model_validator(mode="after")
     def _on_screen(self) -> Self:
@@ -45,7 +45,7 @@ class Region(Area):
     """Holds text. Its top left corner is that of its first letter's cell."""
 
     width: int = Field(ge=1)
-    height: int = Field(8, ge=1)
+    height: int = Field(default=8, ge=1)
 
 
 class Probe(Area):

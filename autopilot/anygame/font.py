@@ -33,7 +33,7 @@ Drawing = tuple[Annotated[str, Field(pattern=r"^[.o+#]+$")], ...]
 class Font(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    version: int = Field(FONT_VERSION, ge=1, le=FONT_VERSION)
+    version: int = Field(default=FONT_VERSION, ge=1, le=FONT_VERSION)
     cell: Cell = (TILE, TILE)
     glyphs: dict[Annotated[str, Field(min_length=1, max_length=1)], tuple[Drawing, ...]] = {}
 

@@ -43,20 +43,23 @@ def play(session: Session, timetable: Timetable) -> Result:
 
 
 def _run(session: Session, timetable: Timetable, start: int, arrivals: list[Arrival]) -> None:
-    """The picture of a frame arrives late by the capture's lag, so its shot is taken that much later."""
     changes: Changes = deque((start + frame, held) for frame, held in timetable.changes.items())
     with _pressing(session, changes) as meanwhile:
         for frame in timetable.shots:
-            _play_until(session, start + frame + (session.capture_lag_frames or 0), meanwhile)
+            _play_until_shown(session, start + frame, meanwhile)
             screen = session.watcher.screen()
-            arrivals.append((session.watcher.now, screen and screen.colours))
-        _play_until(session, start + timetable.frames + (session.capture_lag_frames or 0), meanwhile)
+            arrivals.append((session.watcher.now, screen.colours if screen else None))
+        _play_until_shown(session, start + timetable.frames, meanwhile)
 
 
-def _play_until(session: Session, end: int, meanwhile: Callable[[], int | None]) -> None:
-    """`meanwhile` does what is due between two looks, and gives the frame at which it next has work."""
+def _play_until_shown(session: Session, frame: int, meanwhile: Callable[[], int | None]) -> None:
+    """Play until the picture of this frame has come through the capture.
+
+    `meanwhile` does what is due between two looks, and gives the frame at which it next has work.
+    """
     while True:
         due, now = meanwhile(), session.watcher.now
+        end = frame + (session.capture_lag_frames or 0)
         if now >= end:
             return
         session.step(min(end, now + LOOK_FRAMES, due or end) - now)

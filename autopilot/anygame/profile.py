@@ -22,7 +22,7 @@ class Action(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     script: str = Field(max_length=MOST_CHARACTERS)
-    about: str = Field("", max_length=300)
+    about: str = Field(default="", max_length=300)
     defaults: dict[str, str | int] = {}
 
     @property
@@ -65,13 +65,13 @@ def _check_plain_tokens(script: str) -> None:
 class Profile(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    version: int = Field(PROFILE_VERSION, ge=1, le=PROFILE_VERSION)
-    about: str = Field("", max_length=2000)
+    version: int = Field(default=PROFILE_VERSION, ge=1, le=PROFILE_VERSION)
+    about: str = Field(default="", max_length=2000)
     font: Name | None = None  # the profile's own name, if not given
     cell: Cell = (TILE, TILE)
-    regions: dict[Name, Region] = Field({}, max_length=64)
-    probes: dict[Name, Probe] = Field({}, max_length=256)
-    actions: dict[Name, Action] = Field({}, max_length=64)
+    regions: dict[Name, Region] = Field(default={}, max_length=64)
+    probes: dict[Name, Probe] = Field(default={}, max_length=256)
+    actions: dict[Name, Action] = Field(default={}, max_length=64)
 
     @model_validator(mode="after")
     def _regions_hold_whole_cells(self) -> Self:

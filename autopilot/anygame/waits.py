@@ -39,7 +39,8 @@ def for_text(session: Session, source: str, region: str | None, timeout_s: float
             return None
         last = screen, session.seen.text
         forms = dict.fromkeys(form for text in texts(screen) if text.strip() for form in (text, " ".join(text.split())))
-        return next(({"matched": found} for form in forms if (found := pattern.search(form)) is not None), None)
+        matched = next((found for found in map(pattern.search, forms) if found is not None), None)
+        return None if matched is None else {"matched": matched}
 
     result = _wait(session, shown, timeout_s, "The pattern did not show")
     if not result.done and not (hud.font.glyphs or session.watcher.known_facts):

@@ -91,7 +91,7 @@ def load_profile(watcher: Watcher, name: Text) -> Answer:
     hud.load(name)
     profile = hud.profile
     actions = {f"{key}({', '.join(one.parameters)})": one.about for key, one in profile.actions.items()}
-    told = {"about": profile.about, "regions": list(profile.regions), "probes": list(profile.probes)}
+    told: dict[str, object] = {"about": profile.about, "regions": list(profile.regions), "probes": list(profile.probes)}
     told |= {"actions": actions, "glyphs": "".join(hud.font.glyphs)}
     return Answer({"outcome": "done"} | {key: value for key, value in told.items() if value})
 
