@@ -7,7 +7,7 @@ from typing import Any
 from mcp import Client
 from mcp.types import TextContent
 
-from study.route import Condition, Route, State, Step, highest_level
+from study.route import Condition, Route, Square, State, Step, highest_level
 
 MOST_ATTEMPTS = 12  # at one step
 MOST_REPEATS = 60  # of one call that keeps running out of time
@@ -52,6 +52,7 @@ class _Player:
         self._client = client
         self._state: State = {}
         self._training: Step | None = None  # the last place where the route trained
+        self._rested = False  # nothing has been done since the party was healed
         self.calls = 0
 
     async def follow(self, route: Route) -> None:
@@ -98,8 +99,10 @@ class _Player:
             return
         if step.heal:
             await self._heal()
+        for map_id, x, y in step.via:
+            await self._go(step, map_id, (x, y))
         if step.map is not None and (step.at or self._state.get("map_id") != step.map):
-            await self._go(step)
+            await self._go(step, step.map, step.at)
         if step.talk:
             await self._act("talk_to", x=step.talk[0], y=step.talk[1])
             if self._state["scene"] == "battle" and not step.answers:
@@ -111,14 +114,16 @@ class _Player:
         if self._state["scene"] == "battle":
             await self._act("battle", action="auto")
 
-    async def _go(self, step: Step) -> None:
-        square = {"target_x": step.at[0], "target_y": step.at[1]} if step.at else {}
+    async def _go(self, step: Step, map_id: int | None, square: Square | None = None) -> None:
+        target = {"target_map_id": map_id} | ({"target_x": square[0], "target_y": square[1]} if square else {})
         try:
-            await self._act("navigate_to", target_map_id=step.map, on_battle=step.wild, **square)
+            await self._act("navigate_to", on_battle=step.wild, **target)
         except Setback:
-            if self._is_tired():
+            if not self._is_tired():
+                raise
+            if not step.press_on:
                 await self._heal()
-            raise
+            await self._act("navigate_to", on_battle=step.wild, **target)
 
     async def _train(self, step: Step, until: Condition) -> None:
         for _ in range(MOST_TRAINING_BATTLES):
@@ -127,13 +132,13 @@ class _Player:
             if self._is_tired():
                 await self._heal()
             if self._state.get("map_id") != step.map:
-                await self._go(step)
-            await self._act("navigate_smart", target_type="grass")
-            if self._state["scene"] == "battle":
-                await self._act("battle", action="auto")
+                await self._go(step, step.map)
+            await self._act("navigate_smart", target_type="grass", on_battle="fight")
 
     async def _heal(self) -> None:
-        await self._act("navigate_smart", target_type="heal", on_battle="run")
+        if not self._rested:
+            await self._act("navigate_smart", target_type="heal", on_battle="run")
+            self._rested = True
 
     def _is_tired(self) -> bool:
         party = self._state.get("party", ())
@@ -164,7 +169,8 @@ class _Player:
             if tool == "talk_to" and state["scene"] != "overworld":
                 tool, arguments = "do_action", {"action": "text"}
         reason = state.get("reason", "")
-        if reason.startswith("Blacked out"):
+        self._rested = reason.startswith("Blacked out")
+        if self._rested:
             raise Defeat(reason)
         if state["outcome"] != "done" and state["scene"] != "battle":
             raise Setback(f"{tool}: {reason}")

@@ -51,13 +51,15 @@ class Step(Part):
 
     note: str
     heal: bool = False
+    via: tuple[tuple[int, int, int], ...] = ()  # map, x and y
     map: int | None = Field(None, ge=0, le=255)
     at: Square | None = None
     talk: Square | None = None
     errand: Errand | None = None
     answers: tuple[str, ...] = ()
     train: bool = False  # in this map's grass
-    wild: Literal["fight", "run"] = "fight"
+    wild: Literal["fight", "run"] = "run"
+    press_on: bool = False  # even with little HP, where going back is no safer
     until: Condition | None = None
     milestone: str | None = None  # makes `until` a goal that can be asked for
 

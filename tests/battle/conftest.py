@@ -115,7 +115,7 @@ class Arena:
         record = bytes([species.id]) + extra.get("hp", max_hp).to_bytes(2) + bytes([level, 0])
         record += bytes([type_ids[species.types[0]], type_ids[species.types[-1]], 0])
         record += bytes(move.id for move in moves).ljust(4, b"\0") + self.read("player_id", 2).to_bytes(2)
-        record += extra.get("experience", 0).to_bytes(3) + bytes(10) + bytes([gene * 0x11] * 2)
+        record += extra.get("experience", _experience(species.dex, level)).to_bytes(3) + bytes(10) + bytes([gene * 0x11] * 2)
         record += bytes(extra.get("pp", [move.pp for move in moves])).ljust(4, b"\0") + bytes([level])
         self.write("party", record + b"".join(stat.to_bytes(2) for stat in (max_hp, *stats)), slot * MEMBER_BYTES)
         codes = {decode_name(bytes([code]), self.facts.language): code for code in range(0xFF, 0x04, -1)}
@@ -123,6 +123,13 @@ class Arena:
         name_bytes = 6 if self._japanese else 11
         name = bytes(codes[letter] for letter in extra.get("name", species.name))
         self.write("nicknames", name.ljust(name_bytes, b"\x50"), slot * name_bytes)
+
+
+def _experience(dex, level):
+    """The least for that level, for the species whose level matters here."""
+    if dex <= 9 or 16 <= dex <= 18:
+        return 6 * level**3 // 5 - 15 * level**2 + 100 * level - 140
+    return 5 * level**3 // 4 if dex == 129 else level**3
 
 
 def start_play(session):
