@@ -9,6 +9,7 @@ from gen1.observation import Observation
 from vision.glance import Glance
 from vision.overworld import describe, whereabouts
 from vision.pack import load_library
+from vision.sprites import PLAYER_TOP
 from vision.tiles import ALIGNED
 
 # The least and the most that known tiles score, by their layout. The map scrolls two pixels at a time.
@@ -45,4 +46,5 @@ def _layout(glance: Glance) -> float:
         panels = (seen.battle.enemy, seen.battle.player) if seen.battle else ()
         signs = sum(map(bool, (seen.screen, seen.menu, seen.party, *panels)))
         return 1.0 if seen.dialogue_lines or seen.scene == "title" else min(1.0, 0.1 + 0.35 * signs)
-    return float(any(view.player and view.player.role in ("player", "bicycle", "surf") for view in glance.views))
+    players = (view.sprites.player for view in glance.views if view.player)
+    return max((sprite.likeness.share for sprite in players if sprite and sprite.top == PLAYER_TOP), default=0.0)

@@ -34,6 +34,7 @@ class Likeness:
     facing: Direction | None
     walking: bool | None
     windows: int  # how many matched
+    share: float  # of the pose's windows
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,8 @@ class SpriteIndex:
         most = max(votes.values())
         best = [self._poses[pose] for pose, count in votes.items() if count == most]
         role, facing = shared([pose.role for pose in best]), shared([pose.facing for pose in best])
-        return Likeness(role, facing, shared([pose.walking for pose in best]), most)
+        share = most / min(len(pose.windows) for pose in best)
+        return Likeness(role, facing, shared([pose.walking for pose in best]), most, share)
 
 
 class SpriteSearch:

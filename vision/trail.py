@@ -74,7 +74,7 @@ class Trail:
             yield onward(far_ends, SHORTEST_STEP_FRAMES - 1, DIRECTIONS)
             yield onward(far_ends, pixels, DIRECTIONS)
         if pixels < SQUARE:
-            if may_be_still and view.player == self.player:
+            if may_be_still and _pose(view.player) == _pose(self.player):
                 yield onward(self.positions, 0, ())
             facing = view.player.facing if view.player else None
             yield onward(self.positions, pixels, [facing] if facing else DIRECTIONS)
@@ -83,3 +83,7 @@ class Trail:
         if self.boxed or self.free_frames >= _SHORTEST_WARP_FRAMES:
             starts |= arrivals(facts, self.positions, pixels // SQUARE)
         yield onward(starts, pixels, DIRECTIONS)
+
+
+def _pose(player: Likeness | None) -> object:
+    return player and (player.role, player.facing, player.walking)
