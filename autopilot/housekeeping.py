@@ -1,18 +1,16 @@
 """Save the game, and set its options."""
 
-from autopilot.menus import back_to, close_menus, current_menu, expect, open_from_start, pick, point_at
+from autopilot.menus import ERRAND_FRAMES, back_to, close_menus, current_menu, expect, open_from_start, pick, point_at
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.speech import read_on
 from gen1.labels import find_label
 
-SAVE_FRAMES = 900
-
 
 def save_game(session: Session, overwrite: bool = False) -> Result:
     """The game asks a second time only if the cartridge holds another playthrough, which saving would erase."""
     open_from_start(session, "SAVE", "yes_no")
-    session.allow(SAVE_FRAMES)
+    session.allow(ERRAND_FRAMES)
     if pick(session, "YES").screen == "yes_no":
         pick(session, "YES" if overwrite else "NO")
         if not overwrite:

@@ -1,6 +1,7 @@
 """Use, teach and toss what is in the bag."""
 
 from autopilot.menus import (
+    ERRAND_FRAMES,
     NotOffered,
     backing_out,
     close_menus,
@@ -20,8 +21,6 @@ from autopilot.speech import read_on, read_speech
 from gen1.facts import ItemFacts
 from gen1.observation import Item, Observation
 from hal.errors import BadInput
-
-ERRAND_FRAMES = 1800  # once something is being spent, running out of time and being called again would spend it twice
 
 _ONLY_SHOW_SOMETHING = ("COIN CASE", "TOWN MAP", "POKéDEX")
 
@@ -100,9 +99,11 @@ def toss(session: Session, name: str, count: int) -> Result:
         if facts.key_item:
             raise BadInput(f"{item.name} is too important to toss.")
         confirm(session)
-        pick(session, "TOSS")
-        set_quantity(session, count)
-    confirm(session)
+        if pick(session, "TOSS").quantity:
+            set_quantity(session, count)
+            confirm(session)
+        elif count > 1:
+            raise BadInput("This game tosses one at a time.")
     expect(session, "yes_no")
     pick(session, "YES")
     return close_menus(session)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from autopilot.prompts import READY_FRAMES, answer, changes, front
 from autopilot.result import Result, Stop
+from autopilot.resuming import resuming
 from autopilot.session import Session
 from autopilot.speech import PAGES, read_on, read_speech, try_start_menu
 from gen1.labels import find_label
@@ -16,6 +17,8 @@ MOST_MOVES = 160  # of the cursor towards one entry; the Pokédex is the longest
 MOST_MENUS_DEEP = 10
 CURSOR_FRAMES = 120  # for a cursor to be drawn again
 DEX_PAGE_FRAMES = 90  # the text comes after the cry
+ANSWERING_FRAMES = 200  # a call does not run out of time between a press and the sight of its effect
+ERRAND_FRAMES = 1800  # once something is being spent, running out of time and being called again would spend it twice
 MOST_QUANTITY = 99
 
 QUESTIONS = ("yes_no", "naming", "name_choice", "forget_move", "main_menu", "continue")
@@ -35,6 +38,23 @@ def choose(session: Session, option: str | int) -> Result:
 
     A number counts from 0 among the options in view. On the map, the start menu is meant.
     """
+    with resuming(session, "choose", option) as done:
+        if done:
+            return read_speech(session)
+        _aim(session, option)
+        asked = session.seen
+        if asked.screen == "options" and asked.menu and asked.menu.cursor != len(asked.menu.options) - 1:
+            return Result()  # a setting holds as soon as the cursor is on it
+        session.allow(ANSWERING_FRAMES)
+        answer(session, Button.A)
+        done.add("answered")
+        if asked.screen == "dex_action":
+            session.settle(DEX_PAGE_FRAMES)  # these pages were asked for, and are not to be read past
+            return Result()
+        return read_speech(session, asked)
+
+
+def _aim(session: Session, option: str | int) -> None:
     if read_on(session).scene == "overworld":
         with backing_out(session):
             open_start_menu(session)
@@ -45,14 +65,6 @@ def choose(session: Session, option: str | int) -> Result:
         set_quantity(session, int(option) if isinstance(option, str) else option + 1)
     else:
         point_at(session, option)
-    asked = session.seen
-    if asked.screen == "options" and asked.menu and asked.menu.cursor != len(asked.menu.options) - 1:
-        return Result()  # a setting holds as soon as the cursor is on it
-    answer(session, Button.A)
-    if asked.screen == "dex_action":
-        session.settle(DEX_PAGE_FRAMES)  # these pages were asked for, and are not to be read past
-        return Result()
-    return read_speech(session, asked)
 
 
 def pick(session: Session, option: str | int) -> Observation:
@@ -180,7 +192,7 @@ def set_quantity(session: Session, count: int) -> None:
         raise BadInput(f"The number can be from 1 to {most} here.")
     button = Button.UP if count <= most - count else Button.DOWN
     while _quantity(session) != count:
-        session.allow(session.lag_frames + CURSOR_FRAMES)
+        session.allow(ERRAND_FRAMES)
         answer(session, button)
 
 

@@ -2,9 +2,10 @@
 
 import unicodedata
 
-from autopilot.menus import current_menu, pick, point_at
-from autopilot.prompts import answer
+from autopilot.menus import ANSWERING_FRAMES, current_menu, pick, point_at
+from autopilot.prompts import ANSWER_FRAMES, answer
 from autopilot.result import Result
+from autopilot.resuming import resuming
 from autopilot.session import Session
 from autopilot.speech import read_on, read_speech
 from gen1.symbols import HALF_VOICED, VOICED
@@ -13,11 +14,20 @@ from hal.errors import BadInput
 
 # The keyboard has one key for both scripts' ri and he, and keys of their own for the voicing marks.
 _AS_KEYS = str.maketrans("リヘ\u3099\u309a", "りへ" + VOICED + HALF_VOICED)
-_LETTER_FRAMES = 900  # to cross the keyboard with the longest lag
 
 
 def type_name(session: Session, name: str) -> Result:
     """Replace whatever is typed, and confirm it. At the list of ready-made names, choose a new one first."""
+    with resuming(session, "name", name) as done:
+        if not done:
+            _fill_in(session, name)
+            session.allow(ANSWERING_FRAMES)
+            answer(session, Button.START)
+            done.add("confirmed")
+        return read_speech(session)
+
+
+def _fill_in(session: Session, name: str) -> None:
     if read_on(session).screen == "name_choice":
         pick(session, 0)
     if session.seen.screen != "naming":
@@ -28,8 +38,6 @@ def type_name(session: Session, name: str) -> Result:
         answer(session, Button.B)
     for key in keys[len(_keys(session.seen.typed or "")) :]:
         _type(session, key, name)
-    answer(session, Button.START)
-    return read_speech(session)
 
 
 def _keys(name: str) -> str:
@@ -52,5 +60,5 @@ def _type(session: Session, key: str, name: str) -> None:
     point_at(session, current_menu(session).options.index(key))
     before = session.seen.typed
     session.tap(Button.A)
-    if not session.wait_until(lambda seen: seen.typed not in (None, before), session.lag_frames + 30):
+    if not session.wait_until(lambda seen: seen.typed not in (None, before), session.lag_frames + ANSWER_FRAMES):
         raise BadInput(f"{name!r} is too long: the game takes no more than {before!r}.")

@@ -1,6 +1,7 @@
 """Errands in the party menu: field moves, Fly and the order."""
 
 from autopilot.menus import (
+    ERRAND_FRAMES,
     NotOffered,
     back_to,
     backing_out,
@@ -49,6 +50,7 @@ def use_field_move(session: Session, move: str, target: str | None = None) -> Re
         if not _point_at_move(session, name):
             close_menus(session)
             return Result("blocked", f"Nobody in the party knows {name}.")
+        session.allow(ERRAND_FRAMES)
         asked = confirm(session)
         if asked.screen == "fly":
             pick(session, target or "")
@@ -68,7 +70,7 @@ def _field_move(session: Session, move: str) -> tuple[str, str]:
     for key in FIELD_MOVES:
         if (known := session.facts.move_named.get(key)) and plain(move) in (plain(key), plain(known.name)):
             return key, known.name
-    raise NotOffered(move, list(FIELD_MOVES))
+    raise NotOffered(move, [key for key in FIELD_MOVES if key in session.facts.move_named])
 
 
 def _point_at_move(session: Session, name: str) -> bool:
@@ -91,6 +93,7 @@ def reorder_party(session: Session, who: str, place: int) -> Result:
         party = open_party(session)
         slot, other = slot_of(session, party, who), slot_of(session, party, str(place))
     if slot != other:
+        session.allow(ERRAND_FRAMES)
         pick(session, slot)
         pick(session, "SWITCH")
         pick(session, other)

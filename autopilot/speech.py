@@ -91,15 +91,16 @@ def _may_be_last_page(session: Session, answered: Observation | None) -> bool:
 
 def _turn_page(session: Session) -> None:
     """Press B, and keep it down while letters come: they come faster, and only a new press turns a page."""
-    session.release()
-    session.wait(GAP_FRAMES)
+    # Without a ▼ the game may be busy, and would take a held B as pressed whenever it next looked. In a battle,
+    # some messages at full speed would be gone before they were whole.
+    may_hold = session.seen.prompt and session.seen.scene == "dialogue"
     before = front(session.seen)
-    if session.seen.menu and not session.seen.dialogue:
-        return
-    session.hold(Button.B)
-    session.wait(TAP_FRAMES)
-    if session.seen.scene == "battle":
-        session.release()  # at full speed some of a battle's messages would be gone before they were whole
+    if may_hold:
+        session.wait(GAP_FRAMES)
+        session.hold(Button.B)
+        session.wait(TAP_FRAMES)
+    else:
+        session.tap(Button.B)
     if session.wait_until(lambda seen: front(seen) != before, session.lag_frames + LAST_PAGE_FRAMES):
         while session.held and _is_typing(session):
             session.step()

@@ -1,7 +1,17 @@
 """Deposit and withdraw items and Pokémon at a PC."""
 
-from autopilot.items import ERRAND_FRAMES, is_unspent, point_at_item
-from autopilot.menus import back_to, backing_out, close_menus, confirm, expect, pick, point_at, set_quantity
+from autopilot.items import is_unspent, point_at_item
+from autopilot.menus import (
+    ERRAND_FRAMES,
+    back_to,
+    backing_out,
+    close_menus,
+    confirm,
+    expect,
+    pick,
+    point_at,
+    set_quantity,
+)
 from autopilot.prompts import likely_map
 from autopilot.refresh import refresh
 from autopilot.result import Result, Stop

@@ -1,9 +1,10 @@
 """Walk up to someone or something, and hear what it has to say."""
 
-from autopilot.menus import close_menus, require_no_question
+from autopilot.menus import ANSWERING_FRAMES, close_menus, require_no_question
 from autopilot.navigation import approach
 from autopilot.prompts import likely_map
 from autopilot.result import Result
+from autopilot.resuming import resuming
 from autopilot.session import Session
 from autopilot.speech import read_speech
 from autopilot.world.view import possible_spots, sprites
@@ -18,11 +19,16 @@ WANDER_SQUARES = 4
 
 def talk_to(session: Session, x: int, y: int) -> Result:
     """Read the speech to its end or its first choice. Someone who wanders off the square is followed."""
-    result = address(session, x, y)
-    if result.outcome == "no_effect":  # PCs, shelves and statues answer only from below
-        retry = address(session, x, y, "up")
-        result = retry if retry.outcome != "blocked" else result
-    return read_speech(session) if result.done else result
+    with resuming(session, "talk", x, y) as done:
+        if not done:
+            result = address(session, x, y)
+            if result.outcome == "no_effect":  # PCs, shelves and statues answer only from below
+                retry = address(session, x, y, "up")
+                result = retry if retry.outcome != "blocked" else result
+            if not result.done:
+                return result
+            done.add("addressed")
+        return read_speech(session)
 
 
 def address(session: Session, x: int, y: int, facing: Direction | None = None) -> Result:
@@ -48,6 +54,7 @@ def address(session: Session, x: int, y: int, facing: Direction | None = None) -
 
 def speak_ahead(session: Session) -> bool:
     """Press A at whatever the player faces, and say whether it answered."""
+    session.allow(ANSWERING_FRAMES)
     session.tap(Button.A)
     return session.wait_until(lambda seen: seen.scene != "overworld", session.lag_frames + REPLY_FRAMES)
 

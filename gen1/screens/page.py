@@ -69,7 +69,7 @@ class Page:
 
     def bar(self, span: Span) -> float | None:
         """How full the HP bar is whose opening piece is the span's first cell."""
-        start, *cells = self.cells(span)
+        start, *cells = list(self.cells(span))
         pixels = [symbols.BAR_CELLS.find(cell) for cell in cells]
         return round(sum(pixels) / BAR_PIXELS, 3) if start == symbols.BAR_START and min(pixels) >= 0 else None
 

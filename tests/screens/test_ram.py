@@ -1,0 +1,115 @@
+import json
+import unicodedata
+
+import numpy as np
+import pytest
+
+from gen1.packs import load_facts
+from gen1.ram import RamReader
+from gen1.ram.addresses import ADDRESSES, SPRITES, TILE_MAP
+
+CERULEAN_MART = 67
+
+
+def made_up_ram(game, map_id=CERULEAN_MART):
+    facts = load_facts(game)
+    wram, at, game_map = bytearray(0x2000), ADDRESSES[facts.language], facts.maps[map_id]
+    wram[at.cur_map], wram[at.x_coord], wram[at.y_coord] = map_id, 3, 6
+    wram[at.cur_map_tileset : at.cur_map_tileset + 3] = game_map.tileset, game_map.height // 2, game_map.width // 2
+    return wram, at, RamReader(facts)
+
+
+def with_member(wram, at, species_index):
+    record = bytearray(44)
+    record[0], record[2], record[4], record[8], record[29], record[33], record[35] = (
+        species_index,
+        9,
+        8,
+        33,
+        0xC5,
+        7,
+        21,
+    )
+    wram[at.party_count], wram[at.party_mon_nicks : at.party_mon_nicks + 2] = 1, b"\x80\x50"
+    wram[at.party_mons : at.party_mons + 44] = record
+    return bytes(wram)
+
+
+@pytest.mark.parametrize("game", ["red", "blue", "red-jp"])
+def test_all_151_species_are_told_apart_by_their_internal_index(game):
+    wram, at, reader = made_up_ram(game)
+    parties = {index: reader.read(with_member(wram, at, index)).party for index in range(256)}
+    dex = {index: load_facts(game).species_named[party[0].species].dex for index, party in parties.items() if party}
+    assert sorted(dex.values()) == list(range(1, 152))
+    assert (dex[0x01], dex[0x15], dex[0x54], dex[0x99], dex[0xBE]) == (112, 151, 25, 1, 71)
+
+
+def test_pp_ups_status_bag_money_and_badges_are_decoded():
+    wram, at, reader = made_up_ram("red")
+    wram[at.num_bag_items : at.num_bag_items + 5] = 2, 0x14, 12, 0x06, 1
+    wram[at.player_money : at.player_money + 3], wram[at.obtained_badges] = b"\x01\x23\x45", 0b101
+    seen = reader.read(with_member(wram, at, 0x54))
+    member = seen.party[0]
+    assert (member.name, member.level, member.hp, member.max_hp, member.status) == ("A", 7, 9, 21, "PSN")
+    assert [(move.name, move.pp, move.max_pp) for move in member.moves] == [("TACKLE", 5, 56)]
+    assert [(item.name, item.count) for item in seen.bag] == [("POTION", 12), ("BICYCLE", None)]
+    assert (seen.money, seen.badges) == (12345, ("BOULDER", "THUNDER"))
+
+
+def test_unprivileged_it_tells_nothing_that_is_off_screen():
+    wram, at, _ = made_up_ram("red")
+    seen = RamReader(load_facts("red"), privileged=False).read(with_member(wram, at, 0x54))
+    assert (seen.map_id, seen.party, seen.bag, seen.money, seen.badges) == (CERULEAN_MART, None, None, None, None)
+
+
+def test_a_warps_new_map_is_not_paired_with_the_old_coordinates():
+    wram, at, reader = made_up_ram("red")
+    wram[at.cur_map] = 3
+    seen = reader.read(bytes(wram))
+    assert (seen.scene, seen.map_id) == ("transition", None)
+
+
+def test_a_step_under_way_is_a_stride():
+    wram, at, reader = made_up_ram("red")
+    wram[at.walk_counter], wram[SPRITES + 5] = 5, 0xFF
+    stride = reader.read(bytes(wram)).player.stride
+    assert (stride.direction, stride.pixels) == ("left", 6)
+
+
+def test_a_battles_wipe_is_not_read_as_digits():
+    wram, _, reader = made_up_ram("red")
+    wram[TILE_MAP : TILE_MAP + 100] = b"\xff" * 100
+    seen = reader.read(bytes(wram))
+    assert (seen.scene, any(seen.text)) == ("transition", False)
+
+
+def plain(text):
+    return " ".join(unicodedata.normalize("NFKC", str(text)).translate(str.maketrans("リヘベペ", "りへべぺ")).split())
+
+
+def disagreements(label, seen):
+    told = {"scene": seen.scene, "dialogue": seen.dialogue}
+    if label.get("scene") == "overworld":
+        told |= {"map_id": seen.map_id, "x": seen.player.x, "y": seen.player.y, "facing": seen.player.facing}
+        told |= {"walkable": list(seen.walkable), "npcs": [[npc.dx, npc.dy] for npc in seen.npcs]}
+    yield from (key for key, value in told.items() if key in label and plain(value) != plain(label[key]))
+    yield from (phrase for row, phrase in label["phrases"] if plain(phrase) not in plain(seen.text[row]))
+    if label.get("selected") and not plain(seen.menu.selected).startswith(plain(label["selected"])):
+        yield "selected"
+    for side, panel in label.get("battle", {}).items():
+        shown = getattr(seen.battle, side)
+        yield from (key for key, value in panel.items() if plain(getattr(shown, key)) != plain(value))
+
+
+@pytest.mark.parametrize("privileged", [True, False])
+def test_it_agrees_with_every_label_of_the_corpus(shared, privileged):
+    lines = (shared / "corpus" / "labels.jsonl").read_text(encoding="utf-8").splitlines()
+    labels = {label["id"]: label for label in map(json.loads, lines)}
+    wrong, count = {}, 0
+    for snapshots in map(np.load, (shared / "corpus").glob("wram-*.npz")):
+        for name, wram in zip(snapshots["ids"], snapshots["wram"], strict=True):
+            seen = RamReader(load_facts(labels[name]["game"]), privileged).read(wram.tobytes())
+            count += 1
+            if found := list(disagreements(labels[name], seen)):
+                wrong[name] = found
+    assert (wrong, count > 1000) == ({}, True)

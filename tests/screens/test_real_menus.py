@@ -1,0 +1,113 @@
+"""Errands on the real games, from pixels. What they did is checked against the game's memory."""
+
+import pytest
+
+from autopilot.housekeeping import save_game, set_options
+from autopilot.items import toss, use_item
+from autopilot.menus import choose
+from autopilot.naming import type_name
+from autopilot.navigation import navigate_to
+from autopilot.party import reorder_party, use_field_move
+from autopilot.refresh import refresh
+from autopilot.shopping import buy, sell
+from autopilot.speech import read_speech
+from autopilot.storage import move_item, move_pokemon
+from autopilot.talking import talk_to
+from gen1.observation import Item
+from gen1.ram import RamReader
+from hal.errors import BadInput
+
+LAGGING = {"hal": "bench", "rig": "native", "lag_ms": 500}
+ROUTE_16, CELADON_POKECENTER = 27, 133
+
+
+@pytest.fixture
+def red(start, rom, save):
+    return lambda name, **settings: start(rom=rom("red"), save=save(name), **settings)
+
+
+def truth(player):
+    return RamReader(player.session.facts).read(player.host.game.hal.memory.work_ram())
+
+
+def assert_remembered_rightly(player):
+    seen, held = player.seen, truth(player)
+    assert (seen.party, seen.bag, seen.money, seen.badges) == (held.party, held.bag, held.money, held.badges)
+
+
+def test_a_full_bag_is_reported_and_a_sale_makes_room(red):
+    player = red("mart-full-bag", **LAGGING)
+    player(refresh)
+    refused = player(buy, "poke ball", 2)
+    assert (refused["outcome"], "bag is full" in refused["reason"]) == ("blocked", True)
+    assert player(sell, "nugget", 1)["outcome"] == "done"
+    assert player(buy, "poke ball", 2)["outcome"] == "done"
+    assert (truth(player).bag[-1], truth(player).money) == (Item("POKé BALL", 2), 5550 + 5000 - 400)
+    assert_remembered_rightly(player)
+
+
+def test_the_flute_wakes_snorlax_and_the_way_is_open(red):
+    player = red("route-16-snorlax")
+    player(navigate_to, 27, 10, ROUTE_16, "stop")
+    assert player(use_item, "poke flute")["battle"]["enemy"]["name"] == "SNORLAX"
+    assert player(navigate_to, 25, 10, ROUTE_16, "fight")["outcome"] == "done"
+    assert (truth(player).player.x, truth(player).player.y) == (25, 10)
+
+
+def test_a_speech_of_several_pages_is_not_cut_short(red):
+    heard = red("mart-full-bag")(talk_to, 3, 4)["heard"]
+    assert [len(message.split()) for message in heard] == [9, 13]
+
+
+def test_nothing_is_forgotten_or_tossed_unless_named(red):
+    player = red("rock-tunnel")
+    player(refresh)
+    before = truth(player)
+    assert player(use_item, "hm04", "blastoise")["outcome"] == "interrupted"
+    player(choose, "no")
+    player(choose, "yes")
+    with pytest.raises(BadInput, match="1 to 2"):
+        player(toss, "poke ball", 3)
+    assert (truth(player).party, truth(player).bag) == (before.party, before.bag)
+    assert player(use_item, "hm04", "blastoise", "dig")["outcome"] == "done"
+    assert truth(player).party[0].moves[1].name == "STRENGTH"
+    player(toss, "poke ball", 2)
+    player(reorder_party, "pidgey", 1)
+    assert truth(player).party[0].name == "PIDGEY"
+    assert_remembered_rightly(player)
+
+
+def test_field_moves_lead_to_a_pc_where_things_are_stored(red):
+    player = red("rock-tunnel")
+    assert player(use_field_move, "cut")["outcome"] == "blocked"
+    player(use_field_move, "dig")
+    assert player(use_field_move, "fly", "celadon")["map"] == "CELADON_CITY"
+    player(navigate_to, None, None, CELADON_POKECENTER, "stop")
+    player(move_pokemon, "ekans", deposit=True)
+    player(move_item, "poke ball", 2, deposit=True)
+    player(move_item, "poke ball", 1, deposit=False)
+    held = truth(player)
+    assert ("EKANS" in [member.name for member in held.party], held.bag[-1]) == (False, Item("POKé BALL", 1))
+    player(move_pokemon, "ekans", deposit=False)
+    assert truth(player).party[-1].name == "EKANS"
+
+
+def test_another_playthroughs_save_is_kept_unless_told(rom, save, start):
+    battery = save("pewter")
+    player = start(rom=rom("red"), save=battery, first_choice="NEW GAME", perception="ram")
+    assert player(save_game)["outcome"] == "blocked"
+    assert player(save_game, overwrite=True)["outcome"] == "done"
+
+
+@pytest.mark.parametrize("game, name", [("blue", "Jo Ann"), ("red-jp", "ガリぴー")])
+def test_a_new_game_begins_with_a_typed_name(start, rom, game, name):
+    player = start(rom=rom(game), first_choice="NEW GAME", until="name_choice")
+    with pytest.raises(BadInput, match="no @"):
+        player(type_name, "@")
+    assert name in " ".join(player(type_name, name)["heard"])
+    player(choose, 1)
+    assert player(read_speech)["scene"] == "overworld"
+    assert len(player(set_options, "fast", False, "set")["settings"]) == 3
+    player(refresh)
+    assert name in player(choose, "save")["card"]["name"]
+    assert (player.seen.money, player.seen.badges, player.seen.bag) == (3000, (), ())
