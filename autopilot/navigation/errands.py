@@ -1,7 +1,7 @@
 """The moves of a route that take more than walking. Each returns why it failed, or None."""
 
 from autopilot.menus import close_menus, pick
-from autopilot.navigation.walker import STALL_FRAMES, Pace, rest
+from autopilot.navigation.walker import STALL_FRAMES, delay_frames, rest
 from autopilot.navigation.ways import Leg
 from autopilot.party import use_field_move
 from autopilot.session import Session
@@ -49,7 +49,7 @@ def run_errand(session: Session, leg: Leg) -> str | None:
 
 
 def _answer_frames(session: Session) -> int:
-    return round(session.watcher.part(Pace).frames) + STALL_FRAMES
+    return delay_frames(session) + STALL_FRAMES
 
 
 def _opened(session: Session, spot: Spot) -> bool:
@@ -100,7 +100,7 @@ def _push(session: Session, leg: Leg) -> str | None:
             return reason
         scenery.strong = True
     session.tap(Button(move.direction), PUSH_HOLD_FRAMES)
-    session.wait(PUSH_FRAMES + round(session.watcher.part(Pace).frames) - PUSH_HOLD_FRAMES)
+    session.wait(PUSH_FRAMES + delay_frames(session) - PUSH_HOLD_FRAMES)
     if session.seen.scene != "overworld" or move.over.square in sprites(session.seen, move.start):
         scenery.strong = scenery.strong and session.seen.scene != "overworld"
         return "the boulder did not move"

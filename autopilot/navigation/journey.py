@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import run_errand
-from autopilot.navigation.goals import Goal, off_map
+from autopilot.navigation.goals import Goal
 from autopilot.navigation.means import Need
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.planner import Route
+from autopilot.navigation.smart import leave
 from autopilot.navigation.walker import Walk, rest
 from autopilot.navigation.ways import Leg, checkpoint_at
 from autopilot.result import Result, Stop
@@ -67,7 +68,7 @@ class Journey:
         """Where views look alike: go on if the map is known, and otherwise walk out to see which it is."""
         if self._session.seen.map_id is not None and not goal.holds(here):
             return goal
-        return off_map(here.map_id)
+        return leave(self._session.facts, here, None, outdoors=True)
 
     def _whereabouts(self) -> Spot | None:
         for button in BLIND_WALKS:

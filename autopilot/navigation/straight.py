@@ -1,7 +1,7 @@
 """Walking so many steps one way, whatever is there."""
 
 from autopilot.navigation.control import regain_control
-from autopilot.navigation.walker import STALL_FRAMES, Pace, Walk, rest
+from autopilot.navigation.walker import STALL_FRAMES, Walk, delay_frames, rest
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.world.chart import STEP_FRAMES, Move, Spot, chart
@@ -55,7 +55,7 @@ def _try_one(session: Session, direction: Direction) -> int:
     before = possible_spots(session.seen)
     session.tap(Button(direction), TRY_FRAMES)
     rest(session)
-    patience = round(session.watcher.part(Pace).frames) + STEP_FRAMES + STALL_FRAMES
+    patience = delay_frames(session) + STEP_FRAMES + STALL_FRAMES
     if not session.wait_until(lambda seen: not standing(seen) or possible_spots(seen) != before, patience):
         return 0
     session.wait(STEP_FRAMES)

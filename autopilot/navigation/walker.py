@@ -23,6 +23,7 @@ JUMP_FRAMES = 20  # each of its two squares
 NEW_MAP_FRAMES = 6  # the game pauses at a map's edge
 PICK_UP_FRAMES = 2  # from a press to the game's reading of it
 DEAF_FRAMES = 30
+ENOUGH_SAMPLES = 3
 LOOK_FRAMES = 6
 STALL_FRAMES = 14
 WARP_PATIENCE_FRAMES = 90  # a door, a pad or a hole can show nothing new for this long
@@ -39,14 +40,14 @@ class Pace:
         if -LOOK_FRAMES <= frames <= LONGEST_LAG_FRAMES + STALL_FRAMES:
             self._samples.append(max(frames, 0))
 
-    @property
-    def known(self) -> bool:
-        return bool(self._samples)
+    def frames(self, lag_frames: int) -> float:
+        """A start is often late because the game was busy, and never early. The rig's lag stands in at first."""
+        samples = sorted(self._samples if len(self._samples) >= ENOUGH_SAMPLES else [*self._samples, lag_frames])
+        return samples[(len(samples) - 1) // 3]
 
-    @property
-    def frames(self) -> float:
-        """A start is often late because the game was busy, and never early."""
-        return sorted(self._samples)[(len(self._samples) - 1) // 3] if self._samples else LONGEST_LAG_FRAMES
+
+def delay_frames(session: Session) -> int:
+    return round(session.watcher.part(Pace).frames(session.lag_frames))
 
 
 class Stride(NamedTuple):
@@ -70,7 +71,7 @@ class Walk:
 
     def __init__(self, session: Session, moves: Sequence[Move], risky: Callable[[Spot, Direction], bool]) -> None:
         self._session, self._moves, self._risky = session, moves, risky
-        self._pace = session.watcher.part(Pace)
+        self._delay = delay_frames(session)
         self._strides = [stride for index, move in enumerate(moves) for stride in self._split(move, index)]
         self._starts = [0.0]  # the frames of walking before each stride
         for stride in self._strides:
@@ -102,12 +103,10 @@ class Walk:
         return self._come_to_rest()
 
     def _await_controls(self) -> None:
-        """The game ignores the pad for a moment after it has drawn a new map."""
+        """The game ignores the pad for a moment after it has drawn the map again."""
         session = self._session
-        ready_at = (
-            session.watcher.part(Surveyor).entered_at + DEAF_FRAMES - (self._pace.frames if self._pace.known else 0)
-        )
-        session.wait(round(ready_at - session.now))
+        lag_frames = delay_frames(session) if session.lag.measured else 0
+        session.wait(session.watcher.part(Surveyor).entered_at + DEAF_FRAMES - lag_frames - session.now)
 
     def _split(self, move: Move, index: int) -> list[Stride]:
         session = self._session
@@ -139,7 +138,7 @@ class Walk:
         aim = self._walked(turn - 0.5) + PICK_UP_FRAMES
         if not self._progress:
             return self._began + aim
-        return self._moved_at + aim - self._walked(self._progress) - self._pace.frames
+        return self._moved_at + aim - self._walked(self._progress) - self._delay
 
     def _safe_to_turn(self, turn: int) -> bool:
         """Should a step that has not yet shown have been held up, the turn would come that much too soon."""
@@ -157,9 +156,10 @@ class Walk:
                 return False
             if progress > self._progress:
                 if not self._progress and self._from_rest:
-                    self._pace.note(self._session.now - self._began - self._walked(progress))
+                    self._session.watcher.part(Pace).note(self._session.now - self._began - self._walked(progress))
+                    self._delay = delay_frames(self._session)
                 self._progress, self._moved_at = progress, self._session.now
-        patience = STALL_FRAMES + (LOOK_FRAMES if self._progress else self._pace.frames + STALL_FRAMES)
+        patience = STALL_FRAMES + (LOOK_FRAMES if self._progress else self._delay + STALL_FRAMES)
         return self._session.now - self._moved_at <= patience
 
     def _locate(self, seen: Observation, spots: list[Spot]) -> float | None:
@@ -190,7 +190,7 @@ class Walk:
         made = self._strides[self._end - 1].move + 1 if self._end else 0
         last = self._moves[made - 1] if made else None
         carried = bool(last and last.end != last.over) or (last is not None and last.kind == "leave")
-        sure_at = session.now + self._pace.frames + STEP_FRAMES * 0.75
+        sure_at = session.now + self._delay + STEP_FRAMES * 0.75
         deadline = session.now + LONGEST_RIDE_FRAMES
         session.allow(WARP_PATIENCE_FRAMES)
         while session.now < deadline:

@@ -193,7 +193,7 @@ class Ways:
         if not thing:
             return _dearer(leg, CROWD_FRAMES * (1 + self._setbacks.waits.get(spot, 0)))
         need = _need(_OBJECT_NAMES.get(thing.kind, "a person"), spot)
-        advice = ", which the POKé FLUTE wakes," if thing.kind == "snorlax" else ""
+        advice = ", which the POKé FLUTE wakes from the next square," if thing.kind == "snorlax" else ""
         liftable = thing.toggled and thing.kind not in ("person", "trainer")
         return leg._replace(need=need._replace(obstacle=f"{need.obstacle}{advice} is in the way", liftable=liftable))
 

@@ -19,13 +19,13 @@ class Surveyor:
         self.scenery = Scenery()
         self.planned: tuple[Spot, ...] = ()  # the route being walked, for the overlay
         self.here: Spot | None = None  # where the player was last seen in the overworld
-        self.entered_at = 0  # the frame at which the map came back from a fade
+        self.entered_at = 0  # the frame at which the map came back from a fade, a speech or a menu
         self.messages = 0  # how many have been shown
         self.last_message = ""
         self._watcher = watcher
         self._last: Observation | None = None  # the observation that gave `here`
         self._interlude: set[str] = set()  # the scenes since then
-        self._wild_noted = self._reading_noted = self._faded = False
+        self._wild_noted = self._reading_noted = self._away = False
         self._surprise: tuple[object, int] = (None, 0)  # a view at odds with the pack, and since which frame
         self._saved_at = 0
         watcher.on_look.append(self._look)
@@ -42,9 +42,9 @@ class Surveyor:
 
     def _look(self, seen: Observation) -> None:
         facts, here = self._watcher.known_facts, certain_spot(seen)
-        if seen.scene == "overworld" and self._faded:
+        if seen.scene == "overworld" and self._away:
             self.entered_at = self._watcher.now
-        self._faded = seen.scene in ("transition", "unknown")
+        self._away = seen.scene != "overworld"
         if seen.scene != "overworld" or not facts or not here or here.map_id not in facts.maps:
             self._look_away(seen)
             return
