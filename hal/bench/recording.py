@@ -5,7 +5,6 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -40,9 +39,10 @@ class Index(BaseModel):
     width: int = Field(gt=0, le=3840)
     height: int = Field(gt=0, le=2160)
     fps: int = Field(gt=0)
+    start: int = Field(0, ge=0)
     end: int = Field(0, le=LONGEST_RECORDING_FRAMES)
     frames: list[tuple[int, int]] = []  # when it arrived, and the number of its file: one picture may come many times
-    presses: list[tuple[int, list[Button]]] = []  # from when these are held
+    presses: list[tuple[int, Button]] = []  # when each began
 
 
 class Recorder:
@@ -61,7 +61,7 @@ class Recorder:
         self.full = self._bytes.tell() > LARGEST_RECORDING_BYTES or now > LONGEST_RECORDING_FRAMES
         if self.full:
             return
-        self._index.end = now
+        self._index.start, self._index.end = self._index.start or now, now
         if frame is not self._last:
             if self._last is None or frame.data is not self._last.data:
                 self._files += 1
@@ -69,9 +69,9 @@ class Recorder:
             self._index.frames.append((frame.stamp, self._files))
             self._last = frame
 
-    def hold(self, now: int, buttons: Iterable[Button]) -> None:
+    def press(self, now: int, button: Button) -> None:
         if not self.full:
-            self._index.presses.append((now, sorted(buttons)))
+            self._index.presses.append((now, button))
 
     def save(self, path: Path) -> None:
         self._zip.writestr(INDEX, self._index.model_dump_json())
