@@ -1,0 +1,152 @@
+"""Many menu presses and steps through the tools, each checked against the emulator's own memory.
+
+Memory only chooses safe ground and keeps the score: the server under test sees pixels alone.
+"""
+
+import operator
+import random
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, field
+from typing import Any
+
+from mcp import Client
+
+from gen1.facts import GameFacts
+from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, STEPS, Direction, Observation
+from gen1.terrain import terrain
+from hal.errors import BadInput
+
+MOST_OPENING_PRESSES = 80
+LONGEST_WALK = 4  # as far as is in view
+LONGEST_BURST = 6  # fewer than the start menu has entries, so that one too many cannot look like one too few
+CALLS_PER_SPELL = 6
+
+
+@dataclass
+class Tally:
+    presses: int = 0
+    steps: int = 0
+    lost: int = 0
+    doubled: int = 0
+    misreported: int = 0  # calls after which the server's account differed from memory
+    mishaps: list[str] = field(default_factory=list)
+
+    @property
+    def total(self) -> int:
+        return self.presses + self.steps
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(operator.add, astuple(self), astuple(other)))
+
+    def __str__(self) -> str:
+        faults = f"{self.lost} lost, {self.doubled} doubled, {self.misreported} misreported"
+        return f"{self.presses} menu presses and {self.steps} steps; {faults}"
+
+
+class Soak:
+    def __init__(self, client: Client, truth: Callable[[], Observation], facts: GameFacts, seed: int) -> None:
+        self.tally = Tally()
+        self._home = 0, 0
+        self._client, self._truth, self._facts, self._luck = client, truth, facts, random.Random(seed)
+
+    async def run(self, count: int, on_progress: Callable[[int], None] = lambda done: None) -> Tally:
+        await self._reach_play()
+        self._home = _square(self._truth())
+        while (before := self.tally.total) < count:
+            for _ in range(CALLS_PER_SPELL):
+                await self._walk()
+            if await self._toggle_menu("start", "start_menu"):
+                for _ in range(CALLS_PER_SPELL):
+                    await self._move_cursor()
+            await self._toggle_menu(self._luck.choice(["start", "b"]) if self._truth().menu else "b", None)
+            on_progress(self.tally.total - before)
+        return self.tally
+
+    async def _call(self, tool: str, **arguments: object) -> dict[str, Any]:
+        result = await self._client.call_tool(tool, arguments)
+        if result.is_error or result.structured_content is None:
+            raise BadInput(f"The soak cannot go on, as {tool} was refused: {result.content}")
+        return dict(result.structured_content)
+
+    async def _reach_play(self) -> None:
+        for _ in range(MOST_OPENING_PRESSES):
+            if (await self._call("press_button", button="a")).get("scene") == self._truth().scene == "overworld":
+                return
+        raise BadInput("Pressing A did not lead to the overworld. Give the soak a save made in a town.")
+
+    async def _toggle_menu(self, button: str, screen: str | None) -> bool:
+        told = await self._call("press_button", button=button)
+        worked = self._truth().screen == screen
+        self.tally.presses += 1
+        self._score(f"{button} for the menu", 1, int(worked), told, agrees=told.get("screen") == self._truth().screen)
+        return worked
+
+    async def _move_cursor(self) -> None:
+        before = self._truth().menu
+        if not before or before.cursor is None:
+            return
+        button, sign = self._luck.choice([("down", 1), ("up", -1)])
+        count = self._luck.randint(1, min(LONGEST_BURST, len(before.options) - 2))
+        pace = self._luck.choice([{}, {"interval_ms": 0}, {"interval_ms": 100}])
+        told = await self._call("press_buttons", buttons=[button] * count, **pace)
+        after = self._truth().menu
+        moved = (after.cursor - before.cursor) * sign % len(before.options) if after and after.cursor is not None else 0
+        self.tally.presses += count
+        agrees = told.get("menu", {}).get("selected") == (after and after.selected)
+        self._score(f"{count} of {button}, {pace or 'settling'}", count, moved, told, agrees=agrees)
+
+    async def _walk(self) -> None:
+        before = self._truth()
+        room = {way: length for way in STEPS if (length := self._room(before, way))}
+        if not room:
+            return
+        way = self._luck.choice(list(room))
+        count = self._luck.randint(1, room[way])
+        told = await self._call("do_action", action="walk", direction=way, count=count)
+        after = self._truth()
+        (x, y), (new_x, new_y), (dx, dy) = _square(before), _square(after), STEPS[way]
+        moved = (new_x - x) * dx + (new_y - y) * dy
+        if moved < count and told["outcome"] == "blocked" and _someone_is_near(after):
+            count = moved  # a person stepped into the way
+        self.tally.steps += count
+        player = told.get("player", {})
+        agrees = (player.get("x", new_x), player.get("y", new_y)) == (new_x, new_y)
+        self._score(f"{count} steps {way} from {x},{y}", count, moved, told, agrees=agrees)
+
+    def _room(self, seen: Observation, way: Direction) -> int:
+        """How far one can walk that way on plain ground, clear of people, grass and doors."""
+        if seen.scene != "overworld" or seen.map_id is None or not seen.walkable:
+            return 0
+        ground, (x, y), (dx, dy) = terrain(self._facts, seen.map_id), _square(seen), STEPS[way]
+        people = {(npc.dx, npc.dy) for npc in seen.npcs or ()}
+        doors = {(warp.x, warp.y) for warp in ground.map.warps}
+        for length in range(LONGEST_WALK):
+            right, down = dx * (length + 1), dy * (length + 1)
+            square = x + right, y + down
+            is_ground = seen.walkable[PLAYER_ROW + down][PLAYER_COLUMN + right] == "1" and ground.contains(*square)
+            if not is_ground or (right, down) in people or square in doors or not self._is_near_home(square):
+                return length
+            if ground.tile(*square) == ground.tileset.grass:
+                return length
+        return LONGEST_WALK
+
+    def _is_near_home(self, square: tuple[int, int]) -> bool:
+        """Further off there may be a trainer, or a scene."""
+        return max(abs(square[0] - self._home[0]), abs(square[1] - self._home[1])) <= LONGEST_WALK
+
+    def _score(self, what: str, asked: int, happened: int, told: dict[str, Any], *, agrees: bool) -> None:
+        self.tally.lost += max(0, asked - happened)
+        self.tally.doubled += max(0, happened - asked)
+        self.tally.misreported += not agrees
+        if asked != happened or not agrees:
+            account = {key: told[key] for key in ("outcome", "reason", "scene", "player", "menu") if key in told}
+            self.tally.mishaps.append(f"{what}: {happened} happened, and the server said {account}")
+
+
+def _square(seen: Observation) -> tuple[int, int]:
+    assert seen.player and seen.player.x is not None and seen.player.y is not None
+    return seen.player.x, seen.player.y
+
+
+def _someone_is_near(seen: Observation) -> bool:
+    return any(abs(npc.dx) + abs(npc.dy) <= 2 for npc in seen.npcs or ())
