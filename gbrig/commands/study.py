@@ -1,0 +1,56 @@
+"""gbrig study"""
+
+import importlib.util
+import os
+from pathlib import Path
+
+import click
+
+from gbrig.options import FILE, FOLDER
+from gbrig.settings import load_settings
+from hal.errors import BadInput
+
+STUDY_EXTRA = ("scipy", "matplotlib", "jinja2", "distributed")
+
+
+@click.command("study")
+@click.argument("plan_file", metavar="PLAN", type=FILE)
+@click.option("--out", required=True, type=FOLDER, help="Where the runs and the report go. A study there is resumed.")
+@click.option("--jobs", type=click.IntRange(1), help="How many run at once on this machine.  [default: one a core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster that has this scheduler.")
+@click.option("--settings", "settings_file", type=FILE, help="The settings file that has the wiring for a pi arm.")
+def command(plan_file: Path, out: Path, jobs: int | None, scheduler: str | None, settings_file: Path | None) -> None:
+    """Run the same agent in each arm of a plan, and write a report that compares them."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from gbrig.studying import check_plan, packer
+    from study.ab import batch
+    from study.ab.folder import claim_folder
+    from study.ab.plan import load_plan
+    from study.route import load_route
+
+    plan, operators = load_plan(plan_file), load_settings(settings_file, {})
+    route = load_route(plan.goal)
+    check_plan(plan, route, operators, on_this_machine=not scheduler)
+    if not all(map(importlib.util.find_spec, STUDY_EXTRA)):
+        raise BadInput("Studies need the study extra. In gbrig's folder, run: pip install '.[study]'")
+    workers = batch.cluster_workers(scheduler) if scheduler else batch.local_workers(jobs or os.cpu_count() or 1)
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True, markup=False))
+    with workers as pool, claim_folder(out, plan) as folder:
+        trials, pack, total = batch.unfinished(plan, folder), packer(plan, operators), len(plan.arms) * len(plan.seeds)
+        with bar:
+            task = bar.add_task("Runs", total=total, completed=total - len(trials))
+            for row in batch.run_trials([trial for trial in trials if trial.arm.hal != "pi"], pack, pool, folder):
+                bar.console.print(f"{row.arm}, seed {row.seed}: {row.ending}")
+                bar.advance(task)
+        for trial in (trial for trial in trials if trial.arm.hal == "pi"):
+            click.confirm(
+                f"Is the console at the start, for {trial.arm.name}, seed {trial.seed}?", abort=True, err=True
+            )
+            for row in batch.run_trials([trial], pack, pool, folder):
+                click.echo(f"{row.arm}, seed {row.seed}: {row.ending}", err=True)
+
+        from study.ab.report import write_report
+
+        click.echo(write_report(folder, plan, [*route.milestones], batch.finished_rows(plan, folder)))

@@ -1,0 +1,1 @@
+"""A/B studies: the same agent, with only its perception or rig changed."""

@@ -1,0 +1,62 @@
+"""Spreads a study's unfinished runs over local cores or a Dask cluster."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+
+from hal.errors import BadInput, GbrigError
+from study.ab.folder import StudyFolder
+from study.ab.plan import Plan
+from study.ab.row import Row
+from study.ab.trial import Parcel, Trial, run_sealed, stop_running_trials
+
+SCHEDULER_PATIENCE_S = 5
+
+
+def unfinished(plan: Plan, folder: StudyFolder) -> list[Trial]:
+    """Seed by seed, so that a study cut short holds whole pairs."""
+    every = (Trial(plan=plan, arm=arm, seed=seed) for seed in plan.seeds for arm in plan.arms)
+    return [trial for trial in every if not folder.finished(trial.arm.name, trial.seed)]
+
+
+def finished_rows(plan: Plan, folder: StudyFolder) -> list[Row]:
+    return [row for arm in plan.arms for seed in plan.seeds if (row := folder.finished(arm.name, seed))]
+
+
+def run_trials(
+    trials: list[Trial], pack: Callable[[Trial], Parcel], workers: Executor, folder: StudyFolder
+) -> Iterator[Row]:
+    """Each row as soon as it is stored."""
+    waiting = {workers.submit(run_sealed, pack(trial)): trial for trial in trials}
+    for future in as_completed(waiting):
+        trial = waiting.pop(future)
+        if error := future.exception():  # the worker's fault, not the run's: it must not count against an arm
+            raise GbrigError(
+                f"No worker could run {trial.arm.name}, seed {trial.seed} ({error!r}). "
+                "Mend the worker and repeat the command; finished runs are kept."
+            )
+        row, archive = future.result()
+        folder.store(row, archive)
+        yield row
+
+
+@contextmanager
+def local_workers(count: int) -> Iterator[Executor]:
+    threads = ThreadPoolExecutor(count)  # each only waits for its trial's process
+    try:
+        yield threads
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        stop_running_trials()
+
+
+@contextmanager
+def cluster_workers(scheduler: str) -> Iterator[Executor]:
+    from distributed import Client
+
+    try:
+        client = Client(scheduler, timeout=SCHEDULER_PATIENCE_S)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"No Dask scheduler answers at {scheduler} ({error}). Check the address.") from None
+    with client:
+        yield client.get_executor(pure=False)

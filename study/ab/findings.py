@@ -1,0 +1,61 @@
+"""The figures of a study, worked out from its rows."""
+
+import itertools
+from collections import Counter
+from dataclasses import dataclass
+
+from study.ab.row import Agreement, Row
+from study.ab.statistics import Estimate, mean, paired_proportion_difference, proportion
+
+MEASURES = {
+    "game_s": "Game time (s)",
+    "wall_s": "Wall time (s)",
+    "calls": "Tool calls",
+    "observation_chars": "Observation size (characters)",
+}
+
+
+@dataclass(frozen=True)
+class Findings:
+    rows: list[Row]
+    arms: list[str]
+    milestones: list[str]  # the last is the goal
+
+    def runs(self, arm: str) -> list[Row]:
+        return [row for row in self.rows if row.arm == arm]
+
+    def success(self, arm: str, milestone: str) -> Estimate:
+        return proportion([milestone in row.milestones for row in self.runs(arm)])
+
+    def costs(self, arm: str, milestone: str, measure: str) -> dict[int, float]:
+        """By seed, for the runs that got there."""
+        reached = [row for row in self.runs(arm) if milestone in row.milestones]
+        return {row.seed: getattr(row.milestones[milestone], measure) for row in reached}
+
+    def cost(self, arm: str, milestone: str, measure: str) -> Estimate | None:
+        return mean([*self.costs(arm, milestone, measure).values()])
+
+    def comparisons(self) -> list[tuple[str, str]]:
+        """Each arm against each that the plan names before it."""
+        return [(later, earlier) for earlier, later in itertools.combinations(self.arms, 2)]
+
+    def success_difference(self, arm: str, other: str) -> Estimate:
+        others = {row.seed: row.reached for row in self.runs(other)}
+        return paired_proportion_difference([(row.reached, others[row.seed]) for row in self.runs(arm)])
+
+    def cost_difference(self, arm: str, other: str, measure: str) -> Estimate | None:
+        ours, theirs = (self.costs(name, self.milestones[-1], measure) for name in (arm, other))
+        return mean([ours[seed] - theirs[seed] for seed in ours if seed in theirs])
+
+    def endings(self, arm: str) -> Counter[str]:
+        return Counter(row.ending for row in self.runs(arm))
+
+    def stuck_episodes(self, arm: str) -> int:
+        return sum(row.stuck_episodes for row in self.runs(arm))
+
+    def agreement(self, arm: str) -> dict[str, Agreement]:
+        totals: dict[str, Counter[str]] = {}
+        for row in self.runs(arm):
+            for field, tally in row.agreement.items():
+                totals.setdefault(field, Counter()).update(tally.model_dump())
+        return {field: Agreement(**totals[field]) for field in sorted(totals)}

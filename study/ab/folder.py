@@ -1,0 +1,84 @@
+"""A study's output folder, which is also what lets it resume."""
+
+import hashlib
+import io
+import json
+import shutil
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+
+from hal.errors import BadInput
+from hal.files import write_atomically
+from study.ab.plan import Plan
+from study.ab.row import Row
+
+FORMAT_VERSION = 1
+IDENTITY_FILE, ROW_FILE, LOCK_FILE = "study.json", "row.json", ".lock"
+OUR_NAMES = ("runs", "report.html", "rows.csv", "rows.json")
+
+
+@dataclass(frozen=True)
+class StudyFolder:
+    path: Path
+
+    def run(self, arm: str, seed: int) -> Path:
+        return self.path / "runs" / arm / f"seed-{seed}"
+
+    def finished(self, arm: str, seed: int) -> Row | None:
+        file = self.run(arm, seed) / ROW_FILE
+        try:
+            return Row.model_validate_json(file.read_bytes()) if file.exists() else None
+        except ValueError:
+            raise BadInput(f"{file} is damaged. Delete it, and that run will be repeated.") from None
+
+    def store(self, row: Row, archive: bytes) -> None:
+        folder = self.run(row.arm, row.seed)
+        shutil.rmtree(folder, ignore_errors=True)
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+        write_atomically(folder / ROW_FILE, row.model_dump_json(indent=1).encode())  # last, as it marks the run done
+
+
+@contextmanager
+def claim_folder(path: Path, plan: Plan) -> Iterator[StudyFolder]:
+    identity = {"version": FORMAT_VERSION, "plan": _identity(plan)}
+    _refuse_another_study(path, identity["plan"])
+    path.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(path / LOCK_FILE)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise BadInput(f"A study is running in {path}. Let it finish, or name another folder.") from None
+    try:
+        write_atomically(path / IDENTITY_FILE, json.dumps(identity, indent=1).encode())
+        yield StudyFolder(path)
+    finally:
+        lock.release()
+
+
+def _identity(plan: Plan) -> dict[str, object]:
+    """What makes runs comparable. A new title or more seeds leave it the same study; a moved ROM too."""
+    files = {"rom": plan.rom, "save": plan.save}
+    digests = {key: hashlib.sha256(path.read_bytes()).hexdigest() for key, path in files.items() if path}
+    return plan.model_dump(mode="json", exclude={"title", "seeds", *files}, exclude_defaults=True) | digests
+
+
+def _refuse_another_study(path: Path, identity: object) -> None:
+    another = BadInput(f"{path} holds another study, and nothing in it was changed. Name a new folder with --out.")
+    if not (path / IDENTITY_FILE).exists():
+        if any((path / name).exists() for name in OUR_NAMES):
+            raise another
+        return
+    try:
+        stored = json.loads((path / IDENTITY_FILE).read_bytes())
+        version, plan = int(stored["version"]), stored["plan"]
+    except (ValueError, KeyError, TypeError):
+        raise another from None
+    if version > FORMAT_VERSION:
+        raise BadInput(f"The study in {path} is of version {version}, newer than this gbrig. Upgrade gbrig.")
+    if plan != identity:
+        raise another

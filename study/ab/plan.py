@@ -1,0 +1,98 @@
+"""What a study is to run."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from hal.bench.faults import Faults
+from hal.documents import UserPath, read_toml, validated
+
+PLAN_VERSION = 1
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, str_strip_whitespace=True)
+
+
+class Arm(_Table):
+    name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w+.-]{0,39}$")]
+    """Names its folder, and its rows in the report."""
+    perception: Literal["vision", "ram", "screenshot"]
+    """What the agent is told of the game."""
+    ram_scope: Literal["full", "screen"] = "screen"
+    """For ram: only what the screen could show, or everything, such as the enemy's exact HP."""
+    hal: Literal["sim", "bench", "pi"] = "sim"
+    """Where the game runs."""
+    model: Literal["dmg", "cgb"] = "dmg"
+    """The console that is emulated."""
+    rig: str = "gbahd-720p-mjpeg"
+    """For the bench: the capture that it models."""
+    lag_ms: int = 0
+    """For the bench: the capture's lag."""
+    faults: Faults = Field(default_factory=Faults)
+    """For the bench: as the table of that name in the settings."""
+    map_known: Literal["all", "seen"] = "all"
+    """Whether maps and routes use the whole game pack, or only ground that the run has seen."""
+    shadow: bool = True
+    """For vision on an emulator: compare it with RAM at every look, which costs wall time."""
+
+    @model_validator(mode="after")
+    def _names_nothing_idle(self) -> Self:
+        """A setting that did nothing would make the arm look like something it is not."""
+        if self.hal != "bench" and (idle := sorted({"rig", "lag_ms", "faults"} & self.model_fields_set)):
+            raise ValueError(f'{idle[0]} has no effect on hal {self.hal}. Set hal = "bench", or leave it out')
+        if self.perception != "ram" and "ram_scope" in self.model_fields_set:
+            raise ValueError(f"ram_scope has no effect on perception {self.perception}. Leave it out")
+        return self
+
+
+class Budget(_Table):
+    calls: int = Field(1000, ge=1)
+    """Tool calls in a run."""
+    game_minutes: float = Field(240, gt=0, allow_inf_nan=False)
+    """Game time in a run."""
+    wall_minutes: float = Field(60, gt=0, le=7 * 24 * 60)
+    """Wall time in a run. One that outlasts this is killed, and counts as hung."""
+
+
+class Agent(_Table):
+    command: tuple[str, ...] | None = Field(None, min_length=1)
+    """An MCP client, with {url}, {token}, {mcp_config} and {prompt} filled in. Or else the reference player."""
+    prompt: str = ""
+    """What the command is asked to do."""
+
+
+class Plan(_Table):
+    version: int = Field(PLAN_VERSION, ge=1, le=PLAN_VERSION)
+    """The version of this file's format."""
+    title: str = Field("", max_length=200)
+    """The report's heading."""
+    goal: str
+    """A goal of `gbrig simulate`. Its milestones are what the referee judges."""
+    rom: UserPath | None = None
+    """A dump of your own cartridge. The default is the practice cartridge."""
+    save: UserPath | None = None
+    """A battery file that each run gets a copy of. The default is power-on with none."""
+    seeds: tuple[Annotated[int, Field(ge=0, strict=True)], ...] = Field(min_length=1, max_length=10_000)
+    """Each arm runs once with each."""
+    budget: Budget = Field(default_factory=Budget)
+    agent: Agent = Field(default_factory=Agent)
+    arms: tuple[Arm, ...] = Field(min_length=1, max_length=12)
+
+    @model_validator(mode="after")
+    def _can_be_run(self) -> Self:
+        for key, values in {"seeds": self.seeds, "arms": [arm.name.lower() for arm in self.arms]}.items():
+            if repeated := [value for value, count in Counter(values).items() if count > 1]:
+                raise ValueError(f"{key} has {repeated[0]!r} twice")
+        if self.agent.command is None and (blind := [arm.name for arm in self.arms if arm.perception == "screenshot"]):
+            raise ValueError(
+                f"arm {blind[0]}: the reference player cannot look at pictures, so it cannot play the screenshot "
+                "perception. Name an agent.command, or leave that arm out"
+            )
+        return self
+
+
+def load_plan(path: Path) -> Plan:
+    return validated(Plan, read_toml(path), str(path), path.parent)

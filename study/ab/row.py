@@ -1,0 +1,45 @@
+"""The outcome of one run."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from hal.interface import FRAMES_PER_SECOND
+
+Ending = Literal["goal", "agent_stopped", "out_of_calls", "out_of_game_time", "hung", "crashed"]
+
+
+class Cost(BaseModel):
+    """What had been spent at some point of a run."""
+
+    frames: int = 0
+    wall_s: float = 0
+    calls: int = 0
+    observation_chars: int = 0
+
+    @property
+    def game_s(self) -> float:
+        return self.frames / FRAMES_PER_SECOND
+
+
+class Agreement(BaseModel):
+    """Looks at which vision had the RAM's value for a field, another value, or none."""
+
+    agreed: int = 0
+    disagreed: int = 0
+    missing: int = 0
+
+
+class Row(BaseModel):
+    arm: str
+    seed: int
+    ending: Ending
+    note: str = ""  # the agent's last words, or the error
+    total: Cost = Cost()
+    milestones: dict[str, Cost] = {}  # those that were reached
+    stuck_episodes: int = 0
+    agreement: dict[str, Agreement] = {}
+
+    @property
+    def reached(self) -> bool:
+        return self.ending == "goal"

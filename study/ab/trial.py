@@ -1,0 +1,101 @@
+"""One run, sealed in a process of its own so that a crash or a hang is only that run's failure."""
+
+import contextlib
+import io
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from study.ab.plan import Arm, Plan
+from study.ab.row import Ending, Row
+
+TRIAL_FILE, RESULT_FILE, LOG_FILE = "trial.json", "result.json", "log.txt"
+KEPT = "kept"  # the subfolder that goes back to the study
+LONGEST_NOTE = 500
+
+_running: set[subprocess.Popen[bytes]] = set()
+
+
+class Trial(BaseModel):
+    plan: Plan
+    arm: Arm
+    seed: int
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """All that a worker needs, since it may share no disk with the study."""
+
+    trial: str
+    files: dict[str, bytes]
+    module: str  # run with `python -m`, in a folder that has those files
+
+
+def run_sealed(parcel: Parcel) -> tuple[Row, bytes]:
+    """The row, and a zip of the run's record and logs."""
+    trial = Trial.model_validate_json(parcel.trial)
+    with tempfile.TemporaryDirectory(prefix="gbrig-trial-") as scratch:
+        folder = Path(scratch)
+        (folder / KEPT).mkdir()
+        for name, contents in {**parcel.files, TRIAL_FILE: parcel.trial.encode()}.items():
+            (folder / name).write_bytes(contents)
+        failure = _supervise(parcel.module, folder, trial.plan.budget.wall_minutes * 60)
+        return _row(trial, folder, failure), _zipped(folder / KEPT)
+
+
+def stop_running_trials() -> None:
+    for process in _running.copy():
+        _kill(process)
+
+
+def _supervise(module: str, folder: Path, limit_s: float) -> Ending | None:
+    command = [sys.executable, "-P", "-m", module, str(folder)]
+    threads = dict.fromkeys(("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS"), "1")  # each worker has one core
+    with (
+        (folder / KEPT / LOG_FILE).open("wb") as log,
+        # The trial ends itself when this pipe closes, so none outlives a study that is killed.
+        subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=os.environ | threads, start_new_session=True
+        ) as process,
+    ):
+        _running.add(process)
+        try:
+            return "crashed" if process.wait(limit_s) else None
+        except subprocess.TimeoutExpired:
+            return "hung"
+        finally:
+            _running.discard(process)
+            _kill(process)
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """With whatever its agent started."""
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def _row(trial: Trial, folder: Path, failure: Ending | None) -> Row:
+    """The trial writes its result as it goes, so even a failed one says how far it got."""
+    result = folder / RESULT_FILE
+    row = Row(arm=trial.arm.name, seed=trial.seed, ending="crashed")
+    row = Row.model_validate_json(result.read_bytes()) if result.exists() else row
+    if failure is None or row.ending != "crashed":
+        return row
+    last_words = (folder / KEPT / LOG_FILE).read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
+    note = "It outlasted budget.wall_minutes." if failure == "hung" else last_words[:LONGEST_NOTE]
+    return row.model_copy(update={"ending": failure, "note": note})
+
+
+def _zipped(folder: Path) -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
+        for path in sorted(folder.rglob("*")):
+            zipped.write(path, path.relative_to(folder))
+    return archive.getvalue()
