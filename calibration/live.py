@@ -1,11 +1,13 @@
 """Calibrate during play: find the game, keep reading it, and notice when it moves."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import cast
 
 import cv2
 import numpy as np
 
+from calibration.backoff import Backoff
+from calibration.lattice import SAME_PERIOD
 from calibration.profile import RigProfile
 from calibration.recovery import POOR_FIT, Lens
 from calibration.sampling import INSIDE, RIM, is_jpeg, luma_of
@@ -16,36 +18,15 @@ from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
 from calibration.trial import RECOGNISED, SAME_PLACE, Finding
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
-SAME_SAMPLE = 8  # a difference that is only noise
+SAME_SAMPLE = 24  # noise can move a sample this far, and any change of shade moves it further
+SAME_COLOURS = 4  # on average
+MOST_VERDICTS = 128  # in one search: about a third of a second
 CHECK_FRAMES = 60  # between asking the judge, and between looks in colour at a grey rig
 POOR_FRAMES = 30  # a fade or a blend is over sooner
 RIM_STEP, RIM_SHARE = 40, 0.02
 STORED_DETAIL = 4000  # what a saved profile is taken to have been measured from
 PRECISE = 0.08  # of a pixel
 RIM_MASK = np.pad(np.zeros((HEIGHT + 2, WIDTH + 2), bool), RIM - 1, constant_values=True)  # blur reaches the innermost
-
-
-@dataclass(slots=True)
-class Backoff:
-    """A reason to search, which is heeded ever more seldom while the searches find nothing new."""
-
-    shortest_frames: int
-    longest_frames: int
-    _gap: int = field(default=0, init=False)
-    _next: int = field(default=0, init=False)
-
-    def take(self, now: int) -> bool:
-        if now < self._next:
-            return False
-        rested = now > self._next + self.longest_frames
-        self._gap = (
-            self.shortest_frames if rested else min(max(2 * self._gap, self.shortest_frames), self.longest_frames)
-        )
-        self._next = now + self._gap
-        return True
-
-    def reset(self) -> None:
-        self._gap = self._next = 0
 
 
 @dataclass(slots=True)
@@ -71,10 +52,9 @@ class LiveCalibration:
         self._look: Look | None = None
         self._rim: Pixels | None = None
         self._now = self._next_colour_look = self._next_verdict = -1
-        self._unsure_since: int | None = None
-        self._unrecognised_since: int | None = None
-        self._lost, self._moved = Backoff(2, 30), Backoff(2, 600)
-        self._poor, self._routine = Backoff(60, 3600), Backoff(60, 216000)
+        self._lost, self._moved, self._judging = Backoff(2, 30), Backoff(2, 600), Backoff(120, 600)
+        self._unsure, self._unrecognised = Backoff(POOR_FRAMES, 3600), Backoff(CHECK_FRAMES, 3600)
+        self._routine = Backoff(60, 216000)
 
     def recover(self, frame: Frame) -> Screen | None:
         """The game's screen: the same object as before if it has not changed, and None if it cannot be seen."""
@@ -83,7 +63,7 @@ class LiveCalibration:
         if look is None or not _same_data(frame, look.frame):
             look = self._look = self._read(frame, look)
         if not look.searched and not self.no_signal and self._should_search(look):
-            self._search(frame)
+            self._search(look)
             fresh = self._read(frame, look if self._lens else None)
             look = self._look = Look(frame, fresh.samples, fresh.screen, searched=True)
             if look.samples is not None:
@@ -135,23 +115,32 @@ class LiveCalibration:
             return self._lost.take(self._now)
         if look.rim_changed and self._moved.take(self._now):
             return True
-        if self._has_long_been_poor(look.screen) and self._poor.take(self._now):
-            return True
-        return self._routine.take(self._now)
-
-    def _has_long_been_poor(self, screen: Screen) -> bool:
-        now = self._now
-        self._unsure_since = (self._unsure_since or now) if unsure_share(screen) > POOR_FIT else None
+        screen, now = look.screen, self._now
         if self._judge and now >= self._next_verdict:
             self._next_verdict = now + CHECK_FRAMES
-            self._unrecognised_since = (self._unrecognised_since or now) if self._judge(screen) < RECOGNISED else None
-        return now - (self._unsure_since or now) > POOR_FRAMES or now - (self._unrecognised_since or now) > CHECK_FRAMES
+            if self._unrecognised.persists(self._judge(screen) < RECOGNISED, now):
+                return True
+        return self._unsure.persists(unsure_share(screen) > POOR_FIT, now) or self._routine.take(now)
 
-    def _search(self, frame: Frame) -> None:
-        picture, old = frame.bgr(), self._finding
+    def _find(self, picture: Pixels, look: Look) -> Finding | None:
+        """The judge is slow, and no help with a game whose four sides were seen and have not stirred."""
+        old = self._finding
+        incumbent = old.geometry if old else None
+        new = find_game([picture], None, incumbent)
+        if self._judge is None or (new and new.framed):
+            return new
+        resized = old and new and abs(new.geometry.scale_x / old.geometry.scale_x - 1) > SAME_PERIOD
+        settled = old and old.framed and look.samples is not None and not look.rim_changed and not resized
+        if settled or not self._judging.take(self._now):
+            return new
+        return find_game([picture], self._judge, incumbent, MOST_VERDICTS)
+
+    def _search(self, look: Look) -> None:
+        frame, old = look.frame, self._finding
+        picture = frame.bgr()
         if picture is None:
             return
-        new = find_game([picture], self._judge, old.geometry if old else None)
+        new = self._find(picture, look)
         if new is None:
             return
         shift = new.geometry.shift_from(old.geometry) if old else float("inf")
@@ -161,7 +150,7 @@ class LiveCalibration:
         self._finding, self._lens, self._look = new, Lens(new.geometry, measured.optics), None
         if shift > SAME_PLACE:
             self._levels = measured.levels
-            for reason in (self._lost, self._moved, self._poor, self._routine):
+            for reason in (self._lost, self._moved, self._routine):
                 reason.reset()
         self._publish()
 
@@ -198,4 +187,4 @@ def _same_screen(new: Screen, old: Screen) -> bool:
     """Whether they differ only by noise. A blend that has since cleared, or a new palette, is a change."""
     if not np.array_equal(new.shades, old.shades) or max(unsure_share(new), unsure_share(old)) > POOR_FIT / 10:
         return False
-    return cv2.norm(new.colours, old.colours, cv2.NORM_L1) < SAME_SAMPLE / 2 * new.colours.size
+    return cv2.norm(new.colours, old.colours, cv2.NORM_L1) < SAME_COLOURS * new.colours.size

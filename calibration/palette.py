@@ -20,6 +20,7 @@ FLAT_RANGE = 14  # within a 2×2 block that is all one colour
 CLOSEST_GREYS = 0.15  # of the way from black to white
 END_REACH = 0.7  # of a colour's reach in brightness: anything this near white or black is white or black
 SAME_TINT = 7.0
+OVERSHOOT_REACH = 2
 CLIPPED, FRINGE_SATURATION = 8, 90
 MAX_COLOURS = 14
 FEWEST_PIXELS = 4
@@ -67,8 +68,11 @@ class Palette:
         return fringes
 
     def end(self, extreme: np.intp) -> np.intp:
-        """The commonest colour that is about as bright as `extreme`, which may be only its coloured fringe."""
-        alike = abs(self.colours[:, 0] - self.colours[extreme, 0]) < END_REACH * self.reach[0]
+        """The true white or black, of which `extreme` may be only a coloured fringe or an overshoot."""
+        gaps = abs(self.colours - self.colours[extreme]) / self.reach
+        alike = gaps[:, 0] < END_REACH
+        if not self.solid[alike].any():
+            alike |= self.solid & (gaps[:, 0] < OVERSHOOT_REACH) & (gaps[:, 1:].max(1) < 1)
         return (self.shares * alike).argmax()
 
     def has_one_tint(self, levels: Levels) -> bool:

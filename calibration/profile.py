@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from hal.errors import BadInput
 from hal.files import write_atomically
@@ -38,6 +38,13 @@ class Geometry(Record):
     top: Offset
     scale_x: Scale
     scale_y: Scale
+
+    @model_validator(mode="after")
+    def _overlaps_capture(self) -> Self:
+        middle = self.left + self.scale_x * WIDTH / 2, self.top + self.scale_y * HEIGHT / 2
+        if not all(0 < at < side for at, side in zip(middle, self.capture_size, strict=True)):
+            raise ValueError("the middle of the game lies outside the capture")
+        return self
 
     def rounded(self) -> Self:
         corner = {"left": round(self.left, 2), "top": round(self.top, 2)}

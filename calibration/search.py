@@ -21,6 +21,8 @@ from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 MOST_LATTICES, MOST_JUDGED_LATTICES = 4, 3
 MOST_NATIVE_PIXELS = 800 * 600  # in a larger picture nobody shows the game unscaled
+MOST_VERDICTS = 500
+CRISP_LATTICE = 0.6  # so strong that nothing around the game has pulled it aside
 BATCHES = (1, 3, 8)  # pictures to search together: more only if fewer leave doubt
 ENOUGH_DETAIL = 2000
 PLAIN_LATTICE = 0.25  # a strength that photographs and noise do not reach
@@ -64,22 +66,36 @@ def measure(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool, more:
     return RigProfile(geometry=geometry, optics=optics, levels=levels)
 
 
-def find_game(pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None = None) -> Finding | None:
-    """Where the game is in pictures of one size. `incumbent`, where it was, wins if the evidence is even."""
+def find_game(
+    pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None = None, verdicts: int = MOST_VERDICTS
+) -> Finding | None:
+    """Where the game is in pictures of one size, asking the judge for at most so many `verdicts`.
+
+    `incumbent`, where it was, wins if the evidence is even.
+    """
     height, width = pictures[0].shape[:2]
     if (width, height) == (WIDTH, HEIGHT):
         whole = Geometry(capture_size=(width, height), left=0, top=0, scale_x=1, scale_y=1)
         return Finding(whole, framed=True, recognised=False, detail=WIDTH * HEIGHT)
-    finding = _choose(pictures, judge, incumbent)
-    if finding is None:  # scanlines on every other row of the capture drown the lattice
-        pictures = [cast(Pixels, cv2.GaussianBlur(picture, (3, 3), 0)) for picture in pictures]
-        finding = _choose(pictures, judge, incumbent)
-    if finding is None or finding.geometry.scale_x == 1:
+    if _has_fine_scanlines(pictures[0]):
+        pictures = [cast(Pixels, cv2.GaussianBlur(picture, (1, 3), 0)) for picture in pictures]
+    finding = _choose(pictures, judge, incumbent, verdicts)
+    if finding is None or finding.geometry.scale_x == 1 or finding.strength > CRISP_LATTICE:
         return finding
     return replace(finding, geometry=refine([luma_of(picture) for picture in pictures], finding.geometry))
 
 
-def _choose(pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None) -> Finding | None:
+def _has_fine_scanlines(picture: Pixels) -> bool:
+    """Whether every other row of the capture is darkened, which would drown the lattice."""
+    rows = np.ascontiguousarray(picture[:, ::16])
+    return len(rows) > 2 * HEIGHT and cv2.norm(rows[1:], rows[:-1], cv2.NORM_L1) > cv2.norm(
+        rows[2:], rows[:-2], cv2.NORM_L1
+    )
+
+
+def _choose(
+    pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None, verdicts: int
+) -> Finding | None:
     trials: list[Trial] = []
     for across, down in _lattices(pictures):
         trial = Trial(pictures, across, down, incumbent)
@@ -90,8 +106,9 @@ def _choose(pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry
             trials.append(trial)
     trials.sort(key=Trial.worth, reverse=True)
     for trial in trials[:MOST_JUDGED_LATTICES]:
-        if judge and (finding := trial.judged(judge)):
+        if judge and verdicts and (finding := trial.judged(judge, verdicts)):
             return finding
+        verdicts -= trial.verdicts_heard
     if trials and trials[0].strength >= (PLAIN_LATTICE / 2 if trials[0].is_decisive() else PLAIN_LATTICE):
         return trials[0].likeliest()
     return None

@@ -33,6 +33,7 @@ class Finding:
     framed: bool  # all four sides of the game were seen
     recognised: bool  # the judge knew it
     detail: float  # pixels beside an edge: the more, the finer the measurement
+    strength: float = 1  # of the lattice
 
     @property
     def sure(self) -> bool:
@@ -52,11 +53,16 @@ class Trial:
         self._scores = self._windows.scores
         self._samples = samples
         self._verdicts: dict[Place, float] = {}
+        self._most_verdicts = 0
         if incumbent:
             row = round((incumbent.top - top) / down.period) + OVERHANG
             column = round((incumbent.left - left) / across.period) + OVERHANG
             if min(row, column) >= 0 and self._geometry((row, column)).shift_from(incumbent) < SAME_PLACE:
                 self._scores[row : row + 1, column : column + 1] += INCUMBENT_WORTH
+
+    @property
+    def verdicts_heard(self) -> int:
+        return len(self._verdicts)
 
     def worth(self) -> float:
         return float(self._scores.max()) + LATTICE_WORTH * self.strength
@@ -70,8 +76,9 @@ class Trial:
     def likeliest(self) -> Finding:
         return self._finding(self._ranked(1)[0], recognised=False)
 
-    def judged(self, judge: Judge) -> Finding | None:
+    def judged(self, judge: Judge, most_verdicts: int) -> Finding | None:
         """Let the judge find where tiles begin, and then choose among the windows that are whole tiles apart."""
+        self._most_verdicts = most_verdicts
         leaders = [place for phase in product(range(TILE), repeat=2) for place in self._ranked(1, phase)]
         for place in sorted(leaders, key=lambda place: -self._scores[place]):
             if self._hear(judge, place) > WELL_KNOWN:
@@ -111,11 +118,11 @@ class Trial:
         return self._verdicts[place] * float(self._windows.detail[place])
 
     def _hear(self, judge: Judge, place: Place) -> float:
-        if place not in self._verdicts:
+        if place not in self._verdicts and self.verdicts_heard < self._most_verdicts:
             window = self._witness[place[0] :, place[1] :][:HEIGHT, :WIDTH]
             screen, _ = shade(window, Levels(), TYPICAL_NOISE, visible_part(self._geometry(place)))
             self._verdicts[place] = judge(screen)
-        return self._verdicts[place]
+        return self._verdicts.get(place, 0)
 
     def _ranked(self, count: int, phase: Place | None = None) -> list[Place]:
         """The best windows: of all, or of those whose tiles begin at `phase`."""
@@ -129,7 +136,7 @@ class Trial:
 
     def _finding(self, place: Place, *, recognised: bool) -> Finding:
         framed, detail = bool(self._windows.framed[place]), float(self._windows.detail[place])
-        return Finding(self._geometry(place), framed, recognised, detail)
+        return Finding(self._geometry(place), framed, recognised, detail, self.strength)
 
     def _geometry(self, place: Place) -> Geometry:
         origin = self._origin

@@ -1,0 +1,29 @@
+"""Spacing out searches that keep finding nothing new."""
+
+
+class Backoff:
+    """One reason to search. Each time it is heeded, the wait until the next time doubles."""
+
+    def __init__(self, shortest_frames: int, longest_frames: int) -> None:
+        self._shortest, self._longest = shortest_frames, longest_frames
+        self._gap = self._next = 0
+
+    def take(self, now: int) -> bool:
+        """Whether to heed it now."""
+        if now < self._next:
+            return False
+        rested = now > self._next + self._longest
+        self._gap = self._shortest if rested else min(max(2 * self._gap, self._shortest), self._longest)
+        self._next = now + self._gap
+        return True
+
+    def persists(self, present: bool, now: int) -> bool:
+        """Like `take`, for a symptom that counts only once it has lasted for the shortest wait."""
+        if not present:
+            self.reset()
+            return False
+        is_new = not self._gap
+        return self.take(now) and not is_new
+
+    def reset(self) -> None:
+        self._gap = self._next = 0

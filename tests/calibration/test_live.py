@@ -1,0 +1,147 @@
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.recovery import Rig
+from calibration.live import LiveCalibration
+from calibration.search import calibrate
+from hal.bench import BenchHal
+from hal.bench.rigs import BARS, RIGS, Scaler
+from hal.buttons import Button
+from hal.frame import Frame
+
+RIG = Rig((720, 540), (120, 54, 480, 432))
+
+
+class Feed:
+    def __init__(self, live):
+        self.live, self.now = live, 0
+
+    def __call__(self, frame, after_frames=4):
+        self.now += after_frames
+        return self.live.recover(replace(frame, stamp=self.now))
+
+
+@pytest.fixture
+def feed(made_up, grey):
+    """A calibration that has found RIG."""
+    feed = Feed(LiveCalibration())
+    assert np.array_equal(feed(RIG.capture(grey(made_up(0)), 0)).shades, made_up(0))
+    return feed
+
+
+@pytest.mark.parametrize("shade", [0, 3])
+def test_a_blank_screen_is_given_before_the_game_is_found_and_fixes_nothing(grey, shade):
+    live = LiveCalibration()
+    screen = live.recover(RIG.capture(grey(np.full((144, 160), shade)), 0))
+    assert (screen.shades == shade).all()
+    assert live.profile.geometry is None
+    assert not live.no_signal
+
+
+def test_a_guess_is_not_stored_and_gives_way_to_a_whole_screen(made_up, grey):
+    rig, feed = replace(RIG, box=(30, 12, 480, 432)), Feed(LiveCalibration())
+    feed(rig.capture(grey(np.pad(made_up(0)[40:100, 40:120], ((40, 44), (40, 40)), constant_values=3)), 0))
+    assert feed.live.profile.geometry is None
+    assert np.array_equal(feed(rig.capture(grey(made_up(1)), 0)).shades, made_up(1))
+    assert feed.live.profile.geometry.left == pytest.approx(30, abs=0.2)
+
+
+def test_an_unchanged_picture_is_the_same_screen_despite_noise(feed, made_up, grey):
+    noisy = replace(RIG, noise=3)
+    screens = [feed(noisy.capture(grey(made_up(1)), seed)) for seed in range(3)]
+    assert screens[0] is screens[1] is screens[2]
+
+
+def test_one_changed_pixel_is_a_new_screen(feed, made_up, grey):
+    shades = made_up(0)
+    shades[70, 70] ^= 1
+    assert np.array_equal(feed(RIG.capture(grey(shades), 0)).shades, shades)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"box": (144, 54, 480, 432)},  # by whole tiles, which keeps to the lattice
+        {"box": (121, 56, 480, 432)},
+        {"box": (160, 90, 400, 360)},  # inside where it was, so that the rim stays black
+        {"box": (60, 0, 600, 540)},
+        {"size": (800, 600)},
+        {"levels": (40, 190)},
+    ],
+)
+def test_a_picture_that_moves_or_changes_is_found_again_within_a_second(feed, made_up, grey, change):
+    frame = replace(RIG, **change).capture(grey(made_up(1)), 0)
+    screens = [feed(frame) for _ in range(15)]
+    assert np.array_equal(screens[-1].shades, made_up(1))
+
+
+def test_a_dark_room_does_not_unseat_what_was_seen_whole(feed, made_up, grey):
+    before = feed.live.profile.geometry
+    for seed in range(4):
+        room = np.pad(made_up(seed)[:64, :64], ((8, 72), (16, 80)), constant_values=3)
+        assert np.array_equal(feed(RIG.capture(grey(room), 0), after_frames=600).shades, room)
+    assert feed.live.profile.geometry == before
+
+
+def test_a_stored_profile_is_used_at_once_and_a_stale_one_is_replaced(made_up, grey):
+    frame = RIG.capture(grey(made_up(0)), 0)
+    stored = calibrate([frame]).replace(lag_frames=9)
+    room = np.pad(made_up(0)[:64, :64], ((8, 72), (16, 80)), constant_values=3)
+    assert np.array_equal(LiveCalibration(stored).recover(RIG.capture(grey(room), 0)).shades, room)
+    live = LiveCalibration(stored.replace(geometry=stored.geometry.replace(left=96)))
+    assert np.array_equal(live.recover(frame).shades, made_up(0))
+    assert (live.profile.geometry.left, live.profile.lag_frames) == (pytest.approx(120, abs=0.2), 9)
+
+
+def test_a_grey_rig_that_turns_to_colour_is_shown_in_colour(feed, made_up):
+    colours = np.array([(255, 255, 255), (132, 132, 255), (57, 57, 148), (0, 0, 0)], np.uint8)
+    screen = feed(RIG.capture(colours[made_up(1)], 0), after_frames=61)
+    assert np.array_equal(screen.shades, made_up(1))
+    assert np.abs(screen.colours.astype(int) - colours[made_up(1)]).mean() < 12
+    assert feed.live.profile.levels.greys is None
+
+
+@pytest.mark.parametrize("card", [BARS, ((255, 0, 0),)])
+def test_a_test_card_is_no_signal_and_the_game_comes_back_after_it(feed, made_up, grey, card):
+    before = feed.live.profile
+    data = Scaler(replace(RIGS["cheap-dongle"], size=RIG.size, corner=(0, 0))).test_card(card)
+    assert feed(Frame(data.ravel(), "compressed")) is None
+    assert feed.live.no_signal
+    assert np.array_equal(feed(RIG.capture(grey(made_up(1)), 0)).shades, made_up(1))
+    assert not feed.live.no_signal
+    assert feed.live.profile == before
+
+
+def test_a_torn_jpeg_is_no_screen_and_costs_no_calibration(feed, made_up, grey):
+    frame, before = RIG.capture(grey(made_up(1)), 0), feed.live.profile
+    assert feed(replace(frame, data=frame.data[:300])) is None
+    assert not feed.live.no_signal
+    assert feed.live.profile is before
+
+
+def test_pictures_that_the_judge_does_not_know_cost_few_verdicts(made_up, grey):
+    asked = []
+    feed = Feed(LiveCalibration(judge=lambda screen: asked.append(screen) or 0))
+    feed(RIG.capture(grey(made_up(0)), 0))
+    for seed in range(30):
+        letterboxed = np.pad(made_up(seed)[32:112], ((32, 32), (0, 0)), constant_values=3)
+        feed(RIG.capture(grey(letterboxed), 0), after_frames=20)
+    assert len(asked) <= 11  # one a second
+
+
+def test_red_is_found_from_power_on_without_a_judged_search(rom, save, reader):
+    asked, places = [], set()
+    live = LiveCalibration(judge=lambda screen: asked.append(screen) or reader.judge(screen))
+    with closing(BenchHal(rom("red"), save("pewter"), rig="gbahd-720p-mjpeg")) as hal:
+        for now in range(120, 1800, 8):
+            hal.pad.hold([Button.A] if now % 32 == 0 else [])
+            hal.clock.wait_until(now)
+            screen = live.recover(hal.capture.latest())
+            if place := live.profile.geometry:
+                places.add((round(place.left), round(place.top), round(place.scale_x, 2)))
+    assert reader.read(screen).scene == "overworld"
+    assert places == {(320, 72, 4)}
+    assert len(asked) <= 30
