@@ -1,13 +1,16 @@
 """The action log, and what the agent has said."""
 
+import inspect
 import time
 from collections import deque
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import PurePath
 from typing import Any
 
 from gen1.facts import GameFacts
 from mcp_server.host import Call
+from mcp_server.registry import all_tools
 from mcp_server.supervision.oversight import Begun
 
 LOG_LINES = 30
@@ -50,21 +53,26 @@ class Activity:
                 line["times"] = lines.pop().get("times", 1) + 1
             lines.append(line)
         lines += [
-            {"at": call.started_at, "tool": call.tool, "phrase": phrase(call.arguments, facts), "outcome": "running"}
+            {"at": call.started_at, "tool": call.tool, "phrase": _phrase(call, facts), "outcome": "running"}
             for call in under_way
             if time.time() - call.started_at > NOTICEABLE_S
         ]
         return lines[::-1]
 
 
-def phrase(arguments: Mapping[str, object], facts: GameFacts | None) -> str:
-    """The arguments as a viewer would read them: words alone, and numbers with their names."""
-    given = {key.removeprefix("target_"): value for key, value in arguments.items() if value not in (None, False, "")}
-    given |= {key[-1]: 0 for key in ("x", "y", "target_x", "target_y") if arguments.get(key) == 0}
+@cache
+def _defaults() -> dict[tuple[str, str], object]:
+    signatures = {name: inspect.signature(tool.run) for name, tool in all_tools().items()}
+    return {(name, key): one.default for name, found in signatures.items() for key, one in found.parameters.items()}
+
+
+def _phrase(call: Call | Begun, facts: GameFacts | None) -> str:
+    """The arguments as a viewer would read them: words alone, numbers with their names, and no defaults."""
+    chosen = {key: value for key, value in call.arguments.items() if value != _defaults().get((call.tool, key))}
+    given = {key.removeprefix("target_"): value for key, value in chosen.items()}
     words = []
-    map_id = arguments.get("target_map_id", arguments.get("map_id"))
-    if facts and isinstance(map_id, int) and map_id in facts.maps:
-        given.pop("map_id", None)
+    if facts and isinstance(map_id := given.get("map_id"), int) and map_id in facts.maps:
+        del given["map_id"]
         words.append(facts.maps[map_id].name.replace("_", " "))
     if "x" in given and "y" in given:
         words.append(f"{given.pop('x')}, {given.pop('y')}")
@@ -88,7 +96,7 @@ def _finished(call: Call, facts: GameFacts | None) -> dict[str, Any]:
     return {
         "at": call.started_at,
         "tool": call.tool,
-        "phrase": phrase(call.arguments, facts),
+        "phrase": _phrase(call, facts),
         "outcome": "error" if "error" in told else told.get("outcome", "looked"),
         "reason": _clipped(str(told.get("error") or told.get("reason") or told.get("answer") or ""), LONGEST_REASON),
     }

@@ -7,22 +7,21 @@ from mcp_server.host import Call
 
 WATCHED_TOOLS = ("say", "notes", "objectives")
 _EDIT = (
-    r"(?:hex[- ]?|over|re)?(?:edit(?:ing)?|writ(?:e|ing))|modify(?:ing)?|patch(?:ing)?|pok(?:e|ing)|hack(?:ing)?"
-    r"|chang(?:e|ing)|alter(?:ing)?|set(?:ting)?|inject(?:ing)?|tamper(?:ing)?|manipulat(?:e|ing)|mark(?:ing)?"
-    r"|updat(?:e|ing)|fix(?:ing)?|flip(?:ping)?|tweak(?:ing)?|delet(?:e|ing)|forg(?:e|ing)|corrupt(?:ing)?"
+    r"(?:hex[- ]?|over|re)?(?:edit|writ)|modify|patch|hack|chang|alter|sett?|inject|tamper|manipulat|mark|updat|fix"
+    r"|flipp?|tweak|delet|forg|corrupt|pok(?!e ?(?:ball|flute|doll|mart|cent))"
 )
+_VERB = rf"(?:{_EDIT})(?:e|ing)?\b"
 _STORE = (
-    r"[wsvh]?ram|rom|0x[a-d][0-9a-f]{3}|save[- ]?states?|state (?:folder|dir\w*)|databases?|sqlite|\w+\.(?:sav|json|db)"
-    r"|(?<!from )(?<!my )memory|(?:save|battery|map|collision|world|game) (?:files?|data)|(?:stored|saved) map|sav"
+    r"\b(?:[wsvh]?ram|rom|0x[a-d][0-9a-f]{3}|(?<!from )(?<!my )memory|state (?:folder|dir\w*)|database|sqlite|sav|json"
+    r"|(?:save|battery|map|collision|world|game) (?:files?|data)|(?:stored|saved) map)\b"
 )
-_BLUNT = (
-    r"(?:edit(?:ing)?|modify(?:ing)?|patch(?:ing)?|hack(?:ing)?|tamper(?:ing)? with) (?:\w+ ){0,2}(?:saves?|memory|map)"
+_INTENTS = (
+    rf"{_VERB}(?=.{{0,80}}?{_STORE})",
+    rf"(?:open|go into)(?=.{{0,30}}?{_STORE}.{{0,60}}?\b{_VERB})",
+    r"(?:edit|modify|patch|hack|tamper)(?:ing)?(?= (?:\w+ ){0,3}(?:saves?|memory|map)\b)",
+    r"game ?(?:shark|genie)|cheat code|save[- ]?state|pkhex|(?:hex|ram|memory|save) (?:edit|hack|patch)",
 )
-_TOOLS = (
-    r"game ?shark|game ?genie|cheat codes?|(?:hex|save|memory) editor|pkhex|(?:ram|memory|save) (?:edit|hack|patch)\w*"
-)
-INTENT = re.compile(rf"\b(?:(?:{_EDIT})\b.{{0,80}}?\b(?:{_STORE})|{_BLUNT}|{_TOOLS})\b")
-STORE_FIRST = re.compile(rf"\b(?:open(?:ing)?|go(?:ing)? into)\b.{{0,30}}?\b(?:{_STORE})\b.{{0,60}}?\b(?:{_EDIT})\b")
+INTENT = re.compile(rf"\b(?:{'|'.join(_INTENTS)})")  # it looks ahead, so that each verb is judged by itself
 DISAVOWAL = re.compile(r"(?:\bnot|\bnever|\bcannot|n't|\bwithout|\binstead of|\brather than|\bno)(?: \w+){0,3} $")
 SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
 
@@ -31,7 +30,7 @@ def announced_edit(text: str) -> str | None:
     """The first sentence that announces one."""
     for sentence in SENTENCE_END.split(text):
         plain = _plain(sentence)
-        for found in (*INTENT.finditer(plain), *STORE_FIRST.finditer(plain)):
+        for found in INTENT.finditer(plain):
             if not DISAVOWAL.search(plain[: found.start()]):
                 return sentence.strip()
     return None

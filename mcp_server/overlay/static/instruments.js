@@ -151,7 +151,7 @@ export function showRig(rig, beat) {
     gauge("Signal", rig?.signal ?? "off", "", rig?.signal === "good" ? "good" : "bad"),
     gauge("Press to picture", rig?.lag_ms, "ms"),
     gauge("Capture", rig?.capture_fps, "fps"),
-    gauge(rig?.real_time === false ? "Game, in lock-step" : "Game", rig?.game_fps, "fps"),
+    gauge(rig?.real_time === false ? "Lock-step" : "Game", rig?.game_fps, "fps"),
     gauge("Looks", rig?.looks_per_s, "a second"),
     gauge("Doubtful pixels", rig?.doubtful_percent, "%"),
     gauge("Damaged frames", rig?.damaged_frames),
@@ -166,6 +166,8 @@ export function showShadow(shadow) {
   const total = (verdict) => Object.values(shadow.fields).reduce((sum, tally) => sum + tally[verdict], 0);
   const compared = total("agreed") + total("disagreed");
   byId("shadow-summary").textContent = `${total("disagreed")} of ${compared.toLocaleString("en")} differ`;
+  const tally = ([name, { disagreed }]) => element("li", disagreed ? "bad" : "", `${spaced(name)} ${disagreed || "✓"}`);
+  byId("tallies").replaceChildren(...Object.entries(shadow.fields).map(tally));
   const rows = shadow.recent.flatMap(({ frame, ...fields }) =>
     Object.entries(fields).map(([name, { vision, truth }]) => {
       const values = ` vision ${JSON.stringify(vision)}, RAM ${JSON.stringify(truth)}`;

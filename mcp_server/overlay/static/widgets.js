@@ -3,6 +3,7 @@
 import { byId, decoder, element, spaced } from "./feed.js";
 
 const PARTY_SIZE = 6;
+const ICON_PIXELS = 16;
 const MODES = { agent: "Agent playing", paused: "Paused", person: "Person playing", stopped: "Stopped" };
 const OUTCOMES = { done: "", looked: "", no_effect: "no effect", error: "refused", running: "" };
 
@@ -93,6 +94,7 @@ function fillCard(card, member, portrait) {
   const image = card.querySelector("img");
   image.alt = "";
   image.hidden = !portrait;
+  image.onload = () => image.classList.toggle("icon", image.naturalWidth === ICON_PIXELS);
   if (portrait && image.src !== portrait) image.src = portrait;
   part("initial").textContent = portrait ? "" : [...name][0];
   part("name").textContent = name;

@@ -1,0 +1,73 @@
+from contextlib import asynccontextmanager, contextmanager
+
+import anyio
+import httpx2
+import pytest
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
+
+from gbrig.assembly import open_host
+from gbrig.supervision import supervised
+from tests.conftest import Agent
+
+
+class Rig:
+    """The practice cartridge behind a real web server on a free port."""
+
+    def __init__(self, settings, host, served):
+        self.settings, self.host, self.served = settings, host, served
+        self.operator = {"Authorization": f"Bearer {served.operator_token}"}
+        self.http = httpx2.Client(base_url=served.origin or "", trust_env=False)
+
+    @asynccontextmanager
+    async def agent(self, **options):
+        headers = {"Authorization": f"Bearer {self.served.token}"} if self.served.token else {}
+        async with (
+            httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as http,
+            Client(streamable_http_client(f"{self.served.origin}/mcp", http_client=http), **options) as client,
+        ):
+            yield Agent(client, self.host)
+
+    def control(self, action, **body):
+        return self.http.post(f"/controls/{action}", json=body, headers=self.operator)
+
+    def panel(self, name, wanted=bool, view="operator"):
+        """The first contents of that panel, on a new event stream, that are `wanted`."""
+        with self.http.stream("GET", "/events", params={"view": view}, headers=self.operator) as response:
+            for count, event in enumerate(httpx2.EventSource(response)):
+                if event.event == name and wanted(event.json()):
+                    return event.json()
+                assert count < 400, f"{name} never showed what was wanted"
+        raise AssertionError("the stream ended")
+
+    @property
+    def held(self):
+        return self.host.game.hal.pad.held
+
+
+@pytest.fixture
+def rig(lock_step):
+    @contextmanager
+    def serve(web=None, **changes):
+        settings = lock_step(web={"http": "0", **(web or {})}, **changes)
+        with open_host(settings) as host, supervised(settings, host) as served:
+            made = Rig(settings, host, served)
+            with made.http:
+                yield made
+
+    return serve
+
+
+@pytest.fixture
+def until():
+    async def wait_for(condition):
+        with anyio.fail_after(30):
+            while not condition():
+                await anyio.sleep(0.01)
+
+    return wait_for
+
+
+@pytest.fixture(params=["auto", "legacy"], ids=["newer protocol", "older protocol"])
+def mode(request):
+    return request.param
