@@ -9,7 +9,7 @@ from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.speech import read_on
 from autopilot.talking import address
-from gen1.holdings import BAG_KINDS
+from gen1.observation import BAG_KINDS
 from hal.errors import BadInput
 
 CLERK_SPRITE = 0x26

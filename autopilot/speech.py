@@ -13,7 +13,8 @@ from hal.buttons import Button
 LAST_PAGE_FRAMES = 20  # a last page has no ▼, and a question's box would have come by now
 WORDLESS_FRAMES = 90  # the same for an empty box, which is usually about to be filled
 BLINK_FRAMES = 40  # longer than the ▼ stays off
-MOST_IDLE_FRAMES = 3600  # with nothing new on screen; the ship takes half of this to leave
+MOST_STILL_FRAMES = 1500  # longer than any tune or evolution
+MOST_IDLE_FRAMES = 3600  # of a cut scene in which nothing is said and the player stands
 START_TAP_FRAMES = 10
 START_MENU_FRAMES = 36
 
@@ -44,8 +45,8 @@ def read_on(session: Session, answered: Observation | None = None) -> Observatio
             evolving = seen.dialogue
         if _stops_here(session, answered, began_on, began_at):
             break
-        if min(session.still_frames, session.now - began_at) > MOST_IDLE_FRAMES:
-            raise Stop("no_effect", "Nothing on this screen answers. Look at it with get_screenshot.")
+        if min(session.still_frames, session.now - began_at) > MOST_STILL_FRAMES:
+            raise Stop("no_effect", "B does not move this screen on. See it with get_screenshot, or try pressing A.")
         if seen.scene == "title":
             changes(session, Button.A)
         elif seen.prompt or (_may_be_last_page(session, answered) and not (evolving and seen.dialogue == evolving)):
@@ -119,6 +120,7 @@ def _is_free(session: Session) -> bool:
     if game_map and game_map.slope:
         return True
     if session.seen.scene != "overworld" or (session.seen.player and session.seen.player.stride):
+        session.step()
         return False
     if not try_start_menu(session):
         return False

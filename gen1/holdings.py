@@ -3,10 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gen1.observation import Item, Pokemon
+from gen1.observation import BAG_KINDS, Item, Pokemon
 from hal.interface import FRAMES_PER_SECOND
-
-BAG_KINDS = 20
 
 
 @dataclass

@@ -3,12 +3,11 @@
 import unicodedata
 from functools import lru_cache
 
-from gen1.observation import Observation
+from gen1.observation import UNREADABLE_SCENES, Observation
 
 STILL_FRAMES = 16  # the slowest text types a letter every 5
 
 _SENTENCE_ENDS = tuple(".!?…。」”)")
-_UNREADABLE_SCENES = ("transition", "unknown", "no_signal")
 _LOOKALIKES = str.maketrans("リヘ", "りへ", "\u3099\u309a")
 
 Lines = tuple[str, str]
@@ -47,7 +46,7 @@ class Transcript:
     def feed(self, observation: Observation, frame: int) -> list[str]:
         """The messages that this look shows to be over."""
         self._now = frame
-        if observation.scene in _UNREADABLE_SCENES:
+        if observation.scene in UNREADABLE_SCENES:
             return []
         if observation.scene in ("overworld", "title"):
             ended = self._end_message()

@@ -13,6 +13,9 @@ Status = Literal["SLP", "PSN", "BRN", "FRZ", "PAR", "FNT"]
 STEPS: dict[Direction, tuple[int, int]] = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 VIEW_ROWS, VIEW_COLUMNS = 9, 10  # squares in view
 PLAYER_ROW, PLAYER_COLUMN = 4, 4
+PARTY_SIZE, MOVE_SLOTS, BAG_KINDS = 6, 4, 20
+UNREADABLE_SCENES = ("transition", "unknown", "no_signal")
+SCREENS_BEFORE_PLAY = ("main_menu", "continue", "name_choice")
 
 
 @dataclass(frozen=True, slots=True)

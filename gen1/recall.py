@@ -7,15 +7,12 @@ from gen1.bag_watch import BagWatch
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
 from gen1.messages import Transcript
-from gen1.observation import Ages, Battle, Item, Move, Observation, Pokemon
+from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Ages, Battle, Item, Move, Observation, Pokemon
 from gen1.screens.page import TEXT_BOX_TOP
 from gen1.tidings import Setting, apply_message
 from hal.interface import FRAMES_PER_SECOND
 
 STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old
-
-_UNREADABLE_SCENES = ("transition", "unknown", "no_signal")
-_BEFORE_PLAY = ("main_menu", "continue", "name_choice")
 
 
 class Recall:
@@ -43,12 +40,12 @@ class Recall:
         if _shown(observation) != self._shown:
             self._shown, self._shown_since, self._taken_in = _shown(observation), frame, False
         seen = self._with_battle_scene(observation)
-        if seen.scene == "title" or seen.screen in _BEFORE_PLAY:
+        if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             self._held = Holdings()
             return seen
         if seen.scene == "battle":
             self._note_kind(seen)
-        if not self._taken_in and frame - self._shown_since >= STEADY_FRAMES and seen.scene not in _UNREADABLE_SCENES:
+        if not self._taken_in and frame - self._shown_since >= STEADY_FRAMES and seen.scene not in UNREADABLE_SCENES:
             self._take_in(seen)
             self._taken_in, self._last = True, None
         second = int(frame / FRAMES_PER_SECOND)
@@ -70,7 +67,11 @@ class Recall:
         """The party list and other screens with no panel belong to the battle until the map is back."""
         if seen.scene == "battle":
             self._in_battle = True
-        elif seen.scene in ("overworld", "title") or seen.screen in ("start_menu", *_BEFORE_PLAY) or _over_map(seen):
+        elif (
+            seen.scene in ("overworld", "title")
+            or seen.screen in ("start_menu", *SCREENS_BEFORE_PLAY)
+            or _over_map(seen)
+        ):
             self._in_battle, self._kind, self._fighting_slot = False, None, None
         elif self._in_battle and seen.scene in ("menu", "dialogue"):
             return replace(seen, scene="battle")

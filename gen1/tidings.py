@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
-from gen1.observation import Move
+from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Move
 
 MOST_MONEY = 999_999
-PARTY_SIZE, MOVE_SLOTS = 6, 4
 
 
 @dataclass(frozen=True)

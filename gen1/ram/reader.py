@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from gen1.facts import GameFacts
-from gen1.observation import Battle, Observation, Pokemon
+from gen1.observation import SCREENS_BEFORE_PLAY, Battle, Observation, Pokemon
 from gen1.ram import field, records
 from gen1.ram.addresses import ADDRESSES, PLAYER_MON_NUMBER, TILE_MAP
 from gen1.ram.tiles import FIRST_GLYPH_CODE, is_title, read_grid
@@ -19,7 +19,6 @@ _BATTLE_KINDS: dict[int, Literal["wild", "trainer"]] = {1: "wild", 2: "trainer"}
 _SAFARI_BATTLE = 2
 _ALL_BUTTONS = 0xFF
 _SCRIPTED_MOVEMENT = 0b1000_0001  # of the player, or of someone else
-_BEFORE_PLAY = ("main_menu", "continue", "name_choice")
 
 
 @lru_cache(maxsize=64)
@@ -42,15 +41,15 @@ class RamReader:
         tiles = wram[TILE_MAP : TILE_MAP + ROWS * COLUMNS]
         drawn_over = len(tiles.translate(None, _SCENERY_CODES))
         seen = _parse_tiles(tiles, self._facts) if drawn_over else self._overworld(wram, tiles)
-        if seen is None or seen.scene == "unknown":
-            started = wram[self._at.player_name] != 0 or wram[self._at.cur_map_tileset + 1] != 0
+        playing = wram[self._at.cur_map_tileset + 1] != 0
+        if seen is None or (seen.scene == "unknown" and not (playing and any(seen.text))):
+            started = playing or wram[self._at.player_name] != 0
             return Observation("transition" if started else "title", game=self._facts.game, text=_NO_TEXT)
-        if seen.scene == "title" or seen.screen in _BEFORE_PLAY:
+        if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             return seen
         if seen.scene != "overworld" and self._map_shows(seen, tiles):
             seen = self._with_position(seen, wram)
-        playing = self._privileged and wram[self._at.cur_map_tileset + 1] != 0
-        return self._with_records(seen, wram) if playing else seen
+        return self._with_records(seen, wram) if playing and self._privileged else seen
 
     def _overworld(self, wram: bytes, tiles: bytes) -> Observation | None:
         at = self._at

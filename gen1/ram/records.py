@@ -4,11 +4,9 @@ import struct
 from functools import lru_cache
 
 from gen1.facts import GameFacts
-from gen1.observation import Item, Move, Pokemon, Stats, Status
+from gen1.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon, Stats, Status
 from gen1.ram.addresses import Addresses
 from gen1.symbols import decode_name
-
-PARTY_SIZE, BAG_SIZE = 6, 20
 
 # species, HP, status, moves, then PP and level in either order, then maximum HP and the four stats
 _PARTY_MON = struct.Struct(">BHxB3x4s17x4sB5H")
@@ -55,7 +53,7 @@ def read_battler(wram: bytes, start: int, at: Addresses, facts: GameFacts) -> Po
 
 def read_bag(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Item, ...]:
     first = at.num_bag_items + 1
-    return _items(wram[first : first + 2 * min(wram[at.num_bag_items], BAG_SIZE)], facts)
+    return _items(wram[first : first + 2 * min(wram[at.num_bag_items], BAG_KINDS)], facts)
 
 
 @lru_cache(maxsize=8)

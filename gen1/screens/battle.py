@@ -30,6 +30,8 @@ def is_battle(page: Page) -> bool:
         return True
     if not page.box_at(0, 12) or page.rows[0][:12].strip():
         return False
+    if page.box_at(9, 2):  # the level-up box, over all of the player's panel
+        return True
     drawn = page.drawn_cells()
     return bool(drawn) and drawn <= _PICTURE_CELLS
 

@@ -22,6 +22,8 @@ _WHOLE_SCREENS = (
     whole.read_town_map,
 )
 _FRAMED = re.compile(f"[{BOX}].*[{BOX}]")
+_WORD_LETTERS = 4
+_WORD = re.compile(rf"[^\W\d_]{{{_WORD_LETTERS},}}")
 _EVOLUTION_CELLS = frozenset((row, column) for row in range(2, 9) for column in range(7, 14))
 _NOT_SPEECH = BOX + symbols.PICTURE + symbols.CURSOR + symbols.IDLE_CURSOR
 _LINE_ROWS, _SCROLLING_LINE_ROWS = (14, 16), (13, 15)
@@ -29,7 +31,7 @@ _LINE_ROWS, _SCROLLING_LINE_ROWS = (14, 16), (13, 15)
 
 @lru_cache(maxsize=256)
 def parse(grid: Grid, facts: GameFacts) -> Observation:
-    """What the grid shows. With no box, panel or known layout the scene is `unknown` and there is no text.
+    """What the grid shows. With no box, panel or known layout the scene is `unknown`, and any text is words.
 
     The caller knows whether that is the overworld, and adds the map and the player.
     """
@@ -39,9 +41,14 @@ def parse(grid: Grid, facts: GameFacts) -> Observation:
     if not seen:
         backdrop: menus.Backdrop = "party" if party.is_party(page) else "battle" if battle.is_battle(page) else "map"
         seen = _layered(page, backdrop)
-        if backdrop == "map":
+        if backdrop == "map" and not _has_loose_writing(rows):
             rows = tuple(_without_scenery(row) if seen.scene != "unknown" else "" for row in rows)
     return replace(seen, game=facts.game, text=tuple(symbols.spell(row).rstrip() for row in rows))
+
+
+def _has_loose_writing(rows: Grid) -> bool:
+    """The diploma and the credits are written outside any box. Scenery never spells a word of different letters."""
+    return any(len(set(word)) >= _WORD_LETTERS for row in rows for word in _WORD.findall(_FRAMED.sub(" ", row)))
 
 
 def _without_scenery(row: str) -> str:

@@ -1,12 +1,10 @@
 """The party list, both summary pages and the level-up box."""
 
 from gen1 import symbols
-from gen1.observation import Menu, Move, Observation, Pokemon, Stats
+from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, Stats
 from gen1.screens.battle import read_type
 from gen1.screens.layout import Span
 from gen1.screens.page import TEXT_BOX_TOP, Page
-
-PARTY_SIZE, MOVE_SLOTS = 6, 4
 
 _DEX_NUMBER = Span(7, 3, 6)
 _SUMMARY_HP, _SUMMARY_STATUS = Span(4, 12, 19), Span(6, 16, 19)
