@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from autopilot.freeze import ANSWER_FRAMES, FreezeWatch
 from autopilot.lag import LONGEST_LAG_FRAMES, LagMeter
@@ -277,7 +278,12 @@ def _meaning(seen: Observation, picture: int) -> object:
         return picture
     if seen.scene == "overworld":
         return seen.map_id, seen.player, seen.walkable
-    return seen.scene, seen.screen, seen.menu, seen.battle, tuple(row.replace("▼", " ").rstrip() for row in seen.text)
+    return seen.scene, seen.screen, seen.menu, seen.battle, _without_prompt(seen.text)
+
+
+@lru_cache(maxsize=4)
+def _without_prompt(text: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(row.replace("▼", " ").rstrip() for row in text)
 
 
 def _waits_for(seen: Observation, buttons: set[Button]) -> bool:
