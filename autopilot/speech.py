@@ -6,10 +6,11 @@ question where A would agree to it, and does nothing on the map where A would st
 
 from autopilot.prompts import ANSWER_FRAMES, READY_FRAMES, answer, changes, front, likely_map
 from autopilot.result import Result, Stop
-from autopilot.session import GAP_FRAMES, TAP_FRAMES, Session
+from autopilot.session import TAP_FRAMES, Session
 from gen1.observation import Observation
 from hal.buttons import Button
 
+PROMPT_FRAMES = 6  # a ▼ that was just answered outlasts the first sight of what comes next
 LAST_PAGE_FRAMES = 20  # a last page has no ▼, and a question's box would have come by now
 WORDLESS_FRAMES = 90  # the same for an empty box, which is usually about to be filled
 BLINK_FRAMES = 40  # longer than the ▼ stays off
@@ -49,7 +50,7 @@ def read_on(session: Session, answered: Observation | None = None) -> Observatio
             raise Stop("no_effect", "B does not move this screen on. See it with get_screenshot, or try pressing A.")
         if seen.scene == "title":
             changes(session, Button.A)
-        elif seen.prompt or (_may_be_last_page(session, answered) and not (evolving and seen.dialogue == evolving)):
+        elif _awaits_press(session, answered) and (seen.prompt or not evolving or seen.dialogue != evolving):
             _turn_page(session)
         else:
             session.step()
@@ -82,10 +83,12 @@ def _stops_here(session: Session, answered: Observation | None, began_on: str | 
     return session.still_frames >= READY_FRAMES
 
 
-def _may_be_last_page(session: Session, answered: Observation | None) -> bool:
+def _awaits_press(session: Session, answered: Observation | None) -> bool:
     seen = session.seen
     if seen.scene in ("transition", "no_signal") or has_choice(seen, answered):
         return False
+    if seen.prompt:
+        return session.still_frames >= PROMPT_FRAMES
     legible = seen.dialogue or seen.screen in (*PAGES, "level_up", "dex_entry")
     return session.still_frames >= (LAST_PAGE_FRAMES if legible else WORDLESS_FRAMES)
 
@@ -97,7 +100,6 @@ def _turn_page(session: Session) -> None:
     may_hold = session.seen.prompt and session.seen.scene == "dialogue"
     before = front(session.seen)
     if may_hold:
-        session.wait(GAP_FRAMES)
         session.hold(Button.B)
         session.wait(TAP_FRAMES)
     else:

@@ -51,6 +51,8 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     index = list(entries).index(row)
     marked = next((place for place, row in enumerate(entries) if page.rows[row][column] == IDLE_CURSOR), None)
     menu = Menu(labels, labels[index], index, marked=marked, scrolls=screen in _SCROLLING)
+    if screen in ("yes_no", *_BATTLE_QUESTIONS.values()):
+        seen = replace(seen, prompt=False)  # a ▼ under a question is left over
     return replace(seen, screen=screen, menu=menu, **_listed(page, screen, list(entries.values())))  # type: ignore[arg-type]
 
 

@@ -132,3 +132,13 @@ def test_a_damaged_or_shifted_grid_never_raises(canvas, game, damage, shift):
         cells[place] = symbol
     flat = "".join(cells[shift:] + cells[:shift])
     assert len(parse(tuple(flat[start : start + 20] for start in range(0, 360, 20)), drawn.facts).text) == 18
+
+
+def test_an_arrow_left_under_a_question_is_no_prompt(canvas):
+    seen = canvas().says("Sure?", "▼".rjust(18)).box(14, 7, 19, 11).put(15, 8, "▶YES", " NO").seen
+    assert (seen.screen, seen.prompt) == ("yes_no", False)
+
+
+def test_words_outside_any_box_are_kept(canvas):
+    seen = canvas(fill=" ").put(4, 3, "Well played").seen
+    assert (seen.scene, seen.text[3].strip()) == ("unknown", "Well played")
