@@ -26,6 +26,7 @@ LOW_HP_SHARE = 0.25
 WAIT_FOR_PERSON_FRAMES = 30
 MOST_WAITS = 40
 MOST_TRIES = 3
+PROBE_STEPS = 6
 LONGEST_QUOTE = 80
 ENCOUNTER_FRAMES = 40  # from the end of a step to the first sign of a battle
 BLIND_WALK_FRAMES = 240
@@ -40,7 +41,8 @@ class Journey:
         self._goal: Goal | None = None  # set once the start is known
         self._navigator, self._surveyor = session.watcher.part(Navigator), session.watcher.part(Surveyor)
         self._setbacks = self._navigator.setbacks
-        self._crossed = False
+        self._other_starts: set[int] = set()
+        self._crossed = self._probing = False
         self._tries: Counter[tuple[Spot, str, Direction]] = Counter()
         self._turned_back: Counter[Spot] = Counter()
         self._last_move: Move | None = None
@@ -53,22 +55,27 @@ class Journey:
                 here = self._whereabouts()
                 if here is None:
                     continue
-                goal = self._goal = self._goal or self._goal_from(here)
-                lost = len(possible_spots(self._session.seen)) > 1 and not goal.any_twin
+                goal, spots = self._goal_at(here), possible_spots(self._session.seen)
+                lost = len({spot.square for spot in spots} if goal.any_twin else spots) > 1
                 if self._crossed or (not lost and goal.holds(here)):
                     if self._arrived_in_peace(here):
                         return Result()
                     continue
                 self._mind_hp()
-                self._advance(self._navigator.route(self._session, here, self._aim(here, goal) if lost else goal))
+                # Among twins, go on if the map is known and the goal is elsewhere. Otherwise walk out to find out.
+                self._probing = lost and (self._probing or self._session.seen.map_id is None or goal.holds(here))
+                aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal
+                route = self._navigator.route(self._session, here, aim)
+                self._advance(route[:PROBE_STEPS] if self._probing else route)
         finally:
             self._surveyor.planned = ()
 
-    def _aim(self, here: Spot, goal: Goal) -> Goal:
-        """Where views look alike: go on if the map is known, and otherwise walk out to see which it is."""
-        if self._session.seen.map_id is not None and not goal.holds(here):
-            return goal
-        return leave(self._session.facts, here, None, outdoors=True)
+    def _goal_at(self, here: Spot) -> Goal:
+        """A goal such as "that square" is relative to the start, which may turn out to be another of its twins."""
+        if not self._goal or here.map_id in self._other_starts:
+            self._goal = self._goal_from(here)
+            self._other_starts = {spot.map_id for spot in possible_spots(self._session.seen)} - {here.map_id}
+        return self._goal
 
     def _whereabouts(self) -> Spot | None:
         for button in BLIND_WALKS:

@@ -17,7 +17,9 @@ def leave(facts: GameFacts, here: Spot, direction: Direction | None, *, outdoors
     there = chart(facts, here.map_id)
     if direction is None:
         if outdoors and not there.tileset.outdoors:
-            return Goal("the outdoors", lambda spot: facts.tilesets[facts.maps[spot.map_id].tileset].outdoors)
+            return Goal(
+                "the outdoors", lambda spot: facts.tilesets[facts.maps[spot.map_id].tileset].outdoors, any_twin=True
+            )
         return off_map(here.map_id)
     for link in there.map.connections:
         if link.direction == direction:
@@ -31,7 +33,7 @@ def leave(facts: GameFacts, here: Spot, direction: Direction | None, *, outdoors
     def crossing(move: Move) -> bool:
         return move.over.map_id == here.map_id != move.end.map_id and move.over.square in doors
 
-    return Goal(f"the exit on the {direction} side", crossing=crossing)
+    return Goal(f"the exit on the {direction} side", crossing=crossing, any_twin=True)
 
 
 def explore(watcher: Watcher, here: Spot, direction: Direction | None, map_id: int | None) -> Goal:

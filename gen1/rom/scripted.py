@@ -112,7 +112,7 @@ _DRINK = "a drink from the roof of CELADON_MART"
 _BADGE_ROWS = (136, 119, 105, 96, 85, 56)  # the last guard's row is open east of Victory Road
 CHECKPOINTS: dict[str, tuple[Checkpoint, ...]] = {
     "VIRIDIAN_CITY": (Checkpoint(((19, 9),), favour="the POKéDEX"), Checkpoint(((32, 8),), badges=BADGES[:7])),
-    "PEWTER_CITY": (Checkpoint(((35, 17), (36, 17), (37, 18), (37, 19)), badges=BADGES[:1]),),
+    "PEWTER_CITY": (Checkpoint(((35, 16), (35, 17), (36, 17), (37, 18), (37, 19)), badges=BADGES[:1]),),
     "VERMILION_CITY": (Checkpoint(((18, 30),), item="S.S.TICKET", heading="down"),),
     "CINNABAR_ISLAND": (Checkpoint(((18, 4),), item="SECRET KEY"),),
     "ROUTE_5_GATE": (Checkpoint(((3, 3), (4, 3)), favour=_DRINK),),
