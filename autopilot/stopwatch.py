@@ -105,7 +105,7 @@ class Stopwatch:
 
         lag = self._press(button, frames, patience_frames, answered)
         self._presses += 1
-        self._watch(REST_FRAMES + self._presses % 3 + (0 if before.menu else frames))  # out of step with any polling
+        self._watch(REST_FRAMES + self._presses % 7 + (0 if before.menu else frames))  # out of step with any polling
         settled = answered if lag is not None and before.menu else lambda seen: _state(seen) == _state(before)
         self._watch(ANSWER_FRAMES, settled)
         if not settled(self.seen) and not answered(self.seen):

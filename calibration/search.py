@@ -25,6 +25,7 @@ MOST_VERDICTS = 500
 CRISP_LATTICE = 0.6  # so strong that nothing around the game has pulled it aside
 BATCHES = (1, 3, 8)  # pictures to search together: more only if fewer leave doubt
 ENOUGH_DETAIL = 2000
+FAINT_LATTICE = 0.1
 PLAIN_LATTICE = 0.25  # a strength that photographs and noise do not reach
 
 
@@ -77,6 +78,8 @@ def find_game(
     if (width, height) == (WIDTH, HEIGHT):
         whole = Geometry(capture_size=(width, height), left=0, top=0, scale_x=1, scale_y=1)
         return Finding(whole, framed=True, recognised=False, detail=WIDTH * HEIGHT)
+    if min(width / WIDTH, height / HEIGHT) < LEAST_VISIBLE:
+        return None
     if _has_fine_scanlines(pictures[0]):
         pictures = [cast(Pixels, cv2.GaussianBlur(picture, (1, 3), 0)) for picture in pictures]
     finding = _choose(pictures, judge, incumbent, verdicts)
@@ -104,18 +107,17 @@ def _choose(
             return trial.likeliest()
         if math.isfinite(trial.worth()):
             trials.append(trial)
+    trials = [trial for trial in trials if trial.strength >= PLAIN_LATTICE or trial.has_few_shades()]
     trials.sort(key=Trial.worth, reverse=True)
     for trial in trials[:MOST_JUDGED_LATTICES]:
         if judge and verdicts and (finding := trial.judged(judge, verdicts)):
             return finding
         verdicts -= trial.verdicts_heard
-    if trials and trials[0].strength >= (PLAIN_LATTICE / 2 if trials[0].is_decisive() else PLAIN_LATTICE):
-        return trials[0].likeliest()
-    return None
+    return trials[0].likeliest() if trials and trials[0].strength >= FAINT_LATTICE else None
 
 
 def _lattices(pictures: Sequence[Pixels]) -> Iterator[tuple[Comb, Comb]]:
     height, width = pictures[0].shape[:2]
     yield from find_lattices([luma_of(picture) for picture in pictures])[:MOST_LATTICES]
-    if width * height <= MOST_NATIVE_PIXELS and min(width / WIDTH, height / HEIGHT) >= LEAST_VISIBLE:
+    if width * height <= MOST_NATIVE_PIXELS:
         yield NATIVE, NATIVE

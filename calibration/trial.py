@@ -13,13 +13,14 @@ from calibration.profile import Geometry, Levels, Optics
 from calibration.sampling import INSIDE, luma_of, sample, sharpen, visible_part
 from calibration.screen import TILE, Judge
 from calibration.shading import shade
-from calibration.tuning import best_sharpening
+from calibration.tuning import best_sharpening, entropy_bits
 from calibration.window import OVERHANG, score_windows
 from hal.frame import HEIGHT, WIDTH, Pixels
 
 GLIMPSED, RECOGNISED, WELL_KNOWN = 0.08, 0.3, 0.8  # by the judge
 MOST_JUDGED_WINDOWS = 160
 TYPICAL_NOISE = 3.0  # for judging, before the rig is tuned
+FEW_SHADES_BITS = 6.5  # four noisy shades have up to 6, and a photograph about 7
 SAME_PLACE = 0.3  # of a pixel
 # Beside a window's own score, in which a pair of opposite sides is worth 1
 LATTICE_WORTH, JUDGE_WORTH, INCUMBENT_WORTH, CLEAR_LEAD = 3.0, 4.0, 0.4, 0.3
@@ -72,6 +73,12 @@ class Trial:
             return False
         first, second = leaders
         return bool(self._windows.framed[first] and self._scores[first] > self._scores[second] + CLEAR_LEAD)
+
+    def has_few_shades(self) -> bool:
+        row, column = place = self._ranked(1)[0]
+        luma = luma_of(self._witness[row:, column:][:HEIGHT, :WIDTH]).astype(np.float32)
+        visible = visible_part(self._geometry(place))
+        return entropy_bits(luma, np.ones(luma.shape, bool) if visible is None else visible) < FEW_SHADES_BITS
 
     def likeliest(self) -> Finding:
         return self._finding(self._ranked(1)[0], recognised=False)

@@ -35,7 +35,11 @@ def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optic
         luma = luma_of(samples).astype(np.float32)
         strengths = best_sharpening(luma, seen) if scale > 1 else (0, 0)
         trials.append(
-            (way.replace(sharpening=strengths), sharpen(samples, strengths), _entropy(sharpen(luma, strengths), seen))
+            (
+                way.replace(sharpening=strengths),
+                sharpen(samples, strengths),
+                entropy_bits(sharpen(luma, strengths), seen),
+            )
         )
     clearest = min(trials, key=lambda trial: trial[2])[1]
     palette = find_palette(clearest, BAD_RIG_NOISE / 2)
@@ -49,19 +53,19 @@ def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optic
 
 def best_sharpening(luma: Floats, seen: Mask) -> Pair:
     """Blur spreads four shades over many values, so the right sharpening is the one that gathers them most."""
-    best, least = (0.0, 0.0), _entropy(luma, seen) - WORTHWHILE_BITS
+    best, least = (0.0, 0.0), entropy_bits(luma, seen) - WORTHWHILE_BITS
     for by in SHARPENINGS[1:]:
-        if (bits := _entropy(sharpen(luma, (by, by)), seen)) < least:
+        if (bits := entropy_bits(sharpen(luma, (by, by)), seen)) < least:
             best, least = (by, by), bits
     for axis in (0, 1):
         for by in SHARPENINGS:
             trial = (by, best[1]) if axis == 0 else (best[0], by)
-            if (bits := _entropy(sharpen(luma, trial), seen)) < least:
+            if (bits := entropy_bits(sharpen(luma, trial), seen)) < least:
                 best, least = trial, bits
     return round(float(best[0]), 3), round(float(best[1]), 3)
 
 
-def _entropy(luma: Floats, seen: Mask) -> float:
+def entropy_bits(luma: Floats, seen: Mask) -> float:
     counts = cv2.calcHist([luma], [0], seen.view(np.uint8), [768], [-256.5, 511.5]).reshape(-1, 1)
     shares = cv2.GaussianBlur(counts, (1, 0), sigmaX=0.1, sigmaY=2).ravel() / max(counts.sum(), 1)
     return float(-shares @ np.log2(shares + 1e-12))

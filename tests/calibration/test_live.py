@@ -1,6 +1,7 @@
 from contextlib import closing
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -12,7 +13,7 @@ from hal.bench.rigs import BARS, RIGS, Scaler
 from hal.buttons import Button
 from hal.frame import Frame
 
-RIG = Rig((720, 540), (120, 54, 480, 432))
+RIG = Rig((720, 540), (120, 54, 480, 432), cv2.INTER_NEAREST_EXACT)
 
 
 class Feed:
