@@ -12,6 +12,7 @@ class Adviser:
         self._watcher = watcher
         self._field: Field | None = None
         self.blacked_out = False  # in the latest battle
+        self.against_trainer = False  # likewise
         watcher.on_look.append(self._see)
         watcher.on_message.append(self._hear)
         watcher.remarks.append(self._remark)
@@ -24,7 +25,7 @@ class Adviser:
 
     def _see(self, seen: Observation) -> None:
         if seen.screen in ("battle_menu", "safari_menu"):
-            self.blacked_out = False
+            self.blacked_out, self.against_trainer = False, bool(seen.battle and seen.battle.kind == "trainer")
         if self._watcher.known_facts:
             self.field.see(seen)
 

@@ -135,7 +135,7 @@ class _Pilot:
     def _promise(self, slot: int) -> float:
         member = (self._session.seen.party or ())[slot]
         enemy = self._field.enemy(self._session.seen)
-        return promise(self._session.facts, member, self._field.species_of(member), enemy and enemy.species)
+        return promise(self._session.facts, member, self._field.species_of(member), enemy.species if enemy else None)
 
     def _enemy_name(self) -> str | None:
         return self._field.their_panel.name if self._field.their_panel else None

@@ -4,7 +4,7 @@ from autopilot.adviser import Adviser
 from autopilot.menus import pick
 from autopilot.result import Result
 from autopilot.session import Session
-from autopilot.speech import read_on
+from autopilot.speech import read_on, read_speech
 from gen1.labels import find_label
 from gen1.observation import Observation
 
@@ -12,14 +12,18 @@ COMMAND_SCREENS = ("battle_menu", "safari_menu")
 FIGHT, RUN = 0, 3  # places in the battle's menu; the other two are swapped in Japanese
 YES, NO = 0, 1
 SWITCH = 0
-AFTERMATH_FRAMES = 8  # a gym leader speaks, or the map fades after a blackout, within this of the map's return
+AFTERMATH_FRAMES = 8  # what follows a wild battle, such as a blackout's fade, begins within this
 BLACKED_OUT = "Blacked out: the whole party fainted. It is healed, back where it last rested."
 
 
 def await_decision(session: Session) -> Observation:
     """Read on until something must be decided, or the battle and its closing speeches are over."""
+    adviser = session.watcher.part(Adviser)
     while read_on(session).scene == "overworld":
-        if not session.wait_until(lambda seen: seen.scene != "overworld", AFTERMATH_FRAMES):
+        if adviser.against_trainer:  # who may hand over a badge, or walk off, after a pause of any length
+            read_speech(session)
+            adviser.against_trainer &= session.seen.scene == "battle"
+        elif not session.wait_until(lambda seen: seen.scene != "overworld", AFTERMATH_FRAMES):
             break
     return session.seen
 

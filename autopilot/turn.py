@@ -101,10 +101,11 @@ class _Turn:
         if not may_leave or not back_to(self._session, *COMMAND_SCREENS):
             raise Stop("blocked", PROMPTS.get(self._session.seen.screen or "", "The battle's menu is not in reach."))
 
-    def _spend(self, option: int) -> None:
+    def _spend(self, option: int) -> Result | None:
         point_at(self._session, option)
         self._commit()
         confirm(self._session)
+        return None
 
     def _run(self) -> Result | None:
         battle = self._session.seen.battle

@@ -76,7 +76,7 @@ def _run(settings: Settings, route: Route, seed: int) -> Run:
             reason = outcome.reason or _objection(host.game, route)
             frames = host.game.session.now
     seconds = round(time.monotonic() - began, 1)
-    return Run(seed, reason is None, frames, outcome.tool_calls, seconds, record and str(record), reason)
+    return Run(seed, reason is None, frames, outcome.tool_calls, seconds, str(record) if record else None, reason)
 
 
 def _on_its_own(settings: Settings, scratch: Path) -> Settings:

@@ -28,8 +28,8 @@ class Condition(Part):
     map: int | None = None
     badge: str | None = None
     item: str | None = None  # as the screen spells it
-    party: int | None = Field(None, ge=1, le=6)  # at least so many members
-    level: int | None = Field(None, ge=1, le=100)  # the highest in the party is at least this
+    party: int | None = Field(default=None, ge=1, le=6)  # at least so many members
+    level: int | None = Field(default=None, ge=1, le=100)  # the highest in the party is at least this
 
     def holds(self, state: State) -> bool:
         return (

@@ -58,7 +58,7 @@ class Arena:
         return int.from_bytes(bytes(self._memory[start : start + size]))
 
     def party(self, *members):
-        """Each is (Pokédex number, level, English names of moves) and, if wanted, a dict of hp, pp, name, experience."""
+        """Each is (Pokédex number, level, English names of moves) and perhaps a dict of hp, pp and experience."""
         self.write("party_count", [len(members), *(self._names[member[0]].id for member in members), 0xFF])
         for slot, (dex, level, moves, *extra) in enumerate(members):
             self._member(slot, self._names[dex], level, [self.facts.move_named[move] for move in moves], *extra)
@@ -115,13 +115,15 @@ class Arena:
         record = bytes([species.id]) + extra.get("hp", max_hp).to_bytes(2) + bytes([level, 0])
         record += bytes([type_ids[species.types[0]], type_ids[species.types[-1]], 0])
         record += bytes(move.id for move in moves).ljust(4, b"\0") + self.read("player_id", 2).to_bytes(2)
-        record += extra.get("experience", _experience(species.dex, level)).to_bytes(3) + bytes(10) + bytes([gene * 0x11] * 2)
+        record += (
+            extra.get("experience", _experience(species.dex, level)).to_bytes(3) + bytes(10) + bytes([gene * 0x11] * 2)
+        )
         record += bytes(extra.get("pp", [move.pp for move in moves])).ljust(4, b"\0") + bytes([level])
         self.write("party", record + b"".join(stat.to_bytes(2) for stat in (max_hp, *stats)), slot * MEMBER_BYTES)
         codes = {decode_name(bytes([code]), self.facts.language): code for code in range(0xFF, 0x04, -1)}
         codes |= {decode_name(bytes([code]), self.facts.language): code for code in range(0xFF, 0x7F, -1)}
         name_bytes = 6 if self._japanese else 11
-        name = bytes(codes[letter] for letter in extra.get("name", species.name))
+        name = bytes(codes[letter] for letter in species.name)
         self.write("nicknames", name.ljust(name_bytes, b"\x50"), slot * name_bytes)
 
 

@@ -3,7 +3,6 @@
 import random
 from dataclasses import replace
 
-
 from gen1.battle.damage import damage
 from gen1.battle.effects import Effect
 
@@ -38,7 +37,7 @@ def blows(arena, moves, luck):
         dealt = full - arena.read("enemy_hp", 2)
         if dealt == full:
             return
-        if dealt and "hurt by" not in heard:
+        if dealt and "hurt" not in heard:
             yield f"{move.key}: {sides} {heard}", dealt, "Critical" in heard, ranges
     arena.fight(flee=True)
 

@@ -1,0 +1,37 @@
+import pytest
+
+pytestmark = pytest.mark.anyio
+GRAN = (5, 3)
+
+
+async def into_a_battle(agent):
+    for _ in range(5):
+        state = await agent("navigate_smart", target_type="grass")
+        if state["scene"] == "battle":
+            return state
+    raise AssertionError(f"no battle began: {state}")
+
+
+@pytest.mark.parametrize("rig", [{"perception": "ram"}, {"hal": "bench", "rig": "native", "lag_ms": 500}], ids=str)
+async def test_a_battle_is_played_by_turns_with_advice_that_holds(play, rig):
+    async with play(seed=1, **rig) as agent:
+        await agent("choose", option="NEW GAME")
+        assert (await agent("battle", action="auto"))["outcome"] == "no_effect"
+        await agent("talk_to", x=GRAN[0], y=GRAN[1])
+        await agent("choose", option="YES")
+        await into_a_battle(agent)
+
+        assert "name" in await agent.refusal("battle", action="move")
+        assert "BONK, FLICKER" in await agent.refusal("battle", action="move", name="surf")
+        assert (await agent("battle", action="item", name="plum tea"))["outcome"] == "no_effect"
+        advice = (await agent("battle", action="look"))["advice"]
+        least, *_, most = [*map(int, advice["moves"]["BONK"].split("%")[0].split("-"))] * 2
+        state = await agent("battle", action="MOVE", name="bonk")
+        lost = 100 * (1 - state["battle"]["enemy"]["hp_fraction"])
+        assert least <= lost <= most + 100 / 48
+        assert sum("WICKIT tries" in message for message in state["heard"]) == 1
+
+        state = await agent("battle", action="auto")
+        assert (state["outcome"], state["scene"]) == ("done", "overworld")
+        await into_a_battle(agent)
+        assert "You tiptoe away." in (await agent("battle", action="flee"))["heard"]

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from gbrig.cli import main
+from hal.errors import BadInput
+from study.player import play as follow
+from study.route import load_route
+
+ROUTE = """version = 1
+games = ["practice"]
+[[step]]
+note = "Find a pal by standing still."
+map = 2
+until = { party = 1 }
+milestone = "pal"
+"""
+
+
+def simulate(*arguments):
+    return CliRunner().invoke(main, ["simulate", *map(str, arguments)])
+
+
+def test_the_practice_cartridge_is_won_from_pixels_and_a_seed_repeats_its_run(tmp_path):
+    both = simulate("--goal", "lamp-badge", "--runs", 2, "--jobs", 2, "--seed", 3, "--json", "--record", tmp_path / "a")
+    assert both.exit_code == 0, both.output
+    runs = [json.loads(line) for line in both.stdout.splitlines()]
+    assert [(run["seed"], run["reached"]) for run in runs] == [(3, True), (4, True)]
+    assert all(word in both.stderr for word in ("2 of 2", "min", "mean", "max"))
+
+    assert simulate("--goal", "lamp-badge", "--seed", 4, "--record", tmp_path / "b").exit_code == 0
+    three, four, again = ((tmp_path / name / "inputs.txt").read_text() for name in ("a/seed-3", "a/seed-4", "b/seed-4"))
+    assert three != four == again
+    assert int(four.split()[-1]) == runs[1]["frames"]
+
+
+def test_a_route_that_does_not_work_fails_with_its_step(tmp_path):
+    (tmp_path / "route.toml").write_bytes(ROUTE.replace("\n", "\r\n").encode("utf-8-sig"))
+    result = simulate("--goal", "pal", "--route", tmp_path / "route.toml", "--perception", "ram", "--json")
+    run = json.loads(result.stdout)
+    assert (result.exit_code, run["reached"]) == (1, False)
+    assert "standing still" in run["reason"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--goal", "bolder-badge"], "boulder-badge"),
+        (["--goal", "boulder-badge"], "--rom"),
+        (["--goal", "lamp-badge", "--perception", "screenshot"], "cannot read pictures"),
+        (["--goal", "lamp-badge", "--save", "nowhere.sav"], "no save"),
+    ],
+)
+def test_a_run_that_cannot_succeed_is_refused_at_once(arguments, cause):
+    result = simulate(*arguments)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (("map =", "mpa ="), "mpa"),
+        (("version = 1", "version = 2"), "newer"),
+        (("map = 2", 'errand = { tool = "press_button" }'), "errand.tool"),
+    ],
+)
+def test_a_faulty_route_is_refused_by_its_key(tmp_path, change, cause):
+    (tmp_path / "route.toml").write_text(ROUTE.replace(*change))
+    with pytest.raises(BadInput, match=cause):
+        load_route("pal", tmp_path / "route.toml")
+
+
+@pytest.mark.anyio
+async def test_a_saved_game_goes_on_from_its_last_milestone(play, rom, save):
+    async with play(rom=rom("red"), save=save("pewter"), perception="ram", seed=0) as agent:
+        outcome = await follow(agent.client, load_route("boulder-badge"))
+        assert outcome.reached, outcome.reason
+        assert (await agent("get_game_state"))["badges"] == ["BOULDER"]
