@@ -8,6 +8,7 @@ from hal.buttons import Button
 from hal.interface import Pad
 
 ANSWER_FRAMES = 45
+SCRIPT_FRAMES = 90  # a scripted scene takes the pad away, and holds still for a second
 JINGLE_FRAMES = 900  # the game ignores the pad, and shows nothing new, while a tune plays
 REPROBE_FRAMES = 5 * 3600  # should a waiting game ever be taken for a frozen one, it is not for good
 PROBE_FRAMES = 6
@@ -24,8 +25,7 @@ class Expectation:
 
 def expectation(seen: Observation, button: Button) -> Expectation | None:
     if seen.scene == "overworld" and (button.value in STEPS or button is Button.START):
-        # A scripted scene takes the pad away, and may play a fanfare.
-        return Expectation(JINGLE_FRAMES, Button.START, Button.B)
+        return Expectation(SCRIPT_FRAMES, Button.START, Button.B)
     if seen.menu and seen.menu.cursor is not None:
         cursor, columns = seen.menu.cursor, seen.menu.columns
         can_rise, can_fall = cursor >= columns, cursor + columns < len(seen.menu.options)
@@ -53,7 +53,7 @@ class FreezeWatch:
     @property
     def answer_is_near(self) -> bool:
         """A press must show at any moment now, so another would be blind."""
-        return self._expected is not None and self._expected.patience_frames == ANSWER_FRAMES
+        return self._expected is not None and self._expected.patience_frames < JINGLE_FRAMES
 
     def pressed(self, seen: Observation, button: Button, shows_at: int) -> None:
         if not self._expected and (expected := expectation(seen, button)):

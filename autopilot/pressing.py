@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from autopilot.result import Result, Stop
-from autopilot.session import LONGEST_SETTLE_FRAMES, LOOK_EVERY_FRAMES, SETTLED_FRAMES, Session
+from autopilot.session import DEAF_FRAMES, LONGEST_SETTLE_FRAMES, LOOK_EVERY_FRAMES, SETTLED_FRAMES, Session
 from gen1.observation import Observation
 from hal.buttons import Button
 
@@ -20,6 +20,7 @@ def press_each(
     results: list[Result] = []
     pauses = [interval_frames] * (len(buttons) - 1) + [wait_frames]
     try:
+        _wait_until_the_map_listens(session)
         for button, pause_frames in zip(buttons, pauses, strict=True):
             results.append(_press(session, button, pause_frames))
     except Stop as stop:
@@ -34,6 +35,7 @@ def press_each(
 
 
 def hold(session: Session, button: Button, frames: int, wait_frames: int | None) -> Result:
+    _wait_until_the_map_listens(session)
     began = session.now
     session.tap(button, frames)
     if wait_frames is not None:
@@ -62,7 +64,12 @@ def _come_to_rest(session: Session) -> Result:
         if session.now - began > LONGEST_REST_FRAMES.get(session.seen.scene, LONGEST_SETTLE_FRAMES):
             return Result(details={"still_changing": True})
         session.step(LOOK_EVERY_FRAMES)
+    _wait_until_the_map_listens(session)
     return Result()
+
+
+def _wait_until_the_map_listens(session: Session) -> None:
+    session.wait_until(lambda seen: seen.scene != "overworld" or session.map_frames >= DEAF_FRAMES, DEAF_FRAMES)
 
 
 def _rest_frames(seen: Observation) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
-from autopilot.freeze import ANSWER_FRAMES, FreezeWatch
+from autopilot.freeze import ANSWER_FRAMES, JINGLE_FRAMES, FreezeWatch
 from autopilot.lag import LONGEST_LAG_FRAMES, LagMeter
 from autopilot.result import Result, Stop
 from autopilot.sight import Sight
@@ -17,6 +17,7 @@ from hal.interface import Clock, Pad
 
 TAP_FRAMES = 6  # long enough to turn and start a step, and shorter than a step by bicycle
 GAP_FRAMES = 4  # the overworld reads the pad every other frame, and must see it released
+DEAF_FRAMES = 30  # back on the map, the game reloads its tiles before it reads the pad
 LOOK_EVERY_FRAMES = 4
 SETTLED_FRAMES = 14  # longer than the gap between two letters, or two lines, of the slowest text
 LONGEST_SETTLE_FRAMES = 360
@@ -54,7 +55,7 @@ class Session:
         self._checkpoint: Callable[[], None] = lambda: None
         self._meaning: object = None
         self._picture = 0
-        self._changed_at = 0
+        self._changed_at = self._off_map_at = 0
         self._released_at = -GAP_FRAMES
         self._pressed_at = -LONGEST_LAG_FRAMES
         self._freeze = FreezeWatch(pad, self._pass)
@@ -95,6 +96,11 @@ class Session:
     def still_frames(self) -> int:
         """For how long the screen has meant the same. A blinking ▼ and people who wander do not count."""
         return self.now - self._changed_at
+
+    @property
+    def map_frames(self) -> int:
+        """For how long the bare map has been in view."""
+        return self.now - self._off_map_at
 
     @property
     def answered_frames(self) -> int:
@@ -243,6 +249,8 @@ class Session:
             self._freeze.picture_changed()
             if was_frozen:
                 seen = self.watcher.look(self.now)
+        if seen.scene != "overworld":
+            self._off_map_at = self.now
         meaning = _meaning(seen, shown)
         if meaning != self._meaning:
             self._meaning, self._changed_at = meaning, self.now
@@ -264,8 +272,11 @@ class Session:
         if self.seen.scene == "no_signal":
             self._freeze.excuse()
         elif self._freeze.probe_if_due(self.now, self.lag_frames):
-            self._advance(1)
-            raise Stop("interrupted", "The picture is frozen: two presses that must show did not. " + NO_SIGNAL)
+            give_up = self.now + JINGLE_FRAMES  # it may yet be a tune, which ends by itself
+            while self._freeze.frozen:
+                if self.now >= give_up:
+                    raise Stop("interrupted", "The picture is frozen: two presses that must show did not. " + NO_SIGNAL)
+                self._pass(2)
 
     def _pass(self, frames: int) -> None:
         for _ in range(frames // 2):
