@@ -9,7 +9,7 @@ from gen1.holdings import Holdings
 from gen1.messages import Transcript
 from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Ages, Battle, Item, Move, Observation, Pokemon
 from gen1.screens.page import TEXT_BOX_TOP
-from gen1.tidings import Setting, apply_message
+from gen1.tidings import Setting, apply_message, can_borrow_moves
 from hal.interface import FRAMES_PER_SECOND
 
 STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old
@@ -23,7 +23,7 @@ class Recall:
         self._held = Holdings()
         self._bag_watch = BagWatch()
         self._transcript = Transcript()
-        self._in_battle = False
+        self._in_battle = self._sent_out = False
         self._kind: Literal["wild", "trainer", "safari"] | None = None
         self._pointed_slot: int | None = None  # where the party list's cursor last stood
         self._fighting_slot: int | None = None
@@ -72,7 +72,7 @@ class Recall:
             or seen.screen in ("start_menu", *SCREENS_BEFORE_PLAY)
             or _over_map(seen)
         ):
-            self._in_battle, self._kind, self._fighting_slot = False, None, None
+            self._in_battle, self._sent_out, self._kind, self._fighting_slot = False, False, None, None
         elif self._in_battle and seen.scene in ("menu", "dialogue"):
             return replace(seen, scene="battle")
         return seen
@@ -88,7 +88,8 @@ class Recall:
             held.set_party(_merged_party(held.party or held.former_party, seen.party))
         if seen.screen == "party" and seen.menu:
             self._pointed_slot = seen.menu.cursor
-        self._bag_watch.feed(seen, held)
+        if self._sent_out or not self._in_battle:  # the catching lesson has nobody of ours, and shows the teacher's bag
+            self._bag_watch.feed(seen, held)
         if seen.screen in ("summary", "summary_moves"):
             self._take_in_summary(seen.pokemon[0])
         if seen.screen == "level_up":
@@ -117,18 +118,20 @@ class Recall:
             self._kind = "wild"  # a trainer's row of balls would have come first
 
     def _take_in_panel(self, panel: Pokemon) -> None:
+        self._sent_out = True
         if panel.hp is None or not self._held.party:
             return
         self._fighting_slot = self._slot_of(panel, self._held.party)
         if self._fighting_slot is not None:
             member = self._held.party[self._fighting_slot]
+            borrowed = can_borrow_moves(member.moves, self._facts)
             self._held.update_member(
                 self._fighting_slot,
                 level=panel.level or member.level,
                 hp=panel.hp,
                 max_hp=panel.max_hp,
                 status=panel.status if panel.hp else "FNT",
-                moves=_merged_moves(member.moves, panel.moves, self._facts),
+                moves=member.moves if borrowed else _merged_moves(member.moves, panel.moves, self._facts),
             )
 
     def _slot_of(self, panel: Pokemon, party: tuple[Pokemon, ...]) -> int | None:

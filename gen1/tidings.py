@@ -25,6 +25,13 @@ class Setting:
         return self.held.party[slot].moves if self.held.party and slot is not None else ()
 
 
+def can_borrow_moves(moves: tuple[Move, ...], facts: GameFacts) -> bool:
+    """Whether a battle may show moves that will be gone when it ends."""
+    return any(
+        facts.move_named[move.name].key in ("MIMIC", "TRANSFORM") for move in moves if move.name in facts.move_named
+    )
+
+
 def _grew(at: Setting, who: str, what: str) -> None:
     at.held.grown_slot = at.slot_named(who)
     at.held.update_member(at.held.grown_slot, level=int(what), stats=None)
@@ -36,8 +43,8 @@ def _learned(at: Setting, who: str, what: str) -> None:
     if move and known and not any(old.name == move.name for old in known):
         place = len(known) if at.held.emptied_move_slot is None else at.held.emptied_move_slot
         moves = (*known[:place], Move(move.name, move.pp, move.pp, move.type), *known[place:])
-        if len(moves) <= MOVE_SLOTS:  # or else it was only mimicked
-            at.held.update_member(slot, moves=moves)
+        if at.held.emptied_move_slot is not None or not (at.in_battle and can_borrow_moves(known, at.facts)):
+            at.held.update_member(slot, moves=moves if len(moves) <= MOVE_SLOTS else ())
     at.held.emptied_move_slot = None
 
 

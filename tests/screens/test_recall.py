@@ -104,3 +104,15 @@ def test_part_of_a_list_is_not_taken_for_the_whole_bag(canvas):
 
 def test_the_title_screen_forgets_the_last_game(viewer):
     assert viewer.sees(Observation("title"), replace(MAP, map_id=1)).party is None
+
+
+def test_the_bag_of_the_catching_lesson_is_not_ours(viewer, canvas):
+    lesson = canvas(fill=" ").put(1, 0, "ZUBAT", "   Ⅼ5", "┃♥╞██████╡", "┗━━━━━━━━◣", step=1).says()
+    viewer.sees(lesson.seen, lesson.item_list(("POKé BALL", "×50"), "CANCEL").seen)
+    assert len(viewer.sees(MAP).bag) == 3
+
+
+def test_a_mimicked_move_is_not_kept(viewer):
+    viewer.hears("ONIX learned MIMIC!", "dialogue")
+    viewer.hears("ONIX learned GUST!")
+    assert [move.name for move in viewer.sees(MAP).party[0].moves] == ["BIND", "MIMIC"]
