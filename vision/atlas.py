@@ -4,7 +4,7 @@ A cell of the atlas holds a code: a tileset and a tile id. A view holds looks: t
 screen, and the frames of an animated one, share a look. A view's origin is the cell under its top left tile.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -28,13 +28,14 @@ _ALL_ROWS, _ALL_COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 
 class Palette:
-    """The looks of a game's tiles in one lighting."""
+    """The looks of a game's tiles in one lighting. Each group of fingerprints in `same` shares a look too."""
 
-    def __init__(self, scenery: dict[int, dict[int, list[int]]], library: Table) -> None:
-        alike: dict[int, set[int]] = {}
+    def __init__(self, scenery: dict[int, dict[int, list[int]]], same: Iterable[list[int]], library: Table) -> None:
+        alike = {picture: group for group in map(set, same) for picture in group}
         for pictures in (pictures for tiles in scenery.values() for pictures in tiles.values()):
             joined = set(pictures).union(*(alike.get(picture, ()) for picture in pictures))
-            alike.update(dict.fromkeys(joined, joined))
+            if joined != alike.get(pictures[0]):
+                alike.update(dict.fromkeys(joined, joined))
         numbers: dict[int, int] = {}
         looks = {picture: numbers.setdefault(min(group), len(numbers)) for picture, group in alike.items()}
         self.look_of_picture: Looks = np.full(library.slots, UNSEEN, np.int16)

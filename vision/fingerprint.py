@@ -61,6 +61,13 @@ def fingerprint_tiles(words: Words) -> Words:
     return mixed >> np.uint64(64 - _TILE_BITS)
 
 
+def nearly_flat(level: int) -> list[int]:
+    """The fingerprints of a tile of one level, and of each with one pixel of another: a speck means nothing."""
+    specks = np.eye(TILE * TILE, dtype=np.uint8).reshape(-1, TILE, TILE)
+    tiles = np.concatenate([specks[:1] * 0, specks, specks * 2]) + np.uint8(level)
+    return list(map(int, fingerprint_tiles(tile_words(tiles % 3))))
+
+
 # Scenery shows around a sprite, so it is known by rectangles that lie wholly inside it. Tall grass hides rows 8 and
 # below, the top of the screen cuts off rows 0 to 3, and a wrong pixel spoils only the bands that hold it.
 BANDS = ((2, 8), (4, 8), (1, 5), (4, 12), (8, 12), (5, 11), (10, 14), (7, 13))  # top and bottom

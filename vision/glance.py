@@ -12,18 +12,21 @@ from gen1.observation import Observation
 from gen1.screens import parse
 from gen1.symbols import Grid
 from vision.fingerprint import UNKNOWN
-from vision.mending import complete_glyphs, mend
+from vision.mending import complete_glyphs, mend, mend_strays
 from vision.overworld import NO_TEXT
 from vision.pack import Library, Pack
 from vision.scenery import Fit, View, join
 from vision.tiles import ALIGNED, Offset, cut
 
 _LEAST_TITLE_TILES = 12
-_LEAST_FAMILIAR_SHARE = 0.25
+_LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS = 0.4, 6  # any game has a few stripes and checks
 
 
 class Glance:
-    """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first."""
+    """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first.
+
+    Unless it is `thorough`, it spares the slower ways of mending tiles.
+    """
 
     def __init__(
         self,
@@ -32,15 +35,17 @@ class Glance:
         preferred: Pack | None = None,
         likely: Sequence[Offset] = (),
         *,
-        completing: bool = True,
+        thorough: bool = True,
     ) -> None:
         self._screen = screen
-        self.tilings = cut(screen, library.pictures, likely)
+        self.tilings = cut(screen, library.pictures, library.is_writing, likely)
         self.tiling = self.tilings[0]
         for tiling in self.tilings:
             mend(tiling, screen, library.pictures)
-        if completing:
+        if thorough:
+            mend_strays(self.tiling, library)
             complete_glyphs(self.tiling, screen, library)
+        self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
         self.packs = library.best_packs(self.tiling.pictures)
         self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
 
@@ -65,9 +70,17 @@ class Glance:
         return float(np.mean(patterned != UNKNOWN)) if patterned.size else 0.0
 
     @property
+    def shaken(self) -> bool:
+        """The map scrolls two pixels at a time. A lift shakes it by one."""
+        return sum(self.tiling.offset) % 2 == 1
+
+    @property
     def unreadable(self) -> Observation:
         """For a picture that is nothing above: a blank one, or one mostly of familiar tiles, is on its way."""
-        passing = self.known_share >= _LEAST_FAMILIAR_SHARE or not self.tiling.patterned.any()
+        kinds = len(np.unique(self.tiling.pictures))
+        passing = (
+            self.known_share >= _LEAST_FAMILIAR_SHARE and kinds >= _LEAST_FAMILIAR_KINDS
+        ) or not self.tiling.patterned.any()
         return Observation("transition" if passing else "unknown", text=NO_TEXT)
 
     @cached_property
@@ -78,7 +91,7 @@ class Glance:
     @cached_property
     def fit(self) -> Fit | None:
         """From a search through every map of each game that the picture could be from."""
-        if not self.views:
+        if not self.views or self.shaken:
             return None
         others = (self._views_by(pack) for pack in self.packs if pack is not self.pack)
         exact = (join(view.search() for view in views) for views in chain([self.views], others))

@@ -1,16 +1,20 @@
 """Recognising tiles that the capture has damaged. A hash has no nearest neighbour, so each guess is tried in turn."""
 
 from functools import lru_cache
+from itertools import islice
 
+import cv2
 import numpy as np
 
 from calibration.screen import Screen
-from vision.fingerprint import INK, MIDDLE, TILE, UNKNOWN, Table, Words, fingerprint_tiles, tile_words
+from vision.fingerprint import INK, MIDDLE, TILE, UNKNOWN, Numbers, Table, Words, fingerprint_tiles, tile_words
 from vision.pack import Library
 from vision.tiles import ALIGNED, LEVELS, Bitmap, Tiling
 
 _LEAST_DOUBT, _MOST_FLIPS = 64, 6
 _MOST_HIDDEN_PIXELS = 16
+_LARGEST_SCATTER, _MOST_STRAYS = 4, 80  # unknown tiles: in a 3 × 3 patch, and on the screen
+_PAIRS_OF_CHANGES = np.triu_indices(2 * TILE * TILE, 1)
 _PIXEL_BITS = tile_words(np.eye(TILE * TILE, dtype=np.uint8).reshape(-1, TILE, TILE))[0]
 _FEWEST_FLIPS_FIRST = np.array(sorted(range(1 << _MOST_FLIPS), key=int.bit_count))
 
@@ -35,6 +39,38 @@ def mend(tiling: Tiling, screen: Screen, pictures: Table) -> None:
     tiling.pictures[rows, columns] = found[np.arange(len(found)), (found != UNKNOWN).argmax(axis=1)]
 
 
+def mend_strays(tiling: Tiling, library: Library) -> None:
+    """Take the one known tile within a pixel or two of each unknown one that stands nearly alone.
+
+    Sprites and pictures are patches of unknown tiles, while noise that came with no warning is scattered.
+    """
+    unknown = tiling.whole & (tiling.pictures == UNKNOWN)
+    crowd = cv2.boxFilter(unknown.view(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    rows, columns = np.nonzero(unknown & (crowd <= _LARGEST_SCATTER))
+    for at in islice(zip(rows, columns, strict=True), _MOST_STRAYS):
+        tiling.pictures[at] = _nearest(int(tiling.words[0][at]), int(tiling.words[1][at]), library)
+
+
+@lru_cache(maxsize=4096)
+def _nearest(marked: int, ink: int, library: Library) -> int:
+    words = np.array([[marked], [ink]], np.uint64)
+    by_level = [np.stack([words[0] & ~_PIXEL_BITS, words[1] & ~_PIXEL_BITS])]
+    by_level += [np.stack([words[0] | _PIXEL_BITS, ink_bits]) for ink_bits in (by_level[0][1], words[1] | _PIXEL_BITS)]
+    changes = np.concatenate(by_level, axis=1) ^ words
+    changes = changes[:, changes.any(axis=0)]
+    found = _known(words ^ changes, library)
+    if not found.size and (marked ^ ink).bit_count() <= 2:  # writing has two tones, and is worth a longer search
+        first, second = _PAIRS_OF_CHANGES
+        found = _known(words ^ changes[:, first] ^ changes[:, second], library)
+    found = found if found.size == 1 else found[library.is_glyph[found]]
+    return int(found[0]) if found.size == 1 else UNKNOWN
+
+
+def _known(trials: Words, library: Library) -> Numbers:
+    found = library.pictures.find(fingerprint_tiles(trials))
+    return np.unique(library.without_specks[found[found != UNKNOWN]])
+
+
 def complete_glyphs(tiling: Tiling, screen: Screen, library: Library) -> None:
     """Where a crop has cut a little off a tile, take the glyph that fits the rest, if only one does."""
     if screen.visible is None or tiling.offset != ALIGNED:
@@ -54,9 +90,8 @@ def _only_glyph(shown: int, hidden: int, library: Library) -> int:
         return int(library.pictures.find(fingerprint_tiles(np.zeros((2, 1), np.uint64)))[0])
     flips = _PIXEL_BITS[_PIXEL_BITS & np.uint64(hidden) != 0]
     trials = _every_choice(np.array(shown, np.uint64), flips)
-    found = library.pictures.find(fingerprint_tiles(np.stack([trials, trials])))
-    found = found[found != UNKNOWN]
-    glyphs = found[np.any([pack.is_glyph[found] for pack in library.packs], axis=0)]
+    found = _known(np.stack([trials, trials]), library)
+    glyphs = found[library.is_glyph[found]]
     return int(glyphs[0]) if len(glyphs) == 1 else UNKNOWN
 
 

@@ -14,9 +14,10 @@ from gen1.facts import GameFacts
 from gen1.symbols import BLANK, COLUMNS, PICTURE, Grid
 from vision import stored
 from vision.atlas import Atlas, Palette
-from vision.fingerprint import Lighting, Mask, Numbers, Table
+from vision.fingerprint import INK, PAPER, Lighting, Mask, Numbers, Table, nearly_flat
 from vision.sprites import SpriteIndex
 
+_NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
 _USUAL_FIRST = ("red", "blue", "red-jp")  # of packs that explain a picture equally well, the first is used
 
 
@@ -27,7 +28,9 @@ class Pack:
         self.game, self._stored, self._pictures, self._state_dir = game, fingerprints, pictures, state_dir
         self._symbols = np.full(pictures.slots, PICTURE)
         self._symbols[pictures.find_all(fingerprints.glyphs)] = list(fingerprints.glyphs.values())
-        self.is_glyph: Mask = (self._symbols != PICTURE) & (self._symbols != BLANK)
+        self._symbols[pictures.find_all(_NEARLY_BLANK)] = BLANK
+        self.is_glyph: Mask = self._symbols != PICTURE
+        self.is_writing: Mask = self.is_glyph & (self._symbols != BLANK)
         self._is_title = self._among(fingerprints.title)
         self.knows = self._among(_tiles(fingerprints))
         self._palettes: dict[Lighting, Palette] = {}
@@ -46,12 +49,14 @@ class Pack:
 
     def palette(self, lighting: Lighting) -> Palette:
         if lighting not in self._palettes:
-            self._palettes[lighting] = Palette(self._stored.scenery[lighting], self._pictures)
+            self._palettes[lighting] = Palette(
+                self._stored.scenery[lighting], (_NEARLY_BLANK, _NEARLY_BLACK), self._pictures
+            )
         return self._palettes[lighting]
 
     def grid(self, pictures: Numbers) -> Grid | None:
         """The symbol in each cell, or None if there is no writing at all."""
-        if not np.count_nonzero(self.is_glyph.take(pictures)):
+        if not np.count_nonzero(self.is_writing.take(pictures)):
             return None
         return tuple(self._symbols.take(pictures).view(f"U{COLUMNS}")[:, 0].tolist())
 
@@ -72,6 +77,12 @@ class Library:
         contents = {game: stored.read_fingerprints(path) for game, path in files.items()}
         self.pictures = Table(tile for fingerprints in contents.values() for tile in _tiles(fingerprints))
         self.packs = [Pack(game, fingerprints, self.pictures, state_dir) for game, fingerprints in contents.items()]
+        self.is_glyph: Mask = np.any([pack.is_glyph for pack in self.packs], axis=0)
+        self.is_writing: Mask = np.any([pack.is_writing for pack in self.packs], axis=0)
+        self.without_specks = np.arange(self.pictures.slots)
+        self.is_flat = np.zeros(self.pictures.slots, np.bool_)
+        for flat, *specked in map(self.pictures.find_all, (_NEARLY_BLANK, _NEARLY_BLACK)):
+            self.without_specks[specked], self.is_flat[[flat, *specked]] = flat, True
         self._knows = np.array([pack.knows for pack in self.packs])
 
     def best_packs(self, pictures: Numbers) -> list[Pack]:
@@ -99,6 +110,7 @@ _atlas = lru_cache(maxsize=4)(Atlas)
 
 
 def _tiles(fingerprints: stored.Fingerprints) -> Iterator[int]:
+    yield from _NEARLY_BLANK + _NEARLY_BLACK
     yield from fingerprints.glyphs
     yield from fingerprints.title
     for tilesets in fingerprints.scenery.values():

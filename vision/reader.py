@@ -12,8 +12,8 @@ from vision.pack import load_library
 from vision.sprites import PLAYER_TOP
 from vision.tiles import ALIGNED
 
-# The least and the most that known tiles score, by their layout. The map scrolls two pixels at a time.
-_ALIGNED_SCORES, _SCROLLED_SCORES, _ODD_SCORES = (0.6, 1.0), (0.25, 0.75), (0.2, 0.3)
+# The least and the most that known tiles score, by their layout.
+_ALIGNED_SCORES, _SCROLLED_SCORES, _SHAKEN_SCORES = (0.6, 1.0), (0.25, 0.75), (0.2, 0.3)
 
 
 class ScreenReader:
@@ -32,11 +32,11 @@ class ScreenReader:
 
     def judge(self, screen: Screen) -> float:
         """From 0 to 1, how well this is cut out of a capture: its tiles are known, and they lie where they should."""
-        glance = Glance(screen, self.library, completing=False)
+        glance = Glance(screen, self.library, thorough=False)
         if not glance.known_share:
             return 0.0
-        offset = glance.tiling.offset
-        least, most = _ALIGNED_SCORES if offset == ALIGNED else _ODD_SCORES if sum(offset) % 2 else _SCROLLED_SCORES
+        off_grid = _SHAKEN_SCORES if glance.shaken else _SCROLLED_SCORES
+        least, most = _ALIGNED_SCORES if glance.tiling.offset == ALIGNED else off_grid
         return glance.known_share * (least + (most - least) * _layout(glance))
 
 

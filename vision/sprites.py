@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
@@ -20,7 +21,10 @@ PLAYER_LEFT, PLAYER_TOP = PLAYER_COLUMN * SPRITE, PLAYER_ROW * SPRITE - RAISED
 _OFF_SCREEN = 200  # a level that no sprite has
 _HIGHEST_JUMP = 12  # pixels, over a ledge
 _MOST_REMEMBERED = 4096
-_MOST_TRIED = 400
+_MOST_TRIED, _MOST_DAMAGED = 400, 3
+# A level or two added to one pixel, of those in the rows and columns that the most telling windows cover.
+_INNER = np.arange(SPRITE * SPRITE).reshape(SPRITE, SPRITE)[4:12, 3:13].ravel()
+_PIXEL_CHANGES = np.concatenate([np.eye(SPRITE * SPRITE, dtype=np.uint8)[_INNER] * step for step in (1, 2)])
 
 Corner = tuple[int, int]  # left, top
 T = TypeVar("T")
@@ -58,23 +62,30 @@ class SpriteIndex:
         self._windows = Table(showing)
         self._showing = [showing[window] for window in sorted(showing)]
         self._remembered: dict[bytes, Likeness | None] = {}
+        self._with_a_pixel_changed = lru_cache(maxsize=256)(self._try_each_pixel)
 
-    def identify(self, canvas: Pixels, corners: list[Corner]) -> list[Sprite]:
-        """The sprites with their top left at any of these corners. The same few patches come up look after look."""
+    def identify(self, patches: list[bytes]) -> list[Likeness | None]:
+        """Each patch is 16 × 16 levels. The same few come up look after look."""
         if len(self._remembered) > _MOST_REMEMBERED:
             self._remembered.clear()
-        patches = [canvas[y + SPRITE : y + 2 * SPRITE, x + SPRITE : x + 2 * SPRITE].tobytes() for x, y in corners]
         if new := [patch for patch in patches if patch not in self._remembered]:
-            levels = np.frombuffer(b"".join(new), np.uint8).reshape(-1, SPRITE, SPRITE)
-            found = self._windows.find(fingerprint_windows(levels))
+            found = self._find(np.frombuffer(b"".join(new), np.uint8))
             self._remembered.update(dict.fromkeys(new))
             for row in np.flatnonzero(found.max(axis=1) != UNKNOWN):
                 self._remembered[new[row]] = self._likeness(found[row])
-        return [
-            Sprite(*corner, likeness)
-            for corner, patch in zip(corners, patches, strict=True)
-            if (likeness := self._remembered[patch])
-        ]
+        return [self._remembered[patch] for patch in patches]
+
+    def identify_damaged(self, patches: list[bytes]) -> list[Likeness | None]:
+        """For patches that match nothing: allow each window one wrong pixel."""
+        return list(map(self._with_a_pixel_changed, patches))
+
+    def _try_each_pixel(self, patch: bytes) -> Likeness | None:
+        levels = np.frombuffer(patch, np.uint8)
+        found = self._find(np.where(_PIXEL_CHANGES, (levels + _PIXEL_CHANGES) % 3, levels)).max(axis=0)
+        return self._likeness(found) if found.max() != UNKNOWN else None
+
+    def _find(self, levels: Pixels) -> Numbers:
+        return self._windows.find(fingerprint_windows(levels.reshape(-1, SPRITE, SPRITE)))
 
     def _likeness(self, found: Numbers) -> Likeness:
         votes = Counter(pose for window in found[found != UNKNOWN].tolist() for pose in self._showing[window])
@@ -109,13 +120,15 @@ class SpriteSearch:
             if self._open:
                 corners = [corner for grid in grids for corner in self._corners(grid, walking=walking)]
                 self._others += self._take(corners[:_MOST_TRIED])
+        if self._open and len(grids) == 1:
+            self._others += self._take(self._corners(grids[0], walking=False)[:_MOST_DAMAGED], damaged=True)
         return self._others
 
     def _find_player(self) -> Sprite | None:
         for lifts in ([0], range(1, _HIGHEST_JUMP + 1)):
             if found := self._take([(PLAYER_LEFT, PLAYER_TOP - lift) for lift in lifts]):
                 return found[0]
-        return None
+        return next(iter(self._take([(PLAYER_LEFT, PLAYER_TOP)], damaged=True)), None)
 
     def _corners(self, grid: Corner, *, walking: bool) -> list[Corner]:
         """Those that put the middle of a sprite on unexplained tiles."""
@@ -131,10 +144,13 @@ class SpriteSearch:
             corners += [(along, y) for along in lefts] if y in tops else []
         return corners
 
-    def _take(self, corners: list[Corner]) -> list[Sprite]:
+    def _take(self, corners: list[Corner], *, damaged: bool = False) -> list[Sprite]:
         """Walking frames are much like standing ones a pixel lower, so of matches that overlap keep the best."""
+        patches = [self._canvas[y + SPRITE : y + 2 * SPRITE, x + SPRITE : x + 2 * SPRITE].tobytes() for x, y in corners]
+        likenesses = self._index.identify_damaged(patches) if damaged else self._index.identify(patches)
+        found = (Sprite(*corner, likeness) for corner, likeness in zip(corners, likenesses, strict=True) if likeness)
         taken: list[Sprite] = []
-        for sprite in sorted(self._index.identify(self._canvas, corners), key=lambda one: -one.likeness.windows):
+        for sprite in sorted(found, key=lambda one: -one.likeness.windows):
             if all(max(abs(sprite.left - other.left), abs(sprite.top - other.top)) >= TILE for other in taken):
                 taken.append(sprite)
                 left, top = sprite.left - self._left, sprite.top - self._top

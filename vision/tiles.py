@@ -41,6 +41,7 @@ _ODD_OFFSETS = tuple(offset for pixels in range(1, TILE, 2) for offset in ((pixe
 _MOST_PAPER_WHEN_DIM = 600  # pixels: in the flash of poison only the sprites keep theirs
 _MOST_UNKNOWN_ON_A_MAP = 40
 _KINDS_BY_CHANCE, _UNKNOWN_SHARE_PER_KIND = 5, 0.02
+_IS_VARIED = np.array([1 < bits < TILE * TILE - 1 for bits in range(TILE * TILE + 1)])
 _EVERY_ROW = 0x0101010101010101
 
 
@@ -54,7 +55,7 @@ class Tiling:
     words: Words
     pictures: Numbers  # each tile's number in the library, or UNKNOWN
     whole: Mask  # not cut by the screen's edge, or by the capture's
-    patterned: Mask  # whole, and not all of one level
+    patterned: Mask  # whole, and more than one level with a speck
 
     def pixels_of(self, image: Pixels, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Pixels:
         """These tiles of a screen-sized image, as n × 64."""
@@ -85,7 +86,7 @@ class Bitmap:
         return cast("Words", (own << np.uint64(left) & kept) | (beside >> np.uint64(TILE - left) & ~kept))
 
 
-def cut(screen: Screen, pictures: Table, likely: Sequence[Offset] = ()) -> list[Tiling]:
+def cut(screen: Screen, pictures: Table, is_writing: Mask, likely: Sequence[Offset] = ()) -> list[Tiling]:
     """The tilings with the fewest unknown tiles. There is one, unless the scenery looks the same when shifted."""
     hidden = None if screen.visible is None else Bitmap((~screen.visible).view(np.uint8))
     best: list[Tiling] = []
@@ -102,22 +103,24 @@ def cut(screen: Screen, pictures: Table, likely: Sequence[Offset] = ()) -> list[
             missed = whole & (found == UNKNOWN)
             missed[PLAYER_TILES] = False
             unknown = int(np.count_nonzero(missed))
-            if unknown > fewest or (unknown == fewest and tones != best[0].tones):
+            if unknown > fewest or (best and tones != best[0].tones and 2 * unknown >= fewest):  # two hide more noise
                 continue
             found[~whole] = UNKNOWN
-            varied = words + np.uint64(1) > 1  # neither all ones nor all zeros
+            varied = _IS_VARIED.take(np.bitwise_count(words))
             tiling = Tiling(levels, tones, offset, words, found, whole, whole & (varied[0] | varied[1]))
             best, fewest = [*best, tiling] if unknown == fewest else [tiling], unknown
-            if _is_convincing(tiling, unknown):
+            if _is_convincing(tiling, unknown, is_writing):
                 best = [tiling]
                 break
     return best
 
 
-def _is_convincing(tiling: Tiling, unknown: int) -> bool:
+def _is_convincing(tiling: Tiling, unknown: int, is_writing: Mask) -> bool:
     """Stripes and checks are known at wrong offsets too. The more kinds of tile are known, the more may be unknown."""
-    patterned, kinds = np.count_nonzero(tiling.patterned), len(set(tiling.pictures.ravel().tolist()))
-    return bool(not patterned or unknown < patterned * (kinds - _KINDS_BY_CHANCE) * _UNKNOWN_SHARE_PER_KIND)
+    patterned, kinds = np.count_nonzero(tiling.patterned), list(set(tiling.pictures.ravel().tolist()))
+    if not patterned or unknown < patterned * (len(kinds) - _KINDS_BY_CHANCE) * _UNKNOWN_SHARE_PER_KIND:
+        return True
+    return bool(np.count_nonzero(is_writing.take(kinds)) > _KINDS_BY_CHANCE)
 
 
 def _readings(screen: Screen) -> list[Tones]:

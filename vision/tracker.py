@@ -88,7 +88,7 @@ class Tracker:
             if seen.scene == "menu" and self._recognised == "battle":
                 return None  # shaken by a whole tile
             if seen.scene == "dialogue":  # with no map around it: an evolution, say, or the edges of a battle
-                return None if self._seen.scene == "transition" and not seen.dialogue else seen
+                return None if self._seen.scene == "transition" and not any(seen.text) else seen
         facts = glance.pack.facts
         return replace(seen, **whereabouts(facts, self._trail.resting(facts), self._trail.player))
 
@@ -101,13 +101,16 @@ class Tracker:
         views, trail = glance.views, self._trail
         if not views or views[0].lighting == "fading":
             return None
+        if glance.shaken:
+            trail.disturbed_frames += elapsed
+            return None
         if glance.pack is not self._pack or not trail.positions:
             return glance.fit
         nearest = self._nearest(views, USUAL_JITTER_FRAMES)
         if nearest and not nearest.wrong:
             return nearest
         if nearest and not glance.writing and trail.may_be_wiping and nearest.view.is_wiped(nearest.positions[0]):
-            trail.wiped_frames += elapsed
+            trail.disturbed_frames += elapsed
             return None
         nearest = self._nearest(views, WORST_JITTER_FRAMES)
         if nearest and not nearest.wrong:

@@ -26,7 +26,7 @@ class Trail:
     player: Likeness | None = None
     free_frames: int = 0  # in which he may have walked unseen
     faded_frames: int = 0
-    wiped_frames: int = 0
+    disturbed_frames: int = 0  # of a wipe or a shake
     boxed: bool = False  # a dialogue, menu or battle has shown
 
     @property
@@ -35,11 +35,11 @@ class Trail:
 
     @property
     def may_be_wiping(self) -> bool:
-        return not (self.boxed or self.warped) and self.wiped_frames <= _LONGEST_WIPE_FRAMES
+        return not (self.boxed or self.warped) and self.disturbed_frames <= _LONGEST_WIPE_FRAMES
 
     def pass_time(self, frames: int) -> None:
-        """Nobody walks behind a box, a wipe or a fade."""
-        halted = self.boxed or self.wiped_frames or self.faded_frames
+        """Nobody walks behind a box, a fade, a wipe or a shake."""
+        halted = self.boxed or self.disturbed_frames or self.faded_frames
         if not halted or frames > _SHORTEST_OUTING_FRAMES:
             self.free_frames += frames
 

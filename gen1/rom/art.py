@@ -61,7 +61,7 @@ _GRAPHICS = {
     "opening": (2, 0x41A99, 0x43298),
 }
 _MOVED = {("red-jp-11", "ED"): 0x0669C}
-_TITLE_TILES = {"logo": 112, "version": 8, "copyright": 19, "opening": 96}
+_TITLE_TILES = {"logo": 112, "version": 10, "copyright": 19, "opening": 96}
 
 _TILESET_HEADER_BYTES, _TILES_PER_TILESET = 12, 96
 _WATER, _FLOWER, _FLOWER_FRAMES = 0x14, 0x03, 3

@@ -1,0 +1,46 @@
+import gzip
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from gbrig.cli import main
+from gen1.packs import SHIPPED
+from gen1.rom.practice import SHIPPED_ROM
+from hal.errors import BadInput
+from vision.reader import ScreenReader
+from vision.stored import FILE
+
+
+def learn(*arguments):
+    return CliRunner().invoke(main, ["learn", *map(str, arguments)])
+
+
+@pytest.mark.parametrize("game", ["practice", "red", "blue", "red-jp"])
+def test_learning_gives_the_shipped_pack(game, rom, tmp_path):
+    result = learn(SHIPPED_ROM if game == "practice" else rom(game), "--state-dir", tmp_path)
+    assert result.exit_code == 0, result.output
+    learnt = sorted((tmp_path / "packs" / game).iterdir())
+    assert [file.name for file in learnt] == ["facts.json.gz", FILE]
+    for file in learnt:
+        assert gzip.decompress(file.read_bytes()) == gzip.decompress((SHIPPED / game / file.name).read_bytes())
+
+
+def test_another_game_is_refused_by_name_and_nothing_is_written(tmp_path):
+    data = bytearray(SHIPPED_ROM.read_bytes())
+    data[0x134:0x143] = b"MOLE DERBY".ljust(15, b"\0")
+    data[0x14D] = -sum(byte + 1 for byte in data[0x134:0x14D]) & 0xFF
+    (tmp_path / "other.gb").write_bytes(data)
+    result = learn(tmp_path / "other.gb", "--out", tmp_path / "packs")
+    assert (result.exit_code, "MOLE DERBY" in result.output, (tmp_path / "packs").exists()) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    ("contents", "complaint"),
+    [(gzip.compress(json.dumps({"version": 99}).encode()), "version 99"), (b"\x1f\x8b torn", "damaged")],
+)
+def test_a_newer_or_damaged_pack_is_refused_by_name(tmp_path, contents, complaint):
+    learn(SHIPPED_ROM, "--state-dir", tmp_path)
+    (tmp_path / "packs" / "practice" / FILE).write_bytes(contents)
+    with pytest.raises(BadInput, match=complaint):
+        ScreenReader(state_dir=tmp_path)

@@ -1,0 +1,183 @@
+import numpy as np
+import pytest
+
+from gen1.observation import Npc, Place, Player, Stride
+from gen1.terrain import Terrain
+from tests.vision import toy_game as toy
+from tests.vision.toy_game import TOWN, paint, screen, with_box
+from vision.annotate import ZOOM, annotate
+from vision.reader import ScreenReader
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    state_dir = tmp_path_factory.mktemp("state")
+    toy.install(state_dir)
+    return ScreenReader(state_dir=state_dir)
+
+
+@pytest.fixture
+def read(reader):
+    return lambda shades, **more: reader.read(screen(shades, **more))
+
+
+def place(seen):
+    return seen.map_id, seen.player.x, seen.player.y
+
+
+@pytest.mark.parametrize("facing", ["up", "down", "left", "right"])
+def test_a_unique_view_gives_the_game_the_square_and_the_ground(read, facing):
+    seen = read(paint(TOWN, 12, 9, facing))
+    assert (seen.scene, seen.game, seen.map, seen.player) == ("overworld", "toy", "TOWN", Player(12, 9, facing))
+    assert seen.walkable == Terrain(toy.FACTS, TOWN).walkable_view(12, 9)
+    assert (seen.npcs, any(seen.text)) == ((), False)
+
+
+@pytest.mark.parametrize("facing", ["up", "down", "left", "right"])
+@pytest.mark.parametrize("pixels", range(2, 16, 2))
+def test_in_mid_step_the_square_is_the_one_being_left(read, facing, pixels):
+    assert read(paint(TOWN, 12, 9, facing, pixels)).player == Player(12, 9, facing, stride=Stride(facing, pixels))
+
+
+@pytest.mark.parametrize("role", ["bicycle", "surf"])
+def test_riding_is_read_from_the_sprite(read, role):
+    assert read(paint(TOWN, 12, 9, role=role)).player.riding == role
+
+
+def test_twin_rooms_give_only_what_they_share(read):
+    seen = read(paint(toy.LEFT_HOUSE, 3, 4))
+    assert place(seen) == (None, 3, 4)
+    assert seen.places == tuple(Place(room, 3, 4) for room in (toy.LEFT_HOUSE, toy.RIGHT_HOUSE, toy.SHOP))
+    assert seen.walkable == Terrain(toy.FACTS, toy.SHOP).walkable_view(3, 4)
+
+
+def test_people_balls_and_boulders_are_told_apart_even_at_the_edge_and_in_mid_step(read):
+    others = [
+        ("person", "left", -64, -64),
+        ("ball", "down", 16, 0),
+        ("boulder", "down", 80, 64),
+        ("person", "up", -32, 21),
+    ]
+    assert read(paint(TOWN, 12, 9, others=others)).npcs == (
+        Npc(-4, -4, "person", "left"),
+        Npc(-2, 1, "person", "up"),
+        Npc(1, 0, "ball"),
+        Npc(5, 4, "boulder"),
+    )
+
+
+def test_tall_grass_over_the_feet_hides_nobody(read):
+    shades = paint(TOWN, 12, 9, "left", others=[("person", "up", 32, 0)])
+    shades[68:76, 64:112] = paint(TOWN, 9, 9)[68:76, 112:160]  # the bare ground
+    seen = read(shades)
+    assert (seen.player.facing, seen.npcs) == ("left", (Npc(2, 0, "person", "up"),))
+
+
+@pytest.mark.parametrize("block", [toy.TREE, toy.STUMP])
+def test_a_tree_is_a_wall_until_it_is_cut(read, block):
+    swapped = {toy.TREE_BLOCK: block}
+    assert read(paint(TOWN, 10, 8, swapped=swapped)).walkable == Terrain(toy.FACTS, TOWN, swapped).walkable_view(10, 8)
+
+
+@pytest.mark.parametrize("block", [0, 1])
+def test_the_screen_outranks_the_pack_on_a_change_that_it_does_not_list(read, block):
+    swapped = {(7, 5): block}
+    seen = read(paint(TOWN, 12, 9, swapped=swapped))
+    assert (place(seen), seen.walkable) == ((TOWN, 12, 9), Terrain(toy.FACTS, TOWN, swapped).walkable_view(12, 9))
+
+
+def test_every_frame_of_an_animated_tile_reads_alike(read):
+    assert len({read(paint(TOWN, 12, 9, tick=tick)) for tick in range(3)}) == 1
+
+
+def test_the_order_of_the_middle_shades_does_not_matter(read):
+    shades = paint(TOWN, 12, 9, others=[("ball", "down", 16, 0)])
+    assert read(np.array([0, 2, 1, 3], np.uint8)[shades]) == read(shades)
+
+
+def test_a_dark_cave_gives_the_square_and_no_claim_about_people(read):
+    seen = read(paint(toy.CAVE, 7, 8, palette=toy.DARK))
+    assert (seen.scene, seen.dark, place(seen), seen.npcs) == ("overworld", True, (toy.CAVE, 7, 8), None)
+    assert (
+        read(with_box(paint(toy.CAVE, 7, 8, palette=toy.DARK), "WHO", "GOES", palette=toy.DARK)).dialogue == "WHO GOES"
+    )
+
+
+def test_the_flash_of_poison_is_still_the_overworld(read):
+    assert read(paint(TOWN, 12, 9, palette=toy.POISONED)) == read(paint(TOWN, 12, 9))
+
+
+@pytest.mark.parametrize(
+    "shades",
+    [
+        paint(TOWN, 12, 9, palette=toy.DARK),
+        paint(TOWN, 12, 9, palette=toy.FADING),
+        np.maximum(paint(TOWN, 12, 9), 1) - 1,
+        np.vstack([paint(TOWN, 12, 9, "left", 2)[:100], paint(TOWN, 12, 9, "left", 4)[100:]]),
+        paint(TOWN, 12, 9, "down", 1),
+        toy.flat(0),
+        toy.flat(3),
+        np.where(np.random.default_rng(1).random((144, 160)) < 0.005, 0, 3).astype(np.uint8),
+    ],
+    ids=["nearly black", "darkening", "paling", "torn", "shaken", "white", "black", "specked"],
+)
+def test_fades_tears_and_shakes_are_transitions(read, shades):
+    seen = read(shades)
+    assert (seen.scene, seen.map_id, seen.player) == ("transition", None, None)
+
+
+@pytest.mark.parametrize("share", [0.02, 0.05, 0.75])
+def test_noise_and_starfields_are_unknown(read, reader, share):
+    luck = np.random.default_rng(1)
+    shades = np.where(luck.random((144, 160)) < share, luck.integers(0, 3, (144, 160)), 3).astype(np.uint8)
+    seen = read(shades)
+    assert (seen.scene, seen.map_id, any(seen.text)) == ("unknown", None, False)
+    assert reader.judge(screen(shades)) < 0.1
+
+
+def test_the_title_is_known_by_its_tiles(read):
+    assert (read(toy.title()).scene, read(toy.title()).game) == ("title", "toy")
+
+
+def test_a_dialogue_is_placed_by_the_map_around_it(read):
+    seen = read(with_box(paint(TOWN, 12, 9), "GOOD", "MORNING"))
+    assert (seen.scene, seen.dialogue, place(seen)) == ("dialogue", "GOOD MORNING", (TOWN, 12, 9))
+
+
+def test_doubtful_pixels_are_tried_the_other_way(read):
+    clean = with_box(paint(TOWN, 12, 9), "GOOD", "MORNING")
+    shades, doubt = clean.copy(), np.zeros_like(clean)
+    for row, column in [(1, 1), (3, 6), (4, 2), (6, 5)]:  # four in every tile
+        shades[row::8, column::8], doubt[row::8, column::8] = 3 - clean[row::8, column::8], 200
+    shades[:64], doubt[:64] = clean[:64], 0
+    assert read(shades).dialogue is None
+    assert read(shades, doubt=doubt, runner_up=clean).dialogue == "GOOD MORNING"
+
+
+def test_scattered_wrong_pixels_are_mended_with_no_warning_of_them(read):
+    clean = with_box(paint(TOWN, 12, 9), "GOOD", "MORNING")
+    shades = clean.copy()
+    for row, column in [(113, 10), (117, 13), (130, 35), (114, 99), (98, 3), (66, 71), (5, 5)]:
+        shades[row, column] = 3 if clean[row, column] < 3 else 0
+    assert read(shades) == read(clean)
+
+
+def test_a_glyph_cut_by_a_crop_is_completed(read):
+    shades, visible = with_box(paint(TOWN, 12, 9), "GOOD", "MORNING"), np.ones((144, 160), bool)
+    shades[-2:], visible[-2:] = 1, False
+    assert read(shades, visible=visible).dialogue == "GOOD MORNING"
+
+
+@pytest.mark.parametrize("shift", [(0, 1), (2, 0), (0, 8), (-16, 0), (3, 3)])
+@pytest.mark.parametrize("shades", [paint(TOWN, 12, 9), with_box(paint(TOWN, 12, 9), "HELLO")], ids=["map", "box"])
+def test_the_judge_prefers_the_true_window(reader, shades, shift):
+    assert reader.judge(screen(shades)) > reader.judge(screen(np.roll(shades, shift, (0, 1)))) + 0.15
+
+
+def test_an_annotated_picture_tints_the_ground_and_leaves_walls_alone(reader):
+    picture = screen(paint(TOWN, 12, 9))
+    seen = reader.read(picture)
+    drawn = annotate(picture, seen, reader)[3 + 16 * ZOOM // 4 :: 16 * ZOOM, 3 + 16 * ZOOM // 4 :: 16 * ZOOM].astype(
+        int
+    )
+    assert "".join(str(int(green > red)) for _, green, red in drawn[0]) == seen.walkable[0]

@@ -1,0 +1,50 @@
+import json
+import random
+
+import cv2
+import pytest
+
+from calibration.shading import native_screen
+from vision.reader import ScreenReader
+
+pytestmark = pytest.mark.anyio
+
+
+def test_the_shipped_packs_read_a_sample_of_every_game_and_console(shared):
+    labels = map(json.loads, (shared / "corpus" / "labels.jsonl").read_text(encoding="utf-8").splitlines())
+    reader = ScreenReader()
+    for label in random.Random(0).sample([label for label in labels if "scene" in label], 400):
+        seen = reader.read(native_screen(cv2.imread(str(shared / "corpus" / "frames" / f"{label['id']}.png"))))
+        assert seen.scene == label["scene"], label["id"]
+        assert seen.game in (None, label["game"]), label["id"]
+        if seen.scene != "overworld":
+            continue
+        place, truth = (seen.map_id, seen.player.x, seen.player.y), (label["map_id"], label["x"], label["y"])
+        assert all(got in (true, true if label["unique"] else None) for got, true in zip(place, truth, strict=True))
+        assert list(seen.walkable) == label["walkable"], label["id"]
+        if "facing" in label:
+            assert (seen.player.facing, [[npc.dx, npc.dy] for npc in seen.npcs]) == (label["facing"], label["npcs"])
+
+
+@pytest.mark.parametrize("game", ["practice", "red", "blue", "red-jp"])
+def test_each_game_is_told_by_its_title(game, rom):
+    from gen1.rom.practice import SHIPPED_ROM
+    from hal.sim import SimHal
+
+    hal = SimHal(SHIPPED_ROM if game == "practice" else rom(game))
+    try:
+        hal.clock.wait_until(250 if game == "practice" else 1900)
+        seen = ScreenReader().read(native_screen(hal.capture.latest().bgr()))
+    finally:
+        hal.close()
+    assert (seen.scene, seen.game) == ("title", game)
+
+
+async def test_vision_agrees_with_ram_through_a_door_of_the_practice_cartridge(play, tmp_path):
+    async with play(shadow=True, model="cgb") as agent:
+        await agent.press_through_title()
+        assert (await agent("navigate_to", target_map_id=0, target_x=7, target_y=3))["map_id"] == 0
+    [summary] = (tmp_path / "state" / "shadow").glob("*/summary.json")
+    tallies = json.loads(summary.read_text())
+    assert tallies["position"]["agreed"] > 30
+    assert not [name for name, tally in tallies.items() if tally["disagreed"]]

@@ -1,0 +1,59 @@
+import json
+from dataclasses import replace
+
+import cv2
+import pytest
+
+from gen1.observation import Observation, Player, Stride
+from tests.vision.toy_game import flat, screen
+from vision.shadow import LOG_FILE, SETTLED_FRAMES, Shadow, Tally
+
+HERE = Observation("overworld", map_id=3, player=Player(5, 6, "up"), walkable=("0110",), npcs=())
+SPEECH = replace(HERE, scene="dialogue", dialogue="Fine day", text=("Fine day",), walkable=None, npcs=None)
+
+
+class Watch:
+    def __init__(self, folder, lag_frames=0):
+        self.shadow, self.frame = Shadow(folder, lag_frames), 0
+
+    def __call__(self, seen, truth, frames):
+        for _ in range(frames // 4):
+            self.frame += 4
+            self.shadow.compare(seen, truth, screen(flat(1)), self.frame)
+        return {name for name, tally in self.shadow.summary().items() if tally.disagreed}
+
+
+@pytest.fixture
+def watch(tmp_path):
+    return Watch(tmp_path)
+
+
+def test_a_lasting_disagreement_is_counted_at_each_look_and_kept_once(watch, tmp_path):
+    assert watch(replace(SPEECH, dialogue="Fine dog"), SPEECH, SETTLED_FRAMES + 12) == {"dialogue"}
+    assert watch.shadow.summary()["dialogue"] == Tally(agreed=0, disagreed=3, missing=0)
+    [line] = map(json.loads, (tmp_path / LOG_FILE).read_text().splitlines())
+    assert line["dialogue"] == {"vision": "Fine dog", "truth": "Fine day"}
+    assert cv2.imread(str(tmp_path / f"{line['frame']:09}.png")).shape == (144, 160, 3)
+
+
+def test_what_vision_leaves_out_is_missing_and_not_wrong(watch):
+    assert watch(replace(HERE, map_id=None, walkable=("01?0",)), HERE, 40) == set()
+    assert {name for name, tally in watch.shadow.summary().items() if tally.missing} == {"map_id", "walkable"}
+
+
+def test_a_wrong_position_counts_even_in_mid_step(watch):
+    walking = replace(HERE, player=Player(5, 6, "up", stride=Stride("up", 4)))
+    assert watch(replace(walking, map_id=4), walking, 4) == {"position"}
+
+
+def test_a_picture_may_trail_the_truth_by_the_lag_and_no_more(tmp_path):
+    watch, onward = Watch(tmp_path, lag_frames=12), replace(HERE, player=Player(5, 5, "up"))
+    watch(HERE, HERE, 40)
+    assert watch(HERE, onward, 12) == set()
+    assert "position" in watch(HERE, onward, 12)
+
+
+def test_a_box_may_leave_the_screen_before_the_memory_but_not_for_long(watch):
+    watch(SPEECH, SPEECH, 40)
+    assert watch(HERE, SPEECH, 40) == set()
+    assert "scene" in watch(HERE, SPEECH, 40)
