@@ -70,7 +70,7 @@ class Rig:
         if self.dim:
             scaled[self.dim[0]] *= 0.55
             scaled[:, self.dim[1]] *= 0.55
-        canvas = np.full((*self.size[::-1], 3), self.surround, np.uint8)
+        canvas: Canvas = np.full((*self.size[::-1], 3), self.surround, np.uint8)
         if self.decor:
             self.decor(canvas, random.Random(seed))
         shown = canvas[max(top, 0) : top + height, max(left, 0) : left + width]

@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
 import click
 import cv2
@@ -38,7 +38,7 @@ ONE_THREAD = {"OPENCV_FOR_THREADS_NUM": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_T
 Row = tuple[str, float, float, float | None]  # what, its seconds, the decode's seconds, the target ratio
 
 
-def walk(rom: Path, save: Path | None, model: str, scratch: Path) -> list[Frame]:
+def walk(rom: Path, save: Path | None, model: Literal["dmg", "cgb"], scratch: Path) -> list[Frame]:
     """Each new picture of a walk, with the start menu opened now and then."""
     battery = Path(shutil.copyfile(save, scratch / "walk.sav")) if save else None
     luck, scaler, reader = random.Random(1), Scaler(RIGS["gbahd-1080p-mjpeg"]), ScreenReader()
@@ -116,8 +116,8 @@ def one_more_picture(files: Sequence[Path]) -> tuple[float, float]:
 
 
 def measure(rom: Path, save: Path | None, stills: Sequence[Path], scratch: Path) -> Iterator[Row]:
-    for model, look, target in (("dmg", "grey", 1.0), ("cgb", "colour", 1.5)):
-        frames = walk(rom, save, model, scratch)
+    for look, target in (("grey", 1.0), ("colour", 1.5)):
+        frames = walk(rom, save, "dmg" if look == "grey" else "cgb", scratch)
         yield f"play, {look}", *beside_decode(frames, player), target
         yield f"unchanged bytes, {look}", *beside_decode(standing_still(frames[0], noisy=False), player), 0.1
         yield f"unchanged but noisy, {look}", *beside_decode(standing_still(frames[0], noisy=True), player), 1.0

@@ -108,7 +108,7 @@ class LiveCalibration:
         if self._rim is None:
             return True
         changed = cv2.absdiff(luma_of(samples)[RIM_MASK], self._rim) > RIM_STEP
-        return np.count_nonzero(changed) > RIM_SHARE * changed.size
+        return bool(changed.mean() > RIM_SHARE)
 
     def _should_search(self, look: Look) -> bool:
         if look.samples is None or look.screen is None:

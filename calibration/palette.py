@@ -73,7 +73,7 @@ class Palette:
         alike = gaps[:, 0] < END_REACH
         if not self.solid[alike].any():
             alike |= self.solid & (gaps[:, 0] < OVERSHOOT_REACH) & (gaps[:, 1:].max(1) < 1)
-        return (self.shares * alike).argmax()
+        return np.intp((self.shares * alike).argmax())
 
     def has_one_tint(self, levels: Levels) -> bool:
         return _on_line(self.colours, *map(to_ycc, levels.ends))
@@ -86,7 +86,7 @@ def _on_line(colours: Floats, white: Floats, black: Floats) -> bool:
 
 
 def find_palette(bgr: Pixels, noise: float = 0) -> Palette:
-    parts = cv2.LUT(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb), BIN_PARTS[None])
+    parts = np.asarray(cv2.LUT(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb), BIN_PARTS[None]), np.uint16)
     codes = (parts[..., 0] | parts[..., 1] | parts[..., 2]).astype(np.intp)
     seen = np.zeros(BINS, bool)
     seen[codes] = True
@@ -96,7 +96,7 @@ def find_palette(bgr: Pixels, noise: float = 0) -> Palette:
     bin_of_pixel = rank.take(codes).astype(np.intp)
     counts = np.bincount(bin_of_pixel.ravel())
     corners = np.stack([occupied >> 10, occupied >> 5 & 31, occupied & 31]).astype(np.float32)
-    points = (corners.T + 0.5) * BIN_SIZES - 0.5
+    points = np.asarray((corners.T + 0.5) * BIN_SIZES - 0.5, np.float32)
     luma_reach, chroma_reach = (np.interp(noise, (0, BAD_RIG_NOISE), span) for span in (LUMA_REACH, CHROMA_REACH))
     reach = np.array([luma_reach, chroma_reach, chroma_reach], np.float32)
     ranges = cv2.morphologyEx(bgr, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
@@ -149,7 +149,7 @@ def _distinct(colours: Floats, solid_count: int) -> list[int]:
 
 @lru_cache(maxsize=32)
 def to_ycc(colour: Colour) -> Floats:
-    return cv2.cvtColor(np.array([[colour]], np.uint8), cv2.COLOR_BGR2YCrCb)[0, 0].astype(np.float32)
+    return np.array(cv2.cvtColor(np.array([[colour]], np.uint8), cv2.COLOR_BGR2YCrCb)[0, 0], np.float32)
 
 
 def measure_levels(bgr: Pixels, palette: Palette, levels: Levels) -> Levels:

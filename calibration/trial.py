@@ -86,7 +86,7 @@ class Trial:
     def judged(self, judge: Judge, most_verdicts: int) -> Finding | None:
         """Let the judge find where tiles begin, and then choose among the windows that are whole tiles apart."""
         self._most_verdicts = most_verdicts
-        leaders = [place for phase in product(range(TILE), repeat=2) for place in self._ranked(1, phase)]
+        leaders = [place for phase in product(range(TILE), range(TILE)) for place in self._ranked(1, phase)]
         for place in sorted(leaders, key=lambda place: -self._scores[place]):
             if self._hear(judge, place) > WELL_KNOWN:
                 break

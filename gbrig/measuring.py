@@ -43,7 +43,7 @@ def calibrate_rig(settings: Settings) -> Iterator[tuple[str, str]]:
     if stopwatch.seen.scene == "no_signal" or not has_preview:
         raise DeviceError(f"Signal: {NO_SIGNAL}")
     profile = calibration.profile
-    if profile.geometry is None:
+    if (place := profile.geometry) is None:
         raise DeviceError(
             f"No Game Boy picture was found in the capture: see {path.with_suffix('.png')}. "
             "Show a bright screen, and turn off the scaler's grid and smoothing."
@@ -51,7 +51,6 @@ def calibrate_rig(settings: Settings) -> Iterator[tuple[str, str]]:
     if timing:
         profile = profile.replace(lag_frames=timing.lag_frames, press_frames=timing.press_frames)
     profile.save(path)
-    place = profile.geometry
     width, height = place.capture_size
     where = f"({place.left:.2f}, {place.top:.2f}) of {width}×{height}"
     yield "picture", f"at {where}, scaled {place.scale_x:.3f} by {place.scale_y:.3f}"

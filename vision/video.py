@@ -1,8 +1,7 @@
 """Reading a video with memory, as if it were being played."""
 
-import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
@@ -93,11 +92,14 @@ def _gist(seen: Observation) -> Observation:
 def _pictures(path: Path) -> Iterator[tuple[Pixels, float, int | None]]:
     if not path.is_file():
         raise BadInput("It is not a file." if path.exists() else "There is no such file.")
-    video = cv2.VideoCapture(os.fsencode(path.absolute()), cv2.CAP_FFMPEG)  # a full path is never taken for an address
     try:
+        file = path.open("rb")  # FFmpeg gets the stream, so it cannot take the name for an address or a pattern
+    except OSError as error:
+        raise BadInput(f"It cannot be opened: {error.strerror}.") from None
+    with file, ExitStack() as parts:
+        video = cv2.VideoCapture(cast("cv2.IStreamReader", file), cv2.CAP_FFMPEG, [])
+        parts.callback(video.release)
         check_size(int(video.get(cv2.CAP_PROP_FRAME_WIDTH)), int(video.get(cv2.CAP_PROP_FRAME_HEIGHT)))
         total = int(video.get(cv2.CAP_PROP_FRAME_COUNT))
         while (read := video.read())[0]:
             yield cast(Pixels, read[1]), video.get(cv2.CAP_PROP_POS_MSEC) / 1000, total if total > 0 else None
-    finally:
-        video.release()
