@@ -98,7 +98,7 @@ class Soak:
     async def _walk(self) -> None:
         before = self._truth()
         room = {way: length for way in STEPS if (length := self._room(before, way))}
-        if not room:
+        if not room:  # memory shows no map yet, so the next press comes hard on the heels of the menu's closing
             return
         way = self._luck.choice(list(room))
         count = self._luck.randint(1, room[way])

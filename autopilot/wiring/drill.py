@@ -112,8 +112,8 @@ class Drill:
         if self.seen.screen == "start_menu":
             steps = self._steps_to_item()
         elif self.seen.screen == "bag" and menu and menu.cursor is not None and self.seen.items:
-            if self.evidence.may_have_marked() or menu.cursor >= len(self.seen.items):
-                steps = -1 if menu.cursor else 1
+            must_move = self.evidence.may_have_marked() or menu.cursor >= len(self.seen.items)
+            steps = (-1 if menu.cursor else 1) if must_move else 0
         way, other = (Button.DOWN, Button.UP) if steps > 0 else (Button.UP, Button.DOWN)
         wraps = self.seen.screen == "start_menu"
         return (self.evidence.line_to(way) or (self.evidence.line_to(other) if wraps else None)) if steps else None

@@ -19,7 +19,7 @@ def command(settings: Settings, save_capture: Path | None, play: Path | None) ->
     """Check the Pi, the capture and each of the eight wires, and say what to mend.
 
     Leave the game on its title screen, or stand in the open with an item in the bag. It walks a few steps and
-    opens the bag, and never saves. The exit status is 1 if anything is at fault.
+    opens the bag, and never saves. The exit status is 1 on a fault, or a button that could not be checked.
     """
     from gbrig.examination import examine, examine_capture
     from gbrig.process import log_to_stderr
@@ -33,4 +33,4 @@ def command(settings: Settings, save_capture: Path | None, play: Path | None) ->
         states.add(finding.state)
         state = click.style(f"{finding.state:<9}", fg=COLOURS[finding.state])
         click.echo(f"{state} {finding.subject}: {finding.text}")
-    raise SystemExit(1 if "fault" in states else 0)
+    raise SystemExit(1 if states & {"fault", "unchecked"} else 0)

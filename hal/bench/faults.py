@@ -11,18 +11,28 @@ from hal.buttons import Button
 class Faults(BaseModel):
     """Those that last for a whole run: the [faults] table of the settings file."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
-    jitter_ms: float = Field(0, ge=0, le=200)  # the lag wanders by up to this much more
-    dropped: float = Field(0, ge=0, le=0.5)  # these three are shares of the frames
+    jitter_ms: float = Field(0, ge=0, le=200)
+    """The lag wanders by up to this much more."""
+    dropped: float = Field(0, ge=0, le=0.5)
+    """The share of frames that never arrive."""
     repeated: float = Field(0, ge=0, le=0.5)
-    torn: float = Field(0, ge=0, le=0.5)  # half of them are cut short, and half show parts of two pictures
+    """The share of frames that show the picture before."""
+    torn: float = Field(0, ge=0, le=0.5)
+    """The share of frames that are cut short, or show parts of two pictures."""
     capture_fps: Literal[30, 60] = 60
-    console_speed: float = Field(1, ge=0.9, le=1.1)  # 1.024 for a first Super Game Boy
+    """Frames a second."""
+    console_speed: float = Field(1, ge=0.9, le=1.1)
+    """1.024 for a first Super Game Boy."""
     dead: frozenset[Button] = frozenset()
+    """Buttons whose wire is broken."""
     stuck: frozenset[Button] = frozenset()
+    """Buttons that are always held."""
     swapped: tuple[tuple[Button, Button], ...] = ()
-    bridged: tuple[tuple[Button, Button], ...] = ()  # solder joins the two lines, so either presses both
+    """Pairs of buttons whose wires are exchanged."""
+    bridged: tuple[tuple[Button, Button], ...] = ()
+    """Pairs of buttons whose wires touch, so that either presses both."""
 
     def miswire(self, held: frozenset[Button]) -> frozenset[Button]:
         """What the console gets when these are sent."""

@@ -33,17 +33,26 @@ Pin = Annotated[int, BeforeValidator(_number), AfterValidator(_safe)]
 class PinSettings(BaseModel):
     """BCM numbers. Each pin is high while its button is held."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
     a: Pin = 16
+    """The pin of A."""
     b: Pin = 17
+    """The pin of B."""
     select: Pin = 22
+    """The pin of Select."""
     start: Pin = 23
+    """The pin of Start."""
     up: Pin = 24
+    """The pin of Up."""
     down: Pin = 25
+    """The pin of Down."""
     left: Pin = 26
+    """The pin of Left."""
     right: Pin = 27
+    """The pin of Right."""
     heartbeat: Pin = 13
+    """Toggles while the play loop runs."""
 
     @model_validator(mode="after")
     def _each_pin_once(self) -> Self:
@@ -55,11 +64,17 @@ class PinSettings(BaseModel):
 
 
 class CaptureSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
-    device: Path | None = None  # None for the only USB capture device
+    device: Path | None = None
+    """The default is the only USB capture device."""
     format: Annotated[Literal["mjpeg", "yuyv", "uyvy", "bgr"], BeforeValidator(_format_name)] = "mjpeg"
+    """The format to ask the device for."""
     width: int = Field(1280, ge=160, le=3840)
+    """In pixels."""
     height: int = Field(720, ge=144, le=2160)
+    """In pixels."""
     fps: int = Field(60, ge=1, le=120)
-    prepare: tuple[str, ...] = ()  # a program and its arguments, run before each opening: a TC358743 needs one
+    """Frames a second."""
+    prepare: tuple[str, ...] = ()
+    """A program and its arguments, run before each opening of the device. A TC358743 needs one."""

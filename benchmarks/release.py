@@ -1,0 +1,68 @@
+"""How long a held button takes to reach the console as released, after each way of ending a call.
+
+    python benchmarks/release.py
+
+The server is a process on real stdio, with the bench in real time. Its record tells when the console saw the change.
+"""
+
+import json
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+Server = subprocess.Popen[str]
+HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "0"}}
+RUNS = 3
+
+
+def send(server: Server, **message: object) -> None:
+    assert server.stdin
+    print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+
+
+def leave(server: Server) -> None:
+    assert server.stdin
+    server.stdin.close()
+
+
+ENDINGS: dict[str, Callable[[Server], None]] = {
+    "the call is cancelled": lambda server: send(server, method="notifications/cancelled", params={"requestId": 2}),
+    "the client leaves": leave,
+    "SIGTERM": lambda server: server.send_signal(signal.SIGTERM),
+}
+
+
+def release_ms(end: Callable[[Server], None], folder: Path) -> float:
+    inputs = folder / "run" / "inputs.txt"
+    serve = ["-m", "gbrig", "serve", "--hal", "bench", "--state-dir", str(folder), "--record", str(inputs.parent)]
+    with subprocess.Popen([sys.executable, *serve], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        send(server, id=1, method="initialize", params=HELLO)
+        server.stdout.readline()
+        send(server, method="notifications/initialized")
+        time.sleep(5)  # until the title shows
+        hold = {"name": "hold_button", "arguments": {"button": "b", "frames": 600}}
+        send(server, id=2, method="tools/call", params=hold)
+        while " b" not in inputs.read_text():
+            time.sleep(0.001)
+        began = time.perf_counter()
+        end(server)
+        while len(inputs.read_text().splitlines()) < 3 and server.poll() is None:  # the press, its end, the last frame
+            time.sleep(0.001)
+        elapsed_s = time.perf_counter() - began
+        leave(server)
+        server.stdout.read()
+    return elapsed_s * 1000
+
+
+if __name__ == "__main__":
+    for name, ending in ENDINGS.items():
+        times = []
+        for _ in range(RUNS):
+            with tempfile.TemporaryDirectory() as scratch:
+                times.append(release_ms(ending, Path(scratch)))
+        print(f"{name}: at worst {max(times):.0f} ms of {RUNS}")

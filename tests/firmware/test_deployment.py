@@ -1,0 +1,109 @@
+import configparser
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from gbrig.cli import main
+from gbrig.settings import load_settings
+from hal.pi.settings import PinSettings
+
+ROOT = Path(__file__).parents[2]
+FOLDER = ROOT / "firmware" / "pi"
+TIMINGS = "\tActive width: 1280\n\tActive height: 720"
+PI_5_GRAPH = """driver rp1-cfe
+- entity 1: csi2 (8 pads, 8 links)
+- entity 16: tc358743 11-000f (1 pad, 1 link)
+- entity 18: rp1-cfe-csi2_ch0 (1 pad, 1 link)"""
+
+
+def test_the_settings_file_and_the_boot_lines_name_the_default_pins():
+    settings = load_settings(FOLDER / "settings.toml", {})
+    assert (settings.hal, settings.pins) == ("pi", PinSettings())
+    spans = [
+        span.split("-") for span in re.search(r"gpio=(.*)=op,dl", (FOLDER / "config.txt").read_text())[1].split(",")
+    ]
+    assert {pin for span in spans for pin in range(int(span[0]), int(span[-1]) + 1)} == {
+        pin for _, pin in settings.pins
+    }
+
+
+@pytest.mark.parametrize("key", ["ExecStart", "ExecStopPost"])
+def test_the_unit_runs_commands_and_flags_that_exist(key):
+    unit = configparser.ConfigParser()
+    unit.read(FOLDER / "gbrig.service")
+    _, name, *arguments = shlex.split(unit["Service"][key])
+    parsed = main.get_command(None, name).make_context(name, arguments)
+    assert parsed.params["settings_file"] == Path("/etc/gbrig/settings.toml")
+
+
+def test_serving_a_real_console_never_imports_the_emulator(tmp_path):
+    script = """if True:
+        import sys
+        from gpiozero.pins.mock import MockFactory
+        import gbrig.backends, gbrig.supervision, hal.pi
+        from gbrig.assembly import open_server
+        from gbrig.settings import Settings
+        from hal.bench.backend import SteppedClock
+        from hal.bench.dongle import Dongle
+        from hal.pi.video import Mode
+        dongle, real = Dongle(Mode("bgr", 160, 144, 60), SteppedClock(), lambda: None), hal.pi.PiHal
+        hal.pi.PiHal = lambda *settings: real(*settings, pin_factory=MockFactory(), open_device=dongle.open)
+        with open_server(Settings(hal="pi", capture=dongle.settings(), state_dir=sys.argv[1])):
+            print("pyboy" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", script, tmp_path], timeout=120) == b"False\n"
+
+
+@pytest.mark.parametrize("python", [11, 13], ids=["bookworm", "trixie"])
+def test_every_compiled_dependency_has_a_wheel_for_the_pi(python):
+    packages = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
+    wanted, queue = set(), ["gbrig"]
+    while queue:
+        wanted.add(name := queue.pop())
+        needs = [need for package in packages if package["name"] == name for need in package.get("dependencies", ())]
+        queue += {need["name"] for need in needs if "== 'win32'" not in need.get("marker", "")} - wanted
+    fits = re.compile(rf"(-none-any|(cp3{python}-cp3{python}|abi3|py3-none)-[^/]*manylinux[^/]*aarch64)\.whl$")
+    served = {package["name"] for package in packages if any(fits.search(w["url"]) for w in package.get("wheels", ()))}
+    assert {"pyboy", "opencv-python-headless"} <= wanted
+    assert wanted - served == {"gbrig"}
+
+
+def ready_bridge(tmp_path, graph, signal):
+    """Runs the script against stand-ins for the two tools. `signal` is when the bridge has one."""
+    log = tmp_path / "calls"
+    has_signal = {"always": "true", "never": "false", "after an EDID": f"grep -q edid {log}"}[signal]
+    tools = {
+        "media-ctl": f"case $3 in -p) echo '{graph}';; -e) echo /dev/v4l-subdev2;; esac",
+        "v4l2-ctl": f"[ $3 != --query-dv-timings ] || {{ {has_signal} && echo '{TIMINGS}'; }}",
+        "sleep": "",
+    }
+    for name, body in tools.items():
+        (tmp_path / name).write_text(f'#!/bin/sh\necho "$*" >> {log}\n{body}\n')
+        (tmp_path / name).chmod(0o755)
+    path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    return subprocess.run([FOLDER / "tc358743.sh"], env=path, capture_output=True, text=True), log.read_text()
+
+
+def test_on_a_pi_4_a_bridge_with_a_signal_only_has_its_timings_set(tmp_path):
+    run, calls = ready_bridge(tmp_path, "driver unicam", "always")
+    assert run.returncode == 0
+    assert calls.endswith("-d /dev/video0 --set-dv-bt-timings query\n")
+    assert "edid" not in calls
+
+
+def test_on_a_pi_5_the_bridge_gets_an_edid_and_its_graph_is_linked_at_the_signals_size(tmp_path):
+    run, calls = ready_bridge(tmp_path, PI_5_GRAPH, "after an EDID")
+    assert run.returncode == 0
+    assert "-d /dev/v4l-subdev2 --set-edid" in calls
+    assert '"csi2":4 -> "rp1-cfe-csi2_ch0":0 [1]' in calls
+    assert '"tc358743 11-000f":0 [fmt:UYVY8_1X16/1280x720 ' in calls
+
+
+def test_a_bridge_with_no_signal_says_so(tmp_path):
+    run, _ = ready_bridge(tmp_path, "driver unicam", "never")
+    assert (run.returncode, run.stderr) == (1, "the bridge has no HDMI signal\n")
