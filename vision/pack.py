@@ -18,6 +18,7 @@ from vision.fingerprint import INK, PAPER, Lighting, Mask, Numbers, Table, nearl
 from vision.sprites import SpriteIndex
 
 _NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
+_WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
 _USUAL_FIRST = ("red", "blue", "red-jp")  # of packs that explain a picture equally well, the first is used
 
 
@@ -83,13 +84,13 @@ class Library:
         self.is_flat = np.zeros(self.pictures.slots, np.bool_)
         for flat, *specked in map(self.pictures.find_all, (_NEARLY_BLANK, _NEARLY_BLACK)):
             self.without_specks[specked], self.is_flat[[flat, *specked]] = flat, True
-        self._knows = np.array([pack.knows for pack in self.packs])
+        self._worth = np.array([pack.knows + _WORTH_OF_WRITING * pack.is_writing for pack in self.packs])
 
     def best_packs(self, pictures: Numbers) -> list[Pack]:
-        """Those that know the most of these tiles. Related games share most of theirs."""
+        """Those that know the most kinds of these tiles. Related games share most of theirs."""
         if len(self.packs) == 1:
             return self.packs
-        counts = list(map(np.count_nonzero, self._knows.take(pictures, axis=1)))
+        counts = self._worth.take(list(set(pictures.ravel().tolist())), axis=1).sum(axis=1).tolist()
         return [pack for pack, count in zip(self.packs, counts, strict=True) if count == max(counts)]
 
 
