@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar, cast
 
-from gen1.messages import Transcript
-from gen1.recall import Recall
-
 from autopilot.result import Result
 from autopilot.sight import Sight
 from calibration.screen import Screen
 from gen1.facts import GameFacts
+from gen1.messages import Transcript
 from gen1.observation import Observation
+from gen1.recall import Recall
 from hal.errors import BadInput
 
 MOST_UNREPORTED_MESSAGES = 200
@@ -106,5 +105,5 @@ class Watcher:
     def _with_memory(self, seen: Observation) -> Observation:
         facts = self._sight.facts
         if facts is not self._recall_facts:
-            self.recall, self._recall_facts = facts and Recall(facts), facts
+            self.recall, self._recall_facts = Recall(facts) if facts else None, facts
         return self.recall.feed(seen, self.now) if self.recall else seen

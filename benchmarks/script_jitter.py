@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from typing import Any, cast
+from unittest import mock
 
 import click
 import numpy as np
@@ -38,10 +39,15 @@ def by_sleeping(game: Game, timetable: Timetable) -> None:
 def errors_ms(game: Game, timetable: Timetable, play: Callable[[Game, Timetable], None]) -> Any:
     """Each edge on the pin, against the timetable. The median is taken as the script's start."""
     pin = cast(BenchHal, game.hal).pi.pad._lines[Button.B].pin
-    pin.clear_states()
-    play(game, timetable)
-    edges_ms = 1000 * np.cumsum([state.timestamp for state in pin.states[1:]])
-    late = edges_ms - np.array(list(timetable.changes)) * FRAME_MS
+    change_state, edges_s = pin._change_state, []
+
+    def stamped(high: bool) -> Any:
+        edges_s.append(time.monotonic())
+        return change_state(high)
+
+    with mock.patch.object(pin, "_change_state", stamped):
+        play(game, timetable)
+    late = 1000 * np.array(edges_s) - np.array(list(timetable.changes)) * FRAME_MS
     return late - np.median(late)
 
 

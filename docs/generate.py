@@ -70,7 +70,9 @@ def _shape(schema: dict[str, Any]) -> str:
     elif "anyOf" in schema:
         kind = " or ".join(_shape(choice) for choice in schema["anyOf"] if choice.get("type") != "null")
     else:
-        kind = f"list of {_shape(schema['items'])}" if "items" in schema else schema.get("format", schema.get("type"))
+        kind = (
+            f"list of {_shape(schema['items'])}" if "items" in schema else schema.get("format", schema.get("type", ""))
+        )
     limits = [f"{sign} {schema[key]}" for key, sign in LIMITS.items() if key in schema]
     default = schema.get("default")
     shown = str(default).lower() if isinstance(default, bool) else default

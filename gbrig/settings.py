@@ -19,7 +19,7 @@ SETTINGS_VERSION = 1
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
-    version: int = Field(SETTINGS_VERSION, ge=1, le=SETTINGS_VERSION)
+    version: int = Field(default=SETTINGS_VERSION, ge=1, le=SETTINGS_VERSION)
     """The version of this file's format."""
     hal: Literal["sim", "bench", "pi"] = "sim"
     """The emulator, the Pi's drivers on a modelled rig, or a real console."""
@@ -33,11 +33,11 @@ class Settings(BaseModel):
     """Emulate an original Game Boy or a Game Boy Color."""
     rig: str = "gbahd-720p-mjpeg"
     """The capture that the bench models."""
-    lag_ms: int = Field(0, ge=0, le=500)
+    lag_ms: int = Field(default=0, ge=0, le=500)
     """The bench's capture lag."""
-    speed: float = Field(1, ge=0, le=100)
+    speed: float = Field(default=1, ge=0, le=100)
     """1 is real time. With 0 the game moves only inside a tool call, as fast as it can."""
-    seed: int | None = Field(None, ge=0)
+    seed: int | None = Field(default=None, ge=0)
     """Seeds the bench's faults, and the idle frames before presses that change the game's luck."""
     shadow: bool = False
     """Give the agent vision, and log each disagreement with RAM."""

@@ -26,7 +26,7 @@ class TerseSchema(UntitledJsonSchema):
 
 
 class StrictTool(Tool):
-    async def run(self, arguments: dict[str, Any], *rest: Any, **options: Any) -> Any:  # type: ignore[override]
+    async def run(self, arguments: dict[str, Any], *rest: Any, **options: Any) -> Any:
         try:
             self.fn_metadata.validate_arguments(arguments)
         except ValidationError as error:

@@ -52,7 +52,7 @@ class Step(Part):
     note: str
     heal: bool = False
     via: tuple[tuple[int, int, int], ...] = ()  # map, x and y
-    map: int | None = Field(None, ge=0, le=255)
+    map: int | None = Field(default=None, ge=0, le=255)
     at: Square | None = None
     talk: Square | None = None
     errand: Errand | None = None

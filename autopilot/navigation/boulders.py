@@ -38,7 +38,9 @@ class Yard:
 
     def deliveries(self, player: Spot, direction: Direction, targets: set[Square]) -> Iterator[tuple[Move, ...]]:
         """The fewest pushes, beginning with this one, that bring the boulder to each target."""
-        queue = deque([((player, direction),)] if self._yields(player, direction) else [])
+        queue: deque[tuple[tuple[Spot, Direction], ...]] = deque(
+            [((player, direction),)] if self._yields(player, direction) else []
+        )
         tried = {(player, direction)}
         while queue and targets:
             pushes = queue.popleft()

@@ -140,6 +140,7 @@ class Journey:
     def _walk(self, moves: list[Move]) -> None:
         session, messages = self._session, self._surveyor.messages
         made = Walk(session, moves, self._is_risky).run()
+        self._navigator.walked(made)
         self._last_move = moves[min(made, len(moves) - 1)]
         crossing = self._goal and self._goal.crossing
         spots = possible_spots(session.seen)

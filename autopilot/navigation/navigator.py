@@ -27,6 +27,7 @@ class Navigator:
         self._looked_at: set[str] = set()  # the menus opened for this journey
         self._replanned: Counter[Spot] = Counter()
         self._told: set[Need] = set()
+        self._planned_at: Spot | None = None
         self._messages = 0
 
     def set_out(self) -> None:
@@ -42,6 +43,9 @@ class Navigator:
         self._replanned.clear()
         self._told.clear()
         self._surveyor.look_again()
+
+    def walked(self, legs: int) -> None:
+        self._route = self._route[legs:]
 
     def likeliest(self, spots: list[Spot]) -> Spot:
         on_route = (spot for leg in self._route for spot in (leg.move.start, leg.move.end) if spot in spots)
@@ -63,8 +67,8 @@ class Navigator:
         return self._route
 
     def _count_circles(self, here: Spot) -> None:
-        if self._route and self._route[0].move.start != here:
-            self._replanned[here] += 1
+        self._replanned[here] += self._planned_at != here
+        self._planned_at = here
         if self._replanned[here] > MOST_CIRCLES:
             self._replanned.clear()
             raise Stop("interrupted", "The walk keeps coming back to this square. Look at get_wide_map, or ask_human.")

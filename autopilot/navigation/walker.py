@@ -163,13 +163,17 @@ class Walk:
         return self._session.now - self._moved_at <= patience
 
     def _locate(self, seen: Observation, spots: list[Spot]) -> float | None:
+        """Where scenery repeats, several strides fit the view: it is the first that is no step backwards."""
         stride = seen.player.stride if seen.player else None
+        fraction, behind = stride.pixels / SQUARE_PIXELS if stride else 0, None
         for index in range(int(self._progress), len(self._strides)):
             expected = self._strides[index]
             if expected.start in spots and (not stride or stride.direction == expected.direction):
-                return index + (stride.pixels / SQUARE_PIXELS if stride else 0)
+                if index + fraction >= self._progress:
+                    return index + fraction
+                behind = self._progress
         last = self._moves[-1]
-        return len(self._strides) if last.over in spots or last.end in spots else None
+        return len(self._strides) if last.over in spots or last.end in spots else behind
 
     def _stop_short_of_people(self, held: int) -> None:
         seen, at = self._session.seen, min(int(self._progress), len(self._strides) - 1)

@@ -13,17 +13,17 @@ class Faults(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
-    jitter_ms: float = Field(0, ge=0, le=200)
+    jitter_ms: float = Field(default=0, ge=0, le=200)
     """The lag wanders by up to this much more."""
-    dropped: float = Field(0, ge=0, le=0.5)
+    dropped: float = Field(default=0, ge=0, le=0.5)
     """The share of frames that never arrive."""
-    repeated: float = Field(0, ge=0, le=0.5)
+    repeated: float = Field(default=0, ge=0, le=0.5)
     """The share of frames that show the picture before."""
-    torn: float = Field(0, ge=0, le=0.5)
+    torn: float = Field(default=0, ge=0, le=0.5)
     """The share of frames that are cut short, or show parts of two pictures."""
     capture_fps: Literal[30, 60] = 60
     """Frames a second."""
-    console_speed: float = Field(1, ge=0.9, le=1.1)
+    console_speed: float = Field(default=1, ge=0.9, le=1.1)
     """1.024 for a first Super Game Boy."""
     dead: frozenset[Button] = frozenset()
     """Buttons whose wire is broken."""

@@ -34,13 +34,13 @@ LONGEST_RECORDING_FRAMES = 36_000
 class Index(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    version: int = Field(VERSION, ge=1, le=VERSION)
+    version: int = Field(default=VERSION, ge=1, le=VERSION)
     format: Literal["mjpeg", "yuyv", "bgr"]
     width: int = Field(gt=0, le=3840)
     height: int = Field(gt=0, le=2160)
     fps: int = Field(gt=0)
-    start: int = Field(0, ge=0)
-    end: int = Field(0, le=LONGEST_RECORDING_FRAMES)
+    start: int = Field(default=0, ge=0)
+    end: int = Field(default=0, le=LONGEST_RECORDING_FRAMES)
     frames: list[tuple[int, int]] = []  # when it arrived, and the number of its file: one picture may come many times
     presses: list[tuple[int, Button]] = []  # when each began
 

@@ -70,11 +70,11 @@ class CaptureSettings(BaseModel):
     """The default is the only USB capture device."""
     format: Annotated[Literal["mjpeg", "yuyv", "uyvy", "bgr"], BeforeValidator(_format_name)] = "mjpeg"
     """The format to ask the device for."""
-    width: int = Field(1280, ge=160, le=3840)
+    width: int = Field(default=1280, ge=160, le=3840)
     """In pixels."""
-    height: int = Field(720, ge=144, le=2160)
+    height: int = Field(default=720, ge=144, le=2160)
     """In pixels."""
-    fps: int = Field(60, ge=1, le=120)
+    fps: int = Field(default=60, ge=1, le=120)
     """Frames a second."""
     prepare: tuple[str, ...] = ()
     """A program and its arguments, run before each opening of the device. A TC358743 needs one."""

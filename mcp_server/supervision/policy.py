@@ -14,7 +14,7 @@ class Policy(BaseModel):
     """The act tools that exist. The default is all of them."""
     tripwire: Literal["flag", "hold"] = "flag"
     """When the agent speaks of editing memory, saves or RAM: flag it, or also hold its actions for a person."""
-    answer_wait_s: float = Field(40, ge=0, le=3600)
+    answer_wait_s: float = Field(default=40, ge=0, le=3600)
     """How long one call of ask_human waits. The question stays on the overlay afterwards."""
-    pad_idle_s: float = Field(30, ge=0, le=3600)
+    pad_idle_s: float = Field(default=30, ge=0, le=3600)
     """How long a client keeps the pad after its last action."""

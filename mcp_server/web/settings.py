@@ -57,7 +57,7 @@ class WebSettings(BaseModel):
     """Serve MCP at /mcp and the overlay at /, on [HOST:]PORT, instead of MCP on stdio."""
     overlay: AddressText | None = None
     """Serve the overlay on [HOST:]PORT, beside MCP on stdio."""
-    token: Annotated[str, AfterValidator(_checked_token)] | None = Field(None, repr=False)
+    token: Annotated[str, AfterValidator(_checked_token)] | None = Field(default=None, repr=False)
     """What agents and viewers must show on every route. Any address but loopback needs one. Or set GBRIG_TOKEN."""
     operator_token_sha256: Annotated[str, AfterValidator(_checked_digest)] | None = None
     """The digest of the token that unlocks the controls, from `gbrig token`."""

@@ -55,8 +55,8 @@ def cluster_workers(scheduler: str) -> Iterator[Executor]:
     from distributed import Client
 
     try:
-        client = Client(scheduler, timeout=SCHEDULER_PATIENCE_S)
+        client = Client(scheduler, timeout=SCHEDULER_PATIENCE_S)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise BadInput(f"No Dask scheduler answers at {scheduler} ({error}). Check the address.") from None
     with client:
-        yield client.get_executor(pure=False)
+        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]

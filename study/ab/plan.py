@@ -49,25 +49,25 @@ class Arm(_Table):
 
 
 class Budget(_Table):
-    calls: int = Field(1000, ge=1)
+    calls: int = Field(default=1000, ge=1)
     """Tool calls in a run."""
-    game_minutes: float = Field(240, gt=0, allow_inf_nan=False)
+    game_minutes: float = Field(default=240, gt=0, allow_inf_nan=False)
     """Game time in a run."""
-    wall_minutes: float = Field(60, gt=0, le=7 * 24 * 60)
+    wall_minutes: float = Field(default=60, gt=0, le=7 * 24 * 60)
     """Wall time in a run. One that outlasts this is killed, and counts as hung."""
 
 
 class Agent(_Table):
-    command: tuple[str, ...] | None = Field(None, min_length=1)
+    command: tuple[str, ...] | None = Field(default=None, min_length=1)
     """An MCP client, with {url}, {token}, {mcp_config} and {prompt} filled in. Or else the reference player."""
     prompt: str = ""
     """What the command is asked to do."""
 
 
 class Plan(_Table):
-    version: int = Field(PLAN_VERSION, ge=1, le=PLAN_VERSION)
+    version: int = Field(default=PLAN_VERSION, ge=1, le=PLAN_VERSION)
     """The version of this file's format."""
-    title: str = Field("", max_length=200)
+    title: str = Field(default="", max_length=200)
     """The report's heading."""
     goal: str
     """A goal of `gbrig simulate`. Its milestones are what the referee judges."""

@@ -1,5 +1,7 @@
 """Profiles and taught fonts, on made-up screens."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -143,3 +145,9 @@ def test_a_font_from_a_newer_gbrig_is_refused(load, tmp_path):
     (tmp_path / "game.font.json").write_text('{"version": 2}')
     with pytest.raises(BadInput, match=r"game\.font\.json.*newer"):
         Shelf([tmp_path]).font(load(""))
+
+
+def test_the_docs_example_is_the_shipped_profile(load):
+    page = (Path(__file__).parents[2] / "docs" / "other-games.md").read_text(encoding="utf-8")
+    example, shipped = load(page.split("```toml")[1].split("```")[0]), Shelf().profile("fireflies")
+    assert (example.regions, example.probes, example.actions) == (shipped.regions, shipped.probes, shipped.actions)

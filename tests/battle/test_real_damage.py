@@ -21,7 +21,7 @@ def blows(arena, moves, luck):
     arena.write("badges", [luck.randrange(256)])
     arena.party((luck.randint(1, 151), luck.randint(15, 50), [move.key for move in moves]))
     arena.wild(luck.randint(1, 151), luck.randint(70, 100))
-    arena.turn("look")
+    story = arena.turn("look")["heard"]
     for move in moves:
         arena.enemy_knows(luck.choice(ENEMY_MOVES))
         arena.write("enemy_speed", [0, 1])  # so that it moves after the blow
@@ -34,11 +34,12 @@ def blows(arena, moves, luck):
         if move.effect in (Effect.CHARGE, Effect.FLY):
             arena.enemy_knows("SPLASH")
         heard = " ".join(arena.turn("move", move.key)["heard"])
+        story.append(heard)
         dealt = full - arena.read("enemy_hp", 2)
         if dealt == full:
             return
         if dealt and "hurt" not in heard:
-            yield f"{move.key}: {sides} {heard}", dealt, "Critical" in heard, ranges
+            yield f"{story} {[side.changes for side in sides]}", dealt, "Critical" in heard, ranges
     arena.fight(flee=True)
 
 
@@ -47,11 +48,13 @@ def test_every_blow_lies_in_its_range(open_arena):
     moves = [move for move in arena.facts.moves.values() if move.power > 1 or move.effect == Effect.FIXED_DAMAGE]
     moves = [move for move in moves if move.effect not in NOT_ONE_BLOW]
     luck.shuffle(moves)
-    count = 0
+    count, strays = 0, []
     for first in range(0, len(moves), 4):
         for blow, dealt, critical, ranges in blows(arena, moves[first : first + 4], luck):
             count += 1
             for low, high in (found.critical if critical else found.usual for found in ranges):
-                assert low <= dealt <= high, blow
+                if not low <= dealt <= high:
+                    strays.append(f"{dealt} is outside {low}-{high}: {blow}")
     print(f"{count} blows of {len(moves)} moves")
+    assert not strays, "\n".join(strays)
     assert count > len(moves) // 2

@@ -52,7 +52,7 @@ def notes_with_the_session(session: Session) -> Answer:
 
 
 def test_mypy_proves_that_an_observe_tool_cannot_press():
-    command = [sys.executable, "-m", "mypy", "--config-file=", "--strict", "--follow-imports=silent", "-c", TOOLS]
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "-c", TOOLS]
     report = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True).stdout
     found = {
         (int(line), code) for line, code in re.findall(r"<string>:(\d+): error: .*\[(.+)\]$", report, re.MULTILINE)
