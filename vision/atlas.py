@@ -96,9 +96,12 @@ class Atlas:
             return np.empty(0, np.intp)
         looks = view[rows, columns]
         cells, bounds = self._index
-        counts = np.bincount(palette.look_of_code - _NO_PICTURE, np.diff(bounds))[-_NO_PICTURE:]
-        order = np.argsort(counts[looks], kind="stable")
+        counts = np.bincount(palette.look_of_code - _NO_PICTURE, np.diff(bounds), int(looks.max()) + 1 - _NO_PICTURE)
+        counts = counts[looks - _NO_PICTURE]
+        order = np.argsort(counts, kind="stable")
         rarest = order[0]
+        if not counts[rarest]:  # a known picture that no map shows
+            return np.empty(0, np.intp)
         codes = np.flatnonzero(palette.look_of_code == looks[rarest])
         anchors = np.concatenate([cells[bounds[code] : bounds[code + 1]] for code in codes]).astype(np.intp)
         origins = self._views_around(anchors, rows[rarest], columns[rarest])
