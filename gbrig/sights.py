@@ -12,9 +12,7 @@ from gbrig.settings import Settings
 from gen1.facts import GameFacts
 from gen1.observation import Observation
 from gen1.packs import load_facts
-from gen1.ram import RamReader
-from gen1.ram.addresses import TILE_MAP
-from gen1.symbols import COLUMNS, ROWS
+from gen1.ram.live import LiveRamReader
 from hal.files import write_atomically
 from hal.interface import FRAMES_PER_SECOND, Clock, Hal, Memory
 from vision.live import CaptureSight
@@ -32,19 +30,17 @@ class RamSight:
 
     def __init__(self, memory: Memory, facts: GameFacts, pictures: Sight, *, privileged: bool) -> None:
         self.facts = facts
-        self._memory, self._pictures = memory, pictures
-        self._reader = RamReader(facts, privileged=privileged)
-        self._work_ram = b""
+        self._pictures = pictures
+        self._reader = LiveRamReader(memory, facts, privileged=privileged)
 
     def look(self) -> Observation:
-        self._work_ram = self._memory.work_ram()
-        return self._reader.read(self._work_ram)
+        return self._reader.read()
 
     def screen(self) -> Screen | None:
         return self._pictures.screen()
 
     def fingerprint(self) -> int:
-        return hash(self._work_ram[TILE_MAP : TILE_MAP + ROWS * COLUMNS])
+        return hash(self._reader.tile_map)
 
 
 class ShadowedSight:

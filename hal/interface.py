@@ -49,6 +49,9 @@ class Memory(Protocol):
 
     def read(self, address: int, count: int) -> bytes: ...
 
+    def read_spans(self, spans: Iterable[slice]) -> bytes:
+        """Those addresses, joined, all from between the same two frames."""
+
 
 class Hal(Protocol):
     @property

@@ -106,7 +106,7 @@ class RamReader:
         at, facts = self._at, self._facts
         enemy, player = shown.enemy, shown.player
         if enemy and (record := records.read_battler(wram, at.enemy_mon, at, facts)) and record.name == enemy.name:
-            enemy = replace(enemy, level=record.level)
+            enemy = replace(enemy, species=record.species, level=record.level, hp=record.hp, max_hp=record.max_hp)
         if player and (record := records.read_battler(wram, at.battle_mon, at, facts)) and record.name == player.name:
             player = _with_record(player, record, disabled_slot=(wram[at.player_disabled_move] >> 4) - 1)
             member = party[wram[PLAYER_MON_NUMBER]] if party and wram[PLAYER_MON_NUMBER] < len(party) else record

@@ -11,6 +11,7 @@ from gen1.symbols import decode_name
 # species, HP, status, moves, then PP and level in either order, then maximum HP and the four stats
 _PARTY_MON = struct.Struct(">BHxB3x4s17x4sB5H")
 _BATTLE_MON = struct.Struct(">BHxB3x4s2xB5H4s")
+PARTY_MON_BYTES, BATTLE_MON_BYTES, BATTLER_NAME_BYTES = _PARTY_MON.size, _BATTLE_MON.size, 11
 _SLEEP_TURNS = 0b111
 _AILMENTS: dict[int, Status] = {0x08: "PSN", 0x10: "BRN", 0x20: "FRZ", 0x40: "PAR", _SLEEP_TURNS: "SLP"}
 _PP_BITS, _MOST_PP_PER_UP = 6, 7
@@ -48,7 +49,8 @@ def read_party(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Pokemon, .
 
 def read_battler(wram: bytes, start: int, at: Addresses, facts: GameFacts) -> Pokemon | None:
     """One side of a battle. Its name is stored just before it."""
-    return _pokemon(wram[start : start + _BATTLE_MON.size], wram[start - 11 : start - 11 + at.name_bytes], facts)
+    name = start - BATTLER_NAME_BYTES
+    return _pokemon(wram[start : start + _BATTLE_MON.size], wram[name : name + at.name_bytes], facts)
 
 
 def read_bag(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Item, ...]:

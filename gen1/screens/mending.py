@@ -14,20 +14,25 @@ _LOST_RIGHT_CORNER = re.compile(f"(?<={HORIZONTAL * 2}){_HIDDEN}")
 def mend_boxes(grid: Grid) -> Grid:
     if not any(VERTICAL in row for row in grid):
         return grid
-    rows = _transposed([_filled(column, _DOWN, VERTICAL) for column in _transposed(list(grid))])
-    rows = [_filled(row, _ACROSS, HORIZONTAL) for row in rows]
-    for row in range(len(rows)):
-        _mend_corners(rows, row)
-    columns = [_filled(column, _DOWN, VERTICAL) for column in _transposed(rows)]
-    return tuple(_filled(row, _ACROSS, HORIZONTAL) for row in _transposed(columns))
+    edged = _with_edges(list(grid))
+    rows = edged.copy()
+    for row, cells in enumerate(edged):
+        if HORIZONTAL in cells and PICTURE in cells:
+            _mend_corners(rows, row)
+    return tuple(rows if rows == list(grid) else _with_edges(rows))
+
+
+def _with_edges(rows: list[str]) -> list[str]:
+    return _filled(_transposed(_filled(_transposed(rows), _DOWN, VERTICAL)), _ACROSS, HORIZONTAL)
 
 
 def _transposed(lines: list[str]) -> list[str]:
-    return ["".join(cells) for cells in zip(*lines, strict=True)]
+    cells, width = "".join(lines), len(lines[0])
+    return [cells[start::width] for start in range(width)]
 
 
-def _filled(line: str, gap: re.Pattern[str], symbol: str) -> str:
-    return gap.sub(lambda hidden: symbol * len(hidden[0]), line)
+def _filled(lines: list[str], gap: re.Pattern[str], symbol: str) -> list[str]:
+    return gap.sub(lambda hidden: symbol * len(hidden[0]), "\n".join(lines)).split("\n")
 
 
 def _mend_corners(rows: list[str], row: int) -> None:

@@ -5,6 +5,7 @@ import io
 import sys
 import threading
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -71,6 +72,11 @@ class Console:
     def read(self, address: int, count: int) -> bytes:
         with self._lock:
             return bytes(self._pyboy.memory[address : address + count])
+
+    def read_spans(self, spans: Iterable[slice]) -> bytes:
+        with self._lock:
+            memory = self._pyboy.memory
+            return b"".join([bytes(memory[span]) for span in spans])
 
     def power_cycle(self) -> None:
         """Switch off and on. The record ends here, as its format has no word for that."""

@@ -7,6 +7,7 @@ import pytest
 from gen1.packs import load_facts
 from gen1.ram import RamReader
 from gen1.ram.addresses import ADDRESSES, SPRITES, TILE_MAP
+from gen1.ram.live import LiveRamReader
 
 CERULEAN_MART = 67
 
@@ -113,3 +114,24 @@ def test_it_agrees_with_every_label_of_the_corpus(shared, privileged):
             if found := list(disagreements(labels[name], seen)):
                 wrong[name] = found
     assert (wrong, count > 1000) == ({}, True)
+
+
+class Snapshot:
+    wram = b""
+
+    def read_spans(self, spans):
+        return b"".join(self.wram[span.start - 0xC000 : span.stop - 0xC000] for span in spans)
+
+
+def test_the_parts_that_are_fetched_in_play_tell_all_that_the_whole_does(shared):
+    lines = (shared / "corpus" / "labels.jsonl").read_text(encoding="utf-8").splitlines()
+    games, memory = {label["id"]: label["game"] for label in map(json.loads, lines)}, Snapshot()
+    live = {game: LiveRamReader(memory, load_facts(game)) for game in set(games.values())}
+    exact_hp = 0
+    for snapshots in map(np.load, (shared / "corpus").glob("wram-*.npz")):
+        for name, wram in zip(snapshots["ids"], snapshots["wram"], strict=True):
+            memory.wram = wram.tobytes()
+            seen = live[games[name]].read()
+            assert seen == RamReader(load_facts(games[name])).read(memory.wram), name
+            exact_hp += bool(seen.battle and seen.battle.enemy and seen.battle.enemy.max_hp)
+    assert exact_hp > 50
