@@ -51,12 +51,11 @@ def notes_with_the_session(session: Session) -> Answer:
 """
 
 
-def test_mypy_proves_that_an_observe_tool_cannot_press():
-    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "-c", TOOLS]
-    report = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True).stdout
-    found = {
-        (int(line), code) for line, code in re.findall(r"<string>:(\d+): error: .*\[(.+)\]$", report, re.MULTILINE)
-    }
+def test_mypy_proves_that_an_observe_tool_cannot_press(tmp_path):
+    (tmp_path / "tried.py").write_text(TOOLS)
+    checked = subprocess.run([sys.executable, "-m", "mypy", tmp_path / "tried.py"], cwd=PROJECT, capture_output=True)
+    report = (checked.stdout + checked.stderr).decode()
+    found = {(int(line), code) for line, code in re.findall(r"tried\.py:(\d+): error: .*\[(.+)\]", report)}
     lines = enumerate(TOOLS.splitlines(), 1)
     assert found == {(number, line.partition("# ")[2]) for number, line in lines if "# " in line}, report
 
