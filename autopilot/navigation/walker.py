@@ -199,8 +199,7 @@ class Walk:
         session.allow(WARP_PATIENCE_FRAMES)
         while session.now < deadline:
             seen = session.step(LOOK_FRAMES // 2)
-            if last and not self._progress:
-                self._follow(seen)
+            self._follow(seen)  # a step that began late still counts
             if seen.scene in ("dialogue", "menu", "battle", "title"):
                 break
             if session.now >= sure_at and standing(seen):
@@ -210,4 +209,6 @@ class Walk:
                     break
             if seen.scene == "overworld":
                 rest(session)
+        if self._progress >= len(self._strides) and self._moves[-1].kind in ("step", "jump"):
+            return len(self._moves)
         return self._strides[min(int(self._progress), len(self._strides) - 1)].move
