@@ -6,7 +6,7 @@ question where A would agree to it, and does nothing on the map where A would st
 
 from autopilot.prompts import ANSWER_FRAMES, READY_FRAMES, answer, changes, front, likely_map
 from autopilot.result import Result, Stop
-from autopilot.session import TAP_FRAMES, Session
+from autopilot.session import LOOK_EVERY_FRAMES, TAP_FRAMES, Session
 from gen1.observation import Observation
 from hal.buttons import Button
 
@@ -53,7 +53,7 @@ def read_on(session: Session, answered: Observation | None = None) -> Observatio
         elif _awaits_press(session, answered) and (seen.prompt or not evolving or seen.dialogue != evolving):
             _turn_page(session)
         else:
-            session.step()
+            session.step(2 if session.still_frames < PROMPT_FRAMES else LOOK_EVERY_FRAMES)
     return session.seen
 
 

@@ -1,5 +1,6 @@
 """The `gbrig` command."""
 
+import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -23,6 +24,7 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(50_000)  # at the default, the collector takes a tenth of the start-up
         try:
             return super().invoke(ctx)
         except GbrigError as error:

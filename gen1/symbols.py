@@ -7,6 +7,7 @@ every language. Tiles that look the same share a symbol, since pixels cannot tel
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal
 
 Grid = tuple[str, ...]  # ROWS strings of COLUMNS symbols
@@ -102,6 +103,7 @@ _BORROWED = re.compile(
 _TO_KATAKANA = str.maketrans("りへべぺ", "リヘベペ")
 
 
+@lru_cache(maxsize=1024)
 def spell(symbols: str) -> str:
     """Symbols as ordinary text: ligatures written out, and anything that is not writing as a space."""
     text = symbols.translate(_SPELLING)

@@ -76,7 +76,7 @@ class Console:
     def read_spans(self, spans: Iterable[slice]) -> bytes:
         with self._lock:
             memory = self._pyboy.memory
-            return b"".join([bytes(memory[span]) for span in spans])
+            return b"".join([bytearray(memory[span]) for span in spans])
 
     def power_cycle(self) -> None:
         """Switch off and on. The record ends here, as its format has no word for that."""
@@ -150,7 +150,8 @@ class Console:
         size, memory = self.cartridge.battery_bytes, self._pyboy.memory
         last = CARTRIDGE_RAM + RAM_BANK_BYTES - 1  # PyBoy refuses a slice that includes a bank's last byte
         banks = range(-(-size // RAM_BANK_BYTES))
-        return b"".join(bytes([*memory[bank, CARTRIDGE_RAM:last], memory[bank, last]]) for bank in banks)[:size]
+        pieces = (piece for bank in banks for piece in (memory[bank, CARTRIDGE_RAM:last], [memory[bank, last]]))
+        return b"".join(map(bytearray, pieces))[:size]
 
     def _finish_saving(self, keeper: BatteryKeeper) -> None:
         """Let a save that is under way run to its end, off the record."""
