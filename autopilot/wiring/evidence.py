@@ -41,9 +41,8 @@ class Evidence:
         for trial, following in itertools.zip_longest(self.trials, self.trials[1:]):
             effect = _effect(trial) if trial.line is line else None
             if effect == NOTHING and trial.before.screen == "bag":  # a mark shows only once the cursor has left it
-                effect = {"previous": NOTHING, "next": NOTHING, "marked": "marked"}.get(
-                    following and _effect(following)
-                )
+                later = _effect(following) if following else None
+                effect = NOTHING if later in ("previous", "next") else later if later == "marked" else None
             elif effect == "marked":  # this press only uncovered it
                 effect = None
             if effect:
@@ -94,7 +93,8 @@ def _effects_of(wire: Wire, seen: Observation) -> set[str]:
     """What may follow a press on this screen. Empty on a screen from which nothing is concluded."""
     table: dict[Wire, set[str]]
     if seen.scene == "overworld" and seen.player and seen.player.facing:
-        table = {way: {way.value} for way in DIRECTIONS} | {Button.START: {"menu"}, Button.A: {NOTHING, "speech"}}
+        table = {way: {way.value} for way in DIRECTIONS}
+        table |= {Button.START: {"menu"}, Button.A: {NOTHING, "speech"}}
         table[Button(seen.player.facing)].add(NOTHING)  # there may be a wall ahead
     elif seen.screen == "start_menu" and seen.menu:
         on_exit = seen.menu.cursor == len(seen.menu.options) - 1
