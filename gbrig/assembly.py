@@ -28,7 +28,7 @@ from hal.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.game import About, Game
 from mcp_server.host import Host
-from mcp_server.record import CallRecorder, begin_record, set_earlier_run_aside
+from mcp_server.record import CallRecorder, ScreenRecorder, begin_record, set_earlier_run_aside
 from mcp_server.registry import Tool, all_tools, permitted
 from mcp_server.rom_shelf import RomShelf
 from mcp_server.server import build_server
@@ -62,6 +62,8 @@ def open_host(settings: Settings) -> Iterator[Host]:
     host = Host(lambda rom, window: open_game(_for_another_rom(settings, rom, window)), shelf.find)
     if settings.record:
         host.on_call.append(CallRecorder(settings.record))
+        if settings.hal == "pi":
+            host.on_call.append(ScreenRecorder(settings.record, host))
     with claim_state_folder(settings.state_dir), host:
         yield host
 
@@ -93,6 +95,8 @@ def open_game(settings: Settings) -> Iterator[Game]:
         parts.callback(hal.close)
         if settings.record:
             played = settings.model_dump(include={"hal", "perception", "model", "rig", "lag_ms", "speed", "seed"})
+            played["console_speed"] = settings.faults.console_speed if settings.hal == "bench" else 1
+            played["rom_sha256"] = cartridge and hashlib.sha256(cartridge.data).hexdigest()
             begin_record(settings.record, played | {"game": pack, "rom": cartridge and str(cartridge.path)})
         sight, calibration = open_sight(settings, hal, pack, profile)
         watcher = Watcher(sight, _playthrough_folder(settings, pack, save), seen_only=settings.seen_only)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
-from urllib.parse import quote
 
 from mcp.server.mcpserver import MCPServer
 
@@ -19,11 +18,10 @@ from mcp_server.supervision.controls import Controls
 from mcp_server.supervision.edits import report_edits
 from mcp_server.supervision.oversight import Oversight
 from mcp_server.web.settings import Address
-from mcp_server.web.tokens import Tokens, digest_of, new_token
+from mcp_server.web.tokens import Tokens, digest_of, new_token, with_token
 
 AUDIT_FILE, LATCH_FILE = "audit.jsonl", "controls.json"
 RAM_LEAD_FRAMES = 10  # from a change in memory to its showing on screen
-EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +41,7 @@ class Supervised:
         return self._page("/operator") + (f"#{self.operator_token}" if self.operator_token else "")
 
     def _page(self, path: str) -> str:
-        return f"{self.origin}{path}" + (f"?token={quote(self.token, safe='')}" if self.token else "")
+        return with_token(f"{self.origin}{path}", self.token)
 
 
 @contextmanager
@@ -72,11 +70,6 @@ def supervised(settings: Settings, host: Host, *, operator_is_here: bool = True)
 
 def _checked(settings: Settings, tokens: Tokens) -> Tokens:
     address = settings.web.address
-    if address and not address.is_loopback and not tokens.access:
-        raise BadInput(
-            f"Other machines can reach {address.host}, so it needs a token. "
-            "Set web.token or GBRIG_TOKEN; `gbrig token` makes one."
-        )
     if tokens.access and tokens.is_operator(tokens.access):
         raise BadInput("The operator's token is the same as the agent's. Make another with `gbrig token`.")
     if settings.policy.tripwire == "hold" and not (address and tokens.operator_digest):
@@ -100,17 +93,13 @@ def _on_the_web(
     # Imported here, since FastAPI would slow the start of every plain stdio server.
     from mcp_server.overlay.routes import control_routes, page_routes
     from mcp_server.overlay.studio import Studio
-    from mcp_server.web.app import McpEndpoint, web_app
-    from mcp_server.web.guard import machine_names
-    from mcp_server.web.listener import bind, serving
+    from mcp_server.web.app import McpEndpoint
+    from mcp_server.web.site import published
 
     lead_frames = RAM_LEAD_FRAMES + math.ceil(settings.lag_ms * FRAMES_PER_SECOND / 1000)
     studio = Studio(host, oversight, controls, settle_frames=lead_frames if settings.perception == "ram" else 0)
     routes = page_routes(studio.feed)
     routes.include_router(control_routes(controls, oversight.questions))
     mcp = McpEndpoint(server, oversight.lease) if settings.web.http else None
-    own_names = () if address.is_loopback else (address.host, *machine_names())
-    app = web_app(routes, mcp, tokens, (*own_names, *settings.web.host_names))
-    with bind(address) as listening, studio, serving(app, listening, before_closing=studio.close):
-        name = machine_names()[-1] if address.host in EVERY_ADDRESS else address.host
-        yield f"http://{f'[{name}]' if ':' in name else name}:{listening.getsockname()[1]}"
+    with studio, published(settings.web, address, routes, tokens, mcp=mcp, before_closing=studio.close) as origin:
+        yield origin

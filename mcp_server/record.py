@@ -7,12 +7,15 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
+import cv2
+
 from hal.files import write_atomically
-from mcp_server.host import Call
+from mcp_server.host import Call, Host
 
 RECORD_VERSION = 1
 ABOUT_FILE, CALLS_FILE = "record.json", "calls.jsonl"
-RECORD_FILES = (ABOUT_FILE, CALLS_FILE, "inputs.txt", "start.sav", "cgb")
+SCREENS_FOLDER = "screens"
+RECORD_FILES = (ABOUT_FILE, CALLS_FILE, SCREENS_FOLDER, "inputs.txt", "start.sav", "cgb")
 
 
 def set_earlier_run_aside(folder: Path) -> None:
@@ -39,3 +42,14 @@ class CallRecorder:
     def __call__(self, call: Call) -> None:
         with self._lock, self._path.open("a", encoding="utf-8") as file:
             file.write(json.dumps(asdict(call), ensure_ascii=False) + "\n")
+
+
+class ScreenRecorder:
+    """Keeps the screen on which each call ended, named by its frame: a real console's run cannot be run again."""
+
+    def __init__(self, folder: Path, host: Host) -> None:
+        self._folder, self._host = folder / SCREENS_FOLDER, host
+
+    def __call__(self, call: Call) -> None:
+        if (game := self._host.running) and (screen := game.watcher.screen()):
+            write_atomically(self._folder / f"{call.last_frame}.png", cv2.imencode(".png", screen.colours)[1].tobytes())

@@ -1,6 +1,5 @@
 """gbrig serve"""
 
-import os
 import sys
 import threading
 from typing import TYPE_CHECKING
@@ -9,14 +8,11 @@ import click
 
 from gbrig.options import with_settings
 from gbrig.settings import Settings
-from hal.documents import validated
 from mcp_server.supervision.policy import Policy
 from mcp_server.web.settings import WebSettings
 
 if TYPE_CHECKING:
     from gbrig.supervision import Supervised
-
-TOKEN_VARIABLE = "GBRIG_TOKEN"
 
 
 @click.command("serve")
@@ -46,14 +42,8 @@ def command(settings: Settings, http: str | None, overlay: str | None, read_only
 
 
 def _with_flags(settings: Settings, http: str | None, overlay: str | None, read_only: bool) -> Settings:
-    web = settings.web.model_dump()
-    if http is not None or overlay is not None:
-        web |= {"http": http, "overlay": overlay}
-    if token := os.environ.get(TOKEN_VARIABLE):
-        web["token"] = token
     policy = settings.policy.model_copy(update={"read_only": read_only or settings.policy.read_only})
-    checked = validated(WebSettings, web, f"In the flags or {TOKEN_VARIABLE}")
-    return settings.model_copy(update={"web": checked, "policy": policy})
+    return settings.model_copy(update={"web": settings.web.with_flags(http, overlay), "policy": policy})
 
 
 def _print_addresses(web: WebSettings, served: "Supervised", *, with_tokens: bool) -> None:

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from hal.buttons import Button
-from hal.cartridge import RAM_BANK_BYTES, read_battery, read_cartridge
+from hal.cartridge import RAM_BANK_BYTES, Cartridge, read_battery, read_cartridge
 from hal.errors import BadInput
 from hal.frame import HEIGHT, WIDTH, Pixels
 from hal.sim.battery import QUIET_FRAMES, BatteryKeeper
@@ -50,7 +50,7 @@ class Console:
         self._held: frozenset[Button] = frozenset()
         self._lock = threading.RLock()
         self._closed = False
-        self._pyboy = self._power_on(battery or b"")
+        self._pyboy = power_on(self.cartridge, battery or b"", model)
         footer = (battery or b"")[self.cartridge.battery_bytes :]
         self._keeper = BatteryKeeper(save, self._cartridge_ram, footer, scratch_bytes) if save else None
         self._record = InputRecord(record, battery, cgb=model == "cgb") if record else None
@@ -84,7 +84,7 @@ class Console:
             self._end_record()
             battery = self._cartridge_ram()
             self._pyboy.stop(save=False)
-            self._pyboy, self._held = self._power_on(battery), frozenset()
+            self._pyboy, self._held = power_on(self.cartridge, battery, self.model), frozenset()
 
     def flush(self) -> None:
         with self._lock:
@@ -106,29 +106,10 @@ class Console:
                 self._window.close()
             self._pyboy.stop(save=False)
 
-    def _power_on(self, battery: bytes) -> Any:
-        with warnings.catch_warnings(action="ignore"):  # its SDL binding announces itself
-            from pyboy import PyBoy
-            from pyboy.utils import PyBoyException
-
-        # File objects, so that PyBoy neither reads nor writes beside the ROM.
-        rom, ram = io.BytesIO(self.cartridge.data), io.BytesIO(battery.ljust(16 * RAM_BANK_BYTES, b"\0"))
-        options = {"window": "null", "sound_emulated": False, "no_input": True, "log_level": "CRITICAL"}
-        try:
-            with contextlib.redirect_stdout(sys.stderr):  # it logs with print
-                pyboy = PyBoy(rom, ram_file=ram, cgb=self.model == "cgb", **options)
-        except PyBoyException as error:
-            raise BadInput(f"The emulator cannot run {self.cartridge.path} ({error}). Try another game.") from error
-        pyboy.set_emulation_speed(0)
-        return pyboy
-
     def _hold(self, held: frozenset[Button]) -> None:
         if held == self._held:
             return
-        for button in sorted(self._held - held):
-            self._pyboy.button_release(button.value)
-        for button in sorted(held - self._held):
-            self._pyboy.button_press(button.value)
+        change_buttons(self._pyboy, self._held, held)
         self._held = held
         if self._record:
             self._record.change(self.frame, held)
@@ -165,3 +146,27 @@ class Console:
         if self._record:
             self._record.close(self.frame)
             self._record = None
+
+
+def power_on(cartridge: Cartridge, battery: bytes, model: Model) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # its SDL binding announces itself
+        from pyboy import PyBoy
+        from pyboy.utils import PyBoyException
+
+    # File objects, so that PyBoy neither reads nor writes beside the ROM.
+    rom, ram = io.BytesIO(cartridge.data), io.BytesIO(battery.ljust(16 * RAM_BANK_BYTES, b"\0"))
+    options = {"window": "null", "sound_emulated": False, "no_input": True, "log_level": "CRITICAL"}
+    try:
+        with contextlib.redirect_stdout(sys.stderr):  # it logs with print
+            pyboy = PyBoy(rom, ram_file=ram, cgb=model == "cgb", **options)
+    except PyBoyException as error:
+        raise BadInput(f"The emulator cannot run {cartridge.path} ({error}). Try another game.") from error
+    pyboy.set_emulation_speed(0)
+    return pyboy
+
+
+def change_buttons(pyboy: Any, before: frozenset[Button], held: frozenset[Button]) -> None:
+    for button in sorted(before - held):
+        pyboy.button_release(button.value)
+    for button in sorted(held - before):
+        pyboy.button_press(button.value)

@@ -48,7 +48,7 @@ class Activity:
         """Newest first, with repeats folded into a count."""
         lines: list[dict[str, Any]] = []
         for entry in self._recent.copy():
-            line = _finished(entry, facts) if isinstance(entry, Call) else {"at": entry[0], "tool": entry[1]}
+            line = log_line(entry, facts) if isinstance(entry, Call) else {"at": entry[0], "tool": entry[1]}
             if lines and all(lines[-1].get(key) == line.get(key) for key in ("tool", "phrase", "outcome")):
                 line["times"] = lines.pop().get("times", 1) + 1
             lines.append(line)
@@ -91,7 +91,7 @@ def _word(key: str, value: object) -> str:
     return label if value is True else f"{label} {value:g}" if isinstance(value, float) else f"{label} {value}"
 
 
-def _finished(call: Call, facts: GameFacts | None) -> dict[str, Any]:
+def log_line(call: Call, facts: GameFacts | None) -> dict[str, Any]:
     told = call.content
     return {
         "at": call.started_at,

@@ -1,9 +1,10 @@
 """The overlay's pages, its event stream and its controls. The guard has checked the tokens by now."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, HTTPException, Response
+from fastapi import APIRouter, Body, HTTPException, Request, Response
 from fastapi.sse import EventSourceResponse
 from pydantic import StringConstraints
 
@@ -19,7 +20,8 @@ AnswerText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=
 # Every handler is async, since the threads that would run a plain one can all be taken by an agent's calls.
 
 
-def page_routes(feed: Feed) -> APIRouter:
+def static_routes(pages: Mapping[str, str]) -> APIRouter:
+    """`pages` names the file that each path shows."""
     routes = APIRouter()
     files = {path.name: (path.read_bytes(), MEDIA_TYPES[path.suffix]) for path in STATIC.glob("[!.]*")}
 
@@ -29,13 +31,16 @@ def page_routes(feed: Feed) -> APIRouter:
             raise HTTPException(404)
         return Response(files[name][0], media_type=files[name][1])
 
-    @routes.get("/")
-    async def stream_view() -> Response:
-        return await static("stream.html")
+    async def page(request: Request) -> Response:
+        return await static(pages[request.scope["path"]])
 
-    @routes.get("/operator")
-    async def operator_view() -> Response:
-        return await static("operator.html")
+    for path in pages:
+        routes.add_api_route(path, page)
+    return routes
+
+
+def page_routes(feed: Feed) -> APIRouter:
+    routes = static_routes({"/": "stream.html", "/operator": "operator.html"})
 
     @routes.get("/events")
     async def events(view: Literal["stream", "operator"] = "stream") -> Response:

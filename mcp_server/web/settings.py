@@ -1,11 +1,15 @@
 """Where the server listens, and the tokens that it asks for."""
 
 import ipaddress
+import os
 import re
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from hal.documents import validated
+
+TOKEN_VARIABLE = "GBRIG_TOKEN"
 SHORTEST_TOKEN = 16
 LOOPBACK = "127.0.0.1"
 ADDRESS = re.compile(r"(?:(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))?:)?(?P<port>[0-9]{1,5})", re.ASCII)
@@ -74,3 +78,12 @@ class WebSettings(BaseModel):
     def address(self) -> Address | None:
         text = self.http or self.overlay
         return Address.parse(text) if text else None
+
+    def with_flags(self, http: str | None, overlay: str | None) -> "WebSettings":
+        """A flag's address, and the environment's token, outrank the file's."""
+        web = self.model_dump()
+        if http is not None or overlay is not None:
+            web |= {"http": http, "overlay": overlay}
+        if token := os.environ.get(TOKEN_VARIABLE):
+            web["token"] = token
+        return validated(WebSettings, web, f"In the flags or {TOKEN_VARIABLE}")

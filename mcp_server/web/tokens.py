@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 
 def new_token() -> str:
@@ -11,6 +12,10 @@ def new_token() -> str:
 
 def digest_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def with_token(url: str, token: str | None) -> str:
+    return f"{url}?token={quote(token, safe='')}" if token else url
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,8 @@
 import { byId, element, follow, spaced } from "./feed.js";
 import * as widgets from "./widgets.js";
 
-const TITLES = { red: "Pokémon Red", blue: "Pokémon Blue", "red-jp": "Pocket Monsters Red", practice: "Practice cartridge" };
-
 function showGame(game, latest) {
-  byId("title").textContent = TITLES[game?.name] ?? game?.name ?? "Game Boy";
+  byId("title").textContent = widgets.gameTitle(game?.name);
   byId("place").textContent = spaced(game?.place ?? (game?.enemy ? "In battle" : ""));
   byId("money").textContent = game?.money?.toLocaleString("en") ?? "–";
   const badges = game?.badges ?? [];

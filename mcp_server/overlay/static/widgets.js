@@ -1,4 +1,4 @@
-// The panels that both views have.
+// The panels that several views have.
 
 import { byId, decoder, element, spaced } from "./feed.js";
 
@@ -6,6 +6,9 @@ const PARTY_SIZE = 6;
 const ICON_PIXELS = 16;
 const MODES = { agent: "Agent playing", paused: "Paused", person: "Person playing", stopped: "Stopped" };
 const OUTCOMES = { done: "", looked: "", no_effect: "no effect", error: "refused", running: "" };
+const TITLES = { red: "Pokémon Red", blue: "Pokémon Blue", "red-jp": "Pocket Monsters Red", practice: "Practice cartridge" };
+
+export const gameTitle = (name) => TITLES[name] ?? name ?? "Game Boy";
 
 export const showPicture = decoder((image) => {
   const canvas = byId("picture");
@@ -46,19 +49,22 @@ export function showObjective(objective) {
 }
 
 export function showLog({ lines }, withReasons) {
-  const row = (line) =>
-    element(
-      "li",
-      line.outcome ?? "event",
-      element("time", "", new Date(line.at * 1000).toTimeString().slice(0, 8)),
-      element("i", "dot"),
-      element("b", "", spaced(line.tool)),
-      element("span", "phrase", line.phrase),
-      line.times && element("span", "times", `×${line.times}`),
-      element("em", "", OUTCOMES[line.outcome] ?? line.outcome),
-      withReasons && line.reason ? element("p", "reason", line.reason) : null,
-    );
+  const row = (line) => logRow(line, new Date(line.at * 1000).toTimeString().slice(0, 8), withReasons);
   byId("log").replaceChildren(...(lines.length ? lines.map(row) : [element("li", "empty", "No calls yet")]));
+}
+
+export function logRow(line, stamp, withReason) {
+  return element(
+    "li",
+    line.outcome ?? "event",
+    element("time", "", stamp),
+    element("i", "dot"),
+    element("b", "", spaced(line.tool)),
+    element("span", "phrase", line.phrase),
+    line.times && element("span", "times", `×${line.times}`),
+    element("em", "", OUTCOMES[line.outcome] ?? line.outcome),
+    withReason && line.reason ? element("p", "reason", line.reason) : null,
+  );
 }
 
 // The cards stay and only their contents change, so that a bar slides to its new length.

@@ -1,0 +1,41 @@
+"""The two ways in which `gbrig replay` shows a run."""
+
+import signal
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import Progress
+
+from mcp_server.replay.routes import replay_routes
+from mcp_server.replay.run import Run
+from mcp_server.replay.video import Cut, Video
+from mcp_server.web.settings import WebSettings
+from mcp_server.web.site import published
+from mcp_server.web.tokens import Tokens, with_token
+
+
+def write_video(run: Run, out: Path, cut: Cut) -> None:
+    video = Video(run, out, cut)
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        bar = progress.add_task("Filming", total=video.pictures)
+        video.write(lambda: progress.advance(bar))
+    click.echo(f"{out}: {video.seconds:.1f} s")
+
+
+def serve_page(run: Run, web: WebSettings, overlay: str | None) -> None:
+    """The address in the settings is the live server's, so it is not used."""
+    web = web.with_flags(None, "0" if overlay is None else overlay)
+    assert web.address
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    site = published(web, web.address, replay_routes(run), Tokens(web.token, None))
+    with suppress(KeyboardInterrupt), site as origin:
+        url = with_token(f"{origin}/", web.token)
+        click.echo(f"Step through the run at {url if sys.stdout.isatty() else f'{origin}/'}\nCtrl+C ends it.")
+        if overlay is None:
+            webbrowser.open(url)
+        threading.Event().wait()

@@ -1,0 +1,1 @@
+"""A recorded run, shown again: as a video, or in the browser."""

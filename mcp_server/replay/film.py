@@ -1,0 +1,45 @@
+"""Where a recorded run's pictures come from."""
+
+import bisect
+from pathlib import Path
+from typing import Protocol, cast
+
+import cv2
+import numpy as np
+
+from hal.buttons import Button
+from hal.errors import BadInput
+from hal.frame import HEIGHT, WIDTH, Pixels
+
+
+class Film(Protocol):
+    last_frame: int
+
+    def picture_at(self, frame: int) -> Pixels: ...
+    def held_at(self, frame: int) -> frozenset[Button]: ...
+    def close(self) -> None: ...
+
+
+class Stills:
+    """A real console's run: each screen stands until the next call ends."""
+
+    def __init__(self, folder: Path, last_frame: int) -> None:
+        self._files = sorted((int(path.stem), path) for path in folder.glob("*.png") if path.stem.isdecimal())
+        self.last_frame = last_frame
+
+    def picture_at(self, frame: int) -> Pixels:
+        index = bisect.bisect_right(self._files, frame, key=lambda file: file[0])
+        if not index:
+            return np.zeros((HEIGHT, WIDTH, 3), np.uint8)
+        path = self._files[index - 1][1]
+        data = np.fromfile(path, np.uint8)
+        picture = cv2.imdecode(data, cv2.IMREAD_COLOR) if data.size else None
+        if picture is None or picture.shape[:2] != (HEIGHT, WIDTH):
+            raise BadInput(f"{path} is not a Game Boy's screen. Delete it, and the screen before stands longer.")
+        return cast("Pixels", picture)
+
+    def held_at(self, frame: int) -> frozenset[Button]:
+        return frozenset()
+
+    def close(self) -> None:
+        """Nothing is open."""

@@ -1,0 +1,107 @@
+"""Opens a record: its calls, and its film. All times are the console's frames."""
+
+import bisect
+import hashlib
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from gen1.facts import GameFacts
+from gen1.packs import games, load_facts
+from gen1.rom.practice import SHIPPED_ROM
+from hal.cartridge import Cartridge, read_cartridge
+from hal.documents import validated
+from hal.errors import BadInput
+from hal.sim.rerun import INPUTS_FILE, LONGEST_RECORD_FRAMES, Rerun
+from mcp_server.host import Call
+from mcp_server.overlay.activity import log_line
+from mcp_server.record import ABOUT_FILE, CALLS_FILE, RECORD_VERSION, SCREENS_FOLDER
+from mcp_server.replay.film import Film, Stills
+
+MOST_SUGGESTED = 3
+
+
+class About(BaseModel):
+    version: int = Field(default=RECORD_VERSION, ge=1, le=RECORD_VERSION)
+    game: str | None = None
+    rom: Path | None = None
+    rom_sha256: str | None = None
+    console_speed: float = Field(default=1, ge=0.5, le=2)
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    game: str | None
+    facts: GameFacts | None
+    calls: list[Call]  # in the order of their beginning
+    film: Film
+
+    def begun_by(self, frame: int) -> int:
+        """How many calls had begun once that many frames had run."""
+        return bisect.bisect_left(self.calls, frame, key=lambda call: call.first_frame)
+
+    def line(self, index: int) -> dict[str, Any]:
+        """As the overlay's log has it."""
+        return log_line(self.calls[index], self.facts)
+
+    def close(self) -> None:
+        self.film.close()
+
+
+def open_run(folder: Path, rom: Path | None = None, state_dir: Path | None = None) -> Run:
+    if not any((folder / name).is_file() for name in (ABOUT_FILE, INPUTS_FILE)):
+        inside = sorted(str(path.parent) for depth in range(1, 5) for path in folder.glob("*/" * depth + ABOUT_FILE))
+        advice = f"Name one inside it, such as {', '.join(inside[:MOST_SUGGESTED])}" if inside else "--record makes one"
+        raise BadInput(f"{folder} is not a recorded run. {advice}.")
+    about = _read_about(folder / ABOUT_FILE)
+    calls = _read_calls(folder / CALLS_FILE, about.console_speed)
+    film: Film
+    if (folder / INPUTS_FILE).is_file():
+        film = Rerun(folder, _cartridge(about, rom))
+    elif calls and not about.rom:
+        film = Stills(folder / SCREENS_FOLDER, max(call.last_frame for call in calls))
+    else:
+        raise BadInput(f"{folder} has no {INPUTS_FILE if about.rom else 'calls'}, so there is nothing to show.")
+    return Run(about.game, load_facts(about.game, state_dir) if about.game in games(state_dir) else None, calls, film)
+
+
+def _read_about(path: Path) -> About:
+    try:
+        return validated(About, json.loads(path.read_bytes()) if path.exists() else {}, str(path))
+    except ValueError:
+        raise BadInput(f"{path} is not JSON. Delete it, and name the ROM with --rom.") from None
+
+
+def _read_calls(path: Path, console_speed: float) -> list[Call]:
+    calls, parse = [], TypeAdapter(Call).validate_json
+    if not path.exists():
+        return []
+    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                call = parse(line)
+            except ValidationError:
+                if not line.strip() or not line.endswith("\n"):  # a kill can cut the last line short
+                    continue
+                raise BadInput(f"{path}, line {number}: this is not a call. Delete the line.") from None
+            frames = call.first_frame, call.last_frame
+            if not all(0 <= frame <= LONGEST_RECORD_FRAMES for frame in frames):
+                raise BadInput(f"{path}, line {number}: a frame is out of range. Delete the line.")
+            first, last = (int(frame * console_speed) for frame in frames)
+            if call.tool == "load_rom" and "error" not in call.content:
+                first = 0  # it began in the run before
+            calls.append(replace(call, first_frame=first, last_frame=max(first, last)))
+    return sorted(calls, key=lambda call: call.first_frame)
+
+
+def _cartridge(about: About, rom: Path | None) -> Cartridge:
+    path = rom or (SHIPPED_ROM if about.game == "practice" else about.rom)
+    if path is None or not (rom or path.is_file()):
+        raise BadInput(f"The record's ROM{f', {str(path)!a},' if path else ''} is not here. Name it with --rom.")
+    cartridge = read_cartridge(path)
+    if about.rom_sha256 not in (None, hashlib.sha256(cartridge.data).hexdigest()):
+        raise BadInput(f"{path} is not the ROM that this run was played on. Name that one with --rom.")
+    return cartridge

@@ -1,0 +1,122 @@
+"""Writes part of a run as a video or a GIF."""
+
+import math
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from hal.errors import BadInput, GbrigError
+from hal.frame import Pixels
+from hal.interface import FRAMES_PER_SECOND
+from mcp_server.replay.captions import Captions
+from mcp_server.replay.run import Run
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    fourcc: str | None  # None is a GIF
+    fps: int
+    scale: int
+
+
+FORMATS = {".mp4": Format("mp4v", 30, 5), ".webm": Format("VP80", 30, 5), ".gif": Format(None, 20, 3)}
+MOST_GIF_PIXELS = 400_000_000  # a GIF is held in memory, at a byte each, until it is written
+LONGEST_VIDEO_S = 24 * 3600
+LAST_LOOK_S = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    first_call: int | None = None  # counted from 1
+    last_call: int | None = None
+    speed: float = 1
+    scale: int | None = None
+    with_calls: bool = True
+    font: Path | None = None
+
+
+class Video:
+    """Making one checks everything; `write` takes the time."""
+
+    def __init__(self, run: Run, out: Path, cut: Cut) -> None:
+        if out.suffix.lower() not in FORMATS:
+            raise BadInput(f"{out.name} must end in one of: {', '.join(FORMATS)}.")
+        self._run, self._out, self._cut, self._format = run, out, cut, FORMATS[out.suffix.lower()]
+        self._scale = cut.scale or self._format.scale
+        self._captions = Captions(run, self._scale, cut.font) if cut.with_calls else None
+        self._start, self._end = _span(run, cut)
+        self._step = cut.speed * FRAMES_PER_SECOND / self._format.fps
+        self.pictures = math.ceil((self._end - self._start) / self._step) + LAST_LOOK_S * self._format.fps
+        self._size = self._picture(0).shape[1::-1]
+        is_gif = self._format.fourcc is None
+        longest_s = MOST_GIF_PIXELS // math.prod(self._size) // self._format.fps if is_gif else LONGEST_VIDEO_S
+        if self.seconds > longest_s:
+            raise BadInput(
+                f"That would last {self.seconds:,.0f} s, and the limit is {longest_s:,} s. "
+                f"Choose calls with --from and --to, or raise --speed{', or write an .mp4' if is_gif else ''}."
+            )
+
+    @property
+    def seconds(self) -> float:
+        return self.pictures / self._format.fps
+
+    def write(self, on_picture: Callable[[], None] = lambda: None) -> None:
+        """A file that is already there is replaced only by a whole one."""
+
+        def pictures() -> Iterator[Pixels]:
+            for number in range(self.pictures):
+                yield self._picture(min(self._end, self._start + round(number * self._step)))
+                on_picture()
+
+        self._out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=self._out.parent, prefix=".gbrig-replay-") as scratch:
+            path = Path(scratch) / f"video{self._out.suffix.lower()}"
+            if self._format.fourcc:
+                self._encode(path, self._format.fourcc, pictures())
+            else:
+                images = map(_with_palette, pictures())
+                next(images).save(path, save_all=True, append_images=images, duration=1000 // self._format.fps, loop=0)
+            path.replace(self._out)
+
+    def _picture(self, frame: int) -> Pixels:
+        run, scale = self._run, self._scale
+        picture = cv2.resize(run.film.picture_at(frame), None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST)
+        if not self._captions:
+            return cast("Pixels", picture)
+        last = self._cut.last_call or len(run.calls)
+        begun = last if frame >= self._end else min(max(run.begun_by(frame), self._cut.first_call or 0), last)
+        return np.hstack([picture, self._captions.at(frame, begun)], dtype=np.uint8)
+
+    def _encode(self, path: Path, fourcc: str, pictures: Iterator[Pixels]) -> None:
+        code = cv2.VideoWriter.fourcc(*fourcc)
+        writer = cv2.VideoWriter(str(path), cv2.CAP_FFMPEG, code, self._format.fps, self._size)
+        try:
+            for picture in pictures:
+                writer.write(picture)
+        finally:
+            writer.release()
+        written = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG)  # the writer does not tell of its failures
+        count = written.get(cv2.CAP_PROP_FRAME_COUNT)
+        written.release()
+        if count < self.pictures:
+            raise GbrigError(f"{self._out} could not be written whole. Check the free space.")
+
+
+def _span(run: Run, cut: Cut) -> tuple[int, int]:
+    count, first, last = len(run.calls), cut.first_call, cut.last_call
+    if max(first or 0, last or 0) > count:
+        raise BadInput(f"This run has {count} calls. Lower --from or --to.")
+    if first and last and first > last:
+        raise BadInput(f"--from {first} is after --to {last}. Exchange them.")
+    end = min(run.calls[last - 1].last_frame, run.film.last_frame) if last else run.film.last_frame
+    return min(run.calls[first - 1].first_frame, end) if first else 0, end
+
+
+def _with_palette(picture: Pixels) -> Image.Image:
+    return Image.fromarray(picture[:, :, ::-1]).quantize(method=Image.Quantize.FASTOCTREE)
