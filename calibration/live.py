@@ -26,7 +26,8 @@ POOR_FRAMES = 30  # a fade or a blend is over sooner
 RIM_STEP, RIM_SHARE = 40, 0.02
 STORED_DETAIL = 4000  # what a saved profile is taken to have been measured from
 PRECISE = 0.08  # of a pixel
-RIM_MASK = np.pad(np.zeros((HEIGHT + 2, WIDTH + 2), bool), RIM - 1, constant_values=True)  # blur reaches the innermost
+# Blur reaches the innermost ring
+RIM_PIXELS = np.flatnonzero(np.pad(np.zeros((HEIGHT + 2, WIDTH + 2), bool), RIM - 1, constant_values=True))
 
 
 @dataclass(slots=True)
@@ -67,7 +68,7 @@ class LiveCalibration:
             fresh = self._read(frame, look if self._lens else None)
             look = self._look = Look(frame, fresh.samples, fresh.screen, searched=True)
             if look.samples is not None:
-                self._rim = luma_of(look.samples)[RIM_MASK]
+                self._rim = luma_of(look.samples).take(RIM_PIXELS)
         return look.screen
 
     def _read(self, frame: Frame, last: Look | None) -> Look:
@@ -107,8 +108,8 @@ class LiveCalibration:
     def _rim_changed(self, samples: Pixels) -> bool:
         if self._rim is None:
             return True
-        changed = cv2.absdiff(luma_of(samples)[RIM_MASK], self._rim) > RIM_STEP
-        return bool(changed.mean() > RIM_SHARE)
+        changed = cv2.absdiff(luma_of(samples).take(RIM_PIXELS), self._rim) > RIM_STEP
+        return bool(np.count_nonzero(changed) > RIM_SHARE * changed.size)
 
     def _should_search(self, look: Look) -> bool:
         if look.samples is None or look.screen is None:

@@ -65,6 +65,8 @@ def sample(picture: Pixels, geometry: Geometry, optics: Optics, size: tuple[int,
     first_x = geometry.left / optics.reduction + (0.5 - RIM) * step_x - 0.5
     first_y = geometry.top / optics.reduction + (0.5 - RIM) * step_y - 0.5
     width, height = size[0] + 2 * RIM, size[1] + 2 * RIM
+    if (step_x, step_y, first_x, first_y) == (1, 1, -RIM, -RIM) and picture.shape[1::-1] == size:
+        return cast(Pixels, cv2.copyMakeBorder(picture, RIM, RIM, RIM, RIM, cv2.BORDER_REPLICATE))
     if optics.smoothing:
         picture, first_x, first_y = _smooth(picture, (first_x, first_y), (step_x, step_y), (width, height))
     return _warp(picture, (first_x, first_y), (step_x, step_y), (width, height))

@@ -33,6 +33,7 @@ LIGHTINGS: dict[Lighting, Pixels] = {
 
 _TILE_BITS, _WINDOW_BITS = 40, 32
 _ODD = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)  # SplitMix64's constants
+_SIEVE_SLOTS = 1 << 17
 _HALF = np.uint64(32)
 
 
@@ -105,10 +106,19 @@ class Table:
     def __init__(self, fingerprints: Iterable[int]) -> None:
         self._keys = np.array([*sorted(set(fingerprints)), 2**64 - 1], np.uint64)
         self.slots = len(self._keys)
+        self._sieve = np.zeros(_SIEVE_SLOTS, np.bool_)
+        self._sieve[self._keys.view(np.int64) & _SIEVE_SLOTS - 1] = True
 
     def find(self, fingerprints: Words) -> Numbers:
         numbers = self._keys.searchsorted(fingerprints)
         numbers[self._keys.take(numbers) != fingerprints] = UNKNOWN
+        return numbers
+
+    def find_rare(self, fingerprints: Words) -> Numbers:
+        """The same as `find`, and quicker for many guesses of which few are right."""
+        numbers = np.full(fingerprints.shape, UNKNOWN)
+        possible = self._sieve.take(fingerprints.view(np.int64) & _SIEVE_SLOTS - 1)
+        numbers[possible] = self.find(fingerprints[possible])
         return numbers
 
     def find_all(self, fingerprints: Iterable[int]) -> Numbers:

@@ -25,7 +25,7 @@ _LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS = 0.4, 6  # any game has a few stri
 class Glance:
     """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first.
 
-    Unless it is `thorough`, it spares the slower ways of mending tiles.
+    It looks for `strays`, wrong pixels that came with no warning, only if asked: that is slow.
     """
 
     def __init__(
@@ -35,16 +35,16 @@ class Glance:
         preferred: Pack | None = None,
         likely: Sequence[Offset] = (),
         *,
-        thorough: bool = True,
+        strays: bool = True,
     ) -> None:
         self._screen = screen
         self.tilings = cut(screen, library.pictures, library.is_writing, likely)
         self.tiling = self.tilings[0]
         for tiling in self.tilings:
             mend(tiling, screen, library.pictures)
-        if thorough:
+        if strays:
             mend_strays(self.tiling, library)
-            complete_glyphs(self.tiling, screen, library)
+        complete_glyphs(self.tiling, screen, library)
         self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
         self.packs = library.best_packs(self.tiling.pictures)
         self.pack = preferred if preferred and preferred in self.packs else self.packs[0]

@@ -35,7 +35,7 @@ def mend(tiling: Tiling, screen: Screen, pictures: Table) -> None:
     seen, other = np.take_along_axis(seen, pixels, 1), np.take_along_axis(other, pixels, 1)
     flips = np.stack([(seen >= level) != (other >= level) for level in (MIDDLE, INK)]) * _PIXEL_BITS[pixels]
     trials = _every_choice(tiling.words[:, rows, columns], flips)
-    found = pictures.find(fingerprint_tiles(trials))[:, _FEWEST_FLIPS_FIRST]
+    found = pictures.find_rare(fingerprint_tiles(trials))[:, _FEWEST_FLIPS_FIRST]
     tiling.pictures[rows, columns] = found[np.arange(len(found)), (found != UNKNOWN).argmax(axis=1)]
 
 
@@ -67,8 +67,9 @@ def _nearest(marked: int, ink: int, library: Library) -> int:
 
 
 def _known(trials: Words, library: Library) -> Numbers:
-    found = library.pictures.find(fingerprint_tiles(trials))
-    return np.unique(library.without_specks[found[found != UNKNOWN]])
+    found = library.pictures.find_rare(fingerprint_tiles(trials))
+    found = found[found != UNKNOWN]
+    return np.unique(library.without_specks[found]) if found.size else found
 
 
 def complete_glyphs(tiling: Tiling, screen: Screen, library: Library) -> None:

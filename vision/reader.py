@@ -32,7 +32,7 @@ class ScreenReader:
 
     def judge(self, screen: Screen) -> float:
         """From 0 to 1, how well this is cut out of a capture: its tiles are known, and they lie where they should."""
-        glance = Glance(screen, self.library, thorough=False)
+        glance = Glance(screen, self.library, strays=False)
         if not glance.known_share:
             return 0.0
         off_grid = _SHAKEN_SCORES if glance.shaken else _SCROLLED_SCORES

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -135,6 +135,11 @@ def join(fits: Iterable[Fit | None]) -> Fit | None:
 
 
 def _covered(grid: Grid) -> Mask:
-    """In each row, everything from the first piece of a box to the last."""
-    framed = np.isin(np.array(grid).view(np.uint32).reshape(ROWS, COLUMNS), list(map(ord, BOX)))
-    return np.logical_or.accumulate(framed, axis=1) & np.logical_or.accumulate(framed[:, ::-1], axis=1)[:, ::-1]
+    return np.frombuffer(b"".join(map(_covered_in_row, grid)), np.bool_).reshape(ROWS, COLUMNS)
+
+
+@lru_cache(maxsize=256)
+def _covered_in_row(row: str) -> bytes:
+    """Everything from the first piece of a box to the last."""
+    pieces = [column for column, symbol in enumerate(row) if symbol in BOX]
+    return bytes(bool(pieces) and pieces[0] <= column <= pieces[-1] for column in range(COLUMNS))

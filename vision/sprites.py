@@ -85,7 +85,7 @@ class SpriteIndex:
         return self._likeness(found) if found.max() != UNKNOWN else None
 
     def _find(self, levels: Pixels) -> Numbers:
-        return self._windows.find(fingerprint_windows(levels.reshape(-1, SPRITE, SPRITE)))
+        return self._windows.find_rare(fingerprint_windows(levels.reshape(-1, SPRITE, SPRITE)))
 
     def _likeness(self, found: Numbers) -> Likeness:
         votes = Counter(pose for window in found[found != UNKNOWN].tolist() for pose in self._showing[window])

@@ -50,7 +50,8 @@ class Tracker:
         if screen is not self._screen or elapsed >= SHORTEST_STEP_FRAMES or waiting:
             self._trail.pass_time(elapsed)
             if screen is not self._screen or not self._glance:
-                self._glance = Glance(screen, self._library, self._pack, self._trail.likely_offsets())
+                likely = self._trail.likely_offsets()
+                self._glance = Glance(screen, self._library, self._pack, likely, strays=screen.doubt is not None)
             self._screen, self._seen = screen, self._read(self._glance, frame, elapsed)
         if self._seen.scene not in ("transition", "unknown"):
             self._recognised_at, self._recognised = frame, self._seen.scene
