@@ -164,3 +164,12 @@ def test_the_test_card_counts_every_frame_whatever_is_held(hands):
         hands.run(100, Button.SELECT, Button.START, Button.A, Button.RIGHT, Button.UP)
         counts.append(int(hands.pixels.text[13].split()[-1]))
     assert [later - earlier for earlier, later in pairwise(counts)] == [100, 100]
+
+
+@pytest.mark.parametrize("open_frames", [60, 130, 200])
+def test_the_pad_answers_soon_after_a_menu_however_long_it_was_open(hands, open_frames):
+    hands.tap("a a")
+    hands.tap("start", pause=open_frames)
+    hands.tap("b", pause=30)
+    hands.tap("down", pause=24)
+    assert hands.place == ("COTTAGE", 2, 5)

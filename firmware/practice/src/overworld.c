@@ -10,8 +10,7 @@ static u8 calm_steps, beat;
 
 /* Wait until so many frames after the last beat, however long the work since then took. */
 static void keep_beat(u8 frames) {
-    beat += frames;
-    while ((i8)(beat - (u8)frame) > 0) wait(1);
+    while ((u8)((u8)frame - beat) < frames) wait(1);
     beat = frame;
 }
 
