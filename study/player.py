@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from mcp import Client
-from mcp.types import TextContent
 
-from study.route import Condition, Route, Square, State, Step, highest_level
+from study.caller import Caller, Defeat, Setback
+from study.route import Condition, Route, Square, Step, highest_level
+from study.team import Team
 
 MOST_ATTEMPTS = 12  # at one step
-MOST_REPEATS = 60  # of one call that keeps running out of time
-MOST_TRAINING_BATTLES = 300
+MOST_BATTLES = 300  # on one walk, or in one spell of training
 MOST_OPENING_MENUS = 8
 DEFEATS_BEFORE_TRAINING = 2
-TIRED_HP_SHARE = 0.35
 READY_MADE_NAME = "2"  # the first entry opens the keyboard
+_TO_THE_NURSE = Step(note="Heal.", press_on=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,56 +25,48 @@ class Outcome:
     reason: str | None = None
 
 
-class Setback(Exception):
-    """The step has to be begun again."""
-
-
-class Defeat(Setback):
-    """The party blacked out."""
-
-
 class GaveUp(Exception):
     """Trying again would not help."""
 
 
 async def play(client: Client, route: Route) -> Outcome:
     """From power-on, or from the last milestone that a saved game has passed."""
-    player = _Player(client)
+    caller = Caller(client)
     try:
-        await player.follow(route)
+        await _Player(caller, route).follow()
     except (GaveUp, Setback) as error:
-        return Outcome(False, player.calls, str(error))
-    return Outcome(True, player.calls)
+        return Outcome(False, caller.count, str(error))
+    return Outcome(True, caller.count)
 
 
 class _Player:
-    def __init__(self, client: Client) -> None:
-        self._client = client
-        self._state: State = {}
+    def __init__(self, caller: Caller, route: Route) -> None:
+        self._caller, self._steps = caller, route.steps
+        self._team = Team(caller, route.remedies)
         self._training: Step | None = None  # the last place where the route trained
-        self._rested = False  # nothing has been done since the party was healed
-        self.calls = 0
+        self._rested_at = -1  # the count of calls when the party was last healed
 
-    async def follow(self, route: Route) -> None:
-        steps = route.steps
+    async def follow(self) -> None:
         await self._start_game()
-        await self._act("refresh_state")
-        state = await self._call("get_game_state")
-        passed = [
-            index for index, step in enumerate(steps) if step.milestone and step.until and step.until.holds(state)
-        ]
-        for step in steps[max(passed, default=-1) + 1 :]:
+        await self._caller.act("refresh_state")
+        state = await self._caller.ask("get_game_state")
+        self._team.take_stock(state)
+        passed = [step.milestone and step.until and step.until.holds(state) for step in self._steps]
+        first = max((index + 1 for index, holds in enumerate(passed) if holds), default=0)
+        for index, step in enumerate(self._steps):
             self._training = step if step.train else self._training
-            await self._complete(step)
+            if index >= first:
+                await self._complete(step)
 
     async def _start_game(self) -> None:
-        await self._act("do_action", action="text")
+        caller = self._caller
+        await caller.act("do_action", action="text")
         for _ in range(MOST_OPENING_MENUS):
-            if self._state["scene"] == "overworld":
+            if caller.state["scene"] == "overworld":
                 with suppress(Setback):  # they only save time
-                    await self._act("set_options")
+                    await caller.act("set_options")
                 return
-            await self._choose(READY_MADE_NAME if self._state.get("screen") == "name_choice" else "1")
+            await caller.act("choose", option=READY_MADE_NAME if caller.state.get("screen") == "name_choice" else "1")
         raise GaveUp("The game's opening did not end.")
 
     async def _complete(self, step: Step) -> None:
@@ -82,102 +74,96 @@ class _Player:
         for _ in range(MOST_ATTEMPTS):
             try:
                 if defeats >= DEFEATS_BEFORE_TRAINING and self._training and not step.train:
-                    await self._train(self._training, Condition(level=min(100, highest_level(self._state) + 1)))
+                    level = min(100, highest_level(self._caller.state) + 1)
+                    await self._hunt(self._training, Condition(level=level))
                     await self._heal()
                 await self._attempt(step)
                 if not step.until or await self._holds(step.until):
                     return
             except Setback as setback:
-                if step.until and step.until.holds(self._state):
+                if isinstance(setback, Defeat):
+                    defeats += 1
+                    self._note_rest()
+                if step.until and step.until.holds(self._caller.state):
                     return
-                defeats, trouble = defeats + isinstance(setback, Defeat), str(setback)
+                trouble = str(setback)
         raise GaveUp(f"{step.note} Failed {MOST_ATTEMPTS} times, the last because: {trouble}")
 
     async def _attempt(self, step: Step) -> None:
-        if step.train and step.until:
-            await self._train(step, step.until)
+        caller = self._caller
+        if (step.train or step.catch) and step.until:
+            await self._hunt(step, step.until)
             return
         if step.heal:
             await self._heal()
         for map_id, x, y in step.via:
             await self._go(step, map_id, (x, y))
-        if step.map is not None and (step.at or self._state.get("map_id") != step.map):
+        if step.map is not None and (step.at or caller.state.get("map_id") != step.map):
             await self._go(step, step.map, step.at)
+        for item, count in step.buy.items():
+            await self._team.top_up(item, count)
         if step.talk:
-            await self._act("talk_to", x=step.talk[0], y=step.talk[1])
-            if self._state["scene"] == "battle" and not step.answers:
-                await self._act("battle", action="auto")
+            await self._insist(step, "talk_to", x=step.talk[0], y=step.talk[1])
         if step.errand:
-            await self._act(step.errand.tool, **step.errand.arguments)
+            await caller.act(step.errand.tool, **step.errand.arguments)
         for answer in step.answers:
-            await self._choose(answer)
-        if self._state["scene"] == "battle":
-            await self._act("battle", action="auto")
+            await caller.act("choose", option=answer)
+        await self._team.fight(step)
 
     async def _go(self, step: Step, map_id: int | None, square: Square | None = None) -> None:
         target = {"target_map_id": map_id} | ({"target_x": square[0], "target_y": square[1]} if square else {})
         try:
-            await self._act("navigate_to", on_battle=step.wild, **target)
-        except Setback:
-            if not self._is_tired():
+            await self._insist(step, "navigate_to", on_battle=self._policy(step), **target)
+        except Setback as setback:
+            if isinstance(setback, Defeat) or not self._team.is_tired:
                 raise
             if not step.press_on:
                 await self._heal()
-            await self._act("navigate_to", on_battle=step.wild, **target)
+            await self._insist(step, "navigate_to", on_battle=self._policy(step), **target)
 
-    async def _train(self, step: Step, until: Condition) -> None:
-        for _ in range(MOST_TRAINING_BATTLES):
-            if until.holds(self._state):
+    def _policy(self, step: Step) -> str:
+        """With remedies to give, it has to be there for each battle."""
+        return "stop" if self._team.has_remedies else step.wild
+
+    async def _insist(self, step: Step, tool: str, **arguments: Any) -> None:
+        """Repeat a call until it is done, through the battles that get in its way."""
+        for _ in range(MOST_BATTLES):
+            await self._caller.act(tool, **arguments)
+            is_done = self._caller.state["outcome"] == "done"
+            await self._team.fight(step)
+            if is_done:
                 return
-            if self._is_tired():
+            if self._team.is_tired and not step.press_on:
+                raise Setback("The party is too tired to go on.")
+        raise Setback(f"{tool} was interrupted by {MOST_BATTLES} battles.")
+
+    async def _hunt(self, step: Step, until: Condition) -> None:
+        """Train or catch in this map's grass."""
+        caller = self._caller
+        for _ in range(MOST_BATTLES):
+            if await self._holds(until) if step.catch else until.holds(caller.state):
+                return
+            if self._team.is_tired:
                 await self._heal()
-            if self._state.get("map_id") != step.map:
+            if caller.state.get("map_id") != step.map:
                 await self._go(step, step.map)
-            await self._act("navigate_smart", target_type="grass", on_battle="fight")
+            await caller.act("navigate_smart", target_type="grass")
+            await self._team.fight(step)
 
     async def _heal(self) -> None:
-        if not self._rested:
-            await self._act("navigate_smart", target_type="heal", on_battle="run")
-            self._rested = True
+        if self._rested_at != self._caller.count:
+            await self._insist(_TO_THE_NURSE, "navigate_smart", target_type="heal", on_battle="run")
+            self._note_rest()
 
-    def _is_tired(self) -> bool:
-        party = self._state.get("party", ())
-        hp, most = (sum(member.get(key, 0) for member in party) for key in ("hp", "max_hp"))
-        return bool(hp < TIRED_HP_SHARE * most)
+    def _note_rest(self) -> None:
+        self._rested_at = self._caller.count
+        self._team.note_rest()
 
     async def _holds(self, condition: Condition) -> bool:
         """What the last report does not settle is looked up in the menus."""
-        if condition.holds(self._state):
+        if condition.holds(self._caller.state):
             return True
         parts = {"card": condition.badge, "bag": condition.item, "party": condition.party or condition.level}
         for part in filter(parts.get, parts):
-            await self._act("refresh_state", what=part)
-        return condition.holds(await self._call("get_game_state"))
-
-    async def _choose(self, option: str) -> None:
-        """Repeating a choice would answer the next question too, so the rest of a long speech is read instead."""
-        self._state = await self._call("choose", option=option)
-        if self._state["outcome"] == "timeout":
-            await self._act("do_action", action="text")
-
-    async def _act(self, tool: str, **arguments: Any) -> None:
-        """See it through. A battle that begins, or a question, is the caller's to deal with."""
-        for _ in range(MOST_REPEATS):
-            state = self._state = await self._call(tool, **arguments)
-            if state["outcome"] != "timeout":
-                break
-            if tool == "talk_to" and state["scene"] != "overworld":
-                tool, arguments = "do_action", {"action": "text"}
-        reason = state.get("reason", "")
-        self._rested = reason.startswith("Blacked out")
-        if self._rested:
-            raise Defeat(reason)
-        if state["outcome"] != "done" and state["scene"] != "battle":
-            raise Setback(f"{tool}: {reason}")
-
-    async def _call(self, tool: str, **arguments: Any) -> State:
-        self.calls += 1
-        result = await self._client.call_tool(tool, arguments)
-        if result.is_error:
-            raise Setback(" ".join(part.text for part in result.content if isinstance(part, TextContent)))
-        return result.structured_content or {}
+            await self._caller.act("refresh_state", what=part)
+        return condition.holds(await self._caller.ask("get_game_state"))

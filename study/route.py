@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -16,6 +16,7 @@ State = Mapping[str, Any]  # an observation as JSON
 Square = tuple[int, int]
 # Those that take an intention. A route has no say in buttons or timing.
 ErrandTool = Literal["use_item", "use_field_move", "manage_item", "manage_party", "save_game", "type_name"]
+Ailment = Literal["HP", "PSN", "PAR", "SLP", "BRN", "FRZ", "FNT"]
 
 
 class Part(BaseModel):
@@ -46,6 +47,11 @@ class Errand(Part):
     arguments: dict[str, str | int | bool] = {}
 
 
+class Catch(Part):
+    species: str  # as the screen spells it
+    ball: str = "POKé BALL"
+
+
 class Step(Part):
     """Its parts are done in the order of these fields, again and again until `until` holds."""
 
@@ -54,10 +60,12 @@ class Step(Part):
     via: tuple[tuple[int, int, int], ...] = ()  # map, x and y
     map: int | None = Field(default=None, ge=0, le=255)
     at: Square | None = None
+    buy: dict[str, Annotated[int, Field(ge=1, le=99)]] = {}  # until the bag holds so many
     talk: Square | None = None
     errand: Errand | None = None
     answers: tuple[str, ...] = ()
     train: bool = False  # in this map's grass
+    catch: Catch | None = None  # likewise
     wild: Literal["fight", "run"] = "run"
     press_on: bool = False  # even with little HP, where going back is no safer
     until: Condition | None = None
@@ -65,16 +73,17 @@ class Step(Part):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        if (self.train or self.milestone) and not self.until:
-            raise ValueError("a step with train or milestone needs until")
-        if (self.train or self.talk or self.at) and self.map is None:
-            raise ValueError("a step with train, talk or at needs map")
+        if (self.train or self.catch or self.milestone) and not self.until:
+            raise ValueError("a step with train, catch or milestone needs until")
+        if (self.train or self.catch or self.buy or self.talk or self.at) and self.map is None:
+            raise ValueError("a step with train, catch, buy, talk or at needs map")
         return self
 
 
 class Route(Part):
     version: int = Field(ge=1, le=ROUTE_VERSION)
     games: tuple[str, ...]
+    remedies: dict[Ailment, str] = {}  # given when needed, for as long as the bag has them
     steps: tuple[Step, ...] = Field(alias="step", min_length=1)
 
     @property
