@@ -37,6 +37,7 @@ class Transcript:
         self._gone: list[str] = []  # this message's lines that have left the box
         self._lines = _NO_LINES
         self._previous = _NO_LINES  # as of the last look, believed or not
+        self._previous_since = 0
         self._given = 0  # characters of this message already handed out
         self._changed_at = self._now = 0
         self._prompted = self._asking = False
@@ -70,13 +71,15 @@ class Transcript:
     def _show(self, lines: Lines, observation: Observation) -> list[str]:
         (top, bottom), (old_top, old_bottom) = lines, self._lines
         previous, self._previous = self._previous, lines
+        if lines != previous:
+            self._previous_since = self._now
         ended = []
         if _extends(top, old_top) and _extends(bottom, old_bottom) and (old_top or old_bottom):
             lines = _fuller(top, old_top), _fuller(bottom, old_bottom)
         elif old_bottom and _extends(top, old_bottom):
             self._gone.append(old_top)
             lines = _fuller(top, old_bottom), bottom
-        elif lines != previous and self._is_debris(lines):
+        elif self._is_debris(lines, previous):
             return []
         elif lines != self._lines:
             ended = self._end_page()
@@ -88,8 +91,14 @@ class Transcript:
             self._prompted = self._restored = False
         return ended
 
-    def _is_debris(self, lines: Lines) -> bool:
-        """For one look the box can hold scraps of what it held before, caught while being cleared or scrolled."""
+    def _is_debris(self, lines: Lines, previous: Lines) -> bool:
+        """For a few frames the box can hold scraps of what it held before, caught while being cleared or scrolled.
+
+        A new page may be made of the same words, but it grows, or it stays.
+        """
+        grows = previous[0] and not previous[1] and lines != previous and _extends(lines[0], previous[0])
+        if (grows and previous != self._lines) or self._now - self._previous_since >= STILL_FRAMES:
+            return False
         before = _shape(" ".join(self._lines))
         return lines != _NO_LINES and all(_shape(word) in before for line in lines for word in line.split())
 

@@ -47,6 +47,16 @@ def test_fades_and_half_cleared_boxes_double_nothing():
     ]
 
 
+def test_a_scrap_that_lasts_several_looks_doubles_nothing():
+    pictures = [*spoken("The baker took", "the bread."), *[box("took", "the bread.")] * 3, *spoken("Oh!"), MAP]
+    assert heard(pictures) == ["The baker took the bread.", "Oh!"]
+
+
+def test_a_repeat_is_heard_though_the_empty_box_between_was_missed():
+    again = [seen for seen in spoken("Knock knock!") if seen.dialogue]
+    assert heard([*again, *again, MAP]) == ["Knock knock!"] * 2
+
+
 def test_a_page_put_back_by_a_closing_menu_is_not_heard_again():
     pictures = [*spoken("Good day!"), *spoken("Have a look."), *[box("Good day!")] * 3, *spoken("Bye."), MAP]
     assert heard(pictures) == ["Good day!", "Have a look.", "Bye."]
