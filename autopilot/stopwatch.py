@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from statistics import median_high
 
 from autopilot.wiring.evidence import held_on_card
-from gen1.observation import Observation
+from gen1.observation import UNREADABLE_SCENES, Observation
 from hal.buttons import Button
 from hal.errors import DeviceError
 from hal.interface import Clock, Pad
 
 SURE_PRESS_FRAMES = 12  # well short of the 30 after which a menu repeats a held key
 ANSWER_FRAMES = 90  # the longest lag, and the time that a menu takes to open
-OPENING_FILM_FRAMES, TITLE_EXIT_FRAMES, TITLE_PRESSES = 2400, 300, 4
+OPENING_FILM_FRAMES, TITLE_EXIT_FRAMES, TITLE_PRESSES = 2400, 300, 6
 REST_FRAMES = 10  # a menu ignores the pad while it redraws its cursor
 LAG_PRESSES, RELIABLE_PRESSES = 10, 20
 SAFE_MENUS = ("start_menu", "main_menu")
@@ -43,7 +43,7 @@ class Stopwatch:
     def run(self) -> Timing | None:
         """None, having pressed nothing, on a screen where that would not be safe."""
         self._watch(ANSWER_FRAMES)
-        self._watch(OPENING_FILM_FRAMES, lambda seen: seen.scene not in ("unknown", "transition", "no_signal"), every=4)
+        self._await_a_scene()
         began_on = self.seen.scene
         if opened := began_on in ("title", "overworld"):
             self._open()
@@ -64,11 +64,15 @@ class Stopwatch:
     def _is_safe(seen: Observation) -> bool:
         return held_on_card(seen) is not None or (seen.screen in SAFE_MENUS and seen.menu is not None)
 
+    def _await_a_scene(self) -> None:
+        self._watch(OPENING_FILM_FRAMES, lambda seen: seen.scene not in UNREADABLE_SCENES, every=4)
+
     def _open(self) -> None:
         began_on = self.seen.scene
         button = Button.SELECT if (began_on, self.seen.game) == ("title", "practice") else Button.START
-        for _ in range(TITLE_PRESSES):  # a title ignores the pad while its picture changes
+        for _ in range(TITLE_PRESSES):  # the opening has several parts, and each ignores the pad for a while
             self._press(button, SURE_PRESS_FRAMES, TITLE_EXIT_FRAMES, self._is_safe)
+            self._await_a_scene()
             if self.seen.scene != began_on:
                 break
         self._watch(ANSWER_FRAMES)
