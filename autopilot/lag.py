@@ -5,6 +5,7 @@ from collections import deque
 LONGEST_LAG_FRAMES = 36  # half a second of capture lag, and the game's own answer
 STILL_FRAMES = 8
 SAMPLES = 15
+ALIKE_FRAMES = 2
 GAME_ANSWER_FRAMES = 3  # of the lag: a game reads the pad, and then draws
 
 
@@ -32,10 +33,14 @@ class LagMeter:
 
     @property
     def capture_frames(self) -> int | None:
-        """The rig's own share, as a best guess that errs neither way. None until there is evidence."""
-        known = self.measured or self._known_frames is not None
-        whole = self.frames if known else min(self._samples, default=None)
-        return None if whole is None else max(0, whole - GAME_ANSWER_FRAMES)
+        """The rig's own share, as a best guess that errs neither way. None until there is evidence.
+
+        One answer is none: the game may have been slow to give it.
+        """
+        if self.measured or self._known_frames is not None:
+            return max(0, self.frames - GAME_ANSWER_FRAMES)
+        alike = len(self._samples) == 2 and abs(self._samples[0] - self._samples[1]) <= ALIKE_FRAMES
+        return max(0, min(self._samples) - GAME_ANSWER_FRAMES) if alike else None
 
     def pressed(self, frame: int, *, game_is_waiting: bool) -> None:
         earlier_in_flight = self._pressed_at is not None and frame - self._pressed_at <= LONGEST_LAG_FRAMES

@@ -29,3 +29,7 @@ def test_the_effect_of_an_earlier_press_is_not_credited_to_a_later_one():
         meter.pressed(start + 20, game_is_waiting=True)
         meter.changed(start + 22)
     assert not meter.measured
+
+
+def test_one_slow_answer_is_not_taken_for_the_captures_lag():
+    assert [meter_after(delays).capture_frames for delays in ([36], [36, 15], [16, 15])] == [None, None, 12]
