@@ -22,7 +22,7 @@ import click
 from calibration.live import LiveCalibration
 from gen1.facts import GameFacts, Square
 from gen1.observation import STEPS, Direction, Observation
-from gen1.ram import RamReader
+from gen1.ram.live import LiveRamReader
 from gen1.rom import identify
 from gen1.terrain import MARGIN, terrain
 from hal.bench import BenchHal
@@ -106,14 +106,14 @@ def play(hal: Hal, game: str, shadow: Shadow, frames: int, luck: random.Random) 
     tracker, calibration = Tracker(), LiveCalibration(judge=ScreenReader().judge)
     facts = Tracker(game).facts
     assert facts and hal.memory
-    reader, wanderer = RamReader(facts, privileged=False), Wanderer(facts, luck)
+    reader, wanderer = LiveRamReader(hal.memory, facts, privileged=False), Wanderer(facts, luck)
     costs, maps = [], set()
     for buttons, held_frames in wanderer.moves():
         hal.pad.hold(buttons)
         until = hal.clock.frame + held_frames
         while hal.clock.frame < until:
             hal.clock.wait_until(hal.clock.frame + luck.choice([2, 3, 4, 4]))
-            wanderer.truth = reader.read(hal.memory.work_ram())
+            wanderer.truth = reader.read()
             maps.add(wanderer.truth.map_id)
             if (frame := hal.capture.latest()) and (screen := calibration.recover(frame)):
                 began = time.thread_time()

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from gen1 import symbols
-from gen1.observation import Battle, Menu, Move, Pokemon
+from gen1.observation import PARTY_SIZE, Battle, Menu, Move, Pokemon
 from gen1.screens.layout import Span
 from gen1.screens.page import Page
 from gen1.symbols import BAR_LABEL, BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, HUD_SIDE, LEVEL
@@ -14,6 +14,7 @@ _HEADING = re.compile(rf" *(?P<name>.+?)(?: *{LEVEL}(?P<level>\d+)| *(?P<top>100
 _PICTURE_CELLS = frozenset(
     (top + row, left + column) for top, left in ((0, 12), (5, 1)) for row in range(7) for column in range(7)
 )
+_BALL_CELLS = frozenset((row, left + place) for row, left in ((2, 3), (10, 11)) for place in range(PARTY_SIZE))
 
 
 def _has_enemy_frame(page: Page) -> bool:
@@ -32,7 +33,7 @@ def is_battle(page: Page) -> bool:
         return False
     if page.box_at(9, 2):  # the level-up box, over all of the player's panel
         return True
-    drawn = page.drawn_cells()
+    drawn = page.drawn_cells() - _BALL_CELLS  # the balls come a moment before their frame
     return bool(drawn) and drawn <= _PICTURE_CELLS
 
 
