@@ -99,7 +99,7 @@ def open_game(settings: Settings) -> Iterator[Game]:
             played["rom_sha256"] = cartridge and hashlib.sha256(cartridge.data).hexdigest()
             begin_record(settings.record, played | {"game": pack, "rom": cartridge and str(cartridge.path)})
         sight, calibration = open_sight(settings, hal, pack, profile)
-        watcher = Watcher(sight, _playthrough_folder(settings, pack, save), seen_only=settings.seen_only)
+        watcher = Watcher(sight, playthrough_folder(settings, pack, save), seen_only=settings.seen_only)
         parts.callback(watcher.close)
         shadow = sight.shadow if isinstance(sight, ShadowedSight) else None
         if isinstance(sight, ShadowedSight):
@@ -161,7 +161,7 @@ def _for_another_rom(settings: Settings, rom: Path | None, window: bool | None) 
     return settings if window is None else settings.model_copy(update={"window": window})
 
 
-def _playthrough_folder(settings: Settings, pack: str | None, save: Path | None) -> Path:
+def playthrough_folder(settings: Settings, pack: str | None, save: Path | None) -> Path:
     """A playthrough is a battery file, or the cartridge in a real console."""
     digest = hashlib.sha256(bytes(save.resolve())).hexdigest()[:12] if save else "cartridge"
     folder = settings.state_dir / "playthroughs" / f"{pack or settings.hal}-{digest}"

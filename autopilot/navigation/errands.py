@@ -14,6 +14,7 @@ from hal.buttons import Button
 
 ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, so that none is left half done
 PUSH_HOLD_FRAMES = 14  # the game wants two tries, and ignores the pad once the boulder moves
+SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
 PUSH_FRAMES = 90  # the slide and the dust
 
 
@@ -43,9 +44,8 @@ def run_errand(session: Session, leg: Leg) -> str | None:
         return _push(session, leg)
     if not face(session, leg.move.direction) or session.seen.scene != "overworld":
         return "the player would not turn"
-    return {"cut": _cut, "surf": _surf, "unlock": _unlock, "statue": _statue, "lift": _lift}[leg.move.kind](
-        session, leg
-    )
+    errands = {"cut": _cut, "surf": _surf, "unlock": _unlock, "take": _take, "statue": _statue, "lift": _lift}
+    return errands[leg.move.kind](session, leg)
 
 
 def _answer_frames(session: Session) -> int:
@@ -71,6 +71,14 @@ def _unlock(session: Session, leg: Leg) -> str | None:
     if press_a(session):
         read_speech(session)
     return None if _opened(session, leg.move.over) else "the door did not open"
+
+
+def _take(session: Session, leg: Leg) -> str | None:
+    if press_a(session):
+        read_speech(session)
+    session.wait(SPRITES_RETURN_FRAMES)
+    is_there = leg.move.over.square in sprites(session.seen, leg.move.start)
+    return "an item ball is in the way, and the bag has no room for it" if is_there else None
 
 
 def _statue(session: Session, leg: Leg) -> str | None:

@@ -1,7 +1,8 @@
 """Plan, walk a stretch, deal with whatever happened, and plan again."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import get_args
 
 from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import run_errand
@@ -15,13 +16,13 @@ from autopilot.navigation.ways import Leg, checkpoint_at
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.speech import read_speech
-from autopilot.world.chart import Move, Spot, chart
+from autopilot.world.chart import Move, Spot, Walked, chart
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction
 from hal.buttons import Button
 
-WALKED = ("step", "jump", "door", "mat", "leave", "slide")
+WALKED = get_args(Walked)
 LOW_HP_SHARE = 0.25
 WAIT_FOR_PERSON_FRAMES = 30
 MOST_WAITS = 40
@@ -36,8 +37,17 @@ BLIND_WALKS = (Button.UP, Button.LEFT, Button.DOWN, Button.RIGHT) * 2
 class Journey:
     """It outlives a call, so that repeating the call goes on from where it stopped."""
 
-    def __init__(self, session: Session, goal_from: Callable[[Spot], Goal], *, minds_hp: bool = True) -> None:
+    def __init__(
+        self,
+        session: Session,
+        goal_from: Callable[[Spot], Goal],
+        *,
+        minds_hp: bool = True,
+        on_walk: Callable[[Sequence[Move], int], None] = lambda moves, made: None,
+        on_refusal: Callable[[Spot], None] = lambda at: None,
+    ) -> None:
         self._session, self._goal_from, self._minds_hp = session, goal_from, minds_hp
+        self._on_walk, self._on_refusal = on_walk, on_refusal
         self._goal: Goal | None = None  # set once the start is known
         self._navigator, self._surveyor = session.watcher.part(Navigator), session.watcher.part(Surveyor)
         self._setbacks = self._navigator.setbacks
@@ -59,6 +69,7 @@ class Journey:
                 lost = len({spot.square for spot in spots} if goal.any_twin else spots) > 1
                 if self._crossed or (not lost and goal.holds(here)):
                     if self._arrived_in_peace(here):
+                        self._crossed = False
                         return Result()
                     continue
                 self._mind_hp()
@@ -117,7 +128,8 @@ class Journey:
         elif move.over.map_id == move.start.map_id and move.over.square in sprites(self._session.seen, move.start):
             self._wait_for_person(move.over)
         else:
-            self._walk(self._stretch(route))
+            moves = self._stretch(route)
+            self._on_walk(moves, self._walk(moves))
 
     def _stretch(self, route: Route) -> list[Move]:
         """As much of the route as can be walked without stopping."""
@@ -137,7 +149,8 @@ class Journey:
         warp = there.warps.get(move.end.square)
         return bool(warp and move.direction in warp.push)
 
-    def _walk(self, moves: list[Move]) -> None:
+    def _walk(self, moves: list[Move]) -> int:
+        """Returns how many of the moves were made."""
         session, messages = self._session, self._surveyor.messages
         made = Walk(session, moves, self._is_risky).run()
         self._navigator.walked(made)
@@ -148,7 +161,7 @@ class Journey:
             self._crossed = True
         if made == len(moves) or not standing(session.seen):
             self._tries.pop((moves[0].start, moves[0].kind, moves[0].direction), None)
-            return
+            return made
         stuck = moves[made]
         if made == 0 and stuck.start in spots:
             self._bump(stuck, messages)
@@ -156,6 +169,7 @@ class Journey:
             move.start in spots or move.over in spots for move in moves
         ):
             self._count_failure(stuck, f"the way at {stuck.over.x},{stuck.over.y} leads somewhere else", MOST_TRIES)
+        return made
 
     def _is_risky(self, spot: Spot, direction: Direction) -> bool:
         there = chart(self._session.facts, spot.map_id)
@@ -202,6 +216,8 @@ class Journey:
         checkpoint = checkpoint_at(self._session.facts, at)
         if not checkpoint and self._turned_back[at] < 2:
             return
+        if not checkpoint:
+            self._on_refusal(at)
         favour = checkpoint and checkpoint.favour
         why = f"needs {favour}" if favour else f'is refused ("{self._surveyor.last_message[:LONGEST_QUOTE]}")'
         for game_map in self._session.facts.maps.values():

@@ -1,7 +1,7 @@
 """Walking so many steps one way, whatever is there."""
 
 from autopilot.navigation.control import regain_control
-from autopilot.navigation.walker import STALL_FRAMES, Walk, delay_frames, rest
+from autopilot.navigation.walker import STALL_FRAMES, Walk, await_controls, delay_frames, rest
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.world.chart import STEP_FRAMES, Move, Spot, chart
@@ -22,7 +22,7 @@ def walk(session: Session, direction: Direction, count: int) -> Result:
             moves = _open_steps(session, spots[0], direction, count - steps) if spots else []
             made = Walk(session, moves, lambda *_: False).run() if moves else 0
             if not made and standing(session.seen) and possible_spots(session.seen) == spots:
-                made = _try_one(session, direction)
+                made = try_step(session, direction)
             steps += made
             if not standing(session.seen):
                 raise Stop("interrupted", f"Something happened after {steps} of {count} steps.")
@@ -50,12 +50,13 @@ def _open_steps(session: Session, spot: Spot, direction: Direction, most: int) -
     return moves
 
 
-def _try_one(session: Session, direction: Direction) -> int:
+def try_step(session: Session, direction: Direction) -> int:
     """The pack says that this is no plain step. The game has the last word."""
+    await_controls(session)
     before = possible_spots(session.seen)
     session.tap(Button(direction), TRY_FRAMES)
     rest(session)
-    patience = delay_frames(session) + STEP_FRAMES + STALL_FRAMES
+    patience = delay_frames(session) + STALL_FRAMES
     if not session.wait_until(lambda seen: not standing(seen) or possible_spots(seen) != before, patience):
         return 0
     session.wait(STEP_FRAMES)

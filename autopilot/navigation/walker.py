@@ -66,6 +66,12 @@ def rest(session: Session) -> None:
         session.release()
 
 
+def await_controls(session: Session) -> None:
+    """The game ignores the pad for a moment after it has drawn the map again."""
+    lag_frames = delay_frames(session) if session.lag.measured else 0
+    session.wait(session.watcher.part(Surveyor).entered_at + DEAF_FRAMES - lag_frames - session.now)
+
+
 class Walk:
     """One unbroken walk. `risky(spot, direction)` says whether a stray step that way could not be taken back."""
 
@@ -84,7 +90,7 @@ class Walk:
     def run(self) -> int:
         """Returns how many of the moves were made."""
         session, held = self._session, 0
-        self._await_controls()
+        await_controls(session)
         session.hold(Button(self._strides[0].direction))
         self._began = self._moved_at = session.now
         while held < self._end:
@@ -101,12 +107,6 @@ class Walk:
             else:
                 held = self._end = turn
         return self._come_to_rest()
-
-    def _await_controls(self) -> None:
-        """The game ignores the pad for a moment after it has drawn the map again."""
-        session = self._session
-        lag_frames = delay_frames(session) if session.lag.measured else 0
-        session.wait(session.watcher.part(Surveyor).entered_at + DEAF_FRAMES - lag_frames - session.now)
 
     def _split(self, move: Move, index: int) -> list[Stride]:
         session = self._session
@@ -196,7 +196,8 @@ class Walk:
         carried = bool(last and last.end != last.over) or (last is not None and last.kind == "leave")
         sure_at = session.now + self._delay + STEP_FRAMES * 0.75
         deadline = session.now + LONGEST_RIDE_FRAMES
-        session.allow(WARP_PATIENCE_FRAMES)
+        if carried:
+            session.allow(WARP_PATIENCE_FRAMES)
         while session.now < deadline:
             seen = session.step(LOOK_FRAMES // 2)
             self._follow(seen)  # a step that began late still counts

@@ -166,7 +166,7 @@ class Ways:
                 return leg._replace(look_first=True)
             if swap.switch and not self.pushing:
                 return _by_strength(leg, "a barrier, which a boulder on its switch opens,")
-            return leg._replace(need=_need("a barrier that a switch opens", move.over))
+            return leg._replace(need=_need("a barrier, which a switch opens,", move.over, " is in the way"))
         if is_open or self.chart(move.start.map_id).gates.get(move.start.square) == swap:
             return leg
         if swap.kind == "tree":
@@ -177,7 +177,7 @@ class Ways:
             return leg._replace(move=unlock, need=_need("a locked door", move.over, item="CARD KEY"))
         if is_open is None:
             return _dearer(leg, DOUBT_FRAMES)._replace(look_first=True)
-        return leg._replace(need=_need("a closed door", move.over))
+        return leg._replace(need=_need("a closed door", move.over, " is in the way"))
 
     def _past_people(self, leg: Leg) -> Leg:
         spot = leg.move.over
@@ -192,6 +192,8 @@ class Ways:
             return leg
         if not thing:
             return _dearer(leg, CROWD_FRAMES * (1 + self._setbacks.waits.get(spot, 0)))
+        if thing.item and leg.move.kind == "step":
+            return leg._replace(move=leg.move._replace(kind="take", frames=leg.move.frames + DOUBT_FRAMES))
         need = _need(_OBJECT_NAMES.get(thing.kind, "a person"), spot)
         advice = ", which the POKé FLUTE wakes from the next square," if thing.kind == "snorlax" else ""
         liftable = thing.toggled and thing.kind not in ("person", "trainer")
@@ -272,9 +274,9 @@ def checkpoint_at(facts: GameFacts, spot: Spot) -> Checkpoint | None:
     return next((each for each in facts.maps[spot.map_id].checkpoints if spot.square in each.squares), None)
 
 
-def _need(what: str, spot: Spot, move: str | None = None, item: str | None = None) -> Need:
+def _need(what: str, spot: Spot, ending: str = "", move: str | None = None, item: str | None = None) -> Need:
     noun, comma, remark = what.partition(",")
-    return Need(f"{noun} at {spot.x},{spot.y}{comma}{remark}", spot.map_id, move, item)
+    return Need(f"{noun} at {spot.x},{spot.y}{comma}{remark}{ending}", spot.map_id, move, item)
 
 
 def _by_strength(leg: Leg, what: str) -> Leg:

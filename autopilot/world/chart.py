@@ -17,7 +17,8 @@ UNSEEN_FRAMES = 2 * STEP_FRAMES
 GROUND, WALL, UNSEEN = 256, 257, 258
 
 # `door` steps onto a warp, `mat` steps onto a mat and on through it, and `leave` walks off a mat already stood on.
-Kind = Literal["step", "jump", "door", "mat", "leave", "slide", "surf", "cut", "unlock", "push", "statue", "lift"]
+Walked = Literal["step", "jump", "door", "mat", "leave", "slide"]
+Kind = Walked | Literal["surf", "cut", "unlock", "take", "push", "statue", "lift"]
 
 
 class Spot(NamedTuple):
@@ -79,6 +80,9 @@ class Chart:
     def is_water(self, square: Square) -> bool:
         tile = self.tile(*square)
         return tile in self.tileset.water and tile not in self.ground
+
+    def is_ledge(self, square: Square) -> bool:
+        return any(ledge.ledge_tile == self.tile(*square) for ledge in self.tileset.ledges)
 
     def fires_underfoot(self, square: Square) -> bool:
         return square in self.warps and self.tile(*square) in (*self.tileset.doors, *self.tileset.warp_tiles)

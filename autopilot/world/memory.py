@@ -28,6 +28,8 @@ class Known(NamedTuple):
 class WorldMemory:
     def __init__(self, folder: Path) -> None:
         self.edits: list[str] = []  # a report of each edit from outside, for the operator
+        self.on_square: list[Callable[[Spot], None]] = []
+        self.on_warp: list[Callable[[Spot, Spot], None]] = []
         self._store = Store(folder)
         self._maps: defaultdict[int, dict[Square, Known]] = defaultdict(dict)
         self._doubts: defaultdict[int, dict[Square, Known]] = defaultdict(dict)
@@ -77,6 +79,8 @@ class WorldMemory:
 
     def warped(self, start: Spot, end: Spot) -> None:
         self._store.put("warps", start, tuple(end))
+        for listener in self.on_warp:
+            listener(start, end)
 
     def read(self, spot: Spot, kind: str, text: str) -> None:
         self._store.put("readings", spot, (kind, text[:LONGEST_READING]))
@@ -91,6 +95,8 @@ class WorldMemory:
         if known != self.known(spot):
             self._index(spot, known)
             self._store.put("squares", spot, tuple(known))
+            for listener in self.on_square:
+                listener(spot)
 
     def _index(self, spot: Spot, known: Known) -> None:
         self._maps[spot.map_id][spot.square] = known

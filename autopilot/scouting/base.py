@@ -1,0 +1,71 @@
+"""The scouts' base: it shares the ground out, and alone writes to the playthrough's world memory."""
+
+from dataclasses import dataclass
+
+from autopilot.scouting.dispatch import Contradiction, Dispatch, Orders, Patch, Task
+from autopilot.world.chart import Spot
+from autopilot.world.memory import Known, WorldMemory
+from gen1.facts import GameFacts
+from hal.frame import Pixels
+
+
+@dataclass
+class Standing:
+    """The last that was heard of a scout."""
+
+    here: Spot | None = None
+    patch: Patch | None = None
+    frames: int = 0
+    squares: int = 0  # that it was the first to walk on
+    contradictions: int = 0
+    picture: Pixels | None = None
+    ending: str | None = None
+    told: int = 0  # how many of the finished tasks it has been sent
+
+
+class Base:
+    def __init__(self, facts: GameFacts, memory: WorldMemory, scouts: int) -> None:
+        self.facts, self.memory = facts, memory
+        self.scouts = [Standing() for _ in range(scouts)]
+        self.contradictions: dict[tuple[Spot, str], Contradiction] = {}
+        self.walls = self.warps = 0  # new to the memory
+        self.wants_pictures = False
+        self._finished: list[Task] = []
+        for map_id in facts.maps:
+            for spot in (Spot(map_id, *square) for square, known in memory.squares(map_id).items() if known.walked):
+                self._finished += [Task("stand", spot), *([Task("cross", spot)] if memory.warp_from(spot) else [])]
+
+    @property
+    def squares(self) -> int:
+        return sum(scout.squares for scout in self.scouts)
+
+    def hear(self, number: int, news: Dispatch) -> Orders:
+        scout = self.scouts[number]
+        for spot, known in news.squares.items():
+            self._remember(scout, spot, known)
+        for start, end in news.warps.items():
+            self.warps += self.memory.warp_from(start) is None
+            self.memory.warped(start, end)
+        for found in news.contradictions:
+            scout.contradictions += (found.start, found.direction) not in self.contradictions
+            self.contradictions[found.start, found.direction] = found
+        self._finished += news.finished
+        taken = frozenset(other.patch for other in self.scouts if other.patch and other is not scout)
+        scout.patch = None if news.ending or news.patch in taken else news.patch
+        scout.here, scout.frames, scout.ending = news.here or scout.here, news.frames or scout.frames, news.ending
+        scout.picture = scout.picture if news.picture is None else news.picture
+        fresh, scout.told = self._finished[scout.told :], len(self._finished)
+        return Orders(fresh, taken, self.wants_pictures)
+
+    def _remember(self, scout: Standing, spot: Spot, known: Known) -> None:
+        before = self.memory.known(spot) or Known()
+        if known.bumped:
+            self.walls += not before.bumped
+            self.memory.bumped(spot)
+            return
+        scout.squares += not before.walked
+        self.memory.walked(spot)
+        if known.passable:
+            self.memory.saw_ground(spot, True)
+        if known.battles and not before.battles:
+            self.memory.met_wild(spot)

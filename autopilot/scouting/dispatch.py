@@ -1,0 +1,69 @@
+"""What a scout and its base tell each other."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from autopilot.world.chart import Spot
+from autopilot.world.memory import Known
+from gen1.facts import GameFacts
+from gen1.observation import Direction
+from hal.frame import Pixels
+
+PATCH_SQUARES = 10
+
+
+class Patch(NamedTuple):
+    """A part of a map, in which one scout works at a time."""
+
+    map_id: int
+    column: int
+    row: int
+
+    @classmethod
+    def of(cls, spot: Spot) -> "Patch":
+        return cls(spot.map_id, spot.x // PATCH_SQUARES, spot.y // PATCH_SQUARES)
+
+
+class Task(NamedTuple):
+    kind: Literal["stand", "cross"]  # stand there and try the walls around, or go through its door, hole or spinner
+    spot: Spot
+
+
+class Contradiction(NamedTuple):
+    start: Spot
+    direction: Direction
+    expected: Spot  # where the pack has the player end: the start, for a wall
+    actual: Spot
+
+    @property
+    def kind(self) -> str:
+        return "open" if self.expected == self.start else "shut" if self.actual == self.start else "elsewhere"
+
+    def describe(self, facts: GameFacts) -> str:
+        def place(spot: Spot) -> str:
+            return f"{facts.maps[spot.map_id].name} {spot.x},{spot.y}"
+
+        expected = "has no way" if self.kind == "open" else f"leads to {place(self.expected)}"
+        actual = "nowhere" if self.kind == "shut" else f"to {place(self.actual)}"
+        return f"{place(self.start)}, {self.direction}: the pack {expected}, and walking led {actual}"
+
+
+@dataclass
+class Dispatch:
+    """What is new since the last one, and how things stand."""
+
+    squares: dict[Spot, Known] = field(default_factory=dict)  # only those that were walked on or bumped
+    warps: dict[Spot, Spot] = field(default_factory=dict)
+    finished: list[Task] = field(default_factory=list)
+    contradictions: list[Contradiction] = field(default_factory=list)
+    here: Spot | None = None
+    patch: Patch | None = None  # where it is heading
+    frames: int = 0
+    picture: Pixels | None = None
+    ending: str | None = None
+
+
+class Orders(NamedTuple):
+    finished: list[Task]  # by anyone, since the last orders
+    taken: frozenset[Patch]  # by the others
+    wants_picture: bool = False

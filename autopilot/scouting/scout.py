@@ -1,0 +1,165 @@
+"""One scout: it goes to the nearest square that nobody has stood on, tries the walls there, and goes on."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+
+from autopilot.menus import close_menus
+from autopilot.navigation.goals import Goal
+from autopilot.navigation.journey import Journey
+from autopilot.navigation.navigator import Navigator
+from autopilot.navigation.straight import try_step
+from autopilot.result import Stop
+from autopilot.scouting.dispatch import Contradiction, Dispatch, Orders, Patch, Task
+from autopilot.session import Session
+from autopilot.world.chart import Move, Spot, chart
+from autopilot.world.surveyor import Surveyor
+from autopilot.world.view import certain_spot, sprites, standing
+from gen1.observation import STEPS, Direction
+from hal.buttons import Button
+
+DISPATCH_EVERY_FRAMES = 120
+MOST_OPENING_PRESSES = 80
+MOST_VISITS = 3  # to a square where something keeps happening
+MOST_SETBACKS = 20  # in a row, with nothing finished
+CROSSINGS = ("door", "mat", "leave", "slide")
+NOTHING_LEFT, OUT_OF_TIME = "nothing left within reach", "out of time"
+
+
+class Scout:
+    """`maps`, unless empty, are the only ones to survey. It may pass through others."""
+
+    def __init__(self, session: Session, maps: Collection[int], exchange: Callable[[Dispatch], Orders]) -> None:
+        self._session, self._maps, self._exchange = session, maps, exchange
+        self._surveyor = session.watcher.part(Surveyor)
+        self._news, self._orders = Dispatch(), Orders([], frozenset())
+        self._finished: set[Task] = set()
+        self._visits: Counter[Spot] = Counter()
+        self._walls: set[Spot] = set()
+        self._last_move: Move | None = None
+        self._setbacks = self._sent_at = 0
+        self._surveyor.memory.on_square.append(self._confirm)
+        self._surveyor.memory.on_warp.append(lambda start, end: self._news.warps.update({start: end}))
+
+    def run(self, budget_frames: int) -> None:
+        """The last dispatch says why it ended."""
+        self._send()
+        try:
+            with self._session.acting(budget_frames, self._send_if_due):
+                ending = self._roam() if self._reach_play() else "pressing A did not lead to the map"
+        except Stop as stop:
+            ending = OUT_OF_TIME if stop.result.outcome == "timeout" else str(stop)
+        self._news.ending = ending
+        self._send()
+
+    def _reach_play(self) -> bool:
+        for _ in range(MOST_OPENING_PRESSES):
+            self._session.press(Button.A)
+            if self._session.seen.scene == "overworld":
+                return True
+        return False
+
+    def _roam(self) -> str:
+        goal = Goal(
+            "unexplored ground",
+            lambda spot: self._is_mine(Task("stand", spot)),
+            lambda move: move.kind in CROSSINGS and self._is_mine(Task("cross", move.over)),
+        )
+        journey = Journey(self._session, lambda _: goal, minds_hp=False, on_walk=self._judge, on_refusal=self._refused)
+        while True:
+            try:
+                journey.go("run")
+                if (here := certain_spot(self._session.seen)) and goal.holds(here):
+                    self._survey(here)
+            except Stop as stop:
+                if stop.result.outcome == "blocked":
+                    return NOTHING_LEFT
+                self._setbacks += 1
+                if stop.result.outcome == "timeout" or self._setbacks > MOST_SETBACKS:
+                    raise
+                close_menus(self._session)  # a scout says no to everything
+
+    def _is_mine(self, task: Task) -> bool:
+        wanted = not self._maps or task.spot.map_id in self._maps
+        return wanted and task not in self._finished and Patch.of(task.spot) not in self._orders.taken
+
+    def _finish(self, task: Task) -> None:
+        if task not in self._finished:
+            self._finished.add(task)
+            self._news.finished.append(task)
+            self._setbacks = 0
+
+    def _survey(self, here: Spot) -> None:
+        self._visits[here] += 1
+        moves = chart(self._session.facts, here.map_id).moves(here)
+        open_ways = {move.direction for move in moves if move.kind != "surf"}
+        undisturbed = all(self._try_wall(here, way) for way in STEPS if way not in open_ways)
+        if undisturbed or self._visits[here] >= MOST_VISITS:
+            self._finish(Task("stand", here))
+
+    def _try_wall(self, here: Spot, direction: Direction) -> bool:
+        """False if the player has not been left standing here."""
+        session, there, ahead = self._session, chart(self._session.facts, here.map_id), here.toward(direction)
+        # Ground on another level, water and ledges are walls only from some sides, or only on foot.
+        tile = there.tile(*ahead.square)
+        solid = not (tile in there.ground or there.is_water(ahead.square) or there.is_ledge(ahead.square))
+        if ahead in self._walls or ahead.square in sprites(session.seen, here):
+            return True
+        messages = self._surveyor.messages
+        try_step(session, direction)
+        seen, actual = session.seen, certain_spot(session.seen)
+        if not (standing(seen) and actual) or self._surveyor.messages != messages:
+            return False
+        if actual != here:
+            self._news.contradictions.append(Contradiction(here, direction, here, actual))
+            if actual == ahead and solid:
+                self._surveyor.memory.saw_ground(ahead, True)
+            self._walls.add(ahead)
+            return False
+        if solid and seen.player and seen.player.facing == direction:
+            self._walls.add(ahead)
+            if there.contains(*ahead.square):
+                self._surveyor.memory.bumped(ahead)
+        return True
+
+    def _judge(self, moves: Sequence[Move], made: int) -> None:
+        """Compare a walk with what the pack said of it."""
+        session, actual = self._session, certain_spot(self._session.seen)
+        move = self._last_move = moves[min(made, len(moves) - 1)]
+        if made == len(moves) and move.kind in CROSSINGS:
+            self._finish(Task("cross", move.over))
+        if made == len(moves) or not actual or not standing(session.seen):
+            return
+        failure = session.watcher.part(Navigator).setbacks.failed.get((move.start, move.kind, move.direction))
+        shut = actual == move.start and failure and move.over.square not in sprites(session.seen, actual)
+        strayed = move.kind in CROSSINGS and not any(actual in (each.start, each.over) for each in moves)
+        if shut or strayed:
+            self._news.contradictions.append(Contradiction(move.start, move.direction, move.end, actual))
+        if strayed:
+            self._finish(Task("cross", move.over))
+
+    def _refused(self, at: Spot) -> None:
+        """A speech turns the player back here, and the pack knows of no guard."""
+        if self._last_move and (actual := certain_spot(self._session.seen)):
+            way = self._last_move.direction
+            self._news.contradictions.append(Contradiction(at.toward(way, -1), way, at, actual))
+
+    def _confirm(self, spot: Spot) -> None:
+        known = self._surveyor.memory.known(spot)
+        if known and (known.walked or known.bumped):
+            self._news.squares[spot] = known
+
+    def _send_if_due(self) -> None:
+        if self._session.now - self._sent_at >= DISPATCH_EVERY_FRAMES:
+            self._send()
+
+    def _send(self) -> None:
+        news, self._news, self._sent_at = self._news, Dispatch(), self._session.now
+        news.here, news.frames = self._surveyor.here, self._session.now
+        heading = self._surveyor.planned[-1] if self._surveyor.planned else news.here
+        news.patch = Patch.of(heading) if heading else None
+        screen = self._session.watcher.screen() if self._orders.wants_picture else None
+        news.picture = screen.colours if screen else None
+        self._orders = self._exchange(news)
+        self._finished.update(self._orders.finished)
+        if self._orders.wants_picture:
+            self._session.draw_once()

@@ -1,0 +1,97 @@
+"""gbrig scout"""
+
+import json
+import os
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from gbrig.options import with_settings
+from gbrig.settings import Settings
+from hal.documents import validated
+from hal.interface import FRAMES_PER_SECOND
+from mcp_server.web.settings import TOKEN_VARIABLE, WebSettings
+
+if TYPE_CHECKING:
+    from autopilot.scouting.base import Base
+
+MOST_SCOUTS = 16
+MOST_MINUTES = 6000
+
+
+@click.command("scout")
+@click.option("--scouts", type=click.IntRange(1, MOST_SCOUTS), help="How many copies walk.  [default: one a core]")
+@click.option("--minutes", type=click.IntRange(1, MOST_MINUTES), default=30, show_default=True,
+              help="Of game time, for each scout.")  # fmt: skip
+@click.option("--map", "map_names", metavar="NAME", multiple=True, help="Survey only this map, by name or number.")
+@click.option("--overlay", metavar="[HOST:]PORT", help="Show the scouts side by side on a web page.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
+@with_settings("hal", "perception", "rom", "save", "model", "speed", "seed", "state_dir", perception="ram", speed=0)
+def command(
+    settings: Settings, scouts: int | None, minutes: int, map_names: tuple[str, ...], overlay: str | None, as_json: bool
+) -> None:
+    """Walk a save's unexplored ground with several copies of the game, and add it to the world memory.
+
+    The save is not changed. Each square where walking contradicts the game pack is reported. The exit status is 1 if
+    a scout crashed.
+    """
+    from rich.console import Console
+
+    from gbrig.process import log_to_stderr
+    from gbrig.scouting import CRASHED, named_maps, open_base, send_out
+
+    log_to_stderr()
+    asked = {"http": None, "overlay": overlay, "token": os.environ.get(TOKEN_VARIABLE) or settings.web.token}
+    web = validated(WebSettings, settings.web.model_dump() | asked, f"In the flags or {TOKEN_VARIABLE}")
+    with open_base(settings, scouts or min(os.cpu_count() or 1, MOST_SCOUTS)) as base, ExitStack() as parts:
+        maps, page = named_maps(base.facts, map_names), None
+        if web.address:
+            from mcp_server.overlay.scouts import scout_page
+
+            page = parts.enter_context(scout_page(base, web.address, web))
+            click.echo(f"Scouts  {page.origin}/", err=True)
+        status = parts.enter_context(Console(stderr=True).status("Scouting"))
+
+        def report() -> None:
+            status.update(_totals(base))
+            if page:
+                page.update()
+
+        with suppress(KeyboardInterrupt):
+            send_out(settings, base, maps, round(minutes * 60 * FRAMES_PER_SECOND), report)
+    click.echo(json.dumps(_as_data(base)) if as_json else _as_text(base))
+    raise SystemExit(1 if any(scout.ending == CRASHED for scout in base.scouts) else 0)
+
+
+def _totals(base: "Base") -> str:
+    return f"New to the world memory: {base.squares} squares, {base.walls} walls and {base.warps} warps."
+
+
+def _as_text(base: "Base") -> str:
+    scouts = [
+        f"Scout {number}: {scout.squares} new squares in {scout.frames / FRAMES_PER_SECOND / 60:.1f} minutes of "
+        f"game time; {scout.ending or 'called back'}"
+        for number, scout in enumerate(base.scouts, 1)
+    ]
+    found = [f"  {each.describe(base.facts)}" for each in sorted(base.contradictions.values())]
+    return "\n".join([*scouts, _totals(base), f"Contradictions of the game pack: {len(found) or 'none'}", *found])
+
+
+def _as_data(base: "Base") -> dict[str, object]:
+    return {
+        "squares": base.squares,
+        "walls": base.walls,
+        "warps": base.warps,
+        "scouts": [{"squares": each.squares, "frames": each.frames, "ending": each.ending} for each in base.scouts],
+        "contradictions": [
+            {
+                **each.start._asdict(),
+                "direction": each.direction,
+                "kind": each.kind,
+                "expected": each.expected._asdict(),
+                "actual": each.actual._asdict(),
+            }
+            for each in sorted(base.contradictions.values())
+        ],
+    }

@@ -1,0 +1,130 @@
+"""Runs each scout in a process of its own, on a copy of the save."""
+
+import multiprocessing
+import shutil
+import signal
+import tempfile
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import cast
+
+from autopilot.scouting.base import Base
+from autopilot.scouting.dispatch import Dispatch, Orders
+from autopilot.scouting.scout import Scout
+from autopilot.world.memory import WorldMemory
+from gbrig.assembly import claim_state_folder, open_game, playthrough_folder
+from gbrig.backends import battery_path, game_of
+from gbrig.settings import Settings
+from gen1.facts import GameFacts
+from gen1.packs import load_facts
+from gen1.rom.practice import SHIPPED_ROM
+from hal.cartridge import read_cartridge
+from hal.errors import BadInput, GbrigError
+
+SAVE_EVERY_S = 2
+REPORT_EVERY_S = 0.1
+CRASHED = "crashed"
+
+
+@contextmanager
+def open_base(settings: Settings, scouts: int) -> Iterator[Base]:
+    if settings.hal == "pi" or settings.perception == "screenshot":
+        raise BadInput("Scouts are emulators that read the game. Use hal sim or bench, and perception ram or vision.")
+    cartridge = read_cartridge(settings.rom or SHIPPED_ROM)
+    pack = game_of(cartridge)
+    if not pack:
+        raise BadInput(f"{cartridge.path} has no game pack, so there is no map to scout.")
+    if settings.save and not settings.save.exists():
+        raise BadInput(f"There is no save at {settings.save}.")
+    with claim_state_folder(settings.state_dir):
+        memory = WorldMemory(playthrough_folder(settings, pack, battery_path(settings, cartridge)))
+        try:
+            yield Base(load_facts(pack, settings.state_dir), memory, scouts)
+        finally:
+            memory.save()
+
+
+def named_maps(facts: GameFacts, names: Sequence[str]) -> set[int]:
+    """By number, or by name in any case and with spaces for underscores."""
+    maps = set()
+    for name in names:
+        plain = "_".join(name.upper().split())
+        found = facts.maps.get(int(plain)) if plain.isdecimal() else facts.map_named.get(plain)
+        if not found:
+            raise BadInput(f"This game has no map {name!r}. Give a number, or a name such as {min(facts.map_named)}.")
+        maps.add(found.id)
+    return maps
+
+
+def send_out(settings: Settings, base: Base, maps: Collection[int], frames: int, report: Callable[[], None]) -> None:
+    """Returns when every scout has ended. `report` is called several times a second."""
+    context = multiprocessing.get_context("spawn")
+    lines: dict[Connection, int] = {}
+    processes = []
+    with tempfile.TemporaryDirectory(prefix="gbrig-scouts-") as scratch:
+        try:
+            for number in range(len(base.scouts)):
+                ours, theirs = context.Pipe()
+                own = _own_settings(settings, Path(scratch) / str(number), number)
+                process = context.Process(target=_scout, args=(own, maps, frames, theirs), daemon=True)
+                with closing(theirs):
+                    process.start()
+                processes.append(process)
+                lines[ours] = number
+            _listen(base, lines, report)
+        finally:
+            for process in processes:
+                process.kill()
+                process.join()
+
+
+def _listen(base: Base, lines: dict[Connection, int], report: Callable[[], None]) -> None:
+    saved_at = reported_at = time.monotonic()
+    while lines:
+        for line in cast("list[Connection]", wait(list(lines), REPORT_EVERY_S)):
+            try:
+                news = line.recv()
+            except (EOFError, ConnectionError):
+                news = Dispatch(ending=CRASHED)
+            if isinstance(news, GbrigError):
+                raise news
+            orders = base.hear(lines[line], news)
+            with suppress(ConnectionError):
+                line.send(orders)
+            if news.ending:
+                del lines[line]
+        if time.monotonic() - reported_at >= REPORT_EVERY_S or not lines:
+            reported_at = time.monotonic()
+            report()
+        if time.monotonic() - saved_at >= SAVE_EVERY_S:
+            saved_at = time.monotonic()
+            base.memory.save()
+
+
+def _own_settings(settings: Settings, folder: Path, number: int) -> Settings:
+    folder.mkdir()
+    save = battery_path(settings, read_cartridge(settings.rom or SHIPPED_ROM))
+    copy = Path(shutil.copyfile(save, folder / "copy.sav")) if save and save.exists() else None
+    if (packs := settings.state_dir / "packs").exists():
+        (folder / "packs").symlink_to(packs)
+    plain = {"record": None, "window": False, "shadow": False, "seen_only": False}
+    own = {"save": copy, "state_dir": folder, "seed": (settings.seed or 0) + number}
+    return settings.model_copy(update=plain | own)
+
+
+def _scout(settings: Settings, maps: Collection[int], frames: int, line: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the base, which ends the scouts
+
+    def exchange(news: Dispatch) -> Orders:
+        line.send(news)
+        return cast("Orders", line.recv())
+
+    with suppress(EOFError, ConnectionError):  # the base has gone
+        try:
+            with open_game(settings) as game:
+                Scout(game.session, maps, exchange).run(frames)
+        except GbrigError as error:
+            line.send(error)
