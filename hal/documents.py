@@ -31,7 +31,9 @@ def read_toml(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{path} is not valid TOML: {error}. A path with backslashes needs 'single quotes'.") from None
+        has_backslash = b"\\" in path.read_bytes()
+        advice = "A path with backslashes needs 'single quotes'" if has_backslash else "Retype that line as key = value"
+        raise BadInput(f"{path} is not valid TOML: {error}. {advice}.") from None
 
 
 def validated(model: type[Model], data: object, source: str, context: object = None) -> Model:
