@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from mcp_server.web.tokens import Tokens
 
 MCP_PATH, CONTROLS_PATH, STOP_PATH = "/mcp", "/controls/", "/controls/stop"
-REQUESTS_PER_SECOND = {"mcp": 100, "operator": 60, "stop": 5, "pages": 20, "refused": 20}
+REQUESTS_PER_SECOND = {"mcp": 100, "operator": 60, "stop": 5, "pages": 50, "refused": 20}
 BURST_S = 5
 MOST_TRACKED = 1024
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -92,9 +92,7 @@ class Guard:
         from_browser = request.query_params.get("token") or request.cookies.get(_cookie_name(request), "")
         if not self._tokens.grants_access(bearer if bearer or _is_mcp(request) else from_browser):
             return _refusal(401, NEEDS_TOKEN, {"www-authenticate": "Bearer"})
-        if (
-            path.startswith(CONTROLS_PATH) and path != STOP_PATH
-        ):  # whoever can watch may stop; only the operator undoes it
+        if path.startswith(CONTROLS_PATH) and path != STOP_PATH:  # whoever can watch may stop, but not undo it
             return _refusal(403, NEEDS_OPERATOR)
         return None
 

@@ -149,13 +149,13 @@ export function showRig(rig, beat) {
   byId("perception").textContent = PERCEPTIONS[rig?.perception ?? "vision"];
   byId("gauges").replaceChildren(
     gauge("Signal", rig?.signal ?? "off", "", rig?.signal === "good" ? "good" : "bad"),
-    gauge("Press to picture", rig?.lag_ms, "ms"),
+    gauge("Lag", rig?.lag_ms, "ms"),
     gauge("Capture", rig?.capture_fps, "fps"),
     gauge(rig?.real_time === false ? "Lock-step" : "Game", rig?.game_fps, "fps"),
-    gauge("Looks", rig?.looks_per_s, "a second"),
-    gauge("Doubtful pixels", rig?.doubtful_percent, "%"),
-    gauge("Damaged frames", rig?.damaged_frames),
-    gauge("Capture reopened", rig?.capture_reopened),
+    gauge("Looks", rig?.looks_per_s, "per s"),
+    gauge("Doubtful", rig?.doubtful_percent, "% pixels"),
+    gauge("Damaged", rig?.damaged_frames, "frames"),
+    gauge("Reopened", rig?.capture_reopened, "times"),
     gauge("Viewers", beat?.viewers),
   );
 }
@@ -170,9 +170,17 @@ export function showShadow(shadow) {
   byId("tallies").replaceChildren(...Object.entries(shadow.fields).map(tally));
   const rows = shadow.recent.flatMap(({ frame, ...fields }) =>
     Object.entries(fields).map(([name, { vision, truth }]) => {
-      const values = ` vision ${JSON.stringify(vision)}, RAM ${JSON.stringify(truth)}`;
-      return Object.assign(element("li", "", `${frame} `, element("b", "", name), values), { title: values });
+      const [where, seen, real] = firstDifference(vision, truth);
+      const values = `\nvision ${JSON.stringify(seen)}\nRAM    ${JSON.stringify(real)}`;
+      return element("li", "", `frame ${frame} `, element("b", "", name + where), values);
     }),
   );
   byId("disagreements").replaceChildren(...(rows.length ? rows : [element("li", "empty", "No disagreement so far")]));
+}
+
+function firstDifference(one, other, where = "") {
+  const isNested = (value) => value !== null && typeof value === "object";
+  const differs = (key) => JSON.stringify(one[key]) !== JSON.stringify(other[key]);
+  const key = isNested(one) && isNested(other) ? Object.keys({ ...one, ...other }).find(differs) : undefined;
+  return key === undefined ? [where, one ?? null, other ?? null] : firstDifference(one[key], other[key], `${where}.${key}`);
 }
