@@ -3,6 +3,7 @@
     python benchmarks/release.py
 
 The server is a process on real stdio, with the bench in real time. Its record tells when the console saw the change.
+The exit status is 1 if any took over 200 ms.
 """
 
 import json
@@ -16,7 +17,8 @@ from pathlib import Path
 
 Server = subprocess.Popen[str]
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "0"}}
-RUNS = 3
+RUNS, HOLD_FRAMES, PATIENCE_S = 5, 600, 60
+LIMIT_MS = 200
 
 
 def send(server: Server, **message: object) -> None:
@@ -36,23 +38,33 @@ ENDINGS: dict[str, Callable[[Server], None]] = {
 }
 
 
-def release_ms(end: Callable[[Server], None], folder: Path) -> float:
+def wait_for(condition: Callable[[], bool], server: Server) -> None:
+    give_up = time.monotonic() + PATIENCE_S
+    while not condition():
+        if time.monotonic() > give_up:
+            server.kill()
+            raise TimeoutError("The console did not see the button change.")
+        time.sleep(0.001)
+
+
+def release_ms(end: Callable[[Server], None], folder: Path, rig: str = "gbahd-720p-mjpeg") -> float:
     inputs = folder / "run" / "inputs.txt"
-    serve = ["-m", "gbrig", "serve", "--hal", "bench", "--state-dir", str(folder), "--record", str(inputs.parent)]
+    serve = ["-m", "gbrig", "serve", "--hal", "bench", "--rig", rig]
+    serve += ["--state-dir", str(folder), "--record", str(inputs.parent)]
     with subprocess.Popen([sys.executable, *serve], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         send(server, id=1, method="initialize", params=HELLO)
         server.stdout.readline()
         send(server, method="notifications/initialized")
-        time.sleep(5)  # until the title shows
-        hold = {"name": "hold_button", "arguments": {"button": "b", "frames": 600}}
+        send(server, id=3, method="tools/call", params={"name": "wait", "arguments": {"seconds": 2}})
+        while json.loads(server.stdout.readline()).get("id") != 3:
+            pass
+        hold = {"name": "hold_button", "arguments": {"button": "b", "frames": HOLD_FRAMES}}
         send(server, id=2, method="tools/call", params=hold)
-        while " b" not in inputs.read_text():
-            time.sleep(0.001)
+        wait_for(lambda: " b" in inputs.read_text(), server)
         began = time.perf_counter()
         end(server)
-        while len(inputs.read_text().splitlines()) < 3 and server.poll() is None:  # the press, its end, the last frame
-            time.sleep(0.001)
+        wait_for(lambda: len(inputs.read_text().splitlines()) >= 3, server)  # the press, its end, the last frame
         elapsed_s = time.perf_counter() - began
         leave(server)
         server.stdout.read()
@@ -60,9 +72,12 @@ def release_ms(end: Callable[[Server], None], folder: Path) -> float:
 
 
 if __name__ == "__main__":
+    worst_ms = 0.0
     for name, ending in ENDINGS.items():
         times = []
         for _ in range(RUNS):
             with tempfile.TemporaryDirectory() as scratch:
                 times.append(release_ms(ending, Path(scratch)))
         print(f"{name}: at worst {max(times):.0f} ms of {RUNS}")
+        worst_ms = max(worst_ms, *times)
+    sys.exit(worst_ms > LIMIT_MS)

@@ -1,0 +1,74 @@
+"""Whether the bench keeps up with its frames while the reference player plays in real time.
+
+    python benchmarks/real_time.py --rom red.gb [--minutes 10] [--rig NAME] [--lag-ms N]
+
+One process runs the console, the capture device's encoder, the drivers, vision and the player. The exit status is 1
+if the capture delivers under 95% of the clock's frames, if over 1% of looks come late, or if the signal is ever lost.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import anyio
+import click
+import numpy as np
+from mcp import Client
+
+from autopilot.session import LOOK_EVERY_FRAMES
+from gbrig.assembly import offered_tools, open_host
+from gbrig.options import with_settings
+from gbrig.settings import Settings
+from gen1.observation import Observation
+from hal.interface import FRAMES_PER_SECOND
+from mcp_server.host import Host
+from mcp_server.server import build_server
+from study.player import play
+from study.route import load_route
+
+LATE_FRAMES = 2 * LOOK_EVERY_FRAMES  # half a step
+LEAST_CAPTURED, MOST_LATE = 0.95, 0.01
+
+
+async def play_for(seconds: float, host: Host, settings: Settings, goal: str) -> str:
+    async with Client(build_server(host, offered_tools(settings))) as client:
+        with anyio.move_on_after(seconds):
+            return (await play(client, load_route(goal))).reason or "reached its goal"
+    return "was still playing"
+
+
+@click.command()
+@click.option("--minutes", type=float, default=10)
+@click.option("--goal", default="boulder-badge")
+@with_settings("rom", "model", "rig", "lag_ms", "seed", hal="bench", lag_ms=100)
+def main(settings: Settings, minutes: float, goal: str) -> None:
+    looks: list[tuple[int, bool]] = []
+    with tempfile.TemporaryDirectory() as state:
+        settings = settings.model_copy(update={"state_dir": Path(state), "speed": 1, "save": None})
+        with open_host(settings) as host:
+            hal, watcher = host.game.hal, host.game.watcher
+            maps: dict[str, None] = {}
+
+            def note(seen: Observation) -> None:
+                looks.append((watcher.now, seen.scene == "no_signal"))
+                if seen.map:
+                    maps[seen.map] = None
+
+            watcher.on_look.append(note)
+            cpu_began = time.process_time()
+            ending = anyio.run(play_for, minutes * 60, host, settings, goal)
+            frames, newest, cpu_s = hal.clock.frame, hal.capture.latest(), time.process_time() - cpu_began
+    seconds, gaps = frames / FRAMES_PER_SECOND, np.diff([frame for frame, _ in looks])
+    captured, late = (newest.number if newest else 0) / frames, float((gaps > LATE_FRAMES).mean())
+    lost = sum(is_lost for _, is_lost in looks)
+    print(f"{seconds:.0f} s, {frames:,} frames. The player {ending}, having seen {', '.join(maps)}.")
+    print(f"Captured {captured:.1%} of the frames. {len(looks) / seconds:.0f} looks a second, {lost} with no signal.")
+    print(f"{late:.2%} of looks came over {LATE_FRAMES} frames after the last; the longest gap was {gaps.max()}.")
+    print(f"{cpu_s / seconds:.0%} of one core, with a load of {os.getloadavg()[2]:.1f} on {os.cpu_count()} cores.")
+    sys.exit(captured < LEAST_CAPTURED or late > MOST_LATE or lost > 0)
+
+
+if __name__ == "__main__":
+    main()
