@@ -33,6 +33,7 @@ class Tileset:
     walkable: tuple[int, ...]  # this and what follows hold tile ids
     grass: int | None = None
     water: tuple[int, ...] = ()  # open water and shore: where one can Surf
+    brinks: tuple[int, ...] = ()  # shore where they touch the water, and furniture elsewhere
     tree: int | None = None  # yields to Cut
     counters: tuple[int, ...] = ()  # one can talk across these
     doors: tuple[int, ...] = ()  # arriving on one, the player steps down by himself
@@ -94,11 +95,11 @@ class Swap:
 
 @dataclass(frozen=True)
 class Slide:
-    """Stepping here takes the controls away and carries the player off: a spinner, a hole or a current."""
+    """Stepping here takes the controls away and carries the player off: a spinner, a hole, a current or a scene."""
 
     x: int
     y: int
-    kind: Literal["spinner", "hole", "current"]
+    kind: Literal["spinner", "hole", "current", "scene"]
     to_map: int
     to_x: int
     to_y: int
@@ -108,7 +109,7 @@ class Slide:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """Squares where the player is turned back for lack of something."""
+    """Squares where the player is turned back for lack of something or, if nothing is named, always."""
 
     squares: tuple[Square, ...]
     badges: tuple[str, ...] = ()

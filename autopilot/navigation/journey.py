@@ -145,9 +145,7 @@ class Journey:
     def _ends_on_mat(self, leg: Leg) -> bool:
         """Any direction held as this step ends would set the mat off."""
         move = leg.move
-        there = chart(self._session.facts, move.end.map_id)
-        warp = there.warps.get(move.end.square)
-        return bool(warp and move.direction in warp.push)
+        return chart(self._session.facts, move.end.map_id).may_fire(move.end.square, move.direction)
 
     def _walk(self, moves: list[Move]) -> int:
         """Returns how many of the moves were made."""
@@ -173,6 +171,8 @@ class Journey:
 
     def _is_risky(self, spot: Spot, direction: Direction) -> bool:
         there = chart(self._session.facts, spot.map_id)
+        if there.may_fire(spot.square, direction):
+            return True
         return there.contains(*spot.square) and any(
             move.direction == direction and (move.kind not in ("step", "surf") or move.over.square in there.slides)
             for move in there.moves(spot)

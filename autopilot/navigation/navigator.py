@@ -27,6 +27,7 @@ class Navigator:
         self._looked_at: set[str] = set()  # the menus opened for this journey
         self._replanned: Counter[Spot] = Counter()
         self._told: set[Need] = set()
+        self._met: Need | None = None  # what last spoilt a route of this journey
         self._planned_at: Spot | None = None
         self._messages = 0
 
@@ -39,7 +40,7 @@ class Navigator:
         for spot in self.setbacks.waits:
             self.setbacks.closed.pop(spot, None)
         self.setbacks.waits.clear()
-        self._route, self._looked_at = [], set()
+        self._route, self._looked_at, self._met = [], set(), None
         self._replanned.clear()
         self._told.clear()
         self._surveyor.look_again()
@@ -61,6 +62,8 @@ class Navigator:
             self._route = [leg for leg in fresh if leg]
         else:
             self._count_circles(here)
+            met = (new.need for new in fresh if new and new.need and means.lack(new.need))
+            self._met = next(met, self._met)
             self._goal, self._route = goal, []
             self._route = self._find(session, here, goal)
         self._surveyor.planned = tuple(leg.move.over for leg in self._route)
@@ -142,7 +145,9 @@ class Navigator:
             return f"{no_route} through the doors taken so far. Try others: get_wide_map lists those seen."
         if not obstacles:
             return f"{no_route}. get_wide_map shows the ground and the exits."
-        return f"{no_route}: {self._where(obstacles[0], here)}{means.lack(obstacles[0])}."
+        needs = dict.fromkeys(need for need in (self._met, obstacles[0]) if need and means.lack(need))
+        causes = (f"{self._where(need, here)}{means.lack(need)}" for need in needs)
+        return f"{no_route}: {'; and by another way, '.join(causes)}."
 
     def _where(self, need: Need, here: Spot) -> str:
         return "" if need.map_id == here.map_id else f"in {self._watcher.facts.maps[need.map_id].name}, "

@@ -216,7 +216,8 @@ class Ways:
         if checkpoint.favour:
             walked = any(self._was_walked(Spot(move.over.map_id, *square)) for square in checkpoint.squares)
             return leg if walked else _dearer(leg, DOUBT_FRAMES)
-        need = _need("the way", move.over, item=checkpoint.item)._replace(badges=checkpoint.badges)
+        ending = "" if checkpoint.item or checkpoint.badges else " is shut for good"
+        need = _need("the way", move.over, ending, item=checkpoint.item)._replace(badges=checkpoint.badges)
         return leg._replace(need=leg.need or need)
 
     def _carried(self, leg: Leg) -> Leg:

@@ -90,9 +90,10 @@ class Scout:
 
     def _survey(self, here: Spot) -> None:
         self._visits[here] += 1
-        moves = chart(self._session.facts, here.map_id).moves(here)
-        open_ways = {move.direction for move in moves if move.kind != "surf"}
-        undisturbed = all(self._try_wall(here, way) for way in STEPS if way not in open_ways)
+        there = chart(self._session.facts, here.map_id)
+        open_ways = {move.direction for move in there.moves(here) if move.kind != "surf"}
+        walls = (way for way in STEPS if way not in open_ways and not there.may_fire(here.square, way))
+        undisturbed = all(self._try_wall(here, way) for way in walls)
         if undisturbed or self._visits[here] >= MOST_VISITS:
             self._finish(Task("stand", here))
 

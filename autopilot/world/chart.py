@@ -79,6 +79,8 @@ class Chart:
 
     def is_water(self, square: Square) -> bool:
         tile = self.tile(*square)
+        if tile in self.tileset.brinks and tile not in self.ground:
+            return any(self.tile(square[0] + dx, square[1] + dy) in self.tileset.water for dx, dy in STEPS.values())
         return tile in self.tileset.water and tile not in self.ground
 
     def is_ledge(self, square: Square) -> bool:
@@ -86,6 +88,10 @@ class Chart:
 
     def fires_underfoot(self, square: Square) -> bool:
         return square in self.warps and self.tile(*square) in (*self.tileset.doors, *self.tileset.warp_tiles)
+
+    def may_fire(self, square: Square, direction: Direction) -> bool:
+        """A ladder that is stood on works as a mat too, but only after a battle or if one came through a door."""
+        return square in self.warps and direction in self.warps[square].push
 
     def parted(self, first: int, second: int, *, afloat: bool = False) -> bool:
         """Whether an edge of height lies between these two tiles."""

@@ -19,7 +19,7 @@ LEGEND = {
 }  # fmt: skip
 _LEDGES: dict[Direction, str] = {"down": "v", "left": "<", "right": ">", "up": "^"}
 _SPRITES = {"person": "P", "ball": "o", "boulder": "B"}
-_SLIDES = {"spinner": "S", "hole": "O", "current": "~"}
+_SLIDES = {"spinner": "S", "hole": "O", "current": "~", "scene": "D"}
 _GROUND = '.,"'
 
 

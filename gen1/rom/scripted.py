@@ -73,6 +73,7 @@ STATUES: dict[str, tuple[Square, ...]] = {
     "POKEMON_MANSION_B1F": ((20, 3), (18, 25)),
 }
 
+_ELITE_ROOMS = ("LORELEIS_ROOM", "BRUNOS_ROOM", "AGATHAS_ROOM")
 _SEAFOAM_BOTTOM = MAP_IDS["SEAFOAM_ISLANDS_B4F"]
 _UPPER_DAM = tuple((MAP_IDS["SEAFOAM_ISLANDS_B3F"], x, 6) for x in (18, 19))
 _LOWER_DAM = tuple((_SEAFOAM_BOTTOM, x, 15) for x in (4, 5))
@@ -106,6 +107,8 @@ SLIDES: dict[str, tuple[Slide, ...]] = {
         _hole((17, 14), "POKEMON_MANSION_1F", (16, 14)),
         _hole((19, 14), "POKEMON_MANSION_2F", (18, 14)),
     ),
+    **{room: tuple(Slide(x, 11, "scene", MAP_IDS[room], x, 5) for x in (4, 5)) for room in _ELITE_ROOMS},
+    "LANCES_ROOM": (Slide(24, 16, "scene", MAP_IDS["LANCES_ROOM"], 6, 11),),
 }
 
 _DRINK = "a drink from the roof of CELADON_MART"
@@ -129,6 +132,7 @@ CHECKPOINTS: dict[str, tuple[Checkpoint, ...]] = {
         ),
         Checkpoint(_line(range(14), range(35, 36)), badges=BADGES[7:]),
     ),
+    **dict.fromkeys(_ELITE_ROOMS, (Checkpoint(((4, 10), (5, 10))),)),
 }
 
 SPINNER_TABLES = {

@@ -24,13 +24,15 @@ def read_tileset(rom: Rom, number: int, block_count: int) -> Tileset:
     doors = [rom.near(row + 1) for row in rom.rows(rom.at("DoorTileIDPointers"), 3) if rom.byte(row) == number]
     drops = _pairs(rom, "WarpPadAndHoleData", number)
     water = (_WATER, *_SHORES) if name in _HAS_SHORES else (_WATER,)
+    has_water = number in rom.until(rom.at("WaterTilesets"))
     return Tileset(
         id=number,
         name=name,
         blocks=tuple(rom.read(blocks + block * _BLOCK_BYTES, _BLOCK_BYTES) for block in range(block_count)),
         walkable=tuple(rom.until(rom.word(header + 5))),
         grass=None if grass == END else grass,
-        water=water if number in rom.until(rom.at("WaterTilesets")) else (),
+        water=water if has_water else (),
+        brinks=_SHORES if has_water and name not in (*_HAS_SHORES, "SHIP_PORT") else (),
         tree=_TREES.get(name),
         counters=tuple(tile for tile in counters if tile != END),
         doors=tuple(tile for start in doors for tile in rom.until(start, 0)),
