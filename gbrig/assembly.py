@@ -61,9 +61,8 @@ def open_host(settings: Settings) -> Iterator[Host]:
     shelf = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
     host = Host(lambda rom, window: open_game(_for_another_rom(settings, rom, window)), shelf.find)
     if settings.record:
-        host.on_call.append(CallRecorder(settings.record))
-        if settings.hal == "pi":
-            host.on_call.append(ScreenRecorder(settings.record, host))
+        on_a_console = settings.hal == "pi"
+        host.on_call.append(ScreenRecorder(settings.record, host) if on_a_console else CallRecorder(settings.record))
     with claim_state_folder(settings.state_dir), host:
         yield host
 

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import logging
 import threading
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -11,6 +12,8 @@ import cv2
 
 from hal.files import write_atomically
 from mcp_server.host import Call, Host
+
+log = logging.getLogger(__name__)
 
 RECORD_VERSION = 1
 ABOUT_FILE, CALLS_FILE = "record.json", "calls.jsonl"
@@ -35,21 +38,42 @@ def begin_record(folder: Path, about: Mapping[str, object]) -> None:
 
 
 class CallRecorder:
+    """A call that cannot be written is left out whole, and play goes on."""
+
     def __init__(self, folder: Path) -> None:
-        self._path = folder / CALLS_FILE
+        self._folder = folder
         self._lock = threading.Lock()
+        self._failing = False
 
     def __call__(self, call: Call) -> None:
-        with self._lock, self._path.open("a", encoding="utf-8") as file:
-            file.write(json.dumps(asdict(call), ensure_ascii=False) + "\n")
+        with self._lock:
+            try:
+                self._write(call)
+            except OSError as error:
+                if not self._failing:
+                    log.warning("The record in %s cannot be written (%s). Play goes on.", self._folder, error)
+                self._failing = True
+            else:
+                self._failing = False
+
+    def _write(self, call: Call) -> None:
+        line = json.dumps(asdict(call), ensure_ascii=False).encode(errors="replace") + b"\n"
+        with (self._folder / CALLS_FILE).open("ab", buffering=0) as file:
+            end = file.tell()
+            if file.write(line) != len(line):
+                file.truncate(end)
+                raise OSError("the disk is full")
 
 
-class ScreenRecorder:
-    """Keeps the screen on which each call ended, named by its frame: a real console's run cannot be run again."""
+class ScreenRecorder(CallRecorder):
+    """Also keeps the screen on which each call ended, named by its frame: a real console cannot run a record again."""
 
     def __init__(self, folder: Path, host: Host) -> None:
-        self._folder, self._host = folder / SCREENS_FOLDER, host
+        super().__init__(folder)
+        self._host = host
 
-    def __call__(self, call: Call) -> None:
+    def _write(self, call: Call) -> None:
+        super()._write(call)
         if (game := self._host.running) and (screen := game.watcher.screen()):
-            write_atomically(self._folder / f"{call.last_frame}.png", cv2.imencode(".png", screen.colours)[1].tobytes())
+            picture = cv2.imencode(".png", screen.colours)[1].tobytes()
+            write_atomically(self._folder / SCREENS_FOLDER / f"{call.last_frame}.png", picture)

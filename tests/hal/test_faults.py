@@ -14,12 +14,14 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
+from benchmarks import release
 from calibration.profile import RigProfile
 from gbrig import soaking
 from gbrig.assembly import open_host
 from hal.bench import Faults, Outage
 from hal.buttons import Button
 from hal.errors import BadInput
+from mcp_server.replay.run import open_run
 from tests.conftest import Agent
 
 pytestmark = pytest.mark.anyio
@@ -141,12 +143,28 @@ async def test_a_hung_tool_loses_its_button_at_the_hold_limit(play, monkeypatch)
     monkeypatch.setattr("hal.pi.backend.HOLD_LIMIT_S", 0.3)
     async with play(hal="bench", rig="native", speed=1) as agent:
         bench, hung, freed = agent.host.game.hal, threading.Event(), threading.Event()
-        agent.host.game.watcher.on_look.append(lambda seen: bench.at_console and (hung.set(), freed.wait(30)))
+
+        def hold_and_hang(buttons, hold=bench.pad.hold):
+            hold(buttons)
+            if bench.at_console:
+                hung.set()
+                freed.wait(60)
+
+        monkeypatch.setattr(bench.pad, "hold", hold_and_hang)
         async with anyio.create_task_group() as calls:
             calls.start_soon(lambda: agent("hold_button", button="b", frames=20, wait_frames=0))
             await until(hung.is_set)
             await until(lambda: not bench.at_console)
             freed.set()
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", "the client leaves"])
+def test_a_server_that_is_ended_lets_go_without_waiting_for_the_hold(tmp_path, ending):
+    """The benchmark times this. Here it is enough that the console saw the release, and long before the hold's end."""
+    release.release_ms(release.ENDINGS[ending], tmp_path, rig="native")
+    (pressed, button), (released,), _ = map(str.split, (tmp_path / "run" / "inputs.txt").read_text().splitlines())
+    assert button == "b"
+    assert int(released) - int(pressed) < release.HOLD_FRAMES - 60
 
 
 async def until(condition):
@@ -159,6 +177,7 @@ async def until(condition):
 async def server_process(folder):
     """An agent and its server's process id."""
     serve = ["-m", "gbrig", "serve", "--hal", "bench", "--rig", "native", "--speed", "0", "--state-dir", str(folder)]
+    serve += ["--record", str(folder / "run")]
     tell_pid = ["-c", 'echo $$ > "$0"; exec "$@"', str(folder / "pid"), sys.executable]
     command = StdioServerParameters(command="sh", args=[*tell_pid, *serve], env=dict(os.environ))
     with open(os.devnull, "w") as quiet:  # noqa: PTH123
@@ -177,6 +196,8 @@ async def assert_everything_opens(play, folder):
     assert RigProfile.load(profile).geometry
     with closing(sqlite3.connect(memory)) as database:
         assert database.execute("pragma integrity_check").fetchall() == [("ok",)]
+    with closing(open_run(folder / "run")) as run:
+        assert "save_game" in {call.tool for call in run.calls}
     async with play(hal="bench", rig="native", state_dir=folder) as agent:
         for _ in range(10):
             if menu := (await agent("press_button", button="a")).get("menu"):
@@ -201,7 +222,11 @@ async def test_a_full_disk_harms_nothing_and_play_goes_on(play, tmp_path):
     async with server_process(tmp_path) as (agent, pid):
         await agent.press_through_title()
         await walk_and_save(agent)
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))  # every write past 100 bytes fails
+        room = (tmp_path / "run" / "calls.jsonl").stat().st_size + 10
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))  # every write past it fails
+        await agent("wait")
+        assert (tmp_path / "run" / "calls.jsonl").stat().st_size == room - 10
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (100, resource.RLIM_INFINITY))
         assert (await agent("navigate_to", target_map_id=0))["outcome"] == "done"
         await walk_and_save(agent)
     await assert_everything_opens(play, tmp_path)
