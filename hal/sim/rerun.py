@@ -40,11 +40,14 @@ class Rerun:
         self._marks = [self._mark()]  # the emulator's state at each multiple of the spacing reached so far
 
     def held_at(self, frame: int) -> frozenset[Button]:
-        return self._changes[self._following(frame) - 1].held
+        """What was held while the last of that many frames ran."""
+        return self._changes[self._following(max(frame - 1, 0)) - 1].held
 
     def picture_at(self, frame: int) -> Pixels:
         """The picture once that many frames have run."""
         frame = max(1, min(frame, self.last_frame))
+        if not self._frame and frame > 1:
+            self._run_until(frame - 1)  # PyBoy draws the window a line too high in the first frame that it draws
         if frame != self._frame:
             nearest = min((frame - 1) // self._spacing, len(self._marks) - 1)
             if not nearest * self._spacing <= self._frame < frame:
@@ -59,7 +62,7 @@ class Rerun:
 
     def _run_until(self, end: int) -> None:
         while self._frame < end:
-            held, next_mark = self.held_at(self._frame), len(self._marks) * self._spacing
+            held, next_mark = self.held_at(self._frame + 1), len(self._marks) * self._spacing
             change_buttons(self._pyboy, self._held, held)
             index = self._following(self._frame)
             stop = min(end, next_mark, *(change.frame for change in self._changes[index : index + 1]))

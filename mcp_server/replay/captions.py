@@ -31,19 +31,25 @@ class Captions:
             raise BadInput(f"{font_file} is not a TrueType font. Name a .ttf file.")
         self._sayings = [n for n, call in enumerate(run.calls) if call.tool == "say" and "error" not in call.content]
         self._shown: object = None
-        self._calls = self._blank()
+        self._calls_shown: object = None
+        self._panel = self._calls = self._blank()
 
     def at(self, frame: int, begun: int) -> Pixels:
         """The panel at that frame, once `begun` calls have begun."""
         running = begun > 0 and frame < self._run.calls[begun - 1].last_frame
-        if (begun, running) != self._shown:
-            self._shown, self._calls = (begun, running), self._blank()
+        if (begun, running) != self._calls_shown:
+            self._calls_shown, self._calls = (begun, running), self._blank()
             self._draw_say(begun)
-            self._draw_calls(begun, running)
-        panel = self._calls.copy()
-        minutes, seconds = divmod(int(frame / FRAMES_PER_SECOND), 60)
+            self._draw_calls(begun, running, CALLS_TOP if self._sayings else SAY_TOP)
+        seconds, held = int(frame / FRAMES_PER_SECOND), self._run.film.held_at(frame)
+        if (begun, running, seconds, held) != self._shown:
+            self._shown, self._panel = (begun, running, seconds, held), self._with_time_and_pad(seconds, held)
+        return self._panel
+
+    def _with_time_and_pad(self, seconds: int, held: frozenset[Button]) -> Pixels:
+        panel, x = self._calls.copy(), float(MARGIN)
+        minutes, seconds = divmod(seconds, 60)
         self._write(panel, f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", MARGIN, 8, TEXT, BOLD)
-        held, x = self._run.film.held_at(frame), float(MARGIN)
         for button in Button:
             x = self._write(panel, button.name, x, PAD_ROW, LIME if button in held else LINE, BOLD, LABEL_SIZE) + 2
         return panel
@@ -58,8 +64,8 @@ class Captions:
             for row, line in enumerate(self._wrapped(text, TEXT_WIDTH, SAY_LINES)):
                 self._write(self._calls, line, MARGIN, SAY_TOP + row * LINE_HEIGHT, TEXT)
 
-    def _draw_calls(self, begun: int, running: bool) -> None:
-        panel, y = self._calls, CALLS_TOP
+    def _draw_calls(self, begun: int, running: bool, y: int) -> None:
+        panel = self._calls
         self._write(panel, f"CALL {begun} OF {len(self._run.calls)}", MARGIN, y - LINE_HEIGHT, QUIET, BOLD, LABEL_SIZE)
         for index in reversed(range(begun)):
             if y > CALLS_END:

@@ -1,4 +1,6 @@
+import json
 from contextlib import asynccontextmanager, contextmanager
+from types import SimpleNamespace
 
 import anyio
 import httpx2
@@ -6,9 +8,13 @@ import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
-from gbrig.assembly import open_host
+from gbrig.assembly import offered_tools, open_host
+from gbrig.settings import Settings
 from gbrig.supervision import supervised
+from mcp_server.server import build_server
 from tests.conftest import Agent
+
+MARKUP = "<img src=x onerror=\"document.title='run'\">"
 
 
 class Rig:
@@ -71,3 +77,25 @@ def until():
 @pytest.fixture(params=["auto", "legacy"], ids=["newer protocol", "older protocol"])
 def mode(request):
     return request.param
+
+
+@pytest.fixture(scope="session")
+def recorded(tmp_path_factory):
+    """A short run's record, its calls, and the picture on which each of them ended."""
+    folder, pictures = tmp_path_factory.mktemp("record"), []
+    settings = Settings(speed=0, perception="ram", record=folder, state_dir=tmp_path_factory.mktemp("state"))
+
+    async def play(host):
+        async with Client(build_server(host, offered_tools(settings))) as client:
+            agent = Agent(client)
+            await agent.press_through_title()
+            await agent("say", text=MARKUP)
+            await agent("wait", seconds=15)
+            await agent("navigate_to", target_map_id=0)
+            await agent("press_button", button="start")
+
+    with open_host(settings) as host:
+        host.on_call.append(lambda call: pictures.append(host.game.hal.memory.picture))
+        anyio.run(play, host)
+    calls = [json.loads(line) for line in (folder / "calls.jsonl").read_text().splitlines()]
+    return SimpleNamespace(folder=folder, pictures=pictures, calls=calls)

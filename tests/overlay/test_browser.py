@@ -1,19 +1,31 @@
 import shutil
 import time
+from contextlib import closing
 
 import anyio
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from hal.buttons import Button
-from mcp_server.web.tokens import digest_of
+from mcp_server.overlay.images import png_url
+from mcp_server.replay.routes import replay_routes
+from mcp_server.replay.run import open_run
+from mcp_server.web.settings import Address, WebSettings
+from mcp_server.web.site import published
+from mcp_server.web.tokens import Tokens, digest_of
+from tests.overlay.conftest import MARKUP
 
 pytestmark = pytest.mark.anyio
 expect.set_options(timeout=30_000)
 
 PICTURE = "document.getElementById('picture').toDataURL()"
 BLANK = "Object.assign(document.createElement('canvas'), {width: 160, height: 144}).toDataURL()"
-MARKUP = "<img src=x onerror=\"document.title='run'\">"
+ON_A_CANVAS = """async (src) => {
+    const image = Object.assign(new Image(), {src}), canvas = document.getElementById("picture").cloneNode();
+    await image.decode();
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    return canvas.toDataURL();
+}"""
 TOKEN = "a-token-for-the-tests"
 
 
@@ -196,3 +208,33 @@ async def test_the_operator_view_fits_a_phone(rig, page):
         assert await page.evaluate("document.documentElement.scrollWidth") == 360
         await page.mouse.wheel(0, 2000)
         await expect(page.locator("#stop")).to_be_in_viewport()
+
+
+async def test_a_record_is_stepped_through_and_played(recorded, page):
+    async def shows(index):
+        await expect(page.locator("#calls")).to_have_text(f"{index + 1} of {len(tools)}")
+        await expect(page.locator("#tool")).to_have_text(tools[index].replace("_", " "))
+        wanted = await page.evaluate(ON_A_CANVAS, png_url(recorded.pictures[index]))
+        with anyio.fail_after(30):
+            while await page.evaluate(PICTURE) != wanted:
+                await anyio.sleep(0.02)
+
+    tools, web = [call["tool"] for call in recorded.calls], WebSettings()
+    with (
+        closing(open_run(recorded.folder)) as run,
+        published(web, Address.parse("0"), replay_routes(run), Tokens(None, None)) as origin,
+    ):
+        await page.goto(origin)
+        await shows(0)
+        await page.locator("#log li").last.click()
+        await shows(len(tools) - 1)
+        for _ in range(3):
+            await page.keyboard.press("ArrowUp")
+        await shows(tools.index("say"))
+        await expect(page.locator("#log [aria-current]")).to_contain_text(MARKUP)
+        await expect(page.locator("#arguments")).to_contain_text("<img src=x")
+        assert await page.locator("img[onerror]").count() == 0
+        await page.select_option("#speed", "16×")
+        await page.click("#play")
+        await shows(len(tools) - 1)
+        await expect(page.locator("#play")).to_have_text("Play")

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import aclosing
 
 import anyio
 import httpx2
@@ -12,6 +13,7 @@ from mcp.client.stdio import stdio_client
 from mcp.types import Implementation, ResourceUpdatedNotification
 
 from hal.errors import BadInput
+from mcp_server.overlay.feed import Feed
 from mcp_server.state_resource import STATE_URI
 from mcp_server.supervision.lease import Caller, PadLease
 
@@ -129,3 +131,16 @@ async def test_the_overlay_opens_beside_a_stdio_session(tmp_path):
             assert said == "Over stdio"
             assert httpx2.post(f"{origin}/mcp", trust_env=False).status_code == 404
     assert "#" not in (tmp_path / "log").read_text()
+
+
+async def test_a_stalled_viewer_holds_up_nobody_and_then_gets_only_the_newest():
+    feed = Feed()
+    stalled, keen = feed.stream(operator_view=False), feed.stream(operator_view=False)
+    async with aclosing(stalled), aclosing(keen):
+        feed.publish({"say": "first"})
+        await anext(stalled)
+        for number in range(100):
+            feed.publish({"say": number})
+            assert await anext(keen) == b"event: say\ndata: %d\n\n" % number
+        assert await anext(stalled) == b"event: say\ndata: 99\n\n"
+    assert feed.viewers == 0
