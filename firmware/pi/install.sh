@@ -12,7 +12,7 @@ fi
 apt-get update
 apt-get install --yes python3-venv python3-lgpio v4l-utils
 id gbrig >/dev/null 2>&1 || useradd --system --home-dir /var/lib/gbrig --groups gpio,video gbrig
-install -d -o gbrig -g gbrig /var/lib/gbrig
+install -d -m 700 -o gbrig -g gbrig /var/lib/gbrig
 
 # lgpio has no wheel for Python 3.13, so the environment sees the system's.
 python3 -m venv --system-site-packages /opt/gbrig/venv
@@ -20,7 +20,8 @@ python3 -m venv --system-site-packages /opt/gbrig/venv
 ln -sf /opt/gbrig/venv/bin/gbrig /usr/local/bin/gbrig
 install -m 755 "$here/tc358743.sh" /opt/gbrig/
 
-[ -f /etc/gbrig/settings.toml ] || install -D -m 644 "$here/settings.toml" /etc/gbrig/settings.toml
+# The settings can hold a token.
+[ -f /etc/gbrig/settings.toml ] || install -D -m 640 -g gbrig "$here/settings.toml" /etc/gbrig/settings.toml
 grep -q '^# gbrig:' "$boot" || { echo; cat "$here/config.txt"; } >>"$boot"
 install -m 644 "$here/gbrig.service" /etc/systemd/system/
 systemctl daemon-reload

@@ -13,7 +13,8 @@ def command() -> None:
     click.echo(
         f"The operator's token. Keep it where no agent can read it, and enter it in the operator view:\n\n"
         f"    {operator_token}\n\n"
-        f"Add this to {default_settings_file()}, and restart the server:\n\n"
+        f"Put these in the [web] table of your settings, and restart the server. The file is\n"
+        f"{default_settings_file()}, or /etc/gbrig/settings.toml for the Pi's service.\n\n"
         f"[web]\n"
         f'operator_token_sha256 = "{digest_of(operator_token)}"\n'
         f'# token = "{new_token()}"  # for agents and viewers; needed on any address but loopback'

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -94,8 +95,7 @@ def lock_pins(chip: Path) -> Iterator[None]:
 
 def _lgpio_factory() -> Factory:
     try:
-        # Importing lgpio makes a pipe in the working directory. Its own remedy, LG_WD, would change ours for good.
-        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        with _in_a_scratch_folder():
             import lgpio
             from gpiozero import PinUnknownPi
             from gpiozero.pins.lgpio import LGPIOFactory
@@ -109,6 +109,18 @@ def _lgpio_factory() -> Factory:
         raise DeviceError(
             f"The GPIO chip cannot be opened ({error}). Run `sudo adduser $USER gpio`, and log in again."
         ) from error
+
+
+@contextlib.contextmanager
+def _in_a_scratch_folder() -> Iterator[None]:
+    """Importing lgpio makes a pipe in the working directory. Its own remedy, LG_WD, would change ours for good."""
+    before = Path.cwd()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        try:
+            yield
+        finally:
+            os.chdir(before if os.access(before, os.X_OK) else "/")  # `sudo -u gbrig` starts in another user's home
 
 
 def _claim(name: str, pin: int, factory: Factory) -> Any:

@@ -25,6 +25,7 @@ PI_5_GRAPH = """driver rp1-cfe
 def test_the_settings_file_and_the_boot_lines_name_the_default_pins():
     settings = load_settings(FOLDER / "settings.toml", {})
     assert (settings.hal, settings.pins) == ("pi", PinSettings())
+    assert settings.web.http and settings.web.address.is_loopback  # or the service would wait on stdio
     spans = [
         span.split("-") for span in re.search(r"gpio=(.*)=op,dl", (FOLDER / "config.txt").read_text())[1].split(",")
     ]

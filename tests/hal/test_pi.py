@@ -90,6 +90,14 @@ def test_a_second_server_on_the_same_pins_is_refused_until_the_first_has_gone(bo
         assert again is board
 
 
+@pytest.mark.parametrize("may_enter", [True, False])
+def test_the_pins_open_from_a_folder_that_this_user_may_not_enter_again(board, tmp_path, monkeypatch, may_enter):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.access", lambda path, mode: may_enter)
+    with gpio.real_pins():
+        assert tmp_path.cwd() == (tmp_path if may_enter else tmp_path.parents[-1])
+
+
 def test_release_takes_low_a_pin_that_was_left_high(board):
     pin = board.pin(PinSettings().down)
     pin.output_with_state(True)
