@@ -182,13 +182,15 @@ static u8 change_pal(void) {
 }
 
 static u8 use_item(void) {
-    u8 slot = choose_item();
-    if (slot == CANCELLED) return UNDECIDED;
-    if (bag[slot].item == PLUM_TEA) {
-        bool served = serve_tea(slot);
-        fighter.hp.low = party[fighter_slot].hp.low;
-        return served ? SPENT : UNDECIDED;
+    u8 slot;
+    while ((slot = choose_item()) != CANCELLED && bag[slot].item == PLUM_TEA) {
+        if (serve_tea(slot)) {
+            fighter.hp.low = party[fighter_slot].hp.low;
+            return SPENT;
+        }
+        redraw(); /* as in Red, an item that was not used leads back to the bag */
     }
+    if (slot == CANCELLED) return UNDECIDED;
     copy(tile_map, saved_screen, ROWS * COLUMNS);
     if (battle_kind == DUEL || party_count == PARTY_LIMIT) {
         prompt("Better keep it for later.");
