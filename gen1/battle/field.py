@@ -81,8 +81,9 @@ class Field:
         return out is not None and (member.name, member.max_hp, member.hp) == (out.name, out.max_hp, out.hp)
 
     def species_of(self, pokemon: Pokemon) -> Species | None:
-        """None for a ghost, and for a nickname whose summary page has not been seen."""
-        return self.facts.species_named.get(pokemon.species or pokemon.name or "")
+        """None for a ghost, whatever lies behind it, and for a nickname whose summary page has not been seen."""
+        name = pokemon.name if pokemon is self.their_panel else pokemon.species or pokemon.name
+        return self.facts.species_named.get(name or "")
 
     def _fighter(
         self, panel: Pokemon | None, owner: Owner, changes: Changes, badges: tuple[str, ...] | None

@@ -101,7 +101,7 @@ class Arena:
         self.write("opponent", [opponent])
         self.session.wait(8)
         self.write("map", [as_if_on_map or real_map])
-        assert self.session.wait_until(lambda seen: seen.scene == "battle", 900)
+        assert self.session.wait_until(lambda seen: seen.scene == "battle" and (seen.dialogue or not as_if_on_map), 900)
         self.write("map", [real_map])
 
     def _member(self, slot, species, level, moves, extra=None):
