@@ -58,7 +58,7 @@ def describe(fit: Fit) -> Observation | None:
         return None
     if view.lighting == "fading" or (view.lighting == "flash" and view.player is None):
         return None
-    npcs = None if dark else _npcs(view, first)
+    npcs = None if dark or (view.player is None and view.sprites_hidden) else _npcs(view, first)
     if _is_torn(view):
         return None
     return Observation(

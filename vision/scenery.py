@@ -13,15 +13,20 @@ from vision.fingerprint import INK, TILE, Lighting, Mask
 from vision.motion import Position, positions_at
 from vision.pack import Pack
 from vision.sprites import Likeness, SpriteSearch
-from vision.tiles import ALIGNED, PLAYER_TILES, Tiling
+from vision.tiles import ALIGNED, HALVES, PLAYER_TILES, Tiling, Tones
 
 MOST_POSITIONS = 400  # more candidates than this say nothing worth following
 
-_DIM_LIGHTINGS: tuple[Lighting, ...] = ("dark", "flash", "fading")
+_LIGHTINGS: dict[Tones, tuple[Lighting, ...]] = {
+    "three": ("normal",),
+    "two": ("dark", "flash", "fading"),
+    "halves": ("fading",),
+    "swapped halves": ("fading",),
+}
 _LEAST_KNOWN_SHARE = 0.4  # of the patterned tiles
 _LEAST_TILES_BESIDE_BOXES = 6
 _MOST_WRONG_SHARE = 0.1  # cut grass, a ship that has sailed: changes that no pack lists
-_HALVES = (np.s_[: ROWS // 2], np.s_[ROWS // 2 :], np.s_[:, : COLUMNS // 2], np.s_[:, COLUMNS // 2 :])
+_SCREEN_HALVES = (np.s_[: ROWS // 2], np.s_[ROWS // 2 :], np.s_[:, : COLUMNS // 2], np.s_[:, COLUMNS // 2 :])
 
 
 class View:
@@ -32,11 +37,13 @@ class View:
         self.offset = tiling.offset
         covered = None if boxes is None else _covered(boxes)
         patterned = tiling.patterned if covered is None else tiling.patterned & ~covered
-        lightings: Sequence[Lighting] = ("normal",) if tiling.tones == "three" else _DIM_LIGHTINGS
+        lightings = _LIGHTINGS[tiling.tones]
         options = [(pack.palette(lighting).look_of_picture.take(tiling.pictures), lighting) for lighting in lightings]
         counts = [np.count_nonzero(looks[patterned] != UNSEEN) for looks, _ in options]
         self.looks, self.lighting = options[counts.index(known := max(counts))]
         self.palette = pack.palette(self.lighting)
+        if tiling.tones in HALVES:  # parted as a fade would part them, though the light is normal
+            self.lighting = "normal"
         self.shows_map = known >= max(
             _LEAST_KNOWN_SHARE * np.count_nonzero(patterned), 1 if boxes is None else _LEAST_TILES_BESIDE_BOXES
         )
@@ -53,6 +60,11 @@ class View:
     def player(self) -> Likeness | None:
         sprite = None if self.lighting == "dark" else self.sprites.player
         return sprite.likeness if sprite else None
+
+    @property
+    def sprites_hidden(self) -> bool:
+        """Not even the player is drawn, as for a moment after a menu that fills the screen."""
+        return self.lighting != "dark" and bool((self.looks[PLAYER_TILES] != UNSEEN).all())
 
     def origins(self, positions: Iterable[Position]) -> Cells:
         return np.array([self.pack.atlas.origin(at.map_id, *at.in_pixels) for at in positions], np.intp)
@@ -71,7 +83,7 @@ class View:
     def search_loosely(self) -> "Fit | None":
         """Everywhere that looks nearly like this, and all that is not much worse. A change leaves one half intact."""
         found = []
-        for half in _HALVES:
+        for half in _SCREEN_HALVES:
             looks = np.full_like(self.looks, UNSEEN)
             looks[half] = self.looks[half]
             if len(origins := self.pack.atlas.search(looks, self.palette)) <= 4 * MOST_POSITIONS:

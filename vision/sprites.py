@@ -151,10 +151,15 @@ class SpriteSearch:
         found = (Sprite(*corner, likeness) for corner, likeness in zip(corners, likenesses, strict=True) if likeness)
         taken: list[Sprite] = []
         for sprite in sorted(found, key=lambda one: -one.likeness.windows):
-            if all(max(abs(sprite.left - other.left), abs(sprite.top - other.top)) >= TILE for other in taken):
+            if all(_stand_apart(sprite, other) for other in (*self._others, *taken)):
                 taken.append(sprite)
                 left, top = sprite.left - self._left, sprite.top - self._top
                 rows = range(top // TILE, (top + SPRITE - 1) // TILE + 1)
                 columns = range(left // TILE, (left + SPRITE - 1) // TILE + 1)
                 self._open.difference_update((row, column) for row in rows for column in columns)
         return taken
+
+
+def _stand_apart(one: Sprite, other: Sprite) -> bool:
+    """People never overlap by much, but the top of one's head can pass for the back of another's."""
+    return max(abs(one.left - other.left), abs(one.top - other.top)) >= SPRITE - RAISED

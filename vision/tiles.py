@@ -24,7 +24,8 @@ from vision.fingerprint import (
     three_levels,
 )
 
-Tones = Literal["three", "two", "pale"]  # pale: two, and the darker is not ink
+# pale: two, and the darker is not ink. halves: the two light shades against the two dark, as they came or swapped
+Tones = Literal["three", "two", "pale", "halves", "swapped halves"]
 Offset = tuple[int, int]  # where the first whole tile starts, from the left and from the top
 
 ALIGNED = (0, 0)
@@ -33,13 +34,17 @@ LEVELS: dict[Tones, Pixels] = {  # of each shade
     "three": LEVEL_OF_SHADE,
     "two": np.array([PAPER, PAPER, PAPER, INK], np.uint8),
     "pale": np.array([PAPER, INK, INK, INK], np.uint8),
+    "halves": np.array([PAPER, PAPER, INK, INK], np.uint8),
+    "swapped halves": np.array([PAPER, INK, PAPER, INK], np.uint8),
 }
+HALVES: tuple[Tones, ...] = ("halves", "swapped halves")
 
 # The map scrolls along one axis at a time, and as a rule by two pixels.
 _EVEN_OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in ((pixels, 0), (0, pixels))))
 _ODD_OFFSETS = tuple(offset for pixels in range(1, TILE, 2) for offset in ((pixels, 0), (0, pixels)))
 _MOST_PAPER_WHEN_DIM = 600  # pixels: in the flash of poison only the sprites keep theirs
 _MOST_UNKNOWN_ON_A_MAP = 40
+_LEAST_LANDMARKS, _LEAST_OF_EACH_MIDDLE = 24, 2000  # known tiles; pixels
 _KINDS_BY_CHANCE, _UNKNOWN_SHARE_PER_KIND = 5, 0.02
 _IS_VARIED = np.array([1 < bits < TILE * TILE - 1 for bits in range(TILE * TILE + 1)])
 _EVERY_ROW = 0x0101010101010101
@@ -56,6 +61,11 @@ class Tiling:
     pictures: Numbers  # each tile's number in the library, or UNKNOWN
     whole: Mask  # not cut by the screen's edge, or by the capture's
     patterned: Mask  # whole, and more than one level with a speck
+
+    @property
+    def landmarks(self) -> int:
+        """How many tiles are both patterned and known."""
+        return int(np.count_nonzero(self.patterned & (self.pictures != UNKNOWN)))
 
     def pixels_of(self, image: Pixels, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Pixels:
         """These tiles of a screen-sized image, as n × 64."""
@@ -88,10 +98,26 @@ class Bitmap:
 
 def cut(screen: Screen, pictures: Table, is_writing: Mask, likely: Sequence[Offset] = ()) -> list[Tiling]:
     """The tilings with the fewest unknown tiles. There is one, unless the scenery looks the same when shifted."""
+    best = _cut(screen, _readings(screen), pictures, is_writing, likely)
+    if best[0].tones == "three" and best[0].landmarks < _LEAST_LANDMARKS and _is_mostly_middles(screen):
+        for tones in HALVES[: 1 if screen.middle_order_known else 2]:
+            best = max(best, _cut(screen, [tones], pictures, is_writing, likely), key=lambda cuts: cuts[0].landmarks)
+    return best
+
+
+def _is_mostly_middles(screen: Screen) -> bool:
+    """A floor drawn in the two middle shades is blank in three levels, and in Fuchsia's gym it fills the screen."""
+    paper, light, dark, _ = np.bincount(screen.shades.ravel(), minlength=4)
+    return bool(paper < _LEAST_OF_EACH_MIDDLE <= min(light, dark))
+
+
+def _cut(
+    screen: Screen, readings: Sequence[Tones], pictures: Table, is_writing: Mask, likely: Sequence[Offset]
+) -> list[Tiling]:
     hidden = None if screen.visible is None else Bitmap((~screen.visible).view(np.uint8))
     best: list[Tiling] = []
     fewest = ROWS * COLUMNS + 1
-    for tones in _readings(screen):
+    for tones in readings:
         levels = three_levels(screen.shades) if tones == "three" else LEVELS[tones].take(screen.shades)
         bitmap = Bitmap(levels)
         for offset in dict.fromkeys([*likely, *_EVEN_OFFSETS, *_ODD_OFFSETS]):

@@ -64,17 +64,20 @@ class Tracker:
             self._pack = glance.pack
             if seen := self._with_writing(glance, glance.writing):
                 return seen
-        elif (fit := self._place(glance, elapsed)) and (seen := describe(fit)):
+        elif (fit := self._place(glance, elapsed)) and not self._is_returning(fit) and (seen := describe(fit)):
             if len(fit.positions) > 1 and seen.npcs is not None and frame >= self._sprites_due_at:
                 fit = narrowed(fit, seen.npcs)
                 seen = describe(fit) or seen
             self._follow(fit)
             return seen
-        if glance.tiling.tones != "three":
+        if glance.tiling.tones in ("two", "pale"):
             self._trail.faded_frames += elapsed
         recent = self._recognised_at is not None and frame - self._recognised_at <= _LONGEST_TRANSITION_FRAMES
         scene = "transition" if recent else glance.unreadable.scene
         return Observation(scene, game=self._pack.game if self._pack else None, text=NO_TEXT)
+
+    def _is_returning(self, fit: Fit) -> bool:
+        return self._trail.boxed and fit.view.sprites_hidden
 
     def _with_writing(self, glance: Glance, seen: Observation) -> Observation | None:
         if seen.scene == "title" or seen.screen in _BEFORE_PLAY:

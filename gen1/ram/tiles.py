@@ -30,7 +30,7 @@ _REDRAWN: dict[str, dict[int, str]] = {
     "summary": {0x76: symbols.HUD_LINE, 0x77: symbols.HUD_RIGHT_CORNER, 0x78: symbols.HUD_SIDE},
     "dex": {0x72: PICTURE},  # the ball beside a species that is owned
     "town_map": dict.fromkeys(range(0x60, 0x70), PICTURE),
-    "trainer_card": {BLANK_CODE: BLANK} | dict.fromkeys(range(0xD6, 0xE0), PICTURE),
+    "trainer_card": {BLANK_CODE: BLANK, 0xD6: ":"} | dict.fromkeys(range(0xD7, 0xE0), PICTURE),
 }
 _JAPANESE_CARD_PICTURES = dict.fromkeys((*range(0xE8, 0xF0), 0xF4, 0xF5), PICTURE)
 _LEVEL_IN_LIST = re.compile(r"ぃ(?=\d)")  # a PC's list of Pokémon loads the level sign over this letter
