@@ -13,11 +13,14 @@ from autopilot.speech import has_choice, read_on, read_speech
 from autopilot.world.chart import Spot
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import standing
-from gen1.observation import Observation
+from gen1.observation import UNREADABLE_SCENES, Direction, Observation
+from hal.buttons import Button
 
 OnBattle = Literal["stop", "run", "fight"]
 
 SCENE_PATIENCE_FRAMES = 900
+GROPE_FRAMES = 120
+_OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 # The player's own menus, which can be closed without answering anybody.
 _OWN_MENUS = ("start_menu", "party", "party_action", "summary", "summary_moves", "bag", "item_action", "options",
               "trainer_card", "dex", "dex_action", "town_map", "fly")  # fmt: skip
@@ -44,13 +47,25 @@ def regain_control(
                 spoken_to(began_at)
         else:
             rest(session)
-            if not session.wait_until(_is_legible, SCENE_PATIENCE_FRAMES):
+            if not session.wait_until(_is_legible, SCENE_PATIENCE_FRAMES) and not _grope(session):
                 raise Stop("interrupted", "The map is not on screen. See what is, with get_screenshot.")
     rest(session)
 
 
 def _is_legible(seen: Observation) -> bool:
     return standing(seen) or seen.scene in ("dialogue", "menu", "battle", "title")
+
+
+def _grope(session: Session) -> bool:
+    """A view with next to nothing in it may be illegible. Walk on through it or, failing that, back out of it."""
+    heading = session.watcher.part(Surveyor).vanished_heading
+    for direction in (heading, _OPPOSITE[heading]) if heading else ():
+        session.hold(Button(direction))
+        found = session.wait_until(lambda seen: seen.scene not in UNREADABLE_SCENES, GROPE_FRAMES + session.lag_frames)
+        session.release()
+        if found:
+            return True
+    return False
 
 
 def _battle(session: Session, on_battle: OnBattle) -> None:

@@ -16,7 +16,6 @@ class Need(NamedTuple):
     item: str | None = None
     badges: tuple[str, ...] = ()
     liftable: bool = False  # the agent can probably clear it on the spot, and may prefer that to a long way round
-    untried: bool = False  # a door whose far side is withheld; it may be the goal itself
 
 
 class Means:

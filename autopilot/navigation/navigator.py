@@ -1,10 +1,12 @@
 """Keeps a route for as long as it holds, finds another when it does not, and says what is in the way."""
 
 from collections import Counter
+from collections.abc import Container
 
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.means import Means, Need
 from autopilot.navigation.planner import Route, plan
+from autopilot.navigation.unseen import anything_new, maps_in_reach, search_order, while_unsurprised
 from autopilot.navigation.ways import Leg, Setbacks, Ways
 from autopilot.refresh import refresh
 from autopilot.result import Stop
@@ -28,6 +30,7 @@ class Navigator:
         self._replanned: Counter[Spot] = Counter()
         self._told: set[Need] = set()
         self._met: Need | None = None  # what last spoilt a route of this journey
+        self._dead_end: tuple[object, list[Need]] | None = None  # what was known when no way was seen, and why not
         self._planned_at: Spot | None = None
         self._messages = 0
 
@@ -41,6 +44,7 @@ class Navigator:
             self.setbacks.closed.pop(spot, None)
         self.setbacks.waits.clear()
         self._route, self._looked_at, self._met = [], set(), None
+        self._dead_end = None
         self._replanned.clear()
         self._told.clear()
         self._surveyor.look_again()
@@ -67,7 +71,7 @@ class Navigator:
             self._goal, self._route = goal, []
             self._route = self._find(session, here, goal)
         self._surveyor.planned = tuple(leg.move.over for leg in self._route)
-        return self._route
+        return while_unsurprised(ways, self._route) if self._watcher.seen_only else self._route
 
     def _count_circles(self, here: Spot) -> None:
         self._replanned[here] += self._planned_at != here
@@ -107,12 +111,50 @@ class Navigator:
 
     def _find(self, session: Session, here: Spot, goal: Goal) -> Route:
         self._check_ground(here, goal)
+        if self._watcher.seen_only:
+            route, obstacles = self._feel_for(session, here, goal)
+        else:
+            route, obstacles = self._open_route(session, here, goal, session.facts.maps)
+        if not route:
+            self._messages = self._surveyor.messages
+            causes = self._explain(here, obstacles)
+            advice = f": {causes}." if causes else ". get_wide_map shows the ground and the exits."
+            raise Stop("blocked", f"There is no route to {goal.name}{advice}")
+        return route
+
+    def _feel_for(self, session: Session, here: Spot, goal: Goal) -> tuple[Route, list[Need]]:
+        """Head for the goal over unknown ground if it may lie that way, and otherwise look around for a way."""
+        maps = maps_in_reach(session.facts, self._surveyor.memory, here)
+        # Seeing more only takes ways away, so there is nothing new to find until another door has been taken.
+        knowledge = len(maps), self._surveyor.memory.warp_count, len(self._told)
+        if not self._dead_end or self._dead_end[0] != knowledge:
+            may_be_near = goal.map_id is None or goal.map_id in maps
+            route, obstacles = self._open_route(session, here, goal, maps) if may_be_near else ([], [])
+            if route:
+                return route, []
+            was_told, self._dead_end = self._dead_end, (knowledge, obstacles)
+            if not was_told and goal.map_id is not None:
+                causes = self._explain(here, obstacles)
+                raise Stop(
+                    "interrupted",
+                    f"No way to {goal.name} has been seen{f': {causes}' if causes else ''}. "
+                    "Repeat the call to search the unseen ground and the doors not yet tried.",
+                )
+        for scope in search_order(session.facts, here, goal, maps):
+            may_enter = scope if scope == {here.map_id} else maps
+            if route := self._open_route(session, here, anything_new(self._ways(here), scope), may_enter)[0]:
+                return route, []
+        return [], self._dead_end[1]
+
+    def _open_route(self, session: Session, here: Spot, goal: Goal, maps: Container[int]) -> tuple[Route, list[Need]]:
+        """A route that the player can take, or else what is in the way of the best one."""
         shortcut: Need | None = None
         while True:
-            means = Means(session.facts, session.seen, self._told)
+            means, ways = Means(session.facts, session.seen, self._told), self._ways(here)
+            ways.maps = maps
             keep_alive = (lambda: session.step(1)) if session.real_time else lambda: None
-            route = plan(self._ways(here), means, (here, self._puzzle(here)), goal, keep_alive)
-            needs = [leg.need for leg in route or () if leg.need]
+            route = plan(ways, means, (here, self._puzzle(here)), goal, keep_alive) or []
+            needs = [leg.need for leg in route if leg.need]
             obstacles = [need for need in needs if means.lack(need)]
             # What is remembered may be out of date, so it is looked up again before it is allowed to block the way.
             menus = {menu for need in needs for menu in means.sources(need, unknown_only=need not in obstacles[:1])}
@@ -127,11 +169,8 @@ class Navigator:
                 raise Stop(
                     "interrupted", f"On the short route, {self._where(shortcut, here)}{shortcut.obstacle}. {advice}"
                 )
-            elif route and not obstacles:
-                return route
             else:
-                self._messages = self._surveyor.messages
-                raise Stop("blocked", self._explain(goal, here, obstacles, means))
+                return [] if obstacles else route, obstacles
 
     def _check_ground(self, here: Spot, goal: Goal) -> None:
         if goal.spot and goal.holds(goal.spot):
@@ -139,15 +178,10 @@ class Navigator:
             if there.tile(*square) not in there.ground and not there.is_water(square):
                 raise Stop("blocked", f"Nobody can stand on {goal.name}. get_wide_map shows the ground.")
 
-    def _explain(self, goal: Goal, here: Spot, obstacles: list[Need], means: Means) -> str:
-        no_route = f"There is no route to {goal.name}"
-        if self._watcher.seen_only and any(need.untried for need in obstacles):
-            return f"{no_route} through the doors taken so far. Try others: get_wide_map lists those seen."
-        if not obstacles:
-            return f"{no_route}. get_wide_map shows the ground and the exits."
-        needs = dict.fromkeys(need for need in (self._met, obstacles[0]) if need and means.lack(need))
-        causes = (f"{self._where(need, here)}{means.lack(need)}" for need in needs)
-        return f"{no_route}: {'; and by another way, '.join(causes)}."
+    def _explain(self, here: Spot, obstacles: list[Need]) -> str:
+        means = Means(self._watcher.facts, self._watcher.seen)
+        needs = dict.fromkeys(need for need in (self._met, *obstacles[:1]) if need and means.lack(need))
+        return "; and by another way, ".join(f"{self._where(need, here)}{means.lack(need)}" for need in needs)
 
     def _where(self, need: Need, here: Spot) -> str:
         return "" if need.map_id == here.map_id else f"in {self._watcher.facts.maps[need.map_id].name}, "

@@ -71,8 +71,8 @@ def _search(ways: Ways, means: Means, start: State, goal: Goal, keep_alive: Call
         for legs in options:
             end = legs[-1]
             crosses = goal.crossing is not None and goal.crossing(end.move)
-            if crosses and end.need and end.need.untried:
-                legs = (end._replace(need=None),)
+            if end.untried and not crosses:
+                continue
             more = _frames(legs, means)
             if more < LACKING_FRAMES or not ways.pushing:
                 reach(None if crosses else (end.move.end, end.after), frames + more, state, legs)

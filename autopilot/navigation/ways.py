@@ -1,6 +1,6 @@
 """The ways on from a square as things stand: the charts, with doors, people, boulders and refusals laid over them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from autopilot.navigation.means import Need
 from autopilot.world.chart import GROUND, STEP_FRAMES, UNSEEN, WALL, WARP_FRAMES, Chart, Move, Spot, arrival, chart
 from autopilot.world.puzzle import Puzzle
 from autopilot.world.surveyor import Surveyor
+from autopilot.world.view import in_view
 from gen1.facts import Checkpoint, GameFacts, MapObject, Square, Swap
 from gen1.observation import STEPS
 
@@ -28,6 +29,7 @@ class Leg(NamedTuple):
     after: Puzzle
     need: Need | None = None
     look_first: bool = False  # stop short of it, to see whether it is open
+    untried: bool = False  # a door whose far side is withheld, so that a route can only end with it
 
 
 @dataclass
@@ -48,6 +50,8 @@ class Ways:
     def __init__(self, facts: GameFacts, surveyor: Surveyor, setbacks: Setbacks, here: Spot, seen_only: bool) -> None:
         self.facts = facts
         self.pushing = False
+        self.maps: Container[int] = facts.maps  # those that the search may enter
+        self._on_screen = {Spot(here.map_id, *square) for _, _, square in in_view(here)} if seen_only else set()
         self._memory, self._scenery, self._setbacks = surveyor.memory, surveyor.scenery, setbacks
         self._seen_only = seen_only
         self._live_map = here.map_id if surveyor.here and surveyor.here.map_id == here.map_id else None
@@ -111,8 +115,10 @@ class Ways:
         if move.kind != "leave":
             leg = self._past_checkpoint(self._past_people(leg))
         leg = self._carried(leg)
-        if self._seen_only and leg.move.end != leg.move.over and not self._knows_where(leg.move):
-            leg = leg._replace(need=_need("a way not yet tried", leg.move.over)._replace(untried=True))
+        if self.is_untried(leg.move):
+            leg = leg._replace(untried=True)
+        elif leg.move.end.map_id not in self.maps:
+            return None
         if (known := self._memory.known(move.over)) and known.bumped:
             leg = _dearer(leg, OLD_BUMP_FRAMES)
         need = self._setbacks.closed.get(move.over) or self.failure(leg.move) or leg.need
@@ -125,7 +131,7 @@ class Ways:
     def _amend(self, spot: Spot, tile: int) -> int:
         known = self._memory.known(spot)
         if known is None:
-            return UNSEEN if self._seen_only else tile
+            return tile if self.is_known(spot) else UNSEEN
         return tile if known.passable is None else GROUND if known.passable else WALL
 
     def _special_squares(self, map_id: int) -> set[Square]:
@@ -149,7 +155,7 @@ class Ways:
                 (thing.x, thing.y): thing
                 for thing in self.facts.maps[map_id].objects
                 if not thing.wanders and thing.kind != "boulder"
-                if not self._seen_only or self._memory.known(Spot(map_id, thing.x, thing.y))
+                if self.is_known(Spot(map_id, thing.x, thing.y))
             }
         return self._standing[map_id]
 
@@ -159,7 +165,7 @@ class Ways:
     def _through_gate(self, leg: Leg, swap: Swap) -> Leg:
         move = leg.move
         is_open = self._scenery.opened.get((move.over.map_id, swap))
-        if self._seen_only and not self._memory.known(move.over):
+        if not self.is_known(move.over):
             return leg._replace(look_first=True)
         if swap.kind in ("boulder", "statue"):
             if leg.before.opens(move.over.map_id, swap):
@@ -225,7 +231,7 @@ class Ways:
         move, puzzle = leg.move, leg.before
         passed: set[Spot] = set()
         while (slide := self.chart(move.end.map_id).slides.get(move.end.square)) and move.end not in passed:
-            if puzzle.stills(slide) or (self._seen_only and not self._memory.known(move.end)):
+            if puzzle.stills(slide) or not self.is_known(move.end):
                 break
             passed.add(move.end)
             end = Spot(slide.to_map, slide.to_x, slide.to_y)
@@ -241,8 +247,14 @@ class Ways:
             puzzle = puzzle._replace(pressed=self._scenery.puzzle.pressed)
         return puzzle.entering(self.facts, move.end.map_id)
 
-    def _knows_where(self, move: Move) -> bool:
-        return bool(self._memory.warp_from(move.over)) or self._memory.visited(move.end.map_id)
+    def is_known(self, spot: Spot) -> bool:
+        """The memory takes nothing in while the position is in doubt, but every twin has the same view."""
+        return not self._seen_only or bool(self._memory.known(spot)) or spot in self._on_screen
+
+    def is_untried(self, move: Move) -> bool:
+        if not self._seen_only or move.end == move.over or self._memory.warp_from(move.over):
+            return False
+        return not self._memory.visited(move.end.map_id)
 
     def _pushes(self, move: Move, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
         map_id = move.start.map_id

@@ -6,11 +6,13 @@ from collections.abc import Callable, Collection, Sequence
 from autopilot.menus import close_menus
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.journey import Journey
+from autopilot.navigation.means import Need
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.straight import try_step
 from autopilot.result import Stop
 from autopilot.scouting.dispatch import Contradiction, Dispatch, Orders, Patch, Task
 from autopilot.session import Session
+from autopilot.speech import has_choice, read_speech
 from autopilot.world.chart import Move, Spot, chart
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import certain_spot, sprites, standing
@@ -76,7 +78,16 @@ class Scout:
                 self._setbacks += 1
                 if stop.result.outcome == "timeout" or self._setbacks > MOST_SETBACKS:
                     raise
-                close_menus(self._session)  # a scout says no to everything
+                self._decline()
+
+    def _decline(self) -> None:
+        """A scout says no to everything, and keeps off a square from which that gets it sent back."""
+        asked_at = self._surveyor.underfoot
+        if asked_at and has_choice(self._session.seen):
+            close_menus(self._session)
+            read_speech(self._session)
+            if self._surveyor.here != asked_at:
+                self._session.watcher.part(Navigator).setbacks.closed[asked_at] = Need("a toll", asked_at.map_id)
 
     def _is_mine(self, task: Task) -> bool:
         wanted = not self._maps or task.spot.map_id in self._maps

@@ -50,6 +50,10 @@ class WorldMemory:
     def visited(self, map_id: int) -> bool:
         return any(known.walked for known in self.squares(map_id).values())
 
+    @property
+    def warp_count(self) -> int:
+        return len(self._store.rows["warps"])
+
     def warp_from(self, spot: Spot) -> Spot | None:
         values = self._store.rows["warps"].get(spot)
         return Spot(*cast("tuple[int, int, int]", values)) if values else None

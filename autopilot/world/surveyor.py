@@ -6,7 +6,7 @@ from autopilot.world.memory import WorldMemory
 from autopilot.world.scenery import Scenery
 from autopilot.world.view import certain_spot, in_view, sprites
 from gen1.facts import Square
-from gen1.observation import Observation
+from gen1.observation import Direction, Observation
 
 SAVE_EVERY_FRAMES = 3600  # and after every action
 MOST_SURPRISES = 6  # a view that contradicts the pack on more squares is misplaced or half drawn
@@ -81,6 +81,12 @@ class Surveyor:
         if not (self.here and stride):
             return self.here
         return chart(self._watcher.facts, self.here.map_id).spot(*self.here.toward(stride.direction).square)
+
+    @property
+    def vanished_heading(self) -> Direction | None:
+        """Which way the player faced when the map was last legible, if nothing else has shown since."""
+        player = self._last and self._last.player
+        return player.facing if player and self._interlude <= {"transition", "unknown"} else None
 
     def _arrive(self, there: Chart, here: Spot) -> None:
         left = self.underfoot
