@@ -69,7 +69,7 @@ class Drill:
         for line in (Button.A, Button.START, *reversed(ORDER)):
             for _ in range(TITLE_PRESSES):
                 before = self.seen
-                if before.scene != "title" and before.screen not in BEFORE_PLAY:
+                if self.evidence.stuck_button() or (before.scene != "title" and before.screen not in BEFORE_PLAY):
                     return
                 if (
                     before.screen == "main_menu"
@@ -83,7 +83,7 @@ class Drill:
 
     def _try_in_play(self) -> None:
         for _ in range(MOST_PRESSES):
-            line = None if self.evidence.stuck_direction() else self._next_line()
+            line = None if self.evidence.stuck_button() else self._next_line()
             if line is None:
                 return
             self._press(line)

@@ -12,6 +12,7 @@ DIRECTIONS = tuple(Button(name) for name in STEPS)
 CARD_HEADING, CARD_HEADING_ROW = "TEST CARD", 13
 NOTHING = "nothing"
 LOOKS_IN_TWO_STEPS = 9
+MOST_BAG_DRAWINGS = 3  # after one press
 
 
 @dataclass(slots=True)
@@ -61,16 +62,31 @@ class Evidence:
         """Whether the last press was in the bag and showed nothing, as one of SELECT does."""
         return self.trials[-1].before.screen == "bag" and _effect(self.trials[-1]) == NOTHING
 
-    def stuck_direction(self) -> Button | None:
-        """In the game a stuck direction walks on, or turns the player back. Down outranks the others and masks them."""
+    def stuck_button(self) -> Button | None:
+        """One that the game shows to be held, by what it does unasked. Down outranks the other directions."""
         if found := next(filter(None, map(_goes_by_itself, self.trials)), None):
             return found
+        if sum(map(_backs_out_by_itself, self.trials)) >= 2:
+            return Button.B
+        if any(_screens(trial).count("bag") > MOST_BAG_DRAWINGS for trial in self.trials):
+            return Button.SELECT  # held, it marks and unmarks an item over and over
         others = {*DIRECTIONS} - {Button.DOWN}
         masked = all(self.wires(line) and not self.wires(line) & others for line in DIRECTIONS)
         return Button.DOWN if masked and self.seen.player and self.seen.player.facing == "down" else None
 
 
+def _screens(trial: Trial) -> list[str | None]:
+    return [screen for screen, _ in itertools.groupby(seen.screen for seen in trial.after)]
+
+
+def _backs_out_by_itself(trial: Trial) -> bool:
+    """The page that CONTINUE opens goes by what is held, not by what is newly pressed."""
+    screens = _screens(trial)
+    return trial.before.screen == "main_menu" and "continue" in screens and screens[-1] == "main_menu"
+
+
 def _goes_by_itself(trial: Trial) -> Button | None:
+    """A stuck direction walks on, or turns the player back."""
     walk = [seen for seen in trial.after if seen.scene == "overworld"]
     players = [seen.player for seen in walk if seen.player and seen.player.facing]
     if not players or len({seen.map_id for seen in walk} - {None}) > 1:

@@ -14,7 +14,7 @@ def judge_wiring(evidence: Evidence, names: Mapping[Button, str]) -> list[Findin
     """`names` are what a person would call each line, such as GPIO 16."""
     if any(held_on_card(trial.before) is not None for trial in evidence.trials):
         return _judge_from_card(evidence, names)
-    if stuck := evidence.stuck_direction():
+    if stuck := evidence.stuck_button():
         later = f"it cannot be checked while {stuck.name} is stuck."
         return [_stuck(line, names) if line is stuck else _about(line, names, "unchecked", later) for line in Button]
     wires = {line: evidence.wires(line) for line in Button}

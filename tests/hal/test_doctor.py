@@ -45,6 +45,8 @@ def test_the_test_card_names_each_wiring_fault(bench, faults, named):
         ({"swapped": [("up", "left")]}, {"UP": "swapped", "LEFT": "swapped"}),
         ({"dead": ["select"]}, {"SELECT": "dead or stuck"}),
         ({"stuck": ["right"]}, {"RIGHT": "stuck"}),
+        ({"stuck": ["b"]}, {"B": "stuck"}),
+        ({"stuck": ["select"]}, {"SELECT": "stuck"}),
     ],
 )
 def test_the_real_game_names_a_wiring_fault_and_its_save_is_untouched(bench, rom, save, faults, named):
@@ -67,7 +69,6 @@ def test_a_raw_capture_plays_back_to_the_same_verdict(bench, tmp_path):
     ("outage", "subjects"), [(Outage.BARS, {"signal"}), (Outage.STALL, {"signal", "capture rate"})]
 )
 def test_with_no_picture_nothing_is_pressed(bench, monkeypatch, tmp_path, outage, subjects):
-
     hal = BenchHal(SHIPPED_ROM, rig="native", record=tmp_path)
     hal.inject(outage, 10_000)
     monkeypatch.setattr("gbrig.examination.open_hal", lambda settings: hal)
