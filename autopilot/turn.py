@@ -14,7 +14,7 @@ from autopilot.session import Session
 from autopilot.watcher import FinishedAction, Watcher
 from gen1.battle.tactics import is_able, usable
 from gen1.labels import find_label
-from gen1.observation import Move
+from gen1.observation import Move, Pokemon
 from hal.errors import BadInput
 
 Action = Literal["move", "switch", "item", "run", "look"]
@@ -149,6 +149,9 @@ class _Turn:
     def _look(self) -> Result | None:
         """Opening the list is free, except for one who is asleep, frozen or trapped: those lose the turn."""
         session, out = self._session, self._field.our_panel
+        if out and not self._field.species_of(out):
+            self._read_summary()
+            out = self._field.our_panel
         if out and (out.status in ("SLP", "FRZ") or (out.moves and all(move.pp is not None for move in out.moves))):
             return None
         if pick(session, FIGHT).screen != "moves":
@@ -158,6 +161,15 @@ class _Turn:
             self._pointed_move()
         close_menus(session)
         return None
+
+    def _read_summary(self) -> None:
+        """Only this page tells what lies behind a nickname."""
+        session = self._session
+        party = open_party(session).party or ()
+        slot = next((slot for slot, member in enumerate(party) if self._field.is_out(member)), None)
+        if slot is not None and pick(session, slot).screen == "party_action":
+            pick(session, "STATS")
+        close_menus(session)
 
     def _switch(self, name: str) -> Result | None:
         session = self._session
@@ -170,7 +182,7 @@ class _Turn:
             open_party(session)
         party = session.seen.party or ()
         try:
-            slot = slot_of(session, party, name)
+            slot = self._fittest_namesake(party, name)
             if not is_able(party[slot]):
                 raise BadInput(f"{party[slot].name} has fainted. Name another.")
         except BadInput:
@@ -184,6 +196,13 @@ class _Turn:
         if by_choice:
             close_menus(session)
         return Result("no_effect", f"{party[slot].name} is out already.")
+
+    def _fittest_namesake(self, party: tuple[Pokemon, ...], name: str) -> int:
+        """Of several with that name, the first who can come in."""
+        first = slot_of(self._session, party, name)
+        fit = (slot for slot, member in enumerate(party) if is_able(member) and not self._field.is_out(member))
+        namesakes = (slot for slot in fit if party[slot].name == party[first].name)
+        return first if name.strip().isdecimal() else next(namesakes, first)
 
     def _item(self, name: str, target: str | None) -> Result | None:
         session = self._session

@@ -9,6 +9,8 @@ from gen1.plain import as_dict
 NEVER_TOLD = ("game", "text", "walkable", "npcs", "dialogue_lines", "prompt", "places")
 TOLD_WHEN_CHANGED = ("money", "badges")
 BRIEF_MEMBER = ("species", "name", "level", "hp", "max_hp", "status")
+TOLD_ONCE_A_BATTLE = ("map_id", "map", "player", "party")
+BATTLE_COMMANDS = ("battle_menu", "moves")  # here the advice lists the moves
 
 
 def full_state(seen: Observation) -> dict[str, Any]:
@@ -30,11 +32,20 @@ def _sides(state: dict[str, Any]) -> list[dict[str, Any]]:
     return [state["battle"][side] for side in ("enemy", "player") if side in state.get("battle", {})]
 
 
+def _shorten_side(side: dict[str, Any], *, with_moves: bool) -> None:
+    side.pop("stats", None)
+    if not with_moves:
+        side.pop("moves", None)
+    if side.get("species") == side.get("name"):
+        side.pop("species", None)
+
+
 class Briefing:
     """Shortens the state that follows each action."""
 
     def __init__(self) -> None:
         self._told: dict[str, object] = {}
+        self._told_of_battle = False
 
     def brief_state(self, seen: Observation) -> dict[str, Any]:
         state = full_state(seen)
@@ -47,6 +58,9 @@ class Briefing:
         if "party" in state:
             state["party"] = [{key: one[key] for key in BRIEF_MEMBER if key in one} for one in state["party"]]
         for side in _sides(state):
-            side.pop("stats", None)
+            _shorten_side(side, with_moves=seen.screen not in BATTLE_COMMANDS)
+        for key in TOLD_ONCE_A_BATTLE if self._told_of_battle and seen.screen in BATTLE_COMMANDS else ():
+            state.pop(key, None)
+        self._told_of_battle = seen.scene == "battle" and (self._told_of_battle or seen.screen in BATTLE_COMMANDS)
         ages = {key: age for key, age in state.pop("age_s", {}).items() if key in state and age}
         return state | ({"age_s": ages} if ages else {})

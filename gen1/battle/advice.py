@@ -8,7 +8,7 @@ from gen1.battle.field import Field
 from gen1.battle.stats import Fighter
 from gen1.battle.tactics import best_move, can_hurt, is_able, matchup
 from gen1.facts import GameFacts, Species
-from gen1.observation import Move, Observation
+from gen1.observation import Move, Observation, Pokemon
 
 MOVE_SCREENS = ("battle_menu", "moves")
 SWITCH_SCREENS = ("battle_menu", "party", "party_action", "switch_offer", "use_next")
@@ -46,9 +46,13 @@ def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
         return {}
     if not moves:
         return {"moves": "not seen yet: battle(look) reads them"}
-    remarks = {move.name: _about_move(field.facts, move, attacker, defender) for move in moves}
+    remarks = {move.name: _with_pp(_about_move(field.facts, move, attacker, defender), move) for move in moves}
     best = best_move(field.facts, moves, attacker, defender) if can_hurt(field.facts, moves, defender) else None
-    return {"moves": {name: remark for name, remark in remarks.items() if remark}, "best": best and best.name}
+    return {"moves": remarks, "best": best and best.name}
+
+
+def _with_pp(remark: str, move: Move) -> str:
+    return f"{remark} {move.pp}PP".lstrip() if move.pp else remark
 
 
 def _about_move(facts: GameFacts, move: Move, attacker: Fighter | None, defender: Fighter) -> str:
@@ -85,15 +89,26 @@ def _share(dealt: Damage, defender: Fighter) -> str:
 
 def _about_switches(field: Field, seen: Observation) -> dict[str, str]:
     enemy = _opponent(field, seen)
+    party = seen.party or ()
     rated = [
-        (member.name or species.name, *matchup(field.facts, member, species, enemy))
-        for member in seen.party or ()
+        (slot, *matchup(field.facts, member, species, enemy))
+        for slot, member in enumerate(party)
         if enemy and is_able(member) and (species := field.species_of(member))
         if not field.is_out(member)
     ]
     rated.sort(key=lambda row: (-row[1], row[2]))
     shown = rated[:MOST_SWITCHES_AT_THE_MENU] if seen.screen == "battle_menu" else rated
-    return {name: f"deals x{deals:g} takes x{takes:g}" for name, deals, takes in shown}
+    return {
+        _how_to_name(party, slot): f"{'deals' if party[slot].moves else 'may deal'} x{deals:g} takes x{takes:g}"
+        for slot, deals, takes in shown
+    }
+
+
+def _how_to_name(party: tuple[Pokemon, ...], slot: int) -> str:
+    """By its place, if its name would not single it out."""
+    names = [member.name for member in party]
+    name = names[slot]
+    return name if name and names.count(name) == 1 else str(slot + 1)
 
 
 def _opponent(field: Field, seen: Observation) -> Species | None:

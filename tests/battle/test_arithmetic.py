@@ -135,9 +135,9 @@ def test_advice_gives_shares_of_hp_and_the_matchups_of_the_bench():
     bench = Pokemon("PIDGEY", level=5, hp=9, max_hp=19), Pokemon("ODDISH", level=5, hp=0, max_hp=19)
     field, seen = at_the_menu(ours, Pokemon("ONIX", level=14, hp_fraction=1.0), party=(ours, *bench))
     assert advise(field, seen) == {
-        "moves": {"TACKLE": "2-3% x0.5", "BUBBLE": "55-67% x4 STAB", "BITE": "no PP"},
+        "moves": {"TACKLE": "2-3% x0.5 35PP", "TAIL WHIP": "30PP", "BUBBLE": "55-67% x4 STAB 30PP", "BITE": "no PP"},
         "best": "BUBBLE",
-        "switch": {"PIDGEY": "deals x0.5 takes x2"},
+        "switch": {"PIDGEY": "may deal x0.5 takes x2"},
     }
 
 

@@ -36,7 +36,7 @@ def test_it_stops_at_a_switch_offer_and_rates_the_bench_against_who_comes_next(a
     assert arena.turn("switch", "1")["outcome"] == "no_effect"
     report = arena.turn("move", "SURF")
     assert (report["outcome"], report["screen"]) == ("interrupted", "switch_offer"), str(report)
-    assert report["advice"]["switch"][arena.name(SQUIRTLE)] == "deals x4 takes x1"
+    assert report["advice"]["switch"][arena.name(SQUIRTLE)].endswith(" x4 takes x1")
     assert arena.turn("move", "SURF")["outcome"] == "blocked"
     battle = arena.turn("switch", arena.name(SQUIRTLE))["battle"]
     assert (battle["player"]["name"], battle["enemy"]["name"]) == (arena.name(SQUIRTLE), arena.name(ONIX))
@@ -91,3 +91,16 @@ def test_a_ghost_is_fled_from_and_the_unveiled_marowak_is_fought(open_arena):
     arena.field.map = "POKEMON_TOWER_6F"
     arena.fight(flee=True)
     assert arena.read("enemy_hp", 2) == 0
+
+
+def test_a_nicknamed_fighter_gets_ranges_and_a_namesake_can_come_in(open_arena):
+    arena = open_arena(perception="vision")
+    arena.party((SQUIRTLE, 20, MOVES), (RATTATA, 9, ["TACKLE"], {"hp": 0}), (RATTATA, 12, ["BITE"]))
+    arena.write("nicknames", [0x80, 0x81, 0x50])
+    arena.wild(GEODUDE, 20)
+    report = arena.turn("look")
+    assert (report["battle"]["player"]["name"], report["battle"]["player"]["species"]) == ("AB", "SQUIRTLE")
+    assert "% x4 STAB" in report["advice"]["moves"]["BUBBLE"]
+    assert list(report["advice"]["switch"]) == ["3"]
+    arena.enemy_knows("SPLASH")
+    assert arena.turn("switch", "rattata")["battle"]["player"]["level"] == 12
