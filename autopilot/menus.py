@@ -8,6 +8,7 @@ from autopilot.result import Result, Stop
 from autopilot.resuming import resuming
 from autopilot.session import Session
 from autopilot.speech import PAGES, read_on, read_speech, try_start_menu
+from gen1.battle.words import asks_to_give_up_a_move
 from gen1.labels import find_label
 from gen1.observation import Menu, Observation
 from hal.buttons import Button
@@ -211,6 +212,8 @@ def back_to(session: Session, *screens: str) -> bool:
             return True
         if seen.scene == "overworld" or seen.screen in ("battle_menu", "safari_menu", "naming", "name_choice"):
             return False
+        if seen.screen == "yes_no" and asks_to_give_up_a_move(seen.dialogue or ""):
+            return False  # NO starts the questions again, and YES may lose the move for good
         if seen.screen not in PAGES:
             answer(session, Button.B)
     return False

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from autopilot.items import point_at_item
-from autopilot.menus import NotOffered, back_to, backing_out, close_menus, confirm, expect, pick, set_quantity
+from autopilot.menus import (
+    NotOffered,
+    back_to,
+    backing_out,
+    close_menus,
+    confirm,
+    expect,
+    pick,
+    require_no_question,
+    set_quantity,
+)
 from autopilot.prompts import likely_map
 from autopilot.result import Result, Stop
 from autopilot.session import Session
@@ -24,7 +34,7 @@ def buy(session: Session, name: str, count: int) -> Result:
                 item, _facts = point_at_item(session, name)
                 break
             except NotOffered as error:
-                offered += error.offered
+                offered += error.offered[:-1]  # the last leaves the list
         else:
             raise NotOffered(name, list(dict.fromkeys(offered)))
         money, cost = session.seen.money, (item.price or 0) * count
@@ -64,6 +74,7 @@ def _counters(session: Session) -> Iterator[None]:
     if read_on(session).screen in ("shop", "shop_buy", "shop_sell", "quantity") and back_to(session, "shop"):
         yield
         return
+    require_no_question(session)
     game_map = likely_map(session)
     opened = False
     for clerk in [thing for thing in game_map.objects if thing.sprite == CLERK_SPRITE] if game_map else ():

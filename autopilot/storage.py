@@ -10,6 +10,7 @@ from autopilot.menus import (
     expect,
     pick,
     point_at,
+    require_no_question,
     set_quantity,
 )
 from autopilot.prompts import likely_map
@@ -72,6 +73,7 @@ def _log_on(session: Session, screen: str) -> None:
 
 
 def _walk_to_pc(session: Session) -> None:
+    require_no_question(session)
     game_map = likely_map(session)
     square = _OTHER_PCS.get(game_map.name, _CENTER_PC if game_map.nurse else None) if game_map else None
     if not square:

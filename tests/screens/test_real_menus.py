@@ -4,7 +4,7 @@ import pytest
 
 from autopilot.housekeeping import save_game, set_options
 from autopilot.items import toss, use_item
-from autopilot.menus import choose
+from autopilot.menus import choose, close_menus
 from autopilot.naming import type_name
 from autopilot.navigation import navigate_to
 from autopilot.party import reorder_party, use_field_move
@@ -64,7 +64,9 @@ def test_nothing_is_forgotten_or_tossed_unless_named(red):
     player(refresh)
     before = truth(player)
     assert player(use_item, "hm04", "blastoise")["outcome"] == "interrupted"
-    player(choose, "no")
+    assert "question is waiting" in player(buy, "potion", 1)["reason"]
+    stopped = player(close_menus)
+    assert (stopped["outcome"], stopped["screen"], len(stopped["heard"])) == ("blocked", "yes_no", 1)
     player(choose, "yes")
     with pytest.raises(BadInput, match="1 to 2"):
         player(toss, "poke ball", 3)
