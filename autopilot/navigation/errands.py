@@ -1,7 +1,7 @@
 """The moves of a route that take more than walking. Each returns why it failed, or None."""
 
 from autopilot.menus import close_menus, pick
-from autopilot.navigation.walker import STALL_FRAMES, delay_frames, rest
+from autopilot.navigation.walker import STALL_FRAMES, await_controls, delay_frames, rest
 from autopilot.navigation.ways import Leg
 from autopilot.party import use_field_move
 from autopilot.session import Session
@@ -40,6 +40,7 @@ def press_a(session: Session) -> bool:
 
 def run_errand(session: Session, leg: Leg) -> str | None:
     session.allow(ERRAND_BUDGET_FRAMES)
+    await_controls(session)
     if leg.move.kind == "push":
         return _push(session, leg)
     if not face(session, leg.move.direction) or session.seen.scene != "overworld":

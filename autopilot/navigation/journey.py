@@ -6,7 +6,7 @@ from typing import get_args
 
 from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import run_errand
-from autopilot.navigation.goals import Goal
+from autopilot.navigation.goals import Goal, off_map
 from autopilot.navigation.means import Need
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.planner import Route
@@ -19,13 +19,13 @@ from autopilot.speech import read_speech
 from autopilot.world.chart import Move, Spot, Walked, chart
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import possible_spots, sprites, standing
-from gen1.observation import Direction
+from gen1.observation import Direction, Observation
 from hal.buttons import Button
 
 WALKED = get_args(Walked)
 LOW_HP_SHARE = 0.25
-WAIT_FOR_PERSON_FRAMES = 30
-MOST_WAITS = 40
+WAIT_FOR_PERSON_FRAMES = 300
+MOST_WAITS = 4
 MOST_TRIES = 3
 PROBE_STEPS = 6
 LONGEST_QUOTE = 80
@@ -52,6 +52,8 @@ class Journey:
         self._navigator, self._surveyor = session.watcher.part(Navigator), session.watcher.part(Surveyor)
         self._setbacks = self._navigator.setbacks
         self._other_starts: set[int] = set()
+        self._way_out: Goal | None = None
+        self._left_once: set[int] = set()
         self._crossed = self._probing = False
         self._tries: Counter[tuple[Spot, str, Direction]] = Counter()
         self._turned_back: Counter[Spot] = Counter()
@@ -76,10 +78,25 @@ class Journey:
                 # Among twins, go on if the map is known and the goal is elsewhere. Otherwise walk out to find out.
                 self._probing = lost and (self._probing or self._session.seen.map_id is None or goal.holds(here))
                 aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal
-                route = self._navigator.route(self._session, here, aim)
+                route = self._route(here, aim)
                 self._advance(route[:PROBE_STEPS] if self._probing else route)
         finally:
             self._surveyor.planned = ()
+
+    def _route(self, here: Spot, aim: Goal) -> Route:
+        """A trainer stays where he walked to, until the map is entered again. If he bars the way, go out and in."""
+        if self._way_out and self._way_out.holds(here):
+            self._way_out = None
+            self._setbacks.forget_people()
+        try:
+            return self._navigator.route(self._session, here, self._way_out or aim)
+        except Stop as stop:
+            barred = any(spot.map_id == here.map_id and spot in self._setbacks.closed for spot in self._setbacks.waits)
+            if stop.result.outcome != "blocked" or not barred or here.map_id in self._left_once:
+                raise
+            self._left_once.add(here.map_id)
+            self._way_out = off_map(here.map_id)
+            return self._navigator.route(self._session, here, self._way_out)
 
     def _goal_at(self, here: Spot) -> Goal:
         """A goal such as "that square" is relative to the start, which may turn out to be another of its twins."""
@@ -126,7 +143,7 @@ class Journey:
             if (failure := run_errand(self._session, leg)) and self._session.seen.scene == "overworld":
                 self._count_failure(move, f"at {move.over.x},{move.over.y} {failure.rstrip('.')}", MOST_TRIES - 1)
         elif move.over.map_id == move.start.map_id and move.over.square in sprites(self._session.seen, move.start):
-            self._wait_for_person(move.over)
+            self._wait_for_person(move)
         else:
             moves = self._stretch(route)
             self._on_walk(moves, self._walk(moves))
@@ -201,12 +218,18 @@ class Journey:
             self._setbacks.fail(move, reason)
         return given_up
 
-    def _wait_for_person(self, spot: Spot) -> None:
+    def _wait_for_person(self, move: Move) -> None:
+        def has_changed(seen: Observation) -> bool:
+            return not standing(seen) or spot.square not in sprites(seen, move.start)
+
+        session, spot = self._session, move.over
+        rest(session)
+        if session.wait_until(has_changed, WAIT_FOR_PERSON_FRAMES):
+            return
         waits = self._setbacks.waits[spot] = self._setbacks.waits.get(spot, 0) + 1
-        if waits >= MOST_WAITS:
+        people = session.facts.maps[spot.map_id].objects
+        if waits >= MOST_WAITS or not any(person.wanders for person in people):
             self._setbacks.closed[spot] = Need(f"somebody at {spot.x},{spot.y} will not move", spot.map_id)
-        rest(self._session)
-        self._session.wait(WAIT_FOR_PERSON_FRAMES)
 
     def _spoken_to(self, at: Spot | None) -> None:
         """A speech that leaves the player somewhere else was a refusal, if it comes at a checkpoint or comes again."""

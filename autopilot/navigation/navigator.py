@@ -40,9 +40,7 @@ class Navigator:
             self._surveyor.scenery.doubt_obstacles()
             self.setbacks.closed.clear()
         self.setbacks.failed.clear()
-        for spot in self.setbacks.waits:
-            self.setbacks.closed.pop(spot, None)
-        self.setbacks.waits.clear()
+        self.setbacks.forget_people()
         self._route, self._looked_at, self._met = [], set(), None
         self._dead_end = None
         self._replanned.clear()

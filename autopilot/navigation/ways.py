@@ -19,6 +19,10 @@ CROWD_FRAMES = 300  # for going where somebody stands, who may move
 OLD_BUMP_FRAMES = 2000
 
 _OBJECT_NAMES = {"ball": "an item ball", "thing": "an object", "pokemon": "a Pokémon", "snorlax": "a sleeping SNORLAX"}
+_ADVICE = {
+    "snorlax": ", which the POKé FLUTE wakes from the next square,",
+    **dict.fromkeys(("ball", "thing", "pokemon"), ", which talk_to may clear,"),
+}
 
 
 class Leg(NamedTuple):
@@ -42,6 +46,11 @@ class Setbacks:
 
     def fail(self, move: Move, reason: str) -> None:
         self.failed[move.start, move.kind, move.direction] = Need(reason, move.start.map_id)
+
+    def forget_people(self) -> None:
+        for spot in self.waits:
+            self.closed.pop(spot, None)
+        self.waits.clear()
 
 
 class Ways:
@@ -197,11 +206,11 @@ class Ways:
         if occupied is False or not (thing or occupied):
             return leg
         if not thing:
-            return _dearer(leg, CROWD_FRAMES * (1 + self._setbacks.waits.get(spot, 0)))
+            return _dearer(leg, CROWD_FRAMES * (1 + self._setbacks.waits.get(spot, 0)) ** 2)
         if thing.item and leg.move.kind == "step":
             return leg._replace(move=leg.move._replace(kind="take", frames=leg.move.frames + DOUBT_FRAMES))
         need = _need(_OBJECT_NAMES.get(thing.kind, "a person"), spot)
-        advice = ", which the POKé FLUTE wakes from the next square," if thing.kind == "snorlax" else ""
+        advice = _ADVICE.get(thing.kind, "") if thing.toggled else ""
         liftable = thing.toggled and thing.kind not in ("person", "trainer")
         return leg._replace(need=need._replace(obstacle=f"{need.obstacle}{advice} is in the way", liftable=liftable))
 

@@ -86,8 +86,9 @@ class Scout:
         if asked_at and has_choice(self._session.seen):
             close_menus(self._session)
             read_speech(self._session)
-            if self._surveyor.here != asked_at:
-                self._session.watcher.part(Navigator).setbacks.closed[asked_at] = Need("a toll", asked_at.map_id)
+            if self._surveyor.here != asked_at and (move := self._last_move):
+                for spot in (asked_at, move.over):  # a scene may have led the player on before asking
+                    self._session.watcher.part(Navigator).setbacks.closed[spot] = Need("a toll", spot.map_id)
 
     def _is_mine(self, task: Task) -> bool:
         wanted = not self._maps or task.spot.map_id in self._maps

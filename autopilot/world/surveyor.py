@@ -69,7 +69,8 @@ class Surveyor:
     def _look_away(self, seen: Observation) -> None:
         self._interlude.add(seen.scene)
         wild = seen.battle and seen.battle.kind in ("wild", "safari")
-        if wild and not self._wild_noted and self._interlude <= {"battle", "transition", "unknown"}:
+        provoked = self._reading_noted or "menu" in self._interlude  # by a word, a rod or a flute
+        if wild and not self._wild_noted and not provoked:
             self._wild_noted = True
             if spot := self.underfoot:
                 self.memory.met_wild(spot)

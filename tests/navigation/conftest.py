@@ -1,0 +1,60 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from autopilot.navigation.goals import on_map, on_square
+from autopilot.navigation.navigator import Navigator
+from autopilot.watcher import Watcher
+from autopilot.world.chart import Spot
+from autopilot.world.surveyor import Surveyor
+from gen1.observation import Item, Move, Observation, Player, Pokemon
+from gen1.packs import load_facts
+from gen1.terrain import terrain
+
+
+class Kanto:
+    """Red's shipped facts with no game behind them: it is shown made-up observations, and plans routes."""
+
+    def __init__(self, folder, moves=("CUT", "SURF", "STRENGTH"), badges=8, bag=(), seen_only=False):
+        self.facts = load_facts("red")
+        self.holdings = {
+            "party": (Pokemon("PAL", hp=9, max_hp=9, moves=tuple(map(Move, ("TACKLE", *moves)))),),
+            "bag": tuple(map(Item, bag)),
+            "badges": self.facts.badges[:badges],
+        }
+        self.watcher = Watcher(SimpleNamespace(facts=self.facts, look=lambda: self._shown), folder, seen_only=seen_only)
+        self.memory = self.watcher.part(Surveyor).memory
+
+    def spot(self, name, x, y):
+        return Spot(self.facts.map_named[name].id, x, y)
+
+    def view(self, name, x, y, **changes):
+        map_id = self.facts.map_named[name].id
+        walkable = terrain(self.facts, map_id).walkable_view(x, y)
+        seen = Observation("overworld", map_id=map_id, player=Player(x, y, "down"), walkable=walkable, **self.holdings)
+        return replace(seen, **changes)
+
+    def show(self, seen, frames=4):
+        self._shown = seen
+        for _ in range(frames // 4):
+            self.watcher.look(self.watcher.now + 4)
+
+    def stand(self, name, x, y, **changes):
+        self.show(self.view(name, x, y, **changes))
+        self.here = self.spot(name, x, y)
+        return self
+
+    def route(self, name, *square):
+        goal = on_square(self.spot(name, *square), name) if square else on_map(self.facts.map_named[name].id, name)
+        session = SimpleNamespace(facts=self.facts, seen=self.watcher.seen, real_time=False)
+        return [leg.move for leg in self.watcher.part(Navigator).route(session, self.here, goal)]
+
+
+@pytest.fixture
+def kanto(tmp_path):
+    return lambda **holdings: Kanto(tmp_path, **holdings)
+
+
+def square(state):
+    return state["map_id"], state["player"]["x"], state["player"]["y"]
