@@ -2,10 +2,11 @@
 
 Brightness changes only between source pixels, so the strength of edges, summed along columns, repeats with the scale.
 A scaler that interpolates leaves no such edges, but its slope changes only at the middles of source pixels.
+One that is softer still shows neither, but each rise or fall is yet centred between two source pixels.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import cv2
@@ -26,6 +27,9 @@ SAME_PERIOD = 0.005
 SQUARE_BONUS = 2
 PEAK_WIDTH = 0.04  # of its frequency, side lobes included
 FEWEST_EDGES = 10  # the two sides of a blank screen would fit any period
+CLEAR_PEAK, LONGEST_PERIOD = 0.5, 16
+LEAST_SLOPE, LEAST_RAMP = 3, 36  # of brightness: from one capture pixel to the next, and over a whole rise or fall
+RAMP_BINS = 4  # to a capture pixel
 MAX_LINES = 360  # rows or columns that are enough to measure the other axis
 
 
@@ -64,22 +68,28 @@ def find_lattices(lumas: Sequence[Pixels]) -> list[tuple[Comb, Comb]]:
     return [pair for pair in ranked if likelihood(pair) > likelihood(ranked[0]) / 4]
 
 
-def refine(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
-    """Measure again on the game alone, where nothing around it can pull the lattice aside."""
+def lattice_within(lumas: Sequence[Pixels], geometry: Geometry) -> tuple[Comb, Comb]:
+    """Measured again on the game alone, where nothing around it can pull the lattice aside."""
     left, top = max(0, int(geometry.left) - 2), max(0, int(geometry.top) - 2)
     right, bottom = int(geometry.left + WIDTH * geometry.scale_x) + 3, int(geometry.top + HEIGHT * geometry.scale_y) + 3
     crops = [luma[top:bottom, left:right] for luma in lumas]
 
-    def fit(across: bool, start: float, period: float, count: int) -> tuple[float, float]:
+    def fit(across: bool, corner: int, start: float, period: float) -> Comb:
         comb = _Axis(_lines(crops, across=across)).near(period)
-        if comb.strength < WEAKEST_PEAK:
-            return start, period
-        middle = round((start + count / 2 * period - comb.start) / comb.period)
-        return comb.start + (middle - count / 2) * comb.period, comb.period
+        return replace(comb, start=corner + comb.start) if comb.strength >= WEAKEST_PEAK else Comb(period, start, 0)
 
-    x, scale_x = fit(True, geometry.left - left, geometry.scale_x, WIDTH)
-    y, scale_y = fit(False, geometry.top - top, geometry.scale_y, HEIGHT)
-    return geometry.replace(left=left + x, top=top + y, scale_x=scale_x, scale_y=scale_y).rounded()
+    return fit(True, left, geometry.left, geometry.scale_x), fit(False, top, geometry.top, geometry.scale_y)
+
+
+def refine(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
+    def snapped(comb: Comb, start: float, period: float, count: int) -> float:
+        middle = round((start + count / 2 * period - comb.start) / comb.period)
+        return comb.start + (middle - count / 2) * comb.period
+
+    across, down = lattice_within(lumas, geometry)
+    left = snapped(across, geometry.left, geometry.scale_x, WIDTH)
+    top = snapped(down, geometry.top, geometry.scale_y, HEIGHT)
+    return geometry.replace(left=left, top=top, scale_x=across.period, scale_y=down.period).rounded()
 
 
 def _lines(lumas: Sequence[Pixels], *, across: bool) -> Pixels:
@@ -94,6 +104,10 @@ class _Axis:
         slope = self._values[:, 1:] - self._values[:, :-1]
         self._edges, self._bends = _spectrum(slope), _spectrum(slope[:, 1:] - slope[:, :-1])
         self._strength = np.maximum(abs(self._edges), abs(self._bends))
+        if self._strength[SPECTRUM_SIZE // LONGEST_PERIOD : int(SPECTRUM_SIZE / MIN_SCALE)].max() < CLEAR_PEAK:
+            ramps = _ramp_spectrum(slope)
+            self._edges = np.where(abs(ramps) > self._strength, ramps, self._edges)
+            self._strength = np.maximum(self._strength, abs(ramps))
 
     def strongest(self, longest: float) -> list[Comb]:
         bins = np.arange(int(SPECTRUM_SIZE / longest), int(SPECTRUM_SIZE / MIN_SCALE))
@@ -146,6 +160,21 @@ def _spectrum(changes: Floats) -> NDArray[np.complex128]:
     level = local + 0.3 * local.max()
     spectrum: NDArray[np.complex128] = np.fft.fft((profile - local) / level, SPECTRUM_SIZE) / (local / level).sum()
     return spectrum
+
+
+def _ramp_spectrum(slope: Floats) -> NDArray[np.complex128]:
+    """Of where the middles of rises and falls lie. Each counts the same, so sharp writing cannot drown a soft game."""
+    steep = np.pad(slope * (abs(slope) >= LEAST_SLOPE), ((0, 0), (1, 0)))
+    starts = np.flatnonzero(np.diff(np.sign(steep).ravel(), prepend=2))
+    heights = np.add.reduceat(steep.ravel(), starts)
+    moments = np.add.reduceat((steep * np.arange(-1, slope.shape[1], dtype=np.float32)).ravel(), starts)
+    tall = abs(heights) >= LEAST_RAMP
+    counts = np.sqrt(np.bincount(np.rint(RAMP_BINS * moments[tall] / heights[tall]).astype(np.intp), minlength=1))
+    if np.count_nonzero(counts) <= RAMP_BINS * FEWEST_EDGES:
+        return np.zeros(SPECTRUM_SIZE, np.complex128)
+    local = cv2.GaussianBlur(counts[None], (0, 0), 4 * RAMP_BINS)[0]
+    spectrum: NDArray[np.complex128] = np.fft.rfft(counts - local, RAMP_BINS * SPECTRUM_SIZE) / counts.sum()
+    return spectrum[:SPECTRUM_SIZE]
 
 
 def _crispness(values: Floats, period: float, start: float) -> float:

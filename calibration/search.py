@@ -9,14 +9,14 @@ from typing import cast
 import cv2
 import numpy as np
 
-from calibration.lattice import LEAST_VISIBLE, NATIVE, Comb, find_lattices, refine
+from calibration.lattice import LEAST_VISIBLE, NATIVE, Comb, find_lattices, lattice_within, refine
 from calibration.profile import Geometry, Levels, RigProfile
 from calibration.sampling import INSIDE, is_jpeg, luma_of, reduce, sample, sharpen, visible_part
 from calibration.screen import Judge
 from calibration.shading import shade
 from calibration.signal import shows_no_signal
 from calibration.trial import Finding, Trial
-from calibration.tuning import tune
+from calibration.tuning import centre, tune
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 MOST_LATTICES, MOST_JUDGED_LATTICES = 4, 3
@@ -83,9 +83,11 @@ def find_game(
     if _has_fine_scanlines(pictures[0]):
         pictures = [cast(Pixels, cv2.GaussianBlur(picture, (1, 3), 0)) for picture in pictures]
     finding = _choose(pictures, judge, incumbent, verdicts)
-    if finding is None or finding.geometry.scale_x == 1 or finding.strength > CRISP_LATTICE:
+    if finding is None or finding.geometry.scale_x == 1:
         return finding
-    return replace(finding, geometry=refine([luma_of(picture) for picture in pictures], finding.geometry))
+    lumas = [luma_of(picture) for picture in pictures]
+    geometry = finding.geometry if finding.strength > CRISP_LATTICE else refine(lumas, finding.geometry)
+    return replace(finding, geometry=centre(lumas[:2], geometry))
 
 
 def _has_fine_scanlines(picture: Pixels) -> bool:
@@ -102,9 +104,13 @@ def _choose(
     trials: list[Trial] = []
     for across, down in _lattices(pictures):
         trial = Trial(pictures, across, down, incumbent)
+        if not trials and 0 < trial.strength < PLAIN_LATTICE and math.isfinite(trial.worth()):
+            closer = lattice_within([luma_of(picture) for picture in pictures], trial.likeliest().geometry)
+            trial = Trial(pictures, *closer, incumbent)
         is_plain = across is NATIVE or trial.strength >= PLAIN_LATTICE
         if is_plain and trial.is_decisive() and all(trial.worth() > other.worth() for other in trials):
-            return trial.likeliest()
+            doubted = judge and not trial.is_confirmed(judge) and trial.judged(judge, verdicts)
+            return doubted or trial.likeliest()
         if math.isfinite(trial.worth()):
             trials.append(trial)
     trials = [trial for trial in trials if trial.strength >= PLAIN_LATTICE or trial.has_few_shades()]

@@ -13,11 +13,11 @@ from calibration.profile import Geometry, Levels, Optics
 from calibration.sampling import INSIDE, luma_of, sample, sharpen, visible_part
 from calibration.screen import TILE, Judge
 from calibration.shading import shade
-from calibration.tuning import best_sharpening, entropy_bits
+from calibration.tuning import best_sharpening, centre, entropy_bits
 from calibration.window import OVERHANG, score_windows
 from hal.frame import HEIGHT, WIDTH, Pixels
 
-GLIMPSED, RECOGNISED, WELL_KNOWN = 0.08, 0.3, 0.8  # by the judge
+GLIMPSED, RECOGNISED, CONFIRMED, WELL_KNOWN = 0.08, 0.3, 0.6, 0.8  # by the judge
 MOST_JUDGED_WINDOWS = 160
 TYPICAL_NOISE = 3.0  # for judging, before the rig is tuned
 FEW_SHADES_BITS = 6.5  # four noisy shades have up to 6, and a photograph about 7
@@ -52,7 +52,7 @@ class Trial:
         samples = [sample(picture, self._origin, Optics(), (columns, rows))[INSIDE] for picture in pictures]
         self._windows = score_windows(samples)
         self._scores = self._windows.scores
-        self._samples = samples
+        self._pictures, self._samples = pictures, samples
         self._verdicts: dict[Place, float] = {}
         self._most_verdicts = 0
         if incumbent:
@@ -73,6 +73,11 @@ class Trial:
             return False
         first, second = leaders
         return bool(self._windows.framed[first] and self._scores[first] > self._scores[second] + CLEAR_LEAD)
+
+    def is_confirmed(self, judge: Judge) -> bool:
+        """Whether the judge is content with the likeliest window. A crop can make a wrong one look framed."""
+        self._most_verdicts = 1
+        return self._hear(judge, self._ranked(1)[0]) >= CONFIRMED
 
     def has_few_shades(self) -> bool:
         row, column = place = self._ranked(1)[0]
@@ -116,7 +121,13 @@ class Trial:
     @cached_property
     def _witness(self) -> Pixels:
         """What the judge is shown windows of. A fade or a dark room would tell it little: take most contrast."""
-        samples = max(self._samples, key=lambda picture: luma_of(picture).std())
+        picture, plain = max(zip(self._pictures, self._samples, strict=True), key=lambda pair: luma_of(pair[1]).std())
+        leader, origin = self._geometry(self._ranked(1)[0]), self._origin
+        centred = leader if origin.scale_x == 1 else centre([luma_of(picture)], leader)
+        origin = origin.replace(
+            left=origin.left + centred.left - leader.left, top=origin.top + centred.top - leader.top
+        )
+        samples = sample(picture, origin, Optics(), (plain.shape[1], plain.shape[0]))[INSIDE]
         luma = luma_of(samples).astype(np.float32)
         samples = sharpen(samples, best_sharpening(luma, np.ones(luma.shape, bool)))
         return np.pad(samples, ((OVERHANG, OVERHANG + 1), (OVERHANG, OVERHANG + 1), (0, 0)))

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from calibration.palette import BAD_RIG_NOISE, find_palette
 from calibration.profile import Geometry, Optics
-from calibration.sampling import RIM, Pair, luma_of, reduce, sample, sharpen, visible_part
+from calibration.sampling import INSIDE, RIM, Pair, luma_of, reduce, sample, sharpen, visible_part
 from calibration.screen import Floats, Mask
 from hal.frame import HEIGHT, WIDTH, Pixels
 
 SHARPENINGS = np.arange(0, 0.41, 0.025)
+NUDGES = (-0.12, 0.12)  # of a pixel
 WORTHWHILE_BITS = 0.04
 EDGE_CONTRAST = 16
 LEAST_REDUCED_SCALE = 2
@@ -49,6 +50,24 @@ def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optic
     tuned = [way.replace(noise=_noise(luma_of(samples)[edges], labels)) for way, samples, _ in trials]
     enough = max(HARMLESS_NOISE, NOISE_ALLOWANCE * min(way.noise for way in tuned))
     return next(way for way in tuned if way.noise <= enough)
+
+
+def centre(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
+    """Scanlines and a drawn grid pull the lattice aside. Take the samples where they gather best into shades."""
+    visible = visible_part(geometry)
+    seen = np.vstack([np.ones((HEIGHT, WIDTH), bool) if visible is None else visible] * len(lumas))
+
+    def bits(trial: Geometry, sharpenings: NDArray[np.floating] = SHARPENINGS[2:10:3]) -> float:
+        samples = np.vstack([sample(luma, trial, Optics())[INSIDE] for luma in lumas]).astype(np.float32)
+        return min(entropy_bits(sharpen(samples, (by, by)), seen) for by in sharpenings)
+
+    least = min(bits(geometry), bits(geometry, SHARPENINGS[:1]))  # a hard scaler needs no nudge, and no sharpening
+    for across, down in ((geometry.scale_x, geometry.scale_y), (0, geometry.scale_y), (geometry.scale_x, 0)):
+        trials = [geometry.replace(left=geometry.left + by * across, top=geometry.top + by * down) for by in NUDGES]
+        fewest, best = min(zip(map(bits, trials), trials, strict=True), key=lambda pair: pair[0])
+        if fewest < least - WORTHWHILE_BITS:
+            least, geometry = fewest, best
+    return geometry.rounded()
 
 
 def best_sharpening(luma: Floats, seen: Mask) -> Pair:

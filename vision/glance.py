@@ -10,6 +10,7 @@ import numpy as np
 from calibration.screen import Screen
 from gen1.observation import Observation
 from gen1.screens import parse
+from gen1.screens.mending import with_left_sides
 from gen1.symbols import Grid
 from vision.fingerprint import UNKNOWN
 from vision.mending import complete_glyphs, mend, mend_strays
@@ -52,7 +53,8 @@ class Glance:
     @cached_property
     def grid(self) -> Grid | None:
         in_place = self.tiling.offset == ALIGNED and self.tiling.tones != "pale"
-        return self.pack.grid(self.tiling.pictures) if in_place else None
+        grid = self.pack.grid(self.tiling.pictures) if in_place else None
+        return with_left_sides(grid) if grid and not self.tiling.whole[:, 0].any() else grid
 
     @cached_property
     def writing(self) -> Observation | None:

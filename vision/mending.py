@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.screen import Screen
+from gen1.symbols import COLUMNS
 from vision.fingerprint import INK, MIDDLE, TILE, UNKNOWN, Numbers, Table, Words, fingerprint_tiles, tile_words
 from vision.pack import Library
 from vision.tiles import ALIGNED, LEVELS, Bitmap, Tiling
@@ -16,6 +17,7 @@ _MOST_HIDDEN_PIXELS = 16
 _LARGEST_SCATTER, _MOST_STRAYS = 4, 80  # unknown tiles: in a 3 × 3 patch, and on the screen
 _PAIRS_OF_CHANGES = np.triu_indices(2 * TILE * TILE, 1)
 _PIXEL_BITS = tile_words(np.eye(TILE * TILE, dtype=np.uint8).reshape(-1, TILE, TILE))[0]
+_SPACING = int(_PIXEL_BITS[TILE - 1 :: TILE].sum())  # the last column, which letters leave blank
 _FEWEST_FLIPS_FIRST = np.array(sorted(range(1 << _MOST_FLIPS), key=int.bit_count))
 
 
@@ -79,10 +81,13 @@ def complete_glyphs(tiling: Tiling, screen: Screen, library: Library) -> None:
     hidden = Bitmap((~screen.visible).view(np.uint8)).words(ALIGNED)[0]
     shown = tiling.words & ~hidden
     in_two_tones = shown[0] == shown[1]
-    for at in zip(
-        *np.nonzero(~tiling.whole & in_two_tones & (np.bitwise_count(hidden) <= _MOST_HIDDEN_PIXELS)), strict=True
-    ):
-        tiling.pictures[at] = _only_glyph(int(shown[0][at]), int(hidden[at]), library)
+    for row, column in np.argwhere(~tiling.whole & in_two_tones).tolist():
+        ink, unseen = int(shown[0, row, column]), int(hidden[row, column])
+        if unseen.bit_count() > _MOST_HIDDEN_PIXELS:
+            unseen &= ~_SPACING
+        after_a_space = column == COLUMNS - 1 and not shown[0, row, column - 1]
+        if unseen.bit_count() <= _MOST_HIDDEN_PIXELS or (not ink and (after_a_space or unseen.bit_count() <= TILE * 4)):
+            tiling.pictures[row, column] = _only_glyph(ink, unseen, library)
 
 
 @lru_cache(maxsize=1024)

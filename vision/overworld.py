@@ -50,7 +50,7 @@ class Whereabouts(TypedDict):
 
 
 def describe(fit: Fit) -> Observation | None:
-    """None if the picture is a fade, or torn or blended from two."""
+    """None if the picture is a fade, torn or blended from two, or lacks the player."""
     standing = [position for position in fit.positions if position.direction is None]
     view, first = fit.view, (standing or fit.positions)[0]
     dark = view.lighting == "dark"
@@ -58,7 +58,9 @@ def describe(fit: Fit) -> Observation | None:
         return None
     if view.lighting == "fading" or (view.lighting == "flash" and view.player is None):
         return None
-    npcs = None if dark or (view.player is None and view.sprites_hidden) else _npcs(view, first)
+    if view.player is None and view.sprites_hidden:
+        return None
+    npcs = None if dark else _npcs(view, first)
     if _is_torn(view):
         return None
     return Observation(

@@ -63,7 +63,7 @@ class View:
 
     @property
     def sprites_hidden(self) -> bool:
-        """Not even the player is drawn, as for a moment after a menu that fills the screen."""
+        """Not even the player is drawn, as after a menu that fills the screen, or the window is misplaced."""
         return self.lighting != "dark" and bool((self.looks[PLAYER_TILES] != UNSEEN).all())
 
     def origins(self, positions: Iterable[Position]) -> Cells:

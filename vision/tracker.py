@@ -64,7 +64,7 @@ class Tracker:
             self._pack = glance.pack
             if seen := self._with_writing(glance, glance.writing):
                 return seen
-        elif (fit := self._place(glance, elapsed)) and not self._is_returning(fit) and (seen := describe(fit)):
+        elif (fit := self._place(glance, elapsed)) and (seen := describe(fit)):
             if len(fit.positions) > 1 and seen.npcs is not None and frame >= self._sprites_due_at:
                 fit = narrowed(fit, seen.npcs)
                 seen = describe(fit) or seen
@@ -75,9 +75,6 @@ class Tracker:
         recent = self._recognised_at is not None and frame - self._recognised_at <= _LONGEST_TRANSITION_FRAMES
         scene = "transition" if recent else glance.unreadable.scene
         return Observation(scene, game=self._pack.game if self._pack else None, text=NO_TEXT)
-
-    def _is_returning(self, fit: Fit) -> bool:
-        return self._trail.boxed and fit.view.sprites_hidden
 
     def _with_writing(self, glance: Glance, seen: Observation) -> Observation | None:
         if seen.scene == "title" or seen.screen in _BEFORE_PLAY:

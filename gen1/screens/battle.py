@@ -62,7 +62,7 @@ def _panel(page: Page, heading: tuple[Span, ...], bar: Span) -> Pokemon | None:
     found = _HEADING.fullmatch(BLANK.join(map(page.cells, heading))) if whole else None
     status = page.layout.statuses.get(found["status"]) if found else None
     if not found or (found["status"] and not status):
-        return None if fraction is None else Pokemon(hp_fraction=fraction)
+        return None if fraction is None else Pokemon(level=page.level(heading[-1]), hp_fraction=fraction)
     level = found["level"] or found["top"]
     name = symbols.spell(found["name"]).strip()
     return Pokemon(name, level=int(level) if level else None, hp_fraction=fraction, status=status)

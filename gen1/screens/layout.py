@@ -7,6 +7,8 @@ from typing import NamedTuple
 from gen1.observation import Status
 from gen1.symbols import Language
 
+TEXT_BOX_TOP = 12
+
 
 class Span(NamedTuple):
     """Part of a tile row, from `first` up to but not including `end`."""

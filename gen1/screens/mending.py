@@ -2,6 +2,7 @@
 
 import re
 
+from gen1.screens.layout import TEXT_BOX_TOP
 from gen1.symbols import BOTTOM_LEFT, BOTTOM_RIGHT, HORIZONTAL, PICTURE, TOP_LEFT, TOP_RIGHT, VERTICAL, Grid
 
 _HIDDEN = f"{PICTURE}{{1,3}}"  # a sprite spans at most three tiles
@@ -20,6 +21,22 @@ def mend_boxes(grid: Grid) -> Grid:
         if HORIZONTAL in cells and PICTURE in cells:
             _mend_corners(rows, row)
     return tuple(rows if rows == list(grid) else _with_edges(rows))
+
+
+def with_left_sides(grid: Grid) -> Grid:
+    """For a screenshot whose first column is cut off: each edge that runs into it is of a box that starts there."""
+    sides, first, is_open = [row[0] for row in grid], 0, False
+    for row, cells in enumerate(grid):
+        if cells[1] != HORIZONTAL:
+            continue
+        far_end = cells[1:].lstrip(HORIZONTAL)[:1]
+        is_top = far_end == TOP_RIGHT or row == TEXT_BOX_TOP or not (is_open or far_end == BOTTOM_RIGHT)
+        if is_open or not is_top:
+            sides[first:row] = VERTICAL * (row - first)
+        sides[row], first, is_open = TOP_LEFT if is_top else BOTTOM_LEFT, row + 1, is_top
+    if is_open:
+        sides[first:] = VERTICAL * (len(grid) - first)
+    return tuple(side + cells[1:] for side, cells in zip(sides, grid, strict=True))
 
 
 def _with_edges(rows: list[str]) -> list[str]:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from gen1 import symbols
 from gen1.observation import Item, Menu, Observation, Pokemon, Quantity
-from gen1.screens.layout import Span
-from gen1.screens.page import TEXT_BOX_TOP, Box, Page
+from gen1.screens.layout import TEXT_BOX_TOP, Span
+from gen1.screens.page import Box, Page
 from gen1.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE
 
 Backdrop = Literal["map", "battle", "party"]

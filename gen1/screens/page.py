@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from gen1 import symbols
 from gen1.facts import GameFacts
-from gen1.screens.layout import LAYOUTS, Span
+from gen1.screens.layout import LAYOUTS, TEXT_BOX_TOP, Span
 from gen1.screens.mending import mend_boxes
 from gen1.symbols import BLANK, BOX, COLUMNS, PICTURE, ROWS, Grid
 
 BAR_PIXELS = 48
-TEXT_BOX_TOP = 12
 
 _COVERED = re.compile(f"[{PICTURE}{BOX}]")
 _MARK = re.compile(f"[{symbols.MARKS}]")

@@ -8,8 +8,8 @@ from gen1 import symbols
 from gen1.facts import GameFacts
 from gen1.observation import Battle, Observation, Pokemon
 from gen1.screens import battle, menus, party, whole
-from gen1.screens.layout import Span
-from gen1.screens.page import TEXT_BOX_TOP, Page
+from gen1.screens.layout import TEXT_BOX_TOP, Span
+from gen1.screens.page import Page
 from gen1.symbols import BOX, COLUMNS, ROWS, Grid
 
 _WHOLE_SCREENS = (

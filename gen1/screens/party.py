@@ -3,8 +3,8 @@
 from gen1 import symbols
 from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, Stats
 from gen1.screens.battle import read_type
-from gen1.screens.layout import Span
-from gen1.screens.page import TEXT_BOX_TOP, Page
+from gen1.screens.layout import TEXT_BOX_TOP, Span
+from gen1.screens.page import Page
 
 _DEX_NUMBER = Span(7, 3, 6)
 _SUMMARY_HP, _SUMMARY_STATUS = Span(4, 12, 19), Span(6, 16, 19)
