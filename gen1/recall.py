@@ -8,7 +8,7 @@ from gen1.facts import GameFacts
 from gen1.holdings import Holdings
 from gen1.messages import Transcript
 from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Ages, Battle, Item, Move, Observation, Pokemon
-from gen1.screens.page import TEXT_BOX_TOP
+from gen1.screens.layout import TEXT_BOX_TOP
 from gen1.tidings import Setting, apply_message, can_borrow_moves
 from hal.interface import FRAMES_PER_SECOND
 
@@ -60,7 +60,8 @@ class Recall:
 
     def _hear(self, messages: list[str]) -> None:
         for message in messages:
-            apply_message(message, Setting(self._held, self._facts, self._in_battle, self._fighting_slot))
+            at = Setting(self._held, self._facts, self._in_battle, self._fighting_slot, self._pointed_slot)
+            apply_message(message, at)
             self._last = None
 
     def _with_battle_scene(self, seen: Observation) -> Observation:

@@ -1,7 +1,7 @@
 """What a message implies for the player's holdings. Each rule keys on a word or two, in either language."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
@@ -16,6 +16,7 @@ class Setting:
     facts: GameFacts
     in_battle: bool
     fighting_slot: int | None
+    pointed_slot: int | None  # the member last chosen from the party list
 
     def slot_named(self, name: str) -> int | None:
         slots = [slot for slot, member in enumerate(self.held.party or ()) if member.name == name.strip()]
@@ -66,6 +67,24 @@ def _evolved(at: Setting, who: str, what: str) -> None:
         at.held.update_member(slot, name=name, species=what, hp=None, max_hp=None, stats=None)
 
 
+def _pp_changed(at: Setting, who: str, what: str) -> None:
+    """The game does not say by how much. It names the move only when its maximum has risen."""
+    moves = tuple(
+        replace(move, pp=None, max_pp=None if what else move.max_pp) if what in ("", move.name) else move
+        for move in at.moves_of(at.pointed_slot)
+    )
+    at.held.update_member(at.pointed_slot, moves=moves)
+
+
+def _took_vitamin(at: Setting, who: str, what: str) -> None:
+    at.held.update_member(at.pointed_slot, stats=None)
+
+
+def _fainted(at: Setting, who: str, what: str) -> None:
+    if not at.in_battle:  # of poison; in a battle the panel tells
+        at.held.update_member(at.slot_named(who), hp=0, status="FNT")
+
+
 def _obtained(at: Setting, who: str, what: str) -> None:
     if item := at.facts.item_named.get(what):
         if not item.key.endswith("BADGE"):
@@ -106,6 +125,12 @@ _RULES = [
         (_forgot, r"^(.+) forgot (.+)!", r"^(.+)は (.+)の .* わすれた"),
         (_evolved, r"^(.+) evolved into (.+)!", r"([^ ]+)は ?(.+?)に しんかした"),
         (_won_money, r"()(?:got|picked up) ¥(\d+)", r"()(\d+)円 (?:てにいれた|ひろった)"),
+        (_pp_changed, r"^()(.+)'s PP increased", r"^()(.+)の わざポイントが ふえた"),
+        (_pp_changed, r"^()()PP was restored", r"^()()わざポイントが かいふく"),
+        (_took_vitamin, r"^(.+)'s (.+) rose\.", r"()()きそ ポイントが あがった"),
+        (_fainted, r"^(.+)() fainted!", r"^(.+)()は ちからつきた"),
+        (_traded, r"()()I'll look after", r"^.{1,7} got ()(.+) back!"),
+        (_obtained, r"^()(.+) popped out!", r"^()(.+)が でてきた"),
         (_obtained, r"^(.{1,7}) (?:found|received|got) (?:an? |the )?(.+?)[!.]$"),
         (_obtained, r"^(.{1,5})は .*?([^ ]+?) ?を (?:みつけた|もらった|てにいれた)"),
         (_caught, r"()() was caught!", r"()()を つかまえたぞ"),

@@ -83,6 +83,18 @@ def test_messages_update_levels_moves_money_items_and_badges(viewer):
     assert (seen.money, seen.badges, seen.bag[2]) == (150, ("SOUL",), Item("REPEL", 5))
 
 
+def test_what_changes_by_an_unstated_amount_becomes_unknown(viewer):
+    [move] = viewer.hears("PP was restored.", "menu").party[0].moves
+    assert (move.pp, move.max_pp) == (None, 20)
+    assert viewer.hears("BIND's PP increased.", "menu").party[0].moves[0].max_pp is None
+
+
+def test_a_vending_machine_and_poison_are_followed(viewer):
+    assert viewer.hears("SODA POP popped out!", "dialogue").bag[-1] == Item("SODA POP", 1)
+    flap = viewer.hears("Flap fainted!", "dialogue").party[1]
+    assert (flap.hp, flap.status) == (0, "FNT")
+
+
 def test_talk_of_a_badge_outside_battle_wins_none(viewer):
     assert viewer.hears("I once saw a SOULBADGE.", "dialogue").badges == ()
 
