@@ -24,6 +24,10 @@ class Means:
     def __init__(self, facts: GameFacts, seen: Observation, told: Collection[Need] = ()) -> None:
         self._facts, self._seen, self._told = facts, seen, told
 
+    @property
+    def holdings(self) -> object:
+        return self._seen.party, self._seen.bag, self._seen.badges
+
     def bars(self, need: Need) -> bool:
         """What the agent could clear bars the way only once it has been told, and has left it."""
         return bool(self.lack(need)) and (not need.liftable or need in self._told)

@@ -147,11 +147,14 @@ class Navigator:
     def _open_route(self, session: Session, here: Spot, goal: Goal, maps: Container[int]) -> tuple[Route, list[Need]]:
         """A route that the player can take, or else what is in the way of the best one."""
         shortcut: Need | None = None
+        keep_alive = (lambda: session.step(1)) if session.real_time else lambda: None
+        route: Route = []
+        may_differ = True
         while True:
             means, ways = Means(session.facts, session.seen, self._told), self._ways(here)
             ways.maps = maps
-            keep_alive = (lambda: session.step(1)) if session.real_time else lambda: None
-            route = plan(ways, means, (here, self._puzzle(here)), goal, keep_alive) or []
+            if may_differ:
+                route = plan(ways, means, (here, self._puzzle(here)), goal, keep_alive) or []
             needs = [leg.need for leg in route if leg.need]
             obstacles = [need for need in needs if means.lack(need)]
             # What is remembered may be out of date, so it is looked up again before it is allowed to block the way.
@@ -159,9 +162,12 @@ class Navigator:
             if menus := menus - self._looked_at:
                 refresh(session, party=False, moves="moves" in menus, bag="bag" in menus, card="card" in menus)
                 self._looked_at |= menus
+                fresh = Means(session.facts, session.seen)
+                may_differ = fresh.holdings != means.holdings and bool(obstacles or any(map(fresh.lack, needs)))
             elif obstacles and not any(means.bars(need) for need in obstacles):
                 shortcut = shortcut or obstacles[0]
                 self._told.update(obstacles)
+                may_differ = True
             elif route and not obstacles and shortcut:
                 advice = f"Deal with it, or repeat the call to go the long way round ({len(route)} steps)."
                 raise Stop(

@@ -38,6 +38,7 @@ class Scout:
         self._visits: Counter[Spot] = Counter()
         self._walls: set[Spot] = set()
         self._last_move: Move | None = None
+        self._stopped_at: Spot | None = None
         self._setbacks = self._sent_at = 0
         self._surveyor.memory.on_square.append(self._confirm)
         self._surveyor.memory.on_warp.append(lambda start, end: self._news.warps.update({start: end}))
@@ -86,8 +87,8 @@ class Scout:
         if asked_at and has_choice(self._session.seen):
             close_menus(self._session)
             read_speech(self._session)
-            if self._surveyor.here != asked_at and (move := self._last_move):
-                for spot in (asked_at, move.over):  # a scene may have led the player on before asking
+            if self._surveyor.here != asked_at:
+                for spot in (asked_at, self._stopped_at or asked_at):  # a scene may have led the player on
                     self._session.watcher.part(Navigator).setbacks.closed[spot] = Need("a toll", spot.map_id)
 
     def _is_mine(self, task: Task) -> bool:
@@ -138,6 +139,7 @@ class Scout:
         """Compare a walk with what the pack said of it."""
         session, actual = self._session, certain_spot(self._session.seen)
         move = self._last_move = moves[min(made, len(moves) - 1)]
+        self._stopped_at = self._surveyor.underfoot
         if made == len(moves) and move.kind in CROSSINGS:
             self._finish(Task("cross", move.over))
         if made == len(moves) or not actual or not standing(session.seen):

@@ -6,6 +6,7 @@ import pytest
 
 pytestmark = pytest.mark.anyio
 MOST_CALLS = 6
+HEAL = "navigate_smart", {"target_type": "heal"}
 CHEAP_AND_LATE = {"hal": "bench", "rig": "cheap-dongle", "lag_ms": 450}
 
 
@@ -58,14 +59,13 @@ async def test_snorlax_is_named_woken_and_passed(travel):
 
 
 async def test_heal_goes_to_the_nearest_center_and_heals(travel):
-    heal = "navigate_smart", {"target_type": "heal"}
-    (_, state), ending = await travel("fuchsia", heal, ("refresh_state", {"what": "party"}))
+    (_, state), ending = await travel("fuchsia", HEAL, ("refresh_state", {"what": "party"}))
     assert ending["map_id"] == 154
     assert [member["hp"] for member in state["party"]] == [member["max_hp"] for member in state["party"]]
 
 
 async def test_a_trainer_who_stays_in_the_way_is_sent_home_by_going_out_and_in(travel):
-    _, ending = await travel("mart-full-bag", to(65, 4, 3), perception="ram")
+    _, ending = await travel("bills-house", HEAL, to(65, 4, 3), perception="ram")
     assert (ending["map_id"], ending["x"], ending["y"]) == (65, 4, 3)
 
 
