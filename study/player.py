@@ -140,9 +140,14 @@ class _Player:
     async def _hunt(self, step: Step, until: Condition) -> None:
         """Train or catch in this map's grass."""
         caller = self._caller
+        if step.catch:
+            await caller.act("refresh_state", what="bag")
+            self._team.take_stock(await caller.ask("get_game_state"))
         for _ in range(MOST_BATTLES):
             if await self._holds(until) if step.catch else until.holds(caller.state):
                 return
+            if step.catch and not self._team.has(step.catch.ball):
+                raise GaveUp(f"{step.note} There is no {step.catch.ball} left.")
             if self._team.is_tired:
                 await self._heal()
             if caller.state.get("map_id") != step.map:

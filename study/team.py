@@ -21,7 +21,7 @@ class Team:
 
     @property
     def has_remedies(self) -> bool:
-        return any(self._stock[item] for item in self._remedies.values())
+        return any(map(self.has, self._remedies.values()))
 
     @property
     def is_tired(self) -> bool:
@@ -30,7 +30,11 @@ class Team:
         return self._is_out_of_pp or hp < TIRED_HP_SHARE * most
 
     def take_stock(self, state: State) -> None:
-        self._stock.update({item["name"]: item.get("count", 1) for item in state.get("bag", ())})
+        for item in state.get("bag", ()):
+            self._stock[item["name"]] = item.get("count", 1)
+
+    def has(self, item: str) -> bool:
+        return self._stock[item] > 0
 
     def note_rest(self) -> None:
         self._is_out_of_pp = False
@@ -68,7 +72,7 @@ class Team:
         """For as long as there is a remedy that the autopilot would not use. It is left any other question."""
         caller, remedy = self._caller, self._remedies.get("HP", "")
         for _ in range(MOST_TURNS):
-            if caller.state.get("screen") != "battle_menu" or not self._stock[remedy]:
+            if caller.state.get("screen") != "battle_menu" or not self.has(remedy):
                 return
             if _is_below(caller.state["battle"].get("player", {}), LOW_HP_SHARE_IN_BATTLE):
                 await self._spend(remedy, "battle", action="item", name=remedy)
@@ -81,7 +85,7 @@ class Team:
             await caller.act("battle", action="move", name=best)
 
     async def _throw(self, ball: str) -> None:
-        while self._stock[ball] and self._caller.state.get("screen") == "battle_menu":
+        while self.has(ball) and self._caller.state.get("screen") == "battle_menu":
             await self._spend(ball, "battle", action="item", name=ball)
 
     def _check_pp(self) -> None:
@@ -100,7 +104,7 @@ class Team:
     def _remedy_for(self, member: State) -> str | None:
         ailments = [member.get("status"), "HP" if _is_below(member, LOW_HP_SHARE_ON_THE_MAP) else None]
         suited = (item for ailment, item in self._remedies.items() if ailment in ailments)
-        return next((item for item in suited if self._stock[item]), None)
+        return next(filter(self.has, suited), None)
 
     async def _spend(self, item: str, tool: str, /, **arguments: object) -> None:
         """One that turns out to be missing or useless is counted out all the same, and play goes on."""

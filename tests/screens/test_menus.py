@@ -14,6 +14,7 @@ from gen1.packs import load_facts
 from hal.errors import BadInput
 
 GRAN = (5, 3)
+GRANS_REQUEST = ["The lighthouse has gone dark, PIP!", "Will you take WICKIT up to light it?"]
 LAGGING = {"hal": "bench", "rig": "native", "lag_ms": 500}
 
 
@@ -29,10 +30,23 @@ def player(start):
 def test_a_speech_is_read_whole_and_stops_at_its_question(start, settings):
     player = start(**settings)
     asked = player(talk_to, *GRAN)
-    assert asked["heard"] == ["The lighthouse has gone dark, PIP!", "Will you take WICKIT up to light it?"]
+    assert asked["heard"] == GRANS_REQUEST
     assert asked["menu"]["options"] == ["YES", "NO"]
     answered = player(choose, "yes")
     assert (answered["scene"], len(answered["heard"])) == ("overworld", 2)
+
+
+@pytest.mark.anyio
+async def test_a_speech_is_not_cut_short_after_one_press(play):
+    async with play() as agent:
+        await agent("choose", option="NEW GAME")
+        await agent("talk_to", x=GRAN[0], y=GRAN[1])
+        await agent("close_menus")
+        begun = await agent("press_button", button="a")
+        assert (begun["scene"], "menu" in begun) == ("dialogue", False)
+        ended = await agent("do_action", action="text")
+        assert begun.get("heard", []) + ended["heard"] == GRANS_REQUEST
+        assert ended["menu"] == {"options": ["YES", "NO"], "selected": "YES"}
 
 
 def test_an_errand_does_not_answer_a_waiting_question(start):

@@ -16,6 +16,38 @@ map = 2
 until = { party = 1 }
 milestone = "pal"
 """
+CATCHING = """version = 1
+games = ["practice"]
+remedies = { HP = "PLUM TEA" }
+[[step]]
+note = "Get a pal."
+map = 2
+talk = [5, 3]
+answers = ["YES"]
+[[step]]
+note = "Pick up the jars."
+map = 1
+talk = [2, 10]
+[[step]]
+note = "Catch another."
+map = 1
+catch = { species = "BURRBIT", ball = "JAM JAR" }
+until = { party = 2 }
+milestone = "two-pals"
+"""
+ON_ROUTE_2 = """version = 1
+games = ["red"]
+remedies = { PSN = "ANTIDOTE" }
+[[step]]
+note = "Train."
+map = 13
+train = true
+until = { level = 12 }
+milestone = "level-12"
+"""
+HP, STATUS, EXPERIENCE, FIRST_PP = 0xD16D, 0xD16F, 0xD179, 0xD188  # of the party's first member
+POISONED = 8
+NEARLY_LEVEL_12 = 972
 
 
 def simulate(*arguments):
@@ -78,3 +110,37 @@ async def test_a_saved_game_goes_on_from_its_last_milestone(play, rom, save):
         outcome = await follow(agent.client, load_route("boulder-badge"))
         assert outcome.reached, outcome.reason
         assert (await agent("get_game_state"))["badges"] == ["BOULDER"]
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("ball", "reason"), [("JAM JAR", None), ("NET", "Catch another. There is no NET left.")])
+async def test_a_route_can_catch_a_wild_creature(play, tmp_path, ball, reason):
+    (tmp_path / "route.toml").write_text(CATCHING.replace("JAM JAR", ball))
+    async with play(perception="ram", seed=0) as agent:
+        outcome = await follow(agent.client, load_route("two-pals", tmp_path / "route.toml"))
+        assert (outcome.reached, outcome.reason) == (not reason, reason)
+        assert len((await agent("get_game_state"))["party"]) == (1 if reason else 2)
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    ("mishap", "sign"),
+    [
+        ({FIRST_PP: 0}, "'heal'"),
+        ({STATUS: POISONED}, "'item': 'ANTIDOTE'"),
+        ({STATUS: POISONED, HP: 1}, "blacked out"),
+    ],
+    ids=["no-pp", "poison", "blackout"],
+)
+async def test_the_player_recovers_from_a_mishap(play, rom, save, tmp_path, mishap, sign):
+    (tmp_path / "route.toml").write_text(ON_ROUTE_2)
+    async with play(rom=rom("red"), save=save("pewter"), seed=0) as agent:
+        await agent("choose", option="CONTINUE")
+        await agent("choose", option="1")
+        memory, calls = agent.host.game.hal.memory._pyboy.memory, []
+        for address, value in (mishap | dict(enumerate(NEARLY_LEVEL_12.to_bytes(3), EXPERIENCE))).items():
+            memory[address] = value
+        agent.host.on_call.append(calls.append)
+        outcome = await follow(agent.client, load_route("level-12", tmp_path / "route.toml"))
+    assert outcome.reached, outcome.reason
+    assert any(sign in f"{call.arguments} {call.content.get('heard')}" for call in calls)
