@@ -9,6 +9,7 @@ from hal.interface import Pad
 
 ANSWER_FRAMES = 45
 SCRIPT_FRAMES = 90  # a scripted scene takes the pad away, and holds still for a second
+MENU_SOUND_FRAMES = 300  # longer than any sound that a menu plays with its cursor still drawn
 JINGLE_FRAMES = 900  # the game ignores the pad, and shows nothing new, while a tune plays
 REPROBE_FRAMES = 5 * 3600  # should a waiting game ever be taken for a frozen one, it is not for good
 PROBE_FRAMES = 6
@@ -32,7 +33,7 @@ def expectation(seen: Observation, button: Button) -> Expectation | None:
         must_show = {Button.UP: can_rise, Button.DOWN: can_fall, Button.A: True}.get(button, False)
         if must_show and (can_rise or can_fall):
             probe, undo = (Button.DOWN, Button.UP) if can_fall else (Button.UP, Button.DOWN)
-            return Expectation(JINGLE_FRAMES if button is Button.A else ANSWER_FRAMES, probe, undo)
+            return Expectation(MENU_SOUND_FRAMES if button is Button.A else ANSWER_FRAMES, probe, undo)
     elif seen.dialogue and button in (Button.A, Button.B):
         return Expectation(ANSWER_FRAMES if seen.prompt else JINGLE_FRAMES, Button.B)
     return None

@@ -26,6 +26,7 @@ NO_SIGNAL = (
     "There is no picture, so nothing is being pressed. Call again when it is back, "
     "or ask a person to check the console and the capture device."
 )
+RESTARTED = "The console has restarted, and all since the last save is lost. Get past the title, and choose CONTINUE."
 
 
 class Session:
@@ -59,7 +60,7 @@ class Session:
         self._released_at = -GAP_FRAMES
         self._pressed_at = -LONGEST_LAG_FRAMES
         self._freeze = FreezeWatch(pad, self._pass)
-        self._drawing = self._viewer_waits = False
+        self._drawing = self._viewer_waits = self._in_play = False
 
     @property
     def seen(self) -> Observation:
@@ -135,6 +136,7 @@ class Session:
         if self._deadline is not None:
             self._stop_if_due()
         self._advance(frames, picture=picture)
+        self._check_for_restart()
         if self._deadline is not None:
             self._check_for_freeze()
         if self._deadline is not None and self.seen.scene == "no_signal" and self.held:
@@ -267,6 +269,15 @@ class Session:
             if not self.wait_until(lambda seen: seen.scene != "no_signal", SIGNAL_PATIENCE_FRAMES):
                 raise Stop("interrupted", NO_SIGNAL)
             raise Stop("interrupted", "The picture was lost, and is back. Nothing was pressed meanwhile: call again.")
+
+    def _check_for_restart(self) -> None:
+        """Whatever was being done is void, and its presses could begin a new game."""
+        if self.seen.map_id is not None:
+            self._in_play = True
+        elif self._in_play and self.seen.scene == "title":
+            self._in_play = False
+            if self._deadline is not None:
+                raise Stop("interrupted", RESTARTED)
 
     def _check_for_freeze(self) -> None:
         if self.seen.scene == "no_signal":

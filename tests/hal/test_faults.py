@@ -84,20 +84,20 @@ async def test_a_signal_lost_in_mid_hold_lets_go(in_play, outage):
         assert not agent.bench.at_console
 
 
-@pytest.mark.parametrize("screen", ["menu", "overworld"])
-async def test_a_frozen_picture_is_noticed_after_one_probe_and_play_resumes(in_play, screen):
+@pytest.mark.parametrize(("screen", "first"), [("menu", "down"), ("menu", "a"), ("overworld", "down")])
+async def test_a_frozen_picture_is_noticed_after_one_probe_and_play_resumes(in_play, screen, first):
     async with in_play() as agent:
         if screen == "menu":
             await agent("press_button", button="start")
         await agent("wait", seconds=1)
         before = len(agent.presses())
         agent.bench.inject(Outage.FROZEN, 3000)
-        for button in ("down", "a", "a"):
+        for button in (first, "a", "a"):
             state = await agent("press_button", button=button)
         assert (state["scene"], state["outcome"]) == ("no_signal", "interrupted")
         pressed = [held for _, held in agent.presses()[before:]]
-        assert pressed[0] == "down"
-        assert len(pressed) <= 2 and "a" not in pressed
+        assert pressed[0] == first
+        assert len(pressed) <= 2 and "a" not in pressed[1:]
         assert (await agent("wait", seconds=50))["scene"] != "no_signal"
 
 
@@ -107,9 +107,19 @@ async def test_a_restarted_console_is_noticed_and_the_position_dropped(in_play, 
         assert (await agent("do_action", action="walk", direction="right"))["player"]["x"] == 3
         agent.bench.inject(outage, 60 if outage == Outage.POWER_OFF else 0)
         state = await agent("wait", seconds=5)
-        assert state["scene"] == "title"
+        assert (state["scene"], state["outcome"]) == ("title", "interrupted")
+        assert "restarted" in state["reason"]
         assert not {"player", "map_id"} & state.keys()
         assert (await agent.press_through_title())["player"]["x"] == 2
+
+
+async def test_a_reset_in_mid_speech_ends_the_reading_before_it_presses_through_the_title(in_play):
+    async with in_play() as agent:
+        await agent("navigate_to", target_x=5, target_y=2)
+        await agent("press_buttons", buttons=["down", "a"])
+        agent.bench.inject(Outage.RESET, after=10)
+        state = await agent("do_action", action="text")
+        assert (state["scene"], state["outcome"]) == ("title", "interrupted")
 
 
 async def test_an_exception_in_a_tool_releases_the_button_at_once(in_play):
