@@ -13,6 +13,7 @@ from gen1.tidings import Setting, apply_message, can_borrow_moves
 from hal.interface import FRAMES_PER_SECOND
 
 STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old
+_HEALS_AFTER_BATTLE = "OAKS_LAB"  # and says nothing of it
 
 
 class Recall:
@@ -73,6 +74,8 @@ class Recall:
             or seen.screen in ("start_menu", *SCREENS_BEFORE_PLAY)
             or _over_map(seen)
         ):
+            if self._in_battle and seen.map == _HEALS_AFTER_BATTLE:
+                self._held.heal_party()
             self._in_battle, self._sent_out, self._kind, self._fighting_slot = False, False, None, None
         elif self._in_battle and seen.scene in ("menu", "dialogue"):
             return replace(seen, scene="battle")

@@ -135,7 +135,8 @@ _RULES = [
         (_obtained, r"^(.{1,5})は .*?([^ ]+?) ?を (?:みつけた|もらった|てにいれた)"),
         (_caught, r"()() was caught!", r"()()を つかまえたぞ"),
         (_traded, r"^(.{1,7}) traded (.+) for", r"()()こうかんした"),
-        (_healed, r"()()fighting fit", r"()()げんきに なりましたよ"),
+        (_healed, r"()()(?:fighting fit|fully healed!|are looking great!)"),
+        (_healed, r"()()(?:げんきに なりましたよ|やすみして げんきに|げんき いっぱいね)"),
         (_blacked_out, r"()()blacked out!", r"()()まっくらに なった"),
         (_used_move, r"^(.+) used (.+)!", r"^(.+?)の ([^ !]+)"),
     )

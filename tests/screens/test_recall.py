@@ -95,6 +95,12 @@ def test_a_vending_machine_and_poison_are_followed(viewer):
     assert (flap.hp, flap.status) == (0, "FNT")
 
 
+@pytest.mark.parametrize(("name", "hp"), [("OAKS_LAB", 40), ("ROUTE_1", 4)])
+def test_the_first_battle_of_the_game_is_followed_by_a_silent_healing(viewer, canvas, name, hp):
+    viewer.sees(canvas(fill=" ").panels(hp=4).says().seen)
+    assert viewer.sees(replace(MAP, map=name)).party[0].hp == hp
+
+
 def test_talk_of_a_badge_outside_battle_wins_none(viewer):
     assert viewer.hears("I once saw a SOULBADGE.", "dialogue").badges == ()
 
