@@ -2,6 +2,7 @@
 
 from autopilot.menus import ANSWERING_FRAMES, close_menus, require_no_question
 from autopilot.navigation import approach
+from autopilot.navigation.walker import nudge
 from autopilot.prompts import likely_map
 from autopilot.result import Result
 from autopilot.resuming import resuming
@@ -55,7 +56,8 @@ def address(session: Session, x: int, y: int, facing: Direction | None = None) -
 def speak_ahead(session: Session) -> bool:
     """Press A at whatever the player faces, and say whether it answered."""
     session.allow(ANSWERING_FRAMES)
-    session.tap(Button.A)
+    nudge(session, Button.A)
+    session.release()  # the speech holds the bicycle now
     return session.wait_until(lambda seen: seen.scene != "overworld", session.lag_frames + REPLY_FRAMES)
 
 

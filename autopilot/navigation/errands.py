@@ -1,7 +1,7 @@
 """The moves of a route that take more than walking. Each returns why it failed, or None."""
 
 from autopilot.menus import close_menus, pick
-from autopilot.navigation.walker import STALL_FRAMES, await_controls, delay_frames, rest
+from autopilot.navigation.walker import STALL_FRAMES, await_controls, delay_frames, nudge
 from autopilot.navigation.ways import Leg
 from autopilot.party import use_field_move
 from autopilot.session import Session
@@ -23,8 +23,7 @@ def face(session: Session, direction: Direction) -> bool:
     for _ in range(3):
         if session.seen.player and session.seen.player.facing == direction:
             return True
-        session.tap(Button(direction))
-        rest(session)
+        nudge(session, Button(direction))
         session.wait_until(lambda seen: seen.player and seen.player.facing == direction, _answer_frames(session))
     return False
 

@@ -1,7 +1,7 @@
 """Walking so many steps one way, whatever is there."""
 
 from autopilot.navigation.control import regain_control
-from autopilot.navigation.walker import STALL_FRAMES, Walk, await_controls, delay_frames, rest
+from autopilot.navigation.walker import STALL_FRAMES, Walk, await_controls, delay_frames, nudge
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.world.chart import STEP_FRAMES, Move, Spot, chart
@@ -54,8 +54,7 @@ def try_step(session: Session, direction: Direction) -> int:
     """The pack says that this is no plain step. The game has the last word."""
     await_controls(session)
     before = possible_spots(session.seen)
-    session.tap(Button(direction), TRY_FRAMES)
-    rest(session)
+    nudge(session, Button(direction), TRY_FRAMES)
     patience = delay_frames(session) + STALL_FRAMES
     if not session.wait_until(lambda seen: not standing(seen) or possible_spots(seen) != before, patience):
         return 0

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from autopilot.lag import LONGEST_LAG_FRAMES
-from autopilot.session import Session
+from autopilot.session import TAP_FRAMES, Session
 from autopilot.watcher import Watcher
 from autopilot.world.chart import STEP_FRAMES, Move, Spot
 from autopilot.world.surveyor import Surveyor
@@ -64,6 +64,16 @@ def rest(session: Session) -> None:
         session.hold(Button.B)
     else:
         session.release()
+
+
+def nudge(session: Session, button: Button, frames: int | None = None) -> None:
+    """Tap and rest. On a slope the brake must not be let go of in between."""
+    if Button.B in session.held:
+        session.hold(button)
+        session.wait(frames or TAP_FRAMES)
+    else:
+        session.tap(button, frames)
+    rest(session)
 
 
 def await_controls(session: Session) -> None:
