@@ -99,6 +99,7 @@ RIGS = {
     "scanlines": Rig((1024, 720), (112, 0, 800, 720), dim=(slice(0, None, 2), NONE)),
     "LCD grid": Rig((800, 600), (80, 12, 640, 576), dim=(slice(3, None, 4), slice(3, None, 4))),
     "chat column": Rig((960, 540), (12, 30, 555, 500), decor=chat, quality=75),
+    "bicubic beside chat": Rig((1040, 600), (20, 16, 649, 568), cv2.INTER_CUBIC, decor=chat, quality=85),
     "wallpaper": Rig((960, 540), (401, 60, 480, 432), decor=wallpaper),
     "phone": Rig((750, 1334), (0, 88, 750, 675), cv2.INTER_LINEAR, decor=touch_pad, surround=24),
     "cropped": Rig((610, 530), (-13, -29, 640, 576), cv2.INTER_CUBIC, None),

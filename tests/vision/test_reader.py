@@ -181,3 +181,24 @@ def test_an_annotated_picture_tints_the_ground_and_leaves_walls_alone(reader):
         int
     )
     assert "".join(str(int(green > red)) for _, green, red in drawn[0]) == seen.walkable[0]
+
+
+def test_a_map_with_no_sprite_drawn_claims_nothing(read):
+    shades = paint(TOWN, 12, 9)
+    shades[56:80, 64:80] = paint(TOWN, 9, 9)[56:80, 112:128]
+    assert read(shades).scene == "transition"
+
+
+@pytest.mark.parametrize("pixels", [2, 3, 7])
+def test_a_box_is_read_though_a_crop_took_its_left_side(read, pixels):
+    shades, visible = with_box(paint(TOWN, 12, 9), "GOOD", "MORNING"), np.ones((144, 160), bool)
+    shades[:, :pixels], visible[:, :pixels], visible[-pixels:] = 1, False, False
+    assert read(shades, visible=visible).dialogue == "GOOD MORNING"
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (0, 2, 1, 3)])
+@pytest.mark.parametrize("pixels", [0, 6])
+def test_a_floor_in_the_two_middle_shades_is_placed(read, order, pixels):
+    shades = np.array(order, np.uint8)[paint(toy.DOJO, 9, 8, "right", pixels)]
+    seen = read(shades, middle_order_known=False)
+    assert (place(seen), seen.player.facing, seen.npcs) == ((toy.DOJO, 9, 8), "right", ())

@@ -15,7 +15,7 @@ from vision.learn import fingerprint_art
 from vision.stored import write_fingerprints
 
 NAME = "toy"
-TOWN, ROAD, LEFT_HOUSE, RIGHT_HOUSE, CORRIDOR, CAVE, SHOP, LIFT = range(8)
+TOWN, ROAD, LEFT_HOUSE, RIGHT_HOUSE, CORRIDOR, CAVE, SHOP, LIFT, DOJO = range(9)
 KINDS = 24  # of block; the even ones are ground
 VOID, POND, TREE, STUMP = KINDS, KINDS + 1, KINDS + 2, KINDS + 3
 TREE_BLOCK = (4, 3)
@@ -65,8 +65,9 @@ def _facts():
             LIFT, "LIFT", 1, 4, 4, bytes(_blocks(4, 4)), VOID, warps=(Warp(1, 3, TOWN, 3),),
             floors=(Floor("1F", TOWN, 3), Floor("2F", LEFT_HOUSE, 0)),
         ),
+        GameMap(DOJO, "DOJO", 2, 20, 18, bytes(town), VOID),
     ]  # fmt: skip
-    tilesets = {0: outdoors, 1: replace(outdoors, id=1, name="IN", outdoors=False)}
+    tilesets = {0: outdoors} | {id: replace(outdoors, id=id, name=f"IN_{id}", outdoors=False) for id in (1, 2)}
     return GameFacts(NAME, "en", {game_map.id: game_map for game_map in maps}, tilesets)
 
 
@@ -82,6 +83,7 @@ GLYPHS = {symbol: _noise(8, 8, colours=(0, 0, 3)) for symbol in symbols.BOX + "A
 SHEETS = {role: _sheet(role, 6) for role in ("player", "bicycle", "surf", "person")}
 SHEETS |= {role: _sheet(role, 1) for role in ("ball", "boulder")}
 ART = Art(list(GLYPHS.items()), {0: _scenery(), 1: _scenery()}, list(SHEETS.values()), _noise(40, 8, 8))
+ART.scenery[2] = [_noise(1, 8, 8, colours=(1, 2)) for _ in ART.scenery[1]]
 
 
 def install(state_dir):
