@@ -28,9 +28,8 @@ _OPTIONS_ROW_LENGTHS = (3, 2, 2, 1)
 
 class NotOffered(BadInput):
     def __init__(self, wanted: str, offered: list[str]) -> None:
-        super().__init__(
-            f"There is no {wanted!r} here. The choices are: {', '.join(filter(str.strip, offered)) or 'none'}."
-        )
+        fault = f"There is no {wanted!r} here" if wanted else "A target has to be named"
+        super().__init__(f"{fault}. The choices are: {', '.join(filter(str.strip, offered)) or 'none'}.")
         self.offered = offered
 
 

@@ -60,9 +60,14 @@ def use_field_move(session: Session, move: str, target: str | None = None) -> Re
     if session.seen.screen != "party":
         return read_speech(session)
     close_menus(session)
-    badge = session.facts.field_badges.get(key)
-    needs = f"It needs the {badge} badge, and a place where it works" if badge else "It does not work here"
-    return Result("blocked", f"The game refused {name}. {needs}.")
+    return Result("blocked", f"The game refused {name}. {_why_refused(session, key)}.")
+
+
+def _why_refused(session: Session, key: str) -> str:
+    badge, held = session.facts.field_badges.get(key), session.seen.badges
+    if not badge or badge in (held or ()):
+        return "It does not work here"
+    return f"It needs the {badge} badge" + (", and a place where it works" if held is None else "")
 
 
 def _field_move(session: Session, move: str) -> tuple[str, str]:

@@ -82,7 +82,11 @@ def test_nothing_is_forgotten_or_tossed_unless_named(red):
 def test_field_moves_lead_to_a_pc_where_things_are_stored(red):
     player = red("rock-tunnel")
     assert player(use_field_move, "cut")["outcome"] == "blocked"
+    player(refresh, party=False, moves=False, bag=False)
+    assert player(use_field_move, "fly", "celadon")["reason"].endswith("It does not work here.")
     player(use_field_move, "dig")
+    with pytest.raises(BadInput, match=r"has to be named.*PEWTER CITY"):
+        player(use_field_move, "fly")
     assert player(use_field_move, "fly", "celadon")["map"] == "CELADON_CITY"
     player(navigate_to, None, None, CELADON_POKECENTER, "stop")
     player(move_pokemon, "ekans", deposit=True)
