@@ -58,7 +58,7 @@ def describe(fit: Fit) -> Observation | None:
         return None
     if view.lighting == "fading" or (view.lighting == "flash" and view.player is None):
         return None
-    if view.player is None and view.sprites_hidden:
+    if view.lacks_player:
         return None
     npcs = None if dark else _npcs(view, first)
     if _is_torn(view):

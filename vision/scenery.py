@@ -26,6 +26,7 @@ _LIGHTINGS: dict[Tones, tuple[Lighting, ...]] = {
 _LEAST_KNOWN_SHARE = 0.4  # of the patterned tiles
 _LEAST_TILES_BESIDE_BOXES = 6
 _MOST_WRONG_SHARE = 0.1  # cut grass, a ship that has sailed: changes that no pack lists
+_ALWAYS_COVERED = ((71, 62), (72, 66))  # pixels of his head
 _SCREEN_HALVES = (np.s_[: ROWS // 2], np.s_[ROWS // 2 :], np.s_[:, : COLUMNS // 2], np.s_[:, COLUMNS // 2 :])
 
 
@@ -58,13 +59,20 @@ class View:
 
     @cached_property
     def player(self) -> Likeness | None:
-        sprite = None if self.lighting == "dark" else self.sprites.player
+        sprite = None if self.lighting == "dark" or self._is_bare_in_the_middle else self.sprites.player
         return sprite.likeness if sprite else None
 
     @property
-    def sprites_hidden(self) -> bool:
-        """Not even the player is drawn, as after a menu that fills the screen, or the window is misplaced."""
-        return self.lighting != "dark" and bool((self.looks[PLAYER_TILES] != UNSEEN).all())
+    def lacks_player(self) -> bool:
+        """He is not drawn yet after a menu, or a bird is taking him away, or the window is misplaced."""
+        if self.player:
+            return self.player.role == "person" and self.player.share == 1
+        return self.lighting != "dark" and self._is_bare_in_the_middle
+
+    @property
+    def _is_bare_in_the_middle(self) -> bool:
+        left, top = self.offset
+        return all(self.looks[(y - top) // TILE, (x - left) // TILE] != UNSEEN for x, y in _ALWAYS_COVERED)
 
     def origins(self, positions: Iterable[Position]) -> Cells:
         return np.array([self.pack.atlas.origin(at.map_id, *at.in_pixels) for at in positions], np.intp)

@@ -32,7 +32,7 @@ _REDRAWN: dict[str, dict[int, str]] = {
     "town_map": dict.fromkeys(range(0x60, 0x70), PICTURE),
     "trainer_card": {BLANK_CODE: BLANK, 0xD6: ":"} | dict.fromkeys(range(0xD7, 0xE0), PICTURE),
 }
-_JAPANESE_CARD_PICTURES = dict.fromkeys((*range(0xE8, 0xF0), 0xF4, 0xF5), PICTURE)
+_JAPANESE_CARD_PICTURES = dict.fromkeys((*range(0xE8, 0xF0), 0xF5), PICTURE) | {0xF4: ":"}
 _LEVEL_IN_LIST = re.compile(r"ぃ(?=\d)")  # a PC's list of Pokémon loads the level sign over this letter
 
 
