@@ -116,6 +116,7 @@ class BenchHal:
 
         thread = threading.Thread(target=run, name="emulator", daemon=True)
         thread.start()
+        parts.callback(lambda: self._machine.run_until(self.clock.frame + 1))  # for it to see the last release
         parts.callback(thread.join, JOIN_LIMIT_S)
         parts.callback(self._closed.set)
 

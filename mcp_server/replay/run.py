@@ -76,7 +76,8 @@ def _read_about(path: Path) -> About:
 
 
 def _read_calls(path: Path, console_speed: float) -> list[Call]:
-    calls, parse = [], TypeAdapter(Call).validate_json
+    calls: list[Call] = []
+    parse = TypeAdapter(Call).validate_json
     if not path.exists():
         return []
     with path.open(encoding="utf-8-sig", errors="replace") as lines:
@@ -93,6 +94,8 @@ def _read_calls(path: Path, console_speed: float) -> list[Call]:
             first, last = (int(frame * console_speed) for frame in frames)
             if call.tool == "load_rom" and "error" not in call.content:
                 first = 0  # it began in the run before
+            elif calls and not any(frames):
+                first = calls[-1].last_frame  # the emulator was off
             calls.append(replace(call, first_frame=first, last_frame=max(first, last)))
     return sorted(calls, key=lambda call: call.first_frame)
 

@@ -23,7 +23,7 @@ class Rig:
     def __init__(self, settings, host, served):
         self.settings, self.host, self.served = settings, host, served
         self.operator = {"Authorization": f"Bearer {served.operator_token}"}
-        self.http = httpx2.Client(base_url=served.origin or "", trust_env=False)
+        self.http = httpx2.Client(base_url=served.origin or "", trust_env=False, timeout=60)
 
     @asynccontextmanager
     async def agent(self, **options):

@@ -20,6 +20,7 @@ from mcp_server.supervision.lease import Caller, PadLease
 pytestmark = pytest.mark.anyio
 
 SERVE = ["-m", "gbrig", "serve", "--speed", "0"]
+DIRECT = {"trust_env": False, "timeout": 60}
 
 
 def named(name):
@@ -109,8 +110,8 @@ async def test_the_command_serves_http_and_writes_no_token_to_a_log():
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as server:
         try:
             url = server.stderr.readline().split()[-1]
-            assert httpx2.post(url, trust_env=False).status_code == 401
-            assert httpx2.get(url.removesuffix("mcp"), params={"token": token}, trust_env=False).status_code == 200
+            assert httpx2.post(url, **DIRECT).status_code == 401
+            assert httpx2.get(url.removesuffix("mcp"), params={"token": token}, **DIRECT).status_code == 200
         finally:
             server.terminate()
         log = server.stderr.read()
@@ -126,10 +127,10 @@ async def test_the_overlay_opens_beside_a_stdio_session(tmp_path):
         async with Client(stdio_client(parameters, errlog=log)) as client:
             await client.call_tool("say", {"text": "Over stdio"})
             origin = re.search(r"http://[\d.:]+", (tmp_path / "log").read_text())[0]
-            with httpx2.stream("GET", f"{origin}/events", trust_env=False) as response:
+            with httpx2.stream("GET", f"{origin}/events", **DIRECT) as response:
                 said = next(event.json() for event in httpx2.EventSource(response) if event.event == "say")
             assert said == "Over stdio"
-            assert httpx2.post(f"{origin}/mcp", trust_env=False).status_code == 404
+            assert httpx2.post(f"{origin}/mcp", **DIRECT).status_code == 404
     assert "#" not in (tmp_path / "log").read_text()
 
 

@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from gbrig.cli import main
+from gen1.rom.practice import SHIPPED_ROM
 from hal.sim.rerun import FEWEST_FRAMES_BETWEEN_MARKS
 from mcp_server.record import ScreenRecorder
 from mcp_server.replay.captions import Captions
@@ -70,6 +71,17 @@ async def test_the_calls_keep_step_with_a_console_that_runs_fast(play, tmp_path)
         console_frames = agent.host.game.hal.memory.frame
     with closing(open_run(tmp_path)) as run:
         assert run.calls[0].last_frame == console_frames
+
+
+async def test_calls_keep_their_order_when_the_emulator_is_switched_on_and_off(play, tmp_path):
+    async with play(record=tmp_path, perception="ram") as agent:
+        await agent("wait", seconds=9)
+        await agent("load_rom", rom_path=str(SHIPPED_ROM))
+        await agent("wait", seconds=1)
+        await agent("quit_emulator")
+        await agent.refusal("get_game_state")
+    with closing(open_run(tmp_path)) as run:
+        assert [call.tool for call in run.calls] == ["load_rom", "wait", "quit_emulator", "get_game_state"]
 
 
 async def test_a_real_consoles_run_shows_the_screen_after_each_call(play, tmp_path):
