@@ -8,6 +8,7 @@ from autopilot.battle_menus import FIGHT, NO, RUN, YES, await_decision, ending, 
 from autopilot.menus import current_menu, pick
 from autopilot.prompts import changes
 from autopilot.result import Result
+from autopilot.resuming import resuming
 from autopilot.session import Session
 from gen1.battle.tactics import best_move, can_hurt, is_able, promise, usable
 from gen1.battle.words import asks_to_give_up_a_move
@@ -25,6 +26,15 @@ def fight_out(session: Session, flee: bool = False) -> Result:
     while await_decision(session).scene == "battle":
         pilot.decide()
     return ending(session)
+
+
+def finish_battle(session: Session, flee: bool) -> Result:
+    """At the agent's asking. If time ran out after the last blow, the closing speeches are still to be read."""
+    with resuming(session, "battle") as done:
+        if not done and session.seen.scene == "overworld":
+            return Result("no_effect", "There is no battle.")
+        done.add("begun")
+        return fight_out(session, flee)
 
 
 class _Pilot:

@@ -6,6 +6,7 @@ question where A would agree to it, and does nothing on the map where A would st
 
 from autopilot.prompts import ANSWER_FRAMES, READY_FRAMES, answer, changes, front, likely_map
 from autopilot.result import Result, Stop
+from autopilot.resuming import resuming
 from autopilot.session import LOOK_EVERY_FRAMES, TAP_FRAMES, Session
 from gen1.observation import Observation
 from hal.buttons import Button
@@ -27,10 +28,16 @@ _LINGERING = ("vending", "prizes", "choice", "blackboard", "change_box", "item_p
 def read_speech(session: Session, answered: Observation | None = None) -> Result:
     """Go on until there is a choice to make, or the player is free to walk."""
     deadline = session.now + MOST_IDLE_FRAMES
-    while read_on(session, answered).scene == "overworld" and not _is_free(session) and session.now < deadline:
-        answered = None
-        if session.seen.scene != "overworld" or (session.seen.player and session.seen.player.stride):
-            deadline = session.now + MOST_IDLE_FRAMES
+    with resuming(session, "speech") as done:
+        if done and read_on(session).screen == "start_menu":  # time ran out while `_is_free` had it open
+            answer(session, Button.B)
+        while read_on(session, answered).scene == "overworld":
+            done.add("reached the map")
+            if _is_free(session) or session.now >= deadline:
+                break
+            answered = None
+            if session.seen.scene != "overworld" or (session.seen.player and session.seen.player.stride):
+                deadline = session.now + MOST_IDLE_FRAMES
     return Result()
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from autopilot.battle import fight_out
+from autopilot.battle import finish_battle
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.turn import take_turn
@@ -25,6 +25,4 @@ def battle(
     battle out; flee runs if it can."""
     if action != "auto" and action != "flee":
         return take_turn(session, action, name, target)
-    if session.seen.scene == "overworld":
-        return Result("no_effect", "There is no battle.")
-    return fight_out(session, flee=action == "flee")
+    return finish_battle(session, flee=action == "flee")

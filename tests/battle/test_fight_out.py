@@ -1,3 +1,8 @@
+import pytest
+
+from autopilot.battle import finish_battle
+from autopilot.result import Stop
+
 BULBASAUR, SQUIRTLE, WARTORTLE, CATERPIE, PIDGEY, RATTATA, EKANS, PIKACHU = 1, 7, 8, 10, 16, 19, 23, 25
 GASTLY, MAGIKARP, MAROWAK = 92, 129, 105
 YOUNGSTER, BROCK = 1, 34
@@ -96,3 +101,18 @@ def test_a_fight_cut_short_at_any_point_goes_on_when_called_again(arena, monkeyp
         reports.append(arena.fight())
     assert_won(arena, reports[-1])
     assert len(reports) > 10
+
+
+def test_a_blackout_is_reported_although_time_ran_out_as_the_map_came_back(open_arena):
+    arena = open_arena()
+    arena.party((CATERPIE, 2, ["TACKLE"], {"hp": 1}))
+    arena.trainer(YOUNGSTER, 1)
+
+    def time_is_up_on_the_map():
+        if arena.session.seen.scene == "overworld":
+            raise Stop("timeout", "")
+
+    with pytest.raises(Stop), arena.session.acting(36_000, time_is_up_on_the_map):
+        finish_battle(arena.session, False)
+    assert arena.act(finish_battle, False)["reason"].startswith("Blacked out")
+    assert arena.act(finish_battle, False)["outcome"] == "no_effect"

@@ -7,6 +7,7 @@ from autopilot.items import toss, use_item
 from autopilot.menus import choose, close_menus
 from autopilot.refresh import refresh
 from autopilot.result import Stop
+from autopilot.speech import read_speech
 from autopilot.talking import talk_to
 from gen1.labels import find_label
 from gen1.observation import Item
@@ -70,6 +71,18 @@ def test_a_choice_that_ran_out_of_time_is_not_made_again(start):
     with pytest.raises(Stop), player.session.acting(3600, time_is_up_once_answered):
         choose(player.session, "YES")
     assert player(choose, "YES")["scene"] == "overworld"
+
+
+def test_a_speech_that_ran_out_of_time_does_not_leave_the_start_menu_open(start):
+    player = start(perception="ram")
+
+    def time_is_up_in_the_menu():
+        if player.seen.screen == "start_menu":
+            raise Stop("timeout", "")
+
+    with pytest.raises(Stop), player.session.acting(3600, time_is_up_in_the_menu):
+        read_speech(player.session)
+    assert player(read_speech)["scene"] == "overworld"
 
 
 def test_refreshing_shows_vision_what_ram_holds(player):
