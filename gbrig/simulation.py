@@ -13,6 +13,7 @@ import anyio
 from mcp import Client
 from mcp.server.mcpserver import MCPServer
 
+from autopilot.session import LONGEST_SETTLE_FRAMES
 from gbrig.assembly import offered_tools, open_host
 from gbrig.backends import game_of
 from gbrig.settings import Settings
@@ -96,8 +97,11 @@ async def _play(server: MCPServer, route: Route) -> Outcome:
 
 def _objection(game: Game, route: Route) -> str | None:
     """On an emulator, the player's word for it is not enough."""
-    if game.hal.memory is None:
+    if (memory := game.hal.memory) is None:
         return None
-    truth = as_dict(RamReader(game.watcher.facts).read(game.hal.memory.work_ram()))
+    reader = RamReader(game.watcher.facts)
+    # The map shows a little before a menu has finished closing, and until then the memory reads as a transition.
+    game.session.wait_until(lambda _: reader.read(memory.work_ram()).scene != "transition", LONGEST_SETTLE_FRAMES)
+    truth = as_dict(reader.read(memory.work_ram()))
     name, goal = list(route.milestones.items())[-1]
     return None if goal.holds(truth) else f"The player believes that it reached {name}, but the game's memory says not."

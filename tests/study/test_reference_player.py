@@ -4,6 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from gbrig.cli import main
+from gbrig.simulation import _objection
+from hal.buttons import Button
 from hal.errors import BadInput
 from study.player import play as follow
 from study.route import load_route
@@ -144,3 +146,16 @@ async def test_the_player_recovers_from_a_mishap(play, rom, save, tmp_path, mish
         outcome = await follow(agent.client, load_route("level-12", tmp_path / "route.toml"))
     assert outcome.reached, outcome.reason
     assert any(sign in f"{call.arguments} {call.content.get('heard')}" for call in calls)
+
+
+@pytest.mark.anyio
+async def test_a_goal_is_not_judged_between_two_screens(play, rom, save):
+    async with play(rom=rom("red"), save=save("outside-mt-moon"), perception="ram") as agent:
+        await agent("choose", option="CONTINUE")
+        await agent("choose", option="1")
+        await agent("press_button", button="start")
+        game = agent.host.game
+        game.session.hold(Button.A)
+        assert game.session.wait_until(lambda seen: seen.scene == "transition", 60)
+        assert _objection(game, load_route("boulder-badge")) is None
+        assert "says not" in _objection(game, load_route("cascade-badge"))
