@@ -105,6 +105,7 @@ class Slide:
     to_y: int
     boulder: Square | None = None  # where one pushed down this hole appears
     dam: tuple[tuple[int, int, int], ...] = ()  # map, x and y of the boulders that together stop this current
+    from_above: bool = False  # it takes only one who falls in
 
 
 @dataclass(frozen=True)

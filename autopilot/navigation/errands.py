@@ -7,6 +7,7 @@ from autopilot.party import use_field_move
 from autopilot.session import Session
 from autopilot.speech import read_on, read_speech
 from autopilot.world.chart import STEP_FRAMES, Spot, chart
+from autopilot.world.scenery import SPRITES_RETURN_FRAMES
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import sprites, standing
 from gen1.observation import Direction
@@ -14,7 +15,6 @@ from hal.buttons import Button
 
 ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, so that none is left half done
 PUSH_HOLD_FRAMES = 14  # the game wants two tries, and ignores the pad once the boulder moves
-SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
 PUSH_FRAMES = 90  # the slide and the dust
 
 

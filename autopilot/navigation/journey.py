@@ -1,7 +1,7 @@
 """Plan, walk a stretch, deal with whatever happened, and plan again."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import get_args
 
 from autopilot.navigation.control import OnBattle, regain_control
@@ -17,6 +17,7 @@ from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.speech import read_speech
 from autopilot.world.chart import Move, Spot, Walked, chart
+from autopilot.world.scenery import SPRITES_RETURN_FRAMES
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction, Observation
@@ -32,6 +33,14 @@ LONGEST_QUOTE = 80
 ENCOUNTER_FRAMES = 40  # from the end of a step to the first sign of a battle
 BLIND_WALK_FRAMES = 240
 BLIND_WALKS = (Button.UP, Button.LEFT, Button.DOWN, Button.RIGHT) * 2
+
+
+def went_astray(moves: Sequence[Move], made: int, spots: Collection[Spot]) -> bool:
+    """Whether the door, hole or spinner at which a walk failed led somewhere else, or nowhere."""
+    stuck = moves[made]
+    if stuck.kind == "slide" and stuck.over in spots:
+        return True
+    return stuck.kind not in ("step", "jump") and not any(move.start in spots or move.over in spots for move in moves)
 
 
 class Journey:
@@ -64,8 +73,9 @@ class Journey:
         try:
             while True:
                 regain_control(self._session, on_battle, self._spoken_to)
+                self._session.wait_until(lambda _: not self._surveyor.scenery.missed, 2 * SPRITES_RETURN_FRAMES)
                 here = self._whereabouts()
-                if here is None:
+                if here is None or self._session.seen.scene != "overworld":
                     continue
                 goal, spots = self._goal_at(here), possible_spots(self._session.seen)
                 lost = len({spot.square for spot in spots} if goal.any_twin else spots) > 1
@@ -180,9 +190,7 @@ class Journey:
         stuck = moves[made]
         if made == 0 and stuck.start in spots:
             self._bump(stuck, messages)
-        elif stuck.kind not in ("step", "jump") and not any(
-            move.start in spots or move.over in spots for move in moves
-        ):
+        elif went_astray(moves, made, spots):
             self._count_failure(stuck, f"the way at {stuck.over.x},{stuck.over.y} leads somewhere else", MOST_TRIES)
         return made
 

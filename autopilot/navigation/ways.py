@@ -135,7 +135,7 @@ class Ways:
 
     def _is_dammable(self, spot: Spot, puzzle: Puzzle) -> bool:
         slide = self.chart(spot.map_id).slides.get(spot.square)
-        return bool(slide and slide.dam and not puzzle.stills(slide))
+        return bool(slide and slide.dam and not slide.from_above and not puzzle.stills(slide))
 
     def _amend(self, spot: Spot, tile: int) -> int:
         known = self._memory.known(spot)
@@ -240,7 +240,7 @@ class Ways:
         move, puzzle = leg.move, leg.before
         passed: set[Spot] = set()
         while (slide := self.chart(move.end.map_id).slides.get(move.end.square)) and move.end not in passed:
-            if puzzle.stills(slide) or not self.is_known(move.end):
+            if puzzle.stills(slide) or not self.is_known(move.end) or (slide.from_above and not passed):
                 break
             passed.add(move.end)
             end = Spot(slide.to_map, slide.to_x, slide.to_y)
@@ -253,7 +253,7 @@ class Ways:
         if move.end.map_id == move.start.map_id:
             return puzzle
         if self.chart(move.end.map_id).tileset.outdoors:  # or the whole world would be searched once for each setting
-            puzzle = puzzle._replace(pressed=self._scenery.puzzle.pressed)
+            puzzle = self._scenery.puzzle
         return puzzle.entering(self.facts, move.end.map_id)
 
     def is_known(self, spot: Spot) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from autopilot.menus import close_menus
 from autopilot.navigation.goals import Goal
-from autopilot.navigation.journey import Journey
+from autopilot.navigation.journey import Journey, went_astray
 from autopilot.navigation.means import Need
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.straight import try_step
@@ -146,7 +146,7 @@ class Scout:
             return
         failure = session.watcher.part(Navigator).setbacks.failed.get((move.start, move.kind, move.direction))
         shut = actual == move.start and failure and move.over.square not in sprites(session.seen, actual)
-        strayed = move.kind in CROSSINGS and not any(actual in (each.start, each.over) for each in moves)
+        strayed = went_astray(moves, made, [actual])
         if shut or strayed:
             self._news.contradictions.append(Contradiction(move.start, move.direction, move.end, actual))
         if strayed:

@@ -15,9 +15,11 @@ class Puzzle(NamedTuple):
     floor: Floor | None = None  # chosen in this lift
 
     def entering(self, facts: GameFacts, map_id: int) -> "Puzzle":
-        """Boulders go home when a map is entered, and the dungeons reset when the player goes outdoors."""
-        game_map = facts.maps[map_id]
-        kept = Puzzle(pressed=self.pressed) if facts.tilesets[game_map.tileset].outdoors else self
+        """Boulders go home when a map is entered. Outdoors the dungeons reset, but for a dam that is whole."""
+        kept = self
+        if facts.tilesets[facts.maps[map_id].tileset].outdoors:
+            dams = frozenset(spot for dam in _dams(facts) if dam <= self.toggled for spot in dam)
+            kept = Puzzle(toggled=dams, pressed=self.pressed)
         return kept._replace(boulders=_at_home(facts, map_id, kept.toggled), floor=None)
 
     def pushing(self, chart: Chart, boulder: Square, to: Square) -> "Puzzle":
@@ -55,6 +57,12 @@ class Puzzle(NamedTuple):
 
 def _present(map_id: int, boulder: MapObject, toggled: frozenset[Spot]) -> bool:
     return boulder.hidden == (Spot(map_id, boulder.x, boulder.y) in toggled)
+
+
+@lru_cache(maxsize=4)
+def _dams(facts: GameFacts) -> set[frozenset[Spot]]:
+    slides = (slide for game_map in facts.maps.values() for slide in game_map.slides)
+    return {frozenset(Spot(*boulder) for boulder in slide.dam) for slide in slides if slide.dam}
 
 
 @lru_cache(maxsize=1024)

@@ -7,6 +7,7 @@ from gen1.facts import Square, Swap
 from gen1.observation import Observation
 
 SURE_SQUARES = 3  # nearer than the screen's edge, where sprites come and go
+SPRITES_RETURN_FRAMES = 56  # after a fall, or from under a box, sprites are drawn later than the map
 
 
 class Scenery:
@@ -15,11 +16,12 @@ class Scenery:
         self.opened: dict[tuple[int, Swap], bool] = {}  # by map: trees and doors whose state has been seen
         self.present: dict[Spot, bool] = {}  # sprites that the story shows or hides
         self.occupied: dict[Square, bool] = {}  # on this visit to this map, boulders aside
+        self.missed: dict[Square, int] = {}  # boulders that should be in view, and since which frame they are not
         self.strong = False  # Strength lasts until the map changes
 
     def enter(self, chart: Chart) -> None:
         self.puzzle = self.puzzle.entering(chart.facts, chart.map.id)
-        self.occupied, self.strong = {}, False
+        self.occupied, self.missed, self.strong = {}, {}, False
         self.regrow()
 
     def regrow(self) -> None:
@@ -40,7 +42,7 @@ class Scenery:
         elif swap.kind == "statue":
             self.puzzle = self.puzzle._replace(pressed=is_open == swap.open_when_pressed)
 
-    def see_sprites(self, chart: Chart, seen: Observation, here: Spot) -> None:
+    def see_sprites(self, chart: Chart, seen: Observation, here: Spot, frame: int) -> None:
         def near(square: Square) -> bool:
             return abs(square[0] - here.x) <= SURE_SQUARES and abs(square[1] - here.y) <= SURE_SQUARES
 
@@ -54,6 +56,8 @@ class Scenery:
         for square, thing in homes.items():
             if thing.toggled and thing.kind != "boulder" and not thing.wanders and square in self.occupied:
                 self.present[Spot(here.map_id, *square)] = self.occupied[square]
-        if boulders or self.puzzle.boulders:
-            gone = {square for square in self.puzzle.boulders - boulders if near(square)}
+        missed = {square: self.missed.get(square, frame) for square in self.puzzle.boulders - boulders if near(square)}
+        gone = {square for square, since in missed.items() if frame - since >= SPRITES_RETURN_FRAMES}
+        self.missed = {square: since for square, since in missed.items() if square not in gone}
+        if boulders or gone:
             self.puzzle = self.puzzle.seeing(chart, boulders, gone, untouched=not self.strong)

@@ -58,8 +58,8 @@ class Surveyor:
         last, fresh = self._last, here != self.here or self._interlude
         if seen.walkable and (fresh or not last or seen.walkable != last.walkable or self._surprise[0]):
             self._see_ground(there, here, seen.walkable)
-        if seen.npcs is not None and (fresh or not last or (seen.npcs, seen.player) != (last.npcs, last.player)):
-            self.scenery.see_sprites(there, seen, here)
+        if seen.npcs is not None and (fresh or not last or seen.npcs != last.npcs or self.scenery.missed):
+            self.scenery.see_sprites(there, seen, here, self._watcher.now)
         self.here, self._last, self._interlude = here, seen, set()
         self._wild_noted = self._reading_noted = False
         if self._watcher.now - self._saved_at >= SAVE_EVERY_FRAMES:

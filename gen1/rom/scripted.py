@@ -19,8 +19,10 @@ def _hole(square: Square, to_map: str, landing: Square, boulder: Square | None =
     return Slide(*square, "hole", MAP_IDS[to_map], *landing, boulder)
 
 
-def _currents(dam: tuple[tuple[int, int, int], ...], end: Square, *squares: Square) -> tuple[Slide, ...]:
-    return tuple(Slide(*square, "current", _SEAFOAM_BOTTOM, *end, dam=dam) for square in squares)
+def _currents(
+    dam: tuple[tuple[int, int, int], ...], end: Square, *squares: Square, from_above: bool = False
+) -> tuple[Slide, ...]:
+    return tuple(Slide(*at, "current", _SEAFOAM_BOTTOM, *end, dam=dam, from_above=from_above) for at in squares)
 
 
 def _line(columns: range, rows: range) -> tuple[Square, ...]:
@@ -93,12 +95,13 @@ SLIDES: dict[str, tuple[Slide, ...]] = {
     "SEAFOAM_ISLANDS_B3F": (
         _hole((3, 16), "SEAFOAM_ISLANDS_B4F", (4, 14), (4, 15)),
         _hole((6, 16), "SEAFOAM_ISLANDS_B4F", (5, 14), (5, 15)),
-        *_currents(_UPPER_DAM, (20, 15), (15, 8), (18, 7), (19, 7)),
+        *_currents(_UPPER_DAM, (20, 15), (15, 8)),
+        *_currents(_UPPER_DAM, (20, 15), (18, 7), (19, 7), from_above=True),
     ),
     "SEAFOAM_ISLANDS_B4F": (
         *_currents(_UPPER_DAM, (20, 15), (20, 16), (20, 17)),
         *_currents(_UPPER_DAM, (21, 15), (21, 16), (21, 17)),
-        *_currents(_LOWER_DAM, (7, 10), (4, 14), (5, 14)),
+        *_currents(_LOWER_DAM, (7, 10), (4, 14), (5, 14), from_above=True),
         *_currents(_LOWER_DAM, (7, 11), (7, 12)),  # the game refuses to Surf from the steps above
     ),
     "VICTORY_ROAD_3F": (_hole((23, 15), "VICTORY_ROAD_2F", (22, 16), (23, 16)),),

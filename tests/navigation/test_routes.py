@@ -130,6 +130,16 @@ def test_the_rules_that_scouts_contradicted(kanto):
     assert world.stand("INDIGO_PLATEAU_LOBBY", 8, 1).route("LORELEIS_ROOM")[-1].end.square == (4, 5)
 
 
+def test_seafoams_current_takes_one_who_falls_in_and_a_whole_dam_outlasts_going_outdoors(kanto):
+    world = kanto()
+    assert world.stand("SEAFOAM_ISLANDS_B3F", 19, 8).route("SEAFOAM_ISLANDS_B3F", 19, 7)[-1].kind == "step"
+    fall = world.stand("SEAFOAM_ISLANDS_B2F", 22, 7).route("SEAFOAM_ISLANDS_B2F", 22, 6)[-1]
+    assert fall.end == world.spot("SEAFOAM_ISLANDS_B4F", 20, 15)
+    world.stand("SEAFOAM_ISLANDS_B3F", 19, 8, npcs=(Npc(-1, -2, "boulder"), Npc(0, -2, "boulder")))
+    world.stand("ROUTE_20", 48, 6).stand("SEAFOAM_ISLANDS_B2F", 22, 7)
+    assert world.route("SEAFOAM_ISLANDS_B2F", 22, 6)[-1].end == world.spot("SEAFOAM_ISLANDS_B3F", 19, 7)
+
+
 def test_with_only_what_was_seen_a_route_knows_no_unseen_wall(kanto):
     def detour(world):
         world.stand("PEWTER_CITY", 13, 26).route("PEWTER_CITY", 14, 8)

@@ -11,6 +11,7 @@ import pytest
 from autopilot.world.chart import Spot, chart
 from autopilot.world.drawing import collision_map, wide_map
 from autopilot.world.memory import Known, WorldMemory
+from autopilot.world.surveyor import Surveyor
 from gen1.observation import Battle, Npc, Observation
 from hal.errors import BadInput
 
@@ -73,6 +74,15 @@ def test_a_bump_outranks_the_pack_until_the_square_is_walked(kanto):
     assert wide_map(world.watcher)["rows"][7][9] == "#"
     world.stand("PALLET_TOWN", 9, 7).stand("PALLET_TOWN", 8, 7)
     assert wide_map(world.watcher)["rows"][7][9] == ","
+
+
+def test_a_boulder_is_gone_only_once_it_has_been_missed_for_a_while(kanto):
+    world = kanto()
+    scenery, empty = world.watcher.part(Surveyor).scenery, world.view("SEAFOAM_ISLANDS_1F", 26, 8, npcs=())
+    world.show(empty, frames=40)
+    assert (26, 7) in scenery.puzzle.boulders
+    world.show(empty, frames=40)
+    assert (26, 7) not in scenery.puzzle.boulders
 
 
 def test_the_wide_map_has_unknown_ground_frontiers_and_exits(kanto):
