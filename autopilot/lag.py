@@ -3,6 +3,7 @@
 from collections import deque
 
 LONGEST_LAG_FRAMES = 36  # half a second of capture lag, and the game's own answer
+LATEST_ANSWER_FRAMES = LONGEST_LAG_FRAMES + 8
 STILL_FRAMES = 8
 SAMPLES = 15
 ALIKE_FRAMES = 2
@@ -14,7 +15,7 @@ class LagMeter:
         self._known_frames = known_frames
         self._samples: deque[int] = deque(maxlen=SAMPLES)
         self._changed_at = 0
-        self._pressed_at: int | None = None
+        self._in_flight: deque[int] = deque()  # when each press was made that has not shown yet
         self._clean = False
 
     @property
@@ -43,11 +44,19 @@ class LagMeter:
         return max(0, min(self._samples) - GAME_ANSWER_FRAMES) if alike else None
 
     def pressed(self, frame: int, *, game_is_waiting: bool) -> None:
-        earlier_in_flight = self._pressed_at is not None and frame - self._pressed_at <= LONGEST_LAG_FRAMES
-        self._clean = game_is_waiting and not earlier_in_flight and frame - self._changed_at >= STILL_FRAMES
-        self._pressed_at = frame
+        self._forget_unanswered(frame)
+        self._clean = game_is_waiting and not self._in_flight and frame - self._changed_at >= STILL_FRAMES
+        self._in_flight.append(frame)
 
     def changed(self, frame: int) -> None:
-        if self._clean and self._pressed_at is not None and frame - self._pressed_at <= LONGEST_LAG_FRAMES + 8:
-            self._samples.append(frame - self._pressed_at)
-        self._changed_at, self._pressed_at = frame, None
+        """A change answers only the oldest press: those after it have yet to show."""
+        self._forget_unanswered(frame)
+        if self._in_flight:
+            pressed_at = self._in_flight.popleft()
+            if self._clean:
+                self._samples.append(frame - pressed_at)
+        self._changed_at = frame
+
+    def _forget_unanswered(self, frame: int) -> None:
+        while self._in_flight and frame - self._in_flight[0] > LATEST_ANSWER_FRAMES:
+            self._in_flight.popleft()

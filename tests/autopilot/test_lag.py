@@ -33,3 +33,14 @@ def test_the_effect_of_an_earlier_press_is_not_credited_to_a_later_one():
 
 def test_one_slow_answer_is_not_taken_for_the_captures_lag():
     assert [meter_after(delays).capture_frames for delays in ([36], [36, 15], [16, 15])] == [None, None, 12]
+
+
+def test_a_burst_of_presses_under_a_long_lag_does_not_shorten_it():
+    meter = LagMeter(37)
+    presses = range(100, 1000, 18)
+    for frame, is_press in sorted([(frame, True) for frame in presses] + [(frame + 37, False) for frame in presses]):
+        if is_press:
+            meter.pressed(frame, game_is_waiting=True)
+        else:
+            meter.changed(frame)
+    assert meter.frames == 37
