@@ -44,7 +44,7 @@ async def play_for(seconds: float, host: Host, settings: Settings, goal: str) ->
 @click.option("--goal", default="boulder-badge")
 @with_settings("rom", "model", "rig", "lag_ms", "seed", hal="bench", lag_ms=100)
 def main(settings: Settings, minutes: float, goal: str) -> None:
-    looks: list[tuple[int, bool]] = []
+    looks: list[tuple[int, float, bool]] = []
     with tempfile.TemporaryDirectory() as state:
         settings = settings.model_copy(update={"state_dir": Path(state), "speed": 1, "save": None})
         with open_host(settings) as host:
@@ -52,7 +52,7 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
             maps: dict[str, None] = {}
 
             def note(seen: Observation) -> None:
-                looks.append((watcher.now, seen.scene == "no_signal"))
+                looks.append((watcher.now, time.process_time(), seen.scene == "no_signal"))
                 if seen.map:
                     maps[seen.map] = None
 
@@ -60,12 +60,13 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
             cpu_began = time.process_time()
             ending = anyio.run(play_for, minutes * 60, host, settings, goal)
             frames, newest, cpu_s = hal.clock.frame, hal.capture.latest(), time.process_time() - cpu_began
-    seconds, gaps = frames / FRAMES_PER_SECOND, np.diff([frame for frame, _ in looks])
+    looked_at, cpu_at, is_lost = np.array(looks).T
+    seconds, gaps, lost = frames / FRAMES_PER_SECOND, np.diff(looked_at), int(is_lost.sum())
     captured, late = (newest.number if newest else 0) / frames, float((gaps > LATE_FRAMES).mean())
-    lost = sum(is_lost for _, is_lost in looks)
     print(f"{seconds:.0f} s, {frames:,} frames. The player {ending}, having seen {', '.join(maps)}.")
     print(f"Captured {captured:.1%} of the frames. {len(looks) / seconds:.0f} looks a second, {lost} with no signal.")
-    print(f"{late:.2%} of looks came over {LATE_FRAMES} frames after the last; the longest gap was {gaps.max()}.")
+    print(f"{late:.2%} of looks came over {LATE_FRAMES} frames after the last.")
+    print(f"The longest gap was {gaps.max():.0f} frames, and the most CPU time in one {np.diff(cpu_at).max():.2f} s.")
     print(f"{cpu_s / seconds:.0%} of one core, with a load of {os.getloadavg()[2]:.1f} on {os.cpu_count()} cores.")
     sys.exit(captured < LEAST_CAPTURED or late > MOST_LATE or lost > 0)
 
