@@ -21,6 +21,7 @@ from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 MOST_LATTICES, MOST_JUDGED_LATTICES = 4, 3
 MOST_NATIVE_PIXELS = 800 * 600  # in a larger picture nobody shows the game unscaled
+HAIRLINE_CONTRAST, FEWEST_HAIRLINE_PIXELS = 40, 20
 MOST_VERDICTS = 500
 CRISP_LATTICE = 0.6  # so strong that nothing around the game has pulled it aside
 BATCHES = (1, 3, 8)  # pictures to search together: more only if fewer leave doubt
@@ -125,5 +126,11 @@ def _choose(
 def _lattices(pictures: Sequence[Pixels]) -> Iterator[tuple[Comb, Comb]]:
     height, width = pictures[0].shape[:2]
     yield from find_lattices([luma_of(picture) for picture in pictures])[:MOST_LATTICES]
-    if width * height <= MOST_NATIVE_PIXELS:
+    if width * height <= MOST_NATIVE_PIXELS and any(map(_has_hairlines, pictures)):
         yield NATIVE, NATIVE
+
+
+def _has_hairlines(picture: Pixels) -> bool:
+    """An unscaled game is full of lines one pixel wide, and an enlarged one has none."""
+    slope = np.diff(luma_of(picture).astype(np.int32))
+    return bool(np.count_nonzero(slope[:, 1:] * slope[:, :-1] < -(HAIRLINE_CONTRAST**2)) >= FEWEST_HAIRLINE_PIXELS)

@@ -72,6 +72,11 @@ class Glance:
         return float(np.mean(patterned != UNKNOWN)) if patterned.size else 0.0
 
     @property
+    def known_kinds(self) -> int:
+        """How many different ones, of the tiles that are not flat."""
+        return len(set(self.tiling.pictures[self.tiling.patterned].tolist()) - {UNKNOWN})
+
+    @property
     def shaken(self) -> bool:
         """The map scrolls two pixels at a time. A lift shakes it by one."""
         return sum(self.tiling.offset) % 2 == 1

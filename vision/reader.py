@@ -14,6 +14,7 @@ from vision.tiles import ALIGNED
 
 # The least and the most that known tiles score, by their layout.
 _ALIGNED_SCORES, _SCROLLED_SCORES, _SHAKEN_SCORES = (0.6, 1.0), (0.25, 0.75), (0.2, 0.3)
+_KINDS_BEYOND_CHANCE = 5  # any straight edge is a known tile or two
 
 
 class ScreenReader:
@@ -37,7 +38,8 @@ class ScreenReader:
             return 0.0
         off_grid = _SHAKEN_SCORES if glance.shaken else _SCROLLED_SCORES
         least, most = _ALIGNED_SCORES if glance.tiling.offset == ALIGNED else off_grid
-        return glance.known_share * (least + (most - least) * _layout(glance))
+        variety = min(1.0, glance.known_kinds / _KINDS_BEYOND_CHANCE)
+        return glance.known_share * variety * (least + (most - least) * _layout(glance))
 
 
 def _layout(glance: Glance) -> float:

@@ -60,6 +60,7 @@ class Tracker:
         return self._seen
 
     def _read(self, glance: Glance, frame: int, elapsed: int) -> Observation:
+        disturbed_frames = self._trail.disturbed_frames
         if glance.writing:
             self._pack = glance.pack
             if seen := self._with_writing(glance, glance.writing):
@@ -70,7 +71,8 @@ class Tracker:
                 seen = describe(fit) or seen
             self._follow(fit)
             return seen
-        if glance.tiling.tones in ("two", "pale"):
+        wiping = self._trail.disturbed_frames > disturbed_frames  # in a dark cave that has two tones, like a fade
+        if glance.tiling.tones in ("two", "pale") and not wiping:
             self._trail.faded_frames += elapsed
         recent = self._recognised_at is not None and frame - self._recognised_at <= _LONGEST_TRANSITION_FRAMES
         scene = "transition" if recent else glance.unreadable.scene

@@ -47,11 +47,12 @@ def loaded_map(wram: bytes, at: Addresses, facts: GameFacts) -> GameMap | None:
     return game_map
 
 
-def read_player(wram: bytes, at: Addresses) -> Player:
+def read_player(wram: bytes, at: Addresses, *, as_drawn: bool = False) -> Player:
+    """While he spins away, by Dig or on a pad, he is drawn facing other ways than he does."""
     ticks_left = wram[at.walk_counter]
     heading = _HEADINGS.get((wram[SPRITES + _X_STEP], wram[SPRITES + _Y_STEP]))
     stride = Stride(heading, 2 * (_STEP_TICKS - ticks_left)) if heading and 0 < ticks_left < _STEP_TICKS else None
-    facing = _FACINGS[wram[SPRITES + _FACING] >> 2 & 3]
+    facing = _FACINGS[wram[SPRITES + (_IMAGE if as_drawn and wram[SPRITES + _IMAGE] != _HIDDEN else _FACING)] >> 2 & 3]
     return Player(wram[at.x_coord], wram[at.y_coord], facing, _RIDING.get(wram[at.walk_bike_surf_state]), stride)
 
 

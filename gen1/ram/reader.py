@@ -59,7 +59,7 @@ class RamReader:
         between_menus = wram[at.font_loaded] & 1  # the map is put back in the tile map before the next is drawn
         if not game_map or fading or between_menus or wram[at.is_in_battle] or wram[at.cur_opponent]:
             return None
-        player = field.read_player(wram, at)
+        player = field.read_player(wram, at, as_drawn=not self._privileged)
         ground = self._facts.tilesets[game_map.tileset].walkable
         return Observation(
             "overworld",

@@ -170,6 +170,14 @@ def test_steps_are_followed_in_the_dark(film, way):
     assert [(place(one), one.player.facing) for one in seen[1:]] == [((toy.CAVE, 7, 7), way)] * 3
 
 
+def test_a_long_wipe_in_the_dark_is_not_taken_for_a_fade_to_elsewhere(film):
+    film.show(paint(toy.CAVE, 7, 7, palette=toy.DARK))
+    wiped = paint(toy.CAVE, 7, 7, palette=toy.DARK)
+    wiped[:, :48] = 3
+    film.show(wiped, 40)
+    assert film.show(paint(toy.CAVE, 9, 9, palette=toy.DARK)).player is None
+
+
 def test_a_strange_picture_is_a_transition_only_for_a_while(film):
     film.show(paint(TOWN, 12, 9))
     strange = np.random.default_rng(0).integers(0, 4, (144, 160)).astype(np.uint8)
