@@ -3,9 +3,11 @@
     python benchmarks/viewers.py [--rom red.gb --save FILE.sav] [--hal bench] [--speed 1]
 
 The same walk is played in short spells, by turns unwatched and watched, and the looks a second are compared. The
-viewers are another process: two have the operator view, and one never reads. The exit status is 1 over 10%.
+viewers are another process: two have the operator view, and one never reads. At speed 0 a second is one of CPU time,
+of all the server's threads together, as if it had one core. The exit status is 1 over 10%.
 """
 
+import ctypes
 import multiprocessing
 import selectors
 import shutil
@@ -16,7 +18,6 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -32,10 +33,11 @@ from mcp_server.host import Host
 from mcp_server.web.settings import LOOPBACK, WebSettings
 
 VIEWS = ["stream"] * 18 + ["operator"] * 2
-PAIRS, SPELL_S, MOST_COST = 15, 2, 0.1
+PAIRS, SPELL_S, MOST_COST = 15, 1.5, 0.1
+SETTLE_S = 0.5  # for the server to see the viewers come or go
 
 
-def read_for_ever(connections: list[socket.socket], pictures: "Synchronized[int]") -> None:
+def read_for_ever(connections: list[socket.socket], pictures: ctypes.c_int) -> None:
     ready = selectors.DefaultSelector()
     for connection in connections:
         ready.register(connection, selectors.EVENT_READ, connection)
@@ -45,7 +47,7 @@ def read_for_ever(connections: list[socket.socket], pictures: "Synchronized[int]
 
 
 @contextmanager
-def watched(port: int, pictures: "Synchronized[int]") -> Iterator[None]:
+def watched(port: int, pictures: ctypes.c_int) -> Iterator[None]:
     connections = [socket.create_connection((LOOPBACK, port)) for _ in VIEWS]
     for connection, view in zip(connections, VIEWS, strict=True):
         connection.sendall(f"GET /events?view={view} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
@@ -64,33 +66,35 @@ def watched(port: int, pictures: "Synchronized[int]") -> Iterator[None]:
 async def compare(host: Host, served: Supervised) -> float:
     looks: list[object] = []
     host.game.watcher.on_look.append(lambda _: looks.append(None))
-    port, pictures = urlsplit(served.url).port or 0, multiprocessing.Value("i", 0)
+    port, pictures = urlsplit(served.url).port or 0, multiprocessing.RawValue(ctypes.c_int)
+    clock = time.monotonic if host.game.session.real_time else time.process_time
     async with Client(served.server) as client:
 
         async def spell() -> tuple[float, float]:
             looks.clear()
-            began = time.monotonic()
-            while time.monotonic() - began < SPELL_S:
+            began, wall_began = clock(), time.monotonic()
+            while clock() - began < SPELL_S:
                 await client.call_tool("press_buttons", {"buttons": ["left", "left", "right", "right"]})
-            seconds = time.monotonic() - began
-            return len(looks) / seconds, seconds
+            return len(looks) / (clock() - began), time.monotonic() - wall_began
 
         while host.game.watcher.seen.scene != "overworld":
             await client.call_tool("press_button", {"button": "a"})
         await spell()
-        rates, watched_s = [], 0.0
+        rates, picture_rates = [], []
         for _ in range(PAIRS):
-            await anyio.sleep(0.2)  # for the server to see the viewers leave
+            await anyio.sleep(SETTLE_S)
             alone, _ = await spell()
             with watched(port, pictures):
+                await anyio.sleep(SETTLE_S)
+                pictures.value = 0
                 in_view, seconds = await spell()
             rates.append((alone, in_view))
-            watched_s += seconds
+            picture_rates.append(pictures.value / seconds / (len(VIEWS) - 1))
     costs = [1 - in_view / alone for alone, in_view in rates]
     low, cost, high = statistics.quantiles(costs)
     print(f"Unwatched: {statistics.median(alone for alone, _ in rates):.0f} looks a second.")
     print(f"{len(VIEWS)} viewers cost {cost:.1%} (the median of {PAIRS} pairs; quartiles {low:.1%} and {high:.1%}).")
-    print(f"Each got {pictures.value / watched_s / (len(VIEWS) - 1):.1f} new pictures a second.")
+    print(f"Each got {statistics.median(picture_rates):.1f} new pictures a second.")
     return cost
 
 

@@ -57,11 +57,11 @@ class Studio:
             self._panels = GamePanels(game, self._settle_frames)
 
     def _run(self) -> None:
-        gap_s, last_fault = 0.0, None
-        while not self._closed.wait(gap_s):
+        last_fault = None
+        while not self._closed.is_set():
             began, cpu_began = time.monotonic(), time.thread_time()
             if not self.feed.viewers:
-                gap_s = IDLE_S
+                self._closed.wait(IDLE_S)
                 continue
             try:
                 self.feed.publish(self._sample())
@@ -69,14 +69,21 @@ class Studio:
                 if repr(error) != last_fault and self._host.running:
                     log.exception("The overlay could not read the game")
                 last_fault = repr(error)
-            cost_s = time.thread_time() - cpu_began + SEND_COST_S * self.feed.viewers
-            period_s = min(max(PICTURE_S, cost_s / self._share()), LONGEST_GAP_S)
-            gap_s = max(0, began + period_s - time.monotonic())
+            self._rest(began, time.thread_time() - cpu_began + SEND_COST_S * self.feed.viewers)
 
-    def _share(self) -> float:
+    def _rest(self, began: float, cost_s: float) -> None:
+        """On a busy machine the game gets only part of each second, so its share is counted in CPU time too."""
+        period_s = max(PICTURE_S, cost_s / (FLAT_OUT_SHARE if self._is_lock_step() else REAL_TIME_SHARE))
+        cpu_due, latest = time.process_time() + period_s - cost_s, began + LONGEST_GAP_S
+        self._closed.wait(min(began + period_s, latest) - time.monotonic())
+        while self._is_lock_step() and self._oversight.lease.is_acting and not self._closed.is_set():
+            if (owed_s := min(cpu_due - time.process_time(), latest - time.monotonic())) <= 0:
+                return
+            self._closed.wait(max(owed_s, PICTURE_S))
+
+    def _is_lock_step(self) -> bool:
         game = self._host.running
-        flat_out = game and not game.session.real_time and self._controls.mode != "person"
-        return FLAT_OUT_SHARE if flat_out else REAL_TIME_SHARE
+        return game is not None and not game.session.real_time and self._controls.mode != "person"
 
     def _sample(self) -> dict[str, object]:
         panels = self._panels if self._panels and self._panels.game is self._host.running else None

@@ -32,6 +32,10 @@ class PadLease:
     def holder(self) -> Caller | None:
         return self._holder if self._acting or self._clock() < self._until else None
 
+    @property
+    def is_acting(self) -> bool:
+        return self._acting > 0
+
     @contextmanager
     def held_by(self, caller: Caller) -> Iterator[None]:
         with self._lock:
