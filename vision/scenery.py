@@ -59,7 +59,7 @@ class View:
 
     @cached_property
     def player(self) -> Likeness | None:
-        sprite = None if self.lighting == "dark" or self._is_bare_in_the_middle else self.sprites.player
+        sprite = None if self.lighting == "dark" else self.sprites.player
         return sprite.likeness if sprite else None
 
     @property
@@ -67,12 +67,9 @@ class View:
         """He is not drawn yet after a menu, or a bird is taking him away, or the window is misplaced."""
         if self.player:
             return self.player.role == "person" and self.player.share == 1
-        return self.lighting != "dark" and self._is_bare_in_the_middle
-
-    @property
-    def _is_bare_in_the_middle(self) -> bool:
         left, top = self.offset
-        return all(self.looks[(y - top) // TILE, (x - left) // TILE] != UNSEEN for x, y in _ALWAYS_COVERED)
+        bare = (self.looks[(y - top) // TILE, (x - left) // TILE] != UNSEEN for x, y in _ALWAYS_COVERED)
+        return self.lighting != "dark" and all(bare)
 
     def origins(self, positions: Iterable[Position]) -> Cells:
         return np.array([self.pack.atlas.origin(at.map_id, *at.in_pixels) for at in positions], np.intp)

@@ -10,6 +10,7 @@ import numpy as np
 
 from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, Direction
 from gen1.rom.art import Role
+from gen1.symbols import COLUMNS, ROWS
 from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.fingerprint import SPRITE, TILE, UNKNOWN, Mask, Numbers, Table, fingerprint_windows, three_levels
 from vision.stored import Pose
@@ -106,6 +107,7 @@ class SpriteSearch:
             tiling.levels if tiling.tones == "three" else three_levels(shades)
         )
         self._open = set(zip(*(axis.tolist() for axis in np.nonzero(unknown & tiling.whole)), strict=True))
+        self._unknown = unknown
         self._others: list[Sprite] = []
         self.player = self._find_player()
 
@@ -144,8 +146,14 @@ class SpriteSearch:
             corners += [(along, y) for along in lefts] if y in tops else []
         return corners
 
+    def _could_stand_at(self, left: int, top: int) -> bool:
+        """A door or a wall can match one window of a sprite, but a real one spoils the tiles under its head."""
+        row, columns = (top + 6 - self._top) // TILE, ((left + across - self._left) // TILE for across in (5, 10))
+        return not 0 <= row < ROWS or all(self._unknown[row, column] for column in columns if 0 <= column < COLUMNS)
+
     def _take(self, corners: list[Corner], *, damaged: bool = False) -> list[Sprite]:
         """Walking frames are much like standing ones a pixel lower, so of matches that overlap keep the best."""
+        corners = [corner for corner in corners if self._could_stand_at(*corner)]
         patches = [self._canvas[y + SPRITE : y + 2 * SPRITE, x + SPRITE : x + 2 * SPRITE].tobytes() for x, y in corners]
         likenesses = self._index.identify_damaged(patches) if damaged else self._index.identify(patches)
         found = (Sprite(*corner, likeness) for corner, likeness in zip(corners, likenesses, strict=True) if likeness)
