@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from autopilot.menus import pick
-from autopilot.navigation.control import OnBattle
+from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import face, press_a
 from autopilot.navigation.goals import Goal, on_map, on_square
 from autopilot.navigation.grazing import grass_lap, pace
@@ -130,6 +130,7 @@ def _turn(session: Session, sides: dict[Spot, Direction]) -> Result:
     side = next((sides[spot] for spot in possible_spots(session.seen) if spot in sides), None)
     if side and face(session, side):
         return Result()
+    regain_control(session, "stop")  # a turn on the spot can start a wild battle
     return Result("interrupted", "The player could not turn to face it. Repeat the call.")
 
 

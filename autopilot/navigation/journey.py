@@ -61,6 +61,7 @@ class Journey:
         self._navigator, self._surveyor = session.watcher.part(Navigator), session.watcher.part(Surveyor)
         self._setbacks = self._navigator.setbacks
         self._other_starts: set[int] = set()
+        self._messages = self._surveyor.messages
         self._way_out: Goal | None = None
         self._left_once: set[int] = set()
         self._crossed = self._probing = False
@@ -88,25 +89,37 @@ class Journey:
                 # Among twins, go on if the map is known and the goal is elsewhere. Otherwise walk out to find out.
                 self._probing = lost and (self._probing or self._session.seen.map_id is None or goal.holds(here))
                 aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal
-                route = self._route(here, aim)
-                self._advance(route[:PROBE_STEPS] if self._probing else route)
+                if route := self._route(here, aim):
+                    self._advance(route[:PROBE_STEPS] if self._probing else route)
         finally:
             self._surveyor.planned = ()
 
     def _route(self, here: Spot, aim: Goal) -> Route:
-        """A trainer stays where he walked to, until the map is entered again. If he bars the way, go out and in."""
+        """Empty if things have changed meanwhile."""
+        if self._messages != self._surveyor.messages:
+            self._messages = self._surveyor.messages
+            self._surveyor.scenery.doubt_view(here)
+            self._surveyor.look_again()
         if self._way_out and self._way_out.holds(here):
             self._way_out = None
             self._setbacks.forget_people()
         try:
             return self._navigator.route(self._session, here, self._way_out or aim)
         except Stop as stop:
+            if stop.result.outcome == "blocked" and self._last_move and self._was_a_scene():
+                return []
+            # A trainer stays where he walked to, until the map is entered again. If he bars the way, go out and in.
             barred = any(spot.map_id == here.map_id and spot in self._setbacks.closed for spot in self._setbacks.waits)
             if stop.result.outcome != "blocked" or not barred or here.map_id in self._left_once:
                 raise
             self._left_once.add(here.map_id)
             self._way_out = off_map(here.map_id)
             return self._navigator.route(self._session, here, self._way_out)
+
+    def _was_a_scene(self) -> bool:
+        """Whoever bars the way may have just come on, for a scene that the last step set off."""
+        read_speech(self._session)
+        return self._messages != self._surveyor.messages or not standing(self._session.seen)
 
     def _goal_at(self, here: Spot) -> Goal:
         """A goal such as "that square" is relative to the start, which may turn out to be another of its twins."""

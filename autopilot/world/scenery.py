@@ -2,7 +2,7 @@
 
 from autopilot.world.chart import Chart, Spot
 from autopilot.world.puzzle import Puzzle
-from autopilot.world.view import sprites
+from autopilot.world.view import in_view, sprites
 from gen1.facts import Square, Swap
 from gen1.observation import Observation
 
@@ -33,6 +33,13 @@ class Scenery:
         self.opened = {key: state for key, state in self.opened.items() if state}
         self.present = {spot: state for spot, state in self.present.items() if not state}
         self.occupied = {square: state for square, state in self.occupied.items() if not state}
+
+    def doubt_view(self, here: Spot) -> None:
+        """After a scene, those who were in view may have walked off."""
+        for _, _, square in in_view(here):
+            if self.occupied.get(square):
+                del self.occupied[square]
+                self.present.pop(Spot(here.map_id, *square), None)
 
     def see_gate(self, map_id: int, swap: Swap, is_open: bool) -> None:
         self.opened[map_id, swap] = is_open

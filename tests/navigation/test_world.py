@@ -85,6 +85,12 @@ def test_a_boulder_is_gone_only_once_it_has_been_missed_for_a_while(kanto):
     assert (26, 7) not in scenery.puzzle.boulders
 
 
+def test_somebody_at_the_edge_of_the_view_is_not_in_the_way_once_a_scene_has_taken_him_off(kanto):
+    world = kanto().stand("SS_ANNE_2F", 36, 8, npcs=(Npc(0, -4),))
+    world.watcher.part(Surveyor).scenery.doubt_view(world.here)
+    assert world.stand("SS_ANNE_2F", 36, 8, npcs=()).route("SS_ANNE_CAPTAINS_ROOM")
+
+
 def test_the_wide_map_has_unknown_ground_frontiers_and_exits(kanto):
     drawn = wide_map(kanto().stand("PALLET_TOWN", 5, 6, npcs=(Npc(2, 1),)).watcher)
     rows = drawn["rows"]
