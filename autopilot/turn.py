@@ -144,7 +144,9 @@ class _Turn:
         self._session.settle(MOVE_DETAILS_FRAMES)
         seen, menu = self._session.seen, current_menu(self._session)
         moves = seen.battle.player.moves if seen.battle and seen.battle.player else ()
-        return next((move for move in moves if move.name == menu.selected), Move(menu.selected or ""))
+        pointed = next((move for move in moves if move.name == menu.selected), Move(menu.selected or ""))
+        self._field.see_move(pointed)
+        return pointed
 
     def _look(self) -> Result | None:
         """Opening the list is free, except for one who is asleep, frozen or trapped: those lose the turn."""

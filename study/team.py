@@ -83,6 +83,8 @@ class Team:
                 self._check_pp()
                 return
             await caller.act("battle", action="move", name=best)
+            if caller.state["outcome"] == "no_effect":
+                return
 
     async def _throw(self, ball: str) -> None:
         while self.has(ball) and self._caller.state.get("screen") == "battle_menu":

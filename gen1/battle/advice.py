@@ -40,7 +40,7 @@ def advise(field: Field, seen: Observation) -> dict[str, object]:
 
 
 def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
-    moves = field.our_panel.moves if field.our_panel else ()
+    moves = field.our_moves
     attacker, defender = field.player(seen), field.enemy(seen)
     if not defender:
         return {}
@@ -52,7 +52,7 @@ def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
 
 
 def _with_pp(remark: str, move: Move) -> str:
-    return f"{remark} {move.pp}PP".lstrip() if move.pp else remark
+    return f"{remark} {move.pp}PP".lstrip() if move.pp and not move.disabled else remark
 
 
 def _about_move(facts: GameFacts, move: Move, attacker: Fighter | None, defender: Fighter) -> str:

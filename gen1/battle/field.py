@@ -7,7 +7,7 @@ from gen1.battle.effects import Effect
 from gen1.battle.stats import Changes, Fighter, Owner, Stat
 from gen1.battle.words import WORDS
 from gen1.facts import GameFacts, Species
-from gen1.observation import Observation, Pokemon
+from gen1.observation import Move, Observation, Pokemon
 
 SHIELDS: dict[int, Stat] = {Effect.REFLECT: "defense", Effect.LIGHT_SCREEN: "special"}
 FOLLOWED_EFFECTS = frozenset({*SHIELDS, Effect.HAZE, Effect.TRANSFORM, Effect.CONVERSION})
@@ -47,12 +47,25 @@ class Field:
                 self.theirs = Changes()
             self.their_panel = _updated(self.their_panel, theirs)
 
+    def see_move(self, move: Move) -> None:
+        """As the list describes it once the cursor has rested on it."""
+        (self.ours.disabled.add if move.disabled else self.ours.disabled.discard)(move.name)
+
+    @property
+    def our_moves(self) -> tuple[Move, ...]:
+        moves = self.our_panel.moves if self.our_panel else ()
+        return tuple(replace(move, disabled=True) if move.name in self.ours.disabled else move for move in moves)
+
     def hear(self, message: str) -> None:
         if not self.their_panel:
             return
         words = self._words
         self._last_messages.append(message)
         side = self.theirs if message.startswith(words.enemy) else self.ours
+        if words.enabled in message:
+            side.disabled.clear()
+        elif words.disabled in message:
+            side.disabled.update(name for name in self.facts.move_named if f" {name}{words.disabled}" in message)
         direction = (words.rose in message) - (words.fell in message)
         for label, stat in words.stats.items():
             if direction and label in message:

@@ -40,6 +40,7 @@ class Changes:
     stages: dict[Stat, int] = field(default_factory=dict)
     extra_boosts: dict[Stat, int] = field(default_factory=dict)
     shielded: set[Stat] = field(default_factory=set)  # by Reflect or Light Screen
+    disabled: set[str] = field(default_factory=set)  # moves, which the screen marks only under the cursor
     disguised: bool = False  # by Transform or Conversion, so that its name no longer tells its types
 
     def shift(self, stat: Stat | None, stages: int) -> None:

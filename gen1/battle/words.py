@@ -11,6 +11,8 @@ class Words:
     rose: str
     fell: str
     greatly: tuple[str, ...]
+    disabled: str  # after a move's name
+    enabled: str
     stats: dict[str, Stat | None]  # None for those that do not bear on damage
 
 
@@ -20,6 +22,8 @@ WORDS = {
         rose="rose!",
         fell="fell!",
         greatly=("greatly",),
+        disabled=" was disabled",
+        enabled="disabled no more",
         stats={
             "ATTACK": "attack",
             "DEFENSE": "defense",
@@ -34,6 +38,8 @@ WORDS = {
         rose="あがった",
         fell="さがった",
         greatly=("ぐーんと", "がくっと"),
+        disabled="を ふうじこめた",
+        enabled="かなしばりが とけた",
         stats={
             "こうげきりょく": "attack",
             "ぼうぎょりょく": "defense",

@@ -104,3 +104,27 @@ def test_a_nicknamed_fighter_gets_ranges_and_a_namesake_can_come_in(open_arena):
     assert list(report["advice"]["switch"]) == ["3"]
     arena.enemy_knows("SPLASH")
     assert arena.turn("switch", "rattata")["battle"]["player"]["level"] == 12
+
+
+def test_a_disabled_move_is_not_advised_until_it_is_back(arena):
+    arena.party((SQUIRTLE, 40, ["WITHDRAW"]))
+    arena.wild(GEODUDE, 2)
+    arena.turn("look")
+    arena.enemy_knows("DISABLE")
+    withdraw = arena.facts.move_named["WITHDRAW"].name
+    while not arena.read("disabled"):
+        report = arena.turn("move", withdraw)
+    assert report["advice"]["moves"] == {withdraw: "disabled"}
+    arena.enemy_knows("SPLASH")
+    arena.write("disabled", [0x11])  # the first move, for one more turn
+    arena.write("enemy_hp", [3, 0])
+    assert arena.turn("move", withdraw)["advice"]["moves"][withdraw] != "disabled"
+
+
+def test_a_move_found_disabled_in_the_list_is_not_advised_again(arena):
+    arena.party((SQUIRTLE, 20, MOVES))
+    arena.wild(GEODUDE, 20)
+    arena.turn("look")
+    arena.write("disabled", [0x3F])
+    refused = arena.turn("move", "BUBBLE")
+    assert (refused["outcome"], refused["advice"]["best"]) == ("no_effect", arena.facts.move_named["TACKLE"].name)
