@@ -132,5 +132,6 @@ def _lattices(pictures: Sequence[Pixels]) -> Iterator[tuple[Comb, Comb]]:
 
 def _has_hairlines(picture: Pixels) -> bool:
     """An unscaled game is full of lines one pixel wide, and an enlarged one has none."""
-    slope = np.diff(luma_of(picture).astype(np.int32))
+    luma = luma_of(picture).astype(np.int32)
+    slope = luma[:, 1:] - luma[:, :-1]
     return bool(np.count_nonzero(slope[:, 1:] * slope[:, :-1] < -(HAIRLINE_CONTRAST**2)) >= FEWEST_HAIRLINE_PIXELS)

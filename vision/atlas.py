@@ -4,7 +4,7 @@ A cell of the atlas holds a code: a tileset and a tile id. A view holds looks: t
 screen, and the frames of an animated one, share a look. A view's origin is the cell under its top left tile.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,7 @@ TILE_IDS = 256
 _NO_PICTURE = -2
 _LEFT_TILES, _TOP_TILES = 2 * (MARGIN - PLAYER_COLUMN), 2 * (MARGIN - PLAYER_ROW)
 _FEW_ORIGINS = 24
+_MOST_CELLS_AT_ONCE = 100_000  # a nearly blank view fits 200,000 origins, which would take gigabytes to check together
 _ALL_ROWS, _ALL_COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 
@@ -85,8 +86,11 @@ class Atlas:
     def contradictions(self, origins: Cells, view: Looks, palette: Palette) -> NDArray[np.bool_]:
         """For each origin, and each tile in reading order: whether it is seen, and the map has something else."""
         seen = view.ravel()
-        differs = palette.look_of_code.take(self.codes_at(origins, _ALL_ROWS, _ALL_COLUMNS)) != seen
-        wrong: NDArray[np.bool_] = differs[0] & differs[1] & (seen != UNSEEN)
+        wrong = np.empty((len(origins), seen.size), np.bool_)
+        for start in range(0, len(origins), step := _MOST_CELLS_AT_ONCE // seen.size):
+            codes = self.codes_at(origins[start : start + step], _ALL_ROWS, _ALL_COLUMNS)
+            differs = palette.look_of_code.take(codes) != seen
+            wrong[start : start + step] = differs[0] & differs[1] & (seen != UNSEEN)
         return wrong
 
     def search(self, view: Looks, palette: Palette) -> Cells:
@@ -105,12 +109,15 @@ class Atlas:
         codes = np.flatnonzero(palette.look_of_code == looks[rarest])
         anchors = np.concatenate([cells[bounds[code] : bounds[code + 1]] for code in codes]).astype(np.intp)
         origins = self._views_around(anchors, rows[rarest], columns[rarest])
-        for probes in _probes(looks, order):
-            if len(origins) <= _FEW_ORIGINS:
-                break
+        untried, size = _probes(looks, order), 1
+        while untried and len(origins):
+            probes, untried = untried[:size], untried[size:]
             expected = palette.look_of_code.take(self.codes_at(origins, rows[probes], columns[probes]))
             origins = origins[(expected == looks[probes]).any(axis=0).all(axis=1)]
-        return np.unique(origins[~self.contradictions(origins, view, palette).any(axis=1)])
+            size = (
+                len(untried) if len(origins) <= _FEW_ORIGINS else min(2 * size, _MOST_CELLS_AT_ONCE // len(origins) + 1)
+            )
+        return np.unique(origins)
 
     @cached_property
     def _index(self) -> tuple[NDArray[np.int32], Cells]:
@@ -136,14 +143,10 @@ class Atlas:
         return origins
 
 
-def _probes(looks: Looks, by_rarity: Cells) -> Iterator[Sequence[int]]:
-    """The seen tiles in batches that grow as the origins dwindle: first one of each look, then the rest, scattered."""
+def _probes(looks: Looks, by_rarity: Cells) -> list[int]:
+    """The seen tiles in the order that thins the origins soonest: one of each look, then all of them, scattered."""
     firsts = by_rarity[np.sort(np.unique(looks[by_rarity], return_index=True)[1])]
-    order = [*firsts[1:].tolist(), *np.argsort(np.arange(len(looks)) * 0.618 % 1).tolist()]
-    start, size = 0, 1
-    while start < len(order):
-        yield order[start : start + size]
-        start, size = start + size, size * 2
+    return [*firsts[1:].tolist(), *np.argsort(np.arange(len(looks)) * 0.618 % 1).tolist()]
 
 
 def _layers(facts: GameFacts, game_map: GameMap) -> NDArray[np.uint16]:

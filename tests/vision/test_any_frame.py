@@ -1,5 +1,7 @@
 """Whatever the picture, reading it gives an observation."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -60,6 +62,18 @@ def test_no_frame_makes_the_reader_or_the_tracker_raise(vandal, seed, gaps):
         for seen in (reader.read(screen), tracker.see(screen, frame)):
             assert len(seen.text) == 18
             assert seen.scene == "overworld" or seen.walkable is None
+
+
+def test_a_view_that_fits_almost_anywhere_is_searched_for_in_little_memory():
+    pack = ScreenReader(["red"]).library.packs[0]
+    palette, atlas, view = pack.palette("flash"), pack.atlas, np.full((18, 20), -1, np.int16)
+    view[3, 3:6] = np.bincount(palette.look_of_code.take(atlas.codes[0]).clip(0)).argmax()
+    tracemalloc.start()
+    try:
+        found, (_, peak_bytes) = atlas.search(view, palette), tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (len(found) > 100_000, peak_bytes < 64 << 20) == (True, True)
 
 
 def test_a_known_tile_that_no_map_shows_has_no_place():

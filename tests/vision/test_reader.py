@@ -202,3 +202,12 @@ def test_a_floor_in_the_two_middle_shades_is_placed(read, order, pixels):
     shades = np.array(order, np.uint8)[paint(toy.DOJO, 9, 8, "right", pixels)]
     seen = read(shades, middle_order_known=False)
     assert (place(seen), seen.player.facing, seen.npcs) == ((toy.DOJO, 9, 8), "right", ())
+
+
+def test_a_bird_in_the_players_place_is_a_transition(read):
+    assert read(paint(TOWN, 12, 9, role="person")).scene == "transition"
+
+
+def test_a_few_kinds_of_tile_do_not_convince_the_judge(reader):
+    one_tile = np.tile(paint(TOWN, 12, 9)[:8, :8], (18, 20))
+    assert 0 < reader.judge(screen(one_tile)) < 0.2
