@@ -9,21 +9,27 @@ from vision.atlas import UNSEEN
 from vision.motion import Position
 from vision.scenery import Fit, View
 
+_BEYOND_BOXES = 6, 5  # the row of squares where the text box starts, and the column where the start menu does
 
-def narrowed(fit: Fit, npcs: Sequence[Npc]) -> Fit:
-    """Without the positions whose map has someone who is not there, or nobody who could be where someone is."""
+
+def narrowed(fit: Fit, npcs: Sequence[Npc], *, box_may_open: bool) -> Fit:
+    """Without the positions whose map has someone who is not there, or nobody who could be where someone is.
+
+    The game hides those whom a box will cover some time before it draws the box.
+    """
+    ends = _BEYOND_BOXES if box_may_open else (VIEW_ROWS - 1, VIEW_COLUMNS - 1)
     if not fit.view.player or any(position.direction for position in fit.positions):
         return fit
     maps = fit.view.pack.facts.maps
-    kept = [at for at in fit.positions if _agrees(maps[at.map_id], at, fit.view, npcs)]
+    kept = [at for at in fit.positions if _agrees(maps[at.map_id], at, fit.view, npcs, ends)]
     return replace(fit, positions=kept) if kept else fit
 
 
-def _agrees(game_map: GameMap, at: Position, view: View, npcs: Sequence[Npc]) -> bool:
+def _agrees(game_map: GameMap, at: Position, view: View, npcs: Sequence[Npc], ends: tuple[int, int]) -> bool:
     for one in filter(_never_leaves, game_map.objects):
         row, column = PLAYER_ROW + one.y - at.y, PLAYER_COLUMN + one.x - at.x
         # Those at the edge are drawn a moment after the step that brings them into view.
-        inside = 0 < row < VIEW_ROWS - 1 and 0 < column < VIEW_COLUMNS - 1
+        inside = 0 < row < ends[0] and 0 < column < ends[1]
         if inside and (view.looks[2 * row, 2 * column : 2 * column + 2] != UNSEEN).all():
             return False
     if game_map.connections or not all(_never_leaves(one) or one.kind == "ball" for one in game_map.objects):

@@ -19,6 +19,7 @@ from vision.trail import SHORTEST_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER
 
 _BEFORE_PLAY = ("main_menu", "continue", "name_choice")
 _LONGEST_TRANSITION_FRAMES = 600
+_BOX_OPENING_FRAMES = 32  # the font loads in about 20
 _SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
 
 
@@ -33,7 +34,8 @@ class Tracker:
         self._glance: Glance | None = None
         self._seen = Observation("unknown")
         self._recognised: Scene = "unknown"
-        self._sprites_due_at = 0
+        self._sprites_due_at = self._no_box_at = 0
+        self._company: object = None
         self._frame: int | None = None
         self._recognised_at: int | None = None
 
@@ -46,7 +48,8 @@ class Tracker:
         """`frame` is the time at which the picture was taken, in the console's frames."""
         elapsed = 0 if self._frame is None else max(frame - self._frame, 0)
         self._frame = frame
-        waiting = self._seen.scene == "transition" or frame - elapsed < self._sprites_due_at <= frame
+        due = any(frame - elapsed < moment <= frame for moment in (self._sprites_due_at, self._no_box_at))
+        waiting = self._seen.scene == "transition" or due
         if screen is not self._screen or elapsed >= SHORTEST_STEP_FRAMES or waiting:
             self._trail.pass_time(elapsed)
             if screen is not self._screen or not self._glance:
@@ -66,17 +69,24 @@ class Tracker:
             if seen := self._with_writing(glance, glance.writing):
                 return seen
         elif (fit := self._place(glance, elapsed)) and (seen := describe(fit)):
+            if (company := (fit.positions[0], len(seen.npcs or ()))) != self._company:
+                self._company, self._no_box_at = company, frame + _BOX_OPENING_FRAMES
             if len(fit.positions) > 1 and seen.npcs is not None and frame >= self._sprites_due_at:
-                fit = narrowed(fit, seen.npcs)
+                fit = narrowed(fit, seen.npcs, box_may_open=frame < self._no_box_at)
                 seen = describe(fit) or seen
             self._follow(fit)
             return seen
-        wiping = self._trail.disturbed_frames > disturbed_frames  # in a dark cave that has two tones, like a fade
-        if glance.tiling.tones in ("two", "pale") and not wiping:
+        wiping = self._trail.disturbed_frames > disturbed_frames
+        if glance.tiling.tones in ("two", "pale") and not (wiping and self._is_in_the_dark()):
             self._trail.faded_frames += elapsed
         recent = self._recognised_at is not None and frame - self._recognised_at <= _LONGEST_TRANSITION_FRAMES
         scene = "transition" if recent else glance.unreadable.scene
         return Observation(scene, game=self._pack.game if self._pack else None, text=NO_TEXT)
+
+    def _is_in_the_dark(self) -> bool:
+        """There a wipe has two tones, as a fade has anywhere."""
+        facts = self.facts
+        return facts is not None and any(facts.maps[at.map_id].dark for at in self._trail.positions)
 
     def _with_writing(self, glance: Glance, seen: Observation) -> Observation | None:
         if seen.scene == "title" or seen.screen in _BEFORE_PLAY:

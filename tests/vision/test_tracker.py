@@ -87,6 +87,12 @@ def test_someone_still_hidden_after_a_box_rules_out_nothing(film):
     assert toy.SHOP in [at.map_id for at in film.show(paint(toy.SHOP, 3, 4)).places]
 
 
+def test_someone_hidden_for_a_box_about_to_open_rules_out_nothing_for_a_while(film):
+    clerk_missing = paint(toy.SHOP, 1, 4)
+    assert toy.SHOP in [at.map_id for at in film.show(clerk_missing, 24).places]
+    assert toy.SHOP not in [at.map_id for at in film.show(clerk_missing, 24).places]
+
+
 def test_a_flight_is_found_by_searching(film):
     film.enter((3, 3), LEFT_HOUSE, 3, 7)
     film.fade()
