@@ -107,6 +107,7 @@ def _push(session: Session, leg: Leg) -> str | None:
         if reason := use_field_move(session, "STRENGTH").reason:
             return reason
         scenery.strong = True
+        await_controls(session)
     session.tap(Button(move.direction), PUSH_HOLD_FRAMES)
     session.wait(PUSH_FRAMES + delay_frames(session) - PUSH_HOLD_FRAMES)
     if session.seen.scene != "overworld" or move.over.square in sprites(session.seen, move.start):
