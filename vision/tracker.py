@@ -69,7 +69,8 @@ class Tracker:
             if seen := self._with_writing(glance, glance.writing):
                 return seen
         elif (fit := self._place(glance, elapsed)) and (seen := describe(fit)):
-            if (company := (fit.positions[0], len(seen.npcs or ()))) != self._company:
+            company = {at.in_pixels for at in fit.positions}, len(seen.npcs or ())
+            if company != self._company:
                 self._company, self._no_box_at = company, frame + _BOX_OPENING_FRAMES
             if len(fit.positions) > 1 and seen.npcs is not None and frame >= self._sprites_due_at:
                 fit = narrowed(fit, seen.npcs, box_may_open=frame < self._no_box_at)
