@@ -15,6 +15,7 @@ from hal.buttons import Button
 
 ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, so that none is left half done
 PUSH_HOLD_FRAMES = 14  # the game wants two tries, and ignores the pad once the boulder moves
+BATTLE_OPENING_FRAMES = 300  # between its flashes the map shows with no sprites, as if the boulder had gone
 PUSH_FRAMES = 90  # the slide and the dust
 
 
@@ -110,6 +111,7 @@ def _push(session: Session, leg: Leg) -> str | None:
         await_controls(session)
     session.tap(Button(move.direction), PUSH_HOLD_FRAMES)
     session.wait(PUSH_FRAMES + delay_frames(session) - PUSH_HOLD_FRAMES)
+    session.wait_until(lambda seen: session.map_frames >= STEP_FRAMES or seen.scene == "battle", BATTLE_OPENING_FRAMES)
     if session.seen.scene != "overworld" or move.over.square in sprites(session.seen, move.start):
         scenery.strong = scenery.strong and session.seen.scene != "overworld"
         return "the boulder did not move"
