@@ -11,8 +11,8 @@ class Adviser:
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
         self._field: Field | None = None
-        self.blacked_out = False  # in the latest battle
-        self.against_trainer = False  # likewise
+        self.blacked_out = False  # since the latest battle began
+        self.against_trainer = False  # in the latest battle
         watcher.on_look.append(self._see)
         watcher.on_message.append(self._hear)
         watcher.remarks.append(self._remark)
@@ -26,6 +26,8 @@ class Adviser:
     def _see(self, seen: Observation) -> None:
         if seen.screen in ("battle_menu", "safari_menu"):
             self.blacked_out, self.against_trainer = False, bool(seen.battle and seen.battle.kind == "trainer")
+        if seen.scene == "overworld" and seen.player and seen.player.stride:
+            self.blacked_out = False  # whoever walks on has been told, or has seen it
         if self._watcher.known_facts:
             self.field.see(seen)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from autopilot.battle import fight_out
+from autopilot.battle_menus import BLACKED_OUT, ending
 from autopilot.menus import close_menus
 from autopilot.navigation.walker import rest
 from autopilot.refresh import refresh
@@ -43,6 +44,7 @@ def regain_control(
         elif seen.scene in ("dialogue", "menu"):
             began_at = session.watcher.part(Surveyor).underfoot
             read_speech(session)
+            _stop_after_blackout(session)
             if session.seen.scene == "overworld":
                 spoken_to(began_at)
         else:
@@ -50,6 +52,12 @@ def regain_control(
             if not session.wait_until(_is_legible, SCENE_PATIENCE_FRAMES) and not _grope(session):
                 raise Stop("interrupted", "The map is not on screen. See what is, with get_screenshot.")
     rest(session)
+
+
+def _stop_after_blackout(session: Session) -> None:
+    """Poison brings one about with no battle."""
+    if not ending(session).done:
+        raise Stop("interrupted", BLACKED_OUT)
 
 
 def _is_legible(seen: Observation) -> bool:

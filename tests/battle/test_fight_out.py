@@ -1,6 +1,7 @@
 import pytest
 
 from autopilot.battle import finish_battle
+from autopilot.navigation.intents import navigate_to
 from autopilot.result import Stop
 
 BULBASAUR, SQUIRTLE, WARTORTLE, CATERPIE, PIDGEY, RATTATA, EKANS, PIKACHU = 1, 7, 8, 10, 16, 19, 23, 25
@@ -116,3 +117,13 @@ def test_a_blackout_is_reported_although_time_ran_out_as_the_map_came_back(open_
         finish_battle(arena.session, False)
     assert arena.act(finish_battle, False)["reason"].startswith("Blacked out")
     assert arena.act(finish_battle, False)["outcome"] == "no_effect"
+
+
+@pytest.mark.parametrize("perception", ["ram", "vision"])
+def test_a_blackout_from_poison_interrupts_the_journey_once(open_arena, perception):
+    arena, status_at, poisoned, pewter_gym = open_arena(perception=perception), 4, 0x08, 54
+    arena.party((CATERPIE, 2, ["TACKLE"], {"hp": 4}))
+    arena.write("party", [poisoned], status_at)
+    reports = [arena.act(navigate_to, None, None, pewter_gym) for _ in range(4)]
+    assert [report.get("reason", "").startswith("Blacked out") for report in reports].count(True) == 1
+    assert (reports[-1]["outcome"], reports[-1]["map_id"]) == ("done", pewter_gym)
