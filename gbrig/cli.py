@@ -1,6 +1,5 @@
 """The `gbrig` command."""
 
-import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import click
 
 from gbrig import commands
+from gbrig.process import start_quickly
 from hal.errors import GbrigError
 
 
@@ -24,7 +24,7 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        gc.set_threshold(50_000)  # at the default, the collector takes a tenth of the start-up
+        start_quickly()
         try:
             return super().invoke(ctx)
         except GbrigError as error:

@@ -1,10 +1,19 @@
-"""Logging, and leaving cleanly on a signal."""
+"""The process as a whole: starting, logging, and leaving cleanly on a signal."""
 
+import gc
 import logging
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
+
+
+def start_quickly() -> None:
+    """The garbage collector and SDL would each take a tenth of the start-up."""
+    gc.set_threshold(50_000)
+    # PyBoy does without SDL if it cannot import it, and our window is another process.
+    sys.modules.setdefault("sdl2", None)  # type: ignore[arg-type]
 
 
 def log_to_stderr() -> None:
