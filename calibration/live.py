@@ -1,6 +1,6 @@
 """Calibrate during play: find the game, keep reading it, and notice when it moves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import cv2
@@ -8,14 +8,14 @@ import numpy as np
 
 from calibration.backoff import Backoff
 from calibration.lattice import SAME_PERIOD
-from calibration.profile import RigProfile
+from calibration.profile import Levels, RigProfile
 from calibration.recovery import POOR_FIT, Lens
 from calibration.sampling import INSIDE, RIM, is_jpeg, luma_of
 from calibration.screen import Judge, Screen
 from calibration.search import find_game, measure
 from calibration.shading import native_screen, unsure_share
 from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
-from calibration.trial import RECOGNISED, SAME_PLACE, Finding
+from calibration.trial import GLIMPSED, RECOGNISED, SAME_PLACE, WELL_KNOWN, Finding
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 SAME_SAMPLE = 24  # noise can move a sample this far, and any change of shade moves it further
@@ -25,6 +25,7 @@ CHECK_FRAMES = 60  # between asking the judge, and between looks in colour at a 
 POOR_FRAMES = 30  # a fade or a blend is over sooner
 RIM_STEP, RIM_SHARE = 40, 0.02
 STORED_DETAIL = 4000  # what a saved profile is taken to have been measured from
+FRAMED_LEAD = 0.25  # over a window whose sides were seen: a bystander in the middle of another can give it 0.2
 PRECISE = 0.08  # of a pixel
 # Blur reaches the innermost ring
 RIM_PIXELS = np.flatnonzero(np.pad(np.zeros((HEIGHT + 2, WIDTH + 2), bool), RIM - 1, constant_values=True))
@@ -56,6 +57,8 @@ class LiveCalibration:
         self._lost, self._moved, self._judging = Backoff(2, 30), Backoff(2, 600), Backoff(120, 600)
         self._unsure, self._unrecognised = Backoff(POOR_FRAMES, 3600), Backoff(CHECK_FRAMES, 3600)
         self._routine = Backoff(60, 216000)
+        self._out_of_place = False  # the judge knows the tiles, but not where they lie
+        self._judge_was_skipped = False  # then a picture that stands still must get another search
 
     def recover(self, frame: Frame) -> Screen | None:
         """The game's screen: the same object as before if it has not changed, and None if it cannot be seen."""
@@ -66,7 +69,7 @@ class LiveCalibration:
         if not look.searched and not self.no_signal and self._should_search(look):
             self._search(look)
             fresh = self._read(frame, look if self._lens else None)
-            look = self._look = Look(frame, fresh.samples, fresh.screen, searched=True)
+            look = self._look = Look(frame, fresh.samples, fresh.screen, searched=not self._judge_was_skipped)
             if look.samples is not None:
                 self._rim = luma_of(look.samples).take(RIM_PIXELS)
         return look.screen
@@ -119,7 +122,9 @@ class LiveCalibration:
         screen, now = look.screen, self._now
         if self._judge and now >= self._next_verdict:
             self._next_verdict = now + CHECK_FRAMES
-            if self._unrecognised.persists(self._judge(screen) < RECOGNISED, now):
+            verdict = self._judge(screen)
+            self._out_of_place = GLIMPSED < verdict < RECOGNISED
+            if self._unrecognised.persists(verdict < RECOGNISED, now):
                 return True
         return self._unsure.persists(unsure_share(screen) > POOR_FIT, now) or self._routine.take(now)
 
@@ -127,12 +132,15 @@ class LiveCalibration:
         """The judge is slow, and no help with a game whose four sides were seen and have not stirred."""
         old = self._finding
         incumbent = old.geometry if old else None
-        new = find_game([picture], None, incumbent)
+        new, self._judge_was_skipped = find_game([picture], None, incumbent), False
         if self._judge is None or (new and new.framed):
             return new
         resized = old and new and abs(new.geometry.scale_x / old.geometry.scale_x - 1) > SAME_PERIOD
         settled = old and old.framed and look.samples is not None and not look.rim_changed and not resized
-        if settled or not self._judging.take(self._now):
+        if settled and not self._out_of_place:
+            return new
+        if not self._judging.take(self._now):
+            self._judge_was_skipped = True
             return new
         return find_game([picture], self._judge, incumbent, MOST_VERDICTS)
 
@@ -148,12 +156,30 @@ class LiveCalibration:
         if old and not _improves(new, old, shift):
             return
         measured = measure([picture], new.geometry, jpeg=is_jpeg(frame))
-        self._finding, self._lens, self._look = new, Lens(new.geometry, measured.optics), None
+        lens = Lens(new.geometry, measured.optics)
+        if shift > SAME_PLACE and not new.framed and self._holds_its_place(look, lens, measured.levels):
+            return
+        if old and old.framed and shift <= SAME_PLACE:
+            new = replace(new, framed=True)
+        self._finding, self._lens, self._look = new, lens, None
         if shift > SAME_PLACE:
             self._levels = measured.levels
             for reason in (self._lost, self._moved, self._routine):
                 reason.reset()
         self._publish()
+
+    def _holds_its_place(self, look: Look, rival: Lens, levels: Levels) -> bool:
+        """Where scenery is black like the surround, a window beside the game knows as many tiles as the true one.
+
+        So a sure window that still shows the game yields only to one that shows it better.
+        """
+        if not (self._judge and look.screen and self._finding and self._finding.sure):
+            return False
+        if (held := self._judge(look.screen)) < RECOGNISED:
+            return False
+        samples = rival.sample(look.frame, colour=True)
+        to_beat = max(held + FRAMED_LEAD, WELL_KNOWN) if self._finding.framed else held
+        return samples is None or self._judge(rival.shade(look.frame, samples, levels)[0]) <= to_beat
 
     def _publish(self) -> None:
         if self._finding and self._finding.sure and self._lens:

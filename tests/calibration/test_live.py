@@ -146,3 +146,39 @@ def test_red_is_found_from_power_on_without_a_judged_search(rom, save, reader):
     assert reader.read(screen).scene == "overworld"
     assert places == {(320, 72, 4)}
     assert len(asked) <= 30
+
+
+@pytest.fixture
+def beside_black(made_up, grey):
+    """A picture whose left part is black like the surround, on a rig that shows it at full height."""
+    shades = made_up(1)
+    shades[:, :48] = 3
+    rig = Rig((960, 432), (240, 0, 480, 432), cv2.INTER_NEAREST_EXACT)
+    return shades, rig.capture(grey(shades), 0), calibrate([rig.capture(grey(made_up(0)), 0)])
+
+
+def judge_of(shades, true, shifted):
+    """Gives one verdict on the true window, and another on those beside it, by how far off they are."""
+    middle = shades[:, 64:96]
+
+    def judge(screen):
+        offs = (off for off in range(-64, 65) if np.array_equal(screen.shades[:, 64 - off : 96 - off], middle))
+        off = next(offs, None)
+        return 0 if off is None else shifted(off) if off else true
+
+    return judge
+
+
+def test_a_window_that_was_seen_whole_is_not_unseated_by_one_that_a_bystander_flatters(beside_black):
+    shades, frame, profile = beside_black
+    feed = Feed(LiveCalibration(profile, judge_of(shades, 0.67, lambda off: 0.85 if off == 16 else 0.2)))
+    assert all(np.array_equal(feed(frame, after_frames=60).shades, shades) for _ in range(5))
+
+
+def test_a_wrong_window_is_mended_although_the_picture_stands_still(beside_black, made_up, grey):
+    shades, frame, profile = beside_black
+    wrong = profile.replace(geometry=profile.geometry.replace(left=279))
+    feed = Feed(LiveCalibration(wrong, judge_of(shades, 0.95, lambda off: 0.2 if off % 8 else 0.6)))
+    feed.live._judging.take(0)  # a judged search has just been spent
+    screens = [feed(frame, after_frames=30) for _ in range(20)]
+    assert np.array_equal(screens[-1].shades, shades)
