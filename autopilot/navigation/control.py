@@ -10,7 +10,7 @@ from autopilot.navigation.walker import rest
 from autopilot.refresh import refresh
 from autopilot.result import Stop
 from autopilot.session import Session
-from autopilot.speech import has_choice, read_on, read_speech
+from autopilot.speech import has_choice, read_on, read_speech, try_start_menu
 from autopilot.world.chart import Spot
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import standing
@@ -49,7 +49,7 @@ def regain_control(
                 spoken_to(began_at)
         else:
             rest(session)
-            if not session.wait_until(_is_legible, SCENE_PATIENCE_FRAMES) and not _grope(session):
+            if not (session.wait_until(_is_legible, SCENE_PATIENCE_FRAMES) or _grope(session) or _redraw(session)):
                 raise Stop("interrupted", "The map is not on screen. See what is, with get_screenshot.")
     rest(session)
 
@@ -74,6 +74,15 @@ def _grope(session: Session) -> bool:
         if found:
             return True
     return False
+
+
+def _redraw(session: Session) -> bool:
+    """With eleven sprites in view, as in Oak's lab, the game garbles its own map: the player is neither drawn nor able
+    to move. Closing the start menu has it load the map again."""
+    if session.seen.scene != "transition" or not try_start_menu(session):
+        return False
+    session.tap(Button.B)
+    return session.wait_until(standing, GROPE_FRAMES + session.lag_frames)
 
 
 def _battle(session: Session, on_battle: OnBattle) -> None:

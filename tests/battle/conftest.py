@@ -13,6 +13,7 @@ from gbrig.assembly import open_host
 from gen1.symbols import decode_name
 
 ADDRESSES = {  # English, Japanese
+    "tile_map": (0xC3A0, 0xC3A0),
     "opponent": (0xD059, 0xD036),
     "battle_type": (0xD05A, 0xD037),
     "trainer_number": (0xD05D, 0xD03A),

@@ -3,6 +3,7 @@ import pytest
 from autopilot.battle import finish_battle
 from autopilot.navigation.intents import navigate_to
 from autopilot.result import Stop
+from hal.buttons import Button
 
 BULBASAUR, SQUIRTLE, WARTORTLE, CATERPIE, PIDGEY, RATTATA, EKANS, PIKACHU = 1, 7, 8, 10, 16, 19, 23, 25
 GASTLY, MAGIKARP, MAROWAK = 92, 129, 105
@@ -127,3 +128,14 @@ def test_a_blackout_from_poison_interrupts_the_journey_once(open_arena, percepti
     reports = [arena.act(navigate_to, None, None, pewter_gym) for _ in range(4)]
     assert [report.get("reason", "").startswith("Blacked out") for report in reports].count(True) == 1
     assert (reports[-1]["outcome"], reports[-1]["map_id"]) == ("done", pewter_gym)
+
+
+def test_a_map_that_the_game_has_garbled_is_loaded_again(open_arena):
+    arena, pewter_gym = open_arena(perception="vision"), 54
+    arena.session.wait(60)
+    arena.write("tile_map", [0xA0] * 360)
+    arena.session.tap(Button.LEFT, 20)  # sprites are hidden when they are next moved
+    arena.session.wait(30)
+    assert arena.session.seen.scene == "transition"
+    report = arena.act(navigate_to, None, None, pewter_gym)
+    assert (report["outcome"], report["map_id"]) == ("done", pewter_gym)
