@@ -37,7 +37,7 @@ def test_another_game_is_refused_by_name_and_nothing_is_written(tmp_path):
 
 @pytest.mark.parametrize(
     ("contents", "complaint"),
-    [(gzip.compress(json.dumps({"version": 99}).encode()), "version 99"), (b"\x1f\x8b torn", "damaged")],
+    [(gzip.compress(json.dumps({"version": 99}).encode(), mtime=0), "version 99"), (b"\x1f\x8b torn", "damaged")],
 )
 def test_a_newer_or_damaged_pack_is_refused_by_name(tmp_path, contents, complaint):
     learn(SHIPPED_ROM, "--state-dir", tmp_path)
