@@ -9,7 +9,7 @@ from pathlib import Path
 
 from calibration.screen import Screen
 from gen1.facts import GameFacts
-from gen1.observation import Observation, Scene
+from gen1.observation import SCREENS_BEFORE_PLAY, Observation, Scene
 from vision.glance import Glance
 from vision.overworld import NO_TEXT, describe, whereabouts
 from vision.pack import Pack, load_library
@@ -17,7 +17,6 @@ from vision.people import narrowed
 from vision.scenery import MOST_POSITIONS, Fit, View, join
 from vision.trail import SHORTEST_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
 
-_BEFORE_PLAY = ("main_menu", "continue", "name_choice")
 _LONGEST_TRANSITION_FRAMES = 600
 _BOX_OPENING_FRAMES = 32  # the font loads in about 20
 _SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
@@ -90,7 +89,7 @@ class Tracker:
         return facts is not None and any(facts.maps[at.map_id].dark for at in self._trail.positions)
 
     def _with_writing(self, glance: Glance, seen: Observation) -> Observation | None:
-        if seen.scene == "title" or seen.screen in _BEFORE_PLAY:
+        if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             self._trail = Trail()
             return seen
         if fit := self._place(glance, 0):

@@ -9,9 +9,7 @@ import click
 
 from gbrig.options import with_settings
 from gbrig.settings import Settings
-from hal.documents import validated
 from hal.interface import FRAMES_PER_SECOND
-from mcp_server.web.settings import TOKEN_VARIABLE, WebSettings
 
 if TYPE_CHECKING:
     from autopilot.scouting.base import Base
@@ -42,11 +40,10 @@ def command(
     from gbrig.scouting import CRASHED, named_maps, open_base, send_out
 
     log_to_stderr()
-    asked = {"http": None, "overlay": overlay, "token": os.environ.get(TOKEN_VARIABLE) or settings.web.token}
-    web = validated(WebSettings, settings.web.model_dump() | asked, f"In the flags or {TOKEN_VARIABLE}")
+    web = settings.web.with_flags(None, overlay)
     with open_base(settings, scouts or min(os.cpu_count() or 1, MOST_SCOUTS)) as base, ExitStack() as parts:
         maps, page = named_maps(base.facts, map_names), None
-        if web.address:
+        if overlay and web.address:  # the address in the settings is the live server's
             from mcp_server.overlay.scouts import scout_page
 
             page = parts.enter_context(scout_page(base, web.address, web))
