@@ -2,26 +2,27 @@
 
     python benchmarks/server_footprint.py [--frames N] [--save FILE.sav] [serve's options]
 
-The exit status is 1 if it needs over 2 s of CPU time to be ready, holds over 300 MB, or grows by over 5% in the
-second half of the run.
+The exit status is 1 if the median start takes over 2 s to answer its first call, by the clock or in CPU time, or if the
+server holds over 300 MB, or grows by over 5% in the second half of the run.
 """
 
 import os
 import random
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
+from statistics import median
 
 import anyio
 import click
 from mcp import Client, StdioServerParameters
 
 READY_S, MOST_MB, MOST_GROWTH = 2, 300, 1.05
-REPORTS = 10
-LIBRARIES = "import cv2, numpy, pyboy, mcp.server.mcpserver"
+STARTS, REPORTS = 15, 10
+LIBRARIES = "import cv2, numpy, pyboy, mcp.server.mcpserver, time; print(time.process_time())"
 BUTTONS = ("up", "down", "left", "right") * 3 + ("a", "a", "b", "b", "start")
 
 
@@ -43,15 +44,26 @@ async def frames_run(client: Client) -> int:
     return int((await client.call_tool("get_emulator_info")).structured_content["frame"])
 
 
-async def measure(arguments: list[str], frames: int) -> bool:
-    subprocess.run([sys.executable, "-c", LIBRARIES], check=True, capture_output=True)
-    imports_s = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+async def starts_soon(command: StdioServerParameters) -> bool:
+    """Each start is beside a plain import of the libraries, since a machine's speed varies by the second."""
+    waits, costs, ratios = [], [], []
+    for _ in range(STARTS):
+        began = time.monotonic()
+        async with Client(command) as client:
+            await client.call_tool("get_game_state")
+            waits.append(time.monotonic() - began)
+            costs.append(cpu_seconds(only_child()))
+        imports = subprocess.run([sys.executable, "-c", LIBRARIES], check=True, capture_output=True)
+        ratios.append(costs[-1] / float(imports.stdout))
+    click.echo(f"ready after {median(waits):.2f} s ({min(waits):.2f} to {max(waits):.2f} in {STARTS} starts)")
+    click.echo(f"{median(costs):.2f} s of CPU time, {median(ratios):.2f} × a plain import of its libraries")
+    return max(median(waits), median(costs)) <= READY_S
+
+
+async def stays_small(command: StdioServerParameters, frames: int) -> bool:
     luck, sizes = random.Random(1), []
-    async with Client(StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))) as client:
-        await client.call_tool("get_game_state")
+    async with Client(command) as client:
         server = only_child()
-        ready_s = cpu_seconds(server)
-        click.echo(f"ready after {ready_s:.2f} s of CPU time, {ready_s / imports_s:.1f} × importing its libraries")
         for report in range(1, REPORTS + 1):
             while (now := await frames_run(client)) < frames * report / REPORTS:
                 for button in luck.choices(BUTTONS, k=20):
@@ -60,7 +72,7 @@ async def measure(arguments: list[str], frames: int) -> bool:
             click.echo(f"frame {now:>9,}: {sizes[-1]:.0f} MB, after {cpu_seconds(server):.0f} s of CPU time")
         peak = megabytes(server, "VmHWM")
     click.echo(f"peak {peak:.0f} MB")
-    return ready_s <= READY_S and peak <= MOST_MB and sizes[-1] <= MOST_GROWTH * sizes[REPORTS // 2 - 1]
+    return peak <= MOST_MB and sizes[-1] <= MOST_GROWTH * sizes[REPORTS // 2 - 1]
 
 
 @click.command(help=__doc__, context_settings={"ignore_unknown_options": True})
@@ -71,7 +83,8 @@ def main(frames: int, save: str | None, options: tuple[str, ...]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         battery = ["--save", shutil.copyfile(save, f"{scratch}/copy.sav")] if save else []
         arguments = ["-m", "gbrig", "serve", "--speed", "0", "--state-dir", scratch, *battery, *options]
-        sys.exit(not anyio.run(measure, arguments, frames))
+        command = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+        sys.exit(not all([anyio.run(starts_soon, command), anyio.run(stays_small, command, frames)]))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from gbrig import commands
-from gbrig.process import start_quickly
+from gbrig.process import importing_quickly, start_quickly
 from hal.errors import GbrigError
 
 
@@ -20,7 +20,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        with importing_quickly():
+            command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

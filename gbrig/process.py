@@ -6,14 +6,37 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 def start_quickly() -> None:
-    """The garbage collector and SDL would each take a tenth of the start-up."""
+    """Leave out work that the libraries would do by default, and gbrig has no use for."""
     gc.set_threshold(50_000)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")  # the search for them opens every installed package
     # PyBoy does without SDL if it cannot import it, and our window is another process.
     sys.modules.setdefault("sdl2", None)  # type: ignore[arg-type]
+
+
+@contextmanager
+def importing_quickly() -> Iterator[None]:
+    """For the imports of a command. Most of their time would go on pydantic's validators, and on collecting garbage.
+
+    The MCP SDK defines some 500 models and uses a few dozen, so each is built at its first use instead. What imports
+    make lives for good, so the collector is kept from it, now and during play.
+    """
+    from pydantic import BaseModel, TypeAdapter
+
+    gc.disable()
+    own_choice = vars(TypeAdapter).get("_defer_build")  # pydantic has no public default for adapters
+    BaseModel.model_config["defer_build"] = TypeAdapter._defer_build = True  # type: ignore[assignment, method-assign]
+    try:
+        yield
+    finally:
+        del BaseModel.model_config["defer_build"]
+        TypeAdapter._defer_build = own_choice  # type: ignore[assignment, method-assign]
+        gc.freeze()
+        gc.enable()
 
 
 def log_to_stderr() -> None:

@@ -1,11 +1,13 @@
 """Argument schemas that refuse what they do not know, and cost the agent few tokens."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.tools import Tool
-from mcp.server.mcpserver.utilities.func_metadata import UntitledJsonSchema
+from mcp.server.mcpserver.utilities.context_injection import find_context_parameter
+from mcp.server.mcpserver.utilities.func_metadata import UntitledJsonSchema, func_metadata
 from mcp.types import ToolAnnotations
 from pydantic import ValidationError
 from pydantic.json_schema import JsonSchemaValue
@@ -37,13 +39,21 @@ class StrictTool(Tool):
 
 
 def strict_tool(handler: Callable[..., Any], name: str, description: str, annotations: ToolAnnotations) -> Tool:
-    one_line = " ".join(description.split())
-    tool = StrictTool.from_function(
-        handler, name, description=one_line, annotations=annotations, structured_output=False
+    """Not by `Tool.from_function`, whose validator and schema would be built only to be thrown away."""
+    context = find_context_parameter(handler)
+    about = func_metadata(handler, skip_names=[context] if context else [], structured_output=False)
+    about.arg_model.model_config["extra"] = "forbid"  # the SDK would drop a misspelt argument in silence
+    about.arg_model.model_rebuild(force=True)
+    parameters = about.arg_model.model_json_schema(schema_generator=TerseSchema)
+    del parameters["title"]
+    return StrictTool(
+        fn=handler,
+        name=name,
+        title=None,
+        description=" ".join(description.split()),
+        parameters=parameters,
+        fn_metadata=about,
+        is_async=inspect.iscoroutinefunction(handler),
+        context_kwarg=context,
+        annotations=annotations,
     )
-    arguments = tool.fn_metadata.arg_model
-    arguments.model_config["extra"] = "forbid"  # the SDK would drop a misspelt argument in silence
-    arguments.model_rebuild(force=True)
-    tool.parameters = arguments.model_json_schema(schema_generator=TerseSchema)
-    del tool.parameters["title"]
-    return tool

@@ -84,7 +84,7 @@ class Glance:
     @property
     def unreadable(self) -> Observation:
         """For a picture that is nothing above: a blank one, or one mostly of familiar tiles, is on its way."""
-        kinds = len(np.unique(self.tiling.pictures))
+        kinds = len(set(self.tiling.pictures.ravel().tolist()))
         passing = (
             self.known_share >= _LEAST_FAMILIAR_SHARE and kinds >= _LEAST_FAMILIAR_KINDS
         ) or not self.tiling.patterned.any()

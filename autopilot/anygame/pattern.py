@@ -3,8 +3,6 @@
 import math
 import re
 
-import regex
-
 from hal.errors import BadInput
 
 LONGEST_SEARCH_S = 0.25
@@ -13,6 +11,8 @@ MOST_REPEATS = 20_000
 
 class Pattern:
     def __init__(self, source: str) -> None:
+        import regex  # few runs need it
+
         # The library writes out each counted repeat in full while compiling, where no timeout applies.
         least_counts = (re.sub(r"\D", "", count) for count in re.findall(r"\{([^{},]*)", source))
         if math.prod(max(1, int(count or 1)) for count in least_counts) > MOST_REPEATS:

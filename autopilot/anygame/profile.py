@@ -14,7 +14,8 @@ from hal.errors import BadInput
 PROFILE_VERSION = 1
 NAME_PATTERN = r"^\w[\w -]{0,63}$"  # with no dot or slash, a name cannot lead out of a folder
 
-Name = Annotated[str, Field(pattern=NAME_PATTERN)]
+# The same rule. A counted repeat of \w takes pydantic's engine 40 ms to compile, at every start.
+Name = Annotated[str, Field(pattern=r"^\w[\w -]*$", max_length=64)]
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gbrig.options import with_settings
+from gbrig.process import close_on_signal, importing_quickly, log_to_stderr
 from gbrig.settings import Settings
 from mcp_server.supervision.policy import Policy
 from mcp_server.web.settings import WebSettings
@@ -22,9 +23,9 @@ if TYPE_CHECKING:
 @click.option("--read-only", is_flag=True, help=Policy.model_fields["read_only"].description)
 def command(settings: Settings, http: str | None, overlay: str | None, read_only: bool) -> None:
     """Run the game, and offer it to an agent over MCP: on stdio, or on HTTP with the overlay."""
-    from gbrig.assembly import open_host
-    from gbrig.process import close_on_signal, log_to_stderr
-    from gbrig.supervision import supervised
+    with importing_quickly():
+        from gbrig.assembly import open_host
+        from gbrig.supervision import supervised
 
     settings = _with_flags(settings, http, overlay, read_only)
     # A client reads its stdio server's stderr, and an agent may read a log, so only a terminal is shown a token.
