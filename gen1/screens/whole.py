@@ -14,7 +14,8 @@ _LATER_OPTION_ROWS = {8: (1, 10), 13: (1, 10), 16: (1,)}  # the cursor's columns
 
 _TIME = re.compile(r"(\d+)\D(\d\d)")
 _NUMBER = re.compile(r"\d+")
-_PLACE = re.compile(r"[A-Z][A-Za-zé.' ]{3}|[ぁ-ヶー\d]{3}")
+# Digits alone are no name: the wipe before a battle draws its black over the letter 9.
+_PLACE = re.compile(r"[A-Z][A-Za-zé.' ]{3}|[ぁ-ヶー]{3}|\d{1,2}[ぁ-ヶー]{2}")
 _DEX_ENTRY_NUMBER = re.compile(r"№\.(\d{3})")
 
 

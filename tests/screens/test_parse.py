@@ -142,3 +142,17 @@ def test_an_arrow_left_under_a_question_is_no_prompt(canvas):
 def test_words_outside_any_box_are_kept(canvas):
     seen = canvas(fill=" ").put(4, 3, "Well played").seen
     assert (seen.scene, seen.text[3].strip()) == ("unknown", "Well played")
+
+
+@pytest.mark.parametrize(
+    "game, column, row, words, is_map",
+    [
+        ("red", 1, 0, "ROUTE 9", True),
+        ("red-jp", 0, 1, "9はん とうろ", True),
+        ("red-jp", 0, 1, "19はん すいとう", True),
+        ("red", 0, 0, "9999999", False),
+        ("red-jp", 0, 1, "9999999", False),
+    ],
+)
+def test_the_nines_of_a_battle_wipe_are_no_place_on_the_town_map(canvas, game, column, row, words, is_map):
+    assert (canvas(game).put(column, row, words).seen.screen == "town_map") == is_map
