@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
-import numpy as np
-
 from calibration.screen import Screen
 from gen1.observation import Observation
 from gen1.screens import parse
@@ -17,7 +15,7 @@ from vision.mending import complete_glyphs, mend, mend_strays
 from vision.overworld import NO_TEXT
 from vision.pack import Library, Pack
 from vision.scenery import Fit, View, join
-from vision.tiles import ALIGNED, Offset, cut
+from vision.tiles import ALIGNED, Offset, Tiling, cut, cut_as_faded
 
 _LEAST_TITLE_TILES = 12
 _LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS = 0.4, 6  # any game has a few stripes and checks
@@ -38,7 +36,7 @@ class Glance:
         *,
         strays: bool = True,
     ) -> None:
-        self._screen = screen
+        self._screen, self._library = screen, library
         self.tilings = cut(screen, library.pictures, library.is_writing, likely)
         self.tiling = self.tilings[0]
         for tiling in self.tilings:
@@ -68,8 +66,7 @@ class Glance:
     @cached_property
     def known_share(self) -> float:
         """Of the tiles that are not flat."""
-        patterned = self.tiling.pictures[self.tiling.patterned]
-        return float(np.mean(patterned != UNKNOWN)) if patterned.size else 0.0
+        return self.tiling.known_share
 
     @property
     def known_kinds(self) -> int:
@@ -81,13 +78,11 @@ class Glance:
         """The map scrolls two pixels at a time. A lift shakes it by one."""
         return sum(self.tiling.offset) % 2 == 1
 
-    @property
+    @cached_property
     def unreadable(self) -> Observation:
-        """For a picture that is nothing above: a blank one, or one mostly of familiar tiles, is on its way."""
-        kinds = len(set(self.tiling.pictures.ravel().tolist()))
-        passing = (
-            self.known_share >= _LEAST_FAMILIAR_SHARE and kinds >= _LEAST_FAMILIAR_KINDS
-        ) or not self.tiling.patterned.any()
+        """For a picture that is nothing above: a blank one, or one that is familiar in any light, is on its way."""
+        faded = cut_as_faded(self._screen, self._library.pictures, self._library.is_writing)
+        passing = not self.tiling.patterned.any() or any(map(_is_familiar, chain([self.tiling], faded)))
         return Observation("transition" if passing else "unknown", text=NO_TEXT)
 
     @cached_property
@@ -114,3 +109,8 @@ class Glance:
         tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
         views = (View(pack, tiling, self._screen.shades, boxes) for tiling in tilings)
         return [view for view in views if view.shows_map]
+
+
+def _is_familiar(tiling: Tiling) -> bool:
+    kinds = len(set(tiling.pictures.ravel().tolist()))
+    return tiling.known_share >= _LEAST_FAMILIAR_SHARE and kinds >= _LEAST_FAMILIAR_KINDS

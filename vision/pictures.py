@@ -12,7 +12,7 @@ from PIL import Image, UnidentifiedImageError
 from calibration.profile import MAX_SIDE, RigProfile
 from calibration.recovery import recover
 from calibration.screen import Screen
-from calibration.search import calibrate
+from calibration.search import calibrate, has_moved
 from calibration.signal import could_be_no_signal, shows_no_signal
 from calibration.trial import RECOGNISED
 from gen1.observation import Observation
@@ -25,6 +25,7 @@ FORMATS = "JPEG", "PNG", "BMP", "WEBP", "TIFF", "PPM", "GIF"
 MAX_PIXELS = 4096 * 4096
 MAX_FILE_BYTES = 128 << 20
 SPREAD = 8  # calibrate on pictures from all through the batch, since neighbours are often alike
+_UNREAD = "unknown", "transition"
 
 Size = tuple[int, int]
 
@@ -67,6 +68,7 @@ class PictureBatch:
         self._sizes: dict[Path, Size | BadInput] = {}
         self._alike: dict[Size, list[Path]] = defaultdict(list)
         self._profiles: dict[Size, RigProfile] = {}
+        self._last_moves: dict[Size, RigProfile] = {}
         for path in dict.fromkeys(paths):
             try:
                 size = self._sizes[path] = picture_size(path)
@@ -90,11 +92,21 @@ class PictureBatch:
             if shows_no_signal(picture):
                 return NO_SIGNAL, None
         seen = self._reader.read(screen) if screen else UNKNOWN
-        if seen.scene == "unknown" and len(self._alike[size]) > 1 and not self._recognised(screen):
-            alone = recover(frame, calibrate([frame], self._reader.judge))  # the picture may have moved
-            if alone and self._recognised(alone):
-                return self._reader.read(alone), alone
+        if seen.scene in _UNREAD and len(self._alike[size]) > 1 and not self._recognised(screen):
+            for elsewhere in self._other_places(frame, size):
+                moved = recover(frame, elsewhere)
+                if moved and self._recognised(moved) and (there := self._reader.read(moved)).scene not in _UNREAD:
+                    self._last_moves[size] = elsewhere
+                    return there, moved
         return seen, screen
+
+    def _other_places(self, frame: Frame, size: Size) -> Iterator[RigProfile]:
+        """Where the game may have moved to, cheapest first."""
+        if size in self._last_moves:
+            yield self._last_moves[size]
+        usual, picture = self._profiles[size].geometry, frame.bgr()
+        if picture is not None and (usual is None or has_moved(picture, usual)):
+            yield calibrate([frame], self._reader.judge)
 
     def _recognised(self, screen: Screen | None) -> bool:
         return screen is not None and self._reader.judge(screen) >= RECOGNISED

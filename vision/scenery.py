@@ -91,6 +91,8 @@ class View:
         for half in _SCREEN_HALVES:
             looks = np.full_like(self.looks, UNSEEN)
             looks[half] = self.looks[half]
+            if len(set(looks.ravel().tolist()) - {UNSEEN}) <= 1:  # all black, say: too many places, and slow to list
+                continue
             if len(origins := self.pack.atlas.search(looks, self.palette)) <= 4 * MOST_POSITIONS:
                 found.append(origins)
         origins = np.unique(np.concatenate([np.empty(0, np.intp), *found]))

@@ -1,6 +1,6 @@
 """Cutting a screen into tiles, wherever scrolling has left their edges."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -67,6 +67,11 @@ class Tiling:
         """How many tiles are both patterned and known."""
         return int(np.count_nonzero(self.patterned & (self.pictures != UNKNOWN)))
 
+    @property
+    def known_share(self) -> float:
+        """Of the patterned tiles."""
+        return self.landmarks / max(int(np.count_nonzero(self.patterned)), 1)
+
     def pixels_of(self, image: Pixels, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Pixels:
         """These tiles of a screen-sized image, as n × 64."""
         left, top = self.offset
@@ -98,11 +103,18 @@ class Bitmap:
 
 def cut(screen: Screen, pictures: Table, is_writing: Mask, likely: Sequence[Offset] = ()) -> list[Tiling]:
     """The tilings with the fewest unknown tiles. There is one, unless the scenery looks the same when shifted."""
-    best = _cut(screen, _readings(screen), pictures, is_writing, likely)
+    offsets = dict.fromkeys([*likely, *_EVEN_OFFSETS, *_ODD_OFFSETS])
+    best = _cut(screen, _readings(screen), pictures, is_writing, offsets)
     if best[0].tones == "three" and best[0].landmarks < _LEAST_LANDMARKS and _is_mostly_middles(screen):
         for tones in HALVES[: 1 if screen.middle_order_known else 2]:
-            best = max(best, _cut(screen, [tones], pictures, is_writing, likely), key=lambda cuts: cuts[0].landmarks)
+            best = max(best, _cut(screen, [tones], pictures, is_writing, offsets), key=lambda cuts: cuts[0].landmarks)
     return best
+
+
+def cut_as_faded(screen: Screen, pictures: Table, is_writing: Mask) -> Iterator[Tiling]:
+    """Each way to part the shades in two. Sprites, or rows drawn before the palette changed, hide a fade from `cut`."""
+    for tones in ("two", "pale", "halves"):
+        yield from _cut(screen, [tones], pictures, is_writing, [ALIGNED])
 
 
 def _is_mostly_middles(screen: Screen) -> bool:
@@ -112,7 +124,7 @@ def _is_mostly_middles(screen: Screen) -> bool:
 
 
 def _cut(
-    screen: Screen, readings: Sequence[Tones], pictures: Table, is_writing: Mask, likely: Sequence[Offset]
+    screen: Screen, readings: Sequence[Tones], pictures: Table, is_writing: Mask, offsets: Iterable[Offset]
 ) -> list[Tiling]:
     hidden = None if screen.visible is None else Bitmap((~screen.visible).view(np.uint8))
     best: list[Tiling] = []
@@ -120,7 +132,7 @@ def _cut(
     for tones in readings:
         levels = three_levels(screen.shades) if tones == "three" else LEVELS[tones].take(screen.shades)
         bitmap = Bitmap(levels)
-        for offset in dict.fromkeys([*likely, *_EVEN_OFFSETS, *_ODD_OFFSETS]):
+        for offset in offsets:
             if offset == _ODD_OFFSETS[0] and fewest <= _MOST_UNKNOWN_ON_A_MAP:
                 break
             words = bitmap.words(offset)

@@ -1,6 +1,7 @@
 import json
 import struct
 import zlib
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,8 +10,10 @@ from click.testing import CliRunner
 from PIL import Image
 
 from benchmarks.recovery import Rig
+from calibration.search import calibrate
 from gbrig.cli import main
 from hal.bench.rigs import BARS
+from vision import pictures
 
 RIG = Rig((640, 480), (80, 24, 480, 432), cv2.INTER_NEAREST, quality=90)
 
@@ -45,6 +48,34 @@ def test_a_picture_that_has_moved_is_calibrated_alone(captured):
     moved = captured("start_menu", Rig((640, 480), (201, 100, 400, 360), quality=90), "moved.jpg")
     _, lines = read(captured("title"), captured("overworld"), captured("start_menu"), moved)
     assert lines[3]["menu"] == lines[2]["menu"]
+
+
+@pytest.mark.parametrize("shift", [(3, 0), (0, -6), (-24, 15), (2, 1)])
+def test_a_move_by_whole_pixels_of_the_game_is_noticed_too(captured, shift):
+    moved = captured("title", replace(RIG, box=(80 + shift[0], 24 + shift[1], 480, 432)), "moved.jpg")
+    _, lines = read(captured("title"), captured("overworld"), captured("start_menu"), moved)
+    assert lines[3] | {"file": ""} == lines[0] | {"file": ""}
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    made = []
+    monkeypatch.setattr(pictures, "calibrate", lambda *given: made.append(given) or calibrate(*given))
+    return made
+
+
+def test_pictures_that_have_moved_alike_are_calibrated_once(captured, searches):
+    elsewhere = replace(RIG, box=(201, 100, 400, 360))
+    moved = [captured(scene, elsewhere, f"moved {scene}.jpg") for scene in ("title", "overworld", "start_menu")]
+    usual = [captured(scene) for scene in ("title", "overworld", "start_menu")]
+    scenes = [line["scene"] for line in read(*usual, *moved)[1]]
+    assert (scenes, len(searches)) == (["title", "overworld", "menu"] * 2, 2)
+
+
+def test_a_strange_picture_in_the_usual_place_is_not_calibrated_again(captured, tmp_path, made_up, grey, searches):
+    RIG.capture(grey(made_up(0)), 0).data.tofile(tmp_path / "strange.jpg")
+    _, lines = read(captured("title"), captured("overworld"), tmp_path / "strange.jpg")
+    assert (lines[2]["scene"], len(searches)) == ("unknown", 1)
 
 
 @pytest.mark.parametrize("kind", ["L", "P", "RGBA", "LA", "I;16"])
@@ -85,15 +116,15 @@ def test_a_huge_picture_is_refused_from_its_header(tmp_path, side):
 
 def test_noise_bars_and_another_game_give_no_text_and_no_position(tmp_path, made_up, grey):
     luck = np.random.default_rng(0)
-    pictures = {
+    kinds = {
         "noise": luck.integers(0, 256, (480, 640, 3), np.uint8),
         "small noise": luck.integers(0, 256, (144, 160, 3), np.uint8),
         "other": grey(made_up(0)).repeat(2, 0).repeat(2, 1),
         "bars": np.array([BARS], np.uint8).repeat(360, 0).repeat(80, 1),
     }
-    for name, picture in pictures.items():
+    for name, picture in kinds.items():
         cv2.imwrite(str(tmp_path / f"{name}.png"), picture)
-    status, lines = read(*(tmp_path / f"{name}.png" for name in pictures))
+    status, lines = read(*(tmp_path / f"{name}.png" for name in kinds))
     assert (status, [line["scene"] for line in lines]) == (0, ["unknown"] * 3 + ["no_signal"])
     assert not any("".join(line["text"]).strip() or "map_id" in line or "player" in line for line in lines)
 

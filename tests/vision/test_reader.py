@@ -115,11 +115,13 @@ def test_the_flash_of_poison_is_still_the_overworld(read):
         np.maximum(paint(TOWN, 12, 9), 1) - 1,
         np.vstack([paint(TOWN, 12, 9, "left", 2)[:100], paint(TOWN, 12, 9, "left", 4)[100:]]),
         paint(TOWN, 12, 9, "down", 1),
+        np.vstack([paint(TOWN, 12, 9)[:24], paint(TOWN, 12, 9, palette=(1, 2, 3, 3))[24:]]),
+        paint(TOWN, 12, 9, palette=(0, 0, 1, 2)),
         toy.flat(0),
         toy.flat(3),
         np.where(np.random.default_rng(1).random((144, 160)) < 0.005, 0, 3).astype(np.uint8),
     ],
-    ids=["nearly black", "darkening", "paling", "torn", "shaken", "white", "black", "specked"],
+    ids=["nearly black", "darkening", "paling", "torn", "shaken", "in mid-frame", "flash", "white", "black", "specked"],
 )
 def test_fades_tears_and_shakes_are_transitions(read, shades):
     seen = read(shades)
