@@ -57,16 +57,19 @@ class Rig:
     noise: float = 0
     dim: tuple[slice, slice] | None = None  # the rows or columns that scanlines or an LCD grid darken
     border: bool = False  # a Super Game Boy's, in a made-up pattern
+    scanlines: float = 0  # how much the last quarter of each of the game's rows is darkened
 
     def capture(self, native: Pixels, seed: int) -> Frame:
         if self.border:
             tile = np.random.default_rng(1).choice(np.array([(40, 60, 200), (220, 200, 90), (30, 30, 30)]), (8, 8))
             native, game = np.tile(tile, (28, 32, 1)).astype(np.uint8), native
             native[40:184, 48:208] = game
+        on_a_scanline = (np.arange(self.box[3]) + 0.5) * len(native) / self.box[3] % 1 > 0.75
         if self.scaler == cv2.INTER_AREA:
             native = native.repeat(8, 0).repeat(8, 1)
         left, top, width, height = self.box
         scaled = cv2.resize(native, (width, height), interpolation=self.scaler).astype(np.float32)
+        scaled[on_a_scanline] *= 1 - self.scanlines
         if self.dim:
             scaled[self.dim[0]] *= 0.55
             scaled[:, self.dim[1]] *= 0.55
@@ -97,6 +100,8 @@ RIGS = {
     "stretched, gamma": Rig((960, 540), (0, 0, 960, 540), levels=(30, 218), gamma=1.5, quality=60),
     "noise": Rig((800, 600), (80, 12, 640, 576), noise=14, quality=70, surround=60),
     "scanlines": Rig((1024, 720), (112, 0, 800, 720), dim=(slice(0, None, 2), NONE)),
+    "3.3x scanlines": Rig((720, 480), (93, 0, 533, 480), scanlines=0.5),
+    "2.2x scanlines": Rig((480, 320), (62, 0, 356, 320), scanlines=0.5, quality=90),
     "LCD grid": Rig((800, 600), (80, 12, 640, 576), dim=(slice(3, None, 4), slice(3, None, 4))),
     "chat column": Rig((960, 540), (12, 30, 555, 500), decor=chat, quality=75),
     "bicubic beside chat": Rig((1040, 600), (20, 16, 649, 568), cv2.INTER_CUBIC, decor=chat, quality=85),

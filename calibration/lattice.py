@@ -178,10 +178,14 @@ def _ramp_spectrum(slope: Floats) -> NDArray[np.complex128]:
 
 
 def _crispness(values: Floats, period: float, start: float) -> float:
-    """Contrast between neighbouring samples, which is greatest when they are taken from the middles of pixels."""
+    """Contrast between neighbouring samples, which is greatest when they are taken from the middles of pixels.
+
+    What neighbouring lines share is left out, or samples that fall on and off scanlines would have the most.
+    """
     matrix = np.array([[period, 0, start + period / 2 - 0.5], [0, 1, 0]])
     size = int(values.shape[1] / period), len(values)
     samples = cv2.warpAffine(
         values, matrix, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
     )
-    return float(cv2.norm(samples[:, 1:], samples[:, :-1], cv2.NORM_L2SQR))
+    steps = samples[:, 1:] - samples[:, :-1]
+    return float(cv2.norm(steps[1:], steps[:-1], cv2.NORM_L2SQR))

@@ -155,8 +155,8 @@ class LiveCalibration:
         shift = new.geometry.shift_from(old.geometry) if old else float("inf")
         if old and not _improves(new, old, shift):
             return
-        measured = measure([picture], new.geometry, jpeg=is_jpeg(frame))
-        lens = Lens(new.geometry, measured.optics)
+        measured = measure([picture], new.geometry, jpeg=is_jpeg(frame), judge=self._judge)
+        lens = Lens(measured.geometry or new.geometry, measured.optics)
         if shift > SAME_PLACE and not new.framed and self._holds_its_place(look, lens, measured.levels):
             return
         if old and old.framed and shift <= SAME_PLACE:

@@ -64,6 +64,7 @@ class Optics(Record):
 
     reduction: Literal[1, 2, 4] = 1  # a JPEG is decoded at this fraction of its size
     smoothing: bool = False  # average the middle half of each pixel, against noise
+    nearest: bool = False  # take one pixel of the capture, where at a small scale the next is a blend or a scanline
     sharpening: tuple[Strength, Strength] = (0, 0)  # across and down, against a soft scaler
     noise: Annotated[float, Field(ge=0, le=64)] = 0  # what is left: the standard deviation of brightness near edges
 

@@ -69,7 +69,7 @@ def sample(picture: Pixels, geometry: Geometry, optics: Optics, size: tuple[int,
         return cast(Pixels, cv2.copyMakeBorder(picture, RIM, RIM, RIM, RIM, cv2.BORDER_REPLICATE))
     if optics.smoothing:
         picture, first_x, first_y = _smooth(picture, (first_x, first_y), (step_x, step_y), (width, height))
-    return _warp(picture, (first_x, first_y), (step_x, step_y), (width, height))
+    return _warp(picture, (first_x, first_y), (step_x, step_y), (width, height), nearest=optics.nearest)
 
 
 def _smooth(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int]) -> tuple[Pixels, float, float]:
@@ -81,9 +81,9 @@ def _smooth(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int]) -> 
     return smoothed, first[0] - left + 0.5, first[1] - top + 0.5  # a box of even width is centred half a pixel early
 
 
-def _warp(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int]) -> Pixels:
+def _warp(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int], *, nearest: bool) -> Pixels:
     matrix = np.array([[step[0], 0, first[0]], [0, step[1], first[1]]])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    flags = (cv2.INTER_NEAREST if nearest else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
     return cast(Pixels, cv2.warpAffine(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
 
 

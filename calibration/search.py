@@ -10,7 +10,9 @@ import cv2
 import numpy as np
 
 from calibration.lattice import LEAST_VISIBLE, NATIVE, Comb, find_lattices, lattice_within, refine
+from calibration.polish import MOST_PICTURES, is_cramped, polish
 from calibration.profile import Geometry, Levels, RigProfile
+from calibration.recovery import Lens
 from calibration.sampling import INSIDE, is_jpeg, luma_of, reduce, sample, sharpen, visible_part
 from calibration.screen import Judge
 from calibration.shading import shade
@@ -46,7 +48,9 @@ def calibrate(frames: Iterable[Frame], judge: Judge | None = None) -> RigProfile
         usable = chain(more, usable)
         if not more or (finding and finding.framed and finding.detail > ENOUGH_DETAIL):
             break
-    return measure(pictures, finding.geometry, jpeg=is_jpeg(first), more=usable) if finding else RigProfile()
+    if finding is None:
+        return RigProfile()
+    return measure(pictures, finding.geometry, jpeg=is_jpeg(first), more=usable, judge=judge)
 
 
 def _usable(frames: Iterable[Frame]) -> Iterator[Pixels]:
@@ -57,9 +61,22 @@ def _usable(frames: Iterable[Frame]) -> Iterator[Pixels]:
             yield picture
 
 
-def measure(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool, more: Iterable[Pixels] = ()) -> RigProfile:
+def measure(
+    pictures: Sequence[Pixels],
+    geometry: Geometry,
+    *,
+    jpeg: bool,
+    more: Iterable[Pixels] = (),
+    judge: Judge | None = None,
+) -> RigProfile:
     """The optics and the levels. It takes `more` pictures until one shows all four shades."""
+    judge, more = judge if is_cramped(geometry) else None, iter(more)
+    if judge:
+        pictures = [*pictures, *islice(more, max(0, MOST_PICTURES - len(pictures)))]
     optics, levels = tune(pictures[:3], geometry, jpeg=jpeg), Levels()
+    if judge:
+        polished = polish(pictures, Lens(geometry, optics), judge)
+        geometry, optics = polished.geometry, polished.optics
     for picture in chain(pictures, islice(more, BATCHES[-1])):
         samples = sharpen(sample(reduce(picture, optics.reduction), geometry, optics), optics.sharpening)
         screen, levels = shade(samples[INSIDE], levels, optics.noise, visible_part(geometry))

@@ -27,7 +27,12 @@ def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optic
         ways = [Optics()]
     else:
         reductions = [by for by in (4, 2) if jpeg and scale / by > LEAST_REDUCED_SCALE - 0.01]
-        ways = [*(Optics().replace(reduction=by) for by in reductions), Optics(), Optics(smoothing=True)]
+        ways = [
+            *(Optics().replace(reduction=by) for by in reductions),
+            Optics(),
+            Optics(nearest=True),
+            Optics(smoothing=True),
+        ]
     visible = visible_part(geometry)
     seen = np.vstack([np.pad(np.ones((HEIGHT, WIDTH), bool) if visible is None else visible, RIM)] * len(pictures))
     trials = []
@@ -62,7 +67,7 @@ def centre(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
         return min(entropy_bits(sharpen(samples, (by, by)), seen) for by in sharpenings)
 
     least = min(bits(geometry), bits(geometry, SHARPENINGS[:1]))  # a hard scaler needs no nudge, and no sharpening
-    for across, down in ((geometry.scale_x, geometry.scale_y), (0, geometry.scale_y), (geometry.scale_x, 0)):
+    for across, down in ((0, geometry.scale_y), (geometry.scale_x, 0), (geometry.scale_x, geometry.scale_y)):
         trials = [geometry.replace(left=geometry.left + by * across, top=geometry.top + by * down) for by in NUDGES]
         fewest, best = min(zip(map(bits, trials), trials, strict=True), key=lambda pair: pair[0])
         if fewest < least - WORTHWHILE_BITS:

@@ -48,5 +48,5 @@ def _layout(glance: Glance) -> float:
         panels = (seen.battle.enemy, seen.battle.player) if seen.battle else ()
         signs = sum(map(bool, (seen.screen, seen.menu, seen.party, *panels)))
         return 1.0 if seen.dialogue_lines or seen.scene == "title" else min(1.0, 0.1 + 0.35 * signs)
-    players = (view.sprites.player for view in glance.views if view.player)
+    players = (view.sprites.player for view in glance.views if view.player and not view.lacks_player)
     return max((sprite.likeness.share for sprite in players if sprite and sprite.top == PLAYER_TOP), default=0.0)

@@ -8,6 +8,8 @@ from benchmarks.recovery import RIGS, Rig
 from calibration.profile import Geometry
 from calibration.recovery import recover
 from calibration.search import calibrate, find_game
+from calibration.shading import native_screen
+from calibration.tuning import tune
 from hal.frame import Frame
 
 CROPPED = ("cropped", "border, overscan")
@@ -35,6 +37,28 @@ def test_one_picture_is_enough_at_any_scale_and_offset(made_up, grey, scale, asp
     rig = Rig((width + 70, height + 70), (left, top, width, height), quality=90, surround=surround)
     frame = rig.capture(grey(made_up(left)), 0)
     assert np.array_equal(recover(frame, calibrate([frame])).shades, made_up(left))
+
+
+def test_where_scanlines_beat_with_the_captures_rows_samples_are_not_blended(made_up, grey):
+    rig = RIGS["2.2x scanlines"]
+    optics = tune([rig.capture(grey(made_up(0)), 0).bgr()], place_of(rig), jpeg=True)
+    assert optics.nearest
+
+
+def test_samples_keep_off_the_scanlines_of_a_mostly_blank_picture(made_up, grey):
+    shades = made_up(0)
+    shades[48:] = 0
+    frame = RIGS["3.3x scanlines"].capture(grey(shades), 0)
+    assert np.array_equal(recover(frame, calibrate([frame])).shades, shades)
+
+
+@pytest.mark.parametrize("width, quality", [(320, None), (343, 60)])
+def test_the_judge_has_a_small_soft_picture_sharpened_until_its_letters_are_whole(practice, reader, width, quality):
+    frame = Rig((400, 320), (20, 4, width, round(0.9 * width)), cv2.INTER_LINEAR, quality).capture(
+        practice["main_menu"], 0
+    )
+    shades = native_screen(practice["main_menu"]).shades
+    assert np.array_equal(recover(frame, calibrate([frame], reader.judge)).shades, shades)
 
 
 def test_the_judge_places_a_black_edged_room_in_a_black_surround(practice, reader):

@@ -210,6 +210,10 @@ def test_a_bird_in_the_players_place_is_a_transition(read):
     assert read(paint(TOWN, 12, 9, role="person")).scene == "transition"
 
 
+def test_the_judge_does_not_take_a_bystander_for_the_player(reader):
+    assert reader.judge(screen(paint(TOWN, 12, 9, role="person"))) < reader.judge(screen(paint(TOWN, 12, 9))) - 0.25
+
+
 def test_a_few_kinds_of_tile_do_not_convince_the_judge(reader):
     one_tile = np.tile(paint(TOWN, 12, 9)[:8, :8], (18, 20))
     assert 0 < reader.judge(screen(one_tile)) < 0.2

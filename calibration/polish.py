@@ -1,0 +1,59 @@
+"""At a small scale a little more sharpening, or a tenth of a pixel, decides whether thin lines come back black.
+
+The spread of the samples does not show that, and a judge who knows the game's tiles does.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from calibration.profile import Geometry, Levels
+from calibration.recovery import Lens
+from calibration.screen import Judge
+from hal.frame import Frame, Pixels
+
+ROOMY_SCALE, CLEAN_NOISE = 3.2, 1.5
+MOST_PICTURES, MOST_STEPS = 8, 4
+SHARPER = 0.04
+AGAINST_BILINEAR = 0.2, 0.2  # too far to reach by steps, since until then the judge knows nothing
+NUDGE = 0.1  # of a pixel
+WORTHWHILE = 0.005  # by the judge: about one tile in each picture
+
+
+def is_cramped(geometry: Geometry) -> bool:
+    return 1 < min(geometry.scale_x, geometry.scale_y) < ROOMY_SCALE
+
+
+def polish(pictures: Sequence[Pixels], lens: Lens, judge: Judge) -> Lens:
+    """Take the best small change, for as long as one helps."""
+    if lens.optics.noise < CLEAN_NOISE:
+        return lens
+    frames = [Frame(picture, "bgr") for picture in pictures[:MOST_PICTURES]]
+
+    @cache
+    def worth(trial: Lens) -> float:
+        return sum(_verdict(frame, trial, judge) for frame in frames) / len(frames)
+
+    for _ in range(MOST_STEPS):
+        best = max(_neighbours(lens), key=worth)
+        if worth(best) < worth(lens) + WORTHWHILE:
+            break
+        lens = best
+    return lens
+
+
+def _verdict(frame: Frame, lens: Lens, judge: Judge) -> float:
+    """Without its doubts the judge cannot mend a screen, so every wrong pixel counts."""
+    samples = lens.sample(frame, colour=True)
+    return 0 if samples is None else judge(replace(lens.shade(frame, samples, Levels())[0], doubt=None))
+
+
+def _neighbours(lens: Lens) -> Iterator[Lens]:
+    geometry, optics = lens.geometry, lens.optics
+    yield Lens(geometry, optics.replace(nearest=not optics.nearest))
+    yield Lens(geometry, optics.replace(sharpening=tuple(round(by + SHARPER, 3) for by in optics.sharpening)))
+    yield Lens(geometry, optics.replace(nearest=False, smoothing=False, sharpening=AGAINST_BILINEAR))
+    for by in (-NUDGE, NUDGE):
+        yield Lens(geometry.replace(left=geometry.left + by * geometry.scale_x).rounded(), optics)
+    for by in (-2 * NUDGE, -NUDGE, NUDGE, 2 * NUDGE):  # scanlines can pull the lattice further
+        yield Lens(geometry.replace(top=geometry.top + by * geometry.scale_y).rounded(), optics)
