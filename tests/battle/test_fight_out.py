@@ -130,10 +130,12 @@ def test_a_blackout_from_poison_interrupts_the_journey_once(open_arena, percepti
     assert (reports[-1]["outcome"], reports[-1]["map_id"]) == ("done", pewter_gym)
 
 
-def test_a_map_that_the_game_has_garbled_is_loaded_again(open_arena):
-    arena, pewter_gym = open_arena(perception="vision"), 54
+@pytest.mark.parametrize("perception", ["vision", "ram"])
+def test_a_map_that_the_game_has_garbled_is_loaded_again(open_arena, perception):
+    arena, pewter_gym = open_arena(perception=perception), 54
     arena.session.wait(60)
-    arena.write("tile_map", [0xA0] * 360)
+    for offset in range(16, 256, 4):  # the loop that hides unused sprites runs on past their table
+        arena.write("tile_map", [0xA0], offset)
     arena.session.tap(Button.LEFT, 20)  # sprites are hidden when they are next moved
     arena.session.wait(30)
     assert arena.session.seen.scene == "transition"
