@@ -5,12 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
+import numpy as np
+
 from calibration.screen import Screen
 from gen1.observation import Observation
 from gen1.screens import parse
 from gen1.screens.mending import with_left_sides
 from gen1.symbols import Grid
-from vision.fingerprint import UNKNOWN
+from vision.fingerprint import TILE, UNKNOWN
 from vision.mending import complete_glyphs, mend, mend_strays
 from vision.overworld import NO_TEXT
 from vision.pack import Library, Pack
@@ -18,7 +20,7 @@ from vision.scenery import Fit, View, join
 from vision.tiles import ALIGNED, Offset, Tiling, cut, cut_as_faded
 
 _LEAST_TITLE_TILES = 12
-_LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS = 0.4, 6  # any game has a few stripes and checks
+_LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS, _LEAST_ROW_CHANGES = 0.4, 3, 5
 
 
 class Glance:
@@ -112,5 +114,10 @@ class Glance:
 
 
 def _is_familiar(tiling: Tiling) -> bool:
-    kinds = len(set(tiling.pictures.ravel().tolist()))
-    return tiling.known_share >= _LEAST_FAMILIAR_SHARE and kinds >= _LEAST_FAMILIAR_KINDS
+    """Any game has straight lines and corners, so only tiles that change from row to row are evidence."""
+    if tiling.known_share < _LEAST_FAMILIAR_SHARE:
+        return False
+    known = tiling.patterned & (tiling.pictures != UNKNOWN)
+    rows = np.ascontiguousarray(tiling.words[:, known]).view(np.uint8).reshape(2, -1, TILE)
+    intricate = (rows[..., 1:] != rows[..., :-1]).any(axis=0).sum(axis=1) >= _LEAST_ROW_CHANGES
+    return len(set(tiling.pictures[known][intricate].tolist())) >= _LEAST_FAMILIAR_KINDS

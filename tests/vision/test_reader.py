@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -135,6 +136,15 @@ def test_noise_and_starfields_are_unknown(read, reader, share):
     seen = read(shades)
     assert (seen.scene, seen.map_id, any(seen.text)) == ("unknown", None, False)
     assert reader.judge(screen(shades)) < 0.1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_another_game_of_plain_boxes_is_unknown(read, seed):
+    luck, shades = np.random.default_rng(seed), toy.flat(0)
+    for _ in range(12):
+        corner, opposite = 8 * luck.integers(0, 18, (2, 2))
+        cv2.rectangle(shades, corner, opposite - 1, int(luck.integers(1, 4)), int(luck.integers(1, 3)))
+    assert read(shades).scene == "unknown"
 
 
 def test_the_title_is_known_by_its_tiles(read):
