@@ -28,13 +28,16 @@ def importing_quickly() -> Iterator[None]:
     from pydantic import BaseModel, TypeAdapter
 
     gc.disable()
-    own_choice = vars(TypeAdapter).get("_defer_build")  # pydantic has no public default for adapters
-    BaseModel.model_config["defer_build"] = TypeAdapter._defer_build = True  # type: ignore[assignment, method-assign]
+    BaseModel.model_config["defer_build"] = True
+    own_choice = vars(TypeAdapter).get("_defer_build")
+    if isinstance(own_choice, property):  # adapters have no public default, and a later pydantic may change this one
+        TypeAdapter._defer_build = True  # type: ignore[assignment, method-assign]
     try:
         yield
     finally:
         del BaseModel.model_config["defer_build"]
-        TypeAdapter._defer_build = own_choice  # type: ignore[assignment, method-assign]
+        if isinstance(own_choice, property):
+            TypeAdapter._defer_build = own_choice  # type: ignore[assignment, method-assign]
         gc.freeze()
         gc.enable()
 
