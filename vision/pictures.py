@@ -15,7 +15,7 @@ from calibration.screen import Screen
 from calibration.search import calibrate, has_moved
 from calibration.signal import could_be_no_signal, shows_no_signal
 from calibration.trial import RECOGNISED
-from gen1.observation import Observation
+from gen1.observation import UNREADABLE_SCENES, Observation
 from hal.errors import BadInput
 from hal.frame import Frame
 from vision.live import NO_SIGNAL, UNKNOWN
@@ -25,7 +25,6 @@ FORMATS = "JPEG", "PNG", "BMP", "WEBP", "TIFF", "PPM", "GIF"
 MAX_PIXELS = 4096 * 4096
 MAX_FILE_BYTES = 128 << 20
 SPREAD = 8  # calibrate on pictures from all through the batch, since neighbours are often alike
-_UNREAD = "unknown", "transition"
 
 Size = tuple[int, int]
 
@@ -92,10 +91,11 @@ class PictureBatch:
             if shows_no_signal(picture):
                 return NO_SIGNAL, None
         seen = self._reader.read(screen) if screen else UNKNOWN
-        if seen.scene in _UNREAD and len(self._alike[size]) > 1 and not self._recognised(screen):
+        if seen.scene in UNREADABLE_SCENES and len(self._alike[size]) > 1 and not self._recognised(screen):
             for elsewhere in self._other_places(frame, size):
                 moved = recover(frame, elsewhere)
-                if moved and self._recognised(moved) and (there := self._reader.read(moved)).scene not in _UNREAD:
+                there = self._reader.read(moved) if moved and self._recognised(moved) else UNKNOWN
+                if there.scene not in UNREADABLE_SCENES:
                     self._last_moves[size] = elsewhere
                     return there, moved
         return seen, screen

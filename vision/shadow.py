@@ -10,7 +10,7 @@ from typing import Any
 import cv2
 
 from calibration.screen import Screen
-from gen1.observation import STEPS, Battle, Observation, Player, Pokemon
+from gen1.observation import STEPS, UNREADABLE_SCENES, Battle, Observation, Player, Pokemon
 from hal.files import write_atomically
 
 POSITION = "position"
@@ -125,7 +125,7 @@ def _values(seen: Observation) -> dict[str, object]:
     player = seen.player or Player()
     on_map = seen.scene == "overworld"
     return {name: getattr(seen, name) for name in _FIELDS} | {
-        "scene": None if seen.scene in ("transition", "unknown", "no_signal") else seen.scene,
+        "scene": None if seen.scene in UNREADABLE_SCENES else seen.scene,
         "text": seen.text if any(seen.text) else None,
         "dark": seen.dark if on_map else None,
         "npcs": None if seen.npcs is None else [replace(npc, facing=None) for npc in seen.npcs],

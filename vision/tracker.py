@@ -9,7 +9,7 @@ from pathlib import Path
 
 from calibration.screen import Screen
 from gen1.facts import GameFacts
-from gen1.observation import SCREENS_BEFORE_PLAY, Observation, Scene
+from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Observation, Scene
 from vision.glance import Glance
 from vision.overworld import NO_TEXT, describe, whereabouts
 from vision.pack import Pack, load_library
@@ -55,7 +55,7 @@ class Tracker:
                 likely = self._trail.likely_offsets()
                 self._glance = Glance(screen, self._library, self._pack, likely, strays=screen.doubt is not None)
             self._screen, self._seen = screen, self._read(self._glance, frame, elapsed)
-        if self._seen.scene not in ("transition", "unknown"):
+        if self._seen.scene not in UNREADABLE_SCENES:
             self._recognised_at, self._recognised = frame, self._seen.scene
         if self._seen.scene in ("dialogue", "menu"):
             self._sprites_due_at = frame + _SPRITES_RETURN_FRAMES
