@@ -64,12 +64,13 @@ class Rig:
             tile = np.random.default_rng(1).choice(np.array([(40, 60, 200), (220, 200, 90), (30, 30, 30)]), (8, 8))
             native, game = np.tile(tile, (28, 32, 1)).astype(np.uint8), native
             native[40:184, 48:208] = game
-        on_a_scanline = (np.arange(self.box[3]) + 0.5) * len(native) / self.box[3] % 1 > 0.75
+        rows = len(native)
         if self.scaler == cv2.INTER_AREA:
             native = native.repeat(8, 0).repeat(8, 1)
         left, top, width, height = self.box
         scaled = cv2.resize(native, (width, height), interpolation=self.scaler).astype(np.float32)
-        scaled[on_a_scanline] *= 1 - self.scanlines
+        for foot in np.linspace(0, height, rows + 1)[1:]:
+            scaled[int(foot - height / rows / 4 + 0.5) : int(foot + 0.5)] *= 1 - self.scanlines
         if self.dim:
             scaled[self.dim[0]] *= 0.55
             scaled[:, self.dim[1]] *= 0.55

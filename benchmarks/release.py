@@ -17,7 +17,7 @@ from pathlib import Path
 
 Server = subprocess.Popen[str]
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "0"}}
-RUNS, HOLD_FRAMES, PATIENCE_S = 3, 600, 60
+RUNS, HOLD_FRAMES, PATIENCE_S = 5, 600, 60
 LIMIT_MS = 200
 
 
