@@ -128,6 +128,7 @@ def _cut(
 ) -> list[Tiling]:
     hidden = None if screen.visible is None else Bitmap((~screen.visible).view(np.uint8))
     best: list[Tiling] = []
+    plausible: list[Tiling] = []
     fewest = ROWS * COLUMNS + 1
     for tones in readings:
         levels = three_levels(screen.shades) if tones == "three" else LEVELS[tones].take(screen.shades)
@@ -141,16 +142,27 @@ def _cut(
             missed = whole & (found == UNKNOWN)
             missed[PLAYER_TILES] = False
             unknown = int(np.count_nonzero(missed))
-            if unknown > fewest or (best and tones != best[0].tones and 2 * unknown >= fewest):  # two hide more noise
+            if unknown > max(fewest, _MOST_UNKNOWN_ON_A_MAP):
+                continue
+            if best and tones != best[0].tones and 2 * unknown >= fewest:  # two hide more noise
                 continue
             found[~whole] = UNKNOWN
             varied = _IS_VARIED.take(np.bitwise_count(words))
             tiling = Tiling(levels, tones, offset, words, found, whole, whole & (varied[0] | varied[1]))
+            plausible.append(tiling)
+            if unknown > fewest:
+                continue
             best, fewest = [*best, tiling] if unknown == fewest else [tiling], unknown
             if _is_convincing(tiling, unknown, is_writing):
-                best = [tiling]
+                best, plausible = [tiling], []
                 break
-    return best
+    return [*best, *(other for other in plausible if other not in best and _same_scenery(other, best[0]))]
+
+
+def _same_scenery(one: Tiling, other: Tiling) -> bool:
+    """Paving can look the same when shifted. Then fewer unknown tiles mean only that somebody covers fewer."""
+    kinds = [set(tiling.pictures[tiling.patterned].tolist()) - {UNKNOWN} for tiling in (one, other)]
+    return one.tones == other.tones and one.landmarks >= _LEAST_LANDMARKS and kinds[0] == kinds[1]
 
 
 def _is_convincing(tiling: Tiling, unknown: int, is_writing: Mask) -> bool:
