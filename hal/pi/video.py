@@ -100,5 +100,5 @@ def negotiate(device: VideoDevice, wanted: Mode) -> Mode:
     name = next((name for name, known in FOURCC.items() if known == fourcc), fourcc)
     width, height, fps = (round(device.get(prop)) for prop in sizes)
     mode = Mode(name, width, height, fps if fps > 0 else wanted.fps)  # a CSI bridge has no rate of its own
-    device.set(cv2.CAP_PROP_CONVERT_RGB, mode.encoding == "bgr")  # otherwise the reader decodes only what it needs
+    device.set(cv2.CAP_PROP_CONVERT_RGB, int(mode.encoding == "bgr"))  # or the reader decodes only what it needs
     return mode
