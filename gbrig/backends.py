@@ -3,17 +3,19 @@
 import hashlib
 from pathlib import Path
 
+from gbrig.batteries import backups_of
 from gbrig.settings import Settings
 from gen1.rom import identify
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import Cartridge, read_cartridge
 from hal.errors import BadInput
 from hal.interface import Hal
+from hal.notices import Notices
 
 SPRITE_SCRATCH_BYTES = 0x498  # Generation I unpacks pictures into the start of its battery RAM
 
 
-def open_hal(settings: Settings) -> Hal:
+def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
     if settings.hal == "pi":
         from hal.pi import PiHal
 
@@ -22,7 +24,9 @@ def open_hal(settings: Settings) -> Hal:
     save = battery_path(settings, cartridge)
     if save and not settings.save:
         save.parent.mkdir(parents=True, exist_ok=True)
-    scratch_bytes = SPRITE_SCRATCH_BYTES if game_of(cartridge) not in (None, "practice") else 0
+    game = game_of(cartridge)
+    scratch_bytes = SPRITE_SCRATCH_BYTES if game not in (None, "practice") else 0
+    backups = backups_of(save, game, settings.state_dir) if save else None
     if settings.hal == "bench":
         from hal.bench import BenchHal
 
@@ -34,6 +38,8 @@ def open_hal(settings: Settings) -> Hal:
             window=settings.window,
             record=settings.record,
             scratch_bytes=scratch_bytes,
+            backups=backups,
+            notices=notices,
             rig=settings.rig,
             lag_ms=settings.lag_ms,
             seed=settings.seed or 0,
@@ -49,14 +55,17 @@ def open_hal(settings: Settings) -> Hal:
         window=settings.window,
         record=settings.record,
         scratch_bytes=scratch_bytes,
+        backups=backups,
+        notices=notices,
     )
 
 
 def battery_path(settings: Settings, cartridge: Cartridge) -> Path | None:
     if settings.save or not cartridge.battery_bytes:
         return settings.save
-    digest = hashlib.sha256(cartridge.data).hexdigest()[:8]
-    return settings.state_dir / "saves" / f"{game_of(cartridge) or 'game'}-{digest}.sav"
+    saves, digest = settings.state_dir / "saves", hashlib.sha256(cartridge.data).hexdigest()
+    without_pack = saves / f"game-{cartridge.dump_sha256[:8]}.sav"  # from when this dump was not recognised
+    return without_pack if without_pack.exists() else saves / f"{game_of(cartridge) or 'game'}-{digest[:8]}.sav"
 
 
 def game_of(cartridge: Cartridge) -> str | None:
@@ -65,3 +74,11 @@ def game_of(cartridge: Cartridge) -> str | None:
         return identify(cartridge.data)
     except BadInput:
         return None
+
+
+def why_no_pack(cartridge: Cartridge) -> str | None:
+    try:
+        identify(cartridge.data)
+    except BadInput as error:
+        return str(error)
+    return None

@@ -1,7 +1,11 @@
 """A ROM file and its battery file, checked before anything runs. Offsets are from Pan Docs, The Cartridge Header."""
 
+import hashlib
+import io
+import zipfile
+import zlib
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from hal.errors import BadInput
 
@@ -15,8 +19,10 @@ COLOUR_ONLY = 0xC0
 RAM_BYTES = {0: 0, 1: 0x800, 2: 0x2000, 3: 0x8000, 4: 0x20000, 5: 0x10000}
 MBC2_WITH_BATTERY, MBC2_RAM_BYTES = 0x06, 512
 KINDS_WITH_BATTERY = {0x03, 0x06, 0x09, 0x0F, 0x10, 0x13, 0x1B, 0x1E}
-KINDS_WITH_CLOCK = {0x0F, 0x10}
-CLOCK_FOOTER_BYTES = (44, 48)  # what other emulators append to the save of a cartridge with a clock
+GLOBAL_CHECKSUM = slice(0x14E, 0x150)
+FOOTER_BYTES = (0, 16, 44, 48)  # emulators append a clock, some of them even where the cartridge has none
+PADDED_BYTES = (0x2000, 0x8000, 0x10000, 0x20000)  # flash cartridges and dumpers write the size of their own chip
+ROM_SUFFIXES = (".gb", ".gbc")
 DUMP_IT = "Name a .gb or .gbc file dumped from your own cartridge."
 
 
@@ -24,6 +30,11 @@ DUMP_IT = "Name a .gb or .gbc file dumped from your own cartridge."
 class Cartridge:
     path: Path
     data: bytes = field(repr=False)
+    excess: bytes = field(default=b"", repr=False)  # what a dumper read past the cartridge's end
+
+    @property
+    def dump_sha256(self) -> str:
+        return hashlib.sha256(self.data + self.excess).hexdigest()
 
     @property
     def title(self) -> str:
@@ -52,18 +63,22 @@ def read_cartridge(path: Path) -> Cartridge:
     if path.stat().st_size > LARGEST_ROM_BYTES:
         raise BadInput(f"{path} is not a Game Boy ROM: it is larger than any cartridge (8 MB). {DUMP_IT}")
     data = _read(path)
-    if data.startswith((b"PK\3\4", b"7z\xbc\xaf", b"\x1f\x8b")):
+    if data.startswith(b"PK\3\4"):
+        data = _unzipped(path, data)
+    if data.startswith((b"7z\xbc\xaf", b"\x1f\x8b", b"Rar!")):
         raise BadInput(f"{path} is an archive, not a Game Boy ROM. Unpack it and name the .gb or .gbc file inside.")
     if len(data) <= CHECKSUM or not _header_is_sound(data):
         raise BadInput(f"{path} is not a Game Boy ROM: it has no valid cartridge header. {DUMP_IT}")
     expected = 2 * ROM_BANK_BYTES << data[ROM_SIZE]
+    if _is_overdump(data, expected):
+        return Cartridge(path, data[:expected], data[expected:])
     if len(data) < expected or len(data) % ROM_BANK_BYTES:
         raise BadInput(f"{path} has {len(data):,} bytes, but its header says {expected:,}. Dump the cartridge again.")
     return Cartridge(path, data)
 
 
 def read_battery(path: Path, cartridge: Cartridge) -> bytes | None:
-    """The save's bytes, or None if the game has yet to make it."""
+    """The file's bytes, with any padding and footer, or None if the game has yet to save."""
     size = cartridge.battery_bytes
     if not size:
         raise BadInput(f"{cartridge.path.name} has no battery, so it cannot use a save. Leave the save out.")
@@ -73,14 +88,41 @@ def read_battery(path: Path, cartridge: Cartridge) -> bytes | None:
         return None
     if not path.is_file():
         raise BadInput(f"The save {path} is not a file. Name a battery file (.sav).")
-    footers = CLOCK_FOOTER_BYTES if cartridge.data[KIND] in KINDS_WITH_CLOCK else ()
     found = path.stat().st_size
-    if found - size not in (0, *footers):
+    if not found:
+        return None
+    if not any(found - body in FOOTER_BYTES for body in (size, *PADDED_BYTES) if body >= size):
+        cause = "It is cut short, or of another game" if found < size else "It may be an emulator's save state"
         raise BadInput(
             f"The save {path} is the wrong size: it has {found:,} bytes, and {cartridge.path.name} saves {size:,}. "
-            "Name a plain battery file (.sav) of this game, not an emulator's save state."
+            f"{cause}. Name a battery file (.sav) of this game."
         )
     return _read(path)
+
+
+def _unzipped(path: Path, data: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            names = map(PurePosixPath, archive.namelist())
+            # macOS adds a hidden file of the same name for each.
+            roms = [name for name in names if name.suffix.lower() in ROM_SUFFIXES and not name.name.startswith("._")]
+            if len(roms) != 1:
+                raise BadInput(f"{path} is an archive with {len(roms)} .gb or .gbc files. Unpack it and name one ROM.")
+            with archive.open(str(roms[0])) as member:
+                rom = member.read(LARGEST_ROM_BYTES + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError) as error:
+        raise BadInput(f"{path} is an archive that is damaged or has a password. Unpack it yourself.") from error
+    if len(rom) > LARGEST_ROM_BYTES:
+        raise BadInput(f"The file in {path} is larger than any cartridge (8 MB). {DUMP_IT}")
+    return rom
+
+
+def _is_overdump(data: bytes, size: int) -> bool:
+    """Some homebrew understates its size, so the rest is dropped only if it repeats the ROM or the ROM is whole."""
+    rom, stored = data[:size], data[GLOBAL_CHECKSUM]
+    if len(data) <= size:
+        return False
+    return data == rom * (len(data) // size) or (sum(rom) - sum(stored)) & 0xFFFF == int.from_bytes(stored, "big")
 
 
 def _header_is_sound(data: bytes) -> bool:

@@ -30,6 +30,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    except RecursionError:
+        raise BadInput(f"{path} is nested too deeply. Check that it is the right file.") from None
     except tomllib.TOMLDecodeError as error:
         has_backslash = b"\\" in path.read_bytes()
         advice = "A path with backslashes needs 'single quotes'" if has_backslash else "Retype that line as key = value"

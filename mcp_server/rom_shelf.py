@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from hal.cartridge import read_cartridge
+from hal.cartridge import ROM_SUFFIXES, read_cartridge
 from hal.errors import BadInput
 
-SUFFIXES = (".gb", ".gbc")
+SUFFIXES = (*ROM_SUFFIXES, ".zip")
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class RomShelf:
         roms = [path for path in candidates if path.parent in allowed and path.suffix.lower() in SUFFIXES]
         if not roms:
             raise BadInput(
-                f"Only .gb and .gbc files in these folders may be loaded: {', '.join(map(str, allowed))}. "
+                f"Only .gb, .gbc and .zip files in these folders may be loaded: {', '.join(map(str, allowed))}. "
                 "The operator allows another with --rom-folder."
             )
         rom = next((path for path in roms if path.is_file()), roms[0])

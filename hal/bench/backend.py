@@ -14,11 +14,13 @@ from hal.bench.rigs import Scaler, rig_named
 from hal.buttons import Button
 from hal.frame import Pixels
 from hal.interface import Clock
+from hal.notices import Notices
 from hal.pad import JOIN_LIMIT_S
 from hal.pi import PiHal
 from hal.pi.clock import WallClock
 from hal.pi.settings import PinSettings
 from hal.pi.video import Mode
+from hal.sim.backups import Backups
 from hal.sim.console import Console, Model
 
 NO_FAULTS = Faults()
@@ -50,6 +52,8 @@ class BenchHal:
         window: bool = False,
         record: Path | None = None,
         scratch_bytes: int = 0,
+        backups: Backups | None = None,
+        notices: Notices | None = None,
         rig: str = "gbahd-720p-mjpeg",
         lag_ms: float = 0,
         seed: int = 0,
@@ -61,7 +65,16 @@ class BenchHal:
         self._plugs_moved_at = 0
         self._closed = threading.Event()
         with contextlib.ExitStack() as parts:
-            self.memory = Console(rom, save, model=model, window=window, record=record, scratch_bytes=scratch_bytes)
+            self.memory = Console(
+                rom,
+                save,
+                model=model,
+                window=window,
+                record=record,
+                scratch_bytes=scratch_bytes,
+                backups=backups,
+                notices=notices,
+            )
             parts.callback(self.memory.close)
             self._machine = Machine(self.memory, faults, history_needed(lag_ms, faults))
             self._feed = Feed(self._machine, scaler, lag_ms, faults, seed)

@@ -7,8 +7,10 @@ from pathlib import Path
 from hal.errors import DeviceError
 from hal.frame import Frame
 from hal.interface import FRAMES_PER_SECOND
+from hal.notices import Notices
 from hal.pad import HOLD_LIMIT_S, JOIN_LIMIT_S, GuardedPad
-from hal.sim.console import Console, Model
+from hal.sim.backups import Backups
+from hal.sim.console import HUNG, Console, Model
 
 LONGEST_CATCH_UP_S = 0.1  # after a longer stall the game goes on from where it is, with no burst of speed
 
@@ -26,8 +28,19 @@ class SimHal:
         window: bool = False,
         record: Path | None = None,
         scratch_bytes: int = 0,
+        backups: Backups | None = None,
+        notices: Notices | None = None,
     ) -> None:
-        self.memory = Console(rom, save, model=model, window=window, record=record, scratch_bytes=scratch_bytes)
+        self.memory = Console(
+            rom,
+            save,
+            model=model,
+            window=window,
+            record=record,
+            scratch_bytes=scratch_bytes,
+            backups=backups,
+            notices=notices,
+        )
         self.real_time = speed > 0
         self.pad = GuardedPad(HOLD_LIMIT_S if self.real_time else None)
         self.clock = self.capture = self
@@ -48,6 +61,8 @@ class SimHal:
                 raise DeviceError("The emulator has stopped. Load a ROM to start it again.")
             if frame > self.frame:
                 self._run(frame - self.frame, draw=picture)
+            if self.memory.hung:
+                raise DeviceError(HUNG)
 
     def latest(self) -> Frame:
         return self._latest

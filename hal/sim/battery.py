@@ -1,46 +1,82 @@
 """Keeps a battery file in step with the cartridge's RAM, and never writes half a save."""
 
-import logging
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from hal.files import write_atomically
+from hal.sim.battery_file import BatteryFile, why
 
 LOOK_EVERY_FRAMES = 120  # reading the RAM costs as much as ten frames of emulation
 QUIET_FRAMES = 20  # a game that has written nothing for this long has finished saving
 
-log = logging.getLogger(__name__)
-
 
 class BatteryKeeper:
-    def __init__(self, path: Path, read_ram: Callable[[], bytes], footer: bytes, scratch_bytes: int) -> None:
+    def __init__(
+        self,
+        path: Path,
+        read_ram: Callable[[], bytes],
+        footer: bytes,
+        scratch_bytes: int,
+        file: BatteryFile | None = None,
+    ) -> None:
         """A change to the first `scratch_bytes` alone is not a save: some games use them as work space."""
-        self._path, self._read_ram, self._footer, self._scratch_bytes = path, read_ram, footer, scratch_bytes
-        self._written = self._seen = read_ram()[scratch_bytes:]
-        self._changed_at = -QUIET_FRAMES
-        self._failing = False
+        self._file = file or BatteryFile(path)
+        self._read_ram, self._footer, self._scratch_bytes = read_ram, footer, scratch_bytes
+        self.saved = read_ram()  # as of the last save that finished
+        self.saves = 0
+        self.failure: str | None = None  # why `saved` is not in the file
         self.next_look = LOOK_EVERY_FRAMES
+        self._seen = self.saved[scratch_bytes:]
+        self._changed_at = -QUIET_FRAMES
+        self._lock = threading.RLock()
+
+    @property
+    def saving(self) -> bool:
+        """Whether the last look found a save under way."""
+        return self._seen != self.saved[self._scratch_bytes :]
 
     def look(self, frame: int) -> bool:
         """Write the file if a save has finished. False while one may be under way."""
         ram = self._read_ram()
-        saved = ram[self._scratch_bytes :]
-        if saved != self._seen:
-            self._seen, self._changed_at = saved, frame
+        if ram[self._scratch_bytes :] != self._seen:
+            self._seen, self._changed_at = ram[self._scratch_bytes :], frame
         if frame < self._changed_at + QUIET_FRAMES:
             self.next_look = self._changed_at + QUIET_FRAMES
             return False
         self.next_look = frame + LOOK_EVERY_FRAMES
-        if saved != self._written:
+        if self.saving:
             self.write(ram)
+        else:
+            self.retry()
         return True
 
     def write(self, ram: bytes) -> None:
+        with self._lock:
+            self.saved, self._seen = ram, ram[self._scratch_bytes :]
+            self.saves += 1
+            self._write()
+
+    def retry(self) -> None:
+        """Write what could not be written before. It needs nothing of the emulator, and is safe from any thread."""
+        with self._lock:
+            if self.failure:
+                self._write()
+
+    def check(self) -> None:
+        with self._lock, suppress(OSError):  # the next save looks again before it writes, and reports what it meets
+            self._file.check()
+
+    def _write(self) -> None:
+        file, battery = self._file, self.saved + self._footer
+        copy = file.keep_copy(battery)
         try:
-            write_atomically(self._path, ram + self._footer)
+            file.write(battery)
         except OSError as error:
-            if not self._failing:
-                log.error("The save %s cannot be written (%s). The old one is intact; make room.", self._path, error)
-            self._failing = True
+            kept = f" A copy of the new one is at {copy}." if copy else ""
+            self.failure = f"The game is NOT saved: {file.path} cannot be written ({why(error)}).{kept}"
+            advice = "The old file is whole. The write is tried again by itself: a person has to remove the cause."
+            file.notices.begin("unsaved", f"{self.failure} {advice}")
         else:
-            self._written, self._failing = ram[self._scratch_bytes :], False
+            self.failure = None
+            file.notices.end("unsaved")

@@ -16,13 +16,21 @@ from hal.buttons import Button
 from hal.cartridge import RAM_BANK_BYTES, Cartridge, read_battery, read_cartridge
 from hal.errors import BadInput
 from hal.frame import HEIGHT, WIDTH, Pixels
+from hal.notices import Notices
+from hal.sim.backups import Backups
 from hal.sim.battery import QUIET_FRAMES, BatteryKeeper
+from hal.sim.battery_file import BatteryFile
+from hal.sim.hang_watch import HangWatch
 from hal.sim.record import InputRecord
 from hal.sim.window import Window
 
 Model = Literal["dmg", "cgb"]
 WORK_RAM, WORK_RAM_BYTES, CARTRIDGE_RAM = 0xC000, 0x2000, 0xA000
 LONGEST_SAVE_FRAMES = 600
+HUNG = (
+    "The emulator has hung, as it does when a game crashes on a damaged save or ROM. All since the last save is lost, "
+    "and the battery file is untouched. Power on again with load_rom, or restart the server."
+)
 
 
 class Console:
@@ -37,6 +45,8 @@ class Console:
         window: bool = False,
         record: Path | None = None,
         scratch_bytes: int = 0,
+        backups: Backups | None = None,
+        notices: Notices | None = None,
     ) -> None:
         self.cartridge, self.model = read_cartridge(rom), model
         if self.cartridge.colour_only and model != "cgb":
@@ -44,6 +54,9 @@ class Console:
         if save and record and save.resolve() == (record / "start.sav").resolve():
             raise BadInput(f"{save} belongs to the record, and playing would change it. Copy it elsewhere first.")
         battery = read_battery(save, self.cartridge) if save else None
+        file = BatteryFile(save, backups, notices) if save else None
+        if file:
+            file.take_over(battery)
         self.frame = 0
         self.picture: Pixels = np.full((HEIGHT, WIDTH, 3), 255, np.uint8)  # the same object until it changes
         self._drawn = b""
@@ -52,9 +65,15 @@ class Console:
         self._closed = False
         self._pyboy = power_on(self.cartridge, battery or b"", model)
         footer = (battery or b"")[self.cartridge.battery_bytes :]
-        self._keeper = BatteryKeeper(save, self._cartridge_ram, footer, scratch_bytes) if save else None
+        self.battery = BatteryKeeper(save, self._cartridge_ram, footer, scratch_bytes, file) if save else None
         self._record = InputRecord(record, battery, cgb=model == "cgb") if record else None
         self._window = Window(self.picture) if window else None
+        self._watch = HangWatch(lambda: (notices or Notices()).begin("hung", HUNG))
+
+    @property
+    def hung(self) -> bool:
+        """If so, time goes on with the picture standing still, and the battery file is never written from RAM."""
+        return self._watch.hung
 
     def run(self, frames: int, held: frozenset[Button], *, draw: bool) -> None:
         """Run with these buttons held. With `draw`, the last frame becomes `picture`."""
@@ -90,8 +109,9 @@ class Console:
         with self._lock:
             if self._record:
                 self._record.flush(self.frame)
-            if self._keeper and not self._closed:
-                self._keeper.look(self.frame)
+            if self.battery and not self._closed and not self.hung:
+                self.battery.look(self.frame)
+                self.battery.check()
 
     def close(self) -> None:
         with self._lock:
@@ -100,8 +120,11 @@ class Console:
             self._closed = True
             self._end_record()
             self._hold(frozenset())
-            if self._keeper:
-                self._finish_saving(self._keeper)
+            if self.battery:
+                self._finish_saving(self.battery)
+                self.battery.retry()
+                self.battery.check()
+            self._watch.close()
             if self._window:
                 self._window.close()
             self._pyboy.stop(save=False)
@@ -116,11 +139,15 @@ class Console:
 
     def _run_until(self, end: int, *, draw: bool) -> None:
         while self.frame < end:
-            stop = min(end, self._keeper.next_look) if self._keeper else end
-            self._pyboy.tick(stop - self.frame, draw and stop == end, False)
+            stop = min(end, self.battery.next_look) if self.battery else end
+            self._watch.tick(self._pyboy, stop - self.frame, draw=draw and stop == end)
+            if self.hung:
+                self._end_record()  # before the frame that never ends, so that it can be replayed
+                self.frame = end
+                return
             self.frame = stop
-            if self._keeper and stop == self._keeper.next_look:
-                self._keeper.look(stop)
+            if self.battery and stop == self.battery.next_look:
+                self.battery.look(stop)
         if draw and (drawn := self._pyboy.screen.ndarray.tobytes()) != self._drawn:
             self._drawn = drawn
             self.picture = cast("Pixels", cv2.cvtColor(self._pyboy.screen.ndarray, cv2.COLOR_RGBA2BGR))
@@ -137,10 +164,11 @@ class Console:
     def _finish_saving(self, keeper: BatteryKeeper) -> None:
         """Let a save that is under way run to its end, off the record."""
         for frame in range(self.frame, self.frame + LONGEST_SAVE_FRAMES, QUIET_FRAMES):
-            if keeper.look(frame):
+            if self.hung or keeper.look(frame):
                 return
-            self._pyboy.tick(QUIET_FRAMES, False, False)
-        keeper.write(self._cartridge_ram())  # this game never rests, so now is as good as any time
+            self._watch.tick(self._pyboy, QUIET_FRAMES, draw=False)
+        if not self.hung:
+            keeper.write(self._cartridge_ram())  # this game never rests, so now is as good as any time
 
     def _end_record(self) -> None:
         if self._record:

@@ -73,7 +73,7 @@ def test_a_file_that_is_no_rom_is_refused_with_the_cause(pad_rom, tmp_path, spoi
         SimHal(tmp_path / "game.gb")
 
 
-@pytest.mark.parametrize("size", [0, 512, SAVE_BYTES + 1])
+@pytest.mark.parametrize("size", [512, SAVE_BYTES + 1, 3 * SAVE_BYTES])
 def test_a_save_of_the_wrong_size_is_refused_and_left_alone(pad_rom, tmp_path, size):
     save = tmp_path / "game.sav"
     save.write_bytes(b"x" * size)

@@ -1,0 +1,60 @@
+"""A battery file is checked before play, has one server at a time, and is backed up in the state folder."""
+
+import hashlib
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import filelock
+
+from gen1.battery import format_of, is_blank, other_release, read_trainer
+from hal.cartridge import Cartridge, read_battery
+from hal.errors import BadInput
+from hal.sim.backups import Backups
+from hal.sim.battery_file import require_permission, require_room, why
+
+log = logging.getLogger(__name__)
+
+
+def path_digest(save: Path) -> str:
+    return hashlib.sha256(bytes(save.resolve())).hexdigest()[:12]
+
+
+def backups_of(save: Path, game: str | None, state_dir: Path) -> Backups:
+    folder = state_dir / "backups" / f"{save.resolve().stem[:40]}-{path_digest(save)}"
+    return Backups(folder, partial(read_trainer, game=game)) if game else Backups(folder)
+
+
+@contextmanager
+def claim_save(save: Path, cartridge: Cartridge, game: str | None, patience_s: float) -> Iterator[None]:
+    """The lock is beside the save, where a server with another state folder meets it too."""
+    battery, target = read_battery(save, cartridge), save.resolve()
+    if battery and game:
+        _check_release(save, battery, game)
+    lock = filelock.FileLock(target.with_name(f".{target.name}.lock"), thread_local=False)
+    try:
+        require_permission(save)
+        require_room(save, len(battery or b"") or cartridge.battery_bytes)
+        lock.acquire(timeout=patience_s)
+    except filelock.Timeout:
+        raise BadInput(f"Another gbrig is playing on the save {save}. Stop it, or play on a copy.") from None
+    except OSError as error:
+        raise BadInput(
+            f"The save {save} cannot be written ({why(error)}), so play would be lost. Mend that, or play on a copy."
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _check_release(save: Path, battery: bytes, game: str) -> None:
+    if other := other_release(battery, game):
+        raise BadInput(
+            f"The save {save} is of another release: {other}. The ROM is {game} ({format_of(game).title}), "
+            "which could crash on it or erase it. Name the ROM that it belongs to, or another save."
+        )
+    if not read_trainer(battery, game) and not is_blank(battery, game):
+        log.warning("The save %s is damaged or of another game, so %s may not go on from it.", save, game)

@@ -1,0 +1,96 @@
+"""A battery file on disk, which other programs and people can change too."""
+
+import errno
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from hal.cartridge import LARGEST_ROM_BYTES
+from hal.errors import BadInput
+from hal.files import sync_folder, write_atomically
+from hal.notices import Notices
+from hal.sim.backups import Backups
+
+
+class BatteryFile:
+    """With `backups`, nothing that was in the file is written over before a copy of it is kept."""
+
+    def __init__(self, path: Path, backups: Backups | None = None, notices: Notices | None = None) -> None:
+        self.path, self.notices = path, notices or Notices()
+        self._backups = backups
+        self._known: bytes | None = None  # the file as it was last found or written
+
+    def take_over(self, found: bytes | None) -> None:
+        self._known = found
+        if not (backups := self._backups):
+            return
+        try:
+            last_saved = backups.last_saved()
+            backups.keep_found(found)
+        except OSError as error:
+            raise BadInput(f"No copy of the save can be kept in {backups.folder} ({why(error)}). Mend that.") from error
+        if last_saved not in (None, found):
+            text = f"{self.path} is not the save that gbrig last made. That one is kept in {backups.folder}."
+            self.notices.tell("save_file", text)
+
+    def check(self) -> None:
+        """Keep and report whatever someone else has put in the file's place."""
+        found = self._read()
+        if self._backups is None or found == self._known:
+            return
+        copy = self._backups.keep_found(found)
+        self._known = found
+        what = f"replaced from outside, and what was put there is kept as {copy}" if copy else "removed or emptied"
+        self.notices.tell(
+            "save_file",
+            f"The save {self.path} was {what}. The game in play goes on, and its next save takes the file's place. "
+            f"Its earlier saves are in {self._backups.folder}.",
+        )
+
+    def write(self, battery: bytes) -> None:
+        """Raises OSError, and then the old file is whole."""
+        require_permission(self.path)
+        write_atomically(self.path, battery, before_replacing=self.check)
+        sync_folder(self.path.resolve().parent)
+        self._known = battery
+        self.keep_copy(battery)  # again, in case that last look kept a newer one
+
+    def keep_copy(self, battery: bytes) -> Path | None:
+        """None if there is none. The copies may be on another disk than the file, so either can fail alone."""
+        if self._backups is None:
+            return None
+        with suppress(OSError):
+            self.check()
+        try:
+            copy = self._backups.keep_saved(battery)
+        except OSError as error:
+            self.notices.begin("backups", f"No copy of the save can be kept in {self._backups.folder} ({why(error)}).")
+            return None
+        self.notices.end("backups")
+        return copy
+
+    def _read(self) -> bytes | None:
+        if not self.path.exists():
+            return None
+        if not self.path.is_file() or self.path.stat().st_size > LARGEST_ROM_BYTES:
+            raise OSError(errno.EEXIST, "something that is no save is in its place")
+        return self.path.read_bytes() or None
+
+
+def why(error: OSError) -> str:
+    """Without the name of the scratch file, which differs at each try."""
+    return error.strerror or str(error)
+
+
+def require_permission(save: Path) -> None:
+    """Replacing a file would get round its being read-only, and root gets round anything, so the marks are honoured."""
+    target = save.resolve()
+    for name, path in (("its folder", target.parent), ("it", target)):
+        if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+            raise PermissionError(errno.EACCES, f"{name} is read-only")
+
+
+def require_room(save: Path, size: int) -> None:
+    with tempfile.TemporaryFile(dir=save.resolve().parent) as trial:
+        trial.write(bytes(size))
