@@ -35,6 +35,7 @@ class Journal:
         self._remark: dict[str, object] = {}
         watcher.on_action.append(self._after_action)
         watcher.remarks.append(self._take_remark)
+        watcher.on_playthrough.append(self._change_playthrough)
 
     @property
     def notes(self) -> Mapping[str, str]:
@@ -76,6 +77,9 @@ class Journal:
     def drop(self, objective_id: int) -> None:
         dropped = self._find(objective_id)
         self._write(objectives=[objective for objective in self._read().objectives if objective is not dropped])
+
+    def _change_playthrough(self) -> None:
+        self._path, self._pages, self._actions = self._watcher.folder / FILE_NAME, None, 0
 
     def _open(self) -> list[Objective]:
         return [objective for objective in self._read().objectives if not objective.done]
@@ -123,7 +127,7 @@ class Journal:
             if isinstance(version, int) and version > VERSION:
                 raise BadInput(f"{self._path} has version {version}, and this gbrig reads {VERSION}. Upgrade gbrig.")
             return Pages.model_validate(document)
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             cause = error.errors()[0]["loc"] if isinstance(error, ValidationError) else error
             raise BadInput(f"{self._path} is damaged ({cause}). Mend it, or move it away to start afresh.") from error
 

@@ -15,8 +15,13 @@ from gen1.messages import Transcript
 from gen1.observation import Observation
 from gen1.recall import Recall
 from hal.errors import BadInput
+from hal.notices import Notices
 
 MOST_UNREPORTED_MESSAGES = 200
+NOT_RECOGNISED = (
+    "No game with a pack has been recognised on screen. Get past the opening with press_button; "
+    "for any other game, use the button tools and get_screenshot."
+)
 Part = TypeVar("Part")
 
 
@@ -29,7 +34,9 @@ class FinishedAction:
 
 
 class Watcher:
-    def __init__(self, sight: Sight, folder: Path, *, seen_only: bool = False) -> None:
+    def __init__(self, sight: Sight, folder: Path, *, seen_only: bool = False, notices: Notices | None = None) -> None:
+        self.notices = notices or Notices()
+        self.no_pack: str | None = None  # why the game has none, where its ROM tells
         self.folder = folder  # this playthrough's own, in the state folder
         self.seen_only = seen_only  # the operator limits the agent to the ground that it has seen
         self.seen = Observation("unknown")
@@ -39,6 +46,7 @@ class Watcher:
         self.on_message: list[Callable[[str], None]] = []
         self.on_action: list[Callable[[FinishedAction], None]] = []
         self.remarks: list[Callable[[], Mapping[str, object]]] = []  # each adds keys to every report of the state
+        self.on_playthrough: list[Callable[[], None]] = []  # after `folder` has changed
         self.on_close: list[Callable[[], None]] = []
         self._sight = sight
         self._transcript = Transcript()
@@ -54,11 +62,23 @@ class Watcher:
     @property
     def facts(self) -> GameFacts:
         if self._sight.facts is None:
-            raise BadInput(
-                "No game with a pack has been recognised on screen. Get past the opening with press_button; "
-                "for any other game, use the button tools and get_screenshot."
-            )
+            self.require_pack()
+            raise BadInput(NOT_RECOGNISED)
         return self._sight.facts
+
+    def require_pack(self) -> None:
+        """A console's game may yet be recognised, so this refuses only where the ROM has settled it."""
+        if self.no_pack:
+            raise BadInput(
+                f"This tool needs a game pack, and there is none. {self.no_pack} "
+                "Use the button tools and get_screenshot, or load_profile."
+            )
+
+    def change_playthrough(self, folder: Path) -> None:
+        with self.lock:
+            self.folder = folder
+            for listener in self.on_playthrough:
+                listener()
 
     def screen(self) -> Screen | None:
         with self.lock:

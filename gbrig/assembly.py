@@ -14,18 +14,24 @@ from autopilot.anygame.hud import Hud
 from autopilot.anygame.shelf import Shelf
 from autopilot.journal import Journal
 from autopilot.session import Session
+from autopilot.sight import Sight
 from autopilot.stuck import StuckWatch
+from autopilot.trainer_watch import TrainerWatch
 from autopilot.watcher import Watcher
 from autopilot.world.surveyor import Surveyor
 from calibration.live import LiveCalibration
 from calibration.profile import RigProfile
-from gbrig.backends import battery_path, game_of, open_hal
+from gbrig.backends import battery_path, game_of, open_hal, why_no_pack
+from gbrig.batteries import claim_save
+from gbrig.playthroughs import open_playthroughs, slot_name
 from gbrig.settings import Settings
 from gbrig.sights import ShadowedSight, open_sight
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import read_cartridge
-from hal.errors import BadInput
+from hal.errors import BadInput, DeviceError
 from hal.interface import FRAMES_PER_SECOND
+from hal.notices import Notices
+from hal.sim.console import Console
 from mcp_server.game import About, Game
 from mcp_server.host import Host
 from mcp_server.record import CallRecorder, ScreenRecorder, begin_record, set_earlier_run_aside
@@ -38,6 +44,10 @@ log = logging.getLogger(__name__)
 BOOT_FRAMES = 120  # in lock-step, so that the first look finds the game running
 LOCK_PATIENCE_S = 2  # for a server that is on its way out
 LISTENING_PARTS = (Surveyor, Adviser, StuckWatch, Journal)  # these must see every look, from the first
+STRAYS = (
+    "This save has no memory yet. If it was moved or renamed before gbrig knew its trainer, "
+    "start the server with --playthrough {}."
+)
 RAW_TOOLS = {
     *("get_screenshot", "get_emulator_info", "say", "ask_human", "wait", "load_rom", "quit_emulator"),
     *("press_button", "press_buttons", "hold_button", "press_button_fast", "press_buttons_fast", "play_script"),
@@ -59,7 +69,7 @@ def offered_tools(settings: Settings) -> dict[str, Tool]:
 @contextmanager
 def open_host(settings: Settings) -> Iterator[Host]:
     shelf = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
-    host = Host(lambda rom, window: open_game(_for_another_rom(settings, rom, window)), shelf.find)
+    host: Host = Host(lambda rom, window: open_game(_for_another_rom(settings, rom, window), host.notices), shelf.find)
     if settings.record:
         on_a_console = settings.hal == "pi"
         host.on_call.append(ScreenRecorder(settings.record, host) if on_a_console else CallRecorder(settings.record))
@@ -82,15 +92,22 @@ def claim_state_folder(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def open_game(settings: Settings) -> Iterator[Game]:
+def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Game]:
+    notices = notices or Notices()
     cartridge = None if settings.hal == "pi" else read_cartridge(settings.rom or SHIPPED_ROM)
     pack = game_of(cartridge) if cartridge else None
     save = battery_path(settings, cartridge) if cartridge else None
     profile = RigProfile() if settings.hal == "sim" else RigProfile.load(settings.profile_path)
-    if settings.record:
-        set_earlier_run_aside(settings.record)
     with ExitStack() as parts:
-        hal = open_hal(settings)
+        if cartridge and save:
+            if not settings.save:
+                save.parent.mkdir(parents=True, exist_ok=True)
+            parts.enter_context(claim_save(save, cartridge, pack, LOCK_PATIENCE_S))
+        if settings.record:
+            set_earlier_run_aside(settings.record)
+        hal = open_hal(settings, notices)
+        console = hal.memory if isinstance(hal.memory, Console) else None
+        parts.callback(_require_saved, console)
         parts.callback(hal.close)
         if settings.record:
             played = settings.model_dump(include={"hal", "perception", "model", "rig", "lag_ms", "speed", "seed"})
@@ -98,7 +115,7 @@ def open_game(settings: Settings) -> Iterator[Game]:
             played["rom_sha256"] = cartridge and hashlib.sha256(cartridge.data).hexdigest()
             begin_record(settings.record, played | {"game": pack, "rom": cartridge and str(cartridge.path)})
         sight, calibration = open_sight(settings, hal, pack, profile)
-        watcher = Watcher(sight, playthrough_folder(settings, pack, save), seen_only=settings.seen_only)
+        watcher = _open_watcher(settings, sight, console, save, notices)
         parts.callback(watcher.close)
         shadow = sight.shadow if isinstance(sight, ShadowedSight) else None
         if isinstance(sight, ShadowedSight):
@@ -127,7 +144,28 @@ def open_game(settings: Settings) -> Iterator[Game]:
                 keeper.store()
 
         session.step(1 if session.real_time else BOOT_FRAMES, picture=True)
-        yield Game(hal, session, watcher, store, calibration, shadow)
+        yield Game(hal, session, watcher, store, calibration, shadow, console, settings.speed if console else 1)
+
+
+def _open_watcher(
+    settings: Settings, sight: Sight, console: Console | None, save: Path | None, notices: Notices
+) -> Watcher:
+    pack, keeper = (game_of(console.cartridge), console.battery) if console else (None, None)
+    playthroughs = open_playthroughs(settings, pack, save, keeper.saved if keeper else None)
+    watcher = Watcher(sight, playthroughs.folder, seen_only=settings.seen_only, notices=notices)
+    if console and not pack:
+        watcher.no_pack = why_no_pack(console.cartridge)
+        log.warning("There is no game pack, so the agent gets buttons and screenshots only. %s", watcher.no_pack)
+    if not playthroughs.named:
+        TrainerWatch(watcher, playthroughs, (lambda: keeper.saved) if keeper else None)
+    if strays := playthroughs.strays():
+        notices.tell("playthrough", STRAYS.format(" or ".join(strays)))
+    return watcher
+
+
+def _require_saved(console: Console | None) -> None:
+    if console and console.battery and console.battery.failure:
+        raise DeviceError(console.battery.failure)
 
 
 class ProfileKeeper:
@@ -151,18 +189,20 @@ class ProfileKeeper:
 
 def _about(settings: Settings, session: Session) -> dict[str, object]:
     lag = {"lag_ms": round(session.lag_frames * 1000 / FRAMES_PER_SECOND)} if session.lag.measured else {}
-    return {"perception": settings.perception, "real_time": session.real_time, **lag}
+    no_pack = {"no_pack": session.watcher.no_pack} if session.watcher.no_pack else {}
+    playing = {"perception": settings.perception, "real_time": session.real_time}
+    return {**playing, "playthrough": session.watcher.folder.name, **lag, **no_pack}
 
 
 def _for_another_rom(settings: Settings, rom: Path | None, window: bool | None) -> Settings:
     if rom and rom != (settings.rom or SHIPPED_ROM).resolve():
-        settings = settings.model_copy(update={"rom": rom, "save": None})  # the operator's save is another game's
+        # The operator's save is another game's.
+        settings = settings.model_copy(update={"rom": rom, "save": None, "playthrough": None})
     return settings if window is None else settings.model_copy(update={"window": window})
 
 
 def playthrough_folder(settings: Settings, pack: str | None, save: Path | None) -> Path:
-    """A playthrough is a battery file, or the cartridge in a real console."""
-    digest = hashlib.sha256(bytes(save.resolve())).hexdigest()[:12] if save else "cartridge"
-    folder = settings.state_dir / "playthroughs" / f"{pack or settings.hal}-{digest}"
+    """That of the first playthrough on a battery file, or in a real console."""
+    folder = settings.state_dir / "playthroughs" / slot_name(pack or settings.hal, save)
     folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -32,6 +32,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "perception": _choice("perception"),
     "rom": {"type": FILE},
     "save": {"type": FILE},
+    "playthrough": {"metavar": "NAME"},
     "model": _choice("model"),
     "rig": {"type": click.Choice(list(RIGS))},
     "lag_ms": {"type": int},

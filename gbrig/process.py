@@ -9,6 +9,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+log = logging.getLogger(__name__)
+
 
 def start_quickly() -> None:
     """Leave out work that the libraries would do by default, and gbrig has no use for."""
@@ -50,10 +52,14 @@ def close_on_signal(close: Callable[[], None]) -> None:
     """SIGTERM would otherwise skip all clean-up, and leave a pin driven."""
 
     def close_and_exit() -> None:
+        status = 1
         try:
             close()
+            status = 0
+        except Exception as error:
+            log.error("%s", error)
         finally:
-            os._exit(0)  # the thread that reads stdin cannot be told to stop
+            os._exit(status)  # the thread that reads stdin cannot be told to stop
 
     def handle(*_: object) -> None:
         threading.Thread(target=close_and_exit).start()  # a running tool may need this thread in order to finish

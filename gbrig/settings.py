@@ -1,10 +1,12 @@
 """The operator's settings: one TOML file, with flags over it."""
 
+import re
+import unicodedata
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from hal.bench.faults import Faults
 from hal.bench.rigs import RIGS
@@ -14,6 +16,13 @@ from mcp_server.supervision.policy import Policy
 from mcp_server.web.settings import WebSettings
 
 SETTINGS_VERSION = 1
+
+
+def _checked_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip())
+    if not re.fullmatch(r"\w[\w .'-]{0,59}", name):
+        raise ValueError("a name has up to 60 letters, digits, spaces or .'-_ and starts with a letter or a digit")
+    return name
 
 
 class Settings(BaseModel):
@@ -26,9 +35,11 @@ class Settings(BaseModel):
     perception: Literal["vision", "ram", "screenshot"] = "vision"
     """Read the game from pixels or from emulator memory, or give the agent pictures alone."""
     rom: UserPath | None = None
-    """A dump of your own cartridge. The default is the practice cartridge."""
+    """A dump of your own cartridge, plain or zipped. The default is the practice cartridge."""
     save: UserPath | None = None
     """A battery file, used in place. The default is one per ROM in the state folder."""
+    playthrough: Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_checked_name)] | None = None
+    """A name to keep this game's map memory, notes and objectives under, instead of telling it by its trainer."""
     model: Literal["dmg", "cgb"] = "dmg"
     """Emulate an original Game Boy or a Game Boy Color."""
     rig: str = "gbahd-720p-mjpeg"
@@ -50,7 +61,7 @@ class Settings(BaseModel):
     record: UserPath | None = None
     """A folder to record the run in."""
     state_dir: UserPath = Field(default_factory=lambda: platformdirs.user_state_path("gbrig"))
-    """Where rig profiles, learnt packs, default saves and the world memory are kept."""
+    """Where rig profiles, learnt packs, default saves, copies of saves and the world memory are kept."""
     rom_folders: tuple[UserPath, ...] = ()
     """Folders that load_rom may open files in, besides the ROM's own."""
     profile_folders: tuple[UserPath, ...] = ()

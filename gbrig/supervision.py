@@ -1,5 +1,6 @@
 """Puts the audit trail, the controls and the web server around a running game."""
 
+import logging
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -20,7 +21,13 @@ from mcp_server.supervision.oversight import Oversight
 from mcp_server.web.settings import Address
 from mcp_server.web.tokens import Tokens, digest_of, new_token, with_token
 
-AUDIT_FILE, LATCH_FILE = "audit.jsonl", "controls.json"
+log = logging.getLogger(__name__)
+
+AUDIT_FILE, LATCH_FILE, QUESTIONS_FILE = "audit.jsonl", "controls.json", "questions.json"
+NOBODY_CAN_RESUME = (
+    "An earlier run left the controls at %r, so the agent cannot act, and this server has no operator to change that. "
+    "Run `gbrig serve --http 8765` at a terminal with the same state folder, and resume play in the operator view."
+)
 RAM_LEAD_FRAMES = 10  # from a change in memory to its showing on screen
 
 
@@ -51,21 +58,32 @@ def supervised(settings: Settings, host: Host, *, operator_is_here: bool = True)
     made = new_token() if address and operator_is_here and not web.operator_token_sha256 else None
     tokens = _checked(settings, Tokens(web.token, digest_of(made) if made else web.operator_token_sha256))
     has_operator = bool(address and tokens.operator_digest)
-    oversight = Oversight(settings.policy, has_overlay=has_operator)
+    oversight = Oversight(settings.policy, has_overlay=has_operator, questions_file=settings.state_dir / QUESTIONS_FILE)
     server = build_server(host, offered_tools(settings), oversight)
     with ExitStack() as parts:
         audit = parts.enter_context(closing(AuditTrail(settings.state_dir / AUDIT_FILE)))
         host.on_call.append(audit.call)
-        latch_file = settings.state_dir / LATCH_FILE if has_operator else None
-        controls = Controls(host, latch_file, tripwire_holds=settings.policy.tripwire == "hold")
+        controls = Controls(host, settings.state_dir / LATCH_FILE, tripwire_holds=settings.policy.tripwire == "hold")
         parts.callback(controls.close)
+        if controls.mode != "agent" and not has_operator:
+            log.warning(NOBODY_CAN_RESUME, controls.mode)
         controls.on_event.append(audit.event)
         oversight.questions.on_answer.append(audit.event)
+        _audit_notices(host, audit)
         report_edits(host, audit.event)
         origin = None
         if address:
             origin = parts.enter_context(_on_the_web(settings, address, tokens, host, server, oversight, controls))
         yield Supervised(server, origin, web.token, made)
+
+
+def _audit_notices(host: Host, audit: AuditTrail) -> None:
+    def note(kind: str, text: str) -> None:
+        audit.event("notice", {"kind": kind, "text": text})
+
+    host.notices.on_notice.append(note)
+    for kind, text in host.notices.current.items():
+        note(kind, text)
 
 
 def _checked(settings: Settings, tokens: Tokens) -> Tokens:

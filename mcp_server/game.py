@@ -7,6 +7,8 @@ from autopilot.session import Session
 from autopilot.watcher import Watcher
 from calibration.live import LiveCalibration
 from hal.interface import Hal
+from hal.sim.battery import BatteryKeeper
+from hal.sim.console import Console
 from vision.shadow import Shadow
 
 
@@ -18,6 +20,12 @@ class Game:
     store: Callable[[], None]  # writes out the record and the rig profile
     calibration: LiveCalibration
     shadow: Shadow | None  # for the operator alone, since it knows the RAM
+    console: Console | None = None  # the emulator
+    speed: float = 1
+
+    @property
+    def battery(self) -> BatteryKeeper | None:
+        return self.console.battery if self.console else None
 
 
 class About:

@@ -1,20 +1,24 @@
 """Keeps the game running, and gives it to one action at a time."""
 
+import gc
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.watcher import FinishedAction
-from hal.errors import BadInput
+from hal.errors import BadInput, DeviceError
 from hal.frame import Pixels
 from hal.interface import FRAMES_PER_SECOND
+from hal.notices import Notices
+from hal.sim.battery import QUIET_FRAMES
+from hal.sim.console import LONGEST_SAVE_FRAMES
 from mcp_server.game import Game
 from mcp_server.registry import Answer
 from mcp_server.report import Briefing, full_state
@@ -25,6 +29,10 @@ REAL_TIME_BUDGET_FRAMES = round(45 * FRAMES_PER_SECOND)  # clients commonly give
 LOCK_STEP_BUDGET_FRAMES = round(12 * 60 * FRAMES_PER_SECOND)
 POLL_S = 0.01
 CLOSING_PATIENCE_S = 3
+SWITCHING_OFF_PATIENCE_S = 15  # a slow card has to take the battery, and a silent capture device takes seconds
+HUNG_PATIENCE_S = 1  # for the thread of a hung emulator to come free
+BATTERY_EVERY_S = 2
+OUT_OF_TIME = "This call used its time waiting for earlier ones, and did nothing. Repeat it."
 SWITCHED_OFF = "The emulator is off. Start a game with load_rom."
 
 OpenGame = Callable[[Path | None, bool | None], AbstractContextManager[Game]]  # (another ROM, with a window)
@@ -56,6 +64,9 @@ class Host:
     on_call: list[Callable[[Call], None]] = field(default_factory=list)
     on_game: list[Callable[[Game], None]] = field(default_factory=list)  # after each switching on
     remarks: list[Callable[[], Mapping[str, object]]] = field(default_factory=list)  # like a watcher's, across games
+    # Remarks that the client that plays must get. An observer is shown them with `keep` true, and does not use them up.
+    news: list[Callable[[bool], Mapping[str, object]]] = field(default_factory=list)
+    notices: Notices = field(default_factory=Notices)
 
     def __post_init__(self) -> None:
         self.running: Game | None = None
@@ -64,7 +75,10 @@ class Host:
         self._open = ExitStack()
         self._turn = threading.Lock()
         self._queue: list[object] = []
+        self._earlier_frames = 0
+        self._lost: Exception | None = None  # from switching a game off, such as a save that was never written
         self._closed = threading.Event()
+        self._closing = threading.Lock()
         self._idler = threading.Thread(target=self._watch_while_idle, name="idle watch", daemon=True)
 
     @property
@@ -76,6 +90,17 @@ class Host:
     @property
     def restraint(self) -> str | None:
         return next(iter(self._restraints.copy().values()), None)
+
+    @property
+    def now(self) -> int:
+        """Frames, counted on from one game to the next."""
+        game = self.running
+        return self._earlier_frames + (game.session.now if game else 0)
+
+    @property
+    def hang(self) -> str | None:
+        """What to tell a caller, while the emulator is hung."""
+        return self.notices.current.get("hung")
 
     def __enter__(self) -> "Host":
         self.switch_on()
@@ -111,7 +136,9 @@ class Host:
             self._queue.remove(ticket)
 
     def switch_on(self, rom: Path | None = None, window: bool | None = None) -> None:
-        self.switch_off()
+        if self.running:
+            self.switch_off()
+        gc.collect()  # an emulator is megabytes in a few objects with cycles, which the collector is slow to come to
         self.running = game = self._open.enter_context(self.open_game(rom, window))
         self._briefing = Briefing()
         game.session.restraint = self.restraint
@@ -119,25 +146,31 @@ class Host:
             listener(game)
 
     def switch_off(self) -> None:
-        self.running = None
-        self._open.close()
+        self._earlier_frames, self.running = self.now, None
+        try:
+            self._open.close()
+        except Exception as error:
+            self._lost = error
+            raise
+        finally:
+            self.notices.clear()
 
     def close(self) -> None:
-        self._closed.set()
-        self.restrain("closing", "The server is shutting down.")
-        idle = self._turn.acquire(timeout=CLOSING_PATIENCE_S)  # a hung tool must not keep the battery unwritten
-        try:
-            self.switch_off()
-        finally:
-            if idle:
-                self._turn.release()
+        """Raises if something was lost, each time that it is called."""
+        with self._closing:
+            if not self._closed.is_set():
+                self._closed.set()
+                self.restrain("closing", "The server is shutting down.")
+                self._switch_off_in_time()
+        if self._lost:
+            raise self._lost
 
     def answer(self, answer: Answer) -> Reply:
         if not answer.with_state:
             return Reply(answer.details, answer.pictures)
         watcher = self.game.watcher
         with watcher.lock:
-            return Reply(full_state(watcher.seen) | answer.details | self._remarks(), answer.pictures)
+            return Reply(full_state(watcher.seen) | answer.details | self._remarks(keep=True), answer.pictures)
 
     def act(
         self,
@@ -145,48 +178,130 @@ class Host:
         arguments: Mapping[str, object],
         action: Callable[[Session], Result],
         checkpoint: Callable[[], None],
+        arrived_at: int | None = None,
     ) -> Reply:
-        with self.turn(checkpoint):
-            game = self.game
-            result = Result("interrupted", self.restraint) if self.restraint else _run(game, action, checkpoint)
-            with game.watcher.lock:
-                heard = game.watcher.take_heard()
-                for listener in game.watcher.on_action:
-                    listener(FinishedAction(name, arguments, result, heard))
-                ending = {"outcome": result.outcome, "reason": result.reason, "heard": list(heard)}
-                content = self._briefing.brief_state(game.watcher.seen) | result.details
-                content |= {key: value for key, value in ending.items() if value} | self._remarks()
-            return Reply(content, result.pictures)
+        """In real time the budget counts from `arrived_at`, by `now`, since the client's patience does too."""
+        arrived_at = self.now if arrived_at is None else arrived_at
 
-    def _remarks(self) -> dict[str, object]:
-        sources = [*self.game.watcher.remarks, *self.remarks]
-        return {key: value for remark in sources for key, value in remark().items()}
+        def check() -> None:
+            checkpoint()
+            if hang := self.hang:
+                raise DeviceError(hang)
+
+        def check_in_queue() -> None:
+            check()
+            if self.running and self._budget(arrived_at) <= 0:
+                raise _OutOfTime
+
+        try:
+            with self.turn(check_in_queue):
+                game = self.game
+                if self.restraint:
+                    result = Result("interrupted", self.restraint)
+                else:
+                    check()
+                    result = _run(game, action, self._budget(arrived_at), check)
+                    if hang := self.hang:
+                        raise DeviceError(hang)
+                return self._report(game, name, arguments, result)
+        except _OutOfTime:
+            return Reply({"outcome": "timeout", "reason": OUT_OF_TIME})
+
+    def _budget(self, arrived_at: int) -> int:
+        game = self.game
+        if not game.session.real_time:
+            return LOCK_STEP_BUDGET_FRAMES
+        return round(REAL_TIME_BUDGET_FRAMES * min(1, game.speed)) - (self.now - arrived_at)
+
+    def _report(self, game: Game, name: str, arguments: Mapping[str, object], result: Result) -> Reply:
+        with game.watcher.lock:
+            heard = game.watcher.take_heard()
+            for listener in game.watcher.on_action:
+                listener(FinishedAction(name, arguments, result, heard))
+            ending = {"outcome": result.outcome, "reason": result.reason, "heard": list(heard)}
+            content = self._briefing.brief_state(game.watcher.seen) | result.details
+            content |= {key: value for key, value in ending.items() if value} | self._remarks(keep=False)
+        return Reply(content, result.pictures)
+
+    def _remarks(self, *, keep: bool) -> dict[str, object]:
+        remarks = [remark() for remark in (*self.game.watcher.remarks, *self.remarks)]
+        remarks += [news(keep) for news in self.news]
+        if notices := self.notices.for_agent(keep=keep):
+            remarks.append({"notices": notices})
+        return {key: value for remark in remarks for key, value in remark.items()}
+
+    def _switch_off_in_time(self) -> None:
+        """Neither a hung tool nor a hung emulator may keep the server alive, or the battery unwritten."""
+
+        def switch_off() -> None:
+            idle = self._turn.acquire(timeout=CLOSING_PATIENCE_S)
+            with suppress(Exception):  # it is in `_lost`
+                self.switch_off()
+            if idle:
+                self._turn.release()
+
+        thread = threading.Thread(target=switch_off, name="closing", daemon=True)
+        thread.start()
+        for _ in range(SWITCHING_OFF_PATIENCE_S // HUNG_PATIENCE_S):
+            was_hung = self.hang
+            thread.join(HUNG_PATIENCE_S)
+            if was_hung:
+                break
+        if thread.is_alive():
+            self._lost = DeviceError("The game could not be switched off in time. Its last save is as it was.")
 
     def _watch_while_idle(self) -> None:
         """A console plays on while the agent thinks, so messages and steps must be followed meanwhile."""
+        battery_due, last_fault = 0.0, None
         while not self._closed.is_set():
             game = self.running
-            if self._queue or game is None or not game.session.real_time:
+            if game and game.battery and not self._queue and time.monotonic() >= battery_due:
+                battery_due = time.monotonic() + BATTERY_EVERY_S
+                with self._turn:
+                    if self.running is game:
+                        game.battery.check()
+                        game.battery.retry()
+            if self._queue or game is None or not game.session.real_time or self.hang:
                 self._closed.wait(POLL_S if self._queue else 10 * POLL_S)
                 continue
             with self._turn:
                 try:
                     if self.running is game:
                         game.session.step(picture=True)
-                except Exception:
-                    log.exception("A look at the game failed")
+                except Exception as error:
+                    if repr(error) != last_fault and not self.hang:
+                        log.exception("A look at the game failed")
+                    last_fault = repr(error)
                     self._closed.wait(1)
 
 
-def _run(game: Game, action: Callable[[Session], Result], checkpoint: Callable[[], None]) -> Result:
-    session = game.session
-    began = session.now
+class _OutOfTime(Exception):
+    pass
+
+
+def _run(game: Game, action: Callable[[Session], Result], budget_frames: int, checkpoint: Callable[[], None]) -> Result:
+    session, battery = game.session, game.battery
+    began, saves = session.now, battery.saves if battery else 0
     try:
-        with session.acting(REAL_TIME_BUDGET_FRAMES if session.real_time else LOCK_STEP_BUDGET_FRAMES, checkpoint):
-            return action(session)
+        with session.acting(budget_frames, checkpoint):
+            result = action(session)
     except Stop as stop:
-        return stop.result
+        result = stop.result
     finally:
         if session.now > began:
             session.step(1, picture=True)  # so that a screenshot shows where the action ended
+        game.store()
+    _finish_saving(game)
+    if battery and battery.failure and battery.saves > saves and result.done:
+        return replace(result, outcome="interrupted", reason=battery.failure)
+    return result
+
+
+def _finish_saving(game: Game) -> None:
+    """The agent may not hear of a save that a kill would still lose. A game with no pack may never stop writing."""
+    for _ in range(LONGEST_SAVE_FRAMES // QUIET_FRAMES):
+        if game.watcher.no_pack or not (game.battery and game.battery.saving):
+            return
+        game.session.wait(QUIET_FRAMES)
+        game.session.step(1, picture=True)
         game.store()

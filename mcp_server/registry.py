@@ -51,6 +51,7 @@ class ActTool:
     """Is handed the Session, and has it alone until it returns."""
 
     run: Callable[Concatenate[Session, ...], Result]
+    needs_pack: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +93,11 @@ def note_tool(run: Callable[Concatenate[Watcher, Arguments], Answer]) -> Observe
 
 def act_tool(run: Callable[Concatenate[Session, Arguments], Result]) -> ActTool:
     return ActTool(run)
+
+
+def game_tool(run: Callable[Concatenate[Session, Arguments], Result]) -> ActTool:
+    """An act tool that reads the game as it goes."""
+    return ActTool(run, needs_pack=True)
 
 
 def console_tool(run: Callable[Concatenate["Host", Arguments], Answer]) -> ConsoleTool:

@@ -1,5 +1,6 @@
 """Offers the tools over MCP."""
 
+import asyncio
 import inspect
 import json
 import time
@@ -17,8 +18,11 @@ from mcp.server.mcpserver.tools import Tool as SdkTool
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
 
+from autopilot.result import Result, Stop
+from autopilot.session import Session
+from autopilot.watcher import NOT_RECOGNISED
 from hal.errors import GbrigError
-from mcp_server.host import Call, Host, Reply
+from mcp_server.host import HUNG_PATIENCE_S, Call, Host, Reply
 from mcp_server.pictures import image_content
 from mcp_server.registry import ActTool, ConsoleTool, ObserveTool, QuestionTool, Tool, is_read_only
 from mcp_server.schemas import strict_tool
@@ -31,6 +35,7 @@ from mcp_server.supervision.policy import Policy
 LONGEST_RESTRAINED_WAIT_S = 45
 POLL_S = 0.05
 LONGEST_NAME = 80
+SPENDING_KEY = "gbrig/spending"
 
 
 def playing_guide() -> str:
@@ -54,7 +59,7 @@ class _Server(MCPServer):
             log_level=None,
         )
         state.offer_on(self)
-        host.remarks.append(oversight.questions.remark)
+        host.news.append(oversight.questions.remark)
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
@@ -70,10 +75,12 @@ class _Server(MCPServer):
 
     def _offer(self, name: str, tool: Tool) -> SdkTool:
         async def handler(context: Context[Any, Any], **arguments: Any) -> CallToolResult | InputRequiredResult:
+            if (meta := context.request_context.meta) and SPENDING_KEY in meta:
+                self._oversight.spending = dict(meta)[SPENDING_KEY]
             if isinstance(tool, QuestionTool):
                 return await self._ask(name, tool, arguments, context)
-            call = partial(self._call, name, tool, arguments, _caller(context), _checkpoint(context))
-            return _result(await anyio.to_thread.run_sync(call))
+            call = partial(self._call, name, tool, arguments, _caller(context), _checkpoint(context), self._host.now)
+            return _result(await _in_a_thread(self._host, call))
 
         # The agent sees the tool's own arguments, without the first, which the server supplies.
         _, *parameters = inspect.signature(tool.run).parameters.values()
@@ -84,7 +91,8 @@ class _Server(MCPServer):
     async def _ask(
         self, name: str, tool: QuestionTool, arguments: dict[str, Any], context: Context[Any, Any]
     ) -> CallToolResult | InputRequiredResult:
-        asker = partial(ask, self._oversight.questions, context, self._oversight.policy.answer_wait_s)
+        questions, wait_s = self._oversight.questions, self._oversight.policy.answer_wait_s
+        asker = partial(ask, questions, context, wait_s, asker=_caller(context).name)
         with self._recorded(name, arguments) as told:
             try:
                 told |= (await tool.run(asker, **arguments)).details
@@ -100,6 +108,7 @@ class _Server(MCPServer):
         arguments: dict[str, Any],
         caller: Caller,
         checkpoint: Callable[[], None],
+        arrived_at: int,
     ) -> Reply:
         with self._recorded(name, arguments) as told:
             if isinstance(tool, ObserveTool):
@@ -108,7 +117,7 @@ class _Server(MCPServer):
                     reply = self._host.answer(tool.run(watcher, **arguments))
             else:
                 with self._oversight.lease.held_by(caller):
-                    reply = _act(self._host, name, tool, arguments, checkpoint)
+                    reply = _act(self._host, name, tool, arguments, checkpoint, arrived_at)
             told |= reply.content
         return reply
 
@@ -133,18 +142,53 @@ class _Server(MCPServer):
                 listener(call)
 
 
+async def _in_a_thread(host: Host, call: Callable[[], Reply]) -> Reply:
+    """A thread cannot be stopped, so one that a hung emulator does not give back is left behind."""
+
+    async def give_up_if_hung(scope: anyio.CancelScope) -> None:
+        hung_polls = 0
+        while hung_polls <= 2:
+            await anyio.sleep(HUNG_PATIENCE_S)
+            hung_polls = hung_polls + 1 if host.hang else 0
+        scope.cancel()
+
+    with anyio.CancelScope() as scope:
+        watch = asyncio.create_task(give_up_if_hung(scope))
+        try:
+            return await anyio.to_thread.run_sync(call, abandon_on_cancel=True)
+        finally:
+            watch.cancel()
+    raise ToolError(host.hang)
+
+
 def _act(
-    host: Host, name: str, tool: ActTool | ConsoleTool, arguments: dict[str, Any], checkpoint: Callable[[], None]
+    host: Host,
+    name: str,
+    tool: ActTool | ConsoleTool,
+    arguments: dict[str, Any],
+    checkpoint: Callable[[], None],
+    arrived_at: int,
 ) -> Reply:
     if name == "wait" and host.restraint:
         _sit_out(host, arguments["seconds"], checkpoint)
-        arguments = {"seconds": 0}
+        arguments, arrived_at = {"seconds": 0}, host.now
     if isinstance(tool, ActTool):
-        return host.act(name, arguments, lambda session: tool.run(session, **arguments), checkpoint)
+        return host.act(name, arguments, partial(_play, tool, arguments), checkpoint, arrived_at)
     with host.turn(checkpoint):
         if host.restraint:
             return Reply({"outcome": "interrupted", "reason": host.restraint})
         return host.answer(tool.run(host, **arguments))
+
+
+def _play(tool: ActTool, arguments: dict[str, Any], session: Session) -> Result:
+    if tool.needs_pack:
+        session.watcher.require_pack()
+    try:
+        return tool.run(session, **arguments)
+    except Stop as stop:
+        if tool.needs_pack and stop.result.outcome == "timeout" and not session.watcher.known_facts:
+            raise Stop("blocked", NOT_RECOGNISED) from stop
+        raise
 
 
 def _sit_out(host: Host, seconds: float, checkpoint: Callable[[], None]) -> None:

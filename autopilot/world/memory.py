@@ -1,6 +1,5 @@
 """What this playthrough has seen of the world. Only observations are written to it."""
 
-import logging
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -8,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from autopilot.world.chart import Spot
-from autopilot.world.store import Store
+from autopilot.world.store import Damage, Store
 from gen1.facts import Square
-
-log = logging.getLogger(__name__)
+from hal.errors import BadInput
+from hal.notices import Notices
 
 LONGEST_READING = 160
 
@@ -26,16 +25,23 @@ class Known(NamedTuple):
 
 
 class WorldMemory:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, notices: Notices | None = None) -> None:
         self.edits: list[str] = []  # a report of each edit from outside, for the operator
         self.on_square: list[Callable[[Spot], None]] = []
         self.on_warp: list[Callable[[Spot, Spot], None]] = []
         self._store = Store(folder)
         self._maps: defaultdict[int, dict[Square, Known]] = defaultdict(dict)
         self._doubts: defaultdict[int, dict[Square, Known]] = defaultdict(dict)
-        self._guarded(self._store.load)
-        for key, values in self._store.rows["squares"].items():
-            self._index(Spot(*key), Known(*cast("tuple[int, ...]", values)))
+        self._notices = notices or Notices()
+        self._guarded(self._load, (sqlite3.Error, OSError))
+
+    def move_to(self, folder: Path) -> None:
+        """Become another playthrough's memory."""
+        self.close()
+        self._store = Store(folder)
+        self._maps.clear()
+        self._doubts.clear()
+        self._guarded(self._load)
 
     def squares(self, map_id: int) -> Mapping[Square, Known]:
         return self._maps.get(map_id, {})
@@ -89,8 +95,12 @@ class WorldMemory:
     def read(self, spot: Spot, kind: str, text: str) -> None:
         self._store.put("readings", spot, (kind, text[:LONGEST_READING]))
 
-    def save(self) -> None:
-        self._guarded(self._store.save)
+    def save(self, *, with_copy: bool = True) -> None:
+        """The last good copy is renewed only once enough has changed, but then it waits for the disk."""
+        self._guarded(lambda: self._save(copy=with_copy, closing=False))
+
+    def close(self) -> None:
+        self._guarded(lambda: self._save(copy=True, closing=True))
 
     def _at(self, spot: Spot) -> Known:
         return self.known(spot) or Known()
@@ -109,12 +119,38 @@ class WorldMemory:
         else:
             self._doubts[spot.map_id].pop(spot.square, None)
 
-    def _guarded(self, use_file: Callable[[], str | None]) -> None:
+    def _load(self) -> None:
+        self._report(self._store.load())
+        for key, values in self._store.rows["squares"].items():
+            self._index(Spot(*key), Known(*cast("tuple[int, ...]", values)))
+        self._store.save()
+
+    def _save(self, *, copy: bool, closing: bool) -> None:
+        if not self._store.loaded:
+            self._load()
+        self._report(self._store.save())
+        if copy:
+            self._store.keep_copy(whatever_changed=closing)
+
+    def _guarded(
+        self, use_file: Callable[[], None], passing: tuple[type[Exception], ...] = (sqlite3.Error, OSError, BadInput)
+    ) -> None:
         try:
-            fault = use_file()
-        except (sqlite3.Error, OSError) as error:
-            log.warning("The world memory cannot be written (%s). Play goes on, and it will be tried again.", error)
+            use_file()
+        except passing as error:
+            cause = error.strerror if isinstance(error, OSError) and error.strerror else error
+            text = f"The world memory {self._store.path} cannot be used ({cause}). Play goes on, and it is tried again."
+            self._notices.begin("world_file", text)
+        else:
+            self._notices.end("world_file")
+
+    def _report(self, fault: str | None) -> None:
+        if not fault:
             return
-        if fault:
-            self.edits.append(f"The world memory was edited from outside: {fault}. The edit is not trusted.")
-            log.warning("%s The file was %s.", self.edits[-1], self._store.path)
+        if isinstance(fault, Damage):
+            text = f"The world memory was damaged: {fault}."
+        else:
+            text = f"The world memory was edited from outside: {fault}. The edit is not trusted."
+            self.edits.append(text)
+        kept = f"{len(self._store.rows['squares'])} squares of it are kept, and anything else has to be seen again."
+        self._notices.tell("world", f"{text} {kept} The file is {self._store.path}.")

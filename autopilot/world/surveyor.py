@@ -15,7 +15,7 @@ BELIEVED_AFTER_FRAMES = 8
 
 class Surveyor:
     def __init__(self, watcher: Watcher) -> None:
-        self.memory = WorldMemory(watcher.folder)
+        self.memory = WorldMemory(watcher.folder, watcher.notices)
         self.scenery = Scenery()
         self.planned: tuple[Spot, ...] = ()  # the route being walked, for the overlay
         self.here: Spot | None = None  # where the player was last seen in the overworld
@@ -31,7 +31,8 @@ class Surveyor:
         watcher.on_look.append(self._look)
         watcher.on_message.append(self._hear)
         watcher.on_action.append(lambda _: self.memory.save())
-        watcher.on_close.append(self.memory.save)
+        watcher.on_close.append(self.memory.close)
+        watcher.on_playthrough.append(self._change_playthrough)
 
     def look_again(self) -> None:
         """Take in the present view afresh, after the scenery has been told to forget."""
@@ -39,6 +40,10 @@ class Surveyor:
             if self._watcher.seen.scene == "overworld":
                 self._last = None
                 self._look(self._watcher.seen)
+
+    def _change_playthrough(self) -> None:
+        self.memory.move_to(self._watcher.folder)
+        self.scenery, self.here, self._last = Scenery(), None, None
 
     def _look(self, seen: Observation) -> None:
         facts, here = self._watcher.known_facts, certain_spot(seen)
@@ -64,10 +69,11 @@ class Surveyor:
         self._wild_noted = self._reading_noted = False
         if self._watcher.now - self._saved_at >= SAVE_EVERY_FRAMES:
             self._saved_at = self._watcher.now
-            self.memory.save()
+            self.memory.save(with_copy=False)  # a button may be held
 
     def _look_away(self, seen: Observation) -> None:
         self._interlude.add(seen.scene)
+        self._reading_noted |= seen.screen == "start_menu"  # what follows is not said by the square ahead
         wild = seen.battle and seen.battle.kind in ("wild", "safari")
         provoked = self._reading_noted or "menu" in self._interlude  # by a word, a rod or a flute
         if wild and not self._wild_noted and not provoked:

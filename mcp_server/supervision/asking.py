@@ -25,6 +25,7 @@ NOT_YET = (
     "Nobody has answered yet. The question stays on the overlay: ask the same again to wait longer, "
     "or go on, and the answer will come as human_answers."
 )
+EARLIER = "A person has answered what you asked before: see human_answers. If that does not settle it, ask this again."
 
 
 class InputNeeded(Exception):
@@ -35,8 +36,10 @@ class InputNeeded(Exception):
         self.result = InputRequiredResult(input_requests={"answer": request}, request_state=question.id)
 
 
-async def ask(questions: Questions, context: Context[Any, Any], wait_s: float, text: str) -> Answer:
-    question = questions.post(text)
+async def ask(questions: Questions, context: Context[Any, Any], wait_s: float, text: str, asker: str = "") -> Answer:
+    question = questions.post(text, asker)
+    if question.answer is None and not context.request_state and (earlier := questions.collect(asker)):
+        return Answer({"outcome": "interrupted", "reason": EARLIER, **earlier})
     modern = context.protocol_version in MODERN_PROTOCOL_VERSIONS
     if context.request_state:
         _take(questions, question, (context.input_responses or {}).get("answer"))
@@ -50,7 +53,8 @@ async def ask(questions: Questions, context: Context[Any, Any], wait_s: float, t
         question.waiters -= 1
     if question.answer is None:
         return Answer({"outcome": "timeout", "reason": NOT_YET if questions.on_overlay else NOBODY})
-    questions.deliver(question)
+    if question.asker == asker:
+        questions.deliver(question)
     return Answer({"outcome": "done", "answer": question.answer, "answered_by": question.answered_by})
 
 

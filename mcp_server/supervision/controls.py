@@ -2,18 +2,19 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from hal.buttons import Button
 from hal.errors import BadInput
-from hal.files import write_atomically
 from mcp_server.host import Call, Host
+from mcp_server.supervision.keeping import keep, recall
 from mcp_server.supervision.pilot import Pilot
-from mcp_server.supervision.tripwire import tripped_by
+from mcp_server.supervision.tripwire import tripping_sentences
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,9 @@ class Latches(BaseModel, extra="forbid"):
 
     version: Literal[1] = 1
     stopped: bool = False
-    tripped: str | None = None
+    tripped: str | None = None  # a sentence on each line
+    held: Literal["paused", "person"] | None = None
+    person_played: bool = False  # and the agent has yet to hear of it
 
 
 class Controls:
@@ -44,15 +47,19 @@ class Controls:
         self.on_event: list[Callable[[str, Mapping[str, object]], None]] = []
         self.tripwire_holds = tripwire_holds
         self._host, self._latch_file = host, latch_file
-        self._latches = _load(latch_file)
-        self.mode: Mode = "stopped" if self._latches.stopped else "agent"
-        self.tripped = self._latches.tripped  # the agent's sentence
-        self._pilot: Pilot | None = None
-        self._person_played = False
+        self._latches = latches = recall(latch_file, Latches, "play starts stopped") or Latches(stopped=True)
+        self.mode: Mode = "stopped" if latches.stopped else latches.held or "agent"
+        self.tripped_sentences = tuple(latches.tripped.split("\n")) if latches.tripped else ()  # oldest first
+        self._pilot = Pilot(host) if self.mode == "person" else None
+        self._person_played = latches.person_played
         self._lock = threading.RLock()
         self._apply()
         host.on_call.append(self._hear)
-        host.remarks.append(self._remark)
+        host.news.append(self._remark)
+
+    @property
+    def tripped(self) -> str | None:
+        return "\n".join(self.tripped_sentences) or None
 
     def set_mode(self, mode: Mode) -> None:
         with self._lock:
@@ -72,10 +79,12 @@ class Controls:
             raise BadInput("Take over first.")
         pilot.hold(buttons)
 
-    def clear_tripwire(self) -> None:
+    def clear_tripwire(self, seen: Collection[str] | None = None) -> None:
+        """Given what the operator has `seen`, a sentence that has come since stays."""
         with self._lock:
-            if self.tripped:
-                self.tripped = None
+            left = tuple(one for one in self.tripped_sentences if seen is not None and one not in seen)
+            if left != self.tripped_sentences:
+                self.tripped_sentences = left
                 self._apply()
                 self._announce("tripwire_cleared", {})
 
@@ -89,9 +98,9 @@ class Controls:
             self._pilot = None
 
     def _hear(self, call: Call) -> None:
-        if sentence := tripped_by(call):
+        for sentence in tripping_sentences(call):
             with self._lock:
-                self.tripped = sentence
+                self.tripped_sentences = tuple(dict.fromkeys((*self.tripped_sentences, sentence)))
                 self._apply()
                 log.warning("Tripwire: the agent wrote %a", sentence)
                 self._announce("tripwire", {"text": sentence})
@@ -101,30 +110,30 @@ class Controls:
         self._host.restrain("tripwire", TRIPPED if self.tripped and self.tripwire_holds else None)
 
     def _announce(self, kind: str, details: Mapping[str, object]) -> None:
+        self._store()
         for listener in self.on_event:
             listener(kind, details)
-        latches = Latches(stopped=self.mode == "stopped", tripped=self.tripped)
-        if self._latch_file and latches != self._latches:
-            try:
-                write_atomically(self._latch_file, latches.model_dump_json().encode())
-                self._latches = latches
-            except OSError as error:
-                log.warning("A restart would forget the stop or the tripwire: %s", error)
 
-    def _remark(self) -> dict[str, object]:
-        if reason := self._host.restraint:
-            return {"controls": reason}
-        played, self._person_played = self._person_played, False
-        return {"controls": HANDED_BACK} if played else {}
+    def _store(self) -> None:
+        held = self.mode if self.mode == "paused" or self.mode == "person" else None
+        latches = Latches(
+            stopped=self.mode == "stopped", tripped=self.tripped, held=held, person_played=self._person_played
+        )
+        if latches == self._latches:
+            return
+        if keep(self._latch_file, latches, "the controls and the tripwire"):
+            self._latches = latches
+        elif self._latch_file and self._host.restraint:
+            with suppress(OSError):
+                self._latch_file.write_bytes(b"")  # this fits on a full disk, and starts the next server stopped
+                self._latches = Latches(stopped=True)
 
-
-def _load(file: Path | None) -> Latches:
-    if file is None or not file.exists():
-        return Latches()
-    try:
-        return Latches.model_validate_json(file.read_bytes())
-    except ValidationError as error:
-        if error.errors()[0]["loc"] == ("version",):
-            raise BadInput(f"{file} has a version that this gbrig cannot read. Upgrade gbrig, or delete it.") from None
-        log.warning("%s is damaged, so play starts stopped. Resume it on the overlay.", file)
-        return Latches(stopped=True)
+    def _remark(self, keep: bool) -> dict[str, object]:
+        with self._lock:
+            if reason := self._host.restraint:
+                return {"controls": reason}
+            played = self._person_played
+            if played and not keep:
+                self._person_played = False
+                self._store()
+            return {"controls": HANDED_BACK} if played else {}

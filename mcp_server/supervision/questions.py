@@ -4,9 +4,14 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
 
 from hal.errors import BadInput
+from mcp_server.supervision.keeping import keep, recall
 
 LONGEST_ANSWER = 1000
 PRESENCE_S = 12  # an unlocked operator view calls in every five seconds
@@ -19,16 +24,24 @@ class Question:
     answer: str | None = None
     answered_by: str | None = None
     waiters: int = 0
+    asker: str = ""  # the client's name
+
+
+class StoredQuestions(BaseModel):
+    version: Literal[1] = 1
+    open: Question | None = None
+    undelivered: list[Question] = []
 
 
 class Questions:
     """One is open at a time. It outlives the call that asked it, and a late answer rides on the next report."""
 
-    def __init__(self, *, on_overlay: bool = False) -> None:
+    def __init__(self, *, on_overlay: bool = False, file: Path | None = None) -> None:
+        self._file = file
+        stored = recall(file, StoredQuestions, "any question or answer in it is lost") or StoredQuestions()
         self.on_overlay = on_overlay
         self.on_answer: list[Callable[[str, Mapping[str, object]], None]] = []
-        self.open: Question | None = None
-        self._undelivered: list[Question] = []
+        self.open, self._undelivered = stored.open, stored.undelivered
         self._operator_until = 0.0
         self._lock = threading.Lock()
 
@@ -39,13 +52,14 @@ class Questions:
     def see_operator(self) -> None:
         self._operator_until = time.monotonic() + PRESENCE_S
 
-    def post(self, text: str) -> Question:
+    def post(self, text: str, asker: str = "") -> Question:
         """Asking the same again goes on with the same question."""
         with self._lock:
             for question in [*self._undelivered, self.open]:
                 if question and question.text == text:
                     return question
-            self.open = Question(text)
+            self.open = Question(text, asker=asker)
+            self._store()
             return self.open
 
     def answer(self, question_id: str, text: str, by: str) -> None:
@@ -56,15 +70,34 @@ class Questions:
             question.answered_by, question.answer = by, text[:LONGEST_ANSWER]
             self._undelivered.append(question)
             self.open = None
+            self._store()
         for listener in self.on_answer:
             listener("answer", {"question": question.text, "answer": question.answer, "answered_by": by})
 
     def deliver(self, question: Question) -> None:
-        with self._lock:
-            self._undelivered = [other for other in self._undelivered if other is not question]
+        self._take(lambda other: other is question)
 
-    def remark(self) -> dict[str, object]:
+    def collect(self, asker: str) -> dict[str, object]:
+        """The late answers to that client's own questions."""
+        return _told(self._take(lambda question: not question.waiters and question.asker == asker))
+
+    def remark(self, keep: bool = False) -> dict[str, object]:
+        if keep:
+            return _told([question for question in self._undelivered if not question.waiters])
+        return _told(self._take(lambda question: not question.waiters))
+
+    def _take(self, wanted: Callable[[Question], bool]) -> list[Question]:
         with self._lock:
-            late = [question for question in self._undelivered if not question.waiters]
-            self._undelivered = [question for question in self._undelivered if question.waiters]
-        return {"human_answers": [{"question": one.text, "answer": one.answer} for one in late]} if late else {}
+            if taken := list(filter(wanted, self._undelivered)):
+                self._undelivered = [question for question in self._undelivered if question not in taken]
+                self._store()
+            return taken
+
+    def _store(self) -> None:
+        undelivered = [replace(question, waiters=0) for question in self._undelivered]
+        stored = StoredQuestions(open=self.open and replace(self.open, waiters=0), undelivered=undelivered)
+        keep(self._file, stored, "the question or its answer")
+
+
+def _told(late: list[Question]) -> dict[str, object]:
+    return {"human_answers": [{"question": one.text, "answer": one.answer} for one in late]} if late else {}

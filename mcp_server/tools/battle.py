@@ -8,12 +8,12 @@ from autopilot.battle import finish_battle
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.turn import take_turn
-from mcp_server.registry import AnyCase, act_tool
+from mcp_server.registry import AnyCase, game_tool
 
 Name = Annotated[str, Field(max_length=40, coerce_numbers_to_str=True)]
 
 
-@act_tool
+@game_tool
 def battle(
     session: Session,
     action: Annotated[Literal["move", "switch", "item", "run", "look", "auto", "flee"], AnyCase],

@@ -4,15 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hal.errors import BadInput, GbrigError
+from hal.errors import BadInput, DeviceError, GbrigError
 from mcp_server.host import Host
 from mcp_server.registry import Answer, console_tool
 
 
 @console_tool
 def load_rom(host: Host, rom_path: Annotated[str, Field(max_length=4096)], headless: bool | None = None) -> Answer:
-    """Power on with a .gb or .gbc file from an allowed folder. Unsaved play is lost."""
-    _require_emulator(host)
+    """Power on with a .gb, .gbc or .zip file from an allowed folder. Unsaved play is lost."""
+    _require_power_switch(host)
     rom = host.find_rom(rom_path)
     try:
         host.switch_on(rom, None if headless is None else not headless)
@@ -24,11 +24,15 @@ def load_rom(host: Host, rom_path: Annotated[str, Field(max_length=4096)], headl
 @console_tool
 def quit_emulator(host: Host) -> Answer:
     """Power off, keeping the last in-game save."""
-    _require_emulator(host)
+    _require_power_switch(host)
     host.switch_off()
     return Answer({"outcome": "done"})
 
 
-def _require_emulator(host: Host) -> None:
+def _require_power_switch(host: Host) -> None:
     if host.running and host.running.hal.memory is None:
         raise BadInput("This is a real console: only a person can switch it off or change its cartridge.")
+    if battery := host.running and host.running.battery:
+        battery.retry()
+        if battery.failure:
+            raise DeviceError(f"{battery.failure} The power stays on until it is written: tell a person.")

@@ -8,7 +8,7 @@ from autopilot import housekeeping, items, menus, naming, party, shopping, stora
 from autopilot.refresh import refresh
 from autopilot.result import Result
 from autopilot.session import Session
-from mcp_server.registry import AnyCase, act_tool
+from mcp_server.registry import AnyCase, game_tool
 
 
 def _number_as_text(value: object) -> object:
@@ -19,13 +19,13 @@ Name = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_numbe
 Coordinate = Annotated[int, Field(ge=0, le=255)]
 
 
-@act_tool
+@game_tool
 def talk_to(session: Session, x: Coordinate, y: Coordinate) -> Result:
     """Walk to the person, sign or item on a square of this map, press A, and read up to any choice."""
     return talking.talk_to(session, x, y)
 
 
-@act_tool
+@game_tool
 def choose(session: Session, option: Name) -> Result:
     """Choose a menu entry by label (scrolls to it) or place in view ("1" is first), and read on. Also answers
     "how many". On the map, opens the start menu."""
@@ -33,32 +33,32 @@ def choose(session: Session, option: Name) -> Result:
     return menus.choose(session, int(label) - 1 if label.isdecimal() and int(label) else label)
 
 
-@act_tool
+@game_tool
 def close_menus(session: Session) -> Result:
     """Back out of all menus, answering NO."""
     return menus.close_menus(session)
 
 
-@act_tool
+@game_tool
 def type_name(session: Session, name: Name) -> Result:
     """Type and confirm a name when the game asks for one."""
     return naming.type_name(session, name)
 
 
-@act_tool
+@game_tool
 def use_item(session: Session, item: Name, target: Name | None = None, move: Name | None = None) -> Result:
     """Outside battle: use an item or teach a TM/HM. target: a party member's name or place. move: the one to
     forget, or to restore."""
     return items.use_item(session, item, target, move)
 
 
-@act_tool
+@game_tool
 def use_field_move(session: Session, move: Name, target: Name | None = None) -> Result:
     """CUT, SURF, STRENGTH, FLASH, DIG, TELEPORT, FLY (target: town) or SOFTBOILED (target: member)."""
     return party.use_field_move(session, move, target)
 
 
-@act_tool
+@game_tool
 def manage_item(
     session: Session,
     action: Annotated[Literal["buy", "sell", "toss", "deposit", "withdraw"], AnyCase],
@@ -71,7 +71,7 @@ def manage_item(
     return {"buy": shopping.buy, "sell": shopping.sell, "toss": items.toss}[action](session, item, count)
 
 
-@act_tool
+@game_tool
 def manage_party(
     session: Session,
     action: Annotated[Literal["swap", "deposit", "withdraw"], AnyCase],
@@ -84,7 +84,7 @@ def manage_party(
     return storage.move_pokemon(session, pokemon, deposit=action == "deposit")
 
 
-@act_tool
+@game_tool
 def refresh_state(
     session: Session, what: Annotated[Literal["all", "party", "moves", "bag", "card"], AnyCase] = "all"
 ) -> Result:
@@ -92,13 +92,13 @@ def refresh_state(
     return refresh(session, **{part: what in (part, "all") for part in ("party", "moves", "bag", "card")})
 
 
-@act_tool
+@game_tool
 def save_game(session: Session, overwrite: bool = False) -> Result:
     """Save. overwrite erases another playthrough's save."""
     return housekeeping.save_game(session, overwrite)
 
 
-@act_tool
+@game_tool
 def set_options(
     session: Session,
     text_speed: Annotated[Literal["fast", "medium", "slow"], AnyCase] = "fast",

@@ -14,14 +14,14 @@ from autopilot.watcher import Watcher
 from autopilot.world import drawing
 from gen1.observation import Direction
 from hal.errors import BadInput
-from mcp_server.registry import Answer, AnyCase, act_tool, observe_tool
+from mcp_server.registry import Answer, AnyCase, game_tool, observe_tool
 
 Byte = Annotated[int, Field(ge=0, le=255)]
 Heading = Annotated[Direction, AnyCase]
 Policy = Annotated[OnBattle, AnyCase]
 
 
-@act_tool
+@game_tool
 def navigate_to(
     session: Session,
     target_x: Byte | None = None,
@@ -34,7 +34,7 @@ def navigate_to(
     return navigation.navigate_to(session, target_x, target_y, target_map_id, on_battle)
 
 
-@act_tool
+@game_tool
 def navigate_smart(
     session: Session,
     target_type: Annotated[Target, AnyCase],
@@ -47,7 +47,7 @@ def navigate_smart(
     return navigation.navigate_smart(session, target_type, direction, target_map_id, on_battle)
 
 
-@act_tool
+@game_tool
 def do_action(
     session: Session,
     action: Annotated[Literal["walk", "text"], AnyCase],

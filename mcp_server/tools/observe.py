@@ -19,7 +19,10 @@ def get_game_state(watcher: Watcher) -> Answer:
 @observe_tool
 def get_screenshot(watcher: Watcher) -> Answer:
     """The screen as a picture."""
-    return Answer({"scene": watcher.seen.scene}, (screenshot(watcher),))
+    stale = (
+        {"picture": "There is no signal. This is the last that was seen."} if watcher.seen.scene == "no_signal" else {}
+    )
+    return Answer({"scene": watcher.seen.scene, **stale}, (screenshot(watcher),))
 
 
 @observe_tool

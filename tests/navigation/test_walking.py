@@ -146,6 +146,7 @@ async def test_the_memory_outlasts_a_restart_and_belongs_to_one_save(begun, tmp_
     async with begun(pal=False, save=tmp_path / "one.sav") as agent:
         await agent("navigate_to", target_map_id=COVE)
         await agent("talk_to", x=7, y=2)
+        await agent("save_game")
     async with begun(pal=False, save=tmp_path / "one.sav") as agent:
         drawn = await agent("get_wide_map", map_id=COVE)
         assert drawn["read"] == [{"x": 7, "y": 2, "kind": "sign", "text": "TALLOW COVE. Mind the puddles."}]

@@ -1,0 +1,30 @@
+"""Finds the playthroughs that a ROM and its battery file, or a real console, may be."""
+
+from pathlib import Path
+
+from autopilot.playthroughs import Playthroughs
+from gbrig.backends import battery_path, game_of
+from gbrig.batteries import path_digest
+from gbrig.settings import Settings
+from gen1.rom.practice import SHIPPED_ROM
+from hal.cartridge import read_battery, read_cartridge
+
+
+def slot_name(game: str, save: Path | None) -> str:
+    return f"{game}-{path_digest(save) if save else 'cartridge'}"
+
+
+def open_playthroughs(settings: Settings, pack: str | None, save: Path | None, battery: bytes | None) -> Playthroughs:
+    # An emulated game that once had no pack was filed under its HAL.
+    games = [pack, "sim", "bench"] if pack and save else [pack or settings.hal]
+    playthroughs = Playthroughs(settings.state_dir / "playthroughs", [slot_name(game, save) for game in games], pack)
+    playthroughs.open(settings.playthrough, battery)
+    return playthroughs
+
+
+def current_folder(settings: Settings) -> Path:
+    """Where an emulator with these settings would keep its memory at power-on."""
+    cartridge = read_cartridge(settings.rom or SHIPPED_ROM)
+    save = battery_path(settings, cartridge)
+    battery = read_battery(save, cartridge) if save and save.exists() else None
+    return open_playthroughs(settings, game_of(cartridge), save, battery and battery[: cartridge.battery_bytes]).folder
