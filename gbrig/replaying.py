@@ -4,7 +4,8 @@ import signal
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import click
@@ -33,9 +34,12 @@ def serve_page(run: Run, web: WebSettings, overlay: str | None) -> None:
     assert web.address
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     site = published(web, web.address, replay_routes(run), Tokens(web.token, None))
-    with suppress(KeyboardInterrupt), site as origin:
+    ended = threading.Event()
+    with ThreadPoolExecutor(1) as runner, ExitStack() as parts, suppress(KeyboardInterrupt), site as origin:
+        parts.callback(ended.set)
+        runner.submit(run.film.run_ahead, ended)
         url = with_token(f"{origin}/", web.token)
         click.echo(f"Step through the run at {url if sys.stdout.isatty() else f'{origin}/'}\nCtrl+C ends it.")
         if overlay is None:
             webbrowser.open(url)
-        threading.Event().wait()
+        ended.wait()

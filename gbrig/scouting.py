@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import cast
 
 from autopilot.scouting.base import Base
-from autopilot.scouting.dispatch import Dispatch, Orders
+from autopilot.scouting.dispatch import CRASHED, Dispatch, Orders
 from autopilot.scouting.scout import Scout
 from autopilot.world.memory import WorldMemory
-from gbrig.assembly import claim_state_folder, open_game, playthrough_folder
+from gbrig.assembly import claim_state_folder, open_game
 from gbrig.backends import battery_path, game_of
+from gbrig.playthroughs import current_folder
 from gbrig.settings import Settings
 from gen1.facts import GameFacts
 from gen1.packs import load_facts
@@ -26,7 +27,6 @@ from hal.errors import BadInput, GbrigError
 
 SAVE_EVERY_S = 2
 REPORT_EVERY_S = 0.1
-CRASHED = "crashed"
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def open_base(settings: Settings, scouts: int) -> Iterator[Base]:
     if settings.save and not settings.save.exists():
         raise BadInput(f"There is no save at {settings.save}.")
     with claim_state_folder(settings.state_dir):
-        memory = WorldMemory(playthrough_folder(settings, pack, battery_path(settings, cartridge)))
+        memory = WorldMemory(current_folder(settings))
         try:
             yield Base(load_facts(pack, settings.state_dir), memory, scouts)
         finally:
@@ -110,7 +110,7 @@ def _own_settings(settings: Settings, folder: Path, number: int) -> Settings:
     copy = Path(shutil.copyfile(save, folder / "copy.sav")) if save and save.exists() else None
     if (packs := settings.state_dir / "packs").exists():
         (folder / "packs").symlink_to(packs)
-    plain = {"record": None, "window": False, "shadow": False, "seen_only": False}
+    plain = {"record": None, "window": False, "shadow": False, "seen_only": False, "playthrough": None}
     own = {"save": copy, "state_dir": folder, "seed": (settings.seed or 0) + number}
     return settings.model_copy(update=plain | own)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import cv2
 
 from hal.files import write_atomically
+from hal.sim.keyframes import KEYFRAMES_FOLDER
 from mcp_server.host import Call, Host
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,8 @@ log = logging.getLogger(__name__)
 RECORD_VERSION = 1
 ABOUT_FILE, CALLS_FILE = "record.json", "calls.jsonl"
 SCREENS_FOLDER = "screens"
-RECORD_FILES = (ABOUT_FILE, CALLS_FILE, SCREENS_FOLDER, "inputs.txt", "start.sav", "cgb")
+STUDY_RECORD = "record"  # its folder, inside that of a study's run
+RECORD_FILES = (ABOUT_FILE, CALLS_FILE, SCREENS_FOLDER, KEYFRAMES_FOLDER, "inputs.txt", "start.sav", "cgb")
 
 
 def set_earlier_run_aside(folder: Path) -> None:

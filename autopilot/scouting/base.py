@@ -21,6 +21,7 @@ class Standing:
     picture: Pixels | None = None
     ending: str | None = None
     told: int = 0  # how many of the finished tasks it has been sent
+    waiting: bool = False
 
 
 class Base:
@@ -51,9 +52,10 @@ class Base:
             self.contradictions[found.start, found.direction] = found
         self._finished += news.finished
         taken = frozenset(other.patch for other in self.scouts if other.patch and other is not scout)
-        scout.patch = None if news.ending or news.patch in taken else news.patch
+        scout.patch = None if news.ending or news.waiting or news.patch in taken else news.patch
         scout.here, scout.frames, scout.ending = news.here or scout.here, news.frames or scout.frames, news.ending
         scout.picture = scout.picture if news.picture is None else news.picture
+        scout.waiting = news.waiting
         fresh, scout.told = self._finished[scout.told :], len(self._finished)
         return Orders(fresh, taken, self.wants_pictures)
 

@@ -10,6 +10,7 @@ from gen1.observation import Direction
 from hal.frame import Pixels
 
 PATCH_SQUARES = 10
+CRASHED = "crashed"  # an ending
 
 
 class Patch(NamedTuple):
@@ -61,6 +62,7 @@ class Dispatch:
     frames: int = 0
     picture: Pixels | None = None
     ending: str | None = None
+    waiting: bool = False  # for the others to leave their patches
 
 
 class Orders(NamedTuple):

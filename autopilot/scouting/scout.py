@@ -1,5 +1,6 @@
 """One scout: it goes to the nearest square that nobody has stood on, tries the walls there, and goes on."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
@@ -20,6 +21,7 @@ from gen1.observation import STEPS, Direction
 from hal.buttons import Button
 
 DISPATCH_EVERY_FRAMES = 120
+WAITING_DISPATCH_S = 0.2
 MOST_OPENING_PRESSES = 80
 MOST_VISITS = 3  # to a square where something keeps happening
 MOST_SETBACKS = 20  # in a row, with nothing finished
@@ -75,11 +77,22 @@ class Scout:
                     self._survey(here)
             except Stop as stop:
                 if stop.result.outcome == "blocked":
-                    return NOTHING_LEFT
+                    if not self._orders.taken:
+                        return NOTHING_LEFT
+                    self._wait_for_a_patch()
+                    continue
                 self._setbacks += 1
                 if stop.result.outcome == "timeout" or self._setbacks > MOST_SETBACKS:
                     raise
                 self._decline()
+
+    def _wait_for_a_patch(self) -> None:
+        """Another scout may leave work behind. One that waits holds no patch, so they cannot all wait."""
+        taken = self._orders.taken
+        while taken <= self._orders.taken:
+            time.sleep(WAITING_DISPATCH_S)  # by the wall clock, so that no game time is spent in lock-step
+            self._news.waiting = True
+            self._send()
 
     def _decline(self) -> None:
         """A scout says no to everything, and keeps off a square from which that gets it sent back."""

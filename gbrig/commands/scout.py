@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+import threading
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
@@ -36,28 +38,35 @@ def command(
     """
     from rich.console import Console
 
+    from autopilot.scouting.dispatch import CRASHED
     from gbrig.process import log_to_stderr
-    from gbrig.scouting import CRASHED, named_maps, open_base, send_out
+    from gbrig.scouting import named_maps, open_base, send_out
 
     log_to_stderr()
     web = settings.web.with_flags(None, overlay)
-    with open_base(settings, scouts or min(os.cpu_count() or 1, MOST_SCOUTS)) as base, ExitStack() as parts:
-        maps, page = named_maps(base.facts, map_names), None
-        if overlay and web.address:  # the address in the settings is the live server's
-            from mcp_server.overlay.scouts import scout_page
+    with ExitStack() as pages:
+        with open_base(settings, scouts or min(os.cpu_count() or 1, MOST_SCOUTS)) as base:
+            maps, page = named_maps(base.facts, map_names), None
+            if overlay and web.address:  # the address in the settings is the live server's
+                from mcp_server.overlay.scouts import scout_page
 
-            page = parts.enter_context(scout_page(base, web.address, web))
-            click.echo(f"Scouts  {page.origin}/", err=True)
-        status = parts.enter_context(Console(stderr=True).status("Scouting"))
+                page = pages.enter_context(scout_page(base, web.address, web))
+                click.echo(f"Scouts  {page.origin}/", err=True)
+            with Console(stderr=True).status("Scouting") as status, suppress(KeyboardInterrupt):
 
-        def report() -> None:
-            status.update(_totals(base))
-            if page:
-                page.update()
+                def report() -> None:
+                    status.update(_totals(base))
+                    if page:
+                        page.update()
 
-        with suppress(KeyboardInterrupt):
-            send_out(settings, base, maps, round(minutes * 60 * FRAMES_PER_SECOND), report)
-    click.echo(json.dumps(_as_data(base)) if as_json else _as_text(base))
+                send_out(settings, base, maps, round(minutes * 60 * FRAMES_PER_SECOND), report)
+        click.echo(json.dumps(_as_data(base)) if as_json else _as_text(base))
+        if page:
+            page.finish()
+            if sys.stdout.isatty() and all(scout.ending for scout in base.scouts):  # a script must not be kept waiting
+                click.echo("The page stays until Ctrl+C.", err=True)
+                with suppress(KeyboardInterrupt):
+                    threading.Event().wait()
     raise SystemExit(1 if any(scout.ending == CRASHED for scout in base.scouts) else 0)
 
 

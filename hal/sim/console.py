@@ -84,6 +84,8 @@ class Console:
             elif frames > 0:
                 self._hold(held)
                 self._run_until(end, draw=draw or self._window is not None)
+                if self._record and not self.hung:
+                    self._record.ran_to(self.frame, self._pyboy.save_state)
 
     def work_ram(self) -> bytes:
         return self.read(WORK_RAM, WORK_RAM_BYTES)

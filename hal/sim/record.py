@@ -1,10 +1,12 @@
 """The buttons of a run, in the form that plain PyBoy can replay."""
 
+import contextlib
 import logging
 from pathlib import Path
 
 from hal.buttons import Button
 from hal.files import write_atomically
+from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, Lineage, SaveState, packed_state
 
 log = logging.getLogger(__name__)
 
@@ -23,11 +25,23 @@ class InputRecord:
         self._closing_line_at = 0
         self._unwritten = b""
         self._failing = False
+        self._keyframes, self._lineage = folder / KEYFRAMES_FOLDER, Lineage(battery, cgb=cgb)
+        self._keyframe_at, self._held = 0, frozenset[Button]()
         self.flush(0)
 
     def change(self, frame: int, held: frozenset[Button]) -> None:
         self._unwritten += " ".join([str(frame), *sorted(held)]).encode() + b"\n"
+        self._held = held
+        self._lineage.change(frame, held)
         self.flush(frame)
+
+    def ran_to(self, frame: int, save_state: SaveState) -> None:
+        """A keyframe takes a moment, so it waits until no button is held."""
+        if frame - self._keyframe_at >= FRAMES_BETWEEN_KEYFRAMES and not self._held:
+            self._keyframe_at = frame
+            with contextlib.suppress(OSError):  # a replay does without it
+                self._keyframes.mkdir(exist_ok=True)
+                (self._keyframes / self._lineage.file_name(frame)).write_bytes(packed_state(save_state))
 
     def flush(self, frame: int) -> None:
         try:

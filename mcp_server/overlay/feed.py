@@ -2,13 +2,14 @@
 
 import asyncio
 import json
+import threading
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
 
 from fastapi.sse import format_sse_event
 
 MOST_VIEWERS = 100
-OPERATOR_PANELS = frozenset({"capture", "reading", "map", "rig", "shadow"})
+OPERATOR_PANELS = frozenset({"capture", "reading", "map", "rig", "shadow", "notices"})
 
 
 @dataclass(slots=True, eq=False)
@@ -18,7 +19,7 @@ class _Viewer:
 
 
 class Feed:
-    """`publish` and `close` are for any one thread, and `stream` is for the web server's."""
+    """`publish` and `close` are for any thread, and `stream` is for the web server's."""
 
     def __init__(self) -> None:
         self._contents: dict[str, object] = {}
@@ -26,6 +27,7 @@ class Feed:
         self._viewers: tuple[_Viewer, ...] = ()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._closed = False
+        self._publishing = threading.Lock()
 
     @property
     def viewers(self) -> int:
@@ -36,13 +38,13 @@ class Feed:
         return any(viewer.operator_view for viewer in self._viewers)
 
     def publish(self, panels: Mapping[str, object]) -> None:
-        changed = {
-            name: new for name, new in panels.items() if name not in self._contents or self._contents[name] != new
-        }
-        if changed:
+        with self._publishing:
+            known = self._contents
+            changed = {name: new for name, new in panels.items() if name not in known or known[name] != new}
             self._contents |= changed
             events = {name: format_sse_event(event=name, data_str=json.dumps(new)) for name, new in changed.items()}
             self._events = self._events | events
+        if changed:
             self._wake(operator_views_only=changed.keys() <= OPERATOR_PANELS)
 
     def close(self) -> None:
@@ -54,9 +56,9 @@ class Feed:
         self._viewers += (viewer,)
         sent: dict[str, bytes] = {}
         try:
-            while not self._closed:
+            while True:
                 viewer.news.clear()
-                events = self._events
+                closed, events = self._closed, self._events
                 fresh = [
                     event
                     for name, event in events.items()
@@ -65,6 +67,8 @@ class Feed:
                 sent = events
                 if fresh:
                     yield b"".join(fresh)
+                if closed:  # the last contents have gone out
+                    return
                 await viewer.news.wait()
         finally:
             self._viewers = tuple(other for other in self._viewers if other is not viewer)

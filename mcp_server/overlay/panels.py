@@ -1,7 +1,5 @@
 """What the overlay's panels show of one running game."""
 
-import time
-from collections import deque
 from dataclasses import asdict
 from typing import Any
 
@@ -13,15 +11,15 @@ from gen1.observation import Observation
 from gen1.plain import as_dict
 from hal.errors import GbrigError
 from hal.frame import HEIGHT, WIDTH, Frame
-from hal.interface import FRAMES_PER_SECOND
 from mcp_server.game import About, Game
+from mcp_server.overlay.health import verdict
 from mcp_server.overlay.images import capture_preview, png_url
+from mcp_server.overlay.meters import Meters
 from mcp_server.overlay.portraits import Portraits
+from mcp_server.overlay.region import way_so_far
 
 MEMBER = ("name", "species", "level", "hp", "max_hp", "hp_fraction", "status")
 READING = ("scene", "screen", "map", "map_id", "player", "places", "text", "walkable", "npcs", "menu")
-RATE_WINDOW_S = 2
-DOUBTFUL = 128
 
 
 class GamePanels:
@@ -35,9 +33,8 @@ class GamePanels:
         self._captured: Frame | None = None
         self._preview: dict[str, object] | None = None
         self._place: str | None = None
-        self._looks = 0
-        self._counts: deque[tuple[float, int, int, int]] = deque()  # time, game frames, captured frames, looks
-        game.watcher.on_look.append(self._count_look)
+        self._meters = Meters(game)
+        self.surveyor = game.watcher.part(Surveyor)
 
     def moving(self) -> dict[str, object]:
         self.game.session.draw_once()
@@ -59,10 +56,15 @@ class GamePanels:
             "money": seen.money,
             "badges": [[name, name in (seen.badges or ())] for name in facts.badges] if facts else [],
             "party": [_member(member) for member in plain.get("party", ())],
+            "unseen": [name for name in ("party", "money", "badges") if getattr(seen, name) is None],
             "fighter": sides.get("player", {}).get("name"),
             "enemy": _member(sides["enemy"]) if "enemy" in sides else None,
         }
         return {"game": game, "portraits": [self._portraits.of(one) for one in party], "objective": self._objective()}
+
+    def way(self) -> dict[str, object]:
+        facts, here = self.game.watcher.known_facts, self.surveyor.here
+        return {"way": way_so_far(facts, self.surveyor.memory, here) if facts and here else None}
 
     def instruments(self) -> dict[str, object]:
         watcher, shadow = self.game.watcher, self.game.shadow
@@ -74,15 +76,12 @@ class GamePanels:
                 panels["shadow"] = {"fields": tallies, "recent": list(shadow.recent)[::-1]}
         if frame and (self._captured is None or frame.data is not self._captured.data):
             self._captured, self._preview = frame, capture_preview(frame) or self._preview
-        plain = as_dict(seen)
+        plain, rig = as_dict(seen), about | self._meters.read(about, seen, frame, self._screen)
         return panels | {
             "capture": self._preview and self._preview | {"game": self._rectangle()},
             "reading": {key: plain[key] for key in READING if key in plain},
-            "rig": about | self._health(seen, frame),
+            "rig": rig | verdict(rig),
         }
-
-    def _count_look(self, _: Observation) -> None:
-        self._looks += 1
 
     def _objective(self) -> dict[str, object] | None:
         try:
@@ -92,8 +91,7 @@ class GamePanels:
             return None
 
     def _map(self, seen: Observation) -> dict[str, object] | None:
-        watcher = self.game.watcher
-        surveyor = watcher.part(Surveyor)
+        watcher, surveyor = self.game.watcher, self.surveyor
         if (here := surveyor.here) is None or watcher.known_facts is None:
             return None
         ground, cells = watcher.facts.maps[here.map_id], explored(watcher, here.map_id)
@@ -109,23 +107,6 @@ class GamePanels:
         """Where calibration has found the game: left, top, width and height, in the capture's pixels."""
         found = self.game.calibration.profile.geometry
         return [found.left, found.top, WIDTH * found.scale_x, HEIGHT * found.scale_y] if found else None
-
-    def _health(self, seen: Observation, frame: Frame | None) -> dict[str, object]:
-        now, counts, lag = time.monotonic(), self._counts, self.game.session.lag
-        counts.append((now, self.game.hal.clock.frame, frame.number if frame else 0, self._looks))
-        while len(counts) > 2 and now - counts[1][0] > RATE_WINDOW_S:
-            counts.popleft()
-        seconds, *done = (last - first for first, last in zip(counts[0], counts[-1], strict=True))
-        game_fps, capture_fps, looks_per_s = (round(max(count, 0) / seconds) if seconds else None for count in done)
-        doubt = self._screen.doubt if self._screen else None
-        return {
-            "signal": (seen.screen or "lost") if seen.scene == "no_signal" else "good" if self._screen else "searching",
-            "lag_ms": round(lag.frames * 1000 / FRAMES_PER_SECOND) if lag.measured else None,
-            "game_fps": game_fps,
-            "capture_fps": capture_fps,
-            "looks_per_s": looks_per_s,
-            "doubtful_percent": 0 if doubt is None else round(100 * float((doubt > DOUBTFUL).mean()), 1),
-        }
 
 
 def _member(plain: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from mcp_server.supervision.questions import LONGEST_ANSWER, Questions
 
 STATIC = Path(__file__).parent / "static"
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-AnswerText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_ANSWER)]
+AnswerText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_ANSWER)]
 
 # Every handler is async, since the threads that would run a plain one can all be taken by an agent's calls.
 
@@ -68,11 +68,13 @@ def control_routes(controls: Controls, questions: Questions) -> APIRouter:
 
     @routes.post("/answer")
     async def answer(question: Annotated[str, Body()], text: Annotated[AnswerText, Body()]) -> None:
+        if not text:
+            raise HTTPException(422, "The answer is blank. Type a few words.")
         questions.answer(question, text, by="operator")
 
     @routes.post("/clear-tripwire")
-    async def clear_tripwire() -> None:
-        controls.clear_tripwire()
+    async def clear_tripwire(sentences: Annotated[list[str] | None, Body(embed=True)] = None) -> None:
+        controls.clear_tripwire(sentences)
 
     @routes.post("/presence")
     async def presence() -> None:

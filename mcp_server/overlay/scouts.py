@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from autopilot.scouting.base import Base, Standing
+from autopilot.scouting.dispatch import CRASHED
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.overlay.feed import Feed
 from mcp_server.overlay.images import png_url
@@ -20,24 +21,33 @@ class ScoutPage:
         self._base, self._feed = base, feed
 
     def update(self) -> None:
-        base = self._base
-        base.wants_pictures = bool(self._feed.viewers)
+        self._base.wants_pictures = bool(self._feed.viewers)
         if self._feed.viewers:
-            self._feed.publish(
-                {
-                    "scouts": [self._card(scout) for scout in base.scouts],
-                    "totals": {"squares": base.squares, "walls": base.walls, "warps": base.warps},
-                    "contradictions": [each.describe(base.facts) for each in base.contradictions.values()],
-                    "beat": int(time.monotonic()),
-                }
-            )
+            self._publish(finished=False)
 
-    def _card(self, scout: Standing) -> dict[str, object]:
+    def finish(self) -> None:
+        """An open page keeps these last contents, whether or not the server stays."""
+        self._publish(finished=True)
+
+    def _publish(self, *, finished: bool) -> None:
+        base = self._base
+        self._feed.publish(
+            {
+                "scouts": [self._card(scout, finished) for scout in base.scouts],
+                "totals": {"squares": base.squares, "walls": base.walls, "warps": base.warps},
+                "contradictions": [each.describe(base.facts) for each in base.contradictions.values()],
+                "beat": int(time.monotonic()),
+                "finished": finished,
+            }
+        )
+
+    def _card(self, scout: Standing, finished: bool) -> dict[str, object]:
         card: dict[str, object] = {
             "picture": None if scout.picture is None else png_url(scout.picture),
             "squares": scout.squares,
             "minutes": round(scout.frames / FRAMES_PER_SECOND / 60, 1),
             "ending": scout.ending,
+            "state": _state(scout, finished),
         }
         if scout.here:
             game_map = self._base.facts.maps[scout.here.map_id]
@@ -46,6 +56,12 @@ class ScoutPage:
                 cells[y][x] = "#" if known.bumped else "." if known.walked else " "
             card |= {"map": game_map.name, "x": scout.here.x, "y": scout.here.y, "rows": [*map("".join, cells)]}
         return card
+
+
+def _state(scout: Standing, finished: bool) -> str:
+    if scout.ending:
+        return "crashed" if scout.ending == CRASHED else "done"
+    return "called back" if finished else "waiting" if scout.waiting else "walking" if scout.here else "starting"
 
 
 @contextmanager

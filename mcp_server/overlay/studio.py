@@ -1,47 +1,57 @@
-"""Samples the game for the feed, on a thread of its own, and only while somebody watches."""
+"""Samples the game for the feed, on threads of its own, and only while somebody watches."""
 
 import logging
 import threading
 import time
+from collections.abc import Callable
 from typing import Self
 
-from autopilot.world.surveyor import Surveyor
+from gen1.facts import GameFacts
 from mcp_server.game import Game
 from mcp_server.host import Host
 from mcp_server.overlay.activity import Activity
 from mcp_server.overlay.feed import Feed
 from mcp_server.overlay.panels import GamePanels
+from mcp_server.overlay.spending import shown_spending
 from mcp_server.supervision.controls import Controls
 from mcp_server.supervision.oversight import Oversight
 
 log = logging.getLogger(__name__)
 
-PICTURE_S, STORY_S, INSTRUMENTS_S, BEAT_S = 1 / 30, 0.1, 0.2, 2
+PICTURE_S, STORY_S, INSTRUMENTS_S, WAY_S, BEAT_S = 1 / 30, 0.1, 0.2, 1, 2
+MOST_MILESTONES = 20
 IDLE_S = 0.1
 # A game in lock-step runs flat out, so whatever the overlay spends is taken from it.
 FLAT_OUT_SHARE, REAL_TIME_SHARE = 0.03, 0.2
 SEND_COST_S = 0.0002  # of the web thread's time, for each viewer
 LONGEST_GAP_S = 1
-NO_GAME = dict.fromkeys(("picture", "game", "objective", "capture", "reading", "map", "rig", "shadow"))
+NO_GAME = dict.fromkeys(("picture", "game", "objective", "way", "capture", "reading", "map", "rig", "shadow"))
 
 
 class Studio:
+    """The supervision has a thread that takes no lock, so that it gets through when the game hangs."""
+
     def __init__(self, host: Host, oversight: Oversight, controls: Controls, *, settle_frames: int) -> None:
-        self.feed, self.activity = Feed(), Activity()
+        self.feed, self.activity = Feed(), Activity(self._facts)
         self._host, self._oversight, self._controls, self._settle_frames = host, oversight, controls, settle_frames
         self._panels: GamePanels | None = None
         self._due: dict[float, float] = {}
         self._opened_at = time.time()
         self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="overlay", daemon=True)
+        self._threads = [
+            threading.Thread(target=self._run, args=(work,), name="overlay", daemon=True)
+            for work in (self._show_game, self._show_supervision)
+        ]
         host.on_call.append(self.activity.call)
         host.on_game.append(self._follow)
         controls.on_event.append(self.activity.event)
+        oversight.questions.on_answer.append(self.activity.event)
         if host.running:
             self._follow(host.running)
 
     def __enter__(self) -> Self:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -49,27 +59,46 @@ class Studio:
 
     def close(self) -> None:
         self._closed.set()
-        self._thread.join(LONGEST_GAP_S)
+        for thread in self._threads:
+            thread.join(LONGEST_GAP_S)
         self.feed.close()
 
     def _follow(self, game: Game) -> None:
         with game.watcher.lock:
             self._panels = GamePanels(game, self._settle_frames)
 
-    def _run(self) -> None:
+    def _facts(self) -> GameFacts | None:
+        game = self._host.running
+        return game.watcher.known_facts if game else None
+
+    def _current_panels(self) -> GamePanels | None:
+        panels = self._panels
+        return panels if panels and panels.game is self._host.running else None
+
+    def _run(self, show: Callable[[], None]) -> None:
         last_fault = None
         while not self._closed.is_set():
-            began, cpu_began = time.monotonic(), time.thread_time()
             if not self.feed.viewers:
                 self._closed.wait(IDLE_S)
                 continue
             try:
-                self.feed.publish(self._sample())
+                show()
             except Exception as error:  # a panel must never end the overlay
                 if repr(error) != last_fault and self._host.running:
                     log.exception("The overlay could not read the game")
                 last_fault = repr(error)
-            self._rest(began, time.thread_time() - cpu_began + SEND_COST_S * self.feed.viewers)
+                self._closed.wait(IDLE_S)
+
+    def _show_game(self) -> None:
+        began, cpu_began = time.monotonic(), time.thread_time()
+        self.feed.publish(self._sample())
+        self._rest(began, time.thread_time() - cpu_began + SEND_COST_S * self.feed.viewers)
+
+    def _show_supervision(self) -> None:
+        self.feed.publish(self._supervision())
+        if self._is_due(BEAT_S):
+            self.feed.publish({"beat": {"seconds": round(time.time() - self._opened_at), "viewers": self.feed.viewers}})
+        self._closed.wait(2 * STORY_S if self._is_lock_step() and self._oversight.lease.is_acting else STORY_S)
 
     def _rest(self, began: float, cost_s: float) -> None:
         """On a busy machine the game gets only part of each second, so its share is counted in CPU time too."""
@@ -86,15 +115,15 @@ class Studio:
         return game is not None and not game.session.real_time and self._controls.mode != "person"
 
     def _sample(self) -> dict[str, object]:
-        panels = self._panels if self._panels and self._panels.game is self._host.running else None
-        sample = panels.moving() if panels else NO_GAME | {"pad": [], "portraits": []}
+        if not (panels := self._current_panels()):
+            return NO_GAME | {"pad": [], "portraits": []}
+        sample = panels.moving()
         if self._is_due(STORY_S):
-            self.feed.publish(self._supervision())  # apart, so that it gets through whatever else fails
-            sample |= panels.story() if panels else {}
-        if panels and self.feed.has_operator_view and self._is_due(INSTRUMENTS_S):
+            sample |= panels.story()
+        if self._is_due(WAY_S):
+            sample |= panels.way()
+        if self.feed.has_operator_view and self._is_due(INSTRUMENTS_S):
             sample |= panels.instruments()
-        if self._is_due(BEAT_S):
-            sample["beat"] = {"seconds": round(time.time() - self._opened_at), "viewers": self.feed.viewers}
         return sample
 
     def _is_due(self, every_s: float) -> bool:
@@ -103,21 +132,26 @@ class Studio:
         return due
 
     def _supervision(self) -> dict[str, object]:
-        game, oversight, controls = self._host.running, self._oversight, self._controls
+        panels, oversight, controls = self._current_panels(), self._oversight, self._controls
         question, holder = oversight.questions.open, oversight.lease.holder
-        facts = game.watcher.known_facts if game else None
+        notices = self._host.notices.current
         return {
             "control": {
                 "mode": controls.mode,
                 "client": holder.name if holder else None,
                 "question": {"id": question.id, "text": question.text} if question else None,
                 "tripwire": controls.tripped,
+                "sentences": controls.tripped_sentences,
                 "held": bool(controls.tripped and controls.tripwire_holds),
-                "edits": list(game.watcher.part(Surveyor).memory.edits) if game else [],
+                "edits": list(panels.surveyor.memory.edits) if panels else [],
+                "troubles": list(notices),
             },
+            "notices": [{"kind": kind, "text": text} for kind, text in notices.items()],  # they can name files
+            "spending": shown_spending(oversight.spending),
+            "milestones": [each._asdict() for each in self.activity.chronicle.milestones[-MOST_MILESTONES:]],
             "say": self.activity.said,
             "log": {
                 "calls": self.activity.calls,
-                "lines": self.activity.lines(oversight.under_way.copy().values(), facts),
+                "lines": self.activity.lines(oversight.under_way.copy().values(), self._facts()),
             },
         }

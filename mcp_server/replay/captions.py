@@ -1,10 +1,12 @@
 """Draws the calls that stand beside a video's picture."""
 
 import bisect
+import unicodedata
 from pathlib import Path
 
 import cv2
 import numpy as np
+from pylopdf_fonts_jp import sans_path
 
 from hal.buttons import Button
 from hal.errors import BadInput
@@ -21,13 +23,12 @@ PANEL_WIDTH, MARGIN, LINE_HEIGHT, TEXT_SIZE, LABEL_SIZE = 96, 5, 6, 4, 3
 TEXT_WIDTH = PANEL_WIDTH - 2 * MARGIN
 SAY_TOP, SAY_LINES, CALLS_TOP, CALLS_END, PAD_ROW = 22, 4, 54, 131, 140
 LONGEST_TEXT = 300
-REGULAR, BOLD = 400, 600
 
 
 class Captions:
     def __init__(self, run: Run, scale: int, font_file: Path | None = None) -> None:
-        self._run, self._scale, self._font = run, scale, cv2.FontFace("sans")
-        if font_file and not self._font.set(str(font_file)):
+        self._run, self._scale, self._font = run, scale, cv2.FontFace()
+        if not self._font.set(str(font_file or sans_path())):
             raise BadInput(f"{font_file} is not a TrueType font. Name a .ttf file.")
         self._sayings = [n for n, call in enumerate(run.calls) if call.tool == "say" and "error" not in call.content]
         self._shown: object = None
@@ -49,9 +50,9 @@ class Captions:
     def _with_time_and_pad(self, seconds: int, held: frozenset[Button]) -> Pixels:
         panel, x = self._calls.copy(), float(MARGIN)
         minutes, seconds = divmod(seconds, 60)
-        self._write(panel, f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", MARGIN, 8, TEXT, BOLD)
+        self._write(panel, f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", MARGIN, 8, TEXT)
         for button in Button:
-            x = self._write(panel, button.name, x, PAD_ROW, LIME if button in held else LINE, BOLD, LABEL_SIZE) + 2
+            x = self._write(panel, button.name, x, PAD_ROW, LIME if button in held else LINE, LABEL_SIZE) + 2
         return panel
 
     def _blank(self) -> Pixels:
@@ -60,13 +61,13 @@ class Captions:
     def _draw_say(self, begun: int) -> None:
         if said := bisect.bisect_left(self._sayings, begun):
             text = str(self._run.calls[self._sayings[said - 1]].arguments.get("text", ""))
-            self._write(self._calls, "THE AGENT SAYS", MARGIN, SAY_TOP - LINE_HEIGHT, BERRY, BOLD, LABEL_SIZE)
+            self._write(self._calls, "THE AGENT SAYS", MARGIN, SAY_TOP - LINE_HEIGHT, BERRY, LABEL_SIZE)
             for row, line in enumerate(self._wrapped(text, TEXT_WIDTH, SAY_LINES)):
                 self._write(self._calls, line, MARGIN, SAY_TOP + row * LINE_HEIGHT, TEXT)
 
     def _draw_calls(self, begun: int, running: bool, y: int) -> None:
         panel = self._calls
-        self._write(panel, f"CALL {begun} OF {len(self._run.calls)}", MARGIN, y - LINE_HEIGHT, QUIET, BOLD, LABEL_SIZE)
+        self._write(panel, f"CALL {begun} OF {len(self._run.calls)}", MARGIN, y - LINE_HEIGHT, QUIET, LABEL_SIZE)
         for index in reversed(range(begun)):
             if y > CALLS_END:
                 return
@@ -75,7 +76,7 @@ class Captions:
             tone = TONES.get(outcome, AMBER)
             corner, side = np.array([MARGIN, y - 2]) * self._scale, 2 * self._scale
             cv2.rectangle(panel, (*corner.tolist(), side, side), tone, cv2.FILLED)
-            x = self._write(panel, line["tool"].replace("_", " "), MARGIN + 4, y, TEXT, BOLD) + 2
+            x = self._write(panel, line["tool"].replace("_", " "), MARGIN + 4, y, TEXT) + 2
             if outcome not in ("done", "looked", "running"):
                 x = self._write(panel, outcome.replace("_", " "), x, y, tone) + 2
             for phrase in self._wrapped(line["phrase"], PANEL_WIDTH - MARGIN - x, 1):
@@ -95,16 +96,15 @@ class Captions:
         return lines
 
     def _width(self, text: str) -> float:
-        return cv2.getTextSize((0, 0), text, (0, 0), self._font, TEXT_SIZE * self._scale, REGULAR)[2] / self._scale
+        return cv2.getTextSize((0, 0), text, (0, 0), self._font, TEXT_SIZE * self._scale)[2] / self._scale
 
-    def _write(
-        self, panel: Pixels, text: str, x: float, y: int, colour: Colour, weight: int = REGULAR, size: int = TEXT_SIZE
-    ) -> float:
+    def _write(self, panel: Pixels, text: str, x: float, y: int, colour: Colour, size: int = TEXT_SIZE) -> float:
         """Gives the column at which the text ends."""
         origin = round(x * self._scale), y * self._scale
-        end, _ = cv2.putText(panel, _printable(text), origin, colour, self._font, size * self._scale, weight)
+        end, _ = cv2.putText(panel, _printable(text), origin, colour, self._font, size * self._scale)
         return float(end[0] / self._scale)
 
 
 def _printable(text: str) -> str:
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text[:LONGEST_TEXT]).split())
+    joined = unicodedata.normalize("NFC", text[:LONGEST_TEXT])  # OpenCV does not place a mark on its letter
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in joined).split())

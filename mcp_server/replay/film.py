@@ -1,6 +1,7 @@
 """Where a recorded run's pictures come from."""
 
 import bisect
+import threading
 from pathlib import Path
 from typing import Protocol, cast
 
@@ -17,6 +18,8 @@ class Film(Protocol):
 
     def picture_at(self, frame: int) -> Pixels: ...
     def held_at(self, frame: int) -> frozenset[Button]: ...
+    def frames_to_run(self, frame: int) -> int: ...
+    def run_ahead(self, stop: threading.Event) -> None: ...
     def close(self) -> None: ...
 
 
@@ -40,6 +43,12 @@ class Stills:
 
     def held_at(self, frame: int) -> frozenset[Button]:
         return frozenset()
+
+    def frames_to_run(self, frame: int) -> int:
+        return 0
+
+    def run_ahead(self, stop: threading.Event) -> None:
+        """Every picture is at hand."""
 
     def close(self) -> None:
         """Nothing is open."""

@@ -1,9 +1,15 @@
 """The replay page, and what it asks for. Each viewer has a place of their own in the run."""
 
+import hashlib
+import math
+import re
 import threading
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, Depends, HTTPException, Query
 
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.overlay.images import png_url
@@ -12,18 +18,42 @@ from mcp_server.replay.run import Run
 
 MOST_PICTURES = 30  # in one request
 LONGEST_STEP_FRAMES = 128
+LONGEST_QUERY = 200
+NAMED_FOLDERS = 4  # enough to tell a study's runs apart
 
 
 def replay_routes(run: Run) -> APIRouter:
-    routes, emulator = static_routes({"/": "replay.html"}), threading.Lock()
+    """A request that names another `record` is refused: its page was opened before this server took the address."""
+    end = run.film.last_frame
+    identity = hashlib.sha256(ascii((run.folder, end, run.calls[:1])).encode()).hexdigest()[:12]
+
+    def is_this_record(record: str = identity) -> None:
+        if record != identity:
+            raise HTTPException(410, "The server now has another record.")
+
+    routes, emulator = APIRouter(dependencies=[Depends(is_this_record)]), threading.Lock()
+    routes.include_router(static_routes({"/": "replay.html"}))
+
+    @cache
+    def texts() -> list[str]:
+        every = ([line, call.arguments, call.content] for line, call in zip(run.lines, run.calls, strict=True))
+        return [_plain(" ".join(_words(parts))) for parts in every]
 
     @routes.get("/run")
     def whole_run() -> dict[str, object]:
         calls = [
-            run.line(index) | {"first": call.first_frame, "last": min(call.last_frame, run.film.last_frame)}
-            for index, call in enumerate(run.calls)
+            line | {"first": min(call.first_frame, end), "last": min(call.last_frame, end)}
+            for line, call in zip(run.lines, run.calls, strict=True)
         ]
-        return {"game": run.game, "frames": run.film.last_frame, "fps": FRAMES_PER_SECOND, "calls": calls}
+        name = "/".join(run.folder.parts[1:][-NAMED_FOLDERS:])
+        about = {"record": identity, "name": name, "game": run.game}
+        return about | {"frames": end, "fps": FRAMES_PER_SECOND, "calls": calls}
+
+    @routes.get("/search")
+    def search(words: Annotated[str, Query(max_length=LONGEST_QUERY)]) -> list[int]:
+        """The numbers of the calls that have all these words, in their arguments or their reply."""
+        wanted = _plain(words).split()
+        return [number for number, text in enumerate(texts(), 1) if all(word in text for word in wanted)]
 
     @routes.get("/calls/{number}")
     def one_call(number: int) -> dict[str, object]:
@@ -34,11 +64,15 @@ def replay_routes(run: Run) -> APIRouter:
 
     @routes.get("/film")
     def film(
-        start: Annotated[int, Query(ge=0, le=run.film.last_frame)],
+        start: Annotated[int, Query(ge=0, le=end)],
         step: Annotated[int, Query(ge=1, le=LONGEST_STEP_FRAMES)] = 1,
         count: Annotated[int, Query(ge=1, le=MOST_PICTURES)] = 1,
+        wait: bool = True,
     ) -> list[dict[str, object]]:
-        frames = sorted({min(start + number * step, run.film.last_frame) for number in range(count)})
+        if not wait and (behind := run.film.frames_to_run(start)):
+            minutes = math.ceil(behind / FRAMES_PER_SECOND / 60)
+            raise HTTPException(503, f"Playing up to here for the first time: {minutes} min of the game to go.")
+        frames = sorted({min(start + number * step, end) for number in range(count)})
         with emulator:
             return [
                 {"frame": frame, "picture": png_url(run.film.picture_at(frame)), "pad": sorted(run.film.held_at(frame))}
@@ -46,3 +80,17 @@ def replay_routes(run: Run) -> APIRouter:
             ]
 
     return routes
+
+
+def _words(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from _words(part)
+
+
+def _plain(text: str) -> str:
+    """So that "pokemon" finds POKéMON, and "mt moon" MT_MOON."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("_", " "))
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))

@@ -3,7 +3,7 @@
 import bisect
 import hashlib
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,8 @@ from hal.errors import BadInput
 from hal.sim.rerun import INPUTS_FILE, LONGEST_RECORD_FRAMES, Rerun
 from mcp_server.host import Call
 from mcp_server.overlay.activity import log_line
-from mcp_server.record import ABOUT_FILE, CALLS_FILE, RECORD_VERSION, SCREENS_FOLDER
+from mcp_server.overlay.chronicle import Chronicle
+from mcp_server.record import ABOUT_FILE, CALLS_FILE, RECORD_VERSION, SCREENS_FOLDER, STUDY_RECORD
 from mcp_server.replay.film import Film, Stills
 
 MOST_SUGGESTED = 3
@@ -38,6 +39,11 @@ class Run:
     facts: GameFacts | None
     calls: list[Call]  # in the order of their beginning
     film: Film
+    folder: Path = Path()
+    lines: list[dict[str, Any]] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "lines", call_lines(self.calls, self.facts))
 
     def begun_by(self, frame: int) -> int:
         """How many calls had begun once that many frames had run."""
@@ -45,19 +51,34 @@ class Run:
 
     def line(self, index: int) -> dict[str, Any]:
         """As the overlay's log has it."""
-        return log_line(self.calls[index], self.facts)
+        return self.lines[index]
 
     def close(self) -> None:
         self.film.close()
 
 
+def call_lines(calls: list[Call], facts: GameFacts | None) -> list[dict[str, Any]]:
+    """Each call as the overlay's log has it, with the milestones that it passed."""
+    chronicle = Chronicle()
+    lines: list[dict[str, Any]] = []
+    for call in calls:
+        lines.append(log_line(call, facts, chronicle.situation) | {"milestones": []})
+        chronicle.follow(call, facts)
+    for number, text in chronicle.milestones:
+        lines[number - 1]["milestones"].append(text)
+    return lines
+
+
 def open_run(folder: Path, rom: Path | None = None, state_dir: Path | None = None) -> Run:
-    if not any((folder / name).is_file() for name in (ABOUT_FILE, INPUTS_FILE)):
+    """`folder` may also be that of a study's run, which has the record inside."""
+    if not _is_record(folder) and _is_record(folder / STUDY_RECORD):
+        folder /= STUDY_RECORD
+    if not _is_record(folder):
         inside = sorted(str(path.parent) for depth in range(1, 5) for path in folder.glob("*/" * depth + ABOUT_FILE))
         advice = f"Name one inside it, such as {', '.join(inside[:MOST_SUGGESTED])}" if inside else "--record makes one"
         raise BadInput(f"{folder} is not a recorded run. {advice}.")
-    about = _read_about(folder / ABOUT_FILE)
-    calls = _read_calls(folder / CALLS_FILE, about.console_speed)
+    about = read_about(folder / ABOUT_FILE)
+    calls = read_calls(folder / CALLS_FILE, about.console_speed)
     film: Film
     if (folder / INPUTS_FILE).is_file():
         film = Rerun(folder, _cartridge(about, rom))
@@ -65,17 +86,25 @@ def open_run(folder: Path, rom: Path | None = None, state_dir: Path | None = Non
         film = Stills(folder / SCREENS_FOLDER, max(call.last_frame for call in calls))
     else:
         raise BadInput(f"{folder} has no {INPUTS_FILE if about.rom else 'calls'}, so there is nothing to show.")
-    return Run(about.game, load_facts(about.game, state_dir) if about.game in games(state_dir) else None, calls, film)
+    return Run(about.game, facts_of(about.game, state_dir), calls, film, folder.resolve())
 
 
-def _read_about(path: Path) -> About:
+def facts_of(game: str | None, state_dir: Path | None = None) -> GameFacts | None:
+    return load_facts(game, state_dir) if game and game in games(state_dir) else None
+
+
+def _is_record(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in (ABOUT_FILE, INPUTS_FILE))
+
+
+def read_about(path: Path) -> About:
     try:
         return validated(About, json.loads(path.read_bytes()) if path.exists() else {}, str(path))
-    except ValueError:
+    except (ValueError, RecursionError):
         raise BadInput(f"{path} is not JSON. Delete it, and name the ROM with --rom.") from None
 
 
-def _read_calls(path: Path, console_speed: float) -> list[Call]:
+def read_calls(path: Path, console_speed: float = 1) -> list[Call]:
     calls: list[Call] = []
     parse = TypeAdapter(Call).validate_json
     if not path.exists():
@@ -105,6 +134,6 @@ def _cartridge(about: About, rom: Path | None) -> Cartridge:
     if path is None or not (rom or path.is_file()):
         raise BadInput(f"The record's ROM{f', {str(path)!a},' if path else ''} is not here. Name it with --rom.")
     cartridge = read_cartridge(path)
-    if about.rom_sha256 not in (None, hashlib.sha256(cartridge.data).hexdigest()):
+    if about.rom_sha256 not in (None, hashlib.sha256(cartridge.data).hexdigest(), cartridge.dump_sha256):
         raise BadInput(f"{path} is not the ROM that this run was played on. Name that one with --rom.")
     return cartridge

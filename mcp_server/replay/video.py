@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
+import av
 import cv2
 import numpy as np
 from PIL import Image
@@ -25,7 +26,11 @@ class Format:
     scale: int
 
 
-FORMATS = {".mp4": Format("mp4v", 30, 5), ".webm": Format("VP80", 30, 5), ".gif": Format(None, 20, 3)}
+FORMATS = {".mp4": Format("avc1", 30, 5), ".webm": Format("VP90", 30, 5), ".gif": Format(None, 20, 3)}
+ENCODERS = {
+    "avc1": ("libx264", {"preset": "veryfast", "crf": "20"}),
+    "VP90": ("libvpx-vp9", {"deadline": "realtime", "cpu-used": "8", "crf": "24", "b": "0"}),
+}
 MOST_GIF_PIXELS = 400_000_000  # a GIF is held in memory, at a byte each, until it is written
 LONGEST_VIDEO_S = 24 * 3600
 LAST_LOOK_S = 1
@@ -94,18 +99,17 @@ class Video:
         return np.hstack([picture, self._captions.at(frame, begun)], dtype=np.uint8)
 
     def _encode(self, path: Path, fourcc: str, pictures: Iterator[Pixels]) -> None:
-        code = cv2.VideoWriter.fourcc(*fourcc)
-        writer = cv2.VideoWriter(str(path), cv2.CAP_FFMPEG, code, self._format.fps, self._size)
+        encoder, options = ENCODERS[fourcc]
         try:
-            for picture in pictures:
-                writer.write(picture)
-        finally:
-            writer.release()
-        written = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG)  # the writer does not tell of its failures
-        count = written.get(cv2.CAP_PROP_FRAME_COUNT)
-        written.release()
-        if count < self.pictures:
-            raise GbrigError(f"{self._out} could not be written whole. Check the free space.")
+            with av.open(path, "w", options={"movflags": "+faststart"}) as file:  # it plays while it downloads
+                stream = cast("av.VideoStream", file.add_stream(encoder, self._format.fps, options))
+                stream.width, stream.height = self._size
+                stream.pix_fmt = "yuv420p"  # the only one that every browser takes
+                for picture in pictures:
+                    file.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
+                file.mux(stream.encode())
+        except av.FFmpegError as error:
+            raise GbrigError(f"{self._out} could not be written ({error.strerror}). Check the free space.") from None
 
 
 def _span(run: Run, cut: Cut) -> tuple[int, int]:

@@ -1,14 +1,16 @@
 """Stands before every route: Host and Origin, the rate of requests, and the tokens."""
 
+import html
 import re
 import socket
 import time
 from collections import OrderedDict
 from collections.abc import Hashable, Iterable
+from typing import NamedTuple
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mcp_server.web.tokens import Tokens
@@ -29,6 +31,26 @@ HEADERS = {
 }
 NEEDS_TOKEN = "This needs the server's token: send `Authorization: Bearer TOKEN`, or open the page with ?token=TOKEN."
 NEEDS_OPERATOR = "The controls need the operator's token."
+OPEN_THE_LINK = (
+    "This page needs the server's token. Open the link that gbrig printed, or add ?token=TOKEN to this address. "
+    "The token is web.token in the settings, or GBRIG_TOKEN."
+)
+PAGE = (
+    '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    "<title>gbrig</title><h1>gbrig</h1><p>{}</p></html>"
+)
+
+
+class _Refusal(NamedTuple):
+    status: int
+    reason: str
+    headers: dict[str, str] | None = None
+
+    def response(self, request: Request) -> Response:
+        if "text/html" not in request.headers.get("accept", ""):
+            return JSONResponse({"detail": self.reason}, self.status, self.headers)
+        words = OPEN_THE_LINK if self.reason == NEEDS_TOKEN else self.reason
+        return HTMLResponse(PAGE.format(html.escape(words)), self.status, self.headers)
 
 
 class RateLimit:
@@ -60,7 +82,7 @@ class Guard:
         request = Request(scope)
         refusal = self._foreign(request) or self._unauthorised(request)
         if not self._rate.allows(request.client.host if request.client else "", self._kind(request, bool(refusal))):
-            refusal = _refusal(429, "Too many requests. Try again in a second.", {"retry-after": "1"})
+            refusal = _Refusal(429, "Too many requests. Try again in a second.", {"retry-after": "1"})
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -71,29 +93,29 @@ class Guard:
                     headers.append("set-cookie", cookie)
             await send(message)
 
-        await (refusal or self._app)(scope, receive, send_with_headers)
+        await (refusal.response(request) if refusal else self._app)(scope, receive, send_with_headers)
 
-    def _foreign(self, request: Request) -> JSONResponse | None:
+    def _foreign(self, request: Request) -> _Refusal | None:
         host = ",".join(request.headers.getlist("host")).lower()
         found = HOST.fullmatch(host)
         reached_at = request.scope["server"][0].removeprefix("::ffff:")
         if not found or (found[1] or found[2]) not in (*self._names, reached_at):
-            return _refusal(421, "That Host is not this server's. If it should be, add it to web.host_names.")
+            return _Refusal(421, "That Host is not this server's. If it should be, add it to web.host_names.")
         if any(
             origin.lower() not in (f"http://{host}", f"https://{host}") for origin in request.headers.getlist("origin")
         ):
-            return _refusal(403, "Requests from another Origin are refused.")
+            return _Refusal(403, "Requests from another Origin are refused.")
         return None
 
-    def _unauthorised(self, request: Request) -> JSONResponse | None:
+    def _unauthorised(self, request: Request) -> _Refusal | None:
         path, bearer = request.scope["path"], _bearer(request)
         if self._tokens.is_operator(bearer):
-            return _refusal(403, "The operator's token is not for MCP clients.") if _is_mcp(request) else None
+            return _Refusal(403, "The operator's token is not for MCP clients.") if _is_mcp(request) else None
         from_browser = request.query_params.get("token") or request.cookies.get(_cookie_name(request), "")
         if not self._tokens.grants_access(bearer if bearer or _is_mcp(request) else from_browser):
-            return _refusal(401, NEEDS_TOKEN, {"www-authenticate": "Bearer"})
+            return _Refusal(401, NEEDS_TOKEN, {"www-authenticate": "Bearer"})
         if path.startswith(CONTROLS_PATH) and path != STOP_PATH:  # whoever can watch may stop, but not undo it
-            return _refusal(403, NEEDS_OPERATOR)
+            return _Refusal(403, NEEDS_OPERATOR)
         return None
 
     def _kind(self, request: Request, refused: bool) -> str:
@@ -120,7 +142,3 @@ def _bearer(request: Request) -> str:
 
 def _cookie_name(request: Request) -> str:
     return f"gbrig-{request.scope['server'][1]}"  # browsers share a host's cookies between its ports
-
-
-def _refusal(status: int, reason: str, headers: dict[str, str] | None = None) -> JSONResponse:
-    return JSONResponse({"detail": reason}, status, headers)

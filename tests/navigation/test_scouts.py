@@ -1,22 +1,19 @@
 """gbrig scout, on the practice cartridge."""
 
 import json
-import shutil
 from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
-from playwright.sync_api import expect, sync_playwright
 
 from autopilot.scouting.base import Base
-from autopilot.scouting.dispatch import Contradiction, Dispatch, Patch
+from autopilot.scouting.dispatch import Dispatch, Patch
+from autopilot.scouting.scout import Scout
 from autopilot.world.chart import Spot, chart
-from autopilot.world.memory import Known, WorldMemory
-from gbrig.assembly import claim_state_folder
+from autopilot.world.memory import WorldMemory
+from gbrig.assembly import claim_state_folder, open_game
 from gbrig.cli import main
 from gen1.packs import load_facts, user_folder, write_facts
-from mcp_server.overlay.scouts import scout_page
-from mcp_server.web.settings import Address, WebSettings
 
 FACTS = load_facts("practice")
 COTTAGE, LIGHTHOUSE, LAMP_ROOM = 2, 3, 4
@@ -85,20 +82,17 @@ def test_scouts_do_not_write_beside_a_running_server(scout, tmp_path):
         assert "Another gbrig" in scout().stderr
 
 
-def test_the_overlay_shows_the_scouts_side_by_side(tmp_path):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    base, here = Base(FACTS, WorldMemory(tmp_path), 2), Spot(COTTAGE, 1, 2)
-    wrong = Contradiction(here, "up", here, here.toward("up"))
-    base.hear(1, Dispatch({here: Known(walked=1)}, contradictions=[wrong], here=here))
-    with scout_page(base, Address.parse("0"), WebSettings()) as site, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        with page.expect_response("**/events*"):
-            page.goto(site.origin)
-        while not base.wants_pictures:
-            site.update()
-        cards = page.locator("#scouts > li")
-        expect(cards.nth(1)).to_contain_text("COTTAGE 1,2", timeout=30_000)
-        expect(page.locator("#contradictions")).to_contain_text("the pack has no way", timeout=30_000)
-        first, second = (card.bounding_box() for card in cards.all())
-        assert first["y"] == second["y"] and first["x"] + first["width"] <= second["x"]
+def test_a_scout_waits_for_the_only_patch_instead_of_quitting(lock_step, tmp_path):
+    base, patch, waits = Base(FACTS, WorldMemory(tmp_path), 2), Patch(COTTAGE, 0, 0), []
+    base.hear(1, Dispatch(patch=patch))
+
+    def exchange(news):
+        if news.waiting:
+            waits.append(base.scouts[0].squares)
+            base.hear(1, Dispatch(ending="out of time"))
+        return base.hear(0, news)
+
+    with open_game(lock_step(perception="ram")) as game:
+        Scout(game.session, {COTTAGE}, exchange).run(100_000)
+    assert base.scouts[0].ending == "nothing left within reach"
+    assert base.scouts[0].squares > waits[0] + 20

@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 from contextlib import asynccontextmanager, contextmanager
 from types import SimpleNamespace
 
@@ -7,6 +9,7 @@ import httpx2
 import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
+from playwright.async_api import async_playwright
 
 from gbrig.assembly import offered_tools, open_host
 from gbrig.settings import Settings
@@ -62,6 +65,35 @@ def rig(lock_step):
                 yield made
 
     return serve
+
+
+@pytest.fixture(scope="module")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="module")
+async def browser(anyio_backend):
+    """GBRIG_BROWSER names another program than chromium, such as firefox-esr."""
+    name = os.environ.get("GBRIG_BROWSER", "chromium")
+    if not (program := shutil.which(name)):
+        pytest.skip(f"{name} is not on PATH")
+    async with async_playwright() as playwright:
+        engine, channel = (playwright.firefox, "moz-firefox") if "firefox" in name else (playwright.chromium, None)
+        launched = await engine.launch(executable_path=program, channel=channel)
+        yield launched
+        await launched.close()
+
+
+@pytest.fixture
+async def page(browser):
+    page = await browser.new_page(viewport={"width": 1366, "height": 768})
+    faults, local = [], ("http://127.0.0.1:", "data:", "file:")
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", lambda request: request.url.startswith(local) or faults.append(request))
+    yield page
+    await page.close()
+    assert not faults
 
 
 @pytest.fixture

@@ -3,6 +3,8 @@ import random
 import shutil
 import subprocess
 import sys
+import threading
+import unicodedata
 from contextlib import closing
 
 import anyio
@@ -11,6 +13,8 @@ import httpx2
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 from PIL import Image
 
 from gbrig.cli import main
@@ -18,6 +22,7 @@ from gen1.rom.practice import SHIPPED_ROM
 from hal.sim.rerun import FEWEST_FRAMES_BETWEEN_MARKS
 from mcp_server.record import ScreenRecorder
 from mcp_server.replay.captions import Captions
+from mcp_server.replay.routes import replay_routes
 from mcp_server.replay.run import open_run
 
 pytestmark = pytest.mark.anyio
@@ -62,6 +67,48 @@ async def test_the_real_game_is_the_same_after_going_back(play, rom, save, tmp_p
         for frame in [*reversed(shown), *shown]:
             assert np.array_equal(run.film.picture_at(frame), shown[frame])
     assert (tmp_path / "run" / "start.sav").read_bytes() == battery
+
+
+@pytest.fixture
+def short_hops(monkeypatch):
+    monkeypatch.setattr("hal.sim.record.FRAMES_BETWEEN_KEYFRAMES", 300)
+    monkeypatch.setattr("hal.sim.rerun.NEAR_FRAMES", 600)
+
+
+@pytest.mark.parametrize(("game", "model"), [("practice", "dmg"), ("red", "dmg"), ("red", "cgb")])
+async def test_keyframes_bring_every_frame_near_and_change_no_picture(
+    play, rom, save, tmp_path, short_hops, game, model
+):
+    cartridge = {"rom": rom("red"), "save": save("viridian-forest")} if game == "red" else {}
+    async with play(record=tmp_path / "run", perception="ram", model=model, **cartridge) as agent:
+        await agent.press_through_title()
+        for button in ("left", "start", "b", "down", "start", "b") * 2:
+            await agent("press_button", button=button, wait_frames=150)
+    bare = shutil.copytree(tmp_path / "run", tmp_path / "bare", ignore=shutil.ignore_patterns("keyframes"))
+    keyframes = sorted(int(path.name.partition("-")[0]) for path in (tmp_path / "run" / "keyframes").iterdir())
+    with closing(open_run(tmp_path / "run")) as run, closing(open_run(bare)) as slow:
+        assert not any(map(run.film.frames_to_run, range(run.film.last_frame)))
+        assert slow.film.frames_to_run(slow.film.last_frame)
+        wanted = {frame + after: slow.film.picture_at(frame + after) for frame in keyframes for after in (0, 1, 2, 99)}
+        for frame in reversed(wanted):
+            assert np.array_equal(run.film.picture_at(frame), wanted[frame]), frame
+
+
+@pytest.mark.parametrize("harm", ["other presses", "cut short"])
+async def test_keyframes_that_do_not_belong_are_left_alone_and_made_up_for(play, tmp_path, short_hops, harm):
+    async with play(record=tmp_path / "run", perception="ram") as agent:
+        await agent("press_button", button="a", wait_frames=1800)
+    inputs = tmp_path / "run" / "inputs.txt"
+    if harm == "other presses":
+        inputs.write_text(inputs.read_text().replace(" a", " b"))
+    for path in (tmp_path / "run" / "keyframes").iterdir() if harm == "cut short" else ():
+        path.write_bytes(path.read_bytes()[:100])
+    with closing(open_run(tmp_path / "run")) as run:
+        app, far = FastAPI(), f"/film?start={run.film.last_frame}&wait=false"
+        app.include_router(replay_routes(run))
+        assert "min of the game to go" in TestClient(app).get(far).json()["detail"]
+        run.film.run_ahead(threading.Event())
+        assert TestClient(app).get(far).status_code == 200
 
 
 async def test_the_calls_keep_step_with_a_console_that_runs_fast(play, tmp_path):
@@ -131,6 +178,16 @@ def test_the_panel_changes_with_each_call_and_takes_any_text(copy):
         assert len({captions.at(0, begun).tobytes() for begun in range(len(run.calls) + 1)}) == len(run.calls) + 1
 
 
+def test_the_panel_tells_kana_and_accents_apart_however_they_are_encoded(recorded, copy):
+    def panel(text):
+        (copy / "calls.jsonl").write_text(json.dumps(recorded.calls[0] | {"tool": "say", "arguments": {"text": text}}))
+        with closing(open_run(copy)) as run:
+            return Captions(run, 3).at(0, 1).tobytes()
+
+    assert len({panel(text) for text in "?eéかがカ♂"}) == 7
+    assert panel(unicodedata.normalize("NFD", "éが")) == panel("éが")
+
+
 def test_a_record_saved_by_windows_or_cut_short_by_a_kill_reads_the_same(recorded, copy):
     for name in ("record.json", "calls.jsonl", "inputs.txt"):
         (copy / name).write_bytes(b"\xef\xbb\xbf" + (copy / name).read_bytes().replace(b"\n", b"\r\n"))
@@ -147,6 +204,7 @@ def test_a_record_saved_by_windows_or_cut_short_by_a_kill_reads_the_same(recorde
         ("record.json", "{", "is not JSON"),
         ("record.json", '{"game": "red", "rom": "gone.gb"}', "Name it with --rom"),
         ("record.json", '{"game": "practice", "rom_sha256": "0"}', "not the ROM that this run was played on"),
+        pytest.param("record.json", "[" * 100_000, "is not JSON", id="nested"),
         ("calls.jsonl", "\n[]\n", "line 2: this is not a call"),
         ("inputs.txt", "5 a\n4\n", "line 2"),
         ("inputs.txt", "5 x\n", "line 1"),

@@ -14,15 +14,25 @@ export function element(tag, className, ...children) {
 
 export const spaced = (name) => String(name).replaceAll("_", " ");
 
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 // `panels` maps an event's name to a function of its contents and of the newest contents of all the others.
-export function follow(view, panels) {
+// `onLoss` is told whether it is the page's token that is refused. The function that is returned stops following.
+export function follow(view, panels, onLoss) {
   const latest = {};
   let source, timer;
+  let refused = false;
 
-  function lose() {
+  async function lose() {
     source.close();
-    document.body.dataset.link = "lost";
     clearTimeout(timer);
+    document.body.dataset.link = "lost";
+    onLoss(refused);
+    // An event source does not say why it failed.
+    const reply = await fetch(location.pathname, { signal: AbortSignal.timeout(SILENCE_MS) }).catch(() => null);
+    onLoss((refused = reply?.status === 401));
     timer = setTimeout(connect, RETRY_MS);
   }
 
@@ -47,6 +57,10 @@ export function follow(view, panels) {
 
   history.replaceState(null, "", location.pathname); // a token in the address must not show on a stream
   connect();
+  return () => {
+    source.close();
+    clearTimeout(timer);
+  };
 }
 
 // A function that decodes a picture and then calls `draw`, unless a newer one has been drawn meanwhile.

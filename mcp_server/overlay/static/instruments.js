@@ -1,6 +1,7 @@
-// The operator view's drawings and gauges.
+// The operator view's drawings.
 
 import { byId, decoder, element, spaced } from "./feed.js";
+import { drawMarker, legendEntry } from "./widgets.js";
 
 const style = getComputedStyle(document.documentElement);
 const [LIME, BERRY, SKY, AMBER, NIGHT] = ["lime", "berry", "sky", "amber", "night"].map((name) =>
@@ -24,7 +25,6 @@ const GROUND = [
   ["sign or person", "!Po", "#7fd8cf"],
 ];
 const LONGEST_MAP_SIDE = 1200;
-const PERCEPTIONS = { vision: "What vision reads", ram: "What RAM says", screenshot: "Pictures only" };
 
 export const showCapture = decoder((image, capture) => {
   const canvas = byId("capture");
@@ -106,7 +106,7 @@ export function showMap(map) {
   [canvas.width, canvas.height] = [rows[0].length * side, rows.length * side];
   const shown = GROUND.filter(([, symbols]) => [...symbols].some((symbol) => rows.join("").includes(symbol)));
   const keys = map ? [["you", "", BERRY], ["planned path", "", LIME], ...shown] : [];
-  byId("legend").replaceChildren(...keys.map(legendEntry));
+  byId("legend").replaceChildren(...keys.map(([name, , colour]) => legendEntry(name, colour)));
   if (!map) return;
   const pen = canvas.getContext("2d");
   pen.scale(side, side);
@@ -120,7 +120,7 @@ export function showMap(map) {
   drawPath(pen, map);
 }
 
-function drawPath(pen, { player, path }) {
+function drawPath(pen, { player, path, rows }) {
   Object.assign(pen, { strokeStyle: LIME, lineWidth: 0.35, lineCap: "round", lineJoin: "round" });
   const squares = [player, ...path];
   squares.forEach(([x, y], index) => {
@@ -129,35 +129,7 @@ function drawPath(pen, { player, path }) {
     pen.lineTo(x, y);
   });
   if (path.length) pen.stroke();
-  Object.assign(pen, { fillStyle: BERRY, strokeStyle: "#fff", lineWidth: 0.16 });
-  pen.beginPath();
-  pen.arc(...player, 0.5, 0, 2 * Math.PI);
-  pen.fill();
-  pen.stroke();
-}
-
-function legendEntry([name, , colour]) {
-  const swatch = element("i");
-  swatch.style.background = colour;
-  return element("li", "", swatch, name);
-}
-
-export function showRig(rig, beat) {
-  const gauge = (name, value, unit, className) =>
-    element("div", className, element("dt", "", name), element("dd", "", value ?? "–", element("span", "", unit)));
-  byId("rig-name").textContent = [rig?.hal, rig?.model, rig?.capture].filter(Boolean).join(" · ");
-  byId("perception").textContent = PERCEPTIONS[rig?.perception ?? "vision"];
-  byId("gauges").replaceChildren(
-    gauge("Signal", rig?.signal ?? "off", "", rig?.signal === "good" ? "good" : "bad"),
-    gauge("Lag", rig?.lag_ms, "ms"),
-    gauge("Capture", rig?.capture_fps, "fps"),
-    gauge(rig?.real_time === false ? "Lock-step" : "Game", rig?.game_fps, "fps"),
-    gauge("Looks", rig?.looks_per_s, "per s"),
-    gauge("Doubtful", rig?.doubtful_percent, "% pixels"),
-    gauge("Damaged", rig?.damaged_frames, "frames"),
-    gauge("Reopened", rig?.capture_reopened, "times"),
-    gauge("Viewers", beat?.viewers),
-  );
+  drawMarker(pen, ...player, Math.max(0.5, rows.length / 40, rows[0].length / 60));
 }
 
 export function showShadow(shadow) {

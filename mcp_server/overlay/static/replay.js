@@ -1,37 +1,37 @@
-// Steps through a recorded run. The server draws any frame that is asked for, and the page keeps its own place.
+// Steps through a recorded run. The server draws any frame that is asked for, and the address keeps the place.
 
-import { byId, element, spaced } from "./feed.js";
+import { CallList } from "./calllist.js";
+import { byId, element, pause, spaced } from "./feed.js";
+import { ask, openRecord } from "./record.js";
 import * as widgets from "./widgets.js";
 
 const BATCH = 15; // pictures in one request
-const SHOWN_CALLS = 400; // a week's run has more than a page can hold
-const SEEK_GAP_MS = 110; // keeps a held key within the server's rate limit
-const SLOW_MS = 300;
+const GAP_MS = 110; // keeps a held key within the server's rate limit
+const ADDRESS_GAP_MS = 350; // Safari allows 100 changes of the address in 30 s
+const LATEST_MS = 300; // a picture later than this does not hurry the next
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const run = await fetchJson("/run");
+history.replaceState(null, "", location.pathname + location.hash); // drops the token
+const run = await openRecord();
+const list = new CallList(run.calls);
 let frame = 0;
-let current = -1; // the call in view
-let firstListed = null;
+let current = null; // the index of the call in view, or -1 before the first
 let playing = null; // a token of the present spell of playing
-let wanted = null; // where to go once the request under way has ended
-let seeking = false;
-let detailed = -1; // the call whose arguments and reply are shown
+let tabbed = false; // since the pointer was last used
 
-async function fetchJson(path) {
-  const slow = setTimeout(() => (byId("curtain").textContent = "Seeking…"), SLOW_MS);
-  try {
-    const response = await fetch(path);
-    const body = await response.json();
-    if (!response.ok) throw new Error(body.detail);
-    byId("curtain").textContent = "";
-    return body;
-  } catch (error) {
-    byId("curtain").textContent = error instanceof TypeError ? "The server did not answer" : error.message;
-    return null;
-  } finally {
-    clearTimeout(slow);
-  }
+// Runs `work` for the newest call only, one at a time. It is handed a test of whether it is still the newest.
+function newestOnly(work, gapMs = GAP_MS) {
+  let asked = 0;
+  let busy = false;
+  return async () => {
+    asked++;
+    if (busy) return;
+    busy = true;
+    for (let done; done !== asked; await pause(gapMs)) {
+      done = asked;
+      await work(() => done === asked);
+    }
+    busy = false;
+  };
 }
 
 const callAt = (at) => (at >= run.frames ? run.calls.length - 1 : run.calls.findLastIndex((call) => call.first < at));
@@ -43,61 +43,64 @@ function showShot(shot) {
   byId("frame").textContent = `frame ${shot.frame.toLocaleString("en")}`;
 }
 
+const showFrame = newestOnly(async (isNewest) => {
+  const shots = await ask("/film", { start: frame, wait: false }, () => isNewest() && !playing);
+  if (shots) showShot(shots[0]);
+});
+
+const showDetail = newestOnly(async (isNewest) => {
+  const call = current < 0 ? null : await ask(`/calls/${current + 1}`, {}, isNewest);
+  if (!isNewest()) return;
+  const { phrase, milestones = [] } = run.calls[current] ?? {};
+  byId("tool").textContent = call ? spaced(call.tool) : "Before the first call";
+  byId("took").textContent = call ? `${call.seconds.toFixed(2)} s` : "";
+  byId("gist").textContent = [phrase, ...milestones.map((text) => `★ ${text}`)].filter(Boolean).join("\n");
+  byId("ending").hidden = !call;
+  for (const part of ["arguments", "content"]) byId(part).textContent = call ? JSON.stringify(call[part], null, 2) : "";
+});
+
+const showAddress = newestOnly(() => {
+  const place = [current >= 0 && `call=${current + 1}`, frame !== run.calls[current]?.first && `frame=${frame}`];
+  history.replaceState(null, "", `#${place.filter(Boolean).join("&")}`);
+}, ADDRESS_GAP_MS);
+
+const showFound = newestOnly(async (isNewest) => {
+  const [words, onlyMilestones] = [byId("search").value.trim(), byId("only-milestones").checked];
+  const numbers = words ? await ask("/search", { words }, isNewest) : run.calls.map((_, index) => index + 1);
+  if (!numbers) return;
+  const found = numbers.map((number) => number - 1).filter((index) => !onlyMilestones || run.calls[index].milestones.length);
+  byId("found").hidden = !words && !onlyMilestones && found.length > 0;
+  byId("found").textContent = run.calls.length ? `${found.length.toLocaleString("en")} found` : "This record has no calls";
+  list.list(found);
+});
+
 function moveTo(at, index = callAt(at)) {
   frame = byId("position").value = at;
+  showAddress();
+  if (index === current) return;
   current = index;
-  const margin = SHOWN_CALLS / 4;
-  const first = Math.max(0, margin * (Math.floor(index / margin) - 1));
-  if (first !== firstListed) listCalls((firstListed = first));
-  const [log, row] = [byId("log"), byId("log").children[index - first]];
-  if (row?.ariaCurrent) return;
-  log.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  byId("calls").textContent = `${index + 1} of ${run.calls.length.toLocaleString("en")}`;
-  if (!row) return;
-  row.ariaCurrent = "step";
-  const top = row.offsetTop - log.scrollTop;
-  if (top < 0 || top + row.offsetHeight > log.clientHeight) log.scrollTop = row.offsetTop - log.clientHeight / 2;
+  byId("calls").textContent = `${(index + 1).toLocaleString("en")} of ${run.calls.length.toLocaleString("en")}`;
+  list.mark(index);
+  showDetail();
 }
 
-function listCalls(first) {
-  const row = (call, place) => {
-    const made = widgets.logRow(call, String(first + place + 1), false);
-    made.addEventListener("click", () => goToCall(first + place));
-    return made;
-  };
-  const rows = run.calls.slice(first, first + SHOWN_CALLS).map(row);
-  byId("log").replaceChildren(...(rows.length ? rows : [element("li", "empty", "This record has no calls")]));
-}
-
-async function showDetail() {
-  if (detailed === current) return;
-  const index = (detailed = current);
-  const call = index < 0 ? null : await fetchJson(`/calls/${index + 1}`);
-  if (index !== detailed) return;
-  byId("tool").textContent = call ? spaced(call.tool) : "No call yet";
-  byId("took").textContent = call ? `${call.seconds.toFixed(2)} s` : "";
-  for (const part of ["arguments", "content"]) byId(part).textContent = call ? JSON.stringify(call[part], null, 2) : "";
-}
-
-async function seek(at, index) {
+function seek(at, index) {
   stop();
-  wanted = Math.max(0, Math.min(at, run.frames));
-  moveTo(wanted, index);
-  if (seeking) return;
-  seeking = true;
-  while (wanted !== null) {
-    const start = wanted;
-    wanted = null;
-    const [shots] = await Promise.all([fetchJson(`/film?start=${start}`), showDetail()]);
-    if (shots && !playing) showShot(shots[0]);
-    await pause(SEEK_GAP_MS);
-  }
-  seeking = false;
+  moveTo(Math.max(0, Math.min(at, run.frames)), index);
+  showFrame();
 }
 
 function goToCall(index) {
-  if (index < 0) seek(0, -1);
-  else if (index < run.calls.length) seek(run.calls[index].last, index);
+  if (run.calls[index]) seek(run.calls[index].first, index);
+}
+
+function followAddress() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  const [number, at] = ["call", "frame"].map((name) => Number.parseInt(place.get(name), 10));
+  const index = Math.min(Math.max(number || 1, 1), run.calls.length) - 1;
+  const call = run.calls[index];
+  if (Number.isNaN(at)) seek(call?.first ?? 0, index);
+  else seek(at, number && call?.first <= at && at <= call.last ? index : undefined);
 }
 
 function stop() {
@@ -105,55 +108,87 @@ function stop() {
   byId("play").textContent = "Play";
 }
 
+// At the very end there is nothing left to play, so it is the last call that plays again.
 async function play() {
+  if (frame >= run.frames) moveTo(run.calls.findLast((call) => call.first < run.frames)?.first ?? 0, current);
   const spell = (playing = {});
   byId("play").textContent = "Pause";
   const batchAfter = (at) => {
     const step = Number(byId("speed").value);
-    return at < run.frames && fetchJson(`/film?start=${Math.min(at + step, run.frames)}&step=${step}&count=${BATCH}`);
+    const query = { start: Math.min(at + step, run.frames), step, count: BATCH, wait: false };
+    return at < run.frames && ask("/film", query, () => playing === spell);
   };
-  let shots = await batchAfter(frame < run.frames ? frame : 0);
+  let shots = await batchAfter(frame);
   let due = performance.now();
-  while (shots && playing === spell) {
+  while (shots) {
     const following = batchAfter(shots.at(-1).frame);
     for (const shot of shots) {
       await pause(due - performance.now());
-      if (playing !== spell) return showDetail();
-      due = Math.max(due + 2000 / run.fps, performance.now() - SLOW_MS);
+      if (playing !== spell) return;
+      due = Math.max(due + 2000 / run.fps, performance.now() - LATEST_MS);
       showShot(shot);
       moveTo(shot.frame);
     }
-    showDetail();
     shots = await following;
   }
   if (playing === spell) stop();
 }
 
-const toggle = () => (playing ? stop() : play());
 const KEYS = {
-  " ": toggle,
-  ArrowUp: () => goToCall(current - 1),
-  ArrowDown: () => goToCall(current + 1),
+  " ": () => (playing ? stop() : play()),
+  ArrowUp: () => goToCall(list.neighbour(-1)),
+  ArrowDown: () => goToCall(list.neighbour(1)),
   ArrowLeft: (event) => seek(frame - (event.shiftKey ? Math.round(run.fps) : 1)),
   ArrowRight: (event) => seek(frame + (event.shiftKey ? Math.round(run.fps) : 1)),
   Home: () => seek(0),
   End: () => seek(run.frames),
+  e: () => current >= 0 && seek(run.calls[current].last, current),
 };
 
-if (run) {
-  history.replaceState(null, "", location.pathname); // drops the token
-  byId("title").textContent = widgets.gameTitle(run.game);
-  byId("position").max = run.frames;
-  byId("position").addEventListener("input", (event) => seek(Number(event.target.value)));
-  byId("play").addEventListener("click", toggle);
-  byId("previous").addEventListener("click", KEYS.ArrowUp);
-  byId("next").addEventListener("click", KEYS.ArrowDown);
-  addEventListener("keydown", (event) => {
-    const ownsKey = event.target.matches("select") || (event.key === " " && event.target.matches("button"));
-    if (!KEYS[event.key] || ownsKey || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    KEYS[event.key](event);
-  });
-  if (run.calls.length) goToCall(0);
-  else seek(0);
+// The search box and the reply keep their own keys. Any other control does only if Tab led to it.
+function ownsKey({ target, key }) {
+  if (target.id === "detail") return ["ArrowUp", "ArrowDown", "Home", "End"].includes(key);
+  const owners = key === " " ? "select, button, [type=checkbox]" : "select";
+  return target.id === "search" || (tabbed && target.matches(owners));
 }
+
+function onKey(event) {
+  tabbed ||= event.key === "Tab";
+  if (event.target.id === "search" && event.key === "Enter" && !event.isComposing) {
+    event.target.blur();
+    goToCall(list.neighbour(1) ?? list.neighbour(-1));
+  }
+  if (!KEYS[event.key] || ownsKey(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  KEYS[event.key](event);
+}
+
+function tick(call) {
+  const made = Object.assign(element("i"), { title: call.milestones.join(", ") });
+  made.style.left = `${(100 * call.last) / run.frames}%`;
+  return made;
+}
+
+document.title = `${run.name} · gbrig replay`;
+byId("name").textContent = run.name;
+byId("title").textContent = widgets.gameTitle(run.game);
+byId("ticks").append(...run.calls.filter((call) => call.milestones.length).map(tick));
+byId("position").max = run.frames;
+byId("position").addEventListener("input", (event) => seek(Number(event.target.value)));
+byId("search").addEventListener("input", showFound);
+byId("only-milestones").addEventListener("input", showFound);
+for (const [id, key] of Object.entries({ play: " ", previous: "ArrowUp", next: "ArrowDown", ending: "e" })) {
+  byId(id).addEventListener("click", KEYS[key]);
+}
+byId("log").addEventListener("click", (event) => {
+  if (!event.target.hash || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState(null, "", event.target.hash);
+  followAddress();
+});
+addEventListener("pointerdown", () => (tabbed = false));
+addEventListener("keydown", onKey);
+addEventListener("keyup", (event) => event.key === " " && !ownsKey(event) && event.preventDefault()); // or it clicks
+addEventListener("hashchange", followAddress);
+showFound();
+followAddress();

@@ -1,43 +1,80 @@
 // A card for each scout: its screen, and what all the scouts have confirmed of the map that it is on.
 
-import { byId, decoder, element, follow, spaced } from "./feed.js";
+import { byId, counted, decoder, element, follow, spaced } from "./feed.js";
+import { NEEDS_TOKEN, drawMarker, legendEntry, setStatus } from "./widgets.js";
 
-const INK = { ".": "#6cc6ff", "#": "#3b4370" };
-const SCOUT_INK = "#ff5c8d";
+const GROUND = { ".": ["walked", "#6cc6ff"], "#": ["wall, pushed against", "#6a74ad"], " ": ["not confirmed", "#1f2440"] };
+const MARKER_PX = 6; // its radius on the page, however large the map
 const cards = [];
 
 function addCard(number) {
-  const screen = Object.assign(element("canvas"), { width: 160, height: 144 });
-  const card = { place: element("span"), ground: element("canvas", "ground"), note: element("p") };
+  const screen = Object.assign(element("canvas", "view"), { width: 160, height: 144 });
+  const card = { state: element("span", "status"), ground: element("canvas", "ground"), note: element("p") };
   card.show = decoder((image) => image && screen.getContext("2d").drawImage(image, 0, 0));
-  const title = element("h2", "", `Scout ${number + 1}`, card.place);
+  const title = element("h2", "", `Scout ${number + 1}`, card.state);
   byId("scouts").append(element("li", "card", title, screen, card.ground, card.note));
+  new ResizeObserver(() => card.scout?.rows && drawGround(card.ground, card.scout)).observe(screen);
   return card;
 }
 
 function drawGround(canvas, { rows, x, y }) {
-  Object.assign(canvas, { width: rows[0].length, height: rows.length });
+  const { clientWidth: width, clientHeight: height } = canvas;
+  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  const side = Math.min((width - 2 * MARKER_PX) / rows[0].length, (height - 2 * MARKER_PX) / rows.length);
   const pen = canvas.getContext("2d");
-  const dot = (ink, column, row) => Object.assign(pen, { fillStyle: ink }).fillRect(column, row, 1, 1);
-  rows.forEach((cells, row) => [...cells].forEach((cell, column) => cell in INK && dot(INK[cell], column, row)));
-  dot(SCOUT_INK, x, y);
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.translate((width - side * rows[0].length) / 2, (height - side * rows.length) / 2);
+  rows.forEach((cells, row) =>
+    [...cells].forEach((cell, column) => {
+      pen.fillStyle = GROUND[cell][1];
+      pen.fillRect(column * side, row * side, side + 0.5, side + 0.5);
+    }),
+  );
+  drawMarker(pen, (x + 0.5) * side, (y + 0.5) * side, Math.max(MARKER_PX, side / 2));
 }
 
-follow("stream", {
-  scouts(scouts) {
-    scouts.forEach((scout, number) => {
-      const card = (cards[number] ??= addCard(number));
-      if (scout.picture) card.show(scout.picture);
-      if (scout.rows) drawGround(card.ground, scout);
-      card.place.textContent = scout.map ? `${spaced(scout.map)} ${scout.x},${scout.y}` : "starting";
-      card.note.textContent = `${scout.squares} new squares in ${scout.minutes} min${scout.ending ? `: ${scout.ending}` : ""}`;
-    });
+function showScout(scout, number) {
+  const card = (cards[number] ??= addCard(number));
+  card.scout = scout;
+  if (scout.picture) card.show(scout.picture);
+  if (scout.rows) drawGround(card.ground, scout);
+  card.state.textContent = card.state.dataset.status = scout.state;
+  const place = scout.map && `${spaced(scout.map)} ${scout.x},${scout.y}`;
+  const why = scout.state === "waiting" ? "the others hold all the ground that is left" : scout.ending;
+  card.note.textContent = [place, `${counted(scout.squares, "new square")} in ${scout.minutes} min`, why].filter(Boolean).join(" · ");
+}
+
+function showStatus({ scouts = [], finished }) {
+  const count = (state) => scouts.filter((scout) => scout.state === state).length;
+  const ending = count("called back") ? "Called back" : "Finished";
+  const words = finished ? ending : `${count("walking")} of ${scouts.length} walking`;
+  if (count("crashed")) setStatus("crashed", `${words}, ${count("crashed")} crashed`);
+  else setStatus(finished ? "done" : "walking", words);
+  byId("refusal").hidden = true;
+}
+
+const panels = {
+  scouts(scouts, latest) {
+    scouts.forEach(showScout);
+    showStatus(latest);
   },
   totals(totals) {
-    for (const [name, count] of Object.entries(totals)) byId(name).textContent = count;
+    for (const [name, count] of Object.entries(totals)) byId(name).textContent = count.toLocaleString("en");
   },
   contradictions(lines) {
-    byId("contradictions").replaceChildren(...lines.map((line) => element("li", "", line)));
+    byId("count").textContent = lines.length || "";
+    const rows = lines.map((line) => element("li", "", line));
+    byId("contradictions").replaceChildren(...(rows.length ? rows : [element("li", "empty", "Nowhere so far")]));
+  },
+  finished(finished, latest) {
+    showStatus(latest);
+    if (finished) stopFollowing();
   },
   beat() {},
+};
+
+const stopFollowing = follow("stream", panels, (refused) => {
+  setStatus("lost", refused ? "Token needed" : "No connection");
+  Object.assign(byId("refusal"), { textContent: NEEDS_TOKEN, hidden: !refused });
 });
+byId("legend").append(legendEntry("scout", "#ff5c8d"), ...Object.values(GROUND).map((entry) => legendEntry(...entry)));

@@ -6,7 +6,12 @@ const PARTY_SIZE = 6;
 const ICON_PIXELS = 16;
 const MODES = { agent: "Agent playing", paused: "Paused", person: "Person playing", stopped: "Stopped" };
 const OUTCOMES = { done: "", looked: "", no_effect: "no effect", error: "refused", running: "" };
+export const NEEDS_TOKEN = "The server wants its token. Open the link that it printed, or add ?token=TOKEN to this address.";
 const TITLES = { red: "Pokémon Red", blue: "Pokémon Blue", "red-jp": "Pocket Monsters Red", practice: "Practice cartridge" };
+
+export const TROUBLES = { hung: "Emulator hung", unsaved: "Game not saved" };
+
+export const isHung = (control) => Boolean(control?.troubles.includes("hung"));
 
 export const gameTitle = (name) => TITLES[name] ?? name ?? "Game Boy";
 
@@ -23,22 +28,40 @@ export function showPad(held) {
   }
 }
 
-export function showStatus(control) {
-  const status = control.mode !== "agent" ? control.mode : control.held ? "held" : control.question ? "asking" : "agent";
-  const words = { ...MODES, held: "Held for a person", asking: "Asking a person" }[status];
-  document.body.dataset.mode = control.mode;
-  byId("status").dataset.status = status;
-  byId("status").textContent = status === "agent" && !control.client ? "Agent idle" : words;
+function statusOf(control) {
+  if (isHung(control)) return ["hung", TROUBLES.hung];
+  if (control.mode !== "agent") return [control.mode, MODES[control.mode]];
+  if (control.held) return ["held", "Held for a person"];
+  if (control.question) return ["asking", "Asking a person"];
+  return [control.tripwire ? "tripped" : "agent", control.client ? MODES.agent : "Agent idle"];
 }
 
-export function showSignal(game) {
-  byId("curtain").textContent = !game ? "Switched off" : game.signal ? "" : "No signal";
+export function setStatus(status, words) {
+  byId("status").dataset.status = status;
+  byId("status").textContent = words;
+}
+
+export function showStatus(control) {
+  document.body.dataset.mode = control.mode;
+  setStatus(...statusOf(control));
+}
+
+export function showSignal({ game, control }) {
+  const signal = game === null ? "Switched off" : game?.signal === false ? "No signal" : "";
+  byId("curtain").textContent = isHung(control) ? TROUBLES.hung : signal;
+}
+
+export function showLoss(refused) {
+  setStatus("lost", refused ? "Token needed" : "No connection");
+  byId("curtain").textContent = refused ? NEEDS_TOKEN : "Reconnecting…";
+  showPad([]);
 }
 
 export function showSay(text) {
   const say = byId("say");
   say.textContent = text ?? "Nothing said yet";
-  say.className = !text ? "empty" : text.length > 320 ? "longest" : text.length > 150 ? "long" : "";
+  say.classList.toggle("empty", !text);
+  say.scrollTop = 0;
   say.animate([{ opacity: 0, translate: "0 0.8rem" }, {}], 300);
 }
 
@@ -72,6 +95,9 @@ export function showParty({ game, portraits }) {
   const list = byId("party");
   while (list.children.length < PARTY_SIZE) list.append(memberCard());
   const party = game?.party ?? [];
+  const unseen = !game || game.unseen.includes("party");
+  list.hidden = unseen;
+  byId("party-note").hidden = !unseen;
   const fighting = party.findIndex((member) => member.name === game.fighter);
   [...list.children].forEach((card, slot) => {
     fillCard(card, party[slot], portraits?.[slot]);
@@ -116,6 +142,20 @@ export function fillBar(bar, member) {
   const share = member.max_hp && member.hp !== undefined ? member.hp / member.max_hp : member.hp_fraction;
   bar.dataset.health = share > 0.5 ? "good" : share > 0.2 ? "hurt" : "low";
   bar.firstElementChild.style.width = `${100 * (share ?? 0)}%`;
+}
+
+export function drawMarker(pen, x, y, radius) {
+  Object.assign(pen, { fillStyle: "#ff5c8d", strokeStyle: "#fff", lineWidth: radius / 3 });
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fill();
+  pen.stroke();
+}
+
+export function legendEntry(name, colour) {
+  const swatch = element("i");
+  swatch.style.background = colour;
+  return element("li", "", swatch, name);
 }
 
 export function clock(seconds) {

@@ -1,0 +1,55 @@
+"""The verdict on the rig."""
+
+import pytest
+
+from mcp_server.overlay.health import verdict
+from study.player import play
+from study.route import load_route
+
+pytestmark = pytest.mark.anyio
+
+WELL = {
+    "hal": "pi",
+    "real_time": True,
+    "signal": "good",
+    "answering_buttons": ["a"],
+    "silent_buttons": [],
+    "capture_mode_fps": 60,
+    "arriving_fps": 59,
+    "damaged_percent": 0,
+    "doubtful_percent": 0,
+    "reopened_lately": False,
+    "lag_ms": 150,
+    "looks_per_s": 30,
+}
+
+
+@pytest.mark.parametrize(
+    ("changes", "level", "step"),
+    [
+        ({"arriving_fps": 50}, "check", "Frames are being lost"),
+        ({"arriving_fps": 42}, "fault", "Frames are being lost"),
+        ({"damaged_percent": 1}, "check", "shorter USB cable"),
+        ({"doubtful_percent": 20}, "fault", "gbrig calibrate"),
+        ({"reopened_lately": True}, "check", "dropped out"),
+        ({"lag_ms": 700}, "fault", "Presses show late"),
+        ({"looks_per_s": 6}, "check", "not keeping up"),
+        ({"signal": "lost", "looks_per_s": 6}, "fault", "There is no picture"),
+    ],
+)
+def test_each_gauge_out_of_its_range_has_a_next_step(changes, level, step):
+    found = verdict(WELL | changes)
+    assert (found["level"], step in found["steps"][0], "gbrig doctor" in found["steps"][-1]) == (level, True, True)
+
+
+def test_a_slower_mode_and_what_is_not_measured_yet_are_no_fault():
+    assert verdict(WELL | {"capture_mode_fps": 30, "arriving_fps": 30, "lag_ms": None})["steps"] == []
+
+
+async def test_sound_wires_are_never_blamed_in_a_whole_game(rig):
+    with rig(hal="bench", rig="native", lag_ms=200, perception="ram") as served:
+        async with served.agent() as agent:
+            assert (await play(agent.client, load_route("lamp-badge"))).reached
+        found = served.panel("rig")
+    assert (found["level"], found["silent_buttons"]) == ("good", [])
+    assert {"a", "start", "up"} <= set(found["answering_buttons"])

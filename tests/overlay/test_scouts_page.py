@@ -1,0 +1,56 @@
+import pytest
+from playwright.async_api import expect
+
+from autopilot.scouting.base import Base
+from autopilot.scouting.dispatch import CRASHED, Contradiction, Dispatch
+from autopilot.world.chart import Spot
+from autopilot.world.memory import Known, WorldMemory
+from gen1.packs import load_facts
+from mcp_server.overlay.scouts import scout_page
+from mcp_server.web.settings import Address, WebSettings
+from tests.overlay.browsing import SIZES, assert_readable, resize, whole_in_view
+
+pytestmark = pytest.mark.anyio
+
+ROUTE_17 = Spot(28, 10, 100)  # the longest map
+MARKER_WIDTH = """(canvas) => {
+    const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
+    const area = pixels.filter((red, at) => at % 4 === 0 && red === 255).length;
+    return 2 * Math.sqrt(area / Math.PI) * canvas.clientWidth / canvas.width;
+}"""
+
+
+@pytest.fixture
+def base(tmp_path):
+    base = Base(load_facts("red"), WorldMemory(tmp_path), 4)
+    wrong = Contradiction(ROUTE_17, "up", ROUTE_17, ROUTE_17.toward("up"))
+    base.hear(0, Dispatch({ROUTE_17: Known(walked=1)}, contradictions=[wrong], here=ROUTE_17))
+    base.hear(1, Dispatch(here=ROUTE_17, waiting=True))
+    base.hear(2, Dispatch(here=ROUTE_17, ending="out of time"))
+    base.hear(3, Dispatch(here=ROUTE_17, ending=CRASHED))
+    return base
+
+
+async def test_each_scout_shows_how_it_stands_and_the_finish_stays_on_the_page(base, page, until):
+    with scout_page(base, Address.parse("0"), WebSettings()) as site:
+        await page.goto(site.origin)
+        await until(lambda: site.update() or base.wants_pictures)
+        site.update()
+        await expect(page.locator("#scouts .status")).to_have_text(["walking", "waiting", "done", "crashed"])
+        await expect(page.locator("#status")).to_have_text("1 of 4 walking, 1 crashed")
+        await expect(page.locator("#scouts li").first).to_contain_text("ROUTE 17 10,100")
+        await expect(page.locator("#contradictions")).to_contain_text("the pack has no way")
+        for size in SIZES:
+            await resize(page, size)
+            await whole_in_view(page, "#contradictions")
+            await whole_in_view(page, "#legend")
+            assert await page.locator(".ground").first.evaluate(MARKER_WIDTH) >= 10
+            await assert_readable(page)
+        first, second, *_ = [await card.bounding_box() for card in await page.locator("#scouts li").all()]
+        assert first["y"] == second["y"]
+        for number in (0, 1):
+            base.hear(number, Dispatch(ending="nothing left within reach"))
+        site.finish()
+    await expect(page.locator("#status")).to_have_text("Finished, 1 crashed")
+    await page.wait_for_timeout(500)  # for the stream's end to be noticed
+    await expect(page.locator("body")).to_have_attribute("data-link", "live")

@@ -1,0 +1,70 @@
+"""Calls put into words, and the milestones that they pass."""
+
+import pytest
+
+from gen1.packs import load_facts
+from mcp_server.host import Call
+from mcp_server.overlay.activity import Activity
+from mcp_server.replay.run import call_lines
+
+PALLET, PEWTER, ROUTE_3, PEWTER_GYM, PEWTER_CENTER = 0, 2, 14, 54, 58
+ONIX = {"scene": "battle", "battle": {"enemy": {"name": "ONIX", "level": 14}}}
+
+
+def call(tool, told, at=0, **arguments):
+    return Call(tool, arguments, {"outcome": "done", "scene": "overworld", **told}, at, 0, 0, 0)
+
+
+def lines(*calls):
+    return call_lines(list(calls), load_facts("red"))
+
+
+@pytest.mark.parametrize(
+    ("map_id", "square", "told", "words"),
+    [
+        (PEWTER_CENTER, (3, 1), {"heard": ["Hello."]}, "the nurse · “Hello.”"),
+        (PALLET, (7, 9), {"heard": ["Hello."]}, "a sign · “Hello.”"),
+        (PALLET, (1, 1), {"heard": ["OAK: Hello."]}, "OAK · “Hello.”"),
+        (PALLET, (1, 1), {"heard": ["オーキド『やあ"]}, "オーキド · “やあ”"),
+        (PEWTER_GYM, (4, 1), {"heard": ["Hello.", "BROCK wants to fight!"]}, "BROCK · “Hello.”"),
+        (PEWTER_GYM, (4, 1), {"heard": ["AL: Halt."], "outcome": "interrupted"}, "a trainer at 4, 1 in PEWTER GYM"),
+        (PALLET, (1, 1), {"heard": 5}, "1, 1 in PALLET TOWN"),
+    ],
+)
+def test_a_talk_says_with_whom(map_id, square, told, words):
+    assert (
+        lines(call("wait", {"map_id": map_id}), call("talk_to", told, x=square[0], y=square[1]))[1]["phrase"] == words
+    )
+
+
+def test_a_battle_names_the_opponent_and_a_choice_its_label():
+    challenge = ["BROCK wants to fight!", "BROCK sent out ONIX!"]
+    zubat = {"scene": "battle", "battle": {"enemy": {"name": "ZUBAT"}}, "heard": [*challenge, "Wild ZUBAT appeared!"]}
+    told = lines(
+        call("wait", ONIX | {"heard": challenge}),
+        call("battle", ONIX, action="move", name="BUBBLE"),
+        call("battle", {"menu": {"options": ["YES", "NO"]}}, action="auto"),
+        call("choose", zubat, option="2"),
+        call("battle", {}, action="flee"),
+    )
+    expected = ["BROCK's ONIX Lv 14 · BUBBLE", "BROCK's ONIX Lv 14 · auto", "NO", "ZUBAT · flee"]
+    assert [line["phrase"] for line in told[1:]] == expected
+
+
+def test_what_a_save_already_had_is_no_milestone():
+    told = lines(
+        call("choose", {"map_id": ROUTE_3}),
+        call("refresh_state", {"badges": ["BOULDER"], "party": [{"species": "ABRA"}]}),
+        call("navigate_to", {"map_id": PEWTER_GYM, "party": [{"species": "KADABRA"}]}),
+        call("navigate_to", {"map_id": PEWTER, "badges": ["BOULDER", "CASCADE"]}),
+    )
+    expected = [[], [], ["Reached PEWTER CITY", "KADABRA in the party"], ["Won the CASCADE badge"]]
+    assert [line["milestones"] for line in told] == expected
+
+
+def test_the_log_is_in_order_of_time_though_a_long_call_ends_last():
+    activity = Activity()
+    activity.call(call("get_game_state", {}, at=2))
+    activity.event("answer", {"answer": "North"})
+    activity.call(call("wait", {}, at=1))
+    assert [line["tool"] for line in activity.lines([], None)] == ["A person answered", "get_game_state", "wait"]
