@@ -24,6 +24,7 @@ from hal.cartridge import read_cartridge
 from hal.files import write_atomically
 from mcp_server.game import Game
 from mcp_server.host import Host
+from mcp_server.record import STUDY_RECORD, CallRecorder, ScreenRecorder
 from mcp_server.server import build_server
 from mcp_server.web.settings import WebSettings
 from mcp_server.web.tokens import new_token
@@ -48,6 +49,7 @@ def run_trial(folder: Path) -> None:
             write_atomically(folder / RESULT_FILE, _row(trial, game, referee, ending, note).model_dump_json().encode())
 
         game.watcher.on_look.append(lambda _: referee.on_look(game.watcher.now))
+        _record_until_the_end(host, folder / KEPT / STUDY_RECORD, referee)
         host.on_call += [referee.on_call, lambda _: write_result(referee.ending or "crashed")]
         if trial.plan.agent.command:
             status = _let_command_play(trial, settings, host, referee, folder / KEPT / "agent.txt")
@@ -58,13 +60,20 @@ def run_trial(folder: Path) -> None:
         write_result(referee.ending or ending, "" if referee.ending else note)
 
 
+def _record_until_the_end(host: Host, folder: Path, referee: Referee) -> None:
+    """With screens, for the run's page. An agent calls on until it is stopped, and those calls are not the run's."""
+    record = ScreenRecorder(folder, host)
+    host.on_call = [listener for listener in host.on_call if not isinstance(listener, CallRecorder)]
+    host.on_call.append(lambda call: None if referee.ending else record(call))
+
+
 def _settings(trial: Trial, folder: Path) -> Settings:
     files = {key: folder / name for key, name in {"rom": ROM_FILE, "save": SAVE_FILE}.items()}
     own = {key: path if path.exists() else None for key, path in files.items()}
     web = WebSettings(http="0", token=new_token()) if trial.plan.agent.command else WebSettings()
     operators = Settings.model_validate_json((folder / OPERATOR_FILE).read_bytes())
     settings = arm_settings(trial.plan, trial.arm, operators)
-    places = {"state_dir": folder / STATE_FOLDER, "record": folder / KEPT / "record"}
+    places = {"state_dir": folder / STATE_FOLDER, "record": folder / KEPT / STUDY_RECORD}
     return settings.model_copy(update=own | places | {"seed": trial.seed, "web": web})
 
 

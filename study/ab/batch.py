@@ -37,6 +37,7 @@ def run_trials(
             )
         row, archive = future.result()
         folder.store(row, archive)
+        folder.name_rom(row, trial.plan.rom)
         yield row
 
 

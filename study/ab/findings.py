@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from study.ab.row import Agreement, Row
 from study.ab.statistics import Estimate, mean, paired_proportion_difference, proportion
@@ -33,7 +33,9 @@ class Findings:
         return {row.seed: getattr(row.milestones[milestone], measure) for row in reached}
 
     def cost(self, arm: str, milestone: str, measure: str) -> Estimate | None:
-        return mean([*self.costs(arm, milestone, measure).values()])
+        """No cost is below zero, though a t interval over a few runs can be."""
+        estimate = mean([*self.costs(arm, milestone, measure).values()])
+        return replace(estimate, low=max(estimate.low, 0)) if estimate and estimate.low else estimate
 
     def comparisons(self) -> list[tuple[str, str]]:
         """Each arm against each that the plan names before it."""
@@ -46,6 +48,11 @@ class Findings:
     def cost_difference(self, arm: str, other: str, measure: str) -> Estimate | None:
         ours, theirs = (self.costs(name, self.milestones[-1], measure) for name in (arm, other))
         return mean([ours[seed] - theirs[seed] for seed in ours if seed in theirs])
+
+    def pairs(self, arm: str, other: str) -> int:
+        """The seeds with which both reached the goal."""
+        difference = self.cost_difference(arm, other, "calls")
+        return difference.count if difference else 0
 
     def endings(self, arm: str) -> Counter[str]:
         return Counter(row.ending for row in self.runs(arm))

@@ -6,7 +6,7 @@ import json
 import shutil
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,7 @@ import filelock
 
 from hal.errors import BadInput
 from hal.files import write_atomically
+from mcp_server.record import ABOUT_FILE, STUDY_RECORD
 from study.ab.plan import Plan
 from study.ab.row import Row
 
@@ -41,6 +42,14 @@ class StudyFolder:
         shutil.rmtree(folder, ignore_errors=True)
         zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
         write_atomically(folder / ROW_FILE, row.model_dump_json(indent=1).encode())  # last, as it marks the run done
+
+    def name_rom(self, row: Row, rom: Path | None) -> None:
+        """A run plays a temporary copy, so its record has to be told where the plan's ROM is."""
+        file = self.run(row.arm, row.seed) / STUDY_RECORD / ABOUT_FILE
+        with suppress(OSError, ValueError, RecursionError):  # a replay says what is wrong with it
+            about = json.loads(file.read_bytes())
+            if rom and isinstance(about, dict) and about.get("rom") not in (None, str(rom)):
+                write_atomically(file, json.dumps(about | {"rom": str(rom)}, indent=2).encode())
 
 
 @contextmanager
@@ -76,7 +85,7 @@ def _refuse_another_study(path: Path, identity: object) -> None:
     try:
         stored = json.loads((path / IDENTITY_FILE).read_bytes())
         version, plan = int(stored["version"]), stored["plan"]
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise another from None
     if version > FORMAT_VERSION:
         raise BadInput(f"The study in {path} is of version {version}, newer than this gbrig. Upgrade gbrig.")

@@ -42,7 +42,7 @@ def progress_plot(findings: Findings) -> bytes:
     axes.set_yticks(range(len(findings.milestones)), findings.milestones)
     axes.set(xlabel="Mean game time (s)", xlim=(0, None))
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="lower right")
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     return _svg(figure)
 
 

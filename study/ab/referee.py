@@ -26,7 +26,7 @@ class Referee:
         self._milestones, self._budget, self._truth, self._stop = milestones, budget, truth, stop
         self._began_s = time.monotonic()
         self._judged_at = 0
-        self._unbilled: list[Cost] = []
+        self._unbilled: list[str] = []
         self._stuck = False
 
     def on_look(self, frame: int) -> None:
@@ -42,8 +42,8 @@ class Referee:
         self.spent = self._cost(call.last_frame)
         self.spent.calls += 1
         self.spent.observation_chars += len(json.dumps(call.content, ensure_ascii=False, separators=(",", ":")))
-        for cost in self._unbilled:  # a milestone costs the whole of the call in which it was passed
-            cost.calls, cost.observation_chars = self.spent.calls, self.spent.observation_chars
+        for name in self._unbilled:  # a milestone costs the whole of the call in which it was passed
+            self.passed[name] = self.spent.model_copy()
         self._unbilled.clear()
         if call.tool == "say":
             self.last_said = str(call.arguments["text"])
@@ -60,7 +60,7 @@ class Referee:
         for name, condition in self._milestones.items():
             if name not in self.passed and condition.holds(truth):
                 self.passed[name] = self._cost(frame)
-                self._unbilled.append(self.passed[name])
+                self._unbilled.append(name)
 
     def _cost(self, frame: int) -> Cost:
         return self.spent.model_copy(update={"frames": frame, "wall_s": round(time.monotonic() - self._began_s, 2)})

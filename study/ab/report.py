@@ -1,10 +1,11 @@
-"""Writes a study's page, and its rows as CSV and JSON."""
+"""Writes a study's page, a page for each run, and the rows as CSV and JSON."""
 
 import base64
 import csv
 import io
 import itertools
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,15 +13,20 @@ from pathlib import Path
 import jinja2
 
 from hal.files import write_atomically
+from mcp_server.replay.run import call_lines, facts_of
 from study.ab import plots
+from study.ab.conclusions import conclusions
 from study.ab.findings import MEASURES, Findings
 from study.ab.folder import FORMAT_VERSION, StudyFolder
 from study.ab.plan import Plan
+from study.ab.records import Record, read_record
 from study.ab.row import Cost, Row
-from study.ab.statistics import Estimate
+from study.ab.setup import setup
 from vision.shadow import LOG_FILE
 
 FRAMES_SHOWN_PER_ARM = 12
+RUN_PAGE = "replay.html"
+RUN_FILES = ("row.json", "log.txt", "agent.txt", "record/calls.jsonl")
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -30,26 +36,47 @@ class Disagreement:
     frame: int
     picture: bytes | None
     fields: dict[str, dict[str, object]]
+    call: int = 1
 
 
 def write_report(folder: StudyFolder, plan: Plan, milestones: list[str], rows: list[Row]) -> Path:
+    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
+    templates.filters.update(base64=lambda data: base64.b64encode(data).decode(), styled=format)
+    templates.globals.update(plan=plan, measures=MEASURES, plots=plots, setup=setup, share=_share, run_page=RUN_PAGE)
+    frames: dict[str, list[Disagreement]] = {arm.name: [] for arm in plan.arms}
+    games, rows = set(), rows.copy()
+    for place, row in enumerate(rows):
+        folder.name_rom(row, plan.rom)  # it may have moved
+        record = read_record(folder.run(row.arm, row.seed))
+        rows[place] = record.billed(row)
+        games.add(record.game)
+        frames[row.arm] += itertools.islice(_disagreements(record, row), FRAMES_SHOWN_PER_ARM - len(frames[row.arm]))
+        _write_run_page(templates.get_template("run.html"), record, rows[place])
+    _write_rows(folder, milestones, rows)
     findings = Findings(rows, [arm.name for arm in plan.arms], milestones)
+    page = templates.get_template("report.html").render(
+        findings=findings,
+        conclusions=conclusions(plan, findings),
+        games=sorted(filter(None, games)),
+        frames=frames,
+        frames_shown=FRAMES_SHOWN_PER_ARM,
+    )
+    write_atomically(folder.path / "report.html", page.encode())
+    return folder.path / "report.html"
+
+
+def _write_run_page(template: jinja2.Template, record: Record, row: Row) -> None:
+    files = [name for name in RUN_FILES if (record.run_folder / name).exists()]
+    page = template.render(row=row, record=record, lines=call_lines(record.calls, facts_of(record.game)), files=files)
+    write_atomically(record.run_folder / RUN_PAGE, page.encode())
+
+
+def _write_rows(folder: StudyFolder, milestones: list[str], rows: list[Row]) -> None:
     plain = [{"reached": row.reached, **row.model_dump()} for row in rows]
     write_atomically(
         folder.path / "rows.json", json.dumps({"version": FORMAT_VERSION, "rows": plain}, indent=1).encode()
     )
     write_atomically(folder.path / "rows.csv", as_csv(rows, milestones).encode("utf-8-sig"))
-    templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
-    templates.filters.update(base64=lambda data: base64.b64encode(data).decode(), estimate=_estimate_text)
-    frames = {
-        arm: [*itertools.islice(_disagreements(folder, findings.runs(arm)), FRAMES_SHOWN_PER_ARM)]
-        for arm in findings.arms
-    }
-    page = templates.get_template("report.html").render(
-        plan=plan, findings=findings, measures=MEASURES, plots=plots, frames=frames, frames_shown=FRAMES_SHOWN_PER_ARM
-    )
-    write_atomically(folder.path / "report.html", page.encode())
-    return folder.path / "report.html"
 
 
 def as_csv(rows: list[Row], milestones: list[str]) -> str:
@@ -81,19 +108,20 @@ def _as_text(words: str) -> str:
     return f"'{line}" if line.startswith(FORMULA_STARTS) else line
 
 
-def _estimate_text(estimate: Estimate | None, style: str = ",.1f") -> str:
-    if estimate is None:
-        return "–"
-    interval = "" if estimate.low is None else f" [{estimate.low:{style}}, {estimate.high:{style}}]"
-    return f"{estimate.value:{style}}{interval}"
+def _share(count: int, total: int) -> str:
+    """Rounded down, so that only all is 100%."""
+    percent = math.floor(1000 * count / total) / 10
+    return f"{percent:g}%" if percent else "under 0.1%"
 
 
-def _disagreements(folder: StudyFolder, rows: list[Row]) -> Iterator[Disagreement]:
-    for row in rows:
-        if not row.agreement:  # a run that was killed may have left half a line
-            continue
-        for log in sorted(folder.run(row.arm, row.seed).rglob(LOG_FILE)):
-            for fields in map(json.loads, log.read_text(encoding="utf-8").splitlines()):
-                frame = fields.pop("frame")
-                picture = log.with_name(f"{frame:09}.png")
-                yield Disagreement(row.seed, frame, picture.read_bytes() if picture.exists() else None, fields)
+def _disagreements(record: Record, row: Row) -> Iterator[Disagreement]:
+    for log in sorted(record.run_folder.rglob(LOG_FILE)):
+        for line in log.read_bytes().splitlines():
+            try:
+                fields = json.loads(line)
+            except (ValueError, RecursionError):  # a run that was killed may have left half a line
+                continue
+            frame = fields.pop("frame")
+            file = log.with_name(f"{frame:09}.png")
+            picture = file.read_bytes() if file.exists() else None
+            yield Disagreement(row.seed, frame, picture, fields, record.call_at(frame))

@@ -29,6 +29,10 @@ class Agreement(BaseModel):
     disagreed: int = 0
     missing: int = 0
 
+    @property
+    def looks(self) -> int:
+        return self.agreed + self.disagreed + self.missing
+
 
 class Row(BaseModel):
     arm: str

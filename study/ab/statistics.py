@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 
 CONFIDENCE = 0.95
+FEWEST_EQUAL_SAMPLES = 6  # that the sign test would accept
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,13 @@ class Estimate:
     low: float | None  # None where one sample gives no interval
     high: float | None
     count: int
+
+    @property
+    def excludes_zero(self) -> bool:
+        """A few samples that happen to be equal give an interval of no width, which proves nothing."""
+        if self.low is None or self.high is None or (self.low == self.high and self.count < FEWEST_EQUAL_SAMPLES):
+            return False
+        return self.low > 0 or self.high < 0
 
 
 def proportion(successes: Sequence[bool]) -> Estimate:

@@ -24,6 +24,11 @@ def test_one_run_has_no_interval_and_none_has_no_mean():
     assert (mean([3]).value, mean([3]).low, mean([])) == (3, None, None)
 
 
+def test_a_few_equal_differences_are_not_called_clear():
+    samples = [[3], [3, 3], [3] * 6, [3, 4, 5], [-3, -4, -5], [-3, 4, 5]]
+    assert [mean(values).excludes_zero for values in samples] == [False, False, True, True, True, False]
+
+
 def test_a_paired_success_difference_counts_only_the_pairs_that_differ():
     pairs = [(True, True)] * 5 + [(True, False)] * 4 + [(False, True)]
     estimate = paired_proportion_difference(pairs)

@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 
 import study
 from gbrig.cli import main
+from gen1.rom.practice import SHIPPED_ROM
 
 EXAMPLE = Path(study.__file__).parent / "plans" / "practice.toml"
 SHORT = 'goal = "first-pal"\nseeds = [1]\n'
@@ -62,6 +64,11 @@ def test_the_example_plan_runs_with_no_rom_and_reports_on_one_page(run_study, tm
     for row in rows:
         first, *_, last = row["milestones"].values()
         assert 0 < first["frames"] < last["frames"] <= row["total"]["frames"]
+        record = tmp_path / "out" / "runs" / row["arm"] / f"seed-{row['seed']}" / "record"
+        calls = [json.loads(line) for line in (record / "calls.jsonl").read_text().splitlines()]
+        assert len(calls) == row["total"]["calls"], "none is recorded after the goal"
+        assert all(cost["frames"] == calls[cost["calls"] - 1]["last_frame"] for cost in row["milestones"].values())
+        assert (record / "screens" / f"{last['frames']}.png").exists()
         assert bool(row["agreement"]) == (row["arm"] != "ram")
     page = (tmp_path / "out" / "report.html").read_text()
     assert page.count("data:image/svg+xml") == 3
@@ -90,6 +97,23 @@ def test_a_study_resumes_without_repeating_a_run_and_another_is_not_overwritten(
     assert (refused.exit_code, "another study" in refused.stderr) == (1, True)
     assert [row["seed"] for row in rows_of(tmp_path / "out")] == [1, 2]
     assert first.stat().st_mtime_ns == written
+
+
+def test_an_earlier_releases_run_is_billed_whole_and_finds_its_rom_after_a_move(run_study, tmp_path):
+    shutil.copyfile(SHIPPED_ROM, tmp_path / "mine.gb")
+    run_study(SHORT + 'rom = "mine.gb"\n' + RAM_ARM)
+    run, rows = tmp_path / "out" / "runs" / "ram" / "seed-1", rows_of(tmp_path / "out")
+    assert json.loads((run / "record" / "record.json").read_text())["rom"] == str(tmp_path / "mine.gb")
+    row = json.loads((run / "row.json").read_text())
+    assert row["milestones"] == rows[0]["milestones"]
+    row["milestones"]["first-pal"]["frames"] -= 5
+    (run / "row.json").write_text(json.dumps(row))
+    (tmp_path / "mine.gb").rename(tmp_path / "moved.gb")
+    run_study(SHORT + 'rom = "moved.gb"\n' + RAM_ARM)
+    assert without_timings(rows_of(tmp_path / "out")) == without_timings(rows)
+    assert json.loads((run / "record" / "record.json").read_text())["rom"] == str(tmp_path / "moved.gb")
+    replayed = CliRunner().invoke(main, ["replay", str(run), "--out", str(tmp_path / "run.gif"), "--speed", "99"])
+    assert replayed.exit_code == 0, replayed.output
 
 
 def test_a_separate_client_plays_the_screenshot_arm_within_its_budget_and_its_words_stay_text(run_study, tmp_path):

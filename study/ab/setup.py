@@ -1,0 +1,35 @@
+"""An arm's set-up in words."""
+
+from hal.bench.faults import Faults
+from study.ab.plan import Arm
+
+PERCEPTIONS = {"vision": "vision", "screenshot": "screenshots"}
+SCOPES = {"screen": "RAM, what the screen shows", "full": "RAM, all of it"}
+MODELS = {"dmg": "Game Boy", "cgb": "Game Boy Color"}
+
+
+def setup(arm: Arm) -> dict[str, str]:
+    """The keys read as a list in a sentence."""
+    return {
+        "perception": PERCEPTIONS.get(arm.perception, SCOPES[arm.ram_scope]),
+        "console": "a real one" if arm.hal == "pi" else f"{MODELS[arm.model]}, emulated",
+        "rig": f"bench: {arm.rig}, {arm.lag_ms} ms of lag" if arm.hal == "bench" else arm.hal,
+        "faults": ", ".join(fault_words(arm.faults)) or "none injected",
+        "map": "only what was seen" if arm.map_known == "seen" else "all known",
+    }
+
+
+def fault_words(faults: Faults) -> list[str]:
+    words = []
+    for name, value in faults:
+        if value == Faults.model_fields[name].get_default(call_default_factory=True):
+            continue
+        if name in ("dead", "stuck"):
+            words += [f"{button.name} wire {name}" for button in sorted(value)]
+        elif name in ("swapped", "bridged"):
+            words += [f"{one.name} and {other.name} wires {name}" for one, other in value]
+        elif name in ("dropped", "repeated", "torn"):
+            words.append(f"{100 * value:g}% of frames {name}")
+        else:
+            words.append(f"{name} = {value}")
+    return words

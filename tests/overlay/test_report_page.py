@@ -1,0 +1,88 @@
+import json
+import shutil
+
+import pytest
+from playwright.async_api import expect
+
+from study.ab.folder import StudyFolder
+from study.ab.plan import Plan
+from study.ab.report import write_report
+from study.ab.row import Agreement, Cost, Row
+from tests.overlay.browsing import SIZES, assert_readable, resize
+from tests.overlay.conftest import MARKUP
+
+pytestmark = pytest.mark.anyio
+
+A4_TEXT_PIXELS = 687  # 210 mm, less the page's margins
+PRINT_RULES = """() => {
+    const rules = [...document.styleSheets[0].cssRules].filter((rule) => rule.media);
+    for (const {media} of rules) if (media.mediaText === "print") media.mediaText = "all";
+}"""
+RIGHT_EDGE = (
+    "Math.max(...[...document.querySelectorAll('td, th, img')].map((cell) => cell.getBoundingClientRect().right))"
+)
+DEAD = "vision-with-a-dead-wire-and-a-long-name"
+ARMS = [
+    {"name": "ram", "perception": "ram"},
+    {"name": "vision", "perception": "vision"},
+    {"name": DEAD, "perception": "vision", "hal": "bench", "model": "cgb", "faults": {"dead": ["a"], "torn": 0.3}},
+]
+
+
+@pytest.fixture(scope="module")
+def report(recorded, tmp_path_factory):
+    def won(arm, seed, frames, **more):
+        cost = Cost(frames=frames, calls=2, wall_s=seed**4, observation_chars=1_234_567 * seed)
+        return Row(arm=arm, seed=seed, ending="goal", total=cost, milestones={"lamp-badge": cost}, **more)
+
+    folder, seeds = StudyFolder(tmp_path_factory.mktemp("study")), (1, 2, 3)
+    rows = [won("ram", seed, 60_000 * seed) for seed in seeds]
+    looks = {"party": Agreement(agreed=7, missing=11), "text": Agreement(agreed=99_999, disagreed=1)}
+    rows += [won("vision", seed, 60_000 * seed + 6000 + seed, agreement=looks) for seed in seeds]
+    rows += [Row(arm=DEAD, seed=seed, ending="out_of_game_time", note=MARKUP * 8) for seed in seeds]
+    for row in rows:
+        shutil.copytree(recorded.folder, folder.run(row.arm, row.seed) / "record")
+    difference = {"frame": recorded.calls[1]["last_frame"], "text": {"vision": "A", "truth": "B"}}
+    (folder.run("vision", 2) / "record" / "disagreements.jsonl").write_text(json.dumps(difference) + '\n{"fra')
+    return write_report(folder, Plan(goal="lamp-badge", seeds=seeds, arms=ARMS), ["lamp-badge"], rows)
+
+
+async def test_the_report_says_what_its_rows_support(report, page):
+    await page.goto(report.as_uri())
+    sentences = page.locator("#conclusions li")
+    await expect(sentences.nth(0)).to_contain_text(f"3 of 3 in ram, 3 of 3 in vision and 0 of 3 in {DEAD}")
+    await expect(sentences.nth(1)).to_have_text("Against ram, vision took 100.5 s more game time.")
+    await expect(sentences.nth(2)).to_contain_text("injected faults: 30% of frames torn and A wire dead")
+    await expect(sentences.nth(3)).to_contain_text("party, in 33 of 54 looks")
+    await expect(page.locator("#differences tbody tr").nth(0).locator("mark")).to_contain_text("+100.5")
+    await expect(page.locator("#differences tbody tr").nth(1).locator(".words")).to_have_text(["3 pairs", "no pair"])
+    await expect(page.locator("#setup")).to_contain_text("Game Boy Color")
+    await expect(page.locator("body")).to_contain_text("Game: practice")
+    await expect(page.locator(".agreement")).to_contain_text("party5421 (38.8%)033 (61.1%)")
+    await expect(page.locator(".agreement")).not_to_contain_text("100%")
+    await expect(page.locator("#costs")).not_to_contain_text("[-")
+
+
+async def test_the_report_leads_to_the_rows_and_to_each_runs_calls(report, page):
+    await page.goto(report.as_uri())
+    links = await page.locator("a:not([href^='#'])").evaluate_all("(links) => links.map((link) => link.pathname)")
+    assert len(set(links)) == 2 + 9
+    assert all((report.parent / link).is_file() for link in links)
+    await page.click("text=Seed 2, call 2")
+    await expect(page.locator("figure:target")).to_contain_text("2 press button")
+    await expect(page.locator("pre")).to_have_text("gbrig replay runs/vision/seed-2")
+    await expect(page.locator("body")).to_contain_text(MARKUP)
+    for size in SIZES:
+        await resize(page, size)
+        await assert_readable(page)
+
+
+async def test_the_report_fits_every_screen_and_loses_no_column_on_a4(report, page):
+    await page.goto(report.as_uri())
+    for size in SIZES:
+        await resize(page, size)
+        await page.locator("#differences").scroll_into_view_if_needed()
+        await assert_readable(page)
+    await page.evaluate(PRINT_RULES)
+    await resize(page, (A4_TEXT_PIXELS, 1000))
+    assert await page.evaluate(RIGHT_EDGE) <= A4_TEXT_PIXELS
