@@ -5,9 +5,9 @@ A scaler that interpolates leaves no such edges, but its slope changes only at t
 One that is softer still shows neither, but each rise or fall is yet centred between two source pixels.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 
 import cv2
 import numpy as np
@@ -18,12 +18,15 @@ from calibration.screen import Floats
 from hal.frame import HEIGHT, WIDTH, Pixels
 
 MIN_SCALE = 1.7
+SMALLEST_SCALE = 1.25  # where each guess can be checked against known tiles
+MOST_NATIVE_PIXELS = 800 * 600  # in a larger picture nobody shows the game unscaled
+MOST_GUESSES = 12
 LEAST_VISIBLE = 0.75  # of the game's width or height, in a cropped picture
 MAX_ASPECT = 1.7  # a Super Game Boy stretched to 16:9 has pixels of 1.56:1
 SPECTRUM_SIZE = 1 << 15
 PEAKS_PER_AXIS = 5
 WEAKEST_PEAK = 0.06
-SAME_PERIOD = 0.005
+SAME_PERIOD, NEARLY_FILLING = 0.005, 0.05
 SQUARE_BONUS = 2
 PEAK_WIDTH = 0.04  # of its frequency, side lobes included
 FEWEST_EDGES = 10  # the two sides of a blank screen would fit any period
@@ -52,20 +55,43 @@ NATIVE = Comb(1, 0, 0)
 
 def find_lattices(lumas: Sequence[Pixels]) -> list[tuple[Comb, Comb]]:
     """The likely pairs of combs, across and down, likeliest first."""
-    height, width = lumas[0].shape
-    x_axis, y_axis = _Axis(_lines(lumas, across=True)), _Axis(_lines(lumas, across=False))
-    longest_x, longest_y = width / (WIDTH * LEAST_VISIBLE), height / (HEIGHT * LEAST_VISIBLE)
-    across, down = x_axis.strongest(longest_x), y_axis.strongest(longest_y)
+    ranked = _ranked(_Axis(_lines(lumas, across=True)), _Axis(_lines(lumas, across=False)), MIN_SCALE)
+    return [pair for pair in ranked if _likelihood(pair) > _likelihood(ranked[0]) / 4]
+
+
+def lattice_candidates(luma: Pixels) -> Iterator[tuple[Comb, Comb]]:
+    """More pairs than `find_lattices` gives, for a caller who can tell the right one."""
+    height, width = luma.shape
+    filling = Comb(width / WIDTH, 0, 0), Comb(height / HEIGHT, 0, 0)
+    could_fill = 1 / MAX_ASPECT < filling[0].period / filling[1].period < MAX_ASPECT and max(width, height) > WIDTH
+    if could_fill:  # a screenshot of the game alone needs no measuring, and could not be measured so exactly
+        yield filling
+    x_axis, y_axis = _Axis(_lines([luma], across=True)), _Axis(_lines([luma], across=False))
+    ranked = _ranked(x_axis, y_axis, SMALLEST_SCALE)
+    yield from ranked[:1]
+    if could_fill:  # a screenshot that has lost or gained a few pixels
+        yield x_axis.near(filling[0].period, NEARLY_FILLING), y_axis.near(filling[1].period, NEARLY_FILLING)
+    if width * height <= MOST_NATIVE_PIXELS:
+        yield NATIVE, NATIVE
+    yield from islice(ranked, 1, MOST_GUESSES)
+    for x, y in ranked[:2]:  # at a small or a whole scale, the phase is the least sure
+        for right, down in product((0, 0.25, 0.5, 0.75), repeat=2) if min(x.period, y.period) < 2.1 else ():
+            if right or down:
+                yield replace(x, start=x.start + right * x.period), replace(y, start=y.start + down * y.period)
+
+
+def _likelihood(pair: tuple[Comb, Comb]) -> float:
+    x, y = pair
+    return x.strength * y.strength * (SQUARE_BONUS if _is_multiple(x.period, y.period, least=1) else 1)
+
+
+def _ranked(x_axis: "_Axis", y_axis: "_Axis", shortest: float) -> list[tuple[Comb, Comb]]:
+    longest_x, longest_y = x_axis.length / (WIDTH * LEAST_VISIBLE), y_axis.length / (HEIGHT * LEAST_VISIBLE)
+    across, down = x_axis.strongest(shortest, longest_x), y_axis.strongest(shortest, longest_y)
     # Pixels are most often square, so a clear axis can lend its period to a faint one
     across, down = x_axis.with_period_of(down, across, longest_x), y_axis.with_period_of(across, down, longest_y)
     pairs = [(x, y) for x, y in product(across, down) if 1 / MAX_ASPECT < x.period / y.period < MAX_ASPECT]
-
-    def likelihood(pair: tuple[Comb, Comb]) -> float:
-        x, y = pair
-        return x.strength * y.strength * (SQUARE_BONUS if _is_multiple(x.period, y.period, least=1) else 1)
-
-    ranked = sorted(pairs, key=likelihood, reverse=True)
-    return [pair for pair in ranked if likelihood(pair) > likelihood(ranked[0]) / 4]
+    return sorted(pairs, key=_likelihood, reverse=True)
 
 
 def lattice_within(lumas: Sequence[Pixels], geometry: Geometry) -> tuple[Comb, Comb]:
@@ -100,6 +126,7 @@ def _lines(lumas: Sequence[Pixels], *, across: bool) -> Pixels:
 
 class _Axis:
     def __init__(self, lines: Pixels) -> None:
+        self.length = lines.shape[1]
         self._values = np.ascontiguousarray(lines, np.float32)
         slope = self._values[:, 1:] - self._values[:, :-1]
         self._edges, self._bends = _spectrum(slope), _spectrum(slope[:, 1:] - slope[:, :-1])
@@ -109,8 +136,8 @@ class _Axis:
             self._edges = np.where(abs(ramps) > self._strength, ramps, self._edges)
             self._strength = np.maximum(self._strength, abs(ramps))
 
-    def strongest(self, longest: float) -> list[Comb]:
-        bins = np.arange(int(SPECTRUM_SIZE / longest), int(SPECTRUM_SIZE / MIN_SCALE))
+    def strongest(self, shortest: float, longest: float) -> list[Comb]:
+        bins = np.arange(int(SPECTRUM_SIZE / longest), int(SPECTRUM_SIZE / shortest))
         preference = self._strength[bins] * bins**-0.25  # hard edges fit half the period just as well
         combs: list[Comb] = []
         for _ in range(PEAKS_PER_AXIS):
@@ -131,8 +158,8 @@ class _Axis:
                 return [*own, comb] if comb.strength >= WEAKEST_PEAK / 2 else own
         return own
 
-    def near(self, period: float) -> Comb:
-        first, last = (int(SPECTRUM_SIZE / period * (1 + by)) for by in (-SAME_PERIOD, SAME_PERIOD))
+    def near(self, period: float, within: float = SAME_PERIOD) -> Comb:
+        first, last = (int(SPECTRUM_SIZE / period * (1 + by)) for by in (-within, within))
         return self._comb(first + int(self._strength[first : last + 1].argmax()))
 
     def _comb(self, peak: int) -> Comb:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hal.frame import Pixels
+from hal.frame import HEIGHT, WIDTH, Pixels
 
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -21,6 +22,18 @@ class Screen:
     runner_up: Pixels | None = None  # per pixel, the next most likely shade; given with `doubt`
     visible: Mask | None = None  # False where the capture cut the picture off; None when it is whole
     middle_order_known: bool = True  # False where colour hides which of shades 1 and 2 is the lighter
+
+    def moved(self, right: int, down: int) -> "Screen":
+        """As seen through a window that much further on. What that adds is not visible."""
+
+        def slid(image: NDArray[Any]) -> NDArray[Any]:
+            return np.roll(image, (-down, -right), (0, 1))
+
+        rows, columns = (np.arange(side) + by for side, by in ((HEIGHT, down), (WIDTH, right)))
+        visible = np.outer((rows >= 0) & (rows < HEIGHT), (columns >= 0) & (columns < WIDTH))
+        visible &= True if self.visible is None else slid(self.visible)
+        doubt, runner_up = (None if image is None else slid(image) for image in (self.doubt, self.runner_up))
+        return Screen(slid(self.shades), slid(self.colours), doubt, runner_up, visible, self.middle_order_known)
 
 
 Judge = Callable[[Screen], float]

@@ -9,7 +9,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from calibration.lattice import LEAST_VISIBLE, NATIVE, Comb, find_lattices, lattice_within, refine
+from calibration.lattice import LEAST_VISIBLE, MOST_NATIVE_PIXELS, NATIVE, Comb, find_lattices, lattice_within, refine
 from calibration.polish import MOST_PICTURES, is_cramped, polish
 from calibration.profile import Geometry, Levels, RigProfile
 from calibration.recovery import Lens
@@ -22,7 +22,6 @@ from calibration.tuning import centre, tune
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 MOST_LATTICES, MOST_JUDGED_LATTICES = 4, 3
-MOST_NATIVE_PIXELS = 800 * 600  # in a larger picture nobody shows the game unscaled
 HAIRLINE_CONTRAST, FEWEST_HAIRLINE_PIXELS = 40, 20
 MOST_VERDICTS = 500
 CRISP_LATTICE = 0.6  # so strong that nothing around the game has pulled it aside
@@ -98,8 +97,7 @@ def find_game(
         return Finding(whole, framed=True, recognised=False, detail=WIDTH * HEIGHT)
     if min(width / WIDTH, height / HEIGHT) < LEAST_VISIBLE:
         return None
-    if _has_fine_scanlines(pictures[0]):
-        pictures = [cast(Pixels, cv2.GaussianBlur(picture, (1, 3), 0)) for picture in pictures]
+    pictures = without_fine_scanlines(pictures)
     finding = _choose(pictures, judge, incumbent, verdicts)
     if finding is None or finding.geometry.scale_x == 1:
         return finding
@@ -114,12 +112,13 @@ def has_moved(picture: Pixels, geometry: Geometry) -> bool:
     return finding is not None and finding.geometry.shift_from(geometry) > SAME_PLACE
 
 
-def _has_fine_scanlines(picture: Pixels) -> bool:
-    """Whether every other row of the capture is darkened, which would drown the lattice."""
-    rows = np.ascontiguousarray(picture[:, ::16])
-    return len(rows) > 2 * HEIGHT and cv2.norm(rows[1:], rows[:-1], cv2.NORM_L1) > cv2.norm(
-        rows[2:], rows[:-2], cv2.NORM_L1
-    )
+def without_fine_scanlines(pictures: Sequence[Pixels]) -> Sequence[Pixels]:
+    """Where every other row of the capture is darkened, that would drown the lattice."""
+    rows = np.ascontiguousarray(pictures[0][:, ::16])
+    next_row, row_after = (cv2.norm(rows[by:], rows[:-by], cv2.NORM_L1) for by in (1, 2))
+    if len(rows) <= 2 * HEIGHT or next_row <= row_after:
+        return pictures
+    return [cast(Pixels, cv2.GaussianBlur(picture, (1, 3), 0)) for picture in pictures]
 
 
 def _choose(

@@ -1,7 +1,7 @@
 """From one sample per Game Boy pixel to the four shades."""
 
 from functools import lru_cache
-from typing import cast
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -28,16 +28,21 @@ def native_screen(bgr: Pixels) -> Screen:
 
 def shade(bgr: Pixels, known: Levels, noise: float = 0, visible: Mask | None = None) -> tuple[Screen, Levels]:
     """The screen in 160×144 samples, and the levels as they now stand."""
-    if visible is not None:  # what lies beyond the capture must not count as a colour
-        rows, columns = np.flatnonzero(visible.any(1)), np.flatnonzero(visible.any(0))
-        kept = bgr[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        margins = (rows[0], HEIGHT - 1 - rows[-1]), (columns[0], WIDTH - 1 - columns[-1]), (0, 0)
-        bgr = np.pad(kept, margins, mode="reflect")
+    bgr = mirrored_beyond(bgr, visible)
     palette = find_palette(bgr, noise)
     levels = measure_levels(bgr, palette, known)
     if levels.greys:
         return shade_by_brightness(luma_of(bgr), levels, visible), levels
     return _shade_by_colour(bgr, palette, levels, visible, lossy=noise > 0), levels
+
+
+def mirrored_beyond(samples: NDArray[Any], visible: Mask | None) -> NDArray[Any]:
+    """What lies beyond the capture must bring no colour of its own."""
+    if visible is None:
+        return samples
+    left, top, width, height = cv2.boundingRect(visible.view(np.uint8))
+    kept = samples[top : top + height, left : left + width]
+    return cv2.copyMakeBorder(kept, top, HEIGHT - top - height, left, WIDTH - left - width, cv2.BORDER_REFLECT_101)
 
 
 def shade_by_brightness(luma: Pixels, levels: Levels, visible: Mask | None) -> Screen:

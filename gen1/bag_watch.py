@@ -18,6 +18,8 @@ class BagWatch:
 
     def feed(self, seen: Observation, held: Holdings) -> None:
         if seen.menu and seen.screen in _LISTS:
+            if len(seen.items) < len(seen.menu.options) - 1:  # a count could not be read
+                return
             self._back_at_list(seen, held)
             cursor = seen.menu.cursor or 0
             self._list, self._answered = seen, False
@@ -45,7 +47,7 @@ class BagWatch:
                 held.add_item(self._item.name, -_taken(self._item, seen))
             elif errand == _WITHDRAW:
                 held.add_item(self._item.name, _taken(self._item, seen), counted=self._item.count is not None)
-        if is_bag and seen.menu and len(seen.items) >= len(seen.menu.options) - 1:
+        if is_bag and seen.menu:
             _merge_view(held, seen.items, at_end=len(seen.items) < len(seen.menu.options))
 
 

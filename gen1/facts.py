@@ -200,7 +200,7 @@ class Matchup:
 
 @dataclass(frozen=True)
 class GameFacts:
-    game: str  # red, blue, red-jp or practice
+    game: str  # red, blue, red-jp, green-jp or practice
     language: Literal["en", "ja"]
     maps: dict[int, GameMap]
     tilesets: dict[int, Tileset]

@@ -143,7 +143,7 @@ class Ages:
 class Observation:
     scene: Scene
     screen: str | None = None
-    game: str | None = None  # the pack that it was read with: red, blue, red-jp or practice
+    game: str | None = None  # the pack that it was read with: red, blue, red-jp, green-jp or practice
     map_id: int | None = None
     map: str | None = None
     player: Player | None = None

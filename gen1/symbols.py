@@ -18,6 +18,7 @@ ROWS, COLUMNS = 18, 20
 
 PICTURE = "░"  # not a glyph: scenery, a sprite, or a tile that could not be read
 BLANK = " "  # any white tile, also in scenery
+UNREAD = "\ufffd"  # in text, where a word runs into a tile that could not be read
 
 TOP_LEFT, HORIZONTAL, TOP_RIGHT, VERTICAL, BOTTOM_LEFT, BOTTOM_RIGHT = BOX = "┌─┐│└┘"
 CURSOR, IDLE_CURSOR, MORE, UP_ARROW = ARROWS = "▶▷▼▲"
@@ -35,6 +36,8 @@ VOICED, HALF_VOICED = MARKS = "゛゜"  # drawn in the tile above their kana
 END_KEY = "␃"
 LIGATURES = {
     "ḓ": "'d", "ḽ": "'l", "ṣ": "'s", "ṱ": "'t", "ṿ": "'v", "ṛ": "'r", "ṃ": "'m",
+    "ċ": "c'", "ḋ": "d'", "ĵ": "j'", "ŀ": "l'", "ṁ": "m'", "ṅ": "n'", "ṗ": "p'", "ṡ": "s'", "ṫ": "t'", "ů": "u'",
+    "ẏ": "y'",
     "Ꝑ": "PK", "Ɱ": "MN", "ⓣ": "to", "ⓘ": "ID", "№": "No", END_KEY: "END", LEVEL: "L",
 }  # fmt: skip
 DECORATION = (
@@ -100,7 +103,7 @@ _KATAKANA = "[ァ-ヶー]"
 _BORROWED = re.compile(
     f"(?<={_KATAKANA})[りべぺ]+|(?<![ぁ-ん])[りへべぺ]+(?={_KATAKANA})|(?<={_KATAKANA})へ(?={_KATAKANA})"
 )
-_TO_KATAKANA = str.maketrans("りへべぺ", "リヘベペ")
+_TO_KATAKANA, _FROM_KATAKANA = str.maketrans("りへべぺ", "リヘベペ"), str.maketrans("リヘベペ", "りへべぺ")
 
 
 @lru_cache(maxsize=1024)
@@ -108,6 +111,14 @@ def spell(symbols: str) -> str:
     """Symbols as ordinary text: ligatures written out, and anything that is not writing as a space."""
     text = symbols.translate(_SPELLING)
     return text if text.isascii() else _BORROWED.sub(lambda run: run[0].translate(_TO_KATAKANA), text)
+
+
+def unspell(name: str) -> str:
+    """The symbols that show a name."""
+    for ligature, letters in LIGATURES.items():
+        if "'" in letters:
+            name = name.replace(letters, ligature)
+    return name.translate(_FROM_KATAKANA)
 
 
 def voice(kana: str, mark: str) -> str | None:

@@ -5,22 +5,22 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
-import numpy as np
-
 from calibration.screen import Screen
 from gen1.observation import Observation
 from gen1.screens import parse
-from gen1.screens.mending import with_left_sides
+from gen1.screens.mending import with_left_sides, with_right_sides
+from gen1.screens.parser import is_displaced
 from gen1.symbols import Grid
-from vision.fingerprint import TILE, UNKNOWN
+from vision.fingerprint import UNKNOWN
 from vision.mending import complete_glyphs, mend, mend_strays
 from vision.overworld import NO_TEXT
 from vision.pack import Library, Pack
 from vision.scenery import Fit, View, join
-from vision.tiles import ALIGNED, Offset, Tiling, cut, cut_as_faded
+from vision.tiles import ALIGNED, Offset, Tiling, cut, cut_as_faded, is_intricate
 
 _LEAST_TITLE_TILES = 12
-_LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS, _LEAST_ROW_CHANGES = 0.4, 3, 5
+_MOST_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
+_LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS = 0.4, 3
 
 
 class Glance:
@@ -54,7 +54,12 @@ class Glance:
     def grid(self) -> Grid | None:
         in_place = self.tiling.offset == ALIGNED and self.tiling.tones != "pale"
         grid = self.pack.grid(self.tiling.pictures) if in_place else None
-        return with_left_sides(grid) if grid and not self.tiling.whole[:, 0].any() else grid
+        if grid is None or self._screen.visible is None:
+            return grid
+        shown = self.tiling.whole.any(axis=0)
+        for lost, with_sides in ((shown.argmax(), with_left_sides), (shown[::-1].argmax(), with_right_sides)):
+            grid = with_sides(grid, int(lost)) if 0 < lost <= _MOST_LOST_COLUMNS else grid
+        return grid
 
     @cached_property
     def writing(self) -> Observation | None:
@@ -79,6 +84,11 @@ class Glance:
     def shaken(self) -> bool:
         """The map scrolls two pixels at a time. A lift shakes it by one."""
         return sum(self.tiling.offset) % 2 == 1
+
+    @property
+    def displaced(self) -> bool:
+        """By whole tiles: a box runs off the screen."""
+        return self.grid is not None and is_displaced(self.grid)
 
     @cached_property
     def unreadable(self) -> Observation:
@@ -114,10 +124,8 @@ class Glance:
 
 
 def _is_familiar(tiling: Tiling) -> bool:
-    """Any game has straight lines and corners, so only tiles that change from row to row are evidence."""
     if tiling.known_share < _LEAST_FAMILIAR_SHARE:
         return False
     known = tiling.patterned & (tiling.pictures != UNKNOWN)
-    rows = np.ascontiguousarray(tiling.words[:, known]).view(np.uint8).reshape(2, -1, TILE)
-    intricate = (rows[..., 1:] != rows[..., :-1]).any(axis=0).sum(axis=1) >= _LEAST_ROW_CHANGES
+    intricate = is_intricate(tiling.words[:, known])
     return len(set(tiling.pictures[known][intricate].tolist())) >= _LEAST_FAMILIAR_KINDS

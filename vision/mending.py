@@ -7,13 +7,27 @@ import cv2
 import numpy as np
 
 from calibration.screen import Screen
-from gen1.symbols import COLUMNS
-from vision.fingerprint import INK, MIDDLE, TILE, UNKNOWN, Numbers, Table, Words, fingerprint_tiles, tile_words
+from gen1.symbols import BAR_CELLS, COLUMNS, PICTURE, ROWS
+from hal.frame import Pixels
+from vision.fingerprint import (
+    INK,
+    MIDDLE,
+    TILE,
+    UNKNOWN,
+    Mask,
+    Numbers,
+    Table,
+    Words,
+    fingerprint_tiles,
+    three_levels,
+    tile_words,
+)
 from vision.pack import Library
 from vision.tiles import ALIGNED, LEVELS, Bitmap, Tiling
 
 _LEAST_DOUBT, _MOST_FLIPS = 64, 6
 _MOST_HIDDEN_PIXELS = 16
+_SHADED = BAR_CELLS + PICTURE
 _LARGEST_SCATTER, _MOST_STRAYS = 4, 80  # unknown tiles: in a 3 × 3 patch, and on the screen
 _PAIRS_OF_CHANGES = np.triu_indices(2 * TILE * TILE, 1)
 _PIXEL_BITS = tile_words(np.eye(TILE * TILE, dtype=np.uint8).reshape(-1, TILE, TILE))[0]
@@ -72,6 +86,22 @@ def _known(trials: Words, library: Library) -> Numbers:
     found = library.pictures.find_rare(fingerprint_tiles(trials))
     found = found[found != UNKNOWN]
     return np.unique(library.without_specks[found]) if found.size else found
+
+
+def smudged_writing(shades: Pixels, ink: Mask, library: Library) -> Mask:
+    """The tiles that are unknown in their shades, and are letters, spaces or parts of a box in ink and paper alone."""
+    seen, plain = (
+        library.pictures.find(fingerprint_tiles(Bitmap(levels).words(ALIGNED)))
+        for levels in (three_levels(shades), ink.view(np.uint8) * np.uint8(INK))
+    )
+    written = library.is_writing.take(plain)
+    between = np.maximum.accumulate(written, axis=1) & np.maximum.accumulate(written[:, ::-1], axis=1)[:, ::-1]
+    specks = cv2.resize((shades != 0).astype(np.float32), (COLUMNS, ROWS), interpolation=cv2.INTER_AREA) * TILE * TILE
+    smudged: Mask = (seen == UNKNOWN) & (written | (between & library.is_glyph.take(plain) & (specks <= TILE)))
+    grid = library.best_packs(plain)[0].grid(plain) if smudged.any() else None
+    if grid:  # a light shade fills an HP bar
+        smudged &= np.array([symbol not in _SHADED for symbol in "".join(grid)]).reshape(smudged.shape)
+    return smudged
 
 
 def complete_glyphs(tiling: Tiling, screen: Screen, library: Library) -> None:

@@ -129,7 +129,8 @@ def _walkable(view: View, positions: Sequence[Position], npcs: Sequence[Npc]) ->
     seen = view.looks[1::2, ::2].ravel()
     unexpected = (view.palette.look_of_code.take(codes) != seen).all(axis=(0, 1)) & (seen != UNSEEN)
     for cell in np.flatnonzero(unexpected):
-        cells[cell] = ord(_by_its_look(view, int(codes[0, 0, cell]) // TILE_IDS, seen[cell]))
+        is_plain = not view.tiling.patterned[_JUDGED_ROWS[cell], _JUDGED_COLUMNS[cell]]  # as anything that covers it is
+        cells[cell] = ord("?" if is_plain else _by_its_look(view, int(codes[0, 0, cell]) // TILE_IDS, seen[cell]))
     for cell in np.flatnonzero((ground != ground[0, 0]).any(axis=(0, 1)) & ~unexpected):
         row, column = divmod(int(cell), VIEW_COLUMNS)
         occupied = any((PLAYER_ROW + npc.dy, PLAYER_COLUMN + npc.dx) == (row, column) for npc in (Npc(0, 0), *npcs))

@@ -10,16 +10,20 @@ import numpy as np
 from PIL import Image, UnidentifiedImageError
 
 from calibration.profile import MAX_SIDE, RigProfile
-from calibration.recovery import recover
+from calibration.recovery import POOR_FIT, recover
+from calibration.sampling import is_jpeg
 from calibration.screen import Screen
-from calibration.search import calibrate, has_moved
+from calibration.search import calibrate, has_moved, measure
+from calibration.shading import unsure_share
 from calibration.signal import could_be_no_signal, shows_no_signal
 from calibration.trial import RECOGNISED
 from gen1.observation import UNREADABLE_SCENES, Observation
 from hal.errors import BadInput
-from hal.frame import Frame
-from vision.live import NO_SIGNAL, UNKNOWN
-from vision.reader import ScreenReader
+from hal.frame import Frame, Pixels
+from vision.glance import Glance
+from vision.live import NO_SIGNAL
+from vision.reader import ScreenReader, anchoring
+from vision.stills import Still, read_in_place, read_still
 
 FORMATS = "JPEG", "PNG", "BMP", "WEBP", "TIFF", "PPM", "GIF"
 MAX_PIXELS = 4096 * 4096
@@ -54,11 +58,18 @@ def picture_size(path: Path) -> Size:
         raise BadInput(f"It cannot be opened: {error.strerror or error}.") from None
 
 
-def _load(path: Path) -> Frame:
+def load(path: Path) -> Frame:
     try:
         return Frame(np.frombuffer(path.read_bytes(), np.uint8), "compressed")
     except OSError as error:
         raise BadInput(f"It cannot be read: {error.strerror}.") from None
+
+
+def _decoded(frame: Frame) -> Pixels:
+    picture = frame.bgr()
+    if picture is None:
+        raise BadInput("It is damaged or cut short, and cannot be decoded.")
+    return picture
 
 
 class PictureBatch:
@@ -77,36 +88,52 @@ class PictureBatch:
 
     def read(self, path: Path) -> tuple[Observation, Screen | None]:
         """What one of the pictures shows, or BadInput if the file is unreadable."""
+        still = self.examine(path)
+        return still.seen, still.screen
+
+    def examine(self, path: Path) -> Still:
+        """The same, with how it was read."""
         size = self._sizes[path]
         if isinstance(size, BadInput):
             raise size
+        frame = load(path)
+        if len(self._alike[size]) == 1:
+            return read_still(_decoded(frame), self._reader)
         if size not in self._profiles:
-            self._profiles[size] = calibrate(self._spread(size), self._reader.judge)
-        frame = _load(path)
-        screen = recover(frame, self._profiles[size])
-        if screen is None or could_be_no_signal(screen.colours):
-            picture = frame.bgr()
-            if picture is None:
-                raise BadInput("It is damaged or cut short, and cannot be decoded.")
-            if shows_no_signal(picture):
-                return NO_SIGNAL, None
-        seen = self._reader.read(screen) if screen else UNKNOWN
-        if seen.scene in UNREADABLE_SCENES and len(self._alike[size]) > 1 and not self._recognised(screen):
-            for elsewhere in self._other_places(frame, size):
-                moved = recover(frame, elsewhere)
-                there = self._reader.read(moved) if moved and self._recognised(moved) else UNKNOWN
-                if there.scene not in UNREADABLE_SCENES:
-                    self._last_moves[size] = elsewhere
-                    return there, moved
-        return seen, screen
+            self._profiles[size] = self._calibrated(size)
+        usual = self._profiles[size]
+        screen = recover(frame, usual)
+        if screen is None or usual.geometry is None:
+            return self._read_elsewhere(frame, size)
+        if could_be_no_signal(screen.colours) and shows_no_signal(_decoded(frame)):
+            return Still(NO_SIGNAL)
+        still = read_in_place(lambda: _decoded(frame), usual.geometry, screen, self._reader)
+        if still.seen.scene in UNREADABLE_SCENES and not self._recognised(screen):
+            picture = _decoded(frame)
+            if unsure_share(screen) > POOR_FIT or has_moved(picture, usual.geometry):
+                moved = self._read_elsewhere(frame, size)
+                return still if moved.seen.scene in UNREADABLE_SCENES else moved
+        return still
 
-    def _other_places(self, frame: Frame, size: Size) -> Iterator[RigProfile]:
-        """Where the game may have moved to, cheapest first."""
-        if size in self._last_moves:
-            yield self._last_moves[size]
-        usual, picture = self._profiles[size].geometry, frame.bgr()
-        if picture is not None and (usual is None or has_moved(picture, usual)):
-            yield calibrate([frame], self._reader.judge)
+    def _calibrated(self, size: Size) -> RigProfile:
+        """With no geometry if the window is in doubt: in none of the pictures does a box or the player anchor it."""
+        profile = calibrate(self._spread(size), self._reader.judge)
+        screens = (recover(frame, profile) for frame in self._spread(size))
+        return profile if any(screen and self._is_anchored(screen) for screen in screens) else RigProfile()
+
+    def _is_anchored(self, screen: Screen) -> bool:
+        return anchoring(Glance(screen, self._reader.library)) == 1
+
+    def _read_elsewhere(self, frame: Frame, size: Size) -> Still:
+        """Where the last stray picture had the game, or else by itself."""
+        picture, last = _decoded(frame), self._last_moves.get(size)
+        screen = recover(frame, last) if last else None
+        if last and last.geometry and screen and self._is_anchored(screen):
+            return read_in_place(lambda: picture, last.geometry, screen, self._reader)
+        still = read_still(picture, self._reader)
+        if still.geometry and still.seen.scene not in UNREADABLE_SCENES:
+            self._last_moves[size] = measure([picture], still.geometry, jpeg=is_jpeg(frame))
+        return still
 
     def _recognised(self, screen: Screen | None) -> bool:
         return screen is not None and self._reader.judge(screen) >= RECOGNISED
@@ -115,4 +142,4 @@ class PictureBatch:
         paths = self._alike[size]
         for path in paths[:: max(1, len(paths) // SPREAD)]:
             with suppress(BadInput):  # reported in its own turn
-                yield _load(path)
+                yield load(path)

@@ -6,15 +6,18 @@ from pathlib import Path
 
 from calibration.screen import Screen
 from gen1.observation import Observation
+from gen1.screens.layout import TEXT_BOX_TOP
+from gen1.symbols import TOP_LEFT
 from vision.glance import Glance
 from vision.overworld import describe, whereabouts
 from vision.pack import load_library
-from vision.sprites import PLAYER_TOP
+from vision.sprites import PLAYER_TOP, SURE_WINDOWS, Likeness
 from vision.tiles import ALIGNED
 
 # The least and the most that known tiles score, by their layout.
 _ALIGNED_SCORES, _SCROLLED_SCORES, _SHAKEN_SCORES = (0.6, 1.0), (0.25, 0.75), (0.2, 0.3)
 _KINDS_BEYOND_CHANCE = 5  # any straight edge is a known tile or two
+_FOUND_ANYWHERE = (None, "choice", "yes_no", "party_action")
 
 
 class ScreenReader:
@@ -26,9 +29,13 @@ class ScreenReader:
     def read(self, screen: Screen) -> Observation:
         glance = Glance(screen, self.library)
         fit = glance.fit
-        if (seen := glance.writing) and fit and fit.complete:
+        if (seen := glance.writing) and fit and fit.complete and not fit.view.lacks_player:
             seen = replace(seen, **whereabouts(fit.view.pack.facts, fit.positions, fit.view.player))
         seen = seen or (describe(fit) if fit else None)
+        if seen and seen.npcs is not None and fit and fit.view.sprites.may_hide_someone:
+            seen = replace(seen, npcs=None)
+        if seen and seen.player and fit and fit.view.player and fit.view.player.windows < SURE_WINDOWS:
+            seen = replace(seen, player=replace(seen.player, facing=None, riding=None))
         return glance.named(seen) if seen else glance.unreadable
 
     def judge(self, screen: Screen) -> float:
@@ -38,8 +45,26 @@ class ScreenReader:
             return 0.0
         off_grid = _SHAKEN_SCORES if glance.shaken else _SCROLLED_SCORES
         least, most = _ALIGNED_SCORES if glance.tiling.offset == ALIGNED else off_grid
+        least, most = _SHAKEN_SCORES if glance.displaced else (least, most)
         variety = min(1.0, glance.known_kinds / _KINDS_BEYOND_CHANCE)
         return glance.known_share * variety * (least + (most - least) * _layout(glance))
+
+
+def anchoring(glance: Glance) -> float:
+    """1 if something lies where it only can in the true window, and a half for a menu that has a twin elsewhere."""
+    sprites = (view.sprites.player for view in glance.views if view.player)
+    if any(one and one.top == PLAYER_TOP and _is_surely_the_player(one.likeness) for one in sprites):
+        return 1
+    if not (seen := glance.writing):
+        return 0
+    if seen.dialogue_lines or seen.party or (seen.battle and (seen.battle.enemy or seen.battle.player)):
+        return 1
+    has_text_box = glance.grid is not None and glance.grid[TEXT_BOX_TOP].startswith(TOP_LEFT)
+    return 0.5 if has_text_box or seen.screen not in _FOUND_ANYWHERE else 0
+
+
+def _is_surely_the_player(likeness: Likeness) -> bool:
+    return likeness.role in ("player", "bicycle", "surf") and likeness.windows >= SURE_WINDOWS
 
 
 def _layout(glance: Glance) -> float:

@@ -11,6 +11,7 @@ import cv2
 
 from calibration.screen import Screen
 from gen1.observation import STEPS, UNREADABLE_SCENES, Battle, Observation, Player, Pokemon
+from gen1.symbols import UNREAD
 from hal.files import write_atomically
 
 POSITION = "position"
@@ -146,7 +147,9 @@ def _verdict(name: str, got: Any, true: Any) -> str:
     if name == "walkable" and true:
         part = all(cell in ("?", real) for cell, real in zip("".join(got), "".join(true), strict=True))
     elif name == "text" and true:
-        part = all(_is_within(row.replace(" ", ""), real) for row, real in zip(got, true, strict=True))
+        part = all(
+            _is_within(row.replace(" ", "").replace(UNREAD, ""), real) for row, real in zip(got, true, strict=True)
+        )
     elif isinstance(got, Battle | Pokemon) and isinstance(true, type(got)):
         pairs = ((getattr(got, field.name), getattr(true, field.name)) for field in fields(got))
         part = all(_verdict(name, *pair) != "disagreed" for pair in pairs)

@@ -18,6 +18,7 @@ from vision.tiles import Tiling
 
 RAISED = 4  # pixels by which a sprite is drawn above its square
 PLAYER_LEFT, PLAYER_TOP = PLAYER_COLUMN * SPRITE, PLAYER_ROW * SPRITE - RAISED
+SURE_WINDOWS = 2  # one can match by chance, where something covers the rest
 
 _OFF_SCREEN = 200  # a level that no sprite has
 _HIGHEST_JUMP = 12  # pixels, over a ledge
@@ -107,7 +108,7 @@ class SpriteSearch:
             tiling.levels if tiling.tones == "three" else three_levels(shades)
         )
         self._open = set(zip(*(axis.tolist() for axis in np.nonzero(unknown & tiling.whole)), strict=True))
-        self._unknown = unknown
+        self._unknown, self._whole = unknown, tiling.whole
         self._others: list[Sprite] = []
         self.player = self._find_player()
 
@@ -115,6 +116,16 @@ class SpriteSearch:
     def unexplained(self) -> set[tuple[int, int]]:
         """The row and column of each disturbed tile that no sprite found so far accounts for."""
         return self._open
+
+    @property
+    def may_hide_someone(self) -> bool:
+        """After `others`: a patch as large as a person is still unexplained or cropped, or a match is faint."""
+        unseen = ~self._whole
+        unseen[[row for row, _ in self._open], [column for _, column in self._open]] = True
+        tall = unseen[1:] & unseen[:-1]
+        return bool((tall[:, 1:] & tall[:, :-1]).any()) or any(
+            one.likeness.windows < SURE_WINDOWS for one in self._others
+        )
 
     def others(self, grids: Sequence[Corner]) -> list[Sprite]:
         """Everyone else. Each of `grids` is a corner of some square's sprite; people walk along the lines of one."""

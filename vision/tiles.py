@@ -46,6 +46,7 @@ _MOST_PAPER_WHEN_DIM = 600  # pixels: in the flash of poison only the sprites ke
 _MOST_UNKNOWN_ON_A_MAP = 40
 _LEAST_LANDMARKS, _LEAST_OF_EACH_MIDDLE = 24, 2000  # known tiles; pixels
 _KINDS_BY_CHANCE, _UNKNOWN_SHARE_PER_KIND = 5, 0.02
+_LEAST_ROW_CHANGES = 5
 _IS_VARIED = np.array([1 < bits < TILE * TILE - 1 for bits in range(TILE * TILE + 1)])
 _EVERY_ROW = 0x0101010101010101
 
@@ -111,15 +112,28 @@ def cut(screen: Screen, pictures: Table, is_writing: Mask, likely: Sequence[Offs
     return best
 
 
+def count_landmarks(screen: Screen, pictures: Table, is_writing: Mask, offset: Offset) -> int:
+    """A quick measure of how well a screen was recovered, if it is known where its tiles lie."""
+    readings = _readings(screen) + [*HALVES] * _is_mostly_middles(screen)
+    return max(_cut(screen, [tones], pictures, is_writing, [offset])[0].landmarks for tones in readings)
+
+
 def cut_as_faded(screen: Screen, pictures: Table, is_writing: Mask) -> Iterator[Tiling]:
     """Each way to part the shades in two. Sprites, or rows drawn before the palette changed, hide a fade from `cut`."""
     for tones in ("two", "pale", "halves"):
         yield from _cut(screen, [tones], pictures, is_writing, [ALIGNED])
 
 
+def is_intricate(words: Words) -> Mask:
+    """Of 2 × n tiles. Any game has straight lines and corners, so only one that changes from row to row is evidence."""
+    rows = np.ascontiguousarray(words).view(np.uint8).reshape(2, -1, TILE)
+    intricate: Mask = (rows[..., 1:] != rows[..., :-1]).any(axis=0).sum(axis=1) >= _LEAST_ROW_CHANGES
+    return intricate
+
+
 def _is_mostly_middles(screen: Screen) -> bool:
     """A floor drawn in the two middle shades is blank in three levels, and in Fuchsia's gym it fills the screen."""
-    paper, light, dark, _ = np.bincount(screen.shades.ravel(), minlength=4)
+    paper, light, dark = (np.count_nonzero(screen.shades == shade) for shade in range(3))
     return bool(paper < _LEAST_OF_EACH_MIDDLE <= min(light, dark))
 
 

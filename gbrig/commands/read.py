@@ -15,8 +15,9 @@ from gbrig.settings import Settings
 @click.argument("names", metavar="PICTURE_OR_VIDEO...", nargs=-1, required=True)
 @click.option("--annotate", is_flag=True, help="Also draw what is seen, in NAME.annotated.png.")
 @click.option("--out", type=FOLDER, help="Put the annotated pictures here, instead of in the working folder.")
+@click.option("--debug", type=FOLDER, help="Draw what each stage saw, in a folder here for each picture.")
 @with_settings("state_dir")
-def command(settings: Settings, names: tuple[str, ...], annotate: bool, out: Path | None) -> None:
+def command(settings: Settings, names: tuple[str, ...], annotate: bool, out: Path | None, debug: Path | None) -> None:
     """Print what vision sees, as a line of JSON for each picture and for each change in a video.
 
     Pictures named together are calibrated together, as from one rig. A file that cannot be read gets a line with
@@ -30,7 +31,7 @@ def command(settings: Settings, names: tuple[str, ...], annotate: bool, out: Pat
     from vision.files import FileReader
 
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    reader = FileReader(names, settings.state_dir, out or (Path.cwd() if annotate else None))
+    reader = FileReader(names, settings.state_dir, out or (Path.cwd() if annotate else None), debug)
     unread = 0
     # On a terminal rich prints the lines above its bar; into a pipe they go untouched
     console = Console(stderr=True, soft_wrap=True)

@@ -60,8 +60,9 @@ _GRAPHICS = {
     "copyright": (2, 0x120C8, 0x11161),
     "opening": (2, 0x41A99, 0x43298),
 }
-_MOVED = {("red-jp-11", "ED"): 0x0669C}
+_MOVED = {("red-jp-11", "ED"): 0x0669C, ("green-jp", "ED"): 0x066F8}
 _TITLE_TILES = {"logo": 112, "version": 10, "copyright": 19, "opening": 96}
+_OTHER_COLOUR = {"red-jp": [2, 3, 4], "green-jp": [0, 1]}  # both have the tiles of both names, and show only their own
 
 _TILESET_HEADER_BYTES, _TILES_PER_TILESET = 12, 96
 _WATER, _FLOWER, _FLOWER_FRAMES = 0x14, 0x03, 3
@@ -83,8 +84,13 @@ def read_art(rom: Rom, facts: GameFacts) -> Art:
         glyphs=glyphs,
         scenery={tileset: _scenery(rom, facts, tileset) for tileset in facts.tilesets},
         sprites=_sprites(rom, _SPRITE_TABLES[facts.language]),
-        title=np.concatenate([_graphics(rom, facts, name, count) for name, count in _TITLE_TILES.items()]),
+        title=np.concatenate([_title_tiles(rom, facts, name) for name in _TITLE_TILES]),
     )
+
+
+def _title_tiles(rom: Rom, facts: GameFacts, name: str) -> Pixels:
+    unused = _OTHER_COLOUR.get(rom.game, []) if name == "version" else []
+    return np.delete(_graphics(rom, facts, name, _TITLE_TILES[name]), unused, axis=0)
 
 
 def _graphics(rom: Rom, facts: GameFacts, name: str, count: int) -> Pixels:

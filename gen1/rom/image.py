@@ -17,10 +17,14 @@ _RELEASES = {
     ("POKEMON BLUE", _ELSEWHERE, 0): ("blue", 64),
     ("POKEMON RED", _JAPAN, 0): ("red-jp", 32),
     ("POKEMON RED", _JAPAN, 1): ("red-jp-11", 32),
+    ("POKEMON GREEN", _JAPAN, 0): ("green-jp", 32),
 }
-_SUPPORTED = "The games it knows are English Pokémon Red and Blue, Japanese Red, and the practice cartridge."
+_SUPPORTED = (
+    "The games it knows are English Pokémon Red and Blue, Japanese Red and Green 1.0, and the practice cartridge."
+)
 
-# File offsets, under the labels of pret's disassembly, for each release in the order above.
+# File offsets, under the labels of pret's disassembly, for each of these releases.
+_COLUMNS = {"red": 0, "blue": 1, "red-jp": 2, "green-jp": 2, "red-jp-11": 3}
 _OFFSETS = {
     "MapHeaderPointers": (0x001AE, 0x001AE, 0x01BCB, 0x01BB9),
     "MapHeaderBanks": (0x0C23D, 0x0C23D, 0x0C883, 0x0C883),
@@ -77,7 +81,7 @@ class Rom:
         if known is None:
             raise BadInput(f"gbrig cannot read the game {named}. {_SUPPORTED}")
         self.release, banks = known
-        self._column = list(_RELEASES.values()).index(known)
+        self._column = _COLUMNS[self.release]
         if len(data) != banks * BANK_BYTES:
             raise BadInput(f"This dump of {named} has {len(data)} bytes, not {banks * BANK_BYTES}. Dump it again.")
         # Translations and hacks keep the header and move the tables.

@@ -15,7 +15,7 @@ from hal.errors import BadInput
 def read_kanto(rom: Rom) -> GameFacts:
     if not rom.intact:
         raise BadInput(f"This dump of {rom.game} fails its own checksum. Clean the contacts and dump it again.")
-    language: Language = "ja" if rom.game == "red-jp" else "en"
+    language: Language = "ja" if rom.game.endswith("-jp") else "en"
     try:
         maps, tilesets = read_world(rom, language)
         facts = GameFacts(

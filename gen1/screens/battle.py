@@ -7,10 +7,12 @@ from gen1 import symbols
 from gen1.observation import PARTY_SIZE, Battle, Menu, Move, Pokemon
 from gen1.screens.layout import Span
 from gen1.screens.page import Page
-from gen1.symbols import BAR_LABEL, BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, HUD_SIDE, LEVEL
+from gen1.screens.vocabulary import vocabulary
+from gen1.symbols import BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, LEVEL
 
 _ENEMY_BAR, _PLAYER_BAR, _PLAYER_HP = Span(2, 3, 10), Span(9, 11, 18), Span(10, 11, 18)
-_HEADING = re.compile(rf" *(?P<name>.+?)(?: *{LEVEL}(?P<level>\d+)| *(?P<top>100)| +(?P<status>[^ ]+)) *")
+_BAR_LAG = 0.1  # more than the bar and the figures differ by while both run down
+_HEADING = re.compile(rf" *(?P<name>.+?)(?: *{LEVEL}(?P<level>[1-9]\d?)| *(?P<top>100)| +(?P<status>[^ ]+)) *")
 _PICTURE_CELLS = frozenset(
     (top + row, left + column) for top, left in ((0, 12), (5, 1)) for row in range(7) for column in range(7)
 )
@@ -18,7 +20,7 @@ _BALL_CELLS = frozenset((row, left + place) for row, left in ((2, 3), (10, 11)) 
 
 
 def _has_enemy_frame(page: Page) -> bool:
-    return page.rows[3][1:3] == HUD_LEFT_CORNER + HUD_LINE or page.rows[2][1:4] == HUD_SIDE + BAR_LABEL + BAR_START
+    return page.rows[3][1:3] == HUD_LEFT_CORNER + HUD_LINE or page.rows[2][3] == BAR_START
 
 
 def _has_player_frame(page: Page) -> bool:
@@ -40,14 +42,34 @@ def is_battle(page: Page) -> bool:
 def read_battle(page: Page) -> Battle:
     if _has_enemy_frame(page) and _is_ball_row(page):
         return Battle(kind="trainer")
-    enemy = _panel(page, page.layout.enemy_heading, _ENEMY_BAR) if _has_enemy_frame(page) else None
-    if enemy and enemy.name in page.facts.species_named:
-        enemy = replace(enemy, species=enemy.name)
-    player = _panel(page, page.layout.player_heading, _PLAYER_BAR)
-    if player:
-        hp, max_hp = page.ratio(_PLAYER_HP)
-        player = replace(player, hp=hp, max_hp=max_hp)
+    enemy, player = _enemy(page), _player(page)
+    if player and _bar_belies_figures(player):  # the picture has lost the shade that bars are filled with
+        return Battle(enemy and replace(enemy, hp_fraction=None), replace(player, hp_fraction=None))
     return Battle(enemy, player)
+
+
+def _bar_belies_figures(panel: Pokemon) -> bool:
+    return panel.hp_fraction == 0 and (panel.hp or 0) > _BAR_LAG * (panel.max_hp or 0)
+
+
+def _enemy(page: Page) -> Pokemon | None:
+    if not _has_enemy_frame(page):
+        return None
+    names, heading = vocabulary(page.facts, "species"), page.layout.enemy_heading
+    if len(heading) > 1:  # the name has a row to itself, and one of up to four letters is moved right
+        row, _, end = heading[0]
+        page.complete(Span(row, end - len(page.cells(heading[0]).lstrip()), end), names)
+    enemy = _panel(page, heading, _ENEMY_BAR)
+    if enemy and enemy.name in page.facts.species_named:
+        return replace(enemy, species=enemy.name)
+    return replace(enemy, name=None) if enemy and enemy.name and names.is_misread(enemy.name) else enemy
+
+
+def _player(page: Page) -> Pokemon | None:
+    in_place = _has_player_frame(page) or page.cells(_PLAYER_BAR)[0] == BAR_START
+    player = _panel(page, page.layout.player_heading, _PLAYER_BAR) if in_place else None
+    hp, max_hp = page.ratio(_PLAYER_HP)
+    return player and replace(player, hp=hp, max_hp=max_hp)
 
 
 def _is_ball_row(page: Page) -> bool:
@@ -65,7 +87,7 @@ def _panel(page: Page, heading: tuple[Span, ...], bar: Span) -> Pokemon | None:
         return None if fraction is None else Pokemon(level=page.level(heading[-1]), hp_fraction=fraction)
     level = found["level"] or found["top"]
     name = symbols.spell(found["name"]).strip()
-    return Pokemon(name, level=int(level) if level else None, hp_fraction=fraction, status=status)
+    return Pokemon(name or None, level=int(level) if level else None, hp_fraction=fraction, status=status)
 
 
 def read_moves(page: Page, menu: Menu) -> tuple[Move, ...]:

@@ -8,6 +8,7 @@ from gen1.observation import Status
 from gen1.symbols import Language
 
 TEXT_BOX_TOP = 12
+EMPTY_MOVE_SLOTS = ("-", "ー")
 
 
 class Span(NamedTuple):

@@ -10,6 +10,9 @@ _ACROSS = re.compile(f"(?<=[{TOP_LEFT}{BOTTOM_LEFT}{HORIZONTAL}]){_HIDDEN}(?=[{H
 _DOWN = re.compile(f"(?<=[{TOP_LEFT}{TOP_RIGHT}{VERTICAL}]){_HIDDEN}(?=[{VERTICAL}{BOTTOM_LEFT}{BOTTOM_RIGHT}])")
 _LOST_LEFT_CORNER = re.compile(f"{_HIDDEN}(?={HORIZONTAL * 2})")
 _LOST_RIGHT_CORNER = re.compile(f"(?<={HORIZONTAL * 2}){_HIDDEN}")
+_MIRROR = str.maketrans(
+    TOP_LEFT + TOP_RIGHT + BOTTOM_LEFT + BOTTOM_RIGHT, TOP_RIGHT + TOP_LEFT + BOTTOM_RIGHT + BOTTOM_LEFT
+)
 
 
 def mend_boxes(grid: Grid) -> Grid:
@@ -23,20 +26,29 @@ def mend_boxes(grid: Grid) -> Grid:
     return tuple(rows if rows == list(grid) else _with_edges(rows))
 
 
-def with_left_sides(grid: Grid) -> Grid:
-    """For a screenshot whose first column is cut off: each edge that runs into it is of a box that starts there."""
-    sides, first, is_open = [row[0] for row in grid], 0, False
+def with_left_sides(grid: Grid, lost: int = 1) -> Grid:
+    """For a screenshot whose first columns are cut off: each edge that runs into them is of a box that starts there."""
+    starts, first, is_open = [row[:lost] for row in grid], 0, False
+    side = VERTICAL.ljust(lost, PICTURE)
     for row, cells in enumerate(grid):
-        if cells[1] != HORIZONTAL:
+        if cells[lost] != HORIZONTAL:
             continue
-        far_end = cells[1:].lstrip(HORIZONTAL)[:1]
+        far_end = cells[lost:].lstrip(HORIZONTAL)[:1]
         is_top = far_end == TOP_RIGHT or row == TEXT_BOX_TOP or not (is_open or far_end == BOTTOM_RIGHT)
         if is_open or not is_top:
-            sides[first:row] = VERTICAL * (row - first)
-        sides[row], first, is_open = TOP_LEFT if is_top else BOTTOM_LEFT, row + 1, is_top
+            starts[first:row] = [side] * (row - first)
+        starts[row], first, is_open = (TOP_LEFT if is_top else BOTTOM_LEFT).ljust(lost, HORIZONTAL), row + 1, is_top
     if is_open:
-        sides[first:] = VERTICAL * (len(grid) - first)
-    return tuple(side + cells[1:] for side, cells in zip(sides, grid, strict=True))
+        starts[first:-1] = [side] * (len(grid) - first - 1)
+    return tuple(start + cells[lost:] for start, cells in zip(starts, grid, strict=True))
+
+
+def with_right_sides(grid: Grid, lost: int = 1) -> Grid:
+    return _mirrored(with_left_sides(_mirrored(grid), lost))
+
+
+def _mirrored(grid: Grid) -> Grid:
+    return tuple(row[::-1].translate(_MIRROR) for row in grid)
 
 
 def _with_edges(rows: list[str]) -> list[str]:

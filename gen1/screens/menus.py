@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Literal
 
 from gen1 import symbols
+from gen1.labels import find_label
 from gen1.observation import Item, Menu, Observation, Pokemon, Quantity
-from gen1.screens.layout import TEXT_BOX_TOP, Span
+from gen1.screens.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
 from gen1.screens.page import Box, Page
+from gen1.screens.vocabulary import vocabulary
 from gen1.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE
 
 Backdrop = Literal["map", "battle", "party"]
@@ -17,15 +19,20 @@ _QUANTITY_TOP, _QUANTITY_LEFT, _PRICED_QUANTITY_LEFT = 9, 15, 7
 _SHOP_BOTTOM = 6
 _JAPANESE_MOVE_BOX = (9, 12)  # type and PP; Mimic has the same list without it
 _OPTION_COUNTS = {"shop": 3, "item_pc": 4, "pokemon_pc": 5}  # some menus of the story have boxes as wide as these
-_EMPTY_MOVE_SLOTS = ("-", "ー")
+_NO_LABEL = BLANK + MARKS + DECORATION.replace(PICTURE, "")
 _BATTLE_QUESTIONS = {(0, 7): "switch_offer", (13, 9): "use_next"}
 _SCROLLING = ("bag", "shop_buy", "shop_sell", "pc_items", "pc_pokemon", "lift", "list")
+_NAMES_LISTED: dict[str, Literal["items", "moves"]] = {
+    "bag": "items", "shop_buy": "items", "shop_sell": "items", "pc_items": "items",
+    "moves": "moves", "mimic": "moves", "forget_move": "moves",
+}  # fmt: skip
 
 # English puts an entry's count, price or level on the row below its label, and Japanese on the same row.
 _ENTRY = re.compile(
     rf"(?P<label>.*?)(?: +× *(?P<count>\d+)| +¥(?P<price>\d+)| +(?P<yen>\d+)円| *{LEVEL}(?P<level>\d+)"
-    r"| {2,}(?P<bare>\d+))?[ ▼]*"
+    rf"| {{2,}}(?P<bare>\d+)| +×[ \d{PICTURE}]*)?[ ▼]*"
 )
+_UNREAD_COUNT = re.compile(f"(?<=×).*{PICTURE}.*")
 _UP_TO_EDGE = re.compile(f"[^{BOX}]*")
 
 
@@ -36,18 +43,28 @@ def find_cursor(page: Page) -> tuple[int, int, Box] | None:
 
 
 def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation | None:
-    """`seen` with the boxed menu that has the cursor, if there is one."""
+    """`seen` with the boxed menu that has the cursor, if there is one. Its options are all given, or none."""
     if not (cursor := find_cursor(page)):
         return None
     row, column, box = cursor
+    if not page.shows_both_ends(box):
+        return seen
     screen = page.layout.boxes.get(box[:3], "choice")
     if screen == "item_pc" and box.bottom < 9 and box.right < 15:
         screen = "blackboard"
     if column in page.layout.cursor_columns.get(screen, ()):
         return replace(seen, screen=screen, menu=_table(page, row, column, box, page.layout.cursor_columns[screen]))
+    if screen == "list":
+        screen = _list_screen(page, backdrop)
+    names = vocabulary(page.facts, _NAMES_LISTED[screen]) if screen in _NAMES_LISTED else None
+    if names:
+        for start in _starts(_lines(page, column, box), row):
+            page.complete(Span(start, column + 1, box.right), names)
     entries = _entries(page, row, column, box)
     labels = tuple(_label(entry) for entry in entries.values())
-    screen = _refine(page, screen, box, entries, backdrop)
+    if any(PICTURE in entry["label"] for entry in entries.values()) or (names and any(map(names.is_misread, labels))):
+        return replace(seen, screen=screen if names and screen in _SCROLLING else None)
+    screen = _refine(page, screen, box, labels, backdrop)
     index = list(entries).index(row)
     marked = next((place for place, row in enumerate(entries) if page.rows[row][column] == IDLE_CURSOR), None)
     menu = Menu(labels, labels[index], index, marked=marked, scrolls=screen in _SCROLLING)
@@ -56,29 +73,46 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     return replace(seen, screen=screen, menu=menu, **_listed(page, screen, list(entries.values())))  # type: ignore[arg-type]
 
 
-def _table(page: Page, row: int, column: int, box: Box, columns: tuple[int, ...]) -> Menu:
+def _table(page: Page, row: int, column: int, box: Box, columns: tuple[int, ...]) -> Menu | None:
     ends = (*columns[1:], box.right)
     rows = range(box.top + 2, box.bottom, 2)
     places = {(r, c): page.cells(Span(r, c + 1, end)) for r in rows for c, end in zip(columns, ends, strict=True)}
-    labels = tuple(symbols.spell(cells).strip() for cells in places.values())
+    shown = [_UNREAD_COUNT.sub("", cells) for cells in places.values()]
+    if any(PICTURE in cells for cells in shown):
+        return None
+    labels = tuple(symbols.spell(cells).strip() for cells in shown)
     index = list(places).index((row, column)) if (row, column) in places else None
     return Menu(labels, None if index is None else labels[index], index, columns=len(columns))
 
 
-def _entries(page: Page, cursor_row: int, column: int, box: Box) -> dict[int, re.Match[str]]:
-    """Each option of a one-column menu, by its row."""
-    lines = {
+def _lines(page: Page, column: int, box: Box) -> dict[int, str]:
+    """What stands right of the cursor's column, by row."""
+    return {
         row: found[0]
         for row in range(box.top + 1, box.bottom)
-        if page.rows[row][column] in (BLANK, CURSOR, IDLE_CURSOR)
+        if page.rows[row][column] in (BLANK, CURSOR, IDLE_CURSOR, PICTURE)
         and (found := _UP_TO_EDGE.match(page.cells(Span(row, column + 1, box.right))))
     }
-    starts = [
+
+
+def _starts(lines: dict[int, str], cursor_row: int) -> list[int]:
+    """The rows on which an option begins."""
+    return [
         row
         for row, line in lines.items()
-        if row == cursor_row or (line[:1] not in BLANK + MARKS + DECORATION and line.strip() not in _EMPTY_MOVE_SLOTS)
+        if row == cursor_row or (line[:1] not in _NO_LABEL and line.strip() not in EMPTY_MOVE_SLOTS)
     ]
-    details = {row - 1: line for row, line in lines.items() if row not in starts and any(map(str.isdecimal, line))}
+
+
+def _entries(page: Page, cursor_row: int, column: int, box: Box) -> dict[int, re.Match[str]]:
+    """Each option of a one-column menu, by its row."""
+    lines = _lines(page, column, box)
+    starts = _starts(lines, cursor_row)
+    details = {
+        row - 1: line
+        for row, line in lines.items()
+        if row not in starts and PICTURE not in line and any(map(str.isdecimal, line))
+    }
     return {row: entry for row in starts if (entry := _ENTRY.fullmatch(lines.get(row, "") + details.get(row, "")))}
 
 
@@ -86,15 +120,16 @@ def _label(entry: re.Match[str]) -> str:
     return " ".join(symbols.spell(entry["label"]).split())
 
 
-def _refine(page: Page, screen: str, box: Box, entries: dict[int, re.Match[str]], backdrop: Backdrop) -> str:
+def _refine(page: Page, screen: str, box: Box, labels: tuple[str, ...], backdrop: Backdrop) -> str:
     """Tell apart the screens whose boxes lie in the same place."""
-    labels = [_label(entry) for entry in entries.values()]
+    if screen in _SCROLLING:
+        return "lift" if screen != "bag" and re.fullmatch(page.layout.floor, labels[0]) else screen
     if len(labels) == 2 and page.layout.yes in labels:
         return _BATTLE_QUESTIONS.get(box[:2], "yes_no") if backdrop == "battle" else "yes_no"
-    if screen == "list":
-        return _list_screen(page, list(entries.values()), backdrop)
     if screen in ("main_menu", "item_pc") and labels[0].endswith(page.layout.pc):
         return "pc"
+    if screen == "main_menu" and page.box_at(0, TEXT_BOX_TOP):  # a question of the story, in a box as wide
+        return "choice"
     if screen == "shop" and box.bottom > _SHOP_BOTTOM:
         return "name_choice"
     if len(labels) != _OPTION_COUNTS.get(screen, len(labels)):
@@ -106,14 +141,12 @@ def _refine(page: Page, screen: str, box: Box, entries: dict[int, re.Match[str]]
     return screen
 
 
-def _list_screen(page: Page, entries: list[re.Match[str]], backdrop: Backdrop) -> str:
+def _list_screen(page: Page, backdrop: Backdrop) -> str:
     if backdrop == "battle" or page.box_at(page.layout.start_menu_left, 0):
         return "bag"
-    if re.fullmatch(page.layout.floor, _label(entries[0])):
-        return "lift"
     behind = page.box_at(0, 0)
     match page.layout.boxes.get(behind[:3]) if behind else None:
-        case "shop":
+        case "shop" if page.rows[1][1] != PICTURE:
             return "shop_buy" if page.rows[1][1] == IDLE_CURSOR else "shop_sell"
         case "item_pc":
             return "pc_items"
@@ -123,15 +156,23 @@ def _list_screen(page: Page, entries: list[re.Match[str]], backdrop: Backdrop) -
 
 
 def _listed(page: Page, screen: str, entries: list[re.Match[str]]) -> dict[str, tuple[Item | Pokemon, ...]]:
+    things = [entry for entry in entries if find_label("CANCEL", [_label(entry)], page.facts) is None]
     if screen == "pc_pokemon":
         levels = [(_label(entry), entry["level"] or entry["bare"]) for entry in entries]
-        return {"pokemon": tuple(Pokemon(name, level=int(level)) for name, level in levels if level)}
+        listed = tuple(Pokemon(name, level=int(level)) for name, level in levels if level)
+        return {"pokemon": listed if len(listed) == len(things) else ()}
     items = []
     for entry in entries:
         label, count, price = _label(entry), entry["count"], entry["price"] or entry["yen"] or entry["bare"]
         if count or price or (screen in _SCROLLING and screen != "lift" and label in page.facts.item_named):
             items.append(Item(label, int(count) if count else None, int(price) if price else None))
-    return {"items": tuple(items)}
+    whole = screen not in _SCROLLING or (len(items) == len(things) and all(_has_figure(page, item) for item in items))
+    return {"items": tuple(items) if whole else ()}
+
+
+def _has_figure(page: Page, item: Item) -> bool:
+    """Only a key item is listed with neither a count nor a price."""
+    return bool(item.count or item.price or page.facts.item_named[item.name].key_item)
 
 
 def read_quantity(page: Page, seen: Observation) -> Quantity | None:

@@ -8,14 +8,18 @@ from gen1 import symbols
 from gen1.facts import GameFacts
 from gen1.screens.layout import LAYOUTS, TEXT_BOX_TOP, Span
 from gen1.screens.mending import mend_boxes
+from gen1.screens.vocabulary import Vocabulary
 from gen1.symbols import BLANK, BOX, COLUMNS, PICTURE, ROWS, Grid
 
 BAR_PIXELS = 48
 
 _COVERED = re.compile(f"[{PICTURE}{BOX}]")
 _MARK = re.compile(f"[{symbols.MARKS}]")
-_RATIO = re.compile(r"(\d+)/ *(\d+)")
-_LEVEL = re.compile(rf"{symbols.LEVEL}(\d+) *|(100) *")  # three digits push the sign out
+_KANA = re.compile("[か-ほカ-ホ]")
+_NUMBER = re.compile(r" *\d+")  # it ends with its field
+_RATIO = re.compile(r" *(\d+)/ *(\d+)")
+_LEVEL = re.compile(rf"{symbols.LEVEL}([1-9]\d?) *|(100) *")  # three digits push the sign out
+_BAR = re.compile(f"{symbols.BAR_CELLS[-1]}*.?{symbols.BAR_CELLS[0]}*")
 MONEY = re.compile(r"¥(\d+)|(\d+)円")
 
 
@@ -35,13 +39,35 @@ def _join_marks(grid: Grid) -> Grid:
     return tuple(map("".join, rows))
 
 
+def _without_unsure_kana(grid: Grid) -> Grid:
+    """Under a tile that could not be read, a kana may have a voicing mark or not. A mark above one means nothing."""
+    if not any(symbols.VERTICAL in row for row in grid):  # on the town map, the writing lies on a drawing
+        return grid
+    rows = [list(row) for row in grid]
+    for row in range(1, ROWS):
+        for mark in _MARK.finditer(grid[row - 1]):
+            if grid[row][mark.start()] == PICTURE:
+                rows[row - 1][mark.start()] = BLANK
+        for kana in _KANA.finditer(grid[row]) if PICTURE in grid[row - 1] else ():
+            if grid[row - 1][kana.start()] == PICTURE and symbols.voice(kana[0], symbols.VOICED):
+                rows[row][kana.start()] = PICTURE
+    return tuple(map("".join, rows))
+
+
 class Page:
-    """Each reader gives None for a field that a box or a sprite partly covers."""
+    """Each reader gives None for a field that is partly covered or unread, or that the game could not show."""
 
     def __init__(self, grid: Grid, facts: GameFacts) -> None:
         self.facts = facts
         self.layout = LAYOUTS[facts.language]
-        self.rows = mend_boxes(_join_marks(grid) if facts.language == "ja" else grid)
+        self.rows = _without_unsure_kana(mend_boxes(_join_marks(grid))) if facts.language == "ja" else mend_boxes(grid)
+
+    def complete(self, span: Span, names: Vocabulary) -> None:
+        """Fill in the unread letters of the name that begins there, if they can be only one."""
+        if PICTURE in (cells := self.cells(span)):
+            row = self.rows[span.row]
+            mended = row[: span.first] + names.complete(cells) + row[span.end :]
+            self.rows = (*self.rows[: span.row], mended, *self.rows[span.row + 1 :])
 
     def cells(self, span: Span) -> str:
         return self.rows[span.row][span.first : span.end]
@@ -51,12 +77,13 @@ class Page:
         return None if _COVERED.search(cells) else symbols.spell(cells).strip()
 
     def number(self, span: Span) -> int | None:
-        words = self.words(span)
-        return int(words) if words and words.isdecimal() else None
+        found = _NUMBER.fullmatch(self.cells(span))
+        return int(found[0]) if found else None
 
     def ratio(self, span: Span) -> tuple[int, int] | tuple[None, None]:
-        found = _RATIO.fullmatch(self.words(span) or "")
-        return (int(found[1]), int(found[2])) if found else (None, None)
+        """A part of a whole: HP or PP."""
+        found = _RATIO.fullmatch(self.cells(span))
+        return (int(found[1]), int(found[2])) if found and int(found[1]) <= int(found[2]) else (None, None)
 
     def level(self, span: Span) -> int | None:
         found = _LEVEL.fullmatch(self.cells(span))
@@ -70,7 +97,9 @@ class Page:
         """How full the HP bar is whose opening piece is the span's first cell."""
         start, *cells = list(self.cells(span))
         pixels = [symbols.BAR_CELLS.find(cell) for cell in cells]
-        return round(sum(pixels) / BAR_PIXELS, 3) if start == symbols.BAR_START and min(pixels) >= 0 else None
+        if start != symbols.BAR_START or min(pixels) < 0 or not _BAR.fullmatch("".join(cells)):
+            return None
+        return round(sum(pixels) / BAR_PIXELS, 3)
 
     def find(self, symbol: str) -> Iterator[tuple[int, int]]:
         """The row and column of each."""
@@ -97,6 +126,10 @@ class Page:
         if top == row or row == ROWS - 1:
             return None
         return self._box_from(left, top, row)
+
+    def shows_both_ends(self, box: Box) -> bool:
+        """If not, there may be more in it, above or below. Nothing is written on the screen's first or last row."""
+        return all(row in (0, ROWS - 1) or self.rows[row][box.left] in BOX for row in (box.top, box.bottom))
 
     def _box_from(self, left: int, top: int, inner_row: int) -> Box:
         right = self.rows[top + 1].find(symbols.VERTICAL, left + 1)

@@ -10,6 +10,7 @@ from gen1.observation import Battle, Observation, Pokemon
 from gen1.screens import battle, menus, party, whole
 from gen1.screens.layout import TEXT_BOX_TOP, Span
 from gen1.screens.page import Page
+from gen1.screens.unread import with_unread_marked
 from gen1.symbols import BOX, COLUMNS, ROWS, Grid
 
 _WHOLE_SCREENS = (
@@ -26,6 +27,7 @@ _WORD_LETTERS = 4
 _WORD = re.compile(rf"[^\W\d_]{{{_WORD_LETTERS},}}")
 _EVOLUTION_CELLS = frozenset((row, column) for row in range(2, 9) for column in range(7, 14))
 _NOT_SPEECH = BOX + symbols.PICTURE + symbols.CURSOR + symbols.IDLE_CURSOR
+_RUNS_OFF = re.compile("[┌└]─{2,}$|^─{2,}[┐┘]")
 _LINE_ROWS, _SCROLLING_LINE_ROWS = (14, 16), (13, 15)
 
 
@@ -35,15 +37,27 @@ def parse(grid: Grid, facts: GameFacts) -> Observation:
 
     The caller knows whether that is the overworld, and adds the map and the player.
     """
+    if is_displaced(grid):
+        return Observation("unknown", game=facts.game, text=("",) * ROWS)
     page = Page(grid, facts)
     seen = next((found for read in _WHOLE_SCREENS if (found := read(page))), None)
-    rows = page.rows
-    if not seen:
+    if seen:
+        rows = with_unread_marked(page.rows, seen.screen)
+    else:
         backdrop: menus.Backdrop = "party" if party.is_party(page) else "battle" if battle.is_battle(page) else "map"
-        seen = _layered(page, backdrop)
+        seen, rows = _layered(page, backdrop), page.rows
         if backdrop == "map" and not _has_loose_writing(rows):
             rows = tuple(_without_scenery(row) if seen.scene != "unknown" else "" for row in rows)
+        rows = with_unread_marked(rows, backdrop)
     return replace(seen, game=facts.game, text=tuple(symbols.spell(row).rstrip() for row in rows))
+
+
+def is_displaced(grid: Grid) -> bool:
+    """No box runs off the screen, unless an attack shakes it by a whole tile or the picture is cut out wrongly."""
+    if any(_RUNS_OFF.search(row) for row in grid if symbols.HORIZONTAL in (row[0], row[-1])):
+        return True
+    ends = ((grid[0], grid[1]), (grid[-1], grid[-2]))
+    return any(outer == inner == symbols.VERTICAL for rows in ends for outer, inner in zip(*rows, strict=True))
 
 
 def _has_loose_writing(rows: Grid) -> bool:
@@ -60,16 +74,18 @@ def _without_scenery(row: str) -> str:
 def _layered(page: Page, backdrop: menus.Backdrop) -> Observation:
     """A screen made of boxes over the map, a battle or the party list."""
     seen = _with_dialogue(page, Observation("menu", money=menus.read_money(page)))
-    seen = _front_box(page, seen, backdrop) or seen
+    front = _front_box(page, seen, backdrop)
+    seen = front or seen
     if backdrop == "battle":
         return _in_battle(page, seen)
     if backdrop == "party":
         members = party.read_party(page)
-        menu = seen.menu or (party.party_menu(page, members) if members else None)
-        return replace(seen, screen=seen.screen or "party", party=members, menu=menu)
+        if front:
+            return replace(seen, party=members)
+        return replace(seen, screen="party", party=members, menu=party.party_menu(page, members) if members else None)
     if card := whole.read_save_card(page):
         seen = replace(seen, card=card, screen="continue" if seen.screen == "main_menu" else seen.screen)
-    if seen.screen:
+    if front or seen.screen:
         return seen
     if page.box_at(0, TEXT_BOX_TOP):
         drawn = page.drawn_cells()
@@ -106,6 +122,8 @@ def _with_dialogue(page: Page, seen: Observation) -> Observation:
         return seen
     written = {row: " ".join(symbols.spell(cells).split()) for row, cells in inside.items()}
     scrolling = not any(written[row].strip(symbols.MARKS + " ") for row in _LINE_ROWS)
+    if scrolling and any(symbols.PICTURE in inside[row] for row in _SCROLLING_LINE_ROWS):
+        return seen
     lines = tuple(
         written[row].strip(symbols.MARKS + " ") for row in (_SCROLLING_LINE_ROWS if scrolling else _LINE_ROWS)
     )

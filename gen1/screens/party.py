@@ -3,8 +3,9 @@
 from gen1 import symbols
 from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, Stats
 from gen1.screens.battle import read_type
-from gen1.screens.layout import TEXT_BOX_TOP, Span
+from gen1.screens.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
 from gen1.screens.page import Page
+from gen1.screens.vocabulary import vocabulary
 
 _DEX_NUMBER = Span(7, 3, 6)
 _SUMMARY_HP, _SUMMARY_STATUS = Span(4, 12, 19), Span(6, 16, 19)
@@ -19,18 +20,22 @@ def is_party(page: Page) -> bool:
 
 
 def read_party(page: Page) -> tuple[Pokemon, ...] | None:
-    """Every member, or None if a box hides some or they are being redrawn."""
+    """Every member, or None if some are hidden or unread, or are being redrawn."""
     if any(symbols.TOP_LEFT in row for row in page.rows[:TEXT_BOX_TOP]):
         return None
     slots = [_member(page, 2 * slot) for slot in range(PARTY_SIZE)]
     members = tuple(member for member in slots if member)
-    return members if all(slots[: len(members)]) else None
+    rest_is_empty = all(
+        page.words(page.layout.party_level.down(2 * slot)) == "" for slot in range(len(members), PARTY_SIZE)
+    )
+    return members if all(slots[: len(members)]) and rest_is_empty else None
 
 
 def _member(page: Page, down: int) -> Pokemon | None:
     layout = page.layout
     name, level = page.words(layout.party_name.down(down)), page.level(layout.party_level.down(down))
-    if name is None or level is None:
+    status = page.words(layout.party_status.down(down))
+    if name is None or level is None or status is None:  # no status means that it is well
         return None
     hp, max_hp = page.ratio(layout.party_hp.down(down))
     return Pokemon(
@@ -39,7 +44,7 @@ def _member(page: Page, down: int) -> Pokemon | None:
         level=level,
         hp=hp,
         max_hp=max_hp,
-        status=layout.statuses.get(page.words(layout.party_status.down(down)) or ""),
+        status=layout.statuses.get(status),
         able=layout.able.get(page.words(layout.party_able.down(down)) or ""),
     )
 
@@ -80,17 +85,26 @@ def read_summary(page: Page) -> Observation | None:
         max_hp,
         status=layout.statuses.get(page.words(_SUMMARY_STATUS) or ""),
         stats=_stats(page, _SUMMARY_STATS),
-        types=tuple(found for down in (0, 2) if (found := read_type(page, layout.summary_types.down(down)))),
+        types=_types(page),
     )
     return Observation("menu", "summary", pokemon=(shown,))
 
 
+def _types(page: Page) -> tuple[str, ...]:
+    spans = [span for down in (0, 2) if page.words(span := page.layout.summary_types.down(down)) != ""]
+    types = tuple(found for span in spans if (found := read_type(page, span)))
+    return types if len(types) == len(spans) else ()
+
+
 def _moves(page: Page) -> tuple[Move, ...]:
-    moves = []
+    moves, names = [], vocabulary(page.facts, "moves")
     for slot in range(MOVE_SLOTS):
-        name = page.words(page.layout.summary_move.down(2 * slot))
-        pp, max_pp = page.ratio(_PP.down(2 * slot))
-        if name and pp is not None:
-            known = page.facts.move_named.get(name)
-            moves.append(Move(name, pp, max_pp, known.type if known else None))
+        page.complete(span := page.layout.summary_move.down(2 * slot), names)
+        name, (pp, max_pp) = page.words(span), page.ratio(_PP.down(2 * slot))
+        if name in ("", *EMPTY_MOVE_SLOTS):
+            continue
+        if name is None or pp is None or names.is_misread(name):
+            return ()
+        known = page.facts.move_named.get(name)
+        moves.append(Move(name, pp, max_pp, known.type if known else None))
     return tuple(moves)

@@ -9,11 +9,13 @@ from gen1.screens.layout import Span
 from gen1.screens.page import Page
 from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS
 
+Labels = dict[tuple[int, int], str | None]  # by the row and column of their cursor
+
 KEYBOARD_COLUMNS = 9
 _LATER_OPTION_ROWS = {8: (1, 10), 13: (1, 10), 16: (1,)}  # the cursor's columns in each
 
-_TIME = re.compile(r"(\d+)\D(\d\d)")
-_NUMBER = re.compile(r"\d+")
+_TIME = re.compile(rf"(?<![\d{PICTURE}])(\d+)[:{PICTURE}]([0-5]\d)(?!\d)")  # the trainer card's colon is no glyph
+_NUMBER = re.compile(rf"(?<![\d{PICTURE}])\d+(?![\d{PICTURE}])")
 # Digits alone are no name: the wipe before a battle draws its black over the letter 9.
 _PLACE = re.compile(r"[A-Z][A-Za-zé.' ]{3}|[ぁ-ヶー]{3}|\d{1,2}[ぁ-ヶー]{2}")
 _DEX_ENTRY_NUMBER = re.compile(r"№\.(\d{3})")
@@ -51,7 +53,8 @@ def read_save_card(page: Page) -> Card | None:
         name, badges, owned, time = (page.cells(Span(top + down, left + 1, COLUMNS - 1)) for down in (2, 4, 6, 8))
         counts = _NUMBER.search(badges), _NUMBER.search(owned)
         if counts[0] and counts[1]:
-            return Card(symbols.spell(name[7:]).strip(), int(counts[0][0]), int(counts[1][0]), _time(time))
+            name_shown = None if PICTURE in name[7:] else symbols.spell(name[7:]).strip()
+            return Card(name_shown, int(counts[0][0]), int(counts[1][0]), _time(time))
     return None
 
 
@@ -60,19 +63,25 @@ def read_keyboard(page: Page) -> Observation | None:
     if not box or symbols.NAME_CARET not in page.rows[3]:
         return None
     keys = {
-        (row, column): symbols.spell(page.rows[row][column + 1])
+        (row, column): _key(page.rows[row][column + 1])
         for row, column in product(range(box.top + 1, box.bottom, 2), range(1, 2 * KEYBOARD_COLUMNS, 2))
     }
-    keys[page.layout.case_key.row, 1] = page.words(page.layout.case_key) or ""
+    keys[page.layout.case_key.row, 1] = page.words(page.layout.case_key)
     typed = page.cells(page.layout.typed)[: page.rows[3].index(symbols.NAME_CARET) - page.layout.typed.first + 1]
-    return Observation(
-        "menu", "naming", menu=_menu(page, keys, KEYBOARD_COLUMNS), typed=symbols.spell(typed.removesuffix(" "))
-    )
+    name = None if PICTURE in typed else symbols.spell(typed.removesuffix(" "))
+    menu = _menu(page, keys, KEYBOARD_COLUMNS) if page.shows_both_ends(box) else None
+    return Observation("menu", "naming", menu=menu, typed=name)
 
 
-def _menu(page: Page, labels: dict[tuple[int, int], str], columns: int = 1, scrolls: bool = False) -> Menu | None:
-    """A menu from its labels by cursor place, if one of them has the cursor."""
-    options = tuple(labels.values())
+def _key(symbol: str) -> str | None:
+    return None if symbol == PICTURE else symbols.spell(symbol)
+
+
+def _menu(page: Page, labels: Labels, columns: int = 1, scrolls: bool = False) -> Menu | None:
+    """A menu from its labels, if all were read and one of them has the cursor."""
+    options = tuple(label for label in labels.values() if label is not None)
+    if len(options) < len(labels):
+        return None
     marked = [index for index, (row, column) in enumerate(labels) if page.rows[row][column] == CURSOR]
     return Menu(options, options[marked[0]], marked[0], columns, scrolls=scrolls) if len(marked) == 1 else None
 
@@ -80,13 +89,16 @@ def _menu(page: Page, labels: dict[tuple[int, int], str], columns: int = 1, scro
 def read_options(page: Page) -> Observation | None:
     if not all(page.box_at(0, top) for top in (0, 5, 10)):
         return None
-    labels = {}
+    labels: Labels = {}
     for row, columns in {3: page.layout.text_speed_columns, **_LATER_OPTION_ROWS}.items():
         for column, end in zip(columns, (*columns[1:], COLUMNS - 1), strict=True):
-            labels[row, column] = page.words(Span(row, column + 1, end)) or ""
+            labels[row, column] = page.words(Span(row, column + 1, end))
     *values, _ = labels.items()
-    settings = tuple(label for (row, column), label in values if page.rows[row][column] in (CURSOR, IDLE_CURSOR))
-    return Observation("menu", "options", menu=_menu(page, labels), settings=settings)
+    settings = tuple(
+        label for (row, column), label in values if label and page.rows[row][column] in (CURSOR, IDLE_CURSOR)
+    )
+    whole = len(settings) == len(_LATER_OPTION_ROWS)
+    return Observation("menu", "options", menu=_menu(page, labels), settings=settings if whole else ())
 
 
 def read_dex_entry(page: Page) -> Observation | None:
@@ -108,12 +120,13 @@ def read_dex_list(page: Page) -> Observation | None:
     if divider == COLUMNS - 1 or beads != (symbols.HUD_SIDE + DEX_FRAME) * 3:
         return None
     column = page.layout.dex_action_column
-    actions = {(row, column): page.words(Span(row, column + 1, COLUMNS)) or "" for row in range(10, ROWS, 2)}
-    if menu := _menu(page, actions):
-        return Observation("menu", "dex_action", menu=menu)
+    actions = {(row, column): page.words(Span(row, column + 1, COLUMNS)) for row in range(10, ROWS, 2)}
+    if any(page.rows[row][column] == CURSOR for row, _ in actions):
+        return Observation("menu", "dex_action", menu=_menu(page, actions))
     name_column = page.layout.dex_name_column
-    names = {(row, 0): page.words(Span(row, name_column, divider)) or "" for row in range(3, ROWS - 2, 2)}
-    return Observation("menu", "dex", menu=_menu(page, names, scrolls=True))
+    names = {(row, 0): page.words(Span(row, name_column, divider)) for row in range(3, ROWS - 2, 2)}
+    unsure = any(page.rows[row][column] == PICTURE for row, _ in actions) and not any(page.find(CURSOR))
+    return Observation("menu", None if unsure else "dex", menu=_menu(page, names, scrolls=True))
 
 
 def read_town_map(page: Page) -> Observation | None:

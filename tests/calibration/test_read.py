@@ -14,6 +14,7 @@ from calibration.search import calibrate
 from gbrig.cli import main
 from hal.bench.rigs import BARS
 from vision import pictures
+from vision.stills import read_still
 
 RIG = Rig((640, 480), (80, 24, 480, 432), cv2.INTER_NEAREST, quality=90)
 
@@ -61,6 +62,7 @@ def test_a_move_by_whole_pixels_of_the_game_is_noticed_too(captured, shift):
 def searches(monkeypatch):
     made = []
     monkeypatch.setattr(pictures, "calibrate", lambda *given: made.append(given) or calibrate(*given))
+    monkeypatch.setattr(pictures, "read_still", lambda *given: made.append(given) or read_still(*given))
     return made
 
 

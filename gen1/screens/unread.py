@@ -1,0 +1,40 @@
+"""Marking the tiles of a word that could not be read, so that the rest does not pass for the whole of it."""
+
+import re
+from collections.abc import Callable
+
+from gen1.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
+
+_LETTER = f"[^{BLANK}{DECORATION}]"
+_IN_A_WORD = re.compile(f"(?<={_LETTER}){PICTURE}+|{PICTURE}+(?={_LETTER})")
+_COLON = re.compile(rf"(?<=\d){PICTURE}(?=\d\d\b)")  # the trainer card's is no glyph
+_TIME_ROW = 6
+
+
+def _is_dex_ball(row: int, column: int) -> bool:
+    return column == 3 and row in range(3, 16, 2)
+
+
+# By row and column: where a screen has a drawing right beside its writing.
+_DRAWN: dict[str | None, Callable[[int, int], bool]] = {
+    "party": lambda row, column: column < 3,
+    "dex": _is_dex_ball,
+    "dex_action": _is_dex_ball,
+    "trainer_card": lambda row, column: not (1 < column < 15 and 1 < row < 7) and not (row == 9 and 6 < column < 13),
+    "town_map": lambda row, column: True,
+    "fly": lambda row, column: True,
+}
+
+
+def with_unread_marked(rows: Grid, screen: str | None) -> Grid:
+    return tuple(_marked(cells, row, screen) if _IN_A_WORD.search(cells) else cells for row, cells in enumerate(rows))
+
+
+def _marked(cells: str, row: int, screen: str | None) -> str:
+    if (screen, row) == ("trainer_card", _TIME_ROW):
+        cells = _COLON.sub(":", cells)
+    if is_drawn := _DRAWN.get(screen):
+        cells = "".join(
+            BLANK if cell == PICTURE and is_drawn(row, column) else cell for column, cell in enumerate(cells)
+        )
+    return _IN_A_WORD.sub(lambda run: UNREAD * len(run[0]), cells)

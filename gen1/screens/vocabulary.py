@@ -1,0 +1,46 @@
+"""The names that a game can show in one place, which both check a reading and complete it."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal
+
+from gen1.facts import GameFacts
+from gen1.labels import JAPANESE_LABELS
+from gen1.symbols import BLANK, MORE, PICTURE, unspell
+
+_AFTER_A_NAME = re.compile(rf"($|[ {PICTURE}])[ \d×¥円{PICTURE}{MORE}]*")  # a count or a price
+
+
+class Vocabulary:
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = frozenset(map(unspell, names))
+
+    def complete(self, cells: str) -> str:
+        """The cells with their unread letters filled in, if most were read and just one name begins them."""
+        fitting = [name for name in self._names if _begins(cells, name)]
+        if len(fitting) != 1 or 2 * cells.count(PICTURE, 0, len(fitting[0])) > len(fitting[0]):
+            return cells
+        name = fitting[0] + BLANK
+        return name[: len(cells)] + cells[len(name) :]
+
+    def is_misread(self, label: str) -> bool:
+        """Whether it is a name but for one letter, or but for its end. A name in another language is neither."""
+        cells = unspell(label)
+        return cells not in self._names and any(
+            name.startswith(cells) or (len(name) == len(cells) and sum(map(str.__ne__, name, cells)) == 1)
+            for name in self._names
+        )
+
+
+def _begins(cells: str, name: str) -> bool:
+    if len(name) > len(cells) or not _AFTER_A_NAME.fullmatch(cells, len(name)):
+        return False
+    return all(cell in (letter, PICTURE) for cell, letter in zip(cells, name, strict=False))
+
+
+@lru_cache(maxsize=16)
+def vocabulary(facts: GameFacts, kind: Literal["items", "moves", "species"]) -> Vocabulary:
+    names = [entry.name for entry in getattr(facts, kind).values()]
+    cancel = JAPANESE_LABELS["CANCEL"][0] if facts.language == "ja" else "CANCEL"
+    return Vocabulary([*names, cancel] if kind == "items" else names)
