@@ -11,6 +11,7 @@ from typing import cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.screen import TILE, Floats, Mask
 from hal.frame import HEIGHT, WIDTH
@@ -55,7 +56,7 @@ def guess_lights(luma: Floats) -> Iterator[Light]:
     floor, ceiling = _percentile(darkest, 3), _percentile(lightest, 97)
     span = max(ceiling - floor, 1)
 
-    def light(black: Floats, white: Floats) -> Light:
+    def light(black: NDArray[np.floating], white: NDArray[np.floating]) -> Light:
         return Light(_spread(black), _spread(np.maximum(white - black, span / 4)))
 
     even_black, even_white = np.full(CELLS, floor, np.float32), np.full(CELLS, ceiling, np.float32)
@@ -76,7 +77,7 @@ def _percentile(cells: Floats, percent: int) -> float:
     return float(np.sort(cells, axis=None)[cells.size * percent // 100])
 
 
-def _spread(cells: Floats) -> Floats:
+def _spread(cells: NDArray[np.floating]) -> Floats:
     """From a value for each cell to one for each pixel."""
     return cast(Floats, cv2.resize(cells, (WIDTH, HEIGHT), interpolation=cv2.INTER_LINEAR))
 

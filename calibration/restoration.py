@@ -92,7 +92,7 @@ class _Estimate:
             ((shades == 1) | (shades == 2)).astype(np.float32), CELLS[::-1], interpolation=cv2.INTER_AREA
         )
         cells = self.known.smudged(shades, self.ink) & (middles < MOST_SMUDGED)
-        return cells.repeat(TILE, 0).repeat(TILE, 1)
+        return cast(Mask, cells.repeat(TILE, 0).repeat(TILE, 1))
 
     @cached_property
     def screen(self) -> Screen:
@@ -196,7 +196,7 @@ def _has_colours(part: Pixels) -> bool:
 
 def _in_colour(part: Pixels, estimate: _Estimate) -> Screen:
     """Some palettes have a shade as dark as black, or as light as white."""
-    _, *chroma = cv2.split(cv2.cvtColor(part, cv2.COLOR_BGR2YCrCb).astype(np.float32))
+    _, *chroma = (plane.astype(np.float32) for plane in cv2.split(cv2.cvtColor(part, cv2.COLOR_BGR2YCrCb)))
     gain = (WHITE_BYTE - BLACK_BYTE) / estimate.light.contrast
     planes = [(estimate.scaler.undo(plane)[GAME] - 128) * gain + 128 for plane in chroma]
     ycc = np.dstack([estimate.lightness, *(plane.round().clip(0, 255).astype(np.uint8) for plane in planes)])

@@ -57,7 +57,7 @@ class _Axis:
         taps = game[self.sources]
         normal = taps @ taps.transpose(0, 2, 1) + PRIOR_WEIGHT * np.eye(TAPS, dtype=np.float32)
         wanted = taps @ capture[..., None] + PRIOR_WEIGHT * self.weights[..., None]
-        return replace(self, weights=np.linalg.solve(normal, wanted)[..., 0])
+        return replace(self, weights=np.linalg.solve(normal, wanted)[..., 0].astype(np.float32))
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ class Glance:
         grid = self.pack.grid(self.tiling.pictures) if in_place else None
         if grid is None or self._screen.visible is None:
             return grid
-        shown = self.tiling.whole.any(axis=0)
+        shown = np.count_nonzero(self.tiling.whole, axis=0) > 0
         for lost, with_sides in ((shown.argmax(), with_left_sides), (shown[::-1].argmax(), with_right_sides)):
             grid = with_sides(grid, int(lost)) if 0 < lost <= _MOST_LOST_COLUMNS else grid
         return grid

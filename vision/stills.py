@@ -107,7 +107,7 @@ def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
     """With no known tile to go by: a blank screen, a fade, plain scenery or another game."""
     frame = Frame(picture, "bgr")
     finding = find_game([picture], None)
-    screen = finding and recover(frame, measure([picture], finding.geometry, jpeg=False))
+    screen = recover(frame, measure([picture], finding.geometry, jpeg=False)) if finding else None
     if finding is None or screen is None:
         return Still(UNKNOWN, reasons.NO_LATTICE)
     still = read_in_place(lambda: picture, finding.geometry, screen, reader)
