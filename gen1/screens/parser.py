@@ -84,7 +84,9 @@ def _layered(page: Page, backdrop: menus.Backdrop) -> Observation:
             return replace(seen, party=members)
         return replace(seen, screen="party", party=members, menu=party.party_menu(page, members) if members else None)
     if card := whole.read_save_card(page):
-        seen = replace(seen, card=card, screen="continue" if seen.screen == "main_menu" else seen.screen)
+        seen = replace(seen, card=card)
+    if seen.screen == "main_menu" and whole.shows_continue_card(page):
+        seen = replace(seen, screen="continue")
     if front or seen.screen:
         return seen
     if page.box_at(0, TEXT_BOX_TOP):

@@ -58,6 +58,11 @@ def read_save_card(page: Page) -> Card | None:
     return None
 
 
+def shows_continue_card(page: Page) -> bool:
+    """Under the main menu there is nothing else."""
+    return sum(symbols.VERTICAL in row for row in page.rows[8:]) > 1
+
+
 def read_keyboard(page: Page) -> Observation | None:
     box = page.box_at(0, 4)
     if not box or symbols.NAME_CARET not in page.rows[3]:
