@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from gen1 import symbols
 from gen1.facts import GameFacts
-from gen1.observation import Battle, Observation, Pokemon
+from gen1.observation import Battle, Menu, Observation, Pokemon
 from gen1.screens import battle, menus, party, whole
 from gen1.screens.layout import TEXT_BOX_TOP, Span
 from gen1.screens.page import Page
@@ -28,6 +28,7 @@ _WORD = re.compile(rf"[^\W\d_]{{{_WORD_LETTERS},}}")
 _EVOLUTION_CELLS = frozenset((row, column) for row in range(2, 9) for column in range(7, 14))
 _NOT_SPEECH = BOX + symbols.PICTURE + symbols.CURSOR + symbols.IDLE_CURSOR
 _RUNS_OFF = re.compile("[┌└]─{2,}$|^─{2,}[┐┘]")
+_FIRST_MAIN_ENTRY = Span(2, 2, 14)
 _LINE_ROWS, _SCROLLING_LINE_ROWS = (14, 16), (13, 15)
 
 
@@ -85,6 +86,9 @@ def _layered(page: Page, backdrop: menus.Backdrop) -> Observation:
         return replace(seen, screen="party", party=members, menu=party.party_menu(page, members) if members else None)
     if card := whole.read_save_card(page):
         seen = replace(seen, card=card)
+        # The practice cartridge leaves a hollow cursor under the card
+        if page.rows[2][1] == symbols.IDLE_CURSOR and (chosen := page.words(_FIRST_MAIN_ENTRY)):
+            seen = replace(seen, screen="continue", menu=Menu((chosen,), chosen, 0))
     if seen.screen == "main_menu" and whole.shows_continue_card(page):
         seen = replace(seen, screen="continue")
     if front or seen.screen:
