@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
+import numpy as np
+
 from calibration.screen import Screen
 from gen1.observation import Observation
 from gen1.screens import parse
