@@ -21,6 +21,7 @@ class GuardedPad:
     """
 
     def __init__(self, hold_limit_s: float | None) -> None:
+        self.presses = self.expired_holds = 0  # how many so far
         self._held: frozenset[Button] = frozenset()
         self._lock = threading.RLock()  # re-entrant, so that a signal handler can release in the middle of a hold
         self._closed = threading.Event()
@@ -40,6 +41,7 @@ class GuardedPad:
                 return  # a tool that outlives the shutdown must not press again
             self.heartbeat()
             self._drive(wanted)
+            self.presses += len(wanted - self._held)
             self._held = wanted
 
     def release_all(self) -> None:
@@ -66,4 +68,5 @@ class GuardedPad:
             with self._lock:
                 if self._held and time.monotonic() - self._last_beat_s > limit_s:
                     log.warning("No heartbeat for %g s: released %s.", limit_s, "+".join(sorted(self._held)))
+                    self.expired_holds += 1
                     self.release_all()

@@ -61,7 +61,9 @@ class Stream:
         return self._node is not None
 
     def set(self, prop: int, value: float) -> bool:
-        return True  # as OpenCV says, even when the device keeps to another mode
+        if isinstance(value, bool):
+            raise TypeError("Argument 'value' must be double, not bool")
+        return self._node is not None  # as OpenCV says, even when the device keeps to another mode
 
     def get(self, prop: int) -> float:
         mode = self._dongle.mode

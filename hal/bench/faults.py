@@ -20,7 +20,7 @@ class Faults(BaseModel):
     repeated: float = Field(default=0, ge=0, le=0.5)
     """The share of frames that show the picture before."""
     torn: float = Field(default=0, ge=0, le=0.5)
-    """The share of frames that are cut short, or show parts of two pictures."""
+    """The share of frames that lose their end or a packet, or show parts of two pictures."""
     capture_fps: Literal[30, 60] = 60
     """Frames a second."""
     console_speed: float = Field(default=1, ge=0.9, le=1.1)

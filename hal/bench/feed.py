@@ -16,6 +16,7 @@ from hal.interface import FRAMES_PER_SECOND
 
 JITTER_SPELL_FRAMES = 16  # lag wanders; it does not change with every frame
 LONGEST_GAP_FRAMES = 8  # a frame older than this is no longer in the device's queue
+USB_PACKET_BYTES = 3060
 REMEMBERED_PICTURES = 12  # enough for a blinking arrow, or for water and flowers
 
 
@@ -40,7 +41,7 @@ class Feed:
         self._cards: dict[Outage, Pixels] = {}
 
     def newest(self, now: int, outage: Outage | None) -> Pixels | None:
-        """The newest whole frame not yet sent, as draining the queue would find; failing that, one cut short."""
+        """The newest whole frame not yet sent, as draining the queue would find; failing that, a damaged one."""
         unsent = range(now - now % self._period, max(self._sent_at, now - LONGEST_GAP_FRAMES), -self._period)
         damaged = None
         for time in unsent:
@@ -55,7 +56,7 @@ class Feed:
             return None
         self._sent_at, luck = damaged
         whole = self._frame(self._sent_at, outage, luck)
-        return None if whole is None else whole.reshape(1, -1)[:, : luck.randrange(1, whole.size - 2)]
+        return None if whole is None else _with_a_loss(whole.reshape(1, -1), luck)
 
     def _frame(self, time: int, outage: Outage | None, luck: random.Random) -> Pixels | None:
         if outage in (Outage.STALL, Outage.UNPLUGGED):
@@ -93,3 +94,10 @@ class Feed:
                 self._encoded.popitem(last=False)
         self._encoded.move_to_end(key)
         return self._encoded[key]
+
+
+def _with_a_loss(whole: Pixels, luck: random.Random) -> Pixels:
+    """Its end is missing, or one packet from its middle."""
+    start = luck.randrange(1, whole.size - 2)
+    end = start + USB_PACKET_BYTES
+    return np.hstack([whole[:, :start], whole[:, end:]]) if luck.random() < 0.5 else whole[:, :start]

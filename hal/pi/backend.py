@@ -30,7 +30,7 @@ class PiHal:
         self.pins = pins
         self.clock = clock or WallClock()
         with contextlib.ExitStack() as parts:
-            factory = pin_factory or parts.enter_context(real_pins())
+            factory = pin_factory or parts.enter_context(real_pins(pins.chip))
             self.pad = GpioPad(pins, factory, HOLD_LIMIT_S if self.clock.real_time else None)
             parts.callback(self.pad.close)
             self.capture = V4l2Capture(capture, self.clock, open_device)
@@ -43,6 +43,7 @@ class PiHal:
         return {
             "hal": "pi",
             "capture": str(capture.mode),
+            "capture_mode_fps": capture.mode.fps,
             "damaged_frames": capture.damaged,
             "capture_reopened": capture.reopened,
         }

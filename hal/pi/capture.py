@@ -13,6 +13,7 @@ from hal.errors import DeviceError
 from hal.frame import Frame, Pixels
 from hal.interface import Clock
 from hal.pad import JOIN_LIMIT_S
+from hal.pi.jpeg import JpegCheck
 from hal.pi.settings import CaptureSettings
 from hal.pi.video import Mode, VideoDevice, find_device, negotiate, prepare
 
@@ -32,6 +33,7 @@ class V4l2Capture:
         self._prepare, self._clock, self._open_device = settings.prepare, clock, open_device
         self._latest: Frame | None = None
         self._buffer: Pixels | None = None
+        self._jpeg_check = JpegCheck()
         self._device: VideoDevice | None = self._open()
         self._heard_at = clock.frame
         self._lost = False
@@ -58,7 +60,8 @@ class V4l2Capture:
 
     def _drain(self) -> None:
         while not self._closed.is_set():
-            if not self._read_or_reopen():
+            damaged = self.damaged
+            if not self._read_or_reopen() and self.damaged == damaged:
                 self._closed.wait(RETRY_S)
         self._release()
 
@@ -95,11 +98,13 @@ class V4l2Capture:
         return True
 
     def _unpack(self, buffer: Pixels) -> Pixels | None:
-        """An unchanged picture keeps its array, so that a reader can skip it."""
+        """None if it is damaged. An unchanged picture keeps its array, so that a reader can skip it."""
         known = self._buffer
         if self._latest and known is not None and (buffer is known or np.array_equal(buffer, known)):
             return self._latest.data
-        return self.mode.unpack(buffer)
+        data = self.mode.unpack(buffer)
+        is_jpeg = self.mode.encoding == "compressed"
+        return None if data is None or (is_jpeg and not self._jpeg_check.is_whole(data)) else data
 
     def _open(self) -> VideoDevice:
         if not self.path.exists():

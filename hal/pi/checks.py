@@ -23,7 +23,7 @@ SLOW_SHARE = 0.8
 def check_host(pins: PinSettings, capture: CaptureSettings) -> Iterator[Finding]:
     """The pins and the capture device are tried apart, so that one run names what is wrong with both."""
     try:
-        with real_pins() as factory:
+        with real_pins(pins.chip) as factory:
             GpioPad(pins, factory, None).close()
             yield Finding("ok", "pins", f"lgpio on gpiochip{factory.chip}; all nine are free, and may be driven")
     except DeviceError as error:
@@ -50,8 +50,8 @@ def check_capture(capture: V4l2Capture, clock: Clock) -> Iterator[Finding]:
     damaged = capture.damaged
     fps = _measure_rate(capture, clock)
     found = f"{fps:.0f} frames a second"
-    if capture.damaged > damaged:
-        found += f", and {capture.damaged - damaged} cut short"
+    if damaged := capture.damaged - damaged:
+        found += f", and {damaged} damaged and dropped in two seconds"
     if fps < SLOWEST_PLAYABLE_FPS:
         advice = f"Check the HDMI cable, or choose mjpeg or a smaller size: {modes}"
         yield Finding("fault", "capture rate", f"{found}: too few to play by. {advice}")

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from hal.pi.systemd import ServiceWatchdog
 
 Factory = Any  # gpiozero has no types, and is imported only once pins are wanted, since that is slow
 DEVICES = Path("/dev")
+HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")  # a Pi 5, a Pi 4, and the earlier ones
 NOT_A_PI = "--hal pi needs a Raspberry Pi. Elsewhere use --hal sim, or --hal bench to try the Pi's drivers."
 
 log = logging.getLogger(__name__)
@@ -61,16 +62,16 @@ class GpioPad(GuardedPad):
 
 def release_pins(pins: PinSettings) -> None:
     """Take every pin low, whatever a killed process left it at."""
-    with real_pins() as factory:
+    with real_pins(pins.chip) as factory:
         GpioPad(pins, factory, None).close()
 
 
 @contextlib.contextmanager
-def real_pins() -> Iterator[Factory]:
-    """The header's pins, through lgpio, for this process alone."""
+def real_pins(chip: int | None = None) -> Iterator[Factory]:
+    """The header's pins, or that chip's, through lgpio, for this process alone."""
     if not any(DEVICES.glob("gpiochip*")):
         raise DeviceError(f"There is no GPIO chip in {DEVICES}. {NOT_A_PI}")
-    factory = _lgpio_factory()
+    factory = _lgpio_factory(chip)
     try:
         with lock_pins(DEVICES / f"gpiochip{factory.chip}"):
             yield factory
@@ -93,7 +94,7 @@ def lock_pins(chip: Path) -> Iterator[None]:
         yield
 
 
-def _lgpio_factory() -> Factory:
+def _lgpio_factory(chip: int | None) -> Factory:
     try:
         with _in_a_scratch_folder():
             import lgpio
@@ -101,14 +102,38 @@ def _lgpio_factory() -> Factory:
             from gpiozero.pins.lgpio import LGPIOFactory
     except ImportError as error:
         raise DeviceError("lgpio is not installed. Follow docs/deployment.md to install it for this Python.") from error
+    number = choose_chip(_chip_labels(lgpio), chip)
     try:
-        return LGPIOFactory()
+        return LGPIOFactory(number)
     except PinUnknownPi as error:
         raise DeviceError(f"This computer's GPIO chip is not a Pi's. {NOT_A_PI}") from error
-    except lgpio.error as error:
-        raise DeviceError(
-            f"The GPIO chip cannot be opened ({error}). Run `sudo adduser $USER gpio`, and log in again."
-        ) from error
+
+
+def _chip_labels(lgpio: Any) -> dict[int, str | None]:
+    labels: dict[int, str | None] = {}
+    for number in sorted(int(node.name.removeprefix("gpiochip")) for node in DEVICES.glob("gpiochip[0-9]*")):
+        try:
+            handle = lgpio.gpiochip_open(number)
+        except lgpio.error:
+            labels[number] = None
+        else:
+            *_, labels[number] = lgpio.gpio_get_chip_info(handle)
+            lgpio.gpiochip_close(handle)
+    return labels
+
+
+def choose_chip(labels: Mapping[int, str | None], named: int | None) -> int:
+    """The header's chip goes by its label, since kernels number it 0, 4 or 15. A chip that will not open has None."""
+    listed = ", ".join(f"gpiochip{number} ({label or 'not opened'})" for number, label in labels.items())
+    if named is not None and named not in labels:
+        raise DeviceError(f"There is no gpiochip{named}. Remove pins.chip, or set it to one of: {listed}.")
+    candidates = labels if named is None else {named: labels[named]}
+    for number, label in candidates.items():
+        if label in HEADER_LABELS or (label is not None and named is not None):
+            return number
+    if None in candidates.values():
+        raise DeviceError("The GPIO chip cannot be opened. Run `sudo adduser $USER gpio`, and log in again.")
+    raise DeviceError(f"No GPIO chip is labelled as a Pi's header. Set pins.chip to one of: {listed}. {NOT_A_PI}")
 
 
 @contextlib.contextmanager

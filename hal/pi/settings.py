@@ -1,5 +1,6 @@
 """The [pins] and [capture] tables of the settings file."""
 
+from collections.abc import Generator
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -25,6 +26,11 @@ def _number(pin: object) -> object:
 def _format_name(name: object) -> object:
     """Also takes the names that v4l2-ctl prints."""
     return name.lower().replace("mjpg", "mjpeg").replace("yuy2", "yuyv") if isinstance(name, str) else name
+
+
+def _chip_number(chip: object) -> object:
+    """Also takes the names that gpiodetect prints."""
+    return chip.strip().removeprefix("/dev/").removeprefix("gpiochip") if isinstance(chip, str) else chip
 
 
 Pin = Annotated[int, BeforeValidator(_number), AfterValidator(_safe)]
@@ -53,6 +59,12 @@ class PinSettings(BaseModel):
     """The pin of Right."""
     heartbeat: Pin = 13
     """Toggles while the play loop runs."""
+    chip: Annotated[Annotated[int, Field(ge=0, le=1023)] | None, BeforeValidator(_chip_number)] = None
+    """The N of `/dev/gpiochipN`. The default is the chip that is labelled as a Pi's header."""
+
+    def __iter__(self) -> Generator[tuple[str, int], None, None]:
+        """Each line's name and pin."""
+        return (line for line in super().__iter__() if line[0] != "chip")
 
     @model_validator(mode="after")
     def _each_pin_once(self) -> Self:

@@ -63,6 +63,7 @@ class Mode:
 
 def open_v4l2(path: Path) -> VideoDevice:
     os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")  # seconds that a read may block; 10 by default
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # or it warns at each try of a missing device
     return cv2.VideoCapture(str(path), cv2.CAP_V4L2)
 
 
@@ -100,5 +101,5 @@ def negotiate(device: VideoDevice, wanted: Mode) -> Mode:
     name = next((name for name, known in FOURCC.items() if known == fourcc), fourcc)
     width, height, fps = (round(device.get(prop)) for prop in sizes)
     mode = Mode(name, width, height, fps if fps > 0 else wanted.fps)  # a CSI bridge has no rate of its own
-    device.set(cv2.CAP_PROP_CONVERT_RGB, int(mode.encoding == "bgr"))  # or the reader decodes only what it needs
+    device.set(cv2.CAP_PROP_CONVERT_RGB, int(mode.encoding == "bgr"))  # else the reader decodes only what it needs
     return mode

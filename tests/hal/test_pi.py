@@ -78,8 +78,9 @@ def board(tmp_path, monkeypatch):
     factory.chip = 0
     (tmp_path / "gpiochip0").touch()
     monkeypatch.setattr(gpio, "DEVICES", tmp_path)
+    monkeypatch.setattr(gpio, "_chip_labels", lambda lgpio: {0: "pinctrl-rp1"})
     monkeypatch.setitem(sys.modules, "lgpio", types.SimpleNamespace(error=OSError))
-    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", types.SimpleNamespace(LGPIOFactory=lambda: factory))
+    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", types.SimpleNamespace(LGPIOFactory=lambda chip: factory))
     return factory
 
 
