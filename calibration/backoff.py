@@ -8,9 +8,12 @@ class Backoff:
         self._shortest, self._longest = shortest_frames, longest_frames
         self._gap = self._next = 0
 
+    def is_due(self, now: int) -> bool:
+        return now >= self._next
+
     def take(self, now: int) -> bool:
         """Whether to heed it now."""
-        if now < self._next:
+        if not self.is_due(now):
             return False
         rested = now > self._next + self._longest
         self._gap = self._shortest if rested else min(max(2 * self._gap, self._shortest), self._longest)

@@ -1,34 +1,32 @@
 """Calibrate during play: find the game, keep reading it, and notice when it moves."""
 
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import cast
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.backoff import Backoff
-from calibration.lattice import SAME_PERIOD
-from calibration.profile import Levels, RigProfile
-from calibration.recovery import POOR_FIT, Lens
-from calibration.sampling import INSIDE, RIM, is_jpeg, luma_of
+from calibration.exposure import GammaLens, has_every_shade
+from calibration.profile import Geometry, RigProfile
+from calibration.recovery import POOR_FIT
+from calibration.relocation import Placement, Relocation, Scope
+from calibration.sampling import INSIDE, RIM, luma_of
 from calibration.screen import Judge, Screen
-from calibration.search import find_game, measure
 from calibration.shading import native_screen, unsure_share
 from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
-from calibration.trial import GLIMPSED, RECOGNISED, SAME_PLACE, WELL_KNOWN, Finding
+from calibration.trial import GLIMPSED, RECOGNISED, WELL_KNOWN, Finding
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 SAME_SAMPLE = 24  # noise can move a sample this far, and any change of shade moves it further
 SAME_COLOURS = 4  # on average
-MOST_VERDICTS = 128  # in one search: about a third of a second
 CHECK_FRAMES = 60  # between asking the judge, and between looks in colour at a grey rig
 POOR_FRAMES = 30  # a fade or a blend is over sooner
 RIM_STEP, RIM_SHARE = 40, 0.02
 STORED_DETAIL = 4000  # what a saved profile is taken to have been measured from
-FRAMED_LEAD = 0.25  # over a window whose sides were seen: a bystander in the middle of another can give it 0.2
-PRECISE = 0.08  # of a pixel
-# Blur reaches the innermost ring
-RIM_PIXELS = np.flatnonzero(np.pad(np.zeros((HEIGHT + 2, WIDTH + 2), bool), RIM - 1, constant_values=True))
 
 
 @dataclass(slots=True)
@@ -40,42 +38,92 @@ class Look:
     rim_changed: bool = False
 
 
-class LiveCalibration:
-    """Turns frames into screens from the first picture on. All its timing is by the frames' stamps."""
+@dataclass(frozen=True, slots=True)
+class _Search:
+    look: Look
+    began_at: int
+    relocation: Relocation
+    result: Future[Placement | None]
 
-    def __init__(self, profile: RigProfile | None = None, judge: Judge | None = None) -> None:
+
+class LiveCalibration:
+    """Turns frames into screens from the first picture on. All its timing is by the frames' stamps.
+
+    With a `searcher`, searches for the picture run on that, and `recover` never waits for one.
+    """
+
+    def __init__(
+        self, profile: RigProfile | None = None, judge: Judge | None = None, searcher: Executor | None = None
+    ) -> None:
         self.profile = profile or RigProfile()  # replaced whenever something is learnt; never holds a mere guess
         self.no_signal = False
-        self._judge = judge
-        geometry = self.profile.geometry
-        self._finding = Finding(geometry, True, False, STORED_DETAIL) if geometry else None
-        self._lens = Lens(geometry, self.profile.optics) if geometry else None
+        self._judge, self._searcher = judge, searcher
+        self._placement: Placement | None = None
+        if geometry := self.profile.geometry:
+            stored = Finding(geometry, True, False, STORED_DETAIL)
+            self._placement = Placement(stored, GammaLens(geometry, self.profile.optics), None)
         self._levels = self.profile.levels
         self._look: Look | None = None
+        self._search: _Search | None = None
         self._rim: Pixels | None = None
         self._now = self._next_colour_look = self._next_verdict = -1
         self._lost, self._moved, self._judging = Backoff(2, 30), Backoff(2, 600), Backoff(120, 600)
         self._unsure, self._unrecognised = Backoff(POOR_FRAMES, 3600), Backoff(CHECK_FRAMES, 3600)
-        self._routine = Backoff(60, 216000)
-        self._out_of_place = False  # the judge knows the tiles, but not where they lie
-        self._judge_was_skipped = False  # then a picture that stands still must get another search
+        self._washed_out, self._routine = Backoff(CHECK_FRAMES, 600), Backoff(60, 216000)
+        self._verdict = 0.0  # the judge's last
 
     def recover(self, frame: Frame) -> Screen | None:
         """The game's screen: the same object as before if it has not changed, and None if it cannot be seen."""
         self._now = max(self._now + 1, frame.stamp)
-        look = self._look
-        if look is None or not _same_data(frame, look.frame):
-            look = self._look = self._read(frame, look)
-        if not look.searched and not self.no_signal and self._should_search(look):
-            self._search(look)
-            fresh = self._read(frame, look if self._lens else None)
-            look = self._look = Look(frame, fresh.samples, fresh.screen, searched=not self._judge_was_skipped)
-            if look.samples is not None:
-                self._rim = luma_of(look.samples).take(RIM_PIXELS)
-        return look.screen
+        look = self._catch_up(frame)
+        if not (self._search or look.searched or self.no_signal) and (scope := self._search_scope(look)):
+            self._search = self._begin_search(look, scope)
+            look = self._catch_up(frame)
+        # Until the search has said whether the picture has moved, what is read may be shifted by whole tiles.
+        return None if self._search and self._search.look.rim_changed and look.rim_changed else look.screen
+
+    def _catch_up(self, frame: Frame) -> Look:
+        """The look at this frame, by all that searches have found."""
+        ended = self._search if self._search and self._search.result.done() else None
+        if ended:
+            self._search = None
+            self._adopt(ended)
+        if self._look is None or not _same_data(frame, self._look.frame):
+            self._look = self._read(frame, self._look)
+        return self._look
+
+    def _begin_search(self, look: Look, scope: Scope) -> _Search:
+        out_of_place = GLIMPSED < self._verdict < RECOGNISED  # the judge knows the tiles, but not where they lie
+        in_doubt = look.samples is None or look.rim_changed or out_of_place
+        may_judge = self._judging.is_due(self._now)
+        relocation = Relocation(scope, look.frame, look.screen, self._placement, self._judge, may_judge, in_doubt)
+        if self._searcher:
+            return _Search(look, self._now, relocation, self._searcher.submit(relocation.run))
+        result = Future[Placement | None]()
+        result.set_result(relocation.run())
+        return _Search(look, self._now, relocation, result)
+
+    def _adopt(self, search: _Search) -> None:
+        searched = search.look
+        if placement := search.result.result():
+            self._placement, self._levels, self._rim = placement, placement.levels or self._levels, None
+            for reason in (self._lost, self._moved, self._routine) if placement.moved else ():
+                reason.reset()
+            self._publish()
+            searched = self._look = self._read(searched.frame, None)
+        elif search.relocation.scope == "levels":
+            return
+        judge_was_skipped = search.relocation.wanted_judge and not self._judging.take(search.began_at)
+        if searched.samples is not None:
+            self._rim = self._rim_of(searched.samples)
+        if look := self._look:
+            is_the_same = look.frame is searched.frame or (look.samples is searched.samples and look.screen is not None)
+            rim_changed = look.samples is not None and self._rim_changed(look.samples)
+            # Without the judge's word, a picture that stands still must get another search.
+            self._look = replace(look, searched=is_the_same and not judge_was_skipped, rim_changed=rim_changed)
 
     def _read(self, frame: Frame, last: Look | None) -> Look:
-        lens = self._lens
+        lens = self._placement.lens if self._placement else None
         colour = self._levels.greys is None or self._now >= self._next_colour_look
         samples = lens.sample(frame, colour=colour) if lens else None
         if lens is None or samples is None:
@@ -108,92 +156,46 @@ class LiveCalibration:
         colours = cast(Pixels, cv2.resize(middle, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA))
         return Look(frame, screen=native_screen(colours) if np.ptp(luma_of(colours)) < EVEN else None)
 
+    def _rim_of(self, samples: Pixels) -> Pixels:
+        assert self._placement
+        return luma_of(samples).take(_rim_pixels(self._placement.lens.geometry))
+
     def _rim_changed(self, samples: Pixels) -> bool:
         if self._rim is None:
             return True
-        changed = cv2.absdiff(luma_of(samples).take(RIM_PIXELS), self._rim) > RIM_STEP
+        changed = abs(self._rim_of(samples).astype(np.int16) - self._rim) > RIM_STEP
         return bool(np.count_nonzero(changed) > RIM_SHARE * changed.size)
 
-    def _should_search(self, look: Look) -> bool:
-        if look.samples is None or look.screen is None:
-            return self._lost.take(self._now)
-        if look.rim_changed and self._moved.take(self._now):
-            return True
+    def _search_scope(self, look: Look) -> Scope | None:
         screen, now = look.screen, self._now
+        if look.samples is None or screen is None:
+            return "place" if self._lost.take(now) else None
+        if look.rim_changed and self._moved.take(now):
+            return "place"
         if self._judge and now >= self._next_verdict:
             self._next_verdict = now + CHECK_FRAMES
-            verdict = self._judge(screen)
-            self._out_of_place = GLIMPSED < verdict < RECOGNISED
-            if self._unrecognised.persists(verdict < RECOGNISED, now):
-                return True
-        return self._unsure.persists(unsure_share(screen) > POOR_FIT, now) or self._routine.take(now)
-
-    def _find(self, picture: Pixels, look: Look) -> Finding | None:
-        """The judge is slow, and no help with a game whose four sides were seen and have not stirred."""
-        old = self._finding
-        incumbent = old.geometry if old else None
-        new, self._judge_was_skipped = find_game([picture], None, incumbent), False
-        if self._judge is None or (new and new.framed):
-            return new
-        resized = old and new and abs(new.geometry.scale_x / old.geometry.scale_x - 1) > SAME_PERIOD
-        settled = old and old.framed and look.samples is not None and not look.rim_changed and not resized
-        if settled and not self._out_of_place:
-            return new
-        if not self._judging.take(self._now):
-            self._judge_was_skipped = True
-            return new
-        return find_game([picture], self._judge, incumbent, MOST_VERDICTS)
-
-    def _search(self, look: Look) -> None:
-        frame, old = look.frame, self._finding
-        picture = frame.bgr()
-        if picture is None:
-            return
-        new = self._find(picture, look)
-        if new is None:
-            return
-        shift = new.geometry.shift_from(old.geometry) if old else float("inf")
-        if old and not _improves(new, old, shift):
-            return
-        measured = measure([picture], new.geometry, jpeg=is_jpeg(frame), judge=self._judge)
-        lens = Lens(measured.geometry or new.geometry, measured.optics)
-        if shift > SAME_PLACE and not new.framed and self._holds_its_place(look, lens, measured.levels):
-            return
-        if old and old.framed and shift <= SAME_PLACE:
-            new = replace(new, framed=True)
-        self._finding, self._lens, self._look = new, lens, None
-        if shift > SAME_PLACE:
-            self._levels = measured.levels
-            for reason in (self._lost, self._moved, self._routine):
-                reason.reset()
-        self._publish()
-
-    def _holds_its_place(self, look: Look, rival: Lens, levels: Levels) -> bool:
-        """Where scenery is black like the surround, a window beside the game knows as many tiles as the true one.
-
-        So a sure window that still shows the game yields only to one that shows it better.
-        """
-        if not (self._judge and look.screen and self._finding and self._finding.sure):
-            return False
-        if (held := self._judge(look.screen)) < RECOGNISED:
-            return False
-        samples = rival.sample(look.frame, colour=True)
-        to_beat = max(held + FRAMED_LEAD, WELL_KNOWN) if self._finding.framed else held
-        return samples is None or self._judge(rival.shade(look.frame, samples, levels)[0]) <= to_beat
+            self._verdict = self._judge(screen)
+            if self._unrecognised.persists(self._verdict < RECOGNISED, now):
+                return "place"
+            if self._washed_out.persists(self._verdict < WELL_KNOWN and not has_every_shade(screen), now):
+                return "levels"
+        is_unsure = self._unsure.persists(unsure_share(screen) > POOR_FIT, now)
+        return "place" if is_unsure or self._routine.take(now) else None
 
     def _publish(self) -> None:
-        if self._finding and self._finding.sure and self._lens:
-            self.profile = self.profile.replace(
-                geometry=self._lens.geometry, optics=self._lens.optics, levels=self._levels
-            )
+        """Levels that were measured through a gamma are not the rig's own."""
+        if self._placement and self._placement.finding.sure and (lens := self._placement.lens).gamma == 1:
+            self.profile = self.profile.replace(geometry=lens.geometry, optics=lens.optics, levels=self._levels)
 
 
-def _improves(new: Finding, old: Finding, shift: float) -> bool:
-    if shift > SAME_PLACE:
-        return new.sure or not old.sure or new.geometry.capture_size != old.geometry.capture_size
-    if new.sure != old.sure:
-        return new.sure
-    return new.detail > 2 * old.detail or (shift > PRECISE and new.detail > old.detail / 2)
+@lru_cache(maxsize=4)
+def _rim_pixels(geometry: Geometry) -> NDArray[np.intp]:
+    """Blur reaches the innermost ring, and beyond the capture's edge the samples only repeat the game's."""
+    xs = geometry.left + (np.arange(-RIM, WIDTH + RIM) + 0.5) * geometry.scale_x
+    ys = geometry.top + (np.arange(-RIM, HEIGHT + RIM) + 0.5) * geometry.scale_y
+    width, height = geometry.capture_size
+    rim = np.pad(np.zeros((HEIGHT + 2, WIDTH + 2), bool), RIM - 1, constant_values=True)
+    return np.flatnonzero(rim & np.outer((ys > 0) & (ys < height), (xs > 0) & (xs < width)))
 
 
 def _same_data(one: Frame, other: Frame) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
 from autopilot.sight import Sight
@@ -77,9 +78,13 @@ class ShadowedSight:
 def open_sight(settings: Settings, hal: Hal, game: str | None, profile: RigProfile) -> tuple[Sight, LiveCalibration]:
     """`game` is the pack that an emulated cartridge's header names. A real console's is found from its pictures."""
     has_pack = game is not None or hal.memory is None
-    judge = ScreenReader([game] if game else None, settings.state_dir).judge if has_pack else None
+    reader = ScreenReader([game] if game else None, settings.state_dir) if has_pack else None
     tracker = Tracker(game, settings.state_dir) if has_pack and settings.perception == "vision" else None
-    calibration = LiveCalibration(profile, judge)
+    # In lock-step the game waits for slow work. In real time that is done beforehand, or on another thread.
+    searcher = ThreadPoolExecutor(1, "picture search") if hal.clock.real_time else None
+    for pack in reader.library.packs if reader and hal.clock.real_time else ():
+        pack.load()
+    calibration = LiveCalibration(profile, reader.judge if reader else None, searcher)
     pictures = CaptureSight(hal.capture, hal.clock, calibration, tracker)
     if game and hal.memory and (settings.perception == "ram" or settings.shadow):
         privileged = settings.ram_scope == "full" and not settings.shadow

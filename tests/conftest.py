@@ -10,7 +10,12 @@ from mcp import Client
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-ROM_VARIABLES = {"red": "GBRIG_ROM_RED", "blue": "GBRIG_ROM_BLUE", "red-jp": "GBRIG_ROM_RED_JP"}
+ROM_VARIABLES = {
+    "red": "GBRIG_ROM_RED",
+    "blue": "GBRIG_ROM_BLUE",
+    "red-jp": "GBRIG_ROM_RED_JP",
+    "green-jp": "GBRIG_ROM_GREEN_JP",
+}
 SHARED = Path(__file__).parent.parent.parent / "shared"
 
 

@@ -119,6 +119,10 @@ class Atlas:
             )
         return np.unique(origins)
 
+    def build_index(self) -> None:
+        """The first search would otherwise."""
+        _ = self._index
+
     @cached_property
     def _index(self) -> tuple[NDArray[np.int32], Cells]:
         """The cells in the order of their codes, and where each code's run begins."""

@@ -19,7 +19,7 @@ from vision.sprites import SpriteIndex
 
 _NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
 _WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
-_USUAL_FIRST = ("red", "blue", "red-jp")  # of packs that explain a picture equally well, the first is used
+_USUAL_FIRST = ("red", "blue", "red-jp", "green-jp")  # of packs that explain a picture equally well, the first is used
 
 
 class Pack:
@@ -47,6 +47,13 @@ class Pack:
     @cached_property
     def sprites(self) -> SpriteIndex:
         return SpriteIndex(self._stored.poses)
+
+    def load(self) -> None:
+        """Arrange everything now, so that no look has to."""
+        _ = self.sprites
+        self.atlas.build_index()
+        for lighting in self._stored.scenery:
+            self.palette(lighting)
 
     def palette(self, lighting: Lighting) -> Palette:
         if lighting not in self._palettes:

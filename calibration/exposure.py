@@ -1,0 +1,49 @@
+"""Reading a picture again after its brightness has changed so far that two shades pass for one."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import cast
+
+import cv2
+import numpy as np
+
+from calibration.profile import Levels
+from calibration.recovery import Lens
+from calibration.screen import Judge, Screen
+from calibration.trial import CONFIRMED
+from hal.frame import WIDTH, Frame, Pixels
+
+GAMMAS = (1, 2, 3.5, 0.6)  # above 1 the light shades are drawn apart, and below it the dark ones
+CLEAR_GAIN = 0.1  # in the judge's verdict
+
+
+@dataclass(frozen=True, slots=True)
+class GammaLens(Lens):
+    gamma: float = 1
+
+    def sample(self, frame: Frame, *, colour: bool) -> Pixels | None:
+        samples = Lens.sample(self, frame, colour=colour)
+        return samples if samples is None or self.gamma == 1 else cast(Pixels, cv2.LUT(samples, _curve(self.gamma)))
+
+
+def better_exposure(frame: Frame, screen: Screen, lens: Lens, judge: Judge) -> tuple[GammaLens, Levels] | None:
+    """Levels measured afresh, through the first gamma at which the judge knows the game better than in `screen`."""
+    for gamma in GAMMAS:
+        rival = GammaLens(lens.geometry, lens.optics, gamma)
+        if (samples := rival.sample(frame, colour=True)) is None:
+            return None
+        other, levels = rival.shade(frame, samples, Levels())
+        differs = np.count_nonzero(other.shades != screen.shades) > WIDTH
+        # A fade lacks a shade, and must not set the levels.
+        if differs and has_every_shade(other) and judge(other) >= max(CONFIRMED, judge(screen) + CLEAR_GAIN):
+            return rival, levels
+    return None
+
+
+def has_every_shade(screen: Screen) -> bool:
+    return bool(np.bincount(screen.shades.ravel(), minlength=4).min() > WIDTH)
+
+
+@lru_cache(maxsize=len(GAMMAS))
+def _curve(gamma: float) -> Pixels:
+    return np.asarray((255 * np.linspace(0, 1, 256) ** gamma).round(), np.uint8)

@@ -1,0 +1,101 @@
+"""One search for the game during play. It changes nothing itself, so it can run on any thread."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from calibration.exposure import GammaLens, better_exposure
+from calibration.lattice import SAME_PERIOD
+from calibration.profile import Levels
+from calibration.recovery import Lens
+from calibration.sampling import is_jpeg
+from calibration.screen import Judge, Screen
+from calibration.search import find_game, measure
+from calibration.trial import RECOGNISED, SAME_PLACE, WELL_KNOWN, Finding
+from hal.frame import Frame, Pixels
+
+MOST_VERDICTS = 128  # in one search: about a third of a second
+FRAMED_LEAD = 0.25  # over a window whose sides were seen: a bystander in the middle of another can give it 0.2
+PRECISE = 0.08  # of a pixel
+
+Scope = Literal["place", "levels"]  # a search for the place goes on to the levels
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    finding: Finding
+    lens: GammaLens
+    levels: Levels | None  # None if those in use still hold
+    moved: bool = False
+
+
+@dataclass(slots=True)
+class Relocation:
+    scope: Scope
+    frame: Frame
+    screen: Screen | None  # the frame as it reads now
+    old: Placement | None
+    judge: Judge | None
+    may_judge: bool  # a judged search is slow, so they are spaced out
+    in_doubt: bool  # the picture's rim has changed, or its tiles lie out of place
+    wanted_judge: bool = False
+
+    def run(self) -> Placement | None:
+        """None if there is nothing better than the old one."""
+        picture = self.frame.bgr() if self.scope == "place" else None
+        return (None if picture is None else self._moved(picture)) or self._exposed_anew()
+
+    def _moved(self, picture: Pixels) -> Placement | None:
+        old, new = self.old and self.old.finding, self._find(picture)
+        if new is None:
+            return None
+        shift = new.geometry.shift_from(old.geometry) if old else float("inf")
+        if old and not _improves(new, old, shift):
+            return None
+        measured = measure([picture], new.geometry, jpeg=is_jpeg(self.frame), judge=self.judge)
+        lens = GammaLens(measured.geometry or new.geometry, measured.optics)
+        if self.old and shift <= SAME_PLACE:
+            framed = new.framed or self.old.finding.framed
+            return Placement(replace(new, framed=framed), replace(lens, gamma=self.old.lens.gamma), None)
+        if not new.framed and self._holds_its_place(lens, measured.levels):
+            return None
+        return Placement(new, lens, measured.levels, moved=True)
+
+    def _exposed_anew(self) -> Placement | None:
+        if not (self.judge and self.screen and self.old):
+            return None
+        found = better_exposure(self.frame, self.screen, self.old.lens, self.judge)
+        return found and Placement(self.old.finding, *found)
+
+    def _find(self, picture: Pixels) -> Finding | None:
+        """The judge is no help with a game whose four sides were seen and have not stirred."""
+        old = self.old and self.old.finding
+        incumbent = old.geometry if old else None
+        new = find_game([picture], None, incumbent)
+        if self.judge is None or (new and new.framed):
+            return new
+        resized = old and new and abs(new.geometry.scale_x / old.geometry.scale_x - 1) > SAME_PERIOD
+        if old and old.framed and not self.in_doubt and not resized:
+            return new
+        self.wanted_judge = True
+        return find_game([picture], self.judge, incumbent, MOST_VERDICTS) if self.may_judge else new
+
+    def _holds_its_place(self, rival: Lens, levels: Levels) -> bool:
+        """Where scenery is black like the surround, a window beside the game knows as many tiles as the true one.
+
+        So a sure window that still shows the game yields only to one that shows it better.
+        """
+        if not (self.judge and self.screen and self.old and self.old.finding.sure):
+            return False
+        if (held := self.judge(self.screen)) < RECOGNISED:
+            return False
+        samples = rival.sample(self.frame, colour=True)
+        to_beat = max(held + FRAMED_LEAD, WELL_KNOWN) if self.old.finding.framed else held
+        return samples is None or self.judge(rival.shade(self.frame, samples, levels)[0]) <= to_beat
+
+
+def _improves(new: Finding, old: Finding, shift: float) -> bool:
+    if shift > SAME_PLACE:
+        return new.sure or not old.sure or new.geometry.capture_size != old.geometry.capture_size
+    if new.sure != old.sure:
+        return new.sure
+    return new.detail > 2 * old.detail or (shift > PRECISE and new.detail > old.detail / 2)
