@@ -1,10 +1,11 @@
 """Which pushes are worth making. Trying every push of every boulder would drown the search."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
+from autopilot.navigation.bitboard import bitboard, shifted
 from autopilot.world.chart import Chart, Move, Spot
 from gen1.facts import Square
 from gen1.observation import STEPS, Direction
@@ -23,7 +24,7 @@ class Yard:
     def shove(self, player: Spot, direction: Direction) -> tuple[Move, ...]:
         """Push straight on until that opens ground which was out of reach."""
         boulder = player.toward(direction)
-        reachable = self._reach(player, boulder)
+        reachable = self._reach(player, boulder) if self._yields(player, direction) else 0
         moves: list[Move] = []
         for _ in range(LONGEST_SHOVE):
             follow = [step for step in _steps(self._chart, player) if step.direction == direction]
@@ -38,9 +39,10 @@ class Yard:
 
     def deliveries(self, player: Spot, direction: Direction, targets: set[Square]) -> Iterator[tuple[Move, ...]]:
         """The fewest pushes, beginning with this one, that bring the boulder to each target."""
-        queue: deque[tuple[tuple[Spot, Direction], ...]] = deque(
-            [((player, direction),)] if self._yields(player, direction) else []
-        )
+        hopeful = _pushable_to(self._chart, frozenset(targets))
+        if not self._yields(player, direction) or player.toward(direction, 2).square not in hopeful:
+            return
+        queue: deque[tuple[tuple[Spot, Direction], ...]] = deque([((player, direction),)])
         tried = {(player, direction)}
         while queue and targets:
             pushes = queue.popleft()
@@ -51,25 +53,27 @@ class Yard:
                 yield tuple(self._spell_out(pushes))
             if boulder.square in self._chart.slides:
                 continue
-            reach = 0
-            for side in STEPS:
-                stand = boulder.toward(side, -1)
-                if (stand, side) not in tried and self._yields(stand, side):
-                    reach = reach or self._reach(player, boulder)
-                    if reach & _bit(self._chart, stand.square):
-                        tried.add((stand, side))
-                        queue.append((*pushes, (stand, side)))
+            untried = [
+                (push, stand)
+                for push, stand, to in _pushes_of(self._chart).get(boulder.square, ())
+                if to in hopeful and to not in self._fixed and push not in tried and stand & self._free
+            ]
+            reach = self._reach(player, boulder, sum(stand for _, stand in untried))
+            for push in (push for push, stand in untried if reach & stand):
+                tried.add(push)
+                queue.append((*pushes, push))
 
     def _yields(self, player: Spot, direction: Direction) -> bool:
         to = _pushes(self._chart).get((player, direction))
         return to is not None and to not in self._fixed
 
-    def _reach(self, start: Spot, boulder: Spot) -> int:
-        can, width = _step_masks(self._chart), self._chart.map.width
+    def _reach(self, start: Spot, boulder: Spot, wanted: int = -1) -> int:
+        """Where the player can walk, or enough of that to hold all the `wanted` squares."""
+        can, width = _step_masks(self._chart), bitboard(self._chart).offsets["down"]
         up, down, left, right = can["up"], can["down"], can["left"], can["right"]
         free = self._free & ~_bit(self._chart, boulder.square)
         reached, before = _bit(self._chart, start.square), 0
-        while reached != before:
+        while reached != before and wanted & ~reached:
             before = reached
             reached |= free & (
                 (reached & up) >> width | (reached & down) << width | (reached & left) >> 1 | (reached & right) << 1
@@ -84,14 +88,17 @@ class Yard:
             player = stand
 
     def _path(self, start: Spot, end: Spot, boulder: Spot) -> list[Move]:
-        paths: dict[Spot, list[Move]] = {start: []}
+        came: dict[Spot, Move | None] = {start: None, boulder: None}
         queue = deque([start])
-        while end not in paths:
+        while end not in came:
             for step in _steps(self._chart, queue.popleft()):
-                if step.end not in paths and step.end != boulder and self._free & _bit(self._chart, step.end.square):
-                    paths[step.end] = [*paths[step.start], step]
+                if step.end not in came and self._free & _bit(self._chart, step.end.square):
+                    came[step.end] = step
                     queue.append(step.end)
-        return paths[end]
+        path: list[Move] = []
+        while last := came[path[-1].start if path else end]:
+            path.append(last)
+        return path[::-1]
 
 
 @lru_cache(maxsize=4096)
@@ -108,7 +115,7 @@ def _push(player: Spot, direction: Direction) -> Move:
 
 
 def _bit(chart: Chart, square: Square) -> int:
-    return 1 << square[1] * chart.map.width + square[0]
+    return 1 << bitboard(chart).bit(square)
 
 
 def _steps(chart: Chart, spot: Spot) -> list[Move]:
@@ -123,11 +130,10 @@ def _ground(chart: Chart) -> list[Spot]:
 @lru_cache(maxsize=16)
 def _step_masks(chart: Chart) -> dict[Direction, int]:
     """The squares from which one can step each way."""
-    masks = dict.fromkeys(STEPS, 0)
-    for spot in _ground(chart):
-        for step in _steps(chart, spot):
-            masks[step.direction] |= _bit(chart, spot.square)
-    return masks
+    board = bitboard(chart)
+    no_door = board.inside & ~board.squares(filter(chart.fires_underfoot, chart.warps))
+    steps = (sweep for sweep in board.sweeps if sweep.kind == "step")
+    return dict.fromkeys(STEPS, 0) | {s.direction: s.starts & board.ground & shifted(no_door, -s.offset) for s in steps}
 
 
 @lru_cache(maxsize=16)
@@ -142,3 +148,25 @@ def _pushes(chart: Chart) -> dict[tuple[Spot, Direction], Square]:
             if level and (to in chart.slides or not chart.fires_underfoot(to)):
                 pushes[player, direction] = to
     return pushes
+
+
+@lru_cache(maxsize=16)
+def _pushes_of(chart: Chart) -> dict[Square, list[tuple[tuple[Spot, Direction], int, Square]]]:
+    """For a boulder on each square: every push, the bit of the square that it is made from, and where it leads."""
+    found = defaultdict(list)
+    for (player, direction), to in sorted(_pushes(chart).items(), key=lambda item: list(STEPS).index(item[0][1])):
+        found[player.toward(direction).square].append(((player, direction), _bit(chart, player.square), to))
+    return dict(found)
+
+
+@lru_cache(maxsize=64)
+def _pushable_to(chart: Chart, targets: frozenset[Square]) -> set[Square]:
+    """From where a boulder could get to one of these, if nothing were in its way or the player's."""
+    sources = defaultdict(list)
+    for square, pushes in _pushes_of(chart).items() if targets else ():
+        for *_, to in pushes if chart.tile(*square) in chart.ground else ():
+            sources[to].append(square)
+    found, frontier = set(targets), set(targets)
+    while frontier := {square for to in frontier for square in sources[to]} - found:
+        found |= frontier
+    return found

@@ -1,4 +1,4 @@
-"""A* needs a guess of the frames still to go: here, as the crow flies from door to door."""
+"""A lower bound on the frames still to go: as the crow flies, from door to door."""
 
 import heapq
 from collections import defaultdict

@@ -11,7 +11,7 @@ class Goal:
     name: str  # as in "There is no route to ..."
     holds: Callable[[Spot], bool] = lambda _: False
     crossing: Callable[[Move], bool] | None = None  # making such a move also ends it, wherever that leads
-    map_id: int | None = None  # if it lies on one map; this and `spot` only guide the search
+    map_id: int | None = None  # if `holds` is true on this map alone, which saves the search from asking elsewhere
     spot: Spot | None = None
     any_twin: bool = False  # the same on every map that looks like this one, so it does not matter which this is
 

@@ -43,6 +43,7 @@ def explore(watcher: Watcher, here: Spot, direction: Direction | None, map_id: i
     return Goal(
         "unexplored ground",
         lambda spot: spot.square not in seen[spot.map_id] and _wanted(spot, here, direction, map_id),
+        map_id=here.map_id if direction else map_id,
     )
 
 
@@ -54,7 +55,7 @@ def find_grass(watcher: Watcher, here: Spot, direction: Direction | None, map_id
         wild = there.tile(spot.x, spot.y) == there.tileset.grass and bool(known or not watcher.seen_only)
         return spot != here and wild and _wanted(spot, here, direction, map_id)
 
-    return Goal("tall grass", holds)
+    return Goal("tall grass", holds, map_id=here.map_id if direction else map_id)
 
 
 def nurse_spots(watcher: Watcher, map_id: int | None) -> list[Spot]:

@@ -2,8 +2,13 @@
 
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from autopilot.navigation.bitboard import Bitboard, bitboard
 from autopilot.navigation.boulders import useful_pushes
 from autopilot.navigation.means import Need
 from autopilot.world.chart import GROUND, STEP_FRAMES, UNSEEN, WALL, WARP_FRAMES, Chart, Move, Spot, arrival, chart
@@ -12,6 +17,7 @@ from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import in_view
 from gen1.facts import Checkpoint, GameFacts, MapObject, Square, Swap
 from gen1.observation import STEPS
+from gen1.terrain import MARGIN
 
 ERRAND_FRAMES = 400  # a field move, a switch or a lift
 DOUBT_FRAMES = 600  # for counting on a door being open, or on someone having gone
@@ -65,14 +71,24 @@ class Ways:
         self._seen_only = seen_only
         self._live_map = here.map_id if surveyor.here and surveyor.here.map_id == here.map_id else None
         self._charts: dict[int, Chart] = {}
+        self._boards: dict[int, Bitboard] = {}
         self._special: dict[int, set[Square]] = {}
         self._standing: dict[int, dict[Square, MapObject]] = {}
 
     def chart(self, map_id: int) -> Chart:
         if map_id not in self._charts:
-            amended = self._seen_only or any(k.passable is not None for k in self._memory.exceptions(map_id).values())
+            amended = self.is_amended(map_id)
             self._charts[map_id] = Chart(self.facts, map_id, self._amend) if amended else chart(self.facts, map_id)
         return self._charts[map_id]
+
+    def is_amended(self, map_id: int) -> bool:
+        return self._seen_only or any(k.passable is not None for k in self._memory.exceptions(map_id).values())
+
+    def board(self, map_id: int) -> Bitboard:
+        if map_id not in self._boards:
+            there = self.chart(map_id)
+            self._boards[map_id] = Bitboard(there, self._tiles(there)) if self.is_amended(map_id) else bitboard(there)
+        return self._boards[map_id]
 
     def is_plain(self, move: Move, puzzle: Puzzle) -> bool:
         """Most steps are just what the chart says, and the search takes those without further ado."""
@@ -80,8 +96,15 @@ class Ways:
         return (
             move.kind == "step"
             and map_id == move.start.map_id
-            and (x, y) not in (self._special.get(map_id) or self._special_squares(map_id))
+            and (x, y) not in self.special_squares(map_id)
             and (x, y) not in puzzle.boulders
+        )
+
+    def minds_puzzle(self, move: Move) -> bool:
+        """Whether what comes of this move depends on how the dungeon stands, a boulder in its way apart."""
+        here = self.chart(move.start.map_id)
+        return bool(
+            here.map.floors or move.over.square in here.gates or move.end.square in self.chart(move.end.map_id).slides
         )
 
     def options(self, move: Move, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
@@ -94,7 +117,7 @@ class Ways:
         elif not self.pushing and self._is_dammable(move.end, puzzle):
             if carried := self.leg(move, puzzle):
                 yield (carried,)
-            yield (_by_strength(Leg(move, puzzle, self._after(move, puzzle)), "a current, which boulders can stop,"),)
+            yield (_by_strength(Leg(move, puzzle, self.after(move, puzzle)), "a current, which boulders can stop,"),)
         elif leg := self.leg(move, puzzle):
             yield (leg,)
 
@@ -143,9 +166,26 @@ class Ways:
             return tile if self.is_known(spot) else UNSEEN
         return tile if known.passable is None else GROUND if known.passable else WALL
 
-    def _special_squares(self, map_id: int) -> set[Square]:
+    def _tiles(self, there: Chart) -> NDArray[np.uint16]:
+        """What `_amend` makes of all of this map's own squares."""
+        tiles, map_id = there.pack_tiles(), there.map.id
+        own = tiles[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        if self._seen_only:
+            on_screen = (spot.square for spot in self._on_screen if spot.map_id == map_id)
+            unseen = np.ones(own.shape, np.bool_)
+            for x, y in (*self._memory.squares(map_id), *(square for square in on_screen if there.contains(*square))):
+                unseen[y, x] = False
+            own[unseen] = UNSEEN
+        for x, y in self._memory.exceptions(map_id):
+            own[y, x] = there.tile(x, y)
+        return tiles
+
+    def special_squares(self, map_id: int) -> set[Square]:
+        """Those onto which a step may be more than the chart says."""
+        if map_id in self._special:
+            return self._special[map_id]
         there, setbacks = self.chart(map_id), self._setbacks
-        squares = {(-1, -1), *there.gates, *there.slides, *self._objects(map_id), *self._memory.exceptions(map_id)}
+        squares = {*there.gates, *there.slides, *self._objects(map_id), *self._memory.exceptions(map_id)}
         squares.update(square for checkpoint in there.map.checkpoints for square in checkpoint.squares)
         squares.update(spot.square for spot in setbacks.closed if spot.map_id == map_id)
         starts = (start for start, _, _ in setbacks.failed if start.map_id == map_id)
@@ -247,14 +287,15 @@ class Ways:
             frames = WARP_FRAMES + STEP_FRAMES * (abs(end.x - move.end.x) + abs(end.y - move.end.y))
             kind = "slide" if move.kind == "step" else move.kind
             move = move._replace(kind=kind, end=end, frames=move.frames + frames)
-        return leg._replace(move=move, after=self._after(move, puzzle))
+        return leg._replace(move=move, after=self.after(move, puzzle))
 
-    def _after(self, move: Move, puzzle: Puzzle) -> Puzzle:
+    def after(self, move: Move, puzzle: Puzzle) -> Puzzle:
+        """How the dungeon stands at the end of a move that pushes and presses nothing."""
         if move.end.map_id == move.start.map_id:
             return puzzle
         if self.chart(move.end.map_id).tileset.outdoors:  # or the whole world would be searched once for each setting
             puzzle = self._scenery.puzzle
-        return puzzle.entering(self.facts, move.end.map_id)
+        return _entering(puzzle, self.facts, move.end.map_id)
 
     def is_known(self, spot: Spot) -> bool:
         """The memory takes nothing in while the position is in doubt, but every twin has the same view."""
@@ -290,6 +331,9 @@ class Ways:
 
     def _stands(self, spot: Spot) -> bool:
         return self._occupied(spot.map_id).get(spot.square, self._scenery.present.get(spot, True))
+
+
+_entering = lru_cache(maxsize=1024)(Puzzle.entering)
 
 
 def checkpoint_at(facts: GameFacts, spot: Spot) -> Checkpoint | None:

@@ -4,11 +4,15 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from gen1.facts import OUTSIDE, GameFacts, Square, Swap, Warp
+import numpy as np
+from numpy.typing import NDArray
+
+from gen1.facts import OUTSIDE, GameFacts, GameMap, Square, Swap, Warp
 from gen1.observation import STEPS, Direction
-from gen1.terrain import MARGIN, Terrain, neighbour_origin
+from gen1.terrain import MARGIN, Terrain, neighbour_origin, terrain
 
 STEP_FRAMES = 17
+JUMP_FRAMES = 3 * STEP_FRAMES
 WARP_FRAMES = 70
 GRASS_FRAMES = 10  # worth a short way round, for the battles it saves
 UNSEEN_FRAMES = 2 * STEP_FRAMES
@@ -55,13 +59,18 @@ class Chart:
         self.slides = {(slide.x, slide.y): slide for slide in self.map.slides}
         self.ground = frozenset((*self.tileset.walkable, GROUND, UNSEEN))
         self._amend = amend
-        self._tiles: list[list[int]] = self._terrain(opened=True).squares.tolist()
+        self._squares = self._terrain(opened=True).squares
+        self._tiles: list[list[int]] = self._squares.tolist()
         self._moves: dict[Spot, tuple[Move, ...]] = {}
 
     def tile(self, x: int, y: int) -> int:
         tile = self._tiles[y + MARGIN][x + MARGIN]
         spot = self.spot(x, y) if self._amend else None
         return self._amend(spot, tile) if self._amend and spot else tile
+
+    def pack_tiles(self) -> NDArray[np.uint16]:
+        """A copy of every square's tile before it is amended, laid out as `Terrain.squares`."""
+        return self._squares.astype(np.uint16)
 
     def contains(self, x: int, y: int) -> bool:
         return 0 <= x < self.map.width and 0 <= y < self.map.height
@@ -117,10 +126,10 @@ class Chart:
 
     def moves(self, start: Spot) -> tuple[Move, ...]:
         if start not in self._moves:
-            self._moves[start] = tuple(move for direction in STEPS for move in self._toward(start, direction))
+            self._moves[start] = tuple(move for direction in STEPS for move in self.moves_toward(start, direction))
         return self._moves[start]
 
-    def _toward(self, start: Spot, direction: Direction) -> Iterator[Move]:
+    def moves_toward(self, start: Spot, direction: Direction) -> Iterator[Move]:
         ahead = start.toward(direction)
         here, there, over = self.tile(start.x, start.y), self.tile(ahead.x, ahead.y), self.spot(ahead.x, ahead.y)
         afloat = self.is_water(start.square)
@@ -132,7 +141,7 @@ class Chart:
                 yield from self._onto(Move("step" if afloat else "surf", direction, start, over, over, STEP_FRAMES))
         elif any((direction, here, there) == (e.direction, e.standing_tile, e.ledge_tile) for e in self.tileset.ledges):
             if beyond := self.spot(*start.toward(direction, 2).square):
-                yield Move("jump", direction, start, beyond, beyond, 3 * STEP_FRAMES)
+                yield Move("jump", direction, start, beyond, beyond, JUMP_FRAMES)
         elif not afloat and not self.fires_underfoot(start.square):
             mat = self.warps.get(start.square)
             if mat and direction in mat.push:
@@ -154,24 +163,33 @@ class Chart:
     def _outside(self, warp: Warp) -> int | None:
         """The outdoor map whose warp of that number leads back to this one, or at least to this building."""
         nearness = {}
-        for outdoors in self.facts.maps.values():
-            if self.facts.tilesets[outdoors.tileset].outdoors and any(w.to_map == self.map.id for w in outdoors.warps):
-                back = outdoors.warps[warp.to_warp] if warp.to_warp < len(outdoors.warps) else None
-                if back and back.to_map == self.map.id and back.to_warp < len(self.map.warps):
-                    twin = self.map.warps[back.to_warp]
-                    nearness[outdoors.id] = abs(twin.x - warp.x) + abs(twin.y - warp.y)
-                elif back:
-                    nearness[outdoors.id] = self.map.width + self.map.height
+        for outdoors in _entered_from(self.facts).get(self.map.id, ()):
+            back = outdoors.warps[warp.to_warp] if warp.to_warp < len(outdoors.warps) else None
+            if back and back.to_map == self.map.id and back.to_warp < len(self.map.warps):
+                twin = self.map.warps[back.to_warp]
+                nearness[outdoors.id] = abs(twin.x - warp.x) + abs(twin.y - warp.y)
+            elif back:
+                nearness[outdoors.id] = self.map.width + self.map.height
         return min(nearness, key=nearness.__getitem__, default=None)
 
     def _terrain(self, *, opened: bool) -> Terrain:
         blocks = {(swap.block_x, swap.block_y): swap.open if opened else swap.closed for swap in self.map.swaps}
-        return Terrain(self.facts, self.map.id, blocks)
+        return Terrain(self.facts, self.map.id, blocks) if blocks else terrain(self.facts, self.map.id)
 
 
 @lru_cache(maxsize=1024)
 def chart(facts: GameFacts, map_id: int) -> Chart:
     return Chart(facts, map_id)
+
+
+@lru_cache(maxsize=4)
+def _entered_from(facts: GameFacts) -> dict[int, list[GameMap]]:
+    """For each map, the outdoor ones that have a warp to it."""
+    entered: dict[int, list[GameMap]] = {}
+    for game_map in facts.maps.values():
+        for to_map in {warp.to_map for warp in game_map.warps} if facts.tilesets[game_map.tileset].outdoors else ():
+            entered.setdefault(to_map, []).append(game_map)
+    return entered
 
 
 def arrival(facts: GameFacts, map_id: int, warp_index: int) -> Spot | None:

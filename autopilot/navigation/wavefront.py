@@ -1,0 +1,257 @@
+"""Dijkstra's search, a whole wave of squares at a time.
+
+Plain steps, ledges and shores are swept on a bitboard. Only where something else may happen is `Ways` asked.
+"""
+
+import heapq
+import math
+from collections.abc import Callable, Iterator, Set
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from autopilot.navigation.bitboard import Bitboard, Squares, Sweep, bits, shifted
+from autopilot.navigation.dead_ends import dead_ends
+from autopilot.navigation.goals import Goal
+from autopilot.navigation.means import Means, Need
+from autopilot.navigation.ways import ERRAND_FRAMES, Leg, Ways
+from autopilot.world.chart import GRASS_FRAMES, JUMP_FRAMES, STEP_FRAMES, UNSEEN_FRAMES, Move, Spot
+from autopilot.world.puzzle import Puzzle
+from gen1.observation import Direction
+
+# An impassable way costs more than any walk, so that it is chosen only to say what is in the way.
+LACKING_FRAMES, SHUT_FRAMES = 1_000_000, 1_500_000
+LONG_DETOUR_FRAMES = 200 * STEP_FRAMES  # rather than walk this much further, ask the agent to clear the way
+MOST_LAYERS = 2000
+
+
+def ticks(frames: int) -> int:
+    """Time goes in half steps: the coarser it is, the more squares share a wave."""
+    return round(2 * frames / STEP_FRAMES)
+
+
+STEP_TICKS, GRASS_TICKS, UNSEEN_TICKS = (ticks(STEP_FRAMES + extra) for extra in (0, GRASS_FRAMES, UNSEEN_FRAMES))
+
+
+class Arrival(NamedTuple):
+    """By a move that no sweep makes."""
+
+    tick: int
+    layer: "Layer"
+    bit: int
+    left_at: int
+    legs: tuple[Leg, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Layer:
+    """One map, with its dungeon standing one way."""
+
+    board: Bitboard
+    puzzle: Puzzle
+    steps: list[Sweep] = field(default_factory=list)
+    leaps: list[tuple[Sweep, int]] = field(default_factory=list)  # off ledges and onto water, with their ticks
+    asks: dict[Direction, Squares] = field(default_factory=dict)  # the starts of the moves that Ways has to judge
+    errands: Squares = 0
+    busy: Squares = 0  # where there is anything but steps
+    leads_on: Squares = 0  # squares whose entering may end elsewhere, or move a boulder
+    reached: Squares = 0
+    waves: dict[int, Squares] = field(default_factory=dict)  # by tick
+    arrivals: dict[int, Arrival] = field(default_factory=dict)  # by bit
+
+
+class Wavefront:
+    """One search, which does not enter the `avoided` maps, and adds a toll to each way that needs Strength."""
+
+    def __init__(
+        self, ways: Ways, means: Means, goal: Goal, avoided: Set[int] = frozenset(), push_toll_frames: int = 0
+    ) -> None:
+        self._ways, self._means, self._goal, self._push_toll_frames = ways, means, goal, push_toll_frames
+        self._layers: dict[tuple[int, Puzzle], Layer] = {}
+        self._agenda: dict[int, dict[Layer, Squares]] = {}
+        self._ticks: list[int] = []  # the agenda's, as a heap
+        self._crossing: Arrival | None = None  # the soonest move that ends the route by itself
+        self._known_moves: dict[tuple[Bitboard, int, Direction], list[Move]] = {}
+        self._judged: dict[Move, list[tuple[int, Leg]]] = {}
+        self._most_ticks = ticks(LACKING_FRAMES) if ways.pushing else math.inf  # of one move
+        self._avoided = dead_ends(ways.facts, goal.map_id) | avoided
+        self._surf_frames = STEP_FRAMES + ERRAND_FRAMES + self._penalty(Need("water", 0, move="SURF"))
+
+    def search(self, start: Spot, puzzle: Puzzle, keep_alive: Callable[[], object]) -> list[Leg] | None:
+        first = self._layer(start.map_id, puzzle)
+        self._schedule(0, first, 1 << first.board.bit(start.square))
+        while self._ticks and len(self._layers) < MOST_LAYERS:
+            if self._crossing and self._crossing.tick <= self._ticks[0]:
+                break
+            keep_alive()
+            tick = heapq.heappop(self._ticks)
+            for layer, squares in self._agenda.pop(tick).items():
+                if wave := squares & ~layer.reached:
+                    layer.reached |= wave
+                    layer.waves[tick] = layer.waves.get(tick, 0) | wave
+                    if (bit := self._goal_in(layer, wave)) is not None:
+                        return self._trace(layer, bit, tick, ())
+                    self._spread(layer, wave, tick)
+        last = self._crossing
+        return last and self._trace(last.layer, last.bit, last.left_at, last.legs)
+
+    def _schedule(self, tick: int, layer: Layer, squares: Squares) -> None:
+        if (due := self._agenda.get(tick)) is None:
+            due = self._agenda[tick] = {}
+            heapq.heappush(self._ticks, tick)
+        due[layer] = due.get(layer, 0) | squares
+
+    def _goal_in(self, layer: Layer, wave: Squares) -> int | None:
+        goal, board = self._goal, layer.board
+        if goal.map_id not in (None, board.map_id):
+            return None
+        return next((bit for bit in bits(wave) if goal.holds(board.spot(bit))), None)
+
+    def _spread(self, layer: Layer, wave: Squares, tick: int) -> None:
+        board, ahead = layer.board, 0
+        for _, _, starts, offset in layer.steps:
+            ahead |= (wave & starts) << offset if offset > 0 else (wave & starts) >> -offset
+        ahead &= ~layer.reached
+        if grass := ahead & board.grass:
+            self._schedule(tick + GRASS_TICKS, layer, grass)
+        if unseen := ahead & board.unseen:
+            self._schedule(tick + UNSEEN_TICKS, layer, unseen)
+        if plain := ahead ^ grass ^ unseen:
+            self._schedule(tick + STEP_TICKS, layer, plain)
+        if wave & layer.busy:
+            for sweep, cost in layer.leaps:
+                if landed := shifted(wave & sweep.starts, sweep.offset) & ~layer.reached:
+                    self._schedule(tick + cost, layer, landed)
+            self._ask(layer, wave, tick)
+
+    def _ask(self, layer: Layer, wave: Squares, tick: int) -> None:
+        board = layer.board
+        for bit in bits(wave & layer.errands) if layer.errands else ():
+            for legs in self._ways.errands(board.spot(bit), layer.puzzle):
+                self._take(Arrival(tick + self._ticks_for(legs), layer, bit, tick, legs))
+        for direction, starts in layer.asks.items():
+            if asking := wave & starts:
+                spent = shifted(layer.reached & ~layer.leads_on, -board.offsets[direction])
+                for bit in bits(asking & ~spent):
+                    for move in self._moves(board, bit, direction):
+                        for cost, legs in self._options(move, layer.puzzle):
+                            self._take(Arrival(tick + cost, layer, bit, tick, legs))
+
+    def _moves(self, board: Bitboard, bit: int, direction: Direction) -> list[Move]:
+        if (moves := self._known_moves.get((board, bit, direction))) is None:
+            every = self._ways.chart(board.map_id).moves_toward(board.spot(bit), direction)
+            shut = () if board.map_id in self._avoided else self._avoided
+            moves = self._known_moves[board, bit, direction] = [move for move in every if move.end.map_id not in shut]
+        return moves
+
+    def _options(self, move: Move, puzzle: Puzzle) -> list[tuple[int, tuple[Leg, ...]]]:
+        """With the ticks that each takes. Most moves come to the same in every layer, and are judged once."""
+        ways = self._ways
+        if move.over.square in puzzle.boulders or (move not in self._judged and ways.minds_puzzle(move)):
+            return [(self._ticks_for(legs), legs) for legs in self._legs(move, puzzle)]
+        after = ways.after(move, puzzle)
+        there = self._layers.get((move.end.map_id, after))
+        if there and there.reached >> there.board.bit(move.end.square) & 1 and not self._goal.crossing:
+            return []
+        if (judged := self._judged.get(move)) is None:
+            judged = self._judged[move] = [(self._ticks_for(legs), legs[0]) for legs in self._legs(move, puzzle)]
+        return [(cost, (Leg(leg.move, puzzle, after, *leg[3:]),)) for cost, leg in judged if cost < self._most_ticks]
+
+    def _legs(self, move: Move, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
+        if self._ways.is_plain(move, puzzle):
+            return iter([(Leg(move, puzzle, puzzle),)])
+        return self._ways.options(move, puzzle)
+
+    def _ticks_for(self, legs: tuple[Leg, ...]) -> int:
+        return ticks(sum(leg.move.frames for leg in legs) + sum(map(self._penalty, {leg.need for leg in legs})))
+
+    def _take(self, arrival: Arrival) -> None:
+        last, crossing = arrival.legs[-1], self._goal.crossing
+        if arrival.tick - arrival.left_at >= self._most_ticks:
+            return
+        if crossing and crossing(last.move):
+            self._crossing = self._crossing if self._crossing and self._crossing.tick <= arrival.tick else arrival
+        elif not last.untried:
+            there = self._layer(last.move.end.map_id, last.after)
+            end = there.board.bit(last.move.end.square)
+            rival = there.arrivals.get(end)
+            if not there.reached >> end & 1 and (rival is None or arrival.tick < rival.tick):
+                there.arrivals[end] = arrival
+                self._schedule(arrival.tick, there, 1 << end)
+
+    def _penalty(self, need: Need | None) -> int:
+        if not need or not self._means.lack(need):
+            return self._push_toll_frames if need and need.move == "STRENGTH" else 0
+        if not self._means.bars(need):
+            return LONG_DETOUR_FRAMES
+        return LACKING_FRAMES if need.move or need.item or need.badges or need.liftable else SHUT_FRAMES
+
+    def _layer(self, map_id: int, puzzle: Puzzle) -> Layer:
+        if (layer := self._layers.get((map_id, puzzle))) is None:
+            layer = self._layers[map_id, puzzle] = self._lay_out(map_id, puzzle)
+        return layer
+
+    def _lay_out(self, map_id: int, puzzle: Puzzle) -> Layer:
+        ways = self._ways
+        chart, board = ways.chart(map_id), ways.board(map_id)
+        layer, warps = Layer(board, puzzle), board.squares(chart.warps)
+        layer.leads_on = warps | board.squares([*chart.slides, *puzzle.boulders])
+        plain = board.inside & ~(layer.leads_on | board.doubtful | board.squares(ways.special_squares(map_id)))
+        layer.asks = dict.fromkeys(board.offsets, warps | board.doubtful)
+        for sweep in board.sweeps:
+            is_plain = shifted(plain, -sweep.offset) & shifted(plain, -board.offsets[sweep.direction])
+            swept = sweep._replace(starts=sweep.starts & is_plain & ~board.doubtful)
+            layer.asks[sweep.direction] |= sweep.starts & ~is_plain
+            frames = JUMP_FRAMES if sweep.kind == "jump" else self._surf_frames
+            if sweep.kind == "step":
+                layer.steps.append(swept)
+            elif ticks(frames) < self._most_ticks:
+                layer.leaps.append((swept, ticks(frames)))
+                layer.busy |= swept.starts
+        if ways.is_amended(map_id):  # the board has the neighbours' tiles only as the pack does
+            for direction, border in board.borders.items():
+                layer.asks[direction] |= border
+        panels = board.squares([*chart.map.statues, *(chart.map.signs[:1] if chart.map.floors else ())])
+        for direction, offset in board.offsets.items():
+            layer.errands |= shifted(panels, -offset)
+            layer.busy |= layer.asks[direction] | layer.errands
+        return layer
+
+    def _trace(self, layer: Layer, bit: int, tick: int, last: tuple[Leg, ...]) -> list[Leg]:
+        backwards = list(last[::-1])
+        while tick or bit in layer.arrivals:
+            arrival = layer.arrivals.get(bit)
+            if arrival and arrival.tick == tick:
+                backwards += arrival.legs[::-1]
+                _, layer, bit, tick, _ = arrival
+                continue
+            heading = backwards[-1].move.direction if backwards else None
+            sweep, tick = _swept_from(layer, bit, tick, heading)
+            bit -= sweep.offset
+            backwards += next(self._legs(self._moves(layer.board, bit, sweep.direction)[0], layer.puzzle))
+        return backwards[::-1]
+
+
+def _swept_from(layer: Layer, bit: int, tick: int, heading: Direction | None) -> tuple[Sweep, int]:
+    """How a square was reached, and when its start was. A corner is where lag can cost a step, so keep straight."""
+    options = [(sweep, before) for sweep in layer.steps if (before := _step_back(layer, sweep, bit, tick)) is not None]
+    if not options:
+        return next((sweep, tick - cost) for sweep, cost in layer.leaps if _began(layer, sweep, bit, tick - cost))
+    straight_on = (option for option in options if option[0].direction == heading)
+    return next(straight_on, None) or max(options, key=lambda option: _run_length(layer, option[0], bit, tick))
+
+
+def _run_length(layer: Layer, sweep: Sweep, bit: int, tick: int) -> int:
+    length = 0
+    while (before := _step_back(layer, sweep, bit - length * sweep.offset, tick)) is not None:
+        length, tick = length + 1, before
+    return length
+
+
+def _step_back(layer: Layer, sweep: Sweep, bit: int, tick: int) -> int | None:
+    board = layer.board
+    cost = GRASS_TICKS if board.grass >> bit & 1 else UNSEEN_TICKS if board.unseen >> bit & 1 else STEP_TICKS
+    return tick - cost if _began(layer, sweep, bit, tick - cost) else None
+
+
+def _began(layer: Layer, sweep: Sweep, end: int, tick: int) -> bool:
+    return bool((layer.waves.get(tick, 0) & sweep.starts) >> (end - sweep.offset) & 1)
