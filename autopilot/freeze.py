@@ -1,5 +1,6 @@
 """Telling a capture that repeats one picture for ever from a game that is waiting."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,6 +15,13 @@ JINGLE_FRAMES = 900  # the game ignores the pad, and shows nothing new, while a 
 REPROBE_FRAMES = 5 * 3600  # should a waiting game ever be taken for a frozen one, it is not for good
 PROBE_FRAMES = 6
 
+FROZEN = (
+    "Presses that should show did not. The capture may be frozen, a button's wire dead, or the game waiting for "
+    "another button. get_screenshot shows the picture, and press_button still works: try b or a direction, after "
+    "which a is allowed too. If nothing changes, ask a person to check the rig with `gbrig doctor`."
+)
+CHECK_THE_WIRE = "If {} should work here, its wire may be dead: ask a person to run `gbrig doctor`."
+
 
 @dataclass(frozen=True, slots=True)
 class Expectation:
@@ -27,6 +35,8 @@ class Expectation:
 def expectation(seen: Observation, button: Button) -> Expectation | None:
     if seen.scene == "overworld" and (button.value in STEPS or button is Button.START):
         return Expectation(SCRIPT_FRAMES, Button.START, Button.B)
+    if seen.screen == "continue":  # the main menu's cursor stays drawn, and the card ignores the pad at first
+        return None
     if seen.menu and seen.menu.cursor is not None:
         cursor, columns = seen.menu.cursor, seen.menu.columns
         can_rise, can_fall = cursor >= columns, cursor + columns < len(seen.menu.options)
@@ -46,6 +56,10 @@ class FreezeWatch:
         self._expected: Expectation | None = None
         self._due_at = 0
         self._frozen_at: int | None = None
+        self._awaited: Button | None = None  # the press that `_expected` is of
+        self._ignored: Counter[Button] = Counter()  # in a row, by menus that answered the probe
+        self._tried_in_vain = False  # since the picture froze
+        self.probing = False
 
     @property
     def frozen(self) -> bool:
@@ -58,11 +72,25 @@ class FreezeWatch:
 
     def pressed(self, seen: Observation, button: Button, shows_at: int) -> None:
         if not self._expected and (expected := expectation(seen, button)):
-            self._expected, self._due_at = expected, shows_at + expected.patience_frames
+            self._expected, self._due_at, self._awaited = expected, shows_at + expected.patience_frames, button
 
     def picture_changed(self) -> None:
         self._changes += 1
+        if self._expected and self._awaited:
+            self._ignored[self._awaited] = 0
         self._expected = self._frozen_at = None
+        self._tried_in_vain = False
+
+    def times_ignored(self, button: Button) -> int:
+        return self._ignored[button]
+
+    def try_button(self, button: Button, lag_frames: int) -> bool:
+        """Whether it shows on a frozen picture. A could agree to anything unseen, so another must be tried first."""
+        if button is Button.A and not self._tried_in_vain:
+            return False
+        shows = self._shows(button, lag_frames)
+        self._tried_in_vain = not shows and button is not Button.A
+        return shows
 
     def excuse(self) -> None:
         """Expect nothing of the presses so far."""
@@ -83,12 +111,17 @@ class FreezeWatch:
             return True
         if expected.undo:
             self._shows(expected.undo, lag_frames)
+        if self._awaited and self._awaited is not expected.probe and expected.probe in (Button.UP, Button.DOWN):
+            self._ignored[self._awaited] += 1
         self._pad.hold(held)
         return False
 
     def _shows(self, button: Button, lag_frames: int) -> bool:
-        before = self._changes
-        for buttons, frames in (((), PROBE_FRAMES), ((button,), PROBE_FRAMES), ((), lag_frames + ANSWER_FRAMES)):
-            self._pad.hold(buttons)
-            self._wait(frames)
+        before, self.probing = self._changes, True
+        try:
+            for buttons, frames in (((), PROBE_FRAMES), ((button,), PROBE_FRAMES), ((), lag_frames + ANSWER_FRAMES)):
+                self._pad.hold(buttons)
+                self._wait(frames)
+        finally:
+            self.probing = False
         return self._changes > before

@@ -17,6 +17,9 @@ def press_each(
     session: Session, buttons: Sequence[Button], interval_frames: int | None, wait_frames: int | None
 ) -> Result:
     """Where a pause is None, wait for the screen to change and settle instead."""
+    if session.is_frozen and len(buttons) == 1:
+        session.try_although_frozen(buttons[0])
+        return _come_to_rest(session)
     results: list[Result] = []
     pauses = [interval_frames] * (len(buttons) - 1) + [wait_frames]
     try:

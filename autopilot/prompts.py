@@ -10,6 +10,7 @@ READY_FRAMES = 8  # the game draws a menu a little before it reads the pad, and 
 MOVE_FRAMES = 24  # for a cursor to move, or a list to scroll
 ANSWER_FRAMES = 60  # a YES/NO box stays for 15 after it is answered, and other screens load graphics first
 MOST_TRIES = 8  # the pad is not read during a cry or a jingle
+MOST_IGNORED = 2  # by a menu that is seen to answer another button
 
 
 def front(seen: Observation) -> object:
@@ -27,8 +28,13 @@ def changes(session: Session, button: Button, patience_frames: int = MOVE_FRAMES
 
 def answer(session: Session, button: Button) -> None:
     """Press what must have an effect, and again only once it is certain that the last press was not taken."""
-    if not any(changes(session, button, ANSWER_FRAMES) for _ in range(MOST_TRIES)):
-        raise Stop("no_effect", f"The game does not answer {button} on this screen.")
+    most_ignored = session.times_ignored(button) + MOST_IGNORED
+    for _ in range(MOST_TRIES):
+        if changes(session, button, ANSWER_FRAMES):
+            return
+        if session.times_ignored(button) >= most_ignored:
+            break
+    raise Stop("no_effect", f"The game does not answer {button} on this screen.{session.wiring_advice(button)}")
 
 
 def likely_map(session: Session) -> GameMap | None:

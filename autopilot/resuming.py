@@ -18,6 +18,10 @@ class _CutShort:
             self.errands.clear()
 
 
+def was_cut_short(session: Session, *errand: object) -> bool:
+    return errand in session.watcher.part(_CutShort).errands
+
+
 @contextmanager
 def resuming(session: Session, *errand: object) -> Iterator[set[object]]:
     """The steps that this same errand has done so far, to which it adds."""

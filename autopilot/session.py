@@ -1,12 +1,13 @@
 """The play loop: hold buttons, let time pass, and look."""
 
 import random
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 
-from autopilot.freeze import ANSWER_FRAMES, JINGLE_FRAMES, FreezeWatch
+from autopilot.freeze import ANSWER_FRAMES, CHECK_THE_WIRE, FROZEN, JINGLE_FRAMES, FreezeWatch
 from autopilot.lag import LONGEST_LAG_FRAMES, LagMeter
+from autopilot.release_timer import released_by
 from autopilot.result import Result, Stop
 from autopilot.sight import Sight
 from autopilot.watcher import Watcher
@@ -30,7 +31,10 @@ RESTARTED = "The console has restarted, and all since the last save is lost. Get
 
 
 class Session:
-    """One thread at a time drives it. `restraint` may be set from any."""
+    """One thread at a time drives it. `restraint` may be set from any.
+
+    What the screen has or has not done is timed by when it was looked at, so that a slow look is no evidence.
+    """
 
     def __init__(
         self,
@@ -96,17 +100,29 @@ class Session:
     @property
     def still_frames(self) -> int:
         """For how long the screen has meant the same. A blinking ▼ and people who wander do not count."""
-        return self.now - self._changed_at
+        return self.watcher.now - self._changed_at
 
     @property
     def map_frames(self) -> int:
         """For how long the bare map has been in view."""
-        return self.now - self._off_map_at
+        return self.watcher.now - self._off_map_at
 
     @property
     def answered_frames(self) -> int:
         """For how long the last press has had time to show. Below zero, the screen is from before it."""
-        return self.now - self._pressed_at - self.lag_frames
+        return self.watcher.now - self._pressed_at - self.lag_frames
+
+    @property
+    def is_frozen(self) -> bool:
+        return self._freeze.frozen
+
+    def times_ignored(self, button: Button) -> int:
+        """How often in a row a menu has not answered this button, although it answered another."""
+        return self._freeze.times_ignored(button)
+
+    def wiring_advice(self, button: Button) -> str:
+        """To add to a report that this button did nothing. Empty where there are no wires."""
+        return " " + CHECK_THE_WIRE.format(button.name) if self._capture_can_freeze else ""
 
     @contextmanager
     def acting(self, budget_frames: int, checkpoint: Callable[[], None] = lambda: None) -> Iterator[None]:
@@ -143,16 +159,21 @@ class Session:
             raise Stop("interrupted", NO_SIGNAL)
         return self.seen
 
+    def keep_up(self) -> None:
+        """For slow work to call often: it looks whenever a look is due, so that no message or step is missed."""
+        if self.real_time and self.now - self.watcher.now >= LOOK_EVERY_FRAMES:
+            self.step(0)
+
     def wait(self, frames: int) -> Observation:
         end = self.now + frames
-        while self.now < end:
+        while frames > 0 and self.watcher.now < end:
             self.step(min(LOOK_EVERY_FRAMES, end - self.watcher.now))
         return self.seen
 
     def wait_until(self, wanted: Callable[[Observation], object], timeout_frames: int) -> bool:
         end = self.now + timeout_frames
         while not wanted(self.seen):
-            if self.now >= end:
+            if self.watcher.now >= end:
                 return False
             self.step(LOOK_EVERY_FRAMES)
         return True
@@ -178,9 +199,18 @@ class Session:
             self._pressed_at = self.now
             if self._capture_can_freeze:
                 self._freeze.pressed(self.seen, min(fresh), self.now + self.lag_frames)
-        if self.held - set(buttons):
-            self._released_at = self.now
-        self._pad.hold(buttons)
+        self._put_on_pad(buttons)
+
+    def hold_by_hand(self, buttons: Iterable[Button]) -> None:
+        """Hold exactly these for a person, who sees for themselves: at once, whatever the restraint or the signal."""
+        wanted = frozenset(buttons)
+        if fresh := set(wanted - self.held):
+            self.lag.pressed(self.now, game_is_waiting=_waits_for(self.seen, fresh))
+        self._put_on_pad(wanted)
+
+    def releasing_by(self, frame: int) -> AbstractContextManager[None]:
+        """The pad is let go of at that frame if the block is still running, as it may be in a slow look."""
+        return released_by(frame, self._clock, lambda: None if self._freeze.probing else self.release())
 
     def prepare_timed_presses(self) -> None:
         """After this, nothing but `hold_at` presses or delays a press."""
@@ -203,9 +233,10 @@ class Session:
             self._released_at = frame
 
     def release(self) -> None:
-        if self.held:
-            self._released_at = self.now
+        was_held = self.held
         self._pad.release_all()
+        if was_held:
+            self._released_at = self.now
 
     def tap(self, button: Button, frames: int | None = None) -> None:
         """Press and release, without waiting for the effect."""
@@ -214,9 +245,15 @@ class Session:
         self.wait(max(0, self._released_at + GAP_FRAMES - self.now) + idle_frames)
         self.hold(button)
         end = self.now + (frames or self._tap_frames)
-        while self.now < end:
-            self.step(min(2, end - self.watcher.now))
+        with self.releasing_by(end):
+            while self.now < end:
+                self.step(min(2, end - self.watcher.now))
         self.release()
+
+    def try_although_frozen(self, button: Button) -> None:
+        """The way out, should a waiting game be taken for a frozen picture. Raises Stop unless the press shows."""
+        if not self._freeze.try_button(button, self.lag_frames):
+            raise Stop("interrupted", FROZEN)
 
     def press(self, button: Button, *, settle: bool = True, patience_frames: int = ANSWER_FRAMES) -> Result:
         """Tap, then wait for the screen to change and, if asked, to settle."""
@@ -224,13 +261,20 @@ class Session:
         self.tap(button)
         give_up = self.now + self.lag_frames + patience_frames
         while self._meaning == before and self._changed_at <= began:
-            if self.now >= give_up:
+            if self.watcher.now >= give_up:
                 self._await_signal()
-                return Result("no_effect", f"Pressing {button} changed nothing on screen.")
+                advice = self.wiring_advice(button) if self.times_ignored(button) else ""
+                return Result("no_effect", f"Pressing {button} changed nothing on screen.{advice}")
             self.step()
         if settle and not self.settle():
             return Result(details={"still_changing": True})
         return Result()
+
+    def _put_on_pad(self, buttons: Iterable[Button]) -> None:
+        before = self.held
+        self._pad.hold(buttons)
+        if before - self.held:
+            self._released_at = self.now
 
     def _stop_if_due(self) -> None:
         self._checkpoint()
@@ -244,19 +288,20 @@ class Session:
         drawn = picture or self._drawing or self._viewer_waits or self._sight.needs_picture
         self._viewer_waits = False
         self._clock.wait_until(self.watcher.now + frames, picture=drawn)
-        seen = self.watcher.look(self.now, frozen=self._freeze.frozen)
+        now = self.now
+        seen = self.watcher.look(now, frozen=self._freeze.frozen)
         shown = self._sight.fingerprint()
         if shown != self._picture:
             self._picture, was_frozen = shown, self._freeze.frozen
             self._freeze.picture_changed()
             if was_frozen:
-                seen = self.watcher.look(self.now)
+                seen = self.watcher.look(now)
         if seen.scene != "overworld":
-            self._off_map_at = self.now
+            self._off_map_at = now
         meaning = _meaning(seen, shown)
         if meaning != self._meaning:
-            self._meaning, self._changed_at = meaning, self.now
-            self.lag.changed(self.now)
+            self._meaning, self._changed_at = meaning, now
+            self.lag.changed(now)
 
     def _await_signal(self) -> None:
         """Never press blind: an earlier press that must show has to show first, and there has to be a picture."""
@@ -267,7 +312,7 @@ class Session:
         if self.seen.scene == "no_signal":
             self.release()
             if not self.wait_until(lambda seen: seen.scene != "no_signal", SIGNAL_PATIENCE_FRAMES):
-                raise Stop("interrupted", NO_SIGNAL)
+                raise Stop("interrupted", FROZEN if self.is_frozen else NO_SIGNAL)
             raise Stop("interrupted", "The picture was lost, and is back. Nothing was pressed meanwhile: call again.")
 
     def _check_for_restart(self) -> None:
@@ -282,11 +327,11 @@ class Session:
     def _check_for_freeze(self) -> None:
         if self.seen.scene == "no_signal":
             self._freeze.excuse()
-        elif self._freeze.probe_if_due(self.now, self.lag_frames):
+        elif self._freeze.probe_if_due(self.watcher.now, self.lag_frames):
             give_up = self.now + JINGLE_FRAMES  # it may yet be a tune, which ends by itself
             while self._freeze.frozen:
                 if self.now >= give_up:
-                    raise Stop("interrupted", "The picture is frozen: two presses that must show did not. " + NO_SIGNAL)
+                    raise Stop("interrupted", FROZEN)
                 self._pass(2)
 
     def _pass(self, frames: int) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median_high
 
+from autopilot.release_timer import released_by
 from autopilot.wiring.evidence import held_on_card
 from gen1.observation import UNREADABLE_SCENES, Observation
 from hal.buttons import Button
@@ -117,27 +118,30 @@ class Stopwatch:
         return lag
 
     def _press(self, button: Button, frames: int, patience: int, answered: Callable[[Observation], bool]) -> int | None:
-        start, lag = self._clock.frame, None
+        lag = None
         try:
             self._pad.hold([button])
-            while (elapsed := self._clock.frame - start) < frames or (lag is None and elapsed < patience):
-                self._pad.heartbeat()
-                self._clock.wait_until(start + elapsed + 1)
-                if self._clock.frame - start >= frames:
-                    self._pad.release_all()
-                arrived, self.seen = self._clock.frame, self._look()
-                if lag is None and answered(self.seen):
-                    lag = arrived - start
+            start = looked_at = self._clock.frame
+            with released_by(start + frames, self._clock, self._pad.release_all):
+                while looked_at - start < frames or (lag is None and looked_at - start < patience):
+                    self._pad.heartbeat()
+                    self._clock.wait_until(looked_at + 1)
+                    if (looked_at := self._clock.frame) - start >= frames:
+                        self._pad.release_all()
+                    self.seen = self._look()
+                    if lag is None and answered(self.seen):
+                        lag = looked_at - start
         finally:
             self._pad.release_all()
         return lag
 
     def _watch(self, frames: int, until: Callable[[Observation], bool] = lambda seen: False, every: int = 2) -> None:
-        end = self._clock.frame + frames
-        while self._clock.frame < end and not until(self.seen):
+        looked_at = self._clock.frame
+        end = looked_at + frames
+        while looked_at < end and not until(self.seen):
             self._pad.heartbeat()
-            self._clock.wait_until(min(end, self._clock.frame + every))
-            self.seen = self._look()
+            self._clock.wait_until(min(end, looked_at + every))
+            looked_at, self.seen = self._clock.frame, self._look()
 
 
 def _state(seen: Observation) -> object:

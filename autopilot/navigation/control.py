@@ -9,6 +9,7 @@ from autopilot.menus import close_menus
 from autopilot.navigation.walker import rest
 from autopilot.refresh import refresh
 from autopilot.result import Stop
+from autopilot.resuming import was_cut_short
 from autopilot.session import Session
 from autopilot.speech import has_choice, read_on, read_speech, try_start_menu
 from autopilot.world.chart import Spot
@@ -32,6 +33,8 @@ def regain_control(
     session: Session, on_battle: OnBattle, spoken_to: Callable[[Spot | None], None] = lambda _: None
 ) -> None:
     """`spoken_to` is told where a speech began, if it has ended with no battle. Raises Stop for a choice."""
+    if was_cut_short(session, "speech"):  # the rest of a cut scene can look like the bare map
+        read_speech(session)
     while not standing(seen := session.seen):
         if seen.scene == "battle":
             _battle(session, on_battle)

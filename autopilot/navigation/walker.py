@@ -26,6 +26,7 @@ DEAF_FRAMES = 30
 ENOUGH_SAMPLES = 3
 LOOK_FRAMES = 6
 STALL_FRAMES = 14
+LATEST_TURN_FRAMES = 2  # after it was due: any later, and a bicycle would go a square too far
 WARP_PATIENCE_FRAMES = 90  # a door, a pad or a hole can show nothing new for this long
 LONGEST_RIDE_FRAMES = 900  # on spinners
 
@@ -106,8 +107,12 @@ class Walk:
         while held < self._end:
             turn = self._next_turn(held)
             wait = round(self._due(turn) - session.now)
-            if wait > 0:
-                if not self._follow(session.step(min(wait, LOOK_FRAMES))):
+            if not session.held:  # a slow look outlasted the turn, and the player has stopped there
+                held = self._end = turn
+            elif wait > 0:
+                with session.releasing_by(session.now + wait + LATEST_TURN_FRAMES):
+                    seen = session.step(min(wait, LOOK_FRAMES))
+                if not self._follow(seen):
                     self._end = len(self._strides) if self._progress >= len(self._strides) else 0
                     break
                 self._stop_short_of_people(held)
@@ -159,6 +164,7 @@ class Walk:
         """False once the walk is over, for better or worse."""
         if seen.scene in ("dialogue", "menu", "battle", "title"):
             return False
+        looked_at = self._session.watcher.now
         spots = possible_spots(seen) if seen.scene == "overworld" else []
         if spots:
             progress = self._locate(seen, spots)
@@ -166,11 +172,11 @@ class Walk:
                 return False
             if progress > self._progress:
                 if not self._progress and self._from_rest:
-                    self._session.watcher.part(Pace).note(self._session.now - self._began - self._walked(progress))
+                    self._session.watcher.part(Pace).note(looked_at - self._began - self._walked(progress))
                     self._delay = delay_frames(self._session)
-                self._progress, self._moved_at = progress, self._session.now
+                self._progress, self._moved_at = progress, looked_at
         patience = STALL_FRAMES + (LOOK_FRAMES if self._progress else self._delay + STALL_FRAMES)
-        return self._session.now - self._moved_at <= patience
+        return looked_at - self._moved_at <= patience
 
     def _locate(self, seen: Observation, spots: list[Spot]) -> float | None:
         """Where scenery repeats, several strides fit the view: it is the first that is no step backwards."""
@@ -213,7 +219,7 @@ class Walk:
             self._follow(seen)  # a step that began late still counts
             if seen.scene in ("dialogue", "menu", "battle", "title"):
                 break
-            if session.now >= sure_at and standing(seen):
+            if session.watcher.now >= sure_at and standing(seen):
                 if last and last.end in possible_spots(seen):
                     return made
                 if session.still_frames >= (WARP_PATIENCE_FRAMES if carried else STALL_FRAMES):

@@ -6,6 +6,7 @@ game, so it cannot save, toss or use anything.
 
 from collections.abc import Callable
 
+from autopilot.release_timer import released_by
 from autopilot.wiring.evidence import Evidence, held_on_card
 from gen1.observation import Observation
 from hal.buttons import Button
@@ -137,7 +138,8 @@ class Drill:
         self._on_press(self._clock.frame, line)
         try:
             self._pad.hold([line])
-            self._watch(frames)
+            with released_by(self._clock.frame + frames, self._clock, self._pad.release_all):
+                self._watch(frames)
         finally:
             self._pad.release_all()
         self._watch(ANSWER_FRAMES)

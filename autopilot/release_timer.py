@@ -1,0 +1,32 @@
+"""Letting go of the pad on time, however long a look at the screen takes."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from hal.errors import DeviceError
+from hal.interface import Clock
+
+
+@contextmanager
+def released_by(frame: int, clock: Clock, release: Callable[[], None]) -> Iterator[None]:
+    """Should the block still be running at that frame, another thread calls `release`. In lock-step none is late."""
+    if not clock.real_time:
+        yield
+        return
+    ended, deciding = threading.Event(), threading.Lock()
+
+    def watch() -> None:
+        with suppress(DeviceError):  # an emulator that has stopped
+            while not ended.is_set() and (now := clock.frame) < frame:
+                clock.wait_until(min(frame, now + 2))
+        with deciding:
+            if not ended.is_set():
+                release()
+
+    threading.Thread(target=watch, name="release timer", daemon=True).start()
+    try:
+        yield
+    finally:
+        with deciding:
+            ended.set()
