@@ -1,11 +1,13 @@
-"""Many menu presses and steps through the tools, each checked against the emulator's own memory.
+"""Many menu presses and steps through the tools, each checked against the truth.
 
-Memory only chooses safe ground and keeps the score: the server under test sees pixels alone.
+On the bench that is the emulator's memory, which only chooses safe ground and keeps the score: the server under test
+sees pixels alone. On a real console it is where the cursor or the player is seen once the screen has settled.
 """
 
 import operator
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import astuple, dataclass, field
 from typing import Any
 
@@ -20,6 +22,7 @@ MOST_OPENING_PRESSES = 80
 LONGEST_WALK = 4  # as far as is in view
 LONGEST_BURST = 6  # fewer than the start menu has entries, so that one too many cannot look like one too few
 CALLS_PER_SPELL = 6
+LONGEST_OUTAGE_S = 300
 
 
 @dataclass
@@ -43,35 +46,77 @@ class Tally:
         return f"{self.presses} menu presses and {self.steps} steps; {faults}"
 
 
+class SignalLost(Exception):
+    """The call was cut short, and what it did is not known."""
+
+
 class Soak:
-    def __init__(self, client: Client, truth: Callable[[], Observation], facts: GameFacts, seed: int) -> None:
+    """`lost_signal` says whether the picture has been missing since it was last asked."""
+
+    def __init__(
+        self,
+        client: Client,
+        truth: Callable[[], Observation],
+        facts: GameFacts,
+        seed: int,
+        lost_signal: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self._lost_signal = lost_signal
         self.tally = Tally()
+        self.outages = 0  # of the picture
         self._home = 0, 0
         self._client, self._truth, self._facts, self._luck = client, truth, facts, random.Random(seed)
 
-    async def run(self, count: int, on_progress: Callable[[int], None] = lambda done: None) -> Tally:
+    async def run(
+        self,
+        count: int,
+        on_progress: Callable[[int], None] = lambda done: None,
+        is_over: Callable[[], bool] = lambda: False,
+    ) -> Tally:
         await self._reach_play()
         self._home = _square(self._truth())
-        while (before := self.tally.total) < count:
-            for _ in range(CALLS_PER_SPELL):
-                await self._walk()
-            if await self._toggle_menu("start", "start_menu"):
-                for _ in range(CALLS_PER_SPELL):
-                    await self._move_cursor()
-            await self._toggle_menu(self._luck.choice(["start", "b"]) if self._truth().menu else "b", None)
+        while (before := self.tally.total) < count and not is_over():
+            try:
+                await self._spell()
+            except SignalLost:
+                self.outages += 1
+                if not await self._sit_out():
+                    self.tally.mishaps.append(f"The picture was lost, and not back after {LONGEST_OUTAGE_S} s.")
+                    break
             on_progress(self.tally.total - before)
         return self.tally
+
+    async def _spell(self) -> None:
+        for _ in range(CALLS_PER_SPELL):
+            await self._walk()
+        if await self._toggle_menu("start", "start_menu"):
+            for _ in range(CALLS_PER_SPELL):
+                await self._move_cursor()
+        await self._toggle_menu(self._luck.choice(["start", "b"]) if self._truth().menu else "b", None)
+
+    async def _sit_out(self) -> bool:
+        """Whether the picture came back. The player then stands with no menu open."""
+        for _ in range(LONGEST_OUTAGE_S):
+            with suppress(SignalLost):
+                await self._call("wait", seconds=1)
+                await self._call("close_menus")
+                return True
+        return False
 
     async def _call(self, tool: str, **arguments: object) -> dict[str, Any]:
         result = await self._client.call_tool(tool, arguments)
         if result.is_error or result.structured_content is None:
             raise BadInput(f"The soak cannot go on, as {tool} was refused: {result.content}")
-        return dict(result.structured_content)
+        told = dict(result.structured_content)
+        if self._lost_signal():
+            raise SignalLost
+        return told
 
     async def _reach_play(self) -> None:
         for _ in range(MOST_OPENING_PRESSES):
-            if (await self._call("press_button", button="a")).get("scene") == self._truth().scene == "overworld":
-                return
+            with suppress(SignalLost):
+                if (await self._call("press_button", button="a")).get("scene") == self._truth().scene == "overworld":
+                    return
         raise BadInput("Pressing A did not lead to the overworld. Give the soak a save made in a town.")
 
     async def _toggle_menu(self, button: str, screen: str | None) -> bool:
