@@ -161,7 +161,7 @@ class Session:
 
     def keep_up(self) -> None:
         """For slow work to call often: it looks whenever a look is due, so that no message or step is missed."""
-        if self.real_time and self.now - self.watcher.now >= LOOK_EVERY_FRAMES:
+        if self.now - self.watcher.now >= LOOK_EVERY_FRAMES:
             self.step(0)
 
     def wait(self, frames: int) -> Observation:

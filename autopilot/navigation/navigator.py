@@ -147,13 +147,14 @@ class Navigator:
     def _open_route(self, session: Session, here: Spot, goal: Goal, maps: Container[int]) -> tuple[Route, list[Need]]:
         """A route that the player can take, or else what is in the way of the best one."""
         shortcut: Need | None = None
+        keep_alive = session.keep_up if session.real_time else lambda: None
         route: Route = []
         may_differ = True
         while True:
             means, ways = Means(session.facts, session.seen, self._told), self._ways(here)
             ways.maps = maps
             if may_differ:
-                route = plan(ways, means, (here, self._puzzle(here)), goal, session.keep_up) or []
+                route = plan(ways, means, (here, self._puzzle(here)), goal, keep_alive) or []
             needs = [leg.need for leg in route if leg.need]
             obstacles = [need for need in needs if means.lack(need)]
             # What is remembered may be out of date, so it is looked up again before it is allowed to block the way.
