@@ -11,6 +11,7 @@ from hal.bench.netlist import Netlist, shipped_netlist
 HEADER_PLACES = {"GND": 39, "GPIO16": 36, "GPIO17": 11, "GPIO22": 15, "GPIO23": 16}
 HEADER_PLACES |= {"GPIO24": 18, "GPIO25": 22, "GPIO26": 37, "GPIO27": 13}
 PLUG = ("5V", "CLOCK", "LATCH", "DATA", None, None, "GND")  # from the flat end
+PULLED_UP = ("CLOCK", "LATCH")
 REGISTER_PINS = {pin: f"PI-{8 - place}" for place, pin in enumerate(adapter.INPUTS)}
 REGISTER_PINS |= {adapter.OUT: "Q8", adapter.SERIAL_IN: "SER", adapter.LOAD: "P/S", adapter.CLOCK: "CLK"}
 REGISTER_PINS |= {adapter.VDD: "VDD", adapter.VSS: "VSS", 2: "Q6", 12: "Q7"}
@@ -32,7 +33,7 @@ class Circuit:
 
     def value(self, ref: str) -> str:
         ohms = self.ohms[ref]
-        return f"{ref} {ohms // 1000} kΩ" if ohms >= 1000 else f"{ref} {ohms} Ω"
+        return f"{ref} {ohms / 1000:g} kΩ" if ohms >= 1000 else f"{ref} {ohms} Ω"
 
 
 def table(heading: list[str], rows: list[list[str]]) -> str:
@@ -50,7 +51,11 @@ def page(circuit: Circuit) -> str:
         [str(pin), name, *(net.get(f"{ref}.{pin}", "not connected") for ref in registers)]
         for pin, name in sorted(REGISTER_PINS.items())
     ]
-    plug = [[str(place), net.get(f"SNES.{name}", "not connected")] for place, name in enumerate(PLUG, 1)]
+    pull_ups = {name: "{} to {}".format(*pull_up_of(circuit, name)) for name in PULLED_UP}
+    plug = [
+        [str(place), net.get(f"SNES.{name}", "not connected"), pull_ups.get(name, "")]
+        for place, name in enumerate(PLUG, 1)
+    ]
     sections = [
         "# The shift-register adapter",
         "`python firmware/cd4021/draw.py` writes this page and the schematic from "
@@ -68,9 +73,14 @@ def page(circuit: Circuit) -> str:
         "## Registers",
         table(["Pin", "Name", *registers], pins),
         "## Plug",
-        table(["Pin, from the flat end", "Net"], plug),
+        table(["Pin, from the flat end", "Net", "Pull-up"], plug),
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def pull_up_of(circuit: Circuit, plug_pin: str) -> tuple[str, str]:
+    ref, supply = circuit.resistor_at(f"SNES.{plug_pin}")
+    return circuit.value(ref), supply
 
 
 def channel_row(circuit: Circuit, ref: str) -> list[str]:
@@ -99,6 +109,10 @@ def schematic(circuit: Circuit) -> bytes:
     for place, ref in enumerate(circuit.netlist.refs("capacitor")):
         capacitor = elements.Capacitor().at((18 + place * 2.4, bottom + 1)).up().label(f"{ref}\n100 nF")
         drawing.add(capacitor.label(circuit.net[f"{ref}.1"], "right").label(circuit.net[f"{ref}.2"], "left"))
+    for place, name in enumerate(PULLED_UP):
+        value, supply = pull_up_of(circuit, name)
+        resistor = elements.Resistor().at((18 + place * 2.4, bottom - 4)).up().label(value.replace(" ", "\n", 1))
+        drawing.add(resistor.label(supply, "right").label(name, "left"))
     return drawing.get_imagedata("svg")
 
 

@@ -1,7 +1,10 @@
 #!/bin/sh
-# Readies a TC358743 HDMI bridge for capture as UYVY. gbrig runs it before each opening of the device (capture.prepare).
+# Readies a TC358743 HDMI bridge for capture. gbrig runs it before each opening of the device (capture.prepare).
+#     tc358743.sh [DEVICE [uyvy|bgr]]     The format must be the same as capture.format.
 set -eu
 video=${1:-/dev/video0}
+format=${2:-uyvy}
+case $format in uyvy | bgr) ;; *) echo "the format must be uyvy or bgr, not $format" >&2 && exit 2 ;; esac
 bridge=$video
 entity=
 
@@ -31,9 +34,15 @@ if [ -n "$entity" ]; then
     width=$(echo "$timings" | sed -n 's/.*Active width: //p')
     height=$(echo "$timings" | sed -n 's/.*Active height: //p')
     receiver=$(echo "$graph" | sed -n 's/^- entity [0-9]*: \(rp1-cfe-csi2.ch0\) .*/\1/p')
+    code=UYVY8_1X16 colours=smpte170m
+    if [ "$format" = bgr ]; then
+        # Older kernels know the same bytes only as RGB888.
+        code=RGB888_1X24 colours=srgb
+        case $(v4l2-ctl -d "$bridge" --list-subdev-mbus-codes pad=0) in *BGR888_1X24*) code=BGR888_1X24 ;; esac
+    fi
     media-ctl -d "$media" -r
     media-ctl -d "$media" -l "\"csi2\":4 -> \"$receiver\":0 [1]"
     for pad in "\"$entity\":0" '"csi2":0' '"csi2":4'; do
-        media-ctl -d "$media" -V "$pad [fmt:UYVY8_1X16/${width}x$height field:none colorspace:smpte170m]"
+        media-ctl -d "$media" -V "$pad [fmt:$code/${width}x$height field:none colorspace:$colours]"
     done
 fi

@@ -18,7 +18,10 @@ class WiringError(Exception):
 
 
 class Adapter:
-    def __init__(self, netlist: Netlist) -> None:
+    """A port with `diodes`, as some PAL consoles have, can take clock and latch low but not high."""
+
+    def __init__(self, netlist: Netlist, *, diodes: bool = False) -> None:
+        self._diodes = diodes
         self._net = netlist.net_by_pin()
         self._couplers = netlist.refs("optocoupler")
         self._resistors = [(self._at(ref, 1), self._at(ref, 2)) for ref in netlist.refs("resistor")]
@@ -56,7 +59,10 @@ class Adapter:
         gpios = {pin: int(pin.removeprefix("PI.GPIO")) in high_gpios for pin in self._net if pin.startswith("PI.GPIO")}
         pi_side = self._pulled(self._driven({"PI.GND": False, **gpios}))
         outputs = {f"{ref}.{OUT}": bits[0] for ref, bits in self._bits.items()}
-        driven = self._driven({"SNES.5V": True, "SNES.GND": False, "SNES.LATCH": latch, "SNES.CLOCK": clock, **outputs})
+        port = {
+            pin: high for pin, high in (("SNES.LATCH", latch), ("SNES.CLOCK", clock)) if not (high and self._diodes)
+        }
+        driven = self._driven({"SNES.5V": True, "SNES.GND": False, **port, **outputs})
         for ref in self._couplers:
             lit = self._read(pi_side, ref, ANODE) > self._read(pi_side, ref, CATHODE)
             if lit and not self._read(driven, ref, EMITTER) and driven.setdefault(self._at(ref, COLLECTOR), False):

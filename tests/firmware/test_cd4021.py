@@ -15,8 +15,8 @@ GPIO = {button: getattr(PinSettings(), button) for button in Button}
 
 def works(netlist):
     try:
-        adapter = Adapter(netlist)
-        return all(adapter.buttons(frozenset({GPIO[button]})) == {button} for button in Button)
+        adapters = Adapter(netlist), Adapter(netlist, diodes=True)
+        return all(each.buttons(frozenset({GPIO[button]})) == {button} for each in adapters for button in Button)
     except WiringError:
         return False
 

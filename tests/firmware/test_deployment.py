@@ -74,20 +74,22 @@ def test_every_compiled_dependency_has_a_wheel_for_the_pi(python):
     assert wanted - served == {"gbrig"}
 
 
-def ready_bridge(tmp_path, graph, signal):
+def ready_bridge(tmp_path, graph, signal, *arguments, codes=""):
     """Runs the script against stand-ins for the two tools. `signal` is when the bridge has one."""
     log = tmp_path / "calls"
     has_signal = {"always": "true", "never": "false", "after an EDID": f"grep -q edid {log}"}[signal]
     tools = {
         "media-ctl": f"case $3 in -p) echo '{graph}';; -e) echo /dev/v4l-subdev2;; esac",
-        "v4l2-ctl": f"[ $3 != --query-dv-timings ] || {{ {has_signal} && echo '{TIMINGS}'; }}",
+        "v4l2-ctl": f"case $3 in --query*) {has_signal} && echo '{TIMINGS}';; --list*) echo {codes};; esac",
         "sleep": "",
     }
     for name, body in tools.items():
         (tmp_path / name).write_text(f'#!/bin/sh\necho "$*" >> {log}\n{body}\n')
         (tmp_path / name).chmod(0o755)
     path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    return subprocess.run([FOLDER / "tc358743.sh"], env=path, capture_output=True, text=True), log.read_text()
+    return subprocess.run(
+        [FOLDER / "tc358743.sh", *arguments], env=path, capture_output=True, text=True
+    ), log.read_text()
 
 
 def test_on_a_pi_4_a_bridge_with_a_signal_only_has_its_timings_set(tmp_path):
@@ -103,6 +105,13 @@ def test_on_a_pi_5_the_bridge_gets_an_edid_and_its_graph_is_linked_at_the_signal
     assert "-d /dev/v4l-subdev2 --set-edid" in calls
     assert '"csi2":4 -> "rp1-cfe-csi2_ch0":0 [1]' in calls
     assert '"tc358743 11-000f":0 [fmt:UYVY8_1X16/1280x720 ' in calls
+
+
+@pytest.mark.parametrize(("codes", "chosen"), [("BGR888_1X24 RGB888_1X24", "BGR"), ("RGB888_1X24", "RGB")])
+def test_on_a_pi_5_bgr_is_asked_for_by_the_name_that_this_kernel_knows(tmp_path, codes, chosen):
+    run, calls = ready_bridge(tmp_path, PI_5_GRAPH, "always", "/dev/video0", "bgr", codes=codes)
+    assert run.returncode == 0
+    assert calls.count(f"[fmt:{chosen}888_1X24/1280x720 ") == 3
 
 
 def test_a_bridge_with_no_signal_says_so(tmp_path):
