@@ -1,4 +1,7 @@
-"""What every backend promises. `pi` is the drivers on a bare mock board, with a made-up console behind them."""
+"""What every backend promises. `pi` is the drivers on a bare mock board, with a made-up console behind them.
+
+On the fake Pi these same tests run on the real libraries instead.
+"""
 
 import threading
 import time
@@ -13,16 +16,21 @@ from hal.bench.dongle import Dongle
 from hal.buttons import FORBIDDEN, Button, ForbiddenCombination
 from hal.pi import PiHal
 from hal.pi.clock import WallClock
-from hal.pi.settings import PinSettings
+from hal.pi.settings import CaptureSettings, PinSettings
 from hal.pi.video import Mode
 from hal.sim import SimHal
+from tests import fake_pi
 
 BOOT_FRAMES = 90
 PAD_BITS = [Button(name) for name in ("a", "b", "select", "start", "right", "left", "up", "down")]
-REAL_TIME = ["sim in real time", "bench in real time", "pi"]
+LOCK_STEP = [] if fake_pi.is_inside() else ["sim", "bench"]
+REAL_TIME = ["pi"] if fake_pi.is_inside() else ["sim in real time", "bench in real time", "pi"]
 
 
 def open_pi():
+    if fake_pi.is_inside():
+        wires = fake_pi.buttons_on_the_wires
+        return SimpleNamespace(hal=PiHal(PinSettings(), CaptureSettings()), received=wires, sent=wires)
     factory, pins, clock = MockFactory(), PinSettings(), WallClock(4)
 
     def received():
@@ -48,7 +56,7 @@ def open_emulated(kind, rom):
     return SimpleNamespace(hal=hal, received=received, sent=lambda: hal.pad.held if "sim" in kind else hal.at_console)
 
 
-@pytest.fixture(params=["sim", "bench", *REAL_TIME])
+@pytest.fixture(params=[*LOCK_STEP, *REAL_TIME])
 def rig(request, pad_rom, monkeypatch):
     for module in ("hal.sim.backend", "hal.pi.backend"):
         monkeypatch.setattr(f"{module}.HOLD_LIMIT_S", 0.6)

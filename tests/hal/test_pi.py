@@ -7,7 +7,6 @@ import types
 import cv2
 import numpy as np
 import pytest
-from gpiozero import OutputDevice
 from gpiozero.pins.mock import MockFactory
 
 from hal.bench.backend import SteppedClock
@@ -22,6 +21,7 @@ from hal.pi.settings import CaptureSettings, PinSettings
 from hal.pi.video import Mode, find_device, negotiate, open_v4l2
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (144, 160, 3), np.uint8)
+CAPTURE = np.pad((PICTURE[:72, :80, 0] // 64 * 85).repeat(4, 0).repeat(4, 1), ((36, 36), (160, 160)))
 
 
 @pytest.mark.parametrize(
@@ -64,11 +64,37 @@ def test_a_pin_that_fails_does_not_keep_the_others_held(monkeypatch):
         pad.hold([Button.B])
 
 
-def test_a_pin_in_use_is_named_and_the_others_are_given_back():
-    board = MockFactory()
-    with OutputDevice(PinSettings().left, pin_factory=board), pytest.raises(DeviceError, match="GPIO 26, for left"):
-        GpioPad(PinSettings(), board, None)
-    GpioPad(PinSettings(), board, None).close()
+@pytest.mark.parametrize(
+    ("labels", "named", "chosen"),
+    [
+        ({0: "pinctrl-bcm2711", 1: "raspberrypi-exp-gpio"}, None, 0),
+        ({0: "gpio-brcmstb@107d508500", 4: "pinctrl-rp1"}, None, 4),
+        ({0: None, 4: "mcp23017", 15: "pinctrl-rp1"}, None, 15),
+        ({0: "pinctrl-bcm2835", 2: "mcp23017"}, 2, 2),
+    ],
+)
+def test_the_header_is_found_by_its_label_unless_a_chip_is_named(labels, named, chosen):
+    assert gpio.choose_chip(labels, named) == chosen
+
+
+@pytest.mark.parametrize(
+    ("labels", "named", "advice"),
+    [
+        ({0: None, 11: None}, None, "adduser"),
+        ({0: "INT34C5:00"}, None, r"Set pins.chip to one of: gpiochip0 \(INT34C5:00\)"),
+        ({15: "pinctrl-rp1"}, 4, "There is no gpiochip4"),
+        ({4: None, 15: "pinctrl-rp1"}, 4, "adduser"),
+    ],
+)
+def test_only_a_chip_that_will_not_open_is_blamed_on_the_gpio_group(labels, named, advice):
+    with pytest.raises(DeviceError, match=advice):
+        gpio.choose_chip(labels, named)
+
+
+@pytest.mark.parametrize("chip", [15, "15", "gpiochip15", "/dev/gpiochip15"])
+def test_the_chip_may_be_named_as_other_tools_print_it_and_is_no_pin(chip):
+    pins = PinSettings(chip=chip)
+    assert (pins.chip, list(pins)) == (15, list(PinSettings()))
 
 
 @pytest.fixture
@@ -160,6 +186,33 @@ def test_a_jpeg_cut_short_is_dropped_and_one_with_padding_is_kept():
     jpeg, mode = cv2.imencode(".jpg", PICTURE)[1].ravel(), Mode("mjpeg", 160, 144, 60)
     assert mode.unpack(jpeg[:-100]) is None
     assert mode.unpack(np.pad(jpeg, (0, 50 * jpeg.size))) is not None
+
+
+def deliveries(buffers):
+    """The capture driver, after it has been sent each of these in turn, and those that it passed on."""
+    clock, unsent, passed = SteppedClock(), iter(buffers), []
+    dongle = Dongle(Mode("mjpeg", 160, 144, 60), clock, lambda: np.frombuffer(next(unsent), np.uint8)[None])
+    capture = V4l2Capture(dongle.settings(), clock, dongle.open)
+    for _ in buffers:
+        if (frame := capture.latest()) and frame.number > len(passed):
+            passed.append(frame.data.tobytes())
+    return capture, passed
+
+
+@pytest.mark.parametrize("restart_interval", [0, 4])
+def test_a_jpeg_that_lost_a_packet_is_counted_and_dropped_without_a_word(capfd, restart_interval):
+    jpeg = cv2.imencode(".jpg", CAPTURE, [cv2.IMWRITE_JPEG_RST_INTERVAL, restart_interval])[1].tobytes()
+    holed = [jpeg[:cut] + jpeg[cut + 3060 :] for cut in range(100, len(jpeg) - 3100, 499)]
+    capture, passed = deliveries([each for damaged in holed for each in (damaged, jpeg)])
+    assert (capture.damaged, passed) == (len(holed), [jpeg] * len(holed))
+    assert capfd.readouterr().err == ""
+
+
+def test_a_device_that_pads_every_jpeg_is_soon_believed_and_its_losses_still_are_not():
+    jpeg = cv2.imencode(".jpg", CAPTURE)[1].tobytes()
+    padded = jpeg[:-2] + bytes(40) + jpeg[-2:]
+    _, passed = deliveries([*[padded] * 20, padded[:2000] + padded[5060:]])
+    assert set(passed) == {padded}
 
 
 def test_the_prepare_command_runs_before_each_opening_and_its_complaint_is_passed_on(tmp_path):
