@@ -1,5 +1,6 @@
 """Puts `gbrig doctor`'s checks in order: each needs those before it."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -31,6 +32,8 @@ UNSAFE_SCREEN = "nothing is pressed on this screen. Go to the title, or stand in
 def examine(settings: Settings, capture_file: Path | None = None) -> Iterator[Finding]:
     if settings.hal == "sim":
         raise BadInput("The emulator has no wires to check. Use --hal pi, or --hal bench to try the checks.")
+    if capture_file:
+        require_writable(capture_file)
     if settings.hal == "pi":
         host = list(check_host(settings.pins, settings.capture))
         yield from host
@@ -61,6 +64,16 @@ def examine_capture(settings: Settings, capture_file: Path) -> Iterator[Finding]
         yield Finding("ok", "capture format", str(pi.capture.mode))
         yield from _picture_findings(evidence, calibration.profile)
         yield from judge_wiring(evidence, _line_names(settings))
+
+
+def require_writable(file: Path) -> None:
+    """Asked first, so that a minute of pressing buttons is not for nothing."""
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=file.parent).close()
+    except OSError as error:
+        elsewhere = Path(tempfile.gettempdir(), file.name)
+        raise BadInput(f"{file} cannot be written by this user: {error.strerror}. Name {elsewhere} instead.") from None
 
 
 def _examine_screen(settings: Settings, pi: PiHal, recorder: Recorder | None) -> Iterator[Finding]:

@@ -1,5 +1,7 @@
 """Puts `gbrig calibrate`'s steps in order, and words what they found."""
 
+import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +14,7 @@ from calibration.preview import preview
 from calibration.profile import RigProfile
 from gbrig.assembly import claim_state_folder
 from gbrig.backends import open_hal
-from gbrig.examination import NO_SIGNAL
+from gbrig.examination import NO_SIGNAL, require_writable
 from gbrig.settings import Settings
 from gbrig.sights import open_sight
 from hal.bench import BenchHal
@@ -27,25 +29,28 @@ NOT_TIMED = (
 )
 
 
-def calibrate_rig(settings: Settings) -> Iterator[tuple[str, str]]:
+def calibrate_rig(settings: Settings, preview_file: Path | None = None) -> Iterator[tuple[str, str]]:
     """Measures the rig afresh and writes its profile. Yields each subject with what was found."""
     if settings.hal == "sim":
         raise BadInput("The emulator has nothing to calibrate. Use --hal pi, or --hal bench to try it.")
     by_vision = settings.model_copy(update={"perception": "vision", "shadow": False})
     path = settings.profile_path
+    if preview_file:
+        require_writable(preview_file)
+    preview_file = preview_file or _preview_for_the_owner() or path.with_suffix(".png")
     with claim_state_folder(settings.state_dir), closing(open_hal(settings)) as hal:
         sight, calibration = open_sight(by_vision, hal.pi if isinstance(hal, BenchHal) else hal, None, RigProfile())
         stopwatch = Stopwatch(hal.pad, hal.clock, sight.look)
         try:
             timing = stopwatch.run()
         finally:  # the preview helps most when something has gone wrong
-            has_preview = _write_preview(hal, calibration, path.with_suffix(".png"))
+            has_preview = _write_preview(hal, calibration, preview_file)
     if stopwatch.seen.scene == "no_signal" or not has_preview:
         raise DeviceError(f"Signal: {NO_SIGNAL}")
     profile = calibration.profile
     if (place := profile.geometry) is None:
         raise DeviceError(
-            f"No Game Boy picture was found in the capture: see {path.with_suffix('.png')}. "
+            f"No Game Boy picture was found in the capture: see {preview_file}. "
             "Show a bright screen, and turn off the scaler's grid and smoothing."
         )
     if timing:
@@ -58,7 +63,16 @@ def calibrate_rig(settings: Settings) -> Iterator[tuple[str, str]]:
     yield "levels", f"white is {white} and black is {black}, with noise of {profile.optics.noise:g}"
     yield from _timing_lines(timing) if timing else [("lag", NOT_TIMED)]
     yield "profile", str(path)
-    yield "preview", str(path.with_suffix(".png"))
+    yield "preview", str(preview_file)
+
+
+def _preview_for_the_owner() -> Path | None:
+    """Under `sudo -u gbrig` the state folder is closed to the person who typed the command."""
+    if "SUDO_USER" not in os.environ:
+        return None
+    folder = Path(tempfile.mkdtemp(prefix="gbrig-"))
+    folder.chmod(0o755)
+    return folder / "preview.png"
 
 
 def _write_preview(hal: Hal, calibration: LiveCalibration, path: Path) -> bool:

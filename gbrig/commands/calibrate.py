@@ -1,16 +1,20 @@
 """gbrig calibrate"""
 
 import signal
+from pathlib import Path
 
 import click
 
-from gbrig.options import with_settings
+from gbrig.options import FILE, with_settings
 from gbrig.settings import Settings
 
 
 @click.command("calibrate")
+@click.option(
+    "--preview", type=FILE, help="Where to write the preview.  [default: beside the profile; under sudo, in /tmp]"
+)
 @with_settings("hal", "rom", "save", "model", "rig", "lag_ms", "speed", "seed", "state_dir", hal="pi", speed=0)
-def command(settings: Settings) -> None:
+def command(settings: Settings, preview: Path | None) -> None:
     """Find the picture, time the buttons, and write the rig profile with a preview picture.
 
     Leave the game on its title screen, or stand in the open. It opens the menu, moves the cursor down and back, and
@@ -21,5 +25,5 @@ def command(settings: Settings) -> None:
 
     log_to_stderr()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the buttons are released on the way out
-    for subject, text in calibrate_rig(settings):
+    for subject, text in calibrate_rig(settings, preview):
         click.echo(f"{subject}: {text}")
