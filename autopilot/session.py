@@ -327,12 +327,16 @@ class Session:
     def _check_for_freeze(self) -> None:
         if self.seen.scene == "no_signal":
             self._freeze.excuse()
-        elif self._freeze.probe_if_due(self.watcher.now, self.lag_frames):
+            return
+        meaning, changed_at = self._meaning, self._changed_at
+        if self._freeze.probe_if_due(self.watcher.now, self.lag_frames):
             give_up = self.now + JINGLE_FRAMES  # it may yet be a tune, which ends by itself
             while self._freeze.frozen:
                 if self.now >= give_up:
                     raise Stop("interrupted", FROZEN)
                 self._pass(2)
+        elif self._meaning == meaning:  # a probe that was undone is no answer to the caller's press
+            self._changed_at = changed_at
 
     def _pass(self, frames: int) -> None:
         for _ in range(frames // 2):

@@ -26,17 +26,21 @@ class GammaLens(Lens):
         return samples if samples is None or self.gamma == 1 else cast(Pixels, cv2.LUT(samples, _curve(self.gamma)))
 
 
-def better_exposure(frame: Frame, screen: Screen, lens: Lens, judge: Judge) -> tuple[GammaLens, Levels] | None:
-    """Levels measured afresh, through the first gamma at which the judge knows the game better than in `screen`."""
+def better_exposure(frame: Frame, screen: Screen, lens: GammaLens, judge: Judge) -> tuple[GammaLens, Levels] | None:
+    """Levels measured afresh, through the first gamma at which the judge knows the game better than in `screen`.
+
+    A gamma is given up as soon as the picture reads as well without it.
+    """
     for gamma in GAMMAS:
         rival = GammaLens(lens.geometry, lens.optics, gamma)
         if (samples := rival.sample(frame, colour=True)) is None:
             return None
         other, levels = rival.shade(frame, samples, Levels())
-        differs = np.count_nonzero(other.shades != screen.shades) > WIDTH
-        # A fade lacks a shade, and must not set the levels.
-        if differs and has_every_shade(other) and judge(other) >= max(CONFIRMED, judge(screen) + CLEAR_GAIN):
-            return rival, levels
+        is_plainer, differs = gamma == 1 != lens.gamma, np.count_nonzero(other.shades != screen.shades) > WIDTH
+        if (is_plainer or differs) and has_every_shade(other):  # a fade lacks a shade, and must not set the levels
+            margin = -CLEAR_GAIN / 2 if is_plainer else CLEAR_GAIN
+            if judge(other) >= max(CONFIRMED, judge(screen) + margin):
+                return rival, levels
     return None
 
 

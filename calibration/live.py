@@ -80,7 +80,7 @@ class LiveCalibration:
             self._search = self._begin_search(look, scope)
             look = self._catch_up(frame)
         # Until the search has said whether the picture has moved, what is read may be shifted by whole tiles.
-        return None if self._search and self._search.look.rim_changed and look.rim_changed else look.screen
+        return None if self._search and look.rim_changed else look.screen
 
     def _catch_up(self, frame: Frame) -> Look:
         """The look at this frame, by all that searches have found."""
@@ -177,7 +177,8 @@ class LiveCalibration:
             self._verdict = self._judge(screen)
             if self._unrecognised.persists(self._verdict < RECOGNISED, now):
                 return "place"
-            if self._washed_out.persists(self._verdict < WELL_KNOWN and not has_every_shade(screen), now):
+            washed_out = self._verdict < WELL_KNOWN and not has_every_shade(screen)
+            if self._washed_out.persists(washed_out or bool(self._placement and self._placement.lens.gamma != 1), now):
                 return "levels"
         is_unsure = self._unsure.persists(unsure_share(screen) > POOR_FIT, now)
         return "place" if is_unsure or self._routine.take(now) else None

@@ -14,6 +14,8 @@ OPTIONS = ("ONE", "TWO", "THREE")
 class MenuGame:
     """A pad, a clock and a game with a start menu, behind an adapter that polls seldom and a capture that lags."""
 
+    real_time = False
+
     def __init__(self, scene="overworld", poll_frames=1, lag_frames=7, wiring=None):
         self.frame, self.held, self.pressed = 0, frozenset(), []
         self._poll_frames, self._lag_frames, self._wiring = poll_frames, lag_frames, wiring or {}

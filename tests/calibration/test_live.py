@@ -1,3 +1,4 @@
+from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import pytest
 from benchmarks.recovery import Rig
 from calibration.live import LiveCalibration
 from calibration.search import calibrate
+from calibration.shading import native_screen
 from hal.bench import BenchHal
 from hal.bench.rigs import BARS, RIGS, Scaler
 from hal.buttons import Button
@@ -77,6 +79,47 @@ def test_a_picture_that_moves_or_changes_is_found_again_within_a_second(feed, ma
     frame = replace(RIG, **change).capture(grey(made_up(1)), 0)
     screens = [feed(frame) for _ in range(15)]
     assert np.array_equal(screens[-1].shades, made_up(1))
+
+
+class Searcher:
+    """Runs a search only when it is told to."""
+
+    def __init__(self):
+        self.waiting = []
+
+    def submit(self, search):
+        self.waiting.append((result := Future(), search))
+        return result
+
+    def finish(self):
+        result, search = self.waiting.pop()
+        result.set_result(search())
+
+
+def test_looks_go_on_during_a_search_but_give_nothing_while_the_picture_may_have_moved(made_up, grey):
+    feed = Feed(LiveCalibration(searcher=(searcher := Searcher())))
+    assert feed(RIG.capture(grey(made_up(0)), 0)) is None
+    searcher.finish()
+    assert np.array_equal(feed(RIG.capture(grey(made_up(1)), 0)).shades, made_up(1))
+    assert searcher.waiting  # a routine one
+    assert np.array_equal(feed(RIG.capture(grey(made_up(2)), 0)).shades, made_up(2))
+    moved = replace(RIG, box=(144, 54, 480, 432)).capture(grey(made_up(2)), 0)
+    assert feed(moved) is None
+    searcher.finish()
+    assert feed(moved) is None
+    searcher.finish()
+    assert np.array_equal(feed(moved).shades, made_up(2))
+
+
+@pytest.mark.parametrize(("gain", "lift"), [(1.45, 0), (1, 75), (0.6, 0)])
+def test_a_picture_that_brightens_or_dims_is_read_again_and_so_when_it_returns(practice, reader, gain, lift):
+    shades, feed = native_screen(practice["overworld"]).shades, Feed(LiveCalibration(judge=reader.judge))
+    usual = np.array([235, 162, 89, 16])
+    for levels in (usual, usual * gain + lift, usual):
+        picture = levels.clip(0, 255).astype(np.uint8)[shades, None].repeat(3, axis=2)
+        screens = [feed(RIG.capture(picture, 0), after_frames=30) for _ in range(8)]
+        assert np.array_equal(screens[-1].shades, shades)
+    assert feed.live.profile.levels.white == pytest.approx((235, 235, 235), abs=4)
 
 
 def test_a_dark_room_does_not_unseat_what_was_seen_whole(feed, made_up, grey):

@@ -14,10 +14,12 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
+from autopilot.freeze import expectation
 from benchmarks import release
 from calibration.profile import RigProfile
 from gbrig import soaking
 from gbrig.assembly import open_host
+from gen1.observation import Menu, Observation
 from hal.bench import Faults, Outage
 from hal.buttons import Button
 from hal.errors import BadInput
@@ -99,6 +101,75 @@ async def test_a_frozen_picture_is_noticed_after_one_probe_and_play_resumes(in_p
         assert pressed[0] == first
         assert len(pressed) <= 2 and "a" not in pressed[1:]
         assert (await agent("wait", seconds=50))["scene"] != "no_signal"
+
+
+async def test_a_frozen_picture_leaves_a_screenshot_and_any_single_press_but_a_blind_a(in_play):
+    async with in_play() as agent:
+        await agent("press_button", button="start")
+        agent.bench.inject(Outage.FROZEN, 30_000)
+        await agent("press_button", button="down")
+        before = len(agent.presses())
+        for button in ("a", "b", "a", "a"):
+            state = await agent("press_button", button=button)
+            assert (state["outcome"], state["screen"]) == ("interrupted", "frozen")
+        assert [held for _, held in agent.presses()[before:]] == ["b", "a"]
+        assert "press_button" in state["reason"]
+        assert (await agent.client.call_tool("get_screenshot", {})).content[-1].type == "image"
+
+
+@pytest.mark.parametrize(("dead", "way_out"), [("start", "right"), ("down", "b")])
+async def test_a_dead_wire_that_passes_for_a_frozen_picture_does_not_lock_the_agent_out(in_play, dead, way_out):
+    async with in_play(faults=Faults(dead={dead})) as agent:
+        if dead == "down":
+            await agent("press_button", button="start")
+        for _ in range(2):
+            state = await agent("press_button", button=dead)
+        assert "wire" in state["reason"]
+        state = await agent("press_button", button=way_out)
+        assert (state["outcome"], state["scene"] != "no_signal") == ("done", True)
+
+
+async def test_a_dead_a_is_blamed_on_its_wire(play):
+    async with play(hal="bench", rig="native", faults=Faults(dead={Button.A})) as agent:
+        while "menu" not in (state := await agent("press_button", button="start")):
+            pass
+        for state in [await agent("choose", option="1"), await agent("press_button", button="a")]:
+            assert (state["outcome"], state["scene"]) == ("no_effect", "menu")
+            assert "If A should work here, its wire may be dead" in state["reason"]
+
+
+async def test_the_continue_card_is_not_taken_for_a_frozen_picture(play, rom, save):
+    async with play(hal="bench", rig="native", rom=rom("red"), save=save("pewter")) as agent:
+        await agent("do_action", action="text")
+        states = [await agent("choose", option="CONTINUE") for _ in range(2)]
+        assert [(state["outcome"], state["scene"]) for state in states] == [("done", "menu"), ("done", "overworld")]
+
+
+def test_the_continue_card_which_ignores_the_probe_is_never_probed():
+    menu = Menu(("GO ON", "BEGIN"), "GO ON", 0)
+    assert expectation(Observation("menu", screen="main_menu", menu=menu), Button.A)
+    assert not expectation(Observation("menu", screen="continue", menu=menu), Button.A)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("press_button", {"button": "right"}), ("do_action", {"action": "walk", "direction": "right"})],
+)
+async def test_a_look_that_outlasts_a_step_does_not_lengthen_it(play, tool, arguments):
+    async with play(speed=2) as agent:
+        await agent.press_through_title()
+        hal = agent.host.game.hal
+
+        def stall_until_the_pad_is_let_go(seen):
+            give_up = hal.clock.frame + 60
+            while hal.pad.held and hal.clock.frame < give_up:
+                hal.clock.wait_until(hal.clock.frame + 1)
+            still_held.append(bool(hal.pad.held))
+
+        still_held = []
+        agent.host.game.watcher.on_look.append(stall_until_the_pad_is_let_go)
+        assert (await agent(tool, **arguments))["outcome"] == "done"
+        assert still_held and not any(still_held)
 
 
 @pytest.mark.parametrize("outage", [Outage.RESET, Outage.POWER_OFF])
