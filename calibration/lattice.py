@@ -73,6 +73,9 @@ def lattice_candidates(luma: Pixels) -> Iterator[tuple[Comb, Comb]]:
         yield x_axis.near(filling[0].period, NEARLY_FILLING), y_axis.near(filling[1].period, NEARLY_FILLING)
     if width * height <= MOST_NATIVE_PIXELS:
         yield NATIVE, NATIVE
+    small_x, small_y = (axis.strongest_under_two() for axis in (x_axis, y_axis))
+    if small_x and small_y:
+        yield small_x, small_y
     yield from islice(ranked, 1, MOST_GUESSES)
     for x, y in ranked[:2]:  # at a small or a whole scale, the phase is the least sure
         for right, down in product((0, 0.25, 0.5, 0.75), repeat=2) if min(x.period, y.period) < 2.1 else ():
@@ -150,6 +153,12 @@ class _Axis:
             if not any(_is_multiple(comb.period, SPECTRUM_SIZE / peak, least=2) for comb in combs):
                 combs.append(self._comb(peak))
         return combs
+
+    def strongest_under_two(self) -> Comb | None:
+        """Pixels of under two samples beat with the capture's, and so pass for long ones: 4/3 for 4."""
+        first, last = SPECTRUM_SIZE // 2, int(SPECTRUM_SIZE / SMALLEST_SCALE)
+        comb = self._comb(first + int(self._strength[first:last].argmax()))
+        return comb if comb.strength >= WEAKEST_PEAK else None
 
     def with_period_of(self, others: list[Comb], own: list[Comb], longest: float) -> list[Comb]:
         for other in others[:1]:

@@ -13,7 +13,6 @@ from hal.frame import Pixels
 
 BIN_SIZES = np.array([4, 8, 8], np.float32)  # of Y, Cr and Cb: 65,536 bins in all
 BINS = 1 << 16
-BIN_PARTS = np.stack([np.arange(256) >> 2 << 10, np.arange(256) >> 3 << 5, np.arange(256) >> 3], -1).astype(np.uint16)
 LUMA_REACH, CHROMA_REACH = (10.0, 20.0), (20.0, 32.0)  # how far samples stray from their colour, on good and bad rigs
 BAD_RIG_NOISE = 4.0
 FLAT_RANGE = 14  # within a 2×2 block that is all one colour
@@ -40,8 +39,11 @@ class Palette:
 
     @cached_property
     def distances(self) -> Floats:
+        return self.distances_to(self.points)
+
+    def distances_to(self, points: Floats) -> Floats:
         """k × n: squared, in units of `reach`."""
-        colours, points = self.colours / self.reach, self.points / self.reach
+        colours, points = self.colours / self.reach, points / self.reach
         distances: Floats = (colours * colours).sum(1)[:, None] - 2 * colours @ points.T + (points * points).sum(1)
         return distances
 
@@ -85,9 +87,19 @@ def _on_line(colours: Floats, white: Floats, black: Floats) -> bool:
     return bool(abs(black + mix * (white - black) - colours).max() < TINT_REACH)
 
 
+def bin_codes(bgr: Pixels) -> NDArray[np.uint16]:
+    luma, red, blue = cv2.split(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb))
+    codes: NDArray[np.uint16] = (luma >> 2).astype(np.uint16) << 10 | (red >> 3).astype(np.uint16) << 5 | blue >> 3
+    return codes
+
+
+def bin_middles(codes: NDArray[np.integer]) -> Floats:
+    corners = np.stack([codes >> 10, codes >> 5 & 31, codes & 31]).astype(np.float32)
+    return np.asarray((corners.T + 0.5) * BIN_SIZES - 0.5, np.float32)
+
+
 def find_palette(bgr: Pixels, noise: float = 0) -> Palette:
-    parts = np.asarray(cv2.LUT(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb), BIN_PARTS[None]), np.uint16)
-    codes = (parts[..., 0] | parts[..., 1] | parts[..., 2]).astype(np.intp)
+    codes = bin_codes(bgr).astype(np.intp)
     seen = np.zeros(BINS, bool)
     seen[codes] = True
     occupied = np.flatnonzero(seen)
@@ -95,8 +107,7 @@ def find_palette(bgr: Pixels, noise: float = 0) -> Palette:
     rank[occupied] = np.arange(len(occupied))
     bin_of_pixel = rank.take(codes).astype(np.intp)
     counts = np.bincount(bin_of_pixel.ravel())
-    corners = np.stack([occupied >> 10, occupied >> 5 & 31, occupied & 31]).astype(np.float32)
-    points = np.asarray((corners.T + 0.5) * BIN_SIZES - 0.5, np.float32)
+    points = bin_middles(occupied)
     luma_reach, chroma_reach = (np.interp(noise, (0, BAD_RIG_NOISE), span) for span in (LUMA_REACH, CHROMA_REACH))
     reach = np.array([luma_reach, chroma_reach, chroma_reach], np.float32)
     ranges = cv2.morphologyEx(bgr, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))

@@ -1,11 +1,13 @@
 """Recover a screen from a frame, given the rig's profile."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from calibration.colour_memory import ColourMemory
+from calibration.palette import find_palette, measure_levels
 from calibration.profile import Geometry, Levels, Optics, RigProfile
-from calibration.sampling import INSIDE, sample_frame, visible_part
-from calibration.screen import Screen
-from calibration.shading import shade, shade_by_brightness, unsure_share
+from calibration.sampling import INSIDE, luma_of, sample_frame, visible_part
+from calibration.screen import Mask, Screen
+from calibration.shading import mirrored_beyond, shade_by_brightness, unsure_share
 from hal.frame import Frame, Pixels
 
 POOR_FIT = 0.02  # the share of unsure pixels above which the levels or the geometry are in question
@@ -15,6 +17,7 @@ POOR_FIT = 0.02  # the share of unsure pixels above which the levels or the geom
 class Lens:
     geometry: Geometry
     optics: Optics
+    _memory: list[ColourMemory] = field(default_factory=list, init=False, compare=False, repr=False)  # the last, if any
 
     def sample(self, frame: Frame, *, colour: bool) -> Pixels | None:
         return sample_frame(frame, self.geometry, self.optics, colour=colour)
@@ -28,7 +31,19 @@ class Lens:
             if in_colour is None:
                 return screen, levels
             samples = in_colour
-        return shade(samples[INSIDE].copy(), levels, self.optics.noise, visible)
+        return self._shade_in_colour(mirrored_beyond(samples[INSIDE].copy(), visible), levels, visible)
+
+    def _shade_in_colour(self, bgr: Pixels, levels: Levels, visible: Mask | None) -> tuple[Screen, Levels]:
+        for memory in self._memory:
+            if memory.levels is levels and (screen := memory.shade(bgr, visible)):
+                return screen, levels
+        palette = find_palette(bgr, self.optics.noise)
+        levels = measure_levels(bgr, palette, levels)
+        if levels.greys:
+            return shade_by_brightness(luma_of(bgr), levels, visible), levels
+        memory = ColourMemory(palette, levels, lossy=self.optics.noise > 0)
+        self._memory[:] = [memory]
+        return memory.shades.of_own_picture(bgr, visible), levels
 
 
 def recover(frame: Frame, profile: RigProfile) -> Screen | None:

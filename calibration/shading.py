@@ -33,7 +33,7 @@ def shade(bgr: Pixels, known: Levels, noise: float = 0, visible: Mask | None = N
     levels = measure_levels(bgr, palette, known)
     if levels.greys:
         return shade_by_brightness(luma_of(bgr), levels, visible), levels
-    return _shade_by_colour(bgr, palette, levels, visible, lossy=noise > 0), levels
+    return ColourShades(palette, levels, lossy=noise > 0).of_own_picture(bgr, visible), levels
 
 
 def mirrored_beyond(samples: NDArray[Any], visible: Mask | None) -> NDArray[Any]:
@@ -49,7 +49,7 @@ def shade_by_brightness(luma: Pixels, levels: Levels, visible: Mask | None) -> S
     """The quick way, for a rig whose `levels` have greys."""
     shade_of, doubt_of, runner_up_of, colour_of = _tables(levels)
     shades, doubt = cast(Pixels, cv2.LUT(luma, shade_of)), cast(Pixels, cv2.LUT(luma, doubt_of))
-    colours = cast(Pixels, cv2.applyColorMap(luma, colour_of))
+    colours = cast(Pixels, cv2.merge([cv2.LUT(luma, channel) for channel in colour_of]))
     if doubt.max() < CERTAIN:
         return Screen(shades, colours, visible=visible)
     return Screen(shades, colours, doubt, cast(Pixels, cv2.LUT(luma, runner_up_of)), visible)
@@ -68,39 +68,51 @@ def _tables(levels: Levels) -> tuple[Pixels, Pixels, Pixels, Pixels]:
     nearest, second = np.sort(distances, 0)[:2]
     between = (np.arange(256) < luma_of(colours).max()) & (np.arange(256) > luma_of(colours).min())
     doubt = 510 * nearest / np.maximum(nearest + second, 1) * between
-    return shades, doubt.astype(np.uint8), runners_up, colours[0, shades][:, None]
+    return shades, doubt.astype(np.uint8), runners_up, colours[0, shades].T.copy()
 
 
-def _shade_by_colour(bgr: Pixels, palette: Palette, levels: Levels, visible: Mask | None, *, lossy: bool) -> Screen:
-    one_tint = palette.has_one_tint(levels)
-    shade_of_colour = _order(palette, levels)
-    shade_of_bin = shade_of_colour.take(palette.nearest)
-    shades = shade_of_bin.take(palette.bin_of_pixel)
-    if lossy:
-        bgr = bgr.copy()
-        for end, colour in ((0, levels.white), (3, levels.black)):
-            if colour and np.count_nonzero(palette.solid[shade_of_colour == end]) <= 1:  # the rest are its fringes
-                cv2.copyTo(_plain(colour), (shades == end).view(np.uint8), bgr)
-    kinds = shade_of_colour if one_tint else PAPER_TONE_OR_INK.take(shade_of_colour)
-    doubt, rival = _doubt(palette, kinds[:, None] == kinds.take(palette.nearest))
-    if doubt.max() < CERTAIN:
-        return Screen(shades, bgr, visible=visible, middle_order_known=one_tint)
-    runner_up = shade_of_colour.take(rival).take(palette.bin_of_pixel)
-    return Screen(shades, bgr, doubt.take(palette.bin_of_pixel), runner_up, visible, one_tint)
+class ColourShades:
+    """Which shade each colour of a palette is."""
+
+    def __init__(self, palette: Palette, levels: Levels, *, lossy: bool) -> None:
+        self._palette, self._one_tint = palette, palette.has_one_tint(levels)
+        self._shade_of_colour = shades = _order(palette, levels)
+        self._kinds = shades if self._one_tint else PAPER_TONE_OR_INK.take(shades)
+        scaled: Floats = palette.colours / palette.reach
+        self._gaps = ((scaled[:, None] - scaled) ** 2).sum(2) + 1e-3
+        ends = ((0, levels.white), (3, levels.black)) if lossy else ()
+        # Where white or black is one colour, the others of its shade are its fringes
+        self._plain_ends = [
+            (end, colour) for end, colour in ends if colour and np.count_nonzero(palette.solid[shades == end]) <= 1
+        ]
+
+    def of_own_picture(self, bgr: Pixels, visible: Mask | None) -> Screen:
+        """The one in which the palette was found."""
+        shades, doubt, runner_up = (
+            part.take(self._palette.bin_of_pixel) for part in self.of_bins(self._palette.distances)
+        )
+        return self.screen(bgr, shades, doubt, runner_up, visible)
+
+    def of_bins(self, distances: Floats) -> tuple[Pixels, Pixels, Pixels]:
+        """For each bin: its shade, how near it lies to half way to a colour of another, and which shade that is."""
+        nearest = distances.argmin(0)
+        margins = (distances - distances.min(0)) / self._gaps.take(nearest, axis=1)
+        margins[self._kinds[:, None] == self._kinds.take(nearest)] = 1
+        doubt = (255 * (1 - margins.min(0).clip(0, 1))).astype(np.uint8)
+        return self._shade_of_colour.take(nearest), doubt, self._shade_of_colour.take(margins.argmin(0))
+
+    def screen(self, bgr: Pixels, shades: Pixels, doubt: Pixels, runner_up: Pixels, visible: Mask | None) -> Screen:
+        colours = bgr.copy() if self._plain_ends else bgr
+        for end, colour in self._plain_ends:
+            cv2.copyTo(_plain(colour), (shades == end).view(np.uint8), colours)
+        if doubt.max() < CERTAIN:
+            return Screen(shades, colours, visible=visible, middle_order_known=self._one_tint)
+        return Screen(shades, colours, doubt, runner_up, visible, self._one_tint)
 
 
 @lru_cache(maxsize=4)
 def _plain(colour: Colour) -> Pixels:
     return np.full((HEIGHT, WIDTH, 3), colour, np.uint8)
-
-
-def _doubt(palette: Palette, same_shade: Mask) -> tuple[Pixels, NDArray[np.intp]]:
-    """For each bin, how near it lies to half way to a colour of another shade, and which colour that is."""
-    scaled: Floats = palette.colours / palette.reach
-    gaps = ((scaled[:, None] - scaled) ** 2).sum(2) + 1e-3
-    margins = (palette.distances - palette.distances.min(0)) / gaps.take(palette.nearest, axis=1)
-    margins[same_shade] = 1
-    return (255 * (1 - margins.min(0).clip(0, 1))).astype(np.uint8), margins.argmin(0)
 
 
 def _order(palette: Palette, levels: Levels) -> Pixels:

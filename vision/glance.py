@@ -45,7 +45,7 @@ class Glance:
         self.tiling = self.tilings[0]
         for tiling in self.tilings:
             mend(tiling, screen, library.pictures)
-        if strays:
+        if strays and library.is_writing.take(self.tiling.pictures).any():  # a map says what its own tiles must be
             mend_strays(self.tiling, library)
         complete_glyphs(self.tiling, screen, library)
         self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended

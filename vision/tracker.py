@@ -10,6 +10,7 @@ from pathlib import Path
 from calibration.screen import Screen
 from gen1.facts import GameFacts
 from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Observation, Scene
+from gen1.screens.layout import TEXT_BOX_TOP
 from vision.glance import Glance
 from vision.overworld import NO_TEXT, describe, whereabouts
 from vision.pack import Pack, load_library
@@ -35,6 +36,7 @@ class Tracker:
         self._recognised: Scene = "unknown"
         self._sprites_due_at = self._no_box_at = 0
         self._company: object = None
+        self._behind_text: tuple[bytes, Fit | None] = b"", None
         self._frame: int | None = None
         self._recognised_at: int | None = None
 
@@ -92,7 +94,18 @@ class Tracker:
         if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             self._trail = Trail()
             return seen
-        if fit := self._place(glance, 0):
+        above_text = glance.tiling.words[:, :TEXT_BOX_TOP].tobytes()
+        if (
+            self._trail.boxed
+            and self._seen.scene == seen.scene
+            and not self._trail.free_frames
+            and self._behind_text[0] == above_text
+        ):
+            fit = self._behind_text[1]  # only the words have changed
+        else:
+            fit = self._place(glance, 0)
+        self._behind_text = above_text, fit
+        if fit:
             player = fit.view.player or self._trail.player
             self._follow(fit)
             self._trail.player = player

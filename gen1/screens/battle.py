@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 from gen1 import symbols
 from gen1.observation import PARTY_SIZE, Battle, Menu, Move, Pokemon
@@ -16,11 +17,15 @@ _HEADING = re.compile(rf" *(?P<name>.+?)(?: *{LEVEL}(?P<level>[1-9]\d?)| *(?P<to
 _PICTURE_CELLS = frozenset(
     (top + row, left + column) for top, left in ((0, 12), (5, 1)) for row in range(7) for column in range(7)
 )
+# The parts of those in which no other screen has a picture
+_FAR_CORNERS = frozenset(product(range(6, 12), range(1, 6))), frozenset(product(range(4), range(14, 19)))
+_MOST_STRAY_CELLS = 36  # of 130, nearly all of which a map would fill
 _BALL_CELLS = frozenset((row, left + place) for row, left in ((2, 3), (10, 11)) for place in range(PARTY_SIZE))
 
 
 def _has_enemy_frame(page: Page) -> bool:
-    return page.rows[3][1:3] == HUD_LEFT_CORNER + HUD_LINE or page.rows[2][3] == BAR_START
+    ends = page.rows[3][1:3] == HUD_LEFT_CORNER + HUD_LINE, page.rows[3][9:11] == HUD_LINE + symbols.HUD_RIGHT_TIP
+    return any(ends) or page.rows[2][3] == BAR_START
 
 
 def _has_player_frame(page: Page) -> bool:
@@ -31,12 +36,14 @@ def is_battle(page: Page) -> bool:
     """Either panel shows, or between them a Pokémon or trainer stands alone in its corner."""
     if _has_enemy_frame(page) or _has_player_frame(page) or page.bar(_PLAYER_BAR) is not None:
         return True
-    if not page.box_at(0, 12) or page.rows[0][:12].strip():
+    if not page.box_at(0, 12):
         return False
-    if page.box_at(9, 2):  # the level-up box, over all of the player's panel
+    if page.box_at(9, 2) and not page.rows[0][:12].strip():  # the level-up box, over all of the player's panel
         return True
     drawn = page.drawn_cells() - _BALL_CELLS  # the balls come a moment before their frame
-    return bool(drawn) and drawn <= _PICTURE_CELLS
+    strays = len(drawn - _PICTURE_CELLS)  # an attack's sprites, or something laid over the picture
+    in_a_corner = any(len(drawn & corner) >= len(corner) / 3 for corner in _FAR_CORNERS)
+    return bool(drawn) and (not strays or (in_a_corner and strays <= _MOST_STRAY_CELLS))
 
 
 def read_battle(page: Page) -> Battle:

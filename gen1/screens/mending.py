@@ -3,25 +3,31 @@
 import re
 
 from gen1.screens.layout import TEXT_BOX_TOP
-from gen1.symbols import BOTTOM_LEFT, BOTTOM_RIGHT, HORIZONTAL, PICTURE, TOP_LEFT, TOP_RIGHT, VERTICAL, Grid
+from gen1.symbols import BOTTOM_LEFT, BOTTOM_RIGHT, COLUMNS, HORIZONTAL, PICTURE, TOP_LEFT, TOP_RIGHT, VERTICAL, Grid
 
 _HIDDEN = f"{PICTURE}{{1,3}}"  # a sprite spans at most three tiles
 _ACROSS = re.compile(f"(?<=[{TOP_LEFT}{BOTTOM_LEFT}{HORIZONTAL}]){_HIDDEN}(?=[{HORIZONTAL}{TOP_RIGHT}{BOTTOM_RIGHT}])")
 _DOWN = re.compile(f"(?<=[{TOP_LEFT}{TOP_RIGHT}{VERTICAL}]){_HIDDEN}(?=[{VERTICAL}{BOTTOM_LEFT}{BOTTOM_RIGHT}])")
 _LOST_LEFT_CORNER = re.compile(f"{_HIDDEN}(?={HORIZONTAL * 2})")
 _LOST_RIGHT_CORNER = re.compile(f"(?<={HORIZONTAL * 2}){_HIDDEN}")
+# In all the rows joined: an unread tile where an edge or a side should go on, which is all that can be mended.
+_INTERRUPTED = re.compile(
+    f"[{TOP_LEFT}{BOTTOM_LEFT}{HORIZONTAL}]{PICTURE}|{PICTURE}{HORIZONTAL}"
+    f"|[{TOP_LEFT}{TOP_RIGHT}{VERTICAL}].{{{COLUMNS - 1}}}{PICTURE}"
+)
 _MIRROR = str.maketrans(
     TOP_LEFT + TOP_RIGHT + BOTTOM_LEFT + BOTTOM_RIGHT, TOP_RIGHT + TOP_LEFT + BOTTOM_RIGHT + BOTTOM_LEFT
 )
 
 
 def mend_boxes(grid: Grid) -> Grid:
-    if not any(VERTICAL in row for row in grid):
+    cells = "".join(grid)
+    if VERTICAL not in cells or not _INTERRUPTED.search(cells):
         return grid
     edged = _with_edges(list(grid))
     rows = edged.copy()
-    for row, cells in enumerate(edged):
-        if HORIZONTAL in cells and PICTURE in cells:
+    for row, line in enumerate(edged):
+        if HORIZONTAL in line and PICTURE in line:
             _mend_corners(rows, row)
     return tuple(rows if rows == list(grid) else _with_edges(rows))
 

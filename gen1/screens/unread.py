@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from gen1.screens.layout import TEXT_BOX_TOP
 from gen1.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
 
 _LETTER = f"[^{BLANK}{DECORATION}]"
@@ -17,7 +18,7 @@ def _is_dex_ball(row: int, column: int) -> bool:
 
 # By row and column: where a screen has a drawing right beside its writing.
 _DRAWN: dict[str | None, Callable[[int, int], bool]] = {
-    "party": lambda row, column: column < 3,
+    "party": lambda row, column: column < 3 and row < TEXT_BOX_TOP,
     "dex": _is_dex_ball,
     "dex_action": _is_dex_ball,
     "trainer_card": lambda row, column: not (1 < column < 15 and 1 < row < 7) and not (row == 9 and 6 < column < 13),

@@ -2,6 +2,7 @@ import json
 import struct
 import zlib
 from dataclasses import replace
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from calibration.search import calibrate
 from gbrig.cli import main
 from hal.bench.rigs import BARS
 from vision import pictures
+from vision.debug import STAGES
 from vision.stills import read_still
 
 RIG = Rig((640, 480), (80, 24, 480, 432), cv2.INTER_NEAREST, quality=90)
@@ -156,9 +158,45 @@ def test_a_video_gives_a_line_for_each_change(practice, tmp_path):
     ]
 
 
+def test_an_unknown_picture_says_why(tmp_path, practice, made_up, grey):
+    kinds = {
+        "too small": practice["start_menu"][:80, :80],
+        "No Game Boy picture": np.random.default_rng(0).integers(0, 256, (480, 640, 3), np.uint8),
+        "another game": grey(made_up(0)).repeat(2, 0).repeat(2, 1),
+        "blurred or noisy": np.random.default_rng(0).integers(0, 256, (144, 160, 3), np.uint8),
+    }
+    for cause, picture in kinds.items():
+        cv2.imwrite(str(tmp_path / f"{cause}.png"), picture)
+    _, lines = read(*(tmp_path / f"{cause}.png" for cause in kinds))
+    assert [cause for cause, line in zip(kinds, lines, strict=True) if cause not in line["reason"]] == []
+
+
+def test_debug_draws_each_stage_that_was_reached_and_none_from_an_earlier_run(captured, tmp_path):
+    path, folder = captured("start_menu"), tmp_path / "debug" / "start_menu"
+    _, (line,) = read("--debug", tmp_path / "debug", path)
+    assert (line.pop("debug"), "reason" in line) == (str(folder), False)
+    assert sorted(file.stem for file in folder.glob("*.png")) == list(STAGES)
+    report = json.loads((folder / "reading.json").read_text(encoding="utf-8"))
+    assert (report["version"], round(report["geometry"]["left"]), report["line"]["menu"]) == (1, 80, line["menu"])
+    cv2.imwrite(str(path), np.zeros((40, 40), np.uint8))
+    read("--debug", tmp_path / "debug", path)
+    assert [file.stem for file in folder.glob("*.png")] == [STAGES[0]]
+
+
+def test_a_picture_that_has_moved_by_whole_tiles_keeps_its_rows_and_its_place(captured):
+    moved = captured("start_menu", replace(RIG, box=(80 + 48, 24 - 24, 480, 432)), "moved.jpg")
+    _, lines = read(captured("title"), captured("overworld"), captured("start_menu"), moved)
+    assert lines[3] | {"file": ""} == lines[2] | {"file": ""}
+
+
+def at(line, path):
+    return reduce(lambda node, key: (node or {}).get(key), path.split("."), line)
+
+
 def test_other_peoples_pictures_are_read(shared):
     expected = json.loads((shared / "wild" / "expected.json").read_text())
     for name, case in expected.items():
         _, (line,) = read(shared / "wild" / name)
         assert all(phrase in "\n".join(line["text"]) for phrase in case["phrases"]), name
-        assert all(line.get(key) == value for key, value in case["facts"].items() if "." not in key), name
+        assert {path: at(line, path) for path in case["facts"]} == case["facts"], name
+        assert not [path for path, value in case.get("never", {}).items() if at(line, path) == value], name

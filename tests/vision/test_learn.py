@@ -16,7 +16,7 @@ def learn(*arguments):
     return CliRunner().invoke(main, ["learn", *map(str, arguments)])
 
 
-@pytest.mark.parametrize("game", ["practice", "red", "blue", "red-jp"])
+@pytest.mark.parametrize("game", ["practice", "red", "blue", "red-jp", "green-jp"])
 def test_learning_gives_the_shipped_pack(game, rom, tmp_path):
     result = learn(SHIPPED_ROM if game == "practice" else rom(game), "--state-dir", tmp_path)
     assert result.exit_code == 0, result.output

@@ -26,7 +26,7 @@ def test_the_shipped_packs_read_a_sample_of_every_game_and_console(shared):
             assert (seen.player.facing, [[npc.dx, npc.dy] for npc in seen.npcs]) == (label["facing"], label["npcs"])
 
 
-@pytest.mark.parametrize("game", ["practice", "red", "blue", "red-jp"])
+@pytest.mark.parametrize("game", ["practice", "red", "blue", "red-jp", "green-jp"])
 def test_each_game_is_told_by_its_title(game, rom):
     from gen1.rom.practice import SHIPPED_ROM
     from hal.sim import SimHal

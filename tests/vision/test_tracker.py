@@ -188,3 +188,12 @@ def test_a_strange_picture_is_a_transition_only_for_a_while(film):
     film.show(paint(TOWN, 12, 9))
     strange = np.random.default_rng(0).integers(0, 4, (144, 160)).astype(np.uint8)
     assert [film.show(strange).scene, film.show(strange, 700).scene] == ["transition", "unknown"]
+
+
+def test_a_box_shaken_by_a_whole_tile_is_a_transition_in_play(tmp_path):
+    toy.install(tmp_path)
+    tracker, still = Tracker(toy.NAME, tmp_path), toy.with_box(toy.flat(0), "IT HITS", "HARD")
+    shaken = toy.flat(0)
+    shaken[:, 8:] = still[:, :-8]
+    scenes = [tracker.see(toy.screen(shades), 4 * look).scene for look, shades in enumerate([still, shaken, still])]
+    assert scenes == ["dialogue", "transition", "dialogue"]

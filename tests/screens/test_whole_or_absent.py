@@ -1,0 +1,121 @@
+"""A name, number or list is whole and possible, or it is absent."""
+
+import pytest
+
+from gen1.observation import Card, Item, Pokemon
+from gen1.recall import Recall
+from gen1.screens import parse
+
+
+def bag(canvas, *entries):
+    return canvas().box(10, 0, 19, 15).item_list(*entries)
+
+
+def battle(canvas, **panels):
+    return canvas(fill=" ").panels(**panels).says("Hm.")
+
+
+def test_an_item_that_can_be_only_one_is_completed_in_the_menu_and_the_text(canvas):
+    seen = bag(canvas, ("POKé ░ALL", "× 1"), ("ESCAPE RO░░", "× 2"), "OAKṣ P░RCEL", "CAN░EL").seen
+    assert seen.menu.options == ("POKé BALL", "ESCAPE ROPE", "OAK's PARCEL", "CANCEL")
+    assert (seen.items[1], seen.text[6].strip()) == (Item("ESCAPE ROPE", 2), "ESCAPE ROPE")
+
+
+@pytest.mark.parametrize("label", ["TM0░", "░░░░░░ ROPE", "ESCAPE RO", "POTIUN"])
+def test_a_list_with_an_item_that_is_ambiguous_mostly_unread_cut_short_or_misread_is_absent(canvas, label):
+    seen = bag(canvas, ("POTION", "× 1"), (label, "× 2"), "CANCEL").seen
+    assert (seen.screen, seen.menu, seen.items) == ("bag", None, ())
+
+
+def test_names_of_another_language_are_not_taken_for_misreadings(canvas):
+    assert bag(canvas, ("CORDE SORTIE", "× 1"), "RETOUR").seen.menu.options == ("CORDE SORTIE", "RETOUR")
+
+
+@pytest.mark.parametrize("count", ["×░2", "×1░", "× ░"])
+def test_a_count_with_an_unread_digit_is_absent_and_leaves_the_remembered_bag_alone(canvas, count):
+    recall = Recall(canvas().facts)
+    whole, unread = (bag(canvas, ("POTION", shown), "CANCEL").seen for shown in ("×12", count))
+    assert (unread.menu.options, unread.items) == (("POTION", "CANCEL"), ())
+    for frame, seen in enumerate([whole] * 5 + [canvas().says("Not now.").seen] * 5 + [unread] * 5):
+        remembered = recall.feed(seen, frame)
+    assert remembered.bag == (Item("POTION", 12),)
+
+
+@pytest.mark.parametrize("lines", [("▶░░░░░", " STAY"), ("▶LEAVE", " ST░Y"), ("▶LEAVE", " ░TAY")])
+def test_a_menu_with_an_unread_option_is_absent(canvas, lines):
+    seen = canvas().says("Well?").box(5, 3, 19, 9).put(6, 5, *lines).seen
+    assert (seen.scene, seen.menu, seen.dialogue) == ("menu", None, "Well?")
+
+
+@pytest.mark.parametrize("lost", [range(4), range(8, 18)])
+def test_a_menu_whose_box_is_cropped_is_absent(canvas, lost):
+    drawn = canvas().box(5, 0, 19, 10).put(6, 2, " ONE", " TWO", "▶THREE", " FOUR")
+    assert len(drawn.seen.menu.options) == 4
+    for row in lost:
+        drawn.put(0, row, "░" * 20)
+    assert drawn.seen.menu is None
+
+
+def test_a_word_with_an_unread_letter_is_marked_in_the_text(canvas):
+    assert canvas().says("a fi░e da░░").seen.text[14].strip() == "a fi\ufffde da\ufffd\ufffd"
+
+
+def test_a_kana_under_an_unread_tile_may_be_voiced(canvas):
+    assert canvas("red-jp").says("かさり").put(2, 13, "░").seen.dialogue is None
+
+
+def test_an_enemy_is_completed_and_a_nickname_is_not(canvas):
+    panels = battle(canvas, enemy="CHARMELEO░", player="CHARMELEO░").seen.battle
+    assert (panels.enemy.name, panels.player.name, panels.player.level) == ("CHARMELEON", None, 12)
+
+
+def test_an_enemy_that_is_a_species_but_for_a_letter_has_no_name(canvas):
+    assert battle(canvas, enemy="ZUBAI").seen.battle.enemy == Pokemon(level=7, hp_fraction=0.5)
+
+
+@pytest.mark.parametrize("figures", [" 23/  7", " 23/ 7 ", "░23/ 75"])
+def test_hp_that_the_game_could_not_show_is_absent(canvas, figures):
+    player = battle(canvas).put(11, 10, figures).seen.battle.player
+    assert (player.name, player.hp, player.max_hp) == ("ONIX", None, None)
+
+
+def test_an_empty_bar_beside_plenty_of_hp_discredits_both_bars(canvas):
+    panels = battle(canvas).put(12, 9, "▯" * 6).seen.battle
+    assert (panels.player.hp, panels.player.hp_fraction, panels.enemy.hp_fraction) == (30, None, None)
+
+
+def test_a_battle_is_known_by_its_pictures_though_something_lies_over_it(canvas):
+    drawn = canvas(fill=" ").says("Go!").put(1, 6, *["░" * 6] * 6, step=1).put(8, 3, "░░░")
+    assert drawn.seen.scene == "battle"
+
+
+@pytest.mark.parametrize("right, down", [(1, 0), (0, 1)])
+def test_a_shake_of_a_whole_tile_gives_nothing_and_cannot_reach_the_memory(canvas, right, down):
+    still = battle(canvas, player="CHARMELEON", hp=23, max_hp=75)
+    shaken = parse(tuple((" " * right + row)[:20] for row in ((" " * 20,) * down + still.grid)[:18]), still.facts)
+    assert (shaken.scene, shaken.battle, any(shaken.text)) == ("unknown", None, False)
+    recall = Recall(still.facts)
+    for frame, seen in enumerate([canvas(fill=" ").party(("CHARMELEON", 12, 23, 75)).seen] * 5 + [shaken] * 20):
+        remembered = recall.feed(seen, frame)
+    assert (remembered.party[0].hp, remembered.party[0].max_hp) == (23, 75)
+
+
+@pytest.mark.parametrize("column, row", [(4, 2), (14, 2), (18, 0)], ids=["last name", "last level", "status"])
+def test_a_party_with_an_unread_member_is_absent(canvas, column, row):
+    seen = canvas(fill=" ").party(("Rocky", 12, 9, 40, "PSN"), ("ZUBAT", 7, 20, 22)).put(column, row, "░").seen
+    assert (seen.screen, seen.party, seen.menu) == ("party", None, None)
+
+
+def test_the_party_lists_icons_are_no_unread_letters_but_those_below_them_are(canvas):
+    seen = canvas(fill=" ").party(("Rocky", 12, 9, 40)).put(1, 0, "░░").put(2, 14, "░").seen
+    assert (seen.text[0].split()[0], seen.text[14].split()[0]) == ("Rocky", "P\ufffdck")
+
+
+def test_a_card_leaves_out_a_name_or_a_time_that_is_partly_unread(canvas):
+    drawn = canvas().box(4, 0, 19, 9).put(5, 2, "PLAYER K░m", "BADGES       2", "POKéDEX     14", "TIME     ░2:45")
+    assert drawn.seen.card == Card(None, 2, 14, None)
+    assert drawn.put(17, 6, "░").seen.card is None
+
+
+def test_a_question_in_a_box_as_wide_as_the_main_menu_is_not_that(canvas):
+    assert canvas().says("Which?").box(0, 0, 14, 5).put(1, 2, "▶THIS", " THAT").seen.screen == "choice"
