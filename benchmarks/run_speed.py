@@ -16,7 +16,7 @@ from pathlib import Path
 
 import click
 
-MOST_OVER_REPLAY = {"ram": 3, "vision": 10}
+MOST_OVER_REPLAY = {"ram": 1.8, "vision": 3.5}
 LEAST_GAIN_FROM_TWO_WORKERS = 1.7
 GBRIG = (sys.executable, "-m", "gbrig")
 

@@ -116,7 +116,7 @@ def one_more_picture(files: Sequence[Path]) -> tuple[float, float]:
 
 
 def measure(rom: Path, save: Path | None, stills: Sequence[Path], scratch: Path) -> Iterator[Row]:
-    for look, target in (("grey", 1.0), ("colour", 1.5)):
+    for look, target in (("grey", 0.45), ("colour", 0.7)):
         frames = walk(rom, save, "dmg" if look == "grey" else "cgb", scratch)
         yield f"play, {look}", *beside_decode(frames, player), target
         yield f"unchanged bytes, {look}", *beside_decode(standing_still(frames[0], noisy=False), player), 0.1
