@@ -18,13 +18,14 @@ from calibration.sampling import INSIDE, RIM, luma_of
 from calibration.screen import Judge, Screen
 from calibration.shading import native_screen, unsure_share
 from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
-from calibration.trial import GLIMPSED, RECOGNISED, WELL_KNOWN, Finding
+from calibration.trial import CONFIRMED, GLIMPSED, RECOGNISED, WELL_KNOWN, Finding
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 SAME_SAMPLE = 24  # noise can move a sample this far, and any change of shade moves it further
 SAME_COLOURS = 4  # on average
 CHECK_FRAMES = 60  # between asking the judge, and between looks in colour at a grey rig
 POOR_FRAMES = 30  # a fade or a blend is over sooner
+CLEAN_FIT = POOR_FIT / 10
 RIM_STEP, RIM_SHARE = 40, 0.02
 STORED_DETAIL = 4000  # what a saved profile is taken to have been measured from
 
@@ -132,7 +133,8 @@ class LiveCalibration:
             self._next_colour_look = self._now + CHECK_FRAMES
         if last and last.screen and last.samples is not None and _alike(samples, last.samples):
             return Look(frame, last.samples, last.screen, last.searched, last.rim_changed)
-        picture = frame.bgr() if could_be_no_signal(samples) and not _is_plain_grey(samples) else None
+        bare = _is_bare(frame)
+        picture = frame.bgr() if not bare and could_be_no_signal(samples) and not _is_plain_grey(samples) else None
         self.no_signal = picture is not None and shows_no_signal(picture)
         if self.no_signal:
             return Look(frame)
@@ -142,6 +144,8 @@ class LiveCalibration:
             self._publish()
         if last and last.screen and _same_screen(screen, last.screen):
             screen = last.screen
+        if bare and screen.doubt is None:  # it cannot have moved, and its shades are exact
+            return Look(frame, samples, screen, searched=True)
         blank = screen.shades.min() == screen.shades.max()
         return Look(frame, samples, screen, searched=blank, rim_changed=self._rim_changed(samples))
 
@@ -180,8 +184,13 @@ class LiveCalibration:
             washed_out = self._verdict < WELL_KNOWN and not has_every_shade(screen)
             if self._washed_out.persists(washed_out or bool(self._placement and self._placement.lens.gamma != 1), now):
                 return "levels"
-        is_unsure = self._unsure.persists(unsure_share(screen) > POOR_FIT, now)
-        return "place" if is_unsure or self._routine.take(now) else None
+        unsure = unsure_share(screen)
+        if self._unsure.persists(unsure > POOR_FIT, now):
+            return "place"
+        # A search costs as much as twenty looks, and cannot better a framed window that reads cleanly.
+        is_framed = self._placement is not None and self._placement.finding.framed
+        reads_cleanly = is_framed and unsure < CLEAN_FIT and self._verdict >= CONFIRMED
+        return "place" if not reads_cleanly and self._routine.take(now) else None
 
     def _publish(self) -> None:
         """Levels that were measured through a gamma are not the rig's own."""
@@ -203,6 +212,11 @@ def _same_data(one: Frame, other: Frame) -> bool:
     return one.data is other.data or (one.encoding == "compressed" and np.array_equal(one.data, other.data))
 
 
+def _is_bare(frame: Frame) -> bool:
+    """An emulator's own picture, with nothing around it."""
+    return frame.data.shape == (HEIGHT, WIDTH, 3)
+
+
 def _alike(one: Pixels, other: Pixels) -> bool:
     return one.shape == other.shape and cv2.norm(one, other, cv2.NORM_INF) <= SAME_SAMPLE
 
@@ -215,6 +229,6 @@ def _is_plain_grey(samples: Pixels) -> bool:
 
 def _same_screen(new: Screen, old: Screen) -> bool:
     """Whether they differ only by noise. A blend that has since cleared, or a new palette, is a change."""
-    if not np.array_equal(new.shades, old.shades) or max(unsure_share(new), unsure_share(old)) > POOR_FIT / 10:
+    if cv2.norm(new.shades, old.shades, cv2.NORM_INF) or max(unsure_share(new), unsure_share(old)) > CLEAN_FIT:
         return False
     return cv2.norm(new.colours, old.colours, cv2.NORM_L1) < SAME_COLOURS * new.colours.size

@@ -13,6 +13,7 @@ from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 Pair = tuple[float, float]  # across, down
 RIM = 3  # pixels sampled outside the game on each side, which show when it moves
+ON_A_PIXEL = 0.06  # a sample this near the middle of one takes nothing of note from the next
 INSIDE = np.s_[RIM:-RIM, RIM:-RIM]
 DECODE_FLAGS = {
     (1, True): cv2.IMREAD_COLOR,
@@ -82,9 +83,19 @@ def _smooth(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int]) -> 
 
 
 def _warp(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int], *, nearest: bool) -> Pixels:
+    columns, rows = map(_whole_steps, first, step, size, picture.shape[1::-1])
+    if columns and rows:
+        return cast(Pixels, cv2.resize(picture[rows, columns], size, interpolation=cv2.INTER_NEAREST))
     matrix = np.array([[step[0], 0, first[0]], [0, step[1], first[1]]])
     flags = (cv2.INTER_NEAREST if nearest else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
     return cast(Pixels, cv2.warpAffine(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
+
+
+def _whole_steps(first: float, step: float, count: int, length: int) -> slice | None:
+    """The stretch of an axis that holds all its samples, if each falls on one pixel of the picture."""
+    start, stride = round(first), round(step)
+    off = max(abs(first - start), abs(first - start + (step - stride) * count))
+    return slice(start, start + stride * count) if off < ON_A_PIXEL and 0 <= start <= length - stride * count else None
 
 
 def sharpen(samples: NDArray[Any], strengths: Pair) -> NDArray[Any]:

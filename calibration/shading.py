@@ -49,7 +49,8 @@ def shade_by_brightness(luma: Pixels, levels: Levels, visible: Mask | None) -> S
     """The quick way, for a rig whose `levels` have greys."""
     shade_of, doubt_of, runner_up_of, colour_of = _tables(levels)
     shades, doubt = cast(Pixels, cv2.LUT(luma, shade_of)), cast(Pixels, cv2.LUT(luma, doubt_of))
-    colours = cast(Pixels, cv2.merge([cv2.LUT(luma, channel) for channel in colour_of]))
+    channels = [cv2.LUT(luma, channel) for channel in colour_of]
+    colours = cast(Pixels, cv2.cvtColor(channels[0], cv2.COLOR_GRAY2BGR) if len(channels) == 1 else cv2.merge(channels))
     if doubt.max() < CERTAIN:
         return Screen(shades, colours, visible=visible)
     return Screen(shades, colours, doubt, cast(Pixels, cv2.LUT(luma, runner_up_of)), visible)
@@ -68,7 +69,8 @@ def _tables(levels: Levels) -> tuple[Pixels, Pixels, Pixels, Pixels]:
     nearest, second = np.sort(distances, 0)[:2]
     between = (np.arange(256) < luma_of(colours).max()) & (np.arange(256) > luma_of(colours).min())
     doubt = 510 * nearest / np.maximum(nearest + second, 1) * between
-    return shades, doubt.astype(np.uint8), runners_up, colours[0, shades].T.copy()
+    channels = colours[0, shades].T.copy()
+    return shades, doubt.astype(np.uint8), runners_up, channels[: 1 if (channels == channels[0]).all() else 3]
 
 
 class ColourShades:

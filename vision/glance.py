@@ -21,6 +21,7 @@ from vision.scenery import Fit, View, join
 from vision.tiles import ALIGNED, Offset, Tiling, cut, cut_as_faded, is_intricate
 
 _LEAST_TITLE_TILES = 12
+_LEAST_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
 _MOST_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
 _LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS = 0.4, 3
 
@@ -45,7 +46,7 @@ class Glance:
         self.tiling = self.tilings[0]
         for tiling in self.tilings:
             mend(tiling, screen, library.pictures)
-        if strays and library.is_writing.take(self.tiling.pictures).any():  # a map says what its own tiles must be
+        if strays and _has_writing(self.tiling, library):  # a map says what its own tiles must be
             mend_strays(self.tiling, library)
         complete_glyphs(self.tiling, screen, library)
         self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
@@ -123,6 +124,10 @@ class Glance:
         tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
         views = (View(pack, tiling, self._screen.shades, boxes) for tiling in tilings)
         return [view for view in views if view.shows_map]
+
+
+def _has_writing(tiling: Tiling, library: Library) -> bool:
+    return len(set(tiling.pictures[library.is_writing.take(tiling.pictures)].tolist())) >= _LEAST_WRITING_KINDS
 
 
 def _is_familiar(tiling: Tiling) -> bool:

@@ -19,6 +19,7 @@ from vision.sprites import SpriteIndex
 
 _NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
 _WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
+_CLEAR_LEAD = 2  # one tile of a drawing can be another game's by chance
 _USUAL_FIRST = ("red", "blue", "red-jp", "green-jp")  # of packs that explain a picture equally well, the first is used
 
 
@@ -94,11 +95,12 @@ class Library:
         self._worth = np.array([pack.knows + _WORTH_OF_WRITING * pack.is_writing for pack in self.packs])
 
     def best_packs(self, pictures: Numbers) -> list[Pack]:
-        """Those that know the most kinds of these tiles. Related games share most of theirs."""
+        """Those that know about the most kinds of these tiles, best first. Related games share most of theirs."""
         if len(self.packs) == 1:
             return self.packs
         counts = self._worth.take(list(set(pictures.ravel().tolist())), axis=1).sum(axis=1).tolist()
-        return [pack for pack, count in zip(self.packs, counts, strict=True) if count == max(counts)]
+        ranked = sorted(zip(self.packs, counts, strict=True), key=lambda pair: -pair[1])
+        return [pack for pack, count in ranked if count > ranked[0][1] - _CLEAR_LEAD]
 
 
 def load_library(games: Sequence[str] | None, state_dir: Path | None) -> Library:

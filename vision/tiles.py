@@ -181,10 +181,11 @@ def _same_scenery(one: Tiling, other: Tiling) -> bool:
 
 def _is_convincing(tiling: Tiling, unknown: int, is_writing: Mask) -> bool:
     """Stripes and checks are known at wrong offsets too. The more kinds of tile are known, the more may be unknown."""
-    patterned, kinds = np.count_nonzero(tiling.patterned), list(set(tiling.pictures.ravel().tolist()))
-    if not patterned or unknown < patterned * (len(kinds) - _KINDS_BY_CHANCE) * _UNKNOWN_SHARE_PER_KIND:
+    patterned, shown = np.count_nonzero(tiling.patterned), np.zeros(len(is_writing), np.bool_)
+    shown[tiling.pictures] = True
+    if not patterned or unknown < patterned * (np.count_nonzero(shown) - _KINDS_BY_CHANCE) * _UNKNOWN_SHARE_PER_KIND:
         return True
-    return bool(np.count_nonzero(is_writing.take(kinds)) > _KINDS_BY_CHANCE)
+    return bool(np.count_nonzero(shown & is_writing) > _KINDS_BY_CHANCE)
 
 
 def _readings(screen: Screen) -> list[Tones]:
