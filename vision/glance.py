@@ -46,7 +46,7 @@ class Glance:
         self.tiling = self.tilings[0]
         for tiling in self.tilings:
             mend(tiling, screen, library.pictures)
-        if strays and _has_writing(self.tiling, library):  # a map says what its own tiles must be
+        if strays and not _is_all_scenery(self.tiling, library):  # a map says what its own tiles must be
             mend_strays(self.tiling, library)
         complete_glyphs(self.tiling, screen, library)
         self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
@@ -126,8 +126,9 @@ class Glance:
         return [view for view in views if view.shows_map]
 
 
-def _has_writing(tiling: Tiling, library: Library) -> bool:
-    return len(set(tiling.pictures[library.is_writing.take(tiling.pictures)].tolist())) >= _LEAST_WRITING_KINDS
+def _is_all_scenery(tiling: Tiling, library: Library) -> bool:
+    writing = set(tiling.pictures[library.is_writing.take(tiling.pictures)].tolist())
+    return len(writing) < _LEAST_WRITING_KINDS and tiling.known_share > _LEAST_FAMILIAR_SHARE
 
 
 def _is_familiar(tiling: Tiling) -> bool:
