@@ -123,9 +123,8 @@ class SpriteSearch:
         unseen = ~self._whole
         unseen[[row for row, _ in self._open], [column for _, column in self._open]] = True
         tall = unseen[1:] & unseen[:-1]
-        return bool((tall[:, 1:] & tall[:, :-1]).any()) or any(
-            one.likeness.windows < SURE_WINDOWS for one in self._others
-        )
+        faint = (one for one in self._others if one.likeness.windows < SURE_WINDOWS and one.top >= 0)  # and not cut off
+        return bool((tall[:, 1:] & tall[:, :-1]).any()) or any(faint)
 
     def others(self, grids: Sequence[Corner]) -> list[Sprite]:
         """Everyone else. Each of `grids` is a corner of some square's sprite; people walk along the lines of one."""
