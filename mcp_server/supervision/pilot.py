@@ -72,7 +72,7 @@ class Pilot:
             steps = SHORTEST_PRESS_FRAMES // STEP_FRAMES if self._queued else 1
             if self._queued:
                 self._held = self._queued.popleft()
-            game.hal.pad.hold(self._held)
+            game.session.hold_by_hand(self._held)
         for _ in range(steps):
             game.session.step(STEP_FRAMES, picture=True)
         return 0 if game.session.real_time else steps * STEP_FRAMES

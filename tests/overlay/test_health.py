@@ -2,6 +2,7 @@
 
 import pytest
 
+from autopilot.lag import LagMeter
 from mcp_server.overlay.health import verdict
 from study.player import play
 from study.route import load_route
@@ -53,3 +54,20 @@ async def test_sound_wires_are_never_blamed_in_a_whole_game(rig):
         found = served.panel("rig")
     assert (found["level"], found["silent_buttons"]) == ("good", [])
     assert {"a", "start", "up"} <= set(found["answering_buttons"])
+
+
+async def test_a_persons_presses_measure_the_lag(rig, until):
+    with rig(hal="bench", rig="native", lag_ms=200) as served:
+        async with served.agent() as agent:
+            await agent.press_through_title()
+            await agent("press_button", button="start")
+        session = served.host.game.session
+        session.lag = LagMeter()
+        served.control("mode", mode="person")
+        for button in ("down", "up", "down"):
+            await until(lambda: session.still_frames > 30)
+            cursor = session.seen.menu.cursor
+            served.control("pad", buttons=[button])
+            served.control("pad", buttons=[])
+            await until(lambda cursor=cursor: session.seen.menu.cursor != cursor)
+        assert 200 <= served.panel("rig", lambda rig: rig["lag_ms"])["lag_ms"] <= 350

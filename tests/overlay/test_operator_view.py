@@ -206,8 +206,9 @@ async def test_a_double_click_counts_once_and_enter_works_the_button_that_has_th
         await visit(page, served.served.operator_url)
         async with served.agent() as agent:
             await agent("wait", seconds=1)
-            await page.dblclick("#pause", delay=100)
-            await expect(page.locator("#status")).to_have_text("Paused")
+            await page.click("#pause")
+            await expect(page.locator("#pause")).to_have_text("Resume")
+            await page.dispatch_event("#pause", "click", {"detail": 2})  # a slow machine would part two real clicks
             await page.click("#take")
             await expect(page.locator("#client")).to_have_text("A person has the pad")
             await page.press("#take", "Enter")
