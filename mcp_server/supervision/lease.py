@@ -33,6 +33,11 @@ class PadLease:
         return self._holder if self._acting or self._clock() < self._until else None
 
     @property
+    def last_holder(self) -> Caller | None:
+        """However long ago it acted, unless it has left."""
+        return self._holder
+
+    @property
     def is_acting(self) -> bool:
         return self._acting > 0
 

@@ -14,12 +14,13 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from hal.errors import GbrigError
 from mcp_server.supervision.lease import PadLease
 from mcp_server.web.guard import MCP_PATH, Guard
+from mcp_server.web.sessions import SESSION_HEADER, Sessions
 from mcp_server.web.tokens import Tokens
 
 log = logging.getLogger(__name__)
 
 LARGEST_BODY_BYTES = 256 << 10
-MOST_SESSIONS = 1000
+MOST_SESSIONS = 500  # each may hold a socket, and a process commonly has 1,024
 
 
 class McpEndpoint:
@@ -27,14 +28,22 @@ class McpEndpoint:
 
     def __init__(self, server: MCPServer, lease: PadLease) -> None:
         left_to_the_guard = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-        server.streamable_http_app(transport_security=left_to_the_guard, max_sessions=MOST_SESSIONS)
+        server.streamable_http_app(transport_security=left_to_the_guard, max_sessions=None)
         self.sessions, self._lease = server.session_manager, lease
+        self._open = Sessions(self.sessions.handle_request, MOST_SESSIONS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        session = Request(scope).headers.get("mcp-session-id")
-        if session and scope["method"] == "DELETE":
+        session = Request(scope).headers.get(SESSION_HEADER)
+        if not session:
+            player = self._lease.last_holder
+            await self.sessions.handle_request(
+                scope, receive, self._open.noting_new(scope, send, player and player.session)
+            )
+            return
+        if scope["method"] == "DELETE":
             self._lease.leave(session)
-        with self._lease.connection(session) if session and scope["method"] == "GET" else nullcontext():
+        standing = self._lease.connection(session) if scope["method"] == "GET" else nullcontext()
+        with standing, self._open.using(session, scope["method"]):
             await self.sessions.handle_request(scope, receive, send)
 
 

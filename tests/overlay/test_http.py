@@ -56,6 +56,23 @@ async def test_a_session_keeps_the_pad_from_its_twin_until_it_leaves(rig):
             assert (await second("wait"))["outcome"] == "done"
 
 
+async def test_sessions_that_were_never_closed_make_way_but_not_the_players(rig, monkeypatch):
+    monkeypatch.setattr("mcp_server.web.app.MOST_SESSIONS", 4)
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "gone", "version": "0"}}
+
+    def post(method, params, session=None):
+        headers = {"Accept": "application/json, text/event-stream"} | ({"mcp-session-id": session} if session else {})
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return served.http.post("/mcp", json=message, headers=headers)
+
+    with rig() as served:
+        async with served.agent(mode="legacy") as player:
+            await player("wait")
+            sessions = [post("initialize", hello).headers["mcp-session-id"] for _ in range(10)]
+            assert [post("ping", {}, session).status_code for session in sessions] == [404] * 7 + [200] * 3
+            assert (await player("wait"))["outcome"] == "done"
+
+
 def test_the_pad_is_free_once_its_holder_has_been_idle():
     now = [0]
     lease = PadLease(30, clock=lambda: now[0])
