@@ -79,3 +79,27 @@ async def test_an_answer_never_goes_to_a_question_that_replaced_the_one_shown(ri
             await agent("ask_human", question="May I release the party?")
             assert served.control("answer", question=shown["id"], text="Yes").status_code == 409
             assert "human_answers" not in await agent("wait")
+
+
+async def test_a_reworded_question_gets_the_answer_that_waits_with_the_question_that_it_answers(rig):
+    with rig(policy={"answer_wait_s": 0}) as served:
+        async with served.agent() as agent:
+            await agent("ask_human", question="Which way?")
+            served.control("answer", question=open_question(served)["id"], text="North")
+            told = await agent("ask_human", question="Where should I go?")
+            assert told["human_answers"] == [{"question": "Which way?", "answer": "North"}]
+            assert "answer" not in told
+            assert served.panel("control", lambda control: "Where should I go?" in str(control["question"]))
+            assert "human_answers" not in await agent("wait")
+
+
+async def test_a_question_and_then_its_answer_outlast_a_restart_until_the_agent_has_it(rig):
+    with rig(policy={"answer_wait_s": 0}) as served:
+        async with served.agent() as agent:
+            await agent("ask_human", question="どっち?")
+    with rig() as served:
+        assert served.control("answer", question=open_question(served)["id"], text="North").is_success
+    for expected in ([{"question": "どっち?", "answer": "North"}], None):
+        with rig() as served:
+            async with served.agent() as agent:
+                assert (await agent("wait")).get("human_answers") == expected
