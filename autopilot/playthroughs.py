@@ -113,7 +113,7 @@ class Playthroughs:
             self._note_battery(battery)
 
     def by_card(self, game: str | None, name: str, progress: Progress) -> bool:
-        """Go to the playthrough that is being continued. False if it may be another with the same name."""
+        """Go to the playthrough that is being continued. False if it has to wait for the ID."""
 
         def alike(record: Record) -> bool:
             return self._is_here(record) and record.name == name and _agree(record.game, game)
@@ -124,13 +124,13 @@ class Playthroughs:
 
         exact = self._best(lambda record: alike(record) and record.progress and progress.is_from(record.progress))
         earlier = self._best(lambda record: alike(record) and record.progress and progress.follows(record.progress))
-        found = exact or earlier or self._unclaimed() or self._best(unsaved, by="used")
+        # Only the ID tells a game that was played on elsewhere from another cartridge, so it is waited for.
+        in_doubt = not exact and earlier is not None and self._records[earlier].trainer_id is not None
+        found = None if in_doubt else exact or earlier or self._unclaimed() or self._best(unsaved, by="used")
         self.current = found or self._unbegun() or self._fresh()
-        self._note(game=game, name=name, begun=True)
-        if exact or self.record.trainer_id is None:
-            self.card_saved(name, progress)
-            return True
-        return False
+        self._note(game=game, begun=True)
+        self.card_saved(name, progress)
+        return not in_doubt
 
     def card_saved(self, name: str, progress: Progress) -> None:
         self._note(name=name, progress=progress, saved=self._next_turn())

@@ -11,10 +11,12 @@ from gen1.observation import Card, Observation
 from gen1.recall import STEADY_FRAMES
 
 SAVED = re.compile("saved the game|かきのこした")
-ID_ROW, OWNER_ROW = 14, 16  # of a summary's first page
-TRAINER_ID = re.compile(r"(?<!\d)(\d{5})\W*$")
+ID_AND_OWNER_ROWS = slice(14, 17, 2)  # of a summary's first page
+ID_AND_OWNER = re.compile(r" *\d+ +(\d{5})\n *\d+ +(.+)")  # each has a stat to its left
 CHANGED = "This is another playthrough, so the notes, the objectives and the map memory are now its own ({})."
-IN_DOUBT = "This may be another cartridge with the same name. refresh_state reads the trainer's ID, which settles it."
+IN_DOUBT = (
+    "This trainer's name is known, but not this save. If the ID is known too, refresh_state brings the memory back."
+)
 
 
 class TrainerWatch:
@@ -37,7 +39,6 @@ class TrainerWatch:
             watcher.on_message.append(self._hear)
 
     def _look(self, seen: Observation) -> None:
-        self._follow_battery()
         if facts := self._watcher.known_facts:
             self._follow_menu(seen, facts)
             if not self._battery:
@@ -45,12 +46,12 @@ class TrainerWatch:
 
     def _follow_menu(self, seen: Observation, facts: GameFacts) -> None:
         if seen.scene == "title" or seen.screen in ("main_menu", "continue"):
+            self._follow_battery()
             self._saw_title |= seen.scene == "title"
             if self._is_new_game and self._last_battery:
                 self._playthroughs.by_battery(self._last_battery)
                 self._switch()
             self._is_new_game = self._id_is_settled = False
-            self._name = None
             if seen.screen == "continue":
                 self._chose_new_game = False
             elif seen.menu and seen.menu.selected:
@@ -58,7 +59,7 @@ class TrainerWatch:
         elif not self._is_new_game and (
             seen.screen == "name_choice" or (self._chose_new_game and (seen.dialogue or seen.scene == "overworld"))
         ):
-            self._chose_new_game, self._is_new_game, self._continued = False, True, None
+            self._chose_new_game, self._is_new_game, self._name, self._continued = False, True, None, None
             self._playthroughs.begin_new_game(self._release)
             self._switch()
 
@@ -79,8 +80,8 @@ class TrainerWatch:
             self._name, self._continued = card[0], card
             if not playthroughs.by_card(self._release, *card):
                 self._watcher.notices.inform(IN_DOUBT)
-        elif name and not self._name:
-            self._name = name
+        elif name and name != self._name:
+            self._name, self._continued, self._id_is_settled = name, None, False
             playthroughs.by_name(name)
         elif id is not None and self._name and not self._id_is_settled:
             if self._is_new_game:
@@ -128,7 +129,5 @@ def _player_name(seen: Observation, facts: GameFacts) -> str | None:
 
 def _trainer_id(seen: Observation, name: str | None) -> int | None:
     """A Pokémon that was got by trade shows another trainer's."""
-    if seen.screen != "summary" or not name or not re.search(rf"│ *{re.escape(name)}\W*$", seen.text[OWNER_ROW]):
-        return None
-    found = TRAINER_ID.search(seen.text[ID_ROW])
-    return int(found[1]) if found else None
+    found = ID_AND_OWNER.fullmatch("\n".join(seen.text[ID_AND_OWNER_ROWS])) if seen.screen == "summary" else None
+    return int(found[1]) if found and found[2] == name else None

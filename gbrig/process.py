@@ -11,6 +11,8 @@ from contextlib import contextmanager
 
 log = logging.getLogger(__name__)
 
+EXIT_PATIENCE_S = 2
+
 
 def start_quickly() -> None:
     """Leave out work that the libraries would do by default, and gbrig has no use for."""
@@ -46,6 +48,13 @@ def importing_quickly() -> Iterator[None]:
 
 def log_to_stderr() -> None:
     logging.basicConfig(level=logging.WARNING, format="gbrig: %(message)s")
+
+
+def exit_soon() -> None:
+    """Python waits for its threads on the way out, and one that is in a hung emulator never ends."""
+    timer = threading.Timer(EXIT_PATIENCE_S, os._exit, [1])
+    timer.daemon = True
+    timer.start()
 
 
 def close_on_signal(close: Callable[[], None]) -> None:

@@ -11,3 +11,7 @@ class BadInput(GbrigError):
 
 class DeviceError(GbrigError):
     """The pins or the capture device are missing, busy or failing."""
+
+
+class StillRunning(DeviceError):
+    """A game would not switch off, and its thread cannot be stopped."""

@@ -13,7 +13,7 @@ from typing import Any
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.watcher import FinishedAction
-from hal.errors import BadInput, DeviceError
+from hal.errors import BadInput, DeviceError, StillRunning
 from hal.frame import Pixels
 from hal.interface import FRAMES_PER_SECOND
 from hal.notices import Notices
@@ -138,7 +138,8 @@ class Host:
     def switch_on(self, rom: Path | None = None, window: bool | None = None) -> None:
         if self.running:
             self.switch_off()
-        gc.collect()  # an emulator is megabytes in a few objects with cycles, which the collector is slow to come to
+        if self._earlier_frames:
+            gc.collect()  # an emulator is megabytes in a few objects with cycles, which the collector is slow to reach
         self.running = game = self._open.enter_context(self.open_game(rom, window))
         self._briefing = Briefing()
         game.session.restraint = self.restraint
@@ -248,7 +249,7 @@ class Host:
             if was_hung:
                 break
         if thread.is_alive():
-            self._lost = DeviceError("The game could not be switched off in time. Its last save is as it was.")
+            self._lost = StillRunning("The game could not be switched off in time. Its last save is as it was.")
 
     def _watch_while_idle(self) -> None:
         """A console plays on while the agent thinks, so messages and steps must be followed meanwhile."""

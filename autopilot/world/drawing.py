@@ -25,6 +25,7 @@ _GROUND = '.,"'
 
 def collision_map(watcher: Watcher) -> dict[str, object]:
     """The 9×10 squares on screen."""
+    watcher.require_pack()
     seen, spots = watcher.seen, possible_spots(watcher.seen)
     if seen.scene != "overworld" or not (spots or seen.walkable):
         raise BadInput("The map is not on screen. Finish the speech, menu or battle first, or use get_wide_map.")
@@ -46,6 +47,7 @@ def collision_map(watcher: Watcher) -> dict[str, object]:
 
 def wide_map(watcher: Watcher, map_id: int | None = None) -> dict[str, object]:
     """A whole map, as far as it has been seen."""
+    watcher.require_pack()
     surveyor = watcher.part(Surveyor)
     spots = possible_spots(watcher.seen)
     here = spots[0] if spots else surveyor.here

@@ -128,6 +128,7 @@ class WorldMemory:
     def _save(self, *, copy: bool, closing: bool) -> None:
         if not self._store.loaded:
             self._load()
+        self._report(self._store.check())  # apart, so that a write that fails cannot hide it
         self._report(self._store.save())
         if copy:
             self._store.keep_copy(whatever_changed=closing)

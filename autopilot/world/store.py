@@ -49,7 +49,7 @@ class Store:
         self.path = folder / FILE
         self.loaded = False
         self._folder, self._good = folder, folder / GOOD_FILE
-        self._key = b""
+        self._secret = self._key = b""
         self._unwritten: set[tuple[str, Key]] = set()
         self._uncopied = 0  # rows written since the last good copy
         self._tally = 0  # all the rows' seals together, so that one removed or put back is missed
@@ -64,8 +64,7 @@ class Store:
 
     def load(self) -> str | None:
         """Take in the sealed rows, under any that were put before. Say what was wrong with the files, if anything."""
-        secret, reading, key_fault = self._find_key()
-        rows, fault = reading
+        (rows, fault), key_fault = self._find_key()
         if fault:
             fault = self._judged(fault, _header(self._good))
             for table, entries in self._read(self._good).rows.items():
@@ -76,21 +75,28 @@ class Store:
         self._stamp = self._file_stamp()
         if fault:
             self._set_aside(fault)
-        for name in (KEY_FILE, GOOD_KEY_FILE):
-            _keep_key(self._folder / name, secret)
         self.loaded = True
         if _header(self._good) != _header(self.path):
             self._uncopied = sum(map(len, self.rows.values()))
         return fault or key_fault
 
+    def check(self) -> str | None:
+        """If the file was changed meanwhile, say how. The next `save` then writes it again from `rows`."""
+        if not self.loaded:
+            return self.load()
+        if (stamp := self._file_stamp()) == self._stamp:
+            return None
+        if fault := self._change():
+            self._set_aside(fault)
+        else:
+            self._stamp = stamp
+        return fault
+
     def save(self) -> str | None:
-        """Write what is new. If the file was changed meanwhile, say how, and write it again from `rows`."""
-        fault = None if self.loaded else self.load()
-        if (stamp := self._file_stamp()) != self._stamp:
-            if fault := self._change():
-                self._set_aside(fault)
-            else:
-                self._stamp = stamp
+        """Check the file, and write what is new."""
+        fault = self.check()
+        for name in (KEY_FILE, GOOD_KEY_FILE):
+            _keep_key(self._folder / name, self._secret)
         if self._unwritten:
             self._write()
         return fault
@@ -103,21 +109,22 @@ class Store:
                 write_atomically(self._good, data)
                 self._uncopied = 0
 
-    def _find_key(self) -> tuple[bytes, Reading, Damage | None]:
-        """Whichever of the key and its copy the file was sealed with."""
+    def _find_key(self) -> tuple[Reading, Damage | None]:
+        """Read the file with whichever of the key and its copy it was sealed with."""
         paths = (self._folder / KEY_FILE, self._folder / GOOD_KEY_FILE)
         own, spare = (path.read_bytes() if path.exists() else b"" for path in paths)
         for secret in filter(None, dict.fromkeys((own, spare))):
-            self._key = hashlib.sha256(secret).digest()
-            reading = self._read(self.path)
+            reading = self._read_with(secret)
             if any(reading.rows.values()) or any(self._read(self._good).rows.values()):
-                return secret, reading, None if secret == own else Damage("its key was lost or changed")
-        secret = own or spare or secrets.token_bytes(32)
-        self._key = hashlib.sha256(secret).digest()
-        reading = self._read(self.path)
+                return reading, None if secret == own else Damage("its key was lost or changed")
+        reading = self._read_with(own or spare or secrets.token_bytes(32))
         if reading.fault and not (own or spare) and _header(self.path).startswith(_MAGIC):
             reading = Reading(reading.rows, Damage("its key was lost, so none of it can be trusted"))
-        return secret, reading, None
+        return reading, None
+
+    def _read_with(self, secret: bytes) -> Reading:
+        self._secret, self._key = secret, hashlib.sha256(secret).digest()
+        return self._read(self.path)
 
     def _take_in(self, stored: Rows) -> None:
         newer = {table: entries.copy() for table, entries in self.rows.items()}
@@ -155,7 +162,6 @@ class Store:
         self._unwritten = {(table, key) for table, entries in self.rows.items() for key in entries}
 
     def _write(self) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
         try:
             with closing(sqlite3.connect(self.path, timeout=_BUSY_PATIENCE_S)) as database, database:
                 database.execute("PRAGMA synchronous = OFF")  # the journal still undoes a write cut short by a kill

@@ -30,7 +30,7 @@ class Surveyor:
         self._saved_at = 0
         watcher.on_look.append(self._look)
         watcher.on_message.append(self._hear)
-        watcher.on_action.append(lambda _: self.memory.save())
+        watcher.on_action.append(self._save)
         watcher.on_close.append(self.memory.close)
         watcher.on_playthrough.append(self._change_playthrough)
 
@@ -40,6 +40,10 @@ class Surveyor:
             if self._watcher.seen.scene == "overworld":
                 self._last = None
                 self._look(self._watcher.seen)
+
+    def _save(self, _: object) -> None:
+        self._saved_at = self._watcher.now
+        self.memory.save()
 
     def _change_playthrough(self) -> None:
         self.memory.move_to(self._watcher.folder)

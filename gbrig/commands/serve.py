@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from gbrig.options import with_settings
-from gbrig.process import close_on_signal, importing_quickly, log_to_stderr
+from gbrig.process import close_on_signal, exit_soon, importing_quickly, log_to_stderr
 from gbrig.settings import Settings
+from hal.errors import StillRunning
 from mcp_server.supervision.policy import Policy
 from mcp_server.web.settings import WebSettings
 
@@ -31,15 +32,19 @@ def command(settings: Settings, http: str | None, overlay: str | None, read_only
     # A client reads its stdio server's stderr, and an agent may read a log, so only a terminal is shown a token.
     at_a_terminal = bool(settings.web.http) and sys.stderr.isatty()
     log_to_stderr()
-    with open_host(settings) as host:
-        close_on_signal(host.close)
-        with supervised(settings, host, operator_is_here=at_a_terminal) as served:
-            if served.origin:
-                _print_addresses(settings.web, served, with_tokens=at_a_terminal)
-            if settings.web.http:
-                threading.Event().wait()
-            else:
-                served.server.run()
+    try:
+        with open_host(settings) as host:
+            close_on_signal(host.close)
+            with supervised(settings, host, operator_is_here=at_a_terminal) as served:
+                if served.origin:
+                    _print_addresses(settings.web, served, with_tokens=at_a_terminal)
+                if settings.web.http:
+                    threading.Event().wait()
+                else:
+                    served.server.run()
+    except StillRunning:
+        exit_soon()
+        raise
 
 
 def _with_flags(settings: Settings, http: str | None, overlay: str | None, read_only: bool) -> Settings:

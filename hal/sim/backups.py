@@ -34,10 +34,10 @@ class Backups:
         self._keep_longer(copies)
         if battery is None:
             return None
+        twins = [copy for copy in copies if copy.kind == "found" and copy.path.read_bytes() == battery]
         kept = self._add(battery, "found" if any(copy.kind == "first" for copy in copies) else "first")
-        for copy in copies:
-            if copy.kind == "found" and copy.path.read_bytes() == battery:
-                copy.path.unlink()
+        for twin in twins:
+            twin.path.unlink(missing_ok=True)
         return kept
 
     def last_saved(self) -> bytes | None:

@@ -29,7 +29,7 @@ WORK_RAM, WORK_RAM_BYTES, CARTRIDGE_RAM = 0xC000, 0x2000, 0xA000
 LONGEST_SAVE_FRAMES = 600
 HUNG = (
     "The emulator has hung, as it does when a game crashes on a damaged save or ROM. All since the last save is lost, "
-    "and the battery file is untouched. Power on again with load_rom, or restart the server."
+    "and the battery file is left alone. Power on again with load_rom, or restart the server."
 )
 
 

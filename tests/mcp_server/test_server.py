@@ -1,4 +1,5 @@
 import base64
+import gc
 import json
 import shutil
 
@@ -10,6 +11,7 @@ from mcp import Client
 
 from gbrig.assembly import open_server
 from gen1.rom.practice import SHIPPED_ROM
+from hal.bench.faults import Outage
 from hal.errors import BadInput
 
 pytestmark = pytest.mark.anyio
@@ -95,6 +97,51 @@ async def test_a_long_call_stops_at_its_budget(play, monkeypatch):
         assert not agent.host.game.hal.pad.held
 
 
+async def test_of_two_long_calls_sent_together_the_second_has_only_the_rest_of_the_budget(play, monkeypatch):
+    monkeypatch.setattr("mcp_server.host.REAL_TIME_BUDGET_FRAMES", 240)
+    outcomes = []
+
+    async def wait():
+        outcomes.append((await agent("wait", seconds=3.5))["outcome"])
+
+    async with play(speed=2, perception="ram") as agent, anyio.create_task_group() as calls:
+        calls.start_soon(wait)
+        calls.start_soon(wait)
+    assert outcomes[1] == "timeout"
+
+
+async def test_a_call_whose_turn_never_comes_stops_at_its_budget_and_presses_nothing(play, monkeypatch, tmp_path):
+    monkeypatch.setattr("mcp_server.host.REAL_TIME_BUDGET_FRAMES", 30)
+    async with play(speed=1, perception="ram", record=tmp_path / "run") as agent:
+        with agent.host.turn():
+            state = await agent("press_button", button="a")
+    assert (state["outcome"], presses(tmp_path / "run")) == ("timeout", [])
+    assert "earlier ones" in state["reason"]
+
+
+async def test_with_no_signal_a_screenshot_is_the_last_picture_and_says_so(play):
+    async with play(hal="bench", rig="native") as agent:
+        await agent("wait", seconds=2)
+        before = await agent.client.call_tool("get_screenshot", {})
+        agent.host.game.hal.inject(Outage.STALL, 10_000)
+        await agent("wait", seconds=2)
+        after = await agent.client.call_tool("get_screenshot", {})
+    assert (after.structured_content["scene"], after.content[1].data) == ("no_signal", before.content[1].data)
+    assert "last" in after.structured_content["picture"]
+
+
+async def test_loading_a_rom_again_and_again_keeps_no_earlier_emulator(play):
+    def emulators():
+        return sum(type(thing).__name__ == "PyBoy" for thing in gc.get_objects())
+
+    async with play(perception="ram") as agent:
+        await agent("load_rom", rom_path=SHIPPED_ROM.name)
+        before = emulators()
+        for _ in range(3):
+            await agent("load_rom", rom_path=SHIPPED_ROM.name)
+        assert 0 < emulators() <= before
+
+
 async def test_a_long_call_reports_progress(play, monkeypatch):
     monkeypatch.setattr("mcp_server.server.PROGRESS_EVERY_S", 0)
     reports = []
@@ -128,6 +175,17 @@ async def test_a_game_with_no_pack_still_gets_buttons_and_screenshots(play, pack
         assert (pressed.structured_content["scene"], pressed.structured_content["outcome"]) == ("unknown", "done")
         assert pressed.content[1].type == "image"
         assert "get_screenshot" in await agent.refusal("navigate_to", target_map_id=1)
+
+
+async def test_with_no_pack_the_cause_is_given_and_the_tools_that_need_one_refuse_at_once(play, packless_rom, caplog):
+    calls = {"choose": {"option": "1"}, "do_action": {"action": "text"}, "battle": {"action": "look"}, "save_game": {}}
+    async with play(rom=packless_rom) as agent:
+        before = await agent("get_emulator_info")
+        for tool, arguments in (calls | {"get_wide_map": {}, "get_collision_map": {}}).items():
+            assert "OTHER GAME" in await agent.refusal(tool, **arguments), tool
+        assert (await agent("get_emulator_info"))["frame"] == before["frame"]
+    assert "OTHER GAME" in before["no_pack"]
+    assert before["no_pack"] in caplog.text
 
 
 async def test_the_screenshot_perception_offers_nothing_that_reads_the_game(play):

@@ -1,5 +1,6 @@
 """The world memory, its file, and the maps drawn from it."""
 
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -14,6 +15,7 @@ from autopilot.world.memory import Known, WorldMemory
 from autopilot.world.surveyor import Surveyor
 from gen1.observation import Battle, Npc, Observation
 from hal.errors import BadInput
+from hal.notices import Notices
 
 HERE, THERE = Spot(0, 5, 6), Spot(37, 2, 7)
 ENDLESS_WRITER = """
@@ -158,3 +160,78 @@ def test_a_newer_version_is_refused_and_left_alone(written, tmp_path):
     with pytest.raises(BadInput, match="version 2"):
         WorldMemory(tmp_path)
     assert (tmp_path / "world.sqlite").read_bytes() == before
+
+
+def reopened(folder):
+    """The memory as the next server finds it, and what that tells the agent."""
+    notices = Notices()
+    return WorldMemory(folder, notices), notices.for_agent(keep=False)
+
+
+def spoil(name, change):
+    return lambda folder: (folder / name).write_bytes(change((folder / name).read_bytes()))
+
+
+DAMAGES = {
+    "a lost last page": spoil("world.sqlite", lambda data: data[:-4096]),
+    "a zeroed last page": spoil("world.sqlite", lambda data: data[:-4096] + bytes(4096)),
+    "half a file": spoil("world.sqlite", lambda data: data[: len(data) // 2 + 7]),
+    "a zeroed header": spoil("world.sqlite", lambda data: bytes(100) + data[100:]),
+    "an empty file": spoil("world.sqlite", lambda data: b""),
+    "a flipped bit": spoil("world.sqlite", lambda data: data.replace(b"sign", b"sigo")),
+    "a lost key": lambda folder: (folder / "world.key").unlink(),
+    "a key cut short": spoil("world.key", lambda data: data[:5]),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)
+def test_damage_is_mended_from_the_last_good_copy_and_told_as_damage_once(written, tmp_path, damage):
+    damage(tmp_path)
+    memory, (told,) = reopened(tmp_path)
+    assert (memory.squares(0), memory.readings(0), memory.edits) == (written.squares(0), written.readings(0), [])
+    assert "was damaged" in told
+    memory, told = reopened(tmp_path)
+    assert (memory.squares(0), told) == (written.squares(0), [])
+
+
+@pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)
+def test_damage_while_the_server_runs_loses_nothing(written, tmp_path, damage):
+    damage(tmp_path)
+    written.walked(HERE.toward("down"))
+    written.close()
+    assert (reopened(tmp_path)[0].squares(0), written.edits) == (written.squares(0), [])
+
+
+def test_a_folder_that_is_removed_while_the_server_runs_is_written_again(written, tmp_path):
+    shutil.rmtree(tmp_path)
+    written.save()
+    assert reopened(tmp_path)[0].squares(0) == written.squares(0)
+
+
+def test_with_both_keys_lost_nothing_is_believed_and_the_agent_is_told(written, tmp_path):
+    for key in tmp_path.glob("*.key"):
+        key.unlink()
+    memory, (told,) = reopened(tmp_path)
+    assert (memory.squares(0), memory.edits) == ({}, [])
+    assert "key was lost" in told
+
+
+def test_a_change_of_permissions_is_no_edit(written, tmp_path):
+    for path in (tmp_path, *tmp_path.iterdir()):
+        path.chmod(0o700)
+    written.save()
+    assert not written.edits
+    assert not list(tmp_path.glob("world.[ed]*"))
+
+
+def test_a_file_that_cannot_be_opened_is_left_alone_logged_once_and_taken_in_later(written, tmp_path, caplog):
+    with closing(sqlite3.connect(tmp_path / "world.sqlite")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        memory = WorldMemory(tmp_path)
+        memory.walked(HERE.toward("down"))
+        memory.save()
+    assert (len(caplog.records), len(memory.squares(0))) == (1, 1)
+    memory.save()
+    again, told = reopened(tmp_path)
+    assert memory.squares(0) == again.squares(0) == written.squares(0) | {(5, 7): Known(walked=1)}
+    assert told == []
