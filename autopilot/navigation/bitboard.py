@@ -49,9 +49,9 @@ class Bitboard:
         self.grass, self.unseen = self._showing([tileset.grass]), self._showing([UNSEEN])
         ground, wet, brinks = map(self._showing, (chart.ground, tileset.water, tileset.brinks))
         self.ground = ground
-        water = ~ground & (wet & ~brinks | brinks & self._beside(wet))
+        water = ~ground & (wet & ~brinks | brinks & self.beside(wet))
         # Whether these are water depends on tiles of another map.
-        self.doubtful = brinks & self.inside & self._beside(~self.inside)
+        self.doubtful = brinks & self.inside & self.beside(~self.inside)
         self.sweeps = [
             sweep._replace(starts=sweep.starts & self.inside)
             for direction in STEPS
@@ -96,7 +96,7 @@ class Bitboard:
         yield Sweep("surf", direction, swims & ~water, offset)
         yield Sweep("jump", direction, ledges & ~to_ground & ~to_water, 2 * offset)
 
-    def _beside(self, squares: Squares) -> Squares:
+    def beside(self, squares: Squares) -> Squares:
         return squares << 1 | squares >> 1 | squares << self._width | squares >> self._width
 
     def _showing(self, tiles: Iterable[int | None]) -> Squares:

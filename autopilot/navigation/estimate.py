@@ -1,4 +1,7 @@
-"""A lower bound on the frames still to go: as the crow flies, from door to door."""
+"""A lower bound on the frames still to go: as the crow flies, from door to door.
+
+The planner needs none. It is here for programs that were written against it.
+"""
 
 import heapq
 from collections import defaultdict

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from autopilot.navigation.goals import Goal
-from autopilot.navigation.means import Means, Need
+from autopilot.navigation.means import Means
 from autopilot.navigation.wavefront import Wavefront
 from autopilot.navigation.ways import Leg, Ways
 from autopilot.world.chart import Spot
@@ -20,23 +20,10 @@ def plan(ways: Ways, means: Means, start: State, goal: Goal, keep_alive: Callabl
     Boulders multiply the states to search, so their pushes are worked out only if a route turns out to need them.
     """
     hoped = Wavefront(ways, means, goal).search(*start, keep_alive)
-    if not hoped or not _pushes(hoped) or _is_barred(hoped, means):
+    if not hoped or not _has_pushes(hoped) or any(leg.need and means.bars(leg.need) for leg in hoped):
         return hoped
     ways.pushing = True
-    route = _with_pushes(ways, means, hoped, goal, keep_alive)
-    if route is None:
-        return Wavefront(ways, means, goal).search(*start, keep_alive)
-    # Now that the boulders' true cost is known, a way that has fewer of them may be the quicker.
-    ways.pushing, toll_frames = False, (_frames(route) - _frames(hoped)) // len(_pushes(hoped))
-    other = (
-        Wavefront(ways, means, goal, push_toll_frames=toll_frames).search(*start, keep_alive)
-        if toll_frames > 0
-        else None
-    )
-    if not other or _pushes(other) == _pushes(hoped) or any(leg.need and means.lack(leg.need) for leg in other):
-        return route
-    ways.pushing = True
-    return min(route, _with_pushes(ways, means, other, goal, keep_alive) or route, key=_frames)
+    return _with_pushes(ways, means, hoped, goal, keep_alive) or Wavefront(ways, means, goal).search(*start, keep_alive)
 
 
 def _with_pushes(ways: Ways, means: Means, route: Route, goal: Goal, keep_alive: Callable[[], object]) -> Route | None:
@@ -46,7 +33,7 @@ def _with_pushes(ways: Ways, means: Means, route: Route, goal: Goal, keep_alive:
     solved: Route = []
     for first, after_last in pairwise([*cuts, len(route)]):
         legs = route[first:after_last]
-        if _pushes(legs):
+        if _has_pushes(legs):
             start, end = legs[0].move.start, legs[-1].move.end
             aim = goal if after_last == len(route) else Goal(goal.name, end.__eq__, map_id=end.map_id)
             search = Wavefront(ways, means, aim, avoided=outdoors - {start.map_id, end.map_id})
@@ -57,13 +44,5 @@ def _with_pushes(ways: Ways, means: Means, route: Route, goal: Goal, keep_alive:
     return solved
 
 
-def _pushes(route: Route) -> list[Need]:
-    return [leg.need for leg in route if leg.need and leg.need.move == "STRENGTH"]
-
-
-def _is_barred(route: Route, means: Means) -> bool:
-    return any(leg.need and means.bars(leg.need) for leg in route)
-
-
-def _frames(route: Route) -> int:
-    return sum(leg.move.frames for leg in route)
+def _has_pushes(route: Route) -> bool:
+    return any(leg.need and leg.need.move == "STRENGTH" for leg in route)

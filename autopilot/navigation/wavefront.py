@@ -54,18 +54,18 @@ class Layer:
     errands: Squares = 0
     busy: Squares = 0  # where there is anything but steps
     leads_on: Squares = 0  # squares whose entering may end elsewhere, or move a boulder
+    alike: Squares = 0  # squares that need asking about from one side only
+    asked: Squares = 0  # those of them that have been
     reached: Squares = 0
     waves: dict[int, Squares] = field(default_factory=dict)  # by tick
     arrivals: dict[int, Arrival] = field(default_factory=dict)  # by bit
 
 
 class Wavefront:
-    """One search, which does not enter the `avoided` maps, and adds a toll to each way that needs Strength."""
+    """One search, which does not enter the `avoided` maps."""
 
-    def __init__(
-        self, ways: Ways, means: Means, goal: Goal, avoided: Set[int] = frozenset(), push_toll_frames: int = 0
-    ) -> None:
-        self._ways, self._means, self._goal, self._push_toll_frames = ways, means, goal, push_toll_frames
+    def __init__(self, ways: Ways, means: Means, goal: Goal, avoided: Set[int] = frozenset()) -> None:
+        self._ways, self._means, self._goal = ways, means, goal
         self._layers: dict[tuple[int, Puzzle], Layer] = {}
         self._agenda: dict[int, dict[Layer, Squares]] = {}
         self._ticks: list[int] = []  # the agenda's, as a heap
@@ -130,7 +130,9 @@ class Wavefront:
                 self._take(Arrival(tick + self._ticks_for(legs), layer, bit, tick, legs))
         for direction, starts in layer.asks.items():
             if asking := wave & starts:
-                spent = shifted(layer.reached & ~layer.leads_on, -board.offsets[direction])
+                offset = board.offsets[direction]
+                spent = shifted((layer.reached | layer.asked) & ~layer.leads_on, -offset)
+                layer.asked |= shifted(asking, offset) & layer.alike
                 for bit in bits(asking & ~spent):
                     for move in self._moves(board, bit, direction):
                         for cost, legs in self._options(move, layer.puzzle):
@@ -180,7 +182,7 @@ class Wavefront:
 
     def _penalty(self, need: Need | None) -> int:
         if not need or not self._means.lack(need):
-            return self._push_toll_frames if need and need.move == "STRENGTH" else 0
+            return 0
         if not self._means.bars(need):
             return LONG_DETOUR_FRAMES
         return LACKING_FRAMES if need.move or need.item or need.badges or need.liftable else SHUT_FRAMES
@@ -196,6 +198,8 @@ class Wavefront:
         layer, warps = Layer(board, puzzle), board.squares(chart.warps)
         layer.leads_on = warps | board.squares([*chart.slides, *puzzle.boulders])
         plain = board.inside & ~(layer.leads_on | board.doubtful | board.squares(ways.special_squares(map_id)))
+        beside_warps = board.beside(warps | board.doubtful)  # from there it asks even where no move is possible
+        layer.alike = board.squares(ways.blocked_alike(map_id)) & ~beside_warps
         layer.asks = dict.fromkeys(board.offsets, warps | board.doubtful)
         for sweep in board.sweeps:
             is_plain = shifted(plain, -sweep.offset) & shifted(plain, -board.offsets[sweep.direction])

@@ -20,6 +20,7 @@ from gen1.observation import STEPS
 from gen1.terrain import MARGIN
 
 ERRAND_FRAMES = 400  # a field move, a switch or a lift
+SWITCH_FRAMES, DAM_FRAMES = 1600, 6000  # for bringing boulders there, until the pushes have been worked out
 DOUBT_FRAMES = 600  # for counting on a door being open, or on someone having gone
 CROWD_FRAMES = 300  # for going where somebody stands, who may move
 OLD_BUMP_FRAMES = 2000
@@ -113,11 +114,15 @@ class Ways:
             if self.pushing:
                 yield from self._pushes(move, puzzle)
             elif move.kind in ("step", "door"):
-                yield (_by_strength(Leg(move._replace(kind="push"), puzzle, puzzle), "a boulder"),)
+                yield (_by_strength(Leg(move._replace(kind="push"), puzzle, puzzle), "a boulder", ERRAND_FRAMES),)
         elif not self.pushing and self._is_dammable(move.end, puzzle):
             if carried := self.leg(move, puzzle):
                 yield (carried,)
-            yield (_by_strength(Leg(move, puzzle, self.after(move, puzzle)), "a current, which boulders can stop,"),)
+            yield (
+                _by_strength(
+                    Leg(move, puzzle, self.after(move, puzzle)), "a current, which boulders can stop,", DAM_FRAMES
+                ),
+            )
         elif leg := self.leg(move, puzzle):
             yield (leg,)
 
@@ -194,6 +199,12 @@ class Ways:
         self._special[map_id] = squares
         return squares
 
+    def blocked_alike(self, map_id: int) -> set[Square]:
+        """Where somebody or something stands that costs the same to pass from any side."""
+        there = self.chart(map_id)
+        guarded = {square for checkpoint in there.map.checkpoints for square in checkpoint.squares}
+        return set() if self._setbacks.failed else self._objects(map_id).keys() - guarded - there.gates.keys()
+
     def _occupied(self, map_id: int) -> Mapping[Square, bool]:
         return self._scenery.occupied if map_id == self._live_map else {}
 
@@ -220,7 +231,7 @@ class Ways:
             if leg.before.opens(move.over.map_id, swap):
                 return leg._replace(look_first=True)
             if swap.switch and not self.pushing:
-                return _by_strength(leg, "a barrier, which a boulder on its switch opens,")
+                return _by_strength(leg, "a barrier, which a boulder on its switch opens,", SWITCH_FRAMES)
             return leg._replace(need=_need("a barrier, which a switch opens,", move.over, " is in the way"))
         if is_open or self.chart(move.start.map_id).gates.get(move.start.square) == swap:
             return leg
@@ -345,8 +356,8 @@ def _need(what: str, spot: Spot, ending: str = "", move: str | None = None, item
     return Need(f"{noun} at {spot.x},{spot.y}{comma}{remark}{ending}", spot.map_id, move, item)
 
 
-def _by_strength(leg: Leg, what: str) -> Leg:
-    return _dearer(leg, ERRAND_FRAMES)._replace(need=_need(what, leg.move.over, move="STRENGTH"))
+def _by_strength(leg: Leg, what: str, frames: int) -> Leg:
+    return _dearer(leg, frames)._replace(need=_need(what, leg.move.over, move="STRENGTH"))
 
 
 def _dearer(leg: Leg, frames: int) -> Leg:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from autopilot.result import Stop
 from autopilot.world.surveyor import Surveyor
 from gen1.packs import load_facts
 from gen1.ram import RamReader
@@ -161,3 +162,25 @@ async def test_a_bad_goal_is_refused_with_its_cause(begun):
         assert "no map 99" in await agent.refusal("navigate_to", target_map_id=99)
         assert "x runs from 0 to 7" in await agent.refusal("navigate_to", target_x=8, target_y=0)
         assert "direction" in await agent.refusal("do_action", action="walk")
+
+
+@pytest.mark.anyio
+async def test_a_journey_that_ran_out_of_time_in_a_scene_finishes_the_scene_before_it_is_done(play, monkeypatch):
+    """The scene goes on over the bare map, where only the start menu's staying shut shows it."""
+    async with play() as agent:
+        await agent.press_through_title()
+        await agent("talk_to", x=5, y=3)
+        await agent("press_button_fast", button="b", wait_frames=30)  # declines, and her answer begins
+        player, checks = (await agent("get_game_state"))["player"], []
+
+        def is_free(session):
+            checks.append(session.seen.scene)
+            if len(checks) == 1:
+                raise Stop("timeout", "This call has used its time.")
+            return True
+
+        monkeypatch.setattr("autopilot.speech._is_free", is_free)
+        outcomes = [
+            (await agent("navigate_to", target_x=player["x"], target_y=player["y"]))["outcome"] for _ in range(2)
+        ]
+        assert (outcomes, checks) == (["timeout", "done"], ["overworld"] * 2)
