@@ -54,6 +54,7 @@ def save(shared, tmp_path):
 def private_home(tmp_path_factory, monkeypatch):
     """Keeps every test away from the user's own settings and state."""
     home = tmp_path_factory.mktemp("home")
+    monkeypatch.delenv("SUDO_USER", raising=False)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
 

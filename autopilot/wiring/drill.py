@@ -16,6 +16,7 @@ LOOK_EVERY_FRAMES = 4
 TAP_FRAMES, CARD_PRESS_FRAMES, LONG_PRESS_FRAMES = 8, 24, 152  # a long one leads from the practice title to its card
 ANSWER_FRAMES = 88  # the longest lag, and the time that a menu takes to open
 PATIENCE_FRAMES = 1800  # for an opening film to end
+SETTLED_LOOKS = 3
 MOST_PRESSES = 60
 TITLE_PRESSES = 6
 MOST_BAG_VISITS = 3
@@ -42,6 +43,14 @@ class Drill:
         self._watch(LOOK_EVERY_FRAMES)
         while self.seen.scene in ("unknown", "transition") and self._clock.frame < give_up:
             self._watch(LOOK_EVERY_FRAMES)
+        give_up = self._clock.frame + ANSWER_FRAMES  # a stuck button can keep it changing
+        while self._is_being_drawn() and self._clock.frame < give_up:
+            self._watch(LOOK_EVERY_FRAMES)
+
+    def _is_being_drawn(self) -> bool:
+        looks = self.evidence.trials[-1].after[-SETTLED_LOOKS:]
+        unnamed = self.seen.scene == "menu" and self.seen.screen is None
+        return unnamed or len({(seen.scene, seen.screen, seen.menu) for seen in looks}) > 1
 
     def run(self) -> bool:
         """False if it began on a screen where it is not safe to press."""
@@ -146,8 +155,10 @@ class Drill:
         self._await_game()
 
     def _watch(self, frames: int) -> None:
-        end = self._clock.frame + frames
-        while self._clock.frame < end:
+        looked_at = self._clock.frame
+        end = looked_at + frames
+        while looked_at < end:
             self._pad.heartbeat()
-            self._clock.wait_until(min(end, self._clock.frame + LOOK_EVERY_FRAMES))
+            self._clock.wait_until(min(end, looked_at + LOOK_EVERY_FRAMES))
+            looked_at = self._clock.frame
             self.evidence.saw(self._look())

@@ -62,8 +62,9 @@ def check_capture(capture: V4l2Capture, clock: Clock) -> Iterator[Finding]:
 
 
 def _measure_rate(capture: V4l2Capture, clock: Clock) -> float:
+    give_up = clock.frame + FIRST_FRAME_PATIENCE
     while not (first := capture.latest()):
-        if clock.frame > FIRST_FRAME_PATIENCE:
+        if clock.frame > give_up:
             return 0
         clock.wait_until(clock.frame + 1)
     began, last = clock.frame, first

@@ -1,10 +1,14 @@
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
 from gbrig.cli import main
 from gbrig.examination import examine, examine_capture
+from gbrig.measuring import calibrate_rig
 from gen1.rom.practice import SHIPPED_ROM
 from hal.bench import BenchHal, Faults, Outage
+from hal.errors import BadInput
 from hal.pi import checks
 from hal.pi.settings import CaptureSettings, PinSettings
 
@@ -58,6 +62,14 @@ def test_the_real_game_names_a_wiring_fault_and_its_save_is_untouched(bench, rom
     assert battery.read_bytes() == before
 
 
+@pytest.mark.parametrize("begun_at", [893, 1259])
+def test_a_main_menu_that_is_caught_half_drawn_is_waited_for(rom, save, lock_step, monkeypatch, begun_at):
+    hal = BenchHal(rom("red"), save("pewter"), rig="native", lag_ms=100)
+    hal.clock.wait_until(begun_at)
+    monkeypatch.setattr("gbrig.examination.open_hal", lambda settings: hal)
+    assert [f.state for f in examine(lock_step(hal="bench")) if "GPIO" in f.subject] == ["ok"] * 8
+
+
 def test_a_raw_capture_plays_back_to_the_same_verdict(bench, tmp_path):
     settings = bench({"swapped": [("left", "right")], "dead": ["b"]})
     live = faults_in(examine(settings, tmp_path / "rig.zip"))
@@ -83,6 +95,20 @@ def test_one_run_tells_of_the_pins_strict_gpiod_and_the_capture_device(tmp_path,
     monkeypatch.setattr("hal.pi.gpio.DEVICES", tmp_path)
     findings = checks.check_host(PinSettings(), CaptureSettings(device=tmp_path / "video0"))
     assert {f.subject: f.state for f in findings} == {"pins": "fault", "strict_gpiod": state, "capture device": "fault"}
+
+
+def test_a_capture_file_that_cannot_be_written_is_refused_before_anything_is_pressed(bench, tmp_path):
+    (tmp_path / "closed").touch()
+    with pytest.raises(BadInput, match=r"cannot be written by this user.*rig\.zip instead"):
+        next(examine(bench({}), tmp_path / "closed" / "rig.zip"))
+
+
+def test_under_sudo_the_preview_is_where_anybody_can_open_it(bench, tmp_path, monkeypatch):
+    monkeypatch.setenv("SUDO_USER", "owner")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    preview = Path(dict(calibrate_rig(bench({})))["preview"])
+    assert preview.parent.parent == tmp_path
+    assert (preview.parent.stat().st_mode & 0o5, preview.stat().st_mode & 0o4) == (0o5, 0o4)
 
 
 def test_the_command_says_what_to_exchange_and_fails(tmp_path, monkeypatch):
