@@ -14,8 +14,15 @@ log = logging.getLogger(__name__)
 EXIT_PATIENCE_S = 2
 
 
+def compute_on_one_thread() -> None:
+    """Before NumPy and OpenCV are imported. On a busy machine their thread pools make a look wait for a core."""
+    for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
+
+
 def start_quickly() -> None:
     """Leave out work that the libraries would do by default, and gbrig has no use for."""
+    compute_on_one_thread()
     gc.set_threshold(50_000)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")  # the search for them opens every installed package
     # PyBoy does without SDL if it cannot import it, and our window is another process.
