@@ -118,6 +118,7 @@ def _bit(chart: Chart, square: Square) -> int:
     return 1 << bitboard(chart).bit(square)
 
 
+@lru_cache(maxsize=4096)
 def _steps(chart: Chart, spot: Spot) -> list[Move]:
     return [move for move in chart.moves(spot) if move.kind == "step" and move.end.map_id == spot.map_id]
 

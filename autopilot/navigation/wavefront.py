@@ -70,7 +70,6 @@ class Wavefront:
         self._agenda: dict[int, dict[Layer, Squares]] = {}
         self._ticks: list[int] = []  # the agenda's, as a heap
         self._crossing: Arrival | None = None  # the soonest move that ends the route by itself
-        self._known_moves: dict[tuple[Bitboard, int, Direction], list[Move]] = {}
         self._judged: dict[Move, list[tuple[int, Leg]]] = {}
         self._most_ticks = ticks(LACKING_FRAMES) if ways.pushing else math.inf  # of one move
         self._avoided = dead_ends(ways.facts, goal.map_id) | avoided
@@ -139,11 +138,8 @@ class Wavefront:
                             self._take(Arrival(tick + cost, layer, bit, tick, legs))
 
     def _moves(self, board: Bitboard, bit: int, direction: Direction) -> list[Move]:
-        if (moves := self._known_moves.get((board, bit, direction))) is None:
-            every = self._ways.chart(board.map_id).moves_toward(board.spot(bit), direction)
-            shut = () if board.map_id in self._avoided else self._avoided
-            moves = self._known_moves[board, bit, direction] = [move for move in every if move.end.map_id not in shut]
-        return moves
+        every = self._ways.chart(board.map_id).moves_toward(board.spot(bit), direction)
+        return [move for move in every if move.end.map_id not in self._avoided or board.map_id in self._avoided]
 
     def _options(self, move: Move, puzzle: Puzzle) -> list[tuple[int, tuple[Leg, ...]]]:
         """With the ticks that each takes. Most moves come to the same in every layer, and are judged once."""

@@ -20,7 +20,7 @@ from gen1.observation import STEPS
 from gen1.terrain import MARGIN
 
 ERRAND_FRAMES = 400  # a field move, a switch or a lift
-SWITCH_FRAMES, DAM_FRAMES = 1600, 6000  # for bringing boulders there, until the pushes have been worked out
+SWITCH_FRAMES, DAM_FRAMES = 3000, 6000  # for bringing boulders there, until the pushes have been worked out
 DOUBT_FRAMES = 600  # for counting on a door being open, or on someone having gone
 CROWD_FRAMES = 300  # for going where somebody stands, who may move
 OLD_BUMP_FRAMES = 2000

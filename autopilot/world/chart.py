@@ -61,7 +61,7 @@ class Chart:
         self._amend = amend
         self._squares = self._terrain(opened=True).squares
         self._tiles: list[list[int]] = self._squares.tolist()
-        self._moves: dict[Spot, tuple[Move, ...]] = {}
+        self._moves: dict[tuple[Spot, Direction], tuple[Move, ...]] = {}
 
     def tile(self, x: int, y: int) -> int:
         tile = self._tiles[y + MARGIN][x + MARGIN]
@@ -125,11 +125,14 @@ class Chart:
         return None if to_map is None or self.map.floors else arrival(self.facts, to_map, warp.to_warp)
 
     def moves(self, start: Spot) -> tuple[Move, ...]:
-        if start not in self._moves:
-            self._moves[start] = tuple(move for direction in STEPS for move in self.moves_toward(start, direction))
-        return self._moves[start]
+        return tuple(move for direction in STEPS for move in self.moves_toward(start, direction))
 
-    def moves_toward(self, start: Spot, direction: Direction) -> Iterator[Move]:
+    def moves_toward(self, start: Spot, direction: Direction) -> tuple[Move, ...]:
+        if (moves := self._moves.get((start, direction))) is None:
+            moves = self._moves[start, direction] = tuple(self._toward(start, direction))
+        return moves
+
+    def _toward(self, start: Spot, direction: Direction) -> Iterator[Move]:
         ahead = start.toward(direction)
         here, there, over = self.tile(start.x, start.y), self.tile(ahead.x, ahead.y), self.spot(ahead.x, ahead.y)
         afloat = self.is_water(start.square)
