@@ -33,6 +33,8 @@ _FEWEST_KINDS = 3  # of known tile, on a lattice
 _ENOUGH_FOR_AN_OFFSET = 12  # known tiles
 _FEWEST_LETTERS = 4  # that show the picture not to be scrolling
 _LIKELY_LATTICES, _MOST_WINDOWS = 4, 100
+_MOST_VERDICTS = 100
+_OFF_CENTRE = 1.6  # pixels of the capture, between opposite margins
 _MOST_LEFT_OUT = 1  # known tiles, by a window
 _AT_REST = 0.3  # beside a window's own score: most pictures are not taken in mid-step
 
@@ -106,16 +108,13 @@ def _restore(picture: Pixels, geometry: Geometry, offset: Offset, library: Libra
 def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
     """With no known tile to go by: a blank screen, a fade, plain scenery or another game."""
     frame = Frame(picture, "bgr")
-    finding = find_game([picture], None)
+    finding = find_game([picture], reader.judge, verdicts=_MOST_VERDICTS)
     screen = recover(frame, measure([picture], finding.geometry, jpeg=False)) if finding else None
     if finding is None or screen is None:
         return Still(UNKNOWN, reasons.NO_LATTICE)
     still = read_in_place(lambda: picture, finding.geometry, screen, reader)
-    if (
-        finding.framed
-        or still.seen.scene in UNREADABLE_SCENES
-        or anchoring(Glance(still.screen or screen, reader.library))
-    ):
+    is_sure = finding.framed or _is_centred(finding.geometry) or still.seen.scene in UNREADABLE_SCENES
+    if is_sure or anchoring(Glance(still.screen or screen, reader.library)) == 1:
         return still
     return replace(still, seen=UNKNOWN, reason=reasons.NO_EDGES)
 
@@ -149,9 +148,16 @@ def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) ->
             restored = _restore(picture, anchored[0], landmarks.offset_in(anchored[0]), reader.library)
         return _read(restored.screen, anchored[0], reader, restored)
     still = _read(restored.screen, leader, reader, restored)
-    if still.seen.scene in ("title", "unknown") or framed:
+    if still.seen.scene in ("title", "unknown") or framed or (not anchored and _is_centred(leader)):
         return still
     return replace(still, seen=UNKNOWN, reason=reasons.NO_EDGES)
+
+
+def _is_centred(window: Geometry) -> bool:
+    """As a capture device shows it. That is all there is to go by in a dark cave on a black surround."""
+    width, height = window.capture_size
+    right, bottom = width - window.left - WIDTH * window.scale_x, height - window.top - HEIGHT * window.scale_y
+    return min(window.left, window.top) > -1 and max(abs(window.left - right), abs(window.top - bottom)) < _OFF_CENTRE
 
 
 def _anchored(windows: list[Geometry], screen: Screen, glance: Glance, library: Library) -> list[Geometry]:
