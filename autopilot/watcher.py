@@ -41,6 +41,7 @@ class Watcher:
         self.seen_only = seen_only  # the operator limits the agent to the ground that it has seen
         self.seen = Observation("unknown")
         self.now = 0  # the clock's frame at the last look
+        self.queued_frames = 0  # for which the present action waited for its turn
         self.lock = threading.RLock()  # held during a look and its listeners, and during an observe tool
         self.on_look: list[Callable[[Observation], None]] = []
         self.on_message: list[Callable[[str], None]] = []

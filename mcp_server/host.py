@@ -6,19 +6,18 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autopilot.result import Result, Stop
+from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.watcher import FinishedAction
 from hal.errors import BadInput, DeviceError, StillRunning
 from hal.frame import Pixels
 from hal.interface import FRAMES_PER_SECOND
 from hal.notices import Notices
-from hal.sim.battery import QUIET_FRAMES
-from hal.sim.console import LONGEST_SAVE_FRAMES
+from mcp_server.acting import run_action
 from mcp_server.game import Game
 from mcp_server.registry import Answer
 from mcp_server.report import Briefing, full_state
@@ -30,7 +29,7 @@ LOCK_STEP_BUDGET_FRAMES = round(12 * 60 * FRAMES_PER_SECOND)
 POLL_S = 0.01
 CLOSING_PATIENCE_S = 3
 SWITCHING_OFF_PATIENCE_S = 15  # a slow card has to take the battery, and a silent capture device takes seconds
-HUNG_PATIENCE_S = 1  # for the thread of a hung emulator to come free
+HUNG_PATIENCE_S = 2  # for the thread of a hung emulator to come free
 BATTERY_EVERY_S = 2
 OUT_OF_TIME = "This call used its time waiting for earlier ones, and did nothing. Repeat it."
 SWITCHED_OFF = "The emulator is off. Start a game with load_rom."
@@ -136,8 +135,7 @@ class Host:
             self._queue.remove(ticket)
 
     def switch_on(self, rom: Path | None = None, window: bool | None = None) -> None:
-        if self.running:
-            self.switch_off()
+        self.switch_off()
         if self._earlier_frames:
             gc.collect()  # an emulator is megabytes in a few objects with cycles, which the collector is slow to reach
         self.running = game = self._open.enter_context(self.open_game(rom, window))
@@ -200,8 +198,9 @@ class Host:
                 if self.restraint:
                     result = Result("interrupted", self.restraint)
                 else:
-                    check()
-                    result = _run(game, action, self._budget(arrived_at), check)
+                    check_in_queue()
+                    game.watcher.queued_frames = self.now - arrived_at if game.session.real_time else 0
+                    result = run_action(game, action, self._budget(arrived_at), check)
                     if hang := self.hang:
                         raise DeviceError(hang)
                 return self._report(game, name, arguments, result)
@@ -243,11 +242,10 @@ class Host:
 
         thread = threading.Thread(target=switch_off, name="closing", daemon=True)
         thread.start()
-        for _ in range(SWITCHING_OFF_PATIENCE_S // HUNG_PATIENCE_S):
-            was_hung = self.hang
-            thread.join(HUNG_PATIENCE_S)
-            if was_hung:
+        for waited_s in range(SWITCHING_OFF_PATIENCE_S):
+            if self.hang and waited_s >= HUNG_PATIENCE_S + CLOSING_PATIENCE_S:
                 break
+            thread.join(1)
         if thread.is_alive():
             self._lost = StillRunning("The game could not be switched off in time. Its last save is as it was.")
 
@@ -278,31 +276,3 @@ class Host:
 
 class _OutOfTime(Exception):
     pass
-
-
-def _run(game: Game, action: Callable[[Session], Result], budget_frames: int, checkpoint: Callable[[], None]) -> Result:
-    session, battery = game.session, game.battery
-    began, saves = session.now, battery.saves if battery else 0
-    try:
-        with session.acting(budget_frames, checkpoint):
-            result = action(session)
-    except Stop as stop:
-        result = stop.result
-    finally:
-        if session.now > began:
-            session.step(1, picture=True)  # so that a screenshot shows where the action ended
-        game.store()
-    _finish_saving(game)
-    if battery and battery.failure and battery.saves > saves and result.done:
-        return replace(result, outcome="interrupted", reason=battery.failure)
-    return result
-
-
-def _finish_saving(game: Game) -> None:
-    """The agent may not hear of a save that a kill would still lose. A game with no pack may never stop writing."""
-    for _ in range(LONGEST_SAVE_FRAMES // QUIET_FRAMES):
-        if game.watcher.no_pack or not (game.battery and game.battery.saving):
-            return
-        game.session.wait(QUIET_FRAMES)
-        game.session.step(1, picture=True)
-        game.store()

@@ -147,8 +147,8 @@ async def _in_a_thread(host: Host, call: Callable[[], Reply]) -> Reply:
 
     async def give_up_if_hung(scope: anyio.CancelScope) -> None:
         hung_polls = 0
-        while hung_polls <= 2:
-            await anyio.sleep(HUNG_PATIENCE_S)
+        while hung_polls <= HUNG_PATIENCE_S:
+            await anyio.sleep(1)
             hung_polls = hung_polls + 1 if host.hang else 0
         scope.cancel()
 

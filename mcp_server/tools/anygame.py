@@ -7,11 +7,15 @@ from pydantic import Field, WithJsonSchema
 from autopilot.anygame import playback, waits
 from autopilot.anygame.area import Shade, corner
 from autopilot.anygame.hud import Hud, named
-from autopilot.anygame.script import parse_script
+from autopilot.anygame.script import Timetable, parse_script
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.watcher import Watcher
+from hal.interface import FRAMES_PER_SECOND
+from mcp_server.host import OUT_OF_TIME, REAL_TIME_BUDGET_FRAMES
 from mcp_server.registry import Answer, AnyCase, act_tool, note_tool, observe_tool
+
+LONGEST_UNQUEUED_FRAMES = 5 * FRAMES_PER_SECOND
 
 # Limits that no sensible call meets are kept out of the schemas, which the agent pays for.
 Text = Annotated[str, Field(max_length=300), WithJsonSchema({"type": "string"})]
@@ -25,14 +29,14 @@ Seconds = Annotated[float, Field(ge=0, le=600), WithJsonSchema({"type": "number"
 def play_script(session: Session, script: str) -> Result:
     """Timed input, up to 120 s: down:KEY up:KEY tap:KEY hold:KEY:MS wait:MS shot, separated by spaces.
     Shots return as a filmstrip."""
-    return playback.play(session, parse_script(script))
+    return _play(session, parse_script(script))
 
 
 @act_tool
 def action(session: Session, name: Text, parameters: Values | None = None) -> Result:
     """Play one of the profile's scripts."""
     chosen = named(name, session.watcher.part(Hud).profile.actions, "action")
-    return playback.play(session, chosen.timetable(parameters or {}))
+    return _play(session, chosen.timetable(parameters or {}))
 
 
 @act_tool
@@ -102,3 +106,11 @@ def teach_font(watcher: Watcher, text: Text, at: Text | None = None) -> Answer:
     hud = watcher.part(Hud)
     hud.teach(text, corner(at))
     return Answer({"outcome": "done", "glyphs": "".join(hud.font.glyphs), "lines": hud.writing(hud.screen())})
+
+
+def _play(session: Session, timetable: Timetable) -> Result:
+    """A script is never cut short, so one that has waited behind another call starts only if it still fits."""
+    queued = session.watcher.queued_frames
+    if queued > LONGEST_UNQUEUED_FRAMES and queued + timetable.frames > REAL_TIME_BUDGET_FRAMES:
+        return Result("timeout", OUT_OF_TIME)
+    return playback.play(session, timetable)

@@ -2,6 +2,7 @@ import base64
 import gc
 import json
 import shutil
+from functools import partial
 
 import anyio
 import cv2
@@ -13,6 +14,7 @@ from gbrig.assembly import open_server
 from gen1.rom.practice import SHIPPED_ROM
 from hal.bench.faults import Outage
 from hal.errors import BadInput
+from mcp_server.registry import all_tools
 
 pytestmark = pytest.mark.anyio
 
@@ -117,6 +119,13 @@ async def test_a_call_whose_turn_never_comes_stops_at_its_budget_and_presses_not
             state = await agent("press_button", button="a")
     assert (state["outcome"], presses(tmp_path / "run")) == ("timeout", [])
     assert "earlier ones" in state["reason"]
+
+
+async def test_a_long_script_is_not_begun_after_a_long_wait_for_its_turn(play, tmp_path):
+    async with play(speed=4, perception="ram", record=tmp_path / "run") as agent:
+        host, script = agent.host, partial(all_tools()["play_script"].run, script="tap:a wait:35000")
+        state = host.act("play_script", {}, script, lambda: None, arrived_at=host.now - 20 * 60).content
+    assert (state["outcome"], presses(tmp_path / "run")) == ("timeout", [])
 
 
 async def test_with_no_signal_a_screenshot_is_the_last_picture_and_says_so(play):

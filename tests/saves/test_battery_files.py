@@ -237,6 +237,16 @@ async def test_a_hung_emulator_fails_its_calls_spares_the_save_and_can_be_restar
     assert sav.read_bytes() == batteries[0]
 
 
+async def test_a_rom_that_hangs_at_power_on_does_not_spoil_the_next(play, crashing_rom, monkeypatch):
+    crashing_rom.write_bytes(crashing_rom.read_bytes().replace(bytes.fromhex("3e10e000f0002f"), b"\xd3" * 7, 1))
+    async with play(rom_folders=[crashing_rom.parent], perception="ram") as agent:
+        with monkeypatch.context() as quickly:
+            quickly.setattr("hal.sim.hang_watch.POLL_S", 0.05)
+            assert "has hung" in await agent.refusal("load_rom", rom_path=str(crashing_rom))
+        await agent("load_rom", rom_path=SHIPPED_ROM.name)
+        assert "notices" not in await agent("wait")
+
+
 @pytest.mark.parametrize("leave", LEAVING.values(), ids=LEAVING)
 def test_even_an_emulator_that_cannot_be_freed_fails_the_call_and_lets_the_server_end(crashing_rom, leave):
     stuck = "import hal.sim.hang_watch as w, gbrig.cli; w._park = id; w.POLL_S = 0.1; gbrig.cli.main()"

@@ -1,0 +1,40 @@
+"""One action, from its first press until what it changed is on disk."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from autopilot.result import Result, Stop
+from autopilot.session import Session
+from hal.sim.battery import QUIET_FRAMES
+from hal.sim.console import LONGEST_SAVE_FRAMES
+from mcp_server.game import Game
+
+
+def run_action(
+    game: Game, action: Callable[[Session], Result], budget_frames: int, checkpoint: Callable[[], None]
+) -> Result:
+    session, battery = game.session, game.battery
+    began, saves = session.now, battery.saves if battery else 0
+    try:
+        with session.acting(budget_frames, checkpoint):
+            result = action(session)
+    except Stop as stop:
+        result = stop.result
+    finally:
+        if session.now > began:
+            session.step(1, picture=True)  # so that a screenshot shows where the action ended
+        game.store()
+    _finish_saving(game)
+    if battery and battery.failure and battery.saves > saves and result.done:
+        return replace(result, outcome="interrupted", reason=battery.failure)
+    return result
+
+
+def _finish_saving(game: Game) -> None:
+    """The agent may not hear of a save that a kill would still lose. A game with no pack may never stop writing."""
+    for _ in range(LONGEST_SAVE_FRAMES // QUIET_FRAMES):
+        if game.watcher.no_pack or not (game.battery and game.battery.saving):
+            return
+        game.session.wait(QUIET_FRAMES)
+        game.session.step(1, picture=True)
+        game.store()
