@@ -88,7 +88,7 @@ def _buttons(answering: list[str], silent: list[str]) -> Gauge:
         f"{names} silent" if silent else len(answering) or None,
         "" if silent else "seen to work",
         "none silent",
-        "A button is silent when three of its last four presses changed nothing, on screens where they must.",
+        "A button is silent when three presses in a row changed nothing, on screens where they must.",
         "fault" if silent else "good" if answering else None,
         f"Pressing {names} changes nothing. Check the wire, and its pin in the settings.",
     )

@@ -1,6 +1,5 @@
 """Notices a button whose presses, the agent's or a person's, do not show where they must."""
 
-from collections import defaultdict, deque
 from typing import NamedTuple
 
 from gen1.observation import STEPS, Observation
@@ -8,7 +7,8 @@ from hal.buttons import Button
 from mcp_server.game import Game
 
 ANSWER_FRAMES, TITLE_FRAMES = 45, 180  # the title plays a cry before it gives way
-REMEMBERED_PRESSES, SUSPECT_PRESSES = 4, 3  # a scene can take the pad away, so one or two prove nothing
+SUSPECT_PRESSES = 3  # in a row
+SCENE_FRAMES = 900  # on the map, a scene or a tune can take the pad away for this long
 
 
 class _Press(NamedTuple):
@@ -20,7 +20,8 @@ class _Press(NamedTuple):
 class WireWatch:
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._showed = defaultdict[Button, deque[bool]](lambda: deque(maxlen=REMEMBERED_PRESSES))
+        self._shown, self._silent = set[Button](), set[Button]()
+        self._ignored_at: dict[Button, list[int]] = {}  # since it last showed
         self._held = frozenset[Button]()
         self._before = game.watcher.seen
         self._awaited: _Press | None = None
@@ -28,11 +29,11 @@ class WireWatch:
 
     @property
     def answering(self) -> list[Button]:
-        return [button for button in Button if True in self._showed.get(button, ()) and button not in self.silent]
+        return [button for button in Button if button in self._shown and button not in self._silent]
 
     @property
     def silent(self) -> list[Button]:
-        return [button for button in Button if self._showed.get(button, deque()).count(False) >= SUSPECT_PRESSES]
+        return [button for button in Button if button in self._silent]
 
     def _see(self, seen: Observation) -> None:
         held, now = self._game.hal.pad.held, self._game.watcher.now
@@ -40,11 +41,25 @@ class WireWatch:
             self._pressed(fresh, now)
         self._held, self._before = held, seen
         if press := self._awaited:
-            showed = _meaning(seen) != press.screen
-            if showed or now >= press.due_at:
+            if seen.scene == "no_signal":
                 self._awaited = None
-                if seen.scene != "no_signal":
-                    self._showed[press.button].append(showed)
+            elif _meaning(seen) != press.screen:
+                self._showed(press.button)
+            elif now >= press.due_at:
+                self._ignored(press.button, now, on_the_map=seen.scene == "overworld")
+
+    def _showed(self, button: Button) -> None:
+        self._awaited = None
+        self._shown.add(button)
+        self._silent.discard(button)
+        self._ignored_at.pop(button, None)
+
+    def _ignored(self, button: Button, now: int, *, on_the_map: bool) -> None:
+        self._awaited = None
+        if button not in self._silent:
+            (frames := self._ignored_at.setdefault(button, [])).append(now)
+            if len(frames) >= SUSPECT_PRESSES and (not on_the_map or now - frames[0] > SCENE_FRAMES):
+                self._silent.add(button)
 
     def _pressed(self, fresh: frozenset[Button], now: int) -> None:
         button, before = min(fresh), self._before
@@ -63,7 +78,7 @@ def _must_show(seen: Observation, button: Button) -> bool:
         return button in (Button.A, Button.START)
     if seen.menu:
         return button is Button.A or (button is Button.B and seen.screen == "start_menu")
-    return seen.prompt and button in (Button.A, Button.B)
+    return seen.scene == "dialogue" and seen.prompt and button in (Button.A, Button.B)  # a battle's words linger
 
 
 def _meaning(seen: Observation) -> object:

@@ -4,6 +4,7 @@ import pytest
 
 from autopilot.lag import LagMeter
 from mcp_server.overlay.health import verdict
+from mcp_server.overlay.wires import WireWatch
 from study.player import play
 from study.route import load_route
 
@@ -47,13 +48,26 @@ def test_a_slower_mode_and_what_is_not_measured_yet_are_no_fault():
     assert verdict(WELL | {"capture_mode_fps": 30, "arriving_fps": 30, "lag_ms": None})["steps"] == []
 
 
-async def test_sound_wires_are_never_blamed_in_a_whole_game(rig):
-    with rig(hal="bench", rig="native", lag_ms=200, perception="ram") as served:
+@pytest.mark.parametrize(("game", "goal"), [("practice", "lamp-badge"), ("red", "viridian-mart")])
+async def test_sound_wires_are_never_blamed_though_scenes_take_the_pad(rig, rom, game, goal):
+    blamed, cartridge = set(), {"rom": rom(game)} if game == "red" else {}
+    with rig(hal="bench", rig="native", lag_ms=200, perception="ram", **cartridge) as served:
+        wires = WireWatch(served.host.game)
+        served.host.game.watcher.on_look.append(lambda _: blamed.update(wires.silent))
         async with served.agent() as agent:
-            assert (await play(agent.client, load_route("lamp-badge"))).reached
+            assert (await play(agent.client, load_route(goal))).reached
         found = served.panel("rig")
-    assert (found["level"], found["silent_buttons"]) == ("good", [])
+    assert (found["level"], blamed) == ("good", set())
     assert {"a", "start", "up"} <= set(found["answering_buttons"])
+
+
+async def test_a_dead_direction_is_noticed_on_the_map(rig):
+    with rig(hal="bench", rig="native", perception="ram", faults={"dead": ["left"]}) as served:
+        async with served.agent() as agent:
+            await agent.press_through_title()
+            for _ in range(3):
+                await agent("press_button", button="left", wait_frames=500)
+        assert served.panel("rig")["silent_buttons"] == ["left"]
 
 
 async def test_a_persons_presses_measure_the_lag(rig, until):
