@@ -13,7 +13,7 @@ from calibration.backoff import Backoff
 from calibration.exposure import GammaLens, has_every_shade
 from calibration.profile import Geometry, RigProfile
 from calibration.recovery import POOR_FIT
-from calibration.relocation import Placement, Relocation, Scope
+from calibration.relocation import SMUDGED, Placement, Relocation, Scope
 from calibration.sampling import INSIDE, RIM, luma_of
 from calibration.screen import Judge, Screen
 from calibration.shading import native_screen, unsure_share
@@ -181,7 +181,7 @@ class LiveCalibration:
             self._verdict = self._judge(screen)
             if self._unrecognised.persists(self._verdict < RECOGNISED, now):
                 return "place"
-            washed_out = self._verdict < WELL_KNOWN and not has_every_shade(screen)
+            washed_out = self._verdict < WELL_KNOWN and (unsure_share(screen) > SMUDGED or not has_every_shade(screen))
             if self._washed_out.persists(washed_out or bool(self._placement and self._placement.lens.gamma != 1), now):
                 return "levels"
         unsure = unsure_share(screen)

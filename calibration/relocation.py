@@ -10,14 +10,17 @@ from calibration.recovery import Lens
 from calibration.sampling import is_jpeg
 from calibration.screen import Judge, Screen
 from calibration.search import find_game, measure
+from calibration.shading import unsure_share
 from calibration.trial import RECOGNISED, SAME_PLACE, WELL_KNOWN, Finding
 from hal.frame import Frame, Pixels
 
 MOST_VERDICTS = 128  # in one search: about a third of a second
 FRAMED_LEAD = 0.25  # over a window whose sides were seen: a bystander in the middle of another can give it 0.2
 PRECISE = 0.08  # of a pixel
+SHARPENINGS = (0.05, 0.1, 0.2)  # to undo the blur of smoothing
+SMUDGED = 0.005  # the share of unsure pixels from which letters begin to be lost
 
-Scope = Literal["place", "levels"]  # a search for the place goes on to the levels
+Scope = Literal["place", "levels"]  # a search for the place goes on to the optics and the levels
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,7 @@ class Relocation:
     def run(self) -> Placement | None:
         """None if there is nothing better than the old one."""
         picture = self.frame.bgr() if self.scope == "place" else None
-        return (None if picture is None else self._moved(picture)) or self._exposed_anew()
+        return (None if picture is None else self._moved(picture)) or self._smoothed() or self._exposed_anew()
 
     def _moved(self, picture: Pixels) -> Placement | None:
         old, new = self.old and self.old.finding, self._find(picture)
@@ -55,10 +58,28 @@ class Relocation:
         lens = GammaLens(measured.geometry or new.geometry, measured.optics)
         if self.old and shift <= SAME_PLACE:
             framed = new.framed or self.old.finding.framed
-            return Placement(replace(new, framed=framed), replace(lens, gamma=self.old.lens.gamma), None)
+            # Optics are tuned on one picture's brightness, and those in use may serve this one's colours better.
+            lenses = (
+                replace(self.old.lens, geometry=lens.geometry, optics=way)
+                for way in (lens.optics, self.old.lens.optics)
+            )
+            return Placement(replace(new, framed=framed), min(lenses, key=self._unsure_share), None)
         if not new.framed and self._holds_its_place(lens, measured.levels):
             return None
         return Placement(new, lens, measured.levels, moved=True)
+
+    def _smoothed(self) -> Placement | None:
+        """Averaging the middle of each pixel takes longer, and can clear up the colours of a lossy picture."""
+        if not (self.old and self.screen) or self.old.lens.optics.smoothing or unsure_share(self.screen) < SMUDGED:
+            return None
+        ways = (self.old.lens.optics.replace(smoothing=True, nearest=False, sharpening=(by, by)) for by in SHARPENINGS)
+        lens = min((replace(self.old.lens, optics=way) for way in ways), key=self._unsure_share)
+        is_clearer = self._unsure_share(lens) < unsure_share(self.screen) / 3
+        return Placement(self.old.finding, lens, None) if is_clearer else None
+
+    def _unsure_share(self, lens: Lens) -> float:
+        samples = lens.sample(self.frame, colour=True)
+        return 1 if samples is None else unsure_share(lens.shade(self.frame, samples, Levels())[0])
 
     def _exposed_anew(self) -> Placement | None:
         if not (self.judge and self.screen and self.old):

@@ -7,9 +7,13 @@ import numpy as np
 import pytest
 
 from benchmarks.recovery import Rig
+from calibration.exposure import GammaLens
 from calibration.live import LiveCalibration
+from calibration.profile import Geometry, Levels, Optics
+from calibration.relocation import Placement, Relocation
 from calibration.search import calibrate
 from calibration.shading import native_screen
+from calibration.trial import Finding
 from hal.bench import BenchHal
 from hal.bench.rigs import BARS, RIGS, Scaler
 from hal.buttons import Button
@@ -120,6 +124,26 @@ def test_a_picture_that_brightens_or_dims_is_read_again_and_so_when_it_returns(p
         screens = [feed(RIG.capture(picture, 0), after_frames=30) for _ in range(8)]
         assert np.array_equal(screens[-1].shades, shades)
     assert feed.live.profile.levels.white == pytest.approx((235, 235, 235), abs=4)
+
+
+def test_optics_that_smudge_a_colour_picture_give_way_to_smoothing(practice):
+    shades = native_screen(practice["start_menu"]).shades
+    colours = np.array([(235, 222, 235), (200, 212, 190), (235, 200, 155), (33, 30, 35)], np.uint8)[shades]
+    doubled = cv2.resize(colours, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+    picture = np.pad(cv2.resize(doubled, (480, 432)), ((48, 48), (64, 64), (0, 0)))
+    frame = Frame(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 70])[1].ravel(), "compressed")
+    place = Geometry(capture_size=(608, 528), left=64, top=48, scale_x=3, scale_y=3)
+    plain = GammaLens(place, Optics(noise=2.6))
+
+    def read(lens):
+        return lens.shade(frame, lens.sample(frame, colour=True), Levels())[0]
+
+    old = Placement(Finding(place, True, False, 4000), plain, None)
+    better = Relocation("levels", frame, read(plain), old, None, False, False).run().lens
+    assert (
+        np.count_nonzero((read(better).shades == 0) != (shades == 0))
+        < np.count_nonzero((read(plain).shades == 0) != (shades == 0)) / 2
+    )
 
 
 def test_a_dark_room_does_not_unseat_what_was_seen_whole(feed, made_up, grey):
