@@ -13,7 +13,7 @@ from mcp_server.supervision.oversight import Begun
 
 LONGEST_PHRASE = 90
 SPEAKER = re.compile(r"([A-Z][A-Zé. ]{1,11}): |(\S{1,6})『")
-THINGS = {"trainer": "a trainer", "ball": "a ball", "pokemon": "a Pokémon", "boulder": "a boulder"}
+THINGS = {"person": "someone", "trainer": "a trainer", "ball": "a ball", "pokemon": "a Pokémon", "boulder": "a boulder"}
 
 
 def phrase(call: Call | Begun, facts: GameFacts | None, before: Situation) -> str:

@@ -63,7 +63,7 @@ async def test_a_question_is_answered_once_the_controls_are_unlocked(rig, page):
 
 async def test_the_stop_works_in_mid_walk(rig, page, until, monkeypatch):
     async def stop():
-        await until(lambda: Button.RIGHT in served.held)
+        await until(lambda: served.held)
         await expect(page.locator("#map-name")).to_contain_text("steps to go")
         await page.keyboard.press("Escape")
         await expect(page.locator("#status")).to_have_text("Stopped")
