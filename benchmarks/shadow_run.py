@@ -140,7 +140,7 @@ def main(rom: Path, saves: tuple[Path, ...], out: Path, frames: int, seed: int, 
         model: Literal["dmg", "cgb"] = "cgb" if (number + seed) % 4 == 0 else "dmg"
         shadow, luck = Shadow(out / save.stem), random.Random(f"{seed} {save.stem}")
         with tempfile.TemporaryDirectory() as scratch:
-            copy = Path(shutil.copy(save, scratch))
+            copy = Path(shutil.copyfile(save, Path(scratch, save.name)))
             with closing(BenchHal(rom, copy, model=model, speed=0, rig=rig, seed=seed)) as hal:
                 more_costs, more_maps = play(hal, identify(rom.read_bytes()), shadow, frames // len(saves), luck)
         costs, maps = costs + more_costs, maps | more_maps

@@ -123,7 +123,7 @@ class SpriteSearch:
         unseen = ~self._whole
         unseen[[row for row, _ in self._open], [column for _, column in self._open]] = True
         tall = unseen[1:] & unseen[:-1]
-        faint = (one for one in self._others if one.likeness.windows < SURE_WINDOWS and one.top >= 0)  # and not cut off
+        faint = (one.likeness.windows < SURE_WINDOWS for one in self._others)
         return bool((tall[:, 1:] & tall[:, :-1]).any()) or any(faint)
 
     def others(self, grids: Sequence[Corner]) -> list[Sprite]:

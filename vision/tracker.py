@@ -114,7 +114,8 @@ class Tracker:
             if seen.scene == "menu" and self._recognised == "battle":
                 return None  # shaken by a whole tile
             if seen.scene == "dialogue":  # with no map around it: an evolution, say, or the edges of a battle
-                return None if self._seen.scene == "transition" and not any(seen.text) else seen
+                sliding_in = self._seen.scene == "battle" and self._seen.battle is None and not any(self._seen.text)
+                return None if (self._seen.scene == "transition" or sliding_in) and not any(seen.text) else seen
         facts = glance.pack.facts
         return replace(seen, **whereabouts(facts, self._trail.resting(facts), self._trail.player))
 

@@ -56,6 +56,11 @@ def test_a_menu_whose_box_is_cropped_is_absent(canvas, lost):
     assert drawn.seen.menu is None
 
 
+def test_a_menu_of_which_only_the_middle_third_is_drawn_yet_is_absent(canvas):
+    seen = canvas().put(10, 6, "│▶ITEM   │", "│        │", "│ Kim    │", "│        │", "│ SAVE   │", step=1).seen
+    assert (seen.screen, seen.menu) == (None, None)
+
+
 def test_a_word_with_an_unread_letter_is_marked_in_the_text(canvas):
     assert canvas().says("a fi░e da░░").seen.text[14].strip() == "a fi\ufffde da\ufffd\ufffd"
 
