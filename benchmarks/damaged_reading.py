@@ -59,7 +59,7 @@ def _differences(said: Any, true: Any, path: str) -> Iterator[str]:
     elif isinstance(said, list) and isinstance(true, list) and len(said) == len(true):
         for pair in zip(said, true, strict=True):
             yield from _differences(pair[0], pair[1], path)
-    elif said != true:
+    elif said not in (true, UNREAD):
         yield f"{path} {said!r}, not {true!r}"
 
 

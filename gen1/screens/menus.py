@@ -10,7 +10,7 @@ from gen1.observation import Item, Menu, Observation, Pokemon, Quantity
 from gen1.screens.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
 from gen1.screens.page import Box, Page
 from gen1.screens.vocabulary import vocabulary
-from gen1.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE
+from gen1.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE, UNREAD
 
 Backdrop = Literal["map", "battle", "party"]
 
@@ -22,6 +22,9 @@ _OPTION_COUNTS = {"shop": 3, "item_pc": 4, "pokemon_pc": 5}  # some menus of the
 _NO_LABEL = BLANK + MARKS + DECORATION.replace(PICTURE, "")
 _BATTLE_QUESTIONS = {(0, 7): "switch_offer", (13, 9): "use_next"}
 _SCROLLING = ("bag", "shop_buy", "shop_sell", "pc_items", "pc_pokemon", "lift", "list")
+_ANY_NAMES = ("pc_pokemon", "list")  # nicknames, or not known what
+_SETTLED_BY_BOX = ("start_menu", "item_action", "box_action", "change_box", "bag", "shop_buy", "shop_sell", "pc_items")
+_NAME_FROM_END = 4  # in the start menu
 _NAMES_LISTED: dict[str, Literal["items", "moves"]] = {
     "bag": "items", "shop_buy": "items", "shop_sell": "items", "pc_items": "items",
     "moves": "moves", "mimic": "moves", "forget_move": "moves",
@@ -57,13 +60,15 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     if screen == "list":
         screen = _list_screen(page, backdrop)
     names = vocabulary(page.facts, _NAMES_LISTED[screen]) if screen in _NAMES_LISTED else None
-    if names:
+    if screen not in _ANY_NAMES:
         for start in _starts(_lines(page, column, box), row):
-            page.complete(Span(start, column + 1, box.right), names)
+            page.complete(Span(start, column + 1, box.right), names or vocabulary(page.facts, "menus"))
     entries = _entries(page, row, column, box)
-    labels = tuple(_label(entry) for entry in entries.values())
-    if any(PICTURE in entry["label"] for entry in entries.values()) or (names and any(map(names.is_misread, labels))):
-        return replace(seen, screen=screen if names and screen in _SCROLLING else None)
+    labels = tuple(UNREAD if PICTURE in entry["label"] else _label(entry) for entry in entries.values())
+    # Play cannot do without the start menu, and never needs the player's name in it.
+    but_for_name = screen == "start_menu" and labels.count(UNREAD) == 1 and labels[-_NAME_FROM_END:][0] == UNREAD
+    if (UNREAD in labels and not but_for_name) or (names and any(map(names.is_misread, labels))):
+        return replace(seen, screen=screen if screen in _SETTLED_BY_BOX and backdrop != "party" else None)
     screen = _refine(page, screen, box, labels, backdrop)
     index = list(entries).index(row)
     marked = next((place for place, row in enumerate(entries) if page.rows[row][column] == IDLE_CURSOR), None)
@@ -76,7 +81,10 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
 def _table(page: Page, row: int, column: int, box: Box, columns: tuple[int, ...]) -> Menu | None:
     ends = (*columns[1:], box.right)
     rows = range(box.top + 2, box.bottom, 2)
-    places = {(r, c): page.cells(Span(r, c + 1, end)) for r in rows for c, end in zip(columns, ends, strict=True)}
+    spans = {(r, c): Span(r, c + 1, end) for r in rows for c, end in zip(columns, ends, strict=True)}
+    for span in spans.values():
+        page.complete(span, vocabulary(page.facts, "menus"))
+    places = {place: page.cells(span) for place, span in spans.items()}
     shown = [_UNREAD_COUNT.sub("", cells) for cells in places.values()]
     if any(PICTURE in cells for cells in shown):
         return None

@@ -7,6 +7,7 @@ from gen1 import symbols
 from gen1.observation import Card, Menu, Observation, Pokemon
 from gen1.screens.layout import Span
 from gen1.screens.page import Page
+from gen1.screens.vocabulary import vocabulary
 from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS
 
 Labels = dict[tuple[int, int], str | None]  # by the row and column of their cursor
@@ -97,7 +98,8 @@ def read_options(page: Page) -> Observation | None:
     labels: Labels = {}
     for row, columns in {3: page.layout.text_speed_columns, **_LATER_OPTION_ROWS}.items():
         for column, end in zip(columns, (*columns[1:], COLUMNS - 1), strict=True):
-            labels[row, column] = page.words(Span(row, column + 1, end))
+            page.complete(span := Span(row, column + 1, end), vocabulary(page.facts, "menus"))
+            labels[row, column] = page.words(span)
     *values, _ = labels.items()
     settings = tuple(
         label for (row, column), label in values if label and page.rows[row][column] in (CURSOR, IDLE_CURSOR)

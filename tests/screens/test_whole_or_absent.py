@@ -61,6 +61,23 @@ def test_a_menu_of_which_only_the_middle_third_is_drawn_yet_is_absent(canvas):
     assert (seen.screen, seen.menu) == (None, None)
 
 
+def start_menu(canvas, name, last):
+    return canvas().box(10, 0, 19, 13).put(11, 2, "▶POKéMON", " IT░M", f" {name}", " SAVE", " OPTION", f" {last}").seen
+
+
+def test_the_start_menu_survives_unread_letters_and_an_unread_name(canvas):
+    assert start_menu(canvas, "K░m", "E░IT").menu.options == ("POKéMON", "ITEM", "\ufffd", "SAVE", "OPTION", "EXIT")
+    seen = start_menu(canvas, "Kim", "░░░░")
+    assert (seen.screen, seen.menu) == ("start_menu", None)
+
+
+def test_the_fixed_words_of_a_question_and_of_the_battle_menu_are_completed(canvas):
+    asked = canvas().says("Sure?").box(14, 7, 19, 11).put(15, 8, "▶Y░S", " NO").seen
+    assert (asked.screen, asked.menu.options) == ("yes_no", ("YES", "NO"))
+    commands = battle(canvas).box(8, 12, 19, 17).put(9, 14, "▶FI░HT ꝐⱮ", " ITEM  R░N").seen
+    assert commands.menu.options == ("FIGHT", "PKMN", "ITEM", "RUN")
+
+
 def test_a_word_with_an_unread_letter_is_marked_in_the_text(canvas):
     assert canvas().says("a fi░e da░░").seen.text[14].strip() == "a fi\ufffde da\ufffd\ufffd"
 
