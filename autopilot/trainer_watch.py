@@ -9,6 +9,7 @@ from gen1.facts import GameFacts
 from gen1.labels import find_label
 from gen1.observation import Card, Observation
 from gen1.recall import STEADY_FRAMES
+from gen1.symbols import UNREAD
 
 SAVED = re.compile("saved the game|かきのこした")
 ID_AND_OWNER_ROWS = slice(14, 17, 2)  # of a summary's first page
@@ -124,7 +125,8 @@ def _player_name(seen: Observation, facts: GameFacts) -> str | None:
     """The start menu has it under the bag."""
     options = seen.menu.options if seen.menu and seen.screen == "start_menu" else ()
     bag = find_label("ITEM", options, facts) if options else None
-    return options[bag + 1] if bag is not None and bag + 2 < len(options) else None
+    name = options[bag + 1] if bag is not None and bag + 2 < len(options) else None
+    return None if name == UNREAD else name
 
 
 def _trainer_id(seen: Observation, name: str | None) -> int | None:
