@@ -133,8 +133,7 @@ class LiveCalibration:
             self._next_colour_look = self._now + CHECK_FRAMES
         if last and last.screen and last.samples is not None and _alike(samples, last.samples):
             return Look(frame, last.samples, last.screen, last.searched, last.rim_changed)
-        bare = _is_bare(frame)
-        picture = frame.bgr() if not bare and could_be_no_signal(samples) and not _is_plain_grey(samples) else None
+        picture = frame.bgr() if could_be_no_signal(samples) and not _is_plain_grey(samples) else None
         self.no_signal = picture is not None and shows_no_signal(picture)
         if self.no_signal:
             return Look(frame)
@@ -144,7 +143,7 @@ class LiveCalibration:
             self._publish()
         if last and last.screen and _same_screen(screen, last.screen):
             screen = last.screen
-        if bare and screen.doubt is None:  # it cannot have moved, and its shades are exact
+        if _is_bare(frame) and screen.doubt is None:  # it cannot have moved, and its shades are exact
             return Look(frame, samples, screen, searched=True)
         blank = screen.shades.min() == screen.shades.max()
         return Look(frame, samples, screen, searched=blank, rim_changed=self._rim_changed(samples))
