@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 
-from autopilot.freeze import ANSWER_FRAMES, CHECK_THE_WIRE, FROZEN, JINGLE_FRAMES, FreezeWatch
-from autopilot.lag import LONGEST_LAG_FRAMES, LagMeter
-from autopilot.release_timer import released_by
 from autopilot.result import Result, Stop
 from autopilot.sight import Sight
+from autopilot.timing.freeze import ANSWER_FRAMES, CHECK_THE_WIRE, FROZEN, JINGLE_FRAMES, FreezeWatch
+from autopilot.timing.lag import LONGEST_LAG_FRAMES, LagMeter
+from autopilot.timing.release_timer import released_by
 from autopilot.watcher import Watcher
 from gen1.facts import GameFacts
 from gen1.observation import Observation

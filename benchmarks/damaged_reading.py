@@ -21,7 +21,7 @@ import cv2
 from benchmarks.damage import KINDS
 from calibration.shading import native_screen
 from gen1.observation import UNREADABLE_SCENES, Observation
-from gen1.plain import as_dict
+from gen1.serialise import as_dict
 from gen1.symbols import UNREAD
 from hal.frame import Pixels
 from vision.reader import ScreenReader

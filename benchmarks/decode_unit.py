@@ -4,7 +4,7 @@ import time
 
 import cv2
 
-from hal.bench.rigs import RIGS, Scaler
+from hal.bench.rigs import RIGS, RigScaler
 from hal.frame import Frame, Pixels
 
 DECODES = 15
@@ -12,7 +12,7 @@ DECODES = 15
 
 def decode_seconds(screen: Pixels) -> float:
     """The least CPU time for a capture of this 160×144 picture."""
-    frame, times = Frame(Scaler(RIGS["gbahd-1080p-mjpeg"]).capture(screen).ravel(), "compressed"), []
+    frame, times = Frame(RigScaler(RIGS["gbahd-1080p-mjpeg"]).capture(screen).ravel(), "compressed"), []
     bytes(30 << 20)  # once a large block is freed, glibc keeps its memory, and no decode pays for page faults
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)

@@ -21,11 +21,11 @@ from unittest.mock import patch
 import click
 import numpy as np
 
+from autopilot.menus.refresh import refresh
 from autopilot.navigation import navigator as navigating
 from autopilot.navigation.goals import Goal, on_map, on_square
 from autopilot.navigation.smart import nurse_spots
 from autopilot.pressing import press_each
-from autopilot.refresh import refresh
 from autopilot.result import Stop
 from autopilot.session import Session
 from autopilot.world.chart import Spot, chart

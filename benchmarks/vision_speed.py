@@ -25,7 +25,7 @@ import numpy as np
 from calibration.live import LiveCalibration
 from gen1.observation import STEPS
 from gen1.rom.practice import SHIPPED_ROM
-from hal.bench.rigs import RIGS, Scaler
+from hal.bench.rigs import RIGS, RigScaler
 from hal.buttons import Button
 from hal.frame import Frame, Pixels
 from hal.sim import SimHal
@@ -41,7 +41,7 @@ Row = tuple[str, float, float, float | None]  # what, its seconds, the decode's 
 def walk(rom: Path, save: Path | None, model: Literal["dmg", "cgb"], scratch: Path) -> list[Frame]:
     """Each new picture of a walk, with the start menu opened now and then."""
     battery = Path(shutil.copyfile(save, scratch / "walk.sav")) if save else None
-    luck, scaler, reader = random.Random(1), Scaler(RIGS["gbahd-1080p-mjpeg"]), ScreenReader()
+    luck, scaler, reader = random.Random(1), RigScaler(RIGS["gbahd-1080p-mjpeg"]), ScreenReader()
     calibration, frames, last = LiveCalibration(), list[Frame](), None
     with closing(SimHal(rom, battery, model=model)) as hal:
         for now in range(2, MOST_FRAMES, 2):

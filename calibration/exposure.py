@@ -10,7 +10,7 @@ import numpy as np
 from calibration.profile import Levels
 from calibration.recovery import Lens
 from calibration.screen import Judge, Screen
-from calibration.trial import CONFIRMED
+from calibration.window_choice import CONFIRMED
 from hal.frame import WIDTH, Frame, Pixels
 
 GAMMAS = (1, 2, 3.5, 0.6)  # above 1 the light shades are drawn apart, and below it the dark ones

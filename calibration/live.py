@@ -18,7 +18,7 @@ from calibration.sampling import INSIDE, RIM, luma_of
 from calibration.screen import Judge, Screen
 from calibration.shading import native_screen, unsure_share
 from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
-from calibration.trial import CONFIRMED, GLIMPSED, RECOGNISED, WELL_KNOWN, Finding
+from calibration.window_choice import CONFIRMED, GLIMPSED, RECOGNISED, WELL_KNOWN, WindowFit
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 SAME_SAMPLE = 24  # noise can move a sample this far, and any change of shade moves it further
@@ -61,7 +61,7 @@ class LiveCalibration:
         self._judge, self._searcher = judge, searcher
         self._placement: Placement | None = None
         if geometry := self.profile.geometry:
-            stored = Finding(geometry, True, False, STORED_DETAIL)
+            stored = WindowFit(geometry, True, False, STORED_DETAIL)
             self._placement = Placement(stored, GammaLens(geometry, self.profile.optics), None)
         self._levels = self.profile.levels
         self._look: Look | None = None

@@ -23,14 +23,14 @@ Scale = Annotated[float, Field(ge=0.5, le=64)]
 Strength = Annotated[float, Field(ge=-1, le=2)]
 
 
-class Record(BaseModel):
+class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     def replace(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
 
 
-class Geometry(Record):
+class Geometry(FrozenModel):
     """Where the game lies in the capture, in capture pixels from its top left corner."""
 
     capture_size: tuple[Side, Side]  # width, height
@@ -59,7 +59,7 @@ class Geometry(Record):
         return max(max(map(abs, across)) / self.scale_x, max(map(abs, down)) / self.scale_y)
 
 
-class Optics(Record):
+class Optics(FrozenModel):
     """How to take one sample for each Game Boy pixel."""
 
     reduction: Literal[1, 2, 4] = 1  # a JPEG is decoded at this fraction of its size
@@ -69,7 +69,7 @@ class Optics(Record):
     noise: Annotated[float, Field(ge=0, le=64)] = 0  # what is left: the standard deviation of brightness near edges
 
 
-class Levels(Record):
+class Levels(FrozenModel):
     """What the capture makes of the console's shades."""
 
     white: Colour | None = None  # None until it has been seen
@@ -81,7 +81,7 @@ class Levels(Record):
         return self.white or (255, 255, 255), self.black or (0, 0, 0)
 
 
-class RigProfile(Record):
+class RigProfile(FrozenModel):
     version: Annotated[int, Field(ge=1, le=VERSION)] = VERSION
     geometry: Geometry | None = None
     optics: Optics = Optics()

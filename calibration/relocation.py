@@ -11,7 +11,7 @@ from calibration.sampling import is_jpeg
 from calibration.screen import Judge, Screen
 from calibration.search import find_game, measure
 from calibration.shading import unsure_share
-from calibration.trial import RECOGNISED, SAME_PLACE, WELL_KNOWN, Finding
+from calibration.window_choice import RECOGNISED, SAME_PLACE, WELL_KNOWN, WindowFit
 from hal.frame import Frame, Pixels
 
 MOST_VERDICTS = 128  # in one search: about a third of a second
@@ -25,7 +25,7 @@ Scope = Literal["place", "levels"]  # a search for the place goes on to the opti
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    finding: Finding
+    finding: WindowFit
     lens: GammaLens
     levels: Levels | None  # None if those in use still hold
     moved: bool = False
@@ -87,7 +87,7 @@ class Relocation:
         found = better_exposure(self.frame, self.screen, self.old.lens, self.judge)
         return found and Placement(self.old.finding, *found)
 
-    def _find(self, picture: Pixels) -> Finding | None:
+    def _find(self, picture: Pixels) -> WindowFit | None:
         """The judge is no help with a game whose four sides were seen and have not stirred."""
         old = self.old and self.old.finding
         incumbent = old.geometry if old else None
@@ -114,7 +114,7 @@ class Relocation:
         return samples is None or self.judge(rival.shade(self.frame, samples, levels)[0]) <= to_beat
 
 
-def _improves(new: Finding, old: Finding, shift: float) -> bool:
+def _improves(new: WindowFit, old: WindowFit, shift: float) -> bool:
     if shift > SAME_PLACE:
         return new.sure or not old.sure or new.geometry.capture_size != old.geometry.capture_size
     if new.sure != old.sure:

@@ -19,7 +19,7 @@ from calibration.sampling import RIM, luma_of, sample, sharpen, visible_part
 from calibration.scaler import GAME, MARGIN, Scaler, cut_out
 from calibration.screen import TILE, Floats, Mask, Screen
 from calibration.shading import mirrored_beyond, shade, shade_by_brightness, unsure_share
-from calibration.trial import TYPICAL_NOISE
+from calibration.window_choice import TYPICAL_NOISE
 from hal.frame import Pixels
 
 SOFTNESS = 0.2  # about that of a bicubic scaler

@@ -25,13 +25,13 @@ PRIOR_WEIGHT = 0.5  # of the weights so far, beside a line of samples that run f
 
 
 @dataclass(frozen=True)
-class _Axis:
+class _ScaledAxis:
     sources: NDArray[np.intp]  # the capture's pixels × TAPS
     weights: Floats  # likewise
     count: int  # of the game's pixels, margins included
 
     @classmethod
-    def model(cls, start: float, period: float, length: int, count: int, softness: float) -> "_Axis":
+    def model(cls, start: float, period: float, length: int, count: int, softness: float) -> "_ScaledAxis":
         middles = (np.arange(length) + 0.5 - start) / period
         sources = np.floor(middles).astype(np.intp)[:, None] + np.arange(TAPS) - TAPS // 2
         edges = (np.column_stack([sources, sources[:, -1] + 1]) - middles[:, None]) / max(softness, 1e-4)
@@ -52,7 +52,7 @@ class _Axis:
         undo = np.linalg.inv(normal.astype(np.float64)).round(6).astype(np.float32)
         return cast(Floats, undo @ forward.T)
 
-    def refitted(self, game: Floats, capture: Floats) -> "_Axis":
+    def refitted(self, game: Floats, capture: Floats) -> "_ScaledAxis":
         """Both hold the same lines, as columns."""
         taps = game[self.sources]
         normal = taps @ taps.transpose(0, 2, 1) + PRIOR_WEIGHT * np.eye(TAPS, dtype=np.float32)
@@ -62,17 +62,17 @@ class _Axis:
 
 @dataclass(frozen=True)
 class Scaler:
-    down: _Axis
-    across: _Axis
+    down: _ScaledAxis
+    across: _ScaledAxis
 
     @classmethod
     def model(cls, geometry: Geometry, softness: float) -> "Scaler":
         """`softness` is its blur, as a standard deviation in the game's pixels. With none it is nearest-neighbour."""
         width, height = geometry.capture_size
-        down = _Axis.model(
+        down = _ScaledAxis.model(
             geometry.top - MARGIN * geometry.scale_y, geometry.scale_y, height, HEIGHT + 2 * MARGIN, softness
         )
-        across = _Axis.model(
+        across = _ScaledAxis.model(
             geometry.left - MARGIN * geometry.scale_x, geometry.scale_x, width, WIDTH + 2 * MARGIN, softness
         )
         return cls(down, across)

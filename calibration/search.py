@@ -17,8 +17,8 @@ from calibration.sampling import INSIDE, is_jpeg, luma_of, reduce, sample, sharp
 from calibration.screen import Judge
 from calibration.shading import shade
 from calibration.signal import shows_no_signal
-from calibration.trial import SAME_PLACE, Finding, Trial
 from calibration.tuning import centre, tune
+from calibration.window_choice import SAME_PLACE, LatticeView, WindowFit
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 MOST_LATTICES, MOST_JUDGED_LATTICES = 4, 3
@@ -86,7 +86,7 @@ def measure(
 
 def find_game(
     pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None = None, verdicts: int = MOST_VERDICTS
-) -> Finding | None:
+) -> WindowFit | None:
     """Where the game is in pictures of one size, asking the judge for at most so many `verdicts`.
 
     `incumbent`, where it was, wins if the evidence is even.
@@ -94,7 +94,7 @@ def find_game(
     height, width = pictures[0].shape[:2]
     if (width, height) == (WIDTH, HEIGHT):
         whole = Geometry(capture_size=(width, height), left=0, top=0, scale_x=1, scale_y=1)
-        return Finding(whole, framed=True, recognised=False, detail=WIDTH * HEIGHT)
+        return WindowFit(whole, framed=True, recognised=False, detail=WIDTH * HEIGHT)
     if min(width / WIDTH, height / HEIGHT) < LEAST_VISIBLE:
         return None
     pictures = without_fine_scanlines(pictures)
@@ -123,13 +123,13 @@ def without_fine_scanlines(pictures: Sequence[Pixels]) -> Sequence[Pixels]:
 
 def _choose(
     pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None, verdicts: int
-) -> Finding | None:
-    trials: list[Trial] = []
+) -> WindowFit | None:
+    trials: list[LatticeView] = []
     for across, down in _lattices(pictures):
-        trial = Trial(pictures, across, down, incumbent)
+        trial = LatticeView(pictures, across, down, incumbent)
         if not trials and 0 < trial.strength < PLAIN_LATTICE and math.isfinite(trial.worth()):
             closer = lattice_within([luma_of(picture) for picture in pictures], trial.likeliest().geometry)
-            trial = Trial(pictures, *closer, incumbent)
+            trial = LatticeView(pictures, *closer, incumbent)
         is_plain = across is NATIVE or trial.strength >= PLAIN_LATTICE
         if is_plain and trial.is_decisive() and all(trial.worth() > other.worth() for other in trials):
             doubted = judge and not trial.is_confirmed(judge) and trial.judged(judge, verdicts)
@@ -137,7 +137,7 @@ def _choose(
         if math.isfinite(trial.worth()):
             trials.append(trial)
     trials = [trial for trial in trials if trial.strength >= PLAIN_LATTICE or trial.has_few_shades()]
-    trials.sort(key=Trial.worth, reverse=True)
+    trials.sort(key=LatticeView.worth, reverse=True)
     for trial in trials[:MOST_JUDGED_LATTICES]:
         if judge and verdicts and (finding := trial.judged(judge, verdicts)):
             return finding

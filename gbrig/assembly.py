@@ -9,30 +9,30 @@ from pathlib import Path
 import filelock
 from mcp.server.mcpserver import MCPServer
 
-from autopilot.adviser import Adviser
-from autopilot.anygame.hud import Hud
-from autopilot.anygame.shelf import Shelf
-from autopilot.journal import Journal
+from autopilot.battle.adviser import Adviser
+from autopilot.progress.journal import Journal
+from autopilot.progress.stuck import StuckWatch
+from autopilot.progress.trainer_watch import TrainerWatch
 from autopilot.session import Session
 from autopilot.sight import Sight
-from autopilot.stuck import StuckWatch
-from autopilot.trainer_watch import TrainerWatch
 from autopilot.watcher import Watcher
 from autopilot.world.surveyor import Surveyor
 from calibration.live import LiveCalibration
 from calibration.profile import RigProfile
 from gbrig.backends import battery_path, game_of, open_hal, why_no_pack
 from gbrig.batteries import claim_save
+from gbrig.perceptions import ShadowedSight, open_sight
 from gbrig.playthroughs import open_playthroughs, slot_name
 from gbrig.settings import Settings
-from gbrig.sights import ShadowedSight, open_sight
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import read_cartridge
 from hal.errors import BadInput, DeviceError
 from hal.interface import FRAMES_PER_SECOND
 from hal.notices import Notices
 from hal.sim.console import Console
-from mcp_server.game import About, Game
+from mcp_server.anygame.hud import Hud
+from mcp_server.anygame.shelf import Shelf
+from mcp_server.game import Game, RigInfo
 from mcp_server.host import Host
 from mcp_server.record import CallRecorder, ScreenRecorder, begin_record, set_earlier_run_aside
 from mcp_server.registry import Tool, all_tools, permitted
@@ -135,7 +135,7 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
             capture_can_freeze=through_capture,
             pictures_lag=settings.hal != "sim",
         )
-        watcher.part(About).sources.append(lambda: {**hal.describe(), **_about(settings, session)})
+        watcher.part(RigInfo).sources.append(lambda: {**hal.describe(), **_about(settings, session)})
         keeper = ProfileKeeper(settings.profile_path, calibration, session) if through_capture else None
 
         def store() -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autopilot.playthroughs import Playthroughs
+from autopilot.progress.playthroughs import Playthroughs
 from gbrig.backends import battery_path, game_of
 from gbrig.batteries import path_digest
 from gbrig.settings import Settings

@@ -6,10 +6,10 @@ from typing import Literal
 from gen1.bag_watch import BagWatch
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
+from gen1.implications import Setting, apply_message, can_borrow_moves
 from gen1.messages import Transcript
 from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Ages, Battle, Item, Move, Observation, Pokemon
 from gen1.screens.layout import TEXT_BOX_TOP
-from gen1.tidings import Setting, apply_message, can_borrow_moves
 from hal.interface import FRAMES_PER_SECOND
 
 STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old

@@ -1,1 +1,5 @@
 """Buttons out, stamped frames in, and the clock. Knows no game."""
+
+from hal import aliases
+
+aliases.install()

@@ -28,7 +28,7 @@ class Game:
         return self.console.battery if self.console else None
 
 
-class About:
+class RigInfo:
     """A watcher's part: facts about the rig, for an observe tool that may not touch the HAL."""
 
     def __init__(self, watcher: Watcher) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gen1.observation import Observation
-from gen1.plain import as_dict
+from gen1.serialise import as_dict
 
 # The grids come from get_collision_map; the rest is there for the autopilot.
 NEVER_TOLD = ("game", "text", "walkable", "npcs", "dialogue_lines", "prompt", "places")

@@ -28,7 +28,7 @@ from mcp_server.registry import ActTool, ConsoleTool, ObserveTool, QuestionTool,
 from mcp_server.schemas import strict_tool
 from mcp_server.state_resource import StateResource, session_id
 from mcp_server.supervision.asking import PROGRESS_EVERY_S, InputNeeded, ask
-from mcp_server.supervision.lease import Caller
+from mcp_server.supervision.lease import ClientIdentity
 from mcp_server.supervision.oversight import Begun, Oversight
 from mcp_server.supervision.policy import Policy
 
@@ -106,7 +106,7 @@ class _Server(MCPServer):
         name: str,
         tool: ActTool | ObserveTool | ConsoleTool,
         arguments: dict[str, Any],
-        caller: Caller,
+        caller: ClientIdentity,
         checkpoint: Callable[[], None],
         arrived_at: int,
     ) -> Reply:
@@ -213,10 +213,10 @@ def _checkpoint(context: Context[Any, Any]) -> Callable[[], None]:
     return checkpoint
 
 
-def _caller(context: Context[Any, Any]) -> Caller:
+def _caller(context: Context[Any, Any]) -> ClientIdentity:
     about, request = context.session.client_params, context.request_context.request
     name = about.client_info.name[:LONGEST_NAME] if about else "unnamed"
-    return Caller(name, request.client.host if request else None, session_id(context.request_context))
+    return ClientIdentity(name, request.client.host if request else None, session_id(context.request_context))
 
 
 def _result(reply: Reply) -> CallToolResult:

@@ -23,7 +23,7 @@ class DemoFailed(GbrigError):
 
 
 @dataclass
-class Player:
+class DemoPlayer:
     client: Client
     tell: Teller
     state: State = field(default_factory=dict)

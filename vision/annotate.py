@@ -7,8 +7,8 @@ from calibration.screen import Screen
 from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, STEPS, Direction, Observation
 from gen1.symbols import DECORATION, spell
 from hal.frame import HEIGHT, WIDTH, Pixels
+from vision.classify import Classification
 from vision.fingerprint import TILE, UNKNOWN
-from vision.glance import Glance
 from vision.motion import SQUARE
 from vision.reader import ScreenReader
 
@@ -25,7 +25,7 @@ _LINE_PIXELS, _LETTER_PIXELS = 28, 18
 
 def annotate(screen: Screen, seen: Observation, reader: ScreenReader) -> Pixels:
     """The screen enlarged and drawn on, above a caption and a key, in BGR."""
-    glance = Glance(screen, reader.library)
+    glance = Classification(screen, reader.library)
     picture = np.zeros((HEIGHT * ZOOM + 2 * _LINE_PIXELS, WIDTH * ZOOM, 3), np.uint8)
     picture[: HEIGHT * ZOOM] = screen.colours.repeat(ZOOM, axis=0).repeat(ZOOM, axis=1)
     _draw_ground(picture[: HEIGHT * ZOOM], seen)
@@ -49,7 +49,7 @@ def _draw_ground(picture: Pixels, seen: Observation) -> None:
                 square[:] = square * (1 - _TINT) + np.array(_GROUND[cell]) * _TINT
 
 
-def _draw_tiles(picture: Pixels, glance: Glance) -> None:
+def _draw_tiles(picture: Pixels, glance: Classification) -> None:
     left, top = (pixels * ZOOM for pixels in glance.tiling.offset)
     side = TILE * ZOOM
     picture[top::side] = picture[:, left::side] = _GREY

@@ -28,7 +28,7 @@ _MOST_CELLS_AT_ONCE = 100_000  # a nearly blank view fits 200,000 origins, which
 _ALL_ROWS, _ALL_COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 
-class Palette:
+class TileLooks:
     """The looks of a game's tiles in one lighting. Each group of fingerprints in `same` shares a look too."""
 
     def __init__(self, scenery: dict[int, dict[int, list[int]]], same: Iterable[list[int]], library: Table) -> None:
@@ -83,7 +83,7 @@ class Atlas:
         cells: Cells = origins[:, np.newaxis] + rows * widths + columns
         return self.codes.take(cells, axis=1, mode="clip")
 
-    def contradictions(self, origins: Cells, view: Looks, palette: Palette) -> NDArray[np.bool_]:
+    def contradictions(self, origins: Cells, view: Looks, palette: TileLooks) -> NDArray[np.bool_]:
         """For each origin, and each tile in reading order: whether it is seen, and the map has something else."""
         seen = view.ravel()
         wrong = np.empty((len(origins), seen.size), np.bool_)
@@ -93,7 +93,7 @@ class Atlas:
             wrong[start : start + step] = differs[0] & differs[1] & (seen != UNSEEN)
         return wrong
 
-    def search(self, view: Looks, palette: Palette) -> Cells:
+    def search(self, view: Looks, palette: TileLooks) -> Cells:
         """Every origin at which all the seen tiles are as the map has them."""
         rows, columns = np.nonzero(view != UNSEEN)
         if not len(rows):

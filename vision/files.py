@@ -8,7 +8,7 @@ from typing import Any
 
 import cv2
 
-from gen1.plain import as_dict
+from gen1.serialise import as_dict
 from hal.errors import BadInput
 from hal.files import write_atomically
 from hal.frame import Pixels

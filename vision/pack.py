@@ -13,7 +13,7 @@ from gen1 import packs
 from gen1.facts import GameFacts
 from gen1.symbols import BLANK, COLUMNS, PICTURE, Grid
 from vision import stored
-from vision.atlas import Atlas, Palette
+from vision.atlas import Atlas, TileLooks
 from vision.fingerprint import INK, PAPER, Lighting, Mask, Numbers, Table, nearly_flat
 from vision.sprites import SpriteIndex
 
@@ -35,7 +35,7 @@ class Pack:
         self.is_writing: Mask = self.is_glyph & (self._symbols != BLANK)
         self._is_title = self._among(fingerprints.title)
         self.knows = self._among(_tiles(fingerprints))
-        self._palettes: dict[Lighting, Palette] = {}
+        self._palettes: dict[Lighting, TileLooks] = {}
 
     @cached_property
     def facts(self) -> GameFacts:
@@ -56,9 +56,9 @@ class Pack:
         for lighting in self._stored.scenery:
             self.palette(lighting)
 
-    def palette(self, lighting: Lighting) -> Palette:
+    def palette(self, lighting: Lighting) -> TileLooks:
         if lighting not in self._palettes:
-            self._palettes[lighting] = Palette(
+            self._palettes[lighting] = TileLooks(
                 self._stored.scenery[lighting], (_NEARLY_BLANK, _NEARLY_BLACK), self._pictures
             )
         return self._palettes[lighting]

@@ -16,11 +16,11 @@ from calibration.screen import Screen
 from calibration.search import calibrate, has_moved, measure
 from calibration.shading import unsure_share
 from calibration.signal import could_be_no_signal, shows_no_signal
-from calibration.trial import RECOGNISED
+from calibration.window_choice import RECOGNISED
 from gen1.observation import UNREADABLE_SCENES, Observation
 from hal.errors import BadInput
 from hal.frame import Frame, Pixels
-from vision.glance import Glance
+from vision.classify import Classification
 from vision.live import NO_SIGNAL
 from vision.reader import ScreenReader, anchoring
 from vision.stills import Still, read_in_place, read_still
@@ -122,7 +122,7 @@ class PictureBatch:
         return profile if any(screen and self._is_anchored(screen) for screen in screens) else RigProfile()
 
     def _is_anchored(self, screen: Screen) -> bool:
-        return anchoring(Glance(screen, self._reader.library)) == 1
+        return anchoring(Classification(screen, self._reader.library)) == 1
 
     def _read_elsewhere(self, frame: Frame, size: Size) -> Still:
         """Where the last stray picture had the game, or else by itself."""

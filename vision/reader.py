@@ -8,7 +8,7 @@ from calibration.screen import Screen
 from gen1.observation import Observation
 from gen1.screens.layout import TEXT_BOX_TOP
 from gen1.symbols import TOP_LEFT
-from vision.glance import Glance
+from vision.classify import Classification
 from vision.overworld import describe, whereabouts
 from vision.pack import load_library
 from vision.sprites import PLAYER_TOP, SURE_WINDOWS, Likeness
@@ -27,7 +27,7 @@ class ScreenReader:
         self.library = load_library(games, state_dir)
 
     def read(self, screen: Screen) -> Observation:
-        glance = Glance(screen, self.library)
+        glance = Classification(screen, self.library)
         fit = glance.fit
         if (seen := glance.writing) and fit and fit.complete and not fit.view.lacks_player:
             seen = replace(seen, **whereabouts(fit.view.pack.facts, fit.positions, fit.view.player))
@@ -40,7 +40,7 @@ class ScreenReader:
 
     def judge(self, screen: Screen) -> float:
         """From 0 to 1, how well this is cut out of a capture: its tiles are known, and they lie where they should."""
-        glance = Glance(screen, self.library, strays=False)
+        glance = Classification(screen, self.library, strays=False)
         if not glance.known_share:
             return 0.0
         off_grid = _SHAKEN_SCORES if glance.shaken else _SCROLLED_SCORES
@@ -50,7 +50,7 @@ class ScreenReader:
         return glance.known_share * variety * (least + (most - least) * _layout(glance))
 
 
-def anchoring(glance: Glance) -> float:
+def anchoring(glance: Classification) -> float:
     """1 if something lies where it only can in the true window, and a half for a menu that has a twin elsewhere."""
     sprites = (view.sprites.player for view in glance.views if view.player)
     if any(one and one.top == PLAYER_TOP and _is_surely_the_player(one.likeness) for one in sprites):
@@ -67,7 +67,7 @@ def _is_surely_the_player(likeness: Likeness) -> bool:
     return likeness.role in ("player", "bicycle", "surf") and likeness.windows >= SURE_WINDOWS
 
 
-def _layout(glance: Glance) -> float:
+def _layout(glance: Classification) -> float:
     """A window that is off by whole tiles knows as many of them, but has the boxes or the player out of place."""
     if seen := glance.writing:
         panels = (seen.battle.enemy, seen.battle.player) if seen.battle else ()

@@ -5,7 +5,7 @@ from calibration.profile import Geometry
 from calibration.screen import Screen
 from calibration.shading import unsure_share
 from hal.frame import HEIGHT, WIDTH
-from vision.glance import Glance
+from vision.classify import Classification
 from vision.reader import ScreenReader
 
 NO_LATTICE = (
@@ -25,7 +25,7 @@ def too_small(width: int, height: int) -> str:
 
 
 def of_screen(screen: Screen, geometry: Geometry | None, reader: ScreenReader) -> str:
-    known, unsure = Glance(screen, reader.library, strays=False).known_share, unsure_share(screen)
+    known, unsure = Classification(screen, reader.library, strays=False).known_share, unsure_share(screen)
     if unsure > BLURRED:
         scale = f" at a scale of {min(geometry.scale_x, geometry.scale_y):.1f}" if geometry else ""
         return (

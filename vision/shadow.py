@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Tally:
+class Agreement:
     agreed: int
     disagreed: int
     missing: int  # the truth had a value, and vision gave none of it or only part
@@ -69,9 +69,11 @@ class Shadow:
             self._keep(differences, screen, frame)
         self._last_differences = differences
 
-    def summary(self) -> dict[str, Tally]:
+    def summary(self) -> dict[str, Agreement]:
         names = dict.fromkeys(name for (name, _), count in self._counts.items() if count)
-        return {name: Tally(*(self._counts[name, field.name] for field in fields(Tally))) for name in sorted(names)}
+        return {
+            name: Agreement(*(self._counts[name, field.name] for field in fields(Agreement))) for name in sorted(names)
+        }
 
     def _settled(self, truth: Observation, frame: int) -> dict[str, object]:
         """Nothing is settled in mid-step, or until the scene is."""

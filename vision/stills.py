@@ -19,9 +19,9 @@ from gen1.observation import UNREADABLE_SCENES, Observation
 from gen1.symbols import UNREAD
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 from vision import reasons
+from vision.classify import Classification
 from vision.fingerprint import TILE, Mask
 from vision.fingerprint import UNKNOWN as UNKNOWN_TILE
-from vision.glance import Glance
 from vision.landmarks import Landmarks, find_landmarks
 from vision.live import NO_SIGNAL, UNKNOWN
 from vision.mending import smudged_writing
@@ -114,7 +114,7 @@ def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
         return Still(UNKNOWN, reasons.NO_LATTICE)
     still = read_in_place(lambda: picture, finding.geometry, screen, reader)
     is_sure = finding.framed or _is_centred(finding.geometry) or still.seen.scene in UNREADABLE_SCENES
-    if is_sure or anchoring(Glance(still.screen or screen, reader.library)) == 1:
+    if is_sure or anchoring(Classification(still.screen or screen, reader.library)) == 1:
         return still
     return replace(still, seen=UNKNOWN, reason=reasons.NO_EDGES)
 
@@ -137,7 +137,7 @@ def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) ->
         return Still(UNKNOWN, reasons.NO_EDGES)
     leader, framed = windows[0]
     restored = _restore(picture, leader, landmarks.offset_in(leader), reader.library)
-    glance = Glance(restored.screen, reader.library)
+    glance = Classification(restored.screen, reader.library)
     if anchoring(glance) == 1 or (framed and not glance.displaced):
         return _read(restored.screen, leader, reader, restored)
     if fills:
@@ -160,7 +160,7 @@ def _is_centred(window: Geometry) -> bool:
     return min(window.left, window.top) > -1 and max(abs(window.left - right), abs(window.top - bottom)) < _OFF_CENTRE
 
 
-def _anchored(windows: list[Geometry], screen: Screen, glance: Glance, library: Library) -> list[Geometry]:
+def _anchored(windows: list[Geometry], screen: Screen, glance: Classification, library: Library) -> list[Geometry]:
     """Those in which something lies in its place. `screen` and `glance` are of the first."""
     leader, tiling, found = windows[0], glance.tiling, []
     known = tiling.whole & (tiling.pictures != UNKNOWN_TILE)
@@ -171,7 +171,9 @@ def _anchored(windows: list[Geometry], screen: Screen, glance: Glance, library: 
         moved = corners - (down, right)
         if np.count_nonzero(((moved <= -TILE) | (moved >= (HEIGHT, WIDTH))).any(axis=1)) > _MOST_LEFT_OUT:
             continue
-        strength = anchoring(glance if window is leader else Glance(screen.moved(right, down), library, strays=False))
+        strength = anchoring(
+            glance if window is leader else Classification(screen.moved(right, down), library, strays=False)
+        )
         if strength == 1:
             return [window]
         found += [window] if strength and window not in found else []

@@ -16,7 +16,7 @@ FILE = "fingerprints.json.gz"
 VERSION = 1
 
 
-class _Versioned(BaseModel):
+class _StoredVersion(BaseModel):
     version: int
 
 
@@ -29,7 +29,7 @@ class Pose(BaseModel, frozen=True):
     windows: tuple[int, ...]
 
 
-class Fingerprints(_Versioned):
+class Fingerprints(_StoredVersion):
     glyphs: dict[int, str]  # to a symbol of gen1.symbols
     scenery: dict[Lighting, dict[int, dict[int, list[int]]]]  # by tileset and tile id: each picture that it can show
     poses: list[Pose]
@@ -43,7 +43,7 @@ def write_fingerprints(fingerprints: Fingerprints, folder: Path) -> None:
 def read_fingerprints(path: Path) -> Fingerprints:
     try:
         text = gzip.decompress(path.read_bytes())
-        version = _Versioned.model_validate_json(text).version
+        version = _StoredVersion.model_validate_json(text).version
         if version > VERSION:
             raise BadInput(f"{path} is a version {version} pack, and this gbrig reads {VERSION}. Upgrade gbrig.")
         return Fingerprints.model_validate_json(text)

@@ -11,7 +11,7 @@ from calibration.screen import Screen
 from gen1.facts import GameFacts
 from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Observation, Scene
 from gen1.screens.layout import TEXT_BOX_TOP
-from vision.glance import Glance
+from vision.classify import Classification
 from vision.overworld import NO_TEXT, describe, whereabouts
 from vision.pack import Pack, load_library
 from vision.people import narrowed
@@ -31,7 +31,7 @@ class Tracker:
         self._pack: Pack | None = self._library.packs[0] if game else None
         self._trail = Trail()
         self._screen: Screen | None = None
-        self._glance: Glance | None = None
+        self._glance: Classification | None = None
         self._seen = Observation("unknown")
         self._recognised: Scene = "unknown"
         self._sprites_due_at = self._no_box_at = 0
@@ -55,7 +55,9 @@ class Tracker:
             self._trail.pass_time(elapsed)
             if screen is not self._screen or not self._glance:
                 likely = self._trail.likely_offsets()
-                self._glance = Glance(screen, self._library, self._pack, likely, strays=screen.doubt is not None)
+                self._glance = Classification(
+                    screen, self._library, self._pack, likely, strays=screen.doubt is not None
+                )
             self._screen, self._seen = screen, self._read(self._glance, frame, elapsed)
         if self._seen.scene not in UNREADABLE_SCENES:
             self._recognised_at, self._recognised = frame, self._seen.scene
@@ -63,7 +65,7 @@ class Tracker:
             self._sprites_due_at = frame + _SPRITES_RETURN_FRAMES
         return self._seen
 
-    def _read(self, glance: Glance, frame: int, elapsed: int) -> Observation:
+    def _read(self, glance: Classification, frame: int, elapsed: int) -> Observation:
         disturbed_frames = self._trail.disturbed_frames
         if glance.writing:
             self._pack = glance.pack
@@ -90,7 +92,7 @@ class Tracker:
         facts = self.facts
         return facts is not None and any(facts.maps[at.map_id].dark for at in self._trail.positions)
 
-    def _with_writing(self, glance: Glance, seen: Observation) -> Observation | None:
+    def _with_writing(self, glance: Classification, seen: Observation) -> Observation | None:
         if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             self._trail = Trail()
             return seen
@@ -124,7 +126,7 @@ class Tracker:
         followed = fit.complete and len(fit.positions) <= MOST_POSITIONS
         self._trail = Trail(fit.positions if followed else [], fit.view.player)
 
-    def _place(self, glance: Glance, elapsed: int) -> Fit | None:
+    def _place(self, glance: Classification, elapsed: int) -> Fit | None:
         views, trail = glance.views, self._trail
         if not views or views[0].lighting == "fading":
             return None

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from autopilot.navigation.bitboard import bitboard, shifted
-from autopilot.world.chart import Chart, Move, Spot
+from autopilot.world.chart import Chart, MapMove, Spot
 from gen1.facts import Square
 from gen1.observation import STEPS, Direction
 
@@ -21,11 +21,11 @@ class Yard:
         self._chart, self._fixed = chart, fixed
         self._free = ~sum(_bit(chart, square) for square in fixed | chart.slides.keys() if chart.contains(*square))
 
-    def shove(self, player: Spot, direction: Direction) -> tuple[Move, ...]:
+    def shove(self, player: Spot, direction: Direction) -> tuple[MapMove, ...]:
         """Push straight on until that opens ground which was out of reach."""
         boulder = player.toward(direction)
         reachable = self._reach(player, boulder) if self._yields(player, direction) else 0
-        moves: list[Move] = []
+        moves: list[MapMove] = []
         for _ in range(LONGEST_SHOVE):
             follow = [step for step in _steps(self._chart, player) if step.direction == direction]
             if not follow or not self._yields(player, direction):
@@ -37,7 +37,7 @@ class Yard:
                 return tuple(moves)
         return ()
 
-    def deliveries(self, player: Spot, direction: Direction, targets: set[Square]) -> Iterator[tuple[Move, ...]]:
+    def deliveries(self, player: Spot, direction: Direction, targets: set[Square]) -> Iterator[tuple[MapMove, ...]]:
         """The fewest pushes, beginning with this one, that bring the boulder to each target."""
         hopeful = _pushable_to(self._chart, frozenset(targets))
         if not self._yields(player, direction) or player.toward(direction, 2).square not in hopeful:
@@ -80,22 +80,22 @@ class Yard:
             )
         return reached
 
-    def _spell_out(self, pushes: tuple[tuple[Spot, Direction], ...]) -> Iterator[Move]:
+    def _spell_out(self, pushes: tuple[tuple[Spot, Direction], ...]) -> Iterator[MapMove]:
         player = pushes[0][0]
         for stand, direction in pushes:
             yield from self._path(player, stand, stand.toward(direction))
             yield _push(stand, direction)
             player = stand
 
-    def _path(self, start: Spot, end: Spot, boulder: Spot) -> list[Move]:
-        came: dict[Spot, Move | None] = {start: None, boulder: None}
+    def _path(self, start: Spot, end: Spot, boulder: Spot) -> list[MapMove]:
+        came: dict[Spot, MapMove | None] = {start: None, boulder: None}
         queue = deque([start])
         while end not in came:
             for step in _steps(self._chart, queue.popleft()):
                 if step.end not in came and self._free & _bit(self._chart, step.end.square):
                     came[step.end] = step
                     queue.append(step.end)
-        path: list[Move] = []
+        path: list[MapMove] = []
         while last := came[path[-1].start if path else end]:
             path.append(last)
         return path[::-1]
@@ -104,14 +104,14 @@ class Yard:
 @lru_cache(maxsize=4096)
 def useful_pushes(
     chart: Chart, fixed: frozenset[Square], targets: frozenset[Square], player: Spot, direction: Direction
-) -> tuple[tuple[Move, ...], ...]:
+) -> tuple[tuple[MapMove, ...], ...]:
     """Each way to go on from pushing the boulder in front: out of the way, onto a switch or down a hole."""
     yard = Yard(chart, fixed)
     return tuple(filter(None, (yard.shove(player, direction), *yard.deliveries(player, direction, set(targets)))))
 
 
-def _push(player: Spot, direction: Direction) -> Move:
-    return Move("push", direction, player, player.toward(direction), player, PUSH_FRAMES)
+def _push(player: Spot, direction: Direction) -> MapMove:
+    return MapMove("push", direction, player, player.toward(direction), player, PUSH_FRAMES)
 
 
 def _bit(chart: Chart, square: Square) -> int:
@@ -119,7 +119,7 @@ def _bit(chart: Chart, square: Square) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _steps(chart: Chart, spot: Spot) -> list[Move]:
+def _steps(chart: Chart, spot: Spot) -> list[MapMove]:
     return [move for move in chart.moves(spot) if move.kind == "step" and move.end.map_id == spot.map_id]
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Literal
 
-from autopilot.battle import fight_out
-from autopilot.battle_menus import BLACKED_OUT, ending
-from autopilot.menus import close_menus
+from autopilot.battle.autoplay import fight_out
+from autopilot.battle.steps import BLACKED_OUT, ending
+from autopilot.dialogue.speech import has_choice, read_on, read_speech, try_start_menu
+from autopilot.menus.choosing import close_menus
+from autopilot.menus.refresh import refresh
 from autopilot.navigation.walker import rest
-from autopilot.refresh import refresh
 from autopilot.result import Stop
 from autopilot.resuming import was_cut_short
 from autopilot.session import Session
-from autopilot.speech import has_choice, read_on, read_speech, try_start_menu
 from autopilot.world.chart import Spot
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import standing

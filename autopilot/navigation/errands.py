@@ -1,11 +1,11 @@
 """The moves of a route that take more than walking. Each returns why it failed, or None."""
 
-from autopilot.menus import close_menus, pick
+from autopilot.dialogue.speech import read_on, read_speech
+from autopilot.menus.choosing import close_menus, pick
+from autopilot.menus.party import use_field_move
+from autopilot.navigation.graph import Leg
 from autopilot.navigation.walker import STALL_FRAMES, await_controls, delay_frames, nudge
-from autopilot.navigation.ways import Leg
-from autopilot.party import use_field_move
 from autopilot.session import Session
-from autopilot.speech import read_on, read_speech
 from autopilot.world.chart import STEP_FRAMES, Spot, chart
 from autopilot.world.scenery import SPRITES_RETURN_FRAMES
 from autopilot.world.surveyor import Surveyor

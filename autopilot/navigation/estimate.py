@@ -15,22 +15,22 @@ from gen1.facts import GameFacts, GameMap
 from gen1.terrain import neighbour_origin
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     map_id: int
     left: int
     top: int
     right: int  # inclusive
     bottom: int
 
-    def steps_to(self, other: "Box") -> int:
+    def steps_to(self, other: "Rectangle") -> int:
         across = max(0, self.left - other.right, other.left - self.right)
         return across + max(0, self.top - other.bottom, other.top - self.bottom)
 
 
-class Estimate:
+class Heuristic:
     def __init__(self, facts: GameFacts, map_id: int, spot: Spot | None) -> None:
         self._facts = facts
-        self._exits: defaultdict[int, dict[Box, int]] = defaultdict(dict)  # by map, with the steps beyond each
+        self._exits: defaultdict[int, dict[Rectangle, int]] = defaultdict(dict)  # by map, with the steps beyond each
         self._grids: dict[int, list[list[int]]] = {}
         queue = [(0, _point(spot) if spot else _whole(facts.maps[map_id]))]
         while queue:
@@ -57,12 +57,12 @@ class Estimate:
 
 
 @lru_cache(maxsize=8)
-def estimate(facts: GameFacts, map_id: int, spot: Spot | None) -> Estimate:
-    return Estimate(facts, map_id, spot)
+def estimate(facts: GameFacts, map_id: int, spot: Spot | None) -> Heuristic:
+    return Heuristic(facts, map_id, spot)
 
 
 @lru_cache(maxsize=4)
-def _entrances(facts: GameFacts) -> dict[int, list[tuple[Box, Box]]]:
+def _entrances(facts: GameFacts) -> dict[int, list[tuple[Rectangle, Rectangle]]]:
     """For each map, where one leaves another map and where one then arrives."""
     entrances = defaultdict(list)
     for game_map in facts.maps.values():
@@ -83,16 +83,16 @@ def _entrances(facts: GameFacts) -> dict[int, list[tuple[Box, Box]]]:
     return entrances
 
 
-def _point(spot: Spot) -> Box:
-    return Box(spot.map_id, spot.x, spot.y, spot.x, spot.y)
+def _point(spot: Spot) -> Rectangle:
+    return Rectangle(spot.map_id, spot.x, spot.y, spot.x, spot.y)
 
 
-def _whole(game_map: GameMap) -> Box:
-    return Box(game_map.id, 0, 0, game_map.width - 1, game_map.height - 1)
+def _whole(game_map: GameMap) -> Rectangle:
+    return Rectangle(game_map.id, 0, 0, game_map.width - 1, game_map.height - 1)
 
 
-def _nearest(box: Box, other: GameMap, x: int, y: int) -> Box:
+def _nearest(box: Rectangle, other: GameMap, x: int, y: int) -> Rectangle:
     """The part of the box's edge that faces a map whose origin is at x, y."""
     left, right = (min(max(edge, 0), box.right) for edge in (x, x + other.width - 1))
     top, bottom = (min(max(edge, 0), box.bottom) for edge in (y, y + other.height - 1))
-    return Box(box.map_id, left, top, right, bottom)
+    return Rectangle(box.map_id, left, top, right, bottom)

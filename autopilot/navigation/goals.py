@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from autopilot.world.chart import Move, Spot
+from autopilot.world.chart import MapMove, Spot
 
 
 @dataclass(frozen=True)
 class Goal:
     name: str  # as in "There is no route to ..."
     holds: Callable[[Spot], bool] = lambda _: False
-    crossing: Callable[[Move], bool] | None = None  # making such a move also ends it, wherever that leads
+    crossing: Callable[[MapMove], bool] | None = None  # making such a move also ends it, wherever that leads
     map_id: int | None = None  # if `holds` is true on this map alone, which saves the search from asking elsewhere
     spot: Spot | None = None
     any_twin: bool = False  # the same on every map that looks like this one, so it does not matter which this is

@@ -4,13 +4,13 @@ from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.walker import Walk
 from autopilot.result import Result
 from autopilot.session import Session
-from autopilot.world.chart import Move, chart
+from autopilot.world.chart import MapMove, chart
 from autopilot.world.view import certain_spot, sprites, standing
 
 LAPS_AT_A_TIME, MOST_WALKS = 10, 15
 
 
-def grass_lap(session: Session) -> list[Move]:
+def grass_lap(session: Session) -> list[MapMove]:
     """A step to the next square of grass and one back, if the player is standing in some."""
     here = certain_spot(session.seen)
     if not here or not standing(session.seen):
@@ -23,7 +23,7 @@ def grass_lap(session: Session) -> list[Move]:
     return []
 
 
-def pace(session: Session, lap: list[Move], on_battle: OnBattle) -> Result:
+def pace(session: Session, lap: list[MapMove], on_battle: OnBattle) -> Result:
     for _ in range(MOST_WALKS):
         Walk(session, lap * LAPS_AT_A_TIME, lambda *_: False).run()
         if not standing(session.seen):

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
-from autopilot.menus import pick
+from autopilot.dialogue.speech import read_on, read_speech
+from autopilot.menus.choosing import pick
 from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import face, press_a
 from autopilot.navigation.goals import Goal, on_map, on_square
@@ -13,7 +14,6 @@ from autopilot.navigation.journey import Journey
 from autopilot.navigation.smart import explore, find_grass, leave, nurse_spots
 from autopilot.result import Result, Stop
 from autopilot.session import Session
-from autopilot.speech import read_on, read_speech
 from autopilot.watcher import Watcher
 from autopilot.world.chart import Spot, chart
 from autopilot.world.view import possible_spots
@@ -26,7 +26,7 @@ HEALING_FRAMES = 1200
 Target = Literal["exit", "explore", "transition", "grass", "heal"]
 
 
-class Unfinished:
+class UnfinishedJourney:
     """The journey that the last call left half done."""
 
     def __init__(self, _: Watcher) -> None:
@@ -88,7 +88,7 @@ def approach(session: Session, x: int, y: int, facing: Direction | None = None) 
         sides.update(_sides(session.facts, target, facing))
         return Goal(f"the side of {x},{y}", sides.__contains__, map_id=here.map_id, spot=target, any_twin=True)
 
-    session.watcher.part(Unfinished).request = None
+    session.watcher.part(UnfinishedJourney).request = None
     result = _travel(session, ("approach", x, y), goal, "stop", minds_hp=False)
     return _turn(session, sides) if result.done else result
 
@@ -96,7 +96,7 @@ def approach(session: Session, x: int, y: int, facing: Direction | None = None) 
 def _travel(
     session: Session, request: object, goal: Callable[[Spot], Goal], on_battle: OnBattle, *, minds_hp: bool = True
 ) -> Result:
-    unfinished = session.watcher.part(Unfinished)
+    unfinished = session.watcher.part(UnfinishedJourney)
     try:
         if unfinished.request != request or not unfinished.journey:
             unfinished.journey = Journey(session, goal, minds_hp=minds_hp)

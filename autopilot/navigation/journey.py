@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import get_args
 
+from autopilot.dialogue.speech import read_speech
+from autopilot.navigation.abilities import Need
 from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import run_errand
 from autopilot.navigation.goals import Goal, off_map
-from autopilot.navigation.means import Need
+from autopilot.navigation.graph import Leg, checkpoint_at
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.planner import Route
 from autopilot.navigation.smart import leave
 from autopilot.navigation.walker import Walk, rest
-from autopilot.navigation.ways import Leg, checkpoint_at
 from autopilot.result import Result, Stop
 from autopilot.session import Session
-from autopilot.speech import read_speech
-from autopilot.world.chart import Move, Spot, Walked, chart
+from autopilot.world.chart import MapMove, Spot, Walked, chart
 from autopilot.world.scenery import SPRITES_RETURN_FRAMES
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import possible_spots, sprites, standing
@@ -35,7 +35,7 @@ BLIND_WALK_FRAMES = 240
 BLIND_WALKS = (Button.UP, Button.LEFT, Button.DOWN, Button.RIGHT) * 2
 
 
-def went_astray(moves: Sequence[Move], made: int, spots: Collection[Spot]) -> bool:
+def went_astray(moves: Sequence[MapMove], made: int, spots: Collection[Spot]) -> bool:
     """Whether the door, hole or spinner at which a walk failed led somewhere else, or nowhere."""
     stuck = moves[made]
     if stuck.kind == "slide" and stuck.over in spots:
@@ -52,7 +52,7 @@ class Journey:
         goal_from: Callable[[Spot], Goal],
         *,
         minds_hp: bool = True,
-        on_walk: Callable[[Sequence[Move], int], None] = lambda moves, made: None,
+        on_walk: Callable[[Sequence[MapMove], int], None] = lambda moves, made: None,
         on_refusal: Callable[[Spot], None] = lambda at: None,
     ) -> None:
         self._session, self._goal_from, self._minds_hp = session, goal_from, minds_hp
@@ -67,7 +67,7 @@ class Journey:
         self._crossed = self._probing = False
         self._tries: Counter[tuple[Spot, str, Direction]] = Counter()
         self._turned_back: Counter[Spot] = Counter()
-        self._last_move: Move | None = None
+        self._last_move: MapMove | None = None
         self._navigator.set_out()
 
     def go(self, on_battle: OnBattle) -> Result:
@@ -171,9 +171,9 @@ class Journey:
             moves = self._stretch(route)
             self._on_walk(moves, self._walk(moves))
 
-    def _stretch(self, route: Route) -> list[Move]:
+    def _stretch(self, route: Route) -> list[MapMove]:
         """As much of the route as can be walked without stopping."""
-        moves: list[Move] = []
+        moves: list[MapMove] = []
         for leg in route:
             if leg.move.kind not in WALKED or (leg.look_first and moves):
                 break
@@ -187,7 +187,7 @@ class Journey:
         move = leg.move
         return chart(self._session.facts, move.end.map_id).may_fire(move.end.square, move.direction)
 
-    def _walk(self, moves: list[Move]) -> int:
+    def _walk(self, moves: list[MapMove]) -> int:
         """Returns how many of the moves were made."""
         session, messages = self._session, self._surveyor.messages
         made = Walk(session, moves, self._is_risky).run()
@@ -216,7 +216,7 @@ class Journey:
             for move in there.moves(spot)
         )
 
-    def _bump(self, move: Move, messages: int) -> None:
+    def _bump(self, move: MapMove, messages: int) -> None:
         """No step came of it. It is a wall only if the player has the controls, faces it, and nobody is there."""
         session = self._session
         if move.over.square in sprites(session.seen, move.start):
@@ -232,14 +232,14 @@ class Journey:
             if move.kind == "step" and clear_view and seen.player and seen.player.facing == move.direction:
                 self._surveyor.memory.bumped(move.over)
 
-    def _count_failure(self, move: Move, reason: str, most_tries: int) -> bool:
+    def _count_failure(self, move: MapMove, reason: str, most_tries: int) -> bool:
         self._tries[move.start, move.kind, move.direction] += 1
         given_up = self._tries[move.start, move.kind, move.direction] >= most_tries
         if given_up:
             self._setbacks.fail(move, reason)
         return given_up
 
-    def _wait_for_person(self, move: Move) -> None:
+    def _wait_for_person(self, move: MapMove) -> None:
         def has_changed(seen: Observation) -> bool:
             return not standing(seen) or spot.square not in sprites(seen, move.start)
 

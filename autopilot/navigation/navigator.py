@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Container
 
+from autopilot.menus.refresh import refresh
+from autopilot.navigation.abilities import Abilities, Need
 from autopilot.navigation.goals import Goal
-from autopilot.navigation.means import Means, Need
+from autopilot.navigation.graph import Leg, MoveGraph, Setbacks
 from autopilot.navigation.planner import Route, plan
 from autopilot.navigation.unseen import anything_new, maps_in_reach, search_order, while_unsurprised
-from autopilot.navigation.ways import Leg, Setbacks, Ways
-from autopilot.refresh import refresh
 from autopilot.result import Stop
 from autopilot.session import Session
 from autopilot.watcher import Watcher
@@ -59,7 +59,7 @@ class Navigator:
         old = self._remainder(here) if goal == self._goal else []
         ways = self._ways(here)
         fresh = [self._renew(ways, leg) for leg in old]
-        means = Means(session.facts, session.seen)
+        means = Abilities(session.facts, session.seen)
         if old and all(new and _as_good(new, leg, means) for new, leg in zip(fresh, old, strict=True)):
             self._route = [leg for leg in fresh if leg]
         else:
@@ -84,8 +84,8 @@ class Navigator:
             return puzzle.entering(self._watcher.facts, here.map_id)
         return puzzle
 
-    def _ways(self, here: Spot) -> Ways:
-        return Ways(self._watcher.facts, self._surveyor, self.setbacks, here, self._watcher.seen_only)
+    def _ways(self, here: Spot) -> MoveGraph:
+        return MoveGraph(self._watcher.facts, self._surveyor, self.setbacks, here, self._watcher.seen_only)
 
     def _remainder(self, here: Spot) -> Route:
         state = here, self._puzzle(here)
@@ -93,7 +93,7 @@ class Navigator:
         return self._route[next(starts, len(self._route)) :]
 
     @staticmethod
-    def _renew(ways: Ways, leg: Leg) -> Leg | None:
+    def _renew(ways: MoveGraph, leg: Leg) -> Leg | None:
         """The same leg as things stand now."""
         move = leg.move
         if move.kind in ("push", "statue", "lift"):
@@ -151,7 +151,7 @@ class Navigator:
         route: Route = []
         may_differ = True
         while True:
-            means, ways = Means(session.facts, session.seen, self._told), self._ways(here)
+            means, ways = Abilities(session.facts, session.seen, self._told), self._ways(here)
             ways.maps = maps
             if may_differ:
                 route = plan(ways, means, (here, self._puzzle(here)), goal, keep_alive) or []
@@ -162,7 +162,7 @@ class Navigator:
             if menus := menus - self._looked_at:
                 refresh(session, party=False, moves="moves" in menus, bag="bag" in menus, card="card" in menus)
                 self._looked_at |= menus
-                fresh = Means(session.facts, session.seen)
+                fresh = Abilities(session.facts, session.seen)
                 may_differ = fresh.holdings != means.holdings and bool(obstacles or any(map(fresh.lack, needs)))
             elif obstacles and not any(means.bars(need) for need in obstacles):
                 shortcut = shortcut or obstacles[0]
@@ -183,7 +183,7 @@ class Navigator:
                 raise Stop("blocked", f"Nobody can stand on {goal.name}. get_wide_map shows the ground.")
 
     def _explain(self, here: Spot, obstacles: list[Need]) -> str:
-        means = Means(self._watcher.facts, self._watcher.seen)
+        means = Abilities(self._watcher.facts, self._watcher.seen)
         needs = dict.fromkeys(need for need in (self._met, *obstacles[:1]) if need and means.lack(need))
         return "; and by another way, ".join(f"{self._where(need, here)}{means.lack(need)}" for need in needs)
 
@@ -191,7 +191,7 @@ class Navigator:
         return "" if need.map_id == here.map_id else f"in {self._watcher.facts.maps[need.map_id].name}, "
 
 
-def _as_good(new: Leg, old: Leg, means: Means) -> bool:
+def _as_good(new: Leg, old: Leg, means: Abilities) -> bool:
     """A door or a tree may have opened since, which changes only the kind of move."""
     passable = not (new.need and means.lack(new.need))
     return passable and new.move.end == old.move.end and new.move.frames <= old.move.frames

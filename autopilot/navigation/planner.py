@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from itertools import pairwise
 
+from autopilot.navigation.abilities import Abilities
 from autopilot.navigation.goals import Goal
-from autopilot.navigation.means import Means
+from autopilot.navigation.graph import Leg, MoveGraph
 from autopilot.navigation.wavefront import Wavefront
-from autopilot.navigation.ways import Leg, Ways
 from autopilot.world.chart import Spot
 from autopilot.world.puzzle import Puzzle
 
@@ -14,7 +14,7 @@ State = tuple[Spot, Puzzle]
 Route = list[Leg]
 
 
-def plan(ways: Ways, means: Means, start: State, goal: Goal, keep_alive: Callable[[], object]) -> Route | None:
+def plan(ways: MoveGraph, means: Abilities, start: State, goal: Goal, keep_alive: Callable[[], object]) -> Route | None:
     """The quickest route or, if none is open, one with as few obstacles as can be.
 
     Boulders multiply the states to search, so their pushes are worked out only if a route turns out to need them.
@@ -26,7 +26,9 @@ def plan(ways: Ways, means: Means, start: State, goal: Goal, keep_alive: Callabl
     return _with_pushes(ways, means, hoped, goal, keep_alive) or Wavefront(ways, means, goal).search(*start, keep_alive)
 
 
-def _with_pushes(ways: Ways, means: Means, route: Route, goal: Goal, keep_alive: Callable[[], object]) -> Route | None:
+def _with_pushes(
+    ways: MoveGraph, means: Abilities, route: Route, goal: Goal, keep_alive: Callable[[], object]
+) -> Route | None:
     """The same route, with each dungeon on it solved alone. Outdoors a dungeon resets, so the rest still holds."""
     outdoors = {map_id for map_id, each in ways.facts.maps.items() if ways.facts.tilesets[each.tileset].outdoors}
     cuts = [index for index, leg in enumerate(route) if index == 0 or leg.move.start.map_id in outdoors]

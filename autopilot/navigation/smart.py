@@ -3,7 +3,7 @@
 from autopilot.navigation.goals import Goal, off_map, on_map
 from autopilot.result import Stop
 from autopilot.watcher import Watcher
-from autopilot.world.chart import Move, Spot, chart
+from autopilot.world.chart import MapMove, Spot, chart
 from autopilot.world.surveyor import Surveyor
 from gen1.facts import GameFacts
 from gen1.observation import STEPS, Direction
@@ -30,7 +30,7 @@ def leave(facts: GameFacts, here: Spot, direction: Direction | None, *, outdoors
     if not doors:
         raise Stop("blocked", f"{there.map.name} has no way out on that side. get_wide_map lists its exits.")
 
-    def crossing(move: Move) -> bool:
+    def crossing(move: MapMove) -> bool:
         return move.over.map_id == here.map_id != move.end.map_id and move.over.square in doors
 
     return Goal(f"the exit on the {direction} side", crossing=crossing, any_twin=True)

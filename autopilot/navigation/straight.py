@@ -4,7 +4,7 @@ from autopilot.navigation.control import regain_control
 from autopilot.navigation.walker import STALL_FRAMES, Walk, await_controls, delay_frames, nudge
 from autopilot.result import Result, Stop
 from autopilot.session import Session
-from autopilot.world.chart import STEP_FRAMES, Move, Spot, chart
+from autopilot.world.chart import STEP_FRAMES, MapMove, Spot, chart
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction
 from hal.buttons import Button
@@ -35,9 +35,9 @@ def walk(session: Session, direction: Direction, count: int) -> Result:
     return Result(details={"steps": steps})
 
 
-def _open_steps(session: Session, spot: Spot, direction: Direction, most: int) -> list[Move]:
+def _open_steps(session: Session, spot: Spot, direction: Direction, most: int) -> list[MapMove]:
     """The plain steps ahead, which can be walked without stopping."""
-    moves: list[Move] = []
+    moves: list[MapMove] = []
     while len(moves) < most:
         there = chart(session.facts, spot.map_id)
         move = next((move for move in there.moves(spot) if move.direction == direction), None)
@@ -63,7 +63,7 @@ def try_step(session: Session, direction: Direction) -> int:
     return int(not before or (session.seen.scene == "overworld" and possible_spots(session.seen) != before))
 
 
-def _was_carried(before: list[Spot], after: list[Spot], moves: list[Move]) -> bool:
+def _was_carried(before: list[Spot], after: list[Spot], moves: list[MapMove]) -> bool:
     if not (before and after) or any(move.end in after for move in moves):
         return False
     return before[0].map_id != after[0].map_id or abs(before[0].x - after[0].x) + abs(before[0].y - after[0].y) > 1

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from autopilot.navigation.goals import Goal
+from autopilot.navigation.graph import MoveGraph
 from autopilot.navigation.planner import Route
-from autopilot.navigation.ways import Ways
 from autopilot.world.chart import Spot, chart
 from autopilot.world.memory import WorldMemory
 from gen1.facts import GameFacts
@@ -29,7 +29,7 @@ def search_order(facts: GameFacts, here: Spot, goal: Goal, in_reach: set[int]) -
     yield in_reach
 
 
-def anything_new(ways: Ways, maps: set[int]) -> Goal:
+def anything_new(ways: MoveGraph, maps: set[int]) -> Goal:
     return Goal(
         "unseen ground",
         lambda spot: spot.map_id in maps and not ways.is_known(spot),
@@ -37,7 +37,7 @@ def anything_new(ways: Ways, maps: set[int]) -> Goal:
     )
 
 
-def while_unsurprised(ways: Ways, route: Route) -> Route:
+def while_unsurprised(ways: MoveGraph, route: Route) -> Route:
     """As far as the square from which the first obstacle in the unseen ground will come into view."""
     for index, leg in enumerate(route):
         move = leg.move

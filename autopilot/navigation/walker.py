@@ -8,10 +8,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from autopilot.lag import LONGEST_LAG_FRAMES
 from autopilot.session import TAP_FRAMES, Session
+from autopilot.timing.lag import LONGEST_LAG_FRAMES
 from autopilot.watcher import Watcher
-from autopilot.world.chart import STEP_FRAMES, Move, Spot
+from autopilot.world.chart import STEP_FRAMES, MapMove, Spot
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction, Observation
@@ -51,7 +51,7 @@ def delay_frames(session: Session) -> int:
     return round(session.watcher.part(Pace).frames(session.lag_frames))
 
 
-class Stride(NamedTuple):
+class PlannedStep(NamedTuple):
     start: Spot
     direction: Direction
     frames: float
@@ -86,7 +86,7 @@ def await_controls(session: Session) -> None:
 class Walk:
     """One unbroken walk. `risky(spot, direction)` says whether a stray step that way could not be taken back."""
 
-    def __init__(self, session: Session, moves: Sequence[Move], risky: Callable[[Spot, Direction], bool]) -> None:
+    def __init__(self, session: Session, moves: Sequence[MapMove], risky: Callable[[Spot, Direction], bool]) -> None:
         self._session, self._moves, self._risky = session, moves, risky
         self._delay = delay_frames(session)
         self._strides = [stride for index, move in enumerate(moves) for stride in self._split(move, index)]
@@ -123,7 +123,7 @@ class Walk:
                 held = self._end = turn
         return self._come_to_rest()
 
-    def _split(self, move: Move, index: int) -> list[Stride]:
+    def _split(self, move: MapMove, index: int) -> list[PlannedStep]:
         session = self._session
         frames: float = STEP_FRAMES
         uphill = session.facts.maps[move.start.map_id].slope and move.direction != "down"
@@ -133,7 +133,7 @@ class Walk:
             frames = JUMP_FRAMES
         if index and self._moves[index - 1].start.map_id != move.start.map_id:
             frames += NEW_MAP_FRAMES
-        first = Stride(move.start, move.direction, frames, index)
+        first = PlannedStep(move.start, move.direction, frames, index)
         return (
             [first, first._replace(start=move.start.toward(move.direction))]
             if move.kind in ("jump", "mat")

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from autopilot.navigation.abilities import Abilities, Need
 from autopilot.navigation.bitboard import Bitboard, Squares, Sweep, bits, shifted
 from autopilot.navigation.dead_ends import dead_ends
 from autopilot.navigation.goals import Goal
-from autopilot.navigation.means import Means, Need
-from autopilot.navigation.ways import ERRAND_FRAMES, Leg, Ways
-from autopilot.world.chart import GRASS_FRAMES, JUMP_FRAMES, STEP_FRAMES, UNSEEN_FRAMES, Move, Spot
+from autopilot.navigation.graph import ERRAND_FRAMES, Leg, MoveGraph
+from autopilot.world.chart import GRASS_FRAMES, JUMP_FRAMES, STEP_FRAMES, UNSEEN_FRAMES, MapMove, Spot
 from autopilot.world.puzzle import Puzzle
 from gen1.observation import Direction
 
@@ -64,13 +64,13 @@ class Layer:
 class Wavefront:
     """One search, which does not enter the `avoided` maps."""
 
-    def __init__(self, ways: Ways, means: Means, goal: Goal, avoided: Set[int] = frozenset()) -> None:
+    def __init__(self, ways: MoveGraph, means: Abilities, goal: Goal, avoided: Set[int] = frozenset()) -> None:
         self._ways, self._means, self._goal = ways, means, goal
         self._layers: dict[tuple[int, Puzzle], Layer] = {}
         self._agenda: dict[int, dict[Layer, Squares]] = {}
         self._ticks: list[int] = []  # the agenda's, as a heap
         self._crossing: Arrival | None = None  # the soonest move that ends the route by itself
-        self._judged: dict[Move, list[tuple[int, Leg]]] = {}
+        self._judged: dict[MapMove, list[tuple[int, Leg]]] = {}
         self._most_ticks = ticks(LACKING_FRAMES) if ways.pushing else math.inf  # of one move
         self._avoided = dead_ends(ways.facts, goal.map_id) | avoided
         self._surf_frames = STEP_FRAMES + ERRAND_FRAMES + self._penalty(Need("water", 0, move="SURF"))
@@ -137,11 +137,11 @@ class Wavefront:
                         for cost, legs in self._options(move, layer.puzzle):
                             self._take(Arrival(tick + cost, layer, bit, tick, legs))
 
-    def _moves(self, board: Bitboard, bit: int, direction: Direction) -> list[Move]:
+    def _moves(self, board: Bitboard, bit: int, direction: Direction) -> list[MapMove]:
         every = self._ways.chart(board.map_id).moves_toward(board.spot(bit), direction)
         return [move for move in every if move.end.map_id not in self._avoided or board.map_id in self._avoided]
 
-    def _options(self, move: Move, puzzle: Puzzle) -> list[tuple[int, tuple[Leg, ...]]]:
+    def _options(self, move: MapMove, puzzle: Puzzle) -> list[tuple[int, tuple[Leg, ...]]]:
         """With the ticks that each takes. Most moves come to the same in every layer, and are judged once."""
         ways = self._ways
         if move.over.square in puzzle.boulders or (move not in self._judged and ways.minds_puzzle(move)):
@@ -154,7 +154,7 @@ class Wavefront:
             judged = self._judged[move] = [(self._ticks_for(legs), legs[0]) for legs in self._legs(move, puzzle)]
         return [(cost, (Leg(leg.move, puzzle, after, *leg[3:]),)) for cost, leg in judged if cost < self._most_ticks]
 
-    def _legs(self, move: Move, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
+    def _legs(self, move: MapMove, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
         if self._ways.is_plain(move, puzzle):
             return iter([(Leg(move, puzzle, puzzle),)])
         return self._ways.options(move, puzzle)

@@ -4,17 +4,17 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from autopilot.menus import close_menus
+from autopilot.dialogue.speech import has_choice, read_speech
+from autopilot.menus.choosing import close_menus
+from autopilot.navigation.abilities import Need
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.journey import Journey, went_astray
-from autopilot.navigation.means import Need
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.straight import try_step
 from autopilot.result import Stop
 from autopilot.scouting.dispatch import Contradiction, Dispatch, Orders, Patch, Task
 from autopilot.session import Session
-from autopilot.speech import has_choice, read_speech
-from autopilot.world.chart import Move, Spot, chart
+from autopilot.world.chart import MapMove, Spot, chart
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import certain_spot, sprites, standing
 from gen1.observation import STEPS, Direction
@@ -39,7 +39,7 @@ class Scout:
         self._finished: set[Task] = set()
         self._visits: Counter[Spot] = Counter()
         self._walls: set[Spot] = set()
-        self._last_move: Move | None = None
+        self._last_move: MapMove | None = None
         self._stopped_at: Spot | None = None
         self._setbacks = self._sent_at = 0
         self._surveyor.memory.on_square.append(self._confirm)
@@ -148,7 +148,7 @@ class Scout:
                 self._surveyor.memory.bumped(ahead)
         return True
 
-    def _judge(self, moves: Sequence[Move], made: int) -> None:
+    def _judge(self, moves: Sequence[MapMove], made: int) -> None:
         """Compare a walk with what the pack said of it."""
         session, actual = self._session, certain_spot(self._session.seen)
         move = self._last_move = moves[min(made, len(moves) - 1)]

@@ -39,7 +39,7 @@ class Spot(NamedTuple):
         return Spot(self.map_id, self.x + dx * squares, self.y + dy * squares)
 
 
-class Move(NamedTuple):
+class MapMove(NamedTuple):
     kind: Kind
     direction: Direction
     start: Spot
@@ -61,7 +61,7 @@ class Chart:
         self._amend = amend
         self._squares = self._terrain(opened=True).squares
         self._tiles: list[list[int]] = self._squares.tolist()
-        self._moves: dict[tuple[Spot, Direction], tuple[Move, ...]] = {}
+        self._moves: dict[tuple[Spot, Direction], tuple[MapMove, ...]] = {}
 
     def tile(self, x: int, y: int) -> int:
         tile = self._tiles[y + MARGIN][x + MARGIN]
@@ -124,33 +124,33 @@ class Chart:
         to_map = self._outside(warp) if warp.to_map == OUTSIDE else warp.to_map
         return None if to_map is None or self.map.floors else arrival(self.facts, to_map, warp.to_warp)
 
-    def moves(self, start: Spot) -> tuple[Move, ...]:
+    def moves(self, start: Spot) -> tuple[MapMove, ...]:
         return tuple(move for direction in STEPS for move in self.moves_toward(start, direction))
 
-    def moves_toward(self, start: Spot, direction: Direction) -> tuple[Move, ...]:
+    def moves_toward(self, start: Spot, direction: Direction) -> tuple[MapMove, ...]:
         if (moves := self._moves.get((start, direction))) is None:
             moves = self._moves[start, direction] = tuple(self._toward(start, direction))
         return moves
 
-    def _toward(self, start: Spot, direction: Direction) -> Iterator[Move]:
+    def _toward(self, start: Spot, direction: Direction) -> Iterator[MapMove]:
         ahead = start.toward(direction)
         here, there, over = self.tile(start.x, start.y), self.tile(ahead.x, ahead.y), self.spot(ahead.x, ahead.y)
         afloat = self.is_water(start.square)
         if over and there in self.ground and not self.parted(here, there, afloat=afloat):
             extra = GRASS_FRAMES if there == self.tileset.grass else UNSEEN_FRAMES if there == UNSEEN else 0
-            yield from self._onto(Move("step", direction, start, over, over, STEP_FRAMES + extra))
+            yield from self._onto(MapMove("step", direction, start, over, over, STEP_FRAMES + extra))
         elif over and self.is_water(ahead.square) and not self.parted(here, there, afloat=True):
             if not self.map.slope:
-                yield from self._onto(Move("step" if afloat else "surf", direction, start, over, over, STEP_FRAMES))
+                yield from self._onto(MapMove("step" if afloat else "surf", direction, start, over, over, STEP_FRAMES))
         elif any((direction, here, there) == (e.direction, e.standing_tile, e.ledge_tile) for e in self.tileset.ledges):
             if beyond := self.spot(*start.toward(direction, 2).square):
-                yield Move("jump", direction, start, beyond, beyond, JUMP_FRAMES)
+                yield MapMove("jump", direction, start, beyond, beyond, JUMP_FRAMES)
         elif not afloat and not self.fires_underfoot(start.square):
             mat = self.warps.get(start.square)
             if mat and direction in mat.push:
-                yield from self._through(Move("leave", direction, start, start, start, 0), mat)
+                yield from self._through(MapMove("leave", direction, start, start, start, 0), mat)
 
-    def _onto(self, step: Move) -> Iterator[Move]:
+    def _onto(self, step: MapMove) -> Iterator[MapMove]:
         warp = self.warps.get(step.over.square) if step.over.map_id == self.map.id else None
         if warp and self.fires_underfoot(step.over.square):
             yield from self._through(step._replace(kind="door"), warp)
@@ -159,7 +159,7 @@ class Chart:
         if warp and step.direction in warp.push and step.kind == "step":
             yield from self._through(step._replace(kind="mat", frames=step.frames - 1), warp)
 
-    def _through(self, move: Move, warp: Warp) -> Iterator[Move]:
+    def _through(self, move: MapMove, warp: Warp) -> Iterator[MapMove]:
         if end := move.over if self.map.floors else self.landing(warp):
             yield move._replace(end=end, frames=move.frames + WARP_FRAMES)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from autopilot.world.chart import Spot
-from autopilot.world.store import Damage, Store
+from autopilot.world.store import Corruption, Store
 from gen1.facts import Square
 from hal.errors import BadInput
 from hal.notices import Notices
@@ -148,7 +148,7 @@ class WorldMemory:
     def _report(self, fault: str | None) -> None:
         if not fault:
             return
-        if isinstance(fault, Damage):
+        if isinstance(fault, Corruption):
             text = f"The world memory was damaged: {fault}."
         else:
             text = f"The world memory was edited from outside: {fault}. The edit is not trusted."

@@ -29,7 +29,7 @@ _COPY_AFTER_SHARE = 0.02  # of the rows changed, since a copy writes them all an
 _MAGIC, _HEADER_BYTES, _SMALLEST_PAGE_BYTES = b"SQLite format 3\0", 100, 512
 
 
-class Damage(str):
+class Corruption(str):
     """A fault that a disk or a power cut can cause. Any other is an edit."""
 
 
@@ -70,7 +70,7 @@ class Store:
             for table, entries in self._read(self._good).rows.items():
                 rows[table] = entries | rows[table]
         elif not any(rows.values()) and any((copied := self._read(self._good).rows).values()):
-            rows, fault = copied, Damage("it was missing or empty")
+            rows, fault = copied, Corruption("it was missing or empty")
         self._take_in(rows)
         self._stamp = self._file_stamp()
         if fault:
@@ -109,17 +109,17 @@ class Store:
                 write_atomically(self._good, data)
                 self._uncopied = 0
 
-    def _find_key(self) -> tuple[Reading, Damage | None]:
+    def _find_key(self) -> tuple[Reading, Corruption | None]:
         """Read the file with whichever of the key and its copy it was sealed with."""
         paths = (self._folder / KEY_FILE, self._folder / GOOD_KEY_FILE)
         own, spare = (path.read_bytes() if path.exists() else b"" for path in paths)
         for secret in filter(None, dict.fromkeys((own, spare))):
             reading = self._read_with(secret)
             if any(reading.rows.values()) or any(self._read(self._good).rows.values()):
-                return reading, None if secret == own else Damage("its key was lost or changed")
+                return reading, None if secret == own else Corruption("its key was lost or changed")
         reading = self._read_with(own or spare or secrets.token_bytes(32))
         if reading.fault and not (own or spare) and _header(self.path).startswith(_MAGIC):
-            reading = Reading(reading.rows, Damage("its key was lost, so none of it can be trusted"))
+            reading = Reading(reading.rows, Corruption("its key was lost, so none of it can be trusted"))
         return reading, None
 
     def _read_with(self, secret: bytes) -> Reading:
@@ -146,17 +146,23 @@ class Store:
             for table, entries in self.rows.items()
             for key, values in entries.items()
         )
-        return None if not lost else "it was replaced by an older copy" if any(rows.values()) else Damage("it is empty")
+        return (
+            None
+            if not lost
+            else "it was replaced by an older copy"
+            if any(rows.values())
+            else Corruption("it is empty")
+        )
 
     def _judged(self, fault: str, known_header: bytes) -> str:
         """SQLite counts each write in the header, so a file with the same header has been through no editor of it."""
-        return Damage(fault) if _header(self.path) == known_header else fault
+        return Corruption(fault) if _header(self.path) == known_header else fault
 
     def _set_aside(self, fault: str) -> None:
         """The changed file is kept as evidence."""
         if self.path.exists():
             self.path.replace(
-                self.path.with_suffix(".damaged.sqlite" if isinstance(fault, Damage) else ".edited.sqlite")
+                self.path.with_suffix(".damaged.sqlite" if isinstance(fault, Corruption) else ".edited.sqlite")
             )
         self._stamp = None
         self._unwritten = {(table, key) for table, entries in self.rows.items() for key in entries}
@@ -213,7 +219,7 @@ class Store:
                 else:
                     forged.append(f"{table}, map {row[0]!r:.8} at {row[1]!r:.8},{row[2]!r:.8}")
         if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-            return Damage("some of its pages are spoilt")
+            return Corruption("some of its pages are spoilt")
         if forged:
             return f"{len(forged)} of its rows were not written by gbrig (the first: {forged[0]})"
         whole = database.execute("SELECT seal FROM tally").fetchall() == [(self._seal(tally),)]
@@ -239,7 +245,7 @@ def _fault_of(error: sqlite3.DatabaseError, path: Path) -> str:
     if code not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         raise error
     is_a_remnant = _MAGIC.startswith(_header(path)[: len(_MAGIC)]) or not path.stat().st_size % _SMALLEST_PAGE_BYTES
-    return Damage(fault) if is_a_remnant else fault
+    return Corruption(fault) if is_a_remnant else fault
 
 
 def _header(path: Path) -> bytes:

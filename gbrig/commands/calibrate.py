@@ -20,8 +20,8 @@ def command(settings: Settings, preview: Path | None) -> None:
     Leave the game on its title screen, or stand in the open. It opens the menu, moves the cursor down and back, and
     closes it again. It never confirms a choice, so it cannot save.
     """
-    from gbrig.measuring import calibrate_rig
     from gbrig.process import log_to_stderr
+    from gbrig.runners.calibrate import calibrate_rig
 
     log_to_stderr()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the buttons are released on the way out

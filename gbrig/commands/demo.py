@@ -16,6 +16,6 @@ def command(headless: bool, seed: int, record: Path | None) -> None:
 
     It needs no ROM and no hardware, and touches none of your settings or saves. It exits 0 only if it wins.
     """
-    from gbrig.demonstration import demonstrate
+    from gbrig.runners.demo import demonstrate
 
     demonstrate(headless=headless, seed=seed, record=record)

@@ -21,8 +21,8 @@ def command(settings: Settings, save_capture: Path | None, play: Path | None) ->
     Leave the game on its title screen, or stand in the open with an item in the bag. It walks a few steps and
     opens the bag, and never saves. The exit status is 1 on a fault, or a button that could not be checked.
     """
-    from gbrig.examination import examine, examine_capture
     from gbrig.process import log_to_stderr
+    from gbrig.runners.doctor import examine, examine_capture
 
     if play and save_capture:
         raise click.UsageError("--play reads a capture and --save-capture makes one. Use one of them.")

@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Step through a recorded run in the browser, or turn it into a video or a GIF, with the calls beside it."""
     from gbrig.process import log_to_stderr
-    from gbrig.replaying import serve_page, write_video
+    from gbrig.runners.replay import serve_page, write_video
     from mcp_server.replay.run import open_run
     from mcp_server.replay.video import Cut
 

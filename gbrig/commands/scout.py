@@ -40,7 +40,7 @@ def command(
 
     from autopilot.scouting.dispatch import CRASHED
     from gbrig.process import log_to_stderr
-    from gbrig.scouting import named_maps, open_base, send_out
+    from gbrig.runners.scout import named_maps, open_base, send_out
 
     log_to_stderr()
     web = settings.web.with_flags(None, overlay)

@@ -25,7 +25,7 @@ def command(settings: Settings, goal: str, route_file: Path | None, runs: int, j
     """Have the reference player play to a goal. Exits 0 only if every run reaches it."""
     from rich.console import Console
 
-    from gbrig.simulation import simulate
+    from gbrig.runners.simulate import simulate
     from study.route import load_route
     from study.summary import spread_table
 

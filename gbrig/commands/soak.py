@@ -44,7 +44,7 @@ def _on_the_bench(settings: Settings, presses: int) -> bool:
     from rich.console import Console
     from rich.progress import Progress
 
-    from gbrig.soaking import CONDITIONS, soak
+    from gbrig.runners.soak import CONDITIONS, soak
 
     tallies = []
     with Progress(console=Console(stderr=True), transient=True) as progress:
@@ -63,8 +63,8 @@ def _on_a_pi(settings: Settings, minutes: float | None, presses: int | None) -> 
     from rich.console import Console
     from rich.progress import Progress
 
-    from gbrig.burn_in import burn_in
     from gbrig.process import log_to_stderr
+    from gbrig.runners.soak_on_console import burn_in
 
     log_to_stderr()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the buttons are released on the way out

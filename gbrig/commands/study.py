@@ -24,7 +24,7 @@ def command(plan_file: Path, out: Path, jobs: int | None, scheduler: str | None,
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from gbrig.studying import check_plan, packer
+    from gbrig.runners.study import check_plan, packer
     from study.ab import batch
     from study.ab.folder import claim_folder
     from study.ab.plan import load_plan

@@ -4,25 +4,29 @@ from dataclasses import dataclass
 from math import prod
 
 from gen1.battle.effects import Effect, MoveId
-from gen1.battle.stats import Fighter, Span, Stat
+from gen1.battle.stats import Bounds, Fighter, Stat
 from gen1.facts import GameFacts, MoveFacts
 
 SPECIAL_TYPES = frozenset({"FIRE", "WATER", "GRASS", "ELECTRIC", "PSYCHIC", "ICE", "DRAGON"})
 HIGH_CRITICAL_MOVES = frozenset({MoveId.KARATE_CHOP, MoveId.RAZOR_LEAF, MoveId.CRABHAMMER, MoveId.SLASH})
 FIXED_DAMAGES: dict[int, int] = {MoveId.SONICBOOM: 20, MoveId.DRAGON_RAGE: 40}
-HITS: dict[int, Span] = {Effect.TWO_TO_FIVE_HITS: Span(2, 5), Effect.TWO_HITS: Span(2, 2), Effect.TWINEEDLE: Span(2, 2)}
-ROLLS = Span(217, 255)  # out of 255
+HITS: dict[int, Bounds] = {
+    Effect.TWO_TO_FIVE_HITS: Bounds(2, 5),
+    Effect.TWO_HITS: Bounds(2, 2),
+    Effect.TWINEEDLE: Bounds(2, 2),
+}
+ROLLS = Bounds(217, 255)  # out of 255
 MOST_NEUTRAL_DAMAGE = 999
 BYTE = 255
-NOTHING = Span(0, 0)
+NOTHING = Bounds(0, 0)
 
 
 @dataclass(frozen=True, slots=True)
 class Damage:
     """In HP, for one use of a move that lands."""
 
-    usual: Span
-    critical: Span
+    usual: Bounds
+    critical: Bounds
     critical_chance: float = 0
     effectiveness: float = 1
     same_type: bool = False
@@ -58,19 +62,19 @@ def damage(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fight
     )
 
 
-def _fixed(move: MoveFacts, attacker: Fighter, defender: Fighter) -> Span:
+def _fixed(move: MoveFacts, attacker: Fighter, defender: Fighter) -> Bounds:
     if move.effect == Effect.HALVE_HP:
-        return Span(max(1, defender.hp.low // 2), max(1, defender.hp.high // 2))
+        return Bounds(max(1, defender.hp.low // 2), max(1, defender.hp.high // 2))
     if move.id == MoveId.PSYWAVE:
-        return Span(1 if attacker.owner == "player" else 0, max(1, attacker.level * 3 // 2 - 1))
+        return Bounds(1 if attacker.owner == "player" else 0, max(1, attacker.level * 3 // 2 - 1))
     amount = FIXED_DAMAGES.get(move.id, attacker.level)
-    return Span(amount, amount)
+    return Bounds(amount, amount)
 
 
-def _knockout(attacker: Fighter, defender: Fighter) -> Span:
+def _knockout(attacker: Fighter, defender: Fighter) -> Bounds:
     """It fails against a faster Pokémon."""
     ours, theirs, everything = attacker.current("speed"), defender.current("speed"), defender.max_hp.high
-    return Span(everything if ours.low >= theirs.high else 0, everything if ours.high >= theirs.low else 0)
+    return Bounds(everything if ours.low >= theirs.high else 0, everything if ours.high >= theirs.low else 0)
 
 
 def _critical_chance(move: MoveFacts, attacker: Fighter) -> float:
@@ -78,7 +82,7 @@ def _critical_chance(move: MoveFacts, attacker: Fighter) -> float:
     return min(BYTE, chance) / 256
 
 
-def _rolled(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter, *, critical: bool) -> Span:
+def _rolled(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter, *, critical: bool) -> Bounds:
     offence: Stat = "special" if move.type in SPECIAL_TYPES else "attack"
     guard: Stat = "special" if move.type in SPECIAL_TYPES else "defense"
     if critical:  # it doubles the level, and ignores stages, badges, burns and screens
@@ -86,7 +90,7 @@ def _rolled(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Figh
     else:
         level, attack, defense = attacker.level, attacker.current(offence), defender.current(guard)
         if guard in defender.changes.shielded:
-            defense = Span(2 * defense.low, 2 * defense.high)
+            defense = Bounds(2 * defense.low, 2 * defense.high)
 
     def dealt(attack_stat: int, defense_stat: int, roll: int) -> int:
         amount = _neutral(move, level, attack_stat, defense_stat)
@@ -96,8 +100,8 @@ def _rolled(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Figh
             amount = amount * tenths // 10
         return amount * roll // BYTE if amount > 1 else amount
 
-    hits = HITS.get(move.effect, Span(1, 1))
-    return Span(
+    hits = HITS.get(move.effect, Bounds(1, 1))
+    return Bounds(
         hits.low * dealt(attack.low, defense.high, ROLLS.low), hits.high * dealt(attack.high, defense.low, ROLLS.high)
     )
 

@@ -22,7 +22,7 @@ STAT_EXPERIENCE_PER_EXPERIENCE = 4  # the most that a defeated Pokémon gives: t
 BAR_PIXELS = 48
 
 
-class Span(NamedTuple):
+class Bounds(NamedTuple):
     """Both ends included."""
 
     low: int
@@ -61,34 +61,34 @@ class Fighter:
     badges: tuple[str, ...] | None = ()  # None if they have not been seen
 
     @property
-    def max_hp(self) -> Span:
+    def max_hp(self) -> Bounds:
         if self.seen.max_hp:
-            return Span(self.seen.max_hp, self.seen.max_hp)
+            return Bounds(self.seen.max_hp, self.seen.max_hp)
         return self._from_base("hp", self.species.hp, self.level + 10)
 
     @property
-    def hp(self) -> Span:
+    def hp(self) -> Bounds:
         if self.seen.hp is not None:
-            return Span(self.seen.hp, self.seen.hp)
+            return Bounds(self.seen.hp, self.seen.hp)
         low, high = self.max_hp
         if self.seen.hp_fraction is None:
-            return Span(1, high)
+            return Bounds(1, high)
         pixels = round(self.seen.hp_fraction * BAR_PIXELS)  # the game rounds down, but shows one pixel to the last
         least = 1 if pixels <= 1 else pixels * low // BAR_PIXELS
-        return Span(max(1, least), min(high, (pixels + 1) * high // BAR_PIXELS + 1))
+        return Bounds(max(1, least), min(high, (pixels + 1) * high // BAR_PIXELS + 1))
 
-    def plain(self, stat: Stat) -> Span:
+    def plain(self, stat: Stat) -> Bounds:
         """As on its summary page, and as a critical hit takes it."""
         if self.seen.stats:
             value = getattr(self.seen.stats, stat)
-            return Span(value, value)
+            return Bounds(value, value)
         return self._from_base(stat, getattr(self.species, stat), 5)
 
-    def current(self, stat: Stat) -> Span:
+    def current(self, stat: Stat) -> Bounds:
         low, high = self.plain(stat)
         badge_is_unknown = self.badges is None
         has_badge = BOOSTING_BADGES[stat] in (self.badges or ())
-        return Span(self._changed(stat, low, has_badge), self._changed(stat, high, has_badge or badge_is_unknown))
+        return Bounds(self._changed(stat, low, has_badge), self._changed(stat, high, has_badge or badge_is_unknown))
 
     def _changed(self, stat: Stat, value: int, boosted: bool) -> int:
         value = value * STAGE_PERCENTS[MOST_STAGES + self.changes.stages.get(stat, 0)] // 100
@@ -100,10 +100,10 @@ class Fighter:
             value += value // 8
         return max(1, min(MOST_STAT, value))
 
-    def _from_base(self, stat: str, base: int, constant: int) -> Span:
-        genes = Span(TRAINER_GENES[stat], TRAINER_GENES[stat]) if self.owner == "trainer" else Span(0, BEST_GENE)
+    def _from_base(self, stat: str, base: int, constant: int) -> Bounds:
+        genes = Bounds(TRAINER_GENES[stat], TRAINER_GENES[stat]) if self.owner == "trainer" else Bounds(0, BEST_GENE)
         training = _most_training_bonus(self.level) if self.owner == "player" else 0
-        return Span(
+        return Bounds(
             2 * (base + genes.low) * self.level // 100 + constant,
             (2 * (base + genes.high) + training) * self.level // 100 + constant,
         )

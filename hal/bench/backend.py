@@ -8,9 +8,9 @@ from pathlib import Path
 from hal.bench.board import wired_pins
 from hal.bench.dongle import Dongle
 from hal.bench.faults import Faults, Outage
-from hal.bench.feed import Feed, history_needed
+from hal.bench.feed import CaptureFeed, history_needed
 from hal.bench.machine import Machine
-from hal.bench.rigs import Scaler, rig_named
+from hal.bench.rigs import RigScaler, rig_named
 from hal.buttons import Button
 from hal.frame import Pixels
 from hal.interface import Clock
@@ -59,7 +59,7 @@ class BenchHal:
         seed: int = 0,
         faults: Faults = NO_FAULTS,
     ) -> None:
-        scaler = Scaler(rig_named(rig), seed)
+        scaler = RigScaler(rig_named(rig), seed)
         self._speed = speed
         self._outages: list[tuple[range, Outage]] = []
         self._plugs_moved_at = 0
@@ -77,7 +77,7 @@ class BenchHal:
             )
             parts.callback(self.memory.close)
             self._machine = Machine(self.memory, faults, history_needed(lag_ms, faults))
-            self._feed = Feed(self._machine, scaler, lag_ms, faults, seed)
+            self._feed = CaptureFeed(self._machine, scaler, lag_ms, faults, seed)
             pins = wired_pins(lambda buttons: self._machine.press(self.clock.frame, buttons))
             self.clock: Clock = WallClock(speed) if speed else SteppedClock(self._run_until)
             mode = Mode(scaler.rig.format, *scaler.rig.size, faults.capture_fps)

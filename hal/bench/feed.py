@@ -10,7 +10,7 @@ import numpy as np
 
 from hal.bench.faults import Faults, Outage
 from hal.bench.machine import Machine
-from hal.bench.rigs import BARS, NOISE_OFFSETS, Scaler
+from hal.bench.rigs import BARS, NOISE_OFFSETS, RigScaler
 from hal.frame import HEIGHT, Pixels
 from hal.interface import FRAMES_PER_SECOND
 
@@ -30,8 +30,8 @@ def history_needed(lag_ms: float, faults: Faults) -> int:
     return to_frames(lag_ms) + to_frames(faults.jitter_ms) + (LONGEST_GAP_FRAMES + 4 if irregular else 1)
 
 
-class Feed:
-    def __init__(self, machine: Machine, scaler: Scaler, lag_ms: float, faults: Faults, seed: int) -> None:
+class CaptureFeed:
+    def __init__(self, machine: Machine, scaler: RigScaler, lag_ms: float, faults: Faults, seed: int) -> None:
         self._machine, self._scaler, self._faults, self._seed = machine, scaler, faults, seed
         self._lag, self._jitter = to_frames(lag_ms), to_frames(faults.jitter_ms)
         self._period = round(60 / faults.capture_fps)

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 
-class Part(BaseModel):
+class Component(BaseModel):
     kind: Literal["pi", "plug", "register", "optocoupler", "resistor", "capacitor"]
     refs: list[str]
     description: str
@@ -15,7 +15,7 @@ class Part(BaseModel):
 
 
 class Netlist(BaseModel):
-    parts: list[Part]
+    parts: list[Component]
     nets: dict[str, list[str]]
 
     def refs(self, kind: str) -> list[str]:

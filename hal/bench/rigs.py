@@ -64,7 +64,7 @@ def rig_named(name: str) -> Rig:
     return RIGS[name.lower()]
 
 
-class Scaler:
+class RigScaler:
     """Turns the console's picture into the bytes that the rig's capture device would send."""
 
     def __init__(self, rig: Rig, seed: int = 0) -> None:

@@ -26,7 +26,7 @@ NEAR_FRAMES = 2 * FRAMES_BETWEEN_KEYFRAMES  # a few seconds of emulating
 LINE = re.compile(rf"([0-9]{{1,12}})((?:\s+(?:{'|'.join(Button)}))*)")
 
 
-class Change(NamedTuple):
+class InputChange(NamedTuple):
     frame: int
     held: frozenset[Button]
 
@@ -123,7 +123,7 @@ class Rerun:
         return bisect.bisect_right(self._changes, frame, key=lambda change: change.frame)
 
 
-def _read_keyframes(folder: Path, lineage: Lineage, changes: list[Change]) -> dict[int, bytes]:
+def _read_keyframes(folder: Path, lineage: Lineage, changes: list[InputChange]) -> dict[int, bytes]:
     """Only those that are whole, and that these very presses led to."""
     frames = {int(found[1]) for path in folder.glob("*.state") if (found := re.match(r"([0-9]{1,12})-", path.name))}
     states, waiting = {}, changes[:0:-1]
@@ -136,8 +136,8 @@ def _read_keyframes(folder: Path, lineage: Lineage, changes: list[Change]) -> di
     return states
 
 
-def _read_inputs(path: Path) -> list[Change]:
-    changes = [Change(0, frozenset())]
+def _read_inputs(path: Path) -> list[InputChange]:
+    changes = [InputChange(0, frozenset())]
     with path.open(encoding="utf-8-sig", errors="replace") as lines:
         for number, line in enumerate(lines, 1):
             if not line.strip():
@@ -148,5 +148,5 @@ def _read_inputs(path: Path) -> list[Change]:
                     f"{path}, line {number}: expected a frame and the buttons held, "
                     f"with the frames in order and at most {LONGEST_RECORD_FRAMES:,}."
                 )
-            changes.append(Change(int(found[1]), frozenset(map(Button, found[2].split()))))
+            changes.append(InputChange(int(found[1]), frozenset(map(Button, found[2].split()))))
     return changes

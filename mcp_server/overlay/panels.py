@@ -3,15 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
-from autopilot.journal import Journal
+from autopilot.progress.journal import Journal
 from autopilot.world.drawing import explored
 from autopilot.world.surveyor import Surveyor
 from calibration.screen import Screen
 from gen1.observation import Observation
-from gen1.plain import as_dict
+from gen1.serialise import as_dict
 from hal.errors import GbrigError
 from hal.frame import HEIGHT, WIDTH, Frame
-from mcp_server.game import About, Game
+from mcp_server.game import Game, RigInfo
 from mcp_server.overlay.health import verdict
 from mcp_server.overlay.images import capture_preview, png_url
 from mcp_server.overlay.meters import Meters
@@ -69,7 +69,7 @@ class GamePanels:
     def instruments(self) -> dict[str, object]:
         watcher, shadow = self.game.watcher, self.game.shadow
         with watcher.lock:
-            seen, frame, about = watcher.seen, self.game.hal.capture.latest(), watcher.part(About).facts()
+            seen, frame, about = watcher.seen, self.game.hal.capture.latest(), watcher.part(RigInfo).facts()
             panels: dict[str, object] = {"map": self._map(seen), "shadow": None}
             if shadow:
                 tallies = {name: asdict(tally) for name, tally in shadow.summary().items()}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hal.errors import BadInput
 
 
-class Caller(NamedTuple):
+class ClientIdentity(NamedTuple):
     name: str  # as the client gives it
     machine: str | None = None
     session: str | None = None  # only the older protocol has one
@@ -22,18 +22,18 @@ class PadLease:
 
     def __init__(self, idle_s: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._idle_s, self._clock = idle_s, clock
-        self._holder: Caller | None = None
+        self._holder: ClientIdentity | None = None
         self._acting = 0
         self._until = 0.0
         self._connected = Counter[str | None]()
         self._lock = threading.Lock()
 
     @property
-    def holder(self) -> Caller | None:
+    def holder(self) -> ClientIdentity | None:
         return self._holder if self._acting or self._clock() < self._until else None
 
     @property
-    def last_holder(self) -> Caller | None:
+    def last_holder(self) -> ClientIdentity | None:
         """However long ago it acted, unless it has left."""
         return self._holder
 
@@ -42,7 +42,7 @@ class PadLease:
         return self._acting > 0
 
     @contextmanager
-    def held_by(self, caller: Caller) -> Iterator[None]:
+    def held_by(self, caller: ClientIdentity) -> Iterator[None]:
         with self._lock:
             holder = self.holder
             if holder and caller != holder and not self._is_restart(holder, caller):
@@ -75,6 +75,6 @@ class PadLease:
             if self._holder and self._holder.session == session:
                 self._holder = None
 
-    def _is_restart(self, holder: Caller, caller: Caller) -> bool:
+    def _is_restart(self, holder: ClientIdentity, caller: ClientIdentity) -> bool:
         same_program = (holder.name, holder.machine) == (caller.name, caller.machine)
         return same_program and not self._acting and holder.session not in self._connected

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field, WithJsonSchema
 
-from autopilot.anygame import playback, waits
-from autopilot.anygame.area import Shade, corner
-from autopilot.anygame.hud import Hud, named
-from autopilot.anygame.script import Timetable, parse_script
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.watcher import Watcher
 from hal.interface import FRAMES_PER_SECOND
+from mcp_server.anygame import playback, waits
+from mcp_server.anygame.area import Shade, corner
+from mcp_server.anygame.hud import Hud, named
+from mcp_server.anygame.script import Timetable, parse_script
 from mcp_server.host import OUT_OF_TIME, REAL_TIME_BUDGET_FRAMES
 from mcp_server.registry import Answer, AnyCase, act_tool, note_tool, observe_tool
 

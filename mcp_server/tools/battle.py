@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from autopilot.battle import finish_battle
+from autopilot.battle.autoplay import finish_battle
+from autopilot.battle.turn import take_turn
 from autopilot.result import Result
 from autopilot.session import Session
-from autopilot.turn import take_turn
 from mcp_server.registry import AnyCase, game_tool
 
 Name = Annotated[str, Field(max_length=40, coerce_numbers_to_str=True)]

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from autopilot.journal import Journal
-from autopilot.objectives import Kind
+from autopilot.progress.journal import Journal
+from autopilot.progress.objectives import Kind
 from autopilot.watcher import Watcher
 from hal.errors import BadInput
 from mcp_server.registry import Answer, AnyCase, note_tool

@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from autopilot import housekeeping, items, menus, naming, party, shopping, storage, talking
-from autopilot.refresh import refresh
+from autopilot.dialogue import talking
+from autopilot.menus import choosing, items, naming, party, save_and_options, shopping, storage
+from autopilot.menus.refresh import refresh
 from autopilot.result import Result
 from autopilot.session import Session
 from mcp_server.registry import AnyCase, game_tool
@@ -30,13 +31,13 @@ def choose(session: Session, option: Name) -> Result:
     """Choose a menu entry by label (scrolls to it) or place in view ("1" is first), and read on. Also answers
     "how many". On the map, opens the start menu."""
     label = option.strip()
-    return menus.choose(session, int(label) - 1 if label.isdecimal() and int(label) else label)
+    return choosing.choose(session, int(label) - 1 if label.isdecimal() and int(label) else label)
 
 
 @game_tool
 def close_menus(session: Session) -> Result:
     """Back out of all menus, answering NO."""
-    return menus.close_menus(session)
+    return choosing.close_menus(session)
 
 
 @game_tool
@@ -63,7 +64,7 @@ def manage_item(
     session: Session,
     action: Annotated[Literal["buy", "sell", "toss", "deposit", "withdraw"], AnyCase],
     item: Name,
-    count: Annotated[int, Field(ge=1, le=menus.MOST_QUANTITY)] = 1,
+    count: Annotated[int, Field(ge=1, le=choosing.MOST_QUANTITY)] = 1,
 ) -> Result:
     """Walks to this map's clerk or PC by itself."""
     if action in ("deposit", "withdraw"):
@@ -95,7 +96,7 @@ def refresh_state(
 @game_tool
 def save_game(session: Session, overwrite: bool = False) -> Result:
     """Save. overwrite erases another playthrough's save."""
-    return housekeeping.save_game(session, overwrite)
+    return save_and_options.save_game(session, overwrite)
 
 
 @game_tool
@@ -106,4 +107,4 @@ def set_options(
     battle_style: Annotated[Literal["shift", "set"], AnyCase] = "set",
 ) -> Result:
     """Set the game's options. The defaults are quickest."""
-    return housekeeping.set_options(session, text_speed, animations, battle_style)
+    return save_and_options.set_options(session, text_speed, animations, battle_style)

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from autopilot import navigation
+from autopilot.dialogue.speech import read_speech
 from autopilot.navigation.control import OnBattle
 from autopilot.navigation.intents import Target
 from autopilot.result import Result
 from autopilot.session import Session
-from autopilot.speech import read_speech
 from autopilot.watcher import Watcher
 from autopilot.world import drawing
 from gen1.observation import Direction

@@ -8,7 +8,7 @@ from hal.errors import BadInput, GbrigError
 from study.ab.folder import StudyFolder
 from study.ab.plan import Plan
 from study.ab.row import Row
-from study.ab.trial import Parcel, Trial, run_sealed, stop_running_trials
+from study.ab.sealed_run import Parcel, Trial, run_sealed, stop_running_trials
 
 SCHEDULER_PATIENCE_S = 5
 

@@ -1,4 +1,4 @@
-from autopilot.lag import LONGEST_LAG_FRAMES, LagMeter
+from autopilot.timing.lag import LONGEST_LAG_FRAMES, LagMeter
 
 
 def meter_after(delays, **options):

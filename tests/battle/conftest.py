@@ -4,11 +4,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from autopilot.adviser import Adviser
-from autopilot.battle import fight_out
-from autopilot.menus import choose
-from autopilot.speech import read_speech
-from autopilot.turn import take_turn
+from autopilot.battle.adviser import Adviser
+from autopilot.battle.autoplay import fight_out
+from autopilot.battle.turn import take_turn
+from autopilot.dialogue.speech import read_speech
+from autopilot.menus.choosing import choose
 from gbrig.assembly import open_host
 from gen1.symbols import decode_name
 

@@ -1,6 +1,6 @@
 import pytest
 
-from autopilot.battle import finish_battle
+from autopilot.battle.autoplay import finish_battle
 from autopilot.navigation.intents import navigate_to
 from autopilot.result import Stop
 from hal.buttons import Button

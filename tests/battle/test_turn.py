@@ -1,6 +1,6 @@
 import pytest
 
-from autopilot.menus import choose
+from autopilot.menus.choosing import choose
 from hal.errors import BadInput
 
 SQUIRTLE, CATERPIE, PIDGEY, RATTATA, GEODUDE, ONIX, GASTLY, MAROWAK = 7, 10, 16, 19, 74, 95, 92, 105

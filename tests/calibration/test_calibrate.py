@@ -1,9 +1,9 @@
 import cv2
 import pytest
 
-from autopilot.stopwatch import Stopwatch
 from calibration.profile import RigProfile
-from gbrig.measuring import calibrate_rig
+from gbrig.diagnostics.stopwatch import Stopwatch
+from gbrig.runners.calibrate import calibrate_rig
 from gen1.observation import Menu, Observation
 from hal.buttons import Button
 from hal.errors import DeviceError

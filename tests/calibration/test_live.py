@@ -13,9 +13,9 @@ from calibration.profile import Geometry, Levels, Optics
 from calibration.relocation import Placement, Relocation
 from calibration.search import calibrate
 from calibration.shading import native_screen
-from calibration.trial import Finding
+from calibration.window_choice import WindowFit
 from hal.bench import BenchHal
-from hal.bench.rigs import BARS, RIGS, Scaler
+from hal.bench.rigs import BARS, RIGS, RigScaler
 from hal.buttons import Button
 from hal.frame import Frame
 
@@ -138,7 +138,7 @@ def test_optics_that_smudge_a_colour_picture_give_way_to_smoothing(practice):
     def read(lens):
         return lens.shade(frame, lens.sample(frame, colour=True), Levels())[0]
 
-    old = Placement(Finding(place, True, False, 4000), plain, None)
+    old = Placement(WindowFit(place, True, False, 4000), plain, None)
     better = Relocation("levels", frame, read(plain), old, None, False, False).run().lens
     assert (
         np.count_nonzero((read(better).shades == 0) != (shades == 0))
@@ -175,7 +175,7 @@ def test_a_grey_rig_that_turns_to_colour_is_shown_in_colour(feed, made_up):
 @pytest.mark.parametrize("card", [BARS, ((255, 0, 0),)])
 def test_a_test_card_is_no_signal_and_the_game_comes_back_after_it(feed, made_up, grey, card):
     before = feed.live.profile
-    data = Scaler(replace(RIGS["cheap-dongle"], size=RIG.size, corner=(0, 0))).test_card(card)
+    data = RigScaler(replace(RIGS["cheap-dongle"], size=RIG.size, corner=(0, 0))).test_card(card)
     assert feed(Frame(data.ravel(), "compressed")) is None
     assert feed.live.no_signal
     assert np.array_equal(feed(RIG.capture(grey(made_up(1)), 0)).shades, made_up(1))

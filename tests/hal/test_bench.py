@@ -11,7 +11,7 @@ import pytest
 
 from hal.bench import BenchHal, Faults, Outage
 from hal.bench.recording import Playback, Recorder
-from hal.bench.rigs import RIGS, Scaler
+from hal.bench.rigs import RIGS, RigScaler
 from hal.buttons import Button
 from hal.errors import BadInput
 from hal.frame import Frame
@@ -67,7 +67,7 @@ def test_each_rig_matches_the_independent_model(shared, name):
         Frame(np.frombuffer(model.capture(picture, None, seed)[1], np.uint8), "compressed").bgr() for seed in (1, 2)
     )
     mode = Mode(rig.format, *rig.size, 60)
-    ours = Frame(mode.unpack(Scaler(rig).capture(picture)), mode.encoding).bgr()
+    ours = Frame(mode.unpack(RigScaler(rig).capture(picture)), mode.encoding).bgr()
     assert cv2.absdiff(ours, theirs).mean() == pytest.approx(cv2.absdiff(with_other_noise, theirs).mean(), rel=0.02)
 
 

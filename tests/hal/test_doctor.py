@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from gbrig.cli import main
-from gbrig.examination import examine, examine_capture
-from gbrig.measuring import calibrate_rig
+from gbrig.runners.calibrate import calibrate_rig
+from gbrig.runners.doctor import examine, examine_capture
 from gen1.rom.practice import SHIPPED_ROM
 from hal.bench import BenchHal, Faults, Outage
 from hal.errors import BadInput
@@ -66,7 +66,7 @@ def test_the_real_game_names_a_wiring_fault_and_its_save_is_untouched(bench, rom
 def test_a_main_menu_that_is_caught_half_drawn_is_waited_for(rom, save, lock_step, monkeypatch, begun_at):
     hal = BenchHal(rom("red"), save("pewter"), rig="native", lag_ms=100)
     hal.clock.wait_until(begun_at)
-    monkeypatch.setattr("gbrig.examination.open_hal", lambda settings: hal)
+    monkeypatch.setattr("gbrig.runners.doctor.open_hal", lambda settings: hal)
     assert [f.state for f in examine(lock_step(hal="bench")) if "GPIO" in f.subject] == ["ok"] * 8
 
 
@@ -83,7 +83,7 @@ def test_a_raw_capture_plays_back_to_the_same_verdict(bench, tmp_path):
 def test_with_no_picture_nothing_is_pressed(bench, monkeypatch, tmp_path, outage, subjects):
     hal = BenchHal(SHIPPED_ROM, rig="native", record=tmp_path)
     hal.inject(outage, 10_000)
-    monkeypatch.setattr("gbrig.examination.open_hal", lambda settings: hal)
+    monkeypatch.setattr("gbrig.runners.doctor.open_hal", lambda settings: hal)
     assert faults_in(examine(bench({}))).keys() == subjects
     assert len((tmp_path / "inputs.txt").read_text().split()) == 1
 

@@ -14,11 +14,11 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from autopilot.freeze import expectation
+from autopilot.timing.freeze import expectation
 from benchmarks import release
 from calibration.profile import RigProfile
-from gbrig import soaking
 from gbrig.assembly import open_host
+from gbrig.runners import soak as soaking
 from gen1.observation import Menu, Observation
 from hal.bench import Faults, Outage
 from hal.buttons import Button

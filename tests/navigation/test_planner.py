@@ -6,13 +6,13 @@ from itertools import count
 
 import pytest
 
+from autopilot.navigation.abilities import Abilities
 from autopilot.navigation.bitboard import bitboard, bits
 from autopilot.navigation.dead_ends import dead_ends
 from autopilot.navigation.goals import Goal, on_square
-from autopilot.navigation.means import Means
+from autopilot.navigation.graph import MoveGraph, Setbacks
 from autopilot.navigation.planner import plan
 from autopilot.navigation.wavefront import ticks
-from autopilot.navigation.ways import Setbacks, Ways
 from autopilot.world.chart import Spot, chart
 from autopilot.world.surveyor import Surveyor
 from gen1.packs import load_facts
@@ -35,8 +35,8 @@ def test_a_bitboard_has_the_charts_moves(name):
 
 def setting(world):
     surveyor = world.watcher.part(Surveyor)
-    ways = Ways(world.facts, surveyor, Setbacks(), world.here, False)
-    return ways, Means(world.facts, world.watcher.seen), (world.here, surveyor.scenery.puzzle)
+    ways = MoveGraph(world.facts, surveyor, Setbacks(), world.here, False)
+    return ways, Abilities(world.facts, world.watcher.seen), (world.here, surveyor.scenery.puzzle)
 
 
 def quickest(ways, means, start, most_ticks):

@@ -179,7 +179,7 @@ async def test_a_journey_that_ran_out_of_time_in_a_scene_finishes_the_scene_befo
                 raise Stop("timeout", "This call has used its time.")
             return True
 
-        monkeypatch.setattr("autopilot.speech._is_free", is_free)
+        monkeypatch.setattr("autopilot.dialogue.speech._is_free", is_free)
         outcomes = [
             (await agent("navigate_to", target_x=player["x"], target_y=player["y"]))["outcome"] for _ in range(2)
         ]

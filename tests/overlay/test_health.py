@@ -2,7 +2,7 @@
 
 import pytest
 
-from autopilot.lag import LagMeter
+from autopilot.timing.lag import LagMeter
 from mcp_server.overlay.health import verdict
 from mcp_server.overlay.wires import WireWatch
 from study.player import play

@@ -15,7 +15,7 @@ from mcp.types import Implementation, ResourceUpdatedNotification
 from hal.errors import BadInput
 from mcp_server.overlay.feed import Feed
 from mcp_server.state_resource import STATE_URI
-from mcp_server.supervision.lease import Caller, PadLease
+from mcp_server.supervision.lease import ClientIdentity, PadLease
 
 pytestmark = pytest.mark.anyio
 
@@ -76,15 +76,15 @@ async def test_sessions_that_were_never_closed_make_way_but_not_the_players(rig,
 def test_the_pad_is_free_once_its_holder_has_been_idle():
     now = [0]
     lease = PadLease(30, clock=lambda: now[0])
-    with lease.held_by(Caller("first")):
+    with lease.held_by(ClientIdentity("first")):
         now[0] = 100
-        with pytest.raises(BadInput, match="30 s"), lease.held_by(Caller("second")):
+        with pytest.raises(BadInput, match="30 s"), lease.held_by(ClientIdentity("second")):
             pass
     now[0] = 129
-    with pytest.raises(BadInput, match=" 1 s"), lease.held_by(Caller("second")):
+    with pytest.raises(BadInput, match=" 1 s"), lease.held_by(ClientIdentity("second")):
         pass
     now[0] = 130
-    with lease.held_by(Caller("second")):
+    with lease.held_by(ClientIdentity("second")):
         assert lease.holder.name == "second"
 
 

@@ -4,8 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from autopilot.housekeeping import save_game
-from autopilot.menus import choose
+from autopilot.menus.choosing import choose
+from autopilot.menus.save_and_options import save_game
 from gbrig.assembly import open_host
 from gbrig.settings import Settings
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from autopilot.housekeeping import save_game
-from autopilot.menus import choose
+from autopilot.menus.choosing import choose
+from autopilot.menus.save_and_options import save_game
 from gbrig.assembly import open_host
 from hal.errors import DeviceError
 from tests.saves.conftest import act, every_file

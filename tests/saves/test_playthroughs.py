@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from autopilot.playthroughs import Playthroughs, Progress
+from autopilot.progress.playthroughs import Playthroughs, SaveSummary
 from gbrig.assembly import open_host
 from gbrig.playthroughs import current_folder
 from gbrig.settings import load_settings
@@ -208,10 +208,10 @@ def test_the_card_and_the_id_choose_among_a_consoles_playthroughs(tmp_path):
     def insert(name, progress, trainer_id=None, game="red"):
         playthroughs = Playthroughs(tmp_path, ["pi"], None)
         playthroughs.open(None, None)
-        playthroughs.by_card(game, name, Progress(*progress))
+        playthroughs.by_card(game, name, SaveSummary(*progress))
         if trainer_id:
             playthroughs.by_id(game, name, trainer_id)
-            playthroughs.card_saved(name, Progress(*progress))
+            playthroughs.card_saved(name, SaveSummary(*progress))
         return playthroughs.current
 
     assert insert("RED", (2, 9, 300), 111) == "pi"

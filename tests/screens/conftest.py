@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from autopilot.menus import choose
+from autopilot.menus.choosing import choose
 from gbrig.assembly import open_host
 from gen1 import symbols
 from gen1.packs import load_facts

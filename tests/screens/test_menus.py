@@ -2,13 +2,13 @@
 
 import pytest
 
-from autopilot.housekeeping import save_game, set_options
-from autopilot.items import toss, use_item
-from autopilot.menus import choose, close_menus
-from autopilot.refresh import refresh
+from autopilot.dialogue.speech import read_speech
+from autopilot.dialogue.talking import talk_to
+from autopilot.menus.choosing import choose, close_menus
+from autopilot.menus.items import toss, use_item
+from autopilot.menus.refresh import refresh
+from autopilot.menus.save_and_options import save_game, set_options
 from autopilot.result import Stop
-from autopilot.speech import read_speech
-from autopilot.talking import talk_to
 from gen1.labels import find_label
 from gen1.observation import Item
 from gen1.packs import load_facts

@@ -2,17 +2,17 @@
 
 import pytest
 
-from autopilot.housekeeping import save_game, set_options
-from autopilot.items import toss, use_item
-from autopilot.menus import choose, close_menus
-from autopilot.naming import type_name
+from autopilot.dialogue.speech import read_speech
+from autopilot.dialogue.talking import talk_to
+from autopilot.menus.choosing import choose, close_menus
+from autopilot.menus.items import toss, use_item
+from autopilot.menus.naming import type_name
+from autopilot.menus.party import reorder_party, use_field_move
+from autopilot.menus.refresh import refresh
+from autopilot.menus.save_and_options import save_game, set_options
+from autopilot.menus.shopping import buy, sell
+from autopilot.menus.storage import move_item, move_pokemon
 from autopilot.navigation import navigate_to
-from autopilot.party import reorder_party, use_field_move
-from autopilot.refresh import refresh
-from autopilot.shopping import buy, sell
-from autopilot.speech import read_speech
-from autopilot.storage import move_item, move_pokemon
-from autopilot.talking import talk_to
 from gen1.observation import Item
 from gen1.ram import RamReader
 from hal.errors import BadInput

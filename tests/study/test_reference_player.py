@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from gbrig.cli import main
-from gbrig.simulation import _objection
+from gbrig.runners.simulate import _objection
 from hal.buttons import Button
 from hal.errors import BadInput
 from study.player import play as follow

@@ -1,0 +1,1 @@
+"""Playing a battle, a turn at a time or to its end."""

@@ -1,0 +1,1 @@
+"""Talking to people, and reading what they say to its end."""

@@ -1,0 +1,144 @@
+"""Read a speech to its end, through any cut scene, and stop at a choice.
+
+Pages are turned with B. Should a press arrive late, on a screen that the capture has not yet shown, B declines a
+question where A would agree to it, and does nothing on the map where A would start the speech again.
+"""
+
+from autopilot.dialogue.confirmed_presses import ANSWER_FRAMES, READY_FRAMES, answer, changes, front, likely_map
+from autopilot.result import Result, Stop
+from autopilot.resuming import resuming
+from autopilot.session import LOOK_EVERY_FRAMES, TAP_FRAMES, Session
+from gen1.observation import Observation
+from hal.buttons import Button
+
+PROMPT_FRAMES = 6  # a ▼ that was just answered outlasts the first sight of what comes next
+LAST_PAGE_FRAMES = 20  # a last page has no ▼, and a question's box would have come by now
+WORDLESS_FRAMES = 90  # the same for an empty box, which is usually about to be filled
+BLINK_FRAMES = 40  # longer than the ▼ stays off
+MOST_STILL_FRAMES = 1500  # longer than any tune or evolution
+MOST_IDLE_FRAMES = 3600  # of a cut scene in which nothing is said and the player stands
+START_TAP_FRAMES = 10
+START_MENU_FRAMES = 36
+
+PAGES = ("summary", "summary_moves", "trainer_card", "town_map")  # to be looked at; they have no cursor
+# These keep their cursor drawn while the speech that answers them goes on.
+_LINGERING = ("vending", "prizes", "choice", "blackboard", "change_box", "item_pc", "pokemon_pc")
+
+
+def read_speech(session: Session, answered: Observation | None = None) -> Result:
+    """Go on until there is a choice to make, or the player is free to walk."""
+    deadline = session.now + MOST_IDLE_FRAMES
+    with resuming(session, "speech") as done:
+        if done and read_on(session).screen == "start_menu":  # time ran out while `_is_free` had it open
+            answer(session, Button.B)
+        while read_on(session, answered).scene == "overworld":
+            done.add("reached the map")
+            if _is_free(session) or session.now >= deadline:
+                break
+            answered = None
+            if session.seen.scene != "overworld" or (session.seen.player and session.seen.player.stride):
+                deadline = session.now + MOST_IDLE_FRAMES
+    return Result()
+
+
+def read_on(session: Session, answered: Observation | None = None) -> Observation:
+    """Turn pages until a choice, a page of facts or the map shows. `answered` is the menu that was just answered."""
+    began_on, began_at = session.seen.screen, session.now
+    evolving = None  # what is said while B would stop an evolution
+    while not _is_bare_map(session):
+        seen = session.seen
+        if answered and seen.menu != answered.menu:
+            answered = None
+        if seen.screen == "evolution" and evolving is None:
+            evolving = seen.dialogue
+        if _stops_here(session, answered, began_on, began_at):
+            break
+        if min(session.still_frames, session.now - began_at) > MOST_STILL_FRAMES:
+            raise Stop("no_effect", "B does not move this screen on. See it with get_screenshot, or try pressing A.")
+        if seen.scene == "title":
+            changes(session, Button.A)
+        elif _awaits_press(session, answered) and (seen.prompt or not evolving or seen.dialogue != evolving):
+            _turn_page(session)
+        else:
+            session.step(2 if session.still_frames < PROMPT_FRAMES else LOOK_EVERY_FRAMES)
+    return session.seen
+
+
+def _is_bare_map(session: Session) -> bool:
+    """It also shows for a moment between two menus."""
+    if session.seen.scene != "overworld":
+        return False
+    return not session.wait_until(lambda seen: seen.scene != "overworld", READY_FRAMES - session.still_frames)
+
+
+def has_choice(seen: Observation, answered: Observation | None = None) -> bool:
+    if seen.screen == "pc" and seen.dialogue_lines:
+        return False
+    if answered and seen.screen in _LINGERING and seen.dialogue != answered.dialogue:
+        return False
+    return bool(seen.menu or seen.quantity) and not seen.prompt
+
+
+def _stops_here(session: Session, answered: Observation | None, began_on: str | None, began_at: int) -> bool:
+    seen = session.seen
+    if seen.screen in PAGES:
+        return seen.screen != began_on and session.still_frames >= READY_FRAMES
+    if not has_choice(seen, answered):
+        return False
+    if seen.screen in _LINGERING and seen.dialogue_lines:
+        return min(session.still_frames, session.now - began_at) >= BLINK_FRAMES
+    return session.still_frames >= READY_FRAMES
+
+
+def _awaits_press(session: Session, answered: Observation | None) -> bool:
+    seen = session.seen
+    if seen.scene in ("transition", "no_signal") or has_choice(seen, answered):
+        return False
+    if seen.prompt:
+        return session.still_frames >= PROMPT_FRAMES
+    legible = seen.dialogue or seen.screen in (*PAGES, "level_up", "dex_entry")
+    return session.still_frames >= (LAST_PAGE_FRAMES if legible else WORDLESS_FRAMES)
+
+
+def _turn_page(session: Session) -> None:
+    """Press B, and keep it down while letters come: they come faster, and only a new press turns a page."""
+    # Without a ▼ the game may be busy, and would take a held B as pressed whenever it next looked. In a battle,
+    # some messages at full speed would be gone before they were whole.
+    may_hold = session.seen.prompt and session.seen.scene == "dialogue"
+    before = front(session.seen)
+    if may_hold:
+        session.hold(Button.B)
+        session.wait(TAP_FRAMES)
+    else:
+        session.tap(Button.B)
+    if session.wait_until(lambda seen: front(seen) != before, session.lag_frames + LAST_PAGE_FRAMES):
+        while session.held and _is_typing(session):
+            session.step()
+    session.release()
+
+
+def _is_typing(session: Session) -> bool:
+    seen = session.seen
+    patience_frames = READY_FRAMES * 2 if seen.dialogue else WORDLESS_FRAMES // 3
+    return seen.scene == "dialogue" and not seen.prompt and session.still_frames < patience_frames
+
+
+def _is_free(session: Session) -> bool:
+    """A cut scene can look like the bare map for seconds on end. What tells is that it keeps the start menu shut."""
+    game_map = likely_map(session)
+    if game_map and game_map.slope:
+        return True
+    if session.seen.scene != "overworld" or (session.seen.player and session.seen.player.stride):
+        session.step()
+        return False
+    if not try_start_menu(session):
+        return False
+    answer(session, Button.B)
+    return session.wait_until(lambda seen: seen.scene == "overworld", session.lag_frames + ANSWER_FRAMES)
+
+
+def try_start_menu(session: Session) -> bool:
+    session.tap(Button.START, START_TAP_FRAMES)
+    if session.wait_until(lambda seen: seen.scene != "overworld", session.lag_frames + START_MENU_FRAMES):
+        session.wait_until(lambda seen: seen.menu or seen.dialogue or seen.scene == "battle", START_MENU_FRAMES)
+    return session.seen.screen == "start_menu"

@@ -1,0 +1,76 @@
+"""Walk up to someone or something, and hear what it has to say."""
+
+from autopilot.dialogue.confirmed_presses import likely_map
+from autopilot.dialogue.speech import read_speech
+from autopilot.menus.choosing import ANSWERING_FRAMES, close_menus, require_no_question
+from autopilot.navigation import approach
+from autopilot.navigation.walker import nudge
+from autopilot.result import Result
+from autopilot.resuming import resuming
+from autopilot.session import Session
+from autopilot.world.view import possible_spots, sprites
+from gen1.facts import Square
+from gen1.observation import Direction, Observation
+from hal.buttons import Button
+
+MOST_APPROACHES = 6  # to someone who keeps walking off
+REPLY_FRAMES = 40
+WANDER_SQUARES = 4
+
+
+def talk_to(session: Session, x: int, y: int) -> Result:
+    """Read the speech to its end or its first choice. Someone who wanders off the square is followed."""
+    with resuming(session, "talk", x, y) as done:
+        if not done:
+            result = address(session, x, y)
+            if result.outcome == "no_effect":  # PCs, shelves and statues answer only from below
+                retry = address(session, x, y, "up")
+                result = retry if retry.outcome != "blocked" else result
+            if not result.done:
+                return result
+            done.add("addressed")
+        return read_speech(session)
+
+
+def address(session: Session, x: int, y: int, facing: Direction | None = None) -> Result:
+    """Go as far as the first word."""
+    require_no_question(session)
+    close_menus(session)
+    is_person = _is_person_at(session, (x, y))
+    for attempt in range(MOST_APPROACHES):
+        if not (walked := approach(session, x, y, facing)).done:
+            return walked
+        people = _people(session.seen)
+        if is_person and people and (x, y) not in people:
+            nearest = min(people, key=lambda square: _distance(square, (x, y)))
+            if _distance(nearest, (x, y)) <= WANDER_SQUARES:
+                x, y = nearest
+                continue
+        if speak_ahead(session):
+            return Result()
+        if attempt and (x, y) not in people:
+            break
+    return Result("no_effect", f"Nothing at {x},{y} answers.")
+
+
+def speak_ahead(session: Session) -> bool:
+    """Press A at whatever the player faces, and say whether it answered."""
+    session.allow(ANSWERING_FRAMES)
+    nudge(session, Button.A)
+    session.release()  # the speech holds the bicycle now
+    return session.wait_until(lambda seen: seen.scene != "overworld", session.lag_frames + REPLY_FRAMES)
+
+
+def _is_person_at(session: Session, square: Square) -> bool:
+    game_map = likely_map(session)
+    starts_there = game_map and any(thing.wanders and (thing.x, thing.y) == square for thing in game_map.objects)
+    return bool(starts_there) or square in _people(session.seen)
+
+
+def _people(seen: Observation) -> list[Square]:
+    spots = possible_spots(seen)
+    return [square for square, npc in sprites(seen, spots[0]).items() if npc.kind == "person"] if spots else []
+
+
+def _distance(one: Square, other: Square) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])

@@ -1,0 +1,264 @@
+"""Choose from a menu by label, open the start menu, and back out to the map."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from autopilot.dialogue.confirmed_presses import READY_FRAMES, answer, changes, front
+from autopilot.dialogue.speech import PAGES, read_on, read_speech, try_start_menu
+from autopilot.result import Result, Stop
+from autopilot.resuming import resuming
+from autopilot.session import Session
+from gen1.battle.words import asks_to_give_up_a_move
+from gen1.labels import find_label
+from gen1.observation import Menu, Observation
+from hal.buttons import Button
+from hal.errors import BadInput
+
+MOST_MOVES = 160  # of the cursor towards one entry; the Pokédex is the longest list
+MOST_MENUS_DEEP = 10
+CURSOR_FRAMES = 120  # for a cursor to be drawn again
+DEX_PAGE_FRAMES = 90  # the text comes after the cry
+ANSWERING_FRAMES = 200  # a call does not run out of time between a press and the sight of its effect
+ERRAND_FRAMES = 1800  # once something is being spent, running out of time and being called again would spend it twice
+MOST_QUANTITY = 99
+
+QUESTIONS = ("yes_no", "naming", "name_choice", "forget_move", "main_menu", "continue")
+_OPTIONS_ROW_LENGTHS = (3, 2, 2, 1)
+
+
+class NotOffered(BadInput):
+    def __init__(self, wanted: str, offered: list[str]) -> None:
+        fault = f"There is no {wanted!r} here" if wanted else "A target has to be named"
+        super().__init__(f"{fault}. The choices are: {', '.join(filter(str.strip, offered)) or 'none'}.")
+        self.offered = offered
+
+
+def choose(session: Session, option: str | int) -> Result:
+    """Answer the menu that is open or that ends this speech, and read on to the next choice.
+
+    A number counts from 0 among the options in view. On the map, the start menu is meant.
+    """
+    with resuming(session, "choose", option) as done:
+        if done:
+            return read_speech(session)
+        _aim(session, option)
+        asked = session.seen
+        if asked.screen == "options" and asked.menu and asked.menu.cursor != len(asked.menu.options) - 1:
+            return Result()  # a setting holds as soon as the cursor is on it
+        session.allow(ANSWERING_FRAMES)
+        answer(session, Button.A)
+        done.add("answered")
+        if asked.screen == "dex_action":
+            session.settle(DEX_PAGE_FRAMES)  # these pages were asked for, and are not to be read past
+            return Result()
+        return read_speech(session, asked)
+
+
+def _aim(session: Session, option: str | int) -> None:
+    if read_on(session).scene == "overworld":
+        with backing_out(session):
+            open_start_menu(session)
+            point_at(session, option)
+    if session.seen.quantity:
+        if isinstance(option, str) and not option.strip().isdecimal():
+            raise BadInput("The game is asking how many. Give a number, or use close_menus.")
+        set_quantity(session, int(option) if isinstance(option, str) else option + 1)
+    else:
+        point_at(session, option)
+
+
+def pick(session: Session, option: str | int) -> Observation:
+    """One step of a longer errand: answer the open menu, and read on to whatever is next."""
+    point_at(session, option)
+    return confirm(session)
+
+
+def confirm(session: Session) -> Observation:
+    asked = session.seen
+    answer(session, Button.A)
+    if session.seen.screen in PAGES:
+        session.settle()
+        return session.seen
+    return read_on(session, asked)
+
+
+def expect(session: Session, *screens: str) -> None:
+    if session.seen.screen not in screens:
+        shown = session.seen.screen or session.seen.scene
+        raise Stop(
+            "interrupted", f"The game went to {shown} instead of {screens[0]}. See what it said, and go on from here."
+        )
+
+
+def current_menu(session: Session) -> Menu:
+    session.wait_until(lambda seen: seen.menu and session.still_frames >= READY_FRAMES, CURSOR_FRAMES)
+    if not session.seen.menu:
+        raise BadInput("No menu is open.")
+    return session.seen.menu
+
+
+def point_at(session: Session, option: str | int) -> None:
+    """Move the cursor there without choosing it. A list is scrolled as far as needed."""
+    menu = current_menu(session)
+    if isinstance(option, int):
+        if not -len(menu.options) <= option < len(menu.options):
+            raise NotOffered(f"entry {option + 1}", list(menu.options))
+        index = option % len(menu.options)
+        _move_cursor(session, index)
+    elif menu.scrolls:
+        _move_cursor(session, _scroll_to(session, option))
+    elif (found := find_label(option, menu.options, session.facts, abbreviated=True)) is not None:
+        _move_cursor(session, found)
+    else:
+        raise NotOffered(option, list(menu.options))
+
+
+def _place(seen: Observation, menu: Menu, index: int) -> tuple[int, int]:
+    """The row and column of an option."""
+    if seen.screen != "options":
+        return divmod(index, menu.columns)
+    return [(row, column) for row, length in enumerate(_OPTIONS_ROW_LENGTHS) for column in range(length)][index]
+
+
+def _move_cursor(session: Session, index: int) -> None:
+    for _ in range(MOST_MOVES):
+        menu = current_menu(session)
+        if menu.cursor is None or menu.cursor == index:
+            return
+        (row, column), (to_row, to_column) = _place(session.seen, menu, menu.cursor), _place(session.seen, menu, index)
+        vertical = Button.DOWN if to_row > row else Button.UP
+        button = vertical if to_row != row else Button.RIGHT if to_column > column else Button.LEFT
+        answer(session, button)
+        if menu.scrolls and current_menu(session).cursor == menu.cursor:
+            index += 1 if button == Button.UP else -1  # the list moved under the cursor
+    raise Stop("no_effect", "The cursor does not reach that entry.")
+
+
+def scroll(session: Session, button: Button) -> Iterator[Observation]:
+    """Each view of a list, from the present one to its end in that direction."""
+    current_menu(session)
+    first = session.seen
+    yield first
+    for _ in range(MOST_MOVES):
+        menu = current_menu(session)
+        at_bottom = button == Button.DOWN and find_label("CANCEL", menu.options[-1:], session.facts) is not None
+        if at_bottom or not _scrolled(session, button):
+            return
+        if current_menu(session) == first.menu and first.screen == "fly":
+            return  # this one goes round
+        yield session.seen
+
+
+def _scrolled(session: Session, button: Button) -> bool:
+    """At its end a list is redrawn as it was. A press that shows nothing at all may have been missed."""
+    before = front(session.seen)
+    if not any(changes(session, button) for _ in range(2)):
+        return False
+    current_menu(session)
+    return front(session.seen) != before
+
+
+def _scroll_to(session: Session, label: str) -> int:
+    offered: dict[str, None] = {}
+    for button in _search_order(session, label):
+        for seen in scroll(session, button):
+            options = seen.menu.options if seen.menu else ()
+            if (index := find_label(label, options, session.facts, abbreviated=seen.screen == "fly")) is not None:
+                return index
+            new = dict.fromkeys(options)
+            offered = new | offered if button == Button.UP and seen.screen != "fly" else offered | new
+    raise NotOffered(label, list(offered))
+
+
+def _search_order(session: Session, label: str) -> tuple[Button, ...]:
+    seen = session.seen
+    if seen.screen == "fly":
+        return (Button.UP,)
+    names = [item.name for item in seen.bag or ()]
+    here = names.index(seen.items[0].name) if seen.screen == "bag" and seen.items and seen.items[0].name in names else 0
+    is_above = find_label(label, names[:here], session.facts) is not None
+    return (Button.UP, Button.DOWN) if is_above else (Button.DOWN, Button.UP)
+
+
+def set_quantity(session: Session, count: int) -> None:
+    """The number goes round: down from 1 is the most that there can be."""
+    if _quantity(session) == count:
+        return
+    while _quantity(session) > 1:
+        answer(session, Button.DOWN)
+    any(changes(session, Button.DOWN) for _ in range(2))  # nothing changes if there is only one
+    most = _quantity(session)
+    if not 1 <= count <= most:
+        raise BadInput(f"The number can be from 1 to {most} here.")
+    button = Button.UP if count <= most - count else Button.DOWN
+    while _quantity(session) != count:
+        session.allow(ERRAND_FRAMES)
+        answer(session, button)
+
+
+def _quantity(session: Session) -> int:
+    session.wait_until(lambda seen: seen.quantity and session.still_frames >= READY_FRAMES, CURSOR_FRAMES)
+    if not session.seen.quantity:
+        raise Stop("interrupted", "The game is no longer asking how many.")
+    return session.seen.quantity.count
+
+
+def back_to(session: Session, *screens: str) -> bool:
+    """Press B until one of these screens is in front. False if the map came first, or what B does not close."""
+    for _ in range(MOST_MENUS_DEEP):
+        seen = read_on(session)
+        if seen.screen in screens:
+            return True
+        if seen.scene == "overworld" or seen.screen in ("battle_menu", "safari_menu", "naming", "name_choice"):
+            return False
+        if seen.screen == "yes_no" and asks_to_give_up_a_move(seen.dialogue or ""):
+            return False  # NO starts the questions again, and YES may lose the move for good
+        if seen.screen not in PAGES:
+            answer(session, Button.B)
+    return False
+
+
+def close_menus(session: Session) -> Result:
+    """Back out to the map, or in a battle to its menu. A question on the way is answered NO."""
+    if back_to(session, "battle_menu", "safari_menu") or session.seen.scene == "overworld":
+        return Result()
+    return Result("blocked", "This cannot be closed without an answer. Use choose, or type_name.")
+
+
+@contextmanager
+def backing_out(session: Session) -> Iterator[None]:
+    """An errand that is refused for a bad name leaves no menu open."""
+    try:
+        yield
+    except BadInput:
+        close_menus(session)
+        raise
+
+
+def require_no_question(session: Session) -> None:
+    """An errand may close menus to get where it is going, but answers nothing on the player's behalf."""
+    seen = read_on(session)
+    if seen.scene == "battle":
+        raise Stop("blocked", "This cannot be done in a battle.")
+    if seen.screen in QUESTIONS:
+        raise Stop("blocked", "A question is waiting. Answer it first, with choose or type_name.")
+
+
+def open_start_menu(session: Session) -> None:
+    for _ in range(MOST_MENUS_DEEP):
+        require_no_question(session)
+        if back_to(session, "start_menu") or (session.seen.scene == "overworld" and try_start_menu(session)):
+            return
+    raise Stop("blocked", "The start menu does not open: the game is in a cut scene. Read it with do_action.")
+
+
+def point_beside_bag(session: Session, offset: int) -> None:
+    """In the start menu the party is just above the bag, and the trainer card, under the player's name, just below."""
+    open_start_menu(session)
+    point_at(session, (find_label("ITEM", current_menu(session).options, session.facts) or 0) + offset)
+
+
+def open_from_start(session: Session, label: str, screen: str) -> None:
+    open_start_menu(session)
+    pick(session, label)
+    expect(session, screen)

@@ -1,0 +1,64 @@
+"""Type a name on the game's keyboard."""
+
+import unicodedata
+
+from autopilot.dialogue.confirmed_presses import ANSWER_FRAMES, answer
+from autopilot.dialogue.speech import read_on, read_speech
+from autopilot.menus.choosing import ANSWERING_FRAMES, current_menu, pick, point_at
+from autopilot.result import Result
+from autopilot.resuming import resuming
+from autopilot.session import Session
+from gen1.symbols import HALF_VOICED, VOICED
+from hal.buttons import Button
+from hal.errors import BadInput
+
+# The keyboard has one key for both scripts' ri and he, and keys of their own for the voicing marks.
+_AS_KEYS = str.maketrans("リヘ\u3099\u309a", "りへ" + VOICED + HALF_VOICED)
+
+
+def type_name(session: Session, name: str) -> Result:
+    """Replace whatever is typed, and confirm it. At the list of ready-made names, choose a new one first."""
+    with resuming(session, "name", name) as done:
+        if not done:
+            _fill_in(session, name)
+            session.allow(ANSWERING_FRAMES)
+            answer(session, Button.START)
+            done.add("confirmed")
+        return read_speech(session)
+
+
+def _fill_in(session: Session, name: str) -> None:
+    if read_on(session).screen == "name_choice":
+        pick(session, 0)
+    if session.seen.screen != "naming":
+        raise BadInput("The game is not asking for a name. If it offers a nickname, choose YES first.")
+    keys = _keys(name.strip())
+    _check_keys(session, keys)
+    while not keys.startswith(_keys(session.seen.typed or "")):
+        answer(session, Button.B)
+    for key in keys[len(_keys(session.seen.typed or "")) :]:
+        _type(session, key, name)
+
+
+def _keys(name: str) -> str:
+    return unicodedata.normalize("NFKD", name).translate(_AS_KEYS)
+
+
+def _check_keys(session: Session, keys: str) -> None:
+    offered = set(current_menu(session).options)
+    if not offered.issuperset(keys):
+        answer(session, Button.SELECT)
+        offered.update(current_menu(session).options)
+    if missing := sorted(set(keys) - offered):
+        letters = "".join(sorted(key for key in offered if len(key) == 1))
+        raise BadInput(f"The keyboard has no {' '.join(missing)}. It has: {letters}")
+
+
+def _type(session: Session, key: str, name: str) -> None:
+    if key not in current_menu(session).options:
+        answer(session, Button.SELECT)
+    point_at(session, current_menu(session).options.index(key))
+    before = session.seen.typed
+    session.tap(Button.A)
+    if not session.wait_until(lambda seen: seen.typed not in (None, before), session.lag_frames + ANSWER_FRAMES):
+        raise BadInput(f"{name!r} is too long: the game takes no more than {before!r}.")

@@ -1,0 +1,105 @@
+"""Errands in the party menu: field moves, Fly and the order."""
+
+from autopilot.dialogue.confirmed_presses import ANSWER_FRAMES, changes
+from autopilot.dialogue.speech import read_on, read_speech
+from autopilot.menus.choosing import (
+    ERRAND_FRAMES,
+    NotOffered,
+    back_to,
+    backing_out,
+    close_menus,
+    confirm,
+    current_menu,
+    expect,
+    pick,
+    point_at,
+    point_beside_bag,
+)
+from autopilot.result import Result
+from autopilot.session import Session
+from gen1.labels import find_label, plain
+from gen1.observation import Pokemon
+from hal.buttons import Button
+
+FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SOFTBOILED")
+
+
+def open_party(session: Session) -> tuple[Pokemon, ...]:
+    """Empty if there is no party yet, in which case the start menu stays."""
+    point_beside_bag(session, -1)
+    if not any(changes(session, Button.A, ANSWER_FRAMES) for _ in range(2)) or read_on(session).screen != "party":
+        return ()
+    return session.seen.party or ()
+
+
+def slot_of(session: Session, party: tuple[Pokemon, ...], who: str) -> int:
+    """By place in the party from 1, by name, or by species."""
+    if who.strip().isdecimal() and 1 <= int(who) <= len(party):
+        return int(who) - 1
+    names = [member.name or "" for member in party]
+    for labels in (names, [member.species or "" for member in party]):
+        if (slot := find_label(who, labels, session.facts)) is not None:
+            return slot
+    raise NotOffered(who, names)
+
+
+def use_field_move(session: Session, move: str, target: str | None = None) -> Result:
+    """`target` is the town for Fly, or the Pokémon for Softboiled. Cut and Surf act on what the player faces."""
+    key, name = _field_move(session, move)
+    with backing_out(session):
+        if not _point_at_move(session, name):
+            close_menus(session)
+            return Result("blocked", f"Nobody in the party knows {name}.")
+        session.allow(ERRAND_FRAMES)
+        asked = confirm(session)
+        if asked.screen == "fly":
+            pick(session, target or "")
+        elif key == "SOFTBOILED" and asked.screen == "party":
+            pick(session, slot_of(session, asked.party or (), target or ""))
+            return close_menus(session)
+    if session.seen.screen != "party":
+        return read_speech(session)
+    close_menus(session)
+    return Result("blocked", f"The game refused {name}. {_why_refused(session, key)}.")
+
+
+def _why_refused(session: Session, key: str) -> str:
+    badge, held = session.facts.field_badges.get(key), session.seen.badges
+    if not badge or badge in (held or ()):
+        return "It does not work here"
+    return f"It needs the {badge} badge" + (", and a place where it works" if held is None else "")
+
+
+def _field_move(session: Session, move: str) -> tuple[str, str]:
+    """Its English name and its name on screen."""
+    for key in FIELD_MOVES:
+        if (known := session.facts.move_named.get(key)) and plain(move) in (plain(key), plain(known.name)):
+            return key, known.name
+    raise NotOffered(move, [key for key in FIELD_MOVES if key in session.facts.move_named])
+
+
+def _point_at_move(session: Session, name: str) -> bool:
+    """Look in each member's own menu, starting with those who are remembered to know it."""
+    party = open_party(session)
+    knows = [any(move.name == name for move in member.moves) for member in party]
+    for slot in sorted(range(len(party)), key=lambda slot: (not knows[slot], bool(party[slot].moves))):
+        pick(session, slot)
+        expect(session, "party_action")
+        if name in current_menu(session).options:
+            point_at(session, name)
+            return True
+        back_to(session, "party")
+    return False
+
+
+def reorder_party(session: Session, who: str, place: int) -> Result:
+    """Swap a member with the one at `place`, from 1."""
+    with backing_out(session):
+        party = open_party(session)
+        slot, other = slot_of(session, party, who), slot_of(session, party, str(place))
+    if slot != other:
+        session.allow(ERRAND_FRAMES)
+        pick(session, slot)
+        pick(session, "SWITCH")
+        pick(session, other)
+    return close_menus(session)

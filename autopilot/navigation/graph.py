@@ -1,0 +1,364 @@
+"""The ways on from a square as things stand: the charts, with doors, people, boulders and refusals laid over them."""
+
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autopilot.navigation.abilities import Need
+from autopilot.navigation.bitboard import Bitboard, bitboard
+from autopilot.navigation.boulders import useful_pushes
+from autopilot.world.chart import GROUND, STEP_FRAMES, UNSEEN, WALL, WARP_FRAMES, Chart, MapMove, Spot, arrival, chart
+from autopilot.world.puzzle import Puzzle
+from autopilot.world.surveyor import Surveyor
+from autopilot.world.view import in_view
+from gen1.facts import Checkpoint, GameFacts, MapObject, Square, Swap
+from gen1.observation import STEPS
+from gen1.terrain import MARGIN
+
+ERRAND_FRAMES = 400  # a field move, a switch or a lift
+SWITCH_FRAMES, DAM_FRAMES = 3000, 6000  # for bringing boulders there, until the pushes have been worked out
+DOUBT_FRAMES = 600  # for counting on a door being open, or on someone having gone
+CROWD_FRAMES = 300  # for going where somebody stands, who may move
+OLD_BUMP_FRAMES = 2000
+
+_OBJECT_NAMES = {"ball": "an item ball", "thing": "an object", "pokemon": "a Pokémon", "snorlax": "a sleeping SNORLAX"}
+_ADVICE = {
+    "snorlax": ", which the POKé FLUTE wakes from the next square,",
+    **dict.fromkeys(("ball", "thing", "pokemon"), ", which talk_to may clear,"),
+}
+
+
+class Leg(NamedTuple):
+    """A move, with how the dungeon stands before and after it."""
+
+    move: MapMove
+    before: Puzzle
+    after: Puzzle
+    need: Need | None = None
+    look_first: bool = False  # stop short of it, to see whether it is open
+    untried: bool = False  # a door whose far side is withheld, so that a route can only end with it
+
+
+@dataclass
+class Setbacks:
+    """What trying has taught. It holds until the story may have moved on."""
+
+    closed: dict[Spot, Need] = field(default_factory=dict)
+    failed: dict[tuple[Spot, str, str], Need] = field(default_factory=dict)  # by start, kind and direction
+    waits: dict[Spot, int] = field(default_factory=dict)  # for somebody to move
+
+    def fail(self, move: MapMove, reason: str) -> None:
+        self.failed[move.start, move.kind, move.direction] = Need(reason, move.start.map_id)
+
+    def forget_people(self) -> None:
+        for spot in self.waits:
+            self.closed.pop(spot, None)
+        self.waits.clear()
+
+
+class MoveGraph:
+    """A snapshot, for one search. Unless `pushing` is set, Strength is taken to clear whatever boulders could."""
+
+    def __init__(self, facts: GameFacts, surveyor: Surveyor, setbacks: Setbacks, here: Spot, seen_only: bool) -> None:
+        self.facts = facts
+        self.pushing = False
+        self.maps: Container[int] = facts.maps  # those that the search may enter
+        self._on_screen = {Spot(here.map_id, *square) for _, _, square in in_view(here)} if seen_only else set()
+        self._memory, self._scenery, self._setbacks = surveyor.memory, surveyor.scenery, setbacks
+        self._seen_only = seen_only
+        self._live_map = here.map_id if surveyor.here and surveyor.here.map_id == here.map_id else None
+        self._charts: dict[int, Chart] = {}
+        self._boards: dict[int, Bitboard] = {}
+        self._special: dict[int, set[Square]] = {}
+        self._standing: dict[int, dict[Square, MapObject]] = {}
+
+    def chart(self, map_id: int) -> Chart:
+        if map_id not in self._charts:
+            amended = self.is_amended(map_id)
+            self._charts[map_id] = Chart(self.facts, map_id, self._amend) if amended else chart(self.facts, map_id)
+        return self._charts[map_id]
+
+    def is_amended(self, map_id: int) -> bool:
+        return self._seen_only or any(k.passable is not None for k in self._memory.exceptions(map_id).values())
+
+    def board(self, map_id: int) -> Bitboard:
+        if map_id not in self._boards:
+            there = self.chart(map_id)
+            self._boards[map_id] = Bitboard(there, self._tiles(there)) if self.is_amended(map_id) else bitboard(there)
+        return self._boards[map_id]
+
+    def is_plain(self, move: MapMove, puzzle: Puzzle) -> bool:
+        """Most steps are just what the chart says, and the search takes those without further ado."""
+        map_id, x, y = move.over
+        return (
+            move.kind == "step"
+            and map_id == move.start.map_id
+            and (x, y) not in self.special_squares(map_id)
+            and (x, y) not in puzzle.boulders
+        )
+
+    def minds_puzzle(self, move: MapMove) -> bool:
+        """Whether what comes of this move depends on how the dungeon stands, a boulder in its way apart."""
+        here = self.chart(move.start.map_id)
+        return bool(
+            here.map.floors or move.over.square in here.gates or move.end.square in self.chart(move.end.map_id).slides
+        )
+
+    def options(self, move: MapMove, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
+        """What can come of trying this move of the chart's."""
+        if move.over.map_id == move.start.map_id and move.over.square in puzzle.boulders:
+            if self.pushing:
+                yield from self._pushes(move, puzzle)
+            elif move.kind in ("step", "door"):
+                yield (_by_strength(Leg(move._replace(kind="push"), puzzle, puzzle), "a boulder", ERRAND_FRAMES),)
+        elif not self.pushing and self._is_dammable(move.end, puzzle):
+            if carried := self.leg(move, puzzle):
+                yield (carried,)
+            yield (
+                _by_strength(
+                    Leg(move, puzzle, self.after(move, puzzle)), "a current, which boulders can stop,", DAM_FRAMES
+                ),
+            )
+        elif leg := self.leg(move, puzzle):
+            yield (leg,)
+
+    def errands(self, spot: Spot, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
+        """What can be done from here without moving."""
+        game_map = self.facts.maps[spot.map_id]
+        if spot.toward("up").square in game_map.statues:
+            move = MapMove("statue", "up", spot, spot.toward("up"), spot, ERRAND_FRAMES)
+            yield (Leg(move, puzzle, puzzle._replace(pressed=not puzzle.pressed), self.failure(move)),)
+        for direction in STEPS if game_map.floors and not puzzle.floor else ():
+            if spot.toward(direction).square == game_map.signs[0]:
+                move = MapMove("lift", direction, spot, spot.toward(direction), spot, ERRAND_FRAMES)
+                for floor in game_map.floors:
+                    yield (Leg(move, puzzle, puzzle._replace(floor=floor), self.failure(move)),)
+
+    def leg(self, move: MapMove, puzzle: Puzzle) -> Leg | None:
+        here = self.chart(move.start.map_id)
+        if here.map.floors and move.kind in ("door", "mat", "leave"):
+            if not (puzzle.floor and (end := arrival(self.facts, puzzle.floor.to_map, puzzle.floor.to_warp))):
+                return None
+            move = move._replace(end=end)
+        leg = Leg(move, puzzle, puzzle)
+        if move.kind == "surf":
+            leg = _dearer(leg, ERRAND_FRAMES)._replace(need=_need("water", move.over, move="SURF"))
+        if swap := self.chart(move.over.map_id).gates.get(move.over.square):
+            leg = self._through_gate(leg, swap)
+        if move.kind != "leave":
+            leg = self._past_checkpoint(self._past_people(leg))
+        leg = self._carried(leg)
+        if self.is_untried(leg.move):
+            leg = leg._replace(untried=True)
+        elif leg.move.end.map_id not in self.maps:
+            return None
+        if (known := self._memory.known(move.over)) and known.bumped:
+            leg = _dearer(leg, OLD_BUMP_FRAMES)
+        need = self._setbacks.closed.get(move.over) or self.failure(leg.move) or leg.need
+        return leg._replace(need=need)
+
+    def _is_dammable(self, spot: Spot, puzzle: Puzzle) -> bool:
+        slide = self.chart(spot.map_id).slides.get(spot.square)
+        return bool(slide and slide.dam and not slide.from_above and not puzzle.stills(slide))
+
+    def _amend(self, spot: Spot, tile: int) -> int:
+        known = self._memory.known(spot)
+        if known is None:
+            return tile if self.is_known(spot) else UNSEEN
+        return tile if known.passable is None else GROUND if known.passable else WALL
+
+    def _tiles(self, there: Chart) -> NDArray[np.uint16]:
+        """What `_amend` makes of all of this map's own squares."""
+        tiles, map_id = there.pack_tiles(), there.map.id
+        own = tiles[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        if self._seen_only:
+            on_screen = (spot.square for spot in self._on_screen if spot.map_id == map_id)
+            unseen = np.ones(own.shape, np.bool_)
+            for x, y in (*self._memory.squares(map_id), *(square for square in on_screen if there.contains(*square))):
+                unseen[y, x] = False
+            own[unseen] = UNSEEN
+        for x, y in self._memory.exceptions(map_id):
+            own[y, x] = there.tile(x, y)
+        return tiles
+
+    def special_squares(self, map_id: int) -> set[Square]:
+        """Those onto which a step may be more than the chart says."""
+        if map_id in self._special:
+            return self._special[map_id]
+        there, setbacks = self.chart(map_id), self._setbacks
+        squares = {*there.gates, *there.slides, *self._objects(map_id), *self._memory.exceptions(map_id)}
+        squares.update(square for checkpoint in there.map.checkpoints for square in checkpoint.squares)
+        squares.update(spot.square for spot in setbacks.closed if spot.map_id == map_id)
+        starts = (start for start, _, _ in setbacks.failed if start.map_id == map_id)
+        squares.update(start.toward(direction).square for start in starts for direction in STEPS)
+        squares.update(self._occupied(map_id))
+        self._special[map_id] = squares
+        return squares
+
+    def blocked_alike(self, map_id: int) -> set[Square]:
+        """Where somebody or something stands that costs the same to pass from any side."""
+        there = self.chart(map_id)
+        guarded = {square for checkpoint in there.map.checkpoints for square in checkpoint.squares}
+        return set() if self._setbacks.failed else self._objects(map_id).keys() - guarded - there.gates.keys()
+
+    def _occupied(self, map_id: int) -> Mapping[Square, bool]:
+        return self._scenery.occupied if map_id == self._live_map else {}
+
+    def _objects(self, map_id: int) -> dict[Square, MapObject]:
+        """Those that stay where they are put."""
+        if map_id not in self._standing:
+            self._standing[map_id] = {
+                (thing.x, thing.y): thing
+                for thing in self.facts.maps[map_id].objects
+                if not thing.wanders and thing.kind != "boulder"
+                if self.is_known(Spot(map_id, thing.x, thing.y))
+            }
+        return self._standing[map_id]
+
+    def failure(self, move: MapMove) -> Need | None:
+        return self._setbacks.failed.get((move.start, move.kind, move.direction))
+
+    def _through_gate(self, leg: Leg, swap: Swap) -> Leg:
+        move = leg.move
+        is_open = self._scenery.opened.get((move.over.map_id, swap))
+        if not self.is_known(move.over):
+            return leg._replace(look_first=True)
+        if swap.kind in ("boulder", "statue"):
+            if leg.before.opens(move.over.map_id, swap):
+                return leg._replace(look_first=True)
+            if swap.switch and not self.pushing:
+                return _by_strength(leg, "a barrier, which a boulder on its switch opens,", SWITCH_FRAMES)
+            return leg._replace(need=_need("a barrier, which a switch opens,", move.over, " is in the way"))
+        if is_open or self.chart(move.start.map_id).gates.get(move.start.square) == swap:
+            return leg
+        if swap.kind == "tree":
+            cut = move._replace(kind="cut", frames=ERRAND_FRAMES)
+            return leg._replace(move=cut, need=_need("a tree", move.over, move="CUT"))
+        if swap.kind == "card_key":
+            unlock = move._replace(kind="unlock", frames=ERRAND_FRAMES)
+            return leg._replace(move=unlock, need=_need("a locked door", move.over, item="CARD KEY"))
+        if is_open is None:
+            return _dearer(leg, DOUBT_FRAMES)._replace(look_first=True)
+        return leg._replace(need=_need("a closed door", move.over, " is in the way"))
+
+    def _past_people(self, leg: Leg) -> Leg:
+        spot = leg.move.over
+        thing, occupied = self._objects(spot.map_id).get(spot.square), self._occupied(spot.map_id).get(spot.square)
+        if thing and thing.toggled and occupied is None:
+            occupied = self._scenery.present.get(spot)
+            if occupied is None and thing.kind == "snorlax" and self._snorlax_sleeps():
+                occupied = not self._was_walked(spot)
+            if occupied is None:
+                return leg if thing.hidden or self._was_walked(spot) else _dearer(leg, DOUBT_FRAMES)
+        if occupied is False or not (thing or occupied):
+            return leg
+        if not thing:
+            return _dearer(leg, CROWD_FRAMES * (1 + self._setbacks.waits.get(spot, 0)) ** 2)
+        if thing.item and leg.move.kind == "step":
+            return leg._replace(move=leg.move._replace(kind="take", frames=leg.move.frames + DOUBT_FRAMES))
+        need = _need(_OBJECT_NAMES.get(thing.kind, "a person"), spot)
+        advice = _ADVICE.get(thing.kind, "") if thing.toggled else ""
+        liftable = thing.toggled and thing.kind not in ("person", "trainer")
+        return leg._replace(need=need._replace(obstacle=f"{need.obstacle}{advice} is in the way", liftable=liftable))
+
+    def _snorlax_sleeps(self) -> bool:
+        """With one in the way, a walk to the other is not worth the hope that it has gone."""
+        seen = (spot for spot, present in self._scenery.present.items() if present)
+        return any(self._objects(spot.map_id)[spot.square].kind == "snorlax" for spot in seen)
+
+    def _was_walked(self, spot: Spot) -> bool:
+        known = self._memory.known(spot)
+        return bool(known and known.walked)
+
+    def _past_checkpoint(self, leg: Leg) -> Leg:
+        move = leg.move
+        checkpoint = checkpoint_at(self.facts, move.over)
+        if not checkpoint or checkpoint.heading not in (None, move.direction):
+            return leg
+        if checkpoint.favour:
+            walked = any(self._was_walked(Spot(move.over.map_id, *square)) for square in checkpoint.squares)
+            return leg if walked else _dearer(leg, DOUBT_FRAMES)
+        ending = "" if checkpoint.item or checkpoint.badges else " is shut for good"
+        need = _need("the way", move.over, ending, item=checkpoint.item)._replace(badges=checkpoint.badges)
+        return leg._replace(need=leg.need or need)
+
+    def _carried(self, leg: Leg) -> Leg:
+        """Follow spinners, holes and currents to where they let go."""
+        move, puzzle = leg.move, leg.before
+        passed: set[Spot] = set()
+        while (slide := self.chart(move.end.map_id).slides.get(move.end.square)) and move.end not in passed:
+            if puzzle.stills(slide) or not self.is_known(move.end) or (slide.from_above and not passed):
+                break
+            passed.add(move.end)
+            end = Spot(slide.to_map, slide.to_x, slide.to_y)
+            frames = WARP_FRAMES + STEP_FRAMES * (abs(end.x - move.end.x) + abs(end.y - move.end.y))
+            kind = "slide" if move.kind == "step" else move.kind
+            move = move._replace(kind=kind, end=end, frames=move.frames + frames)
+        return leg._replace(move=move, after=self.after(move, puzzle))
+
+    def after(self, move: MapMove, puzzle: Puzzle) -> Puzzle:
+        """How the dungeon stands at the end of a move that pushes and presses nothing."""
+        if move.end.map_id == move.start.map_id:
+            return puzzle
+        if self.chart(move.end.map_id).tileset.outdoors:  # or the whole world would be searched once for each setting
+            puzzle = self._scenery.puzzle
+        return _entering(puzzle, self.facts, move.end.map_id)
+
+    def is_known(self, spot: Spot) -> bool:
+        """The memory takes nothing in while the position is in doubt, but every twin has the same view."""
+        return not self._seen_only or bool(self._memory.known(spot)) or spot in self._on_screen
+
+    def is_untried(self, move: MapMove) -> bool:
+        if not self._seen_only or move.end == move.over or self._memory.warp_from(move.over):
+            return False
+        return not self._memory.visited(move.end.map_id)
+
+    def _pushes(self, move: MapMove, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
+        map_id = move.start.map_id
+        there, occupied = self.chart(map_id), self._occupied(map_id)
+        fixed = (
+            {square for square in self._objects(map_id) if self._stands(Spot(map_id, *square))}
+            | {square for square, taken in occupied.items() if taken}
+            | {square for square, swap in there.gates.items() if not puzzle.opens(map_id, swap)}
+            | puzzle.boulders - {move.over.square}
+        )
+        switches = {swap.switch for swap in there.map.swaps if swap.switch and not puzzle.opens(map_id, swap)}
+        targets = switches | {square for square, slide in there.slides.items() if slide.boulder}
+        need = _need("a boulder", move.over, move="STRENGTH")
+        for moves in useful_pushes(there, frozenset(fixed), frozenset(targets), move.start, move.direction):
+            legs, now = [], puzzle
+            for part in moves:
+                if part.kind == "push":
+                    after = now.pushing(there, part.over.square, part.over.toward(part.direction).square)
+                    legs.append(Leg(part, now, after, self.failure(part) or need))
+                    now = after
+                else:
+                    legs.append(Leg(part, now, now))
+            yield (_dearer(legs[0], ERRAND_FRAMES), *legs[1:])
+
+    def _stands(self, spot: Spot) -> bool:
+        return self._occupied(spot.map_id).get(spot.square, self._scenery.present.get(spot, True))
+
+
+_entering = lru_cache(maxsize=1024)(Puzzle.entering)
+
+
+def checkpoint_at(facts: GameFacts, spot: Spot) -> Checkpoint | None:
+    return next((each for each in facts.maps[spot.map_id].checkpoints if spot.square in each.squares), None)
+
+
+def _need(what: str, spot: Spot, ending: str = "", move: str | None = None, item: str | None = None) -> Need:
+    noun, comma, remark = what.partition(",")
+    return Need(f"{noun} at {spot.x},{spot.y}{comma}{remark}{ending}", spot.map_id, move, item)
+
+
+def _by_strength(leg: Leg, what: str, frames: int) -> Leg:
+    return _dearer(leg, frames)._replace(need=_need(what, leg.move.over, move="STRENGTH"))
+
+
+def _dearer(leg: Leg, frames: int) -> Leg:
+    return leg._replace(move=leg.move._replace(frames=leg.move.frames + frames))

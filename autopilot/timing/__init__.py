@@ -1,0 +1,1 @@
+"""Lag, late releases and frozen pictures: what the play loop must know about time."""

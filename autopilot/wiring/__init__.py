@@ -1,1 +1,0 @@
-"""Finding out, from the screen alone, which button each of the eight lines really presses."""

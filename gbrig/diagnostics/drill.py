@@ -1,0 +1,164 @@
+"""Chooses the presses that tell most about the wiring, and trusts no line until it has been seen to work.
+
+It has no Session, which takes it for granted that a press is the button asked for. It never confirms a choice in a
+game, so it cannot save, toss or use anything.
+"""
+
+from collections.abc import Callable
+
+from autopilot.timing.release_timer import released_by
+from gbrig.diagnostics.evidence import Evidence, held_on_card
+from gen1.observation import Observation
+from hal.buttons import Button
+from hal.interface import Clock, Pad
+
+LOOK_EVERY_FRAMES = 4
+TAP_FRAMES, CARD_PRESS_FRAMES, LONG_PRESS_FRAMES = 8, 24, 152  # a long one leads from the practice title to its card
+ANSWER_FRAMES = 88  # the longest lag, and the time that a menu takes to open
+PATIENCE_FRAMES = 1800  # for an opening film to end
+SETTLED_LOOKS = 3
+MOST_PRESSES = 60
+TITLE_PRESSES = 6
+MOST_BAG_VISITS = 3
+ITEM_FROM_END = 5  # the start menu ends with ITEM, the player's name, SAVE, OPTION and EXIT
+BEFORE_PLAY = ("main_menu", "continue")
+# Steps that undo each other first. A last, since it leads to another screen.
+ORDER = tuple(map(Button, ("down", "up", "left", "right", "start", "b", "select", "a")))
+
+
+class Drill:
+    def __init__(
+        self, pad: Pad, clock: Clock, look: Callable[[], Observation], on_press: Callable[[int, Button], None]
+    ) -> None:
+        self.evidence = Evidence()
+        self._pad, self._clock, self._look, self._on_press = pad, clock, look, on_press
+        self._leaving = False
+
+    @property
+    def seen(self) -> Observation:
+        return self.evidence.seen
+
+    def _await_game(self) -> None:
+        give_up = self._clock.frame + PATIENCE_FRAMES
+        self._watch(LOOK_EVERY_FRAMES)
+        while self.seen.scene in ("unknown", "transition") and self._clock.frame < give_up:
+            self._watch(LOOK_EVERY_FRAMES)
+        give_up = self._clock.frame + ANSWER_FRAMES  # a stuck button can keep it changing
+        while self._is_being_drawn() and self._clock.frame < give_up:
+            self._watch(LOOK_EVERY_FRAMES)
+
+    def _is_being_drawn(self) -> bool:
+        looks = self.evidence.trials[-1].after[-SETTLED_LOOKS:]
+        unnamed = self.seen.scene == "menu" and self.seen.screen is None
+        return unnamed or len({(seen.scene, seen.screen, seen.menu) for seen in looks}) > 1
+
+    def run(self) -> bool:
+        """False if it began on a screen where it is not safe to press."""
+        self._watch(ANSWER_FRAMES)
+        self._await_game()
+        if self.seen.scene == "title" and self.seen.game == "practice":
+            self._reach_card()
+        elif self.seen.scene == "title" or self.seen.screen in BEFORE_PLAY:
+            self._reach_play()
+        elif held_on_card(self.seen) is None and self.seen.scene != "overworld" and self.seen.screen != "start_menu":
+            return False
+        if held_on_card(self.seen) is None:
+            self._try_in_play()
+        else:
+            for line in Button:
+                self._press(line, CARD_PRESS_FRAMES)
+        return True
+
+    def _reach_card(self) -> None:
+        for line in (Button.SELECT, *Button):
+            if self.seen.scene == "title":
+                self._press(line, LONG_PRESS_FRAMES)
+
+    def _reach_play(self) -> None:
+        """Continue the saved game, by whichever line does it."""
+        for line in (Button.A, Button.START, *reversed(ORDER)):
+            for _ in range(TITLE_PRESSES):
+                before = self.seen
+                if self.evidence.stuck_button() or (before.scene != "title" and before.screen not in BEFORE_PLAY):
+                    return
+                if (
+                    before.screen == "main_menu"
+                    and before.menu
+                    and (before.menu.cursor or len(before.menu.options) < 3)
+                ):
+                    return  # the next entry would be NEW GAME
+                self._press(line)
+                if before.scene != "title" and self.seen.screen in (before.screen, "main_menu"):
+                    break
+
+    def _try_in_play(self) -> None:
+        for _ in range(MOST_PRESSES):
+            line = None if self.evidence.stuck_button() else self._next_line()
+            if line is None:
+                return
+            self._press(line)
+
+    def _next_line(self) -> Button | None:
+        evidence, seen = self.evidence, self.seen
+        if step := self._cursor_step():
+            return step
+        if telling := next(filter(evidence.would_tell, ORDER), None):
+            return telling
+        wants_bag = self._bag_visits() < MOST_BAG_VISITS and any(len(evidence.wires(line)) > 1 for line in Button)
+        if seen.scene == "overworld":
+            return evidence.line_to(Button.START) if wants_bag and not self._leaving else None
+        if seen.screen == "start_menu":
+            if wants_bag and self._steps_to_item() == 0 and (confirm := evidence.line_to(Button.A)):
+                return confirm
+            self._leaving = True
+            return evidence.line_to(Button.B) or evidence.line_to(Button.START)
+        if seen.scene in ("menu", "dialogue") and seen.screen not in BEFORE_PLAY:
+            return evidence.line_to(Button.B) or self._untried_b()
+        return None
+
+    def _cursor_step(self) -> Button | None:
+        """Towards ITEM in the start menu. In the bag, off an item that may be marked, or back onto the items."""
+        menu, steps = self.seen.menu, 0
+        if self.seen.screen == "start_menu":
+            steps = self._steps_to_item()
+        elif self.seen.screen == "bag" and menu and menu.cursor is not None and self.seen.items:
+            must_move = self.evidence.may_have_marked() or menu.cursor >= len(self.seen.items)
+            steps = (-1 if menu.cursor else 1) if must_move else 0
+        way, other = (Button.DOWN, Button.UP) if steps > 0 else (Button.UP, Button.DOWN)
+        wraps = self.seen.screen == "start_menu"
+        return (self.evidence.line_to(way) or (self.evidence.line_to(other) if wraps else None)) if steps else None
+
+    def _steps_to_item(self) -> int:
+        menu = self.seen.menu
+        return len(menu.options) - ITEM_FROM_END - menu.cursor if menu and menu.cursor is not None else 0
+
+    def _bag_visits(self) -> int:
+        trials = self.evidence.trials
+        return sum(trial.before.screen == "start_menu" and trial.after[-1].screen == "bag" for trial in trials)
+
+    def _untried_b(self) -> Button | None:
+        """B's own line, once another is known to be A, and until it has been seen to do nothing here."""
+        last = self.evidence.trials[-1]
+        in_vain = last.line is Button.B and last.before.text == self.seen.text
+        return Button.B if self.evidence.line_to(Button.A) not in (None, Button.B) and not in_vain else None
+
+    def _press(self, line: Button, frames: int = TAP_FRAMES) -> None:
+        self.evidence.pressed(line)
+        self._on_press(self._clock.frame, line)
+        try:
+            self._pad.hold([line])
+            with released_by(self._clock.frame + frames, self._clock, self._pad.release_all):
+                self._watch(frames)
+        finally:
+            self._pad.release_all()
+        self._watch(ANSWER_FRAMES)
+        self._await_game()
+
+    def _watch(self, frames: int) -> None:
+        looked_at = self._clock.frame
+        end = looked_at + frames
+        while looked_at < end:
+            self._pad.heartbeat()
+            self._clock.wait_until(min(end, looked_at + LOOK_EVERY_FRAMES))
+            looked_at = self._clock.frame
+            self.evidence.saw(self._look())

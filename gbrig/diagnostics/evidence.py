@@ -1,0 +1,169 @@
+"""What was pressed, what followed, and which buttons could have done that."""
+
+import itertools
+from dataclasses import dataclass, field
+
+from gen1.observation import STEPS, Observation
+from hal.buttons import Button
+
+Wire = Button | None  # what a line presses; None is nothing
+ANY_WIRE: frozenset[Wire] = frozenset({*Button, None})
+DIRECTIONS = tuple(Button(name) for name in STEPS)
+CARD_HEADING, CARD_HEADING_ROW = "TEST CARD", 13
+NOTHING = "nothing"
+LOOKS_IN_TWO_STEPS = 9
+MOST_BAG_DRAWINGS = 3  # after one press
+
+
+@dataclass(slots=True)
+class ObservedPress:
+    """A press, and every look from then until the next press."""
+
+    line: Button | None  # None for the time before the first press
+    before: Observation
+    after: list[Observation] = field(default_factory=list)
+
+
+class Evidence:
+    def __init__(self) -> None:
+        self.seen = Observation("unknown")
+        self.trials = [ObservedPress(None, self.seen)]
+
+    def pressed(self, line: Button) -> None:
+        self.trials.append(ObservedPress(line, self.seen))
+
+    def saw(self, seen: Observation) -> None:
+        self.seen = seen
+        self.trials[-1].after.append(seen)
+
+    def wires(self, line: Button) -> frozenset[Wire]:
+        """All that this line may be wired to, going by the game's answers."""
+        possible = ANY_WIRE
+        for trial, following in itertools.zip_longest(self.trials, self.trials[1:]):
+            effect = _effect(trial) if trial.line is line else None
+            if effect == NOTHING and trial.before.screen == "bag":  # a mark shows only once the cursor has left it
+                later = _effect(following) if following else None
+                effect = NOTHING if later in ("previous", "next") else later if later == "marked" else None
+            elif effect == "marked":  # this press only uncovered it
+                effect = None
+            if effect:
+                possible &= {wire for wire in possible if effect in _effects_of(wire, trial.before)}
+        return possible
+
+    def line_to(self, button: Button) -> Button | None:
+        return next((line for line in (button, *Button) if self.wires(line) == {button}), None)
+
+    def would_tell(self, line: Button) -> bool:
+        """Whether pressing it on the present screen is sure to separate some of its possible wires."""
+        effects = [_effects_of(wire, self.seen) for wire in self.wires(line)]
+        return any(one and other and not one & other for one in effects for other in effects)
+
+    def may_have_marked(self) -> bool:
+        """Whether the last press was in the bag and showed nothing, as one of SELECT does."""
+        return self.trials[-1].before.screen == "bag" and _effect(self.trials[-1]) == NOTHING
+
+    def stuck_button(self) -> Button | None:
+        """One that the game shows to be held, by what it does unasked. Down outranks the other directions."""
+        if found := next(filter(None, map(_goes_by_itself, self.trials)), None):
+            return found
+        if sum(map(_backs_out_by_itself, self.trials)) >= 2:
+            return Button.B
+        if any(_screens(trial).count("bag") > MOST_BAG_DRAWINGS for trial in self.trials):
+            return Button.SELECT  # held, it marks and unmarks an item over and over
+        others = {*DIRECTIONS} - {Button.DOWN}
+        masked = all(self.wires(line) and not self.wires(line) & others for line in DIRECTIONS)
+        return Button.DOWN if masked and self.seen.player and self.seen.player.facing == "down" else None
+
+
+def _screens(trial: ObservedPress) -> list[str | None]:
+    return [screen for screen, _ in itertools.groupby(seen.screen for seen in trial.after)]
+
+
+def _backs_out_by_itself(trial: ObservedPress) -> bool:
+    """The page that CONTINUE opens goes by what is held, not by what is newly pressed."""
+    screens = _screens(trial)
+    return trial.before.screen == "main_menu" and "continue" in screens and screens[-1] == "main_menu"
+
+
+def _goes_by_itself(trial: ObservedPress) -> Button | None:
+    """A stuck direction walks on, or turns the player back."""
+    walk = [seen for seen in trial.after if seen.scene == "overworld"]
+    players = [seen.player for seen in walk if seen.player and seen.player.facing]
+    if not players or len({seen.map_id for seen in walk} - {None}) > 1:
+        return None
+    facing = players[-1].facing
+    turned_back = trial.before.scene == "overworld" and _turn(trial) not in (None, facing)
+    walked_on = sum(player.stride is not None for player in players) > LOOKS_IN_TWO_STEPS
+    return Button(facing) if facing and (turned_back or walked_on) else None
+
+
+def held_on_card(seen: Observation) -> frozenset[Button] | None:
+    """The buttons that the practice cartridge's test card says are held; None on any other screen."""
+    if len(seen.text) <= CARD_HEADING_ROW or CARD_HEADING not in seen.text[CARD_HEADING_ROW]:
+        return None
+    words = " ".join(seen.text[CARD_HEADING_ROW + 1 :]).lower().split()
+    return frozenset(button for button in Button if button in words)
+
+
+def _effects_of(wire: Wire, seen: Observation) -> set[str]:
+    """What may follow a press on this screen. Empty on a screen from which nothing is concluded."""
+    table: dict[Wire, set[str]]
+    if seen.scene == "overworld" and seen.player and seen.player.facing:
+        table = {way: {way.value} for way in DIRECTIONS}
+        table |= {Button.START: {"menu"}, Button.A: {NOTHING, "speech"}}
+        table[Button(seen.player.facing)].add(NOTHING)  # there may be a wall ahead
+    elif seen.screen == "start_menu" and seen.menu:
+        on_exit = seen.menu.cursor == len(seen.menu.options) - 1
+        table = {Button.UP: {"previous"}, Button.DOWN: {"next"}, Button.B: {"back"}, Button.START: {"back"}}
+        table[Button.A] = {"back" if on_exit else "on"}
+    elif seen.screen == "bag" and seen.menu and seen.items and not _marked(seen):
+        moves = {NOTHING, "previous", "next"}
+        on_item = seen.menu.cursor is not None and seen.menu.cursor < len(seen.items)
+        table = {Button.UP: moves, Button.DOWN: moves, Button.B: {"back"}, Button.A: {"on", "back"}}
+        table[Button.SELECT] = {"marked"} if on_item else {NOTHING}
+    elif seen.screen == "continue":
+        table = {Button.A: {"on"}, Button.B: {"back"}}
+    else:
+        return set()
+    return table.get(wire, {NOTHING})
+
+
+def _effect(trial: ObservedPress) -> str | None:
+    """None where the looks do not settle it."""
+    before = trial.before
+    if not trial.after or not _effects_of(None, before) or any(seen.scene == "no_signal" for seen in trial.after):
+        return None
+    after = trial.after[-1]
+    if before.scene == "overworld":
+        if any(seen.screen == "start_menu" for seen in trial.after):
+            return "menu"
+        return _turn(trial) or {"overworld": NOTHING, "dialogue": "speech"}.get(after.scene)
+    if after.screen == before.screen:
+        return _effect_in_place(before, after)
+    way_back = {"start_menu": None, "bag": "start_menu", "continue": "main_menu"}[before.screen or ""]
+    if after.scene in ("unknown", "transition") and before.screen != "continue":
+        return None
+    return "back" if (after.screen == way_back if way_back else after.scene == "overworld") else "on"
+
+
+def _effect_in_place(before: Observation, after: Observation) -> str | None:
+    if before.screen == "bag" and _marked(after):
+        return "marked"
+    if not (before.menu and after.menu and before.menu.cursor is not None and after.menu.cursor is not None):
+        return NOTHING if before.screen == "continue" else None
+    count = len(before.menu.options)
+    return {count - 1: "previous", 1: "next", 0: NOTHING}.get((after.menu.cursor - before.menu.cursor) % count)
+
+
+def _turn(trial: ObservedPress) -> str | None:
+    """The first way in which the player turned or stepped."""
+    facing = trial.before.player.facing if trial.before.player else None
+    for seen in trial.after:
+        player = seen.player if seen.scene == "overworld" else None
+        if player and player.facing and (player.facing != facing or player.stride):
+            return player.facing
+    return None
+
+
+def _marked(seen: Observation) -> bool:
+    return seen.menu is not None and seen.menu.marked is not None

@@ -1,0 +1,54 @@
+"""Sets the stage for the demo: a bench of its own, the overlay, and the client."""
+
+import tempfile
+import time
+import webbrowser
+from pathlib import Path
+
+import anyio
+import click
+from mcp import Client
+from mcp.server.mcpserver import MCPServer
+
+from gbrig.assembly import open_host
+from gbrig.process import log_to_stderr
+from gbrig.settings import Settings
+from gbrig.supervision import supervised
+from hal.documents import validated
+from study.demo import DemoFailed, DemoPlayer
+
+LAG_MS = 100
+LAST_LOOK_S = 5
+COLOURS = {"says": "yellow", "does": "cyan", "hears": "green", "sees": "magenta"}
+
+
+def demonstrate(*, headless: bool, seed: int, record: Path | None) -> None:
+    log_to_stderr()
+    with tempfile.TemporaryDirectory(prefix="gbrig-demo-") as state_dir:
+        chosen = {"hal": "bench", "lag_ms": LAG_MS, "seed": seed, "record": record, "state_dir": state_dir}
+        shown = {"speed": 0} if headless else {"speed": 1, "web": {"overlay": "0"}}
+        settings = validated(Settings, chosen | shown, "In the flags")
+        with open_host(settings) as host, supervised(settings, host) as stage:
+            click.echo(f"The bench: the Pi's drivers on mock pins, and a {settings.rig} capture {LAG_MS} ms late.")
+            if not headless:
+                click.echo(f"Watch at {stage.url}\nPause or take the pad at {stage.operator_url}")
+                webbrowser.open(stage.url)
+            if failure := anyio.run(_play, stage.server):
+                raise failure
+            click.echo("Reached the end.")
+            if not headless:
+                time.sleep(LAST_LOOK_S)
+
+
+async def _play(server: MCPServer) -> DemoFailed | None:
+    """A failure is handed back, since the client's task group would wrap one that was raised."""
+    async with Client(server) as client:
+        try:
+            await DemoPlayer(client, _print).play()
+        except DemoFailed as failure:
+            return failure
+    return None
+
+
+def _print(kind: str, line: str) -> None:
+    click.echo(("\n" if kind == "says" else "") + click.style(f"{kind:>5} ", fg=COLOURS[kind]) + line)

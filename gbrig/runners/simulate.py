@@ -1,0 +1,109 @@
+"""Gives the reference player a game of its own for each seed."""
+
+import multiprocessing
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import anyio
+from mcp import Client
+from mcp.server.mcpserver import MCPServer
+
+from autopilot.session import LONGEST_SETTLE_FRAMES
+from gbrig.assembly import offered_tools, open_host
+from gbrig.backends import game_of
+from gbrig.settings import Settings
+from gen1.ram import RamReader
+from gen1.rom.practice import SHIPPED_ROM
+from gen1.serialise import as_dict
+from hal.cartridge import read_cartridge
+from hal.errors import BadInput
+from mcp_server.game import Game
+from mcp_server.server import build_server
+from study.player import Outcome, play
+from study.route import Route
+
+
+@dataclass(frozen=True, slots=True)
+class SimulatedRun:
+    seed: int
+    reached: bool
+    frames: int
+    tool_calls: int
+    seconds: float
+    record: str | None
+    reason: str | None
+
+
+def simulate(settings: Settings, route: Route, seeds: Sequence[int], jobs: int) -> Iterator[SimulatedRun]:
+    """The runs in order of seed, each as soon as it is known."""
+    _check(settings, route, seeds)
+    run = partial(_run, settings, route)
+    if min(jobs, len(seeds)) == 1:
+        yield from map(run, seeds)
+        return
+    with multiprocessing.get_context("spawn").Pool(min(jobs, len(seeds))) as pool:
+        yield from pool.imap(run, seeds)
+
+
+def _check(settings: Settings, route: Route, seeds: Sequence[int]) -> None:
+    if settings.perception == "screenshot":
+        raise BadInput("The reference player cannot read pictures. Use perception vision or ram.")
+    if settings.hal == "pi":
+        if len(seeds) > 1:
+            raise BadInput("A real console can play only one run at a time. Leave out --runs.")
+        return
+    game = game_of(read_cartridge(settings.rom or SHIPPED_ROM))
+    if game not in route.games:
+        raise BadInput(
+            f"This goal is for {' or '.join(route.games)}, and the game is {game or 'not one that gbrig knows'}. "
+            "Name a dump of your own cartridge with --rom, or choose another goal."
+        )
+    if settings.save and not settings.save.is_file():
+        raise BadInput(f"There is no save at {settings.save}. Check the path.")
+
+
+def _run(settings: Settings, route: Route, seed: int) -> SimulatedRun:
+    began = time.monotonic()
+    record = settings.record and settings.record / f"seed-{seed}"
+    with tempfile.TemporaryDirectory(prefix="gbrig-run-") as scratch:
+        own = _on_its_own(settings, Path(scratch)).model_copy(update={"seed": seed, "record": record})
+        with open_host(own) as host:
+            outcome = anyio.run(_play, build_server(host, offered_tools(own)), route)
+            reason = outcome.reason or _objection(host.game, route)
+            frames = host.game.session.now
+    seconds = round(time.monotonic() - began, 1)
+    return SimulatedRun(
+        seed, reason is None, frames, outcome.tool_calls, seconds, str(record) if record else None, reason
+    )
+
+
+def _on_its_own(settings: Settings, scratch: Path) -> Settings:
+    """With a fresh memory and a copy of the save, so that no run affects another or the user's own game."""
+    if settings.hal == "pi":
+        return settings
+    if (packs := settings.state_dir / "packs").is_dir():
+        shutil.copytree(packs, scratch / "packs")
+    save = settings.save and Path(shutil.copyfile(settings.save, scratch / "start.sav"))
+    return settings.model_copy(update={"state_dir": scratch, "save": save})
+
+
+async def _play(server: MCPServer, route: Route) -> Outcome:
+    async with Client(server) as client:
+        return await play(client, route)
+
+
+def _objection(game: Game, route: Route) -> str | None:
+    """On an emulator, the player's word for it is not enough."""
+    if (memory := game.hal.memory) is None:
+        return None
+    reader = RamReader(game.watcher.facts)
+    # The map shows a little before a menu has finished closing, and until then the memory reads as a transition.
+    game.session.wait_until(lambda _: reader.read(memory.work_ram()).scene != "transition", LONGEST_SETTLE_FRAMES)
+    truth = as_dict(reader.read(memory.work_ram()))
+    name, goal = list(route.milestones.items())[-1]
+    return None if goal.holds(truth) else f"The player believes that it reached {name}, but the game's memory says not."

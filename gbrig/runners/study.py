@@ -1,0 +1,63 @@
+"""Turns a study's plan into settings, and refuses one that cannot be run."""
+
+import shutil
+from collections.abc import Callable
+
+from gbrig.backends import game_of
+from gbrig.settings import Settings
+from gen1.rom.practice import SHIPPED_ROM
+from hal.cartridge import read_battery, read_cartridge
+from hal.documents import validated
+from hal.errors import BadInput
+from mcp_server.registry import ActTool, all_tools
+from study.ab.plan import Arm, Plan
+from study.ab.sealed_run import Parcel, Trial
+from study.route import Route
+
+ROM_FILE, SAVE_FILE, OPERATOR_FILE, STATE_FOLDER = "game.gb", "game.sav", "operator.json", "state"
+
+
+def arm_settings(plan: Plan, arm: Arm, operators: Settings) -> Settings:
+    """Of the operator's own settings only the wiring counts, so that a plan means the same on every machine."""
+    emulated = arm.hal != "pi"
+    chosen = arm.model_dump(include={"perception", "ram_scope", "hal", "model", "rig", "lag_ms", "faults"})
+    chosen |= {"seen_only": arm.map_known == "seen", "speed": 0 if emulated else 1}
+    chosen |= {"shadow": arm.shadow and emulated and arm.perception == "vision"}
+    chosen |= (
+        {"rom": plan.rom, "save": plan.save} if emulated else {"pins": operators.pins, "capture": operators.capture}
+    )
+    # Switching the emulator off and on would start the referee's clock again.
+    chosen["policy"] = {"act_tools": [name for name, tool in all_tools().items() if isinstance(tool, ActTool)]}
+    return validated(Settings, chosen, f"Arm {arm.name}")
+
+
+def check_plan(plan: Plan, route: Route, operators: Settings, *, on_this_machine: bool) -> None:
+    for arm in plan.arms:
+        arm_settings(plan, arm, operators)
+        if arm.hal == "pi" and arm.perception != "vision":
+            raise BadInput(f"Arm {arm.name}: on a real console the referee judges by vision, so the arm needs it too.")
+        if arm.hal == "pi" and not on_this_machine:
+            raise BadInput(f"Arm {arm.name}: a real console cannot be played on a cluster. Leave out --scheduler.")
+    if plan.agent.command and on_this_machine and not shutil.which(plan.agent.command[0]):
+        raise BadInput(f"agent.command: there is no program {plan.agent.command[0]!r}. Give its full path.")
+    if all(arm.hal == "pi" for arm in plan.arms):
+        return
+    cartridge = read_cartridge(plan.rom or SHIPPED_ROM)
+    if (game := game_of(cartridge)) not in route.games:
+        raise BadInput(
+            f"The goal {plan.goal} is for {' or '.join(route.games)}, and the game is {game or 'not a known one'}. "
+            "Set rom to a dump of your own cartridge, or choose another goal."
+        )
+    if plan.save and read_battery(plan.save, cartridge) is None:
+        raise BadInput(f"There is no save at {plan.save}. Check the path.")
+
+
+def packer(plan: Plan, operators: Settings) -> Callable[[Trial], Parcel]:
+    wiring = {OPERATOR_FILE: operators.model_dump_json(include={"pins", "capture"}).encode()}
+    game = {name: path.read_bytes() for name, path in {ROM_FILE: plan.rom, SAVE_FILE: plan.save}.items() if path}
+
+    def pack(trial: Trial) -> Parcel:
+        files = wiring if trial.arm.hal == "pi" else wiring | game
+        return Parcel(trial.model_dump_json(exclude_unset=True), files, "gbrig.runners.study_run")
+
+    return pack

@@ -1,0 +1,135 @@
+"""Assembles one run of a study, in the process that the study starts for it."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+import anyio
+from mcp import Client
+
+from gbrig.assembly import offered_tools, open_host
+from gbrig.process import log_to_stderr
+from gbrig.runners.study import OPERATOR_FILE, ROM_FILE, SAVE_FILE, STATE_FOLDER, arm_settings
+from gbrig.settings import Settings
+from gen1.packs import load_facts
+from gen1.ram import RamReader
+from gen1.rom import identify
+from gen1.rom.practice import SHIPPED_ROM
+from gen1.serialise import as_dict
+from hal.cartridge import read_cartridge
+from hal.files import write_atomically
+from mcp_server.game import Game
+from mcp_server.host import Host
+from mcp_server.record import STUDY_RECORD, CallRecorder, ScreenRecorder
+from mcp_server.server import build_server
+from mcp_server.web.settings import WebSettings
+from mcp_server.web.tokens import new_token
+from study.ab.command_agent import POLL_S, run_command
+from study.ab.referee import Referee
+from study.ab.row import Agreement, Ending, Row
+from study.ab.sealed_run import KEPT, LONGEST_NOTE, RESULT_FILE, TRIAL_FILE, Trial
+from study.player import play
+from study.route import Route, State, load_route
+
+
+def run_trial(folder: Path) -> None:
+    trial = Trial.model_validate_json((folder / TRIAL_FILE).read_bytes())
+    route, settings = load_route(trial.plan.goal), _settings(trial, folder)
+    with open_host(settings) as host:
+        game = host.game
+        referee = Referee(
+            route.milestones, trial.plan.budget, _truth(game, settings), lambda why: host.restrain("study", why)
+        )
+
+        def write_result(ending: Ending, note: str = "") -> None:
+            write_atomically(folder / RESULT_FILE, _row(trial, game, referee, ending, note).model_dump_json().encode())
+
+        game.watcher.on_look.append(lambda _: referee.on_look(game.watcher.now))
+        _record_until_the_end(host, folder / KEPT / STUDY_RECORD, referee)
+        host.on_call += [referee.on_call, lambda _: write_result(referee.ending or "crashed")]
+        if trial.plan.agent.command:
+            status = _let_command_play(trial, settings, host, referee, folder / KEPT / "agent.txt")
+            ending: Ending = "crashed" if status else "agent_stopped"
+            note = f"The agent exited with status {status}." if status else ""
+        else:
+            ending, note = "agent_stopped", anyio.run(_let_reference_play, route, settings, host, referee)
+        write_result(referee.ending or ending, "" if referee.ending else note)
+
+
+def _record_until_the_end(host: Host, folder: Path, referee: Referee) -> None:
+    """With screens, for the run's page. An agent calls on until it is stopped, and those calls are not the run's."""
+    record = ScreenRecorder(folder, host)
+    host.on_call = [listener for listener in host.on_call if not isinstance(listener, CallRecorder)]
+    host.on_call.append(lambda call: None if referee.ending else record(call))
+
+
+def _settings(trial: Trial, folder: Path) -> Settings:
+    files = {key: folder / name for key, name in {"rom": ROM_FILE, "save": SAVE_FILE}.items()}
+    own = {key: path if path.exists() else None for key, path in files.items()}
+    web = WebSettings(http="0", token=new_token()) if trial.plan.agent.command else WebSettings()
+    operators = Settings.model_validate_json((folder / OPERATOR_FILE).read_bytes())
+    settings = arm_settings(trial.plan, trial.arm, operators)
+    places = {"state_dir": folder / STATE_FOLDER, "record": folder / KEPT / STUDY_RECORD}
+    return settings.model_copy(update=own | places | {"seed": trial.seed, "web": web})
+
+
+def _truth(game: Game, settings: Settings) -> Callable[[], State]:
+    memory = game.hal.memory
+    if memory is None:
+        return lambda: as_dict(game.watcher.seen)
+    reader = RamReader(load_facts(identify(read_cartridge(settings.rom or SHIPPED_ROM).data)))
+    return lambda: as_dict(reader.read(memory.work_ram()))
+
+
+def _row(trial: Trial, game: Game, referee: Referee, ending: Ending, note: str) -> Row:
+    tallies = game.shadow.summary() if game.shadow else {}
+    return Row(
+        arm=trial.arm.name,
+        seed=trial.seed,
+        ending=ending,
+        note=(note or referee.last_said)[:LONGEST_NOTE],
+        total=referee.spent,
+        milestones=referee.passed,
+        stuck_episodes=referee.stuck_episodes,
+        agreement={field: Agreement(**asdict(tally)) for field, tally in tallies.items()},
+    )
+
+
+def _let_command_play(trial: Trial, settings: Settings, host: Host, referee: Referee, log: Path) -> int | None:
+    from gbrig.supervision import supervised
+
+    with supervised(settings, host, operator_is_here=False) as served:
+        url = f"{served.origin}/mcp"
+        return run_command(trial.plan.agent, url, served.token or "", log, lambda: referee.ending is not None)
+
+
+async def _let_reference_play(route: Route, settings: Settings, host: Host, referee: Referee) -> str:
+    """Why it gave up, if it did."""
+    async with Client(build_server(host, offered_tools(settings))) as client, anyio.create_task_group() as tasks:
+
+        async def stop_when_judged() -> None:
+            while not referee.ending:
+                await anyio.sleep(POLL_S)
+            tasks.cancel_scope.cancel()
+
+        tasks.start_soon(stop_when_judged)
+        outcome = await play(client, route)
+        tasks.cancel_scope.cancel()
+        return outcome.reason or "The player believes that it reached the goal."
+    return ""
+
+
+def _die_with_the_study() -> None:
+    while os.read(0, 1):
+        pass
+    os.killpg(0, signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    log_to_stderr()
+    threading.Thread(target=_die_with_the_study, daemon=True).start()
+    run_trial(Path(sys.argv[1]))

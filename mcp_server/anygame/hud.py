@@ -1,0 +1,82 @@
+"""Reading the screen through the loaded profile."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from autopilot.watcher import Watcher
+from calibration.screen import Screen
+from hal.errors import BadInput, DeviceError
+from mcp_server.anygame.area import WHOLE_SCREEN, Area, Probe, Region
+from mcp_server.anygame.font import TILE, UNKNOWN, Font
+from mcp_server.anygame.profile import Profile
+from mcp_server.anygame.shelf import Shelf
+
+Entry = TypeVar("Entry")
+_BORDERS = re.compile(f"^[{UNKNOWN} ]* | [{UNKNOWN} ]*$")
+
+
+class Hud:
+    """A watcher's part. With no profile loaded, areas are given as numbers and a taught font is not kept."""
+
+    def __init__(self, watcher: Watcher) -> None:
+        self.shelf = Shelf()
+        self.profile, self.font = Profile(), Font()
+        self._watcher = watcher
+        watcher.remarks.append(self._remark)
+
+    def load(self, name: str) -> None:
+        profile = self.shelf.profile(name.strip().removesuffix(".toml"))
+        self.profile, self.font = profile, self.shelf.font(profile)
+
+    def screen(self) -> Screen:
+        screen = self._watcher.screen()
+        if screen is None or self._watcher.seen.scene == "no_signal":
+            raise DeviceError("The Game Boy's picture is not in the capture now. Call wait, then try again.")
+        return screen
+
+    def teach(self, text: str, at: tuple[int, int] | None) -> None:
+        font = self.font.taught(self.screen(), text, at)
+        if self.profile.font:
+            self.shelf.store(self.profile, font)
+        self.font = font
+
+    def region(self, name: str) -> Region:
+        return Region.spelled(name) or named(name, self.profile.regions, "region", "x,y,width,height")
+
+    def probes(self, names: Sequence[str] | None) -> dict[str, Probe]:
+        if not names and not self.profile.probes:
+            raise BadInput('No profile with probes is loaded. Call load_profile, or give points as "x,y".')
+        wanted = names or list(self.profile.probes)
+        return {name: Probe.spelled(name) or named(name, self.profile.probes, "probe", "x,y") for name in wanted}
+
+    def text(self, screen: Screen, area: Area = WHOLE_SCREEN) -> str:
+        """By the taught font or, while there is none, by the game's pack."""
+        if self.font.glyphs or not self._watcher.known_facts:
+            lines = self.font.read(screen, area)
+        else:
+            rows, columns = (slice(span.start // TILE, span.stop // TILE) for span in area.pixels)
+            lines = [row[columns] for row in self._watcher.seen.text[rows]]
+        return "\n".join(line.strip() for line in lines).strip()
+
+    def writing(self, screen: Screen) -> list[str]:
+        """Each line of the screen in which something can be read, without the pictures at either side."""
+        lines = self.text(screen).splitlines()
+        return [_BORDERS.sub("", line) for line in lines if line.strip(UNKNOWN + " ")]
+
+    def regions(self, screen: Screen) -> dict[str, str]:
+        return {name: self.text(screen, region) for name, region in self.profile.regions.items()}
+
+    def _remark(self) -> dict[str, object]:
+        """Every report carries the regions that can be read, which saves a look after each action."""
+        screen = self._watcher.screen() if self.profile.regions and self._watcher.seen.scene != "no_signal" else None
+        texts = self.regions(screen) if screen else {}
+        legible = {name: text for name, text in texts.items() if text.strip(UNKNOWN + " \n")}
+        return {"hud": legible} if legible else {}
+
+
+def named(name: str, entries: Mapping[str, Entry], kind: str, otherwise: str | None = None) -> Entry:
+    if name in entries:
+        return entries[name]
+    advice = f"The profile has: {', '.join(entries)}" if entries else "Load a profile that has one"
+    raise BadInput(f"There is no {kind} {name[:64]!r}. {advice}." + (f' Or give "{otherwise}".' if otherwise else ""))

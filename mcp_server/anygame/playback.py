@@ -1,0 +1,99 @@
+"""Playing a timetable, and taking its shots."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from autopilot.result import Result, Stop
+from autopilot.session import Session
+from hal.buttons import Button
+from hal.frame import Pixels
+from mcp_server.anygame.filmstrip import Shot, filmstrips
+from mcp_server.anygame.script import FRAME_MS, Timetable
+
+LEAD_IN_FRAMES = 2  # in real time, so that the first press falls on a frame's edge like the rest
+LOOK_FRAMES = 2
+SPARE_FRAMES = 120
+LAG_UNKNOWN = "The capture's lag is not known yet, so the shots show a little earlier than their times."
+
+Changes = deque[tuple[int, frozenset[Button]]]  # by the clock's frame
+Arrival = tuple[int, Pixels | None]
+
+
+def play(session: Session, timetable: Timetable) -> Result:
+    session.keep_drawing()
+    session.prepare_timed_presses()
+    session.allow(timetable.frames + SPARE_FRAMES)
+    start = session.now + (LEAD_IN_FRAMES if session.real_time else 0)
+    arrivals: list[Arrival] = []
+    try:
+        _run(session, timetable, start, arrivals)
+        ending, frames = Result(), timetable.frames
+    except Stop as stop:
+        ending, frames = stop.result, max(0, min(session.now - start, timetable.frames))
+    lag = session.capture_lag_frames  # this script's own presses may have taught it
+    shots = [Shot(round((frame - start - (lag or 0)) * FRAME_MS), picture) for frame, picture in arrivals]
+    details: dict[str, object] = {"played_ms": round(frames * FRAME_MS)}
+    if shots:
+        details["shots"] = [{"number": number, "ms": shot.ms} for number, shot in enumerate(shots, 1)]
+        details |= {"note": LAG_UNKNOWN} if lag is None else {}
+    return Result(ending.outcome, ending.reason, details, filmstrips(shots))
+
+
+def _run(session: Session, timetable: Timetable, start: int, arrivals: list[Arrival]) -> None:
+    changes: Changes = deque((start + frame, held) for frame, held in timetable.changes.items())
+    with _pressing(session, changes) as meanwhile:
+        for frame in timetable.shots:
+            _play_until_shown(session, start + frame, meanwhile)
+            screen = session.watcher.screen()
+            arrivals.append((session.watcher.now, screen.colours if screen else None))
+        _play_until_shown(session, start + timetable.frames, meanwhile)
+
+
+def _play_until_shown(session: Session, frame: int, meanwhile: Callable[[], int | None]) -> None:
+    """Play until the picture of this frame has come through the capture.
+
+    `meanwhile` does what is due between two looks, and gives the frame at which it next has work.
+    """
+    while True:
+        due, now = meanwhile(), session.watcher.now
+        end = frame + (session.capture_lag_frames or 0)
+        if now >= end:
+            return
+        session.step(min(end, now + LOOK_FRAMES, due or end) - now)
+
+
+@contextmanager
+def _pressing(session: Session, changes: Changes) -> Iterator[Callable[[], int | None]]:
+    """In real time a thread of its own makes the presses, so that a slow look at the screen cannot delay one."""
+    stopped = threading.Event()
+
+    def press_what_is_due() -> int | None:
+        while changes and changes[0][0] <= session.now:
+            session.hold_at(*changes.popleft())
+        return changes[0][0] if changes else None
+
+    def pass_on_a_failure() -> None:
+        if presses.done():
+            presses.result()
+
+    def press() -> None:
+        for frame, buttons in changes:
+            while not stopped.is_set() and session.now < frame - LEAD_IN_FRAMES:
+                stopped.wait(FRAME_MS / 1000)
+            if stopped.is_set():
+                return
+            session.hold_at(frame, buttons)
+
+    if not session.real_time:
+        yield press_what_is_due
+        return
+    with ThreadPoolExecutor(1, "script") as pool:
+        presses = pool.submit(press)
+        try:
+            yield pass_on_a_failure
+            presses.result()
+        finally:
+            stopped.set()

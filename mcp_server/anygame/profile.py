@@ -1,0 +1,84 @@
+"""A game profile: where to look, and what to press. It is data, and nothing in it is run as code."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from hal.errors import BadInput
+from mcp_server.anygame.area import Probe, Region
+from mcp_server.anygame.font import TILE, Cell
+from mcp_server.anygame.script import MOST_CHARACTERS, Timetable, parse_script, parse_token
+
+PROFILE_VERSION = 1
+NAME_PATTERN = r"^\w[\w -]{0,63}$"  # with no dot or slash, a name cannot lead out of a folder
+
+# The same rule. A counted repeat of \w takes pydantic's engine 40 ms to compile, at every start.
+Name = Annotated[str, Field(pattern=r"^\w[\w -]*$", max_length=64)]
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+class Action(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    script: str = Field(max_length=MOST_CHARACTERS)
+    about: str = Field(default="", max_length=300)
+    defaults: dict[str, str | int] = {}
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(dict.fromkeys(_PLACEHOLDER.findall(self.script)))
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        if strangers := self.defaults.keys() - self.parameters:
+            raise ValueError(f"defaults.{min(strangers)} is not a {{parameter}} of the script")
+        try:
+            if self.defaults.keys() == set(self.parameters):
+                self.timetable({})
+            else:
+                _check_plain_tokens(self.script)
+        except BadInput as fault:
+            raise ValueError(str(fault).removesuffix(" Nothing was pressed.")) from None
+        return self
+
+    def timetable(self, arguments: Mapping[str, str | int]) -> Timetable:
+        values = {name: str(value).strip() for name, value in {**self.defaults, **arguments}.items()}
+        if odd := values.keys() ^ set(self.parameters):
+            fault = "is not a parameter" if min(odd) in values else "needs a value"
+            raise BadInput(f"{min(odd)[:40]!r} {fault}. This action takes: {', '.join(self.parameters) or 'nothing'}.")
+        for name, value in values.items():
+            if not re.fullmatch(r"\w{1,12}", value):
+                raise BadInput(f"The value of {name!r} must be one button or one whole number.")
+        return parse_script(_PLACEHOLDER.sub(lambda found: values[found[1]], self.script))
+
+
+def _check_plain_tokens(script: str) -> None:
+    for number, word in enumerate(script.split(), 1):
+        try:
+            if not _PLACEHOLDER.search(word):
+                parse_token(word)
+        except BadInput as fault:
+            raise BadInput(f"Token {number} ({word[:40]!r}): {fault}") from None
+
+
+class Profile(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    version: int = Field(default=PROFILE_VERSION, ge=1, le=PROFILE_VERSION)
+    about: str = Field(default="", max_length=2000)
+    font: Name | None = None  # the profile's own name, if not given
+    cell: Cell = (TILE, TILE)
+    regions: dict[Name, Region] = Field(default={}, max_length=64)
+    probes: dict[Name, Probe] = Field(default={}, max_length=256)
+    actions: dict[Name, Action] = Field(default={}, max_length=64)
+
+    @model_validator(mode="after")
+    def _regions_hold_whole_cells(self) -> Self:
+        width, height = self.cell
+        for name, region in self.regions.items():
+            if region.width % width or region.height % height:
+                size = f"{region.width}×{region.height}"
+                raise ValueError(f"regions.{name}: {size} pixels is not a whole number of {width}×{height} cells")
+        return self

@@ -1,0 +1,97 @@
+"""Waiting in the server for something to show, so that the agent need not keep looking."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from autopilot.result import Result
+from autopilot.session import Session
+from calibration.screen import Screen
+from calibration.shading import UNSURE
+from hal.errors import BadInput
+from hal.interface import FRAMES_PER_SECOND
+from mcp_server.anygame.area import WHOLE_SCREEN, Area
+from mcp_server.anygame.hud import Hud
+from mcp_server.anygame.pattern import Pattern
+from mcp_server.anygame.script import FRAME_MS
+
+LOOK_FRAMES = 2
+STILL_FRAMES = 30
+
+Found = dict[str, object] | None  # keys for the report, once the wait is over
+
+
+def for_text(session: Session, source: str, region: str | None, timeout_s: float) -> Result:
+    hud, pattern = session.watcher.part(Hud), Pattern(source)
+    area = None if region is None else hud.region(region)
+    last: tuple[Screen, object] | None = None
+
+    def texts(screen: Screen) -> list[str]:
+        if area:
+            return [hud.text(screen, area)]
+        taught = ["\n".join(hud.writing(screen)), *hud.regions(screen).values()] if hud.font.glyphs else []
+        return ["\n".join(row.strip() for row in session.seen.text), session.seen.dialogue or "", *taught]
+
+    def shown(screen: Screen) -> Found:
+        nonlocal last
+        if last == (screen, session.seen.text):
+            return None
+        last = screen, session.seen.text
+        forms = dict.fromkeys(form for text in texts(screen) if text.strip() for form in (text, " ".join(text.split())))
+        matched = next((found for found in map(pattern.search, forms) if found is not None), None)
+        return None if matched is None else {"matched": matched}
+
+    result = _wait(session, shown, timeout_s, "The pattern did not show")
+    if not result.done and not (hud.font.glyphs or session.watcher.known_facts):
+        return Result("timeout", f"{result.reason} No font is known for this game: use load_profile or teach_font.")
+    return result
+
+
+def for_probe(session: Session, names: Sequence[str] | None, shades: Sequence[int] | None, timeout_s: float) -> Result:
+    probes = session.watcher.part(Hud).probes(names)
+    if not shades and not any(probe.shades for probe in probes.values()):
+        raise BadInput("Give the shades to wait for, from 0 (lightest) to 3 (darkest).")
+
+    def lit(screen: Screen) -> Found:
+        on = [name for name, probe in probes.items() if probe.shade(screen) in (shades or probe.shades)]
+        return {"on": on} if on else None
+
+    return _wait(session, lit, timeout_s, "No probe came on")
+
+
+def for_picture(session: Session, until: Literal["change", "settle"], region: str | None, timeout_s: float) -> Result:
+    area = WHOLE_SCREEN if region is None else session.watcher.part(Hud).region(region)
+    reference: Screen | None = None
+    since = session.now
+
+    def over(screen: Screen) -> Found:
+        nonlocal reference, since
+        changed = reference is not None and _differ(reference, screen, area)
+        if reference is None or changed:
+            reference, since = screen, session.now
+        return {} if (changed if until == "change" else session.now - since >= STILL_FRAMES) else None
+
+    return _wait(session, over, timeout_s, f"The picture did not {until}")
+
+
+def _differ(one: Screen, other: Screen, area: Area) -> bool:
+    """A pixel that the capture left in doubt is no evidence."""
+    different = one.shades[area.pixels] != other.shades[area.pixels]
+    for screen in (one, other):
+        if screen.doubt is not None:
+            different &= screen.doubt[area.pixels] <= UNSURE
+    return bool(np.any(different))
+
+
+def _wait(session: Session, check: Callable[[Screen], Found], timeout_s: float, failure: str) -> Result:
+    session.keep_drawing()
+    began, frames = session.now, round(timeout_s * FRAMES_PER_SECOND)
+    while True:
+        screen = session.watcher.screen() if session.seen.scene != "no_signal" else None
+        waited = session.now - began
+        if screen and (found := check(screen)) is not None:
+            return Result(details=found | {"waited_ms": round(waited * FRAME_MS)})
+        if waited >= frames:
+            return Result("timeout", f"{failure} within {timeout_s:g} s." + ("" if screen else " There is no picture."))
+        session.step(min(LOOK_FRAMES, frames - waited))

@@ -1,0 +1,34 @@
+import importlib
+import pkgutil
+import subprocess
+import sys
+
+import pytest
+
+from hal.aliases import MODULES, NAMES
+
+
+def test_every_old_module_offers_all_that_its_new_one_has():
+    for old, new in MODULES.items():
+        was, now = importlib.import_module(old), importlib.import_module(new)
+        assert all(getattr(was, name) is thing for name, thing in vars(now).items() if name[0] != "_"), old
+
+
+def test_every_old_name_is_its_new_one():
+    for old, new in NAMES.items():
+        assert pkgutil.resolve_name(old) is pkgutil.resolve_name(new), old
+
+
+def test_old_names_work_as_a_programs_first_imports():
+    program = (
+        "from autopilot.menus import choose; from autopilot import items; import autopilot.wiring.evidence as e;"
+        "print(choose.__module__, items.__name__, e.Trial.__name__)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.split() == ["autopilot.menus.choosing", "autopilot.menus.items", "ObservedPress"]
+
+
+@pytest.mark.parametrize("name", ["autopilot.menus:nothing", "autopilot.world.chart:nothing", "autopilot.wiring.none"])
+def test_a_name_that_never_was_is_still_missing(name):
+    with pytest.raises((AttributeError, ImportError)):
+        pkgutil.resolve_name(name)

@@ -1,0 +1,139 @@
+"""What one screen shows at first sight: which game, and whether writing, the title or scenery."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from calibration.screen import Screen
+from gen1.observation import Observation
+from gen1.screens import parse
+from gen1.screens.mending import with_left_sides, with_right_sides
+from gen1.screens.parser import is_displaced
+from gen1.symbols import Grid
+from vision.fingerprint import UNKNOWN
+from vision.mending import complete_glyphs, mend, mend_strays
+from vision.overworld import NO_TEXT
+from vision.pack import Library, Pack
+from vision.scenery import Fit, View, join
+from vision.tiles import ALIGNED, Offset, Tiling, cut, cut_as_faded, is_intricate
+
+_LEAST_TITLE_TILES = 12
+_LEAST_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
+_MOST_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
+_LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS = 0.4, 3
+
+
+class Classification:
+    """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first.
+
+    It looks for `strays`, wrong pixels that came with no warning, only if asked: that is slow.
+    """
+
+    def __init__(
+        self,
+        screen: Screen,
+        library: Library,
+        preferred: Pack | None = None,
+        likely: Sequence[Offset] = (),
+        *,
+        strays: bool = True,
+    ) -> None:
+        self._screen, self._library = screen, library
+        self.tilings = cut(screen, library.pictures, library.is_writing, likely)
+        self.tiling = self.tilings[0]
+        for tiling in self.tilings:
+            mend(tiling, screen, library.pictures)
+        if strays and not _is_all_scenery(self.tiling, library):  # a map says what its own tiles must be
+            mend_strays(self.tiling, library)
+        complete_glyphs(self.tiling, screen, library)
+        self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
+        self.packs = library.best_packs(self.tiling.pictures)
+        self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        in_place = self.tiling.offset == ALIGNED and self.tiling.tones != "pale"
+        grid = self.pack.grid(self.tiling.pictures) if in_place else None
+        if grid is None or self._screen.visible is None:
+            return grid
+        shown = np.count_nonzero(self.tiling.whole, axis=0) > 0
+        for lost, with_sides in ((shown.argmax(), with_left_sides), (shown[::-1].argmax(), with_right_sides)):
+            grid = with_sides(grid, int(lost)) if 0 < lost <= _MOST_LOST_COLUMNS else grid
+        return grid
+
+    @cached_property
+    def writing(self) -> Observation | None:
+        """A dialogue, a menu, a battle or the title screen."""
+        if self.grid and (seen := parse(self.grid, self.pack.facts)).scene != "unknown":
+            return seen
+        if self.pack.title_tiles(self.tiling.pictures) >= _LEAST_TITLE_TILES:
+            return Observation("title", game=self.pack.game, text=NO_TEXT)
+        return None
+
+    @cached_property
+    def known_share(self) -> float:
+        """Of the tiles that are not flat."""
+        return self.tiling.known_share
+
+    @property
+    def known_kinds(self) -> int:
+        """How many different ones, of the tiles that are not flat."""
+        return len(set(self.tiling.pictures[self.tiling.patterned].tolist()) - {UNKNOWN})
+
+    @property
+    def shaken(self) -> bool:
+        """The map scrolls two pixels at a time. A lift shakes it by one."""
+        return sum(self.tiling.offset) % 2 == 1
+
+    @property
+    def displaced(self) -> bool:
+        """By whole tiles: a box runs off the screen."""
+        return self.grid is not None and is_displaced(self.grid)
+
+    @cached_property
+    def unreadable(self) -> Observation:
+        """For a picture that is nothing above: a blank one, or one that is familiar in any light, is on its way."""
+        faded = cut_as_faded(self._screen, self._library.pictures, self._library.is_writing)
+        passing = not self.tiling.patterned.any() or any(map(_is_familiar, chain([self.tiling], faded)))
+        return Observation("transition" if passing else "unknown", text=NO_TEXT)
+
+    @cached_property
+    def views(self) -> list[View]:
+        """Those in which a map shows."""
+        return self._views_by(self.pack)
+
+    @cached_property
+    def fit(self) -> Fit | None:
+        """From a search through every map of each game that the picture could be from."""
+        if not self.views or self.shaken:
+            return None
+        others = (self._views_by(pack) for pack in self.packs if pack is not self.pack)
+        exact = (join(view.search() for view in views) for views in chain([self.views], others))
+        return next(filter(None, exact), None) or join(view.search_loosely() for view in self.views)
+
+    def named(self, seen: Observation) -> Observation:
+        """With the game's name only if the picture tells it from the others."""
+        return seen if len(self.packs) == 1 else replace(seen, game=None)
+
+    def _views_by(self, pack: Pack) -> list[View]:
+        if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
+            return []
+        tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
+        views = (View(pack, tiling, self._screen.shades, boxes) for tiling in tilings)
+        return [view for view in views if view.shows_map]
+
+
+def _is_all_scenery(tiling: Tiling, library: Library) -> bool:
+    writing = set(tiling.pictures[library.is_writing.take(tiling.pictures)].tolist())
+    return len(writing) < _LEAST_WRITING_KINDS and tiling.known_share > _LEAST_FAMILIAR_SHARE
+
+
+def _is_familiar(tiling: Tiling) -> bool:
+    if tiling.known_share < _LEAST_FAMILIAR_SHARE:
+        return False
+    known = tiling.patterned & (tiling.pictures != UNKNOWN)
+    intricate = is_intricate(tiling.words[:, known])
+    return len(set(tiling.pictures[known][intricate].tolist())) >= _LEAST_FAMILIAR_KINDS
