@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from autopilot.result import Result, Stop
 from autopilot.session import DEAF_FRAMES, LONGEST_SETTLE_FRAMES, LOOK_EVERY_FRAMES, SETTLED_FRAMES, Session
@@ -31,9 +32,9 @@ def press_each(
             raise
         # Repeating the whole call would press the first ones twice.
         reason = "This call has used its time. Send the rest." if stop.result.outcome == "timeout" else str(stop)
-        return Result(stop.result.outcome, reason, {"presses_finished": len(results)})
+        return replace(stop.result, reason=reason, details={"presses_finished": len(results)})
     if len(buttons) > 1 and not any(result.done for result in results):
-        return Result("no_effect", "None of these presses changed the screen.")
+        return Result("no_effect", "None of these presses changed the screen.", cause="no_response")
     return results[-1] if len(buttons) == 1 else Result(details=results[-1].details)
 
 
@@ -46,7 +47,7 @@ def hold(session: Session, button: Button, frames: int, wait_frames: int | None)
         return Result()
     result = _come_to_rest(session)
     if session.still_frames >= session.now - began:
-        return Result("no_effect", f"Holding {button} changed nothing on screen.")
+        return Result("no_effect", f"Holding {button} changed nothing on screen.", cause="no_response")
     return result
 
 

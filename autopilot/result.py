@@ -6,6 +6,16 @@ from typing import Literal
 from hal.frame import Pixels
 
 Outcome = Literal["done", "blocked", "interrupted", "no_effect", "timeout"]
+# Why an action is not done, for programs. docs/playing.md explains each. Add to them, and never change one.
+Cause = Literal[
+    "out_of_time", "not_seen", "restrained", "no_signal", "frozen_picture", "restarted", "no_pack", "not_saved",
+    "no_response", "unexpected_screen", "not_begun", "question", "cut_scene", "in_battle",
+    "battle_began", "no_battle", "blacked_out", "low_hp", "new_move", "send_out", "switch_offer", "no_choice",
+    "no_escape", "no_pp", "disabled", "already_out", "not_here",
+    "no_route", "obstacle", "route_unseen", "circling", "lost", "carried_away", "no_encounter", "nothing_there",
+    "item_unused", "cannot_learn", "move_refused", "move_unknown", "no_money", "bag_full", "pc_full", "party_full",
+    "box_full", "no_shop", "no_pc", "other_save", "no_answer", "earlier_answer",
+]  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +24,7 @@ class Result:
     reason: str | None = None  # why it is not done, and what to try
     details: dict[str, object] = field(default_factory=dict)  # further keys for the caller
     pictures: tuple[Pixels, ...] = ()  # BGR
+    cause: Cause | None = None  # the reason as a fixed code
 
     @property
     def done(self) -> bool:
@@ -23,6 +34,11 @@ class Result:
 class Stop(Exception):
     """Ends the whole action, from any depth, with this result."""
 
-    def __init__(self, outcome: Outcome, reason: str) -> None:
+    def __init__(self, outcome: Outcome, reason: str, cause: Cause | None = None) -> None:
         super().__init__(reason)
-        self.result = Result(outcome, reason)
+        self.result = Result(outcome, reason, cause=cause)
+
+    @classmethod
+    def because_of(cls, result: Result) -> "Stop":
+        """For a step whose failure ends the whole action."""
+        return cls(result.outcome, result.reason or "", result.cause)

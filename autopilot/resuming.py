@@ -1,35 +1,52 @@
-"""An errand that ran out of time goes on when it is called again, without doing twice what it had done."""
+"""A call that stopped half way goes on when it is repeated, without doing anything twice.
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+An errand is named by its kind and then its arguments, such as `"talk", x, y`. Only the latest of each kind is kept.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TypeVar, cast
 
 from autopilot.result import Stop
 from autopilot.session import Session
-from autopilot.watcher import FinishedAction, Watcher
+from autopilot.unfinished import UnfinishedCall
+from hal.errors import BadInput
+
+Progress = TypeVar("Progress")
 
 
-class _CutShort:
-    def __init__(self, watcher: Watcher) -> None:
-        self.errands: dict[tuple[object, ...], set[object]] = {}
-        watcher.on_action.append(self._forget)
-
-    def _forget(self, action: FinishedAction) -> None:
-        if action.result.outcome != "timeout":
-            self.errands.clear()
-
-
-def was_cut_short(session: Session, *errand: object) -> bool:
-    return errand in session.watcher.part(_CutShort).errands
+def resuming(session: Session, *errand: object) -> AbstractContextManager[set[object]]:
+    """The steps that this same errand has done so far, to which it adds."""
+    return resuming_from(session, errand, set)
 
 
 @contextmanager
-def resuming(session: Session, *errand: object) -> Iterator[set[object]]:
-    """The steps that this same errand has done so far, to which it adds."""
-    errands = session.watcher.part(_CutShort).errands
-    done = errands.pop(errand, set())
+def resuming_from(
+    session: Session, errand: tuple[object, ...], begin: Callable[[], Progress], *, outlasts_interruptions: bool = False
+) -> Iterator[Progress]:
+    """The errand's progress so far, or else `begin()`. It is kept if time runs out or the call is cancelled.
+
+    With `outlasts_interruptions` it is also kept if it is interrupted, and across whatever the agent does about that.
+    """
+    name, arguments = errand[0], errand[1:]
+    earlier = session.watcher.unfinished.by_name.pop(name, None)
+    progress = cast("Progress", earlier.progress) if earlier and earlier.arguments == arguments else begin()
     try:
-        yield done
-    except Stop as stop:
-        if stop.result.outcome == "timeout":
-            errands[errand] = done
+        yield progress
+    except BadInput:
         raise
+    except BaseException as error:
+        outcome = error.result.outcome if isinstance(error, Stop) else "timeout"
+        if outcome == "timeout" or (outcome == "interrupted" and outlasts_interruptions):
+            session.watcher.unfinished.by_name[name] = UnfinishedCall(arguments, progress, outlasts_interruptions)
+        raise
+
+
+def was_cut_short(session: Session, *errand: object) -> bool:
+    call = session.watcher.unfinished.by_name.get(errand[0])
+    return call is not None and call.arguments == errand[1:]
+
+
+def abandon(session: Session, name: str) -> None:
+    """Have the next errand of this kind begin afresh."""
+    session.watcher.unfinished.by_name.pop(name, None)

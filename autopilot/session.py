@@ -1,5 +1,6 @@
 """The play loop: hold buttons, let time pass, and look."""
 
+import logging
 import random
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -15,6 +16,8 @@ from gen1.facts import GameFacts
 from gen1.observation import Observation
 from hal.buttons import Button
 from hal.interface import Clock, Pad
+
+log = logging.getLogger(__name__)
 
 TAP_FRAMES = 6  # long enough to turn and start a step, and shorter than a step by bicycle
 GAP_FRAMES = 4  # the overworld reads the pad every other frame, and must see it released
@@ -156,7 +159,7 @@ class Session:
         if self._deadline is not None:
             self._check_for_freeze()
         if self._deadline is not None and self.seen.scene == "no_signal" and self.held:
-            raise Stop("interrupted", NO_SIGNAL)
+            raise Stop("interrupted", NO_SIGNAL, cause="no_signal")
         return self.seen
 
     def keep_up(self) -> None:
@@ -190,7 +193,7 @@ class Session:
     def hold(self, *buttons: Button) -> None:
         """Hold exactly these from now on."""
         if self.restraint:
-            raise Stop("interrupted", self.restraint)
+            raise Stop("interrupted", self.restraint, cause="restrained")
         fresh = set(buttons) - self.held
         if fresh:
             self._await_signal()
@@ -222,10 +225,10 @@ class Session:
         """Wait without looking, then hold exactly these. In real time another thread may go on looking meanwhile."""
         self._clock.wait_until(frame)
         if self.restraint:
-            raise Stop("interrupted", self.restraint)
+            raise Stop("interrupted", self.restraint, cause="restrained")
         fresh, released = set(buttons - self.held), self.held - buttons
         if fresh and self.seen.scene == "no_signal":
-            raise Stop("interrupted", NO_SIGNAL)
+            raise Stop("interrupted", NO_SIGNAL, cause="no_signal")
         self._pad.hold(buttons)
         if fresh:
             self.lag.pressed(frame, game_is_waiting=self.seen.scene == "unknown" or _waits_for(self.seen, fresh))
@@ -253,7 +256,7 @@ class Session:
     def try_although_frozen(self, button: Button) -> None:
         """The way out, should a waiting game be taken for a frozen picture. Raises Stop unless the press shows."""
         if not self._freeze.try_button(button, self.lag_frames):
-            raise Stop("interrupted", FROZEN)
+            raise Stop("interrupted", FROZEN, cause="frozen_picture")
 
     def press(self, button: Button, *, settle: bool = True, patience_frames: int = ANSWER_FRAMES) -> Result:
         """Tap, then wait for the screen to change and, if asked, to settle."""
@@ -264,7 +267,7 @@ class Session:
             if self.watcher.now >= give_up:
                 self._await_signal()
                 advice = self.wiring_advice(button) if self.times_ignored(button) else ""
-                return Result("no_effect", f"Pressing {button} changed nothing on screen.{advice}")
+                return Result("no_effect", f"Pressing {button} changed nothing on screen.{advice}", cause="no_response")
             self.step()
         if settle and not self.settle():
             return Result(details={"still_changing": True})
@@ -273,15 +276,17 @@ class Session:
     def _put_on_pad(self, buttons: Iterable[Button]) -> None:
         before = self.held
         self._pad.hold(buttons)
+        if self.held != before:
+            log.debug("Frame %d: holding %s", self.now, " ".join(sorted(self.held)) or "nothing")
         if before - self.held:
             self._released_at = self.now
 
     def _stop_if_due(self) -> None:
         self._checkpoint()
         if self.restraint:
-            raise Stop("interrupted", self.restraint)
+            raise Stop("interrupted", self.restraint, cause="restrained")
         if self._deadline is not None and self.now >= self._deadline:
-            raise Stop("timeout", "This call has used its time. Repeat it to go on.")
+            raise Stop("timeout", "This call has used its time. Repeat it to go on.", cause="out_of_time")
 
     def _advance(self, frames: int, *, picture: bool = False) -> None:
         self._pad.heartbeat()
@@ -312,8 +317,16 @@ class Session:
         if self.seen.scene == "no_signal":
             self.release()
             if not self.wait_until(lambda seen: seen.scene != "no_signal", SIGNAL_PATIENCE_FRAMES):
-                raise Stop("interrupted", FROZEN if self.is_frozen else NO_SIGNAL)
-            raise Stop("interrupted", "The picture was lost, and is back. Nothing was pressed meanwhile: call again.")
+                raise Stop(
+                    "interrupted",
+                    FROZEN if self.is_frozen else NO_SIGNAL,
+                    cause="frozen_picture" if self.is_frozen else "no_signal",
+                )
+            raise Stop(
+                "interrupted",
+                "The picture was lost, and is back. Nothing was pressed meanwhile: call again.",
+                cause="no_signal",
+            )
 
     def _check_for_restart(self) -> None:
         """Whatever was being done is void, and its presses could begin a new game."""
@@ -322,7 +335,7 @@ class Session:
         elif self._in_play and self.seen.scene == "title":
             self._in_play = False
             if self._deadline is not None:
-                raise Stop("interrupted", RESTARTED)
+                raise Stop("interrupted", RESTARTED, cause="restarted")
 
     def _check_for_freeze(self) -> None:
         if self.seen.scene == "no_signal":
@@ -333,7 +346,7 @@ class Session:
             give_up = self.now + JINGLE_FRAMES  # it may yet be a tune, which ends by itself
             while self._freeze.frozen:
                 if self.now >= give_up:
-                    raise Stop("interrupted", FROZEN)
+                    raise Stop("interrupted", FROZEN, cause="frozen_picture")
                 self._pass(2)
         elif self._meaning == meaning:  # a probe that was undone is no answer to the caller's press
             self._changed_at = changed_at

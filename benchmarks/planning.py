@@ -69,7 +69,7 @@ def answer(session: Session, goal: Goal) -> tuple[float, str]:
         refresh(*arguments, **keywords)
         in_menus += time.thread_time() - opened
 
-    navigator = session.watcher.part(navigating.Navigator)
+    navigator = navigating.Navigator(session.watcher)
     navigator.set_out()
     with patch.object(navigating, "refresh", timed_refresh):
         began = time.thread_time()

@@ -13,13 +13,13 @@ from unittest import mock
 import click
 import numpy as np
 
+from autopilot.profiles.script import FRAME_MS, Timetable, parse_script
 from gbrig.assembly import open_game
 from gbrig.settings import Settings
 from hal.bench import BenchHal
 from hal.buttons import Button
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.anygame import playback
-from mcp_server.anygame.script import FRAME_MS, Timetable, parse_script
 from mcp_server.game import Game
 
 

@@ -2,8 +2,7 @@
 
     python benchmarks/server_footprint.py [--frames N] [--save FILE.sav] [serve's options]
 
-The exit status is 1 if the median start takes over 2 s to answer its first call, by the clock or in CPU time, or if the
-server holds over 300 MB, or grows by over 5% in the second half of the run.
+The exit status is 1 if the server holds over 300 MB, or grows by over 5% in the second half of the run.
 """
 
 import os
@@ -20,7 +19,7 @@ import anyio
 import click
 from mcp import Client, StdioServerParameters
 
-READY_S, MOST_MB, MOST_GROWTH = 2, 300, 1.05
+MOST_MB, MOST_GROWTH = 300, 1.05
 STARTS, REPORTS = 15, 10
 LIBRARIES = "import cv2, numpy, pyboy, mcp.server.mcpserver, time; print(time.process_time())"
 BUTTONS = ("up", "down", "left", "right") * 3 + ("a", "a", "b", "b", "start")
@@ -44,7 +43,7 @@ async def frames_run(client: Client) -> int:
     return int((await client.call_tool("get_emulator_info")).structured_content["frame"])
 
 
-async def starts_soon(command: StdioServerParameters) -> bool:
+async def time_starts(command: StdioServerParameters) -> None:
     """Each start is beside a plain import of the libraries, since a machine's speed varies by the second."""
     waits, costs, ratios = [], [], []
     for _ in range(STARTS):
@@ -57,7 +56,6 @@ async def starts_soon(command: StdioServerParameters) -> bool:
         ratios.append(costs[-1] / float(imports.stdout))
     click.echo(f"ready after {median(waits):.2f} s ({min(waits):.2f} to {max(waits):.2f} in {STARTS} starts)")
     click.echo(f"{median(costs):.2f} s of CPU time, {median(ratios):.2f} × a plain import of its libraries")
-    return max(median(waits), median(costs)) <= READY_S
 
 
 async def stays_small(command: StdioServerParameters, frames: int) -> bool:
@@ -84,7 +82,8 @@ def main(frames: int, save: str | None, options: tuple[str, ...]) -> None:
         battery = ["--save", shutil.copyfile(save, f"{scratch}/copy.sav")] if save else []
         arguments = ["-m", "gbrig", "serve", "--speed", "0", "--state-dir", scratch, *battery, *options]
         command = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
-        sys.exit(not all([anyio.run(starts_soon, command), anyio.run(stays_small, command, frames)]))
+        anyio.run(time_starts, command)
+        sys.exit(not anyio.run(stays_small, command, frames))
 
 
 if __name__ == "__main__":

@@ -89,8 +89,8 @@ def _on_line(colours: Floats, white: Floats, black: Floats) -> bool:
 
 def bin_codes(bgr: Pixels) -> NDArray[np.uint16]:
     luma, red, blue = (np.asarray(plane, np.uint8) for plane in cv2.split(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb)))
-    codes: NDArray[np.uint16] = (luma >> 2).astype(np.uint16) << 10 | (red >> 3).astype(np.uint16) << 5 | blue >> 3
-    return codes
+    codes = (luma >> 2).astype(np.uint16) << 10 | (red >> 3).astype(np.uint16) << 5 | blue >> 3
+    return codes.astype(np.uint16, copy=False)
 
 
 def bin_middles(codes: NDArray[np.integer]) -> Floats:

@@ -9,14 +9,11 @@ from pathlib import Path
 import filelock
 from mcp.server.mcpserver import MCPServer
 
-from autopilot.battle.adviser import Adviser
-from autopilot.progress.journal import Journal
-from autopilot.progress.stuck import StuckWatch
+from autopilot.profiles.shelf import Shelf
 from autopilot.progress.trainer_watch import TrainerWatch
 from autopilot.session import Session
 from autopilot.sight import Sight
 from autopilot.watcher import Watcher
-from autopilot.world.surveyor import Surveyor
 from calibration.live import LiveCalibration
 from calibration.profile import RigProfile
 from gbrig.backends import battery_path, game_of, open_hal, why_no_pack
@@ -30,9 +27,7 @@ from hal.errors import BadInput, DeviceError
 from hal.interface import FRAMES_PER_SECOND
 from hal.notices import Notices
 from hal.sim.console import Console
-from mcp_server.anygame.hud import Hud
-from mcp_server.anygame.shelf import Shelf
-from mcp_server.game import Game, RigInfo
+from mcp_server.game import Game
 from mcp_server.host import Host
 from mcp_server.record import CallRecorder, ScreenRecorder, begin_record, set_earlier_run_aside
 from mcp_server.registry import Tool, all_tools, permitted
@@ -43,7 +38,6 @@ log = logging.getLogger(__name__)
 
 BOOT_FRAMES = 120  # in lock-step, so that the first look finds the game running
 LOCK_PATIENCE_S = 2  # for a server that is on its way out
-LISTENING_PARTS = (Surveyor, Adviser, StuckWatch, Journal)  # these must see every look, from the first
 STRAYS = (
     "This save has no memory yet. If it was moved or renamed before gbrig knew its trainer, "
     "start the server with --playthrough {}."
@@ -106,6 +100,7 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
         if settings.record:
             set_earlier_run_aside(settings.record)
         hal = open_hal(settings, notices)
+        log.info("Opened the %s HAL, with %s perception and pack %s", settings.hal, settings.perception, pack)
         console = hal.memory if isinstance(hal.memory, Console) else None
         parts.callback(_require_saved, console)
         parts.callback(hal.close)
@@ -120,9 +115,7 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
         shadow = sight.shadow if isinstance(sight, ShadowedSight) else None
         if isinstance(sight, ShadowedSight):
             parts.callback(sight.write_summary)
-        for part in LISTENING_PARTS:
-            watcher.part(part)
-        watcher.part(Hud).shelf = Shelf(settings.game_profile_folders)
+        watcher.hud.shelf = Shelf(settings.game_profile_folders)
         through_capture = settings.hal != "sim" and sight.needs_picture
         session = Session(
             hal.pad,
@@ -135,7 +128,7 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
             capture_can_freeze=through_capture,
             pictures_lag=settings.hal != "sim",
         )
-        watcher.part(RigInfo).sources.append(lambda: {**hal.describe(), **_about(settings, session)})
+        watcher.rig.sources.append(lambda: {**hal.describe(), **_about(settings, session)})
         keeper = ProfileKeeper(settings.profile_path, calibration, session) if through_capture else None
 
         def store() -> None:
@@ -152,13 +145,14 @@ def _open_watcher(
 ) -> Watcher:
     pack, keeper = (game_of(console.cartridge), console.battery) if console else (None, None)
     playthroughs = open_playthroughs(settings, pack, save, keeper.saved if keeper else None)
+    strays = playthroughs.strays()  # before the watcher gives this playthrough a memory file
     watcher = Watcher(sight, playthroughs.folder, seen_only=settings.seen_only, notices=notices)
     if console and not pack:
         watcher.no_pack = why_no_pack(console.cartridge)
         log.warning("There is no game pack, so the agent gets buttons and screenshots only. %s", watcher.no_pack)
     if not playthroughs.named:
         TrainerWatch(watcher, playthroughs, (lambda: keeper.saved) if keeper else None)
-    if strays := playthroughs.strays():
+    if strays:
         notices.tell("playthrough", STRAYS.format(" or ".join(strays)))
     return watcher
 

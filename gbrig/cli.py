@@ -7,8 +7,17 @@ from typing import Any
 import click
 
 from gbrig import commands
-from gbrig.process import importing_quickly, start_quickly
+from gbrig.process import importing_quickly, log_verbosely, start_quickly
 from hal.errors import GbrigError
+
+verbose = click.option(
+    "-v",
+    "--verbose",
+    count=True,
+    expose_value=False,
+    callback=lambda _context, _option, count: log_verbosely(count),
+    help="Log each tool call to stderr. Twice, also each press, screen and message.",
+)
 
 
 class Commands(click.Group):
@@ -22,7 +31,7 @@ class Commands(click.Group):
             return None
         with importing_quickly():
             command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
-        return command
+        return command if any(each.name == "verbose" for each in command.params) else verbose(command)
 
     def invoke(self, ctx: click.Context) -> Any:
         start_quickly()
@@ -37,6 +46,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands)
+@verbose
 @click.version_option(package_name="gbrig")
 def main() -> None:
     """Let an AI agent play a Game Boy, real or emulated, over MCP."""

@@ -4,7 +4,6 @@ import gc
 import logging
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from contextlib import contextmanager
 log = logging.getLogger(__name__)
 
 EXIT_PATIENCE_S = 2
+OWN_PACKAGES = ("hal", "calibration", "gen1", "vision", "autopilot", "mcp_server", "study", "gbrig")
 
 
 def compute_on_one_thread() -> None:
@@ -25,36 +25,29 @@ def start_quickly() -> None:
     compute_on_one_thread()
     gc.set_threshold(50_000)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")  # the search for them opens every installed package
-    # PyBoy does without SDL if it cannot import it, and our window is another process.
-    sys.modules.setdefault("sdl2", None)  # type: ignore[arg-type]
 
 
 @contextmanager
 def importing_quickly() -> Iterator[None]:
-    """For the imports of a command. Most of their time would go on pydantic's validators, and on collecting garbage.
-
-    The MCP SDK defines some 500 models and uses a few dozen, so each is built at its first use instead. What imports
-    make lives for good, so the collector is kept from it, now and during play.
-    """
-    from pydantic import BaseModel, TypeAdapter
-
+    """For the imports of a command. What they make lives for good, so the garbage collector is kept from it."""
     gc.disable()
-    BaseModel.model_config["defer_build"] = True
-    own_choice = vars(TypeAdapter).get("_defer_build")
-    if isinstance(own_choice, property):  # adapters have no public default, and a later pydantic may change this one
-        TypeAdapter._defer_build = True  # type: ignore[assignment, method-assign]
     try:
         yield
     finally:
-        del BaseModel.model_config["defer_build"]
-        if isinstance(own_choice, property):
-            TypeAdapter._defer_build = own_choice  # type: ignore[assignment, method-assign]
         gc.freeze()
         gc.enable()
 
 
 def log_to_stderr() -> None:
     logging.basicConfig(level=logging.WARNING, format="gbrig: %(message)s")
+
+
+def log_verbosely(verbosity: int) -> None:
+    """Libraries stay at warnings: their detail would drown ours, and may hold a request's token."""
+    if verbosity:
+        logging.basicConfig(format="%(asctime)s %(name)s: %(message)s")
+        for package in OWN_PACKAGES:
+            logging.getLogger(package).setLevel(logging.INFO if verbosity == 1 else logging.DEBUG)
 
 
 def exit_soon() -> None:

@@ -4,6 +4,7 @@ A wrong fact is worse than a missing one: whatever cannot be told is None or emp
 """
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import Literal
 
 Scene = Literal["title", "overworld", "dialogue", "menu", "battle", "transition", "no_signal", "unknown"]
@@ -15,7 +16,68 @@ VIEW_ROWS, VIEW_COLUMNS = 9, 10  # squares in view
 PLAYER_ROW, PLAYER_COLUMN = 4, 4
 PARTY_SIZE, MOVE_SLOTS, BAG_KINDS = 6, 4, 20
 UNREADABLE_SCENES = ("transition", "unknown", "no_signal")
-SCREENS_BEFORE_PLAY = ("main_menu", "continue", "name_choice")
+
+
+class ScreenName(StrEnum):
+    """Finer than the scene. Each is equal to its name in lower case, which is what a reply holds."""
+
+    MAIN_MENU = auto()
+    CONTINUE = auto()
+    NAME_CHOICE = auto()
+    NAMING = auto()
+    OPTIONS = auto()
+
+    START_MENU = auto()
+    TRAINER_CARD = auto()
+    DEX = auto()
+    DEX_ACTION = auto()
+    DEX_ENTRY = auto()
+    TOWN_MAP = auto()
+    FLY = auto()
+
+    PARTY = auto()
+    PARTY_ACTION = auto()
+    SUMMARY = auto()
+    SUMMARY_MOVES = auto()
+    LEVEL_UP = auto()
+    FORGET_MOVE = auto()
+    EVOLUTION = auto()
+
+    BAG = auto()
+    ITEM_ACTION = auto()
+    QUANTITY = auto()
+
+    SHOP = auto()
+    SHOP_BUY = auto()
+    SHOP_SELL = auto()
+    VENDING = auto()
+    PRIZES = auto()
+
+    PC = auto()
+    ITEM_PC = auto()
+    PC_ITEMS = auto()
+    POKEMON_PC = auto()
+    PC_POKEMON = auto()
+    BOX_ACTION = auto()
+    CHANGE_BOX = auto()
+
+    BATTLE_MENU = auto()
+    SAFARI_MENU = auto()
+    MOVES = auto()
+    MIMIC = auto()
+    SWITCH_OFFER = auto()
+    USE_NEXT = auto()
+
+    YES_NO = auto()
+    LIFT = auto()
+    BLACKBOARD = auto()
+    LIST = auto()
+    CHOICE = auto()
+
+    FROZEN = auto()  # with the scene no_signal: the capture repeats one picture
+
+
+SCREENS_BEFORE_PLAY = (ScreenName.MAIN_MENU, ScreenName.CONTINUE, ScreenName.NAME_CHOICE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +204,7 @@ class Ages:
 @dataclass(frozen=True, slots=True)
 class Observation:
     scene: Scene
-    screen: str | None = None
+    screen: ScreenName | None = None
     game: str | None = None  # the pack that it was read with: red, blue, red-jp, green-jp or practice
     map_id: int | None = None
     map: str | None = None

@@ -26,7 +26,7 @@ def run_action(
         game.store()
     _finish_saving(game)
     if battery and battery.failure and battery.saves > saves and result.done:
-        return replace(result, outcome="interrupted", reason=battery.failure)
+        return replace(result, outcome="interrupted", reason=battery.failure, cause="not_saved")
     return result
 
 

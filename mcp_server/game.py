@@ -26,13 +26,3 @@ class Game:
     @property
     def battery(self) -> BatteryKeeper | None:
         return self.console.battery if self.console else None
-
-
-class RigInfo:
-    """A watcher's part: facts about the rig, for an observe tool that may not touch the HAL."""
-
-    def __init__(self, watcher: Watcher) -> None:
-        self.sources: list[Callable[[], dict[str, object]]] = []
-
-    def facts(self) -> dict[str, object]:
-        return {key: value for source in self.sources for key, value in source().items()}

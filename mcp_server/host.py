@@ -10,16 +10,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from autopilot.observer import FinishedAction
 from autopilot.result import Result
 from autopilot.session import Session
-from autopilot.watcher import FinishedAction
 from hal.errors import BadInput, DeviceError, StillRunning
 from hal.frame import Pixels
 from hal.interface import FRAMES_PER_SECOND
 from hal.notices import Notices
 from mcp_server.acting import run_action
+from mcp_server.answer import Answer
 from mcp_server.game import Game
-from mcp_server.registry import Answer
 from mcp_server.report import Briefing, full_state
 
 log = logging.getLogger(__name__)
@@ -196,7 +196,7 @@ class Host:
             with self.turn(check_in_queue):
                 game = self.game
                 if self.restraint:
-                    result = Result("interrupted", self.restraint)
+                    result = Result("interrupted", self.restraint, cause="restrained")
                 else:
                     check_in_queue()
                     game.watcher.queued_frames = self.now - arrived_at if game.session.real_time else 0
@@ -205,7 +205,7 @@ class Host:
                         raise DeviceError(hang)
                 return self._report(game, name, arguments, result)
         except _OutOfTime:
-            return Reply({"outcome": "timeout", "reason": OUT_OF_TIME})
+            return Reply({"outcome": "timeout", "reason": OUT_OF_TIME, "cause": "out_of_time"})
 
     def _budget(self, arrived_at: int) -> int:
         game = self.game
@@ -218,7 +218,7 @@ class Host:
             heard = game.watcher.take_heard()
             for listener in game.watcher.on_action:
                 listener(FinishedAction(name, arguments, result, heard))
-            ending = {"outcome": result.outcome, "reason": result.reason, "heard": list(heard)}
+            ending = {"outcome": result.outcome, "reason": result.reason, "cause": result.cause, "heard": list(heard)}
             content = self._briefing.brief_state(game.watcher.seen) | result.details
             content |= {key: value for key, value in ending.items() if value} | self._remarks(keep=False)
         return Reply(content, result.pictures)

@@ -3,8 +3,8 @@
 import importlib
 import pkgutil
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Concatenate, ParamSpec
+from dataclasses import dataclass
+from typing import Annotated, Concatenate, ParamSpec
 
 from pydantic import BeforeValidator, WithJsonSchema
 
@@ -13,12 +13,10 @@ from autopilot.session import Session
 from autopilot.watcher import Watcher
 from hal.buttons import Button
 from hal.errors import BadInput
-from hal.frame import Pixels
 from mcp_server import tools
+from mcp_server.answer import Answer as Answer  # a tool's module takes it from here, with its decorator
+from mcp_server.host import Host
 from mcp_server.supervision.policy import Policy
-
-if TYPE_CHECKING:
-    from mcp_server.host import Host
 
 Arguments = ParamSpec("Arguments")
 
@@ -29,13 +27,6 @@ def _any_case(value: object) -> object:
 
 AnyCase = BeforeValidator(_any_case)  # for a choice of lower-case words: Annotated[Direction, AnyCase]
 ButtonName = Annotated[Button, AnyCase, WithJsonSchema({"type": "string", "enum": [str(b) for b in Button]})]
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    details: dict[str, object] = field(default_factory=dict)
-    pictures: tuple[Pixels, ...] = ()  # BGR
-    with_state: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +49,7 @@ class ActTool:
 class ConsoleTool:
     """Switches the emulator on or off, and so counts as acting."""
 
-    run: Callable[Concatenate["Host", ...], Answer]
+    run: Callable[Concatenate[Host, ...], Answer]
 
 
 Ask = Callable[[str], Awaitable[Answer]]
@@ -100,7 +91,7 @@ def game_tool(run: Callable[Concatenate[Session, Arguments], Result]) -> ActTool
     return ActTool(run, needs_pack=True)
 
 
-def console_tool(run: Callable[Concatenate["Host", Arguments], Answer]) -> ConsoleTool:
+def console_tool(run: Callable[Concatenate[Host, Arguments], Answer]) -> ConsoleTool:
     return ConsoleTool(run)
 
 

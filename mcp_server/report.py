@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gen1.observation import Observation
+from gen1.observation import Observation, ScreenName
 from gen1.serialise import as_dict
 
 # The grids come from get_collision_map; the rest is there for the autopilot.
@@ -10,7 +10,7 @@ NEVER_TOLD = ("game", "text", "walkable", "npcs", "dialogue_lines", "prompt", "p
 TOLD_WHEN_CHANGED = ("money", "badges")
 BRIEF_MEMBER = ("species", "name", "level", "hp", "max_hp", "status")
 TOLD_ONCE_A_BATTLE = ("map_id", "map", "player", "party")
-BATTLE_COMMANDS = ("battle_menu", "moves")  # here the advice lists the moves
+BATTLE_COMMANDS = (ScreenName.BATTLE_MENU, ScreenName.MOVES)  # here the advice lists the moves
 
 
 def full_state(seen: Observation) -> dict[str, Any]:

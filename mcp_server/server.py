@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import json
+import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,9 +19,9 @@ from mcp.server.mcpserver.tools import Tool as SdkTool
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import ValidationError
 
+from autopilot.observer import NOT_RECOGNISED
 from autopilot.result import Result, Stop
 from autopilot.session import Session
-from autopilot.watcher import NOT_RECOGNISED
 from hal.errors import GbrigError
 from mcp_server.host import HUNG_PATIENCE_S, Call, Host, Reply
 from mcp_server.pictures import image_content
@@ -31,6 +32,8 @@ from mcp_server.supervision.asking import PROGRESS_EVERY_S, InputNeeded, ask
 from mcp_server.supervision.lease import ClientIdentity
 from mcp_server.supervision.oversight import Begun, Oversight
 from mcp_server.supervision.policy import Policy
+
+log = logging.getLogger(__name__)
 
 LONGEST_RESTRAINED_WAIT_S = 45
 POLL_S = 0.05
@@ -138,6 +141,8 @@ class _Server(MCPServer):
         finally:
             del self._oversight.under_way[ticket]
             call = Call(name, arguments, told, started_at, time.monotonic() - began, first_frame, _frame(self._host))
+            ending = told.get("error") or told.get("cause") or told.get("outcome", "answered")
+            log.info("%s %r: %s in %.2f s", name, arguments, ending, call.seconds)
             for listener in self._host.on_call:
                 listener(call)
 
@@ -176,7 +181,7 @@ def _act(
         return host.act(name, arguments, partial(_play, tool, arguments), checkpoint, arrived_at)
     with host.turn(checkpoint):
         if host.restraint:
-            return Reply({"outcome": "interrupted", "reason": host.restraint})
+            return Reply({"outcome": "interrupted", "reason": host.restraint, "cause": "restrained"})
         return host.answer(tool.run(host, **arguments))
 
 
@@ -187,7 +192,7 @@ def _play(tool: ActTool, arguments: dict[str, Any], session: Session) -> Result:
         return tool.run(session, **arguments)
     except Stop as stop:
         if tool.needs_pack and stop.result.outcome == "timeout" and not session.watcher.known_facts:
-            raise Stop("blocked", NOT_RECOGNISED) from stop
+            raise Stop("blocked", NOT_RECOGNISED, cause="no_pack") from stop
         raise
 
 

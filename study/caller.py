@@ -8,7 +8,6 @@ from mcp.types import TextContent
 from study.route import State
 
 MOST_REPEATS = 60  # of one call that keeps running out of time
-BLACKED_OUT = "Blacked out"
 
 
 class Setback(Exception):
@@ -36,7 +35,7 @@ class Caller:
             if self.state["outcome"] != "timeout":
                 break
         reason = self.state.get("reason", "")
-        if reason.startswith(BLACKED_OUT):
+        if self.state.get("cause") == "blacked_out":
             raise Defeat(reason)
         if self.state["outcome"] != "done" and not self.in_battle:
             raise Setback(f"{tool}: {reason}")

@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from autopilot.navigation.navigator import Navigator
+from autopilot.watcher import Watcher
+from autopilot.world.surveyor import Surveyor
 from hal.aliases import MODULES, NAMES
 
 
@@ -32,3 +35,15 @@ def test_old_names_work_as_a_programs_first_imports():
 def test_a_name_that_never_was_is_still_missing(name):
     with pytest.raises((AttributeError, ImportError)):
         pkgutil.resolve_name(name)
+
+
+def test_part_still_gives_the_watchers_own_state_and_keeps_a_programs(tmp_path):
+    class Counter:
+        def __init__(self, watcher):
+            self.watcher = watcher
+
+    watcher = Watcher(None, tmp_path)
+    assert watcher.part(Surveyor) is watcher.surveyor
+    assert watcher.part(Navigator).setbacks is watcher.navigation.setbacks
+    assert watcher.part(Counter) is watcher.part(Counter)
+    watcher.close()

@@ -1,14 +1,14 @@
 """Follows each battle, and adds advice to the reports made during one."""
 
-from autopilot.watcher import Watcher
+from autopilot.observer import Observer
 from gen1.battle.advice import advise
 from gen1.battle.field import Field
 from gen1.battle.words import tells_of_blackout
-from gen1.observation import Observation
+from gen1.observation import Observation, ScreenName
 
 
 class Adviser:
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Observer) -> None:
         self._watcher = watcher
         self._field: Field | None = None
         self.blacked_out = False  # since the latest battle began
@@ -24,7 +24,7 @@ class Adviser:
         return self._field
 
     def _see(self, seen: Observation) -> None:
-        if seen.screen in ("battle_menu", "safari_menu"):
+        if seen.screen in (ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU):
             self.blacked_out, self.against_trainer = False, bool(seen.battle and seen.battle.kind == "trainer")
         if seen.scene == "overworld" and seen.player and seen.player.stride:
             self.blacked_out = False  # whoever walks on has been told, or has seen it

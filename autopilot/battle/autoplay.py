@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from autopilot.battle.adviser import Adviser
 from autopilot.battle.steps import FIGHT, NO, RUN, YES, await_decision, ending, open_party, send_out
 from autopilot.dialogue.confirmed_presses import changes
 from autopilot.menus.choosing import current_menu, pick
@@ -12,7 +11,7 @@ from autopilot.resuming import resuming
 from autopilot.session import Session
 from gen1.battle.tactics import best_move, can_hurt, is_able, promise, usable
 from gen1.battle.words import asks_to_give_up_a_move
-from gen1.observation import Move, Observation
+from gen1.observation import Move, Observation, ScreenName
 from hal.buttons import Button
 from hal.errors import BadInput
 
@@ -32,7 +31,7 @@ def finish_battle(session: Session, flee: bool) -> Result:
     """At the agent's asking. If time ran out after the last blow, the closing speeches are still to be read."""
     with resuming(session, "battle") as done:
         if not done and session.seen.scene == "overworld":
-            return Result("no_effect", "There is no battle.")
+            return Result("no_effect", "There is no battle.", cause="no_battle")
         done.add("begun")
         return fight_out(session, flee)
 
@@ -42,21 +41,23 @@ class _Pilot:
 
     def __init__(self, session: Session, flee: bool) -> None:
         self._session, self._flee = session, flee
-        self._field = session.watcher.part(Adviser).field
+        self._field = session.watcher.adviser.field
         self._escapes = 0
         self._refused: set[str] = set()  # moves that this turn's list has shown to be disabled or spent
         self._tried: set[tuple[str | None, int]] = set()  # the enemy, and a slot that has been sent against it
         self._backed_out = False
         self._answers: dict[str | None, Callable[[], object]] = {
-            "battle_menu": self._command,
-            "safari_menu": lambda: pick(session, RUN),
-            "moves": self._move,
-            "mimic": lambda: pick(session, 0),
-            "switch_offer": lambda: pick(session, NO),
-            "use_next": lambda: pick(session, YES),
-            "party": self._party,
-            "yes_no": lambda: pick(session, YES if asks_to_give_up_a_move(session.seen.dialogue or "") else NO),
-            "naming": lambda: changes(session, Button.START),
+            ScreenName.BATTLE_MENU: self._command,
+            ScreenName.SAFARI_MENU: lambda: pick(session, RUN),
+            ScreenName.MOVES: self._move,
+            ScreenName.MIMIC: lambda: pick(session, 0),
+            ScreenName.SWITCH_OFFER: lambda: pick(session, NO),
+            ScreenName.USE_NEXT: lambda: pick(session, YES),
+            ScreenName.PARTY: self._party,
+            ScreenName.YES_NO: lambda: pick(
+                session, YES if asks_to_give_up_a_move(session.seen.dialogue or "") else NO
+            ),
+            ScreenName.NAMING: lambda: changes(session, Button.START),
         }
 
     def decide(self) -> None:
@@ -72,7 +73,7 @@ class _Pilot:
             self._escapes += 1
             pick(self._session, RUN)
         elif self._is_harmless() and self._may_find_a_substitute():
-            if open_party(self._session).screen == "party":
+            if open_party(self._session).screen == ScreenName.PARTY:
                 self._substitute()
         else:
             pick(self._session, FIGHT)

@@ -1,9 +1,7 @@
 """One turn of a battle, as the agent decides it."""
 
-from collections.abc import Callable
 from typing import Literal
 
-from autopilot.battle.adviser import Adviser
 from autopilot.battle.steps import COMMAND_SCREENS, FIGHT, NO, RUN, YES, await_decision, ending, open_party, send_out
 from autopilot.dialogue.confirmed_presses import ANSWER_FRAMES
 from autopilot.menus.choosing import (
@@ -18,97 +16,101 @@ from autopilot.menus.choosing import (
 )
 from autopilot.menus.items import is_unspent, point_at_item
 from autopilot.menus.party import slot_of
-from autopilot.result import Result, Stop
+from autopilot.result import Cause, Result, Stop
+from autopilot.resuming import resuming
 from autopilot.session import Session
-from autopilot.watcher import FinishedAction, Watcher
 from gen1.battle.tactics import is_able, usable
 from gen1.labels import find_label
-from gen1.observation import Move, Pokemon
+from gen1.observation import Move, Pokemon, ScreenName
 from hal.errors import BadInput
 
 Action = Literal["move", "switch", "item", "run", "look"]
 
 MOVE_DETAILS_FRAMES = 12
-PROMPTS = {
-    "switch_offer": "You may switch for free: battle(switch), or choose NO.",
-    "use_next": "Send out another with battle(switch), or try battle(run).",
-    "party": "Send out another with battle(switch).",
-    "yes_no": "A question is waiting: use choose.",
-    "forget_move": "Choose a move.",
-    "mimic": "Choose the move to copy.",
-    "naming": "Use type_name.",
+PROMPTS: dict[ScreenName | None, str] = {
+    ScreenName.SWITCH_OFFER: "You may switch for free: battle(switch), or choose NO.",
+    ScreenName.USE_NEXT: "Send out another with battle(switch), or try battle(run).",
+    ScreenName.PARTY: "Send out another with battle(switch).",
+    ScreenName.YES_NO: "A question is waiting: use choose.",
+    ScreenName.FORGET_MOVE: "Choose a move.",
+    ScreenName.MIMIC: "Choose the move to copy.",
+    ScreenName.NAMING: "Use type_name.",
+}
+PROMPT_CAUSES: dict[ScreenName | None, Cause] = {
+    ScreenName.SWITCH_OFFER: "switch_offer",
+    ScreenName.USE_NEXT: "send_out",
+    ScreenName.PARTY: "send_out",
+    ScreenName.FORGET_MOVE: "new_move",
 }
 NO_SAY = "The turn went by with no choice of move: asleep, frozen, trapped, locked into a move or out of PP."
-
-
-class UnfinishedTurn:
-    """A turn that was taken in a call which then ran out of time. Repeating that call must not take another."""
-
-    def __init__(self, watcher: Watcher) -> None:
-        self.turn: tuple[object, ...] | None = None
-        watcher.on_action.append(self._after_action)
-
-    def _after_action(self, action: FinishedAction) -> None:
-        if action.result.outcome != "timeout":
-            self.turn = None
+_SPENT = "the turn is spent"
 
 
 def take_turn(session: Session, action: Action, name: str | None = None, target: str | None = None) -> Result:
     """Read on to the next decision, make it, and read on to the one after."""
     if action in ("move", "switch", "item") and not name:
         raise BadInput(f"Give the `name` of the {'Pokémon' if action == 'switch' else action}.")
-    unfinished, turn = session.watcher.part(UnfinishedTurn), (action, name, target)
-    if unfinished.turn == turn:
-        return _outcome(session)
-    began_in_battle = session.seen.scene == "battle"
-    if await_decision(session).scene != "battle":
-        return _outcome(session) if began_in_battle else Result("no_effect", "There is no battle.")
-
-    def commit() -> None:
-        """Call just before the press that spends the turn, once the cursor is in place."""
-        session.allow(session.lag_frames + ANSWER_FRAMES)
-        unfinished.turn = turn
-
-    return _Turn(session, commit).take(action, name or "", target) or _outcome(session)
+    with resuming(session, "turn", action, name, target) as done:
+        if _SPENT in done:
+            return _outcome(session)
+        began_in_battle = session.seen.scene == "battle"
+        if await_decision(session).scene != "battle":
+            return (
+                _outcome(session) if began_in_battle else Result("no_effect", "There is no battle.", cause="no_battle")
+            )
+        return _Turn(session, done).take(action, name or "", target) or _outcome(session)
 
 
 def _outcome(session: Session) -> Result:
     seen = await_decision(session)
     if seen.scene != "battle":
         return ending(session)
-    return Result("interrupted", PROMPTS[seen.screen]) if seen.screen in PROMPTS else Result()
+    return (
+        Result("interrupted", PROMPTS[seen.screen], cause=PROMPT_CAUSES.get(seen.screen, "question"))
+        if seen.screen in PROMPTS
+        else Result()
+    )
 
 
 class _Turn:
     """Each way of spending it returns a result only if it could not be done as asked."""
 
-    def __init__(self, session: Session, commit: Callable[[], None]) -> None:
-        self._session, self._commit = session, commit
-        self._field = session.watcher.part(Adviser).field
+    def __init__(self, session: Session, done: set[object]) -> None:
+        self._session, self._done = session, done
+        self._field = session.watcher.adviser.field
 
     def take(self, action: Action, name: str, target: str | None) -> Result | None:
         screen = self._session.seen.screen
         if action == "switch":
             return self._switch(name)
-        if action == "run" and screen == "use_next":
+        if action == "run" and screen == ScreenName.USE_NEXT:
             return self._spend(NO)
         if action == "look" and screen in PROMPTS:
             return None
         self._reach_commands()
         if action == "run":
             return self._run()
-        if self._session.seen.screen == "safari_menu":
+        if self._session.seen.screen == ScreenName.SAFARI_MENU:
             return None if action == "look" else self._spend(self._safari_option(name))
         if action == "item":
             return self._item(name, target)
         return self._look() if action == "look" else self._move(name)
 
+    def _commit(self) -> None:
+        """Call just before the press that spends the turn, so that repeating the call does not take another."""
+        self._session.allow(self._session.lag_frames + ANSWER_FRAMES)
+        self._done.add(_SPENT)
+
     def _reach_commands(self) -> None:
         """Close any list that is open, but answer no question."""
         screen, out = self._session.seen.screen, self._field.our_panel
-        may_leave = screen not in PROMPTS or (screen == "party" and not (out and out.hp == 0))
+        may_leave = screen not in PROMPTS or (screen == ScreenName.PARTY and not (out and out.hp == 0))
         if not may_leave or not back_to(self._session, *COMMAND_SCREENS):
-            raise Stop("blocked", PROMPTS.get(self._session.seen.screen or "", "The battle's menu is not in reach."))
+            raise Stop(
+                "blocked",
+                PROMPTS.get(self._session.seen.screen, "The battle's menu is not in reach."),
+                cause="question",
+            )
 
     def _spend(self, option: int) -> Result | None:
         point_at(self._session, option)
@@ -120,7 +122,7 @@ class _Turn:
         battle = self._session.seen.battle
         self._spend(RUN)
         is_refused = battle and battle.kind == "trainer"
-        return Result("no_effect", "There is no running from a trainer.") if is_refused else None
+        return Result("no_effect", "There is no running from a trainer.", cause="no_escape") if is_refused else None
 
     def _safari_option(self, name: str) -> int:
         options = current_menu(self._session).options
@@ -134,16 +136,24 @@ class _Turn:
         session = self._session
         point_at(session, FIGHT)
         self._commit()
-        if confirm(session).screen != "moves":
+        if confirm(session).screen != ScreenName.MOVES:
             after = _outcome(session)
-            return Result("interrupted", NO_SAY) if after.done and session.seen.scene == "battle" else after
-        session.watcher.part(UnfinishedTurn).turn = None
+            return (
+                Result("interrupted", NO_SAY, cause="no_choice")
+                if after.done and session.seen.scene == "battle"
+                else after
+            )
+        self._done.discard(_SPENT)
         with backing_out(session):
             point_at(session, name)
         move = self._pointed_move()
         if not usable(move):
             close_menus(session)
-            return Result("no_effect", f"{move.name} {'is disabled' if move.disabled else 'has no PP left'}.")
+            return Result(
+                "no_effect",
+                f"{move.name} {'is disabled' if move.disabled else 'has no PP left'}.",
+                cause="disabled" if move.disabled else "no_pp",
+            )
         self._commit()
         confirm(session)
         return None
@@ -165,7 +175,7 @@ class _Turn:
             out = self._field.our_panel
         if out and (out.status in ("SLP", "FRZ") or (out.moves and all(move.pp is not None for move in out.moves))):
             return None
-        if pick(session, FIGHT).screen != "moves":
+        if pick(session, FIGHT).screen != ScreenName.MOVES:
             return None
         for index in range(len(current_menu(session).options)):
             point_at(session, index)
@@ -178,18 +188,18 @@ class _Turn:
         session = self._session
         party = open_party(session).party or ()
         slot = next((slot for slot, member in enumerate(party) if self._field.is_out(member)), None)
-        if slot is not None and pick(session, slot).screen == "party_action":
+        if slot is not None and pick(session, slot).screen == ScreenName.PARTY_ACTION:
             pick(session, "STATS")
         close_menus(session)
 
     def _switch(self, name: str) -> Result | None:
         session = self._session
-        if session.seen.screen in ("switch_offer", "use_next"):
+        if session.seen.screen in (ScreenName.SWITCH_OFFER, ScreenName.USE_NEXT):
             pick(session, YES)
-        if by_choice := session.seen.screen != "party":
+        if by_choice := session.seen.screen != ScreenName.PARTY:
             self._reach_commands()
-            if session.seen.screen == "safari_menu":
-                return Result("no_effect", "No Pokémon is sent out in the Safari Zone.")
+            if session.seen.screen == ScreenName.SAFARI_MENU:
+                return Result("no_effect", "No Pokémon is sent out in the Safari Zone.", cause="not_here")
             open_party(session)
         party = session.seen.party or ()
         try:
@@ -202,11 +212,11 @@ class _Turn:
             raise
         point_at(session, slot)
         self._commit()
-        if send_out(session, slot).screen != "party" or not self._field.is_out(party[slot]):
+        if send_out(session, slot).screen != ScreenName.PARTY or not self._field.is_out(party[slot]):
             return None
         if by_choice:
             close_menus(session)
-        return Result("no_effect", f"{party[slot].name} is out already.")
+        return Result("no_effect", f"{party[slot].name} is out already.", cause="already_out")
 
     def _fittest_namesake(self, party: tuple[Pokemon, ...], name: str) -> int:
         """Of several with that name, the first who can come in."""
@@ -218,15 +228,15 @@ class _Turn:
     def _item(self, name: str, target: str | None) -> Result | None:
         session = self._session
         with backing_out(session):
-            if pick(session, "ITEM").screen != "bag":
+            if pick(session, "ITEM").screen != ScreenName.BAG:
                 raise BadInput("The bag is empty.")
             item, _ = point_at_item(session, name)
             self._commit()
-            if confirm(session).screen == "party" and session.seen.party and self._is_for_a_member():
+            if confirm(session).screen == ScreenName.PARTY and session.seen.party and self._is_for_a_member():
                 pick(session, self._patient(target))
-        if session.seen.screen == "bag" and is_unspent(session.seen, item):
+        if session.seen.screen == ScreenName.BAG and is_unspent(session.seen, item):
             close_menus(session)
-            return Result("no_effect", f"{item.name} had no effect here, and was not used up.")
+            return Result("no_effect", f"{item.name} had no effect here, and was not used up.", cause="item_unused")
         return None
 
     def _is_for_a_member(self) -> bool:

@@ -34,7 +34,11 @@ def answer(session: Session, button: Button) -> None:
             return
         if session.times_ignored(button) >= most_ignored:
             break
-    raise Stop("no_effect", f"The game does not answer {button} on this screen.{session.wiring_advice(button)}")
+    raise Stop(
+        "no_effect",
+        f"The game does not answer {button} on this screen.{session.wiring_advice(button)}",
+        cause="no_response",
+    )
 
 
 def likely_map(session: Session) -> GameMap | None:

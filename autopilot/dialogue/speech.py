@@ -8,7 +8,7 @@ from autopilot.dialogue.confirmed_presses import ANSWER_FRAMES, READY_FRAMES, an
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming
 from autopilot.session import LOOK_EVERY_FRAMES, TAP_FRAMES, Session
-from gen1.observation import Observation
+from gen1.observation import Observation, ScreenName
 from hal.buttons import Button
 
 PROMPT_FRAMES = 6  # a ▼ that was just answered outlasts the first sight of what comes next
@@ -20,16 +20,29 @@ MOST_IDLE_FRAMES = 3600  # of a cut scene in which nothing is said and the playe
 START_TAP_FRAMES = 10
 START_MENU_FRAMES = 36
 
-PAGES = ("summary", "summary_moves", "trainer_card", "town_map")  # to be looked at; they have no cursor
+PAGES = (
+    ScreenName.SUMMARY,
+    ScreenName.SUMMARY_MOVES,
+    ScreenName.TRAINER_CARD,
+    ScreenName.TOWN_MAP,
+)  # to be looked at; they have no cursor
 # These keep their cursor drawn while the speech that answers them goes on.
-_LINGERING = ("vending", "prizes", "choice", "blackboard", "change_box", "item_pc", "pokemon_pc")
+_LINGERING = (
+    ScreenName.VENDING,
+    ScreenName.PRIZES,
+    ScreenName.CHOICE,
+    ScreenName.BLACKBOARD,
+    ScreenName.CHANGE_BOX,
+    ScreenName.ITEM_PC,
+    ScreenName.POKEMON_PC,
+)
 
 
 def read_speech(session: Session, answered: Observation | None = None) -> Result:
     """Go on until there is a choice to make, or the player is free to walk."""
     deadline = session.now + MOST_IDLE_FRAMES
     with resuming(session, "speech") as done:
-        if done and read_on(session).screen == "start_menu":  # time ran out while `_is_free` had it open
+        if done and read_on(session).screen == ScreenName.START_MENU:  # time ran out while `_is_free` had it open
             answer(session, Button.B)
         while read_on(session, answered).scene == "overworld":
             done.add("reached the map")
@@ -49,12 +62,16 @@ def read_on(session: Session, answered: Observation | None = None) -> Observatio
         seen = session.seen
         if answered and seen.menu != answered.menu:
             answered = None
-        if seen.screen == "evolution" and evolving is None:
+        if seen.screen == ScreenName.EVOLUTION and evolving is None:
             evolving = seen.dialogue
         if _stops_here(session, answered, began_on, began_at):
             break
         if min(session.still_frames, session.now - began_at) > MOST_STILL_FRAMES:
-            raise Stop("no_effect", "B does not move this screen on. See it with get_screenshot, or try pressing A.")
+            raise Stop(
+                "no_effect",
+                "B does not move this screen on. See it with get_screenshot, or try pressing A.",
+                cause="no_response",
+            )
         if seen.scene == "title":
             changes(session, Button.A)
         elif _awaits_press(session, answered) and (seen.prompt or not evolving or seen.dialogue != evolving):
@@ -72,7 +89,7 @@ def _is_bare_map(session: Session) -> bool:
 
 
 def has_choice(seen: Observation, answered: Observation | None = None) -> bool:
-    if seen.screen == "pc" and seen.dialogue_lines:
+    if seen.screen == ScreenName.PC and seen.dialogue_lines:
         return False
     if answered and seen.screen in _LINGERING and seen.dialogue != answered.dialogue:
         return False
@@ -96,7 +113,7 @@ def _awaits_press(session: Session, answered: Observation | None) -> bool:
         return False
     if seen.prompt:
         return session.still_frames >= PROMPT_FRAMES
-    legible = seen.dialogue or seen.screen in (*PAGES, "level_up", "dex_entry")
+    legible = seen.dialogue or seen.screen in (*PAGES, ScreenName.LEVEL_UP, ScreenName.DEX_ENTRY)
     return session.still_frames >= (LAST_PAGE_FRAMES if legible else WORDLESS_FRAMES)
 
 
@@ -141,4 +158,4 @@ def try_start_menu(session: Session) -> bool:
     session.tap(Button.START, START_TAP_FRAMES)
     if session.wait_until(lambda seen: seen.scene != "overworld", session.lag_frames + START_MENU_FRAMES):
         session.wait_until(lambda seen: seen.menu or seen.dialogue or seen.scene == "battle", START_MENU_FRAMES)
-    return session.seen.screen == "start_menu"
+    return session.seen.screen == ScreenName.START_MENU

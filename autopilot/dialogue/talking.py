@@ -3,7 +3,7 @@
 from autopilot.dialogue.confirmed_presses import likely_map
 from autopilot.dialogue.speech import read_speech
 from autopilot.menus.choosing import ANSWERING_FRAMES, close_menus, require_no_question
-from autopilot.navigation import approach
+from autopilot.navigation.intents import approach
 from autopilot.navigation.walker import nudge
 from autopilot.result import Result
 from autopilot.resuming import resuming
@@ -50,7 +50,7 @@ def address(session: Session, x: int, y: int, facing: Direction | None = None) -
             return Result()
         if attempt and (x, y) not in people:
             break
-    return Result("no_effect", f"Nothing at {x},{y} answers.")
+    return Result("no_effect", f"Nothing at {x},{y} answers.", cause="nothing_there")
 
 
 def speak_ahead(session: Session) -> bool:

@@ -10,7 +10,7 @@ from autopilot.resuming import resuming
 from autopilot.session import Session
 from gen1.battle.words import asks_to_give_up_a_move
 from gen1.labels import find_label
-from gen1.observation import Menu, Observation
+from gen1.observation import Menu, Observation, ScreenName
 from hal.buttons import Button
 from hal.errors import BadInput
 
@@ -22,7 +22,14 @@ ANSWERING_FRAMES = 200  # a call does not run out of time between a press and th
 ERRAND_FRAMES = 1800  # once something is being spent, running out of time and being called again would spend it twice
 MOST_QUANTITY = 99
 
-QUESTIONS = ("yes_no", "naming", "name_choice", "forget_move", "main_menu", "continue")
+QUESTIONS = (
+    ScreenName.YES_NO,
+    ScreenName.NAMING,
+    ScreenName.NAME_CHOICE,
+    ScreenName.FORGET_MOVE,
+    ScreenName.MAIN_MENU,
+    ScreenName.CONTINUE,
+)
 _OPTIONS_ROW_LENGTHS = (3, 2, 2, 1)
 
 
@@ -43,12 +50,12 @@ def choose(session: Session, option: str | int) -> Result:
             return read_speech(session)
         _aim(session, option)
         asked = session.seen
-        if asked.screen == "options" and asked.menu and asked.menu.cursor != len(asked.menu.options) - 1:
+        if asked.screen == ScreenName.OPTIONS and asked.menu and asked.menu.cursor != len(asked.menu.options) - 1:
             return Result()  # a setting holds as soon as the cursor is on it
         session.allow(ANSWERING_FRAMES)
         answer(session, Button.A)
         done.add("answered")
-        if asked.screen == "dex_action":
+        if asked.screen == ScreenName.DEX_ACTION:
             session.settle(DEX_PAGE_FRAMES)  # these pages were asked for, and are not to be read past
             return Result()
         return read_speech(session, asked)
@@ -82,11 +89,13 @@ def confirm(session: Session) -> Observation:
     return read_on(session, asked)
 
 
-def expect(session: Session, *screens: str) -> None:
+def expect(session: Session, *screens: ScreenName) -> None:
     if session.seen.screen not in screens:
         shown = session.seen.screen or session.seen.scene
         raise Stop(
-            "interrupted", f"The game went to {shown} instead of {screens[0]}. See what it said, and go on from here."
+            "interrupted",
+            f"The game went to {shown} instead of {screens[0]}. See what it said, and go on from here.",
+            cause="unexpected_screen",
         )
 
 
@@ -115,7 +124,7 @@ def point_at(session: Session, option: str | int) -> None:
 
 def _place(seen: Observation, menu: Menu, index: int) -> tuple[int, int]:
     """The row and column of an option."""
-    if seen.screen != "options":
+    if seen.screen != ScreenName.OPTIONS:
         return divmod(index, menu.columns)
     return [(row, column) for row, length in enumerate(_OPTIONS_ROW_LENGTHS) for column in range(length)][index]
 
@@ -131,7 +140,7 @@ def _move_cursor(session: Session, index: int) -> None:
         answer(session, button)
         if menu.scrolls and current_menu(session).cursor == menu.cursor:
             index += 1 if button == Button.UP else -1  # the list moved under the cursor
-    raise Stop("no_effect", "The cursor does not reach that entry.")
+    raise Stop("no_effect", "The cursor does not reach that entry.", cause="no_response")
 
 
 def scroll(session: Session, button: Button) -> Iterator[Observation]:
@@ -144,7 +153,7 @@ def scroll(session: Session, button: Button) -> Iterator[Observation]:
         at_bottom = button == Button.DOWN and find_label("CANCEL", menu.options[-1:], session.facts) is not None
         if at_bottom or not _scrolled(session, button):
             return
-        if current_menu(session) == first.menu and first.screen == "fly":
+        if current_menu(session) == first.menu and first.screen == ScreenName.FLY:
             return  # this one goes round
         yield session.seen
 
@@ -163,19 +172,25 @@ def _scroll_to(session: Session, label: str) -> int:
     for button in _search_order(session, label):
         for seen in scroll(session, button):
             options = seen.menu.options if seen.menu else ()
-            if (index := find_label(label, options, session.facts, abbreviated=seen.screen == "fly")) is not None:
+            if (
+                index := find_label(label, options, session.facts, abbreviated=seen.screen == ScreenName.FLY)
+            ) is not None:
                 return index
             new = dict.fromkeys(options)
-            offered = new | offered if button == Button.UP and seen.screen != "fly" else offered | new
+            offered = new | offered if button == Button.UP and seen.screen != ScreenName.FLY else offered | new
     raise NotOffered(label, list(offered))
 
 
 def _search_order(session: Session, label: str) -> tuple[Button, ...]:
     seen = session.seen
-    if seen.screen == "fly":
+    if seen.screen == ScreenName.FLY:
         return (Button.UP,)
     names = [item.name for item in seen.bag or ()]
-    here = names.index(seen.items[0].name) if seen.screen == "bag" and seen.items and seen.items[0].name in names else 0
+    here = (
+        names.index(seen.items[0].name)
+        if seen.screen == ScreenName.BAG and seen.items and seen.items[0].name in names
+        else 0
+    )
     is_above = find_label(label, names[:here], session.facts) is not None
     return (Button.UP, Button.DOWN) if is_above else (Button.DOWN, Button.UP)
 
@@ -199,19 +214,24 @@ def set_quantity(session: Session, count: int) -> None:
 def _quantity(session: Session) -> int:
     session.wait_until(lambda seen: seen.quantity and session.still_frames >= READY_FRAMES, CURSOR_FRAMES)
     if not session.seen.quantity:
-        raise Stop("interrupted", "The game is no longer asking how many.")
+        raise Stop("interrupted", "The game is no longer asking how many.", cause="unexpected_screen")
     return session.seen.quantity.count
 
 
-def back_to(session: Session, *screens: str) -> bool:
+def back_to(session: Session, *screens: ScreenName) -> bool:
     """Press B until one of these screens is in front. False if the map came first, or what B does not close."""
     for _ in range(MOST_MENUS_DEEP):
         seen = read_on(session)
         if seen.screen in screens:
             return True
-        if seen.scene == "overworld" or seen.screen in ("battle_menu", "safari_menu", "naming", "name_choice"):
+        if seen.scene == "overworld" or seen.screen in (
+            ScreenName.BATTLE_MENU,
+            ScreenName.SAFARI_MENU,
+            ScreenName.NAMING,
+            ScreenName.NAME_CHOICE,
+        ):
             return False
-        if seen.screen == "yes_no" and asks_to_give_up_a_move(seen.dialogue or ""):
+        if seen.screen == ScreenName.YES_NO and asks_to_give_up_a_move(seen.dialogue or ""):
             return False  # NO starts the questions again, and YES may lose the move for good
         if seen.screen not in PAGES:
             answer(session, Button.B)
@@ -220,9 +240,9 @@ def back_to(session: Session, *screens: str) -> bool:
 
 def close_menus(session: Session) -> Result:
     """Back out to the map, or in a battle to its menu. A question on the way is answered NO."""
-    if back_to(session, "battle_menu", "safari_menu") or session.seen.scene == "overworld":
+    if back_to(session, ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU) or session.seen.scene == "overworld":
         return Result()
-    return Result("blocked", "This cannot be closed without an answer. Use choose, or type_name.")
+    return Result("blocked", "This cannot be closed without an answer. Use choose, or type_name.", cause="question")
 
 
 @contextmanager
@@ -239,17 +259,21 @@ def require_no_question(session: Session) -> None:
     """An errand may close menus to get where it is going, but answers nothing on the player's behalf."""
     seen = read_on(session)
     if seen.scene == "battle":
-        raise Stop("blocked", "This cannot be done in a battle.")
+        raise Stop("blocked", "This cannot be done in a battle.", cause="in_battle")
     if seen.screen in QUESTIONS:
-        raise Stop("blocked", "A question is waiting. Answer it first, with choose or type_name.")
+        raise Stop("blocked", "A question is waiting. Answer it first, with choose or type_name.", cause="question")
 
 
 def open_start_menu(session: Session) -> None:
     for _ in range(MOST_MENUS_DEEP):
         require_no_question(session)
-        if back_to(session, "start_menu") or (session.seen.scene == "overworld" and try_start_menu(session)):
+        if back_to(session, ScreenName.START_MENU) or (session.seen.scene == "overworld" and try_start_menu(session)):
             return
-    raise Stop("blocked", "The start menu does not open: the game is in a cut scene. Read it with do_action.")
+    raise Stop(
+        "blocked",
+        "The start menu does not open: the game is in a cut scene. Read it with do_action.",
+        cause="cut_scene",
+    )
 
 
 def point_beside_bag(session: Session, offset: int) -> None:
@@ -258,7 +282,7 @@ def point_beside_bag(session: Session, offset: int) -> None:
     point_at(session, (find_label("ITEM", current_menu(session).options, session.facts) or 0) + offset)
 
 
-def open_from_start(session: Session, label: str, screen: str) -> None:
+def open_from_start(session: Session, label: str, screen: ScreenName) -> None:
     open_start_menu(session)
     pick(session, label)
     expect(session, screen)

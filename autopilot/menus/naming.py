@@ -8,6 +8,7 @@ from autopilot.menus.choosing import ANSWERING_FRAMES, current_menu, pick, point
 from autopilot.result import Result
 from autopilot.resuming import resuming
 from autopilot.session import Session
+from gen1.observation import ScreenName
 from gen1.symbols import HALF_VOICED, VOICED
 from hal.buttons import Button
 from hal.errors import BadInput
@@ -28,9 +29,9 @@ def type_name(session: Session, name: str) -> Result:
 
 
 def _fill_in(session: Session, name: str) -> None:
-    if read_on(session).screen == "name_choice":
+    if read_on(session).screen == ScreenName.NAME_CHOICE:
         pick(session, 0)
-    if session.seen.screen != "naming":
+    if session.seen.screen != ScreenName.NAMING:
         raise BadInput("The game is not asking for a name. If it offers a nickname, choose YES first.")
     keys = _keys(name.strip())
     _check_keys(session, keys)

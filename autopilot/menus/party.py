@@ -18,7 +18,7 @@ from autopilot.menus.choosing import (
 from autopilot.result import Result
 from autopilot.session import Session
 from gen1.labels import find_label, plain
-from gen1.observation import Pokemon
+from gen1.observation import Pokemon, ScreenName
 from hal.buttons import Button
 
 FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SOFTBOILED")
@@ -27,7 +27,10 @@ FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SO
 def open_party(session: Session) -> tuple[Pokemon, ...]:
     """Empty if there is no party yet, in which case the start menu stays."""
     point_beside_bag(session, -1)
-    if not any(changes(session, Button.A, ANSWER_FRAMES) for _ in range(2)) or read_on(session).screen != "party":
+    if (
+        not any(changes(session, Button.A, ANSWER_FRAMES) for _ in range(2))
+        or read_on(session).screen != ScreenName.PARTY
+    ):
         return ()
     return session.seen.party or ()
 
@@ -49,18 +52,18 @@ def use_field_move(session: Session, move: str, target: str | None = None) -> Re
     with backing_out(session):
         if not _point_at_move(session, name):
             close_menus(session)
-            return Result("blocked", f"Nobody in the party knows {name}.")
+            return Result("blocked", f"Nobody in the party knows {name}.", cause="move_unknown")
         session.allow(ERRAND_FRAMES)
         asked = confirm(session)
-        if asked.screen == "fly":
+        if asked.screen == ScreenName.FLY:
             pick(session, target or "")
-        elif key == "SOFTBOILED" and asked.screen == "party":
+        elif key == "SOFTBOILED" and asked.screen == ScreenName.PARTY:
             pick(session, slot_of(session, asked.party or (), target or ""))
             return close_menus(session)
-    if session.seen.screen != "party":
+    if session.seen.screen != ScreenName.PARTY:
         return read_speech(session)
     close_menus(session)
-    return Result("blocked", f"The game refused {name}. {_why_refused(session, key)}.")
+    return Result("blocked", f"The game refused {name}. {_why_refused(session, key)}.", cause="move_refused")
 
 
 def _why_refused(session: Session, key: str) -> str:
@@ -84,11 +87,11 @@ def _point_at_move(session: Session, name: str) -> bool:
     knows = [any(move.name == name for move in member.moves) for member in party]
     for slot in sorted(range(len(party)), key=lambda slot: (not knows[slot], bool(party[slot].moves))):
         pick(session, slot)
-        expect(session, "party_action")
+        expect(session, ScreenName.PARTY_ACTION)
         if name in current_menu(session).options:
             point_at(session, name)
             return True
-        back_to(session, "party")
+        back_to(session, ScreenName.PARTY)
     return False
 
 

@@ -14,7 +14,7 @@ from autopilot.menus.party import open_party
 from autopilot.result import Result
 from autopilot.resuming import resuming
 from autopilot.session import Session
-from gen1.observation import Item
+from gen1.observation import Item, ScreenName
 from hal.buttons import Button
 
 
@@ -39,7 +39,7 @@ def refresh(session: Session, party: bool = True, moves: bool = True, bag: bool 
 
 
 def _look_in_bag(session: Session) -> None:
-    open_from_start(session, "ITEM", "bag")
+    open_from_start(session, "ITEM", ScreenName.BAG)
     items = _read_list(session)
     if session.watcher.recall:
         session.watcher.recall.learn_bag(items)
@@ -61,5 +61,5 @@ def _read_list(session: Session) -> tuple[Item, ...]:
 def _look_at_summary(session: Session, slot: int) -> None:
     pick(session, slot)
     pick(session, "STATS")
-    expect(session, "summary")
-    back_to(session, "party")
+    expect(session, ScreenName.SUMMARY)
+    back_to(session, ScreenName.PARTY)

@@ -14,17 +14,22 @@ from autopilot.menus.choosing import (
 from autopilot.result import Result
 from autopilot.session import Session
 from gen1.labels import find_label
+from gen1.observation import ScreenName
 
 
 def save_game(session: Session, overwrite: bool = False) -> Result:
     """The game asks a second time only if the cartridge holds another playthrough, which saving would erase."""
-    open_from_start(session, "SAVE", "yes_no")
+    open_from_start(session, "SAVE", ScreenName.YES_NO)
     session.allow(ERRAND_FRAMES)
-    if pick(session, "YES").screen == "yes_no":
+    if pick(session, "YES").screen == ScreenName.YES_NO:
         pick(session, "YES" if overwrite else "NO")
         if not overwrite:
             close_menus(session)
-            return Result("blocked", "The cartridge holds another playthrough. To erase it, save with overwrite=true.")
+            return Result(
+                "blocked",
+                "The cartridge holds another playthrough. To erase it, save with overwrite=true.",
+                cause="other_save",
+            )
     return close_menus(session)
 
 
@@ -32,14 +37,14 @@ def set_options(
     session: Session, text_speed: str | None = None, animations: bool | None = None, battle_style: str | None = None
 ) -> Result:
     """From the map or the main menu, and back to it. What is None stays as it is."""
-    if at_main_menu := read_on(session).screen == "main_menu":
+    if at_main_menu := read_on(session).screen == ScreenName.MAIN_MENU:
         pick(session, "OPTION")
-        expect(session, "options")
-    elif session.seen.screen != "options":
-        open_from_start(session, "OPTION", "options")
+        expect(session, ScreenName.OPTIONS)
+    elif session.seen.screen != ScreenName.OPTIONS:
+        open_from_start(session, "OPTION", ScreenName.OPTIONS)
     for label in (text_speed, None if animations is None else "ON" if animations else "OFF", battle_style):
         if label and find_label(label, current_menu(session).options, session.facts) is not None:  # a game may lack it
             point_at(session, label)
     settings = session.seen.settings
-    back_to(session, "main_menu") if at_main_menu else close_menus(session)
+    back_to(session, ScreenName.MAIN_MENU) if at_main_menu else close_menus(session)
     return Result(details={"settings": list(settings)})

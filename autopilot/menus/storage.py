@@ -19,19 +19,30 @@ from autopilot.menus.items import is_unspent, point_at_item
 from autopilot.menus.refresh import refresh
 from autopilot.result import Result, Stop
 from autopilot.session import Session
+from gen1.observation import ScreenName
 from hal.errors import BadInput
 
 # The game keeps PCs among its hidden objects. These are the ones that a player would walk to.
 _CENTER_PC = (13, 3)
 _OTHER_PCS = {"INDIGO_PLATEAU_LOBBY": (15, 7), "REDS_HOUSE_2F": (0, 1), "SILPH_CO_11F": (10, 12)}
-_PC_SCREENS = ("pc", "item_pc", "pc_items", "pokemon_pc", "pc_pokemon", "box_action")
-_ENTRIES = {"pokemon_pc": 0, "item_pc": 1}  # by place: one is named after Bill, the other after the player
+_PC_SCREENS = (
+    ScreenName.PC,
+    ScreenName.ITEM_PC,
+    ScreenName.PC_ITEMS,
+    ScreenName.POKEMON_PC,
+    ScreenName.PC_POKEMON,
+    ScreenName.BOX_ACTION,
+)
+_ENTRIES = {
+    ScreenName.POKEMON_PC: 0,
+    ScreenName.ITEM_PC: 1,
+}  # by place: one is named after Bill, the other after the player
 
 
 def move_item(session: Session, name: str, count: int, *, deposit: bool) -> Result:
     with backing_out(session):
-        _log_on(session, "item_pc")
-        if pick(session, "DEPOSIT ITEM" if deposit else "WITHDRAW ITEM").screen != "pc_items":
+        _log_on(session, ScreenName.ITEM_PC)
+        if pick(session, "DEPOSIT ITEM" if deposit else "WITHDRAW ITEM").screen != ScreenName.PC_ITEMS:
             raise BadInput("The bag is empty." if deposit else "The PC holds no items.")
         item, _ = point_at_item(session, name)
         if confirm(session).quantity:
@@ -39,37 +50,41 @@ def move_item(session: Session, name: str, count: int, *, deposit: bool) -> Resu
             confirm(session)
     refused = is_unspent(session.seen, item)
     close_menus(session)
-    return Result("blocked", f"The {'PC' if deposit else 'bag'} is full.") if refused else Result()
+    return (
+        Result("blocked", f"The {'PC' if deposit else 'bag'} is full.", cause="pc_full" if deposit else "bag_full")
+        if refused
+        else Result()
+    )
 
 
 def move_pokemon(session: Session, name: str, *, deposit: bool) -> Result:
     with backing_out(session):
-        _log_on(session, "pokemon_pc")
-        if pick(session, "DEPOSIT PKMN" if deposit else "WITHDRAW PKMN").screen != "pc_pokemon":
+        _log_on(session, ScreenName.POKEMON_PC)
+        if pick(session, "DEPOSIT PKMN" if deposit else "WITHDRAW PKMN").screen != ScreenName.PC_POKEMON:
             close_menus(session)
             why = (
                 "The box is full, or this is the last of the party."
                 if deposit
                 else "The party is full, or the box empty."
             )
-            return Result("blocked", why)
+            return Result("blocked", why, cause="box_full" if deposit else "party_full")
         point_at(session, name)
     session.allow(ERRAND_FRAMES)
     confirm(session)
-    expect(session, "box_action")
+    expect(session, ScreenName.BOX_ACTION)
     pick(session, 0)
     close_menus(session)
     return refresh(session, moves=False, bag=False, card=False)
 
 
-def _log_on(session: Session, screen: str) -> None:
+def _log_on(session: Session, screen: ScreenName) -> None:
     if read_on(session).screen not in _PC_SCREENS:
         _walk_to_pc(session)
-    if back_to(session, screen, "pc") and session.seen.screen == "pc":
+    if back_to(session, screen, ScreenName.PC) and session.seen.screen == ScreenName.PC:
         pick(session, _ENTRIES[screen])
     if session.seen.screen != screen:
         close_menus(session)
-        raise Stop("blocked", "This PC cannot do that. Use the one in a Pokémon Center.")
+        raise Stop("blocked", "This PC cannot do that. Use the one in a Pokémon Center.", cause="no_pc")
 
 
 def _walk_to_pc(session: Session) -> None:
@@ -77,6 +92,8 @@ def _walk_to_pc(session: Session) -> None:
     game_map = likely_map(session)
     square = _OTHER_PCS.get(game_map.name, _CENTER_PC if game_map.nurse else None) if game_map else None
     if not square:
-        raise Stop("blocked", "No PC is known here. Go into a Pokémon Center, or use talk_to on one first.")
+        raise Stop(
+            "blocked", "No PC is known here. Go into a Pokémon Center, or use talk_to on one first.", cause="no_pc"
+        )
     if not (result := address(session, *square, "up")).done:
-        raise Stop(result.outcome, result.reason or "")
+        raise Stop.because_of(result)

@@ -13,9 +13,8 @@ from autopilot.result import Stop
 from autopilot.resuming import was_cut_short
 from autopilot.session import Session
 from autopilot.world.chart import Spot
-from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import standing
-from gen1.observation import UNREADABLE_SCENES, Direction, Observation
+from gen1.observation import UNREADABLE_SCENES, Direction, Observation, ScreenName
 from hal.buttons import Button
 
 OnBattle = Literal["stop", "run", "fight"]
@@ -24,9 +23,22 @@ SCENE_PATIENCE_FRAMES = 900
 GROPE_FRAMES = 120
 _OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 # The player's own menus, which can be closed without answering anybody.
-_OWN_MENUS = ("start_menu", "party", "party_action", "summary", "summary_moves", "bag", "item_action", "options",
-              "trainer_card", "dex", "dex_action", "town_map", "fly")  # fmt: skip
-_BEFORE_PLAY = ("main_menu", "continue")
+_OWN_MENUS = (
+    ScreenName.START_MENU,
+    ScreenName.PARTY,
+    ScreenName.PARTY_ACTION,
+    ScreenName.SUMMARY,
+    ScreenName.SUMMARY_MOVES,
+    ScreenName.BAG,
+    ScreenName.ITEM_ACTION,
+    ScreenName.OPTIONS,
+    ScreenName.TRAINER_CARD,
+    ScreenName.DEX,
+    ScreenName.DEX_ACTION,
+    ScreenName.TOWN_MAP,
+    ScreenName.FLY,
+)
+_BEFORE_PLAY = (ScreenName.MAIN_MENU, ScreenName.CONTINUE)
 
 
 def regain_control(
@@ -39,13 +51,21 @@ def regain_control(
         if seen.scene == "battle":
             _battle(session, on_battle)
         elif seen.scene == "title" or seen.screen in _BEFORE_PLAY:
-            raise Stop("interrupted", "The game has not begun. Get past the title with press_button or choose.")
+            raise Stop(
+                "interrupted",
+                "The game has not begun. Get past the title with press_button or choose.",
+                cause="not_begun",
+            )
         elif seen.screen in _OWN_MENUS:
             close_menus(session)
         elif has_choice(seen):
-            raise Stop("interrupted", "The game is asking something. Answer with choose, then repeat the call.")
+            raise Stop(
+                "interrupted",
+                "The game is asking something. Answer with choose, then repeat the call.",
+                cause="question",
+            )
         elif seen.scene in ("dialogue", "menu"):
-            began_at = session.watcher.part(Surveyor).underfoot
+            began_at = session.watcher.surveyor.underfoot
             read_speech(session)
             _stop_after_blackout(session)
             if session.seen.scene == "overworld":
@@ -53,14 +73,18 @@ def regain_control(
         else:
             rest(session)
             if not (session.wait_until(_is_legible, SCENE_PATIENCE_FRAMES) or _grope(session) or _redraw(session)):
-                raise Stop("interrupted", "The map is not on screen. See what is, with get_screenshot.")
+                raise Stop(
+                    "interrupted",
+                    "The map is not on screen. See what is, with get_screenshot.",
+                    cause="unexpected_screen",
+                )
     rest(session)
 
 
 def _stop_after_blackout(session: Session) -> None:
     """Poison brings one about with no battle."""
     if not ending(session).done:
-        raise Stop("interrupted", BLACKED_OUT)
+        raise Stop("interrupted", BLACKED_OUT, cause="blacked_out")
 
 
 def _is_legible(seen: Observation) -> bool:
@@ -69,7 +93,7 @@ def _is_legible(seen: Observation) -> bool:
 
 def _grope(session: Session) -> bool:
     """A view with next to nothing in it may be illegible. Walk on through it or, failing that, back out of it."""
-    heading = session.watcher.part(Surveyor).vanished_heading
+    heading = session.watcher.surveyor.vanished_heading
     for direction in (heading, _OPPOSITE[heading]) if heading else ():
         session.hold(Button(direction))
         found = session.wait_until(lambda seen: seen.scene not in UNREADABLE_SCENES, GROPE_FRAMES + session.lag_frames)
@@ -92,11 +116,15 @@ def _battle(session: Session, on_battle: OnBattle) -> None:
     session.release()
     if on_battle == "stop":
         if read_on(session).scene == "battle":
-            raise Stop("interrupted", "A battle has begun. Finish it and repeat the call, or set on_battle.")
+            raise Stop(
+                "interrupted",
+                "A battle has begun. Finish it and repeat the call, or set on_battle.",
+                cause="battle_began",
+            )
         return
     result = fight_out(session, flee=on_battle == "run")
     if not result.done:
-        raise Stop(result.outcome, result.reason or "The battle did not end.")
+        raise Stop.because_of(result)
     if session.seen.scene != "overworld":
         read_speech(session)
     if session.seen.party is None and session.seen.scene == "overworld":

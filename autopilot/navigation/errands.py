@@ -4,11 +4,11 @@ from autopilot.dialogue.speech import read_on, read_speech
 from autopilot.menus.choosing import close_menus, pick
 from autopilot.menus.party import use_field_move
 from autopilot.navigation.graph import Leg
-from autopilot.navigation.walker import STALL_FRAMES, await_controls, delay_frames, nudge
+from autopilot.navigation.state import STALL_FRAMES
+from autopilot.navigation.walker import await_controls, delay_frames, nudge
 from autopilot.session import Session
 from autopilot.world.chart import STEP_FRAMES, Spot, chart
 from autopilot.world.scenery import SPRITES_RETURN_FRAMES
-from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import sprites, standing
 from gen1.observation import Direction
 from hal.buttons import Button
@@ -56,7 +56,7 @@ def _answer_frames(session: Session) -> int:
 def _opened(session: Session, spot: Spot) -> bool:
     session.wait_until(lambda seen: seen.walkable and standing(seen), _answer_frames(session))
     swap = chart(session.facts, spot.map_id).gates[spot.square]
-    return bool(session.watcher.part(Surveyor).scenery.opened.get((spot.map_id, swap)))
+    return bool(session.watcher.surveyor.scenery.opened.get((spot.map_id, swap)))
 
 
 def _cut(session: Session, leg: Leg) -> str | None:
@@ -85,7 +85,7 @@ def _take(session: Session, leg: Leg) -> str | None:
 def _statue(session: Session, leg: Leg) -> str | None:
     if not press_a(session) or not read_on(session).menu:
         return "the switch did not answer"
-    scenery = session.watcher.part(Surveyor).scenery
+    scenery = session.watcher.surveyor.scenery
     scenery.puzzle = scenery.puzzle._replace(pressed=leg.after.pressed)  # any shutter in view corrects this
     pick(session, 0)
     read_speech(session)
@@ -98,12 +98,12 @@ def _lift(session: Session, leg: Leg) -> str | None:
         return "the lift offers no floors, and may need a key"
     pick(session, leg.after.floor.label)
     read_speech(session)
-    session.watcher.part(Surveyor).scenery.puzzle = leg.after
+    session.watcher.surveyor.scenery.puzzle = leg.after
     return None
 
 
 def _push(session: Session, leg: Leg) -> str | None:
-    scenery, move = session.watcher.part(Surveyor).scenery, leg.move
+    scenery, move = session.watcher.surveyor.scenery, leg.move
     if not scenery.strong:
         if reason := use_field_move(session, "STRENGTH").reason:
             return reason

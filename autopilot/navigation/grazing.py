@@ -31,4 +31,6 @@ def pace(session: Session, lap: list[MapMove], on_battle: OnBattle) -> Result:
             return Result()
         if not (lap := grass_lap(session)):
             break
-    return Result("no_effect", "Nothing attacked in this grass. Repeat the call, or try other grass.")
+    return Result(
+        "no_effect", "Nothing attacked in this grass. Repeat the call, or try other grass.", cause="nothing_there"
+    )

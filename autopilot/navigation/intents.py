@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from autopilot.dialogue.speech import read_on, read_speech
@@ -13,8 +14,8 @@ from autopilot.navigation.grazing import grass_lap, pace
 from autopilot.navigation.journey import Journey
 from autopilot.navigation.smart import explore, find_grass, leave, nurse_spots
 from autopilot.result import Result, Stop
+from autopilot.resuming import abandon, resuming_from
 from autopilot.session import Session
-from autopilot.watcher import Watcher
 from autopilot.world.chart import Spot, chart
 from autopilot.world.view import possible_spots
 from gen1.facts import GameFacts, GameMap
@@ -24,14 +25,6 @@ from hal.errors import BadInput
 HEALING_FRAMES = 1200
 
 Target = Literal["exit", "explore", "transition", "grass", "heal"]
-
-
-class UnfinishedJourney:
-    """The journey that the last call left half done."""
-
-    def __init__(self, _: Watcher) -> None:
-        self.request: object = None
-        self.journey: Journey | None = None
 
 
 def navigate_to(
@@ -88,7 +81,7 @@ def approach(session: Session, x: int, y: int, facing: Direction | None = None) 
         sides.update(_sides(session.facts, target, facing))
         return Goal(f"the side of {x},{y}", sides.__contains__, map_id=here.map_id, spot=target, any_twin=True)
 
-    session.watcher.part(UnfinishedJourney).request = None
+    abandon(session, "journey")  # an earlier approach would fill in its own `sides`
     result = _travel(session, ("approach", x, y), goal, "stop", minds_hp=False)
     return _turn(session, sides) if result.done else result
 
@@ -96,20 +89,12 @@ def approach(session: Session, x: int, y: int, facing: Direction | None = None) 
 def _travel(
     session: Session, request: object, goal: Callable[[Spot], Goal], on_battle: OnBattle, *, minds_hp: bool = True
 ) -> Result:
-    unfinished = session.watcher.part(UnfinishedJourney)
+    begin = partial(Journey, session, goal, minds_hp=minds_hp)
     try:
-        if unfinished.request != request or not unfinished.journey:
-            unfinished.journey = Journey(session, goal, minds_hp=minds_hp)
-            unfinished.request = request
-        result = unfinished.journey.go(on_battle)
+        with resuming_from(session, ("journey", request), begin, outlasts_interruptions=True) as journey:
+            return journey.go(on_battle)
     except Stop as stop:
-        result = stop.result
-    except BadInput:
-        unfinished.request = None
-        raise
-    if result.outcome not in ("timeout", "interrupted"):
-        unfinished.request = None
-    return result
+        return stop.result
 
 
 def _heal(session: Session, request: object, map_id: int | None, on_battle: OnBattle) -> Result:
@@ -121,7 +106,7 @@ def _heal(session: Session, request: object, map_id: int | None, on_battle: OnBa
         return result
     session.allow(HEALING_FRAMES)
     if not press_a(session) or not read_on(session).menu:
-        return Result("no_effect", "The nurse did not answer. Repeat the call.")
+        return Result("no_effect", "The nurse did not answer. Repeat the call.", cause="no_response")
     pick(session, 0)
     return read_speech(session)
 
@@ -131,7 +116,7 @@ def _turn(session: Session, sides: dict[Spot, Direction]) -> Result:
     if side and face(session, side):
         return Result()
     regain_control(session, "stop")  # a turn on the spot can start a wild battle
-    return Result("interrupted", "The player could not turn to face it. Repeat the call.")
+    return Result("interrupted", "The player could not turn to face it. Repeat the call.", cause="no_response")
 
 
 def _sides(facts: GameFacts, target: Spot, facing: Direction | None) -> dict[Spot, Direction]:

@@ -18,7 +18,6 @@ from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.world.chart import MapMove, Spot, Walked, chart
 from autopilot.world.scenery import SPRITES_RETURN_FRAMES
-from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction, Observation
 from hal.buttons import Button
@@ -58,7 +57,7 @@ class Journey:
         self._session, self._goal_from, self._minds_hp = session, goal_from, minds_hp
         self._on_walk, self._on_refusal = on_walk, on_refusal
         self._goal: Goal | None = None  # set once the start is known
-        self._navigator, self._surveyor = session.watcher.part(Navigator), session.watcher.part(Surveyor)
+        self._navigator, self._surveyor = Navigator(session.watcher), session.watcher.surveyor
         self._setbacks = self._navigator.setbacks
         self._other_starts: set[int] = set()
         self._messages = self._surveyor.messages
@@ -139,7 +138,11 @@ class Journey:
             self._session.release()
             self._session.wait(self._session.lag_frames)
             self._session.settle()
-        raise Stop("interrupted", "The position cannot be told from this view. Walk somewhere else, and call again.")
+        raise Stop(
+            "interrupted",
+            "The position cannot be told from this view. Walk somewhere else, and call again.",
+            cause="lost",
+        )
 
     def _arrived_in_peace(self, here: Spot) -> bool:
         there = chart(self._session.facts, here.map_id)
@@ -156,7 +159,11 @@ class Journey:
         hp, most = sum(member.hp or 0 for member in party), sum(member.max_hp or 0 for member in party)
         warned, self._navigator.warned_of_hp = self._navigator.warned_of_hp, hp < LOW_HP_SHARE * most
         if self._navigator.warned_of_hp and not warned:
-            raise Stop("interrupted", f"The party is down to {hp} of {most} HP. Heal, or repeat the call to go on.")
+            raise Stop(
+                "interrupted",
+                f"The party is down to {hp} of {most} HP. Heal, or repeat the call to go on.",
+                cause="low_hp",
+            )
 
     def _advance(self, route: Route) -> None:
         leg = route[0]

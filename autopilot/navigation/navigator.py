@@ -1,12 +1,11 @@
 """Keeps a route for as long as it holds, finds another when it does not, and says what is in the way."""
 
-from collections import Counter
 from collections.abc import Container
 
 from autopilot.menus.refresh import refresh
 from autopilot.navigation.abilities import Abilities, Need
 from autopilot.navigation.goals import Goal
-from autopilot.navigation.graph import Leg, MoveGraph, Setbacks
+from autopilot.navigation.graph import Leg, MoveGraph
 from autopilot.navigation.planner import Route, plan
 from autopilot.navigation.unseen import anything_new, maps_in_reach, search_order, while_unsurprised
 from autopilot.result import Stop
@@ -14,69 +13,72 @@ from autopilot.session import Session
 from autopilot.watcher import Watcher
 from autopilot.world.chart import Spot
 from autopilot.world.puzzle import Puzzle
-from autopilot.world.surveyor import Surveyor
 
 MOST_CIRCLES = 6
 
 
 class Navigator:
+    """Its state is the watcher's, so every navigator of one game shares it."""
+
     def __init__(self, watcher: Watcher) -> None:
-        self.setbacks = Setbacks()
-        self.warned_of_hp = False
-        self._watcher, self._surveyor = watcher, watcher.part(Surveyor)
-        self._route: Route = []
-        self._goal: Goal | None = None
-        self._looked_at: set[str] = set()  # the menus opened for this journey
-        self._replanned: Counter[Spot] = Counter()
-        self._told: set[Need] = set()
-        self._met: Need | None = None  # what last spoilt a route of this journey
-        self._dead_end: tuple[object, list[Need]] | None = None  # what was known when no way was seen, and why not
-        self._planned_at: Spot | None = None
-        self._messages = 0
+        self._watcher, self._surveyor, self._state = watcher, watcher.surveyor, watcher.navigation
+        self.setbacks = self._state.setbacks
+
+    @property
+    def warned_of_hp(self) -> bool:
+        return self._state.warned_of_hp
+
+    @warned_of_hp.setter
+    def warned_of_hp(self, warned: bool) -> None:
+        self._state.warned_of_hp = warned
 
     def set_out(self) -> None:
         """Begin a new journey. Anything said since the last one stopped may mean that a way has opened."""
-        if self._surveyor.messages != self._messages:
+        if self._surveyor.messages != self._state.messages:
             self._surveyor.scenery.doubt_obstacles()
             self.setbacks.closed.clear()
         self.setbacks.failed.clear()
         self.setbacks.forget_people()
-        self._route, self._looked_at, self._met = [], set(), None
-        self._dead_end = None
-        self._replanned.clear()
-        self._told.clear()
+        self._state.route, self._state.looked_at, self._state.met = [], set(), None
+        self._state.dead_end = None
+        self._state.replanned.clear()
+        self._state.told.clear()
         self._surveyor.look_again()
 
     def walked(self, legs: int) -> None:
-        self._route = self._route[legs:]
+        self._state.route = self._state.route[legs:]
 
     def likeliest(self, spots: list[Spot]) -> Spot:
-        on_route = (spot for leg in self._route for spot in (leg.move.start, leg.move.end) if spot in spots)
+        on_route = (spot for leg in self._state.route for spot in (leg.move.start, leg.move.end) if spot in spots)
         return next(on_route, spots[0])
 
     def route(self, session: Session, here: Spot, goal: Goal) -> Route:
         """Raises Stop if there is none that the player can take."""
-        old = self._remainder(here) if goal == self._goal else []
+        old = self._remainder(here) if goal == self._state.goal else []
         ways = self._ways(here)
         fresh = [self._renew(ways, leg) for leg in old]
         means = Abilities(session.facts, session.seen)
         if old and all(new and _as_good(new, leg, means) for new, leg in zip(fresh, old, strict=True)):
-            self._route = [leg for leg in fresh if leg]
+            self._state.route = [leg for leg in fresh if leg]
         else:
             self._count_circles(here)
             met = (new.need for new in fresh if new and new.need and means.lack(new.need))
-            self._met = next(met, self._met)
-            self._goal, self._route = goal, []
-            self._route = self._find(session, here, goal)
-        self._surveyor.planned = tuple(leg.move.over for leg in self._route)
-        return while_unsurprised(ways, self._route) if self._watcher.seen_only else self._route
+            self._state.met = next(met, self._state.met)
+            self._state.goal, self._state.route = goal, []
+            self._state.route = self._find(session, here, goal)
+        self._surveyor.planned = tuple(leg.move.over for leg in self._state.route)
+        return while_unsurprised(ways, self._state.route) if self._watcher.seen_only else self._state.route
 
     def _count_circles(self, here: Spot) -> None:
-        self._replanned[here] += self._planned_at != here
-        self._planned_at = here
-        if self._replanned[here] > MOST_CIRCLES:
-            self._replanned.clear()
-            raise Stop("interrupted", "The walk keeps coming back to this square. Look at get_wide_map, or ask_human.")
+        self._state.replanned[here] += self._state.planned_at != here
+        self._state.planned_at = here
+        if self._state.replanned[here] > MOST_CIRCLES:
+            self._state.replanned.clear()
+            raise Stop(
+                "interrupted",
+                "The walk keeps coming back to this square. Look at get_wide_map, or ask_human.",
+                cause="circling",
+            )
 
     def _puzzle(self, here: Spot) -> Puzzle:
         puzzle = self._surveyor.scenery.puzzle
@@ -89,8 +91,8 @@ class Navigator:
 
     def _remainder(self, here: Spot) -> Route:
         state = here, self._puzzle(here)
-        starts = (index for index, leg in enumerate(self._route) if (leg.move.start, leg.before) == state)
-        return self._route[next(starts, len(self._route)) :]
+        starts = (index for index, leg in enumerate(self._state.route) if (leg.move.start, leg.before) == state)
+        return self._state.route[next(starts, len(self._state.route)) :]
 
     @staticmethod
     def _renew(ways: MoveGraph, leg: Leg) -> Leg | None:
@@ -114,35 +116,36 @@ class Navigator:
         else:
             route, obstacles = self._open_route(session, here, goal, session.facts.maps)
         if not route:
-            self._messages = self._surveyor.messages
+            self._state.messages = self._surveyor.messages
             causes = self._explain(here, obstacles)
             advice = f": {causes}." if causes else ". get_wide_map shows the ground and the exits."
-            raise Stop("blocked", f"There is no route to {goal.name}{advice}")
+            raise Stop("blocked", f"There is no route to {goal.name}{advice}", cause="no_route")
         return route
 
     def _feel_for(self, session: Session, here: Spot, goal: Goal) -> tuple[Route, list[Need]]:
         """Head for the goal over unknown ground if it may lie that way, and otherwise look around for a way."""
         maps = maps_in_reach(session.facts, self._surveyor.memory, here)
         # Seeing more only takes ways away, so there is nothing new to find until another door has been taken.
-        knowledge = len(maps), self._surveyor.memory.warp_count, len(self._told)
-        if not self._dead_end or self._dead_end[0] != knowledge:
+        knowledge = len(maps), self._surveyor.memory.warp_count, len(self._state.told)
+        if not self._state.dead_end or self._state.dead_end[0] != knowledge:
             may_be_near = goal.map_id is None or goal.map_id in maps
             route, obstacles = self._open_route(session, here, goal, maps) if may_be_near else ([], [])
             if route:
                 return route, []
-            was_told, self._dead_end = self._dead_end, (knowledge, obstacles)
+            was_told, self._state.dead_end = self._state.dead_end, (knowledge, obstacles)
             if not was_told and goal.map_id is not None:
                 causes = self._explain(here, obstacles)
                 raise Stop(
                     "interrupted",
                     f"No way to {goal.name} has been seen{f': {causes}' if causes else ''}. "
                     "Repeat the call to search the unseen ground and the doors not yet tried.",
+                    cause="route_unseen",
                 )
         for scope in search_order(session.facts, here, goal, maps):
             may_enter = scope if scope == {here.map_id} else maps
             if route := self._open_route(session, here, anything_new(self._ways(here), scope), may_enter)[0]:
                 return route, []
-        return [], self._dead_end[1]
+        return [], self._state.dead_end[1]
 
     def _open_route(self, session: Session, here: Spot, goal: Goal, maps: Container[int]) -> tuple[Route, list[Need]]:
         """A route that the player can take, or else what is in the way of the best one."""
@@ -151,7 +154,7 @@ class Navigator:
         route: Route = []
         may_differ = True
         while True:
-            means, ways = Abilities(session.facts, session.seen, self._told), self._ways(here)
+            means, ways = Abilities(session.facts, session.seen, self._state.told), self._ways(here)
             ways.maps = maps
             if may_differ:
                 route = plan(ways, means, (here, self._puzzle(here)), goal, keep_alive) or []
@@ -159,19 +162,21 @@ class Navigator:
             obstacles = [need for need in needs if means.lack(need)]
             # What is remembered may be out of date, so it is looked up again before it is allowed to block the way.
             menus = {menu for need in needs for menu in means.sources(need, unknown_only=need not in obstacles[:1])}
-            if menus := menus - self._looked_at:
+            if menus := menus - self._state.looked_at:
                 refresh(session, party=False, moves="moves" in menus, bag="bag" in menus, card="card" in menus)
-                self._looked_at |= menus
+                self._state.looked_at |= menus
                 fresh = Abilities(session.facts, session.seen)
                 may_differ = fresh.holdings != means.holdings and bool(obstacles or any(map(fresh.lack, needs)))
             elif obstacles and not any(means.bars(need) for need in obstacles):
                 shortcut = shortcut or obstacles[0]
-                self._told.update(obstacles)
+                self._state.told.update(obstacles)
                 may_differ = True
             elif route and not obstacles and shortcut:
                 advice = f"Deal with it, or repeat the call to go the long way round ({len(route)} steps)."
                 raise Stop(
-                    "interrupted", f"On the short route, {self._where(shortcut, here)}{shortcut.obstacle}. {advice}"
+                    "interrupted",
+                    f"On the short route, {self._where(shortcut, here)}{shortcut.obstacle}. {advice}",
+                    cause="obstacle",
                 )
             else:
                 return [] if obstacles else route, obstacles
@@ -180,11 +185,13 @@ class Navigator:
         if goal.spot and goal.holds(goal.spot):
             there, square = self._ways(here).chart(goal.spot.map_id), goal.spot.square
             if there.tile(*square) not in there.ground and not there.is_water(square):
-                raise Stop("blocked", f"Nobody can stand on {goal.name}. get_wide_map shows the ground.")
+                raise Stop(
+                    "blocked", f"Nobody can stand on {goal.name}. get_wide_map shows the ground.", cause="no_route"
+                )
 
     def _explain(self, here: Spot, obstacles: list[Need]) -> str:
         means = Abilities(self._watcher.facts, self._watcher.seen)
-        needs = dict.fromkeys(need for need in (self._met, *obstacles[:1]) if need and means.lack(need))
+        needs = dict.fromkeys(need for need in (self._state.met, *obstacles[:1]) if need and means.lack(need))
         return "; and by another way, ".join(f"{self._where(need, here)}{means.lack(need)}" for need in needs)
 
     def _where(self, need: Need, here: Spot) -> str:

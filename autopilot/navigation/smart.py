@@ -4,7 +4,6 @@ from autopilot.navigation.goals import Goal, off_map, on_map
 from autopilot.result import Stop
 from autopilot.watcher import Watcher
 from autopilot.world.chart import MapMove, Spot, chart
-from autopilot.world.surveyor import Surveyor
 from gen1.facts import GameFacts
 from gen1.observation import STEPS, Direction
 from hal.errors import BadInput
@@ -28,7 +27,9 @@ def leave(facts: GameFacts, here: Spot, direction: Direction | None, *, outdoors
     reach = {square: _along(direction, middle, Spot(here.map_id, *square)) for square in there.warps}
     doors = {square for square, far in reach.items() if far >= max(0, max(reach.values()) - SIDE_SQUARES)}
     if not doors:
-        raise Stop("blocked", f"{there.map.name} has no way out on that side. get_wide_map lists its exits.")
+        raise Stop(
+            "blocked", f"{there.map.name} has no way out on that side. get_wide_map lists its exits.", cause="no_route"
+        )
 
     def crossing(move: MapMove) -> bool:
         return move.over.map_id == here.map_id != move.end.map_id and move.over.square in doors
@@ -38,7 +39,7 @@ def leave(facts: GameFacts, here: Spot, direction: Direction | None, *, outdoors
 
 def explore(watcher: Watcher, here: Spot, direction: Direction | None, map_id: int | None) -> Goal:
     """The nearest square that has never been in view."""
-    memory = watcher.part(Surveyor).memory
+    memory = watcher.surveyor.memory
     seen = {each: set(memory.squares(each)) for each in watcher.facts.maps}
     return Goal(
         "unexplored ground",
@@ -48,7 +49,7 @@ def explore(watcher: Watcher, here: Spot, direction: Direction | None, map_id: i
 
 
 def find_grass(watcher: Watcher, here: Spot, direction: Direction | None, map_id: int | None) -> Goal:
-    facts, memory = watcher.facts, watcher.part(Surveyor).memory
+    facts, memory = watcher.facts, watcher.surveyor.memory
 
     def holds(spot: Spot) -> bool:
         there, known = chart(facts, spot.map_id), memory.known(spot)

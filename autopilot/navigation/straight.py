@@ -1,7 +1,10 @@
 """Walking so many steps one way, whatever is there."""
 
+from dataclasses import replace
+
 from autopilot.navigation.control import regain_control
-from autopilot.navigation.walker import STALL_FRAMES, Walk, await_controls, delay_frames, nudge
+from autopilot.navigation.state import STALL_FRAMES
+from autopilot.navigation.walker import Walk, await_controls, delay_frames, nudge
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.world.chart import STEP_FRAMES, MapMove, Spot, chart
@@ -25,13 +28,21 @@ def walk(session: Session, direction: Direction, count: int) -> Result:
                 made = try_step(session, direction)
             steps += made
             if not standing(session.seen):
-                raise Stop("interrupted", f"Something happened after {steps} of {count} steps.")
+                raise Stop(
+                    "interrupted",
+                    f"Something happened after {steps} of {count} steps.",
+                    cause="battle_began" if session.seen.scene == "battle" else "unexpected_screen",
+                )
             if not made:
-                raise Stop("blocked", f"{_obstacle(session, direction)} stopped the walk after {steps} steps.")
+                raise Stop(
+                    "blocked",
+                    f"{_obstacle(session, direction)} stopped the walk after {steps} steps.",
+                    cause="obstacle",
+                )
             if steps < count and _was_carried(spots, possible_spots(session.seen), moves):
-                raise Stop("interrupted", f"Step {steps} of {count} led somewhere else.")
+                raise Stop("interrupted", f"Step {steps} of {count} led somewhere else.", cause="carried_away")
     except Stop as stop:
-        return Result(stop.result.outcome, stop.result.reason, {"steps": steps})
+        return replace(stop.result, details={"steps": steps})
     return Result(details={"steps": steps})
 
 

@@ -4,15 +4,12 @@ The game reads the pad between steps, so to turn or stop on a square the pad mus
 walker works out from the scrolling when that step will be half done on the console, and changes the pad then.
 """
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from autopilot.navigation.state import LOOK_FRAMES, STALL_FRAMES
 from autopilot.session import TAP_FRAMES, Session
-from autopilot.timing.lag import LONGEST_LAG_FRAMES
-from autopilot.watcher import Watcher
 from autopilot.world.chart import STEP_FRAMES, MapMove, Spot
-from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction, Observation
 from hal.buttons import Button
@@ -23,32 +20,13 @@ JUMP_FRAMES = 20  # each of its two squares
 NEW_MAP_FRAMES = 6  # the game pauses at a map's edge
 PICK_UP_FRAMES = 2  # from a press to the game's reading of it
 DEAF_FRAMES = 30
-ENOUGH_SAMPLES = 3
-LOOK_FRAMES = 6
-STALL_FRAMES = 14
 LATEST_TURN_FRAMES = 2  # after it was due: any later, and a bicycle would go a square too far
 WARP_PATIENCE_FRAMES = 90  # a door, a pad or a hole can show nothing new for this long
 LONGEST_RIDE_FRAMES = 900  # on spinners
 
 
-class Pace:
-    """The frames from a press until its step shows, measured as each walk begins."""
-
-    def __init__(self, _: Watcher) -> None:
-        self._samples: deque[float] = deque(maxlen=7)
-
-    def note(self, frames: float) -> None:
-        if -LOOK_FRAMES <= frames <= LONGEST_LAG_FRAMES + STALL_FRAMES:
-            self._samples.append(max(frames, 0))
-
-    def frames(self, lag_frames: int) -> float:
-        """A start is often late because the game was busy, and never early. The rig's lag stands in at first."""
-        samples = sorted(self._samples if len(self._samples) >= ENOUGH_SAMPLES else [*self._samples, lag_frames])
-        return samples[(len(samples) - 1) // 3]
-
-
 def delay_frames(session: Session) -> int:
-    return round(session.watcher.part(Pace).frames(session.lag_frames))
+    return round(session.watcher.pace.frames(session.lag_frames))
 
 
 class PlannedStep(NamedTuple):
@@ -80,7 +58,7 @@ def nudge(session: Session, button: Button, frames: int | None = None) -> None:
 def await_controls(session: Session) -> None:
     """The game ignores the pad for a moment after it has drawn the map again."""
     lag_frames = delay_frames(session) if session.lag.measured else 0
-    session.wait(session.watcher.part(Surveyor).entered_at + DEAF_FRAMES - lag_frames - session.now)
+    session.wait(session.watcher.surveyor.entered_at + DEAF_FRAMES - lag_frames - session.now)
 
 
 class Walk:
@@ -172,7 +150,7 @@ class Walk:
                 return False
             if progress > self._progress:
                 if not self._progress and self._from_rest:
-                    self._session.watcher.part(Pace).note(looked_at - self._began - self._walked(progress))
+                    self._session.watcher.pace.note(looked_at - self._began - self._walked(progress))
                     self._delay = delay_frames(self._session)
                 self._progress, self._moved_at = progress, looked_at
         patience = STALL_FRAMES + (LOOK_FRAMES if self._progress else self._delay + STALL_FRAMES)

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from autopilot.observer import FinishedAction, Observer
 from autopilot.progress.objectives import Kind, Objective, checked_target, progress
-from autopilot.watcher import FinishedAction, Watcher
 from hal.errors import BadInput, GbrigError
 from hal.files import write_atomically
 
@@ -27,7 +27,7 @@ class Pages(BaseModel, extra="forbid"):
 
 
 class Journal:
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Observer) -> None:
         self._watcher = watcher
         self._path = watcher.folder / FILE_NAME
         self._pages: Pages | None = None

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from autopilot.watcher import FinishedAction, Watcher
+from autopilot.observer import FinishedAction, Observer
 from gen1.battle.words import tells_of_blackout
 from gen1.observation import Observation
 
@@ -25,7 +25,7 @@ class Attempt(NamedTuple):
 class StuckWatch:
     """Progress is anything new: a square, a message, a level, an item, a badge, or damage to an enemy."""
 
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Observer) -> None:
         self._watcher = watcher
         self._findings: dict[Hashable, None] = {}  # in the order found
         self._progressed = False

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
+from autopilot.observer import Observer
 from autopilot.progress.playthroughs import Playthroughs, SaveSummary
-from autopilot.watcher import Watcher
 from gen1.facts import GameFacts
 from gen1.labels import find_label
-from gen1.observation import Card, Observation
+from gen1.observation import Card, Observation, ScreenName
 from gen1.recall import STEADY_FRAMES
 from gen1.symbols import UNREAD
 
@@ -23,7 +23,7 @@ IN_DOUBT = (
 class TrainerWatch:
     """`battery` gives an emulator's last save, which has the name and the ID at once. A console has only its screen."""
 
-    def __init__(self, watcher: Watcher, playthroughs: Playthroughs, battery: Callable[[], bytes] | None) -> None:
+    def __init__(self, watcher: Observer, playthroughs: Playthroughs, battery: Callable[[], bytes] | None) -> None:
         self._watcher, self._playthroughs, self._battery = watcher, playthroughs, battery
         self._last_battery = battery() if battery else None
         self._chose_new_game = self._is_new_game = self._id_is_settled = self._saw_title = False
@@ -32,12 +32,13 @@ class TrainerWatch:
         self._continued: tuple[str, SaveSummary] | None = None  # until the ID shows whose it was
         self._shown: object = None
         self._due: int | None = None
-        watcher.on_look.append(self._look)
+        # Ahead of the other listeners, which must not write to the wrong playthrough's memory.
+        watcher.on_look.insert(0, self._look)
         if battery:
-            watcher.on_action.append(self._follow_battery)
-            watcher.on_close.append(self._follow_battery)
+            watcher.on_action.insert(0, self._follow_battery)
+            watcher.on_close.insert(0, self._follow_battery)
         else:
-            watcher.on_message.append(self._hear)
+            watcher.on_message.insert(0, self._hear)
 
     def _look(self, seen: Observation) -> None:
         if facts := self._watcher.known_facts:
@@ -46,19 +47,20 @@ class TrainerWatch:
                 self._read_when_steady(seen, facts)
 
     def _follow_menu(self, seen: Observation, facts: GameFacts) -> None:
-        if seen.scene == "title" or seen.screen in ("main_menu", "continue"):
+        if seen.scene == "title" or seen.screen in (ScreenName.MAIN_MENU, ScreenName.CONTINUE):
             self._follow_battery()
             self._saw_title |= seen.scene == "title"
             if self._is_new_game and self._last_battery:
                 self._playthroughs.by_battery(self._last_battery)
                 self._switch()
             self._is_new_game = self._id_is_settled = False
-            if seen.screen == "continue":
+            if seen.screen == ScreenName.CONTINUE:
                 self._chose_new_game = False
             elif seen.menu and seen.menu.selected:
                 self._chose_new_game = find_label("NEW GAME", [seen.menu.selected], facts) is not None
         elif not self._is_new_game and (
-            seen.screen == "name_choice" or (self._chose_new_game and (seen.dialogue or seen.scene == "overworld"))
+            seen.screen == ScreenName.NAME_CHOICE
+            or (self._chose_new_game and (seen.dialogue or seen.scene == "overworld"))
         ):
             self._chose_new_game, self._is_new_game, self._name, self._continued = False, True, None, None
             self._playthroughs.begin_new_game(self._release)
@@ -74,10 +76,12 @@ class TrainerWatch:
             self._read(*shown)
             self._switch()
 
-    def _read(self, screen: str | None, card: tuple[str, SaveSummary] | None, name: str | None, id: int | None) -> None:
+    def _read(
+        self, screen: ScreenName | None, card: tuple[str, SaveSummary] | None, name: str | None, id: int | None
+    ) -> None:
         playthroughs = self._playthroughs
         self._card = card or self._card
-        if card and screen == "continue":
+        if card and screen == ScreenName.CONTINUE:
             self._name, self._continued = card[0], card
             if not playthroughs.by_card(self._release, *card):
                 self._watcher.notices.inform(IN_DOUBT)
@@ -123,7 +127,7 @@ def _saved_card(card: Card | None) -> tuple[str, SaveSummary] | None:
 
 def _player_name(seen: Observation, facts: GameFacts) -> str | None:
     """The start menu has it under the bag."""
-    options = seen.menu.options if seen.menu and seen.screen == "start_menu" else ()
+    options = seen.menu.options if seen.menu and seen.screen == ScreenName.START_MENU else ()
     bag = find_label("ITEM", options, facts) if options else None
     name = options[bag + 1] if bag is not None and bag + 2 < len(options) else None
     return None if name == UNREAD else name
@@ -131,5 +135,7 @@ def _player_name(seen: Observation, facts: GameFacts) -> str | None:
 
 def _trainer_id(seen: Observation, name: str | None) -> int | None:
     """A Pokémon that was got by trade shows another trainer's."""
-    found = ID_AND_OWNER.fullmatch("\n".join(seen.text[ID_AND_OWNER_ROWS])) if seen.screen == "summary" else None
+    found = (
+        ID_AND_OWNER.fullmatch("\n".join(seen.text[ID_AND_OWNER_ROWS])) if seen.screen == ScreenName.SUMMARY else None
+    )
     return int(found[1]) if found and found[2] == name else None

@@ -9,13 +9,11 @@ from autopilot.menus.choosing import close_menus
 from autopilot.navigation.abilities import Need
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.journey import Journey, went_astray
-from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.straight import try_step
 from autopilot.result import Stop
 from autopilot.scouting.dispatch import Contradiction, Dispatch, Orders, Patch, Task
 from autopilot.session import Session
 from autopilot.world.chart import MapMove, Spot, chart
-from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import certain_spot, sprites, standing
 from gen1.observation import STEPS, Direction
 from hal.buttons import Button
@@ -34,7 +32,7 @@ class Scout:
 
     def __init__(self, session: Session, maps: Collection[int], exchange: Callable[[Dispatch], Orders]) -> None:
         self._session, self._maps, self._exchange = session, maps, exchange
-        self._surveyor = session.watcher.part(Surveyor)
+        self._surveyor = session.watcher.surveyor
         self._news, self._orders = Dispatch(), Orders([], frozenset())
         self._finished: set[Task] = set()
         self._visits: Counter[Spot] = Counter()
@@ -102,7 +100,7 @@ class Scout:
             read_speech(self._session)
             if self._surveyor.here != asked_at:
                 for spot in (asked_at, self._stopped_at or asked_at):  # a scene may have led the player on
-                    self._session.watcher.part(Navigator).setbacks.closed[spot] = Need("a toll", spot.map_id)
+                    self._session.watcher.navigation.setbacks.closed[spot] = Need("a toll", spot.map_id)
 
     def _is_mine(self, task: Task) -> bool:
         wanted = not self._maps or task.spot.map_id in self._maps
@@ -157,7 +155,7 @@ class Scout:
             self._finish(Task("cross", move.over))
         if made == len(moves) or not actual or not standing(session.seen):
             return
-        failure = session.watcher.part(Navigator).setbacks.failed.get((move.start, move.kind, move.direction))
+        failure = session.watcher.navigation.setbacks.failed.get((move.start, move.kind, move.direction))
         shut = actual == move.start and failure and move.over.square not in sprites(session.seen, actual)
         strayed = went_astray(moves, made, [actual])
         if shut or strayed:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gen1.observation import STEPS, Observation
+from gen1.observation import STEPS, Observation, ScreenName
 from hal.buttons import Button
 from hal.interface import Pad
 
@@ -35,7 +35,7 @@ class Expectation:
 def expectation(seen: Observation, button: Button) -> Expectation | None:
     if seen.scene == "overworld" and (button.value in STEPS or button is Button.START):
         return Expectation(SCRIPT_FRAMES, Button.START, Button.B)
-    if seen.screen == "continue":  # the main menu's cursor stays drawn, and the card ignores the pad at first
+    if seen.screen == ScreenName.CONTINUE:  # the main menu's cursor stays drawn, and the card ignores the pad at first
         return None
     if seen.menu and seen.menu.cursor is not None:
         cursor, columns = seen.menu.cursor, seen.menu.columns

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from autopilot.watcher import Watcher
 from autopilot.world.chart import Chart, Spot, chart
 from autopilot.world.memory import Known
-from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import in_view, possible_spots, sprites
 from gen1.facts import Square
 from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, STEPS, VIEW_COLUMNS, Direction, Observation
@@ -48,7 +47,7 @@ def collision_map(watcher: Watcher) -> dict[str, object]:
 def wide_map(watcher: Watcher, map_id: int | None = None) -> dict[str, object]:
     """A whole map, as far as it has been seen."""
     watcher.require_pack()
-    surveyor = watcher.part(Surveyor)
+    surveyor = watcher.surveyor
     spots = possible_spots(watcher.seen)
     here = spots[0] if spots else surveyor.here
     map_id = map_id if map_id is not None else here.map_id if here else None
@@ -77,7 +76,7 @@ def wide_map(watcher: Watcher, map_id: int | None = None) -> dict[str, object]:
 
 def explored(watcher: Watcher, map_id: int) -> dict[Square, str]:
     """The symbol of each square that has been in view."""
-    surveyor, there = watcher.part(Surveyor), chart(watcher.facts, map_id)
+    surveyor, there = watcher.surveyor, chart(watcher.facts, map_id)
     cells = {}
     for square, known in surveyor.memory.squares(map_id).items():
         passable = False if known.bumped else None if known.passable is None else bool(known.passable)
@@ -125,7 +124,7 @@ def _doors(watcher: Watcher, there: Chart, squares: Iterable[Square]) -> list[di
 
 
 def _destination(watcher: Watcher, map_id: int) -> dict[str, object]:
-    withheld = watcher.seen_only and not watcher.part(Surveyor).memory.visited(map_id)
+    withheld = watcher.seen_only and not watcher.surveyor.memory.visited(map_id)
     return {} if withheld else {"map_id": map_id, "map": watcher.facts.maps[map_id].name}
 
 

@@ -1,12 +1,12 @@
 """Watches every look, and keeps the world memory and the scenery up to date."""
 
-from autopilot.watcher import Watcher
+from autopilot.observer import Observer
 from autopilot.world.chart import Chart, Spot, chart
 from autopilot.world.memory import WorldMemory
 from autopilot.world.scenery import Scenery
 from autopilot.world.view import certain_spot, in_view, sprites
 from gen1.facts import Square
-from gen1.observation import Direction, Observation
+from gen1.observation import Direction, Observation, ScreenName
 
 SAVE_EVERY_FRAMES = 3600  # and after every action
 MOST_SURPRISES = 6  # a view that contradicts the pack on more squares is misplaced or half drawn
@@ -14,7 +14,7 @@ BELIEVED_AFTER_FRAMES = 8
 
 
 class Surveyor:
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Observer) -> None:
         self.memory = WorldMemory(watcher.folder, watcher.notices)
         self.scenery = Scenery()
         self.planned: tuple[Spot, ...] = ()  # the route being walked, for the overlay
@@ -77,7 +77,7 @@ class Surveyor:
 
     def _look_away(self, seen: Observation) -> None:
         self._interlude.add(seen.scene)
-        self._reading_noted |= seen.screen == "start_menu"  # what follows is not said by the square ahead
+        self._reading_noted |= seen.screen == ScreenName.START_MENU  # what follows is not said by the square ahead
         wild = seen.battle and seen.battle.kind in ("wild", "safari")
         provoked = self._reading_noted or "menu" in self._interlude  # by a word, a rod or a flute
         if wild and not self._wild_noted and not provoked:

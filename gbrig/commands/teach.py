@@ -19,9 +19,9 @@ def command(settings: Settings, profile: str, picture: Path, text: str | None, a
 
     Then, or with no TEXT, print the screen as the font reads it, with pixel positions.
     """
+    from autopilot.profiles.area import corner
+    from autopilot.profiles.shelf import Shelf
     from hal.errors import BadInput
-    from mcp_server.anygame.area import corner
-    from mcp_server.anygame.shelf import Shelf
     from vision.pictures import PictureBatch
     from vision.reader import ScreenReader
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from autopilot.timing.release_timer import released_by
 from gbrig.diagnostics.evidence import Evidence, held_on_card
-from gen1.observation import Observation
+from gen1.observation import Observation, ScreenName
 from hal.buttons import Button
 from hal.interface import Clock, Pad
 
@@ -21,7 +21,7 @@ MOST_PRESSES = 60
 TITLE_PRESSES = 6
 MOST_BAG_VISITS = 3
 ITEM_FROM_END = 5  # the start menu ends with ITEM, the player's name, SAVE, OPTION and EXIT
-BEFORE_PLAY = ("main_menu", "continue")
+BEFORE_PLAY = (ScreenName.MAIN_MENU, ScreenName.CONTINUE)
 # Steps that undo each other first. A last, since it leads to another screen.
 ORDER = tuple(map(Button, ("down", "up", "left", "right", "start", "b", "select", "a")))
 
@@ -60,7 +60,11 @@ class Drill:
             self._reach_card()
         elif self.seen.scene == "title" or self.seen.screen in BEFORE_PLAY:
             self._reach_play()
-        elif held_on_card(self.seen) is None and self.seen.scene != "overworld" and self.seen.screen != "start_menu":
+        elif (
+            held_on_card(self.seen) is None
+            and self.seen.scene != "overworld"
+            and self.seen.screen != ScreenName.START_MENU
+        ):
             return False
         if held_on_card(self.seen) is None:
             self._try_in_play()
@@ -82,13 +86,13 @@ class Drill:
                 if self.evidence.stuck_button() or (before.scene != "title" and before.screen not in BEFORE_PLAY):
                     return
                 if (
-                    before.screen == "main_menu"
+                    before.screen == ScreenName.MAIN_MENU
                     and before.menu
                     and (before.menu.cursor or len(before.menu.options) < 3)
                 ):
                     return  # the next entry would be NEW GAME
                 self._press(line)
-                if before.scene != "title" and self.seen.screen in (before.screen, "main_menu"):
+                if before.scene != "title" and self.seen.screen in (before.screen, ScreenName.MAIN_MENU):
                     break
 
     def _try_in_play(self) -> None:
@@ -107,7 +111,7 @@ class Drill:
         wants_bag = self._bag_visits() < MOST_BAG_VISITS and any(len(evidence.wires(line)) > 1 for line in Button)
         if seen.scene == "overworld":
             return evidence.line_to(Button.START) if wants_bag and not self._leaving else None
-        if seen.screen == "start_menu":
+        if seen.screen == ScreenName.START_MENU:
             if wants_bag and self._steps_to_item() == 0 and (confirm := evidence.line_to(Button.A)):
                 return confirm
             self._leaving = True
@@ -119,13 +123,13 @@ class Drill:
     def _cursor_step(self) -> Button | None:
         """Towards ITEM in the start menu. In the bag, off an item that may be marked, or back onto the items."""
         menu, steps = self.seen.menu, 0
-        if self.seen.screen == "start_menu":
+        if self.seen.screen == ScreenName.START_MENU:
             steps = self._steps_to_item()
-        elif self.seen.screen == "bag" and menu and menu.cursor is not None and self.seen.items:
+        elif self.seen.screen == ScreenName.BAG and menu and menu.cursor is not None and self.seen.items:
             must_move = self.evidence.may_have_marked() or menu.cursor >= len(self.seen.items)
             steps = (-1 if menu.cursor else 1) if must_move else 0
         way, other = (Button.DOWN, Button.UP) if steps > 0 else (Button.UP, Button.DOWN)
-        wraps = self.seen.screen == "start_menu"
+        wraps = self.seen.screen == ScreenName.START_MENU
         return (self.evidence.line_to(way) or (self.evidence.line_to(other) if wraps else None)) if steps else None
 
     def _steps_to_item(self) -> int:
@@ -134,7 +138,10 @@ class Drill:
 
     def _bag_visits(self) -> int:
         trials = self.evidence.trials
-        return sum(trial.before.screen == "start_menu" and trial.after[-1].screen == "bag" for trial in trials)
+        return sum(
+            trial.before.screen == ScreenName.START_MENU and trial.after[-1].screen == ScreenName.BAG
+            for trial in trials
+        )
 
     def _untried_b(self) -> Button | None:
         """B's own line, once another is known to be A, and until it has been seen to do nothing here."""

@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass, field
 
-from gen1.observation import STEPS, Observation
+from gen1.observation import STEPS, Observation, ScreenName
 from hal.buttons import Button
 
 Wire = Button | None  # what a line presses; None is nothing
@@ -41,7 +41,9 @@ class Evidence:
         possible = ANY_WIRE
         for trial, following in itertools.zip_longest(self.trials, self.trials[1:]):
             effect = _effect(trial) if trial.line is line else None
-            if effect == NOTHING and trial.before.screen == "bag":  # a mark shows only once the cursor has left it
+            if (
+                effect == NOTHING and trial.before.screen == ScreenName.BAG
+            ):  # a mark shows only once the cursor has left it
                 later = _effect(following) if following else None
                 effect = NOTHING if later in ("previous", "next") else later if later == "marked" else None
             elif effect == "marked":  # this press only uncovered it
@@ -60,7 +62,7 @@ class Evidence:
 
     def may_have_marked(self) -> bool:
         """Whether the last press was in the bag and showed nothing, as one of SELECT does."""
-        return self.trials[-1].before.screen == "bag" and _effect(self.trials[-1]) == NOTHING
+        return self.trials[-1].before.screen == ScreenName.BAG and _effect(self.trials[-1]) == NOTHING
 
     def stuck_button(self) -> Button | None:
         """One that the game shows to be held, by what it does unasked. Down outranks the other directions."""
@@ -82,7 +84,11 @@ def _screens(trial: ObservedPress) -> list[str | None]:
 def _backs_out_by_itself(trial: ObservedPress) -> bool:
     """The page that CONTINUE opens goes by what is held, not by what is newly pressed."""
     screens = _screens(trial)
-    return trial.before.screen == "main_menu" and "continue" in screens and screens[-1] == "main_menu"
+    return (
+        trial.before.screen == ScreenName.MAIN_MENU
+        and ScreenName.CONTINUE in screens
+        and screens[-1] == ScreenName.MAIN_MENU
+    )
 
 
 def _goes_by_itself(trial: ObservedPress) -> Button | None:
@@ -112,16 +118,16 @@ def _effects_of(wire: Wire, seen: Observation) -> set[str]:
         table = {way: {way.value} for way in DIRECTIONS}
         table |= {Button.START: {"menu"}, Button.A: {NOTHING, "speech"}}
         table[Button(seen.player.facing)].add(NOTHING)  # there may be a wall ahead
-    elif seen.screen == "start_menu" and seen.menu:
+    elif seen.screen == ScreenName.START_MENU and seen.menu:
         on_exit = seen.menu.cursor == len(seen.menu.options) - 1
         table = {Button.UP: {"previous"}, Button.DOWN: {"next"}, Button.B: {"back"}, Button.START: {"back"}}
         table[Button.A] = {"back" if on_exit else "on"}
-    elif seen.screen == "bag" and seen.menu and seen.items and not _marked(seen):
+    elif seen.screen == ScreenName.BAG and seen.menu and seen.items and not _marked(seen):
         moves = {NOTHING, "previous", "next"}
         on_item = seen.menu.cursor is not None and seen.menu.cursor < len(seen.items)
         table = {Button.UP: moves, Button.DOWN: moves, Button.B: {"back"}, Button.A: {"on", "back"}}
         table[Button.SELECT] = {"marked"} if on_item else {NOTHING}
-    elif seen.screen == "continue":
+    elif seen.screen == ScreenName.CONTINUE:
         table = {Button.A: {"on"}, Button.B: {"back"}}
     else:
         return set()
@@ -135,22 +141,22 @@ def _effect(trial: ObservedPress) -> str | None:
         return None
     after = trial.after[-1]
     if before.scene == "overworld":
-        if any(seen.screen == "start_menu" for seen in trial.after):
+        if any(seen.screen == ScreenName.START_MENU for seen in trial.after):
             return "menu"
         return _turn(trial) or {"overworld": NOTHING, "dialogue": "speech"}.get(after.scene)
     if after.screen == before.screen:
         return _effect_in_place(before, after)
     way_back = {"start_menu": None, "bag": "start_menu", "continue": "main_menu"}[before.screen or ""]
-    if after.scene in ("unknown", "transition") and before.screen != "continue":
+    if after.scene in ("unknown", "transition") and before.screen != ScreenName.CONTINUE:
         return None
     return "back" if (after.screen == way_back if way_back else after.scene == "overworld") else "on"
 
 
 def _effect_in_place(before: Observation, after: Observation) -> str | None:
-    if before.screen == "bag" and _marked(after):
+    if before.screen == ScreenName.BAG and _marked(after):
         return "marked"
     if not (before.menu and after.menu and before.menu.cursor is not None and after.menu.cursor is not None):
-        return NOTHING if before.screen == "continue" else None
+        return NOTHING if before.screen == ScreenName.CONTINUE else None
     count = len(before.menu.options)
     return {count - 1: "previous", 1: "next", 0: NOTHING}.get((after.menu.cursor - before.menu.cursor) % count)
 

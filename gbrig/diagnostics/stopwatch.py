@@ -10,7 +10,7 @@ from statistics import median_high
 
 from autopilot.timing.release_timer import released_by
 from gbrig.diagnostics.evidence import held_on_card
-from gen1.observation import UNREADABLE_SCENES, Observation
+from gen1.observation import UNREADABLE_SCENES, Observation, ScreenName
 from hal.buttons import Button
 from hal.errors import DeviceError
 from hal.interface import Clock, Pad
@@ -20,7 +20,7 @@ ANSWER_FRAMES = 90  # the longest lag, and the time that a menu takes to open
 OPENING_FILM_FRAMES, TITLE_EXIT_FRAMES, TITLE_PRESSES = 2400, 300, 6
 REST_FRAMES = 10  # a menu ignores the pad while it redraws its cursor
 LAG_PRESSES, RELIABLE_PRESSES = 10, 20
-SAFE_MENUS = ("start_menu", "main_menu")
+SAFE_MENUS = (ScreenName.START_MENU, ScreenName.MAIN_MENU)
 DOCTOR = "Run `gbrig doctor` to find the wire."
 
 

@@ -1,1 +1,1 @@
-"""Playing a game that has no pack: timed scripts, waits, and profiles that say where to look."""
+"""The work behind the tools for any game: timed scripts, filmstrips and waits."""

@@ -5,13 +5,14 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 
+from autopilot.profiles.script import FRAME_MS, Timetable
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from hal.buttons import Button
 from hal.frame import Pixels
 from mcp_server.anygame.filmstrip import Shot, filmstrips
-from mcp_server.anygame.script import FRAME_MS, Timetable
 
 LEAD_IN_FRAMES = 2  # in real time, so that the first press falls on a frame's edge like the rest
 LOOK_FRAMES = 2
@@ -39,7 +40,7 @@ def play(session: Session, timetable: Timetable) -> Result:
     if shots:
         details["shots"] = [{"number": number, "ms": shot.ms} for number, shot in enumerate(shots, 1)]
         details |= {"note": LAG_UNKNOWN} if lag is None else {}
-    return Result(ending.outcome, ending.reason, details, filmstrips(shots))
+    return replace(ending, details=details, pictures=filmstrips(shots))
 
 
 def _run(session: Session, timetable: Timetable, start: int, arrivals: list[Arrival]) -> None:

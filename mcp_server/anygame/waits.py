@@ -5,16 +5,15 @@ from typing import Literal
 
 import numpy as np
 
+from autopilot.profiles.area import WHOLE_SCREEN, Area
+from autopilot.profiles.script import FRAME_MS
 from autopilot.result import Result
 from autopilot.session import Session
 from calibration.screen import Screen
 from calibration.shading import UNSURE
 from hal.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
-from mcp_server.anygame.area import WHOLE_SCREEN, Area
-from mcp_server.anygame.hud import Hud
 from mcp_server.anygame.pattern import Pattern
-from mcp_server.anygame.script import FRAME_MS
 
 LOOK_FRAMES = 2
 STILL_FRAMES = 30
@@ -23,7 +22,7 @@ Found = dict[str, object] | None  # keys for the report, once the wait is over
 
 
 def for_text(session: Session, source: str, region: str | None, timeout_s: float) -> Result:
-    hud, pattern = session.watcher.part(Hud), Pattern(source)
+    hud, pattern = session.watcher.hud, Pattern(source)
     area = None if region is None else hud.region(region)
     last: tuple[Screen, object] | None = None
 
@@ -44,12 +43,16 @@ def for_text(session: Session, source: str, region: str | None, timeout_s: float
 
     result = _wait(session, shown, timeout_s, "The pattern did not show")
     if not result.done and not (hud.font.glyphs or session.watcher.known_facts):
-        return Result("timeout", f"{result.reason} No font is known for this game: use load_profile or teach_font.")
+        return Result(
+            "timeout",
+            f"{result.reason} No font is known for this game: use load_profile or teach_font.",
+            cause="not_seen",
+        )
     return result
 
 
 def for_probe(session: Session, names: Sequence[str] | None, shades: Sequence[int] | None, timeout_s: float) -> Result:
-    probes = session.watcher.part(Hud).probes(names)
+    probes = session.watcher.hud.probes(names)
     if not shades and not any(probe.shades for probe in probes.values()):
         raise BadInput("Give the shades to wait for, from 0 (lightest) to 3 (darkest).")
 
@@ -61,7 +64,7 @@ def for_probe(session: Session, names: Sequence[str] | None, shades: Sequence[in
 
 
 def for_picture(session: Session, until: Literal["change", "settle"], region: str | None, timeout_s: float) -> Result:
-    area = WHOLE_SCREEN if region is None else session.watcher.part(Hud).region(region)
+    area = WHOLE_SCREEN if region is None else session.watcher.hud.region(region)
     reference: Screen | None = None
     since = session.now
 
@@ -93,5 +96,9 @@ def _wait(session: Session, check: Callable[[Screen], Found], timeout_s: float, 
         if screen and (found := check(screen)) is not None:
             return Result(details=found | {"waited_ms": round(waited * FRAME_MS)})
         if waited >= frames:
-            return Result("timeout", f"{failure} within {timeout_s:g} s." + ("" if screen else " There is no picture."))
+            return Result(
+                "timeout",
+                f"{failure} within {timeout_s:g} s." + ("" if screen else " There is no picture."),
+                cause="not_seen",
+            )
         session.step(min(LOOK_FRAMES, frames - waited))

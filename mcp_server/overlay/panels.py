@@ -3,15 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
-from autopilot.progress.journal import Journal
 from autopilot.world.drawing import explored
-from autopilot.world.surveyor import Surveyor
 from calibration.screen import Screen
 from gen1.observation import Observation
 from gen1.serialise import as_dict
 from hal.errors import GbrigError
 from hal.frame import HEIGHT, WIDTH, Frame
-from mcp_server.game import Game, RigInfo
+from mcp_server.game import Game
 from mcp_server.overlay.health import verdict
 from mcp_server.overlay.images import capture_preview, png_url
 from mcp_server.overlay.meters import Meters
@@ -34,7 +32,7 @@ class GamePanels:
         self._preview: dict[str, object] | None = None
         self._place: str | None = None
         self._meters = Meters(game)
-        self.surveyor = game.watcher.part(Surveyor)
+        self.surveyor = game.watcher.surveyor
 
     def moving(self) -> dict[str, object]:
         self.game.session.draw_once()
@@ -69,7 +67,7 @@ class GamePanels:
     def instruments(self) -> dict[str, object]:
         watcher, shadow = self.game.watcher, self.game.shadow
         with watcher.lock:
-            seen, frame, about = watcher.seen, self.game.hal.capture.latest(), watcher.part(RigInfo).facts()
+            seen, frame, about = watcher.seen, self.game.hal.capture.latest(), watcher.rig.facts()
             panels: dict[str, object] = {"map": self._map(seen), "shadow": None}
             if shadow:
                 tallies = {name: asdict(tally) for name, tally in shadow.summary().items()}
@@ -86,7 +84,7 @@ class GamePanels:
     def _objective(self) -> dict[str, object] | None:
         try:
             with self.game.watcher.lock:
-                return self.game.watcher.part(Journal).current()
+                return self.game.watcher.journal.current()
         except (GbrigError, OSError):  # the agent is told what is wrong with its journal
             return None
 

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from calibration.screen import TILE
-from gen1.observation import Observation, Pokemon
+from gen1.observation import Observation, Pokemon, ScreenName
 from mcp_server.game import Game
 from mcp_server.overlay.images import png_url
 
@@ -24,7 +24,7 @@ ICON, FROM_BEHIND, ENEMY, SUMMARY = (
     Placement(2, 12, 0, 7),
     Placement(3, 1, 0, 7),
 )
-SCREENS = ("party", "battle_menu", "summary")
+SCREENS = (ScreenName.PARTY, ScreenName.BATTLE_MENU, ScreenName.SUMMARY)
 RECUT_FRAMES = 20  # a summary's picture is drawn after its text
 
 
@@ -48,7 +48,7 @@ class Portraits:
             self._shown, self._due = shown, now + self._settle_frames
         if shown and now >= self._due and self._picture_is_current():
             self._cut(shown)
-            self._due = now + RECUT_FRAMES if seen.screen == "summary" else math.inf
+            self._due = now + RECUT_FRAMES if seen.screen == ScreenName.SUMMARY else math.inf
 
     def _picture_is_current(self) -> bool:
         """An emulator leaves frames undrawn when nothing reads them."""
@@ -71,8 +71,8 @@ class Portraits:
 
 def _places(seen: Observation) -> dict[str, Placement]:
     placed: list[tuple[Pokemon | None, Placement]] = [(member, SUMMARY) for member in seen.pokemon]
-    if seen.screen == "party":
+    if seen.screen == ScreenName.PARTY:
         placed = [(member, ICON._replace(row=slot * ICON.side)) for slot, member in enumerate(seen.party or ())]
-    elif seen.screen == "battle_menu" and seen.battle:
+    elif seen.screen == ScreenName.BATTLE_MENU and seen.battle:
         placed = [(seen.battle.player, FROM_BEHIND), (seen.battle.enemy, ENEMY)]
     return {name: place for member, place in placed if member and (name := member.species or member.name)}

@@ -39,7 +39,7 @@ class InputNeeded(Exception):
 async def ask(questions: Questions, context: Context[Any, Any], wait_s: float, text: str, asker: str = "") -> Answer:
     question = questions.post(text, asker)
     if question.answer is None and not context.request_state and (earlier := questions.collect(asker)):
-        return Answer({"outcome": "interrupted", "reason": EARLIER, **earlier})
+        return Answer({"outcome": "interrupted", "reason": EARLIER, "cause": "earlier_answer", **earlier})
     modern = context.protocol_version in MODERN_PROTOCOL_VERSIONS
     if context.request_state:
         _take(questions, question, (context.input_responses or {}).get("answer"))
@@ -52,7 +52,9 @@ async def ask(questions: Questions, context: Context[Any, Any], wait_s: float, t
     finally:
         question.waiters -= 1
     if question.answer is None:
-        return Answer({"outcome": "timeout", "reason": NOT_YET if questions.on_overlay else NOBODY})
+        return Answer(
+            {"outcome": "timeout", "reason": NOT_YET if questions.on_overlay else NOBODY, "cause": "no_answer"}
+        )
     if question.asker == asker:
         questions.deliver(question)
     return Answer({"outcome": "done", "answer": question.answer, "answered_by": question.answered_by})

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
-from autopilot.world.surveyor import Surveyor
 from mcp_server.game import Game
 from mcp_server.host import Host
 
 
 def report_edits(host: Host, report: Callable[[str, Mapping[str, object]], None]) -> None:
     def follow(game: Game) -> None:
-        edits, told = game.watcher.part(Surveyor).memory.edits, 0
+        edits, told = game.watcher.surveyor.memory.edits, 0
 
         def check(_: object = None) -> None:
             nonlocal told

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field, WithJsonSchema
 
+from autopilot.profiles.area import Shade, corner
+from autopilot.profiles.hud import named
+from autopilot.profiles.script import Timetable, parse_script
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.watcher import Watcher
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.anygame import playback, waits
-from mcp_server.anygame.area import Shade, corner
-from mcp_server.anygame.hud import Hud, named
-from mcp_server.anygame.script import Timetable, parse_script
 from mcp_server.host import OUT_OF_TIME, REAL_TIME_BUDGET_FRAMES
 from mcp_server.registry import Answer, AnyCase, act_tool, note_tool, observe_tool
 
@@ -35,7 +35,7 @@ def play_script(session: Session, script: str) -> Result:
 @act_tool
 def action(session: Session, name: Text, parameters: Values | None = None) -> Result:
     """Play one of the profile's scripts."""
-    chosen = named(name, session.watcher.part(Hud).profile.actions, "action")
+    chosen = named(name, session.watcher.hud.profile.actions, "action")
     return _play(session, chosen.timetable(parameters or {}))
 
 
@@ -67,7 +67,7 @@ def wait_for_picture(
 @observe_tool
 def read_hud(watcher: Watcher, region: Text | None = None) -> Answer:
     """The text in the profile's regions, or else on screen. � is an untaught glyph."""
-    hud = watcher.part(Hud)
+    hud = watcher.hud
     if region is not None:
         return Answer({"hud": {region: hud.text(hud.screen(), hud.region(region))}})
     return Answer({"hud": hud.regions(hud.screen())} if hud.profile.regions else {"lines": hud.writing(hud.screen())})
@@ -76,7 +76,7 @@ def read_hud(watcher: Watcher, region: Text | None = None) -> Answer:
 @observe_tool
 def probe_pixels(watcher: Watcher, probes: Texts | None = None) -> Answer:
     """Shades, 0 (light) to 3, at the profile's probes or at "x,y"."""
-    hud = watcher.part(Hud)
+    hud = watcher.hud
     chosen, screen = hud.probes(probes), hud.screen()
     shades = {name: probe.shade(screen) for name, probe in chosen.items()}
     return Answer({"shades": shades, "on": [name for name, shade in shades.items() if shade in chosen[name].shades]})
@@ -85,13 +85,13 @@ def probe_pixels(watcher: Watcher, probes: Texts | None = None) -> Answer:
 @observe_tool
 def list_profiles(watcher: Watcher) -> Answer:
     """Profiles, for games with no pack."""
-    return Answer({"profiles": watcher.part(Hud).shelf.names()})
+    return Answer({"profiles": watcher.hud.shelf.names()})
 
 
 @note_tool
 def load_profile(watcher: Watcher, name: Text) -> Answer:
     """Use a game's regions, probes, font and actions."""
-    hud = watcher.part(Hud)
+    hud = watcher.hud
     hud.load(name)
     profile = hud.profile
     actions = {f"{key}({', '.join(one.parameters)})": one.about for key, one in profile.actions.items()}
@@ -103,7 +103,7 @@ def load_profile(watcher: Watcher, name: Text) -> Answer:
 @note_tool
 def teach_font(watcher: Watcher, text: Text, at: Text | None = None) -> Answer:
     """Learn glyphs from a line of text now on screen, which starts at pixel "x,y"."""
-    hud = watcher.part(Hud)
+    hud = watcher.hud
     hud.teach(text, corner(at))
     return Answer({"outcome": "done", "glyphs": "".join(hud.font.glyphs), "lines": hud.writing(hud.screen())})
 
@@ -112,5 +112,5 @@ def _play(session: Session, timetable: Timetable) -> Result:
     """A script is never cut short, so one that has waited behind another call starts only if it still fits."""
     queued = session.watcher.queued_frames
     if queued > LONGEST_UNQUEUED_FRAMES and queued + timetable.frames > REAL_TIME_BUDGET_FRAMES:
-        return Result("timeout", OUT_OF_TIME)
+        return Result("timeout", OUT_OF_TIME, cause="out_of_time")
     return playback.play(session, timetable)

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from autopilot.progress.journal import Journal
 from autopilot.progress.objectives import Kind
 from autopilot.watcher import Watcher
 from hal.errors import BadInput
@@ -22,7 +21,7 @@ def objectives(
 ) -> Answer:
     """Your goals, kept across restarts. One with a target finishes itself: a badge (gym), level (grind), map
     (explore) or item (story)."""
-    journal = watcher.part(Journal)
+    journal = watcher.journal
     if action == "add":
         if not text.strip():
             raise BadInput("Say in `text` what the objective is.")
@@ -41,7 +40,7 @@ def notes(
     text: Annotated[str, Field(max_length=1000)] | None = None,
 ) -> Answer:
     """Your notes, kept across restarts. Text replaces a topic's note, and "" removes it; with no text, read."""
-    journal, topic = watcher.part(Journal), topic.strip()
+    journal, topic = watcher.journal, topic.strip()
     if text is None:
         return Answer({"notes": {name: note for name, note in journal.notes.items() if topic.lower() in name.lower()}})
     if not topic:

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from autopilot import navigation
 from autopilot.dialogue.speech import read_speech
+from autopilot.navigation import intents, straight
 from autopilot.navigation.control import OnBattle
 from autopilot.navigation.intents import Target
 from autopilot.result import Result
@@ -31,7 +31,7 @@ def navigate_to(
 ) -> Result:
     """Walk to a map, a square or both, anywhere in the game. Handles doors, ledges, lifts, Cut, Surf and Strength.
     on_battle run flees wild Pokémon and fights trainers. After interrupted or timeout, repeat the call to go on."""
-    return navigation.navigate_to(session, target_x, target_y, target_map_id, on_battle)
+    return intents.navigate_to(session, target_x, target_y, target_map_id, on_battle)
 
 
 @game_tool
@@ -44,7 +44,7 @@ def navigate_smart(
 ) -> Result:
     """Go outdoors (exit), to unseen ground (explore), to the next map in a direction (transition), into grass,
     or to the nearest Pokémon Center and heal."""
-    return navigation.navigate_smart(session, target_type, direction, target_map_id, on_battle)
+    return intents.navigate_smart(session, target_type, direction, target_map_id, on_battle)
 
 
 @game_tool
@@ -59,7 +59,7 @@ def do_action(
         return read_speech(session)
     if direction is None:
         raise BadInput("To walk, give a direction: up, down, left or right.")
-    return navigation.walk(session, direction, count)
+    return straight.walk(session, direction, count)
 
 
 @observe_tool

@@ -5,7 +5,6 @@ from typing import Annotated
 from pydantic import Field
 
 from autopilot.watcher import Watcher
-from mcp_server.game import RigInfo
 from mcp_server.pictures import screenshot
 from mcp_server.registry import Answer, note_tool, observe_tool
 
@@ -29,7 +28,7 @@ def get_screenshot(watcher: Watcher) -> Answer:
 def get_emulator_info(watcher: Watcher) -> Answer:
     """The console or emulator, the game, the frame count and the lag."""
     facts = watcher.known_facts
-    return Answer(watcher.part(RigInfo).facts() | {"frame": watcher.now} | ({"game": facts.game} if facts else {}))
+    return Answer(watcher.rig.facts() | {"frame": watcher.now} | ({"game": facts.game} if facts else {}))
 
 
 @note_tool

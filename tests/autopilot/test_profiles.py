@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from autopilot.profiles.area import Region
+from autopilot.profiles.font import Font
+from autopilot.profiles.shelf import Shelf
 from calibration.screen import Screen
 from hal.errors import BadInput
-from mcp_server.anygame.area import Region
-from mcp_server.anygame.font import Font
-from mcp_server.anygame.shelf import Shelf
 
 LINE = Region(x=0, y=16, width=160)
 

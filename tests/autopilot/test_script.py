@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from autopilot.profiles.script import parse_script
 from hal.buttons import Button
 from hal.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.anygame.pattern import Pattern
-from mcp_server.anygame.script import parse_script
 
 
 def changes(script):

@@ -4,7 +4,6 @@ from contextlib import ExitStack
 
 import pytest
 
-from autopilot.battle.adviser import Adviser
 from autopilot.battle.autoplay import fight_out
 from autopilot.battle.turn import take_turn
 from autopilot.dialogue.speech import read_speech
@@ -95,7 +94,7 @@ class Arena:
 
     @property
     def field(self):
-        return self.session.watcher.part(Adviser).field
+        return self.session.watcher.adviser.field
 
     def _begin(self, opponent, as_if_on_map=None):
         real_map = self.read("map")

@@ -1,29 +1,26 @@
 import gc
+import subprocess
+import sys
 
 import pytest
-from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from gbrig.process import importing_quickly
 
 
-def define():
-    class Point(BaseModel):
-        x: int
-
-    return Point, TypeAdapter(list[Point])
-
-
-def test_validators_defined_during_imports_are_built_at_first_use():
-    with importing_quickly():
-        model, adapter = define()
-    assert not model.__pydantic_complete__ and not adapter.pydantic_complete
-    assert adapter.dump_json(adapter.validate_python([{"x": "1"}])) == b'[{"x":1}]'
-    with pytest.raises(ValidationError):
-        model(x="one")
-
-
-def test_a_failed_import_leaves_pydantic_and_the_collector_as_they_were():
+def test_a_failed_import_leaves_the_collector_on():
     with pytest.raises(ImportError), importing_quickly():
         raise ImportError
-    model, adapter = define()
-    assert model.__pydantic_complete__ and adapter.pydantic_complete and gc.isenabled()
+    assert gc.isenabled()
+
+
+@pytest.mark.parametrize(
+    ("flags", "levels"), [("release --help", "30 30"), ("-v release --help", "20 30"), ("read -vv none.png", "10 30")]
+)
+def test_verbose_raises_our_loggers_and_no_librarys(flags, levels):
+    program = (
+        "import atexit, logging; from gbrig.cli import main;"
+        "atexit.register(lambda: print(*(logging.getLogger(n).getEffectiveLevel() for n in ('hal.pad', 'mcp'))));"
+        "main()"
+    )
+    ran = subprocess.run([sys.executable, "-c", program, *flags.split()], capture_output=True, text=True)
+    assert ran.stdout.splitlines()[-1] == levels

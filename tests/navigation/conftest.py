@@ -7,7 +7,6 @@ from autopilot.navigation.goals import on_map, on_square
 from autopilot.navigation.navigator import Navigator
 from autopilot.watcher import Watcher
 from autopilot.world.chart import Spot
-from autopilot.world.surveyor import Surveyor
 from gen1.observation import Item, Move, Observation, Player, Pokemon
 from gen1.packs import load_facts
 from gen1.terrain import terrain
@@ -24,7 +23,7 @@ class Kanto:
             "badges": self.facts.badges[:badges],
         }
         self.watcher = Watcher(SimpleNamespace(facts=self.facts, look=lambda: self._shown), folder, seen_only=seen_only)
-        self.memory = self.watcher.part(Surveyor).memory
+        self.memory = self.watcher.surveyor.memory
 
     def spot(self, name, x, y):
         return Spot(self.facts.map_named[name].id, x, y)
@@ -48,7 +47,7 @@ class Kanto:
     def route(self, name, *square):
         goal = on_square(self.spot(name, *square), name) if square else on_map(self.facts.map_named[name].id, name)
         session = SimpleNamespace(facts=self.facts, seen=self.watcher.seen, real_time=False)
-        return [leg.move for leg in self.watcher.part(Navigator).route(session, self.here, goal)]
+        return [leg.move for leg in Navigator(self.watcher).route(session, self.here, goal)]
 
 
 @pytest.fixture

@@ -14,7 +14,6 @@ from autopilot.navigation.graph import MoveGraph, Setbacks
 from autopilot.navigation.planner import plan
 from autopilot.navigation.wavefront import ticks
 from autopilot.world.chart import Spot, chart
-from autopilot.world.surveyor import Surveyor
 from gen1.packs import load_facts
 
 
@@ -34,7 +33,7 @@ def test_a_bitboard_has_the_charts_moves(name):
 
 
 def setting(world):
-    surveyor = world.watcher.part(Surveyor)
+    surveyor = world.watcher.surveyor
     ways = MoveGraph(world.facts, surveyor, Setbacks(), world.here, False)
     return ways, Abilities(world.facts, world.watcher.seen), (world.here, surveyor.scenery.puzzle)
 

@@ -7,7 +7,6 @@ import pytest
 
 from autopilot.result import Stop
 from autopilot.world.chart import Spot, chart
-from autopilot.world.surveyor import Surveyor
 from gen1.observation import Npc
 from gen1.packs import load_facts
 
@@ -143,7 +142,7 @@ def test_seafoams_current_takes_one_who_falls_in_and_a_whole_dam_outlasts_going_
 def test_with_only_what_was_seen_a_route_knows_no_unseen_wall(kanto):
     def detour(world):
         world.stand("PEWTER_CITY", 13, 26).route("PEWTER_CITY", 14, 8)
-        return len(world.watcher.part(Surveyor).planned)
+        return len(world.watcher.surveyor.planned)
 
     assert detour(kanto(seen_only=True)) < detour(kanto())
 

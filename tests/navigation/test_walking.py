@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from autopilot.result import Stop
-from autopilot.world.surveyor import Surveyor
 from gen1.packs import load_facts
 from gen1.ram import RamReader
 from tests.navigation.conftest import square
@@ -33,7 +32,7 @@ def begun(play):
                 seen = RamReader(load_facts("practice")).read(game.hal.memory.work_ram())
                 return seen.map_id, seen.player.x, seen.player.y
 
-            agent.truth, agent.memory = truth, game.watcher.part(Surveyor).memory
+            agent.truth, agent.memory = truth, game.watcher.surveyor.memory
             yield agent
 
     return begin

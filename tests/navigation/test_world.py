@@ -12,7 +12,6 @@ import pytest
 from autopilot.world.chart import Spot, chart
 from autopilot.world.drawing import collision_map, wide_map
 from autopilot.world.memory import Known, WorldMemory
-from autopilot.world.surveyor import Surveyor
 from gen1.observation import Battle, Npc, Observation
 from hal.errors import BadInput
 from hal.notices import Notices
@@ -80,7 +79,7 @@ def test_a_bump_outranks_the_pack_until_the_square_is_walked(kanto):
 
 def test_a_boulder_is_gone_only_once_it_has_been_missed_for_a_while(kanto):
     world = kanto()
-    scenery, empty = world.watcher.part(Surveyor).scenery, world.view("SEAFOAM_ISLANDS_1F", 26, 8, npcs=())
+    scenery, empty = world.watcher.surveyor.scenery, world.view("SEAFOAM_ISLANDS_1F", 26, 8, npcs=())
     world.show(empty, frames=40)
     assert (26, 7) in scenery.puzzle.boulders
     world.show(empty, frames=40)
@@ -89,7 +88,7 @@ def test_a_boulder_is_gone_only_once_it_has_been_missed_for_a_while(kanto):
 
 def test_somebody_at_the_edge_of_the_view_is_not_in_the_way_once_a_scene_has_taken_him_off(kanto):
     world = kanto().stand("SS_ANNE_2F", 36, 8, npcs=(Npc(0, -4),))
-    world.watcher.part(Surveyor).scenery.doubt_view(world.here)
+    world.watcher.surveyor.scenery.doubt_view(world.here)
     assert world.stand("SS_ANNE_2F", 36, 8, npcs=()).route("SS_ANNE_CAPTAINS_ROOM")
 
 

@@ -7,7 +7,6 @@ from contextlib import closing
 import pytest
 
 from autopilot.world.chart import Spot
-from autopilot.world.surveyor import Surveyor
 
 pytestmark = pytest.mark.anyio
 
@@ -35,7 +34,7 @@ async def take_a_partner(agent):
 
 async def squares_planned_on_the_way(agent):
     watcher, planned = agent.host.game.watcher, set()
-    watcher.on_look.append(lambda seen: planned.update(watcher.part(Surveyor).planned))
+    watcher.on_look.append(lambda seen: planned.update(watcher.surveyor.planned))
     assert (await agent("navigate_to", **GOAL))["outcome"] == "done"
     return planned
 
@@ -44,7 +43,7 @@ async def test_the_route_would_cross_the_trees_if_the_memory_believed_it(play):
     async with play(perception="ram") as agent:
         await take_a_partner(agent)
         for tree in TREES:
-            agent.host.game.watcher.part(Surveyor).memory.saw_ground(tree, True)
+            agent.host.game.watcher.surveyor.memory.saw_ground(tree, True)
         assert await squares_planned_on_the_way(agent) >= TREES
 
 

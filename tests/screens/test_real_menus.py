@@ -12,7 +12,7 @@ from autopilot.menus.refresh import refresh
 from autopilot.menus.save_and_options import save_game, set_options
 from autopilot.menus.shopping import buy, sell
 from autopilot.menus.storage import move_item, move_pokemon
-from autopilot.navigation import navigate_to
+from autopilot.navigation.intents import navigate_to
 from gen1.observation import Item
 from gen1.ram import RamReader
 from hal.errors import BadInput

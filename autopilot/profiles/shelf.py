@@ -7,13 +7,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from autopilot.profiles.font import Font
+from autopilot.profiles.profile import NAME_PATTERN, Profile
 from hal.documents import explain, read_toml, validated
 from hal.errors import BadInput
 from hal.files import write_atomically
-from mcp_server.anygame.font import Font
-from mcp_server.anygame.profile import NAME_PATTERN, Profile
 
-SHIPPED = Path(__file__).parent / "profiles"
+SHIPPED = Path(__file__).parent / "shipped"
 
 
 class Shelf:

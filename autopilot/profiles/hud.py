@@ -4,22 +4,22 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from autopilot.watcher import Watcher
+from autopilot.observer import Observer
+from autopilot.profiles.area import WHOLE_SCREEN, Area, Probe, Region
+from autopilot.profiles.font import TILE, UNKNOWN, Font
+from autopilot.profiles.profile import Profile
+from autopilot.profiles.shelf import Shelf
 from calibration.screen import Screen
 from hal.errors import BadInput, DeviceError
-from mcp_server.anygame.area import WHOLE_SCREEN, Area, Probe, Region
-from mcp_server.anygame.font import TILE, UNKNOWN, Font
-from mcp_server.anygame.profile import Profile
-from mcp_server.anygame.shelf import Shelf
 
 Entry = TypeVar("Entry")
 _BORDERS = re.compile(f"^[{UNKNOWN} ]* | [{UNKNOWN} ]*$")
 
 
 class Hud:
-    """A watcher's part. With no profile loaded, areas are given as numbers and a taught font is not kept."""
+    """With no profile loaded, areas are given as numbers and a taught font is not kept."""
 
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Observer) -> None:
         self.shelf = Shelf()
         self.profile, self.font = Profile(), Font()
         self._watcher = watcher

@@ -13,10 +13,10 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from autopilot.profiles.area import WHOLE_SCREEN, Area
 from calibration.screen import Screen
 from hal.errors import BadInput
 from hal.frame import HEIGHT, WIDTH
-from mcp_server.anygame.area import WHOLE_SCREEN, Area
 
 FONT_VERSION = 1
 UNKNOWN = "�"

@@ -6,10 +6,10 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from autopilot.profiles.area import Probe, Region
+from autopilot.profiles.font import TILE, Cell
+from autopilot.profiles.script import MOST_CHARACTERS, Timetable, parse_script, parse_token
 from hal.errors import BadInput
-from mcp_server.anygame.area import Probe, Region
-from mcp_server.anygame.font import TILE, Cell
-from mcp_server.anygame.script import MOST_CHARACTERS, Timetable, parse_script, parse_token
 
 PROFILE_VERSION = 1
 NAME_PATTERN = r"^\w[\w -]{0,63}$"  # with no dot or slash, a name cannot lead out of a folder

@@ -1,0 +1,45 @@
+"""What navigation keeps from one call to the next."""
+
+from collections import Counter, deque
+from dataclasses import dataclass, field
+
+from autopilot.navigation.abilities import Need
+from autopilot.navigation.goals import Goal
+from autopilot.navigation.graph import Leg, Setbacks
+from autopilot.timing.lag import LONGEST_LAG_FRAMES
+from autopilot.world.chart import Spot
+
+ENOUGH_SAMPLES = 3
+LOOK_FRAMES = 6
+STALL_FRAMES = 14
+
+
+@dataclass
+class NavigationState:
+    setbacks: Setbacks = field(default_factory=Setbacks)
+    warned_of_hp: bool = False
+    route: list[Leg] = field(default_factory=list)
+    goal: Goal | None = None
+    looked_at: set[str] = field(default_factory=set)  # the menus opened for this journey
+    replanned: Counter[Spot] = field(default_factory=Counter)
+    told: set[Need] = field(default_factory=set)  # obstacles that the agent has been told it could clear
+    met: Need | None = None  # what last spoilt a route of this journey
+    dead_end: tuple[object, list[Need]] | None = None  # what was known when no way was seen, and why not
+    planned_at: Spot | None = None
+    messages: int = 0  # how many the game had shown when a journey was last blocked
+
+
+class Pace:
+    """The frames from a press until its step shows, measured as each walk begins."""
+
+    def __init__(self, _: object = None) -> None:
+        self._samples: deque[float] = deque(maxlen=7)
+
+    def note(self, frames: float) -> None:
+        if -LOOK_FRAMES <= frames <= LONGEST_LAG_FRAMES + STALL_FRAMES:
+            self._samples.append(max(frames, 0))
+
+    def frames(self, lag_frames: int) -> float:
+        """A start is often late because the game was busy, and never early. The rig's lag stands in at first."""
+        samples = sorted(self._samples if len(self._samples) >= ENOUGH_SAMPLES else [*self._samples, lag_frames])
+        return samples[(len(samples) - 1) // 3]

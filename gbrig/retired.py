@@ -1,0 +1,45 @@
+"""Names that a release offered and that nothing here uses any more. hal/aliases.toml points their old homes here."""
+
+import logging
+
+import numpy as np
+
+from autopilot.battle.adviser import Adviser
+from autopilot.navigation.journey import Journey
+from autopilot.observer import FinishedAction, Observer
+from autopilot.progress.journal import Journal
+from autopilot.progress.stuck import StuckWatch
+from autopilot.world.surveyor import Surveyor
+from calibration.sampling import RIM
+from hal.frame import HEIGHT, WIDTH
+
+BIN_PARTS = np.stack([np.arange(256) >> 2 << 10, np.arange(256) >> 3 << 5, np.arange(256) >> 3], -1).astype(np.uint16)
+BLACKED_OUT = "Blacked out"
+CLOCK_FOOTER_BYTES = (44, 48)
+KINDS_WITH_CLOCK = {0x0F, 0x10}
+LISTENING_PARTS = (Surveyor, Adviser, StuckWatch, Journal)
+MOST_STATES, CHECK_EVERY_STATES, TURN_FRAMES = 400_000, 4096, 3
+REGULAR, BOLD = 400, 600
+RIM_PIXELS = np.flatnonzero(np.pad(np.zeros((HEIGHT + 2, WIDTH + 2), bool), RIM - 1, constant_values=True))
+battery_log = logging.getLogger("hal.sim.battery")
+memory_log = logging.getLogger("autopilot.world.memory")
+
+
+class UnfinishedJourney:
+    """Replaced by autopilot.resuming."""
+
+    def __init__(self, _: Observer) -> None:
+        self.request: object = None
+        self.journey: Journey | None = None
+
+
+class UnfinishedTurn:
+    """Replaced by autopilot.resuming."""
+
+    def __init__(self, watcher: Observer) -> None:
+        self.turn: tuple[object, ...] | None = None
+        watcher.on_action.append(self._after_action)
+
+    def _after_action(self, action: FinishedAction) -> None:
+        if action.result.outcome != "timeout":
+            self.turn = None
