@@ -5,14 +5,13 @@ from pathlib import Path
 
 from gbrig.batteries import backups_of
 from gbrig.settings import Settings
+from gen1.releases import release_of
 from gen1.rom import identify
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import Cartridge, read_cartridge
 from hal.errors import BadInput
 from hal.interface import Hal
 from hal.notices import Notices
-
-SPRITE_SCRATCH_BYTES = 0x498  # Generation I unpacks pictures into the start of its battery RAM
 
 
 def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
@@ -25,7 +24,7 @@ def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
     if save and not settings.save:
         save.parent.mkdir(parents=True, exist_ok=True)
     game = game_of(cartridge)
-    scratch_bytes = SPRITE_SCRATCH_BYTES if game not in (None, "practice") else 0
+    scratch_bytes = release_of(game).scratch_bytes if game else 0
     backups = backups_of(save, game, settings.state_dir) if save else None
     if settings.hal == "bench":
         from hal.bench import BenchHal

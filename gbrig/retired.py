@@ -11,6 +11,8 @@ from autopilot.progress.journal import Journal
 from autopilot.progress.stuck import StuckWatch
 from autopilot.world.surveyor import Surveyor
 from calibration.sampling import RIM
+from gen1.languages import LANGUAGES, MessageKind
+from gen1.releases import GAMES
 from hal.frame import HEIGHT, WIDTH
 
 BIN_PARTS = np.stack([np.arange(256) >> 2 << 10, np.arange(256) >> 3 << 5, np.arange(256) >> 3], -1).astype(np.uint16)
@@ -43,3 +45,13 @@ class UnfinishedTurn:
     def _after_action(self, action: FinishedAction) -> None:
         if action.result.outcome != "timeout":
             self.turn = None
+
+
+# Tables by language
+_BOTH = {code: LANGUAGES[code] for code in ("en", "ja")}
+ADDRESSES = {"en": GAMES["red"].ram, "ja": GAMES["red-jp"].ram}
+LAYOUTS = {code: language.layout for code, language in _BOTH.items()}
+SHEETS = {code: language.sheets for code, language in _BOTH.items()}
+WORDS = {code: language.battle_words for code, language in _BOTH.items()}
+BLACKOUT = tuple(word for language in _BOTH.values() for word in language.patterns[MessageKind.BLACKED_OUT])
+GIVING_UP = tuple(word for language in _BOTH.values() for word in language.patterns[MessageKind.GIVE_UP_MOVE])

@@ -1,9 +1,12 @@
-"""Whose game a battery file holds, and of which release. The offsets are those of pret's disassemblies."""
+"""Whose game a battery file holds, and of which release."""
 
 from typing import NamedTuple
 
+from gen1.charmap import decode_name
 from gen1.observation import PARTY_SIZE
-from gen1.symbols import END_OF_TEXT, Language, decode_name
+from gen1.releases import GAMES, RED, release_of
+from gen1.releases.model import SaveFormat
+from gen1.symbols import END_OF_TEXT
 
 END_OF_LIST = 0xFF
 PIKACHU = 0x54  # the starter in Yellow, whose saves have the same layout
@@ -14,24 +17,8 @@ class Trainer(NamedTuple):
     id: int
 
 
-class SaveFormat(NamedTuple):
-    title: str
-    language: Language
-    data: slice  # what the checksum covers, from the player's name on
-    checksum: int
-    name_bytes: int
-    trainer_id: int
-    party: int
-    starter: int | None = None
-
-
-ENGLISH = SaveFormat("international Pokémon", "en", slice(0x2598, 0x3523), 0x3523, 11, 0x2605, 0x2F2C, 0x29C3)
-JAPANESE = SaveFormat("Japanese Pokémon", "ja", slice(0x2598, 0x3594), 0x3594, 6, 0x25FB, 0x2ED5, 0x29B9)
-PRACTICE = SaveFormat("the practice cartridge", "en", slice(0x2002, 0x292A), 0x2001, 11, 0x2203, 0x200D)
-
-
 def format_of(game: str) -> SaveFormat:
-    return PRACTICE if game == "practice" else JAPANESE if game.endswith("-jp") else ENGLISH
+    return release_of(game).save
 
 
 def read_trainer(battery: bytes, game: str) -> Trainer | None:
@@ -46,7 +33,8 @@ def read_trainer(battery: bytes, game: str) -> Trainer | None:
 def other_release(battery: bytes, game: str) -> str | None:
     """What the save is of, if that is known and is not this game. Red and Blue read each other's."""
     own = format_of(game)
-    layout = next((layout for layout in (own, ENGLISH, JAPANESE, PRACTICE) if _fits(battery, layout)), None)
+    known = (own, RED.save, *(release.save for release in GAMES.values()))
+    layout = next((layout for layout in known if _fits(battery, layout)), None)
     if layout is None:
         return None
     if layout.starter and battery[layout.starter] == PIKACHU:

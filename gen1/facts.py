@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Literal
 
 from gen1.observation import Direction
+from gen1.releases import Release, release_of
 
 Square = tuple[int, int]  # x, y
 ObjectKind = Literal["person", "trainer", "ball", "pokemon", "boulder", "snorlax", "thing"]
@@ -200,8 +201,8 @@ class Matchup:
 
 @dataclass(frozen=True)
 class GameFacts:
-    game: str  # red, blue, red-jp, green-jp or practice
-    language: Literal["en", "ja"]
+    game: str  # as in gen1.releases
+    language: str  # its code
     maps: dict[int, GameMap]
     tilesets: dict[int, Tileset]
     species: dict[int, Species] = field(default_factory=dict)
@@ -216,6 +217,10 @@ class GameFacts:
     def __hash__(self) -> int:
         """By identity, so that what is derived from the facts can be cached cheaply."""
         return id(self)
+
+    @property
+    def release(self) -> Release:
+        return release_of(self.game)
 
     @cached_property
     def species_named(self) -> dict[str, Species]:

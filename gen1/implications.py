@@ -1,10 +1,10 @@
-"""What a message implies for the player's holdings. Each rule keys on a word or two, in either language."""
+"""What a message implies for the player's holdings."""
 
-import re
 from dataclasses import dataclass, replace
 
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
+from gen1.languages import MessageKind
 from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Move
 
 MOST_MONEY = 999_999
@@ -116,40 +116,32 @@ def _blacked_out(at: Setting, who: str, what: str) -> None:
     at.held.money = at.held.money and at.held.money // 2
 
 
-# Each pattern has two groups, who and what, which may be empty.
-_RULES = [
-    (re.compile(pattern), rule)
-    for rule, *patterns in (
-        (_grew, r"^(.+) grew .*?(\d+)!", r"^(.+)[はの] レベルが?(\d+)"),
-        (_learned, r"^(.+) learned (.+)!", r"^(.+)は あたらしく (.+)を おぼえた"),
-        (_forgot, r"^(.+) forgot (.+)!", r"^(.+)は (.+)の .* わすれた"),
-        (_evolved, r"^(.+) evolved into (.+)!", r"([^ ]+)は ?(.+?)に しんかした"),
-        (_won_money, r"()(?:got|picked up) ¥(\d+)", r"()(\d+)円 (?:てにいれた|ひろった)"),
-        (_pp_changed, r"^()(.+)'s PP increased", r"^()(.+)の わざポイントが ふえた"),
-        (_pp_changed, r"^()()PP was restored", r"^()()わざポイントが かいふく"),
-        (_took_vitamin, r"^(.+)'s (.+) rose\.", r"()()きそ ポイントが あがった"),
-        (_fainted, r"^(.+)() fainted!", r"^(.+)()は ちからつきた"),
-        (_traded, r"()()I'll look after", r"^.{1,7} got ()(.+) back!"),
-        (_obtained, r"^()(.+) popped out!", r"^()(.+)が でてきた"),
-        (_obtained, r"^(.{1,7}) (?:found|received|got) (?:an? |the )?(.+?)[!.]$"),
-        (_obtained, r"^(.{1,5})は .*?([^ ]+?) ?を (?:みつけた|もらった|てにいれた)"),
-        (_caught, r"()() was caught!", r"()()を つかまえたぞ"),
-        (_traded, r"^(.{1,7}) traded (.+) for", r"()()こうかんした"),
-        (_healed, r"()()(?:fighting fit|fully healed!|are looking great!)"),
-        (_healed, r"()()(?:げんきに なりましたよ|やすみして げんきに|げんき いっぱいね)"),
-        (_blacked_out, r"()()blacked out!", r"()()まっくらに なった"),
-        (_used_move, r"^(.+) used (.+)!", r"^(.+?)の ([^ !]+)"),
-    )
-    for pattern in patterns
-]  # fmt: skip
+# In the order in which they are tried: the looser patterns come later.
+_RULES = {
+    MessageKind.GREW: _grew,
+    MessageKind.LEARNED: _learned,
+    MessageKind.FORGOT: _forgot,
+    MessageKind.EVOLVED: _evolved,
+    MessageKind.WON_MONEY: _won_money,
+    MessageKind.PP_CHANGED: _pp_changed,
+    MessageKind.TOOK_VITAMIN: _took_vitamin,
+    MessageKind.FAINTED: _fainted,
+    MessageKind.DAY_CARE: _traded,
+    MessageKind.OBTAINED: _obtained,
+    MessageKind.CAUGHT: _caught,
+    MessageKind.TRADED: _traded,
+    MessageKind.HEALED: _healed,
+    MessageKind.BLACKED_OUT: _blacked_out,
+    MessageKind.USED_MOVE: _used_move,
+}
 
 
 def apply_message(message: str, at: Setting) -> None:
     if at.in_battle and at.held.badges is not None:
         _note_badge(message, at)
-    for pattern, rule in _RULES:
-        if found := pattern.search(message):
-            rule(at, *found.groups())
+    for kind, rule in _RULES.items():
+        if found := at.facts.release.language.match(kind, message):
+            rule(at, *found)
             return
 
 

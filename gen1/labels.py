@@ -1,4 +1,4 @@
-"""Match what someone typed against a menu's labels, in either language."""
+"""Match what someone typed against a menu's labels, in English or in the game's language."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -6,63 +6,6 @@ from functools import lru_cache
 
 from gen1.facts import GameFacts
 
-# So that a Japanese game can be played by the English labels.
-JAPANESE_LABELS = {
-    "YES": ("はい",),
-    "NO": ("いいえ",),
-    "CANCEL": ("やめる", "キャンセル", "おわり", "いらない"),
-    "CONTINUE": ("つづきからはじめる",),
-    "NEW GAME": ("さいしょからはじめる",),
-    "NEW NAME": ("じぶんできめる",),
-    "OPTION": ("せってい", "せっていを かえる"),
-    "POKéDEX": ("ずかん",),
-    "POKéMON": ("ポケモン",),
-    "PKMN": ("ポケモン",),
-    "ITEM": ("どうぐ",),
-    "SAVE": ("レポート",),
-    "EXIT": ("とじる",),
-    "USE": ("つかう",),
-    "TOSS": ("すてる",),
-    "STATS": ("つよさをみる",),
-    "SWITCH": ("ならびかえ", "とりかえる"),
-    "FIGHT": ("たたかう",),
-    "RUN": ("にげる",),
-    "BUY": ("かいに きた",),
-    "SELL": ("うりに きた",),
-    "QUIT": ("べつに いいです", "キャンセル"),
-    "HEAL": ("あずける",),
-    "WITHDRAW ITEM": ("どうぐを ひきだす",),
-    "DEPOSIT ITEM": ("どうぐを あずける",),
-    "TOSS ITEM": ("どうぐを すてる",),
-    "WITHDRAW PKMN": ("ポケモンを つれていく",),
-    "DEPOSIT PKMN": ("ポケモンを あずける",),
-    "LOG OFF": ("スイッチを きる",),
-    "RELEASE PKMN": ("ポケモンを にがす",),
-    "CHANGE BOX": ("ボックスを かえる",),
-    "SEE YA!": ("さようなら",),
-    "WITHDRAW": ("ひきとる",),
-    "DEPOSIT": ("あずける",),
-    "FAST": ("はやい",),
-    "MEDIUM": ("ふつう",),
-    "SLOW": ("おそい",),
-    "ON": ("じっくり みる",),
-    "OFF": ("とばして みる",),
-    "SHIFT": ("いれかえタイプ",),
-    "SET": ("かちぬきタイプ",),
-    "PALLET TOWN": ("マサラ",),
-    "VIRIDIAN CITY": ("トキワ",),
-    "PEWTER CITY": ("ニビ",),
-    "CERULEAN CITY": ("ハナダ",),
-    "LAVENDER TOWN": ("シオン",),
-    "VERMILION CITY": ("クチバ",),
-    "CELADON CITY": ("タマムシ",),
-    "FUCHSIA CITY": ("セキチク",),
-    "CINNABAR ISLAND": ("グレン",),
-    "INDIGO PLATEAU": ("セキエイ",),
-    "SAFFRON CITY": ("ヤマブキ",),
-}
-
-_TOP_FLOOR = 11
 _FOLDED = str.maketrans("éリヘベペ", "eりへべぺ")
 
 
@@ -76,10 +19,7 @@ def plain(label: str) -> str:
 @lru_cache(maxsize=8)
 def _translations(facts: GameFacts) -> dict[str, tuple[str, ...]]:
     named = {plain(key): (entry.name,) for key, entry in (facts.move_named | facts.item_named).items()}
-    labels = JAPANESE_LABELS if facts.language == "ja" else {}
-    floors = {plain(f"{floor}F"): (f"{floor}かい",) for floor in range(1, _TOP_FLOOR + 1)}
-    basements = {plain(f"B{floor}F"): (f"ちか{floor}かい",) for floor in range(1, _TOP_FLOOR + 1)}
-    return named | floors | basements | {plain(english): japanese for english, japanese in labels.items()}
+    return named | {plain(english): own for english, own in facts.release.language.labels.items()}
 
 
 def find_label(wanted: str, options: Sequence[str], facts: GameFacts, *, abbreviated: bool = False) -> int | None:

@@ -7,13 +7,12 @@ from gen1.bag_watch import BagWatch
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
 from gen1.implications import Setting, apply_message, can_borrow_moves
+from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.messages import Transcript
 from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Ages, Battle, Item, Move, Observation, Pokemon
-from gen1.screens.layout import TEXT_BOX_TOP
 from hal.interface import FRAMES_PER_SECOND
 
 STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old
-_HEALS_AFTER_BATTLE = "OAKS_LAB"  # and says nothing of it
 
 
 class Recall:
@@ -74,7 +73,7 @@ class Recall:
             or seen.screen in ("start_menu", *SCREENS_BEFORE_PLAY)
             or _over_map(seen)
         ):
-            if self._in_battle and seen.map == _HEALS_AFTER_BATTLE:
+            if self._in_battle and seen.map and seen.map == self._facts.release.story.heals_after_battle:
                 self._held.heal_party()
             self._in_battle, self._sent_out, self._kind, self._fighting_slot = False, False, None, None
         elif self._in_battle and seen.scene in ("menu", "dialogue"):

@@ -8,10 +8,8 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal
 
 Grid = tuple[str, ...]  # ROWS strings of COLUMNS symbols
-Language = Literal["en", "ja"]
 Sheet = Mapping[int, str]  # a tile's place in a sheet of graphics, to its symbol
 
 ROWS, COLUMNS = 18, 20
@@ -50,15 +48,6 @@ def _sheet(symbols: str) -> Sheet:
     return {place: symbol for place, symbol in enumerate(symbols) if symbol != PICTURE}
 
 
-_FONTS: dict[Language, str] = {
-    "en": "ABCDEFGHIJKLMNOPQRSTUVWXYZ():;[]abcdefghijklmnopqrstuvwxyzéḓḽṣṱṿ"
-    + BLANK * 32
-    + "'ꝐⱮ-ṛṃ?!.ァゥェ▷▶▼♂¥×./,♀0123456789",
-    "ja": "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフホマミムメモヤユヨラルレロワヲンッャュョィ"
-    "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわをんっゃゅょ"
-    "ー゜゛?!。ァゥェ▷▶▼♂円×./ォ♀0123456789",
-}
-
 # The tile code at which the game loads each sheet. Later sheets are drawn over earlier ones.
 FIRST_CODES = {
     "font": 0x80, "font_extra": 0x60, "font_battle_extra": 0x62, "battle_hud_1": 0x6D, "battle_hud_2": 0x73,
@@ -66,10 +55,11 @@ FIRST_CODES = {
 }  # fmt: skip
 
 
-def _sheets(language: Language, quotes: str, narrow: str, units: str) -> dict[str, Sheet]:
+def make_sheets(font: str, quotes: str, narrow: str, units: str) -> dict[str, Sheet]:
+    """The symbols of every sheet, given those that differ between languages."""
     bar = BAR_START + BAR_CELLS + BAR_END * 2
     return {
-        "font": _sheet(_FONTS[language]),
+        "font": _sheet(font),
         "font_extra": _sheet(f"ABCDEFGHIVSLM:ぃぅ{quotes}·…ぁぇぉ{BOX} "),
         "font_battle_extra": _sheet(
             f"{bar}{LEVEL}{HUD_LEFT_TIP}{narrow}{BAR_LABEL}『ⓘ№…{HUD_LINE}{NAME_CARET}{HUD_RIGHT_TIP}{BOX} "
@@ -83,17 +73,6 @@ def _sheets(language: Language, quotes: str, narrow: str, units: str) -> dict[st
         "up_arrow": _sheet(UP_ARROW),
         "badges": _sheet((LEADER_FACE * 4 + BADGE * 4) * 8),
     }
-
-
-SHEETS: dict[Language, dict[str, Sheet]] = {
-    "en": _sheets("en", quotes="‘’“”", narrow="ⓣ", units="′″g"),
-    "ja": _sheets("ja", quotes="「」『』", narrow="ど", units="mkg"),
-}
-
-
-def character_map(language: Language, *sheets: str) -> dict[int, str]:
-    """Tile code to symbol, once these sheets have been loaded in this order."""
-    return {FIRST_CODES[name] + place: symbol for name in sheets for place, symbol in SHEETS[language][name].items()}
 
 
 _SPELLING = str.maketrans({**dict.fromkeys(DECORATION, BLANK), **LIGATURES})
@@ -128,24 +107,3 @@ def voice(kana: str, mark: str) -> str | None:
 
 
 END_OF_TEXT = 0x50
-_VOICED_CODES = {
-    code: kana
-    for first, run in {
-        0x05: "ガギグゲゴザジズゼゾダヂヅデド", 0x19: "バビブボ", 0x26: "がぎぐげござじずぜぞだぢづでど",
-        0x3A: "ばびぶべぼ", 0x40: "パピプポぱぴぷぺぽ",
-    }.items()
-    for code, kana in enumerate(run, first)
-}  # fmt: skip
-_STRING_CODES: dict[Language, dict[int, str]] = {
-    "en": character_map("en", "font", "font_extra")
-    | {0x4A: "PKMN", 0x54: "POKé", 0x56: "……", 0x5B: "PC", 0x5C: "TM", 0x5D: "TRAINER", 0x5E: "ROCKET"},
-    "ja": character_map("ja", "font", "font_extra")
-    | _VOICED_CODES
-    | {0x54: "ポケモン", 0x56: "……", 0x5B: "パソコン", 0x5C: "わざマシン", 0x5D: "トレーナー", 0x5E: "ロケットだん"},
-}
-
-
-def decode_name(data: bytes, language: Language) -> str:
-    """A name as the game stores it, up to its terminator, spelled as it is when read off the screen."""
-    codes = _STRING_CODES[language]
-    return spell("".join(codes.get(code, BLANK) for code in data.partition(bytes([END_OF_TEXT]))[0])).strip()

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from calibration.screen import Screen
+from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.observation import Observation
-from gen1.screens.layout import TEXT_BOX_TOP
 from gen1.symbols import TOP_LEFT
 from vision.classify import Classification
 from vision.overworld import describe, whereabouts

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from calibration.screen import Screen
 from gen1.facts import GameFacts
+from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Observation, Scene
-from gen1.screens.layout import TEXT_BOX_TOP
 from vision.classify import Classification
 from vision.overworld import NO_TEXT, describe, whereabouts
 from vision.pack import Pack, load_library

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from gen1.battle.effects import Effect
 from gen1.battle.stats import Changes, Fighter, Owner, Stat
-from gen1.battle.words import WORDS
 from gen1.facts import GameFacts, Species
 from gen1.observation import Move, Observation, Pokemon
 
@@ -19,7 +18,7 @@ class Field:
     def __init__(self, facts: GameFacts) -> None:
         self.facts = facts
         self.ours, self.theirs = Changes(), Changes()
-        self._words = WORDS[facts.language]
+        self._words = facts.release.language.battle_words
         self._followed_moves = [move for move in facts.moves.values() if move.effect in FOLLOWED_EFFECTS]
         self.map: str | None = None  # where the battle began
         self.our_panel: Pokemon | None = None

@@ -15,7 +15,9 @@ from gen1.observation import (
     Player,
     Stride,
 )
-from gen1.ram.addresses import SPRITE_BYTES, SPRITE_SLOTS, SPRITES, Addresses
+from gen1.ram.addresses import SPRITE_BYTES, SPRITE_SLOTS, SPRITES
+from gen1.releases import RED
+from gen1.releases.model import Addresses, Sprites
 from gen1.symbols import COLUMNS
 
 SQUARE_PIXELS = 16
@@ -26,8 +28,6 @@ _PLAYER_X_PIXELS, _PLAYER_Y_PIXELS = 0x40, 0x3C
 _FACINGS: tuple[Direction, ...] = ("down", "up", "left", "right")
 _HEADINGS: dict[tuple[int, int], Direction] = {(dx & 0xFF, dy & 0xFF): way for way, (dx, dy) in STEPS.items()}
 _RIDING: dict[int, Literal["bicycle", "surf"]] = {1: "bicycle", 2: "surf"}
-_KINDS: dict[int, Literal["ball", "boulder"]] = {0x3D: "ball", 0x3F: "boulder"}
-_FIRST_STILL_PICTURE = 0x3D
 
 
 def loaded_map(wram: bytes, at: Addresses, facts: GameFacts) -> GameMap | None:
@@ -56,9 +56,10 @@ def read_player(wram: bytes, at: Addresses, *, as_drawn: bool = False) -> Player
     return Player(wram[at.x_coord], wram[at.y_coord], facing, _RIDING.get(wram[at.walk_bike_surf_state]), stride)
 
 
-def read_npcs(wram: bytes, stride: Stride | None) -> tuple[Npc, ...]:
+def read_npcs(wram: bytes, stride: Stride | None, sprites: Sprites = RED.sprites) -> tuple[Npc, ...]:
     """Each at the square nearest to where it is drawn."""
     scrolled_x, scrolled_y = (stride.pixels * step for step in STEPS[stride.direction]) if stride else (0, 0)
+    kinds: dict[int, Literal["ball", "boulder"]] = {sprites.ball: "ball", sprites.boulder: "boulder"}
     npcs = []
     for start in range(SPRITES + SPRITE_BYTES, SPRITES + SPRITE_SLOTS * SPRITE_BYTES, SPRITE_BYTES):
         picture, image = wram[start + _PICTURE], wram[start + _IMAGE]
@@ -67,8 +68,8 @@ def read_npcs(wram: bytes, stride: Stride | None) -> tuple[Npc, ...]:
         dx = _squares(wram[start + _X_PIXELS] - _PLAYER_X_PIXELS + scrolled_x)
         dy = _squares(wram[start + _Y_PIXELS] - _PLAYER_Y_PIXELS + scrolled_y)
         if 0 <= PLAYER_COLUMN + dx < VIEW_COLUMNS and 0 <= PLAYER_ROW + dy < VIEW_ROWS:
-            facing = _FACINGS[image >> 2 & 3] if picture < _FIRST_STILL_PICTURE else None
-            npcs.append(Npc(dx, dy, _KINDS.get(picture, "person"), facing))
+            facing = _FACINGS[image >> 2 & 3] if picture < sprites.first_still else None
+            npcs.append(Npc(dx, dy, kinds.get(picture, "person"), facing))
     return tuple(sorted(npcs, key=lambda npc: (npc.dx, npc.dy)))
 
 

@@ -4,19 +4,10 @@ from collections.abc import Iterator
 
 from gen1.facts import GameFacts
 from gen1.observation import BAG_KINDS, PARTY_SIZE, Observation
-from gen1.ram.addresses import (
-    ADDRESSES,
-    PLAYER_MON_NUMBER,
-    SPRITE_BYTES,
-    SPRITE_SLOTS,
-    SPRITES,
-    TILE_MAP,
-    WORK_RAM_BYTES,
-    WORK_RAM_START,
-    Addresses,
-)
+from gen1.ram.addresses import PLAYER_MON_NUMBER, SPRITE_BYTES, SPRITE_SLOTS, SPRITES, TILE_MAP
 from gen1.ram.reader import RamReader
 from gen1.ram.records import BATTLE_MON_BYTES, BATTLER_NAME_BYTES, PARTY_MON_BYTES
+from gen1.releases.model import WORK_RAM_BYTES, WORK_RAM_START, Addresses
 from gen1.symbols import COLUMNS, ROWS
 from hal.interface import Memory
 
@@ -27,7 +18,7 @@ _GAP_WORTH_SKIPPING = 24  # bytes that cost as much as one more request
 class LiveRamReader:
     def __init__(self, memory: Memory, facts: GameFacts, *, privileged: bool = True) -> None:
         self._memory, self._reader = memory, RamReader(facts, privileged)
-        self._spans = _merged(sorted(_needed(ADDRESSES[facts.language])))
+        self._spans = _merged(sorted(_needed(facts.release.ram)))
         self._addresses = [slice(WORK_RAM_START + span.start, WORK_RAM_START + span.stop) for span in self._spans]
         self._wram = bytearray(WORK_RAM_BYTES)
         self._fetched = b""

@@ -7,7 +7,7 @@ from typing import Literal
 from gen1.facts import GameFacts
 from gen1.observation import SCREENS_BEFORE_PLAY, Battle, Observation, Pokemon
 from gen1.ram import field, records
-from gen1.ram.addresses import ADDRESSES, PLAYER_MON_NUMBER, TILE_MAP
+from gen1.ram.addresses import PLAYER_MON_NUMBER, TILE_MAP
 from gen1.ram.tiles import FIRST_GLYPH_CODE, is_title, read_grid
 from gen1.screens import parse
 from gen1.symbols import COLUMNS, ROWS
@@ -34,7 +34,7 @@ class RamReader:
     def __init__(self, facts: GameFacts, privileged: bool = True) -> None:
         self._facts = facts
         self._privileged = privileged
-        self._at = ADDRESSES[facts.language]
+        self._at = facts.release.ram
 
     def read(self, wram: bytes) -> Observation:
         """`wram` is the 8 KB from address 0xC000."""
@@ -71,7 +71,7 @@ class RamReader:
             text=_NO_TEXT,
             # In mid-step the tile map already holds the next square's view.
             walkable=None if player.stride else field.read_walkable(tiles, ground),
-            npcs=field.read_npcs(wram, player.stride),
+            npcs=field.read_npcs(wram, player.stride, self._facts.release.sprites),
         )
 
     @staticmethod

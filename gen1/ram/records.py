@@ -3,10 +3,10 @@
 import struct
 from functools import lru_cache
 
+from gen1.charmap import decode_name
 from gen1.facts import GameFacts
 from gen1.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon, Stats, Status
-from gen1.ram.addresses import Addresses
-from gen1.symbols import decode_name
+from gen1.releases.model import Addresses
 
 # species, HP, status, moves, then PP and level in either order, then maximum HP and the four stats
 _PARTY_MON = struct.Struct(">BHxB3x4s17x4sB5H")

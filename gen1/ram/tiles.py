@@ -8,7 +8,9 @@ import re
 from functools import cache
 
 from gen1 import symbols
-from gen1.symbols import BLANK, COLUMNS, PICTURE, Grid, Language
+from gen1.charmap import character_map
+from gen1.languages import LANGUAGES
+from gen1.symbols import BLANK, COLUMNS, PICTURE, Grid
 
 FIRST_GLYPH_CODE = 0x60
 BLANK_CODE = 0x7F
@@ -30,17 +32,16 @@ _REDRAWN: dict[str, dict[int, str]] = {
     "summary": {0x76: symbols.HUD_LINE, 0x77: symbols.HUD_RIGHT_CORNER, 0x78: symbols.HUD_SIDE},
     "dex": {0x72: PICTURE},  # the ball beside a species that is owned
     "town_map": dict.fromkeys(range(0x60, 0x70), PICTURE),
-    "trainer_card": {BLANK_CODE: BLANK, 0xD6: ":"} | dict.fromkeys(range(0xD7, 0xE0), PICTURE),
+    "trainer_card": {BLANK_CODE: BLANK},
 }
-_JAPANESE_CARD_PICTURES = dict.fromkeys((*range(0xE8, 0xF0), 0xF5), PICTURE) | {0xF4: ":"}
 _LEVEL_IN_LIST = re.compile(r"ぃ(?=\d)")  # a PC's list of Pokémon loads the level sign over this letter
 
 
 @cache
-def _table(language: Language, screen: str) -> str:
-    codes = symbols.character_map(language, *_SHEETS[screen]) | _REDRAWN.get(screen, {})
-    if (language, screen) == ("ja", "trainer_card"):
-        codes = symbols.character_map(language, *_SHEETS[screen]) | {BLANK_CODE: BLANK} | _JAPANESE_CARD_PICTURES
+def _table(language: str, screen: str) -> str:
+    codes = character_map(language, *_SHEETS[screen]) | _REDRAWN.get(screen, {})
+    if screen == "trainer_card":
+        codes |= LANGUAGES[language].card_tiles
     return "".join(codes.get(code, PICTURE) for code in range(256))
 
 
@@ -61,7 +62,7 @@ def _screen(tiles: bytes) -> str:
     return "party" if b"\x71\x62" in tiles or 0x6E in tiles[: 2 * COLUMNS] else "text"
 
 
-def read_grid(tiles: bytes, language: Language) -> Grid:
+def read_grid(tiles: bytes, language: str) -> Grid:
     cells = _LEVEL_IN_LIST.sub(symbols.LEVEL, tiles.decode("latin-1").translate(_table(language, _screen(tiles))))
     return tuple(cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS))
 

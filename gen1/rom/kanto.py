@@ -1,21 +1,20 @@
-"""The facts of Red and Blue, put together from their tables."""
+"""The facts of a release, put together from their tables."""
 
 from dataclasses import replace
 
 from gen1.facts import GameFacts
 from gen1.packs import load_facts
+from gen1.releases.names import BADGES, FIELD_BADGES, TYPE_NAMES
 from gen1.rom import tables
 from gen1.rom.image import Rom
 from gen1.rom.maps import read_world
-from gen1.rom.names import BADGES, FIELD_BADGES, TYPE_NAMES
-from gen1.symbols import Language
 from hal.errors import BadInput
 
 
 def read_kanto(rom: Rom) -> GameFacts:
     if not rom.intact:
         raise BadInput(f"This dump of {rom.game} fails its own checksum. Clean the contacts and dump it again.")
-    language: Language = "ja" if rom.game.endswith("-jp") else "en"
+    language = rom.record.language.code
     try:
         maps, tilesets = read_world(rom, language)
         facts = GameFacts(

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from gen1.facts import Connection, Floor, GameFacts, GameMap, MapObject, ObjectKind, Slide, Swap, Tileset, Warp
 from gen1.observation import STEPS, Direction
+from gen1.releases.model import Sprites
 from gen1.rom import scripted
 from gen1.rom.image import Rom
 from gen1.rom.tables import item_names
 from gen1.rom.tilesets import FACINGS, read_tileset
-from gen1.symbols import Language
 from gen1.terrain import Terrain
 
 _SIDES: dict[Direction, int] = {"up": 8, "down": 4, "left": 2, "right": 1}
@@ -19,11 +19,9 @@ _SPRITE_ORIGIN = 4
 _TRAINER_FLAG, _ITEM_FLAG = 0x40, 0x80
 _FIRST_TRAINER_CLASS = 200  # below it, the opponent is a lone Pokémon
 _WANDERS, _FIRST_FACING, _HIDDEN = 0xFE, 0xD0, 0x11
-_NURSE, _FIRST_STILL_SPRITE = 0x29, 0x3D
-_STILL_KINDS: dict[int, ObjectKind] = {0x3D: "ball", 0x3F: "boulder", 0x43: "snorlax"}
 
 
-def read_world(rom: Rom, language: Language) -> tuple[dict[int, GameMap], dict[int, Tileset]]:
+def read_world(rom: Rom, language: str) -> tuple[dict[int, GameMap], dict[int, Tileset]]:
     maps = {map_id: _read_map(rom, map_id, language) for map_id in rom.map_names}
     tilesets = {
         number: read_tileset(rom, number, _blocks_used(maps, number)) for number in range(len(rom.tileset_names))
@@ -39,7 +37,7 @@ def _blocks_used(maps: dict[int, GameMap], tileset: int) -> int:
     return 1 + max(swapped + [max(*game_map.blocks, game_map.border) for game_map in own])
 
 
-def _read_map(rom: Rom, map_id: int, language: Language) -> GameMap:
+def _read_map(rom: Rom, map_id: int, language: str) -> GameMap:
     name = rom.map_names[map_id]
     header = rom.pointer(rom.byte(rom.at("MapHeaderBanks") + map_id), rom.at("MapHeaderPointers") + 2 * map_id)
     tileset, block_rows, block_columns = rom.read(header, 3)
@@ -58,8 +56,8 @@ def _read_map(rom: Rom, map_id: int, language: Language) -> GameMap:
     border = next(events)
     warps = tuple(Warp(x, y, to_map, to_warp) for y, x, to_warp, to_map in rows(4))
     signs = tuple((x, y) for y, x, _ in rows(3))
-    hidden = _toggles(rom, map_id)
-    objects = tuple(_object(events, hidden.get(number + 1)) for number in range(next(events)))
+    hidden, sprites = _toggles(rom, map_id), rom.record.sprites
+    objects = tuple(_object(events, hidden.get(number + 1), sprites) for number in range(next(events)))
     fallen = {slide.boulder for slides in scripted.SLIDES.values() for slide in slides if slide.to_map == map_id}
     objects = tuple(replace(thing, hidden=True) if (thing.x, thing.y) in fallen else thing for thing in objects)
     barriers = tuple(
@@ -84,7 +82,7 @@ def _read_map(rom: Rom, map_id: int, language: Language) -> GameMap:
         checkpoints=scripted.CHECKPOINTS.get(name, ()),
         statues=scripted.STATUES.get(name, ()),
         floors=_floors(rom, name, language),
-        nurse=next(((thing.x, thing.y) for thing in objects if heals and thing.sprite == _NURSE), None),
+        nurse=next(((thing.x, thing.y) for thing in objects if heals and thing.sprite == sprites.nurse), None),
         dark=name in scripted.DARK,
         slope=name in scripted.SLOPES,
     )
@@ -101,9 +99,10 @@ def _toggles(rom: Rom, map_id: int) -> dict[int, bool]:
     return {number: state == _HIDDEN for owner, number, state in rows if owner == map_id}
 
 
-def _object(events: Iterator[int], hidden: bool | None) -> MapObject:
+def _object(events: Iterator[int], hidden: bool | None, sprites: Sprites) -> MapObject:
     sprite, y, x, movement, heading, flags = (next(events) for _ in range(6))
-    kind = _STILL_KINDS.get(sprite, "thing" if sprite >= _FIRST_STILL_SPRITE else "person")
+    things: dict[int, ObjectKind] = {sprites.ball: "ball", sprites.boulder: "boulder", sprites.snorlax: "snorlax"}
+    kind = things.get(sprite, "thing" if sprite >= sprites.first_still else "person")
     item = None
     if flags & _TRAINER_FLAG:
         opponent, _ = next(events), next(events)
@@ -134,7 +133,7 @@ def _spinners(rom: Rom, map_id: int) -> Iterator[Slide]:
         yield Slide(x, y, "spinner", map_id, to_x, to_y)
 
 
-def _floors(rom: Rom, name: str, language: Language) -> tuple[Floor, ...]:
+def _floors(rom: Rom, name: str, language: str) -> tuple[Floor, ...]:
     if name not in scripted.LIFT_TABLES:
         return ()
     start = rom.at(scripted.LIFT_TABLES[name])

@@ -5,20 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from gen1 import symbols
+from gen1.charmap import character_map, decode_name
 from gen1.facts import GameFacts
 from gen1.packs import SHIPPED
+from gen1.releases.names import TYPE_NAMES
+from gen1.releases.practice import PRACTICE
 from gen1.rom import tables
 from gen1.rom.art import Art, Role, SpriteSheet, decode_tiles, sprite_frames
 from gen1.rom.image import BANK_BYTES, Rom
 from gen1.rom.maps import read_world
-from gen1.rom.names import TYPE_NAMES
 from hal.errors import BadInput
 from hal.frame import Pixels
 
-GAME = "practice"
+GAME = PRACTICE.game
 SHIPPED_ROM = SHIPPED / GAME / "practice.gb"
 
-_TITLE, _TITLE_AT = b"WICKLIGHT", 0x134
+_TITLE, _TITLE_AT = PRACTICE.header.title.encode(), 0x134
 _DIRECTORY_AT, _DIRECTORY_VERSION = 0x150, 1
 _DIRECTORY = (  # as in firmware/practice/src/boot.s
     "Counts", "MapNames", "EmptyList", "Zeros",
@@ -31,22 +33,20 @@ _DIRECTORY = (  # as in firmware/practice/src/boot.s
 _ALL_ZEROS = ("KeyItemFlags", "TechnicalMachines", "TechnicalMachinePrices")
 _HEALER_MAP = "COTTAGE"
 _SPRITE_ROLES: tuple[Role, ...] = ("player", "person", "person", "person", "ball")
-_GLYPHS = symbols.character_map("en", "font", "font_battle_extra", "battle_hud_1", "battle_hud_2", "battle_hud_3")
+_GLYPHS = character_map("en", "font", "font_battle_extra", "battle_hud_1", "battle_hud_2", "battle_hud_3")
 _NUMERO = 0x72  # where it waits until a summary page needs it
 
 
 class _PracticeRom(Rom):
-    tileset_names = ("OVERWORLD", "HOUSE")
-
     def __init__(self, data: bytes) -> None:
-        self.data, self.release = data, GAME
-        if len(data) != 2 * BANK_BYTES or not self.intact:
+        self.data, self.record, self.tileset_names = data, PRACTICE, PRACTICE.tilesets
+        if len(data) != PRACTICE.banks * BANK_BYTES or not self.intact:
             raise BadInput("This copy of the practice cartridge is damaged. Use the one that gbrig ships.")
         if (version := data[_DIRECTORY_AT]) > _DIRECTORY_VERSION:
             raise BadInput(f"This practice cartridge is version {version}, newer than this gbrig. Upgrade gbrig.")
         map_count, self.move_count, self.item_count = self.read(self.at("Counts"), 3)
         names = data[self.at("MapNames") :].split(bytes([symbols.END_OF_TEXT]))[:map_count]
-        self.map_names = dict(enumerate(symbols.decode_name(name, "en").replace(" ", "_") for name in names))
+        self.map_names = dict(enumerate(decode_name(name, "en").replace(" ", "_") for name in names))
 
     def at(self, label: str) -> int:
         """A table of Red's that this game has no use for is empty."""

@@ -1,20 +1,20 @@
 """Species, moves, items and types."""
 
+from gen1.charmap import decode_name
 from gen1.facts import ItemFacts, Matchup, MoveFacts, Species
+from gen1.languages import LANGUAGES
+from gen1.releases.names import TYPE_NAMES
 from gen1.rom.image import SPECIES_COUNT, SPECIES_INDEXES, Rom
-from gen1.rom.names import TYPE_NAMES
-from gen1.symbols import END_OF_TEXT, Language, decode_name
+from gen1.symbols import END_OF_TEXT
 
 FIRST_HM, FIRST_TM, HM_COUNT, TM_COUNT = 0xC4, 0xC9, 5, 50
 
 _KEY_FLAG_COUNT = 83
 _STATS_BYTES, _MOVE_BYTES = 28, 6
 _EVOLVES_BY_ITEM = 2
-_SPECIES_NAME_BYTES = {"en": 10, "ja": 5}
-_MACHINE_PREFIXES = {"en": ("HM", "TM"), "ja": ("ひでんマシン", "わざマシン")}
 
 
-def _names(rom: Rom, label: str, count: int, language: Language) -> dict[int, str]:
+def _names(rom: Rom, label: str, count: int, language: str) -> dict[int, str]:
     strings = rom.data[rom.at(label) :].split(bytes([END_OF_TEXT]), count)[:count]
     return {number: decode_name(string, language) for number, string in enumerate(strings, 1)}
 
@@ -23,16 +23,16 @@ def _machine_moves(rom: Rom) -> bytes:
     return rom.read(rom.at("TechnicalMachines"), TM_COUNT + HM_COUNT)
 
 
-def read_species(rom: Rom, language: Language) -> dict[int, Species]:
+def read_species(rom: Rom, language: str) -> dict[int, Species]:
     order = rom.read(rom.at("PokedexOrder"), SPECIES_INDEXES)
     return {index: _species(rom, index, dex, language) for index, dex in enumerate(order, 1) if dex}
 
 
-def _species(rom: Rom, index: int, dex: int, language: Language) -> Species:
+def _species(rom: Rom, index: int, dex: int, language: str) -> Species:
     start = rom.at("MewBaseStats") if dex == SPECIES_COUNT else rom.at("BaseStats") + (dex - 1) * _STATS_BYTES
     row = rom.read(start, _STATS_BYTES)
     hp, attack, defense, speed, special = row[1:6]
-    width = _SPECIES_NAME_BYTES[language]
+    width = LANGUAGES[language].species_name_bytes
     machines = int.from_bytes(row[20:27], "little")
 
     cursor = rom.near(rom.at("EvosMovesPointerTable") + 2 * (index - 1))
@@ -58,7 +58,7 @@ def _species(rom: Rom, index: int, dex: int, language: Language) -> Species:
     )
 
 
-def read_moves(rom: Rom, language: Language) -> dict[int, MoveFacts]:
+def read_moves(rom: Rom, language: str) -> dict[int, MoveFacts]:
     moves = {}
     for number, name in _names(rom, "MoveNames", rom.move_count, language).items():
         _, effect, power, kind, accuracy, pp = rom.read(rom.at("Moves") + (number - 1) * _MOVE_BYTES, _MOVE_BYTES)
@@ -66,17 +66,17 @@ def read_moves(rom: Rom, language: Language) -> dict[int, MoveFacts]:
     return moves
 
 
-def item_names(rom: Rom, language: Language) -> dict[int, str]:
+def item_names(rom: Rom, language: str) -> dict[int, str]:
     return _names(rom, "ItemNames", rom.item_count, language)
 
 
-def read_items(rom: Rom, language: Language) -> dict[int, ItemFacts]:
+def read_items(rom: Rom, language: str) -> dict[int, ItemFacts]:
     key_flags = int.from_bytes(rom.read(rom.at("KeyItemFlags"), (_KEY_FLAG_COUNT + 7) // 8), "little")
     items = {}
     for number, name in item_names(rom, language).items():
         price = int(rom.read(rom.at("ItemPrices") + 3 * (number - 1), 3).hex())  # stored as decimal digits
         items[number] = ItemFacts(number, name, price, number > _KEY_FLAG_COUNT or bool(key_flags >> (number - 1) & 1))
-    hidden, technical = _MACHINE_PREFIXES[language]
+    hidden, technical = LANGUAGES[language].hm_prefix, LANGUAGES[language].tm_prefix
     moves = _machine_moves(rom)
     for place, move in enumerate(moves[TM_COUNT:]):
         items[FIRST_HM + place] = ItemFacts(FIRST_HM + place, f"{hidden}{place + 1:02}", key_item=True, teaches=move)
@@ -86,7 +86,7 @@ def read_items(rom: Rom, language: Language) -> dict[int, ItemFacts]:
     return items
 
 
-def read_type_labels(rom: Rom, language: Language) -> dict[str, str]:
+def read_type_labels(rom: Rom, language: str) -> dict[str, str]:
     return {
         name: decode_name(rom.until(rom.near(rom.at("TypeNames") + 2 * number), END_OF_TEXT), language)
         for number, name in TYPE_NAMES.items()

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import product
 
 from gen1 import symbols
+from gen1.languages.layout import Span
 from gen1.observation import PARTY_SIZE, Battle, Menu, Move, Pokemon
-from gen1.screens.layout import Span
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 from gen1.symbols import BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, LEVEL

@@ -2,7 +2,7 @@
 
 import re
 
-from gen1.screens.layout import TEXT_BOX_TOP
+from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.symbols import BOTTOM_LEFT, BOTTOM_RIGHT, COLUMNS, HORIZONTAL, PICTURE, TOP_LEFT, TOP_RIGHT, VERTICAL, Grid
 
 _HIDDEN = f"{PICTURE}{{1,3}}"  # a sprite spans at most three tiles

@@ -6,8 +6,8 @@ from typing import Literal
 
 from gen1 import symbols
 from gen1.labels import find_label
+from gen1.languages.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
 from gen1.observation import Item, Menu, Observation, Pokemon, Quantity
-from gen1.screens.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
 from gen1.screens.page import Box, Page
 from gen1.screens.vocabulary import vocabulary
 from gen1.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE, UNREAD

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gen1 import symbols
 from gen1.facts import GameFacts
-from gen1.screens.layout import LAYOUTS, TEXT_BOX_TOP, Span
+from gen1.languages.layout import TEXT_BOX_TOP, Span
 from gen1.screens.mending import mend_boxes
 from gen1.screens.vocabulary import Vocabulary
 from gen1.symbols import BLANK, BOX, COLUMNS, PICTURE, ROWS, Grid
@@ -59,8 +59,9 @@ class Page:
 
     def __init__(self, grid: Grid, facts: GameFacts) -> None:
         self.facts = facts
-        self.layout = LAYOUTS[facts.language]
-        self.rows = _without_unsure_kana(mend_boxes(_join_marks(grid))) if facts.language == "ja" else mend_boxes(grid)
+        language = facts.release.language
+        self.layout = language.layout
+        self.rows = _without_unsure_kana(mend_boxes(_join_marks(grid))) if language.voicing_marks else mend_boxes(grid)
 
     def complete(self, span: Span, names: Vocabulary) -> None:
         """Fill in the unread letters of the name that begins there, if they can be only one."""

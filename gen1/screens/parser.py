@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from gen1 import symbols
 from gen1.facts import GameFacts
+from gen1.languages.layout import TEXT_BOX_TOP, Span
 from gen1.observation import Battle, Menu, Observation, Pokemon
 from gen1.screens import battle, menus, party, whole
-from gen1.screens.layout import TEXT_BOX_TOP, Span
 from gen1.screens.page import Page
 from gen1.screens.unread import with_unread_marked
 from gen1.symbols import BOX, COLUMNS, ROWS, Grid

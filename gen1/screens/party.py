@@ -1,9 +1,9 @@
 """The party list, both summary pages and the level-up box."""
 
 from gen1 import symbols
+from gen1.languages.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
 from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, Stats
 from gen1.screens.battle import read_type
-from gen1.screens.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 

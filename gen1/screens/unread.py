@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from gen1.screens.layout import TEXT_BOX_TOP
+from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
 
 _LETTER = f"[^{BLANK}{DECORATION}]"

@@ -7,15 +7,10 @@ from itertools import chain
 from typing import Literal
 
 from gen1.facts import GameFacts
-from gen1.labels import JAPANESE_LABELS
 from gen1.symbols import BLANK, MORE, PICTURE, unspell
 
 _AFTER_A_NAME = re.compile(rf"($|[ {PICTURE}])[ \d×¥円{PICTURE}{MORE}]*")  # a count or a price
 _PKMN = "ꝐⱮ"
-_MORE_ENGLISH_LABELS = (
-    "BILL's PC", "SOMEONE's PC", "PROF.OAK's PC", "BAIT", "THROW ROCK", "DATA", "CRY", "AREA",
-    "CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SOFTBOILED",
-)  # fmt: skip
 
 
 class Vocabulary:
@@ -47,10 +42,9 @@ def _begins(cells: str, name: str) -> bool:
 
 @lru_cache(maxsize=16)
 def vocabulary(facts: GameFacts, kind: Literal["items", "moves", "species", "menus"]) -> Vocabulary:
-    japanese = facts.language == "ja"
+    language = facts.release.language
     if kind == "menus":
-        english = [label.replace("PKMN", _PKMN) for label in (*JAPANESE_LABELS, *_MORE_ENGLISH_LABELS)]
-        return Vocabulary(chain(*JAPANESE_LABELS.values()) if japanese else english)
+        words = chain(*language.labels.values(), language.more_menu_words)
+        return Vocabulary(word.replace("PKMN", _PKMN) for word in words)
     names = [entry.name for entry in getattr(facts, kind).values()]
-    cancel = JAPANESE_LABELS["CANCEL"][0] if japanese else "CANCEL"
-    return Vocabulary([*names, cancel] if kind == "items" else names)
+    return Vocabulary([*names, language.label("CANCEL")] if kind == "items" else names)

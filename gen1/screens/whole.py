@@ -4,8 +4,8 @@ import re
 from itertools import product
 
 from gen1 import symbols
+from gen1.languages.layout import Span
 from gen1.observation import Card, Menu, Observation, Pokemon
-from gen1.screens.layout import Span
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from gen1.facts import GameFacts
+from gen1.languages import MessageKind, match_in_any
 from mcp_server.host import Call
 from mcp_server.overlay.region import outdoor_map
 
-CHALLENGE = re.compile(r"(.+?)(?: wants to fight|が\s*しょうぶを)")
 ACHIEVED = re.compile(r"Achieved: (.+)\. Review your objectives")
 
 
@@ -50,7 +50,8 @@ class Told(BaseModel):
 
     @property
     def challenger(self) -> str | None:
-        return next((found[1] for found in map(CHALLENGE.match, reversed(self.heard)) if found), None)
+        challenges = (match_in_any(MessageKind.CHALLENGE, message) for message in reversed(self.heard))
+        return next((found.who for found in challenges if found), None)
 
 
 class Situation(NamedTuple):

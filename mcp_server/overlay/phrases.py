@@ -1,18 +1,17 @@
 """A call in a few words, as a viewer would say it: who and what, and no defaults."""
 
 import inspect
-import re
 from functools import cache
 from pathlib import PurePath
 
 from gen1.facts import GameFacts, GameMap, Square
+from gen1.languages import MessageKind, match_in_any
 from mcp_server.host import Call
 from mcp_server.overlay.chronicle import Situation, Told
 from mcp_server.registry import all_tools
 from mcp_server.supervision.oversight import Begun
 
 LONGEST_PHRASE = 90
-SPEAKER = re.compile(r"([A-Z][A-Zé. ]{1,11}): |(\S{1,6})『")
 THINGS = {"person": "someone", "trainer": "a trainer", "ball": "a ball", "pokemon": "a Pokémon", "boulder": "a boulder"}
 
 
@@ -57,8 +56,8 @@ def _talk(call: Call | Begun, here: GameMap | None, square: Square, place: str) 
     """What is heard in a call that did not end well may be the words of someone who stood in the way."""
     told = Told.of(call.content) if isinstance(call, Call) and call.content.get("outcome") == "done" else Told()
     said, name = told.heard[0] if told.heard else "", told.challenger
-    if speaker := SPEAKER.match(said):
-        said, name = said[speaker.end() :], speaker[1] or speaker[2]
+    if speaker := match_in_any(MessageKind.SPEAKER, said):
+        name, said = speaker
     name = name or (_thing_at(here, square) if here else None)
     if not said:
         return [f"{name} at {place}" if name else place]

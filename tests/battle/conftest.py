@@ -9,7 +9,7 @@ from autopilot.battle.turn import take_turn
 from autopilot.dialogue.speech import read_speech
 from autopilot.menus.choosing import choose
 from gbrig.assembly import open_host
-from gen1.symbols import decode_name
+from gen1.charmap import decode_name
 
 ADDRESSES = {  # English, Japanese
     "tile_map": (0xC3A0, 0xC3A0),

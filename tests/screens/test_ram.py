@@ -6,7 +6,7 @@ import pytest
 
 from gen1.packs import load_facts
 from gen1.ram import RamReader
-from gen1.ram.addresses import ADDRESSES, SPRITES, TILE_MAP
+from gen1.ram.addresses import SPRITES, TILE_MAP
 from gen1.ram.live import LiveRamReader
 
 CERULEAN_MART = 67
@@ -14,7 +14,7 @@ CERULEAN_MART = 67
 
 def made_up_ram(game, map_id=CERULEAN_MART):
     facts = load_facts(game)
-    wram, at, game_map = bytearray(0x2000), ADDRESSES[facts.language], facts.maps[map_id]
+    wram, at, game_map = bytearray(0x2000), facts.release.ram, facts.maps[map_id]
     wram[at.cur_map], wram[at.x_coord], wram[at.y_coord] = map_id, 3, 6
     wram[at.cur_map_tileset : at.cur_map_tileset + 3] = game_map.tileset, game_map.height // 2, game_map.width // 2
     return wram, at, RamReader(facts)

@@ -1,0 +1,27 @@
+"""The messages that gbrig acts on. Each language gives the patterns by which it knows them."""
+
+from enum import Enum, auto
+
+
+class MessageKind(Enum):
+    """A pattern may name two groups: `who` the message is about, and `what` it says of them."""
+
+    GREW = auto()  # what: the level
+    LEARNED = auto()  # what: the move
+    FORGOT = auto()  # what: the move
+    EVOLVED = auto()  # what: the new species
+    WON_MONEY = auto()  # what: the sum
+    PP_CHANGED = auto()  # what: the move, if its maximum rose
+    TOOK_VITAMIN = auto()
+    FAINTED = auto()
+    DAY_CARE = auto()  # a member was left there, or taken back
+    OBTAINED = auto()  # what: an item or a species
+    CAUGHT = auto()
+    TRADED = auto()
+    HEALED = auto()
+    BLACKED_OUT = auto()
+    USED_MOVE = auto()  # what: the move
+    GIVE_UP_MOVE = auto()  # asks whether not to learn it
+    SAVED = auto()
+    CHALLENGE = auto()  # who: the trainer
+    SPEAKER = auto()  # who: the name before a speech; what: the speech

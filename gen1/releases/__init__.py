@@ -1,0 +1,21 @@
+"""One record for each cartridge: how its ROM is known, its addresses, its language and its story.
+
+A module is found by its `RELEASES`, so adding one changes nothing else.
+"""
+
+import importlib
+import pkgutil
+
+from gen1.releases.model import Release
+from gen1.releases.red_blue import RED
+
+__all__ = ["GAMES", "RED", "RELEASES", "Release", "release_of"]
+
+_MODULES = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
+RELEASES: tuple[Release, ...] = tuple(release for module in _MODULES for release in getattr(module, "RELEASES", ()))
+GAMES: dict[str, Release] = {release.game: release for release in RELEASES if release.header.revision == 0}
+
+
+def release_of(game: str) -> Release:
+    """Revisions differ only in `rom`. A pack of the user's own making goes by English Red's record."""
+    return GAMES.get(game, RED)

@@ -1,0 +1,30 @@
+"""The practice cartridge. It keeps English Red's RAM layout, and its ROM has a directory of its own tables."""
+
+from dataclasses import replace
+
+from gen1.releases.model import Header, SaveFormat, Story
+from gen1.releases.red_blue import RED
+
+PRACTICE = replace(
+    RED,
+    game="practice",
+    header=Header("WICKLIGHT"),
+    banks=2,
+    rom={},
+    save=SaveFormat(
+        "the practice cartridge",
+        "en",
+        data=slice(0x2002, 0x292A),
+        checksum=0x2001,
+        name_bytes=11,
+        trainer_id=0x2203,
+        party=0x200D,
+    ),
+    story=Story(),
+    maps={},
+    tilesets=("OVERWORLD", "HOUSE"),
+    title_tiles={},
+    scratch_bytes=0,
+)
+
+RELEASES = (PRACTICE,)
