@@ -18,6 +18,7 @@ from hal.frame import HEIGHT, WIDTH
 BIN_PARTS = np.stack([np.arange(256) >> 2 << 10, np.arange(256) >> 3 << 5, np.arange(256) >> 3], -1).astype(np.uint16)
 BLACKED_OUT = "Blacked out"
 CLOCK_FOOTER_BYTES = (44, 48)
+GUARDIAN = ("POKEMON_TOWER_6F", 105)
 KINDS_WITH_CLOCK = {0x0F, 0x10}
 LISTENING_PARTS = (Surveyor, Adviser, StuckWatch, Journal)
 MOST_STATES, CHECK_EVERY_STATES, TURN_FRAMES = 400_000, 4096, 3

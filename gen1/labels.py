@@ -5,8 +5,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from gen1.facts import GameFacts
+from gen1.symbols import HALF_VOICED, VOICED
 
 _FOLDED = str.maketrans("éリヘベペ", "eりへべぺ")
+# The keyboard has one key for both scripts' ri and he, and keys of their own for the voicing marks.
+_AS_KEYS = str.maketrans("リヘ\u3099\u309a", "りへ" + VOICED + HALF_VOICED)
+
+
+def as_keys(name: str) -> str:
+    """The keys that type a name on the game's keyboard."""
+    return unicodedata.normalize("NFKD", name).translate(_AS_KEYS)
 
 
 @lru_cache(maxsize=2048)

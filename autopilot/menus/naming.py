@@ -1,20 +1,15 @@
 """Type a name on the game's keyboard."""
 
-import unicodedata
-
 from autopilot.dialogue.confirmed_presses import ANSWER_FRAMES, answer
 from autopilot.dialogue.speech import read_on, read_speech
 from autopilot.menus.choosing import ANSWERING_FRAMES, current_menu, pick, point_at
 from autopilot.result import Result
 from autopilot.resuming import resuming
 from autopilot.session import Session
+from gen1.labels import as_keys
 from gen1.observation import ScreenName
-from gen1.symbols import HALF_VOICED, VOICED
 from hal.buttons import Button
 from hal.errors import BadInput
-
-# The keyboard has one key for both scripts' ri and he, and keys of their own for the voicing marks.
-_AS_KEYS = str.maketrans("リヘ\u3099\u309a", "りへ" + VOICED + HALF_VOICED)
 
 
 def type_name(session: Session, name: str) -> Result:
@@ -33,16 +28,12 @@ def _fill_in(session: Session, name: str) -> None:
         pick(session, 0)
     if session.seen.screen != ScreenName.NAMING:
         raise BadInput("The game is not asking for a name. If it offers a nickname, choose YES first.")
-    keys = _keys(name.strip())
+    keys = as_keys(name.strip())
     _check_keys(session, keys)
-    while not keys.startswith(_keys(session.seen.typed or "")):
+    while not keys.startswith(as_keys(session.seen.typed or "")):
         answer(session, Button.B)
-    for key in keys[len(_keys(session.seen.typed or "")) :]:
+    for key in keys[len(as_keys(session.seen.typed or "")) :]:
         _type(session, key, name)
-
-
-def _keys(name: str) -> str:
-    return unicodedata.normalize("NFKD", name).translate(_AS_KEYS)
 
 
 def _check_keys(session: Session, keys: str) -> None:

@@ -22,9 +22,8 @@ from autopilot.session import Session
 from gen1.observation import ScreenName
 from hal.errors import BadInput
 
-# The game keeps PCs among its hidden objects. These are the ones that a player would walk to.
+# The game keeps PCs among its hidden objects. The release's record has those that are not in a Center.
 _CENTER_PC = (13, 3)
-_OTHER_PCS = {"INDIGO_PLATEAU_LOBBY": (15, 7), "REDS_HOUSE_2F": (0, 1), "SILPH_CO_11F": (10, 12)}
 _PC_SCREENS = (
     ScreenName.PC,
     ScreenName.ITEM_PC,
@@ -90,7 +89,8 @@ def _log_on(session: Session, screen: ScreenName) -> None:
 def _walk_to_pc(session: Session) -> None:
     require_no_question(session)
     game_map = likely_map(session)
-    square = _OTHER_PCS.get(game_map.name, _CENTER_PC if game_map.nurse else None) if game_map else None
+    other_pcs = session.facts.release.story.other_pcs
+    square = other_pcs.get(game_map.name, _CENTER_PC if game_map.nurse else None) if game_map else None
     if not square:
         raise Stop(
             "blocked", "No PC is known here. Go into a Pokémon Center, or use talk_to on one first.", cause="no_pc"

@@ -7,7 +7,7 @@ from typing import Literal
 from gen1 import symbols
 from gen1.labels import find_label
 from gen1.languages.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
-from gen1.observation import Item, Menu, Observation, Pokemon, Quantity
+from gen1.observation import Item, Menu, Observation, Pokemon, Quantity, ScreenName
 from gen1.screens.page import Box, Page
 from gen1.screens.vocabulary import vocabulary
 from gen1.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE, UNREAD
@@ -18,17 +18,43 @@ _LIST_LEFT = 4
 _QUANTITY_TOP, _QUANTITY_LEFT, _PRICED_QUANTITY_LEFT = 9, 15, 7
 _SHOP_BOTTOM = 6
 _JAPANESE_MOVE_BOX = (9, 12)  # type and PP; Mimic has the same list without it
-_OPTION_COUNTS = {"shop": 3, "item_pc": 4, "pokemon_pc": 5}  # some menus of the story have boxes as wide as these
+_OPTION_COUNTS = {
+    ScreenName.SHOP: 3,
+    ScreenName.ITEM_PC: 4,
+    ScreenName.POKEMON_PC: 5,
+}  # some menus of the story have boxes as wide as these
 _NO_LABEL = BLANK + MARKS + DECORATION.replace(PICTURE, "")
-_BATTLE_QUESTIONS = {(0, 7): "switch_offer", (13, 9): "use_next"}
-_SCROLLING = ("bag", "shop_buy", "shop_sell", "pc_items", "pc_pokemon", "lift", "list")
-_ANY_NAMES = ("pc_pokemon", "list")  # nicknames, or not known what
-_SETTLED_BY_BOX = ("start_menu", "item_action", "box_action", "change_box", "bag", "shop_buy", "shop_sell", "pc_items")
+_BATTLE_QUESTIONS = {(0, 7): ScreenName.SWITCH_OFFER, (13, 9): ScreenName.USE_NEXT}
+_SCROLLING = (
+    ScreenName.BAG,
+    ScreenName.SHOP_BUY,
+    ScreenName.SHOP_SELL,
+    ScreenName.PC_ITEMS,
+    ScreenName.PC_POKEMON,
+    ScreenName.LIFT,
+    ScreenName.LIST,
+)
+_ANY_NAMES = (ScreenName.PC_POKEMON, ScreenName.LIST)  # nicknames, or not known what
+_SETTLED_BY_BOX = (
+    ScreenName.START_MENU,
+    ScreenName.ITEM_ACTION,
+    ScreenName.BOX_ACTION,
+    ScreenName.CHANGE_BOX,
+    ScreenName.BAG,
+    ScreenName.SHOP_BUY,
+    ScreenName.SHOP_SELL,
+    ScreenName.PC_ITEMS,
+)
 _NAME_FROM_END = 4  # in the start menu
 _NAMES_LISTED: dict[str, Literal["items", "moves"]] = {
-    "bag": "items", "shop_buy": "items", "shop_sell": "items", "pc_items": "items",
-    "moves": "moves", "mimic": "moves", "forget_move": "moves",
-}  # fmt: skip
+    ScreenName.BAG: "items",
+    ScreenName.SHOP_BUY: "items",
+    ScreenName.SHOP_SELL: "items",
+    ScreenName.PC_ITEMS: "items",
+    ScreenName.MOVES: "moves",
+    ScreenName.MIMIC: "moves",
+    ScreenName.FORGET_MOVE: "moves",
+}
 
 # English puts an entry's count, price or level on the row below its label, and Japanese on the same row.
 _ENTRY = re.compile(
@@ -52,12 +78,12 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     row, column, box = cursor
     if not page.shows_both_ends(box):
         return seen
-    screen = page.layout.boxes.get(box[:3], "choice")
-    if screen == "item_pc" and box.bottom < 9 and box.right < 15:
-        screen = "blackboard"
+    screen = ScreenName(page.layout.boxes.get(box[:3], ScreenName.CHOICE))
+    if screen == ScreenName.ITEM_PC and box.bottom < 9 and box.right < 15:
+        screen = ScreenName.BLACKBOARD
     if column in page.layout.cursor_columns.get(screen, ()):
         return replace(seen, screen=screen, menu=_table(page, row, column, box, page.layout.cursor_columns[screen]))
-    if screen == "list":
+    if screen == ScreenName.LIST:
         screen = _list_screen(page, backdrop)
     names = vocabulary(page.facts, _NAMES_LISTED[screen]) if screen in _NAMES_LISTED else None
     if screen not in _ANY_NAMES:
@@ -66,14 +92,16 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     entries = _entries(page, row, column, box)
     labels = tuple(UNREAD if PICTURE in entry["label"] else _label(entry) for entry in entries.values())
     # Play cannot do without the start menu, and never needs the player's name in it.
-    but_for_name = screen == "start_menu" and labels.count(UNREAD) == 1 and labels[-_NAME_FROM_END:][0] == UNREAD
+    but_for_name = (
+        screen == ScreenName.START_MENU and labels.count(UNREAD) == 1 and labels[-_NAME_FROM_END:][0] == UNREAD
+    )
     if (UNREAD in labels and not but_for_name) or (names and any(map(names.is_misread, labels))):
         return replace(seen, screen=screen if screen in _SETTLED_BY_BOX and backdrop != "party" else None)
     screen = _refine(page, screen, box, labels, backdrop)
     index = list(entries).index(row)
     marked = next((place for place, row in enumerate(entries) if page.rows[row][column] == IDLE_CURSOR), None)
     menu = Menu(labels, labels[index], index, marked=marked, scrolls=screen in _SCROLLING)
-    if screen in ("yes_no", *_BATTLE_QUESTIONS.values()):
+    if screen in (ScreenName.YES_NO, *_BATTLE_QUESTIONS.values()):
         seen = replace(seen, prompt=False)  # a ▼ under a question is left over
     return replace(seen, screen=screen, menu=menu, **_listed(page, screen, list(entries.values())))  # type: ignore[arg-type]
 
@@ -128,51 +156,51 @@ def _label(entry: re.Match[str]) -> str:
     return " ".join(symbols.spell(entry["label"]).split())
 
 
-def _refine(page: Page, screen: str, box: Box, labels: tuple[str, ...], backdrop: Backdrop) -> str:
+def _refine(page: Page, screen: ScreenName, box: Box, labels: tuple[str, ...], backdrop: Backdrop) -> ScreenName:
     """Tell apart the screens whose boxes lie in the same place."""
     if screen in _SCROLLING:
-        return "lift" if screen != "bag" and re.fullmatch(page.layout.floor, labels[0]) else screen
+        return ScreenName.LIFT if screen != ScreenName.BAG and re.fullmatch(page.layout.floor, labels[0]) else screen
     if len(labels) == 2 and page.layout.yes in labels:
-        return _BATTLE_QUESTIONS.get(box[:2], "yes_no") if backdrop == "battle" else "yes_no"
-    if screen in ("main_menu", "item_pc") and labels[0].endswith(page.layout.pc):
-        return "pc"
-    if screen == "main_menu" and page.box_at(0, TEXT_BOX_TOP):  # a question of the story, in a box as wide
-        return "choice"
-    if screen == "shop" and box.bottom > _SHOP_BOTTOM:
-        return "name_choice"
+        return _BATTLE_QUESTIONS.get(box[:2], ScreenName.YES_NO) if backdrop == "battle" else ScreenName.YES_NO
+    if screen in (ScreenName.MAIN_MENU, ScreenName.ITEM_PC) and labels[0].endswith(page.layout.pc):
+        return ScreenName.PC
+    if screen == ScreenName.MAIN_MENU and page.box_at(0, TEXT_BOX_TOP):  # a question of the story, in a box as wide
+        return ScreenName.CHOICE
+    if screen == ScreenName.SHOP and box.bottom > _SHOP_BOTTOM:
+        return ScreenName.NAME_CHOICE
     if len(labels) != _OPTION_COUNTS.get(screen, len(labels)):
-        return "choice"
-    if screen == "moves" and box.left == 0 and not page.box_at(*_JAPANESE_MOVE_BOX):
-        return "mimic"
-    if backdrop == "party" and screen != "forget_move":
-        return "party_action"
+        return ScreenName.CHOICE
+    if screen == ScreenName.MOVES and box.left == 0 and not page.box_at(*_JAPANESE_MOVE_BOX):
+        return ScreenName.MIMIC
+    if backdrop == "party" and screen != ScreenName.FORGET_MOVE:
+        return ScreenName.PARTY_ACTION
     return screen
 
 
-def _list_screen(page: Page, backdrop: Backdrop) -> str:
+def _list_screen(page: Page, backdrop: Backdrop) -> ScreenName:
     if backdrop == "battle" or page.box_at(page.layout.start_menu_left, 0):
-        return "bag"
+        return ScreenName.BAG
     behind = page.box_at(0, 0)
     match page.layout.boxes.get(behind[:3]) if behind else None:
-        case "shop" if page.rows[1][1] != PICTURE:
-            return "shop_buy" if page.rows[1][1] == IDLE_CURSOR else "shop_sell"
-        case "item_pc":
-            return "pc_items"
-        case "pokemon_pc":
-            return "pc_pokemon"
-    return "list"
+        case ScreenName.SHOP if page.rows[1][1] != PICTURE:
+            return ScreenName.SHOP_BUY if page.rows[1][1] == IDLE_CURSOR else ScreenName.SHOP_SELL
+        case ScreenName.ITEM_PC:
+            return ScreenName.PC_ITEMS
+        case ScreenName.POKEMON_PC:
+            return ScreenName.PC_POKEMON
+    return ScreenName.LIST
 
 
-def _listed(page: Page, screen: str, entries: list[re.Match[str]]) -> dict[str, tuple[Item | Pokemon, ...]]:
+def _listed(page: Page, screen: ScreenName, entries: list[re.Match[str]]) -> dict[str, tuple[Item | Pokemon, ...]]:
     things = [entry for entry in entries if find_label("CANCEL", [_label(entry)], page.facts) is None]
-    if screen == "pc_pokemon":
+    if screen == ScreenName.PC_POKEMON:
         levels = [(_label(entry), entry["level"] or entry["bare"]) for entry in entries]
         listed = tuple(Pokemon(name, level=int(level)) for name, level in levels if level)
         return {"pokemon": listed if len(listed) == len(things) else ()}
     items = []
     for entry in entries:
         label, count, price = _label(entry), entry["count"], entry["price"] or entry["yen"] or entry["bare"]
-        if count or price or (screen in _SCROLLING and screen != "lift" and label in page.facts.item_named):
+        if count or price or (screen in _SCROLLING and screen != ScreenName.LIFT and label in page.facts.item_named):
             items.append(Item(label, int(count) if count else None, int(price) if price else None))
     whole = screen not in _SCROLLING or (len(items) == len(things) and all(_has_figure(page, item) for item in items))
     return {"items": tuple(items) if whole else ()}

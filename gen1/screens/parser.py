@@ -7,7 +7,7 @@ from functools import lru_cache
 from gen1 import symbols
 from gen1.facts import GameFacts
 from gen1.languages.layout import TEXT_BOX_TOP, Span
-from gen1.observation import Battle, Menu, Observation, Pokemon
+from gen1.observation import Battle, Menu, Observation, Pokemon, ScreenName
 from gen1.screens import battle, menus, party, whole
 from gen1.screens.page import Page
 from gen1.screens.unread import with_unread_marked
@@ -83,38 +83,42 @@ def _layered(page: Page, backdrop: menus.Backdrop) -> Observation:
         members = party.read_party(page)
         if front:
             return replace(seen, party=members)
-        return replace(seen, screen="party", party=members, menu=party.party_menu(page, members) if members else None)
+        return replace(
+            seen, screen=ScreenName.PARTY, party=members, menu=party.party_menu(page, members) if members else None
+        )
     if card := whole.read_save_card(page):
         seen = replace(seen, card=card)
         # The practice cartridge leaves a hollow cursor under the card
         if page.rows[2][1] == symbols.IDLE_CURSOR and (chosen := page.words(_FIRST_MAIN_ENTRY)):
-            seen = replace(seen, screen="continue", menu=Menu((chosen,), chosen, 0))
-    if seen.screen == "main_menu" and whole.shows_continue_card(page):
-        seen = replace(seen, screen="continue")
+            seen = replace(seen, screen=ScreenName.CONTINUE, menu=Menu((chosen,), chosen, 0))
+    if seen.screen == ScreenName.MAIN_MENU and whole.shows_continue_card(page):
+        seen = replace(seen, screen=ScreenName.CONTINUE)
     if front or seen.screen:
         return seen
     if page.box_at(0, TEXT_BOX_TOP):
         drawn = page.drawn_cells()
-        return replace(seen, scene="dialogue", screen="evolution" if drawn and drawn <= _EVOLUTION_CELLS else None)
+        return replace(
+            seen, scene="dialogue", screen=ScreenName.EVOLUTION if drawn and drawn <= _EVOLUTION_CELLS else None
+        )
     boxed = any(page.box_at(column, row) for row, column in page.find(symbols.TOP_LEFT))
     return seen if boxed else Observation("unknown")
 
 
 def _front_box(page: Page, seen: Observation, backdrop: menus.Backdrop) -> Observation | None:
     if stats := party.read_level_up(page):
-        return replace(seen, screen="level_up", pokemon=(Pokemon(stats=stats),))
+        return replace(seen, screen=ScreenName.LEVEL_UP, pokemon=(Pokemon(stats=stats),))
     if with_menu := menus.read_menu(page, seen, backdrop):
         return with_menu
     if quantity := menus.read_quantity(page, seen):
-        return replace(seen, screen="quantity", quantity=quantity)
+        return replace(seen, screen=ScreenName.QUANTITY, quantity=quantity)
     return None
 
 
 def _in_battle(page: Page, seen: Observation) -> Observation:
     panels = battle.read_battle(page)
-    if seen.screen == "moves" and seen.menu:
+    if seen.screen == ScreenName.MOVES and seen.menu:
         panels = replace(panels, player=replace(panels.player or Pokemon(), moves=battle.read_moves(page, seen.menu)))
-    if seen.screen == "safari_menu":
+    if seen.screen == ScreenName.SAFARI_MENU:
         panels = replace(panels, kind="safari")
     return replace(seen, scene="battle", battle=None if panels == Battle() else panels)
 

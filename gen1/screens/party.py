@@ -2,7 +2,7 @@
 
 from gen1 import symbols
 from gen1.languages.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
-from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, Stats
+from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, ScreenName, Stats
 from gen1.screens.battle import read_type
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
@@ -74,7 +74,7 @@ def read_summary(page: Page) -> Observation | None:
     species = next((species.name for species in page.facts.species.values() if species.dex == dex), None)
     if box.right == symbols.COLUMNS - 1:
         shown = Pokemon(species=species, moves=_moves(page), experience=page.number(_EXPERIENCE))
-        return Observation("menu", "summary_moves", pokemon=(shown,))
+        return Observation("menu", ScreenName.SUMMARY_MOVES, pokemon=(shown,))
     layout = page.layout
     hp, max_hp = page.ratio(_SUMMARY_HP)
     shown = Pokemon(
@@ -87,7 +87,7 @@ def read_summary(page: Page) -> Observation | None:
         stats=_stats(page, _SUMMARY_STATS),
         types=_types(page),
     )
-    return Observation("menu", "summary", pokemon=(shown,))
+    return Observation("menu", ScreenName.SUMMARY, pokemon=(shown,))
 
 
 def _types(page: Page) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from itertools import product
 
 from gen1 import symbols
 from gen1.languages.layout import Span
-from gen1.observation import Card, Menu, Observation, Pokemon
+from gen1.observation import Card, Menu, Observation, Pokemon, ScreenName
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS
@@ -39,7 +39,7 @@ def read_trainer_card(page: Page) -> Observation | None:
     legible = all(has != (symbols.LEADER_FACE in picture) for has, picture in zip(won, pictures, strict=True))
     return Observation(
         "menu",
-        "trainer_card",
+        ScreenName.TRAINER_CARD,
         card=Card(page.words(Span(2, name_column, 14)), time=_time(page.cells(Span(6, 9, 15)))),
         money=page.money(Span(4, 8, 15)),
         badges=tuple(name for name, has in zip(page.facts.badges, won, strict=False) if has) if legible else None,
@@ -76,7 +76,7 @@ def read_keyboard(page: Page) -> Observation | None:
     typed = page.cells(page.layout.typed)[: page.rows[3].index(symbols.NAME_CARET) - page.layout.typed.first + 1]
     name = None if PICTURE in typed else symbols.spell(typed.removesuffix(" "))
     menu = _menu(page, keys, KEYBOARD_COLUMNS) if page.shows_both_ends(box) else None
-    return Observation("menu", "naming", menu=menu, typed=name)
+    return Observation("menu", ScreenName.NAMING, menu=menu, typed=name)
 
 
 def _key(symbol: str) -> str | None:
@@ -105,7 +105,7 @@ def read_options(page: Page) -> Observation | None:
         label for (row, column), label in values if label and page.rows[row][column] in (CURSOR, IDLE_CURSOR)
     )
     whole = len(settings) == len(_LATER_OPTION_ROWS)
-    return Observation("menu", "options", menu=_menu(page, labels), settings=settings if whole else ())
+    return Observation("menu", ScreenName.OPTIONS, menu=_menu(page, labels), settings=settings if whole else ())
 
 
 def read_dex_entry(page: Page) -> Observation | None:
@@ -115,7 +115,7 @@ def read_dex_entry(page: Page) -> Observation | None:
     species = [found.name for found in page.facts.species.values() if number and found.dex == int(number[1])]
     return Observation(
         "menu",
-        "dex_entry",
+        ScreenName.DEX_ENTRY,
         pokemon=tuple(Pokemon(name, name) for name in species),
         prompt=symbols.MORE in page.rows[16],
     )
@@ -129,11 +129,11 @@ def read_dex_list(page: Page) -> Observation | None:
     column = page.layout.dex_action_column
     actions = {(row, column): page.words(Span(row, column + 1, COLUMNS)) for row in range(10, ROWS, 2)}
     if any(page.rows[row][column] == CURSOR for row, _ in actions):
-        return Observation("menu", "dex_action", menu=_menu(page, actions))
+        return Observation("menu", ScreenName.DEX_ACTION, menu=_menu(page, actions))
     name_column = page.layout.dex_name_column
     names = {(row, 0): page.words(Span(row, name_column, divider)) for row in range(3, ROWS - 2, 2)}
     unsure = any(page.rows[row][column] == PICTURE for row, _ in actions) and not any(page.find(CURSOR))
-    return Observation("menu", None if unsure else "dex", menu=_menu(page, names, scrolls=True))
+    return Observation("menu", None if unsure else ScreenName.DEX, menu=_menu(page, names, scrolls=True))
 
 
 def read_town_map(page: Page) -> Observation | None:
@@ -144,5 +144,5 @@ def read_town_map(page: Page) -> Observation | None:
     if page.words(span) == label:
         ready = any(page.find(symbols.UP_ARROW)) and any(page.find(symbols.MORE))  # one is off while it moves
         place = page.words(page.layout.fly_place) if ready else None
-        return Observation("menu", "fly", menu=Menu((place,), place, 0, scrolls=True) if place else None)
-    return Observation("menu", "town_map") if _PLACE.match(page.cells(page.layout.place).lstrip()) else None
+        return Observation("menu", ScreenName.FLY, menu=Menu((place,), place, 0, scrolls=True) if place else None)
+    return Observation("menu", ScreenName.TOWN_MAP) if _PLACE.match(page.cells(page.layout.place).lstrip()) else None
