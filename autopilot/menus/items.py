@@ -1,5 +1,7 @@
 """Use, teach and toss what is in the bag."""
 
+from dataclasses import dataclass, field
+
 from autopilot.dialogue.speech import read_on, read_speech
 from autopilot.menus.choosing import (
     ERRAND_FRAMES,
@@ -16,10 +18,13 @@ from autopilot.menus.choosing import (
 )
 from autopilot.menus.party import slot_of
 from autopilot.menus.refresh import refresh
-from autopilot.result import Result
+from autopilot.result import Result, Stop
+from autopilot.resuming import resuming_from
 from autopilot.session import Session
 from gen1.facts import ItemFacts
-from gen1.observation import Item, Observation, ScreenName
+from gen1.labels import plain
+from gen1.machines import item_meant, machine_moves
+from gen1.observation import Item, Observation, Pokemon, ScreenName
 from hal.errors import BadInput
 
 _ONLY_SHOW_SOMETHING = ("COIN CASE", "TOWN MAP", "POKéDEX")
@@ -27,7 +32,13 @@ _ONLY_SHOW_SOMETHING = ("COIN CASE", "TOWN MAP", "POKéDEX")
 
 def point_at_item(session: Session, name: str) -> tuple[Item, ItemFacts]:
     """In the list that is open."""
-    point_at(session, name)
+    label = item_meant(name, session.facts)
+    try:
+        point_at(session, label)
+    except NotOffered as error:
+        moves = machine_moves(session.facts)
+        wanted, *offered = (f"{each} ({moves[each]})" if each in moves else each for each in (label, *error.offered))
+        raise NotOffered(wanted, offered) from None
     cursor, items = current_menu(session).cursor or 0, session.seen.items
     if cursor >= len(items) or items[cursor].name not in session.facts.item_named:
         raise BadInput(f"{name!r} is not an item.")
@@ -40,17 +51,67 @@ def is_unspent(seen: Observation, item: Item) -> bool:
     return bool(seen.menu and seen.menu.selected == item.name and item in seen.items)
 
 
+@dataclass
+class _Question:
+    """Which move to forget, if any. It is left open, and the next call for the same item may answer it."""
+
+    item: Item | None = None
+    member: Pokemon = field(default_factory=Pokemon)
+    target: str | None = None  # as the agent named the member
+    shown: tuple[object, ...] = ()
+
+    def is_for(self, seen: Observation, target: str | None) -> bool:
+        same_member = not (target and self.target) or plain(target) == plain(self.target)
+        return same_member and self.shown == (seen.screen, seen.dialogue)
+
+
 def use_item(session: Session, name: str, target: str | None = None, move: str | None = None) -> Result:
     """`target` is the Pokémon that it is for. `move` is the one to restore, or to forget for a new one."""
-    with backing_out(session):
-        open_from_start(session, "ITEM", ScreenName.BAG)
-        item, facts = point_at_item(session, name)
-        if confirm(session).screen == ScreenName.ITEM_ACTION:
-            pick(session, "USE")
-        if facts.teaches and session.seen.screen == ScreenName.YES_NO:
-            pick(session, "YES")
-        if session.seen.screen == ScreenName.PARTY and (unfinished := _use_on_member(session, item, target, move)):
-            return unfinished
+    try:
+        return _use_item(session, name, target, move)
+    except Stop as stop:
+        if stop.result.cause not in ("new_move", "move_refused", "cannot_learn"):
+            raise
+        return stop.result
+
+
+def _use_item(session: Session, name: str, target: str | None, move: str | None) -> Result:
+    errand = "use", plain(item_meant(name, session.facts))
+    with resuming_from(session, errand, _Question, outlasts_interruptions=True) as question, backing_out(session):
+        if not (question.item and question.is_for(session.seen, target)):
+            question.item, question.target, question.shown = _select(session, name), target, ()
+            if session.seen.screen != ScreenName.PARTY:
+                return _after_use(session, question.item)
+            question.member = _use_on_member(session, question.item, target)
+        elif move is None and session.seen.screen == ScreenName.FORGET_MOVE:  # an error would back out of the list
+            raise Stop("interrupted", _four_moves(question.member), cause="new_move")
+        if unanswered := _answer(session, question.member, move):
+            question.shown = session.seen.screen, session.seen.dialogue
+            raise Stop.because_of(unanswered)
+    return _after_use(session, question.item)
+
+
+def _answer(session: Session, member: Pokemon, move: str | None) -> Result | None:
+    """Whatever the game asks about moves. Returns a result only if a question is left open."""
+    if session.seen.screen == ScreenName.YES_NO:
+        if move is None:
+            return Result("interrupted", _four_moves(member), cause="new_move")
+        pick(session, "YES")
+    return _name_move(session, move) if session.seen.screen == ScreenName.FORGET_MOVE else None
+
+
+def _select(session: Session, name: str) -> Item:
+    open_from_start(session, "ITEM", ScreenName.BAG)
+    item, facts = point_at_item(session, name)
+    if confirm(session).screen == ScreenName.ITEM_ACTION:
+        pick(session, "USE")
+    if facts.teaches and session.seen.screen == ScreenName.YES_NO:
+        pick(session, "YES")
+    return item
+
+
+def _after_use(session: Session, item: Item) -> Result:
+    facts = session.facts.item_named[item.name]
     if session.seen.screen == ScreenName.TOWN_MAP:
         read_on(session)
     if session.seen.screen != ScreenName.BAG:
@@ -67,22 +128,25 @@ def use_item(session: Session, name: str, target: str | None = None, move: str |
     )
 
 
-def _use_on_member(session: Session, item: Item, target: str | None, move: str | None) -> Result | None:
+def _use_on_member(session: Session, item: Item, target: str | None) -> Pokemon:
     party = session.seen.party or ()
-    if target is None:
+    if target is None and len(party) != 1:
         suited = [member.name or "" for member in party if member.able is not False]
         raise BadInput(f"Name the target of {item.name}. It can be: {', '.join(suited) or 'nobody in the party'}.")
-    member = party[slot := slot_of(session, party, target)]
+    member = party[slot := slot_of(session, party, target or "1")]
     if member.able is False or pick(session, slot).screen == ScreenName.PARTY:
         close_menus(session)
         why = "is not able to use" if member.able is False else "already knows the move of"
-        return Result("no_effect", f"{member.name} {why} {item.name}.", cause="cannot_learn")
-    if session.seen.screen == ScreenName.YES_NO:
-        if move is None:
-            advice = "To forget one, choose YES and then the move. To keep them all, choose NO and then YES."
-            return Result("interrupted", f"{member.name} already knows four moves. {advice}", cause="new_move")
-        pick(session, "YES")
-    return _name_move(session, move) if session.seen.screen == ScreenName.FORGET_MOVE else None
+        raise Stop("no_effect", f"{member.name} {why} {item.name}.", cause="cannot_learn")
+    return member
+
+
+def _four_moves(member: Pokemon) -> str:
+    known = ", ".join(move.name for move in member.moves)
+    return (
+        f"{member.name} already knows four moves{f': {known}' if known else ''}. Repeat use_item with `move`, "
+        "the one to forget. To keep them all, choose NO and then YES."
+    )
 
 
 def _name_move(session: Session, move: str | None) -> Result | None:
@@ -90,10 +154,12 @@ def _name_move(session: Session, move: str | None) -> Result | None:
         raise BadInput(f"Name the move too: {', '.join(current_menu(session).options)}.")
     try:
         if pick(session, move).screen == ScreenName.FORGET_MOVE:
-            return Result("interrupted", f"The game refused {move}. Choose another move.", cause="move_refused")
+            return Result(
+                "interrupted", f"The game refused {move}. Repeat use_item with another `move`.", cause="move_refused"
+            )
     except NotOffered as error:
         return Result(
-            "interrupted", f"{error} Choose one of them.", cause="new_move"
+            "interrupted", f"{error} Repeat use_item with one of them as `move`.", cause="new_move"
         )  # backing out could lose the new move for good
     return None
 

@@ -83,6 +83,8 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
         screen = ScreenName.BLACKBOARD
     if column in page.layout.cursor_columns.get(screen, ()):
         return replace(seen, screen=screen, menu=_table(page, row, column, box, page.layout.cursor_columns[screen]))
+    if screen == ScreenName.CHANGE_BOX:
+        box = box._replace(right=box.right - 1)  # a ball is drawn there, beside each box that is in use
     if screen == ScreenName.LIST:
         screen = _list_screen(page, backdrop)
     names = vocabulary(page.facts, _NAMES_LISTED[screen]) if screen in _NAMES_LISTED else None
