@@ -12,7 +12,7 @@ from autopilot.sight import Sight
 from calibration.screen import Screen
 from gen1.facts import GameFacts
 from gen1.messages import Transcript
-from gen1.observation import Observation, ScreenName
+from gen1.observation import UNREADABLE_SCENES, Observation, ScreenName
 from gen1.recall import Recall
 from hal.errors import BadInput
 from hal.notices import Notices
@@ -23,6 +23,10 @@ MOST_UNREPORTED_MESSAGES = 200
 NOT_RECOGNISED = (
     "No game with a pack has been recognised on screen. Get past the opening with press_button; "
     "for any other game, use the button tools and get_screenshot."
+)
+UNSUPPORTED = (
+    "The title screen or the menus are of a release that gbrig does not support. "
+    "If that is wrong, the owner can name the release with --game."
 )
 
 
@@ -41,6 +45,7 @@ class Observer:
         self.folder = folder  # this playthrough's own, in the state folder
         self.seen_only = seen_only  # the operator limits the agent to the ground that it has seen
         self.seen = Observation("unknown")
+        self.game: str | None = None  # once it is settled; until then `known_facts` are of one that looks the same
         self.now = 0  # the clock's frame at the last look
         self.queued_frames = 0  # for which the present action waited for its turn
         self.lock = threading.RLock()  # held during a look and its listeners, and during an observe tool
@@ -68,10 +73,10 @@ class Observer:
         return self._sight.facts
 
     def require_pack(self) -> None:
-        """A console's game may yet be recognised, so this refuses only where the ROM has settled it."""
-        if self.no_pack:
+        """A console's game may yet be recognised, so this refuses only where the ROM or the screen has settled it."""
+        if why := self.no_pack or (UNSUPPORTED if self.seen.screen == ScreenName.UNSUPPORTED else None):
             raise BadInput(
-                f"This tool needs a game pack, and there is none. {self.no_pack} "
+                f"This tool needs a game pack, and there is none. {why} "
                 "Use the button tools and get_screenshot, or load_profile."
             )
 
@@ -93,6 +98,8 @@ class Observer:
                 seen = Observation("no_signal", screen=ScreenName.FROZEN, game=seen.game)
             if (seen.scene, seen.screen) != (self.seen.scene, self.seen.screen):
                 log.debug("Frame %d: scene %s, screen %s", frame, seen.scene, seen.screen)
+            if seen.game or seen.scene not in UNREADABLE_SCENES or seen.screen == ScreenName.UNSUPPORTED:
+                self.game = seen.game
             self._hear(self._transcript.feed(seen, frame))
             self.seen = self._with_memory(seen)
             for listener in self.on_look:

@@ -76,7 +76,7 @@ class ShadowedSight:
 
 
 def open_sight(settings: Settings, hal: Hal, game: str | None, profile: RigProfile) -> tuple[Sight, LiveCalibration]:
-    """`game` is the pack that an emulated cartridge's header names. A real console's is found from its pictures."""
+    """`game` is named by an emulated cartridge's header or by the owner. Otherwise it is found from the pictures."""
     has_pack = game is not None or hal.memory is None
     reader = ScreenReader([game] if game else None, settings.state_dir) if has_pack else None
     tracker = Tracker(game, settings.state_dir) if has_pack and settings.perception == "vision" else None

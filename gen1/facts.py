@@ -200,6 +200,14 @@ class Matchup:
 
 
 @dataclass(frozen=True)
+class Encounter:
+    where: Literal["land", "water", "super_rod"]
+    species: int
+    level: int
+    share: int  # out of 256, of those met there in that way
+
+
+@dataclass(frozen=True)
 class GameFacts:
     game: str  # as in gen1.releases
     language: str  # its code
@@ -213,6 +221,7 @@ class GameFacts:
     type_chart: tuple[Matchup, ...] = ()  # in the order the game applies them, which decides the rounding
     badges: tuple[str, ...] = ()  # by bit: BOULDER, CASCADE...
     field_badges: dict[str, str] = field(default_factory=dict)  # the badge each field move needs: CUT -> CASCADE
+    wild: dict[int, tuple[Encounter, ...]] = field(default_factory=dict)  # by map; older packs have none
 
     def __hash__(self) -> int:
         """By identity, so that what is derived from the facts can be cached cheaply."""

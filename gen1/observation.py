@@ -74,6 +74,7 @@ class ScreenName(StrEnum):
     LIST = auto()
     CHOICE = auto()
 
+    UNSUPPORTED = auto()  # with the scene unknown: a release that has no pack
     FROZEN = auto()  # with the scene no_signal: the capture repeats one picture
 
 

@@ -1,9 +1,14 @@
-"""Game packs: a folder for each game, shipped with gbrig or learnt into the user's state folder."""
+"""Game packs: a folder for each game, shipped with gbrig or learnt into the user's state folder.
+
+A shipped pack may name another as its base, and then holds only what differs from it.
+"""
 
 import gzip
 import zlib
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
@@ -13,7 +18,9 @@ from hal.files import write_atomically
 
 SHIPPED = Path(__file__).parent / "packs_data"
 FACTS_FILE = "facts.json.gz"
-FACTS_VERSION = 1
+FACTS_VERSION = 2  # the first with a base. A whole pack is still written as version 1.
+
+_TABLES = ("maps", "tilesets", "species", "moves", "items", "wild")
 
 
 class _Versioned(BaseModel):
@@ -23,6 +30,7 @@ class _Versioned(BaseModel):
 class _Stored(_Versioned):
     model_config = ConfigDict(ser_json_bytes="hex", val_json_bytes="hex", defer_build=True)
 
+    base: str | None = None
     facts: GameFacts
 
 
@@ -48,19 +56,35 @@ def load_facts(game: str, state_dir: Path | None = None) -> GameFacts:
     return _load(path, path.stat().st_mtime_ns)
 
 
-def write_facts(facts: GameFacts, folder: Path) -> None:
+def write_facts(facts: GameFacts, folder: Path, base: str | None = None) -> None:
     """The same facts always give the same bytes."""
-    text = _Stored(version=FACTS_VERSION, facts=facts).model_dump_json(exclude_defaults=True)
+    own = _without(facts, load_facts(base)) if base else facts
+    text = _Stored(version=FACTS_VERSION if base else 1, base=base, facts=own).model_dump_json(exclude_defaults=True)
     write_atomically(folder / FACTS_FILE, gzip.compress(text.encode(), mtime=0))
 
 
-@lru_cache(maxsize=8)
+def _without(facts: GameFacts, base: GameFacts) -> GameFacts:
+    differences: dict[str, Any] = {}
+    for table in _TABLES:
+        own, shared = getattr(facts, table), getattr(base, table)
+        if shared.keys() - own.keys():
+            raise BadInput(f"{base.game} has {table} that {facts.game} lacks, so it cannot be its base.")
+        differences[table] = {key: entry for key, entry in own.items() if entry != shared.get(key)}
+    return replace(facts, **differences)
+
+
+def _over(own: GameFacts, base: GameFacts) -> GameFacts:
+    return replace(own, **{table: getattr(base, table) | getattr(own, table) for table in _TABLES})
+
+
+@lru_cache(maxsize=32)
 def _load(path: Path, _modified_ns: int) -> GameFacts:
     try:
         text = gzip.decompress(path.read_bytes())
         version = _Versioned.model_validate_json(text).version
         if version > FACTS_VERSION:
             raise BadInput(f"{path} is a version {version} pack, and this gbrig reads {FACTS_VERSION}. Upgrade gbrig.")
-        return _Stored.model_validate_json(text).facts
+        stored = _Stored.model_validate_json(text)
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise BadInput(f"The game pack {path} is damaged. Delete it, or make it again with `gbrig learn`.") from error
+    return _over(stored.facts, load_facts(stored.base)) if stored.base else stored.facts

@@ -10,12 +10,6 @@ from mcp import Client
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-ROM_VARIABLES = {
-    "red": "GBRIG_ROM_RED",
-    "blue": "GBRIG_ROM_BLUE",
-    "red-jp": "GBRIG_ROM_RED_JP",
-    "green-jp": "GBRIG_ROM_GREEN_JP",
-}
 SHARED = Path(__file__).parent.parent.parent / "shared"
 
 
@@ -29,7 +23,7 @@ def rom():
     """rom("red") is the path of the user's own dump; without one the test is skipped."""
 
     def find(game):
-        variable = ROM_VARIABLES[game]
+        variable = f"GBRIG_ROM_{game.upper().replace('-', '_')}"
         if not os.environ.get(variable):
             pytest.skip(f"{variable} does not name a ROM")
         return Path(os.environ[variable])

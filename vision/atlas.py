@@ -6,6 +6,7 @@ screen, and the frames of an animated one, share a look. A view's origin is the 
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -145,6 +146,12 @@ class Atlas:
         inside &= (tops >= _TOP_TILES - 2) & (tops <= self._heights[maps] - ROWS - 2)
         origins: Cells = (cells - row * widths - column)[inside]
         return origins
+
+
+def have_the_same_ground(one: GameFacts, other: GameFacts) -> bool:
+    """Whether one atlas serves both."""
+    ground = attrgetter("id", "tileset", "width", "blocks", "border", "connections", "swaps")
+    return one.tilesets == other.tilesets and [*map(ground, one.maps.values())] == [*map(ground, other.maps.values())]
 
 
 def _probes(looks: Looks, by_rarity: Cells) -> list[int]:

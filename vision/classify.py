@@ -1,6 +1,7 @@
 """What one screen shows at first sight: which game, and whether writing, the title or scenery."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -12,22 +13,24 @@ from gen1.observation import Observation
 from gen1.screens import parse
 from gen1.screens.mending import with_left_sides, with_right_sides
 from gen1.screens.parser import is_displaced
-from gen1.symbols import Grid
+from gen1.symbols import CURSOR, DECORATION, Grid, spell
 from vision.fingerprint import UNKNOWN
 from vision.mending import complete_glyphs, mend, mend_strays
 from vision.overworld import NO_TEXT
-from vision.pack import Library, Pack
+from vision.pack import LEAST_TITLE_TILES, Library, Pack
 from vision.scenery import Fit, View, join
 from vision.tiles import ALIGNED, Offset, Tiling, cut, cut_as_faded, is_intricate
 
-_LEAST_TITLE_TILES = 12
 _LEAST_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
 _MOST_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
 _LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS = 0.4, 3
+_LEAST_MENU_WORDS = 2
+_BETWEEN_LABELS = re.compile(f"[{DECORATION}]|  ")
 
 
 class Classification:
-    """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first.
+    """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first. `among` are
+    the packs that earlier pictures have left possible.
 
     It looks for `strays`, wrong pixels that came with no warning, only if asked: that is slow.
     """
@@ -40,6 +43,7 @@ class Classification:
         likely: Sequence[Offset] = (),
         *,
         strays: bool = True,
+        among: Sequence[Pack] = (),
     ) -> None:
         self._screen, self._library = screen, library
         self.tilings = cut(screen, library.pictures, library.is_writing, likely)
@@ -50,8 +54,20 @@ class Classification:
             mend_strays(self.tiling, library)
         complete_glyphs(self.tiling, screen, library)
         self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
-        self.packs = library.best_packs(self.tiling.pictures)
+        possible = self._by_language(library.best_packs(self.tiling.pictures))
+        self.packs = [pack for pack in among if pack in possible] or possible
         self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
+
+    def _by_language(self, packs: list[Pack]) -> list[Pack]:
+        """Languages can share a font, and capitals are the same in most. A menu's words tell them apart."""
+        languages = {pack.language for pack in packs}
+        grid = packs[0].grid(self.tiling.pictures) if len(languages) > 1 else None
+        if not grid or not any(CURSOR in row for row in grid):
+            return packs
+        labels = {spell(label).strip() for row in grid for label in _BETWEEN_LABELS.split(row)}
+        known = {language: len(labels & language.menu_words) for language in languages}
+        most = max(known.values())
+        return [pack for pack in packs if known[pack.language] == most] if most >= _LEAST_MENU_WORDS else packs
 
     @cached_property
     def grid(self) -> Grid | None:
@@ -69,7 +85,7 @@ class Classification:
         """A dialogue, a menu, a battle or the title screen."""
         if self.grid and (seen := parse(self.grid, self.pack.facts)).scene != "unknown":
             return seen
-        if self.pack.title_tiles(self.tiling.pictures) >= _LEAST_TITLE_TILES:
+        if self.pack.title_tiles(self.tiling.pictures) >= LEAST_TITLE_TILES:
             return Observation("title", game=self.pack.game, text=NO_TEXT)
         return None
 
@@ -110,13 +126,20 @@ class Classification:
         """From a search through every map of each game that the picture could be from."""
         if not self.views or self.shaken:
             return None
-        others = (self._views_by(pack) for pack in self.packs if pack is not self.pack)
+        others = map(self._views_by, self._with_other_maps())
         exact = (join(view.search() for view in views) for views in chain([self.views], others))
         return next(filter(None, exact), None) or join(view.search_loosely() for view in self.views)
 
     def named(self, seen: Observation) -> Observation:
         """With the game's name only if the picture tells it from the others."""
         return seen if len(self.packs) == 1 else replace(seen, game=None)
+
+    def _with_other_maps(self) -> Iterator[Pack]:
+        searched = [self.pack.atlas]
+        for pack in self.packs:
+            if pack.atlas not in searched:
+                searched.append(pack.atlas)
+                yield pack
 
     def _views_by(self, pack: Pack) -> list[View]:
         if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):

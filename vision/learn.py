@@ -11,6 +11,7 @@ from gen1.packs import write_facts
 from gen1.rom import read_art, read_facts
 from gen1.rom.art import Art, SpriteSheet
 from gen1.symbols import BLANK
+from hal.errors import BadInput
 from hal.frame import Pixels
 from vision import european
 from vision.fingerprint import (
@@ -30,13 +31,15 @@ _LEAST_WINDOW_PIXELS = 32  # a smaller one could be guessed from its fingerprint
 _LEAST_WINDOW_EDGES = 6  # a plainer one could be scenery
 
 
-def learn(rom: bytes, packs: Path) -> Path:
-    """Write the ROM's pack under `packs`, and return its folder."""
+def learn(rom: bytes, packs: Path, base: str | None = None) -> Path:
+    """Write the ROM's pack under `packs`, and return its folder. With a `base`, only what differs from that pack."""
     facts = read_facts(rom)
     fingerprints = fingerprint_art(read_art(rom, facts), facts)
     folder = packs / facts.game
-    write_fingerprints(fingerprints, folder)
-    write_facts(facts, folder)
+    if base == facts.game:
+        raise BadInput(f"{base} cannot be its own base. Name another pack, or leave out --base.")
+    write_facts(facts, folder, base)
+    write_fingerprints(fingerprints, folder, base)
     return folder
 
 

@@ -97,7 +97,7 @@ def _npcs(view: View, position: Position) -> tuple[Npc, ...]:
     left, top = PLAYER_LEFT - scrolled_x, PLAYER_TOP - scrolled_y  # where a sprite on the player's square would be
     step_x, step_y = STEPS[position.direction] if position.direction else (0, 0)
     grids = {(left + lag * step_x, top + lag * step_y): None for lag in _SPRITE_LAGS}
-    npcs = (_npc(sprite, left, top) for sprite in view.sprites.others(tuple(grids)))
+    npcs = (_npc(one, left, top) for one in view.sprites.others(tuple(grids)) if one.likeness.role != "follower")
     in_view = (
         npc for npc in npcs if 0 <= PLAYER_COLUMN + npc.dx < VIEW_COLUMNS and 0 <= PLAYER_ROW + npc.dy < VIEW_ROWS
     )

@@ -11,9 +11,10 @@ import numpy as np
 
 from gen1 import packs
 from gen1.facts import GameFacts
+from gen1.releases import release_of
 from gen1.symbols import BLANK, COLUMNS, PICTURE, Grid
 from vision import stored
-from vision.atlas import Atlas, TileLooks
+from vision.atlas import Atlas, TileLooks, have_the_same_ground
 from vision.fingerprint import INK, PAPER, Lighting, Mask, Numbers, Table, nearly_flat
 from vision.sprites import SpriteIndex
 
@@ -21,21 +22,31 @@ _NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
 _WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
 _CLEAR_LEAD = 2  # one tile of a drawing can be another game's by chance
 _USUAL_FIRST = ("red", "blue", "red-jp", "green-jp")  # of packs that explain a picture equally well, the first is used
+LEAST_TITLE_TILES = 12
 
 
 class Pack:
-    """One game. Whatever is slow to arrange waits until it is needed."""
+    """One game. Whatever is slow to arrange waits until it is needed, or is borrowed from one of `others`."""
 
-    def __init__(self, game: str, fingerprints: stored.Fingerprints, pictures: Table, state_dir: Path | None) -> None:
+    def __init__(
+        self,
+        game: str,
+        fingerprints: stored.Fingerprints,
+        pictures: Table,
+        state_dir: Path | None,
+        others: Sequence["Pack"] = (),
+    ) -> None:
+        self.language, self._others = release_of(game).language, tuple(others)
         self.game, self._stored, self._pictures, self._state_dir = game, fingerprints, pictures, state_dir
         self._symbols = np.full(pictures.slots, PICTURE)
         self._symbols[pictures.find_all(fingerprints.glyphs)] = list(fingerprints.glyphs.values())
         self._symbols[pictures.find_all(_NEARLY_BLANK)] = BLANK
         self.is_glyph: Mask = self._symbols != PICTURE
         self.is_writing: Mask = self.is_glyph & (self._symbols != BLANK)
-        self._is_title = self._among(fingerprints.title)
+        self.is_title = self._among(fingerprints.title)
         self.knows = self._among(_tiles(fingerprints))
-        self._palettes: dict[Lighting, TileLooks] = {}
+        twin = next((other for other in others if other._stored.scenery is fingerprints.scenery), None)
+        self._palettes: dict[Lighting, TileLooks] = twin._palettes if twin else {}
 
     @cached_property
     def facts(self) -> GameFacts:
@@ -43,11 +54,13 @@ class Pack:
 
     @cached_property
     def atlas(self) -> Atlas:
-        return _atlas(self.facts)
+        twin = next((other for other in self._others if have_the_same_ground(other.facts, self.facts)), None)
+        return twin.atlas if twin else _atlas(self.facts)
 
     @cached_property
     def sprites(self) -> SpriteIndex:
-        return SpriteIndex(self._stored.poses)
+        twin = next((other for other in self._others if other._stored.poses is self._stored.poses), None)
+        return twin.sprites if twin else SpriteIndex(self._stored.poses)
 
     def load(self) -> None:
         """Arrange everything now, so that no look has to."""
@@ -71,7 +84,7 @@ class Pack:
 
     def title_tiles(self, pictures: Numbers) -> int:
         """How many different ones."""
-        return len(set(pictures[self._is_title.take(pictures)].tolist()))
+        return len(set(pictures[self.is_title.take(pictures)].tolist()))
 
     def _among(self, fingerprints: Iterable[int]) -> Mask:
         among = np.zeros(self._pictures.slots, np.bool_)
@@ -85,20 +98,27 @@ class Library:
     def __init__(self, files: dict[str, Path], state_dir: Path | None) -> None:
         contents = {game: stored.read_fingerprints(path) for game, path in files.items()}
         self.pictures = Table(tile for fingerprints in contents.values() for tile in _tiles(fingerprints))
-        self.packs = [Pack(game, fingerprints, self.pictures, state_dir) for game, fingerprints in contents.items()]
+        self.packs: list[Pack] = []
+        for game, fingerprints in contents.items():
+            self.packs.append(Pack(game, fingerprints, self.pictures, state_dir, self.packs))
         self.is_glyph: Mask = np.any([pack.is_glyph for pack in self.packs], axis=0)
         self.is_writing: Mask = np.any([pack.is_writing for pack in self.packs], axis=0)
         self.without_specks = np.arange(self.pictures.slots)
         self.is_flat = np.zeros(self.pictures.slots, np.bool_)
         for flat, *specked in map(self.pictures.find_all, (_NEARLY_BLANK, _NEARLY_BLACK)):
             self.without_specks[specked], self.is_flat[[flat, *specked]] = flat, True
-        self._worth = np.array([pack.knows + _WORTH_OF_WRITING * pack.is_writing for pack in self.packs])
+        self._is_title = np.any([pack.is_title for pack in self.packs], axis=0)
+        self._worth_on_title = np.array([pack.knows + _WORTH_OF_WRITING * pack.is_writing for pack in self.packs])
+        # Elsewhere, a tile of a Pokémon's picture can be one of a title's by chance.
+        self._worth = self._worth_on_title - np.array([pack.is_title for pack in self.packs])
 
     def best_packs(self, pictures: Numbers) -> list[Pack]:
         """Those that know about the most kinds of these tiles, best first. Related games share most of theirs."""
         if len(self.packs) == 1:
             return self.packs
-        counts = self._worth.take(list(set(pictures.ravel().tolist())), axis=1).sum(axis=1).tolist()
+        kinds = list(set(pictures.ravel().tolist()))
+        on_title = np.count_nonzero(self._is_title.take(kinds)) >= LEAST_TITLE_TILES
+        counts = (self._worth_on_title if on_title else self._worth).take(kinds, axis=1).sum(axis=1).tolist()
         ranked = sorted(zip(self.packs, counts, strict=True), key=lambda pair: -pair[1])
         return [pack for pack, count in ranked if count > ranked[0][1] - _CLEAR_LEAD]
 

@@ -10,8 +10,9 @@ from pathlib import Path
 from calibration.screen import Screen
 from gen1.facts import GameFacts
 from gen1.languages.layout import TEXT_BOX_TOP
-from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Observation, Scene
+from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Observation, Scene, ScreenName
 from vision.classify import Classification
+from vision.identity import Identity
 from vision.overworld import NO_TEXT, describe, whereabouts
 from vision.pack import Pack, load_library
 from vision.people import narrowed
@@ -22,6 +23,8 @@ _LONGEST_TRANSITION_FRAMES = 600
 _BOX_OPENING_FRAMES = 32  # the font loads in about 20
 _SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
 
+UNSUPPORTED = Observation("unknown", ScreenName.UNSUPPORTED)
+
 
 class Tracker:
     """With no `game` it finds the game from the pictures. Give it a look at least every 7 frames."""
@@ -29,6 +32,7 @@ class Tracker:
     def __init__(self, game: str | None = None, state_dir: Path | None = None) -> None:
         self._library = load_library([game] if game else None, state_dir)
         self._pack: Pack | None = self._library.packs[0] if game else None
+        self._identity = Identity(self._library, told=game is not None)
         self._trail = Trail()
         self._screen: Screen | None = None
         self._glance: Classification | None = None
@@ -42,8 +46,8 @@ class Tracker:
 
     @property
     def facts(self) -> GameFacts | None:
-        """None until the game is recognised."""
-        return self._pack.facts if self._pack else None
+        """None until a game is recognised. Until it is settled, those of a release that fits all that was seen."""
+        return self._pack.facts if self._pack and not self._identity.unsupported else None
 
     def see(self, screen: Screen, frame: int) -> Observation:
         """`frame` is the time at which the picture was taken, in the console's frames."""
@@ -54,11 +58,17 @@ class Tracker:
         if screen is not self._screen or elapsed >= SHORTEST_STEP_FRAMES or waiting:
             self._trail.pass_time(elapsed)
             if screen is not self._screen or not self._glance:
-                likely = self._trail.likely_offsets()
+                likely, among = self._trail.likely_offsets(), self._identity.candidates
                 self._glance = Classification(
-                    screen, self._library, self._pack, likely, strays=screen.doubt is not None
+                    screen, self._library, self._pack, likely, strays=screen.doubt is not None, among=among
                 )
             self._screen, self._seen = screen, self._read(self._glance, frame, elapsed)
+        if self._glance:
+            self._identity.see(self._glance, frame)
+        if self._identity.unsupported:
+            return UNSUPPORTED
+        if self._seen.game != self._identity.game:
+            self._seen = replace(self._seen, game=self._identity.game)
         if self._seen.scene not in UNREADABLE_SCENES:
             self._recognised_at, self._recognised = frame, self._seen.scene
         if self._seen.scene in ("dialogue", "menu"):
@@ -85,7 +95,7 @@ class Tracker:
             self._trail.faded_frames += elapsed
         recent = self._recognised_at is not None and frame - self._recognised_at <= _LONGEST_TRANSITION_FRAMES
         scene = "transition" if recent else glance.unreadable.scene
-        return Observation(scene, game=self._pack.game if self._pack else None, text=NO_TEXT)
+        return Observation(scene, game=self._identity.game, text=NO_TEXT)
 
     def _is_in_the_dark(self) -> bool:
         """There a wipe has two tones, as a fade has anywhere."""

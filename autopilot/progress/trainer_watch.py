@@ -26,7 +26,7 @@ class TrainerWatch:
     def __init__(self, watcher: Observer, playthroughs: Playthroughs, battery: Callable[[], bytes] | None) -> None:
         self._watcher, self._playthroughs, self._battery = watcher, playthroughs, battery
         self._last_battery = battery() if battery else None
-        self._chose_new_game = self._is_new_game = self._id_is_settled = self._saw_title = False
+        self._chose_new_game = self._is_new_game = self._id_is_settled = False
         self._name: str | None = None
         self._card: tuple[str, SaveSummary] | None = None  # the last that was shown
         self._continued: tuple[str, SaveSummary] | None = None  # until the ID shows whose it was
@@ -49,7 +49,6 @@ class TrainerWatch:
     def _follow_menu(self, seen: Observation, facts: GameFacts) -> None:
         if seen.scene == "title" or seen.screen in (ScreenName.MAIN_MENU, ScreenName.CONTINUE):
             self._follow_battery()
-            self._saw_title |= seen.scene == "title"
             if self._is_new_game and self._last_battery:
                 self._playthroughs.by_battery(self._last_battery)
                 self._switch()
@@ -63,7 +62,7 @@ class TrainerWatch:
             or (self._chose_new_game and (seen.dialogue or seen.scene == "overworld"))
         ):
             self._chose_new_game, self._is_new_game, self._name, self._continued = False, True, None, None
-            self._playthroughs.begin_new_game(self._release)
+            self._playthroughs.begin_new_game(self._watcher.game)
             self._switch()
 
     def _read_when_steady(self, seen: Observation, facts: GameFacts) -> None:
@@ -83,15 +82,15 @@ class TrainerWatch:
         self._card = card or self._card
         if card and screen == ScreenName.CONTINUE:
             self._name, self._continued = card[0], card
-            if not playthroughs.by_card(self._release, *card):
+            if not playthroughs.by_card(self._watcher.game, *card):
                 self._watcher.notices.inform(IN_DOUBT)
         elif name and name != self._name:
             self._name, self._continued, self._id_is_settled = name, None, False
             playthroughs.by_name(name)
         elif id is not None and self._name and not self._id_is_settled:
             if self._is_new_game:
-                playthroughs.note_id(self._release, self._name, id)
-            self._id_is_settled = self._is_new_game or playthroughs.by_id(self._release, self._name, id)
+                playthroughs.note_id(self._watcher.game, self._name, id)
+            self._id_is_settled = self._is_new_game or playthroughs.by_id(self._watcher.game, self._name, id)
             if self._continued:
                 playthroughs.card_saved(*self._continued)
 
@@ -105,12 +104,6 @@ class TrainerWatch:
             self._last_battery = battery
             self._playthroughs.battery_saved(battery)
             self._switch()
-
-    @property
-    def _release(self) -> str | None:
-        """Red and Blue look alike but for their titles."""
-        facts = self._watcher.known_facts
-        return facts.game if facts and (self._saw_title or self._battery) else None
 
     def _switch(self) -> None:
         if self._playthroughs.folder != self._watcher.folder:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from gen1.languages.layout import Layout
@@ -59,6 +60,10 @@ class Language:
     def label(self, english: str) -> str:
         """The usual spelling of a menu's entry."""
         return self.labels.get(english, (english,))[0]
+
+    @cached_property
+    def menu_words(self) -> frozenset[str]:
+        return frozenset(chain(*self.labels.values(), self.more_menu_words))
 
     @cached_property
     def _patterns(self) -> dict[MessageKind, list[re.Pattern[str]]]:

@@ -61,7 +61,8 @@ def read_npcs(wram: bytes, stride: Stride | None, sprites: Sprites = RED.sprites
     scrolled_x, scrolled_y = (stride.pixels * step for step in STEPS[stride.direction]) if stride else (0, 0)
     kinds: dict[int, Literal["ball", "boulder"]] = {sprites.ball: "ball", sprites.boulder: "boulder"}
     npcs = []
-    for start in range(SPRITES + SPRITE_BYTES, SPRITES + SPRITE_SLOTS * SPRITE_BYTES, SPRITE_BYTES):
+    slots = SPRITE_SLOTS - 1 if sprites.follower else SPRITE_SLOTS  # a follower has the last
+    for start in range(SPRITES + SPRITE_BYTES, SPRITES + slots * SPRITE_BYTES, SPRITE_BYTES):
         picture, image = wram[start + _PICTURE], wram[start + _IMAGE]
         if not picture or image == _HIDDEN:
             continue

@@ -36,6 +36,7 @@ _ROM = {
     "TypeEffects": 0x3E756,
     "TypeNames": 0x27E3A,
     "WildDataPointers": 0x0CF61,
+    "SuperRodData": 0x0EC24,
     "RocketHideout2ArrowTilePlayerMovement": 0x45646,
     "RocketHideout3ArrowTilePlayerMovement": 0x45A8C,
     "ViridianGymArrowTilePlayerMovement": 0x74144,
@@ -72,6 +73,7 @@ _MOVED_IN_RED_1_1 = {
     "TypeNames": 0x27E14,
     "ED_Tile": 0x0669C,
 }
+_MOVED_IN_GREEN_1_1 = {"ED_Tile": 0x0669D}
 _RAM = Addresses.from_bus(
     joy_ignore=0xCD66,
     font_loaded=0xCFAB,
@@ -111,6 +113,7 @@ RED = replace(
     game="red-jp",
     header=Header("POKEMON RED", japanese=True),
     banks=32,
+    item_names_crc=0x6424EA7A,
     language=japanese.LANGUAGE,
     rom=_ROM,
     ram=_RAM,
@@ -133,5 +136,7 @@ GREEN = replace(
     rom=_ROM | _MOVED_IN_GREEN,
     title_tiles=_title_tiles((0, 1)),
 )
+RED_1_1 = replace(RED, header=RED.header._replace(revision=1), rom=_ROM | _MOVED_IN_RED_1_1)
+GREEN_1_1 = replace(GREEN, header=GREEN.header._replace(revision=1), rom={**RED_1_1.rom, **_MOVED_IN_GREEN_1_1})
 
-RELEASES = (RED, GREEN, replace(RED, header=RED.header._replace(revision=1), rom=_ROM | _MOVED_IN_RED_1_1))
+RELEASES = (RED, GREEN, RED_1_1, GREEN_1_1)

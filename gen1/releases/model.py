@@ -79,6 +79,7 @@ class Sprites:
     nurse: int = 0x29
     player: int = 0x01
     surfing: int = 0x3C
+    follower: int | None = None  # walks behind the player, and is never in the way
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ class Release:
     game: str  # its pack's name, which revisions share
     header: Header
     banks: int
+    item_names_crc: int  # CRC-32 of the first 64 bytes at ItemNames: the translations share one header
     language: Language
     rom: Mapping[str, int]  # file offsets of its tables and graphics
     ram: Addresses

@@ -10,7 +10,7 @@ from gen1.releases.model import TitleTiles
 from gen1.rom.image import Rom
 from hal.frame import Pixels
 
-Role = Literal["player", "bicycle", "surf", "person", "ball", "boulder"]
+Role = Literal["player", "bicycle", "surf", "person", "ball", "boulder", "follower"]
 
 
 @dataclass(frozen=True)
@@ -108,8 +108,16 @@ def _scenery(rom: Rom, facts: GameFacts, tileset: int) -> list[Pixels]:
 
 def _sprites(rom: Rom) -> list[SpriteSheet]:
     ids, table = rom.record.sprites, rom.at("SpriteSheetPointerTable")
-    roles: dict[int, Role] = {ids.player: "player", ids.surfing: "surf", ids.ball: "ball", ids.boulder: "boulder"}
+    roles: dict[int | None, Role] = {
+        ids.player: "player",
+        ids.surfing: "surf",
+        ids.ball: "ball",
+        ids.boulder: "boulder",
+        ids.follower: "follower",
+    }
     sheets: dict[int, tuple[Role, int]] = {rom.at("RedBikeSprite"): ("bicycle", _FACINGS_BYTES)}
+    if "SurfingPikachuSprite" in rom.record.rom:
+        sheets[rom.at("SurfingPikachuSprite")] = "surf", _FACINGS_BYTES
     for sprite in range(1, ids.count + 1):
         row = table + 4 * (sprite - 1)
         sheets.setdefault(rom.pointer(rom.byte(row + 3), row), (roles.get(sprite, "person"), rom.byte(row + 2)))

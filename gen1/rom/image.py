@@ -1,8 +1,9 @@
 """A cartridge dump: which release it is, and how to read its tables."""
 
+import zlib
 from collections.abc import Iterator
 
-from gen1.releases import RELEASES, Release
+from gen1.releases import GAMES, RELEASES, Release
 from gen1.releases.model import Header
 from hal.errors import BadInput
 
@@ -12,9 +13,8 @@ SPECIES_INDEXES, SPECIES_COUNT = 190, 151
 
 _TITLE, _REGION, _REVISION, _CHECKSUM = slice(0x134, 0x143), 0x14A, 0x14C, slice(0x14E, 0x150)
 _JAPAN = 0
-_SUPPORTED = (
-    "The games it knows are English Pokémon Red and Blue, Japanese Red and Green 1.0, and the practice cartridge."
-)
+_NAMES_CHECKED = 64
+_SUPPORTED = f"The games it knows are {', '.join(sorted(GAMES))}."
 
 
 class Rom:
@@ -35,14 +35,16 @@ class Rom:
             raise BadInput(f"gbrig cannot read the game {named}. {_SUPPORTED}")
         if len(data) != (size := alike[0].banks * BANK_BYTES):
             raise BadInput(f"This dump of {named} has {len(data)} bytes, not {size}. Dump it again.")
-        # Translations and hacks keep the header and move the tables.
+        # Translations and hacks keep the header, and move or rewrite the tables.
         record = next(filter(self._has_tables_of, alike), None)
         if record is None:
             raise BadInput(f"This {named} is a translation or a hack, which gbrig cannot read. {_SUPPORTED}")
         self.record, self.map_names, self.tileset_names = record, record.maps, record.tilesets
 
     def _has_tables_of(self, release: Release) -> bool:
-        return set(self.read(release.rom["PokedexOrder"], SPECIES_INDEXES)) == set(range(SPECIES_COUNT + 1))
+        order = self.read(release.rom["PokedexOrder"], SPECIES_INDEXES)
+        names = self.read(release.rom["ItemNames"], _NAMES_CHECKED)
+        return set(order) == set(range(SPECIES_COUNT + 1)) and zlib.crc32(names) == release.item_names_crc
 
     @property
     def game(self) -> str:

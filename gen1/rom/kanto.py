@@ -8,6 +8,7 @@ from gen1.releases.names import BADGES, FIELD_BADGES, TYPE_NAMES
 from gen1.rom import tables
 from gen1.rom.image import Rom
 from gen1.rom.maps import read_world
+from gen1.rom.wild import read_wild
 from hal.errors import BadInput
 
 
@@ -30,6 +31,7 @@ def read_kanto(rom: Rom) -> GameFacts:
             type_chart=tables.read_type_chart(rom),
             badges=BADGES,
             field_badges=FIELD_BADGES,
+            wild=read_wild(rom),
         )
     except (LookupError, ValueError) as error:
         raise BadInput(f"This {rom.game} has been altered, and its tables cannot be read. Use a plain dump.") from error

@@ -48,7 +48,7 @@ class GamePanels:
         self._place = seen.map or (None if seen.scene in ("overworld", "title") else self._place)
         sides = plain.get("battle", {})
         game = {
-            "name": facts.game if facts else None,
+            "name": watcher.game,
             "signal": seen.scene != "no_signal",
             "place": self._place,
             "money": seen.money,
