@@ -13,6 +13,27 @@ settings.load_profile("seeded")
 SHARED = Path(__file__).parent.parent.parent / "shared"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed, as a release does.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _failed_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _failed_if_skipped((yield), collector.config)
+
+
+def _failed_if_skipped(report, config):
+    if report.skipped and config.getoption("--no-skips"):
+        reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "It is marked as an expected failure"
+        report.outcome, report.longrepr = "failed", f"{reason}, and --no-skips allows no skip"
+    return report
+
+
 @pytest.fixture
 def anyio_backend():
     return "asyncio"

@@ -1,20 +1,62 @@
 import json
 import unicodedata
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from gen1.packs import load_facts
 from gen1.ram import RamReader
-from gen1.ram.addresses import SPRITES, TILE_MAP
 from gen1.ram.live import LiveRamReader
+from gen1.releases import GAMES
 
 CERULEAN_MART = 67
+WORK_RAM = 0xC000
+SPRITES, TILE_MAP = 0xC100 - WORK_RAM, 0xC3A0 - WORK_RAM
+REAL_GAMES = sorted(set(GAMES) - {"practice"})
+# The disassemblies' addresses, in English Red and Blue, Yellow, the European releases and the Japanese ones.
+# The tests write through these, so that a mistake in a release's record cannot cancel itself out.
+SYMBOLS = {
+    "joy_ignore": (0xCD6B, 0xCD6B, 0xCD6B, 0xCD66),
+    "font_loaded": (0xCFC4, 0xCFC3, 0xCFC9, 0xCFAB),
+    "walk_counter": (0xCFC5, 0xCFC4, 0xCFCA, 0xCFAC),
+    "enemy_mon": (0xCFE5, 0xCFE4, 0xCFEA, 0xCFCC),
+    "battle_mon": (0xD014, 0xD013, 0xD019, 0xCFFB),
+    "is_in_battle": (0xD057, 0xD056, 0xD05C, 0xD034),
+    "cur_opponent": (0xD059, 0xD058, 0xD05E, 0xD036),
+    "battle_type": (0xD05A, 0xD059, 0xD05F, 0xD037),
+    "player_disabled_move": (0xD06D, 0xD06C, 0xD072, 0xD04A),
+    "player_name": (0xD158, 0xD157, 0xD15D, 0xD11D),
+    "party_count": (0xD163, 0xD162, 0xD168, 0xD123),
+    "party_mons": (0xD16B, 0xD16A, 0xD170, 0xD12B),
+    "party_mon_nicks": (0xD2B5, 0xD2B4, 0xD2BA, 0xD257),
+    "num_bag_items": (0xD31D, 0xD31C, 0xD322, 0xD2A1),
+    "player_money": (0xD347, 0xD346, 0xD34C, 0xD2CB),
+    "obtained_badges": (0xD356, 0xD355, 0xD35B, 0xD2D5),
+    "map_pal_offset": (0xD35D, 0xD35C, 0xD362, 0xD2DC),
+    "cur_map": (0xD35E, 0xD35D, 0xD363, 0xD2DD),
+    "y_coord": (0xD361, 0xD360, 0xD366, 0xD2E0),
+    "x_coord": (0xD362, 0xD361, 0xD367, 0xD2E1),
+    "cur_map_tileset": (0xD367, 0xD366, 0xD36C, 0xD2E6),
+    "number_of_warps": (0xD3AE, 0xD3AD, 0xD3B3, 0xD32D),
+    "walk_bike_surf_state": (0xD700, 0xD6FF, 0xD705, 0xD67F),
+    "status_flags_5": (0xD730, 0xD72F, 0xD735, 0xD6AF),
+}
+
+
+def addresses(game):
+    column = {"red": 0, "blue": 0, "yellow": 1, "de": 2, "fr": 2, "es": 2, "jp": 3}[game.rpartition("-")[2]]
+    return SimpleNamespace(**{name: row[column] - WORK_RAM for name, row in SYMBOLS.items()})
+
+
+@pytest.mark.parametrize("game", REAL_GAMES)
+def test_each_releases_record_has_the_disassemblys_addresses(game):
+    assert {name: getattr(GAMES[game].ram, name) for name in SYMBOLS} == vars(addresses(game))
 
 
 def made_up_ram(game, map_id=CERULEAN_MART):
     facts = load_facts(game)
-    wram, at, game_map = bytearray(0x2000), facts.release.ram, facts.maps[map_id]
+    wram, at, game_map = bytearray(0x2000), addresses(game), facts.maps[map_id]
     wram[at.cur_map], wram[at.x_coord], wram[at.y_coord] = map_id, 3, 6
     wram[at.cur_map_tileset : at.cur_map_tileset + 3] = game_map.tileset, game_map.height // 2, game_map.width // 2
     return wram, at, RamReader(facts)
@@ -36,7 +78,7 @@ def with_member(wram, at, species_index):
     return bytes(wram)
 
 
-@pytest.mark.parametrize("game", ["red", "blue", "red-jp"])
+@pytest.mark.parametrize("game", ["red", "yellow", "red-jp"])
 def test_all_151_species_are_told_apart_by_their_internal_index(game):
     wram, at, reader = made_up_ram(game)
     parties = {index: reader.read(with_member(wram, at, index)).party for index in range(256)}
