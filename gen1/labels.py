@@ -1,5 +1,6 @@
 """Match what someone typed against a menu's labels, in English or in the game's language."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,7 +8,8 @@ from functools import lru_cache
 from gen1.facts import GameFacts
 from gen1.symbols import HALF_VOICED, VOICED
 
-_FOLDED = str.maketrans("éリヘベペ", "eりへべぺ")
+_FOLDED = str.maketrans("リヘベペ", "りへべぺ")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 # The keyboard has one key for both scripts' ri and he, and keys of their own for the voicing marks.
 _AS_KEYS = str.maketrans("リヘ\u3099\u309a", "りへ" + VOICED + HALF_VOICED)
 
@@ -19,8 +21,9 @@ def as_keys(name: str) -> str:
 
 @lru_cache(maxsize=2048)
 def plain(label: str) -> str:
-    """Without case, spacing and punctuation, so that POKé BALL is also poke_ball."""
-    folded = unicodedata.normalize("NFKC", label).casefold().translate(_FOLDED)
+    """Without case, accents, spacing and punctuation, so that POKé BALL is also poke_ball."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", label))
+    folded = unicodedata.normalize("NFC", bare).casefold().translate(_FOLDED)
     return "".join(letter for letter in folded if letter.isalnum() or letter in "♂♀") or folded
 
 

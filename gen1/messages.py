@@ -8,6 +8,7 @@ from gen1.observation import UNREADABLE_SCENES, Observation
 STILL_FRAMES = 16  # the slowest text types a letter every 5
 
 _SENTENCE_ENDS = tuple(".!?…。」”)")
+_FIRST_JAPANESE = "\u3000"
 _LOOKALIKES = str.maketrans("リヘ", "りへ", "\u3099\u309a")
 
 Lines = tuple[str, str]
@@ -106,7 +107,7 @@ class Transcript:
         if self._lines == _NO_LINES:
             return []
         text = self._text()
-        if self._prompted and text[-1].isascii() and text[0].isascii() and not text.endswith(_SENTENCE_ENDS):
+        if self._prompted and max(text[0], text[-1]) < _FIRST_JAPANESE and not text.endswith(_SENTENCE_ENDS):
             self._gone += self._lines
             self._prompted = False
             return []

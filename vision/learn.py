@@ -13,7 +13,6 @@ from gen1.rom.art import Art, SpriteSheet
 from gen1.symbols import BLANK
 from hal.errors import BadInput
 from hal.frame import Pixels
-from vision import european
 from vision.fingerprint import (
     LEVEL_OF_SPRITE_COLOUR,
     LIGHTINGS,
@@ -48,8 +47,6 @@ def fingerprint_art(art: Art, facts: GameFacts) -> Fingerprints:
     for symbol, tile in art.glyphs:
         if symbol != BLANK and tile.min() != tile.max():  # a flat tile could be anything
             glyphs.setdefault(_tiles(tile[np.newaxis])[0], symbol)
-    if facts.game in ("red", "blue"):
-        glyphs = european.GLYPHS | glyphs
     scenery = {lighting: _scenery(art, facts, lighting) for lighting in LIGHTINGS}
     elsewhere = {key for tiles in scenery["normal"].values() for keys in tiles.values() for key in keys}
     return Fingerprints(

@@ -124,7 +124,7 @@ def point_at(session: Session, option: str | int) -> None:
 
 def _place(seen: Observation, menu: Menu, index: int) -> tuple[int, int]:
     """The row and column of an option."""
-    if seen.screen != ScreenName.OPTIONS:
+    if seen.screen != ScreenName.OPTIONS or len(menu.options) != sum(_OPTIONS_ROW_LENGTHS):
         return divmod(index, menu.columns)
     return [(row, column) for row, length in enumerate(_OPTIONS_ROW_LENGTHS) for column in range(length)][index]
 

@@ -1,5 +1,6 @@
 """Save the game, and set its options."""
 
+from autopilot.dialogue.confirmed_presses import answer
 from autopilot.dialogue.speech import read_on
 from autopilot.menus.choosing import (
     ERRAND_FRAMES,
@@ -15,6 +16,9 @@ from autopilot.result import Result
 from autopilot.session import Session
 from gen1.labels import find_label
 from gen1.observation import ScreenName
+from hal.buttons import Button
+
+_MOST_VALUES = 3
 
 
 def save_game(session: Session, overwrite: bool = False) -> Result:
@@ -42,9 +46,24 @@ def set_options(
         expect(session, ScreenName.OPTIONS)
     elif session.seen.screen != ScreenName.OPTIONS:
         open_from_start(session, "OPTION", ScreenName.OPTIONS)
-    for label in (text_speed, None if animations is None else "ON" if animations else "OFF", battle_style):
-        if label and find_label(label, current_menu(session).options, session.facts) is not None:  # a game may lack it
+    wanted = text_speed, None if animations is None else "ON" if animations else "OFF", battle_style
+    has_a_row_each = ":" in current_menu(session).options[0]
+    for row, label in enumerate(wanted):
+        if label and has_a_row_each:
+            _turn_to(session, row, label)
+        elif (
+            label and find_label(label, current_menu(session).options, session.facts) is not None
+        ):  # a game may lack it
             point_at(session, label)
     settings = session.seen.settings
     back_to(session, ScreenName.MAIN_MENU) if at_main_menu else close_menus(session)
     return Result(details={"settings": list(settings)})
+
+
+def _turn_to(session: Session, row: int, label: str) -> None:
+    """In Yellow, Right goes round a row's values."""
+    point_at(session, row)
+    for _ in range(_MOST_VALUES):
+        if find_label(label, session.seen.settings[row : row + 1], session.facts) is not None:
+            return
+        answer(session, Button.RIGHT)

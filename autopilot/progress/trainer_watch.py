@@ -7,11 +7,11 @@ from autopilot.observer import Observer
 from autopilot.progress.playthroughs import Playthroughs, SaveSummary
 from gen1.facts import GameFacts
 from gen1.labels import find_label
+from gen1.languages import MessageKind, match_in_any
 from gen1.observation import Card, Observation, ScreenName
 from gen1.recall import STEADY_FRAMES
 from gen1.symbols import UNREAD
 
-SAVED = re.compile("saved the game|かきのこした")
 ID_AND_OWNER_ROWS = slice(14, 17, 2)  # of a summary's first page
 ID_AND_OWNER = re.compile(r" *\d+ +(\d{5})\n *\d+ +(.+)")  # each has a stat to its left
 CHANGED = "This is another playthrough, so the notes, the objectives and the map memory are now its own ({})."
@@ -95,7 +95,7 @@ class TrainerWatch:
                 playthroughs.card_saved(*self._continued)
 
     def _hear(self, message: str) -> None:
-        if self._card and SAVED.search(message):
+        if self._card and match_in_any(MessageKind.SAVED, message):
             self._continued = self._card
             self._playthroughs.card_saved(*self._card)
 

@@ -24,7 +24,7 @@ _SHEETS = {
     "summary": (*_BARS, "battle_hud_1", "P"),
     "naming": (*_BARS, "ED"),
     "dex": (*_BARS, "pokedex"),
-    "town_map": (*_TEXT, "up_arrow"),
+    "town_map": (*_BARS, "up_arrow"),
     "trainer_card": ("font", "badges"),
 }
 _REDRAWN: dict[str, dict[int, str]] = {

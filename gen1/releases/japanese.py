@@ -113,6 +113,7 @@ RED = replace(
     game="red-jp",
     header=Header("POKEMON RED", japanese=True),
     banks=32,
+    boxes=8,
     item_names_crc=0x6424EA7A,
     language=japanese.LANGUAGE,
     rom=_ROM,

@@ -115,4 +115,6 @@ class Release:
     maps: Mapping[int, str]  # names by id
     tilesets: tuple[str, ...]
     title_tiles: Mapping[str, TitleTiles]  # by their label in `rom`
+    boxes: int = 12  # in the PC
+    dex_action_rows: range = range(10, 18, 2)
     scratch_bytes: int = SPRITE_SCRATCH_BYTES

@@ -10,6 +10,7 @@ PRACTICE = replace(
     game="practice",
     header=Header("WICKLIGHT"),
     banks=2,
+    boxes=0,
     rom={},
     save=SaveFormat(
         "the practice cartridge",

@@ -103,6 +103,7 @@ YELLOW = replace(
     sprites=Sprites(count=0x52, first_still=0x47, ball=0x47, boulder=0x49, snorlax=0x4D, follower=0x3D),
     maps={**RED.maps, 0x3F: "CERULEAN_MELANIES_HOUSE", 0xF8: "SUMMER_BEACH_HOUSE"},
     tilesets=(*RED.tilesets, "BEACH_HOUSE"),
+    dex_action_rows=range(8, 18, 2),
     title_tiles={
         "PokemonLogoGraphics": TitleTiles(118),
         "TitlePikachuBGGraphics": TitleTiles(64),

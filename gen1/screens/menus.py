@@ -16,7 +16,8 @@ Backdrop = Literal["map", "battle", "party"]
 
 _LIST_LEFT = 4
 _QUANTITY_TOP, _QUANTITY_LEFT, _PRICED_QUANTITY_LEFT = 9, 15, 7
-_SHOP_BOTTOM = 6
+_SHOP_BOTTOM, _ITEM_PC_BOTTOM = 6, 9
+_AS_WIDE_AS_THE_PC = (ScreenName.MAIN_MENU, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)
 _JAPANESE_MOVE_BOX = (9, 12)  # type and PP; Mimic has the same list without it
 _OPTION_COUNTS = {
     ScreenName.SHOP: 3,
@@ -58,7 +59,7 @@ _NAMES_LISTED: dict[str, Literal["items", "moves"]] = {
 
 # English puts an entry's count, price or level on the row below its label, and Japanese on the same row.
 _ENTRY = re.compile(
-    rf"(?P<label>.*?)(?: +× *(?P<count>\d+)| +¥(?P<price>\d+)| +(?P<yen>\d+)円| *{LEVEL}(?P<level>\d+)"
+    rf"(?P<label>.*?)(?: +× *(?P<count>\d+)| +¥(?P<price>\d+)| +(?P<yen>\d+)[円¥]| *{LEVEL}(?P<level>\d+)"
     rf"| {{2,}}(?P<bare>\d+)| +×[ \d{PICTURE}]*)?[ ▼]*"
 )
 _UNREAD_COUNT = re.compile(f"(?<=×).*{PICTURE}.*")
@@ -78,9 +79,7 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     row, column, box = cursor
     if not page.shows_both_ends(box):
         return seen
-    screen = ScreenName(page.layout.boxes.get(box[:3], ScreenName.CHOICE))
-    if screen == ScreenName.ITEM_PC and box.bottom < 9 and box.right < 15:
-        screen = ScreenName.BLACKBOARD
+    screen = _screen_by_box(page, box)
     if column in page.layout.cursor_columns.get(screen, ()):
         return replace(seen, screen=screen, menu=_table(page, row, column, box, page.layout.cursor_columns[screen]))
     if screen == ScreenName.CHANGE_BOX:
@@ -106,6 +105,13 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     if screen in (ScreenName.YES_NO, *_BATTLE_QUESTIONS.values()):
         seen = replace(seen, prompt=False)  # a ▼ under a question is left over
     return replace(seen, screen=screen, menu=menu, **_listed(page, screen, list(entries.values())))  # type: ignore[arg-type]
+
+
+def _screen_by_box(page: Page, box: Box) -> ScreenName:
+    screen = ScreenName(page.layout.boxes.get(box[:3], ScreenName.CHOICE))
+    if screen == ScreenName.ITEM_PC and box.bottom < _ITEM_PC_BOTTOM and box.right < 15:
+        return ScreenName.BLACKBOARD
+    return ScreenName.POKEMON_PC if screen == ScreenName.ITEM_PC and box.bottom > _ITEM_PC_BOTTOM else screen
 
 
 def _table(page: Page, row: int, column: int, box: Box, columns: tuple[int, ...]) -> Menu | None:
@@ -164,7 +170,7 @@ def _refine(page: Page, screen: ScreenName, box: Box, labels: tuple[str, ...], b
         return ScreenName.LIFT if screen != ScreenName.BAG and re.fullmatch(page.layout.floor, labels[0]) else screen
     if len(labels) == 2 and page.layout.yes in labels:
         return _BATTLE_QUESTIONS.get(box[:2], ScreenName.YES_NO) if backdrop == "battle" else ScreenName.YES_NO
-    if screen in (ScreenName.MAIN_MENU, ScreenName.ITEM_PC) and labels[0].endswith(page.layout.pc):
+    if screen in _AS_WIDE_AS_THE_PC and page.layout.pc in labels[0]:
         return ScreenName.PC
     if screen == ScreenName.MAIN_MENU and page.box_at(0, TEXT_BOX_TOP):  # a question of the story, in a box as wide
         return ScreenName.CHOICE
@@ -183,7 +189,7 @@ def _list_screen(page: Page, backdrop: Backdrop) -> ScreenName:
     if backdrop == "battle" or page.box_at(page.layout.start_menu_left, 0):
         return ScreenName.BAG
     behind = page.box_at(0, 0)
-    match page.layout.boxes.get(behind[:3]) if behind else None:
+    match _screen_by_box(page, behind) if behind else None:
         case ScreenName.SHOP if page.rows[1][1] != PICTURE:
             return ScreenName.SHOP_BUY if page.rows[1][1] == IDLE_CURSOR else ScreenName.SHOP_SELL
         case ScreenName.ITEM_PC:

@@ -20,7 +20,7 @@ _NUMBER = re.compile(r" *\d+")  # it ends with its field
 _RATIO = re.compile(r" *(\d+)/ *(\d+)")
 _LEVEL = re.compile(rf"{symbols.LEVEL}([1-9]\d?) *|(100) *")  # three digits push the sign out
 _BAR = re.compile(f"{symbols.BAR_CELLS[-1]}*.?{symbols.BAR_CELLS[0]}*")
-MONEY = re.compile(r"¥(\d+)|(\d+)円")
+MONEY = re.compile(r"¥(\d+)|(\d+)[円¥]")
 
 
 class Box(NamedTuple):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 from typing import Literal
 
 from gen1.facts import GameFacts
@@ -44,7 +43,6 @@ def _begins(cells: str, name: str) -> bool:
 def vocabulary(facts: GameFacts, kind: Literal["items", "moves", "species", "menus"]) -> Vocabulary:
     language = facts.release.language
     if kind == "menus":
-        words = chain(*language.labels.values(), language.more_menu_words)
-        return Vocabulary(word.replace("PKMN", _PKMN) for word in words)
+        return Vocabulary(word.replace("PKMN", _PKMN) for word in language.menu_words)
     names = [entry.name for entry in getattr(facts, kind).values()]
     return Vocabulary([*names, language.label("CANCEL")] if kind == "items" else names)

@@ -14,11 +14,12 @@ Labels = dict[tuple[int, int], str | None]  # by the row and column of their cur
 
 KEYBOARD_COLUMNS = 9
 _LATER_OPTION_ROWS = {8: (1, 10), 13: (1, 10), 16: (1,)}  # the cursor's columns in each
+_OPTION_ROWS, _LAST_OPTION_ROW = range(2, 11, 2), 16
 
 _TIME = re.compile(rf"(?<![\d{PICTURE}])(\d+)[:{PICTURE}]([0-5]\d)(?!\d)")  # the trainer card's colon is no glyph
 _NUMBER = re.compile(rf"(?<![\d{PICTURE}])\d+(?![\d{PICTURE}])")
 # Digits alone are no name: the wipe before a battle draws its black over the letter 9.
-_PLACE = re.compile(r"[A-Z][A-Za-zé.' ]{3}|[ぁ-ヶー]{3}|\d{1,2}[ぁ-ヶー]{2}")
+_PLACE = re.compile(r"[A-Z][A-Za-zÀ-ü.' -]{3}|[ぁ-ヶー]{3}|\d{1,2}[ぁ-ヶー]{2}")
 _DEX_ENTRY_NUMBER = re.compile(r"№\.(\d{3})")
 
 
@@ -48,7 +49,7 @@ def read_trainer_card(page: Page) -> Observation | None:
 
 def read_save_card(page: Page) -> Card | None:
     """The box of name, badges, Pokédex and time that saving and continuing show."""
-    for left, top in product((4, 5), (0, 7)):
+    for left, top in product((4, 5, 3), (0, 7)):
         if not page.box_at(left, top):
             continue
         name, badges, owned, time = (page.cells(Span(top + down, left + 1, COLUMNS - 1)) for down in (2, 4, 6, 8))
@@ -94,7 +95,7 @@ def _menu(page: Page, labels: Labels, columns: int = 1, scrolls: bool = False) -
 
 def read_options(page: Page) -> Observation | None:
     if not all(page.box_at(0, top) for top in (0, 5, 10)):
-        return None
+        return _read_option_list(page)
     labels: Labels = {}
     for row, columns in {3: page.layout.text_speed_columns, **_LATER_OPTION_ROWS}.items():
         for column, end in zip(columns, (*columns[1:], COLUMNS - 1), strict=True):
@@ -106,6 +107,17 @@ def read_options(page: Page) -> Observation | None:
     )
     whole = len(settings) == len(_LATER_OPTION_ROWS)
     return Observation("menu", ScreenName.OPTIONS, menu=_menu(page, labels), settings=settings if whole else ())
+
+
+def _read_option_list(page: Page) -> Observation | None:
+    """Yellow has one row for each option, with its value after a colon."""
+    if page.box_at(0, 0) != (0, 0, COLUMNS - 1, ROWS - 1) or any(":" not in page.rows[row] for row in _OPTION_ROWS):
+        return None
+    labels: Labels = {(row, 1): page.words(Span(row, 2, COLUMNS - 1)) for row in (*_OPTION_ROWS, _LAST_OPTION_ROW)}
+    values = tuple(label.partition(":")[2].strip() for row in _OPTION_ROWS[:3] if (label := labels[row, 1]))
+    return Observation(
+        "menu", ScreenName.OPTIONS, menu=_menu(page, labels), settings=values if len(values) == 3 else ()
+    )
 
 
 def read_dex_entry(page: Page) -> Observation | None:
@@ -127,7 +139,8 @@ def read_dex_list(page: Page) -> Observation | None:
     if divider == COLUMNS - 1 or beads != (symbols.HUD_SIDE + DEX_FRAME) * 3:
         return None
     column = page.layout.dex_action_column
-    actions = {(row, column): page.words(Span(row, column + 1, COLUMNS)) for row in range(10, ROWS, 2)}
+    rows = page.facts.release.dex_action_rows
+    actions = {(row, column): page.words(Span(row, column + 1, COLUMNS)) for row in rows}
     if any(page.rows[row][column] == CURSOR for row, _ in actions):
         return Observation("menu", ScreenName.DEX_ACTION, menu=_menu(page, actions))
     name_column = page.layout.dex_name_column

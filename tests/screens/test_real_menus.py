@@ -15,6 +15,7 @@ from autopilot.menus.storage import move_item, move_pokemon
 from autopilot.navigation.intents import navigate_to
 from gen1.observation import Item
 from gen1.ram import RamReader
+from gen1.releases import GAMES
 from hal.errors import BadInput
 
 LAGGING = {"hal": "bench", "rig": "native", "lag_ms": 500}
@@ -26,6 +27,16 @@ def red(start, rom, save):
     return lambda name, **settings: start(rom=rom("red"), save=save(name), **settings)
 
 
+@pytest.fixture(params=[game for game in GAMES if game.startswith("red") and GAMES[game].ram.name_bytes == 11])
+def any_red(request, start, rom, save):
+    """The European releases load an English save, and take the English names of things."""
+    return lambda name, **settings: start(rom=rom(request.param), save=save(name), **settings)
+
+
+def poke_balls(player, count):
+    return Item(player.session.facts.item_named["POKé BALL"].name, count)
+
+
 def truth(player):
     return RamReader(player.session.facts).read(player.host.game.hal.memory.work_ram())
 
@@ -35,14 +46,14 @@ def assert_remembered_rightly(player):
     assert (seen.party, seen.bag, seen.money, seen.badges) == (held.party, held.bag, held.money, held.badges)
 
 
-def test_a_full_bag_is_reported_and_a_sale_makes_room(red):
-    player = red("mart-full-bag", **LAGGING)
+def test_a_full_bag_is_reported_and_a_sale_makes_room(any_red):
+    player = any_red("mart-full-bag", **LAGGING)
     player(refresh)
     refused = player(buy, "poke ball", 2)
     assert (refused["outcome"], "bag is full" in refused["reason"]) == ("blocked", True)
     assert player(sell, "nugget", 1)["outcome"] == "done"
     assert player(buy, "poke ball", 2)["outcome"] == "done"
-    assert (truth(player).bag[-1], truth(player).money) == (Item("POKé BALL", 2), 5550 + 5000 - 400)
+    assert (truth(player).bag[-1], truth(player).money) == (poke_balls(player, 2), 5550 + 5000 - 400)
     assert_remembered_rightly(player)
 
 
@@ -59,8 +70,8 @@ def test_a_speech_of_several_pages_is_not_cut_short(red):
     assert [len(message.split()) for message in heard] == [9, 13]
 
 
-def test_nothing_is_forgotten_or_tossed_unless_named(red):
-    player = red("rock-tunnel")
+def test_nothing_is_forgotten_or_tossed_unless_named(any_red):
+    player = any_red("rock-tunnel")
     player(refresh)
     before = truth(player)
     assert player(use_item, "hm04", "blastoise")["outcome"] == "interrupted"
@@ -72,28 +83,30 @@ def test_nothing_is_forgotten_or_tossed_unless_named(red):
         player(toss, "poke ball", 3)
     assert (truth(player).party, truth(player).bag) == (before.party, before.bag)
     assert player(use_item, "hm04", "blastoise", "dig")["outcome"] == "done"
-    assert truth(player).party[0].moves[1].name == "STRENGTH"
+    assert truth(player).party[0].moves[1].name == player.session.facts.move_named["STRENGTH"].name
     player(toss, "poke ball", 2)
     player(reorder_party, "pidgey", 1)
     assert truth(player).party[0].name == "PIDGEY"
     assert_remembered_rightly(player)
 
 
-def test_field_moves_lead_to_a_pc_where_things_are_stored(red):
-    player = red("rock-tunnel")
+def test_field_moves_lead_to_a_pc_where_things_are_stored(any_red):
+    player = any_red("rock-tunnel")
     assert player(use_field_move, "cut")["outcome"] == "blocked"
     player(refresh, party=False, moves=False, bag=False)
     assert player(use_field_move, "fly", "celadon")["reason"].endswith("It does not work here.")
     player(use_field_move, "dig")
-    with pytest.raises(BadInput, match=r"has to be named.*PEWTER CITY"):
+    with pytest.raises(
+        BadInput, match=f"has to be named.*{player.session.facts.release.language.label('PEWTER CITY')}"
+    ):
         player(use_field_move, "fly")
-    assert player(use_field_move, "fly", "celadon")["map"] == "CELADON_CITY"
+    assert player(use_field_move, "fly", "celadon city")["map"] == "CELADON_CITY"
     player(navigate_to, None, None, CELADON_POKECENTER, "stop")
     player(move_pokemon, "ekans", deposit=True)
     player(move_item, "poke ball", 2, deposit=True)
     player(move_item, "poke ball", 1, deposit=False)
     held = truth(player)
-    assert ("EKANS" in [member.name for member in held.party], held.bag[-1]) == (False, Item("POKé BALL", 1))
+    assert ("EKANS" in [member.name for member in held.party], held.bag[-1]) == (False, poke_balls(player, 1))
     player(move_pokemon, "ekans", deposit=False)
     assert truth(player).party[-1].name == "EKANS"
 

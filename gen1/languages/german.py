@@ -1,0 +1,159 @@
+"""German."""
+
+from dataclasses import replace
+
+from gen1.languages import english
+from gen1.languages.layout import SHARED_BOXES, Span
+from gen1.languages.messages import MessageKind
+from gen1.languages.model import Language, Words
+from gen1.observation import ScreenName
+from gen1.symbols import BLANK, make_sheets
+
+_FONT = (
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ():;[]abcdefghijklmnopqrstuvwxyzàèéùßçÄÖÜäöüëïâôûêî"
+    + BLANK * 7
+    + "ċḋĵŀṁṅṗṡṣṫůẏ'ꝐⱮ-+ ?!.ァゥェ▷▶▼♂¥×./,♀0123456789"
+)
+
+LAYOUT = replace(
+    english.LAYOUT,
+    boxes=SHARED_BOXES
+    | {
+        (10, 0, 19): ScreenName.START_MENU,
+        (0, 0, 14): ScreenName.MAIN_MENU,
+        (0, 0, 16): ScreenName.ITEM_PC,
+        (0, 0, 15): ScreenName.POKEMON_PC,
+        (13, 10, 19): ScreenName.ITEM_ACTION,
+        (8, 10, 19): ScreenName.BOX_ACTION,
+        (6, 12, 19): ScreenName.BATTLE_MENU,
+        (4, 12, 19): ScreenName.MOVES,
+        (0, 7, 15): ScreenName.MIMIC,
+        (4, 7, 19): ScreenName.FORGET_MOVE,
+        (11, 6, 19): ScreenName.YES_NO,
+        (0, 0, 11): ScreenName.BLACKBOARD,
+    },
+    cursor_columns={
+        **english.LAYOUT.cursor_columns,
+        ScreenName.BATTLE_MENU: (7, 12),
+        ScreenName.SAFARI_MENU: (1, 12),
+    },
+    fly_label=(Span(0, 0, 2), "→"),
+    statuses={"SLF": "SLP", "GIF": "PSN", "BRT": "BRN", "GFR": "FRZ", "PAR": "PAR", "BSG": "FNT"},
+    able={"OK": True, "NEIN": False},
+    yes="JA",
+    floor=r"UG\d|EG|S\d+",
+)
+
+_LABELS = {
+    "YES": ("JA",),
+    "NO": ("NEIN",),
+    "CANCEL": ("ZURÜCK",),
+    "CONTINUE": ("WEITER",),
+    "NEW GAME": ("NEUES SPIEL",),
+    "NEW NAME": ("NAME",),
+    "OPTION": ("OPTION", "OPTIONEN"),
+    "SAVE": ("SICHERN",),
+    "EXIT": ("ZURÜCK",),
+    "USE": ("OK",),
+    "TOSS": ("MÜLL",),
+    "STATS": ("STATUS",),
+    "SWITCH": ("TAUSCH",),
+    "FIGHT": ("KMPF",),
+    "RUN": ("FLUCHT",),
+    "BAIT": ("KÖDER",),
+    "THROW ROCK": ("STEIN",),
+    "BUY": ("KAUF",),
+    "SELL": ("VERKAUF",),
+    "QUIT": ("TSCHÜSS!", "ZUR."),
+    "HEAL": ("HEILEN",),
+    "WITHDRAW ITEM": ("ITEM AUFNEHMEN",),
+    "DEPOSIT ITEM": ("ITEM ABLEGEN",),
+    "TOSS ITEM": ("ITEM WEGWERFEN",),
+    "WITHDRAW PKMN": ("PKMN MITNEHMEN",),
+    "DEPOSIT PKMN": ("PKMN ABLEGEN",),
+    "RELEASE PKMN": ("PKMN FREILASSEN",),
+    "CHANGE BOX": ("BOX WECHSELN",),
+    "LOG OFF": ("AUSLOGGEN",),
+    "SEE YA!": ("TSCHÜSS!",),
+    "WITHDRAW": ("MITNEHMEN",),
+    "DEPOSIT": ("ABLEGEN",),
+    "FAST": ("3",),
+    "MEDIUM": ("2",),
+    "SLOW": ("1",),
+    "ON": ("AN",),
+    "OFF": ("AUS",),
+    "SHIFT": ("WECHSEL",),
+    "SET": ("FOLGEND",),
+    "PALLET TOWN": ("ALABASTIA",),
+    "VIRIDIAN CITY": ("VERTANIA CITY",),
+    "PEWTER CITY": ("MARMORIA CITY",),
+    "CERULEAN CITY": ("AZURIA CITY",),
+    "LAVENDER TOWN": ("LAVANDIA",),
+    "VERMILION CITY": ("ORANIA CITY",),
+    "CELADON CITY": ("PRISMANIA CITY",),
+    "FUCHSIA CITY": ("FUCHSANIA CITY",),
+    "CINNABAR ISLAND": ("ZINNOBERINSEL",),
+    "SAFFRON CITY": ("SAFFRONIA CITY",),
+}
+
+_BATTLE_WORDS = Words(
+    enemy="Gegn. ",
+    rose="nimmt zu!",
+    fell="sinkt!",
+    greatly=(),  # a change of two stages reads as one does
+    disabled=" wird blockiert",
+    enabled="nicht mehr blockiert",
+    stats={"ANGR": "attack", "VERT": "defense", "INIT": "speed", "SPEZ": "special", "GENA": None, "FLU": None},
+)
+
+_PATTERNS = {
+    MessageKind.GREW: (r"^(?P<who>.+) erreicht Level (?P<what>\d+)!",),
+    MessageKind.LEARNED: (r"^(?P<who>.+) lernt (?P<what>.+)!", r"^(?P<who>.+) hat (?P<what>.+) gelernt!"),
+    MessageKind.FORGOT: (r"^(?P<who>.+) hat (?P<what>.+) vergessen!",),
+    MessageKind.EVOLVED: (r"^(?P<who>.+) wurde zu (?P<what>.+)!",),
+    MessageKind.WON_MONEY: (r"(?:gewinnt|sammelt) ¥(?P<what>\d+)",),
+    MessageKind.PP_CHANGED: (r"^Die AP von (?P<what>.+) sind gestiegen", r"^Die AP wurden aufgefüllt"),
+    MessageKind.TOOK_VITAMIN: (r"^(?P<who>.+)s (?P<what>.+) ist gestiegen\.",),
+    MessageKind.FAINTED: (r"^(?P<who>.+) wurde besiegt!",),
+    MessageKind.DAY_CARE: (r"kümmere mich eine Weile", r"^.{1,7} erhält (?P<what>.+) zurück!"),
+    MessageKind.OBTAINED: (
+        r"^Eine Flasche (?P<what>.+) liegt",
+        r"^(?P<who>.{1,7}) (?:findet|erhält)\.* (?:eine?n? |den |die |das )?(?P<what>.+?)[!.]$",
+    ),
+    MessageKind.CAUGHT: (r" wurde gefangen!",),
+    MessageKind.TRADED: (r"^(?P<who>.{1,7}) hat (?P<what>.+) gegen .* getauscht",),
+    MessageKind.HEALED: (r"wieder topfit|POKéMON wurden geheilt!|sehen großartig aus",),
+    MessageKind.BLACKED_OUT: (r"fällt in Ohnmacht",),
+    MessageKind.USED_MOVE: (r"^(?P<who>.+) ben\. (?P<what>.+)!",),
+    MessageKind.GIVE_UP_MOVE: (r"nicht erlernen\?",),
+    MessageKind.SAVED: (r"Spiel gesichert",),
+    MessageKind.CHALLENGE: (r"^(?P<who>.+?) möchte kämpfen",),
+    MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-ZÄÖÜé. ]{1,11}): (?P<what>.*)",),
+}
+
+LANGUAGE = Language(
+    code="de",
+    name="German",
+    sheets=make_sheets(_FONT, quotes="‘’“”", narrow="→", units="mkg"),
+    string_codes=english.LANGUAGE.string_codes,
+    card_tiles=english.LANGUAGE.card_tiles,
+    species_name_bytes=10,
+    hm_prefix="VM",
+    tm_prefix="TM",
+    layout=LAYOUT,
+    labels=_LABELS,
+    more_menu_words=(
+        "POKéDEX",
+        "POKéMON",
+        "PKMN",
+        "ITEM",
+        "JEMANDES PC",
+        "BILLS PC",
+        "EICHS PC",
+        "DATA",
+        "RUF",
+        "GEB.",
+    ),
+    battle_words=_BATTLE_WORDS,
+    patterns=_PATTERNS,
+)

@@ -1,0 +1,108 @@
+"""German Red and Blue. The public reference is einstein95/pokered-de."""
+
+from dataclasses import replace
+
+from gen1.languages import german
+from gen1.releases import red_blue
+from gen1.releases.model import Addresses
+
+_ROM = {
+    "MapHeaderPointers": 0x001AE,
+    "MapHeaderBanks": 0x0C23D,
+    "Tilesets": 0x0C7BE,
+    "DoorTileIDPointers": 0x1A631,
+    "WarpTileIDPointers": 0x0C4CC,
+    "LedgeTiles": 0x1A6D4,
+    "TilePairCollisionsLand": 0x00C7E,
+    "TilePairCollisionsWater": 0x00CA0,
+    "WaterTilesets": 0x0E8D9,
+    "WarpPadAndHoleData": 0x707A5,
+    "WarpTileListPointers": 0x0C477,
+    "CutTreeBlockSwaps": 0x0F0F9,
+    "BikeRidingTilesets": 0x009E2,
+    "ToggleableObjectStates": 0x0CAEA,
+    "BaseStats": 0x383DE,
+    "MewBaseStats": 0x0425B,
+    "MonsterNames": 0x1C21E,
+    "PokedexOrder": 0x40F96,
+    "EvosMovesPointerTable": 0x3B064,
+    "Moves": 0x38000,
+    "MoveNames": 0xB0000,
+    "ItemNames": 0x0472D,
+    "ItemPrices": 0x0460A,
+    "KeyItemFlags": 0x0E792,
+    "TechnicalMachines": 0x13774,
+    "TechnicalMachinePrices": 0x7BFA7,
+    "TypeEffects": 0x3E482,
+    "TypeNames": 0x27DAE,
+    "WildDataPointers": 0x0CEEB,
+    "SuperRodData": 0x0E912,
+    "RocketHideout2ArrowTilePlayerMovement": 0x44E6D,
+    "RocketHideout3ArrowTilePlayerMovement": 0x4526B,
+    "ViridianGymArrowTilePlayerMovement": 0x7496C,
+    "RocketHideoutElevatorFloors": 0x45754,
+    "CeladonMartElevatorFloors": 0x48643,
+    "SilphCoElevatorFloors": 0x45804,
+    "FontGraphics": 0x11A80,
+    "TextBoxGraphics": 0x12298,
+    "HpBarAndStatusGraphics": 0x11EA0,
+    "BattleHudTiles1": 0x12080,
+    "BattleHudTiles2": 0x12098,
+    "BattleHudTiles3": 0x120B0,
+    "PokedexTileGraphics": 0x12498,
+    "PTile": 0x12AEA,
+    "ED_Tile": 0x06796,
+    "TownMapUpArrow": 0x71091,
+    "GymLeaderFaceAndBadgeTileGraphics": 0x0EA97,
+    "FlowerTile1": 0x01F19,
+    "SpinnerArrowAnimTiles": 0x45087,
+    "PokemonLogoGraphics": 0x11380,
+    "Version_GFX": 0x6802F,
+    "NintendoCopyrightLogoGraphics": 0x120C8,
+    "FightIntroBackMon": 0x41A0B,
+    "SpriteSheetPointerTable": 0x17B27,
+    "RedBikeSprite": 0x14000,
+}
+_MOVED_IN_BLUE = {
+    "ViridianGymArrowTilePlayerMovement": 0x7496D,
+}
+_RAM = Addresses.from_bus(
+    joy_ignore=0xCD6B,
+    font_loaded=0xCFC9,
+    walk_counter=0xCFCA,
+    enemy_mon=0xCFEA,
+    battle_mon=0xD019,
+    is_in_battle=0xD05C,
+    cur_opponent=0xD05E,
+    battle_type=0xD05F,
+    player_disabled_move=0xD072,
+    player_name=0xD15D,
+    party_count=0xD168,
+    party_mons=0xD170,
+    party_mon_nicks=0xD2BA,
+    num_bag_items=0xD322,
+    player_money=0xD34C,
+    obtained_badges=0xD35B,
+    map_pal_offset=0xD362,
+    cur_map=0xD363,
+    y_coord=0xD366,
+    x_coord=0xD367,
+    cur_map_tileset=0xD36C,
+    number_of_warps=0xD3B3,
+    walk_bike_surf_state=0xD705,
+    status_flags_5=0xD735,
+    name_bytes=11,
+)
+
+RED = replace(
+    red_blue.RED,
+    game="red-de",
+    item_names_crc=0x7C330D7F,
+    language=german.LANGUAGE,
+    rom=_ROM,
+    ram=_RAM,
+    save=red_blue.RED.save._replace(language="de"),
+)
+BLUE = replace(RED, game="blue-de", header=red_blue.BLUE.header, rom=_ROM | _MOVED_IN_BLUE)
+
+RELEASES = (RED, BLUE)
