@@ -14,6 +14,7 @@ from hal.documents import UserPath, read_toml, validated
 from hal.pi.settings import CaptureSettings, PinSettings
 from mcp_server.supervision.policy import Policy
 from mcp_server.web.settings import WebSettings
+from study.llm.settings import PlaySettings
 
 SETTINGS_VERSION = 1
 
@@ -71,6 +72,7 @@ class Settings(BaseModel):
     faults: Faults = Field(default_factory=Faults)
     web: WebSettings = Field(default_factory=WebSettings)
     policy: Policy = Field(default_factory=Policy)
+    play: PlaySettings = Field(default_factory=PlaySettings)
 
     @model_validator(mode="after")
     def _can_exist(self) -> Self:

@@ -12,6 +12,7 @@ from hal.errors import BadInput
 from mcp_server.registry import ActTool, all_tools
 from study.ab.plan import Arm, Plan
 from study.ab.sealed_run import Parcel, Trial
+from study.llm.settings import require_extra
 from study.route import Route
 
 ROM_FILE, SAVE_FILE, OPERATOR_FILE, STATE_FOLDER = "game.gb", "game.sav", "operator.json", "state"
@@ -40,6 +41,13 @@ def check_plan(plan: Plan, route: Route, operators: Settings, *, on_this_machine
             raise BadInput(f"Arm {arm.name}: a real console cannot be played on a cluster. Leave out --scheduler.")
     if plan.agent.command and on_this_machine and not shutil.which(plan.agent.command[0]):
         raise BadInput(f"agent.command: there is no program {plan.agent.command[0]!r}. Give its full path.")
+    if plan.agent.llm and on_this_machine:
+        require_extra()
+        from study.llm.model import LanguageModel
+
+        model = LanguageModel(plan.agent)
+        if plan.budget.usd is not None:
+            model.require_price()
     if all(arm.hal == "pi" for arm in plan.arms):
         return
     cartridge = read_cartridge(plan.rom or SHIPPED_ROM)

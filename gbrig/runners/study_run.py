@@ -42,7 +42,7 @@ def run_trial(folder: Path) -> None:
     with open_host(settings) as host:
         game = host.game
         referee = Referee(
-            route.milestones, trial.plan.budget, _truth(game, settings), lambda why: host.restrain("study", why)
+            route.milestones, trial.plan.budget, truth_of(game, settings), lambda why: host.restrain("study", why)
         )
 
         def write_result(ending: Ending, note: str = "") -> None:
@@ -55,6 +55,11 @@ def run_trial(folder: Path) -> None:
             status = _let_command_play(trial, settings, host, referee, folder / KEPT / "agent.txt")
             ending: Ending = "crashed" if status else "agent_stopped"
             note = f"The agent exited with status {status}." if status else ""
+        elif trial.plan.agent.llm:
+            from study.ab.model_agent import run_model
+
+            server = build_server(host, offered_tools(settings))
+            ending, note = run_model(trial.plan, server, referee, folder / KEPT / "agent.txt")
         else:
             ending, note = "agent_stopped", anyio.run(_let_reference_play, route, settings, host, referee)
         write_result(referee.ending or ending, "" if referee.ending else note)
@@ -77,7 +82,7 @@ def _settings(trial: Trial, folder: Path) -> Settings:
     return settings.model_copy(update=own | places | {"seed": trial.seed, "web": web})
 
 
-def _truth(game: Game, settings: Settings) -> Callable[[], State]:
+def truth_of(game: Game, settings: Settings) -> Callable[[], State]:
     memory = game.hal.memory
     if memory is None:
         return lambda: as_dict(game.watcher.seen)

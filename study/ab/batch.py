@@ -30,7 +30,9 @@ def run_trials(
     waiting = {workers.submit(run_sealed, pack(trial)): trial for trial in trials}
     for future in as_completed(waiting):
         trial = waiting.pop(future)
-        if error := future.exception():  # the worker's fault, not the run's: it must not count against an arm
+        if isinstance(error := future.exception(), GbrigError):
+            raise GbrigError(f"{error} Repeat the command when that is mended; finished runs are kept.")
+        if error:  # the worker's fault, not the run's: it must not count against an arm
             raise GbrigError(
                 f"No worker could run {trial.arm.name}, seed {trial.seed} ({error!r}). "
                 "Mend the worker and repeat the command; finished runs are kept."

@@ -11,6 +11,8 @@ COSTS = {
     "game_s": ("{:,.1f} s {} game time", "less"),
     "calls": ("{:,.1f} {} tool calls", "fewer"),
     "observation_chars": ("{:,.0f} {} characters of replies", "fewer"),
+    "tokens": ("{:,.0f} {} tokens", "fewer"),
+    "usd": ("${:,.3f} {}", "less"),
 }
 
 

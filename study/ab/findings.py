@@ -13,6 +13,14 @@ MEASURES = {
     "calls": "Tool calls",
     "observation_chars": "Observation size (characters)",
 }
+MODEL_MEASURES = {"tokens": "Tokens", "usd": "Cost (US$)"}
+STYLES = {"observation_chars": ",.0f", "tokens": ",.0f", "usd": ",.3f"}  # the rest have one decimal
+
+
+def measures_of(rows: list[Row]) -> dict[str, str]:
+    """Tokens only where a model played, and dollars only where its price is known."""
+    known = [name for name in MODEL_MEASURES if any(getattr(row.total, name) is not None for row in rows)]
+    return MEASURES | {name: MODEL_MEASURES[name] for name in known}
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,8 @@ class Findings:
     def costs(self, arm: str, milestone: str, measure: str) -> dict[int, float]:
         """By seed, for the runs that got there."""
         reached = [row for row in self.runs(arm) if milestone in row.milestones]
-        return {row.seed: getattr(row.milestones[milestone], measure) for row in reached}
+        costs = {row.seed: getattr(row.milestones[milestone], measure) for row in reached}
+        return {seed: cost for seed, cost in costs.items() if cost is not None}
 
     def cost(self, arm: str, milestone: str, measure: str) -> Estimate | None:
         """No cost is below zero, though a t interval over a few runs can be."""

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hal.bench.faults import Faults
 from hal.documents import UserPath, read_toml, validated
+from study.llm.settings import Dollars, ModelChoice
 
 PLAN_VERSION = 1
 
@@ -55,13 +56,26 @@ class Budget(_Table):
     """Game time in a run."""
     wall_minutes: float = Field(default=60, gt=0, le=7 * 24 * 60)
     """Wall time in a run. One that outlasts this is killed, and counts as hung."""
+    tokens: int | None = Field(default=None, ge=1)
+    """For agent.llm: tokens in a run, in and out."""
+    usd: Dollars | None = None
+    """For agent.llm: US dollars in a run."""
 
 
-class Agent(_Table):
+class Agent(ModelChoice):
     command: tuple[str, ...] | None = Field(default=None, min_length=1)
     """An MCP client, with {url}, {token}, {mcp_config} and {prompt} filled in. Or else the reference player."""
     prompt: str = ""
-    """What the command is asked to do."""
+    """What the model or the command is asked to do. The default for a model is to reach the goal."""
+
+    @model_validator(mode="after")
+    def _is_one_agent(self) -> Self:
+        if self.llm and self.command:
+            raise ValueError("llm and command each name an agent. Leave one out")
+        idle = [name for name in ModelChoice.model_fields if getattr(self, name) != getattr(ModelChoice(), name)]
+        if idle and not self.llm:
+            raise ValueError(f"{idle[0]} has no effect without llm. Name a model, or leave it out")
+        return self
 
 
 class Plan(_Table):
@@ -86,10 +100,13 @@ class Plan(_Table):
         for key, values in {"seeds": self.seeds, "arms": [arm.name.lower() for arm in self.arms]}.items():
             if repeated := [value for value, count in Counter(values).items() if count > 1]:
                 raise ValueError(f"{key} has {repeated[0]!r} twice")
-        if self.agent.command is None and (blind := [arm.name for arm in self.arms if arm.perception == "screenshot"]):
+        if not self.agent.llm and (self.budget.tokens or self.budget.usd is not None):
+            raise ValueError("a budget of tokens or dollars needs agent.llm. Name a model, or leave it out")
+        scripted = not (self.agent.command or self.agent.llm)
+        if scripted and (blind := [arm.name for arm in self.arms if arm.perception == "screenshot"]):
             raise ValueError(
                 f"arm {blind[0]}: the reference player cannot look at pictures, so it cannot play the screenshot "
-                "perception. Name an agent.command, or leave that arm out"
+                "perception. Name an agent.llm or an agent.command, or leave that arm out"
             )
         return self
 

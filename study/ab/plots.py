@@ -5,7 +5,7 @@ import io
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from study.ab.findings import MEASURES, Findings
+from study.ab.findings import Findings, measures_of
 from study.ab.statistics import Estimate
 
 
@@ -20,8 +20,13 @@ def success_plot(findings: Findings) -> bytes:
 
 
 def cost_plot(findings: Findings) -> bytes:
-    figure = Figure(figsize=(9, 1.8 + 0.9 * len(findings.arms)), layout="constrained")
-    for axes, (measure, label) in zip(figure.subplots(2, 2, sharey=True).flat, MEASURES.items(), strict=True):
+    measures = measures_of(findings.rows)
+    rows = (len(measures) + 1) // 2
+    figure = Figure(figsize=(9, rows * (0.9 + 0.45 * len(findings.arms))), layout="constrained")
+    panels = [*figure.subplots(rows, 2, sharey=True).flat]
+    for spare in panels[len(measures) :]:
+        spare.remove()
+    for axes, (measure, label) in zip(panels, measures.items(), strict=False):
         for place, arm in enumerate(findings.arms):
             runs = [*findings.costs(arm, findings.milestones[-1], measure).values()]
             axes.plot(runs, [place + 0.25] * len(runs), "|", color=f"C{place}", alpha=0.7)

@@ -8,6 +8,7 @@ from hal.interface import FRAMES_PER_SECOND
 from mcp_server.host import Call
 from study.ab.plan import Budget
 from study.ab.row import Cost, Ending
+from study.llm.spending import Usage
 from study.route import Condition, State
 
 JUDGE_EVERY_FRAMES = 60  # less than the shortest visit to a map
@@ -23,6 +24,7 @@ class Referee:
         self.stuck_episodes = 0
         self.last_said = ""
         self.ending: Ending | None = None  # once it is set, nothing more is counted
+        self.model_usage: Callable[[], Usage] | None = None
         self._milestones, self._budget, self._truth, self._stop = milestones, budget, truth, stop
         self._began_s = time.monotonic()
         self._judged_at = 0
@@ -54,6 +56,11 @@ class Referee:
         if self.ending:
             self._stop("The study's run is over.")
 
+    def on_agent_stopped(self) -> None:
+        """A model's last answers made no call, and were paid for all the same."""
+        if not self.ending:
+            self.spent = self._cost(self.spent.frames)
+
     def _judge(self, frame: int) -> None:
         self._judged_at = frame
         truth = self._truth()
@@ -63,7 +70,11 @@ class Referee:
                 self._unbilled.append(name)
 
     def _cost(self, frame: int) -> Cost:
-        return self.spent.model_copy(update={"frames": frame, "wall_s": round(time.monotonic() - self._began_s, 2)})
+        cost = self.spent.model_copy(update={"frames": frame, "wall_s": round(time.monotonic() - self._began_s, 2)})
+        if self.model_usage:
+            usage = self.model_usage()
+            cost.tokens, cost.usd = usage.tokens, usage.usd
+        return cost
 
     def _verdict(self) -> Ending | None:
         if [*self._milestones][-1] in self.passed:

@@ -16,7 +16,7 @@ from hal.files import write_atomically
 from mcp_server.replay.run import call_lines, facts_of
 from study.ab import plots
 from study.ab.conclusions import conclusions
-from study.ab.findings import MEASURES, Findings
+from study.ab.findings import STYLES, Findings, measures_of
 from study.ab.folder import FORMAT_VERSION, StudyFolder
 from study.ab.plan import Plan
 from study.ab.records import Record, read_record
@@ -42,7 +42,8 @@ class Disagreement:
 def write_report(folder: StudyFolder, plan: Plan, milestones: list[str], rows: list[Row]) -> Path:
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     templates.filters.update(base64=lambda data: base64.b64encode(data).decode(), styled=format)
-    templates.globals.update(plan=plan, measures=MEASURES, plots=plots, setup=setup, share=_share, run_page=RUN_PAGE)
+    templates.globals.update(plan=plan, plots=plots, setup=setup, share=_share, run_page=RUN_PAGE)
+    templates.globals.update(measures=measures_of(rows), styles=STYLES)
     frames: dict[str, list[Disagreement]] = {arm.name: [] for arm in plan.arms}
     games, rows = set(), rows.copy()
     for place, row in enumerate(rows):
@@ -80,7 +81,7 @@ def _write_rows(folder: StudyFolder, milestones: list[str], rows: list[Row]) -> 
 
 
 def as_csv(rows: list[Row], milestones: list[str]) -> str:
-    records = [_record(row, milestones) for row in rows]
+    records = [_record(row, milestones, ["frames", *measures_of(rows)]) for row in rows]
     text = io.StringIO()
     writer = csv.DictWriter(text, [*dict.fromkeys(key for record in records for key in record)])
     writer.writeheader()
@@ -88,18 +89,21 @@ def as_csv(rows: list[Row], milestones: list[str]) -> str:
     return text.getvalue()
 
 
-def _record(row: Row, milestones: list[str]) -> dict[str, object]:
+def _record(row: Row, milestones: list[str], measures: list[str]) -> dict[str, object]:
     record: dict[str, object] = {"arm": row.arm, "seed": row.seed, "reached": row.reached, "ending": row.ending}
-    record |= _columns("", row.total) | {"stuck_episodes": row.stuck_episodes, "note": _as_text(row.note)}
+    record |= _columns("", row.total, measures) | {"stuck_episodes": row.stuck_episodes, "note": _as_text(row.note)}
     for name in milestones:
-        record |= _columns(f"{name}.", row.milestones.get(name))
+        record |= _columns(f"{name}.", row.milestones.get(name), measures)
     for field, tally in row.agreement.items():
         record |= {f"vision.{field}.{key}": count for key, count in tally.model_dump().items()}
     return record
 
 
-def _columns(prefix: str, cost: Cost | None) -> dict[str, object]:
-    return {prefix + key: round(getattr(cost, key), 2) if cost else "" for key in ("frames", *MEASURES)}
+def _columns(prefix: str, cost: Cost | None, measures: list[str]) -> dict[str, object]:
+    values = {key: getattr(cost, key) if cost else None for key in measures}
+    return {
+        prefix + key: "" if value is None else round(value, 6 if key == "usd" else 2) for key, value in values.items()
+    }
 
 
 def _as_text(words: str) -> str:

@@ -6,7 +6,9 @@ from pydantic import BaseModel
 
 from hal.interface import FRAMES_PER_SECOND
 
-Ending = Literal["goal", "agent_stopped", "out_of_calls", "out_of_game_time", "hung", "crashed"]
+Ending = Literal[
+    "goal", "agent_stopped", "out_of_calls", "out_of_game_time", "out_of_tokens", "out_of_money", "hung", "crashed"
+]
 
 
 class Cost(BaseModel):
@@ -16,6 +18,8 @@ class Cost(BaseModel):
     wall_s: float = 0
     calls: int = 0
     observation_chars: int = 0
+    tokens: int | None = None  # only a language model's run has these
+    usd: float | None = None
 
     @property
     def game_s(self) -> float:

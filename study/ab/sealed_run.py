@@ -13,12 +13,14 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from hal.errors import GbrigError
 from study.ab.plan import Arm, Plan
 from study.ab.row import Ending, Row
 
 TRIAL_FILE, RESULT_FILE, LOG_FILE = "trial.json", "result.json", "log.txt"
 KEPT = "kept"  # the subfolder that goes back to the study
 LONGEST_NOTE = 500
+NOT_THE_ARMS_FAULT = 75  # the exit status of a run whose model could not be reached
 
 _running: set[subprocess.Popen[bytes]] = set()
 
@@ -67,7 +69,9 @@ def _supervise(module: str, folder: Path, limit_s: float) -> Ending | None:
     ):
         _running.add(process)
         try:
-            return "crashed" if process.wait(limit_s) else None
+            if process.wait(limit_s) == NOT_THE_ARMS_FAULT:
+                raise GbrigError(_last_words(folder))
+            return "crashed" if process.returncode else None
         except subprocess.TimeoutExpired:
             return "hung"
         finally:
@@ -88,9 +92,12 @@ def _row(trial: Trial, folder: Path, failure: Ending | None) -> Row:
     row = Row.model_validate_json(result.read_bytes()) if result.exists() else row
     if failure is None or row.ending != "crashed":
         return row
-    last_words = (folder / KEPT / LOG_FILE).read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
-    note = "It outlasted budget.wall_minutes." if failure == "hung" else last_words[:LONGEST_NOTE]
+    note = "It outlasted budget.wall_minutes." if failure == "hung" else _last_words(folder)[:LONGEST_NOTE]
     return row.model_copy(update={"ending": failure, "note": note})
+
+
+def _last_words(folder: Path) -> str:
+    return (folder / KEPT / LOG_FILE).read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
 
 
 def _zipped(folder: Path) -> bytes:

@@ -1,0 +1,1 @@
+"""A language model as the agent: an MCP client that plays unattended."""

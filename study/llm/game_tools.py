@@ -1,0 +1,65 @@
+"""The agent's line to the game: the server's public tools, over MCP."""
+
+import base64
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from importlib import metadata
+from typing import Any, cast
+
+from mcp import Client
+from mcp.server.mcpserver import MCPServer
+from mcp.types import ImageContent, Implementation, RequestParamsMeta, TextContent
+from pydantic_ai.messages import BinaryContent
+from pydantic_ai.tools import ToolDefinition
+
+
+@dataclass(frozen=True)
+class ToolReply:
+    text: str
+    fields: dict[str, Any]
+    pictures: list[BinaryContent]
+    refused: bool
+
+
+class GameTools:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self.guide = client.instructions or ""
+        self.definitions: list[ToolDefinition] = []
+        self.spending: dict[str, float] = {}  # goes with each call, for the overlay and a study's referee
+        self._conversation = uuid.uuid4().hex
+
+    def __contains__(self, name: str) -> bool:
+        return any(tool.name == name for tool in self.definitions)
+
+    def begin_conversation(self) -> None:
+        """Brief replies leave out what a client has been told, and the model has just forgotten that."""
+        self._conversation = uuid.uuid4().hex
+
+    async def refresh(self) -> None:
+        """In order of name, so that the cached prefix changes only when the tools do."""
+        listed = sorted((await self._client.list_tools()).tools, key=lambda tool: tool.name)
+        self.definitions = [
+            ToolDefinition(name=tool.name, description=tool.description, parameters_json_schema=tool.input_schema)
+            for tool in listed
+        ]
+
+    async def call(self, name: str, /, **arguments: Any) -> ToolReply:
+        meta = {"gbrig/spending": self.spending, "gbrig/conversation": self._conversation}
+        result = await self._client.call_tool(name, arguments, meta=cast("RequestParamsMeta", meta))
+        images = [part for part in result.content if isinstance(part, ImageContent)]
+        return ToolReply(
+            text=" ".join(part.text for part in result.content if isinstance(part, TextContent)),
+            fields=result.structured_content or {},
+            pictures=[BinaryContent(base64.b64decode(image.data), media_type=image.mime_type) for image in images],
+            refused=bool(result.is_error),
+        )
+
+
+@asynccontextmanager
+async def connect(server: MCPServer) -> AsyncIterator[GameTools]:
+    about = Implementation(name="gbrig play", version=metadata.version("gbrig"))
+    async with Client(server, client_info=about, cache=None) as client:
+        yield GameTools(client)

@@ -1,0 +1,79 @@
+"""Which model plays, and within what limits. It can be read without the agent extra."""
+
+import importlib.util
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from hal.errors import BadInput
+
+PROVIDER_ALIASES = {"gemini": "google", "claude": "anthropic"}
+
+
+def _checked_model(name: str) -> str:
+    provider, _, model = (part.strip() for part in name.partition(":"))
+    if not (provider and model):
+        raise ValueError("write PROVIDER:MODEL, where the provider is anthropic, openai, google or local")
+    return f"{PROVIDER_ALIASES.get(provider.lower(), provider.lower())}:{model}"
+
+
+def _checked_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("write the whole address, such as http://127.0.0.1:8080/v1")
+    if "@" in parts.netloc or parts.query:  # a study's report shows its plan
+        raise ValueError("the address may hold no key or password. Put the key in the environment")
+    return url
+
+
+Dollars = Annotated[float, Field(ge=0, le=10**6, allow_inf_nan=False)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, str_strip_whitespace=True)
+
+
+class Prices(_Table):
+    input: Dollars
+    """US dollars for a million input tokens."""
+    output: Dollars
+    """The same for output tokens."""
+    cached: Dollars | None = None
+    """The same for input tokens that are read from the cache. The default is the price of input."""
+
+
+class ModelChoice(_Table):
+    llm: Annotated[str, AfterValidator(_checked_model)] | None = None
+    """The model, as PROVIDER:MODEL. The provider is anthropic, openai, google, or local with a base URL."""
+    base_url: Annotated[str, AfterValidator(_checked_url)] | None = None
+    """The API's address: that of an OpenAI-compatible server for local, or of a proxy."""
+    context_tokens: int = Field(default=60_000, ge=1000)
+    """Compact the history when it reaches this size, or three quarters of a known model's window if that is less."""
+    answer_tokens: int = Field(default=8000, ge=16)
+    """The most that the model may write in one answer, with its thinking."""
+    thinking: Literal["off", "low", "medium", "high"] | None = None
+    """How hard the model thinks. The default is its own."""
+    force_calls: bool = False
+    """Make the model call a tool in every answer, as small ones need. Only a limit or the goal then stops it."""
+    retry_minutes: float = Field(default=720, ge=0, allow_inf_nan=False)
+    """How long to keep trying through a rate limit or an outage."""
+    prices: Prices | None = None
+
+
+class PlaySettings(ModelChoice):
+    prompt: str = ""
+    """What the model is asked to do. The default is to reach the goal, or else to finish the game."""
+    max_calls: int | None = Field(default=None, ge=1)
+    """Stop after so many of the model's tool calls, counted over restarts."""
+    max_tokens: int | None = Field(default=None, ge=1)
+    """Stop at so many tokens, in and out, cached or not, counted over restarts."""
+    max_usd: Dollars | None = None
+    """Stop at this cost in US dollars, counted over restarts."""
+    save_every: int = Field(default=20, ge=0)
+    """Save the game after so many calls, once the player is free to, and on stopping. 0 leaves saving to the model."""
+
+
+def require_extra() -> None:
+    if not importlib.util.find_spec("pydantic_ai"):
+        raise BadInput("A language model needs the agent extra. In gbrig's folder, run: pip install '.[agent]'")
