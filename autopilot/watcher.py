@@ -9,6 +9,7 @@ from autopilot.navigation.state import NavigationState, Pace
 from autopilot.observer import Observer
 from autopilot.profiles.hud import Hud
 from autopilot.progress.journal import Journal
+from autopilot.progress.listener import Listener
 from autopilot.progress.stuck import StuckWatch
 from autopilot.sight import Sight
 from autopilot.unfinished import UnfinishedCalls
@@ -37,6 +38,7 @@ class Watcher(Observer):
         self.adviser = Adviser(self)
         self.stuck = StuckWatch(self)
         self.journal = Journal(self)
+        self.listener = Listener(self)
         self.hud = Hud(self)
         self.rig = RigInfo(self)
         self.pace = Pace()

@@ -64,6 +64,7 @@ def offered_tools(settings: Settings) -> dict[str, Tool]:
 def open_host(settings: Settings) -> Iterator[Host]:
     shelf = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
     host: Host = Host(lambda rom, window: open_game(_for_another_rom(settings, rom, window), host.notices), shelf.find)
+    host.brief_replies = settings.replies == "brief"
     if settings.record:
         on_a_console = settings.hal == "pi"
         host.on_call.append(ScreenRecorder(settings.record, host) if on_a_console else CallRecorder(settings.record))

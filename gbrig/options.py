@@ -30,6 +30,7 @@ def _choice(setting: str) -> dict[str, Any]:
 FLAGS: dict[str, dict[str, Any]] = {
     "hal": _choice("hal"),
     "perception": _choice("perception"),
+    "replies": _choice("replies"),
     "rom": {"type": FILE},
     "save": {"type": FILE},
     "playthrough": {"metavar": "NAME"},

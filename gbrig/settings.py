@@ -35,6 +35,8 @@ class Settings(BaseModel):
     """The emulator, the Pi's drivers on a modelled rig, or a real console."""
     perception: Literal["vision", "ram", "screenshot"] = "vision"
     """Read the game from pixels or from emulator memory, or give the agent pictures alone."""
+    replies: Literal["full", "brief"] = "full"
+    """Brief ones leave out what has not changed, battle narration and speeches that were heard before."""
     rom: UserPath | None = None
     """A dump of your own cartridge, plain or zipped. The default is the practice cartridge."""
     save: UserPath | None = None

@@ -20,7 +20,7 @@ from hal.notices import Notices
 from mcp_server.acting import run_action
 from mcp_server.answer import Answer
 from mcp_server.game import Game
-from mcp_server.report import Briefing, full_state
+from mcp_server.report import Briefing, Report, full_state
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +41,7 @@ OpenGame = Callable[[Path | None, bool | None], AbstractContextManager[Game]]  #
 class Reply:
     content: dict[str, Any]
     pictures: tuple[Pixels, ...] = ()
+    report: Report | None = None  # if it tells the state
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +50,16 @@ class Call:
 
     tool: str
     arguments: Mapping[str, object]
-    content: Mapping[str, object]  # what the agent was told; a refusal is {"error": text}
+    content: Mapping[str, object]  # the full reply; a refusal is {"error": text}
     started_at: float  # Unix time
     seconds: float
     first_frame: int
     last_frame: int
+    brief: Mapping[str, object] | None = None  # the brief reply, if the agent got that instead
+
+    @property
+    def told(self) -> Mapping[str, object]:
+        return self.content if self.brief is None else self.brief
 
 
 @dataclass
@@ -66,6 +72,7 @@ class Host:
     # Remarks that the client that plays must get. An observer is shown them with `keep` true, and does not use them up.
     news: list[Callable[[bool], Mapping[str, object]]] = field(default_factory=list)
     notices: Notices = field(default_factory=Notices)
+    brief_replies: bool = False
 
     def __post_init__(self) -> None:
         self.running: Game | None = None
@@ -169,7 +176,8 @@ class Host:
             return Reply(answer.details, answer.pictures)
         watcher = self.game.watcher
         with watcher.lock:
-            return Reply(full_state(watcher.seen) | answer.details | self._remarks(keep=True), answer.pictures)
+            rest = answer.details | self._remarks(keep=True)
+            return Reply(full_state(watcher.seen) | rest, answer.pictures, Report(watcher.seen, rest))
 
     def act(
         self,
@@ -218,10 +226,11 @@ class Host:
             heard = game.watcher.take_heard()
             for listener in game.watcher.on_action:
                 listener(FinishedAction(name, arguments, result, heard))
-            ending = {"outcome": result.outcome, "reason": result.reason, "cause": result.cause, "heard": list(heard)}
-            content = self._briefing.brief_state(game.watcher.seen) | result.details
-            content |= {key: value for key, value in ending.items() if value} | self._remarks(keep=False)
-        return Reply(content, result.pictures)
+            seen, (messages, events) = game.watcher.seen, game.watcher.listener.take_news()
+            ending = {"outcome": result.outcome, "reason": result.reason, "cause": result.cause, "events": list(events)}
+            rest = result.details | {key: value for key, value in ending.items() if value} | self._remarks(keep=False)
+            content = self._briefing.brief_state(seen) | rest | ({"heard": list(heard)} if heard else {})
+        return Reply(content, result.pictures, Report(seen, rest, messages, is_action=True))
 
     def _remarks(self, *, keep: bool) -> dict[str, object]:
         remarks = [remark() for remark in (*self.game.watcher.remarks, *self.remarks)]

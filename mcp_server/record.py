@@ -59,7 +59,8 @@ class CallRecorder:
                 self._failing = False
 
     def _write(self, call: Call) -> None:
-        line = json.dumps(asdict(call), ensure_ascii=False).encode(errors="replace") + b"\n"
+        fields = {key: value for key, value in asdict(call).items() if value is not None}
+        line = json.dumps(fields, ensure_ascii=False).encode(errors="replace") + b"\n"
         with (self._folder / CALLS_FILE).open("ab", buffering=0) as file:
             end = file.tell()
             if file.write(line) != len(line):

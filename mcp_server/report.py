@@ -1,7 +1,10 @@
 """What an agent is told of the game's state: all of it when asked, and little after an action."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from autopilot.progress.listener import Message
 from gen1.observation import Observation, ScreenName
 from gen1.serialise import as_dict
 
@@ -40,25 +43,41 @@ def _shorten_side(side: dict[str, Any], *, with_moves: bool) -> None:
         side.pop("species", None)
 
 
+def short_state(seen: Observation) -> dict[str, Any]:
+    """Without the bag, and with little of each party member."""
+    state = full_state(seen)
+    state.pop("bag", None)
+    if "party" in state:
+        state["party"] = [{key: one[key] for key in BRIEF_MEMBER if key in one} for one in state["party"]]
+    for side in _sides(state):
+        _shorten_side(side, with_moves=seen.screen not in BATTLE_COMMANDS)
+    return state
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What a reply about the game's state is made from, so that a brief one can be made too."""
+
+    seen: Observation
+    rest: Mapping[str, object]  # every key but the state's and `heard`
+    messages: tuple[Message, ...] = ()
+    is_action: bool = False
+
+
 class Briefing:
-    """Shortens the state that follows each action."""
+    """Shortens the state that follows each action, in full replies."""
 
     def __init__(self) -> None:
         self._told: dict[str, object] = {}
         self._told_of_battle = False
 
     def brief_state(self, seen: Observation) -> dict[str, Any]:
-        state = full_state(seen)
-        state.pop("bag", None)
+        state = short_state(seen)
         for key in TOLD_WHEN_CHANGED:
             value = state.get(key)
             if value == self._told.get(key):
                 state.pop(key, None)
             self._told[key] = value
-        if "party" in state:
-            state["party"] = [{key: one[key] for key in BRIEF_MEMBER if key in one} for one in state["party"]]
-        for side in _sides(state):
-            _shorten_side(side, with_moves=seen.screen not in BATTLE_COMMANDS)
         for key in TOLD_ONCE_A_BATTLE if self._told_of_battle and seen.screen in BATTLE_COMMANDS else ():
             state.pop(key, None)
         self._told_of_battle = seen.scene == "battle" and (self._told_of_battle or seen.screen in BATTLE_COMMANDS)

@@ -13,16 +13,20 @@ from typing import Any
 
 import anyio.from_thread
 import anyio.to_thread
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.tools import Tool as SdkTool
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import Tool as ListedTool
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from autopilot.observer import NOT_RECOGNISED
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from hal.errors import GbrigError
+from mcp_server.brief import Clients, Conversation
 from mcp_server.host import HUNG_PATIENCE_S, Call, Host, Reply
 from mcp_server.pictures import image_content
 from mcp_server.registry import ActTool, ConsoleTool, ObserveTool, QuestionTool, Tool, is_read_only
@@ -32,13 +36,15 @@ from mcp_server.supervision.asking import PROGRESS_EVERY_S, InputNeeded, ask
 from mcp_server.supervision.lease import ClientIdentity
 from mcp_server.supervision.oversight import Begun, Oversight
 from mcp_server.supervision.policy import Policy
+from mcp_server.tool_list import useless_tools
 
 log = logging.getLogger(__name__)
 
 LONGEST_RESTRAINED_WAIT_S = 45
 POLL_S = 0.05
 LONGEST_NAME = 80
-SPENDING_KEY = "gbrig/spending"
+BRIEF = "brief reply"  # where a call leaves that for its record
+SPENDING_KEY, CONVERSATION_KEY = "gbrig/spending", "gbrig/conversation"
 
 
 def playing_guide() -> str:
@@ -60,9 +66,27 @@ class _Server(MCPServer):
             tools=[self._offer(name, tool) for name, tool in tools.items()],
             subscriptions=state,
             log_level=None,
+            middleware=[self._greet] if host.brief_replies else [],
         )
+        self._clients = Clients()
+        host.on_game.append(lambda _: self._clients.forget())
         state.offer_on(self)
         host.news.append(oversight.questions.remark)
+
+    async def list_tools(self) -> list[ListedTool]:
+        hidden = self._hidden_tools()
+        return [tool for tool in await super().list_tools() if tool.name not in hidden]
+
+    def _hidden_tools(self) -> set[str]:
+        return useless_tools(self._tools, self._host.running) if self._host.brief_replies else set()
+
+    async def _greet(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+        """Without a session, only its greeting tells a restarted client from its earlier self."""
+        if ctx.method == "server/discover":
+            self._clients.forget_sessionless(_name(ctx))
+        elif ctx.method == "initialize" and ctx.request is None:
+            self._clients.forget_sessionless(None)
+        return await call_next(ctx)
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
@@ -82,8 +106,13 @@ class _Server(MCPServer):
                 self._oversight.spending = dict(meta)[SPENDING_KEY]
             if isinstance(tool, QuestionTool):
                 return await self._ask(name, tool, arguments, context)
-            call = partial(self._call, name, tool, arguments, _caller(context), _checkpoint(context), self._host.now)
-            return _result(await _in_a_thread(self._host, call))
+            client = _caller(context), str(dict(meta or {}).get(CONVERSATION_KEY, ""))[:LONGEST_NAME]
+            call = partial(self._call, name, tool, arguments, client, _checkpoint(context), self._host.now)
+            hidden = self._hidden_tools()
+            reply = await _in_a_thread(self._host, call)
+            if self._hidden_tools() != hidden:
+                await _announce_tools(context)
+            return _result(reply)
 
         # The agent sees the tool's own arguments, without the first, which the server supplies.
         _, *parameters = inspect.signature(tool.run).parameters.values()
@@ -109,7 +138,7 @@ class _Server(MCPServer):
         name: str,
         tool: ActTool | ObserveTool | ConsoleTool,
         arguments: dict[str, Any],
-        caller: ClientIdentity,
+        client: Conversation,
         checkpoint: Callable[[], None],
         arrived_at: int,
     ) -> Reply:
@@ -119,9 +148,12 @@ class _Server(MCPServer):
                 with watcher.lock:
                     reply = self._host.answer(tool.run(watcher, **arguments))
             else:
-                with self._oversight.lease.held_by(caller):
+                with self._oversight.lease.held_by(client[0]):
                     reply = _act(self._host, name, tool, arguments, checkpoint, arrived_at)
             told |= reply.content
+            if self._host.brief_replies and reply.report:
+                reply = Reply(self._clients.told(client).reply(name, reply.report), reply.pictures)
+                told[BRIEF] = reply.content
         return reply
 
     @contextmanager
@@ -140,7 +172,8 @@ class _Server(MCPServer):
             raise
         finally:
             del self._oversight.under_way[ticket]
-            call = Call(name, arguments, told, started_at, time.monotonic() - began, first_frame, _frame(self._host))
+            seconds, brief = time.monotonic() - began, told.pop(BRIEF, None)
+            call = Call(name, arguments, told, started_at, seconds, first_frame, _frame(self._host), brief)
             ending = told.get("error") or told.get("cause") or told.get("outcome", "answered")
             log.info("%s %r: %s in %.2f s", name, arguments, ending, call.seconds)
             for listener in self._host.on_call:
@@ -219,9 +252,20 @@ def _checkpoint(context: Context[Any, Any]) -> Callable[[], None]:
 
 
 def _caller(context: Context[Any, Any]) -> ClientIdentity:
-    about, request = context.session.client_params, context.request_context.request
-    name = about.client_info.name[:LONGEST_NAME] if about else "unnamed"
-    return ClientIdentity(name, request.client.host if request else None, session_id(context.request_context))
+    asked = context.request_context
+    return ClientIdentity(_name(asked), asked.request.client.host if asked.request else None, session_id(asked))
+
+
+def _name(context: ServerRequestContext[Any, Any]) -> str:
+    about = context.session.client_params
+    return about.client_info.name[:LONGEST_NAME] if about else "unnamed"
+
+
+async def _announce_tools(context: Context[Any, Any]) -> None:
+    if context.protocol_version in MODERN_PROTOCOL_VERSIONS:
+        await context.notify_tools_changed()
+    else:
+        await context.session.send_tool_list_changed()
 
 
 def _result(reply: Reply) -> CallToolResult:

@@ -29,7 +29,7 @@ def _flag(name: str, **shape: Any) -> Callable[[Callable[..., None]], Callable[.
 @_flag("force_calls", is_flag=True)
 @click.option("--fresh", is_flag=True, help="Begin a new conversation and count from zero. The game's save stays.")
 @click.option("--overlay", metavar="[HOST:]PORT", help="Serve the overlay on [HOST:]PORT.")
-@with_settings()
+@with_settings(replies="brief")
 def command(settings: Settings, goal: str | None, fresh: bool, overlay: str | None, **flags: object) -> None:
     """Have a language model play, unattended. Repeat the command to go on where it stopped."""
     given = {name: value for name, value in flags.items() if value is not None}

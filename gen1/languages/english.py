@@ -101,7 +101,8 @@ _PATTERNS = {
     MessageKind.GIVE_UP_MOVE: (r"Abandon",),
     MessageKind.SAVED: (r"saved the game",),
     MessageKind.CHALLENGE: (r"^(?P<who>.+?) wants to fight",),
-    MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-Zé. ]{1,11}): (?P<what>.*)",),
+    MessageKind.DEFEATED: (r"^.{1,7} defeated (?P<who>.+)!",),
+    MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-Zé. ]{1,11}|[^:]{1,7}): (?P<what>.*)",),
 }
 
 LANGUAGE = Language(

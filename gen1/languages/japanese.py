@@ -149,19 +149,20 @@ _PATTERNS = {
     MessageKind.WON_MONEY: (r"(?P<what>\d+)円 (?:てにいれた|ひろった)",),
     MessageKind.PP_CHANGED: (r"^(?P<what>.+)の わざポイントが ふえた", r"^わざポイントが かいふく"),
     MessageKind.TOOK_VITAMIN: (r"きそ ポイントが あがった",),
-    MessageKind.FAINTED: (r"^(?P<who>.+)は ちからつきた",),
+    MessageKind.FAINTED: (r"^(?P<who>.+)は (?:ちからつきた|たおれた)",),
     MessageKind.OBTAINED: (
         r"^(?P<what>.+)が でてきた",
         r"^(?P<who>.{1,5})は .*?(?P<what>[^ ]+?) ?を (?:みつけた|もらった|てにいれた)",
     ),
     MessageKind.CAUGHT: (r"を つかまえたぞ",),
-    MessageKind.TRADED: (r"こうかんした",),
+    MessageKind.TRADED: (r"は (?P<what>[^ ]+)と .*こうかんした", r"こうかんした"),
     MessageKind.HEALED: (r"げんきに なりましたよ|やすみして げんきに|げんき いっぱいね",),
     MessageKind.BLACKED_OUT: (r"まっくらに",),
     MessageKind.USED_MOVE: (r"^(?P<who>.+?)の (?P<what>[^ !]+)",),
     MessageKind.GIVE_UP_MOVE: (r"あきらめ",),
     MessageKind.SAVED: (r"かきのこした",),
     MessageKind.CHALLENGE: (r"^(?P<who>.+?)が\s*しょうぶを",),
+    MessageKind.DEFEATED: (r"^(?P<who>.+)との しょうぶに かった",),
     MessageKind.SPEAKER: (r"^(?P<who>\S{1,6})『(?P<what>.*)",),
 }
 

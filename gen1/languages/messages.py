@@ -24,4 +24,5 @@ class MessageKind(Enum):
     GIVE_UP_MOVE = auto()  # asks whether not to learn it
     SAVED = auto()
     CHALLENGE = auto()  # who: the trainer
+    DEFEATED = auto()  # who: the trainer, beaten by the player
     SPEAKER = auto()  # who: the name before a speech; what: the speech

@@ -60,7 +60,7 @@ def replay_routes(run: Run) -> APIRouter:
         if not 1 <= number <= len(run.calls):
             raise HTTPException(404, f"This run has {len(run.calls)} calls.")
         call = run.calls[number - 1]
-        return {"tool": call.tool, "arguments": call.arguments, "content": call.content, "seconds": call.seconds}
+        return {"tool": call.tool, "arguments": call.arguments, "content": call.told, "seconds": call.seconds}
 
     @routes.get("/film")
     def film(

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from autopilot.progress.listener import MOST_MESSAGES
 from autopilot.watcher import Watcher
 from mcp_server.pictures import screenshot
 from mcp_server.registry import Answer, note_tool, observe_tool
@@ -13,6 +14,12 @@ from mcp_server.registry import Answer, note_tool, observe_tool
 def get_game_state(watcher: Watcher) -> Answer:
     """All that is known: scene, position, text, menu, battle, party with moves, bag, money and badges."""
     return Answer(with_state=True)
+
+
+@observe_tool
+def get_heard(watcher: Watcher, count: Annotated[int, Field(ge=1, le=MOST_MESSAGES)] = 20) -> Answer:
+    """The game's latest messages in full, battle narration included."""
+    return Answer({"heard": list(watcher.listener.recent)[-count:]})
 
 
 @observe_tool

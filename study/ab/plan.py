@@ -24,6 +24,8 @@ class Arm(_Table):
     """What the agent is told of the game."""
     ram_scope: Literal["full", "screen"] = "screen"
     """For ram: only what the screen could show, or everything, such as the enemy's exact HP."""
+    replies: Literal["full", "brief"] | None = None
+    """The kind of reply. The default is brief for agent.llm, and otherwise full."""
     hal: Literal["sim", "bench", "pi"] = "sim"
     """Where the game runs."""
     model: Literal["dmg", "cgb"] = "dmg"

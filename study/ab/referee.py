@@ -43,7 +43,7 @@ class Referee:
         self._judge(call.last_frame)
         self.spent = self._cost(call.last_frame)
         self.spent.calls += 1
-        self.spent.observation_chars += len(json.dumps(call.content, ensure_ascii=False, separators=(",", ":")))
+        self.spent.observation_chars += len(json.dumps(call.told, ensure_ascii=False, separators=(",", ":")))
         for name in self._unbilled:  # a milestone costs the whole of the call in which it was passed
             self.passed[name] = self.spent.model_copy()
         self._unbilled.clear()

@@ -1,0 +1,99 @@
+"""What a message says has changed, in a few English words whatever the game's language."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gen1.facts import GameFacts
+from gen1.languages import MessageKind
+
+COUNTED = re.compile(r"(?P<count>\d+ )?(?P<name>.+?)s?")
+GROWING = {
+    MessageKind.LEARNED: "{who} learnt {what}",
+    MessageKind.FORGOT: "{who} forgot {what}",
+    MessageKind.EVOLVED: "{who} evolved into {what}",
+}
+
+
+class Event(NamedTuple):
+    words: str
+    subject: str | None = None  # a later event with the same subject replaces this one
+    spoken: bool = False  # the message is also somebody's words
+    once: bool = False  # it cannot happen twice, however often it is mentioned
+
+
+@dataclass
+class Circumstances:
+    """What has shown since the map was last bare. People talk of fainting and evolving too."""
+
+    in_battle: bool = False
+    in_menus: bool = False  # those of the start menu or a PC
+    fighting: bool = False  # false in the catching lesson
+    enemy: str | None = None
+    speakers: set[str] = field(default_factory=set)  # since power-on. The player is never one
+
+
+def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
+    if now.in_battle and (badge := _badge_in(message, facts)):  # in a battle only a beaten leader names one
+        return badge_event(badge)
+    language = facts.release.language
+    if language.says(MessageKind.HEALED, message):
+        return Event("healed", spoken=True)
+    if language.says(MessageKind.SPEAKER, message):
+        return None
+    if language.says(MessageKind.BLACKED_OUT, message):
+        return Event("blacked out")
+    if now.in_menus and language.says(MessageKind.SAVED, message):
+        return Event("saved")
+    fainted = language.match(MessageKind.FAINTED, message)
+    if fainted and len(fainted.who) <= language.species_name_bytes and not _is_enemy(fainted.who, facts):
+        return Event(f"{fainted.who.strip()} fainted")
+    if (traded := language.match(MessageKind.TRADED, message)) and traded.what in facts.species_named:
+        return Event(f"traded {traded.what}")
+    return _won(message, now, facts) or _grown(message, now, facts) or _got(message, now, facts)
+
+
+def badge_event(badge: str) -> Event:
+    return Event(f"won the {badge} badge", spoken=True, once=True)
+
+
+def _is_enemy(who: str, facts: GameFacts) -> bool:
+    return facts.release.language.battle_words.enemy.strip() in who
+
+
+def _badge_in(message: str, facts: GameFacts) -> str | None:
+    items = {badge: facts.item_named.get(f"{badge}BADGE") for badge in facts.badges}
+    joined = message.replace(" ", "")
+    return next((badge for badge, item in items.items() if item and item.name.replace(" ", "") in joined), None)
+
+
+def _won(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
+    language = facts.release.language
+    if now.in_battle and (beaten := language.match(MessageKind.DEFEATED, message)):
+        return Event(f"beat {beaten.who}")
+    if now.fighting and language.says(MessageKind.CAUGHT, message):
+        return Event(f"caught {now.enemy or 'it'}")
+    return None
+
+
+def _grown(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
+    language = facts.release.language
+    if not (now.in_battle or now.in_menus):
+        return None
+    if grew := language.match(MessageKind.GREW, message):
+        return Event(f"{grew.who.strip()} grew to level {grew.what}", subject=grew.who.strip())
+    for kind, words in GROWING.items():
+        found = language.match(kind, message)
+        if found and not _is_enemy(found.who, facts):
+            return Event(words.format(who=found.who.strip(), what=found.what))
+    return None
+
+
+def _got(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
+    found = facts.release.language.match(MessageKind.OBTAINED, message)
+    if not found or found.who in now.speakers or not (counted := COUNTED.fullmatch(found.what.strip())):
+        return None
+    for name in (found.what.strip(), counted["name"]):
+        if name in facts.item_named or name in facts.species_named:
+            return Event(f"got {counted['count'] or ''}{name}")
+    return None

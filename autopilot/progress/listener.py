@@ -1,0 +1,104 @@
+"""Sorts the game's messages into what people say and what only narrates, and notes the events among them."""
+
+from collections import deque
+from typing import NamedTuple
+
+from autopilot.observer import Observer
+from autopilot.progress.events import Circumstances, Event, badge_event, event_of
+from gen1.languages import MessageKind
+from gen1.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
+
+MOST_MESSAGES = 1000
+OWN_MENUS = (ScreenName.START_MENU, ScreenName.PC, ScreenName.ITEM_PC, ScreenName.POKEMON_PC, ScreenName.EVOLUTION)
+FIGHTING = (ScreenName.MOVES, ScreenName.SAFARI_MENU)
+
+
+class Message(NamedTuple):
+    text: str
+    narration: bool  # a battle's course, a menu's prompt, or what an event tells in full
+    in_menus: bool = False  # the start menu's or a PC's, where nobody speaks
+
+
+class News(NamedTuple):
+    messages: tuple[Message, ...] = ()
+    events: tuple[str, ...] = ()
+
+
+class Listener:
+    def __init__(self, watcher: Observer) -> None:
+        self.recent: deque[str] = deque(maxlen=MOST_MESSAGES)
+        self._watcher = watcher
+        self._now = Circumstances()
+        self._beside_menu = False  # the message on screen has shown with one, or with an evolution
+        self._trainer_speaks = False
+        self._badges: tuple[str, ...] | None = None
+        self._noted_once: set[Event] = set()
+        self._messages: deque[Message] = deque(maxlen=MOST_MESSAGES)
+        self._events: deque[Event] = deque(maxlen=MOST_MESSAGES)
+        watcher.on_look.append(self._see)
+        watcher.on_message.append(self._hear)
+
+    def take_news(self) -> News:
+        """All since this was last called."""
+        news = News(tuple(self._messages), tuple(event.words for event in self._events))
+        self._messages.clear()
+        self._events.clear()
+        return news
+
+    def _see(self, seen: Observation) -> None:
+        """A message is heard before the look that ends it is seen, so this is still of the screens that showed it."""
+        now = self._now
+        self._see_badges(seen)
+        if seen.scene in ("overworld", "title") or (now.in_battle and _is_speech_over_map(seen)):
+            if now.in_battle or now.in_menus:
+                self._now = Circumstances(speakers=now.speakers)
+            self._trainer_speaks = self._beside_menu = False
+            return
+        now.in_battle |= seen.scene == "battle"
+        now.in_menus |= seen.screen in OWN_MENUS
+        self._beside_menu |= bool(seen.dialogue and (seen.menu or seen.quantity)) or seen.screen == ScreenName.EVOLUTION
+        if seen.battle:
+            now.fighting |= bool(seen.battle.player) or seen.screen in FIGHTING
+            now.enemy = (seen.battle.enemy and seen.battle.enemy.name) or now.enemy
+
+    def _see_badges(self, seen: Observation) -> None:
+        """For a badge that no battle's message named, as in the practice cartridge."""
+        if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
+            self._badges, self._noted_once = None, set()
+        elif seen.scene == "overworld" and seen.badges not in (None, self._badges):
+            for badge in seen.badges or ():
+                if self._badges is not None and badge not in self._badges:
+                    self._note(badge_event(badge))
+            self._badges = seen.badges
+
+    def _hear(self, message: str) -> None:
+        facts, now = self._watcher.known_facts, self._now
+        narration = now.in_menus and self._beside_menu
+        self._beside_menu = False
+        if facts:
+            language = facts.release.language
+            if speaker := language.match(MessageKind.SPEAKER, message):
+                now.speakers.add(speaker.who)
+            if speaker or language.says(MessageKind.WON_MONEY, message):
+                self._trainer_speaks = bool(speaker)
+            narration |= now.in_battle and not self._trainer_speaks
+            self._trainer_speaks |= language.says(MessageKind.DEFEATED, message)
+            if event := event_of(message, now, facts):
+                self._note(event)
+                narration |= not event.spoken
+        self.recent.append(message)
+        self._messages.append(Message(message, narration, now.in_menus))
+
+    def _note(self, event: Event) -> None:
+        if event in self._noted_once:
+            return
+        if event.once:
+            self._noted_once.add(event)
+        for stale in [each for each in self._events if event.subject and each.subject == event.subject]:
+            self._events.remove(stale)
+        self._events.append(event)
+
+
+def _is_speech_over_map(seen: Observation) -> bool:
+    """A leader speaks on as soon as the battle is over, with no bare map between."""
+    return seen.scene == "dialogue" and seen.screen is None and (seen.map_id is not None or bool(seen.places))

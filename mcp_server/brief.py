@@ -1,0 +1,90 @@
+"""Brief replies: of each report, only what one client does not know yet."""
+
+from collections import OrderedDict
+from typing import Any
+
+from mcp_server.report import BATTLE_COMMANDS, Report, full_state, short_state
+from mcp_server.supervision.lease import ClientIdentity
+
+LASTING = (("map_id", "map"), ("player",), ("party",), ("money",), ("badges",))  # each is told whole, or not at all
+POSITION = ("scene", "map_id", "map", "player")
+MAP_TOOLS = ("get_collision_map", "get_wide_map")
+ERRANDS = ("save_game", "manage_item", "manage_party", "refresh_state")  # `done` says all that their menus did
+STALE_S = 600  # the age of a younger fact is not worth its characters
+MOST_CLIENTS = 16
+MOST_SPEECHES = 20_000  # several times what a whole game has
+
+Conversation = tuple[ClientIdentity, str]  # a client may name its conversations, so that each is told afresh
+
+
+class Told:
+    """What one client has been told of one game."""
+
+    def __init__(self) -> None:
+        self._state: dict[str, Any] = {}
+        self._speeches: set[str] = set()
+
+    def reply(self, tool: str, report: Report) -> dict[str, Any]:
+        state = short_state(report.seen)
+        if report.is_action:
+            return self._changes(state, report) | dict(report.rest) | self._heard(tool, report)
+        if tool in MAP_TOOLS:
+            self._state |= (position := {key: state[key] for key in POSITION if key in state})
+            return position | dict(report.rest)
+        self._state = {key: self._state[key] for key in POSITION if key in self._state} | state
+        return full_state(report.seen) | dict(report.rest)
+
+    def _changes(self, state: dict[str, Any], report: Report) -> dict[str, Any]:
+        if report.seen.screen in BATTLE_COMMANDS and "party" in self._state:
+            state.pop("party", None)  # `battle` has the one who fights, and the rest can wait
+        unknown = []
+        for keys in LASTING:
+            if keys[0] not in state:
+                # The map is hidden in a battle or a menu, and is where it was.
+                if keys[0] in self._state and report.seen.scene in ("overworld", "title"):
+                    unknown += [key for key in keys if self._state.pop(key, None) is not None]
+            elif all(state.get(key) == self._state.get(key) for key in keys):
+                for key in keys:
+                    state.pop(key, None)
+            else:
+                self._state |= {key: state.get(key) for key in keys}
+        ages = {key: age for key, age in state.pop("age_s", {}).items() if key in state and age >= STALE_S}
+        return state | {key: value for key, value in {"age_s": ages, "unknown": unknown}.items() if value}
+
+    def _heard(self, tool: str, report: Report) -> dict[str, Any]:
+        """A question that is waiting is always given, since `dialogue` has only its last two lines."""
+        messages, seen = report.messages, report.seen
+        asking = messages and seen.menu and seen.dialogue and messages[-1].text.endswith(f" {seen.dialogue}")
+        heard, before = [], 0
+        went_as_asked = tool in ERRANDS and report.rest.get("outcome") == "done"
+        for place, (text, narration, in_menus) in enumerate(messages, 1):
+            narration |= in_menus and went_as_asked
+            if (asking and place == len(messages)) or not (narration or text in self._speeches):
+                heard.append(text)
+                if len(self._speeches) < MOST_SPEECHES:
+                    self._speeches.add(text)
+            else:
+                before += not narration
+        return {key: value for key, value in {"heard": heard, "heard_before": before}.items() if value}
+
+
+class Clients:
+    """A client that is forgotten is only told more than it needs."""
+
+    def __init__(self) -> None:
+        self._told: OrderedDict[Conversation, Told] = OrderedDict()
+
+    def told(self, client: Conversation) -> Told:
+        self._told[client] = told = self._told.pop(client, None) or Told()
+        if len(self._told) > MOST_CLIENTS:
+            self._told.popitem(last=False)
+        return told
+
+    def forget(self) -> None:
+        self._told.clear()
+
+    def forget_sessionless(self, name: str | None) -> None:
+        """Those of that name, or of any."""
+        for client, conversation in self._told.copy():
+            if name in (None, client.name) and not (client.session or conversation):
+                self._told.pop((client, conversation), None)

@@ -1,0 +1,14 @@
+"""For a program that takes brief replies and wants the whole state."""
+
+from collections.abc import Mapping
+from typing import Any
+
+LASTING = ("map_id", "map", "player", "party", "bag", "money", "badges")
+
+
+def merged(state: Mapping[str, Any], reply: Mapping[str, Any]) -> dict[str, Any]:
+    """The reply, with what it left out as unchanged. The bag is as get_game_state last gave it."""
+    if "scene" not in reply:
+        return {**state, **reply}
+    kept = {key: state[key] for key in LASTING if key in state and key not in reply.get("unknown", ())}
+    return kept | dict(reply)

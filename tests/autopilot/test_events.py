@@ -1,0 +1,75 @@
+"""The messages are in our own words, around the one or two that a pattern keys on."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from autopilot.progress.listener import Listener
+from gen1.observation import Battle, Menu, Observation, Pokemon, ScreenName
+from gen1.packs import load_facts
+from mcp_server.brief import Told
+from mcp_server.report import Report
+
+MAP, SPEECH = Observation("overworld"), Observation("dialogue", map_id=0)
+BATTLE = Observation("battle", battle=Battle(Pokemon("PIDGEY"), Pokemon("SPUD")))
+LESSON = Observation("battle", battle=Battle(Pokemon("WEEDLE")))
+START = Observation("menu", screen=ScreenName.START_MENU, menu=Menu(("ITEM",)))
+PROMPT = Observation("menu", screen=ScreenName.PARTY, dialogue="Which one?", menu=Menu(("SPUD",)))
+
+
+def news_of(*steps, game="red"):
+    watcher = SimpleNamespace(on_look=[], on_message=[], known_facts=load_facts(game))
+    listener = Listener(watcher)
+    for step in steps:
+        (watcher.on_message if isinstance(step, str) else watcher.on_look)[0](step)
+    return listener.take_news()
+
+
+@pytest.mark.parametrize(
+    ("steps", "events"),
+    [
+        ([SPEECH, "ANN found POTION!", "ANN got 5 POKé BALLs!"], ["got POTION", "got 5 POKé BALL"]),
+        ([SPEECH, "Kit: Mine!", "Kit received a BULBASAUR!", "ANN received a SQUIRTLE!"], ["got SQUIRTLE"]),
+        ([SPEECH, "I found a NUGGET last year.", "Our EEVEE evolved into FLAREON!", "I want a BOULDERBADGE!"], []),
+        ([BATTLE, "AL grew to 7!", "AL learned BITE!", "AL grew to 8!"], ["AL learnt BITE", "AL grew to level 8"]),
+        ([BATTLE, "Enemy ABRA fainted!", "SPUD fainted!", "ANN blacked out!"], ["SPUD fainted", "blacked out"]),
+        ([BATTLE, "ANN defeated JO!", "JO: A SOULBADGE!", "One SOULBADGE!"], ["beat JO", "won the SOUL badge"]),
+        ([BATTLE, "So PIDGEY was caught!", MAP, LESSON, "So WEEDLE was caught!"], ["caught PIDGEY"]),
+        ([START, "SPUD forgot BITE!", "SPUD evolved into IVYSAUR!"], ["SPUD forgot BITE", "SPUD evolved into IVYSAUR"]),
+        ([START, "ANN saved the game!", MAP, SPEECH, "All fighting fit!"], ["saved", "healed"]),
+        ([MAP, replace(MAP, badges=("SOUL",)), replace(MAP, badges=("SOUL", "EARTH"))], ["won the EARTH badge"]),
+        ([SPEECH, "ANN traded ABRA for JYNX!"], ["traded ABRA"]),
+    ],
+)  # fmt: skip
+def test_events_are_what_happened_to_the_player(steps, events):
+    assert list(news_of(*steps).events) == events
+
+
+def test_events_are_english_in_a_japanese_game():
+    news = news_of(
+        BATTLE, "てきの ズバットは たおれた!", "イモは たおれた!", "ジョーとの しょうぶに かった!", game="red-jp"
+    )
+    assert news.events == ("イモ fainted", "beat ジョー")
+
+
+def test_brief_keeps_what_people_say_and_a_waiting_question():
+    battle = [BATTLE, "SPUD used BITE!", "ANN defeated JO!", "Well fought.", "Go north.", "ANN got ¥5!"]
+    news = news_of(SPEECH, "Fight me!", *battle, SPEECH, "Take this.", MAP, START, PROMPT, "Which one?", "It is full.")
+    told = Told()
+    reply = told.reply("talk_to", Report(MAP, {}, news.messages, is_action=True))
+    assert reply["heard"] == ["Fight me!", "Well fought.", "Go north.", "Take this.", "It is full."]
+    asking = Observation("menu", dialogue="want a fish?", menu=Menu(("YES", "NO")))
+    report = Report(asking, {}, news_of(SPEECH, "Fight me!", "Do you want a fish?").messages, is_action=True)
+    for _ in range(2):
+        reply = told.reply("talk_to", report)
+        assert (reply["heard"], reply["heard_before"]) == (["Do you want a fish?"], 1)
+
+
+def test_a_fact_that_vision_has_lost_is_not_passed_off_as_unchanged():
+    told, known = Told(), Observation("overworld", map_id=1, map="TOWN")
+    replies = [told.reply("wait", Report(seen, {}, is_action=True)) for seen in (known, BATTLE, known, MAP, known)]
+    assert [(reply.get("map_id"), reply.get("unknown")) for reply in replies] == [
+        *((1, None), (None, None), (None, None)),
+        *((None, ["map_id", "map"]), (1, None)),
+    ]
