@@ -168,6 +168,7 @@ class Species:
     learnset: tuple[tuple[int, int], ...] = ()  # level, move id
     machine_moves: tuple[int, ...] = ()  # those a TM or HM can teach it
     evolves_to: tuple[int, ...] = ()
+    key: str = ""  # the English name, in every language; older packs have none
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ def plain(label: str) -> str:
 @lru_cache(maxsize=8)
 def _translations(facts: GameFacts) -> dict[str, tuple[str, ...]]:
     named = {plain(key): (entry.name,) for key, entry in (facts.move_named | facts.item_named).items()}
+    named |= {plain(species.key): (species.name,) for species in facts.species.values() if species.key}
     return named | {plain(english): own for english, own in facts.release.language.labels.items()}
 
 

@@ -88,6 +88,8 @@ class Story:
 
     heals_after_battle: str | None = None  # a map whose battle is followed by a cure, with no word of it
     guardian: tuple[str, int] | None = None  # by map and Pokédex number: a wild one that bars the way until beaten
+    start_money: int | None = None
+    takes_items: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what people there may take from the bag
     other_pcs: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # those not in a Pokémon Center's corner
 
 

@@ -91,6 +91,7 @@ _RAM = Addresses.from_bus(
     status_flags_5=0xD730,
     name_bytes=11,
 )
+_THIRSTY = ("ROUTE_5_GATE", "ROUTE_6_GATE", "ROUTE_7_GATE", "ROUTE_8_GATE", "CELADON_MART_ROOF")
 
 RED = Release(
     game="red",
@@ -114,6 +115,15 @@ RED = Release(
     story=Story(
         heals_after_battle="OAKS_LAB",
         guardian=("POKEMON_TOWER_6F", 105),
+        start_money=3000,
+        takes_items={
+            "OAKS_LAB": ("OAK's PARCEL",),
+            "BIKE_SHOP": ("BIKE VOUCHER",),
+            "WARDENS_HOUSE": ("GOLD TEETH",),
+            "COPYCATS_HOUSE_2F": ("POKé DOLL",),
+            "CINNABAR_LAB_FOSSIL_ROOM": ("DOME FOSSIL", "HELIX FOSSIL", "OLD AMBER"),
+            **dict.fromkeys(_THIRSTY, ("FRESH WATER", "SODA POP", "LEMONADE")),
+        },
         other_pcs={"INDIGO_PLATEAU_LOBBY": (15, 7), "REDS_HOUSE_2F": (0, 1), "SILPH_CO_11F": (10, 12)},
     ),
     maps=MAP_NAMES,

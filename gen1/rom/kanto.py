@@ -41,6 +41,7 @@ def read_kanto(rom: Rom) -> GameFacts:
 def _with_keys(facts: GameFacts, english: GameFacts) -> GameFacts:
     return replace(
         facts,
+        species={number: replace(one, key=english.species[number].name) for number, one in facts.species.items()},
         moves={number: replace(move, key=english.moves[number].name) for number, move in facts.moves.items()},
         items={number: replace(item, key=english.items[number].name) for number, item in facts.items.items()},
     )

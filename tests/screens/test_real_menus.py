@@ -29,7 +29,7 @@ def red(start, rom, save):
 
 @pytest.fixture(params=[game for game in GAMES if game.startswith("red") and GAMES[game].ram.name_bytes == 11])
 def any_red(request, start, rom, save):
-    """The European releases load an English save, and take the English names of things."""
+    """A European release takes the English names of things. Some English saves crash it, and rock-tunnel does not."""
     return lambda name, **settings: start(rom=rom(request.param), save=save(name), **settings)
 
 
@@ -46,8 +46,8 @@ def assert_remembered_rightly(player):
     assert (seen.party, seen.bag, seen.money, seen.badges) == (held.party, held.bag, held.money, held.badges)
 
 
-def test_a_full_bag_is_reported_and_a_sale_makes_room(any_red):
-    player = any_red("mart-full-bag", **LAGGING)
+def test_a_full_bag_is_reported_and_a_sale_makes_room(red):
+    player = red("mart-full-bag", **LAGGING)
     player(refresh)
     refused = player(buy, "poke ball", 2)
     assert (refused["outcome"], "bag is full" in refused["reason"]) == ("blocked", True)
@@ -96,9 +96,8 @@ def test_field_moves_lead_to_a_pc_where_things_are_stored(any_red):
     player(refresh, party=False, moves=False, bag=False)
     assert player(use_field_move, "fly", "celadon")["reason"].endswith("It does not work here.")
     player(use_field_move, "dig")
-    with pytest.raises(
-        BadInput, match=f"has to be named.*{player.session.facts.release.language.label('PEWTER CITY')}"
-    ):
+    pewter = player.session.facts.release.language.label("PEWTER CITY")
+    with pytest.raises(BadInput, match=f"has to be named.*{pewter}"):
         player(use_field_move, "fly")
     assert player(use_field_move, "fly", "celadon city")["map"] == "CELADON_CITY"
     player(navigate_to, None, None, CELADON_POKECENTER, "stop")
@@ -109,6 +108,24 @@ def test_field_moves_lead_to_a_pc_where_things_are_stored(any_red):
     assert ("EKANS" in [member.name for member in held.party], held.bag[-1]) == (False, poke_balls(player, 1))
     player(move_pokemon, "ekans", deposit=False)
     assert truth(player).party[-1].name == "EKANS"
+
+
+def test_a_lift_leads_to_a_shop_where_things_are_bought_and_sold(any_red):
+    player = any_red("rock-tunnel")
+    maps = player.session.facts.map_named
+    assert player(set_options, "medium", True, "shift")["outcome"] == "done"
+    player(refresh)
+    player(use_field_move, "dig")
+    player(use_field_move, "fly", "celadon city")
+    player(navigate_to, 3, 1, maps["CELADON_MART_ELEVATOR"].id, "stop")
+    assert player(talk_to, 3, 0)["screen"] == "lift"
+    player(choose, "2F")
+    player(navigate_to, 5, 5, maps["CELADON_MART_2F"].id, "stop")
+    money = truth(player).money
+    assert player(sell, "poke ball", 1)["outcome"] == "done"
+    assert player(buy, "repel", 2)["outcome"] == "done"
+    assert truth(player).money == money + 100 - 700
+    assert_remembered_rightly(player)
 
 
 def test_another_playthroughs_save_is_kept_unless_told(rom, save, start):
