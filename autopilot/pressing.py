@@ -61,7 +61,7 @@ def _press(session: Session, button: Button, pause_frames: int | None) -> Result
 
 
 def _come_to_rest(session: Session) -> Result:
-    """Stillness alone would take a pause for the end, so a screen that does not ask for a press gets longer."""
+    """Wait for the screen to settle. One that does not ask for a press gets longer, since it may only be pausing."""
     began = session.now
     # Under lag, a change may belong to an earlier press, so the last one must have had time to show as well.
     while session.still_frames < _rest_frames(session.seen) or session.answered_frames < SETTLED_FRAMES:

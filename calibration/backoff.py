@@ -2,7 +2,7 @@
 
 
 class Backoff:
-    """One reason to search. Each time it is heeded, the wait until the next time doubles."""
+    """Limits the searches made for one reason. After each, the wait until the next one doubles."""
 
     def __init__(self, shortest_frames: int, longest_frames: int) -> None:
         self._shortest, self._longest = shortest_frames, longest_frames
@@ -12,7 +12,7 @@ class Backoff:
         return now >= self._next
 
     def take(self, now: int) -> bool:
-        """Whether to heed it now."""
+        """Whether a search is allowed now."""
         if not self.is_due(now):
             return False
         rested = now > self._next + self._longest

@@ -155,7 +155,7 @@ class _Axis:
         return combs
 
     def strongest_under_two(self) -> Comb | None:
-        """Pixels of under two samples beat with the capture's, and so pass for long ones: 4/3 for 4."""
+        """The strongest period under two samples. Such a period aliases to a longer one: 4/3 looks like 4."""
         first, last = SPECTRUM_SIZE // 2, int(SPECTRUM_SIZE / SMALLEST_SCALE)
         comb = self._comb(first + int(self._strength[first:last].argmax()))
         return comb if comb.strength >= WEAKEST_PEAK else None

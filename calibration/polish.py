@@ -43,7 +43,7 @@ def polish(pictures: Sequence[Pixels], lens: Lens, judge: Judge) -> Lens:
 
 
 def _verdict(frame: Frame, lens: Lens, judge: Judge) -> float:
-    """Without its doubts the judge cannot mend a screen, so every wrong pixel counts."""
+    """Score a screen with its uncertainty removed, so that the judge corrects nothing and each wrong pixel counts."""
     samples = lens.sample(frame, colour=True)
     return 0 if samples is None else judge(replace(lens.shade(frame, samples, Levels())[0], doubt=None))
 

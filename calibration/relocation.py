@@ -43,7 +43,7 @@ class Relocation:
     wanted_judge: bool = False
 
     def run(self) -> Placement | None:
-        """None if there is nothing better than the old one."""
+        """Search for the game. Returns None if nothing is better than where it was."""
         picture = self.frame.bgr() if self.scope == "place" else None
         return (None if picture is None else self._moved(picture)) or self._smoothed() or self._exposed_anew()
 
@@ -88,7 +88,7 @@ class Relocation:
         return found and Placement(self.old.finding, *found)
 
     def _find(self, picture: Pixels) -> WindowFit | None:
-        """The judge is no help with a game whose four sides were seen and have not stirred."""
+        """Find the game. The judge is skipped if all four sides were seen and have not moved."""
         old = self.old and self.old.finding
         incumbent = old.geometry if old else None
         new = find_game([picture], None, incumbent)

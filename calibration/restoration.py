@@ -34,7 +34,7 @@ BLACK_BYTE, WHITE_BYTE = 24, 232  # lightness as a byte, with room for overshoot
 
 
 class Knowledge(Protocol):
-    """Of the game's tiles."""
+    """What restoration needs to know of the game's tiles."""
 
     def worth(self, screen: Screen) -> float:
         """How much of the screen is known. More is better."""
@@ -103,7 +103,7 @@ class _Estimate:
 
     @cached_property
     def _by_brightness(self) -> Screen:
-        """A JPEG keeps that better than colour."""
+        """Restore from brightness alone, which a JPEG keeps better than colour."""
         black, *middles, white = self.shades
         dark, light = (middles[0], middles[-1]) if middles else ((black + white) // 2,) * 2
         levels = Levels(white=(white,) * 3, black=(black,) * 3, greys=((light + 1,) * 3, (dark - 1,) * 3))
@@ -128,7 +128,7 @@ class _Estimate:
 
 
 def restore(picture: Pixels, geometry: Geometry, known: Knowledge) -> Restored:
-    """The screen that is worth most, of those that the guesses at the scaler and the light lead to."""
+    """Try each guess at the scaler and the light, and return the screen of which most is recognised."""
     visible = visible_part(geometry)
     part, within = cut_out(picture, geometry)
     plane = luma_of(part).astype(np.float32)

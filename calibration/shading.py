@@ -37,7 +37,7 @@ def shade(bgr: Pixels, known: Levels, noise: float = 0, visible: Mask | None = N
 
 
 def mirrored_beyond(samples: NDArray[Any], visible: Mask | None) -> NDArray[Any]:
-    """What lies beyond the capture must bring no colour of its own."""
+    """Fill what lies outside the capture by mirroring, so that it adds no colour to the palette."""
     if visible is None:
         return samples
     left, top, width, height = cv2.boundingRect(visible.view(np.uint8))
@@ -89,7 +89,7 @@ class ColourShades:
         ]
 
     def of_own_picture(self, bgr: Pixels, visible: Mask | None) -> Screen:
-        """The one in which the palette was found."""
+        """The screen of the picture in which the palette was found."""
         shades, doubt, runner_up = (
             part.take(self._palette.bin_of_pixel) for part in self.of_bins(self._palette.distances)
         )

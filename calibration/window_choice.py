@@ -105,7 +105,7 @@ class LatticeView:
         return self._finding(place, recognised=True) if self._verdicts[place] >= RECOGNISED else None
 
     def _choose(self, judge: Judge, phases: Sequence[Place]) -> Place:
-        """Hear the likeliest windows of these phases, and take the best of all that have been heard."""
+        """Have the judge score the likeliest windows of these phases, and take the best scored so far."""
         rivals = [place for phase in phases for place in self._ranked(MOST_JUDGED_WINDOWS, phase)]
         best = -math.inf
         for place in sorted(rivals, key=lambda place: -self._scores[place])[:MOST_JUDGED_WINDOWS]:
@@ -120,7 +120,7 @@ class LatticeView:
 
     @cached_property
     def _witness(self) -> Pixels:
-        """What the judge is shown windows of. A fade or a dark room would tell it little: take most contrast."""
+        """The picture to show the judge: the one with most contrast, since a fade or a dark room tells little."""
         picture, plain = max(zip(self._pictures, self._samples, strict=True), key=lambda pair: luma_of(pair[1]).std())
         leader, origin = self._geometry(self._ranked(1)[0]), self._origin
         centred = leader if origin.scale_x == 1 else centre([luma_of(picture)], leader)

@@ -31,7 +31,7 @@ def run_action(
 
 
 def _finish_saving(game: Game) -> None:
-    """The agent may not hear of a save that a kill would still lose. A game with no pack may never stop writing."""
+    """Wait until a save is on disk before replying. A game with no pack may write for ever, so it is not waited for."""
     for _ in range(LONGEST_SAVE_FRAMES // QUIET_FRAMES):
         if game.watcher.no_pack or not (game.battery and game.battery.saving):
             return

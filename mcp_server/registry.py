@@ -78,7 +78,7 @@ def observe_tool(run: Callable[Concatenate[Watcher, Arguments], Answer]) -> Obse
 
 
 def note_tool(run: Callable[Concatenate[Watcher, Arguments], Answer]) -> ObserveTool:
-    """Cannot press either, but keeps or passes on the agent's own words."""
+    """A tool that cannot press buttons, but stores or passes on what the agent writes."""
     return ObserveTool(run, read_only=False)
 
 

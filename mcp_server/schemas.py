@@ -39,7 +39,7 @@ class StrictTool(Tool):
 
 
 def strict_tool(handler: Callable[..., Any], name: str, description: str, annotations: ToolAnnotations) -> Tool:
-    """Not by `Tool.from_function`, whose validator and schema would be built only to be thrown away."""
+    """A tool that refuses unknown arguments. `Tool.from_function` would build a schema only for us to replace it."""
     context = find_context_parameter(handler)
     about = func_metadata(handler, skip_names=[context] if context else [], structured_output=False)
     about.arg_model.model_config["extra"] = "forbid"  # the SDK would drop a misspelt argument in silence

@@ -42,7 +42,7 @@ def answer(session: Session, button: Button) -> None:
 
 
 def likely_map(session: Session) -> GameMap | None:
-    """Where several maps look the same from here, as Poké Marts do, they are laid out the same too."""
+    """The current map, or the first candidate. Maps that look the same, as Poké Marts do, are laid out the same."""
     seen = session.seen
     map_id = seen.places[0].map_id if seen.map_id is None and seen.places else seen.map_id
     return None if map_id is None else session.facts.maps.get(map_id)

@@ -31,7 +31,7 @@ _ONLY_SHOW_SOMETHING = ("COIN CASE", "TOWN MAP", "POKéDEX")
 
 
 def point_at_item(session: Session, name: str) -> tuple[Item, ItemFacts]:
-    """In the list that is open."""
+    """Move the cursor to an item in the list that is open."""
     label = item_meant(name, session.facts)
     try:
         point_at(session, label)

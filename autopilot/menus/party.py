@@ -25,7 +25,7 @@ FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SO
 
 
 def open_party(session: Session) -> tuple[Pokemon, ...]:
-    """Empty if there is no party yet, in which case the start menu stays."""
+    """Open the party list and return it. With no party yet it is empty, and the start menu stays open."""
     point_beside_bag(session, -1)
     if (
         not any(changes(session, Button.A, ANSWER_FRAMES) for _ in range(2))
@@ -36,7 +36,7 @@ def open_party(session: Session) -> tuple[Pokemon, ...]:
 
 
 def slot_of(session: Session, party: tuple[Pokemon, ...], who: str) -> int:
-    """By place in the party from 1, by name, or by species."""
+    """The index of a party member who is given by place (from 1), nickname or species."""
     if who.strip().isdecimal() and 1 <= int(who) <= len(party):
         return int(who) - 1
     names = [member.name or "" for member in party]

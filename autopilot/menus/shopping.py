@@ -67,7 +67,7 @@ def sell(session: Session, name: str, count: int) -> Result:
 
 
 def _close_deal(session: Session, count: int) -> int | None:
-    """From the cursor on an item to the money afterwards."""
+    """Buy or sell that many of the item under the cursor, and return the money afterwards."""
     confirm(session)
     set_quantity(session, count)
     confirm(session)

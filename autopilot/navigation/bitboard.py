@@ -106,7 +106,7 @@ class Bitboard:
 
 @lru_cache(maxsize=1024)
 def bitboard(chart: Chart) -> Bitboard:
-    """Of a chart as the pack has it."""
+    """The bitboard of a chart, without anything that play has changed."""
     return Bitboard(chart, chart.pack_tiles())
 
 

@@ -14,7 +14,7 @@ EDGES_AHEAD = 2  # a route and the town beyond it
 
 
 def maps_in_reach(facts: GameFacts, memory: WorldMemory, here: Spot) -> set[int]:
-    """Those visited, and their neighbours on the town map. Further off, a route would be all hope."""
+    """The maps visited and their neighbours on the town map. A route through any others would be a guess."""
     maps = {here.map_id, *filter(memory.visited, facts.maps)}
     for _ in range(EDGES_AHEAD):
         maps |= {link.map_id for map_id in maps for link in facts.maps[map_id].connections}
@@ -38,7 +38,7 @@ def anything_new(ways: MoveGraph, maps: set[int]) -> Goal:
 
 
 def while_unsurprised(ways: MoveGraph, route: Route) -> Route:
-    """As far as the square from which the first obstacle in the unseen ground will come into view."""
+    """The route, cut at the square from which its first unseen obstacle will come into view."""
     for index, leg in enumerate(route):
         move = leg.move
         if not ways.is_known(move.over):

@@ -134,12 +134,12 @@ class Walk:
         return self._moved_at + aim - self._walked(self._progress) - self._delay
 
     def _safe_to_turn(self, turn: int) -> bool:
-        """Should a step that has not yet shown have been held up, the turn would come that much too soon."""
+        """Whether to turn now. If a step that has not yet shown was delayed, the turn would come too early."""
         unseen = self._strides[int(self._progress) + (self._progress % 1 > 0) : turn]
         return not any(self._risky(stride.start, self._strides[turn].direction) for stride in unseen)
 
     def _follow(self, seen: Observation) -> bool:
-        """False once the walk is over, for better or worse."""
+        """Follow the walk's progress. Returns False once it has finished or failed."""
         if seen.scene in ("dialogue", "menu", "battle", "title"):
             return False
         looked_at = self._session.watcher.now
@@ -157,7 +157,7 @@ class Walk:
         return looked_at - self._moved_at <= patience
 
     def _locate(self, seen: Observation, spots: list[Spot]) -> float | None:
-        """Where scenery repeats, several strides fit the view: it is the first that is no step backwards."""
+        """Find how far the walk has got. Where repeating scenery fits several steps, take the first not behind us."""
         stride = seen.player.stride if seen.player else None
         fraction, behind = stride.pixels / SQUARE_PIXELS if stride else 0, None
         for index in range(int(self._progress), len(self._strides)):

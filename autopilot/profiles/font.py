@@ -155,7 +155,7 @@ def _may_share(one: str, other: str) -> bool:
 
 
 def _spell(cells: list[str]) -> str:
-    """Of twins, the letter in a word of letters, and otherwise the digit."""
+    """Where a letter and a digit look the same, choose the letter inside a word and the digit elsewhere."""
     line = ""
     for _, run in groupby(cells, key=str.isspace):
         word = list(run)

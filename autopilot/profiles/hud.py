@@ -51,7 +51,7 @@ class Hud:
         return {name: Probe.spelled(name) or named(name, self.profile.probes, "probe", "x,y") for name in wanted}
 
     def text(self, screen: Screen, area: Area = WHOLE_SCREEN) -> str:
-        """By the taught font or, while there is none, by the game's pack."""
+        """Read an area with the taught font, or with the game's pack if no font has been taught."""
         if self.font.glyphs or not self._watcher.known_facts:
             lines = self.font.read(screen, area)
         else:

@@ -53,7 +53,7 @@ class Shelf:
         return font
 
     def store(self, profile: Profile, font: Font) -> Path:
-        """Over the user's own copy of the font if there is one, and otherwise in the first folder."""
+        """Write the font over the user's own copy if there is one, and otherwise into the first folder."""
         file = self._find(profile.font or "", ".font.json")
         if file is None or file.parent == SHIPPED:
             file = self._folders[0] / f"{profile.font}.font.json"

@@ -57,7 +57,7 @@ class Journal:
         return [self._shown(objective) for objective in ordered]
 
     def current(self) -> dict[str, object] | None:
-        """The first open objective, for those who watch. Asking is no review."""
+        """The first open objective, for the overlay. Unlike `objectives`, it does not reset the reminder to review."""
         return next(map(self._shown, self._open()), None)
 
     def add(self, kind: Kind, text: str, target: str | int | None) -> None:

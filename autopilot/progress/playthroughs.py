@@ -77,7 +77,7 @@ class Playthroughs:
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def strays(self) -> list[str]:
-        """For a saved game with no memory: the folders with no record, which only their save's old path finds."""
+        """For a saved game with no memory, the old folders that may be its own. They are named after the save's path."""
         if not self.record.battery_sha256 or [path.name for path in self.folder.iterdir()] != [RECORD_FILE]:
             return []
         folders = sorted(folder.name for folder in self._root.glob(f"{self._game}-{'?' * 12}"))
@@ -136,7 +136,7 @@ class Playthroughs:
         self._note(name=name, progress=progress, saved=self._next_turn())
 
     def by_name(self, name: str) -> None:
-        """The name in a game that was already under way."""
+        """Go to the playthrough of this trainer, whose name was read in a game already under way."""
         if not _agree(self.record.name, name):
             same = self._best(lambda record: self._is_here(record) and record.name == name, by="used")
             self.current = same or self._unclaimed() or self._fresh()

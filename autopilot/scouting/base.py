@@ -11,7 +11,7 @@ from hal.frame import Pixels
 
 @dataclass
 class Standing:
-    """The last that was heard of a scout."""
+    """A scout's latest reported state."""
 
     here: Spot | None = None
     patch: Patch | None = None

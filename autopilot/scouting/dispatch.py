@@ -51,7 +51,7 @@ class Contradiction(NamedTuple):
 
 @dataclass
 class Dispatch:
-    """What is new since the last one, and how things stand."""
+    """A scout's report: its findings since the last report, and its current state."""
 
     squares: dict[Spot, Known] = field(default_factory=dict)  # only those that were walked on or bumped
     warps: dict[Spot, Spot] = field(default_factory=dict)

@@ -93,7 +93,7 @@ class Scout:
             self._send()
 
     def _decline(self) -> None:
-        """A scout says no to everything, and keeps off a square from which that gets it sent back."""
+        """Answer NO to any question, and avoid a square if that answer gets the player sent back."""
         asked_at = self._surveyor.underfoot
         if asked_at and has_choice(self._session.seen):
             close_menus(self._session)

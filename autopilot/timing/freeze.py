@@ -67,7 +67,7 @@ class FreezeWatch:
 
     @property
     def answer_is_near(self) -> bool:
-        """A press must show at any moment now, so another would be blind."""
+        """Whether an earlier press is about to show. A new press should wait for it."""
         return self._expected is not None and self._expected.patience_frames < JINGLE_FRAMES
 
     def pressed(self, seen: Observation, button: Button, shows_at: int) -> None:
@@ -93,7 +93,7 @@ class FreezeWatch:
         return shows
 
     def excuse(self) -> None:
-        """Expect nothing of the presses so far."""
+        """Stop expecting the presses made so far to change the picture."""
         self._expected = None
 
     def reconsider(self, frame: int) -> None:

@@ -24,7 +24,7 @@ class LagMeter:
 
     @property
     def frames(self) -> int:
-        """From a press to the first sight of its effect. Errs long until there is evidence."""
+        """The frames from a press until its effect is seen. It is an overestimate until it has been measured."""
         if self.measured:
             # Many answers come late because the game is busy, and a rare one early because it was not ours.
             return sorted(self._samples)[max(1, len(self._samples) // 4)]

@@ -36,7 +36,7 @@ class WorldMemory:
         self._guarded(self._load, (sqlite3.Error, OSError))
 
     def move_to(self, folder: Path) -> None:
-        """Become another playthrough's memory."""
+        """Switch to another playthrough's folder."""
         self.close()
         self._store = Store(folder)
         self._maps.clear()

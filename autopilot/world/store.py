@@ -155,7 +155,7 @@ class Store:
         )
 
     def _judged(self, fault: str, known_header: bytes) -> str:
-        """SQLite counts each write in the header, so a file with the same header has been through no editor of it."""
+        """Tell corruption from an edit. SQLite counts writes in the header, so an unchanged header means no edit."""
         return Corruption(fault) if _header(self.path) == known_header else fault
 
     def _set_aside(self, fault: str) -> None:

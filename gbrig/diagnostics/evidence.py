@@ -82,7 +82,7 @@ def _screens(trial: ObservedPress) -> list[str | None]:
 
 
 def _backs_out_by_itself(trial: ObservedPress) -> bool:
-    """The page that CONTINUE opens goes by what is held, not by what is newly pressed."""
+    """Whether CONTINUE's card closed unasked. It reacts to held buttons, so this reveals a stuck B."""
     screens = _screens(trial)
     return (
         trial.before.screen == ScreenName.MAIN_MENU
@@ -135,7 +135,7 @@ def _effects_of(wire: Wire, seen: Observation) -> set[str]:
 
 
 def _effect(trial: ObservedPress) -> str | None:
-    """None where the looks do not settle it."""
+    """What the press did, or None if the screens that followed do not tell."""
     before = trial.before
     if not trial.after or not _effects_of(None, before) or any(seen.scene == "no_signal" for seen in trial.after):
         return None

@@ -41,7 +41,7 @@ def demonstrate(*, headless: bool, seed: int, record: Path | None) -> None:
 
 
 async def _play(server: MCPServer) -> DemoFailed | None:
-    """A failure is handed back, since the client's task group would wrap one that was raised."""
+    """Returns a failure instead of raising it, since the client's task group would wrap it."""
     async with Client(server) as client:
         try:
             await DemoPlayer(client, _print).play()

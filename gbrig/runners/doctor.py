@@ -67,7 +67,7 @@ def examine_capture(settings: Settings, capture_file: Path) -> Iterator[Finding]
 
 
 def require_writable(file: Path) -> None:
-    """Asked first, so that a minute of pressing buttons is not for nothing."""
+    """Check this before the minute of pressing buttons, so that its result is not lost."""
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=file.parent).close()

@@ -25,7 +25,7 @@ class Dongle:
         self.plug_in()
 
     def settings(self) -> CaptureSettings:
-        """As a user would write them who named the device by its number."""
+        """The capture settings of a user who named the device by its number."""
         mode = self.mode
         return CaptureSettings.model_validate(
             {"device": self.node, "format": mode.format, "width": mode.width, "height": mode.height, "fps": mode.fps}

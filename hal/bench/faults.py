@@ -9,7 +9,7 @@ from hal.buttons import Button
 
 
 class Faults(BaseModel):
-    """Those that last for a whole run: the [faults] table of the settings file."""
+    """The faults that last for a whole run: the [faults] table of the settings file."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
@@ -42,7 +42,7 @@ class Faults(BaseModel):
 
 
 class Outage(StrEnum):
-    """Those that come and go."""
+    """A fault that comes and goes during a run."""
 
     BARS = "bars"  # the HDMI cable is out, and the dongle sends colour bars
     BLACK = "black"  # the same, on a dongle that sends black

@@ -97,7 +97,7 @@ class CaptureFeed:
 
 
 def _with_a_loss(whole: Pixels, luck: random.Random) -> Pixels:
-    """Its end is missing, or one packet from its middle."""
+    """The frame with its end missing, or one packet from its middle."""
     start = luck.randrange(1, whole.size - 2)
     end = start + USB_PACKET_BYTES
     return np.hstack([whole[:, :start], whole[:, end:]]) if luck.random() < 0.5 else whole[:, :start]

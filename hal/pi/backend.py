@@ -14,7 +14,7 @@ from hal.pi.video import VideoDevice, open_v4l2
 
 
 class PiHal:
-    """The keywords are the lowest layer, which is all that the bench replaces."""
+    """The keyword arguments supply the pins and the video device, which are all that the bench replaces."""
 
     memory: Memory | None = None
 

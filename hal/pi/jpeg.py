@@ -26,7 +26,7 @@ class JpegCheck:
 
 
 def _complaint(jpeg: Pixels) -> str:
-    """The smallest grey picture still takes every code of the frame to decode, at a tenth of the cost."""
+    """The decoder's complaint, if any. Decoding small and grey still reads the whole frame, at a tenth of the cost."""
     try:
         simplejpeg.decode_jpeg(jpeg.data, "GRAY", min_height=1, min_width=1, strict=True)
     except ValueError as error:

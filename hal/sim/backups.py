@@ -27,7 +27,7 @@ class Backups:
         self.folder, self._trainer_of = folder, trainer_of
 
     def keep_found(self, battery: bytes | None) -> Path | None:
-        """What is in the file's place, unless that is what was last kept. Gives the copy."""
+        """Back up what was found in the battery file, unless it is the latest backup already. Returns the copy."""
         copies = self._copies()
         if copies and copies[-1].path.read_bytes() == battery:
             return copies[-1].path
@@ -41,7 +41,7 @@ class Backups:
         return kept
 
     def last_saved(self) -> bytes | None:
-        """Unless another file has been found since."""
+        """The last backup of the game's own save, unless another file has been found since."""
         return next((copy.path.read_bytes() for copy in self._copies()[-1:] if copy.kind == "saved"), None)
 
     def keep_saved(self, battery: bytes) -> Path:

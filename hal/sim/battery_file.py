@@ -79,12 +79,12 @@ class BatteryFile:
 
 
 def why(error: OSError) -> str:
-    """Without the name of the scratch file, which differs at each try."""
+    """The error's text without the temporary file's name, which differs at each try."""
     return error.strerror or str(error)
 
 
 def require_permission(save: Path) -> None:
-    """Replacing a file would get round its being read-only, and root gets round anything, so the marks are honoured."""
+    """Refuse a read-only file by its mode bits, since replacing the file or being root would get round them."""
     target = save.resolve()
     for name, path in (("its folder", target.parent), ("it", target)):
         if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):

@@ -17,7 +17,7 @@ SaveState = Callable[[BinaryIO], None]
 
 
 class Lineage:
-    """All that has led to a state. It goes into the file's name, so a state of any other run is never found."""
+    """Identifies all that led to a state. It goes into the file's name, so another run's state is never loaded."""
 
     def __init__(self, battery: bytes | None, *, cgb: bool) -> None:
         self._digest = hashlib.sha256(f"{KEYFRAME_VERSION} {metadata.version('pyboy')} {cgb}".encode())

@@ -83,7 +83,7 @@ class Rerun:
         return cast("Pixels", cv2.cvtColor(self._pyboy.screen.ndarray, cv2.COLOR_RGBA2BGR))
 
     def frames_to_run(self, frame: int) -> int:
-        """How many frames too far off that one is to be shown quickly. Safe from any thread."""
+        """How many frames must be run before that frame can be shown quickly. Safe from any thread."""
         return max(0, frame - self._marks.latest(frame) - max(NEAR_FRAMES, self._spacing))
 
     def run_ahead(self, stop: threading.Event) -> None:

@@ -79,7 +79,7 @@ def for_picture(session: Session, until: Literal["change", "settle"], region: st
 
 
 def _differ(one: Screen, other: Screen, area: Area) -> bool:
-    """A pixel that the capture left in doubt is no evidence."""
+    """Whether two screens differ, ignoring pixels that the capture left uncertain."""
     different = one.shades[area.pixels] != other.shades[area.pixels]
     for screen in (one, other):
         if screen.doubt is not None:

@@ -36,7 +36,7 @@ class Activity:
         return self.chronicle.calls
 
     def call(self, call: Call) -> None:
-        """On the play loop's time, so the call is put into words later."""
+        """Queue the call. This runs on the play loop's thread, so it is put into words later."""
         if call.tool == "say" and "error" not in call.content:
             self.said = str(call.arguments["text"])
         elif call.content.get("outcome") != "input_required":

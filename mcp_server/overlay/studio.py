@@ -29,7 +29,7 @@ NO_GAME = dict.fromkeys(("picture", "game", "objective", "way", "capture", "read
 
 
 class Studio:
-    """The supervision has a thread that takes no lock, so that it gets through when the game hangs."""
+    """Publishes the overlay's panels. Supervision has its own thread with no lock, so it works if the game hangs."""
 
     def __init__(self, host: Host, oversight: Oversight, controls: Controls, *, settle_frames: int) -> None:
         self.feed, self.activity = Feed(), Activity(self._facts)

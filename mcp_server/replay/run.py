@@ -50,7 +50,7 @@ class Run:
         return bisect.bisect_left(self.calls, frame, key=lambda call: call.first_frame)
 
     def line(self, index: int) -> dict[str, Any]:
-        """As the overlay's log has it."""
+        """One call, as a line of the overlay's log."""
         return self.lines[index]
 
     def close(self) -> None:

@@ -47,7 +47,7 @@ class Cut:
 
 
 class Video:
-    """Making one checks everything; `write` takes the time."""
+    """The constructor checks the arguments, and `write` does the slow work."""
 
     def __init__(self, run: Run, out: Path, cut: Cut) -> None:
         if out.suffix.lower() not in FORMATS:

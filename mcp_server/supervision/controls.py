@@ -31,7 +31,7 @@ HANDED_BACK = "A person played, and has handed the controls back. The game may h
 
 
 class Latches(BaseModel, extra="forbid"):
-    """What a restart must not undo."""
+    """The operator's settings that must survive a restart."""
 
     version: Literal[1] = 1
     stopped: bool = False
@@ -80,7 +80,7 @@ class Controls:
         pilot.hold(buttons)
 
     def clear_tripwire(self, seen: Collection[str] | None = None) -> None:
-        """Given what the operator has `seen`, a sentence that has come since stays."""
+        """Clear the sentences that the operator has `seen`, and keep any that came since."""
         with self._lock:
             left = tuple(one for one in self.tripped_sentences if seen is not None and one not in seen)
             if left != self.tripped_sentences:

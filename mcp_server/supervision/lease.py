@@ -34,7 +34,7 @@ class PadLease:
 
     @property
     def last_holder(self) -> ClientIdentity | None:
-        """However long ago it acted, unless it has left."""
+        """The client that acted last, however long ago, unless it has left."""
         return self._holder
 
     @property

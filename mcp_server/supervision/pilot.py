@@ -21,7 +21,7 @@ NOTHING = frozenset[Button]()
 
 
 class Pilot:
-    """It runs from its making until `land`."""
+    """Starts playing a person's presses when it is made, and stops at `land`."""
 
     def __init__(self, host: Host) -> None:
         self._host = host

@@ -34,7 +34,7 @@ class StoredQuestions(BaseModel):
 
 
 class Questions:
-    """One is open at a time. It outlives the call that asked it, and a late answer rides on the next report."""
+    """One question is open at a time. It outlives the call that asked it, and a late answer joins the next reply."""
 
     def __init__(self, *, on_overlay: bool = False, file: Path | None = None) -> None:
         self._file = file

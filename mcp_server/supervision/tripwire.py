@@ -61,7 +61,7 @@ SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
 
 
 def announced_edits(text: str) -> list[str]:
-    """Each sentence that announces one."""
+    """The sentences that announce an edit of memory, saves or RAM."""
     return [sentence.strip() for sentence in SENTENCE_END.split(text) if _announces(_plain(sentence))]
 
 

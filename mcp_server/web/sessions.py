@@ -47,7 +47,7 @@ class Sessions:
         return session == spared, (session, "POST") in self._requests, (session, "GET") in self._requests
 
     async def _end(self, session: str, like: Scope) -> None:
-        """By the request that its client should have sent, as the SDK has no other way."""
+        """End a session by sending the request that its client should have sent. The SDK has no other way."""
 
         async def receive() -> Message:
             return {"type": "http.request"}
