@@ -8,6 +8,7 @@ from autopilot.battle.adviser import Adviser
 from autopilot.navigation.state import NavigationState, Pace
 from autopilot.observer import Observer
 from autopilot.profiles.hud import Hud
+from autopilot.progress.box_memory import BoxMemory
 from autopilot.progress.journal import Journal
 from autopilot.progress.listener import Listener
 from autopilot.progress.stuck import StuckWatch
@@ -39,6 +40,7 @@ class Watcher(Observer):
         self.stuck = StuckWatch(self)
         self.journal = Journal(self)
         self.listener = Listener(self)
+        self.boxes = BoxMemory(self)
         self.hud = Hud(self)
         self.rig = RigInfo(self)
         self.pace = Pace()

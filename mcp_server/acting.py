@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from autopilot.result import Result, Stop
 from autopilot.session import Session
+from hal.errors import BadInput
 from hal.sim.battery import QUIET_FRAMES
 from hal.sim.console import LONGEST_SAVE_FRAMES
 from mcp_server.game import Game
@@ -20,6 +21,10 @@ def run_action(
             result = action(session)
     except Stop as stop:
         result = stop.result
+    except BadInput as refusal:
+        if warning := game.watcher.stuck.note_refusal():
+            raise BadInput(f"{refusal} stuck_warning: {warning}") from refusal
+        raise
     finally:
         if session.now > began:
             session.step(1, picture=True)  # so that a screenshot shows where the action ended

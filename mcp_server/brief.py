@@ -25,14 +25,14 @@ class Told:
         self._speeches: set[str] = set()
 
     def reply(self, tool: str, report: Report) -> dict[str, Any]:
-        state = short_state(report.seen)
+        state = short_state(report.seen, report.facts)
         if report.is_action:
             return self._changes(state, report) | dict(report.rest) | self._heard(tool, report)
         if tool in MAP_TOOLS:
             self._state |= (position := {key: state[key] for key in POSITION if key in state})
             return position | dict(report.rest)
         self._state = {key: self._state[key] for key in POSITION if key in self._state} | state
-        return full_state(report.seen) | dict(report.rest)
+        return full_state(report.seen, report.facts) | dict(report.rest)
 
     def _changes(self, state: dict[str, Any], report: Report) -> dict[str, Any]:
         if report.seen.screen in BATTLE_COMMANDS and "party" in self._state:

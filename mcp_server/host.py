@@ -177,7 +177,8 @@ class Host:
         watcher = self.game.watcher
         with watcher.lock:
             rest = answer.details | self._remarks(keep=True)
-            return Reply(full_state(watcher.seen) | rest, answer.pictures, Report(watcher.seen, rest))
+            seen, facts = watcher.seen, watcher.known_facts
+            return Reply(full_state(seen, facts) | rest, answer.pictures, Report(seen, rest, facts=facts))
 
     def act(
         self,
@@ -229,8 +230,9 @@ class Host:
             seen, (messages, events) = game.watcher.seen, game.watcher.listener.take_news()
             ending = {"outcome": result.outcome, "reason": result.reason, "cause": result.cause, "events": list(events)}
             rest = result.details | {key: value for key, value in ending.items() if value} | self._remarks(keep=False)
-            content = self._briefing.brief_state(seen) | rest | ({"heard": list(heard)} if heard else {})
-        return Reply(content, result.pictures, Report(seen, rest, messages, is_action=True))
+            facts = game.watcher.known_facts
+            content = self._briefing.brief_state(seen, facts) | rest | ({"heard": list(heard)} if heard else {})
+        return Reply(content, result.pictures, Report(seen, rest, messages, is_action=True, facts=facts))
 
     def _remarks(self, *, keep: bool) -> dict[str, object]:
         remarks = [remark() for remark in (*self.game.watcher.remarks, *self.remarks)]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from autopilot.progress.listener import Message
+from gen1.facts import GameFacts
+from gen1.machines import machine_moves
 from gen1.observation import Observation, ScreenName
 from gen1.serialise import as_dict
 
@@ -16,7 +18,7 @@ TOLD_ONCE_A_BATTLE = ("map_id", "map", "player", "party")
 BATTLE_COMMANDS = (ScreenName.BATTLE_MENU, ScreenName.MOVES)  # here the advice lists the moves
 
 
-def full_state(seen: Observation) -> dict[str, Any]:
+def full_state(seen: Observation, facts: GameFacts | None = None) -> dict[str, Any]:
     state = {key: value for key, value in as_dict(seen).items() if key not in NEVER_TOLD and value != []}
     state.get("player", {}).pop("stride", None)
     for key in ("cursor", "columns", "marked"):
@@ -26,6 +28,10 @@ def full_state(seen: Observation) -> dict[str, Any]:
             del member["name"]
         if "hp" in member and "max_hp" in member and member not in _sides(state):
             member.pop("hp_fraction", None)
+    moves = machine_moves(facts) if facts else {}
+    for item in (*state.get("bag", ()), *state.get("items", ())):
+        if item["name"] in moves:
+            item["teaches"] = moves[item["name"]]
     if seen.scene in ("menu", "unknown", "title") and not (seen.menu or seen.dialogue):
         state["lines"] = [" ".join(row.split()) for row in seen.text if row.strip()]
     return {key: value for key, value in state.items() if value not in ([], {})}
@@ -43,9 +49,9 @@ def _shorten_side(side: dict[str, Any], *, with_moves: bool) -> None:
         side.pop("species", None)
 
 
-def short_state(seen: Observation) -> dict[str, Any]:
+def short_state(seen: Observation, facts: GameFacts | None = None) -> dict[str, Any]:
     """Without the bag, and with little of each party member."""
-    state = full_state(seen)
+    state = full_state(seen, facts)
     state.pop("bag", None)
     if "party" in state:
         state["party"] = [{key: one[key] for key in BRIEF_MEMBER if key in one} for one in state["party"]]
@@ -62,6 +68,7 @@ class Report:
     rest: Mapping[str, object]  # every key but the state's and `heard`
     messages: tuple[Message, ...] = ()
     is_action: bool = False
+    facts: GameFacts | None = None
 
 
 class Briefing:
@@ -71,8 +78,8 @@ class Briefing:
         self._told: dict[str, object] = {}
         self._told_of_battle = False
 
-    def brief_state(self, seen: Observation) -> dict[str, Any]:
-        state = short_state(seen)
+    def brief_state(self, seen: Observation, facts: GameFacts | None = None) -> dict[str, Any]:
+        state = short_state(seen, facts)
         for key in TOLD_WHEN_CHANGED:
             value = state.get(key)
             if value == self._told.get(key):

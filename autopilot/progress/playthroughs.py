@@ -77,7 +77,7 @@ class Playthroughs:
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def strays(self) -> list[str]:
-        """For a saved game with no memory, the old folders that may be its own. They are named after the save's path."""
+        """For a saved game with no memory, the old folders, named after a save's path, that may be its own."""
         if not self.record.battery_sha256 or [path.name for path in self.folder.iterdir()] != [RECORD_FILE]:
             return []
         folders = sorted(folder.name for folder in self._root.glob(f"{self._game}-{'?' * 12}"))

@@ -12,8 +12,8 @@ from mcp_server.registry import Answer, note_tool, observe_tool
 
 @observe_tool
 def get_game_state(watcher: Watcher) -> Answer:
-    """All that is known: scene, position, text, menu, battle, party with moves, bag, money and badges."""
-    return Answer(with_state=True)
+    """All that is known: scene, position, text, menu, battle, party with moves, bag, money, badges and boxes."""
+    return Answer(watcher.boxes.summary(), with_state=True)
 
 
 @observe_tool

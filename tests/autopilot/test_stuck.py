@@ -1,6 +1,12 @@
 import random
+from types import SimpleNamespace
 
 import pytest
+
+from autopilot.observer import FinishedAction, Observer
+from autopilot.progress.stuck import StuckWatch
+from autopilot.result import Result
+from gen1.observation import Observation
 
 pytestmark = pytest.mark.anyio
 
@@ -26,3 +32,26 @@ async def test_a_long_run_of_varied_calls_that_find_nothing_is_noticed(play):
         reports = [await agent("press_button", button="select", wait_frames=frames) for frames in waits]
         assert "stuck_warning" not in reports[30]
         assert "Nothing new" in reports[-1]["stuck_warning"]
+
+
+async def test_six_failures_in_a_row_are_noticed_whether_blocked_or_refused(play):
+    async with play(perception="ram") as agent:
+        await agent("choose", option="NEW GAME")
+        for x in range(3):
+            assert "stuck_warning" not in await agent("navigate_to", target_x=x, target_y=0)
+        refusals = [await agent.refusal("choose", option=f"nothing {number}") for number in range(3)]
+        assert ["ask_human" in refusal for refusal in refusals] == [False, False, True]
+        assert "stuck_warning" not in await agent("navigate_to", target_map_id=0)
+
+
+@pytest.mark.parametrize(("arguments", "warned"), [({"target_type": "grass"}, False), ({"target_type": "exit"}, True)])
+def test_a_long_hunt_is_not_going_in_circles(tmp_path, arguments, warned):
+    sight = SimpleNamespace(facts=None)
+    watcher = Observer(sight, tmp_path)
+    StuckWatch(watcher)
+    for _ in range(60):
+        for name, given, scene in (("navigate_smart", arguments, "battle"), ("battle", {}, "overworld")):
+            sight.look = lambda scene=scene: Observation(scene)
+            watcher.look(watcher.now + 1)
+            watcher.on_action[0](FinishedAction(name, given, Result(), ()))
+    assert bool(watcher.remarks[0]()) == warned
