@@ -10,7 +10,8 @@ Outcome = Literal["done", "blocked", "interrupted", "no_effect", "timeout"]
 Cause = Literal[
     "out_of_time", "not_seen", "restrained", "no_signal", "frozen_picture", "restarted", "no_pack", "not_saved",
     "no_response", "unexpected_screen", "not_begun", "question", "cut_scene", "in_battle",
-    "battle_began", "no_battle", "blacked_out", "low_hp", "new_move", "send_out", "switch_offer", "no_choice",
+    "battle_began", "no_battle", "blacked_out", "low_hp", "new_move", "send_out", "switch_offer", "no_offer",
+    "asleep", "frozen", "trapped", "locked_in", "struggled", "no_balls", "not_needed",
     "no_escape", "no_pp", "disabled", "already_out", "not_here",
     "no_route", "obstacle", "route_unseen", "circling", "lost", "carried_away", "no_encounter", "nothing_there",
     "item_unused", "cannot_learn", "move_refused", "move_unknown", "no_money", "bag_full", "pc_full", "party_full",

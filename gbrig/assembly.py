@@ -116,6 +116,7 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
         shadow = sight.shadow if isinstance(sight, ShadowedSight) else None
         if isinstance(sight, ShadowedSight):
             parts.callback(sight.write_summary)
+            sight.judge_memory_of(watcher)
         watcher.hud.shelf = Shelf(settings.game_profile_folders)
         through_capture = settings.hal != "sim" and sight.needs_picture
         session = Session(

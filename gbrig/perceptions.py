@@ -3,8 +3,9 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
+from autopilot.observer import FinishedAction, Observer
 from autopilot.sight import Sight
 from calibration.live import LiveCalibration
 from calibration.profile import RigProfile
@@ -13,6 +14,7 @@ from gbrig.settings import Settings
 from gen1.facts import GameFacts
 from gen1.observation import Observation
 from gen1.packs import load_facts
+from gen1.ram import RamReader, records
 from gen1.ram.live import LiveRamReader
 from hal.files import write_atomically
 from hal.interface import FRAMES_PER_SECOND, Clock, Hal, Memory
@@ -31,11 +33,23 @@ class RamSight:
 
     def __init__(self, memory: Memory, facts: GameFacts, pictures: Sight, *, privileged: bool) -> None:
         self.facts = facts
-        self._pictures = pictures
+        self._memory, self._pictures = memory, pictures
         self._reader = LiveRamReader(memory, facts, privileged=privileged)
 
     def look(self) -> Observation:
         return self._reader.read()
+
+    def records(self) -> Observation:
+        """With the party, bag, money and badges, even while the screen is changing."""
+        facts, wram = self.facts, self._memory.work_ram()
+        at = facts.release.ram
+        return replace(
+            RamReader(facts).read(wram),
+            party=records.read_party(wram, at, facts),
+            bag=records.read_bag(wram, at, facts),
+            money=records.read_money(wram, at),
+            badges=records.read_badges(wram, at, facts),
+        )
 
     def screen(self) -> Screen | None:
         return self._pictures.screen()
@@ -70,9 +84,19 @@ class ShadowedSight:
     def fingerprint(self) -> int:
         return self._vision.fingerprint()
 
+    def judge_memory_of(self, watcher: Observer) -> None:
+        """After each call, compare what is remembered with the game's own records."""
+
+        def judge(action: FinishedAction) -> None:
+            if isinstance(self._ram, RamSight):
+                self.shadow.compare_memory(watcher.seen, self._ram.records(), self.screen(), watcher.now, action.name)
+
+        watcher.on_action.append(judge)
+
     def write_summary(self) -> None:
         summary = {name: asdict(tally) for name, tally in self.shadow.summary().items()}
         write_atomically(self._folder / "summary.json", json.dumps(summary, indent=2).encode())
+        write_atomically(self._folder / "verdict.json", json.dumps(self.shadow.verdict(), indent=2).encode())
 
 
 def open_sight(settings: Settings, hal: Hal, game: str | None, profile: RigProfile) -> tuple[Sight, LiveCalibration]:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gen1.observation import BAG_KINDS, Item, Pokemon
+from gen1.observation import BAG_KINDS, PARTY_SIZE, Item, Pokemon
 from hal.interface import FRAMES_PER_SECOND
+
+STEPS_PER_POISON_HP = 4
+MOST_OF_A_KIND = 99
 
 
 @dataclass
@@ -20,9 +23,18 @@ class Holdings:
     emptied_move_slot: int | None = None  # between forgetting a move and learning the next
     now: int = 0  # in frames
     _seen_at: dict[str, int] = field(default_factory=dict)
+    newcomer: Pokemon | None = None  # caught or given, and perhaps about to be named
+    unannounced_slot: int | None = None  # of the member whose panel has shown a new level before any message
+    badge_due: str | None = None  # promised by a beaten leader, and handed over after the battle
+    has_unlisted_badge: bool = False  # one was won while the others were not known
+    poison_steps: dict[int, int] = field(default_factory=dict)  # by slot: the fewest that it can still walk
 
     def set_party(self, party: tuple[Pokemon, ...]) -> None:
         self.party, self._seen_at["party"] = party, self.now
+
+    def confirm_party(self) -> None:
+        """Its HP has just been seen, or restored."""
+        self._seen_at["party"] = self.now
 
     def set_bag(self, bag: tuple[Item, ...]) -> None:
         self.bag, self._seen_at["bag"] = bag, self.now
@@ -32,9 +44,26 @@ class Holdings:
 
     def set_badges(self, badges: tuple[str, ...]) -> None:
         self.badges, self._seen_at["badges"] = badges, self.now
+        self.has_unlisted_badge = False
 
     def doubt_party(self) -> None:
-        self.party, self.former_party = None, self.party or self.former_party
+        """A stay in a box has the game work a Pokémon's stats out afresh."""
+        known = self.party or self.former_party
+        self.party, self.former_party = None, tuple(replace(member, stats=None) for member in known)
+
+    def admit_newcomer(self, nickname: str | None) -> None:
+        """With six in the party it has gone to a box."""
+        newcomer, self.newcomer = self.newcomer, None
+        if newcomer and self.party is not None and len(self.party) < PARTY_SIZE:
+            self.party += (replace(newcomer, name=nickname or newcomer.species),)
+
+    def award_badge(self, in_order: tuple[str, ...]) -> None:
+        """Nobody gets past the first gym without its badge, so that one is known to be the only one."""
+        badge, self.badge_due = self.badge_due, None
+        if badge and self.badges is None and badge != in_order[0]:
+            self.has_unlisted_badge = True
+        elif badge:
+            self.set_badges(tuple(one for one in in_order if one == badge or one in (self.badges or ())))
 
     def age_s(self, name: str) -> int | None:
         return None if getattr(self, name) is None else int((self.now - self._seen_at[name]) / FRAMES_PER_SECOND)
@@ -44,9 +73,25 @@ class Holdings:
             self.party = (*self.party[:slot], replace(self.party[slot], **changes), *self.party[slot + 1 :])
 
     def heal_party(self) -> None:
+        self.party, self.former_party = self.party and _healed(self.party), _healed(self.former_party)
+        self.poison_steps.clear()
+        self.confirm_party()
+
+    def walk(self, steps: int) -> None:
+        """Poison takes 1 HP every fourth step, but ledges, doors and scenes upset the count. So a bound is kept."""
         for slot, member in enumerate(self.party or ()):
-            moves = tuple(replace(move, pp=move.max_pp) for move in member.moves)
-            self.update_member(slot, hp=member.max_hp, status=None, moves=moves)
+            if member.status != "PSN":
+                continue
+            if member.hp is not None:
+                self.poison_steps[slot] = STEPS_PER_POISON_HP * (member.hp - 1) + 1
+                self.update_member(slot, hp=None)
+            if slot in self.poison_steps:
+                self.poison_steps[slot] -= steps
+
+    def least_hp(self, slot: int) -> int | None:
+        if not self.party or self.party[slot].status != "PSN" or slot not in self.poison_steps:
+            return None
+        return max(1, self.poison_steps[slot] // STEPS_PER_POISON_HP)
 
     def spend_pp(self, slot: int | None, name: str) -> None:
         if self.party and slot is not None:
@@ -61,9 +106,19 @@ class Holdings:
         if self.bag is None or not count:
             return
         place = next((index for index, item in enumerate(self.bag) if item.name == name), None)
-        if place is not None:
+        stacks = [item.count or 1 for item in self.bag if item.name == name]
+        if len(stacks) > 1 or sum(stacks) + count > MOST_OF_A_KIND:  # it spills into another entry
+            self.bag = None
+        elif place is not None:
             left = (self.bag[place].count or 1) + count
             kept = (Item(name, self.bag[place].count and left),) if left > 0 else ()
             self.bag = self.bag[:place] + kept + self.bag[place + 1 :]
         elif count > 0 and len(self.bag) < BAG_KINDS:
             self.bag += (Item(name, count if counted else None),)
+
+
+def _healed(party: tuple[Pokemon, ...]) -> tuple[Pokemon, ...]:
+    return tuple(
+        replace(one, hp=one.max_hp, status=None, moves=tuple(replace(move, pp=move.max_pp) for move in one.moves))
+        for one in party
+    )

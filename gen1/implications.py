@@ -1,13 +1,16 @@
 """What a message implies for the player's holdings."""
 
+import re
 from dataclasses import dataclass, replace
 
-from gen1.facts import GameFacts
+from gen1.battle.blows import moves_at_level
+from gen1.facts import GameFacts, ItemFacts
 from gen1.holdings import Holdings
 from gen1.languages import MessageKind
-from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Move
+from gen1.observation import MOVE_SLOTS, Move, Pokemon
 
 MOST_MONEY = 999_999
+_NOT_FOR_THE_BAG = ("POKéDEX", "SAFARI BALL", "COIN")
 
 
 @dataclass(frozen=True)
@@ -17,10 +20,22 @@ class Setting:
     in_battle: bool
     fighting_slot: int | None
     pointed_slot: int | None  # the member last chosen from the party list
+    map: str | None = None  # where the player last stood
+    previous: str = ""  # the message before this one
+    enemy: Pokemon | None = None  # as its panel last showed it
+
+    def namesakes(self, name: str) -> list[int]:
+        return [slot for slot, member in enumerate(self.held.party or ()) if member.name == name.strip()]
 
     def slot_named(self, name: str) -> int | None:
-        slots = [slot for slot, member in enumerate(self.held.party or ()) if member.name == name.strip()]
+        slots = self.namesakes(name)
         return self.fighting_slot if self.fighting_slot in slots else slots[0] if len(slots) == 1 else None
+
+    def pupil_named(self, name: str) -> int | None:
+        """Who learns or evolves. Of twins, the one who has just grown or been given an item."""
+        slots = self.namesakes(name)
+        likely = self.held.grown_slot if self.in_battle else self.pointed_slot
+        return likely if likely in slots else slots[0] if len(slots) == 1 else None
 
     def moves_of(self, slot: int | None) -> tuple[Move, ...]:
         return self.held.party[slot].moves if self.held.party and slot is not None else ()
@@ -34,14 +49,26 @@ def can_borrow_moves(moves: tuple[Move, ...], facts: GameFacts) -> bool:
 
 
 def _grew(at: Setting, who: str, what: str) -> None:
-    at.held.grown_slot = at.slot_named(who)
-    at.held.update_member(at.held.grown_slot, level=int(what), stats=None)
+    """The panel of the one who is out has shown its new HP already. The others' rise unseen."""
+    held, slots = at.held, at.namesakes(who)
+    shown, held.unannounced_slot = held.unannounced_slot, None
+    if shown in slots or (not at.in_battle and at.pointed_slot in slots):
+        held.grown_slot = shown if shown in slots else at.pointed_slot
+        held.update_member(held.grown_slot, level=int(what), stats=None)
+        return
+    held.unannounced_slot = shown
+    lower = [slot for slot in slots if ((held.party or ())[slot].level or 0) < int(what)] or slots
+    held.grown_slot = lower[0] if len(lower) == 1 else None
+    for slot in lower:
+        held.update_member(slot, level=int(what) if len(lower) == 1 else None, hp=None, max_hp=None, stats=None)
 
 
 def _learned(at: Setting, who: str, what: str) -> None:
-    slot, move = at.slot_named(who), at.facts.move_named.get(what)
+    slot, move = at.pupil_named(who), at.facts.move_named.get(what)
     known = at.moves_of(slot)
-    if move and known and not any(old.name == move.name for old in known):
+    if slot is None or not move:
+        _forget_moves(at, who)
+    elif known and not any(old.name == move.name for old in known):
         place = len(known) if at.held.emptied_move_slot is None else at.held.emptied_move_slot
         moves = (*known[:place], Move(move.name, move.pp, move.pp, move.type), *known[place:])
         if at.held.emptied_move_slot is not None or not (at.in_battle and can_borrow_moves(known, at.facts)):
@@ -50,21 +77,52 @@ def _learned(at: Setting, who: str, what: str) -> None:
 
 
 def _forgot(at: Setting, who: str, what: str) -> None:
-    known = at.moves_of(slot := at.slot_named(who))
+    known = at.moves_of(slot := at.pupil_named(who))
     at.held.emptied_move_slot = place = next((i for i, move in enumerate(known) if move.name == what), None)
     at.held.update_member(slot, moves=() if place is None else known[:place] + known[place + 1 :])
 
 
+def _forget_moves(at: Setting, who: str) -> None:
+    for slot in at.namesakes(who):
+        at.held.update_member(slot, moves=())
+
+
 def _used_move(at: Setting, who: str, what: str) -> None:
-    if at.in_battle:
-        at.held.spend_pp(at.slot_named(who), what)
+    slot = at.slot_named(who)
+    if not at.in_battle or slot is None or _was_called_up(at, who):
+        return
+    known = at.moves_of(slot)
+    keys = {move.name: at.facts.move_named[move.name].key for move in known if move.name in at.facts.move_named}
+    # One who disobeys has more words before the move's name.
+    name = what if what in at.facts.move_named else next((name for name in keys if what.endswith(name)), what)
+    if keys.get(name) == "RAGE" or (name not in keys and name in at.facts.move_named):
+        # Rage is announced every turn and paid for once. A mimicked move is paid for with Mimic's PP.
+        unsure = (replace(move, pp=None) if keys.get(move.name) in ("RAGE", "MIMIC") else move for move in known)
+        at.held.update_member(slot, moves=tuple(unsure))
+    else:
+        at.held.spend_pp(slot, name)
+
+
+def _was_called_up(at: Setting, who: str) -> bool:
+    """By Metronome or Mirror Move, which have paid for it."""
+    before = at.facts.release.language.match(MessageKind.USED_MOVE, at.previous)
+    move = before and before.who == who and at.facts.move_named.get(before.what)
+    return bool(move and move.key in ("METRONOME", "MIRROR MOVE"))
 
 
 def _evolved(at: Setting, who: str, what: str) -> None:
-    slot = at.slot_named(who)
-    if at.held.party and slot is not None and what in at.facts.species_named:
-        name = what if who.strip() == at.held.party[slot].species else who.strip()
-        at.held.update_member(slot, name=name, species=what, hp=None, max_hp=None, stats=None)
+    """The game renames one whose name is that of its species."""
+    slot, into = at.pupil_named(who), at.facts.species_named.get(what)
+    if not into:
+        return
+    if slot is None:
+        at.held.doubt_party()
+        at.held.former_party = tuple(one for one in at.held.former_party if one.name != who.strip())
+        return
+    named_after = at.facts.species_named.get(who.strip())
+    name = what if named_after and into.id in named_after.evolves_to else who.strip()
+    at.held.update_member(slot, name=name, species=what, hp=None, max_hp=None, stats=None)
+    at.held.grown_slot = slot
 
 
 def _pp_changed(at: Setting, who: str, what: str) -> None:
@@ -77,25 +135,56 @@ def _pp_changed(at: Setting, who: str, what: str) -> None:
 
 
 def _took_vitamin(at: Setting, who: str, what: str) -> None:
-    at.held.update_member(at.pointed_slot, stats=None)
+    at.held.update_member(at.pointed_slot, stats=None, hp=None, max_hp=None)
 
 
 def _fainted(at: Setting, who: str, what: str) -> None:
-    if not at.in_battle:  # of poison; in a battle the panel tells
-        at.held.update_member(at.slot_named(who), hp=0, status="FNT")
+    if at.in_battle:  # the panel tells; elsewhere it is of poison
+        return
+    poisoned = [slot for slot in at.namesakes(who) if (at.held.party or ())[slot].status == "PSN"] or at.namesakes(who)
+    if len(poisoned) > 1:
+        at.held.doubt_party()
+    elif poisoned:
+        at.held.update_member(poisoned[0], hp=0, status="FNT")
+
+
+def _woke_all(at: Setting, who: str, what: str) -> None:
+    for slot, member in enumerate(at.held.party or ()):
+        at.held.update_member(slot, status=None if member.status == "SLP" else member.status)
 
 
 def _obtained(at: Setting, who: str, what: str) -> None:
-    if item := at.facts.item_named.get(what):
-        if not item.key.endswith("BADGE"):
-            at.held.add_item(item.name, 1, counted=not item.key_item)
-    elif what in at.facts.species_named:
-        _caught(at, who, what)
+    item, count = _item_in(at.facts, what)
+    if item and not item.key.endswith("BADGE") and item.key not in _NOT_FOR_THE_BAG:
+        at.held.add_item(item.name, count, counted=not item.key_item)
+    # Where the first Pokémon is given, the second one to be given is the rival's.
+    elif what in at.facts.species_named and not (at.map == at.facts.release.story.heals_after_battle and at.held.party):
+        at.held.newcomer = Pokemon(species=what)
+
+
+def _item_in(facts: GameFacts, words: str) -> tuple[ItemFacts | None, int]:
+    """Of "POTION" or "5 POTIONs", the item and how many."""
+    if words in facts.item_named:
+        return facts.item_named[words], 1
+    name = max((name for name in facts.item_named if name in words), key=len, default=None)
+    count = re.search(r"\d+", words.replace(name, "")) if name else None
+    return (facts.item_named[name], int(count[0])) if name and count else (None, 0)
 
 
 def _caught(at: Setting, who: str, what: str) -> None:
-    if len(at.held.party or ()) < PARTY_SIZE:
-        at.held.doubt_party()
+    """It keeps its level and the moves of that level, with full PP."""
+    species = at.facts.species_named.get(at.enemy.name or "") if at.enemy else None
+    if not at.enemy or not species:
+        at.held.newcomer = Pokemon()
+        return
+    moves = moves_at_level(at.facts, species, at.enemy.level) if at.enemy.level else ()
+    known = tuple(Move(move.name, move.pp, move.pp, move.type) for move in moves)
+    at.held.newcomer = Pokemon(species=species.name, level=at.enemy.level, moves=known)
+
+
+def _untold_gift(at: Setting, who: str, what: str) -> None:
+    at.held.doubt_party()
+    at.held.bag = at.held.money = at.held.badges = None
 
 
 def _traded(at: Setting, who: str, what: str) -> None:
@@ -132,13 +221,17 @@ _RULES = {
     MessageKind.TRADED: _traded,
     MessageKind.HEALED: _healed,
     MessageKind.BLACKED_OUT: _blacked_out,
+    MessageKind.WOKE_ALL: _woke_all,
+    MessageKind.UNTOLD_GIFT: _untold_gift,
     MessageKind.USED_MOVE: _used_move,
 }
 
 
 def apply_message(message: str, at: Setting) -> None:
-    if at.in_battle and at.held.badges is not None:
+    if at.in_battle:
         _note_badge(message, at)
+    else:
+        _note_handing_over(at)
     for kind, rule in _RULES.items():
         if found := at.facts.release.language.match(kind, message):
             rule(at, *found)
@@ -150,4 +243,13 @@ def _note_badge(message: str, at: Setting) -> None:
     for badge in at.facts.badges:
         item = at.facts.item_named.get(f"{badge}BADGE")
         if item and item.name in message.replace(" ", ""):
-            at.held.badges = tuple(won for won in at.facts.badges if won == badge or won in (at.held.badges or ()))
+            at.held.badge_due = badge
+
+
+def _note_handing_over(at: Setting) -> None:
+    """Some people take an item without naming it, so any speech near them puts the bag in doubt."""
+    wanted = at.facts.release.story.takes_items.get(at.map or "", ())
+    if any(
+        at.facts.item_named[item.name].key in wanted for item in at.held.bag or () if item.name in at.facts.item_named
+    ):
+        at.held.bag = None

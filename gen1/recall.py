@@ -9,7 +9,18 @@ from gen1.holdings import Holdings
 from gen1.implications import Setting, apply_message, can_borrow_moves
 from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.messages import Transcript
-from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Ages, Battle, Item, Move, Observation, Pokemon
+from gen1.observation import (
+    SCREENS_BEFORE_PLAY,
+    UNREADABLE_SCENES,
+    Ages,
+    Battle,
+    Item,
+    Move,
+    Observation,
+    Player,
+    Pokemon,
+    ScreenName,
+)
 from hal.interface import FRAMES_PER_SECOND
 
 STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old
@@ -27,6 +38,11 @@ class Recall:
         self._kind: Literal["wild", "trainer", "safari"] | None = None
         self._pointed_slot: int | None = None  # where the party list's cursor last stood
         self._fighting_slot: int | None = None
+        self._enemy: Pokemon | None = None
+        self._map: str | None = None
+        self._square: tuple[int | None, int | None] | None = None
+        self._nickname: str | None = None  # as typed so far
+        self._message = ""
         self._shown: object = None
         self._shown_since = 0
         self._taken_in = False
@@ -41,8 +57,12 @@ class Recall:
             self._shown, self._shown_since, self._taken_in = _shown(observation), frame, False
         seen = self._with_battle_scene(observation)
         if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
-            self._held = Holdings()
+            self._held = self._at_the_start(seen)
             return seen
+        if seen.scene == "overworld":
+            self._on_the_map(seen)
+        elif seen.screen == ScreenName.NAMING:
+            self._note_naming(seen)
         if seen.scene == "battle":
             self._note_kind(seen)
         if not self._taken_in and frame - self._shown_since >= STEADY_FRAMES and seen.scene not in UNREADABLE_SCENES:
@@ -58,11 +78,46 @@ class Recall:
         self._held.set_bag(items)
         self._last = None
 
+    def least_hp(self, slot: int) -> int | None:
+        """Of a poisoned member who has walked since its HP was seen."""
+        return self._held.least_hp(slot)
+
+    @property
+    def has_unlisted_badge(self) -> bool:
+        return self._held.has_unlisted_badge
+
     def _hear(self, messages: list[str]) -> None:
         for message in messages:
-            at = Setting(self._held, self._facts, self._in_battle, self._fighting_slot, self._pointed_slot)
+            slots = self._fighting_slot, self._pointed_slot
+            at = Setting(self._held, self._facts, self._in_battle, *slots, self._map, self._message, self._enemy)
             apply_message(message, at)
+            self._message, self._last = message, None
+
+    def _at_the_start(self, seen: Observation) -> Holdings:
+        """Names are chosen only for a new game, in which the player has nothing but pocket money."""
+        held, money = Holdings(now=self._held.now), self._facts.release.story.start_money
+        if seen.screen == ScreenName.NAME_CHOICE and money is not None:
+            held.set_party(())
+            held.set_bag(())
+            held.set_money(money)
+            held.set_badges(())
+        return held
+
+    def _on_the_map(self, seen: Observation) -> None:
+        held, player = self._held, seen.player or Player()
+        square, before = (player.x, player.y), held.party
+        if self._square and (player.stride or square != self._square):
+            held.walk(_steps_between(self._square, square))
+        held.admit_newcomer(self._nickname)
+        self._map, self._square, self._nickname = seen.map or self._map, square, None
+        held.grown_slot = held.unannounced_slot = None
+        if held.party is not before:
             self._last = None
+
+    def _note_naming(self, seen: Observation) -> None:
+        if not self._held.newcomer and self._held.party:
+            self._held.doubt_party()  # the Name Rater's keyboard
+        self._nickname = seen.typed
 
     def _with_battle_scene(self, seen: Observation) -> Observation:
         """The party list and other screens with no panel belong to the battle until the map is back."""
@@ -75,6 +130,8 @@ class Recall:
         ):
             if self._in_battle and seen.map and seen.map == self._facts.release.story.heals_after_battle:
                 self._held.heal_party()
+            self._held.award_badge(self._facts.badges)
+            self._enemy = None
             self._in_battle, self._sent_out, self._kind, self._fighting_slot = False, False, None, None
         elif self._in_battle and seen.scene in ("menu", "dialogue"):
             return replace(seen, scene="battle")
@@ -88,7 +145,8 @@ class Recall:
             held.set_badges(seen.badges)
         # Without its cursor the list may be half drawn.
         if seen.party and (seen.menu or len(seen.party) == len(held.party or ())):
-            held.set_party(_merged_party(held.party or held.former_party, seen.party))
+            held.admit_newcomer(self._nickname)
+            held.set_party(_merged_party(held.party or held.former_party, seen.party, in_doubt=not held.party))
         if seen.screen == "party" and seen.menu:
             self._pointed_slot = seen.menu.cursor
         if self._sent_out or not self._in_battle:  # the catching lesson has nobody of ours, and shows the teacher's bag
@@ -100,6 +158,9 @@ class Recall:
             held.update_member(held.grown_slot, stats=seen.pokemon[0].stats)
         if seen.screen == "pc_pokemon":
             held.doubt_party()  # members come and go here
+        if seen.battle and (enemy := seen.battle.enemy) and enemy.name:
+            is_the_same = self._enemy and self._enemy.name == enemy.name
+            self._enemy = self._enemy if is_the_same and not enemy.level else enemy  # a status hides the level
         if seen.battle and seen.battle.player:
             self._take_in_panel(seen.battle.player)
 
@@ -108,10 +169,10 @@ class Recall:
         if not party or slot is None or slot >= len(party):
             return
         member = party[slot]
-        if (page.name, page.level) == (member.name, member.level):
-            self._held.update_member(slot, species=page.species, stats=page.stats or member.stats)
-        elif page.moves and page.species == member.species:
-            self._held.update_member(slot, moves=page.moves)
+        if page.name == member.name and page.level:
+            self._held.update_member(slot, species=page.species or member.species, stats=page.stats or member.stats)
+        elif page.moves and page.species and member.species in (None, page.species):
+            self._held.update_member(slot, species=page.species, moves=page.moves)
 
     def _note_kind(self, seen: Observation) -> None:
         battle = seen.battle or Battle()
@@ -128,9 +189,14 @@ class Recall:
         if self._fighting_slot is not None:
             member = self._held.party[self._fighting_slot]
             borrowed = can_borrow_moves(member.moves, self._facts)
+            has_grown = None not in (member.max_hp, panel.max_hp) and panel.max_hp != member.max_hp
+            if has_grown:
+                self._held.unannounced_slot = self._fighting_slot
+            self._held.confirm_party()
             self._held.update_member(
                 self._fighting_slot,
                 level=panel.level or member.level,
+                stats=None if has_grown else member.stats,
                 hp=panel.hp,
                 max_hp=panel.max_hp,
                 status=panel.status if panel.hp else "FNT",
@@ -149,10 +215,11 @@ class Recall:
 
     def _filled(self, seen: Observation) -> Observation:
         held = self._held
-        party = held.party
+        party = None if held.newcomer else held.party
         if party and seen.party and len(party) == len(seen.party):
             party = tuple(replace(member, able=shown.able) for member, shown in zip(party, seen.party, strict=True))
         ages = Ages(**{field.name: held.age_s(field.name) for field in fields(Ages)})
+        ages = replace(ages, party=None) if party is None else ages
         return replace(
             seen,
             battle=self._filled_battle(seen.battle or Battle()) if seen.scene == "battle" else None,
@@ -173,8 +240,6 @@ class Recall:
             panel = replace(
                 panel, species=member.species, level=panel.level or member.level, moves=moves, stats=member.stats
             )
-        elif panel and panel.name in self._facts.species_named:
-            panel = replace(panel, species=panel.name)
         return Battle(battle.enemy, panel, self._kind or battle.kind)
 
 
@@ -187,14 +252,23 @@ def _over_map(seen: Observation) -> bool:
     return seen.scene == "dialogue" and seen.screen is None and (seen.map_id is not None or bool(seen.places))
 
 
-def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...]) -> tuple[Pokemon, ...]:
-    """The list as shown, in which each member keeps what its summary or battles told, also after a reordering."""
+def _steps_between(before: tuple[int | None, int | None], now: tuple[int | None, int | None]) -> int:
+    """A look can miss one step. Any further, and it was one step onto another map."""
+    apart = sum(abs(a - b) for a, b in zip(before, now, strict=True) if a is not None and b is not None)
+    return apart if apart <= 2 else 1
+
+
+def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...], *, in_doubt: bool) -> tuple[Pokemon, ...]:
+    """The list as shown, in which each member keeps what its summary or battles told, also after a reordering.
+
+    `in_doubt` says that members may have come and gone, so that a name alone does not show it to be the same one.
+    """
     unclaimed = list(known)
     merged = []
     for member in shown:
         named = [old for old in unclaimed if old.name == member.name]
-        old = max(named, key=lambda old: (old.level == member.level, old.max_hp == member.max_hp), default=None)
-        if not old:
+        old = max(named, key=lambda old: _likeness(old, member), default=None)
+        if not old or (in_doubt and not all(_likeness(old, member)[:2])):
             merged.append(replace(member, able=None))
             continue
         unclaimed.remove(old)
@@ -203,6 +277,11 @@ def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...]) -> tup
             kept = replace(kept, hp=member.hp, max_hp=member.max_hp, status=member.status)
         merged.append(kept)
     return tuple(merged)
+
+
+def _likeness(old: Pokemon, shown: Pokemon) -> tuple[bool, bool, bool]:
+    same_size = None in (old.max_hp, shown.max_hp) or old.max_hp == shown.max_hp
+    return old.level == shown.level, same_size, old.hp == shown.hp
 
 
 def _merged_moves(known: tuple[Move, ...], shown: tuple[Move, ...], facts: GameFacts) -> tuple[Move, ...]:

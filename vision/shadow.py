@@ -10,9 +10,10 @@ from typing import Any
 import cv2
 
 from calibration.screen import Screen
-from gen1.observation import STEPS, UNREADABLE_SCENES, Battle, Observation, Player, Pokemon
+from gen1.observation import SCREENS_BEFORE_PLAY, STEPS, UNREADABLE_SCENES, Battle, Observation, Player, Pokemon
 from gen1.symbols import UNREAD
 from hal.files import write_atomically
+from vision.remembered import PREFIX, remembered_facts
 
 POSITION = "position"
 SETTLED_FRAMES = 24  # a text box is in the game's memory for 20 frames, while the font loads, before it shows
@@ -49,6 +50,8 @@ class Shadow:
         self._squares: deque[tuple[int, tuple[int, int, int]]] = deque()
         self._counts: Counter[tuple[str, str]] = Counter()
         self._last_differences: dict[str, Any] = {}
+        self._last_misremembered: dict[str, Any] = {}
+        self._calls: Counter[str] = Counter()
         self._in_step_at: int | None = None
         self._kept = 0
         self.recent: deque[dict[str, Any]] = deque(maxlen=_MOST_RECENT)  # the latest lines of the log
@@ -68,6 +71,43 @@ class Shadow:
         if differences and differences != self._last_differences:
             self._keep(differences, screen, frame)
         self._last_differences = differences
+
+    def compare_memory(
+        self, seen: Observation, truth: Observation, screen: Screen | None, frame: int, call: str
+    ) -> None:
+        """Give it the end of each call, with the game's own records.
+
+        In the middle of a speech or a turn the records are ahead of the screen, so such a call is only counted.
+        """
+        is_at_rest = seen.scene == "overworld" or (seen.menu and seen.screen not in SCREENS_BEFORE_PLAY)
+        self._calls["compared" if is_at_rest else "not_at_rest"] += 1
+        differences: dict[str, Any] = {}
+        for fact in remembered_facts(seen, truth) if is_at_rest else ():
+            verdict = fact.verdict
+            self._counts[PREFIX + fact.name, verdict] += 1
+            if verdict == "disagreed":
+                differences[f"{PREFIX}{fact.name} {fact.whose}".rstrip()] = {
+                    "vision": fact.remembered,
+                    "truth": fact.true,
+                }
+        if differences and differences != self._last_misremembered:
+            self._keep(differences, screen, frame, call)
+        self._last_misremembered = differences if is_at_rest else self._last_misremembered
+
+    def verdict(self) -> dict[str, int]:
+        """The few figures that a run is judged by."""
+        summary = self.summary()
+        remembered = [tally for name, tally in summary.items() if name.startswith(PREFIX)]
+        position = summary.get(POSITION, Agreement(0, 0, 0))
+        return {
+            "positions": position.agreed + position.disagreed,
+            "wrong_positions": position.disagreed,
+            "calls_compared": self._calls["compared"],
+            "calls_not_at_rest": self._calls["not_at_rest"],
+            "remembered_facts": sum(tally.agreed + tally.disagreed for tally in remembered),
+            "wrong_remembered_facts": sum(tally.disagreed for tally in remembered),
+            "absent_facts": sum(tally.missing for tally in remembered),
+        }
 
     def summary(self) -> dict[str, Agreement]:
         names = dict.fromkeys(name for (name, _), count in self._counts.items() if count)
@@ -108,14 +148,15 @@ class Shadow:
         self._counts[POSITION, "agreed" if right else "disagreed"] += 1
         return {} if right else {POSITION: {"vision": said, "truth": squares}}
 
-    def _keep(self, differences: dict[str, Any], screen: Screen | None, frame: int) -> None:
+    def _keep(self, differences: dict[str, Any], screen: Screen | None, frame: int, call: str = "") -> None:
         line = json.dumps({"frame": frame, **differences}, default=asdict, ensure_ascii=False)
         self.recent.append(json.loads(line))
         self._kept += 1
         if self._kept > _MOST_KEPT:
             return
         picture = self._folder / f"{frame:09}.png"
-        _log.warning("Vision disagrees with RAM on %s: see %s", ", ".join(differences), picture)
+        names, evidence = ", ".join(differences), picture if screen else self._folder / LOG_FILE
+        _log.warning("%sVision disagrees with RAM on %s: see %s", call and f"After {call}: ", names, evidence)
         self._folder.mkdir(parents=True, exist_ok=True)
         if screen:
             write_atomically(picture, cv2.imencode(".png", screen.colours)[1].tobytes())

@@ -1,18 +1,39 @@
 """Follows each battle, and adds advice to the reports made during one."""
 
+from dataclasses import dataclass
+
+from autopilot.battle.policy_file import PolicyFile
 from autopilot.observer import Observer
 from gen1.battle.advice import advise
 from gen1.battle.field import Field
-from gen1.battle.words import tells_of_blackout
+from gen1.battle.policy import BattlePolicy
+from gen1.languages import MessageKind, match_in_any
 from gen1.observation import Observation, ScreenName
+
+OFFER_SCREENS = (ScreenName.YES_NO, ScreenName.FORGET_MOVE)
+
+
+@dataclass(eq=False)
+class MoveOffer:
+    """A fifth move, which a member can learn only by forgetting another."""
+
+    who: str
+    move: str
+    reported: bool = False
 
 
 class Adviser:
     def __init__(self, watcher: Observer) -> None:
         self._watcher = watcher
         self._field: Field | None = None
+        self.policy_file = PolicyFile(watcher)
         self.blacked_out = False  # since the latest battle began
         self.against_trainer = False  # in the latest battle
+        self.warned = False  # of a likely faint, in this battle
+        self.warned_of_poison = False
+        self.care_due = False  # the server has fought, and has not yet looked after the party
+        self.offer: MoveOffer | None = None
+        self.catches = 0
         watcher.on_look.append(self._see)
         watcher.on_message.append(self._hear)
         watcher.remarks.append(self._remark)
@@ -23,18 +44,35 @@ class Adviser:
             self._field = Field(self._watcher.facts)
         return self._field
 
+    @property
+    def policy(self) -> BattlePolicy:
+        return self.policy_file.policy
+
     def _see(self, seen: Observation) -> None:
         if seen.screen in (ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU):
             self.blacked_out, self.against_trainer = False, bool(seen.battle and seen.battle.kind == "trainer")
+            self.offer = None
+        elif seen.screen in (ScreenName.BAG, ScreenName.SWITCH_OFFER):
+            self.offer = None
+        if seen.scene == "overworld":
+            self.warned, self.offer = False, None
         if seen.scene == "overworld" and seen.player and seen.player.stride:
             self.blacked_out = False  # whoever walks on has been told, or has seen it
         if self._watcher.known_facts:
             self.field.see(seen)
 
     def _hear(self, message: str) -> None:
-        self.blacked_out |= tells_of_blackout(message)
-        if self._watcher.known_facts:
-            self.field.hear(message)
+        self.blacked_out |= match_in_any(MessageKind.BLACKED_OUT, message) is not None
+        if not (facts := self._watcher.known_facts):
+            return
+        self.field.hear(message)
+        language = facts.release.language
+        self.catches += language.says(MessageKind.CAUGHT, message)
+        if wanted := language.match(MessageKind.WANTS_MOVE, message):
+            if not self.offer or (self.offer.who, self.offer.move) != wanted:  # NO to giving up asks it all again
+                self.offer = MoveOffer(*wanted)
+        elif language.says(MessageKind.LEARNED, message):
+            self.offer = None
 
     def _remark(self) -> dict[str, object]:
         advice = advise(self.field, self._watcher.seen) if self._watcher.known_facts else None

@@ -1,9 +1,12 @@
 """The steps that a battle is played with, by the agent a turn at a time or by the autopilot to its end."""
 
 from autopilot.dialogue.speech import read_on, read_speech
-from autopilot.menus.choosing import pick
+from autopilot.menus.choosing import backing_out, close_menus, confirm, pick
+from autopilot.menus.items import is_unspent, point_at_item
+from autopilot.menus.refresh import learn_open_bag
 from autopilot.result import Result
 from autopilot.session import Session
+from gen1.battle.medicine import Treatment
 from gen1.labels import find_label
 from gen1.observation import Observation, ScreenName
 
@@ -11,6 +14,7 @@ COMMAND_SCREENS = (ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU)
 FIGHT, RUN = 0, 3  # places in the battle's menu; the other two are swapped in Japanese
 YES, NO = 0, 1
 SWITCH = 0
+MOVE_DETAILS_FRAMES = 12  # a move's PP are drawn a moment after the cursor
 AFTERMATH_FRAMES = 8  # what follows a wild battle, such as a blackout's fade, begins within this
 BLACKED_OUT = "Blacked out: the whole party fainted. It is healed, back where it last rested."
 
@@ -34,7 +38,43 @@ def open_party(session: Session) -> Observation:
 
 def send_out(session: Session, slot: int) -> Observation:
     """From the party list. Only a switch of one's own accord is asked about again."""
+    field = session.watcher.adviser.field
+    if slot != field.out_slot(session.seen.party or ()):
+        field.send(slot)
     return pick(session, SWITCH) if pick(session, slot).screen == ScreenName.PARTY_ACTION else session.seen
+
+
+def read_fighter(session: Session) -> None:
+    """The party list, and the summary of the one who is out: only that tells its species, stats and every PP."""
+    party = open_party(session).party or ()
+    slot = session.watcher.adviser.field.out_slot(party)
+    if slot is not None and pick(session, slot).screen == ScreenName.PARTY_ACTION:
+        pick(session, "STATS")
+    close_menus(session)
+
+
+def read_bag(session: Session) -> None:
+    if pick(session, "ITEM").screen == ScreenName.BAG:
+        learn_open_bag(session)
+    elif session.watcher.recall:
+        session.watcher.recall.learn_bag(())  # an empty bag does not open
+    close_menus(session)
+
+
+def give(session: Session, treatment: Treatment) -> bool:
+    """From the battle's menu. False if the game refused it, which costs no turn."""
+    with backing_out(session):
+        if pick(session, "ITEM").screen != ScreenName.BAG:
+            return False
+        item, _ = point_at_item(session, treatment.item)
+        if confirm(session).screen == ScreenName.PARTY and treatment.slot is not None:
+            pick(session, treatment.slot)
+        if treatment.move and session.seen.screen in (ScreenName.FORGET_MOVE, ScreenName.MOVES):
+            pick(session, treatment.move)
+    if session.seen.screen == ScreenName.BAG and is_unspent(session.seen, item):
+        close_menus(session)
+        return False
+    return True
 
 
 def ending(session: Session) -> Result:

@@ -1,9 +1,24 @@
 """One turn of a battle, as the agent decides it."""
 
+from dataclasses import replace
 from typing import Literal
 
-from autopilot.battle.steps import COMMAND_SCREENS, FIGHT, NO, RUN, YES, await_decision, ending, open_party, send_out
+from autopilot.battle.new_moves import answer_offer, report_offer, waiting_offer
+from autopilot.battle.steps import (
+    COMMAND_SCREENS,
+    FIGHT,
+    MOVE_DETAILS_FRAMES,
+    NO,
+    RUN,
+    YES,
+    await_decision,
+    ending,
+    open_party,
+    read_fighter,
+    send_out,
+)
 from autopilot.dialogue.confirmed_presses import ANSWER_FRAMES
+from autopilot.dialogue.speech import read_on
 from autopilot.menus.choosing import (
     NotOffered,
     back_to,
@@ -26,7 +41,6 @@ from hal.errors import BadInput
 
 Action = Literal["move", "switch", "item", "run", "look"]
 
-MOVE_DETAILS_FRAMES = 12
 PROMPTS: dict[ScreenName | None, str] = {
     ScreenName.SWITCH_OFFER: "You may switch for free: battle(switch), or choose NO.",
     ScreenName.USE_NEXT: "Send out another with battle(switch), or try battle(run).",
@@ -42,7 +56,13 @@ PROMPT_CAUSES: dict[ScreenName | None, Cause] = {
     ScreenName.PARTY: "send_out",
     ScreenName.FORGET_MOVE: "new_move",
 }
-NO_SAY = "The turn went by with no choice of move: asleep, frozen, trapped, locked into a move or out of PP."
+WHY_NO_CHOICE: dict[Cause, str] = {
+    "asleep": "It was asleep, so the turn went by with no choice of move.",
+    "frozen": "It was frozen, so the turn went by with no choice of move.",
+    "trapped": "The enemy's move held it, so the turn went by with no choice of move.",
+    "locked_in": "It went on with its last move, so there was no choice.",
+    "struggled": "It has no move that it can use, so it struggled.",
+}
 _SPENT = "the turn is spent"
 
 
@@ -61,8 +81,25 @@ def take_turn(session: Session, action: Action, name: str | None = None, target:
         return _Turn(session, done).take(action, name or "", target) or _outcome(session)
 
 
+def learn_move(session: Session, forget: str) -> Result:
+    """Answer the offer of a fifth move, and read on to the next decision."""
+    with resuming(session, "learn", forget) as done:
+        if not done:
+            if session.seen.scene != "overworld":
+                read_on(session)
+            if not (offer := waiting_offer(session)):
+                return Result("no_effect", "No new move is on offer. use_item teaches a TM.", cause="no_offer")
+            answer_offer(session, offer, forget)
+            done.add("answered")
+        if session.seen.scene == "menu" and not waiting_offer(session):
+            return close_menus(session)  # it came from a TM or a Rare Candy
+        return _outcome(session)
+
+
 def _outcome(session: Session) -> Result:
     seen = await_decision(session)
+    if offer := waiting_offer(session):
+        return report_offer(session, offer)
     if seen.scene != "battle":
         return ending(session)
     return (
@@ -105,6 +142,8 @@ class _Turn:
         """Close any list that is open, but answer no question."""
         screen, out = self._session.seen.screen, self._field.our_panel
         may_leave = screen not in PROMPTS or (screen == ScreenName.PARTY and not (out and out.hp == 0))
+        if offer := waiting_offer(self._session):
+            raise Stop.because_of(replace(report_offer(self._session, offer), outcome="blocked"))
         if not may_leave or not back_to(self._session, *COMMAND_SCREENS):
             raise Stop(
                 "blocked",
@@ -135,14 +174,12 @@ class _Turn:
     def _move(self, name: str) -> Result | None:
         session = self._session
         point_at(session, FIGHT)
+        hindrance, struggles = self._hindrance(), self._field.struggles
         self._commit()
         if confirm(session).screen != ScreenName.MOVES:
             after = _outcome(session)
-            return (
-                Result("interrupted", NO_SAY, cause="no_choice")
-                if after.done and session.seen.scene == "battle"
-                else after
-            )
+            cause: Cause = "struggled" if self._field.struggles > struggles else hindrance
+            return replace(after, reason=WHY_NO_CHOICE[cause], cause=cause) if after.done else after
         self._done.discard(_SPENT)
         with backing_out(session):
             point_at(session, name)
@@ -159,7 +196,6 @@ class _Turn:
         return None
 
     def _pointed_move(self) -> Move:
-        """Its PP are drawn a moment after the cursor."""
         self._session.settle(MOVE_DETAILS_FRAMES)
         seen, menu = self._session.seen, current_menu(self._session)
         moves = seen.battle.player.moves if seen.battle and seen.battle.player else ()
@@ -167,30 +203,22 @@ class _Turn:
         self._field.see_move(pointed)
         return pointed
 
-    def _look(self) -> Result | None:
-        """Opening the list is free, except for one who is asleep, frozen or trapped: those lose the turn."""
-        session, out = self._session, self._field.our_panel
-        if out and not self._field.species_of(out):
-            self._read_summary()
-            out = self._field.our_panel
-        if out and (out.status in ("SLP", "FRZ") or (out.moves and all(move.pp is not None for move in out.moves))):
-            return None
-        if pick(session, FIGHT).screen != ScreenName.MOVES:
-            return None
-        for index in range(len(current_menu(session).options)):
-            point_at(session, index)
-            self._pointed_move()
-        close_menus(session)
-        return None
+    def _hindrance(self) -> Cause:
+        """What would keep the list of moves shut."""
+        field = self._field
+        status = field.our_panel.status if field.our_panel else None
+        if status in ("SLP", "FRZ"):
+            return "asleep" if status == "SLP" else "frozen"
+        if field.binder:
+            return "trapped" if field.binder is field.theirs else "locked_in"
+        return "trapped" if any(map(usable, field.our_moves)) else "struggled"
 
-    def _read_summary(self) -> None:
-        """Only this page tells what lies behind a nickname."""
-        session = self._session
-        party = open_party(session).party or ()
-        slot = next((slot for slot, member in enumerate(party) if self._field.is_out(member)), None)
-        if slot is not None and pick(session, slot).screen == ScreenName.PARTY_ACTION:
-            pick(session, "STATS")
-        close_menus(session)
+    def _look(self) -> Result | None:
+        """The summary is used, since opening the list of moves spends the turn of one who is asleep or trapped."""
+        out = self._field.our_panel
+        if out and not (out.species and out.moves and all(move.pp is not None for move in out.moves)):
+            read_fighter(self._session)
+        return None
 
     def _switch(self, name: str) -> Result | None:
         session = self._session
@@ -212,18 +240,19 @@ class _Turn:
             raise
         point_at(session, slot)
         self._commit()
-        if send_out(session, slot).screen != ScreenName.PARTY or not self._field.is_out(party[slot]):
+        was_out = slot == self._field.out_slot(party)
+        if send_out(session, slot).screen != ScreenName.PARTY or not was_out:
             return None
         if by_choice:
             close_menus(session)
         return Result("no_effect", f"{party[slot].name} is out already.", cause="already_out")
 
     def _fittest_namesake(self, party: tuple[Pokemon, ...], name: str) -> int:
-        """Of several with that name, the first who can come in."""
-        first = slot_of(self._session, party, name)
-        fit = (slot for slot, member in enumerate(party) if is_able(member) and not self._field.is_out(member))
-        namesakes = (slot for slot in fit if party[slot].name == party[first].name)
-        return first if name.strip().isdecimal() else next(namesakes, first)
+        """Of several with that name, the first who can come in, or else the one who is out."""
+        first, out = slot_of(self._session, party, name), self._field.out_slot(party)
+        namesakes = [slot for slot, member in enumerate(party) if member.name == party[first].name]
+        fittest = min(namesakes, key=lambda slot: (not is_able(party[slot]), slot == out))
+        return first if name.strip().isdecimal() else fittest
 
     def _item(self, name: str, target: str | None) -> Result | None:
         session = self._session
@@ -247,4 +276,4 @@ class _Turn:
         party = self._session.seen.party or ()
         if target:
             return slot_of(self._session, party, target)
-        return next((slot for slot, member in enumerate(party) if self._field.is_out(member)), 0)
+        return self._field.out_slot(party) or 0

@@ -31,8 +31,9 @@ def refresh(session: Session, party: bool = True, moves: bool = True, bag: bool 
             _look_in_bag(session)
             done.add("bag")
         if party or moves:
-            members = len(open_party(session))
-            for slot in sorted(set(range(members if moves else 0)) - done):
+            # A name may be a nickname, so only the summary tells the species.
+            wanted = {slot for slot, member in enumerate(open_party(session)) if moves or not member.species}
+            for slot in sorted(wanted - done):
                 _look_at_summary(session, slot)
                 done.add(slot)
         return close_menus(session)
@@ -40,6 +41,10 @@ def refresh(session: Session, party: bool = True, moves: bool = True, bag: bool 
 
 def _look_in_bag(session: Session) -> None:
     open_from_start(session, "ITEM", ScreenName.BAG)
+    learn_open_bag(session)
+
+
+def learn_open_bag(session: Session) -> None:
     items = _read_list(session)
     if session.watcher.recall:
         session.watcher.recall.learn_bag(items)

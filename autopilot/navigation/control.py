@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Literal
 
 from autopilot.battle.autoplay import fight_out
+from autopilot.battle.care import look_after_party
+from autopilot.battle.new_moves import waiting_offer
 from autopilot.battle.steps import BLACKED_OUT, ending
 from autopilot.dialogue.speech import has_choice, read_on, read_speech, try_start_menu
 from autopilot.menus.choosing import close_menus
-from autopilot.menus.refresh import refresh
 from autopilot.navigation.walker import rest
 from autopilot.result import Stop
 from autopilot.resuming import was_cut_short
@@ -47,8 +48,10 @@ def regain_control(
     """`spoken_to` is told where a speech began, if it has ended with no battle. Raises Stop for a choice."""
     if was_cut_short(session, "speech"):  # the rest of a cut scene can look like the bare map
         read_speech(session)
-    while not standing(seen := session.seen):
-        if seen.scene == "battle":
+    while not standing(seen := session.seen) or session.watcher.adviser.care_due:
+        if standing(seen):
+            look_after_party(session)
+        elif seen.scene == "battle" or (on_battle != "stop" and waiting_offer(session)):
             _battle(session, on_battle)
         elif seen.scene == "title" or seen.screen in _BEFORE_PLAY:
             raise Stop(
@@ -122,10 +125,8 @@ def _battle(session: Session, on_battle: OnBattle) -> None:
                 cause="battle_began",
             )
         return
-    result = fight_out(session, flee=on_battle == "run")
+    result = fight_out(session, flee=on_battle == "run", may_stop=True)
     if not result.done:
         raise Stop.because_of(result)
     if session.seen.scene != "overworld":
         read_speech(session)
-    if session.seen.party is None and session.seen.scene == "overworld":
-        refresh(session, moves=False, bag=False, card=False)  # to know when its HP runs low

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from autopilot.battle.care import look_at_hp, needs_rest
 from autopilot.dialogue.speech import read_on, read_speech
 from autopilot.menus.choosing import pick
 from autopilot.navigation.control import OnBattle, regain_control
@@ -23,6 +24,7 @@ from gen1.observation import STEPS, Direction
 from hal.errors import BadInput
 
 HEALING_FRAMES = 1200
+MOST_REST_STOPS = 6  # on one journey
 
 Target = Literal["exit", "explore", "transition", "grass", "heal"]
 
@@ -46,7 +48,7 @@ def navigate_to(
 
     if named and x is not None and y is not None:
         _square(named, x, y)
-    return _travel(session, ("to", x, y, map_id), goal, on_battle)
+    return travel(session, ("to", x, y, map_id), goal, on_battle)
 
 
 def navigate_smart(
@@ -62,14 +64,14 @@ def navigate_smart(
     if target == "heal":
         return _heal(session, request, map_id, on_battle)
     if target == "explore":
-        return _travel(session, request, lambda here: explore(session.watcher, here, direction, map_id), on_battle)
+        return travel(session, request, lambda here: explore(session.watcher, here, direction, map_id), on_battle)
     if target == "grass" and direction is None and map_id is None and (lap := grass_lap(session)):
         return pace(session, lap, on_battle)
     if target == "grass":
-        return _travel(session, request, lambda here: find_grass(session.watcher, here, direction, map_id), on_battle)
+        return travel(session, request, lambda here: find_grass(session.watcher, here, direction, map_id), on_battle)
     if map_id is not None:
         return navigate_to(session, map_id=map_id, on_battle=on_battle)
-    return _travel(session, request, lambda here: leave(facts, here, direction, outdoors=target == "exit"), on_battle)
+    return travel(session, request, lambda here: leave(facts, here, direction, outdoors=target == "exit"), on_battle)
 
 
 def approach(session: Session, x: int, y: int, facing: Direction | None = None) -> Result:
@@ -82,26 +84,46 @@ def approach(session: Session, x: int, y: int, facing: Direction | None = None) 
         return Goal(f"the side of {x},{y}", sides.__contains__, map_id=here.map_id, spot=target, any_twin=True)
 
     abandon(session, "journey")  # an earlier approach would fill in its own `sides`
-    result = _travel(session, ("approach", x, y), goal, "stop", minds_hp=False)
+    result = travel(session, ("approach", x, y), goal, "stop", minds_hp=False)
     return _turn(session, sides) if result.done else result
 
 
-def _travel(
+def travel(
     session: Session, request: object, goal: Callable[[Spot], Goal], on_battle: OnBattle, *, minds_hp: bool = True
 ) -> Result:
-    begin = partial(Journey, session, goal, minds_hp=minds_hp)
+    begin = partial(Journey, session, goal, minds_hp=minds_hp, rest_stop=_RestStops(session, wanted=minds_hp).take)
     try:
         with resuming_from(session, ("journey", request), begin, outlasts_interruptions=True) as journey:
-            return journey.go(on_battle)
+            result = journey.go(on_battle)
+            if minds_hp and any(member.status == "PSN" for member in session.seen.party or ()):
+                look_at_hp(session)
+            return result
     except Stop as stop:
         return stop.result
+
+
+class _RestStops:
+    """The visits to a Pokémon Center that the battle policy asks for on one journey."""
+
+    def __init__(self, session: Session, *, wanted: bool) -> None:
+        self._session, self._left = session, MOST_REST_STOPS if wanted else 0
+
+    def take(self, on_battle: OnBattle) -> bool:
+        session = self._session
+        if not self._left or not needs_rest(session, session.watcher.adviser.policy.center_below):
+            return False
+        result = _heal(session, "rest", None, "stop" if on_battle == "stop" else "run")
+        if result.outcome in ("interrupted", "timeout") and result.cause != "obstacle":
+            raise Stop.because_of(result)
+        self._left = self._left - 1 if result.done else 0  # with none in reach, as in the League, it goes on
+        return True
 
 
 def _heal(session: Session, request: object, map_id: int | None, on_battle: OnBattle) -> Result:
     nurses = nurse_spots(session.watcher, map_id)
     sides = {spot: side for nurse in nurses for spot, side in _sides(session.facts, nurse, None).items()}
     goal = Goal("a Pokémon Center", sides.__contains__, any_twin=True)
-    result = _travel(session, request, lambda _: goal, on_battle, minds_hp=False)
+    result = travel(session, request, lambda _: goal, on_battle, minds_hp=False)
     if not result.done or not (result := _turn(session, sides)).done:
         return result
     session.allow(HEALING_FRAMES)

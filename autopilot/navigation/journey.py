@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import get_args
 
+from autopilot.battle.care import estimated_party, mind_poison
 from autopilot.dialogue.speech import read_speech
 from autopilot.navigation.abilities import Need
 from autopilot.navigation.control import OnBattle, regain_control
@@ -53,7 +54,10 @@ class Journey:
         minds_hp: bool = True,
         on_walk: Callable[[Sequence[MapMove], int], None] = lambda moves, made: None,
         on_refusal: Callable[[Spot], None] = lambda at: None,
+        rest_stop: Callable[[OnBattle], bool] = lambda _: False,
     ) -> None:
+        """`rest_stop` may take the player to a Pokémon Center, and says whether it did."""
+        self._rest_stop = rest_stop
         self._session, self._goal_from, self._minds_hp = session, goal_from, minds_hp
         self._on_walk, self._on_refusal = on_walk, on_refusal
         self._goal: Goal | None = None  # set once the start is known
@@ -84,11 +88,15 @@ class Journey:
                         self._crossed = False
                         return Result()
                     continue
+                if self._rest_stop(on_battle):
+                    self._navigator.set_out()
+                    continue
                 self._mind_hp()
                 # Among twins, go on if the map is known and the goal is elsewhere. Otherwise walk out to find out.
                 self._probing = lost and (self._probing or self._session.seen.map_id is None or goal.holds(here))
                 aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal
                 if route := self._route(here, aim):
+                    mind_poison(self._session, len(route))
                     self._advance(route[:PROBE_STEPS] if self._probing else route)
         finally:
             self._surveyor.planned = ()
@@ -153,8 +161,12 @@ class Journey:
         return not self._session.wait_until(lambda seen: seen.scene != "overworld", ENCOUNTER_FRAMES)
 
     def _mind_hp(self) -> None:
-        party = self._session.seen.party or ()
-        if not self._minds_hp or not party or any(member.hp is None or not member.max_hp for member in party):
+        party, warns = estimated_party(self._session), self._session.watcher.adviser.policy.warn
+        if (
+            not (self._minds_hp and warns)
+            or not party
+            or any(member.hp is None or not member.max_hp for member in party)
+        ):
             return
         hp, most = sum(member.hp or 0 for member in party), sum(member.max_hp or 0 for member in party)
         warned, self._navigator.warned_of_hp = self._navigator.warned_of_hp, hp < LOW_HP_SHARE * most

@@ -37,6 +37,7 @@ class SimulatedRun:
     seconds: float
     record: str | None
     reason: str | None
+    shadow: dict[str, int] | None = None  # with --shadow, its verdict
 
 
 def simulate(settings: Settings, route: Route, seeds: Sequence[int], jobs: int) -> Iterator[SimulatedRun]:
@@ -75,10 +76,10 @@ def _run(settings: Settings, route: Route, seed: int) -> SimulatedRun:
         with open_host(own) as host:
             outcome = anyio.run(_play, build_server(host, offered_tools(own)), route)
             reason = outcome.reason or _objection(host.game, route)
-            frames = host.game.session.now
+            frames, shadow = host.game.session.now, host.game.shadow.verdict() if host.game.shadow else None
     seconds = round(time.monotonic() - began, 1)
     return SimulatedRun(
-        seed, reason is None, frames, outcome.tool_calls, seconds, str(record) if record else None, reason
+        seed, reason is None, frames, outcome.tool_calls, seconds, str(record) if record else None, reason, shadow
     )
 
 

@@ -2,7 +2,9 @@
 
 from math import ceil
 
+from gen1.battle.catching import balls_in, catch_chance
 from gen1.battle.damage import Damage, damage, effectiveness
+from gen1.battle.duel import Duel
 from gen1.battle.effects import Effect
 from gen1.battle.field import Field
 from gen1.battle.stats import Fighter
@@ -14,6 +16,7 @@ MOVE_SCREENS = ("battle_menu", "moves")
 SWITCH_SCREENS = ("battle_menu", "party", "party_action", "switch_offer", "use_next")
 MOST_SWITCHES_AT_THE_MENU = 2
 LIKELY = 0.5
+NOTABLE_RISK = 0.05
 NOTES: dict[int, str] = {
     Effect.CHARGE: "2 turns",
     Effect.FLY: "2 turns",
@@ -34,6 +37,7 @@ def advise(field: Field, seen: Observation) -> dict[str, object]:
     advice: dict[str, object] = {}
     if seen.screen in MOVE_SCREENS:
         advice |= _about_moves(field, seen)
+        advice["catch"] = _about_catching(field, seen)
     if seen.screen in SWITCH_SCREENS:
         advice["switch"] = _about_switches(field, seen)
     return {key: value for key, value in advice.items() if value}
@@ -48,7 +52,15 @@ def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
         return {"moves": "not seen yet: battle(look) reads them"}
     remarks = {move.name: _with_pp(_about_move(field.facts, move, attacker, defender), move) for move in moves}
     best = best_move(field.facts, moves, attacker, defender) if can_hurt(field.facts, moves, defender) else None
-    return {"moves": remarks, "best": best and best.name}
+    risk = Duel(field.facts, moves, attacker, defender).faint_chance if attacker else 0
+    return {"moves": remarks, "best": best and best.name, "faint_risk": risk >= NOTABLE_RISK and f"{risk:.0%}"}
+
+
+def _about_catching(field: Field, seen: Observation) -> dict[str, str]:
+    enemy = field.enemy(seen)
+    if not enemy or enemy.owner != "wild" or (field.map, enemy.species.dex) == field.facts.release.story.guardian:
+        return {}
+    return {name: f"{catch_chance(ball, enemy):.0%}" for name, ball in balls_in(field.facts, seen.bag or ()).items()}
 
 
 def _with_pp(remark: str, move: Move) -> str:
@@ -94,7 +106,7 @@ def _about_switches(field: Field, seen: Observation) -> dict[str, str]:
         (slot, *matchup(field.facts, member, species, enemy))
         for slot, member in enumerate(party)
         if enemy and is_able(member) and (species := field.species_of(member))
-        if not field.is_out(member)
+        if slot != field.out_slot(party)
     ]
     rated.sort(key=lambda row: (-row[1], row[2]))
     shown = rated[:MOST_SWITCHES_AT_THE_MENU] if seen.screen == "battle_menu" else rated

@@ -2,14 +2,24 @@
 
 from enum import IntEnum
 
+from gen1.battle.stats import STATS, Stat
+
 
 class Effect(IntEnum):
+    DRAIN = 0x03
+    FREEZE_CHANCE = 0x05
     EXPLODE = 0x07
     DREAM_EATER = 0x08
+    SWIFT = 0x11
     CONVERSION = 0x18
     HAZE = 0x19
+    BIDE = 0x1A
     THRASH = 0x1B
     TWO_TO_FIVE_HITS = 0x1D
+    FLINCH_CHANCE = 0x1F
+    SLEEP = 0x20
+    GREATER_PARALYSIS_CHANCE = 0x24
+    GREATER_FLINCH_CHANCE = 0x25
     ONE_HIT_KO = 0x26
     CHARGE = 0x27
     HALVE_HP = 0x28
@@ -18,12 +28,17 @@ class Effect(IntEnum):
     FLY = 0x2B
     TWO_HITS = 0x2C
     RECOIL = 0x30
+    CONFUSE = 0x31
+    HEAL = 0x38
     TRANSFORM = 0x39
     LIGHT_SCREEN = 0x40
     REFLECT = 0x41
+    POISON = 0x42
+    PARALYZE = 0x43
     TWINEEDLE = 0x4D
     HYPER_BEAM = 0x50
     RAGE = 0x51
+    LEECH_SEED = 0x54
 
 
 class MoveId(IntEnum):
@@ -34,6 +49,16 @@ class MoveId(IntEnum):
     COUNTER = 68
     RAZOR_LEAF = 75
     DRAGON_RAGE = 82
+    DIG = 91
+    QUICK_ATTACK = 98
     PSYWAVE = 149
     CRABHAMMER = 152
     SLASH = 163
+    STRUGGLE = 165
+
+
+# Each kind of stat move has four effects in a row: Attack, Defense, Speed and Special. A fall is the target's.
+_FIRST_STAT_EFFECTS = {0x0A: 1, 0x12: -1, 0x32: 2, 0x3A: -2}
+STAT_EFFECTS: dict[int, tuple[Stat, int]] = {
+    first + place: (stat, stages) for first, stages in _FIRST_STAT_EFFECTS.items() for place, stat in enumerate(STATS)
+}

@@ -1,11 +1,13 @@
 """What a battle's messages tell that its panels do not: stat stages, screens, and who comes next."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
-from gen1.battle.effects import Effect
+from gen1.battle.effects import Effect, MoveId
 from gen1.battle.stats import Changes, Fighter, Owner, Stat
 from gen1.facts import GameFacts, Species
+from gen1.languages import MessageKind
 from gen1.observation import Move, Observation, Pokemon
 
 SHIELDS: dict[int, Stat] = {Effect.REFLECT: "defense", Effect.LIGHT_SCREEN: "special"}
@@ -19,15 +21,18 @@ class Field:
         self.facts = facts
         self.ours, self.theirs = Changes(), Changes()
         self._words = facts.release.language.battle_words
-        self._followed_moves = [move for move in facts.moves.values() if move.effect in FOLLOWED_EFFECTS]
         self.map: str | None = None  # where the battle began
         self.our_panel: Pokemon | None = None
         self.their_panel: Pokemon | None = None
         self._last_messages: deque[str] = deque(maxlen=2)
+        self._sent_slot: int | None = None
+        self.binder: Changes | None = None  # the side that last began a move such as Wrap, which goes on by itself
+        self.struggles = 0
 
     def see(self, seen: Observation) -> None:
         if seen.scene == "overworld" and (self.our_panel or self.their_panel):
             self.ours, self.theirs, self.our_panel, self.their_panel = Changes(), Changes(), None, None
+            self._sent_slot = self.binder = None
         if seen.scene == "overworld":
             self.map = seen.map
         if not seen.battle:
@@ -49,10 +54,16 @@ class Field:
     def see_move(self, move: Move) -> None:
         """As the list describes it once the cursor has rested on it."""
         (self.ours.disabled.add if move.disabled else self.ours.disabled.discard)(move.name)
+        (self.ours.spent.add if move.pp == 0 else self.ours.spent.discard)(move.name)
+
+    def send(self, slot: int) -> None:
+        """The panels cannot tell one twin from another."""
+        self._sent_slot, self.ours = slot, Changes()
 
     @property
     def our_moves(self) -> tuple[Move, ...]:
         moves = self.our_panel.moves if self.our_panel else ()
+        moves = tuple(replace(move, pp=0) if move.name in self.ours.spent else move for move in moves)
         return tuple(replace(move, disabled=True) if move.name in self.ours.disabled else move for move in moves)
 
     def hear(self, message: str) -> None:
@@ -60,19 +71,18 @@ class Field:
             return
         words = self._words
         self._last_messages.append(message)
-        side = self.theirs if message.startswith(words.enemy) else self.ours
+        side = self.theirs if words.enemy in message else self.ours
+        self._hear_of_moves(message, side)
         if words.enabled in message:
             side.disabled.clear()
         elif words.disabled in message:
-            side.disabled.update(name for name in self.facts.move_named if f" {name}{words.disabled}" in message)
+            named = [move.name for move in self.facts.moves.values() if move.name in message]
+            side.disabled.update(sorted(named, key=lambda name: (message.rfind(name) + len(name), len(name)))[-1:])
         direction = (words.rose in message) - (words.fell in message)
         for label, stat in words.stats.items():
             if direction and label in message:
                 side.shift(stat, direction * (2 if any(word in message for word in words.greatly) else 1))
                 return
-        for move in self._followed_moves:
-            if message.rstrip("!！ ").endswith(move.name) and self._starts_with_a_fighter(message):
-                self._use(move.effect, side)
 
     def announced(self) -> Species | None:
         """Who was named last: a trainer's next Pokémon, when a switch is offered."""
@@ -92,8 +102,17 @@ class Field:
         out = self.our_panel
         return out is not None and (member.name, member.max_hp, member.hp) == (out.name, out.max_hp, out.hp)
 
+    def out_slot(self, party: Sequence[Pokemon]) -> int | None:
+        """Of twins who are alike even in HP, the one who was sent out, or else the first."""
+        alike = [slot for slot, member in enumerate(party) if self.is_out(member)]
+        if not alike and (out := self.our_panel):  # the list may be ahead of the panel, as just after a potion
+            alike = [
+                slot for slot, member in enumerate(party) if (member.name, member.max_hp) == (out.name, out.max_hp)
+            ]
+        return self._sent_slot if self._sent_slot in alike else next(iter(alike), None)
+
     def species_of(self, pokemon: Pokemon) -> Species | None:
-        """None for a ghost, whatever lies behind it, and for a nickname whose summary page has not been seen."""
+        """None for a ghost. Until a member's summary page has been seen, its name is taken for its species."""
         name = pokemon.name if pokemon is self.their_panel else pokemon.species or pokemon.name
         return self.facts.species_named.get(name or "")
 
@@ -105,9 +124,22 @@ class Field:
             return None
         return Fighter(panel, species, panel.level, owner, changes, badges)
 
-    def _starts_with_a_fighter(self, message: str) -> bool:
-        name = self.our_panel.name if self.our_panel else None
-        return message.startswith((self._words.enemy, name or self._words.enemy))
+    def _hear_of_moves(self, message: str, side: Changes) -> None:
+        language = self.facts.release.language
+        if language.says(MessageKind.OUT_OF_REACH, message):
+            side.out_of_reach = True
+        elif language.says(MessageKind.PP_CHANGED, message):
+            self.ours.spent.clear()
+        elif (used := language.match(MessageKind.USED_MOVE, message)) and used.what in self.facts.move_named:
+            move = self.facts.move_named[used.what]
+            side.out_of_reach = False
+            self.binder = side if move.effect in (Effect.TRAP, Effect.BIDE) else None
+            if move.effect in FOLLOWED_EFFECTS:
+                self._use(move.effect, side)
+            if move.id != MoveId.STRUGGLE:
+                side.moves_used.add(move.name)
+            elif side is self.ours:
+                self.struggles += 1
 
     def _use(self, effect: int, side: Changes) -> None:
         if effect in SHIELDS:

@@ -42,13 +42,25 @@ class Changes:
     shielded: set[Stat] = field(default_factory=set)  # by Reflect or Light Screen
     disabled: set[str] = field(default_factory=set)  # moves, which the screen marks only under the cursor
     disguised: bool = False  # by Transform or Conversion, so that its name no longer tells its types
+    accuracy: int = 0  # stages, as is evasion
+    evasion: int = 0
+    out_of_reach: bool = False  # in the middle of Dig or Fly
+    moves_used: set[str] = field(default_factory=set)
+    spent: set[str] = field(default_factory=set)  # moves that their list has shown to have no PP
 
     def shift(self, stat: Stat | None, stages: int) -> None:
-        """The game works that stat out afresh, then gives every stat its badge boost again. None is accuracy."""
+        """The game works that stat out afresh, then gives every stat its badge boost again.
+
+        None is accuracy if it falls and evasion if it rises: no move does the opposite.
+        """
         for other in STATS:
             self.extra_boosts[other] = 0 if other == stat else self.extra_boosts.get(other, 0) + 1
         if stat:
             self.stages[stat] = max(-MOST_STAGES, min(MOST_STAGES, self.stages.get(stat, 0) + stages))
+        elif stages < 0:
+            self.accuracy = max(-MOST_STAGES, self.accuracy + stages)
+        else:
+            self.evasion = min(MOST_STAGES, self.evasion + stages)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from gen1.battle.damage import damage, effectiveness
+from gen1.battle.damage import effectiveness
+from gen1.battle.duel import FIXED_DAMAGE_POWER, SAME_TYPE_BONUS, Duel
 from gen1.battle.effects import Effect, MoveId
 from gen1.battle.stats import Fighter
 from gen1.facts import GameFacts, MoveFacts, Species
@@ -17,10 +18,7 @@ WORTH: dict[int, float] = {
     Effect.RAGE: 0.3,
     Effect.EXPLODE: 0.01,
 }
-SAME_TYPE_BONUS = 1.5
-TYPICAL_POWER = 40  # stands in for a fixed-damage move's, when no damage can be worked out
 LEAST_TAKEN = 0.5  # an enemy has moves of other types than its own
-EVEN_ENOUGH = 0.97  # of the best score
 
 
 def usable(move: Move) -> bool:
@@ -30,13 +28,13 @@ def usable(move: Move) -> bool:
 def best_move(
     facts: GameFacts, moves: Sequence[Move], attacker: Fighter | None, defender: Fighter | None
 ) -> Move | None:
-    """The one that should end the fight soonest; among equals, the one with most PP. None if none can be used."""
-    known = [(move, facts.move_named[move.name]) for move in moves if usable(move) and move.name in facts.move_named]
+    """The one with the best expected outcome, or by power and type where a side is unknown. None if none is usable."""
+    if attacker and defender and (prospect := Duel(facts, moves, attacker, defender).best):
+        return prospect.move
+    known = [move for move in moves if usable(move) and move.name in facts.move_named]
     if not known:
         return next(filter(usable, moves), None)
-    scores = [_score(facts, move_facts, attacker, defender) for _, move_facts in known]
-    equals = [pair for pair, score in zip(known, scores, strict=True) if score >= EVEN_ENOUGH * max(scores)]
-    return max(equals, key=lambda pair: pair[1].pp if pair[0].pp is None else pair[0].pp)[0]
+    return max(known, key=lambda move: _rough_score(facts, facts.move_named[move.name], attacker, defender))
 
 
 def can_hurt(facts: GameFacts, moves: Sequence[Move], defender: Fighter | None) -> bool:
@@ -64,21 +62,10 @@ def is_able(member: Pokemon) -> bool:
     return member.hp != 0 and member.status != "FNT"
 
 
-def _score(facts: GameFacts, move: MoveFacts, attacker: Fighter | None, defender: Fighter | None) -> float:
-    if not attacker or not defender:
-        return _rough_score(facts, move, attacker, defender)
-    dealt = damage(facts, move, attacker, defender)
-    if not dealt:
-        return 0
-    hp = defender.hp.high
-    useful = (min(hp, dealt.usual.low) + min(hp, dealt.mean)) / 2
-    return useful * move.accuracy * WORTH.get(move.effect, 1)
-
-
 def _rough_score(facts: GameFacts, move: MoveFacts, attacker: Fighter | None, defender: Fighter | None) -> float:
     """By power and type alone."""
     if move.effect in (Effect.FIXED_DAMAGE, Effect.HALVE_HP):
-        return TYPICAL_POWER * move.accuracy
+        return FIXED_DAMAGE_POWER * move.accuracy
     if move.id == MoveId.COUNTER or move.effect == Effect.DREAM_EATER:
         return 0
     bonus = SAME_TYPE_BONUS if attacker and move.type in attacker.species.types else 1

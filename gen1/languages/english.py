@@ -91,14 +91,19 @@ _PATTERNS = {
     MessageKind.DAY_CARE: (r"I'll look after", r"^.{1,7} got (?P<what>.+) back!"),
     MessageKind.OBTAINED: (
         r"^(?P<what>.+) popped out!",
-        r"^(?P<who>.{1,7}) (?:found|received|got) (?:an? |the )?(?P<what>.+?)[!.]$",
+        r"^(?P<who>.{1,7}) exchanged .+ for a (?P<what>.+)\.$",
+        r"^(?P<who>.{1,7}) (?:found|received|recovered|got) (?:an? |the )?(?P<what>.+?)[!.]$",
     ),
-    MessageKind.CAUGHT: (r" was caught!",),
+    MessageKind.CAUGHT: (r" was caught!", r"and comes along!"),
     MessageKind.TRADED: (r"^(?P<who>.{1,7}) traded (?P<what>.+) for",),
-    MessageKind.HEALED: (r"fighting fit|fully healed!|are looking great!",),
+    MessageKind.HEALED: (r"fighting fit|fully healed!|are looking great!", r"good as new!|feels rested"),
     MessageKind.BLACKED_OUT: (r"blacked out", r"home to bed"),  # the second is the practice cartridge's
-    MessageKind.USED_MOVE: (r"^(?P<who>.+) used (?P<what>.+)!",),
+    MessageKind.USED_MOVE: (r"^(?P<who>.+) (?:used|tries) (?P<what>.+)!",),
     MessageKind.GIVE_UP_MOVE: (r"Abandon",),
+    MessageKind.WANTS_MOVE: (r"^(?P<who>.+) is trying to learn (?P<what>.+?)!",),
+    MessageKind.OUT_OF_REACH: (r" (?:dug a hole|flew up high)!",),
+    MessageKind.WOKE_ALL: (r"^All sleeping",),
+    MessageKind.UNTOLD_GIFT: (r"hops into your pocket|JAM JARS!|coins and the LAMP",),  # the practice cartridge's
     MessageKind.SAVED: (r"saved the game",),
     MessageKind.CHALLENGE: (r"^(?P<who>.+?) wants to fight",),
     MessageKind.DEFEATED: (r"^.{1,7} defeated (?P<who>.+)!",),

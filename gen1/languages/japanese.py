@@ -143,7 +143,7 @@ _BATTLE_WORDS = Words(
 
 _PATTERNS = {
     MessageKind.GREW: (r"^(?P<who>.+)[はの] レベルが?(?P<what>\d+)",),
-    MessageKind.LEARNED: (r"^(?P<who>.+)は あたらしく (?P<what>.+)を おぼえた",),
+    MessageKind.LEARNED: (r"^(?P<who>.+)は あたらしく (?P<what>.+)を おぼえた(?!い)",),
     MessageKind.FORGOT: (r"^(?P<who>.+)は (?P<what>.+)の .* わすれた",),
     MessageKind.EVOLVED: (r"(?P<who>[^ ]+)は ?(?P<what>.+?)に しんかした",),
     MessageKind.WON_MONEY: (r"(?P<what>\d+)円 (?:てにいれた|ひろった)",),
@@ -152,14 +152,20 @@ _PATTERNS = {
     MessageKind.FAINTED: (r"^(?P<who>.+)は (?:ちからつきた|たおれた)",),
     MessageKind.OBTAINED: (
         r"^(?P<what>.+)が でてきた",
-        r"^(?P<who>.{1,5})は .*?(?P<what>[^ ]+?) ?を (?:みつけた|もらった|てにいれた)",
+        r"^(?P<who>.{1,5})は .*?「?(?P<what>[^ 「」]+?)」? ?を (?:みつけた|もらった|てにいれた|とりかえした)",
     ),
     MessageKind.CAUGHT: (r"を つかまえたぞ",),
     MessageKind.TRADED: (r"は (?P<what>[^ ]+)と .*こうかんした", r"こうかんした"),
     MessageKind.HEALED: (r"げんきに なりましたよ|やすみして げんきに|げんき いっぱいね",),
     MessageKind.BLACKED_OUT: (r"まっくらに",),
-    MessageKind.USED_MOVE: (r"^(?P<who>.+?)の (?P<what>[^ !]+)",),
+    MessageKind.USED_MOVE: (
+        r"^(?P<who>.+?)は (?:めいれいをむしして ?)?(?P<what>[^ ]+?)(?:を つかった|を した|した)!$",
+        r"^(?P<who>.+?)の (?:めいれいをむしして ?)?(?P<what>[^ !]+)(?: こうげき)?!$",
+    ),
     MessageKind.GIVE_UP_MOVE: (r"あきらめ",),
+    MessageKind.WANTS_MOVE: (r"^(?P<who>.+)は あたらしく (?P<what>.+)を おぼえたい",),
+    MessageKind.OUT_OF_REACH: (r"とびあがった|もぐった",),
+    MessageKind.WOKE_ALL: (r"^すべての ポケモンが",),
     MessageKind.SAVED: (r"かきのこした",),
     MessageKind.CHALLENGE: (r"^(?P<who>.+?)が\s*しょうぶを",),
     MessageKind.DEFEATED: (r"^(?P<who>.+)との しょうぶに かった",),

@@ -22,6 +22,10 @@ class MessageKind(Enum):
     BLACKED_OUT = auto()
     USED_MOVE = auto()  # what: the move
     GIVE_UP_MOVE = auto()  # asks whether not to learn it
+    WANTS_MOVE = auto()  # what: a move that it has no room for
+    OUT_OF_REACH = auto()  # the first turn of Dig or Fly
+    WOKE_ALL = auto()  # by the flute
+    UNTOLD_GIFT = auto()  # something was given, and the words do not say what or how much
     SAVED = auto()
     CHALLENGE = auto()  # who: the trainer
     DEFEATED = auto()  # who: the trainer, beaten by the player

@@ -9,7 +9,7 @@ from gen1.screens.vocabulary import vocabulary
 
 _DEX_NUMBER = Span(7, 3, 6)
 _SUMMARY_HP, _SUMMARY_STATUS = Span(4, 12, 19), Span(6, 16, 19)
-_SUMMARY_STATS, _LEVEL_UP_STATS = Span(10, 6, 9), Span(4, 16, 19)
+_SUMMARY_STATS, _LEVEL_UP_STATS = Span(10, 6, 9), Span(4, 15, 18)
 _EXPERIENCE, _PP = Span(4, 12, 19), Span(10, 14, 19)
 
 
@@ -40,7 +40,6 @@ def _member(page: Page, down: int) -> Pokemon | None:
     hp, max_hp = page.ratio(layout.party_hp.down(down))
     return Pokemon(
         name,
-        species=name if name in page.facts.species_named else None,
         level=level,
         hp=hp,
         max_hp=max_hp,

@@ -2,15 +2,24 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from autopilot.battle import training, turn
 from autopilot.battle.autoplay import finish_battle
 from autopilot.battle.turn import take_turn
 from autopilot.result import Result
 from autopilot.session import Session
+from gen1.battle.policy import Learning, Percent, Switching
 from mcp_server.registry import AnyCase, game_tool
 
 Name = Annotated[str, Field(max_length=40, coerce_numbers_to_str=True)]
+
+
+def _as_list(value: object) -> object:
+    return [name for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+Names = Annotated[list[Name], Field(max_length=30), BeforeValidator(_as_list)]
 
 
 @game_tool
@@ -22,7 +31,61 @@ def battle(
 ) -> Result:
     """One turn: the named move, switch, item (a ball; on `target`; Safari BALL, BAIT, ROCK) or run. Stops at the next
     decision, with advice: damage as % of the enemy's full HP. look reads on and lists your moves. auto fights the
-    battle out; flee runs if it can."""
+    battle out, by set_battle_policy; flee runs if it can."""
     if action != "auto" and action != "flee":
         return take_turn(session, action, name, target)
     return finish_battle(session, flee=action == "flee")
+
+
+@game_tool
+def set_battle_policy(
+    session: Session,
+    items: Names | None = None,
+    heal_below: Percent | None = None,
+    cure: bool | None = None,
+    revive: bool | None = None,
+    learn: Annotated[Learning, AnyCase] | None = None,
+    keep_moves: Names | None = None,
+    switch: Annotated[Switching, AnyCase] | None = None,
+    center_below: Percent | None = None,
+    warn: bool | None = None,
+) -> Result:
+    """Standing orders for auto and on_battle. items: those it may spend, or ["medicine"]. heal_below: % HP to top up
+    at after a battle. keep_moves: always learnt, never forgotten. center_below: % HP or PP at which a journey detours
+    to heal. warn: stop once before a likely loss."""
+    policy = session.watcher.adviser.policy_file.change(
+        items,
+        keep_moves,
+        heal_below=heal_below,
+        cure=cure,
+        revive=revive,
+        learn=learn,
+        switch=switch,
+        center_below=center_below,
+        warn=warn,
+    )
+    return Result(details={"policy": policy.model_dump(mode="json", exclude={"version"})})
+
+
+@game_tool
+def learn_move(session: Session, forget: Name) -> Result:
+    """Answer new_move: the old move to forget, or "none" to go without the new one."""
+    return turn.learn_move(session, forget)
+
+
+@game_tool
+def train(
+    session: Session, level: Annotated[int, Field(ge=2, le=100)], pokemon: Name | None = None, where: Name = "land"
+) -> Result:
+    """Fight this map's wild Pokémon until pokemon (the lead) has that level, with visits to a Center. where: land,
+    water or a rod's name."""
+    return training.train(session, level, pokemon, where)
+
+
+@game_tool
+def hunt(
+    session: Session, species: Annotated[Names, Field(min_length=1)], where: Name = "land", ball: Name | None = None
+) -> Result:
+    """Look on this map for one of these species, running from others. where: as for train. With a ball, or "any",
+    it also weakens and catches it."""
+    return training.hunt(session, species, where, ball)

@@ -110,6 +110,8 @@ def test_a_blackout_is_reported_although_time_ran_out_as_the_map_came_back(open_
     arena.party((CATERPIE, 2, ["TACKLE"], {"hp": 1}))
     arena.trainer(YOUNGSTER, 1)
 
+    assert arena.act(finish_battle, False)["cause"] == "low_hp"
+
     def time_is_up_on_the_map():
         if arena.session.seen.scene == "overworld":
             raise Stop("timeout", "")

@@ -93,13 +93,13 @@ def test_the_party_list_gives_every_member(canvas):
     seen = canvas(fill=" ").party(("Rocky", 12, 0, 40, "FNT"), ("ZUBAT", 7, 20, 22, "PSN"), cursor=1).seen
     assert seen.party == (
         Pokemon("Rocky", None, 12, 0, 40, status="FNT"),
-        Pokemon("ZUBAT", "ZUBAT", 7, 20, 22, status="PSN"),
+        Pokemon("ZUBAT", None, 7, 20, 22, status="PSN"),  # it may be a nickname
     )
     assert seen.menu.selected == "ZUBAT"
 
 
 def test_the_level_up_box_gives_stats(canvas):
-    drawn = canvas(fill=" ").panels().says().box(9, 2, 19, 11).put(16, 4, " 21", " 34", "105", "  9")
+    drawn = canvas(fill=" ").panels().says().box(9, 2, 19, 11).put(15, 4, " 21", " 34", "105", "  9")
     assert (drawn.seen.screen, drawn.seen.pokemon[0].stats) == ("level_up", Stats(21, 34, 105, 9))
 
 

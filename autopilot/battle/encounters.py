@@ -1,0 +1,129 @@
+"""Looking for wild Pokémon on one map: in its grass or caves, on its water, or with a rod."""
+
+from autopilot.battle.care import needs_rest
+from autopilot.battle.policy_file import spelling_of
+from autopilot.dialogue.speech import read_on
+from autopilot.menus.items import use_item
+from autopilot.navigation.control import regain_control
+from autopilot.navigation.errands import face
+from autopilot.navigation.goals import Goal
+from autopilot.navigation.intents import navigate_smart, travel
+from autopilot.navigation.walker import Walk
+from autopilot.result import Stop
+from autopilot.session import Session
+from autopilot.world.chart import MapMove, Spot, chart
+from autopilot.world.view import possible_spots, sprites, standing
+from gen1.facts import GameFacts
+from gen1.observation import STEPS, Direction
+
+LAND, WATER = "land", "water"
+OLD_ROD, GOOD_ROD, SUPER_ROD = RODS = ("OLD ROD", "GOOD ROD", "SUPER ROD")
+LAPS_AT_A_TIME = 10
+MOST_FRUITLESS_TRIES = 60  # walks or casts
+LEAST_REST_PERCENT = 35
+_OTHER_WORDS = {"grass": LAND, "cave": LAND, "surf": WATER}
+_ROD_CATCHES = {OLD_ROD: {129}, GOOD_ROD: {60, 118}}  # by Pokédex number, the same in all waters
+_FOREST = "FOREST"  # the one indoor tileset whose bare ground is safe
+
+
+def way_of_looking(facts: GameFacts, where: str) -> str:
+    """`land`, `water`, or a rod's English name."""
+    rods = {name: item.key for name, item in facts.item_named.items() if item.key in RODS}
+    ways = {LAND: LAND, WATER: WATER} | _OTHER_WORDS | rods
+    return ways[spelling_of(where, ways, "land, water or a rod")]
+
+
+class Habitat:
+    """It outlives a call, so that a repeated call comes back to the same map."""
+
+    def __init__(self, session: Session, map_id: int, where: str) -> None:
+        self._session, self._where = session, where
+        self._chart = chart(session.facts, map_id)
+        self.map = self._chart.map
+        self._goal = Goal(f"a place on {self.map.name} to find wild Pokémon ({where})", self._suits, map_id=map_id)
+
+    def residents(self) -> set[int] | None:
+        """The Pokédex numbers of those that live here. None if that is not known, or may not be."""
+        session = self._session
+        if self._where in _ROD_CATCHES:
+            return _ROD_CATCHES[self._where]
+        if session.watcher.seen_only or not session.facts.wild:
+            return None
+        where = "super_rod" if self._where == SUPER_ROD else self._where
+        return {
+            session.facts.species[one.species].dex
+            for one in session.facts.wild.get(self.map.id, ())
+            if one.where == where
+        }
+
+    def find_battle(self) -> None:
+        """Until a battle is on screen, with a visit to a Pokémon Center first if the party needs one."""
+        session = self._session
+        for _ in range(MOST_FRUITLESS_TRIES):
+            try:
+                regain_control(session, "stop")
+                self._rest_if_needed()
+                self._try_once()
+            except Stop as stop:
+                if stop.result.cause != "battle_began":
+                    raise
+            if session.seen.scene == "battle":
+                read_on(session)
+                return
+        raise Stop("no_effect", f"No wild Pokémon came on {self.map.name}. Is a Repel at work?", cause="no_encounter")
+
+    def _rest_if_needed(self) -> None:
+        session = self._session
+        if not needs_rest(session, max(LEAST_REST_PERCENT, session.watcher.adviser.policy.center_below)):
+            return
+        result = navigate_smart(session, "heal", on_battle="run")
+        if result.outcome == "blocked":
+            raise Stop("blocked", f"The party needs rest. {result.reason}", cause="low_hp")
+        if not result.done:
+            raise Stop.because_of(result)
+
+    def _try_once(self) -> None:
+        session = self._session
+        here = next(filter(self._suits, possible_spots(session.seen)), None)
+        if not here:
+            result = travel(
+                session, ("habitat", self.map.id, self._where), lambda _: self._goal, "stop", minds_hp=False
+            )
+            if not result.done:
+                raise Stop.because_of(result)
+        elif self._where in RODS:
+            if (side := self._water_side(here)) and face(session, side) and standing(session.seen):
+                use_item(session, self._where)
+        elif lap := self._lap(here, set(sprites(session.seen, here))):
+            Walk(session, lap * LAPS_AT_A_TIME, lambda *_: False).run()
+        else:
+            session.wait(LAPS_AT_A_TIME * session.lag_frames)  # for somebody to move out of the way
+
+    def _suits(self, spot: Spot) -> bool:
+        if spot.map_id != self.map.id or not self._chart.contains(*spot.square):
+            return False
+        if self._where in RODS:
+            return not self._chart.is_water(spot.square) and self._water_side(spot) is not None
+        return self._is_wild(spot) and bool(self._lap(spot, {(one.x, one.y) for one in self.map.objects}))
+
+    def _is_wild(self, spot: Spot) -> bool:
+        there = self._chart
+        if spot.map_id != self.map.id or spot.square in there.warps or spot.square in there.slides:
+            return False
+        if self._where == WATER or there.is_water(spot.square):
+            return self._where == WATER and there.is_water(spot.square)
+        is_cave = not there.tileset.outdoors and there.tileset.name != _FOREST
+        return is_cave or there.tile(*spot.square) == there.tileset.grass
+
+    def _lap(self, here: Spot, taken: set[tuple[int, int]]) -> list[MapMove]:
+        """A step to the next square and one back."""
+        steps = (move for move in self._chart.moves(here) if move.kind == "step")
+        for out in (move for move in steps if self._is_wild(move.end) and move.end.square not in taken):
+            if back := [move for move in self._chart.moves(out.end) if move.end == here and move.kind == "step"]:
+                return [out, back[0]]
+        return []
+
+    def _water_side(self, here: Spot) -> Direction | None:
+        there = self._chart
+        squares = {side: here.toward(side).square for side in STEPS}
+        return next((side for side, one in squares.items() if there.contains(*one) and there.is_water(one)), None)

@@ -1,0 +1,209 @@
+"""Makes a battle's decisions one at a time, within the policy."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from autopilot.battle.steps import (
+    FIGHT,
+    MOVE_DETAILS_FRAMES,
+    NO,
+    RUN,
+    YES,
+    give,
+    open_party,
+    read_bag,
+    read_fighter,
+    send_out,
+)
+from autopilot.dialogue.confirmed_presses import changes
+from autopilot.menus.choosing import current_menu, pick, point_at
+from autopilot.result import Stop
+from autopilot.session import Session
+from gen1.battle.medicine import Treatment
+from gen1.battle.policy import BattlePolicy
+from gen1.battle.strategy import LIKELY_FAINT, Strategy, Switch
+from gen1.battle.tactics import best_move, usable
+from gen1.languages import MessageKind
+from gen1.observation import Move, ScreenName
+from hal.buttons import Button
+from hal.errors import BadInput
+
+MOST_ESCAPES = 10  # each failure adds 30 in 256 to the next try, so only a trainer's battle outlasts these
+
+
+class Pilot:
+    """Each decision follows from the screen, so a new pilot can take over at any point.
+
+    With `flee` it runs from every wild Pokémon, and with `cautious` from one that is about to beat the party.
+    """
+
+    def __init__(
+        self, session: Session, policy: BattlePolicy, *, flee: bool, may_stop: bool, cautious: bool = False
+    ) -> None:
+        self.policy, self.may_stop = policy, may_stop
+        self._session, self._flee, self._cautious = session, flee, cautious
+        self._adviser = session.watcher.adviser
+        self._field = self._adviser.field
+        self._escapes = 0
+        self._refused: set[str] = set()  # moves that this turn's list has shown to be disabled or spent
+        self._useless: set[str] = set()  # items that the game has refused
+        self._tried: set[tuple[str | None, int]] = set()  # the enemy, and a slot that has been sent against it
+        self._looked_at: set[object] = set()
+        self._backed_out = False
+        self._answers: dict[str | None, Callable[[], object]] = {
+            ScreenName.BATTLE_MENU: self._command,
+            ScreenName.SAFARI_MENU: self._safari_command,
+            ScreenName.MOVES: self._move,
+            ScreenName.MIMIC: lambda: pick(session, 0),
+            ScreenName.SWITCH_OFFER: self._switch_offer,
+            ScreenName.USE_NEXT: lambda: pick(session, YES),
+            ScreenName.PARTY: self._party,
+            ScreenName.YES_NO: self._question,
+            ScreenName.NAMING: lambda: changes(session, Button.START),
+        }
+
+    def decide(self) -> None:
+        try:
+            self._answers.get(self._session.seen.screen, lambda: changes(self._session, Button.B))()
+        except BadInput:  # the menu closed by itself, as the old man's does
+            self._session.step()
+
+    def _strategy(self) -> Strategy:
+        seen = self._session.seen
+        bag = tuple(item for item in seen.bag or () if item.name not in self._useless)
+        return Strategy(self._field, replace(seen, bag=bag), self.policy)
+
+    def _command(self) -> None:
+        self._refused.clear()
+        self._backed_out = False
+        if not (self._flee and self._may_run()) and self._look():
+            return
+        strategy = self._strategy()
+        if self._should_run(strategy):
+            if not self._escape_is_sure(strategy):
+                self._warn(strategy)
+            self._escapes += 1
+            pick(self._session, RUN)
+        elif not self._does_something_else(strategy):
+            self._warn(strategy)
+            self._attack()
+
+    def _attack(self) -> None:
+        pick(self._session, FIGHT)
+
+    def _safari_command(self) -> None:
+        pick(self._session, RUN)
+
+    def _look(self) -> bool:
+        """Read what the decisions need and is not remembered, once. It costs no turn."""
+        seen, panel = self._session.seen, self._field.our_panel
+        is_known = not panel or (seen.party and panel.species and panel.stats and panel.moves)
+        if panel and not is_known and (fighter := (panel.name, panel.max_hp)) not in self._looked_at:
+            self._looked_at.add(fighter)
+            read_fighter(self._session)
+            return True
+        if seen.bag is None and self._needs_the_bag() and "bag" not in self._looked_at:
+            self._looked_at.add("bag")
+            read_bag(self._session)
+            return True
+        return False
+
+    def _needs_the_bag(self) -> bool:
+        return bool(self.policy.items)
+
+    def _does_something_else(self, strategy: Strategy) -> bool:
+        enemy = self._field.their_panel.name if self._field.their_panel else None
+        choice = strategy.instead_of_attacking([slot for name, slot in self._tried if name == enemy])
+        if isinstance(choice, Switch):
+            self._tried.add((enemy, choice.slot))
+            if open_party(self._session).screen == ScreenName.PARTY:
+                send_out(self._session, choice.slot)
+        elif choice:
+            self._give(choice)
+        return choice is not None
+
+    def _give(self, treatment: Treatment) -> None:
+        self._useless.add(treatment.item)
+        if give(self._session, treatment):
+            self._useless.remove(treatment.item)
+
+    def _may_run(self) -> bool:
+        battle, panel = self._session.seen.battle, self._field.their_panel
+        if (battle and battle.kind == "trainer") or self._escapes >= MOST_ESCAPES:
+            return False
+        species = panel and self._field.species_of(panel)
+        return not species or (self._field.map, species.dex) != self._session.facts.release.story.guardian
+
+    def _should_run(self, strategy: Strategy) -> bool:
+        if not self._may_run():
+            return False
+        panel = self._field.their_panel
+        if panel and not self._field.species_of(panel):
+            return True  # a ghost, which nobody dares attack
+        if self._flee:
+            duel = strategy.duel
+            is_cornered = duel and not self._escape_is_sure(strategy) and duel.threat.chance_to_take(duel.hp)
+            return not (duel and is_cornered and duel.is_winning and duel.faint_chance < LIKELY_FAINT / 4)
+        return strategy.is_harmless or (self._cautious and strategy.is_about_to_fall)
+
+    @staticmethod
+    def _escape_is_sure(strategy: Strategy) -> bool:
+        return strategy.duel is not None and strategy.duel.first == 1
+
+    def _warn(self, strategy: Strategy) -> None:
+        if not (self.may_stop and self.policy.warn) or self._adviser.warned or not strategy.is_about_to_fall:
+            return
+        self._adviser.warned, panel = True, self._field.our_panel
+        who = f"{panel.name}, with {panel.hp} of {panel.max_hp} HP," if panel else "The one who is out"
+        raise Stop(
+            "interrupted",
+            f"{who} is likely to faint, and nobody fit is left. Heal it with battle(item), "
+            "allow items with set_battle_policy, or repeat the call to fight on.",
+            cause="low_hp",
+        )
+
+    def _move(self) -> None:
+        """The list tells the PP of one move only, so the choice is made again once the cursor is on it."""
+        session = self._session
+        session.settle(MOVE_DETAILS_FRAMES)
+        menu = current_menu(session)
+        known = {move.name: move for move in self._field.our_moves}
+        shown = session.seen.battle and session.seen.battle.player
+        pointed = next((move for move in shown.moves if move.name == menu.selected), None) if shown else None
+        if pointed and not usable(pointed):
+            self._field.see_move(pointed)
+            self._refused.add(pointed.name)
+        moves = [known.get(name, Move(name)) for name in menu.options if name not in self._refused]
+        if not any(map(usable, moves)):  # the game would not have opened the list, so what is remembered is stale
+            moves = [Move(move.name) for move in moves]
+        best = self._choose_move(moves)
+        if not best:
+            changes(session, Button.B)
+        elif (index := menu.options.index(best.name)) != menu.cursor and best.pp is None:
+            point_at(session, index)
+        else:
+            pick(session, index)
+
+    def _choose_move(self, moves: list[Move]) -> Move | None:
+        seen = self._session.seen
+        return best_move(self._session.facts, moves, self._field.player(seen), self._field.enemy(seen))
+
+    def _switch_offer(self) -> None:
+        slot = self._strategy().free_switch()
+        if pick(self._session, NO if slot is None else YES).screen == ScreenName.PARTY and slot is not None:
+            send_out(self._session, slot)
+
+    def _party(self) -> None:
+        """B leaves the list unless somebody has to be sent out."""
+        out = self._field.our_panel
+        if self._backed_out or (out and out.hp == 0):
+            self._backed_out = False
+            send_out(self._session, self._strategy().replacement() or 0)
+        else:
+            self._backed_out = True
+            changes(self._session, Button.B)
+
+    def _question(self) -> None:
+        """A nickname, or a new move whose offer was not heard. Both are declined."""
+        language, question = self._session.facts.release.language, self._session.seen.dialogue or ""
+        pick(self._session, YES if language.match(MessageKind.GIVE_UP_MOVE, question) else NO)

@@ -1,0 +1,111 @@
+"""One use of a move as chances: whether it lands, who strikes first, and what the enemy can do in return."""
+
+from dataclasses import dataclass
+
+from gen1.battle.damage import damage
+from gen1.battle.effects import Effect, MoveId
+from gen1.battle.stats import MOST_STAGES, STAGE_PERCENTS, Bounds, Fighter
+from gen1.facts import GameFacts, MoveFacts, Species
+from gen1.observation import MOVE_SLOTS
+
+# The chance that one with this status gets to move. Sleep lasts one to seven turns, and waking takes one.
+CHANCE_TO_MOVE: dict[str | None, float] = {"PAR": 0.75, "SLP": 0.3, "FRZ": 0}
+TRAP_BLOWS = 3  # on average
+TRAINER_PREFERENCE = 3  # most trainers favour a move that is super effective, or at least does damage
+TWO_TURN_EFFECTS = (Effect.CHARGE, Effect.FLY)
+
+
+@dataclass(frozen=True, slots=True)
+class Blow:
+    """Each amount of HP that it may take, with its chance. What the chances lack of 1 is a miss."""
+
+    move: MoveFacts
+    outcomes: tuple[tuple[float, float], ...]
+
+    @property
+    def mean(self) -> float:
+        return sum(amount * chance for amount, chance in self.outcomes)
+
+    def chance_to_take(self, hp: float) -> float:
+        return sum(chance for amount, chance in self.outcomes if amount >= hp)
+
+
+@dataclass(frozen=True, slots=True)
+class Threat:
+    """The moves that an enemy may choose, each with the chance that it does and gets to move."""
+
+    choices: tuple[tuple[Blow, float], ...] = ()
+
+    @property
+    def mean(self) -> float:
+        """HP a turn."""
+        return sum(
+            min(blow.mean, _MOST_COUNTED) * chance / (2 if blow.move.effect in TWO_TURN_EFFECTS else 1)
+            for blow, chance in self.choices
+        )
+
+    def chance_to_take(self, hp: float, *, before_we_move: bool = False) -> float:
+        """With `before_we_move`, only by a move that goes first whatever the speeds."""
+        return sum(
+            blow.chance_to_take(hp) * chance
+            for blow, chance in self.choices
+            if not before_we_move or blow.move.id == MoveId.QUICK_ATTACK
+        )
+
+
+_MOST_COUNTED = 300  # keeps a one-hit move, whose damage is all HP, in proportion
+
+
+def moves_at_level(facts: GameFacts, species: Species, level: int) -> tuple[MoveFacts, ...]:
+    """What a wild Pokémon knows, and a trainer's but for a leader's one special move."""
+    known = list(species.start_moves)
+    for learnt_at, move in species.learnset:
+        if learnt_at <= level and move not in known:
+            known = [*known, move][-MOVE_SLOTS:]
+    return tuple(facts.moves[move] for move in known if move in facts.moves)
+
+
+def hit_chance(move: MoveFacts, attacker: Fighter, defender: Fighter) -> float:
+    if move.effect == Effect.SWIFT:
+        return 1
+    accuracy = STAGE_PERCENTS[MOST_STAGES + attacker.changes.accuracy]
+    evasion = STAGE_PERCENTS[MOST_STAGES - defender.changes.evasion]
+    return min(255, move.accuracy * accuracy // 100 * evasion // 100) / 256
+
+
+def blow_of(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter) -> Blow:
+    dealt = damage(facts, move, attacker, defender)
+    if not dealt or not dealt.critical.high:
+        return Blow(move, ())
+    lands, critical = hit_chance(move, attacker, defender), dealt.critical_chance
+    blows = TRAP_BLOWS if move.effect == Effect.TRAP else 1
+    outcomes = [
+        (blows * amount, lands * chance / len(_THIRDS))
+        for span, chance in ((dealt.usual, 1 - critical), (dealt.critical, critical))
+        for amount in _spread(span)
+        if chance and amount
+    ]
+    return Blow(move, tuple(outcomes))
+
+
+def threat_of(facts: GameFacts, enemy: Fighter, ours: Fighter) -> Threat:
+    heard = [facts.move_named[name] for name in sorted(enemy.changes.moves_used) if name in facts.move_named]
+    expected = [move for move in reversed(moves_at_level(facts, enemy.species, enemy.level)) if move not in heard]
+    blows = [blow_of(facts, move, enemy, ours) for move in [*heard, *expected][: max(MOVE_SLOTS, len(heard))]]
+    strongest = max((blow.mean for blow in blows), default=0)
+    weights = [TRAINER_PREFERENCE if enemy.owner == "trainer" and blow.mean == strongest else 1 for blow in blows]
+    moves = CHANCE_TO_MOVE.get(enemy.seen.status, 1)
+    return Threat(tuple((blow, moves * weight / sum(weights)) for blow, weight in zip(blows, weights, strict=True)))
+
+
+def chance_to_be_first(ours: Fighter, enemy: Fighter) -> float:
+    """The speeds are known as ranges, and a tie is tossed for."""
+    mine, theirs = _spread(ours.current("speed")), _spread(enemy.current("speed"))
+    return sum((one > other) + (one == other) / 2 for one in mine for other in theirs) / len(mine) / len(theirs)
+
+
+_THIRDS = (0.1, 0.5, 0.9)
+
+
+def _spread(span: Bounds) -> list[float]:
+    return [span.low + share * (span.high - span.low) for share in _THIRDS]

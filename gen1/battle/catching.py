@@ -1,0 +1,71 @@
+"""The odds of a catch, and how to improve them without a knockout."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gen1.battle.blows import TWO_TURN_EFFECTS, blow_of
+from gen1.battle.duel import can_paralyze
+from gen1.battle.effects import Effect
+from gen1.battle.stats import Fighter
+from gen1.facts import GameFacts
+from gen1.observation import Item, Move
+
+BYTE = 255
+STATUS_BONUSES: dict[str | None, int] = {"SLP": 25, "FRZ": 25, "PAR": 12, "BRN": 12, "PSN": 12}
+WORTH_A_TURN = 1.15  # the gain in odds for which one more blow is struck
+GOOD_ODDS = 0.6
+MOST_KNOCKOUT_RISK = 0.04
+_UNCONTROLLED = (Effect.EXPLODE, Effect.THRASH, Effect.RAGE, Effect.TRAP, Effect.ONE_HIT_KO, *TWO_TURN_EFFECTS)
+
+
+@dataclass(frozen=True, slots=True)
+class Ball:
+    highest_roll: int  # a roll up to this must not exceed the species' catch rate; 0 never fails
+    hp_divisor: int = 12
+
+
+MASTER_BALL, SAFARI_BALL = "MASTER BALL", "SAFARI BALL"
+BALLS = {  # by English name, cheapest first
+    "POKé BALL": Ball(255),
+    "JAM JAR": Ball(255),  # the practice cartridge's
+    "GREAT BALL": Ball(200, 8),
+    SAFARI_BALL: Ball(150),
+    "ULTRA BALL": Ball(150),
+    MASTER_BALL: Ball(0),
+}
+
+
+def catch_chance(ball: Ball, enemy: Fighter, hp: float | None = None) -> float:
+    """For one throw. `hp` is the enemy's, if not what it has now."""
+    if not ball.highest_roll:
+        return 1
+    rolls, bonus = ball.highest_roll + 1, STATUS_BONUSES.get(enemy.seen.status, 0)
+    left = enemy.hp.middle if hp is None else hp
+    weakness = int(enemy.max_hp.middle) * BYTE // ball.hp_divisor // max(1, int(left) // 4)
+    passing = min(rolls - bonus, enemy.species.catch_rate + 1)
+    return (bonus + passing * (min(BYTE, weakness) + 1) / 256) / rolls
+
+
+def balls_in(facts: GameFacts, bag: Sequence[Item]) -> dict[str, Ball]:
+    """By the name on screen, cheapest first."""
+    held = {facts.item_named[item.name].key: item.name for item in bag if item.name in facts.item_named}
+    return {held[key]: ball for key, ball in BALLS.items() if key in held}
+
+
+def softening_move(facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy: Fighter, ball: Ball) -> Move | None:
+    """The move to use before throwing: a blow that is safe, and then sleep or paralysis. None to throw now."""
+    odds = catch_chance(ball, enemy)
+    if odds >= GOOD_ODDS:
+        return None
+    known = {
+        move: facts.move_named[move.name]
+        for move in moves
+        if move.pp != 0 and not move.disabled and move.name in facts.move_named
+    }
+    blows = {move: blow_of(facts, one, ours, enemy) for move, one in known.items() if one.effect not in _UNCONTROLLED}
+    safe = [move for move, blow in blows.items() if blow.chance_to_take(enemy.hp.low) <= MOST_KNOCKOUT_RISK < blow.mean]
+    if safe and catch_chance(ball, enemy, hp=1) >= WORTH_A_TURN * odds:
+        return max(safe, key=lambda move: blows[move].mean)
+    sleep = [move for move, one in known.items() if one.effect == Effect.SLEEP and not enemy.seen.status]
+    stun = [move for move, one in known.items() if one.effect == Effect.PARALYZE and can_paralyze(facts, one, enemy)]
+    return next(iter(sleep + stun), None)

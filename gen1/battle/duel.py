@@ -1,0 +1,227 @@
+"""What each move is expected to cost by the time that this enemy has fainted.
+
+A cost is counted in lives: 1 is all the HP that our Pokémon has left. Time and PP are priced in the same unit. The
+cheapest way to finish is worked out for each step of the enemy's HP, from the lowest up.
+"""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import ceil, inf
+
+from gen1.battle.blows import (
+    CHANCE_TO_MOVE,
+    TRAP_BLOWS,
+    TWO_TURN_EFFECTS,
+    Blow,
+    blow_of,
+    chance_to_be_first,
+    hit_chance,
+    threat_of,
+)
+from gen1.battle.damage import effectiveness
+from gen1.battle.effects import STAT_EFFECTS, Effect, MoveId
+from gen1.battle.stats import Fighter, Stat
+from gen1.facts import GameFacts, MoveFacts
+from gen1.observation import Move
+
+HP_STEPS = 24
+TURN_COST = 0.02
+PP_COST = 0.6  # shared among the PP left of the strongest move; a weaker move has less to share
+FAINT_COST = 1.0  # on top of the HP lost
+SLEEP_TURNS = 3
+LONG_FIGHT_TURNS = 2.5  # in a shorter one, no move that does no damage can pay
+SAME_TYPE_BONUS = 1.5
+FIXED_DAMAGE_POWER = 40
+# What it costs to lose the choice of move, or the Pokémon
+SURCHARGES: dict[int, float] = {Effect.THRASH: 0.1, Effect.RAGE: 0.5, Effect.EXPLODE: 50}
+FLINCH_CHANCES: dict[int, float] = {Effect.FLINCH_CHANCE: 0.1, Effect.GREATER_FLINCH_CHANCE: 0.3}
+SHARES_TO_THE_USER: dict[int, float] = {Effect.RECOIL: 0.25, Effect.DRAIN: -0.5, Effect.DREAM_EATER: -0.5}
+
+
+@dataclass(frozen=True, slots=True)
+class Prospect:
+    """Of using this move now, and the best ones after it."""
+
+    move: Move
+    cost: float
+    turns: float
+    hp_lost: float
+    faint_chance: float  # in this turn
+
+
+@dataclass(frozen=True, slots=True)
+class _Rest:
+    """What remains to be paid."""
+
+    cost: float = 0
+    turns: float = 0
+    hp_lost: float = 0
+
+
+class Duel:
+    def __init__(self, facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy: Fighter) -> None:
+        self._facts, self.ours, self.enemy = facts, ours, enemy
+        self._all_moves = [move for move in moves if move.name in facts.move_named]
+        self._moves = [move for move in self._all_moves if move.pp != 0 and not move.disabled]
+        self.hp = max(1.0, ours.hp.middle)
+        self.threat = threat_of(facts, enemy, ours)
+        self.first = chance_to_be_first(ours, enemy)
+        self._hp_a_turn = self.threat.mean
+        self._step = max(1.0, enemy.hp.middle) / HP_STEPS
+        self._strongest = max((self._strength(self._facts_of(move)) for move in self._all_moves), default=1) or 1
+
+    @cached_property
+    def best(self) -> Prospect | None:
+        """None if no move that can be used will hurt the enemy."""
+        attack = self._best_attack
+        if attack and self.enemy.changes.out_of_reach and self.first > 0.5:
+            return min(map(self._while_out_of_reach, self._moves), key=lambda prospect: prospect.cost)
+        if not attack or attack.turns < LONG_FIGHT_TURNS:
+            return attack
+        return min((attack, *self._preparations()), key=lambda prospect: prospect.cost)
+
+    @property
+    def is_winning(self) -> bool:
+        return self.best is not None and self.best.hp_lost < self.hp
+
+    @property
+    def faint_chance(self) -> float:
+        """In this turn, with the best move."""
+        return self.best.faint_chance if self.best else self.threat.chance_to_take(self.hp)
+
+    def blow(self, move: Move) -> Blow:
+        return blow_of(self._facts, self._facts_of(move), self.ours, self.enemy)
+
+    def boost_pays(self, stat: Stat) -> bool:
+        """Whether a turn spent on raising this stat by a stage, as an X item does, is won back against this enemy."""
+        attack = self._best_attack
+        if not attack or attack.turns < LONG_FIGHT_TURNS:
+            return False
+        after = Duel(self._facts, self._all_moves, _shifted(self.ours, stat, 1), self.enemy)._best_attack
+        return after is not None and after.cost + TURN_COST + self._hp_a_turn / self.hp < attack.cost
+
+    @cached_property
+    def _best_attack(self) -> Prospect | None:
+        attacks = [(move, blow) for move in self._moves if (blow := self.blow(move)).outcomes]
+        if not attacks:
+            return None
+        rests = [_Rest()]
+        for steps in range(1, HP_STEPS):
+            rests.append(min((self._rest(*attack, steps, rests) for attack in attacks), key=lambda rest: rest.cost))
+        prospects = []
+        for move, blow in attacks:
+            rest, risk = self._rest(move, blow, HP_STEPS, rests), self._risk(blow)
+            prospects.append(Prospect(move, rest.cost + FAINT_COST * risk, rest.turns, rest.hp_lost, risk))
+        return min(prospects, key=lambda prospect: prospect.cost)
+
+    def _rest(self, move: Move, blow: Blow, steps: int, rests: list[_Rest]) -> _Rest:
+        """With the enemy at that many steps of HP. A miss leaves it there, so the move is used until it lands."""
+        effect, hp = blow.move.effect, steps * self._step
+        moves = CHANCE_TO_MOVE["PAR"] if self.ours.seen.status == "PAR" else 1
+        lands = survives = dealt = cost = turns = hp_lost = 0.0
+        for amount, share in blow.outcomes:
+            chance = share * moves
+            lands += chance
+            dealt += chance * min(amount, hp)
+            if amount < hp - 1e-9:
+                after = rests[min(steps - 1, ceil((hp - amount) / self._step))]
+                survives += chance
+                cost += chance * after.cost
+                turns += chance * after.turns
+                hp_lost += chance * after.hp_lost
+        first, goes_on = self._first_with(blow.move), 1 - lands + survives
+        stopped = survives * (1 if effect == Effect.TRAP else FLINCH_CHANCES.get(effect, 0))
+        blows_taken = 1 - first + first * (goes_on - stopped)
+        spent = 2 if effect in TWO_TURN_EFFECTS else TRAP_BLOWS if effect == Effect.TRAP else 1.0
+        if effect == Effect.HYPER_BEAM:  # there is no recharge after a knockout
+            blows_taken, spent = blows_taken + survives, spent + survives
+        elif effect == Effect.CHARGE and blow.move.id != MoveId.DIG:  # Dig and Fly dodge the extra turn's blow
+            blows_taken += 1
+        lost = blows_taken * self._hp_a_turn + dealt * SHARES_TO_THE_USER.get(effect, 0)
+        price = max(0, lost) / self.hp + spent * TURN_COST + self._pp_cost(move) + SURCHARGES.get(effect, 0)
+        # Damage of less than a step is counted as one, so it takes that many more uses.
+        uses = max(1, min(self._step, hp) * lands / dealt)
+        return _Rest((uses * price + cost) / lands, (uses * spent + turns) / lands, (uses * lost + hp_lost) / lands)
+
+    def _risk(self, blow: Blow) -> float:
+        """That ours faints before its next choice."""
+        fatal, first = self.threat.chance_to_take(self.hp), self._first_with(blow.move)
+        knockout = blow.chance_to_take(self.enemy.hp.middle) * CHANCE_TO_MOVE.get(self.ours.seen.status, 1)
+        if self.ours.seen.status == "SLP" or (blow.move.effect == Effect.CHARGE and blow.move.id != MoveId.DIG):
+            knockout = 0
+        regardless = self.threat.chance_to_take(self.hp, before_we_move=True)
+        return regardless + (fatal - regardless) * (1 - first * knockout)
+
+    def _preparations(self) -> Iterator[Prospect]:
+        """Moves that do no damage but make the rest of the fight cheaper: sleep, paralysis and changes of stats."""
+        attack = self._best_attack
+        for move in self._moves if attack else ():
+            known = self._facts_of(move)
+            after, lands = self._after(known)
+            if not attack or not after:
+                continue
+            own_price = TURN_COST + self._pp_cost(move) + self._hp_a_turn / self.hp
+            risk = self.threat.chance_to_take(self.hp) * (1 - self.first * lands * (known.effect == Effect.SLEEP))
+            cost = own_price + FAINT_COST * risk + lands * after.cost + (1 - lands) * attack.cost
+            hp_lost = self._hp_a_turn + lands * after.hp_lost + (1 - lands) * attack.hp_lost
+            yield Prospect(move, cost, 1 + after.turns, hp_lost, risk)
+
+    def _after(self, move: MoveFacts) -> tuple[Prospect | None, float]:
+        """How the fight stands if that move works, and the chance that it does."""
+        ours, enemy, attack = self.ours, self.enemy, self._best_attack
+        lands = hit_chance(move, ours, enemy)
+        if attack and move.effect == Effect.SLEEP and not enemy.seen.status:
+            saved = min(attack.hp_lost + self._hp_a_turn * self.first, SLEEP_TURNS * self._hp_a_turn)
+            return replace(attack, cost=attack.cost - saved / self.hp, hp_lost=attack.hp_lost - saved), lands
+        if move.effect == Effect.PARALYZE and can_paralyze(self._facts, move, enemy):
+            enemy = replace(enemy, seen=replace(enemy.seen, status="PAR"))
+        elif move.effect in STAT_EFFECTS:
+            stat, stages = STAT_EFFECTS[move.effect]
+            if stages > 0:
+                ours, lands = _shifted(ours, stat, stages), 1
+            else:
+                enemy = _shifted(enemy, stat, stages)
+        else:
+            return None, 0
+        return Duel(self._facts, self._all_moves, ours, enemy)._best_attack, lands
+
+    def _while_out_of_reach(self, move: Move) -> Prospect:
+        """Only Swift lands now, and a move of two turns lands after the enemy is back. Any other wastes its PP."""
+        known, attack = self._facts_of(move), self._best_attack
+        assert attack
+        reaches = known.effect in (Effect.SWIFT, *TWO_TURN_EFFECTS) and self.blow(move).mean
+        is_harmful = known.effect in SURCHARGES or known.effect == Effect.HYPER_BEAM
+        cost = -reaches if reaches else inf if is_harmful else self._pp_cost(move)
+        return replace(attack, move=move, cost=cost, faint_chance=self.threat.chance_to_take(self.hp))
+
+    def _first_with(self, move: MoveFacts) -> float:
+        return 1 if move.id == MoveId.QUICK_ATTACK else self.first
+
+    def _pp_cost(self, move: Move) -> float:
+        """What this PP would have been worth in the fights ahead."""
+        known = self._facts_of(move)
+        left = known.pp if move.pp is None else move.pp
+        return PP_COST * max(0.1, self._strength(known) / self._strongest) ** 2 / (left + 1)
+
+    def _strength(self, move: MoveFacts) -> float:
+        if move.effect == Effect.EXPLODE:
+            return 0
+        power = FIXED_DAMAGE_POWER if move.effect == Effect.FIXED_DAMAGE else move.power
+        bonus = SAME_TYPE_BONUS if move.type in self.ours.species.types else 1
+        return power * bonus * move.accuracy
+
+    def _facts_of(self, move: Move) -> MoveFacts:
+        return self._facts.move_named[move.name]
+
+
+def can_paralyze(facts: GameFacts, move: MoveFacts, target: Fighter) -> bool:
+    is_grounded = move.type == "ELECTRIC" and not effectiveness(facts, move.type, target.species.types)
+    return not target.seen.status and not is_grounded
+
+
+def _shifted(fighter: Fighter, stat: Stat, stages: int) -> Fighter:
+    changes = deepcopy(fighter.changes)
+    changes.shift(stat, stages)
+    return replace(fighter, changes=changes)

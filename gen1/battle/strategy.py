@@ -1,0 +1,188 @@
+"""What to do with a turn, within the policy: attack, give medicine, or make way for another."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+
+from gen1.battle.blows import moves_at_level
+from gen1.battle.duel import LONG_FIGHT_TURNS, Duel
+from gen1.battle.field import Field
+from gen1.battle.medicine import Kit, Treatment, attacks
+from gen1.battle.policy import BattlePolicy, fighter_slots, is_strong
+from gen1.battle.stats import Fighter
+from gen1.battle.tactics import can_hurt, is_able, promise, usable
+from gen1.observation import Move, Observation, Pokemon
+
+LIKELY_FAINT = 0.2  # in one turn
+WORTH_HEALING = 0.1  # the same
+LOW_HP_SHARE = 0.25
+MUCH_STRONGER = 1.3  # in level
+MUCH_CHEAPER = 0.4  # the cost of a fight, for which a free switch is taken
+
+
+@dataclass(frozen=True, slots=True)
+class Switch:
+    slot: int
+
+
+class Strategy:
+    """For one decision."""
+
+    def __init__(self, field: Field, seen: Observation, policy: BattlePolicy) -> None:
+        self._field, self._seen, self._policy, self._facts = field, seen, policy, field.facts
+        self._party = seen.party or ()
+        self._out = field.out_slot(self._party)
+        self._kit = Kit(field.facts, seen.bag or (), policy)
+        self._enemy = field.enemy(seen)
+
+    @cached_property
+    def duel(self) -> Duel | None:
+        ours, moves = self._field.player(self._seen), self._field.our_moves
+        return Duel(self._facts, moves, ours, self._enemy) if ours and self._enemy and moves else None
+
+    @property
+    def bench(self) -> list[int]:
+        return [slot for slot, member in enumerate(self._party) if is_able(member) and slot != self._out]
+
+    @property
+    def is_harmless(self) -> bool:
+        """With no PP at all it is not: it struggles."""
+        moves = self._field.our_moves
+        lasting = [replace(move, disabled=False) for move in moves]
+        return any(map(usable, moves)) and not can_hurt(self._facts, lasting, self._enemy)
+
+    @property
+    def is_about_to_fall(self) -> bool:
+        """Whether the last member that is of use here is likely to faint in this turn."""
+        panel = self._field.our_panel
+        if self.duel:
+            in_danger = self.duel.faint_chance >= LIKELY_FAINT
+        else:
+            in_danger = bool(panel and panel.hp and panel.max_hp and panel.hp < LOW_HP_SHARE * panel.max_hp)
+        return in_danger and not any(map(self._is_useful, self.bench))
+
+    def instead_of_attacking(self, tried: Collection[int] = ()) -> Treatment | Switch | None:
+        """`tried` are the members who have been sent against this enemy already."""
+        return self._revival() or self._healing() or self._switch(tried) or self._cure() or self._pp() or self._boost()
+
+    def replacement(self, among: Collection[int] | None = None) -> int | None:
+        """Whom to send out when somebody has to be."""
+        return min(self.bench if among is None else among, key=self._rank, default=None)
+
+    def free_switch(self) -> int | None:
+        """Whom to send against the Pokémon that a trainer has announced, if not the one who is out."""
+        species, last = self._field.announced(), self._field.their_panel
+        if self._policy.switch != "better" or not species or not last or not last.level or self._out is None:
+            return None
+        coming = Fighter(Pokemon(species.name, hp_fraction=1.0), species, last.level, "trainer")
+        costs = {slot: _cost(self._duel_of(slot, coming)) for slot in (self._out, *self.bench)}
+        best = min(costs, key=costs.__getitem__)
+        return best if costs[best] < MUCH_CHEAPER * costs[self._out] else None
+
+    def _revival(self) -> Treatment | None:
+        """A turn of somebody weak is a small price for having the strongest back."""
+        able = max((member.level or 0 for member in self._party if is_able(member)), default=0)
+        fallen = [slot for slot, member in enumerate(self._party) if not is_able(member)]
+        slot = max(fallen, key=lambda slot: self._party[slot].level or 0, default=None)
+        if slot is None or (self._party[slot].level or 0) < MUCH_STRONGER * able:
+            return None
+        return None if self.duel and self.duel.is_winning else self._kit.revival(slot)
+
+    def _healing(self) -> Treatment | None:
+        duel, slot, panel = self.duel, self._out, self._field.our_panel
+        if slot is None or not panel:
+            return None
+        if slot not in fighter_slots(self._party) and any(map(self._is_useful, self.bench)):
+            return self._healing_on_the_bench()
+        healing = self._kit.healing(panel, slot)
+        if not healing:
+            return None
+        treatment, gain = healing
+        if not duel:
+            return treatment if (panel.hp or 0) < LOW_HP_SHARE * (panel.max_hp or 0) else None
+        # Medicine that the enemy's next blow undoes only puts the end off.
+        helps = gain > duel.threat.mean and duel.threat.chance_to_take(duel.hp + gain) < duel.faint_chance
+        return treatment if duel.faint_chance >= WORTH_HEALING and helps else None
+
+    def _healing_on_the_bench(self) -> Treatment | None:
+        """While one who cannot win takes the blows, the one who comes next is made ready."""
+        slot = self.replacement()
+        if slot is None or (self.duel and self.duel.is_winning):
+            return None
+        member = self._party[slot]
+        healing = self._kit.healing(member, slot)
+        is_low = 100 * (member.hp or 0) <= self._policy.heal_below * (member.max_hp or 0)
+        return healing[0] if healing and is_low else None
+
+    def _switch(self, tried: Collection[int]) -> Switch | None:
+        untried = [slot for slot in self.bench if slot not in tried]
+        if self.is_harmless:
+            moves = {slot: self._party[slot].moves for slot in untried}
+            untried = [slot for slot in untried if not moves[slot] or can_hurt(self._facts, moves[slot], self._enemy)]
+        elif self._policy.switch == "better" and self.duel and not self._is_safe(self.duel):
+            untried = [slot for slot in untried if self._wins_after_a_blow(slot)]
+        else:
+            return None
+        slot = self.replacement(untried)
+        return None if slot is None else Switch(slot)
+
+    def _cure(self) -> Treatment | None:
+        panel, best = self._field.our_panel, self.duel and self.duel.best
+        if not panel or self._out is None:
+            return None
+        is_long = best and best.turns > LONG_FIGHT_TURNS and panel.status != "PSN"
+        return self._kit.cure(panel, self._out, in_battle=True) if panel.status in ("SLP", "FRZ") or is_long else None
+
+    def _pp(self) -> Treatment | None:
+        if not self._field.our_panel or self._out is None:
+            return None
+        member = replace(self._field.our_panel, moves=self._field.our_moves)
+        is_dry = all(move.pp == 0 for move in attacks(self._facts, member))
+        return self._kit.more_pp(member, self._out) if is_dry else None
+
+    def _boost(self) -> Treatment | None:
+        duel = self.duel
+        if not duel or duel.threat.chance_to_take(duel.hp - duel.threat.mean) >= WORTH_HEALING:
+            return None
+        return next((Treatment(name) for name, stat in self._kit.boosters.items() if duel.boost_pays(stat)), None)
+
+    @staticmethod
+    def _is_safe(duel: Duel) -> bool:
+        return duel.is_winning and duel.faint_chance < LIKELY_FAINT
+
+    def _is_useful(self, slot: int) -> bool:
+        duel = self._duel_of(slot, self._enemy)
+        if duel and duel.is_winning:
+            return True
+        member = self._party[slot]
+        is_fit = member.status not in ("SLP", "FRZ") and (member.hp or 0) >= LOW_HP_SHARE * (member.max_hp or 0)
+        return is_strong(member, self._party) and is_fit and (not duel or duel.best is not None)
+
+    def _wins_after_a_blow(self, slot: int) -> bool:
+        duel = self._duel_of(slot, self._enemy)
+        if not duel or not duel.best or self._party[slot].status in ("SLP", "FRZ"):
+            return False
+        return duel.best.hp_lost + duel.threat.mean < duel.hp
+
+    def _rank(self, slot: int) -> tuple[float, float]:
+        member = self._party[slot]
+        enemy = self._enemy if self._enemy and self._enemy.seen.hp_fraction != 0 else None
+        rough = promise(self._facts, member, self._field.species_of(member), enemy.species if enemy else None)
+        duel = self._duel_of(slot, enemy)
+        is_sure = duel and duel.is_winning and member.status not in ("SLP", "FRZ")
+        return _cost(duel) if is_sure else inf, -rough
+
+    def _duel_of(self, slot: int, enemy: Fighter | None) -> Duel | None:
+        member = self._party[slot]
+        species = self._field.species_of(member)
+        if not enemy or not species or not member.level:
+            return None
+        moves = member.moves or [Move(move.name) for move in moves_at_level(self._facts, species, member.level)]
+        return Duel(
+            self._facts, moves, Fighter(member, species, member.level, "player", badges=self._seen.badges), enemy
+        )
+
+
+def _cost(duel: Duel | None) -> float:
+    return duel.best.cost if duel and duel.best else inf
