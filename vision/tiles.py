@@ -44,7 +44,8 @@ _EVEN_OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in
 _ODD_OFFSETS = tuple(offset for pixels in range(1, TILE, 2) for offset in ((pixels, 0), (0, pixels)))
 _MOST_PAPER_WHEN_DIM = 600  # pixels: in the flash of poison only the sprites keep theirs
 _MOST_UNKNOWN_ON_A_MAP = 40
-_LEAST_LANDMARKS, _LEAST_OF_EACH_MIDDLE = 24, 2000  # known tiles; pixels
+_LEAST_LANDMARKS = 24
+_MOST_PAPER_AMONG_MIDDLES, _LEAST_OF_EACH_MIDDLE = 2000, 1000  # pixels
 _KINDS_BY_CHANCE, _UNKNOWN_SHARE_PER_KIND = 5, 0.02
 _LEAST_ROW_CHANGES = 5
 _IS_VARIED = np.array([1 < bits < TILE * TILE - 1 for bits in range(TILE * TILE + 1)])
@@ -106,7 +107,9 @@ def cut(screen: Screen, pictures: Table, is_writing: Mask, likely: Sequence[Offs
     """The tilings with the fewest unknown tiles. There is one, unless the scenery looks the same when shifted."""
     offsets = dict.fromkeys([*likely, *_EVEN_OFFSETS, *_ODD_OFFSETS])
     best = _cut(screen, _readings(screen), pictures, is_writing, offsets)
-    if best[0].tones == "three" and best[0].landmarks < _LEAST_LANDMARKS and _is_mostly_middles(screen):
+    # Between the straight walls of the Underground Path, only the floor shows how far the map has scrolled.
+    says_little = best[0].landmarks < _LEAST_LANDMARKS or len(best) > 1
+    if best[0].tones == "three" and says_little and _is_mostly_middles(screen):
         for tones in HALVES[: 1 if screen.middle_order_known else 2]:
             best = max(best, _cut(screen, [tones], pictures, is_writing, offsets), key=lambda cuts: cuts[0].landmarks)
     return best
@@ -134,7 +137,7 @@ def is_intricate(words: Words) -> Mask:
 def _is_mostly_middles(screen: Screen) -> bool:
     """A floor drawn in the two middle shades is blank in three levels, and in Fuchsia's gym it fills the screen."""
     paper, light, dark = (np.count_nonzero(screen.shades == shade) for shade in range(3))
-    return bool(paper < _LEAST_OF_EACH_MIDDLE <= min(light, dark))
+    return bool(paper < _MOST_PAPER_AMONG_MIDDLES and min(light, dark) >= _LEAST_OF_EACH_MIDDLE)
 
 
 def _cut(
@@ -174,9 +177,13 @@ def _cut(
 
 
 def _same_scenery(one: Tiling, other: Tiling) -> bool:
-    """Paving can look the same when shifted. Then fewer unknown tiles mean only that somebody covers fewer."""
+    """Paving can look the same when shifted. Then fewer unknown tiles mean only that somebody covers fewer.
+
+    The open sea is one tile all over, which when shifted is another frame of its own animation.
+    """
     kinds = [set(tiling.pictures[tiling.patterned].tolist()) - {UNKNOWN} for tiling in (one, other)]
-    return one.tones == other.tones and one.landmarks >= _LEAST_LANDMARKS and kinds[0] == kinds[1]
+    alike = kinds[0] == kinds[1] or len(kinds[0]) == len(kinds[1]) == 1
+    return one.tones == other.tones and one.landmarks >= _LEAST_LANDMARKS and alike
 
 
 def _is_convincing(tiling: Tiling, unknown: int, is_writing: Mask) -> bool:

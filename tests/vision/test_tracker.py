@@ -164,6 +164,21 @@ def test_the_position_outlasts_a_wipe_and_a_long_speech(film, corridor):
     assert place(film.show(with_box(corridor("player", 320), "WELL DONE"), 600)) == (CORRIDOR, 20, 1)
 
 
+def test_steps_are_counted_over_open_sea_past_a_swimmer(film):
+    for pixels in range(16 * 4, 16 * 16, 4):
+        swimmer = ("person", "down", 80, 16 * 12 - pixels)
+        in_view = [swimmer] if abs(swimmer[3]) <= 64 else []
+        shades = paint(toy.SEA, 15, pixels // 16, "down", pixels % 16, role="surf", others=in_view, tick=pixels // 20)
+        seen = film.show(shades)
+        assert place(seen)[::2] == (toy.SEA, pixels // 16)
+
+
+def test_steps_are_counted_by_a_floor_in_the_middle_shades_between_plain_walls(film):
+    for pixels in range(16 * 3, 16 * 14, 4):
+        seen = film.show(paint(toy.SUBWAY, pixels // 16, 3, "right", pixels % 16))
+        assert place(seen) == (toy.SUBWAY, pixels // 16, 3)
+
+
 def test_a_reset_forgets_the_position(film):
     film.enter((3, 3), LEFT_HOUSE, 3, 7)
     assert film.show(toy.title()).map_id is None

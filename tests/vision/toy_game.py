@@ -15,7 +15,7 @@ from vision.learn import fingerprint_art
 from vision.stored import write_fingerprints
 
 NAME = "toy"
-TOWN, ROAD, LEFT_HOUSE, RIGHT_HOUSE, CORRIDOR, CAVE, SHOP, LIFT, DOJO = range(9)
+TOWN, ROAD, LEFT_HOUSE, RIGHT_HOUSE, CORRIDOR, CAVE, SHOP, LIFT, DOJO, SEA, SUBWAY = range(11)
 KINDS = 24  # of block; the even ones are ground
 VOID, POND, TREE, STUMP = KINDS, KINDS + 1, KINDS + 2, KINDS + 3
 TREE_BLOCK = (4, 3)
@@ -66,8 +66,10 @@ def _facts():
             floors=(Floor("1F", TOWN, 3), Floor("2F", LEFT_HOUSE, 0)),
         ),
         GameMap(DOJO, "DOJO", 2, 20, 18, bytes(town), VOID),
+        GameMap(SEA, "SEA", 3, 30, 30, bytes([1] * 30 + [0] * 195), VOID),
+        GameMap(SUBWAY, "SUBWAY", 4, 40, 6, bytes([1] * 20 + ([3] + [0] * 19) * 2), VOID),
     ]  # fmt: skip
-    tilesets = {0: outdoors} | {id: replace(outdoors, id=id, name=f"IN_{id}", outdoors=False) for id in (1, 2)}
+    tilesets = {0: outdoors} | {id: replace(outdoors, id=id, name=f"IN_{id}", outdoors=False) for id in (1, 2, 3, 4)}
     return GameFacts(NAME, "en", {game_map.id: game_map for game_map in maps}, tilesets)
 
 
@@ -84,6 +86,12 @@ SHEETS = {role: _sheet(role, 6) for role in ("player", "bicycle", "surf", "perso
 SHEETS |= {role: _sheet(role, 1) for role in ("ball", "boulder")}
 ART = Art(list(GLYPHS.items()), {0: _scenery(), 1: _scenery()}, list(SHEETS.values()), _noise(40, 8, 8))
 ART.scenery[2] = [_noise(1, 8, 8, colours=(1, 2)) for _ in ART.scenery[1]]
+# Waves roll sideways, so that each frame is another one shifted.
+ART.scenery[3] = [np.array([np.roll(ART.scenery[0][0][0], pixels, axis=1) for pixels in range(5)])] * 4 + _scenery()[4:]
+# A floor with thin lines in the middle shades, and a wall that is the same all along.
+_LATTICE = (1 + np.eye(8, dtype=np.uint8))[None]
+_WALL = np.repeat(np.array([1, 3, 1, 1, 3, 3, 1, 3], np.uint8), 8).reshape(1, 8, 8)
+ART.scenery[4] = [_LATTICE] * 4 + [_WALL] * 4 + _scenery()[8:]
 
 
 def install(state_dir):
