@@ -10,7 +10,7 @@ from pydantic_ai.messages import BinaryContent, ModelResponse, ToolCallPart, Too
 from study.llm import prompts
 from study.llm.game_tools import GameTools, ToolReply
 from study.llm.history import History
-from study.llm.model import CHARACTERS_PER_TOKEN, HistoryTooLong, LanguageModel
+from study.llm.model import CHARACTERS_PER_TOKEN, Calls, HistoryTooLong, LanguageModel, RequestRefused
 from study.llm.progress import Progress, spending_words
 from study.llm.spending import Limit, Limits
 
@@ -74,6 +74,7 @@ class Agent:
         """An emulated game dies with this process. A battle or a speech is not broken off for it."""
         if self._save_every and self._unsaved_calls and self._scene == "overworld" and "save_game" in self._tools:
             self._unsaved_calls = 0
+            self._answer_cut_off_calls()
             reply = await self._tools.call("save_game", overwrite=False)
             saved = reply.fields.get("outcome") == "done"
             self._progress.note("Saved the game." if saved else f"Not saved: {reply.fields.get('reason', reply.text)}")
@@ -87,12 +88,16 @@ class Agent:
             await self._open_conversation()
             return
         self._progress.note(f"Resuming after {history.calls:,} calls and {self.spent}.")
-        for call in history.unanswered:
-            self._return(call, prompts.CUT_OFF, failed=True)
+        self._answer_cut_off_calls()
         self._tell(prompts.RESTARTED)
         if changed:
             self._tell(prompts.NEW_TASK.format(task=task))
         await self._show_state()
+
+    def _answer_cut_off_calls(self) -> None:
+        """An API takes nothing else until each call has a result."""
+        for call in self.history.unanswered:
+            self._return(call, prompts.CUT_OFF, failed=True)
 
     async def _open_conversation(self) -> None:
         history = self.history
@@ -130,40 +135,43 @@ class Agent:
         self._progress.note(f"Compacting a history of {history.size_tokens:,} tokens.")
         if summarise:
             self._tell(prompts.SUMMARISE)
-            with suppress(HistoryTooLong):
-                history.summary = (await self._ask(may_call=False)).text or history.summary
+            with suppress(RequestRefused):
+                if (answer := await self._ask("unwanted")).tool_calls:
+                    answer = await self._ask("forbidden")
+                history.summary = answer.text or history.summary
         history.compactions += 1
         await self._open_conversation()
 
     async def _answer(self) -> ModelResponse | None:
-        """None if the history was too long, and has been cleared."""
+        """None if the API would not take the history, which has then been cleared."""
         await self._tools.refresh()
         try:
-            response = await self._ask(may_call=True)
-        except HistoryTooLong as error:
+            response = await self._ask("wanted")
+        except RequestRefused as error:
             if not self._turns:
-                raise HistoryTooLong(
-                    f"{error}. The tools and guide alone do not fit: give it a larger window."
-                ) from None
-            self._model.context_tokens = self.history.size_tokens * 3 // 4  # so that next time there is a summary
+                raise
+            self._progress.note(str(error))
+            if isinstance(error, HistoryTooLong):  # so that next time there is room for a summary
+                self._model.context_tokens = self.history.size_tokens * 3 // 4
             await self._compact(summarise=False)
             return None
         self.history.messages.append(response)
         self._store()
         return response
 
-    async def _ask(self, *, may_call: bool) -> ModelResponse:
+    async def _ask(self, calls: Calls) -> ModelResponse:
         history = self.history
         response, history.last = await self._model.ask(
             history.messages,
             self._tools.definitions,
-            may_call=may_call,
+            calls=calls,
             answered_before=history.spent.requests > 0,
             on_retry=lambda fault, pause_s: self._progress.note(f"Trying again in {pause_s:.0f} s: {fault}"),
         )
         history.spent += history.last
         history.size_tokens = history.last.tokens
         self._report_spending()
+        self._store()
         return response
 
     def _report_spending(self) -> None:

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from mcp import Client
 from mcp.server.mcpserver import MCPServer
+from mcp.shared.exceptions import MCPError
 from mcp.types import ImageContent, Implementation, RequestParamsMeta, TextContent
 from pydantic_ai.messages import BinaryContent
 from pydantic_ai.tools import ToolDefinition
@@ -48,7 +49,10 @@ class GameTools:
 
     async def call(self, name: str, /, **arguments: Any) -> ToolReply:
         meta = {"gbrig/spending": self.spending, "gbrig/conversation": self._conversation}
-        result = await self._client.call_tool(name, arguments, meta=cast("RequestParamsMeta", meta))
+        try:
+            result = await self._client.call_tool(name, arguments, meta=cast("RequestParamsMeta", meta))
+        except MCPError as error:
+            return ToolReply(str(error), {}, [], refused=True)
         images = [part for part in result.content if isinstance(part, ImageContent)]
         return ToolReply(
             text=" ".join(part.text for part in result.content if isinstance(part, TextContent)),

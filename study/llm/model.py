@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import anyio
 import tenacity
@@ -31,7 +31,7 @@ KEY_VARIABLES = {
 CHARACTERS_PER_TOKEN = 3  # JSON is denser than prose, and to guess too many tokens is the safe side
 REQUEST_PATIENCE_S = 600
 LONGEST_PAUSE_S, LONGEST_ASKED_PAUSE_S = 300, 3600
-FIRST_CONNECTION_TRIES = 3  # an API that has never answered is more likely misspelt than down
+FEW_TRIES = 3
 LONGEST_ERROR = 400
 PASSING_FAULTS = (
     exceptions.ModelRateLimitError,
@@ -49,12 +49,18 @@ ADVICE = {
     exceptions.ModelConnectionError: "Check the network, and the base URL if there is one.",
 }
 
+Calls = Literal["wanted", "unwanted", "forbidden"]  # to forbid them may cost the cached history
+
 
 class ModelFailed(GbrigError):
     """The model's API refused a request, or stayed down for too long."""
 
 
-class HistoryTooLong(ModelFailed):
+class RequestRefused(ModelFailed):
+    """Something in the history may be the cause."""
+
+
+class HistoryTooLong(RequestRefused):
     """The request does not fit the model's window."""
 
 
@@ -86,16 +92,18 @@ class LanguageModel:
         messages: Sequence[ModelMessage],
         tools: list[ToolDefinition],
         *,
-        may_call: bool,
+        calls: Calls,
         answered_before: bool,
         on_retry: Callable[[str, float], None],
     ) -> tuple[ModelResponse, Usage]:
         """The tools are sent even where it may not call them, since they are part of the cached prefix."""
 
         def give_up(state: tenacity.RetryCallState) -> bool:
+            """An API that has never answered is more likely misspelt than down."""
             unheard_of = not answered_before and isinstance(_fault(state), exceptions.ModelConnectionError)
+            hopeless = unheard_of or self._is_refusal(_fault(state))
             out_of_patience = (state.seconds_since_start or 0) >= self._choice.retry_minutes * 60
-            return out_of_patience or (unheard_of and state.attempt_number >= FIRST_CONNECTION_TRIES)
+            return out_of_patience or (hopeless and state.attempt_number >= FEW_TRIES)
 
         retrying = tenacity.AsyncRetrying(
             sleep=anyio.sleep,
@@ -110,27 +118,35 @@ class LanguageModel:
                 model_request,
                 self.model,
                 messages,
-                model_settings=self._settings(may_call=may_call),
+                model_settings=self._settings(calls),
                 model_request_parameters=ModelRequestParameters(function_tools=tools),
             )
         except exceptions.ModelContextWindowExceededError as error:
-            raise HistoryTooLong(f"The request is too long for {self.name}: {_words(error)}") from None
+            raise HistoryTooLong(f"{self.name} needs a larger window for this request: {_words(error)}.") from None
         except (exceptions.AgentRunError, exceptions.UserError) as error:
             advice = next((words for kind, words in ADVICE.items() if isinstance(error, kind)), "")
-            raise ModelFailed(f"{self.name} failed: {_words(error)}. {advice}".strip()) from None
+            failure = RequestRefused if self._is_refusal(error) and not advice else ModelFailed
+            raise failure(f"{self.name} failed: {_words(error)}. {advice}".strip()) from None
         for part in response.parts:
             if isinstance(part, TextPart):
                 part.content = without_keys(part.content)
         return response, self._usage(messages, tools, response)
 
-    def _settings(self, *, may_call: bool) -> ModelSettings:
+    def _is_refusal(self, error: BaseException | None) -> bool:
+        """A local server answers 500 to what it cannot take, such as a picture for a model without sight."""
+        local_fault = self.model.system == LOCAL and isinstance(error, exceptions.ModelServerError)
+        return local_fault or isinstance(error, exceptions.ModelRequestRejectedError)
+
+    def _settings(self, calls: Calls) -> ModelSettings:
         choice = self._choice
         settings = ModelSettings(
             max_tokens=choice.answer_tokens, cache=True, max_retries=0, request_timeout=REQUEST_PATIENCE_S
         )
         if choice.thinking:
             settings["thinking"] = False if choice.thinking == "off" else choice.thinking
-        if may_call and choice.force_calls:
+        if calls == "forbidden":
+            settings["tool_choice"] = "none"
+        elif calls == "wanted" and choice.force_calls:
             settings["tool_choice"] = "required"
         return settings
 

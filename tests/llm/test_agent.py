@@ -102,22 +102,25 @@ async def test_a_compaction_keeps_the_task_summary_objectives_and_notes(agent_of
     plan = Answer(
         calls=[("objectives", {"action": "add", "text": "Find tea"}), ("notes", {"topic": "a", "text": "Up"})]
     )
-    script = in_turn(plan, WAIT, Answer("Mere chatter.", WAIT.calls), Answer("I have waited twice."), WAIT)
+    script = in_turn(plan, WAIT, Answer("Mere chatter.", WAIT.calls), WAIT, Answer("I have waited twice."), WAIT)
     async with agent_of(script, Limits(calls=5), context_tokens=1000) as agent:
         await agent.play("Light the lamp.")
     *_, asking, after = agent.api.requests
     assert asking.texts[-1] == prompts.SUMMARISE
+    assert asking.body["tool_choice"] == "none", "since it made a call when it was first asked"
     assert asking.body["tools"] == after.body["tools"]
     kept = " ".join(after.texts)
     assert all(words in kept for words in ("Light the lamp.", "waited twice", "Find tea", '"Up"', '"scene"'))
     assert "Mere chatter" not in kept
 
 
-async def test_a_history_that_the_api_finds_too_long_is_cleared(agent_of):
-    async with agent_of(in_turn(WAIT, TOO_LONG, WAIT), Limits(calls=2)) as agent:
+@pytest.mark.parametrize("faults", [[TOO_LONG], [Fault(400)], [Fault(500, "No pictures here.", headers=SOON)] * 3])
+async def test_a_history_that_the_api_will_not_take_is_cleared(agent_of, faults):
+    async with agent_of(in_turn(WAIT, *faults, WAIT), Limits(calls=2), force_calls=True) as agent:
         assert await agent.play("Wait.") == "out_of_calls"
     assert agent.history.compactions == 1
-    assert len(agent.api.requests[2].texts) < len(agent.api.requests[1].texts)
+    assert agent.api.requests[-1].body["tool_choice"] == "required"
+    assert len(agent.api.requests[-1].texts) < len(agent.api.requests[1].texts)
 
 
 @pytest.mark.parametrize(
