@@ -156,3 +156,8 @@ def test_words_outside_any_box_are_kept(canvas):
 )
 def test_the_nines_of_a_battle_wipe_are_no_place_on_the_town_map(canvas, game, column, row, words, is_map):
     assert (canvas(game).put(column, row, words).seen.screen == "town_map") == is_map
+
+
+def test_an_enemys_panel_above_a_flash_is_no_place_on_the_town_map(canvas):
+    seen = canvas("red").put(1, 0, "GYARADOS").put(1, 3, symbols.HUD_LEFT_CORNER + symbols.HUD_LINE * 7).seen
+    assert (seen.scene, seen.screen) == ("battle", None)
