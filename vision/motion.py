@@ -83,10 +83,12 @@ def walked(
 
 
 def arrivals(facts: GameFacts, starts: Iterable[Position], within_squares: int) -> set[Position]:
-    """The far end of each door, ladder, pad, hole and lift near these positions."""
+    """The far end of each door, ladder, pad, hole and lift near these positions, and of their map's scene."""
     found: set[Position] = set()
     for start in filter(None, (at_rest(facts, position) for position in starts)):
         game_map = facts.maps[start.map_id]
+        if scene := facts.release.story.scene_warps.get(game_map.name):
+            found.add(Position(facts.map_named[scene[0]].id, *scene[1:]))
         for warp in game_map.warps:
             if abs(warp.x - start.x) + abs(warp.y - start.y) <= within_squares:
                 found.update(_far_ends(facts, game_map, warp))

@@ -51,6 +51,10 @@ class RamReader:
             seen = self._with_position(seen, wram)
         return self._with_records(seen, wram) if playing and self._privileged else seen
 
+    def hall_of_fame_teams(self, wram: bytes) -> int:
+        """How often the League has been won."""
+        return wram[self._at.num_hall_of_fame_teams]
+
     def _overworld(self, wram: bytes, tiles: bytes) -> Observation | None:
         at = self._at
         game_map = field.loaded_map(wram, at, self._facts)

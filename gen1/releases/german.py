@@ -89,6 +89,7 @@ _RAM = Addresses.from_bus(
     x_coord=0xD367,
     cur_map_tileset=0xD36C,
     number_of_warps=0xD3B3,
+    num_hall_of_fame_teams=0xD5A7,
     walk_bike_surf_state=0xD705,
     status_flags_5=0xD735,
     name_bytes=11,

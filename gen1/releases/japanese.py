@@ -97,6 +97,7 @@ _RAM = Addresses.from_bus(
     x_coord=0xD2E1,
     cur_map_tileset=0xD2E6,
     number_of_warps=0xD32D,
+    num_hall_of_fame_teams=0xD521,
     walk_bike_surf_state=0xD67F,
     status_flags_5=0xD6AF,
     name_bytes=6,

@@ -44,6 +44,7 @@ class Addresses:
     x_coord: int
     cur_map_tileset: int  # then the height and width in blocks
     number_of_warps: int  # then four bytes for each
+    num_hall_of_fame_teams: int
     walk_bike_surf_state: int
     status_flags_5: int
     name_bytes: int
@@ -90,6 +91,7 @@ class Story:
     guardian: tuple[str, int] | None = None  # by map and Pokédex number: a wild one that bars the way until beaten
     start_money: int | None = None
     takes_items: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what people there may take from the bag
+    scene_warps: Mapping[str, tuple[str, int, int]] = field(default_factory=dict)  # where a scene takes the player
     other_pcs: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # those not in a Pokémon Center's corner
 
 

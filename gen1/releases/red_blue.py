@@ -87,6 +87,7 @@ _RAM = Addresses.from_bus(
     x_coord=0xD362,
     cur_map_tileset=0xD367,
     number_of_warps=0xD3AE,
+    num_hall_of_fame_teams=0xD5A2,
     walk_bike_surf_state=0xD700,
     status_flags_5=0xD730,
     name_bytes=11,
@@ -116,6 +117,7 @@ RED = Release(
         heals_after_battle="OAKS_LAB",
         guardian=("POKEMON_TOWER_6F", 105),
         start_money=3000,
+        scene_warps={"POKEMON_TOWER_7F": ("MR_FUJIS_HOUSE", 3, 7)},
         takes_items={
             "OAKS_LAB": ("OAK's PARCEL",),
             "BIKE_SHOP": ("BIKE VOUCHER",),

@@ -88,6 +88,7 @@ _RAM = Addresses.from_bus(
     x_coord=0xD361,
     cur_map_tileset=0xD366,
     number_of_warps=0xD3AD,
+    num_hall_of_fame_teams=0xD5A1,
     walk_bike_surf_state=0xD6FF,
     status_flags_5=0xD72F,
     name_bytes=11,
