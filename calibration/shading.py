@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.palette import END_REACH, Palette, find_palette, measure_levels, to_ycc
+from calibration.palette import CLOSEST_GREYS, END_REACH, TINT_REACH, Palette, find_palette, measure_levels, to_ycc
 from calibration.profile import Colour, Levels
 from calibration.sampling import luma_of
 from calibration.screen import TILE, Floats, Mask, Screen
@@ -123,6 +123,9 @@ def _order(palette: Palette, levels: Levels) -> Pixels:
     shades = np.where(luma > black + 0.45 * (white - black), 1, 2).astype(np.uint8)
     shades[_is_end(white - luma, palette, END_REACH if levels.white else 2 * END_REACH)] = 0
     shades[_is_end(luma - black, palette, END_REACH)] = 3
+    # Yellow's title has two blacks, a blue and a lighter grey one.
+    is_neutral = abs(palette.colours[:, 1:] - to_ycc(levels.ends[0])[1:]).max(1) < TINT_REACH
+    shades[is_neutral & (luma - black < CLOSEST_GREYS * (white - black))] = 3
     middles = [int(colour) for colour in np.flatnonzero((shades == 1) | (shades == 2))]
     if len(middles) > 1:
         _split_neighbours(palette, middles, shades)

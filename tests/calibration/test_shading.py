@@ -85,3 +85,12 @@ def test_every_corpus_frame_has_its_paper_and_ink_right(shared):
         luma, shades = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), native_screen(picture).shades
         assert np.array_equal(shades == 0, luma > 240), path.name
         assert np.array_equal(shades == 3, luma < 20), path.name
+
+
+@pytest.mark.parametrize("earlier_black", [BLACK, (136, 0, 0)])
+def test_a_slightly_lighter_black_than_the_last_picture_had_is_still_black(made_up, earlier_black):
+    writing = np.where(made_up(0) > 1, 3, 0)
+    picture = painted(writing, WHITE, WHITE, WHITE, (24, 24, 24))
+    picture[:8, :8] = earlier_black
+    screen, _ = shade(picture, Levels(white=WHITE, black=earlier_black))
+    assert np.array_equal(screen.shades[8:], writing[8:])
