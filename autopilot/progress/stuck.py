@@ -14,7 +14,7 @@ MOST_FRUITLESS_ACTIONS = 40
 MOST_FRUITLESS_BLACKOUTS = 3
 MOST_FAILURES = 6
 FAILED = ("blocked", "no_effect")
-HUNTING_TOOLS = ("use_item",)  # a rod or the flute
+HUNTING_TOOLS = ("hunt", "train", "use_item")  # the item is a rod or the flute
 MOST_FINDINGS = 50_000  # more squares than Kanto has ground
 ADVICE = "Try something else: look at the map, review your objectives and notes, or call ask_human."
 

@@ -22,6 +22,8 @@ class Member:
     hp: int = 30
     moves: list = field(default_factory=lambda: ["TACKLE"])
     able: bool = True  # to learn from a TM
+    species: str = "RATTATA"
+    pp: dict = field(default_factory=dict)  # of the moves that are not full
 
 
 @dataclass
@@ -75,7 +77,7 @@ class TextGame:
         return True
 
     def party_list(self, cursor=0, *, suitability=False):
-        members = [(member.name, member.level, member.hp, 30) for member in self.party]
+        members = [(member.name, member.level, member.hp, 30, "" if member.hp else "FNT") for member in self.party]
         while True:
             drawn = Canvas(fill=" ").party(*members, cursor=cursor)
             for slot, member in enumerate(self.party if suitability else ()):
@@ -94,7 +96,9 @@ class TextGame:
             box = (7 if len(labels) > 3 else 11, 17 - 2 * len(labels), 19, 17)
             chosen, _ = yield from menu(behind, box, labels, top=1)
             label = "CANCEL" if chosen is None else labels[chosen]
-            if label == "SWITCH" and (other := (yield from self.party_list(slot))[0]) is not None:
+            if label == "STATS":
+                yield from self.summary(self.party[slot])
+            elif label == "SWITCH" and (other := (yield from self.party_list(slot))[0]) is not None:
                 self.party[slot], self.party[other] = self.party[other], self.party[slot]
             elif label in self.works_here:
                 self.happened.append((self.party[slot].name, label))
@@ -102,6 +106,20 @@ class TextGame:
                 return True
             elif label in FIELD_MOVES:
                 yield from say(behind, "Not in this place.")
+
+    def pp(self, member, move):
+        most = self.facts.move_named[move].pp
+        return f"{member.pp.get(move, most):2}/{most:2}"
+
+    def summary(self, member):
+        head = Canvas(fill=" ").put(1, 7, f"№.{self.facts.species_named[member.species].dex:03}").put(9, 1, member.name)
+        first = over(head).box(0, 8, 9, 17).put(14, 2, f"Ⅼ{member.level}").put(12, 4, f"{member.hp:3}/ 30")
+        second = over(head).box(0, 8, 19, 17).put(2, 9, *member.moves)
+        first.put(6, 10, *[" 20"] * 4)
+        second.put(14, 10, *(self.pp(member, move) for move in member.moves))
+        for page in (first, second):
+            while (yield page) not in (A, B):
+                pass
 
     def listed(self, items):
         return [name if self.facts.item_named[name].key_item else (name, f"×{n:2}") for name, n in items.items()]
@@ -115,7 +133,7 @@ class TextGame:
             name = list(self.bag)[index]
             chosen, shown = yield from menu(shown, (13, 10, 19, 14), ["USE", "TOSS"], top=1)
             if chosen == 0 and (yield from self.use(name, shown)):
-                index = index if _take(self.bag, name, 1) else 0
+                index = index if take(self.bag, name, 1) else 0
 
     def use(self, name, behind):
         """Whether it was used up."""
@@ -165,7 +183,7 @@ class TextGame:
             count = yield from how_many(shown, 99, prices[name])
             if not count or not (yield from ask(shown, "Is it a deal?")):
                 continue
-            if count * prices[name] > self.money or not _give(self.bag, name, count):
+            if count * prices[name] > self.money or not give(self.bag, name, count):
                 return (yield from say(shown, "That will not do."))
             self.money -= count * prices[name]
             yield from say(self.till(shown), "All yours.")
@@ -179,7 +197,7 @@ class TextGame:
             price = self.facts.item_named[name].price // 2
             count = yield from how_many(shown, self.bag[name], price)
             if count and (yield from ask(shown, "Is it a deal?")):
-                _take(self.bag, name, count)
+                take(self.bag, name, count)
                 self.money += count * price
 
     def pc(self):
@@ -198,8 +216,8 @@ class TextGame:
             while source and (found := (yield from scrolling(behind, self.listed(source))))[0] is not None:
                 name, shown = list(source)[found[0]], found[1]
                 if count := (yield from how_many(saying(shown, "What number?"), source[name])):
-                    if fits := _give(target, name, count):
-                        _take(source, name, count)
+                    if fits := give(target, name, count):
+                        take(source, name, count)
                     yield from say(shown, "Moved." if fits else "No room.")
 
     def pokemon_pc(self):
@@ -251,14 +269,14 @@ class TextGame:
         return None
 
 
-def _give(items, name, count):
+def give(items, name, count):
     if name not in items and len(items) >= BAG_KINDS:
         return False
     items[name] = items.get(name, 0) + count
     return True
 
 
-def _take(items, name, count):
+def take(items, name, count):
     """Returns how many are left."""
     items[name] -= count
     return items[name] or items.pop(name)
