@@ -39,11 +39,14 @@ class FinishedAction:
 
 
 class Observer:
-    def __init__(self, sight: Sight, folder: Path, *, seen_only: bool = False, notices: Notices | None = None) -> None:
+    def __init__(
+        self, sight: Sight, folder: Path, *, seen_only: bool = False, hints: bool = True, notices: Notices | None = None
+    ) -> None:
         self.notices = notices or Notices()
         self.no_pack: str | None = None  # why the game has none, where its ROM tells
         self.folder = folder  # this playthrough's own, in the state folder
         self.seen_only = seen_only  # the operator limits the agent to the ground that it has seen
+        self.hints = hints and not seen_only  # the agent may be told what only a walkthrough knows
         self.seen = Observation("unknown")
         self.game: str | None = None  # once it is settled; until then `known_facts` are of one that looks the same
         self.now = 0  # the clock's frame at the last look
@@ -106,10 +109,15 @@ class Observer:
                 listener(self.seen)
             return self.seen
 
+    def hear_out(self) -> None:
+        """Take what stands complete on screen for said, without waiting for its box to close."""
+        with self.lock:
+            self._hear(self._transcript.flush())
+
     def take_heard(self) -> tuple[str, ...]:
         """The messages that have been shown since this was last called."""
         with self.lock:
-            self._hear(self._transcript.flush())
+            self.hear_out()
             heard = tuple(self._unreported)
             self._unreported.clear()
             return heard

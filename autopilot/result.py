@@ -16,6 +16,7 @@ Cause = Literal[
     "no_route", "obstacle", "route_unseen", "circling", "lost", "carried_away", "no_encounter", "nothing_there",
     "item_unused", "cannot_learn", "move_refused", "move_unknown", "no_money", "bag_full", "pc_full", "party_full",
     "box_full", "no_shop", "no_pc", "other_save", "no_answer", "earlier_answer",
+    "won", "long_way", "safari_steps", "safari_over",
 ]  # fmt: skip
 
 

@@ -31,6 +31,7 @@ NO_SIGNAL = (
     "or ask a person to check the console and the capture device."
 )
 RESTARTED = "The console has restarted, and all since the last save is lost. Get past the title, and choose CONTINUE."
+WON = "You have won: the party is in the Hall of Fame. The game has saved itself, and goes on from Pallet Town."
 
 
 class Session:
@@ -334,6 +335,8 @@ class Session:
             self._in_play = True
         elif self._in_play and self.seen.scene == "title":
             self._in_play = False
+            if self._deadline is not None and self.watcher.surveyor.story.has_just_won:
+                raise Stop("done", WON, cause="won")
             if self._deadline is not None:
                 raise Stop("interrupted", RESTARTED, cause="restarted")
 

@@ -33,8 +33,10 @@ class RigInfo:
 class Watcher(Observer):
     """An observer, and all the state that outlives a call. Listeners are called in the order of these attributes."""
 
-    def __init__(self, sight: Sight, folder: Path, *, seen_only: bool = False, notices: Notices | None = None) -> None:
-        super().__init__(sight, folder, seen_only=seen_only, notices=notices)
+    def __init__(
+        self, sight: Sight, folder: Path, *, seen_only: bool = False, hints: bool = True, notices: Notices | None = None
+    ) -> None:
+        super().__init__(sight, folder, seen_only=seen_only, hints=hints, notices=notices)
         self.surveyor = Surveyor(self)
         self.adviser = Adviser(self)
         self.stuck = StuckWatch(self)

@@ -57,6 +57,8 @@ def open_server(settings: Settings) -> Iterator[MCPServer]:
 def offered_tools(settings: Settings) -> dict[str, Tool]:
     everything = settings.perception != "screenshot"
     offered = {name: tool for name, tool in all_tools().items() if everything or name in RAW_TOOLS}
+    if settings.seen_only or not settings.hints:
+        offered.pop("get_hint", None)
     return permitted(offered, settings.policy)
 
 
@@ -148,7 +150,7 @@ def _open_watcher(
     pack, keeper = (game_of(console.cartridge), console.battery) if console else (None, None)
     playthroughs = open_playthroughs(settings, pack, save, keeper.saved if keeper else None)
     strays = playthroughs.strays()  # before the watcher gives this playthrough a memory file
-    watcher = Watcher(sight, playthroughs.folder, seen_only=settings.seen_only, notices=notices)
+    watcher = Watcher(sight, playthroughs.folder, seen_only=settings.seen_only, hints=settings.hints, notices=notices)
     if console and not pack:
         watcher.no_pack = why_no_pack(console.cartridge)
         log.warning("There is no game pack, so the agent gets buttons and screenshots only. %s", watcher.no_pack)

@@ -42,6 +42,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "shadow": {"is_flag": True},
     "ram_scope": _choice("ram_scope"),
     "seen_only": {"is_flag": True},
+    "hints": {"is_flag": True},
     "window": {"is_flag": True},
     "record": {"type": FOLDER},
     "state_dir": {"type": FOLDER},

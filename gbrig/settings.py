@@ -59,6 +59,8 @@ class Settings(BaseModel):
     """Whether the RAM reader tells all it knows, or only what the screen could show."""
     seen_only: bool = False
     """Limit maps and routes to the ground that the agent has seen."""
+    hints: bool = True
+    """Offer walkthrough knowledge: where a needed thing lies, and what the story wants next. seen_only turns it off."""
     window: bool = False
     """Show the emulator in a window."""
     record: UserPath | None = None

@@ -22,8 +22,9 @@ from mcp.types import Tool as ListedTool
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
+from autopilot.dialogue.endings import brought_to_rest
 from autopilot.observer import NOT_RECOGNISED
-from autopilot.result import Result, Stop
+from autopilot.result import Result
 from autopilot.session import Session
 from hal.errors import GbrigError
 from mcp_server.brief import Clients, Conversation
@@ -219,14 +220,13 @@ def _act(
 
 
 def _play(tool: ActTool, arguments: dict[str, Any], session: Session) -> Result:
-    if tool.needs_pack:
-        session.watcher.require_pack()
-    try:
+    if not tool.needs_pack:
         return tool.run(session, **arguments)
-    except Stop as stop:
-        if tool.needs_pack and stop.result.outcome == "timeout" and not session.watcher.known_facts:
-            raise Stop("blocked", NOT_RECOGNISED, cause="no_pack") from stop
-        raise
+    session.watcher.require_pack()
+    result = brought_to_rest(session, partial(tool.run, session, **arguments))
+    if result.outcome == "timeout" and not session.watcher.known_facts:
+        return Result("blocked", NOT_RECOGNISED, cause="no_pack")
+    return result
 
 
 def _sit_out(host: Host, seconds: float, checkpoint: Callable[[], None]) -> None:

@@ -66,7 +66,8 @@ def read_on(session: Session, answered: Observation | None = None) -> Observatio
             evolving = seen.dialogue
         if _stops_here(session, answered, began_on, began_at):
             break
-        if min(session.still_frames, session.now - began_at) > MOST_STILL_FRAMES:
+        in_credits = session.watcher.surveyor.story.in_ceremony and seen.scene == "transition"
+        if min(session.still_frames, session.now - began_at) > MOST_STILL_FRAMES * (1 + in_credits):
             raise Stop(
                 "no_effect",
                 "B does not move this screen on. See it with get_screenshot, or try pressing A.",
@@ -74,6 +75,8 @@ def read_on(session: Session, answered: Observation | None = None) -> Observatio
             )
         if seen.scene == "title":
             changes(session, Button.A)
+        elif in_credits and session.still_frames >= WORDLESS_FRAMES:  # their last picture waits for a press
+            changes(session, Button.B, WORDLESS_FRAMES)
         elif _awaits_press(session, answered) and (seen.prompt or not evolving or seen.dialogue != evolving):
             _turn_page(session)
         else:

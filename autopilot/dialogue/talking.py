@@ -1,8 +1,12 @@
 """Walk up to someone or something, and hear what it has to say."""
 
+from collections.abc import Callable
+
 from autopilot.dialogue.confirmed_presses import likely_map
+from autopilot.dialogue.endings import await_sprites
 from autopilot.dialogue.speech import read_speech
 from autopilot.menus.choosing import ANSWERING_FRAMES, close_menus, require_no_question
+from autopilot.navigation.control import OnBattle
 from autopilot.navigation.intents import approach
 from autopilot.navigation.walker import nudge
 from autopilot.result import Result
@@ -22,24 +26,48 @@ def talk_to(session: Session, x: int, y: int) -> Result:
     """Read the speech to its end or its first choice. Someone who wanders off the square is followed."""
     with resuming(session, "talk", x, y) as done:
         if not done:
-            result = address(session, x, y)
-            if result.outcome == "no_effect":  # PCs, shelves and statues answer only from below
-                retry = address(session, x, y, "up")
-                result = retry if retry.outcome != "blocked" else result
-            if not result.done:
+            if not (result := address_from_any_side(session, x, y)).done:
                 return result
             done.add("addressed")
         return read_speech(session)
 
 
-def address(session: Session, x: int, y: int, facing: Direction | None = None) -> Result:
-    """Go as far as the first word."""
+def address_from_any_side(
+    session: Session,
+    x: int,
+    y: int,
+    facing: Direction | None = None,
+    on_battle: OnBattle = "stop",
+    walks: bool = False,
+    may_be_there: Callable[[], bool] = lambda: True,
+) -> Result:
+    """PCs, shelves and statues answer only from below, so that is tried if another side fails."""
+    result = address(session, x, y, facing, on_battle, walks, may_be_there)
+    if result.outcome == "no_effect" and not facing and may_be_there():
+        retry = address(session, x, y, "up", on_battle, walks, may_be_there)
+        return retry if retry.outcome != "blocked" else result
+    return result
+
+
+def address(
+    session: Session,
+    x: int,
+    y: int,
+    facing: Direction | None = None,
+    on_battle: OnBattle = "stop",
+    walks: bool = False,
+    may_be_there: Callable[[], bool] = lambda: True,
+) -> Result:
+    """Go as far as the first word. One who `walks` is looked for around the square."""
     require_no_question(session)
     close_menus(session)
-    is_person = _is_person_at(session, (x, y))
+    is_person = walks or _is_person_at(session, (x, y))
     for attempt in range(MOST_APPROACHES):
-        if not (walked := approach(session, x, y, facing)).done:
+        if not (walked := approach(session, x, y, facing, on_battle)).done:
             return walked
+        await_sprites(session)
+        if not may_be_there():
+            break
         people = _people(session.seen)
         if is_person and people and (x, y) not in people:
             nearest = min(people, key=lambda square: _distance(square, (x, y)))

@@ -16,6 +16,12 @@ class Need(NamedTuple):
     item: str | None = None
     badges: tuple[str, ...] = ()
     liftable: bool = False  # the agent can probably clear it on the spot, and may prefer that to a long way round
+    event: str | None = None  # of the story, which would open it
+    any_of: tuple[str, ...] = ()  # items, of which one will do
+
+    @property
+    def can_be_met(self) -> bool:
+        return bool(self.move or self.item or self.badges or self.liftable or self.event)
 
 
 class Abilities:
@@ -28,12 +34,18 @@ class Abilities:
     def holdings(self) -> object:
         return self._seen.party, self._seen.bag, self._seen.badges
 
+    def has(self, need: Need) -> bool:
+        """For certain, and not by hope."""
+        return not self.lack(need) and not self.sources(need, unknown_only=True)
+
     def bars(self, need: Need) -> bool:
         """What the agent could clear bars the way only once it has been told, and has left it."""
         return bool(self.lack(need)) and (not need.liftable or need in self._told)
 
     def lack(self, need: Need) -> str | None:
         """Why the player cannot pass."""
+        if need.any_of:
+            return need.obstacle if all(self._carries(item) is False for item in need.any_of) else None
         if not (need.move or need.item or need.badges):
             return need.obstacle
         move = need.move and need.move.title()
@@ -51,7 +63,7 @@ class Abilities:
         """The menus that say whether this need is met, named as `refresh` names them."""
         answers = {
             **({"moves": self._knows(need.move)} if need.move else {}),
-            **({"bag": self._seen.bag} if need.item else {}),
+            **({"bag": self._seen.bag} if need.item or need.any_of else {}),
             **({"card": self._seen.badges} if self._badges(need) else {}),
         }
         return {menu for menu, answer in answers.items() if answer is None or not unknown_only}
@@ -69,3 +81,10 @@ class Abilities:
     def _carries(self, key: str) -> bool | None:
         bag, wanted = self._seen.bag, self._facts.item_named.get(key)
         return None if bag is None else bool(wanted and any(item.name == wanted.name for item in bag))
+
+
+class AllAbilities(Abilities):
+    """For the route that the player would take, had they all that the game can give."""
+
+    def lack(self, need: Need) -> str | None:
+        return None if need.can_be_met else need.obstacle

@@ -7,7 +7,7 @@ from itertools import product
 
 from autopilot.navigation.bitboard import bitboard, shifted
 from autopilot.world.chart import Chart, MapMove, Spot
-from gen1.facts import Square
+from gen1.facts import GameFacts, Square
 from gen1.observation import STEPS, Direction
 
 PUSH_FRAMES = 80
@@ -108,6 +108,27 @@ def useful_pushes(
     """Each way to go on from pushing the boulder in front: out of the way, onto a switch or down a hole."""
     yard = Yard(chart, fixed)
     return tuple(filter(None, (yard.shove(player, direction), *yard.deliveries(player, direction, set(targets)))))
+
+
+def may_reach(chart: Chart, boulders: frozenset[Square], target: Square) -> bool:
+    return not boulders.isdisjoint(_pushable_to(chart, frozenset([target])))
+
+
+def may_shove(chart: Chart, player: Spot, direction: Direction) -> bool:
+    """Whether pushing straight on would open a way, if nothing else stood about."""
+    return bool(useful_pushes(chart, frozenset(), frozenset(), player, direction))
+
+
+def floors_above(facts: GameFacts, dams: set[Spot]) -> set[int]:
+    """The maps from which boulders have to be dropped, one after another, to build these dams or to reach a switch."""
+    slides = [(game_map.id, slide) for game_map in facts.maps.values() for slide in game_map.slides]
+    in_dams = {Spot(*boulder) for _, slide in slides for boulder in slide.dam}
+    landings = {Spot(map_id, s.x, s.y): Spot(s.to_map, *s.boulder) for map_id, s in slides if s.boulder}
+    found = {hole for hole, end in landings.items() if any(swap.switch for swap in facts.maps[end.map_id].swaps)}
+    while holes := {hole for hole, end in landings.items() if end in dams} - found:
+        found |= holes
+        dams = {end for end in landings.values() if end.map_id in {hole.map_id for hole in holes}} - in_dams
+    return {hole.map_id for hole in found}
 
 
 def _push(player: Spot, direction: Direction) -> MapMove:

@@ -7,6 +7,7 @@ from autopilot.battle.autoplay import fight_out
 from autopilot.battle.care import look_after_party
 from autopilot.battle.new_moves import waiting_offer
 from autopilot.battle.steps import BLACKED_OUT, ending
+from autopilot.dialogue.endings import safari_over
 from autopilot.dialogue.speech import has_choice, read_on, read_speech, try_start_menu
 from autopilot.menus.choosing import close_menus
 from autopilot.navigation.walker import rest
@@ -67,10 +68,12 @@ def regain_control(
                 "The game is asking something. Answer with choose, then repeat the call.",
                 cause="question",
             )
-        elif seen.scene in ("dialogue", "menu"):
+        elif seen.scene in ("dialogue", "menu") or session.watcher.surveyor.story.in_ceremony:
             began_at = session.watcher.surveyor.underfoot
             read_speech(session)
             _stop_after_blackout(session)
+            if over := safari_over(session):
+                raise Stop.because_of(over)
             if session.seen.scene == "overworld":
                 spoken_to(began_at)
         else:

@@ -1,11 +1,13 @@
-"""Buildings with one door. No route passes through one, and they are most of the game's maps."""
+"""Maps that a search can leave out: buildings with one door, which are most maps, and all beyond a lone gate."""
 
 from collections import defaultdict
 from functools import lru_cache
 from itertools import combinations
 
+from autopilot.navigation.bitboard import bitboard, bits
 from autopilot.world.chart import Spot, chart
 from gen1.facts import OUTSIDE, Floor, GameFacts, Slide, Warp
+from gen1.story.map_names import neighbours
 
 
 def dead_ends(facts: GameFacts, goal_map: int | None) -> frozenset[int]:
@@ -13,6 +15,39 @@ def dead_ends(facts: GameFacts, goal_map: int | None) -> frozenset[int]:
     if goal_map is None:
         return frozenset()
     return frozenset().union(*(building for building in _buildings(facts) if goal_map not in building))
+
+
+def far_lands(facts: GameFacts, goal_map: int | None) -> dict[int, frozenset[int]]:
+    """By each gate that is all that joins two lands, the land that the goal is not in. No route goes back there."""
+    return {gate: far for gate, near, far in _parted_lands(facts) if goal_map in near}
+
+
+@lru_cache(maxsize=4)
+def _parted_lands(facts: GameFacts) -> list[tuple[int, frozenset[int], frozenset[int]]]:
+    found = []
+    for gate, ends in neighbours(facts).items():
+        outdoors = [facts.tilesets[facts.maps[map_id].tileset].outdoors for map_id in (gate, *ends)]
+        if outdoors == [False, True, True]:
+            one, other = (_land(facts, end, {gate, *ends}) for end in ends)
+            if one.isdisjoint(other) and not _can_cross(facts, *ends):
+                found += [(gate, one, other), (gate, other, one)]
+    return found
+
+
+def _land(facts: GameFacts, start: int, bounds: set[int]) -> frozenset[int]:
+    links, land, ring = neighbours(facts), {start}, {start}
+    while ring := {other for map_id in ring for other in links[map_id]} - land - bounds:
+        land |= ring
+    return frozenset(land)
+
+
+def _can_cross(facts: GameFacts, one: int, other: int) -> bool:
+    """Two maps may adjoin with a wall along all of their edge."""
+    there = chart(facts, one)
+    board = bitboard(there)
+    edge = (board.spot(bit) for border in board.borders.values() for bit in bits(border))
+    standable = (spot for spot in edge if there.tile(*spot.square) in there.ground or there.is_water(spot.square))
+    return any(move.over.map_id == other for spot in standable for move in there.moves(spot))
 
 
 @lru_cache(maxsize=4)

@@ -1,22 +1,27 @@
 """The moves of a route that take more than walking. Each returns why it failed, or None."""
 
 from autopilot.dialogue.speech import read_on, read_speech
-from autopilot.menus.choosing import close_menus, pick
+from autopilot.menus.choosing import NotOffered, close_menus, pick
+from autopilot.menus.items import use_item
 from autopilot.menus.party import use_field_move
 from autopilot.navigation.graph import Leg
+from autopilot.navigation.shortcuts import ROPE
 from autopilot.navigation.state import STALL_FRAMES
 from autopilot.navigation.walker import await_controls, delay_frames, nudge
 from autopilot.session import Session
 from autopilot.world.chart import STEP_FRAMES, Spot, chart
 from autopilot.world.scenery import SPRITES_RETURN_FRAMES
-from autopilot.world.view import sprites, standing
+from autopilot.world.view import possible_spots, sprites, standing
+from gen1.labels import find_label
 from gen1.observation import Direction
+from gen1.story.travel import TOWNS
 from hal.buttons import Button
 
 ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, so that none is left half done
 PUSH_HOLD_FRAMES = 14  # the game wants two tries, and ignores the pad once the boulder moves
 BATTLE_OPENING_FRAMES = 300  # between its flashes the map shows with no sprites, as if the boulder had gone
 PUSH_FRAMES = 90  # the slide and the dust
+LANDING_FRAMES = 600
 
 
 def face(session: Session, direction: Direction) -> bool:
@@ -43,6 +48,8 @@ def run_errand(session: Session, leg: Leg) -> str | None:
     await_controls(session)
     if leg.move.kind == "push":
         return _push(session, leg)
+    if leg.move.kind in ("fly", "dig", "rope"):
+        return _fly(session, leg) if leg.move.kind == "fly" else _escape(session, leg)
     if not face(session, leg.move.direction) or session.seen.scene != "overworld":
         return "the player would not turn"
     errands = {"cut": _cut, "surf": _surf, "unlock": _unlock, "take": _take, "statue": _statue, "lift": _lift}
@@ -100,6 +107,39 @@ def _lift(session: Session, leg: Leg) -> str | None:
     read_speech(session)
     session.watcher.surveyor.scenery.puzzle = leg.after
     return None
+
+
+def _fly(session: Session, leg: Leg) -> str | None:
+    """A town that is not on the list is no failure: the list has told which are."""
+    facts = session.facts
+    try:
+        result = use_field_move(session, "FLY", facts.maps[leg.move.end.map_id].name.replace("_", " "))
+    except NotOffered as error:
+        for town in TOWNS:
+            listed = find_label(town.replace("_", " "), error.offered, facts, abbreviated=True) is not None
+            session.watcher.surveyor.story.note_visit(town, listed)
+        return None
+    return result.reason or (None if _landing(session, leg) == leg.move.end else "Fly led somewhere else")
+
+
+def _escape(session: Session, leg: Leg) -> str | None:
+    try:
+        result = use_field_move(session, "DIG") if leg.move.kind == "dig" else use_item(session, ROPE)
+    except NotOffered:
+        return f"there is no {ROPE} in the bag"
+    if not result.done or not (landing := _landing(session, leg)):
+        return result.reason or "it led nowhere"
+    session.watcher.surveyor.story.came_down_at(landing)
+    return None
+
+
+def _landing(session: Session, leg: Leg) -> Spot | None:
+    def landed() -> Spot | None:
+        spots = possible_spots(session.seen) if standing(session.seen) else []
+        return None if not spots or leg.move.start in spots else leg.move.end if leg.move.end in spots else spots[0]
+
+    session.wait_until(lambda _: landed(), LANDING_FRAMES)
+    return landed()
 
 
 def _push(session: Session, leg: Leg) -> str | None:

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from autopilot.world.chart import MapMove, Spot
+from autopilot.navigation.shortcuts import Leave
+from autopilot.world.chart import MapMove, Spot, chart
+from gen1.facts import GameFacts
+from gen1.observation import STEPS, Direction
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,7 @@ class Goal:
     map_id: int | None = None  # if `holds` is true on this map alone, which saves the search from asking elsewhere
     spot: Spot | None = None
     any_twin: bool = False  # the same on every map that looks like this one, so it does not matter which this is
+    leave: Leave = "none"  # which shortcuts a route to it may take
 
 
 def on_map(map_id: int, name: str) -> Goal:
@@ -33,3 +37,12 @@ def on_square(target: Spot, map_name: str) -> Goal:
 
 def off_map(map_id: int) -> Goal:
     return Goal("another map", lambda spot: spot.map_id != map_id)
+
+
+def sides_of(facts: GameFacts, target: Spot, facing: Direction | None = None) -> dict[Spot, Direction]:
+    """Where to stand to talk to this square, and which way to face."""
+    there, sides = chart(facts, target.map_id), {}
+    for side in [facing] if facing else STEPS:
+        beside = target.toward(side, -1)
+        sides[target.toward(side, -2) if there.tile(*beside.square) in there.tileset.counters else beside] = side
+    return sides

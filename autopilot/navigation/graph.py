@@ -10,17 +10,22 @@ from numpy.typing import NDArray
 
 from autopilot.navigation.abilities import Need
 from autopilot.navigation.bitboard import Bitboard, bitboard
-from autopilot.navigation.boulders import useful_pushes
+from autopilot.navigation.boulders import may_reach, may_shove, useful_pushes
+from autopilot.navigation.shortcuts import Shortcuts
 from autopilot.world.chart import GROUND, STEP_FRAMES, UNSEEN, WALL, WARP_FRAMES, Chart, MapMove, Spot, arrival, chart
 from autopilot.world.puzzle import Puzzle
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import in_view
 from gen1.facts import Checkpoint, GameFacts, MapObject, Square, Swap
 from gen1.observation import STEPS
+from gen1.story.plot import StoryEvent
+from gen1.story.travel import can_escape_from
 from gen1.terrain import MARGIN
 
 ERRAND_FRAMES = 400  # a field move, a switch or a lift
-SWITCH_FRAMES, DAM_FRAMES = 3000, 6000  # for bringing boulders there, until the pushes have been worked out
+SWITCH_FRAMES, DAM_FRAMES = 2000, 5000  # for bringing boulders there, until the pushes have been worked out
+FETCH_FRAMES = 3500  # more, for a switch whose boulder has to come from another floor
+NO_WAY_FRAMES = 12000  # for a boulder that cannot be pushed aside from here, but perhaps from elsewhere
 DOUBT_FRAMES = 600  # for counting on a door being open, or on someone having gone
 CROWD_FRAMES = 300  # for going where somebody stands, who may move
 OLD_BUMP_FRAMES = 2000
@@ -41,6 +46,7 @@ class Leg(NamedTuple):
     need: Need | None = None
     look_first: bool = False  # stop short of it, to see whether it is open
     untried: bool = False  # a door whose far side is withheld, so that a route can only end with it
+    rough: bool = False  # in a dungeon further on, whose pushes are worked out on getting there
 
 
 @dataclass
@@ -50,6 +56,7 @@ class Setbacks:
     closed: dict[Spot, Need] = field(default_factory=dict)
     failed: dict[tuple[Spot, str, str], Need] = field(default_factory=dict)  # by start, kind and direction
     waits: dict[Spot, int] = field(default_factory=dict)  # for somebody to move
+    shortcuts: set[str] = field(default_factory=set)  # the kinds that the game has refused
 
     def fail(self, move: MapMove, reason: str) -> None:
         self.failed[move.start, move.kind, move.direction] = Need(reason, move.start.map_id)
@@ -66,10 +73,13 @@ class MoveGraph:
     def __init__(self, facts: GameFacts, surveyor: Surveyor, setbacks: Setbacks, here: Spot, seen_only: bool) -> None:
         self.facts = facts
         self.pushing = False
+        self.shortcuts = Shortcuts()
+        self.counts_steps = False  # and not frames, so that grass is no dearer than a path
+        self.yards: Container[int] = facts.maps  # the maps on which it may push boulders
         self.maps: Container[int] = facts.maps  # those that the search may enter
         self._on_screen = {Spot(here.map_id, *square) for _, _, square in in_view(here)} if seen_only else set()
         self._memory, self._scenery, self._setbacks = surveyor.memory, surveyor.scenery, setbacks
-        self._seen_only = seen_only
+        self._story, self._seen_only = surveyor.story, seen_only
         self._live_map = here.map_id if surveyor.here and surveyor.here.map_id == here.map_id else None
         self._charts: dict[int, Chart] = {}
         self._boards: dict[int, Bitboard] = {}
@@ -112,9 +122,11 @@ class MoveGraph:
         """What can come of trying this move of the chart's."""
         if move.over.map_id == move.start.map_id and move.over.square in puzzle.boulders:
             if self.pushing:
-                yield from self._pushes(move, puzzle)
+                yield from self._pushes(move, puzzle) if move.start.map_id in self.yards else ()
             elif move.kind in ("step", "door"):
-                yield (_by_strength(Leg(move._replace(kind="push"), puzzle, puzzle), "a boulder", ERRAND_FRAMES),)
+                gives_way = may_shove(chart(self.facts, move.start.map_id), move.start, move.direction)
+                frames = ERRAND_FRAMES if gives_way else NO_WAY_FRAMES
+                yield (_by_strength(Leg(move._replace(kind="push"), puzzle, puzzle), "a boulder", frames),)
         elif not self.pushing and self._is_dammable(move.end, puzzle):
             if carried := self.leg(move, puzzle):
                 yield (carried,)
@@ -137,6 +149,20 @@ class MoveGraph:
                 move = MapMove("lift", direction, spot, spot.toward(direction), spot, ERRAND_FRAMES)
                 for floor in game_map.floors:
                     yield (Leg(move, puzzle, puzzle._replace(floor=floor), self.failure(move)),)
+
+    def shortcut_from(self, map_id: int) -> str | None:
+        """The kind that works anywhere on this map."""
+        if self.chart(map_id).tileset.outdoors:
+            return "fly" if self.shortcuts.towns else None
+        return self.shortcuts.escape if can_escape_from(self.facts, map_id) else None
+
+    def shortcut_legs(self, spot: Spot, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
+        flies = self.shortcut_from(spot.map_id) == "fly"
+        for moves in self.shortcuts.flights(spot) if flies else self.shortcuts.escapes(self.facts, spot):
+            legs = [Leg(moves[0], puzzle, self.after(moves[0], puzzle))]
+            legs += [Leg(move, legs[0].after, self.after(move, legs[0].after)) for move in moves[1:]]
+            if moves[-1].end.map_id in self.maps:
+                yield tuple(legs)
 
     def leg(self, move: MapMove, puzzle: Puzzle) -> Leg | None:
         here = self.chart(move.start.map_id)
@@ -192,6 +218,7 @@ class MoveGraph:
         there, setbacks = self.chart(map_id), self._setbacks
         squares = {*there.gates, *there.slides, *self._objects(map_id), *self._memory.exceptions(map_id)}
         squares.update(square for checkpoint in there.map.checkpoints for square in checkpoint.squares)
+        squares.update(self._barred(map_id))
         squares.update(spot.square for spot in setbacks.closed if spot.map_id == map_id)
         starts = (start for start, _, _ in setbacks.failed if start.map_id == map_id)
         squares.update(start.toward(direction).square for start in starts for direction in STEPS)
@@ -204,6 +231,9 @@ class MoveGraph:
         there = self.chart(map_id)
         guarded = {square for checkpoint in there.map.checkpoints for square in checkpoint.squares}
         return set() if self._setbacks.failed else self._objects(map_id).keys() - guarded - there.gates.keys()
+
+    def _barred(self, map_id: int) -> list[Square]:
+        return [(x, y) for owner, x, y in self._story.plot.barred_by if owner == map_id]
 
     def _occupied(self, map_id: int) -> Mapping[Square, bool]:
         return self._scenery.occupied if map_id == self._live_map else {}
@@ -231,7 +261,9 @@ class MoveGraph:
             if leg.before.opens(move.over.map_id, swap):
                 return leg._replace(look_first=True)
             if swap.switch and not self.pushing:
-                return _by_strength(leg, "a barrier, which a boulder on its switch opens,", SWITCH_FRAMES)
+                at_hand = may_reach(chart(self.facts, move.over.map_id), leg.before.boulders, swap.switch)
+                frames = SWITCH_FRAMES if at_hand else SWITCH_FRAMES + FETCH_FRAMES
+                return _by_strength(leg, "a barrier, which a boulder on its switch opens,", frames)
             return leg._replace(need=_need("a barrier, which a switch opens,", move.over, " is in the way"))
         if is_open or self.chart(move.start.map_id).gates.get(move.start.square) == swap:
             return leg
@@ -241,15 +273,22 @@ class MoveGraph:
         if swap.kind == "card_key":
             unlock = move._replace(kind="unlock", frames=ERRAND_FRAMES)
             return leg._replace(move=unlock, need=_need("a locked door", move.over, item="CARD KEY"))
-        if is_open is None:
-            return _dearer(leg, DOUBT_FRAMES)._replace(look_first=True)
-        return leg._replace(need=_need("a closed door", move.over, " is in the way"))
+        if (known := self._story.is_open(move.over.map_id, swap)) is not None:
+            is_open = known
+        if is_open is not False:
+            return _dearer(leg, 0 if is_open else DOUBT_FRAMES)._replace(look_first=True)
+        plot = self._story.plot
+        event, condition = plot.opener(move.over.map_id, swap), plot.opens_when(move.over.map_id, swap)
+        need = _need("a closed door", move.over, f" is in the way{f' until {condition}' if condition else ''}")
+        return leg._replace(need=need._replace(event=event.key if event else None))
 
     def _past_people(self, leg: Leg) -> Leg:
         spot = leg.move.over
         thing, occupied = self._objects(spot.map_id).get(spot.square), self._occupied(spot.map_id).get(spot.square)
         if thing and thing.toggled and occupied is None:
-            occupied = self._scenery.present.get(spot)
+            occupied = self._story.stands(spot)
+            if occupied is None:
+                occupied = self._scenery.present.get(spot)
             if occupied is None and thing.kind == "snorlax" and self._snorlax_sleeps():
                 occupied = not self._was_walked(spot)
             if occupied is None:
@@ -260,15 +299,29 @@ class MoveGraph:
             return _dearer(leg, CROWD_FRAMES * (1 + self._setbacks.waits.get(spot, 0)) ** 2)
         if thing.item and leg.move.kind == "step":
             return leg._replace(move=leg.move._replace(kind="take", frames=leg.move.frames + DOUBT_FRAMES))
-        need = _need(_OBJECT_NAMES.get(thing.kind, "a person"), spot)
-        advice = _ADVICE.get(thing.kind, "") if thing.toggled else ""
-        liftable = thing.toggled and thing.kind not in ("person", "trainer")
-        return leg._replace(need=need._replace(obstacle=f"{need.obstacle}{advice} is in the way", liftable=liftable))
+        return leg._replace(need=self._need_to_move(thing, spot))
+
+    def _need_to_move(self, thing: MapObject, spot: Spot) -> Need:
+        event = self._story.plot.removed_by.get(spot)
+        name = _OBJECT_NAMES.get(thing.kind, "a person")
+        if event and thing.kind == "thing":
+            name = "a fossil" if event.key == "fossil" else "a sleeping man"
+        on_the_spot = thing.toggled and thing.kind not in ("person", "trainer")
+        on_the_spot &= not event or self.facts.maps[spot.map_id].name in event.scenes
+        advice = _ADVICE.get(thing.kind, "") if on_the_spot else ""
+        until = f" until {event.condition}" if event and not advice else ""
+        # Without the flute, nothing can be done about Snorlax.
+        liftable = on_the_spot and not (event and any(self._story.happened(key) is False for key in event.after))
+        need = _need(name, spot, f"{advice} is in the way{until}")
+        return need._replace(liftable=liftable, event=event.key if event else None)
 
     def _snorlax_sleeps(self) -> bool:
-        """With one in the way, a walk to the other is not worth the hope that it has gone."""
+        """With one in the way, a walk to the other, of which nothing is known, is not worth the hope."""
         seen = (spot for spot, present in self._scenery.present.items() if present)
-        return any(self._objects(spot.map_id)[spot.square].kind == "snorlax" for spot in seen)
+        if any(self._objects(spot.map_id)[spot.square].kind == "snorlax" for spot in seen):
+            return True
+        one_sleeps = any(self._story.happened(key) is False for key in ("snorlax_12", "snorlax_16"))
+        return one_sleeps and not self._story.happened("poke_flute")
 
     def _was_walked(self, spot: Spot) -> bool:
         known = self._memory.known(spot)
@@ -276,6 +329,8 @@ class MoveGraph:
 
     def _past_checkpoint(self, leg: Leg) -> Leg:
         move = leg.move
+        if (event := self._story.plot.barred_by.get(move.over)) and (passed := self._past_bar(leg, event)):
+            return passed
         checkpoint = checkpoint_at(self.facts, move.over)
         if not checkpoint or checkpoint.heading not in (None, move.direction):
             return leg
@@ -285,6 +340,19 @@ class MoveGraph:
         ending = "" if checkpoint.item or checkpoint.badges else " is shut for good"
         need = _need("the way", move.over, ending, item=checkpoint.item)._replace(badges=checkpoint.badges)
         return leg._replace(need=leg.need or need)
+
+    def _past_bar(self, leg: Leg, event: StoryEvent) -> Leg | None:
+        """None while it is not known whether the player would be turned back."""
+        story, at = self._story, leg.move.over
+        happened = story.happened(event.key)
+        if happened or (event.bars_only_after and not all(map(story.happened, event.after))):
+            return leg
+        if len(event.passes) == 1:
+            return leg._replace(need=leg.need or _need("the way", at, item=event.passes[0]))
+        if happened is None:
+            return None
+        need = _need("the way", at, f" is closed until {event.condition}")
+        return leg._replace(need=leg.need or need._replace(event=event.key, any_of=event.passes))
 
     def _carried(self, leg: Leg) -> Leg:
         """Follow spinners, holes and currents to where they let go."""

@@ -7,12 +7,14 @@ from typing import get_args
 from autopilot.battle.care import estimated_party, mind_poison
 from autopilot.dialogue.speech import read_speech
 from autopilot.navigation.abilities import Need
+from autopilot.navigation.collecting import Collector
 from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import run_errand
 from autopilot.navigation.goals import Goal, off_map
 from autopilot.navigation.graph import Leg, checkpoint_at
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.planner import Route
+from autopilot.navigation.riding import mount, should_ride
 from autopilot.navigation.smart import leave
 from autopilot.navigation.walker import Walk, rest
 from autopilot.result import Result, Stop
@@ -21,6 +23,7 @@ from autopilot.world.chart import MapMove, Spot, Walked, chart
 from autopilot.world.scenery import SPRITES_RETURN_FRAMES
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction, Observation
+from gen1.story.scenes import may_start_scene
 from hal.buttons import Button
 
 WALKED = get_args(Walked)
@@ -43,8 +46,15 @@ def went_astray(moves: Sequence[MapMove], made: int, spots: Collection[Spot]) ->
     return stuck.kind not in ("step", "jump") and not any(move.start in spots or move.over in spots for move in moves)
 
 
+def _is_riding(seen: Observation) -> bool:
+    return bool(seen.player and seen.player.riding == "bicycle")
+
+
 class Journey:
-    """It outlives a call, so that repeating the call goes on from where it stopped."""
+    """It outlives a call, so that repeating the call goes on from where it stopped.
+
+    One that `settles` makes sure that its last step has set off no scene.
+    """
 
     def __init__(
         self,
@@ -52,6 +62,8 @@ class Journey:
         goal_from: Callable[[Spot], Goal],
         *,
         minds_hp: bool = True,
+        picks_up: bool = False,
+        settles: bool = False,
         on_walk: Callable[[Sequence[MapMove], int], None] = lambda moves, made: None,
         on_refusal: Callable[[Spot], None] = lambda at: None,
         rest_stop: Callable[[OnBattle], bool] = lambda _: False,
@@ -60,6 +72,7 @@ class Journey:
         self._rest_stop = rest_stop
         self._session, self._goal_from, self._minds_hp = session, goal_from, minds_hp
         self._on_walk, self._on_refusal = on_walk, on_refusal
+        self._collector, self._settles, self._may_ride = Collector(session) if picks_up else None, settles, True
         self._goal: Goal | None = None  # set once the start is known
         self._navigator, self._surveyor = Navigator(session.watcher), session.watcher.surveyor
         self._setbacks = self._navigator.setbacks
@@ -88,18 +101,45 @@ class Journey:
                         self._crossed = False
                         return Result()
                     continue
+                warned = set(self._session.watcher.navigation.warned)
                 if self._rest_stop(on_battle):
                     self._navigator.set_out()
+                    self._session.watcher.navigation.warned = warned
                     continue
                 self._mind_hp()
                 # Among twins, go on if the map is known and the goal is elsewhere. Otherwise walk out to find out.
                 self._probing = lost and (self._probing or self._session.seen.map_id is None or goal.holds(here))
                 aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal
-                if route := self._route(here, aim):
+                if self._collector and not lost and self._collect(self._collector, here):
+                    continue
+                if (route := self._route(here, aim)) and not self._mounted(aim, route):
                     mind_poison(self._session, len(route))
+                    route = self._collector.as_far_as_a_ball(route) if self._collector else route
                     self._advance(route[:PROBE_STEPS] if self._probing else route)
         finally:
             self._surveyor.planned = ()
+
+    def _collect(self, collector: Collector, here: Spot) -> bool:
+        """Whether there was a ball to go for."""
+        if not (detour := collector.detour(self._navigator, here)):
+            return False
+        if detour.holds(here):
+            collector.take(here)
+            return True
+        try:
+            self._advance(self._navigator.route(self._session, here, detour))
+        except Stop as stop:
+            if stop.result.cause not in ("no_route", "obstacle", "route_unseen", "circling"):
+                raise
+            collector.give_up()
+        return True
+
+    def _mounted(self, aim: Goal, route: Route) -> bool:
+        if aim.leave == "none" or not self._may_ride or not should_ride(self._session, route):
+            return False
+        self._may_ride = False  # so that one who cannot be seen to ride does not get off and on for ever
+        self._may_ride = mount(self._session) and self._session.wait_until(_is_riding, SPRITES_RETURN_FRAMES)
+        return True
 
     def _route(self, here: Spot, aim: Goal) -> Route:
         """Empty if things have changed meanwhile."""
@@ -155,10 +195,17 @@ class Journey:
     def _arrived_in_peace(self, here: Spot) -> bool:
         there = chart(self._session.facts, here.map_id)
         wild = there.tile(*here.square) == there.tileset.grass or there.is_water(here.square) or there.tileset.stairs
-        if not wild or not self._last_move:
+        if not self._last_move:
             return True
+        if self._settles and may_start_scene(self._session.facts, here.map_id, here.square):
+            self._messages = self._surveyor.messages
+            was_a_scene = self._was_a_scene()
+            if was_a_scene and self._session.seen.scene == "overworld":
+                self._spoken_to(here)
+            self._last_move = None
+            return not was_a_scene and here in possible_spots(self._session.seen)
         self._last_move = None
-        return not self._session.wait_until(lambda seen: seen.scene != "overworld", ENCOUNTER_FRAMES)
+        return not (wild and self._session.wait_until(lambda seen: seen.scene != "overworld", ENCOUNTER_FRAMES))
 
     def _mind_hp(self) -> None:
         party, warns = estimated_party(self._session), self._session.watcher.adviser.policy.warn
@@ -183,6 +230,7 @@ class Journey:
         if leg.move.kind not in WALKED:
             self._last_move = None
             if (failure := run_errand(self._session, leg)) and self._session.seen.scene == "overworld":
+                self._setbacks.shortcuts.add(move.kind)
                 self._count_failure(move, f"at {move.over.x},{move.over.y} {failure.rstrip('.')}", MOST_TRIES - 1)
         elif move.over.map_id == move.start.map_id and move.over.square in sprites(self._session.seen, move.start):
             self._wait_for_person(move)
@@ -194,7 +242,7 @@ class Journey:
         """As much of the route as can be walked without stopping."""
         moves: list[MapMove] = []
         for leg in route:
-            if leg.move.kind not in WALKED or (leg.look_first and moves):
+            if leg.move.kind not in WALKED or ((leg.look_first or leg.rough) and moves):
                 break
             moves.append(leg.move)
             if leg.move.kind not in ("step", "jump") or self._ends_on_mat(leg):
@@ -276,6 +324,8 @@ class Journey:
         if not at or not self._last_move or at in possible_spots(self._session.seen):
             return
         self._turned_back[at] += 1
+        if self._surveyor.story.turned_back(at) and self._turned_back[at] == 1:
+            return
         checkpoint = checkpoint_at(self._session.facts, at)
         if not checkpoint and self._turned_back[at] < 2:
             return

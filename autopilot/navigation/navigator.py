@@ -3,18 +3,23 @@
 from collections.abc import Container
 
 from autopilot.menus.refresh import refresh
-from autopilot.navigation.abilities import Abilities, Need
+from autopilot.navigation.abilities import Abilities, AllAbilities, Need
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.graph import Leg, MoveGraph
 from autopilot.navigation.planner import Route, plan
+from autopilot.navigation.shortcuts import shortcuts_for, worth_looking_up
 from autopilot.navigation.unseen import anything_new, maps_in_reach, search_order, while_unsurprised
+from autopilot.navigation.warnings import is_long_way_round, safari_steps, towns_on
+from autopilot.navigation.wavefront import Wavefront
 from autopilot.result import Stop
 from autopilot.session import Session
 from autopilot.watcher import Watcher
 from autopilot.world.chart import Spot
+from autopilot.world.hints import how_to_meet
 from autopilot.world.puzzle import Puzzle
 
 MOST_CIRCLES = 6
+LONG_ROUTE_FRAMES = 4000  # worth opening every summary for, in the hope of a shortcut
 
 
 class Navigator:
@@ -38,6 +43,8 @@ class Navigator:
             self._surveyor.scenery.doubt_obstacles()
             self.setbacks.closed.clear()
         self.setbacks.failed.clear()
+        self.setbacks.shortcuts.clear()
+        self._state.warned.clear()
         self.setbacks.forget_people()
         self._state.route, self._state.looked_at, self._state.met = [], set(), None
         self._state.dead_end = None
@@ -55,7 +62,8 @@ class Navigator:
     def route(self, session: Session, here: Spot, goal: Goal) -> Route:
         """Raises Stop if there is none that the player can take."""
         old = self._remainder(here) if goal == self._state.goal else []
-        ways = self._ways(here)
+        old = [] if old and old[0].rough else old
+        ways = self._ways(here, goal)
         fresh = [self._renew(ways, leg) for leg in old]
         means = Abilities(session.facts, session.seen)
         if old and all(new and _as_good(new, leg, means) for new, leg in zip(fresh, old, strict=True)):
@@ -66,8 +74,44 @@ class Navigator:
             self._state.met = next(met, self._state.met)
             self._state.goal, self._state.route = goal, []
             self._state.route = self._find(session, here, goal)
+            self._warn(session, here, goal)
         self._surveyor.planned = tuple(leg.move.over for leg in self._state.route)
         return while_unsurprised(ways, self._state.route) if self._watcher.seen_only else self._state.route
+
+    def plain_steps(self, here: Spot, goal: Goal) -> int | None:
+        """How far it is on this map, if it takes nothing but steps."""
+        ways, means = self._ways(here), Abilities(self._watcher.facts, self._watcher.seen)
+        ways.maps = {here.map_id}
+        route = Wavefront(ways, means, goal).search(here, self._puzzle(here), lambda: None)
+        return None if route is None or any(leg.need or leg.move.kind != "step" for leg in route) else len(route)
+
+    def _warn(self, session: Session, here: Spot, goal: Goal) -> None:
+        """The route is kept, so that repeating the call takes it."""
+        facts, state, left = session.facts, self._state, self._surveyor.story.safari.steps
+        if left is not None and safari_steps(facts, state.route) > left:
+            ways = self._ways(here)
+            ways.counts_steps = True
+            shortest = plan(ways, Abilities(facts, session.seen), (here, self._puzzle(here)), goal, lambda: None)
+            if shortest and not any(leg.need and Abilities(facts, session.seen).lack(leg.need) for leg in shortest):
+                state.route = shortest
+            if (steps := safari_steps(facts, state.route)) > left and "safari_steps" not in state.warned:
+                state.warned.add("safari_steps")
+                reason = f"It is {steps} steps to {goal.name}, and the Safari game has {left} left."
+                raise Stop("interrupted", f"{reason} Repeat the call to set out anyway.", cause="safari_steps")
+        if goal.map_id is not None and "long_way" not in state.warned and is_long_way_round(facts, state.route):
+            state.warned.add("long_way")
+            raise Stop("interrupted", self._long_way(session, here, goal), cause="long_way")
+
+    def _long_way(self, session: Session, here: Spot, goal: Goal) -> str:
+        facts, route = session.facts, self._state.route
+        keep_alive = session.keep_up if session.real_time else lambda: None
+        search = Wavefront(self._ways(here), AllAbilities(facts, session.seen), goal)
+        direct = search.search(here, self._puzzle(here), keep_alive) or []
+        means = Abilities(facts, session.seen)
+        closed = next((leg.need for leg in direct if leg.need and means.lack(leg.need)), None)
+        why = f" On the short one, {self._where(closed, here)}{means.lack(closed)}." if closed else ""
+        by = f", by {', '.join(towns)}" if (towns := towns_on(facts, route)) else ""
+        return f"The way to {goal.name} is a long way round: {len(route)} steps{by}.{why} Repeat the call to take it."
 
     def _count_circles(self, here: Spot) -> None:
         self._state.replanned[here] += self._state.planned_at != here
@@ -86,8 +130,13 @@ class Navigator:
             return puzzle.entering(self._watcher.facts, here.map_id)
         return puzzle
 
-    def _ways(self, here: Spot) -> MoveGraph:
-        return MoveGraph(self._watcher.facts, self._surveyor, self.setbacks, here, self._watcher.seen_only)
+    def _ways(self, here: Spot, goal: Goal | None = None) -> MoveGraph:
+        facts = self._watcher.facts
+        ways = MoveGraph(facts, self._surveyor, self.setbacks, here, self._watcher.seen_only)
+        if goal:
+            means = Abilities(facts, self._watcher.seen)
+            ways.shortcuts = shortcuts_for(facts, self._surveyor.story, means, goal.leave, self.setbacks.shortcuts)
+        return ways
 
     def _remainder(self, here: Spot) -> Route:
         state = here, self._puzzle(here)
@@ -98,7 +147,9 @@ class Navigator:
     def _renew(ways: MoveGraph, leg: Leg) -> Leg | None:
         """The same leg as things stand now."""
         move = leg.move
-        if move.kind in ("push", "statue", "lift"):
+        if move.kind in ("fly", "dig", "rope"):
+            return leg if ways.shortcuts.offers(move) else None
+        if leg.rough or move.kind in ("push", "statue", "lift"):
             return leg._replace(need=ways.failure(move) or leg.need)
         for plain in ways.chart(move.start.map_id).moves(move.start):
             if plain.direction == move.direction and (plain.kind == "mat") == (move.kind == "mat"):
@@ -118,7 +169,8 @@ class Navigator:
         if not route:
             self._state.messages = self._surveyor.messages
             causes = self._explain(here, obstacles)
-            advice = f": {causes}." if causes else ". get_wide_map shows the ground and the exits."
+            hint = next(filter(None, (how_to_meet(self._watcher, need) for need in self._lacking(obstacles))), None)
+            advice = f": {causes}.{f' {hint}' if hint else ''}" if causes else f".{self._where_to_look(goal)}"
             raise Stop("blocked", f"There is no route to {goal.name}{advice}", cause="no_route")
         return route
 
@@ -154,7 +206,7 @@ class Navigator:
         route: Route = []
         may_differ = True
         while True:
-            means, ways = Abilities(session.facts, session.seen, self._state.told), self._ways(here)
+            means, ways = Abilities(session.facts, session.seen, self._state.told), self._ways(here, goal)
             ways.maps = maps
             if may_differ:
                 route = plan(ways, means, (here, self._puzzle(here)), goal, keep_alive) or []
@@ -167,11 +219,17 @@ class Navigator:
                 self._state.looked_at |= menus
                 fresh = Abilities(session.facts, session.seen)
                 may_differ = fresh.holdings != means.holdings and bool(obstacles or any(map(fresh.lack, needs)))
+                may_differ |= self._ways(here, goal).shortcuts != ways.shortcuts
+            elif menus := self._menus_for_shortcuts(here, goal, route, bool(obstacles)):
+                refresh(session, party=False, moves="moves" in menus, bag="bag" in menus, card="card" in menus)
+                self._state.looked_at |= menus
+                may_differ = self._ways(here, goal).shortcuts != ways.shortcuts
             elif obstacles and not any(means.bars(need) for need in obstacles):
                 shortcut = shortcut or obstacles[0]
                 self._state.told.update(obstacles)
                 may_differ = True
             elif route and not obstacles and shortcut:
+                self._state.warned.add("long_way")
                 advice = f"Deal with it, or repeat the call to go the long way round ({len(route)} steps)."
                 raise Stop(
                     "interrupted",
@@ -181,18 +239,41 @@ class Navigator:
             else:
                 return [] if obstacles else route, obstacles
 
+    def _menus_for_shortcuts(self, here: Spot, goal: Goal, route: Route, is_barred: bool) -> set[str]:
+        if not is_barred and sum(leg.move.frames for leg in route) < LONG_ROUTE_FRAMES:
+            return set()
+        facts = self._watcher.facts
+        means = Abilities(facts, self._watcher.seen)
+        needs = (
+            need for need in worth_looking_up(facts, self._surveyor.story, goal.leave, here) if not means.lack(need)
+        )
+        menus = {menu for need in needs for menu in means.sources(need, unknown_only=True)} - self._state.looked_at
+        return menus & {"card"} or menus  # without the badge, the summaries need not be opened
+
+    def _where_to_look(self, goal: Goal) -> str:
+        """The map is advised only if it has something to show."""
+        if not goal.spot:
+            return " Nothing that the player could do would open one."
+        if self._surveyor.memory.known(goal.spot):
+            return " get_wide_map shows the ground there."
+        if self._surveyor.here and self._surveyor.here.map_id == goal.spot.map_id:
+            return ' That square has not been seen. navigate_smart with "explore" shows more of this map.'
+        return " That square has not been seen. Go to its map first, with navigate_to and target_map_id alone."
+
     def _check_ground(self, here: Spot, goal: Goal) -> None:
         if goal.spot and goal.holds(goal.spot):
             there, square = self._ways(here).chart(goal.spot.map_id), goal.spot.square
             if there.tile(*square) not in there.ground and not there.is_water(square):
-                raise Stop(
-                    "blocked", f"Nobody can stand on {goal.name}. get_wide_map shows the ground.", cause="no_route"
-                )
+                raise Stop("blocked", f"Nobody can stand on {goal.name}.{self._where_to_look(goal)}", cause="no_route")
 
     def _explain(self, here: Spot, obstacles: list[Need]) -> str:
         means = Abilities(self._watcher.facts, self._watcher.seen)
-        needs = dict.fromkeys(need for need in (self._state.met, *obstacles[:1]) if need and means.lack(need))
-        return "; and by another way, ".join(f"{self._where(need, here)}{means.lack(need)}" for need in needs)
+        causes = (f"{self._where(need, here)}{means.lack(need)}" for need in self._lacking(obstacles))
+        return "; and by another way, ".join(causes)
+
+    def _lacking(self, obstacles: list[Need]) -> list[Need]:
+        means = Abilities(self._watcher.facts, self._watcher.seen)
+        return list(dict.fromkeys(need for need in (self._state.met, *obstacles[:1]) if need and means.lack(need)))
 
     def _where(self, need: Need, here: Spot) -> str:
         return "" if need.map_id == here.map_id else f"in {self._watcher.facts.maps[need.map_id].name}, "

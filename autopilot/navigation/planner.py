@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from autopilot.navigation.abilities import Abilities
+from autopilot.navigation.boulders import floors_above
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.graph import Leg, MoveGraph
 from autopilot.navigation.wavefront import Wavefront
@@ -17,7 +18,8 @@ Route = list[Leg]
 def plan(ways: MoveGraph, means: Abilities, start: State, goal: Goal, keep_alive: Callable[[], object]) -> Route | None:
     """The quickest route or, if none is open, one with as few obstacles as can be.
 
-    Boulders multiply the states to search, so their pushes are worked out only if a route turns out to need them.
+    Boulders multiply the states to search, so their pushes are worked out only if a route turns out to need them,
+    and only for the dungeon at hand.
     """
     hoped = Wavefront(ways, means, goal).search(*start, keep_alive)
     if not hoped or not _has_pushes(hoped) or any(leg.need and means.bars(leg.need) for leg in hoped):
@@ -29,17 +31,21 @@ def plan(ways: MoveGraph, means: Abilities, start: State, goal: Goal, keep_alive
 def _with_pushes(
     ways: MoveGraph, means: Abilities, route: Route, goal: Goal, keep_alive: Callable[[], object]
 ) -> Route | None:
-    """The same route, with each dungeon on it solved alone. Outdoors a dungeon resets, so the rest still holds."""
+    """The same route, with the dungeon at its start solved alone. Outdoors it resets, so the rest still holds."""
     outdoors = {map_id for map_id, each in ways.facts.maps.items() if ways.facts.tilesets[each.tileset].outdoors}
     cuts = [index for index, leg in enumerate(route) if index == 0 or leg.move.start.map_id in outdoors]
     solved: Route = []
     for first, after_last in pairwise([*cuts, len(route)]):
         legs = route[first:after_last]
-        if _has_pushes(legs):
+        if first and _has_pushes(legs):
+            legs = [legs[0], *(leg._replace(rough=True) for leg in legs[1:])]
+        elif _has_pushes(legs):
             start, end = legs[0].move.start, legs[-1].move.end
             aim = goal if after_last == len(route) else Goal(goal.name, end.__eq__, map_id=end.map_id)
+            ways.yards = _yards_on(ways, legs)
             search = Wavefront(ways, means, aim, avoided=outdoors - {start.map_id, end.map_id})
-            if (found := search.search(start, legs[0].before, keep_alive)) is None:
+            found, ways.yards = search.search(start, legs[0].before, keep_alive), ways.facts.maps
+            if found is None:
                 return None
             legs = found
         solved += legs
@@ -48,3 +54,12 @@ def _with_pushes(
 
 def _has_pushes(route: Route) -> bool:
     return any(leg.need and leg.need.move == "STRENGTH" for leg in route)
+
+
+def _yards_on(ways: MoveGraph, route: Route) -> set[int]:
+    """The maps whose boulders this route counts on. Pushing any others only multiplies the states."""
+    hopes = [leg.move for leg in route if _has_pushes([leg])]
+    slides = [ways.chart(move.end.map_id).slides.get(move.end.square) for move in hopes]
+    dams = {Spot(*boulder) for slide in slides if slide for boulder in slide.dam}
+    in_the_way = {move.over.map_id for move, slide in zip(hopes, slides, strict=True) if not (slide and slide.dam)}
+    return in_the_way | floors_above(ways.facts, dams)

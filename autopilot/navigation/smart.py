@@ -60,7 +60,12 @@ def find_grass(watcher: Watcher, here: Spot, direction: Direction | None, map_id
 
 
 def nurse_spots(watcher: Watcher, map_id: int | None) -> list[Spot]:
-    maps = [game_map for game_map in watcher.facts.maps.values() if map_id in (None, game_map.id)]
+    """A town stands for its Center."""
+    named = [game_map for game_map in watcher.facts.maps.values() if map_id in (None, game_map.id)]
+    inside = {warp.to_map for game_map in named for warp in game_map.warps}
+    maps = [
+        game_map for game_map in watcher.facts.maps.values() if game_map.id in inside or map_id in (None, game_map.id)
+    ]
     nurses = [Spot(game_map.id, *game_map.nurse) for game_map in maps if game_map.nurse]
     if not nurses:
         raise BadInput("No nurse works there. Leave target_map_id out for the nearest Pokémon Center.")

@@ -25,6 +25,8 @@ class NavigationState:
     told: set[Need] = field(default_factory=set)  # obstacles that the agent has been told it could clear
     met: Need | None = None  # what last spoilt a route of this journey
     dead_end: tuple[object, list[Need]] | None = None  # what was known when no way was seen, and why not
+    warned: set[str] = field(default_factory=set)  # the causes for which this journey has stopped once
+    last_named: tuple[int | str, int] | None = None  # what the agent last called a map, and which that was
     planned_at: Spot | None = None
     messages: int = 0  # how many the game had shown when a journey was last blocked
 

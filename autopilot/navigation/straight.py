@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+from autopilot.dialogue.speech import read_speech
 from autopilot.navigation.control import regain_control
 from autopilot.navigation.state import STALL_FRAMES
 from autopilot.navigation.walker import Walk, await_controls, delay_frames, nudge
-from autopilot.result import Result, Stop
+from autopilot.result import Cause, Result, Stop
 from autopilot.session import Session
 from autopilot.world.chart import STEP_FRAMES, MapMove, Spot, chart
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction
+from gen1.story.scenes import may_start_scene
 from hal.buttons import Button
 
 TRY_FRAMES = 8  # long enough to turn and begin one step, even by bicycle
@@ -41,9 +43,20 @@ def walk(session: Session, direction: Direction, count: int) -> Result:
                 )
             if steps < count and _was_carried(spots, possible_spots(session.seen), moves):
                 raise Stop("interrupted", f"Step {steps} of {count} led somewhere else.", cause="carried_away")
+        _notice_scene(session)
     except Stop as stop:
         return replace(stop.result, details={"steps": steps})
     return Result(details={"steps": steps})
+
+
+def _notice_scene(session: Session) -> None:
+    """The last step may have set one off, which has yet to show."""
+    spots, messages = possible_spots(session.seen), session.watcher.surveyor.messages
+    if spots and may_start_scene(session.facts, spots[0].map_id, spots[0].square):
+        read_speech(session)
+        if session.watcher.surveyor.messages != messages or not standing(session.seen):
+            cause: Cause = "battle_began" if session.seen.scene == "battle" else "cut_scene"
+            raise Stop("interrupted", "The last step set something off. See what was said.", cause=cause)
 
 
 def _open_steps(session: Session, spot: Spot, direction: Direction, most: int) -> list[MapMove]:

@@ -11,15 +11,17 @@ from typing import NamedTuple
 
 from autopilot.navigation.abilities import Abilities, Need
 from autopilot.navigation.bitboard import Bitboard, Squares, Sweep, bits, shifted
-from autopilot.navigation.dead_ends import dead_ends
+from autopilot.navigation.dead_ends import dead_ends, far_lands
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.graph import ERRAND_FRAMES, Leg, MoveGraph
 from autopilot.world.chart import GRASS_FRAMES, JUMP_FRAMES, STEP_FRAMES, UNSEEN_FRAMES, MapMove, Spot
 from autopilot.world.puzzle import Puzzle
 from gen1.observation import Direction
+from gen1.story.plot import plot
 
 # An impassable way costs more than any walk, so that it is chosen only to say what is in the way.
 LACKING_FRAMES, SHUT_FRAMES = 1_000_000, 1_500_000
+TURN_FRAMES = 9000  # for each event of the story, so that the way which opens first is the one named
 LONG_DETOUR_FRAMES = 200 * STEP_FRAMES  # rather than walk this much further, ask the agent to clear the way
 MOST_LAYERS = 2000
 
@@ -48,6 +50,7 @@ class Layer:
 
     board: Bitboard
     puzzle: Puzzle
+    grass: Squares = 0
     steps: list[Sweep] = field(default_factory=list)
     leaps: list[tuple[Sweep, int]] = field(default_factory=list)  # off ledges and onto water, with their ticks
     asks: dict[Direction, Squares] = field(default_factory=dict)  # the starts of the moves that Ways has to judge
@@ -70,12 +73,15 @@ class Wavefront:
         self._agenda: dict[int, dict[Layer, Squares]] = {}
         self._ticks: list[int] = []  # the agenda's, as a heap
         self._crossing: Arrival | None = None  # the soonest move that ends the route by itself
+        self._shortcuts_tried: set[str] = set()
         self._judged: dict[MapMove, list[tuple[int, Leg]]] = {}
         self._most_ticks = ticks(LACKING_FRAMES) if ways.pushing else math.inf  # of one move
         self._avoided = dead_ends(ways.facts, goal.map_id) | avoided
         self._surf_frames = STEP_FRAMES + ERRAND_FRAMES + self._penalty(Need("water", 0, move="SURF"))
 
     def search(self, start: Spot, puzzle: Puzzle, keep_alive: Callable[[], object]) -> list[Leg] | None:
+        behind = set[int]()
+        far = {} if self._ways.shortcuts.towns else far_lands(self._ways.facts, self._goal.map_id)
         first = self._layer(start.map_id, puzzle)
         self._schedule(0, first, 1 << first.board.bit(start.square))
         while self._ticks and len(self._layers) < MOST_LAYERS:
@@ -84,7 +90,11 @@ class Wavefront:
             keep_alive()
             tick = heapq.heappop(self._ticks)
             for layer, squares in self._agenda.pop(tick).items():
-                if wave := squares & ~layer.reached:
+                if layer.board.map_id in far:
+                    behind |= far.pop(layer.board.map_id)
+                if (wave := squares & ~layer.reached) and layer.board.map_id not in behind:
+                    if not layer.reached:
+                        self._try_shortcut(layer, wave, tick)
                     layer.reached |= wave
                     layer.waves[tick] = layer.waves.get(tick, 0) | wave
                     if (bit := self._goal_in(layer, wave)) is not None:
@@ -99,6 +109,15 @@ class Wavefront:
             heapq.heappush(self._ticks, tick)
         due[layer] = due.get(layer, 0) | squares
 
+    def _try_shortcut(self, layer: Layer, wave: Squares, tick: int) -> None:
+        """Each leads to the same places from anywhere, so only the first chance of it counts."""
+        kind, bit = self._ways.shortcut_from(layer.board.map_id), wave.bit_length() - 1
+        if kind and kind not in self._shortcuts_tried:
+            self._shortcuts_tried.add(kind)
+            for legs in self._ways.shortcut_legs(layer.board.spot(bit), layer.puzzle):
+                if legs[-1].move.end.map_id not in self._avoided:
+                    self._take(Arrival(tick + self._ticks_for(legs), layer, bit, tick, legs))
+
     def _goal_in(self, layer: Layer, wave: Squares) -> int | None:
         goal, board = self._goal, layer.board
         if goal.map_id not in (None, board.map_id):
@@ -110,7 +129,7 @@ class Wavefront:
         for _, _, starts, offset in layer.steps:
             ahead |= (wave & starts) << offset if offset > 0 else (wave & starts) >> -offset
         ahead &= ~layer.reached
-        if grass := ahead & board.grass:
+        if grass := ahead & layer.grass:
             self._schedule(tick + GRASS_TICKS, layer, grass)
         if unseen := ahead & board.unseen:
             self._schedule(tick + UNSEEN_TICKS, layer, unseen)
@@ -181,7 +200,8 @@ class Wavefront:
             return 0
         if not self._means.bars(need):
             return LONG_DETOUR_FRAMES
-        return LACKING_FRAMES if need.move or need.item or need.badges or need.liftable else SHUT_FRAMES
+        turn = plot(self._ways.facts).turn_of(need.event, need.move, need.item, *need.badges)
+        return LACKING_FRAMES + turn * TURN_FRAMES if need.can_be_met else SHUT_FRAMES
 
     def _layer(self, map_id: int, puzzle: Puzzle) -> Layer:
         if (layer := self._layers.get((map_id, puzzle))) is None:
@@ -191,7 +211,7 @@ class Wavefront:
     def _lay_out(self, map_id: int, puzzle: Puzzle) -> Layer:
         ways = self._ways
         chart, board = ways.chart(map_id), ways.board(map_id)
-        layer, warps = Layer(board, puzzle), board.squares(chart.warps)
+        layer, warps = Layer(board, puzzle, 0 if ways.counts_steps else board.grass), board.squares(chart.warps)
         layer.leads_on = warps | board.squares([*chart.slides, *puzzle.boulders])
         plain = board.inside & ~(layer.leads_on | board.doubtful | board.squares(ways.special_squares(map_id)))
         beside_warps = board.beside(warps | board.doubtful)  # from there it asks even where no move is possible
@@ -249,7 +269,7 @@ def _run_length(layer: Layer, sweep: Sweep, bit: int, tick: int) -> int:
 
 def _step_back(layer: Layer, sweep: Sweep, bit: int, tick: int) -> int | None:
     board = layer.board
-    cost = GRASS_TICKS if board.grass >> bit & 1 else UNSEEN_TICKS if board.unseen >> bit & 1 else STEP_TICKS
+    cost = GRASS_TICKS if layer.grass >> bit & 1 else UNSEEN_TICKS if board.unseen >> bit & 1 else STEP_TICKS
     return tick - cost if _began(layer, sweep, bit, tick - cost) else None
 
 

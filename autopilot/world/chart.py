@@ -22,7 +22,7 @@ GROUND, WALL, UNSEEN = 256, 257, 258
 
 # `door` steps onto a warp, `mat` steps onto a mat and on through it, and `leave` walks off a mat already stood on.
 Walked = Literal["step", "jump", "door", "mat", "leave", "slide"]
-Kind = Walked | Literal["surf", "cut", "unlock", "take", "push", "statue", "lift"]
+Kind = Walked | Literal["surf", "cut", "unlock", "take", "push", "statue", "lift", "fly", "dig", "rope"]
 
 
 class Spot(NamedTuple):

@@ -1,24 +1,30 @@
 """Maps as text, a character for each square."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from autopilot.watcher import Watcher
 from autopilot.world.chart import Chart, Spot, chart
 from autopilot.world.memory import Known
+from autopilot.world.sightings import listing
 from autopilot.world.view import in_view, possible_spots, sprites
 from gen1.facts import Square
 from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, STEPS, VIEW_COLUMNS, Direction, Observation
+from gen1.story.cast import BINS, QUIZ, figures
+from gen1.story.map_names import find_map
 from hal.errors import BadInput
 
 LEGEND = {
     "@": "you", ".": "ground", ",": "walked", "#": "wall", "?": "not seen", "F": "frontier", '"': "grass",
     "~": "water", "D": "door or exit", "T": "tree for Cut", "X": "closed door", "S": "spinner", "O": "hole",
-    "=": "counter", "!": "sign", "P": "person", "o": "item ball", "B": "boulder",
+    "=": "counter", "!": "sign", "P": "person", "o": "item ball", "B": "boulder", "b": "bin",
+    "Q": "quiz machine",
     "v": "ledge down", "<": "ledge left", ">": "ledge right", "^": "ledge up",
 }  # fmt: skip
 _LEDGES: dict[Direction, str] = {"down": "v", "left": "<", "right": ">", "up": "^"}
 _SPRITES = {"person": "P", "ball": "o", "boulder": "B"}
 _SLIDES = {"spinner": "S", "hole": "O", "current": "~", "scene": "D"}
+_MARKS = {BINS: "b", QUIZ: "Q"}
 _GROUND = '.,"'
 
 
@@ -44,15 +50,16 @@ def collision_map(watcher: Watcher) -> dict[str, object]:
     return details
 
 
-def wide_map(watcher: Watcher, map_id: int | None = None) -> dict[str, object]:
+def wide_map(watcher: Watcher, map_id: int | str | None = None) -> dict[str, object]:
     """A whole map, as far as it has been seen."""
     watcher.require_pack()
     surveyor = watcher.surveyor
     spots = possible_spots(watcher.seen)
     here = spots[0] if spots else surveyor.here
-    map_id = map_id if map_id is not None else here.map_id if here else None
-    if map_id is None or map_id not in watcher.facts.maps:
-        raise BadInput("No such map is known. Give a map_id that an exit names, or call this in the overworld.")
+    near = here.map_id if here else None
+    map_id = near if map_id is None else find_map(watcher.facts, map_id, near).id
+    if map_id is None:
+        raise BadInput("The map is not known yet. Give a map_id, or call this in the overworld.")
     there, known = chart(watcher.facts, map_id), surveyor.memory.squares(map_id)
     cells = explored(watcher, map_id)
     frontiers = [
@@ -71,6 +78,7 @@ def wide_map(watcher: Watcher, map_id: int | None = None) -> dict[str, object]:
         "legend": _legend(rows),
         "exits": _doors(watcher, there, known if watcher.seen_only else there.warps) + edges,
         "read": [{"x": x, "y": y, "kind": kind, "text": text} for (x, y), (kind, text) in readings.items()],
+        "here": listing(watcher, map_id),
     }
 
 
@@ -91,6 +99,8 @@ def _symbol(there: Chart, square: Square, passable: bool | None) -> str:
     tile, tileset = there.tile(*square), there.tileset
     if swap := there.gates.get(square):
         return "." if passable else "T" if swap.kind == "tree" else "X"
+    if mark := _marks(there).get(square):
+        return mark
     if slide := there.slides.get(square):
         return _SLIDES[slide.kind]
     if tile in there.ground if passable is None else passable:
@@ -99,6 +109,11 @@ def _symbol(there: Chart, square: Square, passable: bool | None) -> str:
         return "~"
     ledge = next((_LEDGES[ledge.direction] for ledge in tileset.ledges if ledge.ledge_tile == tile), None)
     return ledge or ("!" if square in there.map.signs else "=" if tile in tileset.counters else "#")
+
+
+@lru_cache(maxsize=16)
+def _marks(there: Chart) -> dict[Square, str]:
+    return {each.square: _MARKS[each.name] for each in figures(there.facts, there.map.id) if each.name in _MARKS}
 
 
 def _is_door(there: Chart, square: Square) -> bool:

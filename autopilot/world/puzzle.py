@@ -18,7 +18,7 @@ class Puzzle(NamedTuple):
         """Boulders go home when a map is entered. Outdoors the dungeons reset, but for a dam that is whole."""
         kept = self
         if facts.tilesets[facts.maps[map_id].tileset].outdoors:
-            dams = frozenset(spot for dam in _dams(facts) if dam <= self.toggled for spot in dam)
+            dams = frozenset(spot for dam in whole_dams(facts) if dam <= self.toggled for spot in dam)
             kept = Puzzle(toggled=dams, pressed=self.pressed)
         return kept._replace(boulders=_at_home(facts, map_id, kept.toggled), floor=None)
 
@@ -60,7 +60,7 @@ def _present(map_id: int, boulder: MapObject, toggled: frozenset[Spot]) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _dams(facts: GameFacts) -> set[frozenset[Spot]]:
+def whole_dams(facts: GameFacts) -> set[frozenset[Spot]]:
     slides = (slide for game_map in facts.maps.values() for slide in game_map.slides)
     return {frozenset(Spot(*boulder) for boulder in slide.dam) for slide in slides if slide.dam}
 

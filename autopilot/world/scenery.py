@@ -7,6 +7,7 @@ from gen1.facts import Square, Swap
 from gen1.observation import Observation
 
 SURE_SQUARES = 3  # nearer than the screen's edge, where sprites come and go
+SPRITES_DRAWN_FRAMES = 20  # after a door or the start menu
 SPRITES_RETURN_FRAMES = 56  # after a fall, or from under a box, sprites are drawn later than the map
 
 
@@ -17,11 +18,12 @@ class Scenery:
         self.present: dict[Spot, bool] = {}  # sprites that the story shows or hides
         self.occupied: dict[Square, bool] = {}  # on this visit to this map, boulders aside
         self.missed: dict[Square, int] = {}  # boulders that should be in view, and since which frame they are not
+        self.addressed: set[Spot] = set()  # those who have been talked to on this visit
         self.strong = False  # Strength lasts until the map changes
 
     def enter(self, chart: Chart) -> None:
         self.puzzle = self.puzzle.entering(chart.facts, chart.map.id)
-        self.occupied, self.missed, self.strong = {}, {}, False
+        self.occupied, self.missed, self.strong, self.addressed = {}, {}, False, set()
         self.regrow()
 
     def regrow(self) -> None:
@@ -49,7 +51,7 @@ class Scenery:
         elif swap.kind == "statue":
             self.puzzle = self.puzzle._replace(pressed=is_open == swap.open_when_pressed)
 
-    def see_sprites(self, chart: Chart, seen: Observation, here: Spot, frame: int) -> None:
+    def see_sprites(self, chart: Chart, seen: Observation, here: Spot, frame: int, all_drawn: bool = True) -> None:
         def near(square: Square) -> bool:
             return abs(square[0] - here.x) <= SURE_SQUARES and abs(square[1] - here.y) <= SURE_SQUARES
 
@@ -57,7 +59,7 @@ class Scenery:
         boulders = {square for square, npc in shown.items() if npc.kind == "boulder"}
         others = shown.keys() - boulders
         homes = {(thing.x, thing.y): thing for thing in chart.map.objects}
-        if not seen.dark:  # there, someone may stand unseen
+        if all_drawn and not seen.dark:  # in the dark, someone may stand unseen
             self.occupied.update((square, False) for square in [*self.occupied, *homes] if near(square))
         self.occupied.update(dict.fromkeys(others, True))
         for square, thing in homes.items():

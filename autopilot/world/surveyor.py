@@ -3,7 +3,9 @@
 from autopilot.observer import Observer
 from autopilot.world.chart import Chart, Spot, chart
 from autopilot.world.memory import WorldMemory
-from autopilot.world.scenery import Scenery
+from autopilot.world.puzzle import Puzzle
+from autopilot.world.scenery import SPRITES_DRAWN_FRAMES, Scenery
+from autopilot.world.story_watch import StoryWatch
 from autopilot.world.view import certain_spot, in_view, sprites
 from gen1.facts import Square
 from gen1.observation import Direction, Observation, ScreenName
@@ -17,6 +19,7 @@ class Surveyor:
     def __init__(self, watcher: Observer) -> None:
         self.memory = WorldMemory(watcher.folder, watcher.notices)
         self.scenery = Scenery()
+        self.story = StoryWatch(watcher)
         self.planned: tuple[Spot, ...] = ()  # the route being walked, for the overlay
         self.here: Spot | None = None  # where the player was last seen in the overworld
         self.entered_at = 0  # the frame at which the map came back from a fade, a speech or a menu
@@ -28,11 +31,13 @@ class Surveyor:
         self._wild_noted = self._reading_noted = self._away = False
         self._surprise: tuple[object, int] = (None, 0)  # a view at odds with the pack, and since which frame
         self._saved_at = 0
+        self._sprites_due: int | None = None  # the frame by which all will have been drawn, until it has come
         watcher.on_look.append(self._look)
         watcher.on_message.append(self._hear)
         watcher.on_action.append(self._save)
         watcher.on_close.append(self.memory.close)
         watcher.on_playthrough.append(self._change_playthrough)
+        self.story.on_begin.append(self._begin_play)
 
     def look_again(self) -> None:
         """Take in the present view afresh, after the scenery has been told to forget."""
@@ -49,10 +54,15 @@ class Surveyor:
         self.memory.move_to(self._watcher.folder)
         self.scenery, self.here, self._last = Scenery(), None, None
 
+    def _begin_play(self) -> None:
+        """The game has been loaded, so what stood open before it was switched off may be shut."""
+        self.scenery, self.here, self._last = Scenery(), None, None
+        self.scenery.puzzle = Puzzle(toggled=self.story.dams())
+
     def _look(self, seen: Observation) -> None:
         facts, here = self._watcher.known_facts, certain_spot(seen)
         if seen.scene == "overworld" and self._away:
-            self.entered_at = self._watcher.now
+            self.entered_at, self._sprites_due = self._watcher.now, self._watcher.now + SPRITES_DRAWN_FRAMES // 2
         self._away = seen.scene != "overworld"
         if seen.scene != "overworld" or not facts or not here or here.map_id not in facts.maps:
             self._look_away(seen)
@@ -67,8 +77,11 @@ class Surveyor:
         last, fresh = self._last, here != self.here or self._interlude
         if seen.walkable and (fresh or not last or seen.walkable != last.walkable or self._surprise[0]):
             self._see_ground(there, here, seen.walkable)
-        if seen.npcs is not None and (fresh or not last or seen.npcs != last.npcs or self.scenery.missed):
-            self.scenery.see_sprites(there, seen, here, self._watcher.now)
+        in_doubt = self.scenery.missed or self._sprites_due is not None
+        if self._sprites_due is not None and self._watcher.now >= self._sprites_due:
+            self._sprites_due = None
+        if seen.npcs is not None and (fresh or not last or seen.npcs != last.npcs or in_doubt):
+            self.scenery.see_sprites(there, seen, here, self._watcher.now, self._sprites_due is None)
         self.here, self._last, self._interlude = here, seen, set()
         self._wild_noted = self._reading_noted = False
         if self._watcher.now - self._saved_at >= SAVE_EVERY_FRAMES:
@@ -102,6 +115,7 @@ class Surveyor:
     def _arrive(self, there: Chart, here: Spot) -> None:
         left = self.underfoot
         if not left or not self.here or self.here.map_id != here.map_id:
+            self.story.see_fallen(self.scenery.puzzle.toggled)
             self.scenery.enter(there)
         if left and self._interlude <= {"transition", "unknown"}:
             before = chart(there.facts, left.map_id)
@@ -127,6 +141,7 @@ class Surveyor:
             return
         for square in shown.keys() & there.gates.keys():
             self.scenery.see_gate(here.map_id, there.gates[square], shown[square])
+            self.story.see_door(here.map_id, there.gates[square], shown[square])
         for square in shown.keys() & self.memory.exceptions(here.map_id).keys() - surprises.keys():
             self.memory.saw_ground(Spot(here.map_id, *square), None)
         self._weigh(here, surprises)

@@ -20,7 +20,7 @@ MOST_RUNS = 10_000
 )
 @click.option("--jobs", type=click.IntRange(1), help="How many run at once.  [default: one a core]")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each run, and the summary on stderr.")
-@with_settings(*GAME_FLAGS, "seen_only", "window", "record", "state_dir", speed=0, seed=0)
+@with_settings(*GAME_FLAGS, "seen_only", "hints", "window", "record", "state_dir", speed=0, seed=0)
 def command(settings: Settings, goal: str, route_file: Path | None, runs: int, jobs: int | None, as_json: bool) -> None:
     """Have the reference player play to a goal. Exits 0 only if every run reaches it."""
     from rich.console import Console
@@ -35,6 +35,7 @@ def command(settings: Settings, goal: str, route_file: Path | None, runs: int, j
         finished.append(run)
         ending = "reached" if run.reached else f"FAILED ({run.reason})"
         plain = f"seed {run.seed}: {ending}, {run.frames:,} frames, {run.tool_calls} tool calls"
+        plain += "".join(f", {count} {name.replace('_', ' ')}" for name, count in (run.shadow or {}).items())
         click.echo(json.dumps(asdict(run), ensure_ascii=False) if as_json else plain)
     reached = sum(run.reached for run in finished)
     figures = {name: [getattr(run, name) for run in finished] for name in ("frames", "tool_calls", "seconds")}

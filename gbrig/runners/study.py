@@ -21,7 +21,7 @@ ROM_FILE, SAVE_FILE, OPERATOR_FILE, STATE_FOLDER = "game.gb", "game.sav", "opera
 def arm_settings(plan: Plan, arm: Arm, operators: Settings) -> Settings:
     """Of the operator's own settings only the wiring counts, so that a plan means the same on every machine."""
     emulated = arm.hal != "pi"
-    chosen = arm.model_dump(include={"perception", "ram_scope", "hal", "model", "rig", "lag_ms", "faults"})
+    chosen = arm.model_dump(include={"perception", "ram_scope", "hal", "model", "rig", "lag_ms", "faults", "hints"})
     chosen |= {"seen_only": arm.map_known == "seen", "speed": 0 if emulated else 1}
     chosen["replies"] = arm.replies or ("brief" if plan.agent.llm else "full")
     chosen |= {"shadow": arm.shadow and emulated and arm.perception == "vision"}

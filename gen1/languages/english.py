@@ -105,6 +105,10 @@ _PATTERNS = {
     MessageKind.WOKE_ALL: (r"^All sleeping",),
     MessageKind.UNTOLD_GIFT: (r"hops into your pocket|JAM JARS!|coins and the LAMP",),  # the practice cartridge's
     MessageKind.SAVED: (r"saved the game",),
+    MessageKind.NO_ROOM: (
+        r"(?:room|space) for (?!this POKé)|(?:any|more|make) room|pack is .*full|too much stuff",
+        r"n't you want this|plan to put",
+    ),
     MessageKind.CHALLENGE: (r"^(?P<who>.+?) wants to fight",),
     MessageKind.DEFEATED: (r"^.{1,7} defeated (?P<who>.+)!",),
     MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-Zé. ]{1,11}|[^:]{1,7}): (?P<what>.*)",),

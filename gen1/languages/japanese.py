@@ -167,6 +167,7 @@ _PATTERNS = {
     MessageKind.OUT_OF_REACH: (r"とびあがった|もぐった",),
     MessageKind.WOKE_ALL: (r"^すべての ポケモンが",),
     MessageKind.SAVED: (r"かきのこした",),
+    MessageKind.NO_ROOM: (r"(?:にもつ|もちもの|どうぐ)が? いっぱい|(?:もう|いじょう|あなた|で|て) もて(?:ない|ま)",),
     MessageKind.CHALLENGE: (r"^(?P<who>.+?)が\s*しょうぶを",),
     MessageKind.DEFEATED: (r"^(?P<who>.+)との しょうぶに かった",),
     MessageKind.SPEAKER: (r"^(?P<who>\S{1,6})『(?P<what>.*)",),

@@ -27,6 +27,7 @@ class MessageKind(Enum):
     WOKE_ALL = auto()  # by the flute
     UNTOLD_GIFT = auto()  # something was given, and the words do not say what or how much
     SAVED = auto()
+    NO_ROOM = auto()  # in the bag, for what was offered or found
     CHALLENGE = auto()  # who: the trainer
     DEFEATED = auto()  # who: the trainer, beaten by the player
     SPEAKER = auto()  # who: the name before a speech; what: the speech

@@ -4,12 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from autopilot.dialogue import talking
+from autopilot.dialogue.endings import unless_refused
+from autopilot.dialogue.visiting import visit
 from autopilot.menus import choosing, items, naming, party, save_and_options, shopping, storage
 from autopilot.menus.refresh import refresh
 from autopilot.result import Result
 from autopilot.session import Session
+from hal.errors import BadInput
 from mcp_server.registry import AnyCase, game_tool
+from mcp_server.tools.moving import MapName, Policy, Shortcuts
 
 
 def _number_as_text(value: object) -> object:
@@ -21,9 +24,20 @@ Coordinate = Annotated[int, Field(ge=0, le=255)]
 
 
 @game_tool
-def talk_to(session: Session, x: Coordinate, y: Coordinate) -> Result:
-    """Walk to the person, sign or item on a square of this map, press A, and read up to any choice."""
-    return talking.talk_to(session, x, y)
+def talk_to(
+    session: Session,
+    x: Coordinate | None = None,
+    y: Coordinate | None = None,
+    who: Name | None = None,
+    map: MapName | None = None,
+    on_battle: Policy = "stop",
+    shortcuts: Shortcuts = "free",
+) -> Result:
+    """Go to a person or thing, by name (Brock, nurse, clerk, item ball, PC) or square, on this map or another. Press
+    A and read up to any choice. on_battle also fights a trainer who is spoken to."""
+    if (x is None) != (y is None):
+        raise BadInput("Give both x and y, or who.")
+    return visit(session, who, None if x is None or y is None else (x, y), map, on_battle, shortcuts)
 
 
 @game_tool
@@ -31,7 +45,9 @@ def choose(session: Session, option: Name) -> Result:
     """Choose a menu entry by label (scrolls to it) or place in view ("1" is first), and read on. Also answers
     "how many". On the map, opens the start menu."""
     label = option.strip()
-    return choosing.choose(session, int(label) - 1 if label.isdecimal() and int(label) else label)
+    return unless_refused(
+        session, choosing.choose(session, int(label) - 1 if label.isdecimal() and int(label) else label)
+    )
 
 
 @game_tool

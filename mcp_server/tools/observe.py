@@ -6,6 +6,7 @@ from pydantic import Field
 
 from autopilot.progress.listener import MOST_MESSAGES
 from autopilot.watcher import Watcher
+from autopilot.world.hints import story_so_far
 from mcp_server.pictures import screenshot
 from mcp_server.registry import Answer, note_tool, observe_tool
 
@@ -13,7 +14,8 @@ from mcp_server.registry import Answer, note_tool, observe_tool
 @observe_tool
 def get_game_state(watcher: Watcher) -> Answer:
     """All that is known: scene, position, text, menu, battle, party with moves, bag, money, badges and boxes."""
-    return Answer(watcher.boxes.summary(), with_state=True)
+    story = story_so_far(watcher) if watcher.known_facts else None
+    return Answer(watcher.boxes.summary() | ({"story": story} if story else {}), with_state=True)
 
 
 @observe_tool

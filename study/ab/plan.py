@@ -38,6 +38,8 @@ class Arm(_Table):
     """For the bench: as the table of that name in the settings."""
     map_known: Literal["all", "seen"] = "all"
     """Whether maps and routes use the whole game pack, or only ground that the run has seen."""
+    hints: bool = True
+    """Whether the agent is offered the walkthrough. It never is where only what was seen is known."""
     shadow: bool = True
     """For vision on an emulator: compare it with RAM at every look, which costs wall time."""
 

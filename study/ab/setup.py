@@ -16,7 +16,7 @@ def setup(arm: Arm) -> dict[str, str]:
         "console": "a real one" if arm.hal == "pi" else f"{MODELS[arm.model]}, emulated",
         "rig": f"bench: {arm.rig}, {arm.lag_ms} ms of lag" if arm.hal == "bench" else arm.hal,
         "faults": ", ".join(fault_words(arm.faults)) or "none injected",
-        "map": "only what was seen" if arm.map_known == "seen" else "all known",
+        "map": "only what was seen" if arm.map_known == "seen" else "all known" + ", no hints" * (not arm.hints),
     }
 
 

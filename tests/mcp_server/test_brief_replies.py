@@ -21,7 +21,8 @@ STORY = [
     ("navigate_to", {"target_map_id": 0}),
     ("talk_to", {"x": 7, "y": 2}),
     ("talk_to", {"x": 7, "y": 2}),
-    ("navigate_to", {"target_map_id": 3, "on_battle": "fight"}),
+    ("navigate_smart", {"target_type": "grass", "on_battle": "fight"}),
+    ("navigate_smart", {"target_type": "grass", "on_battle": "fight"}),  # this paces until there is a battle
     ("save_game", {}),
 ]
 STATE = ("scene", "screen", "map_id", "map", "player", "party", "money", "badges", "menu", "dialogue", "battle")
@@ -48,10 +49,10 @@ async def test_brief_replies_add_up_to_the_full_ones(play, tmp_path):
         state = merged(state, short)
         assert part(long, STATE).items() <= state.items()
         assert part(short, ENDING) == part(long, ENDING)
-    *_, first_time, again, journey, saving = brief
+    *_, first_time, again, _, journey, saving = brief
     assert first_time["heard"] == full[5]["heard"]
     assert again == {"scene": "overworld", "outcome": "done", "heard_before": len(full[6]["heard"])}
-    assert len(full[7]["heard"]) > 5
+    assert len(full[8]["heard"]) > 5
     assert "heard" not in journey
     assert "heard" not in saving
     assert said == [message for reply in full for message in reply.get("heard", ())]

@@ -7,7 +7,7 @@ from autopilot.navigation.goals import on_map, on_square
 from autopilot.navigation.navigator import Navigator
 from autopilot.watcher import Watcher
 from autopilot.world.chart import Spot
-from gen1.observation import Item, Move, Observation, Player, Pokemon
+from gen1.observation import Item, Move, Npc, Observation, Player, Pokemon
 from gen1.packs import load_facts
 from gen1.terrain import terrain
 
@@ -15,14 +15,18 @@ from gen1.terrain import terrain
 class Kanto:
     """Red's shipped facts with no game behind them: it is shown made-up observations, and plans routes."""
 
-    def __init__(self, folder, moves=("CUT", "SURF", "STRENGTH"), badges=8, bag=(), seen_only=False):
-        self.facts = load_facts("red")
+    def __init__(
+        self, folder, moves=("CUT", "SURF", "STRENGTH"), badges=8, bag=(), seen_only=False, hints=True, game="red"
+    ):
+        self.facts = load_facts(game)
         self.holdings = {
             "party": (Pokemon("PAL", hp=9, max_hp=9, moves=tuple(map(Move, ("TACKLE", *moves)))),),
             "bag": tuple(map(Item, bag)),
             "badges": self.facts.badges[:badges],
         }
-        self.watcher = Watcher(SimpleNamespace(facts=self.facts, look=lambda: self._shown), folder, seen_only=seen_only)
+        sight = SimpleNamespace(facts=self.facts, look=lambda: self._shown)
+        self.watcher = Watcher(sight, folder, seen_only=seen_only, hints=hints)
+        self.story = self.watcher.surveyor.story
         self.memory = self.watcher.surveyor.memory
 
     def spot(self, name, x, y):
@@ -44,8 +48,22 @@ class Kanto:
         self.here = self.spot(name, x, y)
         return self
 
-    def route(self, name, *square):
+    def watch(self, name, x, y, *people):
+        """Stand there for a second, with sprites on these squares."""
+        kinds = {(each.x, each.y): each.kind for each in self.facts.map_named[name].objects}
+        npcs = tuple(Npc(at[0] - x, at[1] - y, "ball" if kinds.get(at) == "ball" else "person") for at in people)
+        self.show(self.view(name, x, y, npcs=npcs), frames=84)
+        self.here = self.spot(name, x, y)
+        return self
+
+    def hear(self, text):
+        self.show(Observation("dialogue", dialogue=text, dialogue_lines=(text, ""), **self.holdings), frames=20)
+        self.watcher.hear_out()
+        return self
+
+    def route(self, name, *square, leave="none"):
         goal = on_square(self.spot(name, *square), name) if square else on_map(self.facts.map_named[name].id, name)
+        goal = replace(goal, leave=leave)
         session = SimpleNamespace(facts=self.facts, seen=self.watcher.seen, real_time=False)
         return [leg.move for leg in Navigator(self.watcher).route(session, self.here, goal)]
 

@@ -1,0 +1,69 @@
+"""Picking up the item balls that a journey passes."""
+
+from autopilot.dialogue.speech import read_speech
+from autopilot.navigation.errands import face, press_a
+from autopilot.navigation.goals import Goal, sides_of
+from autopilot.navigation.navigator import Navigator
+from autopilot.navigation.planner import Route
+from autopilot.session import Session
+from autopilot.world.chart import Spot
+from autopilot.world.sightings import has_been_seen, home, is_there
+from gen1.observation import PLAYER_ROW, Direction
+from gen1.story.cast import Figure, figures
+
+MOST_DETOUR_STEPS = 30  # to the ball. The way back may be as long
+
+
+class Collector:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._tried: set[Spot] = set()
+        self._detour: tuple[Spot, dict[Spot, Direction], Goal] | None = None
+
+    def detour(self, navigator: Navigator, here: Spot) -> Goal | None:
+        """To a ball that has been seen and is a short, plain walk away."""
+        if self._detour and self._detour[0].map_id != here.map_id:
+            self._detour = None
+        for ball in () if self._detour else sorted(self._balls(here.map_id), key=lambda each: _steps(here, home(each))):
+            if _steps(here, home(ball)) <= MOST_DETOUR_STEPS and has_been_seen(self._session.watcher, ball):
+                sides = sides_of(self._session.facts, home(ball))
+                goal = Goal("an item ball", sides.__contains__, map_id=here.map_id)
+                steps = navigator.plain_steps(here, goal)
+                if steps is not None and steps <= MOST_DETOUR_STEPS:
+                    self._detour = home(ball), sides, goal
+                    break
+        return self._detour and self._detour[2]
+
+    def take(self, here: Spot) -> None:
+        """From the detour's end. A battle that comes first leaves the ball to be tried again."""
+        if self._detour and face(self._session, self._detour[1][here]) and press_a(self._session):
+            self.give_up()
+            read_speech(self._session)
+        elif self._session.seen.scene == "overworld":
+            self.give_up()
+
+    def give_up(self) -> None:
+        if self._detour:
+            self._tried.add(self._detour[0])
+        self._detour = None
+
+    def as_far_as_a_ball(self, route: Route) -> Route:
+        """Up to where the route comes nearest to one that may be there, so that the walk stops to look."""
+        end = len(route)
+        for map_id in () if self._detour else {leg.move.end.map_id for leg in route}:
+            squares = [route[0].move.start, *(leg.move.end for leg in route)]
+            for ball in map(home, self._balls(map_id)):
+                nearest = min(range(len(squares)), key=[_steps(spot, ball) for spot in squares].__getitem__)
+                at = squares[nearest]
+                if nearest and max(abs(at.x - ball.x), abs(at.y - ball.y)) <= PLAYER_ROW:
+                    end = min(end, nearest)
+        return route[:end]
+
+    def _balls(self, map_id: int) -> list[Figure]:
+        balls = (each for each in figures(self._session.facts, map_id) if each.is_item_ball)
+        untried = (each for each in balls if home(each) not in self._tried)
+        return [each for each in untried if is_there(self._session.watcher, each) is not False]
+
+
+def _steps(one: Spot, other: Spot) -> float:
+    return abs(one.x - other.x) + abs(one.y - other.y) if one.map_id == other.map_id else float("inf")

@@ -1,0 +1,41 @@
+"""When a route is worth getting on the bicycle for."""
+
+from itertools import takewhile
+
+from autopilot.menus.items import use_item
+from autopilot.menus.refresh import refresh
+from autopilot.navigation.abilities import Abilities, Need
+from autopilot.navigation.errands import ERRAND_BUDGET_FRAMES
+from autopilot.navigation.graph import Leg
+from autopilot.navigation.planner import Route
+from autopilot.navigation.walker import delay_frames
+from autopilot.session import Session
+from gen1.story.travel import can_ride_in
+from hal.errors import BadInput
+
+BICYCLE = Need("", 0, item="BICYCLE")
+FEWEST_STEPS = 50  # each saves half of its 17 frames, and the menus take about 300
+FEWEST_STEPS_TO_LOOK = 120  # for a bicycle that may not be there
+MOST_DELAY_FRAMES = 16  # with a later picture, a corner is overshot more often than the speed makes up for
+
+
+def should_ride(session: Session, route: Route) -> bool:
+    def is_ridden(leg: Leg) -> bool:
+        on_land = leg.move.kind not in ("surf", "fly", "dig", "rope", "push")
+        return on_land and not leg.rough and can_ride_in(session.facts, leg.move.start.map_id)
+
+    player, story = session.seen.player, session.watcher.surveyor.story
+    if not player or player.riding or not story.plot.events or delay_frames(session) > MOST_DELAY_FRAMES:
+        return False
+    steps = sum(1 for _ in takewhile(is_ridden, route))
+    if session.seen.bag is None and steps >= FEWEST_STEPS_TO_LOOK and story.happened("bicycle") is not False:
+        refresh(session, party=False, moves=False, card=False)
+    return steps >= FEWEST_STEPS and Abilities(session.facts, session.seen).has(BICYCLE)
+
+
+def mount(session: Session) -> bool:
+    session.allow(ERRAND_BUDGET_FRAMES)
+    try:
+        return use_item(session, "BICYCLE").done
+    except BadInput:  # the bag was remembered wrongly
+        return False

@@ -1,0 +1,270 @@
+"""The events of the story: what shows that each has happened, what it opens, and how it is brought about.
+
+An event happens once and stays so. All that tells of one is seen and not read, so it holds in every language.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from gen1.facts import GameFacts, Square, Swap
+from gen1.story.cast import QUIZ_SQUARES
+
+
+class Site(NamedTuple):
+    map: str
+    squares: tuple[Square, ...]
+
+
+def _at(map_name: str, *squares: Square) -> Site:
+    return Site(map_name, squares)
+
+
+@dataclass(frozen=True)
+class StoryEvent:
+    key: str
+    condition: str  # as in "... until Bill has been helped". It names no place that is far off
+    how: str  # the walkthrough's part
+    scenes: tuple[str, ...]  # the maps on which it can happen, which it never does in silence
+    after: tuple[str, ...] = ()  # what must have happened first
+    items: tuple[str, ...] = ()  # carrying any of these proves it
+    badge: str | None = None
+    beyond: tuple[str, ...] = ()  # so does standing on any of these maps
+    leaves: Site | None = None  # sprites that are all there until it happens. They do not walk about
+    comes: Site | None = None  # a sprite that is not there before it happens
+    removes: tuple[Site, ...] = ()  # others that go with it, whose absence proves nothing
+    door: Site | None = None  # the block that it opens
+    bars: tuple[Site, ...] = ()  # where the player is turned back until then
+    bars_only_after: bool = False  # and not until all of `after` has happened
+    passes: tuple[str, ...] = ()  # if one of these items is all that it takes to get by there
+    role: Literal["main", "side"] = "main"  # the game can be won without a side event
+
+
+def _badge(name: str, leader: str, gym: str, *after: str) -> StoryEvent:
+    return StoryEvent(
+        f"{name.lower()}_badge", f"{leader} is beaten", f"Beat {leader} in {gym}.", (gym,), after, badge=name
+    )
+
+
+def _find(key: str, item: str, how: str, scene: str, *after: str, role: Literal["main", "side"] = "main") -> StoryEvent:
+    return StoryEvent(key, f"the {item} has been got", how, (scene,), after, items=(item,), role=role)
+
+
+def _snorlax(route: int, square: Square) -> StoryEvent:
+    name = f"ROUTE_{route}"
+    how = f"Stand next to Snorlax on {name}, and use the POKé FLUTE."
+    return StoryEvent(
+        f"snorlax_{route}", "it is woken", how, (name,), ("poke_flute",), leaves=_at(name, square), role="side"
+    )
+
+
+def _quiz(number: int, block: Square) -> StoryEvent:
+    x, y = QUIZ_SQUARES[number - 1]
+    condition = f'the quiz at {x},{y} is answered (talk_to who="quiz") or the trainer beside it is beaten'
+    how = "Answer the quiz machines in CINNABAR_GYM."
+    door = _at("CINNABAR_GYM", block)
+    return StoryEvent(f"quiz_{number}", condition, how, ("CINNABAR_GYM",), ("secret_key",), door=door, role="side")
+
+
+_SAFFRON_GATES = (
+    _at("ROUTE_5_GATE", (3, 3), (4, 3)),
+    _at("ROUTE_6_GATE", (3, 2), (4, 2)),
+    _at("ROUTE_7_GATE", (3, 3), (3, 4)),
+    _at("ROUTE_8_GATE", (2, 3), (2, 4)),
+)
+_DRINKS = ("FRESH WATER", "SODA POP", "LEMONADE")
+_LAB = ("OAKS_LAB",)
+
+# In an order in which they can be played.
+_RED = (
+    StoryEvent(
+        "met_oak", "Oak has been met", "Set out for ROUTE_1, and Oak will stop you.", ("PALLET_TOWN",),
+        comes=_at("OAKS_LAB", (5, 2)),
+    ),
+    StoryEvent(
+        "starter", 'a Pokémon is taken from the table (talk_to who="starter")', "Take a starter in OAKS_LAB.", _LAB,
+        ("met_oak",), beyond=("ROUTE_1",), leaves=_at("OAKS_LAB", (6, 3), (7, 3), (8, 3)),
+        bars=(_at("OAKS_LAB", (4, 6), (5, 6)),), bars_only_after=True,
+    ),
+    _find("parcel", "OAK's PARCEL", "Go into VIRIDIAN_MART, whose clerk has a parcel for Oak.", "VIRIDIAN_MART",
+          "starter"),
+    StoryEvent(
+        "pokedex", "Oak has given the POKéDEX", "Take the parcel to Oak in OAKS_LAB.", _LAB, ("parcel",),
+        beyond=("ROUTE_2", "PEWTER_CITY"), leaves=_at("OAKS_LAB", (2, 1), (3, 1)),
+        removes=(_at("VIRIDIAN_CITY", (18, 9)),), bars=(_at("VIRIDIAN_CITY", (19, 9)),),
+    ),
+    _badge("BOULDER", "Brock", "PEWTER_GYM", "pokedex"),
+    StoryEvent(
+        "fossil", "one of the two is taken", "Beat the Super Nerd in MT_MOON_B2F, and take a fossil.",
+        ("MT_MOON_B2F",), ("boulder_badge",), items=("DOME FOSSIL", "HELIX FOSSIL"), beyond=("CERULEAN_CITY",),
+        removes=(_at("MT_MOON_B2F", (12, 6), (13, 6)),),
+    ),
+    _badge("CASCADE", "Misty", "CERULEAN_GYM", "fossil"),
+    StoryEvent(
+        "ss_ticket", "Bill has been helped",
+        "In BILLS_HOUSE talk to Bill, then to Bill's PC, then to Bill again for the S.S.TICKET.", ("BILLS_HOUSE",),
+        ("fossil",), items=("S.S.TICKET",), beyond=("VERMILION_CITY",), leaves=_at("CERULEAN_CITY", (27, 12)),
+    ),
+    _find("cut", "HM01", "The captain in SS_ANNE_CAPTAINS_ROOM gives HM01, which teaches Cut.",
+          "SS_ANNE_CAPTAINS_ROOM", "ss_ticket"),
+    StoryEvent(
+        "bins", 'both switches in the bins are found (talk_to who="bins")', "Search the bins in VERMILION_GYM.",
+        ("VERMILION_GYM",), ("cut",), door=_at("VERMILION_GYM", (2, 2)),
+    ),
+    _badge("THUNDER", "Lt. Surge", "VERMILION_GYM", "bins"),
+    _find("bike_voucher", "BIKE VOUCHER", "The chairman in POKEMON_FAN_CLUB gives a BIKE VOUCHER.",
+          "POKEMON_FAN_CLUB", "ss_ticket", role="side"),
+    _find("bicycle", "BICYCLE", "The clerk in BIKE_SHOP gives the BICYCLE for a BIKE VOUCHER.", "BIKE_SHOP",
+          "bike_voucher", role="side"),
+    _badge("RAINBOW", "Erika", "CELADON_GYM", "cut"),
+    StoryEvent(
+        "drink", "a guard is given a drink",
+        "Buy a drink from a vending machine on CELADON_MART_ROOF, and carry it through a gate to SAFFRON_CITY.",
+        tuple(site.map for site in _SAFFRON_GATES), ("ss_ticket",), beyond=("SAFFRON_CITY",), bars=_SAFFRON_GATES,
+        passes=_DRINKS,
+    ),
+    _find("fly", "HM02", "The girl in ROUTE_16_FLY_HOUSE gives HM02, which teaches Fly.", "ROUTE_16_FLY_HOUSE", "cut",
+          role="side"),
+    StoryEvent(
+        "poster_guard", "he is beaten", "Beat the Rocket who guards the poster in GAME_CORNER.", ("GAME_CORNER",),
+        ("cut",), leaves=_at("GAME_CORNER", (9, 5)),
+    ),
+    StoryEvent(
+        "poster", 'the switch behind the poster is pressed (talk_to who="poster")',
+        "Look at the poster in GAME_CORNER.", ("GAME_CORNER",), ("poster_guard",), beyond=("ROCKET_HIDEOUT_B1F",),
+        door=_at("GAME_CORNER", (8, 2)),
+    ),
+    StoryEvent(
+        "lift_key", "the LIFT KEY has been got",
+        "Beat the Rocket at 11,2 in ROCKET_HIDEOUT_B4F, talk to him again, and pick up the LIFT KEY.",
+        ("ROCKET_HIDEOUT_B4F",), ("poster",), items=("LIFT KEY",),
+    ),
+    StoryEvent(
+        "hideout_exit", "the Rocket at 28,18, on the lift's side of it, is beaten",
+        "Take the lift to ROCKET_HIDEOUT_B1F, and beat the Rocket there.", ("ROCKET_HIDEOUT_B1F",), ("poster",),
+        door=_at("ROCKET_HIDEOUT_B1F", (12, 8)), role="side",
+    ),
+    StoryEvent(
+        "hideout_guards", "the Rockets at 23,12 and 26,12 are beaten",
+        "Take the lift to ROCKET_HIDEOUT_B4F, and beat the Rockets at 23,12 and 26,12.", ("ROCKET_HIDEOUT_B4F",),
+        ("lift_key",), door=_at("ROCKET_HIDEOUT_B4F", (12, 5)),
+    ),
+    StoryEvent(
+        "silph_scope", "the SILPH SCOPE has been got",
+        "Beat Giovanni in ROCKET_HIDEOUT_B4F, and pick up the SILPH SCOPE.", ("ROCKET_HIDEOUT_B4F",),
+        ("hideout_guards",), items=("SILPH SCOPE",), removes=(_at("ROCKET_HIDEOUT_B4F", (25, 3)),),
+    ),
+    StoryEvent(
+        "marowak", "the ghost is beaten", "Carry the SILPH SCOPE up to POKEMON_TOWER_7F, past the ghost.",
+        ("POKEMON_TOWER_6F",), ("silph_scope",), beyond=("POKEMON_TOWER_7F",),
+        bars=(_at("POKEMON_TOWER_6F", (10, 16)),), passes=("SILPH SCOPE",),
+    ),
+    StoryEvent(
+        "mr_fuji", "Mr. Fuji has been rescued", "Talk to Mr. Fuji in POKEMON_TOWER_7F.", ("POKEMON_TOWER_7F",),
+        ("marowak",), beyond=("SILPH_CO_1F",), leaves=_at("SAFFRON_CITY", (18, 22)),
+        comes=_at("MR_FUJIS_HOUSE", (3, 1)), removes=(_at("POKEMON_TOWER_7F", (10, 3)),),
+    ),
+    _find("poke_flute", "POKé FLUTE", "Mr. Fuji gives the POKé FLUTE in MR_FUJIS_HOUSE.", "MR_FUJIS_HOUSE", "mr_fuji"),
+    _snorlax(12, (10, 62)),
+    _snorlax(16, (26, 10)),
+    _badge("SOUL", "Koga", "FUCHSIA_GYM", "poke_flute"),
+    _find("gold_teeth", "GOLD TEETH", "Pick up the GOLD TEETH in SAFARI_ZONE_WEST.", "SAFARI_ZONE_WEST", "poke_flute"),
+    _find("surf", "HM03", "The attendant in SAFARI_ZONE_SECRET_HOUSE gives HM03, which teaches Surf.",
+          "SAFARI_ZONE_SECRET_HOUSE", "poke_flute"),
+    _find("strength", "HM04", "The warden in WARDENS_HOUSE gives HM04, which teaches Strength, for his GOLD TEETH.",
+          "WARDENS_HOUSE", "gold_teeth"),
+    _find("card_key", "CARD KEY", "Pick up the CARD KEY in SILPH_CO_5F.", "SILPH_CO_5F", "drink", "mr_fuji"),
+    StoryEvent(
+        "silph_freed", "Giovanni has been driven out of Silph Co.", "Beat Giovanni in SILPH_CO_11F.",
+        ("SILPH_CO_11F",), ("card_key",), items=("MASTER BALL",), beyond=("SAFFRON_GYM",),
+        leaves=_at("SAFFRON_CITY", (34, 4)),
+        removes=(_at("SAFFRON_CITY", (7, 6), (13, 12)), _at("SILPH_CO_11F", (6, 9))),
+    ),
+    _badge("MARSH", "Sabrina", "SAFFRON_GYM", "silph_freed"),
+    _find("secret_key", "SECRET KEY", "Pick up the SECRET KEY in POKEMON_MANSION_B1F.", "POKEMON_MANSION_B1F", "surf",
+          "soul_badge"),
+    *(_quiz(number, block) for number, block in enumerate(((9, 3), (6, 3), (6, 6), (3, 8), (2, 6), (2, 3)), 1)),
+    _badge("VOLCANO", "Blaine", "CINNABAR_GYM", "secret_key"),
+    _badge("EARTH", "Giovanni", "VIRIDIAN_GYM", "cascade_badge", "thunder_badge", "rainbow_badge", "marsh_badge",
+           "volcano_badge"),
+    StoryEvent(
+        "champion", "the League has been won",
+        "Go to INDIGO_PLATEAU_LOBBY, then beat Lorelei, Bruno, Agatha, Lance and the Champion in a row.",
+        ("CHAMPIONS_ROOM",), ("earth_badge", "strength"), beyond=("HALL_OF_FAME", "CERULEAN_CAVE_1F"),
+        leaves=_at("CERULEAN_CITY", (4, 12)),
+    ),
+)  # fmt: skip
+
+# The fields that Yellow has otherwise. Jessie and James stand in for the hideout's guards, and there is no door.
+_YELLOW: dict[str, dict[str, object]] = {
+    "starter": {"how": "Take the ball on the table in OAKS_LAB.", "leaves": _at("OAKS_LAB", (7, 3))},
+    "lift_key": {"how": "Beat the Rocket at 11,2 in ROCKET_HIDEOUT_B4F, and pick up the LIFT KEY."},
+    "hideout_guards": {"door": None, "role": "side"},
+}
+
+# Gifts that open nothing, for one who asks where they are.
+GIFTS = {
+    "TOWN MAP": "Daisy in BLUES_HOUSE gives it, once you have the POKéDEX.",
+    "HM05": "Oak's aide in ROUTE_2_GATE gives HM05, which teaches Flash, for 10 species owned.",
+    "ITEMFINDER": "Oak's aide in ROUTE_11_GATE_2F gives it for 30 species owned.",
+    "EXP.ALL": "Oak's aide in ROUTE_15_GATE_2F gives it for 50 species owned.",
+    "OLD ROD": "The fishing guru in VERMILION_OLD_ROD_HOUSE gives it.",
+    "GOOD ROD": "The fishing guru in FUCHSIA_GOOD_ROD_HOUSE gives it.",
+    "SUPER ROD": "The fishing guru in ROUTE_12_SUPER_ROD_HOUSE gives it.",
+    "COIN CASE": "The gambler in CELADON_DINER gives it.",
+    "OLD AMBER": "The amber scientist in MUSEUM_1F gives it. His door is behind a tree.",
+    "MASTER BALL": "The president in SILPH_CO_11F gives it, once Giovanni is beaten.",
+    **dict.fromkeys(_DRINKS, "A vending machine on CELADON_MART_ROOF sells it."),
+}
+
+# Doors that shut again after a defeat, and so are no events.
+_LEAGUE_DOORS = {
+    "LORELEIS_ROOM": "Lorelei is beaten",
+    "BRUNOS_ROOM": "Bruno is beaten",
+    "AGATHAS_ROOM": "Agatha is beaten",
+    "LANCES_ROOM": "the League has been won or lost",
+}
+
+MapSquare = tuple[int, int, int]  # map, x, y
+
+
+class Plot:
+    """One game's events, with what each of them concerns. The practice cartridge has none."""
+
+    def __init__(self, facts: GameFacts) -> None:
+        self._facts = facts
+        changes = _YELLOW if facts.game == "yellow" else {}
+        events = _RED if "PALLET_TOWN" in facts.map_named else ()
+        self.events = {each.key: replace(each, **changes.get(each.key, {})) for each in events}  # type: ignore[arg-type]
+        self.earlier: dict[str, frozenset[str]] = {}  # all that must come before each event
+        self.removed_by: dict[MapSquare, StoryEvent] = {}
+        self.brought_by: dict[MapSquare, StoryEvent] = {}
+        self.barred_by: dict[MapSquare, StoryEvent] = {}
+        self._doors: dict[MapSquare, StoryEvent] = {}
+        self._turns: dict[str, int] = {}
+        for turn, event in enumerate(self.events.values()):
+            self._turns.update(dict.fromkeys((event.key, event.key.upper(), event.badge or "", *event.items), turn))
+            self.earlier[event.key] = frozenset(event.after).union(*(self.earlier[key] for key in event.after))
+            self.removed_by.update(dict.fromkeys(self.squares(event.leaves, *event.removes), event))
+            self.brought_by.update(dict.fromkeys(self.squares(event.comes), event))
+            self.barred_by.update(dict.fromkeys(self.squares(*event.bars), event))
+            self._doors.update(dict.fromkeys(self.squares(event.door), event))
+
+    def squares(self, *sites: Site | None) -> list[MapSquare]:
+        return [(self._facts.map_named[site.map].id, x, y) for site in sites if site for x, y in site.squares]
+
+    def turn_of(self, *wanted: str | None) -> int:
+        """How far into the story the last of these comes. Each is an event, an item, a badge or a field move."""
+        return max((self._turns.get(name, 0) for name in wanted if name), default=0)
+
+    def opener(self, map_id: int, door: Swap) -> StoryEvent | None:
+        return self._doors.get((map_id, door.block_x, door.block_y))
+
+    def opens_when(self, map_id: int, door: Swap) -> str | None:
+        event = self.opener(map_id, door)
+        return event.condition if event else _LEAGUE_DOORS.get(self._facts.maps[map_id].name)
+
+
+@lru_cache(maxsize=4)
+def plot(facts: GameFacts) -> Plot:
+    return Plot(facts)
