@@ -7,6 +7,7 @@ from gen1.battle.blows import moves_at_level
 from gen1.facts import GameFacts, ItemFacts
 from gen1.holdings import Holdings
 from gen1.languages import MessageKind
+from gen1.messages import last_named
 from gen1.observation import MOVE_SLOTS, Move, Pokemon
 
 MOST_MONEY = 999_999
@@ -23,6 +24,7 @@ class Setting:
     map: str | None = None  # where the player last stood
     previous: str = ""  # the message before this one
     enemy: Pokemon | None = None  # as its panel last showed it
+    message: str = ""
 
     def namesakes(self, name: str) -> list[int]:
         return [slot for slot, member in enumerate(self.held.party or ()) if member.name == name.strip()]
@@ -187,8 +189,18 @@ def _untold_gift(at: Setting, who: str, what: str) -> None:
     at.held.bag = at.held.money = at.held.badges = None
 
 
-def _traded(at: Setting, who: str, what: str) -> None:
+def _day_care(at: Setting, who: str, what: str) -> None:
     at.held.doubt_party()
+
+
+def _traded(at: Setting, who: str, what: str) -> None:
+    """The one who was chosen goes. The other comes last, at the same level, with a nickname that is not said."""
+    party, slot = at.held.party, at.pointed_slot
+    received = last_named(at.facts.species_named, at.message)
+    if not party or slot is None or slot >= len(party) or not received or received == party[slot].species:
+        at.held.doubt_party()
+    else:
+        at.held.party = (*party[:slot], *party[slot + 1 :], Pokemon(species=received, level=party[slot].level))
 
 
 def _won_money(at: Setting, who: str, what: str) -> None:
@@ -215,7 +227,7 @@ _RULES = {
     MessageKind.PP_CHANGED: _pp_changed,
     MessageKind.TOOK_VITAMIN: _took_vitamin,
     MessageKind.FAINTED: _fainted,
-    MessageKind.DAY_CARE: _traded,
+    MessageKind.DAY_CARE: _day_care,
     MessageKind.OBTAINED: _obtained,
     MessageKind.CAUGHT: _caught,
     MessageKind.TRADED: _traded,
@@ -234,7 +246,7 @@ def apply_message(message: str, at: Setting) -> None:
         _note_handing_over(at)
     for kind, rule in _RULES.items():
         if found := at.facts.release.language.match(kind, message):
-            rule(at, *found)
+            rule(replace(at, message=message), *found)
             return
 
 

@@ -1,6 +1,7 @@
 """Merge the text box's two lines, as they type and scroll, into whole messages."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from gen1.observation import UNREADABLE_SCENES, Observation
@@ -27,6 +28,12 @@ def _extends(line: str, earlier: str) -> bool:
 
 def _fuller(line: str, earlier: str) -> str:
     return line if len(_shape(line)) > len(_shape(earlier)) else earlier
+
+
+def last_named(names: Iterable[str], text: str) -> str | None:
+    """Of two that end at the same place, the longer."""
+    found = (name for name in names if name in text)
+    return max(found, key=lambda name: (text.rfind(name) + len(name), len(name)), default=None)
 
 
 class Transcript:

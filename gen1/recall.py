@@ -267,12 +267,16 @@ def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...], *, in_
     merged = []
     for member in shown:
         named = [old for old in unclaimed if old.name == member.name]
+        if not named and len(merged) < len(known) and known[len(merged)].name is None:  # it came by a trade
+            named = [known[len(merged)]]
         old = max(named, key=lambda old: _likeness(old, member), default=None)
         if not old or (in_doubt and not all(_likeness(old, member)[:2])):
             merged.append(replace(member, able=None))
             continue
         unclaimed.remove(old)
-        kept = replace(old, level=member.level, stats=old.stats if old.level == member.level else None)
+        kept = replace(
+            old, name=member.name, level=member.level, stats=old.stats if old.level == member.level else None
+        )
         if member.hp is not None:
             kept = replace(kept, hp=member.hp, max_hp=member.max_hp, status=member.status)
         merged.append(kept)

@@ -74,7 +74,9 @@ class Habitat:
 
     def _rest_if_needed(self) -> None:
         session = self._session
-        if not needs_rest(session, max(LEAST_REST_PERCENT, session.watcher.adviser.policy.center_below)):
+        lead = session.seen.party[0] if session.seen.party else None
+        below_percent = max(LEAST_REST_PERCENT, session.watcher.adviser.policy.center_below)
+        if not needs_rest(session, below_percent) and not (lead and lead.status in ("PSN", "FRZ")):
             return
         result = navigate_smart(session, "heal", on_battle="run")
         if result.outcome == "blocked":

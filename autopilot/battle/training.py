@@ -21,7 +21,6 @@ from autopilot.session import Session
 from autopilot.world.view import standing
 from gen1.battle.catching import BALLS, SAFARI_BALL
 from gen1.facts import GameFacts
-from gen1.packs import load_facts
 from hal.errors import BadInput
 
 ANY_BALL = "any"
@@ -81,6 +80,7 @@ def hunt(session: Session, species: Sequence[str], where: str = "land", ball: st
             _require(play_out(session, outing.catcher or Pilot(session, policy, flee=True, may_stop=True)))
             outing.battles += 1
             if outing.catcher and outing.catcher.has_caught:
+                regain_control(session, "run")
                 return Result(details={"battles": outing.battles, "caught": outing.catcher.quarry})
             outing.catcher = None
     return Result("no_effect", f"It was not among {MOST_ENCOUNTERS} wild Pokémon. Try elsewhere.", cause="not_here")
@@ -163,10 +163,7 @@ def _require_balls(session: Session, ball_key: str) -> None:
 
 
 def _dex_number(facts: GameFacts, name: str) -> int:
-    """By the name on screen, or by the English one."""
-    names = {one.name: one.dex for one in facts.species.values()}
-    if facts.language != "en":
-        names = {one.name: one.dex for one in load_facts("red").species.values()} | names
+    names = {label: one.dex for one in facts.species.values() for label in (one.name, one.key) if label}
     return names[spelling_of(name, names, "a species")]
 
 

@@ -27,11 +27,13 @@ from gen1.facts import GameFacts, MoveFacts
 from gen1.observation import Move
 
 HP_STEPS = 24
-TURN_COST = 0.02
+TURN_COST = 0.035
 PP_COST = 0.6  # shared among the PP left of the strongest move; a weaker move has less to share
 FAINT_COST = 1.0  # on top of the HP lost
 SLEEP_TURNS = 3
 LONG_FIGHT_TURNS = 2.5  # in a shorter one, no move that does no damage can pay
+HARD_FIGHT = 0.3  # of our HP; nor is one tried in an easier fight
+MOST_PREPARATIONS = 3  # against one enemy, which may undo each
 SAME_TYPE_BONUS = 1.5
 FIXED_DAMAGE_POWER = 40
 # What it costs to lose the choice of move, or the Pokémon
@@ -78,7 +80,7 @@ class Duel:
         attack = self._best_attack
         if attack and self.enemy.changes.out_of_reach and self.first > 0.5:
             return min(map(self._while_out_of_reach, self._moves), key=lambda prospect: prospect.cost)
-        if not attack or attack.turns < LONG_FIGHT_TURNS:
+        if not attack or not self._is_hard(attack) or self.enemy.changes.preparations >= MOST_PREPARATIONS:
             return attack
         return min((attack, *self._preparations()), key=lambda prospect: prospect.cost)
 
@@ -97,10 +99,13 @@ class Duel:
     def boost_pays(self, stat: Stat) -> bool:
         """Whether a turn spent on raising this stat by a stage, as an X item does, is won back against this enemy."""
         attack = self._best_attack
-        if not attack or attack.turns < LONG_FIGHT_TURNS:
+        if not attack or not self._is_hard(attack):
             return False
         after = Duel(self._facts, self._all_moves, _shifted(self.ours, stat, 1), self.enemy)._best_attack
         return after is not None and after.cost + TURN_COST + self._hp_a_turn / self.hp < attack.cost
+
+    def _is_hard(self, attack: Prospect) -> bool:
+        return attack.turns >= LONG_FIGHT_TURNS and attack.hp_lost >= HARD_FIGHT * self.hp
 
     @cached_property
     def _best_attack(self) -> Prospect | None:

@@ -8,6 +8,7 @@ from gen1.battle.effects import Effect, MoveId
 from gen1.battle.stats import Changes, Fighter, Owner, Stat
 from gen1.facts import GameFacts, Species
 from gen1.languages import MessageKind
+from gen1.messages import last_named
 from gen1.observation import Move, Observation, Pokemon
 
 SHIELDS: dict[int, Stat] = {Effect.REFLECT: "defense", Effect.LIGHT_SCREEN: "special"}
@@ -76,8 +77,7 @@ class Field:
         if words.enabled in message:
             side.disabled.clear()
         elif words.disabled in message:
-            named = [move.name for move in self.facts.moves.values() if move.name in message]
-            side.disabled.update(sorted(named, key=lambda name: (message.rfind(name) + len(name), len(name)))[-1:])
+            side.disabled.update(filter(None, [last_named(self.facts.move_named, message)]))
         direction = (words.rose in message) - (words.fell in message)
         for label, stat in words.stats.items():
             if direction and label in message:
@@ -86,9 +86,7 @@ class Field:
 
     def announced(self) -> Species | None:
         """Who was named last: a trainer's next Pokémon, when a switch is offered."""
-        text = " ".join(self._last_messages)
-        named = [species for name, species in self.facts.species_named.items() if name in text]
-        return max(named, key=lambda one: (text.rfind(one.name) + len(one.name), len(one.name)), default=None)
+        return self.facts.species_named.get(last_named(self.facts.species_named, " ".join(self._last_messages)) or "")
 
     def player(self, seen: Observation) -> Fighter | None:
         return self._fighter(self.our_panel, "player", self.ours, seen.badges)
@@ -134,6 +132,7 @@ class Field:
             move = self.facts.move_named[used.what]
             side.out_of_reach = False
             self.binder = side if move.effect in (Effect.TRAP, Effect.BIDE) else None
+            self.theirs.preparations += side is self.ours and not move.power
             if move.effect in FOLLOWED_EFFECTS:
                 self._use(move.effect, side)
             if move.id != MoveId.STRUGGLE:

@@ -46,6 +46,7 @@ class Changes:
     evasion: int = 0
     out_of_reach: bool = False  # in the middle of Dig or Fly
     moves_used: set[str] = field(default_factory=set)
+    preparations: int = 0  # the moves without damage that the player has spent on this enemy
     spent: set[str] = field(default_factory=set)  # moves that their list has shown to have no PP
 
     def shift(self, stat: Stat | None, stages: int) -> None:

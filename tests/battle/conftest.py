@@ -10,6 +10,7 @@ from autopilot.dialogue.speech import read_speech
 from autopilot.menus.choosing import choose
 from gbrig.assembly import open_host
 from gen1.charmap import decode_name
+from gen1.recall import Recall
 
 ADDRESSES = {  # English, Japanese
     "tile_map": (0xC3A0, 0xC3A0),
@@ -62,12 +63,19 @@ class Arena:
         self.write("party_count", [len(members), *(self._names[member[0]].id for member in members), 0xFF])
         for slot, (dex, level, moves, *extra) in enumerate(members):
             self._member(slot, self._names[dex], level, [self.facts.move_named[move] for move in moves], *extra)
+        self._forget()
 
     def bag(self, **counts):
         items = {item.key.upper().replace(" ", "_").replace("É", "E"): item.id for item in self.facts.items.values()}
         self.write(
             "bag", [len(counts), *(byte for name, count in counts.items() for byte in (items[name], count)), 0xFF]
         )
+        self._forget()
+
+    def _forget(self):
+        """The screen showed nothing of what was written."""
+        self.session.watcher.recall = Recall(self.facts)
+        self.session.step()
 
     def wild(self, dex, level, as_if_on_map=None):
         self.write("enemy_level", [level])
