@@ -23,7 +23,7 @@ def arm_settings(plan: Plan, arm: Arm, operators: Settings) -> Settings:
     emulated = arm.hal != "pi"
     chosen = arm.model_dump(include={"perception", "ram_scope", "hal", "model", "rig", "lag_ms", "faults", "hints"})
     chosen |= {"seen_only": arm.map_known == "seen", "speed": 0 if emulated else 1}
-    chosen["replies"] = arm.replies or ("brief" if plan.agent.llm else "full")
+    chosen["replies"] = arm.replies
     chosen |= {"shadow": arm.shadow and emulated and arm.perception == "vision"}
     chosen |= (
         {"rom": plan.rom, "save": plan.save} if emulated else {"pins": operators.pins, "capture": operators.capture}

@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from hal.bench.faults import Faults
 from hal.documents import UserPath, read_toml, validated
@@ -24,8 +24,8 @@ class Arm(_Table):
     """What the agent is told of the game."""
     ram_scope: Literal["full", "screen"] = "screen"
     """For ram: only what the screen could show, or everything, such as the enemy's exact HP."""
-    replies: Literal["full", "brief"] | None = None
-    """The kind of reply. The default is brief for agent.llm, and otherwise full."""
+    replies: Literal["full", "brief"] = "full"
+    """The kind of reply. With agent.llm the default is brief."""
     hal: Literal["sim", "bench", "pi"] = "sim"
     """Where the game runs."""
     model: Literal["dmg", "cgb"] = "dmg"
@@ -98,6 +98,13 @@ class Plan(_Table):
     budget: Budget = Field(default_factory=Budget)
     agent: Agent = Field(default_factory=Agent)
     arms: tuple[Arm, ...] = Field(min_length=1, max_length=12)
+
+    @field_validator("arms")
+    @classmethod
+    def _brief_for_a_model(cls, arms: tuple[Arm, ...], info: ValidationInfo) -> tuple[Arm, ...]:
+        if not info.data.get("agent", Agent()).llm:
+            return arms
+        return tuple(a if "replies" in a.model_fields_set else a.model_copy(update={"replies": "brief"}) for a in arms)
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:

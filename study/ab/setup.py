@@ -12,7 +12,7 @@ def setup(arm: Arm) -> dict[str, str]:
     """The keys read as a list in a sentence."""
     return {
         "perception": PERCEPTIONS.get(arm.perception, SCOPES[arm.ram_scope]),
-        "replies": arm.replies or "default",
+        "replies": arm.replies,
         "console": "a real one" if arm.hal == "pi" else f"{MODELS[arm.model]}, emulated",
         "rig": f"bench: {arm.rig}, {arm.lag_ms} ms of lag" if arm.hal == "bench" else arm.hal,
         "faults": ", ".join(fault_words(arm.faults)) or "none injected",

@@ -42,6 +42,7 @@ def test_a_study_bills_a_model_to_each_milestone_and_an_outage_counts_against_no
     assert (ram["ending"], pictures["ending"]) == ("goal", "out_of_tokens")
     assert ram["milestones"]["first-pal"]["tokens"] + pictures["total"]["tokens"] == api.billed_tokens
     assert api.requests[-1].pictures > 1
+    assert '"brief"' in (out / "runs" / "ram" / "seed-1" / "record" / "calls.jsonl").read_text()
     line, _ = csv.DictReader((out / "rows.csv").read_text(encoding="utf-8-sig").splitlines())
     assert float(line["first-pal.usd"]) == round(int(line["first-pal.tokens"]) * 2e-6, 6) > 0
     page = (out / "report.html").read_text()
