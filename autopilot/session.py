@@ -30,7 +30,7 @@ NO_SIGNAL = (
     "There is no picture, so nothing is being pressed. Call again when it is back, "
     "or ask a person to check the console and the capture device."
 )
-RESTARTED = "The console has restarted, and all since the last save is lost. Get past the title, and choose CONTINUE."
+RESTARTED = "The console has restarted, and all since the last save is lost. Call continue_game."
 WON = "You have won: the party is in the Hall of Fame. The game has saved itself, and goes on from Pallet Town."
 
 

@@ -1,22 +1,18 @@
-"""Deposit and withdraw items and Pokémon at a PC."""
+"""Find a PC and log on, and deposit and withdraw items there."""
 
 from autopilot.dialogue.confirmed_presses import likely_map
 from autopilot.dialogue.speech import read_on
 from autopilot.dialogue.talking import address
 from autopilot.menus.choosing import (
-    ERRAND_FRAMES,
     back_to,
     backing_out,
     close_menus,
     confirm,
-    expect,
     pick,
-    point_at,
     require_no_question,
     set_quantity,
 )
 from autopilot.menus.items import is_unspent, point_at_item
-from autopilot.menus.refresh import refresh
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from gen1.observation import ScreenName
@@ -40,7 +36,7 @@ _ENTRIES = {
 
 def move_item(session: Session, name: str, count: int, *, deposit: bool) -> Result:
     with backing_out(session):
-        _log_on(session, ScreenName.ITEM_PC)
+        log_on(session, ScreenName.ITEM_PC)
         if pick(session, "DEPOSIT ITEM" if deposit else "WITHDRAW ITEM").screen != ScreenName.PC_ITEMS:
             raise BadInput("The bag is empty." if deposit else "The PC holds no items.")
         item, _ = point_at_item(session, name)
@@ -56,27 +52,8 @@ def move_item(session: Session, name: str, count: int, *, deposit: bool) -> Resu
     )
 
 
-def move_pokemon(session: Session, name: str, *, deposit: bool) -> Result:
-    with backing_out(session):
-        _log_on(session, ScreenName.POKEMON_PC)
-        if pick(session, "DEPOSIT PKMN" if deposit else "WITHDRAW PKMN").screen != ScreenName.PC_POKEMON:
-            close_menus(session)
-            why = (
-                "The box is full, or this is the last of the party."
-                if deposit
-                else "The party is full, or the box empty."
-            )
-            return Result("blocked", why, cause="box_full" if deposit else "party_full")
-        point_at(session, name)
-    session.allow(ERRAND_FRAMES)
-    confirm(session)
-    expect(session, ScreenName.BOX_ACTION)
-    pick(session, 0)
-    close_menus(session)
-    return refresh(session, moves=False, bag=False, card=False)
-
-
-def _log_on(session: Session, screen: ScreenName) -> None:
+def log_on(session: Session, screen: ScreenName) -> None:
+    """Go as far as the menu for items or for Pokémon."""
     if read_on(session).screen not in _PC_SCREENS:
         _walk_to_pc(session)
     if back_to(session, screen, ScreenName.PC) and session.seen.screen == ScreenName.PC:

@@ -57,7 +57,7 @@ def regain_control(
         elif seen.scene == "title" or seen.screen in _BEFORE_PLAY:
             raise Stop(
                 "interrupted",
-                "The game has not begun. Get past the title with press_button or choose.",
+                "The game has not begun. Call continue_game, or choose NEW GAME.",
                 cause="not_begun",
             )
         elif seen.screen in _OWN_MENUS:
@@ -124,7 +124,7 @@ def _battle(session: Session, on_battle: OnBattle) -> None:
         if read_on(session).scene == "battle":
             raise Stop(
                 "interrupted",
-                "A battle has begun. Finish it and repeat the call, or set on_battle.",
+                "A battle has begun. Finish it and repeat the call. With on_battle, navigate_to and talk_to play it.",
                 cause="battle_began",
             )
         return

@@ -90,7 +90,8 @@ class Surveyor:
 
     def _look_away(self, seen: Observation) -> None:
         self._interlude.add(seen.scene)
-        self._reading_noted |= seen.screen == ScreenName.START_MENU  # what follows is not said by the square ahead
+        # What follows the start menu, or the card that is shown on saving, is not said by the square ahead.
+        self._reading_noted |= seen.screen == ScreenName.START_MENU or seen.card is not None
         wild = seen.battle and seen.battle.kind in ("wild", "safari")
         provoked = self._reading_noted or "menu" in self._interlude  # by a word, a rod or a flute
         if wild and not self._wild_noted and not provoked:

@@ -1,17 +1,19 @@
 """Speech, menus, items, shops and the PC, by name."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
 from autopilot.dialogue.endings import unless_refused
 from autopilot.dialogue.visiting import visit
-from autopilot.menus import choosing, items, naming, party, save_and_options, shopping, storage
+from autopilot.menus import boxes, choosing, items, naming, opening, party, save_and_options, shopping, storage
 from autopilot.menus.refresh import refresh
 from autopilot.result import Result
 from autopilot.session import Session
 from hal.errors import BadInput
 from mcp_server.registry import AnyCase, game_tool
+from mcp_server.report import full_state
 from mcp_server.tools.moving import MapName, Policy, Shortcuts
 
 
@@ -20,6 +22,7 @@ def _number_as_text(value: object) -> object:
 
 
 Name = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_number_as_text)]
+READ_BY = {"party": ("party",), "moves": ("party",), "bag": ("bag",), "card": ("money", "badges")}
 Coordinate = Annotated[int, Field(ge=0, le=255)]
 
 
@@ -38,6 +41,12 @@ def talk_to(
     if (x is None) != (y is None):
         raise BadInput("Give both x and y, or who.")
     return visit(session, who, None if x is None or y is None else (x, y), map, on_battle, shortcuts)
+
+
+@game_tool
+def continue_game(session: Session) -> Result:
+    """From power-on or the title, continue the saved game."""
+    return opening.continue_game(session)
 
 
 @game_tool
@@ -64,8 +73,8 @@ def type_name(session: Session, name: Name) -> Result:
 
 @game_tool
 def use_item(session: Session, item: Name, target: Name | None = None, move: Name | None = None) -> Result:
-    """Outside battle: use an item or teach a TM/HM. target: a party member's name or place. move: the one to
-    forget, or to restore."""
+    """Outside battle: use an item, or teach a TM/HM (named by number or move). target: a member's name or place.
+    move: the one to forget, or to restore."""
     return items.use_item(session, item, target, move)
 
 
@@ -91,22 +100,37 @@ def manage_item(
 @game_tool
 def manage_party(
     session: Session,
-    action: Annotated[Literal["swap", "deposit", "withdraw"], AnyCase],
-    pokemon: Name,
+    action: Annotated[Literal["swap", "deposit", "withdraw", "change_box", "list_boxes"], AnyCase],
+    pokemon: Name | None = None,
     place: Annotated[int, Field(ge=1, le=6)] = 1,
+    box: Annotated[int, Field(ge=1, le=12)] | None = None,
 ) -> Result:
-    """Swap a member into a place (1 leads), or use this map's PC."""
+    """Swap a member into a place (1 leads), or use this map's PC. Opening another box saves the game."""
+    if action == "list_boxes":
+        return boxes.list_boxes(session)
+    if action == "change_box":
+        if box is None:
+            raise BadInput("Give the number of the `box`.")
+        return boxes.change_box(session, box)
+    if pokemon is None:
+        raise BadInput(f"Name the `pokemon` to {action}.")
     if action == "swap":
         return party.reorder_party(session, pokemon, place)
-    return storage.move_pokemon(session, pokemon, deposit=action == "deposit")
+    return boxes.move_pokemon(session, pokemon, deposit=action == "deposit", box=box)
 
 
 @game_tool
 def refresh_state(
     session: Session, what: Annotated[Literal["all", "party", "moves", "bag", "card"], AnyCase] = "all"
 ) -> Result:
-    """Open and close the menus, so that get_game_state is current. card: money and badges."""
-    return refresh(session, **{part: what in (part, "all") for part in ("party", "moves", "bag", "card")})
+    """Read these from the game's menus, and return them. card: money and badges."""
+    parts = {part: what in (part, "all") for part in READ_BY}
+    result = refresh(session, **parts)
+    state = full_state(session.seen, session.facts)
+    keys = [key for part, wanted in parts.items() if wanted for key in READ_BY[part]]
+    # An empty list says that it was read and is empty.
+    read = {key: state.get(key, []) for key in keys if getattr(session.seen, key) is not None}
+    return replace(result, details=read) if result.done else result
 
 
 @game_tool

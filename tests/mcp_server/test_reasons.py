@@ -4,9 +4,11 @@ import ast
 import inspect
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
+from autopilot.result import Cause
 from gbrig.settings import Settings
 from mcp_server.registry import all_tools
 from mcp_server.server import playing_guide
@@ -15,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 SPEAK_TO_THE_AGENT = ("autopilot/**/*.py", "mcp_server/*.py", "mcp_server/tools/*.py", "mcp_server/anygame/*.py")
 ARGUMENTS = {name: list(inspect.signature(tool.run).parameters.values())[1:] for name, tool in all_tools().items()}
 NAMES = {name: {argument.name for argument in arguments} for name, arguments in ARGUMENTS.items()}
-REPLY_KEYS = {"stuck_warning"}
+REPLY_KEYS = {"stuck_warning", *get_args(Cause)}
 CALL = re.compile(r"\b([a-z_]+)\(([^)]*)\)")
 IDENTIFIER = re.compile(r"(?<![\w./{-])[a-z]+(?:_[a-z]+)+(?![\w/]|\.\w)")
 QUOTED = re.compile(r"`([a-z_]+)`|\b([a-z_]+)=")

@@ -12,7 +12,7 @@ import pytest
 from autopilot.world.chart import Spot, chart
 from autopilot.world.drawing import collision_map, wide_map
 from autopilot.world.memory import Known, WorldMemory
-from gen1.observation import Battle, Npc, Observation
+from gen1.observation import Battle, Card, Npc, Observation, Player
 from hal.errors import BadInput
 from hal.notices import Notices
 
@@ -234,3 +234,13 @@ def test_a_file_that_cannot_be_opened_is_left_alone_logged_once_and_taken_in_lat
     again, told = reopened(tmp_path)
     assert memory.squares(0) == again.squares(0) == written.squares(0) | {(5, 7): Known(walked=1)}
     assert told == []
+
+
+@pytest.mark.parametrize(("card", "filed"), [(None, {(0, 5): ("person", "Keep your place?")}), (Card("KIM"), {})])
+def test_a_save_prompt_is_not_the_clerks_words_even_if_the_start_menu_was_missed(kanto, card, filed):
+    world = kanto().stand("PEWTER_MART", 2, 5, player=Player(2, 5, "left"), npcs=(Npc(-2, 0),))
+    world.show(
+        Observation("dialogue", dialogue="Keep your place?", dialogue_lines=("Keep your place?", ""), card=card), 40
+    )
+    world.watcher.take_heard()
+    assert world.memory.readings(world.here.map_id) == filed

@@ -4,6 +4,7 @@ import pytest
 
 from autopilot.dialogue.speech import read_speech
 from autopilot.dialogue.talking import talk_to
+from autopilot.menus.boxes import change_box, move_pokemon
 from autopilot.menus.choosing import choose, close_menus
 from autopilot.menus.items import toss, use_item
 from autopilot.menus.naming import type_name
@@ -11,7 +12,7 @@ from autopilot.menus.party import reorder_party, use_field_move
 from autopilot.menus.refresh import refresh
 from autopilot.menus.save_and_options import save_game, set_options
 from autopilot.menus.shopping import buy, sell
-from autopilot.menus.storage import move_item, move_pokemon
+from autopilot.menus.storage import move_item
 from autopilot.navigation.intents import navigate_to
 from gen1.observation import Item
 from gen1.ram import RamReader
@@ -147,3 +148,13 @@ def test_a_new_game_begins_with_a_typed_name(start, rom, game, name):
     player(refresh)
     assert name in player(choose, "save")["card"]["name"]
     assert (player.seen.money, player.seen.badges, player.seen.bag) == (3000, (), ())
+
+
+def test_boxes_are_changed_and_a_pokemon_is_found_in_the_one_that_it_was_left_in(red):
+    player = red("celadon")
+    player(navigate_to, None, None, CELADON_POKECENTER, "stop")
+    assert player(move_pokemon, "spearow", deposit=False)["cause"] == "party_full"
+    assert player(move_pokemon, "5", deposit=True, box=10)["boxes"] == {"10": ["EKANS L15"]}
+    assert player(change_box, 1)["boxes"]["1"] == ["SPEAROW L13", "DROWZEE L13", "DIGLETT L18"]
+    assert player(move_pokemon, "ekans", deposit=False)["open_box"] == 10
+    assert truth(player).party[-1].name == "EKANS"

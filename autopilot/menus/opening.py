@@ -1,0 +1,33 @@
+"""From power-on into the saved game."""
+
+from autopilot.dialogue.speech import read_on, read_speech
+from autopilot.menus.choosing import back_to, current_menu, pick
+from autopilot.result import Result
+from autopilot.resuming import resuming
+from autopilot.session import Session
+from gen1.labels import find_label
+from gen1.observation import UNREADABLE_SCENES, ScreenName
+
+_BEFORE_THE_MENU = ("title", *UNREADABLE_SCENES)
+_MAIN_MENUS = (ScreenName.MAIN_MENU, ScreenName.CONTINUE, ScreenName.OPTIONS)
+
+
+def continue_game(session: Session) -> Result:
+    """The game asks twice: at its main menu, and under the card that shows whose save it is."""
+    with resuming(session, "continue") as done:
+        if done and session.seen.screen != ScreenName.CONTINUE:
+            return read_speech(session)
+        if session.seen.scene not in _BEFORE_THE_MENU and session.seen.screen not in _MAIN_MENUS:
+            return Result("no_effect", "The game is already in play.", cause="in_play")
+        if read_on(session).screen == ScreenName.OPTIONS:
+            back_to(session, ScreenName.MAIN_MENU)
+        if session.seen.screen == ScreenName.MAIN_MENU:
+            if find_label("CONTINUE", current_menu(session).options, session.facts) is None:
+                return Result("blocked", 'There is no saved game. Begin one with choose("NEW GAME").', cause="no_save")
+            pick(session, "CONTINUE")
+        elif session.seen.screen != ScreenName.CONTINUE:
+            return Result("no_effect", "The game is past its main menu.", cause="in_play")
+        done.add("chosen")
+        if session.seen.screen == ScreenName.CONTINUE:
+            pick(session, "CONTINUE")
+        return read_speech(session)
