@@ -92,7 +92,9 @@ def claim_state_folder(folder: Path) -> Iterator[None]:
 def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Game]:
     notices = notices or Notices()
     cartridge = None if settings.hal == "pi" else read_cartridge(settings.rom or SHIPPED_ROM)
-    pack = game_of(cartridge) if cartridge else None
+    pack = game_of(cartridge) if cartridge else settings.game
+    if settings.game not in (None, pack):
+        raise BadInput(f"The ROM is {pack or 'of no supported release'}, not {settings.game}. Leave out --game.")
     save = battery_path(settings, cartridge) if cartridge else None
     profile = RigProfile() if settings.hal == "sim" else RigProfile.load(settings.profile_path)
     with ExitStack() as parts:
@@ -115,6 +117,7 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
         sight, calibration = open_sight(settings, hal, pack, profile)
         watcher = _open_watcher(settings, sight, console, save, notices)
         parts.callback(watcher.close)
+        watcher.game = pack
         shadow = sight.shadow if isinstance(sight, ShadowedSight) else None
         if isinstance(sight, ShadowedSight):
             parts.callback(sight.write_summary)
@@ -195,7 +198,7 @@ def _about(settings: Settings, session: Session) -> dict[str, object]:
 def _for_another_rom(settings: Settings, rom: Path | None, window: bool | None) -> Settings:
     if rom and rom != (settings.rom or SHIPPED_ROM).resolve():
         # The operator's save is another game's.
-        settings = settings.model_copy(update={"rom": rom, "save": None, "playthrough": None})
+        settings = settings.model_copy(update={"rom": rom, "game": None, "save": None, "playthrough": None})
     return settings if window is None else settings.model_copy(update={"window": window})
 
 

@@ -32,6 +32,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "perception": _choice("perception"),
     "replies": _choice("replies"),
     "rom": {"type": FILE},
+    "game": {"metavar": "NAME"},
     "save": {"type": FILE},
     "playthrough": {"metavar": "NAME"},
     "model": _choice("model"),

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from gen1.packs import games
 from hal.bench.faults import Faults
 from hal.bench.rigs import RIGS
 from hal.documents import UserPath, read_toml, validated
@@ -39,6 +40,8 @@ class Settings(BaseModel):
     """Brief ones leave out what has not changed, battle narration and speeches that were heard before."""
     rom: UserPath | None = None
     """A dump of your own cartridge, plain or zipped. The default is the practice cartridge."""
+    game: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] | None = None
+    """The release in a real console, such as red or blue-fr. The default is to tell it from the pictures."""
     save: UserPath | None = None
     """A battery file, used in place. The default is one per ROM in the state folder."""
     playthrough: Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_checked_name)] | None = None
@@ -82,6 +85,8 @@ class Settings(BaseModel):
     def _can_exist(self) -> Self:
         if self.rig not in RIGS:
             raise ValueError(f"rig {self.rig!r} is not known. Use one of: {', '.join(RIGS)}")
+        if self.game and self.game not in (known := games(self.state_dir)):
+            raise ValueError(f"game {self.game!r} is not supported. Use one of: {', '.join(known)}")
         if self.hal == "bench" and self.model not in RIGS[self.rig].models:
             raise ValueError(f"rig {self.rig} cannot show model {self.model}. Use another rig")
         if self.shadow and self.perception != "vision":

@@ -23,6 +23,7 @@ _WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance,
 _CLEAR_LEAD = 2  # one tile of a drawing can be another game's by chance
 _USUAL_FIRST = ("red", "blue", "red-jp", "green-jp")  # of packs that explain a picture equally well, the first is used
 LEAST_TITLE_TILES = 12
+TITLE_NAME_ROWS = np.s_[:9]  # the logo and the version's name, with no sprite or Pokémon
 
 
 class Pack:
@@ -118,6 +119,8 @@ class Library:
             return self.packs
         kinds = list(set(pictures.ravel().tolist()))
         on_title = np.count_nonzero(self._is_title.take(kinds)) >= LEAST_TITLE_TILES
+        if on_title:
+            kinds = list(set(pictures[TITLE_NAME_ROWS].ravel().tolist()))
         counts = (self._worth_on_title if on_title else self._worth).take(kinds, axis=1).sum(axis=1).tolist()
         ranked = sorted(zip(self.packs, counts, strict=True), key=lambda pair: -pair[1])
         return [pack for pack, count in ranked if count > ranked[0][1] - _CLEAR_LEAD]

@@ -8,7 +8,20 @@ import click
 from gbrig.options import FILE, with_settings
 from gbrig.settings import Settings
 
-GAME_FLAGS = ("hal", "perception", "rom", "save", "model", "rig", "lag_ms", "speed", "seed", "shadow", "ram_scope")
+GAME_FLAGS = (
+    "hal",
+    "perception",
+    "rom",
+    "game",
+    "save",
+    "model",
+    "rig",
+    "lag_ms",
+    "speed",
+    "seed",
+    "shadow",
+    "ram_scope",
+)
 MOST_RUNS = 10_000
 
 

@@ -1,5 +1,6 @@
 """What a battle's messages tell that its panels do not: stat stages, screens, and who comes next."""
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -80,7 +81,7 @@ class Field:
             side.disabled.update(filter(None, [last_named(self.facts.move_named, message)]))
         direction = (words.rose in message) - (words.fell in message)
         for label, stat in words.stats.items():
-            if direction and label in message:
+            if direction and re.search(f"(?<![A-Z]){re.escape(label)}(?![A-Z])", message):
                 side.shift(stat, direction * (2 if any(word in message for word in words.greatly) else 1))
                 return
 

@@ -106,10 +106,11 @@ _PATTERNS = {
     MessageKind.PP_CHANGED: (r"^PP de (?P<what>.+) augmentés", r"^PP restaurés"),
     MessageKind.TOOK_VITAMIN: (r"^(?P<what>.+) de (?P<who>.+) augmente\.",),
     MessageKind.FAINTED: (r"^(?P<who>.+) est K\.O\.!",),
-    MessageKind.DAY_CARE: (r"vais m'occuper de", r"^.{1,7} récupère (?P<what>.+)!"),
+    MessageKind.DAY_CARE: (r"vais m'occuper de", r"^.{1,7} récupère (?!CT\d)(?P<what>.+)!"),
     MessageKind.OBTAINED: (
         r"^Et hop! (?P<what>.+)!",
-        r"^(?P<who>.{1,7}) (?:trouve|obtient|reçoit)[.:]* (?:une? |l[ea] )?(?P<what>.+?)[!.]$",
+        r"^(?P<who>.{1,7}) échange .+ contre une (?P<what>.+)\.$",
+        r"^(?P<who>.{1,7}) (?:trouve|obtient|reçoit|récupère)[.:]* (?:une? |l[ea] )?(?P<what>.+?)[!.]$",
     ),
     MessageKind.CAUGHT: (r" est capturé!",),
     MessageKind.TRADED: (r"^(?P<who>.{1,7}) échange (?P<what>.+) contre",),
@@ -117,8 +118,13 @@ _PATTERNS = {
     MessageKind.BLACKED_OUT: (r"est hors-jeu",),
     MessageKind.USED_MOVE: (r"^(?P<who>.+) lance (?P<what>.+)!",),
     MessageKind.GIVE_UP_MOVE: (r"Ne pas apprendre",),
+    MessageKind.WANTS_MOVE: (r"^(?P<who>.+) essaie d'apprendre (?P<what>.+?)!",),
+    MessageKind.OUT_OF_REACH: (r" (?:creuse un trou|s'envole)!",),
+    MessageKind.WOKE_ALL: (r"endormis se réveillent",),
     MessageKind.SAVED: (r"sauvegarde la partie",),
+    MessageKind.NO_ROOM: (r"(?:inventaire|sac) est plein|(?:^Plus|as plus|assez|! Plus) d[e'] ?place|trop chargé",),
     MessageKind.CHALLENGE: (r"^(?P<who>.+?) veut se battre",),
+    MessageKind.DEFEATED: (r"^.{1,7} a vaincu (?P<who>.+)!",),
     MessageKind.SPEAKER: english.LANGUAGE.patterns[MessageKind.SPEAKER],
 }
 

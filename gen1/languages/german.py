@@ -118,6 +118,7 @@ _PATTERNS = {
     MessageKind.DAY_CARE: (r"kümmere mich eine Weile", r"^.{1,7} erhält (?P<what>.+) zurück!"),
     MessageKind.OBTAINED: (
         r"^Eine Flasche (?P<what>.+) liegt",
+        r"^(?P<who>.{1,7}) tauscht .+ gegen das (?P<what>.+)\.$",
         r"^(?P<who>.{1,7}) (?:findet|erhält)\.* (?:eine?n? |den |die |das )?(?P<what>.+?)[!.]$",
     ),
     MessageKind.CAUGHT: (r" wurde gefangen!",),
@@ -126,9 +127,17 @@ _PATTERNS = {
     MessageKind.BLACKED_OUT: (r"fällt in Ohnmacht",),
     MessageKind.USED_MOVE: (r"^(?P<who>.+) ben\. (?P<what>.+)!",),
     MessageKind.GIVE_UP_MOVE: (r"nicht erlernen\?",),
+    MessageKind.WANTS_MOVE: (r"^(?P<who>.+) versucht, (?P<what>.+?) zu erlernen",),
+    MessageKind.OUT_OF_REACH: (r" (?:gräbt sich ein|fliegt empor)!",),
+    MessageKind.WOKE_ALL: (r"^Alle schlafenden",),
     MessageKind.SAVED: (r"Spiel gesichert",),
+    MessageKind.NO_ROOM: (
+        r"keinen Platz|etwas Platz|Platz für mein|Rucksack ist .*voll|trägst zu ?viel",
+        r"(?:kein|nicht).* tragen|nicht mitnehmen|hier nicht haben",
+    ),
     MessageKind.CHALLENGE: (r"^(?P<who>.+?) möchte kämpfen",),
-    MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-ZÄÖÜé. ]{1,11}): (?P<what>.*)",),
+    MessageKind.DEFEATED: (r"^.{1,7} besiegt (?P<who>.+)!",),
+    MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-ZÄÖÜé. ]{1,11}|[^:]{1,7}): (?P<what>.*)",),
 }
 
 LANGUAGE = Language(

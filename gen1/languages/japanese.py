@@ -150,6 +150,7 @@ _PATTERNS = {
     MessageKind.PP_CHANGED: (r"^(?P<what>.+)の わざポイントが ふえた", r"^わざポイントが かいふく"),
     MessageKind.TOOK_VITAMIN: (r"きそ ポイントが あがった",),
     MessageKind.FAINTED: (r"^(?P<who>.+)は (?:ちからつきた|たおれた)",),
+    MessageKind.DAY_CARE: (r"しばらく.* あずかろう", r"(?P<what>[^ ]+)を ひきとった"),
     MessageKind.OBTAINED: (
         r"^(?P<what>.+)が でてきた",
         r"^(?P<who>.{1,5})は .*?「?(?P<what>[^ 「」]+?)」? ?を (?:みつけた|もらった|てにいれた|とりかえした)",

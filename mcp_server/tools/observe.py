@@ -36,8 +36,7 @@ def get_screenshot(watcher: Watcher) -> Answer:
 @observe_tool
 def get_emulator_info(watcher: Watcher) -> Answer:
     """The console or emulator, the game, the frame count and the lag."""
-    facts = watcher.known_facts
-    return Answer(watcher.rig.facts() | {"frame": watcher.now} | ({"game": facts.game} if facts else {}))
+    return Answer(watcher.rig.facts() | {"frame": watcher.now} | ({"game": watcher.game} if watcher.game else {}))
 
 
 @note_tool

@@ -26,20 +26,6 @@ def test_the_shipped_packs_read_a_sample_of_every_game_and_console(shared):
             assert (seen.player.facing, [[npc.dx, npc.dy] for npc in seen.npcs]) == (label["facing"], label["npcs"])
 
 
-@pytest.mark.parametrize("game", ["practice", "red", "blue", "red-jp", "green-jp"])
-def test_each_game_is_told_by_its_title(game, rom):
-    from gen1.rom.practice import SHIPPED_ROM
-    from hal.sim import SimHal
-
-    hal = SimHal(SHIPPED_ROM if game == "practice" else rom(game))
-    try:
-        hal.clock.wait_until(250 if game == "practice" else 1900)
-        seen = ScreenReader().read(native_screen(hal.capture.latest().bgr()))
-    finally:
-        hal.close()
-    assert (seen.scene, seen.game) == ("title", game)
-
-
 async def test_vision_agrees_with_ram_through_a_door_of_the_practice_cartridge(play, tmp_path):
     async with play(shadow=True, model="cgb") as agent:
         await agent.press_through_title()

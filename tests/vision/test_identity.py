@@ -1,0 +1,111 @@
+"""Telling the release from pictures alone, as on a real console."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from calibration.shading import native_screen
+from gbrig.assembly import open_host
+from gen1 import packs
+from gen1.releases import GAMES
+from gen1.rom.practice import SHIPPED_ROM
+from hal.buttons import Button
+from hal.errors import BadInput
+from hal.sim import SimHal
+from tests.vision import toy_game as toy
+from vision.learn import fingerprint_art
+from vision.stored import write_fingerprints
+from vision.tracker import Tracker
+
+LOGO = np.random.default_rng(1).integers(0, 4, (80, 8, 8), np.uint8)
+
+
+def name_of(edition):
+    return np.random.default_rng(list(edition.encode())).integers(0, 4, (4, 8, 8), np.uint8)
+
+
+def title(edition):
+    shades = toy.flat(0)
+    shades[8:40] = LOGO.reshape(4, 20, 8, 8).transpose(0, 2, 1, 3).reshape(32, 160)
+    shades[64:72, 64:96] = np.hstack(name_of(edition))
+    return shades
+
+
+@pytest.fixture(scope="module")
+def editions(tmp_path_factory):
+    """Two editions of the toy game, alike but for the name on their titles."""
+    folder = tmp_path_factory.mktemp("state")
+    for edition in ("sun", "rain"):
+        facts, art = replace(toy.FACTS, game=edition), replace(toy.ART, title=np.concatenate([LOGO, name_of(edition)]))
+        packs.write_facts(facts, folder / "packs" / edition)
+        write_fingerprints(fingerprint_art(art, facts), folder / "packs" / edition)
+    return folder
+
+
+def watch(tracker, *scenes):
+    """The last observation of each scene, shown for two seconds."""
+    last = []
+    for number, shades in enumerate(scenes):
+        picture = toy.screen(shades)
+        last.append([tracker.see(picture, 120 * number + frame) for frame in range(0, 120, 6)][-1])
+    return last
+
+
+def test_the_game_is_absent_until_a_title_settles_it_and_changes_with_the_cartridge(editions):
+    town = toy.paint(toy.TOWN, 5, 5)
+    seen = watch(Tracker(None, editions), town, title("sun"), town, title("rain"), town)
+    assert [one.game for one in seen] == [None, "sun", "sun", "rain", "rain"]
+    assert seen[0].map_id == toy.TOWN
+
+
+def test_a_piece_of_another_title_in_play_settles_nothing(editions):
+    speech = toy.with_box(toy.flat(0), "HELLO")
+    speech[:8, :32] = np.hstack(name_of("rain"))
+    [seen] = watch(Tracker(None, editions), speech)
+    assert (seen.dialogue, seen.game) == ("HELLO", None)
+
+
+def test_an_edition_with_no_pack_is_unsupported_unless_the_owner_names_one(editions):
+    scenes = title("snow"), toy.paint(toy.TOWN, 5, 5)
+    tracker = Tracker(None, editions)
+    assert [(seen.scene, seen.screen) for seen in watch(tracker, *scenes)] == [("unknown", "unsupported")] * 2
+    assert tracker.facts is None
+    assert watch(Tracker("sun", editions), *scenes)[-1].map_id == toy.TOWN
+
+
+def test_a_game_that_is_not_supported_or_not_the_roms_is_refused_by_name(lock_step):
+    with pytest.raises(ValueError, match=r"'crystal' is not supported.*yellow"):
+        lock_step(game="Crystal")
+    with pytest.raises(BadInput, match="is practice, not red"), open_host(lock_step(game=" Red ")):
+        pass
+
+
+def power_on(path, tracker, model="dmg", *, looks_from=0):
+    """What is seen through the opening, the title and the main menu."""
+    hal, seen = SimHal(path, model=model), []
+    try:
+        for frame in range(12, 3000, 12):
+            hal.pad.hold({Button.START} if frame in (1200, 2400) else set())
+            hal.clock.wait_until(frame)
+            if frame >= looks_from:
+                seen.append(tracker.see(native_screen(hal.capture.latest().bgr()), frame))
+    finally:
+        hal.close()
+    return seen
+
+
+@pytest.mark.parametrize(("game", "model"), [*((game, "dmg") for game in GAMES), ("yellow", "cgb"), ("blue", "cgb")])
+def test_each_release_is_told_from_power_on_and_never_taken_for_another(game, model, rom):
+    seen = power_on(SHIPPED_ROM if game == "practice" else rom(game), Tracker(), model)
+    assert {one.game for one in seen} <= {None, game}
+    assert "unsupported" not in {one.screen for one in seen}
+    assert seen[-1].game == game
+
+
+@pytest.mark.parametrize(("game", "looks_from"), [("blue-de", 0), ("green-jp", 0), ("red-fr", 2700)])
+def test_a_real_release_whose_pack_is_missing_is_unsupported(game, looks_from, rom, monkeypatch):
+    """By its title or, if that was missed, by its menu's words."""
+    path, missing = rom(game), game[-3:] if looks_from else game
+    monkeypatch.setattr(packs, "games", lambda _: [other for other in GAMES if not other.endswith(missing)])
+    assert power_on(path, Tracker(), looks_from=looks_from)[-1].screen == "unsupported"
