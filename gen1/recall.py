@@ -7,6 +7,7 @@ from gen1.bag_watch import BagWatch
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
 from gen1.implications import Setting, apply_message, can_borrow_moves
+from gen1.languages import MessageKind
 from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.messages import Transcript
 from gen1.observation import (
@@ -87,6 +88,10 @@ class Recall:
         return self._held.has_unlisted_badge
 
     def _hear(self, messages: list[str]) -> None:
+        if self._in_battle and not self._sent_out and self._kind != "safari":
+            # In a catching lesson nobody of ours is out, and the catch is the teacher's.
+            language = self._facts.release.language
+            messages = [message for message in messages if not language.says(MessageKind.CAUGHT, message)]
         for message in messages:
             slots = self._fighting_slot, self._pointed_slot
             at = Setting(self._held, self._facts, self._in_battle, *slots, self._map, self._message, self._enemy)
