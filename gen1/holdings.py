@@ -56,6 +56,7 @@ class Holdings:
         newcomer, self.newcomer = self.newcomer, None
         if newcomer and self.party is not None and len(self.party) < PARTY_SIZE:
             self.party += (replace(newcomer, name=nickname or newcomer.species),)
+            self.confirm_party()
 
     def award_badge(self, in_order: tuple[str, ...]) -> None:
         """Nobody gets past the first gym without its badge, so that one is known to be the only one."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from gen1.battle.blows import moves_at_level
 from gen1.facts import GameFacts, ItemFacts
 from gen1.holdings import Holdings
+from gen1.labels import plain
 from gen1.languages import MessageKind
 from gen1.messages import last_named
 from gen1.observation import MOVE_SLOTS, Move, Pokemon
@@ -252,9 +253,11 @@ def apply_message(message: str, at: Setting) -> None:
 
 def _note_badge(message: str, at: Setting) -> None:
     """Many people talk of badges, but in a battle only a beaten leader does."""
+    words = plain(message)
     for badge in at.facts.badges:
         item = at.facts.item_named.get(f"{badge}BADGE")
-        if item and item.name in message.replace(" ", ""):
+        names = at.facts.release.language.labels.get(f"{badge}BADGE", (item.name,) if item else ())
+        if any(plain(name) in words for name in names):
             at.held.badge_due = badge
 
 

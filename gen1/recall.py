@@ -88,7 +88,7 @@ class Recall:
         return self._held.has_unlisted_badge
 
     def _hear(self, messages: list[str]) -> None:
-        if self._in_battle and not self._sent_out and self._kind != "safari":
+        if self._enemy and not self._sent_out and self._kind != "safari":
             # In a catching lesson nobody of ours is out, and the catch is the teacher's.
             language = self._facts.release.language
             messages = [message for message in messages if not language.says(MessageKind.CAUGHT, message)]

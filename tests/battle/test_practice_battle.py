@@ -35,3 +35,22 @@ async def test_a_battle_is_played_by_turns_with_advice_that_holds(play, rig):
         assert (state["outcome"], state["scene"]) == ("done", "overworld")
         await into_a_battle(agent)
         assert "You tiptoe away." in (await agent("battle", action="flee"))["heard"]
+
+
+async def test_one_call_trains_and_another_hunts_and_the_shadow_finds_nothing_misremembered(play):
+    async with play(seed=1, shadow=True) as agent:
+        await agent("choose", option="NEW GAME")
+        await agent("refresh_state", what="bag")
+        await agent("talk_to", x=GRAN[0], y=GRAN[1])
+        await agent("choose", option="YES")
+        await agent("set_battle_policy", items="plum tea", heal_below=80)
+        await agent("navigate_to", target_map_id="CLOVER_PATH")
+        assert "BURRBIT" in await agent.refusal("hunt", species="burbit")
+        assert (await agent("hunt", species="burrbit", ball="any"))["cause"] == "no_balls"
+        await agent("talk_to", x=2, y=10, on_battle="run")
+        state = await agent("hunt", species="burrbit", ball="jam jar")
+        assert [member["species"] for member in state["party"]] == ["WICKIT", "BURRBIT"]
+        level = state["party"][0]["level"] + 1
+        assert (await agent("train", level=level))["party"][0]["level"] == level
+        verdict = agent.host.game.shadow.verdict()
+        assert (verdict["wrong_remembered_facts"], verdict["remembered_facts"] > 30) == (0, True)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from gen1.observation import Item, Move, Observation, Pokemon
+from gen1.observation import Item, Move, Observation, Player, Pokemon, Stats
 from gen1.packs import load_facts
 from gen1.recall import Recall
 
@@ -134,3 +134,93 @@ def test_a_mimicked_move_is_not_kept(viewer):
     viewer.hears("ONIX learned MIMIC!", "dialogue")
     viewer.hears("ONIX learned GUST!")
     assert [move.name for move in viewer.sees(MAP).party[0].moves] == ["BIND", "MIMIC"]
+
+
+def test_a_name_is_not_a_species_until_the_summary_says_so(canvas):
+    viewer = Viewer(canvas)
+    assert viewer.sees_party(("ONIX", 5, 20, 20)).party[0].species is None
+    assert viewer.sees(canvas(fill=" ").panels(hp=20, max_hp=20).says().seen).battle.player.species is None
+    summary = Observation("menu", "summary", pokemon=(Pokemon("ONIX", "BULBASAUR", 12),))
+    assert viewer.sees(summary).party[0].species == "BULBASAUR"
+
+
+@pytest.mark.parametrize(("typed", "name"), [(None, "ZUBAT"), ("", "ZUBAT"), ("ONIX", "ONIX")])
+def test_a_catch_joins_the_party_under_its_name_and_the_others_are_kept(viewer, canvas, typed, name):
+    viewer.sees(canvas(fill=" ").panels().says().seen)
+    assert viewer.hears("So ZUBAT was caught!").party is None
+    if typed is not None:
+        viewer.sees(Observation("menu", "naming", typed=typed))
+    lead, _, caught = viewer.sees(MAP).party
+    assert (lead.moves[0].name, caught.name, caught.species, caught.level, caught.hp) == (
+        "BIND",
+        name,
+        "ZUBAT",
+        7,
+        None,
+    )
+    assert [move.name for move in caught.moves] == ["LEECH LIFE"]
+
+
+def test_the_catch_in_a_lesson_is_not_ours(viewer, canvas):
+    viewer.sees(canvas(fill=" ").put(1, 0, "ZUBAT", "   Ⅼ5", "┃♥╞██████╡", "┗━━━━━━━━◣", step=1).says().seen)
+    viewer.hears("So ZUBAT was caught!")
+    assert len(viewer.sees(MAP).party) == 2
+
+
+def test_a_new_game_begins_with_nothing_and_the_rivals_pokemon_is_not_ours(canvas):
+    viewer, lab = Viewer(canvas), replace(MAP, map="OAKS_LAB")
+    viewer.sees(Observation("menu", "name_choice"))
+    seen = viewer.sees(lab)
+    assert (seen.party, seen.bag, seen.money, seen.badges) == ((), (), 3000, ())
+    for message in ("Kim received a SQUIRTLE!", "Joe received a BULBASAUR!", "Kim got 5 POKé BALLs!"):
+        viewer.hears(message, "dialogue")
+        seen = viewer.sees(lab)
+    assert (seen.party, seen.bag) == ((Pokemon("SQUIRTLE", "SQUIRTLE"),), (Item("POKé BALL", 5),))
+
+
+@pytest.mark.parametrize(("badge", "known"), [("BOULDER", ("BOULDER",)), ("SOUL", None)])
+def test_only_the_first_badge_tells_which_others_there_are(canvas, badge, known):
+    viewer = Viewer(canvas)
+    viewer.hears(f"A {badge}BADGE for you.")
+    assert (viewer.sees(MAP).badges, viewer.recall.has_unlisted_badge) == (known, known is None)
+
+
+def test_after_poisoned_steps_the_hp_is_absent_and_a_bound_is_kept(viewer):
+    viewer.sees_party(("ONIX", 12, 15, 40, "PSN"), ("Flap", 7, 22, 22))
+    seen = viewer.sees(*(replace(MAP, player=Player(x, 1)) for x in range(21)), looks=1)
+    assert ([member.hp for member in seen.party], viewer.recall.least_hp(0)) == ([None, 22], 9)
+
+
+@pytest.mark.parametrize("heals", [True, False])
+def test_a_heal_or_a_battle_makes_the_party_fresh(viewer, canvas, heals):
+    viewer.frame += 600
+    seen = (
+        viewer.hears("All fighting fit!", "dialogue") if heals else viewer.sees(canvas(fill=" ").panels().says().seen)
+    )
+    assert (seen.age_s.party, seen.age_s.money) == (0, 10)
+
+
+def test_one_who_grows_on_the_bench_has_new_stats_and_unknown_hp(viewer, canvas):
+    viewer.sees(canvas(fill=" ").panels().says().seen)
+    viewer.hears("Flap grew to 8!")
+    box = canvas(fill=" ").panels().says().box(9, 2, 19, 11).put(15, 4, "122", "131", "109", "124")
+    lead, flap = viewer.sees(box.seen).party
+    assert (lead.hp, flap.level, flap.hp, flap.max_hp, flap.stats) == (30, 8, None, None, Stats(122, 131, 109, 124))
+
+
+def test_a_speech_by_one_who_may_take_an_item_puts_the_bag_in_doubt(viewer):
+    viewer.sees(replace(MAP, map="ROUTE_5_GATE"))
+    assert len(viewer.hears("Kim got a LEMONADE!", "dialogue").bag) == 4
+    assert viewer.hears("Much obliged.", "dialogue").bag is None
+
+
+def test_a_trade_keeps_the_species_behind_the_new_nickname(viewer):
+    viewer.hears("Kim traded ONIX for JYNX!", "dialogue")
+    party = viewer.sees_party(("Flap", 7, 22, 22), ("Lulu", 12, 38, 38)).party
+    assert [(member.name, member.species) for member in party] == [("Flap", None), ("Lulu", "JYNX")]
+
+
+def test_pp_are_not_spent_on_a_move_that_metronome_calls_up(viewer):
+    viewer.hears("ONIX learned METRONOME!", "dialogue")
+    viewer.hears("ONIX used METRONOME!")
+    assert [move.pp for move in viewer.hears("ONIX used BIND!").party[0].moves] == [9, 9]

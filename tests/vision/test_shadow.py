@@ -4,7 +4,7 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from gen1.observation import Observation, Player, Stride
+from gen1.observation import Item, Move, Observation, Player, Pokemon, Stats, Stride
 from tests.vision.toy_game import flat, screen
 from vision.shadow import LOG_FILE, SETTLED_FRAMES, Agreement, Shadow
 
@@ -57,3 +57,31 @@ def test_a_box_may_leave_the_screen_before_the_memory_but_not_for_long(watch):
     watch(SPEECH, SPEECH, 40)
     assert watch(HERE, SPEECH, 40) == set()
     assert "scene" in watch(HERE, SPEECH, 40)
+
+
+PAL = Pokemon("ONIX", "BULBASAUR", 9, 1, 33, status="PSN", moves=(Move("TACKLE", 3, 35),), stats=Stats(122, 9, 9, 9))
+RECORDS = replace(HERE, party=(PAL,), bag=(Item("POTION", 2),), money=5, badges=("BOULDER",))
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong"),
+    [
+        ("party.stats", {"party": (replace(PAL, stats=Stats(22, 9, 9, 9)),)}),
+        ("party.hp", {"party": (replace(PAL, hp=15),)}),
+        ("party.species", {"party": (replace(PAL, species="ONIX"),)}),
+        ("party.status", {"party": (replace(PAL, status=None),)}),
+        ("party.pp", {"party": (replace(PAL, moves=(Move("TACKLE", 0, 35),)),)}),
+        ("party.size", {"party": ()}),
+        ("bag", {"bag": ()}),
+        ("money", {"money": 0}),
+        ("badges", {"badges": ()}),
+    ],
+)
+def test_a_wrong_remembered_fact_is_counted_and_an_absent_one_is_not(tmp_path, name, wrong):
+    shadow = Shadow(tmp_path)
+    for seen in (RECORDS, HERE, replace(HERE, party=(Pokemon("ONIX"),)), replace(RECORDS, scene="dialogue", **wrong)):
+        shadow.compare_memory(seen, RECORDS, None, 0, "wait")
+    assert (shadow.verdict()["wrong_remembered_facts"], shadow.verdict()["calls_not_at_rest"]) == (0, 1)
+    shadow.compare_memory(replace(RECORDS, **wrong), RECORDS, None, 0, "wait")
+    assert [key for key, tally in shadow.summary().items() if tally.disagreed] == [f"remembered.{name}"]
+    assert f"remembered.{name}" in (tmp_path / LOG_FILE).read_text()
