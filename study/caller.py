@@ -5,9 +5,12 @@ from typing import Any
 from mcp import Client
 from mcp.types import TextContent
 
+from study.glossary import Glossary
+from study.merging import LASTING, merged
 from study.route import State
 
 MOST_REPEATS = 60  # of one call that keeps running out of time
+WARNINGS = ("low_hp", "long_way", "safari_steps")  # repeating the call goes on
 
 
 class Setback(Exception):
@@ -21,21 +24,32 @@ class Defeat(Setback):
 class Caller:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self.state: State = {}  # as of the last action
-        self.count = 0
+        self.state: dict[str, Any] = {}  # as of the last action
+        self.glossary = Glossary()
+        self.count = self.reply_chars = self.blackouts = 0
+        self.has_won = False
 
     @property
     def in_battle(self) -> bool:
         return self.state.get("scene") == "battle"
 
+    @property
+    def is_asked(self) -> bool:
+        return not self.in_battle and "menu" in self.state
+
     async def act(self, tool: str, **arguments: Any) -> None:
-        """See it through. A battle that begins, or a question, is the caller's to deal with."""
+        """See it through. A battle that begins is the caller's to deal with."""
         for _ in range(MOST_REPEATS):
-            self.state = await self.ask(tool, **arguments)
-            if self.state["outcome"] != "timeout":
+            reply = await self.ask(tool, **arguments)
+            self.state = merged(self.state, reply)
+            self.state.pop("bag", None)  # no action's reply tells how it has changed
+            if reply["outcome"] != "timeout" and reply.get("cause") not in WARNINGS:
                 break
+        self.has_won |= self.state.get("cause") == "won"
+        self.state["hall_of_fame"] = self.has_won
         reason = self.state.get("reason", "")
         if self.state.get("cause") == "blacked_out":
+            self.blackouts += 1
             raise Defeat(reason)
         if self.state["outcome"] != "done" and not self.in_battle:
             raise Setback(f"{tool}: {reason}")
@@ -43,6 +57,28 @@ class Caller:
     async def ask(self, tool: str, **arguments: Any) -> State:
         self.count += 1
         result = await self._client.call_tool(tool, arguments)
+        text = " ".join(part.text for part in result.content if isinstance(part, TextContent))
+        self.reply_chars += len(text)
         if result.is_error:
-            raise Setback(" ".join(part.text for part in result.content if isinstance(part, TextContent)))
+            raise Setback(text)
         return result.structured_content or {}
+
+    async def look_up(self, *parts: str) -> State:
+        """All that is known. Those of `bag`, `party`, `moves` and `card` that are not are first read in the menus."""
+        state = await self.ask("get_game_state")
+        party = state.get("party", ())
+        known = {
+            "bag": "bag" in state,
+            "party": bool(party),
+            "moves": bool(party) and all("moves" in member for member in party),
+            "card": "badges" in state and "money" in state,
+        }
+        if unknown := [part for part in parts if not known[part]]:
+            state = await self.read_menus(*unknown)
+        self.state = {**self.state, **{key: state[key] for key in LASTING if key in state}}
+        return state
+
+    async def read_menus(self, *parts: str) -> State:
+        for part in parts:
+            await self.act("refresh_state", what=part)
+        return await self.ask("get_game_state")

@@ -1,5 +1,7 @@
 """The reference player: an MCP client that follows a route with the public tools alone."""
 
+from collections import Counter, deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -7,15 +9,16 @@ from typing import Any
 from mcp import Client
 
 from study.caller import Caller, Defeat, Setback
-from study.route import Condition, Route, Square, Step, highest_level
+from study.glossary import Glossary
+from study.route import Catch, Condition, Route, Square, Step, highest_level, is_on
 from study.team import Team
 
 MOST_ATTEMPTS = 12  # at one step
-MOST_BATTLES = 300  # on one walk, or in one spell of training
+MOST_INTERRUPTIONS = 30  # of one call
 MOST_OPENING_MENUS = 8
 DEFEATS_BEFORE_TRAINING = 2
 READY_MADE_NAME = "2"  # the first entry opens the keyboard
-_TO_THE_NURSE = Step(note="Heal.", press_on=True)
+_TO_THE_NURSE = Step(note="Heal.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,40 +26,49 @@ class Outcome:
     reached: bool  # by the player's own account
     tool_calls: int
     reason: str | None = None
+    reply_chars: int = 0
+    blackouts: int = 0
 
 
 class GaveUp(Exception):
     """Trying again would not help."""
 
 
-async def play(client: Client, route: Route) -> Outcome:
-    """From power-on, or from the last milestone that a saved game has passed."""
+async def play(
+    client: Client, route: Route, on_step: Callable[[Step, Outcome], None] = lambda step, so_far: None
+) -> Outcome:
+    """From power-on, or from the last milestone that a saved game has passed. `on_step` hears of each that is done."""
     caller = Caller(client)
+
+    def outcome(reason: str | None = None) -> Outcome:
+        return Outcome(reason is None, caller.count, reason, caller.reply_chars, caller.blackouts)
+
     try:
-        await _Player(caller, route).follow()
+        await _Player(caller, route, lambda step: on_step(step, outcome())).follow()
     except (GaveUp, Setback) as error:
-        return Outcome(False, caller.count, str(error))
-    return Outcome(True, caller.count)
+        return outcome(str(error))
+    return outcome()
 
 
 class _Player:
-    def __init__(self, caller: Caller, route: Route) -> None:
-        self._caller, self._steps = caller, route.steps
-        self._team = Team(caller, route.remedies)
-        self._training: Step | None = None  # the last place where the route trained
-        self._rested_at = -1  # the count of calls when the party was last healed
+    def __init__(self, caller: Caller, route: Route, on_step: Callable[[Step], None]) -> None:
+        self._caller, self._route, self._on_step = caller, route, on_step
+        self._team = Team(caller, route.remedies, route.policy)
+        self._steps: list[Step] = []
+        self._failures: Counter[int] = Counter()  # by the step's index
+        self._defeats: Counter[int] = Counter()
+        self._answers: deque[str] = deque()  # those of this attempt that are still to be given
 
     async def follow(self) -> None:
         await self._start_game()
-        await self._caller.act("refresh_state")
-        state = await self._caller.ask("get_game_state")
-        self._team.take_stock(state)
-        passed = [step.milestone and step.until and step.until.holds(state) for step in self._steps]
-        first = max((index + 1 for index, holds in enumerate(passed) if holds), default=0)
-        for index, step in enumerate(self._steps):
-            self._training = step if step.train else self._training
-            if index >= first:
-                await self._complete(step)
+        game = (await self._caller.ask("get_emulator_info")).get("game") or self._route.games[0]
+        self._caller.glossary = Glossary(game)
+        self._steps = [step for step in self._route.steps if step.is_for(game)]
+        index = await self._first_step()
+        while index < len(self._steps):
+            index = await self._try_step(index)
+        if self._caller.state.get("scene") == "title":  # after the credits
+            await self._caller.act("continue_game")
 
     async def _start_game(self) -> None:
         caller = self._caller
@@ -69,106 +81,146 @@ class _Player:
             await caller.act("choose", option=READY_MADE_NAME if caller.state.get("screen") == "name_choice" else "1")
         raise GaveUp("The game's opening did not end.")
 
-    async def _complete(self, step: Step) -> None:
-        defeats, trouble = 0, "what it should bring about did not happen"
-        for _ in range(MOST_ATTEMPTS):
-            try:
-                if defeats >= DEFEATS_BEFORE_TRAINING and self._training and not step.train:
-                    level = min(100, highest_level(self._caller.state) + 1)
-                    await self._hunt(self._training, Condition(level=level))
-                    await self._heal()
-                await self._attempt(step)
-                if not step.until or await self._holds(step.until):
-                    return
-            except Setback as setback:
-                if isinstance(setback, Defeat):
-                    defeats += 1
-                    self._note_rest()
-                if step.until and step.until.holds(self._caller.state):
-                    return
-                trouble = str(setback)
-        raise GaveUp(f"{step.note} Failed {MOST_ATTEMPTS} times, the last because: {trouble}")
+    async def _first_step(self) -> int:
+        state = await self._caller.read_menus("all")
+        self._team.take_stock(state)
+        passed = [step.milestone and step.until and step.until.holds(state) for step in self._steps]
+        return max((index + 1 for index, holds in enumerate(passed) if holds), default=0)
+
+    async def _try_step(self, index: int) -> int:
+        """Returns the index of the step to try next."""
+        step, trouble, following = self._steps[index], "what it should bring about did not happen", index
+        try:
+            await self._team.prepare_for(step)
+            if self._defeats[index] >= DEFEATS_BEFORE_TRAINING and not step.train:
+                await self._gain_a_level(index)
+            await self._attempt(step)
+            is_done = not step.until or await self._holds(step.until)
+        except Setback as setback:
+            trouble, is_done = str(setback), bool(step.until and await self._is_known(step.until))
+            if isinstance(setback, Defeat):
+                self._defeats[index] += 1
+                self._team.note_rest()
+                if step.after_blackout:
+                    following = [each.label for each in self._steps].index(step.after_blackout)
+        if is_done:
+            self._on_step(step)
+            return index + 1
+        self._failures[index] += 1
+        if self._failures[index] >= MOST_ATTEMPTS:
+            raise GaveUp(f"{step.note} Failed {MOST_ATTEMPTS} times, the last because: {trouble}")
+        return following
+
+    async def _gain_a_level(self, index: int) -> None:
+        """Where the route last trained, if that is since the last badge."""
+        for step in reversed(self._steps[:index]):
+            if step.until and step.until.badge:
+                return
+            if step.train:
+                await self._train(step, min(100, highest_level(self._caller.state) + 1))
+                await self._heal()
+                return
 
     async def _attempt(self, step: Step) -> None:
-        caller = self._caller
-        if (step.train or step.catch) and step.until:
-            await self._hunt(step, step.until)
+        caller, team = self._caller, self._team
+        self._answers = deque(step.answers)
+        if step.train and step.until:
+            await self._train(step, step.until.level or 1)
             return
+        await team.use(step.use)
         if step.heal:
             await self._heal()
-        for map_id, x, y in step.via:
-            await self._go(step, map_id, (x, y))
-        if step.map is not None and (step.at or caller.state.get("map_id") != step.map):
+        if step.deposit:
+            team.take_stock(await caller.look_up("bag"))
+            await team.part_with("deposit", step.deposit)
+        for place, x, y in step.via:
+            await self._go(step, place, (x, y))
+        if step.at or not (step.talk or is_on(caller.state, step.map)):
             await self._go(step, step.map, step.at)
-        for item, count in step.buy.items():
-            await self._team.top_up(item, count)
+        if step.catch:
+            await self._catch(step, step.catch)
+            return
+        if step.sell or step.buy:
+            await self._shop(step)
         if step.talk:
-            await self._insist(step, "talk_to", x=step.talk[0], y=step.talk[1])
+            await self._insist(step, "talk_to", **_whom(step.talk), map=step.map, on_battle=_on_battle(step))
         if step.errand:
-            await caller.act(step.errand.tool, **step.errand.arguments)
-        for answer in step.answers:
-            await caller.act("choose", option=answer)
-        await self._team.fight(step)
+            await self._insist(step, step.errand.tool, **step.errand.arguments)
+        while self._answers and caller.is_asked:
+            await caller.act("choose", option=self._answers.popleft())
+        await team.fight(step)
+        if step.teach:
+            await team.teach(step.teach)
 
-    async def _go(self, step: Step, map_id: int | None, square: Square | None = None) -> None:
-        target = {"target_map_id": map_id} | ({"target_x": square[0], "target_y": square[1]} if square else {})
-        try:
-            await self._insist(step, "navigate_to", on_battle=self._policy(step), **target)
-        except Setback as setback:
-            if isinstance(setback, Defeat) or not self._team.is_tired:
-                raise
-            if not step.press_on:
-                await self._heal()
-            await self._insist(step, "navigate_to", on_battle=self._policy(step), **target)
-
-    def _policy(self, step: Step) -> str:
-        """With remedies to give, it has to be there for each battle."""
-        return "stop" if self._team.has_remedies else step.wild
+    async def _go(self, step: Step, place: int | str | None, square: Square | None = None) -> None:
+        target = {"target_map_id": place} | ({"target_x": square[0], "target_y": square[1]} if square else {})
+        await self._insist(step, "navigate_to", on_battle=_on_battle(step), **target)
 
     async def _insist(self, step: Step, tool: str, **arguments: Any) -> None:
-        """Repeat a call until it is done, through the battles that get in its way."""
-        for _ in range(MOST_BATTLES):
-            await self._caller.act(tool, **arguments)
-            is_done = self._caller.state["outcome"] == "done"
-            await self._team.fight(step)
-            if is_done:
-                return
-            if self._team.is_tired and not step.press_on:
-                raise Setback("The party is too tired to go on.")
-        raise Setback(f"{tool} was interrupted by {MOST_BATTLES} battles.")
-
-    async def _hunt(self, step: Step, until: Condition) -> None:
-        """Train or catch in this map's grass."""
+        """Repeat a call until it is done, through the battles and the expected questions that get in its way."""
         caller = self._caller
-        if step.catch:
-            await caller.act("refresh_state", what="bag")
-            self._team.take_stock(await caller.ask("get_game_state"))
-        for _ in range(MOST_BATTLES):
-            if await self._holds(until) if step.catch else until.holds(caller.state):
-                return
-            if step.catch and not self._team.has(step.catch.ball):
-                raise GaveUp(f"{step.note} There is no {step.catch.ball} left.")
-            if self._team.is_tired:
-                await self._heal()
-            if caller.state.get("map_id") != step.map:
-                await self._go(step, step.map)
-            await caller.act("navigate_smart", target_type="grass")
+        for _ in range(MOST_INTERRUPTIONS):
+            try:
+                await caller.act(tool, **arguments)
+            except Setback:
+                if not (caller.is_asked and self._answers):
+                    raise
+                await caller.act("choose", option=self._answers.popleft())
+                continue
+            is_done = caller.state["outcome"] == "done"
             await self._team.fight(step)
+            if is_done or (step.until and step.until.holds(caller.state)):
+                return
+        raise Setback(f"{tool} was interrupted {MOST_INTERRUPTIONS} times.")
+
+    async def _shop(self, step: Step) -> None:
+        self._team.take_stock(await self._caller.look_up("bag"))
+        await self._team.part_with("sell", step.sell)
+        for item, count in step.buy.items():
+            await self._team.top_up(item, count)
+
+    async def _train(self, step: Step, level: int) -> None:
+        if highest_level(self._caller.state) < level:
+            if not is_on(self._caller.state, step.map):
+                await self._go(step, step.map)
+            await self._insist(step, "train", level=level)
+
+    async def _catch(self, step: Step, catch: Catch) -> None:
+        if step.until and step.until.holds(self._caller.state):
+            return
+        if step.talk:
+            await self._caller.act("talk_to", **_whom(step.talk))
+        try:
+            await self._insist(step, "hunt", species=catch.species, ball=catch.ball)
+        except Setback:
+            if self._caller.state.get("cause") != "no_balls":
+                raise
+            raise GaveUp(f"{step.note} There is no {catch.ball} left.") from None
 
     async def _heal(self) -> None:
-        if self._rested_at != self._caller.count:
+        if not self._team.is_rested:
             await self._insist(_TO_THE_NURSE, "navigate_smart", target_type="heal", on_battle="run")
-            self._note_rest()
-
-    def _note_rest(self) -> None:
-        self._rested_at = self._caller.count
-        self._team.note_rest()
+            self._team.note_rest()
 
     async def _holds(self, condition: Condition) -> bool:
-        """What the last report does not settle is looked up in the menus."""
-        if condition.holds(self._caller.state):
+        """What is not known to hold is read in the menus."""
+        if await self._is_known(condition):
             return True
         parts = {"card": condition.badge, "bag": condition.item, "party": condition.party or condition.level}
-        for part in filter(parts.get, parts):
-            await self._caller.act("refresh_state", what=part)
-        return condition.holds(await self._caller.ask("get_game_state"))
+        return self._as_on_screen(condition).holds(await self._caller.read_menus(*filter(parts.get, parts)))
+
+    async def _is_known(self, condition: Condition) -> bool:
+        condition = self._as_on_screen(condition)
+        return condition.holds(self._caller.state) or condition.holds(await self._caller.look_up())
+
+    def _as_on_screen(self, condition: Condition) -> Condition:
+        return condition.model_copy(update={"item": condition.item and self._caller.glossary.item(condition.item)})
+
+
+def _whom(talk: Square | str) -> dict[str, object]:
+    return {"who": talk} if isinstance(talk, str) else {"x": talk[0], "y": talk[1]}
+
+
+def _on_battle(step: Step) -> str:
+    """It has to be there at the start of a battle in which it has items to give."""
+    return "stop" if step.boost else step.wild

@@ -9,11 +9,12 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from hal.documents import read_toml, validated
 from hal.errors import BadInput
 
-ROUTE_VERSION = 1
+ROUTE_VERSION = 2
 SHIPPED_ROUTES = Path(__file__).parent / "routes"
 
 State = Mapping[str, Any]  # an observation as JSON
 Square = tuple[int, int]
+Map = Annotated[int, Field(ge=0, le=255)] | str  # its number, or its name as replies give it
 # Those that take an intention. A route has no say in buttons or timing.
 ErrandTool = Literal["use_item", "use_field_move", "manage_item", "manage_party", "save_game", "type_name"]
 Ailment = Literal["HP", "PSN", "PAR", "SLP", "BRN", "FRZ", "FNT"]
@@ -26,19 +27,21 @@ class Part(BaseModel):
 class Condition(Part):
     """Everything that is given must hold."""
 
-    map: int | None = None
+    map: Map | None = None
     badge: str | None = None
-    item: str | None = None  # as the screen spells it
+    item: str | None = None
     party: int | None = Field(default=None, ge=1, le=6)  # at least so many members
     level: int | None = Field(default=None, ge=1, le=100)  # the highest in the party is at least this
+    hall_of_fame: bool = False
 
     def holds(self, state: State) -> bool:
         return (
-            self.map in (None, state.get("map_id"))
+            is_on(state, self.map)
             and self.badge in (None, *state.get("badges", ()))
             and self.item in (None, *(item["name"] for item in state.get("bag", ())))
             and len(state.get("party", ())) >= (self.party or 0)
             and highest_level(state) >= (self.level or 0)
+            and (not self.hall_of_fame or bool(state.get("hall_of_fame")))
         )
 
 
@@ -48,35 +51,53 @@ class Errand(Part):
 
 
 class Catch(Part):
-    species: str  # as the screen spells it
+    species: str
     ball: str = "POKé BALL"
+
+
+class Teach(Part):
+    item: str  # a TM or HM
+    member: int = Field(default=1, ge=1, le=6)  # or the first after it who is able
+    forget: tuple[str, ...] = ()  # the first of these that it knows; failing that, its first move
 
 
 class Step(Part):
     """Its parts are done in the order of these fields, again and again until `until` holds."""
 
     note: str
+    only: tuple[str, ...] = ()  # the games that it is for, if not all
+    unless: tuple[str, ...] = ()  # the games that it is not for
+    use: tuple[str, ...] = ()  # one of each that the bag has, on the lead
     heal: bool = False
-    via: tuple[tuple[int, int, int], ...] = ()  # map, x and y
-    map: int | None = Field(default=None, ge=0, le=255)
+    deposit: tuple[str, ...] = ()  # all of each that the bag has, in that Center's PC
+    via: tuple[tuple[Map, int, int], ...] = ()
+    map: Map | None = None
     at: Square | None = None
+    sell: tuple[str, ...] = ()  # all of each that the bag has
     buy: dict[str, Annotated[int, Field(ge=1, le=99)]] = {}  # until the bag holds so many
-    talk: Square | None = None
+    talk: Square | str | None = None
     errand: Errand | None = None
     answers: tuple[str, ...] = ()
+    teach: Teach | None = None
     train: bool = False  # in this map's grass
     catch: Catch | None = None  # likewise
+    boost: tuple[str, ...] = ()  # given as the first turns against a trainer
     wild: Literal["fight", "run"] = "run"
     press_on: bool = False  # even with little HP, where going back is no safer
+    label: str | None = None
+    after_blackout: str | None = None  # the label of the step to go back to
     until: Condition | None = None
     milestone: str | None = None  # makes `until` a goal that can be asked for
+
+    def is_for(self, game: str) -> bool:
+        return game in (self.only or (game,)) and game not in self.unless
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         if (self.train or self.catch or self.milestone) and not self.until:
             raise ValueError("a step with train, catch or milestone needs until")
-        if (self.train or self.catch or self.buy or self.talk or self.at) and self.map is None:
-            raise ValueError("a step with train, catch, buy, talk or at needs map")
+        if (self.train or self.catch or self.buy or self.sell or self.talk or self.at) and self.map is None:
+            raise ValueError("a step with train, catch, buy, sell, talk or at needs map")
         return self
 
 
@@ -85,11 +106,27 @@ class Route(Part):
     games: tuple[str, ...]
     remedies: dict[Ailment, str] = {}  # given when needed, for as long as the bag has them
     steps: tuple[Step, ...] = Field(alias="step", min_length=1)
+    policy: dict[str, str | int | bool | list[str]] = {}  # the arguments of set_battle_policy
+
+    @model_validator(mode="after")
+    def _names_what_it_has(self) -> Self:
+        labels: set[str | None] = {None}
+        for step in self.steps:
+            labels.add(step.label)
+            if step.after_blackout not in labels:
+                raise ValueError(f"after_blackout is {step.after_blackout!r}, and no earlier step has that label")
+            if strangers := {*step.only, *step.unless} - {*self.games}:
+                raise ValueError(f"a step names the game {min(strangers)!r}, which is not among games")
+        return self
 
     @property
     def milestones(self) -> dict[str, Condition]:
         """In order. The last is the goal."""
         return {step.milestone: step.until for step in self.steps if step.milestone and step.until}
+
+
+def is_on(state: State, place: int | str | None) -> bool:
+    return place in (None, state.get("map_id"), state.get("map"))
 
 
 def highest_level(state: State) -> int:
@@ -102,7 +139,7 @@ def load_route(goal: str, file: Path | None = None) -> Route:
     paths = [file] if file else sorted(SHIPPED_ROUTES.glob("*.toml"))
     routes = [validated(Route, read_toml(path), str(path)) for path in paths]
     for route in routes:
-        for index, step in enumerate(route.steps):
+        for index, step in reversed(list(enumerate(route.steps))):  # each game may have its own step for it
             if step.milestone == goal:
                 return route.model_copy(update={"steps": route.steps[: index + 1]})
     goals = ", ".join(name for route in routes for name in route.milestones)

@@ -1,123 +1,119 @@
-"""How the reference player looks after its party: supplies, remedies and battles."""
+"""How the reference player looks after its party: supplies, moves and battles."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
 
 from study.caller import Caller, Defeat, Setback
-from study.route import Ailment, State, Step
+from study.route import Ailment, State, Step, Teach
 
-MOST_TURNS = 100
-MOST_DOSES = 3  # for one member between two battles
-TIRED_HP_SHARE = 0.35
-LOW_HP_SHARE_IN_BATTLE = 0.4  # about two critical hits from an even match
-LOW_HP_SHARE_ON_THE_MAP = 0.6  # here a remedy costs no turn
+CENTER_BELOW = 35  # per cent of HP or PP, for a route that does not say
 
 
 class Team:
-    def __init__(self, caller: Caller, remedies: Mapping[Ailment, str]) -> None:
-        self._caller, self._remedies = caller, remedies
-        self._stock: Counter[str] = Counter()  # by the route's names, which a Japanese bag does not show
-        self._is_out_of_pp = False
+    """Potions, cures and trips to a Center are left to the server's battle policy."""
+
+    def __init__(self, caller: Caller, remedies: Mapping[Ailment, str], policy: State | None = None) -> None:
+        self._caller = caller
+        self._policy = {"items": [*remedies.values()], "learn": "never", "warn": False, "center_below": CENTER_BELOW}
+        self._policy |= policy or {}
+        self._policy_in_force: State = {}
+        self._stock: Counter[str] = Counter()  # by the names on screen
+        self._rested_at = -1  # the count of calls when the party was last healed
 
     @property
-    def has_remedies(self) -> bool:
-        return any(map(self.has, self._remedies.values()))
-
-    @property
-    def is_tired(self) -> bool:
-        party = self._caller.state.get("party", ())
-        hp, most = (sum(member.get(key, 0) for member in party) for key in ("hp", "max_hp"))
-        return self._is_out_of_pp or hp < TIRED_HP_SHARE * most
-
-    def take_stock(self, state: State) -> None:
-        for item in state.get("bag", ()):
-            self._stock[item["name"]] = item.get("count", 1)
-
-    def has(self, item: str) -> bool:
-        return self._stock[item] > 0
+    def is_rested(self) -> bool:
+        return self._rested_at == self._caller.count
 
     def note_rest(self) -> None:
-        self._is_out_of_pp = False
+        self._rested_at = self._caller.count
+
+    def take_stock(self, state: State) -> None:
+        self._stock = Counter({item["name"]: item.get("count", 1) for item in state.get("bag", ())})
+
+    def has(self, item: str) -> bool:
+        return self._count(item) > 0
+
+    async def prepare_for(self, step: Step) -> None:
+        wanted = self._policy | ({"center_below": 0} if step.press_on else {})
+        if changes := {key: value for key, value in wanted.items() if self._policy_in_force.get(key) != value}:
+            was_rested = self.is_rested
+            await self._caller.ask("set_battle_policy", **changes)
+            self._policy_in_force = wanted
+            if was_rested:
+                self.note_rest()
 
     async def top_up(self, item: str, wanted: int) -> None:
         """Blackouts cost money, so it settles for fewer, or none."""
-        count = wanted - self._stock[item]
+        caller, count = self._caller, wanted - self._count(item)
+        if (price := caller.glossary.price(item)) and "money" in caller.state:
+            count = min(count, caller.state["money"] // price)
         while count > 0:
             try:
-                await self._caller.act("manage_item", action="buy", item=item, count=count)
+                await caller.act("manage_item", action="buy", item=item, count=count)
             except Setback:
-                if self._caller.state.get("outcome") != "blocked":
+                if caller.state.get("outcome") != "blocked":
                     raise
                 count //= 2
             else:
-                self._stock[item] += count
+                self._stock[caller.glossary.item(item)] += count
                 return
+
+    async def part_with(self, action: Literal["sell", "deposit"], items: Iterable[str]) -> None:
+        for item in filter(self.has, items):
+            await self._caller.act("manage_item", action=action, item=item, count=self._count(item))
+            del self._stock[self._caller.glossary.item(item)]
+
+    async def use(self, items: Iterable[str]) -> None:
+        for item in filter(self.has, items):
+            await self._spend(item, "use_item", item=item, target=1)
+
+    async def teach(self, lesson: Teach) -> None:
+        caller, words = self._caller, self._caller.glossary
+        state = await caller.look_up("moves")
+        self.take_stock(state)
+        refusal = Setback(f"The party has no member {lesson.member} to teach.")
+        for place, member in [*enumerate(state.get("party", ()), 1)][lesson.member - 1 :]:
+            known = [move["name"] for move in member.get("moves", ())]
+            if words.move_taught_by(lesson.item) in known:
+                return None
+            spare = next((move for move in map(words.move, lesson.forget) if move in known), "1")
+            try:
+                return await caller.act("use_item", item=lesson.item, target=place, move=spare)
+            except Setback as setback:
+                if caller.state["outcome"] != "no_effect":
+                    raise
+                refusal = setback
+        raise refusal
 
     async def fight(self, step: Step) -> None:
         """To the end of the battle that is on, if one is."""
-        if not self._caller.in_battle:
+        caller = self._caller
+        if not caller.in_battle:
             return
-        battle = self._caller.state.get("battle", {})
-        self._check_pp()
-        if against_trainer := battle.get("kind") == "trainer":
-            await self._take_turns()
-        elif step.catch and battle.get("enemy", {}).get("name") == step.catch.species:
-            await self._throw(step.catch.ball)
-        if self._caller.in_battle:
-            stays = against_trainer or step.train or step.wild == "fight"
-            await self._caller.act("battle", action="auto" if stays else "flee")
-        await self._tend()
+        if caller.state.get("battle", {}).get("kind") == "trainer":
+            await self._boost(step.boost)
+        if caller.in_battle:
+            await caller.act("battle", action="auto" if step.wild == "fight" else "flee")
 
-    async def _take_turns(self) -> None:
-        """For as long as there is a remedy that the autopilot would not use. It is left any other question."""
-        caller, remedy = self._caller, self._remedies.get("HP", "")
-        for _ in range(MOST_TURNS):
-            if caller.state.get("screen") != "battle_menu" or not self.has(remedy):
+    async def _boost(self, items: Sequence[str]) -> None:
+        """Not while the lead is in danger, when its turn is better spent on a potion."""
+        caller = self._caller
+        for item in filter(self.has, items):
+            lead = caller.state.get("battle", {}).get("player", {})
+            if caller.state.get("screen") != "battle_menu" or 2 * lead.get("hp", 1) < lead.get("max_hp", 0):
                 return
-            if _is_below(caller.state["battle"].get("player", {}), LOW_HP_SHARE_IN_BATTLE):
-                await self._spend(remedy, "battle", action="item", name=remedy)
-                continue
-            if "best" not in caller.state.get("advice", {}):
-                await caller.act("battle", action="look")
-            if not (best := caller.state.get("advice", {}).get("best")):
-                self._check_pp()
-                return
-            await caller.act("battle", action="move", name=best)
-            if caller.state["outcome"] == "no_effect":
-                return
+            await self._spend(item, "battle", action="item", name=item)
 
-    async def _throw(self, ball: str) -> None:
-        while self.has(ball) and self._caller.state.get("screen") == "battle_menu":
-            await self._spend(ball, "battle", action="item", name=ball)
-
-    def _check_pp(self) -> None:
-        advice = self._caller.state.get("advice", {})
-        moves = advice.get("moves")
-        self._is_out_of_pp |= "best" not in advice and isinstance(moves, dict) and "no PP" in moves.values()
-
-    async def _tend(self) -> None:
-        for slot in range(len(self._caller.state.get("party", ()))):
-            for _ in range(MOST_DOSES):
-                party = self._caller.state.get("party", ())
-                if slot >= len(party) or not (remedy := self._remedy_for(party[slot])):
-                    break
-                await self._spend(remedy, "use_item", item=remedy, target=slot + 1)
-
-    def _remedy_for(self, member: State) -> str | None:
-        ailments = [member.get("status"), "HP" if _is_below(member, LOW_HP_SHARE_ON_THE_MAP) else None]
-        suited = (item for ailment, item in self._remedies.items() if ailment in ailments)
-        return next(filter(self.has, suited), None)
+    def _count(self, item: str) -> int:
+        return self._stock[self._caller.glossary.item(item)]
 
     async def _spend(self, item: str, tool: str, /, **arguments: object) -> None:
         """One that turns out to be missing or useless is counted out all the same, and play goes on."""
-        self._stock[item] -= 1
+        self._stock[self._caller.glossary.item(item)] -= 1
         try:
             await self._caller.act(tool, **arguments)
         except Defeat:
             raise
         except Setback:
             return
-
-
-def _is_below(member: State, share: float) -> bool:
-    return bool(0 < member.get("hp", 0) < share * member.get("max_hp", 0))

@@ -26,14 +26,14 @@ MOST_RUNS = 10_000
 
 
 @click.command()
-@click.option("--goal", required=True, help="A milestone: boulder-badge, cascade-badge, or lamp-badge with no ROM.")
+@click.option("--goal", required=True, help="Such as boulder-badge or hall-of-fame, or lamp-badge with no ROM.")
 @click.option("--route", "route_file", type=FILE, help="A route of your own, in TOML, that has the goal.")
 @click.option(
     "--runs", type=click.IntRange(1, MOST_RUNS), default=1, show_default=True, help="One a seed, from --seed."
 )
 @click.option("--jobs", type=click.IntRange(1), help="How many run at once.  [default: one a core]")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each run, and the summary on stderr.")
-@with_settings(*GAME_FLAGS, "seen_only", "hints", "window", "record", "state_dir", speed=0, seed=0)
+@with_settings(*GAME_FLAGS, "seen_only", "hints", "replies", "window", "record", "state_dir", speed=0, seed=0)
 def command(settings: Settings, goal: str, route_file: Path | None, runs: int, jobs: int | None, as_json: bool) -> None:
     """Have the reference player play to a goal. Exits 0 only if every run reaches it."""
     from rich.console import Console

@@ -4,8 +4,8 @@ import multiprocessing
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from mcp.server.mcpserver import MCPServer
 
 from autopilot.session import LONGEST_SETTLE_FRAMES
 from gbrig.assembly import offered_tools, open_host
-from gbrig.backends import game_of
+from gbrig.backends import battery_path, game_of
 from gbrig.settings import Settings
 from gen1.ram import RamReader
 from gen1.rom.practice import SHIPPED_ROM
@@ -25,7 +25,18 @@ from hal.errors import BadInput
 from mcp_server.game import Game
 from mcp_server.server import build_server
 from study.player import Outcome, play
-from study.route import Route
+from study.route import Route, State, Step
+
+LAST_SAVE = "end.sav"  # in a run's record
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """From the start of the run."""
+
+    frames: int
+    tool_calls: int
+    blackouts: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +49,9 @@ class SimulatedRun:
     record: str | None
     reason: str | None
     shadow: dict[str, int] | None = None  # with --shadow, its verdict
+    blackouts: int = 0
+    reply_chars: int = 0
+    milestones: dict[str, Progress] = field(default_factory=dict)
 
 
 def simulate(settings: Settings, route: Route, seeds: Sequence[int], jobs: int) -> Iterator[SimulatedRun]:
@@ -71,16 +85,39 @@ def _check(settings: Settings, route: Route, seeds: Sequence[int]) -> None:
 def _run(settings: Settings, route: Route, seed: int) -> SimulatedRun:
     began = time.monotonic()
     record = settings.record and settings.record / f"seed-{seed}"
+    passed: dict[str, Progress] = {}
     with tempfile.TemporaryDirectory(prefix="gbrig-run-") as scratch:
         own = _on_its_own(settings, Path(scratch)).model_copy(update={"seed": seed, "record": record})
         with open_host(own) as host:
-            outcome = anyio.run(_play, build_server(host, offered_tools(own)), route)
+
+            def note(step: Step, so_far: Outcome) -> None:
+                if step.milestone:
+                    passed[step.milestone] = Progress(host.game.session.now, so_far.tool_calls, so_far.blackouts)
+
+            outcome = anyio.run(_play, build_server(host, offered_tools(own)), route, note)
             reason = outcome.reason or _objection(host.game, route)
             frames, shadow = host.game.session.now, host.game.shadow.verdict() if host.game.shadow else None
-    seconds = round(time.monotonic() - began, 1)
+        if record and settings.hal != "pi":
+            _keep_save(own, record)
     return SimulatedRun(
-        seed, reason is None, frames, outcome.tool_calls, seconds, str(record) if record else None, reason, shadow
+        seed=seed,
+        reached=reason is None,
+        frames=frames,
+        tool_calls=outcome.tool_calls,
+        seconds=round(time.monotonic() - began, 1),
+        record=str(record) if record else None,
+        reason=reason,
+        shadow=shadow,
+        blackouts=outcome.blackouts,
+        reply_chars=outcome.reply_chars,
+        milestones=passed,
     )
+
+
+def _keep_save(settings: Settings, record: Path) -> None:
+    battery = battery_path(settings, read_cartridge(settings.rom or SHIPPED_ROM))
+    if battery and battery.is_file():
+        shutil.copyfile(battery, record / LAST_SAVE)
 
 
 def _on_its_own(settings: Settings, scratch: Path) -> Settings:
@@ -93,9 +130,14 @@ def _on_its_own(settings: Settings, scratch: Path) -> Settings:
     return settings.model_copy(update={"state_dir": scratch, "save": save})
 
 
-async def _play(server: MCPServer, route: Route) -> Outcome:
+async def _play(server: MCPServer, route: Route, on_step: Callable[[Step, Outcome], None]) -> Outcome:
     async with Client(server) as client:
-        return await play(client, route)
+        return await play(client, route, on_step)
+
+
+def true_state(reader: RamReader, wram: bytes) -> State:
+    """What a route's conditions are judged by."""
+    return as_dict(reader.read(wram)) | {"hall_of_fame": reader.hall_of_fame_teams(wram) > 0}
 
 
 def _objection(game: Game, route: Route) -> str | None:
@@ -105,6 +147,6 @@ def _objection(game: Game, route: Route) -> str | None:
     reader = RamReader(game.watcher.facts)
     # The map shows a little before a menu has finished closing, and until then the memory reads as a transition.
     game.session.wait_until(lambda _: reader.read(memory.work_ram()).scene != "transition", LONGEST_SETTLE_FRAMES)
-    truth = as_dict(reader.read(memory.work_ram()))
+    truth = true_state(reader, memory.work_ram())
     name, goal = list(route.milestones.items())[-1]
     return None if goal.holds(truth) else f"The player believes that it reached {name}, but the game's memory says not."

@@ -13,6 +13,7 @@ from mcp import Client
 
 from gbrig.assembly import offered_tools, open_host
 from gbrig.process import log_to_stderr
+from gbrig.runners.simulate import true_state
 from gbrig.runners.study import OPERATOR_FILE, ROM_FILE, SAVE_FILE, STATE_FOLDER, arm_settings
 from gbrig.settings import Settings
 from gen1.packs import load_facts
@@ -87,7 +88,7 @@ def truth_of(game: Game, settings: Settings) -> Callable[[], State]:
     if memory is None:
         return lambda: as_dict(game.watcher.seen)
     reader = RamReader(load_facts(identify(read_cartridge(settings.rom or SHIPPED_ROM).data)))
-    return lambda: as_dict(reader.read(memory.work_ram()))
+    return lambda: true_state(reader, memory.work_ram())
 
 
 def _row(trial: Trial, game: Game, referee: Referee, ending: Ending, note: str) -> Row:

@@ -61,12 +61,24 @@ def test_the_practice_cartridge_is_won_from_pixels_and_a_seed_repeats_its_run(tm
     assert both.exit_code == 0, both.output
     runs = [json.loads(line) for line in both.stdout.splitlines()]
     assert [(run["seed"], run["reached"]) for run in runs] == [(3, True), (4, True)]
+    assert all([*run["milestones"]] == ["first-pal", "lighthouse", "lamp-badge"] for run in runs)
     assert all(word in both.stderr for word in ("2 of 2", "min", "mean", "max"))
 
     assert simulate("--goal", "lamp-badge", "--seed", 4, "--record", tmp_path / "b").exit_code == 0
     three, four, again = ((tmp_path / name / "inputs.txt").read_text() for name in ("a/seed-3", "a/seed-4", "b/seed-4"))
     assert three != four == again
     assert int(four.split()[-1]) == runs[1]["frames"]
+
+
+def test_brief_replies_change_no_press_and_cost_fewer_characters(tmp_path):
+    options = ("--goal", "lamp-badge", "--perception", "ram", "--json")
+    full, brief = (
+        json.loads(simulate(*options, "--replies", kind, "--record", tmp_path / kind).stdout)
+        for kind in ("full", "brief")
+    )
+    assert (full["reached"], brief["reached"], brief["tool_calls"]) == (True, True, full["tool_calls"])
+    assert 0 < brief["reply_chars"] < full["reply_chars"]
+    assert len({(tmp_path / kind / "seed-0" / "inputs.txt").read_text() for kind in ("full", "brief")}) == 1
 
 
 def test_a_route_that_does_not_work_fails_with_its_step(tmp_path):
@@ -96,7 +108,9 @@ def test_a_run_that_cannot_succeed_is_refused_at_once(arguments, cause):
     ("change", "cause"),
     [
         (("map =", "mpa ="), "mpa"),
-        (("version = 1", "version = 2"), "newer"),
+        (("version = 1", "version = 3"), "newer"),
+        (("map = 2", 'after_blackout = "inn"'), "no earlier step has that label"),
+        (("map = 2", 'only = ["yelow"]'), "yelow"),
         (("map = 2", 'errand = { tool = "press_button" }'), "errand.tool"),
     ],
 )
@@ -115,9 +129,11 @@ async def test_a_saved_game_goes_on_from_its_last_milestone(play, rom, save):
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize(("ball", "reason"), [("JAM JAR", None), ("NET", "Catch another. There is no NET left.")])
-async def test_a_route_can_catch_a_wild_creature(play, tmp_path, ball, reason):
-    (tmp_path / "route.toml").write_text(CATCHING.replace("JAM JAR", ball))
+@pytest.mark.parametrize(
+    ("jars", "reason"), [("talk = [2, 10]", None), ("", "Catch another. There is no JAM JAR left.")]
+)
+async def test_a_route_can_catch_a_wild_creature(play, tmp_path, jars, reason):
+    (tmp_path / "route.toml").write_text(CATCHING.replace("talk = [2, 10]", jars))
     async with play(perception="ram", seed=0) as agent:
         outcome = await follow(agent.client, load_route("two-pals", tmp_path / "route.toml"))
         assert (outcome.reached, outcome.reason) == (not reason, reason)
@@ -126,15 +142,15 @@ async def test_a_route_can_catch_a_wild_creature(play, tmp_path, ball, reason):
 
 @pytest.mark.anyio
 @pytest.mark.parametrize(
-    ("mishap", "sign"),
+    ("mishap", "signs"),
     [
-        ({FIRST_PP: 0}, "'heal'"),
-        ({STATUS: POISONED}, "'item': 'ANTIDOTE'"),
-        ({STATUS: POISONED, HP: 1}, "blacked out"),
+        ({FIRST_PP: 0}, {"healed"}),
+        ({STATUS: POISONED}, set()),
+        ({STATUS: POISONED, HP: 1}, {"blacked out"}),
     ],
     ids=["no-pp", "poison", "blackout"],
 )
-async def test_the_player_recovers_from_a_mishap(play, rom, save, tmp_path, mishap, sign):
+async def test_the_player_recovers_from_a_mishap(play, rom, save, tmp_path, mishap, signs):
     (tmp_path / "route.toml").write_text(ON_ROUTE_2)
     async with play(rom=rom("red"), save=save("pewter"), seed=0) as agent:
         await agent("choose", option="CONTINUE")
@@ -145,7 +161,9 @@ async def test_the_player_recovers_from_a_mishap(play, rom, save, tmp_path, mish
         agent.host.on_call.append(calls.append)
         outcome = await follow(agent.client, load_route("level-12", tmp_path / "route.toml"))
     assert outcome.reached, outcome.reason
-    assert any(sign in f"{call.arguments} {call.content.get('heard')}" for call in calls)
+    events = {event for call in calls for event in call.content.get("events", ())}
+    assert signs <= events
+    assert "status" not in calls[-1].content["party"][0]
 
 
 @pytest.mark.anyio
