@@ -277,6 +277,8 @@ class Session:
     def _put_on_pad(self, buttons: Iterable[Button]) -> None:
         before = self.held
         self._pad.hold(buttons)
+        if Button.A in self.held - before:
+            self.watcher.surveyor.note_a_press()
         if self.held != before:
             log.debug("Frame %d: holding %s", self.now, " ".join(sorted(self.held)) or "nothing")
         if before - self.held:

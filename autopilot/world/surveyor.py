@@ -29,6 +29,7 @@ class Surveyor:
         self._last: Observation | None = None  # the observation that gave `here`
         self._interlude: set[str] = set()  # the scenes since then
         self._wild_noted = self._reading_noted = self._away = False
+        self._addressed = False  # A was pressed on this square, and nothing has answered yet
         self._surprise: tuple[object, int] = (None, 0)  # a view at odds with the pack, and since which frame
         self._saved_at = 0
         self._sprites_due: int | None = None  # the frame by which all will have been drawn, until it has come
@@ -45,6 +46,10 @@ class Surveyor:
             if self._watcher.seen.scene == "overworld":
                 self._last = None
                 self._look(self._watcher.seen)
+
+    def note_a_press(self) -> None:
+        """Only what answers it is said by the square ahead. A menu or a cut scene can speak at any time."""
+        self._addressed |= self._watcher.seen.scene == "overworld"
 
     def _save(self, _: object) -> None:
         self._saved_at = self._watcher.now
@@ -91,7 +96,8 @@ class Surveyor:
     def _look_away(self, seen: Observation) -> None:
         self._interlude.add(seen.scene)
         # What follows the start menu, or the card that is shown on saving, is not said by the square ahead.
-        self._reading_noted |= seen.screen == ScreenName.START_MENU or seen.card is not None
+        if seen.screen == ScreenName.START_MENU or seen.card is not None:
+            self._reading_noted, self._addressed = True, False
         wild = seen.battle and seen.battle.kind in ("wild", "safari")
         provoked = self._reading_noted or "menu" in self._interlude  # by a word, a rod or a flute
         if wild and not self._wild_noted and not provoked:
@@ -114,7 +120,7 @@ class Surveyor:
         return player.facing if player and self._interlude <= {"transition", "unknown"} else None
 
     def _arrive(self, there: Chart, here: Spot) -> None:
-        left = self.underfoot
+        left, self._addressed = self.underfoot, False
         if not left or not self.here or self.here.map_id != here.map_id:
             self.story.see_fallen(self.scenery.puzzle.toggled)
             self.scenery.enter(there)
@@ -158,11 +164,12 @@ class Surveyor:
 
     def _hear(self, message: str) -> None:
         self.messages, self.last_message = self.messages + 1, message
-        last, here = self._last, self.here
+        last, here, addressed = self._last, self.here, self._addressed
+        self._addressed = False
         if self._reading_noted or self._interlude & {"battle", "overworld"} or not (last and here and last.player):
             return
         self._reading_noted = True
-        if last.player.stride or not last.player.facing or "dialogue" not in self._interlude:
+        if not addressed or last.player.stride or not last.player.facing or "dialogue" not in self._interlude:
             return
         there, ahead = chart(self._watcher.facts, here.map_id), here.toward(last.player.facing)
         if ahead.square in there.map.signs:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from autopilot.result import Stop
+from gen1.observation import Observation
 from gen1.packs import load_facts
 from gen1.ram import RamReader
 from tests.navigation.conftest import square
@@ -183,3 +184,19 @@ async def test_a_journey_that_ran_out_of_time_in_a_scene_finishes_the_scene_befo
             (await agent("navigate_to", target_x=player["x"], target_y=player["y"]))["outcome"] for _ in range(2)
         ]
         assert (outcomes, checks) == (["timeout", "done"], ["overworld"] * 2)
+
+
+async def test_only_an_answer_to_a_press_is_filed_as_a_persons_words(begun):
+    async with begun(pal=False) as agent:
+        watcher = agent.host.game.watcher
+        await agent("talk_to", x=5, y=3)
+        await agent("choose", option="YES")
+        greeting = (await agent("get_wide_map"))["read"]
+        await agent("save_game")
+        await agent("wait")
+        for listener in watcher.on_look:  # somebody else speaks up, as in a cut scene
+            listener(Observation("dialogue"))
+        for listener in watcher.on_message:
+            listener("Over here!")
+        assert (await agent("get_wide_map", map_id=2))["read"] == greeting
+    assert [(each["x"], each["y"], each["text"]) for each in greeting] == [(5, 3, "The lighthouse has gone dark, PIP!")]
