@@ -10,6 +10,7 @@ LASTING = (("map_id", "map"), ("player",), ("party",), ("money",), ("badges",)) 
 POSITION = ("scene", "map_id", "map", "player")
 MAP_TOOLS = ("get_collision_map", "get_wide_map")
 ERRANDS = ("save_game", "manage_item", "manage_party", "refresh_state")  # `done` says all that their menus did
+JOURNEYS = ("navigate_to", "navigate_smart", "talk_to", "train", "hunt", "battle")  # they use menus by the way
 STALE_S = 600  # the age of a younger fact is not worth its characters
 MOST_CLIENTS = 16
 MOST_SPEECHES = 20_000  # several times what a whole game has
@@ -23,11 +24,13 @@ class Told:
     def __init__(self) -> None:
         self._state: dict[str, Any] = {}
         self._speeches: set[str] = set()
+        self._people: dict[int | None, object] = {}  # `here`, by map
+        self._passed: set[str] = set()
 
     def reply(self, tool: str, report: Report) -> dict[str, Any]:
         state = short_state(report.seen, report.facts)
         if report.is_action:
-            return self._changes(state, report) | dict(report.rest) | self._heard(tool, report)
+            return self._changes(state, report) | self._sights(report) | self._heard(tool, report)
         if tool in MAP_TOOLS:
             self._state |= (position := {key: state[key] for key in POSITION if key in state})
             return position | dict(report.rest)
@@ -37,7 +40,7 @@ class Told:
     def _changes(self, state: dict[str, Any], report: Report) -> dict[str, Any]:
         if report.seen.screen in BATTLE_COMMANDS and "party" in self._state:
             state.pop("party", None)  # `battle` has the one who fights, and the rest can wait
-        unknown = []
+        unknown, followed = [], set(self._state)  # a change to a fact that was told has just been seen
         for keys in LASTING:
             if keys[0] not in state:
                 # The map is hidden in a battle or a menu, and is where it was.
@@ -48,17 +51,29 @@ class Told:
                     state.pop(key, None)
             else:
                 self._state |= {key: state.get(key) for key in keys}
-        ages = {key: age for key, age in state.pop("age_s", {}).items() if key in state and age >= STALE_S}
+        first_told = state.keys() - followed
+        ages = {key: age for key, age in state.pop("age_s", {}).items() if key in first_told and age >= STALE_S}
         return state | {key: value for key, value in {"age_s": ages, "unknown": unknown}.items() if value}
+
+    def _sights(self, report: Report) -> dict[str, Any]:
+        """The report's other keys, less the people and item balls that this client knows of."""
+        rest: dict[str, Any] = dict(report.rest)
+        if "here" in rest and self._people.get(report.seen.map_id) == rest["here"]:
+            del rest["here"]
+        elif "here" in rest:
+            self._people[report.seen.map_id] = rest["here"]
+        passed = [ball for ball in rest.pop("passed", ()) if ball not in self._passed]
+        self._passed.update(passed)
+        return rest | ({"passed": passed} if passed else {})
 
     def _heard(self, tool: str, report: Report) -> dict[str, Any]:
         """A question that is waiting is always given, since `dialogue` has only its last two lines."""
         messages, seen = report.messages, report.seen
         asking = messages and seen.menu and seen.dialogue and messages[-1].text.endswith(f" {seen.dialogue}")
         heard, before = [], 0
-        went_as_asked = tool in ERRANDS and report.rest.get("outcome") == "done"
+        menus_are_noise = tool in JOURNEYS or (tool in ERRANDS and report.rest.get("outcome") == "done")
         for place, (text, narration, in_menus) in enumerate(messages, 1):
-            narration |= in_menus and went_as_asked
+            narration |= in_menus and menus_are_noise
             if (asking and place == len(messages)) or not (narration or text in self._speeches):
                 heard.append(text)
                 if len(self._speeches) < MOST_SPEECHES:

@@ -9,7 +9,7 @@ from gen1.languages import MessageKind
 from gen1.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
 
 MOST_MESSAGES = 1000
-OWN_MENUS = (ScreenName.START_MENU, ScreenName.PC, ScreenName.ITEM_PC, ScreenName.POKEMON_PC, ScreenName.EVOLUTION)
+OWN_MENUS = (ScreenName.START_MENU, ScreenName.PC, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)
 FIGHTING = (ScreenName.MOVES, ScreenName.SAFARI_MENU)
 
 
@@ -29,7 +29,7 @@ class Listener:
         self.recent: deque[str] = deque(maxlen=MOST_MESSAGES)
         self._watcher = watcher
         self._now = Circumstances()
-        self._beside_menu = False  # the message on screen has shown with one, or with an evolution
+        self._beside_menu = False  # the message on screen has shown with one
         self._trainer_speaks = False
         self._badges: tuple[str, ...] | None = None
         self._noted_once: set[Event] = set()
@@ -56,7 +56,7 @@ class Listener:
             return
         now.in_battle |= seen.scene == "battle"
         now.in_menus |= seen.screen in OWN_MENUS
-        self._beside_menu |= bool(seen.dialogue and (seen.menu or seen.quantity)) or seen.screen == ScreenName.EVOLUTION
+        self._beside_menu |= bool(seen.dialogue and (seen.menu or seen.quantity))
         if seen.battle:
             now.fighting |= bool(seen.battle.player) or seen.screen in FIGHTING
             now.enemy = (seen.battle.enemy and seen.battle.enemy.name) or now.enemy

@@ -57,7 +57,7 @@ def test_brief_keeps_what_people_say_and_a_waiting_question():
     battle = [BATTLE, "SPUD used BITE!", "ANN defeated JO!", "Well fought.", "Go north.", "ANN got ¥5!"]
     news = news_of(SPEECH, "Fight me!", *battle, SPEECH, "Take this.", MAP, START, PROMPT, "Which one?", "It is full.")
     told = Told()
-    reply = told.reply("talk_to", Report(MAP, {}, news.messages, is_action=True))
+    reply = told.reply("use_item", Report(MAP, {}, news.messages, is_action=True))
     assert reply["heard"] == ["Fight me!", "Well fought.", "Go north.", "Take this.", "It is full."]
     asking = Observation("menu", dialogue="want a fish?", menu=Menu(("YES", "NO")))
     report = Report(asking, {}, news_of(SPEECH, "Fight me!", "Do you want a fish?").messages, is_action=True)
@@ -73,3 +73,15 @@ def test_a_fact_that_vision_has_lost_is_not_passed_off_as_unchanged():
         *((1, None), (None, None), (None, None)),
         *((None, ["map_id", "map"]), (1, None)),
     ]
+
+
+def test_words_under_a_picture_are_kept_though_it_looks_like_an_evolution():
+    news = news_of(Observation("dialogue", screen=ScreenName.EVOLUTION, dialogue="Off you go!"), "Off you go!")
+    assert Told().reply("choose", Report(MAP, {}, news.messages, is_action=True))["heard"] == ["Off you go!"]
+
+
+def test_people_item_balls_and_a_journeys_menus_are_not_told_again():
+    told, news = Told(), news_of(START, "SPUD feels better.")
+    sights = [{"here": ["nurse 3,1"], "passed": ["A 1,1"]}, {"here": ["nurse 3,1"], "passed": ["A 1,1", "B 2,2"]}]
+    replies = [told.reply("navigate_to", Report(MAP, rest, news.messages, is_action=True)) for rest in sights]
+    assert replies == [{"scene": "overworld", **sights[0]}, {"scene": "overworld", "passed": ["B 2,2"]}]
