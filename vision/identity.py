@@ -5,8 +5,9 @@ import numpy as np
 from gen1.observation import Observation, ScreenName
 from vision.classify import Classification
 from vision.fingerprint import UNKNOWN
-from vision.pack import TITLE_NAME_ROWS, Library, Pack
+from vision.pack import Library, Pack
 
+_NAME_ROWS = np.s_[:9]  # of the title screen: the logo and the version's name, and no sprite
 _LEAST_LOGO_TILES, _LEAST_FOREIGN_TILES = 60, 2
 _STEADY_FRAMES = 90  # longer than the logo or the name pauses while sliding in
 _LAST_ENTRIES = 3  # of the start menu, which come after the player's name; and all of the main menu
@@ -36,9 +37,9 @@ class Identity:
 
     def _see_title(self, glance: Classification, frame: int) -> None:
         tiling = glance.tiling
-        if (rows := tiling.words[:, TITLE_NAME_ROWS].tobytes()) != self._name_rows:
+        if (rows := tiling.words[:, _NAME_ROWS].tobytes()) != self._name_rows:
             self._name_rows, self._name_rows_since = rows, frame
-        pictures = tiling.pictures[TITLE_NAME_ROWS][tiling.patterned[TITLE_NAME_ROWS]]
+        pictures = tiling.pictures[_NAME_ROWS][tiling.patterned[_NAME_ROWS]]
         foreign = int(np.count_nonzero((pictures == UNKNOWN) | ~glance.pack.knows.take(pictures)))
         if len(pictures) - foreign >= _LEAST_LOGO_TILES and frame - self._name_rows_since >= _STEADY_FRAMES:
             self.unsupported = foreign >= _LEAST_FOREIGN_TILES

@@ -23,7 +23,6 @@ _WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance,
 _CLEAR_LEAD = 2  # one tile of a drawing can be another game's by chance
 _USUAL_FIRST = ("red", "blue", "red-jp", "green-jp")  # of packs that explain a picture equally well, the first is used
 LEAST_TITLE_TILES = 12
-TITLE_NAME_ROWS = np.s_[:9]  # the logo and the version's name, with no sprite or Pokémon
 
 
 class Pack:
@@ -109,21 +108,28 @@ class Library:
         for flat, *specked in map(self.pictures.find_all, (_NEARLY_BLANK, _NEARLY_BLACK)):
             self.without_specks[specked], self.is_flat[[flat, *specked]] = flat, True
         self._is_title = np.any([pack.is_title for pack in self.packs], axis=0)
-        self._worth_on_title = np.array([pack.knows + _WORTH_OF_WRITING * pack.is_writing for pack in self.packs])
-        # Elsewhere, a tile of a Pokémon's picture can be one of a title's by chance.
-        self._worth = self._worth_on_title - np.array([pack.is_title for pack in self.packs])
+        self._knows = np.array([pack.knows for pack in self.packs])
+        # Off the title screen, a tile of a Pokémon's picture can be one of a title's by chance.
+        self._worth = np.array([_WORTH_OF_WRITING * one.is_writing + one.knows - one.is_title for one in self.packs])
 
     def best_packs(self, pictures: Numbers) -> list[Pack]:
         """Those that know about the most kinds of these tiles, best first. Related games share most of theirs."""
         if len(self.packs) == 1:
             return self.packs
         kinds = list(set(pictures.ravel().tolist()))
-        on_title = np.count_nonzero(self._is_title.take(kinds)) >= LEAST_TITLE_TILES
-        if on_title:
-            kinds = list(set(pictures[TITLE_NAME_ROWS].ravel().tolist()))
-        counts = (self._worth_on_title if on_title else self._worth).take(kinds, axis=1).sum(axis=1).tolist()
+        if np.count_nonzero(self._is_title.take(kinds)) >= LEAST_TITLE_TILES:
+            return self._by_title(kinds)
+        counts = self._worth.take(kinds, axis=1).sum(axis=1).tolist()
         ranked = sorted(zip(self.packs, counts, strict=True), key=lambda pair: -pair[1])
         return [pack for pack, count in ranked if count > ranked[0][1] - _CLEAR_LEAD]
+
+    def _by_title(self, kinds: list[int]) -> list[Pack]:
+        """Those that no other explains better in every way. As Blue's logo bounces in, it can lie as Yellow's does."""
+        knows = self._knows.take(kinds, axis=1)
+        knows_more = knows.astype(int) @ ~knows.T >= _CLEAR_LEAD
+        beaten = (knows_more & ~knows_more.T).any(axis=0)
+        ranked = np.argsort(-knows.sum(axis=1), kind="stable")
+        return [self.packs[number] for number in ranked if not beaten[number]]
 
 
 def load_library(games: Sequence[str] | None, state_dir: Path | None) -> Library:

@@ -62,7 +62,6 @@ _ROM = {
     "SpriteSheetPointerTable": 0x17B27,
     "RedBikeSprite": 0x14000,
 }
-_MOVED_IN_BLUE = {}
 
 RED = replace(
     red_blue.RED,
@@ -73,6 +72,6 @@ RED = replace(
     ram=german.RED.ram,
     save=red_blue.RED.save._replace(language="fr"),
 )
-BLUE = replace(RED, game="blue-fr", header=red_blue.BLUE.header, rom=_ROM | _MOVED_IN_BLUE)
+BLUE = replace(RED, game="blue-fr", header=red_blue.BLUE.header)
 
 RELEASES = (RED, BLUE)
