@@ -55,7 +55,7 @@ class Classification:
         complete_glyphs(self.tiling, screen, library)
         self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
         possible = self._by_language(library.best_packs(self.tiling.pictures))
-        self.packs = [pack for pack in among if pack in possible] or possible
+        self.packs = [pack for pack in possible if pack in among] or possible
         self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
 
     def _by_language(self, packs: list[Pack]) -> list[Pack]:

@@ -9,6 +9,7 @@ from vision.pack import Library, Pack
 
 _NAME_ROWS = np.s_[:9]  # of the title screen: the logo and the version's name, and no sprite
 _LEAST_LOGO_TILES, _LEAST_FOREIGN_TILES = 60, 2
+_AT_REST_FRAMES = 12
 _STEADY_FRAMES = 90  # longer than the logo or the name pauses while sliding in
 _LAST_ENTRIES = 3  # of the start menu, which come after the player's name; and all of the main menu
 
@@ -29,16 +30,19 @@ class Identity:
     def see(self, glance: Classification, frame: int) -> None:
         if self._told or not (glance.writing or glance.views):
             return
-        self.candidates = glance.packs
         if glance.writing and glance.writing.scene == "title":
             self._see_title(glance, frame)
-        elif glance.writing and self.game is None:
+            return
+        self.candidates = glance.packs
+        if glance.writing and self.game is None:
             self.unsupported |= _is_in_another_language(glance.writing, glance.packs)
 
     def _see_title(self, glance: Classification, frame: int) -> None:
         tiling = glance.tiling
         if (rows := tiling.words[:, _NAME_ROWS].tobytes()) != self._name_rows:
             self._name_rows, self._name_rows_since = rows, frame
+        if frame - self._name_rows_since >= _AT_REST_FRAMES:  # as one logo bounces in, it can lie as another does
+            self.candidates = glance.packs
         pictures = tiling.pictures[_NAME_ROWS][tiling.patterned[_NAME_ROWS]]
         foreign = int(np.count_nonzero((pictures == UNKNOWN) | ~glance.pack.knows.take(pictures)))
         if len(pictures) - foreign >= _LEAST_LOGO_TILES and frame - self._name_rows_since >= _STEADY_FRAMES:

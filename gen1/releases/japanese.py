@@ -106,7 +106,11 @@ _RAM = Addresses.from_bus(
 
 def _title_tiles(other_name: tuple[int, ...]) -> dict[str, TitleTiles]:
     """Both games have the tiles of both names, and show only their own."""
-    return {**red_blue.RED.title_tiles, "Version_GFX": TitleTiles(10, bits_per_pixel=1, unused=other_name)}
+    return {
+        **red_blue.RED.title_tiles,
+        "Version_GFX": TitleTiles(10, bits_per_pixel=1, unused=other_name),
+        "NintendoCopyrightLogoGraphics": TitleTiles(25),
+    }
 
 
 RED = replace(

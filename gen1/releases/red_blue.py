@@ -133,7 +133,7 @@ RED = Release(
     title_tiles={
         "PokemonLogoGraphics": TitleTiles(112),
         "Version_GFX": TitleTiles(10, bits_per_pixel=1),
-        "NintendoCopyrightLogoGraphics": TitleTiles(19),
+        "NintendoCopyrightLogoGraphics": TitleTiles(28),
         "FightIntroBackMon": TitleTiles(96),
     },
 )

@@ -108,7 +108,7 @@ YELLOW = replace(
     title_tiles={
         "PokemonLogoGraphics": TitleTiles(118),
         "TitlePikachuBGGraphics": TitleTiles(64),
-        "NintendoCopyrightLogoGraphics": TitleTiles(19),
+        "NintendoCopyrightLogoGraphics": TitleTiles(29),
         "YellowIntroGraphics1": TitleTiles(128),
         "YellowIntroGraphics2": TitleTiles(256),
     },

@@ -124,8 +124,8 @@ def test_a_lift_leads_to_a_shop_where_things_are_bought_and_sold(any_red):
     player(navigate_to, 5, 5, maps["CELADON_MART_2F"].id, "stop")
     money = truth(player).money
     assert player(sell, "poke ball", 1)["outcome"] == "done"
-    assert player(buy, "repel", 2)["outcome"] == "done"
-    assert truth(player).money == money + 100 - 700
+    assert player(buy, "super repel", 1)["outcome"] == "done"
+    assert truth(player).money == money + 100 - 500
     assert_remembered_rightly(player)
 
 
