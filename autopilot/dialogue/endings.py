@@ -54,7 +54,7 @@ def safari_over(session: Session) -> Result | None:
 def unless_refused(session: Session, result: Result) -> Result:
     """For a speech in which something may have been offered."""
     bag = session.seen.bag
-    has_room = bag is not None and len(bag) < BAG_KINDS and session.seen.age_s is None
+    has_room = bag is not None and len(bag) < BAG_KINDS
     if result.done and session.watcher.surveyor.story.gift_refused and not has_room:
         return Result("blocked", BAG_FULL, result.details, cause="bag_full")
     return result

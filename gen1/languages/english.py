@@ -106,7 +106,8 @@ _PATTERNS = {
     MessageKind.UNTOLD_GIFT: (r"hops into your pocket|JAM JARS!|coins and the LAMP",),  # the practice cartridge's
     MessageKind.SAVED: (r"saved the game",),
     MessageKind.NO_ROOM: (
-        r"(?:room|space) for (?!this POKé)|(?:any|more|make) room|pack is .*full|too much stuff",
+        r"(?<!move to make )(?<!there's )(?:room|space) for (?!(?:this )?POKé)",
+        r"(?:any|no more|kid, make) room(?! for POKé)|pack is .*full|too much stuff",
         r"n't you want this|plan to put",
     ),
     MessageKind.CHALLENGE: (r"^(?P<who>.+?) wants to fight",),

@@ -166,6 +166,16 @@ def test_a_gift_that_a_full_bag_turned_down_is_not_done(kanto):
     assert unless_refused(session, Result()).cause == "bag_full"
 
 
+@pytest.mark.parametrize(
+    "speech",
+    ["Drop one move to make room for BITE?", "Out here there's more room.", "This box has no room for POKéMON."],
+)
+def test_other_talk_of_room_is_no_full_bag(kanto, speech):
+    world = kanto(bag=[f"TM{number}" for number in range(10, 30)]).stand("ROUTE_16_FLY_HOUSE", 2, 4)
+    world.hear(speech)
+    assert unless_refused(SimpleNamespace(watcher=world.watcher, seen=world.watcher.seen), Result()).done
+
+
 def shortcuts(world, *goal, leave="free"):
     return [move.kind for move in world.route(*goal, leave=leave) if move.kind in ("fly", "dig", "rope")]
 
