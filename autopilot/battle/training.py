@@ -10,7 +10,7 @@ from autopilot.battle.encounters import RODS, Habitat, way_of_looking
 from autopilot.battle.new_moves import waiting_offer
 from autopilot.battle.pilot import Pilot
 from autopilot.battle.policy_file import spelling_of
-from autopilot.battle.steps import await_decision
+from autopilot.battle.steps import COMMAND_SCREENS, await_decision
 from autopilot.dialogue.confirmed_presses import likely_map
 from autopilot.menus.party import reorder_party, slot_of
 from autopilot.menus.refresh import refresh
@@ -65,6 +65,8 @@ def hunt(session: Session, species: Sequence[str], where: str = "land", ball: st
     wanted = frozenset(_dex_number(facts, name) for name in species)
     ball_key = ball and _ball_key(facts, ball)
     with _outing(session, "hunt", wanted, way, ball_key) as outing:
+        if session.seen.screen in COMMAND_SCREENS and not _is_wanted(session, wanted):
+            outing.catcher = None  # the agent has ended that battle, and this is another
         while outing.battles < MOST_ENCOUNTERS:
             if session.seen.scene != "battle" and not outing.catcher:
                 regain_control(session, "run")

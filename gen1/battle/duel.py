@@ -70,7 +70,9 @@ class Duel:
         self.hp = max(1.0, ours.hp.middle)
         self.threat = threat_of(facts, enemy, ours)
         self.first = chance_to_be_first(ours, enemy)
-        self._hp_a_turn = self.threat.mean
+        self._sapped = max(1, ours.max_hp.high // 16) if ours.seen.status in ("PSN", "BRN") else 0
+        self._hp_a_turn = self.threat.mean + self._sapped
+        self._fatal = 1 if self._sapped >= self.hp else self.threat.chance_to_take(self.hp - self._sapped)
         self._step = max(1.0, enemy.hp.middle) / HP_STEPS
         self._strongest = max((self._strength(self._facts_of(move)) for move in self._all_moves), default=1) or 1
 
@@ -91,7 +93,7 @@ class Duel:
     @property
     def faint_chance(self) -> float:
         """In this turn, with the best move."""
-        return self.best.faint_chance if self.best else self.threat.chance_to_take(self.hp)
+        return self.best.faint_chance if self.best else self._fatal
 
     def blow(self, move: Move) -> Blow:
         return blow_of(self._facts, self._facts_of(move), self.ours, self.enemy)
@@ -152,7 +154,7 @@ class Duel:
 
     def _risk(self, blow: Blow) -> float:
         """That ours faints before its next choice."""
-        fatal, first = self.threat.chance_to_take(self.hp), self._first_with(blow.move)
+        fatal, first = self._fatal, self._first_with(blow.move)
         knockout = blow.chance_to_take(self.enemy.hp.middle) * CHANCE_TO_MOVE.get(self.ours.seen.status, 1)
         if self.ours.seen.status == "SLP" or (blow.move.effect == Effect.CHARGE and blow.move.id != MoveId.DIG):
             knockout = 0
@@ -168,7 +170,7 @@ class Duel:
             if not attack or not after:
                 continue
             own_price = TURN_COST + self._pp_cost(move) + self._hp_a_turn / self.hp
-            risk = self.threat.chance_to_take(self.hp) * (1 - self.first * lands * (known.effect == Effect.SLEEP))
+            risk = self._fatal * (1 - self.first * lands * (known.effect == Effect.SLEEP))
             cost = own_price + FAINT_COST * risk + lands * after.cost + (1 - lands) * attack.cost
             hp_lost = self._hp_a_turn + lands * after.hp_lost + (1 - lands) * attack.hp_lost
             yield Prospect(move, cost, 1 + after.turns, hp_lost, risk)
@@ -199,7 +201,7 @@ class Duel:
         reaches = known.effect in (Effect.SWIFT, *TWO_TURN_EFFECTS) and self.blow(move).mean
         is_harmful = known.effect in SURCHARGES or known.effect == Effect.HYPER_BEAM
         cost = -reaches if reaches else inf if is_harmful else self._pp_cost(move)
-        return replace(attack, move=move, cost=cost, faint_chance=self.threat.chance_to_take(self.hp))
+        return replace(attack, move=move, cost=cost, faint_chance=self._fatal)
 
     def _first_with(self, move: MoveFacts) -> float:
         return 1 if move.id == MoveId.QUICK_ATTACK else self.first

@@ -11,7 +11,7 @@ from hal.errors import BadInput
 
 SQUIRTLE, WARTORTLE, BLASTOISE, CATERPIE, PIDGEY, RATTATA, EKANS, GEODUDE, SNORLAX = 7, 8, 9, 10, 16, 19, 23, 74, 143
 YOUNGSTER, BROCK = 1, 34
-ROUTE_2, PEWTER_GYM = 13, 54
+VIRIDIAN_CITY, ROUTE_2, PEWTER_GYM = 1, 13, 54
 FOUR_MOVES = ["TACKLE", "TAIL WHIP", "BUBBLE", "CUT"]
 MEMBER_BYTES, STATUS_AT, MOVES_AT, PP_AT, LEVEL_AT = 44, 4, 8, 29, 33
 POISONED, PARALYZED = 0x08, 0x40
@@ -178,3 +178,25 @@ def test_one_call_hunts_and_another_trains(open_arena, perception):
     level = arena.read("party", 1, MEMBER_BYTES + LEVEL_AT) + 1
     assert arena.act(train, level, "pidgey")["outcome"] == "done"
     assert arena.read("party", 1, MEMBER_BYTES + LEVEL_AT) == level
+
+
+def until_it_ends(arena, *call):
+    reports = [arena.act(*call)]
+    while reports[-1]["outcome"] == "timeout" and len(reports) < 900:
+        reports.append(arena.act(*call))
+    assert len(reports) > 1, str(reports[-1])
+    return reports[-1]
+
+
+@pytest.mark.parametrize("perception", ["ram", "vision"])
+def test_fishing_and_training_go_on_when_cut_short_at_any_point(open_arena, monkeypatch, perception):
+    arena = open_arena(perception=perception)
+    arena.party((BLASTOISE, 40, ["SURF"], {"hp": 30}), (PIDGEY, 4, ["GUST"]))
+    arena.bag(OLD_ROD=1, POTION=5, POKE_BALL=30)
+    arena.act(navigate_to, None, None, VIRIDIAN_CITY, "run")
+    order(arena, ["medicine"])
+    monkeypatch.setattr("mcp_server.host.LOCK_STEP_BUDGET_FRAMES", 230)
+    assert until_it_ends(arena, hunt, ["magikarp"], "old rod", "poke ball").get("caught") == "MAGIKARP"
+    assert until_it_ends(arena, train, 5, "pidgey", "old rod")["outcome"] == "done"
+    assert [arena.read("party", 1, slot * MEMBER_BYTES + LEVEL_AT) for slot in range(3)] == [40, 5, 5]
+    assert arena.read("party_count") == 3

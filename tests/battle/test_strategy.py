@@ -102,6 +102,12 @@ def test_an_enemy_is_expected_to_know_the_moves_of_its_level_and_those_it_has_us
     assert "faint_risk" in advise(*battle([SQUIRTLE], "PIDGEY", 20, heard=["Enemy PIDGEY used THUNDER!"]))
 
 
+def test_poison_counts_towards_a_faint():
+    nearly_out = replace(SQUIRTLE, hp=2)
+    assert "faint_risk" not in advise(*battle([nearly_out], "KAKUNA", 12))
+    assert advise(*battle([replace(nearly_out, status="PSN")], "KAKUNA", 12))["faint_risk"] == "100%"
+
+
 def choice(policy, *arguments, **keywords):
     return Strategy(*battle(*arguments, **keywords), policy).instead_of_attacking()
 
