@@ -8,7 +8,7 @@ from gen1.battle.advice import advise
 from gen1.battle.field import Field
 from gen1.battle.policy import BattlePolicy
 from gen1.languages import MessageKind, match_in_any
-from gen1.observation import Observation, ScreenName
+from gen1.observation import Observation, Pokemon, ScreenName
 
 OFFER_SCREENS = (ScreenName.YES_NO, ScreenName.FORGET_MOVE)
 
@@ -29,7 +29,7 @@ class Adviser:
         self.policy_file = PolicyFile(watcher)
         self.blacked_out = False  # since the latest battle began
         self.against_trainer = False  # in the latest battle
-        self.warned = False  # of a likely faint, in this battle
+        self.warned_about: Pokemon | None = None  # as it was when its faint was said to be likely, in this battle
         self.warned_of_poison = False
         self.care_due = False  # the server has fought, and has not yet looked after the party
         self.offer: MoveOffer | None = None
@@ -55,7 +55,7 @@ class Adviser:
         elif seen.screen in (ScreenName.BAG, ScreenName.SWITCH_OFFER):
             self.offer = None
         if seen.scene == "overworld":
-            self.warned, self.offer = False, None
+            self.warned_about = self.offer = None
         if seen.scene == "overworld" and seen.player and seen.player.stride:
             self.blacked_out = False  # whoever walks on has been told, or has seen it
         if self._watcher.known_facts:

@@ -97,8 +97,10 @@ class Pilot:
     def _look(self) -> bool:
         """Read what the decisions need and is not remembered, once. It costs no turn."""
         seen, panel = self._session.seen, self._field.our_panel
-        is_known = not panel or (seen.party and panel.species and panel.stats and panel.moves)
-        if panel and not is_known and (fighter := (panel.name, panel.max_hp)) not in self._looked_at:
+        if not panel:  # a catching lesson, whose menus are the teacher's
+            return False
+        is_known = seen.party and panel.species and panel.stats and panel.moves
+        if not is_known and (fighter := (panel.name, panel.max_hp)) not in self._looked_at:
             self._looked_at.add(fighter)
             read_fighter(self._session)
             return True
@@ -151,10 +153,17 @@ class Pilot:
         return strategy.duel is not None and strategy.duel.first == 1
 
     def _warn(self, strategy: Strategy) -> None:
-        if not (self.may_stop and self.policy.warn) or self._adviser.warned or not strategy.is_about_to_fall:
+        """Once in a battle, and again only if the agent has healed that member since."""
+        panel, warned = self._field.our_panel, self._adviser.warned_about
+        if not panel or not (self.may_stop and self.policy.warn):
             return
-        self._adviser.warned, panel = True, self._field.our_panel
-        who = f"{panel.name}, with {panel.hp} of {panel.max_hp} HP," if panel else "The one who is out"
+        is_news = not warned or (warned.max_hp == panel.max_hp and (panel.hp or 0) > (warned.hp or 0))
+        if warned and is_news:
+            self._adviser.warned_about = None
+        if not is_news or not strategy.is_about_to_fall:
+            return
+        self._adviser.warned_about = panel
+        who = f"{panel.name}, with {panel.hp} of {panel.max_hp} HP,"
         raise Stop(
             "interrupted",
             f"{who} is likely to faint, and nobody fit is left. Heal it with battle(item), "

@@ -56,8 +56,6 @@ def read_fighter(session: Session) -> None:
 def read_bag(session: Session) -> None:
     if pick(session, "ITEM").screen == ScreenName.BAG:
         learn_open_bag(session)
-    elif session.watcher.recall:
-        session.watcher.recall.learn_bag(())  # an empty bag does not open
     close_menus(session)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from autopilot.battle.autoplay import finish_battle
+from autopilot.battle.turn import take_turn
 from hal.errors import BadInput
 from tests.flows.text_battle import TextBattle
 from tests.flows.text_game import Member
@@ -26,6 +27,13 @@ def test_it_stops_once_before_a_likely_loss_and_goes_on_when_repeated(battle):
     rig = battle(hp=1, bag={"POTION": 1})
     assert (rig(finish_battle, False).cause, rig.game.happened) == ("low_hp", [])
     assert (rig(finish_battle, False).cause, rig.game.bag) == ("blacked_out", {"POTION": 1})
+
+
+def test_it_warns_again_after_the_agent_has_healed(battle):
+    rig = battle(hp=1, damage=7, bag={"POTION": 1})
+    assert rig(finish_battle, False).cause == "low_hp"
+    assert rig(take_turn, "item", "potion").done
+    assert [rig(finish_battle, False).cause for _ in range(2)] == ["low_hp", "blacked_out"]
 
 
 def test_with_leave_it_heals_in_the_battle_and_after_it(battle):
