@@ -24,6 +24,16 @@ LISTENING_PARTS = (Surveyor, Adviser, StuckWatch, Journal)
 MOST_STATES, CHECK_EVERY_STATES, TURN_FRAMES = 400_000, 4096, 3
 REGULAR, BOLD = 400, 600
 RIM_PIXELS = np.flatnonzero(np.pad(np.zeros((HEIGHT + 2, WIDTH + 2), bool), RIM - 1, constant_values=True))
+MOST_ESCAPES = 10
+NO_SAY = "The turn went by with no choice of move: asleep, frozen, trapped, locked into a move or out of PP."
+TYPICAL_POWER = 40
+EVEN_ENOUGH = 0.97
+MOST_BATTLES = 300
+MOST_TURNS = 100
+MOST_DOSES = 3
+TIRED_HP_SHARE = 0.35
+LOW_HP_SHARE_IN_BATTLE = 0.4
+LOW_HP_SHARE_ON_THE_MAP = 0.6
 battery_log = logging.getLogger("hal.sim.battery")
 memory_log = logging.getLogger("autopilot.world.memory")
 

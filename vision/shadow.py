@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Agreement:
+class FieldTally:
     agreed: int
     disagreed: int
     missing: int  # the truth had a value, and vision gave none of it or only part
@@ -98,7 +98,7 @@ class Shadow:
         """The few figures that a run is judged by."""
         summary = self.summary()
         remembered = [tally for name, tally in summary.items() if name.startswith(PREFIX)]
-        position = summary.get(POSITION, Agreement(0, 0, 0))
+        position = summary.get(POSITION, FieldTally(0, 0, 0))
         return {
             "positions": position.agreed + position.disagreed,
             "wrong_positions": position.disagreed,
@@ -109,10 +109,11 @@ class Shadow:
             "absent_facts": sum(tally.missing for tally in remembered),
         }
 
-    def summary(self) -> dict[str, Agreement]:
+    def summary(self) -> dict[str, FieldTally]:
         names = dict.fromkeys(name for (name, _), count in self._counts.items() if count)
         return {
-            name: Agreement(*(self._counts[name, field.name] for field in fields(Agreement))) for name in sorted(names)
+            name: FieldTally(*(self._counts[name, field.name] for field in fields(FieldTally)))
+            for name in sorted(names)
         }
 
     def _settled(self, truth: Observation, frame: int) -> dict[str, object]:

@@ -24,11 +24,11 @@ from mcp_server.host import Host
 from study.ab.plan import Budget
 from study.ab.referee import Referee
 from study.llm import prompts
-from study.llm.agent import Agent, Ending
+from study.llm.agent import Ending, ModelPlayer
 from study.llm.game_tools import GameTools, connect
 from study.llm.history import History, set_aside
 from study.llm.model import LanguageModel
-from study.llm.progress import Progress
+from study.llm.progress import RunProgress
 from study.llm.spending import Limits
 from study.route import Route, load_route
 
@@ -47,7 +47,7 @@ ENDINGS = {
 def play(settings: Settings, goal: str | None, *, fresh: bool) -> bool:
     """False if there was a goal, and it was not reached."""
     log_to_stderr()
-    chosen, progress = settings.play, Progress(Console(markup=False))
+    chosen, progress = settings.play, RunProgress(Console(markup=False))
     model, route = LanguageModel(chosen), _route(goal, settings) if goal else None
     limits = Limits(chosen.max_calls, chosen.max_tokens, chosen.max_usd)
     if limits.usd is not None:
@@ -65,8 +65,8 @@ def play(settings: Settings, goal: str | None, *, fresh: bool) -> bool:
         if served.operator_token:
             progress.note(f"Pause or take the pad at {served.operator_url}")
 
-        def new_agent(tools: GameTools) -> Agent:
-            return Agent(
+        def new_agent(tools: GameTools) -> ModelPlayer:
+            return ModelPlayer(
                 model, tools, progress, limits, history_file=file, save_every=chosen.save_every, commentary=True
             )
 
@@ -82,11 +82,11 @@ def play(settings: Settings, goal: str | None, *, fresh: bool) -> bool:
 
 async def _run(
     server: MCPServer,
-    new_agent: Callable[[GameTools], Agent],
+    new_agent: Callable[[GameTools], ModelPlayer],
     task: str,
     is_over: Callable[[], bool],
     stop: threading.Event,
-) -> tuple[Agent, Ending | GbrigError | None]:
+) -> tuple[ModelPlayer, Ending | GbrigError | None]:
     """A failure is handed back, since the client's task group would wrap one that was raised."""
     ending: Ending | GbrigError | None = None
     async with connect(server) as tools:
@@ -125,7 +125,7 @@ def _history_file(settings: Settings) -> Path:
     return settings.state_dir / "play" / f"{'-'.join(filter(None, [slot, settings.playthrough]))}.json"
 
 
-def _follow_milestones(host: Host, settings: Settings, route: Route, progress: Progress) -> Callable[[], bool]:
+def _follow_milestones(host: Host, settings: Settings, route: Route, progress: RunProgress) -> Callable[[], bool]:
     """Says whether the last has been passed."""
     game, shown = host.game, set[str]()
     referee = Referee(route.milestones, ENDLESS, truth_of(game, settings), lambda _: None)

@@ -18,7 +18,7 @@ NOISE_OFFSETS = 1 << 16
 
 
 @dataclass(frozen=True, slots=True)
-class Rig:
+class RigModel:
     format: Literal["mjpeg", "yuyv", "bgr"]
     size: tuple[int, int]
     corner: tuple[int, int] = (0, 0)
@@ -36,11 +36,11 @@ class Rig:
 
 VIDEO_LEVELS = (16, 235)
 RIGS = {
-    "native": Rig("bgr", (WIDTH, HEIGHT)),
-    "gbahd-720p-mjpeg": Rig("mjpeg", (1280, 720), (320, 72), (4, 4), 75, levels=VIDEO_LEVELS),
-    "gbahd-1080p-mjpeg": Rig("mjpeg", (1920, 1080), (480, 108), (6, 6), 70),
-    "gbhd-720p-yuyv": Rig("yuyv", (1280, 720), (240, 0), (5, 5), levels=VIDEO_LEVELS),
-    "dmg-vga-noisy": Rig(
+    "native": RigModel("bgr", (WIDTH, HEIGHT)),
+    "gbahd-720p-mjpeg": RigModel("mjpeg", (1280, 720), (320, 72), (4, 4), 75, levels=VIDEO_LEVELS),
+    "gbahd-1080p-mjpeg": RigModel("mjpeg", (1920, 1080), (480, 108), (6, 6), 70),
+    "gbhd-720p-yuyv": RigModel("yuyv", (1280, 720), (240, 0), (5, 5), levels=VIDEO_LEVELS),
+    "dmg-vga-noisy": RigModel(
         "mjpeg",
         (640, 480),
         (0, 24),
@@ -52,13 +52,13 @@ RIGS = {
         noise=4,
         models=("dmg",),
     ),
-    "cheap-dongle": Rig(
+    "cheap-dongle": RigModel(
         "mjpeg", (800, 600), (99, 31), (3.75, 3.75), 50, soft=True, levels=(30, 218), gamma=1.15, surround=110
     ),
 }
 
 
-def rig_named(name: str) -> Rig:
+def rig_named(name: str) -> RigModel:
     if name.lower() not in RIGS:
         raise BadInput(f"The bench has no rig called {name[:40]!r}. Use one of: {', '.join(RIGS)}.")
     return RIGS[name.lower()]
@@ -67,7 +67,7 @@ def rig_named(name: str) -> Rig:
 class RigScaler:
     """Turns the console's picture into the bytes that the rig's capture device would send."""
 
-    def __init__(self, rig: Rig, seed: int = 0) -> None:
+    def __init__(self, rig: RigModel, seed: int = 0) -> None:
         self.rig = rig
         black, white = np.array(rig.black), np.array(rig.white)
         self._table = self._levels(black + np.linspace(0, 1, 256)[:, None] * (white - black)).reshape(1, 256, 3)

@@ -28,7 +28,7 @@ class _Menu(BaseModel):
     options: list[str] = []
 
 
-class Told(BaseModel):
+class ReplySummary(BaseModel):
     """The part of a reply that tells the story."""
 
     scene: str | None = None
@@ -42,7 +42,7 @@ class Told(BaseModel):
     review: str = ""
 
     @classmethod
-    def of(cls, content: Mapping[str, Any]) -> "Told":
+    def of(cls, content: Mapping[str, Any]) -> "ReplySummary":
         try:
             return cls.model_validate(content)
         except ValidationError:  # a record can hold anything
@@ -78,7 +78,7 @@ class Chronicle:
 
     def follow(self, call: Call, facts: GameFacts | None) -> None:
         self.calls += 1
-        told = Told.of(call.content)
+        told = ReplySummary.of(call.content)
         if call.tool == "load_rom" and "error" not in call.content:
             self._had, self.situation = {}, Situation()
         if told.screen == "name_choice":  # a new game
@@ -89,7 +89,7 @@ class Chronicle:
         if told.scene:
             self._take_in(told)
 
-    def _news(self, told: Told, facts: GameFacts | None) -> list[str]:
+    def _news(self, told: ReplySummary, facts: GameFacts | None) -> list[str]:
         if len(told.badges) == 1 and self.calls - self._battle_at <= 1:
             self._had.setdefault("badges", set())  # a reply leaves out an empty list
         species = [member.species for member in told.party if member.species]
@@ -110,7 +110,7 @@ class Chronicle:
         had.update(fresh)
         return fresh
 
-    def _take_in(self, told: Told) -> None:
+    def _take_in(self, told: ReplySummary) -> None:
         opponent = self.situation.opponent if told.scene != "overworld" else None
         if not opponent:
             self._trainer = _last_challenger(told)
@@ -121,7 +121,7 @@ class Chronicle:
         self.situation = Situation(map_id, opponent, tuple(told.menu.options))
 
 
-def _last_challenger(told: Told) -> str | None:
+def _last_challenger(told: ReplySummary) -> str | None:
     """One call can see a trainer beaten and then a wild battle begin, so the trainer must have named this enemy."""
     trainer, enemy = told.challenger, told.battle.enemy
     if not (trainer and enemy and enemy.name):

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from gen1.facts import GameFacts, GameMap, Square
 from gen1.languages import MessageKind, match_in_any
 from mcp_server.host import Call
-from mcp_server.overlay.chronicle import Situation, Told
+from mcp_server.overlay.chronicle import ReplySummary, Situation
 from mcp_server.registry import all_tools
 from mcp_server.supervision.oversight import Begun
 
@@ -54,7 +54,11 @@ def _named(game_map: GameMap) -> str:
 
 def _talk(call: Call | Begun, here: GameMap | None, square: Square, place: str) -> list[str]:
     """What is heard in a call that did not end well may be the words of someone who stood in the way."""
-    told = Told.of(call.content) if isinstance(call, Call) and call.content.get("outcome") == "done" else Told()
+    told = (
+        ReplySummary.of(call.content)
+        if isinstance(call, Call) and call.content.get("outcome") == "done"
+        else ReplySummary()
+    )
     said, name = told.heard[0] if told.heard else "", told.challenger
     if speaker := match_in_any(MessageKind.SPEAKER, said):
         name, said = speaker

@@ -9,7 +9,7 @@ from mcp_server.game import Game
 from mcp_server.overlay.images import png_url
 
 
-class Placement(NamedTuple):
+class PortraitSpot(NamedTuple):
     """Where a picture stands, in tiles. One of a higher rank replaces one of a lower."""
 
     rank: int
@@ -19,10 +19,10 @@ class Placement(NamedTuple):
 
 
 ICON, FROM_BEHIND, ENEMY, SUMMARY = (
-    Placement(0, 1, 0, 2),
-    Placement(1, 1, 5, 7),
-    Placement(2, 12, 0, 7),
-    Placement(3, 1, 0, 7),
+    PortraitSpot(0, 1, 0, 2),
+    PortraitSpot(1, 1, 5, 7),
+    PortraitSpot(2, 12, 0, 7),
+    PortraitSpot(3, 1, 0, 7),
 )
 SCREENS = (ScreenName.PARTY, ScreenName.BATTLE_MENU, ScreenName.SUMMARY)
 RECUT_FRAMES = 20  # a summary's picture is drawn after its text
@@ -34,7 +34,7 @@ class Portraits:
     def __init__(self, game: Game, settle_frames: int) -> None:
         self._game, self._settle_frames = game, settle_frames
         self._cuts: dict[str, tuple[int, str]] = {}  # the rank and the picture
-        self._shown: dict[str, Placement] = {}
+        self._shown: dict[str, PortraitSpot] = {}
         self._due: float = 0
         game.watcher.on_look.append(self._see)
 
@@ -57,7 +57,7 @@ class Portraits:
         frame = self._game.hal.capture.latest()
         return frame is not None and frame.stamp >= self._due
 
-    def _cut(self, shown: dict[str, Placement]) -> None:
+    def _cut(self, shown: dict[str, PortraitSpot]) -> None:
         if (screen := self._game.watcher.screen()) is None:
             return
         for name, (rank, column, row, side) in shown.items():
@@ -69,8 +69,8 @@ class Portraits:
                 self._cuts[name] = rank, png_url(picture)
 
 
-def _places(seen: Observation) -> dict[str, Placement]:
-    placed: list[tuple[Pokemon | None, Placement]] = [(member, SUMMARY) for member in seen.pokemon]
+def _places(seen: Observation) -> dict[str, PortraitSpot]:
+    placed: list[tuple[Pokemon | None, PortraitSpot]] = [(member, SUMMARY) for member in seen.pokemon]
     if seen.screen == ScreenName.PARTY:
         placed = [(member, ICON._replace(row=slot * ICON.side)) for slot, member in enumerate(seen.party or ())]
     elif seen.screen == ScreenName.BATTLE_MENU and seen.battle:

@@ -13,7 +13,7 @@ from hal.buttons import Button
 from hal.errors import BadInput
 from mcp_server.host import Call, Host
 from mcp_server.supervision.keeping import keep, recall
-from mcp_server.supervision.pilot import Pilot
+from mcp_server.supervision.pilot import ManualPilot
 from mcp_server.supervision.tripwire import tripping_sentences
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Controls:
         self._latches = latches = recall(latch_file, Latches, "play starts stopped") or Latches(stopped=True)
         self.mode: Mode = "stopped" if latches.stopped else latches.held or "agent"
         self.tripped_sentences = tuple(latches.tripped.split("\n")) if latches.tripped else ()  # oldest first
-        self._pilot = Pilot(host) if self.mode == "person" else None
+        self._pilot = ManualPilot(host) if self.mode == "person" else None
         self._person_played = latches.person_played
         self._lock = threading.RLock()
         self._apply()
@@ -71,7 +71,7 @@ class Controls:
             self.mode = mode
             self._apply()
             if mode == "person":
-                self._pilot, self._person_played = Pilot(self._host), True
+                self._pilot, self._person_played = ManualPilot(self._host), True
             self._announce("controls", {"mode": mode})
 
     def hold(self, buttons: Iterable[Button]) -> None:

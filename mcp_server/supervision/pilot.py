@@ -20,7 +20,7 @@ MOST_QUEUED = 16
 NOTHING = frozenset[Button]()
 
 
-class Pilot:
+class ManualPilot:
     """Starts playing a person's presses when it is made, and stops at `land`."""
 
     def __init__(self, host: Host) -> None:

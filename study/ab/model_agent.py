@@ -13,10 +13,10 @@ from study.ab.referee import Referee
 from study.ab.row import Ending
 from study.ab.sealed_run import NOT_THE_ARMS_FAULT
 from study.llm import prompts
-from study.llm.agent import Agent
+from study.llm.agent import ModelPlayer
 from study.llm.game_tools import connect
 from study.llm.model import LanguageModel, ModelFailed
-from study.llm.progress import Progress
+from study.llm.progress import RunProgress
 from study.llm.spending import Limits
 
 
@@ -24,9 +24,9 @@ def run_model(plan: Plan, server: MCPServer, referee: Referee, log: Path) -> tup
     """How it ended, and the model's last words. Nothing is said or saved for it, since those calls would count."""
     limits = Limits(tokens=plan.budget.tokens, usd=plan.budget.usd)
 
-    async def play(model: LanguageModel, progress: Progress) -> tuple[Ending, str] | ModelFailed:
+    async def play(model: LanguageModel, progress: RunProgress) -> tuple[Ending, str] | ModelFailed:
         async with connect(server) as tools:
-            agent = Agent(model, tools, progress, limits)
+            agent = ModelPlayer(model, tools, progress, limits)
             referee.model_usage = lambda: agent.history.spent
             task = plan.agent.prompt or prompts.GOAL.format(goal=plan.goal)
             try:
@@ -41,7 +41,7 @@ def run_model(plan: Plan, server: MCPServer, referee: Referee, log: Path) -> tup
         if limits.usd is not None:
             model.require_price()
         with log.open("w", encoding="utf-8") as file:
-            outcome = anyio.run(play, model, Progress(Console(file=file)))
+            outcome = anyio.run(play, model, RunProgress(Console(file=file)))
         if isinstance(outcome, ModelFailed):
             raise outcome
     except GbrigError as error:

@@ -11,7 +11,7 @@ from study.llm import prompts
 from study.llm.game_tools import GameTools, ToolReply
 from study.llm.history import History
 from study.llm.model import CHARACTERS_PER_TOKEN, Calls, HistoryTooLong, LanguageModel, RequestRefused
-from study.llm.progress import Progress, spending_words
+from study.llm.progress import RunProgress, spending_words
 from study.llm.spending import Limit, Limits
 
 MOST_IDLE_ANSWERS = 3  # in a row, with no call
@@ -24,12 +24,12 @@ WAIT_S = 30
 Ending = Limit | Literal["over", "agent_stopped"]
 
 
-class Agent:
+class ModelPlayer:
     def __init__(
         self,
         model: LanguageModel,
         tools: GameTools,
-        progress: Progress,
+        progress: RunProgress,
         limits: Limits,
         *,
         history_file: Path | None = None,

@@ -9,7 +9,7 @@ from study.llm.spending import Limits, Usage
 LONGEST_LINE = 300
 
 
-class Progress:
+class RunProgress:
     def __init__(self, console: Console) -> None:
         self._console = console
 

@@ -30,11 +30,11 @@ def _checked_url(url: str) -> str:
 Dollars = Annotated[float, Field(ge=0, le=10**6, allow_inf_nan=False)]
 
 
-class _Table(BaseModel):
+class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, str_strip_whitespace=True)
 
 
-class Prices(_Table):
+class Prices(_Section):
     input: Dollars
     """US dollars for a million input tokens."""
     output: Dollars
@@ -43,7 +43,7 @@ class Prices(_Table):
     """The same for input tokens that are read from the cache. The default is the price of input."""
 
 
-class ModelChoice(_Table):
+class ModelChoice(_Section):
     llm: Annotated[str, AfterValidator(_checked_model)] | None = None
     """The model, as PROVIDER:MODEL. The provider is anthropic, openai, google, or local with a base URL."""
     base_url: Annotated[str, AfterValidator(_checked_url)] | None = None

@@ -9,11 +9,11 @@ from rich.console import Console
 
 from hal.errors import BadInput
 from study.llm import prompts
-from study.llm.agent import Agent
+from study.llm.agent import ModelPlayer
 from study.llm.game_tools import GameTools
 from study.llm.history import History, set_aside
 from study.llm.model import LanguageModel, ModelFailed
-from study.llm.progress import Progress
+from study.llm.progress import RunProgress
 from study.llm.settings import ModelChoice
 from study.llm.spending import Limits
 from tests.llm.mock_api import Answer, Fault, in_turn, mock_api
@@ -36,8 +36,8 @@ def agent_of(play, tmp_path):
             model = LanguageModel(ModelChoice(**{"llm": "local:script", "base_url": api.url + path, **choice}))
             async with play(perception=perception) as served:
                 shown = io.StringIO()
-                progress, file = Progress(Console(file=shown)), tmp_path / "history.json"
-                agent = Agent(model, GameTools(served.client), progress, limits or Limits(), history_file=file)
+                progress, file = RunProgress(Console(file=shown)), tmp_path / "history.json"
+                agent = ModelPlayer(model, GameTools(served.client), progress, limits or Limits(), history_file=file)
                 agent.api, agent.shown, agent.host = api, shown, served.host
                 yield agent
 

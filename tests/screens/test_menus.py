@@ -96,8 +96,8 @@ def test_refreshing_shows_vision_what_ram_holds(player):
 def test_an_item_is_spent_only_when_it_works_or_is_tossed(player):
     player(refresh)
     with pytest.raises(BadInput, match="WICKIT"):
-        player(use_item, "plum tea")
-    assert player(use_item, "plum tea", "wickit")["outcome"] == "no_effect"
+        player(use_item, "plum tea", "nobody")
+    assert player(use_item, "plum tea")["outcome"] == "no_effect"
     assert (player.seen.scene, player.seen.bag) == ("overworld", (Item("PLUM TEA", 2),))
     assert player(toss, "Plum_Tea", 1)["outcome"] == "done"
     assert player.seen.bag == (Item("PLUM TEA", 1),)

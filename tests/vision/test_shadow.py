@@ -6,7 +6,7 @@ import pytest
 
 from gen1.observation import Item, Move, Observation, Player, Pokemon, Stats, Stride
 from tests.vision.toy_game import flat, screen
-from vision.shadow import LOG_FILE, SETTLED_FRAMES, Agreement, Shadow
+from vision.shadow import LOG_FILE, SETTLED_FRAMES, FieldTally, Shadow
 
 HERE = Observation("overworld", map_id=3, player=Player(5, 6, "up"), walkable=("0110",), npcs=())
 SPEECH = replace(HERE, scene="dialogue", dialogue="Fine day", text=("Fine day",), walkable=None, npcs=None)
@@ -30,7 +30,7 @@ def watch(tmp_path):
 
 def test_a_lasting_disagreement_is_counted_at_each_look_and_kept_once(watch, tmp_path):
     assert watch(replace(SPEECH, dialogue="Fine dog"), SPEECH, SETTLED_FRAMES + 12) == {"dialogue"}
-    assert watch.shadow.summary()["dialogue"] == Agreement(agreed=0, disagreed=3, missing=0)
+    assert watch.shadow.summary()["dialogue"] == FieldTally(agreed=0, disagreed=3, missing=0)
     [line] = map(json.loads, (tmp_path / LOG_FILE).read_text().splitlines())
     assert line["dialogue"] == {"vision": "Fine dog", "truth": "Fine day"}
     assert cv2.imread(str(tmp_path / f"{line['frame']:09}.png")).shape == (144, 160, 3)
