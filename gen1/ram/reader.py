@@ -53,7 +53,8 @@ class RamReader:
 
     def hall_of_fame_teams(self, wram: bytes) -> int:
         """How often the League has been won."""
-        return wram[self._at.num_hall_of_fame_teams]
+        address = self._at.num_hall_of_fame_teams
+        return 0 if address is None else wram[address]
 
     def _overworld(self, wram: bytes, tiles: bytes) -> Observation | None:
         at = self._at

@@ -44,10 +44,10 @@ class Addresses:
     x_coord: int
     cur_map_tileset: int  # then the height and width in blocks
     number_of_warps: int  # then four bytes for each
-    num_hall_of_fame_teams: int
     walk_bike_surf_state: int
     status_flags_5: int
     name_bytes: int
+    num_hall_of_fame_teams: int | None = None  # optional, since this class was released without it
 
     @classmethod
     def from_bus(cls, *, name_bytes: int, **addresses: int) -> Self:
