@@ -269,7 +269,7 @@ def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...], *, in_
     `in_doubt` says that members may have come and gone, so that a name alone does not show it to be the same one.
     """
     unclaimed = list(known)
-    merged = []
+    merged: list[Pokemon] = []
     for member in shown:
         named = [old for old in unclaimed if old.name == member.name]
         if not named and len(merged) < len(known) and known[len(merged)].name is None:  # it came by a trade

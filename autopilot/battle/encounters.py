@@ -1,5 +1,8 @@
 """Looking for wild Pokémon on one map: in its grass or caves, on its water, or with a rod."""
 
+from collections import Counter
+from collections.abc import Collection
+
 from autopilot.battle.care import needs_rest
 from autopilot.battle.policy_file import spelling_of
 from autopilot.dialogue.speech import read_on
@@ -23,6 +26,8 @@ MOST_FRUITLESS_TRIES = 60  # walks or casts
 LEAST_REST_PERCENT = 35
 _OTHER_WORDS = {"grass": LAND, "cave": LAND, "surf": WATER}
 _ROD_CATCHES = {OLD_ROD: {129}, GOOD_ROD: {60, 118}}  # by Pokédex number, the same in all waters
+_WAYS = {"land": LAND, "water": WATER, "super_rod": SUPER_ROD}
+MOST_HOMES_NAMED = 5
 _FOREST = "FOREST"  # the one indoor tileset whose bare ground is safe
 
 
@@ -33,6 +38,17 @@ def way_of_looking(facts: GameFacts, where: str) -> str:
     return ways[spelling_of(where, ways, "land, water or a rod")]
 
 
+def homes_of(facts: GameFacts, wanted: Collection[int]) -> list[str]:
+    """Where those Pokédex numbers are met most often."""
+    shares: Counter[str] = Counter()
+    for map_id, wild in facts.wild.items():
+        for one in wild:
+            if map_id in facts.maps and facts.species[one.species].dex in wanted:
+                shares[f"{facts.maps[map_id].name} ({_WAYS[one.where]})"] += one.share
+    rods = [f"any water ({rod})" for rod, catches in _ROD_CATCHES.items() if catches.intersection(wanted)]
+    return [*rods, *(home for home, _ in shares.most_common(MOST_HOMES_NAMED))]
+
+
 class Habitat:
     """It outlives a call, so that a repeated call comes back to the same map."""
 
@@ -40,21 +56,18 @@ class Habitat:
         self._session, self._where = session, where
         self._chart = chart(session.facts, map_id)
         self.map = self._chart.map
-        self._goal = Goal(f"a place on {self.map.name} to find wild Pokémon ({where})", self._suits, map_id=map_id)
+        name = f"a place on {self.map.name} to find wild Pokémon ({where})"
+        self._goal = Goal(name, self._suits, map_id=map_id, leave="free")
 
     def residents(self) -> set[int] | None:
-        """The Pokédex numbers of those that live here. None if that is not known, or may not be."""
+        """The Pokédex numbers of those that live here. None if that is not known, or may not be told."""
         session = self._session
+        if not session.watcher.hints or not session.facts.wild:
+            return None
         if self._where in _ROD_CATCHES:
             return _ROD_CATCHES[self._where]
-        if session.watcher.seen_only or not session.facts.wild:
-            return None
-        where = "super_rod" if self._where == SUPER_ROD else self._where
-        return {
-            session.facts.species[one.species].dex
-            for one in session.facts.wild.get(self.map.id, ())
-            if one.where == where
-        }
+        wild = session.facts.wild.get(self.map.id, ())
+        return {session.facts.species[one.species].dex for one in wild if _WAYS[one.where] == self._where}
 
     def find_battle(self) -> None:
         """Until a battle is on screen, with a visit to a Pokémon Center first if the party needs one."""

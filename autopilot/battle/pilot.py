@@ -19,7 +19,7 @@ from autopilot.dialogue.confirmed_presses import changes
 from autopilot.menus.choosing import current_menu, pick, point_at
 from autopilot.result import Stop
 from autopilot.session import Session
-from gen1.battle.medicine import Treatment
+from gen1.battle.medicine import MEDICINES, Kit, Treatment
 from gen1.battle.policy import BattlePolicy
 from gen1.battle.strategy import LIKELY_FAINT, Strategy, Switch
 from gen1.battle.tactics import best_move, usable
@@ -163,11 +163,19 @@ class Pilot:
         if not is_news or not strategy.is_about_to_fall:
             return
         self._adviser.warned_about = panel
-        who = f"{panel.name}, with {panel.hp} of {panel.max_hp} HP,"
+        bag, facts = self._session.seen.bag, self._session.facts
+        potions = Kit(facts, bag or (), BattlePolicy(items=tuple(MEDICINES))).healing(panel, 0)
+        options = [
+            "heal it with battle(item)" if potions or bag is None else "",
+            "allow items with set_battle_policy" if not self.policy.items and (potions or bag is None) else "",
+            "use battle(switch)" if strategy.bench else "",
+            "try battle(run)" if self._may_run() else "",
+        ]
         raise Stop(
             "interrupted",
-            f"{who} is likely to faint, and nobody fit is left. Heal it with battle(item), "
-            "allow items with set_battle_policy, or repeat the call to fight on.",
+            f"{panel.name}, with {panel.hp} of {panel.max_hp} HP, is likely to faint"
+            + (", and the others are too weak to win. " if strategy.bench else ", and nobody else is left. ")
+            + f"You can {''.join(f'{option}, or ' for option in options if option)}repeat the call to fight on.",
             cause="low_hp",
         )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autopilot.battle.autoplay import play_out
 from autopilot.battle.catcher import Catcher, balls_allowed
-from autopilot.battle.encounters import RODS, Habitat, way_of_looking
+from autopilot.battle.encounters import RODS, Habitat, homes_of, way_of_looking
 from autopilot.battle.new_moves import waiting_offer
 from autopilot.battle.pilot import Pilot
 from autopilot.battle.policy_file import spelling_of
@@ -15,12 +15,13 @@ from autopilot.dialogue.confirmed_presses import likely_map
 from autopilot.menus.party import reorder_party, slot_of
 from autopilot.menus.refresh import refresh
 from autopilot.navigation.control import regain_control
+from autopilot.navigation.intents import map_by_name
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming_from
 from autopilot.session import Session
 from autopilot.world.view import standing
 from gen1.battle.catching import BALLS, SAFARI_BALL
-from gen1.facts import GameFacts
+from gen1.facts import GameFacts, GameMap
 from hal.errors import BadInput
 
 ANY_BALL = "any"
@@ -29,6 +30,7 @@ MOST_ENCOUNTERS = 400  # the rarest Pokémon is one in 85, and is missed this of
 
 @dataclass
 class _Outing:
+    named_map: GameMap | None
     habitat: Habitat | None = None
     stopped_on: int | None = None  # the map where the last call ended
     first_slot: int | None = None  # of the one in training, before it was given the lead
@@ -36,11 +38,13 @@ class _Outing:
     catcher: Catcher | None = None
 
 
-def train(session: Session, level: int, pokemon: str | None = None, where: str = "land") -> Result:
+def train(
+    session: Session, level: int, pokemon: str | None = None, where: str = "land", map_name: int | str | None = None
+) -> Result:
     """The one in training leads meanwhile, and makes way for a stronger member where it would lose."""
     way = way_of_looking(session.facts, where)
     policy = session.watcher.adviser.policy.model_copy(update={"switch": "better"})
-    with _outing(session, "train", level, pokemon, way) as outing:
+    with _outing(session, map_name, "train", level, pokemon, way) as outing:
         while True:
             if session.seen.scene == "battle" or waiting_offer(session):
                 _require(play_out(session, Pilot(session, policy, flee=False, may_stop=True, cautious=True)))
@@ -59,12 +63,18 @@ def train(session: Session, level: int, pokemon: str | None = None, where: str =
             _habitat(session, outing, way).find_battle()
 
 
-def hunt(session: Session, species: Sequence[str], where: str = "land", ball: str | None = None) -> Result:
+def hunt(
+    session: Session,
+    species: Sequence[str],
+    where: str = "land",
+    ball: str | None = None,
+    map_name: int | str | None = None,
+) -> Result:
     """Runs from all others. With no `ball` it stops at the battle's menu."""
     facts, way = session.facts, way_of_looking(session.facts, where)
     wanted = frozenset(_dex_number(facts, name) for name in species)
     ball_key = ball and _ball_key(facts, ball)
-    with _outing(session, "hunt", wanted, way, ball_key) as outing:
+    with _outing(session, map_name, "hunt", wanted, way, ball_key) as outing:
         if session.seen.screen in COMMAND_SCREENS and not _is_wanted(session, wanted):
             outing.catcher = None  # the agent has ended that battle, and this is another
         while outing.battles < MOST_ENCOUNTERS:
@@ -72,7 +82,7 @@ def hunt(session: Session, species: Sequence[str], where: str = "land", ball: st
                 regain_control(session, "run")
                 habitat = _habitat(session, outing, way, wanted)
                 if ball_key:
-                    _require_balls(session, ball_key)
+                    _require_balls(session, ball_key, habitat)
                 habitat.find_battle()
             if not outing.catcher and _is_wanted(session, wanted):
                 if not ball_key:
@@ -89,9 +99,11 @@ def hunt(session: Session, species: Sequence[str], where: str = "land", ball: st
 
 
 @contextmanager
-def _outing(session: Session, *errand: object) -> Iterator[_Outing]:
+def _outing(session: Session, map_name: int | str | None, *errand: object) -> Iterator[_Outing]:
     """If the agent has gone elsewhere since it was interrupted, it means this map now."""
-    with resuming_from(session, errand, _Outing, outlasts_interruptions=True) as outing:
+    named = None if map_name is None else map_by_name(session, map_name)
+    errand = (*errand, named and named.id)
+    with resuming_from(session, errand, lambda: _Outing(named), outlasts_interruptions=True) as outing:
         if None not in (outing.stopped_on, session.seen.map_id) and outing.stopped_on != session.seen.map_id:
             outing.habitat = outing.first_slot = outing.catcher = None
         try:
@@ -103,14 +115,17 @@ def _outing(session: Session, *errand: object) -> Iterator[_Outing]:
 def _habitat(session: Session, outing: _Outing, way: str, wanted: Collection[int] = ()) -> Habitat:
     if outing.habitat:
         return outing.habitat
-    game_map = likely_map(session)
+    game_map = outing.named_map or likely_map(session)
     if not game_map:
         raise Stop("interrupted", "The position cannot be told from this view. Walk on, and call again.", cause="lost")
     habitat = Habitat(session, game_map.id, way)
     residents = habitat.residents()
     if residents is not None and not (residents.intersection(wanted) if wanted else residents):
         who = "That species is not" if residents else "No wild Pokémon is"
-        raise Stop("blocked", f"{who} found on {game_map.name} ({way}). Go elsewhere, or change where.", "not_here")
+        homes = ", ".join(homes_of(session.facts, wanted))
+        advice = f"Give map and where as one of: {homes}." if homes else "It is not met at random in this game."
+        advice = advice if wanted else "Give another map, or change where."
+        raise Stop("blocked", f"{who} found on {game_map.name} ({way}). {advice}", "not_here")
     if way in RODS and not _holds(session, way):
         raise Stop("blocked", f"There is no {way} in the bag.", cause="item_unused")
     outing.habitat = habitat
@@ -154,9 +169,9 @@ def _holds(session: Session, key: str) -> bool:
     return any(item.name == session.facts.item_named[key].name for item in session.seen.bag or ())
 
 
-def _require_balls(session: Session, ball_key: str) -> None:
+def _require_balls(session: Session, ball_key: str, habitat: Habitat) -> None:
     """The Safari Zone hands out its own, which are not in the bag."""
-    if ball_key == SAFARI_BALL or (ball_key == ANY_BALL and "SAFARI" in (session.seen.map or "")):
+    if ball_key == SAFARI_BALL or (ball_key == ANY_BALL and "SAFARI" in habitat.map.name):
         return
     if session.seen.bag is None:
         refresh(session, party=False, moves=False, card=False)

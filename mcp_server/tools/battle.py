@@ -11,6 +11,7 @@ from autopilot.result import Result
 from autopilot.session import Session
 from gen1.battle.policy import Learning, Percent, Switching
 from mcp_server.registry import AnyCase, game_tool
+from mcp_server.tools.moving import MapName
 
 Name = Annotated[str, Field(max_length=40, coerce_numbers_to_str=True)]
 
@@ -75,17 +76,25 @@ def learn_move(session: Session, forget: Name) -> Result:
 
 @game_tool
 def train(
-    session: Session, level: Annotated[int, Field(ge=2, le=100)], pokemon: Name | None = None, where: Name = "land"
+    session: Session,
+    level: Annotated[int, Field(ge=2, le=100)],
+    pokemon: Name | None = None,
+    where: Name = "land",
+    map: MapName | None = None,
 ) -> Result:
-    """Fight this map's wild Pokémon until pokemon (the lead) has that level, with visits to a Center. where: land,
-    water or a rod's name."""
-    return training.train(session, level, pokemon, where)
+    """Fight wild Pokémon here, or on map, until pokemon (the lead) has that level, with visits to a Center.
+    where: land, water or a rod's name."""
+    return training.train(session, level, pokemon, where, map)
 
 
 @game_tool
 def hunt(
-    session: Session, species: Annotated[Names, Field(min_length=1)], where: Name = "land", ball: Name | None = None
+    session: Session,
+    species: Annotated[Names, Field(min_length=1)],
+    where: Name = "land",
+    ball: Name | None = None,
+    map: MapName | None = None,
 ) -> Result:
-    """Look on this map for one of these species, running from others. where: as for train. With a ball, or "any",
-    it also weakens and catches it."""
-    return training.hunt(session, species, where, ball)
+    """Look here, or on map, for one of these species, running from others. where: as for train. With a ball, or
+    "any", it also weakens and catches it."""
+    return training.hunt(session, species, where, ball, map)

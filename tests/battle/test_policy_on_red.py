@@ -170,10 +170,10 @@ def test_one_call_hunts_and_another_trains(open_arena, perception):
     arena = open_arena(perception=perception)
     arena.party((SQUIRTLE, 9, ["TACKLE", "BUBBLE"]))
     arena.bag(MASTER_BALL=1, POKE_BALL=20)
-    assert arena.act(hunt, ["pidgey"])["cause"] == "not_here"
-    arena.act(navigate_to, None, None, ROUTE_2)
-    assert arena.act(hunt, ["pidgey"], "land", "great ball")["cause"] == "no_balls"
-    assert arena.act(hunt, ["pidgey"], "grass", "any")["caught"] == "PIDGEY"
+    refusal = arena.act(hunt, ["pidgey"])
+    assert (refusal["cause"], "ROUTE_1 (land)" in refusal["reason"]) == ("not_here", True)
+    assert arena.act(hunt, ["pidgey"], "land", "great ball", "route 2")["cause"] == "no_balls"
+    assert arena.act(hunt, ["pidgey"], "grass", "any", "route 2")["caught"] == "PIDGEY"
     assert (arena.read("party_count"), arena.read("bag")) == (2, 2)
     level = arena.read("party", 1, MEMBER_BYTES + LEVEL_AT) + 1
     assert arena.act(train, level, "pidgey")["outcome"] == "done"

@@ -29,6 +29,13 @@ def test_it_stops_once_before_a_likely_loss_and_goes_on_when_repeated(battle):
     assert (rig(finish_battle, False).cause, rig.game.bag) == ("blacked_out", {"POTION": 1})
 
 
+@pytest.mark.parametrize(("bag", "advises_an_item"), [({"POTION": 1}, True), ({"REPEL": 1}, False)])
+def test_the_warning_recommends_no_potion_that_the_bag_lacks(battle, bag, advises_an_item):
+    rig = battle(hp=1, bag=bag)
+    order(rig, ["revive"])
+    assert ("battle(item)" in rig(finish_battle, False).reason) == advises_an_item
+
+
 def test_it_warns_again_after_the_agent_has_healed(battle):
     rig = battle(hp=1, damage=7, bag={"POTION": 1})
     assert rig(finish_battle, False).cause == "low_hp"
