@@ -10,8 +10,10 @@ LASTING = (("map_id", "map"), ("player",), ("party",), ("money",), ("badges",)) 
 POSITION = ("scene", "map_id", "map", "player")
 MAP_TOOLS = ("get_collision_map", "get_wide_map")
 ERRANDS = ("save_game", "manage_item", "manage_party", "refresh_state")  # `done` says all that their menus did
-JOURNEYS = ("navigate_to", "navigate_smart", "talk_to", "train", "hunt", "battle")  # they use menus by the way
+TRAVEL = ("navigate_to", "navigate_smart", "train", "hunt")
+JOURNEYS = (*TRAVEL, "talk_to", "battle")  # they use menus by the way
 STALE_S = 600  # the age of a younger fact is not worth its characters
+SHORT_ANSWER = 2  # messages
 MOST_CLIENTS = 16
 MOST_SPEECHES = 20_000  # several times what a whole game has
 
@@ -26,6 +28,7 @@ class Told:
         self._speeches: set[str] = set()
         self._people: dict[int | None, object] = {}  # `here`, by map
         self._passed: set[str] = set()
+        self._answers: dict[object, list[str]] = {}  # the last short one at each place
 
     def reply(self, tool: str, report: Report) -> dict[str, Any]:
         state = short_state(report.seen, report.facts)
@@ -67,20 +70,35 @@ class Told:
         return rest | ({"passed": passed} if passed else {})
 
     def _heard(self, tool: str, report: Report) -> dict[str, Any]:
-        """A question that is waiting is always given, since `dialogue` has only its last two lines."""
-        messages, seen = report.messages, report.seen
-        asking = messages and seen.menu and seen.dialogue and messages[-1].text.endswith(f" {seen.dialogue}")
-        heard, before = [], 0
         menus_are_noise = tool in JOURNEYS or (tool in ERRANDS and report.rest.get("outcome") == "done")
-        for place, (text, narration, in_menus) in enumerate(messages, 1):
-            narration |= in_menus and menus_are_noise
-            if (asking and place == len(messages)) or not (narration or text in self._speeches):
-                heard.append(text)
-                if len(self._speeches) < MOST_SPEECHES:
-                    self._speeches.add(text)
-            else:
-                before += not narration
+        said = [
+            text for text, narration, in_menus in report.messages if not (narration or (in_menus and menus_are_noise))
+        ]
+        heard = [text for text in dict.fromkeys(said) if text not in self._speeches]
+        if self._is_another_answer(tool, said, report) and not heard:
+            heard = said.copy()
+        before = len(said) - len(heard)
+        if (question := _waiting_question(report)) and question not in heard:
+            heard.append(question)
+            before -= question in said
+        if len(self._speeches) < MOST_SPEECHES:
+            self._speeches.update(heard)
         return {key: value for key, value in {"heard": heard, "heard_before": before}.items() if value}
+
+    def _is_another_answer(self, tool: str, said: list[str], report: Report) -> bool:
+        """Which of its few old lines a bin, a quiz or a rod gives is news, unless it gave the same here last time."""
+        seen = report.seen
+        if tool in (*ERRANDS, *TRAVEL) or not 0 < len(said) <= SHORT_ANSWER or seen.scene != "overworld":
+            return False
+        place = seen.map_id, seen.player
+        earlier, self._answers[place] = self._answers.get(place), said
+        return earlier != said and "events" not in report.rest
+
+
+def _waiting_question(report: Report) -> str | None:
+    """If `dialogue` has only the end of it."""
+    seen, last = report.seen, report.messages[-1].text if report.messages else ""
+    return last if seen.menu and seen.dialogue and last.endswith(f" {seen.dialogue}") else None
 
 
 class Clients:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from autopilot.progress.listener import Listener
-from gen1.observation import Battle, Menu, Observation, Pokemon, ScreenName
+from gen1.observation import Battle, Menu, Observation, Player, Pokemon, ScreenName
 from gen1.packs import load_facts
 from mcp_server.brief import Told
 from mcp_server.report import Report
@@ -85,3 +85,14 @@ def test_people_item_balls_and_a_journeys_menus_are_not_told_again():
     sights = [{"here": ["nurse 3,1"], "passed": ["A 1,1"]}, {"here": ["nurse 3,1"], "passed": ["A 1,1", "B 2,2"]}]
     replies = [told.reply("navigate_to", Report(MAP, rest, news.messages, is_action=True)) for rest in sights]
     assert replies == [{"scene": "overworld", **sights[0]}, {"scene": "overworld", "passed": ["B 2,2"]}]
+
+
+def test_an_old_line_is_told_again_where_it_is_a_new_answer():
+    told = Told()
+
+    def search(x, line):
+        seen = replace(MAP, player=Player(x, 0))
+        return told.reply("talk_to", Report(seen, {}, news_of(SPEECH, line).messages, is_action=True)).get("heard")
+
+    found = [search(*each) for each in [(1, "Empty."), (1, "Empty."), (2, "A lever!"), (1, "A lever!"), (3, "Empty.")]]
+    assert found == [["Empty."], None, ["A lever!"], ["A lever!"], ["Empty."]]

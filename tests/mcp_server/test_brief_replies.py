@@ -92,22 +92,17 @@ async def test_a_game_with_no_pack_lists_no_tool_that_needs_one(play, tmp_path):
     assert (READ_A_PACK | READ_A_PROFILE) - {"get_hint"} <= all_tools().keys()
 
 
-@pytest.mark.parametrize(
-    ("start", "goal"), [("outside-mt-moon", {"target_map_id": 61, "target_x": 13, "target_y": 9})], ids=["mt-moon"]
-)
-async def test_a_dozen_battles_on_red_take_a_third_of_the_characters(play, rom, save, start, goal):
+async def test_a_dozen_battles_on_red_take_a_third_of_the_characters(play, rom, save):
     """A call keeps its full reply beside the brief one, which the test above holds to be the same as without."""
-    async with play(replies="brief", rom=rom("red"), save=save(start), seed=1) as agent:
+    async with play(replies="brief", rom=rom("red"), save=save("vermilion-with-cut"), seed=1) as agent:
         listed = {tool.name for tool in (await agent.client.list_tools()).tools}
-        await agent("do_action", action="text")
-        while (await agent("choose", option="CONTINUE"))["scene"] != "overworld":
-            pass
+        await agent("continue_game")
         await agent("set_options")
         await agent("refresh_state")
         calls, brief = [], []
         agent.host.on_call.append(calls.append)
         while len(brief) < 20 and (not brief or brief[-1]["outcome"] in ("interrupted", "timeout")):
-            brief.append(await agent("navigate_to", **goal, on_battle="fight"))
+            brief.append(await agent("navigate_to", target_map_id="Lavender Town", on_battle="fight"))
     full = [call.content for call in calls]
     battles = sum(" appeared!" in said or " wants to fight" in said for each in full for said in each.get("heard", ()))
     print(f"{battles} battles in {len(full)} calls: {size(brief):,} characters against {size(full):,}")
