@@ -5,7 +5,7 @@ from collections.abc import Callable
 from autopilot.dialogue.confirmed_presses import likely_map
 from autopilot.dialogue.endings import await_sprites
 from autopilot.dialogue.speech import read_speech
-from autopilot.menus.choosing import ANSWERING_FRAMES, close_menus, require_no_question
+from autopilot.menus.choosing import ANSWERING_FRAMES, ERRAND_FRAMES, close_menus, require_no_question
 from autopilot.navigation.control import OnBattle
 from autopilot.navigation.intents import approach
 from autopilot.navigation.walker import nudge
@@ -15,6 +15,7 @@ from autopilot.session import Session
 from autopilot.world.view import possible_spots, sprites
 from gen1.facts import Square
 from gen1.observation import Direction, Observation
+from gen1.story.scenes import may_start_scene
 from hal.buttons import Button
 
 MOST_APPROACHES = 6  # to someone who keeps walking off
@@ -74,7 +75,7 @@ def address(
             if _distance(nearest, (x, y)) <= WANDER_SQUARES:
                 x, y = nearest
                 continue
-        if speak_ahead(session):
+        if speak_ahead(session) or _set_off_scene(session):
             return Result()
         if attempt and (x, y) not in people:
             break
@@ -87,6 +88,16 @@ def speak_ahead(session: Session) -> bool:
     nudge(session, Button.A)
     session.release()  # the speech holds the bicycle now
     return session.wait_until(lambda seen: seen.scene != "overworld", session.lag_frames + REPLY_FRAMES)
+
+
+def _set_off_scene(session: Session) -> bool:
+    """Some answer only after somebody has walked a long way, as the rival does to Yellow's first ball."""
+    spots, messages = possible_spots(session.seen), session.watcher.surveyor.messages
+    if not spots or not may_start_scene(session.facts, spots[0].map_id, spots[0].square):
+        return False
+    session.allow(ERRAND_FRAMES)
+    read_speech(session)
+    return session.watcher.surveyor.messages != messages or session.seen.scene != "overworld"
 
 
 def _is_person_at(session: Session, square: Square) -> bool:

@@ -32,6 +32,7 @@ class _Visit:
     battles: int  # how many had begun before it
     addressed: Figure | None = None
     timed_out: bool = False
+    hoped_for: set[Figure] = field(default_factory=set)
     ruled_out: set[Spot] = field(default_factory=set)
     bins: BinSearch = field(default_factory=BinSearch)
 
@@ -93,7 +94,8 @@ class _Visitor:
         else:
             meant = meant_by(session.watcher, who or "", map_id, only_there=game_map is not None)
         failure = None
-        while left := [each for each in meant if self._may_be_there(each)]:
+        while not self._was_beaten_on_the_way() and (left := [each for each in meant if self._may_be_there(each)]):
+            self._progress.hoped_for.update(left)
             if not (near := self._on_this_map(left, certain=game_map is not None) or self._unplaced(left)):
                 self._go_towards(left)
                 continue
@@ -107,7 +109,10 @@ class _Visitor:
                 raise Stop.because_of(result)
             self._progress.ruled_out.add(home(figure))
             failure = failure or (None if is_there(session.watcher, figure) is False else result)
-        return failure or self._gone(meant[0])
+        if self._was_beaten_on_the_way():
+            return Result()
+        where = "this map" if meant[0].map_id < 0 else session.facts.maps[meant[0].map_id].name
+        return failure or Result("no_effect", f"There is no {meant[0].name} in {where} now.", cause="nothing_there")
 
     def _may_be_there(self, figure: Figure) -> bool:
         return home(figure) not in self._progress.ruled_out and is_there(self._session.watcher, figure) is not False
@@ -148,14 +153,13 @@ class _Visitor:
             self._session, *figure.square, figure.facing, self._on_battle, walks, partial(self._may_be_there, figure)
         )
 
-    def _gone(self, figure: Figure) -> Result:
+    def _was_beaten_on_the_way(self) -> bool:
         """A rival or a boss comes forward by himself, and leaves when he is beaten."""
-        came_forward = figure.sprite is not None and figure.sprite.kind in ("trainer", "person")
-        fought = self._surveyor.story.battles != self._progress.battles
-        if came_forward and fought and whereabouts_of(self._session) == figure.map_id:
-            return Result()
-        where = self._session.facts.maps[figure.map_id].name
-        return Result("no_effect", f"There is no {figure.name} in {where} now.", cause="nothing_there")
+        return self._surveyor.story.battles != self._progress.battles and any(
+            each.name in ("Giovanni", "rival", "Rocket") and is_there(self._session.watcher, each) is False
+            for each in self._progress.hoped_for
+            if each.map_id == whereabouts_of(self._session)
+        )
 
     def _listen(self) -> Result:
         session, figure = self._session, self._progress.addressed

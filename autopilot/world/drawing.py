@@ -6,7 +6,7 @@ from functools import lru_cache
 from autopilot.watcher import Watcher
 from autopilot.world.chart import Chart, Spot, chart
 from autopilot.world.memory import Known
-from autopilot.world.sightings import listing
+from autopilot.world.sightings import listing, who_is_here
 from autopilot.world.view import in_view, possible_spots, sprites
 from gen1.facts import Square
 from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, STEPS, VIEW_COLUMNS, Direction, Observation
@@ -57,9 +57,12 @@ def wide_map(watcher: Watcher, map_id: int | str | None = None) -> dict[str, obj
     spots = possible_spots(watcher.seen)
     here = spots[0] if spots else surveyor.here
     near = here.map_id if here else None
+    twins = {spot.map_id for spot in spots} if map_id is None else set()
     map_id = near if map_id is None else find_map(watcher.facts, map_id, near).id
     if map_id is None:
         raise BadInput("The map is not known yet. Give a map_id, or call this in the overworld.")
+    if here and len(twins) > 1:
+        return _among_twins(watcher, here, twins)
     there, known = chart(watcher.facts, map_id), surveyor.memory.squares(map_id)
     cells = explored(watcher, map_id)
     frontiers = [
@@ -80,6 +83,17 @@ def wide_map(watcher: Watcher, map_id: int | str | None = None) -> dict[str, obj
         "read": [{"x": x, "y": y, "kind": kind, "text": text} for (x, y), (kind, text) in readings.items()],
         "here": listing(watcher, map_id),
     }
+
+
+def _among_twins(watcher: Watcher, here: Spot, twins: set[int]) -> dict[str, object]:
+    """Several maps look like this, so only what is on screen is drawn, and no door says where it leads."""
+    there = chart(watcher.facts, here.map_id)
+    cells = {square: _symbol(there, square, None) for _, _, square in in_view(here) if there.contains(*square)}
+    exits = [{"x": x, "y": y} for (x, y), symbol in sorted(cells.items()) if symbol == "D"]
+    cells.update(_figures(watcher.seen, here))
+    rows = ["".join(cells.get((x, y), "?") for x in range(there.map.width)) for y in range(there.map.height)]
+    could_be = sorted(watcher.facts.maps[map_id].name for map_id in twins)
+    return {"could_be": could_be, "rows": rows, "legend": _legend(rows), "exits": exits, **who_is_here(watcher)}
 
 
 def explored(watcher: Watcher, map_id: int) -> dict[Square, str]:

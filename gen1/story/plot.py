@@ -86,8 +86,10 @@ _RED = (
         ("met_oak",), beyond=("ROUTE_1",), leaves=_at("OAKS_LAB", (6, 3), (7, 3), (8, 3)),
         bars=(_at("OAKS_LAB", (4, 6), (5, 6)),), bars_only_after=True,
     ),
-    _find("parcel", "OAK's PARCEL", "Go into VIRIDIAN_MART, whose clerk has a parcel for Oak.", "VIRIDIAN_MART",
-          "starter"),
+    StoryEvent(
+        "parcel", "the parcel has been got", "Go into VIRIDIAN_MART, whose clerk has a parcel for Oak.",
+        ("VIRIDIAN_MART",), ("starter",), items=("OAK's PARCEL",), beyond=("VIRIDIAN_MART",),
+    ),
     StoryEvent(
         "pokedex", "Oak has given the POKéDEX", "Take the parcel to Oak in OAKS_LAB.", _LAB, ("parcel",),
         beyond=("ROUTE_2", "PEWTER_CITY"), leaves=_at("OAKS_LAB", (2, 1), (3, 1)),
