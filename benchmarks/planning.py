@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -94,7 +95,7 @@ def plans_from(rom: Path, save: Path, maps: int, seen_only: bool) -> list[Plan]:
             screen = session.watcher.screen()
             assert screen
             for goal in goals(session, maps, random.Random(save.stem)):
-                seconds, said = answer(session, goal)
+                seconds, said = answer(session, replace(goal, leave="free"))
                 unit = decode_seconds(screen.colours) if not plans or seconds > 0.1 else plans[-1].decode_ms / 1000
                 plans.append(Plan(seconds / unit, unit * 1000, save.stem, goal.name, said))
             return plans

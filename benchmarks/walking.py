@@ -58,7 +58,9 @@ async def measure(settings: Settings, walks: int) -> list[tuple[int, int]]:
                 steps = distances(facts, Spot(state["map_id"], state["player"]["x"], state["player"]["y"]))
                 target = luck.choice([spot for spot, count in steps.items() if count >= SHORTEST_PATH_STEPS])
                 began = (await call("get_emulator_info"))["frame"]
-                state = await call("navigate_to", target_x=target.x, target_y=target.y, on_battle="run")
+                state = await call(
+                    "navigate_to", target_x=target.x, target_y=target.y, on_battle="run", shortcuts="none"
+                )
                 if state["outcome"] == "done" and not state.get("heard"):
                     results.append(((await call("get_emulator_info"))["frame"] - began, steps[target]))
     return results

@@ -4,7 +4,7 @@ No word is matched: an empty bin's message is learnt from one that never has the
 whether the second was found.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
@@ -36,6 +36,7 @@ class BinSearch:
     untried: set[Square] = field(default_factory=lambda: set(_SECOND))
     second: Square | None = None
     unconfirmed: str | None = None  # what the second bin said, until the door has been looked at
+    aimed_at: Square | None = None
     rounds: int = 0
 
     def run(self, session: Session, rummage: Callable[[Square], str], walk_to: Callable[[Square], object]) -> Result:
@@ -47,14 +48,22 @@ class BinSearch:
                 walk_to(BELOW_THE_DOOR)
                 self.reset, self.unconfirmed = self.unconfirmed, None
             elif self.empty is None:
-                self._learn(rummage(_nearest(session, _NEVER_FIRST)))
+                self._learn(rummage(self._aim(session, _NEVER_FIRST)))
             elif self.second:
                 said, self.second = rummage(self.second), None
                 self.unconfirmed = None if self.reset and _alike(said, self.reset) else said
                 self._begin_round()
             else:
-                self._try_first(bin_ := _nearest(session, self.untried), rummage(bin_))
+                square = self._aim(session, self.untried)
+                self._try_first(square, rummage(square))
         return Result()
+
+    def _aim(self, session: Session, squares: Collection[Square]) -> Square:
+        """The nearest, and then the same one for as long as it will do."""
+        if self.aimed_at is None or self.aimed_at not in squares:
+            x, y = next((spot.square for spot in possible_spots(session.seen)), BELOW_THE_DOOR)
+            self.aimed_at = min(sorted(squares), key=lambda square: abs(square[0] - x) + abs(square[1] - y))
+        return self.aimed_at
 
     def _learn(self, said: str) -> None:
         """The first lock may have been left open, and then the first message is about that."""
@@ -71,13 +80,8 @@ class BinSearch:
             self._begin_round()
 
     def _begin_round(self) -> None:
-        self.untried, self.rounds = set(_SECOND), self.rounds + 1
+        self.untried, self.aimed_at, self.rounds = set(_SECOND), None, self.rounds + 1
 
 
 def _alike(one: str, other: str) -> bool:
     return SequenceMatcher(None, one, other).ratio() >= ALIKE
-
-
-def _nearest(session: Session, squares: set[Square] | tuple[Square, ...]) -> Square:
-    x, y = next((spot.square for spot in possible_spots(session.seen)), BELOW_THE_DOOR)
-    return min(sorted(squares), key=lambda square: abs(square[0] - x) + abs(square[1] - y))

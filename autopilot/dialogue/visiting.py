@@ -22,8 +22,6 @@ from gen1.facts import GameMap, Square
 from gen1.story.cast import BINS, QUIZ, QUIZ_SQUARES, Figure
 from hal.errors import BadInput
 
-RUMMAGE_FRAMES = 900  # a call that ran out of time in mid-message would lose track of the locks
-
 
 @dataclass
 class _Visit:
@@ -34,6 +32,7 @@ class _Visit:
     timed_out: bool = False
     hoped_for: set[Figure] = field(default_factory=set)
     ruled_out: set[Spot] = field(default_factory=set)
+    rummaging_since: int | None = None  # how many messages there had been before the bin's
     bins: BinSearch = field(default_factory=BinSearch)
 
 
@@ -186,15 +185,14 @@ class _Visitor:
         return ball.square in sprites(self._session.seen, spots[0])
 
     def _rummage(self, square: Square) -> str:
-        _require(address_from_any_side(self._session, *square, None, self._on_battle))
-        said: list[str] = []
-        self._session.allow(RUMMAGE_FRAMES)
-        self._session.watcher.on_message.append(said.append)
-        try:
-            read_on(self._session)
-        finally:
-            self._session.watcher.on_message.remove(said.append)
-        return " ".join(said)
+        """Time may run out in mid-message, and a second look in the same bin would close the locks."""
+        progress = self._progress
+        if progress.rummaging_since is None:
+            _require(address_from_any_side(self._session, *square, None, self._on_battle))
+            progress.rummaging_since = self._surveyor.messages
+        read_on(self._session)
+        count, progress.rummaging_since = self._surveyor.messages - progress.rummaging_since, None
+        return " ".join(list(self._session.watcher.listener.recent)[-count:]) if count else ""
 
     def _walk_to(self, square: Square) -> None:
         def goal(here: Spot) -> Goal:

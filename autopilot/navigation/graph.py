@@ -57,6 +57,7 @@ class Setbacks:
     failed: dict[tuple[Spot, str, str], Need] = field(default_factory=dict)  # by start, kind and direction
     waits: dict[Spot, int] = field(default_factory=dict)  # for somebody to move
     shortcuts: set[str] = field(default_factory=set)  # the kinds that the game has refused
+    unsolved: set[Need] = field(default_factory=set)  # what boulders were hoped to clear, and no pushes would
 
     def fail(self, move: MapMove, reason: str) -> None:
         self.failed[move.start, move.kind, move.direction] = Need(reason, move.start.map_id)
@@ -126,12 +127,12 @@ class MoveGraph:
             elif move.kind in ("step", "door"):
                 gives_way = may_shove(chart(self.facts, move.start.map_id), move.start, move.direction)
                 frames = ERRAND_FRAMES if gives_way else NO_WAY_FRAMES
-                yield (_by_strength(Leg(move._replace(kind="push"), puzzle, puzzle), "a boulder", frames),)
+                yield (self._by_strength(Leg(move._replace(kind="push"), puzzle, puzzle), "a boulder", frames),)
         elif not self.pushing and self._is_dammable(move.end, puzzle):
             if carried := self.leg(move, puzzle):
                 yield (carried,)
             yield (
-                _by_strength(
+                self._by_strength(
                     Leg(move, puzzle, self.after(move, puzzle)), "a current, which boulders can stop,", DAM_FRAMES
                 ),
             )
@@ -186,6 +187,14 @@ class MoveGraph:
             leg = _dearer(leg, OLD_BUMP_FRAMES)
         need = self._setbacks.closed.get(move.over) or self.failure(leg.move) or leg.need
         return leg._replace(need=need)
+
+    def give_up_on(self, route: list[Leg]) -> None:
+        """Or a route would come back to this dungeon as soon as it had left."""
+        self._setbacks.unsolved.update(leg.need for leg in route if leg.need)
+
+    def _by_strength(self, leg: Leg, what: str, frames: int) -> Leg:
+        need = _need(what, leg.move.over, move="STRENGTH")
+        return _dearer(leg, frames + 2 * NO_WAY_FRAMES * (need in self._setbacks.unsolved))._replace(need=need)
 
     def _is_dammable(self, spot: Spot, puzzle: Puzzle) -> bool:
         slide = self.chart(spot.map_id).slides.get(spot.square)
@@ -263,7 +272,7 @@ class MoveGraph:
             if swap.switch and not self.pushing:
                 at_hand = may_reach(chart(self.facts, move.over.map_id), leg.before.boulders, swap.switch)
                 frames = SWITCH_FRAMES if at_hand else SWITCH_FRAMES + FETCH_FRAMES
-                return _by_strength(leg, "a barrier, which a boulder on its switch opens,", frames)
+                return self._by_strength(leg, "a barrier, which a boulder on its switch opens,", frames)
             return leg._replace(need=_need("a barrier, which a switch opens,", move.over, " is in the way"))
         if is_open or self.chart(move.start.map_id).gates.get(move.start.square) == swap:
             return leg
@@ -422,10 +431,6 @@ def checkpoint_at(facts: GameFacts, spot: Spot) -> Checkpoint | None:
 def _need(what: str, spot: Spot, ending: str = "", move: str | None = None, item: str | None = None) -> Need:
     noun, comma, remark = what.partition(",")
     return Need(f"{noun} at {spot.x},{spot.y}{comma}{remark}{ending}", spot.map_id, move, item)
-
-
-def _by_strength(leg: Leg, what: str, frames: int) -> Leg:
-    return _dearer(leg, frames)._replace(need=_need(what, leg.move.over, move="STRENGTH"))
 
 
 def _dearer(leg: Leg, frames: int) -> Leg:

@@ -44,6 +44,7 @@ class Navigator:
             self.setbacks.closed.clear()
         self.setbacks.failed.clear()
         self.setbacks.shortcuts.clear()
+        self.setbacks.unsolved.clear()
         self._state.warned.clear()
         self.setbacks.forget_people()
         self._state.route, self._state.looked_at, self._state.met = [], set(), None

@@ -46,6 +46,7 @@ def _with_pushes(
             search = Wavefront(ways, means, aim, avoided=outdoors - {start.map_id, end.map_id})
             found, ways.yards = search.search(start, legs[0].before, keep_alive), ways.facts.maps
             if found is None:
+                ways.give_up_on(legs)
                 return None
             legs = found
         solved += legs

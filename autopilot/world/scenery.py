@@ -57,7 +57,7 @@ class Scenery:
 
         shown = sprites(seen, here)
         boulders = {square for square, npc in shown.items() if npc.kind == "boulder"}
-        others = shown.keys() - boulders
+        others = shown.keys() - boulders - chart.slides.keys()  # one who is seen over a hole is the player, falling
         homes = {(thing.x, thing.y): thing for thing in chart.map.objects}
         if all_drawn and not seen.dark:  # in the dark, someone may stand unseen
             self.occupied.update((square, False) for square in [*self.occupied, *homes] if near(square))

@@ -95,7 +95,11 @@ def told_of_arrival(watcher: Watcher, journey: Callable[[], Result], *, only_if_
 def meant_by(watcher: Watcher, who: str, map_id: int, *, only_there: bool) -> list[Figure]:
     """All who answer to the name: on this map or, failing that, elsewhere. Some may have gone."""
     facts = watcher.facts
-    near = [each for each in figures(facts, map_id) if not watcher.seen_only or has_been_seen(watcher, each)]
+    near = [
+        each
+        for each in figures(facts, map_id)
+        if not watcher.seen_only or each.name in _ANYWHERE or has_been_seen(watcher, each)
+    ]
     gone: list[Figure] = []
     for mistyped in (False, True):
         found = called(who, near, by_contents=watcher.hints, mistyped=mistyped)
@@ -110,7 +114,8 @@ def meant_by(watcher: Watcher, who: str, map_id: int, *, only_there: bool) -> li
     seen = ", ".join(listing(watcher, map_id))
     where = f"has been seen in {facts.maps[map_id].name}"
     advice = f" These have: {seen}." if seen else ""
-    raise BadInput(f"Nobody and nothing called {who!r} {where}.{advice} Give another map, or x and y.")
+    next_step = 'navigate_smart with "explore" shows more.' if watcher.seen_only else "Give another map, or x and y."
+    raise BadInput(f"Nobody and nothing called {who!r} {where}.{advice} {next_step}")
 
 
 def _elsewhere(watcher: Watcher, who: str, map_id: int, *, mistyped: bool) -> list[Figure]:

@@ -279,3 +279,8 @@ def test_the_bins_are_solved_from_what_they_say_in_any_language(seed):
     seen = Observation("overworld", map_id=92, player=Player(4, 12))
     session = SimpleNamespace(watcher=SimpleNamespace(surveyor=SimpleNamespace(story=story)), seen=seen)
     assert BinSearch().run(session, rummage, walk_to).done and game.open
+
+
+def test_the_player_seen_falling_past_a_hole_does_not_keep_a_boulder_out_of_it(kanto):
+    world = kanto().stand("SEAFOAM_ISLANDS_B1F", 23, 7, npcs=(Npc(0, -1), Npc(-1, -1, "boulder")))
+    assert world.watcher.surveyor.scenery.occupied.get((23, 6)) is None
