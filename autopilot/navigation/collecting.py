@@ -1,10 +1,13 @@
 """Picking up the item balls that a journey passes."""
 
+from dataclasses import replace
+
 from autopilot.dialogue.speech import read_speech
 from autopilot.navigation.errands import face, press_a
 from autopilot.navigation.goals import Goal, sides_of
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.planner import Route
+from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.world.chart import Spot
 from autopilot.world.sightings import has_been_seen, home, is_there
@@ -63,6 +66,15 @@ class Collector:
         balls = (each for each in figures(self._session.facts, map_id) if each.is_item_ball)
         untried = (each for each in balls if home(each) not in self._tried)
         return [each for each in untried if is_there(self._session.watcher, each) is not False]
+
+
+def with_why_passed(session: Session, result: Result) -> Result:
+    """For a journey that was to pick balls up, and left some."""
+    if "passed" not in result.details:
+        return result
+    is_full = session.watcher.surveyor.story.gift_refused
+    why = "The bag is full." if is_full else f"No plain walk of {MOST_DETOUR_STEPS} steps or fewer led there."
+    return replace(result, details=result.details | {"why_passed": why})
 
 
 def _steps(one: Spot, other: Spot) -> float:

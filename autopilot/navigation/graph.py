@@ -318,6 +318,7 @@ class MoveGraph:
         on_the_spot = thing.toggled and thing.kind not in ("person", "trainer")
         on_the_spot &= not event or self.facts.maps[spot.map_id].name in event.scenes
         advice = _ADVICE.get(thing.kind, "") if on_the_spot else ""
+        advice = advice.replace("talk_to", 'talk_to with who="fossil"') if name == "a fossil" else advice
         until = f" until {event.condition}" if event and not advice else ""
         # Without the flute, nothing can be done about Snorlax.
         liftable = on_the_spot and not (event and any(self._story.happened(key) is False for key in event.after))

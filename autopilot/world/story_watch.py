@@ -84,11 +84,12 @@ class StoryWatch:
             self.learn(event.key, is_open)
 
     def turned_back(self, at: Spot) -> StoryEvent | None:
-        """The event that this refusal shows to be wanting."""
-        if event := self.plot.barred_by.get(at):
+        """The event that bars this square. Where it is known to have happened, the speech was some other scene."""
+        if (event := self.plot.barred_by.get(at)) and not self.happened(event.key):
             for key in event.after if event.bars_only_after else ():
                 self.learn(key, True)
             self.learn(event.key, False)
+            self._holdings = None
         return event
 
     def dams(self) -> frozenset[Spot]:

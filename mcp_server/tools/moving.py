@@ -8,6 +8,7 @@ from pydantic import Field
 from autopilot.dialogue.endings import unless_refused
 from autopilot.dialogue.speech import read_speech
 from autopilot.navigation import intents, straight
+from autopilot.navigation.collecting import with_why_passed
 from autopilot.navigation.control import OnBattle
 from autopilot.navigation.intents import Target
 from autopilot.navigation.shortcuts import Leave
@@ -41,7 +42,8 @@ def navigate_to(
     on_battle run flees wild Pokémon and fights trainers. pick_up: item balls on the way. shortcuts free: Fly, Dig,
     bicycle; items: Escape Rope too. After interrupted or timeout, repeat the call to go on."""
     go = partial(intents.navigate_to, session, target_x, target_y, target_map_id, on_battle, pick_up, shortcuts)
-    return told_of_arrival(session.watcher, go, only_if_moved=target_map_id is None)
+    result = told_of_arrival(session.watcher, go, only_if_moved=target_map_id is None)
+    return with_why_passed(session, result) if pick_up else result
 
 
 @game_tool

@@ -72,9 +72,11 @@ async def test_the_safaris_count_agrees_with_the_games_and_its_end_is_named(red)
         counted = await agent.settle("navigate_to", target_map_id="safari zone north", on_battle="run")
         await agent("refresh_state", what="card")
         assert (await agent("get_game_state"))["safari"] == counted["safari"] != {"steps": 500, "balls": 30}
-        await agent.settle("navigate_to", target_map_id="secret house", on_battle="run")
-        far = {"target_map_id": "safari east rest house", "on_battle": "run"}
-        assert [(await agent("navigate_to", **far))["cause"] for _ in range(2)] == ["safari_steps", "safari_over"]
+        for far in ("secret house", "safari east rest house", "secret house"):
+            if (state := await agent("navigate_to", target_map_id=far, on_battle="run"))["outcome"] != "done":
+                break
+        assert state["cause"] == "safari_steps"
+        assert (await agent("navigate_to", target_map_id=far, on_battle="run"))["cause"] == "safari_over"
 
 
 async def test_the_way_round_kanto_is_announced_before_a_step_is_taken(red):

@@ -284,3 +284,9 @@ def test_the_bins_are_solved_from_what_they_say_in_any_language(seed):
 def test_the_player_seen_falling_past_a_hole_does_not_keep_a_boulder_out_of_it(kanto):
     world = kanto().stand("SEAFOAM_ISLANDS_B1F", 23, 7, npcs=(Npc(0, -1), Npc(-1, -1, "boulder")))
     assert world.watcher.surveyor.scenery.occupied.get((23, 6)) is None
+
+
+def test_a_scene_where_one_was_once_turned_back_does_not_undo_what_has_happened(kanto):
+    story = kanto().stand("OAKS_LAB", 5, 5).story
+    story.turned_back(story.plot.squares(story.plot.events["starter"].bars[0])[0])
+    assert story.happened("starter")
