@@ -270,7 +270,9 @@ def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...], *, in_
     """
     unclaimed = list(known)
     merged: list[Pokemon] = []
-    for member in shown:
+    for listed in shown:
+        # When a Rare Candy revives it, the game leaves the old word on the list.
+        member = replace(listed, status=None) if listed.hp and listed.status == "FNT" else listed
         named = [old for old in unclaimed if old.name == member.name]
         if not named and len(merged) < len(known) and known[len(merged)].name is None:  # it came by a trade
             named = [known[len(merged)]]

@@ -1,5 +1,7 @@
 """Looking after the party between battles, as the policy says."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from autopilot.menus.choosing import close_menus
@@ -25,14 +27,11 @@ def look_after_party(session: Session) -> bool:
     adviser = session.watcher.adviser
     if not adviser.care_due or not (session.seen.scene == "overworld" or session.seen.screen in _OWN_LISTS):
         return False
-    try:
+    with _unless_menus_are_shut():
         if session.seen.scene != "overworld":
             close_menus(session)
         _fill_gaps(session)
         _treat(session, session.watcher.adviser.policy)
-    except Stop as stop:
-        if stop.result.cause not in _MENUS_ARE_SHUT:  # a trainer may have seen the player meanwhile
-            raise
     adviser.care_due = False
     return True
 
@@ -41,7 +40,18 @@ def look_at_hp(session: Session) -> None:
     """Open the party list if an HP is not known, as after a catch, an evolution or poisoned steps."""
     party = session.seen.party
     if party is None or any(member.hp is None for member in party):
-        refresh(session, moves=False, bag=False, card=False)
+        with _unless_menus_are_shut():
+            refresh(session, moves=False, bag=False, card=False)
+
+
+@contextmanager
+def _unless_menus_are_shut() -> Iterator[None]:
+    """A trainer may have seen the player meanwhile."""
+    try:
+        yield
+    except Stop as stop:
+        if stop.result.cause not in _MENUS_ARE_SHUT:
+            raise
 
 
 def estimated_party(session: Session) -> tuple[Pokemon, ...]:

@@ -78,7 +78,7 @@ class Habitat:
                 self._rest_if_needed()
                 self._try_once()
             except Stop as stop:
-                if stop.result.cause != "battle_began":
+                if stop.result.cause not in ("battle_began", "in_battle"):
                     raise
             if session.seen.scene == "battle":
                 read_on(session)

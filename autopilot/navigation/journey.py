@@ -87,6 +87,16 @@ class Journey:
         self._navigator.set_out()
 
     def go(self, on_battle: OnBattle) -> Result:
+        while True:
+            may_ride = self._may_ride
+            try:
+                return self._go(on_battle)
+            except Stop as stop:
+                if stop.result.cause != "in_battle":  # a trainer came up just as a menu was wanted
+                    raise
+                self._may_ride = may_ride
+
+    def _go(self, on_battle: OnBattle) -> Result:
         try:
             while True:
                 regain_control(self._session, on_battle, self._spoken_to)

@@ -152,7 +152,9 @@ class Strategy:
         return duel.is_winning and duel.faint_chance < LIKELY_FAINT
 
     def _is_useful(self, slot: int) -> bool:
-        duel = self._duel_of(slot, self._enemy)
+        """Being able to finish off an enemy that is nearly down is not enough."""
+        rested = self._enemy and replace(self._enemy, seen=replace(self._enemy.seen, hp=None, hp_fraction=1.0))
+        duel = self._duel_of(slot, rested)
         if duel and duel.is_winning:
             return True
         member = self._party[slot]

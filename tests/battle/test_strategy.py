@@ -151,6 +151,11 @@ def test_the_warning_is_for_the_last_member_who_is_of_use(bench, falls):
     assert strategy.is_about_to_fall == falls
 
 
+def test_one_who_could_only_finish_this_enemy_off_is_not_of_use():
+    party = [replace(BLASTOISE, hp=2, status="SLP"), member("RATTATA", 17, 42, 42, "QUICK ATTACK")]
+    assert Strategy(*battle(party, "FEAROW", 33, left=0.02), BattlePolicy()).is_about_to_fall
+
+
 def test_after_a_battle_those_who_fight_are_treated_and_the_drinks_are_kept():
     bag = [Item(name, 1) for name in ("LEMONADE", "POTION", "ANTIDOTE", "POKé FLUTE", "ETHER")]
     kit, carried = Kit(RED, bag, MEDICINE), member("PIDGEY", 6, 1, 20, "GUST")

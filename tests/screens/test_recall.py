@@ -224,3 +224,8 @@ def test_pp_are_not_spent_on_a_move_that_metronome_calls_up(viewer):
     viewer.hears("ONIX learned METRONOME!", "dialogue")
     viewer.hears("ONIX used METRONOME!")
     assert [move.pp for move in viewer.hears("ONIX used BIND!").party[0].moves] == [9, 9]
+
+
+def test_one_with_hp_has_not_fainted_whatever_the_list_still_says(viewer):
+    party = viewer.sees_party(("ONIX", 13, 2, 42, "FNT"), ("Flap", 7, 0, 22, "FNT")).party
+    assert [member.status for member in party] == [None, "FNT"]
