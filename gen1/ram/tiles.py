@@ -68,5 +68,6 @@ def read_grid(tiles: bytes, language: str) -> Grid:
 
 
 def is_title(tiles: bytes) -> bool:
-    """The logo is drawn from the font's codes, in order."""
-    return tiles[COLUMNS + 2 : COLUMNS + 18] == bytes(range(0x80, 0x90))
+    """The logo is drawn from the font's codes, in order. In Yellow it is Pikachu, from the tips of its ears."""
+    ears = tiles[8 * COLUMNS + 4 : 8 * COLUMNS + 8] + tiles[8 * COLUMNS + 12 : 8 * COLUMNS + 16]
+    return tiles[COLUMNS + 2 : COLUMNS + 18] == bytes(range(0x80, 0x90)) or ears == bytes(range(0x80, 0x88))

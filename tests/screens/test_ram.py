@@ -178,3 +178,10 @@ def test_the_parts_that_are_fetched_in_play_tell_all_that_the_whole_does(shared)
             assert seen == RamReader(load_facts(games[name])).read(memory.wram), name
             exact_hp += bool(seen.battle and seen.battle.enemy and seen.battle.enemy.max_hp)
     assert exact_hp > 50
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("game", ["red", "yellow", "red-jp"])
+async def test_the_title_is_passed_from_ram(play, rom, game):
+    async with play(rom=rom(game), perception="ram") as agent:
+        assert (await agent("do_action", action="text"))["screen"] == "main_menu"
