@@ -57,10 +57,11 @@ _NAMES_LISTED: dict[str, Literal["items", "moves"]] = {
     ScreenName.FORGET_MOVE: "moves",
 }
 
-# English puts an entry's count, price or level on the row below its label, and Japanese on the same row.
+# English puts an entry's count, price or level on the row below its label, and Japanese on the same row, where
+# the longest names touch a price of four figures.
 _ENTRY = re.compile(
-    rf"(?P<label>.*?)(?: +× *(?P<count>\d+)| +¥(?P<price>\d+)| +(?P<yen>\d+)[円¥]| *{LEVEL}(?P<level>\d+)"
-    rf"| {{2,}}(?P<bare>\d+)| +×[ \d{PICTURE}]*)?[ ▼]*"
+    rf"(?P<label>.*?)(?: +× *(?P<count>\d+)| +¥(?P<price>\d+)|(?: +|(?<=\D)(?=\d{{4}}[円¥]))(?P<yen>\d+)[円¥]"
+    rf"| *{LEVEL}(?P<level>\d+)| {{2,}}(?P<bare>\d+)| +×[ \d{PICTURE}]*)?[ ▼]*"
 )
 _UNREAD_COUNT = re.compile(f"(?<=×).*{PICTURE}.*")
 _UP_TO_EDGE = re.compile(f"[^{BOX}]*")

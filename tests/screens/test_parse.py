@@ -59,6 +59,11 @@ def test_a_japanese_list_has_its_counts_on_the_same_row(canvas):
     assert drawn.seen.items == (Item("つきのいし", 2),)
 
 
+def test_a_long_japanese_name_may_touch_its_price(canvas):
+    drawn = canvas("red-jp").box(4, 2, 19, 12).put(5, 4, "▶なんてもなおしよ1500円", " わさマシン01 3000円", " やめる")
+    assert drawn.seen.items == (Item("なんてもなおしよ", price=1500), Item("わさマシン01", price=3000))
+
+
 def test_a_list_of_floors_is_a_lift(canvas):
     assert canvas().item_list("B1F", "B2F", "CANCEL").seen.screen == "lift"
 
