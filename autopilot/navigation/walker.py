@@ -80,7 +80,9 @@ class Walk:
         """Returns how many of the moves were made."""
         session, held = self._session, 0
         await_controls(session)
-        session.hold(Button(self._strides[0].direction))
+        # Turning back, the player is held up by a follower for longer than a step takes, unless B is down.
+        past_follower = [Button.B] if session.facts.release.sprites.follower is not None else []
+        session.hold(Button(self._strides[0].direction), *past_follower)
         self._began = self._moved_at = session.now
         while held < self._end:
             turn = self._next_turn(held)
