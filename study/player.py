@@ -207,11 +207,17 @@ class _Player:
         if await self._is_known(condition):
             return True
         parts = {"card": condition.badge, "bag": condition.item, "party": condition.party or condition.level}
-        return self._as_on_screen(condition).holds(await self._caller.read_menus(*filter(parts.get, parts)))
+        state = await self._caller.read_menus(*filter(parts.get, parts))
+        self._team.take_stock(state)
+        return self._as_on_screen(condition).holds(state)
 
     async def _is_known(self, condition: Condition) -> bool:
         condition = self._as_on_screen(condition)
-        return condition.holds(self._caller.state) or condition.holds(await self._caller.look_up())
+        if condition.holds(self._caller.state):
+            return True
+        state = await self._caller.look_up()
+        self._team.take_stock(state)
+        return condition.holds(state)
 
     def _as_on_screen(self, condition: Condition) -> Condition:
         return condition.model_copy(update={"item": condition.item and self._caller.glossary.item(condition.item)})

@@ -29,7 +29,8 @@ class Team:
         self._rested_at = self._caller.count
 
     def take_stock(self, state: State) -> None:
-        self._stock = Counter({item["name"]: item.get("count", 1) for item in state.get("bag", ())})
+        if "bag" in state:
+            self._stock = Counter({item["name"]: item.get("count", 1) for item in state["bag"]})
 
     def has(self, item: str) -> bool:
         return self._count(item) > 0
