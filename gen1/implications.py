@@ -253,12 +253,17 @@ def apply_message(message: str, at: Setting) -> None:
 
 def _note_badge(message: str, at: Setting) -> None:
     """Many people talk of badges, but in a battle only a beaten leader does."""
+    at.held.badge_due = badge_named_in(message, at.facts) or at.held.badge_due
+
+
+def badge_named_in(message: str, facts: GameFacts) -> str | None:
     words = plain(message)
-    for badge in at.facts.badges:
-        item = at.facts.item_named.get(f"{badge}BADGE")
-        names = at.facts.release.language.labels.get(f"{badge}BADGE", (item.name,) if item else ())
+    for badge in facts.badges:
+        item = facts.item_named.get(f"{badge}BADGE")
+        names = facts.release.language.labels.get(f"{badge}BADGE", (item.name,) if item else ())
         if any(plain(name) in words for name in names):
-            at.held.badge_due = badge
+            return badge
+    return None
 
 
 def _note_handing_over(at: Setting) -> None:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gen1.facts import GameFacts
+from gen1.implications import badge_named_in
 from gen1.languages import MessageKind
+from gen1.observation import Pokemon
 
 COUNTED = re.compile(r"(?P<count>\d+ )?(?P<name>.+?)s?")
 GROWING = {
@@ -29,12 +31,13 @@ class Circumstances:
     in_battle: bool = False
     in_menus: bool = False  # those of the start menu or a PC
     fighting: bool = False  # false in the catching lesson
+    fighter: Pokemon | None = None  # as its panel last showed it
     enemy: str | None = None
     speakers: set[str] = field(default_factory=set)  # since power-on. The player is never one
 
 
 def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
-    if now.in_battle and (badge := _badge_in(message, facts)):  # in a battle only a beaten leader names one
+    if now.in_battle and (badge := badge_named_in(message, facts)):  # in a battle only a beaten leader names one
         return badge_event(badge)
     language = facts.release.language
     if language.says(MessageKind.HEALED, message):
@@ -45,8 +48,7 @@ def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None
         return Event("blacked out")
     if now.in_menus and language.says(MessageKind.SAVED, message):
         return Event("saved")
-    fainted = language.match(MessageKind.FAINTED, message)
-    if fainted and len(fainted.who) <= language.species_name_bytes and not _is_enemy(fainted.who, facts):
+    if (fainted := language.match(MessageKind.FAINTED, message)) and _is_ours(fainted.who.strip(), now, facts):
         return Event(f"{fainted.who.strip()} fainted")
     if (traded := language.match(MessageKind.TRADED, message)) and traded.what in facts.species_named:
         return Event(f"traded {traded.what}")
@@ -57,14 +59,15 @@ def badge_event(badge: str) -> Event:
     return Event(f"won the {badge} badge", spoken=True, once=True)
 
 
+def _is_ours(fainted: str, now: Circumstances, facts: GameFacts) -> bool:
+    """German words it alike for both sides, so in a battle the panels tell."""
+    if not now.in_battle:
+        return len(fainted) <= facts.release.language.species_name_bytes
+    return now.fighter is not None and fainted == now.fighter.name and (fainted != now.enemy or now.fighter.hp == 0)
+
+
 def _is_enemy(who: str, facts: GameFacts) -> bool:
     return facts.release.language.battle_words.enemy.strip() in who
-
-
-def _badge_in(message: str, facts: GameFacts) -> str | None:
-    items = {badge: facts.item_named.get(f"{badge}BADGE") for badge in facts.badges}
-    joined = message.replace(" ", "")
-    return next((badge for badge, item in items.items() if item and item.name.replace(" ", "") in joined), None)
 
 
 def _won(message: str, now: Circumstances, facts: GameFacts) -> Event | None:

@@ -59,6 +59,7 @@ class Listener:
         self._beside_menu |= bool(seen.dialogue and (seen.menu or seen.quantity))
         if seen.battle:
             now.fighting |= bool(seen.battle.player) or seen.screen in FIGHTING
+            now.fighter = seen.battle.player if seen.battle.player and seen.battle.player.name else now.fighter
             now.enemy = (seen.battle.enemy and seen.battle.enemy.name) or now.enemy
 
     def _see_badges(self, seen: Observation) -> None:

@@ -48,7 +48,11 @@ def test_events_are_what_happened_to_the_player(steps, events):
 
 def test_events_are_english_in_a_japanese_game():
     news = news_of(
-        BATTLE, "てきの ズバットは たおれた!", "イモは たおれた!", "ジョーとの しょうぶに かった!", game="red-jp"
+        replace(BATTLE, battle=Battle(Pokemon("ズバット"), Pokemon("イモ"))),
+        "てきの ズバットは たおれた!",
+        "イモは たおれた!",
+        "ジョーとの しょうぶに かった!",
+        game="red-jp",
     )
     assert news.events == ("イモ fainted", "beat ジョー")
 
@@ -96,3 +100,15 @@ def test_an_old_line_is_told_again_where_it_is_a_new_answer():
 
     found = [search(*each) for each in [(1, "Empty."), (1, "Empty."), (2, "A lever!"), (1, "A lever!"), (3, "Empty.")]]
     assert found == [["Empty."], None, ["A lever!"], ["A lever!"], ["Empty."]]
+
+
+def test_the_panels_tell_whose_pokemon_fainted_where_the_words_do_not():
+    def twins(hp):
+        return replace(BATTLE, battle=Battle(Pokemon("ONIX"), Pokemon("ONIX", hp=hp)))
+
+    steps = [BATTLE, "PIDGEY wurde besiegt!", twins(9), "ONIX wurde besiegt!", twins(0), "ONIX wurde besiegt!"]
+    assert news_of(*steps, game="red-de").events == ("ONIX fainted",)
+
+
+def test_a_badge_is_known_by_a_hyphenated_name():
+    assert news_of(BATTLE, "JO: Toma la MEDALLA-ROCA.", game="red-es").events == ("won the BOULDER badge",)
