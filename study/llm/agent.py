@@ -118,7 +118,8 @@ class ModelPlayer:
         self._store()
 
     def _limit(self) -> Limit | None:
-        return self._limits.reached(self.history.calls, self.history.spent, self.history.last)
+        history = self.history
+        return self._limits.reached(history.calls, history.spent, history.last, history.size_tokens)
 
     @property
     def _turns(self) -> int:

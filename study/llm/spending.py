@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 Limit = Literal["out_of_calls", "out_of_tokens", "out_of_money"]
 
+MARGIN = 1.25  # for a longer answer, and for tokens that the estimate of a history misses
+
 
 class Usage(BaseModel):
     """Of one request to the model, or of many."""
@@ -37,13 +39,13 @@ class Limits:
     tokens: int | None = None
     usd: float | None = None
 
-    def reached(self, calls: int, spent: Usage, last: Usage) -> Limit | None:
-        """A limit is reached once another request like the `last` would pass it."""
-        expected = spent + last
+    def reached(self, calls: int, spent: Usage, last: Usage, next_input_tokens: int) -> Limit | None:
+        """A limit is reached once the next request is likely to pass it. It is taken for the `last`, grown."""
+        growth = MARGIN * max(1, (next_input_tokens + last.output_tokens) / max(last.tokens, 1))
         if self.calls is not None and calls >= self.calls:
             return "out_of_calls"
-        if self.tokens is not None and expected.tokens > self.tokens:
+        if self.tokens is not None and spent.tokens + last.tokens * growth > self.tokens:
             return "out_of_tokens"
-        if self.usd is not None and (expected.usd or 0) > self.usd:
+        if self.usd is not None and (spent.usd or 0) + (last.usd or 0) * growth > self.usd:
             return "out_of_money"
         return None

@@ -15,7 +15,7 @@ from study.llm.history import History, set_aside
 from study.llm.model import LanguageModel, ModelFailed
 from study.llm.progress import RunProgress
 from study.llm.settings import ModelChoice
-from study.llm.spending import Limits
+from study.llm.spending import Limits, Usage
 from tests.llm.mock_api import Answer, Fault, in_turn, mock_api
 
 pytestmark = pytest.mark.anyio
@@ -192,3 +192,9 @@ def test_a_stored_history_is_never_lost_or_misread(tmp_path):
             History.load(file)
         set_aside(file)
     assert sorted(path.read_text() for path in tmp_path.iterdir()) == ["[]", '{"vers', '{"version": 2}']
+
+
+def test_a_limit_allows_for_what_the_history_has_gained():
+    last = Usage(input_tokens=1000, usd=1)
+    for limits, ending in ((Limits(tokens=3000), "out_of_tokens"), (Limits(usd=3), "out_of_money")):
+        assert [limits.reached(1, last, last, size) for size in (1100, 2100)] == [None, ending]
