@@ -34,6 +34,7 @@ SLEEP_TURNS = 3
 LONG_FIGHT_TURNS = 2.5  # in a shorter one, no move that does no damage can pay
 HARD_FIGHT = 0.3  # of our HP; nor is one tried in an easier fight
 MOST_PREPARATIONS = 3  # against one enemy, which may undo each
+PREPARATION_MARKUP = 1.3  # on the price of its turn, since one that only breaks even adds to the risk
 SAME_TYPE_BONUS = 1.5
 FIXED_DAMAGE_POWER = 40
 # What it costs to lose the choice of move, or the Pokémon
@@ -169,7 +170,7 @@ class Duel:
             after, lands = self._after(known)
             if not attack or not after:
                 continue
-            own_price = TURN_COST + self._pp_cost(move) + self._hp_a_turn / self.hp
+            own_price = PREPARATION_MARKUP * (TURN_COST + self._hp_a_turn / self.hp) + self._pp_cost(move)
             risk = self._fatal * (1 - self.first * lands * (known.effect == Effect.SLEEP))
             cost = own_price + FAINT_COST * risk + lands * after.cost + (1 - lands) * attack.cost
             hp_lost = self._hp_a_turn + lands * after.hp_lost + (1 - lands) * attack.hp_lost
