@@ -36,6 +36,7 @@ class Recall:
         self._bag_watch = BagWatch()
         self._transcript = Transcript()
         self._in_battle = self._sent_out = False
+        self._in_opening = False  # from the choice of a name until the map
         self._kind: Literal["wild", "trainer", "safari"] | None = None
         self._pointed_slot: int | None = None  # where the party list's cursor last stood
         self._fighting_slot: int | None = None
@@ -126,6 +127,10 @@ class Recall:
 
     def _with_battle_scene(self, seen: Observation) -> Observation:
         """The party list and other screens with no panel belong to the battle until the map is back."""
+        if seen.screen == ScreenName.NAME_CHOICE or seen.scene in ("overworld", "title"):
+            self._in_opening = seen.screen == ScreenName.NAME_CHOICE
+        if seen.scene == "battle" and self._in_opening:  # the rival's picture slides through an enemy's place
+            return replace(seen, scene="dialogue", battle=None)
         if seen.scene == "battle":
             self._in_battle = True
         elif (

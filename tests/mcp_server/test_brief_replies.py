@@ -111,3 +111,11 @@ async def test_a_dozen_battles_on_red_take_a_third_of_the_characters(play, rom, 
     assert any(event.startswith("beat ") for reply in brief for event in reply.get("events", ()))
     assert size(brief) <= size(full) / 3
     assert not listed & READ_A_PROFILE
+
+
+async def test_every_word_of_reds_opening_is_kept(play, rom):
+    async with play(replies="brief", rom=rom("red"), seed=1) as agent:
+        brief = [await agent("choose", option=option) for option in ("NEW GAME", "2", "2")]
+        said = (await agent("get_heard", count=100))["heard"]
+    assert brief[-1]["scene"] == "overworld"
+    assert [message for reply in brief for message in reply.get("heard", ())] == said

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from gen1.observation import Item, Move, Observation, Player, Pokemon, Stats
+from gen1.observation import Item, Move, Observation, Player, Pokemon, ScreenName, Stats
 from gen1.packs import load_facts
 from gen1.recall import Recall
 
@@ -229,3 +229,10 @@ def test_pp_are_not_spent_on_a_move_that_metronome_calls_up(viewer):
 def test_one_with_hp_has_not_fainted_whatever_the_list_still_says(viewer):
     party = viewer.sees_party(("ONIX", 13, 2, 42, "FNT"), ("Flap", 7, 0, 22, "FNT")).party
     assert [member.status for member in party] == [None, "FNT"]
+
+
+def test_the_opening_has_no_battle(canvas):
+    viewer, naming = Viewer(canvas), Observation("menu", screen=ScreenName.NAME_CHOICE)
+    assert viewer.sees(naming, Observation("battle")).scene == "dialogue"
+    assert viewer.hears("Off you go!", scene="dialogue").scene == "dialogue"
+    assert viewer.sees(MAP, Observation("battle")).scene == "battle"
