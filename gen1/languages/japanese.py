@@ -153,7 +153,8 @@ _PATTERNS = {
     MessageKind.DAY_CARE: (r"しばらく.* あずかろう", r"(?P<what>[^ ]+)を ひきとった"),
     MessageKind.OBTAINED: (
         r"^(?P<what>.+)が でてきた",
-        r"^(?P<who>.{1,5})は .*?「?(?P<what>[^ 「」]+?)」? ?を (?:みつけた|もらった|てにいれた|とりかえした)",
+        r"^(?P<who>.{1,5})は .*?「?(?P<what>[^ 「」]+?)」? ?を "
+        r"(?:みつけた|もらった|てにいれた|とりかえした|あずかった)",
     ),
     MessageKind.CAUGHT: (r"を つかまえたぞ",),
     MessageKind.TRADED: (r"は (?P<what>[^ ]+)と .*こうかんした", r"こうかんした"),
@@ -187,5 +188,6 @@ LANGUAGE = Language(
     labels=LABELS,
     battle_words=_BATTLE_WORDS,
     patterns=_PATTERNS,
+    respellings={"とどけもの": "おとどけもの"},
     voicing_marks=True,
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple
@@ -45,13 +45,14 @@ class Language:
     battle_words: Words
     patterns: Mapping[MessageKind, tuple[str, ...]]  # a word or two each, never a whole speech
     more_menu_words: tuple[str, ...] = ()  # in menus, besides the labels
+    respellings: Mapping[str, str] = field(default_factory=dict)  # a gift as a speech names it, to as the bag does
     voicing_marks: bool = False  # drawn in the tile above their letter
 
     def match(self, kind: MessageKind, message: str) -> Match | None:
         for pattern in self._patterns.get(kind, ()):
             if found := pattern.search(message):
-                groups = found.groupdict("")
-                return Match(groups.get("who", ""), groups.get("what", ""))
+                who, what = (found.groupdict("").get(group, "") for group in ("who", "what"))
+                return Match(who, self.respellings.get(what, what))
         return None
 
     def says(self, kind: MessageKind, message: str) -> bool:

@@ -66,6 +66,8 @@ def _enemy(page: Page) -> Pokemon | None:
     if len(heading) > 1:  # the name has a row to itself, and one of up to four letters is moved right
         row, _, end = heading[0]
         page.complete(Span(row, end - len(page.cells(heading[0]).lstrip()), end), names)
+    if page.facts.release.language.voicing_marks:
+        page.mend_voicing(heading[0], names)
     enemy = _panel(page, heading, _ENEMY_BAR)
     if enemy and enemy.name in page.facts.species_named:
         return replace(enemy, species=enemy.name)

@@ -16,6 +16,7 @@ BAR_PIXELS = 48
 _COVERED = re.compile(f"[{PICTURE}{BOX}]")
 _MARK = re.compile(f"[{symbols.MARKS}]")
 _KANA = re.compile("[か-ほカ-ホ]")
+_NAME = re.compile(f"[^{BLANK}{symbols.LEVEL}]+")
 _NUMBER = re.compile(r" *\d+")  # it ends with its field
 _RATIO = re.compile(r" *(\d+)/ *(\d+)")
 _LEVEL = re.compile(rf"{symbols.LEVEL}([1-9]\d?) *|(100) *")  # three digits push the sign out
@@ -66,9 +67,17 @@ class Page:
     def complete(self, span: Span, names: Vocabulary) -> None:
         """Fill in the unread letters of the name that begins there, if they can be only one."""
         if PICTURE in (cells := self.cells(span)):
-            row = self.rows[span.row]
-            mended = row[: span.first] + names.complete(cells) + row[span.end :]
-            self.rows = (*self.rows[: span.row], mended, *self.rows[span.row + 1 :])
+            self._write(span, names.complete(cells))
+
+    def mend_voicing(self, span: Span, names: Vocabulary) -> None:
+        """A shake can move the screen's top row alone, and with it the marks of the name that begins below."""
+        if (found := _NAME.search(cells := self.cells(span))) and (name := names.with_voicing(found[0])) != found[0]:
+            self._write(span, cells.replace(found[0], name, 1))
+            self._write(above := span.down(-1), _MARK.sub(BLANK, self.cells(above)))
+
+    def _write(self, span: Span, cells: str) -> None:
+        row = self.rows[span.row]
+        self.rows = (*self.rows[: span.row], row[: span.first] + cells + row[span.end :], *self.rows[span.row + 1 :])
 
     def cells(self, span: Span) -> str:
         return self.rows[span.row][span.first : span.end]

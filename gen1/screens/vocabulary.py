@@ -1,6 +1,7 @@
 """The names that a game can show in one place, which both check a reading and complete it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
@@ -24,6 +25,13 @@ class Vocabulary:
         name = fitting[0] + BLANK
         return name[: len(cells)] + cells[len(name) :]
 
+    def with_voicing(self, cells: str) -> str:
+        """The one name that is these letters but for its voicing marks, if they are no name as they stand."""
+        if cells in self._names:
+            return cells
+        fitting = [name for name in self._names if len(name) == len(cells) and _unvoiced(name) == _unvoiced(cells)]
+        return fitting[0] if len(fitting) == 1 else cells
+
     def is_misread(self, label: str) -> bool:
         """Whether it is a name but for one letter, or but for its end. A name in another language is neither."""
         cells = unspell(label)
@@ -31,6 +39,10 @@ class Vocabulary:
             name.startswith(cells) or (len(name) == len(cells) and sum(map(str.__ne__, name, cells)) == 1)
             for name in self._names
         )
+
+
+def _unvoiced(cells: str) -> str:
+    return "".join(unicodedata.normalize("NFD", cell)[0] for cell in cells)
 
 
 def _begins(cells: str, name: str) -> bool:

@@ -141,3 +141,10 @@ def test_a_card_leaves_out_a_name_or_a_time_that_is_partly_unread(canvas):
 
 def test_a_question_in_a_box_as_wide_as_the_main_menu_is_not_that(canvas):
     assert canvas().says("Which?").box(0, 0, 14, 5).put(1, 2, "▶THIS", " THAT").seen.screen == "choice"
+
+
+@pytest.mark.parametrize("marks", ["゛ ゛", " ゛ ゛", ""])
+def test_an_enemys_name_keeps_its_voicing_while_a_shake_moves_the_marks(canvas, marks):
+    panel = canvas("red-jp", fill=" ").put(1, 1, "  ヒートルⅬ6", "┃♥╞███▯▯▯╡", "┗━━━━━━━━◣", step=1).says("あ")
+    seen = panel.put(3, 0, marks).seen
+    assert (seen.battle.enemy.species, seen.text[:2]) == ("ビードル", ("", "   ビードルL6"))
