@@ -142,4 +142,5 @@ LANGUAGE = Language(
     more_menu_words=("POKéDEX", "POKéMON", "PKMN", "STATS", "PC DE LEO", "PC DE CHEN", "INFO", "CRI", "ZONE"),
     battle_words=_BATTLE_WORDS,
     patterns=_PATTERNS,
+    respellings={"COLIS DE CHEN": "COLIS CHEN"},
 )

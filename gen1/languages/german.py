@@ -165,4 +165,5 @@ LANGUAGE = Language(
     ),
     battle_words=_BATTLE_WORDS,
     patterns=_PATTERNS,
+    respellings={"fünf POKéBÄLLE": "5 POKéBALL"},
 )

@@ -166,4 +166,5 @@ LANGUAGE = Language(
     more_menu_words=("POKéDEX", "POKéMON", "PKMN", "PC DE ALGUIEN", "PC DE BILL", "INFO", "GRIT", "ÁREA"),
     battle_words=_BATTLE_WORDS,
     patterns=_PATTERNS,
+    respellings={"CORREO de OAK": "CORREO-OAK"},
 )
