@@ -116,7 +116,7 @@ _PATTERNS = {
     MessageKind.TRADED: (r"^(?P<who>.{1,7}) échange (?P<what>.+) contre",),
     MessageKind.HEALED: (r"ont la super pêche|sont soignés!|êtes en pleine forme",),
     MessageKind.BLACKED_OUT: (r"est hors-jeu",),
-    MessageKind.USED_MOVE: (r"^(?P<who>.+) lance (?P<what>.+)!",),
+    MessageKind.USED_MOVE: (r"^(?P<who>.+) lance (?P<what>.+?)!?$",),
     MessageKind.GIVE_UP_MOVE: (r"Ne pas apprendre",),
     MessageKind.WANTS_MOVE: (r"^(?P<who>.+) essaie d'apprendre (?P<what>.+?)!",),
     MessageKind.OUT_OF_REACH: (r" (?:creuse un trou|s'envole)!",),
