@@ -169,6 +169,9 @@ def _item_in(facts: GameFacts, words: str) -> tuple[ItemFacts | None, int]:
     """Of "POTION" or "5 POTIONs", the item and how many."""
     if words in facts.item_named:
         return facts.item_named[words], 1
+    # Japanese leaves the polite prefix off the parcel.
+    if longer := [item for name, item in facts.item_named.items() if item.key_item and name[1:] == words]:
+        return longer[0], 1
     name = max((name for name in facts.item_named if name in words), key=len, default=None)
     count = re.search(r"\d+", words.replace(name, "")) if name else None
     return (facts.item_named[name], int(count[0])) if name and count else (None, 0)

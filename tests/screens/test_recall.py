@@ -10,8 +10,8 @@ MAP = Observation("overworld", map_id=0)
 
 
 class Viewer:
-    def __init__(self, canvas):
-        self.recall, self.frame, self.canvas = Recall(load_facts("red")), 0, canvas
+    def __init__(self, canvas, game="red"):
+        self.recall, self.frame, self.canvas = Recall(load_facts(game)), 0, canvas
 
     def sees(self, *pictures, looks=3):
         for seen in pictures:
@@ -236,3 +236,9 @@ def test_the_opening_has_no_battle(canvas):
     assert viewer.sees(naming, Observation("battle")).scene == "dialogue"
     assert viewer.hears("Off you go!", scene="dialogue").scene == "dialogue"
     assert viewer.sees(MAP, Observation("battle")).scene == "battle"
+
+
+def test_the_japanese_parcel_is_known_without_its_prefix(canvas):
+    viewer = Viewer(canvas, "red-jp")
+    viewer.recall.learn_bag(())
+    assert viewer.hears("キムは とどけものを あずかった!", "dialogue").bag == (Item("おとどけもの"),)
