@@ -25,15 +25,20 @@ class BagWatch:
             self._list, self._answered = seen, False
             self._item = seen.items[cursor] if cursor < len(seen.items) else None
         elif seen.menu and seen.screen in _BETWEEN_LISTS:
+            if self._may_have_been_used():  # a B meant for a jingle can close the list before it has been seen again
+                held.bag = None
             self._item, self._pc_errand = None, seen.menu.cursor if seen.screen == "item_pc" else None
         elif seen.scene == "overworld" or seen.screen == "battle_menu":
             self._left_list(held)
         elif seen.dialogue or seen.screen == "party":
             self._answered = True
 
+    def _may_have_been_used(self) -> bool:
+        return bool(self._item and self._item.count and self._answered and self._list and self._list.screen == "bag")
+
     def _left_list(self, held: Holdings) -> None:
         """An item that fails goes back to the bag. One that leads anywhere else was used."""
-        if self._item and self._item.count and self._answered and self._list and self._list.screen == "bag":
+        if self._item and self._may_have_been_used():
             held.add_item(self._item.name, -1)
         self._item = None
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from gen1.observation import Item, Move, Observation, Player, Pokemon, ScreenName, Stats
+from gen1.observation import Item, Menu, Move, Observation, Player, Pokemon, ScreenName, Stats
 from gen1.packs import load_facts
 from gen1.recall import Recall
 
@@ -242,3 +242,12 @@ def test_the_japanese_parcel_is_known_without_its_prefix(canvas):
     viewer = Viewer(canvas, "red-jp")
     viewer.recall.learn_bag(())
     assert viewer.hears("キムは とどけものを あずかった!", "dialogue").bag == (Item("おとどけもの"),)
+
+
+@pytest.mark.parametrize(("said", "is_known"), [("It takes a while.", False), (None, True)])
+def test_an_item_whose_list_was_not_seen_again_may_or_may_not_be_left(viewer, said, is_known):
+    viewer.sees_bag(("POTION", "× 1"), "BICYCLE", ("REPEL", "× 4"), "CANCEL")
+    if said:
+        viewer.hears(said, "dialogue")
+    start_menu = Observation("menu", "start_menu", menu=Menu(("ITEM",), "ITEM", 0))
+    assert (viewer.sees(start_menu).bag is not None) == is_known
