@@ -61,6 +61,12 @@ def test_a_row_of_balls_makes_it_a_trainers_battle_until_the_map_is_back(viewer,
     assert viewer.sees(MAP).battle is None
 
 
+def test_a_half_drawn_party_list_after_the_bag_begins_no_battle(viewer):
+    viewer.sees_bag(("POTION", "× 1"), "CANCEL")
+    assert viewer.sees(Observation("battle", dialogue="For whom?"), looks=1).scene != "battle"
+    assert viewer.sees_party(("ONIX", 12, 30, 40), ("Flap", 7, 22, 22)).scene == "menu"
+
+
 def test_members_keep_their_moves_when_reordered(viewer):
     party = viewer.sees_party(("Flap", 7, 22, 22), ("ONIX", 12, 40, 40)).party
     assert [len(member.moves) for member in party] == [0, 1]
