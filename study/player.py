@@ -94,7 +94,10 @@ class _Player:
             await self._team.prepare_for(step)
             if self._defeats[index] >= DEFEATS_BEFORE_TRAINING and not step.train:
                 await self._gain_a_level(index)
-            await self._attempt(step)
+            if self._failures[index] and step.teach and self._team.has(step.teach.item):
+                await self._team.teach(step.teach)  # whoever gave it may be gone
+            else:
+                await self._attempt(step)
             is_done = not step.until or await self._holds(step.until)
         except Setback as setback:
             trouble, is_done = str(setback), bool(step.until and await self._is_known(step.until))

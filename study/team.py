@@ -78,7 +78,7 @@ class Team:
             known = [move["name"] for move in member.get("moves", ())]
             if words.move_taught_by(lesson.item) in known:
                 return None
-            spare = next((move for move in map(words.move, lesson.forget) if move in known), "1")
+            spare = next((move for move in map(words.move, lesson.forget) if move in known), next(iter(known), None))
             try:
                 return await caller.act("use_item", item=lesson.item, target=place, move=spare)
             except Setback as setback:
