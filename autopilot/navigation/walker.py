@@ -4,6 +4,7 @@ The game reads the pad between steps, so to turn or stop on a square the pad mus
 walker works out from the scrolling when that step will be half done on the console, and changes the pad then.
 """
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ NEW_MAP_FRAMES = 6  # the game pauses at a map's edge
 PICK_UP_FRAMES = 2  # from a press to the game's reading of it
 DEAF_FRAMES = 30
 LATEST_TURN_FRAMES = 2  # after it was due: any later, and a bicycle would go a square too far
+LATEST_PICTURE_FRAMES = 5  # beyond the lag, through jitter and lost frames
 WARP_PATIENCE_FRAMES = 90  # a door, a pad or a hole can show nothing new for this long
 LONGEST_RIDE_FRAMES = 900  # on spinners
 
@@ -74,6 +76,7 @@ class Walk:
         self._end = len(self._strides)  # where to stop, brought forward if something is in the way
         self._progress = 0.0  # in strides, as last seen
         self._began = self._moved_at = session.now
+        self._seen_beginnings = deque[float](maxlen=3)  # when the walk began on screen, going by each recent look
         self._from_rest = standing(session.seen)
 
     def run(self) -> int:
@@ -133,7 +136,9 @@ class Walk:
         aim = self._walked(turn - 0.5) + PICK_UP_FRAMES
         if not self._progress:
             return self._began + aim
-        return self._moved_at + aim - self._walked(self._progress) - self._delay
+        # A picture can come late and never early, so the earliest of the last few is the truest, unless he was held up.
+        began = max(min(self._seen_beginnings), self._seen_beginnings[-1] - LATEST_PICTURE_FRAMES)
+        return began + aim - self._delay
 
     def _safe_to_turn(self, turn: int) -> bool:
         """Whether to turn now. If a step that has not yet shown was delayed, the turn would come too early."""
@@ -155,6 +160,7 @@ class Walk:
                     self._session.watcher.pace.note(looked_at - self._began - self._walked(progress))
                     self._delay = delay_frames(self._session)
                 self._progress, self._moved_at = progress, looked_at
+                self._seen_beginnings.append(looked_at - self._walked(progress))
         patience = STALL_FRAMES + (LOOK_FRAMES if self._progress else self._delay + STALL_FRAMES)
         return looked_at - self._moved_at <= patience
 
