@@ -148,3 +148,7 @@ def test_an_enemys_name_keeps_its_voicing_while_a_shake_moves_the_marks(canvas, 
     panel = canvas("red-jp", fill=" ").put(1, 1, "  ヒートルⅬ6", "┃♥╞███▯▯▯╡", "┗━━━━━━━━◣", step=1).says("あ")
     seen = panel.put(3, 0, marks).seen
     assert (seen.battle.enemy.species, seen.text[:2]) == ("ビードル", ("", "   ビードルL6"))
+
+
+def test_one_letter_in_a_row_of_unread_tiles_is_no_text(canvas):
+    assert canvas(fill=" ").panels().put(0, 16, "░" * 7 + "[" + "░" * 10).seen.text[16] == ""
