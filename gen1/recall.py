@@ -35,7 +35,7 @@ class Recall:
         self._held = Holdings()
         self._bag_watch = BagWatch()
         self._transcript = Transcript()
-        self._in_battle = self._sent_out = self._in_bag = False
+        self._in_battle = self._sent_out = self._in_own_menus = False
         self._in_opening = False  # from the choice of a name until the map
         self._kind: Literal["wild", "trainer", "safari"] | None = None
         self._pointed_slot: int | None = None  # where the party list's cursor last stood
@@ -131,10 +131,12 @@ class Recall:
             self._in_opening = seen.screen == ScreenName.NAME_CHOICE
         if seen.scene == "battle" and self._in_opening:  # the rival's picture slides through an enemy's place
             return replace(seen, scene="dialogue", battle=None)
-        if seen.scene == "battle" and self._in_bag and not (self._in_battle or seen.battle):
+        if seen.scene == "battle" and self._in_own_menus and not (self._in_battle or seen.battle):
             return replace(seen, scene="dialogue")  # what is left of the map while the party list is drawn
-        if seen.scene not in UNREADABLE_SCENES and (seen.screen or seen.scene != "menu"):
-            self._in_bag = seen.screen in (ScreenName.BAG, ScreenName.ITEM_ACTION)
+        if seen.scene == "overworld" or self._in_battle:
+            self._in_own_menus = False
+        elif seen.screen in (ScreenName.START_MENU, ScreenName.BAG, ScreenName.ITEM_ACTION):
+            self._in_own_menus = True
         if seen.scene == "battle":
             self._in_battle = True
         elif (

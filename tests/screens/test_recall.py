@@ -257,3 +257,11 @@ def test_an_item_whose_list_was_not_seen_again_may_or_may_not_be_left(viewer, sa
         viewer.hears(said, "dialogue")
     start_menu = Observation("menu", "start_menu", menu=Menu(("ITEM",), "ITEM", 0))
     assert (viewer.sees(start_menu).bag is not None) == is_known
+
+
+def test_no_battle_begins_before_the_map_is_back_so_a_tm_is_seen_to_go(viewer):
+    viewer.sees_bag(("POTION", "× 1"), "BICYCLE", ("REPEL", "× 4"), "CANCEL")
+    viewer.hears("Shall we?", "dialogue")
+    assert viewer.sees(Observation("battle", dialogue="For whom?"), looks=1).scene != "battle"
+    assert len(viewer.sees_bag("BICYCLE", ("REPEL", "× 4"), "CANCEL").bag) == 2
+    assert viewer.sees(MAP, Observation("battle")).scene == "battle"
