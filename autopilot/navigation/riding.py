@@ -14,8 +14,8 @@ from gen1.story.travel import can_ride_in
 from hal.errors import BadInput
 
 BICYCLE = Need("", 0, item="BICYCLE")
-FEWEST_STEPS = 50  # each saves half of its 17 frames, and the menus take about 300
-FEWEST_STEPS_TO_LOOK = 120  # for a bicycle that may not be there
+FEWEST_STEPS = 75  # each saves half of its 17 frames, and the menus take up to 600
+FEWEST_STEPS_TO_LOOK = 150  # for a bicycle that may not be there
 MOST_DELAY_FRAMES = 16  # with a later picture, a corner is overshot more often than the speed makes up for
 
 
