@@ -64,7 +64,7 @@ class Yard:
                 queue.append((*pushes, push))
 
     def _yields(self, player: Spot, direction: Direction) -> bool:
-        to = _pushes(self._chart).get((player, direction))
+        to = _pushed_to(self._chart, player, direction)
         return to is not None and to not in self._fixed
 
     def _reach(self, start: Spot, boulder: Spot, wanted: int = -1) -> int:
@@ -158,26 +158,25 @@ def _step_masks(chart: Chart) -> dict[Direction, int]:
     return dict.fromkeys(STEPS, 0) | {s.direction: s.starts & board.ground & shifted(no_door, -s.offset) for s in steps}
 
 
-@lru_cache(maxsize=16)
-def _pushes(chart: Chart) -> dict[tuple[Spot, Direction], Square]:
-    """Where a boulder goes, for each place and direction from which one can be pushed."""
-    pushes = {}
-    for player, direction in product(_ground(chart), STEPS):
-        to = player.toward(direction, 2).square
-        if chart.contains(*to) and (tile := chart.tile(*to)) in chart.ground and tile != chart.tileset.stairs:
-            # The game compares the height of the player's square, not the boulder's, with where the boulder goes.
-            level = not chart.parted(chart.tile(*player.square), tile)
-            if level and (to in chart.slides or not chart.fires_underfoot(to)):
-                pushes[player, direction] = to
-    return pushes
+def _pushed_to(chart: Chart, player: Spot, direction: Direction) -> Square | None:
+    """Where a boulder goes, if one can be pushed from this place in this direction."""
+    dx, dy = STEPS[direction]
+    to = player.x + 2 * dx, player.y + 2 * dy
+    if not chart.contains(*to) or (tile := chart.tile(*to)) not in chart.ground or tile == chart.tileset.stairs:
+        return None
+    # The game compares the height of the player's square, not the boulder's, with where the boulder goes.
+    underfoot = chart.tile(player.x, player.y)
+    level = underfoot in chart.ground and not chart.parted(underfoot, tile)
+    return to if level and (to in chart.slides or not chart.fires_underfoot(to)) else None
 
 
 @lru_cache(maxsize=16)
 def _pushes_of(chart: Chart) -> dict[Square, list[tuple[tuple[Spot, Direction], int, Square]]]:
     """For a boulder on each square: every push, the bit of the square that it is made from, and where it leads."""
     found = defaultdict(list)
-    for (player, direction), to in sorted(_pushes(chart).items(), key=lambda item: list(STEPS).index(item[0][1])):
-        found[player.toward(direction).square].append(((player, direction), _bit(chart, player.square), to))
+    for direction, player in product(STEPS, _ground(chart)):
+        if to := _pushed_to(chart, player, direction):
+            found[player.toward(direction).square].append(((player, direction), _bit(chart, player.square), to))
     return dict(found)
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from autopilot.world.sightings import listing, meant_by
+from gbrig.assembly import offered_tools
 from gen1.packs import load_facts
 from gen1.story.cast import called, figures
 from gen1.story.map_names import find_map
@@ -170,3 +171,8 @@ async def test_a_journey_mentions_a_ball_or_picks_it_up(play):
         state = await agent("navigate_to", target_map_id="tallow cove", on_battle="run", pick_up=True)
         assert (state["outcome"], state.get("passed")) == ("done", None)
         assert (await agent("get_game_state"))["bag"] != before
+
+
+@pytest.mark.parametrize(("settings", "offered"), [({}, True), ({"hints": False}, False), ({"seen_only": True}, False)])
+def test_the_walkthrough_is_offered_only_with_hints(lock_step, settings, offered):
+    assert ("get_hint" in offered_tools(lock_step(**settings))) == offered
