@@ -136,7 +136,8 @@ class Navigator:
         ways = MoveGraph(facts, self._surveyor, self.setbacks, here, self._watcher.seen_only)
         if goal:
             means = Abilities(facts, self._watcher.seen)
-            ways.shortcuts = shortcuts_for(facts, self._surveyor.story, means, goal.leave, self.setbacks.shortcuts)
+            story, failed = self._surveyor.story, self.setbacks.shortcuts
+            ways.shortcuts = shortcuts_for(facts, story, means, goal.leave, failed, here)
         return ways
 
     def _remainder(self, here: Spot) -> Route:

@@ -8,7 +8,7 @@ from autopilot.navigation.abilities import Abilities, Need
 from autopilot.world.chart import MapMove, Spot
 from autopilot.world.story_watch import StoryWatch
 from gen1.facts import GameFacts
-from gen1.story.travel import HOME, LANDINGS, TOWNS, can_escape_from
+from gen1.story.travel import HOME, LANDINGS, SIGNS_OF_VISIT, TOWNS, can_escape_from
 
 Leave = Literal["none", "free", "items"]  # what the agent allows: walking only, what costs nothing, or a rope too
 
@@ -40,13 +40,20 @@ class Shortcuts:
 
 
 def shortcuts_for(
-    facts: GameFacts, story: StoryWatch, abilities: Abilities, leave: Leave, failed: Collection[str]
+    facts: GameFacts, story: StoryWatch, abilities: Abilities, leave: Leave, failed: Collection[str], start: Spot
 ) -> Shortcuts:
     """Only those that the player is known to have."""
+
+    def may_fly_to(town: str) -> bool:
+        """Fly's list shows only outdoors, and a dungeon is not left in the mere hope of a town's being on it."""
+        if (visited := story.has_visited(town)) is not None:
+            return visited
+        return bool(story.happened(SIGNS_OF_VISIT[town])) or not can_escape_from(facts, start.map_id)
+
     if leave == "none" or HOME not in facts.map_named:
         return Shortcuts()
     flies = abilities.has(FLYING) and "fly" not in failed
-    towns = tuple(_landing(facts, town) for town in TOWNS if flies and story.has_visited(town) is not False)
+    towns = tuple(_landing(facts, town) for town in TOWNS if flies and may_fly_to(town))
     digs = abilities.has(DIGGING) and "dig" not in failed
     ropes = leave == "items" and abilities.has(ROPING) and "rope" not in failed
     rested_at = _landing(facts, story.record.rested_in) if story.record.rested_in in LANDINGS else None

@@ -80,8 +80,7 @@ class Wavefront:
         self._surf_frames = STEP_FRAMES + ERRAND_FRAMES + self._penalty(Need("water", 0, move="SURF"))
 
     def search(self, start: Spot, puzzle: Puzzle, keep_alive: Callable[[], object]) -> list[Leg] | None:
-        behind = set[int]()
-        far = {} if self._ways.shortcuts.towns else far_lands(self._ways.facts, self._goal.map_id)
+        behind, far = set[int](), far_lands(self._ways.facts, self._goal.map_id)
         first = self._layer(start.map_id, puzzle)
         self._schedule(0, first, 1 << first.board.bit(start.square))
         while self._ticks and len(self._layers) < MOST_LAYERS:

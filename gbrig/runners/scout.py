@@ -22,6 +22,7 @@ from gbrig.settings import Settings
 from gen1.facts import GameFacts
 from gen1.packs import load_facts
 from gen1.rom.practice import SHIPPED_ROM
+from gen1.story.map_names import find_map
 from hal.cartridge import read_cartridge
 from hal.errors import BadInput, GbrigError
 
@@ -48,15 +49,7 @@ def open_base(settings: Settings, scouts: int) -> Iterator[Base]:
 
 
 def named_maps(facts: GameFacts, names: Sequence[str]) -> set[int]:
-    """By number, or by name in any case and with spaces for underscores."""
-    maps = set()
-    for name in names:
-        plain = "_".join(name.upper().split())
-        found = facts.maps.get(int(plain)) if plain.isdecimal() else facts.map_named.get(plain)
-        if not found:
-            raise BadInput(f"This game has no map {name!r}. Give a number, or a name such as {min(facts.map_named)}.")
-        maps.add(found.id)
-    return maps
+    return {find_map(facts, name).id for name in names}
 
 
 def send_out(settings: Settings, base: Base, maps: Collection[int], frames: int, report: Callable[[], None]) -> None:

@@ -19,6 +19,20 @@ LANDINGS: dict[str, Square] = {
     "ROUTE_10": (11, 20),
 }
 TOWNS = tuple(name for name in LANDINGS if not name.startswith("ROUTE"))  # Fly reaches those that have been visited
+# An event that cannot have happened without a visit to the town.
+SIGNS_OF_VISIT = {
+    "PALLET_TOWN": "starter",
+    "VIRIDIAN_CITY": "parcel",
+    "PEWTER_CITY": "boulder_badge",
+    "CERULEAN_CITY": "cascade_badge",
+    "LAVENDER_TOWN": "marowak",
+    "VERMILION_CITY": "cut",
+    "CELADON_CITY": "rainbow_badge",
+    "FUCHSIA_CITY": "soul_badge",
+    "CINNABAR_ISLAND": "secret_key",
+    "INDIGO_PLATEAU": "champion",
+    "SAFFRON_CITY": "card_key",
+}
 HOME = "PALLET_TOWN"
 HALL_OF_FAME = "HALL_OF_FAME"
 SAFARI_GATE = "SAFARI_ZONE_GATE"

@@ -65,7 +65,7 @@ def test_a_patch_has_one_scout_until_it_moves_on(tmp_path):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (["--map", "atlantis"], "no map 'atlantis'"),
+        (["--map", "atlantis"], "No map is called 'atlantis'"),
         (["--save", "absent.sav"], "no save at"),
         (["--perception", "screenshot"], "perception ram or vision"),
         (["--overlay", "port"], "[HOST:]PORT"),

@@ -290,3 +290,9 @@ def test_a_scene_where_one_was_once_turned_back_does_not_undo_what_has_happened(
     story = kanto().stand("OAKS_LAB", 5, 5).story
     story.turned_back(story.plot.squares(story.plot.events["starter"].bars[0])[0])
     assert story.happened("starter")
+
+
+def test_victory_road_is_not_left_in_the_hope_of_flying_to_its_far_end(kanto):
+    world = kanto(moves=("FLY", "DIG", "STRENGTH", "SURF")).stand("VICTORY_ROAD_2F", 4, 12)
+    assert shortcuts(world, "INDIGO_PLATEAU") == []
+    assert shortcuts(world, "PEWTER_MART") == ["dig", "fly"]
