@@ -41,13 +41,13 @@ def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None
         return badge_event(badge)
     language = facts.release.language
     if language.says(MessageKind.HEALED, message):
-        return Event("healed", spoken=True)
+        return Event("healed", subject="healed", spoken=True)
     if language.says(MessageKind.SPEAKER, message):
         return None
     if language.says(MessageKind.BLACKED_OUT, message):
         return Event("blacked out")
     if now.in_menus and language.says(MessageKind.SAVED, message):
-        return Event("saved")
+        return Event("saved", subject="saved")
     if (fainted := language.match(MessageKind.FAINTED, message)) and _is_ours(fainted.who.strip(), now, facts):
         return Event(f"{fainted.who.strip()} fainted")
     if (traded := language.match(MessageKind.TRADED, message)) and traded.what in facts.species_named:

@@ -37,7 +37,7 @@ def news_of(*steps, game="red"):
         ([BATTLE, "ANN defeated JO!", "JO: A SOULBADGE!", "One SOULBADGE!"], ["beat JO", "won the SOUL badge"]),
         ([BATTLE, "So PIDGEY was caught!", MAP, LESSON, "So WEEDLE was caught!"], ["caught PIDGEY"]),
         ([START, "SPUD forgot BITE!", "SPUD evolved into IVYSAUR!"], ["SPUD forgot BITE", "SPUD evolved into IVYSAUR"]),
-        ([START, "ANN saved the game!", MAP, SPEECH, "All fighting fit!"], ["saved", "healed"]),
+        ([START, "ANN saved the game!", MAP, SPEECH, "All fighting fit!", "Now fighting fit!"], ["saved", "healed"]),
         ([MAP, replace(MAP, badges=("SOUL",)), replace(MAP, badges=("SOUL", "EARTH"))], ["won the EARTH badge"]),
         ([SPEECH, "ANN traded ABRA for JYNX!"], ["traded ABRA"]),
     ],
