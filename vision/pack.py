@@ -23,6 +23,7 @@ _WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance,
 _CLEAR_LEAD = 2  # one tile of a drawing can be another game's by chance
 _USUAL_FIRST = ("red", "blue", "red-jp", "green-jp")  # of packs that explain a picture equally well, the first is used
 LEAST_TITLE_TILES = 12
+_PLAIN_KINDS_BY_CHANCE = 6  # that one game's opening film shares with another game's title
 
 
 class Pack:
@@ -126,8 +127,8 @@ class Library:
     def _by_title(self, kinds: list[int]) -> list[Pack]:
         """Those that no other explains better in every way. As Blue's logo bounces in, it can lie as Yellow's does."""
         knows = self._knows.take(kinds, axis=1)
-        knows_more = knows.astype(int) @ ~knows.T >= _CLEAR_LEAD
-        beaten = (knows_more & ~knows_more.T).any(axis=0)
+        only = knows.astype(int) @ ~knows.T  # how many kinds each knows that each other does not
+        beaten = ((only - only.T >= _CLEAR_LEAD) & (only.T <= _PLAIN_KINDS_BY_CHANCE)).any(axis=0)
         ranked = np.argsort(-knows.sum(axis=1), kind="stable")
         return [self.packs[number] for number in ranked if not beaten[number]]
 

@@ -81,6 +81,17 @@ def test_a_game_that_is_not_supported_or_not_the_roms_is_refused_by_name(lock_st
         pass
 
 
+def test_the_practice_cartridge_is_told_by_its_title_alone():
+    """Doctor chooses its first press by that."""
+    hal = SimHal(SHIPPED_ROM)
+    try:
+        hal.clock.wait_until(250)
+        [seen] = watch(Tracker(), native_screen(hal.capture.latest().bgr()).shades)
+    finally:
+        hal.close()
+    assert (seen.scene, seen.game) == ("title", "practice")
+
+
 def power_on(path, tracker, model="dmg", *, looks_from=0):
     """What is seen through the opening, the title and the main menu."""
     hal, seen = SimHal(path, model=model), []
