@@ -69,17 +69,31 @@ class Relocation:
         return Placement(new, lens, measured.levels, moved=True)
 
     def _smoothed(self) -> Placement | None:
-        """Averaging the middle of each pixel takes longer, and can clear up the colours of a lossy picture."""
-        if not (self.old and self.screen) or self.old.lens.optics.smoothing or unsure_share(self.screen) < SMUDGED:
+        """Averaging the middle of each pixel takes longer, and can clear up the colours of a lossy picture.
+
+        Sharpening that suits one picture can ruin the next, so the way back is tried too.
+        """
+        if not (self.old and self.screen) or unsure_share(self.screen) < SMUDGED:
             return None
-        ways = (self.old.lens.optics.replace(smoothing=True, nearest=False, sharpening=(by, by)) for by in SHARPENINGS)
+        optics = self.old.lens.optics
+        ways = [optics.replace(smoothing=True, nearest=False, sharpening=(by, by)) for by in SHARPENINGS]
+        ways += [optics.replace(smoothing=False, sharpening=(0, 0))] * optics.smoothing
         lens = min((replace(self.old.lens, optics=way) for way in ways), key=self._unsure_share)
-        is_clearer = self._unsure_share(lens) < unsure_share(self.screen) / 3
-        return Placement(self.old.finding, lens, None) if is_clearer else None
+        screen = self._read_through(lens)
+        if not screen or unsure_share(screen) >= unsure_share(self.screen) / 3:
+            return None
+        # Too much sharpening makes a fade or a blend look sure, but no more like the game.
+        if self.judge and self.judge(screen) < max(self.judge(self.screen), RECOGNISED):
+            return None
+        return Placement(self.old.finding, lens, None)
+
+    def _read_through(self, lens: Lens) -> Screen | None:
+        samples = lens.sample(self.frame, colour=True)
+        return None if samples is None else lens.shade(self.frame, samples, Levels())[0]
 
     def _unsure_share(self, lens: Lens) -> float:
-        samples = lens.sample(self.frame, colour=True)
-        return 1 if samples is None else unsure_share(lens.shade(self.frame, samples, Levels())[0])
+        screen = self._read_through(lens)
+        return unsure_share(screen) if screen else 1
 
     def _exposed_anew(self) -> Placement | None:
         if not (self.judge and self.screen and self.old):

@@ -144,6 +144,22 @@ def test_optics_that_smudge_a_colour_picture_give_way_to_smoothing(practice):
         np.count_nonzero((read(better).shades == 0) != (shades == 0))
         < np.count_nonzero((read(plain).shades == 0) != (shades == 0)) / 2
     )
+    unrecognised = Relocation("levels", frame, read(plain), old, lambda screen: 0.0, False, False).run()
+    assert not (unrecognised and unrecognised.lens.optics.smoothing)
+
+
+def test_sharpening_that_ruins_a_clean_picture_is_given_up():
+    grass = np.random.default_rng(1).choice(4, (2, 8, 8), p=[0.1, 0.5, 0.1, 0.3])
+    bands = np.tile(np.repeat(np.arange(4), 40), (24, 1))
+    shades = np.vstack([np.tile(grass[0], (12, 20)), np.tile(grass[1], (3, 20)), bands])
+    colours = np.array([(235, 235, 235), (60, 235, 130), (190, 100, 20), (16, 16, 16)], np.uint8)[shades]
+    picture = np.pad(cv2.resize(colours, None, fx=4, fy=4, interpolation=cv2.INTER_NEAREST), ((64,), (64,), (0,)))
+    frame = Frame(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].ravel(), "compressed")
+    place = Geometry(capture_size=(768, 704), left=64, top=64, scale_x=4, scale_y=4)
+    harsh = GammaLens(place, Optics(reduction=2, smoothing=True, sharpening=(0.2, 0.2), noise=0.7))
+    screen = harsh.shade(frame, harsh.sample(frame, colour=True), Levels())[0]
+    old = Placement(WindowFit(place, True, False, 4000), harsh, None)
+    assert max(Relocation("levels", frame, screen, old, None, False, False).run().lens.optics.sharpening) < 0.2
 
 
 def test_a_dark_room_does_not_unseat_what_was_seen_whole(feed, made_up, grey):
