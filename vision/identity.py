@@ -41,7 +41,8 @@ class Identity:
         tiling = glance.tiling
         if (rows := tiling.words[:, _NAME_ROWS].tobytes()) != self._name_rows:
             self._name_rows, self._name_rows_since = rows, frame
-        if frame - self._name_rows_since >= _AT_REST_FRAMES:  # as one logo bounces in, it can lie as another does
+        # As one logo bounces in it can lie as another does, but the rest of the picture is then unknown.
+        if frame - self._name_rows_since >= _AT_REST_FRAMES or glance.known_share == 1:
             self.candidates = glance.packs
         pictures = tiling.pictures[_NAME_ROWS][tiling.patterned[_NAME_ROWS]]
         foreign = int(np.count_nonzero((pictures == UNKNOWN) | ~glance.pack.knows.take(pictures)))

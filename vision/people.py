@@ -6,9 +6,12 @@ from dataclasses import replace
 from gen1.facts import GameMap, MapObject
 from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc
 from vision.atlas import UNSEEN
+from vision.fingerprint import SPRITE
 from vision.motion import Position
 from vision.scenery import Fit, View
+from vision.sprites import PLAYER_LEFT, PLAYER_TOP
 
+_FURTHEST_WANDER = 5  # squares from where one starts, as a rule
 _BEYOND_BOXES = 6, 5  # the row of squares where the text box starts, and the column where the start menu does
 
 
@@ -23,6 +26,17 @@ def narrowed(fit: Fit, npcs: Sequence[Npc], *, box_may_open: bool) -> Fit:
     maps = fit.view.pack.facts.maps
     kept = [at for at in fit.positions if _agrees(maps[at.map_id], at, fit.view, npcs, ends)]
     return replace(fit, positions=kept) if kept else fit
+
+
+def vouches_for_faint_matches(fit: Fit) -> bool:
+    """Whether the map has someone who can be at each: grass or the screen's edge can hide most of a real person."""
+    at = fit.positions[0]
+    living = fit.view.pack.facts.maps[at.map_id].objects
+    for sprite in fit.view.sprites.faint:
+        x, y = at.x + round((sprite.left - PLAYER_LEFT) / SPRITE), at.y + round((sprite.top - PLAYER_TOP) / SPRITE)
+        if all(abs(one.x - x) + abs(one.y - y) > (_FURTHEST_WANDER if one.wanders else 0) for one in living):
+            return False
+    return True
 
 
 def _agrees(game_map: GameMap, at: Position, view: View, npcs: Sequence[Npc], ends: tuple[int, int]) -> bool:

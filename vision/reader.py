@@ -11,6 +11,7 @@ from gen1.symbols import TOP_LEFT
 from vision.classify import Classification
 from vision.overworld import describe, whereabouts
 from vision.pack import load_library
+from vision.people import vouches_for_faint_matches
 from vision.sprites import PLAYER_TOP, SURE_WINDOWS, Likeness
 from vision.tiles import ALIGNED
 
@@ -32,8 +33,9 @@ class ScreenReader:
         if (seen := glance.writing) and fit and fit.complete and not fit.view.lacks_player:
             seen = replace(seen, **whereabouts(fit.view.pack.facts, fit.positions, fit.view.player))
         seen = seen or (describe(fit) if fit else None)
-        if seen and seen.npcs is not None and fit and fit.view.sprites.may_hide_someone:
-            seen = replace(seen, npcs=None)
+        if seen and seen.npcs is not None and fit:
+            is_whole = not fit.view.sprites.may_hide_someone and vouches_for_faint_matches(fit)
+            seen = seen if is_whole else replace(seen, npcs=None)
         if seen and seen.player and fit and fit.view.player and fit.view.player.windows < SURE_WINDOWS:
             seen = replace(seen, player=replace(seen.player, facing=None, riding=None))
         return glance.named(seen) if seen else glance.unreadable

@@ -12,7 +12,7 @@ from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, Direction
 from gen1.rom.art import Role
 from gen1.symbols import COLUMNS, ROWS
 from hal.frame import HEIGHT, WIDTH, Pixels
-from vision.fingerprint import SPRITE, TILE, UNKNOWN, Mask, Numbers, Table, fingerprint_windows, three_levels
+from vision.fingerprint import PAPER, SPRITE, TILE, UNKNOWN, Mask, Numbers, Table, fingerprint_windows, three_levels
 from vision.stored import Pose
 from vision.tiles import Tiling
 
@@ -22,6 +22,7 @@ SURE_WINDOWS = 2  # one can match by chance, where something covers the rest
 
 _OFF_SCREEN = 200  # a level that no sprite has
 _HIGHEST_JUMP = 12  # pixels, over a ledge
+_BALLOON_PAPER = 0.3, 0.8  # the share of it that is white
 _MOST_REMEMBERED = 4096
 _MOST_TRIED, _MOST_DAMAGED = 400, 3
 # A level or two added to one pixel, of those in the rows and columns that the most telling windows cover.
@@ -119,12 +120,19 @@ class SpriteSearch:
 
     @property
     def may_hide_someone(self) -> bool:
-        """After `others`: a patch as large as a person is still unexplained or cropped, or a match is faint."""
+        """After `others`: a patch as large as a person is still unexplained or cropped."""
         unseen = ~self._whole
         unseen[[row for row, _ in self._open], [column for _, column in self._open]] = True
+        for one in filter(self._exclaims, self._others):
+            row, column = (one.top - SPRITE - self._top) // TILE, (one.left - self._left) // TILE
+            unseen[max(row, 0) : max(row + 2, 0), max(column, 0) : column + 2] = False
         tall = unseen[1:] & unseen[:-1]
-        faint = (one.likeness.windows < SURE_WINDOWS for one in self._others)
-        return bool((tall[:, 1:] & tall[:, :-1]).any()) or any(faint)
+        return bool((tall[:, 1:] & tall[:, :-1]).any())
+
+    @property
+    def faint(self) -> list[Sprite]:
+        """After `others`: those that may have matched by chance."""
+        return [one for one in self._others if one.likeness.windows < SURE_WINDOWS]
 
     def others(self, grids: Sequence[Corner]) -> list[Sprite]:
         """Everyone else. Each of `grids` is a corner of some square's sprite; people walk along the lines of one."""
@@ -135,6 +143,11 @@ class SpriteSearch:
         if self._open and len(grids) == 1:
             self._others += self._take(self._corners(grids[0], walking=False)[:_MOST_DAMAGED], damaged=True)
         return self._others
+
+    def _exclaims(self, sprite: Sprite) -> bool:
+        """A trainer who has seen the player has a white balloon overhead."""
+        above = self._canvas[max(sprite.top, 0) : sprite.top + SPRITE, sprite.left + SPRITE : sprite.left + 2 * SPRITE]
+        return bool(_BALLOON_PAPER[0] < np.count_nonzero(above == PAPER) / SPRITE**2 < _BALLOON_PAPER[1])
 
     def _find_player(self) -> Sprite | None:
         for lifts in ([0], range(1, _HIGHEST_JUMP + 1)):

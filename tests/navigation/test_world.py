@@ -239,6 +239,7 @@ def test_a_file_that_cannot_be_opened_is_left_alone_logged_once_and_taken_in_lat
 @pytest.mark.parametrize(("card", "filed"), [(None, {(0, 5): ("person", "Keep your place?")}), (Card("KIM"), {})])
 def test_a_save_prompt_is_not_the_clerks_words_even_if_the_start_menu_was_missed(kanto, card, filed):
     world = kanto().stand("PEWTER_MART", 2, 5, player=Player(2, 5, "left"), npcs=(Npc(-2, 0),))
+    world.watcher.surveyor.note_a_press()
     world.show(
         Observation("dialogue", dialogue="Keep your place?", dialogue_lines=("Keep your place?", ""), card=card), 40
     )
