@@ -16,7 +16,7 @@ from calibration.recovery import POOR_FIT
 from calibration.relocation import SMUDGED, Placement, Relocation, Scope
 from calibration.sampling import INSIDE, RIM, luma_of
 from calibration.screen import Judge, Screen
-from calibration.shading import native_screen, unsure_share
+from calibration.shading import native_screen, shade_by_brightness, unsure_share
 from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
 from calibration.window_choice import CONFIRMED, GLIMPSED, RECOGNISED, WELL_KNOWN, WindowFit
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
@@ -124,6 +124,10 @@ class LiveCalibration:
             self._look = replace(look, searched=is_the_same and not judge_was_skipped, rim_changed=rim_changed)
 
     def _read(self, frame: Frame, last: Look | None) -> Look:
+        if screen := self._exact_screen(frame):
+            self.no_signal = False
+            same = last and last.screen and not cv2.norm(screen.colours, last.screen.colours, cv2.NORM_INF)
+            return Look(frame, screen=last.screen if last and same else screen, searched=True)
         lens = self._placement.lens if self._placement else None
         colour = self._levels.greys is None or self._now >= self._next_colour_look
         samples = lens.sample(frame, colour=colour) if lens else None
@@ -147,6 +151,13 @@ class LiveCalibration:
             return Look(frame, samples, screen, searched=True)
         blank = screen.shades.min() == screen.shades.max()
         return Look(frame, samples, screen, searched=blank, rim_changed=self._rim_changed(samples))
+
+    def _exact_screen(self, frame: Frame) -> Screen | None:
+        """An emulator's picture that is all in the known greys needs no sampling, and no look at its colours."""
+        if not (self._placement and self._levels.greys and _is_bare(frame)):
+            return None
+        screen = shade_by_brightness(luma_of(frame.data), self._levels, None)
+        return None if cv2.norm(screen.colours, frame.data, cv2.NORM_INF) else screen
 
     def _read_unplaced(self, frame: Frame) -> Look:
         """A frame that is torn, or in which the game has not been found. A blank one needs no finding."""
