@@ -13,19 +13,20 @@ from gen1.observation import Observation
 from gen1.screens import parse
 from gen1.screens.mending import with_left_sides, with_right_sides
 from gen1.screens.parser import is_displaced
-from gen1.symbols import CURSOR, DECORATION, Grid, spell
+from gen1.symbols import BAR_CELLS, CURSOR, DECORATION, PICTURE, Grid, spell
 from vision.fingerprint import UNKNOWN
 from vision.mending import complete_glyphs, mend, mend_strays
 from vision.overworld import NO_TEXT
 from vision.pack import LEAST_TITLE_TILES, Library, Pack
 from vision.scenery import Fit, View, join
-from vision.tiles import ALIGNED, Offset, Tiling, cut, cut_as_faded, is_intricate
+from vision.tiles import ALIGNED, HALVES, Offset, Tiling, cut, cut_as_faded, is_intricate
 
 _LEAST_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
 _MOST_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
 _LEAST_FAMILIAR_SHARE, _LEAST_FAMILIAR_KINDS = 0.4, 3
 _LEAST_MENU_WORDS = 2
 _BETWEEN_LABELS = re.compile(f"[{DECORATION}]|  ")
+_WITHOUT_BARS = str.maketrans(dict.fromkeys(BAR_CELLS, PICTURE))
 
 
 class Classification:
@@ -73,6 +74,8 @@ class Classification:
     def grid(self) -> Grid | None:
         in_place = self.tiling.offset == ALIGNED and self.tiling.tones != "pale"
         grid = self.pack.grid(self.tiling.pictures) if in_place else None
+        if grid and self.tiling.tones in HALVES:  # the shade that fills an HP bar has become paper
+            grid = tuple(row.translate(_WITHOUT_BARS) for row in grid)
         if grid is None or self._screen.visible is None:
             return grid
         shown = np.count_nonzero(self.tiling.whole, axis=0) > 0

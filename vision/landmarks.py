@@ -41,9 +41,14 @@ class Landmarks:
         return self.kinds + len(self.corners) / 10
 
     @property
+    def is_beyond_doubt(self) -> bool:
+        """One that is a tile out over the whole picture is in step at both ends, so only the share tells."""
+        return self.kinds >= _CONVINCING_KINDS and self.share >= _CONVINCING_SHARE
+
+    @property
     def is_convincing(self) -> bool:
         """A lattice that is slightly off keeps step with only a part of the picture."""
-        if self.kinds >= _CONVINCING_KINDS and self.share >= _CONVINCING_SHARE:
+        if self.is_beyond_doubt:
             return True
         screen = np.minimum((HEIGHT, WIDTH), self.size[::-1])
         return self.kinds >= _CONVINCING_KINDS and bool(

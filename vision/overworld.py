@@ -97,11 +97,17 @@ def _npcs(view: View, position: Position) -> tuple[Npc, ...]:
     left, top = PLAYER_LEFT - scrolled_x, PLAYER_TOP - scrolled_y  # where a sprite on the player's square would be
     step_x, step_y = STEPS[position.direction] if position.direction else (0, 0)
     grids = {(left + lag * step_x, top + lag * step_y): None for lag in _SPRITE_LAGS}
-    npcs = (_npc(one, left, top) for one in view.sprites.others(tuple(grids)) if one.likeness.role != "follower")
+    others = (one for one in view.sprites.others(tuple(grids)) if one.likeness.role != "follower")
+    npcs = (_npc(one, left, top) for one in others if view.player or not _is_his_bird(one))
     in_view = (
         npc for npc in npcs if 0 <= PLAYER_COLUMN + npc.dx < VIEW_COLUMNS and 0 <= PLAYER_ROW + npc.dy < VIEW_ROWS
     )
     return tuple(sorted(in_view, key=lambda npc: (npc.dx, npc.dy)))
+
+
+def _is_his_bird(sprite: Sprite) -> bool:
+    """FLY draws it in the player's stead, half a square to his right."""
+    return max(abs(sprite.left - PLAYER_LEFT), abs(sprite.top - PLAYER_TOP)) <= SQUARE // 2
 
 
 def _npc(sprite: Sprite, left: int, top: int) -> Npc:

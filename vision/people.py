@@ -33,7 +33,10 @@ def vouches_for_faint_matches(fit: Fit) -> bool:
     at = fit.positions[0]
     living = fit.view.pack.facts.maps[at.map_id].objects
     for sprite in fit.view.sprites.faint:
-        x, y = at.x + round((sprite.left - PLAYER_LEFT) / SPRITE), at.y + round((sprite.top - PLAYER_TOP) / SPRITE)
+        (dx, across), (dy, down) = divmod(sprite.left - PLAYER_LEFT, SPRITE), divmod(sprite.top - PLAYER_TOP, SPRITE)
+        if across or down:  # between squares there are many more places for a chance match
+            return False
+        x, y = at.x + dx, at.y + dy
         if all(abs(one.x - x) + abs(one.y - y) > (_FURTHEST_WANDER if one.wanders else 0) for one in living):
             return False
     return True

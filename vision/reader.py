@@ -7,6 +7,7 @@ from pathlib import Path
 from calibration.screen import Screen
 from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.observation import Observation
+from gen1.screens.broken_boxes import leave_scene_in_doubt
 from gen1.symbols import TOP_LEFT
 from vision.classify import Classification
 from vision.overworld import describe, whereabouts
@@ -29,6 +30,8 @@ class ScreenReader:
 
     def read(self, screen: Screen) -> Observation:
         glance = Classification(screen, self.library)
+        if glance.writing and glance.grid and leave_scene_in_doubt(glance.writing, glance.grid):
+            return glance.named(Observation("unknown", game=glance.pack.game, text=glance.writing.text))
         fit = glance.fit
         if (seen := glance.writing) and fit and fit.complete and not fit.view.lacks_player:
             seen = replace(seen, **whereabouts(fit.view.pack.facts, fit.positions, fit.view.player))

@@ -16,6 +16,7 @@ NO_EDGES = (
     "The game's tiles were found, but not the edges of its screen, and no text box or player shows where they are. "
     "Show the whole screen, on a surround of another colour."
 )
+BROKEN_BOX = "A box is partly covered or cut off, so a menu cannot be told from a speech. Show the whole screen."
 BLURRED = 0.005  # the share of unsure pixels that a clear capture stays under
 _MOSTLY_KNOWN = 0.4
 
@@ -25,7 +26,10 @@ def too_small(width: int, height: int) -> str:
 
 
 def of_screen(screen: Screen, geometry: Geometry | None, reader: ScreenReader) -> str:
-    known, unsure = Classification(screen, reader.library, strays=False).known_share, unsure_share(screen)
+    glance, unsure = Classification(screen, reader.library, strays=False), unsure_share(screen)
+    known = glance.known_share
+    if glance.writing and unsure <= BLURRED:
+        return BROKEN_BOX
     if unsure > BLURRED:
         scale = f" at a scale of {min(geometry.scale_x, geometry.scale_y):.1f}" if geometry else ""
         return (

@@ -24,7 +24,7 @@ _OFF_SCREEN = 200  # a level that no sprite has
 _HIGHEST_JUMP = 12  # pixels, over a ledge
 _BALLOON_PAPER = 0.3, 0.8  # the share of it that is white
 _MOST_REMEMBERED = 4096
-_MOST_TRIED, _MOST_DAMAGED = 400, 3
+_MOST_TRIED, _MOST_DAMAGED, _MOST_FAINT = 400, 3, 3
 # A level or two added to one pixel, of those in the rows and columns that the most telling windows cover.
 _INNER = np.arange(SPRITE * SPRITE).reshape(SPRITE, SPRITE)[4:12, 3:13].ravel()
 _PIXEL_CHANGES = np.concatenate([np.eye(SPRITE * SPRITE, dtype=np.uint8)[_INNER] * step for step in (1, 2)])
@@ -142,6 +142,8 @@ class SpriteSearch:
                 self._others += self._take(corners[:_MOST_TRIED])
         if self._open and len(grids) == 1:
             self._others += self._take(self._corners(grids[0], walking=False)[:_MOST_DAMAGED], damaged=True)
+        if len(faint := self.faint) > _MOST_FAINT:  # a row of like things, each with the same chance likeness
+            return [one for one in self._others if one not in faint]
         return self._others
 
     def _exclaims(self, sprite: Sprite) -> bool:

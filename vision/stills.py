@@ -32,7 +32,7 @@ from vision.tiles import ALIGNED, Offset, count_landmarks, cut, is_intricate
 _FEWEST_KINDS = 3  # of known tile, on a lattice
 _ENOUGH_FOR_AN_OFFSET = 12  # known tiles
 _FEWEST_LETTERS = 4  # that show the picture not to be scrolling
-_LIKELY_LATTICES, _MOST_WINDOWS = 4, 100
+_LIKELY_LATTICES, _MOST_WINDOWS = 8, 100
 _MOST_VERDICTS = 100
 _OFF_CENTRE = 1.6  # pixels of the capture, between opposite margins
 _MOST_LEFT_OUT = 1  # known tiles, by a window
@@ -124,7 +124,7 @@ def _best_lattice(picture: Pixels, reader: ScreenReader) -> Landmarks | None:
     for tried, (across, down) in enumerate(lattice_candidates(luma), 1):
         found = find_landmarks(luma, across, down, reader.library)
         best = found if best is None or found.worth > best.worth else best
-        if best.is_convincing or (tried >= _LIKELY_LATTICES and best.kinds >= 2 * _FEWEST_KINDS):
+        if best.is_beyond_doubt or (tried >= _LIKELY_LATTICES and best.kinds >= 2 * _FEWEST_KINDS):
             break
     return best
 

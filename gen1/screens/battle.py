@@ -9,7 +9,7 @@ from gen1.languages.layout import Span
 from gen1.observation import PARTY_SIZE, Battle, Menu, Move, Pokemon
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
-from gen1.symbols import BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, LEVEL
+from gen1.symbols import BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, LEVEL, PICTURE
 
 _ENEMY_BAR, _PLAYER_BAR, _PLAYER_HP = Span(2, 3, 10), Span(9, 11, 18), Span(10, 11, 18)
 _BAR_LAG = 0.1  # more than the bar and the figures differ by while both run down
@@ -25,7 +25,7 @@ _BALL_CELLS = frozenset((row, left + place) for row, left in ((2, 3), (10, 11)) 
 
 def _has_enemy_frame(page: Page) -> bool:
     ends = page.rows[3][1:3] == HUD_LEFT_CORNER + HUD_LINE, page.rows[3][9:11] == HUD_LINE + symbols.HUD_RIGHT_TIP
-    return any(ends) or page.rows[2][3] == BAR_START
+    return any(ends) or (page.rows[2][3] == BAR_START and page.rows[3][3] in HUD_LINE + PICTURE)
 
 
 def _has_player_frame(page: Page) -> bool:
@@ -38,12 +38,14 @@ def is_battle(page: Page) -> bool:
         return True
     if not page.box_at(0, 12):
         return False
+    if page.rows[3][3] == HUD_LINE:  # all that the bag leaves of the enemy's frame, but for its corner
+        return True
     if page.box_at(9, 2) and not page.rows[0][:12].strip():  # the level-up box, over all of the player's panel
         return True
     drawn = page.drawn_cells() - _BALL_CELLS  # the balls come a moment before their frame
     strays = len(drawn - _PICTURE_CELLS)  # an attack's sprites, or something laid over the picture
     in_a_corner = any(len(drawn & corner) >= len(corner) / 3 for corner in _FAR_CORNERS)
-    return bool(drawn) and (not strays or (in_a_corner and strays <= _MOST_STRAY_CELLS))
+    return bool(drawn) and (not strays or (in_a_corner and strays <= min(_MOST_STRAY_CELLS, len(drawn) / 2)))
 
 
 def read_battle(page: Page) -> Battle:

@@ -3,7 +3,18 @@
 import re
 
 from gen1.languages.layout import TEXT_BOX_TOP
-from gen1.symbols import BOTTOM_LEFT, BOTTOM_RIGHT, COLUMNS, HORIZONTAL, PICTURE, TOP_LEFT, TOP_RIGHT, VERTICAL, Grid
+from gen1.symbols import (
+    BOTTOM_LEFT,
+    BOTTOM_RIGHT,
+    COLUMNS,
+    DEX_FRAME,
+    HORIZONTAL,
+    PICTURE,
+    TOP_LEFT,
+    TOP_RIGHT,
+    VERTICAL,
+    Grid,
+)
 
 _HIDDEN = f"{PICTURE}{{1,3}}"  # a sprite spans at most three tiles
 _ACROSS = re.compile(f"(?<=[{TOP_LEFT}{BOTTOM_LEFT}{HORIZONTAL}]){_HIDDEN}(?=[{HORIZONTAL}{TOP_RIGHT}{BOTTOM_RIGHT}])")
@@ -40,7 +51,9 @@ def with_left_sides(grid: Grid, lost: int = 1) -> Grid:
         if cells[lost] != HORIZONTAL:
             continue
         far_end = cells[lost:].lstrip(HORIZONTAL)[:1]
-        is_top = far_end == TOP_RIGHT or row == TEXT_BOX_TOP or not (is_open or far_end == BOTTOM_RIGHT)
+        if far_end == DEX_FRAME:  # the rule across the Pokédex's side panel
+            continue
+        is_top = far_end == TOP_RIGHT or (far_end != BOTTOM_RIGHT and (row == TEXT_BOX_TOP or not is_open))
         if is_open or not is_top:
             starts[first:row] = [side] * (row - first)
         starts[row], first, is_open = (TOP_LEFT if is_top else BOTTOM_LEFT).ljust(lost, HORIZONTAL), row + 1, is_top

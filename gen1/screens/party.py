@@ -14,9 +14,20 @@ _EXPERIENCE, _PP = Span(4, 12, 19), Span(10, 14, 19)
 
 
 def is_party(page: Page) -> bool:
+    """The first member tells or, where a part of its row is unread, any other."""
+    level, bar = page.cells(page.layout.party_level), page.cells(page.layout.party_bar)
+    if symbols.PICTURE not in level + bar[0]:
+        return _is_member(page, 0)
+    return bar[0] == symbols.BAR_START or any(_is_member(page, 2 * slot) for slot in range(PARTY_SIZE))
+
+
+def _is_member(page: Page, down: int) -> bool:
     layout = page.layout
-    has_bar = page.cells(layout.party_bar)[0] == symbols.BAR_START
-    return page.level(layout.party_level) is not None and (has_bar or page.words(layout.party_able) in layout.able)
+    if symbols.LEVEL not in (cells := page.rows[layout.party_level.row + down]) and "100" not in cells:
+        return False
+    has_bar = page.cells(layout.party_bar.down(down))[0] == symbols.BAR_START
+    has_verdict = page.words(layout.party_able.down(down)) in layout.able
+    return page.level(layout.party_level.down(down)) is not None and (has_bar or has_verdict)
 
 
 def read_party(page: Page) -> tuple[Pokemon, ...] | None:

@@ -26,10 +26,11 @@ class Vocabulary:
         return name[: len(cells)] + cells[len(name) :]
 
     def with_voicing(self, cells: str) -> str:
-        """The one name that is these letters but for its voicing marks, if they are no name as they stand."""
-        if cells in self._names:
+        """The one name that is these letters but for voicing marks and an unread few, if they are no name already."""
+        if cells in self._names or 2 * cells.count(PICTURE) > len(cells):
             return cells
-        fitting = [name for name in self._names if len(name) == len(cells) and _unvoiced(name) == _unvoiced(cells)]
+        bare = _unvoiced(cells)
+        fitting = [name for name in self._names if len(name) == len(cells) and _begins(bare, _unvoiced(name))]
         return fitting[0] if len(fitting) == 1 else cells
 
     def is_misread(self, label: str) -> bool:

@@ -14,6 +14,7 @@ from calibration.recovery import Lens
 from calibration.shading import native_screen
 from gen1.observation import Menu, Npc, Observation, Player
 from hal.frame import Frame
+from vision import stills
 from vision.stills import read_still
 
 SCENES = ("overworld", "start_menu")
@@ -91,3 +92,19 @@ def test_a_remembered_palette_shades_as_a_fresh_one_and_yields_to_a_new_colour(m
         frame = Frame(colours[made_up(seed)], "bgr")
         screen, levels = lens.shade(frame, lens.sample(frame, colour=True), levels)
         assert np.array_equal(screen.shades, native_screen(frame.data).shades)
+
+
+def test_a_lattice_that_is_in_step_only_at_both_ends_gives_way_to_a_later_one(practice, reader, monkeypatch):
+    picture, real = practice["start_menu"].repeat(2, 0).repeat(2, 1), stills.find_landmarks
+    true = next(stills.lattice_candidates(picture[..., 0]))
+    stretched = true[0], replace(true[1], period=2.125)
+
+    def find(luma, across, down, library):
+        found = real(luma, *true, library)
+        origin = found.origin.replace(scale_y=down.period)
+        wrong = replace(found, origin=origin, corners=np.array([[0, 0], [136, 152]]), kinds=8, share=0.2)
+        return found if down is true[1] else wrong
+
+    monkeypatch.setattr(stills, "lattice_candidates", lambda luma: [stretched, true])
+    monkeypatch.setattr(stills, "find_landmarks", find)
+    assert read_still(picture, reader).geometry.scale_y == 2

@@ -5,6 +5,8 @@ import pytest
 from gen1.observation import Card, Item, Pokemon
 from gen1.recall import Recall
 from gen1.screens import parse
+from gen1.screens.broken_boxes import leave_scene_in_doubt
+from gen1.screens.mending import with_left_sides, with_right_sides
 
 
 def bag(canvas, *entries):
@@ -152,3 +154,46 @@ def test_an_enemys_name_keeps_its_voicing_while_a_shake_moves_the_marks(canvas, 
 
 def test_one_letter_in_a_row_of_unread_tiles_is_no_text(canvas):
     assert canvas(fill=" ").panels().put(0, 16, "░" * 7 + "[" + "░" * 10).seen.text[16] == ""
+
+
+@pytest.mark.parametrize(("count", "lost"), [(1, ["░" * 20]), (2, ["░" * 20]), (2, ["░" * 20] * 2)])
+def test_a_party_list_that_has_lost_its_top_is_still_one_with_no_members(canvas, count, lost):
+    seen = canvas(fill=" ").party(*[("ONIX", 12, 30, 40)] * count).put(0, 0, *lost, step=1).seen
+    assert (seen.scene, seen.screen, seen.party) == ("menu", "party", None)
+
+
+def test_a_members_bar_that_lies_where_an_enemys_would_is_no_battle(canvas):
+    seen = canvas(fill=" ").put(1, 1, "ONIX      Ⅼ12", " ♥╞██████╡ 30/ 40", "ZUBAT     Ⅼ7", step=1).seen
+    assert (seen.scene, seen.battle) == ("unknown", None)
+
+
+def test_the_bag_over_a_battle_is_one_although_the_corner_of_the_frame_is_covered(canvas):
+    seen = battle(canvas).item_list("POTION", "CANCEL").says("Not now.").put(0, 2, "░░░░", "░░░", step=1).seen
+    assert seen.scene == "battle"
+
+
+def test_a_sticker_in_the_corner_does_not_make_a_battle_of_a_portrait(canvas):
+    portrait = canvas(fill=" ").put(8, 4, *["░░░░"] * 7, step=1).says("Hello.")
+    assert portrait.put(14, 1, *["░░░░"] * 3, step=1).seen.scene == "dialogue"
+
+
+@pytest.mark.parametrize(
+    ("cover", "in_doubt"),
+    [((), False), ((1, 8, "░"), True), ((0, 10, "░░░", "░░░"), True), ((0, 12, "░░░░", "░░░░"), True)],
+)
+def test_a_box_that_is_partly_covered_may_hide_a_cursor_or_the_text_box(canvas, cover, in_doubt):
+    screen = canvas().box(0, 7, 5, 11).put(2, 8, "ONE", "TWO").says("Well?")
+    screen = screen.put(*cover, step=1) if cover else screen
+    assert leave_scene_in_doubt(screen.seen, screen.grid) == in_doubt
+
+
+def test_a_crop_invents_no_box_from_a_rule_or_from_a_bottom_edge(canvas):
+    ruled = canvas(fill=" ").put(14, 8, "▒────░", "▒ MAP░").grid
+    assert with_right_sides(ruled) == ruled
+    low = canvas().box(0, 8, 5, 12).put(0, 0, *["░"] * 18, step=1).grid
+    assert with_left_sides(low)[12].startswith("└")
+
+
+def test_an_enemys_name_is_whole_although_a_shake_has_both_moved_and_spoilt_its_marks(canvas):
+    panel = canvas("red-jp", fill=" ").put(1, 1, "  スハットⅬ6", "┃♥╞███▯▯▯╡", "┗━━━━━━━━◣", step=1).says("あ")
+    assert panel.put(4, 0, "░░").seen.text[1] == "   ズバットL6"

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -7,7 +9,9 @@ from gen1.terrain import Terrain
 from tests.vision import toy_game as toy
 from tests.vision.toy_game import TOWN, paint, screen, with_box
 from vision.annotate import ZOOM, annotate
+from vision.people import vouches_for_faint_matches
 from vision.reader import ScreenReader
+from vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite
 
 
 @pytest.fixture(scope="module")
@@ -227,3 +231,18 @@ def test_the_judge_does_not_take_a_bystander_for_the_player(reader):
 def test_a_few_kinds_of_tile_do_not_convince_the_judge(reader):
     one_tile = np.tile(paint(TOWN, 12, 9)[:8, :8], (18, 20))
     assert 0 < reader.judge(screen(one_tile)) < 0.2
+
+
+@pytest.mark.parametrize(("down", "vouched"), [(0, True), (6, False)])
+def test_a_faint_match_counts_only_on_a_square(down, vouched):
+    [wanderer] = toy.FACTS.maps[TOWN].objects
+    faint = Sprite(PLAYER_LEFT + 16, PLAYER_TOP + down, Likeness("person", "up", False, 1, 0.25))
+    view = SimpleNamespace(pack=SimpleNamespace(facts=toy.FACTS), sprites=SimpleNamespace(faint=[faint]))
+    fit = SimpleNamespace(view=view, positions=[Place(TOWN, wanderer.x, wanderer.y)])
+    assert vouches_for_faint_matches(fit) == vouched
+
+
+def test_the_bird_that_stands_in_for_the_player_is_nobody(read):
+    shades = paint(TOWN, 12, 9, others=[("person", "left", 8, 0)], role=None)
+    seen = read(shades)
+    assert (seen.scene, seen.npcs) == ("overworld", ())

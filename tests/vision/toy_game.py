@@ -108,7 +108,7 @@ def paint(map_id, x, y, facing="down", pixels=0, *, role="player", others=(), sw
     left, top = 16 * (x + MARGIN - 4) + dx * pixels, 16 * (y + MARGIN - 4) + dy * pixels
     canvas = np.pad(np.array(palette, np.uint8)[whole[top : top + 144, left : left + 160]], 16)
     sprite_palette = np.array((3, 3, 3, 3) if palette == DARK else (0, 0, 1, 3), np.uint8)
-    for name, way, right, down in [*others, (role, facing, 0, 0)]:
+    for name, way, right, down in [*others, (role, facing, 0, 0)] if role else others:
         frames = SHEETS[name].frames
         frame = frames[(FRAMES[way] + (3 if pixels >= 8 and not right and not down else 0)) % len(frames)]
         frame = frame[:, ::-1] if way == "right" else frame

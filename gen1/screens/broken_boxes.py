@@ -1,0 +1,23 @@
+"""Whether a crop or something laid over the picture may have taken what tells a menu from a speech."""
+
+import re
+
+from gen1.languages.layout import TEXT_BOX_TOP
+from gen1.observation import Observation
+from gen1.screens.mending import mend_boxes
+from gen1.symbols import BLANK, COLUMNS, CURSOR, DECORATION, PICTURE, VERTICAL, Grid
+
+_UNREAD_BEFORE_A_LABEL = re.compile(f"{VERTICAL}{PICTURE}{{1,4}}[^{BLANK}{DECORATION}]")
+# In all the rows joined: a box's side that ends in an unread tile, above or below
+_BROKEN_SIDE = re.compile(f"{VERTICAL}.{{{COLUMNS - 1}}}{PICTURE}|{PICTURE}.{{{COLUMNS - 1}}}{VERTICAL}")
+
+
+def leave_scene_in_doubt(seen: Observation, grid: Grid) -> bool:
+    """A speech is a menu if a box above it has a cursor, and a box with no cursor is a speech if a text box shows."""
+    if seen.scene not in ("dialogue", "menu") or seen.screen or any(CURSOR in row for row in grid):
+        return False
+    rows = mend_boxes(grid)
+    if seen.scene == "menu":
+        return rows[TEXT_BOX_TOP][0] == PICTURE or rows[TEXT_BOX_TOP + 1][0] == PICTURE
+    above = rows[:TEXT_BOX_TOP]
+    return bool(_BROKEN_SIDE.search("".join(above))) or any(map(_UNREAD_BEFORE_A_LABEL.search, above))
