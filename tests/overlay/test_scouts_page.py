@@ -48,8 +48,11 @@ async def test_each_scout_shows_how_it_stands_and_the_finish_stays_on_the_page(b
             await assert_readable(page)
         first, second, *_ = [await card.bounding_box() for card in await page.locator("#scouts li").all()]
         assert first["y"] == second["y"]
-        for number in (0, 1):
-            base.hear(number, Dispatch(ending="nothing left within reach"))
+        base.hear(0, Dispatch(ending="nothing left within reach"))
+        # The checks above send no beat, so the page may be between two connections.
+        await until(lambda: site.update() or base.wants_pictures)
+        await expect(page.locator("#scouts .status").first).to_have_text("done")
+        base.hear(1, Dispatch(ending="nothing left within reach"))
         site.finish()
     await expect(page.locator("#status")).to_have_text("Finished, 1 crashed")
     await page.wait_for_timeout(500)  # for the stream's end to be noticed
