@@ -19,7 +19,7 @@ from vision.tiles import ALIGNED
 # The least and the most that known tiles score, by their layout.
 _ALIGNED_SCORES, _SCROLLED_SCORES, _SHAKEN_SCORES = (0.6, 1.0), (0.25, 0.75), (0.2, 0.3)
 _KINDS_BEYOND_CHANCE = 5  # any straight edge is a known tile or two
-_FOUND_ANYWHERE = (None, "choice", "yes_no", "party_action")
+_FOUND_ANYWHERE = (None, "choice", "yes_no", "party_action", "party")  # any HP bar can pass for a cropped party list
 
 
 class ScreenReader:
@@ -64,7 +64,9 @@ def anchoring(glance: Classification) -> float:
         return 0
     if seen.dialogue_lines or seen.party or (seen.battle and (seen.battle.enemy or seen.battle.player)):
         return 1
-    has_text_box = glance.grid is not None and glance.grid[TEXT_BOX_TOP].startswith(TOP_LEFT)
+    # A corner that a crop has taken is put back wherever the window is, and so says nothing of the column
+    has_corner = glance.tiling.whole[TEXT_BOX_TOP, [0, -1]].any()
+    has_text_box = has_corner and glance.grid is not None and glance.grid[TEXT_BOX_TOP].startswith(TOP_LEFT)
     return 0.5 if has_text_box or seen.screen not in _FOUND_ANYWHERE else 0
 
 

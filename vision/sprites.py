@@ -126,6 +126,10 @@ class SpriteSearch:
         for one in filter(self._exclaims, self._others):
             row, column = (one.top - SPRITE - self._top) // TILE, (one.left - self._left) // TILE
             unseen[max(row, 0) : max(row + 2, 0), max(column, 0) : column + 2] = False
+        if self._top == 0:  # a person in the top row shows in a tile and a half, and another's head covers the half
+            for one in (one for one in self._others if 0 <= one.top < SPRITE):
+                column = (one.left - self._left) // TILE
+                unseen[1, max(column, 0) : column + 2] = True
         tall = unseen[1:] & unseen[:-1]
         return bool((tall[:, 1:] & tall[:, :-1]).any())
 

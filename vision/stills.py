@@ -113,10 +113,10 @@ def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
     if finding is None or screen is None:
         return Still(UNKNOWN, reasons.NO_LATTICE)
     still = read_in_place(lambda: picture, finding.geometry, screen, reader)
-    is_sure = finding.framed or _is_centred(finding.geometry) or still.seen.scene in UNREADABLE_SCENES
+    is_sure = finding.framed or _is_centred(finding.geometry) or still.seen.scene == "transition"
     if is_sure or anchoring(Classification(still.screen or screen, reader.library)) == 1:
         return still
-    return replace(still, seen=UNKNOWN, reason=reasons.NO_EDGES)
+    return replace(still, seen=UNKNOWN, reason=still.reason or reasons.NO_EDGES)
 
 
 def _best_lattice(picture: Pixels, reader: ScreenReader) -> Landmarks | None:
@@ -148,9 +148,9 @@ def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) ->
             restored = _restore(picture, anchored[0], landmarks.offset_in(anchored[0]), reader.library)
         return _read(restored.screen, anchored[0], reader, restored)
     still = _read(restored.screen, leader, reader, restored)
-    if still.seen.scene in ("title", "unknown") or framed or (not anchored and _is_centred(leader)):
+    if still.seen.scene == "title" or framed or (not anchored and _is_centred(leader)):
         return still
-    return replace(still, seen=UNKNOWN, reason=reasons.NO_EDGES)
+    return replace(still, seen=UNKNOWN, reason=still.reason or reasons.NO_EDGES)
 
 
 def _is_centred(window: Geometry) -> bool:

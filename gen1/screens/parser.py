@@ -81,7 +81,7 @@ def _layered(page: Page, backdrop: menus.Backdrop) -> Observation:
         return _in_battle(page, seen)
     if backdrop == "party":
         members = party.read_party(page)
-        if front:
+        if front or party.is_under_an_unread_menu(page):
             return replace(seen, party=members)
         return replace(
             seen, screen=ScreenName.PARTY, party=members, menu=party.party_menu(page, members) if members else None

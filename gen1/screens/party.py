@@ -30,6 +30,11 @@ def _is_member(page: Page, down: int) -> bool:
     return page.level(layout.party_level.down(down)) is not None and (has_bar or has_verdict)
 
 
+def is_under_an_unread_menu(page: Page) -> bool:
+    """A second box, with unread tiles where its cursor would be."""
+    return any(symbols.VERTICAL + symbols.PICTURE in row[1:] for row in page.rows)
+
+
 def read_party(page: Page) -> tuple[Pokemon, ...] | None:
     """Every member, or None if some are hidden or unread, or are being redrawn."""
     if any(symbols.TOP_LEFT in row for row in page.rows[:TEXT_BOX_TOP]):

@@ -197,3 +197,9 @@ def test_a_crop_invents_no_box_from_a_rule_or_from_a_bottom_edge(canvas):
 def test_an_enemys_name_is_whole_although_a_shake_has_both_moved_and_spoilt_its_marks(canvas):
     panel = canvas("red-jp", fill=" ").put(1, 1, "  スハットⅬ6", "┃♥╞███▯▯▯╡", "┗━━━━━━━━◣", step=1).says("あ")
     assert panel.put(4, 0, "░░").seen.text[1] == "   ズバットL6"
+
+
+def test_a_party_list_under_a_menu_whose_cursor_is_covered_is_not_named(canvas):
+    party = canvas(fill=" ").party(("ONIX", 12, 30, 40)).box(11, 11, 19, 17).put(13, 12, "ONE", "TWO")
+    seen = party.put(12, 12, "░░").seen
+    assert (seen.scene, seen.screen, seen.menu) == ("menu", None, None)

@@ -9,8 +9,9 @@ from gen1.terrain import Terrain
 from tests.vision import toy_game as toy
 from tests.vision.toy_game import TOWN, paint, screen, with_box
 from vision.annotate import ZOOM, annotate
+from vision.classify import Classification
 from vision.people import vouches_for_faint_matches
-from vision.reader import ScreenReader
+from vision.reader import ScreenReader, anchoring
 from vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite
 
 
@@ -246,3 +247,19 @@ def test_the_bird_that_stands_in_for_the_player_is_nobody(read):
     shades = paint(TOWN, 12, 9, others=[("person", "left", 8, 0)], role=None)
     seen = read(shades)
     assert (seen.scene, seen.npcs) == ("overworld", ())
+
+
+@pytest.mark.parametrize(("down", "listed"), [(-48, False), (-32, True)])
+def test_a_crop_and_a_head_can_hide_someone_in_the_top_row(read, down, listed):
+    shades, visible = paint(TOWN, 12, 9, others=[("person", "up", 16, down)]), np.ones((144, 160), bool)
+    shades[:4], visible[:4] = 1, False
+    assert (read(shades, visible=visible).npcs is not None) == listed
+
+
+@pytest.mark.parametrize(("lost", "strength"), [(0, 0.5), (8, 0)])
+def test_a_text_box_with_both_sides_cropped_does_not_anchor_the_window(reader, lost, strength):
+    shades, visible = with_box(paint(TOWN, 12, 9, role=None), "GOOD", "MORNING"), np.ones((144, 160), bool)
+    shades[112:120, 16:24] = np.eye(8) * 3  # with a letter unread there is no speech to go by
+    visible[:, :lost] = visible[:, 160 - lost :] = False
+    shades[~visible] = 1
+    assert anchoring(Classification(screen(shades, visible=visible), reader.library)) == strength
