@@ -9,7 +9,7 @@ from gen1.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
 _LETTER = f"[^{BLANK}{DECORATION}]"
 _IN_A_WORD = re.compile(f"(?<={_LETTER}){PICTURE}+|{PICTURE}+(?={_LETTER})")
 # A row that is shaken by a few pixels is all unread, but for a piece of one letter that passes for another.
-_LONE_LETTER = re.compile(f"[{BLANK}{PICTURE}]*{PICTURE}{{2}}{_LETTER}{PICTURE}{{2}}[{BLANK}{PICTURE}]*")
+_LONE_LETTER = re.compile(f"[{BLANK}{PICTURE}]*{_LETTER}{PICTURE}{{2}}[{BLANK}{PICTURE}]*")
 _COLON = re.compile(rf"(?<=\d){PICTURE}(?=\d\d\b)")  # the trainer card's is no glyph
 _TIME_ROW = 6
 

@@ -152,8 +152,9 @@ def test_an_enemys_name_keeps_its_voicing_while_a_shake_moves_the_marks(canvas, 
     assert (seen.battle.enemy.species, seen.text[:2]) == ("ビードル", ("", "   ビードルL6"))
 
 
-def test_one_letter_in_a_row_of_unread_tiles_is_no_text(canvas):
-    assert canvas(fill=" ").panels().put(0, 16, "░" * 7 + "[" + "░" * 10).seen.text[16] == ""
+@pytest.mark.parametrize("before", ["░" * 7, " "])
+def test_one_letter_in_a_row_of_unread_tiles_is_no_text(canvas, before):
+    assert canvas(fill=" ").panels().put(0, 16, before + "[" + "░" * 10).seen.text[16] == ""
 
 
 @pytest.mark.parametrize(("count", "lost"), [(1, ["░" * 20]), (2, ["░" * 20]), (2, ["░" * 20] * 2)])
