@@ -8,7 +8,7 @@ from calibration.screen import Screen
 from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.observation import Observation
 from gen1.screens.broken_boxes import leave_scene_in_doubt
-from gen1.symbols import TOP_LEFT
+from gen1.symbols import CURSOR, TOP_LEFT
 from vision.classify import Classification
 from vision.overworld import describe, whereabouts
 from vision.pack import load_library
@@ -30,8 +30,8 @@ class ScreenReader:
 
     def read(self, screen: Screen) -> Observation:
         glance = Classification(screen, self.library)
-        if glance.writing and glance.grid and leave_scene_in_doubt(glance.writing, glance.grid):
-            return glance.named(Observation("unknown", game=glance.pack.game, text=glance.writing.text))
+        if glance.writing and _is_in_doubt(glance.writing, glance):
+            return Observation("unknown", text=glance.writing.text)
         fit = glance.fit
         if (seen := glance.writing) and fit and fit.complete and not fit.view.lacks_player:
             seen = replace(seen, **whereabouts(fit.view.pack.facts, fit.positions, fit.view.player))
@@ -55,6 +55,13 @@ class ScreenReader:
         return glance.known_share * variety * (least + (most - least) * _layout(glance))
 
 
+def _is_in_doubt(seen: Observation, glance: Classification) -> bool:
+    if glance.grid and leave_scene_in_doubt(seen, glance.grid):
+        return True
+    # With neither its words nor a map, a text box may as well be a battle's
+    return seen.scene == "dialogue" and not seen.dialogue_lines and not glance.fit
+
+
 def anchoring(glance: Classification) -> float:
     """1 if something lies where it only can in the true window, and a half for a menu that has a twin elsewhere."""
     sprites = (view.sprites.player for view in glance.views if view.player)
@@ -67,7 +74,8 @@ def anchoring(glance: Classification) -> float:
     # A corner that a crop has taken is put back wherever the window is, and so says nothing of the column
     has_corner = glance.tiling.whole[TEXT_BOX_TOP, [0, -1]].any()
     has_text_box = has_corner and glance.grid is not None and glance.grid[TEXT_BOX_TOP].startswith(TOP_LEFT)
-    return 0.5 if has_text_box or seen.screen not in _FOUND_ANYWHERE else 0
+    has_unread_menu = not seen.menu and any(CURSOR in row for row in glance.grid or ())  # named by a corner alone
+    return 0.5 if has_text_box or (seen.screen not in _FOUND_ANYWHERE and not has_unread_menu) else 0
 
 
 def _is_surely_the_player(likeness: Likeness) -> bool:

@@ -47,7 +47,7 @@ def parse(grid: Grid, facts: GameFacts) -> Observation:
     else:
         backdrop: menus.Backdrop = "party" if party.is_party(page) else "battle" if battle.is_battle(page) else "map"
         seen, rows = _layered(page, backdrop), page.rows
-        if backdrop == "map" and not _has_loose_writing(rows):
+        if backdrop == "map" and not has_loose_writing(rows):
             rows = tuple(_without_scenery(row) if seen.scene != "unknown" else "" for row in rows)
         rows = with_unread_marked(rows, backdrop)
     return replace(seen, game=facts.game, text=tuple(symbols.spell(row).rstrip() for row in rows))
@@ -61,7 +61,7 @@ def is_displaced(grid: Grid) -> bool:
     return any(outer == inner == symbols.VERTICAL for rows in ends for outer, inner in zip(*rows, strict=True))
 
 
-def _has_loose_writing(rows: Grid) -> bool:
+def has_loose_writing(rows: Grid) -> bool:
     """The diploma and the credits are written outside any box. Scenery never spells a word of different letters."""
     return any(len(set(word)) >= _WORD_LETTERS for row in rows for word in _WORD.findall(_FRAMED.sub(" ", row)))
 

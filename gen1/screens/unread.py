@@ -8,8 +8,9 @@ from gen1.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
 
 _LETTER = f"[^{BLANK}{DECORATION}]"
 _IN_A_WORD = re.compile(f"(?<={_LETTER}){PICTURE}+|{PICTURE}+(?={_LETTER})")
-# A row that is shaken by a few pixels is all unread, but for a piece of one letter that passes for another.
-_LONE_LETTER = re.compile(f"[{BLANK}{PICTURE}]*{_LETTER}{PICTURE}{{2}}[{BLANK}{PICTURE}]*")
+_NO_LETTERS = f"[{BLANK}{DECORATION}]*"
+# In a drawing, or in a row that is shaken by a few pixels, one tile can pass for a letter.
+_LONE_LETTER = re.compile(f"{_NO_LETTERS}(?:{_LETTER}{PICTURE}{{2}}|{PICTURE}{{2}}{_LETTER}){_NO_LETTERS}")
 _COLON = re.compile(rf"(?<=\d){PICTURE}(?=\d\d\b)")  # the trainer card's is no glyph
 _TIME_ROW = 6
 

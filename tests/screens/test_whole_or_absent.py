@@ -204,3 +204,12 @@ def test_a_party_list_under_a_menu_whose_cursor_is_covered_is_not_named(canvas):
     party = canvas(fill=" ").party(("ONIX", 12, 30, 40)).box(11, 11, 19, 17).put(13, 12, "ONE", "TWO")
     seen = party.put(12, 12, "░░").seen
     assert (seen.scene, seen.screen, seen.menu) == ("menu", None, None)
+
+
+def test_a_name_outside_any_box_leaves_the_scene_in_doubt(canvas):
+    screen = canvas(fill=" ").put(1, 0, "ZUBAT  ░░░").says("Well?")
+    assert (screen.seen.scene, leave_scene_in_doubt(screen.seen, screen.grid)) == ("dialogue", True)
+
+
+def test_one_letter_at_the_edge_of_a_drawing_is_no_text(canvas):
+    assert canvas(fill=" ").panels().put(12, 3, "░░░░░░A").seen.text[3] == ""

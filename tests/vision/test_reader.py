@@ -263,3 +263,11 @@ def test_a_text_box_with_both_sides_cropped_does_not_anchor_the_window(reader, l
     visible[:, :lost] = visible[:, 160 - lost :] = False
     shades[~visible] = 1
     assert anchoring(Classification(screen(shades, visible=visible), reader.library)) == strength
+
+
+def test_a_text_box_with_neither_its_words_nor_a_map_has_no_scene_and_no_game(read):
+    shades = with_box(np.zeros((144, 160), np.uint8), "GOOD", "MORNING")
+    assert read(shades).scene != "unknown"
+    shades[112:120, 16:24] = shades[8:16, 8:16] = shades[40:48, 40:48] = np.eye(8) * 3
+    seen = read(shades)
+    assert (seen.scene, seen.game) == ("unknown", None)
