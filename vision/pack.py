@@ -112,6 +112,7 @@ class Library:
         self._knows = np.array([pack.knows for pack in self.packs])
         # Off the title screen, a tile of a Pokémon's picture can be one of a title's by chance.
         self._worth = np.array([_WORTH_OF_WRITING * one.is_writing + one.knows - one.is_title for one in self.packs])
+        self._worth[:, self.is_flat] = 0  # a speck of noise is no sign of a game that has such a tile
 
     def best_packs(self, pictures: Numbers) -> list[Pack]:
         """Those that know about the most kinds of these tiles, best first. Related games share most of theirs."""

@@ -14,7 +14,9 @@ from hal.buttons import Button
 from hal.errors import BadInput
 from hal.sim import SimHal
 from tests.vision import toy_game as toy
+from vision.classify import Classification
 from vision.learn import fingerprint_art
+from vision.pack import load_library
 from vision.stored import write_fingerprints
 from vision.tracker import Tracker
 
@@ -90,6 +92,13 @@ def test_the_practice_cartridge_is_told_by_its_title_alone():
     finally:
         hal.close()
     assert (seen.scene, seen.game) == ("title", "practice")
+
+
+def test_specks_on_blank_tiles_favour_no_game():
+    library, shades = load_library(None, None), toy.flat(0)
+    blank = Classification(toy.screen(shades), library).packs
+    shades[7, 0], shades[7, 8] = 1, 3
+    assert Classification(toy.screen(shades), library, strays=False).packs == blank
 
 
 def power_on(path, tracker, model="dmg", *, looks_from=0):
