@@ -148,7 +148,7 @@ class Classification:
         if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
             return []
         tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
-        views = (View(pack, tiling, self._screen.shades, boxes) for tiling in tilings)
+        views = (View(pack, tiling, self._screen.shades, boxes, self._screen.doubt) for tiling in tilings)
         return [view for view in views if view.shows_map]
 
 

@@ -135,8 +135,10 @@ def _walkable(view: View, positions: Sequence[Position], npcs: Sequence[Npc]) ->
     seen = view.looks[1::2, ::2].ravel()
     unexpected = (view.palette.look_of_code.take(codes) != seen).all(axis=(0, 1)) & (seen != UNSEEN)
     for cell in np.flatnonzero(unexpected):
-        is_plain = not view.tiling.patterned[_JUDGED_ROWS[cell], _JUDGED_COLUMNS[cell]]  # as anything that covers it is
-        cells[cell] = ord("?" if is_plain else _by_its_look(view, int(codes[0, 0, cell]) // TILE_IDS, seen[cell]))
+        tile = _JUDGED_ROWS[cell], _JUDGED_COLUMNS[cell]
+        # Anything that covers a tile is plain, and blur can turn one tile into another
+        is_clear = view.tiling.patterned[tile] and not view.is_unsure_of(*tile)
+        cells[cell] = ord(_by_its_look(view, int(codes[0, 0, cell]) // TILE_IDS, seen[cell]) if is_clear else "?")
     for cell in np.flatnonzero((ground != ground[0, 0]).any(axis=(0, 1)) & ~unexpected):
         row, column = divmod(int(cell), VIEW_COLUMNS)
         occupied = any((PLAYER_ROW + npc.dy, PLAYER_COLUMN + npc.dx) == (row, column) for npc in (Npc(0, 0), *npcs))

@@ -28,7 +28,7 @@ def narrowed(fit: Fit, npcs: Sequence[Npc], *, box_may_open: bool) -> Fit:
     return replace(fit, positions=kept) if kept else fit
 
 
-def vouches_for_faint_matches(fit: Fit) -> bool:
+def vouches_for_faint_matches(fit: Fit, walkable: Sequence[str] | None = None) -> bool:
     """Whether the map has someone who can be at each: grass or the screen's edge can hide most of a real person."""
     at = fit.positions[0]
     living = fit.view.pack.facts.maps[at.map_id].objects
@@ -37,7 +37,10 @@ def vouches_for_faint_matches(fit: Fit) -> bool:
         if across or down:  # between squares there are many more places for a chance match
             return False
         x, y = at.x + dx, at.y + dy
-        if all(abs(one.x - x) + abs(one.y - y) > (_FURTHEST_WANDER if one.wanders else 0) for one in living):
+        row, column = PLAYER_ROW + dy, PLAYER_COLUMN + dx
+        is_wall = walkable and 0 <= row < VIEW_ROWS and 0 <= column < VIEW_COLUMNS and walkable[row][column] == "0"
+        reach = 0 if is_wall else _FURTHEST_WANDER
+        if all(abs(one.x - x) + abs(one.y - y) > (reach if one.wanders else 0) for one in living):
             return False
     return True
 

@@ -37,7 +37,7 @@ class ScreenReader:
             seen = replace(seen, **whereabouts(fit.view.pack.facts, fit.positions, fit.view.player))
         seen = seen or (describe(fit) if fit else None)
         if seen and seen.npcs is not None and fit:
-            is_whole = not fit.view.sprites.may_hide_someone and vouches_for_faint_matches(fit)
+            is_whole = not fit.view.sprites.may_hide_someone and vouches_for_faint_matches(fit, seen.walkable)
             seen = seen if is_whole else replace(seen, npcs=None)
         if seen and seen.player and fit and fit.view.player and fit.view.player.windows < SURE_WINDOWS:
             seen = replace(seen, player=replace(seen.player, facing=None, riding=None))

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from calibration.shading import UNSURE
 from gen1.symbols import BOX, COLUMNS, ROWS, Grid
 from hal.frame import Pixels
 from vision.atlas import UNSEEN, Cells
@@ -33,8 +34,10 @@ _SCREEN_HALVES = (np.s_[: ROWS // 2], np.s_[ROWS // 2 :], np.s_[:, : COLUMNS // 
 class View:
     """One tiling's scenery, as one pack sees it. `boxes` is the writing that covers some of it."""
 
-    def __init__(self, pack: Pack, tiling: Tiling, shades: Pixels, boxes: Grid | None = None) -> None:
-        self.pack, self.tiling, self._shades = pack, tiling, shades
+    def __init__(
+        self, pack: Pack, tiling: Tiling, shades: Pixels, boxes: Grid | None = None, doubt: Pixels | None = None
+    ) -> None:
+        self.pack, self.tiling, self._shades, self._doubt = pack, tiling, shades, doubt
         self.offset = tiling.offset
         covered = None if boxes is None else _covered(boxes)
         patterned = tiling.patterned if covered is None else tiling.patterned & ~covered
@@ -52,6 +55,12 @@ class View:
             self.looks[covered] = UNSEEN
         if self.lighting == "dark":  # his silhouette can make a lit tile look like an unlit one
             self.looks[PLAYER_TILES][~tiling.patterned[PLAYER_TILES]] = UNSEEN
+
+    def is_unsure_of(self, row: int, column: int) -> bool:
+        """Whether a pixel of that tile lies between two shades."""
+        if self._doubt is None:
+            return False
+        return bool(self.tiling.pixels_of(self._doubt, np.array([row]), np.array([column])).max() > UNSURE)
 
     @cached_property
     def sprites(self) -> SpriteSearch:

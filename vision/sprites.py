@@ -185,7 +185,11 @@ class SpriteSearch:
         corners = [corner for corner in corners if self._could_stand_at(*corner)]
         patches = [self._canvas[y + SPRITE : y + 2 * SPRITE, x + SPRITE : x + 2 * SPRITE].tobytes() for x, y in corners]
         likenesses = self._index.identify_damaged(patches) if damaged else self._index.identify(patches)
-        found = (Sprite(*corner, likeness) for corner, likeness in zip(corners, likenesses, strict=True) if likeness)
+        found = (
+            Sprite(*corner, likeness)
+            for corner, patch, likeness in zip(corners, patches, likenesses, strict=True)
+            if likeness and not _is_striped(patch)
+        )
         taken: list[Sprite] = []
         for sprite in sorted(found, key=lambda one: -one.likeness.windows):
             if all(_stand_apart(sprite, other) for other in (*self._others, *taken)):
@@ -195,6 +199,11 @@ class SpriteSearch:
                 columns = range(left // TILE, (left + SPRITE - 1) // TILE + 1)
                 self._open.difference_update((row, column) for row in rows for column in columns)
         return taken
+
+
+def _is_striped(patch: bytes) -> bool:
+    """The lines along a counter can match the band of a hat."""
+    return all(len(set(patch[start : start + SPRITE])) == 1 for start in range(0, len(patch), SPRITE))
 
 
 def _stand_apart(one: Sprite, other: Sprite) -> bool:

@@ -92,6 +92,12 @@ def test_the_screen_outranks_the_pack_on_a_change_that_it_does_not_list(read, bl
     assert (place(seen), seen.walkable) == ((TOWN, 12, 9), Terrain(toy.FACTS, TOWN, swapped).walkable_view(12, 9))
 
 
+def test_a_blurred_tile_does_not_outrank_the_pack(read):
+    shades = paint(TOWN, 12, 9, swapped={(7, 5): 1})
+    assert "?" not in "".join(read(shades).walkable)
+    assert "?" in "".join(read(shades, doubt=np.full_like(shades, 255), runner_up=shades).walkable)
+
+
 def test_every_frame_of_an_animated_tile_reads_alike(read):
     assert len({read(paint(TOWN, 12, 9, tick=tick)) for tick in range(3)}) == 1
 
@@ -234,13 +240,13 @@ def test_a_few_kinds_of_tile_do_not_convince_the_judge(reader):
     assert 0 < reader.judge(screen(one_tile)) < 0.2
 
 
-@pytest.mark.parametrize(("down", "vouched"), [(0, True), (6, False)])
-def test_a_faint_match_counts_only_on_a_square(down, vouched):
+@pytest.mark.parametrize(("down", "ground", "vouched"), [(0, "1", True), (6, "1", False), (0, "0", False)])
+def test_a_faint_match_counts_only_on_a_square_that_someone_can_reach(down, ground, vouched):
     [wanderer] = toy.FACTS.maps[TOWN].objects
     faint = Sprite(PLAYER_LEFT + 16, PLAYER_TOP + down, Likeness("person", "up", False, 1, 0.25))
     view = SimpleNamespace(pack=SimpleNamespace(facts=toy.FACTS), sprites=SimpleNamespace(faint=[faint]))
     fit = SimpleNamespace(view=view, positions=[Place(TOWN, wanderer.x, wanderer.y)])
-    assert vouches_for_faint_matches(fit) == vouched
+    assert vouches_for_faint_matches(fit, [ground * 10] * 9) == vouched
 
 
 def test_the_bird_that_stands_in_for_the_player_is_nobody(read):
@@ -271,3 +277,14 @@ def test_a_text_box_with_neither_its_words_nor_a_map_has_no_scene_and_no_game(re
     shades[112:120, 16:24] = shades[8:16, 8:16] = shades[40:48, 40:48] = np.eye(8) * 3
     seen = read(shades)
     assert (seen.scene, seen.game) == ("unknown", None)
+
+
+def test_stripes_are_nobody_whatever_they_match(reader, monkeypatch):
+    shades = paint(TOWN, 12, 9)
+    shades[24:48, 96:128] = np.tile([[3], [1], [3]], (8, 32))
+    [view] = Classification(screen(shades), reader.library).views
+    search = view.sprites
+    monkeypatch.setattr(
+        search._index, "identify", lambda patches: [Likeness("person", "up", False, 2, 0.25)] * len(patches)
+    )
+    assert not [one for one in search.others([(PLAYER_LEFT, PLAYER_TOP)]) if one.top == 28]
