@@ -150,7 +150,7 @@ def _walkable(view: View, positions: Sequence[Position], npcs: Sequence[Npc]) ->
 def _by_its_square(view: View, origins: Cells, ground: Mask, top: int, left: int, *, occupied: bool) -> str:
     """For a square that differs between the layers or the positions: keep those that its four tiles allow."""
     rows, columns = np.array([top, top, top + 1, top + 1]), np.array([left, left + 1, left, left + 1])
-    seen = view.looks[rows, columns]
+    seen = np.where(list(map(view.is_unsure_of, rows, columns)), UNSEEN, view.looks[rows, columns])
     expected = view.palette.look_of_code.take(view.pack.atlas.codes_at(origins, rows, columns))
     possible = ((expected == seen) | (seen == UNSEEN)).all(axis=2)
     if occupied:  # nobody stands in a closed door or a tree

@@ -24,6 +24,7 @@ _LIGHTINGS: dict[Tones, tuple[Lighting, ...]] = {
     "halves": ("fading",),
     "swapped halves": ("fading",),
 }
+_BLURRED_PIXELS = 4  # of a tile: noise leaves one or two unsure
 _LEAST_KNOWN_SHARE = 0.4  # of the patterned tiles
 _LEAST_TILES_BESIDE_BOXES = 6
 _MOST_WRONG_SHARE = 0.1  # cut grass, a ship that has sailed: changes that no pack lists
@@ -57,10 +58,11 @@ class View:
             self.looks[PLAYER_TILES][~tiling.patterned[PLAYER_TILES]] = UNSEEN
 
     def is_unsure_of(self, row: int, column: int) -> bool:
-        """Whether a pixel of that tile lies between two shades."""
+        """Whether enough of that tile's pixels lie between two shades for it to pass for another."""
         if self._doubt is None:
             return False
-        return bool(self.tiling.pixels_of(self._doubt, np.array([row]), np.array([column])).max() > UNSURE)
+        doubt = self.tiling.pixels_of(self._doubt, np.array([row]), np.array([column]))
+        return bool(np.count_nonzero(doubt > UNSURE) >= _BLURRED_PIXELS)
 
     @cached_property
     def sprites(self) -> SpriteSearch:

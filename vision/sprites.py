@@ -18,6 +18,7 @@ from vision.tiles import Tiling
 
 RAISED = 4  # pixels by which a sprite is drawn above its square
 PLAYER_LEFT, PLAYER_TOP = PLAYER_COLUMN * SPRITE, PLAYER_ROW * SPRITE - RAISED
+_MOST_BREAKS_IN_STRIPES = 4  # two wrong pixels
 SURE_WINDOWS = 2  # one can match by chance, where something covers the rest
 
 _OFF_SCREEN = 200  # a level that no sprite has
@@ -203,7 +204,8 @@ class SpriteSearch:
 
 def _is_striped(patch: bytes) -> bool:
     """The lines along a counter can match the band of a hat."""
-    return all(len(set(patch[start : start + SPRITE])) == 1 for start in range(0, len(patch), SPRITE))
+    rows = np.frombuffer(patch, np.uint8).reshape(SPRITE, SPRITE)
+    return bool(np.count_nonzero(rows[:, 1:] != rows[:, :-1]) <= _MOST_BREAKS_IN_STRIPES)
 
 
 def _stand_apart(one: Sprite, other: Sprite) -> bool:

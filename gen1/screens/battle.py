@@ -54,6 +54,8 @@ def read_battle(page: Page) -> Battle:
     enemy, player = _enemy(page), _player(page)
     if player and _bar_belies_figures(player):  # the picture has lost the shade that bars are filled with
         return Battle(enemy and replace(enemy, hp_fraction=None), replace(player, hp_fraction=None))
+    if player and player.hp_fraction == 1 and player.hp != player.max_hp:  # the last pixel goes with the first point
+        player = replace(player, hp_fraction=None)
     return Battle(enemy, player)
 
 

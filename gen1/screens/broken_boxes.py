@@ -3,12 +3,12 @@
 import re
 
 from gen1.languages.layout import TEXT_BOX_TOP
-from gen1.observation import Observation
+from gen1.observation import Observation, ScreenName
 from gen1.screens.mending import mend_boxes
 from gen1.screens.parser import has_loose_writing
 from gen1.symbols import BLANK, COLUMNS, CURSOR, DECORATION, PICTURE, VERTICAL, Grid
 
-_PANEL_ROWS = 2
+_PANEL_ROWS = 4
 _UNREAD_BEFORE_A_LABEL = re.compile(f"{VERTICAL}{PICTURE}{{1,4}}[^{BLANK}{DECORATION}]")
 # In all the rows joined: a box's side that ends in an unread tile, above or below
 _BROKEN_SIDE = re.compile(f"{VERTICAL}.{{{COLUMNS - 1}}}{PICTURE}|{PICTURE}.{{{COLUMNS - 1}}}{VERTICAL}")
@@ -16,12 +16,12 @@ _BROKEN_SIDE = re.compile(f"{VERTICAL}.{{{COLUMNS - 1}}}{PICTURE}|{PICTURE}.{{{C
 
 def leave_scene_in_doubt(seen: Observation, grid: Grid) -> bool:
     """A speech is a menu if a box above it has a cursor, and a box with no cursor is a speech if a text box shows."""
-    if seen.scene not in ("dialogue", "menu") or seen.screen:
+    if seen.scene not in ("dialogue", "menu") or seen.screen not in (None, ScreenName.LIST, ScreenName.CHOICE):
         return False
     rows = mend_boxes(grid)
     if any(PICTURE in row for row in rows[:_PANEL_ROWS]) and has_loose_writing(rows[:_PANEL_ROWS]):
         return True  # a name outside any box is what is left of a battle's panel or of the party list
-    if any(CURSOR in row for row in grid):
+    if seen.screen or any(CURSOR in row for row in grid):
         return False
     if seen.scene == "menu":
         return rows[TEXT_BOX_TOP][0] == PICTURE or rows[TEXT_BOX_TOP + 1][0] == PICTURE

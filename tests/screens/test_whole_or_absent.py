@@ -213,3 +213,8 @@ def test_a_name_outside_any_box_leaves_the_scene_in_doubt(canvas):
 
 def test_one_letter_at_the_edge_of_a_drawing_is_no_text(canvas):
     assert canvas(fill=" ").panels().put(12, 3, "░░░░░░A").seen.text[3] == ""
+
+
+def test_a_full_bar_beside_figures_that_are_not_full_is_left_out(canvas):
+    panel = canvas(fill=" ").panels().put(10, 9, "♥╞██████╡", " 152/153", step=1).says("Well?").seen.battle.player
+    assert (panel.hp, panel.hp_fraction) == (152, None)

@@ -98,6 +98,11 @@ def test_a_blurred_tile_does_not_outrank_the_pack(read):
     assert "?" in "".join(read(shades, doubt=np.full_like(shades, 255), runner_up=shades).walkable)
 
 
+def test_a_blurred_tile_does_not_tell_whether_a_tree_is_cut(read):
+    shades = paint(TOWN, 10, 8, swapped={toy.TREE_BLOCK: 0})
+    assert "?" in "".join(read(shades, doubt=np.full_like(shades, 255), runner_up=shades).walkable)
+
+
 def test_every_frame_of_an_animated_tile_reads_alike(read):
     assert len({read(paint(TOWN, 12, 9, tick=tick)) for tick in range(3)}) == 1
 
@@ -282,6 +287,7 @@ def test_a_text_box_with_neither_its_words_nor_a_map_has_no_scene_and_no_game(re
 def test_stripes_are_nobody_whatever_they_match(reader, monkeypatch):
     shades = paint(TOWN, 12, 9)
     shades[24:48, 96:128] = np.tile([[3], [1], [3]], (8, 32))
+    shades[33, 100] = 0
     [view] = Classification(screen(shades), reader.library).views
     search = view.sprites
     monkeypatch.setattr(
