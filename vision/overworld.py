@@ -63,12 +63,13 @@ def describe(fit: Fit) -> Observation | None:
     npcs = None if dark else _npcs(view, first)
     if _is_torn(view):
         return None
+    occupants = npcs if npcs and not view.sprites.faint else ()  # a faint match may be the door itself
     return Observation(
         "overworld",
         game=view.pack.game,
         dark=dark,
         text=NO_TEXT,
-        walkable=_walkable(view, standing, npcs or ()) if standing and view.offset == ALIGNED else None,
+        walkable=_walkable(view, standing, occupants) if standing and view.offset == ALIGNED else None,
         npcs=npcs,
         **whereabouts(view.pack.facts, fit.positions if fit.complete else (), view.player),
     )
