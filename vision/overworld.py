@@ -138,7 +138,7 @@ def _walkable(view: View, positions: Sequence[Position], npcs: Sequence[Npc]) ->
     for cell in np.flatnonzero(unexpected):
         tile = _JUDGED_ROWS[cell], _JUDGED_COLUMNS[cell]
         # Anything that covers a tile is plain, and blur can turn one tile into another
-        is_clear = view.tiling.patterned[tile] and not view.is_unsure_of(*tile)
+        is_clear = view.evidence[tile] and not view.is_unsure_of(*tile)
         cells[cell] = ord(_by_its_look(view, int(codes[0, 0, cell]) // TILE_IDS, seen[cell]) if is_clear else "?")
     for cell in np.flatnonzero((ground != ground[0, 0]).any(axis=(0, 1)) & ~unexpected):
         row, column = divmod(int(cell), VIEW_COLUMNS)

@@ -13,6 +13,7 @@ from vision.classify import Classification
 from vision.overworld import describe, whereabouts
 from vision.pack import load_library
 from vision.people import vouches_for_faint_matches
+from vision.scenery import Fit
 from vision.sprites import PLAYER_TOP, SURE_WINDOWS, Likeness
 from vision.tiles import ALIGNED
 
@@ -33,7 +34,7 @@ class ScreenReader:
         if glance.writing and _is_in_doubt(glance.writing, glance):
             return Observation("unknown", text=glance.writing.text)
         fit = glance.fit
-        if (seen := glance.writing) and fit and fit.complete and not fit.view.lacks_player:
+        if (seen := glance.writing) and fit and _places_the_player(fit):
             seen = replace(seen, **whereabouts(fit.view.pack.facts, fit.positions, fit.view.player))
         seen = seen or (describe(fit) if fit else None)
         if seen and seen.npcs is not None and fit:
@@ -53,6 +54,12 @@ class ScreenReader:
         least, most = _SHAKEN_SCORES if glance.displaced else (least, most)
         variety = min(1.0, glance.known_kinds / _KINDS_BEYOND_CHANCE)
         return glance.known_share * variety * (least + (most - least) * _layout(glance))
+
+
+def _places_the_player(fit: Fit) -> bool:
+    """From what the boxes leave of the map."""
+    view = fit.view
+    return fit.complete and not view.lacks_player and bool(view.player or view.evidence.any())
 
 
 def _is_in_doubt(seen: Observation, glance: Classification) -> bool:

@@ -14,7 +14,7 @@ from vision.fingerprint import INK, TILE, Lighting, Mask
 from vision.motion import Position, positions_at
 from vision.pack import Pack
 from vision.sprites import Likeness, SpriteSearch
-from vision.tiles import ALIGNED, HALVES, PLAYER_TILES, Tiling, Tones
+from vision.tiles import ALIGNED, HALVES, PLAYER_TILES, Tiling, Tones, is_intricate
 
 MOST_POSITIONS = 400  # more candidates than this say nothing worth following
 
@@ -56,6 +56,12 @@ class View:
             self.looks[covered] = UNSEEN
         if self.lighting == "dark":  # his silhouette can make a lit tile look like an unlit one
             self.looks[PLAYER_TILES][~tiling.patterned[PLAYER_TILES]] = UNSEEN
+
+    @cached_property
+    def evidence(self) -> Mask:
+        """The known tiles that neither a sticker's edge nor a band of shadow would look like."""
+        intricate = is_intricate(self.tiling.words.reshape(2, -1)).reshape(ROWS, COLUMNS)
+        return intricate & self.tiling.patterned & (self.looks != UNSEEN)
 
     def is_unsure_of(self, row: int, column: int) -> bool:
         """Whether enough of that tile's pixels lie between two shades for it to pass for another."""

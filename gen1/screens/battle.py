@@ -34,6 +34,8 @@ def _has_player_frame(page: Page) -> bool:
 
 def is_battle(page: Page) -> bool:
     """Either panel shows, or between them a Pokémon or trainer stands alone in its corner."""
+    if sum(BAR_START in row for row in page.rows) > 2:  # a party list, in a window that is misplaced
+        return False
     if _has_enemy_frame(page) or _has_player_frame(page) or page.bar(_PLAYER_BAR) is not None:
         return True
     if not page.box_at(0, 12):

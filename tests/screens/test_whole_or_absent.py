@@ -218,3 +218,7 @@ def test_one_letter_at_the_edge_of_a_drawing_is_no_text(canvas):
 def test_a_full_bar_beside_figures_that_are_not_full_is_left_out(canvas):
     panel = canvas(fill=" ").panels().put(10, 9, "♥╞██████╡", " 152/153", step=1).says("Well?").seen.battle.player
     assert (panel.hp, panel.hp_fraction) == (152, None)
+
+
+def test_a_column_of_hp_bars_is_no_battle(canvas):
+    assert canvas(fill=" ").put(10, 5, *["♥╞██████╡"] * 3).seen.scene == "unknown"

@@ -294,3 +294,9 @@ def test_stripes_are_nobody_whatever_they_match(reader, monkeypatch):
         search._index, "identify", lambda patches: [Likeness("person", "up", False, 2, 0.25)] * len(patches)
     )
     assert not [one for one in search.others([(PLAYER_LEFT, PLAYER_TOP)]) if one.top == 28]
+
+
+def test_a_tile_with_one_straight_edge_is_no_evidence_of_a_place(reader):
+    [view] = Classification(screen(paint(TOWN, 12, 9)), reader.library).views
+    view.tiling.words[:, 1, 0] = 0xFF
+    assert (view.looks[1, 0] >= 0, view.evidence[1, 0], view.evidence.any()) == (True, False, True)
