@@ -61,7 +61,8 @@ class View:
     def evidence(self) -> Mask:
         """The known tiles that neither a sticker's edge nor a band of shadow would look like."""
         intricate = is_intricate(self.tiling.words.reshape(2, -1)).reshape(ROWS, COLUMNS)
-        return intricate & self.tiling.patterned & (self.looks != UNSEEN)
+        evidence: Mask = intricate & self.tiling.patterned & (self.looks != UNSEEN)
+        return evidence
 
     def is_unsure_of(self, row: int, column: int) -> bool:
         """Whether enough of that tile's pixels lie between two shades for it to pass for another."""
