@@ -122,6 +122,8 @@ class SpriteSearch:
     @property
     def may_hide_someone(self) -> bool:
         """After `others`: a patch as large as a person is still unexplained or cropped."""
+        if len(self.faint) > _MOST_FAINT:
+            return True
         unseen = ~self._whole
         unseen[[row for row, _ in self._open], [column for _, column in self._open]] = True
         for one in filter(self._exclaims, self._others):
@@ -154,7 +156,10 @@ class SpriteSearch:
     def _exclaims(self, sprite: Sprite) -> bool:
         """A trainer who has seen the player has a white balloon overhead."""
         above = self._canvas[max(sprite.top, 0) : sprite.top + SPRITE, sprite.left + SPRITE : sprite.left + 2 * SPRITE]
-        return bool(_BALLOON_PAPER[0] < np.count_nonzero(above == PAPER) / SPRITE**2 < _BALLOON_PAPER[1])
+        is_white = _BALLOON_PAPER[0] < np.count_nonzero(above == PAPER) / SPRITE**2 < _BALLOON_PAPER[1]
+        row, column = (sprite.top - TILE - self._top) // TILE, (sprite.left + TILE - self._left) // TILE
+        is_scenery = 0 <= row < ROWS and 0 <= column < COLUMNS and not self._unknown[row, column]
+        return bool(is_white) and not is_scenery
 
     def _find_player(self) -> Sprite | None:
         for lifts in ([0], range(1, _HIGHEST_JUMP + 1)):

@@ -9,6 +9,7 @@ from gen1.screens.parser import has_loose_writing
 from gen1.symbols import BLANK, COLUMNS, CURSOR, DECORATION, PICTURE, VERTICAL, Grid
 
 _PANEL_ROWS = 4
+_PORTRAIT_ROWS, _MIDDLE = slice(7, 10), slice(9, 11)
 _UNREAD_BEFORE_A_LABEL = re.compile(f"{VERTICAL}{PICTURE}{{1,4}}[^{BLANK}{DECORATION}]")
 # In all the rows joined: a box's side that ends in an unread tile, above or below
 _BROKEN_SIDE = re.compile(f"{VERTICAL}.{{{COLUMNS - 1}}}{PICTURE}|{PICTURE}.{{{COLUMNS - 1}}}{VERTICAL}")
@@ -16,6 +17,8 @@ _BROKEN_SIDE = re.compile(f"{VERTICAL}.{{{COLUMNS - 1}}}{PICTURE}|{PICTURE}.{{{C
 
 def leave_scene_in_doubt(seen: Observation, grid: Grid) -> bool:
     """A speech is a menu if a box above it has a cursor, and a box with no cursor is a speech if a text box shows."""
+    if seen.scene == "battle" and not seen.battle and not seen.screen:  # a sticker beside a portrait, perhaps
+        return all(row[_MIDDLE] == PICTURE * 2 for row in grid[_PORTRAIT_ROWS])
     if seen.scene not in ("dialogue", "menu") or seen.screen not in (None, ScreenName.LIST, ScreenName.CHOICE):
         return False
     rows = mend_boxes(grid)

@@ -8,6 +8,7 @@ from gen1.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
 
 _LETTER = f"[^{BLANK}{DECORATION}]"
 _IN_A_WORD = re.compile(f"(?<={_LETTER}){PICTURE}+|{PICTURE}+(?={_LETTER})")
+_MARKED_WORD, _GAP, _MOST_GAPS = re.compile(f"{_LETTER}+"), re.compile(f"{UNREAD}+"), 2
 _NO_LETTERS = f"[{BLANK}{DECORATION}]*"
 # In a drawing, or in a row that is shaken by a few pixels, one tile can pass for a letter.
 _LONE_LETTER = re.compile(f"{_NO_LETTERS}(?:{_LETTER}{PICTURE}{{2}}|{PICTURE}{{2}}{_LETTER}){_NO_LETTERS}")
@@ -43,4 +44,10 @@ def _marked(cells: str, row: int, screen: str | None) -> str:
         cells = "".join(
             BLANK if cell == PICTURE and is_drawn(row, column) else cell for column, cell in enumerate(cells)
         )
-    return _IN_A_WORD.sub(lambda run: UNREAD * len(run[0]), cells)
+    return _MARKED_WORD.sub(_unless_mostly_unread, _IN_A_WORD.sub(lambda run: UNREAD * len(run[0]), cells))
+
+
+def _unless_mostly_unread(word: re.Match[str]) -> str:
+    """Where damage has taken most letters, those that are left may be others."""
+    is_riddled = len(_GAP.findall(word[0])) > _MOST_GAPS and 2 * word[0].count(UNREAD) > len(word[0])
+    return UNREAD * len(word[0]) if is_riddled else word[0]

@@ -222,3 +222,12 @@ def test_a_full_bar_beside_figures_that_are_not_full_is_left_out(canvas):
 
 def test_a_column_of_hp_bars_is_no_battle(canvas):
     assert canvas(fill=" ").put(10, 5, *["♥╞██████╡"] * 3).seen.scene == "unknown"
+
+
+def test_the_few_letters_left_of_a_riddled_word_are_unread_too(canvas):
+    assert canvas(fill=" ").says("A░l░░░B░░ GO░D").seen.text[14] == " " + "\ufffd" * 9 + " GO\ufffdD"
+
+
+def test_a_portrait_with_a_sticker_where_a_pokemon_would_stand_leaves_the_scene_in_doubt(canvas):
+    screen = canvas(fill=" ").put(6, 6, *["░░░░░"] * 5, step=1).put(1, 8, *["░░░░"] * 3, step=1).says("Well?")
+    assert (screen.seen.scene, leave_scene_in_doubt(screen.seen, screen.grid)) == ("battle", True)
