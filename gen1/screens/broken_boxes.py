@@ -1,4 +1,4 @@
-"""Whether a crop or something laid over the picture may have taken what tells a menu from a speech."""
+"""Whether a crop or something laid over the picture may have taken what tells one scene from another."""
 
 import re
 
@@ -16,15 +16,27 @@ _BROKEN_SIDE = re.compile(f"{VERTICAL}.{{{COLUMNS - 1}}}{PICTURE}|{PICTURE}.{{{C
 
 
 def leave_scene_in_doubt(seen: Observation, grid: Grid) -> bool:
-    """A speech is a menu if a box above it has a cursor, and a box with no cursor is a speech if a text box shows."""
-    if seen.scene == "battle" and not seen.battle and not seen.screen:  # a sticker beside a portrait, perhaps
-        return all(row[_MIDDLE] == PICTURE * 2 for row in grid[_PORTRAIT_ROWS])
+    if seen.scene == "battle":
+        return not seen.battle and not seen.screen and _has_portrait(grid)
     if seen.scene not in ("dialogue", "menu") or seen.screen not in (None, ScreenName.LIST, ScreenName.CHOICE):
         return False
     rows = mend_boxes(grid)
-    if any(PICTURE in row for row in rows[:_PANEL_ROWS]) and has_loose_writing(rows[:_PANEL_ROWS]):
-        return True  # a name outside any box is what is left of a battle's panel or of the party list
-    if seen.screen or any(CURSOR in row for row in grid):
+    return _has_broken_panel(rows) or (not seen.screen and _may_hide_a_cursor_or_text_box(seen, rows))
+
+
+def _has_portrait(grid: Grid) -> bool:
+    """With a sticker beside it, one passes for a Pokémon that stands in its corner."""
+    return all(row[_MIDDLE] == PICTURE * 2 for row in grid[_PORTRAIT_ROWS])
+
+
+def _has_broken_panel(rows: Grid) -> bool:
+    """A name outside any box is what is left of a battle's panel or of the party list."""
+    return any(PICTURE in row for row in rows[:_PANEL_ROWS]) and has_loose_writing(rows[:_PANEL_ROWS])
+
+
+def _may_hide_a_cursor_or_text_box(seen: Observation, rows: Grid) -> bool:
+    """A speech is a menu if a box above it has a cursor, and a box with no cursor is a speech if a text box shows."""
+    if any(CURSOR in row for row in rows):
         return False
     if seen.scene == "menu":
         return rows[TEXT_BOX_TOP][0] == PICTURE or rows[TEXT_BOX_TOP + 1][0] == PICTURE

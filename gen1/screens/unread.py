@@ -8,7 +8,8 @@ from gen1.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
 
 _LETTER = f"[^{BLANK}{DECORATION}]"
 _IN_A_WORD = re.compile(f"(?<={_LETTER}){PICTURE}+|{PICTURE}+(?={_LETTER})")
-_MARKED_WORD, _GAP, _MOST_GAPS = re.compile(f"{_LETTER}+"), re.compile(f"{UNREAD}+"), 2
+_MARKED_WORD, _GAP = re.compile(f"{_LETTER}+"), re.compile(f"{UNREAD}+")
+_MOST_GAPS = 2  # a crop or a sticker leaves one or two in a word, and blur leaves many
 _NO_LETTERS = f"[{BLANK}{DECORATION}]*"
 # In a drawing, or in a row that is shaken by a few pixels, one tile can pass for a letter.
 _LONE_LETTER = re.compile(f"{_NO_LETTERS}(?:{_LETTER}{PICTURE}{{2}}|{PICTURE}{{2}}{_LETTER}){_NO_LETTERS}")
