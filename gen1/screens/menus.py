@@ -64,6 +64,8 @@ _ENTRY = re.compile(
     rf"| *{LEVEL}(?P<level>\d+)| {{2,}}(?P<bare>\d+)| +×[ \d{PICTURE}]*)?[ ▼]*"
 )
 _UNREAD_COUNT = re.compile(f"(?<=×).*{PICTURE}.*")
+# A sticker's edge can pass for a piece of an HP bar, or of a battle's frame.
+_BEFORE_AN_OPTION = BLANK + CURSOR + IDLE_CURSOR + PICTURE + symbols.BAR_CELLS + symbols.BAR_END + symbols.HUD
 _UP_TO_EDGE = re.compile(f"[^{BOX}]*")
 
 
@@ -135,7 +137,7 @@ def _lines(page: Page, column: int, box: Box) -> dict[int, str]:
     return {
         row: found[0]
         for row in range(box.top + 1, box.bottom)
-        if page.rows[row][column] in (BLANK, CURSOR, IDLE_CURSOR, PICTURE)
+        if page.rows[row][column] in _BEFORE_AN_OPTION
         and (found := _UP_TO_EDGE.match(page.cells(Span(row, column + 1, box.right))))
     }
 

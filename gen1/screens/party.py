@@ -32,7 +32,8 @@ def _is_member(page: Page, down: int) -> bool:
 
 def is_under_an_unread_menu(page: Page) -> bool:
     """A second box, with unread tiles where its cursor would be."""
-    return any(symbols.VERTICAL + symbols.PICTURE in row[1:] for row in page.rows)
+    sides = {column for row in page.rows for column in range(1, symbols.COLUMNS - 1) if row[column] == symbols.VERTICAL}
+    return any(row[side + 1] == symbols.PICTURE for side in sides for row in page.rows)
 
 
 def read_party(page: Page) -> tuple[Pokemon, ...] | None:

@@ -200,9 +200,10 @@ def test_an_enemys_name_is_whole_although_a_shake_has_both_moved_and_spoilt_its_
     assert panel.put(4, 0, "░░").seen.text[1] == "   ズバットL6"
 
 
-def test_a_party_list_under_a_menu_whose_cursor_is_covered_is_not_named(canvas):
+@pytest.mark.parametrize("left", [11, 12])
+def test_a_party_list_under_a_menu_whose_cursor_is_covered_is_not_named(canvas, left):
     party = canvas(fill=" ").party(("ONIX", 12, 30, 40)).box(11, 11, 19, 17).put(13, 12, "ONE", "TWO")
-    seen = party.put(12, 12, "░░").seen
+    seen = party.put(left, 11, "░░", "░░", step=1).seen
     assert (seen.scene, seen.screen, seen.menu) == ("menu", None, None)
 
 
@@ -231,3 +232,8 @@ def test_the_few_letters_left_of_a_riddled_word_are_unread_too(canvas):
 def test_a_portrait_with_a_sticker_where_a_pokemon_would_stand_leaves_the_scene_in_doubt(canvas):
     screen = canvas(fill=" ").put(6, 6, *["░░░░░"] * 5, step=1).put(1, 8, *["░░░░"] * 3, step=1).says("Well?")
     assert (screen.seen.scene, leave_scene_in_doubt(screen.seen, screen.grid)) == ("battle", True)
+
+
+def test_an_option_is_kept_although_a_stickers_edge_beside_it_passes_for_a_bars_end(canvas):
+    menu = canvas().box(0, 0, 8, 7).put(1, 2, "▶ONE", " TWO", "╡SIX").seen.menu
+    assert menu.options == ("ONE", "TWO", "SIX")
