@@ -37,9 +37,9 @@ def serve_page(run: Run, web: WebSettings, overlay: str | None) -> None:
     ended = threading.Event()
     with ThreadPoolExecutor(1) as runner, ExitStack() as parts, suppress(KeyboardInterrupt), site as origin:
         parts.callback(ended.set)
-        runner.submit(run.film.run_ahead, ended)
         url = with_token(f"{origin}/", web.token)
         click.echo(f"Step through the run at {url if sys.stdout.isatty() else f'{origin}/'}\nCtrl+C ends it.")
+        runner.submit(run.film.run_ahead, ended)  # only now, since stdout is diverted while an emulator starts
         if overlay is None:
             webbrowser.open(url)
         ended.wait()

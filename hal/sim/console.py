@@ -27,6 +27,7 @@ from hal.sim.window import Window
 Model = Literal["dmg", "cgb"]
 WORK_RAM, WORK_RAM_BYTES, CARTRIDGE_RAM = 0xC000, 0x2000, 0xA000
 LONGEST_SAVE_FRAMES = 600
+_DIVERTING_STDOUT = threading.Lock()  # two threads that overlapped would leave it diverted for good
 HUNG = (
     "The emulator has hung, as it does when a game crashes on a damaged save or ROM. All since the last save is lost, "
     "and the battery file is left alone. Power on again with load_rom, or restart the server."
@@ -187,7 +188,7 @@ def power_on(cartridge: Cartridge, battery: bytes, model: Model) -> Any:
     rom, ram = io.BytesIO(cartridge.data), io.BytesIO(battery.ljust(16 * RAM_BANK_BYTES, b"\0"))
     options = {"window": "null", "sound_emulated": False, "no_input": True, "log_level": "CRITICAL"}
     try:
-        with contextlib.redirect_stdout(sys.stderr):  # it logs with print
+        with _DIVERTING_STDOUT, contextlib.redirect_stdout(sys.stderr):  # it logs with print
             pyboy = PyBoy(rom, ram_file=ram, cgb=model == "cgb", **options)
     except PyBoyException as error:
         raise BadInput(f"The emulator cannot run {cartridge.path} ({error}). Try another game.") from error
