@@ -46,7 +46,13 @@ def run_trial(folder: Path) -> None:
             route.milestones, trial.plan.budget, truth_of(game, settings), lambda why: host.restrain("study", why)
         )
 
+        is_final = False
+
         def write_result(ending: Ending, note: str = "") -> None:
+            nonlocal is_final
+            if is_final:  # the shadow would count the calls that an agent makes before it is stopped
+                return
+            is_final = referee.ending is not None
             write_atomically(folder / RESULT_FILE, _row(trial, game, referee, ending, note).model_dump_json().encode())
 
         game.watcher.on_look.append(lambda _: referee.on_look(game.watcher.now))
