@@ -1,5 +1,7 @@
 """Errands on the real games, from pixels. What they did is checked against the game's memory."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from autopilot.dialogue.speech import read_speech
@@ -15,7 +17,7 @@ from autopilot.menus.shopping import buy, sell
 from autopilot.menus.storage import move_item
 from autopilot.navigation.intents import navigate_to
 from gen1.observation import Item
-from gen1.ram import RamReader
+from gen1.ram import field, records
 from gen1.releases import GAMES
 from hal.errors import BadInput
 
@@ -39,7 +41,16 @@ def poke_balls(player, count):
 
 
 def truth(player):
-    return RamReader(player.session.facts).read(player.host.game.hal.memory.work_ram())
+    """Straight from the records: a call may end while the map is redrawn, when RamReader gives only `transition`."""
+    facts = player.session.facts
+    wram, at = player.host.game.hal.memory.work_ram(), facts.release.ram
+    return SimpleNamespace(
+        player=field.read_player(wram, at),
+        party=records.read_party(wram, at, facts),
+        bag=records.read_bag(wram, at, facts),
+        money=records.read_money(wram, at),
+        badges=records.read_badges(wram, at, facts),
+    )
 
 
 def assert_remembered_rightly(player):
