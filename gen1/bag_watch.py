@@ -33,6 +33,10 @@ class BagWatch:
         elif seen.dialogue or seen.screen == "party":
             self._answered = True
 
+    def note_faint(self, held: Holdings) -> None:
+        """The turn has gone on, so its item is spent, though questions may come before the battle's menu is back."""
+        self._left_list(held)
+
     def _may_have_been_used(self) -> bool:
         return bool(self._item and self._item.count and self._answered and self._list and self._list.screen == "bag")
 

@@ -89,14 +89,16 @@ class Recall:
         return self._held.has_unlisted_badge
 
     def _hear(self, messages: list[str]) -> None:
+        language = self._facts.release.language
         if self._enemy and not self._sent_out and self._kind != "safari":
             # In a catching lesson nobody of ours is out, and the catch is the teacher's.
-            language = self._facts.release.language
             messages = [message for message in messages if not language.says(MessageKind.CAUGHT, message)]
         for message in messages:
             slots = self._fighting_slot, self._pointed_slot
             at = Setting(self._held, self._facts, self._in_battle, *slots, self._map, self._message, self._enemy)
             apply_message(message, at)
+            if self._in_battle and language.says(MessageKind.FAINTED, message):
+                self._bag_watch.note_faint(self._held)
             self._message, self._last = message, None
 
     def _at_the_start(self, seen: Observation) -> Holdings:

@@ -265,3 +265,13 @@ def test_no_battle_begins_before_the_map_is_back_so_a_tm_is_seen_to_go(viewer):
     assert viewer.sees(Observation("battle", dialogue="For whom?"), looks=1).scene != "battle"
     assert len(viewer.sees_bag("BICYCLE", ("REPEL", "× 4"), "CANCEL").bag) == 2
     assert viewer.sees(MAP, Observation("battle")).scene == "battle"
+
+
+@pytest.mark.parametrize("who", ["ONIX", "Enemy ZUBAT"])
+def test_an_item_is_spent_once_when_its_turn_ends_in_a_faint(viewer, canvas, who):
+    viewer.recall.learn_bag((Item("X SPEED", 3),))
+    viewer.sees(canvas(fill=" ").panels().says().seen)
+    viewer.sees_bag(("X SPEED", "× 3"), "CANCEL")
+    viewer.hears("Kim used X SPEED!")
+    assert viewer.hears(f"{who} fainted!").bag == (Item("X SPEED", 2),)
+    assert viewer.sees(MAP).bag == (Item("X SPEED", 2),)
