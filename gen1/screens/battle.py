@@ -50,6 +50,13 @@ def is_battle(page: Page) -> bool:
     return bool(drawn) and (not strays or (in_a_corner and strays <= min(_MOST_STRAY_CELLS, len(drawn) / 2)))
 
 
+def is_enemy_heading(page: Page, span: Span) -> bool:
+    """A species, with no more after it than a level or a status."""
+    line = symbols.spell(page.cells(span).partition(PICTURE)[0].partition(LEVEL)[0]).strip()
+    names = (line.removesuffix(ending).strip() for ending in ("", *page.layout.statuses))
+    return any(name in page.facts.species_named for name in names)
+
+
 def read_battle(page: Page) -> Battle:
     if _has_enemy_frame(page) and _is_ball_row(page):
         return Battle(kind="trainer")

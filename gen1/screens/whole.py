@@ -6,7 +6,7 @@ from itertools import product
 from gen1 import symbols
 from gen1.languages.layout import Span
 from gen1.observation import Card, Menu, Observation, Pokemon, ScreenName
-from gen1.screens.battle import is_battle
+from gen1.screens.battle import is_battle, is_enemy_heading
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS
@@ -154,7 +154,8 @@ def read_town_map(page: Page) -> Observation | None:
     """The map is all picture, but for the name of a place in its top left corner."""
     if any(row.count(PICTURE) < COLUMNS // 4 or symbols.VERTICAL in row for row in page.rows[2:]):
         return None
-    if is_battle(page):  # an attack's flash that begins part way down leaves only the enemy's panel legible
+    # An attack's flash that begins part way down leaves only the enemy's panel legible, or only its top.
+    if is_battle(page) or is_enemy_heading(page, page.layout.place):
         return None
     span, label = page.layout.fly_label
     if page.words(span) == label:

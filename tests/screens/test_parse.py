@@ -163,6 +163,20 @@ def test_the_nines_of_a_battle_wipe_are_no_place_on_the_town_map(canvas, game, c
     assert (canvas(game).put(column, row, words).seen.screen == "town_map") == is_map
 
 
+@pytest.mark.parametrize(
+    "game, column, row, words, is_map",
+    [
+        ("red", 1, 0, "CLOYSTER", False),
+        ("red", 1, 0, "CHARMANDER's NEST", True),
+        ("red-jp", 0, 1, f"  コラッタ{symbols.LEVEL}12", False),
+        ("red-jp", 0, 1, "  コラッタ ねむり", False),
+        ("red-jp", 0, 1, "コラッタの すみか", True),
+    ],
+)
+def test_an_enemys_name_alone_above_a_flash_is_no_place(canvas, game, column, row, words, is_map):
+    assert (canvas(game).put(column, row, words).seen.screen == "town_map") == is_map
+
+
 def test_an_enemys_panel_above_a_flash_is_no_place_on_the_town_map(canvas):
     seen = canvas("red").put(1, 0, "GYARADOS").put(1, 3, symbols.HUD_LEFT_CORNER + symbols.HUD_LINE * 7).seen
     assert (seen.scene, seen.screen) == ("battle", None)
