@@ -69,12 +69,9 @@ def test_the_example_plan_runs_with_no_rom_and_reports_on_one_page(run_study, tm
         assert len(calls) == row["total"]["calls"], "none is recorded after the goal"
         assert all(cost["frames"] == calls[cost["calls"] - 1]["last_frame"] for cost in row["milestones"].values())
         assert (record / "screens" / f"{last['frames']}.png").exists()
-        assert all(
-            sum(tally.values()) <= len(calls)
-            for field, tally in row["agreement"].items()
-            if field == "remembered.money"
-        )
         assert bool(row["agreement"]) == (row["arm"] != "ram")
+        if row["agreement"]:
+            assert 0 < sum(row["agreement"]["remembered.money"].values()) <= len(calls)
     page = (tmp_path / "out" / "report.html").read_text()
     assert page.count("data:image/svg+xml") == 3
     assert "not a language model" in page
