@@ -6,7 +6,6 @@ from typing import Any
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from mcp import Client
-from mcp.types import TextContent
 
 from gbrig.assembly import offered_tools, open_host
 from gbrig.settings import load_settings
@@ -17,6 +16,7 @@ from hal.frame import Pixels
 from mcp_server.host import Host
 from mcp_server.pictures import screenshot
 from mcp_server.server import build_server
+from study.replies import fields_of, text_of
 
 __all__ = ["Button", "GbrigError", "Observation", "Rig", "ScreenName", "open_rig"]
 
@@ -46,8 +46,8 @@ class Rig:
         """Any tool, with the reply that an agent would get. A call that is refused raises GbrigError."""
         result = self._portal.call(self._client.call_tool, tool, arguments)
         if result.is_error:
-            raise GbrigError(" ".join(part.text for part in result.content if isinstance(part, TextContent)))
-        return dict(result.structured_content or {})
+            raise GbrigError(text_of(result))
+        return fields_of(result)
 
 
 @contextmanager

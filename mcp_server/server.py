@@ -270,7 +270,9 @@ async def _announce_tools(context: Context[Any, Any]) -> None:
 
 def _result(reply: Reply) -> CallToolResult:
     text = TextContent(type="text", text=json.dumps(reply.content, ensure_ascii=False, separators=(",", ":")))
-    return CallToolResult(content=[text, *map(image_content, reply.pictures)], structured_content=reply.content)
+    if reply.pictures:  # Codex and opencode forward only structured content when there is any, and drop the pictures
+        return CallToolResult(content=[text, *map(image_content, reply.pictures)])
+    return CallToolResult(content=[text], structured_content=reply.content)
 
 
 def _frame(host: Host) -> int:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from mcp import Client
-from mcp.types import TextContent
 
 from study.glossary import Glossary
 from study.merging import LASTING, merged
+from study.replies import fields_of, text_of
 from study.route import State
 
 MOST_REPEATS = 60  # of one call that keeps running out of time
@@ -57,11 +57,11 @@ class Caller:
     async def ask(self, tool: str, **arguments: Any) -> State:
         self.count += 1
         result = await self._client.call_tool(tool, arguments)
-        text = " ".join(part.text for part in result.content if isinstance(part, TextContent))
+        text = text_of(result)
         self.reply_chars += len(text)
         if result.is_error:
             raise Setback(text)
-        return result.structured_content or {}
+        return fields_of(result)
 
     async def look_up(self, *parts: str) -> State:
         """All that is known. Those of `bag`, `party`, `moves` and `card` that are not are first read in the menus."""

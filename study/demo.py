@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mcp import Client
-from mcp.types import TextContent
 
 from hal.errors import GbrigError
+from study.replies import fields_of, text_of
 
 State = dict[str, Any]
 Teller = Callable[[str, str], None]  # (says, does, sees or hears; the line)
@@ -109,9 +109,8 @@ class DemoPlayer:
     async def _ask(self, tool: str, arguments: dict[str, object]) -> State:
         result = await self.client.call_tool(tool, arguments)
         if result.is_error:
-            refusal = " ".join(part.text for part in result.content if isinstance(part, TextContent))
-            raise DemoFailed(f"The demo's call of {tool} was refused: {refusal}")
-        return dict(result.structured_content or {})
+            raise DemoFailed(f"The demo's call of {tool} was refused: {text_of(result)}")
+        return fields_of(result)
 
 
 def _describe(state: State) -> Iterator[str]:

@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 from mcp import Client
 
+from study.replies import fields_of
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -105,7 +107,7 @@ class Agent:
     async def __call__(self, tool, /, **arguments):
         result = await self.client.call_tool(tool, arguments)
         assert not result.is_error, result.content[0].text
-        return result.structured_content
+        return fields_of(result)
 
     async def refusal(self, tool, /, **arguments):
         result = await self.client.call_tool(tool, arguments)

@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from gbrig.cli import main
+from study.replies import fields_of
 
 pytestmark = pytest.mark.anyio
 
@@ -22,7 +23,7 @@ def picture(result):
 def counters(result):
     """The test card's binary frame counter in each shot of a filmstrip's first row."""
     row = picture(result)[24 + 2 * 124]
-    cards = range(len(result.structured_content["shots"]))
+    cards = range(len(fields_of(result)["shots"]))
     return [sum(1 << 15 - bit for bit in range(16) if row[324 * card + 40 + 16 * bit] < 128) for card in cards]
 
 
@@ -45,7 +46,7 @@ async def test_shots_show_their_own_frames(play):
         result = await agent.client.call_tool("play_script", {"script": "shot wait:17 shot tap:a wait:900 shot"})
     first, *later = counters(result)
     assert [count - first for count in later] == [1, 61]
-    assert result.structured_content["shots"] == [{"number": n, "ms": ms} for n, ms in [(1, 0), (2, 17), (3, 1021)]]
+    assert fields_of(result)["shots"] == [{"number": n, "ms": ms} for n, ms in [(1, 0), (2, 17), (3, 1021)]]
 
 
 async def test_shots_are_corrected_for_a_lag_that_was_learnt_from_presses(play):
@@ -152,7 +153,7 @@ async def test_on_red_a_script_gives_a_filmstrip_and_text_is_waited_for(play, ro
     async with play(rom=rom("red"), **options) as agent:
         script = "wait:3000 shot" + " tap:start wait:3000 shot" * 5
         result = await agent.client.call_tool("play_script", {"script": script})
-        assert [shot["number"] for shot in result.structured_content["shots"]] == [1, 2, 3, 4, 5, 6]
+        assert [shot["number"] for shot in fields_of(result)["shots"]] == [1, 2, 3, 4, 5, 6]
         assert picture(result).shape == (624, 1296)
         found = await agent("wait_for_text", pattern="NEW GAME", timeout_s=10)
         assert found["outcome"] == "done"

@@ -15,6 +15,7 @@ from gen1.rom.practice import SHIPPED_ROM
 from hal.bench.faults import Outage
 from hal.errors import BadInput
 from mcp_server.registry import all_tools
+from study.replies import fields_of
 
 pytestmark = pytest.mark.anyio
 
@@ -135,8 +136,8 @@ async def test_with_no_signal_a_screenshot_is_the_last_picture_and_says_so(play)
         agent.host.game.hal.inject(Outage.STALL, 10_000)
         await agent("wait", seconds=2)
         after = await agent.client.call_tool("get_screenshot", {})
-    assert (after.structured_content["scene"], after.content[1].data) == ("no_signal", before.content[1].data)
-    assert "last" in after.structured_content["picture"]
+    assert (fields_of(after)["scene"], after.content[1].data) == ("no_signal", before.content[1].data)
+    assert "last" in fields_of(after)["picture"]
 
 
 async def test_loading_a_rom_again_and_again_keeps_no_earlier_emulator(play):
@@ -181,7 +182,7 @@ async def test_a_game_with_no_pack_still_gets_buttons_and_screenshots(play, pack
     async with play(rom=packless_rom, perception=perception) as agent:
         await agent("wait", seconds=2)
         pressed = await agent.client.call_tool("press_button", {"button": "start", "include_image": True})
-        assert (pressed.structured_content["scene"], pressed.structured_content["outcome"]) == ("unknown", "done")
+        assert (fields_of(pressed)["scene"], fields_of(pressed)["outcome"]) == ("unknown", "done")
         assert pressed.content[1].type == "image"
         assert "get_screenshot" in await agent.refusal("navigate_to", target_map_id=1)
 
