@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autopilot.result import Result
-from autopilot.sight import Sight
+from autopilot.sight import ReleaseFinder, Sight
 from calibration.screen import Screen
 from gen1.facts import GameFacts
 from gen1.messages import Transcript
@@ -59,6 +59,7 @@ class Observer:
         self.on_playthrough: list[Callable[[], None]] = []  # after `folder` has changed
         self.on_close: list[Callable[[], None]] = []
         self._sight = sight
+        self._finder = sight if isinstance(sight, ReleaseFinder) else None
         self._transcript = Transcript()
         self.recall: Recall | None = None
         self._recall_facts: GameFacts | None = None
@@ -74,6 +75,24 @@ class Observer:
             self.require_pack()
             raise BadInput(NOT_RECOGNISED)
         return self._sight.facts
+
+    @property
+    def possible_facts(self) -> tuple[GameFacts, ...]:
+        """The facts of each release that may be running. Tell the agent only what all of them agree on."""
+        if self._finder:
+            return self._finder.possible_facts
+        return (self._sight.facts,) if self._sight.facts else ()
+
+    @property
+    def game_on_screen(self) -> str | None:
+        """The release, if it is certain without the help of `expect_release`."""
+        return self._finder.game_on_screen if self._finder else self.game
+
+    def expect_release(self, game: str | None) -> None:
+        """Take the game for this release, the playthrough's, unless the screen rules it out. None undoes that."""
+        if self._finder:
+            with self.lock:
+                self._finder.expect_release(game)
 
     def require_pack(self) -> None:
         """A console's game may yet be recognised, so this refuses only where the ROM or the screen has settled it."""

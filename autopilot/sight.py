@@ -1,6 +1,6 @@
 """What the autopilot asks of a perception."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from calibration.screen import Screen
 from gen1.facts import GameFacts
@@ -23,3 +23,19 @@ class Sight(Protocol):
 
     def fingerprint(self) -> int:
         """A number that changes when the picture at the last look did."""
+
+
+@runtime_checkable
+class ReleaseFinder(Protocol):
+    """A perception that may have to work out the release from pictures. Related releases can look the same."""
+
+    @property
+    def possible_facts(self) -> tuple[GameFacts, ...]:
+        """The facts of each release that may be running. Empty when `facts` is None."""
+
+    @property
+    def game_on_screen(self) -> str | None:
+        """The release, if it is certain without the help of `expect_release`."""
+
+    def expect_release(self, game: str | None) -> None:
+        """Take the game for this release whenever the pictures allow it. None withdraws the expectation."""

@@ -21,20 +21,34 @@ class Identity:
         self._told = told
         self.candidates: list[Pack] = library.packs
         self.unsupported = False
+        self.expected: str | None = None  # the release that this console held when it was last played
+        self._recognised = told
         self._name_rows, self._name_rows_since = b"", 0
 
     @property
+    def possible(self) -> list[Pack]:
+        """The expected release if the pictures allow it, and otherwise all that they allow."""
+        if self.unsupported or not self._recognised:
+            return []
+        return [pack for pack in self.candidates if pack.game == self.expected] or self.candidates
+
+    @property
     def game(self) -> str | None:
-        return self.candidates[0].game if len(self.candidates) == 1 and not self.unsupported else None
+        return _only_game(self.possible)
+
+    @property
+    def game_on_screen(self) -> str | None:
+        return None if self.unsupported else _only_game(self.candidates)
 
     def see(self, glance: Classification, frame: int) -> None:
         if self._told or not (glance.writing or glance.views):
             return
+        self._recognised = True
         if glance.writing and glance.writing.scene == "title":
             self._see_title(glance, frame)
             return
         self.candidates = glance.packs
-        if glance.writing and self.game is None:
+        if glance.writing and self.game_on_screen is None:
             self.unsupported |= _is_in_another_language(glance.writing, glance.packs)
 
     def _see_title(self, glance: Classification, frame: int) -> None:
@@ -48,6 +62,10 @@ class Identity:
         foreign = int(np.count_nonzero((pictures == UNKNOWN) | ~glance.pack.knows.take(pictures)))
         if len(pictures) - foreign >= _LEAST_LOGO_TILES and frame - self._name_rows_since >= _STEADY_FRAMES:
             self.unsupported = foreign >= _LEAST_FOREIGN_TILES
+
+
+def _only_game(packs: list[Pack]) -> str | None:
+    return packs[0].game if len(packs) == 1 else None
 
 
 def _is_in_another_language(seen: Observation, packs: list[Pack]) -> bool:

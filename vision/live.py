@@ -19,6 +19,14 @@ class Interpreter(Protocol):
     @property
     def facts(self) -> GameFacts | None: ...
 
+    @property
+    def possible_facts(self) -> tuple[GameFacts, ...]: ...
+
+    @property
+    def game_on_screen(self) -> str | None: ...
+
+    def expect_release(self, game: str | None) -> None: ...
+
     def see(self, screen: Screen, frame: int) -> Observation: ...
 
 
@@ -40,6 +48,18 @@ class CaptureSight:
     @property
     def facts(self) -> GameFacts | None:
         return self._interpreter.facts if self._interpreter else None
+
+    @property
+    def possible_facts(self) -> tuple[GameFacts, ...]:
+        return self._interpreter.possible_facts if self._interpreter else ()
+
+    @property
+    def game_on_screen(self) -> str | None:
+        return self._interpreter.game_on_screen if self._interpreter else None
+
+    def expect_release(self, game: str | None) -> None:
+        if self._interpreter:
+            self._interpreter.expect_release(game)
 
     def look(self) -> Observation:
         frame, now = self._capture.latest(), self._clock.frame

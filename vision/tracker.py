@@ -49,6 +49,28 @@ class Tracker:
         """None until a game is recognised. Until it is settled, those of a release that fits all that was seen."""
         return self._pack.facts if self._pack and not self._identity.unsupported else None
 
+    @property
+    def possible_facts(self) -> tuple[GameFacts, ...]:
+        """The facts of each release that may be running."""
+        return tuple(pack.facts for pack in self._identity.possible) if self.facts else ()
+
+    @property
+    def game_on_screen(self) -> str | None:
+        """The release, if it is certain without the help of `expect_release`."""
+        return self._identity.game_on_screen
+
+    def expect_release(self, game: str | None) -> None:
+        """Take the game for this release whenever the pictures allow it. None withdraws the expectation."""
+        self._identity.expected = game
+        self._use_settled_pack()
+
+    def _use_settled_pack(self) -> None:
+        possible = self._identity.possible
+        if self._pack and len(possible) == 1 and possible[0] is not self._pack:
+            if possible[0].atlas is not self._pack.atlas:
+                self._trail = Trail()
+            self._pack, self._screen = possible[0], None  # the next look reads the picture again
+
     def see(self, screen: Screen, frame: int) -> Observation:
         """`frame` is the time at which the picture was taken, in the console's frames."""
         elapsed = 0 if self._frame is None else max(frame - self._frame, 0)
@@ -65,6 +87,8 @@ class Tracker:
             self._screen, self._seen = screen, self._read(self._glance, frame, elapsed)
         if self._glance:
             self._identity.see(self._glance, frame)
+            if self._identity.expected:
+                self._use_settled_pack()
         if self._identity.unsupported:
             return UNSUPPORTED
         if self._seen.game != self._identity.game:

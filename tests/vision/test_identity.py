@@ -129,3 +129,21 @@ def test_a_real_release_whose_pack_is_missing_is_unsupported(game, looks_from, r
     path, missing = rom(game), game[-3:] if looks_from else game
     monkeypatch.setattr(packs, "games", lambda _: [other for other in GAMES if not other.endswith(missing)])
     assert power_on(path, Tracker(), looks_from=looks_from)[-1].screen == "unsupported"
+
+
+def test_the_playthroughs_release_is_used_until_the_screen_rules_it_out(editions):
+    town, tracker = toy.paint(toy.TOWN, 5, 5), Tracker(None, editions)
+    watch(tracker, town)
+    assert {facts.game for facts in tracker.possible_facts} == {"sun", "rain"}
+    for expected in ("sun", "rain"):
+        tracker.expect_release(expected)
+        [seen] = watch(tracker, town)
+        assert (seen.game, seen.map_id, tracker.facts.game) == (expected, toy.TOWN, expected)
+        assert (tracker.possible_facts, tracker.game_on_screen) == ((tracker.facts,), None)
+    assert watch(tracker, title("sun"), town)[-1].game == tracker.facts.game == tracker.game_on_screen == "sun"
+
+
+def test_an_expected_release_is_not_named_before_anything_is_seen(editions):
+    tracker = Tracker(None, editions)
+    tracker.expect_release("sun")
+    assert (watch(tracker, toy.flat(0))[0].game, tracker.possible_facts) == (None, ())
