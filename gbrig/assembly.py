@@ -63,7 +63,8 @@ def offered_tools(settings: Settings) -> dict[str, Tool]:
 
 
 @contextmanager
-def open_host(settings: Settings) -> Iterator[Host]:
+def open_host(settings: Settings, *, unattended: bool = False, save_over: bool = False) -> Iterator[Host]:
+    """Open the game. An `unattended` agent may save only over a game that one began, unless `save_over` is set."""
     shelf = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
     host: Host = Host(lambda rom, window: open_game(_for_another_rom(settings, rom, window), host.notices), shelf.find)
     host.brief_replies = settings.replies == "brief"
