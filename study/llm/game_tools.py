@@ -11,9 +11,11 @@ from typing import Any, cast
 from mcp import Client
 from mcp.server.mcpserver import MCPServer
 from mcp.shared.exceptions import MCPError
-from mcp.types import ImageContent, Implementation, RequestParamsMeta, TextContent
+from mcp.types import ImageContent, Implementation, RequestParamsMeta
 from pydantic_ai.messages import BinaryContent
 from pydantic_ai.tools import ToolDefinition
+
+from study.replies import fields_of, text_of
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,8 @@ class GameTools:
             return ToolReply(str(error), {}, [], refused=True)
         images = [part for part in result.content if isinstance(part, ImageContent)]
         return ToolReply(
-            text=" ".join(part.text for part in result.content if isinstance(part, TextContent)),
-            fields=result.structured_content or {},
+            text=text_of(result),
+            fields=fields_of(result),
             pictures=[BinaryContent(base64.b64decode(image.data), media_type=image.mime_type) for image in images],
             refused=bool(result.is_error),
         )

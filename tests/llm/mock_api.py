@@ -120,11 +120,17 @@ def _openai_chat(request, answer):
     }
 
 
+def _named(tool):
+    """A tool in a namespace is written NAMESPACE::name."""
+    namespace, _, name = tool.rpartition("::")
+    return {"name": name} | ({"namespace": namespace} if namespace else {})
+
+
 def _openai_responses(request, answer):
     words = [{"type": "output_text", "text": answer.text, "annotations": []}]
     said = {"type": "message", "id": _id(), "role": "assistant", "status": "completed", "content": words}
     calls = [
-        {"type": "function_call", "id": _id(), "call_id": _id(), "name": name, "arguments": _written(given)}
+        {"type": "function_call", "id": _id(), "call_id": _id(), **_named(name), "arguments": _written(given)}
         for name, given in answer.calls
     ]
     return {
@@ -139,6 +145,13 @@ def _openai_responses(request, answer):
             "total_tokens": request.tokens + OUTPUT_TOKENS,
         },
     }
+
+
+def _responses_events(response):
+    yield {"type": "response.created", "response": response | {"status": "in_progress", "output": []}}
+    for index, item in enumerate(response["output"]):
+        yield {"type": "response.output_item.done", "output_index": index, "item": item}
+    yield {"type": f"response.{response['status']}", "response": response}
 
 
 def _gemini(request, answer):
@@ -191,7 +204,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.billed_tokens += request.tokens + OUTPUT_TOKENS
         if not body.get("stream"):
             return self._send(200, json.dumps(write(request, answer)))
-        events = _anthropic_events(write(request, answer))
+        events = (_responses_events if write is _openai_responses else _anthropic_events)(write(request, answer))
         stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
         return self._send(200, stream, {"content-type": "text/event-stream"})
 
