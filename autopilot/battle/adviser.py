@@ -31,6 +31,7 @@ class Adviser:
         self.against_trainer = False  # in the latest battle
         self.warned_about: Pokemon | None = None  # as it was when its faint was said to be likely, in this battle
         self.warned_of_poison = False
+        self.warned_before: str | None = None  # the opponent whom the party was last said to be too worn for
         self.care_due = False  # the server has fought, and has not yet looked after the party
         self.offer: MoveOffer | None = None
         self.catches = 0

@@ -1,0 +1,28 @@
+"""Stops a call before it leads a worn party into a hard battle."""
+
+from autopilot.battle.care import look_at_hp
+from autopilot.result import Stop
+from autopilot.session import Session
+from gen1.battle.fitness import describe_party, is_worn
+
+
+def stop_if_worn(session: Session, opponent: str) -> None:
+    """Raise Stop with `worn_party` if the party is worn, once for each opponent. Repeating the call goes on.
+
+    Call it on the map, just before the step or word that starts the battle. It may open the party list.
+    """
+    adviser = session.watcher.adviser
+    if not adviser.policy.warn:
+        return
+    look_at_hp(session)
+    party = session.seen.party or ()
+    if not is_worn(session.facts, party):
+        adviser.warned_before = None
+    elif adviser.warned_before != opponent:
+        adviser.warned_before = opponent
+        raise Stop(
+            "interrupted",
+            f"The battle with {opponent} is next, and the party is worn: {describe_party(session.facts, party)}. "
+            "Heal with use_item or navigate_smart(heal), or repeat the call to fight as it is.",
+            cause="worn_party",
+        )

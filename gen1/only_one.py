@@ -1,0 +1,82 @@
+"""What a cartridge cannot give twice: fixed encounters, items that no shop sells, gift Pokémon and either-or choices.
+
+The lists come from the scripts, marts, prize counters and wild tables of pret/pokered and pret/pokeyellow.
+"""
+
+from typing import NamedTuple
+
+from gen1.facts import GameFacts, Species, Square
+
+
+class FixedEncounter(NamedTuple):
+    """A wild Pokémon that is gone for good once it has fainted or been run from."""
+
+    dex: int
+    level: int
+    maps: tuple[str, ...]
+    survives_blackout: bool = True  # it is still there after the player has lost to it
+
+
+FIXED_ENCOUNTERS = (
+    FixedEncounter(143, 30, ("ROUTE_12", "ROUTE_16"), survives_blackout=False),  # Snorlax
+    FixedEncounter(144, 50, ("SEAFOAM_ISLANDS_B4F",)),  # Articuno
+    FixedEncounter(145, 50, ("POWER_PLANT",)),  # Zapdos
+    FixedEncounter(146, 50, ("VICTORY_ROAD_2F",)),  # Moltres
+    FixedEncounter(150, 70, ("CERULEAN_CAVE_B1F",)),  # Mewtwo
+    # These pass for item balls. No Voltorb or Electrode that is met at random has their levels.
+    FixedEncounter(100, 40, ("POWER_PLANT",)),
+    FixedEncounter(101, 43, ("POWER_PLANT",)),
+)
+
+# By English name. TMs are below, and the game itself refuses to sell or toss a key item.
+FINITE_ITEMS = frozenset({
+    "MASTER BALL", "MOON STONE", "RARE CANDY", "PP UP", "NUGGET", "MAX REVIVE", "ETHER", "MAX ETHER", "ELIXER",
+    "MAX ELIXER",
+})  # fmt: skip
+# Celadon's store and prize counter have these. There is one copy of each of the others.
+TMS_ON_SALE = frozenset(f"TM{number:02}" for number in (1, 2, 5, 7, 9, 15, 17, 23, 32, 33, 37, 50))
+
+POKEDEX_SIZE = 151
+# Evolutionary families, by Pokédex number, that some release gives only as a gift, a trade or a fixed encounter
+_GIFT_FAMILIES = (
+    (1, 2, 3), (4, 5, 6), (7, 8, 9), (25, 26), (83,), (106,), (107,), (108,), (122,), (124,), (131,),
+    (133, 134, 135, 136), (138, 139), (140, 141), (142,), (143,), (144,), (145,), (146,), (150,), (151,),
+)  # fmt: skip
+
+# By map: to take one of these is to give up the others. Yellow's lab has only the middle ball, which the rival takes.
+EXCLUSIVE_CHOICES: dict[str, dict[Square, str]] = {
+    "OAKS_LAB": {(6, 3): "Charmander", (7, 3): "Squirtle", (8, 3): "Bulbasaur"},
+    "MT_MOON_B2F": {(12, 6): "Dome Fossil", (13, 6): "Helix Fossil"},
+    "FIGHTING_DOJO": {(4, 1): "Hitmonlee", (5, 1): "Hitmonchan"},
+}
+
+
+def fixed_encounter(species: Species | None, level: int | None, map_name: str | None) -> FixedEncounter | None:
+    """Return the fixed encounter that a wild Pokémon may be. Whatever is not known is taken to fit."""
+    for one in FIXED_ENCOUNTERS:
+        if species and level:
+            fits = (species.dex, level) == (one.dex, one.level)
+        elif species:  # a status hides the level
+            fits = species.dex == one.dex and map_name in (None, *one.maps)
+        else:
+            fits = map_name in one.maps and level in (None, one.level)
+        if fits:
+            return one
+    return None
+
+
+def is_finite_item(facts: GameFacts, name: str) -> bool:
+    """Whether an item that can be used up can never be bought. `name` is in English or as on screen."""
+    item = facts.item_named.get(name)
+    if not item or item.key_item:
+        return False
+    return item.key in FINITE_ITEMS or (item.key.startswith("TM") and item.key not in TMS_ON_SALE)
+
+
+def is_irreplaceable(facts: GameFacts, species: Species) -> bool:
+    """Whether a Pokémon that is released or traded away cannot be caught again in this release."""
+    if len(facts.species) < POKEDEX_SIZE:  # the practice cartridge numbers its own creatures from 1
+        return False
+    family = next((family for family in _GIFT_FAMILIES if species.dex in family), ())
+    wild = (facts.species[one.species].dex for encounters in facts.wild.values() for one in encounters)
+    return bool(family) and not any(dex in family for dex in wild)
