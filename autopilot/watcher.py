@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from autopilot.battle.adviser import Adviser
+from autopilot.menus.origin import MenuOrigin
 from autopilot.navigation.state import NavigationState, Pace
 from autopilot.observer import Observer
 from autopilot.profiles.hud import Hud
@@ -42,7 +43,8 @@ class Watcher(Observer):
         self.stuck = StuckWatch(self)
         self.journal = Journal(self)
         self.listener = Listener(self)
-        self.boxes = BoxMemory(self)
+        self.boxes = BoxMemory(self, self.surveyor.story)
+        self.menu_origin = MenuOrigin(self)
         self.hud = Hud(self)
         self.rig = RigInfo(self)
         self.pace = Pace()

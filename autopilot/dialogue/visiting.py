@@ -1,26 +1,37 @@
 """Go to somebody or something, on any map and by name or square, and talk."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from autopilot.battle.new_moves import waiting_offer
+from autopilot.battle.readiness import stop_if_worn
+from autopilot.dialogue.answers import Answers
 from autopilot.dialogue.bins import BinSearch
 from autopilot.dialogue.endings import BAG_FULL, await_sprites, unless_refused
-from autopilot.dialogue.speech import read_on, read_speech
+from autopilot.dialogue.speech import read_on
 from autopilot.dialogue.talking import address_from_any_side
-from autopilot.menus.choosing import require_no_question
+from autopilot.menus.choosing import close_menus, is_asked, require_no_question
 from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.goals import Goal, on_square, sides_of
-from autopilot.navigation.intents import check_square, map_by_name, travel, whereabouts_of
+from autopilot.navigation.intents import approach, check_square, map_by_name, travel, whereabouts_of
 from autopilot.navigation.shortcuts import Leave
 from autopilot.result import Result, Stop
-from autopilot.resuming import resuming_from
+from autopilot.resuming import resuming_from, was_cut_short
 from autopilot.session import Session
 from autopilot.world.chart import Spot
 from autopilot.world.sightings import home, is_there, meant_by, told_of_arrival
 from autopilot.world.view import possible_spots, sprites
-from gen1.facts import GameMap, Square
-from gen1.story.cast import BINS, QUIZ, QUIZ_SQUARES, Figure
+from gen1.facts import GameFacts, GameMap, Square
+from gen1.only_one import EXCLUSIVE_CHOICES
+from gen1.story.cast import BINS, QUIZ, QUIZ_SQUARES, Figure, figures
 from hal.errors import BadInput
+
+# Their battles begin with a word from the player. The rival's begin with a step, which is the journey's to notice.
+_BOSSES = frozenset({
+    "Brock", "Misty", "Lt. Surge", "Erika", "Koga", "Sabrina", "Blaine", "Giovanni",
+    "Lorelei", "Bruno", "Agatha", "Lance",
+})  # fmt: skip
 
 
 @dataclass
@@ -29,7 +40,6 @@ class _Visit:
 
     battles: int  # how many had begun before it
     addressed: Figure | None = None
-    timed_out: bool = False
     hoped_for: set[Figure] = field(default_factory=set)
     ruled_out: set[Spot] = field(default_factory=set)
     rummaging_since: int | None = None  # how many messages there had been before the bin's
@@ -43,8 +53,12 @@ def visit(
     where: int | str | None = None,
     on_battle: OnBattle = "stop",
     leave: Leave = "free",
+    answers: Sequence[str] = (),
 ) -> Result:
-    """Read the speech to its end or its first choice. `on_battle` also covers a trainer who is spoken to."""
+    """Go and talk, and read the speech to its end or to the first question that `answers` does not reach.
+
+    `on_battle` also covers a trainer who is spoken to.
+    """
     if who is None and square is None:
         raise BadInput("Give who, or both x and y.")
     game_map = None if where is None else map_by_name(session, where)
@@ -54,29 +68,46 @@ def visit(
 
     def talk() -> Result:
         begin = partial(_Visit, session.watcher.surveyor.story.battles)
-        with resuming_from(session, errand, begin, outlasts_interruptions=True) as progress:
-            if session.seen.scene == "overworld" and not progress.timed_out:
+        # The answers outlast a timeout, but not another call, which may have brought up another question.
+        timed_out = was_cut_short(session, "answers", errand, *answers)
+        with (
+            resuming_from(session, ("answers", errand, *answers), lambda: Answers(list(answers))) as given,
+            resuming_from(session, errand, begin, outlasts_interruptions=True) as progress,
+        ):
+            if not timed_out and (session.seen.scene == "overworld" or _is_question_for_agent(session)):
                 progress.addressed = None
-            try:
-                return _Visitor(session, progress, on_battle, leave).talk(who, square, game_map)
-            except Stop as stop:
-                progress.timed_out = stop.result.outcome == "timeout"
-                raise
+            return given.with_unused(_Visitor(session, progress, given, on_battle, leave).talk(who, square, game_map))
 
     return told_of_arrival(session.watcher, talk, only_if_moved=True)
 
 
+def clear_the_way(session: Session, on_battle: OnBattle) -> None:
+    """Get ready to set off. A battle is played if `on_battle` allows it, and any other question stops the call."""
+    if session.seen.scene not in ("overworld", "battle"):
+        read_on(session)
+    if on_battle == "stop" or _is_question_for_agent(session):
+        require_no_question(session)
+    if session.seen.scene == "menu" and not waiting_offer(session):
+        close_menus(session)
+    if on_battle != "stop":
+        regain_control(session, on_battle)
+
+
+def _is_question_for_agent(session: Session) -> bool:
+    """Return whether a question is waiting that is no part of a battle. An evolution after one may offer a move."""
+    follows_battle = waiting_offer(session) and not session.watcher.menu_origin.is_player
+    return is_asked(session) and session.seen.scene != "battle" and not follows_battle
+
+
 class _Visitor:
-    def __init__(self, session: Session, progress: _Visit, on_battle: OnBattle, leave: Leave) -> None:
+    def __init__(self, session: Session, progress: _Visit, answers: Answers, on_battle: OnBattle, leave: Leave) -> None:
+        self._answers = answers
         self._session, self._progress, self._on_battle, self._leave = session, progress, on_battle, leave
         self._surveyor = session.watcher.surveyor
 
     def talk(self, who: str | None, square: Square | None, game_map: GameMap | None) -> Result:
         if not self._progress.addressed:
-            if self._on_battle == "stop":
-                require_no_question(self._session)
-            else:
-                regain_control(self._session, self._on_battle)
+            clear_the_way(self._session, self._on_battle)
             if result := self._find_and_address(who, square, game_map):
                 return result
         return self._listen()
@@ -87,7 +118,7 @@ class _Visitor:
         await_sprites(session)
         map_id = game_map.id if game_map else whereabouts_of(session)
         if square:
-            meant = [Figure("{},{}".format(*square), -1 if map_id is None else map_id, square)]
+            meant = [_figure_at(session.facts, map_id, square)]
         elif map_id is None:
             raise Stop("interrupted", "The map is not known yet. Give map as well, or walk a little.", cause="lost")
         else:
@@ -102,7 +133,8 @@ class _Visitor:
             if figure.name == BINS:
                 return self._progress.bins.run(session, self._rummage, self._walk_to)
             if (result := self._address(figure)).done:
-                self._progress.addressed = figure
+                self._progress.addressed, self._answers.speech_is_open = figure, True
+                self._answers.undecided = _undecided(session.facts, figure, meant)
                 return None
             if result.outcome in ("interrupted", "timeout"):
                 raise Stop.because_of(result)
@@ -147,10 +179,26 @@ class _Visitor:
         return not is_new, abs(figure.square[0] - x) + abs(figure.square[1] - y)
 
     def _address(self, figure: Figure) -> Result:
+        if self._is_unbeaten_boss(figure):
+            if not (walked := approach(self._session, *figure.square, figure.facing, self._on_battle)).done:
+                return walked
+            if self._is_unbeaten_boss(figure):  # some start the battle themselves, as the player comes near
+                stop_if_worn(self._session, figure.name)
         walks = bool(figure.sprite and (figure.sprite.wanders or figure.sprite.kind == "trainer"))
         return address_from_any_side(
             self._session, *figure.square, figure.facing, self._on_battle, walks, partial(self._may_be_there, figure)
         )
+
+    def _is_unbeaten_boss(self, figure: Figure) -> bool:
+        """Return whether talking to this one starts a battle with a leader, Giovanni or one of the Elite Four."""
+        session, story = self._session, self._surveyor.story
+        if figure.map_id < 0 or figure.name not in _BOSSES or not self._may_be_there(figure):
+            return False
+        map_name = session.facts.maps[figure.map_id].name
+        won = next(
+            (event.key for event in story.plot.events.values() if event.badge and map_name in event.scenes), None
+        )
+        return not story.happened(won) if won else home(figure) not in self._surveyor.scenery.addressed
 
     def _was_beaten_on_the_way(self) -> bool:
         """A rival or a boss comes forward by himself, and leaves when he is beaten."""
@@ -162,7 +210,8 @@ class _Visitor:
 
     def _listen(self) -> Result:
         session, figure = self._session, self._progress.addressed
-        read_speech(session)
+        if not (answered := self._answers.give(session)).done:
+            return answered
         battle = session.seen.battle
         # A wild Pokémon that is spoken to is one of a kind, and neither running nor winning could be taken back.
         if self._on_battle != "stop" and battle and battle.kind == "trainer":
@@ -199,6 +248,20 @@ class _Visitor:
             return on_square(Spot(here.map_id, *square), self._session.facts.maps[here.map_id].name)
 
         _require(travel(self._session, ("door", square), goal, self._on_battle, settles=False))
+
+
+def _figure_at(facts: GameFacts, map_id: int | None, square: Square) -> Figure:
+    """Return whoever is meant by a square. Only a boss needs to be known for who it is."""
+    there = () if map_id is None else figures(facts, map_id)
+    boss = next((each for each in there if each.square == square and each.name in _BOSSES), None)
+    return boss or Figure("{},{}".format(*square), -1 if map_id is None else map_id, square)
+
+
+def _undecided(facts: GameFacts, figure: Figure, meant: list[Figure]) -> list[str]:
+    """Return the either-or prizes, such as the two fossils, if the name that was given fits more than one of them."""
+    prizes = EXCLUSIVE_CHOICES.get(facts.maps[figure.map_id].name, {}) if figure.map_id >= 0 else {}
+    fitting = [prizes[each.square] for each in meant if each.map_id == figure.map_id and each.square in prizes]
+    return fitting if figure.square in prizes and len(fitting) > 1 else []
 
 
 def _require(result: Result) -> None:

@@ -17,7 +17,7 @@ from autopilot.menus.choosing import (
     require_no_question,
     scroll,
 )
-from autopilot.menus.party import slot_of
+from autopilot.menus.party import not_responding, slot_of
 from autopilot.menus.refresh import refresh
 from autopilot.menus.save_and_options import save_game
 from autopilot.menus.storage import log_on
@@ -77,8 +77,9 @@ def _deposit(session: Session, name: str, box: int | None, done: set[object]) ->
     stored = _read_box(session)
     if pick(session, DEPOSIT).screen != ScreenName.PC_POKEMON:
         return _refusal(f"Box {_open_box(session)} is full. Repeat manage_party with another `box`.", "box_full")
-    _transfer(session, slot)
     member = party[slot]
+    if not _transfer(session, slot):
+        return Result("blocked", not_responding(member), cause="not_responding")
     session.watcher.boxes.amend([*stored, Stored(name=member.name or "", level=member.level, species=member.species)])
     return None
 
@@ -115,8 +116,8 @@ def _find(session: Session, box: Sequence[Stored], name: str) -> int | None:
     return find_label(name, [member.species or "" for member in box], session.facts) if by_name is None else by_name
 
 
-def _transfer(session: Session, index: int) -> None:
-    """From the top of the open list, back to the PC's menu."""
+def _transfer(session: Session, index: int) -> bool:
+    """Move an entry of the open list, and return to the PC's menu. Return False if the game will not let it go."""
     expect(session, ScreenName.PC_POKEMON)
     for steps, _ in enumerate(scroll(session, Button.DOWN)):
         menu = current_menu(session)
@@ -126,10 +127,12 @@ def _transfer(session: Session, index: int) -> None:
     else:
         raise Stop("no_effect", "The cursor does not reach that entry.", cause="no_response")
     session.allow(ERRAND_FRAMES)
-    confirm(session)
+    if confirm(session).screen == ScreenName.POKEMON_PC:
+        return False
     expect(session, ScreenName.BOX_ACTION)
     pick(session, 0)
     expect(session, ScreenName.POKEMON_PC)
+    return True
 
 
 def _read_box(session: Session) -> tuple[Stored, ...]:

@@ -1,6 +1,6 @@
 """Choose from a menu by label, open the start menu, and back out to the map."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from autopilot.dialogue.confirmed_presses import READY_FRAMES, answer, changes, front
@@ -29,6 +29,11 @@ QUESTIONS = (
     ScreenName.FORGET_MOVE,
     ScreenName.MAIN_MENU,
     ScreenName.CONTINUE,
+    ScreenName.CHOICE,
+    ScreenName.LIST,
+    ScreenName.LIFT,
+    ScreenName.VENDING,
+    ScreenName.PRIZES,
 )
 _OPTIONS_ROW_LENGTHS = (3, 2, 2, 1)
 
@@ -38,6 +43,12 @@ class NotOffered(BadInput):
         fault = f"There is no {wanted!r} here" if wanted else "A target has to be named"
         super().__init__(f"{fault}. The choices are: {', '.join(filter(str.strip, offered)) or 'none'}.")
         self.offered = offered
+
+
+def as_option(typed: str) -> str | int:
+    """Turn what the agent typed into an option: "1" is the first place, and anything else a label."""
+    label = typed.strip()
+    return int(label) - 1 if label.isdecimal() and int(label) else label
 
 
 def choose(session: Session, option: str | int) -> Result:
@@ -70,8 +81,19 @@ def _aim(session: Session, option: str | int) -> None:
         if isinstance(option, str) and not option.strip().isdecimal():
             raise BadInput("The game is asking how many. Give a number, or use close_menus.")
         set_quantity(session, int(option) if isinstance(option, str) else option + 1)
+    elif session.seen.screen == ScreenName.PARTY and isinstance(option, str):
+        point_at(session, _by_species(session, option))
     else:
         point_at(session, option)
+
+
+def _by_species(session: Session, label: str) -> str | int:
+    """Return the place of the party member of this species, unless the label is also a name in the list."""
+    party = session.seen.party or ()
+    if find_label(label, [member.name or "" for member in party], session.facts) is not None:
+        return label
+    slot = find_label(label, [member.species or "" for member in party], session.facts)
+    return label if slot is None else slot
 
 
 def pick(session: Session, option: str | int) -> Observation:
@@ -202,7 +224,11 @@ def set_quantity(session: Session, count: int) -> None:
     while _quantity(session) > 1:
         answer(session, Button.DOWN)
     any(changes(session, Button.DOWN) for _ in range(2))  # nothing changes if there is only one
-    most = _quantity(session)
+    if session.wait_until(_asks_how_many(session), CURSOR_FRAMES):
+        most = _quantity(session)
+    else:  # a stack of more than 99, whose number the game cannot draw
+        answer(session, Button.UP)
+        most = 2 * MOST_QUANTITY  # so that the count is reached from below
     if not 1 <= count <= most:
         raise BadInput(f"The number can be from 1 to {most} here.")
     button = Button.UP if count <= most - count else Button.DOWN
@@ -211,8 +237,12 @@ def set_quantity(session: Session, count: int) -> None:
         answer(session, button)
 
 
+def _asks_how_many(session: Session) -> Callable[[Observation], object]:
+    return lambda seen: seen.quantity and session.still_frames >= READY_FRAMES
+
+
 def _quantity(session: Session) -> int:
-    session.wait_until(lambda seen: seen.quantity and session.still_frames >= READY_FRAMES, CURSOR_FRAMES)
+    session.wait_until(_asks_how_many(session), CURSOR_FRAMES)
     if not session.seen.quantity:
         raise Stop("interrupted", "The game is no longer asking how many.", cause="unexpected_screen")
     return session.seen.quantity.count
@@ -247,12 +277,20 @@ def close_menus(session: Session) -> Result:
 
 @contextmanager
 def backing_out(session: Session) -> Iterator[None]:
-    """An errand that is refused for a bad name leaves no menu open."""
+    """Close the menus if the errand is refused for bad input. A question that was already waiting stays open."""
+    was_asked = is_asked(session)
     try:
         yield
     except BadInput:
-        close_menus(session)
+        if not was_asked:
+            close_menus(session)
         raise
+
+
+def is_asked(session: Session) -> bool:
+    """Return whether a question is waiting, so that B would be an answer. A trade's party list is one."""
+    screen = session.seen.screen
+    return screen in QUESTIONS or (screen == ScreenName.PARTY and session.watcher.menu_origin.is_speaker)
 
 
 def require_no_question(session: Session) -> None:
@@ -260,8 +298,9 @@ def require_no_question(session: Session) -> None:
     seen = read_on(session)
     if seen.scene == "battle":
         raise Stop("blocked", "This cannot be done in a battle.", cause="in_battle")
-    if seen.screen in QUESTIONS:
-        raise Stop("blocked", "A question is waiting. Answer it first, with choose or type_name.", cause="question")
+    if is_asked(session):
+        reason = "A question is waiting. Answer it first, with choose or type_name, or decline it with close_menus."
+        raise Stop("blocked", reason, cause="question")
 
 
 def open_start_menu(session: Session) -> None:

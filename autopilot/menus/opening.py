@@ -7,6 +7,7 @@ from autopilot.resuming import resuming
 from autopilot.session import Session
 from gen1.labels import find_label
 from gen1.observation import UNREADABLE_SCENES, ScreenName
+from hal.buttons import Button
 
 _BEFORE_THE_MENU = ("title", *UNREADABLE_SCENES)
 _MAIN_MENUS = (ScreenName.MAIN_MENU, ScreenName.CONTINUE, ScreenName.OPTIONS)
@@ -16,7 +17,7 @@ def continue_game(session: Session) -> Result:
     """The game asks twice: at its main menu, and under the card that shows whose save it is."""
     with resuming(session, "continue") as done:
         if done and session.seen.screen != ScreenName.CONTINUE:
-            return read_speech(session)
+            return _arrive(session)
         if session.seen.scene not in _BEFORE_THE_MENU and session.seen.screen not in _MAIN_MENUS:
             return Result("no_effect", "The game is already in play.", cause="in_play")
         if read_on(session).screen == ScreenName.OPTIONS:
@@ -30,4 +31,13 @@ def continue_game(session: Session) -> Result:
         done.add("chosen")
         if session.seen.screen == ScreenName.CONTINUE:
             pick(session, "CONTINUE")
-        return read_speech(session)
+        return _arrive(session)
+
+
+def _arrive(session: Session) -> Result:
+    """Read on to the map. A B button that is stuck down closes the save's card instead."""
+    read_speech(session)
+    if session.seen.screen in _MAIN_MENUS:
+        reason = f"The game went back to its main menu.{session.wiring_advice(Button.A)}"
+        return Result("no_effect", reason, cause="no_response")
+    return Result()

@@ -15,7 +15,7 @@ from autopilot.menus.choosing import (
     point_at,
     point_beside_bag,
 )
-from autopilot.result import Result
+from autopilot.result import Result, Stop
 from autopilot.session import Session
 from gen1.labels import find_label, plain
 from gen1.observation import Pokemon, ScreenName
@@ -33,6 +33,22 @@ def open_party(session: Session) -> tuple[Pokemon, ...]:
     ):
         return ()
     return session.seen.party or ()
+
+
+def open_member(session: Session, slot: int) -> bool:
+    """Open a member's own menu from the party list. Return False, with the list open, if it does not respond.
+
+    Yellow's Pikachu does not while it is asleep or has run off, and the game then closes the list.
+    """
+    if pick(session, slot).screen == ScreenName.START_MENU:
+        open_party(session)
+        return False
+    expect(session, ScreenName.PARTY_ACTION)
+    return True
+
+
+def not_responding(member: Pokemon) -> str:
+    return f"{member.name} does not respond while it is not following the player. Leave this room, and it will."
 
 
 def slot_of(session: Session, party: tuple[Pokemon, ...], who: str) -> int:
@@ -86,8 +102,11 @@ def _point_at_move(session: Session, name: str) -> bool:
     party = open_party(session)
     knows = [any(move.name == name for move in member.moves) for member in party]
     for slot in sorted(range(len(party)), key=lambda slot: (not knows[slot], bool(party[slot].moves))):
-        pick(session, slot)
-        expect(session, ScreenName.PARTY_ACTION)
+        if not open_member(session, slot):
+            if knows[slot]:
+                close_menus(session)
+                raise Stop("blocked", not_responding(party[slot]), cause="not_responding")
+            continue
         if name in current_menu(session).options:
             point_at(session, name)
             return True
@@ -100,9 +119,13 @@ def reorder_party(session: Session, who: str, place: int) -> Result:
     with backing_out(session):
         party = open_party(session)
         slot, other = slot_of(session, party, who), slot_of(session, party, str(place))
+    absent = None
     if slot != other:
         session.allow(ERRAND_FRAMES)
-        pick(session, slot)
-        pick(session, "SWITCH")
-        pick(session, other)
-    return close_menus(session)
+        if open_member(session, slot):
+            pick(session, "SWITCH")
+            absent = None if pick(session, other).screen == ScreenName.PARTY else party[other]
+        else:
+            absent = party[slot]
+    closed = close_menus(session)
+    return Result("blocked", not_responding(absent), cause="not_responding") if absent else closed

@@ -10,16 +10,22 @@ from autopilot.menus.choosing import (
     point_beside_bag,
     scroll,
 )
-from autopilot.menus.party import open_party
+from autopilot.menus.party import open_member, open_party
 from autopilot.result import Result
 from autopilot.resuming import resuming
 from autopilot.session import Session
-from gen1.observation import Item, ScreenName
+from gen1.labels import find_label
+from gen1.observation import Item, Menu, ScreenName
 from hal.buttons import Button
+
+_BAG_UNREAD = "bag unread"
 
 
 def refresh(session: Session, party: bool = True, moves: bool = True, bag: bool = True, card: bool = True) -> Result:
-    """`moves` also opens each member's summary, for its species and stats. `card` is money and badges."""
+    """Read these from the menus. `moves` opens each member's summary, and `card` is money and badges.
+
+    What can be read is kept, even where the result says that something else could not.
+    """
     if session.seen.bag is not None and session.seen.age_s is None:
         return Result()  # this perception is never out of date
     with resuming(session, "refresh", party, moves, bag, card) as done:
@@ -28,43 +34,52 @@ def refresh(session: Session, party: bool = True, moves: bool = True, bag: bool 
             confirm(session)
             done.add("card")
         if bag and "bag" not in done:
-            _look_in_bag(session)
-            done.add("bag")
+            open_from_start(session, "ITEM", ScreenName.BAG)
+            done.update(["bag"] if learn_open_bag(session) else ["bag", _BAG_UNREAD])
+        unread = []
         if party or moves:
             # A name may be a nickname, so only the summary tells the species.
-            wanted = {slot for slot, member in enumerate(open_party(session)) if moves or not member.species}
+            members = open_party(session)
+            wanted = {slot for slot, member in enumerate(members) if moves or not member.species}
             for slot in sorted(wanted - done):
-                _look_at_summary(session, slot)
-                done.add(slot)
-        return close_menus(session)
+                if _look_at_summary(session, slot):
+                    done.add(slot)
+                elif moves:
+                    unread.append(members[slot].name)
+        if not (closed := close_menus(session)).done:
+            return closed
+        if _BAG_UNREAD in done:
+            reason = "Part of the bag cannot be read. Open ITEM with choose, and see it with get_screenshot."
+            return Result("no_effect", reason, cause="not_seen")
+        return Result(details={"not_responding": unread} if unread else {})
 
 
-def _look_in_bag(session: Session) -> None:
-    open_from_start(session, "ITEM", ScreenName.BAG)
-    learn_open_bag(session)
-
-
-def learn_open_bag(session: Session) -> None:
+def learn_open_bag(session: Session) -> bool:
+    """Scroll through the open bag and remember it. Return False, and remember nothing, unless all of it was read."""
     items = _read_list(session)
-    if session.watcher.recall:
+    if items is not None and session.watcher.recall:
         session.watcher.recall.learn_bag(items)
+    return items is not None
 
 
-def _read_list(session: Session) -> tuple[Item, ...]:
-    """All of the open list, from top to bottom."""
+def _read_list(session: Session) -> tuple[Item, ...] | None:
+    """Return all of the open list, or None if an entry could not be read in any view."""
     for _ in scroll(session, Button.UP):
         pass
-    items: list[Item] = []
-    shown: tuple[Item, ...] = ()
-    for seen in scroll(session, Button.DOWN):
-        if seen.items != shown:
-            items += seen.items[len(shown) - 1 :] if shown else seen.items  # it scrolls by one entry
-            shown = seen.items
-    return tuple(items)
+    items: dict[int, Item] = {}
+    length = 0
+    for steps, seen in enumerate(scroll(session, Button.DOWN)):
+        menu = seen.menu or Menu()
+        top = steps - (menu.cursor or 0)
+        items |= dict(enumerate(seen.items, top))
+        length = top + len(menu.options) - (find_label("CANCEL", menu.options[-1:], session.facts) is not None)
+    return tuple(items[index] for index in range(length)) if items.keys() >= set(range(length)) else None
 
 
-def _look_at_summary(session: Session, slot: int) -> None:
-    pick(session, slot)
+def _look_at_summary(session: Session, slot: int) -> bool:
+    if not open_member(session, slot):
+        return False
     pick(session, "STATS")
     expect(session, ScreenName.SUMMARY)
     back_to(session, ScreenName.PARTY)
+    return True

@@ -23,47 +23,71 @@ from gen1.observation import BAG_KINDS, ScreenName
 from hal.errors import BadInput
 
 CLERK_SPRITE = 0x26
+BAG_FULL = Result(
+    "blocked",
+    f"The bag is full: it holds {BAG_KINDS} kinds of item. Sell, toss or deposit all of one.",
+    cause="bag_full",
+)
+_SHOP_SCREENS = (ScreenName.SHOP, ScreenName.SHOP_BUY, ScreenName.SHOP_SELL)
 
 
 def buy(session: Session, name: str, count: int) -> Result:
+    """Buy from the shop that is open, or from whichever clerk on this map has the item."""
     with backing_out(session):
         offered: list[str] = []
         for _ in _counters(session):
-            pick(session, "BUY")
             try:
-                item, _facts = point_at_item(session, name)
+                result = buy_here(session, name, count)
                 break
             except NotOffered as error:
                 offered += error.offered[:-1]  # the last leaves the list
         else:
             raise NotOffered(name, list(dict.fromkeys(offered)))
-        money, cost = session.seen.money, (item.price or 0) * count
-        if money is not None and cost > money:
-            close_menus(session)
-            return Result(
-                "blocked", f"{count} {item.name} would cost ¥{cost}, and there is only ¥{money}.", cause="no_money"
-            )
-        paid = _close_deal(session, count) != money
     close_menus(session)
-    if paid:
-        return Result()
-    return Result(
-        "blocked",
-        f"The bag is full: it holds {BAG_KINDS} kinds of item. Sell, toss or deposit all of one.",
-        cause="bag_full",
-    )
+    return result
 
 
 def sell(session: Session, name: str, count: int) -> Result:
     with backing_out(session):
         next(_counters(session))
-        if pick(session, "SELL").screen != ScreenName.SHOP_SELL:
-            raise BadInput("The bag is empty.")
-        item, facts = point_at_item(session, name)
-        if facts.key_item:
-            raise BadInput(f"{item.name} cannot be sold.")
-        _close_deal(session, count)
+        sell_here(session, name, count)
     return close_menus(session)
+
+
+def buy_here(session: Session, name: str, count: int) -> Result:
+    """Buy from the shop whose menu is open, and leave its list open."""
+    pick(session, "BUY")
+    item, _facts = point_at_item(session, name)
+    money = session.seen.money
+    if refusal := too_dear(item.name, count, item.price or 0, money):
+        return refusal
+    return Result() if _close_deal(session, count) != money else BAG_FULL
+
+
+def sell_here(session: Session, name: str, count: int) -> None:
+    """Sell to the shop whose menu is open, and leave its list open."""
+    if pick(session, "SELL").screen != ScreenName.SHOP_SELL:
+        raise BadInput("The bag is empty.")
+    item, facts = point_at_item(session, name)
+    if facts.key_item:
+        raise BadInput(f"{item.name} cannot be sold.")
+    _close_deal(session, count)
+
+
+def too_dear(name: str, count: int, price: int, money: int | None) -> Result | None:
+    """Return the refusal if that many cost more than there is."""
+    if money is None or price * count <= money:
+        return None
+    return Result(
+        "blocked", f"{count} {name} would cost ¥{price * count}, and there is only ¥{money}.", cause="no_money"
+    )
+
+
+def open_shop_menu(session: Session) -> bool:
+    """Go back to BUY and SELL if a shop is open, and return whether one is."""
+    seen = read_on(session)
+    asks_how_many = seen.quantity is not None and seen.quantity.price is not None
+    return (seen.screen in _SHOP_SCREENS or asks_how_many) and back_to(session, ScreenName.SHOP)
 
 
 def _close_deal(session: Session, count: int) -> int | None:
@@ -77,12 +101,7 @@ def _close_deal(session: Session, count: int) -> int | None:
 
 def _counters(session: Session) -> Iterator[None]:
     """Open each shop's menu in turn: the one that is open already, or else every clerk's on this map."""
-    if read_on(session).screen in (
-        ScreenName.SHOP,
-        ScreenName.SHOP_BUY,
-        ScreenName.SHOP_SELL,
-        ScreenName.QUANTITY,
-    ) and back_to(session, ScreenName.SHOP):
+    if open_shop_menu(session):
         yield
         return
     require_no_question(session)
@@ -95,6 +114,4 @@ def _counters(session: Session) -> Iterator[None]:
             opened = True
             yield
     if not opened:
-        raise Stop(
-            "blocked", "No shop is open here. Go into a Poké Mart, or use talk_to on whoever sells.", cause="no_shop"
-        )
+        raise Stop("blocked", "No shop is open here. The tool shop walks to one.", cause="no_shop")

@@ -1,7 +1,7 @@
 """Who is in which box of the PC, as far as has been seen.
 
-The file follows the game's own save, so that going back to that save brings back the right boxes. A catch may go to
-the open box unseen, so a box can hold more than is listed, but never less.
+The file follows the game's own save, and is dropped when the game is continued from any other. A box that a catch or
+a gift may have been sent to is left out until it is looked into again.
 """
 
 import logging
@@ -12,13 +12,16 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from autopilot.observer import Observer
+from autopilot.progress.playthroughs import SaveSummary
+from autopilot.world.story_watch import StoryWatch
 from gen1.languages import MessageKind
-from gen1.observation import SCREENS_BEFORE_PLAY, Observation, Pokemon, ScreenName
+from gen1.observation import PARTY_SIZE, SCREENS_BEFORE_PLAY, Observation, Pokemon, ScreenName
 from hal.files import write_atomically
 
 log = logging.getLogger(__name__)
 
 FILE_NAME = "boxes.json"
+FRAMES_PER_MINUTE = 3600  # by the game's own clock
 NUMBER_ROW = 16  # of the PC's menu for Pokémon
 NUMBER = re.compile(r"(?:(?<=[ .])|(?<=[^\W\d]))(1[0-2]|[1-9])$")
 
@@ -32,24 +35,30 @@ class Stored(BaseModel, frozen=True):
 class BoxFile(BaseModel, extra="forbid"):
     version: Literal[1] = 1
     boxes: dict[int, tuple[Stored, ...]] = {}
+    open_box: int | None = None
+    progress: SaveSummary | None = None  # what the card of that save shows
 
 
 class BoxMemory:
-    def __init__(self, watcher: Observer) -> None:
+    def __init__(self, watcher: Observer, story: StoryWatch) -> None:
         self.open_box: int | None = None
         self.boxes: dict[int, tuple[Stored, ...]] = {}
-        self._watcher = watcher
-        self._saved: dict[int, tuple[Stored, ...]] = {}
+        self._watcher, self._story = watcher, story
+        self._saved = BoxFile()
+        self._outdated: set[int] = set()  # boxes that may have gained a member since they were seen
+        self._card_seen_at = 0
+        self._party_was_full = True
         self._may_write = True
         self._listing = False
         self._load()
         watcher.on_look.append(self._see)
         watcher.on_message.append(self._hear)
         watcher.on_playthrough.append(self._load)
+        story.on_begin.append(self._check_save)
 
     def summary(self) -> dict[str, object]:
         """For a reply. A box that has not been seen is absent."""
-        boxes = {str(number): list(map(_described, box)) for number, box in sorted(self.boxes.items())}
+        boxes = {str(number): list(map(_described, box)) for number, box in sorted(self._current().items())}
         return ({"boxes": boxes} if boxes else {}) | ({"open_box": self.open_box} if self.open_box else {})
 
     def saw(self, shown: Sequence[Pokemon]) -> tuple[Stored, ...]:
@@ -67,10 +76,25 @@ class BoxMemory:
     def amend(self, box: Sequence[Stored]) -> None:
         if self.open_box:
             self.boxes[self.open_box] = tuple(box)
+            self._outdated.discard(self.open_box)
+
+    def _current(self) -> dict[int, tuple[Stored, ...]]:
+        return {number: box for number, box in self.boxes.items() if number not in self._outdated}
+
+    def _check_save(self) -> None:
+        """Forget the boxes if the game was continued from another save than the one that they go with."""
+        card, saved = self._story.record.saved_progress, self._saved.progress
+        if saved and not (card and card.is_from(saved)):
+            self.boxes = {}
+            self._store(BoxFile())
 
     def _see(self, seen: Observation) -> None:
+        if seen.card and seen.screen != ScreenName.TRAINER_CARD:
+            self._card_seen_at = self._watcher.now
+        if seen.scene == "overworld" or seen.screen in (ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU):
+            self._party_was_full = seen.party is None or len(seen.party) == PARTY_SIZE
         if seen.screen in SCREENS_BEFORE_PLAY:
-            self.boxes, self.open_box = dict(self._saved), None
+            self._go_back_to_save()
         elif seen.screen == ScreenName.POKEMON_PC and seen.menu:
             self._listing = False
             if number := NUMBER.search(seen.text[NUMBER_ROW]):
@@ -83,28 +107,48 @@ class BoxMemory:
             self._listing = False
 
     def _opened(self, number: int) -> None:
-        if self.open_box not in (None, number):  # changing box saves the game
-            self._store(self.boxes)
-        self.open_box = number
+        changed, self.open_box = self.open_box not in (None, number), number
+        if changed:  # which saves the game, and shows no card
+            self._follow_save((self._watcher.now - self._card_seen_at) // FRAMES_PER_MINUTE)
 
     def _hear(self, message: str) -> None:
-        facts = self._watcher.known_facts
-        if facts and facts.release.language.says(MessageKind.SAVED, message):
-            self._store(self.boxes)
+        if not (facts := self._watcher.known_facts):
+            return
+        language = facts.release.language
+        gift = language.match(MessageKind.OBTAINED, message)
+        if language.says(MessageKind.SAVED, message):
+            self._follow_save()
+        elif self._party_was_full and (
+            language.says(MessageKind.CAUGHT, message) or (gift and gift.what in facts.species_named)
+        ):
+            self._outdated |= self._maybe_open()
+
+    def _maybe_open(self) -> set[int]:
+        number = self.open_box or self._saved.open_box
+        return {number} if number else {*self.boxes, *self._saved.boxes}
+
+    def _follow_save(self, minutes_since_card: int = 0) -> None:
+        card = self._story.record.saved_progress
+        progress = card and card._replace(minutes=card.minutes + minutes_since_card)
+        self._store(BoxFile(boxes=self._current(), open_box=self.open_box or self._saved.open_box, progress=progress))
 
     def _forget_open_box(self) -> None:
-        """In the file too, since the game may next save without a word, as it does in the Hall of Fame."""
+        """Drop the open box, in the file too: the game may next save without a word, as in the Hall of Fame."""
+        gone = self._maybe_open()
         self.boxes, kept = (
-            {number: box for number, box in boxes.items() if self.open_box not in (None, number)}
-            for boxes in (self.boxes, self._saved)
+            {number: box for number, box in boxes.items() if number not in gone}
+            for boxes in (self.boxes, self._saved.boxes)
         )
-        self._store(kept)
+        self._store(self._saved.model_copy(update={"boxes": kept}))
+
+    def _go_back_to_save(self) -> None:
+        self.boxes, self.open_box, self._outdated = dict(self._saved.boxes), None, set()
 
     def _load(self) -> None:
         path = self._watcher.folder / FILE_NAME
-        self._saved, self._may_write, self.open_box = {}, True, None
+        self._saved, self._may_write = BoxFile(), True
         try:
-            self._saved = BoxFile.model_validate_json(path.read_bytes()).boxes
+            self._saved = BoxFile.model_validate_json(path.read_bytes())
         except FileNotFoundError:
             pass
         except (ValidationError, OSError) as error:
@@ -112,15 +156,15 @@ class BoxMemory:
             self._may_write = not newer
             why = "is from a newer gbrig, and is left alone" if newer else "cannot be read, and will be written afresh"
             log.warning("%s %s.", path, why)
-        self.boxes = dict(self._saved)
+        self._go_back_to_save()
 
-    def _store(self, boxes: dict[int, tuple[Stored, ...]]) -> None:
-        if boxes == self._saved:
+    def _store(self, file: BoxFile) -> None:
+        if file == self._saved or not (file.boxes or self._saved.boxes):
             return
-        self._saved = dict(boxes)
+        self._saved = file
         try:
             if self._may_write:
-                write_atomically(self._watcher.folder / FILE_NAME, BoxFile(boxes=boxes).model_dump_json().encode())
+                write_atomically(self._watcher.folder / FILE_NAME, file.model_dump_json().encode())
         except OSError as error:
             log.warning("What the PC's boxes hold cannot be written (%s). Play goes on without it.", error)
 

@@ -7,7 +7,18 @@ from pydantic import BeforeValidator, Field
 
 from autopilot.dialogue.endings import unless_refused
 from autopilot.dialogue.visiting import visit
-from autopilot.menus import boxes, choosing, items, naming, opening, party, save_and_options, shopping, storage
+from autopilot.menus import (
+    boxes,
+    choosing,
+    items,
+    naming,
+    opening,
+    party,
+    save_and_options,
+    shopping,
+    shopping_list,
+    storage,
+)
 from autopilot.menus.refresh import refresh
 from autopilot.result import Result
 from autopilot.session import Session
@@ -23,6 +34,8 @@ def _number_as_text(value: object) -> object:
 
 Name = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_number_as_text)]
 READ_BY = {"party": ("party",), "moves": ("party",), "bag": ("bag",), "card": ("money", "badges")}
+Count = Annotated[int, Field(ge=1, le=choosing.MOST_QUANTITY)]
+ShoppingList = dict[str, Count]
 Coordinate = Annotated[int, Field(ge=0, le=255)]
 
 
@@ -35,12 +48,27 @@ def talk_to(
     map: MapName | None = None,
     on_battle: Policy = "stop",
     shortcuts: Shortcuts = "free",
+    answers: Annotated[list[Name], Field(max_length=20)] | None = None,
 ) -> Result:
     """Go to a person or thing, by name (Brock, nurse, clerk, item ball, PC) or square, on this map or another. Press
-    A and read up to any choice. on_battle also fights a trainer who is spoken to."""
+    A and read up to any choice. answers: for its questions in order, as for choose or type_name. on_battle also
+    fights a trainer who is spoken to."""
     if (x is None) != (y is None):
         raise BadInput("Give both x and y, or who.")
-    return visit(session, who, None if x is None or y is None else (x, y), map, on_battle, shortcuts)
+    return visit(session, who, None if x is None or y is None else (x, y), map, on_battle, shortcuts, answers or ())
+
+
+@game_tool
+def shop(
+    session: Session,
+    buy: ShoppingList | None = None,
+    sell: ShoppingList | None = None,
+    map: MapName | None = None,
+    on_battle: Policy = "stop",
+    shortcuts: Shortcuts = "free",
+) -> Result:
+    """Go to the nearest shop with these, or to map's, then sell and buy. Lists are like {"potion": 5}."""
+    return shopping_list.shop(session, buy or {}, sell or {}, map, on_battle, shortcuts)
 
 
 @game_tool
@@ -53,10 +81,7 @@ def continue_game(session: Session) -> Result:
 def choose(session: Session, option: Name) -> Result:
     """Choose a menu entry by label (scrolls to it) or place in view ("1" is first), and read on. Also answers
     "how many". On the map, opens the start menu."""
-    label = option.strip()
-    return unless_refused(
-        session, choosing.choose(session, int(label) - 1 if label.isdecimal() and int(label) else label)
-    )
+    return unless_refused(session, choosing.choose(session, choosing.as_option(option)))
 
 
 @game_tool
@@ -89,7 +114,7 @@ def manage_item(
     session: Session,
     action: Annotated[Literal["buy", "sell", "toss", "deposit", "withdraw"], AnyCase],
     item: Name,
-    count: Annotated[int, Field(ge=1, le=choosing.MOST_QUANTITY)] = 1,
+    count: Count = 1,
 ) -> Result:
     """Walks to this map's clerk or PC by itself."""
     if action in ("deposit", "withdraw"):
@@ -130,7 +155,7 @@ def refresh_state(
     keys = [key for part, wanted in parts.items() if wanted for key in READ_BY[part]]
     # An empty list says that it was read and is empty.
     read = {key: state.get(key, []) for key in keys if getattr(session.seen, key) is not None}
-    return replace(result, details=read) if result.done else result
+    return replace(result, details=result.details | read) if result.done else result
 
 
 @game_tool
