@@ -20,9 +20,9 @@ _SHOP_BOTTOM, _ITEM_PC_BOTTOM = 6, 9
 _AS_WIDE_AS_THE_PC = (ScreenName.MAIN_MENU, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)
 _JAPANESE_MOVE_BOX = (9, 12)  # type and PP; Mimic has the same list without it
 _OPTION_COUNTS = {
-    ScreenName.SHOP: 3,
-    ScreenName.ITEM_PC: 4,
-    ScreenName.POKEMON_PC: 5,
+    ScreenName.SHOP: (3,),
+    ScreenName.ITEM_PC: (4,),
+    ScreenName.POKEMON_PC: (5, 6),  # Yellow adds PRINT BOX
 }  # some menus of the story have boxes as wide as these
 _NO_LABEL = BLANK + MARKS + DECORATION.replace(PICTURE, "")
 _BATTLE_QUESTIONS = {(0, 7): ScreenName.SWITCH_OFFER, (13, 9): ScreenName.USE_NEXT}
@@ -179,7 +179,7 @@ def _refine(page: Page, screen: ScreenName, box: Box, labels: tuple[str, ...], b
         return ScreenName.CHOICE
     if screen == ScreenName.SHOP and box.bottom > _SHOP_BOTTOM:
         return ScreenName.NAME_CHOICE
-    if len(labels) != _OPTION_COUNTS.get(screen, len(labels)):
+    if len(labels) not in _OPTION_COUNTS.get(screen, (len(labels),)):
         return ScreenName.CHOICE
     if screen == ScreenName.MOVES and box.left == 0 and not page.box_at(*_JAPANESE_MOVE_BOX):
         return ScreenName.MIMIC
