@@ -47,6 +47,15 @@ def open_member(session: Session, slot: int) -> bool:
     return True
 
 
+def has_absent_member(session: Session) -> bool:
+    """Return whether the party's follower has stayed behind somewhere in this room, by trying each member's menu."""
+    absent = not all(
+        open_member(session, slot) and back_to(session, ScreenName.PARTY) for slot in range(len(open_party(session)))
+    )
+    close_menus(session)
+    return absent
+
+
 def not_responding(member: Pokemon) -> str:
     return f"{member.name} does not respond while it is not following the player. Leave this room, and it will."
 
