@@ -103,8 +103,7 @@ class V4l2Capture:
         if self._latest and known is not None and (buffer is known or np.array_equal(buffer, known)):
             return self._latest.data
         data = self.mode.unpack(buffer)
-        is_jpeg = self.mode.encoding == "compressed"
-        return None if data is None or (is_jpeg and not self._jpeg_check.is_whole(data)) else data
+        return self._jpeg_check.whole(data) if data is not None and self.mode.encoding == "compressed" else data
 
     def _open(self) -> VideoDevice:
         if not self.path.exists():

@@ -215,6 +215,25 @@ def test_a_device_that_pads_every_jpeg_is_soon_believed_and_its_losses_still_are
     assert set(passed) == {padded}
 
 
+HEADER_QUIRKS = {
+    "a JFIF revision from the future": lambda jpeg: jpeg.replace(b"JFIF\0\1", b"JFIF\0\2"),
+    "an unknown Adobe transform": lambda jpeg: jpeg[:2] + b"\xff\xee\0\x0eAdobe\0d\0\0\0\0\x09" + jpeg[20:],
+    "filler between segments": lambda jpeg: jpeg[:20] + bytes(3) + jpeg[20:],
+    "zeros for the scan's parameters": lambda jpeg: jpeg.replace(b"\0\x3f\0", bytes(3), 1),
+}
+
+
+@pytest.mark.parametrize("quirk", HEADER_QUIRKS)
+def test_a_harmless_quirk_in_the_header_drops_no_frame_and_hides_no_loss(capfd, quirk):
+    jpeg = cv2.imencode(".jpg", CAPTURE)[1].tobytes()
+    odd = HEADER_QUIRKS[quirk](jpeg)
+    capture, passed = deliveries([*[odd, jpeg] * 12, odd[:2000] + odd[5060:]])
+    assert (odd != jpeg, len(passed), capture.damaged) == (True, 24, 1)
+    decoded, wanted = (cv2.imdecode(np.frombuffer(each, np.uint8), cv2.IMREAD_COLOR) for each in (passed[0], jpeg))
+    assert np.array_equal(decoded, wanted)
+    assert capfd.readouterr().err == ""
+
+
 def test_the_prepare_command_runs_before_each_opening_and_its_complaint_is_passed_on(tmp_path):
     clock = SteppedClock()
     dongle = Dongle(Mode("bgr", 160, 144, 60), clock, lambda: None)
