@@ -34,6 +34,8 @@ if [ -n "$entity" ]; then
     width=$(echo "$timings" | sed -n 's/.*Active width: //p')
     height=$(echo "$timings" | sed -n 's/.*Active height: //p')
     receiver=$(echo "$graph" | sed -n 's/^- entity [0-9]*: \(rp1-cfe-csi2.ch0\) .*/\1/p')
+    # The first output of csi2 is pad 4 of 8 in Raspberry Pi's driver, and pad 1 of 5 in the mainline one.
+    case $graph in *": csi2 (5 pads"*) output=1 ;; *) output=4 ;; esac
     code=UYVY8_1X16 colours=smpte170m
     if [ "$format" = bgr ]; then
         # Older kernels know the same bytes only as RGB888.
@@ -41,8 +43,8 @@ if [ -n "$entity" ]; then
         case $(v4l2-ctl -d "$bridge" --list-subdev-mbus-codes pad=0) in *BGR888_1X24*) code=BGR888_1X24 ;; esac
     fi
     media-ctl -d "$media" -r
-    media-ctl -d "$media" -l "\"csi2\":4 -> \"$receiver\":0 [1]"
-    for pad in "\"$entity\":0" '"csi2":0' '"csi2":4'; do
+    media-ctl -d "$media" -l "\"csi2\":$output -> \"$receiver\":0 [1]"
+    for pad in "\"$entity\":0" '"csi2":0' "\"csi2\":$output"; do
         media-ctl -d "$media" -V "$pad [fmt:$code/${width}x$height field:none colorspace:$colours]"
     done
 fi

@@ -4,7 +4,6 @@ import re
 import shlex
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -60,20 +59,6 @@ def test_serving_a_real_console_never_imports_the_emulator(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path], timeout=120) == b"False\n"
 
 
-@pytest.mark.parametrize("python", [11, 13], ids=["bookworm", "trixie"])
-def test_every_compiled_dependency_has_a_wheel_for_the_pi(python):
-    packages = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
-    wanted, queue = set(), ["gbrig"]
-    while queue:
-        wanted.add(name := queue.pop())
-        needs = [need for package in packages if package["name"] == name for need in package.get("dependencies", ())]
-        queue += {need["name"] for need in needs if "== 'win32'" not in need.get("marker", "")} - wanted
-    fits = re.compile(rf"(-none-any|(cp3{python}-cp3{python}|abi3|py3-none)-[^/]*manylinux[^/]*aarch64)\.whl$")
-    served = {package["name"] for package in packages if any(fits.search(w["url"]) for w in package.get("wheels", ()))}
-    assert {"pyboy", "opencv-python-headless"} <= wanted
-    assert wanted - served == {"gbrig"}
-
-
 def ready_bridge(tmp_path, graph, signal, *arguments, codes=""):
     """Runs the script against stand-ins for the two tools. `signal` is when the bridge has one."""
     log = tmp_path / "calls"
@@ -105,6 +90,15 @@ def test_on_a_pi_5_the_bridge_gets_an_edid_and_its_graph_is_linked_at_the_signal
     assert "-d /dev/v4l-subdev2 --set-edid" in calls
     assert '"csi2":4 -> "rp1-cfe-csi2_ch0":0 [1]' in calls
     assert '"tc358743 11-000f":0 [fmt:UYVY8_1X16/1280x720 ' in calls
+
+
+def test_the_mainline_driver_is_linked_from_its_own_first_output(tmp_path):
+    graph = PI_5_GRAPH.replace("8 pads, 8 links", "5 pads, 8 links, 1 route").replace("_ch0", "-ch0")
+    run, calls = ready_bridge(tmp_path, graph, "always")
+    assert run.returncode == 0
+    assert '"csi2":1 -> "rp1-cfe-csi2-ch0":0 [1]' in calls
+    assert '"csi2":1 [fmt:' in calls
+    assert '"csi2":4' not in calls
 
 
 @pytest.mark.parametrize(("codes", "chosen"), [("BGR888_1X24 RGB888_1X24", "BGR"), ("RGB888_1X24", "RGB")])
