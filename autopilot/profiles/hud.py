@@ -8,26 +8,36 @@ from autopilot.observer import Observer
 from autopilot.profiles.area import WHOLE_SCREEN, Area, Probe, Region
 from autopilot.profiles.font import TILE, UNKNOWN, Font
 from autopilot.profiles.profile import Profile
-from autopilot.profiles.shelf import Shelf
+from autopilot.profiles.shelf import Shelf, read_font, write_font
 from calibration.screen import Screen
+from gen1.observation import UNREADABLE_SCENES
 from hal.errors import BadInput, DeviceError
 
 Entry = TypeVar("Entry")
+FONT_FILE = "taught.font.json"  # in the playthrough's folder
 _BORDERS = re.compile(f"^[{UNKNOWN} ]* | [{UNKNOWN} ]*$")
 
 
 class Hud:
-    """With no profile loaded, areas are given as numbers and a taught font is not kept."""
+    """Reads text and pixels by the loaded profile. With none, areas are numbers and the font is the playthrough's."""
 
     def __init__(self, watcher: Observer) -> None:
         self.shelf = Shelf()
-        self.profile, self.font = Profile(), Font()
+        self.profile = Profile()
+        self._font: Font | None = None
         self._watcher = watcher
         watcher.remarks.append(self._remark)
 
+    @property
+    def font(self) -> Font:
+        if self._font is None:
+            file = self._watcher.folder / FONT_FILE
+            self._font = read_font(file) if file.exists() else Font()
+        return self._font
+
     def load(self, name: str) -> None:
         profile = self.shelf.profile(name.strip().removesuffix(".toml"))
-        self.profile, self.font = profile, self.shelf.font(profile)
+        self.profile, self._font = profile, self.shelf.font(profile)
 
     def screen(self) -> Screen:
         screen = self._watcher.screen()
@@ -39,7 +49,9 @@ class Hud:
         font = self.font.taught(self.screen(), text, at)
         if self.profile.font:
             self.shelf.store(self.profile, font)
-        self.font = font
+        else:
+            write_font(self._watcher.folder / FONT_FILE, font)
+        self._font = font
 
     def region(self, name: str) -> Region:
         return Region.spelled(name) or named(name, self.profile.regions, "region", "x,y,width,height")
@@ -51,8 +63,9 @@ class Hud:
         return {name: Probe.spelled(name) or named(name, self.profile.probes, "probe", "x,y") for name in wanted}
 
     def text(self, screen: Screen, area: Area = WHOLE_SCREEN) -> str:
-        """Read an area with the taught font, or with the game's pack if no font has been taught."""
-        if self.font.glyphs or not self._watcher.known_facts:
+        """Read an area with the taught font. The game's pack reads it instead, unless a profile has the font."""
+        pack_reads = self._watcher.known_facts and self._watcher.seen.scene not in UNREADABLE_SCENES
+        if not pack_reads or (self.profile.font and self.font.glyphs):
             lines = self.font.read(screen, area)
         else:
             rows, columns = (slice(span.start // TILE, span.stop // TILE) for span in area.pixels)

@@ -44,10 +44,7 @@ class Shelf:
         file = self._find(profile.font or "", ".font.json")
         if file is None:
             return Font(cell=profile.cell)
-        try:
-            font = Font.model_validate_json(file.read_bytes().removeprefix(codecs.BOM_UTF8))
-        except ValidationError as error:
-            raise BadInput(f"In {file}: {explain(error, Font)}.") from None
+        font = read_font(file)
         if font.cell != profile.cell:
             raise BadInput(f"{file} was taught with cell = {list(font.cell)}. Set that in the profile, or delete it.")
         return font
@@ -57,7 +54,7 @@ class Shelf:
         file = self._find(profile.font or "", ".font.json")
         if file is None or file.parent == SHIPPED:
             file = self._folders[0] / f"{profile.font}.font.json"
-        write_atomically(file, font.model_dump_json(indent=1).encode() + b"\n")
+        write_font(file, font)
         return file
 
     def _find(self, name: str, suffix: str) -> Path | None:
@@ -65,3 +62,14 @@ class Shelf:
             return None
         files = (folder / (name + suffix) for folder in self._folders)
         return next((file for file in files if file.is_file() and file.resolve().parent == file.parent.resolve()), None)
+
+
+def read_font(file: Path) -> Font:
+    try:
+        return Font.model_validate_json(file.read_bytes().removeprefix(codecs.BOM_UTF8))
+    except ValidationError as error:
+        raise BadInput(f"In {file}: {explain(error, Font)}.") from None
+
+
+def write_font(file: Path, font: Font) -> None:
+    write_atomically(file, font.model_dump_json(indent=1).encode() + b"\n")
