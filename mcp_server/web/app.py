@@ -12,6 +12,7 @@ from mcp.server.transport_security import RequestBodyLimitMiddleware, TransportS
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hal.errors import GbrigError
+from mcp_server.hangup import cancelling_call_of
 from mcp_server.supervision.lease import PadLease
 from mcp_server.web.guard import MCP_PATH, Guard
 from mcp_server.web.sessions import SESSION_HEADER, Sessions
@@ -43,7 +44,7 @@ class McpEndpoint:
         if scope["method"] == "DELETE":
             self._lease.leave(session)
         standing = self._lease.connection(session) if scope["method"] == "GET" else nullcontext()
-        with standing, self._open.using(session, scope["method"]):
+        with standing, self._open.using(session, scope["method"]), cancelling_call_of(scope):
             await self.sessions.handle_request(scope, receive, send)
 
 
