@@ -17,7 +17,7 @@ Cause = Literal[
     "item_unused", "cannot_learn", "move_refused", "move_unknown", "no_money", "bag_full", "pc_full", "party_full",
     "box_full", "no_shop", "no_pc", "other_save", "no_answer", "earlier_answer",
     "won", "long_way", "safari_steps", "safari_over",
-    "in_play", "no_save", "last_member", "not_in_box",
+    "in_play", "no_save", "last_member", "not_in_box", "protected_save", "only_one", "worn_party", "not_responding",
 ]  # fmt: skip
 
 

@@ -14,8 +14,8 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from gbrig.assembly import open_server
 from gbrig.cli import main
 from gbrig.settings import Settings
+from mcp_server.guide import playing_guide
 from mcp_server.registry import acts, all_tools
-from mcp_server.server import playing_guide
 from study.ab.plan import Plan
 
 ROOT = Path(__file__).parent.parent

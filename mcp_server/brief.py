@@ -41,14 +41,12 @@ class Told:
         return full_state(report.seen, report.facts) | dict(report.rest)
 
     def _changes(self, state: dict[str, Any], report: Report) -> dict[str, Any]:
-        if report.seen.screen in BATTLE_COMMANDS and "party" in self._state:
-            state.pop("party", None)  # `battle` has the one who fights, and the rest can wait
         unknown, followed = [], set(self._state)  # a change to a fact that was told has just been seen
+        if report.seen.screen in BATTLE_COMMANDS and self._knows_the_bench(state):
+            state["party"] = self._state["party"]  # `battle` has the one who fights
         for keys in LASTING:
             if keys[0] not in state:
-                # The map is hidden in a battle or a menu, and is where it was.
-                if keys[0] in self._state and report.seen.scene in ("overworld", "title"):
-                    unknown += [key for key in keys if self._state.pop(key, None) is not None]
+                unknown += [key for key in keys if self._state.pop(key, None) is not None]
             elif all(state.get(key) == self._state.get(key) for key in keys):
                 for key in keys:
                     state.pop(key, None)
@@ -57,6 +55,13 @@ class Told:
         first_told = state.keys() - followed
         ages = {key: age for key, age in state.pop("age_s", {}).items() if key in first_told and age >= STALE_S}
         return state | {key: value for key, value in {"age_s": ages, "unknown": unknown}.items() if value}
+
+    def _knows_the_bench(self, state: dict[str, Any]) -> bool:
+        """Say whether the party is as this client was last told, but for the member who is fighting."""
+        told, party = self._state.get("party", ()), state.get("party", ())
+        fighter = state.get("battle", {}).get("player", {}).get("name")
+        changed = [now for now, then in zip(party, told, strict=False) if now != then]
+        return 0 < len(told) == len(party) and all(one.get("name", one.get("species")) == fighter for one in changed)
 
     def _sights(self, report: Report) -> dict[str, Any]:
         """The report's other keys, less the people and item balls that this client knows of."""

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from importlib import metadata, resources
+from importlib import metadata
 from typing import Any
 
 import anyio.from_thread
@@ -28,6 +28,8 @@ from autopilot.result import Result
 from autopilot.session import Session
 from hal.errors import GbrigError
 from mcp_server.brief import Clients, Conversation
+from mcp_server.guide import playing_guide
+from mcp_server.hangup import until_hangup
 from mcp_server.host import HUNG_PATIENCE_S, Call, Host, Reply
 from mcp_server.pictures import image_content
 from mcp_server.registry import ActTool, ConsoleTool, ObserveTool, QuestionTool, Tool, is_read_only
@@ -48,10 +50,6 @@ BRIEF = "brief reply"  # where a call leaves that for its record
 SPENDING_KEY, CONVERSATION_KEY = "gbrig/spending", "gbrig/conversation"
 
 
-def playing_guide() -> str:
-    return resources.files("mcp_server").joinpath("guide.md").read_text(encoding="utf-8")
-
-
 def build_server(host: Host, tools: Mapping[str, Tool], oversight: Oversight | None = None) -> MCPServer:
     return _Server(host, tools, oversight or Oversight(Policy()))
 
@@ -62,7 +60,7 @@ class _Server(MCPServer):
         state = StateResource(host)
         super().__init__(
             "gbrig",
-            instructions=playing_guide(),
+            instructions=playing_guide(tools.keys() - useless_tools(tools, host.running)),
             version=metadata.version("gbrig"),
             tools=[self._offer(name, tool) for name, tool in tools.items()],
             subscriptions=state,
@@ -103,6 +101,11 @@ class _Server(MCPServer):
 
     def _offer(self, name: str, tool: Tool) -> SdkTool:
         async def handler(context: Context[Any, Any], **arguments: Any) -> CallToolResult | InputRequiredResult:
+            with until_hangup(context.request_context):
+                return await answer(context, arguments)
+            raise ToolError("The client's connection closed.")
+
+        async def answer(context: Context[Any, Any], arguments: dict[str, Any]) -> CallToolResult | InputRequiredResult:
             if (meta := context.request_context.meta) and SPENDING_KEY in meta:
                 self._oversight.spending = dict(meta)[SPENDING_KEY]
             if isinstance(tool, QuestionTool):

@@ -1,12 +1,13 @@
 """Raw buttons, which work on any game."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 from autopilot import pressing
-from autopilot.result import Result
+from autopilot.result import Result, Stop
 from autopilot.session import Session
 from hal.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
@@ -25,19 +26,20 @@ def press_button(
     session: Session, button: ButtonName, wait_frames: Frames | None = None, include_image: bool = False
 ) -> Result:
     """Press a button. With no wait_frames, waits for the screen to change and settle. 60 frames are a second."""
-    result = pressing.press_each(session, [button], None, wait_frames)
-    if not include_image:
-        return result
-    session.step(1, picture=True)
-    return replace(result, pictures=(screenshot(session.watcher),)) if session.watcher.screen() else result
+    return _with_picture(session, pressing.press_each(session, [button], None, wait_frames), include_image)
 
 
 @act_tool
 def press_buttons(
-    session: Session, buttons: Buttons, interval_ms: Interval | None = None, wait_frames: Frames | None = None
+    session: Session,
+    buttons: Buttons,
+    interval_ms: Interval | None = None,
+    wait_frames: Frames | None = None,
+    include_image: bool = False,
 ) -> Result:
-    """Press buttons in turn, interval_ms apart or else letting each settle."""
-    return pressing.press_each(session, buttons, _interval_frames(buttons, interval_ms), wait_frames)
+    """Press buttons in turn, interval_ms apart (30 s in all at most) or else letting each settle."""
+    result = pressing.press_each(session, buttons, _interval_frames(buttons, interval_ms), wait_frames)
+    return _with_picture(session, result, include_image)
 
 
 @act_tool
@@ -59,7 +61,7 @@ def press_button_fast(session: Session, button: ButtonName, wait_frames: Frames 
 
 @act_tool
 def press_buttons_fast(session: Session, buttons: Buttons, interval_ms: Interval = 100) -> Result:
-    """Press buttons in turn and return at once."""
+    """Press buttons in turn, over 30 s at most, and return at once."""
     return pressing.press_each(session, buttons, _interval_frames(buttons, interval_ms), 0)
 
 
@@ -68,6 +70,15 @@ def wait(session: Session, seconds: Annotated[float, Field(ge=0, le=600)] = 1) -
     """Let the game run."""
     session.wait(round(seconds * FRAMES_PER_SECOND))
     return Result()
+
+
+def _with_picture(session: Session, result: Result, wanted: bool) -> Result:
+    """Add a screenshot to the result, if one is wanted and there is a picture."""
+    if not wanted:
+        return result
+    with suppress(Stop):  # the presses are made, and their result must not be lost to the budget
+        session.step(1, picture=True)
+    return replace(result, pictures=(screenshot(session.watcher),)) if session.watcher.screen() else result
 
 
 def _interval_frames(buttons: Buttons, interval_ms: int | None) -> int | None:

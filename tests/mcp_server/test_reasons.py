@@ -10,8 +10,8 @@ import pytest
 
 from autopilot.result import Cause
 from gbrig.settings import Settings
+from mcp_server.guide import playing_guide
 from mcp_server.registry import all_tools
-from mcp_server.server import playing_guide
 
 ROOT = Path(__file__).parents[2]
 SPEAK_TO_THE_AGENT = ("autopilot/**/*.py", "mcp_server/*.py", "mcp_server/tools/*.py", "mcp_server/anygame/*.py")
