@@ -34,41 +34,51 @@ class GaveUp(Exception):
     """Trying again would not help."""
 
 
-async def play(
-    client: Client, route: Route, on_step: Callable[[Step, Outcome], None] = lambda step, so_far: None
-) -> Outcome:
+OnStep = Callable[[Step, Outcome], None]
+
+
+async def play(client: Client, route: Route, on_step: OnStep = lambda step, so_far: None) -> Outcome:
     """From power-on, or from the last milestone that a saved game has passed. `on_step` hears of each that is done."""
-    caller = Caller(client)
-
-    def outcome(reason: str | None = None) -> Outcome:
-        return Outcome(reason is None, caller.count, reason, caller.reply_chars, caller.blackouts)
-
-    try:
-        await _Player(caller, route, lambda step: on_step(step, outcome())).follow()
-    except (GaveUp, Setback) as error:
-        return outcome(str(error))
-    return outcome()
+    return await Player(client, route).play(on_step)
 
 
-class _Player:
-    def __init__(self, caller: Caller, route: Route, on_step: Callable[[Step], None]) -> None:
-        self._caller, self._route, self._on_step = caller, route, on_step
-        self._team = Team(caller, route.remedies, route.policy)
+class Player:
+    """Follows a route, and begins a step again when it fails. The fan extends it."""
+
+    def __init__(self, client: Client, route: Route) -> None:
+        self._caller, self._route = Caller(client), route
+        self._team = Team(self._caller, route.remedies, route.policy)
+        self._on_step: OnStep = lambda step, so_far: None
         self._steps: list[Step] = []
         self._failures: Counter[int] = Counter()  # by the step's index
         self._defeats: Counter[int] = Counter()
         self._answers: deque[str] = deque()  # those of this attempt that are still to be given
 
-    async def follow(self) -> None:
+    async def play(self, on_step: OnStep) -> Outcome:
+        self._on_step = on_step
+        try:
+            await self._follow()
+        except (GaveUp, Setback) as error:
+            return self._outcome(str(error))
+        return self._outcome()
+
+    def _outcome(self, reason: str | None = None) -> Outcome:
+        caller = self._caller
+        return Outcome(reason is None, caller.count, reason, caller.reply_chars, caller.blackouts)
+
+    async def _follow(self) -> None:
         await self._start_game()
         game = (await self._caller.ask("get_emulator_info")).get("game") or self._route.games[0]
         self._caller.glossary = Glossary(game)
-        self._steps = [step for step in self._route.steps if step.is_for(game)]
+        self._steps = self._plan(game)
         index = await self._first_step()
         while index < len(self._steps):
             index = await self._try_step(index)
         if self._caller.state.get("scene") == "title":  # after the credits
             await self._caller.act("continue_game")
+
+    def _plan(self, game: str) -> list[Step]:
+        return [step for step in self._route.steps if step.is_for(game)]
 
     async def _start_game(self) -> None:
         caller = self._caller
@@ -91,9 +101,7 @@ class _Player:
         """Returns the index of the step to try next."""
         step, trouble, following = self._steps[index], "what it should bring about did not happen", index
         try:
-            await self._team.prepare_for(step)
-            if self._defeats[index] >= DEFEATS_BEFORE_TRAINING and not step.train:
-                await self._gain_a_level(index)
+            await self._prepare(index)
             if self._failures[index] and step.teach and self._team.has(step.teach.item):
                 await self._team.teach(step.teach)  # whoever gave it may be gone
             else:
@@ -107,11 +115,24 @@ class _Player:
                 if step.after_blackout:
                     following = [each.label for each in self._steps].index(step.after_blackout)
         if is_done:
-            self._on_step(step)
+            await self._finish(step)
             return index + 1
         self._failures[index] += 1
+        return self._after_failure(index, trouble, following)
+
+    async def _prepare(self, index: int) -> None:
+        step = self._steps[index]
+        await self._team.prepare_for(step)
+        if self._defeats[index] >= DEFEATS_BEFORE_TRAINING and not step.train:
+            await self._gain_a_level(index)
+
+    async def _finish(self, step: Step) -> None:
+        self._on_step(step, self._outcome())
+
+    def _after_failure(self, index: int, trouble: str, following: int) -> int:
+        """Return the index of the step to try next, or give up."""
         if self._failures[index] >= MOST_ATTEMPTS:
-            raise GaveUp(f"{step.note} Failed {MOST_ATTEMPTS} times, the last because: {trouble}")
+            raise GaveUp(f"{self._steps[index].note} Failed {MOST_ATTEMPTS} times, the last because: {trouble}")
         return following
 
     async def _gain_a_level(self, index: int) -> None:
@@ -146,7 +167,7 @@ class _Player:
         if step.sell or step.buy:
             await self._shop(step)
         if step.talk:
-            await self._insist(step, "talk_to", **_whom(step.talk), map=step.map, on_battle=_on_battle(step))
+            await self._talk(step, step.talk)
         if step.errand:
             await self._insist(step, step.errand.tool, **step.errand.arguments)
         while self._answers and caller.is_asked:
@@ -155,9 +176,12 @@ class _Player:
         if step.teach:
             await team.teach(step.teach)
 
-    async def _go(self, step: Step, place: int | str | None, square: Square | None = None) -> None:
+    async def _go(self, step: Step, place: int | str | None, square: Square | None = None, **options: Any) -> None:
         target = {"target_map_id": place} | ({"target_x": square[0], "target_y": square[1]} if square else {})
-        await self._insist(step, "navigate_to", on_battle=_on_battle(step), **target)
+        await self._insist(step, "navigate_to", on_battle=_on_battle(step), **target, **options)
+
+    async def _talk(self, step: Step, whom: Square | str, **options: Any) -> None:
+        await self._insist(step, "talk_to", **_whom(whom), map=step.map, on_battle=_on_battle(step), **options)
 
     async def _insist(self, step: Step, tool: str, **arguments: Any) -> None:
         """Repeat a call until it is done, through the battles and the expected questions that get in its way."""

@@ -67,6 +67,7 @@ class Step(Part):
     note: str
     only: tuple[str, ...] = ()  # the games that it is for, if not all
     unless: tuple[str, ...] = ()  # the games that it is not for
+    reference_only: bool = False  # it builds the reference player's own party, so the fan leaves it out
     use: tuple[str, ...] = ()  # one of each that the bag has, on the lead
     heal: bool = False
     deposit: tuple[str, ...] = ()  # all of each that the bag has, in that Center's PC

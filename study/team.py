@@ -33,7 +33,7 @@ class Team:
             self._stock = Counter({item["name"]: item.get("count", 1) for item in state["bag"]})
 
     def has(self, item: str) -> bool:
-        return self._count(item) > 0
+        return self.count(item) > 0
 
     async def prepare_for(self, step: Step) -> None:
         wanted = self._policy | ({"center_below": 0} if step.press_on else {})
@@ -46,7 +46,7 @@ class Team:
 
     async def top_up(self, item: str, wanted: int) -> None:
         """Blackouts cost money, so it settles for fewer, or none."""
-        caller, count = self._caller, wanted - self._count(item)
+        caller, count = self._caller, wanted - self.count(item)
         if (price := caller.glossary.price(item)) and "money" in caller.state:
             count = min(count, caller.state["money"] // price)
         while count > 0:
@@ -62,7 +62,7 @@ class Team:
 
     async def part_with(self, action: Literal["sell", "deposit"], items: Iterable[str]) -> None:
         for item in filter(self.has, items):
-            await self._caller.act("manage_item", action=action, item=item, count=self._count(item))
+            await self._caller.act("manage_item", action=action, item=item, count=self.count(item))
             del self._stock[self._caller.glossary.item(item)]
 
     async def use(self, items: Iterable[str]) -> None:
@@ -106,7 +106,7 @@ class Team:
                 return
             await self._spend(item, "battle", action="item", name=item)
 
-    def _count(self, item: str) -> int:
+    def count(self, item: str) -> int:
         return self._stock[self._caller.glossary.item(item)]
 
     async def _spend(self, item: str, tool: str, /, **arguments: object) -> None:

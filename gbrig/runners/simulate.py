@@ -1,4 +1,4 @@
-"""Gives the reference player a game of its own for each seed."""
+"""Gives a scripted player a game of its own for each seed."""
 
 import multiprocessing
 import shutil
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import anyio
 from mcp import Client
@@ -17,17 +18,24 @@ from autopilot.session import LONGEST_SETTLE_FRAMES
 from gbrig.assembly import offered_tools, open_host
 from gbrig.backends import battery_path, game_of
 from gbrig.settings import Settings
+from gen1.packs import load_facts
 from gen1.ram import RamReader
 from gen1.rom.practice import SHIPPED_ROM
 from gen1.serialise import as_dict
 from hal.cartridge import read_cartridge
 from hal.errors import BadInput
 from mcp_server.game import Game
+from mcp_server.host import Call, Host
 from mcp_server.server import build_server
-from study.player import Outcome, play
+from study.fan.judge import Fault, Judge
+from study.fan.player import Fan
+from study.fan.truth import read_truth
+from study.player import OnStep, Outcome, Player
 from study.route import Route, State, Step
 
 LAST_SAVE = "end.sav"  # in a run's record
+
+PlayerName = Literal["reference", "fan"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +45,16 @@ class Progress:
     frames: int
     tool_calls: int
     blackouts: int
+
+
+@dataclass(frozen=True, slots=True)
+class FanReport:
+    faults: list[Fault]
+    claims_checked: int  # how many times `done` was checked against memory
+    deeds: dict[str, int]
+    team: list[str]
+    outings: list[str]
+    setbacks: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +70,17 @@ class SimulatedRun:
     blackouts: int = 0
     reply_chars: int = 0
     milestones: dict[str, Progress] = field(default_factory=dict)
+    fan: FanReport | None = None
 
 
-def simulate(settings: Settings, route: Route, seeds: Sequence[int], jobs: int) -> Iterator[SimulatedRun]:
+def simulate(
+    settings: Settings, route: Route, seeds: Sequence[int], jobs: int, player: PlayerName = "reference"
+) -> Iterator[SimulatedRun]:
     """The runs in order of seed, each as soon as it is known."""
     _check(settings, route, seeds)
-    run = partial(_run, settings, route)
+    if player == "fan":
+        settings = _for_the_fan(settings)
+    run = partial(_run, settings, route, player)
     if min(jobs, len(seeds)) == 1:
         yield from map(run, seeds)
         return
@@ -82,7 +105,13 @@ def _check(settings: Settings, route: Route, seeds: Sequence[int]) -> None:
         raise BadInput(f"There is no save at {settings.save}. Check the path.")
 
 
-def _run(settings: Settings, route: Route, seed: int) -> SimulatedRun:
+def _for_the_fan(settings: Settings) -> Settings:
+    if settings.hal == "pi" or settings.speed != 0:
+        raise BadInput("The fan is judged by an emulator's memory between calls. Use --hal sim or bench at --speed 0.")
+    return settings.model_copy(update={"shadow": settings.perception == "vision"})
+
+
+def _run(settings: Settings, route: Route, player: PlayerName, seed: int) -> SimulatedRun:
     began = time.monotonic()
     record = settings.record and settings.record / f"seed-{seed}"
     passed: dict[str, Progress] = {}
@@ -94,11 +123,20 @@ def _run(settings: Settings, route: Route, seed: int) -> SimulatedRun:
                 if step.milestone:
                     passed[step.milestone] = Progress(host.game.session.now, so_far.tool_calls, so_far.blackouts)
 
-            outcome = anyio.run(_play, build_server(host, offered_tools(own)), route, note)
-            reason = outcome.reason or _objection(host.game, route)
+            judge = _appoint_judge(host, own) if player == "fan" else None
+            hire = partial(Fan, route=route, seed=seed) if judge else partial(Player, route=route)
+            played, outcome = anyio.run(_play, build_server(host, offered_tools(own)), hire, note)
+            reason, report = outcome.reason or _objection(host.game, route), None
+            if judge and isinstance(played, Fan):
+                deeds = judge.deeds
+                report = FanReport(
+                    judge.faults, judge.claims_checked, deeds.counts, deeds.team, played.outings, played.setbacks
+                )
+                if judge.faults and not reason:
+                    reason = f"It got to the goal, but the judge found faults: {len(judge.faults)}."
             frames, shadow = host.game.session.now, host.game.shadow.verdict() if host.game.shadow else None
         if record and settings.hal != "pi":
-            _keep_save(own, record)
+            _keep_save(own, record / LAST_SAVE)
     return SimulatedRun(
         seed=seed,
         reached=reason is None,
@@ -111,13 +149,28 @@ def _run(settings: Settings, route: Route, seed: int) -> SimulatedRun:
         blackouts=outcome.blackouts,
         reply_chars=outcome.reply_chars,
         milestones=passed,
+        fan=report,
     )
 
 
-def _keep_save(settings: Settings, record: Path) -> None:
+def _appoint_judge(host: Host, settings: Settings) -> Judge:
+    """Have every call judged. A record also keeps the battery after each save, to reproduce a fault from."""
+    memory, facts = host.game.hal.memory, load_facts(host.game.watcher.game or "")
+    assert memory
+    judge = Judge(facts, lambda: read_truth(memory.work_ram(), facts), host.game.shadow)
+
+    def keep_save(call: Call) -> None:
+        if settings.record and call.tool == "save_game":
+            _keep_save(settings, settings.record / f"call-{judge.calls}.sav")
+
+    host.on_call += [judge.on_call, keep_save]
+    return judge
+
+
+def _keep_save(settings: Settings, copy: Path) -> None:
     battery = battery_path(settings, read_cartridge(settings.rom or SHIPPED_ROM))
     if battery and battery.is_file():
-        shutil.copyfile(battery, record / LAST_SAVE)
+        shutil.copyfile(battery, copy)
 
 
 def _on_its_own(settings: Settings, scratch: Path) -> Settings:
@@ -130,9 +183,10 @@ def _on_its_own(settings: Settings, scratch: Path) -> Settings:
     return settings.model_copy(update={"state_dir": scratch, "save": save})
 
 
-async def _play(server: MCPServer, route: Route, on_step: Callable[[Step, Outcome], None]) -> Outcome:
+async def _play(server: MCPServer, hire: Callable[[Client], Player], on_step: OnStep) -> tuple[Player, Outcome]:
     async with Client(server) as client:
-        return await play(client, route, on_step)
+        player = hire(client)
+        return player, await player.play(on_step)
 
 
 def true_state(reader: RamReader, wram: bytes) -> State:

@@ -1,0 +1,165 @@
+"""What each tool claims when it says `done`, as a test of the game's memory before and after the call."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gen1.facts import GameFacts, ItemFacts
+from gen1.observation import PARTY_SIZE, STEPS, Pokemon
+from study.fan.truth import Truth
+
+SURFING = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A call, with the truth on each side of it. A call that was repeated to go on counts from its first try."""
+
+    facts: GameFacts
+    tool: str
+    arguments: Mapping[str, Any]  # without those that are None
+    reply: Mapping[str, Any]
+    before: Truth
+    after: Truth
+
+    @property
+    def item(self) -> ItemFacts:
+        """The call's item. A TM may be named by its move."""
+        name, facts = self.arguments["item"], self.facts
+        if name in facts.item_named:
+            return facts.item_named[name]
+        return next(item for item in facts.items.values() if item.teaches == facts.move_named[name].id)
+
+    @property
+    def newcomers(self) -> int:
+        return len(self.after.party) - len(self.before.party)
+
+    def gained(self, item: str) -> int:
+        return self.after.bag.get(item, 0) - self.before.bag.get(item, 0)
+
+    def slot(self, argument: str) -> int | None:
+        """Return where the member that this argument names stood before the call. By default it is the lead."""
+        name = str(self.arguments.get(argument, 1))
+        names = [member.name for member in self.before.party]
+        return int(name) - 1 if name.isdecimal() else names.index(name) if name in names else None
+
+
+def has_happened(change: Change) -> bool | None:
+    """Return whether what the call asked for came about, or None if the memory cannot tell."""
+    claim = _CLAIMS.get(change.tool)
+    return claim(change) if claim else None
+
+
+def _is_on(change: Change, place: int | str | None) -> bool:
+    return place in (None, change.after.map_id, change.facts.maps[change.after.map_id].name)
+
+
+def _navigate_to(change: Change) -> bool | None:
+    arguments, after = change.arguments, change.after
+    square = (arguments["target_x"], arguments["target_y"]) if "target_x" in arguments else after.square
+    if change.reply.get("cause") == "won":
+        return None
+    if _is_on(change, arguments.get("target_map_id")) and after.square == square:
+        return True
+    # A scene that the last step sets off is played out, and may lead the player away.
+    return None if "target_x" in arguments and change.reply.get("heard") else False
+
+
+def _navigate_smart(change: Change) -> bool | None:
+    return all(map(_is_rested, change.after.party)) if change.arguments["target_type"] == "heal" else None
+
+
+def _is_rested(member: Pokemon) -> bool:
+    return member.hp == member.max_hp and not member.status and all(move.pp == move.max_pp for move in member.moves)
+
+
+def _talk_to(change: Change) -> bool | None:
+    """Whoever was spoken to said something, or was an item that is now in the bag."""
+    return bool(change.reply.get("heard") or change.reply.get("menu")) or change.after != change.before
+
+
+def _walk(change: Change) -> bool | None:
+    before, after, arguments = change.before, change.after, change.arguments
+    if arguments["action"] != "walk" or after.map_id != before.map_id:
+        return None
+    dx, dy = STEPS[arguments["direction"]]
+    ahead = (after.square[0] - before.square[0]) * dx + (after.square[1] - before.square[1]) * dy
+    return bool(ahead >= arguments.get("count", 1))
+
+
+def _use_item(change: Change) -> bool | None:
+    item, slot = change.item, change.slot("target") or 0
+    if item.teaches:
+        return change.facts.moves[item.teaches].name in [move.name for move in change.after.party[slot].moves]
+    if item.key_item:
+        return None
+    has_evolved = change.after.party[slot].species != change.before.party[slot].species
+    return change.gained(item.key) == -1 and (has_evolved or "STONE" not in item.key)
+
+
+def _use_field_move(change: Change) -> bool | None:
+    return change.after.riding == SURFING if change.arguments["move"] == "SURF" else None
+
+
+def _manage_item(change: Change) -> bool:
+    sign = 1 if change.arguments["action"] in ("buy", "withdraw") else -1
+    return bool(change.gained(change.item.key) == sign * change.arguments.get("count", 1))
+
+
+def _shop(change: Change) -> bool:
+    """A fight on the way may have spent medicine, so after one the bag need not be exact."""
+    bought, sold = change.arguments.get("buy", {}), change.arguments.get("sell", {})
+    if [member.moves for member in change.after.party] != [member.moves for member in change.before.party]:
+        return all(item in change.after.bag for item in bought) and all(change.gained(item) < 0 for item in sold)
+    return all(change.gained(item) == bought.get(item, 0) - sold.get(item, 0) for item in {*bought, *sold})
+
+
+def _manage_party(change: Change) -> bool | None:
+    action, slot = change.arguments["action"], change.slot("pokemon")
+    before, after = ([member.name for member in truth.party] for truth in (change.before, change.after))
+    if action == "withdraw":
+        return after == [*before, change.arguments["pokemon"]]
+    if action not in ("swap", "deposit"):
+        return None
+    if slot is None:
+        return False
+    if action == "deposit":
+        return after == before[:slot] + before[slot + 1 :]
+    return bool(after[change.arguments.get("place", 1) - 1] == before[slot])
+
+
+def _train(change: Change) -> bool:
+    return bool((change.after.party[change.slot("pokemon") or 0].level or 0) >= change.arguments["level"])
+
+
+def _hunt(change: Change) -> bool | None:
+    if "ball" not in change.arguments:
+        return change.after.in_battle
+    has_thrown = any(change.gained(item) < 0 for item in change.before.bag if item.endswith("BALL"))
+    if len(change.before.party) == PARTY_SIZE:
+        return has_thrown and not change.after.in_battle
+    last = change.facts.species_named[change.after.party[-1].species or ""]
+    return change.newcomers == 1 and last.key in change.arguments["species"]
+
+
+def _battle(change: Change) -> bool | None:
+    action = change.arguments["action"]
+    if action == "item":
+        return change.gained(change.arguments["name"]) < 0
+    return not change.after.in_battle if action in ("auto", "flee") else None
+
+
+_CLAIMS: dict[str, Callable[[Change], bool | None]] = {
+    "navigate_to": _navigate_to,
+    "navigate_smart": _navigate_smart,
+    "talk_to": _talk_to,
+    "do_action": _walk,
+    "use_item": _use_item,
+    "use_field_move": _use_field_move,
+    "manage_item": _manage_item,
+    "shop": _shop,
+    "manage_party": _manage_party,
+    "train": _train,
+    "hunt": _hunt,
+    "battle": _battle,
+}

@@ -1,0 +1,78 @@
+"""The fan's outings, as data, and how a seed splices them into a route."""
+
+from collections import defaultdict
+from pathlib import Path
+from random import Random
+from typing import Literal
+
+from pydantic import Field
+
+from hal.documents import read_toml, validated
+from study.route import Part, Route, Step
+
+OUTINGS_FILE = Path(__file__).with_name("outings.toml")
+
+
+class Recruit(Part):
+    """Catch a random species that the team lacks, on one of these maps."""
+
+    maps: tuple[str, ...]
+    where: Literal["land", "OLD ROD", "GOOD ROD", "SUPER ROD"] = "land"
+    species: tuple[str, ...] = ()  # only these
+    ball: str = "POKé BALL"  # to buy, if it has too few
+    carry: str | None = None  # an HM to teach. Nobody is caught if a member can learn it
+
+
+class FanStep(Step):
+    """A step with the things that only the fan does. `make_room` comes before a plain step's parts, the rest after."""
+
+    make_room: bool = False  # box a member if the party is full
+    recruit: Recruit | None = None
+    coach: int = 0  # levels that the last member gains on `map`
+    trainers: int = 0  # how many to challenge on `map`
+    hand_over: str | None = None  # the species to give to `talk`, or "spare" for the Day Care
+    quarry: str | None = None  # the species that `talk` starts a battle with, to be caught with the Master Ball
+    stone: bool = False  # buy a stone that evolves a member
+    outing: str = ""  # the name of the outing that it belongs to
+    needed: bool = False  # the game cannot be won without it
+
+
+class Outing(Part):
+    name: str
+    before: str  # the label of a route's step
+    chance: float = Field(default=1, gt=0, le=1)
+    one_of: str | None = None  # of the outings that share this word, exactly one is taken
+    only: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    needed: bool = False
+    steps: tuple[FanStep, ...] = Field(min_length=1)
+
+
+class Outings(Part):
+    version: Literal[1]
+    outing: tuple[Outing, ...]
+
+
+def load_outings() -> tuple[Outing, ...]:
+    return validated(Outings, read_toml(OUTINGS_FILE), str(OUTINGS_FILE)).outing
+
+
+def itinerary(route: Route, game: str, random: Random) -> list[Step]:
+    """Return the route's steps for this game, with a random choice of outings among them.
+
+    The route's lessons are left out, because the fan decides for itself who learns what.
+    """
+    possible = [each for each in load_outings() if game in (each.only or (game,)) and game not in each.unless]
+    groups = defaultdict(list)
+    for outing in possible:
+        groups[outing.one_of or outing.name].append(outing)
+    drawn = [random.choice(group) for group in groups.values()]
+    taken = [outing for outing in possible if outing in drawn and random.random() < outing.chance]
+    steps: list[Step] = []
+    for step in route.steps:
+        for outing in (each for each in taken if each.before == step.label):
+            marks = {"outing": outing.name, "needed": outing.needed}
+            steps += [each.model_copy(update=marks) for each in outing.steps]
+        if step.is_for(game) and not step.reference_only:
+            steps.append(step.model_copy(update={"teach": None}))
+    return steps

@@ -1,0 +1,288 @@
+"""The fan: follows the reference player's route with a random team, side trips and mistakes."""
+
+import logging
+from collections import deque
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from mcp import Client
+
+from gen1.facts import Species
+from gen1.observation import PARTY_SIZE
+from gen1.packs import load_facts
+from study.caller import Defeat, Setback
+from study.fan import lore
+from study.fan.itinerary import FanStep, Recruit, itinerary
+from study.fan.kit import CROWDED_BAG, FULL_BAG, Kit
+from study.fan.mistakes import possible_mistakes
+from study.player import DEFEATS_BEFORE_TRAINING, Player
+from study.route import Route, Square, Step
+
+log = logging.getLogger(__name__)
+
+POLICY: dict[str, str | int | bool | list[str]] = {"switch": "better", "warn": True}
+MAX_OUTING_ATTEMPTS = 3
+MISTAKE_CHANCE, ACE_LEADS_CHANCE, PICK_UP_CHANCE, FULL_PARTY_CATCH_CHANCE = 0.25, 0.5, 0.6, 0.4
+BOXES_USED = 3
+MIN_BALLS, BALLS_BOUGHT = 5, 10
+SAVINGS = 1000  # kept from the second badge on, for the guard's drink and the Safari Zone's fee
+LEVELS_AFTER_DEFEAT = 2
+NICKNAME, JAPANESE_NICKNAME = "Pip", "ポチ"
+
+
+class Fan(Player):
+    def __init__(self, client: Client, route: Route, seed: int) -> None:
+        super().__init__(client, route.model_copy(update={"policy": route.policy | POLICY}))
+        self._random = Random(seed)
+        self._kit: Kit
+        self._families: set[int] = set()  # of all that it has owned, so that no two Pokémon share a name
+        self._must_train = False
+        self.outings: list[str] = []  # those that it finished
+        self.setbacks: list[str] = []  # each step that had to be begun again, and why
+
+    def _plan(self, game: str) -> list[Step]:
+        self._kit = Kit(self._caller, load_facts(game), self._random)
+        return itinerary(self._route, game, self._random)
+
+    async def _prepare(self, index: int) -> None:
+        step, kit, caller = self._steps[index], self._kit, self._caller
+        log.info("Call %d: %s", caller.count, step.note)
+        if self._failures[index]:
+            await self._recover(step)
+        await self._team.prepare_for(step)
+        if caller.state.get("scene") != "overworld" or not caller.state.get("party", kit.party):
+            return
+        await kit.look()
+        self._families |= {lore.family(kit.facts, member.species) for member in kit.party}
+        if self._must_train:
+            await self._train_after_defeat(index)
+        await kit.use_finds()
+        if step.heal and len(kit.bag) > CROWDED_BAG:
+            await self._enter_center()
+            await kit.thin_out("deposit", CROWDED_BAG)
+        await kit.thin_out("toss", FULL_BAG)
+        if self._needs_ace(index):
+            await kit.lead_with(kit.ace)
+        elif step.heal or _is_outing(step):
+            await (kit.lead_with(kit.ace) if self._random.random() < ACE_LEADS_CHANCE else kit.take_turns())
+        if not self._failures[index] and self._random.random() < MISTAKE_CHANCE:
+            await self._make_mistake(step)
+        self._team.take_stock(await caller.look_up())
+
+    async def _attempt(self, step: Step) -> None:
+        if not isinstance(step, FanStep):
+            return await super()._attempt(step)
+        if step.make_room:
+            await self._make_room()
+        if step.hand_over:
+            return await self._hand_over(step, step.hand_over)
+        if step.quarry:
+            return await self._catch_standing(step, step.quarry)
+        await super()._attempt(step)
+        if step.recruit:
+            await self._recruit(step, step.recruit)
+        if step.coach:
+            await self._kit.look()
+            pupil = self._kit.party[-1]
+            await self._insist(step, "train", level=pupil.level + step.coach, pokemon=pupil.place, map=step.map)
+        for _ in range(step.trainers):
+            await self._kit.look()
+            await self._kit.take_turns()
+            await self._talk(step, "trainer")
+        if step.stone:
+            await self._buy_stone(step)
+        return None
+
+    async def _finish(self, step: Step) -> None:
+        following = self._steps[self._steps.index(step) + 1 :]
+        if isinstance(step, FanStep) and not any(_outing_of(each) == step.outing for each in following):
+            self.outings.append(step.outing)
+        if (step.milestone or step.label) and self._caller.state.get("scene") == "overworld":
+            with suppress(Setback):
+                await self._caller.act("save_game")
+        await super()._finish(step)
+
+    def _after_failure(self, index: int, trouble: str, following: int) -> int:
+        """An outing that keeps failing is left, unless the game cannot be won without it."""
+        step = self._steps[index]
+        self.setbacks.append(f"Call {self._caller.count}: {step.note} {trouble}")
+        log.info("Setback: %s", self.setbacks[-1])
+        is_defeat = self._caller.state.get("cause") == "blacked_out"
+        self._must_train |= is_defeat and (self._defeats[index] >= DEFEATS_BEFORE_TRAINING or bool(step.after_blackout))
+        if isinstance(step, FanStep) and not step.needed and self._failures[index] >= MAX_OUTING_ATTEMPTS:
+            self._failures[index := self._end_of_outing(index)] += 1  # so that the next step begins by recovering
+            return index
+        return super()._after_failure(index, trouble, following)
+
+    async def _go(self, step: Step, place: int | str | None, square: Square | None = None, **options: Any) -> None:
+        has_room = len(self._kit.bag) <= CROWDED_BAG and not step.press_on
+        await super()._go(step, place, square, pick_up=has_room and self._random.random() < PICK_UP_CHANCE, **options)
+
+    async def _talk(self, step: Step, whom: Square | str, **options: Any) -> None:
+        """On an outing, the answers go with the call."""
+        if _is_outing(step) and self._answers:
+            nickname = JAPANESE_NICKNAME if self._kit.facts.language == "ja" else NICKNAME
+            options["answers"] = [answer.format(nickname=nickname) for answer in self._answers]
+            self._answers.clear()
+        await super()._talk(step, whom, **options)
+
+    async def _shop(self, step: Step) -> None:
+        await self._kit.look()
+        await self._buy(step, step.buy, sell=[item for item in step.sell if not item.endswith("BALL")])
+
+    async def _train(self, step: Step, level: int) -> None:
+        await self._kit.look()
+        if self._kit.ace.level < level:
+            await self._insist(step, "train", level=level, pokemon=self._kit.ace.place, map=step.map)
+
+    def _end_of_outing(self, index: int) -> int:
+        name = _outing_of(self._steps[index])
+        return next(at for at in range(index, len(self._steps)) if _outing_of(self._steps[at]) != name)
+
+    def _needs_ace(self, index: int) -> bool:
+        step = self._steps[index]
+        return bool(self._defeats[index] or step.press_on or step.after_blackout or (step.until and step.until.badge))
+
+    async def _recover(self, step: Step) -> None:
+        """Get back to the map, from wherever a failure left the game."""
+        await self._team.fight(step)
+        if self._caller.state.get("scene") != "overworld":
+            await self._caller.act("close_menus")
+
+    async def _train_after_defeat(self, index: int) -> None:
+        """Where it last trained."""
+        self._must_train = False
+        if ground := next((step for step in reversed(self._steps[:index]) if step.train), None):
+            await self._train(ground, min(100, self._kit.ace.level + LEVELS_AFTER_DEFEAT))
+            await self._heal()
+            await self._kit.look()
+
+    async def _make_mistake(self, step: Step) -> None:
+        tool, arguments = self._random.choice([*possible_mistakes(self._kit, self._random, may_move=step.heal)])
+        try:
+            await self._caller.act(tool, **arguments)
+        except Defeat:
+            raise
+        except Setback:
+            pass
+        await self._team.fight(step)
+
+    async def _enter_center(self) -> None:
+        if not self._caller.state.get("map", "").endswith("POKECENTER"):
+            await self._insist(Step(note="Heal."), "navigate_smart", target_type="heal", on_battle="run")
+            await self._kit.look()
+
+    async def _make_room(self) -> None:
+        await self._kit.look()
+        if len(self._kit.party) == PARTY_SIZE:
+            await self._enter_center()
+            if not (spare := self._kit.spare):
+                raise Setback("Every member is needed.")
+            box = self._random.randint(1, BOXES_USED)
+            await self._kit.do("manage_party", action="deposit", pokemon=spare.name, box=box)
+
+    async def _buy(self, step: Step, wanted: dict[str, int], sell: list[str] | None = None) -> None:
+        """Sell what it does not need, and top the bag up to `wanted` as far as the money goes."""
+        kit, prices = self._kit, {key: item.price for key, item in self._kit.facts.item_named.items()}
+        selling = {item: kit.bag[item] for item in (*(sell or ()), *kit.for_sale()) if item in kit.bag}
+        money = kit.money + sum(prices[item] // 2 * count for item, count in selling.items())
+        money -= SAVINGS if 2 <= len(self._caller.state.get("badges", ())) <= 4 else 0
+        buying: dict[str, int] = {}
+        for item, count in wanted.items():
+            has_room = item in kit.bag or len({*kit.bag, *buying} - {*selling}) < FULL_BAG
+            if has_room and (count := min(count - kit.bag.get(item, 0), money // prices[item])) > 0:
+                buying[item] = count
+                money -= count * prices[item]
+        if buying or selling:
+            await self._insist(step, "shop", buy=buying, sell=selling, on_battle="run")
+            await kit.look()
+
+    async def _buy_stone(self, step: Step) -> None:
+        await self._kit.look()
+        stones = [stone for member in self._kit.party for stone in lore.stones_for(self._kit.facts, member)]
+        if on_sale := [stone for stone in stones if stone != "MOON STONE"]:
+            await self._buy(step, {self._random.choice(on_sale): 1})
+            await self._kit.use_finds()
+
+    async def _stock_balls(self, step: Step, ball: str) -> None:
+        if sum(self._kit.bag.get(each, 0) for each in ("POKé BALL", "GREAT BALL")) < MIN_BALLS:
+            await self._buy(step, {ball: BALLS_BOUGHT})
+
+    async def _recruit(self, step: FanStep, recruit: Recruit) -> None:
+        """With a full party it either makes room first, or fetches the catch from the box afterwards."""
+        kit = self._kit
+        await kit.look()
+        if recruit.carry and await kit.teach_hm(recruit.carry):
+            return
+        if any(member.species.key in recruit.species for member in kit.party):
+            return
+        map_name, wanted = self._choose_quarry(recruit)
+        await self._stock_balls(step, recruit.ball)
+        if self._random.random() >= FULL_PARTY_CATCH_CHANCE:
+            await self._make_room()
+        goes_to_box = len(kit.party) == PARTY_SIZE
+        names = [species.key for species in wanted]
+        await self._insist(step, "hunt", species=names, ball="any", map=map_name, where=recruit.where)
+        if goes_to_box:
+            caught = self._caller.state["caught"]
+            self._families.add(lore.family(kit.facts, lore.species_by_key(kit.facts, caught)))
+            await self._make_room()
+            await self._caller.act("manage_party", action="list_boxes")
+            await kit.do("manage_party", action="withdraw", pokemon=caught)
+        await kit.look()
+        if recruit.carry and not await kit.teach_hm(recruit.carry):
+            raise Setback(f"Nobody can learn {recruit.carry}.")
+
+    def _choose_quarry(self, recruit: Recruit) -> tuple[str, list[Species]]:
+        """Return a map, and up to two species to look for there."""
+        facts = self._kit.facts
+        move = recruit.carry and lore.machine_move(facts, recruit.carry)
+
+        def suits(species: Species, share: int) -> bool:
+            if recruit.species:
+                return species.key in recruit.species
+            is_wanted = move.id in species.machine_moves if move else lore.family(facts, species) not in self._families
+            return is_wanted and share >= lore.MIN_SHARE and species.key not in lore.NOT_WORTH_A_BALL
+
+        found = {
+            name: [
+                species
+                for species, share in lore.residents(facts, name, recruit.where).items()
+                if suits(species, share)
+            ]
+            for name in recruit.maps
+        }
+        if not (maps := [name for name in found if found[name]]):
+            raise Setback(f"Nothing that it wants lives on {' or '.join(recruit.maps)}.")
+        name = maps[0] if move else self._random.choice(maps)
+        return name, self._random.sample(found[name], min(2, len(found[name])))
+
+    async def _hand_over(self, step: FanStep, species: str) -> None:
+        """Trade a member, or leave one at the Day Care."""
+        kit = self._kit
+        await kit.look()
+        member = kit.spare if species == "spare" else next((m for m in kit.party if m.species.key == species), None)
+        if not member or member == kit.ace or lore.hm_count(kit.facts, member):
+            raise Setback("There is no such member to part with.")
+        assert step.talk
+        self._answers = deque(("YES", member.name))
+        await self._talk(step, step.talk)
+
+    async def _catch_standing(self, step: FanStep, species: str) -> None:
+        """Catch a Pokémon that stands on the map, and so comes only once."""
+        await self._kit.look()
+        if any(member.species.key == species for member in self._kit.party):
+            return
+        if "MASTER BALL" not in self._kit.bag:
+            raise Setback("There is no Master Ball.")
+        await self._caller.act("talk_to", who=step.talk, map=step.map, on_battle="run")
+        await self._insist(step, "hunt", species=[species], ball="MASTER BALL")
+
+
+def _outing_of(step: Step) -> str | None:
+    return step.outing if isinstance(step, FanStep) else None
+
+
+def _is_outing(step: Step) -> bool:
+    return isinstance(step, FanStep)
