@@ -94,8 +94,11 @@ class Team:
             return
         if caller.state.get("battle", {}).get("kind") == "trainer":
             await self._boost(step.boost)
-        if caller.in_battle:
-            await caller.act("battle", action="auto" if step.wild == "fight" else "flee")
+        action = "auto" if step.wild == "fight" else "flee"
+        if caller.in_battle and caller.state.get("cause") != "only_one":
+            await caller.act("battle", action=action)
+        if caller.in_battle and caller.state.get("cause") == "only_one":  # naming it gives it up for good
+            await caller.act("battle", action=action, name=caller.state["battle"]["enemy"]["name"])
 
     async def _boost(self, items: Sequence[str]) -> None:
         """Not while the lead is in danger, when its turn is better spent on a potion."""
