@@ -11,6 +11,7 @@ from hal.documents import read_toml, validated
 from study.route import Part, Route, Step
 
 OUTINGS_FILE = Path(__file__).with_name("outings.toml")
+FIGHT_CHANCE = 0.25  # that it fights the wild Pokémon of a step, where the route runs
 
 
 class Recruit(Part):
@@ -42,6 +43,7 @@ class Outing(Part):
     before: str  # the label of a route's step
     chance: float = Field(default=1, gt=0, le=1)
     one_of: str | None = None  # of the outings that share this word, exactly one is taken
+    goes_with: str | None = None  # it is taken only if the outing of this name is
     only: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     needed: bool = False
@@ -67,12 +69,20 @@ def itinerary(route: Route, game: str, random: Random) -> list[Step]:
     for outing in possible:
         groups[outing.one_of or outing.name].append(outing)
     drawn = [random.choice(group) for group in groups.values()]
-    taken = [outing for outing in possible if outing in drawn and random.random() < outing.chance]
+    taken: list[Outing] = []
+    for outing in possible:
+        is_possible = outing in drawn and outing.goes_with in (None, *(each.name for each in taken))
+        if is_possible and random.random() < outing.chance:
+            taken.append(outing)
     steps: list[Step] = []
     for step in route.steps:
         for outing in (each for each in taken if each.before == step.label):
             marks = {"outing": outing.name, "needed": outing.needed}
             steps += [each.model_copy(update=marks) for each in outing.steps]
         if step.is_for(game) and not step.reference_only:
-            steps.append(step.model_copy(update={"teach": None}))
+            steps.append(step.model_copy(update={"teach": None} | _wild_choice(step, random)))
     return steps
+
+
+def _wild_choice(step: Step, random: Random) -> dict[str, str]:
+    return {"wild": "fight"} if random.random() < FIGHT_CHANCE and not step.press_on else {}
