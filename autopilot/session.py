@@ -8,10 +8,13 @@ from functools import lru_cache
 
 from autopilot.result import Result, Stop
 from autopilot.sight import Sight
-from autopilot.timing.freeze import ANSWER_FRAMES, CHECK_THE_WIRE, FROZEN, JINGLE_FRAMES, FreezeWatch
+from autopilot.timing.freeze import ANSWER_FRAMES, FROZEN, JINGLE_FRAMES, FreezeWatch
 from autopilot.timing.lag import LONGEST_LAG_FRAMES, LagMeter
 from autopilot.timing.release_timer import released_by
 from autopilot.watcher import Watcher
+from autopilot.wires.judgement import WireState
+from autopilot.wires.watch import WireWatch
+from gen1.button_signs import BUTTON_SIGNS
 from gen1.facts import GameFacts
 from gen1.observation import Observation
 from hal.buttons import Button
@@ -30,6 +33,8 @@ NO_SIGNAL = (
     "There is no picture, so nothing is being pressed. Call again when it is back, "
     "or ask a person to check the console and the capture device."
 )
+CHECK_THE_WIRE = "If {} should work here, its wire may be dead: ask a person to run `gbrig doctor`."
+FAULTY_WIRE = "The wire of {} is {}: ask a person to mend it. `gbrig doctor` checks all eight."
 RESTARTED = "The console has restarted, and all since the last save is lost. Call continue_game."
 WON = "You have won: the party is in the Hall of Fame. The game has saved itself, and goes on from Pallet Town."
 
@@ -55,6 +60,8 @@ class Session:
     ) -> None:
         self.watcher = watcher
         self.lag = LagMeter(lag_frames)
+        self.before_press: list[Callable[[set[Button]], None]] = []  # each may raise Stop to refuse these buttons
+        self.wires = WireWatch(BUTTON_SIGNS) if pictures_lag else None  # an emulator has none
         self.restraint: str | None = None  # while set, every action is interrupted with this reason
         self._pad, self._clock, self._sight = pad, clock, sight
         self._tap_frames = max(TAP_FRAMES, (shortest_press_frames or 0) + 1)
@@ -63,6 +70,7 @@ class Session:
         self._deadline: int | None = None
         self._checkpoint: Callable[[], None] = lambda: None
         self._meaning: object = None
+        self._unfrozen: tuple[Observation, object] = watcher.seen, None
         self._picture = 0
         self._changed_at = self._off_map_at = 0
         self._released_at = -GAP_FRAMES
@@ -121,12 +129,17 @@ class Session:
         return self._freeze.frozen
 
     def times_ignored(self, button: Button) -> int:
-        """How often in a row a menu has not answered this button, although it answered another."""
-        return self._freeze.times_ignored(button)
+        """Return how many presses in a row have been ignored, once the button's wire is judged faulty, and else 0."""
+        wires = self.wires
+        return wires.misses(button) if wires and wires.verdicts()[button].is_fault else 0
 
     def wiring_advice(self, button: Button) -> str:
-        """To add to a report that this button did nothing. Empty where there are no wires."""
-        return " " + CHECK_THE_WIRE.format(button.name) if self._capture_can_freeze else ""
+        """Return what to add to a report that this button did nothing. It is empty if the wires are not to blame."""
+        verdicts = self.wires.verdicts() if self.wires else {}
+        for line, verdict in verdicts.items():
+            if verdict.state is WireState.STUCK or (line is button and verdict.is_fault):
+                return " " + FAULTY_WIRE.format(line.name, verdict.state)
+        return " " + CHECK_THE_WIRE.format(button.name) if self.wires and self.wires.misses(button) else ""
 
     @contextmanager
     def acting(self, budget_frames: int, checkpoint: Callable[[], None] = lambda: None) -> Iterator[None]:
@@ -198,6 +211,7 @@ class Session:
         fresh = set(buttons) - self.held
         if fresh:
             self._await_signal()
+            self._check_press(fresh)
             no_pack = self.seen.scene == "unknown" and not self._sight.facts  # a still picture is all there is to go by
             self.lag.pressed(self.now, game_is_waiting=no_pack or _waits_for(self.seen, fresh))
             self._pressed_at = self.now
@@ -230,8 +244,11 @@ class Session:
         fresh, released = set(buttons - self.held), self.held - buttons
         if fresh and self.seen.scene == "no_signal":
             raise Stop("interrupted", NO_SIGNAL, cause="no_signal")
+        self._check_press(fresh)
         self._pad.hold(buttons)
         if fresh:
+            if self.wires:
+                self.wires.tapped(frozenset(fresh))
             self.lag.pressed(frame, game_is_waiting=self.seen.scene == "unknown" or _waits_for(self.seen, fresh))
         if released:
             self._released_at = frame
@@ -256,6 +273,7 @@ class Session:
 
     def try_although_frozen(self, button: Button) -> None:
         """The way out, should a waiting game be taken for a frozen picture. Raises Stop unless the press shows."""
+        self._check_press({button})
         if not self._freeze.try_button(button, self.lag_frames):
             raise Stop("interrupted", FROZEN, cause="frozen_picture")
 
@@ -267,16 +285,22 @@ class Session:
         while self._meaning == before and self._changed_at <= began:
             if self.watcher.now >= give_up:
                 self._await_signal()
-                advice = self.wiring_advice(button) if self.times_ignored(button) else ""
+                advice = self.wiring_advice(button)
                 return Result("no_effect", f"Pressing {button} changed nothing on screen.{advice}", cause="no_response")
             self.step()
         if settle and not self.settle():
             return Result(details={"still_changing": True})
         return Result()
 
+    def _check_press(self, fresh: set[Button]) -> None:
+        for check in self.before_press:
+            check(fresh)
+
     def _put_on_pad(self, buttons: Iterable[Button]) -> None:
         before = self.held
         self._pad.hold(buttons)
+        if self.wires:
+            self.wires.tapped(self.held - before)
         if Button.A in self.held - before:
             self.watcher.surveyor.note_a_press()
         if self.held != before:
@@ -299,7 +323,8 @@ class Session:
         now = self.now
         seen = self.watcher.look(now, frozen=self._freeze.frozen)
         shown = self._sight.fingerprint()
-        if shown != self._picture:
+        picture_moved = shown != self._picture
+        if picture_moved:
             self._picture, was_frozen = shown, self._freeze.frozen
             self._freeze.picture_changed()
             if was_frozen:
@@ -310,6 +335,11 @@ class Session:
         if meaning != self._meaning:
             self._meaning, self._changed_at = meaning, now
             self.lag.changed(now)
+        if self.wires:
+            if not self._freeze.frozen:  # a dead wire can pass for a frozen capture, so the last screen stands
+                self._unfrozen = seen, meaning
+            is_live = picture_moved or not self._capture_can_freeze
+            self.wires.see(now, *self._unfrozen, self.held, self.lag_frames, picture_moved=is_live)
 
     def _await_signal(self) -> None:
         """Never press blind: an earlier press that must show has to show first, and there has to be a picture."""
@@ -363,7 +393,7 @@ class Session:
 
 
 def _meaning(seen: Observation, picture: int) -> object:
-    if seen.scene in ("unknown", "title"):
+    if seen.scene in ("unknown", "transition", "title"):  # nothing was read, so only the pixels can show a change
         return picture
     if seen.scene == "overworld":
         return seen.map_id, seen.player, seen.walkable

@@ -1,6 +1,5 @@
 """Telling a capture that repeats one picture for ever from a game that is waiting."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -20,7 +19,6 @@ FROZEN = (
     "another button. get_screenshot shows the picture, and press_button still works: try b or a direction, after "
     "which a is allowed too. If nothing changes, ask a person to check the rig with `gbrig doctor`."
 )
-CHECK_THE_WIRE = "If {} should work here, its wire may be dead: ask a person to run `gbrig doctor`."
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +54,6 @@ class FreezeWatch:
         self._expected: Expectation | None = None
         self._due_at = 0
         self._frozen_at: int | None = None
-        self._awaited: Button | None = None  # the press that `_expected` is of
-        self._ignored: Counter[Button] = Counter()  # in a row, by menus that answered the probe
         self._tried_in_vain = False  # since the picture froze
         self.probing = False
 
@@ -72,17 +68,12 @@ class FreezeWatch:
 
     def pressed(self, seen: Observation, button: Button, shows_at: int) -> None:
         if not self._expected and (expected := expectation(seen, button)):
-            self._expected, self._due_at, self._awaited = expected, shows_at + expected.patience_frames, button
+            self._expected, self._due_at = expected, shows_at + expected.patience_frames
 
     def picture_changed(self) -> None:
         self._changes += 1
-        if self._expected and self._awaited:
-            self._ignored[self._awaited] = 0
         self._expected = self._frozen_at = None
         self._tried_in_vain = False
-
-    def times_ignored(self, button: Button) -> int:
-        return self._ignored[button]
 
     def try_button(self, button: Button, lag_frames: int) -> bool:
         """Whether it shows on a frozen picture. A could agree to anything unseen, so another must be tried first."""
@@ -111,8 +102,6 @@ class FreezeWatch:
             return True
         if expected.undo:
             self._shows(expected.undo, lag_frames)
-        if self._awaited and self._awaited is not expected.probe and expected.probe in (Button.UP, Button.DOWN):
-            self._ignored[self._awaited] += 1
         self._pad.hold(held)
         return False
 

@@ -1,16 +1,18 @@
 """What was pressed, what followed, and which buttons could have done that."""
 
 import itertools
+from collections import Counter
 from dataclasses import dataclass, field
 
-from gen1.observation import STEPS, Observation, ScreenName
+from autopilot.wires.effects import DIRECTIONS
+from autopilot.wires.judgement import ANY_WIRE, Wire, WireEvidence
+from gen1.button_signs import BUTTON_SIGNS
+from gen1.observation import Observation, ScreenName
 from hal.buttons import Button
 
-Wire = Button | None  # what a line presses; None is nothing
-ANY_WIRE: frozenset[Wire] = frozenset({*Button, None})
-DIRECTIONS = tuple(Button(name) for name in STEPS)
 CARD_HEADING, CARD_HEADING_ROW = "TEST CARD", 13
 NOTHING = "nothing"
+STEADY_LOOKS = 2  # a torn frame may show a word once
 LOOKS_IN_TWO_STEPS = 9
 MOST_BAG_DRAWINGS = 3  # after one press
 
@@ -35,6 +37,17 @@ class Evidence:
     def saw(self, seen: Observation) -> None:
         self.seen = seen
         self.trials[-1].after.append(seen)
+
+    def summary(self) -> WireEvidence:
+        """Return what the presses have shown: from the test card if it was reached, and else from the game."""
+        on_card = [(trial, idle) for trial in self.trials if (idle := held_on_card(trial.before)) is not None]
+        if not on_card:
+            stuck = self.stuck_button()
+            return WireEvidence({line: self.wires(line) for line in Button}, frozenset([stuck] if stuck else []))
+        held = frozenset.intersection(*(idle for _, idle in on_card))
+        return WireEvidence(
+            stuck=held, readout={trial.line: _listed(trial) - held for trial, _ in on_card if trial.line}
+        )
 
     def wires(self, line: Button) -> frozenset[Wire]:
         """All that this line may be wired to, going by the game's answers."""
@@ -68,8 +81,9 @@ class Evidence:
         """One that the game shows to be held, by what it does unasked. Down outranks the other directions."""
         if found := next(filter(None, map(_goes_by_itself, self.trials)), None):
             return found
-        if sum(map(_backs_out_by_itself, self.trials)) >= 2:
-            return Button.B
+        signs = Counter(filter(None, map(_sign_of_another, self.trials)))
+        if found := next((button for button, count in signs.items() if count >= 2), None):
+            return found
         if any(_screens(trial).count("bag") > MOST_BAG_DRAWINGS for trial in self.trials):
             return Button.SELECT  # held, it marks and unmarks an item over and over
         others = {*DIRECTIONS} - {Button.DOWN}
@@ -81,14 +95,17 @@ def _screens(trial: ObservedPress) -> list[str | None]:
     return [screen for screen, _ in itertools.groupby(seen.screen for seen in trial.after)]
 
 
-def _backs_out_by_itself(trial: ObservedPress) -> bool:
-    """Whether CONTINUE's card closed unasked. It reacts to held buttons, so this reveals a stuck B."""
-    screens = _screens(trial)
-    return (
-        trial.before.screen == ScreenName.MAIN_MENU
-        and ScreenName.CONTINUE in screens
-        and screens[-1] == ScreenName.MAIN_MENU
-    )
+def _listed(trial: ObservedPress) -> frozenset[Button]:
+    """Return the buttons that the test card listed after this press."""
+    shown = Counter(button for seen in trial.after for button in held_on_card(seen) or ())
+    return frozenset(button for button, looks in shown.items() if looks >= STEADY_LOOKS)
+
+
+def _sign_of_another(trial: ObservedPress) -> Button | None:
+    """Return the button, if any, that alone closes a screen which this press opened and which closed again."""
+    screens = [screen for screen in _screens(trial) if screen]
+    came_back = len(screens) > 1 and screens[-1] == trial.before.screen
+    return BUTTON_SIGNS.get((screens[-2], screens[-1])) if came_back else None
 
 
 def _goes_by_itself(trial: ObservedPress) -> Button | None:

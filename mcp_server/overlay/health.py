@@ -5,8 +5,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from autopilot.wires.judgement import WireState
+
 Level = Literal["good", "check", "fault"]
-VERDICTS: dict[Level | None, str] = {"good": "No fault seen", "check": "Worth a look", "fault": "The rig is not well"}
+VERDICTS = {
+    "good": "No fault seen",
+    "unknown": "Not known yet",
+    "check": "Worth a look",
+    "fault": "The rig is not well",
+}
+NOT_CHECKED = "not checked"
 DOCTOR = "`gbrig doctor` tests the capture and each wire. Stop this server first."
 LOWEST_RATE, FAULTY_RATE = 0.9, 0.75  # of the frames that the capture's mode should give
 MOST_DAMAGED_PERCENT, FAULTY_DAMAGED_PERCENT = 0.5, 5
@@ -35,36 +43,42 @@ def verdict(rig: Mapping[str, Any]) -> dict[str, object]:
     """`rig` has the HAL's description, and the figures of the last few seconds."""
     gauges = list(_gauges(rig))
     ill = [gauge for level in ("fault", "check") for gauge in gauges if gauge.level == level]
-    level = ill[0].level if ill else "good"
+    in_doubt = any(gauge.name == "Buttons" and gauge.level is None for gauge in gauges)
+    level = str(ill[0].level) if ill else "unknown" if in_doubt else "good"
+    unchecked = _unchecked(rig, gauges) if level == "good" else ""
     return {
         "level": level,
-        "verdict": VERDICTS[level],
+        "verdict": f"{VERDICTS[level]}. Not checked: {unchecked}" if unchecked else VERDICTS[level],
         "steps": [gauge.advice for gauge in ill] + ([DOCTOR] if ill and rig["hal"] != "sim" else []),
         "gauges": [asdict(gauge) for gauge in gauges],
     }
 
 
+def _unchecked(rig: Mapping[str, Any], gauges: list[Gauge]) -> str:
+    """Return what a clean verdict does not cover. An emulator has no rig to check."""
+    if rig["hal"] == "sim":
+        return ""
+    unmeasured = [gauge.name.lower() for gauge in gauges if gauge.value in (None, NOT_CHECKED)]
+    return ", ".join([*unmeasured, *map(str.upper, _unknown_wires(rig))])
+
+
+def _unknown_wires(rig: Mapping[str, Any]) -> list[str]:
+    return [line for line, state in rig["wires"].items() if state == WireState.UNKNOWN]
+
+
 def _gauges(rig: Mapping[str, Any]) -> Iterator[Gauge]:
-    signal = rig["signal"]
-    yield Gauge(
-        "Picture",
-        "found" if signal == "good" else signal,
-        "",
-        "found",
-        "Whether the game can be found in what is captured.",
-        "good" if signal == "good" else "check" if signal == "searching" else "fault",
-        SIGNAL_ADVICE.get(signal, NO_SIGNAL),
-    )
+    yield _picture(rig)
     if rig["hal"] != "sim":
-        yield _buttons(rig["answering_buttons"], rig["silent_buttons"])
+        yield _buttons(rig)
         yield from _capture(rig)
+    lag_ms = None if rig["silent_buttons"] else rig["lag_ms"]  # a faulty wire spoils the timing of presses
     yield Gauge(
         "Lag",
-        rig["lag_ms"],
+        lag_ms,
         "ms",
         f"up to {LONGEST_LAG_MS}",
         "From a press to its showing. It is measured by three presses in a menu, or steps from a standstill.",
-        _level(rig["lag_ms"], LONGEST_LAG_MS, FAULTY_LAG_MS),
+        _level(lag_ms, LONGEST_LAG_MS, FAULTY_LAG_MS),
         "Presses show late. Take out any scaler or splitter that is not needed, or lower the capture's size.",
     )
     if rig["real_time"]:
@@ -81,21 +95,40 @@ def _gauges(rig: Mapping[str, Any]) -> Iterator[Gauge]:
         yield Gauge("Lock-step", rig["game_fps"], "fps", "any", "The game runs only during a call.", None, "")
 
 
-def _buttons(answering: list[str], silent: list[str]) -> Gauge:
-    names = ", ".join(silent).upper()
-    return Gauge(
-        "Buttons",
-        f"{names} silent" if silent else len(answering) or None,
-        "" if silent else "seen to work",
-        "none silent",
-        "A button is silent when three presses in a row changed nothing, on screens where they must.",
-        "fault" if silent else "good" if answering else None,
-        f"Pressing {names} changes nothing. Check the wire, and its pin in the settings.",
-    )
+def _picture(rig: Mapping[str, Any]) -> Gauge:
+    signal = rig["signal"]
+    level: Level | None = "good" if signal == "good" else "check" if signal == "searching" else "fault"
+    advice = SIGNAL_ADVICE.get(signal, NO_SIGNAL)
+    if signal == "frozen" and rig["silent_buttons"]:
+        level = None  # the faulty wire explains it
+    elif signal == "frozen" and (names := " or ".join(rig["unanswered_buttons"]).upper()):
+        advice = (
+            f"The picture does not change. It is not known yet whether the capture is frozen, or the wire of {names} "
+            "faulty. Press another button, and if that does not show, unplug the capture device and plug it in again."
+        )
+    meaning = "Whether the game can be found in what is captured."
+    return Gauge("Picture", "found" if signal == "good" else signal, "", "found", meaning, level, advice)
+
+
+def _buttons(rig: Mapping[str, Any]) -> Gauge:
+    faulty, answering, unknown = rig["silent_buttons"], rig["answering_buttons"], _unknown_wires(rig)
+    level: Level | None
+    if faulty:
+        value, note, level = ", ".join(f"{line.upper()} {rig['wires'][line]}" for line in faulty), "", "fault"
+    elif not answering:
+        value, note, level = str(WireState.UNKNOWN), "", None
+    else:
+        value = f"{len(answering)} of {len(rig['wires'])}"
+        note = f"answer; {WireState.UNKNOWN}: {', '.join(unknown).upper()}" if unknown else "answer"
+        level = None if rig["unanswered_buttons"] else "good"
+    meaning = "A wire is blamed only when neither a cut scene, the capture nor another wire explains what the game did."
+    return Gauge("Buttons", value, note, "all answer", meaning, level, " ".join(rig["wire_faults"]))
 
 
 def _capture(rig: Mapping[str, Any]) -> Iterator[Gauge]:
-    if rig["real_time"] and (mode_fps := rig.get("capture_mode_fps")):
+    if not rig["real_time"]:
+        yield Gauge("Capture", NOT_CHECKED, "", "any", "Lost frames can be counted only in real time.", None, "")
+    elif mode_fps := rig.get("capture_mode_fps"):
         fps, lowest = rig["arriving_fps"], math.ceil(LOWEST_RATE * mode_fps)
         yield Gauge(
             "Capture",

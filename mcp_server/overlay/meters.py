@@ -6,12 +6,13 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from autopilot.wires.judgement import WireState
+from autopilot.wires.watch import WireWatch
 from calibration.screen import Screen
 from gen1.observation import Observation
 from hal.frame import Frame
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.game import Game
-from mcp_server.overlay.wires import WireWatch
 
 RATE_WINDOW_S = 3
 # Faults are counted in the game's time, so that they stay in view while a game in lock-step waits.
@@ -33,7 +34,6 @@ class Meters:
     def __init__(self, game: Game) -> None:
         self._game, self._looks = game, 0
         about = game.hal.describe()
-        self._wires = None if about["hal"] == "sim" else WireWatch(game)
         first = self._count(about, game.hal.capture.latest(), None)
         self._by_time, self._by_frame = deque([first]), deque([first])
         game.watcher.on_look.append(self._count_look)
@@ -41,12 +41,11 @@ class Meters:
     def read(
         self, about: Mapping[str, Any], seen: Observation, frame: Frame | None, screen: Screen | None
     ) -> dict[str, object]:
-        now, lag, wires = self._count(about, frame, screen), self._game.session.lag, self._wires
+        now, lag, wires = self._count(about, frame, screen), self._game.session.lag, self._game.session.wires
         return {
             "signal": (seen.screen or "lost") if seen.scene == "no_signal" else "good" if screen else "searching",
             "lag_ms": round(lag.frames * 1000 / FRAMES_PER_SECOND) if lag.measured else None,
-            "answering_buttons": wires.answering if wires else [],
-            "silent_buttons": wires.silent if wires else [],
+            **_wire_figures(wires),
             **self._rates(now),
             **self._faults(now),
         }
@@ -89,6 +88,19 @@ class Meters:
 
     def _count_look(self, _: Observation) -> None:
         self._looks += 1
+
+
+def _wire_figures(wires: WireWatch | None) -> dict[str, object]:
+    verdicts = wires.verdicts() if wires else {}
+    faulty = {line: verdict for line, verdict in verdicts.items() if verdict.is_fault}
+    unknown = [line for line, verdict in verdicts.items() if verdict.state is WireState.UNKNOWN]
+    return {
+        "wires": {line: verdict.state for line, verdict in verdicts.items()},
+        "wire_faults": [f"{line.name} is {verdict.describe()}" for line, verdict in faulty.items()],
+        "answering_buttons": [line for line, verdict in verdicts.items() if verdict.state is WireState.WORKS],
+        "silent_buttons": list(faulty),
+        "unanswered_buttons": [line for line in unknown if wires and wires.misses(line)],
+    }
 
 
 def _since(first: _Count, last: _Count) -> _Count:

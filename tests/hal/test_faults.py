@@ -135,7 +135,7 @@ async def test_a_dead_a_is_blamed_on_its_wire(play):
             pass
         for state in [await agent("choose", option="1"), await agent("press_button", button="a")]:
             assert (state["outcome"], state["scene"]) == ("no_effect", "menu")
-            assert "If A should work here, its wire may be dead" in state["reason"]
+            assert "The wire of A is dead or stuck" in state["reason"]
 
 
 async def test_the_continue_card_is_not_taken_for_a_frozen_picture(play, rom, save):

@@ -3,8 +3,8 @@
 import pytest
 
 from autopilot.timing.lag import LagMeter
+from hal.buttons import Button
 from mcp_server.overlay.health import verdict
-from mcp_server.overlay.wires import WireWatch
 from study.player import play
 from study.route import load_route
 
@@ -16,6 +16,9 @@ WELL = {
     "signal": "good",
     "answering_buttons": ["a"],
     "silent_buttons": [],
+    "unanswered_buttons": [],
+    "wires": {"a": "works"},
+    "wire_faults": [],
     "capture_mode_fps": 60,
     "arriving_fps": 59,
     "damaged_percent": 0,
@@ -48,12 +51,29 @@ def test_a_slower_mode_and_what_is_not_measured_yet_are_no_fault():
     assert verdict(WELL | {"capture_mode_fps": 30, "arriving_fps": 30, "lag_ms": None})["steps"] == []
 
 
-@pytest.mark.parametrize(("game", "goal"), [("practice", "lamp-badge"), ("red", "viridian-mart")])
-async def test_sound_wires_are_never_blamed_though_scenes_take_the_pad(rig, rom, game, goal):
-    blamed, cartridge = set(), {"rom": rom(game)} if game == "red" else {}
-    with rig(hal="bench", rig="native", lag_ms=200, perception="ram", **cartridge) as served:
-        wires = WireWatch(served.host.game)
-        served.host.game.watcher.on_look.append(lambda _: blamed.update(wires.silent))
+def test_a_clean_verdict_says_what_it_does_not_cover():
+    assert verdict(WELL)["verdict"] == "No fault seen"
+    lock_step = WELL | {"real_time": False, "game_fps": 900, "wires": {"a": "works", "b": "not known yet"}}
+    assert verdict(lock_step)["verdict"] == "No fault seen. Not checked: capture, B"
+    assert verdict(WELL | {"answering_buttons": []})["verdict"] == "Not known yet"
+
+
+def watch_for_blame(served):
+    """The set of all wires that are ever judged faulty."""
+    blamed, game = set(), served.host.game
+    verdicts = game.session.wires.verdicts
+    game.watcher.on_action.append(lambda _: blamed.update(line for line, each in verdicts().items() if each.is_fault))
+    game.watcher.on_message.append(lambda _: blamed.update(line for line, each in verdicts().items() if each.is_fault))
+    return blamed
+
+
+@pytest.mark.parametrize(
+    ("game", "goal", "perception"), [("practice", "lamp-badge", "ram"), ("red", "boulder-badge", "vision")]
+)
+async def test_sound_wires_are_never_blamed_though_scenes_take_the_pad(rig, rom, game, goal, perception):
+    cartridge = {"rom": rom(game)} if game == "red" else {}
+    with rig(hal="bench", rig="native", lag_ms=200, perception=perception, **cartridge) as served:
+        blamed = watch_for_blame(served)
         async with served.agent() as agent:
             assert (await play(agent.client, load_route(goal))).reached
         found = served.panel("rig")
@@ -65,9 +85,33 @@ async def test_a_dead_direction_is_noticed_on_the_map(rig):
     with rig(hal="bench", rig="native", perception="ram", faults={"dead": ["left"]}) as served:
         async with served.agent() as agent:
             await agent.press_through_title()
-            for _ in range(3):
-                await agent("press_button", button="left", wait_frames=500)
+            for button in ("left", "up", "left", "down", "left", "right"):
+                await agent("press_button", button=button, wait_frames=100)
         assert served.panel("rig")["silent_buttons"] == ["left"]
+
+
+@pytest.mark.parametrize("kind", ["dead", "stuck"])
+@pytest.mark.parametrize("line", list(Button))
+async def test_the_panel_names_a_faulty_wire_or_says_that_it_does_not_know(rig, rom, save, kind, line):
+    with rig(
+        hal="bench", rig="native", lag_ms=100, rom=rom("red"), save=save("pewter"), faults={kind: [line]}
+    ) as served:
+        blamed = watch_for_blame(served)
+        async with served.agent() as agent:
+            if line is Button.A:  # nothing goes past the first menu
+                await agent("press_buttons", buttons=["start"] * 12, interval_ms=1500)
+            else:
+                await agent("continue_game")
+            walk = ["left", "up", "right", "down"] * 4
+            menus = ["start", "down", "down", "down", "up", "up", "up", "b", "b", "b"]
+            for button in ["a"] * 4 if line is Button.A else [*walk, *menus, *["start"] * 20]:
+                await agent("press_button", button=button, wait_frames=90)
+        found = served.panel("rig")
+    if line is Button.SELECT:  # ordinary play never depends on it
+        assert (blamed, found["wires"][line], "SELECT" in found["verdict"]) == (set(), "not known yet", True)
+    else:
+        assert (blamed, found["silent_buttons"], found["level"]) == ({line}, [line], "fault")
+        assert found["steps"][0].startswith(f"{line.name} is ")
 
 
 async def test_a_persons_presses_measure_the_lag(rig, until):

@@ -140,11 +140,14 @@ async def test_a_bad_capture_and_a_dead_wire_get_a_verdict_and_next_steps(rig, p
     with rig(faults={"dropped": 0.3, "torn": 0.3, "dead": ["a"]}, hal="bench", perception="ram") as served:
         await visit(page, served.served.operator_url)
         async with served.agent() as agent:
-            for _ in range(12):
+            await expect(page.locator("#gauges div", has_text="Buttons")).to_contain_text("not known yet")
+            while "menu" not in await agent("press_button", button="start"):
+                pass
+            for _ in range(4):
                 await agent("press_button", button="a")
         await expect(page.locator("#verdict")).to_have_text("The rig is not well")
         await expect(page.locator("#flags")).to_have_text("Rig fault")
-        await expect(page.locator("#steps")).to_contain_text("Pressing A changes nothing")
+        await expect(page.locator("#steps")).to_contain_text("A is dead or stuck")
         await expect(page.locator("#steps code").last).to_have_text("gbrig doctor")
         await expect(page.locator("#gauges div", has_text="Damaged")).to_contain_text("normal: up to")
         await page.click("summary")
