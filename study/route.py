@@ -61,12 +61,18 @@ class Teach(Part):
     forget: tuple[str, ...] = ()  # the first of these that it knows; failing that, its first move
 
 
-class Step(Part):
+class ForSomeGames(Part):
+    only: tuple[str, ...] = ()  # the games that it is for, if not all
+    unless: tuple[str, ...] = ()  # the games that it is not for
+
+    def is_for(self, game: str) -> bool:
+        return game in (self.only or (game,)) and game not in self.unless
+
+
+class Step(ForSomeGames):
     """Its parts are done in the order of these fields, again and again until `until` holds."""
 
     note: str
-    only: tuple[str, ...] = ()  # the games that it is for, if not all
-    unless: tuple[str, ...] = ()  # the games that it is not for
     reference_only: bool = False  # it builds the reference player's own party, so the fan leaves it out
     use: tuple[str, ...] = ()  # one of each that the bag has, on the lead
     heal: bool = False
@@ -89,9 +95,6 @@ class Step(Part):
     after_blackout: str | None = None  # the label of the step to go back to
     until: Condition | None = None
     milestone: str | None = None  # makes `until` a goal that can be asked for
-
-    def is_for(self, game: str) -> bool:
-        return game in (self.only or (game,)) and game not in self.unless
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:

@@ -6,6 +6,7 @@ from typing import Any
 
 from gen1.facts import GameFacts, ItemFacts
 from gen1.observation import PARTY_SIZE, STEPS, Pokemon
+from study.fan.lore import family_of
 from study.fan.truth import Truth
 
 SURFING = 2
@@ -33,6 +34,14 @@ class Change:
     @property
     def newcomers(self) -> int:
         return len(self.after.party) - len(self.before.party)
+
+    @property
+    def party_has_changed(self) -> bool:
+        """Whether a member has come or gone. One that evolved is still the same."""
+        before, after = (
+            sorted(family_of(self.facts, member) for member in truth.party) for truth in (self.before, self.after)
+        )
+        return before != after
 
     def gained(self, item: str) -> int:
         return self.after.bag.get(item, 0) - self.before.bag.get(item, 0)

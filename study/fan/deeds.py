@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from gen1.facts import GameFacts
 from gen1.observation import Pokemon
 from study.fan.claims import Change, has_happened
-from study.fan.lore import family
+from study.fan.lore import family_of
 
 KINDS = (
-    *("caught", "fished", "boxed", "unboxed", "bought", "sold", "tms", "hms", "stones", "trades"),
+    *("caught", "fished", "gifts", "boxed", "unboxed", "bought", "sold", "tms", "hms", "stones", "trades"),
     *("day_care_left", "day_care_fetched", "refused"),
 )
 
@@ -24,7 +24,9 @@ class Deeds:
     @property
     def team(self) -> list[str]:
         """The last party, each with the levels that it gained in this run."""
-        return [f"{one.species} L{one.level} (+{self._levels_gained[self._family(one)]})" for one in self._party]
+        return [
+            f"{one.species} L{one.level} (+{self._levels_gained[family_of(self._facts, one)]})" for one in self._party
+        ]
 
     def note(self, change: Change) -> None:
         for kind in self._kinds(change):
@@ -42,17 +44,16 @@ class Deeds:
             yield from ("sold" for item in arguments.get("sell", ()) if change.gained(item) < 0)
         elif tool == "talk_to" and self._facts.maps[change.after.map_id].name == "DAYCARE":
             yield from {-1: ["day_care_left"], 1: ["day_care_fetched"]}.get(change.newcomers, [])
-        elif tool == "talk_to" and not change.newcomers:
-            before, after = (Counter(map(self._family, truth.party)) for truth in (change.before, change.after))
-            yield from ["trades"] * (before != after)
+        elif tool == "talk_to" and change.party_has_changed:
+            yield "gifts" if change.newcomers else "trades"
         elif change.reply["outcome"] == "done" and has_happened(change):
             yield from _kinds_of_success(change)
 
     def _levels(self, party: tuple[Pokemon, ...]) -> dict[int, int]:
-        return {self._family(member): member.level or 0 for member in sorted(party, key=lambda one: one.level or 0)}
-
-    def _family(self, member: Pokemon) -> int:
-        return family(self._facts, self._facts.species_named[member.species or ""])
+        return {
+            family_of(self._facts, member): member.level or 0
+            for member in sorted(party, key=lambda one: one.level or 0)
+        }
 
 
 def _kinds_of_success(change: Change) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from hal.documents import read_toml, validated
-from study.route import Part, Route, Step
+from study.route import ForSomeGames, Part, Route, Step
 
 OUTINGS_FILE = Path(__file__).with_name("outings.toml")
 FIGHT_CHANCE = 0.25  # that it fights the wild Pokémon of a step, where the route runs
@@ -29,7 +29,7 @@ class FanStep(Step):
 
     make_room: bool = False  # box a member if the party is full
     recruit: Recruit | None = None
-    coach: int = 0  # levels that the last member gains on `map`
+    coach: int = 0  # train on `map` until each recruit has gained so many levels
     trainers: int = 0  # how many to challenge on `map`
     hand_over: str | None = None  # the species to give to `talk`, or "spare" for the Day Care
     quarry: str | None = None  # the species that `talk` starts a battle with, to be caught with the Master Ball
@@ -38,14 +38,12 @@ class FanStep(Step):
     needed: bool = False  # the game cannot be won without it
 
 
-class Outing(Part):
+class Outing(ForSomeGames):
     name: str
     before: str  # the label of a route's step
     chance: float = Field(default=1, gt=0, le=1)
     one_of: str | None = None  # of the outings that share this word, exactly one is taken
     goes_with: str | None = None  # it is taken only if the outing of this name is
-    only: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()
     needed: bool = False
     steps: tuple[FanStep, ...] = Field(min_length=1)
 
@@ -64,7 +62,7 @@ def itinerary(route: Route, game: str, random: Random) -> list[Step]:
 
     The route's lessons are left out, because the fan decides for itself who learns what.
     """
-    possible = [each for each in load_outings() if game in (each.only or (game,)) and game not in each.unless]
+    possible = [each for each in load_outings() if each.is_for(game)]
     groups = defaultdict(list)
     for outing in possible:
         groups[outing.one_of or outing.name].append(outing)

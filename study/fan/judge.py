@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 FaultKind = Literal["wrong_fact", "tool_error", "false_done", "false_no_effect", "no_progress"]
 UNFINISHED = ("timeout", "interrupted")  # the agent is told to repeat these
-WALKING_TOOLS = ("talk_to", "hunt", "train", "shop", "navigate_to", "navigate_smart")  # they may walk and find nothing
+WALKING_TOOLS = ("hunt", "train", "shop", "navigate_to", "navigate_smart")  # they may walk and find nothing
 SHADOW_FIGURES = ("wrong_positions", "wrong_remembered_facts")
 
 
@@ -102,10 +102,11 @@ class Judge:
 def _false_no_effect(change: Change) -> str | None:
     if change.reply["outcome"] != "no_effect" or change.after == change.before:
         return None
-    if change.tool in WALKING_TOOLS and (change.tool == "talk_to" or not has_happened(change)):
-        gifts = change.newcomers or any(change.gained(item) > 0 for item in change.after.bag)
-        return f"It had an effect. {_differences(change)}" if gifts else None
-    return f"It had an effect. {_differences(change)}"
+    if change.tool == "talk_to":
+        had_effect = change.party_has_changed or any(change.gained(item) > 0 for item in change.after.bag)
+    else:
+        had_effect = change.tool not in WALKING_TOOLS or bool(has_happened(change))
+    return f"It had an effect. {_differences(change)}" if had_effect else None
 
 
 def _differences(change: Change) -> str:

@@ -6,7 +6,7 @@ from typing import Self
 
 from gen1.battle.movesets import is_hm_move, least_useful
 from gen1.facts import GameFacts, MoveFacts, Species
-from gen1.observation import MOVE_SLOTS
+from gen1.observation import MOVE_SLOTS, Pokemon
 from study.route import State
 
 STONES = {
@@ -53,6 +53,10 @@ def family(facts: GameFacts, species: Species) -> int:
     """Return the id of the species that this one first evolves from, or its own."""
     parent = next((each for each in facts.species.values() if species.id in each.evolves_to), None)
     return family(facts, parent) if parent else species.id
+
+
+def family_of(facts: GameFacts, member: Pokemon) -> int:
+    return family(facts, facts.species_named[member.species or ""])
 
 
 def species_by_key(facts: GameFacts, key: str) -> Species:

@@ -36,7 +36,6 @@ class Fan(Player):
         super().__init__(client, route.model_copy(update={"policy": route.policy | POLICY}))
         self._random = Random(seed)
         self._kit: Kit
-        self._families: set[int] = set()  # of all that it has owned, so that no two Pokémon share a name
         self._must_train = False
         self.outings: list[str] = []  # those that it finished
         self.setbacks: list[str] = []  # each step that had to be begun again, and why
@@ -54,7 +53,6 @@ class Fan(Player):
         if caller.state.get("scene") != "overworld" or not caller.state.get("party", kit.party):
             return
         await kit.look()
-        self._families |= {lore.family(kit.facts, member.species) for member in kit.party}
         if self._must_train:
             await self._train_after_defeat(index)
         await kit.use_finds()
@@ -83,9 +81,7 @@ class Fan(Player):
         if step.recruit:
             await self._recruit(step, step.recruit)
         if step.coach:
-            await self._kit.look()
-            pupil = self._kit.party[-1]
-            await self._insist(step, "train", level=pupil.level + step.coach, pokemon=pupil.place, map=step.map)
+            await self._coach(step, step.coach)
         for _ in range(step.trainers):
             await self._kit.look()
             await self._kit.take_turns()
@@ -135,6 +131,16 @@ class Fan(Player):
         await self._kit.look()
         if self._kit.ace.level < level:
             await self._insist(step, "train", level=level, pokemon=self._kit.ace.place, map=step.map)
+
+    async def _coach(self, step: Step, levels: int) -> None:
+        """Train each member but the starter until it is so many levels above the one at which it joined."""
+        kit = self._kit
+        await kit.look()
+        starter = next(iter(kit.joined_at))
+        for member in kit.party:
+            family = lore.family(kit.facts, member.species)
+            if family != starter and member.level < (goal := kit.joined_at[family] + levels):
+                await self._insist(step, "train", level=goal, pokemon=member.place, map=step.map)
 
     def _end_of_outing(self, index: int) -> int:
         name = _outing_of(self._steps[index])
@@ -215,7 +221,7 @@ class Fan(Player):
         await kit.look()
         if recruit.carry and await kit.teach_hm(recruit.carry):
             return
-        if any(member.species.key in recruit.species for member in kit.party):
+        if recruit.where == "land" and any(member.species.key in recruit.species for member in kit.party):
             return
         map_name, wanted = self._choose_quarry(recruit)
         await self._stock_balls(step, recruit.ball)
@@ -226,7 +232,6 @@ class Fan(Player):
         await self._insist(step, "hunt", species=names, ball="any", map=map_name, where=recruit.where)
         if goes_to_box:
             caught = self._caller.state["caught"]
-            self._families.add(lore.family(kit.facts, lore.species_by_key(kit.facts, caught)))
             await self._make_room()
             await self._caller.act("manage_party", action="list_boxes")
             await kit.do("manage_party", action="withdraw", pokemon=caught)
@@ -242,7 +247,9 @@ class Fan(Player):
         def suits(species: Species, share: int) -> bool:
             if recruit.species:
                 return species.key in recruit.species
-            is_wanted = move.id in species.machine_moves if move else lore.family(facts, species) not in self._families
+            is_wanted = (
+                move.id in species.machine_moves if move else lore.family(facts, species) not in self._kit.joined_at
+            )
             return is_wanted and share >= lore.MIN_SHARE and species.key not in lore.NOT_WORTH_A_BALL
 
         found = {
