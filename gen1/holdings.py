@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gen1.observation import BAG_KINDS, PARTY_SIZE, Item, Pokemon
+from gen1.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon
 from hal.interface import FRAMES_PER_SECOND
 
 STEPS_PER_POISON_HP = 4
@@ -21,6 +21,10 @@ class Holdings:
     former_party: tuple[Pokemon, ...] = ()  # what was known before a member came or went
     grown_slot: int | None = None  # of the member that last gained a level
     emptied_move_slot: int | None = None  # between forgetting a move and learning the next
+    # What the member who is out fights with after Mimic or Transform. Empty until Transform's list has been seen.
+    battle_moves: tuple[Move, ...] | None = None
+    is_transformed: bool = False
+    mimic_user: str | None = None  # who used Mimic in the last message
     now: int = 0  # in frames
     _seen_at: dict[str, int] = field(default_factory=dict)
     newcomer: Pokemon | None = None  # caught or given, and perhaps about to be named
@@ -95,12 +99,17 @@ class Holdings:
         return max(1, self.poison_steps[slot] // STEPS_PER_POISON_HP)
 
     def spend_pp(self, slot: int | None, name: str) -> None:
-        if self.party and slot is not None:
-            moves = [
-                replace(move, pp=move.pp - 1) if move.name == name and move.pp else move
-                for move in self.party[slot].moves
-            ]
-            self.update_member(slot, moves=tuple(moves))
+        """A mimicked move is paid for with Mimic's PP, and one that Transform gave costs the member none."""
+        own = self.party[slot].moves if self.party and slot is not None else ()
+        fighting = own if self.battle_moves is None else self.battle_moves
+        place = next((index for index, move in enumerate(fighting) if move.name == name), None)
+        if self.battle_moves:
+            self.battle_moves = _with_pp_spent(self.battle_moves, place)
+        if not self.is_transformed:
+            self.update_member(slot, moves=_with_pp_spent(own, place))
+
+    def return_borrowed_moves(self) -> None:
+        self.battle_moves, self.is_transformed = None, False
 
     def add_item(self, name: str, count: int, *, counted: bool = True) -> None:
         """A negative count takes away. Key items are not `counted`."""
@@ -108,14 +117,21 @@ class Holdings:
             return
         place = next((index for index, item in enumerate(self.bag) if item.name == name), None)
         stacks = [item.count or 1 for item in self.bag if item.name == name]
-        if len(stacks) > 1 or sum(stacks) + count > MOST_OF_A_KIND:  # it spills into another entry
-            self.bag = None
+        is_unread = counted and place is not None and self.bag[place].count is None
+        if len(stacks) > 1 or (count > 0 and (is_unread or sum(stacks) + count > MOST_OF_A_KIND)):
+            self.bag = None  # it may spill into another entry
+        elif is_unread:
+            return
         elif place is not None:
             left = (self.bag[place].count or 1) + count
             kept = (Item(name, self.bag[place].count and left),) if left > 0 else ()
             self.bag = self.bag[:place] + kept + self.bag[place + 1 :]
         elif count > 0 and len(self.bag) < BAG_KINDS:
             self.bag += (Item(name, count if counted else None),)
+
+
+def _with_pp_spent(moves: tuple[Move, ...], place: int | None) -> tuple[Move, ...]:
+    return tuple(replace(move, pp=move.pp - 1) if at == place and move.pp else move for at, move in enumerate(moves))
 
 
 def _healed(party: tuple[Pokemon, ...]) -> tuple[Pokemon, ...]:

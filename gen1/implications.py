@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from gen1.battle.blows import moves_at_level
-from gen1.facts import GameFacts, ItemFacts
+from gen1.facts import GameFacts, ItemFacts, MoveFacts
 from gen1.holdings import Holdings
 from gen1.labels import plain
 from gen1.languages import MessageKind
@@ -69,14 +69,33 @@ def _grew(at: Setting, who: str, what: str) -> None:
 def _learned(at: Setting, who: str, what: str) -> None:
     slot, move = at.pupil_named(who), at.facts.move_named.get(what)
     known = at.moves_of(slot)
-    if slot is None or not move:
+    if move and at.in_battle and at.held.grown_slot is None and can_borrow_moves(known, at.facts):
+        _mimic(at, move)  # nobody has grown, so it is a Mimic whose use was not heard
+    elif slot is None or not move:
         _forget_moves(at, who)
     elif known and not any(old.name == move.name for old in known):
         place = len(known) if at.held.emptied_move_slot is None else at.held.emptied_move_slot
         moves = (*known[:place], Move(move.name, move.pp, move.pp, move.type), *known[place:])
-        if at.held.emptied_move_slot is not None or not (at.in_battle and can_borrow_moves(known, at.facts)):
-            at.held.update_member(slot, moves=moves if len(moves) <= MOVE_SLOTS else ())
+        at.held.update_member(slot, moves=moves if len(moves) <= MOVE_SLOTS else ())
+        if at.in_battle and slot == at.fighting_slot and at.held.battle_moves is not None:
+            at.held.battle_moves = ()
     at.held.emptied_move_slot = None
+
+
+def _mimicked_in(message: str, at: Setting) -> MoveFacts | None:
+    """Return the move that was copied, if this message follows the use of Mimic and names its user and a move."""
+    who = at.held.mimic_user
+    if not who or who not in message or at.facts.release.language.says(MessageKind.USED_MOVE, message):
+        return None
+    return at.facts.move_named.get(last_named(at.facts.move_named, message.replace(who, "", 1)) or "")
+
+
+def _mimic(at: Setting, copied: MoveFacts) -> None:
+    """Put the copied move in Mimic's place, with Mimic's PP."""
+    known = at.moves_of(at.fighting_slot) if at.held.battle_moves is None else at.held.battle_moves
+    mimic = at.facts.move_named["MIMIC"].name
+    moves = tuple(Move(copied.name, move.pp, type=copied.type) if move.name == mimic else move for move in known)
+    at.held.battle_moves = moves if moves != known else ()  # through Metronome it takes that move's place
 
 
 def _forgot(at: Setting, who: str, what: str) -> None:
@@ -91,26 +110,43 @@ def _forget_moves(at: Setting, who: str) -> None:
 
 
 def _used_move(at: Setting, who: str, what: str) -> None:
-    slot = at.slot_named(who)
-    if not at.in_battle or slot is None or _was_called_up(at, who):
+    if not at.in_battle or at.facts.release.language.battle_words.enemy.strip() in who:
         return
-    known = at.moves_of(slot)
+    slot = at.slot_named(who)
+    if slot is not None and _move_used_before(at, who) not in ("METRONOME", "MIRROR MOVE"):  # which have paid for it
+        _pay_for_move(at, slot, what)
+    key = at.facts.move_named[what].key if what in at.facts.move_named else None
+    at.held.mimic_user = who.strip() if key == "MIMIC" else None
+    if key == "TRANSFORM":
+        at.held.battle_moves, at.held.is_transformed = (), True
+
+
+def _pay_for_move(at: Setting, slot: int, what: str) -> None:
+    held = at.held
+    known = at.moves_of(slot) if held.battle_moves is None else held.battle_moves
     keys = {move.name: at.facts.move_named[move.name].key for move in known if move.name in at.facts.move_named}
     # One who disobeys has more words before the move's name.
     name = what if what in at.facts.move_named else next((name for name in keys if what.endswith(name)), what)
-    if keys.get(name) == "RAGE" or (name not in keys and name in at.facts.move_named):
-        # Rage is announced every turn and paid for once. A mimicked move is paid for with Mimic's PP.
-        unsure = (replace(move, pp=None) if keys.get(move.name) in ("RAGE", "MIMIC") else move for move in known)
-        at.held.update_member(slot, moves=tuple(unsure))
-    else:
-        at.held.spend_pp(slot, name)
+    is_unlisted = name not in keys and name in at.facts.move_named  # mimicked unheard, or Struggle
+    if keys.get(name) != "RAGE" and not is_unlisted:
+        held.spend_pp(slot, name)
+        return
+    # Rage is announced every turn and paid for once.
+    doubted = {at.facts.move_named[key].name for key in ("RAGE", "MIMIC") if key in at.facts.move_named}
+
+    def unsure(moves: tuple[Move, ...]) -> tuple[Move, ...]:
+        return tuple(replace(move, pp=None) if move.name in doubted else move for move in moves)
+
+    held.battle_moves = held.battle_moves and unsure(held.battle_moves)
+    if not held.is_transformed:
+        held.update_member(slot, moves=unsure(at.moves_of(slot)))
 
 
-def _was_called_up(at: Setting, who: str) -> bool:
-    """By Metronome or Mirror Move, which have paid for it."""
+def _move_used_before(at: Setting, who: str) -> str | None:
+    """Return the English name of the move that the previous message said `who` used."""
     before = at.facts.release.language.match(MessageKind.USED_MOVE, at.previous)
-    move = before and before.who == who and at.facts.move_named.get(before.what)
-    return bool(move and move.key in ("METRONOME", "MIRROR MOVE"))
+    move = at.facts.move_named.get(before.what) if before and before.who.strip() == who.strip() else None
+    return move.key if move else None
 
 
 def _evolved(at: Setting, who: str, what: str) -> None:
@@ -244,6 +280,10 @@ _RULES = {
 
 
 def apply_message(message: str, at: Setting) -> None:
+    copied, at.held.mimic_user = _mimicked_in(message, at), None
+    if copied:
+        _mimic(at, copied)
+        return
     if at.in_battle:
         _note_badge(message, at)
     else:

@@ -3,7 +3,7 @@
 from dataclasses import fields, replace
 from typing import Literal
 
-from gen1.bag_watch import BagWatch
+from gen1.bag_watch import BagWatch, Spending
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
 from gen1.implications import Setting, apply_message, can_borrow_moves
@@ -33,7 +33,7 @@ class Recall:
     def __init__(self, facts: GameFacts) -> None:
         self._facts = facts
         self._held = Holdings()
-        self._bag_watch = BagWatch()
+        self._bag_watch = BagWatch(self._facts)
         self._transcript = Transcript()
         self._in_battle = self._sent_out = self._in_own_menus = False
         self._in_opening = False  # from the choice of a name until the map
@@ -51,15 +51,16 @@ class Recall:
         self._last: tuple[Observation, int, Observation] | None = None
 
     def feed(self, observation: Observation, frame: int) -> Observation:
-        if observation.bag is not None:
-            return self._with_battle_scene(observation)
-        self._held.now = frame
-        self._hear(self._transcript.feed(observation, frame))
         if _shown(observation) != self._shown:
             self._shown, self._shown_since, self._taken_in = _shown(observation), frame, False
+        is_due = not self._taken_in and frame - self._shown_since >= STEADY_FRAMES
+        if observation.bag is not None:
+            return self._feed_whole(observation, is_due)
+        self._held.now = frame
+        self._hear(self._transcript.feed(observation, frame))
         seen = self._with_battle_scene(observation)
         if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
-            self._held = self._at_the_start(seen)
+            self._held, self._bag_watch = self._at_the_start(seen), BagWatch(self._facts)
             return seen
         if seen.scene == "overworld":
             self._on_the_map(seen)
@@ -67,13 +68,19 @@ class Recall:
             self._note_naming(seen)
         if seen.scene == "battle":
             self._note_kind(seen)
-        if not self._taken_in and frame - self._shown_since >= STEADY_FRAMES and seen.scene not in UNREADABLE_SCENES:
+        if is_due and seen.scene not in UNREADABLE_SCENES:
             self._take_in(seen)
             self._taken_in, self._last = True, None
         second = int(frame / FRAMES_PER_SECOND)
         if not self._last or self._last[0] is not observation or self._last[1] != second:
             self._last = observation, second, self._filled(seen)
         return self._last[2]
+
+    def take_spendings(self) -> list[Spending]:
+        """Return the items that were used up or tossed since this was last called."""
+        spendings = list(self._bag_watch.spendings)
+        self._bag_watch.spendings.clear()
+        return spendings
 
     def learn_bag(self, items: tuple[Item, ...]) -> None:
         """The whole bag, from someone who scrolled it end to end. One picture cannot tell where the list begins."""
@@ -87,6 +94,19 @@ class Recall:
     @property
     def has_unlisted_badge(self) -> bool:
         return self._held.has_unlisted_badge
+
+    def _feed_whole(self, observation: Observation, is_due: bool) -> Observation:
+        """Nothing needs remembering, but the lists are still watched for what is spent."""
+        seen = self._with_battle_scene(observation)
+        if is_due and seen.scene not in UNREADABLE_SCENES:
+            self._taken_in = True
+            self._sent_out |= bool(seen.battle and seen.battle.player)
+            self._watch_bag(seen, Holdings())
+        return seen
+
+    def _watch_bag(self, seen: Observation, held: Holdings) -> None:
+        if self._sent_out or not self._in_battle:  # the catching lesson has nobody of ours, and shows the teacher's bag
+            self._bag_watch.feed(seen, held)
 
     def _hear(self, messages: list[str]) -> None:
         language = self._facts.release.language
@@ -149,6 +169,7 @@ class Recall:
             if self._in_battle and seen.map and seen.map == self._facts.release.story.heals_after_battle:
                 self._held.heal_party()
             self._held.award_badge(self._facts.badges)
+            self._held.return_borrowed_moves()
             self._enemy = None
             self._in_battle, self._sent_out, self._kind, self._fighting_slot = False, False, None, None
         elif self._in_battle and seen.scene in ("menu", "dialogue"):
@@ -167,8 +188,7 @@ class Recall:
             held.set_party(_merged_party(held.party or held.former_party, seen.party, in_doubt=not held.party))
         if seen.screen == "party" and seen.menu:
             self._pointed_slot = seen.menu.cursor
-        if self._sent_out or not self._in_battle:  # the catching lesson has nobody of ours, and shows the teacher's bag
-            self._bag_watch.feed(seen, held)
+        self._watch_bag(seen, held)
         if seen.screen in ("summary", "summary_moves"):
             self._take_in_summary(seen.pokemon[0])
         if seen.screen == "level_up":
@@ -201,12 +221,16 @@ class Recall:
 
     def _take_in_panel(self, panel: Pokemon) -> None:
         self._sent_out = True
+        if self._held.battle_moves is not None:
+            self._held.battle_moves = _merged_moves(self._held.battle_moves, panel.moves, self._facts)
         if panel.hp is None or not self._held.party:
             return
-        self._fighting_slot = self._slot_of(panel, self._held.party)
+        was_out, self._fighting_slot = self._fighting_slot, self._slot_of(panel, self._held.party)
+        if was_out not in (None, self._fighting_slot):
+            self._held.return_borrowed_moves()
         if self._fighting_slot is not None:
             member = self._held.party[self._fighting_slot]
-            borrowed = can_borrow_moves(member.moves, self._facts)
+            borrowed = self._held.battle_moves is not None or can_borrow_moves(member.moves, self._facts)
             has_grown = None not in (member.max_hp, panel.max_hp) and panel.max_hp != member.max_hp
             if has_grown:
                 self._held.unannounced_slot = self._fighting_slot
@@ -252,7 +276,8 @@ class Recall:
         panel, party, slot = battle.player, self._held.party, self._fighting_slot
         if panel and party and slot is not None and slot < len(party) and party[slot].name == panel.name:
             member = party[slot]
-            known = _merged_moves(member.moves, panel.moves, self._facts)
+            borrowed = self._held.battle_moves
+            known = _merged_moves(member.moves if borrowed is None else borrowed, panel.moves, self._facts)
             disabled = {move.name for move in panel.moves if move.disabled}
             moves = tuple(replace(move, disabled=move.name in disabled) for move in known)
             panel = replace(

@@ -30,7 +30,9 @@ class Adviser:
         self.blacked_out = False  # since the latest battle began
         self.against_trainer = False  # in the latest battle
         self.warned_about: Pokemon | None = None  # as it was when its faint was said to be likely, in this battle
+        self.warned_of_mismatch = False  # in this battle
         self.warned_of_poison = False
+        self.warned_of_wear = False  # since the party was last fit to travel
         self.warned_before: str | None = None  # the opponent whom the party was last said to be too worn for
         self.care_due = False  # the server has fought, and has not yet looked after the party
         self.offer: MoveOffer | None = None
@@ -42,7 +44,7 @@ class Adviser:
     @property
     def field(self) -> Field:
         if self._field is None or self._field.facts is not self._watcher.facts:
-            self._field = Field(self._watcher.facts)
+            self._field = Field(self._watcher.facts, may_be_mid_battle=self._watcher.seen.scene != "overworld")
         return self._field
 
     @property
@@ -57,6 +59,7 @@ class Adviser:
             self.offer = None
         if seen.scene == "overworld":
             self.warned_about = self.offer = None
+            self.warned_of_mismatch = False
         if seen.scene == "overworld" and seen.player and seen.player.stride:
             self.blacked_out = False  # whoever walks on has been told, or has seen it
         if self._watcher.known_facts:

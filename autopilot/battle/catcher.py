@@ -1,12 +1,14 @@
 """A pilot that weakens a wild Pokémon and throws balls at it."""
 
+from autopilot.battle.only_one import is_named, only_one_stop
 from autopilot.battle.pilot import Pilot
 from autopilot.menus.choosing import pick
 from autopilot.result import Stop
 from autopilot.session import Session
-from gen1.battle.catching import MASTER_BALL, Ball, balls_in, catch_chance, softening_move
+from gen1.battle.catching import MASTER_BALL, Ball, balls_in, catch_chance, harmless_moves, softening_move
 from gen1.battle.medicine import Treatment
 from gen1.observation import Move
+from gen1.only_one import FixedEncounter
 
 SAFARI_THROW = 0  # its place in that menu
 MOST_SOFTENING_TURNS = 12
@@ -27,6 +29,21 @@ class Catcher(Pilot):
     def has_caught(self) -> bool:
         return self._adviser.catches > self._catches
 
+    def _guard(self, encounter: FixedEncounter) -> None:
+        """A hunt for this very Pokémon goes on while nothing but a ball can end the battle."""
+        session, theirs, ours = self._session, self._field.their_panel, self._field.our_panel
+        if not theirs or not is_named(session, self.quarry):
+            raise only_one_stop(session, encounter)
+        if theirs.status in ("PSN", "BRN") or self._field.theirs.may_hurt_itself:
+            raise only_one_stop(session, encounter, "It may faint by itself, of poison, a burn, seeds or confusion. ")
+        strategy = self._strategy()
+        if encounter.survives_blackout or strategy.bench or not ours:
+            return
+        if not strategy.duel and self._is_unread(ours):
+            return  # the next step reads its summary, which costs no turn
+        if not strategy.duel or strategy.duel.may_faint_in_an_idle_turn:
+            raise only_one_stop(session, encounter, f"{ours.name} may faint, and nobody else is left. ")
+
     def _needs_the_bag(self) -> bool:
         return True
 
@@ -41,18 +58,30 @@ class Catcher(Pilot):
         balls = {name: one for name, one in balls_allowed(session, self._ball).items() if name not in self._useless}
         ours, enemy = self._field.player(session.seen), self._field.enemy(session.seen)
         if not balls:
-            why = "The game refuses the ball: the box may be full" if self._useless else "The balls have run out"
-            raise Stop("interrupted", f"{why}. The battle is still on.", "box_full" if self._useless else "no_balls")
+            raise self._no_ball_stop()
         odds = {name: catch_chance(one, enemy) if enemy else 1 for name, one in balls.items()}
         name = next(name for name in balls if odds[name] >= NEARLY_AS_GOOD * max(odds.values()))
         self._softener = None
         if ours and enemy and self._turns < MOST_SOFTENING_TURNS:
-            self._softener = softening_move(session.facts, self._field.our_moves, ours, enemy, balls[name])
+            moves = self._field.our_moves
+            if self._field.fixed_encounter(session.seen):
+                moves = harmless_moves(session.facts, moves, ours, enemy)
+            self._softener = softening_move(session.facts, moves, ours, enemy, balls[name])
         self._turns += 1
         if self._softener:
             super()._attack()
         else:
             self._give(Treatment(name))
+
+    def _no_ball_stop(self) -> Stop:
+        facts, bag = self._session.facts, self._session.seen.bag or ()
+        if self._useless & balls_in(facts, bag).keys():
+            reason = "The game refuses the ball: the box may be full. The battle is still on."
+            return Stop("interrupted", reason, "box_full")
+        others = ", ".join(f"{item.count} {item.name}" for item in bag if item.name in balls_in(facts, bag))
+        wanted = facts.item_named[self._ball].name if self._ball else "ordinary ball"
+        reason = f"No {wanted} is left. The bag still has {others}: name one." if others else "The balls have run out."
+        return Stop("interrupted", f"{reason} The battle is still on.", "no_balls")
 
     def _choose_move(self, moves: list[Move]) -> Move | None:
         """None backs out of the list, where the move has turned out to be spent or disabled."""

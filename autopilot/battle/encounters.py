@@ -1,7 +1,7 @@
 """Looking for wild Pokémon on one map: in its grass or caves, on its water, or with a rod."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from autopilot.battle.care import needs_rest
 from autopilot.battle.policy_file import spelling_of
@@ -38,15 +38,31 @@ def way_of_looking(facts: GameFacts, where: str) -> str:
     return ways[spelling_of(where, ways, "land, water or a rod")]
 
 
-def homes_of(facts: GameFacts, wanted: Collection[int]) -> list[str]:
-    """Where those Pokédex numbers are met most often."""
+def homes_of(releases: Sequence[GameFacts], wanted: Collection[int]) -> list[str]:
+    """Return where those Pokédex numbers are met most often, of the places that hold in every one of the releases."""
+    first, *others = (_shares_by_home(facts, wanted) for facts in releases)
+    homes = [home for home, _ in first.most_common() if all(home in other for other in others)]
+    rods = [f"any water ({rod})" for rod, catches in _ROD_CATCHES.items() if catches.intersection(wanted)]
+    return [*rods, *homes[:MOST_HOMES_NAMED]]
+
+
+def where_to_look(releases: Sequence[GameFacts], wanted: Collection[int]) -> str:
+    """Say where those Pokédex numbers live, as far as the releases that may be running agree."""
+    if homes := homes_of(releases, wanted):
+        return f"Give map and where as one of: {', '.join(homes)}."
+    if any(_shares_by_home(facts, wanted) for facts in releases):
+        games = ", ".join(facts.game for facts in releases)
+        return f"Where it lives, if anywhere, depends on the release, which may be any of: {games}."
+    return "It is not met at random in this game."
+
+
+def _shares_by_home(facts: GameFacts, wanted: Collection[int]) -> Counter[str]:
     shares: Counter[str] = Counter()
     for map_id, wild in facts.wild.items():
         for one in wild:
             if map_id in facts.maps and facts.species[one.species].dex in wanted:
                 shares[f"{facts.maps[map_id].name} ({_WAYS[one.where]})"] += one.share
-    rods = [f"any water ({rod})" for rod, catches in _ROD_CATCHES.items() if catches.intersection(wanted)]
-    return [*rods, *(home for home, _ in shares.most_common(MOST_HOMES_NAMED))]
+    return shares
 
 
 class Habitat:
@@ -60,14 +76,21 @@ class Habitat:
         self._goal = Goal(name, self._suits, map_id=map_id, leave="free")
 
     def residents(self) -> set[int] | None:
-        """The Pokédex numbers of those that live here. None if that is not known, or may not be told."""
-        session = self._session
-        if not session.watcher.hints or not session.facts.wild:
+        """Return the Pokédex numbers that live here in any release that may be running.
+
+        None if that is not known, or may not be told.
+        """
+        releases = self._session.watcher.possible_facts
+        if not self._session.watcher.hints or not all(facts.wild for facts in releases):
             return None
         if self._where in _ROD_CATCHES:
             return _ROD_CATCHES[self._where]
-        wild = session.facts.wild.get(self.map.id, ())
-        return {session.facts.species[one.species].dex for one in wild if _WAYS[one.where] == self._where}
+        return {
+            facts.species[one.species].dex
+            for facts in releases
+            for one in facts.wild.get(self.map.id, ())
+            if _WAYS[one.where] == self._where
+        }
 
     def find_battle(self) -> None:
         """Until a battle is on screen, with a visit to a Pokémon Center first if the party needs one."""

@@ -26,7 +26,7 @@ def waiting_offer(session: Session) -> MoveOffer | None:
 
 
 def report_offer(session: Session, offer: MoveOffer) -> Result:
-    """From here on, a call that is repeated declines it."""
+    """Tell the agent of the new move. If a battle brought it, repeating the call then declines it."""
     offer.reported = True
     known = [move.name for move in _learner(session, offer).moves]
     old = f"one of {', '.join(known)}" if known else "a move"
@@ -38,7 +38,7 @@ def report_offer(session: Session, offer: MoveOffer) -> Result:
 
 
 def settle_offer(session: Session, offer: MoveOffer, policy: BattlePolicy, *, may_stop: bool) -> None:
-    """As the policy says. Raises Stop, once, if that is to ask."""
+    """Answer as the policy says. Raises Stop, once, if that is to ask."""
     move = session.facts.move_named.get(offer.move)
     if move and (policy.learn == "auto" or move.key in policy.keep_moves):
         _answer(session, offer, lambda known: _least_useful(session, offer, known, policy))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from autopilot.battle.only_one import is_named, only_one_stop
 from autopilot.battle.steps import (
     FIGHT,
     MOVE_DETAILS_FRAMES,
@@ -24,22 +25,35 @@ from gen1.battle.policy import BattlePolicy
 from gen1.battle.strategy import LIKELY_FAINT, Strategy, Switch
 from gen1.battle.tactics import best_move, usable
 from gen1.languages import MessageKind
-from gen1.observation import Move, ScreenName
+from gen1.observation import Move, Pokemon, ScreenName
+from gen1.only_one import FixedEncounter
 from hal.buttons import Button
 from hal.errors import BadInput
 
 MOST_ESCAPES = 10  # each failure adds 30 in 256 to the next try, so only a trainer's battle outlasts these
+FULL_HP_SHARE = 0.9  # from here up, healing changes next to nothing
+# Where a press can bear on how the battle ends
+_TURN_SCREENS = (ScreenName.BATTLE_MENU, ScreenName.MOVES, ScreenName.MIMIC, ScreenName.USE_NEXT, ScreenName.PARTY)
 
 
 class Pilot:
     """Each decision follows from the screen, so a new pilot can take over at any point.
 
     With `flee` it runs from every wild Pokémon, and with `cautious` from one that is about to beat the party.
+    It plays no turn against a Pokémon that comes only once, unless `given_up` is its name.
     """
 
     def __init__(
-        self, session: Session, policy: BattlePolicy, *, flee: bool, may_stop: bool, cautious: bool = False
+        self,
+        session: Session,
+        policy: BattlePolicy,
+        *,
+        flee: bool,
+        may_stop: bool,
+        cautious: bool = False,
+        given_up: str | None = None,
     ) -> None:
+        self._given_up = given_up
         self.policy, self.may_stop = policy, may_stop
         self._session, self._flee, self._cautious = session, flee, cautious
         self._adviser = session.watcher.adviser
@@ -63,10 +77,17 @@ class Pilot:
         }
 
     def decide(self) -> None:
+        seen = self._session.seen
+        if seen.screen in _TURN_SCREENS and (encounter := self._field.fixed_encounter(seen)):
+            self._guard(encounter)
         try:
             self._answers.get(self._session.seen.screen, lambda: changes(self._session, Button.B))()
         except BadInput:  # the menu closed by itself, as the old man's does
             self._session.step()
+
+    def _guard(self, encounter: FixedEncounter) -> None:
+        if not is_named(self._session, self._given_up):
+            raise only_one_stop(self._session, encounter)
 
     def _strategy(self) -> Strategy:
         seen = self._session.seen
@@ -99,9 +120,8 @@ class Pilot:
         seen, panel = self._session.seen, self._field.our_panel
         if not panel:  # a catching lesson, whose menus are the teacher's
             return False
-        is_known = seen.party and panel.species and panel.stats and panel.moves
-        if not is_known and (fighter := (panel.name, panel.max_hp)) not in self._looked_at:
-            self._looked_at.add(fighter)
+        if self._is_unread(panel):
+            self._looked_at.add((panel.name, panel.max_hp))
             read_fighter(self._session)
             return True
         if seen.bag is None and self._needs_the_bag() and "bag" not in self._looked_at:
@@ -109,6 +129,10 @@ class Pilot:
             read_bag(self._session)
             return True
         return False
+
+    def _is_unread(self, panel: Pokemon) -> bool:
+        is_known = self._session.seen.party and panel.species and panel.stats and panel.moves
+        return not is_known and (panel.name, panel.max_hp) not in self._looked_at
 
     def _needs_the_bag(self) -> bool:
         return bool(self.policy.items)
@@ -142,6 +166,8 @@ class Pilot:
         panel = self._field.their_panel
         if panel and not self._field.species_of(panel):
             return True  # a ghost, which nobody dares attack
+        if self._field.fixed_encounter(self._session.seen):
+            return self._flee  # the agent has named the act
         if self._flee:
             duel = strategy.duel
             is_cornered = duel and not self._escape_is_sure(strategy) and duel.threat.chance_to_take(duel.hp)
@@ -162,6 +188,9 @@ class Pilot:
             self._adviser.warned_about = None
         if not is_news or not strategy.is_about_to_fall:
             return
+        if (panel.hp or 0) >= FULL_HP_SHARE * (panel.max_hp or 0) > 0:
+            self._warn_if_outmatched(panel, strategy)
+            return
         self._adviser.warned_about = panel
         bag, facts = self._session.seen.bag, self._session.facts
         potions = Kit(facts, bag or (), BattlePolicy(items=tuple(MEDICINES))).healing(panel, 0)
@@ -175,8 +204,21 @@ class Pilot:
             "interrupted",
             f"{panel.name}, with {panel.hp} of {panel.max_hp} HP, is likely to faint"
             + (", and the others are too weak to win. " if strategy.bench else ", and nobody else is left. ")
+            + ("Medicine would only put that off: the next blow undoes it. " if strategy.is_healing_futile else "")
             + f"You can {''.join(f'{option}, or ' for option in options if option)}repeat the call to fight on.",
             cause="low_hp",
+        )
+
+    def _warn_if_outmatched(self, panel: Pokemon, strategy: Strategy) -> None:
+        """Stop once where one blow may fell a healthy member, if running is possible or a blackout would follow."""
+        if self._adviser.warned_of_mismatch or (strategy.bench and not self._may_run()):
+            return
+        self._adviser.warned_of_mismatch = True
+        raise Stop(
+            "interrupted",
+            f"{panel.name} is healthy, but one blow of this enemy may fell it, and nobody else can win. "
+            f"You can {'try battle(run), or ' if self._may_run() else ''}repeat the call to fight on.",
+            cause="outmatched",
         )
 
     def _move(self) -> None:

@@ -1,9 +1,24 @@
-"""Stops a call before it leads a worn party into a hard battle."""
+"""Stops a call before it leads a worn party into a battle."""
 
-from autopilot.battle.care import look_at_hp
+from autopilot.battle.care import estimated_party, look_at_hp
 from autopilot.result import Stop
 from autopilot.session import Session
-from gen1.battle.fitness import describe_party, is_worn
+from gen1.battle.fitness import describe_party, is_low_on_hp, is_worn
+
+
+def stop_if_low_on_hp(session: Session) -> None:
+    """Raise Stop with `low_hp` if the members who fight are low on HP, once until they have recovered."""
+    adviser = session.watcher.adviser
+    if not adviser.policy.warn:
+        return
+    was_warned, adviser.warned_of_wear = adviser.warned_of_wear, is_low_on_hp(estimated_party(session))
+    if adviser.warned_of_wear and not was_warned:
+        raise Stop(
+            "interrupted",
+            f"The party is low on HP: {describe_party(session.facts, session.seen.party or ())}. "
+            "Heal, or repeat the call to go on.",
+            cause="low_hp",
+        )
 
 
 def stop_if_worn(session: Session, opponent: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autopilot.battle.autoplay import play_out
 from autopilot.battle.catcher import Catcher, balls_allowed
-from autopilot.battle.encounters import RODS, Habitat, homes_of, way_of_looking
+from autopilot.battle.encounters import RODS, Habitat, way_of_looking, where_to_look
 from autopilot.battle.new_moves import waiting_offer
 from autopilot.battle.pilot import Pilot
 from autopilot.battle.policy_file import spelling_of
@@ -20,12 +20,15 @@ from autopilot.result import Result, Stop
 from autopilot.resuming import resuming_from
 from autopilot.session import Session
 from autopilot.world.view import standing
-from gen1.battle.catching import BALLS, SAFARI_BALL
+from gen1.battle.catching import BALLS, SAFARI_BALL, balls_in
 from gen1.facts import GameFacts, GameMap
 from hal.errors import BadInput
+from hal.interface import FRAMES_PER_SECOND
 
 ANY_BALL = "any"
 MOST_ENCOUNTERS = 400  # the rarest Pokémon is one in 85, and is missed this often once in a hundred hunts
+# At speed 0 nobody waits for the game's time. A level takes up to a quarter of an hour of it.
+LOCK_STEP_OUTING_FRAMES = round(2 * 60 * 60 * FRAMES_PER_SECOND)
 
 
 @dataclass
@@ -103,6 +106,8 @@ def _outing(session: Session, map_name: int | str | None, *errand: object) -> It
     """If the agent has gone elsewhere since it was interrupted, it means this map now."""
     named = None if map_name is None else map_by_name(session, map_name)
     errand = (*errand, named and named.id)
+    if not session.real_time:
+        session.allow(LOCK_STEP_OUTING_FRAMES)
     with resuming_from(session, errand, lambda: _Outing(named), outlasts_interruptions=True) as outing:
         if None not in (outing.stopped_on, session.seen.map_id) and outing.stopped_on != session.seen.map_id:
             outing.habitat = outing.first_slot = outing.catcher = None
@@ -122,9 +127,8 @@ def _habitat(session: Session, outing: _Outing, way: str, wanted: Collection[int
     residents = habitat.residents()
     if residents is not None and not (residents.intersection(wanted) if wanted else residents):
         who = "That species is not" if residents else "No wild Pokémon is"
-        homes = ", ".join(homes_of(session.facts, wanted))
-        advice = f"Give map and where as one of: {homes}." if homes else "It is not met at random in this game."
-        advice = advice if wanted else "Give another map, or change where."
+        releases = session.watcher.possible_facts
+        advice = where_to_look(releases, wanted) if wanted else "Give another map, or change where."
         raise Stop("blocked", f"{who} found on {game_map.name} ({way}). {advice}", "not_here")
     if way in RODS and not _holds(session, way):
         raise Stop("blocked", f"There is no {way} in the bag.", cause="item_unused")
@@ -176,7 +180,9 @@ def _require_balls(session: Session, ball_key: str, habitat: Habitat) -> None:
     if session.seen.bag is None:
         refresh(session, party=False, moves=False, card=False)
     if not balls_allowed(session, None if ball_key == ANY_BALL else ball_key):
-        raise Stop("blocked", "There is no such ball in the bag. Buy some, or leave ball out.", cause="no_balls")
+        others = ", ".join(balls_in(session.facts, session.seen.bag or ()))
+        advice = f"Name one that it has ({others}), buy some," if others else "Buy some,"
+        raise Stop("blocked", f"There is no such ball in the bag. {advice} or leave ball out.", cause="no_balls")
 
 
 def _dex_number(facts: GameFacts, name: str) -> int:

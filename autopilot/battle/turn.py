@@ -214,9 +214,17 @@ class _Turn:
         return "trapped" if any(map(usable, field.our_moves)) else "struggled"
 
     def _look(self) -> Result | None:
-        """The summary is used, since opening the list of moves spends the turn of one who is asleep or trapped."""
+        """Read the moves from the summary, since opening their list spends the turn of one asleep or trapped.
+
+        Only the list has those that Transform gave, so it is opened where that is safe.
+        """
         out = self._field.our_panel
-        if out and not (out.species and out.moves and all(move.pp is not None for move in out.moves)):
+        if out and self._field.ours.transformed:
+            if not out.moves and out.status not in ("SLP", "FRZ") and not self._field.binder:
+                pick(self._session, FIGHT)
+                self._session.settle(MOVE_DETAILS_FRAMES)
+                close_menus(self._session)
+        elif out and not (out.species and out.moves and all(move.pp is not None for move in out.moves)):
             read_fighter(self._session)
         return None
 

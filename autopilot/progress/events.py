@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gen1.bag_watch import Spending
+from gen1.battle.field import trainer_item_in
 from gen1.facts import GameFacts
 from gen1.implications import badge_named_in
 from gen1.languages import MessageKind
@@ -53,6 +55,24 @@ def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None
     if (traded := language.match(MessageKind.TRADED, message)) and traded.what in facts.species_named:
         return Event(f"traded {traded.what}")
     return _won(message, now, facts) or _grown(message, now, facts) or _got(message, now, facts)
+
+
+def enemy_event(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
+    """Return the event of an enemy's knockout, or of the item that its trainer used."""
+    if not now.in_battle or not now.enemy:
+        return None
+    if item := trainer_item_in(message, facts, now.enemy):
+        return Event(f"enemy used {item} on {now.enemy}")
+    fainted = facts.release.language.match(MessageKind.FAINTED, message)
+    if fainted and now.enemy in fainted.who and not _is_ours(fainted.who.strip(), now, facts):
+        return Event(f"knocked out {now.enemy}")
+    return None
+
+
+def spending_event(spending: Spending) -> Event:
+    verb, count = "tossed" if spending.tossed else "used", f"{spending.count} " if spending.count > 1 else ""
+    left = "" if spending.left is None else f", {spending.left} left"
+    return Event(f"{verb} {count}{spending.name}{left}", subject=f"{verb} {spending.name}")
 
 
 def badge_event(badge: str) -> Event:

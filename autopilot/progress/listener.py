@@ -1,10 +1,16 @@
 """Sorts the game's messages into what people say and what only narrates, and notes the events among them."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from autopilot.observer import Observer
-from autopilot.progress.events import Circumstances, Event, badge_event, event_of
+from autopilot.progress.battle_log import BattleLog
+from autopilot.progress.events import Circumstances, Event, badge_event, enemy_event, event_of, spending_event
+from gen1.bag_watch import Spending
+from gen1.battle.catching import BALLS
+from gen1.facts import GameFacts
 from gen1.languages import MessageKind
 from gen1.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
 
@@ -35,6 +41,9 @@ class Listener:
         self._noted_once: set[Event] = set()
         self._messages: deque[Message] = deque(maxlen=MOST_MESSAGES)
         self._events: deque[Event] = deque(maxlen=MOST_MESSAGES)
+        self._spent: dict[tuple[str, bool], int] = {}  # since the last news, by item and whether it was tossed
+        self._log = BattleLog()
+        self._is_summarising = False
         watcher.on_look.append(self._see)
         watcher.on_message.append(self._hear)
 
@@ -43,24 +52,55 @@ class Listener:
         news = News(tuple(self._messages), tuple(event.words for event in self._events))
         self._messages.clear()
         self._events.clear()
+        self._spent.clear()
         return news
+
+    @contextmanager
+    def summarising(self) -> Iterator[None]:
+        """Keep the enemy's knockouts and items out of the events, while the server plays a battle through."""
+        self._is_summarising = True
+        try:
+            yield
+        finally:
+            self._is_summarising = False
+
+    def tell_story(self, *, is_in_danger: bool = False) -> None:
+        """Add the latest battle's turning points to the events, if it went badly."""
+        with self._watcher.lock:
+            if story := self._log.take_story(is_in_danger=is_in_danger):
+                self._note(Event(f"hard battle: {story}"))
 
     def _see(self, seen: Observation) -> None:
         """A message is heard before the look that ends it is seen, so this is still of the screens that showed it."""
         now = self._now
         self._see_badges(seen)
+        for spending in self._watcher.recall.take_spendings() if self._watcher.recall else ():
+            self._note_spending(spending)
         if seen.scene in ("overworld", "title") or (now.in_battle and _is_speech_over_map(seen)):
             if now.in_battle or now.in_menus:
                 self._now = Circumstances(speakers=now.speakers)
             self._trainer_speaks = self._beside_menu = False
             return
-        now.in_battle |= seen.scene == "battle"
+        if seen.scene == "battle" and not now.in_battle:
+            now.in_battle, self._log = True, BattleLog()
         now.in_menus |= seen.screen in OWN_MENUS
         self._beside_menu |= bool(seen.dialogue and (seen.menu or seen.quantity))
         if seen.battle:
             now.fighting |= bool(seen.battle.player) or seen.screen in FIGHTING
             now.fighter = seen.battle.player if seen.battle.player and seen.battle.player.name else now.fighter
             now.enemy = (seen.battle.enemy and seen.battle.enemy.name) or now.enemy
+            if now.fighter:
+                self._log.see(now.fighter)
+            if seen.screen == ScreenName.BATTLE_MENU:
+                self._log.end_turn()
+
+    def _note_spending(self, spending: Spending) -> None:
+        """Several of a kind in one call make one event."""
+        key = spending.name, spending.tossed
+        self._spent[key] = self._spent.get(key, 0) + spending.count
+        self._note(spending_event(spending._replace(count=self._spent[key])))
+        if self._now.in_battle and (item := self._watcher.facts.item_named.get(spending.name)):
+            self._log.add(f"used {item.name}", is_treatment=item.key not in BALLS)
 
     def _see_badges(self, seen: Observation) -> None:
         """For a badge that no battle's message named, as in the practice cartridge."""
@@ -84,11 +124,22 @@ class Listener:
                 self._trainer_speaks = bool(speaker)
             narration |= now.in_battle and not self._trainer_speaks
             self._trainer_speaks |= language.says(MessageKind.DEFEATED, message)
+            if now.in_battle:
+                self._hear_of_battle(message, facts)
             if event := event_of(message, now, facts):
                 self._note(event)
                 narration |= not event.spoken
         self.recent.append(message)
         self._messages.append(Message(message, narration, now.in_menus))
+
+    def _hear_of_battle(self, message: str, facts: GameFacts) -> None:
+        self._log.hear(message, self._now.enemy, facts)
+        if facts.release.language.says(MessageKind.FAINTED, message):
+            self._log.end_turn()
+        if event := enemy_event(message, self._now, facts):
+            self._log.add(event.words)
+            if not self._is_summarising:
+                self._note(event)
 
     def _note(self, event: Event) -> None:
         if event in self._noted_once:

@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from gen1.battle.blows import hit_chance
 from gen1.battle.catching import balls_in, catch_chance
 from gen1.battle.damage import Damage, damage, effectiveness
 from gen1.battle.duel import Duel
@@ -27,7 +28,7 @@ NOTES: dict[int, str] = {
     Effect.THRASH: "3-4 turns",
     Effect.RAGE: "until the battle ends",
 }
-RELIABLE_ACCURACY = 229  # of 255: 90%
+RELIABLE_HIT_CHANCE = 229 / 256  # the game's 90%
 
 
 def advise(field: Field, seen: Observation) -> dict[str, object]:
@@ -38,6 +39,7 @@ def advise(field: Field, seen: Observation) -> dict[str, object]:
     if seen.screen in MOVE_SCREENS:
         advice |= _about_moves(field, seen)
         advice["catch"] = _about_catching(field, seen)
+        advice["only_one"] = field.fixed_encounter(seen) and "it is gone for good if it faints or you run"
     if seen.screen in SWITCH_SCREENS:
         advice["switch"] = _about_switches(field, seen)
     return {key: value for key, value in advice.items() if value}
@@ -48,6 +50,8 @@ def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
     attacker, defender = field.player(seen), field.enemy(seen)
     if not defender:
         return {}
+    if field.ours.is_unknown or field.theirs.is_unknown:
+        attacker = None  # no range would be sure
     if not moves:
         return {"moves": "not seen yet: battle(look) reads them"}
     remarks = {move.name: _with_pp(_about_move(field.facts, move, attacker, defender), move) for move in moves}
@@ -80,11 +84,12 @@ def _about_move(facts: GameFacts, move: Move, attacker: Fighter | None, defender
         return ""
     if dealt.effectiveness == 0:
         return "x0"
+    lands = hit_chance(facts, known, attacker, defender)
     words = [
         _share(dealt, defender),
         f"x{dealt.effectiveness:g}" if dealt.effectiveness != 1 else "",
         "STAB" if dealt.same_type else "",
-        f"hits {ceil(100 * known.accuracy / 255)}%" if known.accuracy < RELIABLE_ACCURACY else "",
+        f"hits {ceil(100 * lands)}%" if lands < RELIABLE_HIT_CHANCE else "",
         NOTES.get(known.effect, ""),
     ]
     return " ".join(filter(None, words))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gen1.battle.damage import damage
-from gen1.battle.effects import Effect, MoveId
+from gen1.battle.effects import RELEASES_WHERE_SWIFT_CAN_MISS, Effect, MoveId
 from gen1.battle.stats import MOST_STAGES, STAGE_PERCENTS, Bounds, Fighter
 from gen1.facts import GameFacts, MoveFacts, Species
 from gen1.observation import MOVE_SLOTS
@@ -65,8 +65,13 @@ def moves_at_level(facts: GameFacts, species: Species, level: int) -> tuple[Move
     return tuple(facts.moves[move] for move in known if move in facts.moves)
 
 
-def hit_chance(move: MoveFacts, attacker: Fighter, defender: Fighter) -> float:
-    if move.effect == Effect.SWIFT:
+def always_hits(facts: GameFacts, move: MoveFacts) -> bool:
+    """Whether the move ignores accuracy, and reaches an enemy in the middle of Dig or Fly."""
+    return move.effect == Effect.SWIFT and facts.game not in RELEASES_WHERE_SWIFT_CAN_MISS
+
+
+def hit_chance(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter) -> float:
+    if always_hits(facts, move) or attacker.changes.never_misses:
         return 1
     accuracy = STAGE_PERCENTS[MOST_STAGES + attacker.changes.accuracy]
     evasion = STAGE_PERCENTS[MOST_STAGES - defender.changes.evasion]
@@ -77,7 +82,7 @@ def blow_of(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Figh
     dealt = damage(facts, move, attacker, defender)
     if not dealt or not dealt.critical.high:
         return Blow(move, ())
-    lands, critical = hit_chance(move, attacker, defender), dealt.critical_chance
+    lands, critical = hit_chance(facts, move, attacker, defender), dealt.critical_chance
     blows = TRAP_BLOWS if move.effect == Effect.TRAP else 1
     outcomes = [
         (blows * amount, lands * chance / len(_THIRDS))

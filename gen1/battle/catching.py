@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gen1.battle.blows import TWO_TURN_EFFECTS, blow_of
+from gen1.battle.damage import damage
 from gen1.battle.duel import can_paralyze
 from gen1.battle.effects import Effect
 from gen1.battle.stats import Fighter
-from gen1.facts import GameFacts
+from gen1.facts import GameFacts, MoveFacts
 from gen1.observation import Item, Move
 
 BYTE = 255
@@ -16,6 +17,14 @@ WORTH_A_TURN = 1.15  # the gain in odds for which one more blow is struck
 GOOD_ODDS = 0.6
 MOST_KNOCKOUT_RISK = 0.04
 _UNCONTROLLED = (Effect.EXPLODE, Effect.THRASH, Effect.RAGE, Effect.TRAP, Effect.ONE_HIT_KO, *TWO_TURN_EFFECTS)
+# These may go on taking HP in later turns, or cost the user its own.
+_LINGERING = (
+    Effect.POISON_CHANCE, Effect.GREATER_POISON_CHANCE, Effect.TWINEEDLE, Effect.BURN_CHANCE,
+    Effect.GREATER_BURN_CHANCE, Effect.CONFUSION_CHANCE, Effect.RECOIL,
+)  # fmt: skip
+# Above the level that the badges allow, a traded Pokémon may use another move than it is told to.
+OBEDIENT_LEVELS = {"CASCADE": 30, "RAINBOW": 50, "MARSH": 70, "EARTH": 100}
+ALWAYS_OBEDIENT_LEVEL = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +59,20 @@ def balls_in(facts: GameFacts, bag: Sequence[Item]) -> dict[str, Ball]:
     """By the name on screen, cheapest first."""
     held = {facts.item_named[item.name].key: item.name for item in bag if item.name in facts.item_named}
     return {held[key]: ball for key, ball in BALLS.items() if key in held}
+
+
+def harmless_moves(facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy: Fighter) -> tuple[Move, ...]:
+    """Return the moves that cannot make the enemy faint, now or later, even with the worst luck."""
+    obedient_level = max((OBEDIENT_LEVELS.get(badge, 0) for badge in ours.badges or ()), default=0)
+    if ours.level > max(ALWAYS_OBEDIENT_LEVEL, obedient_level) or ours.changes.is_unknown:
+        return ()
+
+    def is_harmless(move: MoveFacts) -> bool:
+        dealt = damage(facts, move, ours, enemy)
+        return move.effect not in _LINGERING and (not dealt or max(*dealt.usual, *dealt.critical) < enemy.hp.low)
+
+    known = (move for move in moves if move.pp and move.name in facts.move_named)
+    return tuple(move for move in known if is_harmless(facts.move_named[move.name]))
 
 
 def softening_move(facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy: Fighter, ball: Ball) -> Move | None:

@@ -78,8 +78,10 @@ def _knockout(attacker: Fighter, defender: Fighter) -> Bounds:
 
 
 def _critical_chance(move: MoveFacts, attacker: Fighter) -> float:
-    chance = attacker.species.speed // 2 * (8 if move.id in HIGH_CRITICAL_MOVES else 1)
-    return min(BYTE, chance) / 256
+    """Focus Energy halves the figure where it was meant to double it, so it quarters the chance."""
+    half_speed = attacker.species.speed // 2
+    chance = half_speed // 2 if attacker.changes.focused else 2 * half_speed
+    return min(BYTE, 4 * chance if move.id in HIGH_CRITICAL_MOVES else chance // 2) / 256
 
 
 def _rolled(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter, *, critical: bool) -> Bounds:

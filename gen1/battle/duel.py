@@ -15,6 +15,7 @@ from gen1.battle.blows import (
     TRAP_BLOWS,
     TWO_TURN_EFFECTS,
     Blow,
+    always_hits,
     blow_of,
     chance_to_be_first,
     hit_chance,
@@ -95,6 +96,11 @@ class Duel:
     def faint_chance(self) -> float:
         """In this turn, with the best move."""
         return self.best.faint_chance if self.best else self._fatal
+
+    @property
+    def may_faint_in_an_idle_turn(self) -> bool:
+        """Whether any of the enemy's moves can fell ours in a turn that is spent on an item."""
+        return self._fatal > 0
 
     def blow(self, move: Move) -> Blow:
         return blow_of(self._facts, self._facts_of(move), self.ours, self.enemy)
@@ -179,7 +185,7 @@ class Duel:
     def _after(self, move: MoveFacts) -> tuple[Prospect | None, float]:
         """How the fight stands if that move works, and the chance that it does."""
         ours, enemy, attack = self.ours, self.enemy, self._best_attack
-        lands = hit_chance(move, ours, enemy)
+        lands = hit_chance(self._facts, move, ours, enemy)
         if attack and move.effect == Effect.SLEEP and not enemy.seen.status:
             saved = min(attack.hp_lost + self._hp_a_turn * self.first, SLEEP_TURNS * self._hp_a_turn)
             return replace(attack, cost=attack.cost - saved / self.hp, hp_lost=attack.hp_lost - saved), lands
@@ -199,7 +205,7 @@ class Duel:
         """Only Swift lands now, and a move of two turns lands after the enemy is back. Any other wastes its PP."""
         known, attack = self._facts_of(move), self._best_attack
         assert attack
-        reaches = known.effect in (Effect.SWIFT, *TWO_TURN_EFFECTS) and self.blow(move).mean
+        reaches = (always_hits(self._facts, known) or known.effect in TWO_TURN_EFFECTS) and self.blow(move).mean
         is_harmful = known.effect in SURCHARGES or known.effect == Effect.HYPER_BEAM
         cost = -reaches if reaches else inf if is_harmful else self._pp_cost(move)
         return replace(attack, move=move, cost=cost, faint_chance=self._fatal)
@@ -232,4 +238,6 @@ def can_paralyze(facts: GameFacts, move: MoveFacts, target: Fighter) -> bool:
 def _shifted(fighter: Fighter, stat: Stat, stages: int) -> Fighter:
     changes = deepcopy(fighter.changes)
     changes.shift(stat, stages)
+    if stages < 0:
+        changes.penalise()
     return replace(fighter, changes=changes)

@@ -6,7 +6,9 @@ from gen1.battle.stats import STATS, Stat
 
 
 class Effect(IntEnum):
+    POISON_CHANCE = 0x02
     DRAIN = 0x03
+    BURN_CHANCE = 0x04
     FREEZE_CHANCE = 0x05
     EXPLODE = 0x07
     DREAM_EATER = 0x08
@@ -18,6 +20,8 @@ class Effect(IntEnum):
     TWO_TO_FIVE_HITS = 0x1D
     FLINCH_CHANCE = 0x1F
     SLEEP = 0x20
+    GREATER_POISON_CHANCE = 0x21
+    GREATER_BURN_CHANCE = 0x22
     GREATER_PARALYSIS_CHANCE = 0x24
     GREATER_FLINCH_CHANCE = 0x25
     ONE_HIT_KO = 0x26
@@ -27,6 +31,7 @@ class Effect(IntEnum):
     TRAP = 0x2A
     FLY = 0x2B
     TWO_HITS = 0x2C
+    FOCUS_ENERGY = 0x2F
     RECOIL = 0x30
     CONFUSE = 0x31
     HEAL = 0x38
@@ -35,9 +40,11 @@ class Effect(IntEnum):
     REFLECT = 0x41
     POISON = 0x42
     PARALYZE = 0x43
+    CONFUSION_CHANCE = 0x4C
     TWINEEDLE = 0x4D
     HYPER_BEAM = 0x50
     RAGE = 0x51
+    MIMIC = 0x52
     LEECH_SEED = 0x54
 
 
@@ -56,6 +63,9 @@ class MoveId(IntEnum):
     SLASH = 163
     STRUGGLE = 165
 
+
+# Their first releases test Swift's accuracy like any other move's (MoveHitTest in Narishma-gb/pokegreen).
+RELEASES_WHERE_SWIFT_CAN_MISS = frozenset({"red-jp", "green-jp"})
 
 # Each kind of stat move has four effects in a row: Attack, Defense, Speed and Special. A fall is the target's.
 _FIRST_STAT_EFFECTS = {0x0A: 1, 0x12: -1, 0x32: 2, 0x3A: -2}

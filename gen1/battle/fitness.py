@@ -12,6 +12,7 @@ from gen1.observation import Pokemon
 MIN_TEAM_HP_SHARE = 0.65
 MIN_HP_SHARE = 0.5
 MIN_PP_SHARE = 0.3
+MIN_TRAVEL_HP_SHARE = 0.35  # about what one ordinary trainer takes
 
 
 def is_worn(facts: GameFacts, party: Sequence[Pokemon]) -> bool:
@@ -23,6 +24,12 @@ def is_worn(facts: GameFacts, party: Sequence[Pokemon]) -> bool:
     strongest = max(team, key=lambda member: member.level or 0)
     team_hp_share = sum(map(hp_share, team)) / len(team)
     return strongest in unfit or 2 * len(unfit) >= len(team) or team_hp_share < MIN_TEAM_HP_SHARE
+
+
+def is_low_on_hp(party: Sequence[Pokemon]) -> bool:
+    """Whether the strong members together have too little HP for another trainer. The weak ones' HP wins nothing."""
+    team = [member for member in party if is_strong(member, party)]
+    return bool(team) and sum(map(hp_share, team)) / len(team) < MIN_TRAVEL_HP_SHARE
 
 
 def describe_party(facts: GameFacts, party: Sequence[Pokemon]) -> str:

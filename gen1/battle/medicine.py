@@ -9,6 +9,7 @@ from gen1.battle.stats import Stat
 from gen1.battle.tactics import is_able
 from gen1.facts import GameFacts
 from gen1.observation import Item, Move, Pokemon, Status
+from gen1.only_one import FINITE_ITEMS
 
 EVERYTHING = 999
 AILMENTS: tuple[Status, ...] = ("SLP", "PSN", "BRN", "FRZ", "PAR")
@@ -68,9 +69,11 @@ class Kit:
         self._facts, self._policy = facts, policy
         allowed = set(policy.items)
         if ALL_MEDICINE in allowed:
-            allowed |= MEDICINES.keys() - _ONLY_BY_NAME
+            allowed |= MEDICINES.keys() - _ONLY_BY_NAME - FINITE_ITEMS
         held = {facts.item_named[item.name].key: item.name for item in bag if item.name in facts.item_named}
         self._medicines = {held[key]: one for key, one in MEDICINES.items() if key in held and key in allowed}
+        potions = (item for item in bag if item.name in self._medicines and self._medicines[item.name].hp)
+        self.potion_count = sum(item.count or 1 for item in potions)
         self.boosters = {held[key]: stat for key, stat in BOOSTERS.items() if key in held and key in allowed}
 
     def healing(self, member: Pokemon, slot: int) -> tuple[Treatment, int] | None:

@@ -5,13 +5,16 @@ from math import isqrt
 from typing import Literal, NamedTuple
 
 from gen1.facts import Species
-from gen1.observation import Pokemon
+from gen1.observation import Pokemon, Status
 
 Stat = Literal["attack", "defense", "speed", "special"]
 Owner = Literal["player", "trainer", "wild"]
+Adjustment = Literal["badge", "penalty"]
 
 STATS: tuple[Stat, ...] = ("attack", "defense", "speed", "special")
 BOOSTING_BADGES: dict[Stat, str] = {"attack": "BOULDER", "defense": "THUNDER", "speed": "SOUL", "special": "VOLCANO"}
+PENALISED_STATS: dict[Status | None, Stat] = {"BRN": "attack", "PAR": "speed"}
+PENALTY_DIVISORS: dict[Stat, int] = {"attack": 2, "speed": 4}
 MOST_STAT = 999
 MOST_STAGES = 6
 STAGE_PERCENTS = (25, 28, 33, 40, 50, 66, 100, 150, 200, 250, 300, 350, 400)
@@ -19,6 +22,7 @@ BEST_GENE = 15
 TRAINER_GENES = {"hp": 8, "attack": 9, "defense": 8, "speed": 8, "special": 8}  # the same for every trainer
 MOST_TRAINING_BONUS = 63
 STAT_EXPERIENCE_PER_EXPERIENCE = 4  # the most that a defeated Pokémon gives: the lowest levels come nearest
+MAX_VITAMIN_EXPERIENCE = 28160  # each gives 2,560, and is refused from 25,600 up
 BAR_PIXELS = 48
 
 
@@ -35,33 +39,71 @@ class Bounds(NamedTuple):
 
 @dataclass(slots=True)
 class Changes:
-    """What moves have done to one side since it came out."""
+    """What moves and items have done to one side since it came out.
+
+    The game changes each battle stat in place, and only now and then works it out afresh. So a stat is kept as the
+    stage that it was last worked out from, and the adjustments made to it since.
+    """
 
     stages: dict[Stat, int] = field(default_factory=dict)
-    extra_boosts: dict[Stat, int] = field(default_factory=dict)
+    applied_stages: dict[Stat, int] = field(default_factory=dict)  # where a cure has left a stage out of the stat
+    adjustments: dict[Stat, tuple[Adjustment, ...]] = field(default_factory=lambda: dict.fromkeys(STATS, ("badge",)))
+    status: Status | None = None  # the last one seen, whose penalty is among the adjustments if it applies
+    is_unknown: bool = False  # it was out already when the server started
     shielded: set[Stat] = field(default_factory=set)  # by Reflect or Light Screen
     disabled: set[str] = field(default_factory=set)  # moves, which the screen marks only under the cursor
     disguised: bool = False  # by Transform or Conversion, so that its name no longer tells its types
+    transformed: bool = False
     accuracy: int = 0  # stages, as is evasion
     evasion: int = 0
+    never_misses: bool = False  # after an X Accuracy
+    focused: bool = False  # after Focus Energy or a Dire Hit
+    may_hurt_itself: bool = False  # a move that seeds or confuses has been used on it
     out_of_reach: bool = False  # in the middle of Dig or Fly
     moves_used: set[str] = field(default_factory=set)
     preparations: int = 0  # the moves without damage that the player has spent on this enemy
+    heals_since_move: int = 0  # potions that the player has used against this enemy since last using a move
     spent: set[str] = field(default_factory=set)  # moves that their list has shown to have no PP
 
     def shift(self, stat: Stat | None, stages: int) -> None:
-        """The game works that stat out afresh, then gives every stat its badge boost again.
+        """Change a stage. The game works that stat out afresh, with no penalty, and boosts every stat again.
 
         None is accuracy if it falls and evasion if it rises: no move does the opposite.
         """
-        for other in STATS:
-            self.extra_boosts[other] = 0 if other == stat else self.extra_boosts.get(other, 0) + 1
         if stat:
             self.stages[stat] = max(-MOST_STAGES, min(MOST_STAGES, self.stages.get(stat, 0) + stages))
+            self.applied_stages.pop(stat, None)
+            self.adjustments[stat] = ()
         elif stages < 0:
             self.accuracy = max(-MOST_STAGES, self.accuracy + stages)
         else:
             self.evasion = min(MOST_STAGES, self.evasion + stages)
+        self._boost()
+
+    def penalise(self) -> None:
+        """Apply a burn's or paralysis's penalty, even if the stat has it already."""
+        if stat := PENALISED_STATS.get(self.status):
+            self.adjustments[stat] += ("penalty",)
+
+    def recalculate(self) -> None:
+        """Work every stat out afresh, as the game does for the player's Pokémon when it comes out or grows."""
+        self.applied_stages, self.adjustments = {}, dict.fromkeys(STATS, ())
+        self.penalise()
+        self._boost()
+
+    def restore_plain_stats(self) -> None:
+        """Follow an item's cure, which copies the summary's stats. The stages count again at a stat's next change."""
+        self.applied_stages, self.adjustments = dict.fromkeys(STATS, 0), dict.fromkeys(STATS, ())
+
+    def clear(self) -> None:
+        """Follow Haze, which takes away badge boosts and penalties along with the rest."""
+        self.restore_plain_stats()
+        self.stages, self.shielded, self.disabled = {}, set(), set()
+        self.accuracy = self.evasion = 0
+        self.never_misses = self.focused = self.may_hurt_itself = self.is_unknown = False
+
+    def _boost(self) -> None:
+        self.adjustments = {stat: (*made, "badge") for stat, made in self.adjustments.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,14 +146,18 @@ class Fighter:
         return Bounds(self._changed(stat, low, has_badge), self._changed(stat, high, has_badge or badge_is_unknown))
 
     def _changed(self, stat: Stat, value: int, boosted: bool) -> int:
-        value = value * STAGE_PERCENTS[MOST_STAGES + self.changes.stages.get(stat, 0)] // 100
-        if (stat, self.seen.status) == ("attack", "BRN"):
-            value //= 2
-        if (stat, self.seen.status) == ("speed", "PAR"):
-            value //= 4
-        for _ in range(1 + self.changes.extra_boosts.get(stat, 0) if boosted else 0):
-            value += value // 8
-        return max(1, min(MOST_STAT, value))
+        changes = self.changes
+        stage = changes.applied_stages.get(stat, changes.stages.get(stat, 0))
+        value = max(1, min(MOST_STAT, value * STAGE_PERCENTS[MOST_STAGES + stage] // 100))
+        adjustments = changes.adjustments[stat]
+        if self.seen.status != changes.status and PENALISED_STATS.get(self.seen.status) == stat:
+            adjustments += ("penalty",)  # a status that is only being weighed, or that of a member on the bench
+        for adjustment in adjustments:
+            if adjustment == "penalty":
+                value = max(1, value // PENALTY_DIVISORS[stat])
+            elif boosted:
+                value = min(MOST_STAT, value + value // 8)
+        return value
 
     def _from_base(self, stat: str, base: int, constant: int) -> Bounds:
         genes = Bounds(TRAINER_GENES[stat], TRAINER_GENES[stat]) if self.owner == "trainer" else Bounds(0, BEST_GENE)
@@ -123,6 +169,8 @@ class Fighter:
 
 
 def _most_training_bonus(level: int) -> int:
-    """A low level limits how many battles a Pokémon can have won. Vitamins are not allowed for."""
+    """A low level limits how many battles a Pokémon can have won, but not how many vitamins it has had."""
     most_experience = 5 * (level + 1) ** 3 // 4
-    return min(MOST_TRAINING_BONUS, (isqrt(STAT_EXPERIENCE_PER_EXPERIENCE * most_experience) + 1) // 4)
+    return min(
+        MOST_TRAINING_BONUS, (isqrt(MAX_VITAMIN_EXPERIENCE + STAT_EXPERIENCE_PER_EXPERIENCE * most_experience) + 1) // 4
+    )

@@ -17,6 +17,8 @@ from gen1.observation import Move, Observation, Pokemon
 LIKELY_FAINT = 0.2  # in one turn
 WORTH_HEALING = 0.1  # the same
 LOW_HP_SHARE = 0.25
+# By how often it has been healed since its last move: the greatest chance of needing another at once that is accepted
+MAX_RELAPSE_CHANCES = (0.5, 0.25)
 MUCH_STRONGER = 1.3  # in level
 MUCH_CHEAPER = 0.4  # the cost of a fight, for which a free switch is taken
 
@@ -62,6 +64,13 @@ class Strategy:
             in_danger = bool(panel and panel.hp and panel.max_hp and panel.hp < LOW_HP_SHARE * panel.max_hp)
         return in_danger and not any(map(self._is_useful, self.bench))
 
+    @property
+    def is_healing_futile(self) -> bool:
+        """Whether the policy has medicine for the one who is out, but giving it would not help to win."""
+        panel = self._field.our_panel
+        healing = panel and self._kit.healing(panel, 0)
+        return bool(healing and self.duel and not self._healing_helps(self.duel, healing[1]))
+
     def instead_of_attacking(self, tried: Collection[int] = ()) -> Treatment | Switch | None:
         """`tried` are the members who have been sent against this enemy already."""
         return self._revival() or self._healing() or self._switch(tried) or self._cure() or self._pp() or self._boost()
@@ -100,10 +109,26 @@ class Strategy:
             return None
         treatment, gain = healing
         if not duel:
-            return treatment if (panel.hp or 0) < LOW_HP_SHARE * (panel.max_hp or 0) else None
-        # Medicine that the enemy's next blow undoes only puts the end off.
-        helps = gain > duel.threat.mean and duel.threat.chance_to_take(duel.hp + gain) < duel.faint_chance
-        return treatment if duel.faint_chance >= WORTH_HEALING and helps else None
+            is_low = (panel.hp or 0) < LOW_HP_SHARE * (panel.max_hp or 0)
+            return treatment if is_low and not self._field.theirs.heals_since_move else None
+        return treatment if duel.faint_chance >= WORTH_HEALING and self._healing_helps(duel, gain) else None
+
+    def _healing_helps(self, duel: Duel, gain: int) -> bool:
+        """Whether healing is likely to buy a turn to attack in, and the bag can buy enough of them to win."""
+        threat, healed, in_a_row = duel.threat, duel.hp + gain, self._field.theirs.heals_since_move
+        if not duel.best or in_a_row >= len(MAX_RELAPSE_CHANCES) or gain <= threat.mean:
+            return False
+        if threat.chance_to_take(healed) >= duel.faint_chance:
+            return False
+        exposure = duel.faint_chance / (threat.chance_to_take(duel.hp) or 1)  # under 1 if our blow may end it first
+        relapse = sum(
+            chosen * chance
+            for blow, chosen in threat.choices
+            for amount, chance in blow.outcomes
+            if exposure * threat.chance_to_take(healed - amount) >= WORTH_HEALING
+        )
+        needed = (duel.best.hp_lost - duel.hp) / (gain - threat.mean)
+        return relapse < MAX_RELAPSE_CHANCES[in_a_row] and needed <= self._kit.potion_count
 
     def _healing_on_the_bench(self) -> Treatment | None:
         """While one who cannot win takes the blows, the one who comes next is made ready."""

@@ -32,10 +32,11 @@ def battle(
 ) -> Result:
     """One turn: the named move, switch, item (a ball; on `target`; Safari BALL, BAIT, ROCK) or run. Stops at the next
     decision, with advice: damage as % of the enemy's full HP. look reads on and lists your moves. auto fights the
-    battle out, by set_battle_policy; flee runs if it can."""
+    battle out, by set_battle_policy; flee runs if it can. Both stop for a Pokémon that comes only once, unless name is
+    its name: it is then lost."""
     if action != "auto" and action != "flee":
         return take_turn(session, action, name, target)
-    return finish_battle(session, flee=action == "flee")
+    return finish_battle(session, flee=action == "flee", given_up=name)
 
 
 @game_tool
@@ -51,9 +52,9 @@ def set_battle_policy(
     center_below: Percent | None = None,
     warn: bool | None = None,
 ) -> Result:
-    """Standing orders for auto and on_battle. items: those it may spend, or ["medicine"]. heal_below: % HP to top up
-    at after a battle. keep_moves: always learnt, never forgotten. center_below: % HP or PP at which a journey detours
-    to heal. warn: stop once before a likely loss."""
+    """Standing orders for auto and on_battle. items: those it may spend, or ["medicine"] for all that shops sell.
+    heal_below: % HP to top up at after a battle. keep_moves: always learnt, never forgotten. center_below: % HP or PP
+    at which a journey detours to heal. warn: stop once before a likely loss."""
     policy = session.watcher.adviser.policy_file.change(
         items,
         keep_moves,

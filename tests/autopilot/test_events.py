@@ -19,7 +19,7 @@ PROMPT = Observation("menu", screen=ScreenName.PARTY, dialogue="Which one?", men
 
 
 def news_of(*steps, game="red"):
-    watcher = SimpleNamespace(on_look=[], on_message=[], known_facts=load_facts(game))
+    watcher = SimpleNamespace(on_look=[], on_message=[], recall=None, known_facts=load_facts(game))
     listener = Listener(watcher)
     for step in steps:
         (watcher.on_message if isinstance(step, str) else watcher.on_look)[0](step)
@@ -54,7 +54,7 @@ def test_events_are_english_in_a_japanese_game():
         "ジョーとの しょうぶに かった!",
         game="red-jp",
     )
-    assert news.events == ("イモ fainted", "beat ジョー")
+    assert news.events == ("knocked out ズバット", "イモ fainted", "beat ジョー")
 
 
 def test_brief_keeps_what_people_say_and_a_waiting_question():
@@ -107,7 +107,7 @@ def test_the_panels_tell_whose_pokemon_fainted_where_the_words_do_not():
         return replace(BATTLE, battle=Battle(Pokemon("ONIX"), Pokemon("ONIX", hp=hp)))
 
     steps = [BATTLE, "PIDGEY wurde besiegt!", twins(9), "ONIX wurde besiegt!", twins(0), "ONIX wurde besiegt!"]
-    assert news_of(*steps, game="red-de").events == ("ONIX fainted",)
+    assert news_of(*steps, game="red-de").events == ("knocked out PIDGEY", "knocked out ONIX", "ONIX fainted")
 
 
 def test_a_badge_is_known_by_a_hyphenated_name():

@@ -23,6 +23,8 @@ ADDRESSES = {  # English, Japanese
     "enemy_moves": (0xCFED, 0xCFD4),
     "enemy_speed": (0xCFFA, 0xCFE1),
     "enemy_max_hp": (0xCFF4, 0xCFDB),
+    "enemy_stats": (0xCFF6, 0xCFDD),
+    "own_stats": (0xD025, 0xD00C),
     "own_hp": (0xD015, 0xCFFC),
     "own_status": (0xD018, 0xCFFF),
     "disabled": (0xD06D, 0xD04A),
@@ -93,6 +95,9 @@ class Arena:
 
     def turn(self, *arguments):
         return self.act(take_turn, *arguments)
+
+    def choose(self, option):
+        return self.act(choose, option)
 
     def fight(self, flee=False):
         return self.act(fight_out, flee)

@@ -163,7 +163,8 @@ def test_after_a_battle_those_who_fight_are_treated_and_the_drinks_are_kept():
     assert kit.after_battle([replace(BLASTOISE, hp=90)]) == Treatment("POTION", 0)
     assert kit.after_battle([BLASTOISE, replace(BLASTOISE, status="PSN")]) == Treatment("ANTIDOTE", 1)
     dry = replace(BLASTOISE, moves=(Move("BITE", 1, 25), Move("SURF", 0, 15)))
-    assert kit.after_battle([dry]) == Treatment("ETHER", 0, "SURF")
+    assert kit.after_battle([dry]) is None  # no shop sells Ether
+    assert Kit(RED, bag, BattlePolicy(items=("ETHER",))).after_battle([dry]) == Treatment("ETHER", 0, "SURF")
 
 
 @pytest.mark.parametrize(

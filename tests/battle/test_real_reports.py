@@ -1,0 +1,73 @@
+"""What replies say of items, knockouts, hard battles and borrowed moves, on the real game."""
+
+import pytest
+
+from autopilot.battle.autoplay import finish_battle
+from autopilot.menus.items import use_item
+from autopilot.menus.refresh import refresh
+from gen1.observation import Item
+
+LANCE = 47  # his trainer class
+
+
+def test_items_and_knockouts_are_events_of_their_turn(arena):
+    arena.party((9, 60, ["STRENGTH"], {"hp": 100}))
+    arena.bag(POTION=3, POKE_BALL=1)
+    arena.wild(150, 5)
+    assert arena.turn("item", "POTION")["events"] == [f"used {arena.facts.item_named['POTION'].name}, 2 left"]
+    assert arena.turn("move", "STRENGTH")["events"] == [f"knocked out {arena.name(150)}"]
+
+
+@pytest.mark.parametrize("game", ["red", "red-jp"])
+def test_a_trainers_item_is_an_event(open_arena, game):
+    arena = open_arena(game, perception="vision")
+    arena.party((143, 100, ["SPLASH"]))
+    arena.trainer(LANCE, 1)
+    arena.turn("look")
+    arena.enemy_knows("SPLASH")
+    arena.write("enemy_hp", [0, 5])
+    events = [event for _ in range(8) for event in arena.turn("move", "SPLASH").get("events", ())]
+    assert events == [f"enemy used {arena.facts.item_named['HYPER POTION'].name} on {arena.name(130)}"]
+
+
+@pytest.mark.parametrize("perception", ["ram", "vision"])
+def test_no_potions_are_poured_into_a_lost_battle_and_its_story_is_told(open_arena, perception):
+    arena = open_arena(perception=perception)
+    arena.party((112, 45, ["TACKLE"], {"hp": 40}))
+    arena.bag(FULL_RESTORE=9)
+    arena.session.watcher.adviser.policy_file.change(["medicine"], None)
+    arena.wild(65, 50)
+    arena.turn("look")
+    arena.enemy_knows("PSYCHIC")
+    replies = [arena.act(finish_battle, False)]
+    while replies[-1]["scene"] == "battle":
+        replies.append(arena.act(finish_battle, False))
+    events = [event for reply in replies for event in reply.get("events", ())]
+    assert arena.read("bag", 1, 2) >= 7, events
+    assert any(event.startswith("hard battle: ") and "after ALAKAZAM's PSYCHIC" in event for event in events)
+
+
+@pytest.mark.parametrize("rig", [{}, {"perception": "vision"}, {"game": "red-jp", "perception": "vision"}], ids=str)
+def test_advice_names_the_moves_that_mimic_and_transform_gave(open_arena, rig):
+    arena = open_arena(**rig)
+    mimic, transform, splash = (arena.facts.move_named[key].name for key in ("MIMIC", "TRANSFORM", "SPLASH"))
+    arena.party((9, 50, ["MIMIC", "TRANSFORM"]))
+    arena.wild(129, 5)
+    arena.turn("look")
+    assert arena.turn("move", "MIMIC")["screen"] == "mimic"
+    assert list(arena.choose(0)["advice"]["moves"]) == [splash, transform]
+    arena.turn("move", "SPLASH")
+    assert transform not in arena.turn("move", "TRANSFORM")["advice"]["moves"]
+    assert list(arena.turn("look")["advice"]["moves"]) == [splash]
+    arena.turn("move", "SPLASH")
+    arena.fight(flee=True)
+    assert [(move.name, move.pp) for move in arena.session.seen.party[0].moves] == [(mimic, 8), (transform, 9)]
+
+
+@pytest.mark.parametrize("perception", ["ram", "vision"])
+def test_an_escape_rope_leaves_the_bag(open_arena, save, perception):
+    arena = open_arena(perception=perception, save=save("mansion"))
+    arena.bag(POTION=1, ESCAPE_ROPE=2)
+    arena.act(refresh)
+    assert arena.act(use_item, "escape rope")["events"] == ["used ESCAPE ROPE, 1 left"]
+    assert arena.session.seen.bag == (Item("POTION", 1), Item("ESCAPE ROPE", 1))
