@@ -3,11 +3,12 @@
 import multiprocessing
 import shutil
 import signal
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import cast
 
@@ -25,6 +26,11 @@ from gen1.rom.practice import SHIPPED_ROM
 from gen1.story.map_names import find_map
 from hal.cartridge import read_cartridge
 from hal.errors import BadInput, GbrigError
+
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+else:
+    from multiprocessing.connection import Connection
 
 SAVE_EVERY_S = 2
 REPORT_EVERY_S = 0.1

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -82,6 +83,8 @@ def real_pins(chip: int | None = None) -> Iterator[Factory]:
 @contextlib.contextmanager
 def lock_pins(chip: Path) -> Iterator[None]:
     """The lock is on the chip's own node, so it holds between users and ends with the process, however that ends."""
+    if sys.platform == "win32":
+        raise DeviceError(NOT_A_PI)
     import fcntl  # not on Windows, where the bench uses the rest of this module
 
     with chip.open("rb", buffering=0) as node:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import socket
+import sys
 import time
 
 FEED_EVERY_S = 1
@@ -17,7 +18,7 @@ class ServiceWatchdog:
         self._due_s = 0.0
 
     def feed(self) -> None:
-        if self._address and time.monotonic() >= self._due_s:
+        if sys.platform == "linux" and self._address and time.monotonic() >= self._due_s:
             self._due_s = time.monotonic() + FEED_EVERY_S
             with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
                 manager.sendto(b"WATCHDOG=1", socket.MSG_DONTWAIT, self._address)

@@ -1,6 +1,7 @@
 """Other people's MCP clients as a study's agent, with a mock model API behind them.
 
-They need `npm install @anthropic-ai/claude-code @openai/codex @modelcontextprotocol/sdk`, and that folder in GBRIG_NODE_MODULES.
+They need `npm install @anthropic-ai/claude-code @openai/codex @modelcontextprotocol/sdk`,
+and that folder in GBRIG_NODE_MODULES.
 """
 
 import json
