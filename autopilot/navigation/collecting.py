@@ -1,6 +1,7 @@
 """Picking up the item balls that a journey passes."""
 
 from dataclasses import replace
+from typing import cast
 
 from autopilot.dialogue.speech import read_speech
 from autopilot.navigation.errands import face, press_a
@@ -10,7 +11,8 @@ from autopilot.navigation.planner import Route
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.world.chart import Spot
-from autopilot.world.sightings import has_been_seen, home, is_there
+from autopilot.world.sightings import has_been_seen, home, is_there, place_name
+from gen1.facts import GameFacts
 from gen1.observation import PLAYER_ROW, Direction
 from gen1.story.cast import Figure, figures
 
@@ -63,7 +65,7 @@ class Collector:
         return route[:end]
 
     def _balls(self, map_id: int) -> list[Figure]:
-        balls = (each for each in figures(self._session.facts, map_id) if each.is_item_ball)
+        balls = (each for each in figures(self._session.facts, map_id) if each.is_item_ball and not each.is_decoy)
         untried = (each for each in balls if home(each) not in self._tried)
         return [each for each in untried if is_there(self._session.watcher, each) is not False]
 
@@ -74,7 +76,14 @@ def with_why_passed(session: Session, result: Result) -> Result:
         return result
     is_full = session.watcher.surveyor.story.gift_refused
     why = "The bag is full." if is_full else f"No plain walk of {MOST_DETOUR_STEPS} steps or fewer led there."
+    if _has_decoy(session.facts, cast("list[str]", result.details["passed"])):
+        why += " A ball that is a Pokémon comes only once, and is left to talk_to."
     return replace(result, details=result.details | {"why_passed": why})
+
+
+def _has_decoy(facts: GameFacts, passed: list[str]) -> bool:
+    everyone = (each for place in passed for each in figures(facts, facts.map_named[place.split()[0]].id))
+    return any(each.is_decoy and place_name(facts, home(each)) in passed for each in everyone)
 
 
 def _steps(one: Spot, other: Spot) -> float:

@@ -16,10 +16,10 @@ from autopilot.world.chart import GROUND, STEP_FRAMES, UNSEEN, WALL, WARP_FRAMES
 from autopilot.world.puzzle import Puzzle
 from autopilot.world.surveyor import Surveyor
 from autopilot.world.view import in_view
-from gen1.facts import Checkpoint, GameFacts, MapObject, Square, Swap
+from gen1.facts import Checkpoint, Floor, GameFacts, GameMap, MapObject, Square, Swap
 from gen1.observation import STEPS
 from gen1.story.plot import StoryEvent
-from gen1.story.travel import can_escape_from
+from gen1.story.travel import LOCKED_LIFTS, can_escape_from
 from gen1.terrain import MARGIN
 
 ERRAND_FRAMES = 400  # a field move, a switch or a lift
@@ -29,6 +29,7 @@ NO_WAY_FRAMES = 12000  # for a boulder that cannot be pushed aside from here, bu
 DOUBT_FRAMES = 600  # for counting on a door being open, or on someone having gone
 CROWD_FRAMES = 300  # for going where somebody stands, who may move
 OLD_BUMP_FRAMES = 2000
+UNKNOWN_FLOOR_FRAMES = 3000  # for leaving a lift with no floor chosen, so that a working panel is always preferred
 
 _OBJECT_NAMES = {"ball": "an item ball", "thing": "an object", "pokemon": "a Pokémon", "snorlax": "a sleeping SNORLAX"}
 _ADVICE = {
@@ -81,6 +82,7 @@ class MoveGraph:
         self._on_screen = {Spot(here.map_id, *square) for _, _, square in in_view(here)} if seen_only else set()
         self._memory, self._scenery, self._setbacks = surveyor.memory, surveyor.scenery, setbacks
         self._story, self._seen_only = surveyor.story, seen_only
+        self._start_map = here.map_id
         self._live_map = here.map_id if surveyor.here and surveyor.here.map_id == here.map_id else None
         self._charts: dict[int, Chart] = {}
         self._boards: dict[int, Bitboard] = {}
@@ -148,8 +150,10 @@ class MoveGraph:
         for direction in STEPS if game_map.floors and not puzzle.floor else ():
             if spot.toward(direction).square == game_map.signs[0]:
                 move = MapMove("lift", direction, spot, spot.toward(direction), spot, ERRAND_FRAMES)
+                lock = LOCKED_LIFTS.get(game_map.name)
+                need = self.failure(move) or (_need("the lift", move.over, item=lock.key) if lock else None)
                 for floor in game_map.floors:
-                    yield (Leg(move, puzzle, puzzle._replace(floor=floor), self.failure(move)),)
+                    yield (Leg(move, puzzle, puzzle._replace(floor=floor), need),)
 
     def shortcut_from(self, map_id: int) -> str | None:
         """The kind that works anywhere on this map."""
@@ -168,9 +172,10 @@ class MoveGraph:
     def leg(self, move: MapMove, puzzle: Puzzle) -> Leg | None:
         here = self.chart(move.start.map_id)
         if here.map.floors and move.kind in ("door", "mat", "leave"):
-            if not (puzzle.floor and (end := arrival(self.facts, puzzle.floor.to_map, puzzle.floor.to_warp))):
+            floor = puzzle.floor or self._floor_entered_from(here.map)
+            if not (floor and (end := arrival(self.facts, floor.to_map, floor.to_warp))):
                 return None
-            move = move._replace(end=end)
+            move = move._replace(end=end, frames=move.frames + (0 if puzzle.floor else UNKNOWN_FLOOR_FRAMES))
         leg = Leg(move, puzzle, puzzle)
         if move.kind == "surf":
             leg = _dearer(leg, ERRAND_FRAMES)._replace(need=_need("water", move.over, move="SURF"))
@@ -187,6 +192,17 @@ class MoveGraph:
             leg = _dearer(leg, OLD_BUMP_FRAMES)
         need = self._setbacks.closed.get(move.over) or self.failure(leg.move) or leg.need
         return leg._replace(need=need)
+
+    def _floor_entered_from(self, lift: GameMap) -> Floor | None:
+        """Guess where the door of the lift that the player is in leads while no floor is chosen.
+
+        It leads back the way they came. If the guess is wrong, the journey plans again from where they come out.
+        """
+        if lift.id != self._start_map:
+            return None
+        lock = LOCKED_LIFTS.get(lift.name)
+        keyless = (each for each in lift.floors if lock and self.facts.maps[each.to_map].name == lock.open_floor)
+        return next(keyless, lift.floors[0])
 
     def give_up_on(self, route: list[Leg]) -> None:
         """Or a route would come back to this dungeon as soon as it had left."""
@@ -298,8 +314,6 @@ class MoveGraph:
             occupied = self._story.stands(spot)
             if occupied is None:
                 occupied = self._scenery.present.get(spot)
-            if occupied is None and thing.kind == "snorlax" and self._snorlax_sleeps():
-                occupied = not self._was_walked(spot)
             if occupied is None:
                 return leg if thing.hidden or self._was_walked(spot) else _dearer(leg, DOUBT_FRAMES)
         if occupied is False or not (thing or occupied):
@@ -318,20 +332,16 @@ class MoveGraph:
         on_the_spot = thing.toggled and thing.kind not in ("person", "trainer")
         on_the_spot &= not event or self.facts.maps[spot.map_id].name in event.scenes
         advice = _ADVICE.get(thing.kind, "") if on_the_spot else ""
-        advice = advice.replace("talk_to", 'talk_to with who="fossil"') if name == "a fossil" else advice
+        advice = (
+            advice.replace("talk_to", 'talk_to with who="Dome Fossil" or "Helix Fossil"')
+            if name == "a fossil"
+            else advice
+        )
         until = f" until {event.condition}" if event and not advice else ""
         # Without the flute, nothing can be done about Snorlax.
         liftable = on_the_spot and not (event and any(self._story.happened(key) is False for key in event.after))
         need = _need(name, spot, f"{advice} is in the way{until}")
         return need._replace(liftable=liftable, event=event.key if event else None)
-
-    def _snorlax_sleeps(self) -> bool:
-        """With one in the way, a walk to the other, of which nothing is known, is not worth the hope."""
-        seen = (spot for spot, present in self._scenery.present.items() if present)
-        if any(self._objects(spot.map_id)[spot.square].kind == "snorlax" for spot in seen):
-            return True
-        one_sleeps = any(self._story.happened(key) is False for key in ("snorlax_12", "snorlax_16"))
-        return one_sleeps and not self._story.happened("poke_flute")
 
     def _was_walked(self, spot: Spot) -> bool:
         known = self._memory.known(spot)

@@ -1,12 +1,15 @@
-"""The walkthrough: what the story wants next, and where a thing lies. The setting `hints` allows it."""
+"""The walkthrough: what the story wants next, and where to get a thing. The setting `hints` allows it."""
 
 from autopilot.navigation.abilities import Need
 from autopilot.watcher import Watcher
-from autopilot.world.sightings import home, is_there
+from autopilot.world.sightings import home, is_there, place_name
 from gen1.facts import GameFacts
-from gen1.story.cast import Figure, called, figures
-from gen1.story.plot import GIFTS, StoryEvent
-from gen1.story.spelling import corrected, words_of
+from gen1.shops import counters, sold_at
+from gen1.story.cast import Figure, called, figures, item_names
+from gen1.story.gifts import Gift, gifts
+from gen1.story.map_names import find_map
+from gen1.story.plot import StoryEvent
+from gen1.story.spelling import Words, corrected, words_of
 from hal.errors import BadInput
 
 MOST_PLACES = 8
@@ -37,17 +40,20 @@ def what_is_next(watcher: Watcher) -> str:
 
 
 def where_is(watcher: Watcher, wanted: str) -> str:
+    """Say where an item, a Pokémon or a person is found, what a shop sells, or which gifts or trades there are."""
     facts = watcher.facts
+    if listed := _gift_list(watcher, wanted) or _shop_stock(watcher, wanted):
+        return listed
     everyone = [each for map_id in facts.maps for each in figures(facts, map_id)]
     for mistyped in (False, True):
-        key = _item_key(facts, wanted, mistyped=mistyped)
-        if key and (advice := _how_to_get(watcher, key)):
-            return advice
-        if found := called(key or wanted, everyone, by_contents=True, mistyped=mistyped and not key):
+        if key := _item_key(facts, wanted, mistyped=mistyped):
+            return _item_sources(watcher, key, everyone)
+        found = called(wanted, everyone, by_contents=False, mistyped=mistyped)
+        if species := _species_key(facts, wanted, mistyped=mistyped and not found):
+            return _species_sources(watcher, species, found)
+        if found := found or called(wanted, everyone, by_contents=True, mistyped=mistyped):
             return _places(watcher, found)
-        if key:
-            return f"No ball holds {key}, and the story does not give it. It may be sold, won or hidden."
-    raise BadInput(f"The walkthrough knows no item, TM's move or person called {wanted!r}.")
+    raise BadInput(f"The walkthrough knows no item, TM's move, Pokémon, shop or person called {wanted!r}.")
 
 
 def how_to_meet(watcher: Watcher, need: Need) -> str | None:
@@ -66,7 +72,10 @@ def how_to_meet(watcher: Watcher, need: Need) -> str | None:
         if (need.item or machine) in event.items and not story.happened(event.key):
             return _first_step(watcher, event)
     lacking = (each for each in story.plot.events.values() if each.badge and each.badge in badges)
-    return next((_first_step(watcher, each) for each in lacking if story.happened(each.key) is False), None)
+    badge = next((_first_step(watcher, each) for each in lacking if story.happened(each.key) is False), None)
+    return badge or (
+        f"{machine}, which is in the bag, teaches it." if machine and _is_in_bag(watcher, machine) else None
+    )
 
 
 def _first_step(watcher: Watcher, event: StoryEvent) -> str:
@@ -76,28 +85,109 @@ def _first_step(watcher: Watcher, event: StoryEvent) -> str:
     doubted = (story.plot.events[key] for key in event.after if story.happened(key) is None)
     if not first and not event.items and not event.badge:
         first = next((each for each in doubted if each.items), None)
-    return f"{event.how} First: {_advice(watcher, first)}" if first else event.how
+    return f"{_how(watcher, event)} First: {_advice(watcher, first)}" if first else _how(watcher, event)
 
 
 def _advice(watcher: Watcher, event: StoryEvent) -> str:
     if watcher.surveyor.story.happened(event.key) is False or event.badge:
-        return event.how
-    return f"{event.how.rstrip('.')}, unless that is done."
+        return _how(watcher, event)
+    return f"{_how(watcher, event).rstrip('.')}, unless that is done."
 
 
-def _how_to_get(watcher: Watcher, key: str) -> str | None:
-    events = watcher.surveyor.story.plot.events.values()
-    event = next((each for each in events if key in each.items), None)
-    gift = GIFTS.get(key) if events else None
-    return gift or (_first_step(watcher, event) if event else None)
+def _how(watcher: Watcher, event: StoryEvent) -> str:
+    """Say how to bring the event about, leaving out the fetching of what is in the bag."""
+    held = next((key for key in event.passes if _is_in_bag(watcher, key)), None)
+    return event.how_with_pass.format(item=held) if held and event.how_with_pass else event.how
+
+
+def _is_in_bag(watcher: Watcher, key: str) -> bool:
+    item = watcher.facts.item_named.get(key)
+    return item is not None and any(each.name == item.name for each in watcher.seen.bag or ())
+
+
+def _item_sources(watcher: Watcher, key: str, everyone: list[Figure]) -> str:
+    story, item = watcher.surveyor.story, watcher.facts.item_named[key]
+    in_bag = _is_in_bag(watcher, key)
+    if in_bag and item.key_item:
+        return f"The {key} is in the bag."
+    balls = [each for each in everyone if each.is_item_ball and key in each.holds]
+    sources = [*_gifts_of(watcher, key), *([_places(watcher, balls)] if balls else []), *_sellers_of(watcher, key)]
+    event = next((each for each in story.plot.events.values() if key in each.items), None)
+    if event and not story.happened(event.key) and (item.key_item or not sources):
+        sources = [_first_step(watcher, event)]
+    elif event and not sources:
+        sources = [f"{event.how} That has been done."]
+    found = " ".join(sources) or f"No ball holds {key}, and nobody gives or sells it. It may be hidden."
+    return f"There is {key} in the bag. {found}" if in_bag else found
+
+
+def _species_sources(watcher: Watcher, key: str, standing: list[Figure]) -> str:
+    """`standing` are those on a map that go by the species' name, such as Zapdos."""
+
+    def lives_wild(facts: GameFacts) -> bool:
+        return any(facts.species[one.species].key == key for wild in facts.wild.values() for one in wild)
+
+    others = [each for each in standing if key not in each.holds]
+    sources = [*_gifts_of(watcher, key), *([_places(watcher, others)] if others else [])]
+    if all(map(lives_wild, watcher.possible_facts)):
+        sources.append("It lives in the wild, and hunt says where.")
+    return " ".join(sources) or f"No gift or trade of {key} is known. hunt says whether it can be caught."
+
+
+def _certain_gifts(watcher: Watcher) -> list[Gift]:
+    """Return the gifts on which all the releases that may be running agree."""
+    return [each for each in gifts(watcher.facts) if all(each in gifts(other) for other in watcher.possible_facts)]
+
+
+def _gifts_of(watcher: Watcher, key: str) -> list[str]:
+    return [f"Given at {_giver(watcher.facts, each)}." for each in _certain_gifts(watcher) if each.what == key]
+
+
+def _giver(facts: GameFacts, gift: Gift) -> str:
+    giver = next(each for each in figures(facts, facts.map_named[gift.map].id) if each.square == gift.square)
+    return f"{place_name(facts, home(giver))} ({giver.name}) {gift.terms}".rstrip()
+
+
+def _gift_list(watcher: Watcher, wanted: str) -> str | None:
+    """Answer "gifts", "trades" or "prizes"."""
+    found = [each for each in _certain_gifts(watcher) if words_of(each.kind) == words_of(wanted)]
+    return "; ".join(f"{each.what}: {each.map} {each.terms}".rstrip() for each in found) + "." if found else None
+
+
+def _sellers_of(watcher: Watcher, key: str) -> list[str]:
+    facts = watcher.facts
+    sellers = sold_at(facts, key)
+    places = dict.fromkeys(facts.maps[each.map_id].name + " (vending machine)" * each.machine for each in sellers)
+    return [f"Sold in {', '.join(places)}."] if places else []
+
+
+def _shop_stock(watcher: Watcher, wanted: str) -> str | None:
+    """Answer a name such as "Pewter mart", or "mart" for the one at hand."""
+    facts, here = watcher.facts, watcher.surveyor.here
+    if "mart" not in words_of(wanted):
+        return None
+    name = find_map(facts, wanted, here.map_id if here else None).name
+    floors = [each for each in counters(facts) if facts.maps[each.map_id].name == name]
+    building = name.partition("_MART")[0] + "_MART"
+    floors = floors or [each for each in counters(facts) if facts.maps[each.map_id].name.startswith(building)]
+    lines = (f"{facts.maps[each.map_id].name} sells {', '.join(each.items)}." for each in floors)
+    return " ".join(dict.fromkeys(lines)) or None
 
 
 def _item_key(facts: GameFacts, wanted: str, *, mistyped: bool) -> str | None:
-    """The English name of the item that is called so, or that teaches a move that is."""
-    keys = {words_of(name): item.key for name, item in facts.item_named.items()}
-    for item in facts.items.values():
-        if move := facts.moves.get(item.teaches or 0):
-            keys |= dict.fromkeys((words_of(move.name), words_of(move.key)), item.key)
+    """Return the English name of the item that is called so, or that teaches a move that is."""
+    keys = {words_of(name): item.key for item in facts.item_named.values() for name in item_names(facts, item)}
+    return _look_up(keys, wanted, mistyped=mistyped)
+
+
+def _species_key(facts: GameFacts, wanted: str, *, mistyped: bool) -> str | None:
+    """Return the English name of the species that is called so. Words cannot tell the two Nidoran apart."""
+    exact = (each.key for each in facts.species.values() if wanted.upper() in (each.name, each.key))
+    keys = {words_of(name): each.key for each in facts.species.values() for name in (each.name, each.key)}
+    return next(exact, None) or _look_up(keys, wanted, mistyped=mistyped)
+
+
+def _look_up(keys: dict[Words, str], wanted: str, *, mistyped: bool) -> str | None:
     typed = words_of(wanted)
     return keys.get(corrected(typed, frozenset().union(*keys)) if mistyped else typed) if typed else None
 
@@ -106,6 +196,6 @@ def _places(watcher: Watcher, found: list[Figure]) -> str:
     left = dict.fromkeys(home(each) for each in found if is_there(watcher, each) is not False)
     if not left:
         return f"It was in {watcher.facts.maps[found[0].map_id].name}, and is not there now."
-    places = [f"{watcher.facts.maps[spot.map_id].name} {spot.x},{spot.y}" for spot in left]
+    places = [place_name(watcher.facts, spot) for spot in left]
     more = f", and {len(places) - MOST_PLACES} more" if len(places) > MOST_PLACES else ""
     return f"At {'; '.join(places[:MOST_PLACES])}{more}."

@@ -8,6 +8,7 @@ from autopilot.result import Result, Stop
 from autopilot.watcher import Watcher
 from autopilot.world.chart import Spot
 from autopilot.world.view import in_view, possible_spots, sprites
+from gen1.facts import GameFacts
 from gen1.story.cast import BINS, PC, SIGN, Figure, called, figures
 from hal.errors import BadInput
 
@@ -18,6 +19,11 @@ _ONLY_IN_SCENES = ("rival", "Oak", "Jessie", "James")
 
 def home(figure: Figure) -> Spot:
     return Spot(figure.map_id, *figure.square)
+
+
+def place_name(facts: GameFacts, spot: Spot) -> str:
+    """Name a square for the agent, as in "ROUTE_2 13,54"."""
+    return f"{facts.maps[spot.map_id].name} {spot.x},{spot.y}"
 
 
 def is_there(watcher: Watcher, figure: Figure) -> bool | None:
@@ -83,7 +89,7 @@ def told_of_arrival(watcher: Watcher, journey: Callable[[], Result], *, only_if_
     told = who_is_here(watcher) if result.outcome in ("done", "blocked") else {}
     seen = [spot for spot, frame in watcher.surveyor.story.last_seen.items() if frame > began_at]
     passed = [
-        "{} {},{}".format(watcher.facts.maps[spot.map_id].name, *spot.square)
+        place_name(watcher.facts, spot)
         for spot in seen
         for each in figures(watcher.facts, spot.map_id)
         if each.square == spot.square and each.is_item_ball and is_there(watcher, each)

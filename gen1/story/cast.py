@@ -1,11 +1,13 @@
 """The people and things on each map, by what they are. Their names are English in every release."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from gen1.facts import GameFacts, GameMap, MapObject, Square
+from gen1.facts import GameFacts, GameMap, ItemFacts, MapObject, Square
 from gen1.observation import Direction
+from gen1.only_one import FIXED_ENCOUNTERS
+from gen1.story.gifts import gifts
 from gen1.story.spelling import Words, corrected, words_of
 
 ITEM_BALL, SIGN, BINS, QUIZ, PC = "item ball", "sign", "bins", "quiz machine", "PC"
@@ -62,6 +64,7 @@ _NAMED: _Names = {
     "NAME_RATERS_HOUSE": {(5, 3): "Name Rater"},
     "CELADON_MART_ROOF": dict.fromkeys(((10, 1), (11, 1), (12, 2)), "vending machine"),
     "CELADON_MANSION_ROOF_HOUSE": {(4, 3): "Eevee"},
+    "FUCHSIA_CITY": {(25, 6): "Pokémon"},  # a Voltorb, drawn as a ball
     "CELADON_DINER": {(0, 1): "gambler/man"},
     "GAME_CORNER": {(9, 4): "poster"},
     "GAME_CORNER_PRIZE_ROOM": dict.fromkeys(((2, 2), (4, 2), (6, 2)), "prize counter"),
@@ -79,6 +82,7 @@ _NAMED: _Names = {
 }
 _NAMED_IN_YELLOW: _Names = {
     "OAKS_LAB": {(7, 3): "Eevee/starter"},
+    "CERULEAN_CITY": {(28, 26): "Pokémon"},  # an Electrode, drawn as a ball
     "CERULEAN_MELANIES_HOUSE": {(3, 1): "Melanie"},
     "ROUTE_24": {(6, 5): "Damian"},
 }
@@ -101,7 +105,8 @@ class Figure:
     other_names: tuple[str, ...] = ()
     sprite: MapObject | None = None
     facing: Direction | None = None  # if it answers from one side only
-    holds: tuple[str, ...] = ()  # names for a ball's item, which nobody can see from outside
+    holds: tuple[str, ...] = ()  # names for what a ball holds or a person gives, which only a walkthrough knows
+    is_decoy: bool = False  # it looks like an item ball and is a Pokémon, which attacks once and is then gone
 
     @property
     def is_item_ball(self) -> bool:
@@ -116,7 +121,10 @@ def figures(facts: GameFacts, map_id: int) -> tuple[Figure, ...]:
     for square in game_map.signs:
         name, *others = named.get(square, "lift panel" if game_map.floors else SIGN).split("/")
         found.append(Figure(name, map_id, square, tuple(others)))
-    return (*found, *_furniture(facts, game_map))
+    return (
+        *(replace(each, holds=each.holds + _gift_names(facts, each)) for each in found),
+        *_furniture(facts, game_map),
+    )
 
 
 def proper_names(facts: GameFacts, map_id: int) -> list[str]:
@@ -154,14 +162,30 @@ def _sprite(facts: GameFacts, game_map: GameMap, sprite: MapObject, given: str |
     elif sprite.kind == "trainer" and not given:
         look = ["trainer", *look] if look[0].islower() and look[0] != "rival" else [*look, "trainer"]
     name, *others = [*given.split("/"), *look[: sprite.kind == "ball"]] if given else look
-    return Figure(name, game_map.id, (sprite.x, sprite.y), tuple(others), sprite, holds=_contents(facts, sprite))
+    holds = _contents(facts, sprite)
+    is_decoy = name == ITEM_BALL and not holds and any(game_map.name in each.maps for each in FIXED_ENCOUNTERS)
+    return Figure(name, game_map.id, (sprite.x, sprite.y), tuple(others), sprite, holds=holds, is_decoy=is_decoy)
 
 
 def _contents(facts: GameFacts, ball: MapObject) -> tuple[str, ...]:
-    if not (item := facts.items.get(ball.item or 0)):
-        return ()
+    return item_names(facts, item) if (item := facts.items.get(ball.item or 0)) else ()
+
+
+def item_names(facts: GameFacts, item: ItemFacts) -> tuple[str, ...]:
+    """Return what an item may be called, in the game's language and in English. A TM or HM also goes by its move."""
     move = facts.moves.get(item.teaches or 0)
-    return tuple(dict.fromkeys((item.name, item.key, *((move.name, move.key) if move else ()))))
+    by_move = (move.name, move.key, f"{item.name} {move.name}", f"{item.key} {move.key}") if move else ()
+    return tuple(dict.fromkeys((item.name, item.key, *by_move)))
+
+
+def _gift_names(facts: GameFacts, giver: Figure) -> tuple[str, ...]:
+    names: list[str] = []
+    for gift in gifts(facts):
+        if gift.square == giver.square and gift.map == facts.maps[giver.map_id].name:
+            item = facts.item_named.get(gift.what)
+            species = (each.name for each in facts.species.values() if each.key == gift.what)
+            names += item_names(facts, item) if item else (gift.what, *species)
+    return tuple(names)
 
 
 def _furniture(facts: GameFacts, game_map: GameMap) -> Iterator[Figure]:

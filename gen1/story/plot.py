@@ -37,6 +37,7 @@ class StoryEvent:
     bars: tuple[Site, ...] = ()  # where the player is turned back until then
     bars_only_after: bool = False  # and not until all of `after` has happened
     passes: tuple[str, ...] = ()  # if one of these items is all that it takes to get by there
+    how_with_pass: str | None = None  # what is left of `how` once one of `passes`, here `{item}`, is in the bag
     role: Literal["main", "side"] = "main"  # the game can be won without a side event
 
 
@@ -123,7 +124,7 @@ _RED = (
         "drink", "a guard is given a drink",
         "Buy a drink from a vending machine on CELADON_MART_ROOF, and carry it through a gate to SAFFRON_CITY.",
         tuple(site.map for site in _SAFFRON_GATES), ("ss_ticket",), beyond=("SAFFRON_CITY",), bars=_SAFFRON_GATES,
-        passes=_DRINKS,
+        passes=_DRINKS, how_with_pass="Carry the {item} through a gate to SAFFRON_CITY.",
     ),
     _find("fly", "HM02", "The girl in ROUTE_16_FLY_HOUSE gives HM02, which teaches Fly.", "ROUTE_16_FLY_HOUSE", "cut",
           role="side"),
@@ -202,21 +203,6 @@ _YELLOW: dict[str, dict[str, object]] = {
     "starter": {"how": "Take the ball on the table in OAKS_LAB.", "leaves": _at("OAKS_LAB", (7, 3))},
     "lift_key": {"how": "Beat the Rocket at 11,2 in ROCKET_HIDEOUT_B4F, and pick up the LIFT KEY."},
     "hideout_guards": {"door": None, "role": "side"},
-}
-
-# Gifts that open nothing, for one who asks where they are.
-GIFTS = {
-    "TOWN MAP": "Daisy in BLUES_HOUSE gives it, once you have the POKéDEX.",
-    "HM05": "Oak's aide in ROUTE_2_GATE gives HM05, which teaches Flash, for 10 species owned.",
-    "ITEMFINDER": "Oak's aide in ROUTE_11_GATE_2F gives it for 30 species owned.",
-    "EXP.ALL": "Oak's aide in ROUTE_15_GATE_2F gives it for 50 species owned.",
-    "OLD ROD": "The fishing guru in VERMILION_OLD_ROD_HOUSE gives it.",
-    "GOOD ROD": "The fishing guru in FUCHSIA_GOOD_ROD_HOUSE gives it.",
-    "SUPER ROD": "The fishing guru in ROUTE_12_SUPER_ROD_HOUSE gives it.",
-    "COIN CASE": "The gambler in CELADON_DINER gives it.",
-    "OLD AMBER": "The amber scientist in MUSEUM_1F gives it. His door is behind a tree.",
-    "MASTER BALL": "The president in SILPH_CO_11F gives it, once Giovanni is beaten.",
-    **dict.fromkeys(_DRINKS, "A vending machine on CELADON_MART_ROOF sells it."),
 }
 
 # Doors that shut again after a defeat, and so are no events.

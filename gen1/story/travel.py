@@ -1,4 +1,6 @@
-"""Where Fly, Dig and the Escape Rope work and lead, and where the Safari Zone's rules hold."""
+"""Where Fly, Dig and the Escape Rope work and lead, where the Safari Zone's rules hold, and which lifts are locked."""
+
+from typing import NamedTuple
 
 from gen1.facts import GameFacts, Square
 
@@ -36,6 +38,21 @@ SIGNS_OF_VISIT = {
 HOME = "PALLET_TOWN"
 HALL_OF_FAME = "HALL_OF_FAME"
 SAFARI_GATE = "SAFARI_ZONE_GATE"
+# What the story needs from the Safari Zone, by event: its name, and the map and square where it is had.
+SAFARI_PRIZES = {
+    "surf": ("HM03", "SAFARI_ZONE_SECRET_HOUSE", (3, 3)),
+    "gold_teeth": ("GOLD TEETH", "SAFARI_ZONE_WEST", (19, 7)),
+}
+LULLABY_CENTER = "PEWTER_POKECENTER"  # its Jigglypuff sings Yellow's Pikachu to sleep
+SHIP, DOCK, HARBOUR = "SS_ANNE_1F", "VERMILION_DOCK", "VERMILION_CITY"
+
+
+class LockedLift(NamedTuple):
+    key: str  # the item that its panel needs
+    open_floor: str  # the floor from which it can be entered without
+
+
+LOCKED_LIFTS = {"ROCKET_HIDEOUT_ELEVATOR": LockedLift("LIFT KEY", "ROCKET_HIDEOUT_B2F")}
 
 _ESCAPE_TILESETS = ("FOREST", "CEMETERY", "CAVERN", "FACILITY", "INTERIOR")
 _NO_ESCAPE = ("AGATHAS_ROOM", "BILLS_HOUSE", "POKEMON_FAN_CLUB")  # Red lets one dig out of the last two, and Yellow not

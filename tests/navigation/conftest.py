@@ -15,6 +15,8 @@ from gen1.terrain import terrain
 class Kanto:
     """Red's shipped facts with no game behind them: it is shown made-up observations, and plans routes."""
 
+    real_time = False
+
     def __init__(
         self, folder, moves=("CUT", "SURF", "STRENGTH"), badges=8, bag=(), seen_only=False, hints=True, game="red"
     ):
@@ -28,6 +30,11 @@ class Kanto:
         self.watcher = Watcher(sight, folder, seen_only=seen_only, hints=hints)
         self.story = self.watcher.surveyor.story
         self.memory = self.watcher.surveyor.memory
+
+    @property
+    def seen(self):
+        """With this and `real_time`, it can stand in for a session that presses nothing."""
+        return self.watcher.seen
 
     def spot(self, name, x, y):
         return Spot(self.facts.map_named[name].id, x, y)
@@ -64,8 +71,7 @@ class Kanto:
     def route(self, name, *square, leave="none"):
         goal = on_square(self.spot(name, *square), name) if square else on_map(self.facts.map_named[name].id, name)
         goal = replace(goal, leave=leave)
-        session = SimpleNamespace(facts=self.facts, seen=self.watcher.seen, real_time=False)
-        return [leg.move for leg in Navigator(self.watcher).route(session, self.here, goal)]
+        return [leg.move for leg in Navigator(self.watcher).route(self, self.here, goal)]
 
 
 @pytest.fixture

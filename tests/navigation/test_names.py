@@ -7,7 +7,7 @@ from gbrig.assembly import offered_tools
 from gen1.packs import load_facts
 from gen1.story.cast import called, figures
 from gen1.story.map_names import find_map
-from gen1.story.plot import GIFTS, plot
+from gen1.story.plot import plot
 from hal.errors import BadInput
 
 GAMES = ["red", "yellow", "green-jp", "red-de"]
@@ -100,7 +100,7 @@ def test_all_that_the_plot_speaks_of_is_in_the_pack(game):
     facts, events = load_facts(game), plot(load_facts(game))
     toggled = {(each.id, one.x, one.y) for each in facts.maps.values() for one in each.objects if one.toggled}
     doors = {events.opener(each.id, swap) for each in facts.maps.values() for swap in each.swaps}
-    assert {*GIFTS, *(item for event in events.events.values() for item in event.items)} <= facts.item_named.keys()
+    assert {item for event in events.events.values() for item in event.items} <= facts.item_named.keys()
     assert {name for event in events.events.values() for name in event.scenes + event.beyond} <= facts.map_named.keys()
     assert {event for event in events.events.values() if event.door} <= doors
     assert {*events.removed_by, *events.brought_by} - toggled <= {(40, 6, 3), (40, 8, 3)}

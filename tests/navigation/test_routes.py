@@ -33,7 +33,7 @@ def refusal(world, *goal):
     ],
 )
 def test_a_route_uses_what_the_place_demands(kanto, start, goal, needed):
-    found = kinds(kanto().stand(*start).route(*goal))
+    found = kinds(kanto(bag=["LIFT KEY"]).stand(*start).route(*goal))
     assert {kind: found[kind] for kind in needed} == needed
 
 
