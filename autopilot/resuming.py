@@ -45,8 +45,3 @@ def resuming_from(
 def was_cut_short(session: Session, *errand: object) -> bool:
     call = session.watcher.unfinished.by_name.get(errand[0])
     return call is not None and call.arguments == errand[1:]
-
-
-def abandon(session: Session, name: str) -> None:
-    """Have the next errand of this kind begin afresh."""
-    session.watcher.unfinished.by_name.pop(name, None)

@@ -7,11 +7,13 @@ from autopilot.dialogue.endings import await_sprites
 from autopilot.dialogue.speech import read_speech
 from autopilot.menus.choosing import ANSWERING_FRAMES, ERRAND_FRAMES, close_menus, require_no_question
 from autopilot.navigation.control import OnBattle
+from autopilot.navigation.guards import mind_opponent
 from autopilot.navigation.intents import approach
 from autopilot.navigation.walker import nudge
 from autopilot.result import Result
 from autopilot.resuming import resuming
 from autopilot.session import Session
+from autopilot.world.chart import Spot
 from autopilot.world.view import possible_spots, sprites
 from gen1.facts import Square
 from gen1.observation import Direction, Observation
@@ -71,10 +73,12 @@ def address(
             break
         people = _people(session.seen)
         if is_person and people and (x, y) not in people:
-            nearest = min(people, key=lambda square: _distance(square, (x, y)))
-            if _distance(nearest, (x, y)) <= WANDER_SQUARES:
+            nearest = min(_displaced(session, people), key=lambda square: _distance(square, (x, y)), default=None)
+            if nearest and _distance(nearest, (x, y)) <= WANDER_SQUARES:
                 x, y = nearest
                 continue
+        if game_map := likely_map(session):
+            mind_opponent(session, Spot(game_map.id, x, y))
         if speak_ahead(session) or _set_off_scene(session):
             return Result()
         if attempt and (x, y) not in people:
@@ -104,6 +108,13 @@ def _is_person_at(session: Session, square: Square) -> bool:
     game_map = likely_map(session)
     starts_there = game_map and any(thing.wanders and (thing.x, thing.y) == square for thing in game_map.objects)
     return bool(starts_there) or square in _people(session.seen)
+
+
+def _displaced(session: Session, people: list[Square]) -> list[Square]:
+    """Leave out those who stand on their own fixed square, since they cannot be the one who walked off."""
+    game_map = likely_map(session)
+    fixed = {(each.x, each.y) for each in game_map.objects if not each.wanders} if game_map else set()
+    return [square for square in people if square not in fixed]
 
 
 def _people(seen: Observation) -> list[Square]:

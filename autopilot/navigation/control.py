@@ -9,7 +9,7 @@ from autopilot.battle.new_moves import waiting_offer
 from autopilot.battle.steps import BLACKED_OUT, ending
 from autopilot.dialogue.endings import safari_over
 from autopilot.dialogue.speech import has_choice, read_on, read_speech, try_start_menu
-from autopilot.menus.choosing import close_menus
+from autopilot.menus.choosing import close_menus, is_asked
 from autopilot.navigation.walker import rest
 from autopilot.result import Stop
 from autopilot.resuming import was_cut_short
@@ -52,7 +52,7 @@ def regain_control(
     while not standing(seen := session.seen) or session.watcher.adviser.care_due:
         if standing(seen):
             look_after_party(session)
-        elif seen.scene == "battle" or (on_battle != "stop" and waiting_offer(session)):
+        elif seen.scene == "battle" or (on_battle != "stop" and _offer_follows_battle(session)):
             _battle(session, on_battle)
         elif seen.scene == "title" or seen.screen in _BEFORE_PLAY:
             raise Stop(
@@ -60,7 +60,7 @@ def regain_control(
                 "The game has not begun. Call continue_game, or choose NEW GAME.",
                 cause="not_begun",
             )
-        elif seen.screen in _OWN_MENUS:
+        elif seen.screen in _OWN_MENUS and not is_asked(session):
             close_menus(session)
         elif has_choice(seen):
             raise Stop(
@@ -85,6 +85,11 @@ def regain_control(
                     cause="unexpected_screen",
                 )
     rest(session)
+
+
+def _offer_follows_battle(session: Session) -> bool:
+    """Return whether a new move is on offer after a battle. One from a TM or a Rare Candy is the agent's to answer."""
+    return waiting_offer(session) is not None and not session.watcher.menu_origin.is_player
 
 
 def _stop_after_blackout(session: Session) -> None:

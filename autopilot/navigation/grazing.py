@@ -1,6 +1,7 @@
 """Walking up and down in tall grass until something attacks."""
 
 from autopilot.navigation.control import OnBattle, regain_control
+from autopilot.navigation.safari_steps import mind_safari_pacing
 from autopilot.navigation.walker import Walk
 from autopilot.result import Result
 from autopilot.session import Session
@@ -23,9 +24,15 @@ def grass_lap(session: Session) -> list[MapMove]:
     return []
 
 
+def walk_laps(session: Session, lap: list[MapMove]) -> None:
+    """Walk a few laps, or until something attacks. Raises Stop first if Safari steps are about to run short."""
+    mind_safari_pacing(session, lap[0].start, len(lap) * LAPS_AT_A_TIME)
+    Walk(session, lap * LAPS_AT_A_TIME, lambda *_: False).run()
+
+
 def pace(session: Session, lap: list[MapMove], on_battle: OnBattle) -> Result:
     for _ in range(MOST_WALKS):
-        Walk(session, lap * LAPS_AT_A_TIME, lambda *_: False).run()
+        walk_laps(session, lap)
         if not standing(session.seen):
             regain_control(session, on_battle)
             return Result()

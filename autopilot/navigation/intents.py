@@ -2,32 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Literal
 
-from autopilot.battle.care import look_at_hp, needs_rest
+from autopilot.battle.care import look_at_hp
 from autopilot.dialogue.speech import read_on, read_speech
 from autopilot.menus.choosing import pick
+from autopilot.menus.party import has_absent_member
 from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import face, press_a
 from autopilot.navigation.goals import Goal, on_map, on_square, sides_of
 from autopilot.navigation.grazing import grass_lap, pace
 from autopilot.navigation.journey import Journey
+from autopilot.navigation.resting import RestStops
 from autopilot.navigation.shortcuts import Leave
-from autopilot.navigation.smart import explore, find_grass, nurse_spots
+from autopilot.navigation.smart import beside_nurse, explore, find_grass, nurse_sides
 from autopilot.navigation.smart import leave as way_out
 from autopilot.result import Result, Stop
-from autopilot.resuming import abandon, resuming_from
+from autopilot.resuming import resuming_from
 from autopilot.session import Session
 from autopilot.world.chart import Spot
 from autopilot.world.view import possible_spots
 from gen1.facts import GameMap
 from gen1.observation import Direction
 from gen1.story.map_names import find_map
+from gen1.story.travel import LULLABY_CENTER
 from hal.errors import BadInput
 
 HEALING_FRAMES = 1200
-MOST_REST_STOPS = 6  # on one journey
 MOST_TURNS = 3
 
 Target = Literal["exit", "explore", "transition", "grass", "heal"]
@@ -86,17 +87,21 @@ def navigate_smart(
 
 def approach(session: Session, x: int, y: int, facing: Direction | None = None, on_battle: OnBattle = "stop") -> Result:
     """Walk next to a square of this map, or to the near side of its counter, and face it, from one side if given."""
-    sides: dict[Spot, Direction] = {}
+
+    def sides(map_id: int) -> dict[Spot, Direction]:
+        return sides_of(session.facts, check_square(session.facts.maps[map_id], x, y), facing)
 
     def goal(here: Spot) -> Goal:
-        target = check_square(session.facts.maps[here.map_id], x, y)
-        sides.update(sides_of(session.facts, target, facing))
-        return Goal(f"the side of {x},{y}", sides.__contains__, map_id=here.map_id, spot=target, any_twin=True)
+        target, beside = Spot(here.map_id, x, y), sides(here.map_id)
+        return Goal(f"the side of {x},{y}", beside.__contains__, map_id=here.map_id, spot=target, any_twin=True)
 
-    abandon(session, "journey")  # an earlier approach would fill in its own `sides`
+    request = "approach", whereabouts_of(session), x, y, facing
     for _ in range(MOST_TURNS):
-        result = travel(session, ("approach", x, y), goal, on_battle, minds_hp=False, settles=False)
-        if not result.done or (result := _turn(session, sides, on_battle)).done:
+        result = travel(session, request, goal, on_battle, minds_hp=False, settles=False, minds_hp_after_battle=True)
+        if not result.done:
+            break
+        maps = {spot.map_id for spot in possible_spots(session.seen)}
+        if (result := _turn(session, {at: side for each in maps for at, side in sides(each).items()}, on_battle)).done:
             break
     return result
 
@@ -111,10 +116,24 @@ def travel(
     picks_up: bool = False,
     settles: bool = True,
     leave: Leave = "none",
+    minds_hp_after_battle: bool = False,
 ) -> Result:
     """Repeating the same `request` goes on with the same journey. `leave` is for its trips to a nurse."""
-    rest_stop = _RestStops(session, leave, wanted=minds_hp).take
-    begin = partial(Journey, session, goal, minds_hp=minds_hp, picks_up=picks_up, settles=settles, rest_stop=rest_stop)
+
+    def heal(center: int, on_battle: OnBattle) -> Result:
+        return _heal(session, "rest", center, on_battle, leave)
+
+    def begin() -> Journey:
+        return Journey(
+            session,
+            goal,
+            minds_hp=minds_hp,
+            picks_up=picks_up,
+            settles=settles,
+            rests=RestStops(session, leave, heal) if minds_hp else None,
+            minds_hp_after_battle=minds_hp_after_battle,
+        )
+
     try:
         with resuming_from(session, ("journey", request), begin, outlasts_interruptions=True) as journey:
             result = journey.go(on_battle)
@@ -125,23 +144,6 @@ def travel(
         if stop.result.done:  # the game has been won, which is not the same as having arrived
             raise
         return stop.result
-
-
-class _RestStops:
-    """The visits to a Pokémon Center that the battle policy asks for on one journey."""
-
-    def __init__(self, session: Session, leave: Leave, *, wanted: bool) -> None:
-        self._session, self._leave, self._left = session, leave, MOST_REST_STOPS if wanted else 0
-
-    def take(self, on_battle: OnBattle) -> bool:
-        session = self._session
-        if not self._left or not needs_rest(session, session.watcher.adviser.policy.center_below):
-            return False
-        result = _heal(session, "rest", None, "stop" if on_battle == "stop" else "run", self._leave)
-        if result.outcome in ("interrupted", "timeout") and result.cause != "obstacle":
-            raise Stop.because_of(result)
-        self._left = self._left - 1 if result.done else 0  # with none in reach, as in the League, it goes on
-        return True
 
 
 def whereabouts_of(session: Session) -> int | None:
@@ -160,9 +162,8 @@ def map_by_name(session: Session, wanted: int | str) -> GameMap:
 
 
 def _heal(session: Session, request: object, map_id: int | None, on_battle: OnBattle, leave: Leave) -> Result:
-    nurses = nurse_spots(session.watcher, map_id)
-    sides = {spot: side for nurse in nurses for spot, side in sides_of(session.facts, nurse).items()}
-    goal = Goal("a Pokémon Center", sides.__contains__, any_twin=True, leave=leave)
+    _wake_follower(session, on_battle)
+    sides, goal = nurse_sides(session.watcher, map_id), beside_nurse(session.watcher, map_id, leave)
     result = travel(session, request, lambda _: goal, on_battle, minds_hp=False, settles=False)
     if not result.done or not (result := _turn(session, sides)).done:
         return result
@@ -171,6 +172,16 @@ def _heal(session: Session, request: object, map_id: int | None, on_battle: OnBa
         return Result("no_effect", "The nurse did not answer. Repeat the call.", cause="no_response")
     pick(session, 0)
     return read_speech(session)
+
+
+def _wake_follower(session: Session, on_battle: OnBattle) -> None:
+    """Step outside if Yellow's Pikachu has been sung to sleep here, since the nurse heals nobody until it wakes."""
+    facts = session.facts
+    maps = {facts.maps[spot.map_id].name for spot in possible_spots(session.seen)}
+    if facts.release.sprites.follower is not None and LULLABY_CENTER in maps and has_absent_member(session):
+        left = travel(session, "wake", lambda at: way_out(facts, at, None, outdoors=True), on_battle, minds_hp=False)
+        if not left.done:
+            raise Stop.because_of(left)
 
 
 def _turn(session: Session, sides: dict[Spot, Direction], on_battle: OnBattle = "stop") -> Result:

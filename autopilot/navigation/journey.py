@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import get_args
 
-from autopilot.battle.care import estimated_party, mind_poison
+from autopilot.battle.care import mind_poison
 from autopilot.dialogue.speech import read_speech
 from autopilot.navigation.abilities import Need
 from autopilot.navigation.collecting import Collector
@@ -12,9 +12,12 @@ from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import run_errand
 from autopilot.navigation.goals import Goal, off_map
 from autopilot.navigation.graph import Leg, checkpoint_at
+from autopilot.navigation.guards import mind_low_hp, up_to_next_guard
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.planner import Route
+from autopilot.navigation.resting import RestStops
 from autopilot.navigation.riding import mount, should_ride
+from autopilot.navigation.safari_steps import mind_safari_route
 from autopilot.navigation.smart import leave
 from autopilot.navigation.walker import Walk, rest
 from autopilot.result import Result, Stop
@@ -27,7 +30,6 @@ from gen1.story.scenes import may_start_scene
 from hal.buttons import Button
 
 WALKED = get_args(Walked)
-LOW_HP_SHARE = 0.25
 WAIT_FOR_PERSON_FRAMES = 300
 MOST_WAITS = 4
 MOST_TRIES = 3
@@ -66,10 +68,11 @@ class Journey:
         settles: bool = False,
         on_walk: Callable[[Sequence[MapMove], int], None] = lambda moves, made: None,
         on_refusal: Callable[[Spot], None] = lambda at: None,
-        rest_stop: Callable[[OnBattle], bool] = lambda _: False,
+        rests: RestStops | None = None,
+        minds_hp_after_battle: bool = False,
     ) -> None:
-        """`rest_stop` may take the player to a Pokémon Center, and says whether it did."""
-        self._rest_stop = rest_stop
+        """`rests` may take the player to a Pokémon Center on the way."""
+        self._rests, self._minds_hp_after_battle = rests, minds_hp_after_battle
         self._session, self._goal_from, self._minds_hp = session, goal_from, minds_hp
         self._on_walk, self._on_refusal = on_walk, on_refusal
         self._collector, self._settles, self._may_ride = Collector(session) if picks_up else None, settles, True
@@ -78,6 +81,8 @@ class Journey:
         self._setbacks = self._navigator.setbacks
         self._other_starts: set[int] = set()
         self._messages = self._surveyor.messages
+        self._battles = self._surveyor.story.battles
+        self._safari_goal: Goal | None = None  # the aim whose cost in Safari steps has been judged
         self._way_out: Goal | None = None
         self._left_once: set[int] = set()
         self._crossed = self._probing = False
@@ -112,11 +117,12 @@ class Journey:
                         return Result()
                     continue
                 warned = set(self._session.watcher.navigation.warned)
-                if self._rest_stop(on_battle):
+                if self._rests and self._rests.take(here, goal, on_battle):
                     self._navigator.set_out()
                     self._session.watcher.navigation.warned = warned
                     continue
-                self._mind_hp()
+                if self._minds_hp or (self._minds_hp_after_battle and self._battles != self._surveyor.story.battles):
+                    mind_low_hp(self._session)
                 # Among twins, go on if the map is known and the goal is elsewhere. Otherwise walk out to find out.
                 self._probing = lost and (self._probing or self._session.seen.map_id is None or goal.holds(here))
                 aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal
@@ -125,7 +131,8 @@ class Journey:
                 if (route := self._route(here, aim)) and not self._mounted(aim, route):
                     mind_poison(self._session, len(route))
                     route = self._collector.as_far_as_a_ball(route) if self._collector else route
-                    self._advance(route[:PROBE_STEPS] if self._probing else route)
+                    route = self._rests.up_to_turn_off(route) if self._rests else route
+                    self._advance(route[:PROBE_STEPS] if self._probing else route, goal)
         finally:
             self._surveyor.planned = ()
 
@@ -137,7 +144,7 @@ class Journey:
             collector.take(here)
             return True
         try:
-            self._advance(self._navigator.route(self._session, here, detour))
+            self._advance(self._planned(here, detour), detour)
         except Stop as stop:
             if stop.result.cause not in ("no_route", "obstacle", "route_unseen", "circling"):
                 raise
@@ -161,7 +168,7 @@ class Journey:
             self._way_out = None
             self._setbacks.forget_people()
         try:
-            return self._navigator.route(self._session, here, self._way_out or aim)
+            return self._planned(here, self._way_out or aim)
         except Stop as stop:
             if stop.result.outcome == "blocked" and self._last_move and self._was_a_scene():
                 return []
@@ -172,6 +179,13 @@ class Journey:
             self._left_once.add(here.map_id)
             self._way_out = off_map(here.map_id)
             return self._navigator.route(self._session, here, self._way_out)
+
+    def _planned(self, here: Spot, aim: Goal) -> Route:
+        route = self._navigator.route(self._session, here, aim)
+        if aim is not self._safari_goal and self._surveyor.story.safari.steps is not None:
+            self._safari_goal = aim
+            mind_safari_route(self._session, route)
+        return route
 
     def _was_a_scene(self) -> bool:
         """Whoever bars the way may have just come on, for a scene that the last step set off."""
@@ -217,24 +231,8 @@ class Journey:
         self._last_move = None
         return not (wild and self._session.wait_until(lambda seen: seen.scene != "overworld", ENCOUNTER_FRAMES))
 
-    def _mind_hp(self) -> None:
-        party, warns = estimated_party(self._session), self._session.watcher.adviser.policy.warn
-        if (
-            not (self._minds_hp and warns)
-            or not party
-            or any(member.hp is None or not member.max_hp for member in party)
-        ):
-            return
-        hp, most = sum(member.hp or 0 for member in party), sum(member.max_hp or 0 for member in party)
-        warned, self._navigator.warned_of_hp = self._navigator.warned_of_hp, hp < LOW_HP_SHARE * most
-        if self._navigator.warned_of_hp and not warned:
-            raise Stop(
-                "interrupted",
-                f"The party is down to {hp} of {most} HP. Heal, or repeat the call to go on.",
-                cause="low_hp",
-            )
-
-    def _advance(self, route: Route) -> None:
+    def _advance(self, route: Route, goal: Goal) -> None:
+        route = up_to_next_guard(self._session, route, goal)
         leg = route[0]
         move = leg.move
         if leg.move.kind not in WALKED:

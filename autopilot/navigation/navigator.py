@@ -1,6 +1,6 @@
 """Keeps a route for as long as it holds, finds another when it does not, and says what is in the way."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from autopilot.menus.refresh import refresh
 from autopilot.navigation.abilities import Abilities, AllAbilities, Need
@@ -17,6 +17,7 @@ from autopilot.watcher import Watcher
 from autopilot.world.chart import Spot
 from autopilot.world.hints import how_to_meet
 from autopilot.world.puzzle import Puzzle
+from gen1.story.travel import in_safari_zone
 
 MOST_CIRCLES = 6
 LONG_ROUTE_FRAMES = 4000  # worth opening every summary for, in the hope of a shortcut
@@ -25,17 +26,11 @@ LONG_ROUTE_FRAMES = 4000  # worth opening every summary for, in the hope of a sh
 class Navigator:
     """Its state is the watcher's, so every navigator of one game shares it."""
 
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Watcher, keep_alive: Callable[[], object] = lambda: None) -> None:
+        """`keep_alive` is called now and then during an estimate, so that the screen can be watched meanwhile."""
+        self._keep_alive = keep_alive
         self._watcher, self._surveyor, self._state = watcher, watcher.surveyor, watcher.navigation
         self.setbacks = self._state.setbacks
-
-    @property
-    def warned_of_hp(self) -> bool:
-        return self._state.warned_of_hp
-
-    @warned_of_hp.setter
-    def warned_of_hp(self, warned: bool) -> None:
-        self._state.warned_of_hp = warned
 
     def set_out(self) -> None:
         """Begin a new journey. Anything said since the last one stopped may mean that a way has opened."""
@@ -85,6 +80,29 @@ class Navigator:
         ways.maps = {here.map_id}
         route = Wavefront(ways, means, goal).search(here, self._puzzle(here), lambda: None)
         return None if route is None or any(leg.need or leg.move.kind != "step" for leg in route) else len(route)
+
+    def estimate(self, here: Spot, goal: Goal) -> Route | None:
+        """Return a route to weigh and not to walk, with boulders at a rough cost. None if no route is open."""
+        return self._rough_route(self._ways(here, goal), here, self._puzzle(here), goal)
+
+    def estimate_after(self, route: Route, goal: Goal, maps: Container[int] | None = None) -> Route | None:
+        """Estimate from where that route ends, with the dungeons as it leaves them, and only over `maps` if given."""
+        start = route[-1].move.end
+        ways = self._ways(start, goal)
+        ways.maps = maps or ways.maps
+        return self._rough_route(ways, start, route[-1].after, goal)
+
+    def safari_steps_to(self, start: Spot, goal: Goal) -> int | None:
+        """Return the fewest steps to a goal within the Safari Zone."""
+        facts, ways = self._watcher.facts, self._ways(start)
+        ways.maps, ways.counts_steps = {map_id for map_id in facts.maps if in_safari_zone(facts, map_id)}, True
+        route = self._rough_route(ways, start, self._puzzle(start), goal)
+        return None if route is None else safari_steps(facts, route)
+
+    def _rough_route(self, ways: MoveGraph, start: Spot, puzzle: Puzzle, goal: Goal) -> Route | None:
+        means = Abilities(self._watcher.facts, self._watcher.seen)
+        route = Wavefront(ways, means, goal).search(start, puzzle, self._keep_alive)
+        return None if route is None or any(leg.need and means.lack(leg.need) for leg in route) else route
 
     def _warn(self, session: Session, here: Spot, goal: Goal) -> None:
         """The route is kept, so that repeating the call takes it."""

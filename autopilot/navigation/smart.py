@@ -1,6 +1,7 @@
 """Goals that name a kind of place."""
 
-from autopilot.navigation.goals import Goal, off_map, on_map
+from autopilot.navigation.goals import Goal, off_map, on_map, sides_of
+from autopilot.navigation.shortcuts import Leave
 from autopilot.result import Stop
 from autopilot.watcher import Watcher
 from autopilot.world.chart import MapMove, Spot, chart
@@ -60,7 +61,7 @@ def find_grass(watcher: Watcher, here: Spot, direction: Direction | None, map_id
 
 
 def nurse_spots(watcher: Watcher, map_id: int | None) -> list[Spot]:
-    """A town stands for its Center."""
+    """Return where nurses stand. A town's id selects its Pokémon Center."""
     named = [game_map for game_map in watcher.facts.maps.values() if map_id in (None, game_map.id)]
     inside = {warp.to_map for game_map in named for warp in game_map.warps}
     maps = [
@@ -70,6 +71,16 @@ def nurse_spots(watcher: Watcher, map_id: int | None) -> list[Spot]:
     if not nurses:
         raise BadInput("No nurse works there. Leave target_map_id out for the nearest Pokémon Center.")
     return nurses
+
+
+def nurse_sides(watcher: Watcher, map_id: int | None) -> dict[Spot, Direction]:
+    """Return where to stand to talk to those nurses, and which way to face."""
+    nurses = nurse_spots(watcher, map_id)
+    return {spot: side for nurse in nurses for spot, side in sides_of(watcher.facts, nurse).items()}
+
+
+def beside_nurse(watcher: Watcher, map_id: int | None, shortcuts: Leave = "none") -> Goal:
+    return Goal("a Pokémon Center", nurse_sides(watcher, map_id).__contains__, any_twin=True, leave=shortcuts)
 
 
 def _wanted(spot: Spot, here: Spot, direction: Direction | None, map_id: int | None) -> bool:

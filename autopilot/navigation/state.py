@@ -18,6 +18,7 @@ STALL_FRAMES = 14
 class NavigationState:
     setbacks: Setbacks = field(default_factory=Setbacks)
     warned_of_hp: bool = False
+    warned_of_ship: bool = False
     route: list[Leg] = field(default_factory=list)
     goal: Goal | None = None
     looked_at: set[str] = field(default_factory=set)  # the menus opened for this journey

@@ -19,6 +19,7 @@ class Safari:
         self.steps: int | None = None
         self.balls: int | None = None
         self.ran_out: str | None = None  # "steps" or "balls", until the agent has been told
+        self.warned: set[str] = set()  # what the agent has been told, in this game, that the steps will not last for
         self._at: Spot | None = None  # where the last step that was counted ends
         self._throwing = False
 
@@ -38,7 +39,10 @@ class Safari:
         elif self._throwing and seen.dialogue and self.balls:
             self.balls, self._throwing = self.balls - 1, False
         elif seen.scene == "title":
-            self.inside, self.steps, self.balls, self._at = False, None, None, None
+            self._end()
+
+    def _end(self) -> None:
+        self.inside, self.steps, self.balls, self._at, self.warned = False, None, None, None, set()
 
     def _move(self, facts: GameFacts, seen: Observation, spots: list[Spot]) -> None:
         inside = {in_safari_zone(facts, spot.map_id) for spot in spots}
@@ -51,7 +55,7 @@ class Safari:
             by_the_door = self._at and self._at.square in chart(facts, self._at.map_id).warps
             if not by_the_door and any(facts.maps[spot.map_id].name == SAFARI_GATE for spot in spots):
                 self.ran_out = "balls" if self.balls == 0 else "steps"
-            self.inside, self.steps, self.balls, self._at = False, None, None, None
+            self._end()
 
     def _count(self, facts: GameFacts, at: Spot | None) -> None:
         last, self._at = self._at, at

@@ -17,6 +17,7 @@ from gen1.languages import MessageKind
 from gen1.observation import Observation, ScreenName
 from gen1.story.cast import Figure, figures
 from gen1.story.plot import Plot, StoryEvent, plot
+from gen1.story.showdowns import showdowns
 from gen1.story.travel import HALL_OF_FAME, HOME, LANDINGS, TOWNS, landing_by
 
 SEEN_FRAMES = 4  # somebody who is there for one look may be a misreading
@@ -38,6 +39,7 @@ class StoryWatch:
         self._sightings: dict[Spot, tuple[bool, int]] = {}  # whether each is there, and since which frame
         self._opening: ScreenName | None = None  # how the game that is about to show was begun
         self._in_battle = False
+        self._battles_on_entry = 0
         self._card: SaveSummary | None = None
         watcher.on_look.append(self._look)
         watcher.on_message.append(self._hear)
@@ -92,6 +94,16 @@ class StoryWatch:
             self._holdings = None
         return event
 
+    def walked_off(self, spot: Spot) -> None:
+        """Note that any showdown which this square starts is over, since it would have held the player there."""
+        for each in showdowns(self._watcher.facts).by_step.get(spot, ()):
+            if each.until and (each.after is None or self.happened(each.after)):
+                self.learn(each.key, True)
+
+    def has_fought_here(self, map_id: int) -> bool:
+        """Return whether the player is on this map, and a battle has begun since they entered it."""
+        return self._maps == {map_id} and self.battles != self._battles_on_entry
+
     def dams(self) -> frozenset[Spot]:
         """The boulders of those that are known to be whole."""
         facts = self._watcher.facts
@@ -125,7 +137,7 @@ class StoryWatch:
         if self._opening:
             self._begin(facts)
         if (maps := {spot.map_id for spot in possible_spots(seen)}) and maps != self._maps:
-            self._maps = maps
+            self._maps, self._battles_on_entry = maps, self.battles
             self._enter(facts, {facts.maps[map_id].name for map_id in maps})
         if (holdings := (seen.bag, seen.badges, bool(seen.party))) != self._holdings:
             self._holdings = holdings

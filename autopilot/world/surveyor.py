@@ -124,6 +124,8 @@ class Surveyor:
         if not left or not self.here or self.here.map_id != here.map_id:
             self.story.see_fallen(self.scenery.puzzle.toggled)
             self.scenery.enter(there)
+        elif abs(self.here.x - here.x) + abs(self.here.y - here.y) == 1:
+            self.story.walked_off(self.here)
         if left and self._interlude <= {"transition", "unknown"}:
             before = chart(there.facts, left.map_id)
             far = left.map_id != here.map_id or abs(left.x - here.x) + abs(left.y - here.y) > 2

@@ -1,0 +1,111 @@
+"""Stops a journey short of what cannot be taken back: a hard battle with a worn party, or the S.S. Anne's sailing."""
+
+from autopilot.battle.care import estimated_party
+from autopilot.battle.readiness import stop_if_worn
+from autopilot.menus.refresh import refresh
+from autopilot.navigation.goals import Goal
+from autopilot.navigation.planner import Route
+from autopilot.result import Stop
+from autopilot.session import Session
+from autopilot.watcher import Watcher
+from autopilot.world.chart import MapMove, Spot
+from gen1.battle.fitness import describe_party, is_worn
+from gen1.battle.medicine import hp_share, pp_share
+from gen1.battle.policy import is_strong
+from gen1.story.showdowns import Showdown, showdowns
+from gen1.story.travel import DOCK, HARBOUR, SHIP
+
+MIN_PARTY_HP_SHARE = 0.25
+MIN_TEAM_HP_SHARE = 0.35  # of the strong members: a judgement of what one more trainer may take
+
+SHIP_SAILS = (
+    "The S.S. Anne sails for good when you step off it with HM01, with every item and trainer that is left on it. "
+    f'To leave, call navigate_to with target_map_id="{HARBOUR}".'
+)
+
+
+def up_to_next_guard(session: Session, route: Route, goal: Goal) -> Route:
+    """Return the part of the route before the next move that needs a check. If that is the first, check it now."""
+    watcher, first = session.watcher, route[0].move
+    for showdown in _started_by(watcher, first):
+        _mind_showdown(session, showdown)
+    if _leaves_ship(watcher, first):
+        _mind_ship(session, goal)
+    guarded = (
+        n for n, leg in enumerate(route) if n and (_started_by(watcher, leg.move) or _leaves_ship(watcher, leg.move))
+    )
+    return route[: next(guarded, len(route))]
+
+
+def mind_opponent(session: Session, spot: Spot) -> None:
+    """Raise Stop, once, before a worn party speaks to a leader or the like who stands on this square."""
+    showdown = showdowns(session.facts).by_word.get(spot)
+    if showdown and _is_pending(session.watcher, showdown):
+        _mind_showdown(session, showdown)
+
+
+def mind_low_hp(session: Session) -> None:
+    """Raise Stop between battles when the party is nearly spent. It comes again only once the party has recovered."""
+    party, state = estimated_party(session), session.watcher.navigation
+    if (
+        not session.watcher.adviser.policy.warn
+        or not party
+        or any(each.hp is None or not each.max_hp for each in party)
+    ):
+        return
+    hp, max_hp = sum(each.hp or 0 for each in party), sum(each.max_hp or 0 for each in party)
+    team = [each for each in party if is_strong(each, party)] or list(party)
+    is_spent = sum(hp_share(each) for each in team if pp_share(session.facts, each)) < MIN_TEAM_HP_SHARE * len(team)
+    warned, state.warned_of_hp = state.warned_of_hp, is_spent or hp < MIN_PARTY_HP_SHARE * max_hp
+    if state.warned_of_hp and not warned:
+        reason = f"The party is nearly spent, down to {hp} of {max_hp} HP: {describe_party(session.facts, party)}."
+        raise Stop("interrupted", f"{reason} Heal, or repeat the call to go on.", cause="low_hp")
+
+
+def sails_the_ship(watcher: Watcher, route: Route) -> bool:
+    """Return whether the S.S. Anne would, or might, sail if this route were taken."""
+    return any(_leaves_ship(watcher, leg.move) for leg in route)
+
+
+def _started_by(watcher: Watcher, move: MapMove) -> list[Showdown]:
+    known = showdowns(watcher.facts)
+    entered = known.by_entry.get(move.end.map_id) if move.end.map_id != move.start.map_id else None
+    started = [entered] if entered else known.by_step.get(move.end, ())
+    return [each for each in started if _is_pending(watcher, each)]
+
+
+def _is_pending(watcher: Watcher, showdown: Showdown) -> bool:
+    story, map_id = watcher.surveyor.story, watcher.facts.map_named[showdown.map].id
+    if showdown.until is None:  # the League: its members stay, and each one's door opens when they are beaten
+        return not watcher.surveyor.story.has_fought_here(map_id)
+    if story.happened(showdown.until) or story.record.fact(showdown.key):
+        return False
+    return showdown.after is None or bool(story.happened(showdown.after))
+
+
+def _mind_showdown(session: Session, showdown: Showdown) -> None:
+    seen = session.seen
+    is_unsure = showdown.until and (seen.badges is None or seen.bag is None)
+    if is_unsure and session.watcher.adviser.policy.warn and (not seen.party or is_worn(session.facts, seen.party)):
+        refresh(session, party=False, moves=False, bag=seen.bag is None, card=seen.badges is None)
+    if _is_pending(session.watcher, showdown):
+        stop_if_worn(session, showdown.opponent)
+
+
+def _leaves_ship(watcher: Watcher, move: MapMove) -> bool:
+    maps = watcher.facts.maps
+    is_gangway = maps[move.end.map_id].name == DOCK and maps[move.start.map_id].name == SHIP
+    return is_gangway and watcher.surveyor.story.happened("cut") is not False
+
+
+def _mind_ship(session: Session, goal: Goal) -> None:
+    """Stop every call but one that names the leaving, by asking for the city or the outdoors after a warning."""
+    story, state = session.watcher.surveyor.story, session.watcher.navigation
+    if story.happened("cut") is None:
+        refresh(session, party=False, moves=False, card=False)  # there is no PC on board, so HM01 would be in the bag
+    if not story.happened("cut"):
+        return
+    warned, state.warned_of_ship = state.warned_of_ship, True
+    harbour = Spot(session.facts.map_named[HARBOUR].id, 0, 0)
+    if not (warned and goal.holds(harbour)):
+        raise Stop("interrupted", SHIP_SAILS, cause="only_one")

@@ -1,0 +1,85 @@
+"""Which Pokémon Center a journey heals at, planned over Red's shipped facts."""
+
+from dataclasses import replace
+
+import pytest
+
+from autopilot.navigation.goals import on_map
+from autopilot.navigation.guards import mind_low_hp, up_to_next_guard
+from autopilot.navigation.navigator import Navigator
+from autopilot.navigation.resting import plan_rest
+from autopilot.result import Stop
+from gen1.observation import Move, Pokemon
+
+MOVES = ("CUT", "SURF", "STRENGTH", "DIG")
+
+
+def rest(world, goal, worn=False):
+    maps = world.facts.maps
+    aim = replace(on_map(world.facts.map_named[goal].id, goal), leave="free")
+    plan = plan_rest(world.watcher, Navigator(world.watcher), world.here, aim, "free", worn=worn)
+    return plan and (maps[plan.center].name, "now" if plan.from_map is None else "on the way")
+
+
+@pytest.mark.parametrize(
+    ("rested", "start", "goal", "expected"),
+    [
+        ("VIRIDIAN_CITY", ("VICTORY_ROAD_2F", 27, 8), "INDIGO_PLATEAU_LOBBY", ("INDIGO_PLATEAU_LOBBY", "on the way")),
+        ("CERULEAN_CITY", ("ROCK_TUNNEL_B1F", 21, 21), "LAVENDER_TOWN", ("LAVENDER_POKECENTER", "on the way")),
+        ("CERULEAN_CITY", ("ROCK_TUNNEL_1F", 20, 8), "LAVENDER_TOWN", ("ROCK_TUNNEL_POKECENTER", "now")),
+        ("PEWTER_CITY", ("MT_MOON_B2F", 12, 9), "ROUTE_25", ("CERULEAN_POKECENTER", "on the way")),
+        ("CERULEAN_CITY", ("ROUTE_24", 10, 20), "BILLS_HOUSE", ("CERULEAN_POKECENTER", "now")),
+    ],
+)
+def test_the_way_back_is_weighed_against_the_way_on(kanto, rested, start, goal, expected):
+    world = kanto(moves=MOVES, badges=8 if "VICTORY" in start[0] else 3).stand(*start)
+    world.story.record.rested(rested)
+    assert rest(world, goal) == expected
+
+
+def test_a_worn_party_turns_back_from_further_in_but_not_at_the_exit(kanto):
+    world = kanto(moves=MOVES).stand("ROCK_TUNNEL_B1F", 21, 21)
+    assert rest(world, "LAVENDER_TOWN", worn=True) == ("ROCK_TUNNEL_POKECENTER", "now")
+    world.stand("VICTORY_ROAD_2F", 27, 8).story.record.rested("VIRIDIAN_CITY")
+    assert rest(world, "INDIGO_PLATEAU_LOBBY", worn=True) == ("INDIGO_PLATEAU_LOBBY", "on the way")
+
+
+def test_no_trip_to_heal_makes_the_ship_sail(kanto):
+    world = kanto(moves=(), badges=2, bag=("S.S.TICKET",)).stand("SS_ANNE_1F", 26, 3)
+    world.story.learn("cut", False)
+    assert rest(world, "SS_ANNE_CAPTAINS_ROOM", worn=True) == ("VERMILION_POKECENTER", "now")
+    world.story.learn("cut", True)
+    assert rest(world, "SS_ANNE_CAPTAINS_ROOM", worn=True) is None
+
+
+def party(*members):
+    return tuple(
+        Pokemon("PAL", level=level, hp=hp, max_hp=100, moves=(Move("TACKLE", pp, 35),)) for level, hp, pp in members
+    )
+
+
+@pytest.mark.parametrize("fighter", [(40, 30, 35), (40, 100, 0)])
+def test_low_hp_comes_once_when_the_fighters_are_spent_however_fresh_the_rest_are(kanto, fighter):
+    world = kanto()
+    world.holdings["party"] = party(fighter, (8, 100, 35), (9, 100, 35))
+    world.stand("ROUTE_17", 5, 20)
+    with pytest.raises(Stop, match="nearly spent") as stop:
+        mind_low_hp(world)
+    assert stop.value.result.cause == "low_hp"
+    mind_low_hp(world)
+
+
+def test_a_worn_party_stops_before_the_rival_until_his_square_has_been_walked_over(kanto):
+    world = kanto(moves=(), badges=1)
+    world.holdings["party"] = party((20, 40, 35))
+    goal = on_map(world.facts.map_named["ROUTE_24"].id, "ROUTE_24")
+
+    def way_from(y):
+        world.stand("CERULEAN_CITY", 20, y)
+        return up_to_next_guard(world, Navigator(world.watcher).route(world, world.here, goal), goal)
+
+    assert way_from(12)[-1].move.end == world.spot("CERULEAN_CITY", 20, 7)
+    with pytest.raises(Stop, match=r"rival.*40/100 HP"):
+        way_from(7)
+    world.stand("CERULEAN_CITY", 20, 6).stand("CERULEAN_CITY", 20, 7)
+    assert goal.holds(way_from(12)[-1].move.end)
