@@ -1,6 +1,5 @@
 """Stops a journey short of what cannot be taken back: a hard battle with a worn party, or the S.S. Anne's sailing."""
 
-from autopilot.battle.care import estimated_party
 from autopilot.battle.readiness import stop_if_worn
 from autopilot.menus.refresh import refresh
 from autopilot.navigation.goals import Goal
@@ -9,14 +8,9 @@ from autopilot.result import Stop
 from autopilot.session import Session
 from autopilot.watcher import Watcher
 from autopilot.world.chart import MapMove, Spot
-from gen1.battle.fitness import describe_party, is_worn
-from gen1.battle.medicine import hp_share, pp_share
-from gen1.battle.policy import is_strong
+from gen1.battle.fitness import is_worn
 from gen1.story.showdowns import Showdown, showdowns
 from gen1.story.travel import DOCK, HARBOUR, SHIP
-
-MIN_PARTY_HP_SHARE = 0.25
-MIN_TEAM_HP_SHARE = 0.35  # of the strong members: a judgement of what one more trainer may take
 
 SHIP_SAILS = (
     "The S.S. Anne sails for good when you step off it with HM01, with every item and trainer that is left on it. "
@@ -42,24 +36,6 @@ def mind_opponent(session: Session, spot: Spot) -> None:
     showdown = showdowns(session.facts).by_word.get(spot)
     if showdown and _is_pending(session.watcher, showdown):
         _mind_showdown(session, showdown)
-
-
-def mind_low_hp(session: Session) -> None:
-    """Raise Stop between battles when the party is nearly spent. It comes again only once the party has recovered."""
-    party, state = estimated_party(session), session.watcher.navigation
-    if (
-        not session.watcher.adviser.policy.warn
-        or not party
-        or any(each.hp is None or not each.max_hp for each in party)
-    ):
-        return
-    hp, max_hp = sum(each.hp or 0 for each in party), sum(each.max_hp or 0 for each in party)
-    team = [each for each in party if is_strong(each, party)] or list(party)
-    is_spent = sum(hp_share(each) for each in team if pp_share(session.facts, each)) < MIN_TEAM_HP_SHARE * len(team)
-    warned, state.warned_of_hp = state.warned_of_hp, is_spent or hp < MIN_PARTY_HP_SHARE * max_hp
-    if state.warned_of_hp and not warned:
-        reason = f"The party is nearly spent, down to {hp} of {max_hp} HP: {describe_party(session.facts, party)}."
-        raise Stop("interrupted", f"{reason} Heal, or repeat the call to go on.", cause="low_hp")
 
 
 def sails_the_ship(watcher: Watcher, route: Route) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import get_args
 
 from autopilot.battle.care import mind_poison
+from autopilot.battle.readiness import stop_if_low_on_hp
 from autopilot.dialogue.speech import read_speech
 from autopilot.navigation.abilities import Need
 from autopilot.navigation.collecting import Collector
@@ -12,7 +13,7 @@ from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.errands import run_errand
 from autopilot.navigation.goals import Goal, off_map
 from autopilot.navigation.graph import Leg, checkpoint_at
-from autopilot.navigation.guards import mind_low_hp, up_to_next_guard
+from autopilot.navigation.guards import up_to_next_guard
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.planner import Route
 from autopilot.navigation.resting import RestStops
@@ -122,7 +123,7 @@ class Journey:
                     self._session.watcher.navigation.warned = warned
                     continue
                 if self._minds_hp or (self._minds_hp_after_battle and self._battles != self._surveyor.story.battles):
-                    mind_low_hp(self._session)
+                    stop_if_low_on_hp(self._session)
                 # Among twins, go on if the map is known and the goal is elsewhere. Otherwise walk out to find out.
                 self._probing = lost and (self._probing or self._session.seen.map_id is None or goal.holds(here))
                 aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal

@@ -17,7 +17,6 @@ STALL_FRAMES = 14
 @dataclass
 class NavigationState:
     setbacks: Setbacks = field(default_factory=Setbacks)
-    warned_of_hp: bool = False
     warned_of_ship: bool = False
     route: list[Leg] = field(default_factory=list)
     goal: Goal | None = None

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from autopilot.navigation.goals import on_map
-from autopilot.navigation.guards import mind_low_hp, up_to_next_guard
+from autopilot.navigation.guards import up_to_next_guard
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.resting import plan_rest
 from autopilot.result import Stop
@@ -56,17 +56,6 @@ def party(*members):
     return tuple(
         Pokemon("PAL", level=level, hp=hp, max_hp=100, moves=(Move("TACKLE", pp, 35),)) for level, hp, pp in members
     )
-
-
-@pytest.mark.parametrize("fighter", [(40, 30, 35), (40, 100, 0)])
-def test_low_hp_comes_once_when_the_fighters_are_spent_however_fresh_the_rest_are(kanto, fighter):
-    world = kanto()
-    world.holdings["party"] = party(fighter, (8, 100, 35), (9, 100, 35))
-    world.stand("ROUTE_17", 5, 20)
-    with pytest.raises(Stop, match="nearly spent") as stop:
-        mind_low_hp(world)
-    assert stop.value.result.cause == "low_hp"
-    mind_low_hp(world)
 
 
 def test_a_worn_party_stops_before_the_rival_until_his_square_has_been_walked_over(kanto):

@@ -116,7 +116,7 @@ async def test_low_hp_interrupts_once(begun):
         await agent("wait", seconds=0.1)
         first, second = [await agent("navigate_to", target_map_id=COVE) for _ in range(2)]
         assert (first["outcome"], second["outcome"]) == ("interrupted", "done")
-        assert "down to 1 of" in first["reason"]
+        assert "1/25 HP" in first["reason"]
         assert (await agent("navigate_to", target_map_id=COTTAGE))["outcome"] == "done"
 
 
