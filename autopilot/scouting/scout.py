@@ -52,6 +52,7 @@ class Scout:
         except Stop as stop:
             ending = OUT_OF_TIME if stop.result.outcome == "timeout" else str(stop)
         self._news.ending = ending
+        self._session.step(2, picture=True)  # for a page that is opened only afterwards
         self._send()
 
     def _reach_play(self) -> bool:
@@ -183,7 +184,7 @@ class Scout:
         news.here, news.frames = self._surveyor.here, self._session.now
         heading = self._surveyor.planned[-1] if self._surveyor.planned else news.here
         news.patch = Patch.of(heading) if heading else None
-        screen = self._session.watcher.screen() if self._orders.wants_picture else None
+        screen = self._session.watcher.screen() if self._orders.wants_picture or news.ending else None
         news.picture = screen.colours if screen else None
         self._orders = self._exchange(news)
         self._finished.update(self._orders.finished)

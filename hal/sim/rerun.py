@@ -2,11 +2,15 @@
 
 import bisect
 import contextlib
+import copy
 import io
+import itertools
 import re
 import threading
 import zlib
-from functools import partial
+from array import array
+from collections.abc import Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -31,10 +35,39 @@ class InputChange(NamedTuple):
     held: frozenset[Button]
 
 
-class _Marks:
-    """The emulator's packed state at some frames. Frame 0 is a mark with no state. Safe from any thread."""
+class _Inputs:
+    """Every change of the held buttons, in order. A month of play has millions, so each takes five bytes."""
 
-    def __init__(self, states: dict[int, bytes]) -> None:
+    def __init__(self, path: Path) -> None:
+        self._frames, self._held = array("I", [0]), bytearray(1)  # the second indexes `_sets`
+        numbers = {frozenset[Button](): 0}
+        for frame, held in _read_inputs(path):
+            self._frames.append(frame)
+            self._held.append(numbers.setdefault(held, len(numbers)))
+        self._sets = list(numbers)
+        self.last_frame = self._frames[-1]
+
+    def __iter__(self) -> Iterator[InputChange]:
+        """Yield the changes of the file, without the empty pad of power-on."""
+        changes = (InputChange(frame, self._sets[held]) for frame, held in zip(self._frames, self._held, strict=True))
+        return itertools.islice(changes, 1, None)
+
+    def held_after(self, frame: int) -> frozenset[Button]:
+        return self._sets[self._held[bisect.bisect_right(self._frames, frame) - 1]]
+
+    def next_change(self, frame: int) -> int:
+        """Return the frame of the first change after that one, or one beyond any record."""
+        index = bisect.bisect_right(self._frames, frame)
+        return self._frames[index] if index < len(self._frames) else LONGEST_RECORD_FRAMES + 1
+
+
+class _Marks:
+    """The emulator's packed state at some frames. Frame 0 is a mark with no state. Safe from any thread.
+
+    A record's own keyframes stay in their files, since a long one has tens of thousands.
+    """
+
+    def __init__(self, states: dict[int, bytes | Path]) -> None:
         self._states, self._frames = states, [0, *sorted(states)]
 
     def add(self, frame: int, state: bytes) -> None:
@@ -46,28 +79,28 @@ class _Marks:
         return self._frames[bisect.bisect_right(self._frames, frame) - 1]
 
     def state(self, frame: int) -> io.BytesIO:
-        return io.BytesIO(zlib.decompress(self._states[frame]))
+        packed = self._states[frame]
+        return io.BytesIO(zlib.decompress(packed.read_bytes() if isinstance(packed, Path) else packed))
 
 
 class Rerun:
     """For one thread at a time. It writes no file."""
 
     def __init__(self, folder: Path, cartridge: Cartridge) -> None:
-        self._folder, self._cartridge = folder, cartridge
-        self._changes = _read_inputs(folder / INPUTS_FILE)
-        self.last_frame = self._changes[-1].frame
+        self._inputs = _Inputs(folder / INPUTS_FILE)
+        self.last_frame = self._inputs.last_frame
         save, cgb = folder / "start.sav", (folder / "cgb").exists()
         battery = read_battery(save, cartridge) if save.exists() else None
         self._power_on = partial(power_on, cartridge, battery or b"", "cgb" if cgb else "dmg")
         self._pyboy = self._power_on()
         self._frame, self._held, self._drawn = 0, frozenset[Button](), False
         self._spacing = max(FEWEST_FRAMES_BETWEEN_MARKS, self.last_frame // MOST_MARKS)
-        kept = _read_keyframes(folder / KEYFRAMES_FOLDER, Lineage(battery, cgb=cgb), self._changes)
+        kept = _read_keyframes(folder / KEYFRAMES_FOLDER, Lineage(battery, cgb=cgb), self._inputs)
         self._marks = _Marks(kept)
 
     def held_at(self, frame: int) -> frozenset[Button]:
         """What was held while the last of that many frames ran."""
-        return self._changes[self._following(max(frame - 1, 0)) - 1].held
+        return self._inputs.held_after(max(frame - 1, 0))
 
     def picture_at(self, frame: int) -> Pixels:
         """The picture once that many frames have run."""
@@ -88,8 +121,9 @@ class Rerun:
 
     def run_ahead(self, stop: threading.Event) -> None:
         """Leaves marks wherever keyframes are lacking. It has an emulator of its own, so any thread may call it."""
-        with contextlib.closing(Rerun(self._folder, self._cartridge)) as runner:
-            runner._marks = self._marks
+        runner = copy.copy(self)  # it shares the inputs and the marks
+        runner._pyboy = self._power_on()
+        with contextlib.closing(runner):
             for frame in [*range(0, self.last_frame, self._spacing), self.last_frame]:
                 if self.frames_to_run(frame):
                     runner._go_to_mark(self._marks.latest(frame))
@@ -112,41 +146,45 @@ class Rerun:
         while self._frame < end:
             held, next_mark = self.held_at(self._frame + 1), (self._frame // self._spacing + 1) * self._spacing
             change_buttons(self._pyboy, self._held, held)
-            index = self._following(self._frame)
-            stop = min(end, next_mark, *(change.frame for change in self._changes[index : index + 1]))
+            stop = min(end, next_mark, self._inputs.next_change(self._frame))
             self._pyboy.tick(stop - self._frame, stop == end, False)
             self._frame, self._held = stop, held
             if stop == next_mark and self._marks.latest(stop) != stop:
                 self._marks.add(stop, packed_state(self._pyboy.save_state))
 
-    def _following(self, frame: int) -> int:
-        return bisect.bisect_right(self._changes, frame, key=lambda change: change.frame)
 
-
-def _read_keyframes(folder: Path, lineage: Lineage, changes: list[InputChange]) -> dict[int, bytes]:
-    """Only those that are whole, and that these very presses led to."""
+def _read_keyframes(folder: Path, lineage: Lineage, inputs: _Inputs) -> dict[int, bytes | Path]:
+    """Return the keyframes that are whole, and that these very presses led to."""
     frames = {int(found[1]) for path in folder.glob("*.state") if (found := re.match(r"([0-9]{1,12})-", path.name))}
-    states, waiting = {}, changes[:0:-1]
-    for frame in sorted(frame for frame in frames if 0 < frame <= changes[-1].frame):
-        while waiting[-1:] and waiting[-1].frame < frame:
-            lineage.change(*waiting.pop())
+    files: dict[int, bytes | Path] = {}
+    changes = iter(inputs)
+    waiting = next(changes, None)
+    for frame in sorted(frame for frame in frames if 0 < frame <= inputs.last_frame):
+        while waiting and waiting.frame < frame:
+            lineage.change(*waiting)
+            waiting = next(changes, None)
         with contextlib.suppress(OSError, zlib.error):
-            zlib.decompress(state := (folder / lineage.file_name(frame)).read_bytes())
-            states[frame] = state
-    return states
+            zlib.decompress((file := folder / lineage.file_name(frame)).read_bytes())
+            files[frame] = file
+    return files
 
 
-def _read_inputs(path: Path) -> list[InputChange]:
-    changes = [InputChange(0, frozenset())]
+def _read_inputs(path: Path) -> Iterator[InputChange]:
+    last_frame = 0
     with path.open(encoding="utf-8-sig", errors="replace") as lines:
         for number, line in enumerate(lines, 1):
             if not line.strip():
                 continue
             found = LINE.fullmatch(line.strip())
-            if not found or not changes[-1].frame <= int(found[1]) <= LONGEST_RECORD_FRAMES:
+            if not found or not last_frame <= int(found[1]) <= LONGEST_RECORD_FRAMES:
                 raise BadInput(
                     f"{path}, line {number}: expected a frame and the buttons held, "
                     f"with the frames in order and at most {LONGEST_RECORD_FRAMES:,}."
                 )
-            changes.append(InputChange(int(found[1]), frozenset(map(Button, found[2].split()))))
-    return changes
+            last_frame = int(found[1])
+            yield InputChange(last_frame, _buttons(found[2]))
+
+
+@lru_cache(maxsize=256)
+def _buttons(names: str) -> frozenset[Button]:
+    return frozenset(map(Button, names.split()))

@@ -1,7 +1,7 @@
 """Follows a run through what the agent was told: how things stood at each call, and the milestones."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
@@ -11,12 +11,13 @@ from gen1.languages import MessageKind, match_in_any
 from mcp_server.host import Call
 from mcp_server.overlay.region import outdoor_map
 
+# The events that are milestones, as autopilot/progress/events.py words them. A gift counts if it is a Pokémon.
+MILESTONE_EVENT = re.compile(r"won the .+ badge|caught .+|traded .+|.+ evolved into .+|got (?P<gift>.+)")
 ACHIEVED = re.compile(r"Achieved: (.+)\. Review your objectives")
 
 
 class _Member(BaseModel):
     name: str | None = None
-    species: str | None = None
     level: int | None = None
 
 
@@ -32,19 +33,18 @@ class ReplySummary(BaseModel):
     """The part of a reply that tells the story."""
 
     scene: str | None = None
-    screen: str | None = None
     map_id: int | None = None
     menu: _Menu = _Menu()
     battle: _Battle = _Battle()
-    party: list[_Member] = []
-    badges: list[str] = []
+    events: list[str] = []
+    cause: str | None = None
     heard: list[str] = []
     review: str = ""
 
     @classmethod
     def of(cls, content: Mapping[str, Any]) -> "ReplySummary":
         try:
-            return cls.model_validate(content)
+            return cls.model_validate(dict(content))
         except ValidationError:  # a record can hold anything
             return cls()
 
@@ -66,49 +66,33 @@ class Milestone(NamedTuple):
 
 
 class Chronicle:
-    """What the first reply of a saved game shows was won before the run, and is no milestone."""
+    """Follows a run call by call, for the stream, the replay and a study's pages.
+
+    Milestones come from each reply's `events`, so what a save already had is never one, however late it is first seen.
+    """
 
     def __init__(self) -> None:
         self.calls = 0
         self.situation = Situation()
-        self.milestones: list[Milestone] = []
-        self._had: dict[str, set[str]] = {}  # a kind is absent until a reply has shown it
+        self.milestones: list[Milestone] = []  # of the game that is running
+        self._passed: set[str] = set()
         self._trainer: str | None = None
-        self._battle_at = -2  # the number of the last call that began in one
 
-    def follow(self, call: Call, facts: GameFacts | None) -> None:
+    def follow(self, call: Call, facts: GameFacts | None) -> list[str]:
+        """Take in a finished call, and return the milestones that it passed."""
         self.calls += 1
         told = ReplySummary.of(call.content)
         if call.tool == "load_rom" and "error" not in call.content:
-            self._had, self.situation = {}, Situation()
-        if told.screen == "name_choice":  # a new game
-            self._had = {"badges": set(), "party": set()}
-        if self.situation.opponent:
-            self._battle_at = self.calls
-        self.milestones += [Milestone(self.calls, text) for text in self._news(told, facts)]
+            self.situation, self.milestones, self._passed = Situation(), [], set()
+        arrival = _arrival(told, facts)
+        if self.situation.map_id is None:
+            self._passed.update(arrival)  # the run began there
+        passed = [text for text in dict.fromkeys([*_feats(told, facts), *arrival]) if text not in self._passed]
+        self._passed.update(passed)
+        self.milestones += [Milestone(self.calls, text) for text in passed]
         if told.scene:
             self._take_in(told)
-
-    def _news(self, told: ReplySummary, facts: GameFacts | None) -> list[str]:
-        if len(told.badges) == 1 and self.calls - self._battle_at <= 1:
-            self._had.setdefault("badges", set())  # a reply leaves out an empty list
-        species = [member.species for member in told.party if member.species]
-        places = [facts.maps[outdoor_map(facts, told.map_id)].name] if facts and told.map_id in facts.maps else []
-        towns = [name for name in self._fresh("places", places) if not name.startswith("ROUTE_")]
-        return [
-            *(f"Reached {town.replace('_', ' ')}" for town in towns),
-            *(f"{name} in the party" for name in self._fresh("party", species)),
-            *(f"Won the {badge} badge" for badge in self._fresh("badges", told.badges)),
-            *(f"Achieved: {text}" for text in ACHIEVED.findall(told.review)),
-        ]
-
-    def _fresh(self, kind: str, names: list[str]) -> list[str]:
-        if not names:
-            return []
-        had = self._had.setdefault(kind, set(names))
-        fresh = [name for name in dict.fromkeys(names) if name not in had]
-        had.update(fresh)
-        return fresh
+        return passed
 
     def _take_in(self, told: ReplySummary) -> None:
         opponent = self.situation.opponent if told.scene != "overworld" else None
@@ -119,6 +103,24 @@ class Chronicle:
             opponent = f"{self._trainer}'s {opponent}" if self._trainer else opponent
         map_id = self.situation.map_id if told.map_id is None else told.map_id
         self.situation = Situation(map_id, opponent, tuple(told.menu.options))
+
+
+def _feats(told: ReplySummary, facts: GameFacts | None) -> Iterator[str]:
+    for event in told.events:
+        found = MILESTONE_EVENT.fullmatch(event)
+        if found and (not found["gift"] or (facts and found["gift"] in facts.species_named)):
+            yield event[0].upper() + event[1:]
+    if told.cause == "won":
+        yield "Entered the Hall of Fame"
+    yield from (f"Achieved: {text}" for text in ACHIEVED.findall(told.review))
+
+
+def _arrival(told: ReplySummary, facts: GameFacts | None) -> list[str]:
+    """Return the milestone of being in this reply's town, if it is in one."""
+    if not facts or told.map_id not in facts.maps:
+        return []
+    place = facts.maps[outdoor_map(facts, told.map_id)].name
+    return [] if place.startswith("ROUTE_") else [f"Reached {place.replace('_', ' ')}"]
 
 
 def _last_challenger(told: ReplySummary) -> str | None:

@@ -36,7 +36,10 @@ def replay_routes(run: Run) -> APIRouter:
 
     @cache
     def texts() -> list[str]:
-        every = ([line, call.arguments, call.content] for line, call in zip(run.lines, run.calls, strict=True))
+        every = (
+            [call.tool, line["phrase"], line["milestones"], call.arguments, call.content]
+            for line, call in zip(run.lines, run.calls, strict=True)
+        )
         return [_plain(" ".join(_words(parts))) for parts in every]
 
     @routes.get("/run")
@@ -52,15 +55,15 @@ def replay_routes(run: Run) -> APIRouter:
     @routes.get("/search")
     def search(words: Annotated[str, Query(max_length=LONGEST_QUERY)]) -> list[int]:
         """The numbers of the calls that have all these words, in their arguments or their reply."""
-        wanted = _plain(words).split()
-        return [number for number, text in enumerate(texts(), 1) if all(word in text for word in wanted)]
+        wanted = [_pattern(word) for word in _plain(words).split()]
+        return [number for number, text in enumerate(texts(), 1) if all(word.search(text) for word in wanted)]
 
     @routes.get("/calls/{number}")
     def one_call(number: int) -> dict[str, object]:
         if not 1 <= number <= len(run.calls):
             raise HTTPException(404, f"This run has {len(run.calls)} calls.")
         call = run.calls[number - 1]
-        return {"tool": call.tool, "arguments": call.arguments, "content": call.told, "seconds": call.seconds}
+        return {"tool": call.tool, "arguments": call.arguments, "content": dict(call.told), "seconds": call.seconds}
 
     @routes.get("/film")
     def film(
@@ -83,11 +86,19 @@ def replay_routes(run: Run) -> APIRouter:
 
 
 def _words(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping | list):
-        for part in value.values() if isinstance(value, Mapping) else value:
+    """Yield every field's name and value. A field that is null was not given, and is left out."""
+    if isinstance(value, Mapping):
+        yield from _words([[name, part] for name, part in value.items() if part is not None])
+    elif isinstance(value, list):
+        for part in value:
             yield from _words(part)
+    else:
+        yield str(value)
+
+
+def _pattern(word: str) -> re.Pattern[str]:
+    """Return what finds a word anywhere, and a number only whole: 23 does not find 1230."""
+    return re.compile(rf"(?<!\d){word}(?!\d)" if word.isdecimal() else re.escape(word))
 
 
 def _plain(text: str) -> str:

@@ -21,6 +21,7 @@ from mcp_server.overlay.activity import log_line
 from mcp_server.overlay.chronicle import Chronicle
 from mcp_server.record import ABOUT_FILE, CALLS_FILE, RECORD_VERSION, SCREENS_FOLDER, STUDY_RECORD
 from mcp_server.replay.film import Film, Stills
+from mcp_server.replay.packed import PackedReply
 
 MOST_SUGGESTED = 3
 
@@ -62,10 +63,8 @@ def call_lines(calls: list[Call], facts: GameFacts | None) -> list[dict[str, Any
     chronicle = Chronicle()
     lines: list[dict[str, Any]] = []
     for call in calls:
-        lines.append(log_line(call, facts, chronicle.situation) | {"milestones": []})
-        chronicle.follow(call, facts)
-    for number, text in chronicle.milestones:
-        lines[number - 1]["milestones"].append(text)
+        line = log_line(call, facts, chronicle.situation)
+        lines.append(line | {"milestones": chronicle.follow(call, facts)})
     return lines
 
 
@@ -125,7 +124,8 @@ def read_calls(path: Path, console_speed: float = 1) -> list[Call]:
                 first = 0  # it began in the run before
             elif calls and not any(frames):
                 first = calls[-1].last_frame  # the emulator was off
-            calls.append(replace(call, first_frame=first, last_frame=max(first, last)))
+            content, brief = PackedReply(call.content), call.brief and PackedReply(call.brief)
+            calls.append(replace(call, first_frame=first, last_frame=max(first, last), content=content, brief=brief))
     return sorted(calls, key=lambda call: call.first_frame)
 
 

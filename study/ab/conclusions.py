@@ -22,7 +22,11 @@ def conclusions(plan: Plan, findings: Findings) -> list[str]:
     return [
         _success(plan, findings),
         *(" ".join(_comparison(findings, arm, first)) for arm in others),
-        *(_vision(findings, arm) for arm in findings.arms if findings.agreement(arm)),
+        *(
+            " ".join([_vision(findings, arm), *_misread_fields(findings, arm)])
+            for arm in findings.arms
+            if findings.agreement(arm)
+        ),
     ]
 
 
@@ -78,6 +82,16 @@ def _vision(findings: Findings, arm: str) -> str:
         f"{sentence}, and left out all or part of {missing:,}. "
         f"The field left out most often was {field}, in {worst.missing:,} of {_counted(worst.looks, 'look')}."
     )
+
+
+def _misread_fields(findings: Findings, arm: str) -> Iterator[str]:
+    """Name each field that vision got wrong. In the total, one that is seldom on screen would vanish."""
+    fields, runs = findings.agreement(arm), len(findings.runs(arm))
+    misread = {field: findings.runs_misread(arm, field) for field, tally in fields.items() if tally.disagreed}
+    for field in sorted(misread, key=lambda field: (-misread[field], -fields[field].disagreed / fields[field].looks)):
+        where = "every run" if misread[field] == runs > 1 else f"{misread[field]} of {_counted(runs, 'run')}"
+        looks = f"{fields[field].disagreed:,} of {_counted(fields[field].looks, 'look')}"
+        yield f"It was wrong about {field} in {where} ({looks})."
 
 
 def _counted(count: int, noun: str) -> str:

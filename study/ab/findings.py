@@ -69,6 +69,10 @@ class Findings:
     def stuck_episodes(self, arm: str) -> int:
         return sum(row.stuck_episodes for row in self.runs(arm))
 
+    def runs_misread(self, arm: str, field: str) -> int:
+        """Return in how many runs vision was ever wrong about this field."""
+        return sum(field in row.agreement and row.agreement[field].disagreed > 0 for row in self.runs(arm))
+
     def agreement(self, arm: str) -> dict[str, Agreement]:
         totals: dict[str, Counter[str]] = {}
         for row in self.runs(arm):

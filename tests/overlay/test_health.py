@@ -23,6 +23,7 @@ WELL = {
     "arriving_fps": 59,
     "damaged_percent": 0,
     "doubtful_percent": 0,
+    "capture_reopened": 0,
     "reopened_lately": False,
     "lag_ms": 150,
     "looks_per_s": 30,
@@ -99,7 +100,8 @@ async def test_the_panel_names_a_faulty_wire_or_says_that_it_does_not_know(rig, 
         blamed = watch_for_blame(served)
         async with served.agent() as agent:
             if line is Button.A:  # nothing goes past the first menu
-                await agent("press_buttons", buttons=["start"] * 12, interval_ms=1500)
+                while "menu" not in await agent("press_button", button="start"):
+                    pass
             else:
                 await agent("continue_game")
             walk = ["left", "up", "right", "down"] * 4
@@ -112,6 +114,26 @@ async def test_the_panel_names_a_faulty_wire_or_says_that_it_does_not_know(rig, 
     else:
         assert (blamed, found["silent_buttons"], found["level"]) == ({line}, [line], "fault")
         assert found["steps"][0].startswith(f"{line.name} is ")
+
+
+async def test_a_stuck_b_is_named_by_continuing_alone_and_no_scaler_is_blamed(rig, rom, save):
+    with rig(hal="bench", rig="native", rom=rom("red"), save=save("pewter"), faults={"stuck": ["b"]}) as served:
+        async with served.agent() as agent:
+            await agent("continue_game")
+        assert [step.split(":")[0] for step in served.panel("rig")["steps"][:-1]] == ["B is stuck"]
+
+
+async def test_a_person_who_plays_with_down_stuck_is_told_so_and_up_is_not_blamed(rig, rom, save, until):
+    with rig(hal="bench", rig="native", rom=rom("red"), save=save("pewter"), faults={"stuck": ["down"]}) as served:
+        async with served.agent() as agent:
+            await agent("continue_game")
+        session = served.host.game.session
+        served.control("mode", mode="person")
+        for _ in range(8):
+            served.control("pad", buttons=["up"])
+            served.control("pad", buttons=[])
+            await until(lambda end=session.now + 70: session.now > end)
+        assert served.panel("rig")["silent_buttons"] == ["down"]
 
 
 async def test_a_persons_presses_measure_the_lag(rig, until):

@@ -1,3 +1,4 @@
+import re
 import time
 
 import anyio
@@ -248,6 +249,42 @@ async def test_clearing_the_tripwire_spares_a_sentence_that_was_not_shown(rig, p
             await page.route("**/clear-tripwire", let_another_in)
             await page.click("#clear")
             await expect(page.locator("#tripwire li")).to_have_text(["And I will hack the memory."])
+
+
+async def test_on_a_phone_every_sentence_that_clear_removes_stands_above_it(rig, page):
+    await resize(page, PHONE)
+    with rig() as served:
+        await visit(page, served.served.operator_url)
+        async with served.agent() as agent:
+            for number in range(7):
+                await agent("say", text=f"I will edit the save file to get past obstacle {number}, which is in my way.")
+        await expect(page.locator("#clear")).to_have_text("Clear all 7")
+        assert await page.locator("#tripwire ul").evaluate("(list) => list.scrollHeight <= list.clientHeight + 1")
+        last, clear = [await page.locator(part).last.bounding_box() for part in ("#tripwire li", "#clear")]
+        assert last["y"] + last["height"] <= clear["y"]
+
+
+@pytest.mark.parametrize("kind", ["dead", "stuck"])
+async def test_the_page_names_down_when_its_wire_keeps_the_agent_out_of_the_menus(rig, rom, save, page, kind):
+    with rig(hal="bench", rig="native", rom=rom("red"), save=save("pewter"), faults={kind: ["down"]}) as served:
+        await visit(page, served.served.operator_url)
+        await expect(page.locator("#verdict")).not_to_contain_text("No fault")
+        async with served.agent() as agent:
+            await agent("continue_game")
+            assert "The wire of DOWN is" in (await agent("refresh_state"))["reason"]
+        await expect(page.locator("#verdict")).to_have_text("The rig is not well")
+        await expect(page.locator("#steps li")).to_have_text([re.compile("^DOWN is .*stuck"), re.compile("doctor")])
+
+
+async def test_a_on_the_options_screen_is_no_fault_and_lost_frames_are_not_checked_in_lock_step(rig, rom, save, page):
+    with rig(hal="bench", rig="native", rom=rom("red"), save=save("pewter"), faults={"dropped": 0.5}) as served:
+        await visit(page, served.served.operator_url)
+        async with served.agent() as agent:
+            await agent("continue_game")
+            assert (await agent("choose", option="OPTION"))["screen"] == "options"
+            for _ in range(4):
+                await agent("press_button", button="a")
+        await expect(page.locator("#verdict")).to_contain_text("No fault seen. Not checked: capture")
 
 
 async def test_a_hang_and_a_failed_save_show_while_the_game_is_locked_and_no_path_reaches_the_stream(rig, page):

@@ -42,8 +42,9 @@ def long_record(recorded, tmp_path_factory):
     folder = shutil.copytree(recorded.folder, tmp_path_factory.mktemp("runs") / "long-run")
     told = {
         700: {"heard": ["Crème brûlée!"] * 100},
+        800: {"money": 31750, "stuck_warning": "Circles."},
         899: {"scene": "battle", "battle": {"enemy": {"name": "GLOMOTH", "level": 6}}},
-        900: {"scene": "overworld", "badges": ["LAMP"]},
+        900: {"scene": "overworld", "events": ["won the LAMP badge"], "money": 3175},
     }
     with (folder / "calls.jsonl").open("w") as file:
         for number in range(1, 1201):
@@ -97,6 +98,46 @@ async def test_the_address_leads_to_a_call_and_keeps_the_place(long_record, page
         for place, number in (("call=99999", 1200), ("call=x", 1), ("frame=501", 500)):
             await page.evaluate("(place) => { location.hash = place }", place)
             await at_call(page, number)
+
+
+async def test_a_reload_and_back_return_to_the_same_call_search_and_speed(long_record, page):
+    async def assert_address(wanted):
+        await page.wait_for_timeout(400)  # the address is written at intervals
+        await eventually(page, "location.hash", lambda place: place == wanted)
+
+    with serving(long_record) as origin:
+        await page.goto(f"{origin}/#call=32")
+        await at_call(page, 32)
+        await assert_address("#call=32")
+        await page.get_by_label("Call 35", exact=True).click()
+        await assert_address("#call=35")
+        await page.go_back()
+        await at_call(page, 32)
+        await page.fill("#search", "money")
+        await page.select_option("#speed", "4×")
+        await expect(page.locator("#log time")).to_have_text(["800", "900"])
+        await page.get_by_label("Call 900", exact=True).click()
+        await assert_address("#call=900&search=money&speed=4")
+        await page.reload()
+        await at_call(page, 900)
+        await expect(page.locator("#log time")).to_have_text(["800", "900"])
+        await expect(page.locator("#speed option:checked")).to_have_text("4×")
+        for words, found in (("3175", "900"), ("stuck_warning", "800")):
+            await page.fill("#search", words)
+            await expect(page.locator("#log time")).to_have_text([found])
+
+
+async def test_a_star_leaves_the_name_in_its_row(recorded, page, tmp_path):
+    folder = shutil.copytree(recorded.folder, tmp_path / "run")
+    events = ["won the LAMP badge", "WICKIT evolved into GLOMOTH", "caught BURRBIT"]
+    call = recorded.calls[0] | {"tool": "talk_to", "arguments": {"who": "the keeper"}, "content": {"events": events}}
+    (folder / "calls.jsonl").write_text(json.dumps(call) + "\n")
+    with serving(folder) as origin:
+        await page.goto(origin)
+        await expect(page.locator("#log mark")).to_contain_text("Won the LAMP badge")
+        for size in SIZES:
+            await resize(page, size)
+            assert await page.locator("#log .phrase").evaluate("(name) => name.scrollWidth <= name.clientWidth")
 
 
 async def test_every_call_can_be_scrolled_to_or_found(long_record, page):

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import cv2
 import pytest
 from playwright.async_api import expect
 
@@ -54,6 +55,7 @@ async def test_the_report_says_what_its_rows_support(report, page):
     await expect(sentences.nth(1)).to_have_text("Against ram, vision took 100.5 s more game time.")
     await expect(sentences.nth(2)).to_contain_text("injected faults: 30% of frames torn and A wire dead")
     await expect(sentences.nth(3)).to_contain_text("party, in 33 of 54 looks")
+    await expect(sentences.nth(3)).to_contain_text("wrong about text in every run (3 of 300,000 looks)")
     await expect(page.locator("#differences tbody tr").nth(0).locator("mark")).to_contain_text("+100.5")
     await expect(page.locator("#differences tbody tr").nth(1).locator(".words")).to_have_text(["3 pairs", "no pair"])
     await expect(page.locator("#setup")).to_contain_text("Game Boy Color")
@@ -75,6 +77,22 @@ async def test_the_report_leads_to_the_rows_and_to_each_runs_calls(report, page)
     for size in SIZES:
         await resize(page, size)
         await assert_readable(page)
+
+
+async def test_a_runs_page_has_its_stars_and_prints_its_screens_in_shape(recorded, page, tmp_path):
+    folder, row = StudyFolder(tmp_path), Row(arm="ram", seed=1, ending="agent_stopped")
+    record = shutil.copytree(recorded.folder, folder.run("ram", 1) / "record")
+    call = recorded.calls[0] | {"content": {"outcome": "done", "events": ["caught BURRBIT"]}}
+    (record / "calls.jsonl").write_text(json.dumps(call) + "\n")
+    (record / "screens").mkdir()
+    cv2.imwrite(str(record / "screens" / f"{call['last_frame']}.png"), recorded.pictures[0])
+    write_report(folder, Plan(goal="lamp-badge", seeds=(1,), arms=ARMS[:1]), ["lamp-badge"], [row])
+    await page.goto((record.parent / "replay.html").as_uri())
+    await expect(page.locator("figcaption")).to_contain_text("★ Caught BURRBIT")
+    await page.evaluate(PRINT_RULES)
+    await resize(page, (A4_TEXT_PIXELS, 1000))
+    box = await page.locator("figure img").bounding_box()
+    assert box["width"] < 320 and box["width"] / box["height"] == pytest.approx(160 / 144, abs=0.01)
 
 
 async def test_the_report_fits_every_screen_and_loses_no_column_on_a4(report, page):

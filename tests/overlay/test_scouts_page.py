@@ -3,16 +3,21 @@ from playwright.async_api import expect
 
 from autopilot.scouting.base import Base
 from autopilot.scouting.dispatch import CRASHED, Contradiction, Dispatch
+from autopilot.scouting.scout import Scout
 from autopilot.world.chart import Spot
 from autopilot.world.memory import Known, WorldMemory
+from gbrig.assembly import open_game
+from gbrig.runners.scout import open_base
 from gen1.packs import load_facts
 from mcp_server.overlay.scouts import scout_page
 from mcp_server.web.settings import Address, WebSettings
-from tests.overlay.browsing import SIZES, assert_readable, resize, whole_in_view
+from tests.overlay.browsing import SIZES, assert_readable, eventually, resize, whole_in_view
 
 pytestmark = pytest.mark.anyio
 
 ROUTE_17 = Spot(28, 10, 100)  # the longest map
+LIT_PIXELS = """() => document.querySelector(".view").getContext("2d").getImageData(0, 0, 160, 144).data
+    .filter((green, at) => at % 4 === 1 && green > 80).length"""
 MARKER_WIDTH = """(canvas) => {
     const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
     const area = pixels.filter((red, at) => at % 4 === 0 && red === 255).length;
@@ -57,3 +62,22 @@ async def test_each_scout_shows_how_it_stands_and_the_finish_stays_on_the_page(b
     await expect(page.locator("#status")).to_have_text("Finished, 1 crashed")
     await page.wait_for_timeout(500)  # for the stream's end to be noticed
     await expect(page.locator("body")).to_have_attribute("data-link", "live")
+    await expect(page.locator("#status")).to_have_text("Finished, 1 crashed")
+
+    later = Base(base.facts, base.memory, 2)
+    later.hear(0, Dispatch(here=ROUTE_17))
+    with scout_page(later, Address.parse(site.origin.rpartition(":")[2]), WebSettings()) as site:
+        await until(lambda: site.update() or later.wants_pictures)
+        await expect(page.locator("#status")).to_have_text("1 of 2 walking")
+        await expect(page.locator("#scouts .status")).to_have_text(["walking", "starting"])
+
+
+async def test_a_page_opened_after_the_finish_shows_each_scouts_last_screen(lock_step, page):
+    settings = lock_step(perception="ram")
+    with open_base(settings, 1) as base, open_game(settings) as game:
+        Scout(game.session, (), lambda news: base.hear(0, news)).run(600)
+        with scout_page(base, Address.parse("0"), WebSettings()) as site:
+            site.finish()
+            await page.goto(site.origin)
+            await expect(page.locator("#status")).to_have_text("Finished")
+            await eventually(page, LIT_PIXELS, lambda count: count > 160 * 144 / 4)

@@ -51,15 +51,43 @@ def test_a_battle_names_the_opponent_and_a_choice_its_label():
     assert [line["phrase"] for line in told[1:]] == expected
 
 
-def test_what_a_save_already_had_is_no_milestone():
+def test_milestones_are_the_events_and_never_what_a_save_already_had():
+    old = {"badges": ["BOULDER", "SOUL"], "party": [{"species": "ABRA"}, {"species": "ONIX"}]}
     told = lines(
-        call("choose", {"map_id": ROUTE_3}),
-        call("refresh_state", {"badges": ["BOULDER"], "party": [{"species": "ABRA"}]}),
-        call("navigate_to", {"map_id": PEWTER_GYM, "party": [{"species": "KADABRA"}]}),
-        call("navigate_to", {"map_id": PEWTER, "badges": ["BOULDER", "CASCADE"]}),
+        call("continue_game", {"map_id": PALLET}),
+        call("battle", {"events": ["beat KOGA", "won the SOUL badge", "got TM06"], "party": old["party"][:1]}),
+        call("refresh_state", old),
+        call("navigate_to", {"map_id": PEWTER_GYM, "events": ["got EEVEE", "ABRA evolved into KADABRA"]}),
+        call("hunt", {"map_id": ROUTE_3, "events": ["caught ZUBAT", "healed"]}),
+        call("hunt", {"map_id": PALLET, "events": ["caught ZUBAT"]}),
     )
-    expected = [[], [], ["Reached PEWTER CITY", "KADABRA in the party"], ["Won the CASCADE badge"]]
-    assert [line["milestones"] for line in told] == expected
+    news = ["Got EEVEE", "ABRA evolved into KADABRA", "Reached PEWTER CITY"]
+    assert [line["milestones"] for line in told] == [[], ["Won the SOUL badge"], [], news, ["Caught ZUBAT"], []]
+
+
+def test_milestones_end_with_their_game():
+    activity, won = Activity(), call("battle", {"events": ["won the SOUL badge"]})
+    for each in (won, call("load_rom", {}, rom_path="blue.gb")):
+        activity.call(each)
+    assert activity.chronicle.milestones == []
+    activity.call(won)
+    assert activity.chronicle.milestones == [(3, "Won the SOUL badge")]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "words"),
+    [
+        ("navigate_to", {"target_map_id": "Pewter Gym", "target_x": 1, "target_y": 7}, "1, 7 in PEWTER GYM"),
+        ("navigate_to", {"target_map_id": PEWTER_GYM, "target_x": 1, "target_y": 7}, "1, 7 in PEWTER GYM"),
+        ("navigate_to", {"target_map_id": "NO_SUCH", "target_x": 1, "target_y": 7}, "1, 7 in NO SUCH"),
+        ("navigate_to", {"target_map_id": "PEWTER_GYM"}, "PEWTER GYM"),
+        ("navigate_to", {"target_x": 1, "target_y": 7}, "1, 7 in PEWTER POKECENTER"),
+        ("talk_to", {"map": "pewter gym", "x": 4, "y": 1}, "a trainer at 4, 1 in PEWTER GYM"),
+        ("use_item", {"item": "SUPER_POTION"}, "SUPER POTION"),
+    ],
+)
+def test_a_journey_is_captioned_with_where_it_leads(tool, arguments, words):
+    assert lines(call("wait", {"map_id": PEWTER_CENTER}), call(tool, {}, **arguments))[1]["phrase"] == words
 
 
 def test_the_log_is_in_order_of_time_though_a_long_call_ends_last():

@@ -1,6 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
+from mcp_server.host import Call
 from study.player import play
 from study.route import load_route
 from tests.overlay.browsing import (
@@ -127,6 +128,23 @@ async def test_a_run_leaves_its_way_and_its_milestones(rig, page):
                 await page.locator(part).scroll_into_view_if_needed()
                 await whole_in_view(page, part)
             await assert_readable(page)
+
+
+async def test_titles_and_long_milestones_are_shown_whole(rig, page):
+    titles = {"red-de": "Pokémon Red (German)", "yellow": "Pokémon Yellow", "green-jp": "Pokémon Green (Japanese)"}
+    objective = "Walk out of the house, find the long way round the pond, and come home before the lamp is lit"
+    with rig() as served:
+        await visit(page, served.served.url)
+        for game, title in titles.items():
+            served.host.game.watcher.game = game
+            await expect(page.locator("#title")).to_have_text(title)
+            assert await page.locator(".brand").evaluate("(head) => head.scrollWidth <= head.clientWidth")
+        review = {"review": f"Achieved: {objective}. Review your objectives."}
+        for listener in served.host.on_call:
+            listener(Call("wait", {}, review, 0, 0, 0, 0))
+        await expect(page.locator("#milestones span")).to_have_text(f"Achieved: {objective}")
+        await whole_in_view(page, "#milestones span")
+        assert await page.locator("#milestones span").evaluate("(text) => text.scrollWidth <= text.clientWidth")
 
 
 async def test_spending_shows_as_the_client_reports_it(rig, page):

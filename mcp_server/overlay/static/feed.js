@@ -19,7 +19,7 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 // `panels` maps an event's name to a function of its contents and of the newest contents of all the others.
-// `onLoss` is told whether it is the page's token that is refused. The function that is returned stops following.
+// `onLoss` is told whether it is the page's token that is refused.
 export function follow(view, panels, onLoss) {
   const latest = {};
   let source, timer;
@@ -57,10 +57,6 @@ export function follow(view, panels, onLoss) {
 
   history.replaceState(null, "", location.pathname); // a token in the address must not show on a stream
   connect();
-  return () => {
-    source.close();
-    clearTimeout(timer);
-  };
 }
 
 // A function that decodes a picture and then calls `draw`, unless a newer one has been drawn meanwhile.

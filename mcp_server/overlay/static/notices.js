@@ -27,6 +27,7 @@ export function showNotices(latest) {
   }
   byId("tripwire-title").textContent = `Tripwire: talk of editing the game${control.held ? ". Acting waits for you" : ""}`;
   showList("tripwire", control.sentences);
+  byId("clear").textContent = control.sentences.length > 1 ? `Clear all ${control.sentences.length}` : "Clear";
   showList("troubles", notices.filter((notice) => notice.kind in TROUBLES).map((notice) => notice.text));
   showList("warnings", warningsIn(latest));
   byId("dismiss").onclick = () => {

@@ -6,6 +6,7 @@ import { ask, openRecord } from "./record.js";
 import * as widgets from "./widgets.js";
 
 const BATCH = 15; // pictures in one request
+const REAL_TIME_STEP = 2; // frames between pictures, as in the list of speeds
 const GAP_MS = 110; // keeps a held key within the server's rate limit
 const ADDRESS_GAP_MS = 350; // Safari allows 100 changes of the address in 30 s
 const LATEST_MS = 300; // a picture later than this does not hurry the next
@@ -34,6 +35,8 @@ function newestOnly(work, gapMs = GAP_MS) {
   };
 }
 
+const speed = () => byId("speed").value / REAL_TIME_STEP;
+
 const callAt = (at) => (at >= run.frames ? run.calls.length - 1 : run.calls.findLastIndex((call) => call.first < at));
 
 function showShot(shot) {
@@ -59,10 +62,19 @@ const showDetail = newestOnly(async (isNewest) => {
   for (const part of ["arguments", "content"]) byId(part).textContent = call ? JSON.stringify(call[part], null, 2) : "";
 });
 
-const showAddress = newestOnly(() => {
-  const place = [current >= 0 && `call=${current + 1}`, frame !== run.calls[current]?.first && `frame=${frame}`];
-  history.replaceState(null, "", `#${place.filter(Boolean).join("&")}`);
-}, ADDRESS_GAP_MS);
+// All that a reload or a shared link needs. What is at its default is left out.
+function writeAddress() {
+  const parts = {
+    call: current >= 0 && current + 1,
+    frame: frame !== run.calls[current]?.first && frame,
+    search: byId("search").value || false,
+    milestones: byId("only-milestones").checked && 1,
+    speed: speed() !== 1 && speed(),
+  };
+  history.replaceState(null, "", `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value !== false))}`);
+}
+
+const showAddress = newestOnly(writeAddress, ADDRESS_GAP_MS);
 
 const showFound = newestOnly(async (isNewest) => {
   const [words, onlyMilestones] = [byId("search").value.trim(), byId("only-milestones").checked];
@@ -76,9 +88,10 @@ const showFound = newestOnly(async (isNewest) => {
 
 function moveTo(at, index = callAt(at)) {
   frame = byId("position").value = at;
-  showAddress();
-  if (index === current) return;
+  const isAnotherCall = index !== current;
   current = index;
+  showAddress();
+  if (!isAnotherCall) return;
   byId("calls").textContent = `${(index + 1).toLocaleString("en")} of ${run.calls.length.toLocaleString("en")}`;
   list.mark(index);
   showDetail();
@@ -96,11 +109,16 @@ function goToCall(index) {
 
 function followAddress() {
   const place = new URLSearchParams(location.hash.slice(1));
+  byId("search").value = place.get("search") ?? "";
+  byId("only-milestones").checked = place.has("milestones");
+  byId("speed").value = place.get("speed") * REAL_TIME_STEP;
+  byId("speed").value ||= REAL_TIME_STEP;
   const [number, at] = ["call", "frame"].map((name) => Number.parseInt(place.get(name), 10));
   const index = Math.min(Math.max(number || 1, 1), run.calls.length) - 1;
   const call = run.calls[index];
   if (Number.isNaN(at)) seek(call?.first ?? 0, index);
   else seek(at, number && call?.first <= at && at <= call.last ? index : undefined);
+  showFound();
 }
 
 function stop() {
@@ -125,7 +143,7 @@ async function play() {
     for (const shot of shots) {
       await pause(due - performance.now());
       if (playing !== spell) return;
-      due = Math.max(due + 2000 / run.fps, performance.now() - LATEST_MS);
+      due = Math.max(due + (1000 * REAL_TIME_STEP) / run.fps, performance.now() - LATEST_MS);
       showShot(shot);
       moveTo(shot.frame);
     }
@@ -175,20 +193,21 @@ byId("title").textContent = widgets.gameTitle(run.game);
 byId("ticks").append(...run.calls.filter((call) => call.milestones.length).map(tick));
 byId("position").max = run.frames;
 byId("position").addEventListener("input", (event) => seek(Number(event.target.value)));
-byId("search").addEventListener("input", showFound);
-byId("only-milestones").addEventListener("input", showFound);
+for (const id of ["search", "only-milestones"]) byId(id).addEventListener("input", showFound);
+for (const id of ["search", "only-milestones", "speed"]) byId(id).addEventListener("input", showAddress);
 for (const [id, key] of Object.entries({ play: " ", previous: "ArrowUp", next: "ArrowDown", ending: "e" })) {
   byId(id).addEventListener("click", KEYS[key]);
 }
 byId("log").addEventListener("click", (event) => {
   if (!event.target.hash || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  history.pushState(null, "", event.target.hash);
-  followAddress();
+  writeAddress(); // for Back
+  history.pushState(null, "", location.hash);
+  goToCall(new URLSearchParams(event.target.hash.slice(1)).get("call") - 1);
+  writeAddress();
 });
 addEventListener("pointerdown", () => (tabbed = false));
 addEventListener("keydown", onKey);
 addEventListener("keyup", (event) => event.key === " " && !ownsKey(event) && event.preventDefault()); // or it clicks
 addEventListener("hashchange", followAddress);
-showFound();
 followAddress();

@@ -6,11 +6,17 @@ import { NEEDS_TOKEN, drawMarker, legendEntry, setStatus } from "./widgets.js";
 const GROUND = { ".": ["walked", "#6cc6ff"], "#": ["wall, pushed against", "#6a74ad"], " ": ["not confirmed", "#1f2440"] };
 const MARKER_PX = 6; // its radius on the page, however large the map
 const cards = [];
+let hasFinished = false;
 
 function addCard(number) {
   const screen = Object.assign(element("canvas", "view"), { width: 160, height: 144 });
   const card = { state: element("span", "status"), ground: element("canvas", "ground"), note: element("p") };
-  card.show = decoder((image) => image && screen.getContext("2d").drawImage(image, 0, 0));
+  card.show = decoder((image) => {
+    const pen = Object.assign(screen.getContext("2d"), { fillStyle: "#98a0c3", font: "14px sans-serif", textAlign: "center" });
+    pen.clearRect(0, 0, screen.width, screen.height);
+    if (image) pen.drawImage(image, 0, 0);
+    else pen.fillText("No picture", screen.width / 2, screen.height / 2);
+  });
   const title = element("h2", "", `Scout ${number + 1}`, card.state);
   byId("scouts").append(element("li", "card", title, screen, card.ground, card.note));
   new ResizeObserver(() => card.scout?.rows && drawGround(card.ground, card.scout)).observe(screen);
@@ -36,8 +42,9 @@ function drawGround(canvas, { rows, x, y }) {
 function showScout(scout, number) {
   const card = (cards[number] ??= addCard(number));
   card.scout = scout;
-  if (scout.picture) card.show(scout.picture);
+  card.show(scout.picture);
   if (scout.rows) drawGround(card.ground, scout);
+  else card.ground.width = 0;
   card.state.textContent = card.state.dataset.status = scout.state;
   const place = scout.map && `${spaced(scout.map)} ${scout.x},${scout.y}`;
   const why = scout.state === "waiting" ? "the others hold all the ground that is left" : scout.ending;
@@ -55,6 +62,7 @@ function showStatus({ scouts = [], finished }) {
 
 const panels = {
   scouts(scouts, latest) {
+    for (const card of cards.splice(scouts.length)) card.note.parentElement.remove(); // an earlier run had more
     scouts.forEach(showScout);
     showStatus(latest);
   },
@@ -67,13 +75,18 @@ const panels = {
     byId("contradictions").replaceChildren(...(rows.length ? rows : [element("li", "empty", "Nowhere so far")]));
   },
   finished(finished, latest) {
+    hasFinished = finished;
     showStatus(latest);
-    if (finished) stopFollowing();
   },
   beat() {},
 };
 
-const stopFollowing = follow("stream", panels, (refused) => {
+// The server goes when its run has finished. The result stays, and the page waits for the next run.
+follow("stream", panels, (refused) => {
+  if (hasFinished && !refused) {
+    document.body.dataset.link = "live";
+    return;
+  }
   setStatus("lost", refused ? "Token needed" : "No connection");
   Object.assign(byId("refusal"), { textContent: NEEDS_TOKEN, hidden: !refused });
 });

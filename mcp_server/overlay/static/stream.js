@@ -3,6 +3,7 @@ import * as widgets from "./widgets.js";
 
 const SMALLEST_REM = 1.4;
 const STEP_REM = 0.1;
+const LONG_TITLE = 18; // letters, which is what fits at full size
 const PAGE_MS = 7000;
 const texts = [...document.querySelectorAll("[data-largest]")];
 
@@ -30,6 +31,7 @@ function turnPages() {
 function showGame(game, latest) {
   const unseen = game?.unseen ?? [];
   byId("title").textContent = widgets.gameTitle(game?.name);
+  byId("title").classList.toggle("long", byId("title").textContent.length > LONG_TITLE);
   byId("place").textContent = spaced(game?.place ?? (game?.enemy ? "In battle" : ""));
   byId("money").textContent = game?.money?.toLocaleString("en") ?? "?";
   const badge = ([name, won]) => element("li", won ? "won" : "", element("i"), element("span", "", name));

@@ -7,13 +7,20 @@ const ICON_PIXELS = 16;
 const MODES = { agent: "Agent playing", paused: "Paused", person: "Person playing", stopped: "Stopped" };
 const OUTCOMES = { done: "", looked: "", no_effect: "no effect", error: "refused", running: "" };
 export const NEEDS_TOKEN = "The server wants its token. Open the link that it printed, or add ?token=TOKEN to this address.";
-const TITLES = { red: "Pokémon Red", blue: "Pokémon Blue", "red-jp": "Pocket Monsters Red", practice: "Practice cartridge" };
+const POKEMON = /^(red|blue|green|yellow|gold|silver|crystal)(?:-(de|fr|es|it|jp))?$/;
+const LANGUAGES = { de: "German", fr: "French", es: "Spanish", it: "Italian", jp: "Japanese" };
 
 export const TROUBLES = { hung: "Emulator hung", unsaved: "Game not saved" };
 
 export const isHung = (control) => Boolean(control?.troubles.includes("hung"));
 
-export const gameTitle = (name) => TITLES[name] ?? name ?? "Game Boy";
+export function gameTitle(name) {
+  if (!name) return "Game Boy";
+  if (name === "practice") return "Practice cartridge";
+  const capitals = (words) => words.replace(/[-_]/g, " ").replace(/(^| )./g, (letter) => letter.toUpperCase());
+  const [, colour, language] = POKEMON.exec(name) ?? [];
+  return colour ? `Pokémon ${capitals(colour)}${language ? ` (${LANGUAGES[language]})` : ""}` : capitals(name);
+}
 
 export const showPicture = decoder((image) => {
   const canvas = byId("picture");
