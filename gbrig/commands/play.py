@@ -7,7 +7,6 @@ import click
 
 from gbrig.options import with_settings
 from gbrig.settings import Settings
-from hal.documents import validated
 from mcp_server.web.settings import WebSettings
 from study.llm.settings import PlaySettings, require_extra
 
@@ -27,13 +26,14 @@ def _flag(name: str, **shape: Any) -> Callable[[Callable[..., None]], Callable[.
 @_flag("max_usd", metavar="DOLLARS")
 @_flag("context_tokens", metavar="N")
 @_flag("force_calls", is_flag=True)
+@_flag("save_over", is_flag=True)
 @click.option("--fresh", is_flag=True, help="Begin a new conversation and count from zero. The game's save stays.")
 @click.option("--overlay", metavar="[HOST:]PORT", help="Serve the overlay on [HOST:]PORT.")
 @with_settings(replies="brief")
 def command(settings: Settings, goal: str | None, fresh: bool, overlay: str | None, **flags: object) -> None:
     """Have a language model play, unattended. Repeat the command to go on where it stopped."""
     given = {name: value for name, value in flags.items() if value is not None}
-    chosen = validated(PlaySettings, settings.play.model_dump() | given, "In the flags")
+    chosen = settings.play.with_flags(given)
     # The model is the only client, so an address that the settings give to MCP serves the overlay alone.
     web: WebSettings = settings.web.with_flags(None, overlay or settings.web.overlay or settings.web.http)
     require_extra()

@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import anyio
@@ -44,22 +45,30 @@ ENDINGS = {
 }
 
 
+@dataclass(frozen=True)
+class Outcome:
+    agent: ModelPlayer
+    ending: Ending | Exception | None  # None after a signal
+    unsaved: str | None  # why the last of the play could not be saved
+
+
 def play(settings: Settings, goal: str | None, *, fresh: bool) -> bool:
-    """False if there was a goal, and it was not reached."""
+    """Have the model play. Return False if a goal was not reached, or play was lost."""
     log_to_stderr()
     chosen, progress = settings.play, RunProgress(Console(markup=False))
     model, route = LanguageModel(chosen), _route(goal, settings) if goal else None
-    limits = Limits(chosen.max_calls, chosen.max_tokens, chosen.max_usd)
-    if limits.usd is not None:
-        model.require_price()
-    with open_host(settings) as host, supervised(settings, host, operator_is_here=sys.stdout.isatty()) as served:
+    limits = model.limits(Limits(chosen.max_calls, chosen.max_tokens, chosen.max_usd))
+    with (
+        open_host(settings, unattended=True, save_over=chosen.save_over) as host,
+        supervised(settings, host, operator_is_here=sys.stdout.isatty()) as served,
+    ):
         file = _history_file(settings)
         if fresh:
             set_aside(file)
-        task = chosen.prompt or (prompts.GOAL.format(goal=goal) if goal else History.load(file).task)
+        stored_task = History.load(file).task  # here, where a damaged file is refused plainly
+        task = chosen.prompt or (prompts.GOAL.format(goal=goal) if goal else stored_task) or prompts.WHOLE_GAME
         progress.note(f"{model.name} is playing. The run is kept in {file}.")
-        if limits == Limits():
-            progress.note("There is no limit on spending. --max-usd, --max-tokens and --max-calls set one.")
+        progress.note(f"It stops at {limits}. Raise that with {_flags_of(limits)}.")
         if served.origin:
             progress.note(f"Watch at {served.url if sys.stdout.isatty() else served.origin}")
         if served.operator_token:
@@ -71,13 +80,18 @@ def play(settings: Settings, goal: str | None, *, fresh: bool) -> bool:
             )
 
         is_over = _follow_milestones(host, settings, route, progress) if route else lambda: False
-        stop = _stop_on_signal(host)
-        agent, ending = anyio.run(_run, served.server, new_agent, task or prompts.WHOLE_GAME, is_over, stop)
+        outcome = anyio.run(_run, served.server, new_agent, task, is_over, _stop_on_signal(host))
+    agent, ending = outcome.agent, outcome.ending
     progress.note(f"{agent.history.calls:,} calls, {agent.history.compactions} compactions, {agent.spent}.")
-    if isinstance(ending, GbrigError):
+    if outcome.unsaved:
+        fate = "is only in the console: keep it on" if settings.hal == "pi" else "is lost"
+        progress.note(f"Not saved: {outcome.unsaved} Any play since the last save {fate}.")
+    if isinstance(ending, Exception):
         raise ending
     progress.note(ENDINGS[ending])
-    return goal is None or ending == "over"
+    # Where gbrig cannot read the game, the model may well have saved. Only a signal takes it by surprise.
+    lost_play = outcome.unsaved is not None and (agent.saver.can_save or ending is None)
+    return (goal is None or ending == "over") and not lost_play
 
 
 async def _run(
@@ -86,9 +100,9 @@ async def _run(
     task: str,
     is_over: Callable[[], bool],
     stop: threading.Event,
-) -> tuple[ModelPlayer, Ending | GbrigError | None]:
-    """A failure is handed back, since the client's task group would wrap one that was raised."""
-    ending: Ending | GbrigError | None = None
+) -> Outcome:
+    """Play, and then save however play ended. An error is handed back, since the client's task group would wrap it."""
+    ending: Ending | Exception | None = None
     async with connect(server) as tools:
         agent = new_agent(tools)
         async with anyio.create_task_group() as tasks:
@@ -101,11 +115,15 @@ async def _run(
             tasks.start_soon(stop_when_asked)
             try:
                 ending = await agent.play(task, is_over)
-            except GbrigError as failure:
+            except Exception as failure:
                 ending = failure
             tasks.cancel_scope.cancel()
-        await agent.save_game()
-    return agent, ending
+        unsaved = await agent.save_at_the_end()
+    return Outcome(agent, ending, unsaved)
+
+
+def _flags_of(limits: Limits) -> str:
+    return " or ".join(f"--max-{name}" for name in ("usd", "tokens", "calls") if getattr(limits, name) is not None)
 
 
 def _route(goal: str, settings: Settings) -> Route:
@@ -142,12 +160,16 @@ def _follow_milestones(host: Host, settings: Settings, route: Route, progress: R
 
 
 def _stop_on_signal(host: Host) -> threading.Event:
-    """The first signal lets the agent save the game. A second only switches off."""
+    """Return an event that the first signal sets, so that the game can be saved. A second only switches off."""
     stop = threading.Event()
+
+    def switch_off() -> None:
+        host.close()
+        raise GbrigError("Stopped at once. Play since the last save may be lost.")
 
     def handle(*_: object) -> None:
         stop.set()
-        close_on_signal(host.close)
+        close_on_signal(switch_off)
 
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
         if hasattr(signal, name):

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from pathlib import Path
 
 from gbrig.backends import game_of
 from gbrig.settings import Settings
@@ -10,9 +11,11 @@ from hal.cartridge import read_battery, read_cartridge
 from hal.documents import validated
 from hal.errors import BadInput
 from mcp_server.registry import ActTool, all_tools
+from study.ab.ledger import LEDGER_FILE, Ledger
 from study.ab.plan import Arm, Plan
 from study.ab.sealed_run import Parcel, Trial
 from study.llm.settings import require_extra
+from study.llm.spending import Limits
 from study.route import Route
 
 ROM_FILE, SAVE_FILE, OPERATOR_FILE, STATE_FOLDER = "game.gb", "game.sav", "operator.json", "state"
@@ -40,15 +43,8 @@ def check_plan(plan: Plan, route: Route, operators: Settings, *, on_this_machine
             raise BadInput(f"Arm {arm.name}: on a real console the referee judges by vision, so the arm needs it too.")
         if arm.hal == "pi" and not on_this_machine:
             raise BadInput(f"Arm {arm.name}: a real console cannot be played on a cluster. Leave out --scheduler.")
-    if plan.agent.command and on_this_machine and not shutil.which(plan.agent.command[0]):
-        raise BadInput(f"agent.command: there is no program {plan.agent.command[0]!r}. Give its full path.")
-    if plan.agent.llm and on_this_machine:
-        require_extra()
-        from study.llm.model import LanguageModel
-
-        model = LanguageModel(plan.agent)
-        if plan.budget.usd is not None:
-            model.require_price()
+    if plan.agent.command and on_this_machine:
+        _check_command(plan.agent.command)
     if all(arm.hal == "pi" for arm in plan.arms):
         return
     cartridge = read_cartridge(plan.rom or SHIPPED_ROM)
@@ -61,12 +57,51 @@ def check_plan(plan: Plan, route: Route, operators: Settings, *, on_this_machine
         raise BadInput(f"There is no save at {plan.save}. Check the path.")
 
 
-def packer(plan: Plan, operators: Settings) -> Callable[[Trial], Parcel]:
+def _check_command(command: tuple[str, ...]) -> None:
+    if not (program := shutil.which(command[0])):
+        raise BadInput(f"agent.command: there is no program {command[0]!r}. Give its full path.")
+    if program.lower().endswith((".bat", ".cmd")) and any("{prompt}" in word for word in command):
+        raise BadInput(
+            f"agent.command: Windows runs {program} in a shell, which would take parts of the prompt for commands. "
+            "Name the program that it starts."
+        )
+
+
+def open_ledger(plan: Plan, out: Path, total: Limits, *, on_this_machine: bool) -> tuple[Ledger | None, str]:
+    """Return the account that all of a model's runs share, and what to say of the limits at the start.
+
+    `total` is the owner's limit for the whole study. It has a default only if the plan has no budget for a run.
+    """
+    budget, runs = plan.budget.limits, len(plan.arms) * len(plan.seeds)
+    if not plan.agent.llm:
+        if total.caps_spending:
+            raise BadInput("A limit on tokens or dollars needs agent.llm: gbrig cannot see what a command spends.")
+        return None, ""
+    if not on_this_machine:
+        if total.caps_spending or not budget.caps_spending:
+            raise BadInput(
+                "A cluster's workers share no account, so only each run can be limited. "
+                "Set usd or tokens under [budget], and leave out --max-usd and --max-tokens."
+            )
+        return None, f"Each of the {runs} runs may spend {budget}."
+    require_extra()
+    from study.llm.model import LanguageModel
+
+    model = LanguageModel(plan.agent)
+    words = f"Each of the {runs} runs may spend {model.limits(budget)}, which [budget] in the plan changes."
+    if total.caps_spending or not budget.caps_spending:
+        total = model.limits(total)
+        words += f" The whole study stops at {total}, which --max-usd or --max-tokens raises."
+    return Ledger(file=out / LEDGER_FILE, limits=total), words
+
+
+def packer(plan: Plan, operators: Settings, ledger: Ledger | None) -> Callable[[Trial], Parcel]:
     wiring = {OPERATOR_FILE: operators.model_dump_json(include={"pins", "capture"}).encode()}
     game = {name: path.read_bytes() for name, path in {ROM_FILE: plan.rom, SAVE_FILE: plan.save}.items() if path}
 
     def pack(trial: Trial) -> Parcel:
         files = wiring if trial.arm.hal == "pi" else wiring | game
+        trial = trial.model_copy(update={"ledger": ledger})
         return Parcel(trial.model_dump_json(exclude_unset=True), files, "gbrig.runners.study_run")
 
     return pack

@@ -1,7 +1,6 @@
 """Assembles one run of a study, in the process that the study starts for it."""
 
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -30,6 +29,7 @@ from mcp_server.server import build_server
 from mcp_server.web.settings import WebSettings
 from mcp_server.web.tokens import new_token
 from study.ab.command_agent import POLL_S, run_command
+from study.ab.processes import kill_tree
 from study.ab.referee import Referee
 from study.ab.row import Agreement, Ending, Row
 from study.ab.sealed_run import KEPT, LONGEST_NOTE, RESULT_FILE, TRIAL_FILE, Trial
@@ -40,7 +40,7 @@ from study.route import Route, State, load_route
 def run_trial(folder: Path) -> None:
     trial = Trial.model_validate_json((folder / TRIAL_FILE).read_bytes())
     route, settings = load_route(trial.plan.goal), _settings(trial, folder)
-    with open_host(settings) as host:
+    with open_host(settings, unattended=settings.hal == "pi") as host:  # an emulated run plays on a copy
         game = host.game
         referee = Referee(
             route.milestones, trial.plan.budget, truth_of(game, settings), lambda why: host.restrain("study", why)
@@ -66,7 +66,7 @@ def run_trial(folder: Path) -> None:
             from study.ab.model_agent import run_model
 
             server = build_server(host, offered_tools(settings))
-            ending, note = run_model(trial.plan, server, referee, folder / KEPT / "agent.txt")
+            ending, note = run_model(trial, server, referee, folder)
         else:
             ending, note = "agent_stopped", anyio.run(_let_reference_play, route, settings, host, referee)
         write_result(referee.ending or ending, "" if referee.ending else note)
@@ -136,12 +136,19 @@ async def _let_reference_play(route: Route, settings: Settings, host: Host, refe
 
 
 def _die_with_the_study() -> None:
-    while os.read(0, 1):
-        pass
-    os.killpg(0, signal.SIGKILL)
+    """Watch the pipe on stdin, which closes when the study ends."""
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # on Windows, a waiting read blocks all else that touches stdin
+
+    def watch() -> None:
+        while os.read(pipe, 1):
+            pass
+        kill_tree(os.getpid())
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 if __name__ == "__main__":
     log_to_stderr()
-    threading.Thread(target=_die_with_the_study, daemon=True).start()
+    _die_with_the_study()
     run_trial(Path(sys.argv[1]))

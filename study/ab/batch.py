@@ -1,7 +1,7 @@
 """Spreads a study's unfinished runs over local cores or a Dask cluster."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
 from hal.errors import BadInput, GbrigError
@@ -26,21 +26,41 @@ def finished_rows(plan: Plan, folder: StudyFolder) -> list[Row]:
 def run_trials(
     trials: list[Trial], pack: Callable[[Trial], Parcel], workers: Executor, folder: StudyFolder
 ) -> Iterator[Row]:
-    """Each row as soon as it is stored."""
+    """Yield each row as soon as it is stored. After a failure no run is begun, but those under way are kept."""
     waiting = {workers.submit(run_sealed, pack(trial)): trial for trial in trials}
-    for future in as_completed(waiting):
+    failure = None
+
+    def cancel_the_rest(done: Future[tuple[Row, bytes]]) -> None:
+        if not done.cancelled() and done.exception():
+            for future in waiting.copy():
+                future.cancel()
+
+    for future in waiting:
+        future.add_done_callback(cancel_the_rest)  # in the worker's thread, before it takes another run
+    while waiting := {future: trial for future, trial in waiting.items() if not future.cancelled()}:
+        future = wait(waiting, return_when=FIRST_COMPLETED).done.pop()
         trial = waiting.pop(future)
-        if isinstance(error := future.exception(), GbrigError):
-            raise GbrigError(f"{error} Repeat the command when that is mended; finished runs are kept.")
-        if error:  # the worker's fault, not the run's: it must not count against an arm
-            raise GbrigError(
-                f"No worker could run {trial.arm.name}, seed {trial.seed} ({error!r}). "
-                "Mend the worker and repeat the command; finished runs are kept."
-            )
+        if future.cancelled():
+            continue
+        if error := future.exception():
+            failure = failure or _failure(trial, error)
+            continue
         row, archive = future.result()
         folder.store(row, archive)
         folder.name_rom(row, trial.plan.rom)
         yield row
+    if failure:
+        raise failure
+
+
+def _failure(trial: Trial, error: BaseException) -> GbrigError:
+    """Return the error that stops the study. It is the API's or the worker's fault, and counts against no arm."""
+    if isinstance(error, GbrigError):
+        return GbrigError(f"{error} Then repeat the command; finished runs are kept.")
+    return GbrigError(
+        f"No worker could run {trial.arm.name}, seed {trial.seed} ({error!r}). "
+        "Mend the worker and repeat the command; finished runs are kept."
+    )
 
 
 @contextmanager

@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from study.ab.plan import Agent
+from study.ab.processes import kill_tree
 
 POLL_S = 0.1
 PARTING_S = 2  # to take the last reply and write its own log
@@ -16,13 +18,17 @@ PLACEHOLDER = re.compile(r"\{(url|token|mcp_config|prompt)\}")
 
 
 def run_command(agent: Agent, url: str, token: str, log: Path, is_over: Callable[[], bool]) -> int | None:
-    """Its exit status, or None if the run ended first. No shell is involved, so the prompt stays text."""
+    """Return its exit status, or None if the run ended first. No shell is involved, so the prompt stays text."""
     server = {"type": "http", "url": url, "headers": {"Authorization": f"Bearer {token}"}}
-    with tempfile.TemporaryDirectory(prefix="gbrig-agent-") as home, log.open("wb") as output:
+    with (
+        tempfile.TemporaryDirectory(prefix="gbrig-agent-", ignore_cleanup_errors=True) as home,
+        log.open("wb") as output,
+    ):
         config = Path(home, "mcp.json")
         config.write_text(json.dumps({"mcpServers": {"gbrig": server}}))
         given = {"url": url, "token": token, "mcp_config": str(config), "prompt": agent.prompt}
         command = [PLACEHOLDER.sub(lambda found: given[found[1]], word) for word in agent.command or ()]
+        command[0] = str(Path(shutil.which(command[0]) or command[0]).absolute())  # it will run in another folder
         environment = os.environ | {f"GBRIG_{name.upper()}": value for name, value in given.items()}
         with subprocess.Popen(
             command, cwd=home, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
@@ -34,7 +40,8 @@ def run_command(agent: Agent, url: str, token: str, log: Path, is_over: Callable
                 _ends_within(process, PARTING_S)
                 return None
             finally:
-                process.kill()
+                if process.poll() is None:
+                    kill_tree(process.pid)
 
 
 def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:

@@ -4,13 +4,23 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from hal.bench.faults import Faults
 from hal.documents import UserPath, read_toml, validated
 from study.llm.settings import Dollars, ModelChoice
+from study.llm.spending import Limits
 
 PLAN_VERSION = 1
+
+
+def _not_empty(items: tuple[object, ...]) -> tuple[object, ...]:
+    if not items:
+        raise ValueError("it needs at least one item")
+    return items
+
+
+NotEmpty = AfterValidator(_not_empty)  # min_length counts only valid items, so it would report a bad one twice
 
 
 class _Table(BaseModel):
@@ -59,15 +69,20 @@ class Budget(_Table):
     game_minutes: float = Field(default=240, gt=0, allow_inf_nan=False)
     """Game time in a run."""
     wall_minutes: float = Field(default=60, gt=0, le=7 * 24 * 60)
-    """Wall time in a run. One that outlasts this is killed, and counts as hung."""
+    """Wall time in a run. One that outlasts this is killed, and counts as hung. An API's outages are left out."""
     tokens: int | None = Field(default=None, ge=1)
-    """For agent.llm: tokens in a run, in and out."""
+    """For agent.llm: tokens in a run, in and out. The default is 10,000,000 for a model with no known price."""
     usd: Dollars | None = None
-    """For agent.llm: US dollars in a run."""
+    """For agent.llm: US dollars in a run. The default is 20, unless tokens is set."""
+
+    @property
+    def limits(self) -> Limits:
+        """The part that a model's loop keeps. The referee keeps the rest."""
+        return Limits(tokens=self.tokens, usd=self.usd)
 
 
 class Agent(ModelChoice):
-    command: tuple[str, ...] | None = Field(default=None, min_length=1)
+    command: Annotated[tuple[str, ...], NotEmpty] | None = None
     """An MCP client, with {url}, {token}, {mcp_config} and {prompt} filled in. Or else the reference player."""
     prompt: str = ""
     """What the model or the command is asked to do. The default for a model is to reach the goal."""
@@ -93,11 +108,11 @@ class Plan(_Table):
     """A dump of your own cartridge. The default is the practice cartridge."""
     save: UserPath | None = None
     """A battery file that each run gets a copy of. The default is power-on with none."""
-    seeds: tuple[Annotated[int, Field(ge=0, strict=True)], ...] = Field(min_length=1, max_length=10_000)
+    seeds: Annotated[tuple[Annotated[int, Field(ge=0, strict=True)], ...], Field(max_length=10_000), NotEmpty]
     """Each arm runs once with each."""
     budget: Budget = Field(default_factory=Budget)
     agent: Agent = Field(default_factory=Agent)
-    arms: tuple[Arm, ...] = Field(min_length=1, max_length=12)
+    arms: Annotated[tuple[Arm, ...], Field(max_length=12), NotEmpty]
 
     @field_validator("arms")
     @classmethod
@@ -111,7 +126,7 @@ class Plan(_Table):
         for key, values in {"seeds": self.seeds, "arms": [arm.name.lower() for arm in self.arms]}.items():
             if repeated := [value for value, count in Counter(values).items() if count > 1]:
                 raise ValueError(f"{key} has {repeated[0]!r} twice")
-        if not self.agent.llm and (self.budget.tokens or self.budget.usd is not None):
+        if not self.agent.llm and self.budget.limits.caps_spending:
             raise ValueError("a budget of tokens or dollars needs agent.llm. Name a model, or leave it out")
         scripted = not (self.agent.command or self.agent.llm)
         if scripted and (blind := [arm.name for arm in self.arms if arm.perception == "screenshot"]):

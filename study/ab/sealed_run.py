@@ -1,12 +1,11 @@
 """One run, sealed in a process of its own so that a crash or a hang is only that run's failure."""
 
-import contextlib
 import io
 import os
-import signal
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,13 +13,18 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from hal.errors import GbrigError
+from study.ab.ledger import Ledger
 from study.ab.plan import Arm, Plan
+from study.ab.processes import kill_group, kill_tree
 from study.ab.row import Ending, Row
+from study.llm.keys import without_keys
 
 TRIAL_FILE, RESULT_FILE, LOG_FILE = "trial.json", "result.json", "log.txt"
+WAITED_FILE = "waited.txt"  # the seconds that a run has lost to faults of its model's API
+TEXT_SUFFIXES = (".txt", ".json", ".jsonl")
 KEPT = "kept"  # the subfolder that goes back to the study
 LONGEST_NOTE = 500
-NOT_THE_ARMS_FAULT = 75  # the exit status of a run whose model could not be reached
+NOT_THE_ARMS_FAULT = 75  # the exit status of a run whose model could not be reached or paid for
 
 _running: set[subprocess.Popen[bytes]] = set()
 
@@ -29,6 +33,7 @@ class Trial(BaseModel):
     plan: Plan
     arm: Arm
     seed: int
+    ledger: Ledger | None = None  # only on the study's own machine
 
 
 @dataclass(frozen=True)
@@ -43,12 +48,13 @@ class Parcel:
 def run_sealed(parcel: Parcel) -> tuple[Row, bytes]:
     """The row, and a zip of the run's record and logs."""
     trial = Trial.model_validate_json(parcel.trial)
-    with tempfile.TemporaryDirectory(prefix="gbrig-trial-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="gbrig-trial-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         (folder / KEPT).mkdir()
         for name, contents in {**parcel.files, TRIAL_FILE: parcel.trial.encode()}.items():
             (folder / name).write_bytes(contents)
         failure = _supervise(parcel.module, folder, trial.plan.budget.wall_minutes * 60)
+        _hide_keys(folder)
         return _row(trial, folder, failure), _zipped(folder / KEPT)
 
 
@@ -69,7 +75,7 @@ def _supervise(module: str, folder: Path, limit_s: float) -> Ending | None:
     ):
         _running.add(process)
         try:
-            if process.wait(limit_s) == NOT_THE_ARMS_FAULT:
+            if _wait(process, folder, limit_s) == NOT_THE_ARMS_FAULT:
                 raise GbrigError(_last_words(folder))
             return "crashed" if process.returncode else None
         except subprocess.TimeoutExpired:
@@ -79,10 +85,35 @@ def _supervise(module: str, folder: Path, limit_s: float) -> Ending | None:
             _kill(process)
 
 
+def _wait(process: subprocess.Popen[bytes], folder: Path, limit_s: float) -> int:
+    """Return a run's exit status, or raise TimeoutExpired. An outage of the model's API is not counted as its time."""
+    deadline, waited = time.monotonic() + limit_s, folder / WAITED_FILE
+
+    def left_s() -> float:
+        return deadline + (float(waited.read_bytes()) if waited.exists() else 0) - time.monotonic()
+
+    while True:
+        try:
+            return process.wait(max(left_s(), 0))
+        except subprocess.TimeoutExpired:
+            if left_s() <= 0:
+                raise
+
+
 def _kill(process: subprocess.Popen[bytes]) -> None:
-    """With whatever its agent started."""
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
+    """Kill a run, with whatever its agent started."""
+    if process.poll() is None:
+        kill_tree(process.pid)
+    kill_group(process.pid)
+
+
+def _hide_keys(folder: Path) -> None:
+    """Take keys out of what goes back to the study: a command may print one, or put it in a call."""
+    for path in [folder / RESULT_FILE, *(folder / KEPT).rglob("*")]:
+        if path.suffix in TEXT_SUFFIXES and path.is_file():
+            text = path.read_bytes().decode(errors="surrogateescape")
+            if (hidden := without_keys(text)) != text:
+                path.write_bytes(hidden.encode(errors="surrogateescape"))
 
 
 def _row(trial: Trial, folder: Path, failure: Ending | None) -> Row:

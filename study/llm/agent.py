@@ -1,30 +1,48 @@
 """The loop: ask the model, make its calls, and compact the history when it has grown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from pydantic_ai.messages import BinaryContent, ModelResponse, ToolCallPart, ToolReturnPart, UserPromptPart
+from pydantic_ai.messages import (
+    BinaryContent,
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
 
+from hal.errors import GbrigError
 from study.llm import prompts
+from study.llm.answers import defect_of
+from study.llm.faults import HistoryTooLong, ModelFailed, RequestRefused
 from study.llm.game_tools import GameTools, ToolReply
 from study.llm.history import History
-from study.llm.model import CHARACTERS_PER_TOKEN, Calls, HistoryTooLong, LanguageModel, RequestRefused
+from study.llm.model import Calls, LanguageModel, Retry
 from study.llm.progress import RunProgress, spending_words
-from study.llm.spending import Limit, Limits
+from study.llm.recap import recap
+from study.llm.saving import CANNOT_SAVE, Saver
+from study.llm.sizes import Request, likely_tokens
+from study.llm.spending import Limit, LimitReached, Limits, Meter, Usage
 
-MOST_IDLE_ANSWERS = 3  # in a row, with no call
-MOST_PICTURES = 80  # APIs refuse a request with over a hundred
-PICTURE_TOKENS = 400
-FEWEST_TURNS = 3  # between compactions, or a small window would be spent on nothing else
-LONGEST_SAYING = 1000
+MAX_IDLE_ANSWERS = 3  # in a row, with words and no call
+MAX_DEFECTIVE_ANSWERS = 8  # in a row; each is billed
+MAX_PROTECTED_CALLS = 5  # refused because they would save over the owner's game
+MAX_PICTURES = 80  # APIs refuse a request with over a hundred
+MIN_TURNS = 3  # between compactions, or a small window would be spent on nothing else
+MAX_SAYING_LENGTH = 1000
 WAIT_S = 30
 
 Ending = Limit | Literal["over", "agent_stopped"]
 
 
 class ModelPlayer:
+    """Plays with a language model. It is also the `Meter` of its own requests."""
+
     def __init__(
         self,
         model: LanguageModel,
@@ -37,49 +55,89 @@ class ModelPlayer:
         commentary: bool = False,
     ) -> None:
         self.history = History.load(history_file) if history_file else History()
+        self.saver = Saver(tools, save_every)
         self.last_words = ""
+        self.shared_meter: Meter | None = None  # an account that other runs draw on too
+        self.on_retry: list[Callable[[Retry], None]] = []
         self._model, self._tools, self._progress, self._limits = model, tools, progress, limits
-        self._history_file, self._save_every, self._commentary = history_file, save_every, commentary
-        self._unsaved_calls = 0
-        self._scene: str | None = None
+        self._history_file, self._commentary = history_file, commentary
+        self._protected_calls = 0
         self._report_spending()
 
     @property
     def spent(self) -> str:
-        return spending_words(self.history.spent, self._limits)
+        return spending_words(self.history, self._limits)
 
     async def play(self, task: str, is_over: Callable[[], bool] = lambda: False) -> Ending:
-        """Goes on from the stored history, if there is one."""
-        if limit := self._limit():
-            return limit
+        """Play until a limit or the end, going on from the stored history if there is one."""
+        try:
+            return await self._play(task, is_over)
+        except LimitReached as reached:
+            self._progress.note(str(reached))
+            return reached.limit
+
+    async def save_at_the_end(self) -> str | None:
+        """Save any unsaved play, closing menus if need be. Return why it could not be saved, if so."""
+        if not await self.saver.has_unsaved_play():
+            return None
+        if not self.saver.can_save:
+            return CANNOT_SAVE
+        self._answer_cut_off_calls()
+        reason = await self._save()
+        with suppress(GbrigError):  # the spending is on disk already, and the model only misses that it saved
+            self._store()
+        return reason if await self.saver.has_unsaved_play() else None
+
+    def reserve(self, worst: Usage) -> None:
+        self.history.require_room(worst, self._limits)
+        if self.shared_meter:
+            self.shared_meter.reserve(worst)
+        self.history.reserve(worst, self._limits)
+        try:
+            self._store()
+        except GbrigError:
+            self.history.settle(worst, Usage())  # it will not be sent
+            raise
+
+    def settle(self, worst: Usage, billed: Usage) -> None:
+        self.history.settle(worst, billed)
+        self._report_spending()
+        if self.shared_meter:
+            self.shared_meter.settle(worst, billed)
+        self._store()
+
+    async def _play(self, task: str, is_over: Callable[[], bool]) -> Ending:
+        if self._is_out_of_calls():
+            return "out_of_calls"
         await self._tools.refresh()
+        # Before anything is added, so that restarts at a limit leave the history as it is.
+        stored = Request.of(self.history.messages, self._tools.definitions)
+        self.history.require_room(self._model.worst_case(stored), self._limits)
         await self._begin(task)
         idle_answers = 0
         while not is_over():
-            if limit := self._limit():
-                return limit
+            if self._is_out_of_calls():
+                return "out_of_calls"
             if self._is_full():
                 await self._compact()
             elif response := await self._answer():
                 idle_answers = 0 if response.tool_calls else idle_answers + 1
                 await self._comment(response)
                 await self._make_calls(response, is_over)
-                if idle_answers >= MOST_IDLE_ANSWERS:
+                if idle_answers >= MAX_IDLE_ANSWERS:
                     return "agent_stopped"
                 if idle_answers:
                     self._tell(prompts.GO_ON)
         return "over"
 
-    async def save_game(self) -> None:
-        """An emulated game dies with this process. A battle or a speech is not broken off for it."""
-        if self._save_every and self._unsaved_calls and self._scene == "overworld" and "save_game" in self._tools:
-            self._unsaved_calls = 0
-            self._answer_cut_off_calls()
-            reply = await self._tools.call("save_game", overwrite=False)
-            saved = reply.fields.get("outcome") == "done"
-            self._progress.note("Saved the game." if saved else f"Not saved: {reply.fields.get('reason', reply.text)}")
-            self._tell(f"save_game was called for you: {reply.text}")
-            self._store()
+    async def _save(self) -> str | None:
+        """Save, and tell the model. Return why the game was not saved, if so."""
+        reply = await self.saver.save()
+        self._tell(f"save_game was called for you: {reply.text}")
+        if reply.fields.get("outcome") != "done":
+            return str(reply.fields.get("reason", reply.text))
+        self._progress.note("Saved the game.")
+        return None
 
     async def _begin(self, task: str) -> None:
         history = self.history
@@ -95,17 +153,19 @@ class ModelPlayer:
         await self._show_state()
 
     def _answer_cut_off_calls(self) -> None:
-        """An API takes nothing else until each call has a result."""
+        """Give each unanswered call a result: an API takes nothing else until then."""
         for call in self.history.unanswered:
             self._return(call, prompts.CUT_OFF, failed=True)
 
-    async def _open_conversation(self) -> None:
+    async def _open_conversation(self, latest_turns: Sequence[str] = ()) -> None:
         history = self.history
         history.messages, history.size_tokens, history.pictures = [], 0, 0
         self._tools.begin_conversation()
         self._tell(history.task)
         if history.summary:
             self._tell(prompts.SUMMARY.format(summary=history.summary))
+        for text in latest_turns:
+            self._tell(text)
         for name in ("objectives", "notes"):
             if name in self._tools and (reply := await self._tools.call(name)).fields.get(name):
                 self._tell(reply.text)
@@ -117,63 +177,90 @@ class ModelPlayer:
         self._tell(f"{name} gives: {reply.text}", *reply.pictures)
         self._store()
 
-    def _limit(self) -> Limit | None:
-        history = self.history
-        return self._limits.reached(history.calls, history.spent, history.last, history.size_tokens)
-
-    @property
-    def _turns(self) -> int:
-        return sum(isinstance(message, ModelResponse) for message in self.history.messages)
+    def _is_out_of_calls(self) -> bool:
+        return self._limits.calls is not None and self.history.calls >= self._limits.calls
 
     def _is_full(self) -> bool:
         history = self.history
-        too_long = history.size_tokens >= self._model.context_tokens and self._turns >= FEWEST_TURNS
-        return too_long or history.pictures >= MOST_PICTURES
+        too_long = history.size_tokens >= self._model.context_tokens and len(history.turn_starts) >= MIN_TURNS
+        return too_long or history.pictures >= MAX_PICTURES
 
-    async def _compact(self, *, summarise: bool = True) -> None:
-        """Where the model writes no summary, the last one stands, with the objectives and notes."""
+    async def _compact(self, turns_left_out: int = 0) -> None:
+        """Begin again from a summary of as many turns as the API will take, and the rest retold as text."""
         history = self.history
         self._progress.note(f"Compacting a history of {history.size_tokens:,} tokens.")
-        if summarise:
-            self._tell(prompts.SUMMARISE)
+        ends, summarised = [*history.turn_starts, len(history.messages)], 0
+        # The opening alone is worth a summary only if it retells turns.
+        while turns_left_out < len(ends) - (not self._opens_with(prompts.RECAP)):
+            end = ends[-1 - turns_left_out]
             with suppress(RequestRefused):
-                if (answer := await self._ask("unwanted")).tool_calls:
-                    answer = await self._ask("forbidden")
-                history.summary = answer.text or history.summary
+                if summary := await self._summary_of(history.messages[:end]):
+                    history.summary, summarised = summary, end
+                break
+            turns_left_out = turns_left_out * 2 or 1
         history.compactions += 1
-        await self._open_conversation()
+        await self._open_conversation(recap(history.messages[summarised:], self._model.context_tokens // 4))
+
+    async def _summary_of(self, messages: list[ModelMessage]) -> str | None:
+        asking = _ending_with(messages, prompts.SUMMARISE)
+        answer, _ = await self._ask(asking, "unwanted")
+        if answer.tool_calls:
+            answer, _ = await self._ask(asking, "forbidden")
+        return answer.text
+
+    def _opens_with(self, prompt: str) -> bool:
+        return any(getattr(part, "content", None) == prompt for part in self.history.messages[0].parts)
 
     async def _answer(self) -> ModelResponse | None:
-        """None if the API would not take the history, which has then been cleared."""
+        """Return the model's next answer, or None if the API refused the history, which has then been compacted."""
         await self._tools.refresh()
+        history = self.history
         try:
-            response = await self._ask("wanted")
+            response, billed = await self._ask(history.messages, "wanted")
         except RequestRefused as error:
-            if not self._turns:
-                raise
+            if not (history.turn_starts or self._opens_with(prompts.RECAP) or self._opens_with(prompts.RESTARTED)):
+                raise  # nothing is left to take out
             self._progress.note(str(error))
-            if isinstance(error, HistoryTooLong):  # so that next time there is room for a summary
-                self._model.context_tokens = self.history.size_tokens * 3 // 4
-            await self._compact(summarise=False)
+            if isinstance(error, HistoryTooLong) and history.turn_starts:  # so that next time it is compacted sooner
+                self._model.context_tokens = min(self._model.context_tokens, history.size_tokens * 3 // 4)
+            await self._compact(turns_left_out=1)
             return None
-        self.history.messages.append(response)
+        history.messages.append(response)
+        history.size_tokens = billed.tokens
         self._store()
         return response
 
-    async def _ask(self, calls: Calls) -> ModelResponse:
-        history = self.history
-        response, history.last = await self._model.ask(
-            history.messages,
-            self._tools.definitions,
-            calls=calls,
-            answered_before=history.spent.requests > 0,
-            on_retry=lambda fault, pause_s: self._progress.note(f"Trying again in {pause_s:.0f} s: {fault}"),
+    async def _ask(self, messages: list[ModelMessage], calls: Calls) -> tuple[ModelResponse, Usage]:
+        """Return a whole answer. A defective one is left out of the history, and the model is asked again."""
+        asking = messages
+        for _ in range(MAX_DEFECTIVE_ANSWERS):
+            response, billed = await self._model.ask(
+                asking,
+                self._tools.definitions,
+                self,
+                calls=calls,
+                answered_before=self.history.spent.requests > 0,
+                on_retry=self._note_retry,
+            )
+            if not (defect := defect_of(response)):
+                messages[-1] = asking[-1]  # what was sent stays as it was, for the cache
+                return response, billed
+            ending = (response.provider_details or {}).get("finish_reason", response.finish_reason)
+            self._progress.note(f"The answer was {defect} ({ending}).")
+            reminder = "" if calls == "wanted" else f" {prompts.SUMMARISE}"
+            asking = _ending_with(messages, prompts.DEFECTIVE[defect] + reminder)
+        advice = (
+            "Raise answer_tokens, or lower thinking." if defect == "cut off" else "Repeat the command, or change model."
         )
-        history.spent += history.last
-        history.size_tokens = history.last.tokens
-        self._report_spending()
-        self._store()
-        return response
+        raise ModelFailed(
+            f"{self._model.name} gave {MAX_DEFECTIVE_ANSWERS} useless answers in a row. "
+            f"The last was {defect} ({ending}). {advice}"
+        )
+
+    def _note_retry(self, retry: Retry) -> None:
+        self._progress.note(f"Trying again in {retry.pause_s:.0f} s: {retry.fault}")
+        for listener in self.on_retry:
+            listener(retry)
 
     def _report_spending(self) -> None:
         spent = self.history.spent
@@ -181,23 +268,25 @@ class ModelPlayer:
         self._tools.spending = {name: figure for name, figure in figures.items() if figure is not None}
 
     async def _comment(self, response: ModelResponse) -> None:
-        if words := (response.text or "").strip()[:LONGEST_SAYING]:
+        if words := (response.text or "").strip()[:MAX_SAYING_LENGTH]:
             self.last_words = words
             self._progress.says(words)
             if self._commentary and "say" in self._tools:
                 await self._tools.call("say", text=words)
 
     async def _make_calls(self, response: ModelResponse, is_over: Callable[[], bool]) -> None:
-        """In order, and only while each is done: the later ones were planned for a game that has gone otherwise."""
+        """Make the calls in order, while each is done: later ones were planned for a game that has gone otherwise."""
         going_on = True
         for call in response.tool_calls:
-            if going_on and not is_over() and self._limit() != "out_of_calls":
+            if going_on and not is_over() and not self._is_out_of_calls():
                 going_on = await self._make_call(call)
             else:
                 self._return(call, prompts.SKIPPED, failed=True)
             self._store()
-        if response.tool_calls and self._unsaved_calls >= self._save_every:
-            await self.save_game()
+        if response.tool_calls and self.saver.is_due:
+            if reason := await self._save():
+                self._progress.note(f"Not saved: {reason}")
+            self._store()
 
     async def _make_call(self, call: ToolCallPart) -> bool:
         self.history.calls += 1
@@ -208,13 +297,14 @@ class ModelPlayer:
             return False
         # The schemas show an optional argument as one to leave out, and some models write null for that.
         arguments = {name: value for name, value in arguments.items() if value is not None}
-        reply = await self._tools.call(call.tool_name, **arguments)
+        reply = await self.saver.call(call.tool_name, arguments)
         self._progress.call(self.history.calls, call.tool_name, arguments, reply, self.spent)
-        done = not reply.refused and reply.fields.get("outcome", "done") == "done"
-        self._unsaved_calls = 0 if call.tool_name == "save_game" and done else self._unsaved_calls + 1
-        self._scene = reply.fields.get("scene", self._scene)
         self._return(call, reply.text + await self._sit_out(reply), *reply.pictures, failed=reply.refused)
-        return done
+        self._protected_calls += reply.fields.get("cause") == "protected_save"
+        if self._protected_calls >= MAX_PROTECTED_CALLS:  # more would only cost money
+            self._store()
+            raise GbrigError(reply.fields.get("reason", reply.text))
+        return not reply.refused and reply.fields.get("outcome", "done") == "done"
 
     async def _sit_out(self, reply: ToolReply) -> str:
         """While a person has the controls, wait for them here, where it costs no tokens."""
@@ -222,28 +312,34 @@ class ModelPlayer:
             return ""
         self._progress.note("Waiting until a person gives the controls back.")
         while _is_held(reply):
-            reply = await self._tools.call("wait", seconds=WAIT_S)
-        self._scene = reply.fields.get("scene", self._scene)
+            reply = await self.saver.call("wait", {"seconds": WAIT_S})
         return "\n" + prompts.WAITED.format(reply=reply.text)
 
     def _tell(self, text: str, *pictures: BinaryContent) -> None:
-        self._add(UserPromptPart([text, *pictures] if pictures else text), text, len(pictures))
+        self._add(UserPromptPart([text, *pictures] if pictures else text), len(pictures))
 
     def _return(self, call: ToolCallPart, text: str, *pictures: BinaryContent, failed: bool) -> None:
         content = [text, *pictures] if pictures else text
         part = ToolReturnPart(call.tool_name, content, call.tool_call_id, outcome="failed" if failed else "success")
-        self._add(part, text, len(pictures))
+        self._add(part, len(pictures))
 
-    def _add(self, part: UserPromptPart | ToolReturnPart, text: str, pictures: int) -> None:
+    def _add(self, part: UserPromptPart | ToolReturnPart, pictures: int) -> None:
         blind = "" if "get_game_state" in self._tools else prompts.PICTURES_ONLY
         request = self.history.next_request(self._tools.guide + blind + prompts.UNATTENDED)
         request.parts = [*request.parts, part]
-        self.history.size_tokens += len(text) // CHARACTERS_PER_TOKEN + pictures * PICTURE_TOKENS
+        self.history.size_tokens += likely_tokens([part])
         self.history.pictures += pictures
 
     def _store(self) -> None:
         if self._history_file:
             self.history.store(self._history_file)
+
+
+def _ending_with(messages: list[ModelMessage], text: str) -> list[ModelMessage]:
+    """Return a copy of a conversation with `text` added to its last request."""
+    *earlier, last = messages
+    assert isinstance(last, ModelRequest)
+    return [*earlier, replace(last, parts=[*last.parts, UserPromptPart(text)])]
 
 
 def _is_held(reply: ToolReply) -> bool:

@@ -6,38 +6,35 @@ import logging
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ValidationError, ValidatorFunctionWrapHandler, field_validator
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, ToolCallPart, ToolReturnPart
 
-from hal.errors import BadInput
+from hal.errors import BadInput, GbrigError
 from hal.files import write_atomically
-from study.llm.spending import Usage
+from study.llm.spending import Account
 
 log = logging.getLogger(__name__)
 
 HISTORY_VERSION = 1
 
 
-class History(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
+class History(Account, ser_json_bytes="base64", val_json_bytes="base64"):
     version: int = HISTORY_VERSION
     task: str = ""
     summary: str = ""  # the model's own, from the last compaction
     compactions: int = 0
     calls: int = 0
-    spent: Usage = Usage()
-    last: Usage = Usage()  # of the latest request
     size_tokens: int = 0  # of the next request
     pictures: int = 0  # in `messages`
-    messages: list[ModelMessage] = []
+    messages: list[ModelMessage] = Field(default_factory=list)
 
     @field_validator("messages", mode="wrap")
     @classmethod
     def _unless_unreadable(cls, stored: Any, validate: ValidatorFunctionWrapHandler) -> Any:
-        """Their format is pydantic-ai's. Should it change, the run goes on as after a compaction."""
+        """Drop messages that cannot be read: their format is pydantic-ai's, and may change."""
         try:
             return validate(stored)
         except ValidationError:
-            log.warning("The stored conversation cannot be read. Play goes on from its last summary.")
             return []
 
     @classmethod
@@ -46,14 +43,31 @@ class History(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
             return cls()
         data = path.read_bytes()
         try:
-            if (version := json.loads(data)["version"]) > HISTORY_VERSION:
+            stored = json.loads(data)
+            if (version := stored["version"]) > HISTORY_VERSION:
                 raise BadInput(f"{path} has version {version}, and this gbrig reads {HISTORY_VERSION}. Upgrade gbrig.")
-            return cls.model_validate_json(data)
+            history = cls.model_validate_json(data)
         except (ValueError, KeyError, TypeError, RecursionError):
             raise BadInput(f"{path} is damaged. Start again with --fresh, which keeps it under another name.") from None
+        if stored.get("messages") and not history.messages:
+            write_atomically(copy := _unused_name(path), data)
+            history.store(path)
+            log.warning("The conversation cannot be read, and is kept as %s. Play goes on from its summary.", copy)
+        return history
 
     def store(self, path: Path) -> None:
-        write_atomically(path, self.model_dump_json().encode())
+        try:
+            write_atomically(path, self.model_dump_json().encode())
+        except OSError as error:
+            raise GbrigError(
+                f"{path} cannot be written ({error.strerror or error}), so spending could not be counted. "
+                "Check the free space, and repeat the command."
+            ) from None
+
+    @property
+    def turn_starts(self) -> list[int]:
+        """Where each of the model's answers is in `messages`."""
+        return [index for index, message in enumerate(self.messages) if isinstance(message, ModelResponse)]
 
     @property
     def unanswered(self) -> list[ToolCallPart]:
@@ -74,5 +88,9 @@ class History(BaseModel, ser_json_bytes="base64", val_json_bytes="base64"):
 
 def set_aside(path: Path) -> None:
     if path.exists():
-        names = (path.with_suffix(f".earlier-{number}.json") for number in itertools.count(1))
-        path.rename(next(name for name in names if not name.exists()))
+        path.rename(_unused_name(path))
+
+
+def _unused_name(path: Path) -> Path:
+    names = (path.with_suffix(f".earlier-{number}.json") for number in itertools.count(1))
+    return next(name for name in names if not name.exists())

@@ -4,21 +4,30 @@ import os
 import re
 
 SECRET_NAME = re.compile(r"_(KEY|TOKEN|SECRET|PASSWORD)$")
-SHORTEST_SECRET = 8  # a shorter one is a placeholder, and may be an ordinary word
+MIN_SECRET_LENGTH = 8  # a shorter one is a placeholder, and may be an ordinary word
 HIDDEN = "[key]"
 
 
 def trim_keys() -> None:
-    """A key pasted with a line end or quotes makes an illegal header, and the error for that quotes the key."""
+    """Strip line ends and quotes from the keys: they make an illegal header, whose error quotes the key."""
     for name, value in os.environ.items():
         if name.endswith("_API_KEY"):
-            os.environ[name] = value.strip().strip("\"'")
+            os.environ[name] = _trimmed(value)
 
 
 def without_keys(text: str) -> str:
-    """An API or a proxy may quote the key in its error."""
-    secrets = {value.strip() for name, value in os.environ.items() if SECRET_NAME.search(name)}
+    """Replace each secret of the environment. An API, a proxy or the model itself may echo one."""
+    secrets = {_trimmed(os.environ[name]) for name in os.environ if SECRET_NAME.search(name)}
     for secret in sorted(secrets, key=len, reverse=True):
-        if len(secret) >= SHORTEST_SECRET:
+        if len(secret) >= MIN_SECRET_LENGTH:
             text = text.replace(secret, HIDDEN)
     return text
+
+
+def cleaned(text: str) -> str:
+    """Return text from an API with no key, and with no lone surrogate, which UTF-8 cannot hold."""
+    return without_keys(text).encode(errors="replace").decode()
+
+
+def _trimmed(value: str) -> str:
+    return value.strip().strip("\"'")

@@ -1,146 +1,150 @@
-"""Requests to the model: any provider, through outages, with what each cost."""
+"""Sends requests to the model: through outages, and within the limits on spending."""
 
-import os
+import itertools
+import random
+import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 import anyio
-import tenacity
 from pydantic_ai import exceptions
 from pydantic_ai.direct import model_request
-from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelResponse, TextPart
-from pydantic_ai.models import Model, ModelRequestParameters, infer_model
-from pydantic_ai.providers import Provider, infer_provider_class
+from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse
+from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.usage import RequestUsage
 
-from hal.errors import BadInput, GbrigError
-from study.llm.keys import trim_keys, without_keys
-from study.llm.settings import ModelChoice
-from study.llm.spending import Usage
+from hal.errors import BadInput
+from study.llm import faults, prompts
+from study.llm.answers import tidy
+from study.llm.prices import Tariff
+from study.llm.providers import Connection
+from study.llm.settings import LOCAL, ModelChoice
+from study.llm.sizes import InputBound, Request, likely_tokens
+from study.llm.spending import Limits, Meter, Usage
 
-LOCAL, LOCAL_KEY = "local", "GBRIG_LLM_API_KEY"
-KEY_VARIABLES = {
-    "anthropic": ("ANTHROPIC_API_KEY",),
-    "openai": ("OPENAI_API_KEY",),
-    "google": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
-}
-CHARACTERS_PER_TOKEN = 3  # JSON is denser than prose, and to guess too many tokens is the safe side
-REQUEST_PATIENCE_S = 600
-LONGEST_PAUSE_S, LONGEST_ASKED_PAUSE_S = 300, 3600
-FEW_TRIES = 3
-LONGEST_ERROR = 400
-PASSING_FAULTS = (
-    exceptions.ModelRateLimitError,
-    exceptions.ModelUnavailableError,
-    exceptions.ModelServerError,
-    exceptions.ModelConnectionError,
-    exceptions.ModelRequestTimeout,
-    exceptions.ModelEmptyResponseError,
-    exceptions.ModelInvalidResponseError,
-)
-ADVICE = {
-    exceptions.ModelAuthenticationError: "Check the key in the environment.",
-    exceptions.ModelNotFoundError: "Check the model's name, and the base URL if there is one.",
-    exceptions.ModelQuotaExceededError: "The account is out of credit or quota.",
-    exceptions.ModelConnectionError: "Check the network, and the base URL if there is one.",
-}
+REQUEST_TIMEOUT_S = 600
+FIRST_PAUSE_S, MAX_PAUSE_S, MAX_ASKED_PAUSE_S = 1, 300, 3600
+MAX_FIRST_TRIES = 3  # an address that has never answered is more likely misspelt than down
+PROBE_AFTER_S = 30  # of a local server's 500s: longer than it takes to restart
 
 Calls = Literal["wanted", "unwanted", "forbidden"]  # to forbid them may cost the cached history
+API_ERRORS = (exceptions.AgentRunError, exceptions.UserError)
 
 
-class ModelFailed(GbrigError):
-    """The model's API refused a request, or stayed down for too long."""
-
-
-class RequestRefused(ModelFailed):
-    """Something in the history may be the cause."""
-
-
-class HistoryTooLong(RequestRefused):
-    """The request does not fit the model's window."""
+@dataclass(frozen=True)
+class Retry:
+    fault: str
+    pause_s: float
+    lost_s: float  # the failed request's time, and the pause
 
 
 class LanguageModel:
-    def __init__(self, choice: ModelChoice, model: Model | None = None) -> None:
-        """`model` stands in for the one that `choice` names."""
-        self._choice = choice
-        self.model = model or _open(choice)
+    def __init__(self, choice: ModelChoice) -> None:
+        self._choice, self._connection = choice, Connection(choice)
+        self.model = self._connection.model
         self.name = choice.llm or self.model.model_name
+        self._tariff, self._bound = Tariff(self.model, choice.prices), InputBound()
         window = self.model.context_window
         self.context_tokens = min(choice.context_tokens, window * 3 // 4) if window else choice.context_tokens
 
-    def require_price(self) -> None:
-        sample = ModelResponse(
-            [],
-            usage=RequestUsage(input_tokens=1),
-            model_name=self.model.model_name,
-            provider_name=self.model.system,
-            provider_url=self.model.base_url,
-        )
-        if self._price(sample, sample.usage) is None:
+    def limits(self, given: Limits) -> Limits:
+        """Return the limits to keep: those given, or the default. One in dollars is refused if no price is known."""
+        if given.usd is not None and not self._tariff.is_known:
             raise BadInput(
                 f"No price is known for {self.name}, so a limit in dollars could not be kept. "
                 "Set prices = { input = ..., output = ... } in dollars a million tokens, or limit the tokens instead."
             )
+        return given.or_default(priced=self._tariff.is_known)
+
+    def worst_case(self, request: Request) -> Usage:
+        return self._tariff.worst_case(self._bound.max_tokens(request), self._choice.answer_tokens)
 
     async def ask(
         self,
         messages: Sequence[ModelMessage],
         tools: list[ToolDefinition],
+        meter: Meter,
         *,
         calls: Calls,
         answered_before: bool,
-        on_retry: Callable[[str, float], None],
+        on_retry: Callable[[Retry], None],
     ) -> tuple[ModelResponse, Usage]:
-        """The tools are sent even where it may not call them, since they are part of the cached prefix."""
+        """Return an answer and its bill. The tools are sent even if it may not call them, as they are cached."""
+        began, server_is_up = time.monotonic(), False
+        for tries in itertools.count(1):
+            sent = time.monotonic()
+            try:
+                return await self._send(messages, tools, meter, calls)
+            except API_ERRORS as error:
+                waited_s = time.monotonic() - began
+                unheard_of = not answered_before and isinstance(error, exceptions.ModelConnectionError)
+                out_of_time = waited_s >= self._choice.retry_minutes * 60
+                if not faults.may_pass(error) or out_of_time or (unheard_of and tries >= MAX_FIRST_TRIES):
+                    raise faults.failure(self.name, error) from None
+                # A local server also answers 500 to what it cannot take, such as a picture for a model without sight.
+                suspect = self.model.system == LOCAL and faults.status_of(error) == 500 and waited_s >= PROBE_AFTER_S
+                if suspect and server_is_up:
+                    raise faults.RequestRefused(
+                        f"{self.name} fails on this history: {faults.describe(error)}."
+                    ) from None
+                server_is_up = suspect and await self._answers_without_history(meter)
+                pause_s = 0 if server_is_up else _pause_s(error, tries)
+                on_retry(Retry(faults.describe(error), pause_s, time.monotonic() - sent + pause_s))
+            await anyio.sleep(pause_s)
+        raise AssertionError("unreachable")
 
-        def give_up(state: tenacity.RetryCallState) -> bool:
-            """An API that has never answered is more likely misspelt than down."""
-            unheard_of = not answered_before and isinstance(_fault(state), exceptions.ModelConnectionError)
-            hopeless = unheard_of or self._is_refusal(_fault(state))
-            out_of_patience = (state.seconds_since_start or 0) >= self._choice.retry_minutes * 60
-            return out_of_patience or (hopeless and state.attempt_number >= FEW_TRIES)
-
-        retrying = tenacity.AsyncRetrying(
-            sleep=anyio.sleep,
-            retry=tenacity.retry_if_exception_type(PASSING_FAULTS),
-            wait=_pause_s,
-            stop=give_up,
-            before_sleep=lambda state: on_retry(_words(_fault(state)), state.upcoming_sleep),
-            reraise=True,
-        )
+    async def _answers_without_history(self, meter: Meter) -> bool:
         try:
-            response: ModelResponse = await retrying(
-                model_request,
+            await self._send([ModelRequest.user_text_prompt(prompts.PROBE)], [], meter, "unwanted")
+        except API_ERRORS:
+            return False
+        return True
+
+    async def _send(
+        self, messages: Sequence[ModelMessage], tools: list[ToolDefinition], meter: Meter, calls: Calls
+    ) -> tuple[ModelResponse, Usage]:
+        """Make one request. If nothing tells what it cost, its worst case stays reserved."""
+        request = Request.of(messages, tools)
+        meter.reserve(worst := self.worst_case(request))
+        self._connection.last_reply = None
+        try:
+            response = await model_request(
                 self.model,
                 messages,
                 model_settings=self._settings(calls),
                 model_request_parameters=ModelRequestParameters(function_tools=tools),
             )
-        except exceptions.ModelContextWindowExceededError as error:
-            raise HistoryTooLong(f"{self.name} needs a larger window for this request: {_words(error)}.") from None
-        except (exceptions.AgentRunError, exceptions.UserError) as error:
-            advice = next((words for kind, words in ADVICE.items() if isinstance(error, kind)), "")
-            failure = RequestRefused if self._is_refusal(error) and not advice else ModelFailed
-            raise failure(f"{self.name} failed: {_words(error)}. {advice}".strip()) from None
-        for part in response.parts:
-            if isinstance(part, TextPart):
-                part.content = without_keys(part.content)
-        return response, self._usage(messages, tools, response)
+        except Exception as error:
+            if (billed := self._bill_of_failure(error)) is not None:
+                meter.settle(worst, billed)
+            if isinstance(error, API_ERRORS) or self._connection.last_reply is None:
+                raise
+            # The SDKs raise whatever comes of reading JSON that has another shape than their API's.
+            raise exceptions.ModelAPIError(self.name, f"The answer cannot be read: {error!r}") from error
+        tidy(response)
+        counted = response.usage
+        if counted.input_tokens:
+            self._bound.learn(request, counted)
+        else:  # some local servers count nothing, and the limits must hold all the same
+            counted = RequestUsage(input_tokens=request.likely_tokens, output_tokens=likely_tokens(response.parts))
+        meter.settle(worst, billed := self._tariff.bill(counted, response))
+        return response, billed
 
-    def _is_refusal(self, error: BaseException | None) -> bool:
-        """A local server answers 500 to what it cannot take, such as a picture for a model without sight."""
-        local_fault = self.model.system == LOCAL and isinstance(error, exceptions.ModelServerError)
-        return local_fault or isinstance(error, exceptions.ModelRequestRejectedError)
+    def _bill_of_failure(self, error: Exception) -> Usage | None:
+        """Return what a failed request cost, or None if that is not known."""
+        reply = self._connection.last_reply
+        if reply and (counted := reply.usage):
+            return self._tariff.bill(counted)
+        is_free = reply.is_free if reply else faults.was_never_sent(error) or faults.status_of(error) is not None
+        return Usage() if is_free else None
 
     def _settings(self, calls: Calls) -> ModelSettings:
         choice = self._choice
         settings = ModelSettings(
-            max_tokens=choice.answer_tokens, cache=True, max_retries=0, request_timeout=REQUEST_PATIENCE_S
+            max_tokens=choice.answer_tokens, cache=True, max_retries=0, request_timeout=REQUEST_TIMEOUT_S
         )
         if choice.thinking:
             settings["thinking"] = False if choice.thinking == "off" else choice.thinking
@@ -150,80 +154,9 @@ class LanguageModel:
             settings["tool_choice"] = "required"
         return settings
 
-    def _usage(self, messages: Sequence[ModelMessage], tools: list[ToolDefinition], response: ModelResponse) -> Usage:
-        counted = response.usage
-        if not counted.input_tokens:  # some local servers count nothing, and the limits must hold all the same
-            schemas = sum(len(f"{tool.description}{tool.parameters_json_schema}") for tool in tools)
-            sent, written = (len(ModelMessagesTypeAdapter.dump_json([*each])) for each in (messages, [response]))
-            counted = RequestUsage(
-                input_tokens=(schemas + sent) // CHARACTERS_PER_TOKEN, output_tokens=written // CHARACTERS_PER_TOKEN
-            )
-        return Usage(
-            requests=1,
-            input_tokens=counted.input_tokens,
-            cached_tokens=counted.cache_read_tokens,
-            output_tokens=counted.output_tokens,
-            usd=self._price(response, counted),
-        )
 
-    def _price(self, response: ModelResponse, usage: RequestUsage) -> float | None:
-        if prices := self._choice.prices:
-            cached = prices.input if prices.cached is None else prices.cached
-            read = (usage.input_tokens - usage.cache_read_tokens) * prices.input + usage.cache_read_tokens * cached
-            return (read + usage.output_tokens * prices.output) / 1e6
-        if usage.cost is not None:
-            return float(usage.cost)
-        # An API may answer under a dated name that the price list lacks.
-        for name in (response.model_name, self.model.model_name) if self.model.system != LOCAL else ():
-            with suppress(LookupError, ValueError):
-                return float(replace(response, model_name=name, usage=usage).cost().total_price)
-        return None
-
-
-def _open(choice: ModelChoice) -> Model:
-    if choice.llm is None:
-        raise BadInput("Name the model with --llm PROVIDER:MODEL.")
-    trim_keys()
-    provider, _, name = choice.llm.partition(":")
-    if provider == LOCAL:
-        return _open_local(name, choice.base_url)
-    variables = KEY_VARIABLES.get(provider)
-    if variables and not any(map(os.environ.get, variables)):
-        raise BadInput(f"There is no key for {provider}. Put it in the environment, as {variables[0]}.")
-
-    def connect(provider: str) -> Provider[Any]:
-        address = {"base_url": choice.base_url} if choice.base_url else {}
-        return infer_provider_class(provider)(**address)
-
-    try:
-        return infer_model(choice.llm, connect)
-    except (exceptions.UserError, ImportError, ValueError, TypeError) as error:
-        raise BadInput(
-            f"{choice.llm} cannot be used: {_words(error)}. Providers include anthropic, openai, google and local."
-        ) from None
-
-
-def _open_local(name: str, base_url: str | None) -> Model:
-    """With a key of its own, so that OpenAI's is never sent to another server."""
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
-
-    if base_url is None:
-        raise BadInput("A local model needs its server's address, such as --base-url http://127.0.0.1:8080/v1.")
-    provider = OpenAICompatibleProvider(LOCAL, base_url=base_url, api_key=os.environ.get(LOCAL_KEY))
-    return OpenAIChatModel(name, provider=provider)
-
-
-def _fault(state: tenacity.RetryCallState) -> BaseException | None:
-    return state.outcome.exception() if state.outcome else None
-
-
-def _pause_s(state: tenacity.RetryCallState) -> float:
-    fault = _fault(state)
-    if isinstance(fault, exceptions.ModelAPIError) and fault.retry_after:
-        return min(fault.retry_after, LONGEST_ASKED_PAUSE_S)
-    return tenacity.wait_exponential_jitter(max=LONGEST_PAUSE_S)(state)
-
-
-def _words(error: BaseException | None) -> str:
-    return " ".join(without_keys(str(error)).split())[:LONGEST_ERROR].rstrip(".")
+def _pause_s(error: Exception, tries: int) -> float:
+    """Return as long as the API asks, or else twice as long each time, with jitter."""
+    if isinstance(error, exceptions.ModelAPIError) and error.retry_after:
+        return min(error.retry_after, MAX_ASKED_PAUSE_S)
+    return min(FIRST_PAUSE_S * 2.0 ** min(tries - 1, 20) * random.uniform(1, 1.5), MAX_PAUSE_S)

@@ -17,9 +17,18 @@ SUMMARISE = (
     "Your task, objectives, notes and the game's state will be given again."
 )
 SUMMARY = "Your summary of your play so far:\n{summary}"
+RECAP = "Your latest turns, which no summary covers:"
+RECAP_CALL = "You called {tool} with {arguments}."
+DEFECTIVE = {
+    "cut off": "Your last answer was cut off, and nothing in it was done. Think and write less.",
+    "malformed": "Your last answer was malformed, and nothing in it was done. Answer again.",
+    "filtered": "Your last answer was stopped by a content filter, and nothing in it was done. Answer again.",
+    "empty": "Your last answer had no words and no call. Answer again.",
+}
+PROBE = "Say OK."
 RESTARTED = (
     "The program was stopped, and has been started again. An emulated game is back at its title screen, and has lost "
-    "whatever was not saved: continue it, and check what you still have."
+    "whatever was not saved: continue it, and check what you still have. The owner may have put in another game."
 )
 CUT_OFF = "The program stopped during this call or before it. It may or may not have happened."
 SKIPPED = "Not run, because an earlier call in this answer was not done."

@@ -6,8 +6,10 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from hal.documents import validated
 from hal.errors import BadInput
 
+LOCAL = "local"
 PROVIDER_ALIASES = {"gemini": "google", "claude": "anthropic"}
 
 
@@ -41,6 +43,8 @@ class Prices(_Section):
     """The same for output tokens."""
     cached: Dollars | None = None
     """The same for input tokens that are read from the cache. The default is the price of input."""
+    cache_write: Dollars | None = None
+    """The same for input tokens that are written to the cache. The default is 1.25 times the price of input."""
 
 
 class ModelChoice(_Section):
@@ -60,6 +64,10 @@ class ModelChoice(_Section):
     """How long to keep trying through a rate limit or an outage."""
     prices: Prices | None = None
 
+    @property
+    def provider(self) -> str:
+        return (self.llm or "").partition(":")[0]
+
 
 class PlaySettings(ModelChoice):
     prompt: str = ""
@@ -67,11 +75,30 @@ class PlaySettings(ModelChoice):
     max_calls: int | None = Field(default=None, ge=1)
     """Stop after so many of the model's tool calls, counted over restarts."""
     max_tokens: int | None = Field(default=None, ge=1)
-    """Stop at so many tokens, in and out, cached or not, counted over restarts."""
+    """Stop at so many tokens, in and out, cached or not, counted over restarts. The default is 10,000,000 for a
+    model with no known price."""
     max_usd: Dollars | None = None
-    """Stop at this cost in US dollars, counted over restarts."""
+    """Stop at this cost in US dollars, counted over restarts. The default is 20, unless max_tokens is set."""
     save_every: int = Field(default=20, ge=0)
     """Save the game after so many calls, once the player is free to, and on stopping. 0 leaves saving to the model."""
+    save_over: bool = False
+    """Let the model save over a game that gbrig play did not begin."""
+
+    def with_flags(self, flags: dict[str, object]) -> "PlaySettings":
+        """Return these settings with flags over them. Prices stay with their model, an address with its provider."""
+        chosen = validated(PlaySettings, self.model_dump() | flags, "In the flags")
+        if chosen.llm is None or chosen.llm == self.llm:
+            return chosen
+        carried = [key for key in ("base_url", "prices") if getattr(self, key) and key not in flags]
+        if self.llm is None:
+            if carried and chosen.provider != LOCAL:
+                raise BadInput(
+                    f"The settings have {carried[0]} under [play] with no llm, so it may not be for {chosen.llm}. "
+                    "Put the llm that it is for beside it."
+                )
+            return chosen
+        kept = ["base_url"] if chosen.provider == self.provider else []  # the same key goes to the same place
+        return chosen.model_copy(update={key: None for key in carried if key not in kept})
 
 
 def require_extra() -> None:

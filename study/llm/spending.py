@@ -1,17 +1,20 @@
 """What a run has spent, and the limits on it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol, Self
 
 from pydantic import BaseModel
 
+from hal.errors import GbrigError
+
 Limit = Literal["out_of_calls", "out_of_tokens", "out_of_money"]
 
-MARGIN = 1.25  # for a longer answer, and for tokens that the estimate of a history misses
+DEFAULT_USD = 20
+DEFAULT_TOKENS = 10_000_000  # $20 at a mid-priced model's $2 for a million input tokens
 
 
 class Usage(BaseModel):
-    """Of one request to the model, or of many."""
+    """The tokens and dollars of one request to the model, or of many."""
 
     requests: int = 0
     input_tokens: int = 0  # those read from the cache included
@@ -24,13 +27,28 @@ class Usage(BaseModel):
         return self.input_tokens + self.output_tokens
 
     def __add__(self, other: "Usage") -> "Usage":
+        return self._plus(other, 1)
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return self._plus(other, -1) if self.requests > other.requests else Usage()  # leaves no rounding error
+
+    def _plus(self, other: "Usage", sign: int) -> "Usage":
         return Usage(
-            requests=self.requests + other.requests,
-            input_tokens=self.input_tokens + other.input_tokens,
-            cached_tokens=self.cached_tokens + other.cached_tokens,
-            output_tokens=self.output_tokens + other.output_tokens,
-            usd=self.usd if other.usd is None else (self.usd or 0) + other.usd,
+            requests=self.requests + sign * other.requests,
+            input_tokens=self.input_tokens + sign * other.input_tokens,
+            cached_tokens=self.cached_tokens + sign * other.cached_tokens,
+            output_tokens=self.output_tokens + sign * other.output_tokens,
+            usd=self.usd if other.usd is None else (self.usd or 0) + sign * other.usd,
         )
+
+
+class LimitReached(GbrigError):
+    """The next request could pass a limit, so it was not sent."""
+
+    def __init__(self, limit: Limit, worst: Usage) -> None:
+        cost = f"${worst.usd or 0:,.2f}" if limit == "out_of_money" else f"{worst.tokens:,} tokens"
+        super().__init__(f"The next request could take up to {cost}, which is more than is left.")
+        self.limit = limit
 
 
 @dataclass(frozen=True)
@@ -39,13 +57,49 @@ class Limits:
     tokens: int | None = None
     usd: float | None = None
 
-    def reached(self, calls: int, spent: Usage, last: Usage, next_input_tokens: int) -> Limit | None:
-        """A limit is reached once the next request is likely to pass it. It is taken for the `last`, grown."""
-        growth = MARGIN * max(1, (next_input_tokens + last.output_tokens) / max(last.tokens, 1))
-        if self.calls is not None and calls >= self.calls:
-            return "out_of_calls"
-        if self.tokens is not None and spent.tokens + last.tokens * growth > self.tokens:
-            return "out_of_tokens"
-        if self.usd is not None and (spent.usd or 0) + (last.usd or 0) * growth > self.usd:
-            return "out_of_money"
-        return None
+    @property
+    def caps_spending(self) -> bool:
+        return self.tokens is not None or self.usd is not None
+
+    def or_default(self, *, priced: bool) -> Self:
+        """Add the default limit, unless there is one on tokens or dollars."""
+        if self.caps_spending:
+            return self
+        return replace(self, usd=DEFAULT_USD) if priced else replace(self, tokens=DEFAULT_TOKENS)
+
+    def __str__(self) -> str:
+        shapes = (("${:,.2f}", self.usd), ("{:,} tokens", self.tokens), ("{:,} calls", self.calls))
+        return " or ".join(shape.format(figure) for shape, figure in shapes if figure is not None)
+
+
+class Account(BaseModel):
+    """What counts against the limits."""
+
+    spent: Usage = Usage()  # as the API billed it
+    unconfirmed: Usage = Usage()  # the worst case of each request that was sent and has had no bill
+
+    def require_room(self, worst: Usage, limits: Limits) -> None:
+        """Raise LimitReached if a request that costs `worst` would pass a limit."""
+        total = self.spent + self.unconfirmed + worst
+        if limits.tokens is not None and total.tokens > limits.tokens:
+            raise LimitReached("out_of_tokens", worst)
+        if limits.usd is not None and (total.usd or 0) > limits.usd:
+            raise LimitReached("out_of_money", worst)
+
+    def reserve(self, worst: Usage, limits: Limits) -> None:
+        self.require_room(worst, limits)
+        self.unconfirmed += worst
+
+    def settle(self, worst: Usage, billed: Usage) -> None:
+        self.unconfirmed -= worst
+        self.spent += billed
+
+
+class Meter(Protocol):
+    """Keeps an account on disk. A reservation that is never settled goes on counting, so a limit outlasts a kill."""
+
+    def reserve(self, worst: Usage) -> None:
+        """Set aside the most that a request can cost, or raise if there is no room for it."""
+
+    def settle(self, worst: Usage, billed: Usage) -> None:
+        """Replace that reservation with the request's bill."""

@@ -1,20 +1,49 @@
 """A model API on loopback, in the wire formats of Anthropic, OpenAI (both) and Gemini. A function gives its answers."""
 
+import itertools
 import json
 import threading
 import uuid
+from collections import Counter, namedtuple
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 TEXT_KEYS = ("text", "content", "output", "return_value", "error")
 CACHED_SHARE, OUTPUT_TOKENS = 2, 20  # half of each request is said to come from the cache
+WRITTEN_SHARE = 4  # and at Anthropic a quarter to go into it
+LONE_REASONING = "Item '{}' of type 'reasoning' was provided without its required following item."
+TOO_LARGE = (
+    "Request too large for the model on tokens per min (TPM): Limit {}, Requested {}. "
+    "The input or output tokens must be reduced in order to run successfully."
+)
+
+
+KEY = "made-up-key-0123456789"
+Provider = namedtuple("Provider", "llm path key_variable")
+PROVIDERS = {
+    "anthropic": Provider("anthropic:claude-sonnet-5-5", "", "ANTHROPIC_API_KEY"),
+    "openai": Provider("openai:gpt-6.1-sol", "/v1", "OPENAI_API_KEY"),
+    "google": Provider("google:gemini-3.8-flash", "", "GEMINI_API_KEY"),
+    "local": Provider("local:script", "/v1", "GBRIG_LLM_API_KEY"),
+}
 
 
 @dataclass
 class Answer:
     text: str = ""
     calls: list = field(default_factory=list)  # (tool, arguments)
+    thinking: str = ""
+    ending: str = "whole"  # or "cut off", "malformed", "filtered", or "failed": billed, with no answer in it
+    output_tokens: int = OUTPUT_TOKENS
+
+
+@dataclass
+class Page:
+    """What a proxy sends in the API's place."""
+
+    text: str = "<html><body>Please wait.</body></html>"
+    content_type: str = "text/html"
 
 
 @dataclass
@@ -70,16 +99,20 @@ def _id():
 
 
 def _anthropic(request, answer):
-    blocks = [{"type": "text", "text": answer.text}] if answer.text else []
+    blocks = [{"type": "thinking", "thinking": answer.thinking, "signature": "c2ln"}] * bool(answer.thinking)
+    blocks += [{"type": "text", "text": answer.text}] * bool(answer.text)
     blocks += [{"type": "tool_use", "id": _id(), "name": name, "input": given} for name, given in answer.calls]
-    cached = request.tokens // CACHED_SHARE
+    cached, written = request.tokens // CACHED_SHARE, request.tokens // WRITTEN_SHARE
+    endings = {"cut off": "max_tokens", "malformed": "schema_enforcement_failed", "filtered": "refusal"}
     return {
-        **{"id": _id(), "type": "message", "role": "assistant", "model": request.body["model"], "content": blocks},
-        "stop_reason": "tool_use" if answer.calls else "end_turn",
+        **{"id": _id(), "type": "message", "role": "assistant", "model": request.body["model"]},
+        "content": [] if answer.ending == "failed" else blocks,
+        "stop_reason": endings.get(answer.ending, "tool_use" if answer.calls else "end_turn"),
         "usage": {
-            "input_tokens": request.tokens - cached,
+            "input_tokens": request.tokens - cached - written,
             "cache_read_input_tokens": cached,
-            "output_tokens": OUTPUT_TOKENS,
+            "cache_creation_input_tokens": written,
+            "output_tokens": answer.output_tokens,
         },
     }
 
@@ -89,6 +122,8 @@ def _anthropic_events(message):
     for index, block in enumerate(message["content"]):
         if block["type"] == "text":
             empty, delta = {"text": ""}, {"type": "text_delta", "text": block["text"]}
+        elif block["type"] == "thinking":
+            empty, delta = {"thinking": ""}, {"type": "thinking_delta", "thinking": block["thinking"]}
         else:
             empty, delta = {"input": {}}, {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
         yield {"type": "content_block_start", "index": index, "content_block": block | empty}
@@ -108,14 +143,21 @@ def _openai_chat(request, answer):
         for name, given in answer.calls
     ]
     message = {"role": "assistant", "content": answer.text or None, "tool_calls": calls or None}
+    message |= {"reasoning_content": answer.thinking} if answer.thinking else {}
+    endings = {"cut off": "length", "filtered": "content_filter"}
+    choice = {
+        "index": 0,
+        "message": message,
+        "finish_reason": endings.get(answer.ending, "tool_calls" if calls else "stop"),
+    }
     return {
         **{"id": _id(), "object": "chat.completion", "created": 1, "model": request.body["model"]},
-        "choices": [{"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}],
+        "choices": [] if answer.ending in ("failed", "malformed") else [choice],
         "usage": {
             "prompt_tokens": request.tokens,
             "prompt_tokens_details": {"cached_tokens": request.tokens // CACHED_SHARE},
-            "completion_tokens": OUTPUT_TOKENS,
-            "total_tokens": request.tokens + OUTPUT_TOKENS,
+            "completion_tokens": answer.output_tokens,
+            "total_tokens": request.tokens + answer.output_tokens,
         },
     }
 
@@ -133,16 +175,25 @@ def _openai_responses(request, answer):
         {"type": "function_call", "id": _id(), "call_id": _id(), **_named(name), "arguments": _written(given)}
         for name, given in answer.calls
     ]
+    summary = [{"type": "summary_text", "text": answer.thinking}]
+    thought = {"type": "reasoning", "id": f"rs_{_id()}", "summary": summary, "encrypted_content": "c2ln"}
+    failed = {"status": "failed", "error": {"code": "server_error", "message": "The model failed."}}
+    endings = {
+        "whole": {"status": "completed"},
+        "cut off": {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}},
+        "filtered": {"status": "incomplete", "incomplete_details": {"reason": "content_filter"}},
+    }
     return {
-        **{"id": _id(), "object": "response", "created_at": 1, "model": request.body["model"], "status": "completed"},
+        **{"id": _id(), "object": "response", "created_at": 1, "model": request.body["model"]},
+        **endings.get(answer.ending, failed),
         **{"parallel_tool_calls": True, "tool_choice": "auto", "tools": []},
-        "output": [said] * bool(answer.text) + calls,
+        "output": [thought] * bool(answer.thinking) + [said] * bool(answer.text) + calls,
         "usage": {
             "input_tokens": request.tokens,
             "input_tokens_details": {"cached_tokens": request.tokens // CACHED_SHARE},
-            "output_tokens": OUTPUT_TOKENS,
+            "output_tokens": answer.output_tokens,
             "output_tokens_details": {"reasoning_tokens": 0},
-            "total_tokens": request.tokens + OUTPUT_TOKENS,
+            "total_tokens": request.tokens + answer.output_tokens,
         },
     }
 
@@ -155,16 +206,20 @@ def _responses_events(response):
 
 
 def _gemini(request, answer):
-    parts = [{"text": answer.text}] * bool(answer.text)
+    parts = [{"text": answer.thinking, "thought": True}] * bool(answer.thinking)
+    parts += [{"text": answer.text}] * bool(answer.text)
     parts += [{"functionCall": {"name": name, "args": given}} for name, given in answer.calls]
+    endings = {"cut off": "MAX_TOKENS", "malformed": "MALFORMED_FUNCTION_CALL", "filtered": "SAFETY"}
+    candidate = {"finishReason": endings.get(answer.ending, "STOP")}
+    candidate |= {} if answer.ending == "malformed" else {"content": {"role": "model", "parts": parts}}
     return {
-        "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
+        "candidates": [] if answer.ending == "failed" else [candidate],
         "modelVersion": request.path.rpartition("/")[2].partition(":")[0],
         "usageMetadata": {
             "promptTokenCount": request.tokens,
             "cachedContentTokenCount": request.tokens // CACHED_SHARE,
-            "candidatesTokenCount": OUTPUT_TOKENS,
-            "totalTokenCount": request.tokens + OUTPUT_TOKENS,
+            "candidatesTokenCount": answer.output_tokens,
+            "totalTokenCount": request.tokens + answer.output_tokens,
         },
     }
 
@@ -182,6 +237,29 @@ class MockApi(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script, self.requests, self.billed_tokens = script, [], 0
         self.url = f"http://127.0.0.1:{self.server_port}"
+        self.tokens_per_minute = None
+        self.billed = Counter()  # tokens, by the names of their prices
+        self.refusals = []  # of requests that broke a rule
+
+    def bill(self, request, answer):
+        cached = request.tokens // CACHED_SHARE
+        written = request.tokens // WRITTEN_SHARE if request.path.endswith("/messages") else 0
+        plain = request.tokens - cached - written
+        self.billed.update(input=plain, cached=cached, cache_write=written, output=answer.output_tokens)
+        self.billed_tokens += request.tokens + answer.output_tokens
+
+    def billed_usd(self, **prices):
+        return sum(tokens * prices[name] for name, tokens in self.billed.items() if tokens) / 1e6
+
+    def refusal(self, request):
+        """The fault that the real API gives for this request, whatever the model would say."""
+        if self.tokens_per_minute and request.tokens > self.tokens_per_minute:
+            return Fault(429, TOO_LARGE.format(self.tokens_per_minute, request.tokens), "rate_limit_exceeded")
+        for item, following in itertools.pairwise([*request.turns, {}]):
+            goes_on = following.get("role") == "assistant" or following.get("type") in ("function_call", "reasoning")
+            if item.get("type") == "reasoning" and not goes_on:
+                return Fault(400, LONE_REASONING.format(item.get("id")), "invalid_request_error")
+        return None
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -194,14 +272,19 @@ class _Handler(BaseHTTPRequestHandler):
         if write is None:
             return self._send(404, "{}")
         self.server.requests.append(request)
-        answer = self.server.script(request)
+        if answer := self.server.refusal(request):
+            self.server.refusals.append(answer)
+        else:
+            answer = self.server.script(request)
+        if isinstance(answer, Page):
+            return self._send(200, answer.text, {"content-type": answer.content_type})
         if isinstance(answer, Fault):
             code = answer.status if write is _gemini else answer.code
             error = {"type": answer.code, "code": code, "message": answer.message}
             return self._send(answer.status, json.dumps({"type": "error", "error": error}), answer.headers)
         if answer is None:
             return None  # the connection drops
-        self.server.billed_tokens += request.tokens + OUTPUT_TOKENS
+        self.server.bill(request, answer)
         if not body.get("stream"):
             return self._send(200, json.dumps(write(request, answer)))
         events = (_responses_events if write is _openai_responses else _anthropic_events)(write(request, answer))

@@ -1,47 +1,21 @@
-import io
 import itertools
 import json
-from contextlib import asynccontextmanager
 
 import anyio
 import pytest
-from rich.console import Console
 
 from hal.errors import BadInput
 from study.llm import prompts
-from study.llm.agent import ModelPlayer
-from study.llm.game_tools import GameTools
+from study.llm.faults import ModelFailed
 from study.llm.history import History, set_aside
-from study.llm.model import LanguageModel, ModelFailed
-from study.llm.progress import RunProgress
-from study.llm.settings import ModelChoice
-from study.llm.spending import Limits, Usage
-from tests.llm.mock_api import Answer, Fault, in_turn, mock_api
+from study.llm.spending import Limits
+from tests.llm.mock_api import KEY, PROVIDERS, Answer, Fault, Page, in_turn
 
 pytestmark = pytest.mark.anyio
 
-KEY = "made-up-key-0123456789"
 WAIT = Answer(calls=[("wait", {"seconds": 0})])
 SOON = {"retry-after-ms": "10"}
 TOO_LONG = Fault(400, "This model's maximum context length is 4096 tokens.", "context_length_exceeded")
-
-
-@pytest.fixture
-def agent_of(play, tmp_path):
-    """`async with agent_of(script) as agent:` gives one whose model is a mock API, as `agent.api`."""
-
-    @asynccontextmanager
-    async def open_agent(script, limits=None, perception="ram", path="/v1", **choice):
-        with mock_api(script) as api:
-            model = LanguageModel(ModelChoice(**{"llm": "local:script", "base_url": api.url + path, **choice}))
-            async with play(perception=perception) as served:
-                shown = io.StringIO()
-                progress, file = RunProgress(Console(file=shown)), tmp_path / "history.json"
-                agent = ModelPlayer(model, GameTools(served.client), progress, limits or Limits(), history_file=file)
-                agent.api, agent.shown, agent.host = api, shown, served.host
-                yield agent
-
-    return open_agent
 
 
 def without_cache_marks(value):
@@ -91,7 +65,7 @@ async def test_it_stops_within_a_limit_which_a_restart_does_not_renew(agent_of, 
     async with agent_of(lambda _: twice, limits, prices=prices) as agent:
         assert await agent.play("Wait.") == ending
     history = agent.history
-    assert history.calls == 3 if limits.calls else 20_000 < history.spent.tokens <= 30_000
+    assert history.calls == 3 if limits.calls else 15_000 < history.spent.tokens <= 30_000
     assert history.spent.usd == pytest.approx(history.spent.tokens / 1e6)
     async with agent_of(lambda _: twice, limits, prices=prices) as agent:
         assert await agent.play("Wait.") == ending
@@ -114,13 +88,35 @@ async def test_a_compaction_keeps_the_task_summary_objectives_and_notes(agent_of
     assert "Mere chatter" not in kept
 
 
-@pytest.mark.parametrize("faults", [[TOO_LONG], [Fault(400)], [Fault(500, "No pictures here.", headers=SOON)] * 3])
-async def test_a_history_that_the_api_will_not_take_is_cleared(agent_of, faults):
-    async with agent_of(in_turn(WAIT, *faults, WAIT), Limits(calls=2), force_calls=True) as agent:
+@pytest.mark.parametrize("fault", [TOO_LONG, Fault(400), Fault(413), Fault(429, "Request too large for it")])
+async def test_a_history_that_the_api_will_not_take_is_summarised_as_far_as_it_can_be(agent_of, fault):
+    script = in_turn(Answer("Early.", WAIT.calls), Answer("Late.", WAIT.calls), fault, Answer("So far, early."), WAIT)
+    async with agent_of(script, Limits(calls=3), force_calls=True) as agent:
         assert await agent.play("Wait.") == "out_of_calls"
-    assert agent.history.compactions == 1
-    assert agent.api.requests[-1].body["tool_choice"] == "required"
-    assert len(agent.api.requests[-1].texts) < len(agent.api.requests[1].texts)
+    *_, summarising, after = agent.api.requests
+    assert ("Early." in summarising.texts, "Late." in summarising.texts) == (True, False)
+    assert after.texts[1:4] == [prompts.SUMMARY.format(summary="So far, early."), prompts.RECAP, "You said: Late."]
+    assert after.body["tool_choice"] == "required"
+
+
+async def test_a_local_server_that_fails_only_on_the_history_is_told_from_one_that_is_down(
+    agent_of, made_up_keys, monkeypatch
+):
+    monkeypatch.setattr("study.llm.model.PROBE_AFTER_S", 0)
+    look = Answer("A look.", [("press_button", {"button": "b", "include_image": True})])
+    answers = in_turn(WAIT, *[Fault(500)] * 10, WAIT, WAIT, look, Answer("OK"), Answer("I waited."), WAIT)
+    async with agent_of(lambda request: Fault(500) if request.pictures else answers(request), Limits(calls=5)) as agent:
+        assert await agent.play("Wait.") == "out_of_calls"
+    assert (agent.history.compactions, agent.history.summary) == (1, "I waited.")
+    assert "You said: A look." in agent.api.requests[-1].texts
+
+
+@pytest.mark.parametrize("provider", PROVIDERS.values(), ids=PROVIDERS)
+async def test_json_that_is_no_answer_is_asked_for_again(agent_of, made_up_keys, provider):
+    pages = [Page(text, "application/json") for text in ("{}", "[]", "null", '{"usage": 7}', "<html>")]
+    async with agent_of(in_turn(*pages, WAIT), Limits(calls=1), llm=provider.llm, path=provider.path) as agent:
+        assert await agent.play("Wait.") == "out_of_calls"
+    assert agent.history.compactions == 0
 
 
 @pytest.mark.parametrize(
@@ -186,15 +182,12 @@ def test_a_stored_history_is_never_lost_or_misread(tmp_path):
     file = tmp_path / "history.json"
     file.write_text(json.dumps({"version": 1, "calls": 7, "summary": "North.", "messages": [{"kind": "later"}]}))
     assert History.load(file) == History(calls=7, summary="North.")
+    (copy,) = tmp_path.glob("*.earlier-1.json")
+    assert "later" in copy.read_text()
+    copy.unlink()
     for text, cause in (('{"version": 2}', "Upgrade gbrig"), ('{"vers', "--fresh"), ("[]", "--fresh")):
         file.write_text(text)
         with pytest.raises(BadInput, match=cause):
             History.load(file)
         set_aside(file)
     assert sorted(path.read_text() for path in tmp_path.iterdir()) == ["[]", '{"vers', '{"version": 2}']
-
-
-def test_a_limit_allows_for_what_the_history_has_gained():
-    last = Usage(input_tokens=1000, usd=1)
-    for limits, ending in ((Limits(tokens=3000), "out_of_tokens"), (Limits(usd=3), "out_of_money")):
-        assert [limits.reached(1, last, last, size) for size in (1100, 2100)] == [None, ending]

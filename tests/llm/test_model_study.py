@@ -1,6 +1,7 @@
 import csv
 import json
 
+import pytest
 from click.testing import CliRunner
 
 from gbrig.cli import main
@@ -48,3 +49,20 @@ def test_a_study_bills_a_model_to_each_milestone_and_an_outage_counts_against_no
     page = (out / "report.html").read_text()
     assert all(words in page for words in ("local:script", "Cost (US$)", f"{ram['total']['tokens']:,}"))
     assert [path for path in out.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()] == []
+
+
+def test_a_study_with_no_budget_stops_within_twenty_dollars_for_all_its_runs(tmp_path):
+    prices = {"input": 1, "cached": 1, "output": 750}
+    plan = PLAN.replace("budget = {{ tokens = 60000 }}", "budget = {{ calls = 5 }}").replace(
+        "2, output = 2", "1, output = 750"
+    )
+    command = ["study", str(tmp_path / "plan.toml"), "--out", str(tmp_path / "out"), "--jobs", "1"]
+    with mock_api(lambda _: Answer(calls=[("wait", {"seconds": 0})], output_tokens=8000)) as api:
+        (tmp_path / "plan.toml").write_text(plan.format(url=api.url))
+        result = CliRunner().invoke(main, command)
+    assert 12 < api.billed_usd(**prices) <= 20
+    assert "The whole study stops at $20.00" in result.output
+    assert "has reached its limit of $20.00. Raise it with --max-usd." in result.output
+    assert [path.name for path in (tmp_path / "out" / "runs").iterdir()] == ["ram"], "the cut run counts against no arm"
+    ledger = json.loads((tmp_path / "out" / "spending.json").read_text())
+    assert ledger["spent"]["usd"] == pytest.approx(api.billed_usd(**prices))

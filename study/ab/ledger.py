@@ -1,0 +1,56 @@
+"""What a whole study has spent on its model, in one file that all its runs draw on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import filelock
+from pydantic import BaseModel
+
+from hal.errors import BadInput, GbrigError
+from hal.files import write_atomically
+from study.llm.spending import Account, LimitReached, Limits, Usage
+
+LEDGER_FILE, LEDGER_VERSION = "spending.json", 1
+
+
+class _StoredAccount(Account):
+    version: int = LEDGER_VERSION
+
+
+class Ledger(BaseModel):
+    """A `Meter` that several processes can share. It counts runs that were cut short, too."""
+
+    file: Path
+    limits: Limits
+
+    @property
+    def account(self) -> Account:
+        try:
+            stored = _StoredAccount.model_validate_json(self.file.read_bytes() if self.file.exists() else "{}")
+        except ValueError:
+            raise BadInput(f"{self.file} is damaged. Delete it, and the study's spending counts from zero.") from None
+        if stored.version > LEDGER_VERSION:
+            raise BadInput(f"{self.file} is of version {stored.version}, newer than this gbrig. Upgrade gbrig.")
+        return stored
+
+    def reserve(self, worst: Usage) -> None:
+        try:
+            with self._changing() as account:
+                account.reserve(worst, self.limits)
+        except LimitReached as reached:  # not the run's own limit, so it must not count against an arm
+            flag = "--max-usd" if reached.limit == "out_of_money" else "--max-tokens"
+            raise GbrigError(f"The study has reached its limit of {self.limits}. Raise it with {flag}.") from None
+
+    def settle(self, worst: Usage, billed: Usage) -> None:
+        with self._changing() as account:
+            account.settle(worst, billed)
+
+    @contextmanager
+    def _changing(self) -> Iterator[Account]:
+        try:
+            with filelock.FileLock(self.file.with_name(f".{self.file.name}.lock")):
+                yield (account := self.account)
+                write_atomically(self.file, account.model_dump_json(indent=1).encode())
+        except OSError as error:
+            raise GbrigError(f"{self.file} cannot be written ({error.strerror}). Check the free space.") from None

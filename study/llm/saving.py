@@ -1,0 +1,63 @@
+"""Saves the game for the model: every so many calls, and when play stops."""
+
+from study.llm.game_tools import GameTools, ToolReply
+
+MAX_SAVE_CALLS = 3  # in real time, a long speech outlasts one call
+CANNOT_SAVE = "gbrig cannot read this game, so it has only what the model saved itself."
+
+
+class Saver:
+    def __init__(self, tools: GameTools, every: int) -> None:
+        self._tools, self._every = tools, every
+        self._calls_since_try = 0
+        self._unsaved = self._in_call = self._in_game = self._protected = False
+        self._scene: str | None = None
+
+    @property
+    def can_save(self) -> bool:
+        return "save_game" in self._tools
+
+    @property
+    def is_due(self) -> bool:
+        """Whether to save now. While play goes on, no menu or speech is broken off for it."""
+        enough_calls = 0 < self._every <= self._calls_since_try
+        return enough_calls and self._unsaved and self._scene == "overworld" and self.can_save and not self._protected
+
+    async def call(self, name: str, arguments: dict[str, object]) -> ToolReply:
+        """Make a call, and note whether it leaves play unsaved."""
+        self._in_call = True  # it stays so if the call is cancelled half way
+        reply = await self._tools.call(name, **arguments)
+        self._in_call = False
+        self._calls_since_try += 1
+        self._follow(reply)
+        if name == "save_game" and reply.fields.get("outcome") == "done":
+            self._unsaved, self._calls_since_try = False, 0
+        elif "outcome" in reply.fields:  # only actions have one
+            self._unsaved = True
+        return reply
+
+    async def save(self) -> ToolReply:
+        for _ in range(MAX_SAVE_CALLS):
+            reply = await self.call("save_game", {"overwrite": False})
+            if reply.fields.get("outcome") != "timeout":
+                break
+        self._calls_since_try = 0
+        self._protected = reply.fields.get("cause") == "protected_save"
+        return reply
+
+    async def has_unsaved_play(self) -> bool:
+        """Return whether stopping now would lose play that it is ours to save. Title screens hold none."""
+        if not (self._every and (self._unsaved or self._in_call)):
+            return False
+        if not self.can_save:
+            return True
+        self._follow(await self._tools.call("get_game_state"))
+        return self._in_game
+
+    def _follow(self, reply: ToolReply) -> None:
+        fields = reply.fields
+        self._scene = fields.get("scene", self._scene)
+        if self._scene == "title" or fields.get("screen") in ("main_menu", "continue"):
+            self._in_game = False
+        elif self._scene in ("overworld", "battle") or "map_id" in fields or "map" in fields:
+            self._in_game = True
