@@ -40,7 +40,11 @@ def find_label(wanted: str, options: Sequence[str], facts: GameFacts, *, abbrevi
     exact = next((index for index, option in enumerate(options) if plain(option) in meant), None)
     if exact is not None or not abbreviated:
         return exact
-    starting = [index for index, option in enumerate(options) if plain(wanted) in _first_words(option)]
+    labels = facts.release.language.labels
+    whole = {plain(own) for english in labels if plain(wanted) in _first_words(english) for own in labels[english]}
+    starting = [
+        index for index, option in enumerate(options) if plain(wanted) in _first_words(option) or plain(option) in whole
+    ]
     return starting[0] if len(starting) == 1 else None
 
 

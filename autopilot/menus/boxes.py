@@ -173,10 +173,21 @@ def _open(session: Session, box: int | None, done: set[object]) -> None:
     expect(session, ScreenName.YES_NO)
     pick(session, "YES")
     expect(session, ScreenName.CHANGE_BOX)
+    for number in _empty_boxes(session):
+        session.watcher.boxes.amend([], number)
+        done.add(("read", number))
     pick(session, (box or 1) - 1)
     expect(session, ScreenName.POKEMON_PC)
     if _open_box(session) != box:
         raise Stop("no_effect", f"Box {box} did not open. Repeat the call.", cause="no_response")
+
+
+def _empty_boxes(session: Session) -> list[int]:
+    """Return the boxes that have no ball beside them in the open list of boxes. None, unless some ball can be seen."""
+    rows = [row.rstrip() for row in session.seen.text]
+    labels = current_menu(session).options
+    bare = [number for number, label in enumerate(labels, 1) if any(row.endswith(label) for row in rows)]
+    return bare if len(bare) < len(labels) == session.facts.release.boxes else []
 
 
 def _open_box(session: Session) -> int:

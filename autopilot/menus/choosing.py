@@ -298,6 +298,8 @@ def require_no_question(session: Session) -> None:
     seen = read_on(session)
     if seen.scene == "battle":
         raise Stop("blocked", "This cannot be done in a battle.", cause="in_battle")
+    if seen.screen in (ScreenName.MAIN_MENU, ScreenName.CONTINUE):
+        raise Stop("blocked", "The game has not begun. Call continue_game, or choose NEW GAME.", cause="question")
     if is_asked(session):
         reason = "A question is waiting. Answer it first, with choose or type_name, or decline it with close_menus."
         raise Stop("blocked", reason, cause="question")

@@ -73,10 +73,11 @@ class BoxMemory:
         self.amend(box)
         return tuple(box)
 
-    def amend(self, box: Sequence[Stored]) -> None:
-        if self.open_box:
-            self.boxes[self.open_box] = tuple(box)
-            self._outdated.discard(self.open_box)
+    def amend(self, box: Sequence[Stored], number: int | None = None) -> None:
+        """Record all that a box holds. It is the open one unless `number` is given."""
+        if number := number or self.open_box:
+            self.boxes[number] = tuple(box)
+            self._outdated.discard(number)
 
     def _current(self) -> dict[int, tuple[Stored, ...]]:
         return {number: box for number, box in self.boxes.items() if number not in self._outdated}
