@@ -30,6 +30,7 @@ class FanStep(Step):
     make_room: bool = False  # box a member if the party is full
     recruit: Recruit | None = None
     coach: int = 0  # train on `map` until each recruit has gained so many levels
+    coach_to: int = 0  # and has at least this level
     trainers: int = 0  # how many to challenge on `map`
     hand_over: str | None = None  # the species to give to `talk`, or "spare" for the Day Care
     quarry: str | None = None  # the species that `talk` starts a battle with, to be caught with the Master Ball

@@ -81,7 +81,7 @@ class Fan(Player):
         if step.recruit:
             await self._recruit(step, step.recruit)
         if step.coach:
-            await self._coach(step, step.coach)
+            await self._coach(step)
         for _ in range(step.trainers):
             await self._kit.look()
             await self._kit.take_turns()
@@ -132,14 +132,14 @@ class Fan(Player):
         if self._kit.ace.level < level:
             await self._insist(step, "train", level=level, pokemon=self._kit.ace.place, map=step.map)
 
-    async def _coach(self, step: Step, levels: int) -> None:
-        """Train each member but the starter until it is so many levels above the one at which it joined."""
+    async def _coach(self, step: FanStep) -> None:
+        """Train each member but the starter until it has gained `coach` levels since it joined."""
         kit = self._kit
         await kit.look()
         starter = next(iter(kit.joined_at))
         for member in kit.party:
             family = lore.family(kit.facts, member.species)
-            if family != starter and member.level < (goal := kit.joined_at[family] + levels):
+            if family != starter and member.level < (goal := max(kit.joined_at[family] + step.coach, step.coach_to)):
                 await self._insist(step, "train", level=goal, pokemon=member.place, map=step.map)
 
     def _end_of_outing(self, index: int) -> int:
@@ -147,7 +147,10 @@ class Fan(Player):
         return next(at for at in range(index, len(self._steps)) if _outing_of(self._steps[at]) != name)
 
     def _needs_ace(self, index: int) -> bool:
+        """Before the first badge there are too few trainers to share."""
         step = self._steps[index]
+        if not self._caller.state.get("badges"):
+            return True
         return bool(self._defeats[index] or step.press_on or step.after_blackout or (step.until and step.until.badge))
 
     async def _recover(self, step: Step) -> None:
