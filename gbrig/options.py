@@ -9,6 +9,7 @@ import click
 
 from gbrig.settings import Settings, load_settings
 from hal.bench.rigs import RIGS
+from hal.documents import expand_home
 
 Command = Callable[..., Any]
 
@@ -17,7 +18,11 @@ class FullPath(click.Path):
     """A flag's path starts at the working folder, where a path in the settings file starts at the file's."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
-        return Path(super().convert(Path(value).expanduser(), param, ctx)).absolute()  # type: ignore[arg-type]
+        try:
+            path = expand_home(Path(value))
+        except ValueError as error:
+            self.fail(f"{error}.", param, ctx)
+        return Path(super().convert(path, param, ctx)).absolute()  # type: ignore[arg-type]
 
 
 FILE, FOLDER = FullPath(dir_okay=False, path_type=Path), FullPath(file_okay=False, path_type=Path)

@@ -13,9 +13,22 @@ LARGEST_DOCUMENT_BYTES = 1 << 20
 Model = TypeVar("Model", bound=BaseModel)
 
 
+def expand_home(path: Path) -> Path:
+    """Replace a leading ~ or ~USER. Raises ValueError for a path that can name no file."""
+    if "\0" in str(path):
+        raise ValueError("a path cannot hold a null character")
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError(
+            f"{path} starts with {path.parts[0]}, but that user has no home folder here. "
+            "Start with ~/ for your own, or give the full path"
+        ) from None
+
+
 def _from_the_files_folder(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context or Path()
-    return (folder / path.expanduser()).absolute()
+    return (folder / expand_home(path)).absolute()
 
 
 UserPath = Annotated[Path, AfterValidator(_from_the_files_folder)]

@@ -1,27 +1,36 @@
 """Writing a file so that a kill or a full disk leaves the old contents or the new, never a mixture."""
 
 import os
-import tempfile
+import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 
-def write_atomically(path: Path, data: bytes, *, before_replacing: Callable[[], None] = lambda: None) -> None:
-    """`before_replacing` is the last look at the old file. If it raises, that file stays."""
+def write_atomically(
+    path: Path, data: bytes, *, before_replacing: Callable[[], None] = lambda: None, private: bool = False
+) -> None:
+    """Replace a file's contents in one step. It keeps its mode, and a new file gets the one that the umask allows.
+
+    A `private` file is for its owner alone. `before_replacing` is the last look at the old file: if it raises, that
+    file stays.
+    """
     target = path.resolve()  # write through a link instead of replacing it
     target.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, scratch = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
+    scratch = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
+    old_mode = target.stat().st_mode if target.exists() and not private else None
+    mode = 0o600 if private or old_mode is not None else 0o666
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        Path(scratch).chmod(target.stat().st_mode if target.exists() else 0o644)
+        if old_mode is not None:
+            scratch.chmod(old_mode)
         before_replacing()
-        Path(scratch).replace(target)
+        scratch.replace(target)
     finally:
-        Path(scratch).unlink(missing_ok=True)
+        scratch.unlink(missing_ok=True)
 
 
 def sync_folder(folder: Path) -> None:

@@ -12,9 +12,10 @@ END = 0xFF
 SPECIES_INDEXES, SPECIES_COUNT = 190, 151
 
 _TITLE, _REGION, _REVISION, _CHECKSUM = slice(0x134, 0x143), 0x14A, 0x14C, slice(0x14E, 0x150)
-_JAPAN = 0
+_ROM_SIZE, _JAPAN = 0x148, 0
 _NAMES_CHECKED = 64
 _SUPPORTED = f"The games it knows are {', '.join(sorted(GAMES))}."
+_HACK = "This {} is a translation or a hack, which gbrig cannot read. " + _SUPPORTED
 
 
 class Rom:
@@ -34,11 +35,13 @@ class Rom:
         if not alike:
             raise BadInput(f"gbrig cannot read the game {named}. {_SUPPORTED}")
         if len(data) != (size := alike[0].banks * BANK_BYTES):
+            if len(data) == 2 * BANK_BYTES << data[_ROM_SIZE]:  # it is whole by its own header
+                raise BadInput(_HACK.format(named))
             raise BadInput(f"This dump of {named} has {len(data)} bytes, not {size}. Dump it again.")
         # Translations and hacks keep the header, and move or rewrite the tables.
         record = next(filter(self._has_tables_of, alike), None)
         if record is None:
-            raise BadInput(f"This {named} is a translation or a hack, which gbrig cannot read. {_SUPPORTED}")
+            raise BadInput(_HACK.format(named))
         self.record, self.map_names, self.tileset_names = record, record.maps, record.tilesets
 
     def _has_tables_of(self, release: Release) -> bool:
