@@ -17,7 +17,8 @@ CHECKSUMMED = slice(0x134, 0x14D)
 COLOUR_FLAG, KIND, ROM_SIZE, RAM_SIZE, DESTINATION, CHECKSUM = 0x143, 0x147, 0x148, 0x149, 0x14A, 0x14D
 COLOUR_ONLY = 0xC0
 RAM_BYTES = {0: 0, 1: 0x800, 2: 0x2000, 3: 0x8000, 4: 0x20000, 5: 0x10000}
-MBC2_WITH_BATTERY, MBC2_RAM_BYTES = 0x06, 512
+MBC2_WITH_BATTERY, MBC2_RAM_BYTES, PACKED_MBC2_BYTES = 0x06, 512, 256
+KINDS_WITH_CLOCK = {0x0F, 0x10}
 KINDS_WITH_BATTERY = {0x03, 0x06, 0x09, 0x0F, 0x10, 0x13, 0x1B, 0x1E}
 GLOBAL_CHECKSUM = slice(0x14E, 0x150)
 FOOTER_BYTES = (0, 16, 44, 48)  # emulators append a clock, some of them even where the cartridge has none
@@ -50,9 +51,17 @@ class Cartridge:
         return self.data[COLOUR_FLAG] == COLOUR_ONLY
 
     @property
+    def is_mbc2(self) -> bool:
+        return self.data[KIND] == MBC2_WITH_BATTERY
+
+    @property
+    def has_clock(self) -> bool:
+        return self.data[KIND] in KINDS_WITH_CLOCK
+
+    @property
     def battery_bytes(self) -> int:
         """The size of its save; 0 if it keeps none."""
-        if self.data[KIND] == MBC2_WITH_BATTERY:
+        if self.is_mbc2:
             return MBC2_RAM_BYTES
         return RAM_BYTES[self.data[RAM_SIZE]] if self.data[KIND] in KINDS_WITH_BATTERY else 0
 
@@ -91,13 +100,22 @@ def read_battery(path: Path, cartridge: Cartridge) -> bytes | None:
     found = path.stat().st_size
     if not found:
         return None
-    if not any(found - body in FOOTER_BYTES for body in (size, *PADDED_BYTES) if body >= size):
+    battery = _read(path) if found <= LARGEST_ROM_BYTES else b""
+    if not _has_shape_of_save(battery, cartridge):
         cause = "It is cut short, or of another game" if found < size else "It may be an emulator's save state"
         raise BadInput(
             f"The save {path} is the wrong size: it has {found:,} bytes, and {cartridge.path.name} saves {size:,}. "
             f"{cause}. Name a battery file (.sav) of this game."
         )
-    return _read(path)
+    return battery
+
+
+def _has_shape_of_save(battery: bytes, cartridge: Cartridge) -> bool:
+    """Whether it is the cartridge's RAM and any footer, at a chip's size or padded with one filler byte."""
+    size = cartridge.battery_bytes
+    chips = [chip for chip in (size, *PADDED_BYTES) if chip >= size] + [PACKED_MBC2_BYTES] * cartridge.is_mbc2
+    ends = [end for footer in FOOTER_BYTES if (end := len(battery) - footer) > 0]
+    return any(end in chips or (end > size and set(battery[size:end]) in ({0}, {0xFF})) for end in ends)
 
 
 def _unzipped(path: Path, data: bytes) -> bytes:

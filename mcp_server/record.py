@@ -20,7 +20,8 @@ RECORD_VERSION = 1
 ABOUT_FILE, CALLS_FILE = "record.json", "calls.jsonl"
 SCREENS_FOLDER = "screens"
 STUDY_RECORD = "record"  # its folder, inside that of a study's run
-RECORD_FILES = (ABOUT_FILE, CALLS_FILE, SCREENS_FOLDER, KEYFRAMES_FOLDER, "inputs.txt", "start.sav", "cgb")
+EMULATOR_FILES = ("inputs.txt", "start.sav", "start.rtc", "cgb", KEYFRAMES_FOLDER)
+RECORD_FILES = (ABOUT_FILE, CALLS_FILE, SCREENS_FOLDER, *EMULATOR_FILES)
 
 
 def set_earlier_run_aside(folder: Path) -> None:

@@ -74,6 +74,7 @@ class BenchHal:
                 scratch_bytes=scratch_bytes,
                 backups=backups,
                 notices=notices,
+                real_time=speed > 0,
             )
             parts.callback(self.memory.close)
             self._machine = Machine(self.memory, faults, history_needed(lag_ms, faults))

@@ -40,6 +40,7 @@ class SimHal:
             scratch_bytes=scratch_bytes,
             backups=backups,
             notices=notices,
+            real_time=speed > 0,
         )
         self.real_time = speed > 0
         self.pad = GuardedPad(HOLD_LIMIT_S if self.real_time else None)

@@ -3,21 +3,29 @@
 import re
 import time
 from collections.abc import Callable
+from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from hal.files import sync_folder, write_atomically
 
-# first: the file as it was first found, kept for good. found: a file that someone else put there later.
-# saved: one that the game saved. last: the last that it saved before another file or another trainer took its place.
-MOST_KEPT = {"found": 50, "last": 50, "saved": 10}
-NAME = re.compile(r"([0-9]+)-[0-9T]+-(first|found|last|saved)\.sav")
+# first: the file as it was first found. start: another file that a later run began with.
+# last: the game's last save before a restart, another file or another game. These three are kept for good.
+# saved: any other save of the game's. found: a file that someone put there during play. These two are thinned.
+RECENT_KEPT = {"found": 50, "saved": 10}
+MINUTE_S, HOUR_S, DAY_S = 60, 3600, 86400
+# Up to each age, one older copy is kept for each period. That is about 130 copies after two months of play.
+PERIOD_BY_AGE_S = {10 * MINUTE_S: MINUTE_S, 2 * HOUR_S: 10 * MINUTE_S, 2 * DAY_S: HOUR_S, 60 * DAY_S: DAY_S}
+LONGEST_PERIOD_S = 30 * DAY_S
+NAME = re.compile(r"([0-9]+)-([0-9]{8}T[0-9]{6})-(first|start|found|last|saved)\.sav")
 
 
 class Copy(NamedTuple):
     number: int
     kind: str
     path: Path
+    made_s: float  # on the local clock
 
 
 class Backups:
@@ -26,23 +34,29 @@ class Backups:
     def __init__(self, folder: Path, trainer_of: Callable[[bytes], object] = lambda battery: None) -> None:
         self.folder, self._trainer_of = folder, trainer_of
 
+    def keep_start(self, battery: bytes | None) -> None:
+        """Keep for good what a run of the server begins with."""
+        if self.keep_found(battery):
+            self._rename_newest({"saved": "last", "found": "start"})
+
     def keep_found(self, battery: bytes | None) -> Path | None:
         """Back up what was found in the battery file, unless it is the latest backup already. Returns the copy."""
         copies = self._copies()
         if copies and copies[-1].path.read_bytes() == battery:
             return copies[-1].path
-        self._keep_longer(copies)
+        self.keep_last_save()
         if battery is None:
             return None
-        twins = [copy for copy in copies if copy.kind == "found" and copy.path.read_bytes() == battery]
-        kept = self._add(battery, "found" if any(copy.kind == "first" for copy in copies) else "first")
+        twins = [copy for copy in copies if copy.kind in ("found", "start") and copy.path.read_bytes() == battery]
+        kind = twins[0].kind if twins else "found" if any(copy.kind == "first" for copy in copies) else "first"
+        kept = self._add(battery, kind)
         for twin in twins:
             twin.path.unlink(missing_ok=True)
         return kept
 
     def last_saved(self) -> bytes | None:
         """The last backup of the game's own save, unless another file has been found since."""
-        return next((copy.path.read_bytes() for copy in self._copies()[-1:] if copy.kind == "saved"), None)
+        return next((copy.path.read_bytes() for copy in self._copies()[-1:] if copy.kind in ("saved", "last")), None)
 
     def keep_saved(self, battery: bytes) -> Path:
         if copies := self._copies():
@@ -50,18 +64,21 @@ class Backups:
             if newest == battery:
                 return copies[-1].path
             if self._trainer_of(newest) != self._trainer_of(battery):
-                self._keep_longer(copies)
+                self.keep_last_save()
         return self._add(battery, "saved")
+
+    def keep_last_save(self) -> None:
+        """Keep the game's newest save for good, as something else is about to take its place."""
+        self._rename_newest({"saved": "last"})
 
     def _copies(self) -> list[Copy]:
         """Oldest first. Any other file in the folder is left alone."""
-        named = ((NAME.fullmatch(path.name), path) for path in self.folder.glob("*.sav"))
-        return sorted(Copy(int(name[1]), name[2], path) for name, path in named if name)
+        return sorted(copy for path in self.folder.glob("*.sav") if (copy := _parse(path)))
 
-    def _keep_longer(self, copies: list[Copy]) -> None:
-        if copies and copies[-1].kind == "saved":
-            path = copies[-1].path
-            path.rename(path.with_name(path.name.replace("saved", "last")))
+    def _rename_newest(self, kinds: dict[str, str]) -> None:
+        for copy in self._copies()[-1:]:
+            if copy.kind in kinds:
+                copy.path.rename(copy.path.with_name(copy.path.name.replace(copy.kind, kinds[copy.kind])))
 
     def _add(self, battery: bytes, kind: str) -> Path:
         copies = self._copies()
@@ -69,8 +86,27 @@ class Backups:
         path = self.folder / f"{number:06}-{time.strftime('%Y%m%dT%H%M%S')}-{kind}.sav"
         write_atomically(path, battery)
         sync_folder(self.folder)
-        copies.append(Copy(number, kind, path))
-        for bounded, most in MOST_KEPT.items():
-            for copy in [copy for copy in copies if copy.kind == bounded][:-most]:
-                copy.path.unlink()
+        for copy in _surplus(self._copies()):
+            copy.path.unlink()
         return path
+
+
+def _parse(path: Path) -> Copy | None:
+    if not (name := NAME.fullmatch(path.name)):
+        return None
+    try:
+        return Copy(int(name[1]), name[3], path, (datetime.fromisoformat(name[2]) - datetime.min).total_seconds())
+    except ValueError:
+        return None
+
+
+def _surplus(copies: list[Copy]) -> list[Copy]:
+    """The copies that can go. Each period keeps the one that stood longest, so a burst pushes out only itself."""
+    stood_s = {copy: following.made_s - copy.made_s for copy, following in pairwise(copies)}
+    periods: dict[tuple[int, float], list[Copy]] = {}
+    for kind, recent in RECENT_KEPT.items():
+        for copy in [copy for copy in copies if copy.kind == kind][:-recent]:
+            age_s = copies[-1].made_s - copy.made_s
+            period_s = next((period for age, period in PERIOD_BY_AGE_S.items() if age_s < age), LONGEST_PERIOD_S)
+            periods.setdefault((period_s, copy.made_s // period_s), []).append(copy)
+    return [copy for alike in periods.values() for copy in sorted(alike, key=lambda copy: -stood_s[copy])[1:]]

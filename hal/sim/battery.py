@@ -16,14 +16,18 @@ class BatteryKeeper:
         self,
         path: Path,
         read_ram: Callable[[], bytes],
-        footer: bytes,
+        file_for: Callable[[bytes], bytes],
         scratch_bytes: int,
         file: BatteryFile | None = None,
     ) -> None:
-        """A change to the first `scratch_bytes` alone is not a save: some games use them as work space."""
+        """`file_for` gives the file's contents for that RAM.
+
+        A change to the first `scratch_bytes` alone is not a save: some games use them as work space.
+        """
         self._file = file or BatteryFile(path)
-        self._read_ram, self._footer, self._scratch_bytes = read_ram, footer, scratch_bytes
+        self._read_ram, self._file_for, self._scratch_bytes = read_ram, file_for, scratch_bytes
         self.saved = read_ram()  # as of the last save that finished
+        self._contents = b""  # of the file, for `saved`
         self.saves = 0
         self.failure: str | None = None  # why `saved` is not in the file
         self.next_look = LOOK_EVERY_FRAMES
@@ -54,6 +58,7 @@ class BatteryKeeper:
     def write(self, ram: bytes) -> None:
         with self._lock:
             self.saved, self._seen = ram, ram[self._scratch_bytes :]
+            self._contents = self._file_for(ram)
             self.saves += 1
             self._write()
 
@@ -67,8 +72,13 @@ class BatteryKeeper:
         with self._lock, suppress(OSError):  # the next save looks again before it writes, and reports what it meets
             self._file.check()
 
+    def keep_for_good(self) -> None:
+        """Exempt the backup of the last save from thinning, as a new game may replace that save."""
+        with self._lock:
+            self._file.keep_for_good()
+
     def _write(self) -> None:
-        file, battery = self._file, self.saved + self._footer
+        file, battery = self._file, self._contents
         copy = file.keep_copy(battery)
         try:
             file.write(battery)

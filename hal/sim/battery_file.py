@@ -27,7 +27,7 @@ class BatteryFile:
             return
         try:
             last_saved = backups.last_saved()
-            backups.keep_found(found)
+            backups.keep_start(found)
         except OSError as error:
             raise BadInput(f"No copy of the save can be kept in {backups.folder} ({why(error)}). Mend that.") from error
         if last_saved not in (None, found):
@@ -69,6 +69,12 @@ class BatteryFile:
             return None
         self.notices.end("backups")
         return copy
+
+    def keep_for_good(self) -> None:
+        """Exempt the copy of the game's newest save from thinning."""
+        if self._backups:
+            with suppress(OSError):  # the next save reports what is wrong with the folder
+                self._backups.keep_last_save()
 
     def _read(self) -> bytes | None:
         if not self.path.exists():

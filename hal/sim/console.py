@@ -20,6 +20,8 @@ from hal.notices import Notices
 from hal.sim.backups import Backups
 from hal.sim.battery import QUIET_FRAMES, BatteryKeeper
 from hal.sim.battery_file import BatteryFile
+from hal.sim.battery_layout import BatteryLayout
+from hal.sim.cartridge_clock import CartridgeClock
 from hal.sim.hang_watch import HangWatch
 from hal.sim.record import InputRecord
 from hal.sim.window import Window
@@ -48,7 +50,9 @@ class Console:
         scratch_bytes: int = 0,
         backups: Backups | None = None,
         notices: Notices | None = None,
+        real_time: bool = False,
     ) -> None:
+        """In `real_time` a cartridge's clock has run on since its save. Otherwise it goes on from there."""
         self.cartridge, self.model = read_cartridge(rom), model
         if self.cartridge.colour_only and model != "cgb":
             raise BadInput(f"{rom.name} runs only on a Game Boy Color. Use --model cgb.")
@@ -64,10 +68,14 @@ class Console:
         self._held: frozenset[Button] = frozenset()
         self._lock = threading.RLock()
         self._closed = False
-        self._pyboy = power_on(self.cartridge, battery or b"", model)
-        footer = (battery or b"")[self.cartridge.battery_bytes :]
-        self.battery = BatteryKeeper(save, self._cartridge_ram, footer, scratch_bytes, file) if save else None
-        self._record = InputRecord(record, battery, cgb=model == "cgb") if record else None
+        self._layout = BatteryLayout(battery, self.cartridge)
+        clock = self._layout.clock(real_time=real_time) if self.cartridge.has_clock else None
+        rtc = clock.rtc_file() if clock else None
+        self._pyboy = power_on(self.cartridge, self._layout.ram, model, rtc)
+        self.battery = BatteryKeeper(save, self._cartridge_ram, self._file_for, scratch_bytes, file) if save else None
+        if battery and len(battery) < RAM_BANK_BYTES:
+            battery = self._layout.ram.ljust(RAM_BANK_BYTES, b"\0")  # plain PyBoy replays only from whole banks
+        self._record = InputRecord(record, battery, cgb=model == "cgb", rtc=rtc) if record else None
         self._window = Window(self.picture) if window else None
         self._watch = HangWatch(lambda: (notices or Notices()).begin("hung", HUNG))
 
@@ -85,7 +93,8 @@ class Console:
             elif frames > 0:
                 self._hold(held)
                 self._run_until(end, draw=draw or self._window is not None)
-                if self._record and not self.hung:
+                # PyBoy moves a cartridge's clock when it loads a state, so such a cartridge gets no keyframes.
+                if self._record and not self.hung and not self.cartridge.has_clock:
                     self._record.ran_to(self.frame, self._pyboy.save_state)
 
     def work_ram(self) -> bytes:
@@ -104,9 +113,10 @@ class Console:
         """Switch off and on. The record ends here, as its format has no word for that."""
         with self._lock:
             self._end_record()
-            battery = self._cartridge_ram()
+            battery, clock = self._cartridge_ram(), self._clock()
             self._pyboy.stop(save=False)
-            self._pyboy, self._held = power_on(self.cartridge, battery, self.model), frozenset()
+            self._pyboy = power_on(self.cartridge, battery, self.model, clock.rtc_file() if clock else None)
+            self._held = frozenset()
 
     def flush(self) -> None:
         with self._lock:
@@ -164,6 +174,12 @@ class Console:
         pieces = (piece for bank in banks for piece in (memory[bank, CARTRIDGE_RAM:last], [memory[bank, last]]))
         return b"".join(map(bytearray, pieces))[:size]
 
+    def _clock(self) -> CartridgeClock | None:
+        return CartridgeClock.from_emulator(self._pyboy) if self.cartridge.has_clock else None
+
+    def _file_for(self, ram: bytes) -> bytes:
+        return self._layout.file_for(ram, self._clock())
+
     def _finish_saving(self, keeper: BatteryKeeper) -> None:
         """Let a save that is under way run to its end, off the record."""
         for frame in range(self.frame, self.frame + LONGEST_SAVE_FRAMES, QUIET_FRAMES):
@@ -179,7 +195,8 @@ class Console:
             self._record = None
 
 
-def power_on(cartridge: Cartridge, battery: bytes, model: Model) -> Any:
+def power_on(cartridge: Cartridge, battery: bytes, model: Model, rtc: bytes | None = None) -> Any:
+    """Start PyBoy. `rtc` is its `rtc_file`; with none, a cartridge's clock starts at zero."""
     with warnings.catch_warnings(action="ignore"):  # its SDL binding announces itself
         from pyboy import PyBoy
         from pyboy.utils import PyBoyException
@@ -189,7 +206,7 @@ def power_on(cartridge: Cartridge, battery: bytes, model: Model) -> Any:
     options = {"window": "null", "sound_emulated": False, "no_input": True, "log_level": "CRITICAL"}
     try:
         with _DIVERTING_STDOUT, contextlib.redirect_stdout(sys.stderr):  # it logs with print
-            pyboy = PyBoy(rom, ram_file=ram, cgb=model == "cgb", **options)
+            pyboy = PyBoy(rom, ram_file=ram, rtc_file=io.BytesIO(rtc) if rtc else None, cgb=model == "cgb", **options)
     except PyBoyException as error:
         raise BadInput(f"The emulator cannot run {cartridge.path} ({error}). Try another game.") from error
     pyboy.set_emulation_speed(0)

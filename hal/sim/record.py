@@ -14,9 +14,9 @@ log = logging.getLogger(__name__)
 class InputRecord:
     """inputs.txt is whole after every write: each one replaces the closing line and ends with a new one."""
 
-    def __init__(self, folder: Path, battery: bytes | None, *, cgb: bool) -> None:
+    def __init__(self, folder: Path, battery: bytes | None, *, cgb: bool, rtc: bytes | None = None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, contents in {"start.sav": battery, "cgb": b"" if cgb else None}.items():
+        for name, contents in {"start.sav": battery, "start.rtc": rtc, "cgb": b"" if cgb else None}.items():
             if contents is None:
                 (folder / name).unlink(missing_ok=True)
             else:
