@@ -3,13 +3,15 @@
 import hashlib
 import logging
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 import filelock
 from mcp.server.mcpserver import MCPServer
 
 from autopilot.profiles.shelf import Shelf
+from autopilot.progress.save_guard import SaveGuard
+from autopilot.progress.save_watch import SaveWatch
 from autopilot.progress.trainer_watch import TrainerWatch
 from autopilot.session import Session
 from autopilot.sight import Sight
@@ -18,9 +20,10 @@ from calibration.live import LiveCalibration
 from calibration.profile import RigProfile
 from gbrig.backends import battery_path, game_of, open_hal, why_no_pack
 from gbrig.batteries import claim_save
+from gbrig.identifying import identifying
 from gbrig.perceptions import ShadowedSight, open_sight
 from gbrig.playthroughs import open_playthroughs, slot_name
-from gbrig.settings import Settings
+from gbrig.settings import KEYS_OF_ONE_ROM, Settings
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import read_cartridge
 from hal.errors import BadInput, DeviceError
@@ -59,6 +62,8 @@ def offered_tools(settings: Settings) -> dict[str, Tool]:
     offered = {name: tool for name, tool in all_tools().items() if everything or name in RAW_TOOLS}
     if settings.seen_only or not settings.hints:
         offered.pop("get_hint", None)
+    if settings.hal == "pi":
+        offered = {name: identifying(name, tool) for name, tool in offered.items()}
     return permitted(offered, settings.policy)
 
 
@@ -66,7 +71,12 @@ def offered_tools(settings: Settings) -> dict[str, Tool]:
 def open_host(settings: Settings, *, unattended: bool = False, save_over: bool = False) -> Iterator[Host]:
     """Open the game. An `unattended` agent may save only over a game that one began, unless `save_over` is set."""
     shelf = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
-    host: Host = Host(lambda rom, window: open_game(_for_another_rom(settings, rom, window), host.notices), shelf.find)
+
+    def switch_on(rom: Path | None, window: bool | None) -> AbstractContextManager[Game]:
+        chosen = _for_another_rom(settings, rom, window)
+        return open_game(chosen, host.notices, unattended=unattended, save_over=save_over)
+
+    host: Host = Host(switch_on, shelf.find)
     host.brief_replies = settings.replies == "brief"
     if settings.record:
         on_a_console = settings.hal == "pi"
@@ -90,7 +100,9 @@ def claim_state_folder(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Game]:
+def open_game(
+    settings: Settings, notices: Notices | None = None, *, unattended: bool = False, save_over: bool = False
+) -> Iterator[Game]:
     notices = notices or Notices()
     cartridge = None if settings.hal == "pi" else read_cartridge(settings.rom or SHIPPED_ROM)
     pack = game_of(cartridge) if cartridge else settings.game
@@ -102,7 +114,7 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
         if cartridge and save:
             if not settings.save:
                 save.parent.mkdir(parents=True, exist_ok=True)
-            parts.enter_context(claim_save(save, cartridge, pack, LOCK_PATIENCE_S))
+            parts.enter_context(claim_save(save, cartridge, LOCK_PATIENCE_S))
         if settings.record:
             set_earlier_run_aside(settings.record)
         hal = open_hal(settings, notices)
@@ -116,7 +128,7 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
             played["rom_sha256"] = cartridge and hashlib.sha256(cartridge.data).hexdigest()
             begin_record(settings.record, played | {"game": pack, "rom": cartridge and str(cartridge.path)})
         sight, calibration = open_sight(settings, hal, pack, profile)
-        watcher = _open_watcher(settings, sight, console, save, notices)
+        watcher, trainer = _open_watcher(settings, sight, console, save, notices, unattended)
         parts.callback(watcher.close)
         watcher.game = pack
         shadow = sight.shadow if isinstance(sight, ShadowedSight) else None
@@ -136,6 +148,8 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
             capture_can_freeze=through_capture,
             pictures_lag=settings.hal != "sim",
         )
+        guard = SaveGuard(watcher, watcher.part(SaveWatch), trainer, protect=unattended and not save_over)
+        session.before_press.append(guard.check_press)
         watcher.rig.sources.append(lambda: {**hal.describe(), **_about(settings, session)})
         keeper = ProfileKeeper(settings.profile_path, calibration, session) if through_capture else None
 
@@ -149,8 +163,8 @@ def open_game(settings: Settings, notices: Notices | None = None) -> Iterator[Ga
 
 
 def _open_watcher(
-    settings: Settings, sight: Sight, console: Console | None, save: Path | None, notices: Notices
-) -> Watcher:
+    settings: Settings, sight: Sight, console: Console | None, save: Path | None, notices: Notices, unattended: bool
+) -> tuple[Watcher, TrainerWatch]:
     pack, keeper = (game_of(console.cartridge), console.battery) if console else (None, None)
     playthroughs = open_playthroughs(settings, pack, save, keeper.saved if keeper else None)
     strays = playthroughs.strays()  # before the watcher gives this playthrough a memory file
@@ -158,11 +172,13 @@ def _open_watcher(
     if console and not pack:
         watcher.no_pack = why_no_pack(console.cartridge)
         log.warning("There is no game pack, so the agent gets buttons and screenshots only. %s", watcher.no_pack)
-    if not playthroughs.named:
-        TrainerWatch(watcher, playthroughs, (lambda: keeper.saved) if keeper else None)
+    battery = (lambda: keeper.saved if keeper else b"") if settings.hal != "pi" else None
+    if keeper:
+        watcher.part(SaveWatch).on_new_game.append(keeper.keep_for_good)
+    trainer = TrainerWatch(watcher, playthroughs, battery, unattended=unattended)
     if strays:
         notices.tell("playthrough", STRAYS.format(" or ".join(strays)))
-    return watcher
+    return watcher, trainer
 
 
 def _require_saved(console: Console | None) -> None:
@@ -199,7 +215,7 @@ def _about(settings: Settings, session: Session) -> dict[str, object]:
 def _for_another_rom(settings: Settings, rom: Path | None, window: bool | None) -> Settings:
     if rom and rom != (settings.rom or SHIPPED_ROM).resolve():
         # The operator's save is another game's.
-        settings = settings.model_copy(update={"rom": rom, "game": None, "save": None, "playthrough": None})
+        settings = settings.model_copy(update={"rom": rom, **dict.fromkeys(KEYS_OF_ONE_ROM)})
     return settings if window is None else settings.model_copy(update={"window": window})
 
 

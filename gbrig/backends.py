@@ -4,6 +4,8 @@ import hashlib
 from pathlib import Path
 
 from gbrig.batteries import backups_of
+from gbrig.save_check import check_save
+from gbrig.save_check import game_of as game_of
 from gbrig.settings import Settings
 from gen1.releases import release_of
 from gen1.rom import identify
@@ -26,6 +28,8 @@ def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
     game = game_of(cartridge)
     scratch_bytes = release_of(game).scratch_bytes if game else 0
     backups = backups_of(save, game, settings.state_dir) if save else None
+    if save and backups:
+        check_save(save, cartridge, game, backups)
     if settings.hal == "bench":
         from hal.bench import BenchHal
 
@@ -65,14 +69,6 @@ def battery_path(settings: Settings, cartridge: Cartridge) -> Path | None:
     saves, digest = settings.state_dir / "saves", hashlib.sha256(cartridge.data).hexdigest()
     without_pack = saves / f"game-{cartridge.dump_sha256[:8]}.sav"  # from when this dump was not recognised
     return without_pack if without_pack.exists() else saves / f"{game_of(cartridge) or 'game'}-{digest[:8]}.sav"
-
-
-def game_of(cartridge: Cartridge) -> str | None:
-    """None for a game with no pack, which still gets buttons and screenshots."""
-    try:
-        return identify(cartridge.data)
-    except BadInput:
-        return None
 
 
 def why_no_pack(cartridge: Cartridge) -> str | None:

@@ -1,7 +1,6 @@
-"""A battery file is checked before play, has one server at a time, and is backed up in the state folder."""
+"""A battery file has one server at a time, and is backed up in the state folder."""
 
 import hashlib
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,13 +8,11 @@ from pathlib import Path
 
 import filelock
 
-from gen1.battery import format_of, is_blank, other_release, read_trainer
+from gen1.battery import read_trainer
 from hal.cartridge import Cartridge, read_battery
 from hal.errors import BadInput
 from hal.sim.backups import Backups
 from hal.sim.battery_file import require_permission, require_room, why
-
-log = logging.getLogger(__name__)
 
 
 def path_digest(save: Path) -> str:
@@ -28,11 +25,9 @@ def backups_of(save: Path, game: str | None, state_dir: Path) -> Backups:
 
 
 @contextmanager
-def claim_save(save: Path, cartridge: Cartridge, game: str | None, patience_s: float) -> Iterator[None]:
+def claim_save(save: Path, cartridge: Cartridge, patience_s: float) -> Iterator[None]:
     """The lock is beside the save, where a server with another state folder meets it too."""
     battery, target = read_battery(save, cartridge), save.resolve()
-    if battery and game:
-        _check_release(save, battery, game)
     lock = filelock.FileLock(target.with_name(f".{target.name}.lock"), thread_local=False)
     try:
         require_permission(save)
@@ -48,13 +43,3 @@ def claim_save(save: Path, cartridge: Cartridge, game: str | None, patience_s: f
         yield
     finally:
         lock.release()
-
-
-def _check_release(save: Path, battery: bytes, game: str) -> None:
-    if other := other_release(battery, game):
-        raise BadInput(
-            f"The save {save} is of another release: {other}. The ROM is {game} ({format_of(game).title}), "
-            "which could crash on it or erase it. Name the ROM that it belongs to, or another save."
-        )
-    if not read_trainer(battery, game) and not is_blank(battery, game):
-        log.warning("The save %s is damaged or of another game, so %s may not go on from it.", save, game)

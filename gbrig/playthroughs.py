@@ -18,7 +18,7 @@ def open_playthroughs(settings: Settings, pack: str | None, save: Path | None, b
     # An emulated game that once had no pack was filed under its HAL.
     games = [pack, "sim", "bench"] if pack and save else [pack or settings.hal]
     playthroughs = Playthroughs(settings.state_dir / "playthroughs", [slot_name(game, save) for game in games], pack)
-    playthroughs.open(settings.playthrough, battery)
+    playthroughs.open(settings.playthrough, battery, on_console=settings.hal == "pi")
     return playthroughs
 
 

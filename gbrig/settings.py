@@ -1,12 +1,22 @@
 """The operator's settings: one TOML file, with flags over it."""
 
+import filecmp
 import re
 import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from gen1.packs import games
 from hal.bench.faults import Faults
@@ -18,6 +28,7 @@ from mcp_server.web.settings import WebSettings
 from study.llm.settings import PlaySettings
 
 SETTINGS_VERSION = 1
+KEYS_OF_ONE_ROM = ("save", "game", "playthrough")  # they do not carry over to another ROM
 
 
 def _checked_name(name: str) -> str:
@@ -43,7 +54,7 @@ class Settings(BaseModel):
     game: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] | None = None
     """The release in a real console, such as red or blue-fr. The default is to tell it from the pictures."""
     save: UserPath | None = None
-    """A battery file, used in place. The default is one per ROM in the state folder."""
+    """A battery file, used in place and only with this rom. The default is one per ROM in the state folder."""
     playthrough: Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_checked_name)] | None = None
     """A name to keep this game's map memory, notes and objectives under, instead of telling it by its trainer."""
     model: Literal["dmg", "cgb"] = "dmg"
@@ -116,8 +127,21 @@ def load_settings(file: Path | None, flags: dict[str, Any], defaults: dict[str, 
     if file is None and default_settings_file().exists():
         file = default_settings_file()
     stored = read_toml(file) if file else {}
+    if file and _names_another_rom(flags, stored, file.parent):
+        stored = {key: value for key, value in stored.items() if key not in KEYS_OF_ONE_ROM}
     chosen = _merged(_merged(defaults or {}, stored), flags)
     return validated(Settings, chosen, f"In {file} or the flags" if file else "In the flags", file and file.parent)
+
+
+def _names_another_rom(flags: dict[str, Any], stored: dict[str, Any], folder: Path) -> bool:
+    """Whether the flags replace the file's `rom` with a file that has other contents."""
+    if "rom" not in flags or "rom" not in stored or flags["rom"] == stored["rom"]:
+        return False
+    try:
+        given, own = (TypeAdapter(UserPath).validate_python(each["rom"], context=folder) for each in (flags, stored))
+        return not filecmp.cmp(given, own, shallow=False)
+    except (ValidationError, OSError):
+        return True
 
 
 def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:

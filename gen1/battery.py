@@ -1,15 +1,29 @@
 """Whose game a battery file holds, and of which release."""
 
+import re
 from typing import NamedTuple
 
 from gen1.charmap import decode_name
 from gen1.observation import PARTY_SIZE
+from gen1.packs import load_facts
 from gen1.releases import GAMES, RED, release_of
 from gen1.releases.model import SaveFormat
 from gen1.symbols import END_OF_TEXT
 
 END_OF_LIST = 0xFF
-PIKACHU = 0x54  # the starter in Yellow, whose saves have the same layout
+_LAYOUTS = (RED.save, *(release.save for release in GAMES.values()))
+_LANGUAGE_NAMES = {"en": "English", "de": "German", "fr": "French", "es": "English"}  # Spain kept the English ones
+_TITLE_AT, _TITLES = 0x134, (b"POKEMON RED", b"POKEMON BLUE", b"POKEMON GREEN", b"POKEMON YEL")
+# Offsets from the saved map header (wCurMapHeader in pret/pokered), which are the same in every release.
+_MAP_ID_BEFORE, _OBJECTS_POINTER, _DOUBLED_SIZE, _TILESET_HEADER = 9, 0x42, 0x1BD, 0x1C4
+_MAP_HEADER_BYTES, _LINK_BYTES, _TILESET_BYTES = 10, 11, 7  # of the tileset's header, its bank and three pointers
+_MAPS_THAT_SWAP_TEXT = (0x28, 0x2A)  # the scripts of Oak's lab and Viridian's mart change the pointer to their text
+_MEMBER_BYTES, _MEMBER_TRAINER_ID = 44, 12
+
+
+class _Headers(NamedTuple):
+    map_pattern: bytes  # a regular expression for the map's header, as the ROM must have it
+    tileset: bytes
 
 
 class Trainer(NamedTuple):
@@ -30,20 +44,88 @@ def read_trainer(battery: bytes, game: str) -> Trainer | None:
     return Trainer(name, int.from_bytes(battery[layout.trainer_id : layout.trainer_id + 2], "big"))
 
 
-def other_release(battery: bytes, game: str) -> str | None:
-    """What the save is of, if that is known and is not this game. Red and Blue read each other's."""
-    own = format_of(game)
-    known = (own, RED.save, *(release.save for release in GAMES.values()))
-    layout = next((layout for layout in known if _fits(battery, layout)), None)
-    if layout is None:
+def read_play_frames(battery: bytes, game: str) -> int | None:
+    """The play time of the saved game, by its own count of 60 frames a second."""
+    layout = format_of(game)
+    if not _fits(battery, layout):
         return None
-    if layout.starter and battery[layout.starter] == PIKACHU:
-        return None if layout is own and game == "yellow" else f"{layout.title} Yellow"
-    return None if layout is own else layout.title
+    hours, _, minutes, seconds, frames = battery[layout.play_time : layout.play_time + 5]
+    return ((hours * 60 + minutes) * 60 + seconds) * 60 + frames
 
 
-def is_blank(battery: bytes, game: str) -> bool:
-    return len(set(battery[format_of(game).data])) <= 1
+def layout_of(battery: bytes) -> SaveFormat | None:
+    """The format in which it holds a save with a true checksum. The translations share English Red's."""
+    return next((layout for layout in _LAYOUTS if _fits(battery, layout)), None)
+
+
+def other_game(battery: bytes, rom: bytes, game: str | None) -> str | None:
+    """Name the game that a save is of, if it is not this ROM's. `game` is the ROM's pack, if it has one."""
+    if (layout := layout_of(battery)) is None:
+        return None
+    if game and format_of(game).data != layout.data:
+        return _describe(battery, layout)
+    if not layout.has_rom_pointers:
+        return None if game else layout.title
+    headers = _saved_headers(battery, layout)
+    if headers is None:  # a hack that stores them otherwise can only be told from a game that is none
+        return None if not game and rom.startswith(_TITLES, _TITLE_AT) else f"a hack of {layout.title}"
+    if headers.tileset not in rom or not re.search(headers.map_pattern, rom, re.DOTALL):
+        return _describe(battery, layout)
+    language = _language(battery, layout, format_of(game).language) if game else None
+    return _describe(battery, layout) if game and language not in (None, format_of(game).language) else None
+
+
+def _describe(battery: bytes, layout: SaveFormat) -> str:
+    if not layout.has_rom_pointers:
+        return layout.title
+    headers = _saved_headers(battery, layout)
+    # Only Yellow keeps the list of walkable tiles outside the ROM's first bank.
+    version = "Yellow" if headers and _is_banked(headers.tileset[5:7]) else "Red, Green or Blue"
+    language = _language(battery, layout, layout.language)
+    return f"{layout.title} {version}" + (f", with {_LANGUAGE_NAMES[language]} names" if language else "")
+
+
+def _saved_headers(battery: bytes, layout: SaveFormat) -> _Headers | None:
+    """Find the copies of the map's and the tileset's headers, which CONTINUE uses without reloading them.
+
+    Hacks move them, so they are known by the map's size, which the game keeps a second time, doubled.
+    """
+    for at in range(layout.data.start, layout.data.stop - _TILESET_HEADER - _TILESET_BYTES):
+        header, tileset = battery[at : at + _MAP_HEADER_BYTES], battery[at + _TILESET_HEADER :][:_TILESET_BYTES]
+        doubled = battery[at + _DOUBLED_SIZE : at + _DOUBLED_SIZE + 2]
+        if all(doubled) and [2 * side for side in header[1:3]] == list(doubled) and _is_banked(tileset[1:3]):
+            text = b".." if battery[at - _MAP_ID_BEFORE] in _MAPS_THAT_SWAP_TEXT else re.escape(header[5:7])
+            sides = [side for side in range(4) if header[9] & 8 >> side]
+            links = [battery[at + _MAP_HEADER_BYTES + side * _LINK_BYTES :][:_LINK_BYTES] for side in sides]
+            rest = header[7:] + b"".join(links) + battery[at + _OBJECTS_POINTER : at + _OBJECTS_POINTER + 2]
+            return _Headers(re.escape(header[1:5]) + text + re.escape(rest), tileset)
+    return None
+
+
+def _is_banked(pointer: bytes) -> bool:
+    return 0x4000 <= int.from_bytes(pointer, "little") < 0x8000
+
+
+def _language(battery: bytes, layout: SaveFormat, likely: str) -> str | None:
+    """The language of the party's species names, if they show one. The game copies each into the save as a nickname."""
+    if layout.title != RED.save.title:
+        return None
+    members, trainer_id = layout.party + 2 + PARTY_SIZE, battery[layout.trainer_id : layout.trainer_id + 2]
+    nicknames = members + PARTY_SIZE * (_MEMBER_BYTES + layout.name_bytes)
+    own = [
+        battery[nicknames + slot * layout.name_bytes :][: layout.name_bytes]
+        for slot in range(battery[layout.party])
+        if battery.startswith(trainer_id, members + slot * _MEMBER_BYTES + _MEMBER_TRAINER_ID)
+    ]
+
+    def matches(language: str) -> int:
+        game = next(game for game, release in GAMES.items() if release.save == layout._replace(language=language))
+        return sum(decode_name(name, language) in load_facts(game).species_named for name in own)
+
+    if (matched := matches(likely)) == len(own):  # the usual case, which needs no other pack
+        return likely if own else None
+    best = max(_LANGUAGE_NAMES, key=matches)
+    return best if matches(best) > matched else likely if matched else None
 
 
 def _fits(battery: bytes, layout: SaveFormat) -> bool:

@@ -12,6 +12,7 @@ from autopilot.menus.choosing import (
     pick,
     point_at,
 )
+from autopilot.progress.save_watch import SaveWatch
 from autopilot.result import Result
 from autopilot.session import Session
 from gen1.labels import find_label
@@ -19,21 +20,27 @@ from gen1.observation import ScreenName
 from hal.buttons import Button
 
 _MOST_VALUES = 3
+_OTHER_SAVE = Result(
+    "blocked", "The cartridge holds another playthrough. To erase it, save with overwrite=true.", cause="other_save"
+)
 
 
 def save_game(session: Session, overwrite: bool = False) -> Result:
-    """The game asks a second time only if the cartridge holds another playthrough, which saving would erase."""
+    """Save from the start menu. Another playthrough's save is erased only with `overwrite`."""
+    saves = session.watcher.part(SaveWatch)
+    saves.require_permission()
+    if saves.would_erase and not overwrite:
+        return _OTHER_SAVE
+    saves.erasing_is_known |= overwrite
     open_from_start(session, "SAVE", ScreenName.YES_NO)
     session.allow(ERRAND_FRAMES)
+    # The game's own second question covers a NEW GAME that was chosen before the server started.
     if pick(session, "YES").screen == ScreenName.YES_NO:
         pick(session, "YES" if overwrite else "NO")
         if not overwrite:
             close_menus(session)
-            return Result(
-                "blocked",
-                "The cartridge holds another playthrough. To erase it, save with overwrite=true.",
-                cause="other_save",
-            )
+            return _OTHER_SAVE
+    saves.note_saved()
     return close_menus(session)
 
 

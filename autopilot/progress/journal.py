@@ -1,7 +1,8 @@
 """The agent's own objectives and notes, kept in a file of their own, apart from the world memory."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
@@ -12,7 +13,7 @@ from hal.errors import BadInput, GbrigError
 from hal.files import write_atomically
 
 FILE_NAME = "journal.json"
-VERSION = 1
+VERSION = 2
 MOST_OPEN_OBJECTIVES = 20
 MOST_DONE_OBJECTIVES = 20  # older ones are forgotten
 MOST_NOTES = 100
@@ -20,7 +21,7 @@ REVIEW_EVERY_ACTIONS = 50
 
 
 class Pages(BaseModel, extra="forbid"):
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     last_id: int = 0
     objectives: list[Objective] = []
     notes: dict[str, str] = {}
@@ -32,6 +33,8 @@ class Journal:
         self._path = watcher.folder / FILE_NAME
         self._pages: Pages | None = None
         self._actions = 0
+        self._saved_at: int | None = None  # the last save's play time, until the game is played on from it
+        self._has_just_saved = False
         self._remark: dict[str, object] = {}
         watcher.on_action.append(self._after_action)
         watcher.remarks.append(self._take_remark)
@@ -41,12 +44,24 @@ class Journal:
     def notes(self) -> Mapping[str, str]:
         return self._read().notes
 
+    @property
+    def pages(self) -> Pages | None:
+        """All that is written, or None if it cannot be read."""
+        try:
+            return self._read()
+        except (GbrigError, OSError):
+            return None
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._path.exists()
+
     def note(self, topic: str, text: str) -> None:
         """Replace that topic's note; no text removes it."""
         notes = {**self.notes, topic: text}
         if not text:
             del notes[topic]
-        if len(notes) > MOST_NOTES:
+        if len(notes) > max(MOST_NOTES, len(self.notes)):
             raise BadInput(f"There are already {MOST_NOTES} notes. Remove one by giving its topic with empty text.")
         self._write(notes=notes)
 
@@ -69,7 +84,7 @@ class Journal:
         self._write(last_id=objective.id, objectives=[*pages.objectives, objective])
 
     def finish(self, objective_id: int) -> None:
-        finished = self._find(objective_id).model_copy(update={"done": True})
+        finished = self._find(objective_id).model_copy(update={"done": True, "saved_at": self._saved_at})
         others = [objective for objective in self._read().objectives if objective.id != objective_id]
         done = [*(objective for objective in others if objective.done), finished][-MOST_DONE_OBJECTIVES:]
         self._write(objectives=[*(objective for objective in others if not objective.done), *done])
@@ -78,8 +93,50 @@ class Journal:
         dropped = self._find(objective_id)
         self._write(objectives=[objective for objective in self._read().objectives if objective is not dropped])
 
+    def game_saved(self, play_frames: int) -> None:
+        """Record that all that is done so far is in a save with this play time."""
+        self._saved_at, self._has_just_saved = play_frames, True
+        self._revise(lambda one: {"saved_at": play_frames} if one.saved_at is None else {})
+
+    def game_loaded(self, play_frames: int) -> None:
+        """Reopen the objectives that were finished after the save with this play time."""
+        lost = self._revise(
+            lambda one: {"done": False, "saved_at": None} if one.saved_at is None or one.saved_at > play_frames else {}
+        )
+        if lost:
+            texts = "; ".join(one.text for one in lost)
+            self._remark = {"review": f"This save is from before these were done, so they are open again: {texts}."}
+
+    def take_over(self, written: Pages) -> bool:
+        """Add what was written before the playthrough was known. False if that could not be stored."""
+        if not (written.notes or written.objectives):
+            return True
+        if (own := self.pages) is None:
+            return False
+        added = [one.model_copy(update={"id": own.last_id + one.id}) for one in written.objectives]
+        both = {topic: f"{own.notes[topic]}\n{text}" for topic, text in written.notes.items() if topic in own.notes}
+        try:
+            self._write(
+                notes=own.notes | written.notes | both,
+                objectives=[*own.objectives, *added],
+                last_id=own.last_id + written.last_id,
+            )
+        except OSError:
+            return False
+        return True
+
+    def _revise(self, changes: Callable[[Objective], Mapping[str, object]]) -> list[Objective]:
+        """Apply changes to the finished objectives. Returns those that changed."""
+        objectives = pages.objectives if (pages := self.pages) else []
+        revised = [one.model_copy(update=changes(one)) if one.done else one for one in objectives]
+        if pages and revised != objectives:
+            self._pages = pages.model_copy(update={"objectives": revised})
+            with suppress(OSError):  # the next change writes them, or reports the disk
+                self._write()
+        return [new for old, new in zip(objectives, revised, strict=True) if new != old]
+
     def _change_playthrough(self) -> None:
-        self._path, self._pages, self._actions = self._watcher.folder / FILE_NAME, None, 0
+        self._path, self._pages, self._actions, self._saved_at = self._watcher.folder / FILE_NAME, None, 0, None
 
     def _open(self) -> list[Objective]:
         return [objective for objective in self._read().objectives if not objective.done]
@@ -92,9 +149,14 @@ class Journal:
 
     def _shown(self, objective: Objective) -> dict[str, object]:
         state = None if objective.done else progress(objective, self._watcher.seen).text
-        return objective.model_dump(exclude_defaults=True) | ({"progress": state} if state else {})
+        return objective.model_dump(exclude_defaults=True, exclude={"saved_at"}) | (
+            {"progress": state} if state else {}
+        )
 
     def _after_action(self, _: FinishedAction) -> None:
+        if not self._has_just_saved:
+            self._saved_at = None
+        self._has_just_saved = False
         try:
             self._review()
         except (GbrigError, OSError) as error:  # play goes on without a journal
@@ -126,7 +188,12 @@ class Journal:
             version = document.get("version") if isinstance(document, dict) else None
             if isinstance(version, int) and version > VERSION:
                 raise BadInput(f"{self._path} has version {version}, and this gbrig reads {VERSION}. Upgrade gbrig.")
-            return Pages.model_validate(document)
+            if version != 1:
+                return Pages.model_validate(document)
+            pages = Pages.model_validate(document | {"version": VERSION})
+            # Version 1 did not record when an objective was done, so every save is taken to have it.
+            pages.objectives = [one.model_copy(update={"saved_at": 0}) if one.done else one for one in pages.objectives]
+            return pages
         except (ValueError, RecursionError) as error:
             cause = error.errors()[0]["loc"] if isinstance(error, ValidationError) else error
             raise BadInput(f"{self._path} is damaged ({cause}). Mend it, or move it away to start afresh.") from error

@@ -20,6 +20,7 @@ class Objective(BaseModel, frozen=True, extra="forbid"):
     text: str
     target: str | int | None = None  # with none, only a heal objective finishes by itself
     done: bool = False
+    saved_at: int | None = None  # the play time, in frames, of the first save in which it was done
 
 
 class Progress(NamedTuple):

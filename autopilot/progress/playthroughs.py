@@ -6,6 +6,7 @@ A slot is where a game is saved: a battery file's path, or a console's cartridge
 import hashlib
 import itertools
 import logging
+import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -13,6 +14,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from gen1.battery import read_trainer
+from gen1.releases import release_of
 from hal.errors import BadInput
 from hal.files import write_atomically
 
@@ -37,10 +39,11 @@ class SaveSummary(NamedTuple):
 
 
 class PlaythroughRecord(BaseModel, frozen=True):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2  # version 1 was written without looking for the ID
     game: str | None = None
     slot: str | None = None  # None for one that the owner named
     begun: bool = False
+    unattended: bool = False  # it was begun under gbrig play, and no other game is saved in its place
     name: str | None = None
     trainer_id: int | None = None
     battery_sha256: str | None = None  # of its last save, on an emulator
@@ -56,20 +59,22 @@ class Playthroughs:
         self._root, self._slots, self._game = root, slots, game
         self._records = {path.parent.name: record for path in root.glob(f"*/{RECORD_FILE}") if (record := _read(path))}
         self.current = slots[0]
-        self.named = False
+        self.named: str | None = None  # the owner's folder for the memory. Whose game it is is followed all the same
 
     @property
     def folder(self) -> Path:
-        return self._root / self.current
+        return self._root / (self.named or self.current)
 
     @property
     def record(self) -> PlaythroughRecord:
         return self._records.get(self.current, PlaythroughRecord())
 
-    def open(self, name: str | None, battery: bytes | None) -> None:
-        """The best guess before anything is on screen."""
+    def open(self, name: str | None, battery: bytes | None, *, on_console: bool = False) -> None:
+        """Choose a playthrough before anything is on screen. A console may hold any cartridge, so it gets a blank."""
         if name:
             self._open_named(name)
+        if on_console:
+            self.current = self._unclaimed() or self._unbegun() or self._fresh()
         elif not (battery and self.by_battery(battery)):
             # An empty battery is not the game that was once saved in its place.
             latest = self._best(lambda record: self._is_here(record) and not record.battery_sha256, by="used")
@@ -78,7 +83,11 @@ class Playthroughs:
 
     def strays(self) -> list[str]:
         """For a saved game with no memory, the old folders, named after a save's path, that may be its own."""
-        if not self.record.battery_sha256 or [path.name for path in self.folder.iterdir()] != [RECORD_FILE]:
+        if (
+            self.named
+            or not self.record.battery_sha256
+            or [path.name for path in self.folder.iterdir()] != [RECORD_FILE]
+        ):
             return []
         folders = sorted(folder.name for folder in self._root.glob(f"{self._game}-{'?' * 12}"))
         return [name for name in folders if name not in self._records and name != self.current]
@@ -87,6 +96,22 @@ class Playthroughs:
         if self.current not in self._records or self.record.begun:
             self.current = self._fresh()
         self._note(game=game, begun=True)
+
+    def note_game(self, game: str | None) -> None:
+        """Record that the present playthrough is under way, and its release if that is known."""
+        self._note(game=game, begun=True)
+
+    def note_unattended(self) -> None:
+        self._note(unattended=True)
+
+    def note_name(self, name: str) -> None:
+        self._note(name=name)
+
+    def discard(self, name: str) -> None:
+        """Remove the folder that stood in until the trainer was known."""
+        if name not in (self.current, self.named):
+            self._records.pop(name, None)
+            shutil.rmtree(self._root / name, ignore_errors=True)
 
     def by_battery(self, battery: bytes) -> bool:
         """Go to the playthrough that a battery file holds, if it holds one."""
@@ -113,56 +138,64 @@ class Playthroughs:
             self._note_battery(battery)
 
     def by_card(self, game: str | None, name: str, progress: SaveSummary) -> bool:
-        """Go to the playthrough that is being continued. False if it has to wait for the ID."""
+        """Go to the playthrough whose last save has this card. False if only the ID can tell whose it is."""
 
         def alike(record: PlaythroughRecord) -> bool:
-            return self._is_here(record) and record.name == name and _agree(record.game, game)
+            return self._is_here(record) and record.begun and _agree(record.name, name) and _agree(record.game, game)
 
-        def unsaved(record: PlaythroughRecord) -> bool:
-            fits = _agree(record.name, name) and _agree(record.game, game)
-            return self._is_here(record) and record.begun and not record.progress and fits
+        def earlier(record: PlaythroughRecord) -> object:
+            return alike(record) and _needs_no_id(record) and record.progress and progress.follows(record.progress)
 
-        exact = self._best(lambda record: alike(record) and record.progress and progress.is_from(record.progress))
-        earlier = self._best(lambda record: alike(record) and record.progress and progress.follows(record.progress))
-        # Only the ID tells a game that was played on elsewhere from another cartridge, so it is waited for.
-        in_doubt = not exact and earlier is not None and self._records[earlier].trainer_id is not None
-        found = None if in_doubt else exact or earlier or self._unclaimed() or self._best(unsaved, by="used")
+        found = (
+            self._best(lambda record: alike(record) and record.progress and progress.is_from(record.progress))
+            or self._best(earlier)
+            or self._unclaimed()
+            or self._best(lambda record: alike(record) and _needs_no_id(record) and not record.progress, by="used")
+        )
         self.current = found or self._unbegun() or self._fresh()
         self._note(game=game, begun=True)
         self.card_saved(name, progress)
-        return not in_doubt
+        return found is not None
+
+    def has_namesake(self, name: str | None) -> bool:
+        """Whether another playthrough that has been begun here could be this trainer's."""
+        others = (record for folder, record in self._records.items() if folder != self.current)
+        return any(self._is_here(record) and record.begun and _agree(record.name, name) for record in others)
 
     def card_saved(self, name: str, progress: SaveSummary) -> None:
         self._note(name=name, progress=progress, saved=self._next_turn())
 
-    def by_name(self, name: str) -> None:
-        """Go to the playthrough of this trainer, whose name was read in a game already under way."""
-        if not _agree(self.record.name, name):
-            same = self._best(lambda record: self._is_here(record) and record.name == name, by="used")
-            self.current = same or self._unclaimed() or self._fresh()
-        self._note(name=name, begun=True)
+    def by_name(self, game: str | None, name: str | None, *, has_party: bool = True) -> bool:
+        """Go to the playthrough of a game under way, if it is one that no ID can tell. True if there is one."""
 
-    def by_id(self, game: str | None, name: str, trainer_id: int) -> bool:
-        """True if this ID was known before, which settles it."""
+        def fits(record: PlaythroughRecord) -> bool:
+            too_early = not has_party and record.trainer_id is None  # both are from before the first Pokémon
+            alike = self._is_here(record) and record.begun and _agree(record.name, name) and _agree(record.game, game)
+            return alike and record is not self.record and (too_early or _needs_no_id(record))
+
+        found = self._best(fits, by="used")
+        self.current = found or (self.current if _agree(self.record.name, name) else self._fresh())
+        self._note(game=game, name=name, begun=True)
+        return found is not None
+
+    def by_id(self, game: str | None, name: str, trainer_id: int) -> None:
+        """Go to the playthrough of this name and ID. New ones go to the present one, unless it has others."""
         known = self._best(
             lambda record: (record.name, record.trainer_id) == (name, trainer_id) and _agree(record.game, game)
         )
         if self.record.trainer_id != trainer_id:
             self.current = known or (self.current if self.record.trainer_id is None else self._fresh())
         self.note_id(game, name, trainer_id)
-        return known is not None
 
     def note_id(self, game: str | None, name: str, trainer_id: int) -> None:
         self._note(game=game, name=name, trainer_id=trainer_id, begun=True)
 
     def _open_named(self, name: str) -> None:
         """Another release has other maps, so it gets a folder of its own."""
-        self.named = True
-        self.current = (
-            name if _agree(self._records.get(name, PlaythroughRecord()).game, self._game) else f"{name}-{self._game}"
-        )
+        fits = _agree(self._records.get(name, PlaythroughRecord()).game, self._game)
+        self.named = name if fits else f"{name}-{self._game}"
         if not self.folder.exists():
-            self._write(self.current, PlaythroughRecord(game=self._game))
+            self._write(self.named, PlaythroughRecord(game=self._game))
 
     def _note_battery(self, battery: bytes) -> None:
         if self._game and (trainer := read_trainer(battery, self._game)):
@@ -211,6 +244,12 @@ class Playthroughs:
             write_atomically(self._root / name / RECORD_FILE, record.model_dump_json(indent=1).encode())
         except OSError as error:
             log.warning("A restart may not find the playthrough %s again: %s", name, error)
+
+
+def _needs_no_id(record: PlaythroughRecord) -> bool:
+    """Whether a name is all that this playthrough can be known by."""
+    shows_id = record.game is None or release_of(record.game).shows_trainer_id
+    return record.trainer_id is None and (record.version == 1 or not shows_id)
 
 
 def _agree(one: str | None, other: str | None) -> bool:

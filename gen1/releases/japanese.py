@@ -131,7 +131,7 @@ RED = replace(
         name_bytes=6,
         trainer_id=0x25FB,
         party=0x2ED5,
-        starter=0x29B9,
+        play_time=0x2CA0,
     ),
     title_tiles=_title_tiles((2, 3, 4)),
 )

@@ -65,7 +65,8 @@ class SaveFormat(NamedTuple):
     name_bytes: int
     trainer_id: int
     party: int
-    starter: int | None = None
+    play_time: int  # hours, a flag, minutes, seconds and frames
+    has_rom_pointers: bool = True  # to the map and the tileset that the player is on
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ class Story:
     takes_items: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what people there may take from the bag
     scene_warps: Mapping[str, tuple[str, int, int]] = field(default_factory=dict)  # where a scene takes the player
     other_pcs: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # those not in a Pokémon Center's corner
+    saves_itself: tuple[str, ...] = ()  # maps on which winning leads to a save, with no question
 
 
 @dataclass(frozen=True)
@@ -120,5 +122,6 @@ class Release:
     tilesets: tuple[str, ...]
     title_tiles: Mapping[str, TitleTiles]  # by their label in `rom`
     boxes: int = 12  # in the PC
+    shows_trainer_id: bool = True  # on the summary of each Pokémon that the player has caught or been given
     dex_action_rows: range = range(10, 18, 2)
     scratch_bytes: int = SPRITE_SCRATCH_BYTES

@@ -11,6 +11,7 @@ PRACTICE = replace(
     header=Header("WICKLIGHT"),
     banks=2,
     boxes=0,
+    shows_trainer_id=False,
     rom={},
     save=SaveFormat(
         "the practice cartridge",
@@ -20,6 +21,8 @@ PRACTICE = replace(
         name_bytes=11,
         trainer_id=0x2203,
         party=0x200D,
+        play_time=0x28EB,
+        has_rom_pointers=False,
     ),
     story=Story(),
     maps={},

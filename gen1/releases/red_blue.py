@@ -110,7 +110,7 @@ RED = Release(
         name_bytes=11,
         trainer_id=0x2605,
         party=0x2F2C,
-        starter=0x29C3,
+        play_time=0x2CED,
     ),
     sprites=Sprites(count=72, first_still=0x3D, ball=0x3D, boulder=0x3F, snorlax=0x43),
     story=Story(
@@ -127,6 +127,7 @@ RED = Release(
             **dict.fromkeys(_THIRSTY, ("FRESH WATER", "SODA POP", "LEMONADE")),
         },
         other_pcs={"INDIGO_PLATEAU_LOBBY": (15, 7), "REDS_HOUSE_2F": (0, 1), "SILPH_CO_11F": (10, 12)},
+        saves_itself=("CHAMPIONS_ROOM",),
     ),
     maps=MAP_NAMES,
     tilesets=TILESET_NAMES,

@@ -51,7 +51,7 @@ async def test_a_bad_objective_is_refused_with_what_would_do(play):
 
 @pytest.mark.parametrize(
     ("contents", "cause"),
-    [('{"version": 2}', "version 2"), ('{"notes": [', "damaged"), ("[" * 100_000 + "]" * 100_000, "damaged")],
+    [('{"version": 3}', "version 3"), ('{"notes": [', "damaged"), ("[" * 100_000 + "]" * 100_000, "damaged")],
     ids=["newer", "cut short", "deeply nested"],
 )
 async def test_a_journal_that_cannot_be_read_is_left_alone_and_play_goes_on(play, contents, cause):

@@ -1,13 +1,18 @@
 import errno
 import os
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 
 import pytest
+from mcp import Client
 
 from autopilot.menus.choosing import choose
 from autopilot.menus.save_and_options import save_game
-from gbrig.assembly import open_host
+from gbrig.assembly import offered_tools, open_host
 from gbrig.settings import Settings
+from gen1.rom.practice import SHIPPED_ROM
+from hal.bench import BenchHal
+from mcp_server.server import build_server
+from tests.conftest import Agent
 
 
 def act(host, errand, *arguments):
@@ -56,6 +61,53 @@ def full_disk(monkeypatch):
             yield
 
     return filled
+
+
+@pytest.fixture
+def serve(lock_step):
+    """Like `play`, and `unattended` and `save_over` are as gbrig play gives them."""
+
+    @asynccontextmanager
+    async def served(*, unattended=False, save_over=False, **changes):
+        settings = lock_step(**changes)
+        with open_host(settings, unattended=unattended, save_over=save_over) as host:
+            async with Client(build_server(host, offered_tools(settings))) as client:
+                yield Agent(client, host)
+
+    return served
+
+
+@pytest.fixture
+def left_on(serve, monkeypatch):
+    """`with left_on(save) as server:` is a console in lock-step, and each `async with server():` runs `--hal pi` on it."""
+
+    @contextmanager
+    def switched_on(save, rom=SHIPPED_ROM):
+        bench = BenchHal(rom, save, rig="native")
+        with monkeypatch.context() as wiring:
+            wiring.setattr("gbrig.assembly.open_hal", lambda *_: bench.pi)
+            wiring.setattr(bench.pi, "close", lambda: None)
+            try:
+                yield lambda **options: serve(hal="pi", **options)
+            finally:
+                wiring.undo()
+                bench.close()
+
+    return switched_on
+
+
+@pytest.fixture
+def console(left_on):
+    """One server on a console that has just been switched on, read on as far as the main menu."""
+
+    @asynccontextmanager
+    async def switched_on(save, rom=SHIPPED_ROM, **options):
+        with left_on(save, rom) as server:
+            async with server(**options) as agent:
+                await agent("do_action", action="text")
+                yield agent
+
+    return switched_on
 
 
 async def go_on(agent):

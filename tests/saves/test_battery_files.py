@@ -4,17 +4,18 @@ import signal
 import subprocess
 import sys
 import zipfile
+from datetime import datetime, timedelta
 
 import anyio
 import pytest
 
 from gbrig.assembly import open_host
-from gen1.battery import other_release, read_trainer
+from gen1.battery import read_trainer
 from gen1.rom.practice import SHIPPED_ROM
 from hal.buttons import Button
 from hal.cartridge import read_cartridge
 from hal.errors import BadInput, DeviceError
-from hal.sim.backups import MOST_KEPT, Backups
+from hal.sim.backups import RECENT_KEPT, Backups
 from tests.gbrig.test_serve import HELLO, SERVE, send
 from tests.saves.conftest import every_file, go_on
 
@@ -102,22 +103,40 @@ async def test_a_save_copied_over_the_file_in_play_survives_with_the_games_own(p
     assert every_file(tmp_path / "state") == {batteries[0], batteries[1], sav.read_bytes()}
 
 
-def test_the_copies_are_bounded_and_keep_the_first_and_each_trainers_last(tmp_path):
+def test_a_burst_of_saves_is_bounded_and_spares_the_first_each_trainers_last_and_each_runs_start(tmp_path):
     backups = Backups(tmp_path, trainer_of=lambda battery: battery[:3])
-    backups.keep_found(b"Ann's childhood")
+    backups.keep_start(b"Ann's childhood")
     for trainer in (b"Ann", b"Bob"):
         for number in range(30):
             backups.keep_saved(b"%s %d" % (trainer, number))
-    recent = {b"Bob %d" % number for number in range(30 - MOST_KEPT["saved"], 30)}
-    assert every_file(tmp_path) == {b"Ann's childhood", b"Ann 29", *recent}
+            if number == 15:
+                backups.keep_start(b"%s %d" % (trainer, number))
+    backups.keep_start(b"Cat's own")
     for number in range(70):
         backups.keep_found(b"Cat %d" % number)
-    assert len(every_file(tmp_path)) <= 1 + sum(MOST_KEPT.values()) - 40
-    assert every_file(tmp_path) >= {b"Ann's childhood", b"Bob 29", b"Cat 69"}
+    assert every_file(tmp_path) >= {b"Ann's childhood", b"Ann 15", b"Ann 29", b"Bob 15", b"Bob 29", b"Cat's own"}
+    assert len(every_file(tmp_path)) <= 6 + sum(RECENT_KEPT.values()) + 3  # the test may span three minutes
+
+
+def test_older_saves_are_thinned_by_age_and_outlast_a_burst(tmp_path, monkeypatch):
+    backups, now = Backups(tmp_path), datetime(2026, 1, 1)
+    monkeypatch.setattr("time.strftime", lambda form: now.isoformat().replace("-", "").replace(":", ""))
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    for hour in range(0, 24 * 10, 4):
+        backups.keep_saved(b"hour %d" % hour)
+        now += timedelta(hours=4)
+    for number in range(40):
+        backups.keep_saved(b"burst %d" % number)
+        now += timedelta(seconds=1)
+    hours = sorted(int(name.split()[1]) for name in every_file(tmp_path) if name.startswith(b"hour"))
+    assert {hour // 24 for hour in hours} == set(range(10))
+    assert hours[-11:] == list(range(196, 240, 4))
+    assert len(hours) <= 21
+    assert len(every_file(tmp_path)) - len(hours) == RECENT_KEPT["saved"] + 1
 
 
 @pytest.mark.parametrize(
-    "tail", [b"c" * 16, b"c" * 44, b"c" * 48, b"\xff" * 0x8000, bytes(0x18000) + b"c" * 48], ids=len
+    "tail", [b"c" * 16, b"c" * 44, b"c" * 48, b"\xff" * 0x8000, b"\xff" * 0xA000, bytes(0x18000) + b"c" * 48], ids=len
 )
 async def test_a_save_with_a_footer_or_padding_loads_and_keeps_its_shape(play, sav, batteries, tail):
     sav.write_bytes(batteries[0] + tail)
@@ -134,44 +153,6 @@ async def test_an_empty_file_is_a_new_game(play, sav):
         await agent("choose", option="NEW GAME")
         await agent("save_game")
     assert read_trainer(sav.read_bytes(), "practice").name == "PIP"
-
-
-def pokemon_save(checksum_at, party_at, starter_at=None):
-    """No more than tells the release: a name, an empty party and the checksum."""
-    battery = bytearray(0x8000)
-    battery[0x2598:0x259A], battery[party_at + 1] = b"\x80\x50", 0xFF
-    if starter_at:
-        battery[starter_at] = 0x54
-    battery[checksum_at] = ~sum(battery[0x2598:checksum_at]) & 0xFF
-    return bytes(battery)
-
-
-def test_a_saves_release_is_told_from_its_layout(batteries):
-    saves = [pokemon_save(0x3523, 0x2F2C), pokemon_save(0x3594, 0x2ED5), pokemon_save(0x3523, 0x2F2C, 0x29C3)]
-    english, japanese, yellow = "international Pokémon", "Japanese Pokémon", "international Pokémon Yellow"
-    assert [other_release(save, "blue") for save in saves] == [None, japanese, yellow]
-    assert [other_release(save, "red-jp") for save in saves] == [english, None, yellow]
-    assert other_release(batteries[0], "red") == "the practice cartridge"
-
-
-def test_a_save_of_another_release_is_refused_by_name_and_left_alone(lock_step, sav):
-    sav.write_bytes(pokemon_save(0x3594, 0x2ED5))
-    with pytest.raises(BadInput, match="another release: Japanese"), open_host(lock_step(save=sav)):
-        pass
-    assert sav.read_bytes() == pokemon_save(0x3594, 0x2ED5)
-
-
-def test_real_english_saves_are_taken_for_red_and_refused_for_japanese_red(shared):
-    saves = [path.read_bytes() for path in (shared / "saves").glob("*.sav")]
-    assert {(other_release(save, "red"), other_release(save, "red-jp")) for save in saves} == {
-        (None, "international Pokémon")
-    }
-
-
-def test_a_damaged_save_is_warned_of(lock_step, sav, batteries, caplog):
-    sav.write_bytes(batteries[0][:0x2100] + b"\x77" + batteries[0][0x2101:])
-    with open_host(lock_step(save=sav)):
-        assert "damaged or of another game" in caplog.text
 
 
 def zipped(path, files):

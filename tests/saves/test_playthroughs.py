@@ -2,7 +2,6 @@ import hashlib
 import json
 import shutil
 import zipfile
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,6 @@ from gbrig.playthroughs import current_folder
 from gbrig.settings import load_settings
 from gbrig.supervision import supervised
 from gen1.rom.practice import SHIPPED_ROM
-from hal.bench import BenchHal
 from hal.errors import BadInput
 from tests.saves.conftest import go_on
 
@@ -45,7 +43,7 @@ async def test_a_new_game_starts_afresh_and_the_old_one_comes_back_with_its_save
         assert await knows_the_cove(agent)
         await agent("choose", option="NEW GAME")
         await agent("notes", topic="game", text="new")
-        await agent("save_game")
+        await agent("save_game", overwrite=True)
     async with play(save=sav, perception="ram") as agent:
         assert (await notes(agent), await knows_the_cove(agent)) == ({"game": "new"}, False)
     sav.write_bytes(old)
@@ -149,24 +147,6 @@ def test_the_releases_stop_and_tripwire_still_hold(lock_step, released):
         assert "waits for a person" in host.restraint
 
 
-@pytest.fixture
-def console(play, monkeypatch):
-    """`--hal pi` in lock-step: the Pi's drivers before a cartridge whose RAM and battery the server cannot read."""
-
-    @asynccontextmanager
-    async def switched_on(save, rom=SHIPPED_ROM):
-        bench = BenchHal(rom, save, rig="native")
-        monkeypatch.setattr("gbrig.assembly.open_hal", lambda *_: bench.pi)
-        try:
-            async with play(hal="pi") as agent:
-                await agent("do_action", action="text")
-                yield agent
-        finally:
-            bench.close()
-
-    return switched_on
-
-
 async def test_on_a_console_the_releases_memory_is_kept_and_a_new_game_counts_once_it_is_saved(console, released):
     cartridge = released("pi-cartridge")
     for saves in (False, True):
@@ -177,7 +157,7 @@ async def test_on_a_console_the_releases_memory_is_kept_and_a_new_game_counts_on
             await agent("choose", option="NEW GAME")
             assert (await notes(agent), await knows_the_cove(agent)) == ({}, False)
             await agent("notes", topic="game", text="new")
-            await agent("save_game") if saves else None
+            await agent("save_game", overwrite=True) if saves else None
     async with console(cartridge) as agent:
         await go_on(agent)
         assert await notes(agent) == {"game": "new"}
@@ -207,7 +187,7 @@ async def test_real_cartridges_are_told_apart_by_name_release_and_id_on_screen(c
 def test_the_card_and_the_id_choose_among_a_consoles_playthroughs(tmp_path):
     def insert(name, progress, trainer_id=None, game="red"):
         playthroughs = Playthroughs(tmp_path, ["pi"], None)
-        playthroughs.open(None, None)
+        playthroughs.open(None, None, on_console=True)
         playthroughs.by_card(game, name, SaveSummary(*progress))
         if trainer_id:
             playthroughs.by_id(game, name, trainer_id)
@@ -222,10 +202,16 @@ def test_the_card_and_the_id_choose_among_a_consoles_playthroughs(tmp_path):
     assert insert("RED", (5, 30, 900), 222) == "pi-5"  # further on, but the ID tells
     assert insert("RED", (3, 9, 400)) == "pi-6"  # played on elsewhere, which only the ID can show
     assert insert("RED", (3, 9, 400), 111) == insert("RED", (3, 9, 400)) == "pi"
+    assert insert("ASH", (3, 9, 400)) != "pi-2"  # nor does a name do where no ID was ever seen
+
+
+def test_a_record_of_version_1_with_no_id_is_still_found_by_its_name(tmp_path):
+    (tmp_path / "pi").mkdir()
+    record = {"version": 1, "game": "red", "slot": "pi", "begun": True, "name": "ASH", "progress": [1, 2, 3]}
+    (tmp_path / "pi" / "playthrough.json").write_text(json.dumps(record))
     playthroughs = Playthroughs(tmp_path, ["pi"], None)
-    playthroughs.open(None, None)
-    playthroughs.by_name("ASH")  # in a game that was under way before the server
-    assert playthroughs.current == "pi-2"
+    playthroughs.open(None, None, on_console=True)
+    assert (playthroughs.by_name("red", "ASH"), playthroughs.current) == (True, "pi")
 
 
 async def test_japanese_red_on_a_console_finds_each_saved_game_again(console, rom, tmp_path):

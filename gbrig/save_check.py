@@ -1,0 +1,106 @@
+"""Refuses a save that is another game's, or that cannot work on this ROM, before the game can write to it."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from gbrig.save_signatures import SIGNATURES
+from gen1 import battery as gen1
+from gen1.releases import release_of
+from gen1.rom import identify
+from hal.cartridge import ROM_SUFFIXES, Cartridge, read_battery, read_cartridge
+from hal.errors import BadInput
+from hal.files import write_atomically
+from hal.sim.backups import Backups
+
+PLAYED_WITH_FILE = "played-with.json"
+MAX_ROMS_SUGGESTED_FROM = 200  # a folder with a whole collection is not read to the end for one message
+
+
+class PlayedWith(BaseModel, frozen=True):
+    """The game that a battery file was last opened with."""
+
+    version: Literal[1] = 1
+    game: str  # its pack, or else the title in its header, so that a revision or a rebuild is the same game
+    rom: str  # the file's name, for messages
+
+
+def check_save(save: Path, cartridge: Cartridge, game: str | None, backups: Backups) -> None:
+    """Raise BadInput unless the save can be this ROM's, and remember that it is. `game` is the ROM's pack."""
+    note, now = backups.folder / PLAYED_WITH_FILE, PlayedWith(game=game or cartridge.title, rom=cartridge.path.name)
+    battery, before = read_battery(save, cartridge), _read(note)
+    if battery and not _is_blank(battery[: cartridge.battery_bytes], game):
+        saved_here = before is not None and battery == backups.last_saved()
+        if not (before and before.game == now.game and saved_here):
+            _require_fit(save, battery, cartridge, game, backups)
+        if before and before.game != now.game and (saved_here or not _is_known(battery)):
+            raise BadInput(
+                f"The save {save} belongs to {before.rom} ({before.game}), which it was played with, and not to "
+                f"{now.rom} ({now.game}). Name that ROM, or another save. If it really is this ROM's, delete {note}."
+            )
+    if now != before:
+        with suppress(OSError):  # the first backup goes to the same folder, and its failure stops the start
+            write_atomically(note, now.model_dump_json(indent=1).encode())
+
+
+def _require_fit(save: Path, battery: bytes, cartridge: Cartridge, game: str | None, backups: Backups) -> None:
+    if owner := _other_game(battery, cartridge, game):
+        fitting = " or ".join(_roms_that_fit(battery, cartridge))
+        raise BadInput(
+            f"The save {save} is of another release: {owner}. The ROM {cartridge.path.name} is "
+            f"{game or cartridge.title}, which could crash on it or erase it. "
+            f"Name the ROM that it belongs to{f', such as {fitting}' if fitting else ''}, or another save."
+        )
+    if game and not _is_known(battery):
+        raise BadInput(
+            f"The save {save} is damaged, or of a game other than {game}, which would write over it. "
+            f"Name another save, or a file that does not exist yet. Any earlier copies are in {backups.folder}."
+        )
+
+
+def _other_game(battery: bytes, cartridge: Cartridge, game: str | None) -> str | None:
+    """Name the game that the save is of, if its contents show that it is not this ROM's."""
+    if gen1.layout_of(battery):
+        return gen1.other_game(battery, cartridge.data, game)
+    marked = [signature for signature in SIGNATURES if signature.is_in(battery)]
+    return marked[0].name if marked and not any(cartridge.title.startswith(each.titles) for each in marked) else None
+
+
+def _is_known(battery: bytes) -> bool:
+    return gen1.layout_of(battery) is not None or any(signature.is_in(battery) for signature in SIGNATURES)
+
+
+def _is_blank(ram: bytes, game: str | None) -> bool:
+    """Whether it holds no save. Other emulators make the file at power-on, with what the game uses as work space."""
+    return set(ram[release_of(game).scratch_bytes if game else 0 :]) <= {0, 0xFF}
+
+
+def _roms_that_fit(battery: bytes, cartridge: Cartridge) -> list[str]:
+    """The names of the ROMs beside this one that would take the save."""
+    names = []
+    with suppress(OSError):
+        paths = sorted(path for path in cartridge.path.parent.iterdir() if path.suffix.lower() in ROM_SUFFIXES)
+        for path in paths[:MAX_ROMS_SUGGESTED_FROM]:
+            with suppress(BadInput):
+                other = read_cartridge(path)
+                names += [] if _other_game(battery, other, game_of(other)) else [path.name]
+    return names
+
+
+def _read(note: Path) -> PlayedWith | None:
+    try:
+        return PlayedWith.model_validate_json(note.read_bytes())
+    except (OSError, ValidationError) as error:
+        if isinstance(error, ValidationError) and error.errors()[0]["loc"] == ("version",):
+            raise BadInput(f"{note} has a version that this gbrig cannot read. Upgrade gbrig.") from None
+        return None
+
+
+def game_of(cartridge: Cartridge) -> str | None:
+    """The ROM's pack. None for a game with no pack, which still gets buttons and screenshots."""
+    try:
+        return identify(cartridge.data)
+    except BadInput:
+        return None
