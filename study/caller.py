@@ -10,7 +10,7 @@ from study.replies import fields_of, text_of
 from study.route import State
 
 MOST_REPEATS = 60  # of one call that keeps running out of time
-WARNINGS = ("low_hp", "worn_party", "long_way", "safari_steps", "safari_over")  # repeating the call goes on
+WARNINGS = ("low_hp", "worn_party", "outmatched", "long_way", "safari_steps", "safari_over")  # a repeat goes on
 
 
 class Setback(Exception):

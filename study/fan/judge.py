@@ -46,7 +46,7 @@ class Judge:
         self._wrong: Counter[str] = Counter()  # the shadow's figures after the last call
         self._last = self._first_try = truth()
         self._unfinished: tuple[str, Mapping[str, object]] | None = None  # the last action, if it is to be repeated
-        self._stops: list[tuple[object, Truth]] = []  # the cause and the truth at each stop of that action
+        self._stops: list[tuple[object, object]] = []  # the cause and the truth at each stop of that action
 
     def on_call(self, call: Call) -> None:
         self.calls += 1
@@ -90,10 +90,14 @@ class Judge:
         return None if happened else f"It did not happen. {_differences(change)}"
 
     def _no_progress(self, change: Change) -> str | None:
-        """Two stops of one call, for the same cause, have left the game in the same state."""
+        """Two stops of one call, for the same cause, have left the game in the same state.
+
+        Training that has run out of time twice must have earned the trainee, who leads, some experience in between.
+        """
         if change.reply["outcome"] not in UNFINISHED:
             return None
-        stop = change.reply.get("cause"), change.after
+        is_training = change.tool == "train" and change.reply["outcome"] == "timeout"
+        stop = change.reply.get("cause"), change.after.lead_experience if is_training else change.after
         is_repeated = stop in self._stops
         self._stops.append(stop)
         return f"It stopped again with nothing changed: {change.reply.get('reason')}" if is_repeated else None
@@ -117,7 +121,7 @@ def _differences(change: Change) -> str:
             return {item: count for item, count in truth.bag.items() if change.gained(item)}
         return getattr(truth, name)
 
-    names = [field.name for field in fields(Truth) if field.name != "enemy"]
+    names = [field.name for field in fields(Truth) if field.name not in ("enemy", "lead_experience")]
     changed = [name for name in names if getattr(change.before, name) != getattr(change.after, name)]
     lines = [f"{name} went from {shown(change.before, name)} to {shown(change.after, name)}" for name in changed]
     return f"In memory, {'; '.join(lines) or 'nothing changed'}."

@@ -57,7 +57,7 @@ class Kit:
         if party and not self._is_whole(party):
             raise Setback("refresh_state was done, and the party's species, levels or moves are still unknown.")
         self.party = [Member.told(self.facts, place, told) for place, told in enumerate(party, 1)]
-        for member in self.party:
+        for member in self.party[:1] + self._by_level()[::-1]:
             self.joined_at.setdefault(lore.family(self.facts, member.species), member.level)
         self.bag = {self.facts.item_named[each["name"]].key: each.get("count", 1) for each in state.get("bag", ())}
         self.money = state.get("money", 0)

@@ -22,8 +22,6 @@ def possible_mistakes(kit: Kit, random: Random, *, may_move: bool) -> Iterator[C
         is_not_needed = member.is_unhurt and (item.endswith("POTION") or item == "REVIVE")
         if is_wrong_machine or is_wrong_stone or is_not_needed:
             yield "use_item", {"item": item, "target": member.place}
-    if key_items := [item for item in kit.bag if facts.item_named[item].key_item]:
-        yield "manage_item", {"action": "toss", "item": random.choice(key_items)}
     if "POKé BALL" in kit.bag:
         yield "use_item", {"item": "POKé BALL"}
     if facts.wild and facts.game != "practice":

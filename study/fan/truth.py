@@ -6,12 +6,15 @@ from gen1.facts import GameFacts
 from gen1.observation import Pokemon
 from gen1.ram import records
 
+EXPERIENCE_OFFSET = 14  # of three bytes in a party member's record
+
 
 @dataclass(frozen=True, slots=True)
 class Truth:
     map_id: int = 0
     square: tuple[int, int] = (0, 0)
     party: tuple[Pokemon, ...] = ()
+    lead_experience: int = 0
     bag: dict[str, int] = field(default_factory=dict)  # by English name
     money: int = 0
     badges: tuple[str, ...] = ()
@@ -28,6 +31,7 @@ def read_truth(wram: bytes, facts: GameFacts) -> Truth:
         map_id=wram[at.cur_map],
         square=(wram[at.x_coord], wram[at.y_coord]),
         party=records.read_party(wram, at, facts) or (),
+        lead_experience=int.from_bytes(wram[at.party_mons + EXPERIENCE_OFFSET :][:3]),
         bag={facts.item_named[item.name].key: item.count or 1 for item in records.read_bag(wram, at, facts)},
         money=records.read_money(wram, at) or 0,
         badges=records.read_badges(wram, at, facts),

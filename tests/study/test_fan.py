@@ -101,6 +101,14 @@ def test_a_repeated_call_has_to_get_somewhere():
     assert kinds(judged(walk(TIMEOUT, 6), walk(TIMEOUT, 7), walk(TIMEOUT, 6))) == ["no_progress"]
 
 
+def test_training_that_walks_and_fights_but_earns_nothing_makes_no_progress():
+    def train(x, experience):
+        return "train", {"level": 30}, TIMEOUT, now(square=(x, 5), lead_experience=experience)
+
+    assert kinds(judged(train(6, 100), train(7, 101))) == []
+    assert kinds(judged(train(6, 100), train(7, 100))) == ["no_progress"]
+
+
 def test_a_tool_error_is_a_fault():
     (fault,) = judged(("get_game_state", {}, {}, START), ("choose", {"option": "1"}, {"error": "No."}, START)).faults
     assert (fault.kind, fault.call, fault.evidence) == ("tool_error", 2, "No.")
