@@ -32,11 +32,13 @@ NAME_CARET = "▔"  # under the next letter of a name being typed; the other pla
 VOICED, HALF_VOICED = MARKS = "゛゜"  # drawn in the tile above their kana
 
 END_KEY = "␃"
+OVERFLOWED_TENS = "⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳㉑㉒㉓㉔㉕"  # of an item count over 99, in one cell
 LIGATURES = {
     "ḓ": "'d", "ḽ": "'l", "ṣ": "'s", "ṱ": "'t", "ṿ": "'v", "ṛ": "'r", "ṃ": "'m",
     "ċ": "c'", "ḋ": "d'", "ĵ": "j'", "ŀ": "l'", "ṁ": "m'", "ṅ": "n'", "ṗ": "p'", "ṡ": "s'", "ṫ": "t'", "ů": "u'",
     "ẏ": "y'",
     "Ꝑ": "PK", "Ɱ": "MN", "ⓣ": "to", "ⓘ": "ID", "№": "No", END_KEY: "END", LEVEL: "L",
+    **{symbol: str(tens) for tens, symbol in enumerate(OVERFLOWED_TENS, 10)},
 }  # fmt: skip
 DECORATION = (
     PICTURE + BOX + ARROWS + BAR_CELLS + BAR_LABEL + BAR_START + BAR_END + HUD

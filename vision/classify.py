@@ -1,6 +1,7 @@
 """What one screen shows at first sight: which game, and whether writing, the title or scenery."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,15 +12,19 @@ import numpy as np
 from calibration.screen import Screen
 from gen1.observation import Observation
 from gen1.screens import parse
+from gen1.screens.counts import with_overflowed_tens
 from gen1.screens.mending import with_left_sides, with_right_sides
 from gen1.screens.parser import is_displaced
+from gen1.screens.whole import is_trainer_card
 from gen1.symbols import BAR_CELLS, CURSOR, DECORATION, PICTURE, Grid, spell
-from vision.fingerprint import UNKNOWN
-from vision.mending import complete_glyphs, mend, mend_strays
+from vision.atlas import UNSEEN
+from vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes, find_changed_tile
+from vision.fingerprint import UNKNOWN, SubstitutingTable
+from vision.mending import complete_glyphs, mend, mend_coloured_ink, mend_strays
 from vision.overworld import NO_TEXT
 from vision.pack import LEAST_TITLE_TILES, Library, Pack
 from vision.scenery import Fit, View, join
-from vision.tiles import ALIGNED, HALVES, Offset, Tiling, cut, cut_as_faded, is_intricate
+from vision.tiles import ALIGNED, HALVES, Offset, Tiling, cut, cut_as_faded, cut_despite_a_changed_tile, is_intricate
 
 _LEAST_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
 _MOST_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
@@ -33,7 +38,8 @@ class Classification:
     """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first. `among` are
     the packs that earlier pictures have left possible.
 
-    It looks for `strays`, wrong pixels that came with no warning, only if asked: that is slow.
+    It looks for `strays`, wrong pixels that came with no warning, only if asked: that is slow. `substitutes` are
+    for tiles that changed earlier, and `changed` is one that was found in this screen.
     """
 
     def __init__(
@@ -45,14 +51,23 @@ class Classification:
         *,
         strays: bool = True,
         among: Sequence[Pack] = (),
+        substitutes: Substitutes | None = None,
+        changed: ChangedTile | None = None,
     ) -> None:
         self._screen, self._library = screen, library
-        self.tilings = cut(screen, library.pictures, library.is_writing, likely)
+        substitutes = (substitutes or {}) | (changed.substitutes if changed else {})
+        self._pictures = SubstitutingTable(library.pictures, substitutes) if substitutes else library.pictures
+        if changed and not changed.substitutes:
+            self.tilings = [changed.mended]
+        else:
+            self.tilings = cut(screen, self._pictures, library.is_writing, likely)
         self.tiling = self.tilings[0]
         for tiling in self.tilings:
             mend(tiling, screen, library.pictures)
         if strays and not _is_all_scenery(self.tiling, library):  # a map says what its own tiles must be
             mend_strays(self.tiling, library)
+        if not screen.middle_order_known and library.is_title(self.tiling.pictures):
+            mend_coloured_ink(self.tiling, screen, library)
         complete_glyphs(self.tiling, screen, library)
         self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
         possible = self._by_language(library.best_packs(self.tiling.pictures))
@@ -60,11 +75,13 @@ class Classification:
         self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
 
     def _by_language(self, packs: list[Pack]) -> list[Pack]:
-        """Languages can share a font, and capitals are the same in most. A menu's words tell them apart."""
+        """Languages can share a font, and capitals are the same in most. A menu or the trainer card tells them apart."""
         languages = {pack.language for pack in packs}
         grid = packs[0].grid(self.tiling.pictures) if len(languages) > 1 else None
-        if not grid or not any(CURSOR in row for row in grid):
+        if not grid:
             return packs
+        if not any(CURSOR in row for row in grid):
+            return [pack for pack in packs if is_trainer_card(grid, pack.language.layout)] or packs
         labels = {spell(label).strip() for row in grid for label in _BETWEEN_LABELS.split(row)}
         known = {language: len(labels & language.menu_words) for language in languages}
         most = max(known.values())
@@ -76,12 +93,19 @@ class Classification:
         grid = self.pack.grid(self.tiling.pictures) if in_place else None
         if grid and self.tiling.tones in HALVES:  # the shade that fills an HP bar has become paper
             grid = tuple(row.translate(_WITHOUT_BARS) for row in grid)
+        if grid and self.tiling.tones == "three":
+            grid = with_overflowed_tens(grid, self._scenery_tile)
         if grid is None or self._screen.visible is None:
             return grid
         shown = np.count_nonzero(self.tiling.whole, axis=0) > 0
         for lost, with_sides in ((shown.argmax(), with_left_sides), (shown[::-1].argmax(), with_right_sides)):
             grid = with_sides(grid, int(lost)) if 0 < lost <= _MOST_LOST_COLUMNS else grid
         return grid
+
+    def _scenery_tile(self, row: int, column: int) -> int | None:
+        picture = int(self.tiling.pictures[row, column])
+        is_plain = self._library.is_flat[picture]  # in a battle, that may be any part of the enemy's picture
+        return None if is_plain else self.pack.scenery_tile(picture)
 
     @cached_property
     def writing(self) -> Observation | None:
@@ -132,6 +156,33 @@ class Classification:
         others = map(self._views_by, self._with_other_maps())
         exact = (join(view.search() for view in views) for views in chain([self.views], others))
         return next(filter(None, exact), None) or join(view.search_loosely() for view in self.views)
+
+    @property
+    def repeats_an_unknown_tile(self) -> bool:
+        """Sprites and noise leave unknown tiles too, but not many alike."""
+        tiling = self.tiling
+        missed = tiling.whole & (self.views[0].looks == UNSEEN if self.views else tiling.pictures == UNKNOWN)
+        if np.count_nonzero(missed) < MIN_COPIES:
+            return False
+        return max(Counter(zip(*tiling.words[:, missed].tolist(), strict=True)).values()) >= MIN_COPIES
+
+    @cached_property
+    def shows_player(self) -> bool:
+        """Whether the player is drawn in his place in normal light, whatever the scenery is."""
+        if self.tiling.tones == "pale":
+            return False
+        view = self.views[0] if self.views else View(self.pack, self.tiling, self._screen.shades)
+        return view.lighting == "normal" and view.player is not None and not view.lacks_player
+
+    def find_changed_tile(self, *, at_rest: bool) -> ChangedTile | None:
+        """Find the tile that keeps a map from fitting. `at_rest` says that the map is not scrolling."""
+        may_be_dark = self.tiling.tones == "two" and (not self.views or self.views[0].lighting == "dark")
+        if self.writing or not (may_be_dark or self.shows_player or any(view.player for view in self.views)):
+            return None
+        packs = [self.pack, *self._with_other_maps()]
+        readings = cut_despite_a_changed_tile(self._screen, self._pictures)
+        found = (find_changed_tile(self._screen, tilings, packs, at_rest=at_rest) for tilings in readings)
+        return next(filter(None, found), None)
 
     def named(self, seen: Observation) -> Observation:
         """With the game's name only if the picture tells it from the others."""

@@ -4,7 +4,7 @@ They see three levels: paper, ink, and anything between. Colour consoles hide th
 hardly two tiles differ by that alone. A fingerprint has far fewer bits than its picture, so it cannot be turned back.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 import numpy as np
@@ -123,3 +123,16 @@ class Table:
 
     def find_all(self, fingerprints: Iterable[int]) -> Numbers:
         return self.find(np.fromiter(fingerprints, np.uint64))
+
+
+class SubstitutingTable(Table):
+    """A table in which a few unknown fingerprints are given the numbers of others."""
+
+    def __init__(self, table: Table, substitutes: Mapping[int, int]) -> None:
+        self._keys, self.slots, self._sieve = table._keys, table.slots, table._sieve
+        self._extra = Table(substitutes)
+        self._numbers = np.array([*(substitutes[key] for key in sorted(substitutes)), UNKNOWN])
+
+    def find(self, fingerprints: Words) -> Numbers:
+        numbers = super().find(fingerprints)
+        return np.where(numbers == UNKNOWN, self._numbers.take(self._extra.find(fingerprints)), numbers)

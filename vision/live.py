@@ -12,6 +12,7 @@ from hal.interface import Capture, Clock
 
 STALE_FRAMES = 60  # a capture that delivers nothing for a second has lost its signal
 BLACK_FRAMES = 300  # a dongle with no signal may send black, but so does the game, for shorter spells
+LOST_FRAMES = 600  # time for a slow machine to search for a picture that has moved
 NO_SIGNAL, TRANSITION, UNKNOWN = Observation("no_signal"), Observation("transition"), Observation("unknown")
 
 
@@ -42,7 +43,7 @@ class CaptureSight:
         self._frame: Frame | None = None
         self._recovered: Screen | None = None
         self._screen: Screen | None = None
-        self._fingerprint = 0
+        self._fingerprint = self._found_at = 0
         self._black_since: int | None = None
 
     @property
@@ -69,7 +70,8 @@ class CaptureSight:
         if self._calibration.no_signal or (self._black_since is not None and now - self._black_since > BLACK_FRAMES):
             return NO_SIGNAL
         if screen is None:
-            return TRANSITION if self._screen else UNKNOWN
+            return TRANSITION if self._screen and now - self._found_at <= LOST_FRAMES else UNKNOWN
+        self._found_at = now
         return self._interpreter.see(screen, frame.stamp) if self._interpreter else UNKNOWN
 
     def screen(self) -> Screen | None:

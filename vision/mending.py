@@ -6,12 +6,14 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from calibration.sampling import luma_of
 from calibration.screen import Screen
 from gen1.symbols import BAR_CELLS, COLUMNS, PICTURE, ROWS
 from hal.frame import Pixels
 from vision.fingerprint import (
     INK,
     MIDDLE,
+    PAPER,
     TILE,
     UNKNOWN,
     Mask,
@@ -27,6 +29,7 @@ from vision.tiles import ALIGNED, LEVELS, Bitmap, Tiling
 
 _LEAST_DOUBT, _MOST_FLIPS = 64, 6
 _MOST_HIDDEN_PIXELS = 16
+_INK_BRIGHTNESSES = (0.42, 1.0)  # of white: between the navy (0.27) and the grey beside it (0.62), and any colour
 _SHADED = BAR_CELLS + PICTURE
 _LARGEST_SCATTER, _MOST_STRAYS = 4, 80  # unknown tiles: in a 3 × 3 patch, and on the screen
 _PAIRS_OF_CHANGES = np.triu_indices(2 * TILE * TILE, 1)
@@ -53,6 +56,21 @@ def mend(tiling: Tiling, screen: Screen, pictures: Table) -> None:
     trials = _every_choice(tiling.words[:, rows, columns], flips)
     found = pictures.find_rare(fingerprint_tiles(trials))[:, _FEWEST_FLIPS_FIRST]
     tiling.pictures[rows, columns] = found[np.arange(len(found)), (found != UNKNOWN).argmax(axis=1)]
+
+
+def mend_coloured_ink(tiling: Tiling, screen: Screen, library: Library) -> None:
+    """Try each unknown tile again with its darker colours taken for ink.
+
+    On a Super Game Boy, a title's darkest shade is navy in the logo, and red or pale blue in the version's name.
+    """
+    luma = luma_of(screen.colours)
+    marked = tiling.levels != PAPER
+    for brightest_ink in _INK_BRIGHTNESSES:
+        levels = np.where(marked & (luma < brightest_ink * int(luma.max())), np.uint8(INK), tiling.levels)
+        found = library.pictures.find(fingerprint_tiles(Bitmap(levels).words(tiling.offset)))
+        better = tiling.whole & ~library.is_title_tile.take(tiling.pictures) & library.is_title_tile.take(found)
+        better |= tiling.whole & (tiling.pictures == UNKNOWN)
+        tiling.pictures[better] = found[better]
 
 
 def mend_strays(tiling: Tiling, library: Library) -> None:

@@ -12,11 +12,11 @@ import numpy as np
 from gen1 import packs
 from gen1.facts import GameFacts
 from gen1.releases import release_of
-from gen1.symbols import BLANK, COLUMNS, PICTURE, Grid
+from gen1.symbols import BLANK, COLUMNS, OVERFLOWED_TENS, PICTURE, Grid
 from vision import stored
 from vision.atlas import Atlas, TileLooks, have_the_same_ground
 from vision.fingerprint import INK, PAPER, Lighting, Mask, Numbers, Table, nearly_flat
-from vision.sprites import SpriteIndex
+from vision.sprites import SpriteIndex, shared
 
 _NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
 _WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
@@ -83,6 +83,19 @@ class Pack:
             return None
         return tuple(self._symbols.take(pictures).view(f"U{COLUMNS}")[:, 0].tolist())
 
+    def scenery_tile(self, picture: int) -> int | None:
+        """Return the id of the tile that has this picture, if that is the same among the first 16 of every tileset."""
+        return self._first_tiles.get(picture)
+
+    @cached_property
+    def _first_tiles(self) -> dict[int, int | None]:
+        ids: dict[int, list[int]] = {}
+        for tiles in self._stored.scenery["normal"].values():
+            for tile in tiles.keys() & range(len(OVERFLOWED_TENS)):
+                for picture in self._pictures.find_all(tiles[tile]).tolist():
+                    ids.setdefault(picture, []).append(tile)
+        return {picture: shared(tiles) for picture, tiles in ids.items()}
+
     def title_tiles(self, pictures: Numbers) -> int:
         """How many different ones."""
         return len(set(pictures[self.is_title.take(pictures)].tolist()))
@@ -108,18 +121,22 @@ class Library:
         self.is_flat = np.zeros(self.pictures.slots, np.bool_)
         for flat, *specked in map(self.pictures.find_all, (_NEARLY_BLANK, _NEARLY_BLACK)):
             self.without_specks[specked], self.is_flat[[flat, *specked]] = flat, True
-        self._is_title = np.any([pack.is_title for pack in self.packs], axis=0)
+        self.is_title_tile = np.any([pack.is_title for pack in self.packs], axis=0)
         self._knows = np.array([pack.knows for pack in self.packs])
         # Off the title screen, a tile of a Pokémon's picture can be one of a title's by chance.
         self._worth = np.array([_WORTH_OF_WRITING * one.is_writing + one.knows - one.is_title for one in self.packs])
         self._worth[:, self.is_flat] = 0  # a speck of noise is no sign of a game that has such a tile
+
+    def is_title(self, pictures: Numbers) -> bool:
+        """Return whether enough kinds of these tiles belong to a title screen."""
+        return len(set(pictures[self.is_title_tile.take(pictures)].tolist())) >= LEAST_TITLE_TILES
 
     def best_packs(self, pictures: Numbers) -> list[Pack]:
         """Those that know about the most kinds of these tiles, best first. Related games share most of theirs."""
         if len(self.packs) == 1:
             return self.packs
         kinds = list(set(pictures.ravel().tolist()))
-        if np.count_nonzero(self._is_title.take(kinds)) >= LEAST_TITLE_TILES:
+        if self.is_title(pictures):
             return self._by_title(kinds)
         counts = self._worth.take(kinds, axis=1).sum(axis=1).tolist()
         ranked = sorted(zip(self.packs, counts, strict=True), key=lambda pair: -pair[1])

@@ -31,6 +31,9 @@ class ScreenReader:
 
     def read(self, screen: Screen) -> Observation:
         glance = Classification(screen, self.library)
+        is_suspect = not glance.writing and (not glance.fit or glance.fit.wrong or glance.repeats_an_unknown_tile)
+        if is_suspect and (changed := glance.find_changed_tile(at_rest=True)):
+            glance = Classification(screen, self.library, changed=changed)
         if glance.writing and _is_in_doubt(glance.writing, glance):
             return Observation("unknown", text=glance.writing.text)
         fit = glance.fit

@@ -127,6 +127,21 @@ def cut_as_faded(screen: Screen, pictures: Table, is_writing: Mask) -> Iterator[
         yield from _cut(screen, [tones], pictures, is_writing, [ALIGNED])
 
 
+def cut_despite_a_changed_tile(screen: Screen, pictures: Table) -> Iterator[list[Tiling]]:
+    """Yield, for each way to read the shades, the tilings with the fewest unknown tiles besides the commonest one."""
+    no_writing = np.zeros(pictures.slots, np.bool_)
+    for tones in _readings(screen) + [*HALVES] * _is_mostly_middles(screen):
+        scored = []
+        for offset in _EVEN_OFFSETS:
+            [tiling] = _cut(screen, [tones], pictures, no_writing, [offset])
+            missed = tiling.whole & (tiling.pictures == UNKNOWN)
+            missed[PLAYER_TILES] = False
+            counts = np.unique(fingerprint_tiles(tiling.words[:, missed]), return_counts=True)[1]
+            scored.append((int(counts.sum() - counts.max(initial=0)), tiling))
+        fewest = min(unknown for unknown, _ in scored)
+        yield [tiling for unknown, tiling in scored if unknown == fewest <= _MOST_UNKNOWN_ON_A_MAP]
+
+
 def is_intricate(words: Words) -> Mask:
     """Of 2 × n tiles. Any game has straight lines and corners, so only one that changes from row to row is evidence."""
     rows = np.ascontiguousarray(words).view(np.uint8).reshape(2, -1, TILE)

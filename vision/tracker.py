@@ -11,17 +11,21 @@ from calibration.screen import Screen
 from gen1.facts import GameFacts
 from gen1.languages.layout import TEXT_BOX_TOP
 from gen1.observation import SCREENS_BEFORE_PLAY, UNREADABLE_SCENES, Observation, Scene, ScreenName
+from vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes
 from vision.classify import Classification
 from vision.identity import Identity
 from vision.overworld import NO_TEXT, describe, whereabouts
 from vision.pack import Pack, load_library
 from vision.people import narrowed
 from vision.scenery import MOST_POSITIONS, Fit, View, join
+from vision.stillness import Stillness
 from vision.trail import SHORTEST_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
 
 _LONGEST_TRANSITION_FRAMES = 600
 _BOX_OPENING_FRAMES = 32  # the font loads in about 20
 _SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
+_AT_REST_FRAMES = 10  # a scrolling map moves every other frame, and waves every 20
+_MAX_SUBSTITUTES = 64  # eight spoilings of the water, with all its frames
 
 UNSUPPORTED = Observation("unknown", ScreenName.UNSUPPORTED)
 
@@ -43,6 +47,11 @@ class Tracker:
         self._behind_text: tuple[bytes, Fit | None] = b"", None
         self._frame: int | None = None
         self._recognised_at: int | None = None
+        self._shown_at = 0  # when the present picture first showed
+        self._substitutes: Substitutes = {}
+        self._searched: bool | None = None  # whether this picture was at rest when searched for a changed tile
+        self._had_changed_tile = False  # one that has turned black would pass for a wipe at every look
+        self._stillness = Stillness()
 
     @property
     def facts(self) -> GameFacts | None:
@@ -76,15 +85,14 @@ class Tracker:
         elapsed = 0 if self._frame is None else max(frame - self._frame, 0)
         self._frame = frame
         due = any(frame - elapsed < moment <= frame for moment in (self._sprites_due_at, self._no_box_at))
-        waiting = self._seen.scene == "transition" or due
-        if screen is not self._screen or elapsed >= SHORTEST_STEP_FRAMES or waiting:
-            self._trail.pass_time(elapsed)
+        waiting = self._seen.scene in UNREADABLE_SCENES or due
+        may_have_moved = screen is not self._screen or elapsed >= SHORTEST_STEP_FRAMES
+        if may_have_moved or waiting:
+            self._trail.pass_time(elapsed if may_have_moved else 0)
             if screen is not self._screen or not self._glance:
-                likely, among = self._trail.likely_offsets(), self._identity.candidates
-                self._glance = Classification(
-                    screen, self._library, self._pack, likely, strays=screen.doubt is not None, among=among
-                )
-            self._screen, self._seen = screen, self._read(self._glance, frame, elapsed)
+                self._glance, self._shown_at, self._searched = self._classify(screen), frame, None
+            self._screen = screen
+            self._seen = self._read(self._glance, screen, frame, elapsed)
         if self._glance:
             self._identity.see(self._glance, frame)
             if self._identity.expected:
@@ -99,13 +107,25 @@ class Tracker:
             self._sprites_due_at = frame + _SPRITES_RETURN_FRAMES
         return self._seen
 
-    def _read(self, glance: Classification, frame: int, elapsed: int) -> Observation:
+    def _classify(self, screen: Screen, changed: ChangedTile | None = None) -> Classification:
+        return Classification(
+            screen,
+            self._library,
+            self._pack,
+            self._trail.likely_offsets(),
+            strays=screen.doubt is not None,
+            among=self._identity.candidates,
+            substitutes=self._substitutes,
+            changed=changed,
+        )
+
+    def _read(self, glance: Classification, screen: Screen, frame: int, elapsed: int) -> Observation:
         disturbed_frames = self._trail.disturbed_frames
         if glance.writing:
             self._pack = glance.pack
             if seen := self._with_writing(glance, glance.writing):
                 return seen
-        elif (fit := self._place(glance, elapsed)) and (seen := describe(fit)):
+        elif (fit := self._place_despite_a_changed_tile(glance, screen, frame, elapsed)) and (seen := describe(fit)):
             company = {at.in_pixels for at in fit.positions}, len(seen.npcs or ())
             if company != self._company:
                 self._company, self._no_box_at = company, frame + _BOX_OPENING_FRAMES
@@ -117,9 +137,35 @@ class Tracker:
         wiping = self._trail.disturbed_frames > disturbed_frames
         if glance.tiling.tones in ("two", "pale") and not (wiping and self._is_in_the_dark()):
             self._trail.faded_frames += elapsed
+        elif not wiping and not glance.writing and frame == self._shown_at and glance.shows_player:
+            self._trail.lose_sight(elapsed)
+        if self._seen.scene not in UNREADABLE_SCENES:
+            self._stillness = Stillness()
         recent = self._recognised_at is not None and frame - self._recognised_at <= _LONGEST_TRANSITION_FRAMES
         scene = "transition" if recent else glance.unreadable.scene
+        if self._stillness.has_stopped(glance.tiling, frame):
+            scene = "unknown"
         return Observation(scene, game=self._identity.game, text=NO_TEXT)
+
+    def _place_despite_a_changed_tile(
+        self, glance: Classification, screen: Screen, frame: int, elapsed: int
+    ) -> Fit | None:
+        """Place the view. If it fits badly, look for a changed tile, and place it again with that one's substitute."""
+        disturbed_frames = self._trail.disturbed_frames
+        fit = self._place(glance, elapsed)
+        at_rest = frame - self._shown_at >= _AT_REST_FRAMES
+        fits_well = fit and fit.wrong < MIN_COPIES and not glance.repeats_an_unknown_tile
+        is_wipe = self._trail.disturbed_frames > disturbed_frames and not self._had_changed_tile
+        if fits_well or is_wipe or self._searched in (True, at_rest):
+            return fit
+        changed = glance.find_changed_tile(at_rest=at_rest)
+        self._searched, self._had_changed_tile = at_rest, changed is not None
+        if not changed:
+            return fit
+        self._glance = self._classify(screen, changed)
+        self._substitutes = dict([*self._substitutes.items(), *changed.substitutes.items()][-_MAX_SUBSTITUTES:])
+        self._trail.disturbed_frames = disturbed_frames
+        return self._place(self._glance, elapsed)
 
     def _is_in_the_dark(self) -> bool:
         """There a wipe has two tones, as a fade has anywhere."""

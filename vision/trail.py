@@ -37,10 +37,18 @@ class Trail:
     def may_be_wiping(self) -> bool:
         return not (self.boxed or self.warped) and self.disturbed_frames <= _LONGEST_WIPE_FRAMES
 
+    @property
+    def _is_halted(self) -> bool:
+        return bool(self.boxed or self.disturbed_frames or self.faded_frames)
+
     def pass_time(self, frames: int) -> None:
         """Nobody walks behind a box, a fade, a wipe or a shake."""
-        halted = self.boxed or self.disturbed_frames or self.faded_frames
-        if not halted or frames > _SHORTEST_OUTING_FRAMES:
+        if not self._is_halted or frames > _SHORTEST_OUTING_FRAMES:
+            self.free_frames += frames
+
+    def lose_sight(self, frames: int) -> None:
+        """Count time on a map that could not be placed. Whatever halted the player before may be over."""
+        if self._is_halted and frames <= _SHORTEST_OUTING_FRAMES:
             self.free_frames += frames
 
     def resting(self, facts: GameFacts) -> list[Position]:

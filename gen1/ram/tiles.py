@@ -10,6 +10,7 @@ from functools import cache
 from gen1 import symbols
 from gen1.charmap import character_map
 from gen1.languages import LANGUAGES
+from gen1.screens.counts import with_overflowed_tens
 from gen1.symbols import BLANK, COLUMNS, PICTURE, Grid
 
 FIRST_GLYPH_CODE = 0x60
@@ -64,7 +65,8 @@ def _screen(tiles: bytes) -> str:
 
 def read_grid(tiles: bytes, language: str) -> Grid:
     cells = _LEVEL_IN_LIST.sub(symbols.LEVEL, tiles.decode("latin-1").translate(_table(language, _screen(tiles))))
-    return tuple(cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS))
+    grid = tuple(cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS))
+    return with_overflowed_tens(grid, lambda row, column: tiles[row * COLUMNS + column])
 
 
 def is_title(tiles: bytes) -> bool:

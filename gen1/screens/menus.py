@@ -14,7 +14,8 @@ from gen1.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MAR
 
 Backdrop = Literal["map", "battle", "party"]
 
-_LIST_LEFT = 4
+_LIST_LEFT, _LIST_MORE_ROW = 4, 11
+_BLINKING_MORE = re.compile(f"(?<=[ \\d]){PICTURE}$")  # a capture that blends two frames shows the ▼ in grey
 _QUANTITY_TOP, _QUANTITY_LEFT, _PRICED_QUANTITY_LEFT = 9, 15, 7
 _SHOP_BOTTOM, _ITEM_PC_BOTTOM = 6, 9
 _AS_WIDE_AS_THE_PC = (ScreenName.MAIN_MENU, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)
@@ -57,10 +58,12 @@ _NAMES_LISTED: dict[str, Literal["items", "moves"]] = {
     ScreenName.FORGET_MOVE: "moves",
 }
 
+_UNREAD_TENS = re.compile(rf"×{PICTURE}\d")  # as in a count over 99, where a battle has replaced the scenery
 # English puts an entry's count, price or level on the row below its label, and Japanese on the same row, where
 # the longest names touch a price of four figures.
 _ENTRY = re.compile(
-    rf"(?P<label>.*?)(?: +× *(?P<count>\d+)| +¥(?P<price>\d+)|(?: +|(?<=\D)(?=\d{{4}}[円¥]))(?P<yen>\d+)[円¥]"
+    rf"(?P<label>.*?)(?: +× *(?P<count>[{symbols.OVERFLOWED_TENS}]?\d+)| +(?P<uncounted>{_UNREAD_TENS.pattern})"
+    rf"| +¥(?P<price>\d+)|(?: +|(?<=\D)(?=\d{{4}}[円¥]))(?P<yen>\d+)[円¥]"
     rf"| *{LEVEL}(?P<level>\d+)| {{2,}}(?P<bare>\d+)| +×[ \d{PICTURE}]*)?[ ▼]*"
 )
 _UNREAD_COUNT = re.compile(f"(?<=×).*{PICTURE}.*")
@@ -154,11 +157,13 @@ def _starts(lines: dict[int, str], cursor_row: int) -> list[int]:
 def _entries(page: Page, cursor_row: int, column: int, box: Box) -> dict[int, re.Match[str]]:
     """Each option of a one-column menu, by its row."""
     lines = _lines(page, column, box)
+    if box.left == _LIST_LEFT and _LIST_MORE_ROW in lines:
+        lines[_LIST_MORE_ROW] = _BLINKING_MORE.sub(BLANK, lines[_LIST_MORE_ROW])
     starts = _starts(lines, cursor_row)
     details = {
         row - 1: line
         for row, line in lines.items()
-        if row not in starts and PICTURE not in line and any(map(str.isdecimal, line))
+        if row not in starts and PICTURE not in _UNREAD_TENS.sub("", line) and any(map(str.isdecimal, line))
     }
     return {row: entry for row in starts if (entry := _ENTRY.fullmatch(lines.get(row, "") + details.get(row, "")))}
 
@@ -208,12 +213,13 @@ def _listed(page: Page, screen: ScreenName, entries: list[re.Match[str]]) -> dic
         levels = [(_label(entry), entry["level"] or entry["bare"]) for entry in entries]
         listed = tuple(Pokemon(name, level=int(level)) for name, level in levels if level)
         return {"pokemon": listed if len(listed) == len(things) else ()}
-    items = []
+    items, uncounted = [], {_label(entry) for entry in entries if entry["uncounted"]}
     for entry in entries:
         label, count, price = _label(entry), entry["count"], entry["price"] or entry["yen"] or entry["bare"]
         if count or price or (screen in _SCROLLING and screen != ScreenName.LIFT and label in page.facts.item_named):
-            items.append(Item(label, int(count) if count else None, int(price) if price else None))
-    whole = screen not in _SCROLLING or (len(items) == len(things) and all(_has_figure(page, item) for item in items))
+            items.append(Item(label, int(symbols.spell(count)) if count else None, int(price) if price else None))
+    figured = (item.name in uncounted or _has_figure(page, item) for item in items)
+    whole = screen not in _SCROLLING or (len(items) == len(things) and all(figured))
     return {"items": tuple(items) if whole else ()}
 
 

@@ -17,7 +17,7 @@ _COVERED = re.compile(f"[{PICTURE}{BOX}]")
 _MARK = re.compile(f"[{symbols.MARKS}]")
 _KANA = re.compile("[か-ほカ-ホ]")
 _NAME = re.compile(f"[^{BLANK}{symbols.LEVEL}]+")
-_NUMBER = re.compile(r" *\d+")  # it ends with its field
+_NUMBER = re.compile(rf" *\d+|[{symbols.OVERFLOWED_TENS}]\d")  # it ends with its field
 _RATIO = re.compile(r" *(\d+)/ *(\d+)")
 _LEVEL = re.compile(rf"{symbols.LEVEL}([1-9]\d?) *|(100) *")  # three digits push the sign out
 _BAR = re.compile(f"{symbols.BAR_CELLS[-1]}*.?{symbols.BAR_CELLS[0]}*")
@@ -88,7 +88,7 @@ class Page:
 
     def number(self, span: Span) -> int | None:
         found = _NUMBER.fullmatch(self.cells(span))
-        return int(found[0]) if found else None
+        return int(symbols.spell(found[0])) if found else None
 
     def ratio(self, span: Span) -> tuple[int, int] | tuple[None, None]:
         """A part of a whole: HP or PP."""

@@ -4,12 +4,12 @@ import re
 from itertools import product
 
 from gen1 import symbols
-from gen1.languages.layout import Span
+from gen1.languages.layout import Layout, Span
 from gen1.observation import Card, Menu, Observation, Pokemon, ScreenName
 from gen1.screens.battle import is_battle, is_enemy_heading
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
-from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS
+from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS, Grid
 
 Labels = dict[tuple[int, int], str | None]  # by the row and column of their cursor
 
@@ -29,10 +29,15 @@ def _time(cells: str) -> str | None:
     return f"{found[1]}:{found[2]}" if found else None
 
 
+def is_trainer_card(rows: Grid, layout: Layout) -> bool:
+    """Return whether the trainer card shows, in this layout's language."""
+    return rows[2].startswith(layout.card_label, 2)
+
+
 def read_trainer_card(page: Page) -> Observation | None:
-    name_column = 2 + len(page.layout.card_label)
-    if page.cells(Span(2, 2, name_column)) != page.layout.card_label:
+    if not is_trainer_card(page.rows, page.layout):
         return None
+    name_column = 2 + len(page.layout.card_label)
     pictures = [
         "".join(page.cells(Span(row + down, column, column + 2)) for down in (0, 1))
         for row, column in product((12, 15), (3, 7, 11, 15))

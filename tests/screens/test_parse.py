@@ -180,3 +180,8 @@ def test_an_enemys_name_alone_above_a_flash_is_no_place(canvas, game, column, ro
 def test_an_enemys_panel_above_a_flash_is_no_place_on_the_town_map(canvas):
     seen = canvas("red").put(1, 0, "GYARADOS").put(1, 3, symbols.HUD_LEFT_CORNER + symbols.HUD_LINE * 7).seen
     assert (seen.scene, seen.screen) == ("battle", None)
+
+
+def test_yellows_box_menu_has_a_sixth_option(canvas):
+    options = (" WITHDRAW", " DEPOSIT", " RELEASE", " CHANGE BOX", " PRINT BOX", " SEE YA!")
+    assert canvas("yellow").box(0, 0, 13, 13).put(1, 2, *options).put(1, 2, "▶").seen.screen == "pokemon_pc"

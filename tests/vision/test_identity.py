@@ -24,7 +24,7 @@ LOGO = np.random.default_rng(1).integers(0, 4, (80, 8, 8), np.uint8)
 
 
 def name_of(edition):
-    return np.random.default_rng(list(edition.encode())).integers(0, 4, (4, 8, 8), np.uint8)
+    return np.random.default_rng(list(edition.encode())).integers(0, 2, (4, 8, 8), np.uint8) * 3
 
 
 def title(edition):
@@ -147,3 +147,16 @@ def test_an_expected_release_is_not_named_before_anything_is_seen(editions):
     tracker = Tracker(None, editions)
     tracker.expect_release("sun")
     assert (watch(tracker, toy.flat(0))[0].game, tracker.possible_facts) == (None, ())
+
+
+@pytest.mark.parametrize("name_colour", [(33, 0, 173), (239, 156, 115)], ids=["red", "pale blue"])
+def test_a_title_whose_ink_is_coloured_names_its_edition(editions, name_colour):
+    """As on a Super Game Boy, where only the lower part of the title has any black."""
+    shades = title("rain")
+    shades[120:, :80] = 3
+    colours = np.array([(255, 239, 255), (140, 247, 247), (198, 148, 148), (16, 16, 24)], np.uint8)[shades]
+    colours[:24][shades[:24] == 3] = (132, 57, 57)
+    colours[64:72][shades[64:72] == 3] = name_colour
+    tracker = Tracker(None, editions)
+    seen = [tracker.see(native_screen(colours), frame) for frame in range(0, 120, 6)][-1]
+    assert (seen.scene, seen.game) == ("title", "rain")

@@ -6,6 +6,7 @@ import pytest
 
 from calibration.shading import native_screen
 from vision.reader import ScreenReader
+from vision.stills import read_still
 
 pytestmark = pytest.mark.anyio
 
@@ -34,3 +35,14 @@ async def test_vision_agrees_with_ram_through_a_door_of_the_practice_cartridge(p
     tallies = json.loads(summary.read_text())
     assert tallies["position"]["agreed"] > 30
     assert not [name for name, tally in tallies.items() if tally["disagreed"]]
+
+
+def test_the_odd_pictures_are_read(shared):
+    reader = ScreenReader()
+
+    def read(name):
+        return read_still(cv2.imread(str(shared / "odd" / f"{name}.png")), reader).seen
+
+    assert [item.count for item in read("bag-no-items").items] == [None, None, 1, 6]
+    assert (read("french-yellow-card").money, read("french-yellow-card").game) == (67476, None)
+    assert (read("sgb-colours-title").game, read("spoilt-water").map_id) == ("red", 32)
