@@ -75,7 +75,7 @@ class Classification:
         self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
 
     def _by_language(self, packs: list[Pack]) -> list[Pack]:
-        """Languages can share a font, and capitals are the same in most. A menu or the trainer card tells them apart."""
+        """Languages can share a font, and capitals are the same in most. A menu or the card tells them apart."""
         languages = {pack.language for pack in packs}
         grid = packs[0].grid(self.tiling.pictures) if len(languages) > 1 else None
         if not grid:

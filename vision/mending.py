@@ -69,7 +69,7 @@ def mend_coloured_ink(tiling: Tiling, screen: Screen, library: Library) -> None:
         levels = np.where(marked & (luma < brightest_ink * int(luma.max())), np.uint8(INK), tiling.levels)
         found = library.pictures.find(fingerprint_tiles(Bitmap(levels).words(tiling.offset)))
         better = tiling.whole & ~library.is_title_tile.take(tiling.pictures) & library.is_title_tile.take(found)
-        better |= tiling.whole & (tiling.pictures == UNKNOWN)
+        better |= tiling.whole & (tiling.pictures == UNKNOWN) & ~library.is_flat.take(found)
         tiling.pictures[better] = found[better]
 
 
