@@ -16,6 +16,8 @@ from hal.frame import HEIGHT, WIDTH, Pixels
 UNSURE = 128  # the doubt of a sample that is a quarter of the way to another shade
 CERTAIN = 48  # a picture with no doubt above this needs no second thoughts
 FRINGE_REACH = 1.4
+# A Super Game Boy's pale yellows are as bright as white, and lie 25 to 50 from it in chroma. Fringes cover far less.
+MAX_PAPER_TINT, MIN_TINTED_SHARE = 20, 0.03
 PAPER_TONE_OR_INK = np.array([0, 1, 1, 3], np.uint8)  # in colour, doubt between the middle shades is not reported
 CELL_OF_PIXEL = np.add.outer(np.arange(HEIGHT) // TILE * (WIDTH // TILE), np.arange(WIDTH) // TILE)
 CELLS = HEIGHT * WIDTH // TILE**2
@@ -121,10 +123,12 @@ def _order(palette: Palette, levels: Levels) -> Pixels:
     """The shade of each colour."""
     white, black, luma = *(to_ycc(end)[0] for end in levels.ends), palette.colours[:, 0]
     shades = np.where(luma > black + 0.45 * (white - black), 1, 2).astype(np.uint8)
-    shades[_is_end(white - luma, palette, END_REACH if levels.white else 2 * END_REACH)] = 0
+    tint = abs(palette.colours[:, 1:] - to_ycc(levels.ends[0])[1:]).max(1)
+    is_white = _is_end(white - luma, palette, END_REACH if levels.white else 2 * END_REACH)
+    shades[is_white & ~(palette.solid & (palette.shares > MIN_TINTED_SHARE) & (tint > MAX_PAPER_TINT))] = 0
     shades[_is_end(luma - black, palette, END_REACH)] = 3
     # Yellow's title has two blacks, a blue and a lighter grey one.
-    is_neutral = abs(palette.colours[:, 1:] - to_ycc(levels.ends[0])[1:]).max(1) < TINT_REACH
+    is_neutral = tint < TINT_REACH
     shades[is_neutral & (luma - black < CLOSEST_GREYS * (white - black))] = 3
     middles = [int(colour) for colour in np.flatnonzero((shades == 1) | (shades == 2))]
     if len(middles) > 1:

@@ -10,21 +10,32 @@ from itertools import chain
 import numpy as np
 
 from calibration.screen import Screen
+from calibration.shading import UNSURE
 from gen1.observation import Observation
 from gen1.screens import parse
 from gen1.screens.counts import with_overflowed_tens
 from gen1.screens.mending import with_left_sides, with_right_sides
 from gen1.screens.parser import is_displaced
 from gen1.screens.whole import is_trainer_card
-from gen1.symbols import BAR_CELLS, CURSOR, DECORATION, PICTURE, Grid, spell
+from gen1.symbols import BAR_CELLS, COLUMNS, CURSOR, DECORATION, PICTURE, ROWS, Grid, spell
 from vision.atlas import UNSEEN
 from vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes, find_changed_tile
-from vision.fingerprint import UNKNOWN, SubstitutingTable
+from vision.fingerprint import UNKNOWN, Mask, SubstitutingTable
 from vision.mending import complete_glyphs, mend, mend_coloured_ink, mend_strays
 from vision.overworld import NO_TEXT
 from vision.pack import LEAST_TITLE_TILES, Library, Pack
 from vision.scenery import Fit, View, join
-from vision.tiles import ALIGNED, HALVES, Offset, Tiling, cut, cut_as_faded, cut_despite_a_changed_tile, is_intricate
+from vision.tiles import (
+    ALIGNED,
+    HALVES,
+    Offset,
+    Tiling,
+    cut,
+    cut_as_faded,
+    cut_at,
+    cut_despite_a_changed_tile,
+    is_intricate,
+)
 
 _LEAST_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
 _MOST_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
@@ -67,12 +78,21 @@ class Classification:
         if strays and not _is_all_scenery(self.tiling, library):  # a map says what its own tiles must be
             mend_strays(self.tiling, library)
         if not screen.middle_order_known and library.is_title(self.tiling.pictures):
-            mend_coloured_ink(self.tiling, screen, library)
+            self._read_coloured_title()
         complete_glyphs(self.tiling, screen, library)
         self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
         possible = self._by_language(library.best_packs(self.tiling.pictures))
         self.packs = [pack for pack in possible if pack in among] or possible
         self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
+
+    def _read_coloured_title(self) -> None:
+        """Without its ink, a logo at rest can match best at an offset, where another release has it."""
+        at_rest = cut_at(self._screen, self._pictures, self.tiling.tones, ALIGNED)
+        tilings = [self.tiling] if self.tiling.offset == ALIGNED else [at_rest, self.tiling]
+        for tiling in tilings:
+            mend_coloured_ink(tiling, self._screen, self._library)
+        self.tiling = max(tilings, key=lambda tiling: tiling.landmarks)
+        self.tilings = [self.tiling]
 
     def _by_language(self, packs: list[Pack]) -> list[Pack]:
         """Languages can share a font, and capitals are the same in most. A menu or the card tells them apart."""
@@ -120,6 +140,15 @@ class Classification:
     def known_share(self) -> float:
         """Of the tiles that are not flat."""
         return self.tiling.known_share
+
+    @cached_property
+    def unsure_tiles(self) -> Mask:
+        """The tiles in which some pixel lies between two shades."""
+        unsure = np.zeros((ROWS, COLUMNS), np.bool_)
+        if (doubt := self._screen.doubt) is not None:
+            cells = np.nonzero(self.tiling.whole)
+            unsure[cells] = self.tiling.pixels_of(doubt, *cells).max(axis=1, initial=0) > UNSURE
+        return unsure
 
     @property
     def known_kinds(self) -> int:

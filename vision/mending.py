@@ -71,6 +71,7 @@ def mend_coloured_ink(tiling: Tiling, screen: Screen, library: Library) -> None:
         better = tiling.whole & ~library.is_title_tile.take(tiling.pictures) & library.is_title_tile.take(found)
         better |= tiling.whole & (tiling.pictures == UNKNOWN) & ~library.is_flat.take(found)
         tiling.pictures[better] = found[better]
+        tiling.patterned[better & (found != UNKNOWN)] = True  # it may have been all middle shades
 
 
 def mend_strays(tiling: Tiling, library: Library) -> None:

@@ -127,13 +127,17 @@ def cut_as_faded(screen: Screen, pictures: Table, is_writing: Mask) -> Iterator[
         yield from _cut(screen, [tones], pictures, is_writing, [ALIGNED])
 
 
+def cut_at(screen: Screen, pictures: Table, tones: Tones, offset: Offset) -> Tiling:
+    """Return the tiling with these tones and this offset, however little of it is known."""
+    return _cut(screen, [tones], pictures, np.zeros(pictures.slots, np.bool_), [offset])[0]
+
+
 def cut_despite_a_changed_tile(screen: Screen, pictures: Table) -> Iterator[list[Tiling]]:
     """Yield, for each way to read the shades, the tilings with the fewest unknown tiles besides the commonest one."""
-    no_writing = np.zeros(pictures.slots, np.bool_)
     for tones in _readings(screen) + [*HALVES] * _is_mostly_middles(screen):
         scored = []
         for offset in _EVEN_OFFSETS:
-            [tiling] = _cut(screen, [tones], pictures, no_writing, [offset])
+            tiling = cut_at(screen, pictures, tones, offset)
             missed = tiling.whole & (tiling.pictures == UNKNOWN)
             missed[PLAYER_TILES] = False
             counts = np.unique(fingerprint_tiles(tiling.words[:, missed]), return_counts=True)[1]

@@ -111,7 +111,8 @@ class RamReader:
         at, facts = self._at, self._facts
         enemy, player = shown.enemy, shown.player
         if enemy and (record := records.read_battler(wram, at.enemy_mon, at, facts)) and record.name == enemy.name:
-            enemy = replace(enemy, species=record.species, level=record.level, hp=record.hp, max_hp=record.max_hp)
+            level = enemy.level or record.level  # the records' levels are swapped while the enemy's damage is reckoned
+            enemy = replace(enemy, species=record.species, level=level, hp=record.hp, max_hp=record.max_hp)
         if player and (record := records.read_battler(wram, at.battle_mon, at, facts)) and record.name == player.name:
             player = _with_record(player, record, disabled_slot=(wram[at.player_disabled_move] >> 4) - 1)
             member = party[wram[PLAYER_MON_NUMBER]] if party and wram[PLAYER_MON_NUMBER] < len(party) else record
@@ -122,4 +123,4 @@ class RamReader:
 
 def _with_record(panel: Pokemon, record: Pokemon, disabled_slot: int) -> Pokemon:
     moves = tuple(replace(move, disabled=slot == disabled_slot) for slot, move in enumerate(record.moves))
-    return replace(panel, species=record.species, level=record.level, moves=moves)
+    return replace(panel, species=record.species, level=panel.level or record.level, moves=moves)

@@ -33,14 +33,23 @@ def test_names_of_another_language_are_not_taken_for_misreadings(canvas):
     assert bag(canvas, ("CORDE SORTIE", "× 1"), "RETOUR").seen.menu.options == ("CORDE SORTIE", "RETOUR")
 
 
-@pytest.mark.parametrize("count", ["×░2", "×1░", "× ░"])
+@pytest.mark.parametrize("count", ["×1░", "× ░"])
 def test_a_count_with_an_unread_digit_is_absent_and_leaves_the_remembered_bag_alone(canvas, count):
     recall = Recall(canvas().facts)
     whole, unread = (bag(canvas, ("POTION", shown), "CANCEL").seen for shown in ("×12", count))
-    assert (unread.menu.options, unread.items) == (("POTION", "CANCEL"), (Item("POTION"),) * (count == "×░2"))
+    assert (unread.menu.options, unread.items) == (("POTION", "CANCEL"), ())
     for frame, seen in enumerate([whole] * 5 + [canvas().says("Not now.").seen] * 5 + [unread] * 5):
         remembered = recall.feed(seen, frame)
     assert remembered.bag == (Item("POTION", 12),)
+
+
+@pytest.mark.parametrize(("between", "count"), [((), 12), (("Used one.",), None)])
+def test_a_count_with_unread_tens_keeps_its_remembered_value_until_the_item_is_used(canvas, between, count):
+    recall = Recall(canvas().facts)
+    whole, unread = (bag(canvas, ("POTION", shown), "CANCEL").seen for shown in ("×12", "×░2"))
+    for frame, seen in enumerate([whole] * 5 + [canvas().says(said).seen for said in between] * 5 + [unread] * 5):
+        remembered = recall.feed(seen, frame)
+    assert remembered.bag == (Item("POTION", count),)
 
 
 @pytest.mark.parametrize("lines", [("▶░░░░░", " STAY"), ("▶LEAVE", " ST░Y"), ("▶LEAVE", " ░TAY")])

@@ -8,11 +8,15 @@ import pytest
 from calibration.shading import native_screen
 from gbrig.assembly import open_host
 from gen1 import packs
+from gen1.observation import Move, Observation, Pokemon
 from gen1.releases import GAMES
+from gen1.rom import read_art, read_facts
 from gen1.rom.practice import SHIPPED_ROM
+from gen1.screens.contradictions import contradictions
 from hal.buttons import Button
 from hal.errors import BadInput
 from hal.sim import SimHal
+from tests.screens.conftest import Canvas
 from tests.vision import toy_game as toy
 from vision.classify import Classification
 from vision.learn import fingerprint_art
@@ -160,3 +164,66 @@ def test_a_title_whose_ink_is_coloured_names_its_edition(editions, name_colour):
     tracker = Tracker(None, editions)
     seen = [tracker.see(native_screen(colours), frame) for frame in range(0, 120, 6)][-1]
     assert (seen.scene, seen.game) == ("title", "rain")
+
+
+def retouched_title():
+    shades = title("sun")
+    shades[56:64, 120:128] = name_of("retouched")[0]
+    return shades
+
+
+def test_a_title_with_one_foreign_tile_drops_the_pack_until_a_true_title_shows(editions):
+    town = toy.paint(toy.TOWN, 5, 5)
+    seen = watch(Tracker(None, editions), retouched_title(), town, title("sun"), town)
+    assert [(one.screen, one.game) for one in seen] == [("unsupported", None)] * 2 + [(None, "sun")] * 2
+
+
+def test_a_title_that_the_capture_has_damaged_keeps_its_pack(editions):
+    shades, doubt = title("sun"), np.zeros((144, 160), np.uint8)
+    shades[8:16, :40], doubt[8:16, :40] = np.roll(shades[8:16, :40], 1, axis=0), 200
+    blurred, tracker = toy.screen(shades, doubt=doubt, runner_up=shades), Tracker(None, editions)
+    assert [tracker.see(blurred, frame) for frame in range(0, 240, 6)][-1].game == "sun"
+    assert watch(Tracker(None, editions), title("sun"), retouched_title())[-1].game == "sun"
+
+
+@pytest.mark.parametrize("model", ["dmg", "cgb"])
+def test_a_hack_of_yellow_is_unsupported(model, rom):
+    assert power_on(rom("yellow-legacy"), Tracker(), model)[-1].screen == "unsupported"
+
+
+def shop(glyphs, *prices, doubt=0):
+    drawn = Canvas(fill=" ").box(0, 0, 10, 6).put(1, 1, "▷BUY").says("Take your time.")
+    drawn.item_list(*zip(("POTION", "ANTIDOTE", "REPEL"), (f"¥{price}" for price in prices), strict=True), "CANCEL")
+    cells = np.array([[glyphs[symbol] for symbol in row] for row in drawn.grid])
+    shades = cells.transpose(0, 2, 1, 3).reshape(144, 160)
+    return toy.screen(shades, doubt=np.full_like(shades, doubt), runner_up=shades) if doubt else toy.screen(shades)
+
+
+@pytest.mark.parametrize(
+    ("prices", "doubt", "frames", "dropped"),
+    [
+        ((300, 100, 350), 0, 60, False),
+        ((200, 100, 350), 0, 60, True),
+        ((200, 100, 350), 0, 12, False),
+        ((800, 100, 350), 200, 60, False),
+        ((200, 50, 300), 200, 60, True),
+    ],
+)
+def test_prices_that_no_release_has_drop_the_pack_unless_noise_can_explain_them(rom, prices, doubt, frames, dropped):
+    data = rom("red").read_bytes()
+    glyphs = dict(reversed(read_art(data, read_facts(data)).glyphs)) | {" ": np.zeros((8, 8), np.uint8)}
+    tracker, picture = Tracker(), shop(glyphs, *prices, doubt=doubt)
+    seen = [tracker.see(picture, frame) for frame in range(0, frames, 4)][-1]
+    assert seen.screen == ("unsupported" if dropped else "shop_buy")
+
+
+def test_pp_and_types_are_compared_with_every_possible_release():
+    red = packs.load_facts("red")
+
+    def judged(*releases, **shown):
+        return contradictions(Observation("menu", pokemon=(Pokemon(species="ONIX", **shown),)), releases)
+
+    assert not judged(red, types=("ROCK", "GROUND"), moves=(Move("TACKLE", 1, 49), Move("GROWL", 1, 61)))
+    assert judged(red, types=("ROCK",), moves=(Move("TACKLE", 1, 40),)) == {"the type of ONIX", "the PP of TACKLE"}
+    tackle = replace(red.move_named["TACKLE"], pp=40)
+    assert not judged(red, replace(red, moves=red.moves | {tackle.id: tackle}), moves=(Move("TACKLE", 1, 40),))
