@@ -8,8 +8,9 @@ from autopilot.battle.care import look_after_party
 from autopilot.battle.new_moves import waiting_offer
 from autopilot.battle.steps import BLACKED_OUT, ending
 from autopilot.dialogue.endings import safari_over
-from autopilot.dialogue.speech import has_choice, read_on, read_speech, try_start_menu
+from autopilot.dialogue.speech import has_choice, read_on, read_speech
 from autopilot.menus.choosing import close_menus, is_asked
+from autopilot.navigation.recovery import find_position
 from autopilot.navigation.walker import rest
 from autopilot.result import Stop
 from autopilot.resuming import was_cut_short
@@ -78,12 +79,8 @@ def regain_control(
                 spoken_to(began_at)
         else:
             rest(session)
-            if not (session.wait_until(_is_legible, SCENE_PATIENCE_FRAMES) or _grope(session) or _redraw(session)):
-                raise Stop(
-                    "interrupted",
-                    "The map is not on screen. See what is, with get_screenshot.",
-                    cause="unexpected_screen",
-                )
+            if not (session.wait_until(_is_legible, SCENE_PATIENCE_FRAMES) or _grope(session)):
+                find_position(session, standing)
     rest(session)
 
 
@@ -112,15 +109,6 @@ def _grope(session: Session) -> bool:
         if found:
             return True
     return False
-
-
-def _redraw(session: Session) -> bool:
-    """With eleven sprites in view, as in Oak's lab, the game garbles its own map: the player is neither drawn nor able
-    to move. Closing the start menu has it load the map again."""
-    if session.seen.scene != "transition" or not try_start_menu(session):
-        return False
-    session.tap(Button.B)
-    return session.wait_until(standing, GROPE_FRAMES + session.lag_frames)
 
 
 def _battle(session: Session, on_battle: OnBattle) -> None:

@@ -16,6 +16,7 @@ from autopilot.navigation.graph import Leg, checkpoint_at
 from autopilot.navigation.guards import up_to_next_guard
 from autopilot.navigation.navigator import Navigator
 from autopilot.navigation.planner import Route
+from autopilot.navigation.recovery import find_position
 from autopilot.navigation.resting import RestStops
 from autopilot.navigation.riding import mount, should_ride
 from autopilot.navigation.safari_steps import mind_safari_route
@@ -28,7 +29,6 @@ from autopilot.world.scenery import SPRITES_RETURN_FRAMES
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction, Observation
 from gen1.story.scenes import may_start_scene
-from hal.buttons import Button
 
 WALKED = get_args(Walked)
 WAIT_FOR_PERSON_FRAMES = 300
@@ -37,8 +37,6 @@ MOST_TRIES = 3
 PROBE_STEPS = 6
 LONGEST_QUOTE = 80
 ENCOUNTER_FRAMES = 40  # from the end of a step to the first sign of a battle
-BLIND_WALK_FRAMES = 240
-BLIND_WALKS = (Button.UP, Button.LEFT, Button.DOWN, Button.RIGHT) * 2
 
 
 def went_astray(moves: Sequence[MapMove], made: int, spots: Collection[Spot]) -> bool:
@@ -47,6 +45,11 @@ def went_astray(moves: Sequence[MapMove], made: int, spots: Collection[Spot]) ->
     if stuck.kind == "slide" and stuck.over in spots:
         return True
     return stuck.kind not in ("step", "jump") and not any(move.start in spots or move.over in spots for move in moves)
+
+
+def _squares(seen: Observation) -> int:
+    """Count the squares that the player may be on. The same square of twin maps counts once."""
+    return len({spot.square for spot in possible_spots(seen)})
 
 
 def _is_riding(seen: Observation) -> bool:
@@ -171,6 +174,10 @@ class Journey:
         try:
             return self._planned(here, self._way_out or aim)
         except Stop as stop:
+            if stop.result.outcome == "blocked" and _squares(self._session.seen) > 1:  # `here` is only a guess
+                find_position(self._session, lambda seen: standing(seen) and _squares(seen) == 1)
+                self._navigator.set_out()
+                return []
             if stop.result.outcome == "blocked" and self._last_move and self._was_a_scene():
                 return []
             # A trainer stays where he walked to, until the map is entered again. If he bars the way, go out and in.
@@ -201,21 +208,10 @@ class Journey:
         return self._goal
 
     def _whereabouts(self) -> Spot | None:
-        for button in BLIND_WALKS:
-            if spots := possible_spots(self._session.seen):
-                return self._navigator.likeliest(spots)
-            if self._session.seen.scene != "overworld":
-                return None
-            self._session.hold(button)
-            self._session.wait_until(lambda seen: possible_spots(seen) or seen.scene == "battle", BLIND_WALK_FRAMES)
-            self._session.release()
-            self._session.wait(self._session.lag_frames)
-            self._session.settle()
-        raise Stop(
-            "interrupted",
-            "The position cannot be told from this view. Walk somewhere else, and call again.",
-            cause="lost",
-        )
+        if not possible_spots(self._session.seen) and self._session.seen.scene == "overworld":
+            find_position(self._session, lambda seen: standing(seen) and possible_spots(seen))
+        spots = possible_spots(self._session.seen)
+        return self._navigator.likeliest(spots) if spots else None
 
     def _arrived_in_peace(self, here: Spot) -> bool:
         there = chart(self._session.facts, here.map_id)

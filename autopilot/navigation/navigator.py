@@ -1,5 +1,6 @@
 """Keeps a route for as long as it holds, finds another when it does not, and says what is in the way."""
 
+import math
 from collections.abc import Callable, Container
 
 from autopilot.menus.refresh import refresh
@@ -52,8 +53,13 @@ class Navigator:
         self._state.route = self._state.route[legs:]
 
     def likeliest(self, spots: list[Spot]) -> Spot:
+        """Pick one on the route, or else the nearest to where the player was last seen."""
         on_route = (spot for leg in self._state.route for spot in (leg.move.start, leg.move.end) if spot in spots)
-        return next(on_route, spots[0])
+        last = self._surveyor.here or spots[0]
+        nearest = min(
+            spots, key=lambda at: abs(at.x - last.x) + abs(at.y - last.y) if at.map_id == last.map_id else math.inf
+        )
+        return next(on_route, nearest)
 
     def route(self, session: Session, here: Spot, goal: Goal) -> Route:
         """Raises Stop if there is none that the player can take."""

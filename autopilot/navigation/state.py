@@ -18,6 +18,7 @@ STALL_FRAMES = 14
 class NavigationState:
     setbacks: Setbacks = field(default_factory=Setbacks)
     warned_of_ship: bool = False
+    blind_walks: int = 0  # how many have been taken to find the position again
     route: list[Leg] = field(default_factory=list)
     goal: Goal | None = None
     looked_at: set[str] = field(default_factory=set)  # the menus opened for this journey
