@@ -303,7 +303,7 @@ def badge_named_in(message: str, facts: GameFacts) -> str | None:
     words = plain(message)
     for badge in facts.badges:
         item = facts.item_named.get(f"{badge}BADGE")
-        names = facts.release.language.labels.get(f"{badge}BADGE", (item.name,) if item else ())
+        names = facts.release.language.labels.get(f"{badge}BADGE", (item.name if item else f"{badge}BADGE",))
         if any(plain(name) in words for name in names):
             return badge
     return None

@@ -64,6 +64,8 @@ class Transcript:
         if not observation.dialogue_lines:
             # A menu covers the box for good; anything else, such as a sprite, only for a moment.
             return self._give() if observation.screen else []
+        if observation.scene == "battle" and "×" in observation.dialogue_lines[0]:
+            return []  # the Safari Zone's menu, with its count of balls, before the cursor is drawn
         ended = self._show((observation.dialogue_lines[0], observation.dialogue_lines[1]), observation)
         self._asking = observation.menu is not None
         if observation.prompt:

@@ -10,8 +10,8 @@ from autopilot.menus.items import use_item
 from autopilot.navigation.control import regain_control
 from autopilot.navigation.errands import face
 from autopilot.navigation.goals import Goal
+from autopilot.navigation.grazing import LAPS_AT_A_TIME, walk_laps
 from autopilot.navigation.intents import navigate_smart, travel
-from autopilot.navigation.walker import Walk
 from autopilot.result import Stop
 from autopilot.session import Session
 from autopilot.world.chart import MapMove, Spot, chart
@@ -21,7 +21,6 @@ from gen1.observation import STEPS, Direction
 
 LAND, WATER = "land", "water"
 OLD_ROD, GOOD_ROD, SUPER_ROD = RODS = ("OLD ROD", "GOOD ROD", "SUPER ROD")
-LAPS_AT_A_TIME = 10
 MOST_FRUITLESS_TRIES = 60  # walks or casts
 LEAST_REST_PERCENT = 35
 _OTHER_WORDS = {"grass": LAND, "cave": LAND, "surf": WATER}
@@ -133,7 +132,7 @@ class Habitat:
             if (side := self._water_side(here)) and face(session, side) and standing(session.seen):
                 use_item(session, self._where)
         elif lap := self._lap(here, set(sprites(session.seen, here))):
-            Walk(session, lap * LAPS_AT_A_TIME, lambda *_: False).run()
+            walk_laps(session, lap)
         else:
             session.wait(LAPS_AT_A_TIME * session.lag_frames)  # for somebody to move out of the way
 

@@ -39,7 +39,7 @@ _TURN_SCREENS = (ScreenName.BATTLE_MENU, ScreenName.MOVES, ScreenName.MIMIC, Scr
 class Pilot:
     """Each decision follows from the screen, so a new pilot can take over at any point.
 
-    With `flee` it runs from every wild Pokémon, and with `cautious` from one that is about to beat the party.
+    With `flee` it runs from every wild Pokémon, and with `cautious` from one that nobody can beat.
     It plays no turn against a Pokémon that comes only once, unless `given_up` is its name.
     """
 
@@ -75,6 +75,10 @@ class Pilot:
             ScreenName.YES_NO: self._question,
             ScreenName.NAMING: lambda: changes(session, Button.START),
         }
+
+    @property
+    def has_tried_to_run(self) -> bool:
+        return self._escapes > 0
 
     def decide(self) -> None:
         seen = self._session.seen
@@ -137,11 +141,17 @@ class Pilot:
     def _needs_the_bag(self) -> bool:
         return bool(self.policy.items)
 
+    @property
+    def _enemy_name(self) -> str | None:
+        return self._field.their_panel.name if self._field.their_panel else None
+
+    def _alternative(self, strategy: Strategy) -> Treatment | Switch | None:
+        return strategy.instead_of_attacking([slot for name, slot in self._tried if name == self._enemy_name])
+
     def _does_something_else(self, strategy: Strategy) -> bool:
-        enemy = self._field.their_panel.name if self._field.their_panel else None
-        choice = strategy.instead_of_attacking([slot for name, slot in self._tried if name == enemy])
+        choice = self._alternative(strategy)
         if isinstance(choice, Switch):
-            self._tried.add((enemy, choice.slot))
+            self._tried.add((self._enemy_name, choice.slot))
             if open_party(self._session).screen == ScreenName.PARTY:
                 send_out(self._session, choice.slot)
         elif choice:
@@ -172,6 +182,8 @@ class Pilot:
             duel = strategy.duel
             is_cornered = duel and not self._escape_is_sure(strategy) and duel.threat.chance_to_take(duel.hp)
             return not (duel and is_cornered and duel.is_winning and duel.faint_chance < LIKELY_FAINT / 4)
+        if self._cautious and isinstance(self._alternative(strategy), Switch):
+            return False  # whoever has been out shares the experience
         return strategy.is_harmless or (self._cautious and strategy.is_about_to_fall)
 
     @staticmethod

@@ -27,6 +27,7 @@ from hal.interface import FRAMES_PER_SECOND
 
 ANY_BALL = "any"
 MOST_ENCOUNTERS = 400  # the rarest Pokémon is one in 85, and is missed this often once in a hundred hunts
+MAX_ESCAPES_IN_A_ROW = 12
 # At speed 0 nobody waits for the game's time. A level takes up to a quarter of an hour of it.
 LOCK_STEP_OUTING_FRAMES = round(2 * 60 * 60 * FRAMES_PER_SECOND)
 
@@ -38,6 +39,7 @@ class _Outing:
     stopped_on: int | None = None  # the map where the last call ended
     first_slot: int | None = None  # of the one in training, before it was given the lead
     battles: int = 0
+    escapes: int = 0  # the latest battles in a row that training ran from
     catcher: Catcher | None = None
 
 
@@ -50,8 +52,10 @@ def train(
     with _outing(session, map_name, "train", level, pokemon, way) as outing:
         while True:
             if session.seen.scene == "battle" or waiting_offer(session):
-                _require(play_out(session, Pilot(session, policy, flee=False, may_stop=True, cautious=True)))
+                pilot = Pilot(session, policy, flee=False, may_stop=True, cautious=True)
+                _require(play_out(session, pilot))
                 outing.battles += 1
+                outing.escapes = outing.escapes + 1 if pilot.has_tried_to_run else 0
             regain_control(session, "fight")
             if outing.first_slot is None:
                 slot = _trainee(session, pokemon)
@@ -63,6 +67,10 @@ def train(
             if _level(session, 0) >= level:
                 _swap_with_lead(session, outing.first_slot)
                 return Result(details={"battles": outing.battles})
+            if outing.escapes >= MAX_ESCAPES_IN_A_ROW:
+                _swap_with_lead(session, outing.first_slot)
+                reason = f"Nobody in the party could beat any of the last {outing.escapes} Pokémon. Train elsewhere."
+                return Result("blocked", reason, {"battles": outing.battles}, cause="outmatched")
             _habitat(session, outing, way).find_battle()
 
 

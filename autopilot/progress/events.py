@@ -39,9 +39,10 @@ class Circumstances:
 
 
 def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
-    if now.in_battle and (badge := badge_named_in(message, facts)):  # in a battle only a beaten leader names one
-        return badge_event(badge)
     language = facts.release.language
+    may_award = now.in_battle or language.says(MessageKind.UNTOLD_GIFT, message)  # elsewhere people only talk of them
+    if may_award and (badge := badge_named_in(message, facts)):
+        return badge_event(badge)
     if language.says(MessageKind.HEALED, message):
         return Event("healed", subject="healed", spoken=True)
     if language.says(MessageKind.SPEAKER, message):

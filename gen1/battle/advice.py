@@ -62,7 +62,8 @@ def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
 
 def _about_catching(field: Field, seen: Observation) -> dict[str, str]:
     enemy = field.enemy(seen)
-    if not enemy or enemy.owner != "wild" or (field.map, enemy.species.dex) == field.facts.release.story.guardian:
+    is_wild = seen.battle and seen.battle.kind == "wild"
+    if not enemy or not is_wild or (field.map, enemy.species.dex) == field.facts.release.story.guardian:
         return {}
     return {name: f"{catch_chance(ball, enemy):.0%}" for name, ball in balls_in(field.facts, seen.bag or ()).items()}
 

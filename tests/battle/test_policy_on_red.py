@@ -73,7 +73,7 @@ def test_a_weak_member_spends_its_turn_on_reviving_the_strong_one(arena):
 def test_an_ether_is_used_rather_than_struggling(arena):
     arena.party((SQUIRTLE, 30, ["WITHDRAW", "SURF"], {"pp": [9, 0]}))
     arena.bag(ETHER=1)
-    order(arena, ["medicine"])
+    order(arena, ["ether"])
     arena.trainer(BROCK, 1)
     assert (auto(arena)["outcome"], arena.read("party", 1, PP_AT + 1)) == ("done", 8)
 
@@ -196,7 +196,24 @@ def test_fishing_and_training_go_on_when_cut_short_at_any_point(open_arena, monk
     arena.act(navigate_to, None, None, VIRIDIAN_CITY, "run")
     order(arena, ["medicine"])
     monkeypatch.setattr("mcp_server.host.LOCK_STEP_BUDGET_FRAMES", 230)
+    monkeypatch.setattr("autopilot.battle.training.LOCK_STEP_OUTING_FRAMES", 0)
     assert until_it_ends(arena, hunt, ["magikarp"], "old rod", "poke ball").get("caught") == "MAGIKARP"
     assert until_it_ends(arena, train, 5, "pidgey", "old rod")["outcome"] == "done"
     assert [arena.read("party", 1, slot * MEMBER_BYTES + LEVEL_AT) for slot in range(3)] == [40, 5, 5]
     assert arena.read("party_count") == 3
+
+
+def test_one_with_no_attack_is_trained_by_switching_in_one_call_at_speed_0(open_arena, monkeypatch):
+    arena = open_arena()
+    arena.party((BLASTOISE, 40, ["SURF", "BITE"]), (129, 3, ["SPLASH"]))
+    monkeypatch.setattr("mcp_server.host.LOCK_STEP_BUDGET_FRAMES", 600)
+    assert arena.act(train, 4, "magikarp", "land", "route 2")["outcome"] == "done"
+    assert arena.read("party", 1, MEMBER_BYTES + LEVEL_AT) == 4
+
+
+def test_training_gives_up_where_nobody_can_win(open_arena, monkeypatch):
+    arena = open_arena()
+    arena.party((129, 30, ["SPLASH"]))
+    monkeypatch.setattr("autopilot.battle.training.MAX_ESCAPES_IN_A_ROW", 2)
+    reply = arena.act(train, 31, None, "land", "route 2")
+    assert (reply["outcome"], reply["cause"], reply["battles"]) == ("blocked", "outmatched", 2)
