@@ -28,6 +28,7 @@ class Caller:
         self.glossary = Glossary()
         self.count = self.reply_chars = self.blackouts = 0
         self.has_won = False
+        self.max_repeats = MOST_REPEATS
 
     @property
     def in_battle(self) -> bool:
@@ -39,7 +40,7 @@ class Caller:
 
     async def act(self, tool: str, **arguments: Any) -> None:
         """See it through. A battle that begins is the caller's to deal with."""
-        for _ in range(MOST_REPEATS):
+        for _ in range(self.max_repeats):
             reply = await self.ask(tool, **arguments)
             self.state = merged(self.state, reply)
             self.state.pop("bag", None)  # no action's reply tells how it has changed

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 POLICY: dict[str, str | int | bool | list[str]] = {"switch": "better", "warn": True}
 MAX_OUTING_ATTEMPTS = 3
+MAX_REPEATS = 10  # in lock-step each try is 12 minutes of play
 MISTAKE_CHANCE, ACE_LEADS_CHANCE, PICK_UP_CHANCE, FULL_PARTY_CATCH_CHANCE = 0.25, 0.5, 0.6, 0.4
 BOXES_USED = 3
 MIN_BALLS, BALLS_BOUGHT = 5, 10
@@ -34,6 +35,7 @@ NICKNAME, JAPANESE_NICKNAME = "Pip", "ポチ"
 class Fan(Player):
     def __init__(self, client: Client, route: Route, seed: int) -> None:
         super().__init__(client, route.model_copy(update={"policy": route.policy | POLICY}))
+        self._caller.max_repeats = MAX_REPEATS
         self._random = Random(seed)
         self._kit: Kit
         self._must_train = False
