@@ -94,6 +94,7 @@ class Story:
     takes_items: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # what people there may take from the bag
     scene_warps: Mapping[str, tuple[str, int, int]] = field(default_factory=dict)  # where a scene takes the player
     other_pcs: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # those not in a Pokémon Center's corner
+    duel_maps: tuple[str, ...] = ()  # where every battle is a trainer's, though no row of balls shows it
     saves_itself: tuple[str, ...] = ()  # maps on which winning leads to a save, with no question
 
 

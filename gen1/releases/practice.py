@@ -24,7 +24,7 @@ PRACTICE = replace(
         play_time=0x28EB,
         has_rom_pointers=False,
     ),
-    story=Story(),
+    story=Story(duel_maps=("LAMP_ROOM",)),
     maps={},
     tilesets=("OVERWORLD", "HOUSE"),
     title_tiles={},
