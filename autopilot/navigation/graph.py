@@ -29,6 +29,7 @@ NO_WAY_FRAMES = 12000  # for a boulder that cannot be pushed aside from here, bu
 DOUBT_FRAMES = 600  # for counting on a door being open, or on someone having gone
 CROWD_FRAMES = 300  # for going where somebody stands, who may move
 OLD_BUMP_FRAMES = 2000
+UNSEEN_DAM_FRAMES = 100_000  # for counting on a dam that nobody has seen: more than any walk, so it is a last resort
 UNKNOWN_FLOOR_FRAMES = 3000  # for leaving a lift with no floor chosen, so that a working panel is always preferred
 
 _OBJECT_NAMES = {"ball": "an item ball", "thing": "an object", "pokemon": "a Pokémon", "snorlax": "a sleeping SNORLAX"}
@@ -48,6 +49,7 @@ class Leg(NamedTuple):
     look_first: bool = False  # stop short of it, to see whether it is open
     untried: bool = False  # a door whose far side is withheld, so that a route can only end with it
     rough: bool = False  # in a dungeon further on, whose pushes are worked out on getting there
+    tests_dam: frozenset[Spot] = frozenset()  # it enters a current, in the hope that these boulders stop it already
 
 
 @dataclass
@@ -138,6 +140,8 @@ class MoveGraph:
                     Leg(move, puzzle, self.after(move, puzzle)), "a current, which boulders can stop,", DAM_FRAMES
                 ),
             )
+            if trial := self._testing_dam(move, puzzle):
+                yield (trial,)
         elif leg := self.leg(move, puzzle):
             yield (leg,)
 
@@ -215,6 +219,16 @@ class MoveGraph:
     def _is_dammable(self, spot: Spot, puzzle: Puzzle) -> bool:
         slide = self.chart(spot.map_id).slides.get(spot.square)
         return bool(slide and slide.dam and not slide.from_above and not puzzle.stills(slide))
+
+    def _testing_dam(self, move: MapMove, puzzle: Puzzle) -> Leg | None:
+        """Return the move as it would be if the current had been dammed unseen, unless it is known not to be."""
+        dam = frozenset(Spot(*boulder) for boulder in self.chart(move.end.map_id).slides[move.end.square].dam)
+        if not self.may_be_dammed(dam) or not (leg := self.leg(move, puzzle._replace(toggled=puzzle.toggled | dam))):
+            return None
+        return _dearer(leg, UNSEEN_DAM_FRAMES)._replace(before=puzzle, look_first=True, tests_dam=dam)
+
+    def may_be_dammed(self, dam: frozenset[Spot]) -> bool:
+        return self._story.is_dammed(dam) is None
 
     def _amend(self, spot: Spot, tile: int) -> int:
         known = self._memory.known(spot)

@@ -24,7 +24,7 @@ from autopilot.navigation.smart import leave
 from autopilot.navigation.walker import Walk, rest
 from autopilot.result import Result, Stop
 from autopilot.session import Session
-from autopilot.world.chart import MapMove, Spot, Walked, chart
+from autopilot.world.chart import STEP_FRAMES, MapMove, Spot, Walked, chart
 from autopilot.world.scenery import SPRITES_RETURN_FRAMES
 from autopilot.world.view import possible_spots, sprites, standing
 from gen1.observation import Direction, Observation
@@ -36,6 +36,7 @@ MOST_WAITS = 4
 MOST_TRIES = 3
 PROBE_STEPS = 6
 LONGEST_QUOTE = 80
+CURRENT_FRAMES = 60  # by when a current has carried the player off
 ENCOUNTER_FRAMES = 40  # from the end of a step to the first sign of a battle
 
 
@@ -50,6 +51,10 @@ def went_astray(moves: Sequence[MapMove], made: int, spots: Collection[Spot]) ->
 def _squares(seen: Observation) -> int:
     """Count the squares that the player may be on. The same square of twin maps counts once."""
     return len({spot.square for spot in possible_spots(seen)})
+
+
+def _is_off_map(seen: Observation) -> bool:
+    return seen.scene != "overworld"
 
 
 def _is_riding(seen: Observation) -> bool:
@@ -216,6 +221,8 @@ class Journey:
     def _arrived_in_peace(self, here: Spot) -> bool:
         there = chart(self._session.facts, here.map_id)
         wild = there.tile(*here.square) == there.tileset.grass or there.is_water(here.square) or there.tileset.stairs
+        if wild and self._session.wait_until(_is_off_map, STEP_FRAMES - self._session.map_frames):
+            return False  # the map shows for a moment between the flashes that open a battle
         if not self._last_move:
             return True
         if self._settles and may_start_scene(self._session.facts, here.map_id, here.square):
@@ -226,7 +233,7 @@ class Journey:
             self._last_move = None
             return not was_a_scene and here in possible_spots(self._session.seen)
         self._last_move = None
-        return not (wild and self._session.wait_until(lambda seen: seen.scene != "overworld", ENCOUNTER_FRAMES))
+        return not (wild and self._session.wait_until(_is_off_map, ENCOUNTER_FRAMES))
 
     def _advance(self, route: Route, goal: Goal) -> None:
         route = up_to_next_guard(self._session, route, goal)
@@ -240,8 +247,20 @@ class Journey:
         elif move.over.map_id == move.start.map_id and move.over.square in sprites(self._session.seen, move.start):
             self._wait_for_person(move)
         else:
-            moves = self._stretch(route)
+            moves = self._stretch(route[:1] if leg.tests_dam else route)
             self._on_walk(moves, self._walk(moves))
+        if leg.tests_dam:
+            self._judge_dam(leg)
+
+    def _judge_dam(self, leg: Leg) -> None:
+        """Learn whether the current is stopped, from whether the player stays in it."""
+        session, scenery = self._session, self._surveyor.scenery
+        session.wait(CURRENT_FRAMES + session.lag_frames)
+        if session.seen.scene == "overworld" and (spots := possible_spots(session.seen)):
+            is_whole = leg.move.end in spots and standing(session.seen)
+            self._surveyor.story.note_dam(leg.tests_dam, is_whole)
+            if is_whole:
+                scenery.puzzle = scenery.puzzle._replace(toggled=scenery.puzzle.toggled | leg.tests_dam)
 
     def _stretch(self, route: Route) -> list[MapMove]:
         """As much of the route as can be walked without stopping."""

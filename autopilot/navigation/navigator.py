@@ -175,6 +175,8 @@ class Navigator:
         move = leg.move
         if move.kind in ("fly", "dig", "rope"):
             return leg if ways.shortcuts.offers(move) else None
+        if leg.tests_dam:
+            return leg if ways.may_be_dammed(leg.tests_dam) else None
         if leg.rough or move.kind in ("push", "statue", "lift"):
             return leg._replace(need=ways.failure(move) or leg.need)
         for plain in ways.chart(move.start.map_id).moves(move.start):

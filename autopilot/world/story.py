@@ -45,10 +45,11 @@ class StoryRecord:
         self.move_to(folder)
 
     def move_to(self, folder: Path) -> None:
-        """A console may have been played while no server watched, so only what cannot be undone is taken up."""
+        """Take up only what was true at the last save, since the console may have been played or reset unwatched."""
         self._path, self._stirred = folder / STORY_FILE, None
         self._file = _read(self._path)
-        self._file.now = self._file.now.lasting()
+        saved = self._file.saved.known
+        self._file.now = StoryFacts(known={key: True for key in self._file.now.lasting().known if saved.get(key)})
         self._stored = self._file.model_dump_json(indent=1)
         self.changes += 1
 

@@ -106,13 +106,18 @@ class StoryWatch:
 
     def dams(self) -> frozenset[Spot]:
         """The boulders of those that are known to be whole."""
-        facts = self._watcher.facts
-        return frozenset(spot for dam in whole_dams(facts) if self.record.fact(_dam_key(facts, dam)) for spot in dam)
+        return frozenset(spot for dam in whole_dams(self._watcher.facts) if self.is_dammed(dam) for spot in dam)
+
+    def is_dammed(self, dam: frozenset[Spot]) -> bool | None:
+        return self.record.fact(_dam_key(self._watcher.facts, dam))
+
+    def note_dam(self, dam: frozenset[Spot], is_whole: bool) -> None:
+        self.learn(_dam_key(self._watcher.facts, dam), is_whole)
 
     def see_fallen(self, boulders: frozenset[Spot]) -> None:
         for dam in whole_dams(self._watcher.facts):
             if dam <= boulders:
-                self.learn(_dam_key(self._watcher.facts, dam), True)
+                self.note_dam(dam, True)
 
     def _end_action(self, action: FinishedAction) -> None:
         self.gift_refused &= action.result.outcome == "timeout"
@@ -164,6 +169,7 @@ class StoryWatch:
             self.record.game_continued(self._card)
         else:
             keys = [*self.plot.events, *(_visit_key(town) for town in TOWNS if town in facts.map_named)]
+            keys += [_dam_key(facts, dam) for dam in whole_dams(facts)]
             home = HOME if HOME in facts.map_named else None
             self.record.game_begun(StoryFacts(known=dict.fromkeys(keys, False), rested_in=home))
         self._opening, self._holdings, self._maps, self.last_seen = None, None, set(), {}

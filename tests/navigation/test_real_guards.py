@@ -7,19 +7,22 @@ import pytest
 pytestmark = pytest.mark.anyio
 
 # Offsets in the battery file, from pret/pokered's ram/sram.asm and constants/event_constants.asm
-DATA, CHECKSUM, BAG, EVENTS, LEAD_HP = 0x2598, 0x3523, 0x25C9, 0x29F3, 0x2F35
+DATA, CHECKSUM, BAG, EVENTS, LEAD_HP, LEAD_MOVES = 0x2598, 0x3523, 0x25C9, 0x29F3, 0x2F35, 0x2F3C
 BEAT_BROCKS_TRAINER, BEAT_CERULEAN_RIVAL, SHIP_LEFT = 0x72, 0x98, range(0x5E2, 0x5E6)
-LIFT_KEY, POTION = 0x4A, 0x14
+BOTH_DAMS = (0x9C8, 0x9C9, 0x9D0, 0x9D1)
+LIFT_KEY, POTION, SURF = 0x4A, 0x14, 57
 
 
 @pytest.fixture
 def red(play, rom, save):
     @asynccontextmanager
-    async def continued(name, *, hp=None, undone=(), done=(), without=None):
+    async def continued(name, *, hp=None, undone=(), done=(), without=None, lead_moves=None):
         path = save(name)
         data = bytearray(path.read_bytes())
         if hp:
             data[LEAD_HP : LEAD_HP + 2] = hp.to_bytes(2, "big")
+        if lead_moves:
+            data[LEAD_MOVES : LEAD_MOVES + 4] = lead_moves
         for event in undone:
             data[EVENTS + event // 8] &= ~(1 << event % 8)
         for event in done:
@@ -95,3 +98,12 @@ async def test_safari_steps_are_not_spent_unannounced_while_hm03_waits(red):
                 break
         assert (state["cause"], "HM03 is" in state["reason"]) == ("safari_steps", True)
         assert "got HM03" in (await until(agent, None, "talk_to", who="HM03", on_battle="run"))["events"]
+
+
+@pytest.mark.parametrize(("events", "cause"), [("done", None), ("undone", "no_route")])
+async def test_without_strength_a_current_is_tried_before_it_is_said_to_block_the_way(red, events, cause):
+    async with red("seafoam", lead_moves=bytes([SURF, 0, 0, 0]), **{events: BOTH_DAMS}) as agent:
+        state = await until(
+            agent, cause, "navigate_to", target_map_id="Seafoam B4F", target_x=7, target_y=3, on_battle="run"
+        )
+        assert state["map"] == "SEAFOAM_ISLANDS_B4F"

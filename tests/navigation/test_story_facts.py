@@ -129,6 +129,14 @@ def test_a_restart_keeps_what_the_card_vouches_for(kanto, minutes, fossil, ticke
     assert (story.happened("fossil"), story.happened("ss_ticket")) == (fossil, ticket)
 
 
+def test_a_restart_in_mid_play_keeps_no_fact_that_a_reset_could_have_undone(kanto):
+    world = continue_game(kanto(**EARLY), 10).watch(*BY_THE_GUARD, GUARD)
+    save_game(world, 20)
+    world.stand("BILLS_HOUSE", 2, 7).hear("Good day.").watch(*BY_THE_GUARD).story.record.store()
+    story = kanto(**EARLY).story
+    assert (story.happened("fossil"), story.happened("ss_ticket")) == (True, None)
+
+
 def test_a_damaged_file_is_learnt_again_and_a_newer_one_is_refused(kanto, tmp_path):
     (tmp_path / STORY_FILE).write_text('{"now": ')
     assert kanto(**EARLY).watch(*BY_THE_GUARD, GUARD).story.happened("ss_ticket") is False
