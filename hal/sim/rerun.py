@@ -91,11 +91,14 @@ class Rerun:
         self.last_frame = self._inputs.last_frame
         save, cgb = folder / "start.sav", (folder / "cgb").exists()
         battery = read_battery(save, cartridge) if save.exists() else None
-        self._power_on = partial(power_on, cartridge, battery or b"", "cgb" if cgb else "dmg")
+        rtc = (folder / "start.rtc").read_bytes() if (folder / "start.rtc").exists() else None
+        self._power_on = partial(power_on, cartridge, battery or b"", "cgb" if cgb else "dmg", rtc)
+        self._can_mark = not cartridge.has_clock  # PyBoy moves a cartridge's clock when it loads a state
         self._pyboy = self._power_on()
         self._frame, self._held, self._drawn = 0, frozenset[Button](), False
         self._spacing = max(FEWEST_FRAMES_BETWEEN_MARKS, self.last_frame // MOST_MARKS)
-        kept = _read_keyframes(folder / KEYFRAMES_FOLDER, Lineage(battery, cgb=cgb), self._inputs)
+        lineage = Lineage(battery, cgb=cgb)
+        kept = _read_keyframes(folder / KEYFRAMES_FOLDER, lineage, self._inputs) if self._can_mark else {}
         self._marks = _Marks(kept)
 
     def held_at(self, frame: int) -> frozenset[Button]:
@@ -117,6 +120,8 @@ class Rerun:
 
     def frames_to_run(self, frame: int) -> int:
         """How many frames must be run before that frame can be shown quickly. Safe from any thread."""
+        if not self._can_mark:
+            return 0  # running ahead would leave nothing to wait for
         return max(0, frame - self._marks.latest(frame) - max(NEAR_FRAMES, self._spacing))
 
     def run_ahead(self, stop: threading.Event) -> None:
@@ -149,7 +154,7 @@ class Rerun:
             stop = min(end, next_mark, self._inputs.next_change(self._frame))
             self._pyboy.tick(stop - self._frame, stop == end, False)
             self._frame, self._held = stop, held
-            if stop == next_mark and self._marks.latest(stop) != stop:
+            if self._can_mark and stop == next_mark and self._marks.latest(stop) != stop:
                 self._marks.add(stop, packed_state(self._pyboy.save_state))
 
 
