@@ -30,6 +30,7 @@ from study.llm.game_tools import GameTools, connect
 from study.llm.history import History, set_aside
 from study.llm.model import LanguageModel
 from study.llm.progress import RunProgress
+from study.llm.saving import SavePolicy
 from study.llm.spending import Limits
 from study.route import Route, load_route
 
@@ -75,9 +76,8 @@ def play(settings: Settings, goal: str | None, *, fresh: bool) -> bool:
             progress.note(f"Pause or take the pad at {served.operator_url}")
 
         def new_agent(tools: GameTools) -> ModelPlayer:
-            return ModelPlayer(
-                model, tools, progress, limits, history_file=file, save_every=chosen.save_every, commentary=True
-            )
+            saving = SavePolicy(chosen.save_every, overwrite=chosen.save_over, emulated=settings.hal != "pi")
+            return ModelPlayer(model, tools, progress, limits, history_file=file, saving=saving, commentary=True)
 
         is_over = _follow_milestones(host, settings, route, progress) if route else lambda: False
         outcome = anyio.run(_run, served.server, new_agent, task, is_over, _stop_on_signal(host))

@@ -25,7 +25,7 @@ from study.llm.history import History
 from study.llm.model import Calls, LanguageModel, Retry
 from study.llm.progress import RunProgress, spending_words
 from study.llm.recap import recap
-from study.llm.saving import CANNOT_SAVE, Saver
+from study.llm.saving import CANNOT_SAVE, SavePolicy, Saver
 from study.llm.sizes import Request, likely_tokens
 from study.llm.spending import Limit, LimitReached, Limits, Meter, Usage
 
@@ -36,6 +36,10 @@ MAX_PICTURES = 80  # APIs refuse a request with over a hundred
 MIN_TURNS = 3  # between compactions, or a small window would be spent on nothing else
 MAX_SAYING_LENGTH = 1000
 WAIT_S = 30
+NEW_GAME_NOT_KEPT = (
+    "The model began a new game, which could not be saved without erasing the one in the file. "
+    "Name a new file with --save, or add --save-over."
+)
 
 Ending = Limit | Literal["over", "agent_stopped"]
 
@@ -51,11 +55,11 @@ class ModelPlayer:
         limits: Limits,
         *,
         history_file: Path | None = None,
-        save_every: int = 0,
+        saving: SavePolicy | None = None,
         commentary: bool = False,
     ) -> None:
         self.history = History.load(history_file) if history_file else History()
-        self.saver = Saver(tools, save_every)
+        self.saver = Saver(tools, saving or SavePolicy())
         self.last_words = ""
         self.shared_meter: Meter | None = None  # an account that other runs draw on too
         self.on_retry: list[Callable[[Retry], None]] = []
@@ -284,9 +288,12 @@ class ModelPlayer:
                 self._return(call, prompts.SKIPPED, failed=True)
             self._store()
         if response.tool_calls and self.saver.is_due:
-            if reason := await self._save():
-                self._progress.note(f"Not saved: {reason}")
+            reason = await self._save()
             self._store()
+            if self.saver.play_would_be_lost:
+                raise GbrigError(NEW_GAME_NOT_KEPT)
+            if reason:
+                self._progress.note(f"Not saved: {reason}")
 
     async def _make_call(self, call: ToolCallPart) -> bool:
         self.history.calls += 1

@@ -50,14 +50,14 @@ class History(Account, ser_json_bytes="base64", val_json_bytes="base64"):
         except (ValueError, KeyError, TypeError, RecursionError):
             raise BadInput(f"{path} is damaged. Start again with --fresh, which keeps it under another name.") from None
         if stored.get("messages") and not history.messages:
-            write_atomically(copy := _unused_name(path), data)
+            write_atomically(copy := _unused_name(path), data, private=True)
             history.store(path)
             log.warning("The conversation cannot be read, and is kept as %s. Play goes on from its summary.", copy)
         return history
 
     def store(self, path: Path) -> None:
         try:
-            write_atomically(path, self.model_dump_json().encode())
+            write_atomically(path, self.model_dump_json().encode(), private=True)
         except OSError as error:
             raise GbrigError(
                 f"{path} cannot be written ({error.strerror or error}), so spending could not be counted. "

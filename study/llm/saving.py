@@ -1,14 +1,23 @@
 """Saves the game for the model: every so many calls, and when play stops."""
 
+from dataclasses import dataclass
+
 from study.llm.game_tools import GameTools, ToolReply
 
 MAX_SAVE_CALLS = 3  # in real time, a long speech outlasts one call
 CANNOT_SAVE = "gbrig cannot read this game, so it has only what the model saved itself."
 
 
+@dataclass(frozen=True)
+class SavePolicy:
+    every: int = 0  # calls; 0 leaves saving to the model
+    overwrite: bool = False  # the owner lets another playthrough be erased
+    emulated: bool = False  # so unsaved play dies with this process
+
+
 class Saver:
-    def __init__(self, tools: GameTools, every: int) -> None:
-        self._tools, self._every = tools, every
+    def __init__(self, tools: GameTools, policy: SavePolicy) -> None:
+        self._tools, self._policy = tools, policy
         self._calls_since_try = 0
         self._unsaved = self._in_call = self._in_game = self._protected = False
         self._scene: str | None = None
@@ -20,8 +29,13 @@ class Saver:
     @property
     def is_due(self) -> bool:
         """Whether to save now. While play goes on, no menu or speech is broken off for it."""
-        enough_calls = 0 < self._every <= self._calls_since_try
+        enough_calls = 0 < self._policy.every <= self._calls_since_try
         return enough_calls and self._unsaved and self._scene == "overworld" and self.can_save and not self._protected
+
+    @property
+    def play_would_be_lost(self) -> bool:
+        """Whether this game can never be saved, and no console holds it either."""
+        return self._protected and self._policy.emulated
 
     async def call(self, name: str, arguments: dict[str, object]) -> ToolReply:
         """Make a call, and note whether it leaves play unsaved."""
@@ -38,7 +52,7 @@ class Saver:
 
     async def save(self) -> ToolReply:
         for _ in range(MAX_SAVE_CALLS):
-            reply = await self.call("save_game", {"overwrite": False})
+            reply = await self.call("save_game", {"overwrite": self._policy.overwrite})
             if reply.fields.get("outcome") != "timeout":
                 break
         self._calls_since_try = 0
@@ -47,7 +61,7 @@ class Saver:
 
     async def has_unsaved_play(self) -> bool:
         """Return whether stopping now would lose play that it is ours to save. Title screens hold none."""
-        if not (self._every and (self._unsaved or self._in_call)):
+        if not (self._policy.every and (self._unsaved or self._in_call)):
             return False
         if not self.can_save:
             return True

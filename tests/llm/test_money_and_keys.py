@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 
 import pytest
 from click.testing import CliRunner
@@ -134,6 +135,7 @@ def test_no_key_and_no_lone_surrogate_in_an_answer_reaches_anything(play_command
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert [path for path in files if KEY[1:].encode() in path.read_bytes()] == []
     assert KEY[1:] not in result.output + json.dumps(api.requests[-1].body)
+    assert {stat.S_IMODE(path.stat().st_mode) for path in (tmp_path / "state" / "play").iterdir()} == {0o600}
 
 
 def test_a_damaged_history_is_refused_plainly_when_there_is_a_goal(play_command, tmp_path):

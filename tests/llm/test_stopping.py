@@ -109,3 +109,41 @@ def test_answers_that_stay_defective_are_a_failure_and_not_the_models_choice(pla
         result = play_command(api, provider="google")
     assert (result.exit_code, len(api.requests)) == (1, 8)
     assert advice in result.output
+
+
+@pytest.fixture
+def owners_save(tmp_path):
+    """The battery file of a game that the owner began, and its contents."""
+    file = tmp_path / "owners.sav"
+    with open_rig(save=file, state_dir=tmp_path / "state", speed=0, perception="ram") as rig:
+        rig.call("do_action", action="text")
+        rig.call("choose", option="NEW GAME")
+        rig.call("do_action", action="text")
+        assert rig.call("save_game")["outcome"] == "done"
+    return file, file.read_bytes()
+
+
+def new_game_and_then(answer):
+    text = Answer(calls=[("do_action", {"action": "text"})])
+    step = Answer(calls=[("do_action", {"action": "walk", "direction": "down"})])
+    return in_turn(text, Answer(calls=[("choose", {"option": "NEW GAME"})]), text, step, *[answer] * 12)
+
+
+@pytest.mark.parametrize(
+    ("save_every", "call", "requests"), [(4, ("wait", {"seconds": 0}), 4), (0, ("save_game", {"overwrite": True}), 9)]
+)
+def test_a_new_game_is_not_saved_over_the_owners_and_no_more_is_spent_on_it(
+    play_command, owners_save, save_every, call, requests
+):
+    file, before = owners_save
+    with mock_api(new_game_and_then(Answer(calls=[call]))) as api:
+        result = play_command(api, "--save", str(file), settings=f"save_every = {save_every}")
+    assert (result.exit_code, len(api.requests), file.read_bytes() == before) == (1, requests, True), result.output
+    assert "--save-over" in result.output
+
+
+def test_the_owner_can_let_a_new_game_be_saved_over_theirs(play_command, owners_save):
+    file, before = owners_save
+    with mock_api(new_game_and_then(Answer("Done."))) as api:
+        result = play_command(api, "--save", str(file), "--save-over")
+    assert (result.exit_code, file.read_bytes() == before) == (0, False), result.output
