@@ -73,6 +73,9 @@ def read_on(session: Session, answered: Observation | None = None) -> Observatio
                 "B does not move this screen on. See it with get_screenshot, or try pressing A.",
                 cause="no_response",
             )
+        if _is_unreadable_question(session):
+            reason = "A question is waiting, and its choices cannot be read. See get_screenshot, and press buttons."
+            raise Stop("interrupted", reason, cause="question")
         if seen.scene == "title":
             changes(session, Button.A)
         elif in_credits and session.still_frames >= WORDLESS_FRAMES:  # their last picture waits for a press
@@ -116,8 +119,21 @@ def _awaits_press(session: Session, answered: Observation | None) -> bool:
         return False
     if seen.prompt:
         return session.still_frames >= PROMPT_FRAMES
+    if _ends_in_question(seen):  # its box may be slow to come, and B would answer it unseen
+        return session.still_frames > WORDLESS_FRAMES + LOOK_EVERY_FRAMES
     legible = seen.dialogue or seen.screen in (*PAGES, ScreenName.LEVEL_UP, ScreenName.DEX_ENTRY)
     return session.still_frames >= (LAST_PAGE_FRAMES if legible else WORDLESS_FRAMES)
+
+
+def _ends_in_question(seen: Observation) -> bool:
+    return not seen.prompt and (seen.dialogue or "").endswith(("?", "？"))
+
+
+def _is_unreadable_question(session: Session) -> bool:
+    """Return whether a cursor has stood under a question for a while, in a menu that could not be read."""
+    seen = session.seen
+    is_unread_menu = seen.scene == "menu" and not (seen.screen or seen.menu)
+    return is_unread_menu and _ends_in_question(seen) and session.still_frames >= WORDLESS_FRAMES
 
 
 def _turn_page(session: Session) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from autopilot.battle.new_moves import waiting_offer
-from autopilot.battle.readiness import stop_if_worn
 from autopilot.dialogue.answers import Answers
 from autopilot.dialogue.bins import BinSearch
 from autopilot.dialogue.endings import BAG_FULL, await_sprites, unless_refused
@@ -14,7 +13,7 @@ from autopilot.dialogue.talking import address_from_any_side
 from autopilot.menus.choosing import close_menus, is_asked, require_no_question
 from autopilot.navigation.control import OnBattle, regain_control
 from autopilot.navigation.goals import Goal, on_square, sides_of
-from autopilot.navigation.intents import approach, check_square, map_by_name, travel, whereabouts_of
+from autopilot.navigation.intents import check_square, map_by_name, travel, whereabouts_of
 from autopilot.navigation.shortcuts import Leave
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming_from, was_cut_short
@@ -24,14 +23,8 @@ from autopilot.world.sightings import home, is_there, meant_by, told_of_arrival
 from autopilot.world.view import possible_spots, sprites
 from gen1.facts import GameFacts, GameMap, Square
 from gen1.only_one import EXCLUSIVE_CHOICES
-from gen1.story.cast import BINS, QUIZ, QUIZ_SQUARES, Figure, figures
+from gen1.story.cast import BINS, QUIZ, QUIZ_SQUARES, Figure
 from hal.errors import BadInput
-
-# Their battles begin with a word from the player. The rival's begin with a step, which is the journey's to notice.
-_BOSSES = frozenset({
-    "Brock", "Misty", "Lt. Surge", "Erika", "Koga", "Sabrina", "Blaine", "Giovanni",
-    "Lorelei", "Bruno", "Agatha", "Lance",
-})  # fmt: skip
 
 
 @dataclass
@@ -118,7 +111,7 @@ class _Visitor:
         await_sprites(session)
         map_id = game_map.id if game_map else whereabouts_of(session)
         if square:
-            meant = [_figure_at(session.facts, map_id, square)]
+            meant = [Figure("{},{}".format(*square), -1 if map_id is None else map_id, square)]
         elif map_id is None:
             raise Stop("interrupted", "The map is not known yet. Give map as well, or walk a little.", cause="lost")
         else:
@@ -179,26 +172,10 @@ class _Visitor:
         return not is_new, abs(figure.square[0] - x) + abs(figure.square[1] - y)
 
     def _address(self, figure: Figure) -> Result:
-        if self._is_unbeaten_boss(figure):
-            if not (walked := approach(self._session, *figure.square, figure.facing, self._on_battle)).done:
-                return walked
-            if self._is_unbeaten_boss(figure):  # some start the battle themselves, as the player comes near
-                stop_if_worn(self._session, figure.name)
         walks = bool(figure.sprite and (figure.sprite.wanders or figure.sprite.kind == "trainer"))
         return address_from_any_side(
             self._session, *figure.square, figure.facing, self._on_battle, walks, partial(self._may_be_there, figure)
         )
-
-    def _is_unbeaten_boss(self, figure: Figure) -> bool:
-        """Return whether talking to this one starts a battle with a leader, Giovanni or one of the Elite Four."""
-        session, story = self._session, self._surveyor.story
-        if figure.map_id < 0 or figure.name not in _BOSSES or not self._may_be_there(figure):
-            return False
-        map_name = session.facts.maps[figure.map_id].name
-        won = next(
-            (event.key for event in story.plot.events.values() if event.badge and map_name in event.scenes), None
-        )
-        return not story.happened(won) if won else home(figure) not in self._surveyor.scenery.addressed
 
     def _was_beaten_on_the_way(self) -> bool:
         """A rival or a boss comes forward by himself, and leaves when he is beaten."""
@@ -248,13 +225,6 @@ class _Visitor:
             return on_square(Spot(here.map_id, *square), self._session.facts.maps[here.map_id].name)
 
         _require(travel(self._session, ("door", square), goal, self._on_battle, settles=False))
-
-
-def _figure_at(facts: GameFacts, map_id: int | None, square: Square) -> Figure:
-    """Return whoever is meant by a square. Only a boss needs to be known for who it is."""
-    there = () if map_id is None else figures(facts, map_id)
-    boss = next((each for each in there if each.square == square and each.name in _BOSSES), None)
-    return boss or Figure("{},{}".format(*square), -1 if map_id is None else map_id, square)
 
 
 def _undecided(facts: GameFacts, figure: Figure, meant: list[Figure]) -> list[str]:

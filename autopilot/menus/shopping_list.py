@@ -1,5 +1,6 @@
 """Go to a shop with a list of what to sell and buy."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -10,7 +11,7 @@ from autopilot.menus.choosing import ERRAND_FRAMES, NotOffered, back_to, close_m
 from autopilot.menus.shopping import BAG_FULL, buy_here, open_shop_menu, sell_here, too_dear
 from autopilot.navigation.control import OnBattle
 from autopilot.navigation.goals import Goal, sides_of
-from autopilot.navigation.intents import map_by_name, travel
+from autopilot.navigation.intents import map_by_name, travel, whereabouts_of
 from autopilot.navigation.shortcuts import Leave
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming_from
@@ -22,6 +23,7 @@ from gen1.labels import find_label
 from gen1.machines import item_meant
 from gen1.observation import ScreenName
 from gen1.shops import Counter, counters, sold_at, town_of
+from gen1.story.travel import TOWNS
 from hal.errors import BadInput
 
 MAX_REAL_TIME_FRAMES = 2400  # 40 s: after this no further line is begun, since a client waits about a minute
@@ -66,7 +68,7 @@ def shop(
     on_battle: OnBattle = "stop",
     leave: Leave = "free",
 ) -> Result:
-    """Sell and then buy, in the nearest shop that has any of it, or in the town of `where`.
+    """Sell and then buy, in one town: that of `where`, or else the handiest whose shop has any of the list.
 
     A line that cannot be had in full is left out, and the rest of the list is still done.
     """
@@ -148,7 +150,7 @@ class _Shopper:
         ]
         if trip.town is None and not self._session.watcher.hints:
             return [counter for counter in left if not counter.machine]
-        stocked = [counter for counter in left if self._wanted_at(counter)]
+        stocked = self._in_best_towns([counter for counter in left if self._wanted_at(counter)])
         if not trip.to_sell:
             return stocked
         towns = {town_of(facts, counter.map_id) for counter in stocked}
@@ -158,6 +160,19 @@ class _Shopper:
             or [counter for counter in clerks if town_of(facts, counter.map_id) in towns]
             or clerks
         )
+
+    def _in_best_towns(self, stocked: list[Counter]) -> list[Counter]:
+        """Keep this town's counters or, if it has none, those of the visited towns that have most of the list."""
+        facts, story = self._facts, self._session.watcher.surveyor.story
+        wares: defaultdict[str, set[str]] = defaultdict(set)
+        for counter in stocked:
+            wares[town_of(facts, counter.map_id)].update(self._wanted_at(counter))
+        here = whereabouts_of(self._session)
+        visited = {town_of(facts, facts.map_named[town].id) for town in TOWNS if story.has_visited(town)} & wares.keys()
+        most = max((len(wares[town]) for town in visited), default=0)
+        best = {town_of(facts, here)} & wares.keys() if here is not None else set()
+        best = best or {town for town in visited if len(wares[town]) == most} or set(wares)
+        return [counter for counter in stocked if town_of(facts, counter.map_id) in best]
 
     def _wanted_at(self, counter: Counter) -> list[str]:
         return [name for name in self._trip.to_buy if counter in sold_at(self._facts, name)]
@@ -222,8 +237,11 @@ class _Shopper:
 
     def _stop_if_late(self) -> None:
         """End the call between two purchases. Each stretches its budget, so a long list would never time out."""
-        if self._session.real_time and self._session.now - self._began_at > MAX_REAL_TIME_FRAMES:
+        if self._is_late():
             raise Stop("timeout", "This call has used its time. Repeat it to go on.", cause="out_of_time")
+
+    def _is_late(self) -> bool:
+        return self._session.real_time and self._session.now - self._began_at > MAX_REAL_TIME_FRAMES
 
     def _open_machine(self, counter: Counter) -> int:
         close_menus(self._session)

@@ -66,8 +66,9 @@ class Console:
     def check_what_is_known(self):
         """Whatever vision has or remembers of the place, the money, the bag and the party is true."""
         seen = self.seen
-        if seen.map_id is not None and seen.player and not seen.player.stride:
-            assert (seen.map, seen.player.x, seen.player.y) == self.place, "the position is wrong"
+        if seen.map_id is not None and seen.player and seen.player.x is not None and not seen.player.stride:
+            place = seen.map, seen.player.x, seen.player.y
+            assert place == self.place, f"the player is seen at {place}, and is at {self.place}"
         assert seen.money in (None, self.money), f"¥{seen.money} is remembered, and there is ¥{self.money}"
         bag = records.read_bag(self.ram, self._at, self.facts)
         assert seen.bag in (None, bag), f"the remembered bag is wrong: {set(seen.bag) ^ set(bag)}"
