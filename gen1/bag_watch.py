@@ -1,8 +1,7 @@
 """Follow the bag through item lists: what they show of it, and what is used, bought, sold or stored there."""
 
 from collections import deque
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from gen1.facts import GameFacts
 from gen1.holdings import Holdings
@@ -16,7 +15,8 @@ _USE = 0  # its place in an item's menu
 MAX_UNREPORTED = 100
 
 
-class Spending(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Spending:
     """Items that have left the bag by being used or tossed."""
 
     name: str
@@ -39,10 +39,10 @@ class BagWatch:
         if seen.menu and seen.screen in _LISTS:
             if len(seen.items) < len(seen.menu.options) - 1:  # a count could not be read
                 return
+            cursor = seen.menu.cursor or 0
             if seen.screen in ("bag", "shop_sell"):
                 seen = replace(seen, items=tuple(self._with_known_count(item, held) for item in seen.items))
             self._back_at_list(seen, held)
-            cursor = seen.menu.cursor or 0
             self._list, self._answered, self._action = seen, False, None
             self._item = seen.items[cursor] if cursor < len(seen.items) else None
         elif seen.menu and seen.screen in _BETWEEN_LISTS:

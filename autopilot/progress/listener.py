@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from autopilot.observer import Observer
@@ -98,7 +99,7 @@ class Listener:
         """Several of a kind in one call make one event."""
         key = spending.name, spending.tossed
         self._spent[key] = self._spent.get(key, 0) + spending.count
-        self._note(spending_event(spending._replace(count=self._spent[key])))
+        self._note(spending_event(replace(spending, count=self._spent[key])))
         if self._now.in_battle and (item := self._watcher.facts.item_named.get(spending.name)):
             self._log.add(f"used {item.name}", is_treatment=item.key not in BALLS)
 

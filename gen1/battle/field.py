@@ -51,7 +51,7 @@ class Field:
                 self._is_fresh = True
         if seen.screen == ScreenName.BAG and seen.menu and self.our_panel:
             item = self.facts.item_named.get(seen.menu.selected or "")
-            self._item, self._hp_at_bag = item and item.key, self.our_panel.hp
+            self._item, self._hp_at_bag = item.key if item else None, self.our_panel.hp
         if not seen.battle:
             return
         ours, theirs = seen.battle.player, seen.battle.enemy
@@ -146,7 +146,7 @@ class Field:
         if self._item in ("X ACCURACY", "DIRE HIT") and self.facts.item_named[self._item].name in message:
             self.ours.never_misses |= self._item == "X ACCURACY"
             self.ours.focused |= self._item == "DIRE HIT"
-        elif trainer_item_in(message, self.facts, self.their_panel and self.their_panel.name):
+        elif trainer_item_in(message, self.facts, self.their_panel.name if self.their_panel else None):
             self._last_move = None  # so that an X item's one stage is not put down to a move
 
     def announced(self) -> Species | None:

@@ -74,7 +74,7 @@ def test_a_fact_that_vision_has_lost_is_not_passed_off_as_unchanged():
     told, known = Told(), Observation("overworld", map_id=1, map="TOWN")
     replies = [told.reply("wait", Report(seen, {}, is_action=True)) for seen in (known, BATTLE, known, MAP, known)]
     assert [(reply.get("map_id"), reply.get("unknown")) for reply in replies] == [
-        *((1, None), (None, None), (None, None)),
+        *((1, None), (None, ["map_id", "map"]), (1, None)),
         *((None, ["map_id", "map"]), (1, None)),
     ]
 

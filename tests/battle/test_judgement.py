@@ -9,6 +9,7 @@ from autopilot.battle.encounters import where_to_look
 from autopilot.battle.readiness import stop_if_low_on_hp, stop_if_worn
 from autopilot.menus.refresh import refresh
 from autopilot.result import Result
+from gen1.bag_watch import Spending
 from gen1.battle.advice import advise
 from gen1.battle.blows import hit_chance
 from gen1.battle.field import Field
@@ -166,4 +167,4 @@ def test_an_item_that_says_nothing_leaves_the_bag(canvas):  # noqa: F811
     viewer.sees_bag(("ESCAPE ROPE", "× 2"), ("POTION", "× 1"), "CANCEL")
     seen = viewer.sees(Observation("menu", "item_action", menu=Menu(("USE", "TOSS"), "USE", 0)), MAP)
     assert seen.bag == (Item("ESCAPE ROPE", 1), Item("POTION", 1))
-    assert viewer.recall.take_spendings() == [("ESCAPE ROPE", 1, 1, False)]
+    assert viewer.recall.take_spendings() == [Spending("ESCAPE ROPE", 1, 1)]
