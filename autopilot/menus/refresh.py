@@ -51,6 +51,10 @@ def refresh(session: Session, party: bool = True, moves: bool = True, bag: bool 
         if _BAG_UNREAD in done:
             reason = "Part of the bag cannot be read. Open ITEM with choose, and see it with get_screenshot."
             return Result("no_effect", reason, cause="not_seen")
+        members = session.seen.party or ()
+        if moves and (blank := [each.name or "" for each in members if not each.moves and each.name not in unread]):
+            reason = f"The moves of {', '.join(blank)} could not be read. Repeat the call, or see them under STATS."
+            return Result("no_effect", reason, cause="not_seen")
         return Result(details={"not_responding": unread} if unread else {})
 
 
