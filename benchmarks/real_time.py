@@ -28,6 +28,8 @@ from mcp_server.server import build_server
 from study.player import play
 from study.route import load_route
 
+assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
+
 LATE_FRAMES = 2 * LOOK_EVERY_FRAMES  # half a step
 LEAST_CAPTURED, MOST_LATE = 0.95, 0.01
 

@@ -16,6 +16,8 @@ from pathlib import Path
 
 import click
 
+assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
+
 MOST_OVER_REPLAY = {"ram": 1.8, "vision": 3.5}
 LEAST_GAIN_FROM_TWO_WORKERS = 1.7
 GBRIG = (sys.executable, "-m", "gbrig")

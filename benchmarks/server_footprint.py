@@ -19,6 +19,8 @@ import anyio
 import click
 from mcp import Client, StdioServerParameters
 
+assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
+
 MOST_MB, MOST_GROWTH = 300, 1.05
 STARTS, REPORTS = 15, 10
 LIBRARIES = "import cv2, numpy, pyboy, mcp.server.mcpserver, time; print(time.process_time())"

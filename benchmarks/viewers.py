@@ -32,6 +32,8 @@ from gbrig.supervision import Supervised, supervised
 from mcp_server.host import Host
 from mcp_server.web.settings import LOOPBACK, WebSettings
 
+assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
+
 VIEWS = ["stream"] * 18 + ["operator"] * 2
 PAIRS, SPELL_S, MOST_COST = 15, 1.5, 0.1
 SETTLE_S = 0.5  # for the server to see the viewers come or go

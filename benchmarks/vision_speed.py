@@ -32,6 +32,8 @@ from hal.sim import SimHal
 from vision.reader import ScreenReader
 from vision.tracker import Tracker
 
+assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
+
 PICTURES, WARM_UP, ROUNDS = 300, 20, 3
 MOST_FRAMES = 20000
 ONE_THREAD = {"OPENCV_FOR_THREADS_NUM": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1"}

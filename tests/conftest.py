@@ -8,6 +8,7 @@ from hypothesis import settings
 from mcp import Client
 
 from study.replies import fields_of
+from tests.matrix.table import pytest_terminal_summary  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
