@@ -21,6 +21,7 @@ Substitutes = dict[int, int]  # from the fingerprint of a changed tile to the li
 
 MIN_COPIES = 8  # fewer unknown ones do no harm, and people who look alike can repeat a tile nearly this often
 _MAX_SUSPECTS = 24  # about as many kinds of tile as a screen repeats
+_MIN_LANDMARKS = 12  # to overrule a known tile: in the dark, a lone ladder fits wherever any ladder is
 _MAX_ORIGINS = 8 * MOST_POSITIONS  # checking more takes longer than a look may
 _ROWS, _COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
@@ -46,6 +47,8 @@ def find_changed_tile(
             blanked = replace(tiling, pictures=pictures, patterned=tiling.patterned & ~copies)
             for view in (View(pack, blanked, screen.shades) for pack in packs):
                 if view.lighting not in ("normal", "dark"):
+                    continue
+                if tiling.pictures[copies][0] != UNKNOWN and blanked.landmarks < _MIN_LANDMARKS:
                     continue
                 explain = _explain if blanked.landmarks else _as_open_sea
                 if found := explain(view, tiling, copies):

@@ -28,6 +28,7 @@ from vision.scenery import Fit, View, join
 from vision.tiles import (
     ALIGNED,
     HALVES,
+    PLAYER_TILES,
     Offset,
     Tiling,
     cut,
@@ -191,6 +192,7 @@ class Classification:
         """Sprites and noise leave unknown tiles too, but not many alike."""
         tiling = self.tiling
         missed = tiling.whole & (self.views[0].looks == UNSEEN if self.views else tiling.pictures == UNKNOWN)
+        missed[PLAYER_TILES] = False
         if np.count_nonzero(missed) < MIN_COPIES:
             return False
         return max(Counter(zip(*tiling.words[:, missed].tolist(), strict=True)).values()) >= MIN_COPIES
@@ -211,7 +213,8 @@ class Classification:
         packs = [self.pack, *self._with_other_maps()]
         readings = cut_despite_a_changed_tile(self._screen, self._pictures)
         found = (find_changed_tile(self._screen, tilings, packs, at_rest=at_rest) for tilings in readings)
-        return next(filter(None, found), None)
+        # A known tile is suspected only if the view, as it is, fits nowhere.
+        return next((one for one in found if one and (one.substitutes or not self.fit or self.fit.wrong)), None)
 
     def named(self, seen: Observation) -> Observation:
         """With the game's name only if the picture tells it from the others."""

@@ -225,7 +225,11 @@ class Tracker:
         if nearest and not nearest.wrong:
             return nearest
         found = glance.fit
-        return nearest if nearest and nearest.tolerable and (not found or found.wrong) else found
+        if nearest and nearest.tolerable and (not found or found.wrong):
+            return nearest
+        if found and found.complete and not found.wrong:
+            return replace(found, positions=trail.within_reach(found.view.pack.facts, found.positions))
+        return found
 
     def _nearest(self, views: list[View], jitter_frames: int) -> Fit | None:
         """The first guess that the view bears out or, failing that, the one it contradicts least."""

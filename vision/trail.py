@@ -57,6 +57,26 @@ class Trail:
             return []
         return [rest for position in self.positions if (rest := at_rest(facts, position))]
 
+    def within_reach(self, facts: GameFacts, found: Sequence[Position]) -> list[Position]:
+        """Return those that he can have walked to unseen. None is ruled out if he may have left by a door or an edge.
+
+        This holds when the steps could not be counted, as after a slow look or a torn picture taken for a wipe.
+        """
+        maps = [facts.maps[at.map_id] for at in self.positions]
+        frames = self.free_frames + self.faded_frames + self.disturbed_frames + WORST_JITTER_FRAMES
+        squares = frames // SHORTEST_STEP_FRAMES + 2
+        may_have_left = any(one.connections or (self.boxed and not one.dark) for one in maps)
+        if may_have_left or len(found) == 1 or arrivals(facts, self.positions, squares):
+            return list(found)
+        near = [
+            at
+            for at in found
+            if any(
+                at.map_id == was.map_id and abs(at.x - was.x) + abs(at.y - was.y) <= squares for was in self.positions
+            )
+        ]
+        return near or list(found)
+
     def likely_offsets(self) -> list[Offset]:
         """Where the tiles will lie if the step under way goes on."""
         if self.boxed or not self.positions or not (direction := self.positions[0].direction):
