@@ -216,8 +216,12 @@ class Recall:
         battle = seen.battle or Battle()
         if battle.kind == "safari" or (battle.kind and not self._kind and seen.dialogue):
             self._kind = battle.kind
-        elif not self._kind and (battle.enemy and battle.enemy.hp_fraction is not None):
-            self._kind = "wild"  # a trainer's row of balls would have come first
+        elif self._map in self._facts.release.story.duel_maps:
+            self._kind = "trainer"
+        elif not self._kind and self._square and (battle.enemy and battle.enemy.hp_fraction is not None):
+            self._kind = (
+                "wild"  # the battle was seen from its start, and a trainer's row of balls would have come first
+            )
 
     def _take_in_panel(self, panel: Pokemon) -> None:
         self._sent_out = True

@@ -5,13 +5,15 @@ from autopilot.battle.pilot import Pilot
 from autopilot.menus.choosing import pick
 from autopilot.result import Stop
 from autopilot.session import Session
-from gen1.battle.catching import MASTER_BALL, Ball, balls_in, catch_chance, harmless_moves, softening_move
+from gen1.battle.catching import GOOD_ODDS, MASTER_BALL, Ball, balls_in, catch_chance, harmless_moves, softening_move
 from gen1.battle.medicine import Treatment
 from gen1.observation import Move
 from gen1.only_one import FixedEncounter
 
 SAFARI_THROW = 0  # its place in that menu
 MOST_SOFTENING_TURNS = 12
+MAX_HP_SHARE_TO_THROW = 0.75  # at one that comes once: above it, a bag of balls is soon gone for nothing
+TOO_FRESH = "No move of the one who is out is sure to weaken it safely, and balls would be wasted as it is. "
 NEARLY_AS_GOOD = 0.75  # of the best ball's odds, for which a cheaper one is thrown
 
 
@@ -64,9 +66,13 @@ class Catcher(Pilot):
         self._softener = None
         if ours and enemy and self._turns < MOST_SOFTENING_TURNS:
             moves = self._field.our_moves
-            if self._field.fixed_encounter(session.seen):
-                moves = harmless_moves(session.facts, moves, ours, enemy)
             self._softener = softening_move(session.facts, moves, ours, enemy, balls[name])
+            if encounter := self._field.fixed_encounter(session.seen):
+                harmless = harmless_moves(session.facts, moves, ours, enemy)
+                self._softener = softening_move(session.facts, harmless, ours, enemy, balls[name])
+                is_fresh = (enemy.seen.hp_fraction or 0) > MAX_HP_SHARE_TO_THROW and not enemy.seen.status
+                if is_fresh and not self._softener and odds[name] < GOOD_ODDS:
+                    raise only_one_stop(session, encounter, TOO_FRESH)
         self._turns += 1
         if self._softener:
             super()._attack()

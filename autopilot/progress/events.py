@@ -35,6 +35,7 @@ class Circumstances:
     fighting: bool = False  # false in the catching lesson
     fighter: Pokemon | None = None  # as its panel last showed it
     enemy: str | None = None
+    follows_mimic: bool = False  # the last message was its use, so a move that is learnt now is only borrowed
     speakers: set[str] = field(default_factory=set)  # since power-on. The player is never one
 
 
@@ -56,6 +57,11 @@ def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None
     if (traded := language.match(MessageKind.TRADED, message)) and traded.what in facts.species_named:
         return Event(f"traded {traded.what}")
     return _won(message, now, facts) or _grown(message, now, facts) or _got(message, now, facts)
+
+
+def tells_of_mimic(message: str, facts: GameFacts) -> bool:
+    used = facts.release.language.match(MessageKind.USED_MOVE, message)
+    return bool(used and used.what in facts.move_named and facts.move_named[used.what].key == "MIMIC")
 
 
 def enemy_event(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
@@ -108,7 +114,7 @@ def _grown(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
         return Event(f"{grew.who.strip()} grew to level {grew.what}", subject=grew.who.strip())
     for kind, words in GROWING.items():
         found = language.match(kind, message)
-        if found and not _is_enemy(found.who, facts):
+        if found and not _is_enemy(found.who, facts) and not now.follows_mimic:
             return Event(words.format(who=found.who.strip(), what=found.what))
     return None
 

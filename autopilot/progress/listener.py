@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from autopilot.observer import Observer
 from autopilot.progress.battle_log import BattleLog
-from autopilot.progress.events import Circumstances, Event, badge_event, enemy_event, event_of, spending_event
+from autopilot.progress.events import (
+    Circumstances,
+    Event,
+    badge_event,
+    enemy_event,
+    event_of,
+    spending_event,
+    tells_of_mimic,
+)
 from gen1.bag_watch import Spending
 from gen1.battle.catching import BALLS
 from gen1.facts import GameFacts
@@ -130,6 +138,7 @@ class Listener:
             if event := event_of(message, now, facts):
                 self._note(event)
                 narration |= not event.spoken
+            now.follows_mimic = tells_of_mimic(message, facts)
         self.recent.append(message)
         self._messages.append(Message(message, narration, now.in_menus))
 

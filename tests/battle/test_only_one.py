@@ -116,9 +116,11 @@ def test_on_red_it_is_still_there_after_every_steered_call(rom, save, tmp_path, 
 def test_on_red_a_hunt_for_it_throws_balls_and_says_which_are_left(open_arena):
     arena = open_arena()
     arena.write("badges", [0xFF])
-    arena.party((9, 60, ["SURF", "TACKLE"]))
+    arena.party((9, 60, ["SURF"]), (9, 59, ["SURF", "TACKLE"]))
     arena.bag(GREAT_BALL=2, POKE_BALL=4, MASTER_BALL=1)
     arena.wild(146, 50)
+    assert "wasted" in arena.act(hunt, ["MOLTRES"], "land", "GREAT BALL")["reason"]
+    arena.turn("switch", "2")
     reply = arena.act(hunt, ["MOLTRES"], "land", "GREAT BALL")
     assert (reply["cause"], reply["events"][-1]) == ("no_balls", "used 2 GREAT BALL, 0 left")
     assert "4 POKé BALL, 1 MASTER BALL" in reply["reason"]

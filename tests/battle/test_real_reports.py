@@ -55,7 +55,8 @@ def test_advice_names_the_moves_that_mimic_and_transform_gave(open_arena, rig):
     arena.wild(129, 5)
     arena.turn("look")
     assert arena.turn("move", "MIMIC")["screen"] == "mimic"
-    assert list(arena.choose(0)["advice"]["moves"]) == [splash, transform]
+    reply = arena.choose(0)
+    assert (list(reply["advice"]["moves"]), reply.get("events")) == ([splash, transform], None)
     arena.turn("move", "SPLASH")
     assert transform not in arena.turn("move", "TRANSFORM")["advice"]["moves"]
     assert list(arena.turn("look")["advice"]["moves"]) == [splash]
