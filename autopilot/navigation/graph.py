@@ -29,6 +29,7 @@ NO_WAY_FRAMES = 12000  # for a boulder that cannot be pushed aside from here, bu
 DOUBT_FRAMES = 600  # for counting on a door being open, or on someone having gone
 CROWD_FRAMES = 300  # for going where somebody stands, who may move
 OLD_BUMP_FRAMES = 2000
+NO_FLUTE_FRAMES = 20_000  # for counting on a Snorlax having gone, with no sign of the flute: more than the way round
 UNSEEN_DAM_FRAMES = 100_000  # for counting on a dam that nobody has seen: more than any walk, so it is a last resort
 UNKNOWN_FLOOR_FRAMES = 3000  # for leaving a lift with no floor chosen, so that a working panel is always preferred
 
@@ -329,7 +330,9 @@ class MoveGraph:
             if occupied is None:
                 occupied = self._scenery.present.get(spot)
             if occupied is None:
-                return leg if thing.hidden or self._was_walked(spot) else _dearer(leg, DOUBT_FRAMES)
+                is_unlikely = thing.kind == "snorlax" and not self._story.happened("poke_flute")
+                doubt_frames = NO_FLUTE_FRAMES if is_unlikely else DOUBT_FRAMES
+                return leg if thing.hidden or self._was_walked(spot) else _dearer(leg, doubt_frames)
         if occupied is False or not (thing or occupied):
             return leg
         if not thing:

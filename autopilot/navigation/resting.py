@@ -1,8 +1,9 @@
 """The visits to a Pokémon Center that the battle policy asks for on a journey: whether to go back to one, or on."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from autopilot.battle.care import estimated_party, needs_rest
 from autopilot.navigation.control import OnBattle
@@ -16,13 +17,18 @@ from autopilot.result import Result, Stop
 from autopilot.session import Session
 from autopilot.watcher import Watcher
 from autopilot.world.chart import STEP_FRAMES, Spot
-from gen1.battle.fitness import is_worn
+from gen1.battle.fitness import is_low_on_hp, is_worn
 from gen1.story.travel import landing_by
 
 MAX_REST_STOPS = 6  # on one journey
 SHORT_DETOUR_FRAMES = 150 * STEP_FRAMES  # always worth it: about from the back of a gym to its town's nurse, and back
-# A longer detour may be this share of the way on to the next Center. A worn party may well lose on that way.
+# A longer detour may be this share of the way on to the next Center. These are judgements, not measurements.
 MAX_DETOUR_SHARE, MAX_DETOUR_SHARE_WORN = 0.5, 1.5
+TRAINER_FRAMES = 2500  # about what a trainer's battle takes
+SIGHT_SQUARES = 4  # how far most trainers see
+
+# tired: the policy asks for rest. worn: the party is unfit for a hard battle. spent: it may lose to any trainer.
+Wear = Literal["tired", "worn", "spent"]
 
 
 class RestPlan(NamedTuple):
@@ -31,7 +37,7 @@ class RestPlan(NamedTuple):
 
 
 def plan_rest(
-    watcher: Watcher, navigator: Navigator, here: Spot, goal: Goal, leave: Leave, *, worn: bool
+    watcher: Watcher, navigator: Navigator, here: Spot, goal: Goal, leave: Leave, wear: Wear
 ) -> RestPlan | None:
     """Choose the Center to heal at, or None if the journey is better finished first.
 
@@ -40,7 +46,7 @@ def plan_rest(
     """
     onward = navigator.estimate(here, goal) or []
     ahead, way_on = _next_center(watcher, navigator, here, onward, leave)
-    detours: dict[int, int] = {}
+    options: list[tuple[bool, int, int]] = []  # whether a spent party would meet a trainer, the detour, the Center
     for allowed in dict.fromkeys(("none", leave)):
         there = navigator.estimate(here, beside_nurse(watcher, None, allowed))
         if there is None or sails_the_ship(watcher, there):
@@ -49,32 +55,60 @@ def plan_rest(
             return RestPlan(here.map_id)
         rejoin = goal if onward else replace(on_square(here, ""), leave=leave)
         if (back := navigator.estimate_after(there, rejoin)) is not None:
-            center, detour = there[-1].move.end.map_id, _frames(there) + _frames(back) - _frames(onward)
-            detours[center] = min(detour, detours.get(center, detour))
-    share = MAX_DETOUR_SHARE_WORN if worn else MAX_DETOUR_SHARE
-    best = min(detours, key=detours.__getitem__, default=None)
-    if best is None or detours[best] > max(SHORT_DETOUR_FRAMES, share * way_on):
+            is_risky = wear == "spent" and _trainers_on(watcher, there) > 0
+            options.append((is_risky, _frames(there) + _frames(back) - _frames(onward), there[-1].move.end.map_id))
+    if not options:
         return ahead
-    return ahead if ahead and ahead.center == best else RestPlan(best)
+    _, detour, center = min(options)
+    if detour > _max_detour_frames(watcher, way_on, wear) or (ahead and ahead.center == center):
+        return ahead
+    return RestPlan(center)
 
 
 def _next_center(
     watcher: Watcher, navigator: Navigator, here: Spot, onward: Route, leave: Leave
-) -> tuple[RestPlan | None, float]:
-    """Return the first Center that the route passes, if any, and the frames until the party could be healed."""
+) -> tuple[RestPlan | None, Route | None]:
+    """Return the first Center that the route passes, if any, and the way on as far as a nurse, if there is one."""
     facts = watcher.facts
     centers = {landing_by(facts, each.id): each.id for each in facts.maps.values() if each.nurse}
     for index, (move, *_) in enumerate(onward):
         center = centers.get(facts.maps[move.end.map_id].name)
-        if center is None or move.end.map_id == move.start.map_id:
+        if center is None or move.end.map_id in (move.start.map_id, here.map_id):
             continue
         # A route may cross a part of the map from which the Center cannot be reached, as on Route 4.
         so_far, maps = onward[: index + 1], {move.end.map_id, center}
-        aside = navigator.estimate_after(so_far, beside_nurse(watcher, center), maps)
-        if aside is not None and move.end.map_id != here.map_id:
-            return RestPlan(center, move.end.map_id), _frames(so_far) + _frames(aside)
+        if (aside := navigator.estimate_after(so_far, beside_nurse(watcher, center), maps)) is not None:
+            return RestPlan(center, move.end.map_id), so_far + aside
     beyond = navigator.estimate_after(onward, beside_nurse(watcher, None, leave)) if onward else None
-    return None, float("inf") if beyond is None else _frames(onward) + _frames(beyond)
+    return None, None if beyond is None else onward + beyond
+
+
+def _max_detour_frames(watcher: Watcher, way_on: Route | None, wear: Wear) -> float:
+    if way_on is None:
+        return math.inf
+    if wear == "tired":
+        return max(SHORT_DETOUR_FRAMES, MAX_DETOUR_SHARE * _frames(way_on))
+    trainers = _trainers_on(watcher, way_on)
+    if wear == "spent" and trainers:
+        return math.inf  # a blackout would cost the same detour, and half of the money
+    return max(SHORT_DETOUR_FRAMES, MAX_DETOUR_SHARE_WORN * (_frames(way_on) + trainers * TRAINER_FRAMES))
+
+
+def _trainers_on(watcher: Watcher, route: Route) -> int:
+    """Count those who would see the player pass. One who watches a square that has been walked on is beaten."""
+    spots, count = {leg.move.end for leg in route}, 0
+    for map_id in {spot.map_id for spot in spots}:
+        for each in watcher.facts.maps[map_id].objects:
+            if each.kind == "trainer" and each.facing:
+                watched = [Spot(map_id, each.x, each.y).toward(each.facing, n + 1) for n in range(SIGHT_SQUARES)]
+                crossed = [watcher.surveyor.memory.known(spot) for spot in watched if spot in spots]
+                count += bool(crossed) and not any(known and known.walked for known in crossed)
+    return count
+
+
+def _wear(session: Session) -> Wear:
+    party = estimated_party(session)
+    return "spent" if is_low_on_hp(party) else "worn" if is_worn(session.facts, party) else "tired"
 
 
 def _frames(route: Route) -> int:
@@ -88,7 +122,7 @@ class RestStops:
         self._session, self._leave, self._heal = session, leave, heal
         self._left = MAX_REST_STOPS
         self._plan: RestPlan | None = None
-        self._planned_for: bool | None = None  # whether the party was worn, once there is a plan
+        self._planned_for: Wear | None = None
 
     def take(self, here: Spot, goal: Goal, on_battle: OnBattle) -> bool:
         """Go and heal if that is due now, and return whether the player went."""
@@ -97,10 +131,9 @@ class RestStops:
         if not self._left or in_safari or not needs_rest(session, watcher.adviser.policy.center_below):
             self._plan = self._planned_for = None
             return False
-        worn = is_worn(session.facts, estimated_party(session))
-        if self._planned_for != worn:
+        if self._planned_for != (wear := _wear(session)):
             navigator = Navigator(watcher, session.keep_up) if session.real_time else Navigator(watcher)
-            self._plan, self._planned_for = plan_rest(watcher, navigator, here, goal, self._leave, worn=worn), worn
+            self._plan, self._planned_for = plan_rest(watcher, navigator, here, goal, self._leave, wear), wear
         if not self._plan or self._plan.from_map not in (None, here.map_id):
             return False
         self._plan = RestPlan(self._plan.center)

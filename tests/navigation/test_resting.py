@@ -14,10 +14,10 @@ from gen1.observation import Move, Pokemon
 MOVES = ("CUT", "SURF", "STRENGTH", "DIG")
 
 
-def rest(world, goal, worn=False):
+def rest(world, goal, wear="tired"):
     maps = world.facts.maps
     aim = replace(on_map(world.facts.map_named[goal].id, goal), leave="free")
-    plan = plan_rest(world.watcher, Navigator(world.watcher), world.here, aim, "free", worn=worn)
+    plan = plan_rest(world.watcher, Navigator(world.watcher), world.here, aim, "free", wear)
     return plan and (maps[plan.center].name, "now" if plan.from_map is None else "on the way")
 
 
@@ -39,17 +39,26 @@ def test_the_way_back_is_weighed_against_the_way_on(kanto, rested, start, goal, 
 
 def test_a_worn_party_turns_back_from_further_in_but_not_at_the_exit(kanto):
     world = kanto(moves=MOVES).stand("ROCK_TUNNEL_B1F", 21, 21)
-    assert rest(world, "LAVENDER_TOWN", worn=True) == ("ROCK_TUNNEL_POKECENTER", "now")
+    assert rest(world, "LAVENDER_TOWN", "worn") == ("ROCK_TUNNEL_POKECENTER", "now")
     world.stand("VICTORY_ROAD_2F", 27, 8).story.record.rested("VIRIDIAN_CITY")
-    assert rest(world, "INDIGO_PLATEAU_LOBBY", worn=True) == ("INDIGO_PLATEAU_LOBBY", "on the way")
+    assert rest(world, "INDIGO_PLATEAU_LOBBY", "worn") == ("INDIGO_PLATEAU_LOBBY", "on the way")
+
+
+def test_a_spent_party_turns_back_only_if_a_trainer_is_left_on_the_way_on(kanto):
+    world = kanto(moves=MOVES).stand("ROCK_TUNNEL_1F", 37, 18)
+    world.story.record.rested("ROUTE_10")
+    assert rest(world, "LAVENDER_TOWN") == ("LAVENDER_POKECENTER", "on the way")
+    assert rest(world, "LAVENDER_TOWN", "spent") == ("ROCK_TUNNEL_POKECENTER", "now")
+    world.stand("VICTORY_ROAD_2F", 27, 8).story.record.rested("VIRIDIAN_CITY")
+    assert rest(world, "INDIGO_PLATEAU_LOBBY", "spent") == ("INDIGO_PLATEAU_LOBBY", "on the way")
 
 
 def test_no_trip_to_heal_makes_the_ship_sail(kanto):
     world = kanto(moves=(), badges=2, bag=("S.S.TICKET",)).stand("SS_ANNE_1F", 26, 3)
     world.story.learn("cut", False)
-    assert rest(world, "SS_ANNE_CAPTAINS_ROOM", worn=True) == ("VERMILION_POKECENTER", "now")
+    assert rest(world, "SS_ANNE_CAPTAINS_ROOM", "worn") == ("VERMILION_POKECENTER", "now")
     world.story.learn("cut", True)
-    assert rest(world, "SS_ANNE_CAPTAINS_ROOM", worn=True) is None
+    assert rest(world, "SS_ANNE_CAPTAINS_ROOM", "worn") is None
 
 
 def party(*members):

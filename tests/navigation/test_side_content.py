@@ -100,6 +100,11 @@ def test_a_locked_lift_is_not_walked_into_and_can_be_walked_out_of(kanto):
     assert world.facts.map_named["ROCKET_HIDEOUT_B2F"].id in {move.end.map_id for move in route}
 
 
+def test_with_no_sign_of_the_flute_a_route_does_not_count_on_snorlax_having_gone(kanto):
+    route = (world := kanto(moves=("CUT",), badges=3).stand("VERMILION_CITY", 11, 4)).route("LAVENDER_TOWN")
+    assert world.spot("ROUTE_12", 10, 62) not in [move.over for move in route]
+
+
 def test_a_snorlax_that_has_not_been_seen_blocks_no_route(kanto):
     world = kanto(badges=2, bag=("BICYCLE",)).watch("ROUTE_16", 28, 10, (26, 10))
     assert refusal(world, "FUCHSIA_CITY").cause == "obstacle"
