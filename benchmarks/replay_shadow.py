@@ -58,7 +58,7 @@ def play(hal: SimHal, changes: list[InputChange], looks: list[int]) -> Iterator[
 
 def replay(hal: SimHal, game: str, run: Path, shadow: Shadow, first: int, last: int | None) -> list[tuple[int, int]]:
     """Show the shadow every look between two frames. Return the long stretches in which vision missed the map."""
-    changes, ends = _read_inputs(run / INPUTS_FILE), call_ends(run)
+    changes, ends = list(_read_inputs(run / INPUTS_FILE)), call_ends(run)
     last = min(last or changes[-1].frame, changes[-1].frame)
     regular = range(first + LOOK_EVERY_FRAMES, last + 1, LOOK_EVERY_FRAMES)
     looks = sorted({*regular, *(frame for frame in ends if first < frame <= last)})

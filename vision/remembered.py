@@ -1,9 +1,10 @@
 """Each remembered fact beside the true one, for the shadow to judge."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from gen1.observation import Observation, Pokemon
+from gen1.observation import Item, Observation, Pokemon
 
 PREFIX = "remembered."
 
@@ -16,7 +17,17 @@ class Fact(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        return "missing" if self.remembered is None else "agreed" if self.remembered == self.true else "disagreed"
+        if self.remembered == self.true:
+            return "missing" if self.true is None else "agreed"
+        return "missing" if self.remembered is None or lacks_only_counts(self.remembered, self.true) else "disagreed"
+
+
+def lacks_only_counts(items: object, true: object) -> bool:
+    """Return whether these are the true items, but for counts that were left out."""
+    if not (isinstance(items, tuple) and isinstance(true, tuple) and len(items) == len(true)):
+        return False
+    pairs = zip(items, true, strict=True)
+    return all(isinstance(real, Item) and item in (real, replace(real, count=None)) for item, real in pairs)
 
 
 def remembered_facts(seen: Observation, truth: Observation) -> Iterator[Fact]:

@@ -13,7 +13,7 @@ from calibration.screen import Screen
 from gen1.observation import SCREENS_BEFORE_PLAY, STEPS, UNREADABLE_SCENES, Battle, Observation, Player, Pokemon
 from gen1.symbols import UNREAD
 from hal.files import write_atomically
-from vision.remembered import PREFIX, remembered_facts
+from vision.remembered import PREFIX, lacks_only_counts, remembered_facts
 
 POSITION = "position"
 SETTLED_FRAMES = 24  # a text box is in the game's memory for 20 frames, while the font loads, before it shows
@@ -187,7 +187,7 @@ def _verdict(name: str, got: Any, true: Any) -> str:
         return "agreed"
     if got in _NOTHING:
         return "missing"
-    part = False
+    part = lacks_only_counts(got, true)
     if name == "walkable" and true:
         part = all(cell in ("?", real) for cell, real in zip("".join(got), "".join(true), strict=True))
     elif name == "text" and true:

@@ -1,5 +1,7 @@
 """The party list, both summary pages and the level-up box."""
 
+import re
+
 from gen1 import symbols
 from gen1.languages.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
 from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, ScreenName, Stats
@@ -119,7 +121,9 @@ def _moves(page: Page) -> tuple[Move, ...]:
         name, (pp, max_pp) = page.words(span), page.ratio(_PP.down(2 * slot))
         if name in ("", *EMPTY_MOVE_SLOTS):
             continue
-        if name is None or pp is None or names.is_misread(name):
+        # An edited save can have more PP than the maximum. Its figures are then left out, and its name is kept.
+        is_unread = pp is None and not re.fullmatch(r"\d+/ *\d+", page.words(_PP.down(2 * slot)) or "")
+        if name is None or is_unread or names.is_misread(name):
             return ()
         known = page.facts.move_named.get(name)
         moves.append(Move(name, pp, max_pp, known.type if known else None))

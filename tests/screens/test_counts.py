@@ -9,6 +9,7 @@ from gen1.screens import parse
 from gen1.screens.counts import with_overflowed_tens
 from tests.vision.toy_game import screen
 from vision.reader import ScreenReader
+from vision.remembered import Fact
 
 
 def bag(canvas, count):
@@ -51,3 +52,8 @@ def test_vision_never_misreads_the_tens_in_any_tileset(canvas, rom):
                 assert read.count in (None, 109 + 10 * tile)
                 counts.append(read.count)
     assert counts.count(None) < len(counts) / 4
+
+
+@pytest.mark.parametrize(("count", "verdict"), [(129, "agreed"), (None, "missing"), (9, "disagreed")])
+def test_the_shadow_takes_an_absent_count_for_missing(count, verdict):
+    assert Fact("bag", (Item("RARE CANDY", count),), (Item("RARE CANDY", 129),)).verdict == verdict

@@ -185,3 +185,9 @@ def test_an_enemys_panel_above_a_flash_is_no_place_on_the_town_map(canvas):
 def test_yellows_box_menu_has_a_sixth_option(canvas):
     options = (" WITHDRAW", " DEPOSIT", " RELEASE", " CHANGE BOX", " PRINT BOX", " SEE YA!")
     assert canvas("yellow").box(0, 0, 13, 13).put(1, 2, *options).put(1, 2, "▶").seen.screen == "pokemon_pc"
+
+
+def test_more_pp_than_the_maximum_costs_only_that_moves_figures(canvas):
+    drawn = canvas(fill=" ").put(1, 7, "№.095").box(0, 8, 19, 17).put(2, 9, "BIND", "TACKLE", "-", "-")
+    moves = drawn.put(14, 10, "25/20", " 9/35").seen.pokemon[0].moves
+    assert [(move.name, move.pp) for move in moves] == [("BIND", None), ("TACKLE", 9)]
