@@ -39,6 +39,8 @@ def must_show(seen: Observation, button: Button, opened_by: Button | None) -> bo
 
 def is_answer(before: Observation, after: Observation, button: Button) -> bool:
     """Return whether a change of screen is that button's doing, and could not have come by itself."""
+    if after.scene == "no_signal":
+        return False
     if standing_player(before):
         opened_menu = button is Button.START and after.scene == "menu"
         return opened_menu or heading(before, after) is button

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 
 from autopilot.wires.effects import DIRECTIONS, heading, is_answer, must_show, standing_player
 from autopilot.wires.judgement import Wire, WireEvidence, WireVerdict, judge
-from gen1.observation import Observation
+from gen1.observation import UNREADABLE_SCENES, Observation
 from hal.buttons import Button
 
 ANSWER_FRAMES = 40  # after the lag; less than the play loop waits, so that its report has this press's verdict
 READY_FRAMES = 6  # for which a screen must have stood still, to be waiting for a press
+GLITCH_FRAMES = 8  # for which a half-drawn box or a torn frame may be unreadable
 REST_FRAMES = 24  # longer than a step: a held direction would have turned the player by now
 PAUSE_FRAMES = 300  # longer than a cut scene's silent pauses, such as somebody walking off
 SCENE_FRAMES = 1500  # longer than any cut scene stands still
@@ -64,7 +65,7 @@ class WireWatch:
         self._unclear_until = 0  # a change before this frame may be that of an earlier press
         self._seen = Observation("unknown")
         self._meaning: object = None
-        self._serial = self._changed_at = 0
+        self._serial = self._changed_at = self._read_at = 0
         self._opened_by: Button | None = None
         self._covered = False  # the cursor is still drawn, but its menu has been answered
         self._after_speech = False  # a cut scene often goes on in silence after its last words
@@ -98,6 +99,10 @@ class WireWatch:
         self._follow_pad(frame, held, lag_frames)
         if press := self._press:
             press.picture_moved |= picture_moved
+        if seen.scene not in UNREADABLE_SCENES:
+            self._read_at = frame
+        elif frame - self._read_at <= GLITCH_FRAMES:
+            return
         if meaning != self._meaning:
             self._screen_changed(frame, seen, lag_frames)
             self._seen, self._meaning, self._changed_at, self._serial = seen, meaning, frame, self._serial + 1
@@ -135,7 +140,7 @@ class WireWatch:
         button = press.button if press and trusted and is_answer(before, seen, press.button) else None
         if button:
             self._was_answered(button)
-        elif not self._is_asked_for(frame, lag_frames):
+        elif seen.scene in ("dialogue", "battle") or not self._is_asked_for(frame, lag_frames):
             self._forget_misses_here()
         if button not in DIRECTIONS and (button or seen.scene == "overworld"):
             self._opened_by = button

@@ -50,6 +50,14 @@ def test_nothing_is_known_until_a_press_has_shown():
     assert [line for line, verdict in game.watch.verdicts().items() if verdict.state is WireState.WORKS] == ["down"]
 
 
+def test_a_half_drawn_frame_does_not_hide_an_answer_and_a_lost_signal_is_none():
+    game = Game(on_map("up"))
+    game.press("start", Observation("transition"), frames=4)
+    game.show(menu())
+    game.press("a", Observation("no_signal"))
+    assert [line for line, verdict in game.watch.verdicts().items() if verdict.state is WireState.WORKS] == ["start"]
+
+
 def test_a_cursor_that_will_not_move_names_the_wire_until_it_is_mended():
     game = Game(menu())
     game.press("up", times=5)  # it is at the top

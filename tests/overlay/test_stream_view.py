@@ -115,11 +115,14 @@ async def test_what_has_not_been_seen_does_not_look_like_none(rig, page):
 
 
 async def test_a_run_leaves_its_way_and_its_milestones(rig, page):
-    with rig(perception="ram") as served:
+    with rig() as served:
+        tools = []
+        served.host.on_call.append(lambda call: tools.append(call.tool))
         await visit(page, served.served.url)
         async with served.agent() as agent:
             assert (await play(agent.client, load_route("lamp-badge"))).reached
         newest = served.panel("milestones", lambda found: "LAMP" in str(found), view="stream")[-1]
+        assert tools[newest["call"] - 1] == "battle"  # the call that won it, and not a later look at the card
         await expect(page.locator("#milestones li").first).to_have_text(f"Won the LAMP badgecall {newest['call']}")
         await eventually(page, WALKED_PIXELS, lambda count: count > 1000)
         for size in SIZES:
