@@ -10,6 +10,7 @@ from gen1.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
 from hal.buttons import Button
 
 CHANGE_BOX_ROW = 3  # of the PC's menu for Pokémon
+_AFTER_THE_PCS_MENU = (None, ScreenName.POKEMON_PC, ScreenName.YES_NO)
 ALLOW_IT = "Only the owner can allow that, by starting gbrig play with --save-over."
 PROTECTED = f"This would save over a game that gbrig play is not known to have begun. {ALLOW_IT} B backs out."
 UNREADABLE = (
@@ -29,6 +30,7 @@ class SaveGuard:
         self._watcher, self._saves, self._trainer, self._protect = watcher, saves, trainer, protect
         self._leads_to_saving = False
         self._map: str | None = None
+        self._last_screen: ScreenName | None = None
         watcher.on_look.append(self._look)
         saves.require_permission = self.require_permission
 
@@ -62,11 +64,13 @@ class SaveGuard:
             self._leads_to_saving, self._map = False, None
         elif (place := seen.map or self._map) in facts.release.story.saves_itself:
             self._leads_to_saving, self._map = True, place
-        elif (leads := _leads_to_saving(seen, facts)) is not None:
+        elif (leads := _leads_to_saving(seen, self._last_screen, facts)) is not None:
             self._leads_to_saving, self._map = leads, place
+        if seen.screen or seen.scene == "overworld":
+            self._last_screen = seen.screen
 
 
-def _leads_to_saving(seen: Observation, facts: GameFacts) -> bool | None:
+def _leads_to_saving(seen: Observation, last_screen: ScreenName | None, facts: GameFacts) -> bool | None:
     """None for a screen that goes with the one before it, such as a question or a fade."""
     if seen.screen == ScreenName.CHANGE_BOX or (seen.card and seen.screen != ScreenName.TRAINER_CARD):
         return True
@@ -74,4 +78,6 @@ def _leads_to_saving(seen: Observation, facts: GameFacts) -> bool | None:
         return find_label("SAVE", [seen.menu.selected], facts) is not None
     if seen.menu and seen.screen == ScreenName.POKEMON_PC:
         return seen.menu.cursor == CHANGE_BOX_ROW
+    if last_screen == ScreenName.POKEMON_PC and seen.scene != "overworld" and seen.screen in _AFTER_THE_PCS_MENU:
+        return True  # of that menu's entries, only CHANGE BOX asks a question with no list before it
     return False if seen.scene in ("overworld", "battle") or seen.screen not in (None, ScreenName.YES_NO) else None

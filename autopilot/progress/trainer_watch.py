@@ -15,7 +15,8 @@ from gen1.recall import STEADY_FRAMES
 from gen1.symbols import UNREAD
 
 ID_AND_OWNER_ROWS = slice(14, 17, 2)  # of a summary's first page
-ID_AND_OWNER = re.compile(r" *\d+ +(\d{5})\n *\d+ +(.+)")  # each has a stat to its left
+# Each has a stat to its left. Japanese has the labels on the same rows.
+ID_AND_OWNER = re.compile(r"\D*\d+ +(?:\S+/ *)?(\d{5})\n\D*\d+ +(?:\S+/ *)?(.+)")
 CHANGED = "This is another playthrough, so the notes, the objectives and the map memory are now its own ({})."
 FOUND = "This playthrough is known, so its notes, objectives and map memory are back ({})."
 IN_DOUBT = "Whose game this is has not been seen yet. On the map, refresh_state brings back its notes and objectives."
