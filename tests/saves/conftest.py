@@ -79,11 +79,11 @@ def serve(lock_step):
 
 @pytest.fixture
 def left_on(serve, monkeypatch):
-    """`with left_on(save) as server:` is a console in lock-step, and each `async with server():` runs `--hal pi` on it."""
+    """`with left_on(save) as server:` is a console in lock-step, on which `async with server():` runs `--hal pi`."""
 
     @contextmanager
-    def switched_on(save, rom=SHIPPED_ROM):
-        bench = BenchHal(rom, save, rig="native")
+    def switched_on(save, rom=SHIPPED_ROM, lag_ms=0):
+        bench = BenchHal(rom, save, rig="native", lag_ms=lag_ms)
         with monkeypatch.context() as wiring:
             wiring.setattr("gbrig.assembly.open_hal", lambda *_: bench.pi)
             wiring.setattr(bench.pi, "close", lambda: None)
@@ -101,8 +101,8 @@ def console(left_on):
     """One server on a console that has just been switched on, read on as far as the main menu."""
 
     @asynccontextmanager
-    async def switched_on(save, rom=SHIPPED_ROM, **options):
-        with left_on(save, rom) as server:
+    async def switched_on(save, rom=SHIPPED_ROM, lag_ms=0, **options):
+        with left_on(save, rom, lag_ms) as server:
             async with server(**options) as agent:
                 await agent("do_action", action="text")
                 yield agent
