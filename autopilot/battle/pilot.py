@@ -20,7 +20,7 @@ from autopilot.dialogue.confirmed_presses import changes
 from autopilot.menus.choosing import current_menu, pick, point_at
 from autopilot.result import Stop
 from autopilot.session import Session
-from gen1.battle.medicine import MEDICINES, Kit, Treatment
+from gen1.battle.medicine import MEDICINES, Kit, Medicine, Treatment
 from gen1.battle.policy import BattlePolicy
 from gen1.battle.strategy import LIKELY_FAINT, Strategy, Switch
 from gen1.battle.tactics import best_move, usable
@@ -160,8 +160,11 @@ class Pilot:
 
     def _give(self, treatment: Treatment) -> None:
         self._useless.add(treatment.item)
+        theirs, enemy = self._field.theirs, self._field.their_panel
         if give(self._session, treatment):
             self._useless.remove(treatment.item)
+            if enemy and MEDICINES.get(self._session.facts.item_named[treatment.item].key, Medicine()).revives:
+                theirs.hp_at_revival = enemy.hp_fraction
 
     def _may_run(self) -> bool:
         battle, panel = self._session.seen.battle, self._field.their_panel

@@ -63,6 +63,7 @@ class Changes:
     moves_used: set[str] = field(default_factory=set)
     preparations: int = 0  # the moves without damage that the player has spent on this enemy
     heals_since_move: int = 0  # potions that the player has used against this enemy since last using a move
+    hp_at_revival: float | None = None  # its bar, when the player last revived a member against it
     spent: set[str] = field(default_factory=set)  # moves that their list has shown to have no PP
 
     def shift(self, stat: Stat | None, stages: int) -> None:

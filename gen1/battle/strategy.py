@@ -19,6 +19,7 @@ WORTH_HEALING = 0.1  # the same
 LOW_HP_SHARE = 0.25
 # By how often it has been healed since its last move: the greatest chance of needing another at once that is accepted
 MAX_RELAPSE_CHANCES = (0.5, 0.25)
+MIN_REVIVAL_GAIN = 0.2  # of the enemy's full HP, which one Revive must have cost it for another to be given
 MUCH_STRONGER = 1.3  # in level
 MUCH_CHEAPER = 0.4  # the cost of a fight, for which a free switch is taken
 
@@ -96,6 +97,9 @@ class Strategy:
         slot = max(fallen, key=lambda slot: self._party[slot].level or 0, default=None)
         if slot is None or (self._party[slot].level or 0) < MUCH_STRONGER * able:
             return None
+        before, enemy = self._field.theirs.hp_at_revival, self._field.their_panel
+        if before is not None and enemy and before - (enemy.hp_fraction or 0) < MIN_REVIVAL_GAIN:
+            return None  # the last one bought nothing
         return None if self.duel and self.duel.is_winning else self._kit.revival(slot)
 
     def _healing(self) -> Treatment | None:

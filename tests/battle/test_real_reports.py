@@ -33,18 +33,18 @@ def test_a_trainers_item_is_an_event(open_arena, game):
 @pytest.mark.parametrize("perception", ["ram", "vision"])
 def test_no_potions_are_poured_into_a_lost_battle_and_its_story_is_told(open_arena, perception):
     arena = open_arena(perception=perception)
-    arena.party((112, 45, ["TACKLE"], {"hp": 40}))
+    arena.party((34, 43, ["TACKLE"], {"hp": 17}))
     arena.bag(FULL_RESTORE=9)
     arena.session.watcher.adviser.policy_file.change(["medicine"], None)
-    arena.wild(65, 50)
+    arena.wild(64, 42)
     arena.turn("look")
     arena.enemy_knows("PSYCHIC")
     replies = [arena.act(finish_battle, False)]
     while replies[-1]["scene"] == "battle":
         replies.append(arena.act(finish_battle, False))
     events = [event for reply in replies for event in reply.get("events", ())]
-    assert arena.read("bag", 1, 2) >= 7, events
-    assert any(event.startswith("hard battle: ") and "after ALAKAZAM's PSYCHIC" in event for event in events)
+    assert arena.read("bag", 1, 2) == 9, events
+    assert any(event.startswith("hard battle: ") and "after KADABRA's PSYCHIC" in event for event in events)
 
 
 @pytest.mark.parametrize("rig", [{}, {"perception": "vision"}, {"game": "red-jp", "perception": "vision"}], ids=str)
@@ -72,3 +72,14 @@ def test_an_escape_rope_leaves_the_bag(open_arena, save, perception):
     arena.act(refresh)
     assert arena.act(use_item, "escape rope")["events"] == ["used ESCAPE ROPE, 1 left"]
     assert arena.session.seen.bag == (Item("POTION", 1), Item("ESCAPE ROPE", 1))
+
+
+def test_no_second_revive_is_given_where_the_first_bought_nothing(open_arena):
+    arena = open_arena()
+    arena.party(*[(129, 5, ["TACKLE"])] * 4, (9, 30, ["TACKLE"], {"hp": 0}))
+    arena.bag(REVIVE=5)
+    arena.session.watcher.adviser.policy_file.change(["medicine"], None)
+    arena.wild(135, 90)
+    arena.turn("look")
+    arena.enemy_knows("SWIFT")
+    assert (arena.fight()["cause"], arena.read("bag", 1, 2)) == ("blacked_out", 4)
