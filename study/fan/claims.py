@@ -158,6 +158,20 @@ def _battle(change: Change) -> bool | None:
     return not change.after.in_battle if action in ("auto", "flee") else None
 
 
+def _refresh_state(change: Change) -> bool:
+    """It tells of all that was asked for. Whether that is right is the shadow's to say."""
+    reply, what = change.reply, change.arguments.get("what", "all")
+    party = reply.get("party", ())
+    is_told = {
+        "party": len(party) == len(change.after.party),
+        "moves": sum("moves" in each for each in party) + len(reply.get("not_responding", ()))
+        >= len(change.after.party),
+        "bag": "bag" in reply,
+        "card": "money" in reply and "badges" in reply,
+    }
+    return all(is_told.values()) if what == "all" else is_told[what]
+
+
 _CLAIMS: dict[str, Callable[[Change], bool | None]] = {
     "navigate_to": _navigate_to,
     "navigate_smart": _navigate_smart,
@@ -171,4 +185,5 @@ _CLAIMS: dict[str, Callable[[Change], bool | None]] = {
     "train": _train,
     "hunt": _hunt,
     "battle": _battle,
+    "refresh_state": _refresh_state,
 }

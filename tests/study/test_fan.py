@@ -84,6 +84,14 @@ def test_done_and_no_effect_are_each_true_only_if_memory_agrees(tool, arguments,
     assert kinds(judged((tool, arguments, NO_EFFECT, after))) == ["false_no_effect"]
 
 
+def test_a_refresh_that_is_done_has_told_what_was_asked_for():
+    def refresh(*party):
+        return "refresh_state", {"what": "moves"}, DONE | {"party": party}, START
+
+    assert kinds(judged(refresh({"moves": []}, {"moves": []}))) == []
+    assert kinds(judged(refresh({"moves": []}, {}))) == ["false_done"]
+
+
 def test_a_call_that_is_repeated_is_judged_from_its_first_try():
     order = ("shop", {"buy": {"REPEL": 3}})
     half = (*order, TIMEOUT, now(gained={"REPEL": 2}))
