@@ -12,7 +12,7 @@ from study.fan.lore import Member
 CROWDED_BAG = BAG_KINDS - 5  # above this it stores things in a Center, and picks nothing up
 FULL_BAG = BAG_KINDS - 2  # above this it throws things away, so that a gift fits
 MIN_TM_POWER = 40
-MIN_LEAD_SHARE = 0.5  # of the best member's level
+MIN_LEAD_SHARE = 0.4  # of the best member's level
 SNACKS = ("RARE CANDY", "HP UP", "PROTEIN", "IRON", "CARBOS", "CALCIUM")
 # Whatever is not here is parted with first, and then these from the front.
 KEPT = (
