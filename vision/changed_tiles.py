@@ -99,10 +99,9 @@ def _as_open_sea(view: View, tiling: Tiling, copies: Mask) -> ChangedTile | None
 def _changed(view: View, tiling: Tiling, cells: Mask, codes: list[int]) -> ChangedTile | None:
     """Mend the cells, if all the tiles that they can be look the same."""
     looks = set(view.palette.look_of_code[codes].tolist())
-    pictures = np.flatnonzero(view.palette.look_of_picture == looks.pop()) if len(looks) == 1 else ()
-    if not len(pictures):
+    if len(looks) != 1:
         return None
-    picture = int(pictures[0])
+    picture = int(np.argmax(view.palette.look_of_picture == looks.pop()))
     mended = replace(tiling, pictures=np.where(cells, picture, tiling.pictures))
     if tiling.pictures[cells][0] != UNKNOWN:
         return ChangedTile(mended, {})
