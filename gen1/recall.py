@@ -102,6 +102,8 @@ class Recall:
             self._taken_in = True
             self._sent_out |= bool(seen.battle and seen.battle.player)
             self._watch_bag(seen, Holdings())
+            if seen.battle and seen.battle.player and seen.battle.player.hp == 0:
+                self._bag_watch.note_faint(Holdings())
         return seen
 
     def _watch_bag(self, seen: Observation, held: Holdings) -> None:

@@ -193,7 +193,8 @@ def test_fishing_and_training_go_on_when_cut_short_at_any_point(open_arena, monk
     arena = open_arena(perception=perception)
     arena.party((BLASTOISE, 40, ["SURF"], {"hp": 30}), (PIDGEY, 4, ["GUST"]))
     arena.bag(OLD_ROD=1, POTION=5, POKE_BALL=30)
-    arena.act(navigate_to, None, None, VIRIDIAN_CITY, "run")
+    causes = [arena.act(navigate_to, None, None, VIRIDIAN_CITY, "run").get("cause") for _ in range(2)]
+    assert causes == ["low_hp", None]
     order(arena, ["medicine"])
     monkeypatch.setattr("mcp_server.host.LOCK_STEP_BUDGET_FRAMES", 230)
     monkeypatch.setattr("autopilot.battle.training.LOCK_STEP_OUTING_FRAMES", 0)
