@@ -8,7 +8,7 @@ from autopilot.navigation.abilities import Abilities, AllAbilities, Need
 from autopilot.navigation.goals import Goal
 from autopilot.navigation.graph import Leg, MoveGraph
 from autopilot.navigation.planner import Route, plan
-from autopilot.navigation.shortcuts import shortcuts_for, worth_looking_up
+from autopilot.navigation.shortcuts import shortcuts_for, without_hopes, worth_looking_up
 from autopilot.navigation.unseen import anything_new, maps_in_reach, search_order, while_unsurprised
 from autopilot.navigation.warnings import is_long_way_round, safari_steps, towns_on
 from autopilot.navigation.wavefront import Wavefront
@@ -107,6 +107,7 @@ class Navigator:
 
     def _rough_route(self, ways: MoveGraph, start: Spot, puzzle: Puzzle, goal: Goal) -> Route | None:
         means = Abilities(self._watcher.facts, self._watcher.seen)
+        ways.shortcuts = without_hopes(self._watcher.facts, self._surveyor.story, ways.shortcuts)
         route = Wavefront(ways, means, goal).search(start, puzzle, self._keep_alive)
         return None if route is None or any(leg.need and means.lack(leg.need) for leg in route) else route
 

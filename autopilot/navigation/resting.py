@@ -23,7 +23,7 @@ from gen1.story.travel import landing_by
 MAX_REST_STOPS = 6  # on one journey
 SHORT_DETOUR_FRAMES = 150 * STEP_FRAMES  # always worth it: about from the back of a gym to its town's nurse, and back
 # A longer detour may be this share of the way on to the next Center. These are judgements, not measurements.
-MAX_DETOUR_SHARE, MAX_DETOUR_SHARE_WORN = 0.5, 1.5
+MAX_DETOUR_SHARE, MAX_DETOUR_SHARE_SPENT = 0.5, 1.5
 TRAINER_FRAMES = 2500  # about what a trainer's battle takes
 SIGHT_SQUARES = 4  # how far most trainers see
 
@@ -86,12 +86,11 @@ def _next_center(
 def _max_detour_frames(watcher: Watcher, way_on: Route | None, wear: Wear) -> float:
     if way_on is None:
         return math.inf
-    if wear == "tired":
-        return max(SHORT_DETOUR_FRAMES, MAX_DETOUR_SHARE * _frames(way_on))
-    trainers = _trainers_on(watcher, way_on)
+    trainers = 0 if wear == "tired" else _trainers_on(watcher, way_on)
     if wear == "spent" and trainers:
         return math.inf  # a blackout would cost the same detour, and half of the money
-    return max(SHORT_DETOUR_FRAMES, MAX_DETOUR_SHARE_WORN * (_frames(way_on) + trainers * TRAINER_FRAMES))
+    share = MAX_DETOUR_SHARE_SPENT if wear == "spent" else MAX_DETOUR_SHARE
+    return max(SHORT_DETOUR_FRAMES, share * _frames(way_on) + trainers * TRAINER_FRAMES)
 
 
 def _trainers_on(watcher: Watcher, route: Route) -> int:

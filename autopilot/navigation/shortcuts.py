@@ -1,7 +1,7 @@
 """Fly, Dig and the Escape Rope, as moves that a route may make."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from autopilot.navigation.abilities import Abilities, Need
@@ -58,6 +58,13 @@ def shortcuts_for(
     ropes = leave == "items" and abilities.has(ROPING) and "rope" not in failed
     rested_at = _landing(facts, story.record.rested_in) if story.record.rested_in in LANDINGS else None
     return Shortcuts(towns, "dig" if digs else "rope" if ropes else None, rested_at)
+
+
+def without_hopes(facts: GameFacts, story: StoryWatch, shortcuts: Shortcuts) -> Shortcuts:
+    """Leave out the flights to towns that are not known to have been visited."""
+    names = {town: facts.maps[town.map_id].name for town in shortcuts.towns}
+    visited = (town for town, name in names.items() if story.has_visited(name) or story.happened(SIGNS_OF_VISIT[name]))
+    return replace(shortcuts, towns=tuple(visited))
 
 
 def worth_looking_up(facts: GameFacts, story: StoryWatch, leave: Leave, start: Spot) -> list[Need]:

@@ -42,6 +42,8 @@ def test_a_worn_party_turns_back_from_further_in_but_not_at_the_exit(kanto):
     assert rest(world, "LAVENDER_TOWN", "worn") == ("ROCK_TUNNEL_POKECENTER", "now")
     world.stand("VICTORY_ROAD_2F", 27, 8).story.record.rested("VIRIDIAN_CITY")
     assert rest(world, "INDIGO_PLATEAU_LOBBY", "worn") == ("INDIGO_PLATEAU_LOBBY", "on the way")
+    world.stand("VICTORY_ROAD_3F", 2, 14)
+    assert rest(world, "INDIGO_PLATEAU_LOBBY", "worn") == ("INDIGO_PLATEAU_LOBBY", "on the way")
 
 
 def test_a_spent_party_turns_back_only_if_a_trainer_is_left_on_the_way_on(kanto):
@@ -51,6 +53,14 @@ def test_a_spent_party_turns_back_only_if_a_trainer_is_left_on_the_way_on(kanto)
     assert rest(world, "LAVENDER_TOWN", "spent") == ("ROCK_TUNNEL_POKECENTER", "now")
     world.stand("VICTORY_ROAD_2F", 27, 8).story.record.rested("VIRIDIAN_CITY")
     assert rest(world, "INDIGO_PLATEAU_LOBBY", "spent") == ("INDIGO_PLATEAU_LOBBY", "on the way")
+
+
+def test_no_trip_to_heal_counts_on_flying_back_to_a_town_that_may_not_have_been_visited(kanto):
+    world = kanto(moves=(*MOVES, "FLY")).stand("VICTORY_ROAD_3F", 2, 14)
+    world.story.record.rested("VIRIDIAN_CITY")
+    assert rest(world, "INDIGO_PLATEAU_LOBBY") == ("INDIGO_PLATEAU_LOBBY", "on the way")
+    world.story.note_visit("INDIGO_PLATEAU", True)
+    assert rest(world, "INDIGO_PLATEAU_LOBBY")[0] == "INDIGO_PLATEAU_LOBBY"
 
 
 def test_no_trip_to_heal_makes_the_ship_sail(kanto):
