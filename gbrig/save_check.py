@@ -1,5 +1,6 @@
 """Refuses a save that is another game's, or that cannot work on this ROM, before the game can write to it."""
 
+import hashlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -25,17 +26,20 @@ class PlayedWith(BaseModel, frozen=True):
     version: Literal[1] = 1
     game: str  # its pack, or else the title in its header, so that a revision or a rebuild is the same game
     rom: str  # the file's name, for messages
+    rom_sha256: str
 
 
 def check_save(save: Path, cartridge: Cartridge, game: str | None, backups: Backups) -> None:
     """Raise BadInput unless the save can be this ROM's, and remember that it is. `game` is the ROM's pack."""
-    note, now = backups.folder / PLAYED_WITH_FILE, PlayedWith(game=game or cartridge.title, rom=cartridge.path.name)
+    note, digest = backups.folder / PLAYED_WITH_FILE, hashlib.sha256(cartridge.data).hexdigest()
+    now = PlayedWith(game=game or cartridge.title, rom=cartridge.path.name, rom_sha256=digest)
     battery, before = read_battery(save, cartridge), _read(note)
     if battery and not _is_blank(battery[: cartridge.battery_bytes], game):
         saved_here = before is not None and battery == backups.last_saved()
-        if not (before and before.game == now.game and saved_here):
+        same_rom = before is not None and before.rom_sha256 == digest
+        if not (same_rom and saved_here):
             _require_fit(save, battery, cartridge, game, backups)
-        if before and before.game != now.game and (saved_here or not _is_known(battery)):
+        if before and not same_rom and before.game != now.game and (saved_here or not _is_known(battery)):
             raise BadInput(
                 f"The save {save} belongs to {before.rom} ({before.game}), which it was played with, and not to "
                 f"{now.rom} ({now.game}). Name that ROM, or another save. If it really is this ROM's, delete {note}."

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from hal.errors import DeviceError
 
-# The footer of BGB, VBA-M, mGBA and SameBoy: five registers, their latched copies, and the Unix time of writing.
+# The usual footer, as in mGBA's src/gb/mbc.c: five registers, their latched copies, and the Unix time of writing.
 FOOTER, SHORT_FOOTER = struct.Struct("<10IQ"), struct.Struct("<10II")
 # PyBoy's rtc_file: its time zero, halt, carry, five registers, halt, carry, cycles, and the Unix time of writing.
 PYBOY_CLOCK = struct.Struct("=d9BQd")

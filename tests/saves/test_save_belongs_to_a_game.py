@@ -74,6 +74,15 @@ def test_with_no_pack_a_pokemon_save_plays_only_on_a_rom_that_its_pointers_fit(l
     assert refusal(lock_step(rom=own, save=sav)) is None
 
 
+def test_a_rom_of_the_same_title_is_checked_even_against_a_save_that_gbrig_wrote(lock_step, sav, tmp_path):
+    own = made_up_rom(tmp_path / "own.gb", b"POKEMON BLUE", MAP_HEADER + OBJECTS + TILESET_HEADER)
+    sav.unlink()
+    with closing(open_hal(lock_step(rom=own, save=sav))) as hal:
+        hal.memory.battery.write(made_up_save())
+        hal.memory.battery.look = lambda frame: True  # this ROM never wrote it, so its RAM is not to be stored
+    assert "another release" in refusal(lock_step(rom=made_up_rom(tmp_path / "hack.gb", b"POKEMON BLUE"), save=sav))
+
+
 def test_saves_are_named_by_their_layout_or_their_marks(lock_step, sav, tmp_path, batteries):
     other = made_up_rom(tmp_path / "other.gb", b"OTHER")
     assert "the practice cartridge" in refusal(lock_step(rom=other, save=sav))

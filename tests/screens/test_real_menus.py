@@ -31,8 +31,9 @@ def red(start, rom, save):
 
 
 @pytest.fixture(params=[game for game in GAMES if game.startswith("red") and GAMES[game].ram.name_bytes == 11])
-def any_red(request, start, rom, save):
-    """A European release takes the English names of things. Some English saves crash it, and rock-tunnel does not."""
+def any_red(request, start, rom, save, monkeypatch):
+    """A European release takes the English names of things. It refuses English saves, but can run rock-tunnel."""
+    monkeypatch.setattr("gbrig.backends.check_save", lambda *_: None)
     return lambda name, **settings: start(rom=rom(request.param), save=save(name), **settings)
 
 
