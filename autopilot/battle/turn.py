@@ -216,10 +216,10 @@ class _Turn:
     def _look(self) -> Result | None:
         """Read the moves from the summary, since opening their list spends the turn of one asleep or trapped.
 
-        Only the list has those that Transform gave, so it is opened where that is safe.
+        Only the list has those that Mimic or Transform gave, so it is opened where that is safe.
         """
         out = self._field.our_panel
-        if out and self._field.ours.transformed:
+        if out and self._field.ours.has_borrowed_moves:
             if not out.moves and out.status not in ("SLP", "FRZ") and not self._field.binder:
                 pick(self._session, FIGHT)
                 self._session.settle(MOVE_DETAILS_FRAMES)

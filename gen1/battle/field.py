@@ -38,6 +38,7 @@ class Field:
         self._item: str | None = None  # by its English name: where the bag's cursor last stood in this turn
         self._hp_at_bag: int | None = None
         self._sent_slot: int | None = None
+        self._are_moves_stale = False  # Mimic or Transform was used in this turn
         self._is_fresh = True  # ours has come out, and its panel has not been seen yet
         self.binder: Changes | None = None  # the side that last began a move such as Wrap, which goes on by itself
         self.struggles = 0
@@ -55,6 +56,8 @@ class Field:
         if not seen.battle:
             return
         ours, theirs = seen.battle.player, seen.battle.enemy
+        if self._are_moves_stale and self.our_panel and seen.screen == ScreenName.BATTLE_MENU:
+            self.our_panel, self._are_moves_stale = replace(self.our_panel, moves=()), False
         if self.our_panel and ours and not ours.name and ours.moves:
             self.our_panel = replace(self.our_panel, moves=ours.moves)
         if ours and ours.name:
@@ -80,7 +83,7 @@ class Field:
         if self._item and self._hp_at_bag is not None and (panel.hp or 0) > self._hp_at_bag:
             self.theirs.heals_since_move += 1
             self._hp_at_bag = None
-        self.our_panel = _updated(before, panel, keeps_moves=not self.ours.transformed)
+        self.our_panel = _updated(before, panel)
 
     def _see_cure(self, panel: Pokemon) -> None:
         """A Full Restore that also restores HP leaves the stats alone, penalty and all. So does the flute."""
@@ -226,8 +229,8 @@ class Field:
             self._other(side).may_hurt_itself = True
         elif effect in (Effect.TRANSFORM, Effect.CONVERSION):
             side.disguised = True
-        if effect == Effect.TRANSFORM:
-            side.transformed = True
+        if effect in (Effect.TRANSFORM, Effect.MIMIC) and side is self.ours:
+            side.has_borrowed_moves = self._are_moves_stale = True
             side.spent.clear()
 
 
@@ -255,8 +258,8 @@ def _is_replaced(before: Pokemon | None, now: Pokemon) -> bool:
     return before.name != now.name or has_risen
 
 
-def _updated(before: Pokemon | None, now: Pokemon, *, keeps_moves: bool = True) -> Pokemon:
+def _updated(before: Pokemon | None, now: Pokemon) -> Pokemon:
     """A status takes the level's place on a panel, and the moves show only while their list is open."""
     if before is None or before.name != now.name or (now.level and now.moves):
         return now
-    return replace(now, level=now.level or before.level, moves=now.moves or (before.moves if keeps_moves else ()))
+    return replace(now, level=now.level or before.level, moves=now.moves or before.moves)

@@ -53,7 +53,7 @@ class Changes:
     shielded: set[Stat] = field(default_factory=set)  # by Reflect or Light Screen
     disabled: set[str] = field(default_factory=set)  # moves, which the screen marks only under the cursor
     disguised: bool = False  # by Transform or Conversion, so that its name no longer tells its types
-    transformed: bool = False
+    has_borrowed_moves: bool = False  # by Mimic or Transform
     accuracy: int = 0  # stages, as is evasion
     evasion: int = 0
     never_misses: bool = False  # after an X Accuracy

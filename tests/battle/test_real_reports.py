@@ -83,3 +83,14 @@ def test_no_second_revive_is_given_where_the_first_bought_nothing(open_arena):
     arena.turn("look")
     arena.enemy_knows("SWIFT")
     assert (arena.fight()["cause"], arena.read("bag", 1, 2)) == ("blacked_out", 4)
+
+
+def test_borrowed_moves_are_named_though_the_party_was_never_seen(open_arena):
+    arena = open_arena(perception="vision")
+    arena.party((9, 50, ["MIMIC", "TRANSFORM"]))
+    arena.wild(129, 5)
+    arena.turn("move", "MIMIC")
+    assert "MIMIC" not in arena.choose(0)["advice"]["moves"]
+    assert list(arena.turn("look")["advice"]["moves"]) == ["SPLASH", "TRANSFORM"]
+    assert "TRANSFORM" not in arena.turn("move", "TRANSFORM")["advice"]["moves"]
+    assert list(arena.turn("look")["advice"]["moves"]) == ["SPLASH"]
