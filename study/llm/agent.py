@@ -1,6 +1,6 @@
 """The loop: ask the model, make its calls, and compact the history when it has grown."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from pydantic_ai.messages import (
     ToolReturnPart,
     UserPromptPart,
 )
+from pydantic_ai.tools import ToolDefinition
 
 from hal.errors import GbrigError
 from study.llm import prompts
@@ -161,15 +162,13 @@ class ModelPlayer:
         for call in self.history.unanswered:
             self._return(call, prompts.CUT_OFF, failed=True)
 
-    async def _open_conversation(self, latest_turns: Sequence[str] = ()) -> None:
+    async def _open_conversation(self) -> None:
         history = self.history
         history.messages, history.size_tokens, history.pictures = [], 0, 0
         self._tools.begin_conversation()
         self._tell(history.task)
         if history.summary:
             self._tell(prompts.SUMMARY.format(summary=history.summary))
-        for text in latest_turns:
-            self._tell(text)
         for name in ("objectives", "notes"):
             if name in self._tools and (reply := await self._tools.call(name)).fields.get(name):
                 self._tell(reply.text)
@@ -186,61 +185,73 @@ class ModelPlayer:
 
     def _is_full(self) -> bool:
         history = self.history
-        too_long = history.size_tokens >= self._model.context_tokens and len(history.turn_starts) >= MIN_TURNS
+        too_long = history.size_tokens >= self._model.context_tokens and history.turns >= MIN_TURNS
         return too_long or history.pictures >= MAX_PICTURES
 
-    async def _compact(self, turns_left_out: int = 0) -> None:
-        """Begin again from a summary of as many turns as the API will take, and the rest retold as text."""
-        history = self.history
+    async def _compact(self, *, refused: bool = False) -> None:
+        """Begin again from the model's summary. If none can be had, the history stays, and the run fails."""
+        history, summary = self.history, None
         self._progress.note(f"Compacting a history of {history.size_tokens:,} tokens.")
-        ends, summarised = [*history.turn_starts, len(history.messages)], 0
-        # The opening alone is worth a summary only if it retells turns.
-        while turns_left_out < len(ends) - (not self._opens_with(prompts.RECAP)):
-            end = ends[-1 - turns_left_out]
+        if not refused:
             with suppress(RequestRefused):
-                if summary := await self._summary_of(history.messages[:end]):
-                    history.summary, summarised = summary, end
-                break
-            turns_left_out = turns_left_out * 2 or 1
+                summary = await self._summary_of_history()
+        if history.turns:
+            history.summary = summary or await self._summary_of_recap() or history.summary
         history.compactions += 1
-        await self._open_conversation(recap(history.messages[summarised:], self._model.context_tokens // 4))
+        await self._open_conversation()
 
-    async def _summary_of(self, messages: list[ModelMessage]) -> str | None:
-        asking = _ending_with(messages, prompts.SUMMARISE)
-        answer, _ = await self._ask(asking, "unwanted")
+    async def _summary_of_history(self) -> str | None:
+        """Ask within the conversation, which the provider has cached."""
+        asking, tools = _ending_with(self.history.messages, prompts.SUMMARISE), self._tools.definitions
+        answer, _ = await self._ask(asking, tools, "unwanted")
         if answer.tool_calls:
-            answer, _ = await self._ask(asking, "forbidden")
+            answer, _ = await self._ask(asking, tools, "forbidden")
         return answer.text
 
-    def _opens_with(self, prompt: str) -> bool:
-        return any(getattr(part, "content", None) == prompt for part in self.history.messages[0].parts)
+    async def _summary_of_recap(self) -> str | None:
+        """Ask with the turns as plain text. With no tools, guide, pictures or thinking, that is far smaller."""
+        history, turns = self.history, [*recap(self.history.messages)]
+        opening = [history.task, *([prompts.SUMMARY.format(summary=history.summary)] if history.summary else ())]
+        while True:
+            parts = [UserPromptPart(text) for text in (*opening, prompts.RECAP, *turns, prompts.SUMMARISE)]
+            try:
+                answer, _ = await self._ask([ModelRequest(parts)], [], "unwanted")
+            except RequestRefused:
+                if len(turns) <= 1:
+                    raise
+                turns = turns[len(turns) // 2 :]
+            else:
+                return answer.text
 
     async def _answer(self) -> ModelResponse | None:
         """Return the model's next answer, or None if the API refused the history, which has then been compacted."""
         await self._tools.refresh()
         history = self.history
         try:
-            response, billed = await self._ask(history.messages, "wanted")
+            response, billed = await self._ask(history.messages, self._tools.definitions, "wanted")
         except RequestRefused as error:
-            if not (history.turn_starts or self._opens_with(prompts.RECAP) or self._opens_with(prompts.RESTARTED)):
+            restarted = any(getattr(part, "content", None) == prompts.RESTARTED for part in history.messages[0].parts)
+            if not (history.turns or restarted):
                 raise  # nothing is left to take out
             self._progress.note(str(error))
-            if isinstance(error, HistoryTooLong) and history.turn_starts:  # so that next time it is compacted sooner
+            if isinstance(error, HistoryTooLong) and history.turns:  # so that next time it is compacted sooner
                 self._model.context_tokens = min(self._model.context_tokens, history.size_tokens * 3 // 4)
-            await self._compact(turns_left_out=1)
+            await self._compact(refused=True)
             return None
         history.messages.append(response)
         history.size_tokens = billed.tokens
         self._store()
         return response
 
-    async def _ask(self, messages: list[ModelMessage], calls: Calls) -> tuple[ModelResponse, Usage]:
+    async def _ask(
+        self, messages: list[ModelMessage], tools: list[ToolDefinition], calls: Calls
+    ) -> tuple[ModelResponse, Usage]:
         """Return a whole answer. A defective one is left out of the history, and the model is asked again."""
         asking = messages
         for _ in range(MAX_DEFECTIVE_ANSWERS):
             response, billed = await self._model.ask(
                 asking,
-                self._tools.definitions,
+                tools,
                 self,
                 calls=calls,
                 answered_before=self.history.spent.requests > 0,

@@ -65,9 +65,8 @@ class History(Account, ser_json_bytes="base64", val_json_bytes="base64"):
             ) from None
 
     @property
-    def turn_starts(self) -> list[int]:
-        """Where each of the model's answers is in `messages`."""
-        return [index for index, message in enumerate(self.messages) if isinstance(message, ModelResponse)]
+    def turns(self) -> int:
+        return sum(isinstance(message, ModelResponse) for message in self.messages)
 
     @property
     def unanswered(self) -> list[ToolCallPart]:

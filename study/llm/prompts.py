@@ -17,7 +17,7 @@ SUMMARISE = (
     "Your task, objectives, notes and the game's state will be given again."
 )
 SUMMARY = "Your summary of your play so far:\n{summary}"
-RECAP = "Your latest turns, which no summary covers:"
+RECAP = "Your turns since then, retold:"
 RECAP_CALL = "You called {tool} with {arguments}."
 DEFECTIVE = {
     "cut off": "Your last answer was cut off, and nothing in it was done. Think and write less.",

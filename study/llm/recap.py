@@ -5,20 +5,10 @@ from collections.abc import Iterator, Sequence
 from pydantic_ai.messages import ModelMessage, TextPart, ToolCallPart, ToolReturnPart
 
 from study.llm import prompts
-from study.llm.sizes import BYTES_PER_TOKEN
 
 
-def recap(messages: Sequence[ModelMessage], max_tokens: int) -> list[str]:
-    """Return the model's words, its calls and their replies, without pictures: the latest that fit, in order."""
-    kept, room = list[str](), max_tokens * BYTES_PER_TOKEN
-    for text in reversed([*_texts(messages)]):
-        if (room := room - len(text)) < 0:
-            break
-        kept.append(text)
-    return [prompts.RECAP, *reversed(kept)] if kept else []
-
-
-def _texts(messages: Sequence[ModelMessage]) -> Iterator[str]:
+def recap(messages: Sequence[ModelMessage]) -> Iterator[str]:
+    """Yield the model's words, its calls and their replies, in order and without pictures."""
     for part in (part for message in messages for part in message.parts):
         if isinstance(part, TextPart) and part.content.strip():
             yield f"You said: {part.content}"

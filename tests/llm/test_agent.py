@@ -89,13 +89,14 @@ async def test_a_compaction_keeps_the_task_summary_objectives_and_notes(agent_of
 
 
 @pytest.mark.parametrize("fault", [TOO_LONG, Fault(400), Fault(413), Fault(429, "Request too large for it")])
-async def test_a_history_that_the_api_will_not_take_is_summarised_as_far_as_it_can_be(agent_of, fault):
-    script = in_turn(Answer("Early.", WAIT.calls), Answer("Late.", WAIT.calls), fault, Answer("So far, early."), WAIT)
+async def test_a_history_that_the_api_will_not_take_is_summarised_from_plain_text(agent_of, fault):
+    script = in_turn(Answer("Early.", WAIT.calls), Answer("Late.", WAIT.calls), fault, Answer("So far."), WAIT)
     async with agent_of(script, Limits(calls=3), force_calls=True) as agent:
         assert await agent.play("Wait.") == "out_of_calls"
     *_, summarising, after = agent.api.requests
-    assert ("Early." in summarising.texts, "Late." in summarising.texts) == (True, False)
-    assert after.texts[1:4] == [prompts.SUMMARY.format(summary="So far, early."), prompts.RECAP, "You said: Late."]
+    assert {"You said: Early.", "You said: Late."} <= {*summarising.texts}
+    assert summarising.tools == []
+    assert after.texts[1] == prompts.SUMMARY.format(summary="So far.")
     assert after.body["tool_choice"] == "required"
 
 
@@ -108,7 +109,7 @@ async def test_a_local_server_that_fails_only_on_the_history_is_told_from_one_th
     async with agent_of(lambda request: Fault(500) if request.pictures else answers(request), Limits(calls=5)) as agent:
         assert await agent.play("Wait.") == "out_of_calls"
     assert (agent.history.compactions, agent.history.summary) == (1, "I waited.")
-    assert "You said: A look." in agent.api.requests[-1].texts
+    assert "You said: A look." in agent.api.requests[-2].texts
 
 
 @pytest.mark.parametrize("provider", PROVIDERS.values(), ids=PROVIDERS)

@@ -59,7 +59,17 @@ def test_it_wins_with_its_history_whole_and_its_spending_equal_to_the_bill(play_
     with mock_api(storm) as api:
         storm.api = api
         prices = "prices = { input = 3, cached = 0.3, output = 15 }"
-        result = play_command(api, "--goal", "lamp-badge", "--record", str(record), provider=provider, settings=prices)
+        result = play_command(
+            api,
+            "--goal",
+            "lamp-badge",
+            "--max-calls",
+            "40",
+            "--record",
+            str(record),
+            provider=provider,
+            settings=prices,
+        )
 
     assert result.exit_code == 0, result.output
     assert (storm.to_come, storm.now) == ([], [])
@@ -71,9 +81,11 @@ def test_it_wins_with_its_history_whole_and_its_spending_equal_to_the_bill(play_
     assert history["spent"]["usd"] == pytest.approx(api.billed_usd(**PRICES))
     assert history["unconfirmed"]["requests"] == 0
 
+    summarised = {text for request in storm.answered if prompts.SUMMARISE in request.texts for text in request.texts}
     playing = [request for request in storm.answered if prompts.SUMMARISE not in request.texts]
+    assert history["compactions"] > 0
     for earlier, later in itertools.pairwise(playing):
         assert errand(later) >= errand(earlier), "the model never forgets how far it is"
-        if later.texts[: len(earlier.texts)] != earlier.texts:
-            assert "Your summary" in later.texts[1], "only a compaction takes anything out"
-    assert 0 < history["compactions"] == len(storm.answered) - len(playing)
+        played = [text for text in earlier.texts if text.startswith("{") or "Trying errand" in text]
+        kept = "\n".join([*later.texts, *summarised])
+        assert [text for text in played if text not in kept] == [], "each turn is still there, or went into a summary"
