@@ -51,11 +51,17 @@ async def test_navigate_to_alone_makes_the_journey(travel, name, map_id, setting
     assert (state["outcome"], ending["map_id"]) == ("done", map_id)
 
 
-async def test_snorlax_is_named_woken_and_passed(travel):
-    flute = "use_item", {"item": "POKé FLUTE"}
-    (barred, *_, past), ending = await travel("route-16-snorlax", to(28), to(27, 27, 10), flute, to(28))
-    assert barred["outcome"] == "blocked" and "SNORLAX at 26,10" in barred["reason"]
-    assert (past["outcome"], ending["map_id"]) == ("done", 28)
+async def test_snorlax_is_named_and_no_journey_ends_the_battle_with_it(play, rom, save):
+    async with play(rom=rom("red"), save=save("route-16-snorlax")) as agent:
+        await agent.press_through_title()
+        barred = await agent("navigate_to", target_map_id=28, on_battle="run")
+        assert barred["cause"] == "obstacle" and "SNORLAX at 26,10" in barred["reason"]
+        await agent("navigate_to", target_x=27, target_y=10)
+        await agent("use_item", item="POKé FLUTE")
+        for on_battle in ("run", "fight", "fight"):
+            assert (await agent("navigate_to", target_map_id=28, on_battle=on_battle))["cause"] == "only_one"
+        await agent("battle", action="auto", name="SNORLAX")
+        assert (await agent("navigate_to", target_map_id=28, on_battle="run"))["map_id"] == 28
 
 
 async def test_heal_goes_to_the_nearest_center_and_heals(travel):

@@ -66,7 +66,7 @@ async def test_a_far_town_is_reached_by_digging_out_and_flying(red):
 
 
 async def test_the_safaris_count_agrees_with_the_games_and_its_end_is_named(red):
-    async with red("fuchsia") as agent:
+    async with red("fuchsia", hints=False) as agent:
         await agent.settle("navigate_to", target_map_id="Safari Zone")
         assert (await agent("choose", option="YES"))["safari"] == {"steps": 500, "balls": 30}
         counted = await agent.settle("navigate_to", target_map_id="safari zone north", on_battle="run")

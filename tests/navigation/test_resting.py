@@ -60,7 +60,7 @@ def test_no_trip_to_heal_counts_on_flying_back_to_a_town_that_may_not_have_been_
     world.story.record.rested("VIRIDIAN_CITY")
     assert rest(world, "INDIGO_PLATEAU_LOBBY") == ("INDIGO_PLATEAU_LOBBY", "on the way")
     world.story.note_visit("INDIGO_PLATEAU", True)
-    assert rest(world, "INDIGO_PLATEAU_LOBBY")[1] == "now"
+    assert rest(world, "INDIGO_PLATEAU_LOBBY") == ("VIRIDIAN_POKECENTER", "on the way")
 
 
 def test_no_trip_to_heal_makes_the_ship_sail(kanto):
