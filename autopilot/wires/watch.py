@@ -19,6 +19,7 @@ REST_FRAMES = 24  # longer than a step: a held direction would have turned the p
 PAUSE_FRAMES = 300  # longer than a cut scene's silent pauses, such as somebody walking off
 SCENE_FRAMES = 1500  # longer than any cut scene stands still
 MIN_MISSES = 3  # in a row; one or two presses can fall where the game is busy
+MIN_TURNS_BACK = 5  # in a row; a floor of arrows can send the player the same way two or three times
 MAX_MISSES = 50  # kept for each line
 MIN_DRIFT_FRAMES = 24  # of walking unasked; a door takes the player one step, of 17
 
@@ -69,6 +70,7 @@ class WireWatch:
         self._opened_by: Button | None = None
         self._covered = False  # the cursor is still drawn, but its menu has been answered
         self._after_speech = False  # a cut scene often goes on in silence after its last words
+        self._prompt_shows = False
         self._steady_screen: str | None = None
         self._may_rest = False  # the player's last move was one that was asked for
         self._drift: tuple[Button, int, int] | None = None  # the way, first and last frame of walking unasked
@@ -107,8 +109,7 @@ class WireWatch:
             self._screen_changed(frame, seen, lag_frames)
             self._seen, self._meaning, self._changed_at, self._serial = seen, meaning, frame, self._serial + 1
             return
-        if seen.prompt:  # it blinks, and one sight of it is enough
-            self._seen = seen
+        self._follow_prompt(seen)
         if press and frame >= press.due_at:
             self._ignored(press)
         if frame - self._changed_at >= READY_FRAMES:
@@ -134,6 +135,16 @@ class WireWatch:
             self._press = None
         self._unclear_until = frame + lag_frames + REST_FRAMES
 
+    def _follow_prompt(self, seen: Observation) -> None:
+        """A text may take a press and stay up through a tune. Only a prompt that blinks on again is still waiting."""
+        if seen.prompt and not self._prompt_shows:
+            self._seen = seen
+            if misses := [miss for miss in self._all_misses() if miss.screen == self._serial]:
+                for miss in misses:
+                    miss.picture_moved = True
+                self._weigh()
+        self._prompt_shows = seen.prompt
+
     def _screen_changed(self, frame: int, seen: Observation, lag_frames: int) -> None:
         before, press, self._press, self._unclear_until = self._seen, self._press, None, 0
         trusted = press and (not self._covered or press.button in DIRECTIONS)
@@ -144,6 +155,7 @@ class WireWatch:
             self._forget_misses_here()
         if button not in DIRECTIONS and (button or seen.scene == "overworld"):
             self._opened_by = button
+        self._prompt_shows = seen.prompt
         self._covered = bool(seen.menu) and seen.menu == before.menu
         if before.scene != "overworld" or button:
             self._after_speech = before.scene in ("dialogue", "battle")
@@ -173,8 +185,9 @@ class WireWatch:
         player = standing_player(self._seen)
         rival = Button(player.facing) if player and player.facing and press.button in DIRECTIONS else None
         excuse = self._excuse_for_a() if press.button is Button.A else None
+        is_live = press.picture_moved and not self._seen.prompt  # a prompt has to blink again first
         misses = self._misses[press.button]
-        misses.append(_Miss(press.frame, self._serial, player is not None, press.picture_moved, rival, excuse))
+        misses.append(_Miss(press.frame, self._serial, player is not None, is_live, rival, excuse))
         if len(misses) > MAX_MISSES:
             del misses[1]  # the first tells how long it has gone on
         self._weigh()
@@ -197,10 +210,10 @@ class WireWatch:
         if asked:
             self._may_rest, self._drift = True, None
             return
-        # Slopes pull down, and currents carry what is ridden. Nothing else turns a player back after each press.
+        # Slopes pull down, and currents carry what is ridden. Little else turns a player back after each press.
         if self._may_rest and way is not Button.DOWN and not (seen.player and seen.player.riding):
-            self._turned_back = [*self._turned_back, way][-MIN_MISSES:]
-            if self._turned_back == [way] * MIN_MISSES:
+            self._turned_back = [*self._turned_back, way][-MIN_TURNS_BACK:]
+            if self._turned_back == [way] * MIN_TURNS_BACK:
                 self._stuck.add(way)
                 self._weigh()
         began = self._drift[1] if self._drift and self._drift[0] is way else frame

@@ -1,5 +1,7 @@
 """The judgement of the wires in ordinary play, on screens of no particular game."""
 
+from dataclasses import replace
+
 import pytest
 
 from autopilot.wires.judgement import WireState
@@ -27,7 +29,8 @@ class Game:
         self.seen = seen
         for _ in range(frames // 4):
             self.frame += 4
-            self.watch.see(self.frame, seen, seen, frozenset(map(Button, held)), LAG, picture_moved=self.animated)
+            meaning, buttons = replace(seen, prompt=False), frozenset(map(Button, held))
+            self.watch.see(self.frame, seen, meaning, buttons, LAG, picture_moved=self.animated)
 
     def press(self, button, then=None, frames=80, times=1):
         for _ in range(times):
@@ -82,6 +85,16 @@ def test_a_cursor_left_drawn_under_another_box_proves_nothing():
     assert game.faults() == {}
 
 
+@pytest.mark.parametrize(("blinks", "faults"), [(True, {"b": "dead or stuck"}), (False, {})])
+def test_a_text_that_ignores_b_is_a_fault_only_if_its_prompt_goes_on_blinking(blinks, faults):
+    waiting = Observation("dialogue", dialogue="A tune plays.", prompt=True)
+    game = Game(waiting)
+    for _ in range(5):
+        game.press("b", replace(waiting, prompt=False))
+        game.show(replace(waiting, prompt=blinks), 20)
+    assert game.faults() == faults
+
+
 def test_an_entry_with_no_use_for_a_is_no_fault_but_two_are():
     game = Game(on_map("up"))
     game.press("start", menu())
@@ -126,7 +139,7 @@ def test_a_player_turned_back_after_every_press_is_a_stuck_direction_unless_it_i
     way, riding, faults
 ):
     game = Game(on_map(way, riding=riding))
-    for _ in range(3):
+    for _ in range(5):
         game.press("up", on_map("up", riding=riding), frames=16)
         game.drift(way, 1, riding=riding)
     assert game.faults() == faults
