@@ -24,7 +24,7 @@ def heading(before: Observation, after: Observation) -> Button | None:
 def must_show(seen: Observation, button: Button, opened_by: Button | None) -> bool:
     """Return whether this screen has to answer the press. `opened_by` is the button that brought it up."""
     if player := standing_player(seen):
-        return button is Button.START or (button in DIRECTIONS and button != player.facing)
+        return button is Button.START or (button in DIRECTIONS and button.value != player.facing)
     if seen.prompt:
         return seen.scene == "dialogue" and button in (Button.A, Button.B)
     menu = seen.menu

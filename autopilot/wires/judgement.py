@@ -98,6 +98,6 @@ def _judge_presses(line: Button, presses: Mapping[Button, frozenset[Button]]) ->
     others = tuple(sorted(presses[line] - {line}))
     if not others:
         return WireVerdict(line, WireState.WORKS if presses[line] else WireState.DEAD)
-    if line in presses[line] or presses.get(others[0]) == {others[0]}:
+    if line in presses[line] or presses.get(others[0]) == frozenset(others[:1]):
         return WireVerdict(line, WireState.BRIDGED, others)
     return WireVerdict(line, WireState.SWAPPED, others[:1])
