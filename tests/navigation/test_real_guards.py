@@ -80,7 +80,7 @@ async def test_the_ship_sails_only_for_a_call_that_names_the_city(red):
         assert "healed" in (await until(agent, None, "navigate_smart", target_type="heal"))["events"]
 
 
-async def test_a_journey_heals_at_the_center_ahead_and_does_not_dig_back(red):
+async def test_a_journey_turns_off_to_the_center_on_its_way_and_goes_on(red):
     async with red("rock-tunnel", hp=70) as agent:
         await agent("refresh_state")
         await agent("set_battle_policy", center_below=50)
