@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from hal.errors import BadInput
 from hal.files import write_atomically
 from hal.frame import HEIGHT, WIDTH
+from hal.versions import check_version
 
 VERSION = 1
 MAX_FILE_BYTES = 65536
@@ -104,9 +105,7 @@ class RigProfile(FrozenModel):
             stored = json.loads(path.read_bytes())  # from bytes, json also takes a BOM and UTF-16
         except (ValueError, RecursionError) as error:
             raise BadInput(f"The rig profile {path} is not JSON: {error}. {advice}") from None
-        version = stored.get("version") if isinstance(stored, dict) else None
-        if isinstance(version, int) and version > VERSION:
-            raise BadInput(f"The rig profile {path} has version {version}; this gbrig reads {VERSION}. Upgrade gbrig.")
+        check_version(stored, VERSION, f"The rig profile {path}")
         try:
             return cls.model_validate(stored)
         except ValidationError as error:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, ValidationError, ValidationInfo
 
 from hal.errors import BadInput
+from hal.versions import check_version
 
 LARGEST_DOCUMENT_BYTES = 1 << 20
 Model = TypeVar("Model", bound=BaseModel)
@@ -52,7 +53,12 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def validated(model: type[Model], data: object, source: str, context: object = None) -> Model:
-    """Raises BadInput that names each key at fault."""
+    """Return `data` as a `model`, or raise BadInput that names each key at fault.
+
+    The default of the model's `version` field, if there is one, is the newest format that is accepted.
+    """
+    if (field := model.model_fields.get("version")) and isinstance(field.default, int):
+        check_version(data, field.default, source)
     try:
         return model.model_validate(data, context=context)
     except ValidationError as error:
