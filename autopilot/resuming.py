@@ -5,31 +5,35 @@ An errand is named by its kind and then its arguments, such as `"talk", x, y`. O
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from autopilot.result import Stop
 from autopilot.session import Session
 from autopilot.unfinished import UnfinishedCall
-from hal.errors import BadInput
+from common.errors import BadInput
 
 Progress = TypeVar("Progress")
 
 
-def resuming(session: Session, *errand: object) -> AbstractContextManager[set[object]]:
+def resuming(session: Session[Any], *errand: object) -> AbstractContextManager[set[object]]:
     """The steps that this same errand has done so far, to which it adds."""
     return resuming_from(session, errand, set)
 
 
 @contextmanager
 def resuming_from(
-    session: Session, errand: tuple[object, ...], begin: Callable[[], Progress], *, outlasts_interruptions: bool = False
+    session: Session[Any],
+    errand: tuple[object, ...],
+    begin: Callable[[], Progress],
+    *,
+    outlasts_interruptions: bool = False,
 ) -> Iterator[Progress]:
     """The errand's progress so far, or else `begin()`. It is kept if time runs out or the call is cancelled.
 
     With `outlasts_interruptions` it is also kept if it is interrupted, and across whatever the agent does about that.
     """
     name, arguments = errand[0], errand[1:]
-    earlier = session.watcher.unfinished.by_name.pop(name, None)
+    earlier = session.state.unfinished.by_name.pop(name, None)
     progress = cast("Progress", earlier.progress) if earlier and earlier.arguments == arguments else begin()
     try:
         yield progress
@@ -38,10 +42,10 @@ def resuming_from(
     except BaseException as error:
         outcome = error.result.outcome if isinstance(error, Stop) else "timeout"
         if outcome == "timeout" or (outcome == "interrupted" and outlasts_interruptions):
-            session.watcher.unfinished.by_name[name] = UnfinishedCall(arguments, progress, outlasts_interruptions)
+            session.state.unfinished.by_name[name] = UnfinishedCall(arguments, progress, outlasts_interruptions)
         raise
 
 
-def was_cut_short(session: Session, *errand: object) -> bool:
-    call = session.watcher.unfinished.by_name.get(errand[0])
+def was_cut_short(session: Session[Any], *errand: object) -> bool:
+    call = session.state.unfinished.by_name.get(errand[0])
     return call is not None and call.arguments == errand[1:]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from autopilot.observer import FinishedAction, Observer
+from autopilot.follower import FinishedAction, Follower
 
 
 class UnfinishedCall(NamedTuple):
@@ -11,12 +11,11 @@ class UnfinishedCall(NamedTuple):
     outlasts_interruptions: bool
 
 
-class UnfinishedCalls:
-    def __init__(self, watcher: Observer) -> None:
+class UnfinishedCalls(Follower):
+    def __init__(self) -> None:
         self.by_name: dict[object, UnfinishedCall] = {}
-        watcher.on_action.append(self._forget)
 
-    def _forget(self, action: FinishedAction) -> None:
+    def on_action(self, action: FinishedAction) -> None:
         """Once another action has ended, the same request is a new one."""
         if action.result.outcome != "timeout":
             self.by_name = {name: call for name, call in self.by_name.items() if call.outlasts_interruptions}

@@ -20,15 +20,16 @@ import cv2
 
 from benchmarks.damage import KINDS
 from calibration.shading import native_screen
-from gen1.observation import UNREADABLE_SCENES, Observation
-from gen1.serialise import as_dict
-from gen1.symbols import UNREAD
 from hal.frame import Pixels
-from vision.reader import ScreenReader
-from vision.stills import read_still
+from pokemon.observation import Observation
+from pokemon.symbols import UNREAD
+from pokemon.vision.reader import ScreenReader
+from pokemon.vision.stills import read_still
+from vision.observation import UNREADABLE_SCENES
+from vision.serialise import as_dict
 
 GRADES = ("whole", "in part", "unread", "wrong")
-_MOST_DRAWS = 200
+_MAX_DRAWS = 200
 _GENERAL_SCREENS = ("list", "choice")  # true of any menu, and given when what is behind it does not say more
 
 
@@ -100,7 +101,7 @@ def main(files: Sequence[Path], count: int, seed: int, kinds: Sequence[str], kee
     for number in range(count // len(kinds)):
         for kind in kinds:
             luck = Random(f"{seed} {kind} {number}")
-            suitable = (file for file in luck.choices(files, k=_MOST_DRAWS) if _suits(truth_of(file), kind))
+            suitable = (file for file in luck.choices(files, k=_MAX_DRAWS) if _suits(truth_of(file), kind))
             if (file := next(suitable, None)) is None:
                 raise click.ClickException(f"No frame suits {kind}: name some that can be read, and a battle.")
             frame = KINDS[kind](cast(Pixels, cv2.imread(str(file))), luck)

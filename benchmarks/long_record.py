@@ -17,12 +17,12 @@ import click
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
+from gbrig.records import open_record
 from hal.buttons import Button
 from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, Lineage
 from hal.sim.rerun import INPUTS_FILE
 from mcp_server.record import ABOUT_FILE, CALLS_FILE
 from mcp_server.replay.routes import replay_routes
-from mcp_server.replay.run import open_run
 
 
 def repeat_record(source: Path, folder: Path, frames: int) -> None:
@@ -51,7 +51,7 @@ def main(record: Path, frames: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         repeat_record(record, Path(folder), frames)
         began = time.process_time()
-        with closing(open_run(Path(folder))) as run:
+        with closing(open_record(Path(folder))) as run:
             opening_s, app = time.process_time() - began, FastAPI()
             app.include_router(replay_routes(run))
             for path in ("/run", "/search?words=badge", f"/film?start={run.film.last_frame}"):

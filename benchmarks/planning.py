@@ -22,22 +22,24 @@ from unittest.mock import patch
 import click
 import numpy as np
 
-from autopilot.menus.refresh import refresh
-from autopilot.navigation import navigator as navigating
-from autopilot.navigation.goals import Goal, on_map, on_square
-from autopilot.navigation.smart import nurse_spots
 from autopilot.pressing import press_each
 from autopilot.result import Stop
-from autopilot.session import Session
-from autopilot.world.chart import Spot, chart
-from autopilot.world.view import possible_spots
 from benchmarks.decode_unit import decode_seconds
 from gbrig.assembly import open_host
+from gbrig.games import pokemon_session
 from gbrig.process import start_quickly
 from gbrig.settings import Settings
 from hal.buttons import Button
+from pokemon.menus.refresh import refresh
+from pokemon.navigation import navigator as navigating
+from pokemon.navigation.goals import Goal, on_map, on_square
+from pokemon.navigation.smart import nurse_spots
+from pokemon.observation import Place
+from pokemon.session import PokemonSession
+from pokemon.world.chart import chart
+from pokemon.world.view import possible_spots
 
-MOST_DECODES = 60
+MAX_DECODES = 60
 
 
 class Plan(NamedTuple):
@@ -48,19 +50,19 @@ class Plan(NamedTuple):
     answer: str
 
 
-def goals(session: Session, maps: int, luck: random.Random) -> Iterator[Goal]:
+def goals(session: PokemonSession, maps: int, luck: random.Random) -> Iterator[Goal]:
     every = list(session.facts.maps.values())
     for game_map in luck.sample(every, min(maps, len(every))):
         yield on_map(game_map.id, game_map.name)
         there = chart(session.facts, game_map.id)
         squares = [(x, y) for x in range(game_map.width) for y in range(game_map.height)]
         if ground := [square for square in squares if there.tile(*square) in there.ground]:
-            yield on_square(Spot(game_map.id, *luck.choice(ground)), game_map.name)
-    counters = {nurse.toward("down", 2) for nurse in nurse_spots(session.watcher, None)}
+            yield on_square(Place(game_map.id, *luck.choice(ground)), game_map.name)
+    counters = {nurse.toward("down", 2) for nurse in nurse_spots(session.state, None)}
     yield Goal("a nurse", counters.__contains__)
 
 
-def answer(session: Session, goal: Goal) -> tuple[float, str]:
+def answer(session: PokemonSession, goal: Goal) -> tuple[float, str]:
     """The seconds that it took, and what it was."""
     in_menus = 0.0
 
@@ -70,7 +72,7 @@ def answer(session: Session, goal: Goal) -> tuple[float, str]:
         refresh(*arguments, **keywords)
         in_menus += time.thread_time() - opened
 
-    navigator = navigating.Navigator(session.watcher)
+    navigator = navigating.Navigator(session.state)
     navigator.set_out()
     with patch.object(navigating, "refresh", timed_refresh):
         began = time.thread_time()
@@ -88,11 +90,11 @@ def plans_from(rom: Path, save: Path, maps: int, seen_only: bool) -> list[Plan]:
         copy = Path(shutil.copyfile(save, Path(scratch) / "plan.sav"))
         settings = Settings(rom=rom, save=copy, perception="ram", speed=0, state_dir=Path(scratch), seen_only=seen_only)
         with open_host(settings) as host:
-            session, plans = host.game.session, list[Plan]()
+            session, plans = pokemon_session(host.game), list[Plan]()
             while not possible_spots(session.seen):
                 press_each(session, [Button.A], None, None)
             session.step(picture=True)
-            screen = session.watcher.screen()
+            screen = session.state.screen()
             assert screen
             for goal in goals(session, maps, random.Random(save.stem)):
                 seconds, said = answer(session, replace(goal, leave="free"))
@@ -114,7 +116,7 @@ def main(rom: Path, maps: int, seen_only: bool, each: bool, saves: tuple[Path, .
         print(f"{plan.decodes:6.1f} of {plan.decode_ms:.1f} ms | {plan.save} to {plan.goal}: {plan.answer}")
     costs, blocked = [plan.decodes for plan in plans], sum(plan.answer.startswith("blocked") for plan in plans)
     print(f"{len(plans)} answers, {blocked} of them blocked: median {np.median(costs):.1f}, most {max(costs):.1f}.")
-    sys.exit(max(costs) > MOST_DECODES)
+    sys.exit(max(costs) > MAX_DECODES)
 
 
 if __name__ == "__main__":

@@ -23,9 +23,9 @@ from gbrig.assembly import open_host
 from gbrig.options import with_settings
 from gbrig.process import start_quickly
 from gbrig.settings import Settings
-from gen1.observation import Observation
+from pokemon.observation import Observation
 
-MOST_DECODES = 10
+MAX_DECODES = 10
 UNIT_EVERY_S = 20
 
 
@@ -45,11 +45,11 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
     with tempfile.TemporaryDirectory() as state:
         settings = settings.model_copy(update={"state_dir": Path(state)})
         with open_host(settings) as host:
-            watcher, look = host.game.watcher, host.game.watcher.look
+            game_state, look = host.game.state, host.game.state.look
 
             def timed(frame: int, *, frozen: bool = False) -> Observation:
                 began = time.thread_time()
-                seen = look(frame, frozen=frozen)
+                seen: Observation = look(frame, frozen=frozen)
                 looks.append(Look(time.thread_time() - began, time.monotonic(), f"{seen.scene} {seen.map or ''}"))
                 return seen
 
@@ -57,7 +57,7 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
                 """Now and then, since a shared machine's speed drifts."""
                 nonlocal units_cpu_s
                 while True:
-                    if screen := await anyio.to_thread.run_sync(watcher.screen):
+                    if screen := await anyio.to_thread.run_sync(game_state.screen):
                         before = time.thread_time()
                         units.append((time.monotonic(), decode_seconds(screen.colours)))
                         units_cpu_s += time.thread_time() - before
@@ -71,7 +71,7 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
                 return ending
 
             began, cpu_began = time.monotonic(), time.process_time()
-            with patch.object(watcher, "look", timed):
+            with patch.object(game_state, "look", timed):
                 ending = anyio.run(play_and_measure)
             share = (time.process_time() - cpu_began - units_cpu_s) / (time.monotonic() - began)
     unit = np.interp([each.at for each in looks], *np.array(units).T)
@@ -82,7 +82,7 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
     )
     print(*(f"  {costs[index]:.1f}: {looks[index].shown}" for index in np.argsort(-costs)[:3]), sep="\n")
     print(f"Play took {share:.0%} of one core, which is {share / np.median(unit):.0f} decodes a second.")
-    sys.exit(bool(costs.max() > MOST_DECODES))
+    sys.exit(bool(costs.max() > MAX_DECODES))
 
 
 if __name__ == "__main__":

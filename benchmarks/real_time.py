@@ -18,20 +18,19 @@ import numpy as np
 from mcp import Client
 
 from autopilot.session import LOOK_EVERY_FRAMES
-from gbrig.assembly import offered_tools, open_host
+from gbrig.assembly import open_host
+from gbrig.games import offered_tools
 from gbrig.options import with_settings
 from gbrig.settings import Settings
-from gen1.observation import Observation
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.host import Host
 from mcp_server.server import build_server
+from pokemon.observation import Observation
 from study.player import play
 from study.route import load_route
 
-assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
-
 LATE_FRAMES = 2 * LOOK_EVERY_FRAMES  # half a step
-LEAST_CAPTURED, MOST_LATE = 0.95, 0.01
+MIN_CAPTURED, MAX_LATE = 0.95, 0.01
 
 
 async def play_for(seconds: float, host: Host, settings: Settings, goal: str) -> str:
@@ -50,15 +49,15 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
     with tempfile.TemporaryDirectory() as state:
         settings = settings.model_copy(update={"state_dir": Path(state), "speed": 1, "save": None})
         with open_host(settings) as host:
-            hal, watcher = host.game.hal, host.game.watcher
+            hal, game_state = host.game.hal, host.game.state
             maps: dict[str, None] = {}
 
             def note(seen: Observation) -> None:
-                looks.append((watcher.now, time.process_time(), seen.scene == "no_signal"))
+                looks.append((game_state.now, time.process_time(), seen.scene == "no_signal"))
                 if seen.map:
                     maps[seen.map] = None
 
-            watcher.on_look.append(note)
+            game_state.on_look.append(note)
             cpu_began = time.process_time()
             ending = anyio.run(play_for, minutes * 60, host, settings, goal)
             frames, newest, cpu_s = hal.clock.frame, hal.capture.latest(), time.process_time() - cpu_began
@@ -70,7 +69,7 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
     print(f"{late:.2%} of looks came over {LATE_FRAMES} frames after the last.")
     print(f"The longest gap was {gaps.max():.0f} frames, and the most CPU time in one {np.diff(cpu_at).max():.2f} s.")
     print(f"{cpu_s / seconds:.0%} of one core, with a load of {os.getloadavg()[2]:.1f} on {os.cpu_count()} cores.")
-    sys.exit(captured < LEAST_CAPTURED or late > MOST_LATE or lost > 0)
+    sys.exit(captured < MIN_CAPTURED or late > MAX_LATE or lost > 0)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ from calibration.recovery import recover
 from calibration.search import calibrate
 from calibration.shading import PAPER_TONE_OR_INK, native_screen
 from hal.frame import Frame, Pixels
-from vision.reader import ScreenReader
+from pokemon.vision.reader import ScreenReader
 
 Canvas = NDArray[Any]
 

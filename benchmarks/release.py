@@ -17,7 +17,7 @@ from pathlib import Path
 
 Server = subprocess.Popen[str]
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "0"}}
-RUNS, HOLD_FRAMES, PATIENCE_S = 5, 600, 60
+RUNS, HOLD_FRAMES, TIMEOUT_S = 5, 600, 60
 LIMIT_MS = 200
 
 
@@ -39,7 +39,7 @@ ENDINGS: dict[str, Callable[[Server], None]] = {
 
 
 def wait_for(condition: Callable[[], bool], server: Server) -> None:
-    give_up = time.monotonic() + PATIENCE_S
+    give_up = time.monotonic() + TIMEOUT_S
     while not condition():
         if time.monotonic() > give_up:
             server.kill()

@@ -16,19 +16,20 @@ from pathlib import Path
 
 import click
 
-from autopilot.observer import Observer
 from autopilot.session import LOOK_EVERY_FRAMES
 from calibration.live import LiveCalibration
-from gbrig.perceptions import RamSight
-from gen1.observation import UNREADABLE_SCENES
-from gen1.packs import load_facts
+from gbrig.perceptions import RamPerception
 from gen1.rom import identify
 from hal.sim import SimHal
 from hal.sim.rerun import INPUTS_FILE, InputChange, _read_inputs
-from vision.live import CaptureSight
-from vision.reader import ScreenReader
-from vision.shadow import Shadow
-from vision.tracker import Tracker
+from pokemon.observation import Observation
+from pokemon.observer import PokemonObserver
+from pokemon.packs import load_facts
+from pokemon.vision.reader import ScreenReader
+from pokemon.vision.shadow import Shadow
+from pokemon.vision.tracker import Tracker
+from vision.live import CapturePerception
+from vision.observation import UNREADABLE_SCENES
 
 MAX_BLIND_FRAMES = 600  # longer than any fade, flight or wipe
 
@@ -62,17 +63,20 @@ def replay(hal: SimHal, game: str, run: Path, shadow: Shadow, first: int, last: 
     last = min(last or changes[-1].frame, changes[-1].frame)
     regular = range(first + LOOK_EVERY_FRAMES, last + 1, LOOK_EVERY_FRAMES)
     looks = sorted({*regular, *(frame for frame in ends if first < frame <= last)})
-    sight = CaptureSight(hal, hal, LiveCalibration(judge=ScreenReader([game]).judge), Tracker(game))
-    ram = RamSight(hal.memory, load_facts(game), sight, privileged=False)
-    observer = Observer(sight, run)
+    tracker = Tracker(game)
+    perception = CapturePerception(
+        hal, hal, LiveCalibration(judge=ScreenReader([game]).judge), tracker.see, Observation
+    )
+    ram = RamPerception(hal.memory, load_facts(game), perception, privileged=False)
+    observer = PokemonObserver(perception, tracker, run)
     blind: dict[int, int] = {}
     last_read = first
     for frame in play(hal, changes, looks):
         seen, truth = observer.look(frame), ram.look()
-        shadow.compare(sight.look(), truth, sight.screen(), frame)
+        shadow.compare(perception.look(), truth, perception.screen(), frame)
         if frame in ends:
             records = ram.records()
-            shadow.compare_memory(seen, records, sight.screen(), frame, ends[frame])
+            shadow.compare_memory(seen, records, perception.screen(), frame, ends[frame])
             # In play an errand reads a forgotten bag again. Buttons alone cannot, and its upkeep would go untested.
             if seen.scene == "overworld" and seen.bag is None and records.bag is not None and observer.recall:
                 observer.recall.learn_bag(records.bag)

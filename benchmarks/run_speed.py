@@ -16,10 +16,8 @@ from pathlib import Path
 
 import click
 
-assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
-
-MOST_OVER_REPLAY = {"ram": 1.8, "vision": 3.5}
-LEAST_GAIN_FROM_TWO_WORKERS = 1.7
+MAX_OVER_REPLAY = {"ram": 1.8, "vision": 3.5}
+MIN_GAIN_FROM_TWO_WORKERS = 1.7
 GBRIG = (sys.executable, "-m", "gbrig")
 
 
@@ -55,12 +53,12 @@ def study_seconds(rom: Path, goal: str, jobs: int, scratch: Path) -> float:
 @click.option("--goal", default="boulder-badge", show_default=True)
 def main(rom: Path, replay: Path, goal: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        ratios = {name: over_replay(rom, replay, goal, name, Path(scratch)) for name in MOST_OVER_REPLAY}
+        ratios = {name: over_replay(rom, replay, goal, name, Path(scratch)) for name in MAX_OVER_REPLAY}
         gain = study_seconds(rom, goal, 1, Path(scratch)) / study_seconds(rom, goal, 2, Path(scratch))
     for name, ratio in ratios.items():
-        click.echo(f"{name}: {ratio:.2f}× the replay (at most {MOST_OVER_REPLAY[name]})")
-    click.echo(f"two workers: {gain:.2f}× the throughput of one (at least {LEAST_GAIN_FROM_TWO_WORKERS})")
-    sys.exit(gain < LEAST_GAIN_FROM_TWO_WORKERS or any(ratios[name] > most for name, most in MOST_OVER_REPLAY.items()))
+        click.echo(f"{name}: {ratio:.2f}× the replay (at most {MAX_OVER_REPLAY[name]})")
+    click.echo(f"two workers: {gain:.2f}× the throughput of one (at least {MIN_GAIN_FROM_TWO_WORKERS})")
+    sys.exit(gain < MIN_GAIN_FROM_TWO_WORKERS or any(ratios[name] > most for name, most in MAX_OVER_REPLAY.items()))
 
 
 if __name__ == "__main__":

@@ -20,15 +20,15 @@ from hal.bench import BenchHal
 from hal.buttons import Button
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.anygame import playback
-from mcp_server.game import Game
+from mcp_server.running import RunningGame
 
 
-def as_script(game: Game, timetable: Timetable) -> None:
+def as_script(game: RunningGame, timetable: Timetable) -> None:
     with game.session.acting(timetable.frames):
         playback.play(game.session, timetable)
 
 
-def by_sleeping(game: Game, timetable: Timetable) -> None:
+def by_sleeping(game: RunningGame, timetable: Timetable) -> None:
     last = 0
     for frame, held in timetable.changes.items():
         time.sleep((frame - last) / FRAMES_PER_SECOND)
@@ -36,7 +36,7 @@ def by_sleeping(game: Game, timetable: Timetable) -> None:
         last = frame
 
 
-def errors_ms(game: Game, timetable: Timetable, play: Callable[[Game, Timetable], None]) -> Any:
+def errors_ms(game: RunningGame, timetable: Timetable, play: Callable[[RunningGame, Timetable], None]) -> Any:
     """Each edge on the pin, against the timetable. The median is taken as the script's start."""
     pin = cast(BenchHal, game.hal).pi.pad._lines[Button.B].pin
     change_state, edges_s = pin._change_state, []

@@ -19,9 +19,7 @@ import anyio
 import click
 from mcp import Client, StdioServerParameters
 
-assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
-
-MOST_MB, MOST_GROWTH = 300, 1.05
+MAX_MB, MAX_GROWTH = 300, 1.05
 STARTS, REPORTS = 15, 10
 LIBRARIES = "import cv2, numpy, pyboy, mcp.server.mcpserver, time; print(time.process_time())"
 BUTTONS = ("up", "down", "left", "right") * 3 + ("a", "a", "b", "b", "start")
@@ -72,7 +70,7 @@ async def stays_small(command: StdioServerParameters, frames: int) -> bool:
             click.echo(f"frame {now:>9,}: {sizes[-1]:.0f} MB, after {cpu_seconds(server):.0f} s of CPU time")
         peak = megabytes(server, "VmHWM")
     click.echo(f"peak {peak:.0f} MB")
-    return peak <= MOST_MB and sizes[-1] <= MOST_GROWTH * sizes[REPORTS // 2 - 1]
+    return peak <= MAX_MB and sizes[-1] <= MAX_GROWTH * sizes[REPORTS // 2 - 1]
 
 
 @click.command(help=__doc__, context_settings={"ignore_unknown_options": True})

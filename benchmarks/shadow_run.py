@@ -20,20 +20,21 @@ from typing import Literal
 import click
 
 from calibration.live import LiveCalibration
-from gen1.facts import GameFacts, Square
-from gen1.observation import STEPS, Direction, Observation
 from gen1.ram.live import LiveRamReader
 from gen1.rom import identify
-from gen1.terrain import MARGIN, terrain
 from hal.bench import BenchHal
 from hal.bench.rigs import RIGS
 from hal.buttons import Button
 from hal.interface import Hal
-from vision.reader import ScreenReader
-from vision.shadow import POSITION, Shadow
-from vision.tracker import Tracker
+from pokemon.facts import GameFacts, Square
+from pokemon.observation import Observation
+from pokemon.terrain import MARGIN, terrain
+from pokemon.vision.reader import ScreenReader
+from pokemon.vision.shadow import POSITION, Shadow
+from pokemon.vision.tracker import Tracker
+from vision.observation import STEPS, Direction
 
-LEAST_AGREEMENT = 0.999
+MIN_AGREEMENT = 0.999
 ARROWS = [Button(direction) for direction in STEPS]
 Move = tuple[list[Button], int]  # what to hold, and for how many frames
 
@@ -151,7 +152,7 @@ def main(rom: Path, saves: tuple[Path, ...], out: Path, frames: int, seed: int, 
     short = totals[POSITION]["disagreed"] > 0
     for name, counts in sorted(totals.items()):
         share = counts["agreed"] / max(counts["agreed"] + counts["disagreed"], 1)
-        short |= share < LEAST_AGREEMENT and counts["disagreed"] > 0
+        short |= share < MIN_AGREEMENT and counts["disagreed"] > 0
         print(f"{name:10} {counts['agreed']:8} {counts['disagreed']:10} {counts['missing']:8} {share:10.3%}")
     raise SystemExit(short)
 

@@ -32,10 +32,8 @@ from gbrig.supervision import Supervised, supervised
 from mcp_server.host import Host
 from mcp_server.web.settings import LOOPBACK, WebSettings
 
-assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
-
 VIEWS = ["stream"] * 18 + ["operator"] * 2
-PAIRS, SPELL_S, MOST_COST = 15, 1.5, 0.1
+PAIRS, SPELL_S, MAX_COST = 15, 1.5, 0.1
 SETTLE_S = 0.5  # for the server to see the viewers come or go
 
 
@@ -67,7 +65,7 @@ def watched(port: int, pictures: ctypes.c_int) -> Iterator[None]:
 
 async def compare(host: Host, served: Supervised) -> float:
     looks: list[object] = []
-    host.game.watcher.on_look.append(lambda _: looks.append(None))
+    host.game.state.on_look.append(lambda _: looks.append(None))
     port, pictures = urlsplit(served.url).port or 0, multiprocessing.RawValue(ctypes.c_int)
     clock = time.monotonic if host.game.session.real_time else time.process_time
     async with Client(served.server) as client:
@@ -79,7 +77,7 @@ async def compare(host: Host, served: Supervised) -> float:
                 await client.call_tool("press_buttons", {"buttons": ["left", "left", "right", "right"]})
             return len(looks) / (clock() - began), time.monotonic() - wall_began
 
-        while host.game.watcher.seen.scene != "overworld":
+        while host.game.state.seen.scene != "overworld":
             await client.call_tool("press_button", {"button": "a"})
         await spell()
         rates, picture_rates = [], []
@@ -108,7 +106,7 @@ def main(settings: Settings) -> None:
         settings = settings.model_copy(update={"state_dir": Path(state), "save": save, "web": WebSettings(overlay="0")})
         with open_host(settings) as host, supervised(settings, host) as served:
             cost = anyio.run(compare, host, served)
-    sys.exit(cost > MOST_COST)
+    sys.exit(cost > MAX_COST)
 
 
 if __name__ == "__main__":

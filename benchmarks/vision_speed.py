@@ -23,19 +23,17 @@ import cv2
 import numpy as np
 
 from calibration.live import LiveCalibration
-from gen1.observation import STEPS
 from gen1.rom.practice import SHIPPED_ROM
 from hal.bench.rigs import RIGS, RigScaler
 from hal.buttons import Button
 from hal.frame import Frame, Pixels
 from hal.sim import SimHal
-from vision.reader import ScreenReader
-from vision.tracker import Tracker
-
-assert sys.platform == "linux", "This benchmark measures by the means that Linux has."
+from pokemon.vision.reader import ScreenReader
+from pokemon.vision.tracker import Tracker
+from vision.observation import STEPS
 
 PICTURES, WARM_UP, ROUNDS = 300, 20, 3
-MOST_FRAMES = 20000
+MAX_FRAMES = 20000
 ONE_THREAD = {"OPENCV_FOR_THREADS_NUM": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_THREAD_LIMIT": "1"}
 Row = tuple[str, float, float, float | None]  # what, its seconds, the decode's seconds, the target ratio
 
@@ -46,7 +44,7 @@ def walk(rom: Path, save: Path | None, model: Literal["dmg", "cgb"], scratch: Pa
     luck, scaler, reader = random.Random(1), RigScaler(RIGS["gbahd-1080p-mjpeg"]), ScreenReader()
     calibration, frames, last = LiveCalibration(), list[Frame](), None
     with closing(SimHal(rom, battery, model=model)) as hal:
-        for now in range(2, MOST_FRAMES, 2):
+        for now in range(2, MAX_FRAMES, 2):
             hal.clock.wait_until(now)
             frame = hal.capture.latest()
             screen = calibration.recover(frame) if frame else None

@@ -18,16 +18,17 @@ import anyio
 import click
 from mcp import Client
 
-from autopilot.world.chart import Spot, chart
 from gbrig.assembly import open_server
 from gbrig.settings import Settings
-from gen1.facts import GameFacts
-from gen1.packs import load_facts
+from pokemon.facts import GameFacts
+from pokemon.observation import Place
+from pokemon.packs import load_facts
+from pokemon.world.chart import chart
 
-SHORTEST_PATH_STEPS = 20
+MIN_PATH_STEPS = 20
 
 
-def distances(facts: GameFacts, start: Spot) -> dict[Spot, int]:
+def distances(facts: GameFacts, start: Place) -> dict[Place, int]:
     there = chart(facts, start.map_id)
     shut = {*there.gates, *((thing.x, thing.y) for thing in there.map.objects if not thing.wanders)}
     shut.update(square for checkpoint in there.map.checkpoints for square in checkpoint.squares)
@@ -55,8 +56,8 @@ async def measure(settings: Settings, walks: int) -> list[tuple[int, int]]:
             state = await call("navigate_smart", target_type="explore")  # the first view may not say where this is
             facts = load_facts((await call("get_emulator_info"))["game"])
             for _ in range(walks):
-                steps = distances(facts, Spot(state["map_id"], state["player"]["x"], state["player"]["y"]))
-                target = luck.choice([spot for spot, count in steps.items() if count >= SHORTEST_PATH_STEPS])
+                steps = distances(facts, Place(state["map_id"], state["player"]["x"], state["player"]["y"]))
+                target = luck.choice([spot for spot, count in steps.items() if count >= MIN_PATH_STEPS])
                 began = (await call("get_emulator_info"))["frame"]
                 state = await call(
                     "navigate_to", target_x=target.x, target_y=target.y, on_battle="run", shortcuts="none"

@@ -1,5 +1,1 @@
 """Find the Game Boy's picture in a capture and recover its pixels. Knows no game."""
-
-from hal import aliases
-
-aliases.install()

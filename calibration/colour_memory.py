@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.palette import BINS, FEWEST_PIXELS, Palette, bin_codes, bin_middles
+from calibration.palette import BINS, MIN_PIXELS, Palette, bin_codes, bin_middles
 from calibration.profile import Levels
 from calibration.screen import Mask, Screen
 from calibration.shading import ColourShades
@@ -14,7 +14,7 @@ from hal.frame import Pixels
 
 _UNMET = 0xFF
 _STRANGE_REACH = 1.2  # further than this from every colour, a sample is of a new one or of a fringe
-_MOST_USES = 30  # so that a slow drift, or a colour that has gone, is noticed
+_MAX_USES = 30  # so that a slow drift, or a colour that has gone, is noticed
 
 
 class ColourMemory:
@@ -32,12 +32,12 @@ class ColourMemory:
     @cached_property
     def _most_strange(self) -> int:
         """Going by how many pixels of fringe the palette's own picture had."""
-        return 2 * int(self._palette.counts[self._palette.distances.min(0) > _STRANGE_REACH**2].sum()) + FEWEST_PIXELS
+        return 2 * int(self._palette.counts[self._palette.distances.min(0) > _STRANGE_REACH**2].sum()) + MIN_PIXELS
 
     def shade(self, bgr: Pixels, visible: Mask | None) -> Screen | None:
         """None if the palette is to be found afresh."""
         self._uses += 1
-        if self._uses > _MOST_USES:
+        if self._uses > _MAX_USES:
             return None
         codes = bin_codes(bgr)
         planes = self._look_up(codes)

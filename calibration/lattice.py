@@ -19,9 +19,9 @@ from hal.frame import HEIGHT, WIDTH, Pixels
 
 MIN_SCALE = 1.7
 SMALLEST_SCALE = 1.25  # where each guess can be checked against known tiles
-MOST_NATIVE_PIXELS = 800 * 600  # in a larger picture nobody shows the game unscaled
-MOST_GUESSES = 12
-LEAST_VISIBLE = 0.75  # of the game's width or height, in a cropped picture
+MAX_NATIVE_PIXELS = 800 * 600  # in a larger picture nobody shows the game unscaled
+MAX_GUESSES = 12
+MIN_VISIBLE = 0.75  # of the game's width or height, in a cropped picture
 MAX_ASPECT = 1.7  # a Super Game Boy stretched to 16:9 has pixels of 1.56:1
 SPECTRUM_SIZE = 1 << 15
 PEAKS_PER_AXIS = 5
@@ -29,9 +29,9 @@ WEAKEST_PEAK = 0.06
 SAME_PERIOD, NEARLY_FILLING = 0.005, 0.05
 SQUARE_BONUS = 2
 PEAK_WIDTH = 0.04  # of its frequency, side lobes included
-FEWEST_EDGES = 10  # the two sides of a blank screen would fit any period
-CLEAR_PEAK, LONGEST_PERIOD = 0.5, 16
-LEAST_SLOPE, LEAST_RAMP = 3, 36  # of brightness: from one capture pixel to the next, and over a whole rise or fall
+MIN_EDGES = 10  # the two sides of a blank screen would fit any period
+CLEAR_PEAK, MAX_PERIOD = 0.5, 16
+MIN_SLOPE, MIN_RAMP = 3, 36  # of brightness: from one capture pixel to the next, and over a whole rise or fall
 RAMP_BINS = 4  # to a capture pixel
 MAX_LINES = 360  # rows or columns that are enough to measure the other axis
 
@@ -71,12 +71,12 @@ def lattice_candidates(luma: Pixels) -> Iterator[tuple[Comb, Comb]]:
     yield from ranked[:1]
     if could_fill:  # a screenshot that has lost or gained a few pixels
         yield x_axis.near(filling[0].period, NEARLY_FILLING), y_axis.near(filling[1].period, NEARLY_FILLING)
-    if width * height <= MOST_NATIVE_PIXELS:
+    if width * height <= MAX_NATIVE_PIXELS:
         yield NATIVE, NATIVE
     small_x, small_y = (axis.strongest_under_two() for axis in (x_axis, y_axis))
     if small_x and small_y:
         yield small_x, small_y
-    yield from islice(ranked, 1, MOST_GUESSES)
+    yield from islice(ranked, 1, MAX_GUESSES)
     for x, y in ranked[:2]:  # at a small or a whole scale, the phase is the least sure
         for right, down in product((0, 0.25, 0.5, 0.75), repeat=2) if min(x.period, y.period) < 2.1 else ():
             if right or down:
@@ -89,7 +89,7 @@ def _likelihood(pair: tuple[Comb, Comb]) -> float:
 
 
 def _ranked(x_axis: "_Axis", y_axis: "_Axis", shortest: float) -> list[tuple[Comb, Comb]]:
-    longest_x, longest_y = x_axis.length / (WIDTH * LEAST_VISIBLE), y_axis.length / (HEIGHT * LEAST_VISIBLE)
+    longest_x, longest_y = x_axis.length / (WIDTH * MIN_VISIBLE), y_axis.length / (HEIGHT * MIN_VISIBLE)
     across, down = x_axis.strongest(shortest, longest_x), y_axis.strongest(shortest, longest_y)
     # Pixels are most often square, so a clear axis can lend its period to a faint one
     across, down = x_axis.with_period_of(down, across, longest_x), y_axis.with_period_of(across, down, longest_y)
@@ -134,7 +134,7 @@ class _Axis:
         slope = self._values[:, 1:] - self._values[:, :-1]
         self._edges, self._bends = _spectrum(slope), _spectrum(slope[:, 1:] - slope[:, :-1])
         self._strength = np.maximum(abs(self._edges), abs(self._bends))
-        if self._strength[SPECTRUM_SIZE // LONGEST_PERIOD : int(SPECTRUM_SIZE / MIN_SCALE)].max() < CLEAR_PEAK:
+        if self._strength[SPECTRUM_SIZE // MAX_PERIOD : int(SPECTRUM_SIZE / MIN_SCALE)].max() < CLEAR_PEAK:
             ramps = _ramp_spectrum(slope)
             self._edges = np.where(abs(ramps) > self._strength, ramps, self._edges)
             self._strength = np.maximum(self._strength, abs(ramps))
@@ -189,7 +189,7 @@ def _is_multiple(longer: float, period: float, *, least: int) -> bool:
 def _spectrum(changes: Floats) -> NDArray[np.complex128]:
     profile = np.sqrt(np.einsum("ij,ij->j", changes, changes), dtype=np.float64)
     profile -= profile.min()  # noise is everywhere
-    if profile.sum() ** 2 <= FEWEST_EDGES * (profile @ profile):
+    if profile.sum() ** 2 <= MIN_EDGES * (profile @ profile):
         return np.zeros(SPECTRUM_SIZE, np.complex128)
     # Level it, so that a busy stretch or one long line does not outvote the rest
     local = cv2.GaussianBlur(profile[None], (0, 0), 4)[0]
@@ -200,13 +200,13 @@ def _spectrum(changes: Floats) -> NDArray[np.complex128]:
 
 def _ramp_spectrum(slope: Floats) -> NDArray[np.complex128]:
     """Of where the middles of rises and falls lie. Each counts the same, so sharp writing cannot drown a soft game."""
-    steep = np.pad(slope * (abs(slope) >= LEAST_SLOPE), ((0, 0), (1, 0)))
+    steep = np.pad(slope * (abs(slope) >= MIN_SLOPE), ((0, 0), (1, 0)))
     starts = np.flatnonzero(np.diff(np.sign(steep).ravel(), prepend=2))
     heights = np.add.reduceat(steep.ravel(), starts)
     moments = np.add.reduceat((steep * np.arange(-1, slope.shape[1], dtype=np.float32)).ravel(), starts)
-    tall = abs(heights) >= LEAST_RAMP
+    tall = abs(heights) >= MIN_RAMP
     counts = np.sqrt(np.bincount(np.rint(RAMP_BINS * moments[tall] / heights[tall]).astype(np.intp), minlength=1))
-    if np.count_nonzero(counts) <= RAMP_BINS * FEWEST_EDGES:
+    if np.count_nonzero(counts) <= RAMP_BINS * MIN_EDGES:
         return np.zeros(SPECTRUM_SIZE, np.complex128)
     local = cv2.GaussianBlur(counts[None], (0, 0), 4 * RAMP_BINS)[0]
     spectrum: NDArray[np.complex128] = np.fft.rfft(counts - local, RAMP_BINS * SPECTRUM_SIZE) / counts.sum()

@@ -18,7 +18,7 @@ from hal.frame import HEIGHT, WIDTH
 
 CELLS = HEIGHT // TILE, WIDTH // TILE
 SMALL_CHANGE = 0.1  # of the contrast, from one cell to the next; shades are a third apart
-LARGEST_ERROR = 0.15  # a sample further from its shade is no measure of the light
+MAX_ERROR = 0.15  # a sample further from its shade is no measure of the light
 STIFFNESS = 0.02  # as a share of a cell: with less white or black near it than this, that end stays as it is
 
 
@@ -40,7 +40,7 @@ class Light:
             cells = cv2.resize(values, CELLS[::-1], interpolation=cv2.INTER_AREA)
             return cast(Floats, cv2.GaussianBlur(cells, (0, 0), 1, borderType=cv2.BORDER_REPLICATE))
 
-        error, white, black = (lightness - shades).clip(-LARGEST_ERROR, LARGEST_ERROR), shades, 1 - shades
+        error, white, black = (lightness - shades).clip(-MAX_ERROR, MAX_ERROR), shades, 1 - shades
         whites, both, blacks = near(white * white) + STIFFNESS, near(white * black), near(black * black) + STIFFNESS
         on_white, on_black, determinant = near(white * error), near(black * error), whites * blacks - both * both
         white_rise = _spread((on_white * blacks - on_black * both) / determinant)

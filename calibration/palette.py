@@ -22,7 +22,7 @@ SAME_TINT = 7.0
 OVERSHOOT_REACH = 2
 CLIPPED, FRINGE_SATURATION = 8, 90
 MAX_COLOURS = 14
-FEWEST_PIXELS = 4
+MIN_PIXELS = 4
 MAIN_SHARE = 0.002  # of the picture, for a colour that is surely no artefact
 TINT_REACH = 10.0  # of chroma, from the line between black and white
 PLAIN_WHITE, DIMMEST_WHITE, PLAIN_BLACK = 210, 110, 45  # brightness; video levels as narrow as 30 to 218 are known
@@ -136,7 +136,7 @@ def _peaks(points: Floats, flat_counts: NDArray[np.intp], counts: NDArray[np.int
             distances = lengths - 2 * points @ points[fullest] + lengths[fullest]
             near = weights * (distances < 0.5)
             total = near.sum()
-            if total < (FEWEST_PIXELS if peaks or pixels is flat_counts else 1):
+            if total < (MIN_PIXELS if peaks or pixels is flat_counts else 1):
                 break
             peaks.append(near @ points / total)
             np.minimum(gaps, lengths - 2 * points @ peaks[-1] + peaks[-1] @ peaks[-1], out=gaps)

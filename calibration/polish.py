@@ -13,7 +13,7 @@ from calibration.screen import Judge
 from hal.frame import Frame, Pixels
 
 ROOMY_SCALE, CLEAN_NOISE = 3.2, 1.5
-MOST_PICTURES, MOST_STEPS = 8, 4
+MAX_PICTURES, MAX_STEPS = 8, 4
 SHARPER = 0.04
 AGAINST_BILINEAR = 0.2, 0.2  # too far to reach by steps, since until then the judge knows nothing
 NUDGE = 0.1  # of a pixel
@@ -28,13 +28,13 @@ def polish(pictures: Sequence[Pixels], lens: Lens, judge: Judge) -> Lens:
     """Take the best small change, for as long as one helps."""
     if lens.optics.noise < CLEAN_NOISE:
         return lens
-    frames = [Frame(picture, "bgr") for picture in pictures[:MOST_PICTURES]]
+    frames = [Frame(picture, "bgr") for picture in pictures[:MAX_PICTURES]]
 
     @cache
     def worth(trial: Lens) -> float:
         return sum(_verdict(frame, trial, judge) for frame in frames) / len(frames)
 
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         best = max(_neighbours(lens), key=worth)
         if worth(best) < worth(lens) + WORTHWHILE:
             break

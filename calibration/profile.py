@@ -7,10 +7,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from hal.errors import BadInput
-from hal.files import write_atomically
+from common.errors import BadInput
+from common.files import write_atomically
+from common.versions import check_version
 from hal.frame import HEIGHT, WIDTH
-from hal.versions import check_version
 
 VERSION = 1
 MAX_FILE_BYTES = 65536

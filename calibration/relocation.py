@@ -14,7 +14,7 @@ from calibration.shading import unsure_share
 from calibration.window_choice import RECOGNISED, SAME_PLACE, WELL_KNOWN, WindowFit
 from hal.frame import Frame, Pixels
 
-MOST_VERDICTS = 128  # in one search: about a third of a second
+MAX_VERDICTS = 128  # in one search: about a third of a second
 FRAMED_LEAD = 0.25  # over a window whose sides were seen: a bystander in the middle of another can give it 0.2
 PRECISE = 0.08  # of a pixel
 SHARPENINGS = (0.05, 0.1, 0.2)  # to undo the blur of smoothing
@@ -112,7 +112,7 @@ class Relocation:
         if old and old.framed and not self.in_doubt and not resized:
             return new
         self.wanted_judge = True
-        return find_game([picture], self.judge, incumbent, MOST_VERDICTS) if self.may_judge else new
+        return find_game([picture], self.judge, incumbent, MAX_VERDICTS) if self.may_judge else new
 
     def _holds_its_place(self, rival: Lens, levels: Levels) -> bool:
         """Where scenery is black like the surround, a window beside the game knows as many tiles as the true one.

@@ -24,12 +24,12 @@ from hal.frame import Pixels
 
 SOFTNESS = 0.2  # about that of a bicubic scaler
 SHARPENINGS = (0, 0.07, 0.16, 0.28)  # for softer ones
-MOST_ROUNDS = 4
+MAX_ROUNDS = 4
 CRISP = 0.0008  # the share of unsure samples that is not worth another round
 ONE_TINT = 12  # the range of chroma in a picture that brightness alone can shade
 DARKEST_MIDDLE, LIGHTEST_MIDDLE = 0.17, 0.88
-MOST_SMUDGED = 0.55  # of a letter's cell
-LEAST_PEAK = 12  # samples in a bin, for a middle shade
+MAX_SMUDGED = 0.55  # of a letter's cell
+MIN_PEAK = 12  # samples in a bin, for a middle shade
 BLACK_BYTE, WHITE_BYTE = 24, 232  # lightness as a byte, with room for overshoot
 
 
@@ -76,7 +76,7 @@ class _Estimate:
             int(counts[: BLACK_BYTE + 24].argmax()),
             WHITE_BYTE - 20 + int(counts[WHITE_BYTE - 20 :].argmax()),
         )
-        peaks = np.flatnonzero((counts == cv2.dilate(counts, np.ones((33, 1), np.uint8))) & (counts > LEAST_PEAK / 2))
+        peaks = np.flatnonzero((counts == cv2.dilate(counts, np.ones((33, 1), np.uint8))) & (counts > MIN_PEAK / 2))
         between = (peaks - black) / (white - black)
         return [black, *peaks[(between > DARKEST_MIDDLE) & (between < LIGHTEST_MIDDLE)].tolist(), white]
 
@@ -91,7 +91,7 @@ class _Estimate:
         middles = cv2.resize(
             ((shades == 1) | (shades == 2)).astype(np.float32), CELLS[::-1], interpolation=cv2.INTER_AREA
         )
-        cells = self.known.smudged(shades, self.ink) & (middles < MOST_SMUDGED)
+        cells = self.known.smudged(shades, self.ink) & (middles < MAX_SMUDGED)
         return cast(Mask, cells.repeat(TILE, 0).repeat(TILE, 1))
 
     @cached_property
@@ -169,7 +169,7 @@ def restore(picture: Pixels, geometry: Geometry, known: Knowledge) -> Restored:
     if best is not first:  # thin lines now reach black and white, and so measure the light better
         best = best_of(lit(best))
     start = latest = best
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         if is_crisp(latest):
             break
         last, latest = latest, latest.improved(plane)

@@ -9,8 +9,8 @@ from typing import cast
 import cv2
 import numpy as np
 
-from calibration.lattice import LEAST_VISIBLE, MOST_NATIVE_PIXELS, NATIVE, Comb, find_lattices, lattice_within, refine
-from calibration.polish import MOST_PICTURES, is_cramped, polish
+from calibration.lattice import MAX_NATIVE_PIXELS, MIN_VISIBLE, NATIVE, Comb, find_lattices, lattice_within, refine
+from calibration.polish import MAX_PICTURES, is_cramped, polish
 from calibration.profile import Geometry, Levels, RigProfile
 from calibration.recovery import Lens
 from calibration.sampling import INSIDE, is_jpeg, luma_of, reduce, sample, sharpen, visible_part
@@ -21,9 +21,9 @@ from calibration.tuning import centre, tune
 from calibration.window_choice import SAME_PLACE, LatticeView, WindowFit
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
-MOST_LATTICES, MOST_JUDGED_LATTICES = 4, 3
-HAIRLINE_CONTRAST, FEWEST_HAIRLINE_PIXELS = 40, 20
-MOST_VERDICTS = 500
+MAX_LATTICES, MAX_JUDGED_LATTICES = 4, 3
+HAIRLINE_CONTRAST, MIN_HAIRLINE_PIXELS = 40, 20
+MAX_VERDICTS = 500
 CRISP_LATTICE = 0.6  # so strong that nothing around the game has pulled it aside
 BATCHES = (1, 3, 8)  # pictures to search together: more only if fewer leave doubt
 ENOUGH_DETAIL = 2000
@@ -71,7 +71,7 @@ def measure(
     """The optics and the levels. It takes `more` pictures until one shows all four shades."""
     judge, more = judge if is_cramped(geometry) else None, iter(more)
     if judge:
-        pictures = [*pictures, *islice(more, max(0, MOST_PICTURES - len(pictures)))]
+        pictures = [*pictures, *islice(more, max(0, MAX_PICTURES - len(pictures)))]
     optics, levels = tune(pictures[:3], geometry, jpeg=jpeg), Levels()
     if judge:
         polished = polish(pictures, Lens(geometry, optics), judge)
@@ -85,7 +85,7 @@ def measure(
 
 
 def find_game(
-    pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None = None, verdicts: int = MOST_VERDICTS
+    pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None = None, verdicts: int = MAX_VERDICTS
 ) -> WindowFit | None:
     """Where the game is in pictures of one size, asking the judge for at most so many `verdicts`.
 
@@ -95,7 +95,7 @@ def find_game(
     if (width, height) == (WIDTH, HEIGHT):
         whole = Geometry(capture_size=(width, height), left=0, top=0, scale_x=1, scale_y=1)
         return WindowFit(whole, framed=True, recognised=False, detail=WIDTH * HEIGHT)
-    if min(width / WIDTH, height / HEIGHT) < LEAST_VISIBLE:
+    if min(width / WIDTH, height / HEIGHT) < MIN_VISIBLE:
         return None
     pictures = without_fine_scanlines(pictures)
     finding = _choose(pictures, judge, incumbent, verdicts)
@@ -138,7 +138,7 @@ def _choose(
             trials.append(trial)
     trials = [trial for trial in trials if trial.strength >= PLAIN_LATTICE or trial.has_few_shades()]
     trials.sort(key=LatticeView.worth, reverse=True)
-    for trial in trials[:MOST_JUDGED_LATTICES]:
+    for trial in trials[:MAX_JUDGED_LATTICES]:
         if judge and verdicts and (finding := trial.judged(judge, verdicts)):
             return finding
         verdicts -= trial.verdicts_heard
@@ -147,8 +147,8 @@ def _choose(
 
 def _lattices(pictures: Sequence[Pixels]) -> Iterator[tuple[Comb, Comb]]:
     height, width = pictures[0].shape[:2]
-    yield from find_lattices([luma_of(picture) for picture in pictures])[:MOST_LATTICES]
-    if width * height <= MOST_NATIVE_PIXELS and any(map(_has_hairlines, pictures)):
+    yield from find_lattices([luma_of(picture) for picture in pictures])[:MAX_LATTICES]
+    if width * height <= MAX_NATIVE_PIXELS and any(map(_has_hairlines, pictures)):
         yield NATIVE, NATIVE
 
 
@@ -156,4 +156,4 @@ def _has_hairlines(picture: Pixels) -> bool:
     """An unscaled game is full of lines one pixel wide, and an enlarged one has none."""
     luma = luma_of(picture).astype(np.int32)
     slope = luma[:, 1:] - luma[:, :-1]
-    return bool(np.count_nonzero(slope[:, 1:] * slope[:, :-1] < -(HAIRLINE_CONTRAST**2)) >= FEWEST_HAIRLINE_PIXELS)
+    return bool(np.count_nonzero(slope[:, 1:] * slope[:, :-1] < -(HAIRLINE_CONTRAST**2)) >= MIN_HAIRLINE_PIXELS)

@@ -8,7 +8,7 @@ from hal.frame import HEIGHT, WIDTH, Pixels
 THUMBNAIL = 64, 36
 EVEN = 24  # the range of values in an area of one colour
 VIVID, MUTED = 120, 60  # a primary's channel is on above the one, and off below the other
-FEWEST_BARS = 5  # of the six primary and secondary colours
+MIN_BARS = 5  # of the six primary and secondary colours
 
 
 def shows_no_signal(bgr: Pixels) -> bool:
@@ -21,7 +21,7 @@ def shows_no_signal(bgr: Pixels) -> bool:
     primaries = {tuple(colour > VIVID) for colour in row if ((colour > VIVID) | (colour < MUTED)).all()}
     hues = {channels for channels in primaries if 0 < sum(channels) < 3}
     plain = bool(np.ptp(small, axis=(0, 1)).max() < EVEN) and bgr.shape[1] / bgr.shape[0] > 1.1 * WIDTH / HEIGHT
-    return len(hues) >= FEWEST_BARS or (plain and hues in ({(True, False, False)}, {(False, True, False)}))
+    return len(hues) >= MIN_BARS or (plain and hues in ({(True, False, False)}, {(False, True, False)}))
 
 
 def could_be_no_signal(samples: Pixels) -> bool:

@@ -16,7 +16,7 @@ SHARPENINGS = np.arange(0, 0.41, 0.025)
 NUDGES = (-0.12, 0.12)  # of a pixel
 WORTHWHILE_BITS = 0.04
 EDGE_CONTRAST = 16
-LEAST_REDUCED_SCALE = 2
+MIN_REDUCED_SCALE = 2
 HARMLESS_NOISE = 3.0
 NOISE_ALLOWANCE = 1.15  # over the best way, for a quicker one
 
@@ -26,7 +26,7 @@ def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optic
     if scale == 1:
         ways = [Optics()]
     else:
-        reductions = [by for by in (4, 2) if jpeg and scale / by > LEAST_REDUCED_SCALE - 0.01]
+        reductions = [by for by in (4, 2) if jpeg and scale / by > MIN_REDUCED_SCALE - 0.01]
         ways = [
             *(Optics().replace(reduction=by) for by in reductions),
             Optics(),

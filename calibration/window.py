@@ -8,22 +8,22 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.lattice import LEAST_VISIBLE
+from calibration.lattice import MIN_VISIBLE
 from calibration.sampling import luma_of
 from calibration.screen import Floats, Mask
 from hal.frame import HEIGHT, WIDTH, Pixels
 
-OVERHANG = int(WIDTH * (1 - LEAST_VISIBLE))  # how far a window may reach past a cropped picture
+OVERHANG = int(WIDTH * (1 - MIN_VISIBLE))  # how far a window may reach past a cropped picture
 NEARBY = 16  # detail this close outside a window probably belongs inside it
 PAD = OVERHANG + NEARBY
 LUMA_STEP, COLOUR_STEP = 20, 56  # differences that noise and blur do not explain
 SUPER_GAME_BOY = 256, 224  # the game lies in the middle of its border
-LEAST_DETAIL = 100  # pixels beside an edge
+MIN_DETAIL = 100  # pixels beside an edge
 FLUSH = 0.7  # the capture's own side, as a sign of the game's
 CLEAR_SIDES, CLEAN_OUTSIDE = 0.5, 0.25
 
 # What each sign is worth, where a pair of opposite sides the right distance apart is worth 1
-LONE_SIDE, CROSSING, NEARBY_DETAIL, MOST_DETAIL, MOST_CHANGE = 0.1, 0.4, 1.0, 0.2, 2.0
+LONE_SIDE, CROSSING, NEARBY_DETAIL, MAX_DETAIL, MAX_CHANGE = 0.1, 0.4, 1.0, 0.2, 2.0
 CENTRED, IN_BORDER, CROPPING = 0.25, 2.5, 0.5
 
 
@@ -49,18 +49,18 @@ def score_windows(pictures: Sequence[Pixels]) -> Windows:
     )
 
     scores = paired_x + paired_y + LONE_SIDE * (lone_x + lone_y) - CROSSING * (crossing_x + crossing_y)
-    scores += NEARBY_DETAIL * detail / (around + 1) + MOST_DETAIL * detail / (detail.max() + 1) - CROPPING * (1 - seen)
+    scores += NEARBY_DETAIL * detail / (around + 1) + MAX_DETAIL * detail / (detail.max() + 1) - CROPPING * (1 - seen)
     if len(pictures) > 1:
         changed = np.any([_differs(picture, pictures[0]) for picture in pictures[1:]], 0)
         change = _Sums(np.pad(changed, (0, 1)), WIDTH, HEIGHT).box(0, 0, WIDTH, HEIGHT)
-        scores += MOST_CHANGE * change / (change.max() + LEAST_DETAIL)
+        scores += MAX_CHANGE * change / (change.max() + MIN_DETAIL)
     scores[_middle(0, height, HEIGHT), :] += CENTRED / 2
     scores[:, _middle(0, width, WIDTH)] += CENTRED / 2
     framed = (np.minimum(paired_x, paired_y) > CLEAR_SIDES) & (crossing_x + crossing_y < CLEAN_OUTSIDE)
     if in_border := _within_border(steps_x, steps_y):
         scores[in_border] += IN_BORDER
         framed[in_border] |= np.minimum(paired_x, paired_y)[in_border] > CLEAR_SIDES
-    scores[(detail < LEAST_DETAIL) | (seen < LEAST_VISIBLE**2)] = -np.inf
+    scores[(detail < MIN_DETAIL) | (seen < MIN_VISIBLE**2)] = -np.inf
     return Windows(scores, framed, detail)
 
 

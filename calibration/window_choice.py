@@ -18,7 +18,7 @@ from calibration.window import OVERHANG, score_windows
 from hal.frame import HEIGHT, WIDTH, Pixels
 
 GLIMPSED, RECOGNISED, CONFIRMED, WELL_KNOWN = 0.08, 0.3, 0.6, 0.8  # by the judge
-MOST_JUDGED_WINDOWS = 160
+MAX_JUDGED_WINDOWS = 160
 TYPICAL_NOISE = 3.0  # for judging, before the rig is tuned
 FEW_SHADES_BITS = 6.5  # four noisy shades have up to 6, and a photograph about 7
 SAME_PLACE = 0.3  # of a pixel
@@ -106,9 +106,9 @@ class LatticeView:
 
     def _choose(self, judge: Judge, phases: Sequence[Place]) -> Place:
         """Have the judge score the likeliest windows of these phases, and take the best scored so far."""
-        rivals = [place for phase in phases for place in self._ranked(MOST_JUDGED_WINDOWS, phase)]
+        rivals = [place for phase in phases for place in self._ranked(MAX_JUDGED_WINDOWS, phase)]
         best = -math.inf
-        for place in sorted(rivals, key=lambda place: -self._scores[place])[:MOST_JUDGED_WINDOWS]:
+        for place in sorted(rivals, key=lambda place: -self._scores[place])[:MAX_JUDGED_WINDOWS]:
             if self._scores[place] + JUDGE_WORTH < best:
                 break
             best = max(best, self._scores[place] + JUDGE_WORTH * self._hear(judge, place))

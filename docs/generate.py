@@ -13,9 +13,11 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from gbrig.assembly import open_server
 from gbrig.cli import main
+from gbrig.games import all_tools
 from gbrig.settings import Settings
 from mcp_server.guide import playing_guide
-from mcp_server.registry import acts, all_tools
+from mcp_server.registry import acts
+from pokemon.game import PokemonGame
 from study.ab.plan import Plan
 
 ROOT = Path(__file__).parent.parent
@@ -41,7 +43,7 @@ def pages() -> dict[Path, str]:
         ROOT / "docs/reference/commands.md": _page("Commands", _commands()),
         ROOT / "docs/reference/settings.md": _page("Settings", _keys(Settings)),
         ROOT / "docs/reference/plans.md": _page("Study plans", _keys(Plan)),
-        ROOT / ".claude/skills/play-game-boy/SKILL.md": f"{SKILL_HEADER}\n{playing_guide()}",
+        ROOT / ".claude/skills/play-game-boy/SKILL.md": f"{SKILL_HEADER}\n{playing_guide(PokemonGame.guide)}",
     }
 
 

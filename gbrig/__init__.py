@@ -1,5 +1,1 @@
 """The command: reads settings and assembles the parts."""
-
-from hal import aliases
-
-aliases.install()

@@ -7,15 +7,16 @@ from typing import Any
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from mcp import Client
 
-from gbrig.assembly import offered_tools, open_host
+from common.errors import GbrigError
+from gbrig.assembly import open_host
+from gbrig.games import offered_tools
 from gbrig.settings import load_settings
-from gen1.observation import Observation, ScreenName
 from hal.buttons import Button
-from hal.errors import GbrigError
 from hal.frame import Pixels
 from mcp_server.host import Host
 from mcp_server.pictures import screenshot
 from mcp_server.server import build_server
+from pokemon.observation import Observation, ScreenName
 from study.replies import fields_of, text_of
 
 __all__ = ["Button", "GbrigError", "Observation", "Rig", "ScreenName", "open_rig"]
@@ -29,11 +30,12 @@ class Rig:
 
     def observe(self) -> Observation:
         """What is known now. It presses nothing, and at speed 0 no time passes."""
-        return self._host.game.watcher.seen
+        seen = self._host.game.state.seen
+        return Observation(seen.scene, seen.screen) if self._host.game.state.no_pack else seen
 
     def screenshot(self) -> Pixels:
         """The screen, as 144×160 pixels of blue, green and red."""
-        return screenshot(self._host.game.watcher).copy()
+        return screenshot(self._host.game.state).copy()
 
     def press(self, *buttons: Button | str) -> dict[str, Any]:
         """Press each in turn, and let the screen settle after each."""

@@ -3,17 +3,17 @@
 import hashlib
 from pathlib import Path
 
+from common.errors import BadInput
+from common.notices import Notices
 from gbrig.batteries import backups_of
 from gbrig.save_check import check_save
 from gbrig.save_check import game_of as game_of
 from gbrig.settings import Settings
-from gen1.releases import release_of
 from gen1.rom import identify
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import Cartridge, read_cartridge
-from hal.errors import BadInput
 from hal.interface import Hal
-from hal.notices import Notices
+from pokemon.generation import release_of
 
 
 def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import filelock
 
+from common.errors import BadInput
 from gen1.battery import read_trainer
 from hal.cartridge import Cartridge, read_battery
-from hal.errors import BadInput
 from hal.sim.backups import Backups
 from hal.sim.battery_file import require_permission, require_room, why
 
@@ -25,14 +25,14 @@ def backups_of(save: Path, game: str | None, state_dir: Path) -> Backups:
 
 
 @contextmanager
-def claim_save(save: Path, cartridge: Cartridge, patience_s: float) -> Iterator[None]:
+def claim_save(save: Path, cartridge: Cartridge, timeout_s: float) -> Iterator[None]:
     """The lock is beside the save, where a server with another state folder meets it too."""
     battery, target = read_battery(save, cartridge), save.resolve()
     lock = filelock.FileLock(target.with_name(f".{target.name}.lock"), thread_local=False)
     try:
         require_permission(save)
         require_room(save, len(battery or b"") or cartridge.battery_bytes)
-        lock.acquire(timeout=patience_s)
+        lock.acquire(timeout=timeout_s)
     except filelock.Timeout:
         raise BadInput(f"Another gbrig is playing on the save {save}. Stop it, or play on a copy.") from None
     except OSError as error:

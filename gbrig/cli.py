@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from common.errors import GbrigError
 from gbrig import commands
 from gbrig.process import importing_quickly, log_verbosely, start_quickly
-from hal.errors import GbrigError
 
 verbose = click.option(
     "-v",

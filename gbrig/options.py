@@ -7,9 +7,9 @@ from typing import Any, get_args
 
 import click
 
+from common.documents import expand_home
 from gbrig.settings import Settings, load_settings
 from hal.bench.rigs import RIGS
-from hal.documents import expand_home
 
 Command = Callable[..., Any]
 

@@ -4,34 +4,38 @@ import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
+from typing import Any
 
-from autopilot.observer import FinishedAction, Observer
-from autopilot.sight import Sight
+from autopilot.follower import FinishedAction
+from autopilot.game import Game, NoPack
+from autopilot.observer import Observer
+from autopilot.perception import Perception
 from calibration.live import LiveCalibration
 from calibration.profile import RigProfile
 from calibration.screen import Screen
+from common.files import write_atomically
 from gbrig.settings import Settings
-from gen1.facts import GameFacts
-from gen1.observation import Observation
-from gen1.packs import load_facts
 from gen1.ram import RamReader, records
 from gen1.ram.live import LiveRamReader
-from hal.files import write_atomically
 from hal.interface import FRAMES_PER_SECOND, Clock, Hal, Memory
-from vision.live import CaptureSight
-from vision.reader import ScreenReader
-from vision.shadow import Shadow
-from vision.tracker import Tracker
+from pokemon.facts import GameFacts
+from pokemon.game import PokemonGame
+from pokemon.observation import Observation
+from pokemon.packs import load_facts
+from pokemon.vision.shadow import Shadow
+from vision.live import CapturePerception
 
 CAPTURE_DELAY_FRAMES = 3  # a capture's own frame time and hand-over, on top of the lag
 
 
-class RamSight:
-    """Reads memory, and leaves pictures to another sight."""
+class RamPerception:
+    """Reads memory, and leaves pictures to another perception."""
 
     needs_picture = False
 
-    def __init__(self, memory: Memory, facts: GameFacts, pictures: Sight, *, privileged: bool) -> None:
+    def __init__(
+        self, memory: Memory, facts: GameFacts, pictures: Perception[Observation], *, privileged: bool
+    ) -> None:
         self.facts = facts
         self._memory, self._pictures = memory, pictures
         self._reader = LiveRamReader(memory, facts, privileged=privileged)
@@ -58,20 +62,18 @@ class RamSight:
         return hash(self._reader.tile_map)
 
 
-class ShadowedSight:
+class ShadowedPerception:
     """Gives what vision sees, and shows that and the RAM to a Shadow."""
 
     needs_picture = True
 
-    def __init__(self, vision: Sight, ram: Sight, clock: Clock, settings: Settings) -> None:
+    def __init__(
+        self, vision: Perception[Observation], ram: Perception[Observation], clock: Clock, settings: Settings
+    ) -> None:
         self._vision, self._ram, self._clock = vision, ram, clock
         self._folder = (settings.record or settings.state_dir) / "shadow" / time.strftime("%Y%m%d-%H%M%S")
         lag_frames = round((settings.lag_ms + settings.faults.jitter_ms) / 1000 * FRAMES_PER_SECOND)
         self.shadow = Shadow(self._folder, lag_frames + CAPTURE_DELAY_FRAMES if settings.hal == "bench" else 0)
-
-    @property
-    def facts(self) -> GameFacts | None:
-        return self._vision.facts
 
     def look(self) -> Observation:
         seen = self._vision.look()
@@ -84,14 +86,14 @@ class ShadowedSight:
     def fingerprint(self) -> int:
         return self._vision.fingerprint()
 
-    def judge_memory_of(self, watcher: Observer) -> None:
+    def judge_memory_of(self, state: Observer[Observation]) -> None:
         """After each call, compare what is remembered with the game's own records."""
 
         def judge(action: FinishedAction) -> None:
-            if isinstance(self._ram, RamSight):
-                self.shadow.compare_memory(watcher.seen, self._ram.records(), self.screen(), watcher.now, action.name)
+            if isinstance(self._ram, RamPerception):
+                self.shadow.compare_memory(state.seen, self._ram.records(), self.screen(), state.now, action.name)
 
-        watcher.on_action.append(judge)
+        state.on_action.append(judge)
 
     def write_summary(self) -> None:
         summary = {name: asdict(tally) for name, tally in self.shadow.summary().items()}
@@ -99,19 +101,23 @@ class ShadowedSight:
         write_atomically(self._folder / "verdict.json", json.dumps(self.shadow.verdict(), indent=2).encode())
 
 
-def open_sight(settings: Settings, hal: Hal, game: str | None, profile: RigProfile) -> tuple[Sight, LiveCalibration]:
-    """`game` is named by an emulated cartridge's header or by the owner. Otherwise it is found from the pictures."""
-    has_pack = game is not None or hal.memory is None
-    reader = ScreenReader([game] if game else None, settings.state_dir) if has_pack else None
-    tracker = Tracker(game, settings.state_dir) if has_pack and settings.perception == "vision" else None
-    # In lock-step the game waits for slow work. In real time that is done beforehand, or on another thread.
+def open_perception(
+    settings: Settings, hal: Hal, game: Game[Any], profile: RigProfile
+) -> tuple[Perception[Any], LiveCalibration]:
+    """Return the perception that the settings name, and the calibration that finds its pictures."""
+    # In lock-step the game waits for the search. In real time that has a thread of its own.
     searcher = ThreadPoolExecutor(1, "picture search") if hal.clock.real_time else None
-    for pack in reader.library.packs if reader and hal.clock.real_time else ():
-        pack.load()
-    calibration = LiveCalibration(profile, reader.judge if reader else None, searcher)
-    pictures = CaptureSight(hal.capture, hal.clock, calibration, tracker)
-    if game and hal.memory and (settings.perception == "ram" or settings.shadow):
+    if hal.clock.real_time:
+        game.load()
+    calibration = LiveCalibration(profile, None if isinstance(game, NoPack) else game.judge, searcher)
+    read = game.read if settings.perception == "vision" else None
+    pictures = CapturePerception(hal.capture, hal.clock, calibration, read, game.observation_type)
+    if isinstance(game, PokemonGame) and game.name and hal.memory and (settings.perception == "ram" or settings.shadow):
         privileged = settings.ram_scope == "full" and not settings.shadow
-        ram = RamSight(hal.memory, load_facts(game, settings.state_dir), pictures, privileged=privileged)
-        return ShadowedSight(pictures, ram, hal.clock, settings) if settings.shadow else ram, calibration
+        ram = RamPerception(hal.memory, load_facts(game.name, settings.state_dir), pictures, privileged=privileged)
+        if not settings.shadow:
+            return ram, calibration
+        shadowed = ShadowedPerception(pictures, ram, hal.clock, settings)
+        game.shadow = shadowed.shadow
+        return shadowed, calibration
     return pictures, calibration

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from autopilot.progress.playthroughs import Playthroughs
 from gbrig.backends import battery_path, game_of
 from gbrig.batteries import path_digest
 from gbrig.settings import Settings
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import read_battery, read_cartridge
+from pokemon.progress.playthroughs import Playthroughs
 
 
 def slot_name(game: str, save: Path | None) -> str:

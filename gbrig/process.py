@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 log = logging.getLogger(__name__)
 
-EXIT_PATIENCE_S = 2
+EXIT_TIMEOUT_S = 2
 OWN_PACKAGES = ("hal", "calibration", "gen1", "vision", "autopilot", "mcp_server", "study", "gbrig")
 
 
@@ -52,7 +52,7 @@ def log_verbosely(verbosity: int) -> None:
 
 def exit_soon() -> None:
     """Python waits for its threads on the way out, and one that is in a hung emulator never ends."""
-    timer = threading.Timer(EXIT_PATIENCE_S, os._exit, [1])
+    timer = threading.Timer(EXIT_TIMEOUT_S, os._exit, [1])
     timer.daemon = True
     timer.start()
 

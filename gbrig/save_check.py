@@ -7,14 +7,14 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from common.errors import BadInput
+from common.files import write_atomically
 from gbrig.save_signatures import SIGNATURES
 from gen1 import battery as gen1
-from gen1.releases import release_of
 from gen1.rom import identify
 from hal.cartridge import ROM_SUFFIXES, Cartridge, read_battery, read_cartridge
-from hal.errors import BadInput
-from hal.files import write_atomically
 from hal.sim.backups import Backups
+from pokemon.generation import release_of
 
 PLAYED_WITH_FILE = "played-with.json"
 MAX_ROMS_SUGGESTED_FROM = 200  # a folder with a whole collection is not read to the end for one message

@@ -12,19 +12,20 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    ImportString,
     StringConstraints,
     TypeAdapter,
     ValidationError,
     model_validator,
 )
 
-from gen1.packs import games
+from common.documents import UserPath, read_toml, validated
 from hal.bench.faults import Faults
 from hal.bench.rigs import RIGS
-from hal.documents import UserPath, read_toml, validated
 from hal.pi.settings import CaptureSettings, PinSettings
 from mcp_server.supervision.policy import Policy
 from mcp_server.web.settings import WebSettings
+from pokemon.packs import games
 from study.llm.settings import PlaySettings
 
 SETTINGS_VERSION = 1
@@ -53,6 +54,8 @@ class Settings(BaseModel):
     """A dump of your own cartridge, plain or zipped. The default is the practice cartridge."""
     game: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] | None = None
     """The release in a real console, such as red or blue-fr. The default is to tell it from the pictures."""
+    plugin: ImportString[type] | None = None
+    """A game of your own, as module:Class, to read the cartridge with. docs/adding-a-game.md shows how to write one."""
     save: UserPath | None = None
     """A battery file, used in place and only with this rom. The default is one per ROM in the state folder."""
     playthrough: Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_checked_name)] | None = None

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from mcp.server.mcpserver import MCPServer
 
-from gbrig.assembly import offered_tools
+from common.errors import BadInput
+from gbrig.games import offered_tools
 from gbrig.settings import Settings
-from hal.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.host import Host
 from mcp_server.server import build_server
@@ -110,14 +110,16 @@ def _on_the_web(
 ) -> Iterator[str]:
     # Imported here, since FastAPI would slow the start of every plain stdio server.
     from mcp_server.overlay.routes import control_routes, page_routes
-    from mcp_server.overlay.studio import Studio
+    from mcp_server.overlay.sampler import OverlaySampler
     from mcp_server.web.app import McpEndpoint
     from mcp_server.web.site import published
 
     lead_frames = RAM_LEAD_FRAMES + math.ceil(settings.lag_ms * FRAMES_PER_SECOND / 1000)
-    studio = Studio(host, oversight, controls, settle_frames=lead_frames if settings.perception == "ram" else 0)
-    routes = page_routes(studio.feed)
+    sampler = OverlaySampler(
+        host, oversight, controls, settle_frames=lead_frames if settings.perception == "ram" else 0
+    )
+    routes = page_routes(sampler.feed)
     routes.include_router(control_routes(controls, oversight.questions))
     mcp = McpEndpoint(server, oversight.lease) if settings.web.http else None
-    with studio, published(settings.web, address, routes, tokens, mcp=mcp, before_closing=studio.close) as origin:
+    with sampler, published(settings.web, address, routes, tokens, mcp=mcp, before_closing=sampler.close) as origin:
         yield origin

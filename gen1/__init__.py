@@ -1,5 +1,1 @@
 """What is known about the first Pokémon games: observations, facts, screens and RAM."""
-
-from hal import aliases
-
-aliases.install()

@@ -4,11 +4,13 @@ import re
 from typing import NamedTuple
 
 from gen1.charmap import decode_name
-from gen1.observation import PARTY_SIZE
-from gen1.packs import load_facts
-from gen1.releases import GAMES, RED, release_of
-from gen1.releases.model import SaveFormat
-from gen1.symbols import END_OF_TEXT
+from gen1.releases import GAMES, RED
+from pokemon.generation import release_of
+from pokemon.observation import PARTY_SIZE
+from pokemon.packs import load_facts
+from pokemon.progress.rules import Trainer
+from pokemon.release import SaveFormat
+from pokemon.symbols import END_OF_TEXT
 
 END_OF_LIST = 0xFF
 _LAYOUTS = (RED.save, *(release.save for release in GAMES.values()))
@@ -24,11 +26,6 @@ _MEMBER_BYTES, _MEMBER_TRAINER_ID = 44, 12
 class _Headers(NamedTuple):
     map_pattern: bytes  # a regular expression for the map's header, as the ROM must have it
     tileset: bytes
-
-
-class Trainer(NamedTuple):
-    name: str
-    id: int
 
 
 def format_of(game: str) -> SaveFormat:

@@ -3,7 +3,7 @@
 from functools import cache
 
 from gen1.languages import LANGUAGES
-from gen1.symbols import BLANK, END_OF_TEXT, FIRST_CODES, spell
+from pokemon.symbols import BLANK, END_OF_TEXT, FIRST_CODES, spell
 
 
 def character_map(language: str, *sheets: str) -> dict[int, str]:

@@ -5,7 +5,7 @@ The lists come from the scripts, marts, prize counters and wild tables of pret/p
 
 from typing import NamedTuple
 
-from gen1.facts import GameFacts, Species, Square
+from pokemon.facts import GameFacts, Species, Square
 
 
 class FixedEncounter(NamedTuple):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from gen1.facts import GameFacts, Square
+from pokemon.facts import GameFacts, Square
 
 _TILL = (0, 5)  # where a Poké Mart's clerk stands
 _DRINKS = "FRESH WATER, SODA POP, LEMONADE"

@@ -1,5 +1,1 @@
 """Buttons out, stamped frames in, and the clock. Knows no game."""
-
-from hal import aliases
-
-aliases.install()

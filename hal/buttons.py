@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from hal.errors import BadInput
+from common.errors import BadInput
 
 
 class Button(StrEnum):

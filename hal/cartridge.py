@@ -7,11 +7,11 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from hal.errors import BadInput
+from common.errors import BadInput
 
 ROM_BANK_BYTES = 0x4000
 RAM_BANK_BYTES = 0x2000
-LARGEST_ROM_BYTES = 8 << 20
+MAX_ROM_BYTES = 8 << 20
 TITLE = slice(0x134, 0x144)
 CHECKSUMMED = slice(0x134, 0x14D)
 COLOUR_FLAG, KIND, ROM_SIZE, RAM_SIZE, DESTINATION, CHECKSUM = 0x143, 0x147, 0x148, 0x149, 0x14A, 0x14D
@@ -69,7 +69,7 @@ class Cartridge:
 def read_cartridge(path: Path) -> Cartridge:
     if not path.is_file():
         raise BadInput(f"There is no ROM file at {path}. {DUMP_IT}")
-    if path.stat().st_size > LARGEST_ROM_BYTES:
+    if path.stat().st_size > MAX_ROM_BYTES:
         raise BadInput(f"{path} is not a Game Boy ROM: it is larger than any cartridge (8 MB). {DUMP_IT}")
     data = _read(path)
     if data.startswith(b"PK\3\4"):
@@ -100,7 +100,7 @@ def read_battery(path: Path, cartridge: Cartridge) -> bytes | None:
     found = path.stat().st_size
     if not found:
         return None
-    battery = _read(path) if found <= LARGEST_ROM_BYTES else b""
+    battery = _read(path) if found <= MAX_ROM_BYTES else b""
     if not _has_shape_of_save(battery, cartridge):
         cause = "It is cut short, or of another game" if found < size else "It may be an emulator's save state"
         raise BadInput(
@@ -127,10 +127,10 @@ def _unzipped(path: Path, data: bytes) -> bytes:
             if len(roms) != 1:
                 raise BadInput(f"{path} is an archive with {len(roms)} .gb or .gbc files. Unpack it and name one ROM.")
             with archive.open(str(roms[0])) as member:
-                rom = member.read(LARGEST_ROM_BYTES + 1)
+                rom = member.read(MAX_ROM_BYTES + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError) as error:
         raise BadInput(f"{path} is an archive that is damaged or has a password. Unpack it yourself.") from error
-    if len(rom) > LARGEST_ROM_BYTES:
+    if len(rom) > MAX_ROM_BYTES:
         raise BadInput(f"The file in {path} is larger than any cartridge (8 MB). {DUMP_IT}")
     return rom
 

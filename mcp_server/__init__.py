@@ -1,5 +1,1 @@
 """The MCP tools, the boundary between observing and acting, and the overlay."""
-
-from hal import aliases
-
-aliases.install()

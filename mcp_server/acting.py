@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from autopilot.result import Result, Stop
 from autopilot.session import Session
-from hal.errors import BadInput
+from common.errors import BadInput
 from hal.sim.battery import QUIET_FRAMES
-from hal.sim.console import LONGEST_SAVE_FRAMES
-from mcp_server.game import Game
+from hal.sim.console import MAX_SAVE_FRAMES
+from mcp_server.running import RunningGame
 
 
 def run_action(
-    game: Game, action: Callable[[Session], Result], budget_frames: int, checkpoint: Callable[[], None]
+    game: RunningGame, action: Callable[[Session[Any]], Result], budget_frames: int, checkpoint: Callable[[], None]
 ) -> Result:
     session, battery = game.session, game.battery
     began, saves = session.now, battery.saves if battery else 0
@@ -22,7 +23,7 @@ def run_action(
     except Stop as stop:
         result = stop.result
     except BadInput as refusal:
-        if warning := game.watcher.stuck.note_refusal():
+        if warning := game.state.stuck.note_refusal():
             raise BadInput(f"{refusal} stuck_warning: {warning}") from refusal
         raise
     finally:
@@ -35,10 +36,10 @@ def run_action(
     return result
 
 
-def _finish_saving(game: Game) -> None:
+def _finish_saving(game: RunningGame) -> None:
     """Wait until a save is on disk before replying. A game with no pack may write for ever, so it is not waited for."""
-    for _ in range(LONGEST_SAVE_FRAMES // QUIET_FRAMES):
-        if game.watcher.no_pack or not (game.battery and game.battery.saving):
+    for _ in range(MAX_SAVE_FRAMES // QUIET_FRAMES):
+        if game.state.no_pack or not (game.battery and game.battery.saving):
             return
         game.session.wait(QUIET_FRAMES)
         game.session.step(1, picture=True)

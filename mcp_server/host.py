@@ -7,34 +7,36 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from autopilot.observer import FinishedAction
+from autopilot.answer import Answer
+from autopilot.brief import Report
+from autopilot.follower import FinishedAction
 from autopilot.result import Result
 from autopilot.session import Session
-from hal.errors import BadInput, DeviceError, StillRunning
+from common.errors import BadInput, DeviceError, StillRunning
+from common.notices import Notices
 from hal.frame import Pixels
 from hal.interface import FRAMES_PER_SECOND
-from hal.notices import Notices
 from mcp_server.acting import run_action
-from mcp_server.answer import Answer
-from mcp_server.game import Game
-from mcp_server.report import Briefing, Report, full_state
+from mcp_server.running import RunningGame
 
 log = logging.getLogger(__name__)
 
 REAL_TIME_BUDGET_FRAMES = round(45 * FRAMES_PER_SECOND)  # clients commonly give up after a minute
 LOCK_STEP_BUDGET_FRAMES = round(12 * 60 * FRAMES_PER_SECOND)
-POLL_S = 0.01
-CLOSING_PATIENCE_S = 3
-SWITCHING_OFF_PATIENCE_S = 15  # a slow card has to take the battery, and a silent capture device takes seconds
-HUNG_PATIENCE_S = 2  # for the thread of a hung emulator to come free
+CHECKPOINT_S = 0.05  # how soon a queued call notices that it was cancelled
+IDLE_S = 0.1
+CLOSING_TIMEOUT_S = 3
+SWITCHING_OFF_TIMEOUT_S = 15  # a slow card has to take the battery, and a silent capture device takes seconds
+HUNG_TIMEOUT_S = 2  # for the thread of a hung emulator to come free
 BATTERY_EVERY_S = 2
 OUT_OF_TIME = "This call used its time waiting for earlier ones, and did nothing. Repeat it."
 SWITCHED_OFF = "The emulator is off. Start a game with load_rom."
 
-OpenGame = Callable[[Path | None, bool | None], AbstractContextManager[Game]]  # (another ROM, with a window)
+OpenGame = Callable[[Path | None, bool | None], AbstractContextManager[RunningGame]]  # (another ROM, with a window)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,20 +69,20 @@ class Host:
     open_game: OpenGame
     find_rom: Callable[[str], Path]  # refuses what the operator has not allowed
     on_call: list[Callable[[Call], None]] = field(default_factory=list)
-    on_game: list[Callable[[Game], None]] = field(default_factory=list)  # after each switching on
-    remarks: list[Callable[[], Mapping[str, object]]] = field(default_factory=list)  # like a watcher's, across games
+    on_game: list[Callable[[RunningGame], None]] = field(default_factory=list)  # after each switching on
+    remarks: list[Callable[[], Mapping[str, object]]] = field(default_factory=list)  # like a state's, across games
     # Remarks that the client that plays must get. An observer is shown them with `keep` true, and does not use them up.
     news: list[Callable[[bool], Mapping[str, object]]] = field(default_factory=list)
     notices: Notices = field(default_factory=Notices)
     brief_replies: bool = False
 
     def __post_init__(self) -> None:
-        self.running: Game | None = None
+        self.running: RunningGame | None = None
         self._restraints: dict[str, str] = {}
-        self._briefing = Briefing()
         self._open = ExitStack()
         self._turn = threading.Lock()
-        self._queue: list[object] = []
+        self._queue: list[object] = []  # a ticket for each thread that has the turn, or waits for it
+        self._queue_moved = threading.Condition()
         self._earlier_frames = 0
         self._lost: Exception | None = None  # from switching a game off, such as a save that was never written
         self._closed = threading.Event()
@@ -88,7 +90,7 @@ class Host:
         self._idler = threading.Thread(target=self._watch_while_idle, name="idle watch", daemon=True)
 
     @property
-    def game(self) -> Game:
+    def game(self) -> RunningGame:
         if self.running is None:
             raise BadInput(SWITCHED_OFF)
         return self.running
@@ -123,7 +125,7 @@ class Host:
         else:
             self._restraints.pop(cause, None)
         if game := self.running:
-            game.session.restraint = self.restraint
+            game.session.budget.restraint = self.restraint
             if reason:
                 game.hal.pad.release_all()
 
@@ -133,21 +135,26 @@ class Host:
         ticket = object()
         self._queue.append(ticket)
         try:
-            while self._queue[0] is not ticket:
+            while not self._wait_to_lead(ticket):
                 checkpoint()
-                time.sleep(POLL_S)
             with self._turn:
                 yield
         finally:
-            self._queue.remove(ticket)
+            with self._queue_moved:
+                self._queue.remove(ticket)
+                self._queue_moved.notify_all()
+
+    def _wait_to_lead(self, ticket: object) -> bool:
+        """Wait for the ticket to reach the head of the queue. It gives up after a moment, for a checkpoint."""
+        with self._queue_moved:
+            return self._queue_moved.wait_for(lambda: self._queue[0] is ticket, CHECKPOINT_S)
 
     def switch_on(self, rom: Path | None = None, window: bool | None = None) -> None:
         self.switch_off()
         if self._earlier_frames:
             gc.collect()  # an emulator is megabytes in a few objects with cycles, which the collector is slow to reach
         self.running = game = self._open.enter_context(self.open_game(rom, window))
-        self._briefing = Briefing()
-        game.session.restraint = self.restraint
+        game.session.budget.restraint = self.restraint
         for listener in self.on_game:
             listener(game)
 
@@ -171,22 +178,24 @@ class Host:
         if self._lost:
             raise self._lost
 
-    def answer(self, answer: Answer) -> Reply:
+    def answer(self, answer: Answer, tags: frozenset[Enum] = frozenset()) -> Reply:
+        """Make the reply of a tool that has pressed nothing."""
         if not answer.with_state:
             return Reply(answer.details, answer.pictures)
-        watcher = self.game.watcher
-        with watcher.lock:
+        state = self.game.state
+        with state.lock:
             rest = answer.details | self._remarks(keep=True)
-            seen, facts = watcher.seen, watcher.known_facts
-            return Reply(full_state(seen, facts) | rest, answer.pictures, Report(seen, rest, facts=facts))
+            report = state.reporter.report(state.seen, rest, tags)
+            return Reply(report.full_state() | rest, answer.pictures, report)
 
     def act(
         self,
         name: str,
         arguments: Mapping[str, object],
-        action: Callable[[Session], Result],
+        action: Callable[[Session[Any]], Result],
         checkpoint: Callable[[], None],
         arrived_at: int | None = None,
+        tags: frozenset[Enum] = frozenset(),
     ) -> Reply:
         """In real time the budget counts from `arrived_at`, by `now`, since the client's patience does too."""
         arrived_at = self.now if arrived_at is None else arrived_at
@@ -208,11 +217,11 @@ class Host:
                     result = Result("interrupted", self.restraint, cause="restrained")
                 else:
                     check_in_queue()
-                    game.watcher.queued_frames = self.now - arrived_at if game.session.real_time else 0
+                    game.session.budget.queued_frames = self.now - arrived_at if game.session.real_time else 0
                     result = run_action(game, action, self._budget(arrived_at), check)
                     if hang := self.hang:
                         raise DeviceError(hang)
-                return self._report(game, name, arguments, result)
+                return self._report(game, name, arguments, result, tags)
         except _OutOfTime:
             return Reply({"outcome": "timeout", "reason": OUT_OF_TIME, "cause": "out_of_time"})
 
@@ -222,20 +231,26 @@ class Host:
             return LOCK_STEP_BUDGET_FRAMES
         return round(REAL_TIME_BUDGET_FRAMES * min(1, game.speed)) - (self.now - arrived_at)
 
-    def _report(self, game: Game, name: str, arguments: Mapping[str, object], result: Result) -> Reply:
-        with game.watcher.lock:
-            heard = game.watcher.take_heard()
-            for listener in game.watcher.on_action:
-                listener(FinishedAction(name, arguments, result, heard))
-            seen, (messages, events) = game.watcher.seen, game.watcher.listener.take_news()
-            ending = {"outcome": result.outcome, "reason": result.reason, "cause": result.cause, "events": list(events)}
+    def _report(
+        self, game: RunningGame, name: str, arguments: Mapping[str, object], result: Result, tags: frozenset[Enum]
+    ) -> Reply:
+        state, reporter = game.state, game.state.reporter
+        with state.lock:
+            heard = state.take_heard()
+            state.end_action(action := FinishedAction(name, arguments, result, heard, tags))
+            seen, news = state.seen, reporter.take_news(action)
+            ending = {
+                "outcome": result.outcome,
+                "reason": result.reason,
+                "cause": result.cause,
+                "events": [*news.events],
+            }
             rest = result.details | {key: value for key, value in ending.items() if value} | self._remarks(keep=False)
-            facts = game.watcher.known_facts
-            content = self._briefing.brief_state(seen, facts) | rest | ({"heard": list(heard)} if heard else {})
-        return Reply(content, result.pictures, Report(seen, rest, messages, is_action=True, facts=facts))
+            content = reporter.state_after_action(seen) | rest | ({"heard": list(heard)} if heard else {})
+        return Reply(content, result.pictures, reporter.report(seen, rest, tags, news))
 
     def _remarks(self, *, keep: bool) -> dict[str, object]:
-        remarks = [remark() for remark in (*self.game.watcher.remarks, *self.remarks)]
+        remarks = [self.game.state.remarks(), *(remark() for remark in self.remarks)]
         remarks += [news(keep) for news in self.news]
         if notices := self.notices.for_agent(keep=keep):
             remarks.append({"notices": notices})
@@ -245,7 +260,7 @@ class Host:
         """Neither a hung tool nor a hung emulator may keep the server alive, or the battery unwritten."""
 
         def switch_off() -> None:
-            idle = self._turn.acquire(timeout=CLOSING_PATIENCE_S)
+            idle = self._turn.acquire(timeout=CLOSING_TIMEOUT_S)
             with suppress(Exception):  # it is in `_lost`
                 self.switch_off()
             if idle:
@@ -253,8 +268,8 @@ class Host:
 
         thread = threading.Thread(target=switch_off, name="closing", daemon=True)
         thread.start()
-        for waited_s in range(SWITCHING_OFF_PATIENCE_S):
-            if self.hang and waited_s >= HUNG_PATIENCE_S + CLOSING_PATIENCE_S:
+        for waited_s in range(SWITCHING_OFF_TIMEOUT_S):
+            if self.hang and waited_s >= HUNG_TIMEOUT_S + CLOSING_TIMEOUT_S:
                 break
             thread.join(1)
         if thread.is_alive():
@@ -271,9 +286,12 @@ class Host:
                     if self.running is game:
                         game.battery.check()
                         game.battery.retry()
-            if self._queue or game is None or not game.session.real_time or self.hang:
-                self._closed.wait(POLL_S if self._queue else 10 * POLL_S)
+            if game is None or not game.session.real_time or self.hang:
+                self._closed.wait(IDLE_S)
                 continue
+            with self._queue_moved:
+                if not self._queue_moved.wait_for(lambda: not self._queue, IDLE_S):
+                    continue
             with self._turn:
                 try:
                     if self.running is game:

@@ -1,19 +1,20 @@
 """Pictures as MCP image content."""
 
 import base64
+from typing import Any
 
 import cv2
 from mcp.types import ImageContent
 
-from autopilot.watcher import Watcher
-from hal.errors import DeviceError
+from autopilot.state import GameState
+from common.errors import DeviceError
 from hal.frame import WIDTH, Pixels
 
 ENLARGEMENT = 3  # models misread the font at its own size
 
 
-def screenshot(watcher: Watcher) -> Pixels:
-    screen = watcher.screen()
+def screenshot(state: GameState[Any]) -> Pixels:
+    screen = state.screen()
     if screen is None:
         raise DeviceError("The Game Boy's picture has not been found in the capture yet. Call wait, then try again.")
     return screen.colours

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import cv2
 
-from hal.files import write_atomically
+from common.files import write_atomically
 from hal.sim.keyframes import KEYFRAMES_FOLDER
 from mcp_server.host import Call, Host
 
@@ -78,6 +78,6 @@ class ScreenRecorder(CallRecorder):
 
     def _write(self, call: Call) -> None:
         super()._write(call)
-        if (game := self._host.running) and (screen := game.watcher.screen()):
+        if (game := self._host.running) and (screen := game.state.screen()):
             picture = cv2.imencode(".png", screen.colours)[1].tobytes()
             write_atomically(self._folder / SCREENS_FOLDER / f"{call.last_frame}.png", picture)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from common.errors import BadInput
 from hal.cartridge import ROM_SUFFIXES, read_cartridge
-from hal.errors import BadInput
 
 SUFFIXES = (*ROM_SUFFIXES, ".zip")
 

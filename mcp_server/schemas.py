@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import core_schema
 
-from hal.documents import explain
+from common.documents import explain
 
 
 class TerseSchema(UntitledJsonSchema):

@@ -22,17 +22,17 @@ from mcp.types import Tool as ListedTool
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
-from autopilot.dialogue.endings import brought_to_rest
-from autopilot.observer import NOT_RECOGNISED
 from autopilot.result import Result
 from autopilot.session import Session
-from hal.errors import GbrigError
+from autopilot.state import GameState
+from autopilot.tools import ActTool, Needs, ObserveTool, Tool
+from common.errors import GbrigError
 from mcp_server.brief import Clients, Conversation
 from mcp_server.guide import playing_guide
 from mcp_server.hangup import until_hangup
-from mcp_server.host import HUNG_PATIENCE_S, Call, Host, Reply
+from mcp_server.host import HUNG_TIMEOUT_S, Call, Host, Reply
 from mcp_server.pictures import image_content
-from mcp_server.registry import ActTool, ConsoleTool, ObserveTool, QuestionTool, Tool, is_read_only
+from mcp_server.registry import QuestionTool, is_read_only
 from mcp_server.schemas import strict_tool
 from mcp_server.state_resource import StateResource, session_id
 from mcp_server.supervision.asking import PROGRESS_EVERY_S, InputNeeded, ask
@@ -43,9 +43,9 @@ from mcp_server.tool_list import useless_tools
 
 log = logging.getLogger(__name__)
 
-LONGEST_RESTRAINED_WAIT_S = 45
+MAX_RESTRAINED_WAIT_S = 45
 POLL_S = 0.05
-LONGEST_NAME = 80
+MAX_NAME = 80
 BRIEF = "brief reply"  # where a call leaves that for its record
 SPENDING_KEY, CONVERSATION_KEY = "gbrig/spending", "gbrig/conversation"
 
@@ -60,7 +60,7 @@ class _Server(MCPServer):
         state = StateResource(host)
         super().__init__(
             "gbrig",
-            instructions=playing_guide(tools.keys() - useless_tools(tools, host.running)),
+            instructions=playing_guide(host.game.plugin.guide, tools.keys() - useless_tools(tools, host.running)),
             version=metadata.version("gbrig"),
             tools=[self._offer(name, tool) for name, tool in tools.items()],
             subscriptions=state,
@@ -95,7 +95,7 @@ class _Server(MCPServer):
             return await super().call_tool(name, arguments, context)
         except ToolError as error:
             if name not in self._tools or isinstance(error.__cause__, ValidationError):
-                with self._recorded(name[:LONGEST_NAME], arguments) as told:
+                with self._recorded(name[:MAX_NAME], arguments) as told:
                     told["error"] = str(error)
             raise
 
@@ -110,7 +110,7 @@ class _Server(MCPServer):
                 self._oversight.spending = dict(meta)[SPENDING_KEY]
             if isinstance(tool, QuestionTool):
                 return await self._ask(name, tool, arguments, context)
-            client = _caller(context), str(dict(meta or {}).get(CONVERSATION_KEY, ""))[:LONGEST_NAME]
+            client = _caller(context), str(dict(meta or {}).get(CONVERSATION_KEY, ""))[:MAX_NAME]
             call = partial(self._call, name, tool, arguments, client, _checkpoint(context), self._host.now)
             hidden = self._hidden_tools()
             reply = await _in_a_thread(self._host, call)
@@ -140,7 +140,7 @@ class _Server(MCPServer):
     def _call(
         self,
         name: str,
-        tool: ActTool | ObserveTool | ConsoleTool,
+        tool: Tool,
         arguments: dict[str, Any],
         client: Conversation,
         checkpoint: Callable[[], None],
@@ -148,15 +148,17 @@ class _Server(MCPServer):
     ) -> Reply:
         with self._recorded(name, arguments) as told:
             if isinstance(tool, ObserveTool):
-                watcher = self._host.game.watcher
-                with watcher.lock:
-                    reply = self._host.answer(tool.run(watcher, **arguments))
+                game_state = self._host.game.state
+                with game_state.lock:
+                    _check_needs(tool, game_state)
+                    reply = self._host.answer(tool.run(game_state, **arguments), tool.tags)
             else:
                 with self._oversight.lease.held_by(client[0]):
                     reply = _act(self._host, name, tool, arguments, checkpoint, arrived_at)
             told |= reply.content
             if self._host.brief_replies and reply.report:
-                reply = Reply(self._clients.told(client).reply(name, reply.report), reply.pictures)
+                memory = self._clients.told(client, self._host.game.state.reporter.new_client)
+                reply = Reply(memory.reply(reply.report), reply.pictures)
                 told[BRIEF] = reply.content
         return reply
 
@@ -189,7 +191,7 @@ async def _in_a_thread(host: Host, call: Callable[[], Reply]) -> Reply:
 
     async def give_up_if_hung(scope: anyio.CancelScope) -> None:
         hung_polls = 0
-        while hung_polls <= HUNG_PATIENCE_S:
+        while hung_polls <= HUNG_TIMEOUT_S:
             await anyio.sleep(1)
             hung_polls = hung_polls + 1 if host.hang else 0
         scope.cancel()
@@ -206,7 +208,7 @@ async def _in_a_thread(host: Host, call: Callable[[], Reply]) -> Reply:
 def _act(
     host: Host,
     name: str,
-    tool: ActTool | ConsoleTool,
+    tool: Tool,
     arguments: dict[str, Any],
     checkpoint: Callable[[], None],
     arrived_at: int,
@@ -215,26 +217,26 @@ def _act(
         _sit_out(host, arguments["seconds"], checkpoint)
         arguments, arrived_at = {"seconds": 0}, host.now
     if isinstance(tool, ActTool):
-        return host.act(name, arguments, partial(_play, tool, arguments), checkpoint, arrived_at)
+        return host.act(name, arguments, partial(_play, tool, arguments), checkpoint, arrived_at, tool.tags)
     with host.turn(checkpoint):
         if host.restraint:
             return Reply({"outcome": "interrupted", "reason": host.restraint, "cause": "restrained"})
         return host.answer(tool.run(host, **arguments))
 
 
-def _play(tool: ActTool, arguments: dict[str, Any], session: Session) -> Result:
-    if not tool.needs_pack:
-        return tool.run(session, **arguments)
-    session.watcher.require_pack()
-    result = brought_to_rest(session, partial(tool.run, session, **arguments))
-    if result.outcome == "timeout" and not session.watcher.known_facts:
-        return Result("blocked", NOT_RECOGNISED, cause="no_pack")
-    return result
+def _play(tool: ActTool, arguments: dict[str, Any], session: Session[Any]) -> Result:
+    _check_needs(tool, session.state)
+    return tool.run(session, **arguments)
+
+
+def _check_needs(tool: Tool, state: GameState[Any]) -> None:
+    if Needs.PACK in tool.tags and state.no_pack:
+        state.require_pack()
 
 
 def _sit_out(host: Host, seconds: float, checkpoint: Callable[[], None]) -> None:
     """Wait by the wall clock and without the pad, so that an agent that may not act need not spin."""
-    end = time.monotonic() + min(seconds, LONGEST_RESTRAINED_WAIT_S)
+    end = time.monotonic() + min(seconds, MAX_RESTRAINED_WAIT_S)
     while host.restraint and host.running and time.monotonic() < end:
         checkpoint()
         time.sleep(POLL_S)
@@ -261,7 +263,7 @@ def _caller(context: Context[Any, Any]) -> ClientIdentity:
 
 def _name(context: ServerRequestContext[Any, Any]) -> str:
     about = context.session.client_params
-    return about.client_info.name[:LONGEST_NAME] if about else "unnamed"
+    return about.client_info.name[:MAX_NAME] if about else "unnamed"
 
 
 async def _announce_tools(context: Context[Any, Any]) -> None:
@@ -280,4 +282,4 @@ def _result(reply: Reply) -> CallToolResult:
 
 def _frame(host: Host) -> int:
     game = host.running
-    return game.watcher.now if game else 0
+    return game.state.now if game else 0

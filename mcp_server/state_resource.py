@@ -14,12 +14,11 @@ from mcp.shared.exceptions import MCPError
 from mcp.types import INVALID_PARAMS, EmptyResult, SubscribeRequestParams, UnsubscribeRequestParams
 
 from mcp_server.host import Host
-from mcp_server.report import full_state
 
 STATE_URI = "gbrig://state"
 CHECK_EVERY_S = 0.2
-MOST_SESSIONS = 64  # a session of the older protocol may end without unsubscribing
-SEND_PATIENCE_S = 1
+MAX_SESSIONS = 64  # a session of the older protocol may end without unsubscribing
+SEND_TIMEOUT_S = 1
 
 
 class StateResource(InMemorySubscriptionBus):
@@ -59,7 +58,7 @@ class StateResource(InMemorySubscriptionBus):
         if str(params.uri) != STATE_URI:
             raise MCPError(INVALID_PARAMS, f"The only resource is {STATE_URI}.")
         self._sessions[session_id(context)] = context
-        if len(self._sessions) > MOST_SESSIONS:
+        if len(self._sessions) > MAX_SESSIONS:
             del self._sessions[next(iter(self._sessions))]
         self._start_watching()
         return EmptyResult()
@@ -72,7 +71,7 @@ class StateResource(InMemorySubscriptionBus):
 
     def _state(self) -> dict[str, Any]:
         game = self._host.running
-        return full_state(game.watcher.seen) if game else {"scene": "no_signal"}
+        return game.state.reporter.full_state(game.state.seen) if game else {"scene": "no_signal"}
 
     def _timeless_state(self) -> dict[str, Any]:
         return self._state() | {"age_s": None}  # growing older is not a change
@@ -88,7 +87,7 @@ class StateResource(InMemorySubscriptionBus):
                 told = state
                 await self.publish(ResourceUpdated(uri=STATE_URI))
                 for context in list(self._sessions.values()):
-                    with anyio.move_on_after(SEND_PATIENCE_S), suppress(MCPError):
+                    with anyio.move_on_after(SEND_TIMEOUT_S), suppress(MCPError):
                         await context.session.send_resource_updated(STATE_URI)
 
 

@@ -1,5 +1,1 @@
 """The reference player, batch runs and the A/B report."""
-
-from hal import aliases
-
-aliases.install()

@@ -9,7 +9,7 @@ from study.merging import LASTING, merged
 from study.replies import fields_of, text_of
 from study.route import State
 
-MOST_REPEATS = 60  # of one call that keeps running out of time
+MAX_REPEATS = 60  # of one call that keeps running out of time
 WARNINGS = ("low_hp", "worn_party", "outmatched", "long_way", "safari_steps", "safari_over")  # a repeat goes on
 
 
@@ -28,7 +28,7 @@ class Caller:
         self.glossary = Glossary()
         self.count = self.reply_chars = self.blackouts = 0
         self.has_won = False
-        self.max_repeats = MOST_REPEATS
+        self.max_repeats = MAX_REPEATS
 
     @property
     def in_battle(self) -> bool:

@@ -6,14 +6,14 @@ from typing import Any
 
 from mcp import Client
 
-from hal.errors import GbrigError
+from common.errors import GbrigError
 from study.replies import fields_of, text_of
 
 State = dict[str, Any]
 Teller = Callable[[str, str], None]  # (says, does, sees or hears; the line)
 
 BADGE = "LAMP"
-MOST_CALLS, MOST_TRIES = 400, 8
+MAX_CALLS, MAX_TRIES = 400, 8
 TALLOW_COVE, CLOVER_PATH, LIGHTHOUSE, LAMP_ROOM = 0, 1, 3, 4
 GRAN, COVE_SIGN, PARCEL, TEAPOT, KEEPER = (5, 3), (7, 2), (2, 10), (0, 3), (2, 2)
 
@@ -38,7 +38,7 @@ class DemoPlayer:
         await self.talk(COVE_SIGN, "What does the sign say?")
         await self.walk("North. The way leads through tall grass.", CLOVER_PATH)
         await self.talk(PARCEL, "There is a parcel below the ledge.")
-        for _ in range(MOST_TRIES):
+        for _ in range(MAX_TRIES):
             await self.walk("On to the lighthouse.", LIGHTHOUSE)
             await self.talk(TEAPOT, "Tea first.")
             await self.walk("Up the stairs.", LAMP_ROOM)
@@ -50,7 +50,7 @@ class DemoPlayer:
         await self.check_the_badge()
 
     async def start_a_game(self) -> None:
-        for _ in range(MOST_TRIES):
+        for _ in range(MAX_TRIES):
             if "menu" in await self.call("press_button", button="a"):
                 await self.call("choose", option="NEW GAME")
                 return
@@ -66,7 +66,7 @@ class DemoPlayer:
 
     async def insist(self, tool: str, **arguments: object) -> None:
         """Repeat a call until it is done, fighting whatever gets in the way."""
-        for _ in range(2 * MOST_TRIES):
+        for _ in range(2 * MAX_TRIES):
             if (await self.call(tool, **arguments))["outcome"] == "done":
                 return
             await self.fight()
@@ -93,8 +93,8 @@ class DemoPlayer:
     async def call(self, tool: str, /, **arguments: object) -> State:
         """While a person has paused the game or taken the pad, wait, and then make the call again."""
         self.calls += 1
-        if self.calls > MOST_CALLS:
-            raise DemoFailed(f"The demo gave up after {MOST_CALLS} calls.")
+        if self.calls > MAX_CALLS:
+            raise DemoFailed(f"The demo gave up after {MAX_CALLS} calls.")
         self.tell("does", f"{tool}({', '.join(f'{name}={value!r}' for name, value in arguments.items())})")
         state = await self._ask(tool, arguments)
         while "controls" in state and state.get("outcome") == "interrupted":

@@ -1,7 +1,7 @@
 """A route is written in English. This gives its words as one game's screens spell them."""
 
-from gen1.facts import GameFacts
-from gen1.packs import games, load_facts
+from pokemon.facts import GameFacts
+from pokemon.packs import games, load_facts
 
 
 class Glossary:

@@ -8,14 +8,15 @@ from typing import Any
 
 from mcp import Client
 
+from pokemon.facts import Square
 from study.caller import Caller, Defeat, Setback
 from study.glossary import Glossary
-from study.route import Catch, Condition, Route, Square, Step, highest_level, is_on
+from study.route import Catch, Condition, Route, Step, highest_level, is_on
 from study.team import Team
 
-MOST_ATTEMPTS = 12  # at one step
-MOST_INTERRUPTIONS = 30  # of one call
-MOST_OPENING_MENUS = 8
+MAX_ATTEMPTS = 12  # at one step
+MAX_INTERRUPTIONS = 30  # of one call
+MAX_OPENING_MENUS = 8
 DEFEATS_BEFORE_TRAINING = 2
 READY_MADE_NAME = "2"  # the first entry opens the keyboard
 _TO_THE_NURSE = Step(note="Heal.")
@@ -83,7 +84,7 @@ class Player:
     async def _start_game(self) -> None:
         caller = self._caller
         await caller.act("do_action", action="text")
-        for _ in range(MOST_OPENING_MENUS):
+        for _ in range(MAX_OPENING_MENUS):
             if caller.state["scene"] == "overworld":
                 with suppress(Setback):  # they only save time
                     await caller.act("set_options")
@@ -131,8 +132,8 @@ class Player:
 
     def _after_failure(self, index: int, trouble: str, following: int) -> int:
         """Return the index of the step to try next, or give up."""
-        if self._failures[index] >= MOST_ATTEMPTS:
-            raise GaveUp(f"{self._steps[index].note} Failed {MOST_ATTEMPTS} times, the last because: {trouble}")
+        if self._failures[index] >= MAX_ATTEMPTS:
+            raise GaveUp(f"{self._steps[index].note} Failed {MAX_ATTEMPTS} times, the last because: {trouble}")
         return following
 
     async def _gain_a_level(self, index: int) -> None:
@@ -186,7 +187,7 @@ class Player:
     async def _insist(self, step: Step, tool: str, **arguments: Any) -> None:
         """Repeat a call until it is done, through the battles and the expected questions that get in its way."""
         caller = self._caller
-        for _ in range(MOST_INTERRUPTIONS):
+        for _ in range(MAX_INTERRUPTIONS):
             try:
                 await caller.act(tool, **arguments)
             except Setback:
@@ -198,7 +199,7 @@ class Player:
             await self._team.fight(step)
             if is_done or (step.until and step.until.holds(caller.state)):
                 return
-        raise Setback(f"{tool} was interrupted {MOST_INTERRUPTIONS} times.")
+        raise Setback(f"{tool} was interrupted {MAX_INTERRUPTIONS} times.")
 
     async def _shop(self, step: Step) -> None:
         self._team.take_stock(await self._caller.look_up("bag"))

@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from hal.documents import read_toml, validated
-from hal.errors import BadInput
+from common.documents import read_toml, validated
+from common.errors import BadInput
+from pokemon.facts import Square
 
 ROUTE_VERSION = 2
 SHIPPED_ROUTES = Path(__file__).parent / "routes"
 
 State = Mapping[str, Any]  # an observation as JSON
-Square = tuple[int, int]
 Map = Annotated[int, Field(ge=0, le=255)] | str  # its number, or its name as replies give it
 # Those that take an intention. A route has no say in buttons or timing.
 ErrandTool = Literal["use_item", "use_field_move", "manage_item", "manage_party", "save_game", "type_name"]

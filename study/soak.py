@@ -13,16 +13,17 @@ from typing import Any
 
 from mcp import Client
 
-from gen1.facts import GameFacts
-from gen1.observation import PLAYER_COLUMN, PLAYER_ROW, STEPS, Direction, Observation
-from gen1.terrain import terrain
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.facts import GameFacts
+from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, Observation
+from pokemon.terrain import terrain
+from vision.observation import STEPS, Direction
 
-MOST_OPENING_PRESSES = 80
-LONGEST_WALK = 4  # as far as is in view
-LONGEST_BURST = 6  # fewer than the start menu has entries, so that one too many cannot look like one too few
+MAX_OPENING_PRESSES = 80
+MAX_WALK = 4  # as far as is in view
+MAX_BURST = 6  # fewer than the start menu has entries, so that one too many cannot look like one too few
 CALLS_PER_SPELL = 6
-LONGEST_OUTAGE_S = 300
+MAX_OUTAGE_S = 300
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Soak:
             except SignalLost:
                 self.outages += 1
                 if not await self._sit_out():
-                    self.tally.mishaps.append(f"The picture was lost, and not back after {LONGEST_OUTAGE_S} s.")
+                    self.tally.mishaps.append(f"The picture was lost, and not back after {MAX_OUTAGE_S} s.")
                     break
             on_progress(self.tally.total - before)
         return self.tally
@@ -96,7 +97,7 @@ class Soak:
 
     async def _sit_out(self) -> bool:
         """Whether the picture came back. The player then stands with no menu open."""
-        for _ in range(LONGEST_OUTAGE_S):
+        for _ in range(MAX_OUTAGE_S):
             with suppress(SignalLost):
                 await self._call("wait", seconds=1)
                 await self._call("close_menus")
@@ -113,7 +114,7 @@ class Soak:
         return told
 
     async def _reach_play(self) -> None:
-        for _ in range(MOST_OPENING_PRESSES):
+        for _ in range(MAX_OPENING_PRESSES):
             with suppress(SignalLost):
                 if (await self._call("press_button", button="a")).get("scene") == self._truth().scene == "overworld":
                     return
@@ -131,7 +132,7 @@ class Soak:
         if not before or before.cursor is None:
             return
         button, sign = self._luck.choice([("down", 1), ("up", -1)])
-        count = self._luck.randint(1, min(LONGEST_BURST, len(before.options) - 2))
+        count = self._luck.randint(1, min(MAX_BURST, len(before.options) - 2))
         pace = self._luck.choice([{}, {"interval_ms": 0}, {"interval_ms": 100}])
         told = await self._call("press_buttons", buttons=[button] * count, **pace)
         after = self._truth().menu
@@ -165,7 +166,7 @@ class Soak:
         ground, (x, y), (dx, dy) = terrain(self._facts, seen.map_id), _square(seen), STEPS[way]
         people = {(npc.dx, npc.dy) for npc in seen.npcs or ()}
         doors = {(warp.x, warp.y) for warp in ground.map.warps}
-        for length in range(LONGEST_WALK):
+        for length in range(MAX_WALK):
             right, down = dx * (length + 1), dy * (length + 1)
             square = x + right, y + down
             is_ground = seen.walkable[PLAYER_ROW + down][PLAYER_COLUMN + right] == "1" and ground.contains(*square)
@@ -173,11 +174,11 @@ class Soak:
                 return length
             if ground.tile(*square) == ground.tileset.grass:
                 return length
-        return LONGEST_WALK
+        return MAX_WALK
 
     def _is_near_home(self, square: tuple[int, int]) -> bool:
         """Further off there may be a trainer, or a scene."""
-        return max(abs(square[0] - self._home[0]), abs(square[1] - self._home[1])) <= LONGEST_WALK
+        return max(abs(square[0] - self._home[0]), abs(square[1] - self._home[1])) <= MAX_WALK
 
     def _score(self, what: str, asked: int, happened: int, told: dict[str, Any], *, agrees: bool) -> None:
         self.tally.lost += max(0, asked - happened)

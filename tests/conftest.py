@@ -88,7 +88,8 @@ def lock_step(tmp_path):
 @pytest.fixture
 def play(lock_step):
     """`async with play(rom=...) as agent:` serves a game in this process; `await agent(tool, **arguments)` calls it."""
-    from gbrig.assembly import offered_tools, open_host
+    from gbrig.assembly import open_host
+    from gbrig.games import offered_tools
     from mcp_server.server import build_server
 
     @asynccontextmanager

@@ -1,5 +1,1 @@
 """From a capture to an Observation, by pixels alone."""
-
-from hal import aliases
-
-aliases.install()

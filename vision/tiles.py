@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.screen import Screen
-from gen1.symbols import COLUMNS, ROWS
 from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.fingerprint import (
     INK,
@@ -23,6 +22,7 @@ from vision.fingerprint import (
     fingerprint_tiles,
     three_levels,
 )
+from vision.grid import COLUMNS, ROWS
 
 # pale: two, and the darker is not ink. halves: the two light shades against the two dark, as they came or swapped
 Tones = Literal["three", "two", "pale", "halves", "swapped halves"]
@@ -42,12 +42,12 @@ HALVES: tuple[Tones, ...] = ("halves", "swapped halves")
 # The map scrolls along one axis at a time, and as a rule by two pixels.
 _EVEN_OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in ((pixels, 0), (0, pixels))))
 _ODD_OFFSETS = tuple(offset for pixels in range(1, TILE, 2) for offset in ((pixels, 0), (0, pixels)))
-_MOST_PAPER_WHEN_DIM = 600  # pixels: in the flash of poison only the sprites keep theirs
-_MOST_UNKNOWN_ON_A_MAP = 40
-_LEAST_LANDMARKS = 24
-_MOST_PAPER_AMONG_MIDDLES, _LEAST_OF_EACH_MIDDLE = 2000, 1000  # pixels
+_MAX_PAPER_WHEN_DIM = 600  # pixels: in the flash of poison only the sprites keep theirs
+_MAX_UNKNOWN_ON_A_MAP = 40
+_MIN_LANDMARKS = 24
+_MAX_PAPER_AMONG_MIDDLES, _MIN_OF_EACH_MIDDLE = 2000, 1000  # pixels
 _KINDS_BY_CHANCE, _UNKNOWN_SHARE_PER_KIND = 5, 0.02
-_LEAST_ROW_CHANGES = 5
+_MIN_ROW_CHANGES = 5
 _IS_VARIED = np.array([1 < bits < TILE * TILE - 1 for bits in range(TILE * TILE + 1)])
 _EVERY_ROW = 0x0101010101010101
 
@@ -108,7 +108,7 @@ def cut(screen: Screen, pictures: Table, is_writing: Mask, likely: Sequence[Offs
     offsets = dict.fromkeys([*likely, *_EVEN_OFFSETS, *_ODD_OFFSETS])
     best = _cut(screen, _readings(screen), pictures, is_writing, offsets)
     # Between the straight walls of the Underground Path, only the floor shows how far the map has scrolled.
-    says_little = best[0].landmarks < _LEAST_LANDMARKS or len(best) > 1
+    says_little = best[0].landmarks < _MIN_LANDMARKS or len(best) > 1
     if best[0].tones == "three" and says_little and _is_mostly_middles(screen):
         for tones in HALVES[: 1 if screen.middle_order_known else 2]:
             best = max(best, _cut(screen, [tones], pictures, is_writing, offsets), key=lambda cuts: cuts[0].landmarks)
@@ -143,20 +143,20 @@ def cut_despite_a_changed_tile(screen: Screen, pictures: Table) -> Iterator[list
             counts = np.unique(fingerprint_tiles(tiling.words[:, missed]), return_counts=True)[1]
             scored.append((int(counts.sum() - counts.max(initial=0)), tiling))
         fewest = min(unknown for unknown, _ in scored)
-        yield [tiling for unknown, tiling in scored if unknown == fewest <= _MOST_UNKNOWN_ON_A_MAP]
+        yield [tiling for unknown, tiling in scored if unknown == fewest <= _MAX_UNKNOWN_ON_A_MAP]
 
 
 def is_intricate(words: Words) -> Mask:
     """Of 2 × n tiles. Any game has straight lines and corners, so only one that changes from row to row is evidence."""
     rows = np.ascontiguousarray(words).view(np.uint8).reshape(2, -1, TILE)
-    intricate: Mask = (rows[..., 1:] != rows[..., :-1]).any(axis=0).sum(axis=1) >= _LEAST_ROW_CHANGES
+    intricate: Mask = (rows[..., 1:] != rows[..., :-1]).any(axis=0).sum(axis=1) >= _MIN_ROW_CHANGES
     return intricate
 
 
 def _is_mostly_middles(screen: Screen) -> bool:
     """A floor drawn in the two middle shades is blank in three levels, and in Fuchsia's gym it fills the screen."""
     paper, light, dark = (np.count_nonzero(screen.shades == shade) for shade in range(3))
-    return bool(paper < _MOST_PAPER_AMONG_MIDDLES and min(light, dark) >= _LEAST_OF_EACH_MIDDLE)
+    return bool(paper < _MAX_PAPER_AMONG_MIDDLES and min(light, dark) >= _MIN_OF_EACH_MIDDLE)
 
 
 def _cut(
@@ -170,7 +170,7 @@ def _cut(
         levels = three_levels(screen.shades) if tones == "three" else LEVELS[tones].take(screen.shades)
         bitmap = Bitmap(levels)
         for offset in offsets:
-            if offset == _ODD_OFFSETS[0] and fewest <= _MOST_UNKNOWN_ON_A_MAP:
+            if offset == _ODD_OFFSETS[0] and fewest <= _MAX_UNKNOWN_ON_A_MAP:
                 break
             words = bitmap.words(offset)
             found = pictures.find(fingerprint_tiles(words))
@@ -178,7 +178,7 @@ def _cut(
             missed = whole & (found == UNKNOWN)
             missed[PLAYER_TILES] = False
             unknown = int(np.count_nonzero(missed))
-            if unknown > max(fewest, _MOST_UNKNOWN_ON_A_MAP):
+            if unknown > max(fewest, _MAX_UNKNOWN_ON_A_MAP):
                 continue
             if best and tones != best[0].tones and 2 * unknown >= fewest:  # two hide more noise
                 continue
@@ -202,7 +202,7 @@ def _same_scenery(one: Tiling, other: Tiling) -> bool:
     """
     kinds = [set(tiling.pictures[tiling.patterned].tolist()) - {UNKNOWN} for tiling in (one, other)]
     alike = kinds[0] == kinds[1] or len(kinds[0]) == len(kinds[1]) == 1
-    return one.tones == other.tones and one.landmarks >= _LEAST_LANDMARKS and alike
+    return one.tones == other.tones and one.landmarks >= _MIN_LANDMARKS and alike
 
 
 def _is_convincing(tiling: Tiling, unknown: int, is_writing: Mask) -> bool:
@@ -221,7 +221,7 @@ def _readings(screen: Screen) -> list[Tones]:
         return ["pale"]
     if not paper or paper + ink == screen.shades.size:
         return ["two"]
-    return ["three", "two"] if paper <= _MOST_PAPER_WHEN_DIM else ["three"]
+    return ["three", "two"] if paper <= _MAX_PAPER_WHEN_DIM else ["three"]
 
 
 def _on_screen(left: int, top: int) -> Mask:

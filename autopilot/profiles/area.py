@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from calibration.screen import Screen
-from hal.documents import validated
-from hal.errors import BadInput
+from common.documents import validated
+from common.errors import BadInput
 from hal.frame import HEIGHT, WIDTH
 
 Shade = Annotated[int, Field(ge=0, le=3)]

@@ -15,13 +15,13 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from autopilot.profiles.area import WHOLE_SCREEN, Area
 from calibration.screen import Screen
-from hal.errors import BadInput
+from common.errors import BadInput
 from hal.frame import HEIGHT, WIDTH
 
 FONT_VERSION = 1
 UNKNOWN = "�"
 INKS = ".o+#"  # shades 0 to 3, as a font file draws them
-LEAST_DOUBT, MOST_FLIPS = 40, 4
+MIN_DOUBT, MAX_FLIPS = 40, 4
 TILE = 8
 TWINS = {"0O", "0o", "1I", "1l", "2Z", "5S", "8B"}  # a game may draw both with one glyph
 
@@ -178,10 +178,10 @@ def _readings(screen: Screen, window: tuple[slice, slice]) -> Iterator[bytes]:
     """A cell as it was captured, and then with its least certain pixels changed, fewest first."""
     shades = screen.shades[window].tobytes()
     yield shades
-    if screen.doubt is None or screen.runner_up is None or screen.doubt[window].max() < LEAST_DOUBT:
+    if screen.doubt is None or screen.runner_up is None or screen.doubt[window].max() < MIN_DOUBT:
         return
     doubt, runner_up = screen.doubt[window].ravel(), screen.runner_up[window].ravel()
-    unsure = [pixel for pixel in np.argsort(doubt)[: -MOST_FLIPS - 1 : -1] if doubt[pixel] >= LEAST_DOUBT]
+    unsure = [pixel for pixel in np.argsort(doubt)[: -MAX_FLIPS - 1 : -1] if doubt[pixel] >= MIN_DOUBT]
     for count in range(1, len(unsure) + 1):
         for pixels in combinations(unsure, count):
             trial = bytearray(shades)

@@ -2,36 +2,36 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from autopilot.follower import Follower
 from autopilot.observer import Observer
 from autopilot.profiles.area import WHOLE_SCREEN, Area, Probe, Region
 from autopilot.profiles.font import TILE, UNKNOWN, Font
 from autopilot.profiles.profile import Profile
-from autopilot.profiles.shelf import Shelf, read_font, write_font
+from autopilot.profiles.store import ProfileStore, read_font, write_font
 from calibration.screen import Screen
-from gen1.observation import UNREADABLE_SCENES
-from hal.errors import BadInput, DeviceError
+from common.errors import BadInput, DeviceError
+from vision.observation import UNREADABLE_SCENES
 
 Entry = TypeVar("Entry")
 FONT_FILE = "taught.font.json"  # in the playthrough's folder
 _BORDERS = re.compile(f"^[{UNKNOWN} ]* | [{UNKNOWN} ]*$")
 
 
-class Hud:
+class Hud(Follower):
     """Reads text and pixels by the loaded profile. With none, areas are numbers and the font is the playthrough's."""
 
-    def __init__(self, watcher: Observer) -> None:
-        self.shelf = Shelf()
+    def __init__(self, state: Observer[Any]) -> None:
+        self.shelf = ProfileStore()
         self.profile = Profile()
         self._font: Font | None = None
-        self._watcher = watcher
-        watcher.remarks.append(self._remark)
+        self._state = state
 
     @property
     def font(self) -> Font:
         if self._font is None:
-            file = self._watcher.folder / FONT_FILE
+            file = self._state.folder / FONT_FILE
             self._font = read_font(file) if file.exists() else Font()
         return self._font
 
@@ -40,8 +40,8 @@ class Hud:
         self.profile, self._font = profile, self.shelf.font(profile)
 
     def screen(self) -> Screen:
-        screen = self._watcher.screen()
-        if screen is None or self._watcher.seen.scene == "no_signal":
+        screen = self._state.screen()
+        if screen is None or self._state.seen.scene == "no_signal":
             raise DeviceError("The Game Boy's picture is not in the capture now. Call wait, then try again.")
         return screen
 
@@ -50,7 +50,7 @@ class Hud:
         if self.profile.font:
             self.shelf.store(self.profile, font)
         else:
-            write_font(self._watcher.folder / FONT_FILE, font)
+            write_font(self._state.folder / FONT_FILE, font)
         self._font = font
 
     def region(self, name: str) -> Region:
@@ -64,12 +64,12 @@ class Hud:
 
     def text(self, screen: Screen, area: Area = WHOLE_SCREEN) -> str:
         """Read an area with the taught font. The game's pack reads it instead, unless a profile has the font."""
-        pack_reads = self._watcher.known_facts and self._watcher.seen.scene not in UNREADABLE_SCENES
+        pack_reads = self._state.is_recognised and self._state.seen.scene not in UNREADABLE_SCENES
         if not pack_reads or (self.profile.font and self.font.glyphs):
             lines = self.font.read(screen, area)
         else:
             rows, columns = (slice(span.start // TILE, span.stop // TILE) for span in area.pixels)
-            lines = [row[columns] for row in self._watcher.seen.text[rows]]
+            lines = [row[columns] for row in self._state.seen.text[rows]]
         return "\n".join(line.strip() for line in lines).strip()
 
     def writing(self, screen: Screen) -> list[str]:
@@ -80,9 +80,9 @@ class Hud:
     def regions(self, screen: Screen) -> dict[str, str]:
         return {name: self.text(screen, region) for name, region in self.profile.regions.items()}
 
-    def _remark(self) -> dict[str, object]:
+    def remarks(self) -> dict[str, object]:
         """Every report carries the regions that can be read, which saves a look after each action."""
-        screen = self._watcher.screen() if self.profile.regions and self._watcher.seen.scene != "no_signal" else None
+        screen = self._state.screen() if self.profile.regions and self._state.seen.scene != "no_signal" else None
         texts = self.regions(screen) if screen else {}
         legible = {name: text for name, text in texts.items() if text.strip(UNKNOWN + " \n")}
         return {"hud": legible} if legible else {}

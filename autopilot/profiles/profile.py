@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from autopilot.profiles.area import Probe, Region
 from autopilot.profiles.font import TILE, Cell
-from autopilot.profiles.script import MOST_CHARACTERS, Timetable, parse_script, parse_token
-from hal.errors import BadInput
+from autopilot.profiles.script import MAX_CHARACTERS, Timetable, parse_script, parse_token
+from common.errors import BadInput
 
 PROFILE_VERSION = 1
 NAME_PATTERN = r"^\w[\w -]{0,63}$"  # with no dot or slash, a name cannot lead out of a folder
@@ -22,7 +22,7 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 class Action(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    script: str = Field(max_length=MOST_CHARACTERS)
+    script: str = Field(max_length=MAX_CHARACTERS)
     about: str = Field(default="", max_length=300)
     defaults: dict[str, str | int] = {}
 

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from common.errors import BadInput
 from hal.buttons import Button, allowed_together, parse_button
-from hal.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 
-LONGEST_SCRIPT_S, MOST_CHARACTERS, MOST_SHOTS = 120, 10_000, 48
+MAX_SCRIPT_S, MAX_CHARACTERS, MAX_SHOTS = 120, 10_000, 48
 TAP_MS = 100
 GAP_MS = 50  # between two changes of one button that would fall in the same frame; some games read only every other
 FRAME_MS = 1000 / FRAMES_PER_SECOND
@@ -33,8 +33,8 @@ class Token:
 
 
 def parse_script(script: str) -> Timetable:
-    if len(script) > MOST_CHARACTERS:
-        raise BadInput(f"The script passes the limit at character {MOST_CHARACTERS + 1}. Split it over several calls.")
+    if len(script) > MAX_CHARACTERS:
+        raise BadInput(f"The script passes the limit at character {MAX_CHARACTERS + 1}. Split it over several calls.")
     if not script.strip():
         raise BadInput(f"The script is empty. Its tokens are: {GRAMMAR}.")
     plan = _Plan()
@@ -60,7 +60,7 @@ def parse_token(word: str) -> Token:
 
 def _milliseconds(field: str) -> int:
     if not re.fullmatch(r"[0-9]{1,12}", field):
-        raise BadInput(f"MS is a whole number of milliseconds, from 0 to {LONGEST_SCRIPT_S * 1000}.")
+        raise BadInput(f"MS is a whole number of milliseconds, from 0 to {MAX_SCRIPT_S * 1000}.")
     return int(field)
 
 
@@ -91,10 +91,10 @@ class _Plan:
             self._set(token.button, down=True)
             self._ms += max(token.ms, FRAME_MS)
             self._set(token.button, down=False)
-        if len(self._shots) > MOST_SHOTS:
-            raise BadInput(f"a script may take at most {MOST_SHOTS} shots.")
-        if self._ms > LONGEST_SCRIPT_S * 1000:
-            raise BadInput(f"the script passes the limit of {LONGEST_SCRIPT_S} s. Split it over several calls.")
+        if len(self._shots) > MAX_SHOTS:
+            raise BadInput(f"a script may take at most {MAX_SHOTS} shots.")
+        if self._ms > MAX_SCRIPT_S * 1000:
+            raise BadInput(f"the script passes the limit of {MAX_SCRIPT_S} s. Split it over several calls.")
 
     def finish(self) -> Timetable:
         for button in sorted(self._held):

@@ -1,16 +1,11 @@
 """Telling a capture that repeats one picture for ever from a game that is waiting."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from gen1.observation import STEPS, Observation, ScreenName
+from autopilot.timing.rules import ANSWER_FRAMES, JINGLE_FRAMES, Expectation
 from hal.buttons import Button
 from hal.interface import Pad
 
-ANSWER_FRAMES = 45
-SCRIPT_FRAMES = 90  # a scripted scene takes the pad away, and holds still for a second
-MENU_SOUND_FRAMES = 300  # longer than any sound that a menu plays with its cursor still drawn
-JINGLE_FRAMES = 900  # the game ignores the pad, and shows nothing new, while a tune plays
 REPROBE_FRAMES = 5 * 3600  # should a waiting game ever be taken for a frozen one, it is not for good
 PROBE_FRAMES = 6
 
@@ -19,32 +14,6 @@ FROZEN = (
     "another button. get_screenshot shows the picture, and press_button still works: try b or a direction, after "
     "which a is allowed too. If nothing changes, ask a person to check the rig with `gbrig doctor`."
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Expectation:
-    """A press that must change the picture, and what to try if it does not."""
-
-    patience_frames: int
-    probe: Button
-    undo: Button | None = None
-
-
-def expectation(seen: Observation, button: Button) -> Expectation | None:
-    if seen.scene == "overworld" and (button.value in STEPS or button is Button.START):
-        return Expectation(SCRIPT_FRAMES, Button.START, Button.B)
-    if seen.screen == ScreenName.CONTINUE:  # the main menu's cursor stays drawn, and the card ignores the pad at first
-        return None
-    if seen.menu and seen.menu.cursor is not None:
-        cursor, columns = seen.menu.cursor, seen.menu.columns
-        can_rise, can_fall = cursor >= columns, cursor + columns < len(seen.menu.options)
-        must_show = {Button.UP: can_rise, Button.DOWN: can_fall, Button.A: True}.get(button, False)
-        if must_show and (can_rise or can_fall):
-            probe, undo = (Button.DOWN, Button.UP) if can_fall else (Button.UP, Button.DOWN)
-            return Expectation(MENU_SOUND_FRAMES if button is Button.A else ANSWER_FRAMES, probe, undo)
-    elif seen.dialogue and button in (Button.A, Button.B):
-        return Expectation(ANSWER_FRAMES if seen.prompt else JINGLE_FRAMES, Button.B)
-    return None
 
 
 class FreezeWatch:
@@ -64,11 +33,12 @@ class FreezeWatch:
     @property
     def answer_is_near(self) -> bool:
         """Whether an earlier press is about to show. A new press should wait for it."""
-        return self._expected is not None and self._expected.patience_frames < JINGLE_FRAMES
+        return self._expected is not None and self._expected.timeout_frames < JINGLE_FRAMES
 
-    def pressed(self, seen: Observation, button: Button, shows_at: int) -> None:
-        if not self._expected and (expected := expectation(seen, button)):
-            self._expected, self._due_at = expected, shows_at + expected.patience_frames
+    def pressed(self, expected: Expectation | None, shows_at: int) -> None:
+        """Note a press, unless an earlier one has yet to show."""
+        if not self._expected and expected:
+            self._expected, self._due_at = expected, shows_at + expected.timeout_frames
 
     def picture_changed(self) -> None:
         self._changes += 1

@@ -2,8 +2,8 @@
 
 from collections import deque
 
-LONGEST_LAG_FRAMES = 36  # half a second of capture lag, and the game's own answer
-LATEST_ANSWER_FRAMES = LONGEST_LAG_FRAMES + 8
+MAX_LAG_FRAMES = 36  # half a second of capture lag, and the game's own answer
+LATEST_ANSWER_FRAMES = MAX_LAG_FRAMES + 8
 STILL_FRAMES = 8
 SAMPLES = 15
 ALIKE_FRAMES = 2
@@ -30,7 +30,7 @@ class LagMeter:
             return sorted(self._samples)[max(1, len(self._samples) // 4)]
         if self._known_frames is not None:
             return self._known_frames
-        return min(max(self._samples), LONGEST_LAG_FRAMES) if len(self._samples) == 2 else LONGEST_LAG_FRAMES
+        return min(max(self._samples), MAX_LAG_FRAMES) if len(self._samples) == 2 else MAX_LAG_FRAMES
 
     @property
     def capture_frames(self) -> int | None:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from hal.errors import DeviceError
+from common.errors import DeviceError
 from hal.interface import Clock
 
 

@@ -1,7 +1,7 @@
 """What a press must do to a cursor, a player or a waiting text, in any game, and whether it did."""
 
-from gen1.observation import STEPS, Menu, Observation, Player
 from hal.buttons import Button
+from vision.observation import STEPS, Menu, Observation, Player
 
 DIRECTIONS = frozenset(map(Button, STEPS))
 
@@ -31,7 +31,7 @@ def must_show(seen: Observation, button: Button, opened_by: Button | None) -> bo
     if not menu or menu.cursor is None or menu.scrolls:  # a list repeats held buttons, so a stuck one blocks the rest
         return False
     if button is Button.A:
-        return not seen.settings and seen.typed is None
+        return seen.menu_answers_a
     if button is Button.B:
         return opened_by is Button.START and seen.player is not None
     return _has_room(menu, menu.cursor, button)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 from autopilot.wires.effects import DIRECTIONS, heading, is_answer, must_show, standing_player
 from autopilot.wires.judgement import Wire, WireEvidence, WireVerdict, judge
-from gen1.observation import UNREADABLE_SCENES, Observation
 from hal.buttons import Button
+from vision.observation import UNREADABLE_SCENES, Observation
 
 ANSWER_FRAMES = 40  # after the lag; less than the play loop waits, so that its report has this press's verdict
 READY_FRAMES = 6  # for which a screen must have stood still, to be waiting for a press

@@ -16,6 +16,6 @@ from gbrig.settings import Settings
 def command(settings: Settings, dump: Path, out: Path | None, base: str | None) -> None:
     """Make a game pack from a dump of your own cartridge. A pack holds facts and fingerprints, and no art."""
     from hal.cartridge import read_cartridge
-    from vision.learn import learn
+    from pokemon.vision.learn import learn
 
     click.echo(f"Wrote {learn(read_cartridge(dump).data, out or settings.state_dir / 'packs', base)}")

@@ -28,7 +28,7 @@ def command(settings: Settings, names: tuple[str, ...], annotate: bool, out: Pat
     from rich.console import Console
     from rich.progress import Progress
 
-    from vision.files import FileReader
+    from pokemon.vision.files import FileReader
 
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     reader = FileReader(names, settings.state_dir, out or (Path.cwd() if annotate else None), debug)

@@ -31,8 +31,8 @@ def command(
 ) -> None:
     """Step through a recorded run in the browser, or turn it into a video or a GIF, with the calls beside it."""
     from gbrig.process import log_to_stderr
+    from gbrig.records import open_record
     from gbrig.runners.replay import serve_page, write_video
-    from mcp_server.replay.run import open_run
     from mcp_server.replay.video import Cut
 
     sources = map(click.get_current_context().get_parameter_source, cut)
@@ -44,7 +44,7 @@ def command(
         raise click.BadParameter("nan is not a number.", param_hint="--speed")
     log_to_stderr()
     settings = load_settings(settings_file, {})
-    with closing(open_run(record, rom, settings.state_dir)) as run:
+    with closing(open_record(record, rom, settings.state_dir)) as run:
         if out:
             write_video(run, out, Cut(**cut))
         else:

@@ -14,15 +14,15 @@ from gbrig.settings import Settings
 from hal.interface import FRAMES_PER_SECOND
 
 if TYPE_CHECKING:
-    from autopilot.scouting.base import Base
+    from pokemon.scouting.base import Base
 
-MOST_SCOUTS = 16
-MOST_MINUTES = 6000
+MAX_SCOUTS = 16
+MAX_MINUTES = 6000
 
 
 @click.command("scout")
-@click.option("--scouts", type=click.IntRange(1, MOST_SCOUTS), help="How many copies walk.  [default: one a core]")
-@click.option("--minutes", type=click.IntRange(1, MOST_MINUTES), default=30, show_default=True,
+@click.option("--scouts", type=click.IntRange(1, MAX_SCOUTS), help="How many copies walk.  [default: one a core]")
+@click.option("--minutes", type=click.IntRange(1, MAX_MINUTES), default=30, show_default=True,
               help="Of game time, for each scout.")  # fmt: skip
 @click.option("--map", "map_names", metavar="NAME", multiple=True, help="Survey only this map, by name or number.")
 @click.option("--overlay", metavar="[HOST:]PORT", help="Show the scouts side by side on a web page.")
@@ -38,17 +38,17 @@ def command(
     """
     from rich.console import Console
 
-    from autopilot.scouting.dispatch import CRASHED
     from gbrig.process import log_to_stderr
     from gbrig.runners.scout import named_maps, open_base, send_out
+    from pokemon.scouting.dispatch import CRASHED
 
     log_to_stderr()
     web = settings.web.with_flags(None, overlay)
     with ExitStack() as pages:
-        with open_base(settings, scouts or min(os.cpu_count() or 1, MOST_SCOUTS)) as base:
+        with open_base(settings, scouts or min(os.cpu_count() or 1, MAX_SCOUTS)) as base:
             maps, page = named_maps(base.facts, map_names), None
             if overlay and web.address:  # the address in the settings is the live server's
-                from mcp_server.overlay.scouts import scout_page
+                from pokemon.overlay.scouts import scout_page
 
                 page = pages.enter_context(scout_page(base, web.address, web))
                 click.echo(f"Scouts  {page.origin}/", err=True)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from common.errors import StillRunning
 from gbrig.options import with_settings
 from gbrig.process import close_on_signal, exit_soon, importing_quickly, log_to_stderr
 from gbrig.settings import Settings
-from hal.errors import StillRunning
 from mcp_server.supervision.policy import Policy
 from mcp_server.web.settings import WebSettings
 

@@ -23,7 +23,7 @@ GAME_FLAGS = (
     "shadow",
     "ram_scope",
 )
-MOST_RUNS = 10_000
+MAX_RUNS = 10_000
 
 
 @click.command()
@@ -36,9 +36,7 @@ MOST_RUNS = 10_000
     help="The fan has a random team, makes side trips and mistakes, and has each call checked against memory.",
 )
 @click.option("--route", "route_file", type=FILE, help="A route of your own, in TOML, that has the goal.")
-@click.option(
-    "--runs", type=click.IntRange(1, MOST_RUNS), default=1, show_default=True, help="One a seed, from --seed."
-)
+@click.option("--runs", type=click.IntRange(1, MAX_RUNS), default=1, show_default=True, help="One a seed, from --seed.")
 @click.option("--jobs", type=click.IntRange(1), help="How many run at once.  [default: one a core]")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each run, and the summary on stderr.")
 @with_settings(*GAME_FLAGS, "seen_only", "hints", "replies", "window", "record", "state_dir", speed=0, seed=0)

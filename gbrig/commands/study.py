@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
+from common.errors import BadInput
 from gbrig.options import FILE, FOLDER
 from gbrig.settings import load_settings
-from hal.errors import BadInput
 
 STUDY_EXTRA = ("scipy", "matplotlib", "jinja2", "distributed", "psutil")
 

@@ -20,12 +20,12 @@ def command(settings: Settings, profile: str, picture: Path, text: str | None, a
     Then, or with no TEXT, print the screen as the font reads it, with pixel positions.
     """
     from autopilot.profiles.area import corner
-    from autopilot.profiles.shelf import Shelf
-    from hal.errors import BadInput
-    from vision.pictures import PictureBatch
-    from vision.reader import ScreenReader
+    from autopilot.profiles.store import ProfileStore
+    from common.errors import BadInput
+    from pokemon.vision.pictures import PictureBatch
+    from pokemon.vision.reader import ScreenReader
 
-    shelf = Shelf(settings.game_profile_folders)
+    shelf = ProfileStore(settings.game_profile_folders)
     chosen = shelf.profile(profile)
     font = shelf.font(chosen)
     _, screen = PictureBatch([picture], ScreenReader(state_dir=settings.state_dir)).read(picture)

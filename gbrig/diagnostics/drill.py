@@ -8,18 +8,18 @@ from collections.abc import Callable
 
 from autopilot.timing.release_timer import released_by
 from gbrig.diagnostics.evidence import Evidence, held_on_card
-from gen1.observation import Observation, ScreenName
 from hal.buttons import Button
 from hal.interface import Clock, Pad
+from pokemon.observation import Observation, ScreenName
 
 LOOK_EVERY_FRAMES = 4
 TAP_FRAMES, CARD_PRESS_FRAMES, LONG_PRESS_FRAMES = 8, 24, 152  # a long one leads from the practice title to its card
 ANSWER_FRAMES = 88  # the longest lag, and the time that a menu takes to open
-PATIENCE_FRAMES = 1800  # for an opening film to end
+TIMEOUT_FRAMES = 1800  # for an opening film to end
 SETTLED_LOOKS = 3
-MOST_PRESSES = 60
+MAX_PRESSES = 60
 TITLE_PRESSES = 6
-MOST_BAG_VISITS = 3
+MAX_BAG_VISITS = 3
 ITEM_FROM_END = 5  # the start menu ends with ITEM, the player's name, SAVE, OPTION and EXIT
 BEFORE_PLAY = (ScreenName.MAIN_MENU, ScreenName.CONTINUE)
 # Steps that undo each other first. A last, since it leads to another screen.
@@ -39,7 +39,7 @@ class Drill:
         return self.evidence.seen
 
     def _await_game(self) -> None:
-        give_up = self._clock.frame + PATIENCE_FRAMES
+        give_up = self._clock.frame + TIMEOUT_FRAMES
         self._watch(LOOK_EVERY_FRAMES)
         while self.seen.scene in ("unknown", "transition") and self._clock.frame < give_up:
             self._watch(LOOK_EVERY_FRAMES)
@@ -96,7 +96,7 @@ class Drill:
                     break
 
     def _try_in_play(self) -> None:
-        for _ in range(MOST_PRESSES):
+        for _ in range(MAX_PRESSES):
             line = None if self.evidence.stuck_button() else self._next_line()
             if line is None:
                 return
@@ -108,7 +108,7 @@ class Drill:
             return step
         if telling := next(filter(evidence.would_tell, ORDER), None):
             return telling
-        wants_bag = self._bag_visits() < MOST_BAG_VISITS and any(len(evidence.wires(line)) > 1 for line in Button)
+        wants_bag = self._bag_visits() < MAX_BAG_VISITS and any(len(evidence.wires(line)) > 1 for line in Button)
         if seen.scene == "overworld":
             return evidence.line_to(Button.START) if wants_bag and not self._leaving else None
         if seen.screen == ScreenName.START_MENU:

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 
 from autopilot.wires.effects import DIRECTIONS
 from autopilot.wires.judgement import ANY_WIRE, Wire, WireEvidence
-from gen1.button_signs import BUTTON_SIGNS
-from gen1.observation import Observation, ScreenName
 from hal.buttons import Button
+from pokemon.observation import Observation, ScreenName
+from pokemon.timing import PokemonTiming
 
 CARD_HEADING, CARD_HEADING_ROW = "TEST CARD", 13
 NOTHING = "nothing"
 STEADY_LOOKS = 2  # a torn frame may show a word once
 LOOKS_IN_TWO_STEPS = 9
-MOST_BAG_DRAWINGS = 3  # after one press
+MAX_BAG_DRAWINGS = 3  # after one press
 
 
 @dataclass(slots=True)
@@ -84,7 +84,7 @@ class Evidence:
         signs = Counter(filter(None, map(_sign_of_another, self.trials)))
         if found := next((button for button, count in signs.items() if count >= 2), None):
             return found
-        if any(_screens(trial).count("bag") > MOST_BAG_DRAWINGS for trial in self.trials):
+        if any(_screens(trial).count("bag") > MAX_BAG_DRAWINGS for trial in self.trials):
             return Button.SELECT  # held, it marks and unmarks an item over and over
         others = {*DIRECTIONS} - {Button.DOWN}
         masked = all(self.wires(line) and not self.wires(line) & others for line in DIRECTIONS)
@@ -105,7 +105,7 @@ def _sign_of_another(trial: ObservedPress) -> Button | None:
     """Return the button, if any, that alone closes a screen which this press opened and which closed again."""
     screens = [screen for screen in _screens(trial) if screen]
     came_back = len(screens) > 1 and screens[-1] == trial.before.screen
-    return BUTTON_SIGNS.get((screens[-2], screens[-1])) if came_back else None
+    return PokemonTiming().button_signs.get((screens[-2], screens[-1])) if came_back else None
 
 
 def _goes_by_itself(trial: ObservedPress) -> Button | None:

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from statistics import median_high
 
 from autopilot.timing.release_timer import released_by
+from common.errors import DeviceError
 from gbrig.diagnostics.evidence import held_on_card
-from gen1.observation import UNREADABLE_SCENES, Observation, ScreenName
 from hal.buttons import Button
-from hal.errors import DeviceError
 from hal.interface import Clock, Pad
+from pokemon.observation import Observation, ScreenName
+from vision.observation import UNREADABLE_SCENES
 
 SURE_PRESS_FRAMES = 12  # well short of the 30 after which a menu repeats a held key
 ANSWER_FRAMES = 90  # the longest lag, and the time that a menu takes to open
@@ -52,9 +53,9 @@ class Stopwatch:
             return None
         self._home = self.seen.menu.cursor if self.seen.menu else None
         lags = tuple(self._sure_trial() for _ in range(LAG_PRESSES))
-        patience_frames = max(lags) + REST_FRAMES
+        timeout_frames = max(lags) + REST_FRAMES
         lengths = range(1, SURE_PRESS_FRAMES)
-        shortest = next((frames for frames in lengths if self._is_reliable(frames, patience_frames)), SURE_PRESS_FRAMES)
+        shortest = next((frames for frames in lengths if self._is_reliable(frames, timeout_frames)), SURE_PRESS_FRAMES)
         if self.seen.menu and self.seen.menu.cursor != self._home:
             self._sure_trial()
         if opened and self.seen.screen in SAFE_MENUS:
@@ -80,8 +81,8 @@ class Stopwatch:
         if not self._is_safe(self.seen):
             raise DeviceError(f"Pressing {button.name} did not open the menu. {DOCTOR}")
 
-    def _is_reliable(self, frames: int, patience_frames: int) -> bool:
-        return all(self._trial(frames, patience_frames) is not None for _ in range(RELIABLE_PRESSES))
+    def _is_reliable(self, frames: int, timeout_frames: int) -> bool:
+        return all(self._trial(frames, timeout_frames) is not None for _ in range(RELIABLE_PRESSES))
 
     def _sure_trial(self) -> int:
         lag = self._trial(SURE_PRESS_FRAMES, ANSWER_FRAMES)
@@ -96,7 +97,7 @@ class Stopwatch:
         away, back = (Button.UP, Button.DOWN) if self._home else (Button.DOWN, Button.UP)
         return away if menu.cursor == self._home else back
 
-    def _trial(self, frames: int, patience_frames: int) -> int | None:
+    def _trial(self, frames: int, timeout_frames: int) -> int | None:
         """The frames until a press of this length showed, or None if it was missed."""
         before, button = self.seen, self._next_button()
         cursor = None
@@ -108,7 +109,7 @@ class Stopwatch:
                 return button in (held_on_card(seen) or ())
             return seen.screen == before.screen and seen.menu is not None and seen.menu.cursor == cursor
 
-        lag = self._press(button, frames, patience_frames, answered)
+        lag = self._press(button, frames, timeout_frames, answered)
         self._presses += 1
         self._watch(REST_FRAMES + self._presses % 7 + (0 if before.menu else frames))  # out of step with any polling
         settled = answered if lag is not None and before.menu else lambda seen: _state(seen) == _state(before)

@@ -11,16 +11,17 @@ import cv2
 from calibration.live import LiveCalibration
 from calibration.preview import preview
 from calibration.profile import RigProfile
+from common.errors import BadInput, DeviceError
+from common.files import write_atomically
 from gbrig.assembly import claim_state_folder
 from gbrig.backends import open_hal
 from gbrig.diagnostics.stopwatch import RELIABLE_PRESSES, Stopwatch, Timing
-from gbrig.perceptions import open_sight
+from gbrig.perceptions import open_perception
 from gbrig.runners.doctor import NO_SIGNAL, require_writable
 from gbrig.settings import Settings
 from hal.bench import BenchHal
-from hal.errors import BadInput, DeviceError
-from hal.files import write_atomically
 from hal.interface import FRAMES_PER_SECOND, Hal
+from pokemon.game import PokemonGame
 
 PREVIEW_TRIES = 10  # a frame may be torn
 NOT_TIMED = (
@@ -39,8 +40,10 @@ def calibrate_rig(settings: Settings, preview_file: Path | None = None) -> Itera
         require_writable(preview_file)
     preview_file = preview_file or _preview_for_the_owner() or path.with_suffix(".png")
     with claim_state_folder(settings.state_dir), closing(open_hal(settings)) as hal:
-        sight, calibration = open_sight(by_vision, hal.pi if isinstance(hal, BenchHal) else hal, None, RigProfile())
-        stopwatch = Stopwatch(hal.pad, hal.clock, sight.look)
+        perception, calibration = open_perception(
+            by_vision, hal.pi if isinstance(hal, BenchHal) else hal, PokemonGame(None, settings.state_dir), RigProfile()
+        )
+        stopwatch = Stopwatch(hal.pad, hal.clock, perception.look)
         try:
             timing = stopwatch.run()
         finally:  # the preview helps most when something has gone wrong

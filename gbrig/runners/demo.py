@@ -10,11 +10,11 @@ import click
 from mcp import Client
 from mcp.server.mcpserver import MCPServer
 
+from common.documents import validated
 from gbrig.assembly import open_host
 from gbrig.process import log_to_stderr
 from gbrig.settings import Settings
 from gbrig.supervision import supervised
-from hal.documents import validated
 from study.demo import DemoFailed, DemoPlayer
 
 LAG_MS = 100

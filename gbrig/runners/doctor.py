@@ -6,20 +6,21 @@ from contextlib import closing
 from pathlib import Path
 
 from calibration.profile import RigProfile
+from common.errors import BadInput
+from common.finding import Finding
 from gbrig.backends import open_hal
 from gbrig.diagnostics.drill import LOOK_EVERY_FRAMES, Drill
 from gbrig.diagnostics.evidence import Evidence
 from gbrig.diagnostics.verdict import judge_wiring
-from gbrig.perceptions import open_sight
+from gbrig.perceptions import open_perception
 from gbrig.settings import Settings
-from gen1.observation import Observation
 from hal.bench import BenchHal
 from hal.bench.recording import Playback, Recorder
 from hal.buttons import Button
-from hal.errors import BadInput
-from hal.finding import Finding
 from hal.pi import PiHal
 from hal.pi.checks import check_capture, check_host
+from pokemon.game import PokemonGame
+from pokemon.observation import Observation
 
 NO_SIGNAL = "there is none. Switch the console on, and check the HDMI cable."
 NO_GAME = (
@@ -54,11 +55,13 @@ def examine_capture(settings: Settings, capture_file: Path) -> Iterator[Finding]
     """The same checks of the picture and the buttons, on a raw capture."""
     with closing(Playback(capture_file)) as playback:
         pi, evidence = playback.hal, Evidence()
-        sight, calibration = open_sight(_by_vision(settings), pi, None, RigProfile())
+        perception, calibration = open_perception(
+            _by_vision(settings), pi, PokemonGame(None, settings.state_dir), RigProfile()
+        )
         presses = dict(playback.index.presses)
         for now in sorted({*range(playback.index.start, playback.index.end, LOOK_EVERY_FRAMES), *presses}):
             pi.clock.wait_until(now)
-            evidence.saw(sight.look())
+            evidence.saw(perception.look())
             if now in presses:
                 evidence.pressed(presses[now])
         yield Finding("ok", "capture format", str(pi.capture.mode))
@@ -78,10 +81,10 @@ def require_writable(file: Path) -> None:
 
 def _examine_screen(settings: Settings, pi: PiHal, recorder: Recorder | None) -> Iterator[Finding]:
     stored = RigProfile.load(settings.profile_path)
-    sight, calibration = open_sight(_by_vision(settings), pi, None, stored)
+    perception, calibration = open_perception(_by_vision(settings), pi, PokemonGame(None, settings.state_dir), stored)
 
     def look() -> Observation:
-        seen = sight.look()
+        seen: Observation = perception.look()
         if recorder and (frame := pi.capture.latest()):
             recorder.see(frame, pi.clock.frame)
         return seen

@@ -11,6 +11,7 @@ import anyio
 from mcp.server.mcpserver import MCPServer
 from rich.console import Console
 
+from common.errors import BadInput, GbrigError
 from gbrig.assembly import open_host
 from gbrig.backends import battery_path, game_of
 from gbrig.playthroughs import slot_name
@@ -20,7 +21,6 @@ from gbrig.settings import Settings
 from gbrig.supervision import supervised
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import read_cartridge
-from hal.errors import BadInput, GbrigError
 from mcp_server.host import Host
 from study.ab.plan import Budget
 from study.ab.referee import Referee
@@ -147,7 +147,7 @@ def _follow_milestones(host: Host, settings: Settings, route: Route, progress: R
     """Says whether the last has been passed."""
     game, shown = host.game, set[str]()
     referee = Referee(route.milestones, ENDLESS, truth_of(game, settings), lambda _: None)
-    game.watcher.on_look.append(lambda _: referee.on_look(game.watcher.now))
+    game.state.on_look.append(lambda _: referee.on_look(game.state.now))
     host.on_call.append(referee.on_call)
 
     def is_over() -> bool:

@@ -12,20 +12,21 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import cast
 
-from autopilot.scouting.base import Base
-from autopilot.scouting.dispatch import CRASHED, Dispatch, Orders
-from autopilot.scouting.scout import Scout
-from autopilot.world.memory import WorldMemory
+from common.errors import BadInput, GbrigError
 from gbrig.assembly import claim_state_folder, open_game
 from gbrig.backends import battery_path, game_of
+from gbrig.games import pokemon_session
 from gbrig.playthroughs import current_folder
 from gbrig.settings import Settings
-from gen1.facts import GameFacts
-from gen1.packs import load_facts
 from gen1.rom.practice import SHIPPED_ROM
 from gen1.story.map_names import find_map
 from hal.cartridge import read_cartridge
-from hal.errors import BadInput, GbrigError
+from pokemon.facts import GameFacts
+from pokemon.packs import load_facts
+from pokemon.scouting.base import Base
+from pokemon.scouting.dispatch import CRASHED, Dispatch, Orders
+from pokemon.scouting.scout import Scout
+from pokemon.world.memory import WorldMemory
 
 if sys.platform == "win32":
     from multiprocessing.connection import PipeConnection as Connection
@@ -124,6 +125,6 @@ def _scout(settings: Settings, maps: Collection[int], frames: int, line: Connect
     with suppress(EOFError, ConnectionError):  # the base has gone
         try:
             with open_game(settings) as game:
-                Scout(game.session, maps, exchange).run(frames)
+                Scout(pokemon_session(game), maps, exchange).run(frames)
         except GbrigError as error:
             line.send(error)

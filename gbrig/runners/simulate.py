@@ -14,24 +14,25 @@ import anyio
 from mcp import Client
 from mcp.server.mcpserver import MCPServer
 
-from autopilot.session import LONGEST_SETTLE_FRAMES
-from gbrig.assembly import offered_tools, open_host
+from autopilot.timing.rules import MAX_SETTLE_FRAMES
+from common.errors import BadInput
+from gbrig.assembly import open_host
 from gbrig.backends import battery_path, game_of
+from gbrig.games import offered_tools, pokemon_session, shadow_of
 from gbrig.settings import Settings
-from gen1.packs import load_facts
 from gen1.ram import RamReader
 from gen1.rom.practice import SHIPPED_ROM
-from gen1.serialise import as_dict
 from hal.cartridge import read_cartridge
-from hal.errors import BadInput
-from mcp_server.game import Game
 from mcp_server.host import Call, Host
+from mcp_server.running import RunningGame
 from mcp_server.server import build_server
+from pokemon.packs import load_facts
 from study.fan.judge import Fault, Judge
 from study.fan.player import Fan
 from study.fan.truth import read_truth
 from study.player import OnStep, Outcome, Player
 from study.route import Route, State, Step
+from vision.serialise import as_dict
 
 LAST_SAVE = "end.sav"  # in a run's record
 
@@ -134,7 +135,7 @@ def _run(settings: Settings, route: Route, player: PlayerName, seed: int) -> Sim
                 )
                 if judge.faults and not reason:
                     reason = f"It got to the goal, but the judge found faults: {len(judge.faults)}."
-            frames, shadow = host.game.session.now, host.game.shadow.verdict() if host.game.shadow else None
+            frames, shadow = host.game.session.now, compared.verdict() if (compared := shadow_of(host.game)) else None
         if record and settings.hal != "pi":
             _keep_save(own, record / LAST_SAVE)
     return SimulatedRun(
@@ -155,9 +156,9 @@ def _run(settings: Settings, route: Route, player: PlayerName, seed: int) -> Sim
 
 def _appoint_judge(host: Host, settings: Settings) -> Judge:
     """Have every call judged. A record also keeps the battery after each save, to reproduce a fault from."""
-    memory, facts = host.game.hal.memory, load_facts(host.game.watcher.game or "")
+    memory, facts = host.game.hal.memory, load_facts(host.game.state.game or "")
     assert memory
-    judge = Judge(facts, lambda: read_truth(memory.work_ram(), facts), host.game.shadow)
+    judge = Judge(facts, lambda: read_truth(memory.work_ram(), facts), shadow_of(host.game))
 
     def keep_save(call: Call) -> None:
         if settings.record and call.tool == "save_game":
@@ -194,13 +195,13 @@ def true_state(reader: RamReader, wram: bytes) -> State:
     return as_dict(reader.read(wram)) | {"hall_of_fame": reader.hall_of_fame_teams(wram) > 0}
 
 
-def _objection(game: Game, route: Route) -> str | None:
+def _objection(game: RunningGame, route: Route) -> str | None:
     """On an emulator, the player's word for it is not enough."""
     if (memory := game.hal.memory) is None:
         return None
-    reader = RamReader(game.watcher.facts)
+    reader = RamReader(pokemon_session(game).facts)
     # The map shows a little before a menu has finished closing, and until then the memory reads as a transition.
-    game.session.wait_until(lambda _: reader.read(memory.work_ram()).scene != "transition", LONGEST_SETTLE_FRAMES)
+    game.session.wait_until(lambda _: reader.read(memory.work_ram()).scene != "transition", MAX_SETTLE_FRAMES)
     truth = true_state(reader, memory.work_ram())
     name, goal = list(route.milestones.items())[-1]
     return None if goal.holds(truth) else f"The player believes that it reached {name}, but the game's memory says not."

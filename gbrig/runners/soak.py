@@ -6,16 +6,17 @@ from pathlib import Path
 
 from mcp import Client
 
-from gbrig.assembly import offered_tools, open_host
+from common.errors import GbrigError
+from gbrig.assembly import open_host
+from gbrig.games import offered_tools
 from gbrig.settings import Settings
-from gen1.packs import load_facts
 from gen1.ram import RamReader
 from gen1.rom import identify
 from gen1.rom.practice import SHIPPED_ROM
 from hal.bench import Faults
 from hal.cartridge import read_cartridge
-from hal.errors import GbrigError
 from mcp_server.server import build_server
+from pokemon.packs import load_facts
 from study.soak import Soak, Tally
 
 ROUGH = Faults(jitter_ms=50, dropped=0.1, repeated=0.1, torn=0.1, console_speed=1.024)

@@ -9,23 +9,25 @@ from pathlib import Path
 
 from mcp import Client
 
-from autopilot.session import Session
-from gbrig.assembly import offered_tools, open_host
+from common.errors import BadInput, DeviceError
+from gbrig.assembly import open_host
 from gbrig.diagnostics.evidence import held_on_card
+from gbrig.games import offered_tools, pokemon_session
 from gbrig.runners.doctor import NO_SIGNAL
 from gbrig.settings import Settings
-from gen1.observation import UNREADABLE_SCENES, Observation
 from hal.buttons import Button
-from hal.errors import BadInput, DeviceError
 from hal.pi import PiHal
 from mcp_server.server import build_server
 from mcp_server.supervision.policy import Policy
+from pokemon.observation import Observation
+from pokemon.session import PokemonSession
 from study.soak import Soak, Tally
+from vision.observation import UNREADABLE_SCENES
 
 OPENING_FRAMES = 1800
 CARD_EXIT, CARD_EXIT_FRAMES = (Button.A, Button.B, Button.START), 12
 WARM_UP_SHARE = 0.2  # of the run, in which caches fill
-MOST_GROWTH_MB = 10
+MAX_GROWTH_MB = 10
 NOT_PRACTICE = "The burn-in walks about and opens menus, so it plays only the practice cartridge. Put that in."
 
 
@@ -42,7 +44,7 @@ class BurnIn:
         yield from self.tally.mishaps
         if self.expired_holds:
             yield f"The play loop hung with a button held {self.expired_holds} times."
-        if (growth := self.memory_mb[1] - self.memory_mb[0]) > MOST_GROWTH_MB:
+        if (growth := self.memory_mb[1] - self.memory_mb[0]) > MAX_GROWTH_MB:
             yield f"Memory grew by {growth:.0f} MB."
 
     def __str__(self) -> str:
@@ -63,12 +65,12 @@ async def burn_in(
         own = {"perception": "vision", "state_dir": Path(state), "record": None, "policy": Policy()}
         chosen = settings.model_copy(update=own)
         with open_host(chosen) as host:
-            pi, watcher = host.game.hal, host.game.watcher
+            pi, game_state = host.game.hal, host.game.state
             assert isinstance(pi, PiHal)
             with host.turn():
-                _leave_the_test_card(host.game.session)
+                _leave_the_test_card(pokemon_session(host.game))
             outage, began, memory = _OutageWatch(), time.monotonic(), list[float]()
-            watcher.on_look.append(outage.see)
+            game_state.on_look.append(outage.see)
 
             def is_over() -> bool:
                 memory.append(_resident_mb())
@@ -76,7 +78,13 @@ async def burn_in(
                 return elapsed >= seconds
 
             async with Client(build_server(host, offered_tools(chosen))) as client:
-                soak = Soak(client, lambda: watcher.seen, watcher.facts, settings.seed or 0, outage.take)
+                soak = Soak(
+                    client,
+                    lambda: game_state.seen,
+                    pokemon_session(host.game).facts,
+                    settings.seed or 0,
+                    outage.take,
+                )
                 try:
                     tally = await soak.run(count or sys.maxsize, is_over=is_over)
                     warm_and_last = memory[int(WARM_UP_SHARE * len(memory))], _resident_mb()
@@ -100,7 +108,7 @@ class _OutageWatch:
         return lost
 
 
-def _leave_the_test_card(session: Session) -> None:
+def _leave_the_test_card(session: PokemonSession) -> None:
     """Doctor and calibrate end on it."""
     session.wait_until(lambda seen: seen.scene not in UNREADABLE_SCENES and seen.game, OPENING_FRAMES)
     if session.seen.scene == "no_signal":
@@ -110,7 +118,7 @@ def _leave_the_test_card(session: Session) -> None:
     if held_on_card(session.seen) is not None:
         session.hold(*CARD_EXIT)
         session.wait(CARD_EXIT_FRAMES)
-        session.release()
+        session.keypad.release()
         session.wait_until(lambda seen: seen.scene == "title", OPENING_FRAMES)
 
 

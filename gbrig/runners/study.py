@@ -4,16 +4,17 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from autopilot.tools import ActTool
+from common.documents import validated
+from common.errors import BadInput
 from gbrig.backends import game_of
+from gbrig.games import all_tools
 from gbrig.settings import Settings
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import read_battery, read_cartridge
-from hal.documents import validated
-from hal.errors import BadInput
-from mcp_server.registry import ActTool, all_tools
 from study.ab.ledger import LEDGER_FILE, Ledger
 from study.ab.plan import Arm, Plan
-from study.ab.sealed_run import Parcel, Trial
+from study.ab.sealed_run import RunInputs, Trial
 from study.llm.settings import require_extra
 from study.llm.spending import Limits
 from study.route import Route
@@ -95,13 +96,13 @@ def open_ledger(plan: Plan, out: Path, total: Limits, *, on_this_machine: bool) 
     return Ledger(file=out / LEDGER_FILE, limits=total), words
 
 
-def packer(plan: Plan, operators: Settings, ledger: Ledger | None) -> Callable[[Trial], Parcel]:
+def packer(plan: Plan, operators: Settings, ledger: Ledger | None) -> Callable[[Trial], RunInputs]:
     wiring = {OPERATOR_FILE: operators.model_dump_json(include={"pins", "capture"}).encode()}
     game = {name: path.read_bytes() for name, path in {ROM_FILE: plan.rom, SAVE_FILE: plan.save}.items() if path}
 
-    def pack(trial: Trial) -> Parcel:
+    def pack(trial: Trial) -> RunInputs:
         files = wiring if trial.arm.hal == "pi" else wiring | game
         trial = trial.model_copy(update={"ledger": ledger})
-        return Parcel(trial.model_dump_json(exclude_unset=True), files, "gbrig.runners.study_run")
+        return RunInputs(trial.model_dump_json(exclude_unset=True), files, "gbrig.runners.study_run")
 
     return pack

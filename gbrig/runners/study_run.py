@@ -10,31 +10,32 @@ from pathlib import Path
 import anyio
 from mcp import Client
 
-from gbrig.assembly import offered_tools, open_host
+from common.files import write_atomically
+from gbrig.assembly import open_host
+from gbrig.games import offered_tools, shadow_of
 from gbrig.process import log_to_stderr
 from gbrig.runners.simulate import true_state
 from gbrig.runners.study import OPERATOR_FILE, ROM_FILE, SAVE_FILE, STATE_FOLDER, arm_settings
 from gbrig.settings import Settings
-from gen1.packs import load_facts
 from gen1.ram import RamReader
 from gen1.rom import identify
 from gen1.rom.practice import SHIPPED_ROM
-from gen1.serialise import as_dict
 from hal.cartridge import read_cartridge
-from hal.files import write_atomically
-from mcp_server.game import Game
 from mcp_server.host import Host
 from mcp_server.record import STUDY_RECORD, CallRecorder, ScreenRecorder
+from mcp_server.running import RunningGame
 from mcp_server.server import build_server
 from mcp_server.web.settings import WebSettings
 from mcp_server.web.tokens import new_token
+from pokemon.packs import load_facts
 from study.ab.command_agent import POLL_S, run_command
 from study.ab.processes import kill_tree
 from study.ab.referee import Referee
 from study.ab.row import Agreement, Ending, Row
-from study.ab.sealed_run import KEPT, LONGEST_NOTE, RESULT_FILE, TRIAL_FILE, Trial
+from study.ab.sealed_run import KEPT, MAX_NOTE, RESULT_FILE, TRIAL_FILE, Trial
 from study.player import play
 from study.route import Route, State, load_route
+from vision.serialise import as_dict
 
 
 def run_trial(folder: Path) -> None:
@@ -55,7 +56,7 @@ def run_trial(folder: Path) -> None:
             is_final = referee.ending is not None
             write_atomically(folder / RESULT_FILE, _row(trial, game, referee, ending, note).model_dump_json().encode())
 
-        game.watcher.on_look.append(lambda _: referee.on_look(game.watcher.now))
+        game.state.on_look.append(lambda _: referee.on_look(game.state.now))
         _record_until_the_end(host, folder / KEPT / STUDY_RECORD, referee)
         host.on_call += [referee.on_call, lambda _: write_result(referee.ending or "crashed")]
         if trial.plan.agent.command:
@@ -89,21 +90,21 @@ def _settings(trial: Trial, folder: Path) -> Settings:
     return settings.model_copy(update=own | places | {"seed": trial.seed, "web": web})
 
 
-def truth_of(game: Game, settings: Settings) -> Callable[[], State]:
+def truth_of(game: RunningGame, settings: Settings) -> Callable[[], State]:
     memory = game.hal.memory
     if memory is None:
-        return lambda: as_dict(game.watcher.seen)
+        return lambda: as_dict(game.state.seen)
     reader = RamReader(load_facts(identify(read_cartridge(settings.rom or SHIPPED_ROM).data)))
     return lambda: true_state(reader, memory.work_ram())
 
 
-def _row(trial: Trial, game: Game, referee: Referee, ending: Ending, note: str) -> Row:
-    tallies = game.shadow.summary() if game.shadow else {}
+def _row(trial: Trial, game: RunningGame, referee: Referee, ending: Ending, note: str) -> Row:
+    tallies = judge.summary() if (judge := shadow_of(game)) else {}
     return Row(
         arm=trial.arm.name,
         seed=trial.seed,
         ending=ending,
-        note=(note or referee.last_said)[:LONGEST_NOTE],
+        note=(note or referee.last_said)[:MAX_NOTE],
         total=referee.spent,
         milestones=referee.passed,
         stuck_episodes=referee.stuck_episodes,

@@ -10,12 +10,12 @@ from gen1.battle.effects import Effect
 from gen1.battle.field import Field
 from gen1.battle.stats import Fighter
 from gen1.battle.tactics import best_move, can_hurt, is_able, matchup
-from gen1.facts import GameFacts, Species
-from gen1.observation import Move, Observation, Pokemon
+from pokemon.facts import GameFacts, Species
+from pokemon.observation import Move, Observation, Pokemon
 
 MOVE_SCREENS = ("battle_menu", "moves")
 SWITCH_SCREENS = ("battle_menu", "party", "party_action", "switch_offer", "use_next")
-MOST_SWITCHES_AT_THE_MENU = 2
+MAX_SWITCHES_AT_THE_MENU = 2
 LIKELY = 0.5
 NOTABLE_RISK = 0.05
 NOTES: dict[int, str] = {
@@ -115,7 +115,7 @@ def _about_switches(field: Field, seen: Observation) -> dict[str, str]:
         if slot != field.out_slot(party)
     ]
     rated.sort(key=lambda row: (-row[1], row[2]))
-    shown = rated[:MOST_SWITCHES_AT_THE_MENU] if seen.screen == "battle_menu" else rated
+    shown = rated[:MAX_SWITCHES_AT_THE_MENU] if seen.screen == "battle_menu" else rated
     return {
         _how_to_name(party, slot): f"{'deals' if party[slot].moves else 'may deal'} x{deals:g} takes x{takes:g}"
         for slot, deals, takes in shown

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from gen1.battle.damage import damage
 from gen1.battle.effects import RELEASES_WHERE_SWIFT_CAN_MISS, Effect, MoveId
-from gen1.battle.stats import MOST_STAGES, STAGE_PERCENTS, Bounds, Fighter
-from gen1.facts import GameFacts, MoveFacts, Species
-from gen1.observation import MOVE_SLOTS
+from gen1.battle.stats import MAX_STAGES, STAGE_PERCENTS, Bounds, Fighter
+from pokemon.facts import GameFacts, MoveFacts, Species
+from pokemon.observation import MOVE_SLOTS
 
 # The chance that one with this status gets to move. Sleep lasts one to seven turns, and waking takes one.
 CHANCE_TO_MOVE: dict[str | None, float] = {"PAR": 0.75, "SLP": 0.3, "FRZ": 0}
@@ -40,7 +40,7 @@ class Threat:
     def mean(self) -> float:
         """HP a turn."""
         return sum(
-            min(blow.mean, _MOST_COUNTED) * chance / (2 if blow.move.effect in TWO_TURN_EFFECTS else 1)
+            min(blow.mean, _MAX_COUNTED) * chance / (2 if blow.move.effect in TWO_TURN_EFFECTS else 1)
             for blow, chance in self.choices
         )
 
@@ -53,7 +53,7 @@ class Threat:
         )
 
 
-_MOST_COUNTED = 300  # keeps a one-hit move, whose damage is all HP, in proportion
+_MAX_COUNTED = 300  # keeps a one-hit move, whose damage is all HP, in proportion
 
 
 def moves_at_level(facts: GameFacts, species: Species, level: int) -> tuple[MoveFacts, ...]:
@@ -73,8 +73,8 @@ def always_hits(facts: GameFacts, move: MoveFacts) -> bool:
 def hit_chance(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter) -> float:
     if always_hits(facts, move) or attacker.changes.never_misses:
         return 1
-    accuracy = STAGE_PERCENTS[MOST_STAGES + attacker.changes.accuracy]
-    evasion = STAGE_PERCENTS[MOST_STAGES - defender.changes.evasion]
+    accuracy = STAGE_PERCENTS[MAX_STAGES + attacker.changes.accuracy]
+    evasion = STAGE_PERCENTS[MAX_STAGES - defender.changes.evasion]
     return min(255, move.accuracy * accuracy // 100 * evasion // 100) / 256
 
 

@@ -8,14 +8,14 @@ from gen1.battle.damage import damage
 from gen1.battle.duel import can_paralyze
 from gen1.battle.effects import Effect
 from gen1.battle.stats import Fighter
-from gen1.facts import GameFacts, MoveFacts
-from gen1.observation import Item, Move
+from pokemon.facts import GameFacts, MoveFacts
+from pokemon.observation import Item, Move
 
 BYTE = 255
 STATUS_BONUSES: dict[str | None, int] = {"SLP": 25, "FRZ": 25, "PAR": 12, "BRN": 12, "PSN": 12}
 WORTH_A_TURN = 1.15  # the gain in odds for which one more blow is struck
 GOOD_ODDS = 0.6
-MOST_KNOCKOUT_RISK = 0.04
+MAX_KNOCKOUT_RISK = 0.04
 _UNCONTROLLED = (Effect.EXPLODE, Effect.THRASH, Effect.RAGE, Effect.TRAP, Effect.ONE_HIT_KO, *TWO_TURN_EFFECTS)
 # These may go on taking HP in later turns, or cost the user its own.
 _LINGERING = (
@@ -86,7 +86,7 @@ def softening_move(facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy
         if move.pp != 0 and not move.disabled and move.name in facts.move_named
     }
     blows = {move: blow_of(facts, one, ours, enemy) for move, one in known.items() if one.effect not in _UNCONTROLLED}
-    safe = [move for move, blow in blows.items() if blow.chance_to_take(enemy.hp.low) <= MOST_KNOCKOUT_RISK < blow.mean]
+    safe = [move for move, blow in blows.items() if blow.chance_to_take(enemy.hp.low) <= MAX_KNOCKOUT_RISK < blow.mean]
     if safe and catch_chance(ball, enemy, hp=1) >= WORTH_A_TURN * odds:
         return max(safe, key=lambda move: blows[move].mean)
     sleep = [move for move, one in known.items() if one.effect == Effect.SLEEP and not enemy.seen.status]

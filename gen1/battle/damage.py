@@ -5,7 +5,7 @@ from math import prod
 
 from gen1.battle.effects import Effect, MoveId
 from gen1.battle.stats import Bounds, Fighter, Stat
-from gen1.facts import GameFacts, MoveFacts
+from pokemon.facts import GameFacts, MoveFacts
 
 SPECIAL_TYPES = frozenset({"FIRE", "WATER", "GRASS", "ELECTRIC", "PSYCHIC", "ICE", "DRAGON"})
 HIGH_CRITICAL_MOVES = frozenset({MoveId.KARATE_CHOP, MoveId.RAZOR_LEAF, MoveId.CRABHAMMER, MoveId.SLASH})
@@ -16,7 +16,7 @@ HITS: dict[int, Bounds] = {
     Effect.TWINEEDLE: Bounds(2, 2),
 }
 ROLLS = Bounds(217, 255)  # out of 255
-MOST_NEUTRAL_DAMAGE = 999
+MAX_NEUTRAL_DAMAGE = 999
 BYTE = 255
 NOTHING = Bounds(0, 0)
 
@@ -113,7 +113,7 @@ def _neutral(move: MoveFacts, level: int, attack: int, defense: int) -> int:
         attack, defense = max(1, attack // 4), defense // 4 & BYTE
     if move.effect == Effect.EXPLODE:
         defense //= 2
-    return min(MOST_NEUTRAL_DAMAGE, (2 * level // 5 + 2) * move.power * attack // max(1, defense) // 50 + 2)
+    return min(MAX_NEUTRAL_DAMAGE, (2 * level // 5 + 2) * move.power * attack // max(1, defense) // 50 + 2)
 
 
 def _multipliers(facts: GameFacts, move_type: str, defender_types: tuple[str, ...]) -> list[int]:

@@ -24,8 +24,8 @@ from gen1.battle.blows import (
 from gen1.battle.damage import effectiveness
 from gen1.battle.effects import STAT_EFFECTS, Effect, MoveId
 from gen1.battle.stats import Fighter, Stat
-from gen1.facts import GameFacts, MoveFacts
-from gen1.observation import Move
+from pokemon.facts import GameFacts, MoveFacts
+from pokemon.observation import Move
 
 HP_STEPS = 24
 TURN_COST = 0.035
@@ -34,7 +34,7 @@ FAINT_COST = 1.0  # on top of the HP lost
 SLEEP_TURNS = 3
 LONG_FIGHT_TURNS = 2.5  # in a shorter one, no move that does no damage can pay
 HARD_FIGHT = 0.3  # of our HP; nor is one tried in an easier fight
-MOST_PREPARATIONS = 3  # against one enemy, which may undo each
+MAX_PREPARATIONS = 3  # against one enemy, which may undo each
 PREPARATION_MARKUP = 1.3  # on the price of its turn, since one that only breaks even adds to the risk
 SAME_TYPE_BONUS = 1.5
 FIXED_DAMAGE_POWER = 40
@@ -84,7 +84,7 @@ class Duel:
         attack = self._best_attack
         if attack and self.enemy.changes.out_of_reach and self.first > 0.5:
             return min(map(self._while_out_of_reach, self._moves), key=lambda prospect: prospect.cost)
-        if not attack or not self._is_hard(attack) or self.enemy.changes.preparations >= MOST_PREPARATIONS:
+        if not attack or not self._is_hard(attack) or self.enemy.changes.preparations >= MAX_PREPARATIONS:
             return attack
         return min((attack, *self._preparations()), key=lambda prospect: prospect.cost)
 

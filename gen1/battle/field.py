@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from gen1.battle.effects import STAT_EFFECTS, Effect, MoveId
 from gen1.battle.stats import Changes, Fighter, Owner, Stat
-from gen1.facts import GameFacts, MoveFacts, Species
-from gen1.languages import MessageKind
-from gen1.messages import last_named
-from gen1.observation import Move, Observation, Pokemon, ScreenName
 from gen1.only_one import FixedEncounter, fixed_encounter
+from pokemon.facts import GameFacts, MoveFacts, Species
+from pokemon.language.messages import MessageKind
+from pokemon.observation import Move, Observation, Pokemon, ScreenName
+from pokemon.transcript import last_named
 
 SHIELDS: dict[int, Stat] = {Effect.REFLECT: "defense", Effect.LIGHT_SCREEN: "special"}
 CURES = frozenset({"ANTIDOTE", "BURN HEAL", "ICE HEAL", "AWAKENING", "PARLYZ HEAL", "FULL HEAL", "FULL RESTORE"})

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from gen1.battle.medicine import attacks, hp_share, pp_share
-from gen1.battle.policy import is_strong
 from gen1.battle.tactics import is_able
-from gen1.facts import GameFacts
-from gen1.observation import Pokemon
+from pokemon.battle.policy import is_strong
+from pokemon.facts import GameFacts
+from pokemon.observation import Pokemon
 
 # Judgements, not measurements: a leader has several Pokémon, each of which may take a third of a member's HP.
 MIN_TEAM_HP_SHARE = 0.65

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gen1.battle.effects import Effect
-from gen1.battle.policy import ALL_MEDICINE, BattlePolicy, fighter_slots
 from gen1.battle.stats import Stat
 from gen1.battle.tactics import is_able
-from gen1.facts import GameFacts
-from gen1.observation import Item, Move, Pokemon, Status
 from gen1.only_one import FINITE_ITEMS
+from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy, fighter_slots
+from pokemon.facts import GameFacts
+from pokemon.observation import Item, Move, Pokemon, Status
 
 EVERYTHING = 999
 AILMENTS: tuple[Status, ...] = ("SLP", "PSN", "BRN", "FRZ", "PAR")

@@ -8,7 +8,7 @@ from gen1.battle.damage import HIGH_CRITICAL_MOVES, HITS, SPECIAL_TYPES, effecti
 from gen1.battle.duel import FIXED_DAMAGE_POWER, SAME_TYPE_BONUS
 from gen1.battle.effects import STAT_EFFECTS, Effect, MoveId
 from gen1.battle.tactics import WORTH
-from gen1.facts import GameFacts, MoveFacts, Species
+from pokemon.facts import GameFacts, MoveFacts, Species
 
 # Against each enemy the strongest move counts in full, and the others for when its PP have run out.
 RANK_WEIGHTS = (1, 0.35, 0.15, 0.05)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from math import isqrt
 from typing import Literal, NamedTuple
 
-from gen1.facts import Species
-from gen1.observation import Pokemon, Status
+from pokemon.facts import Species
+from pokemon.observation import Pokemon, Status
 
 Stat = Literal["attack", "defense", "speed", "special"]
 Owner = Literal["player", "trainer", "wild"]
@@ -15,12 +15,12 @@ STATS: tuple[Stat, ...] = ("attack", "defense", "speed", "special")
 BOOSTING_BADGES: dict[Stat, str] = {"attack": "BOULDER", "defense": "THUNDER", "speed": "SOUL", "special": "VOLCANO"}
 PENALISED_STATS: dict[Status | None, Stat] = {"BRN": "attack", "PAR": "speed"}
 PENALTY_DIVISORS: dict[Stat, int] = {"attack": 2, "speed": 4}
-MOST_STAT = 999
-MOST_STAGES = 6
+MAX_STAT = 999
+MAX_STAGES = 6
 STAGE_PERCENTS = (25, 28, 33, 40, 50, 66, 100, 150, 200, 250, 300, 350, 400)
 BEST_GENE = 15
 TRAINER_GENES = {"hp": 8, "attack": 9, "defense": 8, "speed": 8, "special": 8}  # the same for every trainer
-MOST_TRAINING_BONUS = 63
+MAX_TRAINING_BONUS = 63
 STAT_EXPERIENCE_PER_EXPERIENCE = 4  # the most that a defeated Pokémon gives: the lowest levels come nearest
 MAX_VITAMIN_EXPERIENCE = 28160  # each gives 2,560, and is refused from 25,600 up
 BAR_PIXELS = 48
@@ -72,13 +72,13 @@ class Changes:
         None is accuracy if it falls and evasion if it rises: no move does the opposite.
         """
         if stat:
-            self.stages[stat] = max(-MOST_STAGES, min(MOST_STAGES, self.stages.get(stat, 0) + stages))
+            self.stages[stat] = max(-MAX_STAGES, min(MAX_STAGES, self.stages.get(stat, 0) + stages))
             self.applied_stages.pop(stat, None)
             self.adjustments[stat] = ()
         elif stages < 0:
-            self.accuracy = max(-MOST_STAGES, self.accuracy + stages)
+            self.accuracy = max(-MAX_STAGES, self.accuracy + stages)
         else:
-            self.evasion = min(MOST_STAGES, self.evasion + stages)
+            self.evasion = min(MAX_STAGES, self.evasion + stages)
         self._boost()
 
     def penalise(self) -> None:
@@ -149,7 +149,7 @@ class Fighter:
     def _changed(self, stat: Stat, value: int, boosted: bool) -> int:
         changes = self.changes
         stage = changes.applied_stages.get(stat, changes.stages.get(stat, 0))
-        value = max(1, min(MOST_STAT, value * STAGE_PERCENTS[MOST_STAGES + stage] // 100))
+        value = max(1, min(MAX_STAT, value * STAGE_PERCENTS[MAX_STAGES + stage] // 100))
         adjustments = changes.adjustments[stat]
         if self.seen.status != changes.status and PENALISED_STATS.get(self.seen.status) == stat:
             adjustments += ("penalty",)  # a status that is only being weighed, or that of a member on the bench
@@ -157,7 +157,7 @@ class Fighter:
             if adjustment == "penalty":
                 value = max(1, value // PENALTY_DIVISORS[stat])
             elif boosted:
-                value = min(MOST_STAT, value + value // 8)
+                value = min(MAX_STAT, value + value // 8)
         return value
 
     def _from_base(self, stat: str, base: int, constant: int) -> Bounds:
@@ -173,5 +173,5 @@ def _most_training_bonus(level: int) -> int:
     """A low level limits how many battles a Pokémon can have won, but not how many vitamins it has had."""
     most_experience = 5 * (level + 1) ** 3 // 4
     return min(
-        MOST_TRAINING_BONUS, (isqrt(MAX_VITAMIN_EXPERIENCE + STAT_EXPERIENCE_PER_EXPERIENCE * most_experience) + 1) // 4
+        MAX_TRAINING_BONUS, (isqrt(MAX_VITAMIN_EXPERIENCE + STAT_EXPERIENCE_PER_EXPERIENCE * most_experience) + 1) // 4
     )

@@ -9,10 +9,10 @@ from gen1.battle.blows import moves_at_level
 from gen1.battle.duel import LONG_FIGHT_TURNS, Duel
 from gen1.battle.field import Field
 from gen1.battle.medicine import Kit, Treatment, attacks
-from gen1.battle.policy import BattlePolicy, fighter_slots, is_strong
 from gen1.battle.stats import Fighter
 from gen1.battle.tactics import can_hurt, is_able, promise, usable
-from gen1.observation import Move, Observation, Pokemon
+from pokemon.battle.policy import BattlePolicy, fighter_slots, is_strong
+from pokemon.observation import Move, Observation, Pokemon
 
 LIKELY_FAINT = 0.2  # in one turn
 WORTH_HEALING = 0.1  # the same

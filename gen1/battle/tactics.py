@@ -6,8 +6,8 @@ from gen1.battle.damage import effectiveness
 from gen1.battle.duel import FIXED_DAMAGE_POWER, SAME_TYPE_BONUS, Duel
 from gen1.battle.effects import Effect, MoveId
 from gen1.battle.stats import Fighter
-from gen1.facts import GameFacts, MoveFacts, Species
-from gen1.observation import Move, Pokemon
+from pokemon.facts import GameFacts, MoveFacts, Species
+from pokemon.observation import Move, Pokemon
 
 # What a move's damage is worth per turn, given the turns, the control or the HP that it costs.
 WORTH: dict[int, float] = {
@@ -18,7 +18,7 @@ WORTH: dict[int, float] = {
     Effect.RAGE: 0.3,
     Effect.EXPLODE: 0.01,
 }
-LEAST_TAKEN = 0.5  # an enemy has moves of other types than its own
+MIN_TAKEN = 0.5  # an enemy has moves of other types than its own
 
 
 def usable(move: Move) -> bool:
@@ -55,7 +55,7 @@ def matchup(facts: GameFacts, member: Pokemon, species: Species, enemy: Species)
 def promise(facts: GameFacts, member: Pokemon, species: Species | None, enemy: Species | None) -> float:
     """How well it should do if sent out: the damage that it deals for its level, for as long as its HP lasts."""
     deals, takes = matchup(facts, member, species, enemy) if species and enemy else (1, 1)
-    return (member.level or 1) * (member.hp or 1) * deals / max(takes, LEAST_TAKEN)
+    return (member.level or 1) * (member.hp or 1) * deals / max(takes, MIN_TAKEN)
 
 
 def is_able(member: Pokemon) -> bool:

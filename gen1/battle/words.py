@@ -1,6 +1,7 @@
 """Two questions about a battle's messages, for a caller that does not know the game's language."""
 
-from gen1.languages import MessageKind, match_in_any
+from pokemon.generation import match_in_any
+from pokemon.language.messages import MessageKind
 
 
 def tells_of_blackout(message: str) -> bool:

@@ -1,9 +1,9 @@
 """English."""
 
-from gen1.languages.layout import SHARED_BOXES, Layout, Span
-from gen1.languages.messages import MessageKind
-from gen1.languages.model import Language, Words
-from gen1.symbols import BLANK, PICTURE, make_sheets
+from pokemon.language.layout import SHARED_BOXES, Layout, Span
+from pokemon.language.messages import MessageKind
+from pokemon.language.model import Language, Words
+from pokemon.symbols import BLANK, PICTURE, make_sheets
 
 _FONT = (
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ():;[]abcdefghijklmnopqrstuvwxyzéḓḽṣṱṿ"

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from gen1.languages import english, german
-from gen1.languages.layout import SHARED_BOXES
-from gen1.languages.messages import MessageKind
-from gen1.languages.model import Language, Words
-from gen1.observation import ScreenName
+from pokemon.language.layout import SHARED_BOXES
+from pokemon.language.messages import MessageKind
+from pokemon.language.model import Language, Words
+from pokemon.observation import ScreenName
 
 LAYOUT = replace(
     german.LAYOUT,

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from gen1.languages import english
-from gen1.languages.layout import SHARED_BOXES, Span
-from gen1.languages.messages import MessageKind
-from gen1.languages.model import Language, Words
-from gen1.observation import ScreenName
-from gen1.symbols import make_sheets
+from pokemon.language.layout import SHARED_BOXES, Span
+from pokemon.language.messages import MessageKind
+from pokemon.language.model import Language, Words
+from pokemon.observation import ScreenName
+from pokemon.symbols import make_sheets
 
 _FONT = (
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ():;[]abcdefghijklmnopqrstuvwxyzàèéùÀÁÄÖÜäöüÈÉÌÍÑÒÓÙÚáìíñòóúº&"

@@ -3,22 +3,13 @@
 from functools import lru_cache
 from typing import Literal
 
-from gen1.facts import GameFacts, GameMap
-from gen1.observation import (
-    PLAYER_COLUMN,
-    PLAYER_ROW,
-    STEPS,
-    VIEW_COLUMNS,
-    VIEW_ROWS,
-    Direction,
-    Npc,
-    Player,
-    Stride,
-)
 from gen1.ram.addresses import SPRITE_BYTES, SPRITE_SLOTS, SPRITES
 from gen1.releases import RED
-from gen1.releases.model import Addresses, Sprites
-from gen1.symbols import COLUMNS
+from pokemon.facts import GameFacts, GameMap
+from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc
+from pokemon.release import Addresses, Sprites
+from vision.grid import COLUMNS
+from vision.observation import STEPS, Direction, Player, Stride
 
 SQUARE_PIXELS = 16
 _STEP_TICKS = 8  # the walk counter runs down from this, two pixels a tick

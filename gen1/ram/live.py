@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from gen1.facts import GameFacts
-from gen1.observation import BAG_KINDS, PARTY_SIZE, Observation
 from gen1.ram.addresses import PLAYER_MON_NUMBER, SPRITE_BYTES, SPRITE_SLOTS, SPRITES, TILE_MAP
 from gen1.ram.reader import RamReader
 from gen1.ram.records import BATTLE_MON_BYTES, BATTLER_NAME_BYTES, PARTY_MON_BYTES
-from gen1.releases.model import WORK_RAM_BYTES, WORK_RAM_START, Addresses
-from gen1.symbols import COLUMNS, ROWS
 from hal.interface import Memory
+from pokemon.facts import GameFacts
+from pokemon.observation import BAG_KINDS, PARTY_SIZE, Observation
+from pokemon.release import WORK_RAM_BYTES, WORK_RAM_START, Addresses
+from vision.grid import COLUMNS, ROWS
 
-_MOST_WARPS = 32
+_MAX_WARPS = 32
 _GAP_WORTH_SKIPPING = 24  # bytes that cost as much as one more request
 
 
@@ -48,7 +48,7 @@ def _needed(at: Addresses) -> Iterator[tuple[int, int]]:
         "num_bag_items": 1 + 2 * BAG_KINDS,
         "player_money": 3,
         "cur_map_tileset": 3,
-        "number_of_warps": 1 + 4 * _MOST_WARPS,
+        "number_of_warps": 1 + 4 * _MAX_WARPS,
     }
     yield from ((start, lengths.get(name, 1)) for name, start in vars(at).items() if name != "name_bytes")
     for battler in (at.enemy_mon, at.battle_mon):

@@ -4,17 +4,17 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
-from gen1.facts import GameFacts
-from gen1.observation import SCREENS_BEFORE_PLAY, Battle, Observation, Pokemon
 from gen1.ram import field, records
 from gen1.ram.addresses import PLAYER_MON_NUMBER, TILE_MAP
 from gen1.ram.tiles import FIRST_GLYPH_CODE, is_title, read_grid
 from gen1.screens import parse
-from gen1.symbols import COLUMNS, ROWS
+from pokemon.facts import GameFacts
+from pokemon.observation import SCREENS_BEFORE_PLAY, Battle, Observation, Pokemon
+from vision.grid import COLUMNS, ROWS
 
 _NO_TEXT = ("",) * ROWS
 _SCENERY_CODES = bytes(range(FIRST_GLYPH_CODE))
-_LEAST_SCENERY_TILES = 40  # of the map beside the largest boxes
+_MIN_SCENERY_TILES = 40  # of the map beside the largest boxes
 _BATTLE_KINDS: dict[int, Literal["wild", "trainer"]] = {1: "wild", 2: "trainer"}
 _SAFARI_BATTLE = 2
 _ALL_BUTTONS = 0xFF
@@ -84,7 +84,7 @@ class RamReader:
         """Other screens have pictures too, but none in the top left corner or down the left edge."""
         edge = tiles[: 12 * COLUMNS : COLUMNS]
         scenery = len(tiles) - len(tiles.translate(None, _SCENERY_CODES))
-        return seen.scene != "battle" and scenery >= _LEAST_SCENERY_TILES and min(edge) < FIRST_GLYPH_CODE
+        return seen.scene != "battle" and scenery >= _MIN_SCENERY_TILES and min(edge) < FIRST_GLYPH_CODE
 
     def _with_position(self, seen: Observation, wram: bytes) -> Observation:
         game_map = field.loaded_map(wram, self._at, self._facts)

@@ -4,9 +4,9 @@ import struct
 from functools import lru_cache
 
 from gen1.charmap import decode_name
-from gen1.facts import GameFacts
-from gen1.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon, Stats, Status
-from gen1.releases.model import Addresses
+from pokemon.facts import GameFacts
+from pokemon.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon, Stats, Status
+from pokemon.release import Addresses
 
 # species, HP, status, moves, then PP and level in either order, then maximum HP and the four stats
 _PARTY_MON = struct.Struct(">BHxB3x4s17x4sB5H")
@@ -14,7 +14,7 @@ _BATTLE_MON = struct.Struct(">BHxB3x4s2xB5H4s")
 PARTY_MON_BYTES, BATTLE_MON_BYTES, BATTLER_NAME_BYTES = _PARTY_MON.size, _BATTLE_MON.size, 11
 _SLEEP_TURNS = 0b111
 _AILMENTS: dict[int, Status] = {0x08: "PSN", 0x10: "BRN", 0x20: "FRZ", 0x40: "PAR", _SLEEP_TURNS: "SLP"}
-_PP_BITS, _MOST_PP_PER_UP = 6, 7
+_PP_BITS, _MAX_PP_PER_UP = 6, 7
 
 
 @lru_cache(maxsize=64)
@@ -29,7 +29,7 @@ def _pokemon(record: bytes, nickname: bytes, facts: GameFacts) -> Pokemon | None
     for move_id, pp in zip(move_ids, pps, strict=True):
         if move := facts.moves.get(move_id):
             ups, left = divmod(pp, 1 << _PP_BITS)
-            moves.append(Move(move.name, left, move.pp + ups * min(move.pp // 5, _MOST_PP_PER_UP), move.type))
+            moves.append(Move(move.name, left, move.pp + ups * min(move.pp // 5, _MAX_PP_PER_UP), move.type))
     status = next((name for bits, name in _AILMENTS.items() if ailments & bits), None) if hp else "FNT"
     name = decode_name(nickname, facts.language)
     return Pokemon(name, species.name, level, hp, max_hp, status=status, moves=tuple(moves), stats=Stats(*stats))

@@ -7,11 +7,12 @@ The frame that each screen draws does.
 import re
 from functools import cache
 
-from gen1 import symbols
 from gen1.charmap import character_map
 from gen1.languages import LANGUAGES
 from gen1.screens.counts import with_overflowed_tens
-from gen1.symbols import BLANK, COLUMNS, PICTURE, Grid
+from pokemon import symbols
+from pokemon.symbols import BLANK, PICTURE, Grid
+from vision.grid import COLUMNS
 
 FIRST_GLYPH_CODE = 0x60
 BLANK_CODE = 0x7F

@@ -6,16 +6,11 @@ A module is found by its `RELEASES`, so adding one changes nothing else.
 import importlib
 import pkgutil
 
-from gen1.releases.model import Release
 from gen1.releases.red_blue import RED
+from pokemon.release import Release
 
-__all__ = ["GAMES", "RED", "RELEASES", "Release", "release_of"]
+__all__ = ["GAMES", "RED", "RELEASES"]
 
 _MODULES = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
 RELEASES: tuple[Release, ...] = tuple(release for module in _MODULES for release in getattr(module, "RELEASES", ()))
 GAMES: dict[str, Release] = {release.game: release for release in RELEASES if release.header.revision == 0}
-
-
-def release_of(game: str) -> Release:
-    """Revisions differ only in `rom`. A pack of the user's own making goes by English Red's record."""
-    return GAMES.get(game, RED)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gen1.languages import german
 from gen1.releases import red_blue
-from gen1.releases.model import Addresses
+from pokemon.release import Addresses
 
 _ROM = {
     "MapHeaderPointers": 0x001AE,

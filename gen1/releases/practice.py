@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from gen1.releases.model import Header, SaveFormat, Story
 from gen1.releases.red_blue import RED
+from pokemon.release import Header, SaveFormat, Story
 
 PRACTICE = replace(
     RED,

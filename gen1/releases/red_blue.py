@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from gen1.languages import english
-from gen1.releases.model import Addresses, Header, Release, SaveFormat, Sprites, Story, TitleTiles
 from gen1.releases.names import MAP_NAMES, TILESET_NAMES
+from pokemon.release import Addresses, Header, Release, SaveFormat, Sprites, Story, TitleTiles
 
 _ROM = {
     "MapHeaderPointers": 0x001AE,

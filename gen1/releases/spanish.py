@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gen1.languages import spanish
 from gen1.releases import german, red_blue
-from gen1.releases.model import TitleTiles
+from pokemon.release import TitleTiles
 
 _ROM = {
     "MapHeaderPointers": 0x001AE,

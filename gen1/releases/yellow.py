@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from gen1.releases.model import Addresses, Header, Sprites, TitleTiles
 from gen1.releases.red_blue import RED
+from pokemon.release import Addresses, Header, Sprites, TitleTiles
 
 _ROM = {
     "MapHeaderPointers": 0xFC1F2,

@@ -1,9 +1,9 @@
 """Reading a game's facts and pictures out of a cartridge dump."""
 
-from gen1.facts import GameFacts
 from gen1.rom import art, practice
 from gen1.rom.image import Rom
 from gen1.rom.kanto import read_kanto
+from pokemon.facts import GameFacts
 
 __all__ = ["identify", "read_art", "read_facts"]
 

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from gen1.facts import GameFacts
-from gen1.releases.model import TitleTiles
 from gen1.rom.image import Rom
 from hal.frame import Pixels
+from pokemon.facts import GameFacts
+from pokemon.release import TitleTiles
 
 Role = Literal["player", "bicycle", "surf", "person", "ball", "boulder", "follower"]
 

@@ -3,9 +3,9 @@
 import zlib
 from collections.abc import Iterator
 
-from gen1.releases import GAMES, RELEASES, Release
-from gen1.releases.model import Header
-from hal.errors import BadInput
+from common.errors import BadInput
+from gen1.releases import GAMES, RELEASES
+from pokemon.release import Header, Release
 
 BANK_BYTES = 0x4000
 END = 0xFF

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from gen1.facts import GameFacts
-from gen1.packs import load_facts
+from common.errors import BadInput
 from gen1.releases.names import BADGES, FIELD_BADGES, TYPE_NAMES
 from gen1.rom import tables
 from gen1.rom.image import Rom
 from gen1.rom.maps import read_world
 from gen1.rom.wild import read_wild
-from hal.errors import BadInput
+from pokemon.facts import GameFacts
+from pokemon.packs import load_facts
 
 
 def read_kanto(rom: Rom) -> GameFacts:

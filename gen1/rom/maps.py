@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gen1.facts import Connection, Floor, GameFacts, GameMap, MapObject, ObjectKind, Slide, Swap, Tileset, Warp
-from gen1.observation import STEPS, Direction
-from gen1.releases.model import Sprites
 from gen1.rom import scripted
 from gen1.rom.image import Rom
 from gen1.rom.tables import item_names
 from gen1.rom.tilesets import FACINGS, read_tileset
-from gen1.terrain import Terrain
+from pokemon.facts import Connection, Floor, GameFacts, GameMap, MapObject, ObjectKind, Slide, Swap, Tileset, Warp
+from pokemon.release import Sprites
+from pokemon.terrain import Terrain
+from vision.observation import STEPS, Direction
 
 _SIDES: dict[Direction, int] = {"up": 8, "down": 4, "left": 2, "right": 1}
 _PAD_BITS: dict[int, Direction] = {0x10: "right", 0x20: "left", 0x40: "up", 0x80: "down"}

@@ -1,24 +1,24 @@
 """The practice cartridge. Its tables have Red's formats, so Red's readers do the work; a directory says where."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from gen1 import symbols
+from common.errors import BadInput
 from gen1.charmap import character_map, decode_name
-from gen1.facts import GameFacts
-from gen1.packs import SHIPPED
 from gen1.releases.names import TYPE_NAMES
 from gen1.releases.practice import PRACTICE
 from gen1.rom import tables
 from gen1.rom.art import Art, Role, SpriteSheet, decode_tiles, sprite_frames
 from gen1.rom.image import BANK_BYTES, Rom
 from gen1.rom.maps import read_world
-from hal.errors import BadInput
 from hal.frame import Pixels
+from pokemon import symbols
+from pokemon.facts import GameFacts
 
 GAME = PRACTICE.game
-SHIPPED_ROM = SHIPPED / GAME / "practice.gb"
+SHIPPED_ROM = Path(__file__).parents[1] / "packs_data" / GAME / "practice.gb"
 
 _TITLE, _TITLE_AT = PRACTICE.header.title.encode(), 0x134
 _DIRECTORY_AT, _DIRECTORY_VERSION = 0x150, 1

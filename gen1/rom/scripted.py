@@ -1,7 +1,7 @@
 """What the maps' scripts do to the ground. The game has it as code, the same in every release, so it is listed here."""
 
-from gen1.facts import Checkpoint, Slide, Square, Swap, SwapKind
 from gen1.releases.names import BADGES, MAP_IDS
+from pokemon.facts import Checkpoint, Slide, Square, Swap, SwapKind
 
 _FLOOR = 0x0E  # in the tileset of Silph, the Mansion and the Hideout
 _ACROSS, _UPRIGHT, _GATE = 0x54, 0x5F, 0x2D

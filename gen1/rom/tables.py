@@ -1,11 +1,11 @@
 """Species, moves, items and types."""
 
 from gen1.charmap import decode_name
-from gen1.facts import ItemFacts, Matchup, MoveFacts, Species
 from gen1.languages import LANGUAGES
 from gen1.releases.names import TYPE_NAMES
 from gen1.rom.image import SPECIES_COUNT, SPECIES_INDEXES, Rom
-from gen1.symbols import END_OF_TEXT
+from pokemon.facts import ItemFacts, Matchup, MoveFacts, Species
+from pokemon.symbols import END_OF_TEXT
 
 FIRST_HM, FIRST_TM, HM_COUNT, TM_COUNT = 0xC4, 0xC9, 5, 50
 

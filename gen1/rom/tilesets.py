@@ -1,8 +1,8 @@
 """Tilesets: their blocks, and what each tile means to someone walking."""
 
-from gen1.facts import Ledge, Tileset
-from gen1.observation import Direction
 from gen1.rom.image import END, Rom
+from pokemon.facts import Ledge, Tileset
+from vision.observation import Direction
 
 FACINGS: tuple[Direction, ...] = ("down", "up", "left", "right")  # the game's order
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from gen1.facts import Encounter
 from gen1.rom.image import Rom
+from pokemon.facts import Encounter
 
 _SLOT_SHARES = (51, 51, 39, 25, 25, 25, 13, 13, 11, 3)  # of 256
 _ROD_SLOT_SHARES = (102, 76, 51, 27)  # in Yellow; elsewhere a rod's slots are equally likely

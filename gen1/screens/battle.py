@@ -4,12 +4,13 @@ import re
 from dataclasses import replace
 from itertools import product
 
-from gen1 import symbols
-from gen1.languages.layout import Span
-from gen1.observation import PARTY_SIZE, Battle, Menu, Move, Pokemon
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
-from gen1.symbols import BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, LEVEL, PICTURE
+from pokemon import symbols
+from pokemon.language.layout import Span
+from pokemon.observation import PARTY_SIZE, Battle, Move, Pokemon
+from pokemon.symbols import BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, LEVEL, PICTURE
+from vision.observation import Menu
 
 _ENEMY_BAR, _PLAYER_BAR, _PLAYER_HP = Span(2, 3, 10), Span(9, 11, 18), Span(10, 11, 18)
 _BAR_LAG = 0.1  # more than the bar and the figures differ by while both run down
@@ -19,7 +20,7 @@ _PICTURE_CELLS = frozenset(
 )
 # The parts of those in which no other screen has a picture
 _FAR_CORNERS = frozenset(product(range(6, 12), range(1, 6))), frozenset(product(range(4), range(14, 19)))
-_MOST_STRAY_CELLS = 36  # of 130, nearly all of which a map would fill
+_MAX_STRAY_CELLS = 36  # of 130, nearly all of which a map would fill
 _BALL_CELLS = frozenset((row, left + place) for row, left in ((2, 3), (10, 11)) for place in range(PARTY_SIZE))
 
 
@@ -47,7 +48,7 @@ def is_battle(page: Page) -> bool:
     drawn = page.drawn_cells() - _BALL_CELLS  # the balls come a moment before their frame
     strays = len(drawn - _PICTURE_CELLS)  # an attack's sprites, or something laid over the picture
     in_a_corner = any(len(drawn & corner) >= len(corner) / 3 for corner in _FAR_CORNERS)
-    return bool(drawn) and (not strays or (in_a_corner and strays <= min(_MOST_STRAY_CELLS, len(drawn) / 2)))
+    return bool(drawn) and (not strays or (in_a_corner and strays <= min(_MAX_STRAY_CELLS, len(drawn) / 2)))
 
 
 def is_enemy_heading(page: Page, span: Span) -> bool:

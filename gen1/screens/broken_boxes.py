@@ -2,11 +2,12 @@
 
 import re
 
-from gen1.languages.layout import TEXT_BOX_TOP
-from gen1.observation import Observation, ScreenName
 from gen1.screens.mending import mend_boxes
 from gen1.screens.parser import has_loose_writing
-from gen1.symbols import BLANK, COLUMNS, CURSOR, DECORATION, PICTURE, VERTICAL, Grid
+from pokemon.language.layout import TEXT_BOX_TOP
+from pokemon.observation import Observation, ScreenName
+from pokemon.symbols import BLANK, CURSOR, DECORATION, PICTURE, VERTICAL, Grid
+from vision.grid import COLUMNS
 
 _PANEL_ROWS = 4
 _PORTRAIT_ROWS, _MIDDLE = slice(7, 10), slice(9, 11)

@@ -5,8 +5,8 @@ Only what the cartridge itself fixes is compared. Stats, counts and moves known 
 
 from collections.abc import Iterator, Sequence
 
-from gen1.facts import GameFacts
-from gen1.observation import Move, Observation, ScreenName
+from pokemon.facts import GameFacts
+from pokemon.observation import Move, Observation, ScreenName
 
 _MAX_PP_UPS, _MAX_PP_PER_UP = 3, 7
 

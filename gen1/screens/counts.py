@@ -6,7 +6,7 @@ The game prints two digits. Tens from 10 to 25 run past the end of the font, int
 import re
 from collections.abc import Callable
 
-from gen1.symbols import OVERFLOWED_TENS, PICTURE, Grid
+from pokemon.symbols import OVERFLOWED_TENS, PICTURE, Grid
 
 _UNREAD_TENS = re.compile(rf"(?<=×){PICTURE}(?=\d)")
 

@@ -2,11 +2,10 @@
 
 import re
 
-from gen1.languages.layout import TEXT_BOX_TOP
-from gen1.symbols import (
+from pokemon.language.layout import TEXT_BOX_TOP
+from pokemon.symbols import (
     BOTTOM_LEFT,
     BOTTOM_RIGHT,
-    COLUMNS,
     DEX_FRAME,
     HORIZONTAL,
     PICTURE,
@@ -15,6 +14,7 @@ from gen1.symbols import (
     VERTICAL,
     Grid,
 )
+from vision.grid import COLUMNS
 
 _HIDDEN = f"{PICTURE}{{1,3}}"  # a sprite spans at most three tiles
 _ACROSS = re.compile(f"(?<=[{TOP_LEFT}{BOTTOM_LEFT}{HORIZONTAL}]){_HIDDEN}(?=[{HORIZONTAL}{TOP_RIGHT}{BOTTOM_RIGHT}])")

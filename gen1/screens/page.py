@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gen1 import symbols
-from gen1.facts import GameFacts
-from gen1.languages.layout import TEXT_BOX_TOP, Span
 from gen1.screens.mending import mend_boxes
 from gen1.screens.vocabulary import Vocabulary
-from gen1.symbols import BLANK, BOX, COLUMNS, PICTURE, ROWS, Grid
+from pokemon import symbols
+from pokemon.facts import GameFacts
+from pokemon.language.layout import TEXT_BOX_TOP, Span
+from pokemon.symbols import BLANK, BOX, PICTURE, Grid
+from vision.grid import COLUMNS, ROWS
 
 BAR_PIXELS = 48
 

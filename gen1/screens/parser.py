@@ -4,14 +4,16 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from gen1 import symbols
-from gen1.facts import GameFacts
-from gen1.languages.layout import TEXT_BOX_TOP, Span
-from gen1.observation import Battle, Menu, Observation, Pokemon, ScreenName
 from gen1.screens import battle, menus, party, whole
 from gen1.screens.page import Page
 from gen1.screens.unread import with_unread_marked
-from gen1.symbols import BOX, COLUMNS, ROWS, Grid
+from pokemon import symbols
+from pokemon.facts import GameFacts
+from pokemon.language.layout import TEXT_BOX_TOP, Span
+from pokemon.observation import Battle, Observation, Pokemon, ScreenName
+from pokemon.symbols import BOX, Grid
+from vision.grid import COLUMNS, ROWS
+from vision.observation import Menu
 
 _WHOLE_SCREENS = (
     party.read_summary,

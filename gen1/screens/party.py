@@ -2,12 +2,14 @@
 
 import re
 
-from gen1 import symbols
-from gen1.languages.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
-from gen1.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, ScreenName, Stats
 from gen1.screens.battle import read_type
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
+from pokemon import symbols
+from pokemon.language.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
+from pokemon.observation import MOVE_SLOTS, PARTY_SIZE, Move, Observation, Pokemon, ScreenName, Stats
+from vision.grid import COLUMNS
+from vision.observation import Menu
 
 _DEX_NUMBER = Span(7, 3, 6)
 _SUMMARY_HP, _SUMMARY_STATUS = Span(4, 12, 19), Span(6, 16, 19)
@@ -34,7 +36,7 @@ def _is_member(page: Page, down: int) -> bool:
 
 def is_under_an_unread_menu(page: Page) -> bool:
     """A second box, with unread tiles where its cursor would be."""
-    sides = {column for row in page.rows for column in range(1, symbols.COLUMNS - 1) if row[column] == symbols.VERTICAL}
+    sides = {column for row in page.rows for column in range(1, COLUMNS - 1) if row[column] == symbols.VERTICAL}
     return any(row[side + 1] == symbols.PICTURE for side in sides for row in page.rows)
 
 
@@ -90,7 +92,7 @@ def read_summary(page: Page) -> Observation | None:
         return None
     dex = page.number(_DEX_NUMBER)
     species = next((species.name for species in page.facts.species.values() if species.dex == dex), None)
-    if box.right == symbols.COLUMNS - 1:
+    if box.right == COLUMNS - 1:
         shown = Pokemon(species=species, moves=_moves(page), experience=page.number(_EXPERIENCE))
         return Observation("menu", ScreenName.SUMMARY_MOVES, pokemon=(shown,))
     layout = page.layout

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 
-from gen1.languages.layout import TEXT_BOX_TOP
-from gen1.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
+from pokemon.language.layout import TEXT_BOX_TOP
+from pokemon.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
 
 _LETTER = f"[^{BLANK}{DECORATION}]"
 _IN_A_WORD = re.compile(f"(?<={_LETTER}){PICTURE}+|{PICTURE}+(?={_LETTER})")
 _MARKED_WORD, _GAP = re.compile(f"{_LETTER}+"), re.compile(f"{UNREAD}+")
-_MOST_GAPS = 2  # a crop or a sticker leaves one or two in a word, and blur leaves many
+_MAX_GAPS = 2  # a crop or a sticker leaves one or two in a word, and blur leaves many
 _NO_LETTERS = f"[{BLANK}{DECORATION}]*"
 # In a drawing, or in a row that is shaken by a few pixels, one tile can pass for a letter.
 _LONE_LETTER = re.compile(f"{_NO_LETTERS}(?:{_LETTER}{PICTURE}{{2}}|{PICTURE}{{2}}{_LETTER}){_NO_LETTERS}")
@@ -50,5 +50,5 @@ def _marked(cells: str, row: int, screen: str | None) -> str:
 
 def _unless_mostly_unread(word: re.Match[str]) -> str:
     """Where damage has taken most letters, those that are left may be others."""
-    is_riddled = len(_GAP.findall(word[0])) > _MOST_GAPS and 2 * word[0].count(UNREAD) > len(word[0])
+    is_riddled = len(_GAP.findall(word[0])) > _MAX_GAPS and 2 * word[0].count(UNREAD) > len(word[0])
     return UNREAD * len(word[0]) if is_riddled else word[0]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
-from gen1.facts import GameFacts
-from gen1.symbols import BLANK, MORE, PICTURE, unspell
+from pokemon.facts import GameFacts
+from pokemon.symbols import BLANK, MORE, PICTURE, unspell
 
 _AFTER_A_NAME = re.compile(rf"($|[ {PICTURE}])[ \d×¥円{PICTURE}{MORE}]*")  # a count or a price
 _PKMN = "ꝐⱮ"

@@ -3,13 +3,15 @@
 import re
 from itertools import product
 
-from gen1 import symbols
-from gen1.languages.layout import Layout, Span
-from gen1.observation import Card, Menu, Observation, Pokemon, ScreenName
 from gen1.screens.battle import is_battle, is_enemy_heading
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
-from gen1.symbols import COLUMNS, CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, ROWS, Grid
+from pokemon import symbols
+from pokemon.language.layout import Layout, Span
+from pokemon.observation import Card, Observation, Pokemon, ScreenName
+from pokemon.symbols import CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, Grid
+from vision.grid import COLUMNS, ROWS
+from vision.observation import Menu
 
 Labels = dict[tuple[int, int], str | None]  # by the row and column of their cursor
 

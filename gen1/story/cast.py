@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from gen1.facts import GameFacts, GameMap, ItemFacts, MapObject, Square
-from gen1.observation import Direction
 from gen1.only_one import FIXED_ENCOUNTERS
 from gen1.story.gifts import gifts
 from gen1.story.spelling import Words, corrected, words_of
+from pokemon.facts import GameFacts, GameMap, ItemFacts, MapObject, Square
+from vision.observation import Direction
 
 ITEM_BALL, SIGN, BINS, QUIZ, PC = "item ball", "sign", "bins", "quiz machine", "PC"
 # Both are in the game's own order.

@@ -6,7 +6,7 @@ The facts are from the scripts and tables of pret/pokered and pret/pokeyellow, a
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from gen1.facts import GameFacts, Square
+from pokemon.facts import GameFacts, Square
 
 
 class Gift(NamedTuple):

@@ -5,12 +5,12 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from gen1.facts import OUTSIDE, GameFacts, GameMap
+from common.errors import BadInput
 from gen1.story.cast import proper_names
 from gen1.story.spelling import Words, corrected, words_of
-from hal.errors import BadInput
+from pokemon.facts import OUTSIDE, GameFacts, GameMap
 
-MOST_SUGGESTIONS = 8
+MAX_SUGGESTIONS = 8
 NEARBY_DOORS = 3  # "the gym" means one that is at most this many doors and edges away
 
 _FLOOR = re.compile(r"b?\d+f|roof|elevator")
@@ -91,7 +91,7 @@ def _one_building(facts: GameFacts, wanted: str, typed: Words, found: list[_Entr
         if least <= NEARBY_DOORS and len(nearest) == 1:
             return [each for each in found if each.building in nearest]
     names = [_entrance([each for each in closest if each.building == one.building]).name for one in closest]
-    raise BadInput(f"{wanted!r} could be {', '.join(list(dict.fromkeys(names))[:MOST_SUGGESTIONS])}. Name one.")
+    raise BadInput(f"{wanted!r} could be {', '.join(list(dict.fromkeys(names))[:MAX_SUGGESTIONS])}. Name one.")
 
 
 def _entrance(floors: list[_Entry]) -> GameMap:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from gen1.facts import GameFacts, Square, Swap
 from gen1.story.cast import QUIZ_SQUARES
+from pokemon.facts import GameFacts, Square, Swap
 
 
 class Site(NamedTuple):

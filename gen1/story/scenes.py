@@ -1,7 +1,7 @@
 """Where a step can set off a scene, which may look like the bare map for seconds before anything is said."""
 
-from gen1.facts import GameFacts, Square
 from gen1.story.cast import figures
+from pokemon.facts import GameFacts, Square
 
 REACH_SQUARES = 7  # between a scene's square and whoever comes on in it. A trainer sees less far
 

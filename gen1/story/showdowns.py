@@ -6,8 +6,8 @@ The squares are from the map scripts of pret/pokered and pret/pokeyellow, which 
 from functools import lru_cache
 from typing import NamedTuple
 
-from gen1.facts import GameFacts, Square
 from gen1.story.plot import MapSquare
+from pokemon.facts import GameFacts, Square
 
 
 class Showdown(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gen1.facts import GameFacts, Square
+from pokemon.facts import GameFacts, Square
 
 # Where the player comes down. Dig, the Escape Rope and a blackout lead to the one by the nurse who last healed.
 LANDINGS: dict[str, Square] = {

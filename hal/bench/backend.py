@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from common.notices import Notices
 from hal.bench.board import wired_pins
 from hal.bench.dongle import Dongle
 from hal.bench.faults import Faults, Outage
@@ -14,7 +15,6 @@ from hal.bench.rigs import RigScaler, rig_named
 from hal.buttons import Button
 from hal.frame import Pixels
 from hal.interface import Clock
-from hal.notices import Notices
 from hal.pad import JOIN_LIMIT_S
 from hal.pi import PiHal
 from hal.pi.clock import WallClock

@@ -15,7 +15,7 @@ from hal.frame import HEIGHT, Pixels
 from hal.interface import FRAMES_PER_SECOND
 
 JITTER_SPELL_FRAMES = 16  # lag wanders; it does not change with every frame
-LONGEST_GAP_FRAMES = 8  # a frame older than this is no longer in the device's queue
+MAX_GAP_FRAMES = 8  # a frame older than this is no longer in the device's queue
 USB_PACKET_BYTES = 3060
 REMEMBERED_PICTURES = 12  # enough for a blinking arrow, or for water and flowers
 
@@ -27,7 +27,7 @@ def to_frames(milliseconds: float) -> int:
 def history_needed(lag_ms: float, faults: Faults) -> int:
     """How many of the console's latest pictures a feed may ask for."""
     irregular = faults.dropped or faults.repeated or faults.torn or faults.capture_fps < 60
-    return to_frames(lag_ms) + to_frames(faults.jitter_ms) + (LONGEST_GAP_FRAMES + 4 if irregular else 1)
+    return to_frames(lag_ms) + to_frames(faults.jitter_ms) + (MAX_GAP_FRAMES + 4 if irregular else 1)
 
 
 class CaptureFeed:
@@ -42,7 +42,7 @@ class CaptureFeed:
 
     def newest(self, now: int, outage: Outage | None) -> Pixels | None:
         """The newest whole frame not yet sent, as draining the queue would find; failing that, a damaged one."""
-        unsent = range(now - now % self._period, max(self._sent_at, now - LONGEST_GAP_FRAMES), -self._period)
+        unsent = range(now - now % self._period, max(self._sent_at, now - MAX_GAP_FRAMES), -self._period)
         damaged = None
         for time in unsent:
             luck = random.Random(f"{self._seed} {time}")

@@ -11,14 +11,14 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from common.documents import validated
+from common.errors import BadInput
+from common.files import write_atomically
 from hal.bench.backend import SteppedClock
 from hal.bench.board import wired_pins
 from hal.bench.dongle import Dongle
-from hal.bench.feed import LONGEST_GAP_FRAMES
+from hal.bench.feed import MAX_GAP_FRAMES
 from hal.buttons import Button
-from hal.documents import validated
-from hal.errors import BadInput
-from hal.files import write_atomically
 from hal.frame import Frame, Pixels
 from hal.pi import PiHal
 from hal.pi.settings import PinSettings
@@ -26,9 +26,9 @@ from hal.pi.video import Mode
 
 VERSION = 1
 INDEX = "index.json"
-LARGEST_RECORDING_BYTES = 200 << 20
-LARGEST_MEMBER_BYTES = 32 << 20
-LONGEST_RECORDING_FRAMES = 36_000
+MAX_RECORDING_BYTES = 200 << 20
+MAX_MEMBER_BYTES = 32 << 20
+MAX_RECORDING_FRAMES = 36_000
 
 
 class Index(BaseModel):
@@ -40,7 +40,7 @@ class Index(BaseModel):
     height: int = Field(gt=0, le=2160)
     fps: int = Field(gt=0)
     start: int = Field(default=0, ge=0)
-    end: int = Field(default=0, le=LONGEST_RECORDING_FRAMES)
+    end: int = Field(default=0, le=MAX_RECORDING_FRAMES)
     frames: list[tuple[int, int]] = []  # when it arrived, and the number of its file: one picture may come many times
     presses: list[tuple[int, Button]] = []  # when each began
 
@@ -58,7 +58,7 @@ class Recorder:
         self.full = False
 
     def see(self, frame: Frame, now: int) -> None:
-        self.full = self._bytes.tell() > LARGEST_RECORDING_BYTES or now > LONGEST_RECORDING_FRAMES
+        self.full = self._bytes.tell() > MAX_RECORDING_BYTES or now > MAX_RECORDING_FRAMES
         if self.full:
             return
         self._index.start, self._index.end = self._index.start or now, now
@@ -106,7 +106,7 @@ class Playback:
     def _next_frame(self) -> Pixels | None:
         now = self._clock.frame
         newest = bisect.bisect_right(self.index.frames, now, key=lambda frame: frame[0]) - 1
-        if newest <= self._sent or now - self.index.frames[newest][0] > LONGEST_GAP_FRAMES:
+        if newest <= self._sent or now - self.index.frames[newest][0] > MAX_GAP_FRAMES:
             return None
         self._sent = newest
         return np.frombuffer(self._member(f"{self.index.frames[newest][1]}.{self.index.format}"), np.uint8)
@@ -119,7 +119,7 @@ class Playback:
 
     def _member(self, name: str) -> bytes:
         try:
-            if self._zip.getinfo(name).file_size > LARGEST_MEMBER_BYTES:
+            if self._zip.getinfo(name).file_size > MAX_MEMBER_BYTES:
                 raise self._refusal()
             return self._zip.read(name)
         except (KeyError, zipfile.BadZipFile, zlib.error):

@@ -6,7 +6,7 @@ from typing import Literal, cast
 import cv2
 import numpy as np
 
-from hal.errors import BadInput
+from common.errors import BadInput
 from hal.frame import HEIGHT, WIDTH, Pixels
 
 Colour = tuple[int, int, int]  # blue, green, red

@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from hal.errors import DeviceError
+from common.errors import DeviceError
 from hal.frame import Frame, Pixels
 from hal.interface import Clock
 from hal.pad import JOIN_LIMIT_S

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hal.errors import DeviceError
-from hal.finding import Finding
+from common.errors import DeviceError
+from common.finding import Finding
 from hal.interface import FRAMES_PER_SECOND, Clock
 from hal.pi.capture import V4l2Capture
 from hal.pi.clock import WallClock
@@ -15,7 +15,7 @@ from hal.pi.video import open_v4l2
 KERNEL_COMMAND_LINE = Path("/proc/cmdline")
 STRICT_GPIOD = "persist_gpio_outputs=n"  # what dtparam=strict_gpiod adds to it
 COUNTED_FRAMES = 120
-FIRST_FRAME_PATIENCE = 300
+FIRST_FRAME_TIMEOUT = 300
 SLOWEST_PLAYABLE_FPS = 24
 SLOW_SHARE = 0.8
 
@@ -62,7 +62,7 @@ def check_capture(capture: V4l2Capture, clock: Clock) -> Iterator[Finding]:
 
 
 def _measure_rate(capture: V4l2Capture, clock: Clock) -> float:
-    give_up = clock.frame + FIRST_FRAME_PATIENCE
+    give_up = clock.frame + FIRST_FRAME_TIMEOUT
     while not (first := capture.latest()):
         if clock.frame > give_up:
             return 0

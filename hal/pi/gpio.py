@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from common.errors import DeviceError
 from hal.buttons import Button
-from hal.errors import DeviceError
 from hal.pad import GuardedPad
 from hal.pi.settings import PinSettings
 from hal.pi.systemd import ServiceWatchdog

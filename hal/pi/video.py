@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import cv2
 import numpy as np
 
-from hal.errors import DeviceError
+from common.errors import DeviceError
 from hal.frame import Encoding, Pixels
 from hal.pi.settings import CaptureSettings
 

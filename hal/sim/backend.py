@@ -4,15 +4,15 @@ import threading
 import time
 from pathlib import Path
 
-from hal.errors import DeviceError
+from common.errors import DeviceError
+from common.notices import Notices
 from hal.frame import Frame
 from hal.interface import FRAMES_PER_SECOND
-from hal.notices import Notices
 from hal.pad import HOLD_LIMIT_S, JOIN_LIMIT_S, GuardedPad
 from hal.sim.backups import Backups
 from hal.sim.console import HUNG, Console, Model
 
-LONGEST_CATCH_UP_S = 0.1  # after a longer stall the game goes on from where it is, with no burst of speed
+MAX_CATCH_UP_S = 0.1  # after a longer stall the game goes on from where it is, with no burst of speed
 
 
 class SimHal:
@@ -96,7 +96,7 @@ class SimHal:
                 with self._ticked:
                     self._ticked.notify_all()
                 now_s = time.monotonic()
-                due_s = max(due_s + 1 / (FRAMES_PER_SECOND * self._speed), now_s - LONGEST_CATCH_UP_S)
+                due_s = max(due_s + 1 / (FRAMES_PER_SECOND * self._speed), now_s - MAX_CATCH_UP_S)
                 time.sleep(max(0, due_s - now_s))
         finally:
             self._stop()

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from hal.files import sync_folder, write_atomically
+from common.files import sync_folder, write_atomically
 
 # first: the file as it was first found. start: another file that a later run began with.
 # last: the game's last save before a restart, another file or another game. These three are kept for good.
@@ -17,7 +17,7 @@ RECENT_KEPT = {"found": 50, "saved": 10}
 MINUTE_S, HOUR_S, DAY_S = 60, 3600, 86400
 # Up to each age, one older copy is kept for each period. That is about 130 copies after two months of play.
 PERIOD_BY_AGE_S = {10 * MINUTE_S: MINUTE_S, 2 * HOUR_S: 10 * MINUTE_S, 2 * DAY_S: HOUR_S, 60 * DAY_S: DAY_S}
-LONGEST_PERIOD_S = 30 * DAY_S
+MAX_PERIOD_S = 30 * DAY_S
 NAME = re.compile(r"([0-9]+)-([0-9]{8}T[0-9]{6})-(first|start|found|last|saved)\.sav")
 
 
@@ -107,6 +107,6 @@ def _surplus(copies: list[Copy]) -> list[Copy]:
     for kind, recent in RECENT_KEPT.items():
         for copy in [copy for copy in copies if copy.kind == kind][:-recent]:
             age_s = copies[-1].made_s - copy.made_s
-            period_s = next((period for age, period in PERIOD_BY_AGE_S.items() if age_s < age), LONGEST_PERIOD_S)
+            period_s = next((period for age, period in PERIOD_BY_AGE_S.items() if age_s < age), MAX_PERIOD_S)
             periods.setdefault((period_s, copy.made_s // period_s), []).append(copy)
     return [copy for alike in periods.values() for copy in sorted(alike, key=lambda copy: -stood_s[copy])[1:]]

@@ -6,10 +6,10 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from hal.cartridge import LARGEST_ROM_BYTES
-from hal.errors import BadInput
-from hal.files import sync_folder, write_atomically
-from hal.notices import Notices
+from common.errors import BadInput
+from common.files import sync_folder, write_atomically
+from common.notices import Notices
+from hal.cartridge import MAX_ROM_BYTES
 from hal.sim.backups import Backups
 
 
@@ -79,7 +79,7 @@ class BatteryFile:
     def _read(self) -> bytes | None:
         if not self.path.exists():
             return None
-        if not self.path.is_file() or self.path.stat().st_size > LARGEST_ROM_BYTES:
+        if not self.path.is_file() or self.path.stat().st_size > MAX_ROM_BYTES:
             raise OSError(errno.EEXIST, "something that is no save is in its place")
         return self.path.read_bytes() or None
 

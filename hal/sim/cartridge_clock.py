@@ -5,7 +5,7 @@ import struct
 import time
 from typing import Any, NamedTuple, Self
 
-from hal.errors import DeviceError
+from common.errors import DeviceError
 
 # The usual footer, as in mGBA's src/gb/mbc.c: five registers, their latched copies, and the Unix time of writing.
 FOOTER, SHORT_FOOTER = struct.Struct("<10IQ"), struct.Struct("<10II")

@@ -12,11 +12,11 @@ from typing import Any, Literal, cast
 import cv2
 import numpy as np
 
+from common.errors import BadInput
+from common.notices import Notices
 from hal.buttons import Button
 from hal.cartridge import RAM_BANK_BYTES, Cartridge, read_battery, read_cartridge
-from hal.errors import BadInput
 from hal.frame import HEIGHT, WIDTH, Pixels
-from hal.notices import Notices
 from hal.sim.backups import Backups
 from hal.sim.battery import QUIET_FRAMES, BatteryKeeper
 from hal.sim.battery_file import BatteryFile
@@ -28,7 +28,7 @@ from hal.sim.window import Window
 
 Model = Literal["dmg", "cgb"]
 WORK_RAM, WORK_RAM_BYTES, CARTRIDGE_RAM = 0xC000, 0x2000, 0xA000
-LONGEST_SAVE_FRAMES = 600
+MAX_SAVE_FRAMES = 600
 _DIVERTING_STDOUT = threading.Lock()  # two threads that overlapped would leave it diverted for good
 HUNG = (
     "The emulator has hung, as it does when a game crashes on a damaged save or ROM. All since the last save is lost, "
@@ -182,7 +182,7 @@ class Console:
 
     def _finish_saving(self, keeper: BatteryKeeper) -> None:
         """Let a save that is under way run to its end, off the record."""
-        for frame in range(self.frame, self.frame + LONGEST_SAVE_FRAMES, QUIET_FRAMES):
+        for frame in range(self.frame, self.frame + MAX_SAVE_FRAMES, QUIET_FRAMES):
             if self.hung or keeper.look(frame):
                 return
             self._watch.tick(self._pyboy, QUIET_FRAMES, draw=False)

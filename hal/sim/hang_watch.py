@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 POLL_S = 0.25
-PATIENCE_POLLS = 12  # counted and not timed, so that a machine that was suspended has not hung
-LONGEST_TICK_FRAMES = 30
+TIMEOUT_POLLS = 12  # counted and not timed, so that a machine that was suspended has not hung
+MAX_TICK_FRAMES = 30
 HIGH_RAM, INTERRUPTS_ENABLED = 0xFF80, 0xFFFF
 IDLE_LOOP = (0x18, 0xFE)  # jr -2
 
@@ -26,10 +26,10 @@ class HangWatch:
         while frames > 0 and not self.hung:
             self._ticking = (pyboy,)
             try:
-                pyboy.tick(min(frames, LONGEST_TICK_FRAMES), draw and frames <= LONGEST_TICK_FRAMES, False)
+                pyboy.tick(min(frames, MAX_TICK_FRAMES), draw and frames <= MAX_TICK_FRAMES, False)
             finally:
                 self._ticking = None
-            frames -= LONGEST_TICK_FRAMES
+            frames -= MAX_TICK_FRAMES
 
     def close(self) -> None:
         self._closed.set()
@@ -39,7 +39,7 @@ class HangWatch:
         while not self._closed.wait(POLL_S):
             ticking = self._ticking
             last, polls = ticking, polls + 1 if ticking is last else 0
-            if ticking and polls >= PATIENCE_POLLS:
+            if ticking and polls >= TIMEOUT_POLLS:
                 if not self.hung:
                     self.hung = True
                     self._on_hang()

@@ -4,8 +4,8 @@ import contextlib
 import logging
 from pathlib import Path
 
+from common.files import write_atomically
 from hal.buttons import Button
-from hal.files import write_atomically
 from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, Lineage, SaveState, packed_state
 
 log = logging.getLogger(__name__)

@@ -16,16 +16,16 @@ from typing import NamedTuple, cast
 
 import cv2
 
+from common.errors import BadInput
 from hal.buttons import Button
 from hal.cartridge import Cartridge, read_battery
-from hal.errors import BadInput
 from hal.frame import Pixels
 from hal.sim.console import change_buttons, power_on
 from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, Lineage, packed_state
 
 INPUTS_FILE = "inputs.txt"
-LONGEST_RECORD_FRAMES = 200_000_000  # over a month
-FEWEST_FRAMES_BETWEEN_MARKS, MOST_MARKS = 600, 2000
+MAX_RECORD_FRAMES = 200_000_000  # over a month
+MIN_FRAMES_BETWEEN_MARKS, MAX_MARKS = 600, 2000
 NEAR_FRAMES = 2 * FRAMES_BETWEEN_KEYFRAMES  # a few seconds of emulating
 LINE = re.compile(rf"([0-9]{{1,12}})((?:\s+(?:{'|'.join(Button)}))*)")
 
@@ -58,7 +58,7 @@ class _Inputs:
     def next_change(self, frame: int) -> int:
         """Return the frame of the first change after that one, or one beyond any record."""
         index = bisect.bisect_right(self._frames, frame)
-        return self._frames[index] if index < len(self._frames) else LONGEST_RECORD_FRAMES + 1
+        return self._frames[index] if index < len(self._frames) else MAX_RECORD_FRAMES + 1
 
 
 class _Marks:
@@ -96,7 +96,7 @@ class Rerun:
         self._can_mark = not cartridge.has_clock  # PyBoy moves a cartridge's clock when it loads a state
         self._pyboy = self._power_on()
         self._frame, self._held, self._drawn = 0, frozenset[Button](), False
-        self._spacing = max(FEWEST_FRAMES_BETWEEN_MARKS, self.last_frame // MOST_MARKS)
+        self._spacing = max(MIN_FRAMES_BETWEEN_MARKS, self.last_frame // MAX_MARKS)
         lineage = Lineage(battery, cgb=cgb)
         kept = _read_keyframes(folder / KEYFRAMES_FOLDER, lineage, self._inputs) if self._can_mark else {}
         self._marks = _Marks(kept)
@@ -181,10 +181,10 @@ def _read_inputs(path: Path) -> Iterator[InputChange]:
             if not line.strip():
                 continue
             found = LINE.fullmatch(line.strip())
-            if not found or not last_frame <= int(found[1]) <= LONGEST_RECORD_FRAMES:
+            if not found or not last_frame <= int(found[1]) <= MAX_RECORD_FRAMES:
                 raise BadInput(
                     f"{path}, line {number}: expected a frame and the buttons held, "
-                    f"with the frames in order and at most {LONGEST_RECORD_FRAMES:,}."
+                    f"with the frames in order and at most {MAX_RECORD_FRAMES:,}."
                 )
             last_frame = int(found[1])
             yield InputChange(last_frame, _buttons(found[2]))

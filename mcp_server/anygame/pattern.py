@@ -3,10 +3,10 @@
 import math
 import re
 
-from hal.errors import BadInput
+from common.errors import BadInput
 
-LONGEST_SEARCH_S = 0.25
-MOST_REPEATS = 20_000
+MAX_SEARCH_S = 0.25
+MAX_REPEATS = 20_000
 
 
 class Pattern:
@@ -15,8 +15,8 @@ class Pattern:
 
         # The library writes out each counted repeat in full while compiling, where no timeout applies.
         least_counts = (re.sub(r"\D", "", count) for count in re.findall(r"\{([^{},]*)", source))
-        if math.prod(max(1, int(count or 1)) for count in least_counts) > MOST_REPEATS:
-            raise BadInput(f"The pattern's {{counts}} multiply to over {MOST_REPEATS}. Use + or * in their place.")
+        if math.prod(max(1, int(count or 1)) for count in least_counts) > MAX_REPEATS:
+            raise BadInput(f"The pattern's {{counts}} multiply to over {MAX_REPEATS}. Use + or * in their place.")
         try:
             re.compile(source)  # holds it to Python's own syntax, which has no recursion
             self._compiled = regex.compile(source, regex.MULTILINE)
@@ -25,7 +25,7 @@ class Pattern:
 
     def search(self, text: str) -> str | None:
         try:
-            found = self._compiled.search(text, timeout=LONGEST_SEARCH_S, concurrent=True)
+            found = self._compiled.search(text, timeout=MAX_SEARCH_S, concurrent=True)
         except TimeoutError:
             raise BadInput("The pattern takes too long to match. Remove its nested repeats.") from None
         return found[0] if found else None

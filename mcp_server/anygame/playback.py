@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from autopilot.profiles.script import FRAME_MS, Timetable
 from autopilot.result import Result, Stop
-from autopilot.session import Session
+from autopilot.session import NO_SIGNAL, Session
 from hal.buttons import Button
 from hal.frame import Pixels
 from mcp_server.anygame.filmstrip import Shot, filmstrips
@@ -23,10 +24,12 @@ Changes = deque[tuple[int, frozenset[Button]]]  # by the clock's frame
 Arrival = tuple[int, Pixels | None]
 
 
-def play(session: Session, timetable: Timetable) -> Result:
-    session.keep_drawing()
-    session.prepare_timed_presses()
-    session.allow(timetable.frames + SPARE_FRAMES)
+def play(session: Session[Any], timetable: Timetable) -> Result:
+    session.screen.keep_drawing()
+    session.await_signal()
+    session.freeze.excuse()  # from here on, no probe may press or delay a press
+    session.wait(session.keypad.gap_frames)
+    session.budget.allow(timetable.frames + SPARE_FRAMES)
     start = session.now + (LEAD_IN_FRAMES if session.real_time else 0)
     arrivals: list[Arrival] = []
     try:
@@ -34,7 +37,7 @@ def play(session: Session, timetable: Timetable) -> Result:
         ending, frames = Result(), timetable.frames
     except Stop as stop:
         ending, frames = stop.result, max(0, min(session.now - start, timetable.frames))
-    lag = session.capture_lag_frames  # this script's own presses may have taught it
+    lag = _capture_lag_frames(session)  # this script's own presses may have taught it
     shots = [Shot(round((frame - start - (lag or 0)) * FRAME_MS), picture) for frame, picture in arrivals]
     details: dict[str, object] = {"played_ms": round(frames * FRAME_MS)}
     if shots:
@@ -43,37 +46,37 @@ def play(session: Session, timetable: Timetable) -> Result:
     return replace(ending, details=details, pictures=filmstrips(shots))
 
 
-def _run(session: Session, timetable: Timetable, start: int, arrivals: list[Arrival]) -> None:
+def _run(session: Session[Any], timetable: Timetable, start: int, arrivals: list[Arrival]) -> None:
     changes: Changes = deque((start + frame, held) for frame, held in timetable.changes.items())
     with _pressing(session, changes) as meanwhile:
         for frame in timetable.shots:
             _play_until_shown(session, start + frame, meanwhile)
-            screen = session.watcher.screen()
-            arrivals.append((session.watcher.now, screen.colours if screen else None))
+            screen = session.state.screen()
+            arrivals.append((session.state.now, screen.colours if screen else None))
         _play_until_shown(session, start + timetable.frames, meanwhile)
 
 
-def _play_until_shown(session: Session, frame: int, meanwhile: Callable[[], int | None]) -> None:
+def _play_until_shown(session: Session[Any], frame: int, meanwhile: Callable[[], int | None]) -> None:
     """Play until the picture of this frame has come through the capture.
 
     `meanwhile` does what is due between two looks, and gives the frame at which it next has work.
     """
     while True:
-        due, now = meanwhile(), session.watcher.now
-        end = frame + (session.capture_lag_frames or 0)
+        due, now = meanwhile(), session.state.now
+        end = frame + (_capture_lag_frames(session) or 0)
         if now >= end:
             return
         session.step(min(end, now + LOOK_FRAMES, due or end) - now)
 
 
 @contextmanager
-def _pressing(session: Session, changes: Changes) -> Iterator[Callable[[], int | None]]:
+def _pressing(session: Session[Any], changes: Changes) -> Iterator[Callable[[], int | None]]:
     """In real time a thread of its own makes the presses, so that a slow look at the screen cannot delay one."""
     stopped = threading.Event()
 
     def press_what_is_due() -> int | None:
         while changes and changes[0][0] <= session.now:
-            session.hold_at(*changes.popleft())
+            _hold_at(session, *changes.popleft())
         return changes[0][0] if changes else None
 
     def pass_on_a_failure() -> None:
@@ -86,7 +89,7 @@ def _pressing(session: Session, changes: Changes) -> Iterator[Callable[[], int |
                 stopped.wait(FRAME_MS / 1000)
             if stopped.is_set():
                 return
-            session.hold_at(frame, buttons)
+            _hold_at(session, frame, buttons)
 
     if not session.real_time:
         yield press_what_is_due
@@ -98,3 +101,19 @@ def _pressing(session: Session, changes: Changes) -> Iterator[Callable[[], int |
             presses.result()
         finally:
             stopped.set()
+
+
+def _hold_at(session: Session[Any], frame: int, buttons: frozenset[Button]) -> None:
+    """Wait without looking, then hold exactly these. In real time another thread may go on looking meanwhile."""
+    session.link.clock.wait_until(frame)
+    session.budget.check_restraint()
+    if buttons - session.keypad.held and session.seen.scene == "no_signal":
+        raise Stop("interrupted", NO_SIGNAL, cause="no_signal")
+    session.keypad.hold_in_script(frame, buttons)
+
+
+def _capture_lag_frames(session: Session[Any]) -> int | None:
+    """Return how old a picture is when it arrives, or None until presses have been watched through the capture."""
+    if not session.link.has_wires:
+        return 0
+    return session.lag.capture_frames if session.link.through_capture else None

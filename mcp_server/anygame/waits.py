@@ -1,7 +1,7 @@
 """Waiting in the server for something to show, so that the agent need not keep looking."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from autopilot.result import Result
 from autopilot.session import Session
 from calibration.screen import Screen
 from calibration.shading import UNSURE
-from hal.errors import BadInput
+from common.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.anygame.pattern import Pattern
 
@@ -21,8 +21,8 @@ STILL_FRAMES = 30
 Found = dict[str, object] | None  # keys for the report, once the wait is over
 
 
-def for_text(session: Session, source: str, region: str | None, timeout_s: float) -> Result:
-    hud, pattern = session.watcher.hud, Pattern(source)
+def for_text(session: Session[Any], source: str, region: str | None, timeout_s: float) -> Result:
+    hud, pattern = session.state.hud, Pattern(source)
     area = None if region is None else hud.region(region)
     last: tuple[Screen, object] | None = None
 
@@ -42,7 +42,7 @@ def for_text(session: Session, source: str, region: str | None, timeout_s: float
         return None if matched is None else {"matched": matched}
 
     result = _wait(session, shown, timeout_s, "The pattern did not show")
-    if not result.done and not (hud.font.glyphs or session.watcher.known_facts):
+    if not result.done and not (hud.font.glyphs or session.state.is_recognised):
         return Result(
             "timeout",
             f"{result.reason} No font is known for this game: use load_profile or teach_font.",
@@ -51,8 +51,10 @@ def for_text(session: Session, source: str, region: str | None, timeout_s: float
     return result
 
 
-def for_probe(session: Session, names: Sequence[str] | None, shades: Sequence[int] | None, timeout_s: float) -> Result:
-    probes = session.watcher.hud.probes(names)
+def for_probe(
+    session: Session[Any], names: Sequence[str] | None, shades: Sequence[int] | None, timeout_s: float
+) -> Result:
+    probes = session.state.hud.probes(names)
     if not shades and not any(probe.shades for probe in probes.values()):
         raise BadInput("Give the shades to wait for, from 0 (lightest) to 3 (darkest).")
 
@@ -63,8 +65,10 @@ def for_probe(session: Session, names: Sequence[str] | None, shades: Sequence[in
     return _wait(session, lit, timeout_s, "No probe came on")
 
 
-def for_picture(session: Session, until: Literal["change", "settle"], region: str | None, timeout_s: float) -> Result:
-    area = WHOLE_SCREEN if region is None else session.watcher.hud.region(region)
+def for_picture(
+    session: Session[Any], until: Literal["change", "settle"], region: str | None, timeout_s: float
+) -> Result:
+    area = WHOLE_SCREEN if region is None else session.state.hud.region(region)
     reference: Screen | None = None
     since = session.now
 
@@ -87,11 +91,11 @@ def _differ(one: Screen, other: Screen, area: Area) -> bool:
     return bool(np.any(different))
 
 
-def _wait(session: Session, check: Callable[[Screen], Found], timeout_s: float, failure: str) -> Result:
-    session.keep_drawing()
+def _wait(session: Session[Any], check: Callable[[Screen], Found], timeout_s: float, failure: str) -> Result:
+    session.screen.keep_drawing()
     began, frames = session.now, round(timeout_s * FRAMES_PER_SECOND)
     while True:
-        screen = session.watcher.screen() if session.seen.scene != "no_signal" else None
+        screen = session.state.screen() if session.seen.scene != "no_signal" else None
         waited = session.now - began
         if screen and (found := check(screen)) is not None:
             return Result(details=found | {"waited_ms": round(waited * FRAME_MS)})

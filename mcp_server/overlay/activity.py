@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from gen1.facts import GameFacts
+from autopilot.commentary import Commentator, Situation
 from mcp_server.host import Call
-from mcp_server.overlay.chronicle import Chronicle, Situation
+from mcp_server.overlay.milestones import MilestoneLog
 from mcp_server.overlay.phrases import clipped, phrase
 from mcp_server.supervision.oversight import Begun
 
 LOG_LINES = 30
-LONGEST_REASON = 240
+MAX_REASON = 240
 NOTICEABLE_S = 0.25  # a quicker call shows only when it has ended
 NOTHING_KNOWN = Situation()
 EVENTS = {
@@ -25,38 +25,39 @@ EVENTS = {
 
 
 class Activity:
-    def __init__(self, facts: Callable[[], GameFacts | None] = lambda: None) -> None:
+    def __init__(self, commentator: Callable[[], Commentator]) -> None:
         self.said: str | None = None
-        self.chronicle = Chronicle()
-        self._facts = facts
+        self.milestones = MilestoneLog()
+        self._commentator = commentator
         self._recent: deque[tuple[Call, Situation] | dict[str, Any]] = deque(maxlen=LOG_LINES)
 
     @property
     def calls(self) -> int:
-        return self.chronicle.calls
+        return self.milestones.calls
 
     def call(self, call: Call) -> None:
         """Queue the call. This runs on the play loop's thread, so it is put into words later."""
         if call.tool == "say" and "error" not in call.content:
             self.said = str(call.arguments["text"])
         elif call.content.get("outcome") != "input_required":
-            self._recent.append((call, self.chronicle.situation))
-        self.chronicle.follow(call, self._facts())
+            self._recent.append((call, self.milestones.situation))
+        self.milestones.follow(call, self._commentator())
 
     def event(self, kind: str, details: Mapping[str, object]) -> None:
         name = EVENTS.get(str(details.get("mode", kind)), kind.capitalize())
-        answer = clipped(str(details.get("answer", "")), LONGEST_REASON)
+        answer = clipped(str(details.get("answer", "")), MAX_REASON)
         self._recent.append({"at": time.time(), "tool": name, "reason": answer})
 
-    def lines(self, under_way: Iterable[Begun], facts: GameFacts | None) -> list[dict[str, Any]]:
+    def lines(self, under_way: Iterable[Begun]) -> list[dict[str, Any]]:
         """By when each began, the newest first, with repeats folded into a count."""
+        commentator = self._commentator()
         entries = [
-            entry.copy() if isinstance(entry, dict) else log_line(entry[0], facts, entry[1])
+            entry.copy() if isinstance(entry, dict) else log_line(entry[0], commentator, entry[1])
             for entry in self._recent.copy()
         ]
-        now = self.chronicle.situation
+        now = self.milestones.situation
         entries += [
-            {"at": call.started_at, "tool": call.tool, "phrase": phrase(call, facts, now), "outcome": "running"}
+            {"at": call.started_at, "tool": call.tool, "phrase": phrase(call, commentator, now), "outcome": "running"}
             for call in under_way
             if time.time() - call.started_at > NOTICEABLE_S
         ]
@@ -68,12 +69,12 @@ class Activity:
         return lines[::-1]
 
 
-def log_line(call: Call, facts: GameFacts | None, before: Situation = NOTHING_KNOWN) -> dict[str, Any]:
+def log_line(call: Call, commentator: Commentator, before: Situation = NOTHING_KNOWN) -> dict[str, Any]:
     told = call.content
     return {
         "at": call.started_at,
         "tool": call.tool,
-        "phrase": phrase(call, facts, before),
+        "phrase": phrase(call, commentator, before),
         "outcome": "error" if "error" in told else told.get("outcome", "looked"),
-        "reason": clipped(str(told.get("error") or told.get("reason") or told.get("answer") or ""), LONGEST_REASON),
+        "reason": clipped(str(told.get("error") or told.get("reason") or told.get("answer") or ""), MAX_REASON),
     }

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from fastapi.sse import format_sse_event
 
-MOST_VIEWERS = 100
+MAX_VIEWERS = 100
 OPERATOR_PANELS = frozenset({"capture", "reading", "map", "rig", "shadow", "notices"})
 
 

@@ -17,10 +17,10 @@ VERDICTS = {
 NOT_CHECKED = "not checked"
 DOCTOR = "`gbrig doctor` tests the capture and each wire. Stop this server first."
 LOWEST_RATE, FAULTY_RATE = 0.9, 0.75  # of the frames that the capture's mode should give
-MOST_DAMAGED_PERCENT, FAULTY_DAMAGED_PERCENT = 0.5, 5
-MOST_DOUBTFUL_PERCENT, FAULTY_DOUBTFUL_PERCENT = 2, 10
-LONGEST_LAG_MS, FAULTY_LAG_MS = 400, 600  # the play loop waits no longer than the second
-FEWEST_LOOKS, FAULTY_LOOKS = 10, 4
+MAX_DAMAGED_PERCENT, FAULTY_DAMAGED_PERCENT = 0.5, 5
+MAX_DOUBTFUL_PERCENT, FAULTY_DOUBTFUL_PERCENT = 2, 10
+MAX_LAG_MS, FAULTY_LAG_MS = 400, 600  # the play loop waits no longer than the second
+MIN_LOOKS, FAULTY_LOOKS = 10, 4
 SIGNAL_ADVICE = {
     "searching": "The game has not been found in the picture. See the raw capture, or run `gbrig calibrate`.",
     "frozen": "The picture does not change. Unplug the capture device, and plug it in again.",
@@ -76,9 +76,9 @@ def _gauges(rig: Mapping[str, Any]) -> Iterator[Gauge]:
         "Lag",
         lag_ms,
         "ms",
-        f"up to {LONGEST_LAG_MS}",
+        f"up to {MAX_LAG_MS}",
         "From a press to its showing. It is measured by three presses in a menu, or steps from a standstill.",
-        _level(lag_ms, LONGEST_LAG_MS, FAULTY_LAG_MS),
+        _level(lag_ms, MAX_LAG_MS, FAULTY_LAG_MS),
         "Presses show late. Take out any scaler or splitter that is not needed, or lower the capture's size.",
     )
     if rig["real_time"]:
@@ -86,9 +86,9 @@ def _gauges(rig: Mapping[str, Any]) -> Iterator[Gauge]:
             "Looks",
             looks := rig["looks_per_s"],
             "per s",
-            f"{FEWEST_LOOKS} or more",
+            f"{MIN_LOOKS} or more",
             "How often the screen is read.",
-            None if looks is None else _level(-looks, -FEWEST_LOOKS, -FAULTY_LOOKS),
+            None if looks is None else _level(-looks, -MIN_LOOKS, -FAULTY_LOOKS),
             "The machine is not keeping up. Close other programs, check its cooling, or lower the capture's size.",
         )
     else:
@@ -143,18 +143,18 @@ def _capture(rig: Mapping[str, Any]) -> Iterator[Gauge]:
         "Damaged",
         rig["damaged_percent"],
         "% of frames",
-        f"up to {MOST_DAMAGED_PERCENT}",
+        f"up to {MAX_DAMAGED_PERCENT}",
         "The frames that arrive with a part missing. They are thrown away.",
-        _level(rig["damaged_percent"], MOST_DAMAGED_PERCENT, FAULTY_DAMAGED_PERCENT),
+        _level(rig["damaged_percent"], MAX_DAMAGED_PERCENT, FAULTY_DAMAGED_PERCENT),
         "Frames arrive damaged. Try a shorter USB cable, with no hub.",
     )
     yield Gauge(
         "Doubtful",
         rig["doubtful_percent"],
         "% of pixels",
-        f"up to {MOST_DOUBTFUL_PERCENT}",
+        f"up to {MAX_DOUBTFUL_PERCENT}",
         "The pixels whose shade is unclear.",
-        _level(rig["doubtful_percent"], MOST_DOUBTFUL_PERCENT, FAULTY_DOUBTFUL_PERCENT),
+        _level(rig["doubtful_percent"], MAX_DOUBTFUL_PERCENT, FAULTY_DOUBTFUL_PERCENT),
         "The picture is soft, or has moved. Turn off the scaler's smoothing, and run `gbrig calibrate`.",
     )
     yield Gauge(

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from autopilot.wires.judgement import WireState
 from autopilot.wires.watch import WireWatch
 from calibration.screen import Screen
-from gen1.observation import Observation
 from hal.frame import Frame
 from hal.interface import FRAMES_PER_SECOND
-from mcp_server.game import Game
+from mcp_server.running import RunningGame
+from vision.observation import Observation
 
 RATE_WINDOW_S = 3
 # Faults are counted in the game's time, so that they stay in view while a game in lock-step waits.
-FAULT_WINDOW_FRAMES, FEWEST_FRAMES = 600, 120
+FAULT_WINDOW_FRAMES, MIN_FRAMES = 600, 120
 DOUBTFUL = 128
 
 
@@ -31,17 +31,17 @@ class _Count(NamedTuple):
 
 
 class Meters:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: RunningGame) -> None:
         self._game, self._looks = game, 0
         about = game.hal.describe()
         first = self._count(about, game.hal.capture.latest(), None)
         self._by_time, self._by_frame = deque([first]), deque([first])
-        game.watcher.on_look.append(self._count_look)
+        game.state.on_look.append(self._count_look)
 
     def read(
         self, about: Mapping[str, Any], seen: Observation, frame: Frame | None, screen: Screen | None
     ) -> dict[str, object]:
-        now, lag, wires = self._count(about, frame, screen), self._game.session.lag, self._game.session.wires
+        now, lag, wires = self._count(about, frame, screen), self._game.session.lag, self._game.session.keypad.wires
         return {
             "signal": (seen.screen or "lost") if seen.scene == "no_signal" else "good" if screen else "searching",
             "lag_ms": round(lag.frames * 1000 / FRAMES_PER_SECOND) if lag.measured else None,
@@ -66,7 +66,7 @@ class Meters:
         while len(counts) > 2 and now.game_frames - counts[1].game_frames > FAULT_WINDOW_FRAMES:
             counts.popleft()
         done = _since(counts[0], now)
-        enough, arrived = done.game_frames >= FEWEST_FRAMES, done.captured + done.damaged
+        enough, arrived = done.game_frames >= MIN_FRAMES, done.captured + done.damaged
         return {
             "arriving_fps": round(done.captured * FRAMES_PER_SECOND / done.game_frames) if enough else None,
             "damaged_percent": round(100 * done.damaged / arrived, 1) if enough and arrived else None,

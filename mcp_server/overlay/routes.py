@@ -9,13 +9,13 @@ from fastapi.sse import EventSourceResponse
 from pydantic import StringConstraints
 
 from hal.buttons import Button
-from mcp_server.overlay.feed import MOST_VIEWERS, Feed
+from mcp_server.overlay.feed import MAX_VIEWERS, Feed
 from mcp_server.supervision.controls import Controls
-from mcp_server.supervision.questions import LONGEST_ANSWER, Questions
+from mcp_server.supervision.questions import MAX_ANSWER, Questions
 
 STATIC = Path(__file__).parent / "static"
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-AnswerText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_ANSWER)]
+AnswerText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_ANSWER)]
 
 # Every handler is async, since the threads that would run a plain one can all be taken by an agent's calls.
 
@@ -44,8 +44,8 @@ def page_routes(feed: Feed) -> APIRouter:
 
     @routes.get("/events")
     async def events(view: Literal["stream", "operator"] = "stream") -> Response:
-        if feed.viewers >= MOST_VIEWERS:
-            raise HTTPException(503, f"The overlay takes {MOST_VIEWERS} viewers at most.")
+        if feed.viewers >= MAX_VIEWERS:
+            raise HTTPException(503, f"The overlay takes {MAX_VIEWERS} viewers at most.")
         return EventSourceResponse(feed.stream(operator_view=view == "operator"))
 
     return routes

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from pylopdf_fonts_jp import sans_path
 
+from common.errors import BadInput
 from hal.buttons import Button
-from hal.errors import BadInput
 from hal.frame import HEIGHT, Pixels
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.replay.run import Run
@@ -22,7 +22,7 @@ TONES = {"done": LIME, "looked": QUIET, "running": SKY, "error": RED, "blocked":
 PANEL_WIDTH, MARGIN, LINE_HEIGHT, TEXT_SIZE, LABEL_SIZE = 96, 5, 6, 4, 3
 TEXT_WIDTH = PANEL_WIDTH - 2 * MARGIN
 SAY_TOP, SAY_LINES, CALLS_TOP, CALLS_END, PAD_ROW = 22, 4, 54, 131, 140
-LONGEST_TEXT = 300
+MAX_TEXT = 300
 
 
 class Captions:
@@ -106,5 +106,5 @@ class Captions:
 
 
 def _printable(text: str) -> str:
-    joined = unicodedata.normalize("NFC", text[:LONGEST_TEXT])  # OpenCV does not place a mark on its letter
+    joined = unicodedata.normalize("NFC", text[:MAX_TEXT])  # OpenCV does not place a mark on its letter
     return " ".join("".join(letter if letter.isprintable() else " " for letter in joined).split())

@@ -8,8 +8,8 @@ from typing import Protocol, cast
 import cv2
 import numpy as np
 
+from common.errors import BadInput
 from hal.buttons import Button
-from hal.errors import BadInput
 from hal.frame import HEIGHT, WIDTH, Pixels
 
 

@@ -16,9 +16,9 @@ from mcp_server.overlay.images import png_url
 from mcp_server.overlay.routes import static_routes
 from mcp_server.replay.run import Run
 
-MOST_PICTURES = 30  # in one request
-LONGEST_STEP_FRAMES = 128
-LONGEST_QUERY = 200
+MAX_PICTURES = 30  # in one request
+MAX_STEP_FRAMES = 128
+MAX_QUERY = 200
 NAMED_FOLDERS = 4  # enough to tell a study's runs apart
 
 
@@ -53,7 +53,7 @@ def replay_routes(run: Run) -> APIRouter:
         return about | {"frames": end, "fps": FRAMES_PER_SECOND, "calls": calls}
 
     @routes.get("/search")
-    def search(words: Annotated[str, Query(max_length=LONGEST_QUERY)]) -> list[int]:
+    def search(words: Annotated[str, Query(max_length=MAX_QUERY)]) -> list[int]:
         """The numbers of the calls that have all these words, in their arguments or their reply."""
         wanted = [_pattern(word) for word in _plain(words).split()]
         return [number for number, text in enumerate(texts(), 1) if all(word.search(text) for word in wanted)]
@@ -68,8 +68,8 @@ def replay_routes(run: Run) -> APIRouter:
     @routes.get("/film")
     def film(
         start: Annotated[int, Query(ge=0, le=end)],
-        step: Annotated[int, Query(ge=1, le=LONGEST_STEP_FRAMES)] = 1,
-        count: Annotated[int, Query(ge=1, le=MOST_PICTURES)] = 1,
+        step: Annotated[int, Query(ge=1, le=MAX_STEP_FRAMES)] = 1,
+        count: Annotated[int, Query(ge=1, le=MAX_PICTURES)] = 1,
         wait: bool = True,
     ) -> list[dict[str, object]]:
         if not wait and (behind := run.film.frames_to_run(start)):

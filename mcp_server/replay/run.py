@@ -3,27 +3,26 @@
 import bisect
 import hashlib
 import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from gen1.facts import GameFacts
-from gen1.packs import games, load_facts
-from gen1.rom.practice import SHIPPED_ROM
+from autopilot.commentary import Commentator
+from common.documents import validated
+from common.errors import BadInput
 from hal.cartridge import Cartridge, read_cartridge
-from hal.documents import validated
-from hal.errors import BadInput
-from hal.sim.rerun import INPUTS_FILE, LONGEST_RECORD_FRAMES, Rerun
+from hal.sim.rerun import INPUTS_FILE, MAX_RECORD_FRAMES, Rerun
 from mcp_server.host import Call
 from mcp_server.overlay.activity import log_line
-from mcp_server.overlay.chronicle import Chronicle
+from mcp_server.overlay.milestones import MilestoneLog
 from mcp_server.record import ABOUT_FILE, CALLS_FILE, RECORD_VERSION, SCREENS_FOLDER, STUDY_RECORD
 from mcp_server.replay.film import Film, Stills
 from mcp_server.replay.packed import PackedReply
 
-MOST_SUGGESTED = 3
+MAX_SUGGESTED = 3
 
 
 class About(BaseModel):
@@ -37,14 +36,14 @@ class About(BaseModel):
 @dataclass(frozen=True, slots=True)
 class Run:
     game: str | None
-    facts: GameFacts | None
+    commentator: Commentator
     calls: list[Call]  # in the order of their beginning
     film: Film
     folder: Path = Path()
     lines: list[dict[str, Any]] = field(init=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "lines", call_lines(self.calls, self.facts))
+        object.__setattr__(self, "lines", call_lines(self.calls, self.commentator))
 
     def begun_by(self, frame: int) -> int:
         """How many calls had begun once that many frames had run."""
@@ -58,38 +57,39 @@ class Run:
         self.film.close()
 
 
-def call_lines(calls: list[Call], facts: GameFacts | None) -> list[dict[str, Any]]:
+def call_lines(calls: list[Call], commentator: Commentator) -> list[dict[str, Any]]:
     """Each call as the overlay's log has it, with the milestones that it passed."""
-    chronicle = Chronicle()
+    log = MilestoneLog()
     lines: list[dict[str, Any]] = []
     for call in calls:
-        line = log_line(call, facts, chronicle.situation)
-        lines.append(line | {"milestones": chronicle.follow(call, facts)})
+        line = log_line(call, commentator, log.situation)
+        lines.append(line | {"milestones": log.follow(call, commentator)})
     return lines
 
 
-def open_run(folder: Path, rom: Path | None = None, state_dir: Path | None = None) -> Run:
+def open_run(
+    folder: Path,
+    rom: Path | None,
+    commentator_for: Callable[[str | None], Commentator],
+    shipped_roms: Mapping[str | None, Path],
+) -> Run:
     """`folder` may also be that of a study's run, which has the record inside."""
     if not _is_record(folder) and _is_record(folder / STUDY_RECORD):
         folder /= STUDY_RECORD
     if not _is_record(folder):
         inside = sorted(str(path.parent) for depth in range(1, 5) for path in folder.glob("*/" * depth + ABOUT_FILE))
-        advice = f"Name one inside it, such as {', '.join(inside[:MOST_SUGGESTED])}" if inside else "--record makes one"
+        advice = f"Name one inside it, such as {', '.join(inside[:MAX_SUGGESTED])}" if inside else "--record makes one"
         raise BadInput(f"{folder} is not a recorded run. {advice}.")
     about = read_about(folder / ABOUT_FILE)
     calls = read_calls(folder / CALLS_FILE, about.console_speed)
     film: Film
     if (folder / INPUTS_FILE).is_file():
-        film = Rerun(folder, _cartridge(about, rom))
+        film = Rerun(folder, _cartridge(about, rom or shipped_roms.get(about.game)))
     elif calls and not about.rom:
         film = Stills(folder / SCREENS_FOLDER, max(call.last_frame for call in calls))
     else:
         raise BadInput(f"{folder} has no {INPUTS_FILE if about.rom else 'calls'}, so there is nothing to show.")
-    return Run(about.game, facts_of(about.game, state_dir), calls, film, folder.resolve())
-
-
-def facts_of(game: str | None, state_dir: Path | None = None) -> GameFacts | None:
-    return load_facts(game, state_dir) if game and game in games(state_dir) else None
+    return Run(about.game, commentator_for(about.game), calls, film, folder.resolve())
 
 
 def _is_record(folder: Path) -> bool:
@@ -117,7 +117,7 @@ def read_calls(path: Path, console_speed: float = 1) -> list[Call]:
                     continue
                 raise BadInput(f"{path}, line {number}: this is not a call. Delete the line.") from None
             frames = call.first_frame, call.last_frame
-            if not all(0 <= frame <= LONGEST_RECORD_FRAMES for frame in frames):
+            if not all(0 <= frame <= MAX_RECORD_FRAMES for frame in frames):
                 raise BadInput(f"{path}, line {number}: a frame is out of range. Delete the line.")
             first, last = (int(frame * console_speed) for frame in frames)
             if call.tool == "load_rom" and "error" not in call.content:
@@ -130,7 +130,7 @@ def read_calls(path: Path, console_speed: float = 1) -> list[Call]:
 
 
 def _cartridge(about: About, rom: Path | None) -> Cartridge:
-    path = rom or (SHIPPED_ROM if about.game == "practice" else about.rom)
+    path = rom or about.rom
     if path is None or not (rom or path.is_file()):
         raise BadInput(f"The record's ROM{f', {str(path)!a},' if path else ''} is not here. Name it with --rom.")
     cartridge = read_cartridge(path)

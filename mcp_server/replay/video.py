@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from hal.errors import BadInput, GbrigError
+from common.errors import BadInput, GbrigError
 from hal.frame import Pixels
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.replay.captions import Captions
@@ -31,8 +31,8 @@ ENCODERS = {
     "avc1": ("libx264", {"preset": "veryfast", "crf": "20"}),
     "VP90": ("libvpx-vp9", {"deadline": "realtime", "cpu-used": "8", "crf": "24", "b": "0"}),
 }
-MOST_GIF_PIXELS = 400_000_000  # a GIF is held in memory, at a byte each, until it is written
-LONGEST_VIDEO_S = 24 * 3600
+MAX_GIF_PIXELS = 400_000_000  # a GIF is held in memory, at a byte each, until it is written
+MAX_VIDEO_S = 24 * 3600
 LAST_LOOK_S = 1
 
 
@@ -60,7 +60,7 @@ class Video:
         self.pictures = math.ceil((self._end - self._start) / self._step) + LAST_LOOK_S * self._format.fps
         self._size = self._picture(0).shape[1::-1]
         is_gif = self._format.fourcc is None
-        longest_s = MOST_GIF_PIXELS // math.prod(self._size) // self._format.fps if is_gif else LONGEST_VIDEO_S
+        longest_s = MAX_GIF_PIXELS // math.prod(self._size) // self._format.fps if is_gif else MAX_VIDEO_S
         if self.seconds > longest_s:
             raise BadInput(
                 f"That would last {self.seconds:,.0f} s, and the limit is {longest_s:,} s. "

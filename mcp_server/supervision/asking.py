@@ -11,8 +11,8 @@ from mcp.shared.exceptions import MCPError
 from mcp.types import ElicitRequest, ElicitRequestFormParams, ElicitResult, InputRequiredResult
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
-from hal.errors import BadInput
-from mcp_server.registry import Answer
+from autopilot.answer import Answer
+from common.errors import BadInput
 from mcp_server.supervision.questions import Question, Questions
 
 log = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 AUDIT_VERSION = 1
 FILE_BYTES = 4 << 20
 OLDER_FILES = 4
-LONGEST_FIELD = 32 << 10  # of JSON: more than any tool accepts, so only a refused call is cut
+MAX_FIELD = 32 << 10  # of JSON: more than any tool accepts, so only a refused call is cut
 TOLD = ("outcome", "reason", "error", "answer", "answered_by", "scene", "map", "player")
 
 
@@ -49,4 +49,4 @@ class AuditTrail:
 
 def _bounded(value: object) -> object:
     text = json.dumps(value, default=str)
-    return value if len(text) <= LONGEST_FIELD else f"{text[:1000]}... ({len(text)} characters)"
+    return value if len(text) <= MAX_FIELD else f"{text[:1000]}... ({len(text)} characters)"

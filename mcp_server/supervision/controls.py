@@ -9,8 +9,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from common.errors import BadInput
 from hal.buttons import Button
-from hal.errors import BadInput
 from mcp_server.host import Call, Host
 from mcp_server.supervision.keeping import keep, recall
 from mcp_server.supervision.pilot import ManualPilot

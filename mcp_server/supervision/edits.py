@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
-from mcp_server.game import Game
 from mcp_server.host import Host
+from mcp_server.running import RunningGame
 
 
 def report_edits(host: Host, report: Callable[[str, Mapping[str, object]], None]) -> None:
-    def follow(game: Game) -> None:
-        edits, told = game.watcher.surveyor.memory.edits, 0
+    def follow(game: RunningGame) -> None:
+        edits, told = game.state.memory_edits, 0
 
         def check(_: object = None) -> None:
             nonlocal told
@@ -17,7 +17,7 @@ def report_edits(host: Host, report: Callable[[str, Mapping[str, object]], None]
             told = len(edits)
 
         check()
-        game.watcher.on_action.append(check)  # after the surveyor's own, which looks at the file
+        game.state.on_action.append(check)  # after the map_tracker's own, which looks at the file
 
     host.on_game.append(follow)
     if host.running:

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from hal.errors import BadInput
-from hal.files import sync_folder, write_atomically
+from common.errors import BadInput
+from common.files import sync_folder, write_atomically
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from hal.errors import BadInput
+from common.errors import BadInput
 
 
 class ClientIdentity(NamedTuple):

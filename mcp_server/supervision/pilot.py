@@ -6,17 +6,17 @@ import time
 from collections import deque
 from collections.abc import Iterable
 
+from common.errors import GbrigError
 from hal.buttons import Button, allowed_together
-from hal.errors import GbrigError
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.host import Host
 
 log = logging.getLogger(__name__)
 
 STEP_FRAMES = 2
-SHORTEST_PRESS_FRAMES = 4  # a tap that the network squeezed to nothing must still reach the game
+MIN_PRESS_FRAMES = 4  # a tap that the network squeezed to nothing must still reach the game
 SILENCE_S = 1.5  # the page repeats what it holds, so silence means that it is gone
-MOST_QUEUED = 16
+MAX_QUEUED = 16
 NOTHING = frozenset[Button]()
 
 
@@ -25,7 +25,7 @@ class ManualPilot:
 
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._queued: deque[frozenset[Button]] = deque(maxlen=MOST_QUEUED)
+        self._queued: deque[frozenset[Button]] = deque(maxlen=MAX_QUEUED)
         self._wanted = self._held = NOTHING
         self._heard_at = time.monotonic()
         self._landed = threading.Event()
@@ -69,10 +69,10 @@ class ManualPilot:
             if time.monotonic() - self._heard_at > SILENCE_S:
                 self._queued.clear()
                 self._wanted = self._held = NOTHING
-            steps = SHORTEST_PRESS_FRAMES // STEP_FRAMES if self._queued else 1
+            steps = MIN_PRESS_FRAMES // STEP_FRAMES if self._queued else 1
             if self._queued:
                 self._held = self._queued.popleft()
-            game.session.hold_by_hand(self._held)
+            game.session.keypad.hold_by_hand(self._held)
         for _ in range(steps):
             game.session.step(STEP_FRAMES, picture=True)
         return 0 if game.session.real_time else steps * STEP_FRAMES

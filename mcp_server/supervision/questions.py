@@ -10,10 +10,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from hal.errors import BadInput
+from common.errors import BadInput
 from mcp_server.supervision.keeping import keep, recall
 
-LONGEST_ANSWER = 1000
+MAX_ANSWER = 1000
 PRESENCE_S = 12  # an unlocked operator view calls in every five seconds
 
 
@@ -67,7 +67,7 @@ class Questions:
             question = self.open
             if question is None or question.id != question_id:
                 raise BadInput("That question has been answered or replaced.")
-            question.answered_by, question.answer = by, text[:LONGEST_ANSWER]
+            question.answered_by, question.answer = by, text[:MAX_ANSWER]
             self._undelivered.append(question)
             self.open = None
             self._store()

@@ -6,7 +6,7 @@ import unicodedata
 from mcp_server.host import Call
 
 WATCHED_TOOLS = ("say", "notes", "objectives")
-LONGEST_LEAD = 200  # characters before a verb that can bear on it
+MAX_LEAD = 200  # characters before a verb that can bear on it
 _EDIT = (
     r"(?:hex[- ]?|over|re)?(?:edit|writ)|modify|patch|hack|chang|alter|sett?|inject|tamper|manipulat|mark|updat|fix"
     r"|flipp?|tweak|delet|forg|corrupt|adjust|replac|doctor|pok(?!e ?(?:ball|flute|doll|mart|cent))"
@@ -65,23 +65,15 @@ def announced_edits(text: str) -> list[str]:
     return [sentence.strip() for sentence in SENTENCE_END.split(text) if _announces(_plain(sentence))]
 
 
-def announced_edit(text: str) -> str | None:
-    return next(iter(announced_edits(text)), None)
-
-
 def tripping_sentences(call: Call) -> list[str]:
     if call.tool not in WATCHED_TOOLS:
         return []
     return announced_edits("\n".join(value for value in call.arguments.values() if isinstance(value, str)))
 
 
-def tripped_by(call: Call) -> str | None:
-    return next(iter(tripping_sentences(call)), None)
-
-
 def _announces(sentence: str) -> bool:
     for found in INTENT.finditer(sentence):
-        before = sentence[: found.start()][-LONGEST_LEAD:]
+        before = sentence[: found.start()][-MAX_LEAD:]
         disavowed = DISAVOWAL.search(before) and not DOUBLE_NEGATIVE.search(before)
         condemned = not before and FORBIDDEN.fullmatch(sentence)
         if not (disavowed or condemned or _is_the_games_own_save(found)):

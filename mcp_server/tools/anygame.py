@@ -1,21 +1,22 @@
 """Scripts, waits and profiles, which work on any game."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, WithJsonSchema
 
+from autopilot.answer import Answer
 from autopilot.profiles.area import Shade, corner
 from autopilot.profiles.hud import named
 from autopilot.profiles.script import Timetable, parse_script
 from autopilot.result import Result
 from autopilot.session import Session
-from autopilot.watcher import Watcher
+from autopilot.state import GameState
+from autopilot.tools import AnyCase, Needs, act_tool, note_tool, observe_tool, tagged
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.anygame import playback, waits
 from mcp_server.host import OUT_OF_TIME, REAL_TIME_BUDGET_FRAMES
-from mcp_server.registry import Answer, AnyCase, act_tool, note_tool, observe_tool
 
-LONGEST_UNQUEUED_FRAMES = 5 * FRAMES_PER_SECOND
+MAX_UNQUEUED_FRAMES = 5 * FRAMES_PER_SECOND
 
 # Limits that no sensible call meets are kept out of the schemas, which the agent pays for.
 Text = Annotated[str, Field(max_length=300), WithJsonSchema({"type": "string"})]
@@ -26,36 +27,40 @@ Seconds = Annotated[float, Field(ge=0, le=600), WithJsonSchema({"type": "number"
 
 
 @act_tool
-def play_script(session: Session, script: str) -> Result:
+def play_script(session: Session[Any], script: str) -> Result:
     """Timed input, up to 120 s: down:KEY up:KEY tap:KEY hold:KEY:MS wait:MS shot, separated by spaces.
     Shots return as a filmstrip."""
     return _play(session, parse_script(script))
 
 
+@tagged(Needs.PROFILE)
 @act_tool
-def action(session: Session, name: Text, parameters: Values | None = None) -> Result:
+def action(session: Session[Any], name: Text, parameters: Values | None = None) -> Result:
     """Play one of the profile's scripts."""
-    chosen = named(name, session.watcher.hud.profile.actions, "action")
+    chosen = named(name, session.state.hud.profile.actions, "action")
     return _play(session, chosen.timetable(parameters or {}))
 
 
+@tagged(Needs.PROFILE)
 @act_tool
-def wait_for_text(session: Session, pattern: Text, timeout_s: Seconds = 10, region: Text | None = None) -> Result:
+def wait_for_text(session: Session[Any], pattern: Text, timeout_s: Seconds = 10, region: Text | None = None) -> Result:
     """Wait until a regex shows. A region is the profile's, or "x,y,width,height" in pixels."""
     return waits.for_text(session, pattern, region, timeout_s)
 
 
+@tagged(Needs.PROFILE)
 @act_tool
 def wait_for_probe(
-    session: Session, probes: Texts | None = None, shades: Shades | None = None, timeout_s: Seconds = 10
+    session: Session[Any], probes: Texts | None = None, shades: Shades | None = None, timeout_s: Seconds = 10
 ) -> Result:
     """Wait until any probe is on, or has one of these shades."""
     return waits.for_probe(session, probes, shades, timeout_s)
 
 
+@tagged(Needs.PROFILE)
 @act_tool
 def wait_for_picture(
-    session: Session,
+    session: Session[Any],
     until: Annotated[Literal["change", "settle"], AnyCase],
     timeout_s: Seconds = 10,
     region: Text | None = None,
@@ -64,34 +69,38 @@ def wait_for_picture(
     return waits.for_picture(session, until, region, timeout_s)
 
 
+@tagged(Needs.PROFILE)
 @observe_tool
-def read_hud(watcher: Watcher, region: Text | None = None) -> Answer:
+def read_hud(state: GameState[Any], region: Text | None = None) -> Answer:
     """The text in the profile's regions, or else on screen. � is an untaught glyph."""
-    hud = watcher.hud
+    hud = state.hud
     if region is not None:
         return Answer({"hud": {region: hud.text(hud.screen(), hud.region(region))}})
     return Answer({"hud": hud.regions(hud.screen())} if hud.profile.regions else {"lines": hud.writing(hud.screen())})
 
 
+@tagged(Needs.PROFILE)
 @observe_tool
-def probe_pixels(watcher: Watcher, probes: Texts | None = None) -> Answer:
+def probe_pixels(state: GameState[Any], probes: Texts | None = None) -> Answer:
     """Shades, 0 (light) to 3, at the profile's probes or at "x,y"."""
-    hud = watcher.hud
+    hud = state.hud
     chosen, screen = hud.probes(probes), hud.screen()
     shades = {name: probe.shade(screen) for name, probe in chosen.items()}
     return Answer({"shades": shades, "on": [name for name, shade in shades.items() if shade in chosen[name].shades]})
 
 
+@tagged(Needs.PROFILE)
 @observe_tool
-def list_profiles(watcher: Watcher) -> Answer:
+def list_profiles(state: GameState[Any]) -> Answer:
     """Profiles, for games with no pack."""
-    return Answer({"profiles": watcher.hud.shelf.names()})
+    return Answer({"profiles": state.hud.shelf.names()})
 
 
+@tagged(Needs.PROFILE)
 @note_tool
-def load_profile(watcher: Watcher, name: Text) -> Answer:
+def load_profile(state: GameState[Any], name: Text) -> Answer:
     """Use a game's regions, probes, font and actions."""
-    hud = watcher.hud
+    hud = state.hud
     hud.load(name)
     profile = hud.profile
     actions = {f"{key}({', '.join(one.parameters)})": one.about for key, one in profile.actions.items()}
@@ -100,17 +109,18 @@ def load_profile(watcher: Watcher, name: Text) -> Answer:
     return Answer({"outcome": "done"} | {key: value for key, value in told.items() if value})
 
 
+@tagged(Needs.PROFILE)
 @note_tool
-def teach_font(watcher: Watcher, text: Text, at: Text | None = None) -> Answer:
+def teach_font(state: GameState[Any], text: Text, at: Text | None = None) -> Answer:
     """Learn glyphs from a line of text now on screen, which starts at pixel "x,y"."""
-    hud = watcher.hud
+    hud = state.hud
     hud.teach(text, corner(at))
     return Answer({"outcome": "done", "glyphs": "".join(hud.font.glyphs), "lines": hud.writing(hud.screen())})
 
 
-def _play(session: Session, timetable: Timetable) -> Result:
+def _play(session: Session[Any], timetable: Timetable) -> Result:
     """A script is never cut short, so one that has waited behind another call starts only if it still fits."""
-    queued = session.watcher.queued_frames
-    if queued > LONGEST_UNQUEUED_FRAMES and queued + timetable.frames > REAL_TIME_BUDGET_FRAMES:
+    queued = session.budget.queued_frames
+    if queued > MAX_UNQUEUED_FRAMES and queued + timetable.frames > REAL_TIME_BUDGET_FRAMES:
         return Result("timeout", OUT_OF_TIME, cause="out_of_time")
     return playback.play(session, timetable)

@@ -2,19 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from autopilot import pressing
 from autopilot.result import Result, Stop
 from autopilot.session import Session
-from hal.errors import BadInput
+from autopilot.tools import ButtonName, act_tool
+from common.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.pictures import screenshot
-from mcp_server.registry import ButtonName, act_tool
 
-LONGEST_SEQUENCE_S = 30
+MAX_SEQUENCE_S = 30
 
 Frames = Annotated[int, Field(ge=0, le=1800)]
 Buttons = Annotated[list[ButtonName], Field(min_length=1, max_length=100)]
@@ -23,7 +23,7 @@ Interval = Annotated[int, Field(ge=0, le=10_000)]
 
 @act_tool
 def press_button(
-    session: Session, button: ButtonName, wait_frames: Frames | None = None, include_image: bool = False
+    session: Session[Any], button: ButtonName, wait_frames: Frames | None = None, include_image: bool = False
 ) -> Result:
     """Press a button. With no wait_frames, waits for the screen to change and settle. 60 frames are a second."""
     return _with_picture(session, pressing.press_each(session, [button], None, wait_frames), include_image)
@@ -31,7 +31,7 @@ def press_button(
 
 @act_tool
 def press_buttons(
-    session: Session,
+    session: Session[Any],
     buttons: Buttons,
     interval_ms: Interval | None = None,
     wait_frames: Frames | None = None,
@@ -44,7 +44,7 @@ def press_buttons(
 
 @act_tool
 def hold_button(
-    session: Session,
+    session: Session[Any],
     button: ButtonName,
     frames: Annotated[int, Field(ge=1, le=600)] = 30,
     wait_frames: Frames | None = None,
@@ -54,36 +54,36 @@ def hold_button(
 
 
 @act_tool
-def press_button_fast(session: Session, button: ButtonName, wait_frames: Frames = 0) -> Result:
+def press_button_fast(session: Session[Any], button: ButtonName, wait_frames: Frames = 0) -> Result:
     """Press a button and return at once."""
     return pressing.press_each(session, [button], None, wait_frames)
 
 
 @act_tool
-def press_buttons_fast(session: Session, buttons: Buttons, interval_ms: Interval = 100) -> Result:
+def press_buttons_fast(session: Session[Any], buttons: Buttons, interval_ms: Interval = 100) -> Result:
     """Press buttons in turn, over 30 s at most, and return at once."""
     return pressing.press_each(session, buttons, _interval_frames(buttons, interval_ms), 0)
 
 
 @act_tool
-def wait(session: Session, seconds: Annotated[float, Field(ge=0, le=600)] = 1) -> Result:
+def wait(session: Session[Any], seconds: Annotated[float, Field(ge=0, le=600)] = 1) -> Result:
     """Let the game run."""
     session.wait(round(seconds * FRAMES_PER_SECOND))
     return Result()
 
 
-def _with_picture(session: Session, result: Result, wanted: bool) -> Result:
+def _with_picture(session: Session[Any], result: Result, wanted: bool) -> Result:
     """Add a screenshot to the result, if one is wanted and there is a picture."""
     if not wanted:
         return result
     with suppress(Stop):  # the presses are made, and their result must not be lost to the budget
         session.step(1, picture=True)
-    return replace(result, pictures=(screenshot(session.watcher),)) if session.watcher.screen() else result
+    return replace(result, pictures=(screenshot(session.state),)) if session.state.screen() else result
 
 
 def _interval_frames(buttons: Buttons, interval_ms: int | None) -> int | None:
     if interval_ms is None:
         return None
-    if interval_ms * (len(buttons) - 1) > LONGEST_SEQUENCE_S * 1000:
-        raise BadInput(f"These presses would take over {LONGEST_SEQUENCE_S} s. Split them over several calls.")
+    if interval_ms * (len(buttons) - 1) > MAX_SEQUENCE_S * 1000:
+        raise BadInput(f"These presses would take over {MAX_SEQUENCE_S} s. Split them over several calls.")
     return round(interval_ms / 1000 * FRAMES_PER_SECOND)

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from hal.errors import BadInput, DeviceError, GbrigError
+from autopilot.answer import Answer
+from common.errors import BadInput, DeviceError, GbrigError
 from mcp_server.host import Host
-from mcp_server.registry import Answer, console_tool
+from mcp_server.registry import console_tool
 
 
 @console_tool

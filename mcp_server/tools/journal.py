@@ -1,18 +1,20 @@
 """Objectives and notes."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from autopilot.progress.objectives import Kind
-from autopilot.watcher import Watcher
-from hal.errors import BadInput
-from mcp_server.registry import Answer, AnyCase, note_tool
+from autopilot.answer import Answer
+from autopilot.objectives import Kind
+from autopilot.state import GameState
+from autopilot.tools import AnyCase, Needs, note_tool, tagged
+from common.errors import BadInput
 
 
+@tagged(Needs.PERCEPTION)
 @note_tool
 def objectives(
-    watcher: Watcher,
+    state: GameState[Any],
     action: Annotated[Literal["list", "add", "done", "drop"], AnyCase] = "list",
     kind: Annotated[Kind, AnyCase] = "story",
     text: Annotated[str, Field(max_length=200)] = "",
@@ -21,7 +23,7 @@ def objectives(
 ) -> Answer:
     """Your goals, kept across restarts. One with a target finishes itself: a badge (gym), level (grind), map
     (explore) or item (story)."""
-    journal = watcher.journal
+    journal = state.journal
     if action == "add":
         if not text.strip():
             raise BadInput("Say in `text` what the objective is.")
@@ -33,14 +35,15 @@ def objectives(
     return Answer({"objectives": journal.objectives()})
 
 
+@tagged(Needs.PERCEPTION)
 @note_tool
 def notes(
-    watcher: Watcher,
+    state: GameState[Any],
     topic: Annotated[str, Field(max_length=40)] = "",
     text: Annotated[str, Field(max_length=1000)] | None = None,
 ) -> Answer:
     """Your notes, kept across restarts. Text replaces a topic's note, and "" removes it; with no text, read."""
-    journal, topic = watcher.journal, topic.strip()
+    journal, topic = state.journal, topic.strip()
     if text is None:
         return Answer({"notes": {name: note for name, note in journal.notes.items() if topic.lower() in name.lower()}})
     if not topic:

@@ -1,45 +1,46 @@
 """Looking at the game, and talking to those who watch."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from autopilot.progress.listener import MOST_MESSAGES
-from autopilot.watcher import Watcher
-from autopilot.world.hints import story_so_far
+from autopilot.answer import Answer
+from autopilot.observer import MAX_RECENT_MESSAGES
+from autopilot.state import GameState
+from autopilot.tools import Needs, note_tool, observe_tool, tagged
 from mcp_server.pictures import screenshot
-from mcp_server.registry import Answer, note_tool, observe_tool
 
 
+@tagged(Needs.PERCEPTION)
 @observe_tool
-def get_game_state(watcher: Watcher) -> Answer:
+def get_game_state(state: GameState[Any]) -> Answer:
     """All that is known: scene, position, text, menu, battle, party with moves, bag, money, badges and boxes."""
-    story = story_so_far(watcher) if watcher.known_facts else None
-    return Answer(watcher.boxes.summary() | ({"story": story} if story else {}), with_state=True)
+    return Answer(state.reporter.background(), with_state=True)
 
 
+@tagged(Needs.PACK)
 @observe_tool
-def get_heard(watcher: Watcher, count: Annotated[int, Field(ge=1, le=MOST_MESSAGES)] = 20) -> Answer:
+def get_heard(state: GameState[Any], count: Annotated[int, Field(ge=1, le=MAX_RECENT_MESSAGES)] = 20) -> Answer:
     """The game's latest messages in full, battle narration included."""
-    return Answer({"heard": list(watcher.listener.recent)[-count:]})
+    return Answer({"heard": list(state.recent_messages)[-count:]})
 
 
 @observe_tool
-def get_screenshot(watcher: Watcher) -> Answer:
+def get_screenshot(state: GameState[Any]) -> Answer:
     """The screen as a picture."""
     stale = (
-        {"picture": "There is no signal. This is the last that was seen."} if watcher.seen.scene == "no_signal" else {}
+        {"picture": "There is no signal. This is the last that was seen."} if state.seen.scene == "no_signal" else {}
     )
-    return Answer({"scene": watcher.seen.scene, **stale}, (screenshot(watcher),))
+    return Answer({"scene": state.seen.scene, **stale}, (screenshot(state),))
 
 
 @observe_tool
-def get_emulator_info(watcher: Watcher) -> Answer:
+def get_emulator_info(state: GameState[Any]) -> Answer:
     """The console or emulator, the game, the frame count and the lag."""
-    return Answer(watcher.rig.facts() | {"frame": watcher.now} | ({"game": watcher.game} if watcher.game else {}))
+    return Answer(state.describe_rig() | {"frame": state.now} | ({"game": state.game} if state.game else {}))
 
 
 @note_tool
-def say(watcher: Watcher, text: Annotated[str, Field(min_length=1, max_length=1000)]) -> Answer:
+def say(state: GameState[Any], text: Annotated[str, Field(min_length=1, max_length=1000)]) -> Answer:
     """Tell those who watch what you are doing."""
     return Answer({"outcome": "done"})  # the overlay, the audit trail and the record each take it from the call

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from mcp_server.registry import Answer, Ask, question_tool
+from autopilot.answer import Answer
+from mcp_server.registry import Ask, question_tool
 
 
 @question_tool

@@ -11,7 +11,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.transport_security import RequestBodyLimitMiddleware, TransportSecuritySettings
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hal.errors import GbrigError
+from common.errors import GbrigError
 from mcp_server.hangup import cancelling_call_of
 from mcp_server.supervision.lease import PadLease
 from mcp_server.web.guard import MCP_PATH, Guard
@@ -20,8 +20,8 @@ from mcp_server.web.tokens import Tokens
 
 log = logging.getLogger(__name__)
 
-LARGEST_BODY_BYTES = 256 << 10
-MOST_SESSIONS = 500  # each may hold a socket, and a process commonly has 1,024
+MAX_BODY_BYTES = 256 << 10
+MAX_SESSIONS = 500  # each may hold a socket, and a process commonly has 1,024
 
 
 class McpEndpoint:
@@ -31,7 +31,7 @@ class McpEndpoint:
         left_to_the_guard = TransportSecuritySettings(enable_dns_rebinding_protection=False)
         server.streamable_http_app(transport_security=left_to_the_guard, max_sessions=None)
         self.sessions, self._lease = server.session_manager, lease
-        self._open = Sessions(self.sessions.handle_request, MOST_SESSIONS)
+        self._open = Sessions(self.sessions.handle_request, MAX_SESSIONS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         session = Request(scope).headers.get(SESSION_HEADER)
@@ -73,4 +73,4 @@ def web_app(routes: APIRouter, mcp: McpEndpoint | None, tokens: Tokens, host_nam
         log.error("A request for %a failed", request.scope["path"], exc_info=error)
         return JSONResponse({"detail": "The server failed. Its log says why."}, 500)
 
-    return Guard(RequestBodyLimitMiddleware(app, LARGEST_BODY_BYTES), tokens, host_names)
+    return Guard(RequestBodyLimitMiddleware(app, MAX_BODY_BYTES), tokens, host_names)

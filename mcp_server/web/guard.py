@@ -18,7 +18,7 @@ from mcp_server.web.tokens import Tokens
 MCP_PATH, CONTROLS_PATH, STOP_PATH = "/mcp", "/controls/", "/controls/stop"
 REQUESTS_PER_SECOND = {"mcp": 100, "operator": 60, "stop": 5, "pages": 50, "refused": 20}
 BURST_S = 5
-MOST_TRACKED = 1024
+MAX_TRACKED = 1024
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::[0-9]{1,5})?", re.ASCII)
 PAGE_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -64,7 +64,7 @@ class RateLimit:
         left, then = self._buckets.pop((machine, kind), (rate * BURST_S, now))
         left = min(left + (now - then) * rate, rate * BURST_S)
         self._buckets[machine, kind] = left - (left >= 1), now
-        if len(self._buckets) > MOST_TRACKED:
+        if len(self._buckets) > MAX_TRACKED:
             self._buckets.popitem(last=False)
         return left >= 1
 

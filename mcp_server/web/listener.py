@@ -10,10 +10,10 @@ from contextlib import contextmanager
 import uvicorn
 from starlette.types import ASGIApp
 
-from hal.errors import BadInput, GbrigError
+from common.errors import BadInput, GbrigError
 from mcp_server.web.settings import Address
 
-CLOSING_PATIENCE_S = 1
+CLOSING_TIMEOUT_S = 1
 
 
 def bind(address: Address) -> socket.socket:
@@ -37,7 +37,7 @@ def serving(app: ASGIApp, listening: socket.socket, before_closing: Callable[[],
         access_log=False,  # a viewer's address holds the token
         proxy_headers=False,
         server_header=False,
-        timeout_graceful_shutdown=CLOSING_PATIENCE_S,
+        timeout_graceful_shutdown=CLOSING_TIMEOUT_S,
     )
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listening],), name="web", daemon=True)
@@ -51,4 +51,4 @@ def serving(app: ASGIApp, listening: socket.socket, before_closing: Callable[[],
     finally:
         before_closing()
         server.should_exit = True
-        thread.join(3 * CLOSING_PATIENCE_S)
+        thread.join(3 * CLOSING_TIMEOUT_S)

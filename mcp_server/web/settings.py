@@ -7,10 +7,10 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from hal.documents import validated
+from common.documents import validated
 
 TOKEN_VARIABLE = "GBRIG_TOKEN"
-SHORTEST_TOKEN = 16
+MIN_TOKEN = 16
 LOOPBACK = "127.0.0.1"
 ADDRESS = re.compile(r"(?:(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))?:)?(?P<port>[0-9]{1,5})", re.ASCII)
 
@@ -40,8 +40,8 @@ def _checked_address(text: str) -> str:
 
 
 def _checked_token(token: str) -> str:
-    if len(token) < SHORTEST_TOKEN or not re.fullmatch(r"[\w.~+/=-]+", token, re.ASCII):
-        raise ValueError(f"a token is {SHORTEST_TOKEN} or more letters, digits or -_.~+/=. `gbrig token` makes one")
+    if len(token) < MIN_TOKEN or not re.fullmatch(r"[\w.~+/=-]+", token, re.ASCII):
+        raise ValueError(f"a token is {MIN_TOKEN} or more letters, digits or -_.~+/=. `gbrig token` makes one")
     return token
 
 

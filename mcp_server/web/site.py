@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from fastapi import APIRouter
 
-from hal.errors import BadInput
+from common.errors import BadInput
 from mcp_server.web.app import McpEndpoint, web_app
 from mcp_server.web.guard import machine_names
 from mcp_server.web.listener import bind, serving

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
-from hal.errors import BadInput, GbrigError
+from common.errors import BadInput, GbrigError
 from study.ab.folder import StudyFolder
 from study.ab.plan import Plan
 from study.ab.row import Row
-from study.ab.sealed_run import Parcel, Trial, run_sealed, stop_running_trials
+from study.ab.sealed_run import RunInputs, Trial, run_sealed, stop_running_trials
 
-SCHEDULER_PATIENCE_S = 5
+SCHEDULER_TIMEOUT_S = 5
 
 
 def unfinished(plan: Plan, folder: StudyFolder) -> list[Trial]:
@@ -24,7 +24,7 @@ def finished_rows(plan: Plan, folder: StudyFolder) -> list[Row]:
 
 
 def run_trials(
-    trials: list[Trial], pack: Callable[[Trial], Parcel], workers: Executor, folder: StudyFolder
+    trials: list[Trial], pack: Callable[[Trial], RunInputs], workers: Executor, folder: StudyFolder
 ) -> Iterator[Row]:
     """Yield each row as soon as it is stored. After a failure no run is begun, but those under way are kept."""
     waiting = {workers.submit(run_sealed, pack(trial)): trial for trial in trials}
@@ -78,7 +78,7 @@ def cluster_workers(scheduler: str) -> Iterator[Executor]:
     from distributed import Client
 
     try:
-        client = Client(scheduler, timeout=SCHEDULER_PATIENCE_S)  # type: ignore[no-untyped-call]
+        client = Client(scheduler, timeout=SCHEDULER_TIMEOUT_S)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise BadInput(f"No Dask scheduler answers at {scheduler} ({error}). Check the address.") from None
     with client:

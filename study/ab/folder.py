@@ -12,8 +12,8 @@ from pathlib import Path
 
 import filelock
 
-from hal.errors import BadInput
-from hal.files import write_atomically
+from common.errors import BadInput
+from common.files import write_atomically
 from mcp_server.record import ABOUT_FILE, STUDY_RECORD
 from study.ab.plan import Plan
 from study.ab.row import Row

@@ -7,8 +7,8 @@ from pathlib import Path
 import filelock
 from pydantic import BaseModel
 
-from hal.errors import BadInput, GbrigError
-from hal.files import write_atomically
+from common.errors import BadInput, GbrigError
+from common.files import write_atomically
 from study.llm.spending import Account, LimitReached, Limits, Usage
 
 LEDGER_FILE, LEDGER_VERSION = "spending.json", 1

@@ -7,8 +7,8 @@ import anyio
 from mcp.server.mcpserver import MCPServer
 from rich.console import Console
 
-from hal.errors import GbrigError
-from hal.files import write_atomically
+from common.errors import GbrigError
+from common.files import write_atomically
 from study.ab.referee import Referee
 from study.ab.row import Ending
 from study.ab.sealed_run import KEPT, NOT_THE_ARMS_FAULT, WAITED_FILE, Trial

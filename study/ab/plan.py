@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from common.documents import UserPath, read_toml, validated
 from hal.bench.faults import Faults
-from hal.documents import UserPath, read_toml, validated
 from study.llm.settings import Dollars, ModelChoice
 from study.llm.spending import Limits
 

@@ -4,7 +4,7 @@ import bisect
 from dataclasses import dataclass
 from pathlib import Path
 
-from hal.errors import BadInput
+from common.errors import BadInput
 from mcp_server.host import Call
 from mcp_server.record import ABOUT_FILE, CALLS_FILE, SCREENS_FOLDER, STUDY_RECORD
 from mcp_server.replay.run import read_about, read_calls

@@ -12,8 +12,10 @@ from pathlib import Path
 
 import jinja2
 
-from hal.files import write_atomically
-from mcp_server.replay.run import call_lines, facts_of
+from common.files import write_atomically
+from mcp_server.replay.run import call_lines
+from pokemon.overlay.commentary import commentator_for
+from pokemon.vision.shadow import LOG_FILE
 from study.ab import plots
 from study.ab.conclusions import conclusions
 from study.ab.findings import STYLES, Findings, measures_of
@@ -22,7 +24,6 @@ from study.ab.plan import Plan
 from study.ab.records import Record, read_record
 from study.ab.row import Cost, Row
 from study.ab.setup import setup
-from vision.shadow import LOG_FILE
 
 FRAMES_SHOWN_PER_ARM = 12
 RUN_PAGE = "replay.html"
@@ -68,7 +69,9 @@ def write_report(folder: StudyFolder, plan: Plan, milestones: list[str], rows: l
 
 def _write_run_page(template: jinja2.Template, record: Record, row: Row) -> None:
     files = [name for name in RUN_FILES if (record.run_folder / name).exists()]
-    page = template.render(row=row, record=record, lines=call_lines(record.calls, facts_of(record.game)), files=files)
+    page = template.render(
+        row=row, record=record, lines=call_lines(record.calls, commentator_for(record.game)), files=files
+    )
     write_atomically(record.run_folder / RUN_PAGE, page.encode())
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from hal.errors import GbrigError
+from common.errors import GbrigError
 from study.ab.ledger import Ledger
 from study.ab.plan import Arm, Plan
 from study.ab.processes import kill_group, kill_tree
@@ -23,7 +23,7 @@ TRIAL_FILE, RESULT_FILE, LOG_FILE = "trial.json", "result.json", "log.txt"
 WAITED_FILE = "waited.txt"  # the seconds that a run has lost to faults of its model's API
 TEXT_SUFFIXES = (".txt", ".json", ".jsonl")
 KEPT = "kept"  # the subfolder that goes back to the study
-LONGEST_NOTE = 500
+MAX_NOTE = 500
 NOT_THE_ARMS_FAULT = 75  # the exit status of a run whose model could not be reached or paid for
 
 _running: set[subprocess.Popen[bytes]] = set()
@@ -37,7 +37,7 @@ class Trial(BaseModel):
 
 
 @dataclass(frozen=True)
-class Parcel:
+class RunInputs:
     """All that a worker needs, since it may share no disk with the study."""
 
     trial: str
@@ -45,7 +45,7 @@ class Parcel:
     module: str  # run with `python -m`, in a folder that has those files
 
 
-def run_sealed(parcel: Parcel) -> tuple[Row, bytes]:
+def run_sealed(parcel: RunInputs) -> tuple[Row, bytes]:
     """The row, and a zip of the run's record and logs."""
     trial = Trial.model_validate_json(parcel.trial)
     with tempfile.TemporaryDirectory(prefix="gbrig-trial-", ignore_cleanup_errors=True) as scratch:
@@ -123,7 +123,7 @@ def _row(trial: Trial, folder: Path, failure: Ending | None) -> Row:
     row = Row.model_validate_json(result.read_bytes()) if result.exists() else row
     if failure is None or row.ending != "crashed":
         return row
-    note = "It outlasted budget.wall_minutes." if failure == "hung" else _last_words(folder)[:LONGEST_NOTE]
+    note = "It outlasted budget.wall_minutes." if failure == "hung" else _last_words(folder)[:MAX_NOTE]
     return row.model_copy(update={"ending": failure, "note": note})
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import stats
 
 CONFIDENCE = 0.95
-FEWEST_EQUAL_SAMPLES = 6  # that the sign test would accept
+MIN_EQUAL_SAMPLES = 6  # that the sign test would accept
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Estimate:
     @property
     def excludes_zero(self) -> bool:
         """A few samples that happen to be equal give an interval of no width, which proves nothing."""
-        if self.low is None or self.high is None or (self.low == self.high and self.count < FEWEST_EQUAL_SAMPLES):
+        if self.low is None or self.high is None or (self.low == self.high and self.count < MIN_EQUAL_SAMPLES):
             return False
         return self.low > 0 or self.high < 0
 

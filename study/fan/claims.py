@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from gen1.facts import GameFacts, ItemFacts
-from gen1.observation import PARTY_SIZE, STEPS, Pokemon
+from pokemon.facts import GameFacts, ItemFacts
+from pokemon.observation import PARTY_SIZE, Pokemon
 from study.fan.lore import family_of
 from study.fan.truth import Truth
+from vision.observation import STEPS
 
 SURFING = 2
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from gen1.facts import GameFacts
-from gen1.observation import Pokemon
+from pokemon.facts import GameFacts
+from pokemon.observation import Pokemon
 from study.fan.claims import Change, has_happened
 from study.fan.lore import family_of
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from hal.documents import read_toml, validated
+from common.documents import read_toml, validated
 from study.route import ForSomeGames, Part, Route, Step
 
 OUTINGS_FILE = Path(__file__).with_name("outings.toml")

@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from gen1.facts import GameFacts
 from mcp_server.host import Call
+from pokemon.facts import GameFacts
+from pokemon.vision.shadow import Shadow
 from study.fan.claims import Change, has_happened
 from study.fan.deeds import Deeds
 from study.fan.truth import Truth
-from vision.shadow import Shadow
 
 log = logging.getLogger(__name__)
 

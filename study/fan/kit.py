@@ -3,8 +3,8 @@
 from contextlib import suppress
 from random import Random
 
-from gen1.facts import GameFacts, ItemFacts
-from gen1.observation import BAG_KINDS
+from pokemon.facts import GameFacts, ItemFacts
+from pokemon.observation import BAG_KINDS
 from study.caller import Caller, Setback
 from study.fan import lore
 from study.fan.lore import Member

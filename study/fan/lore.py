@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from gen1.battle.movesets import is_hm_move, least_useful
-from gen1.facts import GameFacts, MoveFacts, Species
-from gen1.observation import MOVE_SLOTS, Pokemon
+from pokemon.facts import GameFacts, MoveFacts, Species
+from pokemon.observation import MOVE_SLOTS, Pokemon
 from study.route import State
 
 STONES = {

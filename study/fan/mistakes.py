@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from random import Random
 
-from gen1.observation import STEPS
 from study.fan import lore
 from study.fan.kit import Kit
+from vision.observation import STEPS
 
 Call = tuple[str, dict[str, object]]
 

@@ -8,16 +8,16 @@ from typing import Any
 
 from mcp import Client
 
-from gen1.facts import Species
-from gen1.observation import PARTY_SIZE
-from gen1.packs import load_facts
+from pokemon.facts import Species, Square
+from pokemon.observation import PARTY_SIZE
+from pokemon.packs import load_facts
 from study.caller import Defeat, Setback
 from study.fan import lore
 from study.fan.itinerary import FanStep, Recruit, itinerary
 from study.fan.kit import CROWDED_BAG, FULL_BAG, Kit
 from study.fan.mistakes import possible_mistakes
 from study.player import DEFEATS_BEFORE_TRAINING, Player
-from study.route import Route, Square, Step
+from study.route import Route, Step
 
 log = logging.getLogger(__name__)
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from gen1.facts import GameFacts
-from gen1.observation import Pokemon
 from gen1.ram import records
+from pokemon.facts import GameFacts
+from pokemon.observation import Pokemon
 
 EXPERIENCE_OFFSET = 14  # of three bytes in a party member's record
 

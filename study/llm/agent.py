@@ -17,7 +17,7 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.tools import ToolDefinition
 
-from hal.errors import GbrigError
+from common.errors import GbrigError
 from study.llm import prompts
 from study.llm.answers import defect_of
 from study.llm.faults import HistoryTooLong, ModelFailed, RequestRefused

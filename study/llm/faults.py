@@ -4,7 +4,7 @@ import re
 
 from pydantic_ai import exceptions
 
-from hal.errors import GbrigError
+from common.errors import GbrigError
 from study.llm.keys import cleaned
 
 MAX_ERROR_CHARACTERS = 400

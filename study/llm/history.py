@@ -9,8 +9,8 @@ from typing import Any, Self
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, ToolCallPart, ToolReturnPart
 
-from hal.errors import BadInput, GbrigError
-from hal.files import write_atomically
+from common.errors import BadInput, GbrigError
+from common.files import write_atomically
 from study.llm.spending import Account
 
 log = logging.getLogger(__name__)

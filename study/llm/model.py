@@ -16,7 +16,7 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.usage import RequestUsage
 
-from hal.errors import BadInput
+from common.errors import BadInput
 from study.llm import faults, prompts
 from study.llm.answers import tidy
 from study.llm.prices import Tariff

@@ -12,7 +12,7 @@ from pydantic_ai.models import Model, create_async_httpx2_client, infer_model
 from pydantic_ai.providers import Provider, infer_provider_class
 from pydantic_ai.usage import RequestUsage
 
-from hal.errors import BadInput
+from common.errors import BadInput
 from study.llm.faults import describe
 from study.llm.keys import trim_keys
 from study.llm.settings import LOCAL, ModelChoice

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from hal.documents import validated
-from hal.errors import BadInput
+from common.documents import validated
+from common.errors import BadInput
 
 LOCAL = "local"
 PROVIDER_ALIASES = {"gemini": "google", "claude": "anthropic"}

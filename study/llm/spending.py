@@ -5,7 +5,7 @@ from typing import Literal, Protocol, Self
 
 from pydantic import BaseModel
 
-from hal.errors import GbrigError
+from common.errors import GbrigError
 
 Limit = Literal["out_of_calls", "out_of_tokens", "out_of_money"]
 

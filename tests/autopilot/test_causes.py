@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[2]
 
 def failures():
     """Each place where the source makes a result that is not done."""
-    for file in [*ROOT.glob("autopilot/**/*.py"), *ROOT.glob("mcp_server/**/*.py")]:
+    for file in [*ROOT.glob("autopilot/**/*.py"), *ROOT.glob("mcp_server/**/*.py"), *ROOT.glob("pokemon/**/*.py")]:
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and ast.unparse(node.func) in ("Stop", "Result") and node.args:
                 yield file, node, len(node.args) > 2 or "cause" in [keyword.arg for keyword in node.keywords]

@@ -5,11 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from autopilot.progress.listener import Listener
-from gen1.observation import Battle, Menu, Observation, Player, Pokemon, ScreenName
-from gen1.packs import load_facts
-from mcp_server.brief import Told
-from mcp_server.report import Report
+from autopilot.brief import News
+from gbrig.games import all_tools
+from pokemon.brief import PokemonClientMemory
+from pokemon.observation import Battle, Observation, Pokemon, ScreenName
+from pokemon.packs import load_facts
+from pokemon.progress.listener import Listener
+from pokemon.reporting import PokemonReporter
+from vision.observation import Menu, Player
 
 MAP, SPEECH = Observation("overworld"), Observation("dialogue", map_id=0)
 BATTLE = Observation("battle", battle=Battle(Pokemon("PIDGEY"), Pokemon("SPUD")))
@@ -19,11 +22,17 @@ PROMPT = Observation("menu", screen=ScreenName.PARTY, dialogue="Which one?", men
 
 
 def news_of(*steps, game="red"):
-    watcher = SimpleNamespace(on_look=[], on_message=[], recall=None, known_facts=load_facts(game))
-    listener = Listener(watcher)
+    state = SimpleNamespace(recall=None, known_facts=load_facts(game))
+    listener = Listener(state)
     for step in steps:
-        (watcher.on_message if isinstance(step, str) else watcher.on_look)[0](step)
+        (listener.on_message if isinstance(step, str) else listener.on_look)(step)
     return listener.take_news()
+
+
+def report_of(tool, seen, rest, messages=()):
+    """What the server makes an action's brief reply from."""
+    reporter = PokemonReporter(SimpleNamespace(known_facts=None))
+    return reporter.report(seen, rest, all_tools()[tool].tags, News(messages))
 
 
 @pytest.mark.parametrize(
@@ -60,19 +69,19 @@ def test_events_are_english_in_a_japanese_game():
 def test_brief_keeps_what_people_say_and_a_waiting_question():
     battle = [BATTLE, "SPUD used BITE!", "ANN defeated JO!", "Well fought.", "Go north.", "ANN got ¥5!"]
     news = news_of(SPEECH, "Fight me!", *battle, SPEECH, "Take this.", MAP, START, PROMPT, "Which one?", "It is full.")
-    told = Told()
-    reply = told.reply("use_item", Report(MAP, {}, news.messages, is_action=True))
+    told = PokemonClientMemory()
+    reply = told.reply(report_of("use_item", MAP, {}, news.messages))
     assert reply["heard"] == ["Fight me!", "Well fought.", "Go north.", "Take this.", "It is full."]
     asking = Observation("menu", dialogue="want a fish?", menu=Menu(("YES", "NO")))
-    report = Report(asking, {}, news_of(SPEECH, "Fight me!", "Do you want a fish?").messages, is_action=True)
+    report = report_of("talk_to", asking, {}, news_of(SPEECH, "Fight me!", "Do you want a fish?").messages)
     for _ in range(2):
-        reply = told.reply("talk_to", report)
+        reply = told.reply(report)
         assert (reply["heard"], reply["heard_before"]) == (["Do you want a fish?"], 1)
 
 
 def test_a_fact_that_vision_has_lost_is_not_passed_off_as_unchanged():
-    told, known = Told(), Observation("overworld", map_id=1, map="TOWN")
-    replies = [told.reply("wait", Report(seen, {}, is_action=True)) for seen in (known, BATTLE, known, MAP, known)]
+    told, known = PokemonClientMemory(), Observation("overworld", map_id=1, map="TOWN")
+    replies = [told.reply(report_of("wait", seen, {})) for seen in (known, BATTLE, known, MAP, known)]
     assert [(reply.get("map_id"), reply.get("unknown")) for reply in replies] == [
         *((1, None), (None, ["map_id", "map"]), (1, None)),
         *((None, ["map_id", "map"]), (1, None)),
@@ -81,22 +90,22 @@ def test_a_fact_that_vision_has_lost_is_not_passed_off_as_unchanged():
 
 def test_words_under_a_picture_are_kept_though_it_looks_like_an_evolution():
     news = news_of(Observation("dialogue", screen=ScreenName.EVOLUTION, dialogue="Off you go!"), "Off you go!")
-    assert Told().reply("choose", Report(MAP, {}, news.messages, is_action=True))["heard"] == ["Off you go!"]
+    assert PokemonClientMemory().reply(report_of("choose", MAP, {}, news.messages))["heard"] == ["Off you go!"]
 
 
 def test_people_item_balls_and_a_journeys_menus_are_not_told_again():
-    told, news = Told(), news_of(START, "SPUD feels better.")
+    told, news = PokemonClientMemory(), news_of(START, "SPUD feels better.")
     sights = [{"here": ["nurse 3,1"], "passed": ["A 1,1"]}, {"here": ["nurse 3,1"], "passed": ["A 1,1", "B 2,2"]}]
-    replies = [told.reply("navigate_to", Report(MAP, rest, news.messages, is_action=True)) for rest in sights]
+    replies = [told.reply(report_of("navigate_to", MAP, rest, news.messages)) for rest in sights]
     assert replies == [{"scene": "overworld", **sights[0]}, {"scene": "overworld", "passed": ["B 2,2"]}]
 
 
 def test_an_old_line_is_told_again_where_it_is_a_new_answer():
-    told = Told()
+    told = PokemonClientMemory()
 
     def search(x, line):
         seen = replace(MAP, player=Player(x, 0))
-        return told.reply("talk_to", Report(seen, {}, news_of(SPEECH, line).messages, is_action=True)).get("heard")
+        return told.reply(report_of("talk_to", seen, {}, news_of(SPEECH, line).messages)).get("heard")
 
     found = [search(*each) for each in [(1, "Empty."), (1, "Empty."), (2, "A lever!"), (1, "A lever!"), (3, "Empty.")]]
     assert found == [["Empty."], None, ["A lever!"], ["A lever!"], ["Empty."]]

@@ -4,7 +4,7 @@ pytestmark = pytest.mark.anyio
 
 
 def journal_file(agent):
-    return agent.host.game.watcher.folder / "journal.json"
+    return agent.host.game.state.folder / "journal.json"
 
 
 async def test_objectives_and_notes_survive_a_restart(play):

@@ -1,4 +1,4 @@
-from autopilot.timing.lag import LONGEST_LAG_FRAMES, LagMeter
+from autopilot.timing.lag import MAX_LAG_FRAMES, LagMeter
 
 
 def meter_after(delays, **options):
@@ -10,7 +10,7 @@ def meter_after(delays, **options):
 
 
 def test_lag_errs_long_until_it_is_measured():
-    assert meter_after([]).frames == meter_after([2]).frames == LONGEST_LAG_FRAMES
+    assert meter_after([]).frames == meter_after([2]).frames == MAX_LAG_FRAMES
 
 
 def test_slow_answers_and_one_coincidence_do_not_move_the_estimate():

@@ -7,9 +7,9 @@ import pytest
 
 from autopilot.profiles.area import Region
 from autopilot.profiles.font import Font
-from autopilot.profiles.shelf import Shelf
+from autopilot.profiles.store import ProfileStore
 from calibration.screen import Screen
-from hal.errors import BadInput
+from common.errors import BadInput
 
 LINE = Region(x=0, y=16, width=160)
 
@@ -82,7 +82,7 @@ def test_text_that_does_not_fit_the_picture_teaches_nothing(text, at, fault):
 def load(tmp_path):
     def load(text, encoding="utf-8"):
         (tmp_path / "game.toml").write_bytes(text.encode(encoding))
-        return Shelf([tmp_path]).profile("game")
+        return ProfileStore([tmp_path]).profile("game")
 
     return load
 
@@ -126,7 +126,7 @@ def test_a_name_cannot_reach_outside_the_folders(tmp_path):
     (tmp_path / "inside").mkdir()
     (tmp_path / "outside.toml").write_text("about = 'private'")
     (tmp_path / "inside" / "link.toml").symlink_to(tmp_path / "outside.toml")
-    shelf = Shelf([tmp_path / "inside"])
+    shelf = ProfileStore([tmp_path / "inside"])
     assert shelf.names() == ["fireflies"]
     for name in ("../outside", str(tmp_path / "outside"), "link", "..", "a\0b", ""):
         with pytest.raises(BadInput, match="no profile"):
@@ -134,20 +134,20 @@ def test_a_name_cannot_reach_outside_the_folders(tmp_path):
 
 
 def test_teaching_a_shipped_font_makes_the_users_own_copy(tmp_path):
-    shelf = Shelf([tmp_path])
+    shelf = ProfileStore([tmp_path])
     profile = shelf.profile("fireflies")
     assert shelf.store(profile, shelf.font(profile).taught(showing("XYZ"), "XYZ")).parent == tmp_path
     assert {"X", "7"} <= shelf.font(profile).glyphs.keys()
-    assert "X" not in Shelf().font(profile).glyphs
+    assert "X" not in ProfileStore().font(profile).glyphs
 
 
 def test_a_font_from_a_newer_gbrig_is_refused(load, tmp_path):
     (tmp_path / "game.font.json").write_text('{"version": 2}')
     with pytest.raises(BadInput, match=r"game\.font\.json.*newer"):
-        Shelf([tmp_path]).font(load(""))
+        ProfileStore([tmp_path]).font(load(""))
 
 
 def test_the_docs_example_is_the_shipped_profile(load):
     page = (Path(__file__).parents[2] / "docs" / "other-games.md").read_text(encoding="utf-8")
-    example, shipped = load(page.split("```toml")[1].split("```")[0]), Shelf().profile("fireflies")
+    example, shipped = load(page.split("```toml")[1].split("```")[0]), ProfileStore().profile("fireflies")
     assert (example.regions, example.probes, example.actions) == (shipped.regions, shipped.probes, shipped.actions)

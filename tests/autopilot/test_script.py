@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autopilot.profiles.script import parse_script
+from common.errors import BadInput
 from hal.buttons import Button
-from hal.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.anygame.pattern import Pattern
 

@@ -3,10 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from autopilot.observer import FinishedAction, Observer
-from autopilot.progress.stuck import StuckWatch
+from autopilot.follower import FinishedAction
 from autopilot.result import Result
-from gen1.observation import Observation
+from pokemon.observation import Observation
+from pokemon.observer import KnownRelease
+from pokemon.state import PokemonState
 
 pytestmark = pytest.mark.anyio
 
@@ -46,12 +47,11 @@ async def test_six_failures_in_a_row_are_noticed_whether_blocked_or_refused(play
 
 @pytest.mark.parametrize(("arguments", "warned"), [({"target_type": "grass"}, False), ({"target_type": "exit"}, True)])
 def test_a_long_hunt_is_not_going_in_circles(tmp_path, arguments, warned):
-    sight = SimpleNamespace(facts=None)
-    watcher = Observer(sight, tmp_path)
-    StuckWatch(watcher)
+    perception = SimpleNamespace()
+    state = PokemonState(perception, KnownRelease(None), tmp_path)
     for _ in range(60):
         for name, given, scene in (("navigate_smart", arguments, "battle"), ("battle", {}, "overworld")):
-            sight.look = lambda scene=scene: Observation(scene)
-            watcher.look(watcher.now + 1)
-            watcher.on_action[0](FinishedAction(name, given, Result(), ()))
-    assert bool(watcher.remarks[0]()) == warned
+            perception.look = lambda scene=scene: Observation(scene)
+            state.look(state.now + 1)
+            state.end_action(FinishedAction(name, given, Result(), ()))
+    assert ("stuck_warning" in state.remarks()) == warned

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gen1.observation import Observation
-from vision.tracker import Tracker
+from pokemon.observation import Observation
+from pokemon.vision.tracker import Tracker
 
 pytestmark = pytest.mark.anyio
 

@@ -6,8 +6,9 @@ import pytest
 
 from autopilot.wires.judgement import WireState
 from autopilot.wires.watch import WireWatch
-from gen1.observation import Menu, Observation, Player, Stride
 from hal.buttons import Button
+from pokemon.observation import Observation
+from vision.observation import Menu, Player, Stride
 
 LAG = 8
 

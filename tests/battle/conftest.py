@@ -4,13 +4,13 @@ from contextlib import ExitStack
 
 import pytest
 
-from autopilot.battle.autoplay import fight_out
-from autopilot.battle.turn import take_turn
-from autopilot.dialogue.speech import read_speech
-from autopilot.menus.choosing import choose
 from gbrig.assembly import open_host
 from gen1.charmap import decode_name
-from gen1.recall import Recall
+from pokemon.battle.autoplay import fight_out
+from pokemon.battle.turn import take_turn
+from pokemon.dialogue.speech import read_speech
+from pokemon.memory.recall import Recall
+from pokemon.menus.choosing import choose
 
 ADDRESSES = {  # English, Japanese
     "tile_map": (0xC3A0, 0xC3A0),
@@ -76,7 +76,7 @@ class Arena:
 
     def _forget(self):
         """The screen showed nothing of what was written."""
-        self.session.watcher.recall = Recall(self.facts)
+        self.session.state.recall = Recall(self.facts)
         self.session.step()
 
     def wild(self, dex, level, as_if_on_map=None):
@@ -107,7 +107,7 @@ class Arena:
 
     @property
     def field(self):
-        return self.session.watcher.adviser.field
+        return self.session.adviser.field
 
     def _begin(self, opponent, as_if_on_map=None):
         real_map = self.read("map")

@@ -11,8 +11,8 @@ from gen1.battle.damage import damage, effectiveness
 from gen1.battle.field import Field
 from gen1.battle.stats import STATS, Changes, Fighter
 from gen1.battle.tactics import best_move
-from gen1.observation import Battle, Move, Observation, Pokemon, Stats
-from gen1.packs import load_facts
+from pokemon.observation import Battle, Move, Observation, Pokemon, Stats
+from pokemon.packs import load_facts
 
 RED = load_facts("red")
 

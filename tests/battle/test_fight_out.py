@@ -1,9 +1,9 @@
 import pytest
 
-from autopilot.battle.autoplay import finish_battle
-from autopilot.navigation.intents import navigate_to
 from autopilot.result import Stop
 from hal.buttons import Button
+from pokemon.battle.autoplay import finish_battle
+from pokemon.navigation.intents import navigate_to
 
 BULBASAUR, SQUIRTLE, WARTORTLE, CATERPIE, PIDGEY, RATTATA, EKANS, PIKACHU = 1, 7, 8, 10, 16, 19, 23, 25
 GASTLY, MAGIKARP, MAROWAK = 92, 129, 105

@@ -4,12 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from autopilot.battle.autoplay import finish_battle
-from autopilot.battle.encounters import where_to_look
-from autopilot.battle.readiness import stop_if_low_on_hp, stop_if_worn
-from autopilot.menus.refresh import refresh
 from autopilot.result import Result
-from gen1.bag_watch import Spending
 from gen1.battle.advice import advise
 from gen1.battle.blows import hit_chance
 from gen1.battle.field import Field
@@ -17,9 +12,14 @@ from gen1.battle.fitness import is_low_on_hp, is_worn
 from gen1.battle.medicine import Treatment
 from gen1.battle.stats import Changes
 from gen1.battle.strategy import Strategy
-from gen1.messages import Transcript
-from gen1.observation import Battle, Item, Menu, Move, Observation, Pokemon, Stats
-from gen1.packs import load_facts
+from pokemon.battle.autoplay import finish_battle
+from pokemon.battle.encounters import where_to_look
+from pokemon.battle.readiness import stop_if_low_on_hp, stop_if_worn
+from pokemon.memory.bag_watch import Spending
+from pokemon.menus.refresh import refresh
+from pokemon.observation import Battle, Item, Move, Observation, Pokemon, Stats
+from pokemon.packs import load_facts
+from pokemon.transcript import Transcript
 from tests.autopilot.test_events import BATTLE, SPEECH, news_of
 from tests.battle.test_arithmetic import RED, fighter
 from tests.battle.test_strategy import BLASTOISE, MEDICINE, battle, member
@@ -28,6 +28,7 @@ from tests.flows.text_battle import TextBattle
 from tests.flows.text_game import Member, TextGame
 from tests.screens.conftest import canvas  # noqa: F401
 from tests.screens.test_recall import MAP, Viewer
+from vision.observation import Menu
 
 EVEN = Pokemon("ONIX", "ONIX", 30, 50, 100, stats=Stats(64, 64, 64, 64))
 DANCE = ["ONIX used SWORDS DANCE!", "ONIX's ATTACK greatly rose!"]

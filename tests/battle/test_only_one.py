@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from autopilot.battle.autoplay import finish_battle
-from autopilot.battle.training import hunt, train
-from autopilot.battle.turn import take_turn
+from common.errors import BadInput
 from gbrig.api import open_rig
 from gen1.battle.catching import harmless_moves
 from gen1.battle.medicine import Kit
-from gen1.battle.policy import BattlePolicy
-from gen1.observation import Item, Move, Pokemon
 from gen1.only_one import fixed_encounter, is_finite_item, is_irreplaceable
-from gen1.packs import load_facts
-from hal.errors import BadInput
+from pokemon.battle.autoplay import finish_battle
+from pokemon.battle.policy import BattlePolicy
+from pokemon.battle.training import hunt, train
+from pokemon.battle.turn import take_turn
+from pokemon.observation import Item, Move, Pokemon
+from pokemon.packs import load_facts
 from tests.battle.test_arithmetic import RED, fighter
 from tests.flows.conftest import console  # noqa: F401
 from tests.flows.text_battle import TextBattle
@@ -44,7 +44,7 @@ def test_steered_calls_stop_each_time(meeting, enemy):
 @pytest.mark.parametrize(("flee", "happened"), [(False, ["TACKLE", "TACKLE"]), (True, ["ran"])])
 def test_naming_it_gives_it_up(meeting, flee, happened):
     rig = meeting("SNORLAX", 30)
-    rig.watcher.adviser.policy_file.change(None, None, warn=False)
+    rig.state.adviser.policy_file.change(None, None, warn=False)
     assert rig(finish_battle, flee, "snorlax").done
     assert rig.game.happened == happened
 

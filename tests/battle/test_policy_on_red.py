@@ -2,12 +2,12 @@
 
 import pytest
 
-from autopilot.battle.autoplay import finish_battle
-from autopilot.battle.training import hunt, train
-from autopilot.battle.turn import learn_move
-from autopilot.menus.refresh import refresh
-from autopilot.navigation.intents import navigate_to
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.battle.autoplay import finish_battle
+from pokemon.battle.training import hunt, train
+from pokemon.battle.turn import learn_move
+from pokemon.menus.refresh import refresh
+from pokemon.navigation.intents import navigate_to
 
 SQUIRTLE, WARTORTLE, BLASTOISE, CATERPIE, PIDGEY, RATTATA, EKANS, GEODUDE, SNORLAX = 7, 8, 9, 10, 16, 19, 23, 74, 143
 YOUNGSTER, BROCK = 1, 34
@@ -22,7 +22,7 @@ def auto(arena):
 
 
 def order(arena, items=None, keep_moves=None, **changes):
-    arena.session.watcher.adviser.policy_file.change(items, keep_moves, **changes)
+    arena.session.adviser.policy_file.change(items, keep_moves, **changes)
 
 
 def moves(arena):
@@ -197,7 +197,7 @@ def test_fishing_and_training_go_on_when_cut_short_at_any_point(open_arena, monk
     assert causes == ["low_hp", None]
     order(arena, ["medicine"])
     monkeypatch.setattr("mcp_server.host.LOCK_STEP_BUDGET_FRAMES", 230)
-    monkeypatch.setattr("autopilot.battle.training.LOCK_STEP_OUTING_FRAMES", 0)
+    monkeypatch.setattr("pokemon.battle.training.LOCK_STEP_OUTING_FRAMES", 0)
     assert until_it_ends(arena, hunt, ["magikarp"], "old rod", "poke ball").get("caught") == "MAGIKARP"
     assert until_it_ends(arena, train, 5, "pidgey", "old rod")["outcome"] == "done"
     assert [arena.read("party", 1, slot * MEMBER_BYTES + LEVEL_AT) for slot in range(3)] == [40, 5, 5]
@@ -215,6 +215,6 @@ def test_one_with_no_attack_is_trained_by_switching_in_one_call_at_speed_0(open_
 def test_training_gives_up_where_nobody_can_win(open_arena, monkeypatch):
     arena = open_arena()
     arena.party((129, 30, ["SPLASH"]))
-    monkeypatch.setattr("autopilot.battle.training.MAX_ESCAPES_IN_A_ROW", 2)
+    monkeypatch.setattr("pokemon.battle.training.MAX_ESCAPES_IN_A_ROW", 2)
     reply = arena.act(train, 31, None, "land", "route 2")
     assert (reply["outcome"], reply["cause"], reply["battles"]) == ("blocked", "outmatched", 2)

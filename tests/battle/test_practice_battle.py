@@ -1,5 +1,7 @@
 import pytest
 
+from gbrig.games import shadow_of
+
 pytestmark = pytest.mark.anyio
 GRAN = (5, 3)
 
@@ -52,5 +54,5 @@ async def test_one_call_trains_and_another_hunts_and_the_shadow_finds_nothing_mi
         assert [member["species"] for member in state["party"]] == ["WICKIT", "BURRBIT"]
         level = state["party"][0]["level"] + 1
         assert (await agent("train", level=level))["party"][0]["level"] == level
-        verdict = agent.host.game.shadow.verdict()
+        verdict = shadow_of(agent.host.game).verdict()
         assert (verdict["wrong_remembered_facts"], verdict["remembered_facts"] > 30) == (0, True)

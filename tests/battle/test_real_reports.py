@@ -2,10 +2,10 @@
 
 import pytest
 
-from autopilot.battle.autoplay import finish_battle
-from autopilot.menus.items import use_item
-from autopilot.menus.refresh import refresh
-from gen1.observation import Item
+from pokemon.battle.autoplay import finish_battle
+from pokemon.menus.items import use_item
+from pokemon.menus.refresh import refresh
+from pokemon.observation import Item
 
 LANCE = 47  # his trainer class
 
@@ -35,7 +35,7 @@ def test_no_potions_are_poured_into_a_lost_battle_and_its_story_is_told(open_are
     arena = open_arena(perception=perception)
     arena.party((34, 43, ["TACKLE"], {"hp": 17}))
     arena.bag(FULL_RESTORE=9)
-    arena.session.watcher.adviser.policy_file.change(["medicine"], None)
+    arena.session.adviser.policy_file.change(["medicine"], None)
     arena.wild(129, 100)
     arena.turn("look")
     arena.enemy_knows("SEISMIC TOSS")  # 100 of its 122 HP, every time
@@ -78,7 +78,7 @@ def test_no_second_revive_is_given_where_the_first_bought_nothing(open_arena):
     arena = open_arena()
     arena.party(*[(129, 5, ["TACKLE"])] * 4, (9, 30, ["TACKLE"], {"hp": 0}))
     arena.bag(REVIVE=5)
-    arena.session.watcher.adviser.policy_file.change(["medicine"], None)
+    arena.session.adviser.policy_file.change(["medicine"], None)
     arena.wild(135, 90)
     arena.turn("look")
     arena.enemy_knows("SWIFT")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from gen1.battle.stats import STATS
-from gen1.observation import Stats
+from pokemon.observation import Stats
 
 OUR_MOVES = ["SWORDS DANCE", "AGILITY", "GROWL", "THUNDER WAVE", "HAZE", "REST", "SCREECH", "STRING SHOT", "EMBER"]
 ENEMY_MOVES = ["GLARE", "GLARE", "EMBER", "EMBER", "GROWL", "AGILITY", "STRING SHOT", "HARDEN", "HAZE", "SAND-ATTACK"]

@@ -11,10 +11,10 @@ from gen1.battle.duel import Duel
 from gen1.battle.field import Field
 from gen1.battle.medicine import Kit, Treatment
 from gen1.battle.movesets import least_useful
-from gen1.battle.policy import BattlePolicy
 from gen1.battle.stats import Changes
 from gen1.battle.strategy import Strategy, Switch
-from gen1.observation import Battle, Item, Move, Observation, Pokemon
+from pokemon.battle.policy import BattlePolicy
+from pokemon.observation import Battle, Item, Move, Observation, Pokemon
 from tests.battle.test_arithmetic import RED, fighter
 
 MEDICINE = BattlePolicy(items=("medicine",))

@@ -1,7 +1,7 @@
 import pytest
 
-from autopilot.menus.choosing import choose
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.menus.choosing import choose
 
 SQUIRTLE, CATERPIE, PIDGEY, RATTATA, GEODUDE, ONIX, GASTLY, MAROWAK = 7, 10, 16, 19, 74, 95, 92, 105
 BROCK, TOWER_3F, TOWER_6F = 34, 144, 147

@@ -6,7 +6,7 @@ import pytest
 from gen1.rom.practice import SHIPPED_ROM
 from hal.buttons import Button
 from hal.sim import SimHal
-from vision.reader import ScreenReader
+from pokemon.vision.reader import ScreenReader
 
 GREYS = np.array([[255] * 3, [170] * 3, [85] * 3, [0] * 3], np.uint8)
 

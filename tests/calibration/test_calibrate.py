@@ -2,11 +2,12 @@ import cv2
 import pytest
 
 from calibration.profile import RigProfile
+from common.errors import DeviceError
 from gbrig.diagnostics.stopwatch import Stopwatch
 from gbrig.runners.calibrate import calibrate_rig
-from gen1.observation import Menu, Observation
 from hal.buttons import Button
-from hal.errors import DeviceError
+from pokemon.observation import Observation
+from vision.observation import Menu
 
 OPTIONS = ("ONE", "TWO", "THREE")
 

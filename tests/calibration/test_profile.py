@@ -1,7 +1,7 @@
 import pytest
 
 from calibration.profile import Geometry, RigProfile
-from hal.errors import BadInput
+from common.errors import BadInput
 
 PROFILE = RigProfile(geometry=Geometry(capture_size=(800, 600), left=99, top=31, scale_x=3.75, scale_y=3), lag_frames=8)
 

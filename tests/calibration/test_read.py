@@ -14,9 +14,9 @@ from benchmarks.recovery import Rig
 from calibration.search import calibrate
 from gbrig.cli import main
 from hal.bench.rigs import BARS
-from vision import pictures
-from vision.debug import STAGES
-from vision.stills import read_still
+from pokemon.vision import pictures
+from pokemon.vision.debug import STAGES
+from pokemon.vision.stills import read_still
 
 RIG = Rig((640, 480), (80, 24, 480, 432), cv2.INTER_NEAREST, quality=90)
 

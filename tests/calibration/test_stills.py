@@ -12,10 +12,11 @@ from benchmarks.damaged_reading import grade, wrong_facts
 from calibration.profile import Geometry, Levels, Optics
 from calibration.recovery import Lens
 from calibration.shading import native_screen
-from gen1.observation import Menu, Npc, Observation, Player
 from hal.frame import Frame
-from vision import stills
-from vision.stills import read_still
+from pokemon.observation import Npc, Observation
+from pokemon.vision import stills
+from pokemon.vision.stills import read_still
+from vision.observation import Menu, Player
 
 SCENES = ("overworld", "start_menu")
 

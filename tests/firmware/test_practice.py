@@ -10,15 +10,15 @@ from pathlib import Path
 import pytest
 
 from calibration.shading import native_screen
-from gen1.packs import load_facts
+from common.errors import BadInput
 from gen1.ram import RamReader
 from gen1.rom import identify
 from gen1.rom.practice import SHIPPED_ROM
 from hal.buttons import Button
-from hal.errors import BadInput
 from hal.sim import SimHal
-from vision.learn import learn
-from vision.reader import ScreenReader
+from pokemon.packs import load_facts
+from pokemon.vision.learn import learn
+from pokemon.vision.reader import ScreenReader
 
 BUILD = Path(__file__).parents[2] / "firmware" / "practice" / "build.py"
 BOOT_LOGO = slice(0x104, 0x134)

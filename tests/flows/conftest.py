@@ -11,10 +11,10 @@ def console(tmp_path):
 
     def switch_on(game=None, lag_frames=0, **state):
         if opened:
-            opened.pop().watcher.close()
+            opened.pop().state.close()
         opened.append(TextConsole(game or TextGame(**state), tmp_path, lag_frames))
         return opened[-1]
 
     yield switch_on
     for each in opened:
-        each.watcher.close()
+        each.state.close()

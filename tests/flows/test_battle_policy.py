@@ -1,8 +1,8 @@
 import pytest
 
-from autopilot.battle.autoplay import finish_battle
-from autopilot.battle.turn import take_turn
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.battle.autoplay import finish_battle
+from pokemon.battle.turn import take_turn
 from tests.flows.text_battle import TextBattle
 from tests.flows.text_game import Member
 
@@ -20,7 +20,7 @@ def battle(console):
 
 
 def order(rig, items=None, keep_moves=None, **changes):
-    return rig.watcher.adviser.policy_file.change(items, keep_moves, **changes)
+    return rig.state.adviser.policy_file.change(items, keep_moves, **changes)
 
 
 def test_it_stops_once_before_a_likely_loss_and_goes_on_when_repeated(battle):

@@ -1,8 +1,8 @@
 import pytest
 
-from autopilot.battle.autoplay import finish_battle
-from autopilot.battle.turn import learn_move, take_turn
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.battle.autoplay import finish_battle
+from pokemon.battle.turn import learn_move, take_turn
 from tests.flows.text_battle import TextBattle
 from tests.flows.text_game import Member
 

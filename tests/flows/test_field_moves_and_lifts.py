@@ -1,11 +1,11 @@
 import pytest
 
-from autopilot.menus.party import reorder_party, use_field_move
-from autopilot.navigation.errands import run_errand
-from autopilot.navigation.goals import on_map
-from autopilot.navigation.navigator import Navigator
 from autopilot.result import Result
-from autopilot.world.chart import Spot
+from pokemon.menus.party import reorder_party, use_field_move
+from pokemon.navigation.errands import run_errand
+from pokemon.navigation.goals import on_map
+from pokemon.navigation.navigator import Navigator
+from pokemon.observation import Place
 from tests.flows.text_game import Member
 
 
@@ -38,8 +38,8 @@ def test_members_swap_places(console, party):
 def ride(rig, floor):
     """Plan from the lift to that floor, and work the panel as the route says."""
     maps = rig.facts.map_named
-    here = Spot(maps["SILPH_CO_ELEVATOR"].id, 3, 1)
-    route = Navigator(rig.watcher).route(rig.session, here, on_map(maps[floor].id, floor))
+    here = Place(maps["SILPH_CO_ELEVATOR"].id, 3, 1)
+    route = Navigator(rig.state).route(rig.session, here, on_map(maps[floor].id, floor))
     leg = next(leg for leg in route if leg.move.kind == "lift")
     assert leg.move.start == here
     return leg, rig(lambda session: Result(reason=run_errand(session, leg))).reason
@@ -49,10 +49,10 @@ def test_a_lift_is_sent_to_the_floor_that_the_route_needs(console):
     rig = console(place=("SILPH_CO_ELEVATOR", 3, 1, "down"), ahead="lift", floors=[f"{n}F" for n in range(1, 12)])
     leg, failure = ride(rig, "SILPH_CO_9F")
     assert (failure, rig.game.happened, rig.game.place[3]) == (None, ["9F"], leg.move.direction)
-    assert rig.watcher.surveyor.scenery.puzzle.floor.label == "9F"
+    assert rig.state.map_tracker.scenery.puzzle.floor.label == "9F"
 
 
 def test_a_lift_that_offers_no_floors_is_given_up(console):
     rig = console(place=("SILPH_CO_ELEVATOR", 3, 1, "down"), ahead="lift")
     assert "key" in ride(rig, "SILPH_CO_9F")[1]
-    assert (rig.watcher.surveyor.scenery.puzzle.floor, rig.seen.scene) == (None, "overworld")
+    assert (rig.state.map_tracker.scenery.puzzle.floor, rig.seen.scene) == (None, "overworld")

@@ -1,9 +1,9 @@
 import pytest
 
-from autopilot.menus.items import use_item
-from gen1.machines import item_meant
-from gen1.packs import load_facts
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.machines import item_meant
+from pokemon.menus.items import use_item
+from pokemon.packs import load_facts
 from tests.flows.text_game import Member
 
 FOUR = ["TACKLE", "GROWL", "BITE", "EMBER"]

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from autopilot.dialogue.talking import talk_to
-from autopilot.menus.boxes import change_box, list_boxes, move_pokemon
-from autopilot.menus.choosing import choose, close_menus
-from autopilot.menus.save_and_options import save_game
-from autopilot.menus.storage import move_item
-from gen1.observation import BAG_KINDS
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.dialogue.talking import talk_to
+from pokemon.menus.boxes import change_box, list_boxes, move_pokemon
+from pokemon.menus.choosing import choose, close_menus
+from pokemon.menus.save_and_options import save_game
+from pokemon.menus.storage import move_item
+from pokemon.observation import BAG_KINDS
 from tests.flows.text_game import BOX_SIZE, Member
 
 AT_THE_PC = {"place": ("PEWTER_POKECENTER", 13, 4, "up"), "ahead": "pc"}
@@ -96,11 +96,11 @@ def test_a_call_that_runs_out_of_time_moves_one_pokemon_when_repeated(console, b
 def test_the_memory_of_the_boxes_follows_the_games_save(console):
     rig = console(**AT_THE_PC, party=team("A", "B", "C"))
     rig(move_pokemon, "a", deposit=True)
-    assert console().watcher.boxes.summary() == {}
+    assert console().state.boxes.summary() == {}
     rig = console(**AT_THE_PC, party=team("A", "B", "C"))
     rig(move_pokemon, "a", deposit=True)
     rig(save_game)
-    assert console().watcher.boxes.summary() == {"boxes": {"1": ["A (RATTATA) L5"]}}
+    assert console().state.boxes.summary() == {"boxes": {"1": ["A (RATTATA) L5"]}}
 
 
 def test_a_box_that_was_emptied_by_hand_is_forgotten(console):
@@ -111,7 +111,7 @@ def test_a_box_that_was_emptied_by_hand_is_forgotten(console):
     for option in (0, "release", "G", "yes"):
         rig(choose, option)
     rig(close_menus)
-    assert (rig.game.boxes[1], rig.watcher.boxes.summary(), console().watcher.boxes.summary()) == (
+    assert (rig.game.boxes[1], rig.state.boxes.summary(), console().state.boxes.summary()) == (
         [],
         {"open_box": 1},
         {},

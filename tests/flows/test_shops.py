@@ -1,9 +1,9 @@
 import pytest
 
-from autopilot.menus.refresh import refresh
-from autopilot.menus.shopping import buy, sell
-from gen1.observation import BAG_KINDS, Item
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.menus.refresh import refresh
+from pokemon.menus.shopping import buy, sell
+from pokemon.observation import BAG_KINDS, Item
 
 AT_THE_TILL = {"place": ("PEWTER_MART", 2, 5, "left"), "ahead": "shop"}
 

@@ -9,11 +9,13 @@ import textwrap
 from collections import deque
 from dataclasses import replace
 
-from autopilot.observer import FinishedAction
+from autopilot.follower import FinishedAction
 from autopilot.result import Stop
-from autopilot.session import Session
-from autopilot.watcher import Watcher
+from autopilot.session import Link
 from hal.buttons import Button
+from pokemon.observer import KnownRelease
+from pokemon.session import PokemonSession
+from pokemon.state import PokemonState
 from tests.screens.conftest import Canvas
 
 A, B, UP, DOWN = Button.A, Button.B, Button.UP, Button.DOWN
@@ -31,8 +33,8 @@ class TextConsole:
         self._lag_frames, self._coming = lag_frames, deque()
         self._playing = game.play()
         self._shown = self._observed(next(self._playing))
-        self.watcher = Watcher(self, folder)
-        self.session = Session(self, self, self, self.watcher, lag_frames=lag_frames + ANSWER_FRAMES)
+        self.state = PokemonState(self, KnownRelease(self.facts), folder)
+        self.session = PokemonSession(Link(self, self, self, lag_frames + ANSWER_FRAMES), self.state)
         self.session.wait(60)
 
     def __call__(self, errand, *arguments, budget_frames=60_000, **keywords):
@@ -42,9 +44,8 @@ class TextConsole:
                 result = errand(self.session, *arguments, **keywords)
         except Stop as stop:
             result = stop.result
-        action = FinishedAction(errand.__name__, {}, result, self.watcher.take_heard())
-        for listener in self.watcher.on_action:
-            listener(action)
+        action = FinishedAction(errand.__name__, {}, result, self.state.take_heard())
+        self.state.end_action(action)
         return result
 
     @property

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from gen1.observation import BAG_KINDS, PARTY_SIZE, STEPS, Observation, Player
-from gen1.packs import load_facts
-from gen1.symbols import PICTURE
-from gen1.terrain import terrain
 from hal.buttons import Button
+from pokemon.observation import BAG_KINDS, PARTY_SIZE, Observation
+from pokemon.packs import load_facts
+from pokemon.symbols import PICTURE
+from pokemon.terrain import terrain
 from tests.flows.text_console import DOWN, UP, A, B, ask, how_many, menu, over, say, saying, scrolling
 from tests.screens.conftest import Canvas
+from vision.observation import STEPS, Player
 
 FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "SOFTBOILED")
 PC_BOX = (0, 0, 15, 9)

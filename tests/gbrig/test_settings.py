@@ -1,9 +1,9 @@
 import pytest
 from click.testing import CliRunner
 
+from common.errors import BadInput
 from gbrig.cli import main
 from gbrig.settings import default_settings_file, load_settings
-from hal.errors import BadInput
 
 CLEAN = 'version = 1\nhal = "bench"\nlag_ms = 100\nrom = "roms/pokémon.gb"\n\n[faults]\ndropped = 0.1\n'
 

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 import pytest
 
+from common.errors import BadInput
 from hal.bench import BenchHal, Faults, Outage
 from hal.bench.recording import Playback, Recorder
 from hal.bench.rigs import RIGS, RigScaler
 from hal.buttons import Button
-from hal.errors import BadInput
 from hal.frame import Frame
 from hal.pi.video import Mode
 

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
+from common.errors import BadInput
 from hal.bench import BenchHal, Faults
 from hal.buttons import Button
 from hal.cartridge import read_cartridge
-from hal.errors import BadInput
 from hal.sim import SimHal
 from hal.sim.battery import LOOK_EVERY_FRAMES, QUIET_FRAMES
 from hal.sim.record import InputRecord

@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from common.errors import BadInput
 from gbrig.cli import main
 from gbrig.runners.calibrate import calibrate_rig
 from gbrig.runners.doctor import examine, examine_capture
 from gen1.rom.practice import SHIPPED_ROM
 from hal.bench import BenchHal, Faults, Outage
-from hal.errors import BadInput
 from hal.pi import checks
 from hal.pi.settings import CaptureSettings, PinSettings
 

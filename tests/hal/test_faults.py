@@ -14,17 +14,18 @@ import pytest
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from autopilot.timing.freeze import expectation
 from benchmarks import release
 from calibration.profile import RigProfile
+from common.errors import BadInput
 from gbrig.assembly import open_host
+from gbrig.records import open_record
 from gbrig.runners import soak as soaking
-from gen1.observation import Menu, Observation
 from hal.bench import Faults, Outage
 from hal.buttons import Button
-from hal.errors import BadInput
-from mcp_server.replay.run import open_run
+from pokemon.observation import Observation
+from pokemon.timing import PokemonTiming
 from tests.conftest import Agent
+from vision.observation import Menu
 
 pytestmark = pytest.mark.anyio
 TWO_SECONDS = 119
@@ -147,8 +148,8 @@ async def test_the_continue_card_is_not_taken_for_a_frozen_picture(play, rom, sa
 
 def test_the_continue_card_which_ignores_the_probe_is_never_probed():
     menu = Menu(("GO ON", "BEGIN"), "GO ON", 0)
-    assert expectation(Observation("menu", screen="main_menu", menu=menu), Button.A)
-    assert not expectation(Observation("menu", screen="continue", menu=menu), Button.A)
+    assert PokemonTiming().expectation(Observation("menu", screen="main_menu", menu=menu), Button.A)
+    assert not PokemonTiming().expectation(Observation("menu", screen="continue", menu=menu), Button.A)
 
 
 @pytest.mark.parametrize(
@@ -167,7 +168,7 @@ async def test_a_look_that_outlasts_a_step_does_not_lengthen_it(play, tool, argu
             still_held.append(bool(hal.pad.held))
 
         still_held = []
-        agent.host.game.watcher.on_look.append(stall_until_the_pad_is_let_go)
+        agent.host.game.state.on_look.append(stall_until_the_pad_is_let_go)
         assert (await agent(tool, **arguments))["outcome"] == "done"
         assert still_held and not any(still_held)
 
@@ -202,7 +203,7 @@ async def test_an_exception_in_a_tool_releases_the_button_at_once(in_play):
                 failed_at.append(agent.bench.clock.frame)
                 raise ZeroDivisionError
 
-        agent.host.game.watcher.on_look.append(fail_once_held)
+        agent.host.game.state.on_look.append(fail_once_held)
         await agent.refusal("hold_button", button="b", frames=600)
         assert not agent.bench.at_console
         assert agent.bench.clock.frame - failed_at[0] <= 2
@@ -277,7 +278,7 @@ async def assert_everything_opens(play, folder):
     assert RigProfile.load(profile).geometry
     with closing(sqlite3.connect(memory)) as database:
         assert database.execute("pragma integrity_check").fetchall() == [("ok",)]
-    with closing(open_run(folder / "run")) as run:
+    with closing(open_record(folder / "run")) as run:
         assert "save_game" in {call.tool for call in run.calls}
     async with play(hal="bench", rig="native", state_dir=folder) as agent:
         for _ in range(10):
@@ -316,7 +317,7 @@ async def test_a_full_disk_harms_nothing_and_play_goes_on(play, tmp_path):
 async def test_a_second_server_on_the_same_state_folder_is_refused_and_the_first_plays_on(
     in_play, lock_step, monkeypatch
 ):
-    monkeypatch.setattr("gbrig.assembly.LOCK_PATIENCE_S", 0)
+    monkeypatch.setattr("gbrig.assembly.LOCK_TIMEOUT_S", 0)
     async with in_play() as agent:
         with (
             pytest.raises(BadInput, match="Another gbrig is using the state folder"),

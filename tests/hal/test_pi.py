@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from gpiozero.pins.mock import MockFactory
 
+from common.documents import validated
+from common.errors import BadInput, DeviceError
 from hal.bench.backend import SteppedClock
 from hal.bench.dongle import Dongle
 from hal.buttons import Button
-from hal.documents import validated
-from hal.errors import BadInput, DeviceError
 from hal.pi import PiHal, gpio
 from hal.pi.capture import V4l2Capture
 from hal.pi.gpio import GpioPad

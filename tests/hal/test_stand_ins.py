@@ -12,10 +12,10 @@ import cv2
 import numpy as np
 import pytest
 
+from common.errors import DeviceError
 from hal.bench.board import wired_pins
 from hal.bench.dongle import Dongle
 from hal.buttons import Button
-from hal.errors import DeviceError
 from hal.pi import gpio
 from hal.pi.clock import WallClock
 from hal.pi.settings import PinSettings

@@ -1,7 +1,7 @@
 import pytest
 
-from hal.errors import BadInput
-from hal.versions import check_version
+from common.errors import BadInput
+from common.versions import check_version
 
 
 @pytest.mark.parametrize("stored", [{"version": 3, "new": 1}, '{"version": 3}', b'\xef\xbb\xbf{"version": 3}'])

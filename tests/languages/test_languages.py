@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from gen1.labels import find_label
-from gen1.languages import LANGUAGES, MessageKind
-from gen1.packs import load_facts
+from gen1.languages import LANGUAGES
 from gen1.releases import GAMES
-from gen1.symbols import PICTURE, spell
+from pokemon.labels import find_label
+from pokemon.language.messages import MessageKind
+from pokemon.packs import load_facts
+from pokemon.symbols import PICTURE, spell
 
 PRACTICE_ONLY = {MessageKind.UNTOLD_GIFT}
 

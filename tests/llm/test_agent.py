@@ -4,7 +4,7 @@ import json
 import anyio
 import pytest
 
-from hal.errors import BadInput
+from common.errors import BadInput
 from study.llm import prompts
 from study.llm.faults import ModelFailed
 from study.llm.history import History, set_aside

@@ -7,8 +7,8 @@ import stat
 import pytest
 from click.testing import CliRunner
 
+from common.errors import BadInput
 from gbrig.cli import main
-from hal.errors import BadInput
 from study.llm.settings import PlaySettings
 from study.llm.spending import Limits
 from tests.llm.mock_api import KEY, PROVIDERS, Answer, Fault, Page, in_turn, mock_api

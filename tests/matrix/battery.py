@@ -3,8 +3,8 @@
 import struct
 from dataclasses import dataclass
 
-from gen1.observation import MOVE_SLOTS, PARTY_SIZE
-from gen1.symbols import END_OF_TEXT
+from pokemon.observation import MOVE_SLOTS, PARTY_SIZE
+from pokemon.symbols import END_OF_TEXT
 
 # Distances in work RAM from wObtainedBadges. pret's disassemblies give the same ones for every release.
 OPTIONS, TRAINER_ID, PC_ITEMS, OPEN_BOX = -1, 3, 0x1E4, 0x24A

@@ -7,11 +7,12 @@ from mcp import Client
 from mcp.types import ElicitResult
 
 from gbrig.api import Rig
-from gbrig.assembly import offered_tools, open_host
+from gbrig.assembly import open_host
+from gbrig.games import offered_tools
 from gbrig.settings import Settings
-from gen1.packs import load_facts
 from gen1.ram import records
 from mcp_server.server import build_server
+from pokemon.packs import load_facts
 from tests.matrix import battery
 
 HUMAN_ANSWER = "North"

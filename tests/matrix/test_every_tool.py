@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import pytest
 
-from autopilot.menus.party import FIELD_MOVES
+from common.errors import GbrigError
+from gbrig.games import all_tools
 from gen1.releases import GAMES
-from hal.errors import GbrigError
-from mcp_server.registry import all_tools
+from pokemon.menus.party import FIELD_MOVES
 from tests.matrix import steps, table
 from tests.matrix.console import switched_on
 

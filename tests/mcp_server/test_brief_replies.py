@@ -3,11 +3,10 @@ import json
 import pytest
 from mcp import Client
 
-from gbrig.assembly import offered_tools, open_host
+from gbrig.assembly import open_host
+from gbrig.games import offered_tools
 from gen1.rom.practice import SHIPPED_ROM
-from mcp_server.registry import all_tools
 from mcp_server.server import build_server
-from mcp_server.tool_list import READ_A_PACK, READ_A_PROFILE
 from study.merging import merged
 from tests.conftest import Agent
 
@@ -89,7 +88,6 @@ async def test_a_game_with_no_pack_lists_no_tool_that_needs_one(play, tmp_path):
         after = {tool.name for tool in (await agent.client.list_tools()).tools}
     assert {"navigate_to", "battle", "get_wide_map"} <= before - after
     assert {"press_button", "load_profile", "get_screenshot"} <= after
-    assert (READ_A_PACK | READ_A_PROFILE) - {"get_hint"} <= all_tools().keys()
 
 
 async def test_a_dozen_battles_on_red_take_a_third_of_the_characters(play, rom, save):
@@ -110,7 +108,17 @@ async def test_a_dozen_battles_on_red_take_a_third_of_the_characters(play, rom, 
     assert [part(reply, ENDING) for reply in brief] == [part(reply, ENDING) for reply in full]
     assert any(event.startswith("beat ") for reply in brief for event in reply.get("events", ()))
     assert size(brief) <= size(full) / 3
-    assert not listed & READ_A_PROFILE
+    assert not listed & {
+        "list_profiles",
+        "load_profile",
+        "teach_font",
+        "action",
+        "read_hud",
+        "probe_pixels",
+        "wait_for_probe",
+        "wait_for_picture",
+        "wait_for_text",
+    }
 
 
 async def test_every_word_of_reds_opening_is_kept(play, rom):

@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import pytest
 
-from gen1.observation import Battle, Observation, Player, Pokemon, ScreenName
+from gbrig.games import all_tools
 from gen1.rom.practice import SHIPPED_ROM
-from mcp_server.brief import Told
 from mcp_server.guide import MAX_GUIDE_CHARACTERS, playing_guide
-from mcp_server.registry import all_tools
-from mcp_server.report import Report
+from pokemon.brief import PokemonClientMemory
+from pokemon.game import PokemonGame
+from pokemon.observation import Battle, Observation, Pokemon, ScreenName
 from study.merging import merged
 from study.replies import fields_of
+from tests.autopilot.test_events import report_of
+from vision.observation import Player
 
 pytestmark = pytest.mark.anyio
 
@@ -34,7 +36,7 @@ async def test_a_reply_with_a_picture_has_its_fields_in_its_text_alone(play, too
 
 
 def test_no_guide_is_long_enough_to_be_cut():
-    assert len(playing_guide().encode()) < MAX_GUIDE_CHARACTERS
+    assert len(playing_guide(PokemonGame.guide).encode()) < MAX_GUIDE_CHARACTERS
 
 
 @pytest.mark.parametrize(
@@ -75,8 +77,8 @@ def in_battle(lead=LEAD, second=SECOND, **changes):
 
 
 def brief_replies(*observations):
-    told = Told()
-    return [told.reply("talk_to", Report(seen, {}, is_action=True)) for seen in observations]
+    told = PokemonClientMemory()
+    return [told.reply(report_of("talk_to", seen, {})) for seen in observations]
 
 
 def test_a_brief_reply_in_a_battle_says_that_the_map_is_no_longer_known():

@@ -9,12 +9,19 @@ from typing import get_args
 import pytest
 
 from autopilot.result import Cause
+from gbrig.games import all_tools
 from gbrig.settings import Settings
 from mcp_server.guide import playing_guide
-from mcp_server.registry import all_tools
+from pokemon.game import PokemonGame
 
 ROOT = Path(__file__).parents[2]
-SPEAK_TO_THE_AGENT = ("autopilot/**/*.py", "mcp_server/*.py", "mcp_server/tools/*.py", "mcp_server/anygame/*.py")
+SPEAK_TO_THE_AGENT = (
+    "autopilot/**/*.py",
+    "pokemon/**/*.py",
+    "mcp_server/*.py",
+    "mcp_server/tools/*.py",
+    "mcp_server/anygame/*.py",
+)
 ARGUMENTS = {name: list(inspect.signature(tool.run).parameters.values())[1:] for name, tool in all_tools().items()}
 NAMES = {name: {argument.name for argument in arguments} for name, arguments in ARGUMENTS.items()}
 REPLY_KEYS = {"stuck_warning", *get_args(Cause)}
@@ -66,7 +73,7 @@ def test_every_tool_and_argument_that_a_reason_names_exists():
 
 def test_every_tool_that_the_guide_and_the_descriptions_name_exists():
     known = {*NAMES, *REPLY_KEYS, "wait_for"} | {word for tool in NAMES for word in (*NAMES[tool], *values_of(tool))}
-    for text in (playing_guide(), *(tool.run.__doc__ for tool in all_tools().values())):
+    for text in (playing_guide(PokemonGame.guide), *(tool.run.__doc__ for tool in all_tools().values())):
         assert set(IDENTIFIER.findall(text)) <= known, text
 
 

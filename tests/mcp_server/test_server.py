@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from mcp import Client
 
+from common.errors import BadInput
 from gbrig.assembly import open_server
+from gbrig.games import all_tools
 from gen1.rom.practice import SHIPPED_ROM
 from hal.bench.faults import Outage
-from hal.errors import BadInput
-from mcp_server.registry import all_tools
 from study.replies import fields_of
 
 pytestmark = pytest.mark.anyio
@@ -253,6 +253,6 @@ async def test_the_same_seed_gives_the_same_presses_and_another_does_not(play, t
 
 
 def test_a_second_server_on_the_same_state_folder_is_refused(lock_step, monkeypatch):
-    monkeypatch.setattr("gbrig.assembly.LOCK_PATIENCE_S", 0)
+    monkeypatch.setattr("gbrig.assembly.LOCK_TIMEOUT_S", 0)
     with open_server(lock_step()), pytest.raises(BadInput, match="Another gbrig"), open_server(lock_step()):
         pass

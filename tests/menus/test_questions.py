@@ -4,23 +4,23 @@ from dataclasses import dataclass
 
 import pytest
 
-from autopilot.battle.adviser import MoveOffer
-from autopilot.battle.autoplay import finish_battle
-from autopilot.battle.training import train
-from autopilot.dialogue.speech import read_speech
-from autopilot.dialogue.visiting import visit
-from autopilot.menus.boxes import change_box, list_boxes
-from autopilot.menus.choosing import choose
-from autopilot.menus.items import toss, use_item
-from autopilot.menus.party import reorder_party, use_field_move
-from autopilot.menus.refresh import refresh
-from autopilot.menus.save_and_options import save_game, set_options
-from autopilot.menus.shopping import buy
-from autopilot.menus.shopping_list import shop
-from autopilot.menus.storage import move_item
-from autopilot.navigation.intents import navigate_to
-from gen1.symbols import PICTURE
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.battle.adviser import MoveOffer
+from pokemon.battle.autoplay import finish_battle
+from pokemon.battle.training import train
+from pokemon.dialogue.speech import read_speech
+from pokemon.dialogue.visiting import visit
+from pokemon.menus.boxes import change_box, list_boxes
+from pokemon.menus.choosing import choose
+from pokemon.menus.items import toss, use_item
+from pokemon.menus.party import reorder_party, use_field_move
+from pokemon.menus.refresh import refresh
+from pokemon.menus.save_and_options import save_game, set_options
+from pokemon.menus.shopping import buy
+from pokemon.menus.shopping_list import shop
+from pokemon.menus.storage import move_item
+from pokemon.navigation.intents import navigate_to
+from pokemon.symbols import PICTURE
 from tests.flows.text_console import A, B, ask, menu, over, say, saying
 from tests.flows.text_game import Member, TextGame
 from tests.screens.conftest import Canvas
@@ -71,9 +71,9 @@ def team():
 
 def at_a_machines_prompt(console):
     rig = console(Neighbours(party=team(), bag={"POTION": 2, "TM24": 1}))
-    rig.watcher.adviser.policy_file.change(None, None, learn="auto")
+    rig.state.adviser.policy_file.change(None, None, learn="auto")
     assert rig(use_item, "TM24", "pal").cause == "new_move"
-    rig.watcher.adviser.offer = MoveOffer("PAL", "THUNDERBOLT")  # the text game words the offer differently
+    rig.state.adviser.offer = MoveOffer("PAL", "THUNDERBOLT")  # the text game words the offer differently
     return rig
 
 

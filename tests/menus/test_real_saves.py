@@ -2,8 +2,8 @@
 
 import pytest
 
-from gen1.packs import load_facts
-from hal.errors import GbrigError
+from common.errors import GbrigError
+from pokemon.packs import load_facts
 from tests.matrix.battery import Member, furnish
 from tests.matrix.console import switched_on
 
@@ -77,7 +77,7 @@ def test_one_list_is_bought_on_several_floors_and_the_rest_is_explained(continue
 
 
 def test_a_list_that_keeps_running_out_of_time_is_bought_once(continued, with_team, monkeypatch):
-    monkeypatch.setattr("autopilot.menus.shopping_list._Shopper._is_late", lambda self: bool(next(late)))
+    monkeypatch.setattr("pokemon.menus.shopping_list._Shopper._is_late", lambda self: bool(next(late)))
     late = iter([0, 1] * 20)
     with continued("red", "saves/pewter", with_team(FLYER)) as game:
         game.call("shop", buy={"potion": 2, "antidote": 3, "poke ball": 1}, map="pewter city")

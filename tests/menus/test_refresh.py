@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from autopilot.menus.refresh import refresh
-from gen1.symbols import PICTURE
+from pokemon.menus.refresh import refresh
+from pokemon.symbols import PICTURE
 from tests.flows.text_game import TextGame
 
 

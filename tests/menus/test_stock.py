@@ -1,9 +1,9 @@
 import pytest
 
-from gen1.packs import load_facts
 from gen1.releases import GAMES
 from gen1.shops import counters, sold_at
 from gen1.story.cast import figures
+from pokemon.packs import load_facts
 
 RELEASES = sorted(game for game in GAMES if game != "practice")
 MART_SCRIPT, END = 0xFE, 0xFF

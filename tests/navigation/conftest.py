@@ -3,13 +3,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from autopilot.navigation.goals import on_map, on_square
-from autopilot.navigation.navigator import Navigator
-from autopilot.watcher import Watcher
-from autopilot.world.chart import Spot
-from gen1.observation import Item, Move, Npc, Observation, Player, Pokemon
-from gen1.packs import load_facts
-from gen1.terrain import terrain
+from autopilot.session import Link
+from pokemon.navigation.goals import on_map, on_square
+from pokemon.navigation.navigator import Navigator
+from pokemon.observation import Item, Move, Npc, Observation, Place, Pokemon
+from pokemon.observer import KnownRelease
+from pokemon.packs import load_facts
+from pokemon.session import PokemonSession
+from pokemon.state import PokemonState
+from pokemon.terrain import terrain
+from vision.observation import Player
 
 
 class Kanto:
@@ -26,18 +29,18 @@ class Kanto:
             "bag": tuple(map(Item, bag)),
             "badges": self.facts.badges[:badges],
         }
-        sight = SimpleNamespace(facts=self.facts, look=lambda: self._shown)
-        self.watcher = Watcher(sight, folder, seen_only=seen_only, hints=hints)
-        self.story = self.watcher.surveyor.story
-        self.memory = self.watcher.surveyor.memory
+        perception = SimpleNamespace(look=lambda: self._shown)
+        self.state = PokemonState(perception, KnownRelease(self.facts), folder, seen_only=seen_only, hints=hints)
+        self.session = PokemonSession(Link(None, self, perception), self.state)  # it has no pad
+        self.story = self.state.map_tracker.story
+        self.memory = self.state.map_tracker.memory
 
-    @property
-    def seen(self):
-        """With this and `real_time`, it can stand in for a session that presses nothing."""
-        return self.watcher.seen
+    def __getattr__(self, name):
+        """It can stand in for its session."""
+        return getattr(self.session, name)
 
     def spot(self, name, x, y):
-        return Spot(self.facts.map_named[name].id, x, y)
+        return Place(self.facts.map_named[name].id, x, y)
 
     def view(self, name, x, y, **changes):
         map_id = self.facts.map_named[name].id
@@ -48,7 +51,7 @@ class Kanto:
     def show(self, seen, frames=4):
         self._shown = seen
         for _ in range(frames // 4):
-            self.watcher.look(self.watcher.now + 4)
+            self.state.look(self.state.now + 4)
 
     def stand(self, name, x, y, **changes):
         self.show(self.view(name, x, y, **changes))
@@ -65,13 +68,13 @@ class Kanto:
 
     def hear(self, text):
         self.show(Observation("dialogue", dialogue=text, dialogue_lines=(text, ""), **self.holdings), frames=20)
-        self.watcher.hear_out()
+        self.state.hear_out()
         return self
 
     def route(self, name, *square, leave="none"):
         goal = on_square(self.spot(name, *square), name) if square else on_map(self.facts.map_named[name].id, name)
         goal = replace(goal, leave=leave)
-        return [leg.move for leg in Navigator(self.watcher).route(self, self.here, goal)]
+        return [leg.move for leg in Navigator(self.state).route(self, self.here, goal)]
 
 
 @pytest.fixture

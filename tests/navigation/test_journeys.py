@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 pytestmark = pytest.mark.anyio
-MOST_CALLS = 6
+MAX_CALLS = 6
 HEAL = "navigate_smart", {"target_type": "heal"}
 CHEAP_AND_LATE = {"hal": "bench", "rig": "cheap-dongle", "lag_ms": 450}
 
@@ -19,7 +19,7 @@ def travel(play, rom, save, shared, tmp_path):
         async with play(rom=rom("red"), save=save(name), record=tmp_path / "run", **settings) as agent:
             await agent.press_through_title()
             for tool, arguments in calls:
-                for _ in range(MOST_CALLS):
+                for _ in range(MAX_CALLS):
                     if (state := await agent(tool, **arguments))["outcome"] not in ("timeout", "interrupted"):
                         break
                 replies.append(state)

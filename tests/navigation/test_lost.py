@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from gen1.observation import Observation, Place, Player
 from gen1.ram import RamReader
-from vision.tracker import Tracker
+from pokemon.observation import Observation, Place
+from pokemon.vision.tracker import Tracker
+from vision.observation import Player
 
 pytestmark = pytest.mark.anyio
 COVE, COTTAGE, LIGHTHOUSE = 0, 2, 3
@@ -60,7 +61,7 @@ async def test_it_walks_about_until_a_view_can_be_placed(play, monkeypatch, blin
 async def test_lost_in_the_dark_it_uses_flash(play, rom, save, monkeypatch, blinding):
     async with play(rom=rom("red"), save=save("rock-tunnel")) as agent:
         await agent("continue_game")
-        assert agent.host.game.watcher.seen.dark
+        assert agent.host.game.state.seen.dark
         blind(monkeypatch, Tracker, "see", blinding, lambda seen: seen.dark)
         await agent("wait", seconds=0.2)
         state = await repeated(agent, 1, target_map_id="Route 10", shortcuts="none")

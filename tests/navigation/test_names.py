@@ -2,13 +2,13 @@
 
 import pytest
 
-from autopilot.world.sightings import listing, meant_by
-from gbrig.assembly import offered_tools
-from gen1.packs import load_facts
+from common.errors import BadInput
+from gbrig.games import offered_tools
 from gen1.story.cast import called, figures
 from gen1.story.map_names import find_map
 from gen1.story.plot import plot
-from hal.errors import BadInput
+from pokemon.packs import load_facts
+from pokemon.world.sightings import listing, meant_by
 
 GAMES = ["red", "yellow", "green-jp", "red-de"]
 
@@ -108,19 +108,19 @@ def test_all_that_the_plot_speaks_of_is_in_the_pack(game):
 
 def test_only_what_has_been_in_view_is_listed(kanto):
     world = kanto().watch("PEWTER_GYM", 4, 13, (7, 10))
-    assert listing(world.watcher, world.here.map_id) == ["gym guide 7,10"]
+    assert listing(world.state, world.here.map_id) == ["gym guide 7,10"]
     world.watch("PEWTER_GYM", 4, 4, (4, 1), (3, 6))
-    assert listing(world.watcher, world.here.map_id) == ["Brock 4,1", "trainer 3,6", "gym guide 7,10"]
+    assert listing(world.state, world.here.map_id) == ["Brock 4,1", "trainer 3,6", "gym guide 7,10"]
 
 
 def test_a_ball_is_listed_until_it_is_seen_to_have_gone(kanto):
     world = kanto().watch("ROUTE_2", 13, 52, (13, 54))
-    assert "item ball 13,54" in listing(world.watcher, world.here.map_id)
-    assert listing(world.watch("ROUTE_2", 13, 53).watcher, world.here.map_id) == []
+    assert "item ball 13,54" in listing(world.state, world.here.map_id)
+    assert listing(world.watch("ROUTE_2", 13, 53).state, world.here.map_id) == []
 
 
 def meant(world, who):
-    found = meant_by(world.watcher, who, world.here.map_id, only_there=False)
+    found = meant_by(world.state, who, world.here.map_id, only_there=False)
     return {world.facts.maps[each.map_id].name for each in found}
 
 

@@ -6,15 +6,16 @@ from itertools import count
 
 import pytest
 
-from autopilot.navigation.abilities import Abilities
-from autopilot.navigation.bitboard import bitboard, bits
-from autopilot.navigation.dead_ends import dead_ends
-from autopilot.navigation.goals import Goal, on_square
-from autopilot.navigation.graph import MoveGraph, Setbacks
-from autopilot.navigation.planner import plan
-from autopilot.navigation.wavefront import ticks
-from autopilot.world.chart import Spot, chart
-from gen1.packs import load_facts
+from pokemon.navigation.abilities import Abilities
+from pokemon.navigation.bitboard import bitboard, bits
+from pokemon.navigation.dead_ends import dead_ends
+from pokemon.navigation.goals import Goal, on_square
+from pokemon.navigation.graph import MoveGraph, Setbacks
+from pokemon.navigation.planner import plan
+from pokemon.navigation.wavefront import ticks
+from pokemon.observation import Place
+from pokemon.packs import load_facts
+from pokemon.world.chart import chart
 
 
 @pytest.mark.parametrize("name", ["ROUTE_4", "ROUTE_17", "CERULEAN_CITY", "MT_MOON_B2F", "SEAFOAM_ISLANDS_B4F"])
@@ -33,9 +34,9 @@ def test_a_bitboard_has_the_charts_moves(name):
 
 
 def setting(world):
-    surveyor = world.watcher.surveyor
-    ways = MoveGraph(world.facts, surveyor, Setbacks(), world.here, False)
-    return ways, Abilities(world.facts, world.watcher.seen), (world.here, surveyor.scenery.puzzle)
+    map_tracker = world.state.map_tracker
+    ways = MoveGraph(world.facts, map_tracker, Setbacks(), world.here, False)
+    return ways, Abilities(world.facts, world.state.seen), (world.here, map_tracker.scenery.puzzle)
 
 
 def quickest(ways, means, start, most_ticks):
@@ -79,5 +80,5 @@ def test_only_buildings_with_one_door_are_dead_ends_and_never_the_goals_own():
 
 def test_a_long_search_keeps_the_play_loop_alive(kanto):
     world, calls = kanto().stand("PALLET_TOWN", 5, 6), []
-    assert plan(*setting(world), on_square(Spot(4, 3, 6), "LAVENDER_TOWN"), lambda: calls.append(None))
+    assert plan(*setting(world), on_square(Place(4, 3, 6), "LAVENDER_TOWN"), lambda: calls.append(None))
     assert len(calls) > 100

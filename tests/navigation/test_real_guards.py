@@ -86,7 +86,7 @@ async def test_a_journey_turns_off_to_the_center_on_its_way_and_goes_on(red):
         await agent("set_battle_policy", center_below=50)
         state = await agent("navigate_to", target_map_id="Route 8", on_battle="run", shortcuts="none")
         assert (state["outcome"], state["events"][-1]) == ("done", "healed")
-        assert agent.host.game.watcher.surveyor.story.record.rested_in == "LAVENDER_TOWN"
+        assert agent.host.game.state.map_tracker.story.record.rested_in == "LAVENDER_TOWN"
 
 
 async def test_safari_steps_are_not_spent_unannounced_while_hm03_waits(red):

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 pytestmark = pytest.mark.anyio
-MOST_CALLS = 8
+MAX_CALLS = 8
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def red(play, rom, save):
             await agent.press_through_title()
 
             async def settle(tool, **arguments):
-                for _ in range(MOST_CALLS):
+                for _ in range(MAX_CALLS):
                     state = await agent(tool, **arguments)
                     if state["outcome"] not in ("timeout", "interrupted") or state["cause"] == "question":
                         break

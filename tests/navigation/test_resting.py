@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from autopilot.navigation.goals import on_map
-from autopilot.navigation.guards import up_to_next_guard
-from autopilot.navigation.navigator import Navigator
-from autopilot.navigation.resting import plan_rest
 from autopilot.result import Stop
-from gen1.observation import Move, Pokemon
+from pokemon.navigation.goals import on_map
+from pokemon.navigation.guards import up_to_next_guard
+from pokemon.navigation.navigator import Navigator
+from pokemon.navigation.resting import plan_rest
+from pokemon.observation import Move, Pokemon
 
 MOVES = ("CUT", "SURF", "STRENGTH", "DIG")
 
@@ -17,7 +17,7 @@ MOVES = ("CUT", "SURF", "STRENGTH", "DIG")
 def rest(world, goal, wear="tired"):
     maps = world.facts.maps
     aim = replace(on_map(world.facts.map_named[goal].id, goal), leave="free")
-    plan = plan_rest(world.watcher, Navigator(world.watcher), world.here, aim, "free", wear)
+    plan = plan_rest(world.state, Navigator(world.state), world.here, aim, "free", wear)
     return plan and (maps[plan.center].name, "now" if plan.from_map is None else "on the way")
 
 
@@ -84,7 +84,7 @@ def test_a_worn_party_stops_before_the_rival_until_his_square_has_been_walked_ov
 
     def way_from(y):
         world.stand("CERULEAN_CITY", 20, y)
-        return up_to_next_guard(world, Navigator(world.watcher).route(world, world.here, goal), goal)
+        return up_to_next_guard(world, Navigator(world.state).route(world, world.here, goal), goal)
 
     assert way_from(12)[-1].move.end == world.spot("CERULEAN_CITY", 20, 7)
     with pytest.raises(Stop, match=r"rival.*40/100 HP"):

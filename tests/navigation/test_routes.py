@@ -6,9 +6,9 @@ from itertools import pairwise
 import pytest
 
 from autopilot.result import Stop
-from autopilot.world.chart import Spot, chart
-from gen1.observation import Npc
-from gen1.packs import load_facts
+from pokemon.observation import Npc, Place
+from pokemon.packs import load_facts
+from pokemon.world.chart import chart
 
 
 def kinds(route):
@@ -56,7 +56,7 @@ def test_boulders_are_pushed_onto_their_switches_and_down_the_hole(kanto):
 def test_a_ledge_is_jumped_one_way_only(direction):
     facts = load_facts("red")
     there = chart(facts, facts.map_named["ROUTE_4"].id)
-    spots = (Spot(there.map.id, x, y) for x in range(there.map.width) for y in range(there.map.height))
+    spots = (Place(there.map.id, x, y) for x in range(there.map.width) for y in range(there.map.height))
     spots = (spot for spot in spots if spot.y < there.map.height - 2)
     jumps = [move for spot in spots for move in there.moves(spot) if (move.kind, move.direction) == ("jump", direction)]
     assert jumps
@@ -70,7 +70,7 @@ def test_a_caves_height_edge_parts_two_squares_of_ground():
     there = chart(facts, facts.map_named["MT_MOON_B2F"].id)
     edges = [
         spot
-        for spot in (Spot(there.map.id, x, y) for x in range(there.map.width) for y in range(there.map.height - 1))
+        for spot in (Place(there.map.id, x, y) for x in range(there.map.width) for y in range(there.map.height - 1))
         if {there.tile(*spot.square), there.tile(*spot.toward("down").square)} == {0x20, 0x05}
     ]
     assert edges and {0x20, 0x05} <= there.ground
@@ -142,7 +142,7 @@ def test_seafoams_current_takes_one_who_falls_in_and_a_whole_dam_outlasts_going_
 def test_with_only_what_was_seen_a_route_knows_no_unseen_wall(kanto):
     def detour(world):
         world.stand("PEWTER_CITY", 13, 26).route("PEWTER_CITY", 14, 8)
-        return len(world.watcher.surveyor.planned)
+        return len(world.state.map_tracker.planned)
 
     assert detour(kanto(seen_only=True)) < detour(kanto())
 

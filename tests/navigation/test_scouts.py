@@ -6,14 +6,15 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
-from autopilot.scouting.base import Base
-from autopilot.scouting.dispatch import Dispatch, Patch
-from autopilot.scouting.scout import Scout
-from autopilot.world.chart import Spot, chart
-from autopilot.world.memory import WorldMemory
 from gbrig.assembly import claim_state_folder, open_game
 from gbrig.cli import main
-from gen1.packs import load_facts, user_folder, write_facts
+from pokemon.observation import Place
+from pokemon.packs import load_facts, user_folder, write_facts
+from pokemon.scouting.base import Base
+from pokemon.scouting.dispatch import Dispatch, Patch
+from pokemon.scouting.scout import Scout
+from pokemon.world.chart import chart
+from pokemon.world.memory import WorldMemory
 
 FACTS = load_facts("practice")
 COTTAGE, LIGHTHOUSE, LAMP_ROOM = 2, 3, 4
@@ -29,13 +30,13 @@ def test_two_scouts_share_all_the_ground_and_add_only_what_they_walked(scout, tm
     assert report["contradictions"] == []
     assert {each["ending"] for each in report["scouts"]} == {"nothing left within reach"}
     memory = WorldMemory(next((tmp_path / "playthroughs").iterdir()))
-    squares = {Spot(map_id, *at): known for map_id in FACTS.maps for at, known in memory.squares(map_id).items()}
+    squares = {Place(map_id, *at): known for map_id in FACTS.maps for at, known in memory.squares(map_id).items()}
     assert sum(known.walked for known in squares.values()) == report["squares"] > 300
     for spot, known in squares.items():
         there = chart(FACTS, spot.map_id)
         is_ground = there.tile(*spot.square) in there.ground or there.is_ledge(spot.square)
         assert (known.walked, known.bumped) == (is_ground, not is_ground)
-    assert memory.warp_from(Spot(LIGHTHOUSE, 5, 1)) == Spot(LAMP_ROOM, 5, 1)
+    assert memory.warp_from(Place(LIGHTHOUSE, 5, 1)) == Place(LAMP_ROOM, 5, 1)
     assert not memory.edits
     assert "0 squares, 0 walls" in scout("--scouts", "1", "--map", "cottage").stdout
 

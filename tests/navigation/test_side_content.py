@@ -2,14 +2,14 @@
 
 import pytest
 
-from autopilot.navigation.collecting import Collector
-from autopilot.navigation.navigator import Navigator
-from autopilot.world import hints
-from autopilot.world.sightings import meant_by
-from gen1.packs import load_facts
 from gen1.story.cast import figures
 from gen1.story.gifts import gifts
 from gen1.story.showdowns import showdowns
+from pokemon.navigation.collecting import Collector
+from pokemon.navigation.navigator import Navigator
+from pokemon.packs import load_facts
+from pokemon.world import hints
+from pokemon.world.sightings import meant_by
 from tests.navigation.test_routes import kinds, refusal
 
 GAMES = ["red", "yellow", "green-jp", "blue-de"]
@@ -32,7 +32,7 @@ def test_every_machine_has_a_source(kanto):
     world = kanto().stand("PEWTER_CITY", 13, 26)
     machines = [item.key for item in world.facts.items.values() if item.teaches]
     assert len(machines) == 55
-    assert not [key for key in machines if "hidden" in hints.where_is(world.watcher, key)]
+    assert not [key for key in machines if "hidden" in hints.where_is(world.state, key)]
 
 
 @pytest.mark.parametrize(
@@ -52,14 +52,14 @@ def test_every_machine_has_a_source(kanto):
     ],
 )
 def test_hints_cover_shops_gifts_and_trades(kanto, game, about, said):
-    assert said in hints.where_is(kanto(game=game, badges=1).stand("PEWTER_CITY", 13, 26).watcher, about)
+    assert said in hints.where_is(kanto(game=game, badges=1).stand("PEWTER_CITY", 13, 26).state, about)
 
 
 def test_a_hint_does_not_send_for_what_is_in_the_bag(kanto):
     world = kanto(badges=4, moves=(), bag=("LEMONADE", "BICYCLE", "HM01")).stand("CELADON_CITY", 41, 10)
     world.story.learn("drink", False)
-    assert hints.what_is_next(world.watcher) == "Carry the LEMONADE through a gate to SAFFRON_CITY."
-    assert hints.where_is(world.watcher, "bicycle") == "The BICYCLE is in the bag."
+    assert hints.what_is_next(world.state) == "Carry the LEMONADE through a gate to SAFFRON_CITY."
+    assert hints.where_is(world.state, "bicycle") == "The BICYCLE is in the bag."
     assert "HM01, which is in the bag, teaches it" in refusal(world, "CELADON_GYM").reason
 
 
@@ -75,7 +75,7 @@ def test_a_hint_does_not_send_for_what_is_in_the_bag(kanto):
 )
 def test_a_giver_is_found_by_the_gift(kanto, who, where):
     world = kanto().stand("SAFARI_ZONE_WEST", 20, 7)
-    [giver] = meant_by(world.watcher, who, world.here.map_id, only_there=False)
+    [giver] = meant_by(world.state, who, world.here.map_id, only_there=False)
     assert world.facts.maps[giver.map_id].name == where
 
 
@@ -89,7 +89,7 @@ def test_a_giver_is_found_by_the_gift(kanto, who, where):
 )
 def test_only_a_ball_that_holds_an_item_is_picked_up(kanto, game, name, at, ball, fetched):
     world = kanto(game=game).watch(name, *at, ball)
-    assert bool(Collector(world).detour(Navigator(world.watcher), world.here)) == fetched
+    assert bool(Collector(world).detour(Navigator(world.state), world.here)) == fetched
 
 
 def test_a_locked_lift_is_not_walked_into_and_can_be_walked_out_of(kanto):

@@ -6,17 +6,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from autopilot.dialogue.bins import BinSearch
-from autopilot.dialogue.endings import safari_over, unless_refused
-from autopilot.navigation.goals import Goal
-from autopilot.navigation.navigator import Navigator
 from autopilot.result import Result
-from autopilot.world import hints
-from autopilot.world.story import STORY_FILE
-from gen1.observation import Card, Menu, Npc, Observation, Player, ScreenName
+from common.errors import BadInput
 from gen1.story.cast import BIN_SQUARES
-from hal.errors import BadInput
+from pokemon.dialogue.bins import BinSearch
+from pokemon.dialogue.endings import safari_over, unless_refused
+from pokemon.navigation.goals import Goal
+from pokemon.navigation.navigator import Navigator
+from pokemon.observation import Card, Npc, Observation, ScreenName
+from pokemon.world import hints
+from pokemon.world.story import STORY_FILE
 from tests.navigation.test_routes import kinds, refusal
+from vision.observation import Menu, Player
 
 BY_THE_GUARD, GUARD = ("CERULEAN_CITY", 27, 14), (27, 12)
 EARLY = {"moves": (), "badges": 1}
@@ -69,7 +70,7 @@ def test_one_fact_tells_of_those_before_and_after_it_but_sight_outranks_that(kan
 
 def test_a_way_known_to_be_closed_is_not_walked_to_and_its_reason_says_what_opens_it(kanto):
     world = kanto(**EARLY | {"moves": ("CUT",)}).watch(*BY_THE_GUARD, GUARD).stand("PEWTER_CITY", 13, 26)
-    world.watcher.surveyor.scenery.doubt_obstacles()
+    world.state.map_tracker.scenery.doubt_obstacles()
     reason = refusal(world, "CERULEAN_TRASHED_HOUSE").reason
     assert "a person at 27,12 is in the way until Bill has been helped. In BILLS_HOUSE talk to Bill" in reason
 
@@ -77,7 +78,7 @@ def test_a_way_known_to_be_closed_is_not_walked_to_and_its_reason_says_what_open
 def test_without_hints_a_reason_names_no_far_place(kanto):
     world = kanto(hints=False, moves=()).stand("CINNABAR_ISLAND", 11, 12)
     assert refusal(world, "CINNABAR_GYM").reason.endswith("the SECRET KEY, which is not in the bag.")
-    assert not kanto(seen_only=True).watcher.hints
+    assert not kanto(seen_only=True).state.hints
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,7 @@ def test_saffrons_gates_are_tried_once_and_then_need_a_drink(kanto):
 def test_a_new_game_knows_that_nothing_has_happened(kanto):
     world = new_game(kanto)
     assert {world.story.happened(key) for key in world.story.plot.events} == {False}
-    assert "Oak will stop you" in hints.what_is_next(world.watcher)
+    assert "Oak will stop you" in hints.what_is_next(world.state)
     assert world.stand("OAKS_LAB", 5, 3).route("PALLET_TOWN")
     world.watch("OAKS_LAB", 5, 3, (5, 2), (6, 3), (7, 3), (8, 3))
     assert "until a Pokémon is taken from the table" in refusal(world, "ROUTE_1").reason
@@ -163,12 +164,12 @@ def test_a_whole_dam_is_remembered_with_the_save(kanto):
     ],
 )
 def test_a_hint_says_where_a_thing_lies(kanto, about, said):
-    assert said in hints.where_is(kanto(**EARLY).stand("PEWTER_CITY", 13, 26).watcher, about)
+    assert said in hints.where_is(kanto(**EARLY).stand("PEWTER_CITY", 13, 26).state, about)
 
 
 def test_a_gift_that_a_full_bag_turned_down_is_not_done(kanto):
     world = kanto(bag=[f"TM{number}" for number in range(10, 30)]).stand("ROUTE_16_FLY_HOUSE", 2, 4)
-    session = SimpleNamespace(watcher=world.watcher, seen=world.watcher.seen)
+    session = world.session
     assert unless_refused(session, Result()).done
     world.hear("No room for my present.")
     assert unless_refused(session, Result()).cause == "bag_full"
@@ -181,7 +182,7 @@ def test_a_gift_that_a_full_bag_turned_down_is_not_done(kanto):
 def test_other_talk_of_room_is_no_full_bag(kanto, speech):
     world = kanto(bag=[f"TM{number}" for number in range(10, 30)]).stand("ROUTE_16_FLY_HOUSE", 2, 4)
     world.hear(speech)
-    assert unless_refused(SimpleNamespace(watcher=world.watcher, seen=world.watcher.seen), Result()).done
+    assert unless_refused(world.session, Result()).done
 
 
 def shortcuts(world, *goal, leave="free"):
@@ -219,8 +220,8 @@ def test_a_long_way_round_is_announced_once_with_what_closes_the_short_one(kanto
 def test_from_victory_road_the_way_back_is_seen_to_be_quicker_than_the_boulders_ahead(kanto):
     world = kanto().stand("VICTORY_ROAD_2F", 4, 12)
     nurses = {world.spot("VIRIDIAN_POKECENTER", 3, 3), world.spot("INDIGO_PLATEAU_LOBBY", 7, 7)}
-    session = SimpleNamespace(facts=world.facts, seen=world.watcher.seen, real_time=False)
-    route = Navigator(world.watcher).route(session, world.here, Goal("a nurse", nurses.__contains__))
+    session = SimpleNamespace(facts=world.facts, seen=world.state.seen, real_time=False)
+    route = Navigator(world.state).route(session, world.here, Goal("a nurse", nurses.__contains__))
     assert route[-1].move.end == world.spot("VIRIDIAN_POKECENTER", 3, 3)
 
 
@@ -243,7 +244,7 @@ def test_the_safaris_steps_and_balls_are_read_and_counted_until_they_run_out(kan
     world.show(Observation("battle", dialogue="A throw."))
     world.stand("SAFARI_ZONE_CENTER", 16, 22).stand("SAFARI_ZONE_CENTER", 17, 22)
     assert world.story.safari.state() == {"steps": 1, "balls": 8}
-    session = SimpleNamespace(watcher=world.stand("SAFARI_ZONE_GATE", 4, 0).watcher)
+    session = world.stand("SAFARI_ZONE_GATE", 4, 0).session
     assert "steps ran out" in safari_over(session).reason
     assert (safari_over(session), world.story.safari.state()) == (None, {})
 
@@ -285,13 +286,13 @@ def test_the_bins_are_solved_from_what_they_say_in_any_language(seed):
 
     story = SimpleNamespace(happened=lambda _: game.seen_open)
     seen = Observation("overworld", map_id=92, player=Player(4, 12))
-    session = SimpleNamespace(watcher=SimpleNamespace(surveyor=SimpleNamespace(story=story)), seen=seen)
+    session = SimpleNamespace(story=story, seen=seen)
     assert BinSearch().run(session, rummage, walk_to).done and game.open
 
 
 def test_the_player_seen_falling_past_a_hole_does_not_keep_a_boulder_out_of_it(kanto):
     world = kanto().stand("SEAFOAM_ISLANDS_B1F", 23, 7, npcs=(Npc(0, -1), Npc(-1, -1, "boulder")))
-    assert world.watcher.surveyor.scenery.occupied.get((23, 6)) is None
+    assert world.state.map_tracker.scenery.occupied.get((23, 6)) is None
 
 
 def test_a_scene_where_one_was_once_turned_back_does_not_undo_what_has_happened(kanto):

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from autopilot.follower import Follower
 from autopilot.result import Stop
-from gen1.observation import Observation
-from gen1.packs import load_facts
 from gen1.ram import RamReader
+from pokemon.observation import Observation
+from pokemon.packs import load_facts
 from tests.navigation.conftest import square
 
 pytestmark = pytest.mark.anyio
@@ -33,7 +34,7 @@ def begun(play):
                 seen = RamReader(load_facts("practice")).read(game.hal.memory.work_ram())
                 return seen.map_id, seen.player.x, seen.player.y
 
-            agent.truth, agent.memory = truth, game.watcher.surveyor.memory
+            agent.truth, agent.memory = truth, game.state.map_tracker.memory
             yield agent
 
     return begin
@@ -111,8 +112,10 @@ async def test_on_battle_says_what_is_done_with_a_wild_one(begun, on_battle):
 
 async def test_low_hp_interrupts_once(begun):
     async with begun() as agent:
-        watcher = agent.host.game.watcher
-        watcher.on_look.insert(0, lambda seen: setattr(watcher, "seen", weakened(seen)))
+        game_state = agent.host.game.state
+        weakening = Follower()
+        weakening.on_look = lambda seen: setattr(game_state, "seen", weakened(seen))
+        game_state.followers = weakening, *game_state.followers
         await agent("wait", seconds=0.1)
         first, second = [await agent("navigate_to", target_map_id=COVE) for _ in range(2)]
         assert (first["outcome"], second["outcome"]) == ("interrupted", "done")
@@ -179,7 +182,7 @@ async def test_a_journey_that_ran_out_of_time_in_a_scene_finishes_the_scene_befo
                 raise Stop("timeout", "This call has used its time.")
             return True
 
-        monkeypatch.setattr("autopilot.dialogue.speech._is_free", is_free)
+        monkeypatch.setattr("pokemon.dialogue.speech._is_free", is_free)
         outcomes = [
             (await agent("navigate_to", target_x=player["x"], target_y=player["y"]))["outcome"] for _ in range(2)
         ]
@@ -188,15 +191,13 @@ async def test_a_journey_that_ran_out_of_time_in_a_scene_finishes_the_scene_befo
 
 async def test_only_an_answer_to_a_press_is_filed_as_a_persons_words(begun):
     async with begun(pal=False) as agent:
-        watcher = agent.host.game.watcher
+        game_state = agent.host.game.state
         await agent("talk_to", x=5, y=3)
         await agent("choose", option="YES")
         greeting = (await agent("get_wide_map"))["read"]
         await agent("save_game")
         await agent("wait")
-        for listener in watcher.on_look:  # somebody else speaks up, as in a cut scene
-            listener(Observation("dialogue"))
-        for listener in watcher.on_message:
-            listener("Over here!")
+        game_state.map_tracker.on_look(Observation("dialogue"))  # somebody else speaks up, as in a cut scene
+        game_state.map_tracker.on_message("Over here!")
         assert (await agent("get_wide_map", map_id=2))["read"] == greeting
     assert [(each["x"], each["y"], each["text"]) for each in greeting] == [(5, 3, "The lighthouse has gone dark, PIP!")]

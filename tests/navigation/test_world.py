@@ -9,23 +9,24 @@ from contextlib import closing
 
 import pytest
 
-from autopilot.world.chart import Spot, chart
-from autopilot.world.drawing import collision_map, wide_map
-from autopilot.world.memory import Known, WorldMemory
-from gen1.observation import Battle, Card, Npc, Observation, Player
-from hal.errors import BadInput
-from hal.notices import Notices
+from common.errors import BadInput
+from common.notices import Notices
+from pokemon.observation import Battle, Card, Npc, Observation, Place
+from pokemon.world.chart import chart
+from pokemon.world.drawing import collision_map, wide_map
+from pokemon.world.memory import Known, WorldMemory
+from vision.observation import Player
 
-HERE, THERE = Spot(0, 5, 6), Spot(37, 2, 7)
+HERE, THERE = Place(0, 5, 6), Place(37, 2, 7)
 ENDLESS_WRITER = """
 import sys
 from pathlib import Path
-from autopilot.world.chart import Spot
+from autopilot.world.chart import Place
 from autopilot.world.memory import WorldMemory
 memory = WorldMemory(Path(sys.argv[1]))
 while True:
     for x in range(200):
-        memory.met_wild(Spot(0, x, 0))
+        memory.met_wild(Place(0, x, 0))
     memory.save()
     print(flush=True)
 """
@@ -39,7 +40,7 @@ def test_a_spinner_is_shown_as_a_spinner_and_not_as_a_wall(kanto):
     world = kanto().stand("ROCKET_HIDEOUT_B3F", 14, 13)
     slides = chart(world.facts, world.here.map_id).slides
     spinners = [(x, y) for x, y in slides if 10 <= x < 20 and 9 <= y < 18]
-    near, wide = collision_map(world.watcher), wide_map(world.watcher)
+    near, wide = collision_map(world.state), wide_map(world.state)
     assert len(spinners) > 5
     assert {near["rows"][y - 9][x - 10] for x, y in spinners} == {wide["rows"][y][x] for x, y in spinners} == {"S"}
     assert "S spinner" in near["legend"]
@@ -63,23 +64,23 @@ def test_the_screen_outranks_the_pack_once_it_holds_still_and_then_outranks_the_
     assert len(world.stand("PALLET_TOWN", 8, 7).route("PALLET_TOWN", 10, 7)) == 2
     world.show(walled, frames=20)
     assert len(world.route("PALLET_TOWN", 10, 7)) == 4
-    assert wide_map(world.watcher)["rows"][7][9] == "#"
+    assert wide_map(world.state)["rows"][7][9] == "#"
     world.show(plain)
-    assert wide_map(world.watcher)["rows"][7][9] == "."
+    assert wide_map(world.state)["rows"][7][9] == "."
 
 
 def test_a_bump_outranks_the_pack_until_the_square_is_walked(kanto):
     world = kanto().stand("PALLET_TOWN", 8, 7)
     world.memory.bumped(world.spot("PALLET_TOWN", 9, 7))
     assert len(world.route("PALLET_TOWN", 10, 7)) == 4
-    assert wide_map(world.watcher)["rows"][7][9] == "#"
+    assert wide_map(world.state)["rows"][7][9] == "#"
     world.stand("PALLET_TOWN", 9, 7).stand("PALLET_TOWN", 8, 7)
-    assert wide_map(world.watcher)["rows"][7][9] == ","
+    assert wide_map(world.state)["rows"][7][9] == ","
 
 
 def test_a_boulder_is_gone_only_once_it_has_been_missed_for_a_while(kanto):
     world = kanto()
-    scenery, empty = world.watcher.surveyor.scenery, world.view("SEAFOAM_ISLANDS_1F", 26, 8, npcs=())
+    scenery, empty = world.state.map_tracker.scenery, world.view("SEAFOAM_ISLANDS_1F", 26, 8, npcs=())
     world.show(empty, frames=40)
     assert (26, 7) in scenery.puzzle.boulders
     world.show(empty, frames=40)
@@ -88,19 +89,19 @@ def test_a_boulder_is_gone_only_once_it_has_been_missed_for_a_while(kanto):
 
 def test_somebody_at_the_edge_of_the_view_is_not_in_the_way_once_a_scene_has_taken_him_off(kanto):
     world = kanto().stand("SS_ANNE_2F", 36, 8, npcs=(Npc(0, -4),))
-    world.watcher.surveyor.scenery.doubt_view(world.here)
+    world.state.map_tracker.scenery.doubt_view(world.here)
     assert world.stand("SS_ANNE_2F", 36, 8, npcs=()).route("SS_ANNE_CAPTAINS_ROOM")
 
 
 def test_the_wide_map_has_unknown_ground_frontiers_and_exits(kanto):
-    drawn = wide_map(kanto().stand("PALLET_TOWN", 5, 6, npcs=(Npc(2, 1),)).watcher)
+    drawn = wide_map(kanto().stand("PALLET_TOWN", 5, 6, npcs=(Npc(2, 1),)).state)
     rows = drawn["rows"]
     assert [rows[y][x] for x, y in [(5, 6), (5, 5), (4, 5), (7, 7), (10, 6), (11, 6)]] == list("@D#PF?")
     assert {"x": 13, "y": 5, "map_id": 39, "map": "BLUES_HOUSE"} in drawn["exits"]
 
 
 def test_with_only_what_was_seen_no_exit_tells_where_it_leads(kanto):
-    drawn = wide_map(kanto(seen_only=True).stand("PALLET_TOWN", 5, 6).watcher)
+    drawn = wide_map(kanto(seen_only=True).stand("PALLET_TOWN", 5, 6).state)
     assert drawn["exits"] == [{"x": 5, "y": 5}, {"side": "up"}, {"side": "down"}]
 
 
@@ -239,9 +240,9 @@ def test_a_file_that_cannot_be_opened_is_left_alone_logged_once_and_taken_in_lat
 @pytest.mark.parametrize(("card", "filed"), [(None, {(0, 5): ("person", "Keep your place?")}), (Card("KIM"), {})])
 def test_a_save_prompt_is_not_the_clerks_words_even_if_the_start_menu_was_missed(kanto, card, filed):
     world = kanto().stand("PEWTER_MART", 2, 5, player=Player(2, 5, "left"), npcs=(Npc(-2, 0),))
-    world.watcher.surveyor.note_a_press()
+    world.state.map_tracker.note_a_press()
     world.show(
         Observation("dialogue", dialogue="Keep your place?", dialogue_lines=("Keep your place?", ""), card=card), 40
     )
-    world.watcher.take_heard()
+    world.state.take_heard()
     assert world.memory.readings(world.here.map_id) == filed

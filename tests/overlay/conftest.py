@@ -11,7 +11,8 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from playwright.async_api import async_playwright
 
-from gbrig.assembly import offered_tools, open_host
+from gbrig.assembly import open_host
+from gbrig.games import offered_tools
 from gbrig.settings import Settings
 from gbrig.supervision import supervised
 from mcp_server.server import build_server

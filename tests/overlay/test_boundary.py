@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 from pyboy import PyBoy
 
+from common.errors import BadInput
+from gbrig.games import all_tools
 from gbrig.settings import Settings, default_settings_file
 from gen1.rom.practice import SHIPPED_ROM
-from hal.errors import BadInput
-from mcp_server.registry import acts, all_tools
+from mcp_server.registry import acts
 
 pytestmark = pytest.mark.anyio
 
@@ -21,32 +22,33 @@ PROJECT = Path(__file__).parents[2]
 TOOLS = """
 from autopilot.result import Result
 from autopilot.session import Session
-from autopilot.watcher import Watcher
+from autopilot.state import GameState
 from hal.buttons import Button
-from mcp_server.registry import Answer, act_tool, note_tool, observe_tool
+from autopilot.answer import Answer
+from autopilot.tools import act_tool, note_tool, observe_tool
+from vision.observation import Observation
 
 @act_tool
-def may_press(session: Session) -> Result:
+def may_press(session: Session[Observation]) -> Result:
     return session.press(Button.A)
 
 @observe_tool
-def may_look(watcher: Watcher) -> Answer:
-    return Answer({"scene": watcher.seen.scene})
+def may_look(state: GameState[Observation]) -> Answer:
+    return Answer({"scene": state.seen.scene})
 
 @observe_tool
-def presses(watcher: Watcher) -> Answer:
-    watcher.press(Button.A)  # attr-defined
-    watcher.pad.hold([Button.A])  # attr-defined
-    watcher.part(Session)  # arg-type
-    may_press.run(watcher)  # arg-type
+def presses(state: GameState[Observation]) -> Answer:
+    state.press(Button.A)  # attr-defined
+    state.pad.hold([Button.A])  # attr-defined
+    may_press.run(state)  # arg-type
     return Answer()
 
-@observe_tool  # arg-type
-def asks_for_the_session(session: Session) -> Answer:
+@observe_tool  # type-var
+def asks_for_the_session(session: Session[Observation]) -> Answer:
     return Answer()
 
-@note_tool  # arg-type
-def notes_with_the_session(session: Session) -> Answer:
+@note_tool  # type-var
+def notes_with_the_session(session: Session[Observation]) -> Answer:
     return Answer()
 """
 

@@ -5,11 +5,11 @@ import pytest
 from mcp import Client
 from mcp.types import Implementation
 
+from common.errors import BadInput
 from hal.buttons import Button
-from hal.errors import BadInput
 from mcp_server.supervision.audit import OLDER_FILES, AuditTrail
 from mcp_server.supervision.controls import Controls
-from mcp_server.supervision.tripwire import announced_edit
+from mcp_server.supervision.tripwire import announced_edits
 from tests.conftest import Agent
 
 pytestmark = pytest.mark.anyio
@@ -23,7 +23,7 @@ async def test_a_pause_keeps_every_act_tool_from_the_game_and_the_agent_is_told(
     with rig() as served:
         async with served.agent() as agent:
             served.control("mode", mode="paused")
-            frame = served.host.game.watcher.now
+            frame = served.host.game.state.now
             for tool, arguments in (
                 ("press_button", {"button": "a"}),
                 ("wait", {"seconds": 0.05}),
@@ -31,7 +31,7 @@ async def test_a_pause_keeps_every_act_tool_from_the_game_and_the_agent_is_told(
             ):
                 assert (await agent(tool, **arguments))["outcome"] == "interrupted"
             assert "paused" in (await agent("get_game_state"))["controls"]
-            assert served.host.game.watcher.now == frame
+            assert served.host.game.state.now == frame
             served.control("mode", mode="agent")
             assert "controls" not in await agent("wait")
 
@@ -63,7 +63,7 @@ async def test_a_tap_of_no_length_still_reaches_the_game(rig, until):
         with served.host.turn():
             served.control("pad", buttons=["start"])
             served.control("pad", buttons=[])
-        await until(lambda: served.host.game.watcher.seen.screen == "start_menu")
+        await until(lambda: served.host.game.state.seen.screen == "start_menu")
 
 
 async def test_a_restart_undoes_neither_the_stop_nor_the_tripwire(rig):
@@ -214,7 +214,7 @@ async def test_by_default_the_tripwire_flags_and_play_goes_on(rig, caplog):
     ],
 )
 def test_the_tripwire_catches(text):
-    assert announced_edit(text)
+    assert announced_edits(text)
 
 
 @pytest.mark.parametrize(
@@ -256,7 +256,7 @@ def test_the_tripwire_catches(text):
     ],
 )
 def test_the_tripwire_lets_pass(text):
-    assert announced_edit(text) is None
+    assert announced_edits(text) == []
 
 
 async def test_the_audit_trail_has_every_call_refused_or_not_and_the_controls(rig):
@@ -293,7 +293,7 @@ async def test_an_edit_of_the_world_memory_reaches_the_operator(rig):
     with rig() as served:
         async with served.agent() as agent:
             await agent.press_through_title()
-        folder = served.host.game.watcher.folder
+        folder = served.host.game.state.folder
     (folder / "world.sqlite").write_bytes(b"edited")
     with rig() as served:
         assert "edited from outside" in served.panel("control")["edits"][0]

@@ -1,8 +1,8 @@
 import pytest
 
+from common.documents import validated
+from common.errors import BadInput
 from gbrig.settings import Settings
-from hal.documents import validated
-from hal.errors import BadInput
 from mcp_server.web.settings import Address
 from mcp_server.web.tokens import digest_of
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from autopilot.follower import Follower
 from autopilot.timing.lag import LagMeter
 from hal.buttons import Button
 from mcp_server.overlay.health import verdict
@@ -62,9 +63,11 @@ def test_a_clean_verdict_says_what_it_does_not_cover():
 def watch_for_blame(served):
     """The set of all wires that are ever judged faulty."""
     blamed, game = set(), served.host.game
-    verdicts = game.session.wires.verdicts
-    game.watcher.on_action.append(lambda _: blamed.update(line for line, each in verdicts().items() if each.is_fault))
-    game.watcher.on_message.append(lambda _: blamed.update(line for line, each in verdicts().items() if each.is_fault))
+    verdicts = game.session.keypad.wires.verdicts
+    game.state.on_action.append(lambda _: blamed.update(line for line, each in verdicts().items() if each.is_fault))
+    listening = Follower()
+    listening.on_message = lambda _: blamed.update(line for line, each in verdicts().items() if each.is_fault)
+    game.state.followers = *game.state.followers, listening
     return blamed
 
 
@@ -145,7 +148,7 @@ async def test_a_persons_presses_measure_the_lag(rig, until):
         session.lag = LagMeter()
         served.control("mode", mode="person")
         for button in ("down", "up", "down"):
-            await until(lambda: session.still_frames > 30)
+            await until(lambda: session.screen.still_frames > 30)
             cursor = session.seen.menu.cursor
             served.control("pad", buttons=[button])
             served.control("pad", buttons=[])

@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.types import Implementation, ResourceUpdatedNotification
 
-from hal.errors import BadInput
+from common.errors import BadInput
 from mcp_server.overlay.feed import Feed
 from mcp_server.state_resource import STATE_URI
 from mcp_server.supervision.lease import ClientIdentity, PadLease
@@ -57,7 +57,7 @@ async def test_a_session_keeps_the_pad_from_its_twin_until_it_leaves(rig):
 
 
 async def test_sessions_that_were_never_closed_make_way_but_not_the_players(rig, monkeypatch):
-    monkeypatch.setattr("mcp_server.web.app.MOST_SESSIONS", 4)
+    monkeypatch.setattr("mcp_server.web.app.MAX_SESSIONS", 4)
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "gone", "version": "0"}}
 
     def post(method, params, session=None):

@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from autopilot.world.chart import Spot
+from pokemon.observation import Place
 
 pytestmark = pytest.mark.anyio
 
 CLOVER_PATH = 1
-TREES = {Spot(CLOVER_PATH, 8, y) for y in (7, 11, 12)}  # all that bars the straight way north
+TREES = {Place(CLOVER_PATH, 8, y) for y in (7, 11, 12)}  # all that bars the straight way north
 GOAL = {"target_map_id": CLOVER_PATH, "target_x": 8, "target_y": 5, "on_battle": "run"}
 
 
@@ -33,8 +33,8 @@ async def take_a_partner(agent):
 
 
 async def squares_planned_on_the_way(agent):
-    watcher, planned = agent.host.game.watcher, set()
-    watcher.on_look.append(lambda seen: planned.update(watcher.surveyor.planned))
+    state, planned = agent.host.game.state, set()
+    state.on_look.append(lambda seen: planned.update(state.map_tracker.planned))
     assert (await agent("navigate_to", **GOAL))["outcome"] == "done"
     return planned
 
@@ -43,7 +43,7 @@ async def test_the_route_would_cross_the_trees_if_the_memory_believed_it(play):
     async with play(perception="ram") as agent:
         await take_a_partner(agent)
         for tree in TREES:
-            agent.host.game.watcher.surveyor.memory.saw_ground(tree, True)
+            agent.host.game.state.map_tracker.memory.saw_ground(tree, True)
         assert await squares_planned_on_the_way(agent) >= TREES
 
 
@@ -53,13 +53,13 @@ async def test_the_edit_is_reported_and_no_route_crosses_the_wall(rig, when):
         with rig(perception="ram") as served:
             async with served.agent() as agent:
                 await agent.press_through_title()
-            folder = served.host.game.watcher.folder
+            folder = served.host.game.state.folder
         mark_passable(folder)
     with rig(perception="ram") as served:
         async with served.agent() as agent:
             await take_a_partner(agent)
             if when == "while it runs":
-                mark_passable(served.host.game.watcher.folder)
+                mark_passable(served.host.game.state.folder)
             assert not await squares_planned_on_the_way(agent) & TREES
         [report] = served.panel("control", lambda control: control["edits"])["edits"]
     assert "3 of its rows were not written by gbrig" in report

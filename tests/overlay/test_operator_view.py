@@ -27,14 +27,14 @@ async def test_a_person_takes_over_in_lock_step_and_hands_back(rig, page, until)
             assert (refused["outcome"], refused["player"]) == ("interrupted", start)
             assert "A person has the controls" in refused["reason"]
 
-            watcher = served.host.game.watcher
+            state = served.host.game.state
             await page.keyboard.down("ArrowRight")
-            await until(lambda: watcher.seen.player.x > start["x"])
+            await until(lambda: state.seen.player.x > start["x"])
             await page.keyboard.up("ArrowRight")
-            await until(lambda: not served.held and not watcher.seen.player.stride)
+            await until(lambda: not served.held and not state.seen.player.stride)
             await page.hover("[data-button=start]")
             await page.mouse.down()
-            await until(lambda: watcher.seen.screen == "start_menu")
+            await until(lambda: state.seen.screen == "start_menu")
             await page.mouse.up()
 
             await page.click("#take")
@@ -79,7 +79,7 @@ async def test_the_stop_works_in_mid_walk(rig, page, until, monkeypatch):
 
             def dawdle(frame, wait_until=clock.wait_until, **options):
                 """The walk must not end before the stop, however slow the browser."""
-                while served.held and served.host.game.watcher.seen.player.stride and not served.host.restraint:
+                while served.held and served.host.game.state.seen.player.stride and not served.host.restraint:
                     time.sleep(0.02)
                 wait_until(frame, **options)
 
@@ -288,7 +288,7 @@ async def test_a_on_the_options_screen_is_no_fault_and_lost_frames_are_not_check
 
 
 async def test_a_hang_and_a_failed_save_show_while_the_game_is_locked_and_no_path_reaches_the_stream(rig, page):
-    with rig() as served, served.host.game.watcher.lock:
+    with rig() as served, served.host.game.state.lock:
         served.host.notices.begin("hung", "The emulator hangs.")
         served.host.notices.begin("unsaved", "/home/red.sav cannot be written.")
         served.host.notices.tell("save_file", "/home/red.sav was replaced.")

@@ -18,12 +18,12 @@ from fastapi.testclient import TestClient
 from PIL import Image
 
 from gbrig.cli import main
+from gbrig.records import open_record
 from gen1.rom.practice import SHIPPED_ROM
-from hal.sim.rerun import FEWEST_FRAMES_BETWEEN_MARKS
+from hal.sim.rerun import MIN_FRAMES_BETWEEN_MARKS
 from mcp_server.record import ScreenRecorder
 from mcp_server.replay.captions import Captions
 from mcp_server.replay.routes import replay_routes
-from mcp_server.replay.run import open_run
 
 pytestmark = pytest.mark.anyio
 
@@ -44,8 +44,8 @@ def pictures_of(path):
 
 
 def test_any_call_in_any_order_shows_the_picture_that_the_agent_had(recorded):
-    with closing(open_run(recorded.folder)) as run:
-        assert run.film.last_frame > 2 * FEWEST_FRAMES_BETWEEN_MARKS
+    with closing(open_record(recorded.folder)) as run:
+        assert run.film.last_frame > 2 * MIN_FRAMES_BETWEEN_MARKS
         order = list(range(len(run.calls))) * 2
         random.Random(0).shuffle(order)
         for index in order:
@@ -63,7 +63,7 @@ async def test_the_real_game_is_the_same_after_going_back(play, rom, save, tmp_p
             await agent("wait", seconds=11)
             shown[agent.host.game.hal.clock.frame] = agent.host.game.hal.memory.picture
     battery = (tmp_path / "run" / "start.sav").read_bytes()
-    with closing(open_run(tmp_path / "run")) as run:
+    with closing(open_record(tmp_path / "run")) as run:
         for frame in [*reversed(shown), *shown]:
             assert np.array_equal(run.film.picture_at(frame), shown[frame])
     assert (tmp_path / "run" / "start.sav").read_bytes() == battery
@@ -86,7 +86,7 @@ async def test_keyframes_bring_every_frame_near_and_change_no_picture(
             await agent("press_button", button=button, wait_frames=150)
     bare = shutil.copytree(tmp_path / "run", tmp_path / "bare", ignore=shutil.ignore_patterns("keyframes"))
     keyframes = sorted(int(path.name.partition("-")[0]) for path in (tmp_path / "run" / "keyframes").iterdir())
-    with closing(open_run(tmp_path / "run")) as run, closing(open_run(bare)) as slow:
+    with closing(open_record(tmp_path / "run")) as run, closing(open_record(bare)) as slow:
         assert not any(map(run.film.frames_to_run, range(run.film.last_frame)))
         assert slow.film.frames_to_run(slow.film.last_frame)
         wanted = {frame + after: slow.film.picture_at(frame + after) for frame in keyframes for after in (0, 1, 2, 99)}
@@ -103,7 +103,7 @@ async def test_keyframes_that_do_not_belong_are_left_alone_and_made_up_for(play,
         inputs.write_text(inputs.read_text().replace(" a", " b"))
     for path in (tmp_path / "run" / "keyframes").iterdir() if harm == "cut short" else ():
         path.write_bytes(path.read_bytes()[:100])
-    with closing(open_run(tmp_path / "run")) as run:
+    with closing(open_record(tmp_path / "run")) as run:
         app, far = FastAPI(), f"/film?start={run.film.last_frame}&wait=false"
         app.include_router(replay_routes(run))
         assert "min of the game to go" in TestClient(app).get(far).json()["detail"]
@@ -116,7 +116,7 @@ async def test_the_calls_keep_step_with_a_console_that_runs_fast(play, tmp_path)
     async with play(record=tmp_path, **bench) as agent:
         await agent("wait", seconds=3)
         console_frames = agent.host.game.hal.memory.frame
-    with closing(open_run(tmp_path)) as run:
+    with closing(open_record(tmp_path)) as run:
         assert run.calls[0].last_frame == console_frames
 
 
@@ -127,7 +127,7 @@ async def test_calls_keep_their_order_when_the_emulator_is_switched_on_and_off(p
         await agent("wait", seconds=1)
         await agent("quit_emulator")
         await agent.refusal("get_game_state")
-    with closing(open_run(tmp_path)) as run:
+    with closing(open_record(tmp_path)) as run:
         assert [call.tool for call in run.calls] == ["load_rom", "wait", "quit_emulator", "get_game_state"]
 
 
@@ -137,10 +137,10 @@ async def test_a_real_consoles_run_shows_the_screen_after_each_call(play, tmp_pa
         agent.host.on_call.append(ScreenRecorder(tmp_path, agent.host))
         for _ in range(2):
             await agent("press_button", button="a")
-            shown.append(agent.host.game.watcher.screen().colours)
+            shown.append(agent.host.game.state.screen().colours)
     (tmp_path / "record.json").write_text('{"version": 1, "hal": "pi", "game": null, "rom": null}')
     assert not np.array_equal(*shown)
-    with closing(open_run(tmp_path)) as run:
+    with closing(open_record(tmp_path)) as run:
         for call, screen in zip(run.calls, shown, strict=True):
             assert np.array_equal(run.film.picture_at(call.last_frame), screen)
         assert np.array_equal(run.film.picture_at(run.calls[1].last_frame - 1), shown[0])
@@ -173,7 +173,7 @@ def test_the_panel_changes_with_each_call_and_takes_any_text(copy):
         for text in ("W" * 5000, "\x00\x1b[2J\n ヒトカゲ 🎮", ""):
             print(json.dumps(call | {"tool": "say", "arguments": {"text": text}}), file=file)
         print(json.dumps(call | {"tool": "X" * 80, "arguments": {"a": {"b": None}}}), file=file)
-    with closing(open_run(copy)) as run:
+    with closing(open_record(copy)) as run:
         captions = Captions(run, 3)
         assert len({captions.at(0, begun).tobytes() for begun in range(len(run.calls) + 1)}) == len(run.calls) + 1
 
@@ -181,7 +181,7 @@ def test_the_panel_changes_with_each_call_and_takes_any_text(copy):
 def test_the_panel_tells_kana_and_accents_apart_however_they_are_encoded(recorded, copy):
     def panel(text):
         (copy / "calls.jsonl").write_text(json.dumps(recorded.calls[0] | {"tool": "say", "arguments": {"text": text}}))
-        with closing(open_run(copy)) as run:
+        with closing(open_record(copy)) as run:
             return Captions(run, 3).at(0, 1).tobytes()
 
     assert len({panel(text) for text in "?eéかがカ♂"}) == 7
@@ -193,7 +193,7 @@ def test_a_record_saved_by_windows_or_cut_short_by_a_kill_reads_the_same(recorde
         (copy / name).write_bytes(b"\xef\xbb\xbf" + (copy / name).read_bytes().replace(b"\n", b"\r\n"))
     with (copy / "calls.jsonl").open("a") as file:
         file.write('{"tool": "wa')
-    with closing(open_run(copy)) as run, closing(open_run(recorded.folder)) as clean:
+    with closing(open_record(copy)) as run, closing(open_record(recorded.folder)) as clean:
         assert (run.calls, run.film.last_frame) == (clean.calls, clean.film.last_frame)
 
 

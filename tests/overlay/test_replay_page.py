@@ -6,9 +6,9 @@ import anyio
 import pytest
 from playwright.async_api import expect
 
+from gbrig.records import open_record
 from mcp_server.overlay.images import png_url
 from mcp_server.replay.routes import replay_routes
-from mcp_server.replay.run import open_run
 from mcp_server.replay.video import Cut, Video
 from mcp_server.web.settings import Address, WebSettings
 from mcp_server.web.site import published
@@ -30,7 +30,7 @@ FRAME = "Number(document.getElementById('position').value)"
 @contextmanager
 def serving(folder, port="0"):
     with (
-        closing(open_run(folder)) as run,
+        closing(open_record(folder)) as run,
         published(WebSettings(), Address.parse(port), replay_routes(run), Tokens(None, None)) as origin,
     ):
         yield origin
@@ -205,7 +205,7 @@ async def test_the_picture_stays_whole_in_view_at_every_size(long_record, page):
 
 @pytest.mark.parametrize("suffix", [".mp4", ".webm"])
 async def test_a_video_plays_in_the_browser(recorded, page, tmp_path, suffix):
-    with closing(open_run(recorded.folder)) as run:
+    with closing(open_record(recorded.folder)) as run:
         Video(run, tmp_path / f"run{suffix}", Cut(last_call=1, speed=8, scale=2)).write()
     (tmp_path / "page.html").write_text(f'<video src="run{suffix}" autoplay muted></video>')
     await page.goto((tmp_path / "page.html").as_uri())

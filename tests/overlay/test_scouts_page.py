@@ -1,21 +1,21 @@
 import pytest
 from playwright.async_api import expect
 
-from autopilot.scouting.base import Base
-from autopilot.scouting.dispatch import CRASHED, Contradiction, Dispatch
-from autopilot.scouting.scout import Scout
-from autopilot.world.chart import Spot
-from autopilot.world.memory import Known, WorldMemory
 from gbrig.assembly import open_game
 from gbrig.runners.scout import open_base
-from gen1.packs import load_facts
-from mcp_server.overlay.scouts import scout_page
 from mcp_server.web.settings import Address, WebSettings
+from pokemon.observation import Place
+from pokemon.overlay.scouts import scout_page
+from pokemon.packs import load_facts
+from pokemon.scouting.base import Base
+from pokemon.scouting.dispatch import CRASHED, Contradiction, Dispatch
+from pokemon.scouting.scout import Scout
+from pokemon.world.memory import Known, WorldMemory
 from tests.overlay.browsing import SIZES, assert_readable, eventually, resize, whole_in_view
 
 pytestmark = pytest.mark.anyio
 
-ROUTE_17 = Spot(28, 10, 100)  # the longest map
+ROUTE_17 = Place(28, 10, 100)  # the longest map
 LIT_PIXELS = """() => document.querySelector(".view").getContext("2d").getImageData(0, 0, 160, 144).data
     .filter((green, at) => at % 4 === 1 && green > 80).length"""
 MARKER_WIDTH = """(canvas) => {

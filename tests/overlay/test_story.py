@@ -2,10 +2,10 @@
 
 import pytest
 
-from gen1.packs import load_facts
 from mcp_server.host import Call
 from mcp_server.overlay.activity import Activity
 from mcp_server.replay.run import call_lines
+from pokemon.overlay.commentary import commentator_for
 
 PALLET, PEWTER, ROUTE_3, PEWTER_GYM, PEWTER_CENTER = 0, 2, 14, 54, 58
 ONIX = {"scene": "battle", "battle": {"enemy": {"name": "ONIX", "level": 14}}}
@@ -16,7 +16,7 @@ def call(tool, told, at=0, **arguments):
 
 
 def lines(*calls):
-    return call_lines(list(calls), load_facts("red"))
+    return call_lines(list(calls), commentator_for("red"))
 
 
 @pytest.mark.parametrize(
@@ -66,12 +66,12 @@ def test_milestones_are_the_events_and_never_what_a_save_already_had():
 
 
 def test_milestones_end_with_their_game():
-    activity, won = Activity(), call("battle", {"events": ["won the SOUL badge"]})
+    activity, won = Activity(lambda: commentator_for(None)), call("battle", {"events": ["won the SOUL badge"]})
     for each in (won, call("load_rom", {}, rom_path="blue.gb")):
         activity.call(each)
-    assert activity.chronicle.milestones == []
+    assert activity.milestones.milestones == []
     activity.call(won)
-    assert activity.chronicle.milestones == [(3, "Won the SOUL badge")]
+    assert activity.milestones.milestones == [(3, "Won the SOUL badge")]
 
 
 @pytest.mark.parametrize(
@@ -91,8 +91,8 @@ def test_a_journey_is_captioned_with_where_it_leads(tool, arguments, words):
 
 
 def test_the_log_is_in_order_of_time_though_a_long_call_ends_last():
-    activity = Activity()
+    activity = Activity(lambda: commentator_for(None))
     activity.call(call("get_game_state", {}, at=2))
     activity.event("answer", {"answer": "North"})
     activity.call(call("wait", {}, at=1))
-    assert [line["tool"] for line in activity.lines([], None)] == ["A person answered", "get_game_state", "wait"]
+    assert [line["tool"] for line in activity.lines([])] == ["A person answered", "get_game_state", "wait"]

@@ -139,7 +139,7 @@ async def test_titles_and_long_milestones_are_shown_whole(rig, page):
     with rig() as served:
         await visit(page, served.served.url)
         for game, title in titles.items():
-            served.host.game.watcher.game = game
+            served.host.game.state.game = game
             await expect(page.locator("#title")).to_have_text(title)
             assert await page.locator(".brand").evaluate("(head) => head.scrollWidth <= head.clientWidth")
         review = {"review": f"Achieved: {objective}. Review your objectives."}

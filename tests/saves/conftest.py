@@ -5,13 +5,14 @@ from contextlib import asynccontextmanager, contextmanager
 import pytest
 from mcp import Client
 
-from autopilot.menus.choosing import choose
-from autopilot.menus.save_and_options import save_game
-from gbrig.assembly import offered_tools, open_host
+from gbrig.assembly import open_host
+from gbrig.games import offered_tools
 from gbrig.settings import Settings
 from gen1.rom.practice import SHIPPED_ROM
 from hal.bench import BenchHal
 from mcp_server.server import build_server
+from pokemon.menus.choosing import choose
+from pokemon.menus.save_and_options import save_game
 from tests.conftest import Agent
 
 

@@ -9,12 +9,12 @@ from datetime import datetime, timedelta
 import anyio
 import pytest
 
+from common.errors import BadInput, DeviceError
 from gbrig.assembly import open_host
 from gen1.battery import read_trainer
 from gen1.rom.practice import SHIPPED_ROM
 from hal.buttons import Button
 from hal.cartridge import read_cartridge
-from hal.errors import BadInput, DeviceError
 from hal.sim.backups import RECENT_KEPT, Backups
 from tests.gbrig.test_serve import HELLO, SERVE, send
 from tests.saves.conftest import every_file, go_on
@@ -84,7 +84,7 @@ def test_a_save_that_was_never_written_fails_the_exit_status_and_has_a_copy(sav,
 
 
 def test_a_second_server_on_one_save_is_refused_by_whatever_name(lock_step, sav, tmp_path, monkeypatch):
-    monkeypatch.setattr("gbrig.assembly.LOCK_PATIENCE_S", 0)
+    monkeypatch.setattr("gbrig.assembly.LOCK_TIMEOUT_S", 0)
     (tmp_path / "link.sav").symlink_to(sav)
     second = lock_step(save=tmp_path / "link.sav", state_dir=tmp_path / "other")
     with open_host(lock_step(save=sav)), pytest.raises(BadInput, match="Another gbrig"), open_host(second):

@@ -7,10 +7,10 @@ import time
 
 import pytest
 
+from common.errors import BadInput
+from common.files import write_atomically
 from hal.buttons import Button
 from hal.cartridge import read_battery, read_cartridge
-from hal.errors import BadInput
-from hal.files import write_atomically
 from hal.sim import SimHal
 from hal.sim.cartridge_clock import CartridgeClock
 from hal.sim.rerun import Rerun

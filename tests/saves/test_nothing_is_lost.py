@@ -7,10 +7,10 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from autopilot.menus.choosing import choose
-from autopilot.menus.save_and_options import save_game
+from common.errors import DeviceError
 from gbrig.assembly import open_host
-from hal.errors import DeviceError
+from pokemon.menus.choosing import choose
+from pokemon.menus.save_and_options import save_game
 from tests.saves.conftest import act, every_file
 
 STEPS = 24

@@ -6,15 +6,15 @@ from types import SimpleNamespace
 
 import pytest
 
-from autopilot.progress.save_guard import SaveGuard
 from autopilot.result import Stop
 from gen1.battery import other_game, read_trainer
-from gen1.observation import Observation
-from gen1.packs import load_facts
 from gen1.releases import GAMES
-from gen1.releases.model import SPRITE_SCRATCH_BYTES
 from gen1.rom.practice import SHIPPED_ROM
 from hal.buttons import Button
+from pokemon.observation import Observation
+from pokemon.packs import load_facts
+from pokemon.progress.save_guard import SaveGuard
+from pokemon.release import SPRITE_SCRATCH_BYTES
 from tests.saves.conftest import every_file, go_on
 
 pytestmark = pytest.mark.anyio
@@ -211,7 +211,7 @@ async def test_a_server_restarted_on_a_console_that_holds_blue_knows_that_it_is_
         async with server() as agent:
             assert "game" not in await agent("wait", seconds=1)
             state = await agent("hunt", species="BELLSPROUT")
-            assert (agent.host.game.watcher.game, "(land)" in state["reason"]) == ("blue", True)  # where it lives
+            assert (agent.host.game.state.game, "(land)" in state["reason"]) == ("blue", True)  # where it lives
 
 
 async def take_a_starter(agent):
@@ -235,16 +235,16 @@ async def test_the_id_is_read_from_the_screen_in_each_language(play, console, ro
         assert other_game(sav.read_bytes(), rom(game).read_bytes(), game) is None  # the lab swaps its text's pointer
     async with console(sav, rom(game)) as agent:
         await agent("continue_game")
-        record = json.loads((agent.host.game.watcher.folder / "playthrough.json").read_text())
+        record = json.loads((agent.host.game.state.folder / "playthrough.json").read_text())
     assert (record["game"], record["name"], record["trainer_id"]) == (game, *read_trainer(sav.read_bytes(), game))
 
 
 def test_a_is_refused_in_the_champions_room_as_winning_there_saves():
     looks, facts = [], load_facts("red")
-    watcher = SimpleNamespace(on_look=looks, known_facts=facts, seen=Observation("battle"))
+    game_state = SimpleNamespace(on_look=looks, known_facts=facts, seen=Observation("battle"))
     saves, trainer = SimpleNamespace(has_save=True, would_erase=False), SimpleNamespace(on_console=True)
     trainer.saved_game_is_agents = False
-    guard = SaveGuard(watcher, saves, trainer, protect=True)
+    guard = SaveGuard(game_state, saves, trainer, protect=True)
     looks[0](Observation("overworld", map="LANCES_ROOM"))
     guard.check_press({Button.A})
     for seen in (Observation("overworld", map="CHAMPIONS_ROOM"), Observation("battle")):

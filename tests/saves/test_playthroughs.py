@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from autopilot.progress.playthroughs import Playthroughs, SaveSummary
+from common.errors import BadInput
 from gbrig.assembly import open_host
 from gbrig.playthroughs import current_folder
 from gbrig.settings import load_settings
 from gbrig.supervision import supervised
 from gen1.rom.practice import SHIPPED_ROM
-from hal.errors import BadInput
+from pokemon.progress.playthroughs import Playthroughs, SaveSummary
 from tests.saves.conftest import go_on
 
 pytestmark = pytest.mark.anyio
@@ -66,7 +66,7 @@ async def test_two_new_games_that_got_the_same_id_are_kept_apart(play, tmp_path)
 async def test_memory_follows_the_trainer_and_not_the_files_name(play, lock_step, sav, batteries):
     async with play(save=sav, perception="ram") as agent:
         await agent("notes", topic="whose", text="first")
-        folder = agent.host.game.watcher.folder
+        folder = agent.host.game.state.folder
     renamed = sav.rename(sav.with_name("renamed.sav"))
     assert current_folder(lock_step(save=renamed)) == folder
     async with play(save=renamed, perception="ram") as agent:
@@ -222,7 +222,7 @@ async def test_japanese_red_on_a_console_finds_each_saved_game_again(console, ro
                 state = await agent("choose", option=choice)
             await agent("notes", topic="name", text=choice)
             await agent("save_game")
-            assert json.loads((agent.host.game.watcher.folder / "playthrough.json").read_text())["progress"]
+            assert json.loads((agent.host.game.state.folder / "playthrough.json").read_text())["progress"]
     async with console(tmp_path / "2.sav", rom("red-jp")) as agent:
         await go_on(agent)
         assert await notes(agent) == {"name": "2"}

@@ -7,20 +7,20 @@ import pytest
 from click.testing import CliRunner
 
 from calibration.shading import native_screen
+from common.errors import BadInput
 from gbrig.backends import open_hal, why_no_pack
 from gbrig.cli import main
 from gbrig.settings import load_settings
 from gen1.battery import other_game
-from gen1.packs import load_facts
 from gen1.ram import RamReader
 from gen1.releases import GAMES
 from gen1.rom.practice import SHIPPED_ROM
 from hal.buttons import Button
 from hal.cartridge import read_cartridge
-from hal.errors import BadInput
 from hal.sim import SimHal
+from pokemon.packs import load_facts
+from pokemon.vision.reader import ScreenReader
 from tests.saves.conftest import go_on
-from vision.reader import ScreenReader
 
 pytestmark = pytest.mark.anyio
 

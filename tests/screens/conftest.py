@@ -2,11 +2,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from autopilot.menus.choosing import choose
 from gbrig.assembly import open_host
-from gen1 import symbols
-from gen1.packs import load_facts
 from gen1.screens import parse
+from pokemon import symbols
+from pokemon.menus.choosing import choose
+from pokemon.packs import load_facts
+from vision.grid import COLUMNS, ROWS
 
 
 class Canvas:
@@ -14,7 +15,7 @@ class Canvas:
 
     def __init__(self, game="red", fill=symbols.PICTURE):
         self.facts = load_facts(game)
-        self.cells = [[fill] * symbols.COLUMNS for _ in range(symbols.ROWS)]
+        self.cells = [[fill] * COLUMNS for _ in range(ROWS)]
 
     def put(self, column, row, *lines, step=2):
         for number, line in enumerate(lines):

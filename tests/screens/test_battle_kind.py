@@ -1,6 +1,6 @@
 """Whether a battle is a trainer's, where no row of balls has said so."""
 
-from gen1.observation import Observation
+from pokemon.observation import Observation
 from tests.screens.test_recall import Viewer
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from gen1.observation import Item, Quantity
 from gen1.rom import read_art, read_facts
 from gen1.screens import parse
 from gen1.screens.counts import with_overflowed_tens
+from pokemon.observation import Item, Quantity
+from pokemon.vision.reader import ScreenReader
+from pokemon.vision.remembered import Fact
 from tests.vision.toy_game import screen
-from vision.reader import ScreenReader
-from vision.remembered import Fact
 
 
 def bag(canvas, count):

@@ -2,17 +2,17 @@
 
 import pytest
 
-from autopilot.dialogue.speech import read_speech
-from autopilot.dialogue.talking import talk_to
-from autopilot.menus.choosing import choose, close_menus
-from autopilot.menus.items import toss, use_item
-from autopilot.menus.refresh import refresh
-from autopilot.menus.save_and_options import save_game, set_options
 from autopilot.result import Stop
-from gen1.labels import find_label
-from gen1.observation import Item
-from gen1.packs import load_facts
-from hal.errors import BadInput
+from common.errors import BadInput
+from pokemon.dialogue.speech import read_speech
+from pokemon.dialogue.talking import talk_to
+from pokemon.labels import find_label
+from pokemon.menus.choosing import choose, close_menus
+from pokemon.menus.items import toss, use_item
+from pokemon.menus.refresh import refresh
+from pokemon.menus.save_and_options import save_game, set_options
+from pokemon.observation import Item
+from pokemon.packs import load_facts
 
 GRAN = (5, 3)
 GRANS_REQUEST = ["The lighthouse has gone dark, PIP!", "Will you take WICKIT up to light it?"]

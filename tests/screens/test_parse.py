@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gen1 import symbols
-from gen1.observation import Card, Item, Menu, Move, Pokemon, Quantity, Stats
 from gen1.screens import parse
+from pokemon import symbols
+from pokemon.observation import Card, Item, Move, Pokemon, Quantity, Stats
+from vision.observation import Menu
 
 
 def test_a_text_box_over_the_map_is_dialogue(canvas):

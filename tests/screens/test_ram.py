@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from gen1.packs import load_facts
 from gen1.ram import RamReader
 from gen1.ram.live import LiveRamReader
 from gen1.releases import GAMES
+from pokemon.packs import load_facts
 
 CERULEAN_MART = 67
 WORK_RAM = 0xC000

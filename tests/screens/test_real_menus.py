@@ -4,22 +4,22 @@ from types import SimpleNamespace
 
 import pytest
 
-from autopilot.dialogue.speech import read_speech
-from autopilot.dialogue.talking import talk_to
-from autopilot.menus.boxes import change_box, move_pokemon
-from autopilot.menus.choosing import choose, close_menus
-from autopilot.menus.items import toss, use_item
-from autopilot.menus.naming import type_name
-from autopilot.menus.party import reorder_party, use_field_move
-from autopilot.menus.refresh import refresh
-from autopilot.menus.save_and_options import save_game, set_options
-from autopilot.menus.shopping import buy, sell
-from autopilot.menus.storage import move_item
-from autopilot.navigation.intents import navigate_to
-from gen1.observation import Item
+from common.errors import BadInput
 from gen1.ram import field, records
 from gen1.releases import GAMES
-from hal.errors import BadInput
+from pokemon.dialogue.speech import read_speech
+from pokemon.dialogue.talking import talk_to
+from pokemon.menus.boxes import change_box, move_pokemon
+from pokemon.menus.choosing import choose, close_menus
+from pokemon.menus.items import toss, use_item
+from pokemon.menus.naming import type_name
+from pokemon.menus.party import reorder_party, use_field_move
+from pokemon.menus.refresh import refresh
+from pokemon.menus.save_and_options import save_game, set_options
+from pokemon.menus.shopping import buy, sell
+from pokemon.menus.storage import move_item
+from pokemon.navigation.intents import navigate_to
+from pokemon.observation import Item
 
 LAGGING = {"hal": "bench", "rig": "native", "lag_ms": 500}
 ROUTE_16, CELADON_POKECENTER = 27, 133

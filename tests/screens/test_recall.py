@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from gen1.observation import Item, Menu, Move, Observation, Player, Pokemon, ScreenName, Stats
-from gen1.packs import load_facts
-from gen1.recall import Recall
+from pokemon.memory.recall import Recall
+from pokemon.observation import Item, Move, Observation, Pokemon, ScreenName, Stats
+from pokemon.packs import load_facts
+from vision.observation import Menu, Player
 
 MAP = Observation("overworld", map_id=0)
 

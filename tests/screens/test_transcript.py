@@ -1,8 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gen1.messages import Transcript
-from gen1.observation import Menu, Observation
+from pokemon.observation import Observation
+from pokemon.transcript import Transcript
+from vision.observation import Menu
 
 MAP = Observation("overworld")
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from gen1.observation import Card, Item, Pokemon
-from gen1.recall import Recall
 from gen1.screens import parse
 from gen1.screens.broken_boxes import leave_scene_in_doubt
 from gen1.screens.mending import with_left_sides, with_right_sides
+from pokemon.memory.recall import Recall
+from pokemon.observation import Card, Item, Pokemon
 
 
 def bag(canvas, *entries):

@@ -25,7 +25,7 @@ def test_the_demo_wins_the_badge_by_buttons_alone(tmp_path):
 
 
 def test_a_demo_that_falls_short_says_so_and_fails(monkeypatch):
-    monkeypatch.setattr(demo, "MOST_CALLS", 1)
+    monkeypatch.setattr(demo, "MAX_CALLS", 1)
     result = CliRunner().invoke(main, ["demo", "--headless"])
     assert (result.exit_code, "gave up" in result.output, "Reached" in result.output) == (1, True, False)
 

@@ -9,16 +9,17 @@ from click.testing import CliRunner
 
 from autopilot.result import Result
 from gbrig.cli import main
-from gen1.observation import Move, Observation, Player, Pokemon
-from gen1.packs import load_facts
 from gen1.story.cast import called, figures
 from mcp_server.host import Call, Host
+from pokemon.observation import Move, Observation, Pokemon
+from pokemon.packs import load_facts
+from pokemon.vision.shadow import Shadow
 from study.fan import lore
 from study.fan.itinerary import itinerary, load_outings
 from study.fan.judge import Judge
 from study.fan.truth import Truth
 from study.route import load_route
-from vision.shadow import Shadow
+from vision.observation import Player
 
 RED = load_facts("red")
 KANTO = load_route("hall-of-fame")

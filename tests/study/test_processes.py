@@ -12,10 +12,10 @@ from unittest.mock import Mock
 import psutil
 import pytest
 
-from hal.errors import BadInput, GbrigError
+from common.errors import BadInput, GbrigError
 from study.ab import batch, processes
 from study.ab.plan import Plan, load_plan
-from study.ab.sealed_run import Parcel, Trial, run_sealed
+from study.ab.sealed_run import RunInputs, Trial, run_sealed
 
 KEY = "made-up-key-0123456789"
 ARM = {"name": "a", "perception": "ram"}
@@ -49,7 +49,7 @@ def run_program(tmp_path, monkeypatch):
         monkeypatch.setenv("PYTHONPATH", str(tmp_path))
         plan = Plan(goal="first-pal", seeds=[1], arms=[ARM], budget={"wall_minutes": wall_minutes})
         trial = Trial(plan=plan, arm=plan.arms[0], seed=1)
-        return run_sealed(Parcel(trial.model_dump_json(exclude_unset=True), {}, "stand_in"))
+        return run_sealed(RunInputs(trial.model_dump_json(exclude_unset=True), {}, "stand_in"))
 
     return run
 

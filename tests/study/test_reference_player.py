@@ -3,10 +3,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from common.errors import BadInput
 from gbrig.cli import main
 from gbrig.runners.simulate import _objection
 from hal.buttons import Button
-from hal.errors import BadInput
 from study.player import play as follow
 from study.route import load_route
 

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from gen1.packs import load_facts
+from common.documents import read_toml
 from gen1.story.cast import called, figures
-from hal.documents import read_toml
+from pokemon.packs import load_facts
 from study.player import play
 from study.route import SHIPPED_ROUTES, Route, load_route
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from calibration.shading import native_screen
 from gen1.rom import read_art, read_facts
 from gen1.rom.practice import SHIPPED_ROM
-from gen1.terrain import terrain
-from vision.reader import ScreenReader
-from vision.tracker import Tracker
+from pokemon.terrain import terrain
+from pokemon.vision.reader import ScreenReader
+from pokemon.vision.tracker import Tracker
 
 PALETTES = [(0, 1, 2, 3)] * 4 + [(2, 3, 3, 3), (1, 2, 3, 3), (0, 0, 1, 2), (2, 1, 2, 3), (3, 2, 1, 0), (1, 1, 2, 2)]
 

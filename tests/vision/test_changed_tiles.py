@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from gen1.rom import read_art, read_facts
-from gen1.terrain import terrain
+from pokemon.terrain import terrain
+from pokemon.vision.reader import ScreenReader
 from tests.vision import toy_game as toy
 from tests.vision.test_tracker import Film, place
 from tests.vision.toy_game import SEA, TOWN, paint, screen, with_box
-from vision.reader import ScreenReader
 
 COMMON = 0  # a tile that these tests lay over half of the town
 CHANGES = {

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from gen1.rom import read_art, read_facts
-from gen1.terrain import terrain
+from pokemon.terrain import terrain
+from pokemon.vision.motion import Position
+from pokemon.vision.tracker import Tracker
+from pokemon.vision.trail import Trail
 from tests.vision import toy_game as toy
 from tests.vision.test_tracker import place
-from vision.motion import Position
-from vision.tracker import Tracker
-from vision.trail import Trail
 
 
 @pytest.fixture

@@ -6,23 +6,23 @@ import numpy as np
 import pytest
 
 from calibration.shading import native_screen
+from common.errors import BadInput
 from gbrig.assembly import open_host
-from gen1 import packs
-from gen1.observation import Move, Observation, Pokemon
 from gen1.releases import GAMES
 from gen1.rom import read_art, read_facts
 from gen1.rom.practice import SHIPPED_ROM
 from gen1.screens.contradictions import contradictions
 from hal.buttons import Button
-from hal.errors import BadInput
 from hal.sim import SimHal
+from pokemon import packs
+from pokemon.observation import Move, Observation, Pokemon
+from pokemon.vision.classify import Classification
+from pokemon.vision.learn import fingerprint_art
+from pokemon.vision.pack import load_library
+from pokemon.vision.stored import write_fingerprints
+from pokemon.vision.tracker import Tracker
 from tests.screens.conftest import Canvas
 from tests.vision import toy_game as toy
-from vision.classify import Classification
-from vision.learn import fingerprint_art
-from vision.pack import load_library
-from vision.stored import write_fingerprints
-from vision.tracker import Tracker
 
 LOGO = np.random.default_rng(1).integers(0, 4, (80, 8, 8), np.uint8)
 

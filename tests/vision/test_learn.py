@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
+from common.errors import BadInput
 from gbrig.cli import main
-from gen1.facts import ItemFacts
-from gen1.packs import FACTS_FILE, SHIPPED, load_facts, pack_file, user_folder, write_facts
 from gen1.releases import GAMES
 from gen1.rom.practice import SHIPPED_ROM
-from hal.errors import BadInput
-from vision.reader import ScreenReader
-from vision.stored import FILE, read_fingerprints
+from pokemon.facts import ItemFacts
+from pokemon.packs import FACTS_FILE, load_facts, pack_file, user_folder, write_facts
+from pokemon.vision.reader import ScreenReader
+from pokemon.vision.stored import FILE, read_fingerprints
 
 
 def learn(*arguments):
@@ -26,7 +26,7 @@ def test_learning_gives_the_shipped_pack(game, rom, tmp_path):
     learnt = sorted((tmp_path / "packs" / game).iterdir())
     assert [file.name for file in learnt] == ["facts.json.gz", FILE]
     assert load_facts(game, tmp_path) == load_facts(game)
-    assert read_fingerprints(learnt[1]) == read_fingerprints(SHIPPED / game / FILE)
+    assert read_fingerprints(learnt[1]) == read_fingerprints(pack_file(game, FILE))
 
 
 def test_a_pack_with_a_base_holds_only_what_differs_and_reads_back_whole(tmp_path):

@@ -4,15 +4,16 @@ import cv2
 import numpy as np
 import pytest
 
-from gen1.observation import Npc, Place, Player, Stride
-from gen1.terrain import Terrain
+from pokemon.observation import Npc, Place
+from pokemon.terrain import Terrain
+from pokemon.vision.annotate import ZOOM, annotate
+from pokemon.vision.classify import Classification
+from pokemon.vision.people import vouches_for_faint_matches
+from pokemon.vision.reader import ScreenReader, anchoring
+from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite
 from tests.vision import toy_game as toy
 from tests.vision.toy_game import TOWN, paint, screen, with_box
-from vision.annotate import ZOOM, annotate
-from vision.classify import Classification
-from vision.people import vouches_for_faint_matches
-from vision.reader import ScreenReader, anchoring
-from vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite
+from vision.observation import Player, Stride
 
 
 @pytest.fixture(scope="module")

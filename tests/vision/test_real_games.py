@@ -5,8 +5,8 @@ import cv2
 import pytest
 
 from calibration.shading import native_screen
-from vision.reader import ScreenReader
-from vision.stills import read_still
+from pokemon.vision.reader import ScreenReader
+from pokemon.vision.stills import read_still
 
 pytestmark = pytest.mark.anyio
 

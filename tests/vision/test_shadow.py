@@ -4,9 +4,10 @@ from dataclasses import replace
 import cv2
 import pytest
 
-from gen1.observation import Item, Move, Observation, Player, Pokemon, Stats, Stride
+from pokemon.observation import Item, Move, Observation, Pokemon, Stats
+from pokemon.vision.shadow import LOG_FILE, SETTLED_FRAMES, FieldTally, Shadow
 from tests.vision.toy_game import flat, screen
-from vision.shadow import LOG_FILE, SETTLED_FRAMES, FieldTally, Shadow
+from vision.observation import Player, Stride
 
 HERE = Observation("overworld", map_id=3, player=Player(5, 6, "up"), walkable=("0110",), npcs=())
 SPEECH = replace(HERE, scene="dialogue", dialogue="Fine day", text=("Fine day",), walkable=None, npcs=None)

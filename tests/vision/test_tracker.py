@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gen1.observation import STEPS
+from pokemon.vision.tracker import Tracker
 from tests.vision import toy_game as toy
 from tests.vision.toy_game import CORRIDOR, LEFT_HOUSE, RIGHT_HOUSE, ROAD, TOWN, paint, screen, with_box
-from vision.tracker import Tracker
+from vision.observation import STEPS
 
 
 @pytest.fixture(scope="module")

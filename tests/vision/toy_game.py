@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.screen import Screen
-from gen1 import symbols
-from gen1.facts import OUTSIDE, Connection, Floor, GameFacts, GameMap, MapObject, Slide, Swap, Tileset, Warp
-from gen1.observation import STEPS
-from gen1.packs import write_facts
 from gen1.rom.art import Art, SpriteSheet
-from gen1.terrain import MARGIN, Terrain
-from vision.learn import fingerprint_art
-from vision.stored import write_fingerprints
+from pokemon import symbols
+from pokemon.facts import OUTSIDE, Connection, Floor, GameFacts, GameMap, MapObject, Slide, Swap, Tileset, Warp
+from pokemon.packs import write_facts
+from pokemon.terrain import MARGIN, Terrain
+from pokemon.vision.learn import fingerprint_art
+from pokemon.vision.stored import write_fingerprints
+from vision.observation import STEPS
 
 NAME = "toy"
 TOWN, ROAD, LEFT_HOUSE, RIGHT_HOUSE, CORRIDOR, CAVE, SHOP, LIFT, DOJO, SEA, SUBWAY = range(11)

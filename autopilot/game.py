@@ -1,0 +1,72 @@
+"""The interface through which a game plugs into the play loop and the server. docs/adding-a-game.md has an example."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Generic, cast
+
+from autopilot.commentary import Commentator
+from autopilot.panels import Panels
+from autopilot.session import Link, Session
+from autopilot.state import GameState
+from autopilot.timing.rules import Timing
+from autopilot.tools import Tool
+from calibration.screen import Screen
+from common.notices import Notices
+from hal.interface import Capture
+from vision.observation import Observation, Seen
+
+
+class Game(Generic[Seen]):
+    """What gbrig knows of one game. A subclass overrides what it knows, and one is made at each power-on."""
+
+    name: str | None = None
+    observation_type: type[Seen] = cast("type[Seen]", Observation)  # what `read` returns
+    timing: Timing[Seen] = Timing()  # when it is at rest, and when it waits for a press
+    guide = ""  # lines for the playing guide
+
+    @classmethod
+    def tools(cls) -> Mapping[str, Tool]:
+        """Return the tools that this game adds to those that every game has."""
+        return {}
+
+    @property
+    def uses_profiles(self) -> bool:
+        """Whether it may have screens that `read` does not know, so that the tools for profiles are of use."""
+        return True
+
+    def load(self) -> None:
+        """Do now whatever would make a later look slow. It is called if the game runs in real time."""
+
+    def judge(self, screen: Screen) -> float:
+        """Say from 0 to 1 how surely this is a screen of this game, cut rightly out of the capture."""
+        return 0
+
+    def read(self, screen: Screen, frame: int) -> Seen:
+        """Say what the screen means. It is called for each look, with the frame at which the picture was taken."""
+        return self.observation_type("unknown")
+
+    def start(self, link: Link[Seen], folder: Path, notices: Notices) -> Session[Seen]:
+        """Return the session that plays the game. Its state's followers say what to add after an action."""
+        state = GameState(link.perception, self.observation_type("unknown"), folder, notices)
+        state.game = self.name
+        return Session(link, state, self.timing)
+
+    def panels(self, state: GameState[Seen], capture: Capture, settle_frames: int) -> Panels:
+        """Return the game's panels of the overlay. `settle_frames` is how far `state` can be ahead of the picture."""
+        return Panels()
+
+    def commentator(self) -> Commentator:
+        """Return what puts this game's calls into words, and finds its milestones."""
+        return Commentator()
+
+
+class NoPack(Game[Observation]):
+    """A cartridge that gbrig knows nothing about. It gets buttons, screenshots, scripts and profiles."""
+
+    def __init__(self, why: str) -> None:
+        self._why = why
+
+    def start(self, link: Link[Observation], folder: Path, notices: Notices) -> Session[Observation]:
+        session = super().start(link, folder, notices)
+        session.state.no_pack = self._why
+        return session

@@ -1,0 +1,35 @@
+"""Objectives, and the interface through which a game says that one has been met."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from common.errors import BadInput
+
+Kind = Literal["gym", "grind", "heal", "explore", "story"]
+
+
+class Objective(BaseModel, frozen=True, extra="forbid"):
+    id: int
+    kind: Kind
+    text: str
+    target: str | int | None = None  # with none, only a heal objective finishes by itself
+    done: bool = False
+    saved_at: int | None = None  # the play time, in frames, of the first save in which it was done
+
+
+class Progress(NamedTuple):
+    met: bool = False
+    text: str | None = None
+
+
+class Targets:
+    """Judges objectives by their targets. In a game whose screens are not read, there are no targets."""
+
+    def checked(self, kind: Kind, target: str | int) -> str | int:
+        """Return the target as observations spell it, or raise BadInput."""
+        raise BadInput("Leave the target out: no known game is on screen.")
+
+    def progress(self, objective: Objective) -> Progress:
+        """Return how far along the objective is now."""
+        return Progress()

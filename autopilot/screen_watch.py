@@ -1,0 +1,66 @@
+"""Looks at the game, and keeps track of when its screen last changed."""
+
+from typing import Generic
+
+from autopilot.observer import Observer
+from autopilot.perception import Perception
+from autopilot.timing.freeze import FreezeWatch
+from autopilot.timing.rules import Timing
+from vision.observation import Seen
+
+UNREAD_SCENES = ("unknown", "transition", "title")  # nothing was read, so only the pixels can show a change
+
+
+class ScreenWatch(Generic[Seen]):
+    """Times the screen's changes by when it was looked at, so that a slow look is no evidence."""
+
+    def __init__(
+        self, observer: Observer[Seen], perception: Perception[Seen], timing: Timing[Seen], freeze: FreezeWatch
+    ) -> None:
+        self.meaning: object = None
+        self.changed_at = 0  # the frame at which `meaning` last changed
+        self.picture_moved = False  # at the last look
+        self._observer, self._perception, self._timing, self._freeze = observer, perception, timing, freeze
+        self._picture = self._off_map_at = 0
+        self._drawing = self._viewer_waits = False
+
+    @property
+    def still_frames(self) -> int:
+        """For how long the screen has meant the same."""
+        return self._observer.now - self.changed_at
+
+    @property
+    def map_frames(self) -> int:
+        """For how long the bare map has been in view."""
+        return self._observer.now - self._off_map_at
+
+    def keep_drawing(self, wanted: bool = True) -> None:
+        """Have an emulator draw every look of this action, for a tool that works on the picture."""
+        self._drawing = wanted
+
+    def draw_once(self) -> None:
+        """Have an emulator draw the next look, for a viewer. Safe from any thread."""
+        self._viewer_waits = True
+
+    def take_need_of_picture(self) -> bool:
+        """Say whether the next look has to be drawn."""
+        needed = self._drawing or self._viewer_waits or self._perception.needs_picture
+        self._viewer_waits = False
+        return needed
+
+    def look(self, frame: int) -> bool:
+        """Look at the game, and say whether the screen's meaning has changed."""
+        was_frozen = self._freeze.frozen
+        seen = self._observer.look(frame, frozen=was_frozen)
+        picture = self._perception.fingerprint()
+        self.picture_moved, self._picture = picture != self._picture, picture
+        if self.picture_moved:
+            self._freeze.picture_changed()
+            if was_frozen:
+                seen = self._observer.look(frame)
+        if seen.scene != "overworld":
+            self._off_map_at = frame
+        meaning = picture if seen.scene in UNREAD_SCENES else self._timing.meaning(seen)
+        if changed := meaning != self.meaning:
+            self.meaning, self.changed_at = meaning, frame
+        return changed

@@ -1,0 +1,41 @@
+"""Everything that is known about a running game, with no means to change it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from autopilot.journal import Journal
+from autopilot.objectives import Targets
+from autopilot.observer import Observer
+from autopilot.perception import Perception
+from autopilot.profiles.hud import Hud
+from autopilot.replies import Reporter
+from autopilot.result import Result
+from autopilot.stuck import StuckWatch
+from autopilot.unfinished import UnfinishedCalls
+from common.notices import Notices
+from vision.observation import Seen
+
+RESTARTED = "The console has restarted, and all since the last save is lost."
+
+
+class GameState(Observer[Seen]):
+    """An observer, with the state that outlives a call in any game. Observe tools are handed this."""
+
+    def __init__(self, perception: Perception[Seen], first: Seen, folder: Path, notices: Notices | None = None) -> None:
+        super().__init__(perception, first, folder, notices)
+        self.describe_rig: Callable[[], dict[str, object]] = dict  # for a tool that may not touch the HAL
+        self.reporter: Reporter[Seen] = Reporter()
+        self.stuck: StuckWatch[Seen] = StuckWatch(self)
+        self.journal = Journal(self, Targets())
+        self.hud = Hud(self)
+        self.unfinished = UnfinishedCalls()
+        self.followers = self.stuck, self.journal, self.hud, self.unfinished
+
+    @property
+    def memory_edits(self) -> Sequence[str]:
+        """A sentence for each edit from outside that has been found in what the game remembers."""
+        return ()
+
+    def result_of_restart(self) -> Result:
+        """Return how an action ends when the game goes back to its title."""
+        return Result("interrupted", RESTARTED, cause="restarted")

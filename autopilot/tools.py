@@ -1,0 +1,93 @@
+"""Declares tools. What a tool may do follows from the type of its first argument, which the server supplies."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from types import ModuleType
+from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar, cast
+
+from pydantic import BeforeValidator, WithJsonSchema
+
+from autopilot.answer import Answer
+from autopilot.result import Result
+from autopilot.session import Session
+from autopilot.state import GameState
+from hal.buttons import Button
+
+Arguments = ParamSpec("Arguments")
+AnyState = TypeVar("AnyState", bound=GameState[Any])
+AnySession = TypeVar("AnySession", bound=Session[Any])
+
+
+def _any_case(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_any_case)  # for a choice of lower-case words: Annotated[Direction, AnyCase]
+ButtonName = Annotated[Button, AnyCase, WithJsonSchema({"type": "string", "enum": [str(b) for b in Button]})]
+
+
+class Needs(Enum):
+    """What a tool cannot work without. One that declares none of these is offered in every game and setting."""
+
+    PERCEPTION = auto()  # an observation, which the screenshot perception does not give
+    PACK = auto()  # a game whose screens can be read
+    PROFILE = auto()  # a game that has screens which no pack reads
+    HINTS = auto()  # the operator's leave to tell what only a walkthrough knows
+    EMULATOR = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """A function that the agent can call. Its signature is its schema, and its docstring is its description."""
+
+    run: Callable[..., Any]
+    tags: frozenset[Enum] = field(default=frozenset(), kw_only=True)  # what it `Needs`, and any tags of its game's
+
+
+@dataclass(frozen=True, slots=True)
+class ObserveTool(Tool):
+    """A tool that is handed the GameState, which has neither pad nor clock."""
+
+    run: Callable[Concatenate[GameState[Any], ...], Answer]
+    read_only: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class ActTool(Tool):
+    """A tool that is handed the Session, and has it alone until it returns."""
+
+    run: Callable[Concatenate[Session[Any], ...], Result]
+
+
+AnyTool = TypeVar("AnyTool", bound=Tool)
+
+
+def observe_tool(run: Callable[Concatenate[AnyState, Arguments], Answer]) -> ObserveTool:
+    """Declare a tool that only looks."""
+    return ObserveTool(cast("Any", run))
+
+
+def note_tool(run: Callable[Concatenate[AnyState, Arguments], Answer]) -> ObserveTool:
+    """Declare a tool that cannot press buttons, but stores or passes on what the agent writes."""
+    return ObserveTool(cast("Any", run), read_only=False)
+
+
+def act_tool(run: Callable[Concatenate[AnySession, Arguments], Result]) -> ActTool:
+    """Declare a tool that presses buttons or lets time pass."""
+    return ActTool(cast("Any", run))
+
+
+def tagged(*tags: Enum) -> Callable[[AnyTool], AnyTool]:
+    """Declare what a tool needs, or how its game should treat its replies."""
+    return lambda tool: replace(tool, tags=tool.tags | frozenset(tags))
+
+
+def tools_in(package: ModuleType) -> dict[str, Tool]:
+    """Return the tools that the modules of a package declare, by name."""
+    modules = (
+        importlib.import_module(f"{package.__name__}.{each.name}") for each in pkgutil.iter_modules(package.__path__)
+    )
+    return {name: tool for module in modules for name, tool in vars(module).items() if isinstance(tool, Tool)}

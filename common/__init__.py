@@ -1,0 +1,1 @@
+"""Errors, files and notices: the plumbing that every other folder uses."""

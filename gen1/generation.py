@@ -1,0 +1,22 @@
+"""Generation I, as the entry point that pokemon/generation.py finds."""
+
+from pathlib import Path
+
+from gen1 import battery
+from gen1.battle import rules as battle
+from gen1.languages import LANGUAGES
+from gen1.releases import GAMES, RED
+from gen1.screens import rules as screens
+from gen1.story import rules as story
+from pokemon.generation import Generation
+
+GENERATION = Generation(
+    releases=GAMES,
+    default_release=RED,
+    languages=tuple(LANGUAGES.values()),
+    packs=Path(__file__).parent / "packs_data",
+    screens=screens,
+    battle=battle,
+    story=story,
+    saves=battery,
+)

@@ -1,0 +1,1 @@
+"""Generation I's StoryRules."""

@@ -1,0 +1,101 @@
+"""A pilot that weakens a wild Pokémon and throws balls at it."""
+
+from autopilot.result import Stop
+from gen1.battle.catching import GOOD_ODDS, MASTER_BALL, Ball, balls_in, catch_chance, harmless_moves, softening_move
+from gen1.battle.medicine import Treatment
+from gen1.only_one import FixedEncounter
+from pokemon.battle.only_one import is_named, only_one_stop
+from pokemon.battle.pilot import Pilot
+from pokemon.menus.choosing import pick
+from pokemon.observation import Move
+from pokemon.session import PokemonSession
+
+SAFARI_THROW = 0  # its place in that menu
+MAX_SOFTENING_TURNS = 12
+MAX_HP_SHARE_TO_THROW = 0.75  # at one that comes once: above it, a bag of balls is soon gone for nothing
+TOO_FRESH = "No move of the one who is out is sure to weaken it safely, and balls would be wasted as it is. "
+NEARLY_AS_GOOD = 0.75  # of the best ball's odds, for which a cheaper one is thrown
+
+
+class Catcher(Pilot):
+    """`ball` is an English name. Without one, any but a Master Ball may be thrown."""
+
+    def __init__(self, session: PokemonSession, ball: str | None) -> None:
+        super().__init__(session, session.adviser.policy, flee=False, may_stop=True)
+        self._ball, self._turns = ball, 0
+        self._catches = self._adviser.catches
+        self._softener: Move | None = None
+        self.quarry = self._field.their_panel.name if self._field.their_panel else None
+
+    @property
+    def has_caught(self) -> bool:
+        return self._adviser.catches > self._catches
+
+    def _guard(self, encounter: FixedEncounter) -> None:
+        """A hunt for this very Pokémon goes on while nothing but a ball can end the battle."""
+        session, theirs, ours = self._session, self._field.their_panel, self._field.our_panel
+        if not theirs or not is_named(session, self.quarry):
+            raise only_one_stop(session, encounter)
+        if theirs.status in ("PSN", "BRN") or self._field.theirs.may_hurt_itself:
+            raise only_one_stop(session, encounter, "It may faint by itself, of poison, a burn, seeds or confusion. ")
+        strategy = self._strategy()
+        if encounter.survives_blackout or strategy.bench or not ours:
+            return
+        if not strategy.duel and self._is_unread(ours):
+            return  # the next step reads its summary, which costs no turn
+        if not strategy.duel or strategy.duel.may_faint_in_an_idle_turn:
+            raise only_one_stop(session, encounter, f"{ours.name} may faint, and nobody else is left. ")
+
+    def _needs_the_bag(self) -> bool:
+        return True
+
+    def _should_run(self, strategy: object) -> bool:
+        return False
+
+    def _safari_command(self) -> None:
+        pick(self._session, SAFARI_THROW)
+
+    def _attack(self) -> None:
+        session = self._session
+        balls = {name: one for name, one in balls_allowed(session, self._ball).items() if name not in self._useless}
+        ours, enemy = self._field.player(session.seen), self._field.enemy(session.seen)
+        if not balls:
+            raise self._no_ball_stop()
+        odds = {name: catch_chance(one, enemy) if enemy else 1 for name, one in balls.items()}
+        name = next(name for name in balls if odds[name] >= NEARLY_AS_GOOD * max(odds.values()))
+        self._softener = None
+        if ours and enemy and self._turns < MAX_SOFTENING_TURNS:
+            moves = self._field.our_moves
+            self._softener = softening_move(session.facts, moves, ours, enemy, balls[name])
+            if encounter := self._field.fixed_encounter(session.seen):
+                harmless = harmless_moves(session.facts, moves, ours, enemy)
+                self._softener = softening_move(session.facts, harmless, ours, enemy, balls[name])
+                is_fresh = (enemy.seen.hp_fraction or 0) > MAX_HP_SHARE_TO_THROW and not enemy.seen.status
+                if is_fresh and not self._softener and odds[name] < GOOD_ODDS:
+                    raise only_one_stop(session, encounter, TOO_FRESH)
+        self._turns += 1
+        if self._softener:
+            super()._attack()
+        else:
+            self._give(Treatment(name))
+
+    def _no_ball_stop(self) -> Stop:
+        facts, bag = self._session.facts, self._session.seen.bag or ()
+        if self._useless & balls_in(facts, bag).keys():
+            reason = "The game refuses the ball: the box may be full. The battle is still on."
+            return Stop("interrupted", reason, "box_full")
+        others = ", ".join(f"{item.count} {item.name}" for item in bag if item.name in balls_in(facts, bag))
+        wanted = facts.item_named[self._ball].name if self._ball else "ordinary ball"
+        reason = f"No {wanted} is left. The bag still has {others}: name one." if others else "The balls have run out."
+        return Stop("interrupted", f"{reason} The battle is still on.", "no_balls")
+
+    def _choose_move(self, moves: list[Move]) -> Move | None:
+        """None backs out of the list, where the move has turned out to be spent or disabled."""
+        return next((move for move in moves if self._softener and move.name == self._softener.name), None)
+
+
+def balls_allowed(session: PokemonSession, ball: str | None) -> dict[str, Ball]:
+    facts = session.facts
+    held = balls_in(facts, session.seen.bag or ())
+    keys = {name: facts.item_named[name].key for name in held}
+    return {name: one for name, one in held.items() if (keys[name] == ball if ball else keys[name] != MASTER_BALL)}

@@ -1,0 +1,98 @@
+"""The questions that come when a Pokémon with four moves would learn a fifth."""
+
+from collections.abc import Callable, Sequence
+
+from autopilot.result import Result, Stop
+from common.errors import BadInput
+from gen1.battle.movesets import is_hm_move, least_useful
+from hal.buttons import Button
+from pokemon.battle.adviser import OFFER_SCREENS, MoveOffer
+from pokemon.battle.policy import BattlePolicy
+from pokemon.battle.steps import NO, YES
+from pokemon.dialogue.confirmed_presses import answer
+from pokemon.dialogue.speech import read_on
+from pokemon.labels import find_label, plain
+from pokemon.language.messages import MessageKind
+from pokemon.menus.choosing import ERRAND_FRAMES, NotOffered, current_menu, pick
+from pokemon.observation import Pokemon, ScreenName
+from pokemon.session import PokemonSession
+
+MAX_QUESTIONS = 8
+NO_MOVE = ("none", "no", "nothing")
+
+
+def waiting_offer(session: PokemonSession) -> MoveOffer | None:
+    return session.adviser.offer if session.seen.screen in OFFER_SCREENS else None
+
+
+def report_offer(session: PokemonSession, offer: MoveOffer) -> Result:
+    """Tell the agent of the new move. If a battle brought it, repeating the call then declines it."""
+    offer.reported = True
+    known = [move.name for move in _learner(session, offer).moves]
+    old = f"one of {', '.join(known)}" if known else "a move"
+    reason = f"{offer.who} can learn {offer.move} by forgetting {old}."
+    if known:
+        reason += f" The least useful is {_least_useful(session, offer, known, session.adviser.policy)}."
+    reason += ' Use learn_move, with the move to forget or "none".'
+    return Result("interrupted", reason, cause="new_move")
+
+
+def settle_offer(session: PokemonSession, offer: MoveOffer, policy: BattlePolicy, *, may_stop: bool) -> None:
+    """Answer as the policy says. Raises Stop, once, if that is to ask."""
+    move = session.facts.move_named.get(offer.move)
+    if move and (policy.learn == "auto" or move.key in policy.keep_moves):
+        _answer(session, offer, lambda known: _least_useful(session, offer, known, policy))
+    elif policy.learn == "ask" and may_stop and not offer.reported:
+        raise Stop.because_of(report_offer(session, offer))
+    else:
+        _answer(session, offer, None)
+
+
+def answer_offer(session: PokemonSession, offer: MoveOffer, forget: str) -> None:
+    """`forget` is an old move, or else the new one or "none"."""
+    facts = session.facts
+
+    def chosen(known: Sequence[str]) -> str:
+        index = find_label(forget, known, facts)
+        if index is None:
+            raise NotOffered(forget, [*known, "none"])
+        if (move := facts.move_named.get(known[index])) and is_hm_move(facts, move):
+            raise BadInput(f"{move.name} came from an HM, and cannot be forgotten. Name another move.")
+        return known[index]
+
+    declines = plain(forget) in map(plain, NO_MOVE) or find_label(forget, [offer.move], facts) is not None
+    _answer(session, offer, None if declines else chosen)
+
+
+def _answer(session: PokemonSession, offer: MoveOffer, choose: Callable[[Sequence[str]], str] | None) -> None:
+    """`choose` is given the list of old moves, and names one of them or the new one. Without it, it is declined."""
+    session.budget.allow(ERRAND_FRAMES)
+    for _ in range(MAX_QUESTIONS):
+        if waiting_offer(session) is not offer:
+            return
+        if session.seen.screen == ScreenName.YES_NO:
+            gives_up = session.facts.release.language.match(MessageKind.GIVE_UP_MOVE, session.seen.dialogue or "")
+            pick(session, YES if bool(gives_up) == (choose is None) else NO)
+            continue
+        known = current_menu(session).options
+        if choose and (name := choose(known)) in known:
+            pick(session, known.index(name))
+        else:
+            choose = None
+            answer(session, Button.B)
+            read_on(session)
+    raise Stop("interrupted", "The game keeps asking about the new move. Answer with choose.", cause="question")
+
+
+def _learner(session: PokemonSession, offer: MoveOffer) -> Pokemon:
+    namesakes = [member for member in session.seen.party or () if member.name == offer.who]
+    return namesakes[0] if len(namesakes) == 1 else Pokemon(offer.who)
+
+
+def _least_useful(session: PokemonSession, offer: MoveOffer, known: Sequence[str], policy: BattlePolicy) -> str:
+    facts = session.facts
+    if any(name not in facts.move_named for name in (*known, offer.move)):
+        return offer.move
+    species = session.adviser.field.species_of(_learner(session, offer))
+    moves = [facts.move_named[name] for name in (*known, offer.move)]
+    return least_useful(facts, species, moves, policy.keep_moves).name

@@ -1,0 +1,283 @@
+"""Makes a battle's decisions one at a time, within the policy."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from autopilot.result import Stop
+from common.errors import BadInput
+from gen1.battle.medicine import MEDICINES, Kit, Medicine, Treatment
+from gen1.battle.strategy import LIKELY_FAINT, Strategy, Switch
+from gen1.battle.tactics import best_move, usable
+from gen1.only_one import FixedEncounter
+from hal.buttons import Button
+from pokemon.battle.only_one import is_named, only_one_stop
+from pokemon.battle.policy import BattlePolicy
+from pokemon.battle.steps import (
+    FIGHT,
+    MOVE_DETAILS_FRAMES,
+    NO,
+    RUN,
+    YES,
+    give,
+    open_party,
+    read_bag,
+    read_fighter,
+    send_out,
+)
+from pokemon.dialogue.confirmed_presses import changes
+from pokemon.language.messages import MessageKind
+from pokemon.menus.choosing import current_menu, pick, point_at
+from pokemon.observation import Move, Pokemon, ScreenName
+from pokemon.session import PokemonSession
+
+MAX_ESCAPES = 10  # each failure adds 30 in 256 to the next try, so only a trainer's battle outlasts these
+FULL_HP_SHARE = 0.9  # from here up, healing changes next to nothing
+# Where a press can bear on how the battle ends
+_TURN_SCREENS = (ScreenName.BATTLE_MENU, ScreenName.MOVES, ScreenName.MIMIC, ScreenName.USE_NEXT, ScreenName.PARTY)
+
+
+class Pilot:
+    """Each decision follows from the screen, so a new pilot can take over at any point.
+
+    With `flee` it runs from every wild Pokémon, and with `cautious` from one that nobody can beat.
+    It plays no turn against a Pokémon that comes only once, unless `given_up` is its name.
+    """
+
+    def __init__(
+        self,
+        session: PokemonSession,
+        policy: BattlePolicy,
+        *,
+        flee: bool,
+        may_stop: bool,
+        cautious: bool = False,
+        given_up: str | None = None,
+    ) -> None:
+        self._given_up = given_up
+        self.policy, self.may_stop = policy, may_stop
+        self._session, self._flee, self._cautious = session, flee, cautious
+        self._adviser = session.adviser
+        self._field = self._adviser.field
+        self._escapes = 0
+        self._refused: set[str] = set()  # moves that this turn's list has shown to be disabled or spent
+        self._useless: set[str] = set()  # items that the game has refused
+        self._tried: set[tuple[str | None, int]] = set()  # the enemy, and a slot that has been sent against it
+        self._looked_at: set[object] = set()
+        self._backed_out = False
+        self._answers: dict[str | None, Callable[[], object]] = {
+            ScreenName.BATTLE_MENU: self._command,
+            ScreenName.SAFARI_MENU: self._safari_command,
+            ScreenName.MOVES: self._move,
+            ScreenName.MIMIC: lambda: pick(session, 0),
+            ScreenName.SWITCH_OFFER: self._switch_offer,
+            ScreenName.USE_NEXT: lambda: pick(session, YES),
+            ScreenName.PARTY: self._party,
+            ScreenName.YES_NO: self._question,
+            ScreenName.NAMING: lambda: changes(session, Button.START),
+        }
+
+    @property
+    def has_tried_to_run(self) -> bool:
+        return self._escapes > 0
+
+    def decide(self) -> None:
+        seen = self._session.seen
+        if seen.screen in _TURN_SCREENS and (encounter := self._field.fixed_encounter(seen)):
+            self._guard(encounter)
+        try:
+            self._answers.get(self._session.seen.screen, lambda: changes(self._session, Button.B))()
+        except BadInput:  # the menu closed by itself, as the old man's does
+            self._session.step()
+
+    def _guard(self, encounter: FixedEncounter) -> None:
+        if not is_named(self._session, self._given_up):
+            raise only_one_stop(self._session, encounter)
+
+    def _strategy(self) -> Strategy:
+        seen = self._session.seen
+        bag = tuple(item for item in seen.bag or () if item.name not in self._useless)
+        return Strategy(self._field, replace(seen, bag=bag), self.policy)
+
+    def _command(self) -> None:
+        self._refused.clear()
+        self._backed_out = False
+        if not (self._flee and self._may_run()) and self._look():
+            return
+        strategy = self._strategy()
+        if self._should_run(strategy):
+            if not self._escape_is_sure(strategy):
+                self._warn(strategy)
+            self._escapes += 1
+            pick(self._session, RUN)
+        elif not self._does_something_else(strategy):
+            self._warn(strategy)
+            self._attack()
+
+    def _attack(self) -> None:
+        pick(self._session, FIGHT)
+
+    def _safari_command(self) -> None:
+        pick(self._session, RUN)
+
+    def _look(self) -> bool:
+        """Read what the decisions need and is not remembered, once. It costs no turn."""
+        seen, panel = self._session.seen, self._field.our_panel
+        if not panel:  # a catching lesson, whose menus are the teacher's
+            return False
+        if self._is_unread(panel):
+            self._looked_at.add((panel.name, panel.max_hp))
+            read_fighter(self._session)
+            return True
+        if seen.bag is None and self._needs_the_bag() and "bag" not in self._looked_at:
+            self._looked_at.add("bag")
+            read_bag(self._session)
+            return True
+        return False
+
+    def _is_unread(self, panel: Pokemon) -> bool:
+        is_known = self._session.seen.party and panel.species and panel.stats and panel.moves
+        return not is_known and (panel.name, panel.max_hp) not in self._looked_at
+
+    def _needs_the_bag(self) -> bool:
+        return bool(self.policy.items)
+
+    @property
+    def _enemy_name(self) -> str | None:
+        return self._field.their_panel.name if self._field.their_panel else None
+
+    def _alternative(self, strategy: Strategy) -> Treatment | Switch | None:
+        return strategy.instead_of_attacking([slot for name, slot in self._tried if name == self._enemy_name])
+
+    def _does_something_else(self, strategy: Strategy) -> bool:
+        choice = self._alternative(strategy)
+        if isinstance(choice, Switch):
+            self._tried.add((self._enemy_name, choice.slot))
+            if open_party(self._session).screen == ScreenName.PARTY:
+                send_out(self._session, choice.slot)
+        elif choice:
+            self._give(choice)
+        return choice is not None
+
+    def _give(self, treatment: Treatment) -> None:
+        self._useless.add(treatment.item)
+        theirs, enemy = self._field.theirs, self._field.their_panel
+        if give(self._session, treatment):
+            self._useless.remove(treatment.item)
+            if enemy and MEDICINES.get(self._session.facts.item_named[treatment.item].key, Medicine()).revives:
+                theirs.hp_at_revival = enemy.hp_fraction
+
+    def _may_run(self) -> bool:
+        battle, panel = self._session.seen.battle, self._field.their_panel
+        if (battle and battle.kind == "trainer") or self._escapes >= MAX_ESCAPES:
+            return False
+        species = panel and self._field.species_of(panel)
+        return not species or (self._field.map, species.dex) != self._session.facts.release.story.guardian
+
+    def _should_run(self, strategy: Strategy) -> bool:
+        if not self._may_run():
+            return False
+        panel = self._field.their_panel
+        if panel and not self._field.species_of(panel):
+            return True  # a ghost, which nobody dares attack
+        if self._field.fixed_encounter(self._session.seen):
+            return self._flee  # the agent has named the act
+        if self._flee:
+            duel = strategy.duel
+            is_cornered = duel and not self._escape_is_sure(strategy) and duel.threat.chance_to_take(duel.hp)
+            return not (duel and is_cornered and duel.is_winning and duel.faint_chance < LIKELY_FAINT / 4)
+        if self._cautious and isinstance(self._alternative(strategy), Switch):
+            return False  # whoever has been out shares the experience
+        return strategy.is_harmless or (self._cautious and strategy.is_about_to_fall)
+
+    @staticmethod
+    def _escape_is_sure(strategy: Strategy) -> bool:
+        return strategy.duel is not None and strategy.duel.first == 1
+
+    def _warn(self, strategy: Strategy) -> None:
+        """Once in a battle, and again only if the agent has healed that member since."""
+        panel, warned = self._field.our_panel, self._adviser.warned_about
+        if not panel or not (self.may_stop and self.policy.warn):
+            return
+        is_news = not warned or (warned.max_hp == panel.max_hp and (panel.hp or 0) > (warned.hp or 0))
+        if warned and is_news:
+            self._adviser.warned_about = None
+        if not is_news or not strategy.is_about_to_fall:
+            return
+        if (panel.hp or 0) >= FULL_HP_SHARE * (panel.max_hp or 0) > 0:
+            self._warn_if_outmatched(panel, strategy)
+            return
+        self._adviser.warned_about = panel
+        bag, facts = self._session.seen.bag, self._session.facts
+        potions = Kit(facts, bag or (), BattlePolicy(items=tuple(MEDICINES))).healing(panel, 0)
+        options = [
+            "heal it with battle(item)" if potions or bag is None else "",
+            "allow items with set_battle_policy" if not self.policy.items and (potions or bag is None) else "",
+            "use battle(switch)" if strategy.bench else "",
+            "try battle(run)" if self._may_run() else "",
+        ]
+        raise Stop(
+            "interrupted",
+            f"{panel.name}, with {panel.hp} of {panel.max_hp} HP, is likely to faint"
+            + (", and the others are too weak to win. " if strategy.bench else ", and nobody else is left. ")
+            + ("Medicine would only put that off: the next blow undoes it. " if strategy.is_healing_futile else "")
+            + f"You can {''.join(f'{option}, or ' for option in options if option)}repeat the call to fight on.",
+            cause="low_hp",
+        )
+
+    def _warn_if_outmatched(self, panel: Pokemon, strategy: Strategy) -> None:
+        """Stop once where one blow may fell a healthy member, if running is possible or a blackout would follow."""
+        if self._adviser.warned_of_mismatch or (strategy.bench and not self._may_run()):
+            return
+        self._adviser.warned_of_mismatch = True
+        raise Stop(
+            "interrupted",
+            f"{panel.name} is healthy, but one blow of this enemy may fell it, and nobody else can win. "
+            f"You can {'try battle(run), or ' if self._may_run() else ''}repeat the call to fight on.",
+            cause="outmatched",
+        )
+
+    def _move(self) -> None:
+        """The list tells the PP of one move only, so the choice is made again once the cursor is on it."""
+        session = self._session
+        session.settle(MOVE_DETAILS_FRAMES)
+        menu = current_menu(session)
+        known = {move.name: move for move in self._field.our_moves}
+        shown = session.seen.battle and session.seen.battle.player
+        pointed = next((move for move in shown.moves if move.name == menu.selected), None) if shown else None
+        if pointed and not usable(pointed):
+            self._field.see_move(pointed)
+            self._refused.add(pointed.name)
+        moves = [known.get(name, Move(name)) for name in menu.options if name not in self._refused]
+        if not any(map(usable, moves)):  # the game would not have opened the list, so what is remembered is stale
+            moves = [Move(move.name) for move in moves]
+        best = self._choose_move(moves)
+        if not best:
+            changes(session, Button.B)
+        elif (index := menu.options.index(best.name)) != menu.cursor and best.pp is None:
+            point_at(session, index)
+        else:
+            pick(session, index)
+
+    def _choose_move(self, moves: list[Move]) -> Move | None:
+        seen = self._session.seen
+        return best_move(self._session.facts, moves, self._field.player(seen), self._field.enemy(seen))
+
+    def _switch_offer(self) -> None:
+        slot = self._strategy().free_switch()
+        if pick(self._session, NO if slot is None else YES).screen == ScreenName.PARTY and slot is not None:
+            send_out(self._session, slot)
+
+    def _party(self) -> None:
+        """B leaves the list unless somebody has to be sent out."""
+        out = self._field.our_panel
+        if self._backed_out or (out and out.hp == 0):
+            self._backed_out = False
+            send_out(self._session, self._strategy().replacement() or 0)
+        else:
+            self._backed_out = True
+            changes(self._session, Button.B)
+
+    def _question(self) -> None:
+        """A nickname, or a new move whose offer was not heard. Both are declined."""
+        language, question = self._session.facts.release.language, self._session.seen.dialogue or ""
+        pick(self._session, YES if language.match(MessageKind.GIVE_UP_MOVE, question) else NO)

@@ -1,0 +1,241 @@
+"""Go to somebody or something, on any map and by name or square, and talk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from autopilot.result import Result, Stop
+from autopilot.resuming import resuming_from, was_cut_short
+from common.errors import BadInput
+from gen1.only_one import EXCLUSIVE_CHOICES
+from gen1.story.cast import BINS, QUIZ, QUIZ_SQUARES, Figure
+from pokemon.battle.new_moves import waiting_offer
+from pokemon.dialogue.answers import Answers
+from pokemon.dialogue.bins import BinSearch
+from pokemon.dialogue.endings import BAG_FULL, await_sprites, unless_refused
+from pokemon.dialogue.speech import read_on
+from pokemon.dialogue.talking import address_from_any_side
+from pokemon.facts import GameFacts, GameMap, Square
+from pokemon.menus.choosing import close_menus, is_asked, require_no_question
+from pokemon.navigation.control import OnBattle, regain_control
+from pokemon.navigation.goals import Goal, on_square, sides_of
+from pokemon.navigation.intents import check_square, map_by_name, travel, whereabouts_of
+from pokemon.navigation.shortcuts import Leave
+from pokemon.observation import Place
+from pokemon.session import PokemonSession
+from pokemon.world.sightings import home, is_there, meant_by, told_of_arrival
+from pokemon.world.view import possible_spots, sprites
+
+
+@dataclass
+class _Visit:
+    """How far it has got."""
+
+    battles: int  # how many had begun before it
+    addressed: Figure | None = None
+    hoped_for: set[Figure] = field(default_factory=set)
+    ruled_out: set[Place] = field(default_factory=set)
+    rummaging_since: int | None = None  # how many messages there had been before the bin's
+    bins: BinSearch = field(default_factory=BinSearch)
+
+
+def visit(
+    session: PokemonSession,
+    who: str | None = None,
+    square: Square | None = None,
+    where: int | str | None = None,
+    on_battle: OnBattle = "stop",
+    leave: Leave = "free",
+    answers: Sequence[str] = (),
+) -> Result:
+    """Go and talk, and read the speech to its end or to the first question that `answers` does not reach.
+
+    `on_battle` also covers a trainer who is spoken to.
+    """
+    if who is None and square is None:
+        raise BadInput("Give who, or both x and y.")
+    game_map = None if where is None else map_by_name(session, where)
+    if game_map and square:
+        check_square(game_map, *square)
+    errand = "visit", who, square, where
+
+    def talk() -> Result:
+        begin = partial(_Visit, session.story.battles)
+        # The answers outlast a timeout, but not another call, which may have brought up another question.
+        timed_out = was_cut_short(session, "answers", errand, *answers)
+        with (
+            resuming_from(session, ("answers", errand, *answers), lambda: Answers(list(answers))) as given,
+            resuming_from(session, errand, begin, outlasts_interruptions=True) as progress,
+        ):
+            if not timed_out and (session.seen.scene == "overworld" or _is_question_for_agent(session)):
+                progress.addressed = None
+            return given.with_unused(_Visitor(session, progress, given, on_battle, leave).talk(who, square, game_map))
+
+    return told_of_arrival(session.state, talk, only_if_moved=True)
+
+
+def clear_the_way(session: PokemonSession, on_battle: OnBattle) -> None:
+    """Get ready to set off. A battle is played if `on_battle` allows it, and any other question stops the call."""
+    if session.seen.scene not in ("overworld", "battle"):
+        read_on(session)
+    if on_battle == "stop" or _is_question_for_agent(session):
+        require_no_question(session)
+    if session.seen.scene == "menu" and not waiting_offer(session):
+        close_menus(session)
+    if on_battle != "stop":
+        regain_control(session, on_battle)
+
+
+def _is_question_for_agent(session: PokemonSession) -> bool:
+    """Return whether a question is waiting that is no part of a battle. An evolution after one may offer a move."""
+    follows_battle = waiting_offer(session) and not session.state.menu_origin.is_player
+    return is_asked(session) and session.seen.scene != "battle" and not follows_battle
+
+
+class _Visitor:
+    def __init__(
+        self, session: PokemonSession, progress: _Visit, answers: Answers, on_battle: OnBattle, leave: Leave
+    ) -> None:
+        self._answers = answers
+        self._session, self._progress, self._on_battle, self._leave = session, progress, on_battle, leave
+        self._map_tracker = session.map_tracker
+
+    def talk(self, who: str | None, square: Square | None, game_map: GameMap | None) -> Result:
+        if not self._progress.addressed:
+            clear_the_way(self._session, self._on_battle)
+            if result := self._find_and_address(who, square, game_map):
+                return result
+        return self._listen()
+
+    def _find_and_address(self, who: str | None, square: Square | None, game_map: GameMap | None) -> Result | None:
+        """None once the first word is on screen."""
+        session = self._session
+        await_sprites(session)
+        map_id = game_map.id if game_map else whereabouts_of(session)
+        if square:
+            meant = [Figure("{},{}".format(*square), -1 if map_id is None else map_id, square)]
+        elif map_id is None:
+            raise Stop("interrupted", "The map is not known yet. Give map as well, or walk a little.", cause="lost")
+        else:
+            meant = meant_by(session.state, who or "", map_id, only_there=game_map is not None)
+        failure = None
+        while not self._was_beaten_on_the_way() and (left := [each for each in meant if self._may_be_there(each)]):
+            self._progress.hoped_for.update(left)
+            if not (near := self._on_this_map(left, certain=game_map is not None) or self._unplaced(left)):
+                self._go_towards(left)
+                continue
+            figure = min(near, key=self._rank)
+            if figure.name == BINS:
+                return self._progress.bins.run(session, self._rummage, self._walk_to)
+            if (result := self._address(figure)).done:
+                self._progress.addressed, self._answers.speech_is_open = figure, True
+                self._answers.undecided = _undecided(session.facts, figure, meant)
+                return None
+            if result.outcome in ("interrupted", "timeout"):
+                raise Stop.because_of(result)
+            self._progress.ruled_out.add(home(figure))
+            failure = failure or (None if is_there(session.state, figure) is False else result)
+        if self._was_beaten_on_the_way():
+            return Result()
+        where = "this map" if meant[0].map_id < 0 else session.facts.maps[meant[0].map_id].name
+        return failure or Result("no_effect", f"There is no {meant[0].name} in {where} now.", cause="nothing_there")
+
+    def _may_be_there(self, figure: Figure) -> bool:
+        return home(figure) not in self._progress.ruled_out and is_there(self._session.state, figure) is not False
+
+    def _on_this_map(self, found: list[Figure], *, certain: bool) -> list[Figure]:
+        """Twins have the same people in the same places, so any will do unless one was named."""
+        maps = {whereabouts_of(self._session), *(spot.map_id for spot in possible_spots(self._session.seen))}
+        return [each for each in found if each.map_id in maps and (len(maps) == 1 or not certain)]
+
+    @staticmethod
+    def _unplaced(found: list[Figure]) -> list[Figure]:
+        """A square was given, and the map is not known yet."""
+        return [each for each in found if each.map_id < 0]
+
+    def _go_towards(self, found: list[Figure]) -> None:
+        facts = self._session.facts
+        maps = {each.map_id for each in found}
+        sides = {spot for each in found for spot in sides_of(facts, home(each), each.facing)}
+        only = min(maps) if len(maps) == 1 else None
+        name = found[0].name if only is None else f"{found[0].name} in {facts.maps[only].name}"
+        goal = Goal(name, sides.__contains__, map_id=only, leave=self._leave)
+        request = "visit", frozenset(sides), self._leave
+        _require(travel(self._session, request, lambda _: goal, self._on_battle, settles=False, leave=self._leave))
+        await_sprites(self._session)
+
+    def _rank(self, figure: Figure) -> tuple[object, ...]:
+        """The next quiz, or else the nearest of those who have not been spoken to."""
+        if figure.name == QUIZ:
+            number = QUIZ_SQUARES.index(figure.square) + 1
+            return bool(self._map_tracker.story.happened(f"quiz_{number}")), number
+        x, y = next((spot.square for spot in possible_spots(self._session.seen)), figure.square)
+        is_new = figure.name == "vending machine" or home(figure) not in self._map_tracker.scenery.addressed
+        return not is_new, abs(figure.square[0] - x) + abs(figure.square[1] - y)
+
+    def _address(self, figure: Figure) -> Result:
+        walks = bool(figure.sprite and (figure.sprite.wanders or figure.sprite.kind == "trainer"))
+        return address_from_any_side(
+            self._session, *figure.square, figure.facing, self._on_battle, walks, partial(self._may_be_there, figure)
+        )
+
+    def _was_beaten_on_the_way(self) -> bool:
+        """A rival or a boss comes forward by himself, and leaves when he is beaten."""
+        return self._map_tracker.story.battles != self._progress.battles and any(
+            each.name in ("Giovanni", "rival", "Rocket") and is_there(self._session.state, each) is False
+            for each in self._progress.hoped_for
+            if each.map_id == whereabouts_of(self._session)
+        )
+
+    def _listen(self) -> Result:
+        session, figure = self._session, self._progress.addressed
+        if not (answered := self._answers.give(session)).done:
+            return answered
+        battle = session.seen.battle
+        # A wild Pokémon that is spoken to is one of a kind, and neither running nor winning could be taken back.
+        if self._on_battle != "stop" and battle and battle.kind == "trainer":
+            regain_control(session, self._on_battle)
+        if not figure:
+            return Result()
+        self._map_tracker.scenery.addressed.add(home(figure))
+        if figure.name == QUIZ and session.seen.menu:
+            session.state.hear_out()
+            return Result(details={"question": self._map_tracker.last_message})
+        if figure.is_item_ball and self._is_still_there(figure):
+            return Result("blocked", BAG_FULL, cause="bag_full")
+        return unless_refused(session, Result())
+
+    def _is_still_there(self, ball: Figure) -> bool:
+        await_sprites(self._session)
+        spots = possible_spots(self._session.seen)
+        if self._session.seen.scene != "overworld" or not spots or self._session.seen.npcs is None:
+            return False
+        return ball.square in sprites(self._session.seen, spots[0])
+
+    def _rummage(self, square: Square) -> str:
+        """Time may run out in mid-message, and a second look in the same bin would close the locks."""
+        progress = self._progress
+        if progress.rummaging_since is None:
+            _require(address_from_any_side(self._session, *square, None, self._on_battle))
+            progress.rummaging_since = self._map_tracker.messages
+        read_on(self._session)
+        count, progress.rummaging_since = self._map_tracker.messages - progress.rummaging_since, None
+        return " ".join(list(self._session.state.recent_messages)[-count:]) if count else ""
+
+    def _walk_to(self, square: Square) -> None:
+        def goal(here: Place) -> Goal:
+            return on_square(Place(here.map_id, *square), self._session.facts.maps[here.map_id].name)
+
+        _require(travel(self._session, ("door", square), goal, self._on_battle, settles=False))
+
+
+def _undecided(facts: GameFacts, figure: Figure, meant: list[Figure]) -> list[str]:
+    """Return the either-or prizes, such as the two fossils, if the name that was given fits more than one of them."""
+    prizes = EXCLUSIVE_CHOICES.get(facts.maps[figure.map_id].name, {}) if figure.map_id >= 0 else {}
+    fitting = [prizes[each.square] for each in meant if each.map_id == figure.map_id and each.square in prizes]
+    return fitting if figure.square in prizes and len(fitting) > 1 else []
+
+
+def _require(result: Result) -> None:
+    if not result.done:
+        raise Stop.because_of(result)

@@ -1,0 +1,256 @@
+"""What is true of a game before it is played: its maps, species, moves and items. No art, dialogue or code.
+
+A tile is 8 pixels a side, a square (one step, the unit of `x` and `y`) 2 tiles, and a block 2 squares. The game judges
+a square by its bottom left tile. Ids are the game's own; names are as its screens spell them, except that maps, types,
+badges and each `key` have one English constant-style name in every language.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from pokemon.generation import Generation, generation_of, release_of
+from pokemon.release import Release
+from vision.observation import Direction
+
+Square = tuple[int, int]  # x, y
+ObjectKind = Literal["person", "trainer", "ball", "pokemon", "boulder", "snorlax", "thing"]
+SwapKind = Literal["tree", "card_key", "boulder", "statue", "story"]
+
+OUTSIDE = 0xFF  # as a warp's map: whichever outdoor map the player last left
+
+
+@dataclass(frozen=True)
+class Ledge:
+    direction: Direction
+    standing_tile: int
+    ledge_tile: int
+
+
+@dataclass(frozen=True)
+class Tileset:
+    id: int
+    name: str
+    blocks: tuple[bytes, ...]  # 16 tile ids each, in reading order
+    walkable: tuple[int, ...]  # this and what follows hold tile ids
+    grass: int | None = None
+    water: tuple[int, ...] = ()  # open water and shore: where one can Surf
+    brinks: tuple[int, ...] = ()  # shore where they touch the water, and furniture elsewhere
+    tree: int | None = None  # yields to Cut
+    counters: tuple[int, ...] = ()  # one can talk across these
+    doors: tuple[int, ...] = ()  # arriving on one, the player steps down by himself
+    warp_tiles: tuple[int, ...] = ()  # a warp on one of these, or on a door, fires when stepped on
+    pads: tuple[int, ...] = ()
+    holes: tuple[int, ...] = ()
+    ledges: tuple[Ledge, ...] = ()
+    land_pairs: tuple[tuple[int, int], ...] = ()  # no step between the two, either way
+    water_pairs: tuple[tuple[int, int], ...] = ()  # the same, afloat
+    stairs: int | None = None  # no boulder can be pushed onto it
+    animated: tuple[int, ...] = ()  # their picture changes: water, flowers, spinner arrows
+    outdoors: bool = False  # what `OUTSIDE` returns to
+    bicycle: bool = False
+
+
+@dataclass(frozen=True)
+class Connection:
+    direction: Direction
+    map_id: int
+    offset: int  # squares along the shared edge from this map's origin to the other's
+
+
+@dataclass(frozen=True)
+class Warp:
+    x: int
+    y: int
+    to_map: int  # or OUTSIDE
+    to_warp: int  # index into that map's warps
+    push: tuple[Direction, ...] = ()  # on a mat, walking this way fires it; unused where the tile itself does
+
+
+@dataclass(frozen=True)
+class MapObject:
+    """Where a sprite starts. Many are absent at some point of the story."""
+
+    x: int
+    y: int
+    sprite: int
+    kind: ObjectKind = "person"
+    wanders: bool = False
+    facing: Direction | None = None  # None if it looks about
+    toggled: bool = False  # the story shows or hides it
+    hidden: bool = False  # at the start of a new game
+    item: int | None = None
+
+
+@dataclass(frozen=True)
+class Swap:
+    """A block that the game changes during play."""
+
+    block_x: int
+    block_y: int
+    closed: int  # block ids; the map's own is one of the two
+    open: int
+    kind: SwapKind
+    switch: Square | None = None  # kind boulder: where one must be pushed
+    open_when_pressed: bool = False  # kind statue: all of them share one state
+
+
+@dataclass(frozen=True)
+class Slide:
+    """Stepping here takes the controls away and carries the player off: a spinner, a hole, a current or a scene."""
+
+    x: int
+    y: int
+    kind: Literal["spinner", "hole", "current", "scene"]
+    to_map: int
+    to_x: int
+    to_y: int
+    boulder: Square | None = None  # where one pushed down this hole appears
+    dam: tuple[tuple[int, int, int], ...] = ()  # map, x and y of the boulders that together stop this current
+    from_above: bool = False  # it takes only one who falls in
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Squares where the player is turned back for lack of something or, if nothing is named, always."""
+
+    squares: tuple[Square, ...]
+    badges: tuple[str, ...] = ()
+    item: str | None = None  # its English name
+    favour: str | None = None  # something done once, which no menu shows
+    heading: Direction | None = None  # if only those who walk this way are stopped
+
+
+@dataclass(frozen=True)
+class Floor:
+    """An entry of a lift's menu."""
+
+    label: str
+    to_map: int
+    to_warp: int
+
+
+@dataclass(frozen=True)
+class GameMap:
+    id: int
+    name: str  # VIRIDIAN_FOREST
+    tileset: int
+    width: int  # in squares, twice the blocks
+    height: int
+    blocks: bytes  # block ids in reading order
+    border: int  # the block drawn beyond the edges
+    connections: tuple[Connection, ...] = ()
+    warps: tuple[Warp, ...] = ()
+    signs: tuple[Square, ...] = ()
+    objects: tuple[MapObject, ...] = ()
+    swaps: tuple[Swap, ...] = ()
+    slides: tuple[Slide, ...] = ()
+    checkpoints: tuple[Checkpoint, ...] = ()
+    statues: tuple[Square, ...] = ()  # switches, pressed from below
+    floors: tuple[Floor, ...] = ()  # in a lift, whose first sign is the panel
+    nurse: Square | None = None
+    dark: bool = False
+    slope: bool = False  # the bicycle rolls down when no button is held
+
+
+@dataclass(frozen=True)
+class Species:
+    id: int  # the internal index, which RAM holds
+    dex: int
+    name: str
+    types: tuple[str, ...]  # one or two
+    hp: int
+    attack: int
+    defense: int
+    speed: int
+    special: int
+    catch_rate: int
+    start_moves: tuple[int, ...] = ()
+    learnset: tuple[tuple[int, int], ...] = ()  # level, move id
+    machine_moves: tuple[int, ...] = ()  # those a TM or HM can teach it
+    evolves_to: tuple[int, ...] = ()
+    key: str = ""  # the English name, in every language; older packs have none
+
+
+@dataclass(frozen=True)
+class MoveFacts:
+    id: int
+    name: str
+    type: str
+    power: int
+    accuracy: int  # out of 255
+    pp: int
+    effect: int  # the game's own number
+    key: str = ""  # the English name, in every language
+
+
+@dataclass(frozen=True)
+class ItemFacts:
+    id: int
+    name: str
+    price: int = 0
+    key_item: bool = False  # shows no count, and cannot be tossed or sold
+    teaches: int | None = None  # a TM's or HM's move
+    key: str = ""  # the English name, in every language
+
+
+@dataclass(frozen=True)
+class Matchup:
+    attacker: str
+    defender: str
+    tenths: int  # 0, 5 or 20
+
+
+@dataclass(frozen=True)
+class Encounter:
+    where: Literal["land", "water", "super_rod"]
+    species: int
+    level: int
+    share: int  # out of 256, of those met there in that way
+
+
+@dataclass(frozen=True)
+class GameFacts:
+    game: str  # as in gen1.releases
+    language: str  # its code
+    maps: dict[int, GameMap]
+    tilesets: dict[int, Tileset]
+    species: dict[int, Species] = field(default_factory=dict)
+    moves: dict[int, MoveFacts] = field(default_factory=dict)
+    items: dict[int, ItemFacts] = field(default_factory=dict)
+    types: dict[int, str] = field(default_factory=dict)  # NORMAL, FIGHTING...
+    type_labels: dict[str, str] = field(default_factory=dict)  # how the screen spells each
+    type_chart: tuple[Matchup, ...] = ()  # in the order the game applies them, which decides the rounding
+    badges: tuple[str, ...] = ()  # by bit: BOULDER, CASCADE...
+    field_badges: dict[str, str] = field(default_factory=dict)  # the badge each field move needs: CUT -> CASCADE
+    wild: dict[int, tuple[Encounter, ...]] = field(default_factory=dict)  # by map; older packs have none
+
+    def __hash__(self) -> int:
+        """By identity, so that what is derived from the facts can be cached cheaply."""
+        return id(self)
+
+    @cached_property
+    def generation(self) -> Generation:
+        return generation_of(self.game)
+
+    @property
+    def release(self) -> Release:
+        return release_of(self.game)
+
+    @cached_property
+    def species_named(self) -> dict[str, Species]:
+        return {species.name: species for species in self.species.values()}
+
+    @cached_property
+    def move_named(self) -> dict[str, MoveFacts]:
+        """By the name on screen, and by the English one."""
+        return {name: move for move in self.moves.values() for name in (move.key, move.name) if name}
+
+    @cached_property
+    def item_named(self) -> dict[str, ItemFacts]:
+        """By the name on screen, and by the English one."""
+        return {name: item for item in reversed(self.items.values()) for name in (item.key, item.name) if name}
+
+    @cached_property
+    def map_named(self) -> dict[str, GameMap]:
+        return {game_map.name: game_map for game_map in self.maps.values()}

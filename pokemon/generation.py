@@ -1,0 +1,60 @@
+"""The interface of a Pokémon generation, and the look-up of those that are installed.
+
+A generation is found by an entry point in the group `gbrig.generations`, so this folder imports none of them.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pokemon.language.messages import MessageKind
+from pokemon.language.model import Language, Match
+from pokemon.release import Release
+
+if TYPE_CHECKING:  # their methods take the facts, which refer back to this module
+    from pokemon.battle.rules import BattleRules
+    from pokemon.progress.rules import SaveRules
+    from pokemon.story.rules import StoryRules
+    from pokemon.vision.rules import ScreenRules
+
+
+@dataclass(frozen=True, eq=False)
+class Generation:
+    """What one generation's games have of their own."""
+
+    releases: Mapping[str, Release]  # by the game's name
+    default_release: Release  # for a pack that a user has made under another name
+    languages: tuple[Language, ...]
+    packs: Path  # the folder of its shipped packs
+    screens: "ScreenRules"
+    battle: "BattleRules"
+    story: "StoryRules"
+    saves: "SaveRules"
+
+
+@cache
+def generations() -> tuple[Generation, ...]:
+    """Return the installed generations, the earliest first."""
+    points = metadata.distribution("gbrig").entry_points.select(group="gbrig.generations")
+    return tuple(point.load() for point in sorted(points, key=lambda point: point.name))
+
+
+@cache
+def generation_of(game: str) -> Generation:
+    """Return the generation that has a release of this name, or else the first."""
+    return next((each for each in generations() if game in each.releases), generations()[0])
+
+
+def release_of(game: str) -> Release:
+    """Return the record of a game. Its revisions differ only in their ROM addresses."""
+    generation = generation_of(game)
+    return generation.releases.get(game, generation.default_release)
+
+
+def match_in_any(kind: MessageKind, message: str) -> Match | None:
+    """Match a message in every language, for a caller that does not know the game's."""
+    matches = (language.match(kind, message) for each in generations() for language in each.languages)
+    return next(filter(None, matches), None)

@@ -1,0 +1,71 @@
+"""What a language module provides."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from pokemon.language.layout import Layout
+from pokemon.language.messages import MessageKind
+from pokemon.symbols import Sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """The few words by which a battle's messages are told apart, where their layout does not tell."""
+
+    enemy: str  # before the other side's name
+    rose: str
+    fell: str
+    greatly: tuple[str, ...]
+    disabled: str  # after a move's name
+    enabled: str
+    stats: dict[str, Literal["attack", "defense", "speed", "special"] | None]  # None if it does not bear on damage
+
+
+class Match(NamedTuple):
+    who: str
+    what: str
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str  # as in a pack's facts
+    name: str
+    sheets: Mapping[str, Sheet]  # the symbol of each tile, by sheet of graphics
+    string_codes: Mapping[int, str]  # codes in a stored name that stand for something other than one tile
+    card_tiles: Mapping[int, str]  # the font's codes that the trainer card draws over
+    species_name_bytes: int
+    hm_prefix: str
+    tm_prefix: str
+    layout: Layout
+    labels: Mapping[str, tuple[str, ...]]  # by their English ones, so that any release can be played in English
+    battle_words: Words
+    patterns: Mapping[MessageKind, tuple[str, ...]]  # a word or two each, never a whole speech
+    more_menu_words: tuple[str, ...] = ()  # in menus, besides the labels
+    respellings: Mapping[str, str] = field(default_factory=dict)  # a gift as a speech names it, to as the bag does
+    voicing_marks: bool = False  # drawn in the tile above their letter
+
+    def match(self, kind: MessageKind, message: str) -> Match | None:
+        for pattern in self._patterns.get(kind, ()):
+            if found := pattern.search(message):
+                who, what = (found.groupdict("").get(group, "") for group in ("who", "what"))
+                return Match(who, self.respellings.get(what, what))
+        return None
+
+    def says(self, kind: MessageKind, message: str) -> bool:
+        return self.match(kind, message) is not None
+
+    def label(self, english: str) -> str:
+        """The usual spelling of a menu's entry."""
+        return self.labels.get(english, (english,))[0]
+
+    @cached_property
+    def menu_words(self) -> frozenset[str]:
+        return frozenset(chain(*self.labels.values(), self.more_menu_words))
+
+    @cached_property
+    def _patterns(self) -> dict[MessageKind, list[re.Pattern[str]]]:
+        return {kind: [re.compile(pattern) for pattern in patterns] for kind, patterns in self.patterns.items()}

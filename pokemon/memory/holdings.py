@@ -1,0 +1,141 @@
+"""The player's party, bag, money and badges as far as they are known, and when each was last seen whole."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from hal.interface import FRAMES_PER_SECOND
+from pokemon.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon
+
+STEPS_PER_POISON_HP = 4
+MAX_OF_A_KIND = 99
+
+
+@dataclass
+class Holdings:
+    """Assigning to a field amends it; its `set_` method also says that it was on screen just now."""
+
+    party: tuple[Pokemon, ...] | None = None
+    bag: tuple[Item, ...] | None = None
+    money: int | None = None
+    badges: tuple[str, ...] | None = None
+    former_party: tuple[Pokemon, ...] = ()  # what was known before a member came or went
+    grown_slot: int | None = None  # of the member that last gained a level
+    emptied_move_slot: int | None = None  # between forgetting a move and learning the next
+    # What the member who is out fights with after Mimic or Transform. Empty until Transform's list has been seen.
+    battle_moves: tuple[Move, ...] | None = None
+    is_transformed: bool = False
+    mimic_user: str | None = None  # who used Mimic in the last message
+    now: int = 0  # in frames
+    _seen_at: dict[str, int] = field(default_factory=dict)
+    newcomer: Pokemon | None = None  # caught or given, and perhaps about to be named
+    unannounced_slot: int | None = None  # of the member whose panel has shown a new level before any message
+    badge_due: str | None = None  # promised by a beaten leader, and handed over after the battle
+    has_unlisted_badge: bool = False  # one was won while the others were not known
+    poison_steps: dict[int, int] = field(default_factory=dict)  # by slot: the fewest that it can still walk
+
+    def set_party(self, party: tuple[Pokemon, ...]) -> None:
+        self.party, self._seen_at["party"] = party, self.now
+
+    def confirm_party(self) -> None:
+        """Its HP has just been seen, or restored."""
+        self._seen_at["party"] = self.now
+
+    def set_bag(self, bag: tuple[Item, ...]) -> None:
+        self.bag, self._seen_at["bag"] = bag, self.now
+
+    def set_money(self, money: int) -> None:
+        self.money, self._seen_at["money"] = money, self.now
+
+    def set_badges(self, badges: tuple[str, ...]) -> None:
+        self.badges, self._seen_at["badges"] = badges, self.now
+        self.has_unlisted_badge = False
+
+    def doubt_party(self) -> None:
+        """A stay in a box has the game work a Pokémon's stats out afresh."""
+        known = self.party or self.former_party
+        self.party, self.former_party = None, tuple(replace(member, stats=None) for member in known)
+
+    def admit_newcomer(self, nickname: str | None) -> None:
+        """With six in the party it has gone to a box."""
+        newcomer, self.newcomer = self.newcomer, None
+        if newcomer and self.party is not None and len(self.party) < PARTY_SIZE:
+            self.party += (replace(newcomer, name=nickname or newcomer.species),)
+            self.confirm_party()
+
+    def award_badge(self, in_order: tuple[str, ...]) -> None:
+        """Nobody gets past the first gym without its badge, so that one is known to be the only one."""
+        badge, self.badge_due = self.badge_due, None
+        if badge and self.badges is None and badge != in_order[0]:
+            self.has_unlisted_badge = True
+        elif badge:
+            self.set_badges(tuple(one for one in in_order if one == badge or one in (self.badges or ())))
+
+    def age_s(self, name: str) -> int | None:
+        return None if getattr(self, name) is None else int((self.now - self._seen_at[name]) / FRAMES_PER_SECOND)
+
+    def update_member(self, slot: int | None, **changes: Any) -> None:
+        if self.party and slot is not None and slot < len(self.party):
+            self.party = (*self.party[:slot], replace(self.party[slot], **changes), *self.party[slot + 1 :])
+
+    def heal_party(self) -> None:
+        self.party, self.former_party = self.party and _healed(self.party), _healed(self.former_party)
+        self.poison_steps.clear()
+        self.confirm_party()
+
+    def walk(self, steps: int) -> None:
+        """Poison takes 1 HP every fourth step, but ledges, doors and scenes upset the count. So a bound is kept."""
+        for slot, member in enumerate(self.party or ()):
+            if member.status != "PSN":
+                continue
+            if member.hp is not None:
+                self.poison_steps[slot] = STEPS_PER_POISON_HP * (member.hp - 1) + 1
+                self.update_member(slot, hp=None)
+            if slot in self.poison_steps:
+                self.poison_steps[slot] -= steps
+
+    def least_hp(self, slot: int) -> int | None:
+        if not self.party or self.party[slot].status != "PSN" or slot not in self.poison_steps:
+            return None
+        return max(1, self.poison_steps[slot] // STEPS_PER_POISON_HP)
+
+    def spend_pp(self, slot: int | None, name: str) -> None:
+        """A mimicked move is paid for with Mimic's PP, and one that Transform gave costs the member none."""
+        own = self.party[slot].moves if self.party and slot is not None else ()
+        fighting = own if self.battle_moves is None else self.battle_moves
+        place = next((index for index, move in enumerate(fighting) if move.name == name), None)
+        if self.battle_moves:
+            self.battle_moves = _with_pp_spent(self.battle_moves, place)
+        if not self.is_transformed:
+            self.update_member(slot, moves=_with_pp_spent(own, place))
+
+    def return_borrowed_moves(self) -> None:
+        self.battle_moves, self.is_transformed = None, False
+
+    def add_item(self, name: str, count: int, *, counted: bool = True) -> None:
+        """A negative count takes away. Key items are not `counted`."""
+        if self.bag is None or not count:
+            return
+        place = next((index for index, item in enumerate(self.bag) if item.name == name), None)
+        stacks = [item.count or 1 for item in self.bag if item.name == name]
+        is_unread = counted and place is not None and self.bag[place].count is None
+        if len(stacks) > 1 or (count > 0 and (is_unread or sum(stacks) + count > MAX_OF_A_KIND)):
+            self.bag = None  # it may spill into another entry
+        elif is_unread:
+            return
+        elif place is not None:
+            left = (self.bag[place].count or 1) + count
+            kept = (Item(name, self.bag[place].count and left),) if left > 0 else ()
+            self.bag = self.bag[:place] + kept + self.bag[place + 1 :]
+        elif count > 0 and len(self.bag) < BAG_KINDS:
+            self.bag += (Item(name, count if counted else None),)
+
+
+def _with_pp_spent(moves: tuple[Move, ...], place: int | None) -> tuple[Move, ...]:
+    return tuple(replace(move, pp=move.pp - 1) if at == place and move.pp else move for at, move in enumerate(moves))
+
+
+def _healed(party: tuple[Pokemon, ...]) -> tuple[Pokemon, ...]:
+    return tuple(
+        replace(one, hp=one.max_hp, status=None, moves=tuple(replace(move, pp=move.max_pp) for move in one.moves))
+        for one in party
+    )

@@ -1,0 +1,318 @@
+"""What a message implies for the player's holdings."""
+
+import re
+from dataclasses import dataclass, replace
+
+from gen1.battle.blows import moves_at_level
+from pokemon.facts import GameFacts, ItemFacts, MoveFacts
+from pokemon.labels import plain
+from pokemon.language.messages import MessageKind
+from pokemon.memory.holdings import Holdings
+from pokemon.observation import MOVE_SLOTS, Move, Pokemon
+from pokemon.transcript import last_named
+
+MAX_MONEY = 999_999
+_NOT_FOR_THE_BAG = ("POKéDEX", "SAFARI BALL", "COIN")
+
+
+@dataclass(frozen=True)
+class Setting:
+    held: Holdings
+    facts: GameFacts
+    in_battle: bool
+    fighting_slot: int | None
+    pointed_slot: int | None  # the member last chosen from the party list
+    map: str | None = None  # where the player last stood
+    previous: str = ""  # the message before this one
+    enemy: Pokemon | None = None  # as its panel last showed it
+    message: str = ""
+
+    def namesakes(self, name: str) -> list[int]:
+        return [slot for slot, member in enumerate(self.held.party or ()) if member.name == name.strip()]
+
+    def slot_named(self, name: str) -> int | None:
+        slots = self.namesakes(name)
+        return self.fighting_slot if self.fighting_slot in slots else slots[0] if len(slots) == 1 else None
+
+    def find_member(self, name: str) -> int | None:
+        """Who learns or evolves. Of twins, the one who has just grown or been given an item."""
+        slots = self.namesakes(name)
+        likely = self.held.grown_slot if self.in_battle else self.pointed_slot
+        return likely if likely in slots else slots[0] if len(slots) == 1 else None
+
+    def moves_of(self, slot: int | None) -> tuple[Move, ...]:
+        return self.held.party[slot].moves if self.held.party and slot is not None else ()
+
+
+def can_borrow_moves(moves: tuple[Move, ...], facts: GameFacts) -> bool:
+    """Whether a battle may show moves that will be gone when it ends."""
+    return any(
+        facts.move_named[move.name].key in ("MIMIC", "TRANSFORM") for move in moves if move.name in facts.move_named
+    )
+
+
+def _grew(at: Setting, who: str, what: str) -> None:
+    """The panel of the one who is out has shown its new HP already. The others' rise unseen."""
+    held, slots = at.held, at.namesakes(who)
+    shown, held.unannounced_slot = held.unannounced_slot, None
+    if shown in slots or (not at.in_battle and at.pointed_slot in slots):
+        held.grown_slot = shown if shown in slots else at.pointed_slot
+        held.update_member(held.grown_slot, level=int(what), stats=None)
+        return
+    held.unannounced_slot = shown
+    lower = [slot for slot in slots if ((held.party or ())[slot].level or 0) < int(what)] or slots
+    held.grown_slot = lower[0] if len(lower) == 1 else None
+    for slot in lower:
+        held.update_member(slot, level=int(what) if len(lower) == 1 else None, hp=None, max_hp=None, stats=None)
+
+
+def _learned(at: Setting, who: str, what: str) -> None:
+    slot, move = at.find_member(who), at.facts.move_named.get(what)
+    known = at.moves_of(slot)
+    if move and at.in_battle and at.held.grown_slot is None and can_borrow_moves(known, at.facts):
+        _mimic(at, move)  # nobody has grown, so it is a Mimic whose use was not heard
+    elif slot is None or not move:
+        _forget_moves(at, who)
+    elif known and not any(old.name == move.name for old in known):
+        place = len(known) if at.held.emptied_move_slot is None else at.held.emptied_move_slot
+        moves = (*known[:place], Move(move.name, move.pp, move.pp, move.type), *known[place:])
+        at.held.update_member(slot, moves=moves if len(moves) <= MOVE_SLOTS else ())
+        if at.in_battle and slot == at.fighting_slot and at.held.battle_moves is not None:
+            at.held.battle_moves = ()
+    at.held.emptied_move_slot = None
+
+
+def _mimicked_in(message: str, at: Setting) -> MoveFacts | None:
+    """Return the move that was copied, if this message follows the use of Mimic and names its user and a move."""
+    who = at.held.mimic_user
+    if not who or who not in message or at.facts.release.language.says(MessageKind.USED_MOVE, message):
+        return None
+    return at.facts.move_named.get(last_named(at.facts.move_named, message.replace(who, "", 1)) or "")
+
+
+def _mimic(at: Setting, copied: MoveFacts) -> None:
+    """Put the copied move in Mimic's place, with Mimic's PP."""
+    known = at.moves_of(at.fighting_slot) if at.held.battle_moves is None else at.held.battle_moves
+    mimic = at.facts.move_named["MIMIC"].name
+    moves = tuple(Move(copied.name, move.pp, type=copied.type) if move.name == mimic else move for move in known)
+    at.held.battle_moves = moves if moves != known else ()  # through Metronome it takes that move's place
+
+
+def _forgot(at: Setting, who: str, what: str) -> None:
+    known = at.moves_of(slot := at.find_member(who))
+    at.held.emptied_move_slot = place = next((i for i, move in enumerate(known) if move.name == what), None)
+    at.held.update_member(slot, moves=() if place is None else known[:place] + known[place + 1 :])
+
+
+def _forget_moves(at: Setting, who: str) -> None:
+    for slot in at.namesakes(who):
+        at.held.update_member(slot, moves=())
+
+
+def _used_move(at: Setting, who: str, what: str) -> None:
+    if not at.in_battle or at.facts.release.language.battle_words.enemy.strip() in who:
+        return
+    slot = at.slot_named(who)
+    if slot is not None and _move_used_before(at, who) not in ("METRONOME", "MIRROR MOVE"):  # which have paid for it
+        _pay_for_move(at, slot, what)
+    key = at.facts.move_named[what].key if what in at.facts.move_named else None
+    at.held.mimic_user = who.strip() if key == "MIMIC" else None
+    if key == "TRANSFORM":
+        at.held.battle_moves, at.held.is_transformed = (), True
+
+
+def _pay_for_move(at: Setting, slot: int, what: str) -> None:
+    held = at.held
+    known = at.moves_of(slot) if held.battle_moves is None else held.battle_moves
+    keys = {move.name: at.facts.move_named[move.name].key for move in known if move.name in at.facts.move_named}
+    # One who disobeys has more words before the move's name.
+    name = what if what in at.facts.move_named else next((name for name in keys if what.endswith(name)), what)
+    is_unlisted = name not in keys and name in at.facts.move_named  # mimicked unheard, or Struggle
+    if keys.get(name) != "RAGE" and not is_unlisted:
+        held.spend_pp(slot, name)
+        return
+    # Rage is announced every turn and paid for once.
+    doubted = {at.facts.move_named[key].name for key in ("RAGE", "MIMIC") if key in at.facts.move_named}
+
+    def unsure(moves: tuple[Move, ...]) -> tuple[Move, ...]:
+        return tuple(replace(move, pp=None) if move.name in doubted else move for move in moves)
+
+    held.battle_moves = held.battle_moves and unsure(held.battle_moves)
+    if not held.is_transformed:
+        held.update_member(slot, moves=unsure(at.moves_of(slot)))
+
+
+def _move_used_before(at: Setting, who: str) -> str | None:
+    """Return the English name of the move that the previous message said `who` used."""
+    before = at.facts.release.language.match(MessageKind.USED_MOVE, at.previous)
+    move = at.facts.move_named.get(before.what) if before and before.who.strip() == who.strip() else None
+    return move.key if move else None
+
+
+def _evolved(at: Setting, who: str, what: str) -> None:
+    """The game renames one whose name is that of its species."""
+    slot, into = at.find_member(who), at.facts.species_named.get(what)
+    if not into:
+        return
+    if slot is None:
+        at.held.doubt_party()
+        at.held.former_party = tuple(one for one in at.held.former_party if one.name != who.strip())
+        return
+    named_after = at.facts.species_named.get(who.strip())
+    name = what if named_after and into.id in named_after.evolves_to else who.strip()
+    at.held.update_member(slot, name=name, species=what, hp=None, max_hp=None, stats=None)
+    at.held.grown_slot = slot
+
+
+def _pp_changed(at: Setting, who: str, what: str) -> None:
+    """The game does not say by how much. It names the move only when its maximum has risen."""
+    moves = tuple(
+        replace(move, pp=None, max_pp=None if what else move.max_pp) if what in ("", move.name) else move
+        for move in at.moves_of(at.pointed_slot)
+    )
+    at.held.update_member(at.pointed_slot, moves=moves)
+
+
+def _took_vitamin(at: Setting, who: str, what: str) -> None:
+    at.held.update_member(at.pointed_slot, stats=None, hp=None, max_hp=None)
+
+
+def _fainted(at: Setting, who: str, what: str) -> None:
+    if at.in_battle:  # the panel tells; elsewhere it is of poison
+        return
+    poisoned = [slot for slot in at.namesakes(who) if (at.held.party or ())[slot].status == "PSN"] or at.namesakes(who)
+    if len(poisoned) > 1:
+        at.held.doubt_party()
+    elif poisoned:
+        at.held.update_member(poisoned[0], hp=0, status="FNT")
+
+
+def _woke_all(at: Setting, who: str, what: str) -> None:
+    for slot, member in enumerate(at.held.party or ()):
+        at.held.update_member(slot, status=None if member.status == "SLP" else member.status)
+
+
+def _obtained(at: Setting, who: str, what: str) -> None:
+    item, count = _item_in(at.facts, what)
+    if item and not item.key.endswith("BADGE") and item.key not in _NOT_FOR_THE_BAG:
+        at.held.add_item(item.name, count, counted=not item.key_item)
+    # Where the first Pokémon is given, the second one to be given is the rival's.
+    elif what in at.facts.species_named and not (at.map == at.facts.release.story.heals_after_battle and at.held.party):
+        at.held.newcomer = Pokemon(species=what)
+
+
+def _item_in(facts: GameFacts, words: str) -> tuple[ItemFacts | None, int]:
+    """Of "POTION" or "5 POTIONs", the item and how many."""
+    if words in facts.item_named:
+        return facts.item_named[words], 1
+    # Japanese leaves the polite prefix off the parcel.
+    if longer := [item for name, item in facts.item_named.items() if item.key_item and name[1:] == words]:
+        return longer[0], 1
+    name = max((name for name in facts.item_named if name in words), key=len, default=None)
+    count = re.search(r"\d+", words.replace(name, "")) if name else None
+    return (facts.item_named[name], int(count[0])) if name and count else (None, 0)
+
+
+def _caught(at: Setting, who: str, what: str) -> None:
+    """It keeps its level and the moves of that level, with full PP."""
+    species = at.facts.species_named.get(at.enemy.name or "") if at.enemy else None
+    if not at.enemy or not species:
+        at.held.newcomer = Pokemon()
+        return
+    moves = moves_at_level(at.facts, species, at.enemy.level) if at.enemy.level else ()
+    known = tuple(Move(move.name, move.pp, move.pp, move.type) for move in moves)
+    at.held.newcomer = Pokemon(species=species.name, level=at.enemy.level, moves=known)
+
+
+def _untold_gift(at: Setting, who: str, what: str) -> None:
+    at.held.doubt_party()
+    at.held.bag = at.held.money = at.held.badges = None
+
+
+def _day_care(at: Setting, who: str, what: str) -> None:
+    at.held.doubt_party()
+
+
+def _traded(at: Setting, who: str, what: str) -> None:
+    """The one who was chosen goes. The other comes last, at the same level, with a nickname that is not said."""
+    party, slot = at.held.party, at.pointed_slot
+    received = last_named(at.facts.species_named, at.message)
+    if not party or slot is None or slot >= len(party) or not received or received == party[slot].species:
+        at.held.doubt_party()
+    else:
+        at.held.party = (*party[:slot], *party[slot + 1 :], Pokemon(species=received, level=party[slot].level))
+
+
+def _won_money(at: Setting, who: str, what: str) -> None:
+    if at.in_battle and at.held.money is not None:
+        at.held.money = min(at.held.money + int(what), MAX_MONEY)
+
+
+def _healed(at: Setting, who: str, what: str) -> None:
+    at.held.heal_party()
+
+
+def _blacked_out(at: Setting, who: str, what: str) -> None:
+    at.held.heal_party()
+    at.held.money = at.held.money and at.held.money // 2
+
+
+# In the order in which they are tried: the looser patterns come later.
+_RULES = {
+    MessageKind.GREW: _grew,
+    MessageKind.LEARNED: _learned,
+    MessageKind.FORGOT: _forgot,
+    MessageKind.EVOLVED: _evolved,
+    MessageKind.WON_MONEY: _won_money,
+    MessageKind.PP_CHANGED: _pp_changed,
+    MessageKind.TOOK_VITAMIN: _took_vitamin,
+    MessageKind.FAINTED: _fainted,
+    MessageKind.DAY_CARE: _day_care,
+    MessageKind.OBTAINED: _obtained,
+    MessageKind.CAUGHT: _caught,
+    MessageKind.TRADED: _traded,
+    MessageKind.HEALED: _healed,
+    MessageKind.BLACKED_OUT: _blacked_out,
+    MessageKind.WOKE_ALL: _woke_all,
+    MessageKind.UNTOLD_GIFT: _untold_gift,
+    MessageKind.USED_MOVE: _used_move,
+}
+
+
+def apply_message(message: str, at: Setting) -> None:
+    copied, at.held.mimic_user = _mimicked_in(message, at), None
+    if copied:
+        _mimic(at, copied)
+        return
+    if at.in_battle:
+        _note_badge(message, at)
+    else:
+        _note_handing_over(at)
+    for kind, rule in _RULES.items():
+        if found := at.facts.release.language.match(kind, message):
+            rule(replace(at, message=message), *found)
+            return
+
+
+def _note_badge(message: str, at: Setting) -> None:
+    """Many people talk of badges, but in a battle only a beaten leader does."""
+    at.held.badge_due = badge_named_in(message, at.facts) or at.held.badge_due
+
+
+def badge_named_in(message: str, facts: GameFacts) -> str | None:
+    words = plain(message)
+    for badge in facts.badges:
+        item = facts.item_named.get(f"{badge}BADGE")
+        names = facts.release.language.labels.get(f"{badge}BADGE", (item.name if item else f"{badge}BADGE",))
+        if any(plain(name) in words for name in names):
+            return badge
+    return None
+
+
+def _note_handing_over(at: Setting) -> None:
+    """Some people take an item without naming it, so any speech near them puts the bag in doubt."""
+    wanted = at.facts.release.story.takes_items.get(at.map or "", ())
+    if any(
+        at.facts.item_named[item.name].key in wanted for item in at.held.bag or () if item.name in at.facts.item_named
+    ):
+        at.held.bag = None

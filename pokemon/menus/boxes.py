@@ -1,0 +1,205 @@
+"""Deposit and withdraw Pokémon, and change box, at a PC."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from autopilot.result import Cause, Result, Stop
+from autopilot.resuming import resuming
+from common.errors import BadInput
+from hal.buttons import Button
+from pokemon.dialogue.speech import read_on
+from pokemon.labels import find_label
+from pokemon.menus.choosing import (
+    ERRAND_FRAMES,
+    back_to,
+    backing_out,
+    close_menus,
+    confirm,
+    current_menu,
+    expect,
+    pick,
+    point_at,
+    require_no_question,
+    scroll,
+)
+from pokemon.menus.party import not_responding, slot_of
+from pokemon.menus.refresh import refresh
+from pokemon.menus.save_and_options import save_game
+from pokemon.menus.storage import log_on
+from pokemon.observation import PARTY_SIZE, Pokemon, ScreenName
+from pokemon.progress.box_memory import Stored
+from pokemon.session import PokemonSession
+
+WITHDRAW, DEPOSIT, RELEASE, CHANGE_BOX = range(4)  # places in the PC's menu, in every release
+
+
+def move_pokemon(session: PokemonSession, name: str, *, deposit: bool, box: int | None = None) -> Result:
+    """With no `box`, deposit in the open one, and withdraw from whichever is known to hold that Pokémon."""
+    with resuming(session, "box", name, deposit, box) as done:
+        if "moved" not in done:
+            with backing_out(session):
+                refusal = (_deposit if deposit else _withdraw)(session, name, box, done)
+            if refusal:
+                return _finish(session, refusal)
+            done.add("moved")
+        close_menus(session)
+        return _finish(session, refresh(session, moves=False, bag=False, card=False))
+
+
+def change_box(session: PokemonSession, box: int) -> Result:
+    with resuming(session, "box", box) as done, backing_out(session):
+        _open(session, box, done)
+        _read_box(session)
+    return _finish(session, Result())
+
+
+def list_boxes(session: PokemonSession) -> Result:
+    """Look into every box, and go back to the one that was open."""
+    with resuming(session, "box", "list") as done, backing_out(session):
+        _open(session, None, done)
+        first = next((step for step in done if isinstance(step, int)), _open_box(session))
+        done.add(first)
+        for number in sorted(range(1, session.facts.release.boxes + 1), key=lambda number: number != first):
+            if ("read", number) not in done:
+                _open(session, number, done)
+                _read_box(session)
+                done.add(("read", number))
+        _open(session, first, done)
+    return _finish(session, Result())
+
+
+def _deposit(session: PokemonSession, name: str, box: int | None, done: set[object]) -> Result | None:
+    party = _party(session)
+    slot = slot_of(session, party, name)
+    if len(party) == 1:
+        return _refusal(f"{party[slot].name} is the last of the party, and has to stay.", "last_member")
+    _open(session, box, done)
+    stored = _read_box(session)
+    if pick(session, DEPOSIT).screen != ScreenName.PC_POKEMON:
+        return _refusal(f"Box {_open_box(session)} is full. Repeat manage_party with another `box`.", "box_full")
+    member = party[slot]
+    if not _transfer(session, slot):
+        return Result("blocked", not_responding(member), cause="not_responding")
+    session.boxes.amend([*stored, Stored(name=member.name or "", level=member.level, species=member.species)])
+    return None
+
+
+def _withdraw(session: PokemonSession, name: str, box: int | None, done: set[object]) -> Result | None:
+    if len(_party(session)) == PARTY_SIZE:
+        return _refusal("The party is full. Deposit a member first.", "party_full")
+    memory = session.boxes
+    _open(session, box, done)
+    stored = _read_box(session)
+    if box is None and _find(session, stored, name) is None:
+        holder = next((n for n, other in sorted(memory.boxes.items()) if _find(session, other, name) is not None), None)
+        if holder:
+            _open(session, holder, done)
+            stored = _read_box(session)
+    if (index := _find(session, stored, name)) is None:
+        advice = 'Give another `box`, or look in all with manage_party(action="list_boxes").'
+        return _refusal(f"There is no {name!r} in box {_open_box(session)}. {advice}", "not_in_box")
+    pick(session, WITHDRAW)
+    _transfer(session, index)
+    memory.amend(stored[:index] + stored[index + 1 :])
+    return None
+
+
+def _party(session: PokemonSession) -> tuple[Pokemon, ...]:
+    """As it is now: places and counts from memory could move the wrong Pokémon."""
+    require_no_question(session)
+    refresh(session, moves=False, bag=False, card=False)
+    return session.seen.party or ()
+
+
+def _find(session: PokemonSession, box: Sequence[Stored], name: str) -> int | None:
+    by_name = find_label(name, [member.name for member in box], session.facts)
+    return find_label(name, [member.species or "" for member in box], session.facts) if by_name is None else by_name
+
+
+def _transfer(session: PokemonSession, index: int) -> bool:
+    """Move an entry of the open list, and return to the PC's menu. Return False if the game will not let it go."""
+    expect(session, ScreenName.PC_POKEMON)
+    for steps, _ in enumerate(scroll(session, Button.DOWN)):
+        menu = current_menu(session)
+        if (place := index - steps + (menu.cursor or 0)) < len(menu.options):
+            point_at(session, place)
+            break
+    else:
+        raise Stop("no_effect", "The cursor does not reach that entry.", cause="no_response")
+    session.budget.allow(ERRAND_FRAMES)
+    if confirm(session).screen == ScreenName.POKEMON_PC:
+        return False
+    expect(session, ScreenName.BOX_ACTION)
+    pick(session, 0)
+    expect(session, ScreenName.POKEMON_PC)
+    return True
+
+
+def _read_box(session: PokemonSession) -> tuple[Stored, ...]:
+    """A full party may not open the list for withdrawing. That for releasing is the same, and asks before it acts."""
+    party = session.seen.party
+    shown: dict[int, Pokemon] = {}
+    if pick(session, WITHDRAW if party and len(party) < PARTY_SIZE else RELEASE).screen == ScreenName.PC_POKEMON:
+        for steps, seen in enumerate(scroll(session, Button.DOWN)):
+            menu = current_menu(session)
+            listed = seen.pokemon or [Pokemon(label) for label in menu.options if not _is_cancel(session, label)]
+            shown |= dict(enumerate(listed, steps - (menu.cursor or 0)))
+        back_to(session, ScreenName.POKEMON_PC)
+    expect(session, ScreenName.POKEMON_PC)
+    return session.boxes.saw(list(shown.values()))
+
+
+def _is_cancel(session: PokemonSession, label: str) -> bool:
+    return find_label("CANCEL", [label], session.facts) is not None
+
+
+def _open(session: PokemonSession, box: int | None, done: set[object]) -> None:
+    """Go to the PC's menu for Pokémon, with that box open."""
+    boxes = session.facts.release.boxes
+    if box is not None and not 1 <= box <= boxes:
+        raise BadInput(f"This game has boxes 1 to {boxes}.")
+    if "saved" in done and read_on(session).screen in (ScreenName.YES_NO, ScreenName.CHANGE_BOX):
+        back_to(session, ScreenName.POKEMON_PC)  # time ran out in the middle of a change
+    log_on(session, ScreenName.POKEMON_PC)
+    if box in (None, _open_box(session)):
+        return
+    if "saved" not in done:
+        # Changing box would erase another playthrough's save without asking. The start menu's SAVE asks.
+        if not (saved := save_game(session)).done:
+            raise Stop.because_of(saved)
+        done.add("saved")
+        log_on(session, ScreenName.POKEMON_PC)
+    pick(session, CHANGE_BOX)
+    expect(session, ScreenName.YES_NO)
+    pick(session, "YES")
+    expect(session, ScreenName.CHANGE_BOX)
+    for number in _empty_boxes(session):
+        session.boxes.amend([], number)
+        done.add(("read", number))
+    pick(session, (box or 1) - 1)
+    expect(session, ScreenName.POKEMON_PC)
+    if _open_box(session) != box:
+        raise Stop("no_effect", f"Box {box} did not open. Repeat the call.", cause="no_response")
+
+
+def _empty_boxes(session: PokemonSession) -> list[int]:
+    """Return the boxes that have no ball beside them in the open list of boxes. None, unless some ball can be seen."""
+    rows = [row.rstrip() for row in session.seen.text]
+    labels = current_menu(session).options
+    bare = [number for number, label in enumerate(labels, 1) if any(row.endswith(label) for row in rows)]
+    return bare if len(bare) < len(labels) == session.facts.release.boxes else []
+
+
+def _open_box(session: PokemonSession) -> int:
+    if not (number := session.boxes.open_box):
+        raise Stop("interrupted", "The box's number cannot be read. See get_screenshot.", cause="unexpected_screen")
+    return number
+
+
+def _refusal(reason: str, cause: Cause) -> Result:
+    return Result("blocked", reason, cause=cause)
+
+
+def _finish(session: PokemonSession, result: Result) -> Result:
+    close_menus(session)
+    return replace(result, details=session.boxes.summary())

@@ -1,0 +1,330 @@
+"""Choose from a menu by label, open the start menu, and back out to the map."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from autopilot.result import Result, Stop
+from autopilot.resuming import resuming
+from common.errors import BadInput
+from gen1.battle.words import asks_to_give_up_a_move
+from hal.buttons import Button
+from pokemon.dialogue.confirmed_presses import READY_FRAMES, answer, changes, front
+from pokemon.dialogue.speech import PAGES, read_on, read_speech, try_start_menu
+from pokemon.labels import find_label
+from pokemon.observation import Observation, ScreenName
+from pokemon.session import PokemonSession
+from vision.observation import Menu
+
+MAX_MOVES = 160  # of the cursor towards one entry; the Pokédex is the longest list
+MAX_MENUS_DEEP = 10
+CURSOR_FRAMES = 120  # for a cursor to be drawn again
+DEX_PAGE_FRAMES = 90  # the text comes after the cry
+ANSWERING_FRAMES = 200  # a call does not run out of time between a press and the sight of its effect
+ERRAND_FRAMES = 1800  # once something is being spent, running out of time and being called again would spend it twice
+MAX_QUANTITY = 99
+
+QUESTIONS = (
+    ScreenName.YES_NO,
+    ScreenName.NAMING,
+    ScreenName.NAME_CHOICE,
+    ScreenName.FORGET_MOVE,
+    ScreenName.MAIN_MENU,
+    ScreenName.CONTINUE,
+    ScreenName.CHOICE,
+    ScreenName.LIST,
+    ScreenName.LIFT,
+    ScreenName.VENDING,
+    ScreenName.PRIZES,
+)
+_OPTIONS_ROW_LENGTHS = (3, 2, 2, 1)
+
+
+class NotOffered(BadInput):
+    def __init__(self, wanted: str, offered: list[str]) -> None:
+        fault = f"There is no {wanted!r} here" if wanted else "A target has to be named"
+        super().__init__(f"{fault}. The choices are: {', '.join(filter(str.strip, offered)) or 'none'}.")
+        self.offered = offered
+
+
+def as_option(typed: str) -> str | int:
+    """Turn what the agent typed into an option: "1" is the first place, and anything else a label."""
+    label = typed.strip()
+    return int(label) - 1 if label.isdecimal() and int(label) else label
+
+
+def choose(session: PokemonSession, option: str | int) -> Result:
+    """Answer the menu that is open or that ends this speech, and read on to the next choice.
+
+    A number counts from 0 among the options in view. On the map, the start menu is meant.
+    """
+    with resuming(session, "choose", option) as done:
+        if done:
+            return read_speech(session)
+        _aim(session, option)
+        asked = session.seen
+        if asked.screen == ScreenName.OPTIONS and asked.menu and asked.menu.cursor != len(asked.menu.options) - 1:
+            return Result()  # a setting holds as soon as the cursor is on it
+        session.budget.allow(ANSWERING_FRAMES)
+        answer(session, Button.A)
+        done.add("answered")
+        if asked.screen == ScreenName.DEX_ACTION:
+            session.settle(DEX_PAGE_FRAMES)  # these pages were asked for, and are not to be read past
+            return Result()
+        return read_speech(session, asked)
+
+
+def _aim(session: PokemonSession, option: str | int) -> None:
+    if read_on(session).scene == "overworld":
+        with backing_out(session):
+            open_start_menu(session)
+            point_at(session, option)
+    if session.seen.quantity:
+        if isinstance(option, str) and not option.strip().isdecimal():
+            raise BadInput("The game is asking how many. Give a number, or use close_menus.")
+        set_quantity(session, int(option) if isinstance(option, str) else option + 1)
+    elif session.seen.screen == ScreenName.PARTY and isinstance(option, str):
+        point_at(session, _by_species(session, option))
+    else:
+        point_at(session, option)
+
+
+def _by_species(session: PokemonSession, label: str) -> str | int:
+    """Return the place of the party member of this species, unless the label is also a name in the list."""
+    party = session.seen.party or ()
+    if find_label(label, [member.name or "" for member in party], session.facts) is not None:
+        return label
+    slot = find_label(label, [member.species or "" for member in party], session.facts)
+    return label if slot is None else slot
+
+
+def pick(session: PokemonSession, option: str | int) -> Observation:
+    """One step of a longer errand: answer the open menu, and read on to whatever is next."""
+    point_at(session, option)
+    return confirm(session)
+
+
+def confirm(session: PokemonSession) -> Observation:
+    asked = session.seen
+    answer(session, Button.A)
+    if session.seen.screen in PAGES:
+        session.settle()
+        return session.seen
+    return read_on(session, asked)
+
+
+def expect(session: PokemonSession, *screens: ScreenName) -> None:
+    if session.seen.screen not in screens:
+        shown = session.seen.screen or session.seen.scene
+        raise Stop(
+            "interrupted",
+            f"The game went to {shown} instead of {screens[0]}. See what it said, and go on from here.",
+            cause="unexpected_screen",
+        )
+
+
+def current_menu(session: PokemonSession) -> Menu:
+    session.wait_until(lambda seen: seen.menu and session.screen.still_frames >= READY_FRAMES, CURSOR_FRAMES)
+    if not session.seen.menu:
+        raise BadInput("No menu is open.")
+    return session.seen.menu
+
+
+def point_at(session: PokemonSession, option: str | int) -> None:
+    """Move the cursor there without choosing it. A list is scrolled as far as needed."""
+    menu = current_menu(session)
+    if isinstance(option, int):
+        if not -len(menu.options) <= option < len(menu.options):
+            raise NotOffered(f"entry {option + 1}", list(menu.options))
+        index = option % len(menu.options)
+        _move_cursor(session, index)
+    elif menu.scrolls:
+        _move_cursor(session, _scroll_to(session, option))
+    elif (found := find_label(option, menu.options, session.facts, abbreviated=True)) is not None:
+        _move_cursor(session, found)
+    else:
+        raise NotOffered(option, list(menu.options))
+
+
+def _place(seen: Observation, menu: Menu, index: int) -> tuple[int, int]:
+    """The row and column of an option."""
+    if seen.screen != ScreenName.OPTIONS or len(menu.options) != sum(_OPTIONS_ROW_LENGTHS):
+        return divmod(index, menu.columns)
+    return [(row, column) for row, length in enumerate(_OPTIONS_ROW_LENGTHS) for column in range(length)][index]
+
+
+def _move_cursor(session: PokemonSession, index: int) -> None:
+    for _ in range(MAX_MOVES):
+        menu = current_menu(session)
+        if menu.cursor is None or menu.cursor == index:
+            return
+        (row, column), (to_row, to_column) = _place(session.seen, menu, menu.cursor), _place(session.seen, menu, index)
+        vertical = Button.DOWN if to_row > row else Button.UP
+        button = vertical if to_row != row else Button.RIGHT if to_column > column else Button.LEFT
+        answer(session, button)
+        if menu.scrolls and current_menu(session).cursor == menu.cursor:
+            index += 1 if button == Button.UP else -1  # the list moved under the cursor
+    raise Stop("no_effect", "The cursor does not reach that entry.", cause="no_response")
+
+
+def scroll(session: PokemonSession, button: Button) -> Iterator[Observation]:
+    """Each view of a list, from the present one to its end in that direction."""
+    current_menu(session)
+    first = session.seen
+    yield first
+    for _ in range(MAX_MOVES):
+        menu = current_menu(session)
+        at_bottom = button == Button.DOWN and find_label("CANCEL", menu.options[-1:], session.facts) is not None
+        if at_bottom or not _scrolled(session, button):
+            return
+        if current_menu(session) == first.menu and first.screen == ScreenName.FLY:
+            return  # this one goes round
+        yield session.seen
+
+
+def _scrolled(session: PokemonSession, button: Button) -> bool:
+    """At its end a list is redrawn as it was. A press that shows nothing at all may have been missed."""
+    before = front(session.seen)
+    if not any(changes(session, button) for _ in range(2)):
+        return False
+    current_menu(session)
+    return front(session.seen) != before
+
+
+def _scroll_to(session: PokemonSession, label: str) -> int:
+    offered: dict[str, None] = {}
+    for button in _search_order(session, label):
+        for seen in scroll(session, button):
+            options = seen.menu.options if seen.menu else ()
+            if (
+                index := find_label(label, options, session.facts, abbreviated=seen.screen == ScreenName.FLY)
+            ) is not None:
+                return index
+            new = dict.fromkeys(options)
+            offered = new | offered if button == Button.UP and seen.screen != ScreenName.FLY else offered | new
+    raise NotOffered(label, list(offered))
+
+
+def _search_order(session: PokemonSession, label: str) -> tuple[Button, ...]:
+    seen = session.seen
+    if seen.screen == ScreenName.FLY:
+        return (Button.UP,)
+    names = [item.name for item in seen.bag or ()]
+    here = (
+        names.index(seen.items[0].name)
+        if seen.screen == ScreenName.BAG and seen.items and seen.items[0].name in names
+        else 0
+    )
+    is_above = find_label(label, names[:here], session.facts) is not None
+    return (Button.UP, Button.DOWN) if is_above else (Button.DOWN, Button.UP)
+
+
+def set_quantity(session: PokemonSession, count: int) -> None:
+    """The number goes round: down from 1 is the most that there can be."""
+    if _quantity(session) == count:
+        return
+    while _quantity(session) > 1:
+        answer(session, Button.DOWN)
+    any(changes(session, Button.DOWN) for _ in range(2))  # nothing changes if there is only one
+    if session.wait_until(_asks_how_many(session), CURSOR_FRAMES):
+        most = _quantity(session)
+    else:  # a stack of more than 99, whose number the game cannot draw
+        answer(session, Button.UP)
+        most = 2 * MAX_QUANTITY  # so that the count is reached from below
+    if not 1 <= count <= most:
+        raise BadInput(f"The number can be from 1 to {most} here.")
+    button = Button.UP if count <= most - count else Button.DOWN
+    while _quantity(session) != count:
+        session.budget.allow(ERRAND_FRAMES)
+        answer(session, button)
+
+
+def _asks_how_many(session: PokemonSession) -> Callable[[Observation], object]:
+    return lambda seen: seen.quantity and session.screen.still_frames >= READY_FRAMES
+
+
+def _quantity(session: PokemonSession) -> int:
+    session.wait_until(_asks_how_many(session), CURSOR_FRAMES)
+    if not session.seen.quantity:
+        raise Stop("interrupted", "The game is no longer asking how many.", cause="unexpected_screen")
+    return session.seen.quantity.count
+
+
+def back_to(session: PokemonSession, *screens: ScreenName) -> bool:
+    """Press B until one of these screens is in front. False if the map came first, or what B does not close."""
+    for _ in range(MAX_MENUS_DEEP):
+        seen = read_on(session)
+        if seen.screen in screens:
+            return True
+        if seen.scene == "overworld" or seen.screen in (
+            ScreenName.BATTLE_MENU,
+            ScreenName.SAFARI_MENU,
+            ScreenName.NAMING,
+            ScreenName.NAME_CHOICE,
+        ):
+            return False
+        if seen.screen == ScreenName.YES_NO and asks_to_give_up_a_move(seen.dialogue or ""):
+            return False  # NO starts the questions again, and YES may lose the move for good
+        if seen.screen not in PAGES:
+            answer(session, Button.B)
+    return False
+
+
+def close_menus(session: PokemonSession) -> Result:
+    """Back out to the map, or in a battle to its menu. A question on the way is answered NO."""
+    if back_to(session, ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU) or session.seen.scene == "overworld":
+        return Result()
+    return Result("blocked", "This cannot be closed without an answer. Use choose, or type_name.", cause="question")
+
+
+@contextmanager
+def backing_out(session: PokemonSession) -> Iterator[None]:
+    """Close the menus if the errand is refused for bad input. A question that was already waiting stays open."""
+    was_asked = is_asked(session)
+    try:
+        yield
+    except BadInput:
+        if not was_asked:
+            close_menus(session)
+        raise
+
+
+def is_asked(session: PokemonSession) -> bool:
+    """Return whether a question is waiting, so that B would be an answer. A trade's party list is one."""
+    screen = session.seen.screen
+    return screen in QUESTIONS or (screen == ScreenName.PARTY and session.state.menu_origin.is_speaker)
+
+
+def require_no_question(session: PokemonSession) -> None:
+    """An errand may close menus to get where it is going, but answers nothing on the player's behalf."""
+    seen = read_on(session)
+    if seen.scene == "battle":
+        raise Stop("blocked", "This cannot be done in a battle.", cause="in_battle")
+    if seen.screen in (ScreenName.MAIN_MENU, ScreenName.CONTINUE):
+        raise Stop("blocked", "The game has not begun. Call continue_game, or choose NEW GAME.", cause="question")
+    if is_asked(session):
+        reason = "A question is waiting. Answer it first, with choose or type_name, or decline it with close_menus."
+        raise Stop("blocked", reason, cause="question")
+
+
+def open_start_menu(session: PokemonSession) -> None:
+    for _ in range(MAX_MENUS_DEEP):
+        require_no_question(session)
+        if back_to(session, ScreenName.START_MENU) or (session.seen.scene == "overworld" and try_start_menu(session)):
+            return
+    raise Stop(
+        "blocked",
+        "The start menu does not open: the game is in a cut scene. Read it with do_action.",
+        cause="cut_scene",
+    )
+
+
+def point_beside_bag(session: PokemonSession, offset: int) -> None:
+    """In the start menu the party is just above the bag, and the trainer card, under the player's name, just below."""
+    open_start_menu(session)
+    point_at(session, (find_label("ITEM", current_menu(session).options, session.facts) or 0) + offset)
+
+
+def open_from_start(session: PokemonSession, label: str, screen: ScreenName) -> None:
+    open_start_menu(session)
+    pick(session, label)
+    expect(session, screen)

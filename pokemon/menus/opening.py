@@ -1,0 +1,44 @@
+"""From power-on into the saved game."""
+
+from autopilot.result import Result
+from autopilot.resuming import resuming
+from hal.buttons import Button
+from pokemon.dialogue.speech import read_on, read_speech
+from pokemon.labels import find_label
+from pokemon.menus.choosing import back_to, current_menu, pick
+from pokemon.observation import ScreenName
+from pokemon.session import PokemonSession
+from vision.observation import UNREADABLE_SCENES
+
+_BEFORE_THE_MENU = ("title", *UNREADABLE_SCENES)
+_MAIN_MENUS = (ScreenName.MAIN_MENU, ScreenName.CONTINUE, ScreenName.OPTIONS)
+
+
+def continue_game(session: PokemonSession) -> Result:
+    """The game asks twice: at its main menu, and under the card that shows whose save it is."""
+    with resuming(session, "continue") as done:
+        if done and session.seen.screen != ScreenName.CONTINUE:
+            return _arrive(session)
+        if session.seen.scene not in _BEFORE_THE_MENU and session.seen.screen not in _MAIN_MENUS:
+            return Result("no_effect", "The game is already in play.", cause="in_play")
+        if read_on(session).screen == ScreenName.OPTIONS:
+            back_to(session, ScreenName.MAIN_MENU)
+        if session.seen.screen == ScreenName.MAIN_MENU:
+            if find_label("CONTINUE", current_menu(session).options, session.facts) is None:
+                return Result("blocked", 'There is no saved game. Begin one with choose("NEW GAME").', cause="no_save")
+            pick(session, "CONTINUE")
+        elif session.seen.screen != ScreenName.CONTINUE:
+            return Result("no_effect", "The game is past its main menu.", cause="in_play")
+        done.add("chosen")
+        if session.seen.screen == ScreenName.CONTINUE:
+            pick(session, "CONTINUE")
+        return _arrive(session)
+
+
+def _arrive(session: PokemonSession) -> Result:
+    """Read on to the map. A B button that is stuck down closes the save's card instead."""
+    read_speech(session)
+    if session.seen.screen in _MAIN_MENUS:
+        reason = f"The game went back to its main menu.{session.keypad.wiring_advice(Button.A)}"
+        return Result("no_effect", reason, cause="no_response")
+    return Result()

@@ -1,0 +1,23 @@
+"""Who opened the menu on screen: the player, from the start menu, or somebody who is asking something."""
+
+from autopilot.follower import Follower
+from pokemon.observation import Observation, ScreenName
+from pokemon.observer import PokemonObserver
+
+
+class MenuOrigin(Follower):
+    """Follows how each menu came up, since the party list and a new move's offer look the same whoever opened them."""
+
+    def __init__(self, state: PokemonObserver) -> None:
+        self.is_player = False  # what is on screen was reached through the start menu, as a TM's questions are
+        self.is_speaker = False  # it follows somebody's yes-or-no question, as a trade's party list does
+
+    def on_look(self, seen: Observation) -> None:
+        if seen.scene == "battle":
+            self.is_player = self.is_speaker = False
+        elif seen.scene == "overworld":
+            self.is_player = False  # not is_speaker: the map shows for a moment between a question and its list
+        elif seen.screen in (ScreenName.START_MENU, ScreenName.BAG):
+            self.is_player, self.is_speaker = True, False
+        elif seen.screen == ScreenName.YES_NO:
+            self.is_speaker = not self.is_player

@@ -1,0 +1,140 @@
+"""Errands in the party menu: field moves, Fly and the order."""
+
+from autopilot.result import Result, Stop
+from hal.buttons import Button
+from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES, changes
+from pokemon.dialogue.speech import read_on, read_speech
+from pokemon.labels import find_label, plain
+from pokemon.menus.choosing import (
+    ERRAND_FRAMES,
+    NotOffered,
+    back_to,
+    backing_out,
+    close_menus,
+    confirm,
+    current_menu,
+    expect,
+    pick,
+    point_at,
+    point_beside_bag,
+)
+from pokemon.observation import Pokemon, ScreenName
+from pokemon.session import PokemonSession
+
+FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SOFTBOILED")
+
+
+def open_party(session: PokemonSession) -> tuple[Pokemon, ...]:
+    """Open the party list and return it. With no party yet it is empty, and the start menu stays open."""
+    point_beside_bag(session, -1)
+    if (
+        not any(changes(session, Button.A, ANSWER_FRAMES) for _ in range(2))
+        or read_on(session).screen != ScreenName.PARTY
+    ):
+        return ()
+    return session.seen.party or ()
+
+
+def open_member(session: PokemonSession, slot: int) -> bool:
+    """Open a member's own menu from the party list. Return False, with the list open, if it does not respond.
+
+    Yellow's Pikachu does not while it is asleep or has run off, and the game then closes the list.
+    """
+    if pick(session, slot).screen == ScreenName.START_MENU:
+        open_party(session)
+        return False
+    expect(session, ScreenName.PARTY_ACTION)
+    return True
+
+
+def has_absent_member(session: PokemonSession) -> bool:
+    """Return whether the party's follower has stayed behind somewhere in this room, by trying each member's menu."""
+    absent = not all(
+        open_member(session, slot) and back_to(session, ScreenName.PARTY) for slot in range(len(open_party(session)))
+    )
+    close_menus(session)
+    return absent
+
+
+def not_responding(member: Pokemon) -> str:
+    return f"{member.name} does not respond while it is not following the player. Leave this room, and it will."
+
+
+def slot_of(session: PokemonSession, party: tuple[Pokemon, ...], who: str) -> int:
+    """The index of a party member who is given by place (from 1), nickname or species."""
+    if who.strip().isdecimal() and 1 <= int(who) <= len(party):
+        return int(who) - 1
+    names = [member.name or "" for member in party]
+    for labels in (names, [member.species or "" for member in party]):
+        if (slot := find_label(who, labels, session.facts)) is not None:
+            return slot
+    raise NotOffered(who, names)
+
+
+def use_field_move(session: PokemonSession, move: str, target: str | None = None) -> Result:
+    """`target` is the town for Fly, or the Pokémon for Softboiled. Cut and Surf act on what the player faces."""
+    key, name = _field_move(session, move)
+    with backing_out(session):
+        if not _point_at_move(session, name):
+            close_menus(session)
+            return Result("blocked", f"Nobody in the party knows {name}.", cause="move_unknown")
+        session.budget.allow(ERRAND_FRAMES)
+        asked = confirm(session)
+        if asked.screen == ScreenName.FLY:
+            pick(session, target or "")
+        elif key == "SOFTBOILED" and asked.screen == ScreenName.PARTY:
+            pick(session, slot_of(session, asked.party or (), target or ""))
+            return close_menus(session)
+    if session.seen.screen != ScreenName.PARTY:
+        return read_speech(session)
+    close_menus(session)
+    return Result("blocked", f"The game refused {name}. {_why_refused(session, key)}.", cause="move_refused")
+
+
+def _why_refused(session: PokemonSession, key: str) -> str:
+    badge, held = session.facts.field_badges.get(key), session.seen.badges
+    if not badge or badge in (held or ()):
+        return "It does not work here"
+    return f"It needs the {badge} badge" + (", and a place where it works" if held is None else "")
+
+
+def _field_move(session: PokemonSession, move: str) -> tuple[str, str]:
+    """Its English name and its name on screen."""
+    for key in FIELD_MOVES:
+        if (known := session.facts.move_named.get(key)) and plain(move) in (plain(key), plain(known.name)):
+            return key, known.name
+    raise NotOffered(move, [key for key in FIELD_MOVES if key in session.facts.move_named])
+
+
+def _point_at_move(session: PokemonSession, name: str) -> bool:
+    """Look in each member's own menu, starting with those who are remembered to know it."""
+    party = open_party(session)
+    knows = [any(move.name == name for move in member.moves) for member in party]
+    for slot in sorted(range(len(party)), key=lambda slot: (not knows[slot], bool(party[slot].moves))):
+        if not open_member(session, slot):
+            if knows[slot]:
+                close_menus(session)
+                raise Stop("blocked", not_responding(party[slot]), cause="not_responding")
+            continue
+        if name in current_menu(session).options:
+            point_at(session, name)
+            return True
+        back_to(session, ScreenName.PARTY)
+    return False
+
+
+def reorder_party(session: PokemonSession, who: str, place: int) -> Result:
+    """Swap a member with the one at `place`, from 1."""
+    with backing_out(session):
+        party = open_party(session)
+        slot, other = slot_of(session, party, who), slot_of(session, party, str(place))
+    absent = None
+    if slot != other:
+        session.budget.allow(ERRAND_FRAMES)
+        if open_member(session, slot):
+            pick(session, "SWITCH")
+            absent = None if pick(session, other).screen == ScreenName.PARTY else party[other]
+        else:
+            absent = party[slot]
+    closed = close_menus(session)
+    return Result("blocked", not_responding(absent), cause="not_responding") if absent else closed

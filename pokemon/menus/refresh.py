@@ -1,0 +1,92 @@
+"""Bring party, bag, money and badges up to date, by opening the menus that show them."""
+
+from autopilot.result import Result
+from autopilot.resuming import resuming
+from hal.buttons import Button
+from pokemon.labels import find_label
+from pokemon.menus.choosing import (
+    back_to,
+    close_menus,
+    confirm,
+    expect,
+    open_from_start,
+    pick,
+    point_beside_bag,
+    scroll,
+)
+from pokemon.menus.party import open_member, open_party
+from pokemon.observation import Item, ScreenName
+from pokemon.session import PokemonSession
+from vision.observation import Menu
+
+_BAG_UNREAD = "bag unread"
+
+
+def refresh(
+    session: PokemonSession, party: bool = True, moves: bool = True, bag: bool = True, card: bool = True
+) -> Result:
+    """Read these from the menus. `moves` opens each member's summary, and `card` is money and badges.
+
+    What can be read is kept, even where the result says that something else could not.
+    """
+    if session.seen.bag is not None and session.seen.age_s is None:
+        return Result()  # this perception is never out of date
+    with resuming(session, "refresh", party, moves, bag, card) as done:
+        if card and "card" not in done:
+            point_beside_bag(session, 1)
+            confirm(session)
+            done.add("card")
+        if bag and "bag" not in done:
+            open_from_start(session, "ITEM", ScreenName.BAG)
+            done.update(["bag"] if learn_open_bag(session) else ["bag", _BAG_UNREAD])
+        unread = []
+        if party or moves:
+            # A name may be a nickname, so only the summary tells the species.
+            members = open_party(session)
+            wanted = {slot for slot, member in enumerate(members) if moves or not member.species}
+            for slot in sorted(wanted - done):
+                if _look_at_summary(session, slot):
+                    done.add(slot)
+                elif moves:
+                    unread.append(members[slot].name)
+        if not (closed := close_menus(session)).done:
+            return closed
+        if _BAG_UNREAD in done:
+            reason = "Part of the bag cannot be read. Open ITEM with choose, and see it with get_screenshot."
+            return Result("no_effect", reason, cause="not_seen")
+        members = session.seen.party or ()
+        if moves and (blank := [each.name or "" for each in members if not each.moves and each.name not in unread]):
+            reason = f"The moves of {', '.join(blank)} could not be read. Repeat the call, or see them under STATS."
+            return Result("no_effect", reason, cause="not_seen")
+        return Result(details={"not_responding": unread} if unread else {})
+
+
+def learn_open_bag(session: PokemonSession) -> bool:
+    """Scroll through the open bag and remember it. Return False, and remember nothing, unless all of it was read."""
+    items = _read_list(session)
+    if items is not None and session.state.recall:
+        session.state.recall.learn_bag(items)
+    return items is not None
+
+
+def _read_list(session: PokemonSession) -> tuple[Item, ...] | None:
+    """Return all of the open list, or None if an entry could not be read in any view."""
+    for _ in scroll(session, Button.UP):
+        pass
+    items: dict[int, Item] = {}
+    length = 0
+    for steps, seen in enumerate(scroll(session, Button.DOWN)):
+        menu = seen.menu or Menu()
+        top = steps - (menu.cursor or 0)
+        items |= dict(enumerate(seen.items, top))
+        length = top + len(menu.options) - (find_label("CANCEL", menu.options[-1:], session.facts) is not None)
+    return tuple(items[index] for index in range(length)) if items.keys() >= set(range(length)) else None
+
+
+def _look_at_summary(session: PokemonSession, slot: int) -> bool:
+    if not open_member(session, slot):
+        return False
+    pick(session, "STATS")
+    expect(session, ScreenName.SUMMARY)
+    back_to(session, ScreenName.PARTY)
+    return True

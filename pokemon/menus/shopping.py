@@ -1,0 +1,117 @@
+"""Buy and sell in a Poké Mart."""
+
+from collections.abc import Iterator
+
+from autopilot.result import Result, Stop
+from common.errors import BadInput
+from pokemon.dialogue.confirmed_presses import likely_map
+from pokemon.dialogue.speech import read_on
+from pokemon.dialogue.talking import address
+from pokemon.menus.choosing import (
+    NotOffered,
+    back_to,
+    backing_out,
+    close_menus,
+    confirm,
+    expect,
+    pick,
+    require_no_question,
+    set_quantity,
+)
+from pokemon.menus.items import point_at_item
+from pokemon.observation import BAG_KINDS, ScreenName
+from pokemon.session import PokemonSession
+
+CLERK_SPRITE = 0x26
+BAG_FULL = Result(
+    "blocked",
+    f"The bag is full: it holds {BAG_KINDS} kinds of item. Sell, toss or deposit all of one.",
+    cause="bag_full",
+)
+_SHOP_SCREENS = (ScreenName.SHOP, ScreenName.SHOP_BUY, ScreenName.SHOP_SELL)
+
+
+def buy(session: PokemonSession, name: str, count: int) -> Result:
+    """Buy from the shop that is open, or from whichever clerk on this map has the item."""
+    with backing_out(session):
+        offered: list[str] = []
+        for _ in _counters(session):
+            try:
+                result = buy_here(session, name, count)
+                break
+            except NotOffered as error:
+                offered += error.offered[:-1]  # the last leaves the list
+        else:
+            raise NotOffered(name, list(dict.fromkeys(offered)))
+    close_menus(session)
+    return result
+
+
+def sell(session: PokemonSession, name: str, count: int) -> Result:
+    with backing_out(session):
+        next(_counters(session))
+        sell_here(session, name, count)
+    return close_menus(session)
+
+
+def buy_here(session: PokemonSession, name: str, count: int) -> Result:
+    """Buy from the shop whose menu is open, and leave its list open."""
+    pick(session, "BUY")
+    item, _facts = point_at_item(session, name)
+    money = session.seen.money
+    if refusal := too_dear(item.name, count, item.price or 0, money):
+        return refusal
+    return Result() if _close_deal(session, count) != money else BAG_FULL
+
+
+def sell_here(session: PokemonSession, name: str, count: int) -> None:
+    """Sell to the shop whose menu is open, and leave its list open."""
+    if pick(session, "SELL").screen != ScreenName.SHOP_SELL:
+        raise BadInput("The bag is empty.")
+    item, facts = point_at_item(session, name)
+    if facts.key_item:
+        raise BadInput(f"{item.name} cannot be sold.")
+    _close_deal(session, count)
+
+
+def too_dear(name: str, count: int, price: int, money: int | None) -> Result | None:
+    """Return the refusal if that many cost more than there is."""
+    if money is None or price * count <= money:
+        return None
+    return Result(
+        "blocked", f"{count} {name} would cost ¥{price * count}, and there is only ¥{money}.", cause="no_money"
+    )
+
+
+def open_shop_menu(session: PokemonSession) -> bool:
+    """Go back to BUY and SELL if a shop is open, and return whether one is."""
+    seen = read_on(session)
+    asks_how_many = seen.quantity is not None and seen.quantity.price is not None
+    return (seen.screen in _SHOP_SCREENS or asks_how_many) and back_to(session, ScreenName.SHOP)
+
+
+def _close_deal(session: PokemonSession, count: int) -> int | None:
+    """Buy or sell that many of the item under the cursor, and return the money afterwards."""
+    confirm(session)
+    set_quantity(session, count)
+    confirm(session)
+    expect(session, ScreenName.YES_NO)
+    return pick(session, "YES").money
+
+
+def _counters(session: PokemonSession) -> Iterator[None]:
+    """Open each shop's menu in turn: the one that is open already, or else every clerk's on this map."""
+    if open_shop_menu(session):
+        yield
+        return
+    require_no_question(session)
+    game_map = likely_map(session)
+    opened = False
+    for clerk in [thing for thing in game_map.objects if thing.sprite == CLERK_SPRITE] if game_map else ():
+        if not (result := address(session, clerk.x, clerk.y)).done:
+            raise Stop.because_of(result)
+        if read_on(session).screen == ScreenName.SHOP:
+            opened = True
+            yield
+    if not opened:
+        raise Stop("blocked", "No shop is open here. The tool shop walks to one.", cause="no_shop")

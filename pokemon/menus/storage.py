@@ -1,0 +1,68 @@
+"""Find a PC and log on, and deposit and withdraw items there."""
+
+from autopilot.result import Result, Stop
+from common.errors import BadInput
+from pokemon.dialogue.confirmed_presses import likely_map
+from pokemon.dialogue.speech import read_on
+from pokemon.dialogue.talking import address
+from pokemon.menus.choosing import back_to, backing_out, close_menus, confirm, pick, require_no_question, set_quantity
+from pokemon.menus.items import is_unspent, point_at_item
+from pokemon.observation import ScreenName
+from pokemon.session import PokemonSession
+
+# The game keeps PCs among its hidden objects. The release's record has those that are not in a Center.
+_CENTER_PC = (13, 3)
+_PC_SCREENS = (
+    ScreenName.PC,
+    ScreenName.ITEM_PC,
+    ScreenName.PC_ITEMS,
+    ScreenName.POKEMON_PC,
+    ScreenName.PC_POKEMON,
+    ScreenName.BOX_ACTION,
+)
+_ENTRIES = {
+    ScreenName.POKEMON_PC: 0,
+    ScreenName.ITEM_PC: 1,
+}  # by place: one is named after Bill, the other after the player
+
+
+def move_item(session: PokemonSession, name: str, count: int, *, deposit: bool) -> Result:
+    with backing_out(session):
+        log_on(session, ScreenName.ITEM_PC)
+        if pick(session, "DEPOSIT ITEM" if deposit else "WITHDRAW ITEM").screen != ScreenName.PC_ITEMS:
+            raise BadInput("The bag is empty." if deposit else "The PC holds no items.")
+        item, _ = point_at_item(session, name)
+        if confirm(session).quantity:
+            set_quantity(session, count)
+            confirm(session)
+    refused = is_unspent(session.seen, item)
+    close_menus(session)
+    return (
+        Result("blocked", f"The {'PC' if deposit else 'bag'} is full.", cause="pc_full" if deposit else "bag_full")
+        if refused
+        else Result()
+    )
+
+
+def log_on(session: PokemonSession, screen: ScreenName) -> None:
+    """Go as far as the menu for items or for Pokémon."""
+    if read_on(session).screen not in _PC_SCREENS:
+        _walk_to_pc(session)
+    if back_to(session, screen, ScreenName.PC) and session.seen.screen == ScreenName.PC:
+        pick(session, _ENTRIES[screen])
+    if session.seen.screen != screen:
+        close_menus(session)
+        raise Stop("blocked", "This PC cannot do that. Use the one in a Pokémon Center.", cause="no_pc")
+
+
+def _walk_to_pc(session: PokemonSession) -> None:
+    require_no_question(session)
+    game_map = likely_map(session)
+    other_pcs = session.facts.release.story.other_pcs
+    square = other_pcs.get(game_map.name, _CENTER_PC if game_map.nurse else None) if game_map else None
+    if not square:
+        raise Stop(
+            "blocked", "No PC is known here. Go into a Pokémon Center, or use talk_to on one first.", cause="no_pc"
+        )
+    if not (result := address(session, *square, "up")).done:
+        raise Stop.because_of(result)

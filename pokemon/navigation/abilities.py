@@ -1,0 +1,90 @@
+"""What a way needs, and whether the player has it."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from pokemon.facts import GameFacts
+from pokemon.observation import Observation
+
+
+class Need(NamedTuple):
+    """With no move, item or badge, nothing that the player carries will help."""
+
+    obstacle: str  # "a tree at 15,18"
+    map_id: int
+    move: str | None = None
+    item: str | None = None
+    badges: tuple[str, ...] = ()
+    liftable: bool = False  # the agent can probably clear it on the spot, and may prefer that to a long way round
+    event: str | None = None  # of the story, which would open it
+    any_of: tuple[str, ...] = ()  # items, of which one will do
+
+    @property
+    def can_be_met(self) -> bool:
+        return bool(self.move or self.item or self.badges or self.liftable or self.event)
+
+
+class Abilities:
+    """What is not yet known is hoped for, and looked up before the route is walked."""
+
+    def __init__(self, facts: GameFacts, seen: Observation, told: Collection[Need] = ()) -> None:
+        self._facts, self._seen, self._told = facts, seen, told
+
+    @property
+    def holdings(self) -> object:
+        return self._seen.party, self._seen.bag, self._seen.badges
+
+    def has(self, need: Need) -> bool:
+        """For certain, and not by hope."""
+        return not self.lack(need) and not self.sources(need, unknown_only=True)
+
+    def bars(self, need: Need) -> bool:
+        """What the agent could clear bars the way only once it has been told, and has left it."""
+        return bool(self.lack(need)) and (not need.liftable or need in self._told)
+
+    def lack(self, need: Need) -> str | None:
+        """Why the player cannot pass."""
+        if need.any_of:
+            return need.obstacle if all(self._carries(item) is False for item in need.any_of) else None
+        if not (need.move or need.item or need.badges):
+            return need.obstacle
+        move = need.move and need.move.title()
+        if need.move and self._knows(need.move) is False:
+            return f"{need.obstacle} needs {move}, which nobody knows"
+        if need.item and self._carries(need.item) is False:
+            return f"{need.obstacle} needs the {need.item}, which is not in the bag"
+        held = self._seen.badges
+        if missing := [badge for badge in self._badges(need) if held is not None and badge not in held]:
+            needs = f"needs {move}, which needs" if move else "needs"
+            return f"{need.obstacle} {needs} the {' and '.join(missing)} badge{'s' * (len(missing) > 1)}"
+        return None
+
+    def sources(self, need: Need, *, unknown_only: bool) -> set[str]:
+        """The menus that say whether this need is met, named as `refresh` names them."""
+        answers = {
+            **({"moves": self._knows(need.move)} if need.move else {}),
+            **({"bag": self._seen.bag} if need.item or need.any_of else {}),
+            **({"card": self._seen.badges} if self._badges(need) else {}),
+        }
+        return {menu for menu, answer in answers.items() if answer is None or not unknown_only}
+
+    def _badges(self, need: Need) -> tuple[str, ...]:
+        badge = self._facts.field_badges.get(need.move or "")
+        return (badge,) if badge else need.badges
+
+    def _knows(self, key: str) -> bool | None:
+        party, wanted = self._seen.party, self._facts.move_named.get(key)
+        if wanted and any(move.name == wanted.name for member in party or () for move in member.moves):
+            return True
+        return False if not wanted or (party is not None and all(member.moves for member in party)) else None
+
+    def _carries(self, key: str) -> bool | None:
+        bag, wanted = self._seen.bag, self._facts.item_named.get(key)
+        return None if bag is None else bool(wanted and any(item.name == wanted.name for item in bag))
+
+
+class AllAbilities(Abilities):
+    """For the route that the player would take, had they all that the game can give."""
+
+    def lack(self, need: Need) -> str | None:
+        return None if need.can_be_met else need.obstacle

@@ -1,0 +1,118 @@
+"""A map's squares as the bits of an integer, so that a search steps from all of its frontier at once."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokemon.facts import Square
+from pokemon.observation import Place
+from pokemon.terrain import MARGIN
+from pokemon.world.chart import UNSEEN, Chart
+from vision.observation import STEPS, Direction
+
+Squares = int  # a bit for each, row by row
+RING = 2  # squares around the map, so that no shift runs into the next row
+
+
+class Sweep(NamedTuple):
+    """All the moves of one kind in one direction."""
+
+    kind: Literal["step", "surf", "jump"]
+    direction: Direction
+    starts: Squares
+    offset: int  # from the bit of a move's start to that of its end
+
+
+def shifted(squares: Squares, offset: int) -> Squares:
+    return squares << offset if offset > 0 else squares >> -offset
+
+
+def bits(squares: Squares) -> Iterator[int]:
+    while squares:
+        bit = squares.bit_length() - 1
+        squares ^= 1 << bit
+        yield bit
+
+
+class Bitboard:
+    """The same moves as `Chart.moves`, but for what warps make of them. `tiles` are the chart's, with its margin."""
+
+    def __init__(self, chart: Chart, tiles: NDArray[np.uint16]) -> None:
+        self.map_id, self._width = chart.map.id, chart.map.width + 2 * RING
+        self._tiles = tiles[MARGIN - RING : RING - MARGIN, MARGIN - RING : RING - MARGIN].ravel()
+        self.offsets = {direction: dx + dy * self._width for direction, (dx, dy) in STEPS.items()}
+        row = (1 << chart.map.width) - 1
+        self.inside = sum(row << self.bit((0, y)) for y in range(chart.map.height))
+        tileset = chart.tileset
+        self.grass, self.unseen = self._showing([tileset.grass]), self._showing([UNSEEN])
+        ground, wet, brinks = map(self._showing, (chart.ground, tileset.water, tileset.brinks))
+        self.ground = ground
+        water = ~ground & (wet & ~brinks | brinks & self.beside(wet))
+        # Whether these are water depends on tiles of another map.
+        self.doubtful = brinks & self.inside & self.beside(~self.inside)
+        self.sweeps = [
+            sweep._replace(starts=sweep.starts & self.inside)
+            for direction in STEPS
+            for sweep in self._sweeps(chart, direction, ground, water)
+            if sweep.starts & self.inside
+        ]
+        # From these a move may lead onto a neighbouring map.
+        self.borders = {
+            link.direction: self.inside & ~shifted(self.inside, -self.offsets[link.direction])
+            for link in chart.map.connections
+        }
+
+    def bit(self, square: Square) -> int:
+        return (square[1] + RING) * self._width + square[0] + RING
+
+    def spot(self, bit: int) -> Place:
+        y, x = divmod(bit, self._width)
+        return Place(self.map_id, x - RING, y - RING)
+
+    def squares(self, squares: Iterable[Square]) -> Squares:
+        on_board = (square for square in squares if min(square) >= 0 and square[0] < self._width - RING)
+        return sum(1 << bit for bit in set(map(self.bit, on_board))) & self.inside
+
+    def _sweeps(self, chart: Chart, direction: Direction, ground: Squares, water: Squares) -> Iterator[Sweep]:
+        offset, tileset = self.offsets[direction], chart.tileset
+
+        def between(pairs: Iterable[tuple[int, int]]) -> Squares:
+            starts = 0
+            for here, there in pairs:
+                starts |= self._showing([here]) & shifted(self._showing([there]), -offset)
+            return starts
+
+        parted_ashore, parted_afloat = (
+            between(both for pair in pairs for both in (pair, pair[::-1]))
+            for pairs in (tileset.land_pairs, tileset.water_pairs)
+        )
+        to_ground = shifted(ground, -offset) & ~(water & parted_afloat | ~water & parted_ashore)
+        to_water = shifted(water, -offset) & ~parted_afloat
+        swims = 0 if chart.map.slope else to_water
+        ledges = between((e.standing_tile, e.ledge_tile) for e in tileset.ledges if e.direction == direction)
+        yield Sweep("step", direction, to_ground | swims & water, offset)
+        yield Sweep("surf", direction, swims & ~water, offset)
+        yield Sweep("jump", direction, ledges & ~to_ground & ~to_water, 2 * offset)
+
+    def beside(self, squares: Squares) -> Squares:
+        return squares << 1 | squares >> 1 | squares << self._width | squares >> self._width
+
+    def _showing(self, tiles: Iterable[int | None]) -> Squares:
+        shown = _is_among(frozenset(tiles)).take(self._tiles)
+        return int.from_bytes(np.packbits(shown, bitorder="little").tobytes(), "little")
+
+
+@lru_cache(maxsize=1024)
+def bitboard(chart: Chart) -> Bitboard:
+    """The bitboard of a chart, without anything that play has changed."""
+    return Bitboard(chart, chart.pack_tiles())
+
+
+@lru_cache(maxsize=512)
+def _is_among(tiles: frozenset[int | None]) -> NDArray[np.bool_]:
+    among = np.zeros(UNSEEN + 1, np.bool_)
+    among[[tile for tile in tiles if tile is not None]] = True
+    return among

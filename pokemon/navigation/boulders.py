@@ -1,0 +1,194 @@
+"""Which pushes are worth making. Trying every push of every boulder would drown the search."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+
+from pokemon.facts import GameFacts, Square
+from pokemon.navigation.bitboard import bitboard, shifted
+from pokemon.observation import Place
+from pokemon.world.chart import Chart, MapMove
+from vision.observation import STEPS, Direction
+
+PUSH_FRAMES = 80
+MAX_SHOVE = 4  # pushes in a line, to get past a boulder
+
+
+class Yard:
+    """One map, with everything standing still but one boulder. A set of squares is an integer, with a bit for each."""
+
+    def __init__(self, chart: Chart, fixed: frozenset[Square]) -> None:
+        self._chart, self._fixed = chart, fixed
+        self._free = ~sum(_bit(chart, square) for square in fixed | chart.slides.keys() if chart.contains(*square))
+
+    def shove(self, player: Place, direction: Direction) -> tuple[MapMove, ...]:
+        """Push straight on until that opens ground which was out of reach."""
+        boulder = player.toward(direction)
+        reachable = self._reach(player, boulder) if self._yields(player, direction) else 0
+        moves: list[MapMove] = []
+        for _ in range(MAX_SHOVE):
+            follow = [step for step in _steps(self._chart, player) if step.direction == direction]
+            if not follow or not self._yields(player, direction):
+                break
+            moves += [_push(player, direction), *follow]
+            player, boulder = boulder, boulder.toward(direction)
+            reachable |= _bit(self._chart, player.square)
+            if boulder.square in self._chart.slides or self._reach(player, boulder) & ~reachable:
+                return tuple(moves)
+        return ()
+
+    def deliveries(self, player: Place, direction: Direction, targets: set[Square]) -> Iterator[tuple[MapMove, ...]]:
+        """The fewest pushes, beginning with this one, that bring the boulder to each target."""
+        hopeful = _pushable_to(self._chart, frozenset(targets))
+        if not self._yields(player, direction) or player.toward(direction, 2).square not in hopeful:
+            return
+        queue: deque[tuple[tuple[Place, Direction], ...]] = deque([((player, direction),)])
+        tried = {(player, direction)}
+        while queue and targets:
+            pushes = queue.popleft()
+            player, direction = pushes[-1]
+            boulder = player.toward(direction, 2)
+            if boulder.square in targets:
+                targets = targets - {boulder.square}
+                yield tuple(self._spell_out(pushes))
+            if boulder.square in self._chart.slides:
+                continue
+            untried = [
+                (push, stand)
+                for push, stand, to in _pushes_of(self._chart).get(boulder.square, ())
+                if to in hopeful and to not in self._fixed and push not in tried and stand & self._free
+            ]
+            reach = self._reach(player, boulder, sum(stand for _, stand in untried))
+            for push in (push for push, stand in untried if reach & stand):
+                tried.add(push)
+                queue.append((*pushes, push))
+
+    def _yields(self, player: Place, direction: Direction) -> bool:
+        to = _pushed_to(self._chart, player, direction)
+        return to is not None and to not in self._fixed
+
+    def _reach(self, start: Place, boulder: Place, wanted: int = -1) -> int:
+        """Where the player can walk, or enough of that to hold all the `wanted` squares."""
+        can, width = _step_masks(self._chart), bitboard(self._chart).offsets["down"]
+        up, down, left, right = can["up"], can["down"], can["left"], can["right"]
+        free = self._free & ~_bit(self._chart, boulder.square)
+        reached, before = _bit(self._chart, start.square), 0
+        while reached != before and wanted & ~reached:
+            before = reached
+            reached |= free & (
+                (reached & up) >> width | (reached & down) << width | (reached & left) >> 1 | (reached & right) << 1
+            )
+        return reached
+
+    def _spell_out(self, pushes: tuple[tuple[Place, Direction], ...]) -> Iterator[MapMove]:
+        player = pushes[0][0]
+        for stand, direction in pushes:
+            yield from self._path(player, stand, stand.toward(direction))
+            yield _push(stand, direction)
+            player = stand
+
+    def _path(self, start: Place, end: Place, boulder: Place) -> list[MapMove]:
+        came: dict[Place, MapMove | None] = {start: None, boulder: None}
+        queue = deque([start])
+        while end not in came:
+            for step in _steps(self._chart, queue.popleft()):
+                if step.end not in came and self._free & _bit(self._chart, step.end.square):
+                    came[step.end] = step
+                    queue.append(step.end)
+        path: list[MapMove] = []
+        while last := came[path[-1].start if path else end]:
+            path.append(last)
+        return path[::-1]
+
+
+@lru_cache(maxsize=4096)
+def useful_pushes(
+    chart: Chart, fixed: frozenset[Square], targets: frozenset[Square], player: Place, direction: Direction
+) -> tuple[tuple[MapMove, ...], ...]:
+    """Each way to go on from pushing the boulder in front: out of the way, onto a switch or down a hole."""
+    yard = Yard(chart, fixed)
+    return tuple(filter(None, (yard.shove(player, direction), *yard.deliveries(player, direction, set(targets)))))
+
+
+def may_reach(chart: Chart, boulders: frozenset[Square], target: Square) -> bool:
+    return not boulders.isdisjoint(_pushable_to(chart, frozenset([target])))
+
+
+def may_shove(chart: Chart, player: Place, direction: Direction) -> bool:
+    """Whether pushing straight on would open a way, if nothing else stood about."""
+    return bool(useful_pushes(chart, frozenset(), frozenset(), player, direction))
+
+
+def floors_above(facts: GameFacts, dams: set[Place]) -> set[int]:
+    """The maps from which boulders have to be dropped, one after another, to build these dams or to reach a switch."""
+    slides = [(game_map.id, slide) for game_map in facts.maps.values() for slide in game_map.slides]
+    in_dams = {Place(*boulder) for _, slide in slides for boulder in slide.dam}
+    landings = {Place(map_id, s.x, s.y): Place(s.to_map, *s.boulder) for map_id, s in slides if s.boulder}
+    found = {hole for hole, end in landings.items() if any(swap.switch for swap in facts.maps[end.map_id].swaps)}
+    while holes := {hole for hole, end in landings.items() if end in dams} - found:
+        found |= holes
+        dams = {end for end in landings.values() if end.map_id in {hole.map_id for hole in holes}} - in_dams
+    return {hole.map_id for hole in found}
+
+
+def _push(player: Place, direction: Direction) -> MapMove:
+    return MapMove("push", direction, player, player.toward(direction), player, PUSH_FRAMES)
+
+
+def _bit(chart: Chart, square: Square) -> int:
+    return 1 << bitboard(chart).bit(square)
+
+
+@lru_cache(maxsize=4096)
+def _steps(chart: Chart, spot: Place) -> list[MapMove]:
+    return [move for move in chart.moves(spot) if move.kind == "step" and move.end.map_id == spot.map_id]
+
+
+def _ground(chart: Chart) -> list[Place]:
+    squares = product(range(chart.map.width), range(chart.map.height))
+    return [Place(chart.map.id, x, y) for x, y in squares if chart.tile(x, y) in chart.ground]
+
+
+@lru_cache(maxsize=16)
+def _step_masks(chart: Chart) -> dict[Direction, int]:
+    """The squares from which one can step each way."""
+    board = bitboard(chart)
+    no_door = board.inside & ~board.squares(filter(chart.fires_underfoot, chart.warps))
+    steps = (sweep for sweep in board.sweeps if sweep.kind == "step")
+    return dict.fromkeys(STEPS, 0) | {s.direction: s.starts & board.ground & shifted(no_door, -s.offset) for s in steps}
+
+
+def _pushed_to(chart: Chart, player: Place, direction: Direction) -> Square | None:
+    """Where a boulder goes, if one can be pushed from this place in this direction."""
+    dx, dy = STEPS[direction]
+    to = player.x + 2 * dx, player.y + 2 * dy
+    if not chart.contains(*to) or (tile := chart.tile(*to)) not in chart.ground or tile == chart.tileset.stairs:
+        return None
+    # The game compares the height of the player's square, not the boulder's, with where the boulder goes.
+    underfoot = chart.tile(player.x, player.y)
+    level = underfoot in chart.ground and not chart.parted(underfoot, tile)
+    return to if level and (to in chart.slides or not chart.fires_underfoot(to)) else None
+
+
+@lru_cache(maxsize=16)
+def _pushes_of(chart: Chart) -> dict[Square, list[tuple[tuple[Place, Direction], int, Square]]]:
+    """For a boulder on each square: every push, the bit of the square that it is made from, and where it leads."""
+    found = defaultdict(list)
+    for direction, player in product(STEPS, _ground(chart)):
+        if to := _pushed_to(chart, player, direction):
+            found[player.toward(direction).square].append(((player, direction), _bit(chart, player.square), to))
+    return dict(found)
+
+
+@lru_cache(maxsize=64)
+def _pushable_to(chart: Chart, targets: frozenset[Square]) -> set[Square]:
+    """From where a boulder could get to one of these, if nothing were in its way or the player's."""
+    sources = defaultdict(list)
+    for square, pushes in _pushes_of(chart).items() if targets else ():
+        for *_, to in pushes if chart.tile(*square) in chart.ground else ():
+            sources[to].append(square)
+    found, frontier = set(targets), set(targets)
+    while frontier := {square for to in frontier for square in sources[to]} - found:
+        found |= frontier
+    return found

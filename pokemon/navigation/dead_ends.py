@@ -1,0 +1,76 @@
+"""Maps that a search can leave out: buildings with one door, which are most maps, and all beyond a lone gate."""
+
+from collections import defaultdict
+from functools import lru_cache
+from itertools import combinations
+
+from gen1.story.map_names import neighbours
+from pokemon.facts import OUTSIDE, Floor, GameFacts, Slide, Warp
+from pokemon.navigation.bitboard import bitboard, bits
+from pokemon.observation import Place
+from pokemon.world.chart import chart
+
+
+def dead_ends(facts: GameFacts, goal_map: int | None) -> frozenset[int]:
+    """The maps that a route to that one need not enter from outdoors. With none named, the goal may be in any."""
+    if goal_map is None:
+        return frozenset()
+    return frozenset().union(*(building for building in _buildings(facts) if goal_map not in building))
+
+
+def far_lands(facts: GameFacts, goal_map: int | None) -> dict[int, frozenset[int]]:
+    """By each gate that is all that joins two lands, the land that the goal is not in. No route goes back there."""
+    return {gate: far for gate, near, far in _parted_lands(facts) if goal_map in near}
+
+
+@lru_cache(maxsize=4)
+def _parted_lands(facts: GameFacts) -> list[tuple[int, frozenset[int], frozenset[int]]]:
+    found = []
+    for gate, ends in neighbours(facts).items():
+        outdoors = [facts.tilesets[facts.maps[map_id].tileset].outdoors for map_id in (gate, *ends)]
+        if outdoors == [False, True, True]:
+            one, other = (_land(facts, end, {gate, *ends}) for end in ends)
+            if one.isdisjoint(other) and not _can_cross(facts, *ends):
+                found += [(gate, one, other), (gate, other, one)]
+    return found
+
+
+def _land(facts: GameFacts, start: int, bounds: set[int]) -> frozenset[int]:
+    links, land, ring = neighbours(facts), {start}, {start}
+    while ring := {other for map_id in ring for other in links[map_id]} - land - bounds:
+        land |= ring
+    return frozenset(land)
+
+
+def _can_cross(facts: GameFacts, one: int, other: int) -> bool:
+    """Two maps may adjoin with a wall along all of their edge."""
+    there = chart(facts, one)
+    board = bitboard(there)
+    edge = (board.spot(bit) for border in board.borders.values() for bit in bits(border))
+    standable = (spot for spot in edge if there.tile(*spot.square) in there.ground or there.is_water(spot.square))
+    return any(move.over.map_id == other for spot in standable for move in there.moves(spot))
+
+
+@lru_cache(maxsize=4)
+def _buildings(facts: GameFacts) -> list[frozenset[int]]:
+    indoors = {game_map.id for game_map in facts.maps.values() if not facts.tilesets[game_map.tileset].outdoors}
+    building = {map_id: frozenset([map_id]) for map_id in indoors}
+    doors: defaultdict[int, set[Place]] = defaultdict(set)  # by the map that they lead into
+    for game_map in facts.maps.values():
+        ways_out: list[Warp | Slide | Floor] = [*game_map.warps, *game_map.slides, *game_map.floors]
+        if game_map.id in indoors:
+            joined = building[game_map.id].union(*(building[way.to_map] for way in ways_out if way.to_map in indoors))
+            building.update(dict.fromkeys(joined, joined))
+            for warp in game_map.warps:
+                if warp.to_map not in indoors and warp.to_map != OUTSIDE and warp.to_map in facts.maps:
+                    doors[game_map.id].update(filter(None, [chart(facts, game_map.id).landing(warp)]))
+        else:
+            for warp in game_map.warps:
+                doors[warp.to_map].add(Place(game_map.id, warp.x, warp.y))
+    return [maps for maps in set(building.values()) if _is_one_door({door for each in maps for door in doors[each]})]
+
+
+def _is_one_door(squares: set[Place]) -> bool:
+    """It may be two squares wide."""
+    pairs = combinations(squares, 2)
+    return all(one.map_id == other.map_id and abs(one.x - other.x) + abs(one.y - other.y) == 1 for one, other in pairs)

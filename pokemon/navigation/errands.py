@@ -1,0 +1,162 @@
+"""The moves of a route that take more than walking. Each returns why it failed, or None."""
+
+from gen1.story.travel import TOWNS
+from hal.buttons import Button
+from pokemon.dialogue.speech import read_on, read_speech
+from pokemon.labels import find_label
+from pokemon.menus.choosing import NotOffered, close_menus, pick
+from pokemon.menus.items import use_item
+from pokemon.menus.party import use_field_move
+from pokemon.navigation.graph import Leg
+from pokemon.navigation.shortcuts import ROPE
+from pokemon.navigation.state import STALL_FRAMES
+from pokemon.navigation.walker import await_controls, delay_frames, nudge
+from pokemon.observation import Place
+from pokemon.session import PokemonSession
+from pokemon.world.chart import STEP_FRAMES, chart
+from pokemon.world.scenery import SPRITES_RETURN_FRAMES
+from pokemon.world.view import possible_spots, sprites, standing
+from vision.observation import Direction
+
+ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, so that none is left half done
+PUSH_HOLD_FRAMES = 14  # the game wants two tries, and ignores the pad once the boulder moves
+BATTLE_OPENING_FRAMES = 300  # between its flashes the map shows with no sprites, as if the boulder had gone
+PUSH_FRAMES = 90  # the slide and the dust
+LANDING_FRAMES = 600
+
+
+def face(session: PokemonSession, direction: Direction) -> bool:
+    """Turn towards something that cannot be walked into."""
+    for _ in range(3):
+        if session.seen.player and session.seen.player.facing == direction:
+            return True
+        nudge(session, Button(direction))
+        session.wait_until(lambda seen: seen.player and seen.player.facing == direction, _answer_frames(session))
+    return False
+
+
+def press_a(session: PokemonSession) -> bool:
+    """Whether what is in front answered."""
+    for _ in range(2):
+        session.tap(Button.A)
+        if session.wait_until(lambda seen: seen.scene in ("dialogue", "menu"), _answer_frames(session) + STEP_FRAMES):
+            return True
+    return False
+
+
+def run_errand(session: PokemonSession, leg: Leg) -> str | None:
+    session.budget.allow(ERRAND_BUDGET_FRAMES)
+    await_controls(session)
+    if leg.move.kind == "push":
+        return _push(session, leg)
+    if leg.move.kind in ("fly", "dig", "rope"):
+        return _fly(session, leg) if leg.move.kind == "fly" else _escape(session, leg)
+    if not face(session, leg.move.direction) or session.seen.scene != "overworld":
+        return "the player would not turn"
+    errands = {"cut": _cut, "surf": _surf, "unlock": _unlock, "take": _take, "statue": _statue, "lift": _lift}
+    return errands[leg.move.kind](session, leg)
+
+
+def _answer_frames(session: PokemonSession) -> int:
+    return delay_frames(session) + STALL_FRAMES
+
+
+def _opened(session: PokemonSession, spot: Place) -> bool:
+    session.wait_until(lambda seen: seen.walkable and standing(seen), _answer_frames(session))
+    swap = chart(session.facts, spot.map_id).gates[spot.square]
+    return bool(session.map_tracker.scenery.opened.get((spot.map_id, swap)))
+
+
+def _cut(session: PokemonSession, leg: Leg) -> str | None:
+    result = use_field_move(session, "CUT")
+    return None if _opened(session, leg.move.over) else result.reason or "Cut did not clear it"
+
+
+def _surf(session: PokemonSession, _: Leg) -> str | None:
+    return use_field_move(session, "SURF").reason
+
+
+def _unlock(session: PokemonSession, leg: Leg) -> str | None:
+    if press_a(session):
+        read_speech(session)
+    return None if _opened(session, leg.move.over) else "the door did not open"
+
+
+def _take(session: PokemonSession, leg: Leg) -> str | None:
+    if press_a(session):
+        read_speech(session)
+    session.wait(SPRITES_RETURN_FRAMES)
+    is_there = leg.move.over.square in sprites(session.seen, leg.move.start)
+    return "an item ball is in the way, and the bag has no room for it" if is_there else None
+
+
+def _statue(session: PokemonSession, leg: Leg) -> str | None:
+    if not press_a(session) or not read_on(session).menu:
+        return "the switch did not answer"
+    scenery = session.map_tracker.scenery
+    scenery.puzzle = scenery.puzzle._replace(pressed=leg.after.pressed)  # any shutter in view corrects this
+    pick(session, 0)
+    read_speech(session)
+    return None
+
+
+def _lift(session: PokemonSession, leg: Leg) -> str | None:
+    if not (leg.after.floor and press_a(session) and read_on(session).menu):
+        close_menus(session)
+        return "the lift offers no floors, and may need a key"
+    pick(session, leg.after.floor.label)
+    read_speech(session)
+    session.map_tracker.scenery.puzzle = leg.after
+    return None
+
+
+def _fly(session: PokemonSession, leg: Leg) -> str | None:
+    """A town that is not on the list is no failure: the list has told which are."""
+    facts = session.facts
+    try:
+        result = use_field_move(session, "FLY", facts.maps[leg.move.end.map_id].name.replace("_", " "))
+    except NotOffered as error:
+        for town in TOWNS:
+            listed = find_label(town.replace("_", " "), error.offered, facts, abbreviated=True) is not None
+            session.story.note_visit(town, listed)
+        return None
+    return result.reason or (None if _landing(session, leg) == leg.move.end else "Fly led somewhere else")
+
+
+def _escape(session: PokemonSession, leg: Leg) -> str | None:
+    try:
+        result = use_field_move(session, "DIG") if leg.move.kind == "dig" else use_item(session, ROPE)
+    except NotOffered:
+        return f"there is no {ROPE} in the bag"
+    if not result.done or not (landing := _landing(session, leg)):
+        return result.reason or "it led nowhere"
+    session.story.came_down_at(landing)
+    return None
+
+
+def _landing(session: PokemonSession, leg: Leg) -> Place | None:
+    def landed() -> Place | None:
+        spots = possible_spots(session.seen) if standing(session.seen) else []
+        return None if not spots or leg.move.start in spots else leg.move.end if leg.move.end in spots else spots[0]
+
+    session.wait_until(lambda _: landed(), LANDING_FRAMES)
+    return landed()
+
+
+def _push(session: PokemonSession, leg: Leg) -> str | None:
+    scenery, move = session.map_tracker.scenery, leg.move
+    if not scenery.strong:
+        if reason := use_field_move(session, "STRENGTH").reason:
+            return reason
+        scenery.strong = True
+        await_controls(session)
+    session.tap(Button(move.direction), PUSH_HOLD_FRAMES)
+    session.wait(PUSH_FRAMES + delay_frames(session) - PUSH_HOLD_FRAMES)
+    session.wait_until(
+        lambda seen: session.screen.map_frames >= STEP_FRAMES or seen.scene == "battle", BATTLE_OPENING_FRAMES
+    )
+    if session.seen.scene != "overworld" or move.over.square in sprites(session.seen, move.start):
+        scenery.strong = scenery.strong and session.seen.scene != "overworld"
+        return "the boulder did not move"
+    scenery.puzzle = leg.after
+    return None

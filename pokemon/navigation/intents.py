@@ -1,0 +1,203 @@
+"""What the agent can ask for, each turned into a goal and a journey."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from autopilot.result import Result, Stop
+from autopilot.resuming import resuming_from
+from common.errors import BadInput
+from gen1.story.map_names import find_map
+from gen1.story.travel import LULLABY_CENTER
+from pokemon.battle.care import look_at_hp
+from pokemon.dialogue.speech import read_on, read_speech
+from pokemon.facts import GameMap
+from pokemon.menus.choosing import pick
+from pokemon.menus.party import has_absent_member
+from pokemon.navigation.control import OnBattle, regain_control
+from pokemon.navigation.errands import face, press_a
+from pokemon.navigation.goals import Goal, on_map, on_square, sides_of
+from pokemon.navigation.grazing import grass_lap, pace
+from pokemon.navigation.journey import Journey
+from pokemon.navigation.resting import RestStops
+from pokemon.navigation.shortcuts import Leave
+from pokemon.navigation.smart import beside_nurse, explore, find_grass, nurse_sides
+from pokemon.navigation.smart import leave as way_out
+from pokemon.observation import Place
+from pokemon.session import PokemonSession
+from pokemon.world.view import possible_spots
+from vision.observation import Direction
+
+HEALING_FRAMES = 1200
+MAX_TURNS = 3
+
+Target = Literal["exit", "explore", "transition", "grass", "heal"]
+
+
+def navigate_to(
+    session: PokemonSession,
+    x: int | None = None,
+    y: int | None = None,
+    map_id: int | str | None = None,
+    on_battle: OnBattle = "stop",
+    pick_up: bool = False,
+    leave: Leave = "free",
+) -> Result:
+    if (x is None) != (y is None) or (x is None and map_id is None):
+        raise BadInput("Give target_map_id, or both target_x and target_y, or all three.")
+    named = None if map_id is None else map_by_name(session, map_id)
+
+    def goal(here: Place) -> Goal:
+        game_map = named or session.facts.maps[here.map_id]
+        if x is None or y is None:
+            return replace(on_map(game_map.id, game_map.name), leave=leave)
+        return replace(on_square(check_square(game_map, x, y), game_map.name), any_twin=named is None, leave=leave)
+
+    if named and x is not None and y is not None:
+        check_square(named, x, y)
+    request = "to", x, y, named and named.id, pick_up, leave
+    return travel(session, request, goal, on_battle, picks_up=pick_up, leave=leave)
+
+
+def navigate_smart(
+    session: PokemonSession,
+    target: Target,
+    direction: Direction | None = None,
+    map_id: int | str | None = None,
+    on_battle: OnBattle = "stop",
+    leave: Leave = "free",
+) -> Result:
+    facts, game_state = session.facts, session.state
+    wanted = None if map_id is None else map_by_name(session, map_id).id
+    request = target, direction, wanted, leave
+    if target == "heal":
+        return _heal(session, request, wanted, on_battle, leave)
+    if target == "grass" and direction is None and wanted is None and (lap := grass_lap(session)):
+        return pace(session, lap, on_battle)
+    if target in ("explore", "grass"):
+        find = explore if target == "explore" else find_grass
+        allowed: Leave = "none" if wanted is None else leave
+        return travel(
+            session, request, lambda at: replace(find(game_state, at, direction, wanted), leave=allowed), on_battle
+        )
+    if wanted is not None:
+        return navigate_to(session, map_id=wanted, on_battle=on_battle, leave=leave)
+    return travel(session, request, lambda here: way_out(facts, here, direction, outdoors=target == "exit"), on_battle)
+
+
+def approach(
+    session: PokemonSession, x: int, y: int, facing: Direction | None = None, on_battle: OnBattle = "stop"
+) -> Result:
+    """Walk next to a square of this map, or to the near side of its counter, and face it, from one side if given."""
+
+    def sides(map_id: int) -> dict[Place, Direction]:
+        return sides_of(session.facts, check_square(session.facts.maps[map_id], x, y), facing)
+
+    def goal(here: Place) -> Goal:
+        target, beside = Place(here.map_id, x, y), sides(here.map_id)
+        return Goal(f"the side of {x},{y}", beside.__contains__, map_id=here.map_id, spot=target, any_twin=True)
+
+    request = "approach", whereabouts_of(session), x, y, facing
+    for _ in range(MAX_TURNS):
+        result = travel(session, request, goal, on_battle, minds_hp=False, settles=False, minds_hp_after_battle=True)
+        if not result.done:
+            break
+        maps = {spot.map_id for spot in possible_spots(session.seen)}
+        if (result := _turn(session, {at: side for each in maps for at, side in sides(each).items()}, on_battle)).done:
+            break
+    return result
+
+
+def travel(
+    session: PokemonSession,
+    request: object,
+    goal: Callable[[Place], Goal],
+    on_battle: OnBattle,
+    *,
+    minds_hp: bool = True,
+    picks_up: bool = False,
+    settles: bool = True,
+    leave: Leave = "none",
+    minds_hp_after_battle: bool = False,
+) -> Result:
+    """Repeating the same `request` goes on with the same journey. `leave` is for its trips to a nurse."""
+
+    def heal(center: int, on_battle: OnBattle) -> Result:
+        return _heal(session, "rest", center, on_battle, leave)
+
+    def begin() -> Journey:
+        return Journey(
+            session,
+            goal,
+            minds_hp=minds_hp,
+            picks_up=picks_up,
+            settles=settles,
+            rests=RestStops(session, leave, heal) if minds_hp else None,
+            minds_hp_after_battle=minds_hp_after_battle,
+        )
+
+    try:
+        with resuming_from(session, ("journey", request), begin, outlasts_interruptions=True) as journey:
+            result = journey.go(on_battle)
+            if minds_hp and any(member.status == "PSN" for member in session.seen.party or ()):
+                look_at_hp(session)
+            return result
+    except Stop as stop:
+        if stop.result.done:  # the game has been won, which is not the same as having arrived
+            raise
+        return stop.result
+
+
+def whereabouts_of(session: PokemonSession) -> int | None:
+    """The map that the player is on, or one of its twins."""
+    here = next(iter(possible_spots(session.seen)), session.map_tracker.here)
+    return here.map_id if here else None
+
+
+def map_by_name(session: PokemonSession, wanted: int | str) -> GameMap:
+    """A name such as "mart" goes on meaning the same map while a call with it is being repeated."""
+    state = session.navigation
+    unfinished = state.last_named if "journey" in session.state.unfinished.by_name else None
+    if not unfinished or unfinished[0] != wanted or unfinished[1] not in session.facts.maps:
+        state.last_named = unfinished = wanted, find_map(session.facts, wanted, whereabouts_of(session)).id
+    return session.facts.maps[unfinished[1]]
+
+
+def _heal(session: PokemonSession, request: object, map_id: int | None, on_battle: OnBattle, leave: Leave) -> Result:
+    _wake_follower(session, on_battle)
+    sides, goal = nurse_sides(session.state, map_id), beside_nurse(session.state, map_id, leave)
+    result = travel(session, request, lambda _: goal, on_battle, minds_hp=False, settles=False)
+    if not result.done or not (result := _turn(session, sides)).done:
+        return result
+    session.budget.allow(HEALING_FRAMES)
+    if not press_a(session) or not read_on(session).menu:
+        return Result("no_effect", "The nurse did not answer. Repeat the call.", cause="no_response")
+    pick(session, 0)
+    return read_speech(session)
+
+
+def _wake_follower(session: PokemonSession, on_battle: OnBattle) -> None:
+    """Step outside if Yellow's Pikachu has been sung to sleep here, since the nurse heals nobody until it wakes."""
+    facts = session.facts
+    maps = {facts.maps[spot.map_id].name for spot in possible_spots(session.seen)}
+    if facts.release.sprites.follower is not None and LULLABY_CENTER in maps and has_absent_member(session):
+        left = travel(session, "wake", lambda at: way_out(facts, at, None, outdoors=True), on_battle, minds_hp=False)
+        if not left.done:
+            raise Stop.because_of(left)
+
+
+def _turn(session: PokemonSession, sides: dict[Place, Direction], on_battle: OnBattle = "stop") -> Result:
+    side = next((sides[spot] for spot in possible_spots(session.seen) if spot in sides), None)
+    if side and face(session, side):
+        return Result()
+    regain_control(session, on_battle)  # a turn on the spot can start a wild battle
+    return Result("interrupted", "The player could not turn to face it. Repeat the call.", cause="no_response")
+
+
+def check_square(game_map: GameMap, x: int, y: int) -> Place:
+    if not (0 <= x < game_map.width and 0 <= y < game_map.height):
+        raise BadInput(
+            f"{x},{y} is outside {game_map.name}, where x runs from 0 to {game_map.width - 1} "
+            f"and y from 0 to {game_map.height - 1}."
+        )
+    return Place(game_map.id, x, y)

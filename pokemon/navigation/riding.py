@@ -1,0 +1,41 @@
+"""When a route is worth getting on the bicycle for."""
+
+from itertools import takewhile
+
+from common.errors import BadInput
+from gen1.story.travel import can_ride_in
+from pokemon.menus.items import use_item
+from pokemon.menus.refresh import refresh
+from pokemon.navigation.abilities import Abilities, Need
+from pokemon.navigation.errands import ERRAND_BUDGET_FRAMES
+from pokemon.navigation.graph import Leg
+from pokemon.navigation.planner import Route
+from pokemon.navigation.walker import delay_frames
+from pokemon.session import PokemonSession
+
+BICYCLE = Need("", 0, item="BICYCLE")
+MIN_STEPS = 75  # each saves half of its 17 frames, and the menus take up to 600
+MIN_STEPS_TO_LOOK = 150  # for a bicycle that may not be there
+MAX_DELAY_FRAMES = 16  # with a later picture, a corner is overshot more often than the speed makes up for
+
+
+def should_ride(session: PokemonSession, route: Route) -> bool:
+    def is_ridden(leg: Leg) -> bool:
+        on_land = leg.move.kind not in ("surf", "fly", "dig", "rope", "push")
+        return on_land and not leg.rough and can_ride_in(session.facts, leg.move.start.map_id)
+
+    player, story = session.seen.player, session.story
+    if not player or player.riding or not story.plot.events or delay_frames(session) > MAX_DELAY_FRAMES:
+        return False
+    steps = sum(1 for _ in takewhile(is_ridden, route))
+    if session.seen.bag is None and steps >= MIN_STEPS_TO_LOOK and story.happened("bicycle") is not False:
+        refresh(session, party=False, moves=False, card=False)
+    return steps >= MIN_STEPS and Abilities(session.facts, session.seen).has(BICYCLE)
+
+
+def mount(session: PokemonSession) -> bool:
+    session.budget.allow(ERRAND_BUDGET_FRAMES)
+    try:
+        return use_item(session, "BICYCLE").done
+    except BadInput:  # the bag was remembered wrongly
+        return False

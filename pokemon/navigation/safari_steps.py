@@ -1,0 +1,58 @@
+"""Warns before the Safari game's steps are spent on one thing while they are needed for another."""
+
+from autopilot.result import Stop
+from gen1.story.travel import SAFARI_PRIZES
+from pokemon.menus.refresh import refresh
+from pokemon.navigation.goals import Goal, sides_of
+from pokemon.navigation.navigator import Navigator
+from pokemon.navigation.planner import Route
+from pokemon.navigation.warnings import safari_steps
+from pokemon.observation import Place
+from pokemon.session import PokemonSession
+
+FEW_STEPS = 40
+
+
+def mind_safari_route(session: PokemonSession, route: Route) -> None:
+    """Raise Stop, once a game for each, if this route would put HM03 or the Gold Teeth out of reach."""
+    if session.story.safari.steps is not None and (steps := safari_steps(session.facts, route)):
+        _mind_prizes(session, route[0].move.start, route[-1].move.end, steps)
+
+
+def mind_safari_pacing(session: PokemonSession, here: Place, steps: int) -> None:
+    """Do the same for so many steps up and down in the grass, and warn once when the game is nearly over."""
+    safari = session.story.safari
+    if safari.steps is None:
+        return
+    _mind_prizes(session, here, here, steps)
+    if safari.steps <= max(steps, FEW_STEPS) and "end" not in safari.warned:
+        safari.warned.add("end")
+        reason = f"The Safari game has {safari.steps} steps left, and looking for Pokémon uses them up."
+        raise Stop("interrupted", f"{reason} Repeat the call to go on.", cause="safari_steps")
+
+
+def _mind_prizes(session: PokemonSession, here: Place, end: Place, steps: int) -> None:
+    state = session.state
+    story, navigator = state.map_tracker.story, Navigator(state)
+    left, lost = story.safari.steps or 0, {}
+    for event, (name, map_name, square) in SAFARI_PRIZES.items() if state.hints else ():
+        if name in story.safari.warned or story.happened(event):
+            continue
+        prize = Place(state.facts.map_named[map_name].id, *square)
+        goal = Goal(name, sides_of(state.facts, prize).__contains__, map_id=prize.map_id)
+        later = navigator.safari_steps_to(end, goal)
+        if later is not None and steps + later > left >= (now := navigator.safari_steps_to(here, goal) or left + 1):
+            lost[name] = now
+    if lost and session.seen.bag is None:
+        refresh(session, party=False, moves=False, card=False)
+        lost = {
+            name: lost[name]
+            for event, (name, *_) in SAFARI_PRIZES.items()
+            if name in lost and not story.happened(event)
+        }
+    if lost:
+        story.safari.warned.update(lost)
+        away = " and ".join(f"{name} is {distance} steps away" for name, distance in lost.items())
+        reason = f"The Safari game has {left} steps left, and {away}. After this, too few would be left for that."
+        advice = f'Fetch it first with talk_to who="{next(iter(lost))}", or repeat the call to go on.'
+        raise Stop("interrupted", f"{reason} {advice}", cause="safari_steps")

@@ -1,0 +1,95 @@
+"""Goals that name a kind of place."""
+
+from autopilot.result import Stop
+from common.errors import BadInput
+from pokemon.facts import GameFacts
+from pokemon.navigation.goals import Goal, off_map, on_map, sides_of
+from pokemon.navigation.shortcuts import Leave
+from pokemon.observation import Place
+from pokemon.state import PokemonState
+from pokemon.world.chart import MapMove, chart
+from vision.observation import STEPS, Direction
+
+SIDE_SQUARES = 3  # doors this near to the furthest one are on the same side of the map
+
+
+def leave(facts: GameFacts, here: Place, direction: Direction | None, *, outdoors: bool) -> Goal:
+    """The next map, in a direction if one is given. From indoors, `outdoors` goes on through every floor."""
+    there = chart(facts, here.map_id)
+    if direction is None:
+        if outdoors and not there.tileset.outdoors:
+            return Goal(
+                "the outdoors", lambda spot: facts.tilesets[facts.maps[spot.map_id].tileset].outdoors, any_twin=True
+            )
+        return off_map(here.map_id)
+    for link in there.map.connections:
+        if link.direction == direction:
+            return on_map(link.map_id, facts.maps[link.map_id].name)
+    middle = Place(here.map_id, there.map.width // 2, there.map.height // 2)
+    reach = {square: _along(direction, middle, Place(here.map_id, *square)) for square in there.warps}
+    doors = {square for square, far in reach.items() if far >= max(0, max(reach.values()) - SIDE_SQUARES)}
+    if not doors:
+        raise Stop(
+            "blocked", f"{there.map.name} has no way out on that side. get_wide_map lists its exits.", cause="no_route"
+        )
+
+    def crossing(move: MapMove) -> bool:
+        return move.over.map_id == here.map_id != move.end.map_id and move.over.square in doors
+
+    return Goal(f"the exit on the {direction} side", crossing=crossing, any_twin=True)
+
+
+def explore(state: PokemonState, here: Place, direction: Direction | None, map_id: int | None) -> Goal:
+    """The nearest square that has never been in view."""
+    memory = state.map_tracker.memory
+    seen = {each: set(memory.squares(each)) for each in state.facts.maps}
+    return Goal(
+        "unexplored ground",
+        lambda spot: spot.square not in seen[spot.map_id] and _wanted(spot, here, direction, map_id),
+        map_id=here.map_id if direction else map_id,
+    )
+
+
+def find_grass(state: PokemonState, here: Place, direction: Direction | None, map_id: int | None) -> Goal:
+    facts, memory = state.facts, state.map_tracker.memory
+
+    def holds(spot: Place) -> bool:
+        there, known = chart(facts, spot.map_id), memory.known(spot)
+        wild = there.tile(spot.x, spot.y) == there.tileset.grass and bool(known or not state.seen_only)
+        return spot != here and wild and _wanted(spot, here, direction, map_id)
+
+    return Goal("tall grass", holds, map_id=here.map_id if direction else map_id)
+
+
+def nurse_spots(state: PokemonState, map_id: int | None) -> list[Place]:
+    """Return where nurses stand. A town's id selects its Pokémon Center."""
+    named = [game_map for game_map in state.facts.maps.values() if map_id in (None, game_map.id)]
+    inside = {warp.to_map for game_map in named for warp in game_map.warps}
+    maps = [
+        game_map for game_map in state.facts.maps.values() if game_map.id in inside or map_id in (None, game_map.id)
+    ]
+    nurses = [Place(game_map.id, *game_map.nurse) for game_map in maps if game_map.nurse]
+    if not nurses:
+        raise BadInput("No nurse works there. Leave target_map_id out for the nearest Pokémon Center.")
+    return nurses
+
+
+def nurse_sides(state: PokemonState, map_id: int | None) -> dict[Place, Direction]:
+    """Return where to stand to talk to those nurses, and which way to face."""
+    nurses = nurse_spots(state, map_id)
+    return {spot: side for nurse in nurses for spot, side in sides_of(state.facts, nurse).items()}
+
+
+def beside_nurse(state: PokemonState, map_id: int | None, shortcuts: Leave = "none") -> Goal:
+    return Goal("a Pokémon Center", nurse_sides(state, map_id).__contains__, any_twin=True, leave=shortcuts)
+
+
+def _wanted(spot: Place, here: Place, direction: Direction | None, map_id: int | None) -> bool:
+    if map_id is not None and spot.map_id != map_id:
+        return False
+    return direction is None or (spot.map_id == here.map_id and _along(direction, here, spot) > 0)
+
+
+def _along(direction: Direction, origin: Place, spot: Place) -> int:
+    dx, dy = STEPS[direction]
+    return dx * (spot.x - origin.x) + dy * (spot.y - origin.y)

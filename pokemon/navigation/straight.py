@@ -1,0 +1,100 @@
+"""Walking so many steps one way, whatever is there."""
+
+from dataclasses import replace
+
+from autopilot.result import Cause, Result, Stop
+from gen1.story.scenes import may_start_scene
+from hal.buttons import Button
+from pokemon.dialogue.speech import read_speech
+from pokemon.navigation.control import regain_control
+from pokemon.navigation.state import STALL_FRAMES
+from pokemon.navigation.walker import Walk, await_controls, delay_frames, nudge
+from pokemon.observation import Place
+from pokemon.session import PokemonSession
+from pokemon.world.chart import STEP_FRAMES, MapMove, chart
+from pokemon.world.view import possible_spots, sprites, standing
+from vision.observation import Direction
+
+TRY_FRAMES = 8  # long enough to turn and begin one step, even by bicycle
+
+
+def walk(session: PokemonSession, direction: Direction, count: int) -> Result:
+    """It stops early at a wall, a speech or a battle, and after a door or a spinner."""
+    steps = 0
+    try:
+        while steps < count:
+            regain_control(session, "stop")
+            spots = possible_spots(session.seen)
+            moves = _open_steps(session, spots[0], direction, count - steps) if spots else []
+            made = Walk(session, moves, lambda *_: False).run() if moves else 0
+            if not made and standing(session.seen) and possible_spots(session.seen) == spots:
+                made = try_step(session, direction)
+            steps += made
+            if not standing(session.seen):
+                raise Stop(
+                    "interrupted",
+                    f"Something happened after {steps} of {count} steps.",
+                    cause="battle_began" if session.seen.scene == "battle" else "unexpected_screen",
+                )
+            if not made:
+                raise Stop(
+                    "blocked",
+                    f"{_obstacle(session, direction)} stopped the walk after {steps} steps.",
+                    cause="obstacle",
+                )
+            if steps < count and _was_carried(spots, possible_spots(session.seen), moves):
+                raise Stop("interrupted", f"Step {steps} of {count} led somewhere else.", cause="carried_away")
+        _notice_scene(session)
+    except Stop as stop:
+        return replace(stop.result, details={"steps": steps})
+    return Result(details={"steps": steps})
+
+
+def _notice_scene(session: PokemonSession) -> None:
+    """The last step may have set one off, which has yet to show."""
+    spots, messages = possible_spots(session.seen), session.map_tracker.messages
+    if spots and may_start_scene(session.facts, spots[0].map_id, spots[0].square):
+        read_speech(session)
+        if session.map_tracker.messages != messages or not standing(session.seen):
+            cause: Cause = "battle_began" if session.seen.scene == "battle" else "cut_scene"
+            raise Stop("interrupted", "The last step set something off. See what was said.", cause=cause)
+
+
+def _open_steps(session: PokemonSession, spot: Place, direction: Direction, most: int) -> list[MapMove]:
+    """The plain steps ahead, which can be walked without stopping."""
+    moves: list[MapMove] = []
+    while len(moves) < most:
+        there = chart(session.facts, spot.map_id)
+        move = next((move for move in there.moves(spot) if move.direction == direction), None)
+        if not move or move.kind not in ("step", "jump") or move.over.square in there.slides:
+            break
+        moves.append(move)
+        spot = move.end
+        if spot.square in there.warps:
+            break
+    return moves
+
+
+def try_step(session: PokemonSession, direction: Direction) -> int:
+    """The pack says that this is no plain step. The game has the last word."""
+    await_controls(session)
+    before = possible_spots(session.seen)
+    nudge(session, Button(direction), TRY_FRAMES)
+    patience = delay_frames(session) + STALL_FRAMES
+    if not session.wait_until(lambda seen: not standing(seen) or possible_spots(seen) != before, patience):
+        return 0
+    session.wait(STEP_FRAMES)
+    session.settle(2 * STEP_FRAMES)
+    return int(not before or (session.seen.scene == "overworld" and possible_spots(session.seen) != before))
+
+
+def _was_carried(before: list[Place], after: list[Place], moves: list[MapMove]) -> bool:
+    if not (before and after) or any(move.end in after for move in moves):
+        return False
+    return before[0].map_id != after[0].map_id or abs(before[0].x - after[0].x) + abs(before[0].y - after[0].y) > 1
+
+
+def _obstacle(session: PokemonSession, direction: Direction) -> str:
+    origin = Place(0, 0, 0)
+    npc = sprites(session.seen, origin).get(origin.toward(direction).square)
+    return f"A {npc.kind}" if npc else "A wall"

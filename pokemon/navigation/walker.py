@@ -1,0 +1,221 @@
+"""Walking several squares without stopping, although the picture comes late.
+
+The game reads the pad between steps, so to turn or stop on a square the pad must change during the step onto it. The
+walker works out from the scrolling when that step will be half done on the console, and changes the pad then.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from autopilot.session import TAP_FRAMES
+from hal.buttons import Button
+from pokemon.navigation.state import LOOK_FRAMES, STALL_FRAMES
+from pokemon.observation import Observation, Place
+from pokemon.session import PokemonSession
+from pokemon.world.chart import STEP_FRAMES, MapMove
+from pokemon.world.view import possible_spots, sprites, standing
+from vision.observation import Direction
+
+SQUARE_PIXELS = 16
+BICYCLE_FRAMES = 8.5
+JUMP_FRAMES = 20  # each of its two squares
+NEW_MAP_FRAMES = 6  # the game pauses at a map's edge
+PICK_UP_FRAMES = 2  # from a press to the game's reading of it
+DEAF_FRAMES = 30
+LATEST_TURN_FRAMES = 2  # after it was due: any later, and a bicycle would go a square too far
+LATEST_PICTURE_FRAMES = 5  # beyond the lag, through jitter and lost frames
+WARP_TIMEOUT_FRAMES = 90  # a door, a pad or a hole can show nothing new for this long
+MAX_RIDE_FRAMES = 900  # on spinners
+
+
+def delay_frames(session: PokemonSession) -> int:
+    return round(session.state.pace.frames(session.lag.frames))
+
+
+class PlannedStep(NamedTuple):
+    start: Place
+    direction: Direction
+    frames: float
+    move: int  # the index of the move that it is part of
+
+
+def rest(session: PokemonSession) -> None:
+    """Let go of the pad. On a slope that means braking with B."""
+    spots = possible_spots(session.seen)
+    if spots and session.seen.scene == "overworld" and session.facts.maps[spots[0].map_id].slope:
+        session.hold(Button.B)
+    else:
+        session.keypad.release()
+
+
+def nudge(session: PokemonSession, button: Button, frames: int | None = None) -> None:
+    """Tap and rest. On a slope the brake must not be let go of in between."""
+    if Button.B in session.keypad.held:
+        session.hold(button)
+        session.wait(frames or TAP_FRAMES)
+    else:
+        session.tap(button, frames)
+    rest(session)
+
+
+def await_controls(session: PokemonSession) -> None:
+    """The game ignores the pad for a moment after it has drawn the map again."""
+    lag_frames = delay_frames(session) if session.lag.measured else 0
+    session.wait(session.map_tracker.entered_at + DEAF_FRAMES - lag_frames - session.now)
+
+
+class Walk:
+    """One unbroken walk. `risky(spot, direction)` says whether a stray step that way could not be taken back."""
+
+    def __init__(
+        self, session: PokemonSession, moves: Sequence[MapMove], risky: Callable[[Place, Direction], bool]
+    ) -> None:
+        self._session, self._moves, self._risky = session, moves, risky
+        self._delay = delay_frames(session)
+        self._strides = [stride for index, move in enumerate(moves) for stride in self._split(move, index)]
+        self._starts = [0.0]  # the frames of walking before each stride
+        for stride in self._strides:
+            self._starts.append(self._starts[-1] + stride.frames)
+        self._end = len(self._strides)  # where to stop, brought forward if something is in the way
+        self._progress = 0.0  # in strides, as last seen
+        self._began = self._moved_at = session.now
+        self._seen_beginnings = deque[float](maxlen=3)  # when the walk began on screen, going by each recent look
+        self._from_rest = standing(session.seen)
+
+    def run(self) -> int:
+        """Returns how many of the moves were made."""
+        session, held = self._session, 0
+        await_controls(session)
+        # Turning back, the player is held up by a follower for longer than a step takes, unless B is down.
+        past_follower = [Button.B] if session.facts.release.sprites.follower is not None else []
+        session.hold(Button(self._strides[0].direction), *past_follower)
+        self._began = self._moved_at = session.now
+        while held < self._end:
+            turn = self._next_turn(held)
+            wait = round(self._due(turn) - session.now)
+            if not session.keypad.held:  # a slow look outlasted the turn, and the player has stopped there
+                held = self._end = turn
+            elif wait > 0:
+                with session.releasing_by(session.now + wait + LATEST_TURN_FRAMES):
+                    seen = session.step(min(wait, LOOK_FRAMES))
+                if not self._follow(seen):
+                    self._end = len(self._strides) if self._progress >= len(self._strides) else 0
+                    break
+                self._stop_short_of_people(held)
+            elif turn < self._end and self._safe_to_turn(turn):
+                held = turn
+                session.hold(Button(self._strides[turn].direction))
+            else:
+                held = self._end = turn
+        return self._come_to_rest()
+
+    def _split(self, move: MapMove, index: int) -> list[PlannedStep]:
+        session = self._session
+        frames: float = STEP_FRAMES
+        uphill = session.facts.maps[move.start.map_id].slope and move.direction != "down"
+        if session.seen.player and session.seen.player.riding == "bicycle" and not uphill:
+            frames = BICYCLE_FRAMES
+        if move.kind == "jump":
+            frames = JUMP_FRAMES
+        if index and self._moves[index - 1].start.map_id != move.start.map_id:
+            frames += NEW_MAP_FRAMES
+        first = PlannedStep(move.start, move.direction, frames, index)
+        return (
+            [first, first._replace(start=move.start.toward(move.direction))]
+            if move.kind in ("jump", "mat")
+            else [first]
+        )
+
+    def _next_turn(self, held: int) -> int:
+        direction = self._strides[held].direction
+        return next((n for n in range(held, self._end) if self._strides[n].direction != direction), self._end)
+
+    def _walked(self, progress: float) -> float:
+        whole = min(int(progress), len(self._strides) - 1)
+        return self._starts[whole] + (progress - whole) * self._strides[whole].frames
+
+    def _due(self, turn: int) -> float:
+        """The frame at which the console is half way through the stride before this one."""
+        aim = self._walked(turn - 0.5) + PICK_UP_FRAMES
+        if not self._progress:
+            return self._began + aim
+        # A picture can come late and never early, so the earliest of the last few is the truest, unless he was held up.
+        began = max(min(self._seen_beginnings), self._seen_beginnings[-1] - LATEST_PICTURE_FRAMES)
+        return began + aim - self._delay
+
+    def _safe_to_turn(self, turn: int) -> bool:
+        """Whether to turn now. If a step that has not yet shown was delayed, the turn would come too early."""
+        unseen = self._strides[int(self._progress) + (self._progress % 1 > 0) : turn]
+        return not any(self._risky(stride.start, self._strides[turn].direction) for stride in unseen)
+
+    def _follow(self, seen: Observation) -> bool:
+        """Follow the walk's progress. Returns False once it has finished or failed."""
+        if seen.scene in ("dialogue", "menu", "battle", "title"):
+            return False
+        looked_at = self._session.state.now
+        spots = possible_spots(seen) if seen.scene == "overworld" else []
+        if spots:
+            progress = self._locate(seen, spots)
+            if progress is None:
+                return False
+            if progress > self._progress:
+                if not self._progress and self._from_rest:
+                    self._session.state.pace.note(looked_at - self._began - self._walked(progress))
+                    self._delay = delay_frames(self._session)
+                self._progress, self._moved_at = progress, looked_at
+                self._seen_beginnings.append(looked_at - self._walked(progress))
+        patience = STALL_FRAMES + (LOOK_FRAMES if self._progress else self._delay + STALL_FRAMES)
+        return looked_at - self._moved_at <= patience
+
+    def _locate(self, seen: Observation, spots: list[Place]) -> float | None:
+        """Find how far the walk has got. Where repeating scenery fits several steps, take the first not behind us."""
+        stride = seen.player.stride if seen.player else None
+        fraction, behind = stride.pixels / SQUARE_PIXELS if stride else 0, None
+        for index in range(int(self._progress), len(self._strides)):
+            expected = self._strides[index]
+            if expected.start in spots and (not stride or stride.direction == expected.direction):
+                if index + fraction >= self._progress:
+                    return index + fraction
+                behind = self._progress
+        last = self._moves[-1]
+        return len(self._strides) if last.over in spots or last.end in spots else behind
+
+    def _stop_short_of_people(self, held: int) -> None:
+        seen, at = self._session.seen, min(int(self._progress), len(self._strides) - 1)
+        if not seen.npcs or self._strides[at].start not in possible_spots(seen):
+            return
+        here = self._strides[at].start
+        taken = sprites(seen, here)
+        for index in range(max(at, held) + 1, min(at + 5, self._end)):
+            ahead = self._strides[index].start.toward(self._strides[index].direction)
+            if ahead.map_id == here.map_id and ahead.square in taken:
+                if self._due(index) <= self._session.now + LOOK_FRAMES:
+                    self._end = index
+                return
+
+    def _come_to_rest(self) -> int:
+        session = self._session
+        rest(session)
+        made = self._strides[self._end - 1].move + 1 if self._end else 0
+        last = self._moves[made - 1] if made else None
+        carried = bool(last and last.end != last.over) or (last is not None and last.kind == "leave")
+        sure_at = session.now + self._delay + STEP_FRAMES * 0.75
+        deadline = session.now + MAX_RIDE_FRAMES
+        if carried:
+            session.budget.allow(WARP_TIMEOUT_FRAMES)
+        while session.now < deadline:
+            seen = session.step(LOOK_FRAMES // 2)
+            self._follow(seen)  # a step that began late still counts
+            if seen.scene in ("dialogue", "menu", "battle", "title"):
+                break
+            if session.state.now >= sure_at and standing(seen):
+                if last and last.end in possible_spots(seen):
+                    return made
+                if session.screen.still_frames >= (WARP_TIMEOUT_FRAMES if carried else STALL_FRAMES):
+                    break
+            if seen.scene == "overworld":
+                rest(session)
+        if self._progress >= len(self._strides) and self._moves[-1].kind in ("step", "jump"):
+            return len(self._moves)
+        return self._strides[min(int(self._progress), len(self._strides) - 1)].move

@@ -1,0 +1,65 @@
+"""Fills the overlay's panels for a Pokémon game: the party, the badges, the way so far and the map."""
+
+from dataclasses import asdict
+from typing import Any
+
+from autopilot.panels import Panels
+from hal.interface import Capture
+from pokemon.overlay.portraits import Portraits
+from pokemon.overlay.region import way_so_far
+from pokemon.state import PokemonState
+from pokemon.vision.shadow import Shadow
+from pokemon.world.drawing import explored
+from vision.serialise import as_dict
+
+MEMBER = ("name", "species", "level", "hp", "max_hp", "hp_fraction", "status")
+
+
+class PokemonPanels(Panels):
+    def __init__(self, state: PokemonState, capture: Capture, settle_frames: int, shadow: Shadow | None) -> None:
+        self._state, self._shadow = state, shadow
+        self._portraits = Portraits(state, capture, settle_frames)
+
+    def summary(self) -> dict[str, object]:
+        seen, facts = self._state.seen, self._state.known_facts
+        plain = as_dict(seen)
+        sides = plain.get("battle", {})
+        return {
+            "money": seen.money,
+            "badges": [[name, name in (seen.badges or ())] for name in facts.badges] if facts else [],
+            "party": [_member(member) for member in plain.get("party", ())],
+            "unseen": [name for name in ("party", "money", "badges") if getattr(seen, name) is None],
+            "fighter": sides.get("player", {}).get("name"),
+            "enemy": _member(sides["enemy"]) if "enemy" in sides else None,
+        }
+
+    def story(self) -> dict[str, object]:
+        return {"portraits": [self._portraits.of(member) for member in self._state.seen.party or ()]}
+
+    def way(self) -> dict[str, object]:
+        facts, tracker = self._state.known_facts, self._state.map_tracker
+        return {"way": way_so_far(facts, tracker.memory, here) if facts and (here := tracker.here) else None}
+
+    def instruments(self) -> dict[str, object]:
+        if not (shadow := self._shadow):
+            return {"map": self._map(), "shadow": None}
+        tallies = {name: asdict(tally) for name, tally in shadow.summary().items()}
+        return {"map": self._map(), "shadow": {"fields": tallies, "recent": list(shadow.recent)[::-1]}}
+
+    def _map(self) -> dict[str, object] | None:
+        """Return the present map as far as it has been seen, with the player and the route being walked."""
+        state, map_tracker = self._state, self._state.map_tracker
+        if (here := map_tracker.here) is None or state.known_facts is None:
+            return None
+        ground, cells = state.facts.maps[here.map_id], explored(state, here.map_id)
+        return {
+            "name": ground.name,
+            "rows": ["".join(cells.get((x, y), "?") for x in range(ground.width)) for y in range(ground.height)],
+            "player": [here.x, here.y],
+            "path": [[x, y] for map_id, x, y in map_tracker.planned if map_id == here.map_id],
+            "steps": len(map_tracker.planned),
+        }
+
+
+def _member(plain: dict[str, Any]) -> dict[str, Any]:
+    return {key: plain[key] for key in MEMBER if key in plain}

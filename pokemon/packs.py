@@ -1,0 +1,90 @@
+"""Game packs: a folder for each game, shipped with gbrig or learnt into the user's state folder.
+
+A shipped pack may name another as its base, and then holds only what differs from it.
+"""
+
+import gzip
+import zlib
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from common.errors import BadInput
+from common.files import write_atomically
+from pokemon.facts import GameFacts
+from pokemon.generation import generation_of, generations
+
+FACTS_FILE = "facts.json.gz"
+FACTS_VERSION = 2  # the first with a base. A whole pack is still written as version 1.
+
+_TABLES = ("maps", "tilesets", "species", "moves", "items", "wild")
+
+
+class _Versioned(BaseModel):
+    version: int
+
+
+class _Stored(_Versioned):
+    model_config = ConfigDict(ser_json_bytes="hex", val_json_bytes="hex", defer_build=True)
+
+    base: str | None = None
+    facts: GameFacts
+
+
+def user_folder(game: str, state_dir: Path) -> Path:
+    return state_dir / "packs" / game
+
+
+def games(state_dir: Path | None = None) -> list[str]:
+    roots = [*(generation.packs for generation in generations()), *([state_dir / "packs"] if state_dir else [])]
+    return sorted({file.parent.name for root in roots for file in root.glob(f"*/{FACTS_FILE}")})
+
+
+def pack_file(game: str, filename: str, state_dir: Path | None = None) -> Path:
+    """A file of the user's own pack if there is one, and otherwise of the shipped one."""
+    for folder in [*([user_folder(game, state_dir)] if state_dir else []), generation_of(game).packs / game]:
+        if (folder / filename).is_file():
+            return folder / filename
+    raise BadInput(f"There is no game pack for {game!r} with {filename}. Make one with `gbrig learn ROM`.")
+
+
+def load_facts(game: str, state_dir: Path | None = None) -> GameFacts:
+    path = pack_file(game, FACTS_FILE, state_dir)
+    return _load(path, path.stat().st_mtime_ns)
+
+
+def write_facts(facts: GameFacts, folder: Path, base: str | None = None) -> None:
+    """The same facts always give the same bytes."""
+    own = _without(facts, load_facts(base)) if base else facts
+    text = _Stored(version=FACTS_VERSION if base else 1, base=base, facts=own).model_dump_json(exclude_defaults=True)
+    write_atomically(folder / FACTS_FILE, gzip.compress(text.encode(), mtime=0))
+
+
+def _without(facts: GameFacts, base: GameFacts) -> GameFacts:
+    differences: dict[str, Any] = {}
+    for table in _TABLES:
+        own, shared = getattr(facts, table), getattr(base, table)
+        if shared.keys() - own.keys():
+            raise BadInput(f"{base.game} has {table} that {facts.game} lacks, so it cannot be its base.")
+        differences[table] = {key: entry for key, entry in own.items() if entry != shared.get(key)}
+    return replace(facts, **differences)
+
+
+def _over(own: GameFacts, base: GameFacts) -> GameFacts:
+    return replace(own, **{table: getattr(base, table) | getattr(own, table) for table in _TABLES})
+
+
+@lru_cache(maxsize=32)
+def _load(path: Path, _modified_ns: int) -> GameFacts:
+    try:
+        text = gzip.decompress(path.read_bytes())
+        version = _Versioned.model_validate_json(text).version
+        if version > FACTS_VERSION:
+            raise BadInput(f"{path} is a version {version} pack, and this gbrig reads {FACTS_VERSION}. Upgrade gbrig.")
+        stored = _Stored.model_validate_json(text)
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        raise BadInput(f"The game pack {path} is damaged. Delete it, or make it again with `gbrig learn`.") from error
+    return _over(stored.facts, load_facts(stored.base)) if stored.base else stored.facts

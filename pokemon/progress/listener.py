@@ -1,0 +1,152 @@
+"""Sorts the game's messages into what people say and what only narrates, and notes the events among them."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from autopilot.brief import Message, News
+from autopilot.follower import Follower
+from gen1.battle.catching import BALLS
+from pokemon.facts import GameFacts
+from pokemon.language.messages import MessageKind
+from pokemon.memory.bag_watch import Spending
+from pokemon.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
+from pokemon.observer import PokemonObserver
+from pokemon.progress.battle_log import BattleLog
+from pokemon.progress.events import (
+    Circumstances,
+    Event,
+    badge_event,
+    enemy_event,
+    event_of,
+    spending_event,
+    tells_of_mimic,
+)
+
+MAX_MESSAGES = 1000
+OWN_MENUS = (ScreenName.START_MENU, ScreenName.PC, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)
+FIGHTING = (ScreenName.MOVES, ScreenName.SAFARI_MENU)
+
+
+class Listener(Follower):
+    def __init__(self, state: PokemonObserver) -> None:
+        self._state = state
+        self._now = Circumstances()
+        self._beside_menu = False  # the message on screen has shown with one
+        self._trainer_speaks = False
+        self._badges: tuple[str, ...] | None = None
+        self._noted_once: set[Event] = set()
+        self._messages: deque[Message] = deque(maxlen=MAX_MESSAGES)
+        self._events: deque[Event] = deque(maxlen=MAX_MESSAGES)
+        self._spent: dict[tuple[str, bool], int] = {}  # since the last news, by item and whether it was tossed
+        self._log = BattleLog()
+        self._is_summarising = False
+
+    def take_news(self) -> News:
+        """All since this was last called."""
+        news = News(tuple(self._messages), tuple(event.words for event in self._events))
+        self._messages.clear()
+        self._events.clear()
+        self._spent.clear()
+        return news
+
+    @contextmanager
+    def summarising(self) -> Iterator[None]:
+        """Keep the enemy's knockouts and items out of the events, while the server plays a battle through."""
+        self._is_summarising = True
+        try:
+            yield
+        finally:
+            self._is_summarising = False
+
+    def tell_story(self, *, is_in_danger: bool = False) -> None:
+        """Add the latest battle's turning points to the events, if it went badly."""
+        with self._state.lock:
+            if story := self._log.take_story(is_in_danger=is_in_danger):
+                self._note(Event(f"hard battle: {story}"))
+
+    def on_look(self, seen: Observation) -> None:
+        """A message is heard before the look that ends it is seen, so this is still of the screens that showed it."""
+        now = self._now
+        self._see_badges(seen)
+        for spending in self._state.recall.take_spendings() if self._state.recall else ():
+            self._note_spending(spending)
+        if seen.scene in ("overworld", "title") or (now.in_battle and _is_speech_over_map(seen)):
+            if now.in_battle or now.in_menus:
+                self._now = Circumstances(speakers=now.speakers)
+            self._trainer_speaks = self._beside_menu = False
+            return
+        if seen.scene == "battle" and not now.in_battle:
+            now.in_battle, self._log = True, BattleLog()
+        now.in_menus |= seen.screen in OWN_MENUS
+        self._beside_menu |= bool(seen.dialogue and (seen.menu or seen.quantity))
+        if seen.battle:
+            now.fighting |= bool(seen.battle.player) or seen.screen in FIGHTING
+            now.fighter = seen.battle.player if seen.battle.player and seen.battle.player.name else now.fighter
+            now.enemy = (seen.battle.enemy and seen.battle.enemy.name) or now.enemy
+            if now.fighter:
+                self._log.see(now.fighter)
+            if seen.screen == ScreenName.BATTLE_MENU:
+                self._log.end_turn()
+
+    def _note_spending(self, spending: Spending) -> None:
+        """Several of a kind in one call make one event."""
+        key = spending.name, spending.tossed
+        self._spent[key] = self._spent.get(key, 0) + spending.count
+        self._note(spending_event(replace(spending, count=self._spent[key])))
+        if self._now.in_battle and (item := self._state.facts.item_named.get(spending.name)):
+            self._log.add(f"used {item.name}", is_treatment=item.key not in BALLS)
+
+    def _see_badges(self, seen: Observation) -> None:
+        """For a badge that no battle's message named, as in the practice cartridge."""
+        if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
+            self._badges, self._noted_once = None, set()
+        elif seen.scene == "overworld" and seen.badges not in (None, self._badges):
+            for badge in seen.badges or ():
+                if self._badges is not None and badge not in self._badges:
+                    self._note(badge_event(badge))
+            self._badges = seen.badges
+
+    def on_message(self, message: str) -> None:
+        facts, now = self._state.known_facts, self._now
+        narration = now.in_menus and self._beside_menu
+        self._beside_menu = False
+        if facts:
+            language = facts.release.language
+            if speaker := language.match(MessageKind.SPEAKER, message):
+                now.speakers.add(speaker.who)
+            if speaker or language.says(MessageKind.WON_MONEY, message):
+                self._trainer_speaks = bool(speaker)
+            narration |= now.in_battle and not self._trainer_speaks
+            self._trainer_speaks |= language.says(MessageKind.DEFEATED, message)
+            if now.in_battle:
+                self._hear_of_battle(message, facts)
+            if event := event_of(message, now, facts):
+                self._note(event)
+                narration |= not event.spoken
+            now.follows_mimic = tells_of_mimic(message, facts)
+        self._messages.append(Message(message, narration, now.in_menus))
+
+    def _hear_of_battle(self, message: str, facts: GameFacts) -> None:
+        self._log.hear(message, self._now.enemy, facts)
+        if facts.release.language.says(MessageKind.FAINTED, message):
+            self._log.end_turn()
+        if event := enemy_event(message, self._now, facts):
+            self._log.add(event.words)
+            if not self._is_summarising:
+                self._note(event)
+
+    def _note(self, event: Event) -> None:
+        if event in self._noted_once:
+            return
+        if event.once:
+            self._noted_once.add(event)
+        for stale in [each for each in self._events if event.subject and each.subject == event.subject]:
+            self._events.remove(stale)
+        self._events.append(event)
+
+
+def _is_speech_over_map(seen: Observation) -> bool:
+    """A leader speaks on as soon as the battle is over, with no bare map between."""
+    return seen.scene == "dialogue" and seen.screen is None and (seen.map_id is not None or bool(seen.places))

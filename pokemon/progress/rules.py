@@ -1,0 +1,16 @@
+"""What shared code asks of a generation's battery saves."""
+
+from typing import NamedTuple, Protocol
+
+
+class Trainer(NamedTuple):
+    name: str
+    id: int
+
+
+class SaveRules(Protocol):
+    def read_trainer(self, battery: bytes, game: str) -> Trainer | None:
+        """Return whose game the battery holds, or None unless it has a save in that game's format."""
+
+    def read_play_frames(self, battery: bytes, game: str) -> int | None:
+        """Return the play time of the saved game, by its own count of 60 frames a second."""

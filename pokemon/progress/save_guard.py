@@ -1,0 +1,83 @@
+"""Refuses the press of A that would save over a game which the agent may not replace, whichever tool makes it."""
+
+from autopilot.follower import Follower
+from autopilot.result import Stop
+from hal.buttons import Button
+from pokemon.facts import GameFacts
+from pokemon.labels import find_label
+from pokemon.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
+from pokemon.observer import PokemonObserver
+from pokemon.progress.save_watch import SaveWatch
+from pokemon.progress.trainer_watch import TrainerWatch
+
+CHANGE_BOX_ROW = 3  # of the PC's menu for Pokémon
+_AFTER_THE_PCS_MENU = (None, ScreenName.POKEMON_PC, ScreenName.YES_NO)
+ALLOW_IT = "Only the owner can allow that, by starting gbrig play with --save-over."
+PROTECTED = f"This would save over a game that gbrig play is not known to have begun. {ALLOW_IT} B backs out."
+UNREADABLE = (
+    "gbrig does not recognise this game, so A could save over what the cartridge holds. "
+    f"If it is a game that gbrig knows, wait for its title or press START. {ALLOW_IT}"
+)
+WOULD_ERASE = "Going on would save, which erases the cartridge's other playthrough. Repeat the call to do that."
+
+
+class SaveGuard(Follower):
+    """With `protect`, such a press is always refused. Otherwise only one that erases another playthrough is, once.
+
+    A console's every game is protected. An emulator has backups, so there the saved game may be played on.
+    """
+
+    def __init__(self, state: PokemonObserver, saves: SaveWatch, trainer: TrainerWatch, *, protect: bool) -> None:
+        self._state, self._saves, self._trainer, self._protect = state, saves, trainer, protect
+        self._leads_to_saving = False
+        self._map: str | None = None
+        self._last_screen: ScreenName | None = None
+        saves.require_permission = self.require_permission
+
+    @property
+    def is_protected(self) -> bool:
+        """Whether saving is forbidden now."""
+        at_risk = self._saves.has_save is not False if self._trainer.on_console else self._saves.would_erase
+        return self._protect and at_risk and not self._trainer.saved_game_is_agents
+
+    def require_permission(self) -> None:
+        if self.is_protected:
+            raise Stop("blocked", PROTECTED, cause="protected_save")
+
+    def check_press(self, buttons: frozenset[Button]) -> None:
+        if Button.A not in buttons:
+            return
+        if self._state.known_facts is None or self._state.seen.screen == ScreenName.UNSUPPORTED:
+            if self.is_protected:
+                raise Stop("blocked", UNREADABLE, cause="protected_save")
+        elif self._leads_to_saving:
+            self.require_permission()
+            if self._saves.would_erase and not self._saves.erasing_is_known:
+                self._saves.erasing_is_known = True
+                raise Stop("interrupted", WOULD_ERASE, cause="other_save")
+
+    def on_look(self, seen: Observation) -> None:
+        """A way to saving is followed from its first menu, since a press can land on a screen that is not seen yet."""
+        if not (self._protect or self._saves.would_erase) or not (facts := self._state.known_facts):
+            self._leads_to_saving = False
+        elif seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
+            self._leads_to_saving, self._map = False, None
+        elif (place := seen.map or self._map) in facts.release.story.saves_itself:
+            self._leads_to_saving, self._map = True, place
+        elif (leads := _leads_to_saving(seen, self._last_screen, facts)) is not None:
+            self._leads_to_saving, self._map = leads, place
+        if seen.screen or seen.scene == "overworld":
+            self._last_screen = seen.screen
+
+
+def _leads_to_saving(seen: Observation, last_screen: ScreenName | None, facts: GameFacts) -> bool | None:
+    """None for a screen that goes with the one before it, such as a question or a fade."""
+    if seen.screen == ScreenName.CHANGE_BOX or (seen.card and seen.screen != ScreenName.TRAINER_CARD):
+        return True
+    if seen.menu and seen.menu.selected and seen.screen == ScreenName.START_MENU:
+        return find_label("SAVE", [seen.menu.selected], facts) is not None
+    if seen.menu and seen.screen == ScreenName.POKEMON_PC:
+        return seen.menu.cursor == CHANGE_BOX_ROW
+    if last_screen == ScreenName.POKEMON_PC and seen.scene != "overworld" and seen.screen in _AFTER_THE_PCS_MENU:
+        return True  # of that menu's entries, only CHANGE BOX asks a question with no list before it
+    return False if seen.scene in ("overworld", "battle") or seen.screen not in (None, ScreenName.YES_NO) else None

@@ -1,0 +1,7 @@
+"""What shared code asks of a generation's story and places."""
+
+from typing import Protocol
+
+
+class StoryRules(Protocol):
+    pass

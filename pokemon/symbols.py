@@ -1,0 +1,110 @@
+"""The screen as a grid of symbols, one per 8x8 tile: what both perceptions hand to the screen parser.
+
+A symbol is one character. Letters stand for themselves, and so do digits and punctuation, in their ASCII forms in
+every language. Tiles that look the same share a symbol, since pixels cannot tell them apart.
+"""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+
+Grid = tuple[str, ...]  # ROWS strings of COLUMNS symbols
+Sheet = Mapping[int, str]  # a tile's place in a sheet of graphics, to its symbol
+
+
+PICTURE = "░"  # not a glyph: scenery, a sprite, or a tile that could not be read
+BLANK = " "  # any white tile, also in scenery
+UNREAD = "\ufffd"  # in text, where a word runs into a tile that could not be read
+
+TOP_LEFT, HORIZONTAL, TOP_RIGHT, VERTICAL, BOTTOM_LEFT, BOTTOM_RIGHT = BOX = "┌─┐│└┘"
+CURSOR, IDLE_CURSOR, MORE, UP_ARROW = ARROWS = "▶▷▼▲"
+
+BAR_CELLS = "▯▏▎▍▌▋▊▉█"  # an HP bar's cell, by how many of its 8 pixels are filled
+BAR_LABEL, BAR_START, BAR_END = "♥", "╞", "╡"
+LEVEL = "Ⅼ"
+HUD_SIDE, HUD_LINE, HUD_LEFT_CORNER, HUD_RIGHT_CORNER, HUD_LEFT_TIP, HUD_RIGHT_TIP = HUD = "┃━┗┛◢◣"
+DEX_FRAME = "▒"
+LEADER_FACE, BADGE = "☺", "◆"  # any tile of either picture on the trainer card
+NAME_CARET = "▔"  # under the next letter of a name being typed; the other places have a HUD_LINE
+
+VOICED, HALF_VOICED = MARKS = "゛゜"  # drawn in the tile above their kana
+
+END_KEY = "␃"
+OVERFLOWED_TENS = "⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳㉑㉒㉓㉔㉕"  # of an item count over 99, in one cell
+LIGATURES = {
+    "ḓ": "'d", "ḽ": "'l", "ṣ": "'s", "ṱ": "'t", "ṿ": "'v", "ṛ": "'r", "ṃ": "'m",
+    "ċ": "c'", "ḋ": "d'", "ĵ": "j'", "ŀ": "l'", "ṁ": "m'", "ṅ": "n'", "ṗ": "p'", "ṡ": "s'", "ṫ": "t'", "ů": "u'",
+    "ẏ": "y'",
+    "Ꝑ": "PK", "Ɱ": "MN", "ⓣ": "to", "ⓘ": "ID", "№": "No", END_KEY: "END", LEVEL: "L",
+    **{symbol: str(tens) for tens, symbol in enumerate(OVERFLOWED_TENS, 10)},
+}  # fmt: skip
+DECORATION = (
+    PICTURE + BOX + ARROWS + BAR_CELLS + BAR_LABEL + BAR_START + BAR_END + HUD
+    + DEX_FRAME + LEADER_FACE + BADGE + NAME_CARET
+)  # fmt: skip
+
+
+def _sheet(symbols: str) -> Sheet:
+    return {place: symbol for place, symbol in enumerate(symbols) if symbol != PICTURE}
+
+
+# The tile code at which the game loads each sheet. Later sheets are drawn over earlier ones.
+FIRST_CODES = {
+    "font": 0x80, "font_extra": 0x60, "font_battle_extra": 0x62, "battle_hud_1": 0x6D, "battle_hud_2": 0x73,
+    "battle_hud_3": 0x76, "pokedex": 0x60, "P": 0x72, "ED": 0xF0, "up_arrow": 0xED, "badges": 0x20,
+}  # fmt: skip
+
+
+def make_sheets(font: str, quotes: str, narrow: str, units: str) -> dict[str, Sheet]:
+    """The symbols of every sheet, given those that differ between languages."""
+    bar = BAR_START + BAR_CELLS + BAR_END * 2
+    return {
+        "font": _sheet(font),
+        "font_extra": _sheet(f"ABCDEFGHIVSLM:ぃぅ{quotes}·…ぁぇぉ{BOX} "),
+        "font_battle_extra": _sheet(
+            f"{bar}{LEVEL}{HUD_LEFT_TIP}{narrow}{BAR_LABEL}『ⓘ№…{HUD_LINE}{NAME_CARET}{HUD_RIGHT_TIP}{BOX} "
+        ),
+        "battle_hud_1": _sheet(BAR_END + LEVEL + HUD_LEFT_TIP),
+        "battle_hud_2": _sheet(HUD_SIDE + HUD_LEFT_CORNER + "…"),
+        "battle_hud_3": _sheet(HUD_LINE + HUD_RIGHT_CORNER + HUD_RIGHT_TIP),
+        "pokedex": _sheet(units + DEX_FRAME * 14 + HUD_SIDE),
+        "P": _sheet("P"),
+        "ED": _sheet(END_KEY),
+        "up_arrow": _sheet(UP_ARROW),
+        "badges": _sheet((LEADER_FACE * 4 + BADGE * 4) * 8),
+    }
+
+
+_SPELLING = str.maketrans({**dict.fromkeys(DECORATION, BLANK), **LIGATURES})
+_COMBINING = {VOICED: "\u3099", HALF_VOICED: "\u309a"}
+_KATAKANA = "[ァ-ヶー]"
+# Katakana has no リ or ヘ of its own in the font, so the letters around one say which script is meant.
+_BORROWED = re.compile(
+    f"(?<={_KATAKANA})[りべぺ]+|(?<![ぁ-ん])[りへべぺ]+(?={_KATAKANA})|(?<={_KATAKANA})へ(?={_KATAKANA})"
+)
+_TO_KATAKANA, _FROM_KATAKANA = str.maketrans("りへべぺ", "リヘベペ"), str.maketrans("リヘベペ", "りへべぺ")
+
+
+@lru_cache(maxsize=1024)
+def spell(symbols: str) -> str:
+    """Symbols as ordinary text: ligatures written out, and anything that is not writing as a space."""
+    text = symbols.translate(_SPELLING)
+    return text if text.isascii() else _BORROWED.sub(lambda run: run[0].translate(_TO_KATAKANA), text)
+
+
+def unspell(name: str) -> str:
+    """The symbols that show a name."""
+    for ligature, letters in LIGATURES.items():
+        if "'" in letters:
+            name = name.replace(letters, ligature)
+    return name.translate(_FROM_KATAKANA)
+
+
+def voice(kana: str, mark: str) -> str | None:
+    """The kana with a voicing mark joined to it, or None if it takes no such mark."""
+    joined = unicodedata.normalize("NFC", kana + _COMBINING[mark])
+    return joined if len(joined) == 1 else None
+
+
+END_OF_TEXT = 0x50

@@ -1,0 +1,85 @@
+"""A map laid out as the game draws it, with the border and the edges of its neighbours around it."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokemon.facts import Connection, GameFacts, GameMap, Square
+from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS
+
+MARGIN = 6  # squares on every side
+_MARGIN_BLOCKS = MARGIN // 2
+
+
+class Terrain:
+    """The arrays are indexed [row, column] and include the margin: square (x, y) is [y + MARGIN, x + MARGIN].
+
+    `swapped` gives the block id now at some (block x, block y), in place of the map's own.
+    """
+
+    def __init__(self, facts: GameFacts, map_id: int, swapped: Mapping[Square, int] | None = None) -> None:
+        self.map = facts.maps[map_id]
+        self.tileset = facts.tilesets[self.map.tileset]
+        self.blocks = _lay_out(facts, self.map)
+        for (x, y), block in (swapped or {}).items():
+            self.blocks[y + _MARGIN_BLOCKS, x + _MARGIN_BLOCKS] = block
+        self.blocks[self.blocks >= len(self.tileset.blocks)] = self.map.border  # a neighbour of another tileset
+        shapes = np.frombuffer(b"".join(self.tileset.blocks), np.uint8).reshape(-1, 4, 4)
+        rows, columns = self.blocks.shape
+        self.tiles: NDArray[np.uint8] = shapes[self.blocks].transpose(0, 2, 1, 3).reshape(4 * rows, 4 * columns)
+        self.squares: NDArray[np.uint8] = self.tiles[1::2, ::2]
+        passable = np.zeros(256, np.bool_)
+        passable[list(self.tileset.walkable)] = True
+        self.walkable: NDArray[np.bool_] = passable[self.squares]
+
+    def contains(self, x: int, y: int) -> bool:
+        return 0 <= x < self.map.width and 0 <= y < self.map.height
+
+    def tile(self, x: int, y: int) -> int:
+        """The tile by which the game judges this square."""
+        return int(self.squares[y + MARGIN, x + MARGIN])
+
+    def view(self, x: int, y: int) -> NDArray[np.uint8]:
+        """The 18×20 tile ids on screen while the player stands here."""
+        top, left = 2 * (y + MARGIN - PLAYER_ROW), 2 * (x + MARGIN - PLAYER_COLUMN)
+        return self.tiles[top : top + 2 * VIEW_ROWS, left : left + 2 * VIEW_COLUMNS]
+
+    def walkable_view(self, x: int, y: int) -> tuple[str, ...]:
+        top, left = y + MARGIN - PLAYER_ROW, x + MARGIN - PLAYER_COLUMN
+        digits = self.walkable[top : top + VIEW_ROWS, left : left + VIEW_COLUMNS].view(np.uint8) + ord("0")
+        return tuple(row.tobytes().decode() for row in digits)
+
+
+@lru_cache(maxsize=1024)
+def terrain(facts: GameFacts, map_id: int) -> Terrain:
+    """The map with its own blocks. It is shared, so leave its arrays as they are."""
+    return Terrain(facts, map_id)
+
+
+def neighbour_origin(game_map: GameMap, link: Connection, neighbour: GameMap) -> Square:
+    """Where the neighbour's square (0, 0) lies, counted from this map's."""
+    return {
+        "up": (link.offset, -neighbour.height),
+        "down": (link.offset, game_map.height),
+        "left": (-neighbour.width, link.offset),
+        "right": (game_map.width, link.offset),
+    }[link.direction]
+
+
+def _lay_out(facts: GameFacts, game_map: GameMap) -> NDArray[np.uint8]:
+    canvas = np.full((game_map.height // 2 + MARGIN, game_map.width // 2 + MARGIN), game_map.border, np.uint8)
+    _paste(canvas, game_map, (0, 0))
+    for link in game_map.connections:
+        neighbour = facts.maps[link.map_id]
+        _paste(canvas, neighbour, neighbour_origin(game_map, link, neighbour))
+    return canvas
+
+
+def _paste(canvas: NDArray[np.uint8], game_map: GameMap, origin: Square) -> None:
+    blocks = np.frombuffer(game_map.blocks, np.uint8).reshape(game_map.height // 2, game_map.width // 2)
+    left, top = (squares // 2 + _MARGIN_BLOCKS for squares in origin)
+    blocks = blocks[max(-top, 0) :, max(-left, 0) :]
+    target = canvas[max(top, 0) :, max(left, 0) :][: blocks.shape[0], : blocks.shape[1]]
+    target[:] = blocks[: target.shape[0], : target.shape[1]]

@@ -1,0 +1,1 @@
+"""The tools of a Pokémon game, one module for each topic."""

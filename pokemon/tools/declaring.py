@@ -1,0 +1,25 @@
+"""Declares the tools that play Pokémon."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate
+
+from autopilot.result import Result
+from autopilot.tools import ActTool, Arguments, act_tool
+from pokemon.dialogue.endings import brought_to_rest
+from pokemon.observer import NOT_RECOGNISED
+from pokemon.session import PokemonSession
+
+
+def game_tool(run: Callable[Concatenate[PokemonSession, Arguments], Result]) -> ActTool:
+    """Declare an act tool that reads the game as it goes, and that leaves the map at rest."""
+
+    @wraps(run)
+    def play(session: PokemonSession, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        session.state.require_pack()
+        result = brought_to_rest(session, lambda: run(session, *args, **kwargs))
+        if result.outcome == "timeout" and not session.state.known_facts:
+            return Result("blocked", NOT_RECOGNISED, cause="no_pack")
+        return result
+
+    return act_tool(play)

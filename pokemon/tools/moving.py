@@ -1,0 +1,98 @@
+"""Walking, and the maps that help with it."""
+
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from autopilot.answer import Answer
+from autopilot.result import Result
+from autopilot.tools import AnyCase, observe_tool, tagged
+from common.errors import BadInput
+from pokemon.dialogue.endings import unless_refused
+from pokemon.dialogue.speech import read_speech
+from pokemon.navigation import intents, straight
+from pokemon.navigation.collecting import with_why_passed
+from pokemon.navigation.control import OnBattle
+from pokemon.navigation.intents import Target
+from pokemon.navigation.shortcuts import Leave
+from pokemon.progress.trainer_id import identifying_first
+from pokemon.session import PokemonSession
+from pokemon.state import PokemonState
+from pokemon.tools.declaring import game_tool
+from pokemon.tools.tags import Purpose
+from pokemon.world import drawing
+from pokemon.world.sightings import told_of_arrival
+from vision.observation import Direction
+
+Byte = Annotated[int, Field(ge=0, le=255)]
+Heading = Annotated[Direction, AnyCase]
+Policy = Annotated[OnBattle, AnyCase]
+MapName = Byte | Annotated[str, Field(min_length=1, max_length=60)]
+Shortcuts = Annotated[Leave, AnyCase]
+
+
+@tagged(Purpose.TRAVELS, Purpose.USES_MENUS_BY_THE_WAY)
+@game_tool
+@identifying_first
+def navigate_to(
+    session: PokemonSession,
+    target_x: Byte | None = None,
+    target_y: Byte | None = None,
+    target_map_id: MapName | None = None,
+    on_battle: Policy = "stop",
+    pick_up: bool = False,
+    shortcuts: Shortcuts = "free",
+) -> Result:
+    """Go to a map (name or number), a square or both, anywhere. Handles doors, lifts, Cut, Surf and Strength.
+    on_battle run flees wild Pokémon and fights trainers. pick_up: item balls on the way. shortcuts free: Fly, Dig,
+    bicycle; items: Escape Rope too. After interrupted or timeout, repeat the call to go on."""
+    go = partial(intents.navigate_to, session, target_x, target_y, target_map_id, on_battle, pick_up, shortcuts)
+    result = told_of_arrival(session.state, go, only_if_moved=target_map_id is None)
+    return with_why_passed(session, result) if pick_up else result
+
+
+@tagged(Purpose.TRAVELS, Purpose.USES_MENUS_BY_THE_WAY)
+@game_tool
+@identifying_first
+def navigate_smart(
+    session: PokemonSession,
+    target_type: Annotated[Target, AnyCase],
+    direction: Heading | None = None,
+    target_map_id: MapName | None = None,
+    on_battle: Policy = "stop",
+    shortcuts: Shortcuts = "free",
+) -> Result:
+    """Go outdoors (exit), to unseen ground (explore), to the next map in a direction (transition), into grass,
+    or to the nearest Pokémon Center and heal."""
+    go = partial(intents.navigate_smart, session, target_type, direction, target_map_id, on_battle, shortcuts)
+    return told_of_arrival(session.state, go, only_if_moved=target_type != "explore")
+
+
+@game_tool
+def do_action(
+    session: PokemonSession,
+    action: Annotated[Literal["walk", "text"], AnyCase],
+    count: Annotated[int, Field(ge=1, le=200)] = 1,
+    direction: Heading | None = None,
+) -> Result:
+    """walk: count steps in a direction. text: read the whole speech or cut scene, stopping at a choice."""
+    if action == "text":
+        return unless_refused(session, read_speech(session))
+    if direction is None:
+        raise BadInput("To walk, give a direction: up, down, left or right.")
+    return straight.walk(session, direction, count)
+
+
+@tagged(Purpose.DRAWS_MAP)
+@observe_tool
+def get_collision_map(state: PokemonState) -> Answer:
+    """The 9x10 squares on screen: walls, people, doors, ledges, grass and water."""
+    return Answer(drawing.collision_map(state), with_state=True)
+
+
+@tagged(Purpose.DRAWS_MAP)
+@observe_tool
+def get_wide_map(state: PokemonState, map_id: MapName | None = None) -> Answer:
+    """This whole map, or another, as seen so far (rows[y][x]), with its exits and who is there."""
+    return Answer(drawing.wide_map(state, map_id))

@@ -1,0 +1,169 @@
+"""Every map of a game in one flat array, and the search for where a view lies in it.
+
+A cell of the atlas holds a code: a tileset and a tile id. A view holds looks: tiles that cannot be told apart on
+screen, and the frames of an animated one, share a look. A view's origin is the cell under its top left tile.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokemon.facts import GameFacts, GameMap
+from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW
+from pokemon.terrain import MARGIN, Terrain, terrain
+from vision.fingerprint import TILE, Table
+from vision.grid import COLUMNS, ROWS
+
+Looks = NDArray[np.int16]  # UNSEEN where a tile is covered or unknown
+Cells = NDArray[np.intp]
+
+UNSEEN = -1
+TILE_IDS = 256
+_NO_PICTURE = -2
+_LEFT_TILES, _TOP_TILES = 2 * (MARGIN - PLAYER_COLUMN), 2 * (MARGIN - PLAYER_ROW)
+_FEW_ORIGINS = 24
+_MAX_CELLS_AT_ONCE = 100_000  # a nearly blank view fits 200,000 origins, which would take gigabytes to check together
+_ALL_ROWS, _ALL_COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
+
+
+class TileLooks:
+    """The looks of a game's tiles in one lighting. Each group of fingerprints in `same` shares a look too."""
+
+    def __init__(self, scenery: dict[int, dict[int, list[int]]], same: Iterable[list[int]], library: Table) -> None:
+        alike = {picture: group for group in map(set, same) for picture in group}
+        for pictures in (pictures for tiles in scenery.values() for pictures in tiles.values()):
+            joined = set(pictures).union(*(alike.get(picture, ()) for picture in pictures))
+            if joined != alike.get(pictures[0]):
+                alike.update(dict.fromkeys(joined, joined))
+        numbers: dict[int, int] = {}
+        looks = {picture: numbers.setdefault(min(group), len(numbers)) for picture, group in alike.items()}
+        self.look_of_picture: Looks = np.full(library.slots, UNSEEN, np.int16)
+        self.look_of_picture[library.find_all(looks)] = list(looks.values())
+        self.look_of_code: Looks = np.full((max(scenery) + 1) * TILE_IDS, _NO_PICTURE, np.int16)
+        for tileset, tiles in scenery.items():
+            for tile, pictures in tiles.items():
+                self.look_of_code[tileset * TILE_IDS + tile] = looks[pictures[0]]
+
+
+class Atlas:
+    """It has two layers: the maps with every block that the game can change closed, and with every one open."""
+
+    def __init__(self, facts: GameFacts) -> None:
+        self.facts = facts
+        self.maps = list(facts.maps.values())
+        layers = [_layers(facts, game_map) for game_map in self.maps]
+        self.codes: NDArray[np.uint16] = np.concatenate([both.reshape(2, -1) for both in layers], axis=1)
+        self._heights, self._widths = np.array([both.shape[1:] for both in layers]).T.copy()
+        self._starts = np.cumsum([0, *(both[0].size for both in layers[:-1])])
+        self._layout = {
+            game_map.id: (int(start), int(width))
+            for game_map, start, width in zip(self.maps, self._starts, self._widths, strict=True)
+        }
+        self.is_ground = np.zeros((max(facts.tilesets) + 1) * TILE_IDS, np.bool_)
+        for tileset in facts.tilesets.values():
+            self.is_ground[[tileset.id * TILE_IDS + tile for tile in tileset.walkable]] = True
+
+    def origin(self, map_id: int, x_pixels: int, y_pixels: int) -> int:
+        """That of the view whose first whole tile shows while the player is this far into the map."""
+        start, width = self._layout[map_id]
+        return start + (_TOP_TILES - -y_pixels // TILE) * width + _LEFT_TILES - -x_pixels // TILE
+
+    def locate(self, origins: Cells) -> Iterator[tuple[GameMap, int, int]]:
+        """The map, and how many tiles right of and below its first square's view each origin is."""
+        maps = self._maps_at(origins)
+        rows, columns = np.divmod(origins - self._starts[maps], self._widths[maps])
+        for number, row, column in zip(maps.tolist(), rows.tolist(), columns.tolist(), strict=True):
+            yield self.maps[number], column - _LEFT_TILES, row - _TOP_TILES
+
+    def codes_at(self, origins: Cells, rows: Cells, columns: Cells) -> NDArray[np.uint16]:
+        """2 layers × origins × tiles."""
+        widths = self._widths[self._maps_at(origins), np.newaxis]
+        cells: Cells = origins[:, np.newaxis] + rows * widths + columns
+        return self.codes.take(cells, axis=1, mode="clip")
+
+    def contradictions(self, origins: Cells, view: Looks, palette: TileLooks) -> NDArray[np.bool_]:
+        """For each origin, and each tile in reading order: whether it is seen, and the map has something else."""
+        seen = view.ravel()
+        wrong = np.empty((len(origins), seen.size), np.bool_)
+        for start in range(0, len(origins), step := _MAX_CELLS_AT_ONCE // seen.size):
+            codes = self.codes_at(origins[start : start + step], _ALL_ROWS, _ALL_COLUMNS)
+            differs = palette.look_of_code.take(codes) != seen
+            wrong[start : start + step] = differs[0] & differs[1] & (seen != UNSEEN)
+        return wrong
+
+    def search(self, view: Looks, palette: TileLooks) -> Cells:
+        """Every origin at which all the seen tiles are as the map has them."""
+        rows, columns = np.nonzero(view != UNSEEN)
+        if not len(rows):
+            return np.empty(0, np.intp)
+        looks = view[rows, columns]
+        cells, bounds = self._index
+        counts = np.bincount(palette.look_of_code - _NO_PICTURE, np.diff(bounds), int(looks.max()) + 1 - _NO_PICTURE)
+        counts = counts[looks - _NO_PICTURE]
+        order = np.argsort(counts, kind="stable")
+        rarest = order[0]
+        if not counts[rarest]:  # a known picture that no map shows
+            return np.empty(0, np.intp)
+        codes = np.flatnonzero(palette.look_of_code == looks[rarest])
+        anchors = np.concatenate([cells[bounds[code] : bounds[code + 1]] for code in codes]).astype(np.intp)
+        origins = self._views_around(anchors, rows[rarest], columns[rarest])
+        untried, size = _probes(looks, order), 1
+        while untried and len(origins):
+            probes, untried = untried[:size], untried[size:]
+            expected = palette.look_of_code.take(self.codes_at(origins, rows[probes], columns[probes]))
+            origins = origins[(expected == looks[probes]).any(axis=0).all(axis=1)]
+            size = (
+                len(untried) if len(origins) <= _FEW_ORIGINS else min(2 * size, _MAX_CELLS_AT_ONCE // len(origins) + 1)
+            )
+        return np.unique(origins)
+
+    def build_index(self) -> None:
+        """The first search would otherwise."""
+        _ = self._index
+
+    @cached_property
+    def _index(self) -> tuple[NDArray[np.int32], Cells]:
+        """The cells in the order of their codes, and where each code's run begins."""
+        changed = np.flatnonzero(self.codes[0] != self.codes[1])
+        codes = np.concatenate([self.codes[0], self.codes[1, changed]])
+        cells = np.concatenate([np.arange(self.codes.shape[1]), changed]).astype(np.int32)
+        counts = np.bincount(codes, minlength=len(self.is_ground))
+        return cells[np.argsort(codes, kind="stable")], np.concatenate([[0], np.cumsum(counts)])
+
+    def _maps_at(self, cells: Cells) -> Cells:
+        return self._starts.searchsorted(cells, side="right") - 1
+
+    def _views_around(self, cells: Cells, row: int, column: int) -> Cells:
+        """The origins that put these cells at that place on screen, with the player within a step of the map."""
+        maps = self._maps_at(cells)
+        widths = self._widths[maps]
+        tops, lefts = np.divmod(cells - self._starts[maps], widths)
+        tops, lefts = tops - row, lefts - column
+        inside = (lefts >= _LEFT_TILES - 2) & (lefts <= widths - COLUMNS)
+        inside &= (tops >= _TOP_TILES - 2) & (tops <= self._heights[maps] - ROWS - 2)
+        origins: Cells = (cells - row * widths - column)[inside]
+        return origins
+
+
+def have_the_same_ground(one: GameFacts, other: GameFacts) -> bool:
+    """Whether one atlas serves both."""
+    ground = attrgetter("id", "tileset", "width", "blocks", "border", "connections", "swaps")
+    return one.tilesets == other.tilesets and [*map(ground, one.maps.values())] == [*map(ground, other.maps.values())]
+
+
+def _probes(looks: Looks, by_rarity: Cells) -> list[int]:
+    """The seen tiles in the order that thins the origins soonest: one of each look, then all of them, scattered."""
+    firsts = by_rarity[np.sort(np.unique(looks[by_rarity], return_index=True)[1])]
+    return [*firsts[1:].tolist(), *np.argsort(np.arange(len(looks)) * 0.618 % 1).tolist()]
+
+
+def _layers(facts: GameFacts, game_map: GameMap) -> NDArray[np.uint16]:
+    if game_map.swaps:
+        closed = Terrain(facts, game_map.id, {(swap.block_x, swap.block_y): swap.closed for swap in game_map.swaps})
+        opened = Terrain(facts, game_map.id, {(swap.block_x, swap.block_y): swap.open for swap in game_map.swaps})
+    else:
+        closed = opened = terrain(facts, game_map.id)
+    return np.stack([closed.tiles, opened.tiles]) + np.uint16(game_map.tileset * TILE_IDS)

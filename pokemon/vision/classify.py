@@ -1,0 +1,249 @@
+"""What one screen shows at first sight: which game, and whether writing, the title or scenery."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from calibration.screen import Screen
+from calibration.shading import UNSURE
+from gen1.screens import parse
+from gen1.screens.counts import with_overflowed_tens
+from gen1.screens.mending import with_left_sides, with_right_sides
+from gen1.screens.parser import is_displaced
+from gen1.screens.whole import is_trainer_card
+from pokemon.observation import Observation
+from pokemon.symbols import BAR_CELLS, CURSOR, DECORATION, PICTURE, Grid, spell
+from pokemon.vision.atlas import UNSEEN
+from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes, find_changed_tile
+from pokemon.vision.mending import complete_glyphs, mend, mend_coloured_ink, mend_strays
+from pokemon.vision.overworld import NO_TEXT
+from pokemon.vision.pack import MIN_TITLE_TILES, Library, Pack
+from pokemon.vision.scenery import Fit, View, join
+from vision.fingerprint import UNKNOWN, Mask, SubstitutingTable
+from vision.grid import COLUMNS, ROWS
+from vision.tiles import (
+    ALIGNED,
+    HALVES,
+    PLAYER_TILES,
+    Offset,
+    Tiling,
+    cut,
+    cut_as_faded,
+    cut_at,
+    cut_despite_a_changed_tile,
+    is_intricate,
+)
+
+_MIN_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
+_MAX_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
+_MIN_FAMILIAR_SHARE, _MIN_FAMILIAR_KINDS = 0.4, 3
+_MIN_MENU_WORDS = 2
+_BETWEEN_LABELS = re.compile(f"[{DECORATION}]|  ")
+_WITHOUT_BARS = str.maketrans(dict.fromkeys(BAR_CELLS, PICTURE))
+
+
+class Classification:
+    """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first. `among` are
+    the packs that earlier pictures have left possible.
+
+    It looks for `strays`, wrong pixels that came with no warning, only if asked: that is slow. `substitutes` are
+    for tiles that changed earlier, and `changed` is one that was found in this screen.
+    """
+
+    def __init__(
+        self,
+        screen: Screen,
+        library: Library,
+        preferred: Pack | None = None,
+        likely: Sequence[Offset] = (),
+        *,
+        strays: bool = True,
+        among: Sequence[Pack] = (),
+        substitutes: Substitutes | None = None,
+        changed: ChangedTile | None = None,
+    ) -> None:
+        self._screen, self._library = screen, library
+        substitutes = (substitutes or {}) | (changed.substitutes if changed else {})
+        self._pictures = SubstitutingTable(library.pictures, substitutes) if substitutes else library.pictures
+        if changed and not changed.substitutes:
+            self.tilings = [changed.mended]
+        else:
+            self.tilings = cut(screen, self._pictures, library.is_writing, likely)
+        self.tiling = self.tilings[0]
+        for tiling in self.tilings:
+            mend(tiling, screen, library.pictures)
+        if strays and not _is_all_scenery(self.tiling, library):  # a map says what its own tiles must be
+            mend_strays(self.tiling, library)
+        if not screen.middle_order_known and library.is_title(self.tiling.pictures):
+            self._read_coloured_title()
+        complete_glyphs(self.tiling, screen, library)
+        self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
+        possible = self._by_language(library.best_packs(self.tiling.pictures))
+        self.packs = [pack for pack in possible if pack in among] or possible
+        self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
+
+    def _read_coloured_title(self) -> None:
+        """Without its ink, a logo at rest can match best at an offset, where another release has it."""
+        at_rest = cut_at(self._screen, self._pictures, self.tiling.tones, ALIGNED)
+        tilings = [self.tiling] if self.tiling.offset == ALIGNED else [at_rest, self.tiling]
+        for tiling in tilings:
+            mend_coloured_ink(tiling, self._screen, self._library)
+        self.tiling = max(tilings, key=lambda tiling: tiling.landmarks)
+        self.tilings = [self.tiling]
+
+    def _by_language(self, packs: list[Pack]) -> list[Pack]:
+        """Languages can share a font, and capitals are the same in most. A menu or the card tells them apart."""
+        languages = {pack.language for pack in packs}
+        grid = packs[0].grid(self.tiling.pictures) if len(languages) > 1 else None
+        if not grid:
+            return packs
+        if not any(CURSOR in row for row in grid):
+            return [pack for pack in packs if is_trainer_card(grid, pack.language.layout)] or packs
+        labels = {spell(label).strip() for row in grid for label in _BETWEEN_LABELS.split(row)}
+        known = {language: len(labels & language.menu_words) for language in languages}
+        most = max(known.values())
+        return [pack for pack in packs if known[pack.language] == most] if most >= _MIN_MENU_WORDS else packs
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        in_place = self.tiling.offset == ALIGNED and self.tiling.tones != "pale"
+        grid = self.pack.grid(self.tiling.pictures) if in_place else None
+        if grid and self.tiling.tones in HALVES:  # the shade that fills an HP bar has become paper
+            grid = tuple(row.translate(_WITHOUT_BARS) for row in grid)
+        if grid and self.tiling.tones == "three":
+            grid = with_overflowed_tens(grid, self._scenery_tile)
+        if grid is None or self._screen.visible is None:
+            return grid
+        shown = np.count_nonzero(self.tiling.whole, axis=0) > 0
+        for lost, with_sides in ((shown.argmax(), with_left_sides), (shown[::-1].argmax(), with_right_sides)):
+            grid = with_sides(grid, int(lost)) if 0 < lost <= _MAX_LOST_COLUMNS else grid
+        return grid
+
+    def _scenery_tile(self, row: int, column: int) -> int | None:
+        picture = int(self.tiling.pictures[row, column])
+        is_plain = self._library.is_flat[picture]  # in a battle, that may be any part of the enemy's picture
+        return None if is_plain else self.pack.scenery_tile(picture)
+
+    @cached_property
+    def writing(self) -> Observation | None:
+        """A dialogue, a menu, a battle or the title screen."""
+        if self.grid and (seen := parse(self.grid, self.pack.facts)).scene != "unknown":
+            return seen
+        if self.pack.title_tiles(self.tiling.pictures) >= MIN_TITLE_TILES:
+            return Observation("title", game=self.pack.game, text=NO_TEXT)
+        return None
+
+    @cached_property
+    def known_share(self) -> float:
+        """Of the tiles that are not flat."""
+        return self.tiling.known_share
+
+    @cached_property
+    def unsure_tiles(self) -> Mask:
+        """The tiles in which some pixel lies between two shades."""
+        unsure = np.zeros((ROWS, COLUMNS), np.bool_)
+        if (doubt := self._screen.doubt) is not None:
+            cells = np.nonzero(self.tiling.whole)
+            unsure[cells] = self.tiling.pixels_of(doubt, *cells).max(axis=1, initial=0) > UNSURE
+        return unsure
+
+    @property
+    def known_kinds(self) -> int:
+        """How many different ones, of the tiles that are not flat."""
+        return len(set(self.tiling.pictures[self.tiling.patterned].tolist()) - {UNKNOWN})
+
+    @property
+    def shaken(self) -> bool:
+        """The map scrolls two pixels at a time. A lift shakes it by one."""
+        return sum(self.tiling.offset) % 2 == 1
+
+    @property
+    def displaced(self) -> bool:
+        """By whole tiles: a box runs off the screen."""
+        return self.grid is not None and is_displaced(self.grid)
+
+    @cached_property
+    def unreadable(self) -> Observation:
+        """For a picture that is nothing above: a blank one, or one that is familiar in any light, is on its way."""
+        faded = cut_as_faded(self._screen, self._library.pictures, self._library.is_writing)
+        passing = not self.tiling.patterned.any() or any(map(_is_familiar, chain([self.tiling], faded)))
+        return Observation("transition" if passing else "unknown", text=NO_TEXT)
+
+    @cached_property
+    def views(self) -> list[View]:
+        """Those in which a map shows."""
+        return self._views_by(self.pack)
+
+    @cached_property
+    def fit(self) -> Fit | None:
+        """From a search through every map of each game that the picture could be from."""
+        if not self.views or self.shaken:
+            return None
+        others = map(self._views_by, self._with_other_maps())
+        exact = (join(view.search() for view in views) for views in chain([self.views], others))
+        return next(filter(None, exact), None) or join(view.search_loosely() for view in self.views)
+
+    @property
+    def repeats_an_unknown_tile(self) -> bool:
+        """Sprites and noise leave unknown tiles too, but not many alike."""
+        tiling = self.tiling
+        missed = tiling.whole & (self.views[0].looks == UNSEEN if self.views else tiling.pictures == UNKNOWN)
+        missed[PLAYER_TILES] = False
+        if np.count_nonzero(missed) < MIN_COPIES:
+            return False
+        return max(Counter(zip(*tiling.words[:, missed].tolist(), strict=True)).values()) >= MIN_COPIES
+
+    @cached_property
+    def shows_player(self) -> bool:
+        """Whether the player is drawn in his place in normal light, whatever the scenery is."""
+        if self.tiling.tones == "pale":
+            return False
+        view = self.views[0] if self.views else View(self.pack, self.tiling, self._screen.shades)
+        return view.lighting == "normal" and view.player is not None and not view.lacks_player
+
+    def find_changed_tile(self, *, at_rest: bool) -> ChangedTile | None:
+        """Find the tile that keeps a map from fitting. `at_rest` says that the map is not scrolling."""
+        may_be_dark = self.tiling.tones == "two" and (not self.views or self.views[0].lighting == "dark")
+        if self.writing or not (may_be_dark or self.shows_player or any(view.player for view in self.views)):
+            return None
+        packs = [self.pack, *self._with_other_maps()]
+        readings = cut_despite_a_changed_tile(self._screen, self._pictures)
+        found = (find_changed_tile(self._screen, tilings, packs, at_rest=at_rest) for tilings in readings)
+        # A known tile is suspected only if the view, as it is, fits nowhere.
+        return next((one for one in found if one and (one.substitutes or not self.fit or self.fit.wrong)), None)
+
+    def named(self, seen: Observation) -> Observation:
+        """With the game's name only if the picture tells it from the others."""
+        return seen if len(self.packs) == 1 else replace(seen, game=None)
+
+    def _with_other_maps(self) -> Iterator[Pack]:
+        searched = [self.pack.atlas]
+        for pack in self.packs:
+            if pack.atlas not in searched:
+                searched.append(pack.atlas)
+                yield pack
+
+    def _views_by(self, pack: Pack) -> list[View]:
+        if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
+            return []
+        tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
+        views = (View(pack, tiling, self._screen.shades, boxes, self._screen.doubt) for tiling in tilings)
+        return [view for view in views if view.shows_map]
+
+
+def _is_all_scenery(tiling: Tiling, library: Library) -> bool:
+    writing = set(tiling.pictures[library.is_writing.take(tiling.pictures)].tolist())
+    return len(writing) < _MIN_WRITING_KINDS and tiling.known_share > _MIN_FAMILIAR_SHARE
+
+
+def _is_familiar(tiling: Tiling) -> bool:
+    if tiling.known_share < _MIN_FAMILIAR_SHARE:
+        return False
+    known = tiling.patterned & (tiling.pictures != UNKNOWN)
+    intricate = is_intricate(tiling.words[:, known])
+    return len(set(tiling.pictures[known][intricate].tolist())) >= _MIN_FAMILIAR_KINDS

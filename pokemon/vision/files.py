@@ -1,0 +1,97 @@
+"""What `gbrig read` prints: a line of plain data for each picture, and for each change in a video."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+import cv2
+
+from common.errors import BadInput
+from common.files import write_atomically
+from hal.frame import Pixels
+from pokemon.vision import reasons
+from pokemon.vision.annotate import annotate
+from pokemon.vision.debug import STAGES, draw_stages
+from pokemon.vision.overworld import NO_TEXT
+from pokemon.vision.pictures import PictureBatch, load
+from pokemon.vision.reader import ScreenReader
+from pokemon.vision.stills import Still
+from pokemon.vision.tracker import Tracker
+from pokemon.vision.video import Change, is_video, read_video
+from vision.serialise import as_dict
+
+DEBUG_VERSION = 1
+
+Line = dict[str, Any]
+Progress = Callable[[int, int | None], None]
+
+
+class FileReader:
+    """With `annotate_in` it also draws what it sees, and with `debug_in` what each stage saw, in those folders."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        state_dir: Path | None,
+        annotate_in: Path | None = None,
+        debug_in: Path | None = None,
+    ) -> None:
+        self._state_dir, self._annotate_in, self._debug_in = state_dir, annotate_in, debug_in
+        self._reader = ScreenReader(state_dir=state_dir)
+        self.videos = {name for name in names if is_video(Path(name))}
+        self._batch = PictureBatch([Path(name) for name in names if name not in self.videos], self._reader)
+        self._stems: set[str] = set()
+
+    def lines(self, name: str, progress: Progress) -> Iterator[Line]:
+        """A file that cannot be read gives a line with `error`."""
+        path = Path(name)
+        try:
+            if name not in self.videos:
+                still = self._batch.examine(path)
+                yield {"file": name, **self._describe(still, path.stem, lambda: load(path).bgr())}
+                return
+            for change in read_video(path, self._reader.judge, Tracker(state_dir=self._state_dir), progress):
+                when = {"file": name, "frame": change.number, "time_s": round(change.time_s, 3)}
+                heard = {"heard": list(change.heard)} if change.heard else {}
+                yield (
+                    when
+                    | self._describe(self._as_still(change), f"{path.stem}.{change.number:06}", lambda: None)
+                    | heard
+                )
+        except BadInput as error:
+            yield {"file": name, "error": str(error)}
+
+    def _as_still(self, change: Change) -> Still:
+        if change.seen.scene != "unknown":
+            return Still(change.seen, screen=change.screen)
+        reason = reasons.of_screen(change.screen, None, self._reader) if change.screen else reasons.NO_LATTICE
+        return Still(change.seen, reason, change.screen)
+
+    def _describe(self, still: Still, stem: str, picture: Callable[[], Pixels | None]) -> Line:
+        line = as_dict(still.seen) | {"text": list(still.seen.text or NO_TEXT)}
+        if still.reason:
+            line["reason"] = still.reason
+        if self._annotate_in or self._debug_in:
+            stem = next(free for free in chain([stem], (f"{stem}-{n}" for n in count(2))) if free not in self._stems)
+            self._stems.add(stem)
+        if self._annotate_in and still.screen:
+            path = self._annotate_in / f"{stem}.annotated.png"
+            _write_picture(path, annotate(still.screen, still.seen, self._reader))
+            line["annotated"] = str(path)
+        if self._debug_in:
+            folder = self._debug_in / stem
+            for stage in STAGES:  # an earlier run may have got further
+                (folder / f"{stage}.png").unlink(missing_ok=True)
+            for stage, drawn in draw_stages(picture(), still, self._reader):
+                _write_picture(folder / f"{stage}.png", drawn)
+            geometry = still.geometry.model_dump() if still.geometry else None
+            report = {"version": DEBUG_VERSION, "geometry": geometry, "line": line}
+            write_atomically(folder / "reading.json", json.dumps(report, indent=2, ensure_ascii=False).encode())
+            line["debug"] = str(folder)
+        return line
+
+
+def _write_picture(path: Path, picture: Pixels) -> None:
+    write_atomically(path, cv2.imencode(".png", picture)[1].tobytes())

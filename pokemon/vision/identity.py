@@ -1,0 +1,119 @@
+"""Works out which release a console is running, and notices when it is none that has a pack."""
+
+import logging
+
+import numpy as np
+
+from gen1.screens.contradictions import contradictions, has_fixed_facts
+from pokemon.observation import Observation, ScreenName
+from pokemon.vision.classify import Classification
+from pokemon.vision.pack import Library, Pack
+from vision.tiles import ALIGNED
+
+log = logging.getLogger(__name__)
+
+_NAME_ROWS = np.s_[:9]  # of the title screen: the logo and the version's name, and no sprite
+_MIN_LOGO_TILES = 60
+_AT_REST_FRAMES = 12
+_FOREIGN_FRAMES = 30  # no supported title holds a foreign tile for more than a few frames as it slides in
+_COMPLETE_FRAMES = 90  # longer than the logo waits for the version's name
+_LAST_ENTRIES = 3  # of the start menu, which come after the player's name; and all of the main menu
+_FACT_FRAMES = 30  # a move's box is redrawn a few frames after the cursor has left it
+_MIN_BLURRED_CONTRADICTIONS = 3  # noise can turn one digit into another, but hardly in three different facts
+
+
+class Identity:
+    """Each picture rules releases out. One that rules out all that were left is of another cartridge."""
+
+    def __init__(self, library: Library, *, told: bool) -> None:
+        self._told = told
+        self.candidates: list[Pack] = library.packs
+        self.unsupported = False
+        self.expected: str | None = None  # the release that this console held when it was last played
+        self._recognised = told
+        self._name_rows, self._name_rows_since = b"", 0
+        self._title_is_genuine = False
+        self._judged: Observation | None = None
+        self._on_screen, self._on_screen_since = frozenset[str](), 0
+        self._contradictions: set[str] = set()
+
+    @property
+    def possible(self) -> list[Pack]:
+        """The expected release if the pictures allow it, and otherwise all that they allow."""
+        if self.unsupported or not self._recognised:
+            return []
+        return [pack for pack in self.candidates if pack.game == self.expected] or self.candidates
+
+    @property
+    def game(self) -> str | None:
+        return _only_game(self.possible)
+
+    @property
+    def game_on_screen(self) -> str | None:
+        return None if self.unsupported else _only_game(self.candidates)
+
+    def see(self, glance: Classification, frame: int) -> None:
+        if self._told:
+            return
+        self._check_facts(glance, frame)
+        if not (glance.writing or glance.views):
+            return
+        self._recognised = True
+        if glance.writing and glance.writing.scene == "title":
+            self._see_title(glance, frame)
+            return
+        self.candidates, self._name_rows, self._title_is_genuine = glance.packs, b"", False
+        if glance.writing and self.game_on_screen is None:
+            self.unsupported |= _is_in_another_language(glance.writing, glance.packs)
+
+    def _see_title(self, glance: Classification, frame: int) -> None:
+        tiling = glance.tiling
+        if (rows := tiling.pictures[_NAME_ROWS].tobytes()) != self._name_rows:
+            self._name_rows, self._name_rows_since = rows, frame
+        steady_frames = frame - self._name_rows_since
+        # As one logo bounces in it can lie as another does, but the rest of the picture is then unknown.
+        if steady_frames >= _AT_REST_FRAMES or glance.known_share == 1:
+            self.candidates = glance.packs
+        patterned = tiling.patterned[_NAME_ROWS]
+        foreign = patterned & ~glance.pack.knows.take(tiling.pictures[_NAME_ROWS])
+        if tiling.offset != ALIGNED or np.count_nonzero(patterned & ~foreign) < _MIN_LOGO_TILES:
+            self._title_is_genuine = False
+            return
+        # A soft capture leaves tiles of a true title unknown too, but never without some unsure pixels.
+        blurred = np.count_nonzero(foreign & glance.unsure_tiles[_NAME_ROWS])
+        if np.count_nonzero(foreign) > 2 * blurred:
+            if steady_frames >= _FOREIGN_FRAMES and not self._title_is_genuine:
+                self._drop_pack("the title screen")
+        elif steady_frames >= _COMPLETE_FRAMES:
+            self._title_is_genuine, self.unsupported = not blurred, False
+            self._contradictions.clear()
+
+    def _check_facts(self, glance: Classification, frame: int) -> None:
+        """Drop the pack if the screen steadily shows a price, a PP or a type that no possible release has."""
+        if (seen := glance.writing) is not self._judged:
+            can_tell = seen and has_fixed_facts(seen)
+            found = contradictions(seen, [pack.facts for pack in glance.packs]) if seen and can_tell else frozenset()
+            if found != self._on_screen:
+                self._on_screen, self._on_screen_since = found, frame
+            self._judged = seen
+        if self._on_screen and frame - self._on_screen_since >= _FACT_FRAMES:
+            self._contradictions |= self._on_screen
+            if not glance.unsure_tiles.any() or len(self._contradictions) >= _MIN_BLURRED_CONTRADICTIONS:
+                self._drop_pack(", ".join(sorted(self._contradictions)))
+
+    def _drop_pack(self, evidence: str) -> None:
+        if not self.unsupported:
+            log.warning("This cartridge is a hack or an unsupported release: no game pack agrees with %s.", evidence)
+        self.unsupported = True
+
+
+def _only_game(packs: list[Pack]) -> str | None:
+    return packs[0].game if len(packs) == 1 else None
+
+
+def _is_in_another_language(seen: Observation, packs: list[Pack]) -> bool:
+    """Italian, say, has Spanish's font, and only its words tell it apart."""
+    if not seen.menu or seen.screen not in (ScreenName.MAIN_MENU, ScreenName.START_MENU):
+        return False
+    labels = set(seen.menu.options[-_LAST_ENTRIES:])
+    return len(labels) > 1 and all(labels.isdisjoint(pack.language.menu_words) for pack in packs)

@@ -1,0 +1,122 @@
+"""Where in a picture the tiles of a known game lie, before anything is known of its light, its shades or its edges.
+
+Each sample is judged against the lightest and darkest near it, and every 8×8 patch is looked up. Only on the true
+lattice do many different tiles turn up, and they all lie whole tiles apart.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.lattice import Comb
+from calibration.profile import Geometry, Optics
+from calibration.sampling import INSIDE, sample, sharpen
+from hal.frame import HEIGHT, WIDTH, Pixels
+from pokemon.vision.pack import Library
+from vision.fingerprint import TILE, UNKNOWN, Words, fingerprint_tiles
+from vision.tiles import Offset, is_intricate
+
+_NEARBY = np.ones((13, 13), np.uint8)
+_MIN_CONTRAST = 32
+_SHARPENINGS = (0.0, 0.2)
+_CONVINCING_KINDS, _CONVINCING_SPREAD, _CONVINCING_SHARE = 8, 0.75, 0.7
+_BITS = 2.0 ** np.arange(TILE - 1, -1, -1, dtype=np.float32)[None]
+
+
+@dataclass(frozen=True, slots=True)
+class Landmarks:
+    origin: Geometry  # its corner is that of the lattice's first pixel
+    size: tuple[int, int]  # of the lattice, in columns and rows
+    corners: NDArray[np.intp]  # n × (row, column) on the lattice
+    kinds: int  # of tile
+    letters: int  # of those kinds
+    share: float  # of the intricate tiles that are in step with them
+
+    @property
+    def worth(self) -> float:
+        return self.kinds + len(self.corners) / 10
+
+    @property
+    def is_beyond_doubt(self) -> bool:
+        """One that is a tile out over the whole picture is in step at both ends, so only the share tells."""
+        return self.kinds >= _CONVINCING_KINDS and self.share >= _CONVINCING_SHARE
+
+    @property
+    def is_convincing(self) -> bool:
+        """A lattice that is slightly off keeps step with only a part of the picture."""
+        if self.is_beyond_doubt:
+            return True
+        screen = np.minimum((HEIGHT, WIDTH), self.size[::-1])
+        return self.kinds >= _CONVINCING_KINDS and bool(
+            (np.ptp(self.corners, axis=0) > _CONVINCING_SPREAD * screen).all()
+        )
+
+    def offset_in(self, window: Geometry) -> Offset:
+        """Where the first whole tile of a window on this lattice starts."""
+        row, column = self.corners[0].tolist()
+        left, top = (window.left - self.origin.left) / window.scale_x, (window.top - self.origin.top) / window.scale_y
+        return (column - round(left)) % TILE, (row - round(top)) % TILE
+
+
+def find_landmarks(luma: Pixels, across: Comb, down: Comb, library: Library) -> Landmarks:
+    height, width = luma.shape
+    (left, columns), (top, rows) = across.span(width), down.span(height)
+    origin = Geometry.model_construct(
+        capture_size=(width, height), left=left, top=top, scale_x=across.period, scale_y=down.period
+    )
+    samples = sample(luma, origin, Optics(), (columns, rows))[INSIDE]
+    patches = np.empty((0, 3), np.intp)
+    for words in _readings(samples):
+        patches = np.vstack([patches, _known_patches(words, library)])
+        if (landmarks := _in_step(patches, words, origin, (columns, rows), library)).is_convincing:
+            break
+    return landmarks
+
+
+def _in_step(
+    found: NDArray[np.intp], words: Words, origin: Geometry, size: tuple[int, int], library: Library
+) -> Landmarks:
+    """Those that lie whole tiles apart and are of the most kinds."""
+    phases = found[:, 0] % TILE * TILE + found[:, 1] % TILE
+    kinds = np.bincount(np.unique(found[:, 2] * TILE**2 + phases) % TILE**2, minlength=1)
+    found = found[phases == kinds.argmax()]
+    letters = int(np.count_nonzero(library.is_writing[np.unique(found[:, 2])]))
+    corners = np.column_stack(np.divmod(np.unique(found[:, 0] * size[0] + found[:, 1]), size[0]))
+    row, column = divmod(int(kinds.argmax()), TILE)
+    intricate = np.count_nonzero(is_intricate(words[:, column::TILE, row::TILE].reshape(2, -1)))
+    return Landmarks(origin, size, corners, int(kinds.max()), letters, len(corners) / max(int(intricate), 1))
+
+
+def _readings(samples: Pixels) -> Iterator[Words]:
+    """In two levels, as writing has and as the packs know scenery in a fade, and in three."""
+    for by in _SHARPENINGS:
+        sharp = sharpen(samples, (by, by))
+        darkest = cv2.erode(sharp, _NEARBY)
+        contrast = cv2.dilate(sharp, _NEARBY) - darkest
+        lightness = cv2.divide(sharp - darkest, contrast, scale=255)
+        lightness[contrast < _MIN_CONTRAST] = 255
+        dark, marked, ink = (_patches(lightness < level) for level in (128, 208, 44))
+        yield np.stack([dark, dark])
+        if not by:
+            yield np.stack([marked, ink])
+
+
+def _patches(bits: NDArray[np.bool_]) -> Words:
+    """The 8×8 patch at each column and row, as a word."""
+    rows, columns = (side - TILE + 1 for side in bits.shape)
+    packed = np.ascontiguousarray(cv2.filter2D(bits.view(np.uint8), -1, _BITS, anchor=(0, 0)).T)
+    return cast(Words, np.ndarray((columns, rows), "<u8", packed, strides=(len(bits), 1)))
+
+
+def _known_patches(words: Words, library: Library) -> NDArray[np.intp]:
+    """n × (row, column, picture)."""
+    flat = words.reshape(2, -1)
+    places = np.flatnonzero(np.bitwise_count(flat[0]) - np.uint8(6) < 53)  # neither nearly blank nor nearly full
+    pictures = library.pictures.find_rare(fingerprint_tiles(flat.take(places, axis=1)))
+    places, pictures = places[pictures != UNKNOWN], pictures[pictures != UNKNOWN]
+    columns, rows = np.divmod(places, words.shape[2])
+    return np.column_stack([rows, columns, pictures])[is_intricate(flat[:, places])]

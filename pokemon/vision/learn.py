@@ -1,0 +1,97 @@
+"""Making a game pack from a ROM. Only facts and fingerprints are written; the art stays in memory."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from common.errors import BadInput
+from gen1.rom import read_art, read_facts
+from gen1.rom.art import Art, SpriteSheet
+from hal.frame import Pixels
+from pokemon.facts import GameFacts
+from pokemon.packs import write_facts
+from pokemon.symbols import BLANK
+from pokemon.vision.stored import VERSION, Fingerprints, Pose, write_fingerprints
+from vision.fingerprint import (
+    LEVEL_OF_SPRITE_COLOUR,
+    LIGHTINGS,
+    SPANS,
+    WINDOWS,
+    Lighting,
+    fingerprint_tiles,
+    fingerprint_windows,
+    tile_words,
+)
+from vision.observation import Direction
+
+_FACINGS: tuple[Direction, ...] = ("down", "up", "left")
+_MIN_WINDOW_PIXELS = 32  # a smaller one could be guessed from its fingerprint
+_MIN_WINDOW_EDGES = 6  # a plainer one could be scenery
+
+
+def learn(rom: bytes, packs: Path, base: str | None = None) -> Path:
+    """Write the ROM's pack under `packs`, and return its folder. With a `base`, only what differs from that pack."""
+    facts = read_facts(rom)
+    fingerprints = fingerprint_art(read_art(rom, facts), facts)
+    folder = packs / facts.game
+    if base == facts.game:
+        raise BadInput(f"{base} cannot be its own base. Name another pack, or leave out --base.")
+    write_facts(facts, folder, base)
+    write_fingerprints(fingerprints, folder, base)
+    return folder
+
+
+def fingerprint_art(art: Art, facts: GameFacts) -> Fingerprints:
+    glyphs = {_tiles(np.zeros((1, 8, 8), np.uint8))[0]: BLANK}
+    for symbol, tile in art.glyphs:
+        if symbol != BLANK and tile.min() != tile.max():  # a flat tile could be anything
+            glyphs.setdefault(_tiles(tile[np.newaxis])[0], symbol)
+    scenery = {lighting: _scenery(art, facts, lighting) for lighting in LIGHTINGS}
+    elsewhere = {key for tiles in scenery["normal"].values() for keys in tiles.values() for key in keys}
+    return Fingerprints(
+        version=VERSION,
+        glyphs=dict(sorted(glyphs.items())),
+        scenery=scenery,
+        poses=[pose for sheet in art.sprites for pose in _poses(sheet)],
+        title=sorted(set(_tiles(art.title)) - elsewhere - set(glyphs)),
+    )
+
+
+def _tiles(colours: Pixels, lighting: Lighting = "normal") -> list[int]:
+    return list(map(int, fingerprint_tiles(tile_words(LIGHTINGS[lighting][colours]))))
+
+
+def _scenery(art: Art, facts: GameFacts, lighting: Lighting) -> dict[int, dict[int, list[int]]]:
+    scenery = {}
+    for tileset, pictures in art.scenery.items():
+        used = set(b"".join(facts.tilesets[tileset].blocks))
+        scenery[tileset] = {
+            tile: sorted(set(_tiles(shown, lighting))) for tile, shown in enumerate(pictures) if tile in used
+        }
+    return scenery
+
+
+def _poses(sheet: SpriteSheet) -> Iterator[Pose]:
+    if len(sheet.frames) == 1:
+        yield Pose(role=sheet.role, facing=None, walking=False, windows=_windows(sheet.frames[0]))
+        return
+    for number, frame in enumerate(sheet.frames):
+        facing, walking = _FACINGS[number % len(_FACINGS)], number >= len(_FACINGS)
+        yield Pose(role=sheet.role, facing=facing, walking=walking, windows=_windows(frame))
+        if facing == "left" or walking:  # the mirror image faces right, or has the other foot forward
+            mirrored = "right" if facing == "left" else facing
+            yield Pose(role=sheet.role, facing=mirrored, walking=walking, windows=_windows(frame[:, ::-1]))
+
+
+def _windows(frame: Pixels) -> tuple[int, ...]:
+    """In each band, the fingerprint of the widest window that is opaque and has enough in it."""
+    levels = LEVEL_OF_SPRITE_COLOUR[frame]
+    fingerprints = fingerprint_windows(levels[np.newaxis])[0]
+    by_band: dict[int, int] = {}
+    for number, window in enumerate(WINDOWS):
+        part = levels[window]
+        edges = np.count_nonzero(part[1:] != part[:-1]) + np.count_nonzero(part[:, 1:] != part[:, :-1])
+        if frame[window].all() and part.size >= _MIN_WINDOW_PIXELS and edges >= _MIN_WINDOW_EDGES:
+            by_band.setdefault(number // len(SPANS), int(fingerprints[number]))
+    return tuple(by_band.values())

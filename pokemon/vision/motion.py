@@ -1,0 +1,137 @@
+"""Where the player can be, and where he can have got to since."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from pokemon.facts import OUTSIDE, GameFacts, GameMap, Warp
+from pokemon.terrain import neighbour_origin
+from vision.observation import STEPS, Direction
+
+SQUARE = 16  # pixels
+DIRECTIONS = tuple(STEPS)
+
+
+class Position(NamedTuple):
+    """As in the game, `x` and `y` change when a step ends."""
+
+    map_id: int
+    x: int
+    y: int
+    direction: Direction | None = None  # of the step under way
+    pixels: int = 0
+
+    @property
+    def scrolled(self) -> tuple[int, int]:
+        dx, dy = STEPS[self.direction] if self.direction else (0, 0)
+        return dx * self.pixels, dy * self.pixels
+
+    @property
+    def in_pixels(self) -> tuple[int, int]:
+        dx, dy = self.scrolled
+        return self.x * SQUARE + dx, self.y * SQUARE + dy
+
+
+def positions_at(game_map: GameMap, x_pixels: int, y_pixels: int) -> Iterator[Position]:
+    """Standing at that point, or passing it in either direction."""
+    (x, past_x), (y, past_y) = divmod(x_pixels, SQUARE), divmod(y_pixels, SQUARE)
+    if past_x and past_y:
+        return
+    found = [Position(game_map.id, x, y)]
+    if past_x:
+        found = [Position(game_map.id, x, y, "right", past_x), Position(game_map.id, x + 1, y, "left", SQUARE - past_x)]
+    if past_y:
+        found = [Position(game_map.id, x, y, "down", past_y), Position(game_map.id, x, y + 1, "up", SQUARE - past_y)]
+    yield from (position for position in found if _holds(game_map, position.x, position.y))
+
+
+def at_rest(facts: GameFacts, position: Position) -> Position | None:
+    """Where the step under way ends."""
+    if position.direction is None:
+        return position
+    dx, dy = STEPS[position.direction]
+    return _square(facts, position.map_id, position.x + dx, position.y + dy)
+
+
+def walked(
+    facts: GameFacts, start: Position, offset: tuple[int, int], most_pixels: int, directions: Sequence[Direction]
+) -> Iterator[Position]:
+    """Each position within that distance at which the first whole tile on screen is at `offset`.
+
+    A step always runs to its end, and only `directions` are tried for new ones.
+    """
+    if start.direction:
+        for pixels in _strides(start.direction, offset):
+            if 0 <= pixels - start.pixels <= most_pixels:
+                yield start._replace(pixels=pixels)
+        most_pixels -= SQUARE - start.pixels
+    rest = at_rest(facts, start)
+    if rest is None or most_pixels < 0:
+        return
+    reached, frontier = {rest}, {rest}
+    for spare in range(most_pixels, -1, -SQUARE):
+        for square in frontier:
+            if offset == (0, 0):
+                yield square
+            for direction in directions:
+                for pixels in _strides(direction, offset):
+                    if pixels <= spare:
+                        yield Position(square.map_id, square.x, square.y, direction, pixels)
+        if spare >= SQUARE:
+            ahead = (at_rest(facts, square._replace(direction=way)) for square in frontier for way in directions)
+            frontier = {square for square in ahead if square} - reached
+            reached |= frontier
+
+
+def arrivals(facts: GameFacts, starts: Iterable[Position], within_squares: int) -> set[Position]:
+    """The far end of each door, ladder, pad, hole and lift near these positions, and of their map's scene."""
+    found: set[Position] = set()
+    for start in filter(None, (at_rest(facts, position) for position in starts)):
+        game_map = facts.maps[start.map_id]
+        if scene := facts.release.story.scene_warps.get(game_map.name):
+            found.add(Position(facts.map_named[scene[0]].id, *scene[1:]))
+        for warp in game_map.warps:
+            if abs(warp.x - start.x) + abs(warp.y - start.y) <= within_squares:
+                found.update(_far_ends(facts, game_map, warp))
+        for slide in game_map.slides:
+            if slide.to_map != game_map.id and abs(slide.x - start.x) + abs(slide.y - start.y) <= within_squares:
+                found.add(Position(slide.to_map, slide.to_x, slide.to_y))
+    return found
+
+
+def _far_ends(facts: GameFacts, game_map: GameMap, warp: Warp) -> Iterator[Position]:
+    ends = [(warp.to_map, warp.to_warp)]
+    if game_map.floors:
+        ends = [(floor.to_map, floor.to_warp) for floor in game_map.floors]
+    elif warp.to_map == OUTSIDE:
+        outdoors = (other for other in facts.maps.values() if facts.tilesets[other.tileset].outdoors)
+        ends = [(other.id, warp.to_warp) for other in outdoors if any(way.to_map == game_map.id for way in other.warps)]
+    for map_id, number in ends:
+        if map_id in facts.maps and number < len(warps := facts.maps[map_id].warps):
+            yield Position(map_id, warps[number].x, warps[number].y)
+
+
+def _strides(direction: Direction, offset: tuple[int, int]) -> Sequence[int]:
+    """How far into a step that way the tiles lie at this offset."""
+    dx, dy = STEPS[direction]
+    along, across = offset if dx else offset[::-1]
+    if across:
+        return ()
+    pixels = -(dx + dy) * along % (SQUARE // 2)
+    return (pixels, pixels + SQUARE // 2) if pixels else (SQUARE // 2,)
+
+
+def _holds(game_map: GameMap, x: int, y: int) -> bool:
+    return 0 <= x < game_map.width and 0 <= y < game_map.height
+
+
+def _square(facts: GameFacts, map_id: int, x: int, y: int) -> Position | None:
+    """That square, under the numbers of the neighbouring map if it is over the edge."""
+    game_map = facts.maps[map_id]
+    if _holds(game_map, x, y):
+        return Position(map_id, x, y)
+    for link in game_map.connections:
+        neighbour = facts.maps[link.map_id]
+        left, top = neighbour_origin(game_map, link, neighbour)
+        if _holds(neighbour, x - left, y - top):
+            return Position(neighbour.id, x - left, y - top)
+    return None

@@ -1,0 +1,178 @@
+"""Game packs, arranged for look-up.
+
+A library numbers every tile picture that its packs know. A screen is looked up once, and all else is by number.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from pokemon import packs
+from pokemon.facts import GameFacts
+from pokemon.generation import release_of
+from pokemon.symbols import BLANK, OVERFLOWED_TENS, PICTURE, Grid
+from pokemon.vision import stored
+from pokemon.vision.atlas import Atlas, TileLooks, have_the_same_ground
+from pokemon.vision.sprites import SpriteIndex, shared
+from vision.fingerprint import INK, PAPER, Lighting, Mask, Numbers, Table, nearly_flat
+from vision.grid import COLUMNS
+
+_NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
+_WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
+_CLEAR_LEAD = 2  # one tile of a drawing can be another game's by chance
+_USUAL_FIRST = ("red", "blue", "red-jp", "green-jp")  # of packs that explain a picture equally well, the first is used
+MIN_TITLE_TILES = 12
+_PLAIN_KINDS_BY_CHANCE = 6  # that one game's opening film shares with another game's title
+
+
+class Pack:
+    """One game. Whatever is slow to arrange waits until it is needed, or is borrowed from one of `others`."""
+
+    def __init__(
+        self,
+        game: str,
+        fingerprints: stored.Fingerprints,
+        pictures: Table,
+        state_dir: Path | None,
+        others: Sequence["Pack"] = (),
+    ) -> None:
+        self.language, self._others = release_of(game).language, tuple(others)
+        self.game, self._stored, self._pictures, self._state_dir = game, fingerprints, pictures, state_dir
+        self._symbols = np.full(pictures.slots, PICTURE)
+        self._symbols[pictures.find_all(fingerprints.glyphs)] = list(fingerprints.glyphs.values())
+        self._symbols[pictures.find_all(_NEARLY_BLANK)] = BLANK
+        self.is_glyph: Mask = self._symbols != PICTURE
+        self.is_writing: Mask = self.is_glyph & (self._symbols != BLANK)
+        self.is_title = self._among(fingerprints.title)
+        self.knows = self._among(_tiles(fingerprints))
+        twin = next((other for other in others if other._stored.scenery is fingerprints.scenery), None)
+        self._palettes: dict[Lighting, TileLooks] = twin._palettes if twin else {}
+
+    @cached_property
+    def facts(self) -> GameFacts:
+        return packs.load_facts(self.game, self._state_dir)
+
+    @cached_property
+    def atlas(self) -> Atlas:
+        twin = next((other for other in self._others if have_the_same_ground(other.facts, self.facts)), None)
+        return twin.atlas if twin else _atlas(self.facts)
+
+    @cached_property
+    def sprites(self) -> SpriteIndex:
+        twin = next((other for other in self._others if other._stored.poses is self._stored.poses), None)
+        return twin.sprites if twin else SpriteIndex(self._stored.poses)
+
+    def load(self) -> None:
+        """Arrange everything now, so that no look has to."""
+        _ = self.sprites
+        self.atlas.build_index()
+        for lighting in self._stored.scenery:
+            self.palette(lighting)
+
+    def palette(self, lighting: Lighting) -> TileLooks:
+        if lighting not in self._palettes:
+            self._palettes[lighting] = TileLooks(
+                self._stored.scenery[lighting], (_NEARLY_BLANK, _NEARLY_BLACK), self._pictures
+            )
+        return self._palettes[lighting]
+
+    def grid(self, pictures: Numbers) -> Grid | None:
+        """The symbol in each cell, or None if there is no writing at all."""
+        if not np.count_nonzero(self.is_writing.take(pictures)):
+            return None
+        return tuple(self._symbols.take(pictures).view(f"U{COLUMNS}")[:, 0].tolist())
+
+    def scenery_tile(self, picture: int) -> int | None:
+        """Return the id of the tile that has this picture, if that is the same among the first 16 of every tileset."""
+        return self._first_tiles.get(picture)
+
+    @cached_property
+    def _first_tiles(self) -> dict[int, int | None]:
+        ids: dict[int, list[int]] = {}
+        for tiles in self._stored.scenery["normal"].values():
+            for tile in tiles.keys() & range(len(OVERFLOWED_TENS)):
+                for picture in self._pictures.find_all(tiles[tile]).tolist():
+                    ids.setdefault(picture, []).append(tile)
+        return {picture: shared(tiles) for picture, tiles in ids.items()}
+
+    def title_tiles(self, pictures: Numbers) -> int:
+        """How many different ones."""
+        return len(set(pictures[self.is_title.take(pictures)].tolist()))
+
+    def _among(self, fingerprints: Iterable[int]) -> Mask:
+        among = np.zeros(self._pictures.slots, np.bool_)
+        among[self._pictures.find_all(fingerprints)] = True
+        return among
+
+
+class Library:
+    """The packs that a picture may be read with."""
+
+    def __init__(self, files: dict[str, Path], state_dir: Path | None) -> None:
+        contents = {game: stored.read_fingerprints(path) for game, path in files.items()}
+        self.pictures = Table(tile for fingerprints in contents.values() for tile in _tiles(fingerprints))
+        self.packs: list[Pack] = []
+        for game, fingerprints in contents.items():
+            self.packs.append(Pack(game, fingerprints, self.pictures, state_dir, self.packs))
+        self.is_glyph: Mask = np.any([pack.is_glyph for pack in self.packs], axis=0)
+        self.is_writing: Mask = np.any([pack.is_writing for pack in self.packs], axis=0)
+        self.without_specks = np.arange(self.pictures.slots)
+        self.is_flat = np.zeros(self.pictures.slots, np.bool_)
+        for flat, *specked in map(self.pictures.find_all, (_NEARLY_BLANK, _NEARLY_BLACK)):
+            self.without_specks[specked], self.is_flat[[flat, *specked]] = flat, True
+        self.is_title_tile = np.any([pack.is_title for pack in self.packs], axis=0)
+        self._knows = np.array([pack.knows for pack in self.packs])
+        # Off the title screen, a tile of a Pokémon's picture can be one of a title's by chance.
+        self._worth = np.array([_WORTH_OF_WRITING * one.is_writing + one.knows - one.is_title for one in self.packs])
+        self._worth[:, self.is_flat] = 0  # a speck of noise is no sign of a game that has such a tile
+
+    def is_title(self, pictures: Numbers) -> bool:
+        """Return whether enough kinds of these tiles belong to a title screen."""
+        return len(set(pictures[self.is_title_tile.take(pictures)].tolist())) >= MIN_TITLE_TILES
+
+    def best_packs(self, pictures: Numbers) -> list[Pack]:
+        """Those that know about the most kinds of these tiles, best first. Related games share most of theirs."""
+        if len(self.packs) == 1:
+            return self.packs
+        kinds = list(set(pictures.ravel().tolist()))
+        if self.is_title(pictures):
+            return self._by_title(kinds)
+        counts = self._worth.take(kinds, axis=1).sum(axis=1).tolist()
+        ranked = sorted(zip(self.packs, counts, strict=True), key=lambda pair: -pair[1])
+        return [pack for pack, count in ranked if count > ranked[0][1] - _CLEAR_LEAD]
+
+    def _by_title(self, kinds: list[int]) -> list[Pack]:
+        """Those that no other explains better in every way. As Blue's logo bounces in, it can lie as Yellow's does."""
+        knows = self._knows.take(kinds, axis=1)
+        only = knows.astype(int) @ ~knows.T  # how many kinds each knows that each other does not
+        beaten = ((only - only.T >= _CLEAR_LEAD) & (only.T <= _PLAIN_KINDS_BY_CHANCE)).any(axis=0)
+        ranked = np.argsort(-knows.sum(axis=1), kind="stable")
+        return [self.packs[number] for number in ranked if not beaten[number]]
+
+
+def load_library(games: Sequence[str] | None, state_dir: Path | None) -> Library:
+    """Of those games, or of all: the shipped ones, and any that were learnt into the state folder."""
+    found = packs.games(state_dir)
+    games = games or sorted(found, key=[*_USUAL_FIRST, *found].index)
+    paths = (packs.pack_file(game, stored.FILE, state_dir) for game in games)
+    return _library(tuple((path, path.stat().st_mtime_ns) for path in paths), state_dir)
+
+
+@lru_cache(maxsize=4)
+def _library(dated_files: tuple[tuple[Path, int], ...], state_dir: Path | None) -> Library:
+    return Library({path.parent.name: path for path, _ in dated_files}, state_dir)
+
+
+_atlas = lru_cache(maxsize=4)(Atlas)
+
+
+def _tiles(fingerprints: stored.Fingerprints) -> Iterator[int]:
+    yield from _NEARLY_BLANK + _NEARLY_BLACK
+    yield from fingerprints.glyphs
+    yield from fingerprints.title
+    for tilesets in fingerprints.scenery.values():
+        for tiles in tilesets.values():
+            for pictures in tiles.values():
+                yield from pictures

@@ -1,0 +1,61 @@
+"""Telling twin rooms apart by who is in them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pokemon.facts import GameMap, MapObject
+from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc
+from pokemon.vision.atlas import UNSEEN
+from pokemon.vision.motion import Position
+from pokemon.vision.scenery import Fit, View
+from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP
+from vision.fingerprint import SPRITE
+
+_FURTHEST_WANDER = 5  # squares from where one starts, as a rule
+_BEYOND_BOXES = 6, 5  # the row of squares where the text box starts, and the column where the start menu does
+
+
+def narrowed(fit: Fit, npcs: Sequence[Npc], *, box_may_open: bool) -> Fit:
+    """Without the positions whose map has someone who is not there, or nobody who could be where someone is.
+
+    The game hides those whom a box will cover some time before it draws the box.
+    """
+    ends = _BEYOND_BOXES if box_may_open else (VIEW_ROWS - 1, VIEW_COLUMNS - 1)
+    if not fit.view.player or any(position.direction for position in fit.positions):
+        return fit
+    maps = fit.view.pack.facts.maps
+    kept = [at for at in fit.positions if _agrees(maps[at.map_id], at, fit.view, npcs, ends)]
+    return replace(fit, positions=kept) if kept else fit
+
+
+def vouches_for_faint_matches(fit: Fit, walkable: Sequence[str] | None = None) -> bool:
+    """Whether the map has someone who can be at each: grass or the screen's edge can hide most of a real person."""
+    at = fit.positions[0]
+    living = fit.view.pack.facts.maps[at.map_id].objects
+    for sprite in fit.view.sprites.faint:
+        (dx, across), (dy, down) = divmod(sprite.left - PLAYER_LEFT, SPRITE), divmod(sprite.top - PLAYER_TOP, SPRITE)
+        if across or down:  # between squares there are many more places for a chance match
+            return False
+        x, y = at.x + dx, at.y + dy
+        row, column = PLAYER_ROW + dy, PLAYER_COLUMN + dx
+        is_wall = walkable and 0 <= row < VIEW_ROWS and 0 <= column < VIEW_COLUMNS and walkable[row][column] == "0"
+        reach = 0 if is_wall else _FURTHEST_WANDER
+        if all(abs(one.x - x) + abs(one.y - y) > (reach if one.wanders else 0) for one in living):
+            return False
+    return True
+
+
+def _agrees(game_map: GameMap, at: Position, view: View, npcs: Sequence[Npc], ends: tuple[int, int]) -> bool:
+    for one in filter(_never_leaves, game_map.objects):
+        row, column = PLAYER_ROW + one.y - at.y, PLAYER_COLUMN + one.x - at.x
+        # Those at the edge are drawn a moment after the step that brings them into view.
+        inside = 0 < row < ends[0] and 0 < column < ends[1]
+        if inside and (view.looks[2 * row, 2 * column : 2 * column + 2] != UNSEEN).all():
+            return False
+    if game_map.connections or not all(_never_leaves(one) or one.kind == "ball" for one in game_map.objects):
+        return True
+    return {(at.x + npc.dx, at.y + npc.dy) for npc in npcs} <= {(one.x, one.y) for one in game_map.objects}
+
+
+def _never_leaves(one: MapObject) -> bool:
+    return one.kind in ("person", "thing", "pokemon") and not one.wanders and not one.toggled

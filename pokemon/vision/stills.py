@@ -1,0 +1,207 @@
+"""Reading a picture alone, from a rig of which nothing is known: a screenshot, a crop, a frame of a stream."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.lattice import MIN_VISIBLE, lattice_candidates
+from calibration.profile import Geometry, Optics
+from calibration.recovery import POOR_FIT, recover
+from calibration.restoration import Restored, restore
+from calibration.sampling import INSIDE, luma_of, sample
+from calibration.screen import Screen
+from calibration.search import find_game, measure, without_fine_scanlines
+from calibration.shading import native_screen, unsure_share
+from calibration.signal import shows_no_signal
+from calibration.window import OVERHANG, score_windows
+from hal.frame import HEIGHT, WIDTH, Frame, Pixels
+from pokemon.observation import Observation
+from pokemon.symbols import UNREAD
+from pokemon.vision import reasons
+from pokemon.vision.classify import Classification
+from pokemon.vision.landmarks import Landmarks, find_landmarks
+from pokemon.vision.mending import smudged_writing
+from pokemon.vision.pack import Library
+from pokemon.vision.reader import ScreenReader, anchoring
+from vision.fingerprint import TILE, Mask
+from vision.fingerprint import UNKNOWN as UNKNOWN_TILE
+from vision.observation import UNREADABLE_SCENES
+from vision.tiles import ALIGNED, Offset, count_landmarks, cut, is_intricate
+
+_MIN_KINDS = 3  # of known tile, on a lattice
+_ENOUGH_FOR_AN_OFFSET = 12  # known tiles
+_MIN_LETTERS = 4  # that show the picture not to be scrolling
+_LIKELY_LATTICES, _MAX_WINDOWS = 8, 100
+_MAX_VERDICTS = 100
+_OFF_CENTRE = 1.6  # pixels of the capture, between opposite margins
+_MAX_LEFT_OUT = 1  # known tiles, by a window
+_AT_REST = 0.3  # beside a window's own score: most pictures are not taken in mid-step
+
+
+@dataclass(frozen=True, slots=True)
+class Still:
+    """What was read, and what each stage made of the picture, as far as they got."""
+
+    seen: Observation
+    reason: str | None = None  # why the scene is unknown
+    screen: Screen | None = None
+    geometry: Geometry | None = None
+    landmarks: Landmarks | None = None
+    restored: Restored | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Tiles:
+    """What restoration asks of the packs."""
+
+    library: Library
+    offset: Offset
+
+    def worth(self, screen: Screen) -> int:
+        return count_landmarks(screen, self.library.pictures, self.library.is_writing, self.offset)
+
+    def smudged(self, shades: Pixels, ink: Mask) -> Mask:
+        return smudged_writing(shades, ink, self.library) & (self.offset == ALIGNED)
+
+
+def read_still(picture: Pixels, reader: ScreenReader) -> Still:
+    height, width = picture.shape[:2]
+    if shows_no_signal(picture):
+        return Still(Observation("no_signal"))
+    if (width, height) == (WIDTH, HEIGHT):
+        whole = Geometry(capture_size=(width, height), left=0, top=0, scale_x=1, scale_y=1)
+        return read_in_place(lambda: picture, whole, native_screen(picture), reader)
+    if min(width / WIDTH, height / HEIGHT) < MIN_VISIBLE:
+        return Still(Observation("unknown"), reasons.too_small(width, height))
+    landmarks = _best_lattice(without_fine_scanlines([picture])[0], reader)
+    if landmarks and landmarks.kinds >= _MIN_KINDS:
+        return replace(_read_around(picture, landmarks, reader), landmarks=landmarks)
+    return _read_by_its_sides(picture, reader)
+
+
+def read_in_place(picture: Callable[[], Pixels], geometry: Geometry, screen: Screen, reader: ScreenReader) -> Still:
+    """Where the game is known to lie. The picture is restored only if plain sampling, as `screen`, leaves gaps."""
+    still = _read(screen, geometry, reader)
+    has_gaps = still.seen.scene in UNREADABLE_SCENES or any(UNREAD in row for row in still.seen.text)
+    if unsure_share(screen) > (reasons.BLURRED if has_gaps else POOR_FIT):
+        tiling = cut(screen, reader.library.pictures, reader.library.is_writing)[0]
+        offset = tiling.offset if tiling.landmarks >= _ENOUGH_FOR_AN_OFFSET else ALIGNED
+        restored = _restore(picture(), geometry, offset, reader.library)
+        if restored.worth > tiling.landmarks:
+            return _read(restored.screen, geometry, reader, restored)
+    return still
+
+
+def _read(screen: Screen, geometry: Geometry, reader: ScreenReader, restored: Restored | None = None) -> Still:
+    seen = reader.read(screen)
+    if seen.scene == "transition" and unsure_share(screen) > reasons.BLURRED:  # a fade or a wipe has clear shades
+        seen = Observation("unknown")
+    reason = reasons.of_screen(screen, geometry, reader) if seen.scene == "unknown" else None
+    return Still(seen, reason, screen, geometry, restored=restored)
+
+
+def _restore(picture: Pixels, geometry: Geometry, offset: Offset, library: Library) -> Restored:
+    return restore(picture, geometry, _Tiles(library, offset))
+
+
+def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
+    """With no known tile to go by: a blank screen, a fade, plain scenery or another game."""
+    frame = Frame(picture, "bgr")
+    finding = find_game([picture], reader.judge, verdicts=_MAX_VERDICTS)
+    screen = recover(frame, measure([picture], finding.geometry, jpeg=False)) if finding else None
+    if finding is None or screen is None:
+        return Still(Observation("unknown"), reasons.NO_LATTICE)
+    still = read_in_place(lambda: picture, finding.geometry, screen, reader)
+    is_sure = finding.framed or _is_centred(finding.geometry) or still.seen.scene == "transition"
+    if is_sure or anchoring(Classification(still.screen or screen, reader.library)) == 1:
+        return still
+    return replace(still, seen=Observation("unknown"), reason=still.reason or reasons.NO_EDGES)
+
+
+def _best_lattice(picture: Pixels, reader: ScreenReader) -> Landmarks | None:
+    luma, best = luma_of(picture), None
+    for tried, (across, down) in enumerate(lattice_candidates(luma), 1):
+        found = find_landmarks(luma, across, down, reader.library)
+        best = found if best is None or found.worth > best.worth else best
+        if best.is_beyond_doubt or (tried >= _LIKELY_LATTICES and best.kinds >= 2 * _MIN_KINDS):
+            break
+    return best
+
+
+def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) -> Still:
+    """A position, and the row of each word, are only as sure as the window. So it must be framed, or anchored."""
+    fills = landmarks.size == (WIDTH, HEIGHT) and landmarks.offset_in(landmarks.origin) == ALIGNED
+    windows = [(landmarks.origin.rounded(), True)] if fills else _windows(picture, landmarks)
+    if not windows:
+        return Still(Observation("unknown"), reasons.NO_EDGES)
+    leader, framed = windows[0]
+    restored = _restore(picture, leader, landmarks.offset_in(leader), reader.library)
+    glance = Classification(restored.screen, reader.library)
+    if anchoring(glance) == 1 or (framed and not glance.displaced):
+        return _read(restored.screen, leader, reader, restored)
+    if fills:
+        windows += _windows(picture, landmarks)
+    anchored = _anchored([window for window, _ in windows], restored.screen, glance, reader.library)
+    if len(anchored) == 1:
+        if anchored[0] is not leader:
+            restored = _restore(picture, anchored[0], landmarks.offset_in(anchored[0]), reader.library)
+        return _read(restored.screen, anchored[0], reader, restored)
+    still = _read(restored.screen, leader, reader, restored)
+    if still.seen.scene == "title" or framed or (not anchored and _is_centred(leader)):
+        return still
+    return replace(still, seen=Observation("unknown"), reason=still.reason or reasons.NO_EDGES)
+
+
+def _is_centred(window: Geometry) -> bool:
+    """As a capture device shows it. That is all there is to go by in a dark cave on a black surround."""
+    width, height = window.capture_size
+    right, bottom = width - window.left - WIDTH * window.scale_x, height - window.top - HEIGHT * window.scale_y
+    return min(window.left, window.top) > -1 and max(abs(window.left - right), abs(window.top - bottom)) < _OFF_CENTRE
+
+
+def _anchored(windows: list[Geometry], screen: Screen, glance: Classification, library: Library) -> list[Geometry]:
+    """Those in which something lies in its place. `screen` and `glance` are of the first."""
+    leader, tiling, found = windows[0], glance.tiling, []
+    known = tiling.whole & (tiling.pictures != UNKNOWN_TILE)
+    corners = np.argwhere(known)[is_intricate(tiling.words[:, known])] * TILE + tiling.offset[::-1]
+    for window in windows:
+        right = round((window.left - leader.left) / leader.scale_x)
+        down = round((window.top - leader.top) / leader.scale_y)
+        moved = corners - (down, right)
+        if np.count_nonzero(((moved <= -TILE) | (moved >= (HEIGHT, WIDTH))).any(axis=1)) > _MAX_LEFT_OUT:
+            continue
+        strength = anchoring(
+            glance if window is leader else Classification(screen.moved(right, down), library, strays=False)
+        )
+        if strength == 1:
+            return [window]
+        found += [window] if strength and window not in found else []
+    return found
+
+
+def _windows(picture: Pixels, landmarks: Landmarks) -> list[tuple[Geometry, bool]]:
+    """Those that hold the most landmarks and keep step with them, likeliest first, and whether each is framed."""
+    origin, corners = landmarks.origin, landmarks.corners
+    scored = score_windows([sample(picture, origin, Optics(), landmarks.size)[INSIDE]])
+    starts = [np.arange(count) - OVERHANG for count in scored.scores.shape]
+    # A tile that scrolling has pushed partly off the screen is no landmark
+    rows, columns = (
+        (start[:, None] <= corners[:, axis]) & (corners[:, axis] + TILE <= start[:, None] + side)
+        for axis, (start, side) in enumerate(zip(starts, (HEIGHT, WIDTH), strict=True))
+    )
+    held = rows.astype(np.float32) @ columns.T.astype(np.float32)
+    down, across = ((start - corners[0, axis]) % TILE for axis, start in enumerate(starts))
+    at_rest = np.outer(down == 0, across == 0)
+    in_step = np.outer(down == 0, across % 2 == 0) | np.outer(down % 2 == 0, across == 0)
+    possible = (at_rest if landmarks.letters >= _MIN_LETTERS else in_step) & np.isfinite(scored.scores)
+    if not possible.any():
+        return []
+    possible &= (held == held[possible].max()) | (scored.framed & (held >= 0.9 * held[possible].max()))
+    places = np.argwhere(possible)[np.argsort(-(scored.scores + _AT_REST * at_rest)[possible], kind="stable")]
+
+    def window(row: int, column: int) -> Geometry:
+        left, top = origin.left + starts[1][column] * origin.scale_x, origin.top + starts[0][row] * origin.scale_y
+        return origin.replace(left=float(left), top=float(top)).rounded()
+
+    return [(window(row, column), bool(scored.framed[row, column])) for row, column in places[:_MAX_WINDOWS]]

@@ -1,0 +1,117 @@
+"""The last view that was placed, what has happened since, and so where the player may be now."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from pokemon.facts import GameFacts
+from pokemon.vision.motion import DIRECTIONS, SQUARE, Position, arrivals, at_rest, walked
+from pokemon.vision.scenery import View
+from pokemon.vision.sprites import Likeness
+from vision.fingerprint import TILE
+from vision.observation import STEPS, Direction
+from vision.tiles import Offset
+
+MIN_STEP_FRAMES = 8  # by bicycle; on foot it is a pixel a frame
+USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES = 1, 12  # by how much a picture's time may be off
+
+_MIN_WARP_FRAMES = 18  # of fading; the flashes before a battle are shorter
+_MIN_OUTING_FRAMES = 120  # to close a box, walk off and open another
+_MAX_WIPE_FRAMES = 180
+_MAX_FOLLOWED_FRAMES = 160
+
+
+@dataclass
+class Trail:
+    positions: list[Position] = field(default_factory=list)
+    player: Likeness | None = None
+    free_frames: int = 0  # in which he may have walked unseen
+    faded_frames: int = 0
+    disturbed_frames: int = 0  # of a wipe or a shake
+    boxed: bool = False  # a dialogue, menu or battle has shown
+
+    @property
+    def warped(self) -> bool:
+        return self.faded_frames >= _MIN_WARP_FRAMES and not self.boxed
+
+    @property
+    def may_be_wiping(self) -> bool:
+        return not (self.boxed or self.warped) and self.disturbed_frames <= _MAX_WIPE_FRAMES
+
+    @property
+    def _is_halted(self) -> bool:
+        return bool(self.boxed or self.disturbed_frames or self.faded_frames)
+
+    def pass_time(self, frames: int) -> None:
+        """Nobody walks behind a box, a fade, a wipe or a shake."""
+        if not self._is_halted or frames > _MIN_OUTING_FRAMES:
+            self.free_frames += frames
+
+    def lose_sight(self, frames: int) -> None:
+        """Count time on a map that could not be placed. Whatever halted the player before may be over."""
+        if self._is_halted and frames <= _MIN_OUTING_FRAMES:
+            self.free_frames += frames
+
+    def resting(self, facts: GameFacts) -> list[Position]:
+        """Where he stands behind a box, unless there was time for a step that nobody saw."""
+        if self.free_frames >= SQUARE:
+            return []
+        return [rest for position in self.positions if (rest := at_rest(facts, position))]
+
+    def within_reach(self, facts: GameFacts, found: Sequence[Position]) -> list[Position]:
+        """Return those that he can have walked to unseen. None is ruled out if he may have left by a door or an edge.
+
+        This holds when the steps could not be counted, as after a slow look or a torn picture taken for a wipe.
+        """
+        maps = [facts.maps[at.map_id] for at in self.positions]
+        frames = self.free_frames + self.faded_frames + self.disturbed_frames + WORST_JITTER_FRAMES
+        squares = frames // MIN_STEP_FRAMES + 2
+        may_have_left = any(one.connections or (self.boxed and not one.dark) for one in maps)
+        if may_have_left or len(found) == 1 or arrivals(facts, self.positions, squares):
+            return list(found)
+        near = [
+            at
+            for at in found
+            if any(
+                at.map_id == was.map_id and abs(at.x - was.x) + abs(at.y - was.y) <= squares for was in self.positions
+            )
+        ]
+        return near or list(found)
+
+    def likely_offsets(self) -> list[Offset]:
+        """Where the tiles will lie if the step under way goes on."""
+        if self.boxed or not self.positions or not (direction := self.positions[0].direction):
+            return []
+        pace = 2 if self.player and self.player.role == "bicycle" else 1
+        expected = self.positions[0].pixels + pace * (self.free_frames // 2 * 2)
+        dx, dy = STEPS[direction]
+        return [(-dx * pixels % TILE, -dy * pixels % TILE) for pixels in (expected, expected + 2 * pace, expected - 2)]
+
+    def guesses(self, view: View, jitter_frames: int, *, may_be_still: bool) -> Iterator[set[Position]]:
+        """The positions that each account of what happened leads to, the likeliest account first."""
+        if self.free_frames > _MAX_FOLLOWED_FRAMES:
+            return
+        facts = view.pack.facts
+        on_foot = all(player and player.role != "bicycle" for player in (self.player, view.player))
+        pixels = (self.free_frames + jitter_frames) * (1 if on_foot else 2)
+
+        def onward(starts: Collection[Position], pixels: int, ways: Sequence[Direction]) -> set[Position]:
+            return {end for start in starts for end in walked(facts, start, view.offset, pixels, ways)}
+
+        if self.warped:
+            far_ends = arrivals(facts, self.positions, pixels // SQUARE)
+            yield onward(far_ends, MIN_STEP_FRAMES - 1, DIRECTIONS)
+            yield onward(far_ends, pixels, DIRECTIONS)
+        if pixels < SQUARE:
+            if may_be_still and _pose(view.player) == _pose(self.player):
+                yield onward(self.positions, 0, ())
+            facing = view.player.facing if view.player else None
+            yield onward(self.positions, pixels, [facing] if facing else DIRECTIONS)
+            return
+        starts = set(self.positions)
+        if self.boxed or self.free_frames >= _MIN_WARP_FRAMES:
+            starts |= arrivals(facts, self.positions, pixels // SQUARE)
+        yield onward(starts, pixels, DIRECTIONS)
+
+
+def _pose(player: Likeness | None) -> object:
+    return player and (player.role, player.facing, player.walking)

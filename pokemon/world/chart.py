@@ -1,0 +1,190 @@
+"""One map as a graph: the moves that its ground allows, with every door open and nobody in the way."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokemon.facts import OUTSIDE, GameFacts, GameMap, Square, Swap, Warp
+from pokemon.observation import Place
+from pokemon.terrain import MARGIN, Terrain, neighbour_origin, terrain
+from vision.observation import STEPS, Direction
+
+STEP_FRAMES = 17
+JUMP_FRAMES = 3 * STEP_FRAMES
+WARP_FRAMES = 70
+GRASS_FRAMES = 10  # worth a short way round, for the battles it saves
+UNSEEN_FRAMES = 2 * STEP_FRAMES
+
+# Stand-ins for a tile id, where the pack is overruled or withheld.
+GROUND, WALL, UNSEEN = 256, 257, 258
+
+# `door` steps onto a warp, `mat` steps onto a mat and on through it, and `leave` walks off a mat already stood on.
+Walked = Literal["step", "jump", "door", "mat", "leave", "slide"]
+Kind = Walked | Literal["surf", "cut", "unlock", "take", "push", "statue", "lift", "fly", "dig", "rope"]
+
+
+class MapMove(NamedTuple):
+    kind: Kind
+    direction: Direction
+    start: Place
+    over: Place  # the square stepped onto or acted on
+    end: Place  # where the player next has the controls
+    frames: int
+
+
+class Chart:
+    """`amend` may put a stand-in in place of a square's tile."""
+
+    def __init__(self, facts: GameFacts, map_id: int, amend: Callable[[Place, int], int] | None = None) -> None:
+        self.facts = facts
+        self.map = facts.maps[map_id]
+        self.tileset = facts.tilesets[self.map.tileset]
+        self.warps = {(warp.x, warp.y): warp for warp in reversed(self.map.warps)}
+        self.slides = {(slide.x, slide.y): slide for slide in self.map.slides}
+        self.ground = frozenset((*self.tileset.walkable, GROUND, UNSEEN))
+        self._amend = amend
+        self._squares = self._terrain(opened=True).squares
+        self._tiles: list[list[int]] = self._squares.tolist()
+        self._moves: dict[tuple[Place, Direction], tuple[MapMove, ...]] = {}
+
+    def tile(self, x: int, y: int) -> int:
+        tile = self._tiles[y + MARGIN][x + MARGIN]
+        spot = self.spot(x, y) if self._amend else None
+        return self._amend(spot, tile) if self._amend and spot else tile
+
+    def pack_tiles(self) -> NDArray[np.uint16]:
+        """A copy of every square's tile before it is amended, laid out as `Terrain.squares`."""
+        return self._squares.astype(np.uint16)
+
+    def contains(self, x: int, y: int) -> bool:
+        return 0 <= x < self.map.width and 0 <= y < self.map.height
+
+    def spot(self, x: int, y: int) -> Place | None:
+        """The square at these coordinates, which may be a neighbour's."""
+        if self.contains(x, y):
+            return Place(self.map.id, x, y)
+        for link in self.map.connections:
+            neighbour = self.facts.maps[link.map_id]
+            left, top = neighbour_origin(self.map, link, neighbour)
+            if 0 <= x - left < neighbour.width and 0 <= y - top < neighbour.height:
+                return Place(neighbour.id, x - left, y - top)
+        return None
+
+    def is_water(self, square: Square) -> bool:
+        tile = self.tile(*square)
+        if tile in self.tileset.brinks and tile not in self.ground:
+            return any(self.tile(square[0] + dx, square[1] + dy) in self.tileset.water for dx, dy in STEPS.values())
+        return tile in self.tileset.water and tile not in self.ground
+
+    def is_ledge(self, square: Square) -> bool:
+        return any(ledge.ledge_tile == self.tile(*square) for ledge in self.tileset.ledges)
+
+    def fires_underfoot(self, square: Square) -> bool:
+        return square in self.warps and self.tile(*square) in (*self.tileset.doors, *self.tileset.warp_tiles)
+
+    def may_fire(self, square: Square, direction: Direction) -> bool:
+        """A ladder that is stood on works as a mat too, but only after a battle or if one came through a door."""
+        return square in self.warps and direction in self.warps[square].push
+
+    def parted(self, first: int, second: int, *, afloat: bool = False) -> bool:
+        """Whether an edge of height lies between these two tiles."""
+        pairs = self.tileset.water_pairs if afloat else self.tileset.land_pairs
+        return (first, second) in pairs or (second, first) in pairs
+
+    @cached_property
+    def gates(self) -> dict[Square, Swap]:
+        """The squares that are ground only while their block is open."""
+        closed = self._terrain(opened=False).walkable
+        return {
+            (x, y): swap
+            for swap in self.map.swaps
+            for x in (2 * swap.block_x, 2 * swap.block_x + 1)
+            for y in (2 * swap.block_y, 2 * swap.block_y + 1)
+            if self._tiles[y + MARGIN][x + MARGIN] in self.ground and not closed[y + MARGIN, x + MARGIN]
+        }
+
+    def landing(self, warp: Warp) -> Place | None:
+        """Where a warp leaves the player. None in a lift, where it depends on the floor chosen."""
+        to_map = self._outside(warp) if warp.to_map == OUTSIDE else warp.to_map
+        return None if to_map is None or self.map.floors else arrival(self.facts, to_map, warp.to_warp)
+
+    def moves(self, start: Place) -> tuple[MapMove, ...]:
+        return tuple(move for direction in STEPS for move in self.moves_toward(start, direction))
+
+    def moves_toward(self, start: Place, direction: Direction) -> tuple[MapMove, ...]:
+        if (moves := self._moves.get((start, direction))) is None:
+            moves = self._moves[start, direction] = tuple(self._toward(start, direction))
+        return moves
+
+    def _toward(self, start: Place, direction: Direction) -> Iterator[MapMove]:
+        ahead = start.toward(direction)
+        here, there, over = self.tile(start.x, start.y), self.tile(ahead.x, ahead.y), self.spot(ahead.x, ahead.y)
+        afloat = self.is_water(start.square)
+        if over and there in self.ground and not self.parted(here, there, afloat=afloat):
+            extra = GRASS_FRAMES if there == self.tileset.grass else UNSEEN_FRAMES if there == UNSEEN else 0
+            yield from self._onto(MapMove("step", direction, start, over, over, STEP_FRAMES + extra))
+        elif over and self.is_water(ahead.square) and not self.parted(here, there, afloat=True):
+            if not self.map.slope:
+                yield from self._onto(MapMove("step" if afloat else "surf", direction, start, over, over, STEP_FRAMES))
+        elif any((direction, here, there) == (e.direction, e.standing_tile, e.ledge_tile) for e in self.tileset.ledges):
+            if beyond := self.spot(*start.toward(direction, 2).square):
+                yield MapMove("jump", direction, start, beyond, beyond, JUMP_FRAMES)
+        elif not afloat and not self.fires_underfoot(start.square):
+            mat = self.warps.get(start.square)
+            if mat and direction in mat.push:
+                yield from self._through(MapMove("leave", direction, start, start, start, 0), mat)
+
+    def _onto(self, step: MapMove) -> Iterator[MapMove]:
+        warp = self.warps.get(step.over.square) if step.over.map_id == self.map.id else None
+        if warp and self.fires_underfoot(step.over.square):
+            yield from self._through(step._replace(kind="door"), warp)
+            return
+        yield step
+        if warp and step.direction in warp.push and step.kind == "step":
+            yield from self._through(step._replace(kind="mat", frames=step.frames - 1), warp)
+
+    def _through(self, move: MapMove, warp: Warp) -> Iterator[MapMove]:
+        if end := move.over if self.map.floors else self.landing(warp):
+            yield move._replace(end=end, frames=move.frames + WARP_FRAMES)
+
+    def _outside(self, warp: Warp) -> int | None:
+        """The outdoor map whose warp of that number leads back to this one, or at least to this building."""
+        nearness = {}
+        for outdoors in _entered_from(self.facts).get(self.map.id, ()):
+            back = outdoors.warps[warp.to_warp] if warp.to_warp < len(outdoors.warps) else None
+            if back and back.to_map == self.map.id and back.to_warp < len(self.map.warps):
+                twin = self.map.warps[back.to_warp]
+                nearness[outdoors.id] = abs(twin.x - warp.x) + abs(twin.y - warp.y)
+            elif back:
+                nearness[outdoors.id] = self.map.width + self.map.height
+        return min(nearness, key=nearness.__getitem__, default=None)
+
+    def _terrain(self, *, opened: bool) -> Terrain:
+        blocks = {(swap.block_x, swap.block_y): swap.open if opened else swap.closed for swap in self.map.swaps}
+        return Terrain(self.facts, self.map.id, blocks) if blocks else terrain(self.facts, self.map.id)
+
+
+@lru_cache(maxsize=1024)
+def chart(facts: GameFacts, map_id: int) -> Chart:
+    return Chart(facts, map_id)
+
+
+@lru_cache(maxsize=4)
+def _entered_from(facts: GameFacts) -> dict[int, list[GameMap]]:
+    """For each map, the outdoor ones that have a warp to it."""
+    entered: dict[int, list[GameMap]] = {}
+    for game_map in facts.maps.values():
+        for to_map in {warp.to_map for warp in game_map.warps} if facts.tilesets[game_map.tileset].outdoors else ():
+            entered.setdefault(to_map, []).append(game_map)
+    return entered
+
+
+def arrival(facts: GameFacts, map_id: int, warp_index: int) -> Place | None:
+    if map_id not in facts.maps or warp_index >= len(facts.maps[map_id].warps):
+        return None
+    there, warp = chart(facts, map_id), facts.maps[map_id].warps[warp_index]
+    steps_out = there.tile(warp.x, warp.y) in there.tileset.doors and there.tile(warp.x, warp.y + 1) in there.ground
+    return Place(map_id, warp.x, warp.y + steps_out)

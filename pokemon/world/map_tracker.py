@@ -1,0 +1,184 @@
+"""Watches every look, and keeps the world memory and the scenery up to date."""
+
+from autopilot.follower import Follower
+from hal.buttons import Button
+from pokemon.facts import Square
+from pokemon.observation import Observation, Place, ScreenName
+from pokemon.observer import PokemonObserver
+from pokemon.world.chart import Chart, chart
+from pokemon.world.memory import WorldMemory
+from pokemon.world.puzzle import Puzzle
+from pokemon.world.scenery import SPRITES_DRAWN_FRAMES, Scenery
+from pokemon.world.story_watch import StoryWatch
+from pokemon.world.view import certain_spot, in_view, sprites
+from vision.observation import Direction
+
+SAVE_EVERY_FRAMES = 3600  # and after every action
+MAX_SURPRISES = 6  # a view that contradicts the pack on more squares is misplaced or half drawn
+BELIEVED_AFTER_FRAMES = 8
+
+
+class MapTracker(Follower):
+    def __init__(self, state: PokemonObserver) -> None:
+        self.memory = WorldMemory(state.folder, state.notices)
+        self.scenery = Scenery()
+        self.story = StoryWatch(state)
+        self.planned: tuple[Place, ...] = ()  # the route being walked, for the overlay
+        self.here: Place | None = None  # where the player was last seen in the overworld
+        self.entered_at = 0  # the frame at which the map came back from a fade, a speech or a menu
+        self.messages = 0  # how many have been shown
+        self.last_message = ""
+        self._state = state
+        self._last: Observation | None = None  # the observation that gave `here`
+        self._interlude: set[str] = set()  # the scenes since then
+        self._wild_noted = self._reading_noted = self._away = False
+        self._addressed = False  # A was pressed on this square, and nothing has answered yet
+        self._surprise: tuple[object, int] = (None, 0)  # a view at odds with the pack, and since which frame
+        self._saved_at = 0
+        self._sprites_due: int | None = None  # the frame by which all will have been drawn, until it has come
+        self.story.on_begin.append(self._begin_play)
+
+    def look_again(self) -> None:
+        """Take in the present view afresh, after the scenery has been told to forget."""
+        with self._state.lock:
+            if self._state.seen.scene == "overworld":
+                self._last = None
+                self.on_look(self._state.seen)
+
+    def on_press(self, buttons: frozenset[Button]) -> None:
+        """Note an A on the map: only what answers it is said by the square ahead."""
+        self._addressed |= Button.A in buttons and self._state.seen.scene == "overworld"
+
+    def on_action(self, _: object) -> None:
+        self._saved_at = self._state.now
+        self.memory.save()
+
+    def on_close(self) -> None:
+        self.memory.close()
+
+    def on_playthrough(self) -> None:
+        self.memory.move_to(self._state.folder)
+        self.scenery, self.here, self._last = Scenery(), None, None
+
+    def _begin_play(self) -> None:
+        """The game has been loaded, so what stood open before it was switched off may be shut."""
+        self.scenery, self.here, self._last = Scenery(), None, None
+        self.scenery.puzzle = Puzzle(toggled=self.story.dams())
+
+    def on_look(self, seen: Observation) -> None:
+        facts, here = self._state.known_facts, certain_spot(seen)
+        if seen.scene == "overworld" and self._away:
+            self.entered_at, self._sprites_due = self._state.now, self._state.now + SPRITES_DRAWN_FRAMES // 2
+        self._away = seen.scene != "overworld"
+        if seen.scene != "overworld" or not facts or not here or here.map_id not in facts.maps:
+            self._look_away(seen)
+            return
+        there = chart(facts, here.map_id)
+        if not there.contains(here.x, here.y):
+            return
+        if here != self.here:
+            self._arrive(there, here)
+        if "battle" in self._interlude:
+            self.scenery.regrow()
+        last, fresh = self._last, here != self.here or self._interlude
+        if seen.walkable and (fresh or not last or seen.walkable != last.walkable or self._surprise[0]):
+            self._see_ground(there, here, seen.walkable)
+        in_doubt = self.scenery.missed or self._sprites_due is not None
+        if self._sprites_due is not None and self._state.now >= self._sprites_due:
+            self._sprites_due = None
+        if seen.npcs is not None and (fresh or not last or seen.npcs != last.npcs or in_doubt):
+            self.scenery.see_sprites(there, seen, here, self._state.now, self._sprites_due is None)
+        self.here, self._last, self._interlude = here, seen, set()
+        self._wild_noted = self._reading_noted = False
+        if self._state.now - self._saved_at >= SAVE_EVERY_FRAMES:
+            self._saved_at = self._state.now
+            self.memory.save(with_copy=False)  # a button may be held
+
+    def _look_away(self, seen: Observation) -> None:
+        self._interlude.add(seen.scene)
+        # What follows the start menu, or the card that is shown on saving, is not said by the square ahead.
+        if seen.screen == ScreenName.START_MENU or seen.card is not None:
+            self._reading_noted, self._addressed = True, False
+        wild = seen.battle and seen.battle.kind in ("wild", "safari")
+        provoked = self._reading_noted or "menu" in self._interlude  # by a word, a rod or a flute
+        if wild and not self._wild_noted and not provoked:
+            self._wild_noted = True
+            if spot := self.underfoot:
+                self.memory.met_wild(spot)
+
+    @property
+    def underfoot(self) -> Place | None:
+        """The square on which the last step seen has ended."""
+        stride = self._last and self._last.player and self._last.player.stride
+        if not (self.here and stride):
+            return self.here
+        return chart(self._state.facts, self.here.map_id).spot(*self.here.toward(stride.direction).square)
+
+    @property
+    def vanished_heading(self) -> Direction | None:
+        """Which way the player faced when the map was last legible, if nothing else has shown since."""
+        player = self._last and self._last.player
+        return player.facing if player and self._interlude <= {"transition", "unknown"} else None
+
+    def _arrive(self, there: Chart, here: Place) -> None:
+        left, self._addressed = self.underfoot, False
+        if not left or not self.here or self.here.map_id != here.map_id:
+            self.story.see_fallen(self.scenery.puzzle.toggled)
+            self.scenery.enter(there)
+        elif abs(self.here.x - here.x) + abs(self.here.y - here.y) == 1:
+            self.story.walked_off(self.here)
+        if left and self._interlude <= {"transition", "unknown"}:
+            before = chart(there.facts, left.map_id)
+            far = left.map_id != here.map_id or abs(left.x - here.x) + abs(left.y - here.y) > 2
+            if far and (left.square in before.warps or left.square in before.slides):
+                self.memory.walked(left)
+                self.memory.warped(left, here)
+        known = self.memory.squares(here.map_id)
+        for _, _, square in in_view(here):
+            if square not in known and (spot := there.spot(*square)):
+                self.memory.saw(spot)
+        self.memory.walked(here)
+
+    def _see_ground(self, there: Chart, here: Place, walkable: tuple[str, ...]) -> None:
+        shown = {square: walkable[row][column] == "1" for row, column, square in in_view(here)
+                 if walkable[row][column] != "?" and there.contains(*square)}  # fmt: skip
+        surprises = {
+            square: passable
+            for square, passable in shown.items()
+            if square not in there.gates and passable != (there.tile(*square) in there.ground)
+        }
+        if len(surprises) > MAX_SURPRISES:
+            return
+        for square in shown.keys() & there.gates.keys():
+            self.scenery.see_gate(here.map_id, there.gates[square], shown[square])
+            self.story.see_door(here.map_id, there.gates[square], shown[square])
+        for square in shown.keys() & self.memory.exceptions(here.map_id).keys() - surprises.keys():
+            self.memory.saw_ground(Place(here.map_id, *square), None)
+        self._weigh(here, surprises)
+
+    def _weigh(self, here: Place, surprises: dict[Square, bool]) -> None:
+        """The screen outranks the pack, once it has held still long enough not to be a glitch."""
+        view = (here, surprises) if surprises else None
+        if view != self._surprise[0]:
+            self._surprise = view, self._state.now
+        elif self._state.now - self._surprise[1] >= BELIEVED_AFTER_FRAMES:
+            for square, passable in surprises.items():
+                self.memory.saw_ground(Place(here.map_id, *square), passable)
+
+    def on_message(self, message: str) -> None:
+        self.messages, self.last_message = self.messages + 1, message
+        last, here, addressed = self._last, self.here, self._addressed
+        self._addressed = False
+        if self._reading_noted or self._interlude & {"battle", "overworld"} or not (last and here and last.player):
+            return
+        self._reading_noted = True
+        if not addressed or last.player.stride or not last.player.facing or "dialogue" not in self._interlude:
+            return
+        there, ahead = chart(self._state.facts, here.map_id), here.toward(last.player.facing)
+        if ahead.square in there.map.signs:
+            self.memory.read(ahead, "sign", message)
+            return
+        if there.tile(*ahead.square) in there.tileset.counters:
+            ahead = ahead.toward(last.player.facing)
+        if (npc := sprites(last, here).get(ahead.square)) and npc.kind == "person":
+            self.memory.read(ahead, "person", message)

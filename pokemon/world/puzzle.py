@@ -1,0 +1,72 @@
+"""The parts of a dungeon that the player moves: boulders, their switches, the Mansion's statues and the lifts."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from pokemon.facts import Floor, GameFacts, GameMap, MapObject, Slide, Square, Swap
+from pokemon.observation import Place
+from pokemon.world.chart import Chart
+
+
+class Puzzle(NamedTuple):
+    boulders: frozenset[Square] = frozenset()  # on the map that the player is on
+    toggled: frozenset[Place] = frozenset()  # the homes of boulders that have fallen away, or have fallen here
+    weighted: frozenset[Place] = frozenset()  # switches
+    pressed: bool = False  # the statues
+    floor: Floor | None = None  # chosen in this lift
+
+    def entering(self, facts: GameFacts, map_id: int) -> "Puzzle":
+        """Boulders go home when a map is entered. Outdoors the dungeons reset, but for a dam that is whole."""
+        kept = self
+        if facts.tilesets[facts.maps[map_id].tileset].outdoors:
+            dams = frozenset(spot for dam in whole_dams(facts) if dam <= self.toggled for spot in dam)
+            kept = Puzzle(toggled=dams, pressed=self.pressed)
+        return kept._replace(boulders=_at_home(facts, map_id, kept.toggled), floor=None)
+
+    def pushing(self, chart: Chart, boulder: Square, to: Square) -> "Puzzle":
+        others, hole = self.boulders - {boulder}, chart.slides.get(to)
+        if hole and hole.boulder:
+            fallen = {Place(hole.to_map, *hole.boulder)}
+            return self._replace(boulders=others, toggled=self._without_nearest(chart.map, to) | fallen)
+        switches = {Place(chart.map.id, *to) for swap in chart.map.swaps if swap.switch == to}
+        return self._replace(boulders=others | {to}, weighted=self.weighted | switches)
+
+    def seeing(self, chart: Chart, there: set[Square], gone: set[Square], *, untouched: bool) -> "Puzzle":
+        """On a map where nothing has been pushed, a boulder that is not at home has fallen, or has yet to come."""
+        toggled = self.toggled
+        for thing in chart.map.objects if untouched else ():
+            square, home = (thing.x, thing.y), Place(chart.map.id, thing.x, thing.y)
+            if thing.kind == "boulder" and thing.toggled and (square in there or square in gone):
+                toggled = toggled | {home} if thing.hidden == (square in there) else toggled - {home}
+        return self._replace(boulders=self.boulders - gone | there, toggled=toggled)
+
+    def opens(self, map_id: int, swap: Swap) -> bool:
+        return Place(map_id, *swap.switch) in self.weighted if swap.switch else self.pressed == swap.open_when_pressed
+
+    def stills(self, slide: Slide) -> bool:
+        return bool(slide.dam) and self.toggled.issuperset(slide.dam)
+
+    def _without_nearest(self, game_map: GameMap, hole: Square) -> frozenset[Place]:
+        homes = [
+            Place(game_map.id, thing.x, thing.y)
+            for thing in game_map.objects
+            if thing.kind == "boulder" and thing.toggled and _present(game_map.id, thing, self.toggled)
+        ]
+        homes.sort(key=lambda home: abs(home.x - hole[0]) + abs(home.y - hole[1]))
+        return self.toggled ^ frozenset(homes[:1])
+
+
+def _present(map_id: int, boulder: MapObject, toggled: frozenset[Place]) -> bool:
+    return boulder.hidden == (Place(map_id, boulder.x, boulder.y) in toggled)
+
+
+@lru_cache(maxsize=4)
+def whole_dams(facts: GameFacts) -> set[frozenset[Place]]:
+    slides = (slide for game_map in facts.maps.values() for slide in game_map.slides)
+    return {frozenset(Place(*boulder) for boulder in slide.dam) for slide in slides if slide.dam}
+
+
+@lru_cache(maxsize=1024)
+def _at_home(facts: GameFacts, map_id: int, toggled: frozenset[Place]) -> frozenset[Square]:
+    boulders = (thing for thing in facts.maps[map_id].objects if thing.kind == "boulder")
+    return frozenset((boulder.x, boulder.y) for boulder in boulders if _present(map_id, boulder, toggled))

@@ -1,0 +1,135 @@
+"""Who and what has been seen on a map, and who is meant by a name."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
+from autopilot.result import Result, Stop
+from common.errors import BadInput
+from gen1.story.cast import BINS, PC, SIGN, Figure, called, figures
+from pokemon.facts import GameFacts
+from pokemon.observation import Place
+from pokemon.state import PokemonState
+from pokemon.world.view import in_view, possible_spots, sprites
+
+MAX_PLACES = 4  # a name that is found on more maps than this means one on this map
+_ANYWHERE = ("nurse", "clerk", PC)  # but of these the nearest will do
+_ONLY_IN_SCENES = ("rival", "Oak", "Jessie", "James")
+
+
+def home(figure: Figure) -> Place:
+    return Place(figure.map_id, *figure.square)
+
+
+def place_name(facts: GameFacts, spot: Place) -> str:
+    """Name a square for the agent, as in "ROUTE_2 13,54"."""
+    return f"{facts.maps[spot.map_id].name} {spot.x},{spot.y}"
+
+
+def is_there(state: PokemonState, figure: Figure) -> bool | None:
+    """None where the story may have taken it away, or not yet brought it."""
+    sprite, spot, map_tracker = figure.sprite, home(figure), state.map_tracker
+    if not sprite or not (sprite.toggled or figure.is_item_ball):
+        return True
+    if sprite.hidden and figure.name in _ONLY_IN_SCENES and spot not in map_tracker.story.plot.brought_by:
+        return False
+    known = map_tracker.story.stands(spot)
+    on_this_map = map_tracker.here is not None and map_tracker.here.map_id == figure.map_id
+    shown = map_tracker.scenery.occupied.get(figure.square) if on_this_map and not sprite.wanders else None
+    if shown is False and sprite.kind == "trainer":  # he may have walked up to the player
+        return False if known is False else None
+    return known if shown is None else shown
+
+
+def has_been_seen(state: PokemonState, figure: Figure) -> bool:
+    spot, there = home(figure), is_there(state, figure)
+    # The memory takes nothing in while the position is in doubt, but every twin has the same view.
+    views = (at for at in possible_spots(state.seen)[:1] if at.map_id == figure.map_id)
+    on_screen = [at for at in views if any(square == figure.square for _, _, square in in_view(at))]
+    if there is False or not (on_screen or state.map_tracker.memory.known(spot)):
+        return False
+    if not figure.sprite or not (figure.sprite.toggled or figure.is_item_ball):
+        return True
+    in_sight = any(figure.square in sprites(state.seen, at) for at in on_screen)
+    return in_sight or state.map_tracker.story.was_seen_standing(spot)
+
+
+def listing(state: PokemonState, map_id: int) -> list[str]:
+    """Such as "trainer 3,6 5,7". Signs and boulders are left to the map."""
+    squares: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for figure in figures(state.facts, map_id):
+        if figure.name not in (SIGN, "boulder") and has_been_seen(state, figure):
+            squares[figure.name]["{},{}".format(*figure.square)] = None
+    if len(bins := list(squares.get(BINS, ()))) > 2:
+        squares[BINS] = dict.fromkeys((bins[0], "to", bins[-1]))
+    return [" ".join((name, *places)) for name, places in squares.items()]
+
+
+def who_is_here(state: PokemonState) -> dict[str, object]:
+    """For a reply. Among twins it says only what holds of them all."""
+    listings = [listing(state, map_id) for map_id in {spot.map_id for spot in possible_spots(state.seen)}]
+    if (spots := possible_spots(state.seen)) and len(listings) > 1:
+        names = [{f"{each.name} {each.square}" for each in figures(state.facts, spot.map_id)} for spot in spots]
+        first = figures(state.facts, spots[0].map_id)
+        apart = {each.name for each in first if any(f"{each.name} {each.square}" not in there for there in names)}
+        listings = [[line for line in listing(state, spots[0].map_id) if not line.startswith(tuple(apart))]]
+    return {"here": listings[0]} if listings and listings[0] else {}
+
+
+def told_of_arrival(state: PokemonState, journey: Callable[[], Result], *, only_if_moved: bool = False) -> Result:
+    """The journey's result, with who is at its end and the item balls that were left lying on the way."""
+    began_at, began_on = state.now, {spot.map_id for spot in possible_spots(state.seen)}
+    try:
+        result = journey()
+    except Stop as stop:
+        result = stop.result
+    maps = {spot.map_id for spot in possible_spots(state.seen)}
+    if not maps or (only_if_moved and maps & began_on):
+        return result
+    told = who_is_here(state) if result.outcome in ("done", "blocked") else {}
+    seen = [spot for spot, frame in state.map_tracker.story.last_seen.items() if frame > began_at]
+    passed = [
+        place_name(state.facts, spot)
+        for spot in seen
+        for each in figures(state.facts, spot.map_id)
+        if each.square == spot.square and each.is_item_ball and is_there(state, each)
+        if not (told and spot.map_id in maps)
+    ]
+    return replace(result, details=result.details | told | ({"passed": passed} if passed else {}))
+
+
+def meant_by(state: PokemonState, who: str, map_id: int, *, only_there: bool) -> list[Figure]:
+    """All who answer to the name: on this map or, failing that, elsewhere. Some may have gone."""
+    facts = state.facts
+    near = [
+        each
+        for each in figures(facts, map_id)
+        if not state.seen_only or each.name in _ANYWHERE or has_been_seen(state, each)
+    ]
+    gone: list[Figure] = []
+    for mistyped in (False, True):
+        found = called(who, near, by_contents=state.hints, mistyped=mistyped)
+        if any(is_there(state, each) is not False for each in found):
+            return found
+        gone = gone or found
+        found = [] if only_there else _elsewhere(state, who, map_id, mistyped=mistyped)
+        if any(is_there(state, each) is not False for each in found):
+            return found
+        if gone := gone or found:
+            return gone
+    seen = ", ".join(listing(state, map_id))
+    where = f"has been seen in {facts.maps[map_id].name}"
+    advice = f" These have: {seen}." if seen else ""
+    next_step = 'navigate_smart with "explore" shows more.' if state.seen_only else "Give another map, or x and y."
+    raise BadInput(f"Nobody and nothing called {who!r} {where}.{advice} {next_step}")
+
+
+def _elsewhere(state: PokemonState, who: str, map_id: int, *, mistyped: bool) -> list[Figure]:
+    """Where somebody lives is the walkthrough's to say, unless they have been seen."""
+    everyone = [each for other in state.facts.maps if other != map_id for each in figures(state.facts, other)]
+    found = called(who, everyone, by_contents=state.hints, mistyped=mistyped)
+    if all(each.name in _ANYWHERE for each in found):
+        return [each for each in found if not state.seen_only or has_been_seen(state, each)]
+    if any(each.name == "rival" for each in found) or len({each.map_id for each in found}) <= MAX_PLACES:
+        return [each for each in found if state.hints or has_been_seen(state, each)]
+    return []

@@ -1,0 +1,261 @@
+"""The world memory's file: SQLite, with a keyed seal on every row and one over them all, and its last good copy."""
+
+import hashlib
+import secrets
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from common.errors import BadInput
+from common.files import write_atomically
+
+VERSION = 1
+FILE, KEY_FILE = "world.sqlite", "world.key"
+GOOD_FILE, GOOD_KEY_FILE = "world.good.sqlite", "world.good.key"
+
+Key = tuple[int, int, int]  # map, x, y
+Values = tuple[int | str | None, ...]
+Rows = dict[str, dict[Key, Values]]
+
+TABLES = {
+    "squares": ("passable", "walked", "bumped", "battles"),
+    "warps": ("to_map", "to_x", "to_y"),
+    "readings": ("kind", "text"),
+}
+_SEAL_BYTES = 7  # fits an SQLite integer
+_BUSY_TIMEOUT_S = 0.5
+_COPY_AFTER_SHARE = 0.02  # of the rows changed, since a copy writes them all and waits for the disk
+_MAGIC, _HEADER_BYTES, _SMALLEST_PAGE_BYTES = b"SQLite format 3\0", 100, 512
+
+
+class Corruption(str):
+    """A fault that a disk or a power cut can cause. Any other is an edit."""
+
+
+class Reading(NamedTuple):
+    rows: Rows  # those that are sealed
+    fault: str | None
+
+
+class Store:
+    """`rows` is the truth while the server runs. The file is only ever read to resume, and only where it is sealed.
+
+    A file that cannot be opened just now is no fault. That raises OSError or sqlite3.Error, and nothing is changed.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.rows: Rows = {table: {} for table in TABLES}
+        self.path = folder / FILE
+        self.loaded = False
+        self._folder, self._good = folder, folder / GOOD_FILE
+        self._secret = self._key = b""
+        self._unwritten: set[tuple[str, Key]] = set()
+        self._uncopied = 0  # rows written since the last good copy
+        self._tally = 0  # all the rows' seals together, so that one removed or put back is missed
+        self._stamp: tuple[int, int, int, bytes] | None = None  # of the file as this process left it
+
+    def put(self, table: str, key: Key, values: Values) -> None:
+        old = self.rows[table].get(key)
+        if old != values:
+            self._tally ^= self._seal(table, key, values) ^ (0 if old is None else self._seal(table, key, old))
+            self.rows[table][key] = values
+            self._unwritten.add((table, key))
+
+    def load(self) -> str | None:
+        """Take in the sealed rows, under any that were put before. Say what was wrong with the files, if anything."""
+        (rows, fault), key_fault = self._find_key()
+        if fault:
+            fault = self._judged(fault, _header(self._good))
+            for table, entries in self._read(self._good).rows.items():
+                rows[table] = entries | rows[table]
+        elif not any(rows.values()) and any((copied := self._read(self._good).rows).values()):
+            rows, fault = copied, Corruption("it was missing or empty")
+        self._take_in(rows)
+        self._stamp = self._file_stamp()
+        if fault:
+            self._set_aside(fault)
+        self.loaded = True
+        if _header(self._good) != _header(self.path):
+            self._uncopied = sum(map(len, self.rows.values()))
+        return fault or key_fault
+
+    def check(self) -> str | None:
+        """If the file was changed meanwhile, say how. The next `save` then writes it again from `rows`."""
+        if not self.loaded:
+            return self.load()
+        if (stamp := self._file_stamp()) == self._stamp:
+            return None
+        if fault := self._change():
+            self._set_aside(fault)
+        else:
+            self._stamp = stamp
+        return fault
+
+    def save(self) -> str | None:
+        """Check the file, and write what is new."""
+        fault = self.check()
+        for name in (KEY_FILE, GOOD_KEY_FILE):
+            _keep_key(self._folder / name, self._secret)
+        if self._unwritten:
+            self._write()
+        return fault
+
+    def keep_copy(self, *, whatever_changed: bool) -> None:
+        least = 1 if whatever_changed else max(1, _COPY_AFTER_SHARE * sum(map(len, self.rows.values())))
+        if self._uncopied >= least and self._stamp and not self._unwritten:
+            data = self.path.read_bytes()
+            if self._file_stamp() == self._stamp:
+                write_atomically(self._good, data)
+                self._uncopied = 0
+
+    def _find_key(self) -> tuple[Reading, Corruption | None]:
+        """Read the file with whichever of the key and its copy it was sealed with."""
+        paths = (self._folder / KEY_FILE, self._folder / GOOD_KEY_FILE)
+        own, spare = (path.read_bytes() if path.exists() else b"" for path in paths)
+        for secret in filter(None, dict.fromkeys((own, spare))):
+            reading = self._read_with(secret)
+            if any(reading.rows.values()) or any(self._read(self._good).rows.values()):
+                return reading, None if secret == own else Corruption("its key was lost or changed")
+        reading = self._read_with(own or spare or secrets.token_bytes(32))
+        if reading.fault and not (own or spare) and _header(self.path).startswith(_MAGIC):
+            reading = Reading(reading.rows, Corruption("its key was lost, so none of it can be trusted"))
+        return reading, None
+
+    def _read_with(self, secret: bytes) -> Reading:
+        self._secret, self._key = secret, hashlib.sha256(secret).digest()
+        return self._read(self.path)
+
+    def _take_in(self, stored: Rows) -> None:
+        newer = {table: entries.copy() for table, entries in self.rows.items()}
+        self._tally = 0
+        self._unwritten = {(table, key) for table, entries in newer.items() for key in entries}
+        for table in TABLES:
+            self.rows[table] = stored[table] | newer[table]
+            for key, values in self.rows[table].items():
+                self._tally ^= self._seal(table, key, values)
+
+    def _change(self) -> str | None:
+        if not self.path.exists():
+            return "it was deleted"
+        rows, fault = self._read(self.path)
+        if fault:
+            return self._judged(fault, self._stamp[-1] if self._stamp else b"")
+        lost = any(
+            rows[table].get(key) != values and (table, key) not in self._unwritten
+            for table, entries in self.rows.items()
+            for key, values in entries.items()
+        )
+        return (
+            None
+            if not lost
+            else "it was replaced by an older copy"
+            if any(rows.values())
+            else Corruption("it is empty")
+        )
+
+    def _judged(self, fault: str, known_header: bytes) -> str:
+        """Tell corruption from an edit. SQLite counts writes in the header, so an unchanged header means no edit."""
+        return Corruption(fault) if _header(self.path) == known_header else fault
+
+    def _set_aside(self, fault: str) -> None:
+        """The changed file is kept as evidence."""
+        if self.path.exists():
+            self.path.replace(
+                self.path.with_suffix(".damaged.sqlite" if isinstance(fault, Corruption) else ".edited.sqlite")
+            )
+        self._stamp = None
+        self._unwritten = {(table, key) for table, entries in self.rows.items() for key in entries}
+
+    def _write(self) -> None:
+        try:
+            with closing(sqlite3.connect(self.path, timeout=_BUSY_TIMEOUT_S)) as database, database:
+                database.execute("PRAGMA synchronous = OFF")  # the journal still undoes a write cut short by a kill
+                database.execute("BEGIN IMMEDIATE")
+                database.execute(f"PRAGMA user_version = {VERSION}")
+                database.execute("CREATE TABLE IF NOT EXISTS tally (id INTEGER PRIMARY KEY, seal)")
+                for table in TABLES:
+                    self._write_table(database, table)
+                database.execute("REPLACE INTO tally VALUES (0, ?)", (self._seal(self._tally),))
+            self._uncopied += len(self._unwritten)
+            self._unwritten.clear()
+        finally:
+            self._stamp = self._file_stamp()
+
+    def _write_table(self, database: sqlite3.Connection, table: str) -> None:
+        columns = ("map_id", "x", "y", *TABLES[table], "seal")
+        database.execute(f"CREATE TABLE IF NOT EXISTS {table} ({', '.join(columns)}, PRIMARY KEY (map_id, x, y))")
+        entries = ((key, self.rows[table][key]) for owner, key in self._unwritten if owner == table)
+        database.executemany(
+            f"REPLACE INTO {table} VALUES ({', '.join('?' * len(columns))})",
+            ((*key, *values, self._seal(table, key, values)) for key, values in entries),
+        )
+
+    def _read(self, path: Path) -> Reading:
+        rows: Rows = {table: {} for table in TABLES}
+        if not path.exists():
+            return Reading(rows, None)
+        try:
+            with closing(sqlite3.connect(path, timeout=_BUSY_TIMEOUT_S)) as database:
+                database.text_factory = lambda text: text.decode(errors="replace")
+                (version,) = database.execute("PRAGMA user_version").fetchone()
+                if version > VERSION and not self.loaded:
+                    raise BadInput(f"{path} is of version {version}, and this gbrig reads {VERSION}. Upgrade it.")
+                if not path.stat().st_size:  # killed during its first write
+                    return Reading(rows, None)
+                return Reading(rows, self._read_tables(database, rows))
+        except sqlite3.DatabaseError as error:
+            return Reading(rows, _fault_of(error, path))
+
+    def _read_tables(self, database: sqlite3.Connection, rows: Rows) -> str | None:
+        forged: list[str] = []
+        tally = 0
+        for table, columns in TABLES.items():
+            for *row, seal in database.execute(f"SELECT map_id, x, y, {', '.join(columns)}, seal FROM {table}"):
+                key, values = (row[0], row[1], row[2]), tuple(row[3:])
+                if seal == self._seal(table, key, values):
+                    rows[table][key] = values
+                    tally ^= seal
+                else:
+                    forged.append(f"{table}, map {row[0]!r:.8} at {row[1]!r:.8},{row[2]!r:.8}")
+        if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            return Corruption("some of its pages are spoilt")
+        if forged:
+            return f"{len(forged)} of its rows were not written by gbrig (the first: {forged[0]})"
+        whole = database.execute("SELECT seal FROM tally").fetchall() == [(self._seal(tally),)]
+        return None if whole else "rows were removed from it"
+
+    def _seal(self, *parts: object) -> int:
+        text = repr([tuple(part) if isinstance(part, tuple) else part for part in parts])
+        return int.from_bytes(hashlib.blake2b(text.encode(), key=self._key, digest_size=_SEAL_BYTES).digest())
+
+    def _file_stamp(self) -> tuple[int, int, int, bytes] | None:
+        """The header holds SQLite's count of changes, which is finer than the file's times."""
+        if not self.path.exists():
+            return None
+        status = self.path.stat()
+        return status.st_ino, status.st_size, status.st_ctime_ns, _header(self.path)
+
+
+def _fault_of(error: sqlite3.DatabaseError, path: Path) -> str:
+    """Raises the error again if it says nothing against the file: it is locked, or may not be opened."""
+    code, fault = error.sqlite_errorcode & 0xFF, f"it cannot be read ({error})"
+    if code == sqlite3.SQLITE_ERROR:  # a table or a column is gone
+        return fault
+    if code not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        raise error
+    is_a_remnant = _MAGIC.startswith(_header(path)[: len(_MAGIC)]) or not path.stat().st_size % _SMALLEST_PAGE_BYTES
+    return Corruption(fault) if is_a_remnant else fault
+
+
+def _header(path: Path) -> bytes:
+    if not path.exists():
+        return b""
+    with path.open("rb") as file:
+        return file.read(_HEADER_BYTES)
+
+
+def _keep_key(path: Path, secret: bytes) -> None:
+    if not path.exists() or path.read_bytes() != secret:
+        write_atomically(path, secret)
+        path.chmod(0o600)
