@@ -49,7 +49,7 @@ class Shadow:
         self._held: dict[str, tuple[object, int]] = {}  # each field's true value, and since which frame
         self._squares: deque[tuple[int, tuple[int, int, int]]] = deque()
         self._counts: Counter[tuple[str, str]] = Counter()
-        self._last_differences: dict[str, Any] = {}
+        self.differences: dict[str, Any] = {}  # where the latest look disagreed
         self._last_misremembered: dict[str, Any] = {}
         self._calls: Counter[str] = Counter()
         self._in_step_at: int | None = None
@@ -68,9 +68,9 @@ class Shadow:
             self._counts[name, verdict] += 1
             if verdict == "disagreed":
                 differences[name] = {"vision": got, "truth": value}
-        if differences and differences != self._last_differences:
+        if differences and differences != self.differences:
             self._keep(differences, screen, frame)
-        self._last_differences = differences
+        self.differences = differences
 
     def compare_memory(
         self, seen: Observation, truth: Observation, screen: Screen | None, frame: int, call: str

@@ -5,8 +5,8 @@ import numpy as np
 from vision.fingerprint import Words, fingerprint_tiles
 from vision.tiles import ALIGNED, Bitmap, Tiling
 
-# The longest pauses in a whole game of Yellow were 128 frames on a picture, as Fly's bird hovers, and 104 on a blank.
-MAX_PAUSE_FRAMES, MAX_BLANK_FRAMES = 180, 360
+# The longest pauses in half a game of Yellow were 196 frames on a picture, the credits aside, and 252 on a blank.
+MAX_PAUSE_FRAMES, MAX_BLANK_FRAMES = 240, 360
 _MAX_IDLE_CHANGES = 24  # different ones: waves and flowers make one each, and a person who wanders about eight
 
 
