@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from autopilot.dialogue.endings import unless_refused
 from autopilot.dialogue.visiting import visit
@@ -32,11 +32,14 @@ def _number_as_text(value: object) -> object:
     return str(value) if type(value) is int else value
 
 
-Name = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_number_as_text)]
+# Limits that no sensible call meets are checked, but kept out of the schemas, which the agent pays for.
+TEXT, WHOLE_NUMBER = {"type": "string"}, {"type": "integer"}
+Name = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_number_as_text), WithJsonSchema(TEXT)]
+Answers = Annotated[list[Name], Field(max_length=20), WithJsonSchema({"type": "array", "items": TEXT})]
 READ_BY = {"party": ("party",), "moves": ("party",), "bag": ("bag",), "card": ("money", "badges")}
 Count = Annotated[int, Field(ge=1, le=choosing.MOST_QUANTITY)]
-ShoppingList = dict[str, Count]
-Coordinate = Annotated[int, Field(ge=0, le=255)]
+ShoppingList = Annotated[dict[str, Count], WithJsonSchema({"type": "object", "additionalProperties": WHOLE_NUMBER})]
+Coordinate = Annotated[int, Field(ge=0, le=255), WithJsonSchema(WHOLE_NUMBER)]
 
 
 @game_tool
@@ -48,11 +51,10 @@ def talk_to(
     map: MapName | None = None,
     on_battle: Policy = "stop",
     shortcuts: Shortcuts = "free",
-    answers: Annotated[list[Name], Field(max_length=20)] | None = None,
+    answers: Answers | None = None,
 ) -> Result:
     """Go to a person or thing, by name (Brock, nurse, clerk, item ball, PC) or square, on this map or another. Press
-    A and read up to any choice. answers: for its questions in order, as for choose or type_name. on_battle also
-    fights a trainer who is spoken to."""
+    A and read up to any choice. answers: to its questions, in order. on_battle also fights them."""
     if (x is None) != (y is None):
         raise BadInput("Give both x and y, or who.")
     return visit(session, who, None if x is None or y is None else (x, y), map, on_battle, shortcuts, answers or ())
@@ -67,7 +69,7 @@ def shop(
     on_battle: Policy = "stop",
     shortcuts: Shortcuts = "free",
 ) -> Result:
-    """Go to the nearest shop with these, or to map's, then sell and buy. Lists are like {"potion": 5}."""
+    """Go to a shop that has these, or map's, and sell and buy: {"potion": 5}."""
     return shopping_list.shop(session, buy or {}, sell or {}, map, on_battle, shortcuts)
 
 

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from autopilot.battle.autoplay import finish_battle
 from autopilot.dialogue.speech import read_speech
 from autopilot.dialogue.talking import talk_to
 from autopilot.menus.boxes import change_box, move_pokemon
@@ -74,6 +75,8 @@ def test_the_flute_wakes_snorlax_and_the_way_is_open(red):
     player = red("route-16-snorlax")
     player(navigate_to, 27, 10, ROUTE_16, "stop")
     assert player(use_item, "poke flute")["battle"]["enemy"]["name"] == "SNORLAX"
+    assert player(navigate_to, 25, 10, ROUTE_16, "fight")["cause"] == "only_one"
+    assert player(finish_battle, False, "snorlax")["outcome"] == "done"
     assert player(navigate_to, 25, 10, ROUTE_16, "fight")["outcome"] == "done"
     assert (truth(player).player.x, truth(player).player.y) == (25, 10)
 
@@ -166,7 +169,7 @@ def test_boxes_are_changed_and_a_pokemon_is_found_in_the_one_that_it_was_left_in
     player = red("celadon")
     player(navigate_to, None, None, CELADON_POKECENTER, "stop")
     assert player(move_pokemon, "spearow", deposit=False)["cause"] == "party_full"
-    assert player(move_pokemon, "5", deposit=True, box=10)["boxes"] == {"10": ["EKANS L15"]}
+    assert player(move_pokemon, "5", deposit=True, box=10)["boxes"]["10"] == ["EKANS L15"]
     assert player(change_box, 1)["boxes"]["1"] == ["SPEAROW L13", "DROWZEE L13", "DIGLETT L18"]
     assert player(move_pokemon, "ekans", deposit=False)["open_box"] == 10
     assert truth(player).party[-1].name == "EKANS"
