@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from autopilot.dialogue.endings import unless_refused
 from autopilot.dialogue.speech import read_speech
@@ -21,10 +21,10 @@ from gen1.observation import Direction
 from hal.errors import BadInput
 from mcp_server.registry import Answer, AnyCase, game_tool, observe_tool
 
-Byte = Annotated[int, Field(ge=0, le=255)]
+Byte = Annotated[int, Field(ge=0, le=255), WithJsonSchema({"type": "integer"})]
 Heading = Annotated[Direction, AnyCase]
 Policy = Annotated[OnBattle, AnyCase]
-MapName = Byte | Annotated[str, Field(min_length=1, max_length=60)]
+MapName = Byte | Annotated[str, Field(min_length=1, max_length=60), WithJsonSchema({"type": "string"})]
 Shortcuts = Annotated[Leave, AnyCase]
 
 
