@@ -9,10 +9,11 @@ from typing import Any, Literal
 
 from gen1.facts import GameFacts
 from mcp_server.host import Call
+from mcp_server.report import NEVER_TOLD
 from study.fan.claims import Change, has_happened
 from study.fan.deeds import Deeds
 from study.fan.truth import Truth
-from vision.shadow import Shadow
+from vision.shadow import POSITION, Shadow
 
 log = logging.getLogger(__name__)
 
@@ -76,12 +77,16 @@ class Judge:
         return [(kind, evidence) for kind, evidence in found if evidence]
 
     def _wrong_fact(self) -> str | None:
+        """A position that was wrong at any look, or anything that the agent is told wrongly as the call ends."""
         if not self._shadow:
             return None
         verdict = self._shadow.verdict()
         wrong = Counter({name: verdict[name] for name in SHADOW_FIGURES})
         new, self._wrong = wrong - self._wrong, wrong
-        return f"{_as_json(new)}, the last {_as_json(self._shadow.recent[-1])}" if new else None
+        if new:
+            return f"{_as_json(new)}, the last {_as_json(self._shadow.recent[-1])}"
+        told = {name: both for name, both in self._shadow.differences.items() if name not in (*NEVER_TOLD, POSITION)}
+        return f"The reply has {told}" if told else None
 
     def _false_done(self, change: Change) -> str | None:
         if change.reply["outcome"] != "done" or (happened := has_happened(change)) is None:

@@ -132,6 +132,15 @@ def test_each_wrong_fact_that_the_shadow_finds_is_a_fault_of_that_call(tmp_path)
     assert [(fault.kind, fault.call) for fault in judge.faults] == [("wrong_fact", 2), ("wrong_fact", 4)]
 
 
+def test_a_screen_that_is_misread_as_the_call_ends_is_a_wrong_fact(tmp_path):
+    shadow, truth = Shadow(tmp_path), Observation("dialogue", dialogue="Yes")
+    judge = Judge(RED, lambda: START, shadow)
+    for frame, text in enumerate(["Yes", "No", "Yes"]):
+        shadow.compare(replace(truth, dialogue=text), truth, None, 100 * frame)
+        judge.on_call(Call("wait", {}, {}, 0, 0, 0, 0))
+    assert [(fault.kind, fault.call) for fault in judge.faults] == [("wrong_fact", 2)]
+
+
 def simulate(*arguments):
     result = CliRunner().invoke(main, ["simulate", "--player", "fan", "--json", *map(str, arguments)])
     return result.exit_code, json.loads(result.stdout)
