@@ -1,4 +1,4 @@
-"""Spacing out searches that keep finding nothing new."""
+"""Exponential backoff for searches that keep finding nothing new."""
 
 
 class Backoff:
@@ -12,7 +12,7 @@ class Backoff:
         return now >= self._next
 
     def take(self, now: int) -> bool:
-        """Whether a search is allowed now."""
+        """Return whether a search is allowed at frame `now`, and if so start the next wait."""
         if not self.is_due(now):
             return False
         rested = now > self._next + self._longest
@@ -21,7 +21,7 @@ class Backoff:
         return True
 
     def persists(self, present: bool, now: int) -> bool:
-        """Like `take`, for a symptom that counts only once it has lasted for the shortest wait."""
+        """Return whether to search because of a symptom, which must have been `present` for the shortest wait."""
         if not present:
             self.reset()
             return False

@@ -1,4 +1,4 @@
-"""Shading in colour without finding the palette again, for as long as the pictures keep to the last one."""
+"""Caches a picture's palette, so that later pictures with the same colours are shaded by table look-up."""
 
 from functools import cached_property
 
@@ -18,7 +18,7 @@ _MOST_USES = 30  # so that a slow drift, or a colour that has gone, is noticed
 
 
 class ColourMemory:
-    """The shade, doubt and runner-up of each bin of colour, worked out when a picture first has it."""
+    """A lazily filled table from a quantised colour to its shade, its uncertainty and its second-best shade."""
 
     def __init__(self, palette: Palette, levels: Levels, *, lossy: bool) -> None:
         self.levels = levels
@@ -31,11 +31,11 @@ class ColourMemory:
 
     @cached_property
     def _most_strange(self) -> int:
-        """Going by how many pixels of fringe the palette's own picture had."""
+        """Return how many pixels may match no palette colour: about twice as many as in the first picture."""
         return 2 * int(self._palette.counts[self._palette.distances.min(0) > _STRANGE_REACH**2].sum()) + FEWEST_PIXELS
 
     def shade(self, bgr: Pixels, visible: Mask | None) -> Screen | None:
-        """None if the palette is to be found afresh."""
+        """Convert samples to a screen with the cached palette. Return None if it is stale or no longer fits."""
         self._uses += 1
         if self._uses > _MOST_USES:
             return None
@@ -54,6 +54,7 @@ class ColourMemory:
         return tuple(cv2.split(entries.view(np.uint8).reshape(*codes.shape, 4)))  # type: ignore[arg-type]
 
     def _meet(self, codes: NDArray[np.uint16]) -> None:
+        """Fill in the table for colour bins that have not been seen before."""
         distances = self._palette.distances_to(bin_middles(codes))
         strange = distances.min(0) > _STRANGE_REACH**2
         self._table[codes] = np.column_stack([*self.shades.of_bins(distances), strange])

@@ -1,4 +1,4 @@
-"""Reading a picture again after its brightness has changed so far that two shades pass for one."""
+"""Corrects gamma when a picture's brightness has changed so much that two shades look like one."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,6 +19,8 @@ CLEAR_GAIN = 0.1  # in the judge's verdict
 
 @dataclass(frozen=True, slots=True)
 class GammaLens(Lens):
+    """A `Lens` that applies a gamma curve to its samples."""
+
     gamma: float = 1
 
     def sample(self, frame: Frame, *, colour: bool) -> Pixels | None:
@@ -27,9 +29,9 @@ class GammaLens(Lens):
 
 
 def better_exposure(frame: Frame, screen: Screen, lens: GammaLens, judge: Judge) -> tuple[GammaLens, Levels] | None:
-    """Levels measured afresh, through the first gamma at which the judge knows the game better than in `screen`.
+    """Return a lens and new levels for the first gamma that the judge scores above `screen`, or None.
 
-    A gamma is given up as soon as the picture reads as well without it.
+    Gamma 1 (no correction) is preferred as soon as it scores about as well.
     """
     for gamma in GAMMAS:
         rival = GammaLens(lens.geometry, lens.optics, gamma)
@@ -45,6 +47,7 @@ def better_exposure(frame: Frame, screen: Screen, lens: GammaLens, judge: Judge)
 
 
 def has_every_shade(screen: Screen) -> bool:
+    """Return whether each of the four shades covers more than a row's worth of pixels."""
     return bool(np.bincount(screen.shades.ravel(), minlength=4).min() > WIDTH)
 
 

@@ -1,8 +1,8 @@
-"""The grid of enlarged pixels in a capture: its period and phase along each axis.
+"""Measures the lattice (the grid of enlarged Game Boy pixels in a capture): its period and phase on each axis.
 
-Brightness changes only between source pixels, so the strength of edges, summed along columns, repeats with the scale.
-A scaler that interpolates leaves no such edges, but its slope changes only at the middles of source pixels.
-One that is softer still shows neither, but each rise or fall is yet centred between two source pixels.
+Brightness changes only between source pixels, so the strength of edges, summed along columns, repeats with the scale. A
+scaler that interpolates leaves no such edges, but its slope changes only at the middles of source pixels. One that is
+softer still shows neither, but each rise or fall is yet centred between two source pixels.
 """
 
 from collections.abc import Iterator, Sequence
@@ -38,14 +38,14 @@ MAX_LINES = 360  # rows or columns that are enough to measure the other axis
 
 @dataclass(frozen=True, slots=True)
 class Comb:
-    """Along one axis, pixels begin at `start + n * period`."""
+    """The pixel grid along one axis: Game Boy pixels begin at `start + n * period`, in capture pixels."""
 
     period: float
     start: float
     strength: float  # from 0 to 1: how much of the picture's detail keeps to it
 
     def span(self, length: int) -> tuple[float, int]:
-        """Where the first pixel with its middle inside a capture of this length begins, and how many there are."""
+        """Return where the first Game Boy pixel begins, and how many have their middle within `length` capture pixels."""
         first = (self.start + self.period / 2) % self.period - self.period / 2
         return first, round((length - first) / self.period)
 
@@ -54,13 +54,13 @@ NATIVE = Comb(1, 0, 0)
 
 
 def find_lattices(lumas: Sequence[Pixels]) -> list[tuple[Comb, Comb]]:
-    """The likely pairs of combs, across and down, likeliest first."""
+    """Return the likely pixel grids of greyscale captures, as (horizontal, vertical) pairs, likeliest first."""
     ranked = _ranked(_Axis(_lines(lumas, across=True)), _Axis(_lines(lumas, across=False)), MIN_SCALE)
     return [pair for pair in ranked if _likelihood(pair) > _likelihood(ranked[0]) / 4]
 
 
 def lattice_candidates(luma: Pixels) -> Iterator[tuple[Comb, Comb]]:
-    """More pairs than `find_lattices` gives, for a caller who can tell the right one."""
+    """Yield many guesses at a picture's pixel grid, even unlikely ones, for a caller that can test each."""
     height, width = luma.shape
     filling = Comb(width / WIDTH, 0, 0), Comb(height / HEIGHT, 0, 0)
     could_fill = 1 / MAX_ASPECT < filling[0].period / filling[1].period < MAX_ASPECT and max(width, height) > WIDTH
@@ -89,6 +89,7 @@ def _likelihood(pair: tuple[Comb, Comb]) -> float:
 
 
 def _ranked(x_axis: "_Axis", y_axis: "_Axis", shortest: float) -> list[tuple[Comb, Comb]]:
+    """Return the pairs of horizontal and vertical grids that have a plausible aspect ratio, likeliest first."""
     longest_x, longest_y = x_axis.length / (WIDTH * LEAST_VISIBLE), y_axis.length / (HEIGHT * LEAST_VISIBLE)
     across, down = x_axis.strongest(shortest, longest_x), y_axis.strongest(shortest, longest_y)
     # Pixels are most often square, so a clear axis can lend its period to a faint one
@@ -98,7 +99,7 @@ def _ranked(x_axis: "_Axis", y_axis: "_Axis", shortest: float) -> list[tuple[Com
 
 
 def lattice_within(lumas: Sequence[Pixels], geometry: Geometry) -> tuple[Comb, Comb]:
-    """Measured again on the game alone, where nothing around it can pull the lattice aside."""
+    """Measure the pixel grid again inside `geometry` only, so that a border or overlay cannot bias it."""
     left, top = max(0, int(geometry.left) - 2), max(0, int(geometry.top) - 2)
     right, bottom = int(geometry.left + WIDTH * geometry.scale_x) + 3, int(geometry.top + HEIGHT * geometry.scale_y) + 3
     crops = [luma[top:bottom, left:right] for luma in lumas]
@@ -111,6 +112,8 @@ def lattice_within(lumas: Sequence[Pixels], geometry: Geometry) -> tuple[Comb, C
 
 
 def refine(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
+    """Return `geometry` snapped to the pixel grid that is measured inside it."""
+
     def snapped(comb: Comb, start: float, period: float, count: int) -> float:
         middle = round((start + count / 2 * period - comb.start) / comb.period)
         return comb.start + (middle - count / 2) * comb.period
@@ -122,12 +125,14 @@ def refine(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
 
 
 def _lines(lumas: Sequence[Pixels], *, across: bool) -> Pixels:
-    """Rows of the pictures, or their columns laid as rows."""
+    """Return a subset of the pictures' rows if `across`, or else of their columns, stacked as rows."""
     stride = max(1, lumas[0].shape[0 if across else 1] * len(lumas) // MAX_LINES) | 1
     return np.vstack([luma[::stride] if across else luma[:, ::stride].T for luma in lumas])
 
 
 class _Axis:
+    """The frequency spectrum of brightness edges along one axis, whose peaks are candidate pixel periods."""
+
     def __init__(self, lines: Pixels) -> None:
         self.length = lines.shape[1]
         self._values = np.ascontiguousarray(lines, np.float32)
@@ -140,6 +145,7 @@ class _Axis:
             self._strength = np.maximum(self._strength, abs(ramps))
 
     def strongest(self, shortest: float, longest: float) -> list[Comb]:
+        """Return the grids at the strongest spectral peaks with periods in that range, leaving out harmonics."""
         bins = np.arange(int(SPECTRUM_SIZE / longest), int(SPECTRUM_SIZE / shortest))
         preference = self._strength[bins] * bins**-0.25  # hard edges fit half the period just as well
         combs: list[Comb] = []
@@ -155,12 +161,16 @@ class _Axis:
         return combs
 
     def strongest_under_two(self) -> Comb | None:
-        """The strongest period under two samples. Such a period aliases to a longer one: 4/3 looks like 4."""
+        """Return the strongest grid with a period under two capture pixels, or None if it is too weak.
+
+        Such a period aliases to a longer one: 4/3 looks like 4.
+        """
         first, last = SPECTRUM_SIZE // 2, int(SPECTRUM_SIZE / SMALLEST_SCALE)
         comb = self._comb(first + int(self._strength[first:last].argmax()))
         return comb if comb.strength >= WEAKEST_PEAK else None
 
     def with_period_of(self, others: list[Comb], own: list[Comb], longest: float) -> list[Comb]:
+        """Return `own`, plus a grid with the other axis's best period if this axis shows it even faintly."""
         for other in others[:1]:
             if other.period < longest and not any(_is_multiple(comb.period, other.period, least=1) for comb in own):
                 comb = self.near(other.period)
@@ -168,6 +178,7 @@ class _Axis:
         return own
 
     def near(self, period: float, within: float = SAME_PERIOD) -> Comb:
+        """Return the strongest grid whose period differs from `period` by at most the fraction `within`."""
         first, last = (int(SPECTRUM_SIZE / period * (1 + by)) for by in (-within, within))
         return self._comb(first + int(self._strength[first : last + 1].argmax()))
 
@@ -187,6 +198,7 @@ def _is_multiple(longer: float, period: float, *, least: int) -> bool:
 
 
 def _spectrum(changes: Floats) -> NDArray[np.complex128]:
+    """Return the Fourier transform of edge strength by column, or zeros if there are too few edges."""
     profile = np.sqrt(np.einsum("ij,ij->j", changes, changes), dtype=np.float64)
     profile -= profile.min()  # noise is everywhere
     if profile.sum() ** 2 <= FEWEST_EDGES * (profile @ profile):
@@ -199,7 +211,10 @@ def _spectrum(changes: Floats) -> NDArray[np.complex128]:
 
 
 def _ramp_spectrum(slope: Floats) -> NDArray[np.complex128]:
-    """Of where the middles of rises and falls lie. Each counts the same, so sharp writing cannot drown a soft game."""
+    """Return the Fourier transform of the positions of the middles of brightness ramps.
+
+    Each ramp counts the same, so that sharp overlay text cannot outweigh a blurred game.
+    """
     steep = np.pad(slope * (abs(slope) >= LEAST_SLOPE), ((0, 0), (1, 0)))
     starts = np.flatnonzero(np.diff(np.sign(steep).ravel(), prepend=2))
     heights = np.add.reduceat(steep.ravel(), starts)
@@ -214,9 +229,9 @@ def _ramp_spectrum(slope: Floats) -> NDArray[np.complex128]:
 
 
 def _crispness(values: Floats, period: float, start: float) -> float:
-    """Contrast between neighbouring samples, which is greatest when they are taken from the middles of pixels.
+    """Return the contrast between neighbouring samples on a grid. It peaks when they hit the middles of pixels.
 
-    What neighbouring lines share is left out, or samples that fall on and off scanlines would have the most.
+    Contrast that adjacent lines share is ignored, or a grid that falls on and off scanlines would win.
     """
     matrix = np.array([[period, 0, start + period / 2 - 0.5], [0, 1, 0]])
     size = int(values.shape[1] / period), len(values)

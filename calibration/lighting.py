@@ -1,7 +1,7 @@
-"""Light that varies across a picture: a gradient, a vignette or glare.
+"""Estimates uneven lighting across a picture: a gradient, a vignette or glare.
 
-The brightest sample in a cell is one of a few shades. Between neighbouring cells a small change in it is therefore
-the light's, and a large one the picture's. Adding up only the small ones gives the light, as Retinex does.
+The brightest sample in a cell is one of a few shades. Between neighbouring cells a small change in it is therefore the
+light's, and a large one the picture's. Adding up only the small ones gives the light, as Retinex does.
 """
 
 from collections.abc import Iterator
@@ -24,17 +24,17 @@ STIFFNESS = 0.02  # as a share of a cell: with less white or black near it than 
 
 @dataclass(frozen=True, slots=True)
 class Light:
-    """The brightness of black at each pixel, and by how much white is brighter."""
+    """A lighting model: for each pixel, the brightness of black, and how much brighter white is."""
 
     black: Floats
     contrast: Floats
 
     def lightness(self, luma: Floats) -> Floats:
-        """From 0 for black to 1 for white."""
+        """Return brightness with the lighting removed, from 0 for black to 1 for white."""
         return (luma - self.black) / self.contrast
 
     def refitted(self, lightness: Floats, shades: Floats) -> "Light":
-        """Given the lightness that each sample should have: near each cell, the line through them that fits best."""
+        """Return the model corrected by local least squares, so that `lightness` comes closer to the target `shades`."""
 
         def near(values: Floats) -> Floats:
             cells = cv2.resize(values, CELLS[::-1], interpolation=cv2.INTER_AREA)
@@ -49,7 +49,7 @@ class Light:
 
 
 def guess_lights(luma: Floats) -> Iterator[Light]:
-    """Even light, then light in which white varies, then glare in which black does."""
+    """Yield lighting models to try: even light first, then a varying white level, then a varying black level."""
     cells = luma.reshape(CELLS[0], TILE, CELLS[1], TILE).transpose(0, 2, 1, 3).reshape(*CELLS, -1)
     ordered = np.sort(cells, axis=2)
     darkest, lightest = ordered[..., 2], ordered[..., -3]  # the very extremes are noise or ringing
@@ -78,12 +78,15 @@ def _percentile(cells: Floats, percent: int) -> float:
 
 
 def _spread(cells: NDArray[np.floating]) -> Floats:
-    """From a value for each cell to one for each pixel."""
+    """Interpolate one value per 8×8 cell to one value per pixel."""
     return cast(Floats, cv2.resize(cells, (WIDTH, HEIGHT), interpolation=cv2.INTER_LINEAR))
 
 
 def _smooth_part(values: Floats, usable: Mask) -> Floats:
-    """The surface whose steps are the small steps of `values`. Across a large one it goes on as it does nearby."""
+    """Return the smooth component of `values`, by integrating only the small steps between cells.
+
+    A large step belongs to the picture, and is replaced by the average slope nearby.
+    """
     slopes = []
     for axis, both in enumerate((usable[1:] & usable[:-1], usable[:, 1:] & usable[:, :-1])):
         step = np.diff(values, axis=axis)
@@ -95,7 +98,7 @@ def _smooth_part(values: Floats, usable: Mask) -> Floats:
 
 @cache
 def _integrator() -> Floats:
-    """From the steps between cells, down and then across, to the surface that fits them best."""
+    """Return the least-squares matrix that turns steps between cells (vertical, then horizontal) into a surface."""
     cells = np.eye(CELLS[0] * CELLS[1]).reshape(*CELLS, -1)
     steps = np.vstack([np.diff(cells, axis=axis).reshape(-1, cells.shape[2]) for axis in (0, 1)])
     return np.linalg.solve(steps.T @ steps + 1e-6 * np.eye(cells.shape[2]), steps.T).astype(np.float32)

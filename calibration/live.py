@@ -32,6 +32,8 @@ STORED_DETAIL = 4000  # what a saved profile is taken to have been measured from
 
 @dataclass(slots=True)
 class Look:
+    """One frame, with the samples and the screen that were read from it."""
+
     frame: Frame
     samples: Pixels | None = None
     screen: Screen | None = None
@@ -41,6 +43,8 @@ class Look:
 
 @dataclass(frozen=True, slots=True)
 class _Search:
+    """A search for the game's position that has been started, and its future result."""
+
     look: Look
     began_at: int
     relocation: Relocation
@@ -48,9 +52,9 @@ class _Search:
 
 
 class LiveCalibration:
-    """Turns frames into screens from the first picture on. All its timing is by the frames' stamps.
+    """Turns captured frames into screens during play, and recalibrates when the picture moves or changes.
 
-    With a `searcher`, searches for the picture run on that, and `recover` never waits for one.
+    All timing goes by the frames' stamps. With a `searcher`, searches run on that executor and `recover` never waits.
     """
 
     def __init__(
@@ -74,7 +78,10 @@ class LiveCalibration:
         self._verdict = 0.0  # the judge's last
 
     def recover(self, frame: Frame) -> Screen | None:
-        """The game's screen: the same object as before if it has not changed, and None if it cannot be seen."""
+        """Return the game's screen in a frame, or None if it cannot be seen.
+
+        An unchanged screen is returned as the same object as before.
+        """
         self._now = max(self._now + 1, frame.stamp)
         look = self._catch_up(frame)
         if not (self._search or look.searched or self.no_signal) and (scope := self._search_scope(look)):
@@ -84,7 +91,7 @@ class LiveCalibration:
         return None if self._search and look.rim_changed else look.screen
 
     def _catch_up(self, frame: Frame) -> Look:
-        """The look at this frame, by all that searches have found."""
+        """Apply the result of any finished search, then read the frame unless it repeats the last one."""
         ended = self._search if self._search and self._search.result.done() else None
         if ended:
             self._search = None
@@ -105,6 +112,7 @@ class LiveCalibration:
         return _Search(look, self._now, relocation, result)
 
     def _adopt(self, search: _Search) -> None:
+        """Switch to the placement that a finished search found, and note whether the latest frame needs another."""
         searched = search.look
         if placement := search.result.result():
             self._placement, self._levels, self._rim = placement, placement.levels or self._levels, None
@@ -124,6 +132,7 @@ class LiveCalibration:
             self._look = replace(look, searched=is_the_same and not judge_was_skipped, rim_changed=rim_changed)
 
     def _read(self, frame: Frame, last: Look | None) -> Look:
+        """Sample and shade a frame with the current calibration, reusing `last` if only noise differs."""
         if screen := self._exact_screen(frame):
             self.no_signal = False
             same = last and last.screen and not cv2.norm(screen.colours, last.screen.colours, cv2.NORM_INF)
@@ -153,14 +162,14 @@ class LiveCalibration:
         return Look(frame, samples, screen, searched=blank, rim_changed=self._rim_changed(samples))
 
     def _exact_screen(self, frame: Frame) -> Screen | None:
-        """An emulator's picture that is all in the known greys needs no sampling, and no look at its colours."""
+        """Return the screen directly if the frame is an emulator's, all in the known greys; otherwise None."""
         if not (self._placement and self._levels.greys and _is_bare(frame)):
             return None
         screen = shade_by_brightness(luma_of(frame.data), self._levels, None)
         return None if cv2.norm(screen.colours, frame.data, cv2.NORM_INF) else screen
 
     def _read_unplaced(self, frame: Frame) -> Look:
-        """A frame that is torn, or in which the game has not been found. A blank one needs no finding."""
+        """Read a frame that is damaged, or in which the game has not been located. Only a blank one gives a screen."""
         picture = frame.bgr()
         self.no_signal = picture is not None and shows_no_signal(picture)
         if picture is None or self.no_signal:
@@ -175,12 +184,14 @@ class LiveCalibration:
         return luma_of(samples).take(_rim_pixels(self._placement.lens.geometry))
 
     def _rim_changed(self, samples: Pixels) -> bool:
+        """Return whether the pixels just outside the game have changed, which suggests that it has moved."""
         if self._rim is None:
             return True
         changed = abs(self._rim_of(samples).astype(np.int16) - self._rim) > RIM_STEP
         return bool(np.count_nonzero(changed) > RIM_SHARE * changed.size)
 
     def _search_scope(self, look: Look) -> Scope | None:
+        """Decide what to search for now: the game's position, only its brightness levels, or nothing (None)."""
         screen, now = look.screen, self._now
         if look.samples is None or screen is None:
             return "place" if self._lost.take(now) else None
@@ -203,14 +214,17 @@ class LiveCalibration:
         return "place" if not reads_cleanly and self._routine.take(now) else None
 
     def _publish(self) -> None:
-        """Levels that were measured through a gamma are not the rig's own."""
+        """Copy the calibration into `profile`, unless the position is unsure or gamma correction distorts the levels."""
         if self._placement and self._placement.finding.sure and (lens := self._placement.lens).gamma == 1:
             self.profile = self.profile.replace(geometry=lens.geometry, optics=lens.optics, levels=self._levels)
 
 
 @lru_cache(maxsize=4)
 def _rim_pixels(geometry: Geometry) -> NDArray[np.intp]:
-    """Blur reaches the innermost ring, and beyond the capture's edge the samples only repeat the game's."""
+    """Return the flat indices of the samples around the game that are watched for movement.
+
+    It leaves out the innermost ring, which the game's blur reaches, and anything beyond the capture's edge.
+    """
     xs = geometry.left + (np.arange(-RIM, WIDTH + RIM) + 0.5) * geometry.scale_x
     ys = geometry.top + (np.arange(-RIM, HEIGHT + RIM) + 0.5) * geometry.scale_y
     width, height = geometry.capture_size
@@ -223,7 +237,7 @@ def _same_data(one: Frame, other: Frame) -> bool:
 
 
 def _is_bare(frame: Frame) -> bool:
-    """An emulator's own picture, with nothing around it."""
+    """Return whether the frame is exactly 160×144, as an emulator's is."""
     return frame.data.shape == (HEIGHT, WIDTH, 3)
 
 
@@ -232,13 +246,13 @@ def _alike(one: Pixels, other: Pixels) -> bool:
 
 
 def _is_plain_grey(samples: Pixels) -> bool:
-    """White or black all over: the commonest blank picture, and not worth a look in colour."""
+    """Return whether the game is all white or all black: a blank screen, and no sign of a lost signal."""
     inside = samples[INSIDE]
     return bool(inside.min() > 200 or inside.max() < 12)
 
 
 def _same_screen(new: Screen, old: Screen) -> bool:
-    """Whether they differ only by noise. A blend that has since cleared, or a new palette, is a change."""
+    """Return whether two screens differ only by noise. A new palette, or many uncertain pixels, counts as a change."""
     if cv2.norm(new.shades, old.shades, cv2.NORM_INF) or max(unsure_share(new), unsure_share(old)) > CLEAN_FIT:
         return False
     return cv2.norm(new.colours, old.colours, cv2.NORM_L1) < SAME_COLOURS * new.colours.size

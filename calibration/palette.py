@@ -1,4 +1,4 @@
-"""The few colours that a picture is made of, found among the many that a capture smears them into."""
+"""Finds the few true colours of a picture among the many that noise and blur add to a capture."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -30,6 +30,8 @@ PLAIN_WHITE, DIMMEST_WHITE, PLAIN_BLACK = 210, 110, 45  # brightness; video leve
 
 @dataclass(frozen=True)
 class Palette:
+    """A picture's colour histogram, and the few true colours that were found in it."""
+
     bin_of_pixel: NDArray[np.intp]  # for each pixel, an index into `points`
     points: Floats  # n × YCrCb: the occupied bins
     colours: Floats  # k × YCrCb, brightest first
@@ -42,35 +44,38 @@ class Palette:
         return self.distances_to(self.points)
 
     def distances_to(self, points: Floats) -> Floats:
-        """k × n: squared, in units of `reach`."""
+        """Return the squared distance from each palette colour (rows) to each point (columns), in units of `reach`."""
         colours, points = self.colours / self.reach, points / self.reach
         distances: Floats = (colours * colours).sum(1)[:, None] - 2 * colours @ points.T + (points * points).sum(1)
         return distances
 
     @cached_property
     def nearest(self) -> NDArray[np.intp]:
+        """The index of the nearest palette colour, for each occupied histogram bin."""
         nearest: NDArray[np.intp] = self.distances.argmin(0)
         return nearest
 
     @cached_property
     def shares(self) -> NDArray[np.float64]:
+        """The fraction of the picture that each colour covers."""
         shares: NDArray[np.float64] = np.bincount(self.nearest, self.counts, len(self.colours)) / self.bin_of_pixel.size
         return shares
 
     @cached_property
     def main(self) -> NDArray[np.intp]:
+        """The indices of the colours that fill a flat area, or are too common to be artefacts."""
         return np.flatnonzero(self.solid | (self.shares >= MAIN_SHARE))
 
     @cached_property
     def clipped_fringes(self) -> Mask:
-        """The faint colours, seen only in fine detail, that have a channel at 0 or 255."""
+        """A mask of the likely edge artefacts: faint colours, only in fine detail, with a channel near 0 or 255."""
         bgr = cv2.cvtColor(self.colours[None].round().astype(np.uint8), cv2.COLOR_YCrCb2BGR)[0]
         clipped = (bgr.min(1) < CLIPPED) | (bgr.max(1) > 255 - CLIPPED)
         fringes: Mask = clipped & ~self.solid & (np.ptp(bgr, axis=1) < FRINGE_SATURATION)
         return fringes
 
     def end(self, extreme: np.intp) -> np.intp:
-        """The true white or black, of which `extreme` may be only a coloured fringe or an overshoot."""
+        """Return the index of the true white or black, given the lightest or darkest colour, which may be an artefact."""
         gaps = abs(self.colours - self.colours[extreme]) / self.reach
         alike = gaps[:, 0] < END_REACH
         if not self.solid[alike].any():
@@ -78,27 +83,31 @@ class Palette:
         return np.intp((self.shares * alike).argmax())
 
     def has_one_tint(self, levels: Levels) -> bool:
+        """Return whether the picture is monochrome: every colour is a mixture of the rig's white and black."""
         return _on_line(self.colours, *map(to_ycc, levels.ends))
 
 
 def _on_line(colours: Floats, white: Floats, black: Floats) -> bool:
-    """Whether the colours differ only as mixtures of this white and black would."""
+    """Return whether every colour is close to a mixture of this white and this black."""
     mix = (colours[:, :1] - black[0]) / max(white[0] - black[0], 1)
     return bool(abs(black + mix * (white - black) - colours).max() < TINT_REACH)
 
 
 def bin_codes(bgr: Pixels) -> NDArray[np.uint16]:
+    """Return each pixel's histogram bin: 6 bits of Y, 5 of Cr and 5 of Cb."""
     luma, red, blue = (np.asarray(plane, np.uint8) for plane in cv2.split(cv2.cvtColor(bgr, cv2.COLOR_BGR2YCrCb)))
     codes = (luma >> 2).astype(np.uint16) << 10 | (red >> 3).astype(np.uint16) << 5 | blue >> 3
     return codes.astype(np.uint16, copy=False)
 
 
 def bin_middles(codes: NDArray[np.integer]) -> Floats:
+    """Return the YCrCb colour at the centre of each histogram bin."""
     corners = np.stack([codes >> 10, codes >> 5 & 31, codes & 31]).astype(np.float32)
     return np.asarray((corners.T + 0.5) * BIN_SIZES - 0.5, np.float32)
 
 
 def find_palette(bgr: Pixels, noise: float = 0) -> Palette:
+    """Cluster a picture's colours into a palette. More `noise` makes each cluster wider."""
     codes = bin_codes(bgr).astype(np.intp)
     seen = np.zeros(BINS, bool)
     seen[codes] = True
@@ -120,10 +129,10 @@ def find_palette(bgr: Pixels, noise: float = 0) -> Palette:
 
 
 def _peaks(points: Floats, flat_counts: NDArray[np.intp], counts: NDArray[np.intp]) -> tuple[Floats, int]:
-    """Take the fullest bin for a colour, set aside all within its reach, and repeat. Surest first.
+    """Return the histogram's peaks, surest first, and how many of them came from flat areas.
 
-    Flat areas go first, since blur and ringing leave them true. A colour seen only in fine detail must stand clear.
-    The number is how many came from flat areas.
+    It takes the fullest bin, sets aside all bins near it, and repeats. Flat areas go first, since blur and ringing do
+    not alter them. A colour seen only in fine detail must be further from the others.
     """
     lengths = (points * points).sum(1)
     gaps = np.full(len(points), np.inf, np.float32)  # squared, to the nearest colour so far
@@ -145,7 +154,7 @@ def _peaks(points: Floats, flat_counts: NDArray[np.intp], counts: NDArray[np.int
 
 
 def _distinct(colours: Floats, solid_count: int) -> list[int]:
-    """A colour of the same tint as a surer one, and nearly as bright, is only its ringing or uneven light."""
+    """Return the indices of the colours to keep, dropping any that is nearly the same as an earlier, surer one."""
     luma = colours[:, 0]
     gaps = abs(colours[:, None] - colours)
     alike = gaps[..., 0] <= CLOSEST_GREYS * np.ptp(luma)
@@ -164,7 +173,10 @@ def to_ycc(colour: Colour) -> Floats:
 
 
 def measure_levels(bgr: Pixels, palette: Palette, levels: Levels) -> Levels:
-    """The levels that this picture shows. A dark cave or a fade lacks white or black, and leaves those as they were."""
+    """Return `levels` updated with the white, black and greys of this picture.
+
+    A dark scene or a fade lacks white or black, and leaves that level unchanged.
+    """
     lightest, darkest = palette.end(palette.main[0]), palette.end(palette.main[-1])
     whole = len(palette.main) >= 4
 

@@ -1,6 +1,6 @@
-"""At a small scale a little more sharpening, or a tenth of a pixel, decides whether thin lines come back black.
+"""Fine-tunes sampling at small scales, where a tenth of a pixel decides whether thin lines come out black.
 
-The spread of the samples does not show that, and a judge who knows the game's tiles does.
+Statistics of the samples do not show that, so each change is scored by the judge, which knows the game's tiles.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,11 +21,12 @@ WORTHWHILE = 0.005  # by the judge: about one tile in each picture
 
 
 def is_cramped(geometry: Geometry) -> bool:
+    """Return whether the game is enlarged by so little that its sampling is worth fine-tuning."""
     return 1 < min(geometry.scale_x, geometry.scale_y) < ROOMY_SCALE
 
 
 def polish(pictures: Sequence[Pixels], lens: Lens, judge: Judge) -> Lens:
-    """Take the best small change, for as long as one helps."""
+    """Improve a lens by hill climbing: take the small change that the judge scores best, until none helps."""
     if lens.optics.noise < CLEAN_NOISE:
         return lens
     frames = [Frame(picture, "bgr") for picture in pictures[:MOST_PICTURES]]
@@ -49,6 +50,7 @@ def _verdict(frame: Frame, lens: Lens, judge: Judge) -> float:
 
 
 def _neighbours(lens: Lens) -> Iterator[Lens]:
+    """Yield the lenses that are one small change away in sampling, sharpening or position."""
     geometry, optics = lens.geometry, lens.optics
     yield Lens(geometry, optics.replace(nearest=not optics.nearest))
     yield Lens(geometry, optics.replace(sharpening=tuple(round(by + SHARPER, 3) for by in optics.sharpening)))

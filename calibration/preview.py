@@ -1,4 +1,4 @@
-"""A picture in which a person can check a calibration."""
+"""Draws a picture with which a person can check a calibration."""
 
 from typing import cast
 
@@ -15,7 +15,7 @@ GAP = 16
 
 
 def preview(capture: Pixels, geometry: Geometry | None, screen: Screen | None) -> Pixels:
-    """The capture with the game outlined, and beside it the pixels that were recovered."""
+    """Return the capture with the game outlined, and the recovered screen beside it."""
     scale = ZOOM * HEIGHT / capture.shape[0]
     size = max(1, round(capture.shape[1] * scale)), ZOOM * HEIGHT
     outlined = cast(Pixels, cv2.resize(capture, size, interpolation=cv2.INTER_AREA))

@@ -25,6 +25,8 @@ Strength = Annotated[float, Field(ge=-1, le=2)]
 
 
 class FrozenModel(BaseModel):
+    """An immutable pydantic model that refuses unknown keys."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     def replace(self, **changes: object) -> Self:
@@ -52,7 +54,7 @@ class Geometry(FrozenModel):
         return self.replace(**corner, scale_x=round(self.scale_x, 4), scale_y=round(self.scale_y, 4))
 
     def shift_from(self, other: "Geometry") -> float:
-        """How far apart their corners lie at most, in Game Boy pixels."""
+        """Return the largest distance between matching corners of the two, in Game Boy pixels."""
         if self.capture_size != other.capture_size:
             return math.inf
         across = (self.left - other.left + x * (self.scale_x - other.scale_x) for x in (0, WIDTH))
@@ -61,7 +63,7 @@ class Geometry(FrozenModel):
 
 
 class Optics(FrozenModel):
-    """How to take one sample for each Game Boy pixel."""
+    """The settings for taking one sample per Game Boy pixel from a capture."""
 
     reduction: Literal[1, 2, 4] = 1  # a JPEG is decoded at this fraction of its size
     smoothing: bool = False  # average the middle half of each pixel, against noise
@@ -71,7 +73,7 @@ class Optics(FrozenModel):
 
 
 class Levels(FrozenModel):
-    """What the capture makes of the console's shades."""
+    """The colours in which the console's four shades appear in the capture."""
 
     white: Colour | None = None  # None until it has been seen
     black: Colour | None = None
@@ -79,10 +81,13 @@ class Levels(FrozenModel):
 
     @property
     def ends(self) -> tuple[Colour, Colour]:
+        """White and black, with pure white or black in place of one that has not been measured."""
         return self.white or (255, 255, 255), self.black or (0, 0, 0)
 
 
 class RigProfile(FrozenModel):
+    """Everything measured about one console and capture device, stored as a JSON file."""
+
     version: Annotated[int, Field(ge=1, le=VERSION)] = VERSION
     geometry: Geometry | None = None
     optics: Optics = Optics()
@@ -95,7 +100,7 @@ class RigProfile(FrozenModel):
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """The profile in a file, or an empty one if there is no such file yet."""
+        """Read a profile from a file, or return an empty one if the file does not exist."""
         if not path.exists():
             return cls()
         advice = "Mend it, or delete it to calibrate afresh."

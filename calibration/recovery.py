@@ -15,6 +15,8 @@ POOR_FIT = 0.02  # the share of unsure pixels above which the levels or the geom
 
 @dataclass(frozen=True, slots=True)
 class Lens:
+    """Reads screens from frames, given where the game lies and how to sample it."""
+
     geometry: Geometry
     optics: Optics
     _memory: list[ColourMemory] = field(default_factory=list, init=False, compare=False, repr=False)  # the last, if any
@@ -23,7 +25,10 @@ class Lens:
         return sample_frame(frame, self.geometry, self.optics, colour=colour)
 
     def shade(self, frame: Frame, samples: Pixels, levels: Levels) -> tuple[Screen, Levels]:
-        """The screen, and the levels as they now stand. If samples of brightness alone fit badly, look in colour."""
+        """Convert samples to a screen, and return it with the updated levels.
+
+        If greyscale samples fit the levels badly, the frame is sampled again in colour.
+        """
         visible = visible_part(self.geometry)
         if samples.ndim == 2:
             screen = shade_by_brightness(samples[INSIDE], levels, visible)
@@ -47,7 +52,7 @@ class Lens:
 
 
 def recover(frame: Frame, profile: RigProfile) -> Screen | None:
-    """The screen in one frame, with no memory. None if the frame is damaged or the profile is not for its size."""
+    """Return the screen in a single frame, or None if the frame is damaged or not of the profile's size."""
     if profile.geometry is None:
         return None
     lens = Lens(profile.geometry, profile.optics)

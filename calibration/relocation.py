@@ -25,6 +25,8 @@ Scope = Literal["place", "levels"]  # a search for the place goes on to the opti
 
 @dataclass(frozen=True, slots=True)
 class Placement:
+    """A search's result: where the game is, how to sample it, and any new brightness levels."""
+
     finding: WindowFit
     lens: GammaLens
     levels: Levels | None  # None if those in use still hold
@@ -33,6 +35,8 @@ class Placement:
 
 @dataclass(slots=True)
 class Relocation:
+    """The inputs and steps of one search for a better position, sampling or gamma."""
+
     scope: Scope
     frame: Frame
     screen: Screen | None  # the frame as it reads now
@@ -48,6 +52,7 @@ class Relocation:
         return (None if picture is None else self._moved(picture)) or self._smoothed() or self._exposed_anew()
 
     def _moved(self, picture: Pixels) -> Placement | None:
+        """Return a new placement if the game has moved or can now be located more precisely; otherwise None."""
         old, new = self.old and self.old.finding, self._find(picture)
         if new is None:
             return None
@@ -69,9 +74,10 @@ class Relocation:
         return Placement(new, lens, measured.levels, moved=True)
 
     def _smoothed(self) -> Placement | None:
-        """Averaging the middle of each pixel takes longer, and can clear up the colours of a lossy picture.
+        """Return a placement with other smoothing and sharpening, if that leaves far fewer pixels uncertain.
 
-        Sharpening that suits one picture can ruin the next, so the way back is tried too.
+        Smoothing is slower, but can clean up a lossy picture. Turning it off is tried too, because sharpening that
+        suits one picture can ruin the next.
         """
         if not (self.old and self.screen) or unsure_share(self.screen) < SMUDGED:
             return None
@@ -96,6 +102,7 @@ class Relocation:
         return unsure_share(screen) if screen else 1
 
     def _exposed_anew(self) -> Placement | None:
+        """Return a placement with another gamma and new levels, if the judge prefers it."""
         if not (self.judge and self.screen and self.old):
             return None
         found = better_exposure(self.frame, self.screen, self.old.lens, self.judge)
@@ -115,9 +122,9 @@ class Relocation:
         return find_game([picture], self.judge, incumbent, MOST_VERDICTS) if self.may_judge else new
 
     def _holds_its_place(self, rival: Lens, levels: Levels) -> bool:
-        """Where scenery is black like the surround, a window beside the game knows as many tiles as the true one.
+        """Return whether to keep the current crop: it still shows the game, and `rival` does not score better.
 
-        So a sure window that still shows the game yields only to one that shows it better.
+        Where scenery is as black as the surround, a crop beside the game can score as well as the true one.
         """
         if not (self.judge and self.screen and self.old and self.old.finding.sure):
             return False
@@ -129,6 +136,7 @@ class Relocation:
 
 
 def _improves(new: WindowFit, old: WindowFit, shift: float) -> bool:
+    """Return whether the new fit should replace the old one, which lies `shift` Game Boy pixels away."""
     if shift > SAME_PLACE:
         return new.sure or not old.sure or new.geometry.capture_size != old.geometry.capture_size
     if new.sure != old.sure:

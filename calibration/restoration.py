@@ -37,14 +37,16 @@ class Knowledge(Protocol):
     """What restoration needs to know of the game's tiles."""
 
     def worth(self, screen: Screen) -> float:
-        """How much of the screen is known. More is better."""
+        """Score how much of the screen is recognised. Higher is better."""
 
     def smudged(self, shades: Pixels, ink: Mask) -> Mask:
-        """For each cell, whether it is writing that blur has given a middle shade, and is right as `ink` has it."""
+        """Return a mask of the cells that hold blurred text: grey in `shades`, but a known letter in two-tone `ink`."""
 
 
 @dataclass(frozen=True)
 class Restored:
+    """A restored screen, with its samples, its lighting model and its recognition score."""
+
     samples: Pixels  # the brightness of each pixel, with the scaler undone
     light: Light
     screen: Screen
@@ -53,6 +55,8 @@ class Restored:
 
 @dataclass(frozen=True, eq=False)
 class _Estimate:
+    """One guess at the scaler and the lighting, and the screen that follows from it."""
+
     scaler: Scaler
     solved: Floats  # the game and its margin
     light: Light
@@ -69,7 +73,7 @@ class _Estimate:
 
     @cached_property
     def shades(self) -> list[int]:
-        """Black, each peak between, and white."""
+        """The lightness of each shade in the picture, from its histogram: black, any middle peaks, and white."""
         counts = cv2.calcHist([self.lightness], [0], None, [256], [0, 256]).reshape(-1, 1)
         counts = cv2.GaussianBlur(counts, (1, 0), sigmaX=0.1, sigmaY=4)
         black, white = (
@@ -82,11 +86,12 @@ class _Estimate:
 
     @cached_property
     def ink(self) -> Mask:
+        """A mask of the pixels that are nearer to black than to white."""
         return self.lightness < (self.shades[0] + self.shades[-1]) / 2
 
     @cached_property
     def in_writing(self) -> Mask:
-        """Writing has two shades, so a pixel of it may stray three times as far as any other."""
+        """A mask of the pixels in blurred text. Text has only two shades, so it tolerates three times the error."""
         shades = self._by_brightness.shades
         middles = cv2.resize(
             ((shades == 1) | (shades == 2)).astype(np.float32), CELLS[::-1], interpolation=cv2.INTER_AREA
@@ -99,6 +104,7 @@ class _Estimate:
         return self.with_writing(self._by_brightness)
 
     def with_writing(self, screen: Screen) -> Screen:
+        """Return the screen with its blurred text forced to black and white."""
         return replace(screen, shades=np.where(self.in_writing, self.ink * np.uint8(3), screen.shades))
 
     @cached_property
@@ -115,6 +121,7 @@ class _Estimate:
         return screen
 
     def improved(self, plane: Floats) -> "_Estimate":
+        """Return a new estimate, with the lighting and the scaler refitted to this one's rounded shades."""
         shades = np.array(self.shades)
         nearest = shades[abs(np.arange(256)[:, None] - shades).argmin(axis=1)]
         table = ((nearest - shades[0]) / (shades[-1] - shades[0])).astype(np.float32)
@@ -144,7 +151,7 @@ def restore(picture: Pixels, geometry: Geometry, known: Knowledge) -> Restored:
         return unsure_share(estimate.screen) < CRISP
 
     def best_of(estimates: Iterable[_Estimate]) -> _Estimate:
-        """It looks no further than one that is the best so far and crisp."""
+        """Return the best estimate, stopping early once the best so far has almost no uncertain pixels."""
         tried = []
         for estimate in estimates:
             tried.append(estimate)
@@ -195,7 +202,7 @@ def _has_colours(part: Pixels) -> bool:
 
 
 def _in_colour(part: Pixels, estimate: _Estimate) -> Screen:
-    """Some palettes have a shade as dark as black, or as light as white."""
+    """Restore the screen using colour too, since some palettes have a shade as dark as black or as light as white."""
     _, *chroma = (plane.astype(np.float32) for plane in cv2.split(cv2.cvtColor(part, cv2.COLOR_BGR2YCrCb)))
     gain = (WHITE_BYTE - BLACK_BYTE) / estimate.light.contrast
     planes = [(estimate.scaler.undo(plane)[GAME] - 128) * gain + 128 for plane in chroma]

@@ -1,4 +1,4 @@
-"""From a capture to one sample per Game Boy pixel."""
+"""Reduces a capture to one sample per Game Boy pixel."""
 
 from functools import lru_cache
 from typing import Any, cast
@@ -35,7 +35,10 @@ def luma_of(picture: Pixels) -> Pixels:
 
 
 def sample_frame(frame: Frame, geometry: Geometry, optics: Optics, *, colour: bool) -> Pixels | None:
-    """The game and its rim, in BGR or in brightness alone. None if the frame is damaged or of another size."""
+    """Return samples of the game and a rim around it, in BGR or grey.
+
+    None if the frame is damaged or of another size.
+    """
     reduction = optics.reduction if is_jpeg(frame) else 1
     luma_plane = frame.encoding == "yuyv" and not colour
     if is_jpeg(frame):
@@ -52,7 +55,7 @@ def sample_frame(frame: Frame, geometry: Geometry, optics: Optics, *, colour: bo
 
 
 def reduce(picture: Pixels, by: int) -> Pixels:
-    """What a JPEG decoder gives when asked for a fraction of the size."""
+    """Shrink a picture by a whole factor, as a JPEG decoder does when asked for a fraction of the size."""
     return (
         picture
         if by == 1
@@ -61,7 +64,10 @@ def reduce(picture: Pixels, by: int) -> Pixels:
 
 
 def sample(picture: Pixels, geometry: Geometry, optics: Optics, size: tuple[int, int] = (WIDTH, HEIGHT)) -> Pixels:
-    """The middle of each of `size` pixels and of the rim, from a picture that `optics` has already reduced."""
+    """Sample the middle of each Game Boy pixel, plus a rim.
+
+    The picture must already be shrunk by `optics.reduction`.
+    """
     step_x, step_y = geometry.scale_x / optics.reduction, geometry.scale_y / optics.reduction
     first_x = geometry.left / optics.reduction + (0.5 - RIM) * step_x - 0.5
     first_y = geometry.top / optics.reduction + (0.5 - RIM) * step_y - 0.5
@@ -74,7 +80,7 @@ def sample(picture: Pixels, geometry: Geometry, optics: Optics, size: tuple[int,
 
 
 def _smooth(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int]) -> tuple[Pixels, float, float]:
-    """The part of the picture that is sampled, averaged over half a pixel, and where the first sample now lies."""
+    """Crop and box-blur the picture over half a Game Boy pixel. Return it with the first sample's new x and y."""
     left, top = (max(0, int(at - by)) for at, by in zip(first, step, strict=True))
     right, bottom = (int(at + by * count) + 2 for at, by, count in zip(first, step, size, strict=True))
     across, down = (2 * max(1, round(by / 4)) for by in step)  # even, which also levels scanlines on every other row
@@ -92,14 +98,14 @@ def _warp(picture: Pixels, first: Pair, step: Pair, size: tuple[int, int], *, ne
 
 
 def _whole_steps(first: float, step: float, count: int, length: int) -> slice | None:
-    """The stretch of an axis that holds all its samples, if each falls on one pixel of the picture."""
+    """Return the slice of an axis to resize from, if every sample falls on a whole pixel; otherwise None."""
     start, stride = round(first), round(step)
     off = max(abs(first - start), abs(first - start + (step - stride) * count))
     return slice(start, start + stride * count) if off < ON_A_PIXEL and 0 <= start <= length - stride * count else None
 
 
 def sharpen(samples: NDArray[Any], strengths: Pair) -> NDArray[Any]:
-    """Take back out of each sample what its neighbours bled into it."""
+    """Sharpen samples horizontally and vertically, to undo the blur between neighbours."""
     if not any(strengths):
         return samples
     across, down = (np.array([-by, 1 + 2 * by, -by], np.float32) for by in strengths)
@@ -108,7 +114,7 @@ def sharpen(samples: NDArray[Any], strengths: Pair) -> NDArray[Any]:
 
 @lru_cache(maxsize=4)
 def visible_part(geometry: Geometry) -> Mask | None:
-    """Which pixels have their middle inside the capture; None if all do."""
+    """Return a mask of the Game Boy pixels that lie inside the capture, or None if all do."""
     xs = geometry.left + (np.arange(WIDTH) + 0.5) * geometry.scale_x
     ys = geometry.top + (np.arange(HEIGHT) + 0.5) * geometry.scale_y
     width, height = geometry.capture_size

@@ -26,6 +26,8 @@ PRIOR_WEIGHT = 0.5  # of the weights so far, beside a line of samples that run f
 
 @dataclass(frozen=True)
 class _ScaledAxis:
+    """The scaler along one axis: for each capture pixel, the Game Boy pixels that it mixes, and their weights."""
+
     sources: NDArray[np.intp]  # the capture's pixels × TAPS
     weights: Floats  # likewise
     count: int  # of the game's pixels, margins included
@@ -40,7 +42,7 @@ class _ScaledAxis:
 
     @cached_property
     def inverse(self) -> Floats:
-        """By least squares. A pixel that the capture lacks takes after its neighbour."""
+        """The least-squares matrix that undoes the scaling. A pixel outside the capture follows its neighbour."""
         cells = np.arange(len(self.sources))[:, None] * self.count + self.sources
         totals = np.bincount(cells.ravel(), self.weights.ravel(), len(self.sources) * self.count)
         forward = totals.reshape(-1, self.count).astype(np.float32)
@@ -53,7 +55,7 @@ class _ScaledAxis:
         return cast(Floats, undo @ forward.T)
 
     def refitted(self, game: Floats, capture: Floats) -> "_ScaledAxis":
-        """Both hold the same lines, as columns."""
+        """Return the axis with weights fitted to map `game` to `capture`, which hold the same lines as columns."""
         taps = game[self.sources]
         normal = taps @ taps.transpose(0, 2, 1) + PRIOR_WEIGHT * np.eye(TAPS, dtype=np.float32)
         wanted = taps @ capture[..., None] + PRIOR_WEIGHT * self.weights[..., None]
@@ -62,12 +64,14 @@ class _ScaledAxis:
 
 @dataclass(frozen=True)
 class Scaler:
+    """A linear model of how the game was enlarged, separately for each axis."""
+
     down: _ScaledAxis
     across: _ScaledAxis
 
     @classmethod
     def model(cls, geometry: Geometry, softness: float) -> "Scaler":
-        """`softness` is its blur, as a standard deviation in the game's pixels. With none it is nearest-neighbour."""
+        """Return a scaler with a Gaussian blur of `softness` Game Boy pixels (0 is nearest-neighbour)."""
         width, height = geometry.capture_size
         down = _ScaledAxis.model(
             geometry.top - MARGIN * geometry.scale_y, geometry.scale_y, height, HEIGHT + 2 * MARGIN, softness
@@ -78,12 +82,12 @@ class Scaler:
         return cls(down, across)
 
     def undo(self, plane: Floats) -> Floats:
-        """One channel of the game and its margin."""
+        """Return one channel of the capture scaled back to Game Boy pixels, with a margin."""
         mean = float(plane.mean())  # learnt weights need not add up to 1
         return self.down.inverse @ (plane - mean) @ self.across.inverse.T + mean
 
     def refitted(self, game: Floats, plane: Floats) -> "Scaler":
-        """The scaler that would best make this plane of that game and margin."""
+        """Return the scaler that best turns `game` (with its margin) into the captured `plane`."""
         mean, span = float(plane.mean()), max(float(np.ptp(game)), 1)
         game, plane = (game - mean) / span, (plane - mean) / span
         across = self.across.refitted(game[GAME[0]].T.copy(), (self.down.inverse[GAME[0]] @ plane).T)
@@ -91,7 +95,7 @@ class Scaler:
 
 
 def cut_out(picture: Pixels, geometry: Geometry) -> tuple[Pixels, Geometry]:
-    """The part of the picture that holds the game and its margin, shrunk if it is large, and where they lie."""
+    """Crop a picture to the game and its margin, shrinking a large one. Return the crop and the game's place in it."""
 
     def along(corner: float, period: float, count: int, length: int) -> tuple[slice, int, float, float]:
         first, end = (

@@ -16,6 +16,8 @@ TILE = 8  # pixels along a side of the hardware's tiles, and of a Super Game Boy
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Screen:
+    """The Game Boy's 160×144 picture as shades and colours, with how uncertain each pixel is."""
+
     shades: Pixels  # 144 × 160, from 0 (lightest) to 3 (darkest)
     colours: Pixels  # 144 × 160 × 3, BGR: the same picture as a viewer should see it
     doubt: Pixels | None = None  # per pixel, from 0 (certain) to 255 (a toss-up); None when all are certain
@@ -24,7 +26,7 @@ class Screen:
     middle_order_known: bool = True  # False where colour hides which of shades 1 and 2 is the lighter
 
     def moved(self, right: int, down: int) -> "Screen":
-        """As seen through a window that much further on. What that adds is not visible."""
+        """Return the screen with its crop shifted right and down. Pixels that come into view are marked not visible."""
 
         def slid(image: NDArray[Any]) -> NDArray[Any]:
             return np.roll(image, (-down, -right), (0, 1))

@@ -32,7 +32,7 @@ PLAIN_LATTICE = 0.25  # a strength that photographs and noise do not reach
 
 
 def calibrate(frames: Iterable[Frame], judge: Judge | None = None) -> RigProfile:
-    """The profile of the rig that these frames came from. It has no geometry if they show no Game Boy."""
+    """Measure a rig's profile from its frames. The profile has no geometry if they show no Game Boy picture."""
     unread = iter(frames)
     if (first := next(unread, None)) is None:
         return RigProfile()
@@ -53,6 +53,7 @@ def calibrate(frames: Iterable[Frame], judge: Judge | None = None) -> RigProfile
 
 
 def _usable(frames: Iterable[Frame]) -> Iterator[Pixels]:
+    """Yield the decoded pictures that have a signal and the same size as the first such picture."""
     shape = None
     for frame in frames:
         picture = frame.bgr()
@@ -68,7 +69,10 @@ def measure(
     more: Iterable[Pixels] = (),
     judge: Judge | None = None,
 ) -> RigProfile:
-    """The optics and the levels. It takes `more` pictures until one shows all four shades."""
+    """Return a profile with the optics and levels for a known geometry.
+
+    It reads from `more` until a picture shows all four shades.
+    """
     judge, more = judge if is_cramped(geometry) else None, iter(more)
     if judge:
         pictures = [*pictures, *islice(more, max(0, MOST_PICTURES - len(pictures)))]
@@ -87,9 +91,9 @@ def measure(
 def find_game(
     pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None = None, verdicts: int = MOST_VERDICTS
 ) -> WindowFit | None:
-    """Where the game is in pictures of one size, asking the judge for at most so many `verdicts`.
+    """Locate the game in pictures of one size, calling the judge at most `verdicts` times. None if it is not found.
 
-    `incumbent`, where it was, wins if the evidence is even.
+    `incumbent`, its previous position, wins if the evidence is even.
     """
     height, width = pictures[0].shape[:2]
     if (width, height) == (WIDTH, HEIGHT):
@@ -107,13 +111,13 @@ def find_game(
 
 
 def has_moved(picture: Pixels, geometry: Geometry) -> bool:
-    """Whether the game may lie elsewhere in this picture. It takes a twentieth of the time of a search with a judge."""
+    """Return whether the game seems to lie elsewhere than `geometry`. It is twenty times as fast as a judged search."""
     finding = find_game([picture], None, geometry)
     return finding is not None and finding.geometry.shift_from(geometry) > SAME_PLACE
 
 
 def without_fine_scanlines(pictures: Sequence[Pixels]) -> Sequence[Pixels]:
-    """Where every other row of the capture is darkened, that would drown the lattice."""
+    """Blur the pictures vertically if every other row is darkened, since such scanlines hide the pixel grid."""
     rows = np.ascontiguousarray(pictures[0][:, ::16])
     next_row, row_after = (cv2.norm(rows[by:], rows[:-by], cv2.NORM_L1) for by in (1, 2))
     if len(rows) <= 2 * HEIGHT or next_row <= row_after:
@@ -124,6 +128,7 @@ def without_fine_scanlines(pictures: Sequence[Pixels]) -> Sequence[Pixels]:
 def _choose(
     pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None, verdicts: int
 ) -> WindowFit | None:
+    """Try each likely pixel grid, and return the best 160×144 window on any of them."""
     trials: list[LatticeView] = []
     for across, down in _lattices(pictures):
         trial = LatticeView(pictures, across, down, incumbent)
@@ -153,7 +158,7 @@ def _lattices(pictures: Sequence[Pixels]) -> Iterator[tuple[Comb, Comb]]:
 
 
 def _has_hairlines(picture: Pixels) -> bool:
-    """An unscaled game is full of lines one pixel wide, and an enlarged one has none."""
+    """Return whether the picture has lines one pixel wide. An unscaled game has many, and an enlarged one none."""
     luma = luma_of(picture).astype(np.int32)
     slope = luma[:, 1:] - luma[:, :-1]
     return bool(np.count_nonzero(slope[:, 1:] * slope[:, :-1] < -(HAIRLINE_CONTRAST**2)) >= FEWEST_HAIRLINE_PIXELS)

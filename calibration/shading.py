@@ -1,4 +1,4 @@
-"""From one sample per Game Boy pixel to the four shades."""
+"""Classifies each Game Boy pixel's sample as one of the four shades."""
 
 from functools import lru_cache
 from typing import Any, cast
@@ -24,12 +24,12 @@ CELLS = HEIGHT * WIDTH // TILE**2
 
 
 def native_screen(bgr: Pixels) -> Screen:
-    """The screen in an exact 160×144 picture."""
+    """Convert an exact 160×144 picture to a screen."""
     return shade(bgr, Levels())[0]
 
 
 def shade(bgr: Pixels, known: Levels, noise: float = 0, visible: Mask | None = None) -> tuple[Screen, Levels]:
-    """The screen in 160×144 samples, and the levels as they now stand."""
+    """Convert 160×144 colour samples to a screen. Return it with the `known` levels updated from this picture."""
     bgr = mirrored_beyond(bgr, visible)
     palette = find_palette(bgr, noise)
     levels = measure_levels(bgr, palette, known)
@@ -48,7 +48,7 @@ def mirrored_beyond(samples: NDArray[Any], visible: Mask | None) -> NDArray[Any]
 
 
 def shade_by_brightness(luma: Pixels, levels: Levels, visible: Mask | None) -> Screen:
-    """The quick way, for a rig whose `levels` have greys."""
+    """Convert grey samples to a screen by table look-up. This fast path needs `levels.greys`."""
     shade_of, doubt_of, runner_up_of, colour_of = _tables(levels)
     shades, doubt = cast(Pixels, cv2.LUT(luma, shade_of)), cast(Pixels, cv2.LUT(luma, doubt_of))
     channels = [cv2.LUT(luma, channel) for channel in colour_of]
@@ -59,11 +59,13 @@ def shade_by_brightness(luma: Pixels, levels: Levels, visible: Mask | None) -> S
 
 
 def unsure_share(screen: Screen) -> float:
+    """Return the fraction of a screen's pixels whose shade is uncertain."""
     return 0 if screen.doubt is None else np.count_nonzero(screen.doubt > UNSURE) / screen.doubt.size
 
 
 @lru_cache(maxsize=8)
 def _tables(levels: Levels) -> tuple[Pixels, Pixels, Pixels, Pixels]:
+    """Return look-up tables from brightness to shade, uncertainty, second-best shade and display colour."""
     white, black = levels.ends
     colours = np.array([[white, *(levels.greys or ()), black]], np.uint8)
     distances = abs(np.arange(256) - luma_of(colours).T.astype(np.float32))
@@ -76,7 +78,7 @@ def _tables(levels: Levels) -> tuple[Pixels, Pixels, Pixels, Pixels]:
 
 
 class ColourShades:
-    """Which shade each colour of a palette is."""
+    """Maps each colour of a palette to one of the four shades."""
 
     def __init__(self, palette: Palette, levels: Levels, *, lossy: bool) -> None:
         self._palette, self._one_tint = palette, palette.has_one_tint(levels)
@@ -91,14 +93,14 @@ class ColourShades:
         ]
 
     def of_own_picture(self, bgr: Pixels, visible: Mask | None) -> Screen:
-        """The screen of the picture in which the palette was found."""
+        """Return the screen for the picture in which the palette was found."""
         shades, doubt, runner_up = (
             part.take(self._palette.bin_of_pixel) for part in self.of_bins(self._palette.distances)
         )
         return self.screen(bgr, shades, doubt, runner_up, visible)
 
     def of_bins(self, distances: Floats) -> tuple[Pixels, Pixels, Pixels]:
-        """For each bin: its shade, how near it lies to half way to a colour of another, and which shade that is."""
+        """Return each histogram bin's shade, its uncertainty (255 is half way to another shade), and that other shade."""
         nearest = distances.argmin(0)
         margins = (distances - distances.min(0)) / self._gaps.take(nearest, axis=1)
         margins[self._kinds[:, None] == self._kinds.take(nearest)] = 1
@@ -106,6 +108,7 @@ class ColourShades:
         return self._shade_of_colour.take(nearest), doubt, self._shade_of_colour.take(margins.argmin(0))
 
     def screen(self, bgr: Pixels, shades: Pixels, doubt: Pixels, runner_up: Pixels, visible: Mask | None) -> Screen:
+        """Build a screen from classified pixels, repainting a lossy capture's white and black in their plain colours."""
         colours = bgr.copy() if self._plain_ends else bgr
         for end, colour in self._plain_ends:
             cv2.copyTo(_plain(colour), (shades == end).view(np.uint8), colours)
@@ -120,7 +123,7 @@ def _plain(colour: Colour) -> Pixels:
 
 
 def _order(palette: Palette, levels: Levels) -> Pixels:
-    """The shade of each colour."""
+    """Return the shade, from 0 to 3, of each palette colour."""
     white, black, luma = *(to_ycc(end)[0] for end in levels.ends), palette.colours[:, 0]
     shades = np.where(luma > black + 0.45 * (white - black), 1, 2).astype(np.uint8)
     tint = abs(palette.colours[:, 1:] - to_ycc(levels.ends[0])[1:]).max(1)
@@ -137,7 +140,7 @@ def _order(palette: Palette, levels: Levels) -> Pixels:
 
 
 def _is_end(gaps: Floats, palette: Palette, reaches: float) -> Mask:
-    """Which colours are white (or black), given how far short of it each falls in brightness.
+    """Return a mask of the colours that count as white (or black), given each one's gap in brightness from it.
 
     Chroma that bleeds into white or black is clipped by the decoder, which moves the brightness of that fringe.
     """
@@ -147,7 +150,7 @@ def _is_end(gaps: Floats, palette: Palette, reaches: float) -> Mask:
 
 
 def _split_neighbours(palette: Palette, middles: list[int], shades: Pixels) -> None:
-    """Two middle colours in one cell are two shades, even if they are equally bright, as on a Super Game Boy.
+    """Edit `shades` so that two middle colours in one tile get different shades, even if equally bright.
 
     A Game Boy Color's sprite brings a second light colour into a cell, so pairs that already differ are matched first.
     """

@@ -1,4 +1,4 @@
-"""What a capture device shows when nothing is plugged into it. Black proves nothing: games fade to it too."""
+"""Detects a capture device's "no signal" picture. Black does not count, because games fade to black too."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ FEWEST_BARS = 5  # of the six primary and secondary colours
 
 
 def shows_no_signal(bgr: Pixels) -> bool:
-    """Colour bars, or plain blue or green across a capture that is wider than any Game Boy."""
+    """Return whether a capture shows colour bars, or is plain blue or green and wider than a Game Boy's screen."""
     small = cv2.resize(bgr, THUMBNAIL, interpolation=cv2.INTER_LINEAR)
     upper = small[2 : THUMBNAIL[1] // 2]  # SMPTE bars have other patterns lower down
     if (np.ptp(upper, axis=0).max(1) < EVEN).mean() < 0.8:
@@ -25,5 +25,5 @@ def shows_no_signal(bgr: Pixels) -> bool:
 
 
 def could_be_no_signal(samples: Pixels) -> bool:
-    """A quick first test on the game's own samples: bars and plain colours do not change from top to bottom."""
+    """Return whether the samples barely change from top to bottom: a cheap test before `shows_no_signal`."""
     return cv2.norm(samples[8:32], samples[33:57], cv2.NORM_L1) < 4 * samples[8:32].size

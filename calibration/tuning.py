@@ -22,6 +22,7 @@ NOISE_ALLOWANCE = 1.15  # over the best way, for a quicker one
 
 
 def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optics:
+    """Return the fastest sampling settings whose noise is harmless, or nearly as low as the best settings'."""
     scale = min(geometry.scale_x, geometry.scale_y)
     if scale == 1:
         ways = [Optics()]
@@ -58,7 +59,7 @@ def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optic
 
 
 def centre(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
-    """Scanlines and a drawn grid pull the lattice aside. Take the samples where they gather best into shades."""
+    """Nudge the geometry to where the samples cluster best into shades. Scanlines or a drawn grid can bias it."""
     visible = visible_part(geometry)
     seen = np.vstack([np.ones((HEIGHT, WIDTH), bool) if visible is None else visible] * len(lumas))
 
@@ -76,7 +77,7 @@ def centre(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
 
 
 def best_sharpening(luma: Floats, seen: Mask) -> Pair:
-    """Blur spreads four shades over many values, so the right sharpening is the one that gathers them most."""
+    """Return the horizontal and vertical sharpening that clusters the samples most tightly into shades."""
     best, least = (0.0, 0.0), entropy_bits(luma, seen) - WORTHWHILE_BITS
     for by in SHARPENINGS[1:]:
         if (bits := entropy_bits(sharpen(luma, (by, by)), seen)) < least:
@@ -90,12 +91,14 @@ def best_sharpening(luma: Floats, seen: Mask) -> Pair:
 
 
 def entropy_bits(luma: Floats, seen: Mask) -> float:
+    """Return the entropy of the `seen` samples' brightness histogram. Lower means more distinct shades."""
     counts = cv2.calcHist([luma], [0], seen.view(np.uint8), [768], [-256.5, 511.5]).reshape(-1, 1)
     shares = cv2.GaussianBlur(counts, (1, 0), sigmaX=0.1, sigmaY=2).ravel() / max(counts.sum(), 1)
     return float(-shares @ np.log2(shares + 1e-12))
 
 
 def _noise(luma: Pixels, labels: NDArray[np.intp]) -> float:
+    """Return the standard deviation of brightness within groups of samples that have the same label."""
     if not labels.size:
         return 0
     means = np.bincount(labels, luma) / np.maximum(np.bincount(labels), 1)

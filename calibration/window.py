@@ -1,4 +1,4 @@
-"""Which 160×144 pixels of a capture's lattice are the game, as far as a picture tells without knowing the game."""
+"""Scores each 160×144 window of a capture's pixel grid as the game's position, with no knowledge of the game."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ CENTRED, IN_BORDER, CROPPING = 0.25, 2.5, 0.5
 
 @dataclass(frozen=True, slots=True)
 class Windows:
-    """Arrays indexed by a window's top and left, each plus OVERHANG."""
+    """The scores of all candidate windows, as arrays indexed by [top + OVERHANG, left + OVERHANG]."""
 
     scores: Floats
     framed: Mask  # all four sides show, with nothing crossing them
@@ -65,9 +65,9 @@ def score_windows(pictures: Sequence[Pixels]) -> Windows:
 
 
 def _steps(pictures: Sequence[Pixels]) -> tuple[Mask, Mask]:
-    """Where a pixel differs from the one to its left, and from the one above, in any picture.
+    """Return masks of where a pixel differs from its left neighbour, and from the one above, in any picture.
 
-    They have a row and a column to spare: beyond its sides, a picture is taken to go on in its surround's colour.
+    Each mask has an extra row and column, as if the picture went on in the colour of its surround.
     """
     first = pictures[0]
     surround = np.median(np.vstack([first[0], first[-1], first[:, 0], first[:, -1]]), axis=0).tolist()
@@ -85,7 +85,7 @@ def _differs(one: Pixels, other: Pixels) -> Mask:
 
 
 class _Sums:
-    """Totals over a box, placed relative to every window at once."""
+    """An integral image that sums a box, placed relative to the window, for all windows at once."""
 
     def __init__(self, values: NDArray[Any], width: int, height: int) -> None:
         self._totals = cv2.integral(np.pad(values.astype(np.uint8), PAD + 1)).astype(np.float32)
@@ -100,7 +100,7 @@ class _Sums:
 
 
 def _sides(across: Mask, along: Mask, width: int, height: int) -> tuple[Floats, Floats, Floats]:
-    """For each window's left and right: how well both show, how well either does, and how much detail crosses them."""
+    """Score each window's left and right edges: how well both show, how well either does, and the detail across them."""
     steps, ripples = _Sums(across, width, height), _Sums(along, width, height)
     left, right = (steps.box(x, 0, x + 1, height) / height for x in (0, width))
     if abs(across.shape[1] - 1 - width) <= 1:  # the capture is as wide as the game, so its sides are the game's
@@ -111,13 +111,13 @@ def _sides(across: Mask, along: Mask, width: int, height: int) -> tuple[Floats, 
 
 
 def _middle(start: int, end: int, size: int) -> slice:
-    """The one or two windows that are centred between `start` and `end`."""
+    """Return the indices of the one or two windows that are centred between `start` and `end`."""
     slack = start + end - size
     return slice(slack // 2 + OVERHANG, (slack + 1) // 2 + OVERHANG + 1)
 
 
 def _within_border(steps_x: Mask, steps_y: Mask) -> tuple[slice, slice] | None:
-    """The window of a Super Game Boy, if all the detail has the size of its border."""
+    """Return the centred window if the picture's detail spans a Super Game Boy's 256×224 border; otherwise None."""
     middles = []
     for steps, border, game in ((steps_y.T, SUPER_GAME_BOY[1], HEIGHT), (steps_x, SUPER_GAME_BOY[0], WIDTH)):
         found = np.flatnonzero(steps.mean(0) > 0.02)

@@ -1,4 +1,4 @@
-"""Pictures as seen on one lattice, and the choice of a window on it."""
+"""Chooses which 160×144 window of a pixel grid is the game, by its edges and by the judge's scores."""
 
 import math
 from collections.abc import Sequence
@@ -30,6 +30,8 @@ Place = tuple[int, int]  # an index into Windows
 
 @dataclass(frozen=True, slots=True)
 class WindowFit:
+    """A candidate position of the game, and the evidence for it."""
+
     geometry: Geometry
     framed: bool  # all four sides of the game were seen
     recognised: bool  # the judge knew it
@@ -42,6 +44,8 @@ class WindowFit:
 
 
 class LatticeView:
+    """Captures sampled on one candidate pixel grid, with a score for each 160×144 window of that grid."""
+
     def __init__(self, pictures: Sequence[Pixels], across: Comb, down: Comb, incumbent: Geometry | None) -> None:
         self.strength = min(across.strength, down.strength)
         height, width = pictures[0].shape[:2]
@@ -66,20 +70,26 @@ class LatticeView:
         return len(self._verdicts)
 
     def worth(self) -> float:
+        """Score this grid against others, by its best window and its own strength."""
         return float(self._scores.max()) + LATTICE_WORTH * self.strength
 
     def is_decisive(self) -> bool:
+        """Return whether the best window has all four edges in view and clearly beats the second best."""
         if len(leaders := self._ranked(2)) < 2:
             return False
         first, second = leaders
         return bool(self._windows.framed[first] and self._scores[first] > self._scores[second] + CLEAR_LEAD)
 
     def is_confirmed(self, judge: Judge) -> bool:
-        """Whether the judge is content with the likeliest window. A crop can make a wrong one look framed."""
+        """Return whether the judge recognises the best window.
+
+        In a cropped capture, a wrong one can show four edges.
+        """
         self._most_verdicts = 1
         return self._hear(judge, self._ranked(1)[0]) >= CONFIRMED
 
     def has_few_shades(self) -> bool:
+        """Return whether the best window has few brightness levels, as a game has and a photograph has not."""
         row, column = place = self._ranked(1)[0]
         luma = luma_of(self._witness[row:, column:][:HEIGHT, :WIDTH]).astype(np.float32)
         visible = visible_part(self._geometry(place))
@@ -89,7 +99,10 @@ class LatticeView:
         return self._finding(self._ranked(1)[0], recognised=False)
 
     def judged(self, judge: Judge, most_verdicts: int) -> WindowFit | None:
-        """Let the judge find where tiles begin, and then choose among the windows that are whole tiles apart."""
+        """Return the best window that the judge recognises, or None.
+
+        It first finds the offset of the 8×8 tile grid, and then compares windows that are whole tiles apart.
+        """
         self._most_verdicts = most_verdicts
         leaders = [place for phase in product(range(TILE), range(TILE)) for place in self._ranked(1, phase)]
         for place in sorted(leaders, key=lambda place: -self._scores[place]):
@@ -105,7 +118,7 @@ class LatticeView:
         return self._finding(place, recognised=True) if self._verdicts[place] >= RECOGNISED else None
 
     def _choose(self, judge: Judge, phases: Sequence[Place]) -> Place:
-        """Have the judge score the likeliest windows of these phases, and take the best scored so far."""
+        """Have the judge score the likeliest windows at these tile offsets, and return the best scored so far."""
         rivals = [place for phase in phases for place in self._ranked(MOST_JUDGED_WINDOWS, phase)]
         best = -math.inf
         for place in sorted(rivals, key=lambda place: -self._scores[place])[:MOST_JUDGED_WINDOWS]:
@@ -120,7 +133,7 @@ class LatticeView:
 
     @cached_property
     def _witness(self) -> Pixels:
-        """The picture to show the judge: the one with most contrast, since a fade or a dark room tells little."""
+        """The samples to show the judge: from the picture with most contrast, since a fade tells little."""
         picture, plain = max(zip(self._pictures, self._samples, strict=True), key=lambda pair: luma_of(pair[1]).std())
         leader, origin = self._geometry(self._ranked(1)[0]), self._origin
         centred = leader if origin.scale_x == 1 else centre([luma_of(picture)], leader)
@@ -133,9 +146,11 @@ class LatticeView:
         return np.pad(samples, ((OVERHANG, OVERHANG + 1), (OVERHANG, OVERHANG + 1), (0, 0)))
 
     def _known(self, place: Place) -> float:
+        """Return how much of a window's detail the judge recognised."""
         return self._verdicts[place] * float(self._windows.detail[place])
 
     def _hear(self, judge: Judge, place: Place) -> float:
+        """Return the judge's cached score for a window, or 0 if the limit on calls leaves it unscored."""
         if place not in self._verdicts and self.verdicts_heard < self._most_verdicts:
             window = self._witness[place[0] :, place[1] :][:HEIGHT, :WIDTH]
             screen, _ = shade(window, Levels(), TYPICAL_NOISE, visible_part(self._geometry(place)))
@@ -143,7 +158,7 @@ class LatticeView:
         return self._verdicts.get(place, 0)
 
     def _ranked(self, count: int, phase: Place | None = None) -> list[Place]:
-        """The best windows: of all, or of those whose tiles begin at `phase`."""
+        """Return the `count` best windows, optionally only those at the tile offset `phase`."""
         (top, left), step = phase or (0, 0), TILE if phase else 1
         scores = self._scores[top::step, left::step]
         flat = -scores.ravel()
