@@ -12,8 +12,8 @@ from calibration.screen import Mask, Screen
 from calibration.shading import ColourShades
 from hal.frame import Pixels
 
-_UNMET = 0xFF
-_STRANGE_REACH = 1.2  # further than this from every colour, a sample is of a new one or of a fringe
+_UNSEEN = 0xFF
+_OUTLIER_DISTANCE = 1.2  # further than this from every colour, a sample is of a new one or of a fringe
 _MOST_USES = 30  # so that a slow drift, or a colour that has gone, is noticed
 
 
@@ -27,12 +27,14 @@ class ColourMemory:
 
     @cached_property
     def _table(self) -> Pixels:
-        return np.full((BINS, 4), _UNMET, np.uint8)
+        return np.full((BINS, 4), _UNSEEN, np.uint8)
 
     @cached_property
-    def _most_strange(self) -> int:
+    def _max_outliers(self) -> int:
         """Return how many pixels may match no palette colour: about twice as many as in the first picture."""
-        return 2 * int(self._palette.counts[self._palette.distances.min(0) > _STRANGE_REACH**2].sum()) + FEWEST_PIXELS
+        return (
+            2 * int(self._palette.counts[self._palette.distances.min(0) > _OUTLIER_DISTANCE**2].sum()) + FEWEST_PIXELS
+        )
 
     def shade(self, bgr: Pixels, visible: Mask | None) -> Screen | None:
         """Convert samples to a screen with the cached palette. Return None if it is stale or no longer fits."""
@@ -41,11 +43,11 @@ class ColourMemory:
             return None
         codes = bin_codes(bgr)
         planes = self._look_up(codes)
-        if planes[0].max() == _UNMET:
-            self._meet(np.unique(codes[planes[0] == _UNMET]))
+        if planes[0].max() == _UNSEEN:
+            self._add_bins(np.unique(codes[planes[0] == _UNSEEN]))
             planes = self._look_up(codes)
-        shades, doubt, runner_up, strangeness = planes
-        if cv2.countNonZero(strangeness) > self._most_strange:
+        shades, doubt, runner_up, outliers = planes
+        if cv2.countNonZero(outliers) > self._max_outliers:
             return None
         return self.shades.screen(bgr, shades, doubt, runner_up, visible)
 
@@ -53,8 +55,8 @@ class ColourMemory:
         entries = self._table.view(np.uint32)[:, 0].take(codes)
         return tuple(cv2.split(entries.view(np.uint8).reshape(*codes.shape, 4)))  # type: ignore[arg-type]
 
-    def _meet(self, codes: NDArray[np.uint16]) -> None:
+    def _add_bins(self, codes: NDArray[np.uint16]) -> None:
         """Fill in the table for colour bins that have not been seen before."""
         distances = self._palette.distances_to(bin_middles(codes))
-        strange = distances.min(0) > _STRANGE_REACH**2
-        self._table[codes] = np.column_stack([*self.shades.of_bins(distances), strange])
+        outliers = distances.min(0) > _OUTLIER_DISTANCE**2
+        self._table[codes] = np.column_stack([*self.shades.of_bins(distances), outliers])

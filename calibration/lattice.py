@@ -45,7 +45,7 @@ class Comb:
     strength: float  # from 0 to 1: how much of the picture's detail keeps to it
 
     def span(self, length: int) -> tuple[float, int]:
-        """Return where the first Game Boy pixel begins, and how many have their middle within `length` capture pixels."""
+        """Return where the first Game Boy pixel begins, and how many are centred within `length` capture pixels."""
         first = (self.start + self.period / 2) % self.period - self.period / 2
         return first, round((length - first) / self.period)
 

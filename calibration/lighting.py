@@ -34,7 +34,7 @@ class Light:
         return (luma - self.black) / self.contrast
 
     def refitted(self, lightness: Floats, shades: Floats) -> "Light":
-        """Return the model corrected by local least squares, so that `lightness` comes closer to the target `shades`."""
+        """Return the model corrected by local least squares, to bring `lightness` closer to the target `shades`."""
 
         def near(values: Floats) -> Floats:
             cells = cv2.resize(values, CELLS[::-1], interpolation=cv2.INTER_AREA)

@@ -23,15 +23,15 @@ from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 SAME_SAMPLE = 24  # noise can move a sample this far, and any change of shade moves it further
 SAME_COLOURS = 4  # on average
-CHECK_FRAMES = 60  # between asking the judge, and between looks in colour at a grey rig
+CHECK_FRAMES = 60  # between calls to the judge, and between checks for colour on a grey rig
 POOR_FRAMES = 30  # a fade or a blend is over sooner
 CLEAN_FIT = POOR_FIT / 10
 RIM_STEP, RIM_SHARE = 40, 0.02
-STORED_DETAIL = 4000  # what a saved profile is taken to have been measured from
+STORED_DETAIL = 4000  # the WindowFit.detail that is assumed for a saved profile
 
 
 @dataclass(slots=True)
-class Look:
+class Reading:
     """One frame, with the samples and the screen that were read from it."""
 
     frame: Frame
@@ -45,7 +45,7 @@ class Look:
 class _Search:
     """A search for the game's position that has been started, and its future result."""
 
-    look: Look
+    look: Reading
     began_at: int
     relocation: Relocation
     result: Future[Placement | None]
@@ -68,14 +68,14 @@ class LiveCalibration:
             stored = WindowFit(geometry, True, False, STORED_DETAIL)
             self._placement = Placement(stored, GammaLens(geometry, self.profile.optics), None)
         self._levels = self.profile.levels
-        self._look: Look | None = None
+        self._look: Reading | None = None
         self._search: _Search | None = None
         self._rim: Pixels | None = None
         self._now = self._next_colour_look = self._next_verdict = -1
         self._lost, self._moved, self._judging = Backoff(2, 30), Backoff(2, 600), Backoff(120, 600)
         self._unsure, self._unrecognised = Backoff(POOR_FRAMES, 3600), Backoff(CHECK_FRAMES, 3600)
         self._washed_out, self._routine = Backoff(CHECK_FRAMES, 600), Backoff(60, 216000)
-        self._verdict = 0.0  # the judge's last
+        self._verdict = 0.0  # the judge's latest score
 
     def recover(self, frame: Frame) -> Screen | None:
         """Return the game's screen in a frame, or None if it cannot be seen.
@@ -90,7 +90,7 @@ class LiveCalibration:
         # Until the search has said whether the picture has moved, what is read may be shifted by whole tiles.
         return None if self._search and look.rim_changed else look.screen
 
-    def _catch_up(self, frame: Frame) -> Look:
+    def _catch_up(self, frame: Frame) -> Reading:
         """Apply the result of any finished search, then read the frame unless it repeats the last one."""
         ended = self._search if self._search and self._search.result.done() else None
         if ended:
@@ -100,7 +100,7 @@ class LiveCalibration:
             self._look = self._read(frame, self._look)
         return self._look
 
-    def _begin_search(self, look: Look, scope: Scope) -> _Search:
+    def _begin_search(self, look: Reading, scope: Scope) -> _Search:
         out_of_place = GLIMPSED < self._verdict < RECOGNISED  # the judge knows the tiles, but not where they lie
         in_doubt = look.samples is None or look.rim_changed or out_of_place
         may_judge = self._judging.is_due(self._now)
@@ -124,19 +124,19 @@ class LiveCalibration:
             return
         judge_was_skipped = search.relocation.wanted_judge and not self._judging.take(search.began_at)
         if searched.samples is not None:
-            self._rim = self._rim_of(searched.samples)
+            self._rim = self._rim_samples(searched.samples)
         if look := self._look:
             is_the_same = look.frame is searched.frame or (look.samples is searched.samples and look.screen is not None)
             rim_changed = look.samples is not None and self._rim_changed(look.samples)
-            # Without the judge's word, a picture that stands still must get another search.
+            # If the judge was skipped, search again even though the picture has not changed.
             self._look = replace(look, searched=is_the_same and not judge_was_skipped, rim_changed=rim_changed)
 
-    def _read(self, frame: Frame, last: Look | None) -> Look:
+    def _read(self, frame: Frame, last: Reading | None) -> Reading:
         """Sample and shade a frame with the current calibration, reusing `last` if only noise differs."""
         if screen := self._exact_screen(frame):
             self.no_signal = False
             same = last and last.screen and not cv2.norm(screen.colours, last.screen.colours, cv2.NORM_INF)
-            return Look(frame, screen=last.screen if last and same else screen, searched=True)
+            return Reading(frame, screen=last.screen if last and same else screen, searched=True)
         lens = self._placement.lens if self._placement else None
         colour = self._levels.greys is None or self._now >= self._next_colour_look
         samples = lens.sample(frame, colour=colour) if lens else None
@@ -145,41 +145,41 @@ class LiveCalibration:
         if colour:
             self._next_colour_look = self._now + CHECK_FRAMES
         if last and last.screen and last.samples is not None and _alike(samples, last.samples):
-            return Look(frame, last.samples, last.screen, last.searched, last.rim_changed)
+            return Reading(frame, last.samples, last.screen, last.searched, last.rim_changed)
         picture = frame.bgr() if could_be_no_signal(samples) and not _is_plain_grey(samples) else None
         self.no_signal = picture is not None and shows_no_signal(picture)
         if self.no_signal:
-            return Look(frame)
+            return Reading(frame)
         screen, levels = lens.shade(frame, samples, self._levels)
         if levels is not self._levels:
             self._levels = levels
             self._publish()
         if last and last.screen and _same_screen(screen, last.screen):
             screen = last.screen
-        if _is_bare(frame) and screen.doubt is None:  # it cannot have moved, and its shades are exact
-            return Look(frame, samples, screen, searched=True)
+        if _is_native_size(frame) and screen.doubt is None:  # it cannot have moved, and its shades are exact
+            return Reading(frame, samples, screen, searched=True)
         blank = screen.shades.min() == screen.shades.max()
-        return Look(frame, samples, screen, searched=blank, rim_changed=self._rim_changed(samples))
+        return Reading(frame, samples, screen, searched=blank, rim_changed=self._rim_changed(samples))
 
     def _exact_screen(self, frame: Frame) -> Screen | None:
         """Return the screen directly if the frame is an emulator's, all in the known greys; otherwise None."""
-        if not (self._placement and self._levels.greys and _is_bare(frame)):
+        if not (self._placement and self._levels.greys and _is_native_size(frame)):
             return None
         screen = shade_by_brightness(luma_of(frame.data), self._levels, None)
         return None if cv2.norm(screen.colours, frame.data, cv2.NORM_INF) else screen
 
-    def _read_unplaced(self, frame: Frame) -> Look:
+    def _read_unplaced(self, frame: Frame) -> Reading:
         """Read a frame that is damaged, or in which the game has not been located. Only a blank one gives a screen."""
         picture = frame.bgr()
         self.no_signal = picture is not None and shows_no_signal(picture)
         if picture is None or self.no_signal:
-            return Look(frame, searched=True)
+            return Reading(frame, searched=True)
         height, width = picture.shape[:2]
         middle = picture[height // 4 : height - height // 4, width // 3 : width - width // 3]
         colours = cast(Pixels, cv2.resize(middle, (WIDTH, HEIGHT), interpolation=cv2.INTER_AREA))
-        return Look(frame, screen=native_screen(colours) if np.ptp(luma_of(colours)) < EVEN else None)
+        return Reading(frame, screen=native_screen(colours) if np.ptp(luma_of(colours)) < EVEN else None)
 
-    def _rim_of(self, samples: Pixels) -> Pixels:
+    def _rim_samples(self, samples: Pixels) -> Pixels:
         assert self._placement
         return luma_of(samples).take(_rim_pixels(self._placement.lens.geometry))
 
@@ -187,10 +187,10 @@ class LiveCalibration:
         """Return whether the pixels just outside the game have changed, which suggests that it has moved."""
         if self._rim is None:
             return True
-        changed = abs(self._rim_of(samples).astype(np.int16) - self._rim) > RIM_STEP
+        changed = abs(self._rim_samples(samples).astype(np.int16) - self._rim) > RIM_STEP
         return bool(np.count_nonzero(changed) > RIM_SHARE * changed.size)
 
-    def _search_scope(self, look: Look) -> Scope | None:
+    def _search_scope(self, look: Reading) -> Scope | None:
         """Decide what to search for now: the game's position, only its brightness levels, or nothing (None)."""
         screen, now = look.screen, self._now
         if look.samples is None or screen is None:
@@ -208,13 +208,13 @@ class LiveCalibration:
         unsure = unsure_share(screen)
         if self._unsure.persists(unsure > POOR_FIT, now):
             return "place"
-        # A search costs as much as twenty looks, and cannot better a framed window that reads cleanly.
+        # A search costs as much as reading twenty frames, and cannot improve a clean crop with four edges in view.
         is_framed = self._placement is not None and self._placement.finding.framed
         reads_cleanly = is_framed and unsure < CLEAN_FIT and self._verdict >= CONFIRMED
         return "place" if not reads_cleanly and self._routine.take(now) else None
 
     def _publish(self) -> None:
-        """Copy the calibration into `profile`, unless the position is unsure or gamma correction distorts the levels."""
+        """Copy the calibration into `profile`, unless the position is unsure or a gamma distorts the levels."""
         if self._placement and self._placement.finding.sure and (lens := self._placement.lens).gamma == 1:
             self.profile = self.profile.replace(geometry=lens.geometry, optics=lens.optics, levels=self._levels)
 
@@ -236,7 +236,7 @@ def _same_data(one: Frame, other: Frame) -> bool:
     return one.data is other.data or (one.encoding == "compressed" and np.array_equal(one.data, other.data))
 
 
-def _is_bare(frame: Frame) -> bool:
+def _is_native_size(frame: Frame) -> bool:
     """Return whether the frame is exactly 160×144, as an emulator's is."""
     return frame.data.shape == (HEIGHT, WIDTH, 3)
 

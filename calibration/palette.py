@@ -75,7 +75,7 @@ class Palette:
         return fringes
 
     def end(self, extreme: np.intp) -> np.intp:
-        """Return the index of the true white or black, given the lightest or darkest colour, which may be an artefact."""
+        """Return the index of the true white or black, given the extreme colour, which may be an artefact."""
         gaps = abs(self.colours - self.colours[extreme]) / self.reach
         alike = gaps[:, 0] < END_REACH
         if not self.solid[alike].any():

@@ -12,17 +12,17 @@ from calibration.recovery import Lens
 from calibration.screen import Judge
 from hal.frame import Frame, Pixels
 
-ROOMY_SCALE, CLEAN_NOISE = 3.2, 1.5
+SMALL_SCALE, CLEAN_NOISE = 3.2, 1.5
 MOST_PICTURES, MOST_STEPS = 8, 4
 SHARPER = 0.04
 AGAINST_BILINEAR = 0.2, 0.2  # too far to reach by steps, since until then the judge knows nothing
 NUDGE = 0.1  # of a pixel
-WORTHWHILE = 0.005  # by the judge: about one tile in each picture
+MIN_GAIN = 0.005  # by the judge: about one tile in each picture
 
 
-def is_cramped(geometry: Geometry) -> bool:
-    """Return whether the game is enlarged by so little that its sampling is worth fine-tuning."""
-    return 1 < min(geometry.scale_x, geometry.scale_y) < ROOMY_SCALE
+def is_small_scale(geometry: Geometry) -> bool:
+    """Return whether the game is enlarged by so little that its sampling is score fine-tuning."""
+    return 1 < min(geometry.scale_x, geometry.scale_y) < SMALL_SCALE
 
 
 def polish(pictures: Sequence[Pixels], lens: Lens, judge: Judge) -> Lens:
@@ -32,18 +32,18 @@ def polish(pictures: Sequence[Pixels], lens: Lens, judge: Judge) -> Lens:
     frames = [Frame(picture, "bgr") for picture in pictures[:MOST_PICTURES]]
 
     @cache
-    def worth(trial: Lens) -> float:
-        return sum(_verdict(frame, trial, judge) for frame in frames) / len(frames)
+    def score(trial: Lens) -> float:
+        return sum(_strict_score(frame, trial, judge) for frame in frames) / len(frames)
 
     for _ in range(MOST_STEPS):
-        best = max(_neighbours(lens), key=worth)
-        if worth(best) < worth(lens) + WORTHWHILE:
+        best = max(_neighbours(lens), key=score)
+        if score(best) < score(lens) + MIN_GAIN:
             break
         lens = best
     return lens
 
 
-def _verdict(frame: Frame, lens: Lens, judge: Judge) -> float:
+def _strict_score(frame: Frame, lens: Lens, judge: Judge) -> float:
     """Score a screen with its uncertainty removed, so that the judge corrects nothing and each wrong pixel counts."""
     samples = lens.sample(frame, colour=True)
     return 0 if samples is None else judge(replace(lens.shade(frame, samples, Levels())[0], doubt=None))

@@ -15,7 +15,7 @@ from calibration.window_choice import RECOGNISED, SAME_PLACE, WELL_KNOWN, Window
 from hal.frame import Frame, Pixels
 
 MOST_VERDICTS = 128  # in one search: about a third of a second
-FRAMED_LEAD = 0.25  # over a window whose sides were seen: a bystander in the middle of another can give it 0.2
+FRAMED_LEAD = 0.25  # in judge score, to replace a crop with four edges in view: one sprite alone can add 0.2
 PRECISE = 0.08  # of a pixel
 SHARPENINGS = (0.05, 0.1, 0.2)  # to undo the blur of smoothing
 SMUDGED = 0.005  # the share of unsure pixels from which letters begin to be lost
@@ -42,14 +42,14 @@ class Relocation:
     screen: Screen | None  # the frame as it reads now
     old: Placement | None
     judge: Judge | None
-    may_judge: bool  # a judged search is slow, so they are spaced out
+    may_judge: bool  # searches that call the judge are slow, so they are spaced out
     in_doubt: bool  # the picture's rim has changed, or its tiles lie out of place
     wanted_judge: bool = False
 
     def run(self) -> Placement | None:
         """Search for the game. Returns None if nothing is better than where it was."""
         picture = self.frame.bgr() if self.scope == "place" else None
-        return (None if picture is None else self._moved(picture)) or self._smoothed() or self._exposed_anew()
+        return (None if picture is None else self._moved(picture)) or self._smoothed() or self._gamma_corrected()
 
     def _moved(self, picture: Pixels) -> Placement | None:
         """Return a new placement if the game has moved or can now be located more precisely; otherwise None."""
@@ -69,7 +69,7 @@ class Relocation:
                 for way in (lens.optics, self.old.lens.optics)
             )
             return Placement(replace(new, framed=framed), min(lenses, key=self._unsure_share), None)
-        if not new.framed and self._holds_its_place(lens, measured.levels):
+        if not new.framed and self._keeps_current_crop(lens, measured.levels):
             return None
         return Placement(new, lens, measured.levels, moved=True)
 
@@ -101,7 +101,7 @@ class Relocation:
         screen = self._read_through(lens)
         return unsure_share(screen) if screen else 1
 
-    def _exposed_anew(self) -> Placement | None:
+    def _gamma_corrected(self) -> Placement | None:
         """Return a placement with another gamma and new levels, if the judge prefers it."""
         if not (self.judge and self.screen and self.old):
             return None
@@ -111,17 +111,17 @@ class Relocation:
     def _find(self, picture: Pixels) -> WindowFit | None:
         """Find the game. The judge is skipped if all four sides were seen and have not moved."""
         old = self.old and self.old.finding
-        incumbent = old.geometry if old else None
-        new = find_game([picture], None, incumbent)
+        previous = old.geometry if old else None
+        new = find_game([picture], None, previous)
         if self.judge is None or (new and new.framed):
             return new
         resized = old and new and abs(new.geometry.scale_x / old.geometry.scale_x - 1) > SAME_PERIOD
         if old and old.framed and not self.in_doubt and not resized:
             return new
         self.wanted_judge = True
-        return find_game([picture], self.judge, incumbent, MOST_VERDICTS) if self.may_judge else new
+        return find_game([picture], self.judge, previous, MOST_VERDICTS) if self.may_judge else new
 
-    def _holds_its_place(self, rival: Lens, levels: Levels) -> bool:
+    def _keeps_current_crop(self, rival: Lens, levels: Levels) -> bool:
         """Return whether to keep the current crop: it still shows the game, and `rival` does not score better.
 
         Where scenery is as black as the surround, a crop beside the game can score as well as the true one.

@@ -90,7 +90,7 @@ class _Estimate:
         return self.lightness < (self.shades[0] + self.shades[-1]) / 2
 
     @cached_property
-    def in_writing(self) -> Mask:
+    def text_mask(self) -> Mask:
         """A mask of the pixels in blurred text. Text has only two shades, so it tolerates three times the error."""
         shades = self._by_brightness.shades
         middles = cv2.resize(
@@ -101,11 +101,11 @@ class _Estimate:
 
     @cached_property
     def screen(self) -> Screen:
-        return self.with_writing(self._by_brightness)
+        return self.with_two_tone_text(self._by_brightness)
 
-    def with_writing(self, screen: Screen) -> Screen:
+    def with_two_tone_text(self, screen: Screen) -> Screen:
         """Return the screen with its blurred text forced to black and white."""
-        return replace(screen, shades=np.where(self.in_writing, self.ink * np.uint8(3), screen.shades))
+        return replace(screen, shades=np.where(self.text_mask, self.ink * np.uint8(3), screen.shades))
 
     @cached_property
     def _by_brightness(self) -> Screen:
@@ -126,7 +126,7 @@ class _Estimate:
         nearest = shades[abs(np.arange(256)[:, None] - shades).argmin(axis=1)]
         table = ((nearest - shades[0]) / (shades[-1] - shades[0])).astype(np.float32)
         wanted = cast(Floats, cv2.LUT(self.lightness, table))
-        np.copyto(wanted, ~self.ink, where=self.in_writing)
+        np.copyto(wanted, ~self.ink, where=self.text_mask)
         light = self.light.refitted(self.light.lightness(self.luma), wanted)
         game, shaded = self.solved.copy(), light.black + light.contrast * wanted
         np.copyto(game[GAME], shaded, where=True if self.visible is None else self.visible)
@@ -208,7 +208,7 @@ def _in_colour(part: Pixels, estimate: _Estimate) -> Screen:
     planes = [(estimate.scaler.undo(plane)[GAME] - 128) * gain + 128 for plane in chroma]
     ycc = np.dstack([estimate.lightness, *(plane.round().clip(0, 255).astype(np.uint8) for plane in planes)])
     bgr = cast(Pixels, cv2.cvtColor(ycc, cv2.COLOR_YCrCb2BGR))
-    return estimate.with_writing(shade(bgr, Levels(), TYPICAL_NOISE, estimate.visible)[0])
+    return estimate.with_two_tone_text(shade(bgr, Levels(), TYPICAL_NOISE, estimate.visible)[0])
 
 
 def _as_bytes(lightness: Floats) -> Pixels:

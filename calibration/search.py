@@ -9,8 +9,9 @@ from typing import cast
 import cv2
 import numpy as np
 
+from calibration.exposure import has_every_shade
 from calibration.lattice import LEAST_VISIBLE, MOST_NATIVE_PIXELS, NATIVE, Comb, find_lattices, lattice_within, refine
-from calibration.polish import MOST_PICTURES, is_cramped, polish
+from calibration.polish import MOST_PICTURES, is_small_scale, polish
 from calibration.profile import Geometry, Levels, RigProfile
 from calibration.recovery import Lens
 from calibration.sampling import INSIDE, is_jpeg, luma_of, reduce, sample, sharpen, visible_part
@@ -73,7 +74,7 @@ def measure(
 
     It reads from `more` until a picture shows all four shades.
     """
-    judge, more = judge if is_cramped(geometry) else None, iter(more)
+    judge, more = judge if is_small_scale(geometry) else None, iter(more)
     if judge:
         pictures = [*pictures, *islice(more, max(0, MOST_PICTURES - len(pictures)))]
     optics, levels = tune(pictures[:3], geometry, jpeg=jpeg), Levels()
@@ -83,17 +84,17 @@ def measure(
     for picture in chain(pictures, islice(more, BATCHES[-1])):
         samples = sharpen(sample(reduce(picture, optics.reduction), geometry, optics), optics.sharpening)
         screen, levels = shade(samples[INSIDE], levels, optics.noise, visible_part(geometry))
-        if np.bincount(screen.shades.ravel(), minlength=4).min() > WIDTH:
+        if has_every_shade(screen):
             break
     return RigProfile(geometry=geometry, optics=optics, levels=levels)
 
 
 def find_game(
-    pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None = None, verdicts: int = MOST_VERDICTS
+    pictures: Sequence[Pixels], judge: Judge | None, previous: Geometry | None = None, verdicts: int = MOST_VERDICTS
 ) -> WindowFit | None:
     """Locate the game in pictures of one size, calling the judge at most `verdicts` times. None if it is not found.
 
-    `incumbent`, its previous position, wins if the evidence is even.
+    The `previous` position wins if the evidence is even.
     """
     height, width = pictures[0].shape[:2]
     if (width, height) == (WIDTH, HEIGHT):
@@ -102,7 +103,7 @@ def find_game(
     if min(width / WIDTH, height / HEIGHT) < LEAST_VISIBLE:
         return None
     pictures = without_fine_scanlines(pictures)
-    finding = _choose(pictures, judge, incumbent, verdicts)
+    finding = _choose(pictures, judge, previous, verdicts)
     if finding is None or finding.geometry.scale_x == 1:
         return finding
     lumas = [luma_of(picture) for picture in pictures]
@@ -126,27 +127,27 @@ def without_fine_scanlines(pictures: Sequence[Pixels]) -> Sequence[Pixels]:
 
 
 def _choose(
-    pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None, verdicts: int
+    pictures: Sequence[Pixels], judge: Judge | None, previous: Geometry | None, verdicts: int
 ) -> WindowFit | None:
     """Try each likely pixel grid, and return the best 160×144 window on any of them."""
     trials: list[LatticeView] = []
     for across, down in _lattices(pictures):
-        trial = LatticeView(pictures, across, down, incumbent)
-        if not trials and 0 < trial.strength < PLAIN_LATTICE and math.isfinite(trial.worth()):
+        trial = LatticeView(pictures, across, down, previous)
+        if not trials and 0 < trial.strength < PLAIN_LATTICE and math.isfinite(trial.score()):
             closer = lattice_within([luma_of(picture) for picture in pictures], trial.likeliest().geometry)
-            trial = LatticeView(pictures, *closer, incumbent)
+            trial = LatticeView(pictures, *closer, previous)
         is_plain = across is NATIVE or trial.strength >= PLAIN_LATTICE
-        if is_plain and trial.is_decisive() and all(trial.worth() > other.worth() for other in trials):
+        if is_plain and trial.is_decisive() and all(trial.score() > other.score() for other in trials):
             doubted = judge and not trial.is_confirmed(judge) and trial.judged(judge, verdicts)
             return doubted or trial.likeliest()
-        if math.isfinite(trial.worth()):
+        if math.isfinite(trial.score()):
             trials.append(trial)
     trials = [trial for trial in trials if trial.strength >= PLAIN_LATTICE or trial.has_few_shades()]
-    trials.sort(key=LatticeView.worth, reverse=True)
+    trials.sort(key=LatticeView.score, reverse=True)
     for trial in trials[:MOST_JUDGED_LATTICES]:
         if judge and verdicts and (finding := trial.judged(judge, verdicts)):
             return finding
-        verdicts -= trial.verdicts_heard
+        verdicts -= trial.judge_calls
     return trials[0].likeliest() if trials and trials[0].strength >= FAINT_LATTICE else None
 
 

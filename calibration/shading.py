@@ -14,7 +14,7 @@ from calibration.screen import TILE, Floats, Mask, Screen
 from hal.frame import HEIGHT, WIDTH, Pixels
 
 UNSURE = 128  # the doubt of a sample that is a quarter of the way to another shade
-CERTAIN = 48  # a picture with no doubt above this needs no second thoughts
+CERTAIN = 48  # a picture with no doubt above this is reported as certain
 FRINGE_REACH = 1.4
 # A Super Game Boy's pale yellows are as bright as white, and lie 25 to 50 from it in chroma. Fringes cover far less.
 MAX_PAPER_TINT, MIN_TINTED_SHARE = 20, 0.03
@@ -100,7 +100,7 @@ class ColourShades:
         return self.screen(bgr, shades, doubt, runner_up, visible)
 
     def of_bins(self, distances: Floats) -> tuple[Pixels, Pixels, Pixels]:
-        """Return each histogram bin's shade, its uncertainty (255 is half way to another shade), and that other shade."""
+        """Return each histogram bin's shade, its uncertainty (255 is a tie), and its second-best shade."""
         nearest = distances.argmin(0)
         margins = (distances - distances.min(0)) / self._gaps.take(nearest, axis=1)
         margins[self._kinds[:, None] == self._kinds.take(nearest)] = 1
@@ -108,7 +108,7 @@ class ColourShades:
         return self._shade_of_colour.take(nearest), doubt, self._shade_of_colour.take(margins.argmin(0))
 
     def screen(self, bgr: Pixels, shades: Pixels, doubt: Pixels, runner_up: Pixels, visible: Mask | None) -> Screen:
-        """Build a screen from classified pixels, repainting a lossy capture's white and black in their plain colours."""
+        """Build a screen from classified pixels, repainting a lossy capture's white and black evenly."""
         colours = bgr.copy() if self._plain_ends else bgr
         for end, colour in self._plain_ends:
             cv2.copyTo(_plain(colour), (shades == end).view(np.uint8), colours)
@@ -130,7 +130,7 @@ def _order(palette: Palette, levels: Levels) -> Pixels:
     is_white = _is_end(white - luma, palette, END_REACH if levels.white else 2 * END_REACH)
     shades[is_white & ~(palette.solid & (palette.shares > MIN_TINTED_SHARE) & (tint > MAX_PAPER_TINT))] = 0
     shades[_is_end(luma - black, palette, END_REACH)] = 3
-    # Yellow's title has two blacks, a blue and a lighter grey one.
+    # One screen can have two blacks: a dark blue, and a lighter neutral grey.
     is_neutral = tint < TINT_REACH
     shades[is_neutral & (luma - black < CLOSEST_GREYS * (white - black))] = 3
     middles = [int(colour) for colour in np.flatnonzero((shades == 1) | (shades == 2))]

@@ -18,7 +18,7 @@ WORTHWHILE_BITS = 0.04
 EDGE_CONTRAST = 16
 LEAST_REDUCED_SCALE = 2
 HARMLESS_NOISE = 3.0
-NOISE_ALLOWANCE = 1.15  # over the best way, for a quicker one
+NOISE_ALLOWANCE = 1.15  # a faster way of sampling may have this many times the best way's noise
 
 
 def tune(pictures: Sequence[Pixels], geometry: Geometry, *, jpeg: bool) -> Optics:

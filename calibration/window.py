@@ -100,7 +100,7 @@ class _Sums:
 
 
 def _sides(across: Mask, along: Mask, width: int, height: int) -> tuple[Floats, Floats, Floats]:
-    """Score each window's left and right edges: how well both show, how well either does, and the detail across them."""
+    """Score each window's left and right edges: how well both show, how well one does, and the detail across them."""
     steps, ripples = _Sums(across, width, height), _Sums(along, width, height)
     left, right = (steps.box(x, 0, x + 1, height) / height for x in (0, width))
     if abs(across.shape[1] - 1 - width) <= 1:  # the capture is as wide as the game, so its sides are the game's

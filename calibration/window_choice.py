@@ -17,13 +17,13 @@ from calibration.tuning import best_sharpening, centre, entropy_bits
 from calibration.window import OVERHANG, score_windows
 from hal.frame import HEIGHT, WIDTH, Pixels
 
-GLIMPSED, RECOGNISED, CONFIRMED, WELL_KNOWN = 0.08, 0.3, 0.6, 0.8  # by the judge
+GLIMPSED, RECOGNISED, CONFIRMED, WELL_KNOWN = 0.08, 0.3, 0.6, 0.8  # rising thresholds on the score that the judge gives
 MOST_JUDGED_WINDOWS = 160
 TYPICAL_NOISE = 3.0  # for judging, before the rig is tuned
 FEW_SHADES_BITS = 6.5  # four noisy shades have up to 6, and a photograph about 7
 SAME_PLACE = 0.3  # of a pixel
-# Beside a window's own score, in which a pair of opposite sides is worth 1
-LATTICE_WORTH, JUDGE_WORTH, INCUMBENT_WORTH, CLEAR_LEAD = 3.0, 4.0, 0.4, 0.3
+# Weights added to a window score, in which a pair of opposite sides is worth 1
+LATTICE_WEIGHT, JUDGE_WEIGHT, PREVIOUS_BONUS, CLEAR_LEAD = 3.0, 4.0, 0.4, 0.3
 
 Place = tuple[int, int]  # an index into Windows
 
@@ -46,7 +46,7 @@ class WindowFit:
 class LatticeView:
     """Captures sampled on one candidate pixel grid, with a score for each 160×144 window of that grid."""
 
-    def __init__(self, pictures: Sequence[Pixels], across: Comb, down: Comb, incumbent: Geometry | None) -> None:
+    def __init__(self, pictures: Sequence[Pixels], across: Comb, down: Comb, previous: Geometry | None) -> None:
         self.strength = min(across.strength, down.strength)
         height, width = pictures[0].shape[:2]
         (left, columns), (top, rows) = across.span(width), down.span(height)
@@ -58,20 +58,20 @@ class LatticeView:
         self._scores = self._windows.scores
         self._pictures, self._samples = pictures, samples
         self._verdicts: dict[Place, float] = {}
-        self._most_verdicts = 0
-        if incumbent:
-            row = round((incumbent.top - top) / down.period) + OVERHANG
-            column = round((incumbent.left - left) / across.period) + OVERHANG
-            if min(row, column) >= 0 and self._geometry((row, column)).shift_from(incumbent) < SAME_PLACE:
-                self._scores[row : row + 1, column : column + 1] += INCUMBENT_WORTH
+        self._max_verdicts = 0
+        if previous:
+            row = round((previous.top - top) / down.period) + OVERHANG
+            column = round((previous.left - left) / across.period) + OVERHANG
+            if min(row, column) >= 0 and self._geometry((row, column)).shift_from(previous) < SAME_PLACE:
+                self._scores[row : row + 1, column : column + 1] += PREVIOUS_BONUS
 
     @property
-    def verdicts_heard(self) -> int:
+    def judge_calls(self) -> int:
         return len(self._verdicts)
 
-    def worth(self) -> float:
+    def score(self) -> float:
         """Score this grid against others, by its best window and its own strength."""
-        return float(self._scores.max()) + LATTICE_WORTH * self.strength
+        return float(self._scores.max()) + LATTICE_WEIGHT * self.strength
 
     def is_decisive(self) -> bool:
         """Return whether the best window has all four edges in view and clearly beats the second best."""
@@ -85,28 +85,28 @@ class LatticeView:
 
         In a cropped capture, a wrong one can show four edges.
         """
-        self._most_verdicts = 1
-        return self._hear(judge, self._ranked(1)[0]) >= CONFIRMED
+        self._max_verdicts = 1
+        return self._judge_window(judge, self._ranked(1)[0]) >= CONFIRMED
 
     def has_few_shades(self) -> bool:
         """Return whether the best window has few brightness levels, as a game has and a photograph has not."""
         row, column = place = self._ranked(1)[0]
-        luma = luma_of(self._witness[row:, column:][:HEIGHT, :WIDTH]).astype(np.float32)
+        luma = luma_of(self._clearest_samples[row:, column:][:HEIGHT, :WIDTH]).astype(np.float32)
         visible = visible_part(self._geometry(place))
         return entropy_bits(luma, np.ones(luma.shape, bool) if visible is None else visible) < FEW_SHADES_BITS
 
     def likeliest(self) -> WindowFit:
         return self._finding(self._ranked(1)[0], recognised=False)
 
-    def judged(self, judge: Judge, most_verdicts: int) -> WindowFit | None:
+    def judged(self, judge: Judge, max_verdicts: int) -> WindowFit | None:
         """Return the best window that the judge recognises, or None.
 
         It first finds the offset of the 8×8 tile grid, and then compares windows that are whole tiles apart.
         """
-        self._most_verdicts = most_verdicts
+        self._max_verdicts = max_verdicts
         leaders = [place for phase in product(range(TILE), range(TILE)) for place in self._ranked(1, phase)]
         for place in sorted(leaders, key=lambda place: -self._scores[place]):
-            if self._hear(judge, place) > WELL_KNOWN:
+            if self._judge_window(judge, place) > WELL_KNOWN:
                 break
         glimpses = sorted((place for place in leaders if self._verdicts.get(place, 0) > GLIMPSED), key=self._known)
         phases = [(row % TILE, column % TILE) for row, column in reversed(glimpses)]
@@ -122,17 +122,17 @@ class LatticeView:
         rivals = [place for phase in phases for place in self._ranked(MOST_JUDGED_WINDOWS, phase)]
         best = -math.inf
         for place in sorted(rivals, key=lambda place: -self._scores[place])[:MOST_JUDGED_WINDOWS]:
-            if self._scores[place] + JUDGE_WORTH < best:
+            if self._scores[place] + JUDGE_WEIGHT < best:
                 break
-            best = max(best, self._scores[place] + JUDGE_WORTH * self._hear(judge, place))
+            best = max(best, self._scores[place] + JUDGE_WEIGHT * self._judge_window(judge, place))
         # A window must not win by leaving out the part that the judge knows least
         details = self._windows.detail
         whole = details[max(self._verdicts, key=self._known)]
         shares = {place: verdict * min(1, details[place] / whole) for place, verdict in self._verdicts.items()}
-        return max(shares, key=lambda place: self._scores[place] + JUDGE_WORTH * shares[place])
+        return max(shares, key=lambda place: self._scores[place] + JUDGE_WEIGHT * shares[place])
 
     @cached_property
-    def _witness(self) -> Pixels:
+    def _clearest_samples(self) -> Pixels:
         """The samples to show the judge: from the picture with most contrast, since a fade tells little."""
         picture, plain = max(zip(self._pictures, self._samples, strict=True), key=lambda pair: luma_of(pair[1]).std())
         leader, origin = self._geometry(self._ranked(1)[0]), self._origin
@@ -149,10 +149,10 @@ class LatticeView:
         """Return how much of a window's detail the judge recognised."""
         return self._verdicts[place] * float(self._windows.detail[place])
 
-    def _hear(self, judge: Judge, place: Place) -> float:
+    def _judge_window(self, judge: Judge, place: Place) -> float:
         """Return the judge's cached score for a window, or 0 if the limit on calls leaves it unscored."""
-        if place not in self._verdicts and self.verdicts_heard < self._most_verdicts:
-            window = self._witness[place[0] :, place[1] :][:HEIGHT, :WIDTH]
+        if place not in self._verdicts and self.judge_calls < self._max_verdicts:
+            window = self._clearest_samples[place[0] :, place[1] :][:HEIGHT, :WIDTH]
             screen, _ = shade(window, Levels(), TYPICAL_NOISE, visible_part(self._geometry(place)))
             self._verdicts[place] = judge(screen)
         return self._verdicts.get(place, 0)

@@ -29,6 +29,8 @@ LIMITS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "maxLengt
 
 
 class InlineEnums(GenerateJsonSchema):
+    """A JSON schema generator that lists an enum's values in place, with no reference."""
+
     def generate_inner(self, schema: Any) -> JsonSchemaValue:
         if schema["type"] == "enum":
             return {"enum": [member.value for member in schema["members"]]}
@@ -36,6 +38,7 @@ class InlineEnums(GenerateJsonSchema):
 
 
 def pages() -> dict[Path, str]:
+    """Return the text of each generated page, by its path."""
     return {
         ROOT / "docs/reference/tools.md": _page("Tools", _tools()),
         ROOT / "docs/reference/commands.md": _page("Commands", _commands()),
@@ -65,6 +68,7 @@ def _tool(tool: Tool) -> str:
 
 
 def _shape(schema: dict[str, Any]) -> str:
+    """Describe a JSON schema's type, limits and default in one line of Markdown."""
     if "enum" in schema:
         kind = " | ".join(f"`{choice}`" for choice in schema["enum"])
     elif "anyOf" in schema:
@@ -87,6 +91,7 @@ def _commands() -> Iterator[str]:
 
 
 def _keys(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
+    """Yield a Markdown table of a model's keys, then a section for each nested model."""
     schemas, rows, tables = model.model_json_schema(schema_generator=InlineEnums)["properties"], [], {}
     for name, field in model.model_fields.items():
         kind, heading = (*get_args(field.annotation), field.annotation)[0], f"[{prefix}{name}]"

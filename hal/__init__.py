@@ -1,4 +1,4 @@
-"""Buttons out, stamped frames in, and the clock. Knows no game."""
+"""The hardware abstraction layer (HAL): presses buttons, captures frames and keeps time. Knows no game."""
 
 from hal import aliases
 

@@ -7,6 +7,8 @@ from hal.errors import BadInput
 
 
 class Button(StrEnum):
+    """One of the Game Boy's eight buttons."""
+
     A = "a"
     B = "b"
     START = "start"
@@ -18,7 +20,7 @@ class Button(StrEnum):
 
 
 class ForbiddenCombination(BadInput):
-    """Buttons that, held together, would reset the game, erase its save or leave it."""
+    """Raised for buttons that, held together, would reset the game, erase its save or leave it."""
 
 
 FORBIDDEN = {
@@ -38,6 +40,7 @@ def parse_button(name: str) -> Button:
 
 
 def allowed_together(buttons: Iterable[Button]) -> frozenset[Button]:
+    """Return the buttons as a set, or raise ForbiddenCombination if holding them together is harmful."""
     held = frozenset(buttons)
     for combination, harm in FORBIDDEN.items():
         if combination <= held:

@@ -1,4 +1,4 @@
-"""A ROM file and its battery file, checked before anything runs. Offsets are from Pan Docs, The Cartridge Header."""
+"""Reads and checks a ROM file and its battery save file. Offsets are from Pan Docs, The Cartridge Header."""
 
 import hashlib
 import io
@@ -29,12 +29,15 @@ DUMP_IT = "Name a .gb or .gbc file dumped from your own cartridge."
 
 @dataclass(frozen=True, slots=True)
 class Cartridge:
+    """A ROM's bytes, and the facts in its header."""
+
     path: Path
     data: bytes = field(repr=False)
     excess: bytes = field(default=b"", repr=False)  # what a dumper read past the cartridge's end
 
     @property
     def dump_sha256(self) -> str:
+        """The hash of the ROM as it was dumped, including any bytes past the cartridge's end."""
         return hashlib.sha256(self.data + self.excess).hexdigest()
 
     @property
@@ -60,13 +63,14 @@ class Cartridge:
 
     @property
     def battery_bytes(self) -> int:
-        """The size of its save; 0 if it keeps none."""
+        """The size of the cartridge's save in bytes, or 0 if it has no battery."""
         if self.is_mbc2:
             return MBC2_RAM_BYTES
         return RAM_BYTES[self.data[RAM_SIZE]] if self.data[KIND] in KINDS_WITH_BATTERY else 0
 
 
 def read_cartridge(path: Path) -> Cartridge:
+    """Read a ROM from a plain or zipped file. Raise BadInput, with the cause, if it is not a whole ROM."""
     if not path.is_file():
         raise BadInput(f"There is no ROM file at {path}. {DUMP_IT}")
     if path.stat().st_size > LARGEST_ROM_BYTES:
@@ -87,7 +91,10 @@ def read_cartridge(path: Path) -> Cartridge:
 
 
 def read_battery(path: Path, cartridge: Cartridge) -> bytes | None:
-    """The file's bytes, with any padding and footer, or None if the game has yet to save."""
+    """Return a save file's bytes, with any padding and footer, or None if it is missing or empty.
+
+    Raises BadInput if the file cannot be this cartridge's save.
+    """
     size = cartridge.battery_bytes
     if not size:
         raise BadInput(f"{cartridge.path.name} has no battery, so it cannot use a save. Leave the save out.")
@@ -111,7 +118,7 @@ def read_battery(path: Path, cartridge: Cartridge) -> bytes | None:
 
 
 def _has_shape_of_save(battery: bytes, cartridge: Cartridge) -> bool:
-    """Whether it is the cartridge's RAM and any footer, at a chip's size or padded with one filler byte."""
+    """Return whether a file is as long as the cartridge's RAM, allowing for padding and an emulator's footer."""
     size = cartridge.battery_bytes
     chips = [chip for chip in (size, *PADDED_BYTES) if chip >= size] + [PACKED_MBC2_BYTES] * cartridge.is_mbc2
     ends = [end for footer in FOOTER_BYTES if (end := len(battery) - footer) > 0]
@@ -136,7 +143,10 @@ def _unzipped(path: Path, data: bytes) -> bytes:
 
 
 def _is_overdump(data: bytes, size: int) -> bool:
-    """Some homebrew understates its size, so the rest is dropped only if it repeats the ROM or the ROM is whole."""
+    """Return whether the bytes after the header's `size` are a dumper's surplus, and can be dropped.
+
+    Some homebrew understates its size, so they must repeat the ROM, or the ROM's checksum must hold without them.
+    """
     rom, stored = data[:size], data[GLOBAL_CHECKSUM]
     if len(data) <= size:
         return False

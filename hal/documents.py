@@ -1,4 +1,4 @@
-"""Reading the files that people write: settings, plans and profiles."""
+"""Reads and validates the files that people write: settings, plans and profiles."""
 
 import difflib
 import tomllib
@@ -28,6 +28,7 @@ def expand_home(path: Path) -> Path:
 
 
 def _from_the_files_folder(path: Path, info: ValidationInfo) -> Path:
+    """Make a path absolute, relative to the folder of the file that names it (the validation context)."""
     folder: Path = info.context or Path()
     return (folder / expand_home(path)).absolute()
 
@@ -36,6 +37,7 @@ UserPath = Annotated[Path, AfterValidator(_from_the_files_folder)]
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """Parse a TOML file, or raise BadInput that says what is wrong and how to fix it."""
     if not path.is_file():
         raise BadInput(f"There is no file at {path}. Check the path.")
     if path.stat().st_size > LARGEST_DOCUMENT_BYTES:
@@ -66,6 +68,7 @@ def validated(model: type[Model], data: object, source: str, context: object = N
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> str:
+    """Describe up to ten validation errors in one line, suggesting the right key for a misspelt one."""
     return "; ".join(_describe(fault["loc"], fault["type"], fault["msg"], model) for fault in error.errors()[:10])
 
 

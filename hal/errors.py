@@ -2,7 +2,7 @@
 
 
 class GbrigError(Exception):
-    """Its text names the cause and the next step, and is shown with no traceback."""
+    """The base of gbrig's errors. Its text names the cause and the next step, and is shown with no traceback."""
 
 
 class BadInput(GbrigError):
@@ -14,4 +14,4 @@ class DeviceError(GbrigError):
 
 
 class StillRunning(DeviceError):
-    """A game would not switch off, and its thread cannot be stopped."""
+    """Raised when a game does not shut down in time, and its thread cannot be stopped."""

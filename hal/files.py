@@ -1,4 +1,4 @@
-"""Writing a file so that a kill or a full disk leaves the old contents or the new, never a mixture."""
+"""Writes files so that a kill or a full disk leaves the old contents or the new, never a mixture."""
 
 import os
 import secrets
@@ -12,8 +12,8 @@ def write_atomically(
 ) -> None:
     """Replace a file's contents in one step. It keeps its mode, and a new file gets the one that the umask allows.
 
-    A `private` file is for its owner alone. `before_replacing` is the last look at the old file: if it raises, that
-    file stays.
+    A `private` file is readable only by its owner. `before_replacing` is called just before the old file is replaced:
+    if it raises, that file stays.
     """
     target = path.resolve()  # write through a link instead of replacing it
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -34,7 +34,7 @@ def write_atomically(
 
 
 def sync_folder(folder: Path) -> None:
-    """Until this, a power cut can undo a file's replacement."""
+    """Flush a folder's entries to disk, so that a power cut cannot undo a file's replacement."""
     with suppress(OSError):  # Windows and some network file systems cannot
         descriptor = os.open(folder, os.O_RDONLY)
         try:

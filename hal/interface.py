@@ -1,4 +1,4 @@
-"""What every backend offers."""
+"""The interfaces that every backend (emulator, bench or Raspberry Pi) implements."""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -10,50 +10,58 @@ FRAMES_PER_SECOND = 4194304 / 70224  # the Game Boy's clock over the cycles in a
 
 
 class Pad(Protocol):
+    """A controller whose buttons can be held and released."""
+
     @property
     def held(self) -> frozenset[Button]: ...
 
     def hold(self, buttons: Iterable[Button]) -> None:
-        """Hold exactly these from now on, or raise ForbiddenCombination. Safe from any thread."""
+        """Hold exactly these buttons from now on, or raise ForbiddenCombination. Safe from any thread."""
 
     def release_all(self) -> None:
-        """Never raises, and is safe from any thread, even after closing."""
+        """Release every button. It never raises, and is safe from any thread, even after closing."""
 
     def heartbeat(self) -> None:
-        """Show that the play loop is alive. In real time, a hold ends two seconds after the last of these."""
+        """Signal that the play loop is alive. In real time, buttons are released after two seconds without it."""
 
 
 class Capture(Protocol):
+    """A source of the console's pictures."""
+
     def latest(self) -> Frame | None:
-        """The newest picture, without waiting. Judge the signal by the age of its stamp."""
+        """Return the newest frame without waiting, or None before the first. An old stamp means a lost signal."""
 
 
 class Clock(Protocol):
+    """Time, counted in Game Boy frames."""
+
     @property
     def frame(self) -> int:
         """Game Boy frames since the HAL was opened."""
 
     @property
     def real_time(self) -> bool:
-        """True if the game runs on by itself; False if it moves only inside `wait_until`."""
+        """True if the game runs by itself. False in lock-step, where it advances only inside `wait_until`."""
 
     def wait_until(self, frame: int, *, picture: bool = True) -> None:
         """Return once the clock has reached `frame`. With `picture` False an emulator need not draw it."""
 
 
 class Memory(Protocol):
-    """An emulator's memory, to read only."""
+    """Read-only access to an emulator's memory."""
 
     def work_ram(self) -> bytes:
-        """The 8 KB from 0xC000, as they stood between two frames."""
+        """Return the 8 KB of work RAM from 0xC000, as it stood between two frames."""
 
     def read(self, address: int, count: int) -> bytes: ...
 
     def read_spans(self, spans: Iterable[slice]) -> bytes:
-        """Those addresses, joined, all from between the same two frames."""
+        """Return the bytes of several address ranges, joined, all read at the same frame."""
 
 
 class Hal(Protocol):
+    """A backend: one console's pad, capture and clock, and its memory if it is emulated."""
+
     @property
     def pad(self) -> Pad: ...
 
@@ -65,13 +73,13 @@ class Hal(Protocol):
 
     @property
     def memory(self) -> Memory | None:
-        """None on a real console."""
+        """The emulator's memory, or None on a real console."""
 
     def describe(self) -> dict[str, str | int | float | bool]:
-        """Facts for an operator. The bench keeps its geometry and lag to itself."""
+        """Return facts about the backend for status reports. The bench leaves out its simulated geometry and lag."""
 
     def flush(self) -> None:
-        """Bring the record and the battery file up to date, so that a kill from now on loses nothing."""
+        """Write the input record and the battery file now, so that a kill afterwards loses nothing."""
 
     def close(self) -> None:
         """Release every button, write the battery and stop all threads. Closing twice is harmless."""

@@ -1,4 +1,4 @@
-"""What has gone wrong beside play, for the log, the operator and the agent alike."""
+"""Collects warnings about things outside the game, such as a failed save, for the log, operator and agent."""
 
 import logging
 import threading
@@ -8,13 +8,13 @@ log = logging.getLogger(__name__)
 
 
 class Notices:
-    """Holds the newest sentence of each kind. Safe from any thread."""
+    """Holds the newest warning of each kind, and those that the agent has yet to see. Safe from any thread."""
 
     def __init__(self) -> None:
         self.on_notice: list[Callable[[str, str], None]] = []  # its kind and its text
         self._current: dict[str, str] = {}
         self._lasting: set[str] = set()
-        self._untold: dict[str, None] = {}
+        self._unseen: dict[str, None] = {}
         self._lock = threading.Lock()
 
     @property
@@ -22,18 +22,18 @@ class Notices:
         return self._current.copy()
 
     def tell(self, kind: str, text: str) -> None:
-        """Something has happened. The agent hears of it once."""
+        """Report a one-off event: log it, call the listeners, and show it to the agent once."""
         with self._lock:
-            self._current[kind], self._untold[text] = text, None
+            self._current[kind], self._unseen[text] = text, None
         self._announce(kind, text)
 
     def inform(self, text: str) -> None:
-        """For the agent alone, once."""
+        """Queue a message that only the agent sees, once."""
         with self._lock:
-            self._untold[text] = None
+            self._unseen[text] = None
 
     def begin(self, kind: str, text: str) -> None:
-        """Something is wrong until `end`. Every report says so, and the log says so once."""
+        """Report a lasting problem. It is logged once, and shown in every report until `end` is called."""
         with self._lock:
             if self._current.get(kind) == text:
                 return
@@ -42,6 +42,7 @@ class Notices:
         self._announce(kind, text)
 
     def end(self, kind: str) -> None:
+        """Withdraw the warning of this kind."""
         with self._lock:
             self._current.pop(kind, None)
             self._lasting.discard(kind)
@@ -51,11 +52,11 @@ class Notices:
             self.end(kind)
 
     def for_agent(self, *, keep: bool) -> list[str]:
-        """With `keep`, what has happened is still news afterwards."""
+        """Return the lasting problems and the unseen messages. Unless `keep` is set, the messages count as seen."""
         with self._lock:
-            told = [*(self._current[kind] for kind in sorted(self._lasting)), *self._untold]
+            told = [*(self._current[kind] for kind in sorted(self._lasting)), *self._unseen]
             if not keep:
-                self._untold.clear()
+                self._unseen.clear()
             return told
 
     def _announce(self, kind: str, text: str) -> None:

@@ -1,4 +1,4 @@
-"""What every pad does, whatever it drives: refuse harmful combinations, and let go when the play loop hangs."""
+"""The safety rules that all pads share: refuse harmful combinations, and release when the play loop hangs."""
 
 import logging
 import threading
@@ -15,9 +15,9 @@ log = logging.getLogger(__name__)
 
 
 class GuardedPad:
-    """A hold lasts as long as the heartbeat goes on, and `hold_limit_s` longer.
+    """A pad whose watchdog releases all buttons once there has been no heartbeat for `hold_limit_s`.
 
-    In lock-step there is no limit (None): a game that moves only when asked stands still during a hang.
+    In lock-step the limit is None, because the game stands still during a hang.
     """
 
     def __init__(self, hold_limit_s: float | None) -> None:
@@ -61,7 +61,7 @@ class GuardedPad:
             self._watchdog.join(JOIN_LIMIT_S)
 
     def _drive(self, buttons: frozenset[Button]) -> None:
-        """Put the buttons on the wires. An emulator has none, and reads `held` instead."""
+        """Set the output pins to these buttons. This default does nothing: an emulator reads `held` instead."""
 
     def _watch(self, limit_s: float) -> None:
         while not self._closed.wait(WATCH_INTERVAL_S):

@@ -19,19 +19,23 @@ CHANNEL_HEIGHT, CHANNEL_WIDTH = 4.6, 14
 
 
 class Circuit:
+    """Looks up parts and connections in a netlist."""
+
     def __init__(self, netlist: Netlist) -> None:
         self.netlist, self.net = netlist, netlist.net_by_pin()
         self.ohms = {ref: part.ohms for part in netlist.parts for ref in part.refs if part.kind == "resistor"}
 
     def resistor_at(self, pin: str) -> tuple[str, str]:
-        """The resistor on this pin's net, and the net at its far end."""
+        """Return the resistor on this pin's net, and the net at its other end."""
         ref, end = next(other.split(".") for other in self.netlist.nets[self.net[pin]] if other.startswith("R"))
         return ref, self.net[f"{ref}.{3 - int(end)}"]
 
     def on(self, net: str, prefix: str) -> str:
+        """Return the first pin on a net whose name starts with `prefix`, without the prefix."""
         return next(pin.removeprefix(prefix) for pin in self.netlist.nets[net] if pin.startswith(prefix))
 
     def value(self, ref: str) -> str:
+        """Return a resistor's label, such as "R1 10 kΩ"."""
         ohms = self.ohms[ref]
         return f"{ref} {ohms / 1000:g} kΩ" if ohms >= 1000 else f"{ref} {ohms} Ω"
 
@@ -41,6 +45,7 @@ def table(heading: list[str], rows: list[list[str]]) -> str:
 
 
 def page(circuit: Circuit) -> str:
+    """Return the README: the parts list and the wiring tables."""
     netlist, net = circuit.netlist, circuit.net
     parts = [
         [str(len(part.refs)), part.description, " to ".join(dict.fromkeys([part.refs[0], part.refs[-1]]))]
@@ -79,11 +84,13 @@ def page(circuit: Circuit) -> str:
 
 
 def pull_up_of(circuit: Circuit, plug_pin: str) -> tuple[str, str]:
+    """Return the label of a plug pin's pull-up resistor, and the supply that it goes to."""
     ref, supply = circuit.resistor_at(f"SNES.{plug_pin}")
     return circuit.value(ref), supply
 
 
 def channel_row(circuit: Circuit, ref: str) -> list[str]:
+    """Return the wiring table's row for one button's optocoupler."""
     series, source = circuit.resistor_at(f"{ref}.{adapter.ANODE}")
     pull_up, supply = circuit.resistor_at(f"{ref}.{adapter.COLLECTOR}")
     gpio = circuit.on(source, "PI.")
@@ -95,7 +102,7 @@ def channel_row(circuit: Circuit, ref: str) -> list[str]:
 
 
 def schematic(circuit: Circuit) -> bytes:
-    """Ends that bear the same name are joined."""
+    """Draw the circuit as SVG. Wire ends with the same label are connected."""
     drawing = schemdraw.Drawing(canvas="svg", show=False, fontsize=11, bgcolor="white", margin=0.6)
     for place, ref in enumerate(circuit.netlist.refs("optocoupler")):
         draw_channel(drawing, circuit, ref, (place // 4 * CHANNEL_WIDTH, -(place % 4) * CHANNEL_HEIGHT))
@@ -117,6 +124,7 @@ def schematic(circuit: Circuit) -> bytes:
 
 
 def draw_channel(drawing: schemdraw.Drawing, circuit: Circuit, ref: str, at: tuple[float, float]) -> None:
+    """Draw one button's optocoupler and its two resistors."""
     series, source = circuit.resistor_at(f"{ref}.{adapter.ANODE}")
     pull_up, supply = circuit.resistor_at(f"{ref}.{adapter.COLLECTOR}")
     cathode, emitter, button = (circuit.net[f"{ref}.{pin}"] for pin in (2, 3, 4))
@@ -138,6 +146,7 @@ Pins = list[tuple[str, str]]  # each pin's name in the netlist, and in the drawi
 def draw_box(
     drawing: schemdraw.Drawing, circuit: Circuit, ref: str, title: str, left: Pins, right: Pins, at: tuple[float, float]
 ) -> None:
+    """Draw a chip or plug as a box, with each pin labelled by its net."""
     sides = [(side, pin, name) for side, pins in (("left", left), ("right", right)) for pin, name in pins]
     pins = [
         elements.IcPin(name=name, pin=pin if pin.isdigit() else None, side=side, anchorname=f"p{pin}")
@@ -151,6 +160,7 @@ def draw_box(
 
 
 def products(netlist: Netlist) -> dict[str, bytes]:
+    """Return the contents of each generated file, by its name."""
     circuit = Circuit(netlist)
     return {"README.md": page(circuit).encode(), "schematic.svg": schematic(circuit)}
 

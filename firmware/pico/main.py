@@ -19,7 +19,10 @@ CYCLES_PER_COUNT = 2
 
 @rp2.asm_pio(out_init=rp2.PIO.OUT_HIGH, in_shiftdir=rp2.PIO.SHIFT_RIGHT, out_shiftdir=rp2.PIO.SHIFT_RIGHT)
 def answer_console():
-    """Behaves as two CD4021s: reload while the latch is high, and shift on the clock's rise. Low is pressed."""
+    """Send the buttons to the console as two CD4021 shift registers would. Low is pressed.
+
+    It reloads while the latch is high, and shifts on the clock's rise.
+    """
     label("load")
     mov(osr, pins)
     out(null, 1)
@@ -55,7 +58,7 @@ def answer_console():
 
 @rp2.asm_pio(set_init=rp2.PIO.OUT_LOW)
 def watch_heartbeat():
-    """Keeps ALIVE high until the heartbeat has stood still, at either level, for the count that it is given."""
+    """Keep the ALIVE pin high until the heartbeat pin has not changed for the count given through the FIFO."""
     pull(block)
 
     wrap_target()

@@ -10,7 +10,7 @@ BLANK: Picture = ("." * 8,) * 8
 
 
 def read_sheet(name: str) -> dict[str, Picture]:
-    """A sheet is paragraphs of pictures side by side, each under its name."""
+    """Read art/NAME.txt into pictures by name. Each paragraph has pictures side by side, under their names."""
     text = (Path(__file__).parent / "art" / f"{name}.txt").read_text(encoding="utf-8")
     pictures: dict[str, Picture] = {}
     for paragraph in re.sub(r"(?m)^;.*\n", "", text).strip().split("\n\n"):
@@ -24,7 +24,7 @@ def scaled(picture: Picture, across: int, down: int) -> Picture:
 
 
 def framed(picture: Picture, size: int, left: int, top: int) -> Picture:
-    """The picture on a blank square."""
+    """Return the picture placed on a blank square of side `size`."""
     rows = [""] * top + ["." * left + row for row in picture]
     return tuple(row.ljust(size, ".") for row in rows + [""] * (size - len(rows)))
 
@@ -34,7 +34,7 @@ def inverted(picture: Picture) -> Picture:
 
 
 def walking(picture: Picture) -> Picture:
-    """A sprite in mid-step: a pixel lower, with one foot off the ground."""
+    """Return a sprite's mid-step pose: a pixel lower, with one foot off the ground."""
     return ("." * 16, *picture[:14], picture[15][:8] + "." * 8)
 
 
@@ -43,7 +43,7 @@ def inked(pixels: tuple[str, ...]) -> bool:
 
 
 def logo(title: str, font: dict[str, Picture]) -> Picture:
-    """Big letters across 16 tiles, glowing from below like embers."""
+    """Draw the title in double-size letters, 16 tiles wide, lighter towards the bottom."""
     columns = [column for letter in title for column in [*filter(inked, zip(*font[letter], strict=True)), "." * 8]]
     rows = [row.center(128, ".") for row in scaled(tuple(map("".join, zip(*columns, strict=True))), 2, 2)[:-1]]
     embers = ("#" if y < 7 else "+#"[y % 2] if y < 12 else "+" for y in range(len(rows)))
@@ -51,7 +51,7 @@ def logo(title: str, font: dict[str, Picture]) -> Picture:
 
 
 def tiles(picture: Picture) -> list[Picture]:
-    """Its 8×8 tiles, in reading order."""
+    """Cut a picture into 8×8 tiles, in reading order."""
     return [
         tuple(row[left : left + 8] for row in picture[top : top + 8])
         for top in range(0, len(picture), 8)
@@ -60,7 +60,7 @@ def tiles(picture: Picture) -> list[Picture]:
 
 
 def two_bits(*pictures: Picture) -> bytes:
-    """Tiles as the console holds them: for each row, a byte of low bits and then a byte of high bits."""
+    """Encode pictures as Game Boy tiles: for each row, a byte of low bits and then a byte of high bits."""
     return bytes(
         sum((SHADES.index(pixel) >> plane & 1) << (7 - x) for x, pixel in enumerate(row))
         for picture in pictures

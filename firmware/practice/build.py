@@ -15,6 +15,7 @@ MBC3_WITH_BATTERY = "0x13"
 
 
 def build(out: Path, boot_logo: bool) -> None:
+    """Compile and link the cartridge, and write its ROM to `out`."""
     world = tomllib.loads((HERE / "world.toml").read_text(encoding="utf-8"))
     with tempfile.TemporaryDirectory() as folder:
 

@@ -40,7 +40,7 @@ WILD_SLOTS, SPECIES_INDEXES, TYPE_NUMBERS = 10, 190, 27
 
 
 class Assembly:
-    """Assembler source. In data, a number is a byte and a string is the address of that label."""
+    """Builds assembler source. In its data, a number is a byte and a string is the address of that label."""
 
     def __init__(self) -> None:
         self.lines = [".area _CODE"]
@@ -52,6 +52,7 @@ class Assembly:
 
 
 def encode(name: str) -> list[int]:
+    """Encode a name in the game's character set, with its terminator."""
     return [*(CODES[character] for character in name), END_OF_TEXT]
 
 
@@ -72,19 +73,22 @@ class Tileset:
         return [number(self.tiles, tile) for tile in corners]
 
     def foot(self, square: str) -> int:
-        """The lower left tile, which says what kind of ground a square is."""
+        """Return the number of a map square's lower left tile, which decides what kind of ground it is."""
         return self.squares[square][2]
 
     def feet(self, kind: str) -> list[int]:
+        """Return the lower left tiles of all the squares listed under `kind`, such as "walkable"."""
         return sorted({self.foot(square) for square in self.table[kind]})
 
     def block(self, upper: str, lower: str) -> int:
+        """Return the number of the block of 2×2 squares whose rows have these layout letters."""
         squares = [[self.squares[self.table["squares"][letter]] for letter in pair] for pair in (upper, lower)]
         tiles = (squares[y // 2][x // 2][y % 2 * 2 + x % 2] for y in range(4) for x in range(4))
         return number(self.blocks, tuple(tiles))
 
 
 def number(known: list[Any], thing: object) -> int:
+    """Return the index of `thing` in `known`, appending it if it is new."""
     if thing not in known:
         known.append(thing)
     return known.index(thing)
@@ -120,7 +124,10 @@ def add_maps(out: Assembly, maps: list[Table], tilesets: dict[str, Tileset]) -> 
 
 
 def connection(side: str, map_id: int, other: Table) -> list[int | str]:
-    """Connected maps are equally wide and line up. The zeros are Red's addresses for drawing, which go unused."""
+    """Return a map header's record for the neighbouring map on `side`.
+
+    Connected maps are equally wide and line up. The zeros are Red's addresses for drawing, which go unused.
+    """
     rows = other["layout"].split()
     width = len(rows[0]) // 2
     arrival_y = len(rows) - 1 if side == "north" else 0
@@ -128,6 +135,7 @@ def connection(side: str, map_id: int, other: Table) -> list[int | str]:
 
 
 def objects(table: Table, ids: dict[str, int]) -> list[int]:
+    """Return a map's warps, signs and people as bytes."""
     warps, signs, people = (table.get(kind, []) for kind in ("warps", "signs", "people"))
     data = [len(warps)]
     for warp in warps:
@@ -180,6 +188,7 @@ def add_creatures(out: Assembly, world: Table) -> None:
 
 
 def add_rules(out: Assembly, world: Table) -> None:
+    """Add the tables of moves, types and items."""
     types, no_effect, never_misses = world["types"], 0, 255
     rows = [
         (move_id, no_effect, move["power"], types[move["type"]], never_misses, move["pp"])
@@ -219,6 +228,7 @@ def add_sprites(out: Assembly) -> None:
 
 
 def assemble(world: Table) -> str:
+    """Return the assembler source of all the game's data."""
     out = Assembly()
     tilesets = {table["name"]: Tileset(table) for table in world["tilesets"]}
     species = list(world["creatures"])

@@ -1,4 +1,4 @@
-"""The adapter's circuit at the level of logic, worked out from its netlist, and a console's port that reads it."""
+"""Simulates the controller adapter's logic from its netlist, and a console's port that reads it."""
 
 from collections.abc import Set
 
@@ -18,7 +18,10 @@ class WiringError(Exception):
 
 
 class Adapter:
-    """A port with `diodes`, as some PAL consoles have, can take clock and latch low but not high."""
+    """A logic simulation of the adapter that turns the Pi's GPIO levels into a SNES pad's serial report.
+
+    With `diodes`, as on some PAL consoles, the port can pull clock and latch low but cannot drive them high.
+    """
 
     def __init__(self, netlist: Netlist, *, diodes: bool = False) -> None:
         self._diodes = diodes
@@ -29,7 +32,10 @@ class Adapter:
         self._reports: dict[frozenset[int], frozenset[Button]] = {}
 
     def buttons(self, high_gpios: frozenset[int]) -> frozenset[Button]:
-        """What the console finds held. A latch reloads every bit, so the same pins always give the same answer."""
+        """Return the buttons that the console reads when these GPIO pins are high.
+
+        The result is cached: a latch reloads every bit, so the same pins always give the same answer.
+        """
         if high_gpios not in self._reports:
             self._reports[high_gpios] = decode_report(self.poll(high_gpios, REPORT_BITS + 1))
         return self._reports[high_gpios]
@@ -46,6 +52,7 @@ class Adapter:
         return bits
 
     def _step(self, before: dict[str, bool], after: dict[str, bool]) -> None:
+        """Load or shift each shift register, given the nets' levels before and after a change."""
         for ref, bits in self._bits.items():
             if not self._read(after, ref, VDD) or self._read(after, ref, VSS):
                 raise WiringError(f"{ref} has no power")
@@ -55,7 +62,7 @@ class Adapter:
                 bits[:] = [*bits[1:], self._read(before, ref, SERIAL_IN)]
 
     def _levels(self, high_gpios: Set[int], *, latch: bool, clock: bool) -> dict[str, bool]:
-        """The level of each net that is driven or pulled. The Pi and the console share no ground."""
+        """Return the logic level of each driven or pulled net on the console's side of the optocouplers."""
         gpios = {pin: int(pin.removeprefix("PI.GPIO")) in high_gpios for pin in self._net if pin.startswith("PI.GPIO")}
         pi_side = self._pulled(self._driven({"PI.GND": False, **gpios}))
         outputs = {f"{ref}.{OUT}": bits[0] for ref, bits in self._bits.items()}
@@ -79,6 +86,7 @@ class Adapter:
         return levels
 
     def _pulled(self, driven: dict[str, bool]) -> dict[str, bool]:
+        """Return the driven levels, plus those of the nets that a resistor ties to a driven one."""
         ends = [*self._resistors, *(pair[::-1] for pair in self._resistors)]
         return {far: driven[near] for near, far in ends if near in driven} | driven
 
@@ -94,6 +102,7 @@ class Adapter:
 
 
 def decode_report(bits: list[bool]) -> frozenset[Button]:
+    """Return the buttons in a SNES pad's serial report (low is pressed). Raise WiringError if it is invalid."""
     low = {place for place, bit in enumerate(bits[:REPORT_BITS]) if not bit}
     held = frozenset(button for place, button in enumerate(REPORT) if button and place in low)
     if len(held) < len(low) or any(bits[REPORT_BITS:]):

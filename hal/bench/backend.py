@@ -1,4 +1,4 @@
-"""The Pi's drivers, unchanged, between mock pins and a modelled capture device, with an emulator as the console."""
+"""Runs the Pi's real drivers on mock pins and a simulated capture device, with an emulator as the console."""
 
 import contextlib
 import threading
@@ -27,6 +27,8 @@ NO_FAULTS = Faults()
 
 
 class SteppedClock:
+    """A lock-step clock: it advances only in `wait_until`, which calls `run_until` with the target frame."""
+
     real_time = False
 
     def __init__(self, run_until: Callable[[int], None] = lambda frame: None) -> None:
@@ -40,7 +42,10 @@ class SteppedClock:
 
 
 class BenchHal:
-    """`speed` 0 is lock-step. `inject` and `at_console` are for tests: the product knows only the Hal interface."""
+    """The bench backend: the Pi's drivers, wired to an emulator through simulated hardware.
+
+    `speed` 0 is lock-step. `inject` and `at_console` are for tests: the product uses only the Hal interface.
+    """
 
     def __init__(
         self,
@@ -99,11 +104,11 @@ class BenchHal:
 
     @property
     def at_console(self) -> frozenset[Button]:
-        """What the controller port reads."""
+        """The buttons that the console's controller port reads now, after any wiring faults."""
         return self._machine.held
 
     def inject(self, outage: Outage, frames: int = 0, *, after: int = 0) -> None:
-        """Let it begin `after` that many frames from now, and last for `frames`."""
+        """Schedule an outage that begins `after` frames from now and lasts for `frames`."""
         start = self.clock.frame + after
         self._outages.append((range(start, start + frames), outage))
         if outage in (Outage.RESET, Outage.POWER_OFF):

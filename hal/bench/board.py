@@ -11,7 +11,7 @@ PI_4_REVISION = "c03114"
 
 
 def wired_pins(on_change: Callable[[frozenset[Button]], None]) -> Any:
-    """A pin factory. `on_change` is told what the controller port would read, whenever a pin changes that."""
+    """Return a mock pin factory that calls `on_change` whenever the buttons that the console would read change."""
     from gpiozero.pins.mock import MockFactory, MockPin  # slow, and the settings import this package
 
     adapter = Adapter(shipped_netlist())

@@ -1,4 +1,4 @@
-"""A capture device with one mode, standing in for cv2.VideoCapture, with its nodes in a folder that stands for /dev."""
+"""Simulates a USB capture device: a stand-in for cv2.VideoCapture, with nodes in a temporary /dev."""
 
 import tempfile
 from collections.abc import Callable
@@ -15,6 +15,8 @@ READ_TIMEOUT_FRAMES = 60
 
 
 class Dongle:
+    """A simulated USB capture device with one mode. Once unplugged, it comes back under another number."""
+
     def __init__(self, mode: Mode, clock: Clock, next_frame: Callable[[], Pixels | None]) -> None:
         self.mode, self.clock, self.next_frame = mode, clock, next_frame
         self.node: Path | None = None
@@ -25,7 +27,7 @@ class Dongle:
         self.plug_in()
 
     def settings(self) -> CaptureSettings:
-        """The capture settings of a user who named the device by its number."""
+        """Return capture settings that name this device by its number, as a user might."""
         mode = self.mode
         return CaptureSettings.model_validate(
             {"device": self.node, "format": mode.format, "width": mode.width, "height": mode.height, "fps": mode.fps}
@@ -52,7 +54,7 @@ class Dongle:
 
 
 class Stream:
-    """One opening of the dongle. It is dead for good once the dongle has been pulled."""
+    """An open handle on the dongle, like a cv2.VideoCapture. It fails for good once the dongle is unplugged."""
 
     def __init__(self, dongle: Dongle, node: Path | None) -> None:
         self._dongle, self._node = dongle, node
@@ -75,7 +77,7 @@ class Stream:
         }[prop]
 
     def read(self) -> tuple[bool, Pixels | None]:
-        """In real time it blocks until a frame comes."""
+        """Return (True, the next frame) or (False, None). In real time it waits up to a second for a frame."""
         clock = self._dongle.clock
         give_up = clock.frame + READ_TIMEOUT_FRAMES
         while self._node and self._node == self._dongle.node:

@@ -1,4 +1,4 @@
-"""What can go wrong with a rig."""
+"""The hardware faults that the bench can simulate."""
 
 from enum import StrEnum
 from typing import Literal
@@ -35,7 +35,7 @@ class Faults(BaseModel):
     """Pairs of buttons whose wires touch, so that either presses both."""
 
     def miswire(self, held: frozenset[Button]) -> frozenset[Button]:
-        """What the console gets when these are sent."""
+        """Return the buttons that reach the console through the faulty wiring when `held` are sent."""
         other = {**dict(self.swapped), **{second: first for first, second in self.swapped}}
         arriving = {other.get(button, button) for button in held - self.dead}
         return self.stuck.union(arriving, *(pair for pair in self.bridged if arriving.intersection(pair)))

@@ -1,4 +1,4 @@
-"""The console at the far end of the wires: it runs by its own crystal, and its recent pictures are kept."""
+"""The bench's console: an emulator that runs at its own speed and keeps its recent pictures."""
 
 import threading
 from collections import deque
@@ -10,7 +10,7 @@ from hal.sim.console import Console
 
 
 class Machine:
-    """Times are frames of the HAL's clock."""
+    """Runs the emulator with timed presses and restarts. All times are frames of the HAL's clock."""
 
     def __init__(self, console: Console, faults: Faults, kept_frames: int) -> None:
         self.time = 0
@@ -23,7 +23,7 @@ class Machine:
         self._lock = threading.Lock()
 
     def press(self, time: int, buttons: frozenset[Button]) -> None:
-        """Stamped, so that a press keeps its length even when the emulator's thread runs late."""
+        """Queue a change of buttons for `time`, so that a press keeps its length even if the emulator runs late."""
         self.held = self._faults.miswire(buttons)
         self._changes.append((time, self.held))
 
@@ -36,7 +36,7 @@ class Machine:
             return self._pictures[max(-len(self._pictures), min(0, time - self.time) - 1)]
 
     def run_until(self, end: int) -> None:
-        """Draws only the last frames, which are those that the capture device may still deliver."""
+        """Run the console up to `end`, drawing only the last frames, which the capture device may still deliver."""
         with self._lock:
             while self.time < end:
                 self._apply_what_is_due()

@@ -1,4 +1,4 @@
-"""The shift-register adapter as data."""
+"""Loads the netlist (parts and connections) of the shift-register controller adapter."""
 
 import tomllib
 from importlib.resources import files
@@ -8,6 +8,8 @@ from pydantic import BaseModel
 
 
 class Component(BaseModel):
+    """A line of the parts list: identical parts, and their reference names."""
+
     kind: Literal["pi", "plug", "register", "optocoupler", "resistor", "capacitor"]
     refs: list[str]
     description: str
@@ -15,6 +17,8 @@ class Component(BaseModel):
 
 
 class Netlist(BaseModel):
+    """A circuit's parts, and for each net the pins that it joins, written as REF.PIN."""
+
     parts: list[Component]
     nets: dict[str, list[str]]
 

@@ -1,4 +1,4 @@
-"""A short raw capture with its presses, as a zip file: made on a real rig, and played back through the same drivers."""
+"""Records a real rig's raw frames and presses to a zip file, and plays them back through the Pi's drivers."""
 
 import bisect
 import io
@@ -32,6 +32,8 @@ LONGEST_RECORDING_FRAMES = 36_000
 
 
 class Index(BaseModel):
+    """A recording's index.json: the capture mode, and the times of its frames and presses."""
+
     model_config = ConfigDict(extra="forbid")
 
     version: int = Field(default=VERSION, ge=1, le=VERSION)
@@ -46,7 +48,7 @@ class Index(BaseModel):
 
 
 class Recorder:
-    """Past its size limit it keeps no more frames."""
+    """Collects frames and presses for a recording, until it reaches its limit of size or length."""
 
     def __init__(self, mode: Mode) -> None:
         kind: Literal["mjpeg", "yuyv", "bgr"] = "mjpeg" if mode.encoding == "compressed" else mode.encoding
@@ -58,6 +60,7 @@ class Recorder:
         self.full = False
 
     def see(self, frame: Frame, now: int) -> None:
+        """Add a frame, storing its bytes only if they are not the last frame's."""
         self.full = self._bytes.tell() > LARGEST_RECORDING_BYTES or now > LONGEST_RECORDING_FRAMES
         if self.full:
             return
@@ -80,7 +83,7 @@ class Recorder:
 
 
 class Playback:
-    """`hal` is the Pi's drivers in lock-step, on a capture device that sends the recorded frames at their times."""
+    """Plays a recording: `hal` runs the Pi's drivers in lock-step on a device that sends the recorded frames."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

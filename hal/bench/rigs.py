@@ -1,4 +1,4 @@
-"""What kinds of rig make of the Game Boy's picture: models of their documented geometry, not recordings."""
+"""Simulates how several kinds of rig scale and encode the picture, from their documented geometry."""
 
 from dataclasses import dataclass
 from typing import Literal, cast
@@ -19,6 +19,8 @@ NOISE_OFFSETS = 1 << 16
 
 @dataclass(frozen=True, slots=True)
 class RigModel:
+    """How one kind of rig places, scales, tints and encodes the Game Boy's picture."""
+
     format: Literal["mjpeg", "yuyv", "bgr"]
     size: tuple[int, int]
     corner: tuple[int, int] = (0, 0)
@@ -95,7 +97,7 @@ class RigScaler:
         return self._encode(cast("Pixels", cv2.add(self._canvas, noise, dtype=cv2.CV_8U)))
 
     def test_card(self, colours: tuple[Colour, ...]) -> Pixels:
-        """What a dongle sends when it has no signal: upright bars of these colours, over its whole frame."""
+        """Return an encoded frame of vertical bars in these colours, as a dongle sends when it has no signal."""
         bars = cv2.resize(np.array([colours], np.uint8), self.rig.size, interpolation=cv2.INTER_NEAREST)
         return self._encode(cast("Pixels", bars))
 
@@ -104,7 +106,7 @@ class RigScaler:
         return np.asarray(np.round(low + (high - low) * (values / 255) ** self.rig.gamma), np.uint8)
 
     def _encode(self, canvas: Pixels) -> Pixels:
-        """Raw buffers are one row of bytes, as cv2.VideoCapture gives them."""
+        """Encode a picture in the rig's format. JPEG and YUYV are one row of bytes, as cv2.VideoCapture gives them."""
         if self.rig.format == "bgr":
             return canvas.copy()
         if self.rig.format == "yuyv":

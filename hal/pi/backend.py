@@ -14,7 +14,7 @@ from hal.pi.video import VideoDevice, open_v4l2
 
 
 class PiHal:
-    """The keyword arguments supply the pins and the video device, which are all that the bench replaces."""
+    """The backend for a real console on a Raspberry Pi. The bench passes in its own pins, device and clock."""
 
     memory: Memory | None = None
 
@@ -49,7 +49,7 @@ class PiHal:
         }
 
     def flush(self) -> None:
-        """A real cartridge keeps its own save."""
+        """Do nothing: a real cartridge keeps its own save."""
 
     def close(self) -> None:
         self._parts.close()

@@ -24,7 +24,10 @@ log = logging.getLogger(__name__)
 
 
 class V4l2Capture:
-    """In real time a thread drains the device, whose queue would hand out old frames. In lock-step `latest` does."""
+    """Reads a V4L2 device and keeps its newest whole frame.
+
+    In real time a thread reads constantly, or the device's queue would hold old frames. In lock-step `latest` reads.
+    """
 
     def __init__(self, settings: CaptureSettings, clock: Clock, open_device: Callable[[Path], VideoDevice]) -> None:
         self.path = find_device(settings.device)
@@ -98,7 +101,10 @@ class V4l2Capture:
         return True
 
     def _unpack(self, buffer: Pixels) -> Pixels | None:
-        """None if it is damaged. An unchanged picture keeps its array, so that a reader can skip it."""
+        """Return a buffer's frame data, or None if it is damaged.
+
+        An unchanged picture is returned as the same array, so that a reader can skip it.
+        """
         known = self._buffer
         if self._latest and known is not None and (buffer is known or np.array_equal(buffer, known)):
             return self._latest.data

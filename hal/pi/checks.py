@@ -1,4 +1,4 @@
-"""What `gbrig doctor` checks of the Pi and its capture device."""
+"""The checks that `gbrig doctor` makes of the Pi and its capture device."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,7 +21,7 @@ SLOW_SHARE = 0.8
 
 
 def check_host(pins: PinSettings, capture: CaptureSettings) -> Iterator[Finding]:
-    """The pins and the capture device are tried apart, so that one run names what is wrong with both."""
+    """Check the pins, the kernel's GPIO setting and the capture device, each even if another fails."""
     try:
         with real_pins(pins.chip) as factory:
             GpioPad(pins, factory, None).close()
@@ -42,6 +42,7 @@ def check_host(pins: PinSettings, capture: CaptureSettings) -> Iterator[Finding]
 
 
 def check_capture(capture: V4l2Capture, clock: Clock) -> Iterator[Finding]:
+    """Check that the capture device gives the mode that was asked for, at a playable frame rate."""
     modes = "`v4l2-ctl --list-formats-ext` lists its modes; put one in [capture]."
     if capture.mode == capture.wanted:
         yield Finding("ok", "capture format", str(capture.mode))

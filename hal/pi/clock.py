@@ -6,6 +6,8 @@ from hal.interface import FRAMES_PER_SECOND
 
 
 class WallClock:
+    """A real-time clock that counts Game Boy frames, at `speed` times the normal rate."""
+
     real_time = True
 
     def __init__(self, speed: float = 1) -> None:

@@ -1,4 +1,4 @@
-"""Eight button lines and a heartbeat, through gpiozero."""
+"""Drives eight button pins and a heartbeat pin, through gpiozero."""
 
 import contextlib
 import logging
@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 
 
 class GpioPad(GuardedPad):
+    """A pad that sets a GPIO pin high for each held button, and toggles another at each heartbeat."""
+
     def __init__(self, pins: PinSettings, factory: Factory, hold_limit_s: float | None) -> None:
         with contextlib.ExitStack() as claims:
             lines = {name: claims.enter_context(_claim(name, pin, factory)) for name, pin in pins}
@@ -62,14 +64,14 @@ class GpioPad(GuardedPad):
 
 
 def release_pins(pins: PinSettings) -> None:
-    """Take every pin low, whatever a killed process left it at."""
+    """Set every pin low, to release any button that a killed process left held."""
     with real_pins(pins.chip) as factory:
         GpioPad(pins, factory, None).close()
 
 
 @contextlib.contextmanager
 def real_pins(chip: int | None = None) -> Iterator[Factory]:
-    """The header's pins, or that chip's, through lgpio, for this process alone."""
+    """Open and lock a GPIO chip (by default the Pi's header), and yield its gpiozero pin factory."""
     if not any(DEVICES.glob("gpiochip*")):
         raise DeviceError(f"There is no GPIO chip in {DEVICES}. {NOT_A_PI}")
     factory = _lgpio_factory(chip)
@@ -82,7 +84,10 @@ def real_pins(chip: int | None = None) -> Iterator[Factory]:
 
 @contextlib.contextmanager
 def lock_pins(chip: Path) -> Iterator[None]:
-    """The lock is on the chip's own node, so it holds between users and ends with the process, however that ends."""
+    """Lock a GPIO chip for this process, or raise DeviceError if another gbrig has it.
+
+    The lock is on the device node, so it holds between users and ends with the process, however that ends.
+    """
     if sys.platform == "win32":
         raise DeviceError(NOT_A_PI)
     import fcntl  # not on Windows, where the bench uses the rest of this module
@@ -126,7 +131,10 @@ def _chip_labels(lgpio: Any) -> dict[int, str | None]:
 
 
 def choose_chip(labels: Mapping[int, str | None], named: int | None) -> int:
-    """The header's chip goes by its label, since kernels number it 0, 4 or 15. A chip that will not open has None."""
+    """Return the number of the GPIO chip to use: the `named` one, or else the one labelled as a Pi's header.
+
+    Kernels number that chip 0, 4 or 15. In `labels`, a chip that cannot be opened has None.
+    """
     listed = ", ".join(f"gpiochip{number} ({label or 'not opened'})" for number, label in labels.items())
     if named is not None and named not in labels:
         raise DeviceError(f"There is no gpiochip{named}. Remove pins.chip, or set it to one of: {listed}.")
@@ -141,7 +149,10 @@ def choose_chip(labels: Mapping[int, str | None], named: int | None) -> int:
 
 @contextlib.contextmanager
 def _in_a_scratch_folder() -> Iterator[None]:
-    """Importing lgpio makes a pipe in the working directory. Its own remedy, LG_WD, would change ours for good."""
+    """Change to a temporary directory for a moment, because importing lgpio makes a pipe in the current one.
+
+    lgpio's own remedy, LG_WD, would change the working directory for good.
+    """
     before = Path.cwd()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
@@ -165,6 +176,7 @@ def _claim(name: str, pin: int, factory: Factory) -> Any:
 
 @contextlib.contextmanager
 def _named_failure(line: str) -> Iterator[None]:
+    """Turn any error into a DeviceError that names the pin."""
     try:
         yield
     except Exception as error:

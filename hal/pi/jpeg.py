@@ -1,4 +1,4 @@
-"""Tells a whole MJPEG frame from one that lost a USB packet.
+"""Detects MJPEG frames that have lost a USB packet.
 
 Since Linux 6.14, uvcvideo delivers such a frame with an error flag. OpenCV hides the flag, and decodes a wrong picture.
 """
@@ -26,18 +26,18 @@ class JpegCheck:
 
     def whole(self, jpeg: Pixels) -> Pixels | None:
         """Return the frame in a form that decodes with no warning about its header, or None if it is damaged."""
-        complaint = _complaint(jpeg)
+        warning = _decoder_warning(jpeg)
         # libjpeg reports only its first warning, so a harmless one about the header would hide a loss.
-        if complaint and not PADDING.search(complaint) and (plain := _with_plain_header(jpeg)) is not None:
-            jpeg, complaint = plain, _complaint(plain)
-        padded = bool(PADDING.search(complaint))
+        if warning and not PADDING.search(warning) and (plain := _with_plain_header(jpeg)) is not None:
+            jpeg, warning = plain, _decoder_warning(plain)
+        padded = bool(PADDING.search(warning))
         if self._padded_in_a_row < PADDED_FRAMES_TO_TRUST:
             self._padded_in_a_row = self._padded_in_a_row + 1 if padded else 0
-        return jpeg if not complaint or (padded and self._padded_in_a_row >= PADDED_FRAMES_TO_TRUST) else None
+        return jpeg if not warning or (padded and self._padded_in_a_row >= PADDED_FRAMES_TO_TRUST) else None
 
 
-def _complaint(jpeg: Pixels) -> str:
-    """Return the decoder's complaint, if any. Decoding small and grey reads the whole frame at a tenth of the cost."""
+def _decoder_warning(jpeg: Pixels) -> str:
+    """Return the decoder's warning, if any. Decoding small and grey reads the whole frame at a tenth of the cost."""
     try:
         simplejpeg.decode_jpeg(jpeg.data, "GRAY", min_height=1, min_width=1, strict=True)
     except ValueError as error:

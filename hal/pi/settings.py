@@ -24,12 +24,12 @@ def _number(pin: object) -> object:
 
 
 def _format_name(name: object) -> object:
-    """Also takes the names that v4l2-ctl prints."""
+    """Normalise a format's name, accepting the spellings that v4l2-ctl prints."""
     return name.lower().replace("mjpg", "mjpeg").replace("yuy2", "yuyv") if isinstance(name, str) else name
 
 
 def _chip_number(chip: object) -> object:
-    """Also takes the names that gpiodetect prints."""
+    """Reduce a name such as /dev/gpiochip4 to its number."""
     return chip.strip().removeprefix("/dev/").removeprefix("gpiochip") if isinstance(chip, str) else chip
 
 
@@ -37,7 +37,7 @@ Pin = Annotated[int, BeforeValidator(_number), AfterValidator(_safe)]
 
 
 class PinSettings(BaseModel):
-    """BCM numbers. Each pin is high while its button is held."""
+    """The GPIO pin of each button, by BCM number. A pin is high while its button is held."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
@@ -63,7 +63,7 @@ class PinSettings(BaseModel):
     """The N of `/dev/gpiochipN`. The default is the chip that is labelled as a Pi's header."""
 
     def __iter__(self) -> Generator[tuple[str, int], None, None]:
-        """Each line's name and pin."""
+        """Yield the name and pin number of each button and of the heartbeat."""
         return (line for line in super().__iter__() if line[0] != "chip")
 
     @model_validator(mode="after")
@@ -76,6 +76,8 @@ class PinSettings(BaseModel):
 
 
 class CaptureSettings(BaseModel):
+    """Which capture device to open, and the mode to ask it for."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
     device: Path | None = None

@@ -10,7 +10,7 @@ FEED_EVERY_S = 1
 
 
 class ServiceWatchdog:
-    """Does nothing outside a unit that has a watchdog."""
+    """Tells systemd that the service is alive. It does nothing outside a unit that has a watchdog."""
 
     def __init__(self) -> None:
         address = os.environ.get("NOTIFY_SOCKET", "") if "WATCHDOG_USEC" in os.environ else ""

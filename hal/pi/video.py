@@ -1,4 +1,4 @@
-"""Finding a V4L2 device, agreeing a mode with it, and making sense of its buffers."""
+"""Finds a V4L2 device, negotiates a mode with it, and unpacks its buffers."""
 
 import os
 import subprocess
@@ -20,7 +20,7 @@ JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 
 
 class VideoDevice(Protocol):
-    """What is used of cv2.VideoCapture."""
+    """The methods of cv2.VideoCapture that gbrig uses."""
 
     def isOpened(self) -> bool: ...
     def set(self, prop: int, value: float, /) -> bool: ...
@@ -31,6 +31,8 @@ class VideoDevice(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Mode:
+    """A capture device's pixel format, size and frame rate."""
+
     format: str  # a key of FOURCC, or another format's own four letters
     width: int
     height: int
@@ -48,7 +50,7 @@ class Mode:
         return "compressed" if self.format == "mjpeg" else "yuyv" if self.format in ("yuyv", "uyvy") else "bgr"
 
     def unpack(self, buffer: Pixels) -> Pixels | None:
-        """A frame's data, or None if its transfer was cut short. OpenCV's versions differ in a raw buffer's shape."""
+        """Return a raw buffer as frame data, or None if it was cut short. Its shape varies with OpenCV's version."""
         if self.encoding == "compressed":
             jpeg = buffer.tobytes()
             return buffer.ravel() if jpeg.startswith(JPEG_START) and JPEG_END in jpeg else None
@@ -68,7 +70,10 @@ def open_v4l2(path: Path) -> VideoDevice:
 
 
 def find_device(named: Path | None, devices: Path = Path("/dev")) -> Path:
-    """The device under a name that survives replugging, where it has one: /dev/video0 may come back as video2."""
+    """Return the path of the `named` capture device, or of the only USB one.
+
+    It prefers a by-id name, which survives replugging: /dev/video0 may come back as video2.
+    """
     stable = sorted(((named.parent if named else devices) / STABLE_NAMES).glob("*-video-index0"))
     if named:
         if not named.exists():
@@ -82,6 +87,7 @@ def find_device(named: Path | None, devices: Path = Path("/dev")) -> Path:
 
 
 def prepare(command: tuple[str, ...]) -> None:
+    """Run the user's capture.prepare command, and raise DeviceError if it fails."""
     try:
         subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PREPARE_LIMIT_S, check=True)
     except subprocess.CalledProcessError as error:

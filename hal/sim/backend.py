@@ -16,7 +16,10 @@ LONGEST_CATCH_UP_S = 0.1  # after a longer stall the game goes on from where it 
 
 
 class SimHal:
-    """It is its own clock and capture. `speed` 0 is lock-step, 1 is real time, and 2 is twice as fast."""
+    """The emulator backend, which is also its own clock and capture.
+
+    `speed` 0 is lock-step, 1 is real time, and 2 is twice as fast.
+    """
 
     def __init__(
         self,

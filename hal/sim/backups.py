@@ -1,4 +1,4 @@
-"""Earlier contents of one battery file, as plain copies named NUMBER-TIME-KIND.sav."""
+"""Keeps backups of one battery file, as plain copies named NUMBER-TIME-KIND.sav."""
 
 import re
 import time
@@ -22,6 +22,8 @@ NAME = re.compile(r"([0-9]+)-([0-9]{8}T[0-9]{6})-(first|start|found|last|saved)\
 
 
 class Copy(NamedTuple):
+    """One backup file, with the parts of its name."""
+
     number: int
     kind: str
     path: Path
@@ -29,13 +31,16 @@ class Copy(NamedTuple):
 
 
 class Backups:
-    """`trainer_of` tells whose game a battery holds."""
+    """A folder of backups of one battery file, in which older copies are thinned out.
 
-    def __init__(self, folder: Path, trainer_of: Callable[[bytes], object] = lambda battery: None) -> None:
-        self.folder, self._trainer_of = folder, trainer_of
+    `owner_of` identifies the playthrough in a save. When that changes, the last save of the old one is kept for good.
+    """
+
+    def __init__(self, folder: Path, owner_of: Callable[[bytes], object] = lambda battery: None) -> None:
+        self.folder, self._owner_of = folder, owner_of
 
     def keep_start(self, battery: bytes | None) -> None:
-        """Keep for good what a run of the server begins with."""
+        """Back up, for good, the save with which the server starts."""
         if self.keep_found(battery):
             self._rename_newest({"saved": "last", "found": "start"})
 
@@ -55,15 +60,16 @@ class Backups:
         return kept
 
     def last_saved(self) -> bytes | None:
-        """The last backup of the game's own save, unless another file has been found since."""
+        """Return the newest backup's bytes if the game itself saved it, or None if it came from outside."""
         return next((copy.path.read_bytes() for copy in self._copies()[-1:] if copy.kind in ("saved", "last")), None)
 
     def keep_saved(self, battery: bytes) -> Path:
+        """Back up a save that the game has just made, unless it is the latest backup already. Returns the copy."""
         if copies := self._copies():
             newest = copies[-1].path.read_bytes()
             if newest == battery:
                 return copies[-1].path
-            if self._trainer_of(newest) != self._trainer_of(battery):
+            if self._owner_of(newest) != self._owner_of(battery):
                 self.keep_last_save()
         return self._add(battery, "saved")
 
@@ -72,7 +78,7 @@ class Backups:
         self._rename_newest({"saved": "last"})
 
     def _copies(self) -> list[Copy]:
-        """Oldest first. Any other file in the folder is left alone."""
+        """Return the backups, oldest first, ignoring any other file in the folder."""
         return sorted(copy for path in self.folder.glob("*.sav") if (copy := _parse(path)))
 
     def _rename_newest(self, kinds: dict[str, str]) -> None:
@@ -101,7 +107,10 @@ def _parse(path: Path) -> Copy | None:
 
 
 def _surplus(copies: list[Copy]) -> list[Copy]:
-    """The copies that can go. Each period keeps the one that stood longest, so a burst pushes out only itself."""
+    """Return the backups to delete. In each period the one that was current longest stays.
+
+    A burst of saves therefore cannot push out an older one.
+    """
     stood_s = {copy: following.made_s - copy.made_s for copy, following in pairwise(copies)}
     periods: dict[tuple[int, float], list[Copy]] = {}
     for kind, recent in RECENT_KEPT.items():

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from hal.sim.battery_file import BatteryFile, why
 
@@ -12,19 +11,16 @@ QUIET_FRAMES = 20  # a game that has written nothing for this long has finished 
 
 
 class BatteryKeeper:
+    """Polls the cartridge's RAM, and writes the battery file each time the game finishes saving."""
+
     def __init__(
-        self,
-        path: Path,
-        read_ram: Callable[[], bytes],
-        file_for: Callable[[bytes], bytes],
-        scratch_bytes: int,
-        file: BatteryFile | None = None,
+        self, file: BatteryFile, read_ram: Callable[[], bytes], file_for: Callable[[bytes], bytes], scratch_bytes: int
     ) -> None:
-        """`file_for` gives the file's contents for that RAM.
+        """Start from the RAM as it is now. `file_for` converts RAM to the file's contents.
 
         A change to the first `scratch_bytes` alone is not a save: some games use them as work space.
         """
-        self._file = file or BatteryFile(path)
+        self._file = file
         self._read_ram, self._file_for, self._scratch_bytes = read_ram, file_for, scratch_bytes
         self.saved = read_ram()  # as of the last save that finished
         self._contents = b""  # of the file, for `saved`
@@ -37,11 +33,11 @@ class BatteryKeeper:
 
     @property
     def saving(self) -> bool:
-        """Whether the last look found a save under way."""
+        """Whether the last poll found RAM that differs from the last finished save."""
         return self._seen != self.saved[self._scratch_bytes :]
 
     def look(self, frame: int) -> bool:
-        """Write the file if a save has finished. False while one may be under way."""
+        """Poll the RAM, and write the file if a save has finished. Return False while one may be under way."""
         ram = self._read_ram()
         if ram[self._scratch_bytes :] != self._seen:
             self._seen, self._changed_at = ram[self._scratch_bytes :], frame
@@ -63,12 +59,13 @@ class BatteryKeeper:
             self._write()
 
     def retry(self) -> None:
-        """Write what could not be written before. It needs nothing of the emulator, and is safe from any thread."""
+        """Write the last save again if writing it failed. It does not use the emulator, so any thread may call it."""
         with self._lock:
             if self.failure:
                 self._write()
 
     def check(self) -> None:
+        """Back up and report any change that another program has made to the file."""
         with self._lock, suppress(OSError):  # the next save looks again before it writes, and reports what it meets
             self._file.check()
 

@@ -14,7 +14,7 @@ from hal.sim.backups import Backups
 
 
 class BatteryFile:
-    """With `backups`, nothing that was in the file is written over before a copy of it is kept."""
+    """A battery file on disk. With `backups`, its contents are always copied before they are overwritten."""
 
     def __init__(self, path: Path, backups: Backups | None = None, notices: Notices | None = None) -> None:
         self.path, self.notices = path, notices or Notices()
@@ -22,6 +22,7 @@ class BatteryFile:
         self._known: bytes | None = None  # the file as it was last found or written
 
     def take_over(self, found: bytes | None) -> None:
+        """Back up what the file holds at power-on, and warn if that is not the last save that gbrig made."""
         self._known = found
         if not (backups := self._backups):
             return
@@ -35,7 +36,7 @@ class BatteryFile:
             self.notices.tell("save_file", text)
 
     def check(self) -> None:
-        """Keep and report whatever someone else has put in the file's place."""
+        """Back up and report the file's contents if something else has changed them."""
         found = self._read()
         if self._backups is None or found == self._known:
             return
@@ -49,7 +50,7 @@ class BatteryFile:
         )
 
     def write(self, battery: bytes) -> None:
-        """Raises OSError, and then the old file is whole."""
+        """Replace the file with a new save, and back that up. On OSError the old file is left whole."""
         require_permission(self.path)
         write_atomically(self.path, battery, before_replacing=self.check)
         sync_folder(self.path.resolve().parent)
@@ -57,7 +58,10 @@ class BatteryFile:
         self.keep_copy(battery)  # again, in case that last look kept a newer one
 
     def keep_copy(self, battery: bytes) -> Path | None:
-        """None if there is none. The copies may be on another disk than the file, so either can fail alone."""
+        """Back up a save and return the copy's path, or None if backups are off or failing.
+
+        The backups may be on another disk than the file, so either can fail alone.
+        """
         if self._backups is None:
             return None
         with suppress(OSError):
@@ -85,7 +89,7 @@ class BatteryFile:
 
 
 def why(error: OSError) -> str:
-    """The error's text without the temporary file's name, which differs at each try."""
+    """Return the error's text without the temporary file's name, which differs at each try."""
     return error.strerror or str(error)
 
 
@@ -98,5 +102,6 @@ def require_permission(save: Path) -> None:
 
 
 def require_room(save: Path, size: int) -> None:
+    """Raise OSError unless `size` bytes can be written in the save's folder."""
     with tempfile.TemporaryFile(dir=save.resolve().parent) as trial:
         trial.write(bytes(size))

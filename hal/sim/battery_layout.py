@@ -7,7 +7,10 @@ from hal.sim.cartridge_clock import CartridgeClock
 
 
 class BatteryLayout:
-    """Takes a file apart, and writes later saves in the same shape. `found` is None if there is no file yet."""
+    """Splits a battery file into RAM, padding and footer, and writes later saves in the same layout.
+
+    `found` is the file's contents, or None if there is no file yet.
+    """
 
     def __init__(self, found: bytes | None, cartridge: Cartridge) -> None:
         found, size = found or b"", cartridge.battery_bytes
@@ -20,10 +23,11 @@ class BatteryLayout:
         self._padding, self._footer = rest[: len(rest) - footer_bytes], rest[len(rest) - footer_bytes :]
 
     def clock(self, *, real_time: bool) -> CartridgeClock | None:
-        """The footer's clock. In real time it has run on since the file was written."""
+        """Return the clock in the footer, if any. With `real_time`, the time since it was written is added."""
         return CartridgeClock.from_footer(self._footer, time.time() if real_time else None)
 
     def file_for(self, ram: bytes, clock: CartridgeClock | None) -> bytes:
+        """Return the file's contents for this RAM and clock."""
         if self._packed:
             ram = bytes(low & 0xF | (high & 0xF) << 4 for low, high in zip(ram[::2], ram[1::2], strict=True))
         return ram + self._padding + (clock.footer(time.time(), len(self._footer)) if clock else self._footer)

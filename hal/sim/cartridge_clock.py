@@ -1,4 +1,4 @@
-"""An MBC3 cartridge's real-time clock, as a save's footer holds it and as PyBoy takes it."""
+"""Converts an MBC3 cartridge's real-time clock between a save file's footer and PyBoy's format."""
 
 import io
 import struct
@@ -17,6 +17,8 @@ DAY_S, COUNTER_DAYS = 86400, 512
 
 
 class CartridgeClock(NamedTuple):
+    """The state of an MBC3 cartridge's real-time clock."""
+
     seconds: int = 0  # since day 0
     halted: bool = False
     overflowed: bool = False  # the day counter has wrapped
@@ -55,13 +57,13 @@ class CartridgeClock(NamedTuple):
         raise DeviceError("This version of PyBoy keeps a cartridge's clock in a form that gbrig cannot read.")
 
     def footer(self, now: float, size: int) -> bytes:
-        """The footer to write at `now`. It is the short one if that is the `size` that the file had."""
+        """Encode the clock as a save's footer stamped `now`, in the 44-byte form if the old footer had that `size`."""
         *registers, day_high = self._registers()
         registers.append(day_high | self.halted << HALT_BIT | self.overflowed << CARRY_BIT)
         return (SHORT_FOOTER if size == SHORT_FOOTER.size else FOOTER).pack(*registers, *registers, int(now))
 
     def rtc_file(self) -> bytes:
-        """What PyBoy's `rtc_file` takes. It means the same on any later day."""
+        """Encode the clock for PyBoy's `rtc_file`, such that it loads with the same time on any later day."""
         flags = self.halted, self.overflowed
         return PYBOY_CLOCK.pack(FAR_FUTURE - self.seconds, *flags, *self._registers(), *flags, 0, FAR_FUTURE)
 

@@ -37,7 +37,7 @@ HUNG = (
 
 
 class Console:
-    """Safe from any thread."""
+    """A PyBoy emulator that keeps its battery file and input record up to date. Safe from any thread."""
 
     def __init__(
         self,
@@ -52,7 +52,7 @@ class Console:
         notices: Notices | None = None,
         real_time: bool = False,
     ) -> None:
-        """In `real_time` a cartridge's clock has run on since its save. Otherwise it goes on from there."""
+        """Power on. With `real_time`, a cartridge's clock is advanced by the time since its save was written."""
         self.cartridge, self.model = read_cartridge(rom), model
         if self.cartridge.colour_only and model != "cgb":
             raise BadInput(f"{rom.name} runs only on a Game Boy Color. Use --model cgb.")
@@ -72,7 +72,7 @@ class Console:
         clock = self._layout.clock(real_time=real_time) if self.cartridge.has_clock else None
         rtc = clock.rtc_file() if clock else None
         self._pyboy = power_on(self.cartridge, self._layout.ram, model, rtc)
-        self.battery = BatteryKeeper(save, self._cartridge_ram, self._file_for, scratch_bytes, file) if save else None
+        self.battery = BatteryKeeper(file, self._cartridge_ram, self._file_for, scratch_bytes) if file else None
         if battery and len(battery) < RAM_BANK_BYTES:
             battery = self._layout.ram.ljust(RAM_BANK_BYTES, b"\0")  # plain PyBoy replays only from whole banks
         self._record = InputRecord(record, battery, cgb=model == "cgb", rtc=rtc) if record else None
@@ -81,7 +81,7 @@ class Console:
 
     @property
     def hung(self) -> bool:
-        """If so, time goes on with the picture standing still, and the battery file is never written from RAM."""
+        """Whether the emulator has hung. Frames are then still counted, but nothing is drawn or saved."""
         return self._watch.hung
 
     def run(self, frames: int, held: frozenset[Button], *, draw: bool) -> None:
@@ -110,7 +110,7 @@ class Console:
             return b"".join([bytearray(memory[span]) for span in spans])
 
     def power_cycle(self) -> None:
-        """Switch off and on. The record ends here, as its format has no word for that."""
+        """Switch the console off and on. This ends the input record, whose format cannot express a restart."""
         with self._lock:
             self._end_record()
             battery, clock = self._cartridge_ram(), self._clock()
@@ -181,7 +181,7 @@ class Console:
         return self._layout.file_for(ram, self._clock())
 
     def _finish_saving(self, keeper: BatteryKeeper) -> None:
-        """Let a save that is under way run to its end, off the record."""
+        """Run the game, without recording it, until any save that is under way has finished."""
         for frame in range(self.frame, self.frame + LONGEST_SAVE_FRAMES, QUIET_FRAMES):
             if self.hung or keeper.look(frame):
                 return
@@ -214,6 +214,7 @@ def power_on(cartridge: Cartridge, battery: bytes, model: Model, rtc: bytes | No
 
 
 def change_buttons(pyboy: Any, before: frozenset[Button], held: frozenset[Button]) -> None:
+    """Release and press PyBoy's buttons, to go from `before` to `held`."""
     for button in sorted(before - held):
         pyboy.button_release(button.value)
     for button in sorted(held - before):

@@ -1,4 +1,4 @@
-"""Runs PyBoy, and notices when it does not come back."""
+"""Runs PyBoy's frames, and detects a frame that never ends."""
 
 import threading
 from collections.abc import Callable
@@ -12,7 +12,10 @@ IDLE_LOOP = (0x18, 0xFE)  # jr -2
 
 
 class HangWatch:
-    """A crashed game can reach an opcode that does not exist. PyBoy gives it no cycles, so the frame never ends."""
+    """A watchdog that detects a hung emulator, calls `on_hang`, and frees the stuck thread.
+
+    A crashed game can reach an opcode that does not exist. PyBoy gives it no cycles, so the frame never ends.
+    """
 
     def __init__(self, on_hang: Callable[[], None]) -> None:
         self.hung = False
@@ -22,7 +25,7 @@ class HangWatch:
         threading.Thread(target=self._watch, name="hang watch", daemon=True).start()
 
     def tick(self, pyboy: Any, frames: int, *, draw: bool) -> None:
-        """Once `hung`, the emulator holds nothing of worth, and is not run again."""
+        """Run the emulator for some frames under the watchdog. Once it has hung, this does nothing."""
         while frames > 0 and not self.hung:
             self._ticking = (pyboy,)
             try:

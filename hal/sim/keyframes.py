@@ -17,7 +17,10 @@ SaveState = Callable[[BinaryIO], None]
 
 
 class Lineage:
-    """Identifies all that led to a state. It goes into the file's name, so another run's state is never loaded."""
+    """A running hash of the save and the presses that led to an emulator state.
+
+    It goes into a keyframe's file name, so that another run's state is never loaded.
+    """
 
     def __init__(self, battery: bytes | None, *, cgb: bool) -> None:
         self._digest = hashlib.sha256(f"{KEYFRAME_VERSION} {metadata.version('pyboy')} {cgb}".encode())
@@ -31,6 +34,7 @@ class Lineage:
 
 
 def packed_state(save_state: SaveState) -> bytes:
+    """Return the emulator's state, compressed."""
     state = io.BytesIO()
     save_state(state)
     return zlib.compress(state.getvalue(), 1)

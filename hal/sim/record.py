@@ -1,4 +1,4 @@
-"""The buttons of a run, in the form that plain PyBoy can replay."""
+"""Records a run's button presses, in a form that plain PyBoy can replay."""
 
 import contextlib
 import logging
@@ -12,7 +12,10 @@ log = logging.getLogger(__name__)
 
 
 class InputRecord:
-    """inputs.txt is whole after every write: each one replaces the closing line and ends with a new one."""
+    """Writes a run's starting save, its button changes (inputs.txt) and its keyframes to a folder.
+
+    inputs.txt is valid after every write: each one replaces the closing line, which holds the last frame's number.
+    """
 
     def __init__(self, folder: Path, battery: bytes | None, *, cgb: bool, rtc: bytes | None = None) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -36,7 +39,7 @@ class InputRecord:
         self.flush(frame)
 
     def ran_to(self, frame: int, save_state: SaveState) -> None:
-        """A keyframe takes a moment, so it waits until no button is held."""
+        """Save a keyframe if one is due. That takes a moment, so it is put off while a button is held."""
         if frame - self._keyframe_at >= FRAMES_BETWEEN_KEYFRAMES and not self._held:
             self._keyframe_at = frame
             with contextlib.suppress(OSError):  # a replay does without it
@@ -44,6 +47,7 @@ class InputRecord:
                 (self._keyframes / self._lineage.file_name(frame)).write_bytes(packed_state(save_state))
 
     def flush(self, frame: int) -> None:
+        """Write any pending changes, and end the file at `frame`. A failure is logged, and tried again next time."""
         try:
             self._write(self._unwritten + b"%d\n" % frame)
         except OSError as error:

@@ -1,4 +1,4 @@
-"""Runs a record's buttons again, on an emulator of its own that can also go back."""
+"""Replays recorded presses on a separate emulator, which can seek to any frame."""
 
 import bisect
 import contextlib
@@ -31,6 +31,8 @@ LINE = re.compile(rf"([0-9]{{1,12}})((?:\s+(?:{'|'.join(Button)}))*)")
 
 
 class InputChange(NamedTuple):
+    """The buttons that are held from a frame onwards."""
+
     frame: int
     held: frozenset[Button]
 
@@ -61,8 +63,8 @@ class _Inputs:
         return self._frames[index] if index < len(self._frames) else LONGEST_RECORD_FRAMES + 1
 
 
-class _Marks:
-    """The emulator's packed state at some frames. Frame 0 is a mark with no state. Safe from any thread.
+class _Checkpoints:
+    """Compressed emulator states to seek from, by frame. Frame 0 has no state. Safe from any thread.
 
     A record's own keyframes stay in their files, since a long one has tens of thousands.
     """
@@ -75,7 +77,7 @@ class _Marks:
         bisect.insort(self._frames, frame)
 
     def latest(self, frame: int) -> int:
-        """The frame of the last mark that is not after that one."""
+        """Return the frame of the last checkpoint at or before `frame`."""
         return self._frames[bisect.bisect_right(self._frames, frame) - 1]
 
     def state(self, frame: int) -> io.BytesIO:
@@ -84,7 +86,7 @@ class _Marks:
 
 
 class Rerun:
-    """For one thread at a time. It writes no file."""
+    """Replays a record to show the picture at any frame. It writes no file, and is for one thread at a time."""
 
     def __init__(self, folder: Path, cartridge: Cartridge) -> None:
         self._inputs = _Inputs(folder / INPUTS_FILE)
@@ -93,25 +95,25 @@ class Rerun:
         battery = read_battery(save, cartridge) if save.exists() else None
         rtc = (folder / "start.rtc").read_bytes() if (folder / "start.rtc").exists() else None
         self._power_on = partial(power_on, cartridge, battery or b"", "cgb" if cgb else "dmg", rtc)
-        self._can_mark = not cartridge.has_clock  # PyBoy moves a cartridge's clock when it loads a state
+        self._can_seek = not cartridge.has_clock  # PyBoy moves a cartridge's clock when it loads a state
         self._pyboy = self._power_on()
         self._frame, self._held, self._drawn = 0, frozenset[Button](), False
         self._spacing = max(FEWEST_FRAMES_BETWEEN_MARKS, self.last_frame // MOST_MARKS)
         lineage = Lineage(battery, cgb=cgb)
-        kept = _read_keyframes(folder / KEYFRAMES_FOLDER, lineage, self._inputs) if self._can_mark else {}
-        self._marks = _Marks(kept)
+        kept = _read_keyframes(folder / KEYFRAMES_FOLDER, lineage, self._inputs) if self._can_seek else {}
+        self._checkpoints = _Checkpoints(kept)
 
     def held_at(self, frame: int) -> frozenset[Button]:
-        """What was held while the last of that many frames ran."""
+        """Return the buttons that were held during the `frame`th frame, counting from 1."""
         return self._inputs.held_after(max(frame - 1, 0))
 
     def picture_at(self, frame: int) -> Pixels:
-        """The picture once that many frames have run."""
+        """Return the picture after `frame` frames have run."""
         frame = max(1, min(frame, self.last_frame))
         if frame != self._frame:
-            nearest = self._marks.latest(max(frame - 2, 0))
+            nearest = self._checkpoints.latest(max(frame - 2, 0))
             if not nearest <= self._frame < frame:
-                self._go_to_mark(nearest)
+                self._load_checkpoint(nearest)
             if not self._drawn:
                 self._run_until(frame - 1)  # PyBoy draws the window a line too high in the first frame that it draws
             self._run_until(frame)
@@ -119,19 +121,22 @@ class Rerun:
         return cast("Pixels", cv2.cvtColor(self._pyboy.screen.ndarray, cv2.COLOR_RGBA2BGR))
 
     def frames_to_run(self, frame: int) -> int:
-        """How many frames must be run before that frame can be shown quickly. Safe from any thread."""
-        if not self._can_mark:
+        """Return how many frames must still be emulated before seeking to `frame` is quick. Safe from any thread."""
+        if not self._can_seek:
             return 0  # running ahead would leave nothing to wait for
-        return max(0, frame - self._marks.latest(frame) - max(NEAR_FRAMES, self._spacing))
+        return max(0, frame - self._checkpoints.latest(frame) - max(NEAR_FRAMES, self._spacing))
 
     def run_ahead(self, stop: threading.Event) -> None:
-        """Leaves marks wherever keyframes are lacking. It has an emulator of its own, so any thread may call it."""
+        """Save states wherever the record lacks keyframes, to make seeking quick.
+
+        It uses an emulator of its own, so any thread may call it.
+        """
         runner = copy.copy(self)  # it shares the inputs and the marks
         runner._pyboy = self._power_on()
         with contextlib.closing(runner):
             for frame in [*range(0, self.last_frame, self._spacing), self.last_frame]:
                 if self.frames_to_run(frame):
-                    runner._go_to_mark(self._marks.latest(frame))
+                    runner._load_checkpoint(self._checkpoints.latest(frame))
                     runner._run_until(frame)
                 if stop.is_set():
                     return
@@ -139,9 +144,9 @@ class Rerun:
     def close(self) -> None:
         self._pyboy.stop(save=False)
 
-    def _go_to_mark(self, frame: int) -> None:
+    def _load_checkpoint(self, frame: int) -> None:
         if frame:
-            self._pyboy.load_state(self._marks.state(frame))
+            self._pyboy.load_state(self._checkpoints.state(frame))
         else:  # once a Game Boy Color has booted an older game, PyBoy refuses a state from before the boot
             self.close()
             self._pyboy = self._power_on()
@@ -149,17 +154,17 @@ class Rerun:
 
     def _run_until(self, end: int) -> None:
         while self._frame < end:
-            held, next_mark = self.held_at(self._frame + 1), (self._frame // self._spacing + 1) * self._spacing
+            held, next_save = self.held_at(self._frame + 1), (self._frame // self._spacing + 1) * self._spacing
             change_buttons(self._pyboy, self._held, held)
-            stop = min(end, next_mark, self._inputs.next_change(self._frame))
+            stop = min(end, next_save, self._inputs.next_change(self._frame))
             self._pyboy.tick(stop - self._frame, stop == end, False)
             self._frame, self._held = stop, held
-            if self._can_mark and stop == next_mark and self._marks.latest(stop) != stop:
-                self._marks.add(stop, packed_state(self._pyboy.save_state))
+            if self._can_seek and stop == next_save and self._checkpoints.latest(stop) != stop:
+                self._checkpoints.add(stop, packed_state(self._pyboy.save_state))
 
 
 def _read_keyframes(folder: Path, lineage: Lineage, inputs: _Inputs) -> dict[int, bytes | Path]:
-    """Return the keyframes that are whole, and that these very presses led to."""
+    """Return the files of the undamaged keyframes that belong to these inputs, by frame."""
     frames = {int(found[1]) for path in folder.glob("*.state") if (found := re.match(r"([0-9]{1,12})-", path.name))}
     files: dict[int, bytes | Path] = {}
     changes = iter(inputs)

@@ -15,6 +15,8 @@ REFRESH_S = 1 / 60
 
 
 class Window:
+    """Shows `picture` in a desktop window, by piping it to a viewer process."""
+
     def __init__(self, picture: Pixels) -> None:
         self.picture = picture  # set it to show another
         self._closed = threading.Event()

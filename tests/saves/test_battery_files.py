@@ -104,7 +104,7 @@ async def test_a_save_copied_over_the_file_in_play_survives_with_the_games_own(p
 
 
 def test_a_burst_of_saves_is_bounded_and_spares_the_first_each_trainers_last_and_each_runs_start(tmp_path):
-    backups = Backups(tmp_path, trainer_of=lambda battery: battery[:3])
+    backups = Backups(tmp_path, owner_of=lambda battery: battery[:3])
     backups.keep_start(b"Ann's childhood")
     for trainer in (b"Ann", b"Bob"):
         for number in range(30):
