@@ -44,6 +44,7 @@ class Recall:
         self._map: str | None = None
         self._square: tuple[int | None, int | None] | None = None
         self._nickname: str | None = None  # as typed so far
+        self._money_at_offer: int | None = None  # as shown beside a YES or NO that may lead to paying
         self._message = ""
         self._shown: object = None
         self._shown_since = 0
@@ -141,6 +142,9 @@ class Recall:
         held.admit_newcomer(self._nickname)
         self._map, self._square, self._nickname = seen.map or self._map, square, None
         held.grown_slot = held.unannounced_slot = None
+        if self._money_at_offer is not None and self._money_at_offer == held.money:
+            held.money = self._last = None  # the Magikarp salesman takes his price as the box closes
+        self._money_at_offer = None
         if held.party is not before:
             self._last = None
 
@@ -182,6 +186,8 @@ class Recall:
         held = self._held
         if seen.money is not None:
             held.set_money(seen.money)
+            if seen.menu:  # a shop's menu comes back after the sale, with the true sum
+                self._money_at_offer = seen.money if seen.screen == ScreenName.YES_NO else None
         if seen.badges is not None:
             held.set_badges(seen.badges)
         # Without its cursor the list may be half drawn.

@@ -41,6 +41,20 @@ def viewer(canvas):
     return viewer
 
 
+@pytest.mark.parametrize(
+    ("afterwards", "money"),
+    [
+        (Observation("dialogue", money=600), None),
+        (Observation("dialogue", money=100), 100),
+        (Observation("menu", ScreenName.SHOP, menu=Menu(("BUY", "SELL", "QUIT")), money=600), 600),
+    ],
+    ids=["paid-unseen", "paid-in-view", "declined-in-a-shop"],
+)
+def test_money_is_unknown_after_an_offer_unless_the_outcome_was_shown(viewer, afterwards, money):
+    offer = Observation("menu", ScreenName.YES_NO, menu=Menu(("YES", "NO")), money=600)
+    assert viewer.sees(offer, afterwards, MAP).money == money
+
+
 def test_what_was_seen_is_kept_with_its_age(viewer):
     viewer.frame += 600
     seen = viewer.sees(MAP)
