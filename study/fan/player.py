@@ -47,13 +47,23 @@ class Fan(Player):
         return itinerary(self._route, game, self._random)
 
     async def _prepare(self, index: int) -> None:
-        step, kit, caller = self._steps[index], self._kit, self._caller
+        step, caller = self._steps[index], self._caller
         log.info("Call %d: %s", caller.count, step.note)
         if self._failures[index]:
             await self._recover(step)
         await self._team.prepare_for(step)
-        if caller.state.get("scene") != "overworld" or not caller.state.get("party", kit.party):
+        if caller.state.get("scene") != "overworld" or not caller.state.get("party", self._kit.party):
             return
+        try:
+            await self._do_chores(index)
+        except Setback:  # Yellow's Pikachu ignores the menus in a room where it has wandered off
+            if "not_responding" not in (*caller.state, caller.state.get("cause")):
+                raise
+        self._team.take_stock(await caller.look_up())
+
+    async def _do_chores(self, index: int) -> None:
+        """See to the bag and the party, choose who leads, and perhaps make a mistake."""
+        step, kit = self._steps[index], self._kit
         await kit.look()
         if self._must_train:
             await self._train_after_defeat(index)
@@ -68,7 +78,6 @@ class Fan(Player):
             await (kit.lead_with(kit.ace) if self._random.random() < ACE_LEADS_CHANCE else kit.take_turns())
         if not self._failures[index] and self._random.random() < MISTAKE_CHANCE:
             await self._make_mistake(step)
-        self._team.take_stock(await caller.look_up())
 
     async def _attempt(self, step: Step) -> None:
         if not isinstance(step, FanStep):
