@@ -1,4 +1,4 @@
-"""Shading in colour without finding the palette again, for as long as the pictures keep to the last one."""
+"""Caches a picture's palette, so that later pictures with the same colours are shaded by table look-up."""
 
 from functools import cached_property
 
@@ -12,13 +12,13 @@ from calibration.screen import Mask, Screen
 from calibration.shading import ColourShades
 from hal.frame import Pixels
 
-_UNMET = 0xFF
-_STRANGE_REACH = 1.2  # further than this from every colour, a sample is of a new one or of a fringe
+_UNSEEN = 0xFF
+_OUTLIER_DISTANCE = 1.2  # further than this from every colour, a sample is of a new one or of a fringe
 _MAX_USES = 30  # so that a slow drift, or a colour that has gone, is noticed
 
 
 class ColourMemory:
-    """The shade, doubt and runner-up of each bin of colour, worked out when a picture first has it."""
+    """A lazily filled table from a quantised colour to its shade, its uncertainty and its second-best shade."""
 
     def __init__(self, palette: Palette, levels: Levels, *, lossy: bool) -> None:
         self.levels = levels
@@ -27,25 +27,25 @@ class ColourMemory:
 
     @cached_property
     def _table(self) -> Pixels:
-        return np.full((BINS, 4), _UNMET, np.uint8)
+        return np.full((BINS, 4), _UNSEEN, np.uint8)
 
     @cached_property
-    def _most_strange(self) -> int:
-        """Going by how many pixels of fringe the palette's own picture had."""
-        return 2 * int(self._palette.counts[self._palette.distances.min(0) > _STRANGE_REACH**2].sum()) + MIN_PIXELS
+    def _max_outliers(self) -> int:
+        """Return how many pixels may match no palette colour: about twice as many as in the first picture."""
+        return 2 * int(self._palette.counts[self._palette.distances.min(0) > _OUTLIER_DISTANCE**2].sum()) + MIN_PIXELS
 
     def shade(self, bgr: Pixels, visible: Mask | None) -> Screen | None:
-        """None if the palette is to be found afresh."""
+        """Convert samples to a screen with the cached palette. Return None if it is stale or no longer fits."""
         self._uses += 1
         if self._uses > _MAX_USES:
             return None
         codes = bin_codes(bgr)
         planes = self._look_up(codes)
-        if planes[0].max() == _UNMET:
-            self._meet(np.unique(codes[planes[0] == _UNMET]))
+        if planes[0].max() == _UNSEEN:
+            self._add_bins(np.unique(codes[planes[0] == _UNSEEN]))
             planes = self._look_up(codes)
-        shades, doubt, runner_up, strangeness = planes
-        if cv2.countNonZero(strangeness) > self._most_strange:
+        shades, doubt, runner_up, outliers = planes
+        if cv2.countNonZero(outliers) > self._max_outliers:
             return None
         return self.shades.screen(bgr, shades, doubt, runner_up, visible)
 
@@ -53,7 +53,8 @@ class ColourMemory:
         entries = self._table.view(np.uint32)[:, 0].take(codes)
         return tuple(cv2.split(entries.view(np.uint8).reshape(*codes.shape, 4)))  # type: ignore[arg-type]
 
-    def _meet(self, codes: NDArray[np.uint16]) -> None:
+    def _add_bins(self, codes: NDArray[np.uint16]) -> None:
+        """Fill in the table for colour bins that have not been seen before."""
         distances = self._palette.distances_to(bin_middles(codes))
-        strange = distances.min(0) > _STRANGE_REACH**2
-        self._table[codes] = np.column_stack([*self.shades.of_bins(distances), strange])
+        outliers = distances.min(0) > _OUTLIER_DISTANCE**2
+        self._table[codes] = np.column_stack([*self.shades.of_bins(distances), outliers])

@@ -1,6 +1,6 @@
-"""At a small scale a little more sharpening, or a tenth of a pixel, decides whether thin lines come back black.
+"""Fine-tunes sampling at small scales, where a tenth of a pixel decides whether thin lines come out black.
 
-The spread of the samples does not show that, and a judge who knows the game's tiles does.
+Statistics of the samples do not show that, so each change is scored by the judge, which knows the game's tiles.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,43 +12,45 @@ from calibration.recovery import Lens
 from calibration.screen import Judge
 from hal.frame import Frame, Pixels
 
-ROOMY_SCALE, CLEAN_NOISE = 3.2, 1.5
+SMALL_SCALE, CLEAN_NOISE = 3.2, 1.5
 MAX_PICTURES, MAX_STEPS = 8, 4
 SHARPER = 0.04
 AGAINST_BILINEAR = 0.2, 0.2  # too far to reach by steps, since until then the judge knows nothing
 NUDGE = 0.1  # of a pixel
-WORTHWHILE = 0.005  # by the judge: about one tile in each picture
+MIN_GAIN = 0.005  # by the judge: about one tile in each picture
 
 
-def is_cramped(geometry: Geometry) -> bool:
-    return 1 < min(geometry.scale_x, geometry.scale_y) < ROOMY_SCALE
+def is_small_scale(geometry: Geometry) -> bool:
+    """Return whether the game is enlarged by so little that its sampling is score fine-tuning."""
+    return 1 < min(geometry.scale_x, geometry.scale_y) < SMALL_SCALE
 
 
 def polish(pictures: Sequence[Pixels], lens: Lens, judge: Judge) -> Lens:
-    """Take the best small change, for as long as one helps."""
+    """Improve a lens by hill climbing: take the small change that the judge scores best, until none helps."""
     if lens.optics.noise < CLEAN_NOISE:
         return lens
     frames = [Frame(picture, "bgr") for picture in pictures[:MAX_PICTURES]]
 
     @cache
-    def worth(trial: Lens) -> float:
-        return sum(_verdict(frame, trial, judge) for frame in frames) / len(frames)
+    def score(trial: Lens) -> float:
+        return sum(_strict_score(frame, trial, judge) for frame in frames) / len(frames)
 
     for _ in range(MAX_STEPS):
-        best = max(_neighbours(lens), key=worth)
-        if worth(best) < worth(lens) + WORTHWHILE:
+        best = max(_neighbours(lens), key=score)
+        if score(best) < score(lens) + MIN_GAIN:
             break
         lens = best
     return lens
 
 
-def _verdict(frame: Frame, lens: Lens, judge: Judge) -> float:
+def _strict_score(frame: Frame, lens: Lens, judge: Judge) -> float:
     """Score a screen with its uncertainty removed, so that the judge corrects nothing and each wrong pixel counts."""
     samples = lens.sample(frame, colour=True)
     return 0 if samples is None else judge(replace(lens.shade(frame, samples, Levels())[0], doubt=None))
 
 
 def _neighbours(lens: Lens) -> Iterator[Lens]:
+    """Yield the lenses that are one small change away in sampling, sharpening or position."""
     geometry, optics = lens.geometry, lens.optics
     yield Lens(geometry, optics.replace(nearest=not optics.nearest))
     yield Lens(geometry, optics.replace(sharpening=tuple(round(by + SHARPER, 3) for by in optics.sharpening)))

@@ -9,8 +9,9 @@ from typing import cast
 import cv2
 import numpy as np
 
+from calibration.exposure import has_every_shade
 from calibration.lattice import MAX_NATIVE_PIXELS, MIN_VISIBLE, NATIVE, Comb, find_lattices, lattice_within, refine
-from calibration.polish import MAX_PICTURES, is_cramped, polish
+from calibration.polish import MAX_PICTURES, is_small_scale, polish
 from calibration.profile import Geometry, Levels, RigProfile
 from calibration.recovery import Lens
 from calibration.sampling import INSIDE, is_jpeg, luma_of, reduce, sample, sharpen, visible_part
@@ -32,7 +33,7 @@ PLAIN_LATTICE = 0.25  # a strength that photographs and noise do not reach
 
 
 def calibrate(frames: Iterable[Frame], judge: Judge | None = None) -> RigProfile:
-    """The profile of the rig that these frames came from. It has no geometry if they show no Game Boy."""
+    """Measure a rig's profile from its frames. The profile has no geometry if they show no Game Boy picture."""
     unread = iter(frames)
     if (first := next(unread, None)) is None:
         return RigProfile()
@@ -53,6 +54,7 @@ def calibrate(frames: Iterable[Frame], judge: Judge | None = None) -> RigProfile
 
 
 def _usable(frames: Iterable[Frame]) -> Iterator[Pixels]:
+    """Yield the decoded pictures that have a signal and the same size as the first such picture."""
     shape = None
     for frame in frames:
         picture = frame.bgr()
@@ -68,8 +70,11 @@ def measure(
     more: Iterable[Pixels] = (),
     judge: Judge | None = None,
 ) -> RigProfile:
-    """The optics and the levels. It takes `more` pictures until one shows all four shades."""
-    judge, more = judge if is_cramped(geometry) else None, iter(more)
+    """Return a profile with the optics and levels for a known geometry.
+
+    It reads from `more` until a picture shows all four shades.
+    """
+    judge, more = judge if is_small_scale(geometry) else None, iter(more)
     if judge:
         pictures = [*pictures, *islice(more, max(0, MAX_PICTURES - len(pictures)))]
     optics, levels = tune(pictures[:3], geometry, jpeg=jpeg), Levels()
@@ -79,17 +84,17 @@ def measure(
     for picture in chain(pictures, islice(more, BATCHES[-1])):
         samples = sharpen(sample(reduce(picture, optics.reduction), geometry, optics), optics.sharpening)
         screen, levels = shade(samples[INSIDE], levels, optics.noise, visible_part(geometry))
-        if np.bincount(screen.shades.ravel(), minlength=4).min() > WIDTH:
+        if has_every_shade(screen):
             break
     return RigProfile(geometry=geometry, optics=optics, levels=levels)
 
 
 def find_game(
-    pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None = None, verdicts: int = MAX_VERDICTS
+    pictures: Sequence[Pixels], judge: Judge | None, previous: Geometry | None = None, verdicts: int = MAX_VERDICTS
 ) -> WindowFit | None:
-    """Where the game is in pictures of one size, asking the judge for at most so many `verdicts`.
+    """Locate the game in pictures of one size, calling the judge at most `verdicts` times. None if it is not found.
 
-    `incumbent`, where it was, wins if the evidence is even.
+    The `previous` position wins if the evidence is even.
     """
     height, width = pictures[0].shape[:2]
     if (width, height) == (WIDTH, HEIGHT):
@@ -98,7 +103,7 @@ def find_game(
     if min(width / WIDTH, height / HEIGHT) < MIN_VISIBLE:
         return None
     pictures = without_fine_scanlines(pictures)
-    finding = _choose(pictures, judge, incumbent, verdicts)
+    finding = _choose(pictures, judge, previous, verdicts)
     if finding is None or finding.geometry.scale_x == 1:
         return finding
     lumas = [luma_of(picture) for picture in pictures]
@@ -107,13 +112,13 @@ def find_game(
 
 
 def has_moved(picture: Pixels, geometry: Geometry) -> bool:
-    """Whether the game may lie elsewhere in this picture. It takes a twentieth of the time of a search with a judge."""
+    """Return whether the game seems to lie elsewhere than `geometry`. It is twenty times as fast as a judged search."""
     finding = find_game([picture], None, geometry)
     return finding is not None and finding.geometry.shift_from(geometry) > SAME_PLACE
 
 
 def without_fine_scanlines(pictures: Sequence[Pixels]) -> Sequence[Pixels]:
-    """Where every other row of the capture is darkened, that would drown the lattice."""
+    """Blur the pictures vertically if every other row is darkened, since such scanlines hide the pixel grid."""
     rows = np.ascontiguousarray(pictures[0][:, ::16])
     next_row, row_after = (cv2.norm(rows[by:], rows[:-by], cv2.NORM_L1) for by in (1, 2))
     if len(rows) <= 2 * HEIGHT or next_row <= row_after:
@@ -122,26 +127,27 @@ def without_fine_scanlines(pictures: Sequence[Pixels]) -> Sequence[Pixels]:
 
 
 def _choose(
-    pictures: Sequence[Pixels], judge: Judge | None, incumbent: Geometry | None, verdicts: int
+    pictures: Sequence[Pixels], judge: Judge | None, previous: Geometry | None, verdicts: int
 ) -> WindowFit | None:
+    """Try each likely pixel grid, and return the best 160×144 window on any of them."""
     trials: list[LatticeView] = []
     for across, down in _lattices(pictures):
-        trial = LatticeView(pictures, across, down, incumbent)
-        if not trials and 0 < trial.strength < PLAIN_LATTICE and math.isfinite(trial.worth()):
+        trial = LatticeView(pictures, across, down, previous)
+        if not trials and 0 < trial.strength < PLAIN_LATTICE and math.isfinite(trial.score()):
             closer = lattice_within([luma_of(picture) for picture in pictures], trial.likeliest().geometry)
-            trial = LatticeView(pictures, *closer, incumbent)
+            trial = LatticeView(pictures, *closer, previous)
         is_plain = across is NATIVE or trial.strength >= PLAIN_LATTICE
-        if is_plain and trial.is_decisive() and all(trial.worth() > other.worth() for other in trials):
+        if is_plain and trial.is_decisive() and all(trial.score() > other.score() for other in trials):
             doubted = judge and not trial.is_confirmed(judge) and trial.judged(judge, verdicts)
             return doubted or trial.likeliest()
-        if math.isfinite(trial.worth()):
+        if math.isfinite(trial.score()):
             trials.append(trial)
     trials = [trial for trial in trials if trial.strength >= PLAIN_LATTICE or trial.has_few_shades()]
-    trials.sort(key=LatticeView.worth, reverse=True)
+    trials.sort(key=LatticeView.score, reverse=True)
     for trial in trials[:MAX_JUDGED_LATTICES]:
         if judge and verdicts and (finding := trial.judged(judge, verdicts)):
             return finding
-        verdicts -= trial.verdicts_heard
+        verdicts -= trial.judge_calls
     return trials[0].likeliest() if trials and trials[0].strength >= FAINT_LATTICE else None
 
 
@@ -153,7 +159,7 @@ def _lattices(pictures: Sequence[Pixels]) -> Iterator[tuple[Comb, Comb]]:
 
 
 def _has_hairlines(picture: Pixels) -> bool:
-    """An unscaled game is full of lines one pixel wide, and an enlarged one has none."""
+    """Return whether the picture has lines one pixel wide. An unscaled game has many, and an enlarged one none."""
     luma = luma_of(picture).astype(np.int32)
     slope = luma[:, 1:] - luma[:, :-1]
     return bool(np.count_nonzero(slope[:, 1:] * slope[:, :-1] < -(HAIRLINE_CONTRAST**2)) >= MIN_HAIRLINE_PIXELS)

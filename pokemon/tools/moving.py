@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from autopilot.answer import Answer
 from autopilot.result import Result
@@ -25,10 +25,10 @@ from pokemon.world import drawing
 from pokemon.world.sightings import told_of_arrival
 from vision.observation import Direction
 
-Byte = Annotated[int, Field(ge=0, le=255)]
+Byte = Annotated[int, Field(ge=0, le=255), WithJsonSchema({"type": "integer"})]
 Heading = Annotated[Direction, AnyCase]
 Policy = Annotated[OnBattle, AnyCase]
-MapName = Byte | Annotated[str, Field(min_length=1, max_length=60)]
+MapName = Byte | Annotated[str, Field(min_length=1, max_length=60), WithJsonSchema({"type": "string"})]
 Shortcuts = Annotated[Leave, AnyCase]
 
 
