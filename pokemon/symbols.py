@@ -12,6 +12,7 @@ from functools import lru_cache
 Grid = tuple[str, ...]  # ROWS strings of COLUMNS symbols
 Sheet = Mapping[int, str]  # a tile's place in a sheet of graphics, to its symbol
 
+TEXT_BOX_TOP = 12  # the row of the dialogue box's upper border
 
 PICTURE = "░"  # not a glyph: scenery, a sprite, or a tile that could not be read
 BLANK = " "  # any white tile, also in scenery

@@ -9,8 +9,13 @@ import pkgutil
 from gen1.releases.red_blue import RED
 from pokemon.release import Release
 
-__all__ = ["GAMES", "RED", "RELEASES"]
+__all__ = ["GAMES", "RED", "RELEASES", "record_of"]
 
 _MODULES = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
 RELEASES: tuple[Release, ...] = tuple(release for module in _MODULES for release in getattr(module, "RELEASES", ()))
 GAMES: dict[str, Release] = {release.game: release for release in RELEASES if release.header.revision == 0}
+
+
+def record_of(game: str) -> Release:
+    """Return a game's record, or English Red's for a pack that a user has made under another name."""
+    return GAMES.get(game, RED)
