@@ -1,9 +1,8 @@
 """What each shop counter and vending machine sells."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-
 from pokemon.facts import GameFacts, Square
+from pokemon.story.records import Counter
+from pokemon.story.shops import sold_at, town_of  # noqa: F401
 
 _TILL = (0, 5)  # where a Poké Mart's clerk stands
 _DRINKS = "FRESH WATER, SODA POP, LEMONADE"
@@ -46,17 +45,6 @@ _DIFFERENCES: dict[str, _Stock] = {
 }
 
 
-@dataclass(frozen=True)
-class Counter:
-    """A clerk who sells, or a vending machine."""
-
-    map_id: int
-    square: Square
-    items: tuple[str, ...]  # by their English names
-    machine: bool = False
-
-
-@lru_cache(maxsize=8)
 def counters(facts: GameFacts) -> tuple[Counter, ...]:
     """Return every counter of the game. A game with other maps than Kanto's has none."""
     return tuple(
@@ -64,14 +52,3 @@ def counters(facts: GameFacts) -> tuple[Counter, ...]:
         for (name, square), items in (_STOCK | _DIFFERENCES.get(facts.game, {})).items()
         if name in facts.map_named
     )
-
-
-def sold_at(facts: GameFacts, item_name: str) -> list[Counter]:
-    """Return the counters that sell an item, which is named in English or as the screen names it."""
-    item = facts.item_named.get(item_name)
-    return [counter for counter in counters(facts) if item and (item.key or item.name) in counter.items]
-
-
-def town_of(facts: GameFacts, map_id: int) -> str:
-    """Return the first word of a map's name, which a town shares with its shop and with each floor of that."""
-    return facts.maps[map_id].name.partition("_")[0]

@@ -3,18 +3,9 @@
 The facts are from the scripts and tables of pret/pokered and pret/pokeyellow, and of the Japanese disassembly.
 """
 
-from functools import lru_cache
-from typing import Literal, NamedTuple
-
+from gen1.story.cast import GYMS
 from pokemon.facts import GameFacts, Square
-
-
-class Gift(NamedTuple):
-    what: str  # an item or a species
-    map: str
-    square: Square  # where the giver starts
-    terms: str = ""  # such as "for 10 species owned"
-    kind: Literal["gift", "trade", "prize"] = "gift"
+from pokemon.story.records import Gift
 
 
 def _prizes(*counters: dict[str, int]) -> tuple[Gift, ...]:
@@ -53,14 +44,7 @@ _IN_EVERY_RELEASE = (
     Gift("HM03", "SAFARI_ZONE_SECRET_HOUSE", (3, 3)),
     Gift("HM04", "WARDENS_HOUSE", (2, 3), "for his GOLD TEETH"),
     Gift("HM05", "ROUTE_2_GATE", (1, 4), "for 10 species owned"),
-    Gift("TM34", "PEWTER_GYM", (4, 1), _BEATEN),
-    Gift("TM11", "CERULEAN_GYM", (4, 2), _BEATEN),
-    Gift("TM24", "VERMILION_GYM", (5, 1), _BEATEN),
-    Gift("TM21", "CELADON_GYM", (4, 3), _BEATEN),
-    Gift("TM06", "FUCHSIA_GYM", (4, 10), _BEATEN),
-    Gift("TM46", "SAFFRON_GYM", (9, 8), _BEATEN),
-    Gift("TM38", "CINNABAR_GYM", (3, 3), _BEATEN),
-    Gift("TM27", "VIRIDIAN_GYM", (2, 1), _BEATEN),
+    *(Gift(prize, gym, square, _BEATEN) for _, gym, square, _, prize in GYMS),
     Gift("TM28", "CERULEAN_CITY", (30, 8), _BEATEN),
     Gift("TM13", "CELADON_MART_ROOF", (5, 5), "for a FRESH WATER"),
     Gift("TM48", "CELADON_MART_ROOF", (5, 5), "for a SODA POP"),
@@ -122,7 +106,6 @@ _BY_RELEASE = {
 }
 
 
-@lru_cache(maxsize=16)
 def gifts(facts: GameFacts) -> tuple[Gift, ...]:
     """Return this release's gifts, trades and prizes. A game that is not listed here has none."""
     return (*_IN_EVERY_RELEASE, *_BY_RELEASE[facts.game]) if facts.game in _BY_RELEASE else ()

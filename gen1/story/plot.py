@@ -3,42 +3,16 @@
 An event happens once and stays so. All that tells of one is seen and not read, so it holds in every language.
 """
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from typing import Literal
 
 from gen1.story.cast import QUIZ_SQUARES
-from pokemon.facts import GameFacts, Square, Swap
-
-
-class Site(NamedTuple):
-    map: str
-    squares: tuple[Square, ...]
+from pokemon.facts import GameFacts, Square
+from pokemon.story.records import Site, StoryEvent
 
 
 def _at(map_name: str, *squares: Square) -> Site:
     return Site(map_name, squares)
-
-
-@dataclass(frozen=True)
-class StoryEvent:
-    key: str
-    condition: str  # as in "... until Bill has been helped". It names no place that is far off
-    how: str  # the walkthrough's part
-    scenes: tuple[str, ...]  # the maps on which it can happen, which it never does in silence
-    after: tuple[str, ...] = ()  # what must have happened first
-    items: tuple[str, ...] = ()  # carrying any of these proves it
-    badge: str | None = None
-    beyond: tuple[str, ...] = ()  # so does standing on any of these maps
-    leaves: Site | None = None  # sprites that are all there until it happens. They do not walk about
-    comes: Site | None = None  # a sprite that is not there before it happens
-    removes: tuple[Site, ...] = ()  # others that go with it, whose absence proves nothing
-    door: Site | None = None  # the block that it opens
-    bars: tuple[Site, ...] = ()  # where the player is turned back until then
-    bars_only_after: bool = False  # and not until all of `after` has happened
-    passes: tuple[str, ...] = ()  # if one of these items is all that it takes to get by there
-    how_with_pass: str | None = None  # what is left of `how` once one of `passes`, here `{item}`, is in the bag
-    role: Literal["main", "side"] = "main"  # the game can be won without a side event
 
 
 def _badge(name: str, leader: str, gym: str, *after: str) -> StoryEvent:
@@ -55,8 +29,9 @@ def _snorlax(route: int, square: Square) -> StoryEvent:
     name = f"ROUTE_{route}"
     how = f"Stand next to Snorlax on {name}, and use the POKé FLUTE."
     return StoryEvent(
-        f"snorlax_{route}", "it is woken", how, (name,), ("poke_flute",), leaves=_at(name, square), role="side"
-    )
+        f"snorlax_{route}", "it is woken", how, (name,), ("poke_flute",), leaves=_at(name, square), role="side",
+        obstacle="a sleeping SNORLAX", advice="which the POKé FLUTE wakes from the next square", presumed_pending=True,
+    )  # fmt: skip
 
 
 def _quiz(number: int, block: Square) -> StoryEvent:
@@ -94,13 +69,14 @@ _RED = (
     StoryEvent(
         "pokedex", "Oak has given the POKéDEX", "Take the parcel to Oak in OAKS_LAB.", _LAB, ("parcel",),
         beyond=("ROUTE_2", "PEWTER_CITY"), leaves=_at("OAKS_LAB", (2, 1), (3, 1)),
-        removes=(_at("VIRIDIAN_CITY", (18, 9)),), bars=(_at("VIRIDIAN_CITY", (19, 9)),),
+        removes=(_at("VIRIDIAN_CITY", (18, 9)),), bars=(_at("VIRIDIAN_CITY", (19, 9)),), obstacle="a sleeping man",
     ),
     _badge("BOULDER", "Brock", "PEWTER_GYM", "pokedex"),
     StoryEvent(
         "fossil", "one of the two is taken", "Beat the Super Nerd in MT_MOON_B2F, and take a fossil.",
         ("MT_MOON_B2F",), ("boulder_badge",), items=("DOME FOSSIL", "HELIX FOSSIL"), beyond=("CERULEAN_CITY",),
-        removes=(_at("MT_MOON_B2F", (12, 6), (13, 6)),),
+        removes=(_at("MT_MOON_B2F", (12, 6), (13, 6)),), obstacle="a fossil",
+        advice='which talk_to with who="Dome Fossil" or "Helix Fossil" may clear',
     ),
     _badge("CASCADE", "Misty", "CERULEAN_GYM", "fossil"),
     StoryEvent(
@@ -206,53 +182,16 @@ _YELLOW: dict[str, dict[str, object]] = {
 }
 
 # Doors that shut again after a defeat, and so are no events.
-_LEAGUE_DOORS = {
+LEAGUE_DOORS = {
     "LORELEIS_ROOM": "Lorelei is beaten",
     "BRUNOS_ROOM": "Bruno is beaten",
     "AGATHAS_ROOM": "Agatha is beaten",
     "LANCES_ROOM": "the League has been won or lost",
 }
 
-MapSquare = tuple[int, int, int]  # map, x, y
 
-
-class Plot:
-    """One game's events, with what each of them concerns. The practice cartridge has none."""
-
-    def __init__(self, facts: GameFacts) -> None:
-        self._facts = facts
-        changes = _YELLOW if facts.game == "yellow" else {}
-        events = _RED if "PALLET_TOWN" in facts.map_named else ()
-        self.events = {each.key: replace(each, **changes.get(each.key, {})) for each in events}  # type: ignore[arg-type]
-        self.earlier: dict[str, frozenset[str]] = {}  # all that must come before each event
-        self.removed_by: dict[MapSquare, StoryEvent] = {}
-        self.brought_by: dict[MapSquare, StoryEvent] = {}
-        self.barred_by: dict[MapSquare, StoryEvent] = {}
-        self._doors: dict[MapSquare, StoryEvent] = {}
-        self._turns: dict[str, int] = {}
-        for turn, event in enumerate(self.events.values()):
-            self._turns.update(dict.fromkeys((event.key, event.key.upper(), event.badge or "", *event.items), turn))
-            self.earlier[event.key] = frozenset(event.after).union(*(self.earlier[key] for key in event.after))
-            self.removed_by.update(dict.fromkeys(self.squares(event.leaves, *event.removes), event))
-            self.brought_by.update(dict.fromkeys(self.squares(event.comes), event))
-            self.barred_by.update(dict.fromkeys(self.squares(*event.bars), event))
-            self._doors.update(dict.fromkeys(self.squares(event.door), event))
-
-    def squares(self, *sites: Site | None) -> list[MapSquare]:
-        return [(self._facts.map_named[site.map].id, x, y) for site in sites if site for x, y in site.squares]
-
-    def turn_of(self, *wanted: str | None) -> int:
-        """How far into the story the last of these comes. Each is an event, an item, a badge or a field move."""
-        return max((self._turns.get(name, 0) for name in wanted if name), default=0)
-
-    def opener(self, map_id: int, door: Swap) -> StoryEvent | None:
-        return self._doors.get((map_id, door.block_x, door.block_y))
-
-    def opens_when(self, map_id: int, door: Swap) -> str | None:
-        event = self.opener(map_id, door)
-        return event.condition if event else _LEAGUE_DOORS.get(self._facts.maps[map_id].name)
-
-
-@lru_cache(maxsize=4)
-def plot(facts: GameFacts) -> Plot:
-    return Plot(facts)
+def events(facts: GameFacts) -> tuple[StoryEvent, ...]:
+    """Return this release's events. The practice cartridge has none."""
+    changes = _YELLOW if facts.game == "yellow" else {}
+    kanto = _RED if "PALLET_TOWN" in facts.map_named else ()
+    return tuple(replace(each, **changes.get(each.key, {})) for each in kanto)  # type: ignore[arg-type]

@@ -1,6 +1,4 @@
-"""Where Fly, Dig and the Escape Rope work and lead, where the Safari Zone's rules hold, and which lifts are locked."""
-
-from typing import NamedTuple
+"""Kanto's places: where Fly and Dig lead and work, the maps' other names, and where cut scenes start."""
 
 from pokemon.facts import GameFacts, Square
 
@@ -20,9 +18,8 @@ LANDINGS: dict[str, Square] = {
     "ROUTE_4": (11, 6),
     "ROUTE_10": (11, 20),
 }
-TOWNS = tuple(name for name in LANDINGS if not name.startswith("ROUTE"))  # Fly reaches those that have been visited
-# An event that cannot have happened without a visit to the town.
-SIGNS_OF_VISIT = {
+# The towns that Fly reaches, each with an event that cannot happen without a visit.
+TOWNS = {
     "PALLET_TOWN": "starter",
     "VIRIDIAN_CITY": "parcel",
     "PEWTER_CITY": "boulder_badge",
@@ -35,45 +32,36 @@ SIGNS_OF_VISIT = {
     "INDIGO_PLATEAU": "champion",
     "SAFFRON_CITY": "card_key",
 }
-HOME = "PALLET_TOWN"
-HALL_OF_FAME = "HALL_OF_FAME"
-SAFARI_GATE = "SAFARI_ZONE_GATE"
-# What the story needs from the Safari Zone, by event: its name, and the map and square where it is had.
-SAFARI_PRIZES = {
-    "surf": ("HM03", "SAFARI_ZONE_SECRET_HOUSE", (3, 3)),
-    "gold_teeth": ("GOLD TEETH", "SAFARI_ZONE_WEST", (19, 7)),
+MAP_ALIASES = {
+    "REDS_HOUSE_1F": ("home", "my house", "player's house", "Mom's house"),
+    "REDS_HOUSE_2F": ("bedroom", "my room"),
+    "BLUES_HOUSE": ("rival's house",),
+    "BILLS_HOUSE": ("sea cottage",),
+    "ROUTE_24": ("Nugget Bridge",),
+    "ROUTE_17": ("Cycling Road",),
+    "ROUTE_4": ("outside Mt. Moon",),
+    "VERMILION_DOCK": ("Vermilion harbor", "Vermilion port", "harbor", "port"),
+    "SS_ANNE_1F": ("ship",),
+    "SS_ANNE_CAPTAINS_ROOM": ("captain's cabin", "S.S. Anne captain's cabin"),
+    "GAME_CORNER": ("casino", "Rocket Game Corner"),
+    "ROCKET_HIDEOUT_B1F": ("Team Rocket hideout",),
+    "SAFARI_ZONE_CENTER": ("Safari Zone", "safari"),
+    "POKEMON_MANSION_1F": ("burnt mansion",),
+    "INDIGO_PLATEAU_LOBBY": ("Pokémon League", "league", "Indigo Plateau Center", "Indigo Center", "Indigo Mart"),
+    "LORELEIS_ROOM": ("Elite Four", "Elite 4"),
+    "CERULEAN_CAVE_1F": ("unknown dungeon",),
 }
-LULLABY_CENTER = "PEWTER_POKECENTER"  # its Jigglypuff sings Yellow's Pikachu to sleep
-SHIP, DOCK, HARBOUR = "SS_ANNE_1F", "VERMILION_DOCK", "VERMILION_CITY"
-
-
-class LockedLift(NamedTuple):
-    key: str  # the item that its panel needs
-    open_floor: str  # the floor from which it can be entered without
-
-
-LOCKED_LIFTS = {"ROCKET_HIDEOUT_ELEVATOR": LockedLift("LIFT KEY", "ROCKET_HIDEOUT_B2F")}
+# Scenes that no trainer or checkpoint gives away.
+SCENE_MAPS = (
+    "OAKS_LAB", "VIRIDIAN_MART", "MUSEUM_1F", "SAFARI_ZONE_GATE", "POKEMON_TOWER_5F", "POKEMON_TOWER_6F",
+    "VERMILION_DOCK", "LANCES_ROOM", "CHAMPIONS_ROOM", "HALL_OF_FAME", "MR_FUJIS_HOUSE",
+)  # fmt: skip
 
 _ESCAPE_TILESETS = ("FOREST", "CEMETERY", "CAVERN", "FACILITY", "INTERIOR")
 _NO_ESCAPE = ("AGATHAS_ROOM", "BILLS_HOUSE", "POKEMON_FAN_CLUB")  # Red lets one dig out of the last two, and Yellow not
 
 
-def can_escape_from(facts: GameFacts, map_id: int) -> bool:
-    game_map = facts.maps[map_id]
-    return facts.tilesets[game_map.tileset].name in _ESCAPE_TILESETS and game_map.name not in _NO_ESCAPE
-
-
-def can_ride_in(facts: GameFacts, map_id: int) -> bool:
-    tileset = facts.tilesets[facts.maps[map_id].tileset]
-    return tileset.bicycle or tileset.outdoors
-
-
-def in_safari_zone(facts: GameFacts, map_id: int) -> bool:
-    name = facts.maps[map_id].name
-    return name.startswith("SAFARI_ZONE") and name != SAFARI_GATE
-
-
-def landing_by(facts: GameFacts, center: int) -> str | None:
-    """The outdoor map that this nurse's room opens on."""
-    outside = (facts.map_named[name] for name in LANDINGS if name in facts.map_named)
-    return next((each.name for each in outside if any(warp.to_map == center for warp in each.warps)), None)
+def escape_maps(facts: GameFacts) -> set[int]:
+    """Return the maps on which Dig and the Escape Rope work."""
+    dungeons = (each for each in facts.maps.values() if facts.tilesets[each.tileset].name in _ESCAPE_TILESETS)
+    return {each.id for each in dungeons if each.name not in _NO_ESCAPE}

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import cast
 
 from autopilot.result import Result
-from gen1.story.cast import Figure, figures
 from pokemon.dialogue.speech import read_speech
 from pokemon.facts import GameFacts
 from pokemon.navigation.errands import face, press_a
@@ -13,6 +12,7 @@ from pokemon.navigation.navigator import Navigator
 from pokemon.navigation.planner import Route
 from pokemon.observation import PLAYER_ROW, Place
 from pokemon.session import PokemonSession
+from pokemon.story.figures import Figure, figures
 from pokemon.world.sightings import has_been_seen, home, is_there, place_name
 from vision.observation import Direction
 

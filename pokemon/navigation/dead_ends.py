@@ -4,10 +4,10 @@ from collections import defaultdict
 from functools import lru_cache
 from itertools import combinations
 
-from gen1.story.map_names import neighbours
 from pokemon.facts import OUTSIDE, Floor, GameFacts, Slide, Warp
 from pokemon.navigation.bitboard import bitboard, bits
 from pokemon.observation import Place
+from pokemon.story.map_names import neighbours
 from pokemon.world.chart import chart
 
 

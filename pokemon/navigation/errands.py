@@ -1,6 +1,5 @@
 """The moves of a route that take more than walking. Each returns why it failed, or None."""
 
-from gen1.story.travel import TOWNS
 from hal.buttons import Button
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.labels import find_label
@@ -13,6 +12,7 @@ from pokemon.navigation.state import STALL_FRAMES
 from pokemon.navigation.walker import await_controls, delay_frames, nudge
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
+from pokemon.story.rules import story_tables
 from pokemon.world.chart import STEP_FRAMES, chart
 from pokemon.world.scenery import SPRITES_RETURN_FRAMES
 from pokemon.world.view import possible_spots, sprites, standing
@@ -116,7 +116,7 @@ def _fly(session: PokemonSession, leg: Leg) -> str | None:
     try:
         result = use_field_move(session, "FLY", facts.maps[leg.move.end.map_id].name.replace("_", " "))
     except NotOffered as error:
-        for town in TOWNS:
+        for town in story_tables(facts).towns:
             listed = find_label(town.replace("_", " "), error.offered, facts, abbreviated=True) is not None
             session.story.note_visit(town, listed)
         return None

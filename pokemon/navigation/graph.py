@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gen1.story.plot import StoryEvent
-from gen1.story.travel import LOCKED_LIFTS, can_escape_from
 from pokemon.facts import Checkpoint, Floor, GameFacts, GameMap, MapObject, Square, Swap
 from pokemon.navigation.abilities import Need
 from pokemon.navigation.bitboard import Bitboard, bitboard
 from pokemon.navigation.boulders import may_reach, may_shove, useful_pushes
 from pokemon.navigation.shortcuts import Shortcuts
 from pokemon.observation import Place
+from pokemon.story.records import StoryEvent
+from pokemon.story.rules import story_tables
 from pokemon.terrain import MARGIN
 from pokemon.world.chart import GROUND, STEP_FRAMES, UNSEEN, WALL, WARP_FRAMES, Chart, MapMove, arrival, chart
 from pokemon.world.map_tracker import MapTracker
@@ -30,15 +30,11 @@ NO_WAY_FRAMES = 12000  # for a boulder that cannot be pushed aside from here, bu
 DOUBT_FRAMES = 600  # for counting on a door being open, or on someone having gone
 CROWD_FRAMES = 300  # for going where somebody stands, who may move
 OLD_BUMP_FRAMES = 2000
-NO_FLUTE_FRAMES = 20_000  # for counting on a Snorlax having gone, with no sign of the flute: more than the way round
+UNLIKELY_FRAMES = 20_000  # for counting on an event that is `presumed_pending`: more than the way round
 UNSEEN_DAM_FRAMES = 100_000  # for counting on a dam that nobody has seen: more than any walk, so it is a last resort
 UNKNOWN_FLOOR_FRAMES = 3000  # for leaving a lift with no floor chosen, so that a working panel is always preferred
 
-_OBJECT_NAMES = {"ball": "an item ball", "thing": "an object", "pokemon": "a Pokémon", "snorlax": "a sleeping SNORLAX"}
-_ADVICE = {
-    "snorlax": ", which the POKé FLUTE wakes from the next square,",
-    **dict.fromkeys(("ball", "thing", "pokemon"), ", which talk_to may clear,"),
-}
+_OBJECT_NAMES = {"ball": "an item ball", "thing": "an object", "pokemon": "a Pokémon"}
 
 
 class Leg(NamedTuple):
@@ -158,7 +154,7 @@ class MoveGraph:
         for direction in STEPS if game_map.floors and not puzzle.floor else ():
             if spot.toward(direction).square == game_map.signs[0]:
                 move = MapMove("lift", direction, spot, spot.toward(direction), spot, ERRAND_FRAMES)
-                lock = LOCKED_LIFTS.get(game_map.name)
+                lock = story_tables(self.facts).locked_lifts.get(game_map.name)
                 need = self.failure(move) or (_need("the lift", move.over, item=lock.key) if lock else None)
                 for floor in game_map.floors:
                     yield (Leg(move, puzzle, puzzle._replace(floor=floor), need),)
@@ -167,7 +163,7 @@ class MoveGraph:
         """The kind that works anywhere on this map."""
         if self.chart(map_id).tileset.outdoors:
             return "fly" if self.shortcuts.towns else None
-        return self.shortcuts.escape if can_escape_from(self.facts, map_id) else None
+        return self.shortcuts.escape if map_id in story_tables(self.facts).escape_maps else None
 
     def shortcut_legs(self, spot: Place, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
         flies = self.shortcut_from(spot.map_id) == "fly"
@@ -208,7 +204,7 @@ class MoveGraph:
         """
         if lift.id != self._start_map:
             return None
-        lock = LOCKED_LIFTS.get(lift.name)
+        lock = story_tables(self.facts).locked_lifts.get(lift.name)
         keyless = (each for each in lift.floors if lock and self.facts.maps[each.to_map].name == lock.open_floor)
         return next(keyless, lift.floors[0])
 
@@ -315,7 +311,9 @@ class MoveGraph:
             return leg._replace(move=cut, need=_need("a tree", move.over, move="CUT"))
         if swap.kind == "card_key":
             unlock = move._replace(kind="unlock", frames=ERRAND_FRAMES)
-            return leg._replace(move=unlock, need=_need("a locked door", move.over, item="CARD KEY"))
+            return leg._replace(
+                move=unlock, need=_need("a locked door", move.over, item=story_tables(self.facts).door_key)
+            )
         if (known := self._story.is_open(move.over.map_id, swap)) is not None:
             is_open = known
         if is_open is not False:
@@ -333,8 +331,9 @@ class MoveGraph:
             if occupied is None:
                 occupied = self._scenery.present.get(spot)
             if occupied is None:
-                is_unlikely = thing.kind == "snorlax" and not self._story.happened("poke_flute")
-                doubt_frames = NO_FLUTE_FRAMES if is_unlikely else DOUBT_FRAMES
+                event = self._story.plot.removed_by.get(spot)
+                is_unlikely = event and event.presumed_pending and not all(map(self._story.happened, event.after))
+                doubt_frames = UNLIKELY_FRAMES if is_unlikely else DOUBT_FRAMES
                 return leg if thing.hidden or self._was_walked(spot) else _dearer(leg, doubt_frames)
         if occupied is False or not (thing or occupied):
             return leg
@@ -346,19 +345,13 @@ class MoveGraph:
 
     def _need_to_move(self, thing: MapObject, spot: Place) -> Need:
         event = self._story.plot.removed_by.get(spot)
-        name = _OBJECT_NAMES.get(thing.kind, "a person")
-        if event and thing.kind == "thing":
-            name = "a fossil" if event.key == "fossil" else "a sleeping man"
+        name = (event and thing.kind != "person" and event.obstacle) or _OBJECT_NAMES.get(thing.kind, "a person")
         on_the_spot = thing.toggled and thing.kind not in ("person", "trainer")
         on_the_spot &= not event or self.facts.maps[spot.map_id].name in event.scenes
-        advice = _ADVICE.get(thing.kind, "") if on_the_spot else ""
-        advice = (
-            advice.replace("talk_to", 'talk_to with who="Dome Fossil" or "Helix Fossil"')
-            if name == "a fossil"
-            else advice
-        )
+        remedy = (event and event.advice) or "which talk_to may clear"
+        advice = f", {remedy}," if on_the_spot else ""
         until = f" until {event.condition}" if event and not advice else ""
-        # Without the flute, nothing can be done about Snorlax.
+        # The agent can do nothing about it while an earlier event is known to be missing.
         liftable = on_the_spot and not (event and any(self._story.happened(key) is False for key in event.after))
         need = _need(name, spot, f"{advice} is in the way{until}")
         return need._replace(liftable=liftable, event=event.key if event else None)

@@ -2,8 +2,6 @@
 
 from autopilot.result import Stop
 from gen1.battle.fitness import is_worn
-from gen1.story.showdowns import Showdown, showdowns
-from gen1.story.travel import DOCK, HARBOUR, SHIP
 from pokemon.battle.readiness import stop_if_worn
 from pokemon.menus.refresh import refresh
 from pokemon.navigation.goals import Goal
@@ -11,12 +9,10 @@ from pokemon.navigation.planner import Route
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
 from pokemon.state import PokemonState
+from pokemon.story.plot import plot
+from pokemon.story.records import Showdown
+from pokemon.story.rules import story_tables
 from pokemon.world.chart import MapMove
-
-SHIP_SAILS = (
-    "The S.S. Anne sails for good when you step off it with HM01, with every item and trainer that is left on it. "
-    f'To leave, call navigate_to with target_map_id="{HARBOUR}".'
-)
 
 
 def up_to_next_guard(session: PokemonSession, route: Route, goal: Goal) -> Route:
@@ -36,7 +32,7 @@ def up_to_next_guard(session: PokemonSession, route: Route, goal: Goal) -> Route
 
 def mind_opponent(session: PokemonSession, spot: Place) -> None:
     """Raise Stop, once, before a worn party speaks to a leader or the like who stands on this square."""
-    showdown = showdowns(session.facts).by_word.get(spot)
+    showdown = plot(session.facts).showdown_by_word.get(spot)
     if showdown and _is_pending(session.state, showdown):
         _mind_showdown(session, showdown)
 
@@ -47,9 +43,9 @@ def sails_the_ship(game_state: PokemonState, route: Route) -> bool:
 
 
 def _started_by(game_state: PokemonState, move: MapMove) -> list[Showdown]:
-    known = showdowns(game_state.facts)
-    entered = known.by_entry.get(move.end.map_id) if move.end.map_id != move.start.map_id else None
-    started = [entered] if entered else known.by_step.get(move.end, ())
+    known = plot(game_state.facts)
+    entered = known.showdown_by_entry.get(move.end.map_id) if move.end.map_id != move.start.map_id else None
+    started = [entered] if entered else known.showdowns_by_step.get(move.end, ())
     return [each for each in started if _is_pending(game_state, each)]
 
 
@@ -72,19 +68,20 @@ def _mind_showdown(session: PokemonSession, showdown: Showdown) -> None:
 
 
 def _leaves_ship(game_state: PokemonState, move: MapMove) -> bool:
-    maps = game_state.facts.maps
-    is_gangway = maps[move.end.map_id].name == DOCK and maps[move.start.map_id].name == SHIP
-    return is_gangway and game_state.map_tracker.story.happened("cut") is not False
+    maps, ship = game_state.facts.maps, story_tables(game_state.facts).ship
+    is_gangway = maps[move.end.map_id].name == ship.dock and maps[move.start.map_id].name == ship.deck
+    return is_gangway and game_state.map_tracker.story.happened(ship.event) is not False
 
 
 def _mind_ship(session: PokemonSession, goal: Goal) -> None:
     """Stop every call but one that names the leaving, by asking for the city or the outdoors after a warning."""
-    story, state = session.story, session.navigation
-    if story.happened("cut") is None:
-        refresh(session, party=False, moves=False, card=False)  # there is no PC on board, so HM01 would be in the bag
-    if not story.happened("cut"):
+    story, state, ship = session.story, session.navigation, story_tables(session.facts).ship
+    if story.happened(ship.event) is None:
+        refresh(session, party=False, moves=False, card=False)  # there is no PC on board, so the bag proves it
+    if not story.happened(ship.event):
         return
     warned, state.warned_of_ship = state.warned_of_ship, True
-    harbour = Place(session.facts.map_named[HARBOUR].id, 0, 0)
+    harbour = Place(session.facts.map_named[ship.harbour].id, 0, 0)
     if not (warned and goal.holds(harbour)):
-        raise Stop("interrupted", SHIP_SAILS, cause="only_one")
+        advice = f'To leave, call navigate_to with target_map_id="{ship.harbour}".'
+        raise Stop("interrupted", f"{ship.warning} {advice}", cause="only_one")

@@ -7,8 +7,6 @@ from typing import Literal
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming_from
 from common.errors import BadInput
-from gen1.story.map_names import find_map
-from gen1.story.travel import LULLABY_CENTER
 from pokemon.battle.care import look_at_hp
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.facts import GameMap
@@ -25,6 +23,8 @@ from pokemon.navigation.smart import beside_nurse, explore, find_grass, nurse_si
 from pokemon.navigation.smart import leave as way_out
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
+from pokemon.story.map_names import find_map
+from pokemon.story.rules import story_tables
 from pokemon.world.view import possible_spots
 from vision.observation import Direction
 
@@ -180,7 +180,11 @@ def _wake_follower(session: PokemonSession, on_battle: OnBattle) -> None:
     """Step outside if Yellow's Pikachu has been sung to sleep here, since the nurse heals nobody until it wakes."""
     facts = session.facts
     maps = {facts.maps[spot.map_id].name for spot in possible_spots(session.seen)}
-    if facts.release.sprites.follower is not None and LULLABY_CENTER in maps and has_absent_member(session):
+    if (
+        facts.release.sprites.follower is not None
+        and story_tables(facts).lullaby_map in maps
+        and has_absent_member(session)
+    ):
         left = travel(session, "wake", lambda at: way_out(facts, at, None, outdoors=True), on_battle, minds_hp=False)
         if not left.done:
             raise Stop.because_of(left)

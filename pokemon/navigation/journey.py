@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Sequence
 from typing import get_args
 
 from autopilot.result import Result, Stop
-from gen1.story.scenes import may_start_scene
 from pokemon.battle.care import mind_poison
 from pokemon.battle.readiness import stop_if_low_on_hp
 from pokemon.dialogue.speech import read_speech
@@ -26,6 +25,7 @@ from pokemon.navigation.smart import leave
 from pokemon.navigation.walker import Walk, rest
 from pokemon.observation import Observation, Place
 from pokemon.session import PokemonSession
+from pokemon.story.figures import may_start_scene
 from pokemon.world.chart import STEP_FRAMES, MapMove, Walked, chart
 from pokemon.world.scenery import SPRITES_RETURN_FRAMES
 from pokemon.world.view import possible_spots, sprites, standing

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Container
 
 from autopilot.result import Stop
-from gen1.story.travel import in_safari_zone
 from pokemon.menus.refresh import refresh
 from pokemon.navigation.abilities import Abilities, AllAbilities, Need
 from pokemon.navigation.goals import Goal
@@ -17,6 +16,7 @@ from pokemon.navigation.wavefront import Wavefront
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
 from pokemon.state import PokemonState
+from pokemon.story.rules import story_tables
 from pokemon.world.hints import how_to_meet
 from pokemon.world.puzzle import Puzzle
 
@@ -101,7 +101,7 @@ class Navigator:
     def safari_steps_to(self, start: Place, goal: Goal) -> int | None:
         """Return the fewest steps to a goal within the Safari Zone."""
         facts, ways = self._game_state.facts, self._ways(start)
-        ways.maps, ways.counts_steps = {map_id for map_id in facts.maps if in_safari_zone(facts, map_id)}, True
+        ways.maps, ways.counts_steps = story_tables(facts).safari_maps, True
         route = self._rough_route(ways, start, self._puzzle(start), goal)
         return None if route is None else safari_steps(facts, route)
 

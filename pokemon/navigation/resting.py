@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from autopilot.result import Result, Stop
 from gen1.battle.fitness import is_low_on_hp, is_worn
-from gen1.story.travel import landing_by
 from pokemon.battle.care import estimated_party, needs_rest
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.goals import Goal, on_square
@@ -19,6 +18,7 @@ from pokemon.navigation.smart import beside_nurse
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
 from pokemon.state import PokemonState
+from pokemon.story.map_names import landing_by
 from pokemon.world.chart import STEP_FRAMES
 
 MAX_REST_STOPS = 6  # on one journey

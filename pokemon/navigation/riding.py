@@ -3,7 +3,6 @@
 from itertools import takewhile
 
 from common.errors import BadInput
-from gen1.story.travel import can_ride_in
 from pokemon.menus.items import use_item
 from pokemon.menus.refresh import refresh
 from pokemon.navigation.abilities import Abilities, Need
@@ -12,6 +11,7 @@ from pokemon.navigation.graph import Leg
 from pokemon.navigation.planner import Route
 from pokemon.navigation.walker import delay_frames
 from pokemon.session import PokemonSession
+from pokemon.world.chart import chart
 
 BICYCLE = Need("", 0, item="BICYCLE")
 MIN_STEPS = 75  # each saves half of its 17 frames, and the menus take up to 600
@@ -22,7 +22,8 @@ MAX_DELAY_FRAMES = 16  # with a later picture, a corner is overshot more often t
 def should_ride(session: PokemonSession, route: Route) -> bool:
     def is_ridden(leg: Leg) -> bool:
         on_land = leg.move.kind not in ("surf", "fly", "dig", "rope", "push")
-        return on_land and not leg.rough and can_ride_in(session.facts, leg.move.start.map_id)
+        tileset = chart(session.facts, leg.move.start.map_id).tileset
+        return on_land and not leg.rough and (tileset.bicycle or tileset.outdoors)
 
     player, story = session.seen.player, session.story
     if not player or player.riding or not story.plot.events or delay_frames(session) > MAX_DELAY_FRAMES:

@@ -1,7 +1,6 @@
 """Warns before the Safari game's steps are spent on one thing while they are needed for another."""
 
 from autopilot.result import Stop
-from gen1.story.travel import SAFARI_PRIZES
 from pokemon.menus.refresh import refresh
 from pokemon.navigation.goals import Goal, sides_of
 from pokemon.navigation.navigator import Navigator
@@ -9,6 +8,7 @@ from pokemon.navigation.planner import Route
 from pokemon.navigation.warnings import safari_steps
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
+from pokemon.story.rules import story_tables
 
 FEW_STEPS = 40
 
@@ -35,7 +35,8 @@ def _mind_prizes(session: PokemonSession, here: Place, end: Place, steps: int) -
     state = session.state
     story, navigator = state.map_tracker.story, Navigator(state)
     left, lost = story.safari.steps or 0, {}
-    for event, (name, map_name, square) in SAFARI_PRIZES.items() if state.hints else ():
+    prizes = story_tables(state.facts).safari_prizes
+    for event, (name, map_name, square, *_) in prizes.items() if state.hints else ():
         if name in story.safari.warned or story.happened(event):
             continue
         prize = Place(state.facts.map_named[map_name].id, *square)
@@ -45,11 +46,7 @@ def _mind_prizes(session: PokemonSession, here: Place, end: Place, steps: int) -
             lost[name] = now
     if lost and session.seen.bag is None:
         refresh(session, party=False, moves=False, card=False)
-        lost = {
-            name: lost[name]
-            for event, (name, *_) in SAFARI_PRIZES.items()
-            if name in lost and not story.happened(event)
-        }
+        lost = {name: lost[name] for event, (name, *_) in prizes.items() if name in lost and not story.happened(event)}
     if lost:
         story.safari.warned.update(lost)
         away = " and ".join(f"{name} is {distance} steps away" for name, distance in lost.items())

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from autopilot.result import Cause, Result, Stop
-from gen1.story.scenes import may_start_scene
 from hal.buttons import Button
 from pokemon.dialogue.speech import read_speech
 from pokemon.navigation.control import regain_control
@@ -11,6 +10,7 @@ from pokemon.navigation.state import STALL_FRAMES
 from pokemon.navigation.walker import Walk, await_controls, delay_frames, nudge
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
+from pokemon.story.figures import may_start_scene
 from pokemon.world.chart import STEP_FRAMES, MapMove, chart
 from pokemon.world.view import possible_spots, sprites, standing
 from vision.observation import Direction

@@ -1,9 +1,9 @@
 """What the agent is told once about an open route, before it is taken."""
 
-from gen1.story.map_names import doors_away
-from gen1.story.travel import TOWNS, in_safari_zone
 from pokemon.facts import GameFacts
 from pokemon.navigation.planner import Route
+from pokemon.story.map_names import doors_away
+from pokemon.story.rules import story_tables
 
 MAX_EXTRA_MAPS = 3  # outdoor ones, over the fewest maps of any kind that lie between
 
@@ -17,11 +17,11 @@ def is_long_way_round(facts: GameFacts, route: Route) -> bool:
 
 def towns_on(facts: GameFacts, route: Route) -> list[str]:
     names = dict.fromkeys(facts.maps[leg.move.end.map_id].name for leg in route[:-1])
-    return [name for name in names if name in TOWNS]
+    return [name for name in names if name in story_tables(facts).towns]
 
 
 def safari_steps(facts: GameFacts, route: Route) -> int:
     """How many the route takes, if it stays in the Safari Zone. One that leaves is none the worse for running out."""
-    if not all(in_safari_zone(facts, leg.move.end.map_id) for leg in route):
+    if not all(leg.move.end.map_id in story_tables(facts).safari_maps for leg in route):
         return 0
     return sum(leg.move.kind != "leave" for leg in route)

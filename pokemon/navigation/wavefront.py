@@ -9,20 +9,20 @@ from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gen1.story.plot import plot
 from pokemon.navigation.abilities import Abilities, Need
 from pokemon.navigation.bitboard import Bitboard, Squares, Sweep, bits, shifted
 from pokemon.navigation.dead_ends import dead_ends, far_lands
 from pokemon.navigation.goals import Goal
 from pokemon.navigation.graph import ERRAND_FRAMES, Leg, MoveGraph
 from pokemon.observation import Place
+from pokemon.story.plot import plot
 from pokemon.world.chart import GRASS_FRAMES, JUMP_FRAMES, STEP_FRAMES, UNSEEN_FRAMES, MapMove
 from pokemon.world.puzzle import Puzzle
 from vision.observation import Direction
 
 # An impassable way costs more than any walk, so that it is chosen only to say what is in the way.
 LACKING_FRAMES, SHUT_FRAMES = 1_000_000, 1_500_000
-TURN_FRAMES = 9000  # for each event of the story, so that the way which opens first is the one named
+RANK_FRAMES = 9000  # for each event of the story, so that the way which opens first is the one named
 LONG_DETOUR_FRAMES = 200 * STEP_FRAMES  # rather than walk this much further, ask the agent to clear the way
 MAX_LAYERS = 2000
 
@@ -200,8 +200,8 @@ class Wavefront:
             return 0
         if not self._means.bars(need):
             return LONG_DETOUR_FRAMES
-        turn = plot(self._ways.facts).turn_of(need.event, need.move, need.item, *need.badges)
-        return LACKING_FRAMES + turn * TURN_FRAMES if need.can_be_met else SHUT_FRAMES
+        rank = plot(self._ways.facts).rank_of(need.event, need.move, need.item, *need.badges)
+        return LACKING_FRAMES + rank * RANK_FRAMES if need.can_be_met else SHUT_FRAMES
 
     def _layer(self, map_id: int, puzzle: Puzzle) -> Layer:
         if (layer := self._layers.get((map_id, puzzle))) is None:

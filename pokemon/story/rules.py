@@ -1,7 +1,59 @@
 """What shared code asks of a generation's story and places."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
+
+from pokemon.facts import GameFacts, Square
+from pokemon.story.records import Counter, Gift, LockedLift, Ship, Showdown, StoryEvent
+
+Names = Mapping[str, Mapping[Square, str]]  # by map and square: the name shown, then an alias after each slash
+
+
+@dataclass(frozen=True)
+class StoryTables:
+    """What a player knows of one game and no table in its ROM says. Maps and items go by their English names.
+
+    Shared code looks for the events "starter", "pokedex" and "bicycle" by those keys.
+    """
+
+    events: tuple[StoryEvent, ...]  # in an order in which they can be played
+    ending: str  # the hint once all the main events have happened
+    league_doors: Mapping[str, str]  # by map: when a door opens that shuts again after a defeat
+    showdowns: tuple[Showdown, ...]
+    gifts: tuple[Gift, ...]
+    counters: tuple[Counter, ...]
+    looks: Mapping[int, str]  # what each sprite looks like, written as in `Names`
+    named: Names  # sprites and signs that are more than they look
+    furniture: Names  # what answers A and is neither a sprite nor a sign
+    center_pc: Square
+    decoy_maps: Collection[str]  # where an item ball that holds nothing is a Pokémon
+    scene_maps: Collection[str]  # where any step may start a cut scene
+    scene_actors: Collection[str]  # people who walk on for a cut scene
+    map_aliases: Mapping[str, tuple[str, ...]]
+    home: str
+    hall_of_fame: str
+    landings: Mapping[str, Square]  # where Fly, Dig, the Escape Rope and a blackout set the player down
+    towns: Mapping[str, str]  # those that Fly reaches, each with an event that proves a visit
+    fly_events: tuple[str, ...]  # without all of these the player cannot fly
+    escape_maps: Collection[int]  # where Dig and the Escape Rope work
+    door_key: str  # the item that opens doors of the kind "card_key"
+    locked_lifts: Mapping[str, LockedLift]
+    safari_maps: Collection[int]  # where steps are counted
+    safari_gate: str
+    safari_prizes: Mapping[str, Gift]  # what the story needs from there, by event
+    ship: Ship
+    lullaby_map: str  # the Pokémon Center in which the player's follower can be sung to sleep
 
 
 class StoryRules(Protocol):
-    pass
+    """A generation's source of story tables."""
+
+    def tables_for(self, facts: GameFacts) -> StoryTables: ...
+
+
+@lru_cache(maxsize=16)
+def story_tables(facts: GameFacts) -> StoryTables:
+    """Return this game's story tables, from its generation."""
+    return facts.generation.story.tables_for(facts)

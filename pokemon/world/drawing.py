@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from common.errors import BadInput
-from gen1.story.cast import BINS, QUIZ, figures
-from gen1.story.map_names import find_map
 from pokemon.facts import Square
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, Observation, Place
 from pokemon.state import PokemonState
+from pokemon.story.figures import BINS, QUIZ, figures
+from pokemon.story.map_names import find_map
 from pokemon.world.chart import Chart, chart
 from pokemon.world.memory import Known
 from pokemon.world.sightings import listing, who_is_here

@@ -1,15 +1,15 @@
 """The walkthrough: what the story wants next, and where to get a thing. The setting `hints` allows it."""
 
 from common.errors import BadInput
-from gen1.shops import counters, sold_at
-from gen1.story.cast import Figure, called, figures, item_names
-from gen1.story.gifts import Gift, gifts
-from gen1.story.map_names import find_map
-from gen1.story.plot import StoryEvent
-from gen1.story.spelling import Words, corrected, words_of
 from pokemon.facts import GameFacts
 from pokemon.navigation.abilities import Need
 from pokemon.state import PokemonState
+from pokemon.story.figures import Figure, called, figures, item_names
+from pokemon.story.map_names import find_map
+from pokemon.story.records import Gift, StoryEvent
+from pokemon.story.rules import story_tables
+from pokemon.story.shops import sold_at
+from pokemon.story.spelling import Words, corrected, words_of
 from pokemon.world.sightings import home, is_there, place_name
 
 MAX_PLACES = 8
@@ -33,7 +33,7 @@ def what_is_next(state: PokemonState) -> str:
         return "There is no walkthrough for this game."
     to_do = [each for each in story.plot.events.values() if each.role == "main" and not story.happened(each.key)]
     if not to_do:
-        return "The League has been won. CERULEAN_CAVE_1F is open now."
+        return story_tables(state.facts).ending
     if state.seen.badges is None and story.happened(to_do[0].key) is None:
         return f"{_advice(state, to_do[0])} refresh_state reads the badges and the bag, which tell more."
     return _advice(state, to_do[0])
@@ -134,7 +134,11 @@ def _species_sources(state: PokemonState, key: str, standing: list[Figure]) -> s
 
 def _certain_gifts(state: PokemonState) -> list[Gift]:
     """Return the gifts on which all the releases that may be running agree."""
-    return [each for each in gifts(state.facts) if all(each in gifts(other) for other in state.releases.possible_facts)]
+    return [
+        each
+        for each in story_tables(state.facts).gifts
+        if all(each in story_tables(other).gifts for other in state.releases.possible_facts)
+    ]
 
 
 def _gifts_of(state: PokemonState, key: str) -> list[str]:
@@ -165,9 +169,11 @@ def _shop_stock(state: PokemonState, wanted: str) -> str | None:
     if "mart" not in words_of(wanted):
         return None
     name = find_map(facts, wanted, here.map_id if here else None).name
-    floors = [each for each in counters(facts) if facts.maps[each.map_id].name == name]
+    floors = [each for each in story_tables(facts).counters if facts.maps[each.map_id].name == name]
     building = name.partition("_MART")[0] + "_MART"
-    floors = floors or [each for each in counters(facts) if facts.maps[each.map_id].name.startswith(building)]
+    floors = floors or [
+        each for each in story_tables(facts).counters if facts.maps[each.map_id].name.startswith(building)
+    ]
     lines = (f"{facts.maps[each.map_id].name} sells {', '.join(each.items)}." for each in floors)
     return " ".join(dict.fromkeys(lines)) or None
 

@@ -2,9 +2,9 @@
 
 import re
 
-from gen1.story.travel import SAFARI_GATE, in_safari_zone
 from pokemon.facts import GameFacts
 from pokemon.observation import Observation, Place
+from pokemon.story.rules import story_tables
 from pokemon.world.chart import chart
 from pokemon.world.view import possible_spots
 
@@ -45,7 +45,7 @@ class Safari:
         self.inside, self.steps, self.balls, self._at, self.warned = False, None, None, None, set()
 
     def _move(self, facts: GameFacts, seen: Observation, spots: list[Place]) -> None:
-        inside = {in_safari_zone(facts, spot.map_id) for spot in spots}
+        inside = {spot.map_id in story_tables(facts).safari_maps for spot in spots}
         if inside == {True}:
             stride = seen.player.stride if seen.player else None
             at = spots[0].toward(stride.direction) if stride else spots[0]
@@ -53,7 +53,9 @@ class Safari:
             self._count(facts, at if len(spots) == 1 else None)
         elif inside == {False} and self.inside:
             by_the_door = self._at and self._at.square in chart(facts, self._at.map_id).warps
-            if not by_the_door and any(facts.maps[spot.map_id].name == SAFARI_GATE for spot in spots):
+            if not by_the_door and any(
+                facts.maps[spot.map_id].name == story_tables(facts).safari_gate for spot in spots
+            ):
                 self.ran_out = "balls" if self.balls == 0 else "steps"
             self._end()
 

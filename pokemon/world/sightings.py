@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from autopilot.result import Result, Stop
 from common.errors import BadInput
-from gen1.story.cast import BINS, PC, SIGN, Figure, called, figures
 from pokemon.facts import GameFacts
 from pokemon.observation import Place
 from pokemon.state import PokemonState
+from pokemon.story.figures import BINS, PC, SIGN, Figure, called, figures
+from pokemon.story.rules import story_tables
 from pokemon.world.view import in_view, possible_spots, sprites
 
 MAX_PLACES = 4  # a name that is found on more maps than this means one on this map
 _ANYWHERE = ("nurse", "clerk", PC)  # but of these the nearest will do
-_ONLY_IN_SCENES = ("rival", "Oak", "Jessie", "James")
 
 
 def home(figure: Figure) -> Place:
@@ -31,7 +31,8 @@ def is_there(state: PokemonState, figure: Figure) -> bool | None:
     sprite, spot, map_tracker = figure.sprite, home(figure), state.map_tracker
     if not sprite or not (sprite.toggled or figure.is_item_ball):
         return True
-    if sprite.hidden and figure.name in _ONLY_IN_SCENES and spot not in map_tracker.story.plot.brought_by:
+    is_actor = figure.name in story_tables(state.facts).scene_actors
+    if sprite.hidden and is_actor and spot not in map_tracker.story.plot.brought_by:
         return False
     known = map_tracker.story.stands(spot)
     on_this_map = map_tracker.here is not None and map_tracker.here.map_id == figure.map_id

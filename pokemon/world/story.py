@@ -14,8 +14,8 @@ from pydantic import BaseModel, ValidationError
 
 from common.errors import BadInput
 from common.files import write_atomically
-from gen1.story.plot import Plot
 from pokemon.progress.playthroughs import SaveSummary
+from pokemon.story.plot import Plot
 
 log = logging.getLogger(__name__)
 

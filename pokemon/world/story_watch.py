@@ -4,16 +4,17 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from autopilot.follower import FinishedAction, Follower
-from gen1.story.cast import Figure, figures
-from gen1.story.plot import Plot, StoryEvent, plot
-from gen1.story.showdowns import showdowns
-from gen1.story.travel import HALL_OF_FAME, HOME, LANDINGS, TOWNS, landing_by
 from pokemon.facts import GameFacts, Square, Swap
 from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
 from pokemon.observation import Observation, Place, ScreenName
 from pokemon.observer import PokemonObserver
 from pokemon.progress.playthroughs import SaveSummary
+from pokemon.story.figures import Figure, figures
+from pokemon.story.map_names import landing_by
+from pokemon.story.plot import Plot, plot
+from pokemon.story.records import StoryEvent
+from pokemon.story.rules import story_tables
 from pokemon.world.chart import chart
 from pokemon.world.puzzle import whole_dams
 from pokemon.world.safari import Safari
@@ -97,7 +98,7 @@ class StoryWatch(Follower):
 
     def walked_off(self, spot: Place) -> None:
         """Note that any showdown which this square starts is over, since it would have held the player there."""
-        for each in showdowns(self._state.facts).by_step.get(spot, ()):
+        for each in self.plot.showdowns_by_step.get(spot, ()):
             if each.until and (each.after is None or self.happened(each.after)):
                 self.learn(each.key, True)
 
@@ -169,9 +170,12 @@ class StoryWatch(Follower):
         if self._opening == ScreenName.CONTINUE:
             self.record.game_continued(self._card)
         else:
-            keys = [*self.plot.events, *(_visit_key(town) for town in TOWNS if town in facts.map_named)]
+            keys = [
+                *self.plot.events,
+                *(_visit_key(town) for town in story_tables(facts).towns if town in facts.map_named),
+            ]
             keys += [_dam_key(facts, dam) for dam in whole_dams(facts)]
-            home = HOME if HOME in facts.map_named else None
+            home = story_tables(facts).home if story_tables(facts).home in facts.map_named else None
             self.record.game_begun(StoryFacts(known=dict.fromkeys(keys, False), rested_in=home))
         self._opening, self._holdings, self._maps, self.last_seen = None, None, set(), {}
         for listener in self.on_begin:
@@ -181,11 +185,11 @@ class StoryWatch(Follower):
         for event in self.plot.events.values():
             if names <= set(event.beyond):
                 self.learn(event.key, True)
-        if len(names) == 1 and (name := min(names)) in TOWNS:
+        if len(names) == 1 and (name := min(names)) in story_tables(facts).towns:
             self.note_visit(name, True)
-        self.in_ceremony = names == {HALL_OF_FAME}
+        self.in_ceremony = names == {story_tables(facts).hall_of_fame}
         if self.in_ceremony:  # the game saves at its end, and will go on from home
-            self.record.rested(HOME)
+            self.record.rested(story_tables(facts).home)
             self.record.game_saved(self.record.saved_progress)
 
     def _see_holdings(self, facts: GameFacts, seen: Observation) -> None:
@@ -214,7 +218,7 @@ class StoryWatch(Follower):
                 settled[spot] = there
                 self._see_sprite(facts, figure, there)
         for event in {self.plot.removed_by[spot] for spot in settled.keys() & self.plot.removed_by.keys()}:
-            signs = [settled.get(Place(*square)) for square in self.plot.squares(event.leaves)]
+            signs = [settled.get(spot) for spot in self.plot.squares(event.leaves)]
             if signs and (False in signs or all(signs)):
                 self.learn(event.key, False in signs)
 
@@ -255,7 +259,7 @@ class StoryWatch(Follower):
     def came_down_at(self, spot: Place) -> None:
         """Where Dig or a rope led is where the player last rested."""
         name = self._state.facts.maps[spot.map_id].name
-        self.record.rested(name if LANDINGS.get(name) == spot.square else None)
+        self.record.rested(name if story_tables(self._state.facts).landings.get(name) == spot.square else None)
 
 
 def _visit_key(town: str) -> str:

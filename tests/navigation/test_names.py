@@ -4,10 +4,10 @@ import pytest
 
 from common.errors import BadInput
 from gbrig.games import offered_tools
-from gen1.story.cast import called, figures
-from gen1.story.map_names import find_map
-from gen1.story.plot import plot
 from pokemon.packs import load_facts
+from pokemon.story.figures import called, figures
+from pokemon.story.map_names import find_map
+from pokemon.story.plot import plot
 from pokemon.world.sightings import listing, meant_by
 
 GAMES = ["red", "yellow", "green-jp", "red-de"]

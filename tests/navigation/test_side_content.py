@@ -2,12 +2,12 @@
 
 import pytest
 
-from gen1.story.cast import figures
-from gen1.story.gifts import gifts
-from gen1.story.showdowns import showdowns
 from pokemon.navigation.collecting import Collector
 from pokemon.navigation.navigator import Navigator
 from pokemon.packs import load_facts
+from pokemon.story.figures import figures
+from pokemon.story.plot import plot
+from pokemon.story.rules import story_tables
 from pokemon.world import hints
 from pokemon.world.sightings import meant_by
 from tests.navigation.test_routes import kinds, refusal
@@ -20,11 +20,11 @@ def test_each_gift_and_showdown_has_its_person_and_each_machine_its_source(game)
     facts = load_facts(game)
     everyone = {(each.map_id, *each.square): each for map_id in facts.maps for each in figures(facts, map_id)}
     known = facts.item_named.keys() | {each.key for each in facts.species.values()}
-    for gift in gifts(facts):
+    for gift in story_tables(facts).gifts:
         assert gift.what in known & set(everyone[facts.map_named[gift.map].id, *gift.square].holds)
     assert all(
         each.opponent.removeprefix("the ").startswith(everyone[at].name)
-        for at, each in showdowns(facts).by_word.items()
+        for at, each in plot(facts).showdown_by_word.items()
     )
 
 

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 
 from autopilot.result import Result
 from gbrig.cli import main
-from gen1.story.cast import called, figures
 from mcp_server.host import Call, Host
 from pokemon.observation import Move, Observation, Pokemon
 from pokemon.packs import load_facts
+from pokemon.story.figures import called, figures
 from pokemon.vision.shadow import Shadow
 from study.fan import lore
 from study.fan.itinerary import itinerary, load_outings

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from common.documents import read_toml
-from gen1.story.cast import called, figures
 from pokemon.packs import load_facts
+from pokemon.story.figures import called, figures
 from study.player import play
 from study.route import SHIPPED_ROUTES, Route, load_route
 

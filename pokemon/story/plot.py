@@ -1,0 +1,59 @@
+"""A game's story events, indexed by the sprites, doors and squares that each concerns."""
+
+from functools import lru_cache
+
+from pokemon.facts import GameFacts, Swap
+from pokemon.observation import Place
+from pokemon.story.records import Showdown, Site, StoryEvent
+from pokemon.story.rules import story_tables
+
+
+class Plot:
+    """One game's events, with what each of them concerns. The practice cartridge has none."""
+
+    def __init__(self, facts: GameFacts) -> None:
+        self._facts = facts
+        self.events = {each.key: each for each in story_tables(facts).events}
+        self.earlier: dict[str, frozenset[str]] = {}  # all that must come before each event
+        self.removed_by: dict[Place, StoryEvent] = {}
+        self.brought_by: dict[Place, StoryEvent] = {}
+        self.barred_by: dict[Place, StoryEvent] = {}
+        self._doors: dict[tuple[int, int, int], StoryEvent] = {}  # by map and block
+        self._ranks: dict[str, int] = {}
+        for rank, event in enumerate(self.events.values()):
+            self._ranks.update(dict.fromkeys((event.key, event.key.upper(), event.badge or "", *event.items), rank))
+            self.earlier[event.key] = frozenset(event.after).union(*(self.earlier[key] for key in event.after))
+            self.removed_by.update(dict.fromkeys(self.squares(event.leaves, *event.removes), event))
+            self.brought_by.update(dict.fromkeys(self.squares(event.comes), event))
+            self.barred_by.update(dict.fromkeys(self.squares(*event.bars), event))
+            self._doors.update(dict.fromkeys(self.squares(event.door), event))
+        self.showdown_by_word: dict[Place, Showdown] = {}
+        self.showdowns_by_step: dict[Place, list[Showdown]] = {}
+        self.showdown_by_entry: dict[int, Showdown] = {}
+        for each in (each for each in story_tables(facts).showdowns if each.map in facts.map_named):
+            map_id = facts.map_named[each.map].id
+            if each.person:
+                self.showdown_by_word[Place(map_id, *each.person)] = each
+            if each.on_entry:
+                self.showdown_by_entry[map_id] = each
+            for square in each.triggers:
+                self.showdowns_by_step.setdefault(Place(map_id, *square), []).append(each)
+
+    def squares(self, *sites: Site | None) -> list[Place]:
+        return [Place(self._facts.map_named[site.map].id, x, y) for site in sites if site for x, y in site.squares]
+
+    def rank_of(self, *wanted: str | None) -> int:
+        """How far into the story the last of these comes. Each is an event, an item, a badge or a field move."""
+        return max((self._ranks.get(name, 0) for name in wanted if name), default=0)
+
+    def opener(self, map_id: int, door: Swap) -> StoryEvent | None:
+        return self._doors.get((map_id, door.block_x, door.block_y))
+
+    def opens_when(self, map_id: int, door: Swap) -> str | None:
+        event = self.opener(map_id, door)
+        return event.condition if event else story_tables(self._facts).league_doors.get(self._facts.maps[map_id].name)
+
+
+@lru_cache(maxsize=4)
+def plot(facts: GameFacts) -> Plot:
+    return Plot(facts)

@@ -1,0 +1,83 @@
+"""The record types in which a generation describes its story."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from pokemon.facts import Square
+
+
+class Site(NamedTuple):
+    map: str
+    squares: tuple[Square, ...]
+
+
+@dataclass(frozen=True)
+class StoryEvent:
+    key: str
+    condition: str  # as in "... until Bill has been helped". It names no place that is far off
+    how: str  # the walkthrough's part
+    scenes: tuple[str, ...]  # the maps on which it can happen, which it never does in silence
+    after: tuple[str, ...] = ()  # what must have happened first
+    items: tuple[str, ...] = ()  # carrying any of these proves it
+    badge: str | None = None
+    beyond: tuple[str, ...] = ()  # so does standing on any of these maps
+    leaves: Site | None = None  # sprites that are all there until it happens. They do not walk about
+    comes: Site | None = None  # a sprite that is not there before it happens
+    removes: tuple[Site, ...] = ()  # others that go with it, whose absence proves nothing
+    door: Site | None = None  # the block that it opens
+    bars: tuple[Site, ...] = ()  # where the player is turned back until then
+    bars_only_after: bool = False  # and not until all of `after` has happened
+    passes: tuple[str, ...] = ()  # if one of these items is all that it takes to get by there
+    how_with_pass: str | None = None  # what is left of `how` once one of `passes`, here `{item}`, is in the bag
+    obstacle: str | None = None  # what to call a thing that it removes, when that is in the way
+    advice: str | None = None  # how the agent can clear that sprite, as a clause that follows its name
+    presumed_pending: bool = False  # routes avoid that sprite unless all of `after` is known to have happened
+    role: Literal["main", "side"] = "main"  # the game can be won without a side event
+
+
+class Gift(NamedTuple):
+    what: str  # an item or a species
+    map: str
+    square: Square  # where the giver starts
+    terms: str = ""  # such as "for 10 species owned"
+    kind: Literal["gift", "trade", "prize"] = "gift"
+
+
+class Showdown(NamedTuple):
+    opponent: str
+    map: str
+    person: Square | None = None  # where the opponent stands, if a word starts it
+    triggers: tuple[Square, ...] = ()  # the squares on which it starts by itself
+    on_entry: bool = False  # there is no way back from entering the map
+    after: str | None = None  # the event that has to come first
+    until: str | None = None  # an event that proves it over. Without one it can be fought again, as the League can
+
+    @property
+    def key(self) -> str:
+        """The name of the fact that it has been fought."""
+        return f"fought {self.map} before {self.until}"
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A clerk who sells, or a vending machine."""
+
+    map_id: int
+    square: Square
+    items: tuple[str, ...]  # by their English names
+    machine: bool = False
+
+
+class LockedLift(NamedTuple):
+    key: str  # the item that its panel needs
+    open_floor: str  # the floor from which it can be entered without
+
+
+class Ship(NamedTuple):
+    """A ship that sails for good when the player steps from `deck` to `dock` after an event. Maps go by name."""
+
+    deck: str
+    dock: str
+    harbour: str  # the town. Asking to go there confirms that the ship may sail
+    event: str
+    warning: str
