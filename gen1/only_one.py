@@ -3,21 +3,10 @@
 The lists come from the scripts, marts, prize counters and wild tables of pret/pokered and pret/pokeyellow.
 """
 
-from typing import NamedTuple
-
+from pokemon.battle.field import FixedEncounter
 from pokemon.facts import GameFacts, Species, Square
 
-
-class FixedEncounter(NamedTuple):
-    """A wild Pokémon that is gone for good once it has fainted or been run from."""
-
-    dex: int
-    level: int
-    maps: tuple[str, ...]
-    survives_blackout: bool = True  # it is still there after the player has lost to it
-
-
-FIXED_ENCOUNTERS = (
+FIXED_ENCOUNTERS: tuple[FixedEncounter, ...] = (
     FixedEncounter(143, 30, ("ROUTE_12", "ROUTE_16"), survives_blackout=False),  # Snorlax
     FixedEncounter(144, 50, ("SEAFOAM_ISLANDS_B4F",)),  # Articuno
     FixedEncounter(145, 50, ("POWER_PLANT",)),  # Zapdos
@@ -49,20 +38,6 @@ EXCLUSIVE_CHOICES: dict[str, dict[Square, str]] = {
     "MT_MOON_B2F": {(12, 6): "Dome Fossil", (13, 6): "Helix Fossil"},
     "FIGHTING_DOJO": {(4, 1): "Hitmonlee", (5, 1): "Hitmonchan"},
 }
-
-
-def fixed_encounter(species: Species | None, level: int | None, map_name: str | None) -> FixedEncounter | None:
-    """Return the fixed encounter that a wild Pokémon may be. Whatever is not known is taken to fit."""
-    for one in FIXED_ENCOUNTERS:
-        if species and level:
-            fits = (species.dex, level) == (one.dex, one.level)
-        elif species:  # a status hides the level
-            fits = species.dex == one.dex and map_name in (None, *one.maps)
-        else:
-            fits = map_name in one.maps and level in (None, one.level)
-        if fits:
-            return one
-    return None
 
 
 def is_finite_item(facts: GameFacts, name: str) -> bool:

@@ -3,13 +3,15 @@
 from math import ceil
 
 from gen1.battle.blows import hit_chance
-from gen1.battle.catching import balls_in, catch_chance
+from gen1.battle.catching import BALLS, catch_chance
 from gen1.battle.damage import Damage, damage, effectiveness
 from gen1.battle.duel import Duel
 from gen1.battle.effects import Effect
-from gen1.battle.field import Field
+from gen1.battle.field import Gen1Field
 from gen1.battle.stats import Fighter
-from gen1.battle.tactics import best_move, can_hurt, is_able, matchup
+from gen1.battle.tactics import best_move, can_hurt, matchup
+from pokemon.battle.medicine import in_bag
+from pokemon.battle.party import is_able
 from pokemon.facts import GameFacts, Species
 from pokemon.observation import Move, Observation, Pokemon
 
@@ -31,7 +33,7 @@ NOTES: dict[int, str] = {
 RELIABLE_HIT_CHANCE = 229 / 256  # the game's 90%
 
 
-def advise(field: Field, seen: Observation) -> dict[str, object]:
+def advise(field: Gen1Field, seen: Observation) -> dict[str, object]:
     """Empty unless the battle is waiting for a decision."""
     if not seen.battle or seen.battle.kind == "safari":
         return {}
@@ -45,7 +47,7 @@ def advise(field: Field, seen: Observation) -> dict[str, object]:
     return {key: value for key, value in advice.items() if value}
 
 
-def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
+def _about_moves(field: Gen1Field, seen: Observation) -> dict[str, object]:
     moves = field.our_moves
     attacker, defender = field.player(seen), field.enemy(seen)
     if not defender:
@@ -60,12 +62,14 @@ def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
     return {"moves": remarks, "best": best and best.name, "faint_risk": risk >= NOTABLE_RISK and f"{risk:.0%}"}
 
 
-def _about_catching(field: Field, seen: Observation) -> dict[str, str]:
+def _about_catching(field: Gen1Field, seen: Observation) -> dict[str, str]:
     enemy = field.enemy(seen)
     is_wild = seen.battle and seen.battle.kind == "wild"
     if not enemy or not is_wild or (field.map, enemy.species.dex) == field.facts.release.story.guardian:
         return {}
-    return {name: f"{catch_chance(ball, enemy):.0%}" for name, ball in balls_in(field.facts, seen.bag or ()).items()}
+    return {
+        name: f"{catch_chance(ball, enemy):.0%}" for name, ball in in_bag(field.facts, seen.bag or (), BALLS).items()
+    }
 
 
 def _with_pp(remark: str, move: Move) -> str:
@@ -105,7 +109,7 @@ def _share(dealt: Damage, defender: Fighter) -> str:
     return share + (" crit" if critical else "") + (" KO" if low >= defender.hp.high else "")
 
 
-def _about_switches(field: Field, seen: Observation) -> dict[str, str]:
+def _about_switches(field: Gen1Field, seen: Observation) -> dict[str, str]:
     enemy = _opponent(field, seen)
     party = seen.party or ()
     rated = [
@@ -129,7 +133,7 @@ def _how_to_name(party: tuple[Pokemon, ...], slot: int) -> str:
     return name if name and names.count(name) == 1 else str(slot + 1)
 
 
-def _opponent(field: Field, seen: Observation) -> Species | None:
+def _opponent(field: Gen1Field, seen: Observation) -> Species | None:
     if seen.screen == "switch_offer":
         return field.announced()
     enemy = field.enemy(seen)

@@ -1,11 +1,11 @@
 """One use of a move as chances: whether it lands, who strikes first, and what the enemy can do in return."""
 
-from dataclasses import dataclass
-
 from gen1.battle.damage import damage
 from gen1.battle.effects import RELEASES_WHERE_SWIFT_CAN_MISS, Effect, MoveId
 from gen1.battle.stats import MAX_STAGES, STAGE_PERCENTS, Bounds, Fighter
-from pokemon.facts import GameFacts, MoveFacts, Species
+from pokemon.battle.forecast import Blow, Threat
+from pokemon.battle.party import moves_at_level
+from pokemon.facts import GameFacts, MoveFacts
 from pokemon.observation import MOVE_SLOTS
 
 # The chance that one with this status gets to move. Sleep lasts one to seven turns, and waking takes one.
@@ -13,56 +13,6 @@ CHANCE_TO_MOVE: dict[str | None, float] = {"PAR": 0.75, "SLP": 0.3, "FRZ": 0}
 TRAP_BLOWS = 3  # on average
 TRAINER_PREFERENCE = 3  # most trainers favour a move that is super effective, or at least does damage
 TWO_TURN_EFFECTS = (Effect.CHARGE, Effect.FLY)
-
-
-@dataclass(frozen=True, slots=True)
-class Blow:
-    """Each amount of HP that it may take, with its chance. What the chances lack of 1 is a miss."""
-
-    move: MoveFacts
-    outcomes: tuple[tuple[float, float], ...]
-
-    @property
-    def mean(self) -> float:
-        return sum(amount * chance for amount, chance in self.outcomes)
-
-    def chance_to_take(self, hp: float) -> float:
-        return sum(chance for amount, chance in self.outcomes if amount >= hp)
-
-
-@dataclass(frozen=True, slots=True)
-class Threat:
-    """The moves that an enemy may choose, each with the chance that it does and gets to move."""
-
-    choices: tuple[tuple[Blow, float], ...] = ()
-
-    @property
-    def mean(self) -> float:
-        """HP a turn."""
-        return sum(
-            min(blow.mean, _MAX_COUNTED) * chance / (2 if blow.move.effect in TWO_TURN_EFFECTS else 1)
-            for blow, chance in self.choices
-        )
-
-    def chance_to_take(self, hp: float, *, before_we_move: bool = False) -> float:
-        """With `before_we_move`, only by a move that goes first whatever the speeds."""
-        return sum(
-            blow.chance_to_take(hp) * chance
-            for blow, chance in self.choices
-            if not before_we_move or blow.move.id == MoveId.QUICK_ATTACK
-        )
-
-
-_MAX_COUNTED = 300  # keeps a one-hit move, whose damage is all HP, in proportion
-
-
-def moves_at_level(facts: GameFacts, species: Species, level: int) -> tuple[MoveFacts, ...]:
-    """What a wild Pokémon knows, and a trainer's but for a leader's one special move."""
-    known = list(species.start_moves)
-    for learnt_at, move in species.learnset:
-        if learnt_at <= level and move not in known:
-            known = [*known, move][-MOVE_SLOTS:]
-    return tuple(facts.moves[move] for move in known if move in facts.moves)
 
 
 def always_hits(facts: GameFacts, move: MoveFacts) -> bool:
@@ -90,7 +40,7 @@ def blow_of(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Figh
         for amount in _spread(span)
         if chance and amount
     ]
-    return Blow(move, tuple(outcomes))
+    return Blow(move, tuple(outcomes), 2 if move.effect in TWO_TURN_EFFECTS else 1, move.id == MoveId.QUICK_ATTACK)
 
 
 def threat_of(facts: GameFacts, enemy: Fighter, ours: Fighter) -> Threat:

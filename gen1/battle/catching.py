@@ -8,13 +8,13 @@ from gen1.battle.damage import damage
 from gen1.battle.duel import can_paralyze
 from gen1.battle.effects import Effect
 from gen1.battle.stats import Fighter
+from pokemon.battle.forecast import GOOD_ODDS
 from pokemon.facts import GameFacts, MoveFacts
-from pokemon.observation import Item, Move
+from pokemon.observation import Move
 
 BYTE = 255
 STATUS_BONUSES: dict[str | None, int] = {"SLP": 25, "FRZ": 25, "PAR": 12, "BRN": 12, "PSN": 12}
 WORTH_A_TURN = 1.15  # the gain in odds for which one more blow is struck
-GOOD_ODDS = 0.6
 MAX_KNOCKOUT_RISK = 0.04
 _UNCONTROLLED = (Effect.EXPLODE, Effect.THRASH, Effect.RAGE, Effect.TRAP, Effect.ONE_HIT_KO, *TWO_TURN_EFFECTS)
 # These may go on taking HP in later turns, or cost the user its own.
@@ -33,14 +33,13 @@ class Ball:
     hp_divisor: int = 12
 
 
-MASTER_BALL, SAFARI_BALL = "MASTER BALL", "SAFARI BALL"
 BALLS = {  # by English name, cheapest first
     "POKé BALL": Ball(255),
     "JAM JAR": Ball(255),  # the practice cartridge's
     "GREAT BALL": Ball(200, 8),
-    SAFARI_BALL: Ball(150),
+    "SAFARI BALL": Ball(150),
     "ULTRA BALL": Ball(150),
-    MASTER_BALL: Ball(0),
+    "MASTER BALL": Ball(0),
 }
 
 
@@ -53,12 +52,6 @@ def catch_chance(ball: Ball, enemy: Fighter, hp: float | None = None) -> float:
     weakness = int(enemy.max_hp.middle) * BYTE // ball.hp_divisor // max(1, int(left) // 4)
     passing = min(rolls - bonus, enemy.species.catch_rate + 1)
     return (bonus + passing * (min(BYTE, weakness) + 1) / 256) / rolls
-
-
-def balls_in(facts: GameFacts, bag: Sequence[Item]) -> dict[str, Ball]:
-    """By the name on screen, cheapest first."""
-    held = {facts.item_named[item.name].key: item.name for item in bag if item.name in facts.item_named}
-    return {held[key]: ball for key, ball in BALLS.items() if key in held}
 
 
 def harmless_moves(facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy: Fighter) -> tuple[Move, ...]:

@@ -14,7 +14,6 @@ from gen1.battle.blows import (
     CHANCE_TO_MOVE,
     TRAP_BLOWS,
     TWO_TURN_EFFECTS,
-    Blow,
     always_hits,
     blow_of,
     chance_to_be_first,
@@ -23,7 +22,9 @@ from gen1.battle.blows import (
 )
 from gen1.battle.damage import effectiveness
 from gen1.battle.effects import STAT_EFFECTS, Effect, MoveId
+from gen1.battle.items import BOOSTERS
 from gen1.battle.stats import Fighter, Stat
+from pokemon.battle.forecast import LONG_FIGHT_TURNS, Blow, Forecast, Prospect
 from pokemon.facts import GameFacts, MoveFacts
 from pokemon.observation import Move
 
@@ -32,7 +33,6 @@ TURN_COST = 0.035
 PP_COST = 0.6  # shared among the PP left of the strongest move; a weaker move has less to share
 FAINT_COST = 1.0  # on top of the HP lost
 SLEEP_TURNS = 3
-LONG_FIGHT_TURNS = 2.5  # in a shorter one, no move that does no damage can pay
 HARD_FIGHT = 0.3  # of our HP; nor is one tried in an easier fight
 MAX_PREPARATIONS = 3  # against one enemy, which may undo each
 PREPARATION_MARKUP = 1.3  # on the price of its turn, since one that only breaks even adds to the risk
@@ -45,17 +45,6 @@ SHARES_TO_THE_USER: dict[int, float] = {Effect.RECOIL: 0.25, Effect.DRAIN: -0.5,
 
 
 @dataclass(frozen=True, slots=True)
-class Prospect:
-    """Of using this move now, and the best ones after it."""
-
-    move: Move
-    cost: float
-    turns: float
-    hp_lost: float
-    faint_chance: float  # in this turn
-
-
-@dataclass(frozen=True, slots=True)
 class _Rest:
     """What remains to be paid."""
 
@@ -64,7 +53,7 @@ class _Rest:
     hp_lost: float = 0
 
 
-class Duel:
+class Duel(Forecast):
     def __init__(self, facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy: Fighter) -> None:
         self._facts, self.ours, self.enemy = facts, ours, enemy
         self._all_moves = [move for move in moves if move.name in facts.move_named]
@@ -74,7 +63,7 @@ class Duel:
         self.first = chance_to_be_first(ours, enemy)
         self._sapped = max(1, ours.max_hp.high // 16) if ours.seen.status in ("PSN", "BRN") else 0
         self._hp_a_turn = self.threat.mean + self._sapped
-        self._fatal = 1 if self._sapped >= self.hp else self.threat.chance_to_take(self.hp - self._sapped)
+        self.fatal = 1 if self._sapped >= self.hp else self.threat.chance_to_take(self.hp - self._sapped)
         self._step = max(1.0, enemy.hp.middle) / HP_STEPS
         self._strongest = max((self._strength(self._facts_of(move)) for move in self._all_moves), default=1) or 1
 
@@ -88,29 +77,15 @@ class Duel:
             return attack
         return min((attack, *self._preparations()), key=lambda prospect: prospect.cost)
 
-    @property
-    def is_winning(self) -> bool:
-        return self.best is not None and self.best.hp_lost < self.hp
-
-    @property
-    def faint_chance(self) -> float:
-        """In this turn, with the best move."""
-        return self.best.faint_chance if self.best else self._fatal
-
-    @property
-    def may_faint_in_an_idle_turn(self) -> bool:
-        """Whether any of the enemy's moves can fell ours in a turn that is spent on an item."""
-        return self._fatal > 0
-
     def blow(self, move: Move) -> Blow:
         return blow_of(self._facts, self._facts_of(move), self.ours, self.enemy)
 
-    def boost_pays(self, stat: Stat) -> bool:
+    def boost_pays(self, item: str) -> bool:
         """Whether a turn spent on raising this stat by a stage, as an X item does, is won back against this enemy."""
         attack = self._best_attack
         if not attack or not self._is_hard(attack):
             return False
-        after = Duel(self._facts, self._all_moves, _shifted(self.ours, stat, 1), self.enemy)._best_attack
+        after = Duel(self._facts, self._all_moves, _shifted(self.ours, BOOSTERS[item], 1), self.enemy)._best_attack
         return after is not None and after.cost + TURN_COST + self._hp_a_turn / self.hp < attack.cost
 
     def _is_hard(self, attack: Prospect) -> bool:
@@ -161,7 +136,7 @@ class Duel:
 
     def _risk(self, blow: Blow) -> float:
         """That ours faints before its next choice."""
-        fatal, first = self._fatal, self._first_with(blow.move)
+        fatal, first = self.fatal, self._first_with(blow.move)
         knockout = blow.chance_to_take(self.enemy.hp.middle) * CHANCE_TO_MOVE.get(self.ours.seen.status, 1)
         if self.ours.seen.status == "SLP" or (blow.move.effect == Effect.CHARGE and blow.move.id != MoveId.DIG):
             knockout = 0
@@ -177,7 +152,7 @@ class Duel:
             if not attack or not after:
                 continue
             own_price = PREPARATION_MARKUP * (TURN_COST + self._hp_a_turn / self.hp) + self._pp_cost(move)
-            risk = self._fatal * (1 - self.first * lands * (known.effect == Effect.SLEEP))
+            risk = self.fatal * (1 - self.first * lands * (known.effect == Effect.SLEEP))
             cost = own_price + FAINT_COST * risk + lands * after.cost + (1 - lands) * attack.cost
             hp_lost = self._hp_a_turn + lands * after.hp_lost + (1 - lands) * attack.hp_lost
             yield Prospect(move, cost, 1 + after.turns, hp_lost, risk)
@@ -208,7 +183,7 @@ class Duel:
         reaches = (always_hits(self._facts, known) or known.effect in TWO_TURN_EFFECTS) and self.blow(move).mean
         is_harmful = known.effect in SURCHARGES or known.effect == Effect.HYPER_BEAM
         cost = -reaches if reaches else inf if is_harmful else self._pp_cost(move)
-        return replace(attack, move=move, cost=cost, faint_chance=self._fatal)
+        return replace(attack, move=move, cost=cost, faint_chance=self.fatal)
 
     def _first_with(self, move: MoveFacts) -> float:
         return 1 if move.id == MoveId.QUICK_ATTACK else self.first

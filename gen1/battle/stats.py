@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 from math import isqrt
 from typing import Literal, NamedTuple
 
-from pokemon.facts import Species
-from pokemon.observation import Pokemon, Status
+from pokemon.battle.field import Combatant, Side
+from pokemon.observation import Status
 
 Stat = Literal["attack", "defense", "speed", "special"]
-Owner = Literal["player", "trainer", "wild"]
 Adjustment = Literal["badge", "penalty"]
 
 STATS: tuple[Stat, ...] = ("attack", "defense", "speed", "special")
@@ -38,7 +37,7 @@ class Bounds(NamedTuple):
 
 
 @dataclass(slots=True)
-class Changes:
+class Changes(Side):
     """What moves and items have done to one side since it came out.
 
     The game changes each battle stat in place, and only now and then works it out afresh. So a stat is kept as the
@@ -48,23 +47,15 @@ class Changes:
     stages: dict[Stat, int] = field(default_factory=dict)
     applied_stages: dict[Stat, int] = field(default_factory=dict)  # where a cure has left a stage out of the stat
     adjustments: dict[Stat, tuple[Adjustment, ...]] = field(default_factory=lambda: dict.fromkeys(STATS, ("badge",)))
-    status: Status | None = None  # the last one seen, whose penalty is among the adjustments if it applies
-    is_unknown: bool = False  # it was out already when the server started
     shielded: set[Stat] = field(default_factory=set)  # by Reflect or Light Screen
-    disabled: set[str] = field(default_factory=set)  # moves, which the screen marks only under the cursor
     disguised: bool = False  # by Transform or Conversion, so that its name no longer tells its types
-    has_borrowed_moves: bool = False  # by Mimic or Transform
     accuracy: int = 0  # stages, as is evasion
     evasion: int = 0
     never_misses: bool = False  # after an X Accuracy
     focused: bool = False  # after Focus Energy or a Dire Hit
-    may_hurt_itself: bool = False  # a move that seeds or confuses has been used on it
     out_of_reach: bool = False  # in the middle of Dig or Fly
     moves_used: set[str] = field(default_factory=set)
     preparations: int = 0  # the moves without damage that the player has spent on this enemy
-    heals_since_move: int = 0  # potions that the player has used against this enemy since last using a move
-    hp_at_revival: float | None = None  # its bar, when the player last revived a member against it
-    spent: set[str] = field(default_factory=set)  # moves that their list has shown to have no PP
 
     def shift(self, stat: Stat | None, stages: int) -> None:
         """Change a stage. The game works that stat out afresh, with no penalty, and boosts every stat again.
@@ -108,11 +99,7 @@ class Changes:
 
 
 @dataclass(frozen=True, slots=True)
-class Fighter:
-    seen: Pokemon
-    species: Species
-    level: int
-    owner: Owner
+class Fighter(Combatant):
     changes: Changes = field(default_factory=Changes)
     badges: tuple[str, ...] | None = ()  # None if they have not been seen
 

@@ -6,6 +6,7 @@ from gen1.battle.damage import effectiveness
 from gen1.battle.duel import FIXED_DAMAGE_POWER, SAME_TYPE_BONUS, Duel
 from gen1.battle.effects import Effect, MoveId
 from gen1.battle.stats import Fighter
+from pokemon.battle.party import usable
 from pokemon.facts import GameFacts, MoveFacts, Species
 from pokemon.observation import Move, Pokemon
 
@@ -21,8 +22,8 @@ WORTH: dict[int, float] = {
 MIN_TAKEN = 0.5  # an enemy has moves of other types than its own
 
 
-def usable(move: Move) -> bool:
-    return move.pp != 0 and not move.disabled
+def is_attack(move: MoveFacts) -> bool:
+    return bool(move.power) or move.effect == Effect.FIXED_DAMAGE
 
 
 def best_move(
@@ -56,10 +57,6 @@ def promise(facts: GameFacts, member: Pokemon, species: Species | None, enemy: S
     """How well it should do if sent out: the damage that it deals for its level, for as long as its HP lasts."""
     deals, takes = matchup(facts, member, species, enemy) if species and enemy else (1, 1)
     return (member.level or 1) * (member.hp or 1) * deals / max(takes, MIN_TAKEN)
-
-
-def is_able(member: Pokemon) -> bool:
-    return member.hp != 0 and member.status != "FNT"
 
 
 def _rough_score(facts: GameFacts, move: MoveFacts, attacker: Fighter | None, defender: Fighter | None) -> float:

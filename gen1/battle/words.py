@@ -4,9 +4,5 @@ from pokemon.generation import match_in_any
 from pokemon.language.messages import MessageKind
 
 
-def tells_of_blackout(message: str) -> bool:
-    return match_in_any(MessageKind.BLACKED_OUT, message) is not None
-
-
 def asks_to_give_up_a_move(question: str) -> bool:
     return match_in_any(MessageKind.GIVE_UP_MOVE, question) is not None

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from autopilot.follower import Follower
-from gen1.battle.advice import advise
-from gen1.battle.field import Field
+from pokemon.battle.field import Field
 from pokemon.battle.policy import BattlePolicy
 from pokemon.battle.policy_file import PolicyFile
 from pokemon.generation import match_in_any
@@ -42,8 +41,11 @@ class Adviser(Follower):
 
     @property
     def field(self) -> Field:
-        if self._field is None or self._field.facts is not self._state.facts:
-            self._field = Field(self._state.facts, may_be_mid_battle=self._state.seen.scene != "overworld")
+        facts = self._state.facts
+        if self._field is None or self._field.facts is not facts:
+            self._field = facts.generation.battle.new_field(
+                facts, may_be_mid_battle=self._state.seen.scene != "overworld"
+            )
         return self._field
 
     @property
@@ -78,5 +80,6 @@ class Adviser(Follower):
             self.offer = None
 
     def remarks(self) -> dict[str, object]:
-        advice = advise(self.field, self._state.seen) if self._state.known_facts else None
+        facts = self._state.known_facts
+        advice = facts and facts.generation.battle.advise(self.field, self._state.seen)
         return {"advice": advice} if advice else {}

@@ -10,14 +10,14 @@ from pokemon.session import PokemonSession
 
 
 def fight_out(
-    session: PokemonSession, flee: bool = False, *, may_stop: bool = False, given_up: str | None = None
+    session: PokemonSession, flee: bool = False, *, may_stop: bool = True, given_up: str | None = None
 ) -> Result:
     """Play the battle by the policy. Only with `may_stop` does it stop at a likely loss or a new move.
 
     `flee` runs from wild Pokémon. One that comes only once always stops it, unless `given_up` is its name.
     """
     policy = session.adviser.policy
-    return play_out(session, Pilot(session, policy, flee=flee, may_stop=may_stop, given_up=given_up))
+    return play_out(session, Pilot(session, policy, flee=flee, given_up=given_up))
 
 
 def play_out(session: PokemonSession, pilot: Pilot) -> Result:
@@ -30,7 +30,7 @@ def play_out(session: PokemonSession, pilot: Pilot) -> Result:
         with listener.summarising():
             while await_decision(session).scene == "battle" or waiting_offer(session):
                 if offer := waiting_offer(session):
-                    settle_offer(session, offer, pilot.policy, may_stop=pilot.may_stop)
+                    settle_offer(session, offer, pilot.policy)
                 else:
                     pilot.decide()
     except Stop as stop:
@@ -48,7 +48,7 @@ def finish_battle(session: PokemonSession, flee: bool, given_up: str | None = No
         if not done and session.seen.scene == "overworld":
             return Result("no_effect", "There is no battle.", cause="no_battle")
         done.add("begun")
-        if "fought" not in done and not (result := fight_out(session, flee, may_stop=True, given_up=given_up)).done:
+        if "fought" not in done and not (result := fight_out(session, flee, given_up=given_up)).done:
             return result
         done.add("fought")
         look_after_party(session)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from autopilot.result import Stop
 from common.errors import BadInput
-from gen1.battle.medicine import Kit, hp_share, pp_share
-from gen1.battle.tactics import is_able
-from pokemon.battle.policy import BattlePolicy, is_strong
+from pokemon.battle.medicine import Kit
+from pokemon.battle.party import hp_share, is_able, is_strong, pp_share
+from pokemon.battle.policy import BattlePolicy
 from pokemon.memory.holdings import STEPS_PER_POISON_HP
 from pokemon.menus.choosing import close_menus
 from pokemon.menus.items import use_item

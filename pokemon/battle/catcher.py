@@ -1,9 +1,9 @@
 """A pilot that weakens a wild Pokémon and throws balls at it."""
 
 from autopilot.result import Stop
-from gen1.battle.catching import GOOD_ODDS, MASTER_BALL, Ball, balls_in, catch_chance, harmless_moves, softening_move
-from gen1.battle.medicine import Treatment
-from gen1.only_one import FixedEncounter
+from pokemon.battle.field import FixedEncounter
+from pokemon.battle.forecast import GOOD_ODDS
+from pokemon.battle.medicine import Treatment, in_bag
 from pokemon.battle.only_one import is_named, only_one_stop
 from pokemon.battle.pilot import Pilot
 from pokemon.menus.choosing import pick
@@ -21,7 +21,7 @@ class Catcher(Pilot):
     """`ball` is an English name. Without one, any but a Master Ball may be thrown."""
 
     def __init__(self, session: PokemonSession, ball: str | None) -> None:
-        super().__init__(session, session.adviser.policy, flee=False, may_stop=True)
+        super().__init__(session, session.adviser.policy, flee=False)
         self._ball, self._turns = ball, 0
         self._catches = self._adviser.catches
         self._softener: Move | None = None
@@ -43,7 +43,7 @@ class Catcher(Pilot):
             return
         if not strategy.duel and self._is_unread(ours):
             return  # the next step reads its summary, which costs no turn
-        if not strategy.duel or strategy.duel.may_faint_in_an_idle_turn:
+        if not strategy.duel or strategy.duel.fatal > 0:
             raise only_one_stop(session, encounter, f"{ours.name} may faint, and nobody else is left. ")
 
     def _needs_the_bag(self) -> bool:
@@ -61,15 +61,15 @@ class Catcher(Pilot):
         ours, enemy = self._field.player(session.seen), self._field.enemy(session.seen)
         if not balls:
             raise self._no_ball_stop()
-        odds = {name: catch_chance(one, enemy) if enemy else 1 for name, one in balls.items()}
+        odds = {name: self._rules.catch_chance(one, enemy) if enemy else 1 for name, one in balls.items()}
         name = next(name for name in balls if odds[name] >= NEARLY_AS_GOOD * max(odds.values()))
         self._softener = None
         if ours and enemy and self._turns < MAX_SOFTENING_TURNS:
             moves = self._field.our_moves
-            self._softener = softening_move(session.facts, moves, ours, enemy, balls[name])
+            self._softener = self._rules.softening_move(session.facts, moves, ours, enemy, balls[name])
             if encounter := self._field.fixed_encounter(session.seen):
-                harmless = harmless_moves(session.facts, moves, ours, enemy)
-                self._softener = softening_move(session.facts, harmless, ours, enemy, balls[name])
+                harmless = self._rules.harmless_moves(session.facts, moves, ours, enemy)
+                self._softener = self._rules.softening_move(session.facts, harmless, ours, enemy, balls[name])
                 is_fresh = (enemy.seen.hp_fraction or 0) > MAX_HP_SHARE_TO_THROW and not enemy.seen.status
                 if is_fresh and not self._softener and odds[name] < GOOD_ODDS:
                     raise only_one_stop(session, encounter, TOO_FRESH)
@@ -81,10 +81,11 @@ class Catcher(Pilot):
 
     def _no_ball_stop(self) -> Stop:
         facts, bag = self._session.facts, self._session.seen.bag or ()
-        if self._useless & balls_in(facts, bag).keys():
+        held = balls_held(self._session)
+        if self._useless & held.keys():
             reason = "The game refuses the ball: the box may be full. The battle is still on."
             return Stop("interrupted", reason, "box_full")
-        others = ", ".join(f"{item.count} {item.name}" for item in bag if item.name in balls_in(facts, bag))
+        others = ", ".join(f"{item.count} {item.name}" for item in bag if item.name in held)
         wanted = facts.item_named[self._ball].name if self._ball else "ordinary ball"
         reason = f"No {wanted} is left. The bag still has {others}: name one." if others else "The balls have run out."
         return Stop("interrupted", f"{reason} The battle is still on.", "no_balls")
@@ -94,8 +95,12 @@ class Catcher(Pilot):
         return next((move for move in moves if self._softener and move.name == self._softener.name), None)
 
 
-def balls_allowed(session: PokemonSession, ball: str | None) -> dict[str, Ball]:
-    facts = session.facts
-    held = balls_in(facts, session.seen.bag or ())
-    keys = {name: facts.item_named[name].key for name in held}
-    return {name: one for name, one in held.items() if (keys[name] == ball if ball else keys[name] != MASTER_BALL)}
+def balls_held(session: PokemonSession) -> dict[str, object]:
+    """Return the bag's balls by their names on screen, cheapest first."""
+    return in_bag(session.facts, session.seen.bag or (), session.facts.generation.battle.BALLS)
+
+
+def balls_allowed(session: PokemonSession, ball: str | None) -> dict[str, object]:
+    held = balls_held(session)
+    keys = {name: session.facts.item_named[name].key for name in held}
+    return {name: one for name, one in held.items() if (keys[name] == ball if ball else keys[name] != "MASTER BALL")}

@@ -21,12 +21,11 @@ from pokemon.world.view import possible_spots, sprites, standing
 from vision.observation import STEPS, Direction
 
 LAND, WATER = "land", "water"
-OLD_ROD, GOOD_ROD, SUPER_ROD = RODS = ("OLD ROD", "GOOD ROD", "SUPER ROD")
+RODS = ("OLD ROD", "GOOD ROD", "SUPER ROD")
 MAX_FRUITLESS_TRIES = 60  # walks or casts
 MIN_REST_PERCENT = 35
 _OTHER_WORDS = {"grass": LAND, "cave": LAND, "surf": WATER}
-_ROD_CATCHES = {OLD_ROD: {129}, GOOD_ROD: {60, 118}}  # by Pokédex number, the same in all waters
-_WAYS = {"land": LAND, "water": WATER, "super_rod": SUPER_ROD}
+_WAYS = {"land": LAND, "water": WATER, "super_rod": "SUPER ROD"}
 MAX_HOMES_NAMED = 5
 _FOREST = "FOREST"  # the one indoor tileset whose bare ground is safe
 
@@ -42,7 +41,8 @@ def homes_of(releases: Sequence[GameFacts], wanted: Collection[int]) -> list[str
     """Return where those Pokédex numbers are met most often, of the places that hold in every one of the releases."""
     first, *others = (_shares_by_home(facts, wanted) for facts in releases)
     homes = [home for home, _ in first.most_common() if all(home in other for other in others)]
-    rods = [f"any water ({rod})" for rod, catches in _ROD_CATCHES.items() if catches.intersection(wanted)]
+    rod_catches = releases[0].generation.battle.ROD_CATCHES
+    rods = [f"any water ({rod})" for rod, catches in rod_catches.items() if catches.intersection(wanted)]
     return [*rods, *homes[:MAX_HOMES_NAMED]]
 
 
@@ -83,8 +83,8 @@ class Habitat:
         releases = self._session.state.releases.possible_facts
         if not self._session.state.hints or not all(facts.wild for facts in releases):
             return None
-        if self._where in _ROD_CATCHES:
-            return _ROD_CATCHES[self._where]
+        if catches := self._session.facts.generation.battle.ROD_CATCHES.get(self._where):
+            return catches
         return {
             facts.species[one.species].dex
             for facts in releases

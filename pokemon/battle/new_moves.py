@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from autopilot.result import Result, Stop
 from common.errors import BadInput
-from gen1.battle.movesets import is_hm_move, least_useful
 from hal.buttons import Button
 from pokemon.battle.adviser import OFFER_SCREENS, MoveOffer
 from pokemon.battle.policy import BattlePolicy
@@ -37,12 +36,12 @@ def report_offer(session: PokemonSession, offer: MoveOffer) -> Result:
     return Result("interrupted", reason, cause="new_move")
 
 
-def settle_offer(session: PokemonSession, offer: MoveOffer, policy: BattlePolicy, *, may_stop: bool) -> None:
+def settle_offer(session: PokemonSession, offer: MoveOffer, policy: BattlePolicy) -> None:
     """Answer as the policy says. Raises Stop, once, if that is to ask."""
     move = session.facts.move_named.get(offer.move)
     if move and (policy.learn == "auto" or move.key in policy.keep_moves):
         _answer(session, offer, lambda known: _least_useful(session, offer, known, policy))
-    elif policy.learn == "ask" and may_stop and not offer.reported:
+    elif policy.learn == "ask" and not offer.reported:
         raise Stop.because_of(report_offer(session, offer))
     else:
         _answer(session, offer, None)
@@ -56,7 +55,7 @@ def answer_offer(session: PokemonSession, offer: MoveOffer, forget: str) -> None
         index = find_label(forget, known, facts)
         if index is None:
             raise NotOffered(forget, [*known, "none"])
-        if (move := facts.move_named.get(known[index])) and is_hm_move(facts, move):
+        if (move := facts.move_named.get(known[index])) and facts.generation.battle.is_hm_move(facts, move):
             raise BadInput(f"{move.name} came from an HM, and cannot be forgotten. Name another move.")
         return known[index]
 
@@ -95,4 +94,4 @@ def _least_useful(session: PokemonSession, offer: MoveOffer, known: Sequence[str
         return offer.move
     species = session.adviser.field.species_of(_learner(session, offer))
     moves = [facts.move_named[name] for name in (*known, offer.move)]
-    return least_useful(facts, species, moves, policy.keep_moves).name
+    return facts.generation.battle.least_useful(facts, species, moves, policy.keep_moves).name

@@ -1,7 +1,7 @@
 """Keeps the server from ending a battle with a Pokémon that comes only once, unless the agent has named it."""
 
 from autopilot.result import Stop
-from gen1.only_one import FixedEncounter
+from pokemon.battle.field import FixedEncounter
 from pokemon.labels import find_label
 from pokemon.session import PokemonSession
 

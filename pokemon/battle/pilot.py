@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from autopilot.result import Stop
 from common.errors import BadInput
-from gen1.battle.medicine import MEDICINES, Kit, Medicine, Treatment
-from gen1.battle.strategy import LIKELY_FAINT, Strategy, Switch
-from gen1.battle.tactics import best_move, usable
-from gen1.only_one import FixedEncounter
 from hal.buttons import Button
+from pokemon.battle.field import FixedEncounter
+from pokemon.battle.medicine import Kit, Treatment
 from pokemon.battle.only_one import is_named, only_one_stop
+from pokemon.battle.party import usable
 from pokemon.battle.policy import BattlePolicy
 from pokemon.battle.steps import (
     FIGHT,
@@ -24,6 +23,7 @@ from pokemon.battle.steps import (
     read_fighter,
     send_out,
 )
+from pokemon.battle.strategy import LIKELY_FAINT, Strategy, Switch
 from pokemon.dialogue.confirmed_presses import changes
 from pokemon.language.messages import MessageKind
 from pokemon.menus.choosing import current_menu, pick, point_at
@@ -49,12 +49,11 @@ class Pilot:
         policy: BattlePolicy,
         *,
         flee: bool,
-        may_stop: bool,
         cautious: bool = False,
         given_up: str | None = None,
     ) -> None:
-        self._given_up = given_up
-        self.policy, self.may_stop = policy, may_stop
+        self.policy, self._given_up = policy, given_up
+        self._rules = session.facts.generation.battle
         self._session, self._flee, self._cautious = session, flee, cautious
         self._adviser = session.adviser
         self._field = self._adviser.field
@@ -163,7 +162,8 @@ class Pilot:
         theirs, enemy = self._field.theirs, self._field.their_panel
         if give(self._session, treatment):
             self._useless.remove(treatment.item)
-            if enemy and MEDICINES.get(self._session.facts.item_named[treatment.item].key, Medicine()).revives:
+            medicine = self._rules.MEDICINES.get(self._session.facts.item_named[treatment.item].key)
+            if enemy and medicine and medicine.revives:
                 theirs.hp_at_revival = enemy.hp_fraction
 
     def _may_run(self) -> bool:
@@ -196,7 +196,7 @@ class Pilot:
     def _warn(self, strategy: Strategy) -> None:
         """Once in a battle, and again only if the agent has healed that member since."""
         panel, warned = self._field.our_panel, self._adviser.warned_about
-        if not panel or not (self.may_stop and self.policy.warn):
+        if not panel or not self.policy.warn:
             return
         is_news = not warned or (warned.max_hp == panel.max_hp and (panel.hp or 0) > (warned.hp or 0))
         if warned and is_news:
@@ -208,7 +208,7 @@ class Pilot:
             return
         self._adviser.warned_about = panel
         bag, facts = self._session.seen.bag, self._session.facts
-        potions = Kit(facts, bag or (), BattlePolicy(items=tuple(MEDICINES))).healing(panel, 0)
+        potions = Kit(facts, bag or (), BattlePolicy(items=tuple(self._rules.MEDICINES))).healing(panel, 0)
         options = [
             "heal it with battle(item)" if potions or bag is None else "",
             "allow items with set_battle_policy" if not self.policy.items and (potions or bag is None) else "",
@@ -260,7 +260,7 @@ class Pilot:
 
     def _choose_move(self, moves: list[Move]) -> Move | None:
         seen = self._session.seen
-        return best_move(self._session.facts, moves, self._field.player(seen), self._field.enemy(seen))
+        return self._rules.best_move(self._session.facts, moves, self._field.player(seen), self._field.enemy(seen))
 
     def _switch_offer(self) -> None:
         slot = self._strategy().free_switch()

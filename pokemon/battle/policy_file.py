@@ -9,7 +9,6 @@ from autopilot.follower import Follower
 from common.documents import explain
 from common.errors import BadInput
 from common.files import write_atomically
-from gen1.battle.medicine import BOOSTERS, MEDICINES
 from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy
 from pokemon.facts import GameFacts
 from pokemon.labels import plain
@@ -55,7 +54,8 @@ class PolicyFile(Follower):
 
 
 def _usable_items(facts: GameFacts) -> dict[str, str]:
-    usable = {name: item.key for name, item in facts.item_named.items() if item.key in MEDICINES | BOOSTERS}
+    keys = {*facts.generation.battle.MEDICINES, *facts.generation.battle.BOOSTERS}
+    usable = {name: item.key for name, item in facts.item_named.items() if item.key in keys}
     return dict.fromkeys(_EVERY_MEDICINE, ALL_MEDICINE) | usable
 
 

@@ -1,8 +1,8 @@
 """Stops a call before it leads a worn party into a battle."""
 
 from autopilot.result import Stop
-from gen1.battle.fitness import describe_party, is_low_on_hp, is_worn
 from pokemon.battle.care import estimated_party, look_at_hp
+from pokemon.battle.party import describe_party, is_low_on_hp, is_worn
 from pokemon.session import PokemonSession
 
 

@@ -1,7 +1,7 @@
 """The steps that a battle is played with, by the agent a turn at a time or by the autopilot to its end."""
 
 from autopilot.result import Result
-from gen1.battle.medicine import Treatment
+from pokemon.battle.medicine import Treatment
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.labels import find_label
 from pokemon.menus.choosing import backing_out, close_menus, confirm, pick

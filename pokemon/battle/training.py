@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming_from
 from common.errors import BadInput
-from gen1.battle.catching import BALLS, SAFARI_BALL, balls_in
 from hal.interface import FRAMES_PER_SECOND
 from pokemon.battle.autoplay import play_out
-from pokemon.battle.catcher import Catcher, balls_allowed
+from pokemon.battle.catcher import Catcher, balls_allowed, balls_held
 from pokemon.battle.encounters import RODS, Habitat, way_of_looking, where_to_look
 from pokemon.battle.new_moves import waiting_offer
 from pokemon.battle.pilot import Pilot
@@ -56,7 +55,7 @@ def train(
     with _outing(session, map_name, "train", level, pokemon, way) as outing:
         while True:
             if session.seen.scene == "battle" or waiting_offer(session):
-                pilot = Pilot(session, policy, flee=False, may_stop=True, cautious=True)
+                pilot = Pilot(session, policy, flee=False, cautious=True)
                 _require(play_out(session, pilot))
                 outing.battles += 1
                 outing.escapes = outing.escapes + 1 if pilot.has_tried_to_run else 0
@@ -104,7 +103,7 @@ def hunt(
                     return Result(details={"battles": outing.battles + 1})
                 outing.catcher = Catcher(session, None if ball_key == ANY_BALL else ball_key)
             policy = session.adviser.policy
-            _require(play_out(session, outing.catcher or Pilot(session, policy, flee=True, may_stop=True)))
+            _require(play_out(session, outing.catcher or Pilot(session, policy, flee=True)))
             outing.battles += 1
             if outing.catcher and outing.catcher.has_caught:
                 regain_control(session, "run")
@@ -187,12 +186,12 @@ def _holds(session: PokemonSession, key: str) -> bool:
 
 def _require_balls(session: PokemonSession, ball_key: str, habitat: Habitat) -> None:
     """The Safari Zone hands out its own, which are not in the bag."""
-    if ball_key == SAFARI_BALL or (ball_key == ANY_BALL and "SAFARI" in habitat.map.name):
+    if ball_key == "SAFARI BALL" or (ball_key == ANY_BALL and "SAFARI" in habitat.map.name):
         return
     if session.seen.bag is None:
         refresh(session, party=False, moves=False, card=False)
     if not balls_allowed(session, None if ball_key == ANY_BALL else ball_key):
-        others = ", ".join(balls_in(session.facts, session.seen.bag or ()))
+        others = ", ".join(balls_held(session))
         advice = f"Name one that it has ({others}), buy some," if others else "Buy some,"
         raise Stop("blocked", f"There is no such ball in the bag. {advice} or leave ball out.", cause="no_balls")
 
@@ -203,5 +202,6 @@ def _dex_number(facts: GameFacts, name: str) -> int:
 
 
 def _ball_key(facts: GameFacts, ball: str) -> str:
-    keys = {ANY_BALL: ANY_BALL} | {name: item.key for name, item in facts.item_named.items() if item.key in BALLS}
+    balls = facts.generation.battle.BALLS
+    keys = {ANY_BALL: ANY_BALL} | {name: item.key for name, item in facts.item_named.items() if item.key in balls}
     return keys[spelling_of(ball, keys, "a ball")]

@@ -6,8 +6,8 @@ from typing import Literal
 from autopilot.result import Cause, Result, Stop
 from autopilot.resuming import resuming
 from common.errors import BadInput
-from gen1.battle.tactics import is_able, usable
 from pokemon.battle.new_moves import answer_offer, report_offer, waiting_offer
+from pokemon.battle.party import is_able, usable
 from pokemon.battle.steps import (
     COMMAND_SCREENS,
     FIGHT,

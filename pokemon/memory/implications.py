@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from gen1.battle.blows import moves_at_level
+from pokemon.battle.party import moves_at_level
 from pokemon.facts import GameFacts, ItemFacts, MoveFacts
 from pokemon.labels import plain
 from pokemon.language.messages import MessageKind

@@ -5,12 +5,12 @@ from typing import Literal
 
 from hal.interface import FRAMES_PER_SECOND
 from pokemon.facts import GameFacts
-from pokemon.language.layout import TEXT_BOX_TOP
 from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import BagWatch, Spending
 from pokemon.memory.holdings import Holdings
 from pokemon.memory.implications import Setting, apply_message, can_borrow_moves
 from pokemon.observation import SCREENS_BEFORE_PLAY, Ages, Battle, Item, Move, Observation, Pokemon, ScreenName
+from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.transcript import Transcript
 from vision.observation import UNREADABLE_SCENES, Player
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from autopilot.brief import Message, News
 from autopilot.follower import Follower
-from gen1.battle.catching import BALLS
 from pokemon.facts import GameFacts
 from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import Spending
@@ -96,7 +95,7 @@ class Listener(Follower):
         self._spent[key] = self._spent.get(key, 0) + spending.count
         self._note(spending_event(replace(spending, count=self._spent[key])))
         if self._now.in_battle and (item := self._state.facts.item_named.get(spending.name)):
-            self._log.add(f"used {item.name}", is_treatment=item.key not in BALLS)
+            self._log.add(f"used {item.name}", is_treatment=item.key not in self._state.facts.generation.battle.BALLS)
 
     def _see_badges(self, seen: Observation) -> None:
         """For a badge that no battle's message named, as in the practice cartridge."""

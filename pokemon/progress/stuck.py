@@ -6,7 +6,8 @@ from collections.abc import Hashable
 from autopilot.follower import FinishedAction
 from autopilot.observer import Observer
 from autopilot.stuck import StuckWatch
-from gen1.battle.words import tells_of_blackout
+from pokemon.generation import match_in_any
+from pokemon.language.messages import MessageKind
 from pokemon.observation import Observation
 from pokemon.tools.tags import Purpose
 
@@ -23,7 +24,7 @@ class PokemonStuckWatch(StuckWatch[Observation]):
         self._blackouts: deque[Hashable] = deque(maxlen=MAX_FRUITLESS_BLACKOUTS)  # the party's strength at each
 
     def on_message(self, message: str) -> None:
-        if tells_of_blackout(message):
+        if match_in_any(MessageKind.BLACKED_OUT, message):
             self._blackouts.append(_strength(self._observer.seen))
 
     def on_look(self, seen: Observation) -> None:

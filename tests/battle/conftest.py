@@ -6,7 +6,7 @@ import pytest
 
 from gbrig.assembly import open_host
 from gen1.charmap import decode_name
-from pokemon.battle.autoplay import fight_out
+from pokemon.battle.autoplay import finish_battle
 from pokemon.battle.turn import take_turn
 from pokemon.dialogue.speech import read_speech
 from pokemon.memory.recall import Recall
@@ -100,7 +100,10 @@ class Arena:
         return self.act(choose, option)
 
     def fight(self, flee=False):
-        return self.act(fight_out, flee)
+        """Fight as battle(auto) or battle(flee) does, and repeat the call past each warning."""
+        while (report := self.act(finish_battle, flee)).get("cause") in ("low_hp", "outmatched", "new_move"):
+            pass
+        return report
 
     def name(self, dex):
         return self._names[dex].name

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gen1.battle.advice import advise
 from gen1.battle.damage import damage, effectiveness
-from gen1.battle.field import Field
+from gen1.battle.field import Gen1Field
 from gen1.battle.stats import STATS, Changes, Fighter
 from gen1.battle.tactics import best_move
 from pokemon.observation import Battle, Move, Observation, Pokemon, Stats
@@ -33,7 +33,7 @@ def dealt(move, attacker, defender):
 
 def at_the_menu(ours, theirs, facts=RED, **more):
     seen = Observation("battle", "battle_menu", battle=Battle(theirs, ours, "trainer"), badges=(), **more)
-    field = Field(facts)
+    field = Gen1Field(facts)
     field.see(seen)
     return field, seen
 

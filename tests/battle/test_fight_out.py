@@ -60,7 +60,7 @@ def test_the_next_healthy_member_is_sent_out_and_a_blackout_is_reported_once(are
     report = arena.fight()
     assert (report["outcome"], report["scene"]) == ("interrupted", "overworld")
     assert report["reason"].startswith("Blacked out")
-    assert arena.fight()["outcome"] == "done"
+    assert arena.fight()["cause"] == "no_battle"
 
 
 def test_sleep_trapping_and_moves_of_several_turns_are_sat_through(arena):

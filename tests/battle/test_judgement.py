@@ -7,14 +7,14 @@ import pytest
 from autopilot.result import Result
 from gen1.battle.advice import advise
 from gen1.battle.blows import hit_chance
-from gen1.battle.field import Field
-from gen1.battle.fitness import is_low_on_hp, is_worn
-from gen1.battle.medicine import Treatment
+from gen1.battle.field import Gen1Field
 from gen1.battle.stats import Changes
-from gen1.battle.strategy import Strategy
 from pokemon.battle.autoplay import finish_battle
 from pokemon.battle.encounters import where_to_look
+from pokemon.battle.medicine import Treatment
+from pokemon.battle.party import is_low_on_hp, is_worn
 from pokemon.battle.readiness import stop_if_low_on_hp, stop_if_worn
+from pokemon.battle.strategy import Strategy
 from pokemon.memory.bag_watch import Spending
 from pokemon.menus.refresh import refresh
 from pokemon.observation import Battle, Item, Move, Observation, Pokemon, Stats
@@ -41,7 +41,7 @@ def bag_on(item):
 
 def attack_and_speed(*steps, facts=RED):
     """Each step is a message, a screen, or changes to our panel."""
-    field = Field(facts)
+    field = Gen1Field(facts)
     for step in ({}, *steps):
         if isinstance(step, dict):
             panels = Battle(Pokemon("ABRA", level=9, hp_fraction=1.0), replace(EVEN, **step))
@@ -88,7 +88,7 @@ def test_a_range_allows_for_vitamins():
 
 def test_no_range_is_given_in_a_battle_whose_start_was_not_seen():
     _, seen = battle([BLASTOISE], "ONIX", 20)
-    field = Field(RED, may_be_mid_battle=True)
+    field = Gen1Field(RED, may_be_mid_battle=True)
     field.see(seen)
     assert advise(field, seen)["moves"]["SURF"] == "x4 15PP"
     field.see(Observation("overworld"))

@@ -7,9 +7,10 @@ import pytest
 from common.errors import BadInput
 from gbrig.api import open_rig
 from gen1.battle.catching import harmless_moves
-from gen1.battle.medicine import Kit
-from gen1.only_one import fixed_encounter, is_finite_item, is_irreplaceable
+from gen1.only_one import is_finite_item, is_irreplaceable
 from pokemon.battle.autoplay import finish_battle
+from pokemon.battle.field import fixed_encounter
+from pokemon.battle.medicine import Kit
 from pokemon.battle.policy import BattlePolicy
 from pokemon.battle.training import hunt, train
 from pokemon.battle.turn import take_turn
@@ -54,9 +55,9 @@ def test_a_voltorb_from_the_grass_is_an_ordinary_one(meeting):
 
 
 def test_what_cannot_be_read_is_taken_for_the_one_that_waits_there():
-    assert fixed_encounter(None, None, "VICTORY_ROAD_2F")
-    assert fixed_encounter(RED.species_named["ZAPDOS"], None, None)
-    assert not fixed_encounter(None, 30, "POKEMON_TOWER_6F")
+    assert fixed_encounter(RED, None, None, "VICTORY_ROAD_2F")
+    assert fixed_encounter(RED, RED.species_named["ZAPDOS"], None, None)
+    assert not fixed_encounter(RED, None, 30, "POKEMON_TOWER_6F")
 
 
 def test_the_master_ball_takes_its_whole_name(meeting):

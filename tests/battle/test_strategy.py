@@ -5,15 +5,15 @@ from dataclasses import replace
 import pytest
 
 from gen1.battle.advice import advise
-from gen1.battle.blows import moves_at_level
 from gen1.battle.catching import BALLS, catch_chance, softening_move
 from gen1.battle.duel import Duel
-from gen1.battle.field import Field
-from gen1.battle.medicine import Kit, Treatment
+from gen1.battle.field import Gen1Field
 from gen1.battle.movesets import least_useful
 from gen1.battle.stats import Changes
-from gen1.battle.strategy import Strategy, Switch
+from pokemon.battle.medicine import Kit, Treatment
+from pokemon.battle.party import moves_at_level
 from pokemon.battle.policy import BattlePolicy
+from pokemon.battle.strategy import Strategy, Switch
 from pokemon.observation import Battle, Item, Move, Observation, Pokemon
 from tests.battle.test_arithmetic import RED, fighter
 
@@ -30,7 +30,7 @@ def battle(party, enemy, level, left=1.0, kind="trainer", heard=(), **bag):
     ours = next(one for one in party if one.hp)
     panels = Battle(Pokemon(enemy, level=level, hp_fraction=left), ours, kind)
     seen = Observation("battle", "battle_menu", battle=panels, party=tuple(party), bag=items, badges=())
-    field = Field(RED)
+    field = Gen1Field(RED)
     field.see(seen)
     for message in heard:
         field.hear(message)

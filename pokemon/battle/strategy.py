@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
-from gen1.battle.blows import moves_at_level
-from gen1.battle.duel import LONG_FIGHT_TURNS, Duel
-from gen1.battle.field import Field
-from gen1.battle.medicine import Kit, Treatment, attacks
-from gen1.battle.stats import Fighter
-from gen1.battle.tactics import can_hurt, is_able, promise, usable
-from pokemon.battle.policy import BattlePolicy, fighter_slots, is_strong
+from pokemon.battle.field import Combatant, Field
+from pokemon.battle.forecast import LONG_FIGHT_TURNS, Forecast
+from pokemon.battle.medicine import Kit, Treatment
+from pokemon.battle.party import attacks, fighter_slots, is_able, is_strong, moves_at_level, usable
+from pokemon.battle.policy import BattlePolicy
 from pokemon.observation import Move, Observation, Pokemon
 
 LIKELY_FAINT = 0.2  # in one turn
@@ -34,15 +32,15 @@ class Strategy:
 
     def __init__(self, field: Field, seen: Observation, policy: BattlePolicy) -> None:
         self._field, self._seen, self._policy, self._facts = field, seen, policy, field.facts
-        self._party = seen.party or ()
+        self._rules, self._party = field.facts.generation.battle, seen.party or ()
         self._out = field.out_slot(self._party)
         self._kit = Kit(field.facts, seen.bag or (), policy)
         self._enemy = field.enemy(seen)
 
     @cached_property
-    def duel(self) -> Duel | None:
+    def duel(self) -> Forecast | None:
         ours, moves = self._field.player(self._seen), self._field.our_moves
-        return Duel(self._facts, moves, ours, self._enemy) if ours and self._enemy and moves else None
+        return self._rules.forecast(self._facts, moves, ours, self._enemy) if ours and self._enemy and moves else None
 
     @property
     def bench(self) -> list[int]:
@@ -53,7 +51,7 @@ class Strategy:
         """With no PP at all it is not: it struggles."""
         moves = self._field.our_moves
         lasting = [replace(move, disabled=False) for move in moves]
-        return any(map(usable, moves)) and not can_hurt(self._facts, lasting, self._enemy)
+        return any(map(usable, moves)) and not self._rules.can_hurt(self._facts, lasting, self._enemy)
 
     @property
     def is_about_to_fall(self) -> bool:
@@ -85,7 +83,7 @@ class Strategy:
         species, last = self._field.announced(), self._field.their_panel
         if self._policy.switch != "better" or not species or not last or not last.level or self._out is None:
             return None
-        coming = Fighter(Pokemon(species.name, hp_fraction=1.0), species, last.level, "trainer")
+        coming = self._rules.new_fighter(Pokemon(species.name, hp_fraction=1.0), species, last.level, "trainer")
         costs = {slot: _cost(self._duel_of(slot, coming)) for slot in (self._out, *self.bench)}
         best = min(costs, key=costs.__getitem__)
         return best if costs[best] < MUCH_CHEAPER * costs[self._out] else None
@@ -117,7 +115,7 @@ class Strategy:
             return treatment if is_low and not self._field.theirs.heals_since_move else None
         return treatment if duel.faint_chance >= WORTH_HEALING and self._healing_helps(duel, gain) else None
 
-    def _healing_helps(self, duel: Duel, gain: int) -> bool:
+    def _healing_helps(self, duel: Forecast, gain: int) -> bool:
         """Whether healing is likely to buy a turn to attack in, and the bag can buy enough of them to win."""
         threat, healed, in_a_row = duel.threat, duel.hp + gain, self._field.theirs.heals_since_move
         if not duel.best or in_a_row >= len(MAX_RELAPSE_CHANCES) or gain <= threat.mean:
@@ -148,7 +146,11 @@ class Strategy:
         untried = [slot for slot in self.bench if slot not in tried]
         if self.is_harmless:
             moves = {slot: self._party[slot].moves for slot in untried}
-            untried = [slot for slot in untried if not moves[slot] or can_hurt(self._facts, moves[slot], self._enemy)]
+            untried = [
+                slot
+                for slot in untried
+                if not moves[slot] or self._rules.can_hurt(self._facts, moves[slot], self._enemy)
+            ]
         elif self._policy.switch == "better" and self.duel and not self._is_safe(self.duel):
             untried = [slot for slot in untried if self._wins_after_a_blow(slot)]
         else:
@@ -174,10 +176,10 @@ class Strategy:
         duel = self.duel
         if not duel or duel.threat.chance_to_take(duel.hp - duel.threat.mean) >= WORTH_HEALING:
             return None
-        return next((Treatment(name) for name, stat in self._kit.boosters.items() if duel.boost_pays(stat)), None)
+        return next((Treatment(name) for name, key in self._kit.boosters.items() if duel.boost_pays(key)), None)
 
     @staticmethod
-    def _is_safe(duel: Duel) -> bool:
+    def _is_safe(duel: Forecast) -> bool:
         return duel.is_winning and duel.faint_chance < LIKELY_FAINT
 
     def _is_useful(self, slot: int) -> bool:
@@ -199,21 +201,22 @@ class Strategy:
     def _rank(self, slot: int) -> tuple[float, float]:
         member = self._party[slot]
         enemy = self._enemy if self._enemy and self._enemy.seen.hp_fraction != 0 else None
-        rough = promise(self._facts, member, self._field.species_of(member), enemy.species if enemy else None)
+        rough = self._rules.promise(
+            self._facts, member, self._field.species_of(member), enemy.species if enemy else None
+        )
         duel = self._duel_of(slot, enemy)
         is_sure = duel and duel.is_winning and member.status not in ("SLP", "FRZ")
         return _cost(duel) if is_sure else inf, -rough
 
-    def _duel_of(self, slot: int, enemy: Fighter | None) -> Duel | None:
+    def _duel_of(self, slot: int, enemy: Combatant | None) -> Forecast | None:
         member = self._party[slot]
         species = self._field.species_of(member)
         if not enemy or not species or not member.level:
             return None
         moves = member.moves or [Move(move.name) for move in moves_at_level(self._facts, species, member.level)]
-        return Duel(
-            self._facts, moves, Fighter(member, species, member.level, "player", badges=self._seen.badges), enemy
-        )
+        ours = self._rules.new_fighter(member, species, member.level, "player", badges=self._seen.badges)
+        return self._rules.forecast(self._facts, moves, ours, enemy)
 
 
-def _cost(duel: Duel | None) -> float:
+def _cost(duel: Forecast | None) -> float:
     return duel.best.cost if duel and duel.best else inf

@@ -1,20 +1,18 @@
 """What each medicine does, and which of those that may be spent suits a need."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from gen1.battle.effects import Effect
-from gen1.battle.stats import Stat
-from gen1.battle.tactics import is_able
-from gen1.only_one import FINITE_ITEMS
-from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy, fighter_slots
+from pokemon.battle.party import attacks, fighter_slots, hp_share, is_able, pp_share
+from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy
 from pokemon.facts import GameFacts
-from pokemon.observation import Item, Move, Pokemon, Status
+from pokemon.observation import Item, Pokemon, Status
 
-EVERYTHING = 999
-AILMENTS: tuple[Status, ...] = ("SLP", "PSN", "BRN", "FRZ", "PAR")
 ENOUGH = 0.75  # of the missing HP
 LOW_PP_SHARE = 0.15
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,35 +22,8 @@ class Medicine:
     revives: bool = False
     pp: int = 0
     for_one_move: bool = False
-
-
-FLUTE = "POKé FLUTE"
-MEDICINES = {  # by English name; within each kind, the least precious first
-    FLUTE: Medicine(cures=("SLP",)),
-    "PLUM TEA": Medicine(hp=20),  # the practice cartridge's
-    "POTION": Medicine(hp=20),
-    "FRESH WATER": Medicine(hp=50),
-    "SUPER POTION": Medicine(hp=50),
-    "SODA POP": Medicine(hp=60),
-    "LEMONADE": Medicine(hp=80),
-    "HYPER POTION": Medicine(hp=200),
-    "MAX POTION": Medicine(hp=EVERYTHING),
-    "ANTIDOTE": Medicine(cures=("PSN",)),
-    "BURN HEAL": Medicine(cures=("BRN",)),
-    "ICE HEAL": Medicine(cures=("FRZ",)),
-    "AWAKENING": Medicine(cures=("SLP",)),
-    "PARLYZ HEAL": Medicine(cures=("PAR",)),
-    "FULL HEAL": Medicine(cures=AILMENTS),
-    "FULL RESTORE": Medicine(hp=EVERYTHING, cures=AILMENTS),
-    "REVIVE": Medicine(revives=True),
-    "MAX REVIVE": Medicine(revives=True),
-    "ETHER": Medicine(pp=10, for_one_move=True),
-    "MAX ETHER": Medicine(pp=EVERYTHING, for_one_move=True),
-    "ELIXER": Medicine(pp=10),
-    "MAX ELIXER": Medicine(pp=EVERYTHING),
-}
-BOOSTERS: dict[str, Stat] = {"X ATTACK": "attack", "X DEFEND": "defense", "X SPEED": "speed", "X SPECIAL": "special"}
-_ONLY_BY_NAME = ("FRESH WATER", "SODA POP", "LEMONADE")  # the story needs a drink
+    is_flute: bool = False  # it asks for no member, and cures only in a battle
+    only_by_name: bool = False  # a policy of "medicine" does not spend it
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,14 +38,13 @@ class Kit:
 
     def __init__(self, facts: GameFacts, bag: Sequence[Item], policy: BattlePolicy) -> None:
         self._facts, self._policy = facts, policy
-        allowed = set(policy.items)
+        rules, allowed = facts.generation.battle, set(policy.items)
         if ALL_MEDICINE in allowed:
-            allowed |= MEDICINES.keys() - _ONLY_BY_NAME - FINITE_ITEMS
-        held = {facts.item_named[item.name].key: item.name for item in bag if item.name in facts.item_named}
-        self._medicines = {held[key]: one for key, one in MEDICINES.items() if key in held and key in allowed}
+            allowed |= {key for key, one in rules.MEDICINES.items() if not one.only_by_name} - rules.FINITE_ITEMS
+        self._medicines = in_bag(facts, bag, {key: one for key, one in rules.MEDICINES.items() if key in allowed})
         potions = (item for item in bag if item.name in self._medicines and self._medicines[item.name].hp)
         self.potion_count = sum(item.count or 1 for item in potions)
-        self.boosters = {held[key]: stat for key, stat in BOOSTERS.items() if key in held and key in allowed}
+        self.boosters = in_bag(facts, bag, {key: key for key in rules.BOOSTERS if key in allowed})
 
     def healing(self, member: Pokemon, slot: int) -> tuple[Treatment, int] | None:
         """The least that restores most of what is missing, or else the most there is, with the HP that it gives."""
@@ -89,9 +59,8 @@ class Kit:
 
     def cure(self, member: Pokemon, slot: int, *, in_battle: bool) -> Treatment | None:
         for name, one in self._medicines.items() if self._policy.cure else ():
-            is_flute = self._facts.item_named[name].key == FLUTE
-            if member.status in one.cures and (in_battle or not is_flute):  # on the map it wakes only Snorlax
-                return Treatment(name, None if is_flute else slot)
+            if member.status in one.cures and (in_battle or not one.is_flute):
+                return Treatment(name, None if one.is_flute else slot)
         return None
 
     def revival(self, slot: int) -> Treatment | None:
@@ -123,22 +92,7 @@ class Kit:
         return None
 
 
-def attacks(facts: GameFacts, member: Pokemon) -> list[Move]:
-    known = ((move, facts.move_named.get(move.name)) for move in member.moves)
-    return [move for move, one in known if one and (one.power or one.effect == Effect.FIXED_DAMAGE)]
-
-
-def hp_share(member: Pokemon) -> float:
-    """1 if it is not known."""
-    return member.hp / member.max_hp if member.hp is not None and member.max_hp else 1
-
-
-def pp_share(facts: GameFacts, member: Pokemon) -> float:
-    """Of the damage that its attacks' PP are good for, with the strong ones counting most. 1 if it is not known."""
-    left = full = 0
-    for move in attacks(facts, member):
-        known = facts.move_named[move.name]
-        weight, most = max(known.power, 20) ** 2, move.max_pp or known.pp
-        left += weight * (most if move.pp is None else move.pp)
-        full += weight * most
-    return left / full if full else 1
+def in_bag(facts: GameFacts, bag: Sequence[Item], table: Mapping[str, T]) -> dict[str, T]:
+    """Return those entries of a table by English item name that the bag holds, by their names on screen."""
+    held = {facts.item_named[item.name].key: item.name for item in bag if item.name in facts.item_named}
+    return {held[key]: value for key, value in table.items() if key in held}
