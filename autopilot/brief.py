@@ -1,11 +1,14 @@
 """Makes brief replies: of each report, only what one client does not know yet."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vision.observation import Observation
+
+if TYPE_CHECKING:
+    from autopilot.replies import Reporter
 
 POSITION = ("scene", "map_id", "map", "player")
 STALE_S = 600  # the age of a younger fact is not worth its characters
@@ -32,11 +35,10 @@ class Report:
     """What a reply about the game's state was made from, so that a brief one can be made too."""
 
     seen: Observation
-    full_state: Callable[[], dict[str, Any]]
-    short_state: Callable[[], dict[str, Any]]
+    reporter: "Reporter[Any]"
     rest: Mapping[str, object]  # every key but the state's and `heard`
     tags: frozenset[Enum]  # what the tool declares
-    news: News | None  # None unless it was an action
+    news: News | None = None  # None unless it was an action
 
 
 class ClientMemory:
@@ -50,11 +52,11 @@ class ClientMemory:
 
     def reply(self, report: Report) -> dict[str, Any]:
         """Return the brief reply, and remember it as told."""
-        state = report.short_state()
+        state = report.reporter.short_state(report.seen)
         if report.news is not None:
             return self._changes(state, report) | self._rest(report) | self._heard(report, report.news.messages)
         self._state = {key: self._state[key] for key in POSITION if key in self._state} | state
-        return report.full_state() | dict(report.rest)
+        return report.reporter.full_state(report.seen) | dict(report.rest)
 
     def _changes(self, state: dict[str, Any], report: Report) -> dict[str, Any]:
         """Return the state without what is unchanged, and with a list of what is no longer known."""

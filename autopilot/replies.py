@@ -1,17 +1,15 @@
 """Turns what is known into the fields of a reply: all of it when asked, and little after an action."""
 
-from collections.abc import Mapping
-from enum import Enum
 from typing import Any, Generic
 
-from autopilot.brief import ClientMemory, Message, News, Report
+from autopilot.brief import ClientMemory, Message, News
 from autopilot.follower import FinishedAction
 from vision.observation import Seen
 from vision.serialise import as_dict
 
 
 class Reporter(Generic[Seen]):
-    """Makes the replies of any game. A game whose observation has more fields overrides how they are told."""
+    """Turns observations into a reply's fields. A game whose observation has more fields overrides this."""
 
     hidden: tuple[str, ...] = ("game", "text", "dialogue_lines", "prompt")  # these are for the play loop
 
@@ -34,7 +32,7 @@ class Reporter(Generic[Seen]):
         return self.short_state(seen)
 
     def background(self) -> dict[str, object]:
-        """Return what `get_game_state` tells besides the observation."""
+        """Return the fields that `get_game_state` adds to the observation. By default there are none."""
         return {}
 
     def take_news(self, action: FinishedAction) -> News:
@@ -44,13 +42,3 @@ class Reporter(Generic[Seen]):
     def new_client(self) -> ClientMemory:
         """Return a blank record of what one client has been told, for its brief replies."""
         return ClientMemory()
-
-    def report(
-        self,
-        seen: Seen,
-        rest: Mapping[str, object],
-        tags: frozenset[Enum] = frozenset(),
-        news: News | None = None,
-    ) -> Report:
-        """Return what a brief reply is made from. Only an action has `news`."""
-        return Report(seen, lambda: self.full_state(seen), lambda: self.short_state(seen), rest, tags, news)

@@ -12,12 +12,12 @@ UNREAD_SCENES = ("unknown", "transition", "title")  # nothing was read, so only 
 
 
 class ScreenWatch(Generic[Seen]):
-    """Times the screen's changes by when it was looked at, so that a slow look is no evidence."""
+    """Tracks how long the screen has been unchanged. Time is counted between looks, so a slow look adds none."""
 
     def __init__(
         self, observer: Observer[Seen], perception: Perception[Seen], timing: Timing[Seen], freeze: FreezeWatch
     ) -> None:
-        self.meaning: object = None
+        self.meaning: object = None  # stands for the screen's content: see `Timing.meaning`
         self.changed_at = 0  # the frame at which `meaning` last changed
         self.picture_moved = False  # at the last look
         self._observer, self._perception, self._timing, self._freeze = observer, perception, timing, freeze
@@ -26,12 +26,12 @@ class ScreenWatch(Generic[Seen]):
 
     @property
     def still_frames(self) -> int:
-        """For how long the screen has meant the same."""
+        """The number of frames for which the screen has been unchanged, ignoring what blinks or wanders."""
         return self._observer.now - self.changed_at
 
     @property
     def map_frames(self) -> int:
-        """For how long the bare map has been in view."""
+        """The number of frames for which the map has been in view with no menu or text over it."""
         return self._observer.now - self._off_map_at
 
     def keep_drawing(self, wanted: bool = True) -> None:
@@ -43,13 +43,13 @@ class ScreenWatch(Generic[Seen]):
         self._viewer_waits = True
 
     def take_need_of_picture(self) -> bool:
-        """Say whether the next look has to be drawn."""
+        """Say whether an emulator has to draw the next look. This uses up a viewer's request for one."""
         needed = self._drawing or self._viewer_waits or self._perception.needs_picture
         self._viewer_waits = False
         return needed
 
     def look(self, frame: int) -> bool:
-        """Look at the game, and say whether the screen's meaning has changed."""
+        """Look at the game, and say whether the screen has changed, ignoring what blinks or wanders."""
         was_frozen = self._freeze.frozen
         seen = self._observer.look(frame, frozen=was_frozen)
         picture = self._perception.fingerprint()

@@ -33,7 +33,7 @@ SIGNAL_IS_BACK = "The picture was lost, and is back. Nothing was pressed meanwhi
 
 @dataclass(frozen=True, slots=True)
 class Link(Generic[Seen]):
-    """The way to and from the game: buttons out, observations in, and what is known of their timing."""
+    """The connection to a game: the pad, the clock, the perception, and what is known of their timing."""
 
     pad: Pad
     clock: Clock
@@ -64,16 +64,18 @@ class Session(Generic[Seen]):
         wires = WireWatch(timing.button_signs) if link.has_wires else None
         self.keypad = Keypad(link.pad, link.clock, state, timing, self.lag, wires)
         self.pressed_at = -MAX_LAG_FRAMES
-        self._luck = None if link.seed is None else random.Random(link.seed)
+        self._random = None if link.seed is None else random.Random(link.seed)
         self._unfrozen: tuple[Seen, object] = state.seen, None
         self._in_play = False
 
     @property
     def seen(self) -> Seen:
+        """The newest observation."""
         return self.state.seen
 
     @property
     def now(self) -> int:
+        """The clock's present frame."""
         return self.link.clock.frame
 
     @property
@@ -115,7 +117,7 @@ class Session(Generic[Seen]):
         return self.seen
 
     def wait_until(self, wanted: Callable[[Seen], object], timeout_frames: int) -> bool:
-        """Wait for an observation that is `wanted`, and say whether one came in time."""
+        """Wait until `wanted` is true of the observation, and say whether that happened within the time-out."""
         end = self.now + timeout_frames
         while not wanted(self.seen):
             if self.state.now >= end:
@@ -124,7 +126,7 @@ class Session(Generic[Seen]):
         return True
 
     def settle(self, still_frames: int = SETTLED_FRAMES, timeout_frames: int = MAX_SETTLE_FRAMES) -> bool:
-        """Wait until the screen has meant the same for a while, outside any fade or step."""
+        """Wait until the screen has been unchanged for `still_frames`, with no fade or step. False at the time-out."""
 
         def settled(seen: Seen) -> bool:
             in_motion = seen.scene == "transition" or (seen.player and seen.player.stride)
@@ -133,7 +135,7 @@ class Session(Generic[Seen]):
         return self.wait_until(settled, timeout_frames)
 
     def hold(self, *buttons: Button) -> None:
-        """Hold exactly these from now on. Nothing is pressed while there is no picture."""
+        """Hold exactly these buttons from now on. Raises Stop rather than press one while there is no picture."""
         self.budget.check_restraint()
         if fresh := frozenset(buttons) - self.keypad.held:
             self.await_signal()
@@ -146,13 +148,13 @@ class Session(Generic[Seen]):
         self.keypad.hold(buttons)
 
     def releasing_by(self, frame: int) -> AbstractContextManager[None]:
-        """Let go of the pad at that frame if the block is still running, as it may be in a slow look."""
+        """Return a context that releases the buttons at that frame, if its block is still running then."""
         return released_by(frame, self.link.clock, lambda: None if self.freeze.probing else self.keypad.release())
 
     def tap(self, button: Button, frames: int | None = None) -> None:
         """Press and release, without waiting for the effect."""
         self.keypad.release()
-        idle_frames = self._luck.randrange(3) if self._luck else 0
+        idle_frames = self._random.randrange(3) if self._random else 0
         self.wait(self.keypad.gap_frames + idle_frames)
         self.hold(button)
         end = self.now + (frames or max(TAP_FRAMES, (self.link.shortest_press_frames or 0) + 1))
@@ -177,7 +179,7 @@ class Session(Generic[Seen]):
         return Result()
 
     def await_signal(self) -> None:
-        """Wait until an earlier press that must show has shown. Raise Stop if there is no picture to press by."""
+        """Wait for the last press to show, if it is due soon. Raise Stop if the picture is lost or frozen."""
         while self.freeze.answer_is_near and not self.keypad.held:
             self._pass(2)
             self._check_for_freeze()
@@ -192,7 +194,7 @@ class Session(Generic[Seen]):
         raise Stop("interrupted", NO_SIGNAL, cause="no_signal")
 
     def _advance(self, frames: int, *, picture: bool = False) -> None:
-        """Let the frames pass, look, and tell the lag meter and the judge of the wires what showed."""
+        """Let the frames pass, look, and pass what was seen to the lag meter and the wire watch."""
         self.link.pad.heartbeat()
         self.link.clock.wait_until(self.state.now + frames, picture=self.screen.take_need_of_picture() or picture)
         now = self.now
@@ -214,7 +216,7 @@ class Session(Generic[Seen]):
                 raise Stop.because_of(self.state.result_of_restart())
 
     def _check_for_freeze(self) -> None:
-        """Probe the picture if a press has failed to show, and end the action if it stays frozen."""
+        """Try a test press if a press has failed to show, and end the action if the picture stays frozen."""
         if self.seen.scene == "no_signal":
             self.freeze.excuse()
             return
@@ -229,6 +231,7 @@ class Session(Generic[Seen]):
             self.screen.changed_at = changed_at
 
     def _pass(self, frames: int) -> None:
+        """Let the frames pass and keep looking, without the checks for a restart or a frozen picture."""
         for _ in range(frames // 2):
             self.budget.check()
             self._advance(2)

@@ -34,6 +34,7 @@ class Needs(Enum):
 
     PERCEPTION = auto()  # an observation, which the screenshot perception does not give
     PACK = auto()  # a game whose screens can be read
+    MESSAGES = auto()  # a game whose messages are read; without one the tool still works, but has nothing to tell
     PROFILE = auto()  # a game that has screens which no pack reads
     HINTS = auto()  # the operator's leave to tell what only a walkthrough knows
     EMULATOR = auto()

@@ -1,9 +1,10 @@
-"""One action, from its first press until what it changed is on disk."""
+"""Runs one action, from its first press until what it changed is on disk."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from autopilot.budget import Checkpoint
 from autopilot.result import Result, Stop
 from autopilot.session import Session
 from common.errors import BadInput
@@ -13,8 +14,9 @@ from mcp_server.running import RunningGame
 
 
 def run_action(
-    game: RunningGame, action: Callable[[Session[Any]], Result], budget_frames: int, checkpoint: Callable[[], None]
+    game: RunningGame, action: Callable[[Session[Any]], Result], budget_frames: int, checkpoint: Checkpoint
 ) -> Result:
+    """Run an action within its budget, and return its result once the record and any save are written."""
     session, battery = game.session, game.battery
     began, saves = session.now, battery.saves if battery else 0
     try:

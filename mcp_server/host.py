@@ -13,6 +13,7 @@ from typing import Any
 
 from autopilot.answer import Answer
 from autopilot.brief import Report
+from autopilot.budget import Checkpoint
 from autopilot.follower import FinishedAction
 from autopilot.result import Result
 from autopilot.session import Session
@@ -41,6 +42,8 @@ OpenGame = Callable[[Path | None, bool | None], AbstractContextManager[RunningGa
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """What a tool call returns to its client: JSON fields, and any pictures."""
+
     content: dict[str, Any]
     pictures: tuple[Pixels, ...] = ()
     report: Report | None = None  # if it tells the state
@@ -61,17 +64,20 @@ class Call:
 
     @property
     def told(self) -> Mapping[str, object]:
+        """The reply as the agent got it: the brief one if there was one, and else the full one."""
         return self.content if self.brief is None else self.brief
 
 
 @dataclass
 class Host:
+    """Owns the running game: switches it on and off, runs actions one at a time, and makes their replies."""
+
     open_game: OpenGame
     find_rom: Callable[[str], Path]  # refuses what the operator has not allowed
     on_call: list[Callable[[Call], None]] = field(default_factory=list)
     on_game: list[Callable[[RunningGame], None]] = field(default_factory=list)  # after each switching on
-    remarks: list[Callable[[], Mapping[str, object]]] = field(default_factory=list)  # like a state's, across games
-    # Remarks that the client that plays must get. An observer is shown them with `keep` true, and does not use them up.
+    remarks: list[Callable[[], Mapping[str, object]]] = field(default_factory=list)  # each adds keys to replies
+    # Remarks that are told once. Each is called with `keep`, which is true for an observe tool: that uses none up.
     news: list[Callable[[bool], Mapping[str, object]]] = field(default_factory=list)
     notices: Notices = field(default_factory=Notices)
     brief_replies: bool = False
@@ -91,23 +97,25 @@ class Host:
 
     @property
     def game(self) -> RunningGame:
+        """The running game. Raises BadInput if the emulator is off."""
         if self.running is None:
             raise BadInput(SWITCHED_OFF)
         return self.running
 
     @property
     def restraint(self) -> str | None:
+        """The reason why the agent may not act now, such as an operator's pause, or None if it may."""
         return next(iter(self._restraints.copy().values()), None)
 
     @property
     def now(self) -> int:
-        """Frames, counted on from one game to the next."""
+        """The number of frames run since the server started, over all the games that it has switched on."""
         game = self.running
         return self._earlier_frames + (game.session.now if game else 0)
 
     @property
     def hang(self) -> str | None:
-        """What to tell a caller, while the emulator is hung."""
+        """The error message for callers while the emulator is hung, or None while it responds."""
         return self.notices.current.get("hung")
 
     def __enter__(self) -> "Host":
@@ -119,7 +127,10 @@ class Host:
         self.close()
 
     def restrain(self, cause: str, reason: str | None) -> None:
-        """Interrupt this action and refuse later ones with `reason`, until each cause is lifted with None."""
+        """Interrupt the present action and refuse later ones, giving `reason`. A reason of None lifts this `cause`.
+
+        The agent may act again once every cause has been lifted.
+        """
         if reason:
             self._restraints[cause] = reason
         else:
@@ -130,8 +141,8 @@ class Host:
                 game.hal.pad.release_all()
 
     @contextmanager
-    def turn(self, checkpoint: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """Sole use of the session, in order of asking."""
+    def turn(self, checkpoint: Checkpoint = lambda: None) -> Iterator[None]:
+        """Give the block sole use of the session. Callers wait in order, and `checkpoint` is called while they do."""
         ticket = object()
         self._queue.append(ticket)
         try:
@@ -145,11 +156,12 @@ class Host:
                 self._queue_moved.notify_all()
 
     def _wait_to_lead(self, ticket: object) -> bool:
-        """Wait for the ticket to reach the head of the queue. It gives up after a moment, for a checkpoint."""
+        """Wait up to CHECKPOINT_S for the ticket to reach the head of the queue, and say whether it has."""
         with self._queue_moved:
             return self._queue_moved.wait_for(lambda: self._queue[0] is ticket, CHECKPOINT_S)
 
     def switch_on(self, rom: Path | None = None, window: bool | None = None) -> None:
+        """Switch off any running game, and start this ROM, or with None the one in the settings."""
         self.switch_off()
         if self._earlier_frames:
             gc.collect()  # an emulator is megabytes in a few objects with cycles, which the collector is slow to reach
@@ -159,6 +171,7 @@ class Host:
             listener(game)
 
     def switch_off(self) -> None:
+        """Close the running game, which writes its battery save. An error is raised, and kept for `close`."""
         self._earlier_frames, self.running = self.now, None
         try:
             self._open.close()
@@ -169,7 +182,7 @@ class Host:
             self.notices.clear()
 
     def close(self) -> None:
-        """Raises if something was lost, each time that it is called."""
+        """Interrupt play and switch the game off. If a save was lost, this and each later call raise that error."""
         with self._closing:
             if not self._closed.is_set():
                 self._closed.set()
@@ -185,19 +198,23 @@ class Host:
         state = self.game.state
         with state.lock:
             rest = answer.details | self._remarks(keep=True)
-            report = state.reporter.report(state.seen, rest, tags)
-            return Reply(report.full_state() | rest, answer.pictures, report)
+            report = Report(state.seen, state.reporter, rest, tags)
+            return Reply(state.reporter.full_state(state.seen) | rest, answer.pictures, report)
 
     def act(
         self,
         name: str,
         arguments: Mapping[str, object],
         action: Callable[[Session[Any]], Result],
-        checkpoint: Callable[[], None],
+        checkpoint: Checkpoint,
         arrived_at: int | None = None,
         tags: frozenset[Enum] = frozenset(),
     ) -> Reply:
-        """In real time the budget counts from `arrived_at`, by `now`, since the client's patience does too."""
+        """Wait for a turn, run the action, and return its reply.
+
+        `arrived_at` is the value of `now` when the call came in. In real time the budget counts from then, as the
+        client's own time-out does.
+        """
         arrived_at = self.now if arrived_at is None else arrived_at
 
         def check() -> None:
@@ -226,6 +243,7 @@ class Host:
             return Reply({"outcome": "timeout", "reason": OUT_OF_TIME, "cause": "out_of_time"})
 
     def _budget(self, arrived_at: int) -> int:
+        """Return how many frames are left to an action whose call came in at `arrived_at`."""
         game = self.game
         if not game.session.real_time:
             return LOCK_STEP_BUDGET_FRAMES
@@ -234,6 +252,7 @@ class Host:
     def _report(
         self, game: RunningGame, name: str, arguments: Mapping[str, object], result: Result, tags: frozenset[Enum]
     ) -> Reply:
+        """Tell the followers that an action has ended, and make its reply."""
         state, reporter = game.state, game.state.reporter
         with state.lock:
             heard = state.take_heard()
@@ -247,9 +266,10 @@ class Host:
             }
             rest = result.details | {key: value for key, value in ending.items() if value} | self._remarks(keep=False)
             content = reporter.state_after_action(seen) | rest | ({"heard": list(heard)} if heard else {})
-        return Reply(content, result.pictures, reporter.report(seen, rest, tags, news))
+        return Reply(content, result.pictures, Report(seen, reporter, rest, tags, news))
 
     def _remarks(self, *, keep: bool) -> dict[str, object]:
+        """Collect the extra keys for a reply. With `keep`, those that are told only once are not used up."""
         remarks = [self.game.state.remarks(), *(remark() for remark in self.remarks)]
         remarks += [news(keep) for news in self.news]
         if notices := self.notices.for_agent(keep=keep):
@@ -257,11 +277,14 @@ class Host:
         return {key: value for remark in remarks for key, value in remark.items()}
 
     def _switch_off_in_time(self) -> None:
-        """Neither a hung tool nor a hung emulator may keep the server alive, or the battery unwritten."""
+        """Switch the game off on another thread, and give up at a time limit.
+
+        A hung tool or emulator must not keep the server alive, or the battery unwritten.
+        """
 
         def switch_off() -> None:
             idle = self._turn.acquire(timeout=CLOSING_TIMEOUT_S)
-            with suppress(Exception):  # it is in `_lost`
+            with suppress(Exception):  # `switch_off` has kept it in `_lost`
                 self.switch_off()
             if idle:
                 self._turn.release()
@@ -276,7 +299,10 @@ class Host:
             self._lost = StillRunning("The game could not be switched off in time. Its last save is as it was.")
 
     def _watch_while_idle(self) -> None:
-        """A console plays on while the agent thinks, so messages and steps must be followed meanwhile."""
+        """Between calls, keep looking at a game that runs in real time, and check an emulator's battery save.
+
+        A console plays on while the agent thinks, so its messages and steps would otherwise be missed.
+        """
         battery_due, last_fault = 0.0, None
         while not self._closed.is_set():
             game = self.running
@@ -304,4 +330,4 @@ class Host:
 
 
 class _OutOfTime(Exception):
-    pass
+    """A call has used its whole budget in the queue."""

@@ -1,4 +1,4 @@
-"""Pictures as MCP image content."""
+"""Turns the game's pictures into MCP image content."""
 
 import base64
 from typing import Any
@@ -14,6 +14,7 @@ ENLARGEMENT = 3  # models misread the font at its own size
 
 
 def screenshot(state: GameState[Any]) -> Pixels:
+    """Return the game's newest screen in colour. Raises DeviceError if it has not been found in the capture."""
     screen = state.screen()
     if screen is None:
         raise DeviceError("The Game Boy's picture has not been found in the capture yet. Call wait, then try again.")
@@ -21,6 +22,7 @@ def screenshot(state: GameState[Any]) -> Pixels:
 
 
 def image_content(picture: Pixels) -> ImageContent:
+    """Encode a picture as PNG image content. One of the Game Boy's own width is enlarged first."""
     scale = ENLARGEMENT if picture.shape[1] == WIDTH else 1
     enlarged = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST)
     png = cv2.imencode(".png", enlarged, [cv2.IMWRITE_PNG_COMPRESSION, 6])[1]

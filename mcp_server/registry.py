@@ -1,4 +1,4 @@
-"""The kinds of tool that only the server has, and which tools an operator permits."""
+"""Defines the kinds of tool that only the server has, and picks the tools to offer."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from autopilot.tools import ActTool, Arguments, Needs, ObserveTool, Tool, tools_
 from common.errors import BadInput
 from mcp_server import tools
 from mcp_server.host import Host
+from mcp_server.running import RunningGame
 from mcp_server.supervision.policy import Policy
 
 Ask = Callable[[str], Awaitable[Answer]]
@@ -29,18 +30,22 @@ class QuestionTool(Tool):
 
 
 def console_tool(run: Callable[Concatenate[Host, Arguments], Answer]) -> ConsoleTool:
+    """Declare a tool that switches the emulator on or off."""
     return ConsoleTool(run, tags=frozenset({Needs.EMULATOR}))
 
 
 def question_tool(run: Callable[Concatenate[Ask, Arguments], Awaitable[Answer]]) -> QuestionTool:
+    """Declare a tool that asks a person."""
     return QuestionTool(run)
 
 
 def acts(tool: Tool) -> bool:
+    """Say whether the tool can change the game, by pressing buttons or switching the emulator."""
     return isinstance(tool, ActTool | ConsoleTool)
 
 
 def is_read_only(tool: Tool) -> bool:
+    """Say whether the tool changes nothing at all, not even the agent's notes."""
     return isinstance(tool, ObserveTool) and tool.read_only
 
 
@@ -58,3 +63,16 @@ def permitted(every: Mapping[str, Tool], policy: Policy) -> dict[str, Tool]:
         return {name: tool for name, tool in every.items() if is_read_only(tool)}
     allowed = acting if policy.act_tools is None else policy.act_tools
     return {name: tool for name, tool in every.items() if name in allowed or not acts(tool)}
+
+
+def useless_tools(tools: Mapping[str, Tool], game: RunningGame | None) -> set[str]:
+    """Return the names of the tools that need what this game lacks. With the power off there are none."""
+    if game is None:
+        return set()
+    lacks = {
+        Needs.EMULATOR: game.hal.memory is None,
+        Needs.PACK: game.state.no_pack,
+        Needs.MESSAGES: game.state.no_pack,
+        Needs.PROFILE: not game.plugin.uses_profiles,
+    }
+    return {name for name, tool in tools.items() if any(lacks[need] for need in lacks if need in tool.tags)}

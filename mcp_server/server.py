@@ -22,6 +22,7 @@ from mcp.types import Tool as ListedTool
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
+from autopilot.budget import Checkpoint
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.state import GameState
@@ -32,29 +33,34 @@ from mcp_server.guide import playing_guide
 from mcp_server.hangup import until_hangup
 from mcp_server.host import HUNG_TIMEOUT_S, Call, Host, Reply
 from mcp_server.pictures import image_content
-from mcp_server.registry import QuestionTool, is_read_only
+from mcp_server.registry import QuestionTool, is_read_only, useless_tools
 from mcp_server.schemas import strict_tool
 from mcp_server.state_resource import StateResource, session_id
 from mcp_server.supervision.asking import PROGRESS_EVERY_S, InputNeeded, ask
 from mcp_server.supervision.lease import ClientIdentity
 from mcp_server.supervision.oversight import Begun, Oversight
 from mcp_server.supervision.policy import Policy
-from mcp_server.tool_list import useless_tools
 
 log = logging.getLogger(__name__)
 
-MAX_RESTRAINED_WAIT_S = 45
+MAX_RESTRAINED_WAIT_S = 45  # clients commonly give up after a minute
 POLL_S = 0.05
 MAX_NAME = 80
-BRIEF = "brief reply"  # where a call leaves that for its record
+BRIEF = "brief reply"  # the key under which `_call` hands the brief reply to `_recorded`
 SPENDING_KEY, CONVERSATION_KEY = "gbrig/spending", "gbrig/conversation"
+
+Arguments = dict[str, Any]
+Response = CallToolResult | InputRequiredResult
 
 
 def build_server(host: Host, tools: Mapping[str, Tool], oversight: Oversight | None = None) -> MCPServer:
+    """Return an MCP server that offers these tools on the host's game."""
     return _Server(host, tools, oversight or Oversight(Policy()))
 
 
 class _Server(MCPServer):
+    """The MCP server. It runs each tool on the host, records every call, and shortens replies if set to."""
+
     def __init__(self, host: Host, tools: Mapping[str, Tool], oversight: Oversight) -> None:
         self._host, self._tools, self._oversight = host, tools, oversight
         state = StateResource(host)
@@ -77,20 +83,19 @@ class _Server(MCPServer):
         return [tool for tool in await super().list_tools() if tool.name not in hidden]
 
     def _hidden_tools(self) -> set[str]:
+        """Return the tools to leave out of the list: with brief replies, those of no use in this game."""
         return useless_tools(self._tools, self._host.running) if self._host.brief_replies else set()
 
     async def _greet(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
-        """Without a session, only its greeting tells a restarted client from its earlier self."""
+        """When a client with no session connects, forget what it was told before, since it has restarted."""
         if ctx.method == "server/discover":
             self._clients.forget_sessionless(_name(ctx))
         elif ctx.method == "initialize" and ctx.request is None:
             self._clients.forget_sessionless(None)
         return await call_next(ctx)
 
-    async def call_tool(
-        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
-    ) -> CallToolResult | InputRequiredResult:
-        """A call that is refused before it reaches its tool is on the record too."""
+    async def call_tool(self, name: str, arguments: Arguments, context: Context[Any, Any] | None = None) -> Response:
+        """Call a tool. A call with an unknown name or bad arguments never reaches one, so it is recorded here."""
         try:
             return await super().call_tool(name, arguments, context)
         except ToolError as error:
@@ -100,12 +105,14 @@ class _Server(MCPServer):
             raise
 
     def _offer(self, name: str, tool: Tool) -> SdkTool:
-        async def handler(context: Context[Any, Any], **arguments: Any) -> CallToolResult | InputRequiredResult:
+        """Wrap one of gbrig's tools as a tool of the MCP SDK."""
+
+        async def handler(context: Context[Any, Any], **arguments: Any) -> Response:
             with until_hangup(context.request_context):
                 return await answer(context, arguments)
             raise ToolError("The client's connection closed.")
 
-        async def answer(context: Context[Any, Any], arguments: dict[str, Any]) -> CallToolResult | InputRequiredResult:
+        async def answer(context: Context[Any, Any], arguments: Arguments) -> Response:
             if (meta := context.request_context.meta) and SPENDING_KEY in meta:
                 self._oversight.spending = dict(meta)[SPENDING_KEY]
             if isinstance(tool, QuestionTool):
@@ -124,9 +131,8 @@ class _Server(MCPServer):
         handler.__signature__ = inspect.Signature([*parameters, context])  # type: ignore[attr-defined]
         return strict_tool(handler, name, tool.run.__doc__ or "", ToolAnnotations(read_only_hint=is_read_only(tool)))
 
-    async def _ask(
-        self, name: str, tool: QuestionTool, arguments: dict[str, Any], context: Context[Any, Any]
-    ) -> CallToolResult | InputRequiredResult:
+    async def _ask(self, name: str, tool: QuestionTool, arguments: Arguments, context: Context[Any, Any]) -> Response:
+        """Run a tool that puts a question to a person, and record the call."""
         questions, wait_s = self._oversight.questions, self._oversight.policy.answer_wait_s
         asker = partial(ask, questions, context, wait_s, asker=_caller(context).name)
         with self._recorded(name, arguments) as told:
@@ -138,14 +144,9 @@ class _Server(MCPServer):
         return _result(Reply(told))
 
     def _call(
-        self,
-        name: str,
-        tool: Tool,
-        arguments: dict[str, Any],
-        client: Conversation,
-        checkpoint: Callable[[], None],
-        arrived_at: int,
+        self, name: str, tool: Tool, arguments: Arguments, client: Conversation, checkpoint: Checkpoint, arrived_at: int
     ) -> Reply:
+        """Run a tool on this thread, record the call, and return the reply, shortened if brief replies are on."""
         with self._recorded(name, arguments) as told:
             if isinstance(tool, ObserveTool):
                 game_state = self._host.game.state
@@ -164,7 +165,7 @@ class _Server(MCPServer):
 
     @contextmanager
     def _recorded(self, name: str, arguments: Mapping[str, object]) -> Iterator[dict[str, Any]]:
-        """Fill in what the agent is told. The host's listeners hear of the call however it ends."""
+        """Time a call, and pass it to the host's listeners however it ends. The block fills the yielded reply."""
         started_at, began, first_frame = time.time(), time.monotonic(), _frame(self._host)
         told: dict[str, Any] = {}
         self._oversight.under_way[ticket := object()] = Begun(name, arguments, started_at)
@@ -187,7 +188,7 @@ class _Server(MCPServer):
 
 
 async def _in_a_thread(host: Host, call: Callable[[], Reply]) -> Reply:
-    """A thread cannot be stopped, so one that a hung emulator does not give back is left behind."""
+    """Run the call on a worker thread. If the emulator hangs, abandon the thread and raise ToolError."""
 
     async def give_up_if_hung(scope: anyio.CancelScope) -> None:
         hung_polls = 0
@@ -205,16 +206,10 @@ async def _in_a_thread(host: Host, call: Callable[[], Reply]) -> Reply:
     raise ToolError(host.hang)
 
 
-def _act(
-    host: Host,
-    name: str,
-    tool: Tool,
-    arguments: dict[str, Any],
-    checkpoint: Callable[[], None],
-    arrived_at: int,
-) -> Reply:
+def _act(host: Host, name: str, tool: Tool, arguments: Arguments, checkpoint: Checkpoint, arrived_at: int) -> Reply:
+    """Run a tool that presses buttons or switches the emulator. While play is held, `wait` waits for its release."""
     if name == "wait" and host.restraint:
-        _sit_out(host, arguments["seconds"], checkpoint)
+        _wait_for_release(host, arguments["seconds"], checkpoint)
         arguments, arrived_at = {"seconds": 0}, host.now
     if isinstance(tool, ActTool):
         return host.act(name, arguments, partial(_play, tool, arguments), checkpoint, arrived_at, tool.tags)
@@ -224,26 +219,31 @@ def _act(
         return host.answer(tool.run(host, **arguments))
 
 
-def _play(tool: ActTool, arguments: dict[str, Any], session: Session[Any]) -> Result:
+def _play(tool: ActTool, arguments: Arguments, session: Session[Any]) -> Result:
+    """Run an act tool on the session, unless the game lacks what it needs."""
     _check_needs(tool, session.state)
     return tool.run(session, **arguments)
 
 
 def _check_needs(tool: Tool, state: GameState[Any]) -> None:
+    """Raise BadInput if the tool needs a game pack and the cartridge has none."""
     if Needs.PACK in tool.tags and state.no_pack:
         state.require_pack()
 
 
-def _sit_out(host: Host, seconds: float, checkpoint: Callable[[], None]) -> None:
-    """Wait by the wall clock and without the pad, so that an agent that may not act need not spin."""
+def _wait_for_release(host: Host, seconds: float, checkpoint: Checkpoint) -> None:
+    """Sleep until the agent may act again, for `seconds` at most, so that it need not keep calling."""
     end = time.monotonic() + min(seconds, MAX_RESTRAINED_WAIT_S)
     while host.restraint and host.running and time.monotonic() < end:
         checkpoint()
         time.sleep(POLL_S)
 
 
-def _checkpoint(context: Context[Any, Any]) -> Callable[[], None]:
-    """For a tool's thread to call often: it raises if the call was cancelled, and reports progress."""
+def _checkpoint(context: Context[Any, Any]) -> Checkpoint:
+    """Return a function for a tool's thread to call often.
+
+    It raises if the call was cancelled, and reports progress.
+    """
     began = reported = time.monotonic()
 
     def checkpoint() -> None:
@@ -257,16 +257,19 @@ def _checkpoint(context: Context[Any, Any]) -> Callable[[], None]:
 
 
 def _caller(context: Context[Any, Any]) -> ClientIdentity:
+    """Return who made this call: the client's name, its machine and its session."""
     asked = context.request_context
     return ClientIdentity(_name(asked), asked.request.client.host if asked.request else None, session_id(asked))
 
 
 def _name(context: ServerRequestContext[Any, Any]) -> str:
+    """Return the name that the client gave itself."""
     about = context.session.client_params
     return about.client_info.name[:MAX_NAME] if about else "unnamed"
 
 
 async def _announce_tools(context: Context[Any, Any]) -> None:
+    """Tell the client that the list of tools has changed, in its version of the protocol."""
     if context.protocol_version in MODERN_PROTOCOL_VERSIONS:
         await context.notify_tools_changed()
     else:
@@ -274,6 +277,7 @@ async def _announce_tools(context: Context[Any, Any]) -> None:
 
 
 def _result(reply: Reply) -> CallToolResult:
+    """Turn a reply into an MCP result: JSON text, with either pictures or structured content."""
     text = TextContent(type="text", text=json.dumps(reply.content, ensure_ascii=False, separators=(",", ":")))
     if reply.pictures:  # Codex and opencode forward only structured content when there is any, and drop the pictures
         return CallToolResult(content=[text, *map(image_content, reply.pictures)])
@@ -281,5 +285,6 @@ def _result(reply: Reply) -> CallToolResult:
 
 
 def _frame(host: Host) -> int:
+    """Return the frame of the last look at the game, or 0 if it is off."""
     game = host.running
     return game.state.now if game else 0

@@ -24,7 +24,7 @@ class PokemonClientMemory(ClientMemory):
     def reply(self, report: Report) -> dict[str, Any]:
         if Purpose.DRAWS_MAP not in report.tags:
             return super().reply(report)
-        position = {key: value for key, value in report.short_state().items() if key in POSITION}
+        position = {key: value for key, value in report.reporter.short_state(report.seen).items() if key in POSITION}
         self._state |= position
         return position | dict(report.rest)
 

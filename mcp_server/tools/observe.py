@@ -9,6 +9,7 @@ from autopilot.observer import MAX_RECENT_MESSAGES
 from autopilot.state import GameState
 from autopilot.tools import Needs, note_tool, observe_tool, tagged
 from mcp_server.pictures import screenshot
+from mcp_server.registry import Ask, question_tool
 
 
 @tagged(Needs.PERCEPTION)
@@ -18,7 +19,7 @@ def get_game_state(state: GameState[Any]) -> Answer:
     return Answer(state.reporter.background(), with_state=True)
 
 
-@tagged(Needs.PACK)
+@tagged(Needs.MESSAGES)
 @observe_tool
 def get_heard(state: GameState[Any], count: Annotated[int, Field(ge=1, le=MAX_RECENT_MESSAGES)] = 20) -> Answer:
     """The game's latest messages in full, battle narration included."""
@@ -44,3 +45,9 @@ def get_emulator_info(state: GameState[Any]) -> Answer:
 def say(state: GameState[Any], text: Annotated[str, Field(min_length=1, max_length=1000)]) -> Answer:
     """Tell those who watch what you are doing."""
     return Answer({"outcome": "done"})  # the overlay, the audit trail and the record each take it from the call
+
+
+@question_tool
+async def ask_human(ask: Ask, question: Annotated[str, Field(min_length=1, max_length=1000)]) -> Answer:
+    """Ask a person, and wait for the answer. Use it freely when stuck."""
+    return await ask(question)

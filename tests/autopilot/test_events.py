@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from autopilot.brief import News
+from autopilot.brief import News, Report
 from gbrig.games import all_tools
 from pokemon.brief import PokemonClientMemory
 from pokemon.observation import Battle, Observation, Pokemon, ScreenName
@@ -32,7 +32,7 @@ def news_of(*steps, game="red"):
 def report_of(tool, seen, rest, messages=()):
     """What the server makes an action's brief reply from."""
     reporter = PokemonReporter(SimpleNamespace(known_facts=None))
-    return reporter.report(seen, rest, all_tools()[tool].tags, News(messages))
+    return Report(seen, reporter, rest, all_tools()[tool].tags, News(messages))
 
 
 @pytest.mark.parametrize(
