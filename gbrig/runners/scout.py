@@ -19,13 +19,13 @@ from gbrig.games import pokemon_session
 from gbrig.playthroughs import current_folder
 from gbrig.settings import Settings
 from gen1.rom.practice import SHIPPED_ROM
-from gen1.story.map_names import find_map
 from hal.cartridge import read_cartridge
 from pokemon.facts import GameFacts
 from pokemon.packs import load_facts
 from pokemon.scouting.base import Base
 from pokemon.scouting.dispatch import CRASHED, Dispatch, Orders
 from pokemon.scouting.scout import Scout
+from pokemon.story.map_names import find_map
 from pokemon.world.memory import WorldMemory
 
 if sys.platform == "win32":
