@@ -21,7 +21,7 @@ from calibration.live import LiveCalibration
 from gbrig.perceptions import RamPerception
 from gen1.rom import identify
 from hal.sim import SimHal
-from hal.sim.rerun import INPUTS_FILE, InputChange, _read_inputs
+from hal.sim.rerun import INPUTS_FILE, InputChange, read_inputs
 from pokemon.observation import Observation
 from pokemon.observer import PokemonObserver
 from pokemon.packs import load_facts
@@ -59,7 +59,7 @@ def play(hal: SimHal, changes: list[InputChange], looks: list[int]) -> Iterator[
 
 def replay(hal: SimHal, game: str, run: Path, shadow: Shadow, first: int, last: int | None) -> list[tuple[int, int]]:
     """Show the shadow every look between two frames. Return the long stretches in which vision missed the map."""
-    changes, ends = list(_read_inputs(run / INPUTS_FILE)), call_ends(run)
+    changes, ends = list(read_inputs(run / INPUTS_FILE)), call_ends(run)
     last = min(last or changes[-1].frame, changes[-1].frame)
     regular = range(first + LOOK_EVERY_FRAMES, last + 1, LOOK_EVERY_FRAMES)
     looks = sorted({*regular, *(frame for frame in ends if first < frame <= last)})

@@ -29,7 +29,6 @@ Tones = Literal["three", "two", "pale", "halves", "swapped halves"]
 Offset = tuple[int, int]  # where the first whole tile starts, from the left and from the top
 
 ALIGNED = (0, 0)
-PLAYER_TILES = np.s_[6:11, 7:10]  # all that his sprite can touch, at any offset
 LEVELS: dict[Tones, Pixels] = {  # of each shade
     "three": LEVEL_OF_SHADE,
     "two": np.array([PAPER, PAPER, PAPER, INK], np.uint8),
@@ -103,47 +102,87 @@ class Bitmap:
         return cast("Words", (own << np.uint64(left) & kept) | (beside >> np.uint64(TILE - left) & ~kept))
 
 
-def cut(screen: Screen, pictures: Table, is_writing: Mask, likely: Sequence[Offset] = ()) -> list[Tiling]:
-    """The tilings with the fewest unknown tiles. There is one, unless the scenery looks the same when shifted."""
-    offsets = dict.fromkeys([*likely, *_EVEN_OFFSETS, *_ODD_OFFSETS])
-    best = _cut(screen, _readings(screen), pictures, is_writing, offsets)
-    # Between the straight walls of the Underground Path, only the floor shows how far the map has scrolled.
-    says_little = best[0].landmarks < _MIN_LANDMARKS or len(best) > 1
-    if best[0].tones == "three" and says_little and _is_mostly_middles(screen):
-        for tones in HALVES[: 1 if screen.middle_order_known else 2]:
-            best = max(best, _cut(screen, [tones], pictures, is_writing, offsets), key=lambda cuts: cuts[0].landmarks)
-    return best
+@dataclass(frozen=True, slots=True, eq=False)
+class Tiler:
+    """Cuts screens into tiles and looks them up, searching for the offset and tones at which most are known."""
 
+    pictures: Table  # the fingerprints of all known tiles
+    is_writing: Mask  # by a tile's number in that table
+    ignored: tuple[slice, slice]  # rows and columns that a sprite usually covers, so unknown tiles there do not count
 
-def count_landmarks(screen: Screen, pictures: Table, is_writing: Mask, offset: Offset) -> int:
-    """A quick measure of how well a screen was recovered, if it is known where its tiles lie."""
-    readings = _readings(screen) + [*HALVES] * _is_mostly_middles(screen)
-    return max(_cut(screen, [tones], pictures, is_writing, [offset])[0].landmarks for tones in readings)
+    def cut(self, screen: Screen, likely: Sequence[Offset] = ()) -> list[Tiling]:
+        """Return the tilings with the fewest unknown tiles: one, unless the scenery looks the same when shifted."""
+        offsets = dict.fromkeys([*likely, *_EVEN_OFFSETS, *_ODD_OFFSETS])
+        best = self._cut(screen, _readings(screen), offsets)
+        # Between straight walls, only a floor in the two middle shades may show how far the map has scrolled.
+        says_little = best[0].landmarks < _MIN_LANDMARKS or len(best) > 1
+        if best[0].tones == "three" and says_little and _is_mostly_middles(screen):
+            for tones in HALVES[: 1 if screen.middle_order_known else 2]:
+                best = max(best, self._cut(screen, [tones], offsets), key=lambda cuts: cuts[0].landmarks)
+        return best
 
+    def cut_at(self, screen: Screen, tones: Tones, offset: Offset) -> Tiling:
+        """Return the tiling with these tones and this offset, however little of it is known."""
+        return self._cut(screen, [tones], [offset])[0]
 
-def cut_as_faded(screen: Screen, pictures: Table, is_writing: Mask) -> Iterator[Tiling]:
-    """Each way to part the shades in two. Sprites, or rows drawn before the palette changed, hide a fade from `cut`."""
-    for tones in ("two", "pale", "halves"):
-        yield from _cut(screen, [tones], pictures, is_writing, [ALIGNED])
+    def count_landmarks(self, screen: Screen, offset: Offset) -> int:
+        """Count the known patterned tiles at this offset, as a quick measure of how well a screen was recovered."""
+        return max(self.cut_at(screen, tones, offset).landmarks for tones in _all_readings(screen))
 
+    def cut_as_faded(self, screen: Screen) -> Iterator[Tiling]:
+        """Yield a tiling for each way to split the shades in two.
 
-def cut_at(screen: Screen, pictures: Table, tones: Tones, offset: Offset) -> Tiling:
-    """Return the tiling with these tones and this offset, however little of it is known."""
-    return _cut(screen, [tones], pictures, np.zeros(pictures.slots, np.bool_), [offset])[0]
+        Sprites, or rows drawn before the palette changed, can hide a fade from `cut`.
+        """
+        for tones in ("two", "pale", "halves"):
+            yield self.cut_at(screen, tones, ALIGNED)
 
+    def cut_despite_a_changed_tile(self, screen: Screen) -> Iterator[list[Tiling]]:
+        """Yield, for each way to read the shades, the tilings with the fewest unknown tiles besides the commonest."""
+        for tones in _all_readings(screen):
+            scored = []
+            for offset in _EVEN_OFFSETS:
+                tiling = self.cut_at(screen, tones, offset)
+                missed = tiling.whole & (tiling.pictures == UNKNOWN)
+                missed[self.ignored] = False
+                counts = np.unique(fingerprint_tiles(tiling.words[:, missed]), return_counts=True)[1]
+                scored.append((int(counts.sum() - counts.max(initial=0)), tiling))
+            fewest = min(unknown for unknown, _ in scored)
+            yield [tiling for unknown, tiling in scored if unknown == fewest <= _MAX_UNKNOWN_ON_A_MAP]
 
-def cut_despite_a_changed_tile(screen: Screen, pictures: Table) -> Iterator[list[Tiling]]:
-    """Yield, for each way to read the shades, the tilings with the fewest unknown tiles besides the commonest one."""
-    for tones in _readings(screen) + [*HALVES] * _is_mostly_middles(screen):
-        scored = []
-        for offset in _EVEN_OFFSETS:
-            tiling = cut_at(screen, pictures, tones, offset)
-            missed = tiling.whole & (tiling.pictures == UNKNOWN)
-            missed[PLAYER_TILES] = False
-            counts = np.unique(fingerprint_tiles(tiling.words[:, missed]), return_counts=True)[1]
-            scored.append((int(counts.sum() - counts.max(initial=0)), tiling))
-        fewest = min(unknown for unknown, _ in scored)
-        yield [tiling for unknown, tiling in scored if unknown == fewest <= _MAX_UNKNOWN_ON_A_MAP]
+    def _cut(self, screen: Screen, readings: Sequence[Tones], offsets: Iterable[Offset]) -> list[Tiling]:
+        hidden = None if screen.visible is None else Bitmap((~screen.visible).view(np.uint8))
+        best: list[Tiling] = []
+        plausible: list[Tiling] = []
+        fewest = ROWS * COLUMNS + 1
+        for tones in readings:
+            levels = three_levels(screen.shades) if tones == "three" else LEVELS[tones].take(screen.shades)
+            bitmap = Bitmap(levels)
+            for offset in offsets:
+                if offset == _ODD_OFFSETS[0] and fewest <= _MAX_UNKNOWN_ON_A_MAP:
+                    break
+                words = bitmap.words(offset)
+                found = self.pictures.find(fingerprint_tiles(words))
+                whole = _WHOLE[offset] if hidden is None else _WHOLE[offset] & (hidden.words(offset)[0] == 0)
+                missed = whole & (found == UNKNOWN)
+                missed[self.ignored] = False
+                unknown = int(np.count_nonzero(missed))
+                if unknown > max(fewest, _MAX_UNKNOWN_ON_A_MAP):
+                    continue
+                # Two-tone matching tolerates more noise, so it must halve the unknown tiles to win.
+                if best and tones != best[0].tones and 2 * unknown >= fewest:
+                    continue
+                found[~whole] = UNKNOWN
+                varied = _IS_VARIED.take(np.bitwise_count(words))
+                tiling = Tiling(levels, tones, offset, words, found, whole, whole & (varied[0] | varied[1]))
+                plausible.append(tiling)
+                if unknown > fewest:
+                    continue
+                best, fewest = [*best, tiling] if unknown == fewest else [tiling], unknown
+                if _is_convincing(tiling, unknown, self.is_writing):
+                    best, plausible = [tiling], []
+                    break
+        return [*best, *(other for other in plausible if other not in best and _same_scenery(other, best[0]))]
 
 
 def is_intricate(words: Words) -> Mask:
@@ -157,42 +196,6 @@ def _is_mostly_middles(screen: Screen) -> bool:
     """A floor drawn in the two middle shades is blank in three levels, and in Fuchsia's gym it fills the screen."""
     paper, light, dark = (np.count_nonzero(screen.shades == shade) for shade in range(3))
     return bool(paper < _MAX_PAPER_AMONG_MIDDLES and min(light, dark) >= _MIN_OF_EACH_MIDDLE)
-
-
-def _cut(
-    screen: Screen, readings: Sequence[Tones], pictures: Table, is_writing: Mask, offsets: Iterable[Offset]
-) -> list[Tiling]:
-    hidden = None if screen.visible is None else Bitmap((~screen.visible).view(np.uint8))
-    best: list[Tiling] = []
-    plausible: list[Tiling] = []
-    fewest = ROWS * COLUMNS + 1
-    for tones in readings:
-        levels = three_levels(screen.shades) if tones == "three" else LEVELS[tones].take(screen.shades)
-        bitmap = Bitmap(levels)
-        for offset in offsets:
-            if offset == _ODD_OFFSETS[0] and fewest <= _MAX_UNKNOWN_ON_A_MAP:
-                break
-            words = bitmap.words(offset)
-            found = pictures.find(fingerprint_tiles(words))
-            whole = _WHOLE[offset] if hidden is None else _WHOLE[offset] & (hidden.words(offset)[0] == 0)
-            missed = whole & (found == UNKNOWN)
-            missed[PLAYER_TILES] = False
-            unknown = int(np.count_nonzero(missed))
-            if unknown > max(fewest, _MAX_UNKNOWN_ON_A_MAP):
-                continue
-            if best and tones != best[0].tones and 2 * unknown >= fewest:  # two hide more noise
-                continue
-            found[~whole] = UNKNOWN
-            varied = _IS_VARIED.take(np.bitwise_count(words))
-            tiling = Tiling(levels, tones, offset, words, found, whole, whole & (varied[0] | varied[1]))
-            plausible.append(tiling)
-            if unknown > fewest:
-                continue
-            best, fewest = [*best, tiling] if unknown == fewest else [tiling], unknown
-            if _is_convincing(tiling, unknown, is_writing):
-                best, plausible = [tiling], []
-                break
-    return [*best, *(other for other in plausible if other not in best and _same_scenery(other, best[0]))]
 
 
 def _same_scenery(one: Tiling, other: Tiling) -> bool:
@@ -222,6 +225,10 @@ def _readings(screen: Screen) -> list[Tones]:
     if not paper or paper + ink == screen.shades.size:
         return ["two"]
     return ["three", "two"] if paper <= _MAX_PAPER_WHEN_DIM else ["three"]
+
+
+def _all_readings(screen: Screen) -> list[Tones]:
+    return _readings(screen) + [*HALVES] * _is_mostly_middles(screen)
 
 
 def _on_screen(left: int, top: int) -> Mask:

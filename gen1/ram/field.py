@@ -5,9 +5,10 @@ from typing import Literal
 
 from gen1.ram.addresses import SPRITE_BYTES, SPRITE_SLOTS, SPRITES
 from gen1.releases import RED
+from gen1.releases.record import Addresses
 from pokemon.facts import GameFacts, GameMap
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc
-from pokemon.release import Addresses, Sprites
+from pokemon.release import Sprites
 from vision.grid import COLUMNS
 from vision.observation import STEPS, Direction, Player, Stride
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from gen1.ram.addresses import PLAYER_MON_NUMBER, SPRITE_BYTES, SPRITE_SLOTS, SPRITES, TILE_MAP
 from gen1.ram.reader import RamReader
 from gen1.ram.records import BATTLE_MON_BYTES, BATTLER_NAME_BYTES, PARTY_MON_BYTES
+from gen1.releases import record_of
+from gen1.releases.record import WORK_RAM_BYTES, WORK_RAM_START, Addresses
 from hal.interface import Memory
 from pokemon.facts import GameFacts
 from pokemon.observation import BAG_KINDS, PARTY_SIZE, Observation
-from pokemon.release import WORK_RAM_BYTES, WORK_RAM_START, Addresses
 from vision.grid import COLUMNS, ROWS
 
 _MAX_WARPS = 32
@@ -18,7 +19,7 @@ _GAP_WORTH_SKIPPING = 24  # bytes that cost as much as one more request
 class LiveRamReader:
     def __init__(self, memory: Memory, facts: GameFacts, *, privileged: bool = True) -> None:
         self._memory, self._reader = memory, RamReader(facts, privileged)
-        self._spans = _merged(sorted(_needed(facts.release.ram)))
+        self._spans = _merged(sorted(_needed(record_of(facts.game).ram)))
         self._addresses = [slice(WORK_RAM_START + span.start, WORK_RAM_START + span.stop) for span in self._spans]
         self._wram = bytearray(WORK_RAM_BYTES)
         self._fetched = b""

@@ -7,6 +7,7 @@ from typing import Literal
 from gen1.ram import field, records
 from gen1.ram.addresses import PLAYER_MON_NUMBER, TILE_MAP
 from gen1.ram.tiles import FIRST_GLYPH_CODE, is_title, read_grid
+from gen1.releases import record_of
 from gen1.screens import parse
 from pokemon.facts import GameFacts
 from pokemon.observation import SCREENS_BEFORE_PLAY, Battle, Observation, Pokemon
@@ -34,7 +35,7 @@ class RamReader:
     def __init__(self, facts: GameFacts, privileged: bool = True) -> None:
         self._facts = facts
         self._privileged = privileged
-        self._at = facts.release.ram
+        self._at = record_of(facts.game).ram
 
     def read(self, wram: bytes) -> Observation:
         """`wram` is the 8 KB from address 0xC000."""
@@ -53,8 +54,7 @@ class RamReader:
 
     def hall_of_fame_teams(self, wram: bytes) -> int:
         """How often the League has been won."""
-        address = self._at.num_hall_of_fame_teams
-        return 0 if address is None else wram[address]
+        return wram[self._at.num_hall_of_fame_teams]
 
     def _overworld(self, wram: bytes, tiles: bytes) -> Observation | None:
         at = self._at

@@ -4,9 +4,9 @@ import struct
 from functools import lru_cache
 
 from gen1.charmap import decode_name
+from gen1.releases.record import Addresses
 from pokemon.facts import GameFacts
 from pokemon.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon, Stats, Status
-from pokemon.release import Addresses
 
 # species, HP, status, moves, then PP and level in either order, then maximum HP and the four stats
 _PARTY_MON = struct.Struct(">BHxB3x4s17x4sB5H")

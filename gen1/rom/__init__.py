@@ -1,11 +1,16 @@
 """Reading a game's facts and pictures out of a cartridge dump."""
 
+from gen1.releases import RELEASES
 from gen1.rom import art, practice
-from gen1.rom.image import Rom
+from gen1.rom.image import TITLE, Rom
 from gen1.rom.kanto import read_kanto
 from pokemon.facts import GameFacts
+from pokemon.vision.art import Art
 
-__all__ = ["identify", "read_art", "read_facts"]
+
+def recognises_rom(rom: bytes) -> bool:
+    """Return whether the dump's header has the title of a Generation I release."""
+    return any(rom.startswith(release.header.title.encode(), TITLE.start) for release in RELEASES)
 
 
 def identify(rom: bytes) -> str:
@@ -17,5 +22,5 @@ def read_facts(rom: bytes) -> GameFacts:
     return practice.read_facts(rom) if practice.recognises(rom) else read_kanto(Rom(rom))
 
 
-def read_art(rom: bytes, facts: GameFacts) -> art.Art:
+def read_art(rom: bytes, facts: GameFacts) -> Art:
     return practice.read_art(rom) if practice.recognises(rom) else art.read_art(Rom(rom), facts)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from common.errors import BadInput
 from gen1.releases import GAMES, RELEASES
-from pokemon.release import Header, Release
+from gen1.releases.record import Gen1Release, Header
 
 BANK_BYTES = 0x4000
 END = 0xFF
 SPECIES_INDEXES, SPECIES_COUNT = 190, 151
 
-_TITLE, _REGION, _REVISION, _CHECKSUM = slice(0x134, 0x143), 0x14A, 0x14C, slice(0x14E, 0x150)
+TITLE, _REGION, _REVISION, _CHECKSUM = slice(0x134, 0x143), 0x14A, 0x14C, slice(0x14E, 0x150)
 _ROM_SIZE, _JAPAN = 0x148, 0
 _NAMES_CHECKED = 64
 _SUPPORTED = f"The games it knows are {', '.join(sorted(GAMES))}."
@@ -28,7 +28,7 @@ class Rom:
         if len(data) < 2 * BANK_BYTES:
             raise BadInput(f"This file has {len(data)} bytes, too few for a Game Boy ROM. Dump the cartridge again.")
         self.data = data
-        title = "".join(chr(code) for code in data[_TITLE] if 32 <= code < 127).strip()
+        title = "".join(chr(code) for code in data[TITLE] if 32 <= code < 127).strip()
         named = f'"{title}" ({"Japanese" if data[_REGION] == _JAPAN else "international"})'
         header = Header(title, data[_REGION] == _JAPAN, data[_REVISION])
         alike = [release for release in RELEASES if release.header == header and release.rom]
@@ -44,7 +44,7 @@ class Rom:
             raise BadInput(_HACK.format(named))
         self.record, self.map_names, self.tileset_names = record, record.maps, record.tilesets
 
-    def _has_tables_of(self, release: Release) -> bool:
+    def _has_tables_of(self, release: Gen1Release) -> bool:
         order = self.read(release.rom["PokedexOrder"], SPECIES_INDEXES)
         names = self.read(release.rom["ItemNames"], _NAMES_CHECKED)
         return set(order) == set(range(SPECIES_COUNT + 1)) and zlib.crc32(names) == release.item_names_crc

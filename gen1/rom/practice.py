@@ -10,17 +10,16 @@ from gen1.charmap import character_map, decode_name
 from gen1.releases.names import TYPE_NAMES
 from gen1.releases.practice import PRACTICE
 from gen1.rom import tables
-from gen1.rom.art import Art, Role, SpriteSheet, decode_tiles, sprite_frames
-from gen1.rom.image import BANK_BYTES, Rom
+from gen1.rom.image import BANK_BYTES, TITLE, Rom
 from gen1.rom.maps import read_world
 from hal.frame import Pixels
 from pokemon import symbols
 from pokemon.facts import GameFacts
+from pokemon.vision.art import Art, Role, SpriteSheet, decode_tiles, sprite_frames
 
 GAME = PRACTICE.game
 SHIPPED_ROM = Path(__file__).parents[1] / "packs_data" / GAME / "practice.gb"
 
-_TITLE, _TITLE_AT = PRACTICE.header.title.encode(), 0x134
 _DIRECTORY_AT, _DIRECTORY_VERSION = 0x150, 1
 _DIRECTORY = (  # as in firmware/practice/src/boot.s
     "Counts", "MapNames", "EmptyList", "Zeros",
@@ -63,7 +62,7 @@ class _PracticeRom(Rom):
 
 
 def recognises(data: bytes) -> bool:
-    return data.startswith(_TITLE, _TITLE_AT)
+    return data.startswith(PRACTICE.header.title.encode(), TITLE.start)
 
 
 def read_facts(data: bytes) -> GameFacts:

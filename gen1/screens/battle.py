@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from itertools import product
 
+from gen1.languages.layout import Span
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
-from pokemon.language.layout import Span
 from pokemon.observation import PARTY_SIZE, Battle, Move, Pokemon
 from pokemon.symbols import BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, LEVEL, PICTURE
 from vision.observation import Menu
@@ -80,7 +80,7 @@ def _enemy(page: Page) -> Pokemon | None:
     if len(heading) > 1:  # the name has a row to itself, and one of up to four letters is moved right
         row, _, end = heading[0]
         page.complete(Span(row, end - len(page.cells(heading[0]).lstrip()), end), names)
-    if page.facts.release.language.voicing_marks:
+    if page.language.voicing_marks:
         page.mend_voicing(heading[0], names)
     enemy = _panel(page, heading, _ENEMY_BAR)
     if enemy and enemy.name in page.facts.species_named:

@@ -2,11 +2,10 @@
 
 import re
 
-from gen1.screens.mending import mend_boxes
 from gen1.screens.parser import has_loose_writing
-from pokemon.language.layout import TEXT_BOX_TOP
 from pokemon.observation import Observation, ScreenName
-from pokemon.symbols import BLANK, CURSOR, DECORATION, PICTURE, VERTICAL, Grid
+from pokemon.symbols import BLANK, CURSOR, DECORATION, PICTURE, TEXT_BOX_TOP, VERTICAL, Grid
+from pokemon.vision.boxes import mend_boxes
 from vision.grid import COLUMNS
 
 _PANEL_ROWS = 4

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from typing import Literal
 
+from gen1.languages.layout import EMPTY_MOVE_SLOTS, Span
 from gen1.screens.page import Box, Page
 from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
 from pokemon.labels import find_label
-from pokemon.language.layout import EMPTY_MOVE_SLOTS, TEXT_BOX_TOP, Span
 from pokemon.observation import Item, Observation, Pokemon, Quantity, ScreenName
-from pokemon.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE, UNREAD
+from pokemon.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE, TEXT_BOX_TOP, UNREAD
 from vision.observation import Menu
 
 Backdrop = Literal["map", "battle", "party"]

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gen1.screens.mending import mend_boxes
+from gen1.languages.layout import Span
+from gen1.releases import record_of
 from gen1.screens.vocabulary import Vocabulary
 from pokemon import symbols
 from pokemon.facts import GameFacts
-from pokemon.language.layout import TEXT_BOX_TOP, Span
-from pokemon.symbols import BLANK, BOX, PICTURE, Grid
+from pokemon.symbols import BLANK, BOX, PICTURE, TEXT_BOX_TOP, Grid
+from pokemon.vision.boxes import mend_boxes
 from vision.grid import COLUMNS, ROWS
 
 BAR_PIXELS = 48
@@ -61,7 +62,7 @@ class Page:
 
     def __init__(self, grid: Grid, facts: GameFacts) -> None:
         self.facts = facts
-        language = facts.release.language
+        self.language = language = record_of(facts.game).language
         self.layout = language.layout
         self.rows = _without_unsure_kana(mend_boxes(_join_marks(grid))) if language.voicing_marks else mend_boxes(grid)
 

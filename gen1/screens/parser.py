@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
+from gen1.languages.layout import Span
 from gen1.screens import battle, menus, party, whole
 from gen1.screens.page import Page
 from gen1.screens.unread import with_unread_marked
 from pokemon import symbols
 from pokemon.facts import GameFacts
-from pokemon.language.layout import TEXT_BOX_TOP, Span
 from pokemon.observation import Battle, Observation, Pokemon, ScreenName
-from pokemon.symbols import BOX, Grid
+from pokemon.symbols import BOX, TEXT_BOX_TOP, Grid
+from pokemon.vision.boxes import is_displaced
 from vision.grid import COLUMNS, ROWS
 from vision.observation import Menu
 
@@ -29,7 +30,6 @@ _WORD_LETTERS = 4
 _WORD = re.compile(rf"[^\W\d_]{{{_WORD_LETTERS},}}")
 _EVOLUTION_CELLS = frozenset((row, column) for row in range(2, 9) for column in range(7, 14))
 _NOT_SPEECH = BOX + symbols.PICTURE + symbols.CURSOR + symbols.IDLE_CURSOR
-_RUNS_OFF = re.compile("[┌└]─{2,}$|^─{2,}[┐┘]")
 _FIRST_MAIN_ENTRY = Span(2, 2, 14)
 _LINE_ROWS, _SCROLLING_LINE_ROWS = (14, 16), (13, 15)
 
@@ -53,14 +53,6 @@ def parse(grid: Grid, facts: GameFacts) -> Observation:
             rows = tuple(_without_scenery(row) if seen.scene != "unknown" else "" for row in rows)
         rows = with_unread_marked(rows, backdrop)
     return replace(seen, game=facts.game, text=tuple(symbols.spell(row).rstrip() for row in rows))
-
-
-def is_displaced(grid: Grid) -> bool:
-    """No box runs off the screen, unless an attack shakes it by a whole tile or the picture is cut out wrongly."""
-    if any(_RUNS_OFF.search(row) for row in grid if symbols.HORIZONTAL in (row[0], row[-1])):
-        return True
-    ends = ((grid[0], grid[1]), (grid[-1], grid[-2]))
-    return any(outer == inner == symbols.VERTICAL for rows in ends for outer, inner in zip(*rows, strict=True))
 
 
 def has_loose_writing(rows: Grid) -> bool:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable
 
-from pokemon.language.layout import TEXT_BOX_TOP
-from pokemon.symbols import BLANK, DECORATION, PICTURE, UNREAD, Grid
+from pokemon.symbols import BLANK, DECORATION, PICTURE, TEXT_BOX_TOP, UNREAD, Grid
 
 _LETTER = f"[^{BLANK}{DECORATION}]"
 _IN_A_WORD = re.compile(f"(?<={_LETTER}){PICTURE}+|{PICTURE}+(?={_LETTER})")

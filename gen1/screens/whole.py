@@ -3,11 +3,13 @@
 import re
 from itertools import product
 
+from gen1.languages import LANGUAGES
+from gen1.languages.layout import Span
+from gen1.releases import record_of
 from gen1.screens.battle import is_battle, is_enemy_heading
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
-from pokemon.language.layout import Layout, Span
 from pokemon.observation import Card, Observation, Pokemon, ScreenName
 from pokemon.symbols import CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, Grid
 from vision.grid import COLUMNS, ROWS
@@ -31,13 +33,13 @@ def _time(cells: str) -> str | None:
     return f"{found[1]}:{found[2]}" if found else None
 
 
-def is_trainer_card(rows: Grid, layout: Layout) -> bool:
-    """Return whether the trainer card shows, in this layout's language."""
-    return rows[2].startswith(layout.card_label, 2)
+def is_trainer_card(rows: Grid, language: str) -> bool:
+    """Return whether the trainer card shows, in the language with this code."""
+    return rows[2].startswith(LANGUAGES[language].layout.card_label, 2)
 
 
 def read_trainer_card(page: Page) -> Observation | None:
-    if not is_trainer_card(page.rows, page.layout):
+    if not is_trainer_card(page.rows, page.language.code):
         return None
     name_column = 2 + len(page.layout.card_label)
     pictures = [
@@ -147,7 +149,7 @@ def read_dex_list(page: Page) -> Observation | None:
     if divider == COLUMNS - 1 or beads != (symbols.HUD_SIDE + DEX_FRAME) * 3:
         return None
     column = page.layout.dex_action_column
-    rows = page.facts.release.dex_action_rows
+    rows = record_of(page.facts.game).dex_action_rows
     actions = {(row, column): page.words(Span(row, column + 1, COLUMNS)) for row in rows}
     if any(page.rows[row][column] == CURSOR for row, _ in actions):
         return Observation("menu", ScreenName.DEX_ACTION, menu=_menu(page, actions))

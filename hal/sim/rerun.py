@@ -43,7 +43,7 @@ class _Inputs:
     def __init__(self, path: Path) -> None:
         self._frames, self._held = array("I", [0]), bytearray(1)  # the second indexes `_sets`
         numbers = {frozenset[Button](): 0}
-        for frame, held in _read_inputs(path):
+        for frame, held in read_inputs(path):
             self._frames.append(frame)
             self._held.append(numbers.setdefault(held, len(numbers)))
         self._sets = list(numbers)
@@ -179,7 +179,7 @@ def _read_keyframes(folder: Path, lineage: Lineage, inputs: _Inputs) -> dict[int
     return files
 
 
-def _read_inputs(path: Path) -> Iterator[InputChange]:
+def read_inputs(path: Path) -> Iterator[InputChange]:
     last_frame = 0
     with path.open(encoding="utf-8-sig", errors="replace") as lines:
         for number, line in enumerate(lines, 1):

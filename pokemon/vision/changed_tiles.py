@@ -13,9 +13,10 @@ from calibration.screen import Screen
 from pokemon.vision.atlas import TILE_IDS, UNSEEN
 from pokemon.vision.pack import Pack
 from pokemon.vision.scenery import MAX_POSITIONS, View
+from pokemon.vision.sprites import PLAYER_TILES
 from vision.fingerprint import TILE, UNKNOWN, Mask, fingerprint_tiles, tile_words
 from vision.grid import COLUMNS, ROWS
-from vision.tiles import ALIGNED, PLAYER_TILES, Tiling
+from vision.tiles import ALIGNED, Tiling
 
 Substitutes = dict[int, int]  # from the fingerprint of a changed tile to the library's number for the true one
 

@@ -11,33 +11,19 @@ import numpy as np
 
 from calibration.screen import Screen
 from calibration.shading import UNSURE
-from gen1.screens import parse
-from gen1.screens.counts import with_overflowed_tens
-from gen1.screens.mending import with_left_sides, with_right_sides
-from gen1.screens.parser import is_displaced
-from gen1.screens.whole import is_trainer_card
 from pokemon.observation import Observation
 from pokemon.symbols import BAR_CELLS, CURSOR, DECORATION, PICTURE, Grid, spell
 from pokemon.vision.atlas import UNSEEN
+from pokemon.vision.boxes import is_displaced, with_left_sides, with_right_sides
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes, find_changed_tile
 from pokemon.vision.mending import complete_glyphs, mend, mend_coloured_ink, mend_strays
 from pokemon.vision.overworld import NO_TEXT
 from pokemon.vision.pack import MIN_TITLE_TILES, Library, Pack
 from pokemon.vision.scenery import Fit, View, join
+from pokemon.vision.sprites import PLAYER_TILES
 from vision.fingerprint import UNKNOWN, Mask, SubstitutingTable
 from vision.grid import COLUMNS, ROWS
-from vision.tiles import (
-    ALIGNED,
-    HALVES,
-    PLAYER_TILES,
-    Offset,
-    Tiling,
-    cut,
-    cut_as_faded,
-    cut_at,
-    cut_despite_a_changed_tile,
-    is_intricate,
-)
+from vision.tiles import ALIGNED, HALVES, Offset, Tiling, is_intricate
 
 _MIN_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
 _MAX_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
@@ -69,11 +55,13 @@ class Classification:
     ) -> None:
         self._screen, self._library = screen, library
         substitutes = (substitutes or {}) | (changed.substitutes if changed else {})
-        self._pictures = SubstitutingTable(library.pictures, substitutes) if substitutes else library.pictures
+        self._tiler = library.tiler
+        if substitutes:
+            self._tiler = replace(library.tiler, pictures=SubstitutingTable(library.pictures, substitutes))
         if changed and not changed.substitutes:
             self.tilings = [changed.mended]
         else:
-            self.tilings = cut(screen, self._pictures, library.is_writing, likely)
+            self.tilings = self._tiler.cut(screen, likely)
         self.tiling = self.tilings[0]
         for tiling in self.tilings:
             mend(tiling, screen, library.pictures)
@@ -89,7 +77,7 @@ class Classification:
 
     def _read_coloured_title(self) -> None:
         """Without its ink, a logo at rest can match best at an offset, where another release has it."""
-        at_rest = cut_at(self._screen, self._pictures, self.tiling.tones, ALIGNED)
+        at_rest = self._tiler.cut_at(self._screen, self.tiling.tones, ALIGNED)
         tilings = [self.tiling] if self.tiling.offset == ALIGNED else [at_rest, self.tiling]
         for tiling in tilings:
             mend_coloured_ink(tiling, self._screen, self._library)
@@ -103,7 +91,7 @@ class Classification:
         if not grid:
             return packs
         if not any(CURSOR in row for row in grid):
-            return [pack for pack in packs if is_trainer_card(grid, pack.language.layout)] or packs
+            return [pack for pack in packs if pack.screens.is_trainer_card(grid, pack.language.code)] or packs
         labels = {spell(label).strip() for row in grid for label in _BETWEEN_LABELS.split(row)}
         known = {language: len(labels & language.menu_words) for language in languages}
         most = max(known.values())
@@ -116,7 +104,7 @@ class Classification:
         if grid and self.tiling.tones in HALVES:  # the shade that fills an HP bar has become paper
             grid = tuple(row.translate(_WITHOUT_BARS) for row in grid)
         if grid and self.tiling.tones == "three":
-            grid = with_overflowed_tens(grid, self._scenery_tile)
+            grid = self.pack.screens.with_overflowed_tens(grid, self._scenery_tile)
         if grid is None or self._screen.visible is None:
             return grid
         shown = np.count_nonzero(self.tiling.whole, axis=0) > 0
@@ -132,7 +120,7 @@ class Classification:
     @cached_property
     def writing(self) -> Observation | None:
         """A dialogue, a menu, a battle or the title screen."""
-        if self.grid and (seen := parse(self.grid, self.pack.facts)).scene != "unknown":
+        if self.grid and (seen := self.pack.screens.parse(self.grid, self.pack.facts)).scene != "unknown":
             return seen
         if self.pack.title_tiles(self.tiling.pictures) >= MIN_TITLE_TILES:
             return Observation("title", game=self.pack.game, text=NO_TEXT)
@@ -170,7 +158,7 @@ class Classification:
     @cached_property
     def unreadable(self) -> Observation:
         """For a picture that is nothing above: a blank one, or one that is familiar in any light, is on its way."""
-        faded = cut_as_faded(self._screen, self._library.pictures, self._library.is_writing)
+        faded = self._library.tiler.cut_as_faded(self._screen)
         passing = not self.tiling.patterned.any() or any(map(_is_familiar, chain([self.tiling], faded)))
         return Observation("transition" if passing else "unknown", text=NO_TEXT)
 
@@ -212,7 +200,7 @@ class Classification:
         if self.writing or not (may_be_dark or self.shows_player or any(view.player for view in self.views)):
             return None
         packs = [self.pack, *self._with_other_maps()]
-        readings = cut_despite_a_changed_tile(self._screen, self._pictures)
+        readings = self._tiler.cut_despite_a_changed_tile(self._screen)
         found = (find_changed_tile(self._screen, tilings, packs, at_rest=at_rest) for tilings in readings)
         # A known tile is suspected only if the view, as it is, fits nowhere.
         return next((one for one in found if one and (one.substitutes or not self.fit or self.fit.wrong)), None)

@@ -10,10 +10,10 @@ from calibration.preview import preview
 from calibration.shading import UNSURE
 from hal.frame import HEIGHT, WIDTH, Pixels
 from pokemon.vision.annotate import annotate
-from pokemon.vision.landmarks import Landmarks
 from pokemon.vision.reader import ScreenReader
 from pokemon.vision.stills import Still
 from vision.fingerprint import TILE
+from vision.landmarks import Landmarks
 
 STAGES = "1-picture", "2-landmarks", "3-window", "4-samples", "5-light", "6-shades", "7-tiles"
 

@@ -15,11 +15,12 @@ from pokemon.vision import reasons
 from pokemon.vision.annotate import annotate
 from pokemon.vision.debug import STAGES, draw_stages
 from pokemon.vision.overworld import NO_TEXT
-from pokemon.vision.pictures import PictureBatch, load
+from pokemon.vision.pictures import PictureBatch
 from pokemon.vision.reader import ScreenReader
 from pokemon.vision.stills import Still
 from pokemon.vision.tracker import Tracker
-from pokemon.vision.video import Change, is_video, read_video
+from pokemon.vision.video import Change, read_video
+from vision.media import is_video, load
 from vision.serialise import as_dict
 
 DEBUG_VERSION = 1

@@ -4,9 +4,9 @@ import logging
 
 import numpy as np
 
-from gen1.screens.contradictions import contradictions, has_fixed_facts
 from pokemon.observation import Observation, ScreenName
 from pokemon.vision.classify import Classification
+from pokemon.vision.contradictions import contradictions, has_fixed_facts
 from pokemon.vision.pack import Library, Pack
 from vision.tiles import ALIGNED
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from common.errors import BadInput
-from gen1.rom import read_art, read_facts
-from gen1.rom.art import Art, SpriteSheet
 from hal.frame import Pixels
 from pokemon.facts import GameFacts
+from pokemon.generation import generations
 from pokemon.packs import write_facts
 from pokemon.symbols import BLANK
+from pokemon.vision.art import Art, SpriteSheet
 from pokemon.vision.stored import VERSION, Fingerprints, Pose, write_fingerprints
 from vision.fingerprint import (
     LEVEL_OF_SPRITE_COLOUR,
@@ -32,8 +32,10 @@ _MIN_WINDOW_EDGES = 6  # a plainer one could be scenery
 
 def learn(rom: bytes, packs: Path, base: str | None = None) -> Path:
     """Write the ROM's pack under `packs`, and return its folder. With a `base`, only what differs from that pack."""
-    facts = read_facts(rom)
-    fingerprints = fingerprint_art(read_art(rom, facts), facts)
+    # If no generation knows the header, the first one refuses the dump by name.
+    rules = next((one for one in generations() if one.screens.recognises_rom(rom)), generations()[0]).screens
+    facts = rules.read_facts(rom)
+    fingerprints = fingerprint_art(rules.read_art(rom, facts), facts)
     folder = packs / facts.game
     if base == facts.game:
         raise BadInput(f"{base} cannot be its own base. Name another pack, or leave out --base.")

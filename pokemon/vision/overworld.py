@@ -6,9 +6,9 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
-from gen1.rom.art import Role
 from pokemon.facts import GameFacts
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc, Observation, Place
+from pokemon.vision.art import Role
 from pokemon.vision.atlas import TILE_IDS, UNSEEN, Cells
 from pokemon.vision.motion import SQUARE, Position
 from pokemon.vision.scenery import Fit, View

@@ -11,13 +11,14 @@ import numpy as np
 
 from pokemon import packs
 from pokemon.facts import GameFacts
-from pokemon.generation import release_of
+from pokemon.generation import generation_of, release_of
 from pokemon.symbols import BLANK, OVERFLOWED_TENS, PICTURE, Grid
 from pokemon.vision import stored
 from pokemon.vision.atlas import Atlas, TileLooks, have_the_same_ground
-from pokemon.vision.sprites import SpriteIndex, shared
+from pokemon.vision.sprites import PLAYER_TILES, SpriteIndex, shared
 from vision.fingerprint import INK, PAPER, Lighting, Mask, Numbers, Table, nearly_flat
 from vision.grid import COLUMNS
+from vision.tiles import Tiler
 
 _NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
 _WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
@@ -39,6 +40,7 @@ class Pack:
         others: Sequence["Pack"] = (),
     ) -> None:
         self.language, self._others = release_of(game).language, tuple(others)
+        self.screens = generation_of(game).screens
         self.game, self._stored, self._pictures, self._state_dir = game, fingerprints, pictures, state_dir
         self._symbols = np.full(pictures.slots, PICTURE)
         self._symbols[pictures.find_all(fingerprints.glyphs)] = list(fingerprints.glyphs.values())
@@ -118,6 +120,7 @@ class Library:
             self.packs.append(Pack(game, fingerprints, self.pictures, state_dir, self.packs))
         self.is_glyph: Mask = np.any([pack.is_glyph for pack in self.packs], axis=0)
         self.is_writing: Mask = np.any([pack.is_writing for pack in self.packs], axis=0)
+        self.tiler = Tiler(self.pictures, self.is_writing, PLAYER_TILES)
         self.without_specks = np.arange(self.pictures.slots)
         self.is_flat = np.zeros(self.pictures.slots, np.bool_)
         for flat, *specked in map(self.pictures.find_all, (_NEARLY_BLANK, _NEARLY_BLACK)):

@@ -1,15 +1,11 @@
 """Reading picture files that come from one rig: calibrated together, each read with no memory of the others."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-from PIL import Image, UnidentifiedImageError
-
-from calibration.profile import MAX_SIDE, RigProfile
+from calibration.profile import RigProfile
 from calibration.recovery import POOR_FIT, recover
 from calibration.sampling import is_jpeg
 from calibration.screen import Screen
@@ -18,58 +14,15 @@ from calibration.shading import unsure_share
 from calibration.signal import could_be_no_signal, shows_no_signal
 from calibration.window_choice import RECOGNISED
 from common.errors import BadInput
-from hal.frame import Frame, Pixels
+from hal.frame import Frame
 from pokemon.observation import Observation
 from pokemon.vision.classify import Classification
 from pokemon.vision.reader import ScreenReader, anchoring
 from pokemon.vision.stills import Still, read_in_place, read_still
+from vision.media import Size, decoded, load, picture_size
 from vision.observation import UNREADABLE_SCENES
 
-FORMATS = "JPEG", "PNG", "BMP", "WEBP", "TIFF", "PPM", "GIF"
-MAX_PIXELS = 4096 * 4096
-MAX_FILE_BYTES = 128 << 20
 SPREAD = 8  # calibrate on pictures from all through the batch, since neighbours are often alike
-
-Size = tuple[int, int]
-
-
-def check_size(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
-        raise BadInput(
-            f"It is {width}×{height}, over the limit of {MAX_PIXELS:,} pixels or {MAX_SIDE} a side. Crop it."
-        )
-
-
-def picture_size(path: Path) -> Size:
-    """From the header alone, so that a picture over the limit is never decoded."""
-    try:
-        if not path.is_file():
-            raise BadInput("It is not a file. Name each picture." if path.exists() else "There is no such file.")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise BadInput(f"It is over the limit of {MAX_FILE_BYTES >> 20} MB for a picture.")
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as picture:
-            check_size(*picture.size)
-            return picture.size
-    except Image.DecompressionBombError:
-        raise BadInput(f"It is far over the limit of {MAX_PIXELS:,} pixels. Crop it to the game.") from None
-    except (UnidentifiedImageError, ValueError):
-        raise BadInput(f"It is not a picture. Use one of {', '.join(FORMATS)}, or a video.") from None
-    except OSError as error:
-        raise BadInput(f"It cannot be opened: {error.strerror or error}.") from None
-
-
-def load(path: Path) -> Frame:
-    try:
-        return Frame(np.frombuffer(path.read_bytes(), np.uint8), "compressed")
-    except OSError as error:
-        raise BadInput(f"It cannot be read: {error.strerror}.") from None
-
-
-def _decoded(frame: Frame) -> Pixels:
-    picture = frame.bgr()
-    if picture is None:
-        raise BadInput("It is damaged or cut short, and cannot be decoded.")
-    return picture
 
 
 class PictureBatch:
@@ -98,18 +51,18 @@ class PictureBatch:
             raise size
         frame = load(path)
         if len(self._alike[size]) == 1:
-            return read_still(_decoded(frame), self._reader)
+            return read_still(decoded(frame), self._reader)
         if size not in self._profiles:
             self._profiles[size] = self._calibrated(size)
         usual = self._profiles[size]
         screen = recover(frame, usual)
         if screen is None or usual.geometry is None:
             return self._read_elsewhere(frame, size)
-        if could_be_no_signal(screen.colours) and shows_no_signal(_decoded(frame)):
+        if could_be_no_signal(screen.colours) and shows_no_signal(decoded(frame)):
             return Still(Observation("no_signal"))
-        still = read_in_place(lambda: _decoded(frame), usual.geometry, screen, self._reader)
+        still = read_in_place(lambda: decoded(frame), usual.geometry, screen, self._reader)
         if still.seen.scene in UNREADABLE_SCENES and not self._recognised(screen):
-            picture = _decoded(frame)
+            picture = decoded(frame)
             if unsure_share(screen) > POOR_FIT or has_moved(picture, usual.geometry):
                 moved = self._read_elsewhere(frame, size)
                 return still if moved.seen.scene in UNREADABLE_SCENES else moved
@@ -126,7 +79,7 @@ class PictureBatch:
 
     def _read_elsewhere(self, frame: Frame, size: Size) -> Still:
         """Where the last stray picture had the game, or else by itself."""
-        picture, last = _decoded(frame), self._last_moves.get(size)
+        picture, last = decoded(frame), self._last_moves.get(size)
         screen = recover(frame, last) if last else None
         if last and last.geometry and screen and self._is_anchored(screen):
             return read_in_place(lambda: picture, last.geometry, screen, self._reader)

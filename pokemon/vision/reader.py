@@ -5,10 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from calibration.screen import Screen
-from gen1.screens.broken_boxes import leave_scene_in_doubt
-from pokemon.language.layout import TEXT_BOX_TOP
 from pokemon.observation import Observation
-from pokemon.symbols import CURSOR, TOP_LEFT
+from pokemon.symbols import CURSOR, TEXT_BOX_TOP, TOP_LEFT
 from pokemon.vision.classify import Classification
 from pokemon.vision.overworld import describe, whereabouts
 from pokemon.vision.pack import load_library
@@ -66,7 +64,7 @@ def _places_the_player(fit: Fit) -> bool:
 
 
 def _is_in_doubt(seen: Observation, glance: Classification) -> bool:
-    if glance.grid and leave_scene_in_doubt(seen, glance.grid):
+    if glance.grid and glance.pack.screens.leave_scene_in_doubt(seen, glance.grid):
         return True
     # With neither its words nor a map, a text box may as well be a battle's
     return seen.scene == "dialogue" and not seen.dialogue_lines and not glance.fit

@@ -12,10 +12,10 @@ from pokemon.symbols import BOX, Grid
 from pokemon.vision.atlas import UNSEEN, Cells
 from pokemon.vision.motion import Position, positions_at
 from pokemon.vision.pack import Pack
-from pokemon.vision.sprites import Likeness, SpriteSearch
+from pokemon.vision.sprites import PLAYER_TILES, Likeness, SpriteSearch
 from vision.fingerprint import INK, TILE, Lighting, Mask
 from vision.grid import COLUMNS, ROWS
-from vision.tiles import ALIGNED, HALVES, PLAYER_TILES, Tiling, Tones, is_intricate
+from vision.tiles import ALIGNED, HALVES, Tiling, Tones, is_intricate
 
 MAX_POSITIONS = 400  # more candidates than this say nothing worth following
 

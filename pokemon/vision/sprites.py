@@ -8,9 +8,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from gen1.rom.art import Role
 from hal.frame import HEIGHT, WIDTH, Pixels
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW
+from pokemon.vision.art import Role
 from pokemon.vision.stored import Pose
 from vision.fingerprint import PAPER, SPRITE, TILE, UNKNOWN, Mask, Numbers, Table, fingerprint_windows, three_levels
 from vision.grid import COLUMNS, ROWS
@@ -19,6 +19,7 @@ from vision.tiles import Tiling
 
 RAISED = 4  # pixels by which a sprite is drawn above its square
 PLAYER_LEFT, PLAYER_TOP = PLAYER_COLUMN * SPRITE, PLAYER_ROW * SPRITE - RAISED
+PLAYER_TILES = np.s_[6:11, 7:10]  # all that the player's sprite can touch, at any offset
 _MAX_BREAKS_IN_STRIPES = 4  # two wrong pixels
 SURE_WINDOWS = 2  # one can match by chance, where something covers the rest
 

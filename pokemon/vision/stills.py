@@ -20,14 +20,14 @@ from pokemon.observation import Observation
 from pokemon.symbols import UNREAD
 from pokemon.vision import reasons
 from pokemon.vision.classify import Classification
-from pokemon.vision.landmarks import Landmarks, find_landmarks
 from pokemon.vision.mending import smudged_writing
 from pokemon.vision.pack import Library
 from pokemon.vision.reader import ScreenReader, anchoring
 from vision.fingerprint import TILE, Mask
 from vision.fingerprint import UNKNOWN as UNKNOWN_TILE
+from vision.landmarks import Landmarks, find_landmarks
 from vision.observation import UNREADABLE_SCENES
-from vision.tiles import ALIGNED, Offset, count_landmarks, cut, is_intricate
+from vision.tiles import ALIGNED, Offset, is_intricate
 
 _MIN_KINDS = 3  # of known tile, on a lattice
 _ENOUGH_FOR_AN_OFFSET = 12  # known tiles
@@ -59,7 +59,7 @@ class _Tiles:
     offset: Offset
 
     def worth(self, screen: Screen) -> int:
-        return count_landmarks(screen, self.library.pictures, self.library.is_writing, self.offset)
+        return self.library.tiler.count_landmarks(screen, self.offset)
 
     def smudged(self, shades: Pixels, ink: Mask) -> Mask:
         return smudged_writing(shades, ink, self.library) & (self.offset == ALIGNED)
@@ -85,7 +85,7 @@ def read_in_place(picture: Callable[[], Pixels], geometry: Geometry, screen: Scr
     still = _read(screen, geometry, reader)
     has_gaps = still.seen.scene in UNREADABLE_SCENES or any(UNREAD in row for row in still.seen.text)
     if unsure_share(screen) > (reasons.BLURRED if has_gaps else POOR_FIT):
-        tiling = cut(screen, reader.library.pictures, reader.library.is_writing)[0]
+        tiling = reader.library.tiler.cut(screen)[0]
         offset = tiling.offset if tiling.landmarks >= _ENOUGH_FOR_AN_OFFSET else ALIGNED
         restored = _restore(picture(), geometry, offset, reader.library)
         if restored.worth > tiling.landmarks:
@@ -122,7 +122,7 @@ def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
 def _best_lattice(picture: Pixels, reader: ScreenReader) -> Landmarks | None:
     luma, best = luma_of(picture), None
     for tried, (across, down) in enumerate(lattice_candidates(luma), 1):
-        found = find_landmarks(luma, across, down, reader.library)
+        found = find_landmarks(luma, across, down, reader.library.tiler)
         best = found if best is None or found.worth > best.worth else best
         if best.is_beyond_doubt or (tried >= _LIKELY_LATTICES and best.kinds >= 2 * _MIN_KINDS):
             break

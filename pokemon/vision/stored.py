@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from common.errors import BadInput
 from common.files import write_atomically
-from gen1.rom.art import Role
 from pokemon.generation import generations
 from pokemon.packs import pack_file
+from pokemon.vision.art import Role
 from vision.fingerprint import Lighting
 from vision.observation import Direction
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from calibration.screen import Screen
 from pokemon.facts import GameFacts
-from pokemon.language.layout import TEXT_BOX_TOP
 from pokemon.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
+from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes
 from pokemon.vision.classify import Classification
 from pokemon.vision.identity import Identity
@@ -18,9 +18,9 @@ from pokemon.vision.overworld import NO_TEXT, describe, whereabouts
 from pokemon.vision.pack import Pack, load_library
 from pokemon.vision.people import narrowed
 from pokemon.vision.scenery import MAX_POSITIONS, Fit, View, join
-from pokemon.vision.stillness import Stillness
 from pokemon.vision.trail import MIN_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
 from vision.observation import UNREADABLE_SCENES, Scene
+from vision.stillness import Stillness
 
 _MAX_TRANSITION_FRAMES = 600
 _BOX_OPENING_FRAMES = 32  # the font loads in about 20

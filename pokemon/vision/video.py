@@ -1,27 +1,20 @@
 """Reading a video with memory, as if it were being played."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
-
-import cv2
-from PIL import Image
 
 from calibration.live import LiveCalibration
 from calibration.screen import Judge, Screen
 from common.errors import BadInput
-from hal.frame import Frame, Pixels
+from hal.frame import Frame
 from hal.interface import FRAMES_PER_SECOND
 from pokemon.memory.recall import Recall
 from pokemon.observation import Observation
 from pokemon.transcript import Transcript
-from pokemon.vision.pictures import check_size
 from pokemon.vision.tracker import Tracker
 from vision.live import CapturePerception
-
-SUFFIXES = {".avi", ".flv", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpg", ".ogv", ".ts", ".webm", ".wmv"}
+from vision.media import video_pictures
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +42,6 @@ class _Playback:
         self.frame = max(self.frame, frame)
 
 
-def is_video(path: Path) -> bool:
-    if path.suffix.lower() != ".gif":
-        return path.suffix.lower() in SUFFIXES
-    with suppress(OSError, Image.DecompressionBombError), Image.open(path, formats=["GIF"]) as gif:
-        return bool(getattr(gif, "is_animated", False))
-    return False
-
-
 def read_video(
     path: Path, judge: Judge, tracker: Tracker, progress: Callable[[int, int | None], None]
 ) -> Iterator[Change]:
@@ -65,7 +50,7 @@ def read_video(
     perception = CapturePerception(playback, playback, LiveCalibration(judge=judge), tracker.see, Observation)
     recall: Recall | None = None
     last: Change | None = None
-    for number, (picture, time_s, total) in enumerate(_pictures(path)):
+    for number, (picture, time_s, total) in enumerate(video_pictures(path)):
         playback.wait_until(round(time_s * FRAMES_PER_SECOND))
         playback.picture = Frame(picture, "bgr", number, playback.frame)
         seen = perception.look()
@@ -87,19 +72,3 @@ def _gist(seen: Observation) -> Observation:
     return replace(
         seen, age_s=None, prompt=False, player=player, text=tuple(row.replace("▼", " ").rstrip() for row in seen.text)
     )
-
-
-def _pictures(path: Path) -> Iterator[tuple[Pixels, float, int | None]]:
-    if not path.is_file():
-        raise BadInput("It is not a file." if path.exists() else "There is no such file.")
-    try:
-        file = path.open("rb")  # FFmpeg gets the stream, so it cannot take the name for an address or a pattern
-    except OSError as error:
-        raise BadInput(f"It cannot be opened: {error.strerror}.") from None
-    with file, ExitStack() as parts:
-        video = cv2.VideoCapture(cast("cv2.IStreamReader", file), cv2.CAP_FFMPEG, [])
-        parts.callback(video.release)
-        check_size(int(video.get(cv2.CAP_PROP_FRAME_WIDTH)), int(video.get(cv2.CAP_PROP_FRAME_HEIGHT)))
-        total = int(video.get(cv2.CAP_PROP_FRAME_COUNT))
-        while (read := video.read())[0]:
-            yield cast(Pixels, read[1]), video.get(cv2.CAP_PROP_POS_MSEC) / 1000, total if total > 0 else None

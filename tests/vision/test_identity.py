@@ -11,12 +11,12 @@ from gbrig.assembly import open_host
 from gen1.releases import GAMES
 from gen1.rom import read_art, read_facts
 from gen1.rom.practice import SHIPPED_ROM
-from gen1.screens.contradictions import contradictions
 from hal.buttons import Button
 from hal.sim import SimHal
 from pokemon import packs
 from pokemon.observation import Move, Observation, Pokemon
 from pokemon.vision.classify import Classification
+from pokemon.vision.contradictions import contradictions
 from pokemon.vision.learn import fingerprint_art
 from pokemon.vision.pack import load_library
 from pokemon.vision.stored import write_fingerprints

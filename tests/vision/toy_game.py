@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.screen import Screen
-from gen1.rom.art import Art, SpriteSheet
 from pokemon import symbols
 from pokemon.facts import OUTSIDE, Connection, Floor, GameFacts, GameMap, MapObject, Slide, Swap, Tileset, Warp
 from pokemon.packs import write_facts
 from pokemon.terrain import MARGIN, Terrain
+from pokemon.vision.art import Art, SpriteSheet
 from pokemon.vision.learn import fingerprint_art
 from pokemon.vision.stored import write_fingerprints
 from vision.observation import STEPS

@@ -2,13 +2,13 @@
 
 import re
 
-from pokemon.language.layout import TEXT_BOX_TOP
 from pokemon.symbols import (
     BOTTOM_LEFT,
     BOTTOM_RIGHT,
     DEX_FRAME,
     HORIZONTAL,
     PICTURE,
+    TEXT_BOX_TOP,
     TOP_LEFT,
     TOP_RIGHT,
     VERTICAL,
@@ -26,6 +26,7 @@ _INTERRUPTED = re.compile(
     f"[{TOP_LEFT}{BOTTOM_LEFT}{HORIZONTAL}]{PICTURE}|{PICTURE}{HORIZONTAL}"
     f"|[{TOP_LEFT}{TOP_RIGHT}{VERTICAL}].{{{COLUMNS - 1}}}{PICTURE}"
 )
+_RUNS_OFF = re.compile("[┌└]─{2,}$|^─{2,}[┐┘]")
 _MIRROR = str.maketrans(
     TOP_LEFT + TOP_RIGHT + BOTTOM_LEFT + BOTTOM_RIGHT, TOP_RIGHT + TOP_LEFT + BOTTOM_RIGHT + BOTTOM_LEFT
 )
@@ -41,6 +42,14 @@ def mend_boxes(grid: Grid) -> Grid:
         if HORIZONTAL in line and PICTURE in line:
             _mend_corners(rows, row)
     return tuple(rows if rows == list(grid) else _with_edges(rows))
+
+
+def is_displaced(grid: Grid) -> bool:
+    """No box runs off the screen, unless an attack shakes it by a whole tile or the picture is cut out wrongly."""
+    if any(_RUNS_OFF.search(row) for row in grid if HORIZONTAL in (row[0], row[-1])):
+        return True
+    ends = ((grid[0], grid[1]), (grid[-1], grid[-2]))
+    return any(outer == inner == VERTICAL for rows in ends for outer, inner in zip(*rows, strict=True))
 
 
 def with_left_sides(grid: Grid, lost: int = 1) -> Grid:

@@ -16,9 +16,8 @@ from calibration.lattice import Comb
 from calibration.profile import Geometry, Optics
 from calibration.sampling import INSIDE, sample, sharpen
 from hal.frame import HEIGHT, WIDTH, Pixels
-from pokemon.vision.pack import Library
 from vision.fingerprint import TILE, UNKNOWN, Words, fingerprint_tiles
-from vision.tiles import Offset, is_intricate
+from vision.tiles import Offset, Tiler, is_intricate
 
 _NEARBY = np.ones((13, 13), np.uint8)
 _MIN_CONTRAST = 32
@@ -62,7 +61,7 @@ class Landmarks:
         return (column - round(left)) % TILE, (row - round(top)) % TILE
 
 
-def find_landmarks(luma: Pixels, across: Comb, down: Comb, library: Library) -> Landmarks:
+def find_landmarks(luma: Pixels, across: Comb, down: Comb, tiler: Tiler) -> Landmarks:
     height, width = luma.shape
     (left, columns), (top, rows) = across.span(width), down.span(height)
     origin = Geometry.model_construct(
@@ -71,20 +70,18 @@ def find_landmarks(luma: Pixels, across: Comb, down: Comb, library: Library) -> 
     samples = sample(luma, origin, Optics(), (columns, rows))[INSIDE]
     patches = np.empty((0, 3), np.intp)
     for words in _readings(samples):
-        patches = np.vstack([patches, _known_patches(words, library)])
-        if (landmarks := _in_step(patches, words, origin, (columns, rows), library)).is_convincing:
+        patches = np.vstack([patches, _known_patches(words, tiler)])
+        if (landmarks := _in_step(patches, words, origin, (columns, rows), tiler)).is_convincing:
             break
     return landmarks
 
 
-def _in_step(
-    found: NDArray[np.intp], words: Words, origin: Geometry, size: tuple[int, int], library: Library
-) -> Landmarks:
+def _in_step(found: NDArray[np.intp], words: Words, origin: Geometry, size: tuple[int, int], tiler: Tiler) -> Landmarks:
     """Those that lie whole tiles apart and are of the most kinds."""
     phases = found[:, 0] % TILE * TILE + found[:, 1] % TILE
     kinds = np.bincount(np.unique(found[:, 2] * TILE**2 + phases) % TILE**2, minlength=1)
     found = found[phases == kinds.argmax()]
-    letters = int(np.count_nonzero(library.is_writing[np.unique(found[:, 2])]))
+    letters = int(np.count_nonzero(tiler.is_writing[np.unique(found[:, 2])]))
     corners = np.column_stack(np.divmod(np.unique(found[:, 0] * size[0] + found[:, 1]), size[0]))
     row, column = divmod(int(kinds.argmax()), TILE)
     intricate = np.count_nonzero(is_intricate(words[:, column::TILE, row::TILE].reshape(2, -1)))
@@ -112,11 +109,11 @@ def _patches(bits: NDArray[np.bool_]) -> Words:
     return cast(Words, np.ndarray((columns, rows), "<u8", packed, strides=(len(bits), 1)))
 
 
-def _known_patches(words: Words, library: Library) -> NDArray[np.intp]:
+def _known_patches(words: Words, tiler: Tiler) -> NDArray[np.intp]:
     """n × (row, column, picture)."""
     flat = words.reshape(2, -1)
     places = np.flatnonzero(np.bitwise_count(flat[0]) - np.uint8(6) < 53)  # neither nearly blank nor nearly full
-    pictures = library.pictures.find_rare(fingerprint_tiles(flat.take(places, axis=1)))
+    pictures = tiler.pictures.find_rare(fingerprint_tiles(flat.take(places, axis=1)))
     places, pictures = places[pictures != UNKNOWN], pictures[pictures != UNKNOWN]
     columns, rows = np.divmod(places, words.shape[2])
     return np.column_stack([rows, columns, pictures])[is_intricate(flat[:, places])]
