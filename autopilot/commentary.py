@@ -1,5 +1,6 @@
 """The interface through which a game puts calls into words, for the stream, the replay and a study's pages."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
@@ -38,8 +39,7 @@ class Situation(NamedTuple):
 
     map_id: int | None = None
     options: tuple[str, ...] = ()  # of the menu
-    opponent: str | None = None  # in a battle
-    trainer: str | None = None  # whose the opponent is
+    extra: tuple[str, ...] = ()  # whatever else a game's commentator keeps, such as who is being fought
 
 
 class Commentator:
@@ -49,6 +49,11 @@ class Commentator:
     def tools(cls) -> Mapping[str, Tool]:
         """Return the game's own tools, whose default arguments are not worth showing."""
         return {}
+
+    def title(self, game: str | None) -> str:
+        """Return the title that the pages show for the game of this name."""
+        words = re.split("[-_ ]", game or "Game Boy")
+        return " ".join(word[:1].upper() + word[1:] for word in words)
 
     def situation_after(self, before: Situation, reply: Mapping[str, Any]) -> Situation:
         """Return how things stand after a reply that tells the state."""

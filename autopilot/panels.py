@@ -1,21 +1,26 @@
 """The interface through which a game fills its own panels of the overlay."""
 
+from pathlib import Path
+
 
 class Panels:
-    """Returns each panel's contents by its name, as JSON data. It is called from the overlay's thread."""
+    """Supplies a game's part of the overlay, as JSON data. Its methods are called from the overlay's thread."""
+
+    # A folder with the game.js and game.css that draw the game's own panels. The overlay's plugin.js loads them.
+    files: Path | None = None
 
     def summary(self) -> dict[str, object]:
-        """Return what the stream shows of the game beside its name and place. It is asked ten times a second."""
-        return {"badges": [], "party": [], "unseen": ["party", "money", "badges"], "money": None, "enemy": None}
+        """Return the fields that the game's script reads from the `game` event. It is called ten times a second."""
+        return {}
 
-    def story(self) -> dict[str, object]:
-        """Return the stream's other panels that change as quickly."""
-        return {"portraits": []}
+    def images(self) -> list[str | None]:
+        """Return pictures for the game's script, as data URLs. They are sent apart, and only when they change."""
+        return []
 
-    def way(self) -> dict[str, object]:
-        """Return the panels that are slow to draw. It is asked once a second."""
-        return {"way": None}
+    def way(self) -> dict[str, object] | None:
+        """Return a picture of the ground that has been walked, or None. It is called once a second."""
+        return None
 
     def instruments(self) -> dict[str, object]:
-        """Return the panels that only the operator sees. The state's lock is held."""
+        """Return the operator's explored map, and the comparison of vision with RAM. The state's lock is held."""
         return {"map": None, "shadow": None}

@@ -5,6 +5,7 @@ import json
 import threading
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from fastapi.sse import format_sse_event
 
@@ -22,6 +23,7 @@ class Feed:
     """`publish` and `close` are for any thread, and `stream` is for the web server's."""
 
     def __init__(self) -> None:
+        self.game_files: Path | None = None  # the folder of the script and style that draw the game's own panels
         self._contents: dict[str, object] = {}
         self._events: dict[str, bytes] = {}  # encoded once, however many watch
         self._viewers: tuple[_Viewer, ...] = ()

@@ -17,7 +17,7 @@ class GamePanels:
 
     def __init__(self, game: RunningGame, settle_frames: int) -> None:
         self.game = game
-        self._own = game.plugin.panels(game.state, game.hal.capture, settle_frames)
+        self.own = game.plugin.panels(game.state, game.hal.capture, settle_frames)
         self._screen: Screen | None = None
         self._picture: str | None = None
         self._captured: Frame | None = None
@@ -35,17 +35,16 @@ class GamePanels:
     def story(self) -> dict[str, object]:
         seen = self.game.state.seen
         self._place = seen.map or (None if seen.scene in ("overworld", "title") else self._place)
-        game = {"name": self.game.state.game, "signal": seen.scene != "no_signal", "place": self._place}
-        return {"game": game | self._own.summary(), **self._own.story(), "objective": self._objective()}
-
-    def way(self) -> dict[str, object]:
-        return self._own.way()
+        name, plugin = self.game.state.game, self.game.plugin
+        game = {"name": name, "title": plugin.commentator().title(name), "signal": seen.scene != "no_signal"}
+        game |= {"place": self._place, "files": type(plugin).__name__ if self.own.files else None}
+        return {"game": game | self.own.summary(), "images": self.own.images(), "objective": self._objective()}
 
     def instruments(self) -> dict[str, object]:
         state = self.game.state
         with state.lock:
             seen, frame, about = state.seen, self.game.hal.capture.latest(), state.describe_rig()
-            panels = self._own.instruments()
+            panels = self.own.instruments()
         if frame and (self._captured is None or frame.data is not self._captured.data):
             self._captured, self._preview = frame, capture_preview(frame) or self._preview
         plain, rig = as_dict(seen), about | self._meters.read(about, seen, frame, self._screen)

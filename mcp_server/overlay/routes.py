@@ -1,6 +1,7 @@
 """The overlay's pages, its event stream and its controls. The guard has checked the tokens by now."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -20,16 +21,27 @@ AnswerText = Annotated[str, StringConstraints(strip_whitespace=True, max_length=
 # Every handler is async, since the threads that would run a plain one can all be taken by an agent's calls.
 
 
-def static_routes(pages: Mapping[str, str]) -> APIRouter:
-    """`pages` names the file that each path shows."""
+@cache
+def _files_in(folders: tuple[Path, ...]) -> dict[str, tuple[bytes, str]]:
+    """Return the contents and media type of each web file in these folders, by its name."""
+    paths = (path for folder in folders for path in folder.glob("[!.]*") if path.suffix in MEDIA_TYPES)
+    return {path.name: (path.read_bytes(), MEDIA_TYPES[path.suffix]) for path in paths}
+
+
+def _file(name: str, *folders: Path) -> Response:
+    """Return the response that serves a web file from one of these folders."""
+    if not (found := _files_in(folders).get(name)):
+        raise HTTPException(404)
+    return Response(found[0], media_type=found[1])
+
+
+def static_routes(pages: Mapping[str, str], *folders: Path) -> APIRouter:
+    """Return routes for the overlay's files and those in `folders`. `pages` names the file that each path shows."""
     routes = APIRouter()
-    files = {path.name: (path.read_bytes(), MEDIA_TYPES[path.suffix]) for path in STATIC.glob("[!.]*")}
 
     @routes.get("/static/{name}")
     async def static(name: str) -> Response:
-        if name not in files:
-            raise HTTPException(404)
-        return Response(files[name][0], media_type=files[name][1])
+        return _file(name, STATIC, *folders)
 
     async def page(request: Request) -> Response:
         return await static(pages[request.scope["path"]])
@@ -41,6 +53,10 @@ def static_routes(pages: Mapping[str, str]) -> APIRouter:
 
 def page_routes(feed: Feed) -> APIRouter:
     routes = static_routes({"/": "stream.html", "/operator": "operator.html"})
+
+    @routes.get("/game/{name}")
+    async def game_file(name: str) -> Response:
+        return _file(name, *filter(None, [feed.game_files]))
 
     @routes.get("/events")
     async def events(view: Literal["stream", "operator"] = "stream") -> Response:

@@ -66,6 +66,7 @@ class OverlaySampler:
     def _follow(self, game: RunningGame) -> None:
         with game.state.lock:
             self._panels = GamePanels(game, self._settle_frames)
+        self.feed.game_files = self._panels.own.files or self.feed.game_files
 
     def _commentator(self) -> Commentator:
         """Return that of the game which is running, or which ran last."""
@@ -116,12 +117,12 @@ class OverlaySampler:
 
     def _sample(self) -> dict[str, object]:
         if not (panels := self._current_panels()):
-            return NO_GAME | {"pad": [], "portraits": []}
+            return NO_GAME | {"pad": [], "images": []}
         sample = panels.moving()
         if self._is_due(STORY_S):
             sample |= panels.story()
         if self._is_due(WAY_S):
-            sample |= panels.way()
+            sample["way"] = panels.own.way()
         if self.feed.has_operator_view and self._is_due(INSTRUMENTS_S):
             sample |= panels.instruments()
         return sample

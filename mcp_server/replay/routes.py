@@ -49,7 +49,7 @@ def replay_routes(run: Run) -> APIRouter:
             for line, call in zip(run.lines, run.calls, strict=True)
         ]
         name = "/".join(run.folder.parts[1:][-NAMED_FOLDERS:])
-        about = {"record": identity, "name": name, "game": run.game}
+        about = {"record": identity, "name": name, "game": run.game, "title": run.commentator.title(run.game)}
         return about | {"frames": end, "fps": FRAMES_PER_SECOND, "calls": calls}
 
     @routes.get("/search")

@@ -11,16 +11,18 @@ from pydantic import BaseModel
 from autopilot.commentary import Commentator, ReplySummary, Situation
 from autopilot.tools import Tool, tools_in
 from common.errors import BadInput
-from gen1.story.map_names import find_map
 from pokemon import tools
 from pokemon.facts import GameFacts, GameMap, Square
 from pokemon.generation import match_in_any
 from pokemon.language.messages import MessageKind
 from pokemon.overlay.region import outdoor_map
 from pokemon.packs import games, load_facts
+from pokemon.story.map_names import find_map
 
 # The events that are milestones, as pokemon/progress/events.py words them. A gift counts if it is a Pokémon.
 MILESTONE_EVENT = re.compile(r"won the .+ badge|caught .+|traded .+|.+ evolved into .+|got (?P<gift>.+)")
+RELEASE = re.compile(r"(red|blue|green|yellow|gold|silver|crystal)(?:-(de|fr|es|it|jp))?")
+LANGUAGES = {"de": "German", "fr": "French", "es": "Spanish", "it": "Italian", "jp": "Japanese"}
 THINGS = {"person": "someone", "trainer": "a trainer", "ball": "a ball", "pokemon": "a Pokémon", "boulder": "a boulder"}
 
 
@@ -53,14 +55,19 @@ class PokemonCommentator(Commentator):
     def tools(cls) -> Mapping[str, Tool]:
         return tools_in(tools)
 
+    def title(self, game: str | None) -> str:
+        if found := RELEASE.fullmatch(game or ""):
+            return f"Pokémon {found[1].title()}" + (f" ({LANGUAGES[found[2]]})" if found[2] else "")
+        return "Practice cartridge" if game == "practice" else super().title(game)
+
     def situation_after(self, before: Situation, reply: Mapping[str, Any]) -> Situation:
+        """Return how things stand after a reply. In a battle, `extra` is the opponent's label and its trainer."""
         told = _Summary.of(reply)
-        opponent = before.opponent if told.scene != "overworld" else None
-        trainer = before.trainer if opponent else _last_challenger(told)
+        opponent, trainer = before.extra if before.extra and told.scene != "overworld" else ("", _last_challenger(told))
         if (enemy := told.battle.enemy) and enemy.name:
             opponent = f"{enemy.name} Lv {enemy.level}" if enemy.level else enemy.name
             opponent = f"{trainer}'s {opponent}" if trainer else opponent
-        return super().situation_after(before, reply)._replace(opponent=opponent, trainer=trainer)
+        return super().situation_after(before, reply)._replace(extra=(opponent, trainer or "") if opponent else ())
 
     def feats(self, told: ReplySummary) -> Iterator[str]:
         for event in told.events:
@@ -91,8 +98,8 @@ class PokemonCommentator(Commentator):
         if tool == "choose":
             labels = {str(number): label for number, label in enumerate(before.options, 1)}
             given |= {key: labels.get(str(value), value) for key, value in given.items()}
-        if tool == "battle" and before.opponent:
-            words.append(before.opponent)
+        if tool == "battle" and before.extra:
+            words.append(before.extra[0])
             if given.get("action") == "move":
                 del given["action"]
         return words

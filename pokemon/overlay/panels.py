@@ -1,6 +1,7 @@
 """Fills the overlay's panels for a Pokémon game: the party, the badges, the way so far and the map."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from autopilot.panels import Panels
@@ -12,10 +13,13 @@ from pokemon.vision.shadow import Shadow
 from pokemon.world.drawing import explored
 from vision.serialise import as_dict
 
+STATIC = Path(__file__).parent / "static"
 MEMBER = ("name", "species", "level", "hp", "max_hp", "hp_fraction", "status")
 
 
 class PokemonPanels(Panels):
+    files = STATIC
+
     def __init__(self, state: PokemonState, capture: Capture, settle_frames: int, shadow: Shadow | None) -> None:
         self._state, self._shadow = state, shadow
         self._portraits = Portraits(state, capture, settle_frames)
@@ -33,12 +37,12 @@ class PokemonPanels(Panels):
             "enemy": _member(sides["enemy"]) if "enemy" in sides else None,
         }
 
-    def story(self) -> dict[str, object]:
-        return {"portraits": [self._portraits.of(member) for member in self._state.seen.party or ()]}
+    def images(self) -> list[str | None]:
+        return [self._portraits.of(member) for member in self._state.seen.party or ()]
 
-    def way(self) -> dict[str, object]:
+    def way(self) -> dict[str, object] | None:
         facts, tracker = self._state.known_facts, self._state.map_tracker
-        return {"way": way_so_far(facts, tracker.memory, here) if facts and (here := tracker.here) else None}
+        return way_so_far(facts, tracker.memory, here) if facts and (here := tracker.here) else None
 
     def instruments(self) -> dict[str, object]:
         if not (shadow := self._shadow):

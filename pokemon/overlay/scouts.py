@@ -11,6 +11,7 @@ from mcp_server.overlay.routes import page_routes, static_routes
 from mcp_server.web.settings import Address, WebSettings
 from mcp_server.web.site import published
 from mcp_server.web.tokens import Tokens
+from pokemon.overlay.panels import STATIC
 from pokemon.scouting.base import Base, Standing
 from pokemon.scouting.dispatch import CRASHED
 
@@ -66,7 +67,7 @@ def _state(scout: Standing, finished: bool) -> str:
 
 @contextmanager
 def scout_page(base: Base, address: Address, web: WebSettings) -> Iterator[ScoutPage]:
-    feed, routes = Feed(), static_routes({"/": "scouts.html"})
+    feed, routes = Feed(), static_routes({"/": "scouts.html"}, STATIC)
     routes.include_router(page_routes(feed))
     with published(web, address, routes, Tokens(web.token, None), before_closing=feed.close) as origin:
         yield ScoutPage(base, feed, origin)

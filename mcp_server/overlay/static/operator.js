@@ -2,6 +2,7 @@ import { showControls } from "./controls.js";
 import { byId, counted, follow } from "./feed.js";
 import * as instruments from "./instruments.js";
 import { showFlags, showNotices } from "./notices.js";
+import { showOwnPanels } from "./plugin.js";
 import { showRig } from "./rig.js";
 import * as widgets from "./widgets.js";
 
@@ -16,9 +17,9 @@ const panels = {
   pad: widgets.showPad,
   game(_, latest) {
     widgets.showSignal(latest);
-    widgets.showParty(latest);
+    showOwnPanels(latest);
   },
-  portraits: (_, latest) => widgets.showParty(latest),
+  images: (_, latest) => showOwnPanels(latest),
   objective: widgets.showObjective,
   say: widgets.showSay,
   control(control, latest) {

@@ -1,4 +1,5 @@
 import { byId, decoder, element, follow, spaced } from "./feed.js";
+import { showOwnPanels } from "./plugin.js";
 import * as widgets from "./widgets.js";
 
 const SMALLEST_REM = 1.4;
@@ -29,23 +30,14 @@ function turnPages() {
 }
 
 function showGame(game, latest) {
-  const unseen = game?.unseen ?? [];
-  byId("title").textContent = widgets.gameTitle(game?.name);
+  byId("title").textContent = game?.title ?? "Game Boy";
   byId("title").classList.toggle("long", byId("title").textContent.length > LONG_TITLE);
-  byId("place").textContent = spaced(game?.place ?? (game?.enemy ? "In battle" : ""));
-  byId("money").textContent = game?.money?.toLocaleString("en") ?? "?";
-  const badge = ([name, won]) => element("li", won ? "won" : "", element("i"), element("span", "", name));
-  const badges = unseen.includes("badges") ? [element("li", "unseen", "Badges not seen yet")] : game?.badges.map(badge);
-  byId("badges").replaceChildren(...(badges ?? []));
-  const enemy = game?.enemy;
-  byId("enemy").hidden = !enemy;
-  if (enemy) {
-    byId("enemy-name").textContent = [enemy.name, enemy.level && `Lv ${enemy.level}`].filter(Boolean).join("  ");
-    widgets.fillBar(byId("enemy-bar"), enemy);
-  }
+  byId("place").textContent = spaced(game?.place ?? "");
   widgets.showSignal(latest);
-  widgets.showParty(latest);
+  showOwn(latest);
 }
+
+const showOwn = (latest) => showOwnPanels(latest, () => showWay(latest.way?.url, latest.way));
 
 function showControl(control, latest) {
   widgets.showStatus(control);
@@ -91,7 +83,7 @@ const panels = {
   picture: (url) => widgets.showPicture(url),
   pad: widgets.showPad,
   game: showGame,
-  portraits: (_, latest) => widgets.showParty(latest),
+  images: (_, latest) => showOwn(latest),
   way: (way) => showWay(way?.url, way),
   milestones: showMilestones,
   spending: showSpending,

@@ -2,25 +2,13 @@
 
 import { byId, decoder, element, spaced } from "./feed.js";
 
-const PARTY_SIZE = 6;
-const ICON_PIXELS = 16;
 const MODES = { agent: "Agent playing", paused: "Paused", person: "Person playing", stopped: "Stopped" };
 const OUTCOMES = { done: "", looked: "", no_effect: "no effect", error: "refused", running: "" };
 export const NEEDS_TOKEN = "The server wants its token. Open the link that it printed, or add ?token=TOKEN to this address.";
-const POKEMON = /^(red|blue|green|yellow|gold|silver|crystal)(?:-(de|fr|es|it|jp))?$/;
-const LANGUAGES = { de: "German", fr: "French", es: "Spanish", it: "Italian", jp: "Japanese" };
 
 export const TROUBLES = { hung: "Emulator hung", unsaved: "Game not saved" };
 
 export const isHung = (control) => Boolean(control?.troubles.includes("hung"));
-
-export function gameTitle(name) {
-  if (!name) return "Game Boy";
-  if (name === "practice") return "Practice cartridge";
-  const capitals = (words) => words.replace(/[-_]/g, " ").replace(/(^| )./g, (letter) => letter.toUpperCase());
-  const [, colour, language] = POKEMON.exec(name) ?? [];
-  return colour ? `Pokémon ${capitals(colour)}${language ? ` (${LANGUAGES[language]})` : ""}` : capitals(name);
-}
 
 export const showPicture = decoder((image) => {
   const canvas = byId("picture");
@@ -95,60 +83,6 @@ export function logRow(line, stamp, withReason) {
     element("em", "", OUTCOMES[line.outcome] ?? line.outcome),
     withReason && line.reason ? element("p", "reason", line.reason) : null,
   );
-}
-
-// The cards stay and only their contents change, so that a bar slides to its new length.
-export function showParty({ game, portraits }) {
-  const list = byId("party");
-  while (list.children.length < PARTY_SIZE) list.append(memberCard());
-  const party = game?.party ?? [];
-  const unseen = !game || game.unseen.includes("party");
-  list.hidden = unseen;
-  byId("party-note").hidden = !unseen;
-  const fighting = party.findIndex((member) => member.name === game.fighter);
-  [...list.children].forEach((card, slot) => {
-    fillCard(card, party[slot], portraits?.[slot]);
-    card.classList.toggle("fighting", Boolean(game?.fighter) && slot === fighting);
-  });
-}
-
-function memberCard() {
-  return element(
-    "li",
-    "member",
-    element("div", "portrait", element("img"), element("span", "initial")),
-    element("b", "name"),
-    element("span", "level"),
-    element("div", "bar", element("i")),
-    element("span", "about", element("span", "ailment"), element("span", "species")),
-    element("span", "hp"),
-  );
-}
-
-function fillCard(card, member, portrait) {
-  card.classList.toggle("vacant", !member);
-  if (!member) return;
-  const part = (name) => card.querySelector(`.${name}`);
-  const name = member.name ?? member.species ?? "?";
-  const image = card.querySelector("img");
-  image.alt = "";
-  image.hidden = !portrait;
-  image.onload = () => image.classList.toggle("icon", image.naturalWidth === ICON_PIXELS);
-  if (portrait && image.src !== portrait) image.src = portrait;
-  part("initial").textContent = portrait ? "" : [...name][0];
-  part("name").textContent = name;
-  part("level").textContent = member.level ? `Lv ${member.level}` : "";
-  part("species").textContent = member.species && member.species !== name ? member.species : "";
-  part("ailment").textContent = member.status ?? "";
-  part("hp").textContent = member.max_hp && member.hp !== undefined ? `${member.hp} / ${member.max_hp}` : "";
-  card.classList.toggle("fainted", member.hp === 0);
-  fillBar(part("bar"), member);
-}
-
-export function fillBar(bar, member) {
-  const share = member.max_hp && member.hp !== undefined ? member.hp / member.max_hp : member.hp_fraction;
-  bar.dataset.health = share > 0.5 ? "good" : share > 0.2 ? "hurt" : "low";
-  bar.firstElementChild.style.width = `${100 * (share ?? 0)}%`;
 }
 
 export function drawMarker(pen, x, y, radius) {
