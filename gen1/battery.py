@@ -1,4 +1,4 @@
-"""Whose game a battery file holds, and of which release."""
+"""Read a battery save file: whose game it holds, and which release wrote it."""
 
 import re
 from typing import NamedTuple
@@ -24,6 +24,8 @@ _MEMBER_BYTES, _MEMBER_TRAINER_ID = 44, 12
 
 
 class _Headers(NamedTuple):
+    """The copies of ROM data in a save, by which it can be matched to a ROM."""
+
     map_pattern: bytes  # a regular expression for the map's header, as the ROM must have it
     tileset: bytes
 
@@ -33,7 +35,7 @@ def format_of(game: str) -> SaveFormat:
 
 
 def read_trainer(battery: bytes, game: str) -> Trainer | None:
-    """None unless it holds a save in that game's format."""
+    """Return the saved trainer's name and ID, or None if the file holds no save in that game's format."""
     layout = format_of(game)
     if not _fits(battery, layout):
         return None
@@ -42,7 +44,7 @@ def read_trainer(battery: bytes, game: str) -> Trainer | None:
 
 
 def read_play_frames(battery: bytes, game: str) -> int | None:
-    """The play time of the saved game, by its own count of 60 frames a second."""
+    """Return the saved play time in frames, at 60 a second, or None if the file holds no such save."""
     layout = format_of(game)
     if not _fits(battery, layout):
         return None
@@ -51,12 +53,15 @@ def read_play_frames(battery: bytes, game: str) -> int | None:
 
 
 def layout_of(battery: bytes) -> SaveFormat | None:
-    """The format in which it holds a save with a true checksum. The translations share English Red's."""
+    """Return the format in which the file holds a valid save, or None. The translations share English Red's."""
     return next((layout for layout in _LAYOUTS if _fits(battery, layout)), None)
 
 
 def other_game(battery: bytes, rom: bytes, game: str | None) -> str | None:
-    """Name the game that a save is of, if it is not this ROM's. `game` is the ROM's pack, if it has one."""
+    """Return a description of the game that wrote a save if it is not this ROM's, or else None.
+
+    `game` is the name of the ROM's pack, if it has one.
+    """
     if (layout := layout_of(battery)) is None:
         return None
     if game and format_of(game).data != layout.data:
@@ -73,6 +78,7 @@ def other_game(battery: bytes, rom: bytes, game: str | None) -> str | None:
 
 
 def _describe(battery: bytes, layout: SaveFormat) -> str:
+    """Name the release that wrote a save, as closely as its contents tell."""
     if not layout.has_rom_pointers:
         return layout.title
     headers = _saved_headers(battery, layout)
@@ -100,11 +106,15 @@ def _saved_headers(battery: bytes, layout: SaveFormat) -> _Headers | None:
 
 
 def _is_banked(pointer: bytes) -> bool:
+    """Return whether a pointer is into the switchable ROM bank."""
     return 0x4000 <= int.from_bytes(pointer, "little") < 0x8000
 
 
 def _language(battery: bytes, layout: SaveFormat, likely: str) -> str | None:
-    """The language of the party's species names, if they show one. The game copies each into the save as a nickname."""
+    """Return the language of the party's species names, or None if they do not tell.
+
+    The game saves the species name as the nickname of each Pokémon that was given none.
+    """
     if layout.title != RED.save.title:
         return None
     members, trainer_id = layout.party + 2 + PARTY_SIZE, battery[layout.trainer_id : layout.trainer_id + 2]
@@ -126,7 +136,10 @@ def _language(battery: bytes, layout: SaveFormat, likely: str) -> str | None:
 
 
 def _fits(battery: bytes, layout: SaveFormat) -> bool:
-    """The checksum is not enough: an English save followed by zeros has a true Japanese one too."""
+    """Return whether the file holds a save in this format: a party, a name and a true checksum.
+
+    The checksum alone is not enough: an English save followed by zeros has a true Japanese one too.
+    """
     if len(battery) <= max(layout.checksum, layout.data.stop):
         return False
     data, members = battery[layout.data], battery[layout.party]

@@ -1,7 +1,7 @@
-"""What is true of a game before it is played: its maps, species, moves and items. No art, dialogue or code.
+"""The fixed facts of a game: its maps, species, moves and items. They hold no art, dialogue or code.
 
 A tile is 8 pixels a side, a square (one step, the unit of `x` and `y`) 2 tiles, and a block 2 squares. The game judges
-a square by its bottom left tile. Ids are the game's own; names are as its screens spell them, except that maps, types,
+a square by its bottom left tile. Ids are the game's own. Names are as its screens spell them, except that maps, types,
 badges and each `key` have one English constant-style name in every language.
 """
 
@@ -22,6 +22,8 @@ OUTSIDE = 0xFF  # as a warp's map: whichever outdoor map the player last left
 
 @dataclass(frozen=True)
 class Ledge:
+    """A one-way jump in `direction`, from `standing_tile` over `ledge_tile`."""
+
     direction: Direction
     standing_tile: int
     ledge_tile: int
@@ -29,6 +31,8 @@ class Ledge:
 
 @dataclass(frozen=True)
 class Tileset:
+    """The blocks that a group of maps is built from, and what each tile does."""
+
     id: int
     name: str
     blocks: tuple[bytes, ...]  # 16 tile ids each, in reading order
@@ -36,7 +40,7 @@ class Tileset:
     grass: int | None = None
     water: tuple[int, ...] = ()  # open water and shore: where one can Surf
     brinks: tuple[int, ...] = ()  # shore where they touch the water, and furniture elsewhere
-    tree: int | None = None  # yields to Cut
+    tree: int | None = None  # the tile that Cut removes
     counters: tuple[int, ...] = ()  # one can talk across these
     doors: tuple[int, ...] = ()  # arriving on one, the player steps down by himself
     warp_tiles: tuple[int, ...] = ()  # a warp on one of these, or on a door, fires when stepped on
@@ -44,7 +48,7 @@ class Tileset:
     holes: tuple[int, ...] = ()
     ledges: tuple[Ledge, ...] = ()
     land_pairs: tuple[tuple[int, int], ...] = ()  # no step between the two, either way
-    water_pairs: tuple[tuple[int, int], ...] = ()  # the same, afloat
+    water_pairs: tuple[tuple[int, int], ...] = ()  # the same, while surfing
     stairs: int | None = None  # no boulder can be pushed onto it
     animated: tuple[int, ...] = ()  # their picture changes: water, flowers, spinner arrows
     outdoors: bool = False  # what `OUTSIDE` returns to
@@ -53,6 +57,8 @@ class Tileset:
 
 @dataclass(frozen=True)
 class Connection:
+    """A link from one edge of an outdoor map to the map beside it."""
+
     direction: Direction
     map_id: int
     offset: int  # squares along the shared edge from this map's origin to the other's
@@ -60,6 +66,8 @@ class Connection:
 
 @dataclass(frozen=True)
 class Warp:
+    """A door, stairway or other square that leads to another map."""
+
     x: int
     y: int
     to_map: int  # or OUTSIDE
@@ -69,7 +77,7 @@ class Warp:
 
 @dataclass(frozen=True)
 class MapObject:
-    """Where a sprite starts. Many are absent at some point of the story."""
+    """A person or thing on a map, at its starting square. Many are absent at some point of the story."""
 
     x: int
     y: int
@@ -84,7 +92,7 @@ class MapObject:
 
 @dataclass(frozen=True)
 class Swap:
-    """A block that the game changes during play."""
+    """A map block that the game replaces during play, such as a tree that is cut or a door that opens."""
 
     block_x: int
     block_y: int
@@ -97,7 +105,7 @@ class Swap:
 
 @dataclass(frozen=True)
 class Slide:
-    """Stepping here takes the controls away and carries the player off: a spinner, a hole, a current or a scene."""
+    """A square that carries the player somewhere else when stepped on: a spinner, hole, current or cut scene."""
 
     x: int
     y: int
@@ -107,12 +115,15 @@ class Slide:
     to_y: int
     boulder: Square | None = None  # where one pushed down this hole appears
     dam: tuple[tuple[int, int, int], ...] = ()  # map, x and y of the boulders that together stop this current
-    from_above: bool = False  # it takes only one who falls in
+    from_above: bool = False  # it acts only on a player who falls in from the floor above
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """Squares where the player is turned back for lack of something or, if nothing is named, always."""
+    """Squares where a guard turns the player back for lack of a badge, an item or a favour.
+
+    If none of those is named, the player is always turned back.
+    """
 
     squares: tuple[Square, ...]
     badges: tuple[str, ...] = ()
@@ -132,6 +143,8 @@ class Floor:
 
 @dataclass(frozen=True)
 class GameMap:
+    """One map: its blocks, exits, people and obstacles."""
+
     id: int
     name: str  # VIRIDIAN_FOREST
     tileset: int
@@ -155,6 +168,8 @@ class GameMap:
 
 @dataclass(frozen=True)
 class Species:
+    """A kind of Pokémon: its types, base stats, moves and evolutions."""
+
     id: int  # the internal index, which RAM holds
     dex: int
     name: str
@@ -174,6 +189,8 @@ class Species:
 
 @dataclass(frozen=True)
 class MoveFacts:
+    """A move's fixed properties."""
+
     id: int
     name: str
     type: str
@@ -186,6 +203,8 @@ class MoveFacts:
 
 @dataclass(frozen=True)
 class ItemFacts:
+    """An item's fixed properties."""
+
     id: int
     name: str
     price: int = 0
@@ -196,13 +215,17 @@ class ItemFacts:
 
 @dataclass(frozen=True)
 class Matchup:
+    """An entry of the type chart: how much damage one type does to another."""
+
     attacker: str
     defender: str
-    tenths: int  # 0, 5 or 20
+    tenths: int  # the damage multiplier in tenths: 0, 5 or 20
 
 
 @dataclass(frozen=True)
 class Encounter:
+    """A wild Pokémon that can be met on a map, and how often."""
+
     where: Literal["land", "water", "super_rod"]
     species: int
     level: int
@@ -211,7 +234,9 @@ class Encounter:
 
 @dataclass(frozen=True)
 class GameFacts:
-    game: str  # as in gen1.releases
+    """All the fixed facts of one game, as its pack stores them."""
+
+    game: str  # the release's name, such as red or blue-de
     language: str  # its code
     maps: dict[int, GameMap]
     tilesets: dict[int, Tileset]
@@ -226,7 +251,7 @@ class GameFacts:
     wild: dict[int, tuple[Encounter, ...]] = field(default_factory=dict)  # by map; older packs have none
 
     def __hash__(self) -> int:
-        """By identity, so that what is derived from the facts can be cached cheaply."""
+        """Hash by identity, so that what is derived from the facts can be cached cheaply."""
         return id(self)
 
     @cached_property
@@ -243,12 +268,12 @@ class GameFacts:
 
     @cached_property
     def move_named(self) -> dict[str, MoveFacts]:
-        """By the name on screen, and by the English one."""
+        """Return the moves by name, both as on screen and in English."""
         return {name: move for move in self.moves.values() for name in (move.key, move.name) if name}
 
     @cached_property
     def item_named(self) -> dict[str, ItemFacts]:
-        """By the name on screen, and by the English one."""
+        """Return the items by name, both as on screen and in English."""
         return {name: item for item in reversed(self.items.values()) for name in (item.key, item.name) if name}
 
     @cached_property

@@ -15,13 +15,13 @@ _AS_KEYS = str.maketrans("リヘ\u3099\u309a", "りへ" + VOICED + HALF_VOICED)
 
 
 def as_keys(name: str) -> str:
-    """The keys that type a name on the game's keyboard."""
+    """Return the keys that type a name on the game's keyboard."""
     return unicodedata.normalize("NFKD", name).translate(_AS_KEYS)
 
 
 @lru_cache(maxsize=2048)
 def plain(label: str) -> str:
-    """Without case, accents, spacing and punctuation, so that POKé BALL is also poke_ball."""
+    """Return a label without case, accents, spacing and punctuation, so that POKé BALL equals poke_ball."""
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", label))
     folded = unicodedata.normalize("NFC", bare).casefold().translate(_FOLDED)
     return "".join(letter for letter in folded if letter.isalnum() or letter in "♂♀") or folded
@@ -29,13 +29,17 @@ def plain(label: str) -> str:
 
 @lru_cache(maxsize=8)
 def _translations(facts: GameFacts) -> dict[str, tuple[str, ...]]:
+    """Map each English name of a move, item, species or menu entry to its spellings in this game."""
     named = {plain(key): (entry.name,) for key, entry in (facts.move_named | facts.item_named).items()}
     named |= {plain(species.key): (species.name,) for species in facts.species.values() if species.key}
     return named | {plain(english): own for english, own in facts.release.language.labels.items()}
 
 
 def find_label(wanted: str, options: Sequence[str], facts: GameFacts, *, abbreviated: bool = False) -> int | None:
-    """The first option with that label or English name. If `abbreviated`, or else the only one that starts so."""
+    """Return the index of the first option with that label or English name, or None.
+
+    With `abbreviated`, the first words of a label also match, if they fit only one option.
+    """
     meant = {plain(label) for label in (wanted, *_translations(facts).get(plain(wanted), ()))}
     exact = next((index for index, option in enumerate(options) if plain(option) in meant), None)
     if exact is not None or not abbreviated:
@@ -48,6 +52,12 @@ def find_label(wanted: str, options: Sequence[str], facts: GameFacts, *, abbrevi
     return starting[0] if len(starting) == 1 else None
 
 
+def is_cancel(label: str, facts: GameFacts) -> bool:
+    """Return whether a label is CANCEL in the game's language."""
+    return find_label("CANCEL", [label], facts) is not None
+
+
 def _first_words(label: str) -> set[str]:
+    """Return each abbreviation of a label: its first word, its first two, and so on, short of the whole."""
     words = label.replace("×", " ").split()
     return {plain("".join(words[:count])) for count in range(1, len(words))}

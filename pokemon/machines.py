@@ -1,4 +1,4 @@
-"""TMs and HMs, which the game lists only by number."""
+"""Name TMs and HMs by the moves that they teach, since the game lists them only by number."""
 
 import re
 from functools import lru_cache
@@ -9,17 +9,21 @@ from pokemon.labels import find_label, plain
 
 @lru_cache(maxsize=8)
 def machine_moves(facts: GameFacts) -> dict[str, str]:
-    """The move that each machine teaches, both as the screen names them."""
+    """Return the move that each TM and HM teaches, both named as on screen."""
     return {item.name: facts.moves[item.teaches].name for item in facts.items.values() if item.teaches}
 
 
 def item_meant(wanted: str, facts: GameFacts) -> str:
-    """The machine that `TM24`, `tm 24`, `thunderbolt` or `TM24 THUNDERBOLT` means. Anything else is left as it is."""
+    """Return the screen's name for a TM or HM that is typed as `TM24`, `tm 24`, `thunderbolt` or the like.
+
+    Any other text is returned unchanged.
+    """
     return _spellings(facts).get(re.sub(r"(?<!\d)0(?=\d)", "", plain(wanted)), wanted)
 
 
 @lru_cache(maxsize=8)
 def _spellings(facts: GameFacts) -> dict[str, str]:
+    """Map each way to type a TM or HM to its name on screen, leaving out those that name another item."""
     spellings = {}
     for item in facts.items.values():
         if not item.teaches:

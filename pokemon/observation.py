@@ -15,7 +15,7 @@ PARTY_SIZE, MOVE_SLOTS, BAG_KINDS = 6, 4, 20
 
 
 class ScreenName(StrEnum):
-    """Finer than the scene. Each is equal to its name in lower case, which is what a reply holds."""
+    """Which menu or page is showing, in more detail than the scene. A reply holds the name in lower case."""
 
     MAIN_MENU = auto()
     CONTINUE = auto()
@@ -95,6 +95,8 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Npc:
+    """A person or thing in view, placed relative to the player."""
+
     dx: int  # squares from the player
     dy: int
     kind: Literal["person", "ball", "boulder"] = "person"
@@ -103,6 +105,8 @@ class Npc:
 
 @dataclass(frozen=True, slots=True)
 class Move:
+    """A move that a Pokémon knows, with as much as has been seen of it."""
+
     name: str
     pp: int | None = None
     max_pp: int | None = None
@@ -112,6 +116,8 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Stats:
+    """A Pokémon's current stats, other than HP."""
+
     attack: int
     defense: int
     speed: int
@@ -138,6 +144,8 @@ class Pokemon:
 
 @dataclass(frozen=True, slots=True)
 class Battle:
+    """The two Pokémon that are out, and the kind of battle."""
+
     enemy: Pokemon | None = None
     player: Pokemon | None = None
     kind: Literal["wild", "trainer", "safari"] | None = None
@@ -145,6 +153,8 @@ class Battle:
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """An entry in the bag, a shop's list or the PC."""
+
     name: str
     count: int | None = None  # key items show none
     price: int | None = None
@@ -152,7 +162,7 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """The box that asks how many."""
+    """The number, and any total price, in the box that asks how many to buy, sell, toss or move."""
 
     count: int
     price: int | None = None  # of them all
@@ -160,7 +170,7 @@ class Quantity:
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    """The trainer card, or the like box shown on saving and continuing."""
+    """The trainer card, or the similar summary that is shown on saving and continuing."""
 
     name: str | None = None
     badge_count: int | None = None
@@ -180,7 +190,7 @@ class Ages:
 
 @dataclass(frozen=True, slots=True)
 class Observation(observation.Observation):
-    """What any game shows, with battles, lists and what is remembered of the party and the bag."""
+    """One look at a Pokémon game: the generic fields, plus battles, lists and the remembered party and bag."""
 
     screen: ScreenName | None = None
     places: tuple[Place, ...] = ()  # every square the view could be, while that is not settled
@@ -202,4 +212,5 @@ class Observation(observation.Observation):
 
     @property
     def menu_answers_a(self) -> bool:
+        """Return whether A must change the menu on screen. On the options and the keyboard it may not."""
         return not self.settings and self.typed is None

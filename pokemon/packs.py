@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict
 
 from common.errors import BadInput
 from common.files import write_atomically
+from common.versions import check_version
 from pokemon.facts import GameFacts
 from pokemon.generation import generation_of, generations
 
@@ -23,28 +24,29 @@ FACTS_VERSION = 2  # the first with a base. A whole pack is still written as ver
 _TABLES = ("maps", "tilesets", "species", "moves", "items", "wild")
 
 
-class _Versioned(BaseModel):
-    version: int
+class _Stored(BaseModel):
+    """The contents of a pack's facts file."""
 
-
-class _Stored(_Versioned):
     model_config = ConfigDict(ser_json_bytes="hex", val_json_bytes="hex", defer_build=True)
 
+    version: int
     base: str | None = None
     facts: GameFacts
 
 
 def user_folder(game: str, state_dir: Path) -> Path:
+    """Return the folder of the user's own pack for a game."""
     return state_dir / "packs" / game
 
 
 def games(state_dir: Path | None = None) -> list[str]:
+    """Return the names of the games that have a pack, shipped or in the user's state folder."""
     roots = [*(generation.packs for generation in generations()), *([state_dir / "packs"] if state_dir else [])]
     return sorted({file.parent.name for root in roots for file in root.glob(f"*/{FACTS_FILE}")})
 
 
 def pack_file(game: str, filename: str, state_dir: Path | None = None) -> Path:
-    """A file of the user's own pack if there is one, and otherwise of the shipped one."""
+    """Return the path of a pack's file: the user's own if there is one, and otherwise the shipped one."""
     for folder in [*([user_folder(game, state_dir)] if state_dir else []), generation_of(game).packs / game]:
         if (folder / filename).is_file():
             return folder / filename
@@ -57,13 +59,14 @@ def load_facts(game: str, state_dir: Path | None = None) -> GameFacts:
 
 
 def write_facts(facts: GameFacts, folder: Path, base: str | None = None) -> None:
-    """The same facts always give the same bytes."""
+    """Write a pack's facts file, with only what differs from `base`. The same facts give the same bytes."""
     own = _without(facts, load_facts(base)) if base else facts
     text = _Stored(version=FACTS_VERSION if base else 1, base=base, facts=own).model_dump_json(exclude_defaults=True)
     write_atomically(folder / FACTS_FILE, gzip.compress(text.encode(), mtime=0))
 
 
 def _without(facts: GameFacts, base: GameFacts) -> GameFacts:
+    """Return the facts without the table entries that `base` has too."""
     differences: dict[str, Any] = {}
     for table in _TABLES:
         own, shared = getattr(facts, table), getattr(base, table)
@@ -74,16 +77,16 @@ def _without(facts: GameFacts, base: GameFacts) -> GameFacts:
 
 
 def _over(own: GameFacts, base: GameFacts) -> GameFacts:
+    """Return the facts with the missing table entries filled in from `base`."""
     return replace(own, **{table: getattr(base, table) | getattr(own, table) for table in _TABLES})
 
 
 @lru_cache(maxsize=32)
 def _load(path: Path, _modified_ns: int) -> GameFacts:
+    """Read a facts file. `_modified_ns` is only part of the cache's key, so that a changed file is read again."""
     try:
         text = gzip.decompress(path.read_bytes())
-        version = _Versioned.model_validate_json(text).version
-        if version > FACTS_VERSION:
-            raise BadInput(f"{path} is a version {version} pack, and this gbrig reads {FACTS_VERSION}. Upgrade gbrig.")
+        check_version(text, FACTS_VERSION, path)
         stored = _Stored.model_validate_json(text)
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise BadInput(f"The game pack {path} is damaged. Delete it, or make it again with `gbrig learn`.") from error

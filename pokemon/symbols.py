@@ -47,6 +47,7 @@ DECORATION = (
 
 
 def _sheet(symbols: str) -> Sheet:
+    """Number a string of symbols by position, leaving out the tiles that are not glyphs."""
     return {place: symbol for place, symbol in enumerate(symbols) if symbol != PICTURE}
 
 
@@ -89,13 +90,13 @@ _TO_KATAKANA, _FROM_KATAKANA = str.maketrans("りへべぺ", "リヘベペ"), st
 
 @lru_cache(maxsize=1024)
 def spell(symbols: str) -> str:
-    """Symbols as ordinary text: ligatures written out, and anything that is not writing as a space."""
+    """Convert symbols to ordinary text: ligatures are written out, and whatever is not writing becomes a space."""
     text = symbols.translate(_SPELLING)
     return text if text.isascii() else _BORROWED.sub(lambda run: run[0].translate(_TO_KATAKANA), text)
 
 
 def unspell(name: str) -> str:
-    """The symbols that show a name."""
+    """Convert a name to the symbols that show it on screen."""
     for ligature, letters in LIGATURES.items():
         if "'" in letters:
             name = name.replace(letters, ligature)
@@ -103,9 +104,9 @@ def unspell(name: str) -> str:
 
 
 def voice(kana: str, mark: str) -> str | None:
-    """The kana with a voicing mark joined to it, or None if it takes no such mark."""
+    """Return the kana with a voicing mark joined to it, or None if it takes no such mark."""
     joined = unicodedata.normalize("NFC", kana + _COMBINING[mark])
     return joined if len(joined) == 1 else None
 
 
-END_OF_TEXT = 0x50
+END_OF_TEXT = 0x50  # the character code that ends a stored string

@@ -14,9 +14,10 @@ _MARGIN_BLOCKS = MARGIN // 2
 
 
 class Terrain:
-    """The arrays are indexed [row, column] and include the margin: square (x, y) is [y + MARGIN, x + MARGIN].
+    """A map's blocks, tiles and walkable squares as arrays, with a margin of border and neighbouring maps.
 
-    `swapped` gives the block id now at some (block x, block y), in place of the map's own.
+    The arrays are indexed [row, column]: square (x, y) is [y + MARGIN, x + MARGIN]. `swapped` gives the block id now at
+    some (block x, block y), in place of the map's own.
     """
 
     def __init__(self, facts: GameFacts, map_id: int, swapped: Mapping[Square, int] | None = None) -> None:
@@ -38,15 +39,16 @@ class Terrain:
         return 0 <= x < self.map.width and 0 <= y < self.map.height
 
     def tile(self, x: int, y: int) -> int:
-        """The tile by which the game judges this square."""
+        """Return a square's bottom left tile, by which the game decides what the square does."""
         return int(self.squares[y + MARGIN, x + MARGIN])
 
     def view(self, x: int, y: int) -> NDArray[np.uint8]:
-        """The 18×20 tile ids on screen while the player stands here."""
+        """Return the 18×20 tile ids on screen while the player stands on this square."""
         top, left = 2 * (y + MARGIN - PLAYER_ROW), 2 * (x + MARGIN - PLAYER_COLUMN)
         return self.tiles[top : top + 2 * VIEW_ROWS, left : left + 2 * VIEW_COLUMNS]
 
     def walkable_view(self, x: int, y: int) -> tuple[str, ...]:
+        """Return the squares in view from this one, in the form of `Observation.walkable`."""
         top, left = y + MARGIN - PLAYER_ROW, x + MARGIN - PLAYER_COLUMN
         digits = self.walkable[top : top + VIEW_ROWS, left : left + VIEW_COLUMNS].view(np.uint8) + ord("0")
         return tuple(row.tobytes().decode() for row in digits)
@@ -54,12 +56,12 @@ class Terrain:
 
 @lru_cache(maxsize=1024)
 def terrain(facts: GameFacts, map_id: int) -> Terrain:
-    """The map with its own blocks. It is shared, so leave its arrays as they are."""
+    """Return a map's terrain with no blocks swapped. It is cached, so do not change its arrays."""
     return Terrain(facts, map_id)
 
 
 def neighbour_origin(game_map: GameMap, link: Connection, neighbour: GameMap) -> Square:
-    """Where the neighbour's square (0, 0) lies, counted from this map's."""
+    """Return where a neighbouring map's square (0, 0) lies, in this map's coordinates."""
     return {
         "up": (link.offset, -neighbour.height),
         "down": (link.offset, game_map.height),
@@ -69,6 +71,7 @@ def neighbour_origin(game_map: GameMap, link: Connection, neighbour: GameMap) ->
 
 
 def _lay_out(facts: GameFacts, game_map: GameMap) -> NDArray[np.uint8]:
+    """Return the block ids of a map, surrounded by its border and the edges of its neighbours."""
     canvas = np.full((game_map.height // 2 + MARGIN, game_map.width // 2 + MARGIN), game_map.border, np.uint8)
     _paste(canvas, game_map, (0, 0))
     for link in game_map.connections:
@@ -78,6 +81,7 @@ def _lay_out(facts: GameFacts, game_map: GameMap) -> NDArray[np.uint8]:
 
 
 def _paste(canvas: NDArray[np.uint8], game_map: GameMap, origin: Square) -> None:
+    """Copy a map's blocks onto the canvas at `origin`, in squares, clipping what falls outside."""
     blocks = np.frombuffer(game_map.blocks, np.uint8).reshape(game_map.height // 2, game_map.width // 2)
     left, top = (squares // 2 + _MARGIN_BLOCKS for squares in origin)
     blocks = blocks[max(-top, 0) :, max(-left, 0) :]

@@ -19,27 +19,31 @@ _NO_LINES: Lines = ("", "")
 
 @lru_cache(maxsize=64)
 def _shape(line: str) -> str:
-    """What stays the same of a line as it types and scrolls. Voicing marks and the choice of script do not."""
+    """Normalise a line for comparison, dropping the Japanese voicing marks and script that change as it types."""
     return unicodedata.normalize("NFD", line).translate(_LOOKALIKES)
 
 
 def _extends(line: str, earlier: str) -> bool:
+    """Return whether a line begins with what was seen of it earlier."""
     return _shape(line).startswith(_shape(earlier))
 
 
 def _fuller(line: str, earlier: str) -> str:
+    """Return the longer of two readings of a line."""
     return line if len(_shape(line)) > len(_shape(earlier)) else earlier
 
 
 def last_named(names: Iterable[str], text: str) -> str | None:
-    """Of two that end at the same place, the longer."""
+    """Return the name that occurs last in the text. Of two that end at the same place, return the longer."""
     found = (name for name in names if name in text)
     return max(found, key=lambda name: (text.rfind(name) + len(name), len(name)), default=None)
 
 
 class Transcript:
-    """A message runs until the box is cleared after a full sentence, or is closed. Japanese has no full stops, so
-    there every clearing ends one.
+    """Joins successive looks at the text box into whole messages.
+
+    A message runs until the box is cleared after a full sentence, or is closed. Japanese has no full stops, so there
+    every clearing ends one.
     """
 
     def __init__(self) -> None:
@@ -54,7 +58,7 @@ class Transcript:
         self._restored = False  # closing a menu put an old page back, which is not said again
 
     def feed(self, observation: Observation, frame: int) -> list[str]:
-        """The messages that this look shows to be over."""
+        """Take in one observation, and return the messages that it shows to have ended."""
         self._now = frame
         if observation.scene in UNREADABLE_SCENES:
             return []
@@ -74,12 +78,16 @@ class Transcript:
         return ended
 
     def flush(self) -> list[str]:
-        """What stands complete on screen and has not been given. If the speech goes on, only the rest follows."""
+        """Return the finished text on screen that has not been returned yet.
+
+        If the speech then goes on, only the rest of it is returned later.
+        """
         if self._prompted and not self._asking:
             return self._give() if self._text().endswith(_SENTENCE_ENDS) else []
         return self._give() if self._asking or self._now - self._changed_at >= STILL_FRAMES else []
 
     def _show(self, lines: Lines, observation: Observation) -> list[str]:
+        """Follow the box's lines as they type, scroll or are replaced, and return any message that ended."""
         (top, bottom), (old_top, old_bottom) = lines, self._lines
         previous, self._previous = self._previous, lines
         if lines != previous:
@@ -103,7 +111,7 @@ class Transcript:
         return ended
 
     def _is_debris(self, lines: Lines, previous: Lines) -> bool:
-        """For a few frames the box can hold scraps of what it held before, caught while being cleared or scrolled.
+        """Return whether the lines are only scraps of the last page, caught while it is cleared or scrolled.
 
         A new page may be made of the same words, but it grows, or it stays.
         """
@@ -114,6 +122,7 @@ class Transcript:
         return lines != _NO_LINES and all(_shape(word) in before for line in lines for word in line.split())
 
     def _end_page(self) -> list[str]:
+        """Handle a cleared box: keep the page if its sentence goes on, and otherwise end the message."""
         if self._lines == _NO_LINES:
             return []
         text = self._text()
@@ -135,6 +144,7 @@ class Transcript:
         return " ".join(filter(None, (*self._gone, *self._lines)))
 
     def _give(self) -> list[str]:
+        """Return the part of the current message that has not been returned yet."""
         text = self._text()
         rest, self._given = text[self._given :].strip(), len(text)
         return [rest] if rest and not self._restored else []

@@ -1,4 +1,4 @@
-"""French."""
+"""The French releases' screen layout, menu labels and message patterns."""
 
 from dataclasses import replace
 

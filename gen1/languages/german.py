@@ -1,4 +1,4 @@
-"""German."""
+"""The German releases' font, screen layout, menu labels and message patterns."""
 
 from dataclasses import replace
 

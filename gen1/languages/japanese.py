@@ -1,4 +1,4 @@
-"""Japanese."""
+"""The Japanese releases' font, screen layout, menu labels and message patterns."""
 
 from pokemon.language.layout import SHARED_BOXES, Layout, Span
 from pokemon.language.messages import MessageKind

@@ -1,4 +1,4 @@
-"""Spanish."""
+"""The Spanish releases' font, screen layout, menu labels and message patterns."""
 
 from dataclasses import replace
 

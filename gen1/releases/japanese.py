@@ -105,7 +105,7 @@ _RAM = Addresses.from_bus(
 
 
 def _title_tiles(other_name: tuple[int, ...]) -> dict[str, TitleTiles]:
-    """Both games have the tiles of both names, and show only their own."""
+    """Return the title screen's sheets. Red and Green each hold the tiles of the other's name, unused."""
     return {
         **red_blue.RED.title_tiles,
         "Version_GFX": TitleTiles(10, bits_per_pixel=1, unused=other_name),

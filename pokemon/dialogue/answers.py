@@ -19,7 +19,7 @@ class Answers:
 
     left: list[str]
     speech_is_open: bool = False  # the speech that they are meant for has begun
-    under_way: bool = False  # the first of them may have been given already
+    under_way: bool = False  # the first answer in `left` may have been given already
     undecided: list[str] = field(default_factory=list)  # either-or prizes, of which the agent has not named one
 
     def give(self, session: PokemonSession) -> Result:
@@ -30,7 +30,7 @@ class Answers:
             if not self.under_way:
                 if session.seen.scene == "battle" or not has_choice(session.seen):
                     break
-                if reason := self._needs_a_name(session):
+                if reason := self._reason_to_withhold(session):
                     return Result("interrupted", f"{reason} The question is still open.", cause="only_one")
             self.under_way = True
             try:
@@ -41,8 +41,11 @@ class Answers:
             self.left, self.under_way = self.left[1:], False
         return Result()
 
-    def _needs_a_name(self, session: PokemonSession) -> str | None:
-        """Return why the next answer is withheld: it could give up something for good that the call has not named."""
+    def _reason_to_withhold(self, session: PokemonSession) -> str | None:
+        """Return why the next answer is withheld, or None.
+
+        An answer that could give up something irreplaceable must name it: a place in a list is not enough.
+        """
         if self.undecided:
             return f"Only one of {' and '.join(self.undecided)} can be had. Answer with choose, or talk to one by name."
         place, seen, facts = as_option(self.left[0]), session.seen, session.facts
@@ -58,9 +61,11 @@ class Answers:
         return f"Entry {place + 1} is {label}, which may not be had again. Give it by name." if is_rare else None
 
     def with_unused(self, result: Result) -> Result:
+        """Add the answers that no question asked for to the result's details."""
         return replace(result, details=result.details | {"unused_answers": self.left}) if self.left else result
 
 
 def _answer(session: PokemonSession, text: str) -> None:
+    """Type the text if the game asks for a name, and otherwise choose it from the menu."""
     is_name = session.seen.screen == ScreenName.NAMING or was_cut_short(session, "name", text)
     type_name(session, text) if is_name else choose(session, as_option(text))

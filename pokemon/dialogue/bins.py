@@ -1,7 +1,7 @@
-"""The two switches in the Vermilion Gym's bins.
+"""Solve the Vermilion Gym's puzzle: two switches, hidden in bins, that must be found one straight after the other.
 
-No word is matched: an empty bin's message is learnt from one that never has the first switch, and the door tells
-whether the second was found.
+It works in any language, because no word is matched. An empty bin's message is learnt from a bin that never holds the
+first switch, and the door shows whether the second was found.
 """
 
 from collections.abc import Callable, Collection
@@ -14,7 +14,7 @@ from pokemon.facts import Square
 from pokemon.session import PokemonSession
 from pokemon.world.view import possible_spots
 
-ALIKE = 0.75  # a misread letter or two does not make another message
+MIN_SIMILARITY = 0.75  # chosen so that a misread letter or two does not make another message
 BELOW_THE_DOOR = (4, 6)
 MAX_ROUNDS = 40  # the second switch is found about every other time
 
@@ -28,20 +28,21 @@ _NEVER_FIRST = BIN_SQUARES[1::2]
 
 @dataclass
 class BinSearch:
-    """It outlives a call. `rummage` gives what a bin said, and `walk_to` goes to a square."""
+    """The progress of a search for the two switches. It is kept when a call runs out of time."""
 
-    said: list[str] = field(default_factory=list)  # by an odd bin, until it has said the same twice
-    empty: str | None = None
+    said: list[str] = field(default_factory=list)  # messages of a bin that never holds the first switch
+    empty: str | None = None  # an empty bin's message
     reset: str | None = None  # what is said when the locks close again
     untried: set[Square] = field(default_factory=lambda: set(_SECOND))
-    second: Square | None = None
+    second: Square | None = None  # the bin to try next, once the first switch is found
     unconfirmed: str | None = None  # what the second bin said, until the door has been looked at
     aimed_at: Square | None = None
     rounds: int = 0
 
     def run(
-        self, session: PokemonSession, rummage: Callable[[Square], str], walk_to: Callable[[Square], object]
+        self, session: PokemonSession, inspect: Callable[[Square], str], walk_to: Callable[[Square], object]
     ) -> Result:
+        """Search until the door is open. `inspect` returns a bin's message, and `walk_to` goes to a square."""
         story = session.story
         while not story.happened("bins"):
             if self.rounds >= MAX_ROUNDS:
@@ -50,30 +51,34 @@ class BinSearch:
                 walk_to(BELOW_THE_DOOR)
                 self.reset, self.unconfirmed = self.unconfirmed, None
             elif self.empty is None:
-                self._learn(rummage(self._aim(session, _NEVER_FIRST)))
+                self._learn(inspect(self._aim(session, _NEVER_FIRST)))
             elif self.second:
-                said, self.second = rummage(self.second), None
+                said, self.second = inspect(self.second), None
                 self.unconfirmed = None if self.reset and _alike(said, self.reset) else said
                 self._begin_round()
             else:
                 square = self._aim(session, self.untried)
-                self._try_first(square, rummage(square))
+                self._try_first(square, inspect(square))
         return Result()
 
     def _aim(self, session: PokemonSession, squares: Collection[Square]) -> Square:
-        """The nearest, and then the same one for as long as it will do."""
+        """Return the square to search next: the earlier choice if it is among `squares`, or else the nearest."""
         if self.aimed_at is None or self.aimed_at not in squares:
             x, y = next((spot.square for spot in possible_spots(session.seen)), BELOW_THE_DOOR)
             self.aimed_at = min(sorted(squares), key=lambda square: abs(square[0] - x) + abs(square[1] - y))
         return self.aimed_at
 
     def _learn(self, said: str) -> None:
-        """The first lock may have been left open, and then the first message is about that."""
+        """Take a message as an empty bin's once it has come twice in a row.
+
+        Once is not enough: if the first lock was left open, the first message is about its closing.
+        """
         self.said.append(said)
         if len(self.said) > 1 and _alike(*self.said[-2:]):
             self.empty = said
 
     def _try_first(self, square: Square, said: str) -> None:
+        """Record what a bin said when it was searched for the first switch."""
         self.untried.remove(square)
         if not _alike(said, self.empty or ""):
             self.second = _SECOND[square]
@@ -86,4 +91,4 @@ class BinSearch:
 
 
 def _alike(one: str, other: str) -> bool:
-    return SequenceMatcher(None, one, other).ratio() >= ALIKE
+    return SequenceMatcher(None, one, other).ratio() >= MIN_SIMILARITY

@@ -1,4 +1,4 @@
-"""The last word on an action: the map is whole again, and what went wrong on the side is not called done."""
+"""After an action, wait for sprites, and report a full bag or the end of a Safari game."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,12 +18,13 @@ BAG_FULL = (
 
 
 def brought_to_rest(session: PokemonSession, action: Callable[[], Result]) -> Result:
+    """Run an action, wait for the map's sprites, and return its result or the end of a Safari game."""
     try:
         result = action()
     except Stop as stop:
         result = stop.result
     if result.outcome != "timeout":
-        with suppress(Stop):  # the action has its result
+        with suppress(Stop):  # a failure here must not replace the action's result
             safari = session.story.safari
             if safari.inside and safari.steps is None and standing(session.seen):
                 read_speech(session)  # which opens the start menu, where the steps are shown
@@ -32,7 +33,7 @@ def brought_to_rest(session: PokemonSession, action: Callable[[], Result]) -> Re
 
 
 def await_sprites(session: PokemonSession) -> None:
-    """After a door or a menu, the game draws people a little later than the map."""
+    """Wait until people have been drawn: after a door or a menu they appear a little later than the map."""
     game_map = likely_map(session)
     if game_map and not (game_map.slope and not session.keypad.held):
         session.budget.allow(SPRITES_DRAWN_FRAMES + 1)
@@ -43,7 +44,7 @@ def await_sprites(session: PokemonSession) -> None:
 
 
 def safari_over(session: PokemonSession) -> Result | None:
-    """It is told once."""
+    """Return an interruption if the Safari game has just run out of steps or balls. It is reported once."""
     safari = session.story.safari
     what, safari.ran_out = safari.ran_out, None
     if not what:
@@ -53,7 +54,7 @@ def safari_over(session: PokemonSession) -> Result | None:
 
 
 def unless_refused(session: PokemonSession, result: Result) -> Result:
-    """For a speech in which something may have been offered."""
+    """Return the result, or a `bag_full` refusal if the speech offered an item that did not fit in the bag."""
     bag = session.seen.bag
     has_room = bag is not None and len(bag) < BAG_KINDS
     if result.done and session.story.gift_refused and not has_room:

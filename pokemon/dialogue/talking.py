@@ -1,9 +1,8 @@
-"""Walk up to someone or something, and hear what it has to say."""
+"""Walk up to someone or something, and start its speech."""
 
 from collections.abc import Callable
 
 from autopilot.result import Result
-from autopilot.resuming import resuming
 from gen1.story.scenes import may_start_scene
 from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import likely_map
@@ -25,16 +24,6 @@ REPLY_FRAMES = 40
 WANDER_SQUARES = 4
 
 
-def talk_to(session: PokemonSession, x: int, y: int) -> Result:
-    """Read the speech to its end or its first choice. Someone who wanders off the square is followed."""
-    with resuming(session, "talk", x, y) as done:
-        if not done:
-            if not (result := address_from_any_side(session, x, y)).done:
-                return result
-            done.add("addressed")
-        return read_speech(session)
-
-
 def address_from_any_side(
     session: PokemonSession,
     x: int,
@@ -44,7 +33,10 @@ def address_from_any_side(
     walks: bool = False,
     may_be_there: Callable[[], bool] = lambda: True,
 ) -> Result:
-    """PCs, shelves and statues answer only from below, so that is tried if another side fails."""
+    """Walk up to a square and press A, and try again from below if nothing answers.
+
+    PCs, shelves and statues answer only from below. The arguments are those of `address`.
+    """
     result = address(session, x, y, facing, on_battle, walks, may_be_there)
     if result.outcome == "no_effect" and not facing and may_be_there():
         retry = address(session, x, y, "up", on_battle, walks, may_be_there)
@@ -61,7 +53,11 @@ def address(
     walks: bool = False,
     may_be_there: Callable[[], bool] = lambda: True,
 ) -> Result:
-    """Go as far as the first word. One who `walks` is looked for around the square."""
+    """Walk up to a square and press A, and return as soon as a speech begins.
+
+    Someone who has wandered off the square is followed. `walks` says that a person is expected even if none is seen
+    there, and the attempt ends early once `may_be_there` returns False.
+    """
     require_no_question(session)
     close_menus(session)
     is_person = walks or _is_person_at(session, (x, y))
@@ -87,15 +83,18 @@ def address(
 
 
 def speak_ahead(session: PokemonSession) -> bool:
-    """Press A at whatever the player faces, and say whether it answered."""
+    """Press A at whatever the player faces, and return whether it answered."""
     session.budget.allow(ANSWERING_FRAMES)
     nudge(session, Button.A)
-    session.keypad.release()  # the speech holds the bicycle now
+    session.keypad.release()  # the bicycle does not roll during a speech
     return session.wait_until(lambda seen: seen.scene != "overworld", session.lag.frames + REPLY_FRAMES)
 
 
 def _set_off_scene(session: PokemonSession) -> bool:
-    """Some answer only after somebody has walked a long way, as the rival does to Yellow's first ball."""
+    """Wait out a cut scene that the press may have started, and return whether anything was said.
+
+    Some answer only after somebody has walked a long way, as the rival does to Yellow's first ball.
+    """
     spots, messages = possible_spots(session.seen), session.map_tracker.messages
     if not spots or not may_start_scene(session.facts, spots[0].map_id, spots[0].square):
         return False
@@ -111,13 +110,14 @@ def _is_person_at(session: PokemonSession, square: Square) -> bool:
 
 
 def _displaced(session: PokemonSession, people: list[Square]) -> list[Square]:
-    """Leave out those who stand on their own fixed square, since they cannot be the one who walked off."""
+    """Return the people who may have walked off the target, leaving out those on their own fixed square."""
     game_map = likely_map(session)
     fixed = {(each.x, each.y) for each in game_map.objects if not each.wanders} if game_map else set()
     return [square for square in people if square not in fixed]
 
 
 def _people(seen: Observation) -> list[Square]:
+    """Return the squares on which people are seen."""
     spots = possible_spots(seen)
     return [square for square, npc in sprites(seen, spots[0]).items() if npc.kind == "person"] if spots else []
 

@@ -29,13 +29,13 @@ from pokemon.world.view import possible_spots, sprites
 
 @dataclass
 class _Visit:
-    """How far it has got."""
+    """The progress of one visit, kept so that a repeated call goes on where it stopped."""
 
-    battles: int  # how many had begun before it
+    battles: int  # how many battles had begun before the visit
     addressed: Figure | None = None
-    hoped_for: set[Figure] = field(default_factory=set)
+    candidates: set[Figure] = field(default_factory=set)
     ruled_out: set[Place] = field(default_factory=set)
-    rummaging_since: int | None = None  # how many messages there had been before the bin's
+    inspecting_since: int | None = None  # the count of messages before the puzzle's square was pressed
     bins: BinSearch = field(default_factory=BinSearch)
 
 
@@ -93,6 +93,8 @@ def _is_question_for_agent(session: PokemonSession) -> bool:
 
 
 class _Visitor:
+    """Finds the target of a visit, travels to it, and reads its speech."""
+
     def __init__(
         self, session: PokemonSession, progress: _Visit, answers: Answers, on_battle: OnBattle, leave: Leave
     ) -> None:
@@ -108,7 +110,7 @@ class _Visitor:
         return self._listen()
 
     def _find_and_address(self, who: str | None, square: Square | None, game_map: GameMap | None) -> Result | None:
-        """None once the first word is on screen."""
+        """Go to the target and press A. Return None once its speech has begun, or else the call's result."""
         session = self._session
         await_sprites(session)
         map_id = game_map.id if game_map else whereabouts_of(session)
@@ -120,13 +122,13 @@ class _Visitor:
             meant = meant_by(session.state, who or "", map_id, only_there=game_map is not None)
         failure = None
         while not self._was_beaten_on_the_way() and (left := [each for each in meant if self._may_be_there(each)]):
-            self._progress.hoped_for.update(left)
+            self._progress.candidates.update(left)
             if not (near := self._on_this_map(left, certain=game_map is not None) or self._unplaced(left)):
                 self._go_towards(left)
                 continue
             figure = min(near, key=self._rank)
             if figure.name == BINS:
-                return self._progress.bins.run(session, self._rummage, self._walk_to)
+                return self._progress.bins.run(session, self._inspect, self._walk_to)
             if (result := self._address(figure)).done:
                 self._progress.addressed, self._answers.speech_is_open = figure, True
                 self._answers.undecided = _undecided(session.facts, figure, meant)
@@ -144,16 +146,21 @@ class _Visitor:
         return home(figure) not in self._progress.ruled_out and is_there(self._session.state, figure) is not False
 
     def _on_this_map(self, found: list[Figure], *, certain: bool) -> list[Figure]:
-        """Twins have the same people in the same places, so any will do unless one was named."""
+        """Return the candidates that are on the player's map.
+
+        Maps that look the same have the same people in the same places, so any of them counts, unless the caller named
+        a map and so must be `certain`.
+        """
         maps = {whereabouts_of(self._session), *(spot.map_id for spot in possible_spots(self._session.seen))}
         return [each for each in found if each.map_id in maps and (len(maps) == 1 or not certain)]
 
     @staticmethod
     def _unplaced(found: list[Figure]) -> list[Figure]:
-        """A square was given, and the map is not known yet."""
+        """Return the candidates that were given as a square while the map was still unknown."""
         return [each for each in found if each.map_id < 0]
 
     def _go_towards(self, found: list[Figure]) -> None:
+        """Travel to a square beside whichever candidate is nearest."""
         facts = self._session.facts
         maps = {each.map_id for each in found}
         sides = {spot for each in found for spot in sides_of(facts, home(each), each.facing)}
@@ -165,7 +172,7 @@ class _Visitor:
         await_sprites(self._session)
 
     def _rank(self, figure: Figure) -> tuple[object, ...]:
-        """The next quiz, or else the nearest of those who have not been spoken to."""
+        """Return a sort key that puts first the next quiz, or else the nearest candidate not yet spoken to."""
         if figure.name == QUIZ:
             number = QUIZ_SQUARES.index(figure.square) + 1
             return bool(self._map_tracker.story.happened(f"quiz_{number}")), number
@@ -180,14 +187,15 @@ class _Visitor:
         )
 
     def _was_beaten_on_the_way(self) -> bool:
-        """A rival or a boss comes forward by himself, and leaves when he is beaten."""
+        """Return whether the target started a battle during the walk, lost, and left, as a rival does."""
         return self._map_tracker.story.battles != self._progress.battles and any(
             each.name in ("Giovanni", "rival", "Rocket") and is_there(self._session.state, each) is False
-            for each in self._progress.hoped_for
+            for each in self._progress.candidates
             if each.map_id == whereabouts_of(self._session)
         )
 
     def _listen(self) -> Result:
+        """Read the speech, give the answers, fight a trainer if allowed, and report a full bag."""
         session, figure = self._session, self._progress.addressed
         if not (answered := self._answers.give(session)).done:
             return answered
@@ -212,14 +220,17 @@ class _Visitor:
             return False
         return ball.square in sprites(self._session.seen, spots[0])
 
-    def _rummage(self, square: Square) -> str:
-        """Time may run out in mid-message, and a second look in the same bin would close the locks."""
+    def _inspect(self, square: Square) -> str:
+        """Press A at a puzzle's square, and return its whole message.
+
+        A repeated call reads on without pressing again: a second look could reset the puzzle.
+        """
         progress = self._progress
-        if progress.rummaging_since is None:
+        if progress.inspecting_since is None:
             _require(address_from_any_side(self._session, *square, None, self._on_battle))
-            progress.rummaging_since = self._map_tracker.messages
+            progress.inspecting_since = self._map_tracker.messages
         read_on(self._session)
-        count, progress.rummaging_since = self._map_tracker.messages - progress.rummaging_since, None
+        count, progress.inspecting_since = self._map_tracker.messages - progress.inspecting_since, None
         return " ".join(list(self._session.state.recent_messages)[-count:]) if count else ""
 
     def _walk_to(self, square: Square) -> None:
@@ -237,5 +248,6 @@ def _undecided(facts: GameFacts, figure: Figure, meant: list[Figure]) -> list[st
 
 
 def _require(result: Result) -> None:
+    """Raise Stop unless the step succeeded."""
     if not result.done:
         raise Stop.because_of(result)

@@ -1,1 +1,1 @@
-"""What a language provides: its layout of the screens, its words and its message patterns."""
+"""What each language of a game provides: its menu labels, battle words and message patterns."""

@@ -4,7 +4,10 @@ from enum import Enum, auto
 
 
 class MessageKind(Enum):
-    """A pattern may name two groups: `who` the message is about, and `what` it says of them."""
+    """A kind of game message that gbrig recognises.
+
+    A pattern for one may name two groups: `who` the message is about, and `what` it says of them.
+    """
 
     GREW = auto()  # what: the level
     LEARNED = auto()  # what: the move

@@ -14,7 +14,7 @@ from pokemon.symbols import Sheet
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    """The few words by which a battle's messages are told apart, where their layout does not tell."""
+    """The words by which battle messages about sides, stat changes and Disable are recognised."""
 
     enemy: str  # before the other side's name
     rose: str
@@ -26,12 +26,16 @@ class Words:
 
 
 class Match(NamedTuple):
+    """The `who` and `what` groups of a recognised message. A group that the pattern lacks is empty."""
+
     who: str
     what: str
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
+    """One language of the games: its menu labels, and the patterns that recognise its messages."""
+
     code: str  # as in a pack's facts
     name: str
     sheets: Mapping[str, Sheet]  # the symbol of each tile, by sheet of graphics
@@ -49,6 +53,7 @@ class Language:
     voicing_marks: bool = False  # drawn in the tile above their letter
 
     def match(self, kind: MessageKind, message: str) -> Match | None:
+        """Return the parts of a message if it is of this kind, or else None."""
         for pattern in self._patterns.get(kind, ()):
             if found := pattern.search(message):
                 who, what = (found.groupdict("").get(group, "") for group in ("who", "what"))
@@ -59,11 +64,12 @@ class Language:
         return self.match(kind, message) is not None
 
     def label(self, english: str) -> str:
-        """The usual spelling of a menu's entry."""
+        """Return this language's usual spelling of an English menu label."""
         return self.labels.get(english, (english,))[0]
 
     @cached_property
     def menu_words(self) -> frozenset[str]:
+        """Return every word known to appear in this language's menus."""
         return frozenset(chain(*self.labels.values(), self.more_menu_words))
 
     @cached_property

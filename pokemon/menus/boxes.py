@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from autopilot.result import Cause, Result, Stop
+from autopilot.result import Result, Stop
 from autopilot.resuming import resuming
 from common.errors import BadInput
 from hal.buttons import Button
 from pokemon.dialogue.speech import read_on
-from pokemon.labels import find_label
+from pokemon.facts import GameFacts
+from pokemon.labels import find_label, is_cancel
 from pokemon.menus.choosing import (
     ERRAND_FRAMES,
     back_to,
@@ -34,7 +35,10 @@ WITHDRAW, DEPOSIT, RELEASE, CHANGE_BOX = range(4)  # places in the PC's menu, in
 
 
 def move_pokemon(session: PokemonSession, name: str, *, deposit: bool, box: int | None = None) -> Result:
-    """With no `box`, deposit in the open one, and withdraw from whichever is known to hold that Pokémon."""
+    """Deposit or withdraw a Pokémon at this map's PC.
+
+    With no `box`, deposit in the open one, and withdraw from whichever is known to hold that Pokémon.
+    """
     with resuming(session, "box", name, deposit, box) as done:
         if "moved" not in done:
             with backing_out(session):
@@ -47,6 +51,7 @@ def move_pokemon(session: PokemonSession, name: str, *, deposit: bool, box: int 
 
 
 def change_box(session: PokemonSession, box: int) -> Result:
+    """Open another box at this map's PC, and read it. The game saves when it changes box."""
     with resuming(session, "box", box) as done, backing_out(session):
         _open(session, box, done)
         _read_box(session)
@@ -69,14 +74,16 @@ def list_boxes(session: PokemonSession) -> Result:
 
 
 def _deposit(session: PokemonSession, name: str, box: int | None, done: set[object]) -> Result | None:
+    """Deposit a party member. Return None on success, or else the refusal."""
     party = _party(session)
     slot = slot_of(session, party, name)
     if len(party) == 1:
-        return _refusal(f"{party[slot].name} is the last of the party, and has to stay.", "last_member")
+        return Result("blocked", f"{party[slot].name} is the last of the party, and has to stay.", cause="last_member")
     _open(session, box, done)
     stored = _read_box(session)
     if pick(session, DEPOSIT).screen != ScreenName.PC_POKEMON:
-        return _refusal(f"Box {_open_box(session)} is full. Repeat manage_party with another `box`.", "box_full")
+        reason = f"Box {_open_box(session)} is full. Repeat manage_party with another `box`."
+        return Result("blocked", reason, cause="box_full")
     member = party[slot]
     if not _transfer(session, slot):
         return Result("blocked", not_responding(member), cause="not_responding")
@@ -85,19 +92,20 @@ def _deposit(session: PokemonSession, name: str, box: int | None, done: set[obje
 
 
 def _withdraw(session: PokemonSession, name: str, box: int | None, done: set[object]) -> Result | None:
+    """Withdraw a stored Pokémon. Return None on success, or else the refusal."""
     if len(_party(session)) == PARTY_SIZE:
-        return _refusal("The party is full. Deposit a member first.", "party_full")
+        return Result("blocked", "The party is full. Deposit a member first.", cause="party_full")
     memory = session.boxes
     _open(session, box, done)
     stored = _read_box(session)
-    if box is None and _find(session, stored, name) is None:
-        holder = next((n for n, other in sorted(memory.boxes.items()) if _find(session, other, name) is not None), None)
-        if holder:
+    if box is None and _find(session.facts, stored, name) is None:
+        holders = (n for n, other in sorted(memory.boxes.items()) if _find(session.facts, other, name) is not None)
+        if holder := next(holders, None):
             _open(session, holder, done)
             stored = _read_box(session)
-    if (index := _find(session, stored, name)) is None:
+    if (index := _find(session.facts, stored, name)) is None:
         advice = 'Give another `box`, or look in all with manage_party(action="list_boxes").'
-        return _refusal(f"There is no {name!r} in box {_open_box(session)}. {advice}", "not_in_box")
+        return Result("blocked", f"There is no {name!r} in box {_open_box(session)}. {advice}", cause="not_in_box")
     pick(session, WITHDRAW)
     _transfer(session, index)
     memory.amend(stored[:index] + stored[index + 1 :])
@@ -105,15 +113,16 @@ def _withdraw(session: PokemonSession, name: str, box: int | None, done: set[obj
 
 
 def _party(session: PokemonSession) -> tuple[Pokemon, ...]:
-    """As it is now: places and counts from memory could move the wrong Pokémon."""
+    """Read the party afresh from its menu, since a remembered order could move the wrong Pokémon."""
     require_no_question(session)
     refresh(session, moves=False, bag=False, card=False)
     return session.seen.party or ()
 
 
-def _find(session: PokemonSession, box: Sequence[Stored], name: str) -> int | None:
-    by_name = find_label(name, [member.name for member in box], session.facts)
-    return find_label(name, [member.species or "" for member in box], session.facts) if by_name is None else by_name
+def _find(facts: GameFacts, box: Sequence[Stored], name: str) -> int | None:
+    """Return the index in a box of the Pokémon with that nickname, or else of that species."""
+    by_name = find_label(name, [member.name for member in box], facts)
+    return find_label(name, [member.species or "" for member in box], facts) if by_name is None else by_name
 
 
 def _transfer(session: PokemonSession, index: int) -> bool:
@@ -136,21 +145,21 @@ def _transfer(session: PokemonSession, index: int) -> bool:
 
 
 def _read_box(session: PokemonSession) -> tuple[Stored, ...]:
-    """A full party may not open the list for withdrawing. That for releasing is the same, and asks before it acts."""
+    """Scroll through the open box, remember its contents, and return them.
+
+    With a full party the game refuses to show the list for withdrawing, so the one for releasing is read. It is the
+    same list, and asks before it acts.
+    """
     party = session.seen.party
     shown: dict[int, Pokemon] = {}
     if pick(session, WITHDRAW if party and len(party) < PARTY_SIZE else RELEASE).screen == ScreenName.PC_POKEMON:
         for steps, seen in enumerate(scroll(session, Button.DOWN)):
             menu = current_menu(session)
-            listed = seen.pokemon or [Pokemon(label) for label in menu.options if not _is_cancel(session, label)]
+            listed = seen.pokemon or [Pokemon(label) for label in menu.options if not is_cancel(label, session.facts)]
             shown |= dict(enumerate(listed, steps - (menu.cursor or 0)))
         back_to(session, ScreenName.POKEMON_PC)
     expect(session, ScreenName.POKEMON_PC)
     return session.boxes.saw(list(shown.values()))
-
-
-def _is_cancel(session: PokemonSession, label: str) -> bool:
-    return find_label("CANCEL", [label], session.facts) is not None
 
 
 def _open(session: PokemonSession, box: int | None, done: set[object]) -> None:
@@ -183,7 +192,10 @@ def _open(session: PokemonSession, box: int | None, done: set[object]) -> None:
 
 
 def _empty_boxes(session: PokemonSession) -> list[int]:
-    """Return the boxes that have no ball beside them in the open list of boxes. None, unless some ball can be seen."""
+    """Return the numbers of the boxes that have no ball icon in the open list of boxes.
+
+    If no ball is seen at all, the icons may be unreadable, and the list is empty.
+    """
     rows = [row.rstrip() for row in session.seen.text]
     labels = current_menu(session).options
     bare = [number for number, label in enumerate(labels, 1) if any(row.endswith(label) for row in rows)]
@@ -191,15 +203,13 @@ def _empty_boxes(session: PokemonSession) -> list[int]:
 
 
 def _open_box(session: PokemonSession) -> int:
+    """Return the number of the open box, and raise Stop if it is unknown."""
     if not (number := session.boxes.open_box):
         raise Stop("interrupted", "The box's number cannot be read. See get_screenshot.", cause="unexpected_screen")
     return number
 
 
-def _refusal(reason: str, cause: Cause) -> Result:
-    return Result("blocked", reason, cause=cause)
-
-
 def _finish(session: PokemonSession, result: Result) -> Result:
+    """Close the menus, and return the result with what is known of the boxes."""
     close_menus(session)
     return replace(result, details=session.boxes.summary())

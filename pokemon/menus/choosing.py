@@ -8,7 +8,7 @@ from autopilot.resuming import resuming
 from common.errors import BadInput
 from gen1.battle.words import asks_to_give_up_a_move
 from hal.buttons import Button
-from pokemon.dialogue.confirmed_presses import READY_FRAMES, answer, changes, front
+from pokemon.dialogue.confirmed_presses import READY_FRAMES, answer, changes, menu_state
 from pokemon.dialogue.speech import PAGES, read_on, read_speech, try_start_menu
 from pokemon.labels import find_label
 from pokemon.observation import Observation, ScreenName
@@ -19,8 +19,8 @@ MAX_MOVES = 160  # of the cursor towards one entry; the Pokédex is the longest 
 MAX_MENUS_DEEP = 10
 CURSOR_FRAMES = 120  # for a cursor to be drawn again
 DEX_PAGE_FRAMES = 90  # the text comes after the cry
-ANSWERING_FRAMES = 200  # a call does not run out of time between a press and the sight of its effect
-ERRAND_FRAMES = 1800  # once something is being spent, running out of time and being called again would spend it twice
+ANSWERING_FRAMES = 200  # extra budget, so that a call cannot time out between a press and its effect
+ERRAND_FRAMES = 1800  # extra budget once something is being spent, since a repeated call would spend it twice
 MAX_QUANTITY = 99
 
 QUESTIONS = (
@@ -36,10 +36,13 @@ QUESTIONS = (
     ScreenName.VENDING,
     ScreenName.PRIZES,
 )
+_NOT_CLOSED_BY_B = (ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU, ScreenName.NAMING, ScreenName.NAME_CHOICE)
 _OPTIONS_ROW_LENGTHS = (3, 2, 2, 1)
 
 
 class NotOffered(BadInput):
+    """The wanted entry is not among the choices, which the message lists."""
+
     def __init__(self, wanted: str, offered: list[str]) -> None:
         fault = f"There is no {wanted!r} here" if wanted else "A target has to be named"
         super().__init__(f"{fault}. The choices are: {', '.join(filter(str.strip, offered)) or 'none'}.")
@@ -74,6 +77,7 @@ def choose(session: PokemonSession, option: str | int) -> Result:
 
 
 def _aim(session: PokemonSession, option: str | int) -> None:
+    """Read on to the next menu, and put its cursor or its quantity on the option without confirming."""
     if read_on(session).scene == "overworld":
         with backing_out(session):
             open_start_menu(session)
@@ -98,12 +102,13 @@ def _by_species(session: PokemonSession, label: str) -> str | int:
 
 
 def pick(session: PokemonSession, option: str | int) -> Observation:
-    """One step of a longer errand: answer the open menu, and read on to whatever is next."""
+    """Choose an entry of the open menu, read on to the next choice, and return that observation."""
     point_at(session, option)
     return confirm(session)
 
 
 def confirm(session: PokemonSession) -> Observation:
+    """Press A on the entry under the cursor, read on to the next choice, and return that observation."""
     asked = session.seen
     answer(session, Button.A)
     if session.seen.screen in PAGES:
@@ -113,6 +118,7 @@ def confirm(session: PokemonSession) -> Observation:
 
 
 def expect(session: PokemonSession, *screens: ScreenName) -> None:
+    """Raise Stop unless one of these screens is showing."""
     if session.seen.screen not in screens:
         shown = session.seen.screen or session.seen.scene
         raise Stop(
@@ -123,6 +129,7 @@ def expect(session: PokemonSession, *screens: ScreenName) -> None:
 
 
 def current_menu(session: PokemonSession) -> Menu:
+    """Wait for a menu to stand still, and return it. Raise BadInput if none is open."""
     session.wait_until(lambda seen: seen.menu and session.screen.still_frames >= READY_FRAMES, CURSOR_FRAMES)
     if not session.seen.menu:
         raise BadInput("No menu is open.")
@@ -130,7 +137,7 @@ def current_menu(session: PokemonSession) -> Menu:
 
 
 def point_at(session: PokemonSession, option: str | int) -> None:
-    """Move the cursor there without choosing it. A list is scrolled as far as needed."""
+    """Move the cursor to an option, by label or index, without choosing it. A list is scrolled as needed."""
     menu = current_menu(session)
     if isinstance(option, int):
         if not -len(menu.options) <= option < len(menu.options):
@@ -146,7 +153,7 @@ def point_at(session: PokemonSession, option: str | int) -> None:
 
 
 def _place(seen: Observation, menu: Menu, index: int) -> tuple[int, int]:
-    """The row and column of an option."""
+    """Return the row and column of an option."""
     if seen.screen != ScreenName.OPTIONS or len(menu.options) != sum(_OPTIONS_ROW_LENGTHS):
         return divmod(index, menu.columns)
     return [(row, column) for row, length in enumerate(_OPTIONS_ROW_LENGTHS) for column in range(length)][index]
@@ -167,7 +174,7 @@ def _move_cursor(session: PokemonSession, index: int) -> None:
 
 
 def scroll(session: PokemonSession, button: Button) -> Iterator[Observation]:
-    """Each view of a list, from the present one to its end in that direction."""
+    """Scroll the open list to its end in one direction, and yield each view, starting with the present one."""
     current_menu(session)
     first = session.seen
     yield first
@@ -177,27 +184,30 @@ def scroll(session: PokemonSession, button: Button) -> Iterator[Observation]:
         if at_bottom or not _scrolled(session, button):
             return
         if current_menu(session) == first.menu and first.screen == ScreenName.FLY:
-            return  # this one goes round
+            return  # this list wraps round
         yield session.seen
 
 
 def _scrolled(session: PokemonSession, button: Button) -> bool:
-    """At its end a list is redrawn as it was. A press that shows nothing at all may have been missed."""
-    before = front(session.seen)
+    """Press once, and return whether the cursor or the list moved.
+
+    At its end a list is redrawn as it was. A press that shows nothing at all may have been missed, and is repeated.
+    """
+    before = menu_state(session.seen)
     if not any(changes(session, button) for _ in range(2)):
         return False
     current_menu(session)
-    return front(session.seen) != before
+    return menu_state(session.seen) != before
 
 
 def _scroll_to(session: PokemonSession, label: str) -> int:
+    """Scroll until the label is in view, and return its index there. Raise NotOffered if the list lacks it."""
     offered: dict[str, None] = {}
     for button in _search_order(session, label):
         for seen in scroll(session, button):
             options = seen.menu.options if seen.menu else ()
-            if (
-                index := find_label(label, options, session.facts, abbreviated=seen.screen == ScreenName.FLY)
-            ) is not None:
+            index = find_label(label, options, session.facts, abbreviated=seen.screen == ScreenName.FLY)
+            if index is not None:
                 return index
             new = dict.fromkeys(options)
             offered = new | offered if button == Button.UP and seen.screen != ScreenName.FLY else offered | new
@@ -205,34 +215,35 @@ def _scroll_to(session: PokemonSession, label: str) -> int:
 
 
 def _search_order(session: PokemonSession, label: str) -> tuple[Button, ...]:
+    """Return the directions to scroll in, upwards first if the remembered bag has the item above."""
     seen = session.seen
     if seen.screen == ScreenName.FLY:
         return (Button.UP,)
     names = [item.name for item in seen.bag or ()]
-    here = (
-        names.index(seen.items[0].name)
-        if seen.screen == ScreenName.BAG and seen.items and seen.items[0].name in names
-        else 0
-    )
+    top = seen.items[0].name if seen.screen == ScreenName.BAG and seen.items else None
+    here = names.index(top) if top in names else 0
     is_above = find_label(label, names[:here], session.facts) is not None
     return (Button.UP, Button.DOWN) if is_above else (Button.DOWN, Button.UP)
 
 
 def set_quantity(session: PokemonSession, count: int) -> None:
-    """The number goes round: down from 1 is the most that there can be."""
+    """Set the open "how many" box to `count`, without confirming. Raise BadInput if it is out of range.
+
+    The number wraps round, so pressing down from 1 shows the maximum.
+    """
     if _quantity(session) == count:
         return
     while _quantity(session) > 1:
         answer(session, Button.DOWN)
     any(changes(session, Button.DOWN) for _ in range(2))  # nothing changes if there is only one
     if session.wait_until(_asks_how_many(session), CURSOR_FRAMES):
-        most = _quantity(session)
+        maximum = _quantity(session)
     else:  # a stack of more than 99, whose number the game cannot draw
         answer(session, Button.UP)
-        most = 2 * MAX_QUANTITY  # so that the count is reached from below
-    if not 1 <= count <= most:
-        raise BadInput(f"The number can be from 1 to {most} here.")
-    button = Button.UP if count <= most - count else Button.DOWN
+        maximum = 2 * MAX_QUANTITY  # so that the count is reached from below
+    if not 1 <= count <= maximum:
+        raise BadInput(f"The number can be from 1 to {maximum} here.")
+    button = Button.UP if count <= maximum - count else Button.DOWN
     while _quantity(session) != count:
         session.budget.allow(ERRAND_FRAMES)
         answer(session, button)
@@ -243,6 +254,7 @@ def _asks_how_many(session: PokemonSession) -> Callable[[Observation], object]:
 
 
 def _quantity(session: PokemonSession) -> int:
+    """Wait for the "how many" box to stand still, and return its number."""
     session.wait_until(_asks_how_many(session), CURSOR_FRAMES)
     if not session.seen.quantity:
         raise Stop("interrupted", "The game is no longer asking how many.", cause="unexpected_screen")
@@ -250,17 +262,15 @@ def _quantity(session: PokemonSession) -> int:
 
 
 def back_to(session: PokemonSession, *screens: ScreenName) -> bool:
-    """Press B until one of these screens is in front. False if the map came first, or what B does not close."""
+    """Press B until one of these screens shows, and return whether it did.
+
+    It gives up at the map, and at a screen that B cannot close or should not answer.
+    """
     for _ in range(MAX_MENUS_DEEP):
         seen = read_on(session)
         if seen.screen in screens:
             return True
-        if seen.scene == "overworld" or seen.screen in (
-            ScreenName.BATTLE_MENU,
-            ScreenName.SAFARI_MENU,
-            ScreenName.NAMING,
-            ScreenName.NAME_CHOICE,
-        ):
+        if seen.scene == "overworld" or seen.screen in _NOT_CLOSED_BY_B:
             return False
         if seen.screen == ScreenName.YES_NO and asks_to_give_up_a_move(seen.dialogue or ""):
             return False  # NO starts the questions again, and YES may lose the move for good
@@ -278,7 +288,7 @@ def close_menus(session: PokemonSession) -> Result:
 
 @contextmanager
 def backing_out(session: PokemonSession) -> Iterator[None]:
-    """Close the menus if the errand is refused for bad input. A question that was already waiting stays open."""
+    """Close the menus if the block raises BadInput. A question that was already waiting stays open."""
     was_asked = is_asked(session)
     try:
         yield
@@ -295,7 +305,10 @@ def is_asked(session: PokemonSession) -> bool:
 
 
 def require_no_question(session: PokemonSession) -> None:
-    """An errand may close menus to get where it is going, but answers nothing on the player's behalf."""
+    """Read on, and raise Stop if a battle, the main menu or a question is waiting.
+
+    An action may close menus to get where it is going, but it answers nothing on the agent's behalf.
+    """
     seen = read_on(session)
     if seen.scene == "battle":
         raise Stop("blocked", "This cannot be done in a battle.", cause="in_battle")
@@ -319,12 +332,16 @@ def open_start_menu(session: PokemonSession) -> None:
 
 
 def point_beside_bag(session: PokemonSession, offset: int) -> None:
-    """In the start menu the party is just above the bag, and the trainer card, under the player's name, just below."""
+    """Open the start menu, and point at the entry `offset` places below ITEM.
+
+    The party is at -1, and the trainer card, which is labelled with the player's name, at 1.
+    """
     open_start_menu(session)
     point_at(session, (find_label("ITEM", current_menu(session).options, session.facts) or 0) + offset)
 
 
 def open_from_start(session: PokemonSession, label: str, screen: ScreenName) -> None:
+    """Open the start menu and choose `label`, which must lead to `screen`."""
     open_start_menu(session)
     pick(session, label)
     expect(session, screen)

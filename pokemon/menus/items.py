@@ -31,7 +31,7 @@ _ONLY_SHOW_SOMETHING = ("COIN CASE", "TOWN MAP", "POKéDEX")
 
 
 def point_at_item(session: PokemonSession, name: str) -> tuple[Item, ItemFacts]:
-    """Move the cursor to an item in the list that is open."""
+    """Move the cursor to an item in the open list, and return its entry and its facts."""
     label = item_meant(name, session.facts)
     try:
         point_at(session, label)
@@ -47,13 +47,13 @@ def point_at_item(session: PokemonSession, name: str) -> tuple[Item, ItemFacts]:
 
 
 def is_unspent(seen: Observation, item: Item) -> bool:
-    """Whether the list is back as it was. Using up the last of an item also moves the cursor."""
+    """Return whether the item is still under the cursor with the same count, so that none was used."""
     return bool(seen.menu and seen.menu.selected == item.name and item in seen.items)
 
 
 @dataclass
 class _Question:
-    """Which move to forget, if any. It is left open, and the next call for the same item may answer it."""
+    """An open question of which move to forget, kept so that the next call for the same item can answer it."""
 
     item: Item | None = None
     member: Pokemon = field(default_factory=Pokemon)
@@ -61,12 +61,16 @@ class _Question:
     shown: tuple[object, ...] = ()
 
     def is_for(self, seen: Observation, target: str | None) -> bool:
+        """Return whether this question is still on screen, and is about the same party member."""
         same_member = not (target and self.target) or plain(target) == plain(self.target)
         return same_member and self.shown == (seen.screen, seen.dialogue)
 
 
 def use_item(session: PokemonSession, name: str, target: str | None = None, move: str | None = None) -> Result:
-    """`target` is the Pokémon that it is for. `move` is the one to restore, or to forget for a new one."""
+    """Use an item from the bag, or teach a TM or HM.
+
+    `target` is the Pokémon that it is for. `move` is the one to restore, or to forget for a new one.
+    """
     try:
         return _use_item(session, name, target, move)
     except Stop as stop:
@@ -92,7 +96,7 @@ def _use_item(session: PokemonSession, name: str, target: str | None, move: str 
 
 
 def _answer(session: PokemonSession, member: Pokemon, move: str | None) -> Result | None:
-    """Whatever the game asks about moves. Returns a result only if a question is left open."""
+    """Answer the game's questions about moves. Return a result only if one is left open."""
     if session.seen.screen == ScreenName.YES_NO:
         if move is None:
             return Result("interrupted", _four_moves(member), cause="new_move")
@@ -101,6 +105,7 @@ def _answer(session: PokemonSession, member: Pokemon, move: str | None) -> Resul
 
 
 def _select(session: PokemonSession, name: str) -> Item:
+    """Open the bag, choose to use the item, and return its entry as it was before."""
     open_from_start(session, "ITEM", ScreenName.BAG)
     item, facts = point_at_item(session, name)
     if confirm(session).screen == ScreenName.ITEM_ACTION:
@@ -111,6 +116,7 @@ def _select(session: PokemonSession, name: str) -> Item:
 
 
 def _after_use(session: PokemonSession, item: Item) -> Result:
+    """Return to the map, and report whether the item had an effect."""
     facts = session.facts.item_named[item.name]
     if session.seen.screen == ScreenName.TOWN_MAP:
         read_on(session)
@@ -121,14 +127,13 @@ def _after_use(session: PokemonSession, item: Item) -> Result:
     if session.seen.party and any(member.hp is None for member in session.seen.party):
         refresh(session, moves=False, bag=False, card=False)  # an evolution has changed its HP
     close_menus(session)
-    return (
-        Result("no_effect", f"{item.name} had no effect here, and was not used up.", cause="item_unused")
-        if refused
-        else Result()
-    )
+    if refused:
+        return Result("no_effect", f"{item.name} had no effect here, and was not used up.", cause="item_unused")
+    return Result()
 
 
 def _use_on_member(session: PokemonSession, item: Item, target: str | None) -> Pokemon:
+    """Choose the item's target from the open party list, and return that member."""
     party = session.seen.party or ()
     if target is None and len(party) != 1:
         suited = [member.name or "" for member in party if member.able is not False]
@@ -142,6 +147,7 @@ def _use_on_member(session: PokemonSession, item: Item, target: str | None) -> P
 
 
 def _four_moves(member: Pokemon) -> str:
+    """Return the message that asks the agent which move to forget."""
     known = ", ".join(move.name for move in member.moves)
     return (
         f"{member.name} already knows four moves{f': {known}' if known else ''}. Repeat use_item with `move`, "
@@ -150,6 +156,7 @@ def _four_moves(member: Pokemon) -> str:
 
 
 def _name_move(session: PokemonSession, move: str | None) -> Result | None:
+    """Choose a move from the open list. Return a result only if the list is still open."""
     if move is None:
         raise BadInput(f"Name the move too: {', '.join(current_menu(session).options)}.")
     try:
@@ -157,14 +164,13 @@ def _name_move(session: PokemonSession, move: str | None) -> Result | None:
             return Result(
                 "interrupted", f"The game refused {move}. Repeat use_item with another `move`.", cause="move_refused"
             )
-    except NotOffered as error:
-        return Result(
-            "interrupted", f"{error} Repeat use_item with one of them as `move`.", cause="new_move"
-        )  # backing out could lose the new move for good
+    except NotOffered as error:  # backing out could lose the new move for good
+        return Result("interrupted", f"{error} Repeat use_item with one of them as `move`.", cause="new_move")
     return None
 
 
 def toss(session: PokemonSession, name: str, count: int) -> Result:
+    """Throw away `count` of an item from the bag."""
     with backing_out(session):
         open_from_start(session, "ITEM", ScreenName.BAG)
         item, facts = point_at_item(session, name)

@@ -13,7 +13,10 @@ from pokemon.session import PokemonSession
 
 
 def type_name(session: PokemonSession, name: str) -> Result:
-    """Replace whatever is typed, and confirm it. At the list of ready-made names, choose a new one first."""
+    """Type a name in place of whatever is typed, confirm it, and read on.
+
+    At the list of ready-made names, NEW NAME is chosen first.
+    """
     with resuming(session, "name", name) as done:
         if not done:
             _fill_in(session, name)
@@ -37,6 +40,7 @@ def _fill_in(session: PokemonSession, name: str) -> None:
 
 
 def _check_keys(session: PokemonSession, keys: str) -> None:
+    """Raise BadInput if neither page of the keyboard has one of the keys."""
     offered = set(current_menu(session).options)
     if not offered.issuperset(keys):
         answer(session, Button.SELECT)

@@ -1,4 +1,4 @@
-"""From power-on into the saved game."""
+"""Load the saved game from power-on or the title screen."""
 
 from autopilot.result import Result
 from autopilot.resuming import resuming
@@ -15,7 +15,7 @@ _MAIN_MENUS = (ScreenName.MAIN_MENU, ScreenName.CONTINUE, ScreenName.OPTIONS)
 
 
 def continue_game(session: PokemonSession) -> Result:
-    """The game asks twice: at its main menu, and under the card that shows whose save it is."""
+    """Choose CONTINUE at the main menu, confirm the save's summary card, and read on to the map."""
     with resuming(session, "continue") as done:
         if done and session.seen.screen != ScreenName.CONTINUE:
             return _arrive(session)
@@ -36,7 +36,7 @@ def continue_game(session: PokemonSession) -> Result:
 
 
 def _arrive(session: PokemonSession) -> Result:
-    """Read on to the map. A B button that is stuck down closes the save's card instead."""
+    """Read on to the map, and report a return to the main menu, which a B button that is stuck down causes."""
     read_speech(session)
     if session.seen.screen in _MAIN_MENUS:
         reason = f"The game went back to its main menu.{session.keypad.wiring_advice(Button.A)}"

@@ -1,4 +1,4 @@
-"""Who opened the menu on screen: the player, from the start menu, or somebody who is asking something."""
+"""Track who opened the menu on screen: the player, or a character who is asking something."""
 
 from autopilot.follower import Follower
 from pokemon.observation import Observation, ScreenName

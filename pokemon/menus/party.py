@@ -1,9 +1,10 @@
-"""Errands in the party menu: field moves, Fly and the order."""
+"""Use the party menu: field moves, Fly, and the order of the members."""
 
 from autopilot.result import Result, Stop
 from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES, changes
 from pokemon.dialogue.speech import read_on, read_speech
+from pokemon.facts import GameFacts
 from pokemon.labels import find_label, plain
 from pokemon.menus.choosing import (
     ERRAND_FRAMES,
@@ -27,10 +28,8 @@ FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SO
 def open_party(session: PokemonSession) -> tuple[Pokemon, ...]:
     """Open the party list and return it. With no party yet it is empty, and the start menu stays open."""
     point_beside_bag(session, -1)
-    if (
-        not any(changes(session, Button.A, ANSWER_FRAMES) for _ in range(2))
-        or read_on(session).screen != ScreenName.PARTY
-    ):
+    responded = any(changes(session, Button.A, ANSWER_FRAMES) for _ in range(2))
+    if not responded or read_on(session).screen != ScreenName.PARTY:
         return ()
     return session.seen.party or ()
 
@@ -57,11 +56,12 @@ def has_absent_member(session: PokemonSession) -> bool:
 
 
 def not_responding(member: Pokemon) -> str:
+    """Return the message for a member whose menu will not open, as Yellow's Pikachu's at times."""
     return f"{member.name} does not respond while it is not following the player. Leave this room, and it will."
 
 
 def slot_of(session: PokemonSession, party: tuple[Pokemon, ...], who: str) -> int:
-    """The index of a party member who is given by place (from 1), nickname or species."""
+    """Return the index of a party member who is given by place (from 1), nickname or species."""
     if who.strip().isdecimal() and 1 <= int(who) <= len(party):
         return int(who) - 1
     names = [member.name or "" for member in party]
@@ -72,8 +72,11 @@ def slot_of(session: PokemonSession, party: tuple[Pokemon, ...], who: str) -> in
 
 
 def use_field_move(session: PokemonSession, move: str, target: str | None = None) -> Result:
-    """`target` is the town for Fly, or the Pokémon for Softboiled. Cut and Surf act on what the player faces."""
-    key, name = _field_move(session, move)
+    """Use a move such as Cut or Fly from the party menu.
+
+    `target` is the town for Fly, or the Pokémon for Softboiled. Cut and Surf act on what the player faces.
+    """
+    key, name = _field_move(session.facts, move)
     with backing_out(session):
         if not _point_at_move(session, name):
             close_menus(session)
@@ -98,16 +101,19 @@ def _why_refused(session: PokemonSession, key: str) -> str:
     return f"It needs the {badge} badge" + (", and a place where it works" if held is None else "")
 
 
-def _field_move(session: PokemonSession, move: str) -> tuple[str, str]:
-    """Its English name and its name on screen."""
+def _field_move(facts: GameFacts, move: str) -> tuple[str, str]:
+    """Return a field move's English name and its name on screen."""
     for key in FIELD_MOVES:
-        if (known := session.facts.move_named.get(key)) and plain(move) in (plain(key), plain(known.name)):
+        if (known := facts.move_named.get(key)) and plain(move) in (plain(key), plain(known.name)):
             return key, known.name
-    raise NotOffered(move, [key for key in FIELD_MOVES if key in session.facts.move_named])
+    raise NotOffered(move, [key for key in FIELD_MOVES if key in facts.move_named])
 
 
 def _point_at_move(session: PokemonSession, name: str) -> bool:
-    """Look in each member's own menu, starting with those who are remembered to know it."""
+    """Put the cursor on a field move in some member's menu, and return whether anyone knows it.
+
+    Members who are remembered to know it are tried first.
+    """
     party = open_party(session)
     knows = [any(move.name == name for move in member.moves) for member in party]
     for slot in sorted(range(len(party)), key=lambda slot: (not knows[slot], bool(party[slot].moves))):

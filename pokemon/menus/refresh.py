@@ -25,9 +25,10 @@ _BAG_UNREAD = "bag unread"
 def refresh(
     session: PokemonSession, party: bool = True, moves: bool = True, bag: bool = True, card: bool = True
 ) -> Result:
-    """Read these from the menus. `moves` opens each member's summary, and `card` is money and badges.
+    """Open the menus that show the chosen parts, so that they are remembered afresh.
 
-    What can be read is kept, even where the result says that something else could not.
+    `moves` opens each member's summary, and `card` is money and badges. What can be read is kept, even where the result
+    says that something else could not.
     """
     if session.seen.bag is not None and session.seen.age_s is None:
         return Result()  # this perception is never out of date
@@ -84,6 +85,7 @@ def _read_list(session: PokemonSession) -> tuple[Item, ...] | None:
 
 
 def _look_at_summary(session: PokemonSession, slot: int) -> bool:
+    """Page through a member's summary and return to the party list. Return False if it will not open."""
     if not open_member(session, slot):
         return False
     pick(session, "STATS")

@@ -49,7 +49,7 @@ def set_options(
     animations: bool | None = None,
     battle_style: str | None = None,
 ) -> Result:
-    """From the map or the main menu, and back to it. What is None stays as it is."""
+    """Set the game's options, from the map or the main menu, and go back there. None leaves one as it is."""
     if at_main_menu := read_on(session).screen == ScreenName.MAIN_MENU:
         pick(session, "OPTION")
         expect(session, ScreenName.OPTIONS)
@@ -60,17 +60,15 @@ def set_options(
     for row, label in enumerate(wanted):
         if label and has_a_row_each:
             _turn_to(session, row, label)
-        elif (
-            label and find_label(label, current_menu(session).options, session.facts) is not None
-        ):  # a game may lack it
-            point_at(session, label)
+        elif label and find_label(label, current_menu(session).options, session.facts) is not None:
+            point_at(session, label)  # a game that lacks the option is left as it is
     settings = session.seen.settings
     back_to(session, ScreenName.MAIN_MENU) if at_main_menu else close_menus(session)
     return Result(details={"settings": list(settings)})
 
 
 def _turn_to(session: PokemonSession, row: int, label: str) -> None:
-    """In Yellow, Right goes round a row's values."""
+    """Press Right until a row of the options shows `label`. This is how Yellow's options are set."""
     point_at(session, row)
     for _ in range(_MAX_VALUES):
         if find_label(label, session.seen.settings[row : row + 1], session.facts) is not None:

@@ -40,7 +40,7 @@ def buy(session: PokemonSession, name: str, count: int) -> Result:
                 result = buy_here(session, name, count)
                 break
             except NotOffered as error:
-                offered += error.offered[:-1]  # the last leaves the list
+                offered += error.offered[:-1]  # the last entry is CANCEL
         else:
             raise NotOffered(name, list(dict.fromkeys(offered)))
     close_menus(session)
@@ -48,6 +48,7 @@ def buy(session: PokemonSession, name: str, count: int) -> Result:
 
 
 def sell(session: PokemonSession, name: str, count: int) -> Result:
+    """Sell to the shop that is open, or to the first clerk on this map."""
     with backing_out(session):
         next(_counters(session))
         sell_here(session, name, count)
@@ -59,7 +60,7 @@ def buy_here(session: PokemonSession, name: str, count: int) -> Result:
     pick(session, "BUY")
     item, _facts = point_at_item(session, name)
     money = session.seen.money
-    if refusal := too_dear(item.name, count, item.price or 0, money):
+    if refusal := check_money(item.name, count, item.price or 0, money):
         return refusal
     return Result() if _close_deal(session, count) != money else BAG_FULL
 
@@ -74,8 +75,8 @@ def sell_here(session: PokemonSession, name: str, count: int) -> None:
     _close_deal(session, count)
 
 
-def too_dear(name: str, count: int, price: int, money: int | None) -> Result | None:
-    """Return the refusal if that many cost more than there is."""
+def check_money(name: str, count: int, price: int, money: int | None) -> Result | None:
+    """Return a `no_money` refusal if `count` at this price cost more than the player has, or else None."""
     if money is None or price * count <= money:
         return None
     return Result(

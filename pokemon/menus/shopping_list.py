@@ -16,7 +16,7 @@ from pokemon.facts import GameFacts
 from pokemon.labels import find_label
 from pokemon.machines import item_meant
 from pokemon.menus.choosing import ERRAND_FRAMES, NotOffered, back_to, close_menus, pick
-from pokemon.menus.shopping import BAG_FULL, buy_here, open_shop_menu, sell_here, too_dear
+from pokemon.menus.shopping import BAG_FULL, buy_here, check_money, open_shop_menu, sell_here
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.goals import Goal, sides_of
 from pokemon.navigation.intents import map_by_name, travel, whereabouts_of
@@ -32,7 +32,7 @@ Order = dict[str, int]  # how many of each item, by its name on screen
 
 @dataclass
 class _Trip:
-    """What is left to do and what has been done. It outlives a call, so that nothing is bought twice."""
+    """What is left to buy and sell, and what has been. It is kept between calls, so nothing is bought twice."""
 
     to_buy: Order
     to_sell: Order
@@ -73,7 +73,7 @@ def shop(
     """
     facts = session.facts
     to_buy, to_sell = _order(facts, buy), _order(facts, sell)
-    _check(session, to_buy, to_sell)
+    _check(facts, to_buy, to_sell)
     town = None if where is None else _town_with_shop(session, where)
     errand = "shop", tuple(to_buy.items()), tuple(to_sell.items()), town
     trip = _Trip(to_buy, to_sell, town)
@@ -89,6 +89,7 @@ def shop(
 
 
 def _order(facts: GameFacts, wanted: Mapping[str, int]) -> Order:
+    """Return the list with each item named as on screen. Raise BadInput for an unknown or repeated item."""
     names = list(dict.fromkeys(item.name for item in facts.items.values()))
     order: Order = {}
     for name, count in wanted.items():
@@ -100,12 +101,13 @@ def _order(facts: GameFacts, wanted: Mapping[str, int]) -> Order:
     return order
 
 
-def _check(session: PokemonSession, to_buy: Order, to_sell: Order) -> None:
+def _check(facts: GameFacts, to_buy: Order, to_sell: Order) -> None:
+    """Raise BadInput if the list is empty, or has something that no shop would sell or buy."""
     if not to_buy and not to_sell:
         raise BadInput('Give what to buy or sell, such as buy={"potion": 5}.')
-    if unsold := [name for name in to_buy if not sold_at(session.facts, name)]:
+    if unsold := [name for name in to_buy if not sold_at(facts, name)]:
         raise BadInput(f"No shop sells {', '.join(unsold)}.")
-    if kept := [name for name in to_sell if session.facts.item_named[name].key_item]:
+    if kept := [name for name in to_sell if facts.item_named[name].key_item]:
         raise BadInput(f"{', '.join(kept)} cannot be sold.")
 
 
@@ -118,6 +120,8 @@ def _town_with_shop(session: PokemonSession, where: int | str) -> str:
 
 
 class _Shopper:
+    """Walks from counter to counter in one town until a trip's list is done."""
+
     def __init__(self, session: PokemonSession, trip: _Trip, on_battle: OnBattle, leave: Leave) -> None:
         self._session, self._trip, self._on_battle, self._leave = session, trip, on_battle, leave
         self._facts, self._began_at = session.facts, session.now
@@ -140,7 +144,10 @@ class _Shopper:
             trip.refusals.append(Result("blocked", "No clerk here would buy anything.", cause="no_shop"))
 
     def _useful_counters(self) -> list[Counter]:
-        """Return where to go next. Which town sells what is a hint, so without hints the nearest shop is tried."""
+        """Return the counters that are worth visiting next.
+
+        Which town sells what is a hint, so with hints off the nearest shop is tried.
+        """
         trip, facts = self._trip, self._facts
         left = [
             counter
@@ -177,6 +184,7 @@ class _Shopper:
         return [name for name in self._trip.to_buy if counter in sold_at(self._facts, name)]
 
     def _walk_to(self, useful: list[Counter]) -> Counter:
+        """Travel to the nearest of these counters, and return it."""
         session = self._session
         sides = {spot: each for each in useful for spot in sides_of(self._facts, Place(each.map_id, *each.square))}
         maps = {counter.map_id for counter in useful}
@@ -190,6 +198,7 @@ class _Shopper:
         return reached[0]
 
     def _address(self, counter: Counter) -> ScreenName | None:
+        """Speak to a clerk or a machine, and return the screen that follows."""
         if not (result := address(self._session, *counter.square, on_battle=self._on_battle)).done:
             raise Stop.because_of(result)
         return read_on(self._session).screen
@@ -225,7 +234,7 @@ class _Shopper:
         money = self._open_machine(counter)
         while wanted := self._wanted_at(counter):
             name, item = wanted[0], self._facts.item_named[wanted[0]]
-            if refusal := too_dear(name, trip.to_buy[name], item.price, money):
+            if refusal := check_money(name, trip.to_buy[name], item.price, money):
                 trip.give_up_buying(name, refusal)
                 continue
             self._stop_if_late()
@@ -235,7 +244,11 @@ class _Shopper:
             trip.note_bought(name, 1) if money != before else trip.give_up_buying(name, BAG_FULL)
 
     def _stop_if_late(self) -> None:
-        """End the call between two purchases. Each stretches its budget, so a long list would never time out."""
+        """Raise a timeout if the call has run too long in real time.
+
+        It is called between purchases. Each one extends the call's budget, so a long list would otherwise never time
+        out.
+        """
         if self._is_late():
             raise Stop("timeout", "This call has used its time. Repeat it to go on.", cause="out_of_time")
 
@@ -243,12 +256,14 @@ class _Shopper:
         return self._session.real_time and self._session.now - self._began_at > MAX_REAL_TIME_FRAMES
 
     def _open_machine(self, counter: Counter) -> int:
+        """Open a vending machine's menu, and return the money that it shows."""
         close_menus(self._session)
         if self._address(counter) != ScreenName.VENDING or self._session.seen.money is None:
             raise Stop("interrupted", "The vending machine's menu cannot be read.", cause="unexpected_screen")
         return self._session.seen.money
 
     def _where_else(self, name: str) -> str:
+        """Return the message for an item that this town does not sell."""
         if not self._session.state.hints:
             return f"{name} is not sold here."
         towns = dict.fromkeys(town_of(self._facts, counter.map_id) for counter in sold_at(self._facts, name))

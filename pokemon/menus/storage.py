@@ -20,13 +20,12 @@ _PC_SCREENS = (
     ScreenName.PC_POKEMON,
     ScreenName.BOX_ACTION,
 )
-_ENTRIES = {
-    ScreenName.POKEMON_PC: 0,
-    ScreenName.ITEM_PC: 1,
-}  # by place: one is named after Bill, the other after the player
+# By place, since one entry is named after Bill and the other after the player.
+_ENTRIES = {ScreenName.POKEMON_PC: 0, ScreenName.ITEM_PC: 1}
 
 
 def move_item(session: PokemonSession, name: str, count: int, *, deposit: bool) -> Result:
+    """Move `count` of an item between the bag and this map's PC."""
     with backing_out(session):
         log_on(session, ScreenName.ITEM_PC)
         if pick(session, "DEPOSIT ITEM" if deposit else "WITHDRAW ITEM").screen != ScreenName.PC_ITEMS:
@@ -37,15 +36,14 @@ def move_item(session: PokemonSession, name: str, count: int, *, deposit: bool) 
             confirm(session)
     refused = is_unspent(session.seen, item)
     close_menus(session)
-    return (
-        Result("blocked", f"The {'PC' if deposit else 'bag'} is full.", cause="pc_full" if deposit else "bag_full")
-        if refused
-        else Result()
-    )
+    if refused:
+        full = "PC" if deposit else "bag"
+        return Result("blocked", f"The {full} is full.", cause="pc_full" if deposit else "bag_full")
+    return Result()
 
 
 def log_on(session: PokemonSession, screen: ScreenName) -> None:
-    """Go as far as the menu for items or for Pokémon."""
+    """Walk to this map's PC if need be, and open `screen`: its menu for items or for Pokémon."""
     if read_on(session).screen not in _PC_SCREENS:
         _walk_to_pc(session)
     if back_to(session, screen, ScreenName.PC) and session.seen.screen == ScreenName.PC:

@@ -1,4 +1,4 @@
-"""Speech, menus, items, shops and the PC, by name."""
+"""The agent's tools for speech, menus, items, shops and the PC."""
 
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -31,6 +31,7 @@ from pokemon.tools.tags import Purpose
 
 
 def _number_as_text(value: object) -> object:
+    """Turn an integer into text, so that a place in a list may be sent as either."""
     return str(value) if type(value) is int else value
 
 

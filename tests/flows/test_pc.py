@@ -3,7 +3,7 @@ import json
 import pytest
 
 from common.errors import BadInput
-from pokemon.dialogue.talking import talk_to
+from pokemon.dialogue.visiting import visit
 from pokemon.menus.boxes import change_box, list_boxes, move_pokemon
 from pokemon.menus.choosing import choose, close_menus
 from pokemon.menus.save_and_options import save_game
@@ -107,7 +107,7 @@ def test_a_box_that_was_emptied_by_hand_is_forgotten(console):
     rig = console(**AT_THE_PC, boxes={1: team("G")})
     rig(change_box, 1)
     rig(save_game)
-    rig(talk_to, 13, 3)
+    rig(visit, None, (13, 3))
     for option in (0, "release", "G", "yes"):
         rig(choose, option)
     rig(close_menus)

@@ -5,7 +5,7 @@ import pytest
 from autopilot.result import Stop
 from common.errors import BadInput
 from pokemon.dialogue.speech import read_speech
-from pokemon.dialogue.talking import talk_to
+from pokemon.dialogue.visiting import visit
 from pokemon.labels import find_label
 from pokemon.menus.choosing import choose, close_menus
 from pokemon.menus.items import toss, use_item
@@ -22,7 +22,7 @@ LAGGING = {"hal": "bench", "rig": "native", "lag_ms": 500}
 @pytest.fixture
 def player(start):
     player = start(perception="vision")
-    player(talk_to, *GRAN)
+    player(visit, None, GRAN)
     player(choose, "yes")
     return player
 
@@ -30,7 +30,7 @@ def player(start):
 @pytest.mark.parametrize("settings", [{"perception": "ram"}, LAGGING], ids=["ram", "lagging-vision"])
 def test_a_speech_is_read_whole_and_stops_at_its_question(start, settings):
     player = start(**settings)
-    asked = player(talk_to, *GRAN)
+    asked = player(visit, None, GRAN)
     assert asked["heard"] == GRANS_REQUEST
     assert asked["menu"]["options"] == ["YES", "NO"]
     answered = player(choose, "yes")
@@ -52,7 +52,7 @@ async def test_a_speech_is_not_cut_short_after_one_press(play):
 
 def test_an_errand_does_not_answer_a_waiting_question(start):
     player = start(perception="ram")
-    player(talk_to, *GRAN)
+    player(visit, None, GRAN)
     assert player(save_game)["outcome"] == "blocked"
     with pytest.raises(BadInput, match="YES, NO"):
         player(choose, "maybe")
@@ -62,7 +62,7 @@ def test_an_errand_does_not_answer_a_waiting_question(start):
 
 def test_a_choice_that_ran_out_of_time_is_not_made_again(start):
     player = start(perception="ram")
-    player(talk_to, *GRAN)
+    player(visit, None, GRAN)
 
     def time_is_up_once_answered():
         if player.seen.dialogue and not player.seen.menu and "pocket" in player.seen.dialogue:

@@ -9,7 +9,7 @@ from gen1.ram import field, records
 from gen1.releases import GAMES
 from pokemon.battle.autoplay import finish_battle
 from pokemon.dialogue.speech import read_speech
-from pokemon.dialogue.talking import talk_to
+from pokemon.dialogue.visiting import visit
 from pokemon.menus.boxes import change_box, move_pokemon
 from pokemon.menus.choosing import choose, close_menus
 from pokemon.menus.items import toss, use_item
@@ -82,7 +82,7 @@ def test_the_flute_wakes_snorlax_and_the_way_is_open(red):
 
 
 def test_a_speech_of_several_pages_is_not_cut_short(red):
-    heard = red("mart-full-bag")(talk_to, 3, 4)["heard"]
+    heard = red("mart-full-bag")(visit, None, (3, 4))["heard"]
     assert [len(message.split()) for message in heard] == [9, 13]
 
 
@@ -134,7 +134,7 @@ def test_a_lift_leads_to_a_shop_where_things_are_bought_and_sold(any_red):
     player(use_field_move, "dig")
     player(use_field_move, "fly", "celadon city")
     player(navigate_to, 3, 1, maps["CELADON_MART_ELEVATOR"].id, "stop")
-    assert player(talk_to, 3, 0)["screen"] == "lift"
+    assert player(visit, None, (3, 0))["screen"] == "lift"
     player(choose, "2F")
     player(navigate_to, 5, 5, maps["CELADON_MART_2F"].id, "stop")
     money = truth(player).money
