@@ -4,12 +4,11 @@ import re
 from typing import NamedTuple
 
 from gen1.charmap import decode_name
-from gen1.releases import GAMES, RED
-from pokemon.generation import release_of
+from gen1.releases import GAMES, RED, record_of
+from gen1.releases.record import SaveFormat
 from pokemon.observation import PARTY_SIZE
 from pokemon.packs import load_facts
 from pokemon.progress.rules import Trainer
-from pokemon.release import SaveFormat
 from pokemon.symbols import END_OF_TEXT
 
 END_OF_LIST = 0xFF
@@ -31,7 +30,7 @@ class _Headers(NamedTuple):
 
 
 def format_of(game: str) -> SaveFormat:
-    return release_of(game).save
+    return record_of(game).save
 
 
 def read_trainer(battery: bytes, game: str) -> Trainer | None:

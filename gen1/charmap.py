@@ -3,7 +3,8 @@
 from functools import cache
 
 from gen1.languages import LANGUAGES
-from pokemon.symbols import BLANK, END_OF_TEXT, FIRST_CODES, spell
+from gen1.languages.sheets import FIRST_CODES
+from pokemon.symbols import BLANK, END_OF_TEXT, spell
 
 
 def character_map(language: str, *sheets: str) -> dict[int, str]:

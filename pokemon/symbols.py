@@ -6,11 +6,9 @@ every language. Tiles that look the same share a symbol, since pixels cannot tel
 
 import re
 import unicodedata
-from collections.abc import Mapping
 from functools import lru_cache
 
 Grid = tuple[str, ...]  # ROWS strings of COLUMNS symbols
-Sheet = Mapping[int, str]  # a tile's place in a sheet of graphics, to its symbol
 
 TEXT_BOX_TOP = 12  # the row of the dialogue box's upper border
 
@@ -44,38 +42,6 @@ DECORATION = (
     PICTURE + BOX + ARROWS + BAR_CELLS + BAR_LABEL + BAR_START + BAR_END + HUD
     + DEX_FRAME + LEADER_FACE + BADGE + NAME_CARET
 )  # fmt: skip
-
-
-def _sheet(symbols: str) -> Sheet:
-    """Number a string of symbols by position, leaving out the tiles that are not glyphs."""
-    return {place: symbol for place, symbol in enumerate(symbols) if symbol != PICTURE}
-
-
-# The tile code at which the game loads each sheet. Later sheets are drawn over earlier ones.
-FIRST_CODES = {
-    "font": 0x80, "font_extra": 0x60, "font_battle_extra": 0x62, "battle_hud_1": 0x6D, "battle_hud_2": 0x73,
-    "battle_hud_3": 0x76, "pokedex": 0x60, "P": 0x72, "ED": 0xF0, "up_arrow": 0xED, "badges": 0x20,
-}  # fmt: skip
-
-
-def make_sheets(font: str, quotes: str, narrow: str, units: str) -> dict[str, Sheet]:
-    """The symbols of every sheet, given those that differ between languages."""
-    bar = BAR_START + BAR_CELLS + BAR_END * 2
-    return {
-        "font": _sheet(font),
-        "font_extra": _sheet(f"ABCDEFGHIVSLM:ぃぅ{quotes}·…ぁぇぉ{BOX} "),
-        "font_battle_extra": _sheet(
-            f"{bar}{LEVEL}{HUD_LEFT_TIP}{narrow}{BAR_LABEL}『ⓘ№…{HUD_LINE}{NAME_CARET}{HUD_RIGHT_TIP}{BOX} "
-        ),
-        "battle_hud_1": _sheet(BAR_END + LEVEL + HUD_LEFT_TIP),
-        "battle_hud_2": _sheet(HUD_SIDE + HUD_LEFT_CORNER + "…"),
-        "battle_hud_3": _sheet(HUD_LINE + HUD_RIGHT_CORNER + HUD_RIGHT_TIP),
-        "pokedex": _sheet(units + DEX_FRAME * 14 + HUD_SIDE),
-        "P": _sheet("P"),
-        "ED": _sheet(END_KEY),
-        "up_arrow": _sheet(UP_ARROW),
-        "badges": _sheet((LEADER_FACE * 4 + BADGE * 4) * 8),
-    }
 
 
 _SPELLING = str.maketrans({**dict.fromkeys(DECORATION, BLANK), **LIGATURES})

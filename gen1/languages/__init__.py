@@ -6,11 +6,11 @@ A module is found by its `LANGUAGE`, so adding one changes nothing else.
 import importlib
 import pkgutil
 
-from pokemon.language.model import Language
+from gen1.languages.model import Gen1Language
 
 __all__ = ["LANGUAGES"]
 
 _MODULES = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
-LANGUAGES: dict[str, Language] = {
+LANGUAGES: dict[str, Gen1Language] = {
     module.LANGUAGE.code: module.LANGUAGE for module in _MODULES if hasattr(module, "LANGUAGE")
 }

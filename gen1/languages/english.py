@@ -1,9 +1,11 @@
 """The English releases' font, screen layout, menu labels and message patterns."""
 
-from pokemon.language.layout import SHARED_BOXES, Layout, Span
+from gen1.languages.layout import WESTERN_BOXES, Layout, Span
+from gen1.languages.model import Gen1Language
+from gen1.languages.sheets import make_sheets
 from pokemon.language.messages import MessageKind
-from pokemon.language.model import Language, Words
-from pokemon.symbols import BLANK, PICTURE, make_sheets
+from pokemon.language.model import Words
+from pokemon.symbols import BLANK, PICTURE
 
 _FONT = (
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ():;[]abcdefghijklmnopqrstuvwxyzéḓḽṣṱṿ"
@@ -12,11 +14,10 @@ _FONT = (
 )
 
 LAYOUT = Layout(
-    boxes=SHARED_BOXES
+    boxes=WESTERN_BOXES
     | {
-        (10, 0, 19): "start_menu", (0, 0, 14): "main_menu", (0, 0, 15): "item_pc", (13, 10, 19): "item_action",
-        (9, 10, 19): "box_action", (8, 12, 19): "battle_menu", (4, 12, 19): "moves", (0, 7, 15): "mimic",
-        (4, 7, 19): "forget_move", (11, 6, 19): "yes_no", (0, 0, 11): "blackboard",
+        (0, 0, 15): "item_pc", (13, 10, 19): "item_action", (9, 10, 19): "box_action", (8, 12, 19): "battle_menu",
+        (0, 0, 11): "blackboard",
     },
     cursor_columns={"battle_menu": (9, 15), "safari_menu": (1, 13), "blackboard": (1, 6)},
     start_menu_left=10,
@@ -115,7 +116,7 @@ _PATTERNS = {
     MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-Zé. ]{1,11}|[^:]{1,7}): (?P<what>.*)",),
 }
 
-LANGUAGE = Language(
+LANGUAGE = Gen1Language(
     code="en",
     name="English",
     sheets=make_sheets(_FONT, quotes="‘’“”", narrow="ⓣ", units="′″g"),

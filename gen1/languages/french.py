@@ -3,27 +3,22 @@
 from dataclasses import replace
 
 from gen1.languages import english, german
-from pokemon.language.layout import SHARED_BOXES
+from gen1.languages.layout import WESTERN_BOXES
+from gen1.languages.model import Gen1Language
 from pokemon.language.messages import MessageKind
-from pokemon.language.model import Language, Words
+from pokemon.language.model import Words
 from pokemon.observation import ScreenName
 
 LAYOUT = replace(
     german.LAYOUT,
-    boxes=SHARED_BOXES
+    boxes=WESTERN_BOXES
     | {
-        (10, 0, 19): ScreenName.START_MENU,
-        (0, 0, 14): ScreenName.MAIN_MENU,
         (0, 0, 16): ScreenName.PC,
         (0, 0, 15): ScreenName.ITEM_PC,  # and the Pokémon PC, which has one more entry
         (9, 0, 19): ScreenName.CHANGE_BOX,
         (12, 10, 19): ScreenName.ITEM_ACTION,
         (9, 10, 19): ScreenName.BOX_ACTION,
         (6, 12, 19): ScreenName.BATTLE_MENU,
-        (4, 12, 19): ScreenName.MOVES,
-        (0, 7, 15): ScreenName.MIMIC,
-        (4, 7, 19): ScreenName.FORGET_MOVE,
-        (11, 6, 19): ScreenName.YES_NO,
         (0, 0, 11): ScreenName.BLACKBOARD,
     },
     cursor_columns={**german.LAYOUT.cursor_columns, ScreenName.BATTLE_MENU: (7, 13)},
@@ -128,7 +123,7 @@ _PATTERNS = {
     MessageKind.SPEAKER: english.LANGUAGE.patterns[MessageKind.SPEAKER],
 }
 
-LANGUAGE = Language(
+LANGUAGE = Gen1Language(
     code="fr",
     name="French",
     sheets=german.LANGUAGE.sheets,

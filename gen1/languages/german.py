@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from gen1.languages import english
-from pokemon.language.layout import SHARED_BOXES, Span
+from gen1.languages.layout import WESTERN_BOXES, Span
+from gen1.languages.model import Gen1Language
+from gen1.languages.sheets import make_sheets
 from pokemon.language.messages import MessageKind
-from pokemon.language.model import Language, Words
+from pokemon.language.model import Words
 from pokemon.observation import ScreenName
-from pokemon.symbols import BLANK, make_sheets
+from pokemon.symbols import BLANK
 
 _FONT = (
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ():;[]abcdefghijklmnopqrstuvwxyzàèéùßçÄÖÜäöüëïâôûêî"
@@ -17,19 +19,13 @@ _FONT = (
 
 LAYOUT = replace(
     english.LAYOUT,
-    boxes=SHARED_BOXES
+    boxes=WESTERN_BOXES
     | {
-        (10, 0, 19): ScreenName.START_MENU,
-        (0, 0, 14): ScreenName.MAIN_MENU,
         (0, 0, 16): ScreenName.ITEM_PC,
         (0, 0, 15): ScreenName.POKEMON_PC,
         (13, 10, 19): ScreenName.ITEM_ACTION,
         (8, 10, 19): ScreenName.BOX_ACTION,
         (6, 12, 19): ScreenName.BATTLE_MENU,
-        (4, 12, 19): ScreenName.MOVES,
-        (0, 7, 15): ScreenName.MIMIC,
-        (4, 7, 19): ScreenName.FORGET_MOVE,
-        (11, 6, 19): ScreenName.YES_NO,
         (0, 0, 11): ScreenName.BLACKBOARD,
     },
     cursor_columns={
@@ -140,7 +136,7 @@ _PATTERNS = {
     MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-ZÄÖÜé. ]{1,11}|[^:]{1,7}): (?P<what>.*)",),
 }
 
-LANGUAGE = Language(
+LANGUAGE = Gen1Language(
     code="de",
     name="German",
     sheets=make_sheets(_FONT, quotes="‘’“”", narrow="→", units="mkg"),

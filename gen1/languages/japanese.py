@@ -1,9 +1,11 @@
 """The Japanese releases' font, screen layout, menu labels and message patterns."""
 
-from pokemon.language.layout import SHARED_BOXES, Layout, Span
+from gen1.languages.layout import SHARED_BOXES, Layout, Span
+from gen1.languages.model import Gen1Language
+from gen1.languages.sheets import make_sheets
 from pokemon.language.messages import MessageKind
-from pokemon.language.model import Language, Words
-from pokemon.symbols import PICTURE, make_sheets
+from pokemon.language.model import Words
+from pokemon.symbols import PICTURE
 
 _FONT = (
     "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフホマミムメモヤユヨラルレロワヲンッャュョィ"
@@ -30,7 +32,7 @@ _WORD_CODES = {
 LAYOUT = Layout(
     boxes=SHARED_BOXES
     | {
-        (12, 0, 19): "start_menu", (0, 0, 14): "main_menu", (0, 0, 11): "item_pc", (14, 10, 19): "item_action",
+        (12, 0, 19): "start_menu", (0, 0, 11): "item_pc", (14, 10, 19): "item_action",
         (11, 10, 19): "box_action", (9, 12, 19): "battle_menu", (0, 8, 9): "moves", (10, 8, 19): "forget_move",
         (13, 6, 19): "yes_no",
     },
@@ -175,7 +177,7 @@ _PATTERNS = {
     MessageKind.SPEAKER: (r"^(?P<who>\S{1,6})『(?P<what>.*)",),
 }
 
-LANGUAGE = Language(
+LANGUAGE = Gen1Language(
     code="ja",
     name="Japanese",
     sheets=make_sheets(_FONT, quotes="「」『』", narrow="ど", units="mkg"),

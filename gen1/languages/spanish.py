@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from gen1.languages import english
-from pokemon.language.layout import SHARED_BOXES, Span
+from gen1.languages.layout import WESTERN_BOXES, Span
+from gen1.languages.model import Gen1Language
+from gen1.languages.sheets import make_sheets
 from pokemon.language.messages import MessageKind
-from pokemon.language.model import Language, Words
+from pokemon.language.model import Words
 from pokemon.observation import ScreenName
-from pokemon.symbols import make_sheets
 
 _FONT = (
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ():;[]abcdefghijklmnopqrstuvwxyzàèéùÀÁÄÖÜäöüÈÉÌÍÑÒÓÙÚáìíñòóúº&"
@@ -16,18 +17,12 @@ _FONT = (
 
 LAYOUT = replace(
     english.LAYOUT,
-    boxes=SHARED_BOXES
+    boxes=WESTERN_BOXES
     | {
-        (10, 0, 19): ScreenName.START_MENU,
-        (0, 0, 14): ScreenName.MAIN_MENU,
         (0, 0, 15): ScreenName.ITEM_PC,
         (12, 10, 19): ScreenName.ITEM_ACTION,
         (9, 10, 19): ScreenName.BOX_ACTION,
         (8, 12, 19): ScreenName.BATTLE_MENU,
-        (4, 12, 19): ScreenName.MOVES,
-        (0, 7, 15): ScreenName.MIMIC,
-        (4, 7, 19): ScreenName.FORGET_MOVE,
-        (11, 6, 19): ScreenName.YES_NO,
         (0, 0, 12): ScreenName.BLACKBOARD,
     },
     fly_label=(Span(0, 0, 2), "A"),
@@ -152,7 +147,7 @@ _PATTERNS = {
     MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-ZÁÉÍÓÚÑé. ]{1,11}|[^:]{1,7}): (?P<what>.*)",),
 }
 
-LANGUAGE = Language(
+LANGUAGE = Gen1Language(
     code="es",
     name="Spanish",
     sheets=make_sheets(_FONT, quotes="‘’“”", narrow="A", units="mkg"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gen1.languages import japanese
 from gen1.releases import red_blue
-from pokemon.release import Addresses, Header, SaveFormat, TitleTiles
+from gen1.releases.record import Addresses, Header, SaveFormat, TitleTiles
 
 _ROM = {
     "MapHeaderPointers": 0x01BCB,

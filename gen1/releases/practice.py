@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from gen1.releases.record import Header, SaveFormat
 from gen1.releases.red_blue import RED
-from pokemon.release import Header, SaveFormat, Story
+from pokemon.release import Story
 
 PRACTICE = replace(
     RED,

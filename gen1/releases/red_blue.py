@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from gen1.languages import english
 from gen1.releases.names import MAP_NAMES, TILESET_NAMES
-from pokemon.release import Addresses, Header, Release, SaveFormat, Sprites, Story, TitleTiles
+from gen1.releases.record import SPRITE_SCRATCH_BYTES, Addresses, Gen1Release, Header, SaveFormat, TitleTiles
+from pokemon.release import Sprites, Story
 
 _ROM = {
     "MapHeaderPointers": 0x001AE,
@@ -92,12 +93,14 @@ _RAM = Addresses.from_bus(
     status_flags_5=0xD730,
     name_bytes=11,
 )
-_THIRSTY = ("ROUTE_5_GATE", "ROUTE_6_GATE", "ROUTE_7_GATE", "ROUTE_8_GATE", "CELADON_MART_ROOF")
+_MAPS_THAT_TAKE_DRINKS = ("ROUTE_5_GATE", "ROUTE_6_GATE", "ROUTE_7_GATE", "ROUTE_8_GATE", "CELADON_MART_ROOF")
 
-RED = Release(
+RED = Gen1Release(
     game="red",
     header=Header("POKEMON RED"),
     banks=64,
+    boxes=12,
+    scratch_bytes=SPRITE_SCRATCH_BYTES,
     item_names_crc=0x9E487EA5,
     language=english.LANGUAGE,
     rom=_ROM,
@@ -112,7 +115,17 @@ RED = Release(
         party=0x2F2C,
         play_time=0x2CED,
     ),
-    sprites=Sprites(count=72, first_still=0x3D, ball=0x3D, boulder=0x3F, snorlax=0x43),
+    sprites=Sprites(
+        count=72,
+        first_still=0x3D,
+        ball=0x3D,
+        boulder=0x3F,
+        snorlax=0x43,
+        nurse=0x29,
+        clerk=0x26,
+        player=1,
+        surfing=0x3C,
+    ),
     story=Story(
         heals_after_battle="OAKS_LAB",
         guardian=("POKEMON_TOWER_6F", 105),
@@ -124,7 +137,7 @@ RED = Release(
             "WARDENS_HOUSE": ("GOLD TEETH",),
             "COPYCATS_HOUSE_2F": ("POKé DOLL",),
             "CINNABAR_LAB_FOSSIL_ROOM": ("DOME FOSSIL", "HELIX FOSSIL", "OLD AMBER"),
-            **dict.fromkeys(_THIRSTY, ("FRESH WATER", "SODA POP", "LEMONADE")),
+            **dict.fromkeys(_MAPS_THAT_TAKE_DRINKS, ("FRESH WATER", "SODA POP", "LEMONADE")),
         },
         other_pcs={"INDIGO_PLATEAU_LOBBY": (15, 7), "REDS_HOUSE_2F": (0, 1), "SILPH_CO_11F": (10, 12)},
         saves_itself=("CHAMPIONS_ROOM",),

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from gen1.releases.record import Header, TitleTiles
 from gen1.releases.red_blue import RED
-from pokemon.release import Addresses, Header, Sprites, TitleTiles
 
 _ROM = {
     "MapHeaderPointers": 0xFC1F2,
@@ -65,43 +65,14 @@ _ROM = {
     "YellowIntroGraphics1": 0xFA35A,
     "YellowIntroGraphics2": 0xFAB5A,
 }
-_RAM = Addresses.from_bus(
-    joy_ignore=0xCD6B,
-    font_loaded=0xCFC3,
-    walk_counter=0xCFC4,
-    enemy_mon=0xCFE4,
-    battle_mon=0xD013,
-    is_in_battle=0xD056,
-    cur_opponent=0xD058,
-    battle_type=0xD059,
-    player_disabled_move=0xD06C,
-    player_name=0xD157,
-    party_count=0xD162,
-    party_mons=0xD16A,
-    party_mon_nicks=0xD2B4,
-    num_bag_items=0xD31C,
-    player_money=0xD346,
-    obtained_badges=0xD355,
-    map_pal_offset=0xD35C,
-    cur_map=0xD35D,
-    y_coord=0xD360,
-    x_coord=0xD361,
-    cur_map_tileset=0xD366,
-    number_of_warps=0xD3AD,
-    num_hall_of_fame_teams=0xD5A1,
-    walk_bike_surf_state=0xD6FF,
-    status_flags_5=0xD72F,
-    name_bytes=11,
-)
 
 YELLOW = replace(
     RED,
     game="yellow",
     header=Header("POKEMON YELLOW"),
-    item_names_crc=0x9E487EA5,
     rom=_ROM,
-    ram=_RAM,
-    sprites=Sprites(count=0x52, first_still=0x47, ball=0x47, boulder=0x49, snorlax=0x4D, follower=0x3D),
+    ram=RED.ram.shifted(-1),
+    sprites=replace(RED.sprites, count=0x52, first_still=0x47, ball=0x47, boulder=0x49, snorlax=0x4D, follower=0x3D),
     maps={**RED.maps, 0x3F: "CERULEAN_MELANIES_HOUSE", 0xF8: "SUMMER_BEACH_HOUSE"},
     tilesets=(*RED.tilesets, "BEACH_HOUSE"),
     dex_action_rows=range(8, 18, 2),

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from autopilot.result import Result
 from autopilot.resuming import was_cut_short
 from common.errors import BadInput
-from gen1.only_one import is_finite_item, is_irreplaceable
 from pokemon.dialogue.speech import has_choice, read_speech
 from pokemon.menus.choosing import as_option, choose
 from pokemon.menus.naming import type_name
@@ -55,9 +54,10 @@ class Answers:
         if seen.screen in (ScreenName.PARTY, ScreenName.PC_POKEMON):
             listed = seen.party or () if seen.screen == ScreenName.PARTY else ()
             species = facts.species_named.get(listed[place].species or "") if place < len(listed) else None
-            is_rare = species is None or is_irreplaceable(facts, species)  # a nickname can hide any species
+            # A nickname can hide any species.
+            is_rare = species is None or facts.generation.battle.is_irreplaceable(facts, species)
         else:
-            is_rare = is_finite_item(facts, label)
+            is_rare = facts.generation.battle.is_finite_item(facts, label)
         return f"Entry {place + 1} is {label}, which may not be had again. Give it by name." if is_rare else None
 
     def with_unused(self, result: Result) -> Result:

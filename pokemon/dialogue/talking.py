@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from autopilot.result import Result
-from gen1.story.scenes import may_start_scene
 from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import likely_map
 from pokemon.dialogue.endings import await_sprites
@@ -16,6 +15,7 @@ from pokemon.navigation.intents import approach
 from pokemon.navigation.walker import nudge
 from pokemon.observation import Observation, Place
 from pokemon.session import PokemonSession
+from pokemon.story.figures import may_start_scene
 from pokemon.world.view import possible_spots, sprites
 from vision.observation import Direction
 

@@ -7,8 +7,6 @@ from functools import partial
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming_from, was_cut_short
 from common.errors import BadInput
-from gen1.only_one import EXCLUSIVE_CHOICES
-from gen1.story.cast import BINS, QUIZ, QUIZ_SQUARES, Figure
 from pokemon.battle.new_moves import waiting_offer
 from pokemon.dialogue.answers import Answers
 from pokemon.dialogue.bins import BinSearch
@@ -23,6 +21,7 @@ from pokemon.navigation.intents import check_square, map_by_name, travel, wherea
 from pokemon.navigation.shortcuts import Leave
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
+from pokemon.story.figures import BINS, QUIZ, Figure, squares_of
 from pokemon.world.sightings import home, is_there, meant_by, told_of_arrival
 from pokemon.world.view import possible_spots, sprites
 
@@ -174,7 +173,7 @@ class _Visitor:
     def _rank(self, figure: Figure) -> tuple[object, ...]:
         """Return a sort key that puts first the next quiz, or else the nearest candidate not yet spoken to."""
         if figure.name == QUIZ:
-            number = QUIZ_SQUARES.index(figure.square) + 1
+            number = squares_of(self._session.facts, figure.map_id, QUIZ).index(figure.square) + 1
             return bool(self._map_tracker.story.happened(f"quiz_{number}")), number
         x, y = next((spot.square for spot in possible_spots(self._session.seen)), figure.square)
         is_new = figure.name == "vending machine" or home(figure) not in self._map_tracker.scenery.addressed
@@ -242,7 +241,8 @@ class _Visitor:
 
 def _undecided(facts: GameFacts, figure: Figure, meant: list[Figure]) -> list[str]:
     """Return the either-or prizes, such as the two fossils, if the name that was given fits more than one of them."""
-    prizes = EXCLUSIVE_CHOICES.get(facts.maps[figure.map_id].name, {}) if figure.map_id >= 0 else {}
+    choices = facts.generation.battle.EXCLUSIVE_CHOICES
+    prizes = choices.get(facts.maps[figure.map_id].name, {}) if figure.map_id >= 0 else {}
     fitting = [prizes[each.square] for each in meant if each.map_id == figure.map_id and each.square in prizes]
     return fitting if figure.square in prizes and len(fitting) > 1 else []
 

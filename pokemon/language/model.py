@@ -7,9 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from pokemon.language.layout import Layout
 from pokemon.language.messages import MessageKind
-from pokemon.symbols import Sheet
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,25 +30,18 @@ class Match(NamedTuple):
     what: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Language:
     """One language of the games: its menu labels, and the patterns that recognise its messages."""
 
     code: str  # as in a pack's facts
     name: str
-    sheets: Mapping[str, Sheet]  # the symbol of each tile, by sheet of graphics
-    string_codes: Mapping[int, str]  # codes in a stored name that stand for something other than one tile
-    card_tiles: Mapping[int, str]  # the font's codes that the trainer card draws over
     species_name_bytes: int
-    hm_prefix: str
-    tm_prefix: str
-    layout: Layout
     labels: Mapping[str, tuple[str, ...]]  # by their English ones, so that any release can be played in English
     battle_words: Words
     patterns: Mapping[MessageKind, tuple[str, ...]]  # a word or two each, never a whole speech
     more_menu_words: tuple[str, ...] = ()  # in menus, besides the labels
     respellings: Mapping[str, str] = field(default_factory=dict)  # a gift as a speech names it, to as the bag does
-    voicing_marks: bool = False  # drawn in the tile above their letter
 
     def match(self, kind: MessageKind, message: str) -> Match | None:
         """Return the parts of a message if it is of this kind, or else None."""

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming
 from common.errors import BadInput
-from gen1.battle.words import asks_to_give_up_a_move
 from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import READY_FRAMES, answer, changes, menu_state
 from pokemon.dialogue.speech import PAGES, read_on, read_speech, try_start_menu
+from pokemon.generation import match_in_any
 from pokemon.labels import find_label
+from pokemon.language.messages import MessageKind
 from pokemon.observation import Observation, ScreenName
 from pokemon.session import PokemonSession
 from vision.observation import Menu
@@ -272,7 +273,7 @@ def back_to(session: PokemonSession, *screens: ScreenName) -> bool:
             return True
         if seen.scene == "overworld" or seen.screen in _NOT_CLOSED_BY_B:
             return False
-        if seen.screen == ScreenName.YES_NO and asks_to_give_up_a_move(seen.dialogue or ""):
+        if seen.screen == ScreenName.YES_NO and match_in_any(MessageKind.GIVE_UP_MOVE, seen.dialogue or ""):
             return False  # NO starts the questions again, and YES may lose the move for good
         if seen.screen not in PAGES:
             answer(session, Button.B)

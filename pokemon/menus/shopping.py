@@ -22,7 +22,6 @@ from pokemon.menus.items import point_at_item
 from pokemon.observation import BAG_KINDS, ScreenName
 from pokemon.session import PokemonSession
 
-CLERK_SPRITE = 0x26
 BAG_FULL = Result(
     "blocked",
     f"The bag is full: it holds {BAG_KINDS} kinds of item. Sell, toss or deposit all of one.",
@@ -106,9 +105,9 @@ def _counters(session: PokemonSession) -> Iterator[None]:
         yield
         return
     require_no_question(session)
-    game_map = likely_map(session)
+    game_map, sprite = likely_map(session), session.facts.release.sprites.clerk
     opened = False
-    for clerk in [thing for thing in game_map.objects if thing.sprite == CLERK_SPRITE] if game_map else ():
+    for clerk in [thing for thing in game_map.objects if thing.sprite == sprite] if game_map else ():
         if not (result := address(session, clerk.x, clerk.y)).done:
             raise Stop.because_of(result)
         if read_on(session).screen == ScreenName.SHOP:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming_from
 from common.errors import BadInput
-from gen1.shops import Counter, counters, sold_at, town_of
-from gen1.story.travel import TOWNS
 from pokemon.dialogue.speech import read_on
 from pokemon.dialogue.talking import address
 from pokemon.dialogue.visiting import clear_the_way
@@ -23,6 +21,9 @@ from pokemon.navigation.intents import map_by_name, travel, whereabouts_of
 from pokemon.navigation.shortcuts import Leave
 from pokemon.observation import Place, ScreenName
 from pokemon.session import PokemonSession
+from pokemon.story.records import Counter
+from pokemon.story.rules import story_tables
+from pokemon.story.shops import sold_at, town_of
 from pokemon.world.view import possible_spots
 
 MAX_REAL_TIME_FRAMES = 2400  # 40 s: after this no further line is begun, since a client waits about a minute
@@ -114,7 +115,7 @@ def _check(facts: GameFacts, to_buy: Order, to_sell: Order) -> None:
 def _town_with_shop(session: PokemonSession, where: int | str) -> str:
     game_map = map_by_name(session, where)
     town = town_of(session.facts, game_map.id)
-    if all(town_of(session.facts, counter.map_id) != town for counter in counters(session.facts)):
+    if all(town_of(session.facts, counter.map_id) != town for counter in story_tables(session.facts).counters):
         raise BadInput(f"{game_map.name} has no shop. Name a town, or leave out map for the nearest.")
     return town
 
@@ -151,7 +152,7 @@ class _Shopper:
         trip, facts = self._trip, self._facts
         left = [
             counter
-            for counter in counters(facts)
+            for counter in story_tables(facts).counters
             if counter not in trip.visited and trip.town in (None, town_of(facts, counter.map_id))
         ]
         if trip.town is None and not self._session.state.hints:
@@ -174,7 +175,8 @@ class _Shopper:
         for counter in stocked:
             wares[town_of(facts, counter.map_id)].update(self._wanted_at(counter))
         here = whereabouts_of(self._session)
-        visited = {town_of(facts, facts.map_named[town].id) for town in TOWNS if story.has_visited(town)} & wares.keys()
+        been_to = filter(story.has_visited, story_tables(facts).towns)
+        visited = {town_of(facts, facts.map_named[town].id) for town in been_to} & wares.keys()
         most = max((len(wares[town]) for town in visited), default=0)
         best = {town_of(facts, here)} & wares.keys() if here is not None else set()
         best = best or {town for town in visited if len(wares[town]) == most} or set(wares)

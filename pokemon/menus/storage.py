@@ -9,9 +9,8 @@ from pokemon.menus.choosing import back_to, backing_out, close_menus, confirm, p
 from pokemon.menus.items import is_unspent, point_at_item
 from pokemon.observation import ScreenName
 from pokemon.session import PokemonSession
+from pokemon.story.rules import story_tables
 
-# The game keeps PCs among its hidden objects. The release's record has those that are not in a Center.
-_CENTER_PC = (13, 3)
 _PC_SCREENS = (
     ScreenName.PC,
     ScreenName.ITEM_PC,
@@ -56,8 +55,9 @@ def log_on(session: PokemonSession, screen: ScreenName) -> None:
 def _walk_to_pc(session: PokemonSession) -> None:
     require_no_question(session)
     game_map = likely_map(session)
-    other_pcs = session.facts.release.story.other_pcs
-    square = other_pcs.get(game_map.name, _CENTER_PC if game_map.nurse else None) if game_map else None
+    # The game keeps PCs among its hidden objects, so a pack has none.
+    center_pc, other_pcs = story_tables(session.facts).center_pc, session.facts.release.story.other_pcs
+    square = other_pcs.get(game_map.name, center_pc if game_map.nurse else None) if game_map else None
     if not square:
         raise Stop(
             "blocked", "No PC is known here. Go into a Pokémon Center, or use talk_to on one first.", cause="no_pc"

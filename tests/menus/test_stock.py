@@ -1,9 +1,10 @@
 import pytest
 
 from gen1.releases import GAMES
-from gen1.shops import counters, sold_at
-from gen1.story.cast import figures
+from gen1.shops import counters
 from pokemon.packs import load_facts
+from pokemon.story.figures import figures
+from pokemon.story.shops import sold_at
 
 RELEASES = sorted(game for game in GAMES if game != "practice")
 MART_SCRIPT, END = 0xFE, 0xFF

@@ -9,12 +9,12 @@ import pytest
 from autopilot.result import Stop
 from gen1.battery import other_game, read_trainer
 from gen1.releases import GAMES
+from gen1.releases.record import SPRITE_SCRATCH_BYTES
 from gen1.rom.practice import SHIPPED_ROM
 from hal.buttons import Button
 from pokemon.observation import Observation
 from pokemon.packs import load_facts
 from pokemon.progress.save_guard import SaveGuard
-from pokemon.release import SPRITE_SCRATCH_BYTES
 from tests.saves.conftest import every_file, go_on
 
 pytestmark = pytest.mark.anyio
