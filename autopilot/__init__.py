@@ -1,1 +1,1 @@
-"""Walk, talk, choose, fight and remember, each confirmed by observing."""
+"""The play loop, the interface through which a game plugs into it, and play with no game pack."""

@@ -1,4 +1,4 @@
-"""What a tool that presses nothing returns."""
+"""The return type of a tool that presses nothing."""
 
 from dataclasses import dataclass, field
 
@@ -7,6 +7,8 @@ from hal.frame import Pixels
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """The fields and pictures that an observe tool returns. With `with_state`, the game's state is added to them."""
+
     details: dict[str, object] = field(default_factory=dict)
     pictures: tuple[Pixels, ...] = ()  # BGR
     with_state: bool = False

@@ -1,4 +1,4 @@
-"""Makes brief replies: of each report, only what one client does not know yet."""
+"""Makes brief replies, which leave out what a client has already been told."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ if TYPE_CHECKING:
     from autopilot.replies import Reporter
 
 POSITION = ("scene", "map_id", "map", "player")
-STALE_S = 600  # the age of a younger fact is not worth its characters
+STALE_S = 600  # a remembered fact's age is reported only from this many seconds
 MAX_SPEECHES = 20_000  # several times what a long game has
 
 
 class Message(NamedTuple):
-    """A message of the game, with what is known of who says it."""
+    """One message from the game's text box, marked if it is narration or a menu's text rather than speech."""
 
     text: str
     narration: bool = False  # a battle's course, a menu's prompt, or what an event tells in full
@@ -24,7 +24,7 @@ class Message(NamedTuple):
 
 
 class News(NamedTuple):
-    """What happened during an action."""
+    """The game's messages during an action, and the events found in them."""
 
     messages: tuple[Message, ...] = ()
     events: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class News(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """What a reply about the game's state was made from, so that a brief one can be made too."""
+    """The parts of a reply that tells the game's state, kept apart so that a brief reply can be made from them."""
 
     seen: Observation
     reporter: "Reporter[Any]"
@@ -44,7 +44,7 @@ class Report:
 class ClientMemory:
     """Remembers what one client has been told of one game, and leaves that out of its replies."""
 
-    lasting: tuple[tuple[str, ...], ...] = (("map_id", "map"), ("player",))  # each is told whole, or not at all
+    lasting: tuple[tuple[str, ...], ...] = (("map_id", "map"), ("player",))  # groups of keys, sent only on a change
 
     def __init__(self) -> None:
         self._state: dict[str, Any] = {}
@@ -60,7 +60,7 @@ class ClientMemory:
 
     def _changes(self, state: dict[str, Any], report: Report) -> dict[str, Any]:
         """Return the state without what is unchanged, and with a list of what is no longer known."""
-        unknown, followed = [], set(self._state)  # a change to a fact that was told has just been seen
+        unknown, followed = [], set(self._state)  # a fact that was told before is fresh if it has changed
         for keys in self.lasting:
             if keys[0] not in state:
                 unknown += [key for key in keys if self._state.pop(key, None) is not None]
@@ -74,15 +74,15 @@ class ClientMemory:
         return state | {key: value for key, value in {"age_s": ages, "unknown": unknown}.items() if value}
 
     def _rest(self, report: Report) -> dict[str, Any]:
-        """Return the reply's keys that are not state."""
+        """Return the reply's fields other than the game's state, such as `outcome`."""
         return dict(report.rest)
 
     def _speech(self, report: Report, messages: tuple[Message, ...]) -> list[str]:
-        """Return the messages that somebody said."""
+        """Return the text of the messages that are speech, leaving out narration."""
         return [message.text for message in messages if not message.narration]
 
     def _is_worth_repeating(self, report: Report, said: list[str]) -> bool:
-        """Say whether this speech is news although each of its lines has been heard before."""
+        """Say whether to report this speech although the client has heard all its lines before. By default, never."""
         return False
 
     def _heard(self, report: Report, messages: tuple[Message, ...]) -> dict[str, Any]:
@@ -101,6 +101,6 @@ class ClientMemory:
 
 
 def _waiting_question(seen: Observation, messages: tuple[Message, ...]) -> str | None:
-    """Return the whole of the question on screen, if `dialogue` has only its end."""
+    """Return the full text of the question on screen, if the text box now shows only its last lines."""
     last = messages[-1].text if messages else ""
     return last if seen.menu and seen.dialogue and last.endswith(f" {seen.dialogue}") else None

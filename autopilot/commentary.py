@@ -14,7 +14,7 @@ class _Menu(BaseModel):
 
 
 class ReplySummary(BaseModel):
-    """The fields of a reply that tell the story."""
+    """The fields of a tool's reply from which its caption and milestones are made."""
 
     scene: str | None = None
     outcome: str | None = None
@@ -27,7 +27,7 @@ class ReplySummary(BaseModel):
 
     @classmethod
     def of(cls, content: Mapping[str, Any]) -> Self:
-        """Read a reply. A record can hold anything, so one that does not fit is empty."""
+        """Parse a reply. One that does not fit, as in a damaged record, gives an empty summary."""
         try:
             return cls.model_validate(dict(content))
         except ValidationError:
@@ -35,7 +35,7 @@ class ReplySummary(BaseModel):
 
 
 class Situation(NamedTuple):
-    """How things stood before a call, as far as replies have told."""
+    """Where the player was and what was on screen before a call, as far as earlier replies have told."""
 
     map_id: int | None = None
     options: tuple[str, ...] = ()  # of the menu
@@ -43,11 +43,14 @@ class Situation(NamedTuple):
 
 
 class Commentator:
-    """Knows nothing of any game. It works from replies alone, so that it serves a record as well as live play."""
+    """Describes calls for viewers and finds milestones. This base class suits any game, and a game extends it.
+
+    It works from replies alone, so it serves a record as well as live play.
+    """
 
     @classmethod
     def tools(cls) -> Mapping[str, Tool]:
-        """Return the game's own tools, whose default arguments are not worth showing."""
+        """Return the game's own tools, so that arguments at their defaults can be left out of captions."""
         return {}
 
     def title(self, game: str | None) -> str:
@@ -56,18 +59,18 @@ class Commentator:
         return " ".join(word[:1].upper() + word[1:] for word in words)
 
     def situation_after(self, before: Situation, reply: Mapping[str, Any]) -> Situation:
-        """Return how things stand after a reply that tells the state."""
+        """Return the situation updated from a reply that tells the game's state."""
         told = ReplySummary.of(reply)
         return Situation(before.map_id if told.map_id is None else told.map_id, tuple(told.menu.options))
 
     def feats(self, told: ReplySummary) -> Iterable[str]:
-        """Return the milestones that this reply tells of."""
+        """Return the achievements in this reply that count as milestones."""
         return ()
 
     def arrivals(self, told: ReplySummary) -> list[str]:
-        """Return the milestone of being where this reply is, if the place is worth one."""
+        """Return a milestone for reaching the place that this reply is in, or none if the place is minor."""
         return []
 
     def words(self, tool: str, given: dict[str, object], reply: Mapping[str, Any], before: Situation) -> list[str]:
-        """Return the words for those arguments that need the game's knowledge, and take them out of `given`."""
+        """Return caption words for the arguments that only this game can name, and remove those from `given`."""
         return []

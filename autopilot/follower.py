@@ -21,26 +21,26 @@ class FinishedAction:
 
 
 class Follower:
-    """Is told of everything that happens in play. Each hook does nothing until a subclass overrides it."""
+    """Receives each look, message, press and action of play. Each hook does nothing unless it is overridden."""
 
     def on_message(self, message: str, /) -> None:
-        """Take in a whole message. It comes before the look that showed it to be over."""
+        """Handle a complete message from the text box. It comes before `on_look` for the look that ended it."""
 
     def on_look(self, seen: Any, /) -> None:
-        """Take in an observation, of the game's own type."""
+        """Handle a new observation, which is of the game's own type."""
 
     def on_press(self, buttons: frozenset[Button], /) -> None:
-        """Take in buttons that have just gone down."""
+        """Handle buttons that have just gone down."""
 
     def on_action(self, action: FinishedAction, /) -> None:
-        """Take in an action that has ended, before its reply is made."""
+        """Handle an action that has ended, before its reply is made."""
 
     def remarks(self) -> Mapping[str, object]:
         """Return keys to add to every reply that tells the state."""
         return {}
 
     def on_playthrough(self) -> None:
-        """Switch to the memory of another playthrough, whose folder the observer now names."""
+        """Reload stored state from the observer's folder, which has just changed to another playthrough's."""
 
     def on_close(self) -> None:
         """Store what must outlive the game, which is being switched off."""

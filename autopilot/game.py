@@ -17,7 +17,10 @@ from vision.observation import Observation, Seen
 
 
 class Game(Generic[Seen]):
-    """What gbrig knows of one game. A subclass overrides what it knows, and one is made at each power-on."""
+    """A game plug-in: how to read one game's screens and play it.
+
+    A subclass overrides what it knows. One instance is made at each power-on.
+    """
 
     name: str | None = None
     observation_type: type[Seen] = cast("type[Seen]", Observation)  # what `read` returns
@@ -31,22 +34,22 @@ class Game(Generic[Seen]):
 
     @property
     def uses_profiles(self) -> bool:
-        """Whether it may have screens that `read` does not know, so that the tools for profiles are of use."""
+        """Whether to list the tools for profiles. They are of use if the game has screens that `read` cannot read."""
         return True
 
     def load(self) -> None:
-        """Do now whatever would make a later look slow. It is called if the game runs in real time."""
+        """Load now any data that would make a later look slow. It is called only if the game runs in real time."""
 
     def judge(self, screen: Screen) -> float:
-        """Say from 0 to 1 how surely this is a screen of this game, cut rightly out of the capture."""
+        """Score from 0 to 1 how surely this is a correctly cropped screen of this game. Calibration uses it."""
         return 0
 
     def read(self, screen: Screen, frame: int) -> Seen:
-        """Say what the screen means. It is called for each look, with the frame at which the picture was taken."""
+        """Return the observation for a screen. It is called for each look, with the frame of the picture."""
         return self.observation_type("unknown")
 
     def start(self, link: Link[Seen], folder: Path, notices: Notices) -> Session[Seen]:
-        """Return the session that plays the game. Its state's followers say what to add after an action."""
+        """Create the session that plays this game, with its state kept in `folder`."""
         state = GameState(link.perception, self.observation_type("unknown"), folder, notices)
         state.game = self.name
         return Session(link, state, self.timing)
@@ -56,7 +59,7 @@ class Game(Generic[Seen]):
         return Panels()
 
     def commentator(self) -> Commentator:
-        """Return what puts this game's calls into words, and finds its milestones."""
+        """Return the object that writes this game's title and captions, and finds its milestones."""
         return Commentator()
 
 

@@ -1,4 +1,4 @@
-"""The agent's own objectives and notes, kept in a file of their own, apart from the world memory."""
+"""Keeps the agent's objectives and notes in the playthrough's journal.json."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -12,6 +12,7 @@ from autopilot.objectives import Kind, Objective, Targets
 from autopilot.observer import Observer
 from common.errors import BadInput, GbrigError
 from common.files import write_atomically
+from common.versions import check_version
 
 FILE_NAME = "journal.json"
 VERSION = 2
@@ -22,6 +23,8 @@ REVIEW_EVERY_ACTIONS = 50
 
 
 class Pages(BaseModel, extra="forbid"):
+    """The contents of journal.json."""
+
     version: Literal[2] = 2
     last_id: int = 0
     objectives: list[Objective] = []
@@ -29,12 +32,14 @@ class Pages(BaseModel, extra="forbid"):
 
 
 class Journal(Follower):
-    def __init__(self, game_state: Observer[Any], targets: Targets) -> None:
-        self._state, self._targets = game_state, targets
-        self._path = game_state.folder / FILE_NAME
+    """Stores the agent's objectives and notes, finishes objectives that are met, and reminds it to review them."""
+
+    def __init__(self, observer: Observer[Any], targets: Targets) -> None:
+        self._observer, self._targets = observer, targets
+        self._path = observer.folder / FILE_NAME
         self._pages: Pages | None = None
         self._actions = 0
-        self._saved_at: int | None = None  # the last save's play time, until the game is played on from it
+        self._saved_at: int | None = None  # the last save's play time; None once another action follows
         self._has_just_saved = False
         self._remark: dict[str, object] = {}
 
@@ -44,7 +49,7 @@ class Journal(Follower):
 
     @property
     def pages(self) -> Pages | None:
-        """All that is written, or None if it cannot be read."""
+        """The whole journal, or None if its file cannot be read."""
         try:
             return self._read()
         except (GbrigError, OSError):
@@ -52,10 +57,11 @@ class Journal(Follower):
 
     @property
     def is_empty(self) -> bool:
+        """Whether no journal file has been written yet."""
         return not self._path.exists()
 
     def note(self, topic: str, text: str) -> None:
-        """Replace that topic's note; no text removes it."""
+        """Set the note on a topic. Empty text removes it."""
         notes = {**self.notes, topic: text}
         if not text:
             del notes[topic]
@@ -64,16 +70,17 @@ class Journal(Follower):
         self._write(notes=notes)
 
     def objectives(self) -> list[dict[str, object]]:
-        """Those still open, with their progress, and then those done."""
+        """Return the open objectives with their progress, and then the finished ones. This resets the reminder."""
         self._actions = 0
         ordered = sorted(self._read().objectives, key=lambda objective: objective.done)
         return [self._shown(objective) for objective in ordered]
 
     def current(self) -> dict[str, object] | None:
-        """The first open objective, for the overlay. Unlike `objectives`, it does not reset the reminder to review."""
+        """Return the first open objective, for the overlay. This does not reset the reminder to review."""
         return next(map(self._shown, self._open()), None)
 
     def add(self, kind: Kind, text: str, target: str | int | None) -> None:
+        """Add an objective. Raises BadInput if too many are open, or the game does not know the target."""
         pages = self._read()
         if len(self._open()) >= MAX_OPEN_OBJECTIVES:
             raise BadInput(f"{MAX_OPEN_OBJECTIVES} objectives are open already. Finish or drop one first.")
@@ -82,6 +89,7 @@ class Journal(Follower):
         self._write(last_id=objective.id, objectives=[*pages.objectives, objective])
 
     def finish(self, objective_id: int) -> None:
+        """Mark an objective as done, and forget the oldest finished ones beyond MAX_DONE_OBJECTIVES."""
         finished = self._find(objective_id).model_copy(update={"done": True, "saved_at": self._saved_at})
         others = [objective for objective in self._read().objectives if objective.id != objective_id]
         done = [*(objective for objective in others if objective.done), finished][-MAX_DONE_OBJECTIVES:]
@@ -92,7 +100,7 @@ class Journal(Follower):
         self._write(objectives=[objective for objective in self._read().objectives if objective is not dropped])
 
     def game_saved(self, play_frames: int) -> None:
-        """Record that all that is done so far is in a save with this play time."""
+        """Record that every objective finished so far is in the in-game save that has this play time."""
         self._saved_at, self._has_just_saved = play_frames, True
         self._revise(lambda one: {"saved_at": play_frames} if one.saved_at is None else {})
 
@@ -106,7 +114,7 @@ class Journal(Follower):
             self._remark = {"review": f"This save is from before these were done, so they are open again: {texts}."}
 
     def take_over(self, written: Pages) -> bool:
-        """Add what was written before the playthrough was known. False if that could not be stored."""
+        """Merge in notes and objectives written before the playthrough was identified. False if storing failed."""
         if not (written.notes or written.objectives):
             return True
         if (own := self.pages) is None:
@@ -124,7 +132,7 @@ class Journal(Follower):
         return True
 
     def _revise(self, changes: Callable[[Objective], Mapping[str, object]]) -> list[Objective]:
-        """Apply changes to the finished objectives. Returns those that changed."""
+        """Apply `changes` to each finished objective, and return those that it altered."""
         objectives = pages.objectives if (pages := self.pages) else []
         revised = [one.model_copy(update=changes(one)) if one.done else one for one in objectives]
         if pages and revised != objectives:
@@ -134,9 +142,10 @@ class Journal(Follower):
         return [new for old, new in zip(objectives, revised, strict=True) if new != old]
 
     def on_playthrough(self) -> None:
-        self._path, self._pages, self._actions, self._saved_at = self._state.folder / FILE_NAME, None, 0, None
+        self._path, self._pages, self._actions, self._saved_at = self._observer.folder / FILE_NAME, None, 0, None
 
     def _open(self) -> list[Objective]:
+        """Return the objectives that are not done."""
         return [objective for objective in self._read().objectives if not objective.done]
 
     def _find(self, objective_id: int) -> Objective:
@@ -146,10 +155,10 @@ class Journal(Follower):
         return by_id[objective_id]
 
     def _shown(self, objective: Objective) -> dict[str, object]:
+        """Return an objective as the agent is shown it, with its progress if it is open."""
         state = None if objective.done else self._targets.progress(objective).text
-        return objective.model_dump(exclude_defaults=True, exclude={"saved_at"}) | (
-            {"progress": state} if state else {}
-        )
+        fields = objective.model_dump(exclude_defaults=True, exclude={"saved_at"})
+        return fields | ({"progress": state} if state else {})
 
     def on_action(self, _: FinishedAction) -> None:
         if not self._has_just_saved:
@@ -161,6 +170,7 @@ class Journal(Follower):
             self._remark = {"review": f"The objectives could not be updated: {error}"}
 
     def _review(self) -> None:
+        """Finish the objectives that are now met, and set a reminder for the next reply if one is due."""
         self._actions += 1
         met = [objective for objective in self._open() if self._targets.progress(objective).met]
         for objective in met:
@@ -176,17 +186,16 @@ class Journal(Follower):
         return remark
 
     def _read(self) -> Pages:
+        """Return the journal, loading its file the first time."""
         if self._pages is None:
             self._pages = self._parse(self._path.read_bytes()) if self._path.exists() else Pages()
         return self._pages
 
     def _parse(self, data: bytes) -> Pages:
+        """Parse the journal's file, migrating version 1. Raises BadInput if it is damaged or too new."""
         try:
             document = json.loads(data)
-            version = document.get("version") if isinstance(document, dict) else None
-            if isinstance(version, int) and version > VERSION:
-                raise BadInput(f"{self._path} has version {version}, and this gbrig reads {VERSION}. Upgrade gbrig.")
-            if version != 1:
+            if check_version(document, VERSION, self._path) != 1:
                 return Pages.model_validate(document)
             pages = Pages.model_validate(document | {"version": VERSION})
             # Version 1 did not record when an objective was done, so every save is taken to have it.
@@ -197,6 +206,7 @@ class Journal(Follower):
             raise BadInput(f"{self._path} is damaged ({cause}). Mend it, or move it away to start afresh.") from error
 
     def _write(self, **changes: object) -> None:
+        """Store the journal with these fields replaced."""
         pages = self._read().model_copy(update=changes)
         write_atomically(self._path, pages.model_dump_json(indent=1).encode())
         self._pages = pages

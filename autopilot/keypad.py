@@ -1,4 +1,4 @@
-"""Puts buttons on the pad, and keeps what the play loop must know of them."""
+"""Presses and releases buttons for the play loop, and keeps track of when it did."""
 
 import logging
 from collections.abc import Callable, Iterable
@@ -21,7 +21,7 @@ FAULTY_WIRE = "The wire of {} is {}: ask a person to mend it. `gbrig doctor` che
 
 
 class Keypad(Generic[Seen]):
-    """Drives the pad, and tells each press to the lag meter, the judge of the wires and the observer's followers."""
+    """Drives the pad, and reports each press to the lag meter, the wire watch and the observer's followers."""
 
     def __init__(
         self,
@@ -43,16 +43,16 @@ class Keypad(Generic[Seen]):
 
     @property
     def gap_frames(self) -> int:
-        """For how much longer the pad must stay released, before the game can tell a new press from the last."""
+        """The frames for which the pad must still stay released, for the game to see the next press as a new one."""
         return max(0, self.released_at + GAP_FRAMES - self._clock.frame)
 
     def check(self, fresh: frozenset[Button]) -> None:
-        """Raise Stop if the agent may not press these now."""
+        """Run the `before_press` checks on buttons that are about to go down. A check refuses by raising Stop."""
         for check in self.before_press:
             check(fresh)
 
     def hold(self, buttons: Iterable[Button]) -> None:
-        """Hold exactly these from now on."""
+        """Hold exactly these buttons from now on."""
         before = self.held
         self._pad.hold(buttons)
         if fresh := self.held - before:
@@ -66,14 +66,14 @@ class Keypad(Generic[Seen]):
             self.released_at = self._clock.frame
 
     def hold_by_hand(self, buttons: Iterable[Button]) -> None:
-        """Hold exactly these for a person, who sees for themselves: at once, whatever the restraint or the signal."""
+        """Hold exactly these buttons for a person who has taken over, skipping the checks made for the agent."""
         wanted = frozenset(buttons)
         if fresh := wanted - self.held:
             self._lag.pressed(self._clock.frame, game_is_waiting=self._timing.waits_for(self._observer.seen, fresh))
         self.hold(wanted)
 
     def hold_in_script(self, frame: int, buttons: frozenset[Button]) -> None:
-        """Hold exactly these for a timed script. Its thread may not be the play loop's, so no follower is told."""
+        """Hold exactly these buttons for a timed script. No follower is told, since this may be another thread."""
         fresh, released, seen = buttons - self.held, self.held - buttons, self._observer.seen
         self.check(fresh)
         self._pad.hold(buttons)
@@ -85,18 +85,19 @@ class Keypad(Generic[Seen]):
             self.released_at = frame
 
     def release(self) -> None:
+        """Release every button."""
         was_held = self.held
         self._pad.release_all()
         if was_held:
             self.released_at = self._clock.frame
 
     def times_ignored(self, button: Button) -> int:
-        """Return how many presses in a row have been ignored, once the button's wire is judged faulty, and else 0."""
+        """Return how many presses of the button in a row were ignored, if its wire is judged faulty, and else 0."""
         wires = self.wires
         return wires.misses(button) if wires and wires.verdicts()[button].is_fault else 0
 
     def wiring_advice(self, button: Button) -> str:
-        """Return what to add to a report that this button did nothing. It is empty if the wires are not to blame."""
+        """Return a sentence on the wiring for a report that this button did nothing, or "" if no wire is suspect."""
         verdicts = self.wires.verdicts() if self.wires else {}
         for line, verdict in verdicts.items():
             if verdict.state is WireState.STUCK or (line is button and verdict.is_fault):

@@ -10,6 +10,8 @@ Kind = Literal["gym", "grind", "heal", "explore", "story"]
 
 
 class Objective(BaseModel, frozen=True, extra="forbid"):
+    """One goal that the agent has set itself."""
+
     id: int
     kind: Kind
     text: str
@@ -19,15 +21,17 @@ class Objective(BaseModel, frozen=True, extra="forbid"):
 
 
 class Progress(NamedTuple):
+    """Whether an objective is met, and a few words on how far along it is."""
+
     met: bool = False
     text: str | None = None
 
 
 class Targets:
-    """Judges objectives by their targets. In a game whose screens are not read, there are no targets."""
+    """Checks objectives' targets against the game. This base class, for a game that is not read, accepts none."""
 
     def checked(self, kind: Kind, target: str | int) -> str | int:
-        """Return the target as observations spell it, or raise BadInput."""
+        """Return the target in the game's own spelling. Raises BadInput if the game has no such thing."""
         raise BadInput("Leave the target out: no known game is on screen.")
 
     def progress(self, objective: Objective) -> Progress:

@@ -53,11 +53,15 @@ class Observer(Generic[Seen]):
             raise BadInput(NEEDS_PACK.format(self.no_pack))
 
     def screen(self) -> Screen | None:
+        """Return the newest picture of the game, or None while it has not been found in the capture."""
         with self.lock:
             return self._perception.screen()
 
     def look(self, frame: int, *, frozen: bool = False) -> Seen:
-        """Observe the game, and digest that: first the messages that are over, then the observation."""
+        """Observe the game, and return the observation after passing it on to the followers.
+
+        They get any messages that have just ended first. With `frozen`, the scene is reported as `no_signal`.
+        """
         with self.lock:
             self.now = frame
             seen = self._perception.look()
@@ -74,7 +78,7 @@ class Observer(Generic[Seen]):
             return self.seen
 
     def hear_out(self) -> None:
-        """Count a message that is complete on screen as heard, without waiting for its box to close."""
+        """Pass on a message that is complete on screen now, without waiting for its box to close."""
         with self.lock:
             self._hear(self._messages_standing())
 
@@ -87,6 +91,7 @@ class Observer(Generic[Seen]):
             return heard
 
     def end_action(self, action: FinishedAction) -> None:
+        """Tell the followers, and then the listeners, that an action has ended."""
         with self.lock:
             for follower in self.followers:
                 follower.on_action(action)
@@ -94,10 +99,11 @@ class Observer(Generic[Seen]):
                 listener(action)
 
     def remarks(self) -> dict[str, object]:
-        """Return what the followers add to a reply that tells the state."""
+        """Return the extra fields that the followers add to a reply that tells the state."""
         return {key: value for follower in self.followers for key, value in follower.remarks().items()}
 
     def change_playthrough(self, folder: Path) -> None:
+        """Switch to another playthrough's folder, and have the followers reload from it."""
         with self.lock:
             self.folder = folder
             for follower in self.followers:
@@ -111,18 +117,19 @@ class Observer(Generic[Seen]):
                 follower.on_close()
 
     def _messages_ended_by(self, seen: Seen) -> list[str]:
-        """Return the messages that this observation shows to be over. For a game with a text box to override."""
+        """Return the messages that this observation shows to have ended. A game with a text box overrides it."""
         return []
 
     def _messages_standing(self) -> list[str]:
-        """Return what is complete on screen and has not been heard. For a game with a text box to override."""
+        """Return messages complete on screen but not yet passed on. A game with a text box overrides it."""
         return []
 
     def _with_memory(self, seen: Seen) -> Seen:
-        """Add what was seen earlier. For a game that remembers anything to override."""
+        """Return the observation with facts remembered from earlier screens added. By default there are none."""
         return seen
 
     def _hear(self, messages: list[str]) -> None:
+        """Pass messages to the followers, and keep them for the next reply."""
         self._unreported.extend(messages)
         for message in messages:
             log.debug("Frame %d: heard %r", self.now, message)

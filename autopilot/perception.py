@@ -1,4 +1,4 @@
-"""What the play loop asks of a way to observe the game: from its picture, or from an emulator's memory."""
+"""The interface through which the play loop observes a game, from its picture or from an emulator's memory."""
 
 from typing import Protocol, TypeVar
 
@@ -9,9 +9,11 @@ Seen_co = TypeVar("Seen_co", bound=Observation, covariant=True)
 
 
 class Perception(Protocol[Seen_co]):
+    """A source of observations of the running game."""
+
     @property
     def needs_picture(self) -> bool:
-        """False if `look` works on frames that an emulator did not draw."""
+        """Whether `look` reads the picture, so that an emulator has to draw each frame that is looked at."""
 
     def look(self) -> Seen_co:
         """Observe the game as it is now."""
@@ -20,4 +22,4 @@ class Perception(Protocol[Seen_co]):
         """Return the newest picture, or None while it has not been found in the capture."""
 
     def fingerprint(self) -> int:
-        """Return a number that changes when the picture at the last look did."""
+        """Return a hash of the picture at the last look, by which a change can be noticed."""

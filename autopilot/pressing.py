@@ -1,4 +1,4 @@
-"""Plain presses, as the agent spells them out."""
+"""Carries out the raw button tools: press these buttons, and wait for the screen to settle."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,16 +14,19 @@ from hal.buttons import Button
 def press_each(
     session: Session[Any], buttons: Sequence[Button], interval_frames: int | None, wait_frames: int | None
 ) -> Result:
-    """Where a pause is None, wait for the screen to change and settle instead."""
+    """Press the buttons in turn, `interval_frames` apart, and wait `wait_frames` after the last.
+
+    Where either is None, wait for the screen to change and settle instead.
+    """
     if session.freeze.frozen and len(buttons) == 1:
         session.keypad.check(frozenset(buttons))
         if not session.freeze.try_button(buttons[0], session.lag.frames):  # a waiting game can pass for a frozen one
             raise Stop("interrupted", FROZEN, cause="frozen_picture")
-        return _come_to_rest(session)
+        return _wait_until_settled(session)
     results: list[Result] = []
     pauses = [interval_frames] * (len(buttons) - 1) + [wait_frames]
     try:
-        _wait_until_the_map_listens(session)
+        _wait_until_map_takes_input(session)
         for button, pause_frames in zip(buttons, pauses, strict=True):
             results.append(_press(session, button, pause_frames))
     except Stop as stop:
@@ -38,28 +41,30 @@ def press_each(
 
 
 def hold(session: Session[Any], button: Button, frames: int, wait_frames: int | None) -> Result:
-    _wait_until_the_map_listens(session)
+    """Hold a button for `frames`, and then wait `wait_frames`, or with None until the screen settles."""
+    _wait_until_map_takes_input(session)
     began = session.now
     session.tap(button, frames)
     if wait_frames is not None:
         session.wait(wait_frames)
         return Result()
-    result = _come_to_rest(session)
+    result = _wait_until_settled(session)
     if session.screen.still_frames >= session.now - began:
         return Result("no_effect", f"Holding {button} changed nothing on screen.", cause="no_response")
     return result
 
 
 def _press(session: Session[Any], button: Button, pause_frames: int | None) -> Result:
+    """Press one button, and then wait `pause_frames`, or with None until the screen has changed and settled."""
     if pause_frames is None:
         result = session.press(button, settle=False)
-        return _come_to_rest(session) if result.done else result
+        return _wait_until_settled(session) if result.done else result
     session.tap(button)
     session.wait(pause_frames)
     return Result()
 
 
-def _come_to_rest(session: Session[Any]) -> Result:
+def _wait_until_settled(session: Session[Any]) -> Result:
     """Wait for the screen to settle. One that does not ask for a press gets longer, since it may only be pausing."""
     began = session.now
     # Under lag, a change may belong to an earlier press, so the last one must have had time to show as well.
@@ -67,14 +72,16 @@ def _come_to_rest(session: Session[Any]) -> Result:
         if session.now - began > session.timing.max_rest_frames.get(session.seen.scene, MAX_SETTLE_FRAMES):
             return Result(details={"still_changing": True})
         session.step(LOOK_EVERY_FRAMES)
-    _wait_until_the_map_listens(session)
+    _wait_until_map_takes_input(session)
     return Result()
 
 
 def _has_shown(session: Session[Any]) -> bool:
+    """Say whether the last press has had time to show, allowing for the lag."""
     return session.state.now - session.pressed_at - session.lag.frames >= SETTLED_FRAMES
 
 
-def _wait_until_the_map_listens(session: Session[Any]) -> None:
+def _wait_until_map_takes_input(session: Session[Any]) -> None:
+    """Wait out the frames for which the game ignores buttons after its map comes back into view."""
     deaf_frames = session.timing.deaf_frames
     session.wait_until(lambda seen: seen.scene != "overworld" or session.screen.map_frames >= deaf_frames, deaf_frames)

@@ -24,6 +24,7 @@ Cause = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """How an action ended: its outcome, why if it is not done, and any further fields and pictures."""
     outcome: Outcome = "done"
     reason: str | None = None  # why it is not done, and what to try
     details: dict[str, object] = field(default_factory=dict)  # further keys for the caller
@@ -34,9 +35,14 @@ class Result:
     def done(self) -> bool:
         return self.outcome == "done"
 
+    def or_stop(self) -> None:
+        """Raise Stop with this result unless it is done. For a step whose failure ends the whole action."""
+        if not self.done:
+            raise Stop.because_of(self)
+
 
 class Stop(Exception):
-    """Ends the whole action, from any depth, with this result."""
+    """An exception that ends the whole action, from any depth, with its `result`."""
 
     def __init__(self, outcome: Outcome, reason: str, cause: Cause | None = None) -> None:
         super().__init__(reason)
@@ -44,5 +50,5 @@ class Stop(Exception):
 
     @classmethod
     def because_of(cls, result: Result) -> "Stop":
-        """For a step whose failure ends the whole action."""
+        """Return a Stop that ends the whole action with a failed step's outcome, reason and cause."""
         return cls(result.outcome, result.reason or "", result.cause)

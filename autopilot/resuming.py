@@ -1,6 +1,7 @@
-"""A call that stopped half way goes on when it is repeated, without doing anything twice.
+"""Lets a call that stopped half way go on when it is repeated, without doing anything twice.
 
-An errand is named by its kind and then its arguments, such as `"talk", x, y`. Only the latest of each kind is kept.
+An errand is one task of a call, named by its kind and then its arguments, such as `"talk", x, y`. Progress is kept only
+for the latest errand of each kind.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ Progress = TypeVar("Progress")
 
 
 def resuming(session: Session[Any], *errand: object) -> AbstractContextManager[set[object]]:
-    """The steps that this same errand has done so far, to which it adds."""
+    """Return a context that yields the set of steps that this errand has already done. The caller adds to it."""
     return resuming_from(session, errand, set)
 
 
@@ -28,9 +29,9 @@ def resuming_from(
     *,
     outlasts_interruptions: bool = False,
 ) -> Iterator[Progress]:
-    """The errand's progress so far, or else `begin()`. It is kept if time runs out or the call is cancelled.
+    """Yield the errand's saved progress, or else `begin()`, and save it if time runs out or the call is cancelled.
 
-    With `outlasts_interruptions` it is also kept if it is interrupted, and across whatever the agent does about that.
+    With `outlasts_interruptions` it is also saved on an interruption, and kept while the agent makes other calls.
     """
     name, arguments = errand[0], errand[1:]
     earlier = session.state.unfinished.by_name.pop(name, None)
@@ -47,5 +48,6 @@ def resuming_from(
 
 
 def was_cut_short(session: Session[Any], *errand: object) -> bool:
+    """Say whether this same errand stopped half way earlier, and has progress saved."""
     call = session.state.unfinished.by_name.get(errand[0])
     return call is not None and call.arguments == errand[1:]

@@ -23,7 +23,7 @@ class GameState(Observer[Seen]):
 
     def __init__(self, perception: Perception[Seen], first: Seen, folder: Path, notices: Notices | None = None) -> None:
         super().__init__(perception, first, folder, notices)
-        self.describe_rig: Callable[[], dict[str, object]] = dict  # for a tool that may not touch the HAL
+        self.describe_rig: Callable[[], dict[str, object]] = dict  # the HAL's description, for tools without it
         self.reporter: Reporter[Seen] = Reporter()
         self.stuck: StuckWatch[Seen] = StuckWatch(self)
         self.journal = Journal(self, Targets())
@@ -33,9 +33,9 @@ class GameState(Observer[Seen]):
 
     @property
     def memory_edits(self) -> Sequence[str]:
-        """A sentence for each edit from outside that has been found in what the game remembers."""
+        """One sentence for each outside edit that was detected in gbrig's stored knowledge of this game."""
         return ()
 
     def result_of_restart(self) -> Result:
-        """Return how an action ends when the game goes back to its title."""
+        """Return the result for an action during which the game went back to its title screen."""
         return Result("interrupted", RESTARTED, cause="restarted")

@@ -1,4 +1,4 @@
-"""Notices when play goes in circles, or nowhere."""
+"""Notices when the agent repeats itself or makes no progress, and warns it."""
 
 from collections import deque
 from collections.abc import Hashable
@@ -8,7 +8,7 @@ from autopilot.follower import FinishedAction, Follower
 from autopilot.observer import Observer
 from vision.observation import Seen
 
-LOOP_REPEATS = 4
+LOOP_REPEATS = 4  # the same calls with the same endings this often in a row are a loop
 MAX_LOOP_ACTIONS = 6
 MAX_FRUITLESS_ACTIONS = 40
 MAX_FAILURES = 6

@@ -22,6 +22,7 @@ AnySession = TypeVar("AnySession", bound=Session[Any])
 
 
 def _any_case(value: object) -> object:
+    """Return a string trimmed and in lower case, and any other value as it is."""
     return value.strip().lower() if isinstance(value, str) else value
 
 
@@ -36,7 +37,7 @@ class Needs(Enum):
     PACK = auto()  # a game whose screens can be read
     MESSAGES = auto()  # a game whose messages are read; without one the tool still works, but has nothing to tell
     PROFILE = auto()  # a game that has screens which no pack reads
-    HINTS = auto()  # the operator's leave to tell what only a walkthrough knows
+    HINTS = auto()  # the operator's permission to give walkthrough hints
     EMULATOR = auto()
 
 

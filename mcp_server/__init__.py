@@ -1,1 +1,1 @@
-"""The MCP tools, the boundary between observing and acting, and the overlay."""
+"""The MCP server: the protocol, the tools that every game has, supervision, and the web pages."""

@@ -1,4 +1,4 @@
-"""The calls of a recorded run. The HAL writes the button presses into the same folder."""
+"""Writes a run's tool calls to its record. The HAL writes the button presses into the same folder."""
 
 import itertools
 import json
@@ -25,7 +25,7 @@ RECORD_FILES = (ABOUT_FILE, CALLS_FILE, SCREENS_FOLDER, *EMULATOR_FILES)
 
 
 def set_earlier_run_aside(folder: Path) -> None:
-    """A client that restarts its server names the same folder again, and must not lose the run that was there."""
+    """Move a record that is already in the folder to `earlier-N`, so that a restarted server does not lose it."""
     if not (folder / ABOUT_FILE).exists():
         return
     earlier = next(path for number in itertools.count(1) if not (path := folder / f"earlier-{number}").exists())
@@ -36,12 +36,13 @@ def set_earlier_run_aside(folder: Path) -> None:
 
 
 def begin_record(folder: Path, about: Mapping[str, object]) -> None:
+    """Start a record: write its description, and an empty file of calls."""
     write_atomically(folder / ABOUT_FILE, json.dumps({"version": RECORD_VERSION, **about}, indent=2).encode())
     write_atomically(folder / CALLS_FILE, b"")
 
 
 class CallRecorder:
-    """A call that cannot be written is left out whole, and play goes on."""
+    """Appends each finished call to the record. One that cannot be written is left out, and play goes on."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -70,7 +71,7 @@ class CallRecorder:
 
 
 class ScreenRecorder(CallRecorder):
-    """Also keeps the screen on which each call ended, named by its frame: a real console cannot run a record again."""
+    """Records each call with a picture of the screen on which it ended, since a console's run cannot be rerun."""
 
     def __init__(self, folder: Path, host: Host) -> None:
         super().__init__(folder)

@@ -1,4 +1,4 @@
-"""Which ROM files an agent may load."""
+"""Limits the ROM files that an agent may load to the folders that the operator allows."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +11,12 @@ SUFFIXES = (*ROM_SUFFIXES, ".zip")
 
 @dataclass(frozen=True)
 class RomShelf:
+    """The folders from which `load_rom` may take a ROM."""
+
     folders: tuple[Path, ...]  # only the files directly in them
 
     def find(self, name: str) -> Path:
+        """Return the ROM file of this name or path. Raises BadInput if it is outside the folders, or not a ROM."""
         allowed = [folder.resolve() for folder in self.folders]
         try:
             candidates = [(folder / name).resolve() for folder in allowed]

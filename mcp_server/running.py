@@ -15,6 +15,8 @@ from hal.sim.console import Console
 
 @dataclass(frozen=True, slots=True)
 class RunningGame:
+    """The parts of a game that is switched on: its HAL, plug-in, session and calibration."""
+
     hal: Hal
     plugin: Game[Any]
     session: Session[Any]
@@ -29,4 +31,5 @@ class RunningGame:
 
     @property
     def battery(self) -> BatteryKeeper | None:
+        """The writer of the emulator's battery save, or None if there is none."""
         return self.console.battery if self.console else None

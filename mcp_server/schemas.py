@@ -17,7 +17,7 @@ from common.documents import explain
 
 
 class TerseSchema(UntitledJsonSchema):
-    """An optional argument is simply one that is not required."""
+    """Generates short JSON schemas: an optional argument has no null type and no null default."""
 
     def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])
@@ -28,6 +28,8 @@ class TerseSchema(UntitledJsonSchema):
 
 
 class StrictTool(Tool):
+    """A tool whose error for bad arguments says what is wrong, and lists the arguments that it takes."""
+
     async def run(self, arguments: dict[str, Any], *rest: Any, **options: Any) -> Any:
         try:
             self.fn_metadata.validate_arguments(arguments)
@@ -39,7 +41,7 @@ class StrictTool(Tool):
 
 
 def strict_tool(handler: Callable[..., Any], name: str, description: str, annotations: ToolAnnotations) -> Tool:
-    """A tool that refuses unknown arguments. `Tool.from_function` would build a schema only for us to replace it."""
+    """Return an SDK tool for `handler` that has a short schema and refuses unknown arguments."""
     context = find_context_parameter(handler)
     about = func_metadata(handler, skip_names=[context] if context else [], structured_output=False)
     about.arg_model.model_config["extra"] = "forbid"  # the SDK would drop a misspelt argument in silence

@@ -22,7 +22,7 @@ SEND_TIMEOUT_S = 1
 
 
 class StateResource(InMemorySubscriptionBus):
-    """It looks for changes only while somebody is subscribed."""
+    """Serves gbrig://state and notifies subscribers of changes. It polls only while somebody is subscribed."""
 
     def __init__(self, host: Host) -> None:
         super().__init__()
@@ -32,6 +32,8 @@ class StateResource(InMemorySubscriptionBus):
         self._watch: asyncio.Task[None] | None = None
 
     def offer_on(self, server: MCPServer) -> None:
+        """Register the resource on a server, with the older protocol's subscription requests."""
+
         @server.resource(STATE_URI, name="state", mime_type="application/json")
         def state() -> str:
             """The game's state, as get_game_state gives it."""
@@ -74,6 +76,7 @@ class StateResource(InMemorySubscriptionBus):
         return game.state.reporter.full_state(game.state.seen) if game else {"scene": "no_signal"}
 
     def _timeless_state(self) -> dict[str, Any]:
+        """Return the state without the ages of remembered facts, whose growth is not a change."""
         return self._state() | {"age_s": None}  # growing older is not a change
 
     def _start_watching(self) -> None:
@@ -81,6 +84,7 @@ class StateResource(InMemorySubscriptionBus):
             self._watch = asyncio.create_task(self._tell_changes(self._timeless_state()))
 
     async def _tell_changes(self, told: dict[str, Any]) -> None:
+        """Poll the state while there are subscribers, and notify them whenever it differs from `told`."""
         while self._subscribers or self._sessions:
             await asyncio.sleep(CHECK_EVERY_S)
             if (state := self._timeless_state()) != told:
@@ -92,6 +96,6 @@ class StateResource(InMemorySubscriptionBus):
 
 
 def session_id(context: ServerRequestContext[Any, Any]) -> str | None:
-    """None on stdio, and in the newer protocol."""
+    """Return the request's MCP session id. There is none on stdio, or in the newer protocol."""
     session: str | None = context.request.headers.get("mcp-session-id") if context.request else None
     return session

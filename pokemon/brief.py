@@ -11,7 +11,7 @@ MAX_ANSWER_MESSAGES = 2  # a bin, a quiz or a rod says no more
 
 
 class PokemonClientMemory(ClientMemory):
-    """Also remembers the party, money, badges, people and item balls that one client has been told of."""
+    """Leaves out of one client's replies the party, money, badges, people and item balls that it already knows."""
 
     lasting = (*ClientMemory.lasting, ("party",), ("money",), ("badges",))
 
@@ -29,11 +29,11 @@ class PokemonClientMemory(ClientMemory):
         return position | dict(report.rest)
 
     def _changes(self, state: dict[str, Any], report: Report) -> dict[str, Any]:
-        if report.seen.screen in BATTLE_COMMANDS and self._knows_the_bench(state):
+        if report.seen.screen in BATTLE_COMMANDS and self._only_fighter_changed(state):
             state["party"] = self._state["party"]  # `battle` has the one who fights
         return super()._changes(state, report)
 
-    def _knows_the_bench(self, state: dict[str, Any]) -> bool:
+    def _only_fighter_changed(self, state: dict[str, Any]) -> bool:
         """Say whether the party is as this client was last told, but for the member who is fighting."""
         told, party = self._state.get("party", ()), state.get("party", ())
         fighter = state.get("battle", {}).get("player", {}).get("name")
@@ -57,7 +57,7 @@ class PokemonClientMemory(ClientMemory):
         return super()._speech(report, tuple(one for one in messages if not (one.in_menus and menus_are_noise)))
 
     def _is_worth_repeating(self, report: Report, said: list[str]) -> bool:
-        """Say whether a short answer, as from a bin or a rod, differs from the last one on this square."""
+        """Say whether a short reaction, such as a fishing rod's, differs from the last one on this square."""
         seen, is_an_answer = report.seen, not report.tags & {Purpose.ERRAND, Purpose.TRAVELS}
         if not (is_an_answer and 0 < len(said) <= MAX_ANSWER_MESSAGES and seen.scene == "overworld"):
             return False

@@ -32,7 +32,7 @@ WITH_A_SECOND_GAME = "practice"  # which is played through a profile
 
 @dataclass(frozen=True, slots=True)
 class SaveKeeping:
-    """How playthroughs are told apart, and which saves the agent may replace."""
+    """The settings for in-game saves: how playthroughs are told apart, and which saves may be overwritten."""
 
     playthroughs: Playthroughs
     battery: Callable[[], bytes] | None  # gives an emulator's last save; a console has only its screen
@@ -42,7 +42,7 @@ class SaveKeeping:
 
 
 class PokemonGame(Game[Observation]):
-    """Any release that has a pack. With no `name`, as on a console, the release is found from the pictures."""
+    """The plug-in for every Pokémon release that has a pack. With no `name`, it finds the release from pictures."""
 
     observation_type = Observation
     guide = resources.files("pokemon").joinpath("guide.md").read_text(encoding="utf-8")
@@ -57,7 +57,10 @@ class PokemonGame(Game[Observation]):
         seen_only: bool = False,
         hints: bool = True,
     ) -> None:
-        """`known` is for a perception that does not read pictures, and so cannot find the release in them."""
+        """Set up the screen readers.
+
+        Pass `known` if the perception reads no pictures, and so cannot find the release.
+        """
         self.name, self._saves, self._seen_only, self._hints = name, saves, seen_only, hints
         self.shadow: Shadow | None = None  # for the operator alone, since it knows the RAM
         self._reader = ScreenReader([name] if name else None, state_dir)
@@ -101,7 +104,10 @@ class PokemonGame(Game[Observation]):
 
 
 def _keep_saves(session: PokemonSession, keeping: SaveKeeping) -> None:
-    """Follow whose game this is ahead of all who write to its memory, and guard each press that would save."""
+    """Add the followers that identify the playthrough and guard its save, and the check on presses that would save.
+
+    The playthrough is identified before any other follower writes to its folder.
+    """
     state = session.state
     state.saves.on_new_game.append(keeping.on_new_game)
     trainer = TrainerWatch(state, keeping.playthroughs, keeping.battery, unattended=keeping.unattended)

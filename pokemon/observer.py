@@ -37,14 +37,14 @@ class ReleaseFinder(Protocol):
 
     @property
     def game_on_screen(self) -> str | None:
-        """The release, if it is certain without the help of `expect_release`."""
+        """The release's name if the pictures alone settle it, ignoring any `expect_release`, and else None."""
 
     def expect_release(self, game: str | None) -> None:
         """Take the game for this release whenever the pictures allow it. None withdraws the expectation."""
 
 
 class KnownRelease:
-    """A ReleaseFinder for a release that its ROM has told. With no facts, nothing is read from it."""
+    """A ReleaseFinder for a release already known from its ROM. `facts` is None if the game is not to be read."""
 
     def __init__(self, facts: GameFacts | None, game: str | None = None) -> None:
         self.facts = facts

@@ -17,7 +17,7 @@ TOLD_ONCE_A_BATTLE = ("map_id", "map", "player", "party")
 
 
 class PokemonReporter(Reporter[Observation]):
-    """Tells the party, the bag and a battle in few characters, and an action's events."""
+    """Makes Pokémon's replies: it shortens the party, the bag and a battle, and adds each action's events."""
 
     hidden = (*Reporter.hidden, "walkable", "npcs", "places")  # get_collision_map draws these
 
@@ -81,4 +81,5 @@ class PokemonReporter(Reporter[Observation]):
 
 
 def _sides(state: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return the enemy's and the player's entries of the state's battle, if there is one."""
     return [state["battle"][side] for side in ("enemy", "player") if side in state.get("battle", {})]

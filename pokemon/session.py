@@ -1,4 +1,4 @@
-"""The context that a Pokémon skill is handed."""
+"""The session that Pokémon's act tools are handed."""
 
 from autopilot.session import Link, Session
 from pokemon.facts import GameFacts
@@ -8,7 +8,7 @@ from pokemon.timing import PokemonTiming
 
 
 class PokemonSession(Session[Observation]):
-    """The play loop, with what skills consult as they play."""
+    """The play loop, with shortcuts to the map, story, battle adviser and boxes that Pokémon's tools use."""
 
     state: PokemonState
 

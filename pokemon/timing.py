@@ -13,6 +13,8 @@ BATTLE_PAUSE_FRAMES = 150  # a move's animation changes nothing that is read
 
 
 class PokemonTiming(Timing[Observation]):
+    """The timing rules of the Pokémon games, with their longer pauses in battle."""
+
     deaf_frames = DEAF_FRAMES
     max_rest_frames = MappingProxyType({**Timing().max_rest_frames, "battle": 1200})
     # The card of CONTINUE reads which buttons are held, where other screens wait for a new press.
@@ -37,4 +39,5 @@ class PokemonTiming(Timing[Observation]):
 
 @lru_cache(maxsize=4)
 def _without_prompt(text: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the rows of text without the blinking ▼."""
     return tuple(row.replace("▼", " ").rstrip() for row in text)

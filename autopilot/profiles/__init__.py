@@ -1,1 +1,1 @@
-"""What is known about a game that has no pack: where to look, its font, and its scripts."""
+"""Profiles for games with no pack: where to look on the screen, the font, and scripts to play."""

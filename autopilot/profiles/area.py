@@ -15,6 +15,8 @@ Shade = Annotated[int, Field(ge=0, le=3)]
 
 
 class Area(BaseModel):
+    """A rectangle that lies within the screen."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     x: int = Field(ge=0, lt=WIDTH)
@@ -31,32 +33,36 @@ class Area(BaseModel):
 
     @classmethod
     def spelled(cls, text: str) -> Self | None:
-        """The area "x,y" or "x,y,width,height", or None if the text is neither."""
+        """Parse "x,y" or "x,y,width,height" as an area. Return None if the text is neither."""
         if not re.fullmatch(r"-?[0-9]+, ?-?[0-9]+(, ?[0-9]+, ?[0-9]+)?", text.strip()):
             return None
         return validated(cls, dict(zip(("x", "y", "width", "height"), text.split(","), strict=False)), f"In {text!r}")
 
     @property
     def pixels(self) -> tuple[slice, slice]:
+        """The slices of rows and columns that cut this area out of a picture."""
         return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
 
 
 class Region(Area):
-    """Holds text. Its top left corner is that of its first letter's cell."""
+    """An area that holds text. Its top left corner is that of its first letter's cell."""
 
     width: int = Field(ge=1)
     height: int = Field(default=8, ge=1)
 
 
 class Probe(Area):
+    """A small area whose shade is tested, such as a lamp that is on or off."""
+
     shades: tuple[Shade, ...] = ()  # those that make it "on"
 
     def shade(self, screen: Screen) -> int:
-        """The commonest one, so that a probe of a few pixels outvotes a noisy one."""
+        """Return the commonest shade in the area, so that one noisy pixel does not decide it."""
         return int(np.bincount(screen.shades[self.pixels].ravel()).argmax())
 
 
 def corner(text: str | None) -> tuple[int, int] | None:
+    """Parse "x,y" as a position, or raise BadInput. None stays None."""
     if text is None:
         return None
     if area := Area.spelled(text):

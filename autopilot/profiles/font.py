@@ -11,7 +11,7 @@ from itertools import combinations, groupby, product
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from autopilot.profiles.area import WHOLE_SCREEN, Area
 from calibration.screen import Screen
@@ -30,8 +30,8 @@ Cell = tuple[Side, Side]  # width and height in pixels
 Drawing = tuple[Annotated[str, Field(pattern=r"^[.o+#]+$")], ...]
 
 
-class Font(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+class Font(BaseModel, extra="forbid", frozen=True):
+    """The glyphs that have been taught for one game, as stored in a .font.json file."""
 
     version: int = Field(default=FONT_VERSION, ge=1, le=FONT_VERSION)
     cell: Cell = (TILE, TILE)
@@ -47,7 +47,7 @@ class Font(BaseModel):
 
     @cached_property
     def _characters(self) -> dict[bytes, str]:
-        """Each shape's character, or its twins with the digit first."""
+        """The characters that each known shape stands for. Where look-alikes share one, the digit comes first."""
         shapes: dict[bytes, str] = {}
         for character in sorted(self.glyphs):
             for shape in {_shape("".join(drawing).encode()) for drawing in self.glyphs[character]}:
@@ -55,22 +55,23 @@ class Font(BaseModel):
         return shapes | {bytes(self.cell[0] * self.cell[1]): " "}
 
     def read(self, screen: Screen, area: Area) -> list[str]:
-        """A line for each row of whole cells in the area."""
+        """Read the area, and return one line of text for each row of whole cells."""
         width, height = self.cell
         lefts = range(area.x, area.x + area.width - width + 1, width)
         tops = range(area.y, area.y + area.height - height + 1, height)
         return [_spell([self._read_cell(screen, left, top) for left in lefts]) for top in tops]
 
     def chart(self, screen: Screen) -> str:
-        """The whole screen as it reads, ruled in pixels."""
+        """Return the whole screen read as text, with rulers that give positions in pixels."""
         ruler = "".join(f"{left:<4}" for left in range(0, WIDTH, 4 * self.cell[0]))
         lines = (f"{row * self.cell[1]:>3} |{line}|" for row, line in enumerate(self.read(screen, WHOLE_SCREEN)))
         return "\n".join([f"y\\x  {ruler}".rstrip(), *lines])
 
     def taught(self, screen: Screen, text: str, at: tuple[int, int] | None = None) -> "Font":
-        """This font, with the glyphs of one line of text. Without `at`, the line is looked for on the tile grid.
+        """Return a copy of this font that has also learnt the glyphs of `text`, a line now on screen.
 
-        With it, the lesson overrules an earlier one.
+        `at` is the line's top left pixel, and overrules what was taught for those shapes before. Without it, the line
+        is looked for on the tile grid.
         """
         text = unicodedata.normalize("NFC", text.rstrip() if at else text.strip())
         if not text.strip() or "\n" in text:
@@ -88,22 +89,27 @@ class Font(BaseModel):
         return Font(cell=self.cell, glyphs={key: glyphs[key] for key in sorted(glyphs) if glyphs[key]})
 
     def _window(self, left: int, top: int) -> tuple[slice, slice]:
+        """Return the slices of the cell whose top left pixel this is."""
         return slice(top, top + self.cell[1]), slice(left, left + self.cell[0])
 
     def _read_cell(self, screen: Screen, left: int, top: int) -> str:
+        """Return the character in one cell, its look-alikes included, or UNKNOWN."""
         known = self._characters
         shapes = map(_shape, _readings(screen, self._window(left, top)))
         return next((known[shape] for shape in shapes if shape in known), UNKNOWN)
 
     def _cells(self, screen: Screen, text: str, x: int, y: int) -> Iterator[tuple[str, bytes]]:
+        """Yield each character of a line that starts at x, y, with the shades of its cell."""
         for place, character in enumerate(text):
             yield character, screen.shades[self._window(x + place * self.cell[0], y)].tobytes()
 
     def _drawing(self, shades: bytes) -> tuple[str, ...]:
+        """Return a cell's shades as the rows of characters that a font file stores."""
         inked, width = "".join(INKS[shade] for shade in shades), self.cell[0]
         return tuple(inked[start : start + width] for start in range(0, len(inked), width))
 
     def _mismatch(self, screen: Screen, text: str, x: int, y: int) -> str | None:
+        """Return why the text cannot be the line that starts at x, y, or None if it can."""
         if x + len(text) * self.cell[0] > WIDTH or y + self.cell[1] > HEIGHT:
             return "it would run off the screen"
         seen: dict[bytes, str] = {}
@@ -116,7 +122,10 @@ class Font(BaseModel):
         return None
 
     def _find(self, screen: Screen, words: list[str]) -> tuple[str, int, int]:
-        """The one place where blanks, repeated letters and known letters fall as they do in the words."""
+        """Find these words on the tile grid, and return the line with its x and y. Raises BadInput unless one fits.
+
+        A place fits if its blanks, repeated letters and known letters fall as they do in the words.
+        """
         grid = product(range(0, HEIGHT - self.cell[1] + 1, TILE), range(0, WIDTH, TILE))
         lines = ((self._spaced(screen, words, x, y), x, y) for y, x in grid)
         fits = {line: self._support(screen, *line) for line in lines if not self._mismatch(screen, *line)}
@@ -130,7 +139,7 @@ class Font(BaseModel):
         raise BadInput(f"{text!r} could be at {len(best)} places, such as {some}. Give its position, or more text.")
 
     def _spaced(self, screen: Screen, words: list[str], x: int, y: int) -> str:
-        """The words with as many spaces between them as the screen has there, which are hard to count by eye."""
+        """Join the words with as many spaces as the screen has between them, since those are hard to count by eye."""
         line = words[0]
         for word in words[1:]:
             line += " "
@@ -140,7 +149,7 @@ class Font(BaseModel):
         return line
 
     def _support(self, screen: Screen, text: str, x: int, y: int) -> int:
-        """How many of the letters are already known to look like this; -1 if the text cannot be here."""
+        """Return how many of the text's letters match known glyphs at x, y, or -1 if the text cannot be there."""
         pairs = {(character, _shape(shades)) for character, shades in self._cells(screen, text, x, y)}
         known = [
             any(_may_share(old, character) for old in self._characters[shape])
@@ -151,11 +160,12 @@ class Font(BaseModel):
 
 
 def _may_share(one: str, other: str) -> bool:
+    """Say whether a game may draw these two characters with one glyph, as with 0 and O."""
     return one == other or "".join(sorted(one + other)) in TWINS
 
 
 def _spell(cells: list[str]) -> str:
-    """Where a letter and a digit look the same, choose the letter inside a word and the digit elsewhere."""
+    """Join cells into a line. Where a letter and a digit look the same, take the letter only inside a word."""
     line = ""
     for _, run in groupby(cells, key=str.isspace):
         word = list(run)
@@ -165,17 +175,18 @@ def _spell(cells: list[str]) -> str:
 
 
 def _shape(pixels: bytes) -> bytes:
-    """Shades renumbered in the order in which they first appear."""
+    """Return the pixels with shades renumbered in order of first appearance, so that palettes do not matter."""
     order = bytes(dict.fromkeys(pixels))
     return pixels.translate(bytes.maketrans(order, bytes(range(len(order)))))
 
 
 def _without(drawings: tuple[tuple[str, ...], ...], shape: bytes) -> tuple[tuple[str, ...], ...]:
+    """Return the drawings that do not have this shape."""
     return tuple(drawing for drawing in drawings if _shape("".join(drawing).encode()) != shape)
 
 
 def _readings(screen: Screen, window: tuple[slice, slice]) -> Iterator[bytes]:
-    """A cell as it was captured, and then with its least certain pixels changed, fewest first."""
+    """Yield a cell as it was captured, and then with its least certain pixels changed, fewest changes first."""
     shades = screen.shades[window].tobytes()
     yield shades
     if screen.doubt is None or screen.runner_up is None or screen.doubt[window].max() < MIN_DOUBT:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from autopilot.profiles.area import Probe, Region
 from autopilot.profiles.font import TILE, Cell
@@ -19,8 +19,8 @@ Name = Annotated[str, Field(pattern=r"^\w[\w -]*$", max_length=64)]
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-class Action(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+class Action(BaseModel, extra="forbid", frozen=True):
+    """A named script of a profile, which may have {parameters}."""
 
     script: str = Field(max_length=MAX_CHARACTERS)
     about: str = Field(default="", max_length=300)
@@ -28,6 +28,7 @@ class Action(BaseModel):
 
     @property
     def parameters(self) -> list[str]:
+        """The names of the script's {parameters}, in order."""
         return list(dict.fromkeys(_PLACEHOLDER.findall(self.script)))
 
     @model_validator(mode="after")
@@ -44,6 +45,7 @@ class Action(BaseModel):
         return self
 
     def timetable(self, arguments: Mapping[str, str | int]) -> Timetable:
+        """Fill in the parameters from `arguments` and the defaults, and parse the script."""
         values = {name: str(value).strip() for name, value in {**self.defaults, **arguments}.items()}
         if odd := values.keys() ^ set(self.parameters):
             fault = "is not a parameter" if min(odd) in values else "needs a value"
@@ -55,6 +57,7 @@ class Action(BaseModel):
 
 
 def _check_plain_tokens(script: str) -> None:
+    """Raise BadInput if a token of the script that has no {parameter} is malformed."""
     for number, word in enumerate(script.split(), 1):
         try:
             if not _PLACEHOLDER.search(word):
@@ -63,8 +66,8 @@ def _check_plain_tokens(script: str) -> None:
             raise BadInput(f"Token {number} ({word[:40]!r}): {fault}") from None
 
 
-class Profile(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+class Profile(BaseModel, extra="forbid", frozen=True):
+    """The contents of a profile's TOML file: text regions, pixel probes and scripted actions."""
 
     version: int = Field(default=PROFILE_VERSION, ge=1, le=PROFILE_VERSION)
     about: str = Field(default="", max_length=2000)

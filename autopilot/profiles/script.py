@@ -1,4 +1,4 @@
-"""The script language, checked whole and turned into a timetable of frames."""
+"""Parses the script language into a timetable of frames. A script is checked whole before anything is pressed."""
 
 import re
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _FIELDS = {"down": 1, "up": 1, "tap": 1, "hold": 2, "wait": 1, "shot": 0}
 
 @dataclass(frozen=True, slots=True)
 class Timetable:
-    """Frames count from the script's start."""
+    """A parsed script: when the held buttons change, and when to take shots, in frames from its start."""
 
     changes: dict[int, frozenset[Button]]  # all that is held from each of these frames on, in order
     shots: tuple[int, ...]
@@ -27,12 +27,15 @@ class Timetable:
 
 @dataclass(frozen=True, slots=True)
 class Token:
+    """One word of a script, such as `hold:a:200`."""
+
     verb: str
     button: Button | None = None
     ms: int = 0
 
 
 def parse_script(script: str) -> Timetable:
+    """Return the script's timetable, or raise BadInput that names the token at fault."""
     if len(script) > MAX_CHARACTERS:
         raise BadInput(f"The script passes the limit at character {MAX_CHARACTERS + 1}. Split it over several calls.")
     if not script.strip():
@@ -65,7 +68,7 @@ def _milliseconds(field: str) -> int:
 
 
 class _Plan:
-    """Time adds up in milliseconds and only the sum is rounded to a frame, so rounding never accumulates."""
+    """Builds a timetable from tokens. Time is summed in milliseconds, so rounding to frames never accumulates."""
 
     def __init__(self) -> None:
         self._ms = 0.0
@@ -79,6 +82,7 @@ class _Plan:
         return round(self._ms / FRAME_MS)
 
     def add(self, token: Token) -> None:
+        """Append one token. Raises BadInput if it holds a button that is down, or passes a limit."""
         if token.verb == "shot":
             self._shots.append(self._frame)
         elif token.button is None:
@@ -97,11 +101,13 @@ class _Plan:
             raise BadInput(f"the script passes the limit of {MAX_SCRIPT_S} s. Split it over several calls.")
 
     def finish(self) -> Timetable:
+        """Release whatever is still held, and return the timetable."""
         for button in sorted(self._held):
             self._set(button, down=False)
         return Timetable(self._changes, tuple(self._shots), self._frame)
 
     def _set(self, button: Button, *, down: bool) -> None:
+        """Press or release a button at the present time."""
         if down == (button in self._held):
             return
         if self._changed_at.get(button) == self._frame:

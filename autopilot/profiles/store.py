@@ -17,7 +17,7 @@ SHIPPED = Path(__file__).parent / "shipped"
 
 
 class ProfileStore:
-    """The first folder to hold a name wins."""
+    """Finds profiles and fonts by name in the user's folders, in order, and then among those that ship."""
 
     def __init__(self, folders: Sequence[Path] = ()) -> None:
         self._own = list(folders)
@@ -28,6 +28,7 @@ class ProfileStore:
         return sorted(stem for stem in stems if self._find(stem, ".toml"))
 
     def profile(self, name: str) -> Profile:
+        """Load the profile of this name, or raise BadInput."""
         file = self._find(name, ".toml")
         if file is None:
             raise BadInput(
@@ -40,7 +41,7 @@ class ProfileStore:
         return profile if profile.font else profile.model_copy(update={"font": name})
 
     def font(self, profile: Profile) -> Font:
-        """Empty until it has been taught."""
+        """Load the profile's font. It is empty if none has been taught yet."""
         file = self._find(profile.font or "", ".font.json")
         if file is None:
             return Font(cell=profile.cell)
@@ -58,6 +59,7 @@ class ProfileStore:
         return file
 
     def _find(self, name: str, suffix: str) -> Path | None:
+        """Return the first file of this name in the folders. A name or link that leads out of them finds none."""
         if not re.fullmatch(NAME_PATTERN, name):
             return None
         files = (folder / (name + suffix) for folder in self._folders)

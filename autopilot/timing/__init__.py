@@ -1,1 +1,1 @@
-"""Lag, late releases and frozen pictures: what the play loop must know about time."""
+"""Measures lag, releases buttons on time, detects a frozen capture, and says when a game is at rest."""

@@ -1,4 +1,4 @@
-"""Letting go of the pad on time, however long a look at the screen takes."""
+"""Releases the buttons on time, however long a look at the screen takes."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -10,7 +10,10 @@ from hal.interface import Clock
 
 @contextmanager
 def released_by(frame: int, clock: Clock, release: Callable[[], None]) -> Iterator[None]:
-    """Should the block still be running at that frame, another thread calls `release`. In lock-step none is late."""
+    """Call `release` from another thread if the block is still running at that frame.
+
+    This does nothing on a clock that is not in real time, where the game cannot run ahead of the block.
+    """
     if not clock.real_time:
         yield
         return

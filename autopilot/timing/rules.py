@@ -29,7 +29,7 @@ class Expectation:
 
 
 class Timing(Generic[Seen]):
-    """The rules that hold for any game. A game overrides those that it knows better."""
+    """Says when a screen has settled and which presses must show. A game overrides these general rules."""
 
     deaf_frames = 0  # for which the map ignores the pad when it comes back into view
     max_rest_frames: Mapping[str, int] = MappingProxyType({"dialogue": 900, "transition": 900, "unknown": 180})
@@ -37,23 +37,23 @@ class Timing(Generic[Seen]):
     button_signs: Mapping[tuple[str | None, str | None], Button] = MappingProxyType({})
 
     def meaning(self, seen: Seen) -> object:
-        """Return a value that changes when the screen does, but for what only blinks or wanders."""
+        """Return a value for comparing screens: it changes with their content, but not with what blinks or wanders."""
         if seen.scene == "overworld":
             return seen.map_id, seen.player
         return seen.scene, seen.screen, seen.menu, seen.dialogue, seen.text
 
     def rest_frames(self, seen: Seen) -> float:
-        """Return for how long this screen must mean the same to be at rest. One that asks for no press may go on."""
+        """Return how long this screen must be unchanged to count as settled: longer if it asks for no press."""
         if seen.scene == "transition" or (seen.player and seen.player.stride):
             return math.inf
         return SETTLED_FRAMES if seen.menu or seen.prompt or seen.scene in ("overworld", "unknown") else PAUSE_FRAMES
 
     def waits_for(self, seen: Seen, buttons: frozenset[Button]) -> bool:
-        """Say whether the game answers these at once, so that the delay until it shows is the rig's."""
+        """Say whether the game reacts to these buttons at once here, so that the press can be used to time the lag."""
         return bool(seen.menu) or (seen.scene == "overworld" and all(button.value in STEPS for button in buttons))
 
     def expectation(self, seen: Seen, button: Button) -> Expectation | None:
-        """Return how soon this press has to show, or None if it need not. That is how a frozen capture is found."""
+        """Return how soon this press must change the picture, or None if it need not. It detects a frozen capture."""
         if seen.menu and seen.menu.cursor is not None:
             cursor, columns = seen.menu.cursor, seen.menu.columns
             can_rise, can_fall = cursor >= columns, cursor + columns < len(seen.menu.options)

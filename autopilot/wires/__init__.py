@@ -1,1 +1,1 @@
-"""Whether each button's wire works: one judgement for the play loop, the operator's page and `doctor`."""
+"""Judges whether each button's wire works, for the play loop, the operator's page and `doctor`."""

@@ -1,4 +1,4 @@
-"""What a press must do to a cursor, a player or a waiting text, in any game, and whether it did."""
+"""Says what a press must do to a cursor, a player or a waiting text in any game, and whether it did."""
 
 from hal.buttons import Button
 from vision.observation import STEPS, Menu, Observation, Player
@@ -7,13 +7,13 @@ DIRECTIONS = frozenset(map(Button, STEPS))
 
 
 def standing_player(seen: Observation) -> Player | None:
-    """Return the player, if the bare map shows them at rest and facing a known way."""
+    """Return the player if the map is in view with them standing still and facing a known way, and else None."""
     player = seen.player
     return player if seen.scene == "overworld" and player and player.facing and not player.stride else None
 
 
 def heading(before: Observation, after: Observation) -> Button | None:
-    """Return the way in which the player turned or stepped between two looks at the bare map."""
+    """Return the direction in which the player turned or stepped between two looks at the map, if they did."""
     old, new = before.player, after.player
     if not (before.scene == after.scene == "overworld" and old and new and old.facing and new.facing):
         return None
@@ -22,7 +22,7 @@ def heading(before: Observation, after: Observation) -> Button | None:
 
 
 def must_show(seen: Observation, button: Button, opened_by: Button | None) -> bool:
-    """Return whether this screen has to answer the press. `opened_by` is the button that brought it up."""
+    """Return whether pressing the button has to change this screen. `opened_by` is the button that opened it."""
     if player := standing_player(seen):
         return button is Button.START or (button in DIRECTIONS and button.value != player.facing)
     if seen.prompt:
@@ -50,6 +50,7 @@ def is_answer(before: Observation, after: Observation, button: Button) -> bool:
 
 
 def _has_room(menu: Menu, cursor: int, button: Button) -> bool:
+    """Return whether the menu's cursor can move in the button's direction."""
     column, count = cursor % menu.columns, len(menu.options)
     return {
         Button.UP: cursor >= menu.columns,

@@ -11,6 +11,8 @@ ANY_WIRE: frozenset[Wire] = frozenset({*Button, None})
 
 
 class WireState(StrEnum):
+    """What is known of one button's wire, in the words that users are shown."""
+
     UNKNOWN = "not known yet"
     WORKS = "works"
     DEAD = "dead"
@@ -36,7 +38,7 @@ EXPLANATIONS = {
 
 @dataclass(frozen=True, slots=True)
 class WireEvidence:
-    """What has been learnt of the lines, from ordinary play or from `doctor`'s own presses."""
+    """The evidence on each button's output line, from ordinary play or from `doctor`'s own presses."""
 
     possible: Mapping[Button, frozenset[Wire]] = field(default_factory=dict)  # all that each may be wired to
     stuck: frozenset[Button] = frozenset()  # seen to act with no press
@@ -45,6 +47,8 @@ class WireEvidence:
 
 @dataclass(frozen=True, slots=True)
 class WireVerdict:
+    """The state of one button's output line, with any other buttons that are involved in its fault."""
+
     line: Button
     state: WireState
     others: tuple[Button, ...] = ()  # what it is swapped with or bridged to, or the stuck button that hides it
@@ -74,6 +78,7 @@ def judge(evidence: WireEvidence) -> dict[Button, WireVerdict]:
 
 
 def _judge_line(line: Button, evidence: WireEvidence) -> WireVerdict:
+    """Return the verdict on one line."""
     if line in evidence.stuck:
         return WireVerdict(line, WireState.STUCK)
     if evidence.readout is not None:
@@ -93,6 +98,7 @@ def _judge_line(line: Button, evidence: WireEvidence) -> WireVerdict:
 
 
 def _judge_presses(line: Button, presses: Mapping[Button, frozenset[Button]]) -> WireVerdict:
+    """Return the verdict on one line, given which buttons each line was seen to press."""
     if line not in presses:
         return WireVerdict(line, WireState.UNKNOWN)
     others = tuple(sorted(presses[line] - {line}))

@@ -26,6 +26,8 @@ MIN_DRIFT_FRAMES = 24  # of walking unasked; a door takes the player one step, o
 
 @dataclass(slots=True)
 class _Press:
+    """A press whose effect is being waited for."""
+
     button: Button
     frame: int
     due_at: int
@@ -35,7 +37,7 @@ class _Press:
 
 @dataclass(slots=True)
 class _Miss:
-    """A press that had to show, and did not."""
+    """A press that should have changed the screen, and did not."""
 
     frame: int
     screen: int  # the serial number of the screen that ignored it
@@ -47,9 +49,10 @@ class _Miss:
 
 
 class WireWatch:
-    """`see` is for the play loop's thread. The rest is safe from any.
+    """Watches presses and their effects, to judge whether each button's wire works.
 
-    `signs` are changes from one screen to another that only a certain button causes.
+    `signs` are changes from one screen to another that only a certain button causes. Call `see` from the play loop's
+    thread. The other methods are safe from any.
     """
 
     def __init__(self, signs: Mapping[tuple[str | None, str | None], Button]) -> None:
@@ -77,14 +80,15 @@ class WireWatch:
         self._turned_back: list[Button] = []
 
     def verdicts(self) -> dict[Button, WireVerdict]:
+        """Return the present verdict on each button's wire."""
         return judge(self._evidence)
 
     def misses(self, line: Button) -> int:
-        """Return how many presses in a row had to show and did not, whatever the cause."""
+        """Return how many presses of this button in a row should have changed the screen and did not."""
         return self._counts.get(line, 0)
 
     def tapped(self, buttons: frozenset[Button]) -> None:
-        """Note a press that may be over before the next look."""
+        """Record buttons that went down, in case they are released again before the next look."""
         self._tapped.extend(buttons)
 
     def see(
@@ -97,7 +101,7 @@ class WireWatch:
         *,
         picture_moved: bool,
     ) -> None:
-        """Take in one look. `meaning` changes whenever the screen does, but for what blinks or wanders."""
+        """Update the evidence from one look. `meaning` changes with the screen, but not with what blinks or wanders."""
         self._follow_pad(frame, held, lag_frames)
         if press := self._press:
             press.picture_moved |= picture_moved
@@ -116,6 +120,7 @@ class WireWatch:
             self._screen_stands(frame, lag_frames)
 
     def _follow_pad(self, frame: int, held: frozenset[Button], lag_frames: int) -> None:
+        """Note which buttons are held, and start waiting for a new press if it is the only one on a still screen."""
         fresh = set(held - self._held)
         while self._tapped:
             fresh.add(self._tapped.pop())
@@ -136,16 +141,20 @@ class WireWatch:
         self._unclear_until = frame + lag_frames + REST_FRAMES
 
     def _follow_prompt(self, seen: Observation) -> None:
-        """A text may take a press and stay up through a tune. Only a prompt that blinks on again is still waiting."""
+        """Count this screen's ignored presses as evidence once its prompt blinks on again.
+
+        Until then the text may have taken the press, and be staying up through a tune.
+        """
         if seen.prompt and not self._prompt_shows:
             self._seen = seen
             if misses := [miss for miss in self._all_misses() if miss.screen == self._serial]:
                 for miss in misses:
                     miss.picture_moved = True
-                self._weigh()
+                self._update_evidence()
         self._prompt_shows = seen.prompt
 
     def _screen_changed(self, frame: int, seen: Observation, lag_frames: int) -> None:
+        """Credit a change of screen to the pending press if that caused it, and note any move by the player."""
         before, press, self._press, self._unclear_until = self._seen, self._press, None, 0
         trusted = press and (not self._covered or press.button in DIRECTIONS)
         button = press.button if press and trusted and is_answer(before, seen, press.button) else None
@@ -171,14 +180,16 @@ class WireWatch:
         return any(frame - self._held_at[button] <= lag_frames + REST_FRAMES for button in buttons or Button)
 
     def _was_answered(self, button: Button) -> None:
+        """Record that the game reacted to this button, so its wire works."""
         self._answered.add(button)
         self._misses[button].clear()
         self._rule_out_stuck({button})
         for miss in self._all_misses():
             miss.other_answered |= miss.screen == self._serial and not (miss.on_map and self._after_speech)
-        self._weigh()
+        self._update_evidence()
 
     def _ignored(self, press: _Press) -> None:
+        """Record a press that changed nothing as a miss, if it should have changed the screen."""
         self._press = None
         if not press.must_show:
             return
@@ -190,23 +201,24 @@ class WireWatch:
         misses.append(_Miss(press.frame, self._serial, player is not None, is_live, rival, excuse))
         if len(misses) > MAX_MISSES:
             del misses[1]  # the first tells how long it has gone on
-        self._weigh()
+        self._update_evidence()
 
     def _excuse_for_a(self) -> object:
-        """Return what may be ignoring a sound A. There is no excuse at a game's first menu, or outside menus."""
+        """Return what could explain an ignored A on a good wire, such as an inactive menu entry, or else None."""
         menu = self._seen.menu
         if not menu or (self._opened_by is None and Button.A not in self._answered):
             return None
         return "a menu that A opened" if self._opened_by is Button.A else (menu.options, menu.cursor)
 
     def _forget_misses_here(self) -> None:
-        """The screen has moved on by itself, so it was not waiting for a press."""
+        """Drop the misses on the present screen. It has moved on by itself, so it was not waiting for a press."""
         if any(miss.screen == self._serial for miss in self._all_misses()):
             for misses in self._misses.values():
                 misses[:] = [miss for miss in misses if miss.screen != self._serial]
-            self._weigh()
+            self._update_evidence()
 
     def _player_moved(self, frame: int, way: Button, seen: Observation, *, asked: bool) -> None:
+        """Note a move by the player. Repeated moves one way, with that button not pressed, mark it as stuck."""
         if asked:
             self._may_rest, self._drift = True, None
             return
@@ -215,25 +227,27 @@ class WireWatch:
             self._turned_back = [*self._turned_back, way][-MIN_TURNS_BACK:]
             if self._turned_back == [way] * MIN_TURNS_BACK:
                 self._stuck.add(way)
-                self._weigh()
+                self._update_evidence()
         began = self._drift[1] if self._drift and self._drift[0] is way else frame
         self._may_rest, self._drift = False, (way, began, frame)
 
     def _screen_stands(self, frame: int, lag_frames: int) -> None:
+        """Use a screen that has stayed still as evidence of which buttons are, or are not, stuck."""
         seen = self._seen
         if seen.scene != "transition" and seen.screen != self._steady_screen:
             sign = self._signs.get((self._steady_screen, seen.screen))
             self._steady_screen = seen.screen
             if sign and frame - self._held_at[sign] > PAUSE_FRAMES:
                 self._stuck.add(sign)
-                self._weigh()
+                self._update_evidence()
         player = standing_player(seen) if self._may_rest and frame - self._changed_at >= REST_FRAMES else None
         if player and not self._is_asked_for(frame, lag_frames):
             self._may_rest = False
             self._rule_out_stuck({way for way in DIRECTIONS if way != player.facing})
-            self._weigh()
+            self._update_evidence()
 
     def _rule_out_stuck(self, buttons: set[Button]) -> None:
+        """Record that these buttons are not stuck, so they no longer explain other buttons' misses."""
         self._stuck -= buttons
         self._turned_back = [way for way in self._turned_back if way not in buttons]
         for misses in self._misses.values():
@@ -242,8 +256,8 @@ class WireWatch:
     def _all_misses(self) -> list[_Miss]:
         return [miss for misses in self._misses.values() for miss in misses]
 
-    def _weigh(self) -> None:
-        """Replace the evidence whole, so that another thread never reads half of a change."""
+    def _update_evidence(self) -> None:
+        """Rebuild the evidence from the misses and answers so far. It is replaced whole, for other threads' sake."""
         possible: dict[Button, frozenset[Wire]] = {}
         for line, misses in self._misses.items():
             if _are_conclusive([miss for miss in misses if not miss.rival]):
@@ -255,7 +269,7 @@ class WireWatch:
         self._evidence = WireEvidence(possible, frozenset(self._stuck))
 
     def _outranks_the_others(self, way: Button) -> bool:
-        """Return whether the player walked that way unasked, with no word said, and has not turned from it since."""
+        """Return whether this direction looks stuck: the player walked that way unasked, and ignores other ways."""
         if not (self._drift and self._drift[0] is way and self._drift[2] - self._drift[1] >= MIN_DRIFT_FRAMES):
             return False
         misses = [miss for miss in self._all_misses() if miss.rival is way and miss.frame > self._drift[2]]
@@ -274,6 +288,6 @@ def _are_conclusive(misses: list[_Miss]) -> bool:
 
 
 def _span(misses: list[_Miss]) -> int:
-    """Return the frames from the first to the last, or 0 if they are too few to go by."""
+    """Return the frames from the first miss to the last, or 0 if there are fewer than MIN_MISSES."""
     frames = [miss.frame for miss in misses]
     return max(frames) - min(frames) if len(frames) >= MIN_MISSES else 0

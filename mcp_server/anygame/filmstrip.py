@@ -15,16 +15,20 @@ BACKING, INK = (96, 48, 24), (255, 255, 255)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Shot:
+    """A screenshot taken by a script, with its time from the script's start."""
+
     ms: int
     picture: Pixels | None  # None if the game had not been found in the capture
 
 
 def filmstrips(shots: Sequence[Shot]) -> tuple[Pixels, ...]:
+    """Return the shots laid out on sheets, each shot captioned with its number and time."""
     cards = [_card(number, shot) for number, shot in enumerate(shots, 1)]
     return tuple(_sheet(cards[first : first + PER_SHEET]) for first in range(0, len(cards), PER_SHEET))
 
 
 def _card(number: int, shot: Shot) -> Pixels:
+    """Return one shot enlarged, under its caption."""
     height, width = HEIGHT * ENLARGEMENT, WIDTH * ENLARGEMENT
     card = np.full((CAPTION_PIXELS + height, width + GUTTER_PIXELS, 3), BACKING, np.uint8)
     if shot.picture is not None:
@@ -35,6 +39,7 @@ def _card(number: int, shot: Shot) -> Pixels:
 
 
 def _sheet(cards: list[Pixels]) -> Pixels:
+    """Return the cards joined in a grid."""
     across = min(ACROSS, len(cards))
     cards = cards + [np.full_like(cards[0], BACKING)] * (-len(cards) % across)
     return np.vstack([np.hstack(cards[first : first + across]) for first in range(0, len(cards), across)])

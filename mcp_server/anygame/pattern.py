@@ -10,6 +10,8 @@ MAX_REPEATS = 20_000
 
 
 class Pattern:
+    """A regular expression from the agent, with limits on its size and its matching time."""
+
     def __init__(self, source: str) -> None:
         import regex  # few runs need it
 
@@ -24,6 +26,7 @@ class Pattern:
             raise BadInput(f"The pattern is not a regular expression: {fault}. Put \\ before a plain ?(*+[.") from None
 
     def search(self, text: str) -> str | None:
+        """Return the first match in the text, or None. Raises BadInput if matching takes too long."""
         try:
             found = self._compiled.search(text, timeout=MAX_SEARCH_S, concurrent=True)
         except TimeoutError:

@@ -1,4 +1,4 @@
-"""Playing a timetable, and taking its shots."""
+"""Plays a script's timetable, and takes its shots."""
 
 import threading
 from collections import deque
@@ -25,6 +25,7 @@ Arrival = tuple[int, Pixels | None]
 
 
 def play(session: Session[Any], timetable: Timetable) -> Result:
+    """Play the timetable to its end, and return how long it ran, with its shots as filmstrips."""
     session.screen.keep_drawing()
     session.await_signal()
     session.freeze.excuse()  # from here on, no probe may press or delay a press
@@ -47,6 +48,7 @@ def play(session: Session[Any], timetable: Timetable) -> Result:
 
 
 def _run(session: Session[Any], timetable: Timetable, start: int, arrivals: list[Arrival]) -> None:
+    """Make the timetable's presses from frame `start`, and append each shot to `arrivals` as it comes in."""
     changes: Changes = deque((start + frame, held) for frame, held in timetable.changes.items())
     with _pressing(session, changes) as meanwhile:
         for frame in timetable.shots:
@@ -71,7 +73,10 @@ def _play_until_shown(session: Session[Any], frame: int, meanwhile: Callable[[],
 
 @contextmanager
 def _pressing(session: Session[Any], changes: Changes) -> Iterator[Callable[[], int | None]]:
-    """In real time a thread of its own makes the presses, so that a slow look at the screen cannot delay one."""
+    """Make the presses while the block runs, and yield a function for it to call between looks.
+
+    In real time a thread makes them, so that a slow look cannot delay one. Otherwise the function does.
+    """
     stopped = threading.Event()
 
     def press_what_is_due() -> int | None:
@@ -104,7 +109,7 @@ def _pressing(session: Session[Any], changes: Changes) -> Iterator[Callable[[], 
 
 
 def _hold_at(session: Session[Any], frame: int, buttons: frozenset[Button]) -> None:
-    """Wait without looking, then hold exactly these. In real time another thread may go on looking meanwhile."""
+    """Wait for the frame without looking, and then hold exactly these buttons."""
     session.link.clock.wait_until(frame)
     session.budget.check_restraint()
     if buttons - session.keypad.held and session.seen.scene == "no_signal":

@@ -1,6 +1,7 @@
-"""Waiting in the server for something to show, so that the agent need not keep looking."""
+"""Waits in the server for something to show, so that the agent need not keep looking."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -22,6 +23,7 @@ Found = dict[str, object] | None  # keys for the report, once the wait is over
 
 
 def for_text(session: Session[Any], source: str, region: str | None, timeout_s: float) -> Result:
+    """Wait until the regular expression `source` matches text on screen, or in one region."""
     hud, pattern = session.state.hud, Pattern(source)
     area = None if region is None else hud.region(region)
     last: tuple[Screen, object] | None = None
@@ -43,10 +45,8 @@ def for_text(session: Session[Any], source: str, region: str | None, timeout_s: 
 
     result = _wait(session, shown, timeout_s, "The pattern did not show")
     if not result.done and not (hud.font.glyphs or session.state.is_recognised):
-        return Result(
-            "timeout",
-            f"{result.reason} No font is known for this game: use load_profile or teach_font.",
-            cause="not_seen",
+        return replace(
+            result, reason=f"{result.reason} No font is known for this game: use load_profile or teach_font."
         )
     return result
 
@@ -54,6 +54,7 @@ def for_text(session: Session[Any], source: str, region: str | None, timeout_s: 
 def for_probe(
     session: Session[Any], names: Sequence[str] | None, shades: Sequence[int] | None, timeout_s: float
 ) -> Result:
+    """Wait until any of the probes has one of `shades`, or with none given one of its own "on" shades."""
     probes = session.state.hud.probes(names)
     if not shades and not any(probe.shades for probe in probes.values()):
         raise BadInput("Give the shades to wait for, from 0 (lightest) to 3 (darkest).")
@@ -68,6 +69,7 @@ def for_probe(
 def for_picture(
     session: Session[Any], until: Literal["change", "settle"], region: str | None, timeout_s: float
 ) -> Result:
+    """Wait until the picture, or one region of it, changes or has stopped changing."""
     area = WHOLE_SCREEN if region is None else session.state.hud.region(region)
     reference: Screen | None = None
     since = session.now
@@ -92,6 +94,7 @@ def _differ(one: Screen, other: Screen, area: Area) -> bool:
 
 
 def _wait(session: Session[Any], check: Callable[[Screen], Found], timeout_s: float, failure: str) -> Result:
+    """Look until `check` returns fields for the reply. At the time-out, give `failure` as the reason."""
     session.screen.keep_drawing()
     began, frames = session.now, round(timeout_s * FRAMES_PER_SECOND)
     while True:
@@ -100,9 +103,6 @@ def _wait(session: Session[Any], check: Callable[[Screen], Found], timeout_s: fl
         if screen and (found := check(screen)) is not None:
             return Result(details=found | {"waited_ms": round(waited * FRAME_MS)})
         if waited >= frames:
-            return Result(
-                "timeout",
-                f"{failure} within {timeout_s:g} s." + ("" if screen else " There is no picture."),
-                cause="not_seen",
-            )
+            reason = f"{failure} within {timeout_s:g} s." + ("" if screen else " There is no picture.")
+            return Result("timeout", reason, cause="not_seen")
         session.step(min(LOOK_FRAMES, frames - waited))

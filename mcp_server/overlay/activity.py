@@ -1,4 +1,4 @@
-"""The action log, and what the agent has said."""
+"""Keeps the overlay's log of recent calls, and what the agent last said."""
 
 import time
 from collections import deque
@@ -25,18 +25,16 @@ EVENTS = {
 
 
 class Activity:
+    """Collects finished calls and the operator's actions, for the overlay's log and its milestones."""
+
     def __init__(self, commentator: Callable[[], Commentator]) -> None:
         self.said: str | None = None
         self.milestones = MilestoneLog()
         self._commentator = commentator
         self._recent: deque[tuple[Call, Situation] | dict[str, Any]] = deque(maxlen=LOG_LINES)
 
-    @property
-    def calls(self) -> int:
-        return self.milestones.calls
-
     def call(self, call: Call) -> None:
-        """Queue the call. This runs on the play loop's thread, so it is put into words later."""
+        """Add a finished call to the log. This runs on the play loop's thread, so it is put into words later."""
         if call.tool == "say" and "error" not in call.content:
             self.said = str(call.arguments["text"])
         elif call.content.get("outcome") != "input_required":
@@ -44,12 +42,13 @@ class Activity:
         self.milestones.follow(call, self._commentator())
 
     def event(self, kind: str, details: Mapping[str, object]) -> None:
+        """Add a use of the controls, or a person's answer, to the log."""
         name = EVENTS.get(str(details.get("mode", kind)), kind.capitalize())
         answer = clipped(str(details.get("answer", "")), MAX_REASON)
         self._recent.append({"at": time.time(), "tool": name, "reason": answer})
 
     def lines(self, under_way: Iterable[Begun]) -> list[dict[str, Any]]:
-        """By when each began, the newest first, with repeats folded into a count."""
+        """Return the log's lines with the calls still running, the newest first. Repeats fold into a count."""
         commentator = self._commentator()
         entries = [
             entry.copy() if isinstance(entry, dict) else log_line(entry[0], commentator, entry[1])
@@ -70,6 +69,7 @@ class Activity:
 
 
 def log_line(call: Call, commentator: Commentator, before: Situation = NOTHING_KNOWN) -> dict[str, Any]:
+    """Return a finished call as a line of the log: its time, tool, caption, outcome and reason."""
     told = call.content
     return {
         "at": call.started_at,

@@ -15,12 +15,14 @@ OPERATOR_PANELS = frozenset({"capture", "reading", "map", "rig", "shadow", "noti
 
 @dataclass(slots=True, eq=False)
 class _Viewer:
+    """One open event stream, with the flag that wakes it."""
+
     operator_view: bool
     news: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Feed:
-    """`publish` and `close` are for any thread, and `stream` is for the web server's."""
+    """Sends panels' contents to the pages as server-sent events. `publish` and `close` are safe from any thread."""
 
     def __init__(self) -> None:
         self.game_files: Path | None = None  # the folder of the script and style that draw the game's own panels
@@ -40,6 +42,7 @@ class Feed:
         return any(viewer.operator_view for viewer in self._viewers)
 
     def publish(self, panels: Mapping[str, object]) -> None:
+        """Set these panels' contents, by name, and wake the viewers if any has changed."""
         with self._publishing:
             known = self._contents
             changed = {name: new for name, new in panels.items() if name not in known or known[name] != new}
@@ -50,10 +53,12 @@ class Feed:
             self._wake(operator_views_only=changed.keys() <= OPERATOR_PANELS)
 
     def close(self) -> None:
+        """End every viewer's stream, once the last contents have gone out."""
         self._closed = True
         self._wake(operator_views_only=False)
 
     async def stream(self, *, operator_view: bool) -> AsyncIterator[bytes]:
+        """Yield one viewer's events: every panel at first, and then those that change. It runs on the web thread."""
         self._loop, viewer = asyncio.get_running_loop(), _Viewer(operator_view)
         self._viewers += (viewer,)
         sent: dict[str, bytes] = {}

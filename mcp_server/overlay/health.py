@@ -1,4 +1,4 @@
-"""Whether the rig is well: each gauge against its normal range, and what to do when it is outside."""
+"""Judges the rig's health: each gauge against its normal range, with what to do when it is outside."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -16,10 +16,10 @@ VERDICTS = {
 }
 NOT_CHECKED = "not checked"
 DOCTOR = "`gbrig doctor` tests the capture and each wire. Stop this server first."
-LOWEST_RATE, FAULTY_RATE = 0.9, 0.75  # of the frames that the capture's mode should give
+MIN_RATE, FAULTY_RATE = 0.9, 0.75  # of the frames that the capture's mode should give
 MAX_DAMAGED_PERCENT, FAULTY_DAMAGED_PERCENT = 0.5, 5
 MAX_DOUBTFUL_PERCENT, FAULTY_DOUBTFUL_PERCENT = 2, 10
-MAX_LAG_MS, FAULTY_LAG_MS = 400, 600  # the play loop waits no longer than the second
+MAX_LAG_MS, FAULTY_LAG_MS = 400, 600  # the play loop allows for 600 ms of lag at most
 MIN_LOOKS, FAULTY_LOOKS = 10, 4
 SIGNAL_ADVICE = {
     "searching": "The game has not been found in the picture. See the raw capture, or run `gbrig calibrate`.",
@@ -30,6 +30,8 @@ NO_SIGNAL = "There is no picture. Check that the console is on, and then the HDM
 
 @dataclass(frozen=True, slots=True)
 class Gauge:
+    """One figure on the operator's Rig panel, with its normal range and how it is judged."""
+
     name: str
     value: str | float | None  # None until it has been measured
     unit: str
@@ -40,7 +42,7 @@ class Gauge:
 
 
 def verdict(rig: Mapping[str, Any]) -> dict[str, object]:
-    """`rig` has the HAL's description, and the figures of the last few seconds."""
+    """Return the Rig panel's verdict, next steps and gauges, from the HAL's description and recent figures."""
     gauges = list(_gauges(rig))
     ill = [gauge for level in ("fault", "check") for gauge in gauges if gauge.level == level]
     in_doubt = any(gauge.name == "Buttons" and gauge.level is None for gauge in gauges)
@@ -55,7 +57,7 @@ def verdict(rig: Mapping[str, Any]) -> dict[str, object]:
 
 
 def _unchecked(rig: Mapping[str, Any], gauges: list[Gauge]) -> str:
-    """Return what a clean verdict does not cover. An emulator has no rig to check."""
+    """Return the gauges and buttons that have not been checked yet, as text. An emulator has none."""
     if rig["hal"] == "sim":
         return ""
     unmeasured = [gauge.name.lower() for gauge in gauges if gauge.value in (None, NOT_CHECKED)]
@@ -63,10 +65,12 @@ def _unchecked(rig: Mapping[str, Any], gauges: list[Gauge]) -> str:
 
 
 def _unknown_wires(rig: Mapping[str, Any]) -> list[str]:
+    """Return the buttons whose wires have not been judged yet."""
     return [line for line, state in rig["wires"].items() if state == WireState.UNKNOWN]
 
 
 def _gauges(rig: Mapping[str, Any]) -> Iterator[Gauge]:
+    """Yield the gauges that apply to this rig."""
     yield _picture(rig)
     if rig["hal"] != "sim":
         yield _buttons(rig)
@@ -96,6 +100,7 @@ def _gauges(rig: Mapping[str, Any]) -> Iterator[Gauge]:
 
 
 def _picture(rig: Mapping[str, Any]) -> Gauge:
+    """Return the gauge of whether the game is found in the capture."""
     signal = rig["signal"]
     level: Level | None = "good" if signal == "good" else "check" if signal == "searching" else "fault"
     advice = SIGNAL_ADVICE.get(signal, NO_SIGNAL)
@@ -111,6 +116,7 @@ def _picture(rig: Mapping[str, Any]) -> Gauge:
 
 
 def _buttons(rig: Mapping[str, Any]) -> Gauge:
+    """Return the gauge of whether the buttons' wires work."""
     faulty, answering, unknown = rig["silent_buttons"], rig["answering_buttons"], _unknown_wires(rig)
     level: Level | None
     if faulty:
@@ -126,10 +132,11 @@ def _buttons(rig: Mapping[str, Any]) -> Gauge:
 
 
 def _capture(rig: Mapping[str, Any]) -> Iterator[Gauge]:
+    """Yield the gauges of the capture device: frame rate, damaged frames, unclear pixels and reopenings."""
     if not rig["real_time"]:
         yield Gauge("Capture", NOT_CHECKED, "", "any", "Lost frames can be counted only in real time.", None, "")
     elif mode_fps := rig.get("capture_mode_fps"):
-        fps, lowest = rig["arriving_fps"], math.ceil(LOWEST_RATE * mode_fps)
+        fps, lowest = rig["arriving_fps"], math.ceil(MIN_RATE * mode_fps)
         yield Gauge(
             "Capture",
             fps,
@@ -168,5 +175,6 @@ def _capture(rig: Mapping[str, Any]) -> Iterator[Gauge]:
     )
 
 
-def _level(value: float | None, most: float, faulty: float) -> Level | None:
-    return None if value is None else "good" if value <= most else "check" if value <= faulty else "fault"
+def _level(value: float | None, limit: float, faulty: float) -> Level | None:
+    """Grade a figure for which lower is better: good up to `limit`, worth a check up to `faulty`, then a fault."""
+    return None if value is None else "good" if value <= limit else "check" if value <= faulty else "fault"

@@ -1,4 +1,4 @@
-"""Pictures as data URLs, which travel in the event stream and need no further request."""
+"""Encodes pictures as data URLs, which travel in the event stream and need no further request."""
 
 import base64
 
@@ -15,6 +15,7 @@ def png_url(picture: Pixels) -> str:
 
 
 def capture_preview(frame: Frame) -> dict[str, object] | None:
+    """Return a small picture of a captured frame, with the frame's full size, or None if it cannot be decoded."""
     picture = frame.bgr()
     if picture is None:
         return None

@@ -1,4 +1,4 @@
-"""The rig's figures over the last few seconds."""
+"""Measures the rig over the last few seconds, for the operator's gauges."""
 
 import statistics
 import time
@@ -17,10 +17,12 @@ from vision.observation import Observation
 RATE_WINDOW_S = 3
 # Faults are counted in the game's time, so that they stay in view while a game in lock-step waits.
 FAULT_WINDOW_FRAMES, MIN_FRAMES = 600, 120
-DOUBTFUL = 128
+DOUBTFUL = 128  # a pixel's doubt, out of 255, above which its shade counts as unclear
 
 
 class _Count(NamedTuple):
+    """A snapshot of the rig's running totals."""
+
     time: float
     game_frames: int
     captured: int
@@ -31,6 +33,8 @@ class _Count(NamedTuple):
 
 
 class Meters:
+    """Turns a game's running totals of frames, looks and faults into recent rates."""
+
     def __init__(self, game: RunningGame) -> None:
         self._game, self._looks = game, 0
         about = game.hal.describe()
@@ -41,6 +45,7 @@ class Meters:
     def read(
         self, about: Mapping[str, Any], seen: Observation, frame: Frame | None, screen: Screen | None
     ) -> dict[str, object]:
+        """Take a new snapshot, and return the figures that `health.verdict` judges."""
         now, lag, wires = self._count(about, frame, screen), self._game.session.lag, self._game.session.keypad.wires
         return {
             "signal": (seen.screen or "lost") if seen.scene == "no_signal" else "good" if screen else "searching",
@@ -51,6 +56,7 @@ class Meters:
         }
 
     def _rates(self, now: _Count) -> dict[str, object]:
+        """Return the frames run, frames captured and looks per second, over the last RATE_WINDOW_S."""
         counts = self._by_time
         counts.append(now)
         while now.time - counts[0].time > RATE_WINDOW_S:
@@ -60,6 +66,7 @@ class Meters:
         return {name: round(count / done.time) if done.time >= 1 else None for name, count in rates.items()}
 
     def _faults(self, now: _Count) -> dict[str, object]:
+        """Return the figures on lost, damaged and unclear frames, over the last FAULT_WINDOW_FRAMES."""
         counts = self._by_frame
         if now.game_frames > counts[-1].game_frames:
             counts.append(now)
@@ -75,6 +82,7 @@ class Meters:
         }
 
     def _count(self, about: Mapping[str, Any], frame: Frame | None, screen: Screen | None) -> _Count:
+        """Return a snapshot of the totals now."""
         doubt = screen.doubt if screen else None
         return _Count(
             time.monotonic(),
@@ -91,6 +99,7 @@ class Meters:
 
 
 def _wire_figures(wires: WireWatch | None) -> dict[str, object]:
+    """Return each wire's state, and the buttons grouped by whether they work."""
     verdicts = wires.verdicts() if wires else {}
     faulty = {line: verdict for line, verdict in verdicts.items() if verdict.is_fault}
     unknown = [line for line, verdict in verdicts.items() if verdict.state is WireState.UNKNOWN]
@@ -104,4 +113,5 @@ def _wire_figures(wires: WireWatch | None) -> dict[str, object]:
 
 
 def _since(first: _Count, last: _Count) -> _Count:
+    """Return how much each total has grown between two snapshots."""
     return _Count._make(max(after - before, 0) for before, after in zip(first, last, strict=True))

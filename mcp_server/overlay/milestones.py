@@ -1,4 +1,4 @@
-"""Follows a run through what the agent was told: how things stood at each call, and the milestones."""
+"""Finds a run's milestones, and the situation at each call, from the replies that the agent got."""
 
 import re
 from typing import NamedTuple
@@ -10,6 +10,8 @@ ACHIEVED = re.compile(r"Achieved: (.+)\. Review your objectives")
 
 
 class Milestone(NamedTuple):
+    """Something that the run achieved, and the call in which it did."""
+
     call: int  # counted from 1
     text: str
 

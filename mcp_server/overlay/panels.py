@@ -1,4 +1,4 @@
-"""What the overlay's panels show of one running game."""
+"""Reads one running game for the overlay's panels."""
 
 from calibration.screen import Screen
 from common.errors import GbrigError
@@ -13,7 +13,10 @@ READING = ("scene", "screen", "map", "map_id", "player", "places", "text", "walk
 
 
 class GamePanels:
-    """For one thread other than the play loop's. It holds the state's lock only to read, never to encode."""
+    """Makes the contents of the panels that show the game, on the overlay's thread.
+
+    It holds the state's lock only to read, never while it encodes a picture.
+    """
 
     def __init__(self, game: RunningGame, settle_frames: int) -> None:
         self.game = game
@@ -26,6 +29,7 @@ class GamePanels:
         self._meters = Meters(game)
 
     def moving(self) -> dict[str, object]:
+        """Return the panels that change with each frame: the picture and the pad."""
         self.game.session.screen.draw_once()
         screen = self.game.state.screen()
         if screen is not self._screen:
@@ -33,6 +37,7 @@ class GamePanels:
         return {"picture": self._picture, "pad": sorted(self.game.hal.pad.held)}
 
     def story(self) -> dict[str, object]:
+        """Return the game's title and place, the contents of its own panels, and the present objective."""
         seen = self.game.state.seen
         self._place = seen.map or (None if seen.scene in ("overworld", "title") else self._place)
         name, plugin = self.game.state.game, self.game.plugin
@@ -41,6 +46,7 @@ class GamePanels:
         return {"game": game | self.own.summary(), "images": self.own.images(), "objective": self._objective()}
 
     def instruments(self) -> dict[str, object]:
+        """Return the panels that only the operator sees: the capture, what was read, the map and the rig's health."""
         state = self.game.state
         with state.lock:
             seen, frame, about = state.seen, self.game.hal.capture.latest(), state.describe_rig()
@@ -55,6 +61,7 @@ class GamePanels:
         }
 
     def _objective(self) -> dict[str, object] | None:
+        """Return the first open objective, or None if there is none or the journal cannot be read."""
         try:
             with self.game.state.lock:
                 return self.game.state.journal.current()
@@ -62,6 +69,6 @@ class GamePanels:
             return None
 
     def _rectangle(self) -> list[float] | None:
-        """Where calibration has found the game: left, top, width and height, in the capture's pixels."""
+        """Return where calibration found the game: left, top, width and height, in the capture's pixels."""
         found = self.game.calibration.profile.geometry
         return [found.left, found.top, WIDTH * found.scale_x, HEIGHT * found.scale_y] if found else None

@@ -1,4 +1,4 @@
-"""A call in a few words, as a viewer would say it: who and what, and no defaults."""
+"""Writes a call's caption: its arguments in a few words, without those at their defaults."""
 
 import inspect
 import re
@@ -26,17 +26,20 @@ def phrase(call: Call | Begun, commentator: Commentator, before: Situation) -> s
     return clipped(" · ".join(words), MAX_PHRASE)
 
 
-def clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+def clipped(text: str, limit: int) -> str:
+    """Return the text cut to `limit` characters, with an ellipsis if it was longer."""
+    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 @cache
 def _defaults(game_tools: Callable[[], Mapping[str, Tool]]) -> dict[tuple[str, str], object]:
+    """Return the default of every tool's every argument, keyed by the two names."""
     signatures = {name: inspect.signature(tool.run) for name, tool in {**common_tools(), **game_tools()}.items()}
     return {(name, key): one.default for name, found in signatures.items() for key, one in found.parameters.items()}
 
 
 def _word(key: str, value: object) -> str:
+    """Return one argument as words for a caption."""
     label = key.replace("_", " ")
     if key == "rom_path":
         return PurePath(str(value)).name  # the folders are not for a stream

@@ -1,4 +1,4 @@
-"""The overlay's pages, its event stream and its controls. The guard has checked the tokens by now."""
+"""The HTTP routes of the overlay: its pages, event stream and controls. The guard checks tokens before them."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -52,6 +52,7 @@ def static_routes(pages: Mapping[str, str], *folders: Path) -> APIRouter:
 
 
 def page_routes(feed: Feed) -> APIRouter:
+    """Return the routes of the stream view, the operator view, the game's own files and the event stream."""
     routes = static_routes({"/": "stream.html", "/operator": "operator.html"})
 
     @routes.get("/game/{name}")
@@ -68,6 +69,7 @@ def page_routes(feed: Feed) -> APIRouter:
 
 
 def control_routes(controls: Controls, questions: Questions) -> APIRouter:
+    """Return the routes by which the operator stops, pauses, plays, answers and clears the tripwire."""
     routes = APIRouter(prefix="/controls")
 
     @routes.post("/stop")

@@ -21,15 +21,18 @@ log = logging.getLogger(__name__)
 PICTURE_S, STORY_S, INSTRUMENTS_S, WAY_S, BEAT_S = 1 / 30, 0.1, 0.2, 1, 2
 MAX_MILESTONES = 20
 IDLE_S = 0.1
-# A game in lock-step runs flat out, so whatever the overlay spends is taken from it.
-FLAT_OUT_SHARE, REAL_TIME_SHARE = 0.03, 0.2
+# A game in lock-step runs at full speed, so the overlay's share of the CPU slows it down.
+LOCK_STEP_SHARE, REAL_TIME_SHARE = 0.03, 0.2
 SEND_COST_S = 0.0002  # of the web thread's time, for each viewer
 MAX_GAP_S = 1
 NO_GAME = dict.fromkeys(("picture", "game", "objective", "way", "capture", "reading", "map", "rig", "shadow"))
 
 
 class OverlaySampler:
-    """Publishes the overlay's panels. Supervision has its own thread with no lock, so it works if the game hangs."""
+    """Samples the game and publishes the overlay's panels.
+
+    The controls and the log are published by a second thread that takes no game lock, so they work if the game hangs.
+    """
 
     def __init__(self, host: Host, oversight: Oversight, controls: Controls, *, settle_frames: int) -> None:
         self.feed, self.activity = Feed(), Activity(self._commentator)
@@ -64,19 +67,22 @@ class OverlaySampler:
         self.feed.close()
 
     def _follow(self, game: RunningGame) -> None:
+        """Start showing a game that has just been switched on."""
         with game.state.lock:
             self._panels = GamePanels(game, self._settle_frames)
         self.feed.game_files = self._panels.own.files or self.feed.game_files
 
     def _commentator(self) -> Commentator:
-        """Return that of the game which is running, or which ran last."""
+        """Return the commentator of the game that is running, or that ran last."""
         return self._panels.game.plugin.commentator() if self._panels else Commentator()
 
     def _current_panels(self) -> GamePanels | None:
+        """Return the panels of the running game, or None while it is off."""
         panels = self._panels
         return panels if panels and panels.game is self._host.running else None
 
     def _run(self, show: Callable[[], None]) -> None:
+        """Call `show` again and again while anybody watches. An error is logged once, and the loop goes on."""
         last_fault = None
         while not self._closed.is_set():
             if not self.feed.viewers:
@@ -102,8 +108,12 @@ class OverlaySampler:
         self._closed.wait(2 * STORY_S if self._is_lock_step() and self._oversight.lease.is_acting else STORY_S)
 
     def _rest(self, began: float, cost_s: float) -> None:
-        """On a busy machine the game gets only part of each second, so its share is counted in CPU time too."""
-        period_s = max(PICTURE_S, cost_s / (FLAT_OUT_SHARE if self._is_lock_step() else REAL_TIME_SHARE))
+        """Sleep until the next sample, for long enough to keep the overlay within its share of the CPU.
+
+        `cost_s` is what the last sample cost. In lock-step the pause is also counted in the process's CPU time, since
+        on a busy machine the game gets only part of each second.
+        """
+        period_s = max(PICTURE_S, cost_s / (LOCK_STEP_SHARE if self._is_lock_step() else REAL_TIME_SHARE))
         cpu_due, latest = time.process_time() + period_s - cost_s, began + MAX_GAP_S
         self._closed.wait(min(began + period_s, latest) - time.monotonic())
         while self._is_lock_step() and self._oversight.lease.is_acting and not self._closed.is_set():
@@ -112,10 +122,12 @@ class OverlaySampler:
             self._closed.wait(max(owed_s, PICTURE_S))
 
     def _is_lock_step(self) -> bool:
+        """Say whether the game runs only during calls, at full speed, rather than in real time."""
         game = self._host.running
         return game is not None and not game.session.real_time and self._controls.mode != "person"
 
     def _sample(self) -> dict[str, object]:
+        """Return the contents of the game's panels that are due."""
         if not (panels := self._current_panels()):
             return NO_GAME | {"pad": [], "images": []}
         sample = panels.moving()
@@ -128,14 +140,16 @@ class OverlaySampler:
         return sample
 
     def _is_due(self, every_s: float) -> bool:
+        """Say whether the work with this period is due, and if it is, start its next period."""
         if due := time.monotonic() >= self._due.get(every_s, 0):
             self._due[every_s] = time.monotonic() + every_s
         return due
 
     def _supervision(self) -> dict[str, object]:
+        """Return the panels that do not read the game: controls, notices, spending, milestones and the log."""
         panels, oversight, controls = self._current_panels(), self._oversight, self._controls
         question, holder = oversight.questions.open, oversight.lease.holder
-        notices = self._host.notices.current
+        notices, activity = self._host.notices.current, self.activity
         return {
             "control": {
                 "mode": controls.mode,
@@ -149,10 +163,7 @@ class OverlaySampler:
             },
             "notices": [{"kind": kind, "text": text} for kind, text in notices.items()],  # they can name files
             "spending": shown_spending(oversight.spending),
-            "milestones": [each._asdict() for each in self.activity.milestones.milestones[-MAX_MILESTONES:]],
-            "say": self.activity.said,
-            "log": {
-                "calls": self.activity.calls,
-                "lines": self.activity.lines(oversight.under_way.copy().values()),
-            },
+            "milestones": [each._asdict() for each in activity.milestones.milestones[-MAX_MILESTONES:]],
+            "say": activity.said,
+            "log": {"calls": activity.milestones.calls, "lines": activity.lines(oversight.under_way.copy().values())},
         }

@@ -1,1 +1,1 @@
-"""A recorded run, shown again: as a video, or in the browser."""
+"""Shows a recorded run again, as a video or in the browser."""

@@ -26,6 +26,8 @@ MAX_TEXT = 300
 
 
 class Captions:
+    """Draws the side panel of a video: the time, what the agent said, its latest calls and the held buttons."""
+
     def __init__(self, run: Run, scale: int, font_file: Path | None = None) -> None:
         self._run, self._scale, self._font = run, scale, cv2.FontFace()
         if not self._font.set(str(font_file or sans_path())):
@@ -36,7 +38,7 @@ class Captions:
         self._panel = self._calls = self._blank()
 
     def at(self, frame: int, begun: int) -> Pixels:
-        """The panel at that frame, once `begun` calls have begun."""
+        """Return the side panel for that frame. `begun` is the number of calls that have begun by then."""
         running = begun > 0 and frame < self._run.calls[begun - 1].last_frame
         if (begun, running) != self._calls_shown:
             self._calls_shown, self._calls = (begun, running), self._blank()
@@ -48,6 +50,7 @@ class Captions:
         return self._panel
 
     def _with_time_and_pad(self, seconds: int, held: frozenset[Button]) -> Pixels:
+        """Return a copy of the panel of calls, with the time and the held buttons added."""
         panel, x = self._calls.copy(), float(MARGIN)
         minutes, seconds = divmod(seconds, 60)
         self._write(panel, f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", MARGIN, 8, TEXT)
@@ -59,6 +62,7 @@ class Captions:
         return np.full((HEIGHT * self._scale, PANEL_WIDTH * self._scale, 3), NIGHT, np.uint8)
 
     def _draw_say(self, begun: int) -> None:
+        """Draw the last thing that the agent said in the first `begun` calls."""
         if said := bisect.bisect_left(self._sayings, begun):
             text = str(self._run.calls[self._sayings[said - 1]].arguments.get("text", ""))
             self._write(self._calls, "THE AGENT SAYS", MARGIN, SAY_TOP - LINE_HEIGHT, BERRY, LABEL_SIZE)
@@ -66,12 +70,13 @@ class Captions:
                 self._write(self._calls, line, MARGIN, SAY_TOP + row * LINE_HEIGHT, TEXT)
 
     def _draw_calls(self, begun: int, running: bool, y: int) -> None:
+        """Draw the latest calls, newest first, from row `y` down."""
         panel = self._calls
         self._write(panel, f"CALL {begun} OF {len(self._run.calls)}", MARGIN, y - LINE_HEIGHT, QUIET, LABEL_SIZE)
         for index in reversed(range(begun)):
             if y > CALLS_END:
                 return
-            line = self._run.line(index)
+            line = self._run.lines[index]
             outcome = "running" if running and index == begun - 1 else str(line["outcome"])
             tone = TONES.get(outcome, AMBER)
             corner, side = np.array([MARGIN, y - 2]) * self._scale, 2 * self._scale
@@ -83,12 +88,13 @@ class Captions:
                 self._write(panel, phrase, x, y, QUIET)
             y += LINE_HEIGHT
 
-    def _wrapped(self, text: str, width: float, most_lines: int) -> list[str]:
+    def _wrapped(self, text: str, width: float, max_lines: int) -> list[str]:
+        """Wrap the text to `width`, in `max_lines` lines at most. An ellipsis marks what is cut."""
         lines: list[str] = []
         rest = _printable(text)
-        while rest and len(lines) < most_lines:
+        while rest and len(lines) < max_lines:
             fitting = bisect.bisect_right(range(1, len(rest) + 1), width, key=lambda n: self._width(rest[:n] + "…"))
-            if fitting < len(rest) and len(lines) == most_lines - 1:
+            if fitting < len(rest) and len(lines) == max_lines - 1:
                 return [*lines, rest[:fitting] + "…"]
             end = rest.rfind(" ", 0, fitting + 1) if fitting < len(rest) and " " in rest[: fitting + 1] else fitting
             lines.append(rest[:end])
@@ -99,12 +105,13 @@ class Captions:
         return cv2.getTextSize((0, 0), text, (0, 0), self._font, TEXT_SIZE * self._scale)[2] / self._scale
 
     def _write(self, panel: Pixels, text: str, x: float, y: int, colour: Colour, size: int = TEXT_SIZE) -> float:
-        """Gives the column at which the text ends."""
+        """Draw the text at x, y, and return the x at which it ends."""
         origin = round(x * self._scale), y * self._scale
         end, _ = cv2.putText(panel, _printable(text), origin, colour, self._font, size * self._scale)
         return float(end[0] / self._scale)
 
 
 def _printable(text: str) -> str:
+    """Return the text shortened, on one line, and without characters that cannot be drawn."""
     joined = unicodedata.normalize("NFC", text[:MAX_TEXT])  # OpenCV does not place a mark on its letter
     return " ".join("".join(letter if letter.isprintable() else " " for letter in joined).split())

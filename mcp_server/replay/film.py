@@ -1,4 +1,4 @@
-"""Where a recorded run's pictures come from."""
+"""The sources of a recorded run's pictures."""
 
 import bisect
 import threading
@@ -14,17 +14,28 @@ from hal.frame import HEIGHT, WIDTH, Pixels
 
 
 class Film(Protocol):
+    """Gives the picture and the held buttons at any frame of a recorded run."""
+
     last_frame: int
 
-    def picture_at(self, frame: int) -> Pixels: ...
-    def held_at(self, frame: int) -> frozenset[Button]: ...
-    def frames_to_run(self, frame: int) -> int: ...
-    def run_ahead(self, stop: threading.Event) -> None: ...
-    def close(self) -> None: ...
+    def picture_at(self, frame: int) -> Pixels:
+        """Return the screen at that frame."""
+
+    def held_at(self, frame: int) -> frozenset[Button]:
+        """Return the buttons that were held at that frame."""
+
+    def frames_to_run(self, frame: int) -> int:
+        """Return how many frames must still be emulated for the first time before that one can be shown."""
+
+    def run_ahead(self, stop: threading.Event) -> None:
+        """Emulate through the run, so that later seeks are quick, until `stop` is set."""
+
+    def close(self) -> None:
+        """Release the emulator, if there is one."""
 
 
 class Stills:
-    """A real console's run: each screen stands until the next call ends."""
+    """The Film of a real console's run: the screenshot from the end of each call stays until the next."""
 
     def __init__(self, folder: Path, last_frame: int) -> None:
         self._files = sorted((int(path.stem), path) for path in folder.glob("*.png") if path.stem.isdecimal())
@@ -48,7 +59,7 @@ class Stills:
         return 0
 
     def run_ahead(self, stop: threading.Event) -> None:
-        """Every picture is at hand."""
+        """Do nothing, since every picture is already on disk."""
 
     def close(self) -> None:
-        """Nothing is open."""
+        """Do nothing, since no file is kept open."""

@@ -7,6 +7,8 @@ from typing import Any, cast
 
 
 class PackedReply(Mapping[str, object]):
+    """A read-only reply that is stored as JSON text, to save memory, and parsed when it is read."""
+
     __slots__ = ("_json",)
 
     def __init__(self, reply: Mapping[str, object]) -> None:

@@ -1,4 +1,4 @@
-"""The replay page, and what it asks for. Each viewer has a place of their own in the run."""
+"""The HTTP routes of the replay page. The server keeps no position, so each viewer seeks on their own."""
 
 import hashlib
 import math
@@ -23,7 +23,10 @@ NAMED_FOLDERS = 4  # enough to tell a study's runs apart
 
 
 def replay_routes(run: Run) -> APIRouter:
-    """A request that names another `record` is refused: its page was opened before this server took the address."""
+    """Return the routes that serve the replay page, and this run's calls, search and pictures.
+
+    A request that names another `record` is refused: its page was opened before this server took the address.
+    """
     end = run.film.last_frame
     identity = hashlib.sha256(ascii((run.folder, end, run.calls[:1])).encode()).hexdigest()[:12]
 
@@ -54,7 +57,7 @@ def replay_routes(run: Run) -> APIRouter:
 
     @routes.get("/search")
     def search(words: Annotated[str, Query(max_length=MAX_QUERY)]) -> list[int]:
-        """The numbers of the calls that have all these words, in their arguments or their reply."""
+        """Return the numbers of the calls that have all these words, in their arguments or their reply."""
         wanted = [_pattern(word) for word in _plain(words).split()]
         return [number for number, text in enumerate(texts(), 1) if all(word.search(text) for word in wanted)]
 
@@ -97,11 +100,11 @@ def _words(value: object) -> Iterator[str]:
 
 
 def _pattern(word: str) -> re.Pattern[str]:
-    """Return what finds a word anywhere, and a number only whole: 23 does not find 1230."""
+    """Return the regex for one search word. A word matches anywhere, and a number only whole: 23 not in 1230."""
     return re.compile(rf"(?<!\d){word}(?!\d)" if word.isdecimal() else re.escape(word))
 
 
 def _plain(text: str) -> str:
-    """So that "pokemon" finds POKéMON, and "mt moon" MT_MOON."""
+    """Return the text in lower case, without accents or underscores, so that "cafe bar" finds CAFÉ_BAR."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace("_", " "))
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))

@@ -26,6 +26,8 @@ MAX_SUGGESTED = 3
 
 
 class About(BaseModel):
+    """The fields of a record's record.json that a replay needs."""
+
     version: int = Field(default=RECORD_VERSION, ge=1, le=RECORD_VERSION)
     game: str | None = None
     rom: Path | None = None
@@ -35,6 +37,8 @@ class About(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Run:
+    """A recorded run that has been opened: its calls, their lines for the log, and its pictures."""
+
     game: str | None
     commentator: Commentator
     calls: list[Call]  # in the order of their beginning
@@ -46,19 +50,15 @@ class Run:
         object.__setattr__(self, "lines", call_lines(self.calls, self.commentator))
 
     def begun_by(self, frame: int) -> int:
-        """How many calls had begun once that many frames had run."""
+        """Return how many calls had begun before that frame."""
         return bisect.bisect_left(self.calls, frame, key=lambda call: call.first_frame)
-
-    def line(self, index: int) -> dict[str, Any]:
-        """One call, as a line of the overlay's log."""
-        return self.lines[index]
 
     def close(self) -> None:
         self.film.close()
 
 
 def call_lines(calls: list[Call], commentator: Commentator) -> list[dict[str, Any]]:
-    """Each call as the overlay's log has it, with the milestones that it passed."""
+    """Return each call as a line of the overlay's log, with the milestones that it reached."""
     log = MilestoneLog()
     lines: list[dict[str, Any]] = []
     for call in calls:
@@ -73,7 +73,7 @@ def open_run(
     commentator_for: Callable[[str | None], Commentator],
     shipped_roms: Mapping[str | None, Path],
 ) -> Run:
-    """`folder` may also be that of a study's run, which has the record inside."""
+    """Open the record in `folder`, or in a study run's folder. `rom` overrides the ROM that the record names."""
     if not _is_record(folder) and _is_record(folder / STUDY_RECORD):
         folder /= STUDY_RECORD
     if not _is_record(folder):
@@ -97,6 +97,7 @@ def _is_record(folder: Path) -> bool:
 
 
 def read_about(path: Path) -> About:
+    """Read a record's record.json. A missing file gives the defaults."""
     try:
         return validated(About, json.loads(path.read_bytes()) if path.exists() else {}, str(path))
     except (ValueError, RecursionError):
@@ -104,6 +105,7 @@ def read_about(path: Path) -> About:
 
 
 def read_calls(path: Path, console_speed: float = 1) -> list[Call]:
+    """Read a record's calls in the order in which they began, with frames scaled by `console_speed`."""
     calls: list[Call] = []
     parse = TypeAdapter(Call).validate_json
     if not path.exists():
@@ -130,6 +132,7 @@ def read_calls(path: Path, console_speed: float = 1) -> list[Call]:
 
 
 def _cartridge(about: About, rom: Path | None) -> Cartridge:
+    """Read the ROM that the run was played on. Raises BadInput if it is missing, or its hash differs."""
     path = rom or about.rom
     if path is None or not (rom or path.is_file()):
         raise BadInput(f"The record's ROM{f', {str(path)!a},' if path else ''} is not here. Name it with --rom.")

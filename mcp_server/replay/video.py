@@ -21,6 +21,8 @@ from mcp_server.replay.run import Run
 
 @dataclass(frozen=True, slots=True)
 class Format:
+    """How one kind of file is encoded: its codec, frame rate and default enlargement."""
+
     fourcc: str | None  # None is a GIF
     fps: int
     scale: int
@@ -38,6 +40,8 @@ LAST_LOOK_S = 1
 
 @dataclass(frozen=True, slots=True)
 class Cut:
+    """Which calls of a run a video shows, and at what speed and size."""
+
     first_call: int | None = None  # counted from 1
     last_call: int | None = None
     speed: float = 1
@@ -47,7 +51,7 @@ class Cut:
 
 
 class Video:
-    """The constructor checks the arguments, and `write` does the slow work."""
+    """One video of a run. Making it checks the arguments, and `write` does the slow work."""
 
     def __init__(self, run: Run, out: Path, cut: Cut) -> None:
         if out.suffix.lower() not in FORMATS:
@@ -72,7 +76,7 @@ class Video:
         return self.pictures / self._format.fps
 
     def write(self, on_picture: Callable[[], None] = lambda: None) -> None:
-        """A file that is already there is replaced only by a whole one."""
+        """Encode the video, calling `on_picture` after each picture. An existing file is replaced only on success."""
 
         def pictures() -> Iterator[Pixels]:
             for number in range(self.pictures):
@@ -90,6 +94,7 @@ class Video:
             path.replace(self._out)
 
     def _picture(self, frame: int) -> Pixels:
+        """Return the video's picture for that frame: the enlarged screen, and any captions beside it."""
         run, scale = self._run, self._scale
         picture = cv2.resize(run.film.picture_at(frame), None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST)
         if not self._captions:
@@ -113,6 +118,7 @@ class Video:
 
 
 def _span(run: Run, cut: Cut) -> tuple[int, int]:
+    """Return the first and last frame of the chosen calls. Raises BadInput if the run has no such calls."""
     count, first, last = len(run.calls), cut.first_call, cut.last_call
     if max(first or 0, last or 0) > count:
         raise BadInput(f"This run has {count} calls. Lower --from or --to.")
@@ -123,4 +129,5 @@ def _span(run: Run, cut: Cut) -> tuple[int, int]:
 
 
 def _with_palette(picture: Pixels) -> Image.Image:
+    """Convert a picture to an image with a palette, as a GIF needs."""
     return Image.fromarray(picture[:, :, ::-1]).quantize(method=Image.Quantize.FASTOCTREE)

@@ -29,7 +29,7 @@ EARLIER = "A person has answered what you asked before: see human_answers. If th
 
 
 class InputNeeded(Exception):
-    """In the newer protocol a server asks by ending the call with the question. The client then calls again."""
+    """Ends a call with a question for the client's user, as the newer protocol asks. The client then calls again."""
 
     def __init__(self, question: Question) -> None:
         request = ElicitRequest(params=ElicitRequestFormParams(message=_message(question), requested_schema=FORM))
@@ -37,6 +37,7 @@ class InputNeeded(Exception):
 
 
 async def ask(questions: Questions, context: Context[Any, Any], wait_s: float, text: str, asker: str = "") -> Answer:
+    """Put a question to a person, wait up to `wait_s` for the answer, and return the tool's reply."""
     question = questions.post(text, asker)
     if question.answer is None and not context.request_state and (earlier := questions.collect(asker)):
         return Answer({"outcome": "interrupted", "reason": EARLIER, "cause": "earlier_answer", **earlier})
@@ -52,15 +53,16 @@ async def ask(questions: Questions, context: Context[Any, Any], wait_s: float, t
     finally:
         question.waiters -= 1
     if question.answer is None:
-        return Answer(
-            {"outcome": "timeout", "reason": NOT_YET if questions.on_overlay else NOBODY, "cause": "no_answer"}
-        )
+        reason = NOT_YET if questions.on_overlay else NOBODY
+        return Answer({"outcome": "timeout", "reason": reason, "cause": "no_answer"})
     if question.asker == asker:
         questions.deliver(question)
     return Answer({"outcome": "done", "answer": question.answer, "answered_by": question.answered_by})
 
 
 async def _await_answer(questions: Questions, question: Question, context: Context[Any, Any], *, elicit: bool) -> None:
+    """Wait until the question is answered or nobody can answer it. With `elicit`, also ask through the client."""
+
     async def ask_the_client() -> None:
         nonlocal elicit
         try:
@@ -82,16 +84,18 @@ async def _await_answer(questions: Questions, question: Question, context: Conte
 
 
 def _can_elicit(context: Context[Any, Any]) -> bool:
+    """Say whether the client can show its user a form."""
     offer = context.client_capabilities.elicitation if context.client_capabilities else None
     return offer is not None and (offer.form is not None or offer.url is None)  # naming no mode means forms
 
 
 def _message(question: Question) -> str:
-    """Many clients print this in a terminal."""
+    """Return the question as the client shows it. Control characters go, since many print it in a terminal."""
     return "The agent asks: " + "".join(letter if letter.isprintable() else " " for letter in question.text)
 
 
 def _take(questions: Questions, question: Question, response: object) -> None:
+    """Record the client's response as the answer, if its user accepted and typed one."""
     if isinstance(response, ElicitResult) and response.action == "accept":
         text = (response.content or {}).get("answer")
         if isinstance(text, str) and text.strip():

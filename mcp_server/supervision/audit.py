@@ -19,6 +19,8 @@ TOLD = ("outcome", "reason", "error", "answer", "answered_by", "scene", "map", "
 
 
 class _QuietHandler(RotatingFileHandler):
+    """A rotating log file that warns once if it cannot be written, and prints no traceback."""
+
     failed = False
 
     def handleError(self, record: logging.LogRecord) -> None:
@@ -28,16 +30,20 @@ class _QuietHandler(RotatingFileHandler):
 
 
 class AuditTrail:
+    """Appends calls and the operator's actions to a rotating file, one line of JSON each."""
+
     def __init__(self, path: Path, file_bytes: int = FILE_BYTES) -> None:
         self._file = _QuietHandler(path, maxBytes=file_bytes, backupCount=OLDER_FILES, encoding="ascii")
 
     def call(self, call: Call) -> None:
+        """Write a line for a finished call: its tool, arguments and outcome."""
         ending = {key: call.content[key] for key in TOLD if key in call.content}
         outcome = "error" if "error" in ending else "done"
         told = {"outcome": outcome, **ending, "frame": call.last_frame, "seconds": round(call.seconds, 3)}
         self.event("call", {"tool": call.tool, "arguments": call.arguments, **told})
 
     def event(self, kind: str, details: Mapping[str, object]) -> None:
+        """Write a line of this kind with these details, stamped with the time."""
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
         line = {"version": AUDIT_VERSION, "time": now, "event": kind} | {k: _bounded(v) for k, v in details.items()}
         # ASCII only, so that nothing in it can break the line or drive a terminal.
@@ -48,5 +54,6 @@ class AuditTrail:
 
 
 def _bounded(value: object) -> object:
+    """Return the value, or only its start as text if its JSON is over MAX_FIELD characters."""
     text = json.dumps(value, default=str)
     return value if len(text) <= MAX_FIELD else f"{text[:1000]}... ({len(text)} characters)"

@@ -1,4 +1,4 @@
-"""Pause, the emergency stop, taking over, and what follows from the tripwire."""
+"""The operator's controls: pause, the emergency stop, taking over, and the tripwire's hold on the agent."""
 
 import logging
 import threading
@@ -41,7 +41,10 @@ class Latches(BaseModel, extra="forbid"):
 
 
 class Controls:
-    """Safe from any thread. With no `latch_file`, a restart forgets a stop."""
+    """Decides who may play, and stops the agent acting when it may not. Safe from any thread.
+
+    The state is stored in `latch_file`. With none, a restart forgets a stop.
+    """
 
     def __init__(self, host: Host, latch_file: Path | None, *, tripwire_holds: bool) -> None:
         self.on_event: list[Callable[[str, Mapping[str, object]], None]] = []
@@ -54,20 +57,22 @@ class Controls:
         self._person_played = latches.person_played
         self._lock = threading.RLock()
         self._apply()
-        host.on_call.append(self._hear)
+        host.on_call.append(self._check_tripwire)
         host.news.append(self._remark)
 
     @property
     def tripped(self) -> str | None:
+        """The agent's sentences that set off the tripwire, one on each line, or None."""
         return "\n".join(self.tripped_sentences) or None
 
     def set_mode(self, mode: Mode) -> None:
+        """Give play to the agent or a person, or pause or stop it. Raises BadInput for a pause during a stop."""
         with self._lock:
             if mode == self.mode:
                 return
             if self.mode == "stopped" and mode == "paused":
                 raise BadInput("Play is stopped. Resume it, or take over.")
-            self._land()
+            self._end_takeover()
             self.mode = mode
             self._apply()
             if mode == "person":
@@ -75,6 +80,7 @@ class Controls:
             self._announce("controls", {"mode": mode})
 
     def hold(self, buttons: Iterable[Button]) -> None:
+        """Hold these buttons for the person who has taken over. Raises BadInput if nobody has."""
         if (pilot := self._pilot) is None:
             raise BadInput("Take over first.")
         pilot.hold(buttons)
@@ -90,14 +96,16 @@ class Controls:
 
     def close(self) -> None:
         with self._lock:
-            self._land()
+            self._end_takeover()
 
-    def _land(self) -> None:
+    def _end_takeover(self) -> None:
+        """Stop playing a person's presses, if one has taken over."""
         if self._pilot:
-            self._pilot.land()
+            self._pilot.stop()
             self._pilot = None
 
-    def _hear(self, call: Call) -> None:
+    def _check_tripwire(self, call: Call) -> None:
+        """Set off the tripwire if the call's text announces an edit of memory, saves or RAM."""
         for sentence in tripping_sentences(call):
             with self._lock:
                 self.tripped_sentences = tuple(dict.fromkeys((*self.tripped_sentences, sentence)))
@@ -106,19 +114,21 @@ class Controls:
                 self._announce("tripwire", {"text": sentence})
 
     def _apply(self) -> None:
+        """Tell the host whether the mode or the tripwire now stops the agent acting."""
         self._host.restrain("operator", REASONS[self.mode])
         self._host.restrain("tripwire", TRIPPED if self.tripped and self.tripwire_holds else None)
 
     def _announce(self, kind: str, details: Mapping[str, object]) -> None:
+        """Store the controls' state, and tell the listeners of the event."""
         self._store()
         for listener in self.on_event:
             listener(kind, details)
 
     def _store(self) -> None:
+        """Write the controls' state to its file, if it has changed."""
         held = self.mode if self.mode == "paused" or self.mode == "person" else None
-        latches = Latches(
-            stopped=self.mode == "stopped", tripped=self.tripped, held=held, person_played=self._person_played
-        )
+        stopped = self.mode == "stopped"
+        latches = Latches(stopped=stopped, tripped=self.tripped, held=held, person_played=self._person_played)
         if latches == self._latches:
             return
         if keep(self._latch_file, latches, "the controls and the tripwire"):
@@ -129,6 +139,7 @@ class Controls:
                 self._latches = Latches(stopped=True)
 
     def _remark(self, keep: bool) -> dict[str, object]:
+        """Return a reply's `controls` field: why the agent may not act, or once that a person has played."""
         with self._lock:
             if reason := self._host.restraint:
                 return {"controls": reason}

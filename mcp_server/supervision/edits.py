@@ -1,4 +1,4 @@
-"""Passes on each edit of the world memory that has been detected, once."""
+"""Reports outside edits of gbrig's stored knowledge of the game."""
 
 from collections.abc import Callable, Mapping
 
@@ -7,6 +7,8 @@ from mcp_server.running import RunningGame
 
 
 def report_edits(host: Host, report: Callable[[str, Mapping[str, object]], None]) -> None:
+    """Call `report` once for each outside edit that is detected, in this game and every later one."""
+
     def follow(game: RunningGame) -> None:
         edits, told = game.state.memory_edits, 0
 
@@ -17,7 +19,7 @@ def report_edits(host: Host, report: Callable[[str, Mapping[str, object]], None]
             told = len(edits)
 
         check()
-        game.state.on_action.append(check)  # after the map_tracker's own, which looks at the file
+        game.state.on_action.append(check)  # runs after the followers, which detect the edits
 
     host.on_game.append(follow)
     if host.running:

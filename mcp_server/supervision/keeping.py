@@ -1,4 +1,4 @@
-"""The small files that carry the operator's word across a restart."""
+"""Reads and writes the small files in which the controls and open questions survive a restart."""
 
 import logging
 from pathlib import Path
@@ -6,28 +6,32 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from common.errors import BadInput
 from common.files import sync_folder, write_atomically
+from common.versions import check_version
 
 log = logging.getLogger(__name__)
 
+VERSION = 1  # of both the controls' file and the questions'
 Model = TypeVar("Model", bound=BaseModel)
 
 
 def recall(file: Path | None, model: type[Model], if_damaged: str) -> Model | None:
-    """None if the file is damaged."""
+    """Load a file as `model`, or the defaults if it is missing. If it is damaged, log that and return None.
+
+    `if_damaged` ends the warning by saying what follows. A file of a newer version raises BadInput.
+    """
     if file is None or not file.exists():
         return model()
+    check_version(data := file.read_bytes(), VERSION, file)
     try:
-        return model.model_validate_json(file.read_bytes())
-    except ValidationError as error:
-        if any(fault["loc"] == ("version",) for fault in error.errors()):
-            raise BadInput(f"{file} has a version that this gbrig cannot read. Upgrade gbrig, or delete it.") from None
+        return model.model_validate_json(data)
+    except ValidationError:
         log.warning("%s is damaged, so %s.", file, if_damaged)
         return None
 
 
 def keep(file: Path | None, contents: BaseModel, what: str) -> bool:
+    """Write `contents` to the file, if there is one. On failure, warn that `what` may be lost and return False."""
     if file:
         try:
             write_atomically(file, contents.model_dump_json().encode())

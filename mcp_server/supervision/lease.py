@@ -12,13 +12,15 @@ from common.errors import BadInput
 
 
 class ClientIdentity(NamedTuple):
+    """What tells one MCP client from another."""
+
     name: str  # as the client gives it
     machine: str | None = None
     session: str | None = None  # only the older protocol has one
 
 
 class PadLease:
-    """A client that acts keeps the pad until it leaves or has been idle for a while. Observing needs no lease."""
+    """Lets one client act at a time. It keeps the pad until it leaves or is idle. Observing needs no lease."""
 
     def __init__(self, idle_s: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._idle_s, self._clock = idle_s, clock
@@ -30,6 +32,7 @@ class PadLease:
 
     @property
     def holder(self) -> ClientIdentity | None:
+        """The client that has the pad now, or None if it is free."""
         return self._holder if self._acting or self._clock() < self._until else None
 
     @property
@@ -43,6 +46,7 @@ class PadLease:
 
     @contextmanager
     def held_by(self, caller: ClientIdentity) -> Iterator[None]:
+        """Give the caller the pad for one action. Raises BadInput if another client has it."""
         with self._lock:
             holder = self.holder
             if holder and caller != holder and not self._is_restart(holder, caller):
@@ -62,7 +66,10 @@ class PadLease:
 
     @contextmanager
     def connection(self, session: str) -> Iterator[None]:
-        """For as long as a session's standing stream is open. Its end shows that even a killed client has left."""
+        """Mark a session as connected while its event stream is open, and free its pad when that closes.
+
+        That is how a client that was killed is noticed to have left.
+        """
         self._connected[session] += 1
         try:
             yield
@@ -71,10 +78,12 @@ class PadLease:
             self.leave(session)
 
     def leave(self, session: str) -> None:
+        """Free the pad if this session has it."""
         with self._lock:
             if self._holder and self._holder.session == session:
                 self._holder = None
 
     def _is_restart(self, holder: ClientIdentity, caller: ClientIdentity) -> bool:
+        """Say whether the caller is the holder restarted: same name and machine, and the old one is gone."""
         same_program = (holder.name, holder.machine) == (caller.name, caller.machine)
         return same_program and not self._acting and holder.session not in self._connected

@@ -1,4 +1,4 @@
-"""What the MCP server shares with those who watch it."""
+"""The state that the MCP server shares with the overlay and the operator's controls."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,12 +10,16 @@ from mcp_server.supervision.questions import Questions
 
 
 class Begun(NamedTuple):
+    """A tool call that is still running."""
+
     tool: str
     arguments: Mapping[str, object]
     started_at: float  # Unix time
 
 
 class Oversight:
+    """Holds the operator's policy, the questions, the pad's lease, reported spending and the running calls."""
+
     def __init__(self, policy: Policy, *, has_overlay: bool = False, questions_file: Path | None = None) -> None:
         self.policy = policy
         self.questions = Questions(on_overlay=has_overlay, file=questions_file)

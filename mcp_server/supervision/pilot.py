@@ -21,18 +21,19 @@ NOTHING = frozenset[Button]()
 
 
 class ManualPilot:
-    """Starts playing a person's presses when it is made, and stops at `land`."""
+    """Plays a person's presses on a thread of its own, from when it is made until `stop`."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
         self._queued: deque[frozenset[Button]] = deque(maxlen=MAX_QUEUED)
         self._wanted = self._held = NOTHING
         self._heard_at = time.monotonic()
-        self._landed = threading.Event()
+        self._stopped = threading.Event()
         self._lock = threading.Lock()
-        threading.Thread(target=self._fly, name="pilot", daemon=True).start()
+        threading.Thread(target=self._run, name="pilot", daemon=True).start()
 
     def hold(self, buttons: Iterable[Button]) -> None:
+        """Queue the buttons that the person now holds."""
         wanted = allowed_together(buttons)
         with self._lock:
             self._heard_at = time.monotonic()
@@ -40,31 +41,32 @@ class ManualPilot:
                 self._wanted = wanted
                 self._queued.append(wanted)
 
-    def land(self) -> None:
-        """Nothing is pressed once this returns."""
+    def stop(self) -> None:
+        """Stop playing and release the buttons. Nothing is pressed once this returns."""
         with self._lock:
-            self._landed.set()
+            self._stopped.set()
             if game := self._host.running:
                 game.hal.pad.release_all()
 
-    def _fly(self) -> None:
+    def _run(self) -> None:
+        """Play step after step at the console's pace, until stopped."""
         due = time.monotonic()
-        while not self._landed.wait(max(0, due - time.monotonic())):
+        while not self._stopped.wait(max(0, due - time.monotonic())):
             began = time.monotonic()
             try:
                 with self._host.turn():
                     frames = self._play()
             except GbrigError as error:
                 log.warning("The person's presses cannot be played: %s", error)
-                self.land()
+                self.stop()
             else:
                 due = max(due + frames / FRAMES_PER_SECOND, began)
 
     def _play(self) -> int:
-        """How many frames' time should pass before the next turn."""
+        """Hold the next queued buttons and run the game briefly. Return the frames to wait before the next step."""
         game = self._host.running
         with self._lock:
-            if game is None or self._landed.is_set():
+            if game is None or self._stopped.is_set():
                 return STEP_FRAMES
             if time.monotonic() - self._heard_at > SILENCE_S:
                 self._queued.clear()

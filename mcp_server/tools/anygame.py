@@ -119,7 +119,7 @@ def teach_font(state: GameState[Any], text: Text, at: Text | None = None) -> Ans
 
 
 def _play(session: Session[Any], timetable: Timetable) -> Result:
-    """A script is never cut short, so one that has waited behind another call starts only if it still fits."""
+    """Play a script, unless the call has waited so long behind others that the script no longer fits its budget."""
     queued = session.budget.queued_frames
     if queued > MAX_UNQUEUED_FRAMES and queued + timetable.frames > REAL_TIME_BUDGET_FRAMES:
         return Result("timeout", OUT_OF_TIME, cause="out_of_time")

@@ -82,6 +82,7 @@ def _with_picture(session: Session[Any], result: Result, wanted: bool) -> Result
 
 
 def _interval_frames(buttons: Buttons, interval_ms: int | None) -> int | None:
+    """Convert the interval between presses to frames. Raises BadInput if the sequence would take too long."""
     if interval_ms is None:
         return None
     if interval_ms * (len(buttons) - 1) > MAX_SEQUENCE_S * 1000:

@@ -31,6 +31,7 @@ def quit_emulator(host: Host) -> Answer:
 
 
 def _require_power_switch(host: Host) -> None:
+    """Raise unless the power may be switched: the game is emulated, and its last save is on disk."""
     if host.running and host.running.hal.memory is None:
         raise BadInput("This is a real console: only a person can switch it off or change its cartridge.")
     if battery := host.running and host.running.battery:

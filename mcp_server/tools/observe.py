@@ -1,4 +1,4 @@
-"""Looking at the game, and talking to those who watch."""
+"""Tools to look at the game, to speak to viewers, and to ask a person."""
 
 from typing import Annotated, Any
 

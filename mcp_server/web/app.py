@@ -25,7 +25,7 @@ MAX_SESSIONS = 500  # each may hold a socket, and a process commonly has 1,024
 
 
 class McpEndpoint:
-    """Also tells the lease when a session of the older protocol ends."""
+    """Serves MCP over HTTP, and frees the pad when a session of the older protocol ends."""
 
     def __init__(self, server: MCPServer, lease: PadLease) -> None:
         left_to_the_guard = TransportSecuritySettings(enable_dns_rebinding_protection=False)
@@ -37,9 +37,8 @@ class McpEndpoint:
         session = Request(scope).headers.get(SESSION_HEADER)
         if not session:
             player = self._lease.last_holder
-            await self.sessions.handle_request(
-                scope, receive, self._open.noting_new(scope, send, player and player.session)
-            )
+            send = self._open.noting_new(scope, send, player and player.session)
+            await self.sessions.handle_request(scope, receive, send)
             return
         if scope["method"] == "DELETE":
             self._lease.leave(session)
@@ -49,6 +48,8 @@ class McpEndpoint:
 
 
 def web_app(routes: APIRouter, mcp: McpEndpoint | None, tokens: Tokens, host_names: Iterable[str]) -> ASGIApp:
+    """Return the ASGI application that serves these routes and MCP behind the guard."""
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with mcp.sessions.run() if mcp else nullcontext():

@@ -1,4 +1,4 @@
-"""Stands before every route: Host and Origin, the rate of requests, and the tokens."""
+"""Checks every request before it reaches a route: its Host and Origin, its rate, and its token."""
 
 import html
 import re
@@ -42,11 +42,14 @@ PAGE = (
 
 
 class _Refusal(NamedTuple):
+    """The status, reason and headers with which a request is turned down."""
+
     status: int
     reason: str
     headers: dict[str, str] | None = None
 
     def response(self, request: Request) -> Response:
+        """Return the refusal as a page for a browser, and as JSON for anything else."""
         if "text/html" not in request.headers.get("accept", ""):
             return JSONResponse({"detail": self.reason}, self.status, self.headers)
         words = OPEN_THE_LINK if self.reason == NEEDS_TOKEN else self.reason
@@ -54,12 +57,13 @@ class _Refusal(NamedTuple):
 
 
 class RateLimit:
-    """A token bucket for each machine and kind of request, so that a flood of calls cannot hold up the stop."""
+    """Limits requests with a token bucket for each machine and kind, so that a flood cannot delay the stop."""
 
     def __init__(self) -> None:
         self._buckets: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()
 
     def allows(self, machine: str, kind: str) -> bool:
+        """Count a request, and say whether it is within the limit."""
         now, rate = time.monotonic(), REQUESTS_PER_SECOND[kind]
         left, then = self._buckets.pop((machine, kind), (rate * BURST_S, now))
         left = min(left + (now - then) * rate, rate * BURST_S)
@@ -70,6 +74,8 @@ class RateLimit:
 
 
 class Guard:
+    """ASGI middleware that refuses foreign, unauthorised or too frequent requests, and adds security headers."""
+
     def __init__(self, app: ASGIApp, tokens: Tokens, host_names: Iterable[str]) -> None:
         self._app, self._tokens = app, tokens
         self._names = {name.lower() for name in (*LOOPBACK_NAMES, *host_names)}
@@ -96,18 +102,19 @@ class Guard:
         await (refusal.response(request) if refusal else self._app)(scope, receive, send_with_headers)
 
     def _foreign(self, request: Request) -> _Refusal | None:
+        """Return a refusal if the request's Host or Origin is not this server's."""
         host = ",".join(request.headers.getlist("host")).lower()
         found = HOST.fullmatch(host)
         reached_at = request.scope["server"][0].removeprefix("::ffff:")
         if not found or (found[1] or found[2]) not in (*self._names, reached_at):
             return _Refusal(421, "That Host is not this server's. If it should be, add it to web.host_names.")
-        if any(
-            origin.lower() not in (f"http://{host}", f"https://{host}") for origin in request.headers.getlist("origin")
-        ):
+        own_origins = f"http://{host}", f"https://{host}"
+        if any(origin.lower() not in own_origins for origin in request.headers.getlist("origin")):
             return _Refusal(403, "Requests from another Origin are refused.")
         return None
 
     def _unauthorised(self, request: Request) -> _Refusal | None:
+        """Return a refusal if the request lacks the token that its path needs."""
         path, bearer = request.scope["path"], _bearer(request)
         if self._tokens.is_operator(bearer):
             return _Refusal(403, "The operator's token is not for MCP clients.") if _is_mcp(request) else None
@@ -119,6 +126,7 @@ class Guard:
         return None
 
     def _kind(self, request: Request, refused: bool) -> str:
+        """Return which rate limit the request counts against."""
         if refused:
             return "refused"
         if self._tokens.is_operator(_bearer(request)):
@@ -127,6 +135,7 @@ class Guard:
 
 
 def machine_names() -> tuple[str, ...]:
+    """Return this machine's host name, and its name under .local."""
     name = socket.gethostname()
     return name, f"{name.partition('.')[0]}.local"
 
@@ -136,6 +145,7 @@ def _is_mcp(request: Request) -> bool:
 
 
 def _bearer(request: Request) -> str:
+    """Return the request's bearer token, or "" if it has none."""
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 

@@ -17,6 +17,7 @@ CLOSING_TIMEOUT_S = 1
 
 
 def bind(address: Address) -> socket.socket:
+    """Return a socket that listens on the address. Raises BadInput if it cannot."""
     try:
         listening = socket.create_server(address, family=socket.AF_INET6 if ":" in address.host else socket.AF_INET)
     except OSError as error:
@@ -28,6 +29,7 @@ def bind(address: Address) -> socket.socket:
 
 @contextmanager
 def serving(app: ASGIApp, listening: socket.socket, before_closing: Callable[[], None]) -> Iterator[None]:
+    """Serve the application on the socket while the block runs. `before_closing` is called ahead of shutdown."""
     config = uvicorn.Config(
         app,
         lifespan="on",

@@ -1,4 +1,4 @@
-"""Sessions of the older protocol, which clients often never close."""
+"""Limits the number of open sessions of the older MCP protocol, which clients often never close."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,15 +11,16 @@ SESSION_HEADER = "mcp-session-id"
 
 
 class Sessions:
-    """Ends the one that would be missed least, when there are too many. For the web server's thread alone."""
+    """Tracks MCP sessions, and ends the least needed when there are too many. Use it on the web thread only."""
 
-    def __init__(self, app: ASGIApp, most: int) -> None:
-        self._app, self._most = app, most
+    def __init__(self, app: ASGIApp, limit: int) -> None:
+        self._app, self._limit = app, limit
         self._by_last_use: dict[str, None] = {}
         self._requests = Counter[tuple[str, str]]()  # under way, by session and method
 
     @contextmanager
     def using(self, session: str, method: str) -> Iterator[None]:
+        """Count a request of this session as under way during the block, and then mark the session as just used."""
         self._requests[session, method] += 1
         try:
             yield
@@ -31,12 +32,15 @@ class Sessions:
                     self._by_last_use[session] = None
 
     def noting_new(self, scope: Scope, send: Send, spared: str | None) -> Send:
-        """`send`, for a request with no session. If the answer opens one, room is made for it."""
+        """Wrap `send` to notice a response that opens a session, and to end another if there are then too many.
+
+        The session `spared` is ended last.
+        """
 
         async def note(message: Message) -> None:
             opens = message["type"] == "http.response.start" and message["status"] < 400
             if opens and (session := Headers(raw=message["headers"]).get(SESSION_HEADER)):
-                if len(self._by_last_use) >= self._most:
+                if len(self._by_last_use) >= self._limit:
                     await self._end(min(self._by_last_use, key=lambda one: self._need(one, spared)), scope)
                 self._by_last_use[session] = None
             await send(message)
@@ -44,6 +48,7 @@ class Sessions:
         return note
 
     def _need(self, session: str, spared: str | None) -> tuple[bool, ...]:
+        """Return a sort key that puts first the sessions that would be missed least."""
         return session == spared, (session, "POST") in self._requests, (session, "GET") in self._requests
 
     async def _end(self, session: str, like: Scope) -> None:

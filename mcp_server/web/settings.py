@@ -16,11 +16,14 @@ ADDRESS = re.compile(r"(?:(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[\w.-]+))?:)?(?P<
 
 
 class Address(NamedTuple):
+    """A host and port to listen on."""
+
     host: str
     port: int  # 0 takes any that is free
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Parse [HOST:]PORT, with loopback as the default host. Raises ValueError for anything else."""
         found = ADDRESS.fullmatch(text.strip().lower())
         if not found or int(found["port"]) > 65535:
             raise ValueError(f"{text!r} is not [HOST:]PORT with a port up to 65535, such as 8765 or 0.0.0.0:8765")
@@ -76,11 +79,12 @@ class WebSettings(BaseModel):
 
     @property
     def address(self) -> Address | None:
+        """The address to listen on, or None if nothing is served over HTTP."""
         text = self.http or self.overlay
         return Address.parse(text) if text else None
 
     def with_flags(self, http: str | None, overlay: str | None) -> "WebSettings":
-        """A flag's address, and the environment's token, outrank the file's."""
+        """Return these settings, overridden by a command-line address and the environment's token."""
         web = self.model_dump()
         if http is not None or overlay is not None:
             web |= {"http": http, "overlay": overlay}

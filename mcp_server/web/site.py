@@ -25,7 +25,10 @@ def published(
     mcp: McpEndpoint | None = None,
     before_closing: Callable[[], None] = lambda: None,
 ) -> Iterator[str]:
-    """Gives the origin, such as http://127.0.0.1:8765."""
+    """Serve the routes behind the guard while the block runs, and yield the origin, such as http://127.0.0.1:8765.
+
+    Raises BadInput if other machines could reach the address and there is no token.
+    """
     if not address.is_loopback and not tokens.access:
         raise BadInput(
             f"Other machines can reach {address.host}, so it needs a token. "

@@ -36,6 +36,8 @@ class _Battle(BaseModel):
 
 
 class _Summary(ReplySummary):
+    """A reply's summary, with the enemy if there is a battle."""
+
     battle: _Battle = _Battle()
 
     @property
@@ -46,7 +48,7 @@ class _Summary(ReplySummary):
 
 
 class PokemonCommentator(Commentator):
-    """Names maps, people and opponents. With no facts it names only what the replies do."""
+    """Writes captions that name maps, people and opponents. With no facts it names only what the replies do."""
 
     def __init__(self, facts: GameFacts | None) -> None:
         self._facts = facts
@@ -88,9 +90,8 @@ class PokemonCommentator(Commentator):
         here = facts.maps.get(before.map_id) if facts and before.map_id is not None else None
         if isinstance(wanted := given.pop("map_id" if "map_id" in given else "map", None), int | str):
             here = _find_map(facts, wanted, before.map_id) if facts else None
-            words.append(
-                _named(here) if here else f"map {wanted}" if isinstance(wanted, int) else wanted.replace("_", " ")
-            )
+            unknown = f"map {wanted}" if isinstance(wanted, int) else wanted.replace("_", " ")
+            words.append(_named(here) if here else unknown)
         if isinstance(x := given.get("x"), int) and isinstance(y := given.get("y"), int):
             del given["x"], given["y"]
             place = f"{x}, {y} in {words.pop()}" if words else f"{x}, {y} in {_named(here)}" if here else f"{x}, {y}"
@@ -111,7 +112,10 @@ def commentator_for(game: str | None, state_dir: Path | None = None) -> PokemonC
 
 
 def _last_challenger(told: _Summary) -> str | None:
-    """Return the trainer who named this enemy. One call can see a trainer beaten, and then a wild battle begin."""
+    """Return the trainer who sent out the present enemy, or None if it is wild or that was not heard.
+
+    One call can see a trainer beaten, and then a wild battle begin.
+    """
     trainer, enemy = told.challenger, told.battle.enemy
     if not (trainer and enemy and enemy.name):
         return None
@@ -132,7 +136,7 @@ def _named(game_map: GameMap) -> str:
 
 
 def _talk(told: _Summary, here: GameMap | None, square: Square, place: str) -> list[str]:
-    """Return who was talked to, and their first words."""
+    """Return the caption words for a `talk_to`: who was talked to, and the first thing that they said."""
     if told.outcome != "done":  # what was heard may be the words of someone who stood in the way
         told = _Summary()
     said, name = told.heard[0] if told.heard else "", told.challenger
@@ -145,6 +149,7 @@ def _talk(told: _Summary, here: GameMap | None, square: Square, place: str) -> l
 
 
 def _thing_at(here: GameMap, square: Square) -> str | None:
+    """Return a few words for what stands on this square, such as "the nurse"."""
     if square == here.nurse:
         return "the nurse"
     if square in here.signs:

@@ -18,6 +18,8 @@ MEMBER = ("name", "species", "level", "hp", "max_hp", "hp_fraction", "status")
 
 
 class PokemonPanels(Panels):
+    """Supplies the party, badges, money and enemy that static/game.js draws, and the maps of the overlay."""
+
     files = STATIC
 
     def __init__(self, state: PokemonState, capture: Capture, settle_frames: int, shadow: Shadow | None) -> None:
@@ -66,4 +68,5 @@ class PokemonPanels(Panels):
 
 
 def _member(plain: dict[str, Any]) -> dict[str, Any]:
+    """Return the fields of a Pokémon that its card shows."""
     return {key: plain[key] for key in MEMBER if key in plain}

@@ -1,4 +1,4 @@
-"""The outdoor maps joined into one picture, with the ground that has been walked."""
+"""Joins the outdoor maps into one picture, and marks the ground that has been walked."""
 
 from collections import deque
 from functools import lru_cache
@@ -20,7 +20,7 @@ SURROUNDINGS = 12  # squares shown around the maps that were visited
 
 @lru_cache(maxsize=4)
 def entrances(facts: GameFacts) -> dict[int, Place]:
-    """For each map that is not outdoors, the outdoor door that leads to it through the fewest others."""
+    """Return, for each indoor map, the outdoor door that leads to it through the fewest other maps."""
     found: dict[int, Place] = {}
     waiting = deque(each for each in facts.maps.values() if each.connections)
     while waiting:
@@ -34,13 +34,16 @@ def entrances(facts: GameFacts) -> dict[int, Place]:
 
 
 def outdoor_map(facts: GameFacts, map_id: int) -> int:
-    """The town or route that a map is, or stands in."""
+    """Return the town or route that a map is in. An outdoor map is its own."""
     door = entrances(facts).get(map_id)
     return door.map_id if door else map_id
 
 
 def way_so_far(facts: GameFacts, memory: WorldMemory, here: Place) -> dict[str, object]:
-    """A pixel is a square. Indoors, the player is shown at the door."""
+    """Return a picture of the region with the walked squares marked, and the player's pixel in it.
+
+    Each pixel is one square. A player who is indoors is shown at the door.
+    """
     here = entrances(facts).get(here.map_id, here)
     origins, land = _joined(facts, here.map_id)
     picture = land.copy()
@@ -62,7 +65,7 @@ def way_so_far(facts: GameFacts, memory: WorldMemory, here: Place) -> dict[str, 
 
 @lru_cache(maxsize=2)
 def _joined(facts: GameFacts, first: int) -> tuple[dict[int, Square], Pixels]:
-    """Where each map that can be walked to from `first` lies in the picture, and the picture."""
+    """Draw the outdoor maps connected to `first` as one picture. Return each map's corner in it, and the picture."""
     origins, waiting = {first: (0, 0)}, [facts.maps[first]]
     for here in waiting:
         for link in here.connections:

@@ -17,17 +17,20 @@ from pokemon.scouting.dispatch import CRASHED
 
 
 class ScoutPage:
+    """Publishes the scouts' progress to their page."""
+
     def __init__(self, base: Base, feed: Feed, origin: str) -> None:
         self.origin = origin
         self._base, self._feed = base, feed
 
     def update(self) -> None:
+        """Publish the present progress, if anybody is watching."""
         self._base.wants_pictures = bool(self._feed.viewers)
         if self._feed.viewers:
             self._publish(finished=False)
 
     def finish(self) -> None:
-        """An open page keeps these last contents, whether or not the server stays."""
+        """Publish the final result. An open page keeps it after the server has gone."""
         self._publish(finished=True)
 
     def _publish(self, *, finished: bool) -> None:
@@ -43,6 +46,7 @@ class ScoutPage:
         )
 
     def _card(self, scout: Standing, finished: bool) -> dict[str, object]:
+        """Return what one scout's card shows: its picture, its figures and the map that it is on."""
         card: dict[str, object] = {
             "picture": None if scout.picture is None else png_url(scout.picture),
             "squares": scout.squares,
@@ -60,6 +64,7 @@ class ScoutPage:
 
 
 def _state(scout: Standing, finished: bool) -> str:
+    """Return a word or two for what the scout is doing."""
     if scout.ending:
         return "crashed" if scout.ending == CRASHED else "done"
     return "called back" if finished else "waiting" if scout.waiting else "walking" if scout.here else "starting"
@@ -67,6 +72,7 @@ def _state(scout: Standing, finished: bool) -> str:
 
 @contextmanager
 def scout_page(base: Base, address: Address, web: WebSettings) -> Iterator[ScoutPage]:
+    """Serve the scouts' page at the address while the block runs."""
     feed, routes = Feed(), static_routes({"/": "scouts.html"}, STATIC)
     routes.include_router(page_routes(feed))
     with published(web, address, routes, Tokens(web.token, None), before_closing=feed.close) as origin:
