@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-import filelock
 from mcp.server.mcpserver import MCPServer
 
 from autopilot.perception import Perception
@@ -16,15 +15,15 @@ from autopilot.session import Link, Session
 from calibration.live import LiveCalibration
 from calibration.profile import RigProfile
 from common.errors import BadInput, DeviceError
+from common.locks import acquire_lock
 from common.notices import Notices
-from gbrig.backends import battery_path, game_of, open_hal
+from gbrig.backends import battery_path, cartridge_of, game_of, open_hal
 from gbrig.batteries import claim_save
 from gbrig.games import choose_game, offered_tools
 from gbrig.perceptions import ShadowedPerception, open_perception
 from gbrig.playthroughs import open_playthroughs
 from gbrig.settings import KEYS_OF_ONE_ROM, Settings
 from gen1.rom.practice import SHIPPED_ROM
-from hal.cartridge import read_cartridge
 from hal.interface import FRAMES_PER_SECOND, Hal
 from hal.sim.console import Console
 from mcp_server.host import Host
@@ -47,19 +46,23 @@ STRAYS = (
 @contextmanager
 def open_server(settings: Settings) -> Iterator[MCPServer]:
     with open_host(settings) as host:
-        yield build_server(host, offered_tools(settings))
+        yield server_for(host, settings)
+
+
+def server_for(host: Host, settings: Settings) -> MCPServer:
+    return build_server(host, offered_tools(settings))
 
 
 @contextmanager
 def open_host(settings: Settings, *, unattended: bool = False, save_over: bool = False) -> Iterator[Host]:
     """Open the game. An `unattended` agent may save only over a game that one began, unless `save_over` is set."""
-    shelf = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
+    roms = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
 
     def switch_on(rom: Path | None, window: bool | None) -> AbstractContextManager[RunningGame]:
         chosen = _for_another_rom(settings, rom, window)
         return open_game(chosen, host.notices, unattended=unattended, save_over=save_over)
 
-    host: Host = Host(switch_on, shelf.find)
+    host: Host = Host(switch_on, roms.find)
     host.brief_replies = settings.replies == "brief"
     if settings.record:
         on_a_console = settings.hal == "pi"
@@ -68,18 +71,10 @@ def open_host(settings: Settings, *, unattended: bool = False, save_over: bool =
         yield host
 
 
-@contextmanager
-def claim_state_folder(folder: Path) -> Iterator[None]:
+def claim_state_folder(folder: Path) -> AbstractContextManager[object]:
     folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / "server.lock", thread_local=False)
-    try:
-        lock.acquire(timeout=LOCK_TIMEOUT_S)
-    except filelock.Timeout:
-        raise BadInput(f"Another gbrig is using the state folder {folder}. Stop it, or use --state-dir.") from None
-    try:
-        yield
-    finally:
-        lock.release()
+    if_busy = f"Another gbrig is using the state folder {folder}. Stop it, or use --state-dir."
+    return acquire_lock(folder / "server.lock", LOCK_TIMEOUT_S, if_busy)
 
 
 @contextmanager
@@ -87,7 +82,7 @@ def open_game(
     settings: Settings, notices: Notices | None = None, *, unattended: bool = False, save_over: bool = False
 ) -> Iterator[RunningGame]:
     notices = notices or Notices()
-    cartridge = None if settings.hal == "pi" else read_cartridge(settings.rom or SHIPPED_ROM)
+    cartridge = None if settings.hal == "pi" else cartridge_of(settings)
     pack = game_of(cartridge) if cartridge else settings.game
     if settings.game not in (None, pack):
         raise BadInput(f"The ROM is {pack or 'of no supported release'}, not {settings.game}. Leave out --game.")

@@ -21,7 +21,7 @@ def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
         from hal.pi import PiHal
 
         return PiHal(settings.pins, settings.capture)
-    cartridge = read_cartridge(settings.rom or SHIPPED_ROM)
+    cartridge = cartridge_of(settings)
     save = battery_path(settings, cartridge)
     if save and not settings.save:
         save.parent.mkdir(parents=True, exist_ok=True)
@@ -30,37 +30,20 @@ def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
     backups = backups_of(save, game, settings.state_dir) if save else None
     if save and backups:
         check_save(save, cartridge, game, backups)
+    emulator = settings.model_dump(include={"model", "speed", "window", "record"})
+    emulator |= {"scratch_bytes": scratch_bytes, "backups": backups, "notices": notices}
     if settings.hal == "bench":
         from hal.bench import BenchHal
 
-        return BenchHal(
-            cartridge.path,
-            save,
-            model=settings.model,
-            speed=settings.speed,
-            window=settings.window,
-            record=settings.record,
-            scratch_bytes=scratch_bytes,
-            backups=backups,
-            notices=notices,
-            rig=settings.rig,
-            lag_ms=settings.lag_ms,
-            seed=settings.seed or 0,
-            faults=settings.faults,
-        )
+        rig, lag_ms, seed = settings.rig, settings.lag_ms, settings.seed or 0
+        return BenchHal(cartridge.path, save, rig=rig, lag_ms=lag_ms, seed=seed, faults=settings.faults, **emulator)
     from hal.sim import SimHal
 
-    return SimHal(
-        cartridge.path,
-        save,
-        model=settings.model,
-        speed=settings.speed,
-        window=settings.window,
-        record=settings.record,
-        scratch_bytes=scratch_bytes,
-        backups=backups,
-        notices=notices,
-    )
+    return SimHal(cartridge.path, save, **emulator)
+
+
+def cartridge_of(settings: Settings) -> Cartridge:
+    return read_cartridge(settings.rom or SHIPPED_ROM)
 
 
 def battery_path(settings: Settings, cartridge: Cartridge) -> Path | None:

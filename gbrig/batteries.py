@@ -1,14 +1,12 @@
 """A battery file has one server at a time, and is backed up in the state folder."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
-import filelock
-
 from common.errors import BadInput
+from common.locks import acquire_lock
 from gen1.battery import read_trainer
 from hal.cartridge import Cartridge, read_battery
 from hal.sim.backups import Backups
@@ -24,22 +22,15 @@ def backups_of(save: Path, game: str | None, state_dir: Path) -> Backups:
     return Backups(folder, partial(read_trainer, game=game)) if game else Backups(folder)
 
 
-@contextmanager
-def claim_save(save: Path, cartridge: Cartridge, timeout_s: float) -> Iterator[None]:
+def claim_save(save: Path, cartridge: Cartridge, timeout_s: float) -> AbstractContextManager[object]:
     """The lock is beside the save, where a server with another state folder meets it too."""
     battery, target = read_battery(save, cartridge), save.resolve()
-    lock = filelock.FileLock(target.with_name(f".{target.name}.lock"), thread_local=False)
+    if_busy = f"Another gbrig is playing on the save {save}. Stop it, or play on a copy."
     try:
         require_permission(save)
         require_room(save, len(battery or b"") or cartridge.battery_bytes)
-        lock.acquire(timeout=timeout_s)
-    except filelock.Timeout:
-        raise BadInput(f"Another gbrig is playing on the save {save}. Stop it, or play on a copy.") from None
+        return acquire_lock(target.with_name(f".{target.name}.lock"), timeout_s, if_busy)
     except OSError as error:
         raise BadInput(
             f"The save {save} cannot be written ({why(error)}), so play would be lost. Mend that, or play on a copy."
         ) from error
-    try:
-        yield
-    finally:
-        lock.release()

@@ -3,7 +3,7 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from autopilot.follower import FinishedAction
@@ -15,10 +15,8 @@ from calibration.profile import RigProfile
 from calibration.screen import Screen
 from common.files import write_atomically
 from gbrig.settings import Settings
-from gen1.ram import RamReader, records
-from gen1.ram.live import LiveRamReader
-from hal.interface import FRAMES_PER_SECOND, Clock, Hal, Memory
-from pokemon.facts import GameFacts
+from gen1.ram_perception import RamPerception
+from hal.interface import FRAMES_PER_SECOND, Clock, Hal
 from pokemon.game import PokemonGame
 from pokemon.observation import Observation
 from pokemon.packs import load_facts
@@ -28,48 +26,12 @@ from vision.live import CapturePerception
 CAPTURE_DELAY_FRAMES = 3  # a capture's own frame time and hand-over, on top of the lag
 
 
-class RamPerception:
-    """Reads memory, and leaves pictures to another perception."""
-
-    needs_picture = False
-
-    def __init__(
-        self, memory: Memory, facts: GameFacts, pictures: Perception[Observation], *, privileged: bool
-    ) -> None:
-        self.facts = facts
-        self._memory, self._pictures = memory, pictures
-        self._reader = LiveRamReader(memory, facts, privileged=privileged)
-
-    def look(self) -> Observation:
-        return self._reader.read()
-
-    def records(self) -> Observation:
-        """With the party, bag, money and badges, even while the screen is changing."""
-        facts, wram = self.facts, self._memory.work_ram()
-        at = facts.release.ram
-        return replace(
-            RamReader(facts).read(wram),
-            party=records.read_party(wram, at, facts),
-            bag=records.read_bag(wram, at, facts),
-            money=records.read_money(wram, at),
-            badges=records.read_badges(wram, at, facts),
-        )
-
-    def screen(self) -> Screen | None:
-        return self._pictures.screen()
-
-    def fingerprint(self) -> int:
-        return hash(self._reader.tile_map)
-
-
 class ShadowedPerception:
     """Gives what vision sees, and shows that and the RAM to a Shadow."""
 
     needs_picture = True
 
-    def __init__(
-        self, vision: Perception[Observation], ram: Perception[Observation], clock: Clock, settings: Settings
-    ) -> None:
+    def __init__(self, vision: Perception[Observation], ram: RamPerception, clock: Clock, settings: Settings) -> None:
         self._vision, self._ram, self._clock = vision, ram, clock
         self._folder = (settings.record or settings.state_dir) / "shadow" / time.strftime("%Y%m%d-%H%M%S")
         lag_frames = round((settings.lag_ms + settings.faults.jitter_ms) / 1000 * FRAMES_PER_SECOND)
@@ -90,8 +52,7 @@ class ShadowedPerception:
         """After each call, compare what is remembered with the game's own records."""
 
         def judge(action: FinishedAction) -> None:
-            if isinstance(self._ram, RamPerception):
-                self.shadow.compare_memory(state.seen, self._ram.records(), self.screen(), state.now, action.name)
+            self.shadow.compare_memory(state.seen, self._ram.records(), self.screen(), state.now, action.name)
 
         state.on_action.append(judge)
 
@@ -121,3 +82,9 @@ def open_perception(
         game.shadow = shadowed.shadow
         return shadowed, calibration
     return pictures, calibration
+
+
+def open_vision(settings: Settings, hal: Hal, profile: RigProfile) -> tuple[Perception[Any], LiveCalibration]:
+    """Return vision for any supported Pokémon game, whatever perception the settings name, and its calibration."""
+    by_vision = settings.model_copy(update={"perception": "vision", "shadow": False})
+    return open_perception(by_vision, hal, PokemonGame(None, settings.state_dir), profile)

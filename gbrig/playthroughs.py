@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-from gbrig.backends import battery_path, game_of
+from gbrig.backends import battery_path, cartridge_of, game_of
 from gbrig.batteries import path_digest
 from gbrig.settings import Settings
-from gen1.rom.practice import SHIPPED_ROM
-from hal.cartridge import read_battery, read_cartridge
+from hal.cartridge import read_battery
 from pokemon.progress.playthroughs import Playthroughs
 
 
@@ -24,7 +23,7 @@ def open_playthroughs(settings: Settings, pack: str | None, save: Path | None, b
 
 def current_folder(settings: Settings) -> Path:
     """Where an emulator with these settings would keep its memory at power-on."""
-    cartridge = read_cartridge(settings.rom or SHIPPED_ROM)
+    cartridge = cartridge_of(settings)
     save = battery_path(settings, cartridge)
     battery = read_battery(save, cartridge) if save and save.exists() else None
     return open_playthroughs(settings, game_of(cartridge), save, battery and battery[: cartridge.battery_bytes]).folder

@@ -11,7 +11,18 @@ from contextlib import contextmanager
 log = logging.getLogger(__name__)
 
 EXIT_TIMEOUT_S = 2
-OWN_PACKAGES = ("hal", "calibration", "gen1", "vision", "autopilot", "mcp_server", "study", "gbrig")
+OWN_PACKAGES = (
+    "common",
+    "hal",
+    "calibration",
+    "vision",
+    "autopilot",
+    "mcp_server",
+    "pokemon",
+    "gen1",
+    "study",
+    "gbrig",
+)
 
 
 def compute_on_one_thread() -> None:
@@ -70,9 +81,17 @@ def close_on_signal(close: Callable[[], None]) -> None:
         finally:
             os._exit(status)  # the thread that reads stdin cannot be told to stop
 
-    def handle(*_: object) -> None:
-        threading.Thread(target=close_and_exit).start()  # a running tool may need this thread in order to finish
+    # In a thread, since a running tool may need the main one in order to finish.
+    on_exit_signal(lambda: threading.Thread(target=close_and_exit).start())
 
+
+def on_exit_signal(handle: Callable[[], None]) -> None:
+    """Call `handle` on SIGTERM, SIGINT or SIGHUP, instead of exiting."""
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
         if hasattr(signal, name):
-            signal.signal(getattr(signal, name), handle)
+            signal.signal(getattr(signal, name), lambda *_: handle())
+
+
+def interrupt_on_sigterm() -> None:
+    """Make SIGTERM raise KeyboardInterrupt, so that clean-up runs and the buttons are released."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -3,12 +3,12 @@
 import hashlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
 from common.errors import BadInput
 from common.files import write_atomically
+from common.versions import check_version
 from gbrig.save_signatures import SIGNATURES
 from gen1 import battery as gen1
 from gen1.rom import identify
@@ -16,14 +16,14 @@ from hal.cartridge import ROM_SUFFIXES, Cartridge, read_battery, read_cartridge
 from hal.sim.backups import Backups
 from pokemon.generation import release_of
 
-PLAYED_WITH_FILE = "played-with.json"
+PLAYED_WITH_FILE, PLAYED_WITH_VERSION = "played-with.json", 1
 MAX_ROMS_SUGGESTED_FROM = 200  # a folder with a whole collection is not read to the end for one message
 
 
 class PlayedWith(BaseModel, frozen=True):
     """The game that a battery file was last opened with."""
 
-    version: Literal[1] = 1
+    version: int = PLAYED_WITH_VERSION
     game: str  # its pack, or else the title in its header, so that a revision or a rebuild is the same game
     rom: str  # the file's name, for messages
     rom_sha256: str
@@ -95,10 +95,9 @@ def _roms_that_fit(battery: bytes, cartridge: Cartridge) -> list[str]:
 
 def _read(note: Path) -> PlayedWith | None:
     try:
-        return PlayedWith.model_validate_json(note.read_bytes())
-    except (OSError, ValidationError) as error:
-        if isinstance(error, ValidationError) and error.errors()[0]["loc"] == ("version",):
-            raise BadInput(f"{note} has a version that this gbrig cannot read. Upgrade gbrig.") from None
+        check_version(stored := note.read_bytes(), PLAYED_WITH_VERSION, note)
+        return PlayedWith.model_validate_json(stored)
+    except (OSError, ValidationError):
         return None
 
 

@@ -18,7 +18,7 @@ from mcp_server.supervision.audit import AuditTrail
 from mcp_server.supervision.controls import Controls
 from mcp_server.supervision.edits import report_edits
 from mcp_server.supervision.oversight import Oversight
-from mcp_server.web.settings import Address
+from mcp_server.supervision.policy import Policy
 from mcp_server.web.tokens import Tokens, digest_of, new_token, with_token
 
 log = logging.getLogger(__name__)
@@ -40,15 +40,14 @@ class Supervised:
 
     @property
     def url(self) -> str:
-        return self._page("/")
+        return with_token(f"{self.origin}/", self.token)
 
     @property
     def operator_url(self) -> str:
         """A browser never sends the fragment, so the operator's token stays out of requests and their logs."""
-        return self._page("/operator") + (f"#{self.operator_token}" if self.operator_token else "")
-
-    def _page(self, path: str) -> str:
-        return with_token(f"{self.origin}{path}", self.token)
+        return with_token(f"{self.origin}/operator", self.token) + (
+            f"#{self.operator_token}" if self.operator_token else ""
+        )
 
 
 @contextmanager
@@ -56,8 +55,9 @@ def supervised(settings: Settings, host: Host, *, operator_is_here: bool = True)
     """`operator_is_here`: the caller can show a token to a person alone, so one is made if the settings name none."""
     web, address = settings.web, settings.web.address
     made = new_token() if address and operator_is_here and not web.operator_token_sha256 else None
-    tokens = _checked(settings, Tokens(web.token, digest_of(made) if made else web.operator_token_sha256))
+    tokens = Tokens(web.token, digest_of(made) if made else web.operator_token_sha256)
     has_operator = bool(address and tokens.operator_digest)
+    _check_tokens(tokens, settings.policy, has_operator=has_operator)
     oversight = Oversight(settings.policy, has_overlay=has_operator, questions_file=settings.state_dir / QUESTIONS_FILE)
     server = build_server(host, offered_tools(settings), oversight)
     with ExitStack() as parts:
@@ -71,10 +71,8 @@ def supervised(settings: Settings, host: Host, *, operator_is_here: bool = True)
         oversight.questions.on_answer.append(audit.event)
         _audit_notices(host, audit)
         report_edits(host, audit.event)
-        origin = None
-        if address:
-            origin = parts.enter_context(_on_the_web(settings, address, tokens, host, server, oversight, controls))
-        yield Supervised(server, origin, web.token, made)
+        site = _on_the_web(settings, tokens, host, server, oversight, controls)
+        yield Supervised(server, parts.enter_context(site) if address else None, web.token, made)
 
 
 def _audit_notices(host: Host, audit: AuditTrail) -> None:
@@ -86,27 +84,19 @@ def _audit_notices(host: Host, audit: AuditTrail) -> None:
         note(kind, text)
 
 
-def _checked(settings: Settings, tokens: Tokens) -> Tokens:
-    address = settings.web.address
+def _check_tokens(tokens: Tokens, policy: Policy, *, has_operator: bool) -> None:
     if tokens.access and tokens.is_operator(tokens.access):
         raise BadInput("The operator's token is the same as the agent's. Make another with `gbrig token`.")
-    if settings.policy.tripwire == "hold" and not (address and tokens.operator_digest):
+    if policy.tripwire == "hold" and not has_operator:
         raise BadInput(
             'policy.tripwire = "hold" needs an operator who can clear it: '
             "use --http or --overlay, and set web.operator_token_sha256 from `gbrig token`."
         )
-    return tokens
 
 
 @contextmanager
 def _on_the_web(
-    settings: Settings,
-    address: Address,
-    tokens: Tokens,
-    host: Host,
-    server: MCPServer,
-    oversight: Oversight,
-    controls: Controls,
+    settings: Settings, tokens: Tokens, host: Host, server: MCPServer, oversight: Oversight, controls: Controls
 ) -> Iterator[str]:
     # Imported here, since FastAPI would slow the start of every plain stdio server.
     from mcp_server.overlay.routes import control_routes, page_routes
@@ -115,11 +105,12 @@ def _on_the_web(
     from mcp_server.web.site import published
 
     lead_frames = RAM_LEAD_FRAMES + math.ceil(settings.lag_ms * FRAMES_PER_SECOND / 1000)
-    sampler = OverlaySampler(
-        host, oversight, controls, settle_frames=lead_frames if settings.perception == "ram" else 0
-    )
+    settle_frames = lead_frames if settings.perception == "ram" else 0
+    sampler = OverlaySampler(host, oversight, controls, settle_frames=settle_frames)
     routes = page_routes(sampler.feed)
     routes.include_router(control_routes(controls, oversight.questions))
     mcp = McpEndpoint(server, oversight.lease) if settings.web.http else None
+    address = settings.web.address
+    assert address
     with sampler, published(settings.web, address, routes, tokens, mcp=mcp, before_closing=sampler.close) as origin:
         yield origin

@@ -6,7 +6,7 @@ sees pixels alone. On a real console it is where the cursor or the player is see
 
 import operator
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field
 from typing import Any
@@ -24,6 +24,7 @@ MAX_WALK = 4  # as far as is in view
 MAX_BURST = 6  # fewer than the start menu has entries, so that one too many cannot look like one too few
 CALLS_PER_SPELL = 6
 MAX_OUTAGE_S = 300
+MAX_GROWTH_MB = 10
 
 
 @dataclass
@@ -45,6 +46,44 @@ class Tally:
     def __str__(self) -> str:
         faults = f"{self.lost} lost, {self.doubled} doubled, {self.misreported} misreported"
         return f"{self.presses} menu presses and {self.steps} steps; {faults}"
+
+
+@dataclass(frozen=True, slots=True)
+class BurnIn:
+    tally: Tally
+    outages: int
+    wire_presses: int  # every one, those that got past the title included
+    expired_holds: int
+    damaged_frames: int
+    memory_mb: tuple[float, float]  # once warmed up, and at the end
+
+    def faults(self) -> Iterator[str]:
+        yield from self.tally.mishaps
+        if self.expired_holds:
+            yield f"The play loop hung with a button held {self.expired_holds} times."
+        if (growth := self.memory_mb[1] - self.memory_mb[0]) > MAX_GROWTH_MB:
+            yield f"Memory grew by {growth:.0f} MB."
+
+    def __str__(self) -> str:
+        tally, (warm_mb, last_mb) = self.tally, self.memory_mb
+        return (
+            f"{tally.presses} menu presses and {tally.steps} steps; {tally.lost} lost, {tally.doubled} doubled.\n"
+            f"{self.wire_presses} presses on the wires in all. The pad's watchdog fired {self.expired_holds} times.\n"
+            f"The picture was lost {self.outages} times, and {self.damaged_frames} damaged frames were dropped.\n"
+            f"Memory: {warm_mb:.0f} MB once warmed up, and {last_mb:.0f} MB at the end."
+        )
+
+
+class OutageWatch:
+    def __init__(self) -> None:
+        self._lost = False
+
+    def see(self, seen: Observation) -> None:
+        self._lost = self._lost or seen.scene == "no_signal"
+
+    def take(self) -> bool:
+        lost, self._lost = self._lost, False
+        return lost
 
 
 class SignalLost(Exception):

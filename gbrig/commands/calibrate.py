@@ -1,11 +1,11 @@
 """gbrig calibrate"""
 
-import signal
 from pathlib import Path
 
 import click
 
 from gbrig.options import FILE, with_settings
+from gbrig.process import interrupt_on_sigterm, log_to_stderr
 from gbrig.settings import Settings
 
 
@@ -20,10 +20,9 @@ def command(settings: Settings, preview: Path | None) -> None:
     Leave the game on its title screen, or stand in the open. It opens the menu, moves the cursor down and back, and
     closes it again. It never confirms a choice, so it cannot save.
     """
-    from gbrig.process import log_to_stderr
     from gbrig.runners.calibrate import calibrate_rig
 
     log_to_stderr()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the buttons are released on the way out
+    interrupt_on_sigterm()
     for subject, text in calibrate_rig(settings, preview):
         click.echo(f"{subject}: {text}")

@@ -1,11 +1,11 @@
 """gbrig doctor"""
 
-import signal
 from pathlib import Path
 
 import click
 
 from gbrig.options import FILE, with_settings
+from gbrig.process import interrupt_on_sigterm, log_to_stderr
 from gbrig.settings import Settings
 
 COLOURS = {"ok": "green", "warning": "yellow", "fault": "red", "unchecked": "yellow"}
@@ -21,13 +21,12 @@ def command(settings: Settings, save_capture: Path | None, play: Path | None) ->
     Leave the game on its title screen, or stand in the open with an item in the bag. It walks a few steps and
     opens the bag, and never saves. The exit status is 1 on a fault, or a button that could not be checked.
     """
-    from gbrig.process import log_to_stderr
     from gbrig.runners.doctor import examine, examine_capture
 
     if play and save_capture:
         raise click.UsageError("--play reads a capture and --save-capture makes one. Use one of them.")
     log_to_stderr()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the buttons are released on the way out
+    interrupt_on_sigterm()
     states = set()
     for finding in examine_capture(settings, play) if play else examine(settings, save_capture):
         states.add(finding.state)

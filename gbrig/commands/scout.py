@@ -5,16 +5,12 @@ import os
 import sys
 import threading
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING
 
 import click
 
 from gbrig.options import with_settings
 from gbrig.settings import Settings
 from hal.interface import FRAMES_PER_SECOND
-
-if TYPE_CHECKING:
-    from pokemon.scouting.base import Base
 
 MAX_SCOUTS = 16
 MAX_MINUTES = 6000
@@ -39,14 +35,15 @@ def command(
     from rich.console import Console
 
     from gbrig.process import log_to_stderr
-    from gbrig.runners.scout import named_maps, open_base, send_out
+    from gbrig.runners.scout import as_data, as_text, open_base, send_out, totals
     from pokemon.scouting.dispatch import CRASHED
+    from pokemon.story.map_names import find_map
 
     log_to_stderr()
     web = settings.web.with_flags(None, overlay)
     with ExitStack() as pages:
         with open_base(settings, scouts or min(os.cpu_count() or 1, MAX_SCOUTS)) as base:
-            maps, page = named_maps(base.facts, map_names), None
+            maps, page = {find_map(base.facts, name).id for name in map_names}, None
             if overlay and web.address:  # the address in the settings is the live server's
                 from pokemon.overlay.scouts import scout_page
 
@@ -55,12 +52,12 @@ def command(
             with Console(stderr=True).status("Scouting") as status, suppress(KeyboardInterrupt):
 
                 def report() -> None:
-                    status.update(_totals(base))
+                    status.update(totals(base))
                     if page:
                         page.update()
 
                 send_out(settings, base, maps, round(minutes * 60 * FRAMES_PER_SECOND), report)
-        click.echo(json.dumps(_as_data(base)) if as_json else _as_text(base))
+        click.echo(json.dumps(as_data(base)) if as_json else as_text(base))
         if page:
             page.finish()
             if sys.stdout.isatty() and all(scout.ending for scout in base.scouts):  # a script must not be kept waiting
@@ -68,36 +65,3 @@ def command(
                 with suppress(KeyboardInterrupt):
                     threading.Event().wait()
     raise SystemExit(1 if any(scout.ending == CRASHED for scout in base.scouts) else 0)
-
-
-def _totals(base: "Base") -> str:
-    return f"New to the world memory: {base.squares} squares, {base.walls} walls and {base.warps} warps."
-
-
-def _as_text(base: "Base") -> str:
-    scouts = [
-        f"Scout {number}: {scout.squares} new squares in {scout.frames / FRAMES_PER_SECOND / 60:.1f} minutes of "
-        f"game time; {scout.ending or 'called back'}"
-        for number, scout in enumerate(base.scouts, 1)
-    ]
-    found = [f"  {each.describe(base.facts)}" for each in sorted(base.contradictions.values())]
-    return "\n".join([*scouts, _totals(base), f"Contradictions of the game pack: {len(found) or 'none'}", *found])
-
-
-def _as_data(base: "Base") -> dict[str, object]:
-    return {
-        "squares": base.squares,
-        "walls": base.walls,
-        "warps": base.warps,
-        "scouts": [{"squares": each.squares, "frames": each.frames, "ending": each.ending} for each in base.scouts],
-        "contradictions": [
-            {
-                **each.start._asdict(),
-                "direction": each.direction,
-                "kind": each.kind,
-                "expected": each.expected._asdict(),
-                "actual": each.actual._asdict(),
-            }
-            for each in sorted(base.contradictions.values())
-        ],
-    }

@@ -28,7 +28,8 @@ def command(settings: Settings, http: str | None, overlay: str | None, read_only
         from gbrig.assembly import open_host
         from gbrig.supervision import supervised
 
-    settings = _with_flags(settings, http, overlay, read_only)
+    policy = settings.policy.model_copy(update={"read_only": read_only or settings.policy.read_only})
+    settings = settings.model_copy(update={"web": settings.web.with_flags(http, overlay), "policy": policy})
     # A client reads its stdio server's stderr, and an agent may read a log, so only a terminal is shown a token.
     at_a_terminal = bool(settings.web.http) and sys.stderr.isatty()
     log_to_stderr()
@@ -45,11 +46,6 @@ def command(settings: Settings, http: str | None, overlay: str | None, read_only
     except StillRunning:
         exit_soon()
         raise
-
-
-def _with_flags(settings: Settings, http: str | None, overlay: str | None, read_only: bool) -> Settings:
-    policy = settings.policy.model_copy(update={"read_only": read_only or settings.policy.read_only})
-    return settings.model_copy(update={"web": settings.web.with_flags(http, overlay), "policy": policy})
 
 
 def _print_addresses(web: WebSettings, served: "Supervised", *, with_tokens: bool) -> None:

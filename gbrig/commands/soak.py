@@ -1,7 +1,5 @@
 """gbrig soak"""
 
-import signal
-
 import click
 
 from gbrig.options import with_settings
@@ -33,45 +31,10 @@ def command(settings: Settings, backend: str, presses: int | None, minutes: floa
         raise click.UsageError("--hal pi plays the cartridge in the console. Leave out rom and save.")
     if backend == "bench" and minutes:
         raise click.UsageError("--minutes is for --hal pi. The bench runs as fast as it can: give --presses.")
-    passed = (
-        _on_a_pi(settings, minutes, presses) if backend == "pi" else _on_the_bench(settings, presses or BENCH_PRESSES)
-    )
+    from gbrig.runners.soak import soak_the_bench, soak_the_console
+
+    if backend == "pi":
+        passed = soak_the_console(settings, 60 * (minutes or PI_MINUTES), presses)
+    else:
+        passed = soak_the_bench(settings, presses or BENCH_PRESSES)
     raise SystemExit(0 if passed else 1)
-
-
-def _on_the_bench(settings: Settings, presses: int) -> bool:
-    import anyio
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from gbrig.runners.soak import CONDITIONS, soak
-
-    tallies = []
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        bar = progress.add_task("Soaking", total=presses)
-        for lag_ms, fps in CONDITIONS:
-            share = -(-presses // len(CONDITIONS))
-            tally = anyio.run(soak, settings, lag_ms, fps, share, lambda done: progress.advance(bar, done))
-            tallies.append(tally)
-            print(f"{lag_ms:3} ms, {fps} fps: {tally}", *tally.mishaps, sep="\n    ", flush=True)
-    print(f"In all: {sum(tallies[1:], tallies[0])}")
-    return not any(tally.mishaps for tally in tallies)
-
-
-def _on_a_pi(settings: Settings, minutes: float | None, presses: int | None) -> bool:
-    import anyio
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from gbrig.process import log_to_stderr
-    from gbrig.runners.soak_on_console import burn_in
-
-    log_to_stderr()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the buttons are released on the way out
-    on_a_pi, seconds = settings.model_copy(update={"hal": "pi"}), 60 * (minutes or PI_MINUTES)
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        bar = progress.add_task("Soaking", total=seconds)
-        result = anyio.run(burn_in, on_a_pi, seconds, presses, lambda elapsed: progress.update(bar, completed=elapsed))
-    faults = list(result.faults())
-    print(result, *faults or ["The rig has passed."], sep="\n")
-    return not faults

@@ -15,13 +15,12 @@ from common.errors import BadInput, DeviceError
 from common.files import write_atomically
 from gbrig.assembly import claim_state_folder
 from gbrig.backends import open_hal
-from gbrig.diagnostics.stopwatch import RELIABLE_PRESSES, Stopwatch, Timing
-from gbrig.perceptions import open_perception
+from gbrig.perceptions import open_vision
 from gbrig.runners.doctor import NO_SIGNAL, require_writable
 from gbrig.settings import Settings
 from hal.bench import BenchHal
 from hal.interface import FRAMES_PER_SECOND, Hal
-from pokemon.game import PokemonGame
+from pokemon.diagnostics.stopwatch import RELIABLE_PRESSES, Stopwatch, Timing
 
 PREVIEW_TRIES = 10  # a frame may be torn
 NOT_TIMED = (
@@ -34,15 +33,12 @@ def calibrate_rig(settings: Settings, preview_file: Path | None = None) -> Itera
     """Measures the rig afresh and writes its profile. Yields each subject with what was found."""
     if settings.hal == "sim":
         raise BadInput("The emulator has nothing to calibrate. Use --hal pi, or --hal bench to try it.")
-    by_vision = settings.model_copy(update={"perception": "vision", "shadow": False})
     path = settings.profile_path
     if preview_file:
         require_writable(preview_file)
     preview_file = preview_file or _preview_for_the_owner() or path.with_suffix(".png")
     with claim_state_folder(settings.state_dir), closing(open_hal(settings)) as hal:
-        perception, calibration = open_perception(
-            by_vision, hal.pi if isinstance(hal, BenchHal) else hal, PokemonGame(None, settings.state_dir), RigProfile()
-        )
+        perception, calibration = open_vision(settings, hal.pi if isinstance(hal, BenchHal) else hal, RigProfile())
         stopwatch = Stopwatch(hal.pad, hal.clock, perception.look)
         try:
             timing = stopwatch.run()

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import anyio
 import click
-from mcp import Client
 from mcp.server.mcpserver import MCPServer
 
 from common.documents import validated
@@ -15,7 +14,8 @@ from gbrig.assembly import open_host
 from gbrig.process import log_to_stderr
 from gbrig.settings import Settings
 from gbrig.supervision import supervised
-from study.demo import DemoFailed, DemoPlayer
+from study.client import open_client
+from study.demo import DemoPlayer
 
 LAG_MS = 100
 LAST_LOOK_S = 5
@@ -28,26 +28,20 @@ def demonstrate(*, headless: bool, seed: int, record: Path | None) -> None:
         chosen = {"hal": "bench", "lag_ms": LAG_MS, "seed": seed, "record": record, "state_dir": state_dir}
         shown = {"speed": 0} if headless else {"speed": 1, "web": {"overlay": "0"}}
         settings = validated(Settings, chosen | shown, "In the flags")
-        with open_host(settings) as host, supervised(settings, host) as stage:
+        with open_host(settings) as host, supervised(settings, host) as served:
             click.echo(f"The bench: the Pi's drivers on mock pins, and a {settings.rig} capture {LAG_MS} ms late.")
             if not headless:
-                click.echo(f"Watch at {stage.url}\nPause or take the pad at {stage.operator_url}")
-                webbrowser.open(stage.url)
-            if failure := anyio.run(_play, stage.server):
-                raise failure
+                click.echo(f"Watch at {served.url}\nPause or take the pad at {served.operator_url}")
+                webbrowser.open(served.url)
+            anyio.run(_play, served.server)
             click.echo("Reached the end.")
             if not headless:
                 time.sleep(LAST_LOOK_S)
 
 
-async def _play(server: MCPServer) -> DemoFailed | None:
-    """Returns a failure instead of raising it, since the client's task group would wrap it."""
-    async with Client(server) as client:
-        try:
-            await DemoPlayer(client, _print).play()
-        except DemoFailed as failure:
-            return failure
-    return None
+async def _play(server: MCPServer) -> None:
+    async with open_client(server) as client:
+        await DemoPlayer(client, _print).play()
 
 
 def _print(kind: str, line: str) -> None:

@@ -9,17 +9,16 @@ from calibration.profile import RigProfile
 from common.errors import BadInput
 from common.finding import Finding
 from gbrig.backends import open_hal
-from gbrig.diagnostics.drill import LOOK_EVERY_FRAMES, Drill
-from gbrig.diagnostics.evidence import Evidence
-from gbrig.diagnostics.verdict import judge_wiring
-from gbrig.perceptions import open_perception
+from gbrig.perceptions import open_vision
 from gbrig.settings import Settings
 from hal.bench import BenchHal
 from hal.bench.recording import Playback, Recorder
 from hal.buttons import Button
 from hal.pi import PiHal
 from hal.pi.checks import check_capture, check_host
-from pokemon.game import PokemonGame
+from pokemon.diagnostics.drill import LOOK_EVERY_FRAMES, Drill
+from pokemon.diagnostics.evidence import Evidence
+from pokemon.diagnostics.verdict import judge_wiring
 from pokemon.observation import Observation
 
 NO_SIGNAL = "there is none. Switch the console on, and check the HDMI cable."
@@ -55,9 +54,7 @@ def examine_capture(settings: Settings, capture_file: Path) -> Iterator[Finding]
     """The same checks of the picture and the buttons, on a raw capture."""
     with closing(Playback(capture_file)) as playback:
         pi, evidence = playback.hal, Evidence()
-        perception, calibration = open_perception(
-            _by_vision(settings), pi, PokemonGame(None, settings.state_dir), RigProfile()
-        )
+        perception, calibration = open_vision(settings, pi, RigProfile())
         presses = dict(playback.index.presses)
         for now in sorted({*range(playback.index.start, playback.index.end, LOOK_EVERY_FRAMES), *presses}):
             pi.clock.wait_until(now)
@@ -81,7 +78,7 @@ def require_writable(file: Path) -> None:
 
 def _examine_screen(settings: Settings, pi: PiHal, recorder: Recorder | None) -> Iterator[Finding]:
     stored = RigProfile.load(settings.profile_path)
-    perception, calibration = open_perception(_by_vision(settings), pi, PokemonGame(None, settings.state_dir), stored)
+    perception, calibration = open_vision(settings, pi, stored)
 
     def look() -> Observation:
         seen: Observation = perception.look()
@@ -114,10 +111,6 @@ def _picture_findings(evidence: Evidence, profile: RigProfile) -> Iterator[Findi
         yield Finding("ok", "calibration", f"{game} at {where}")
     else:
         yield Finding("fault", "calibration", NO_GAME)
-
-
-def _by_vision(settings: Settings) -> Settings:
-    return settings.model_copy(update={"perception": "vision", "shadow": False})
 
 
 def _line_names(settings: Settings) -> dict[Button, str]:

@@ -1,10 +1,8 @@
 """Assembles `gbrig play`: the game, its server, and a language model as the client."""
 
-import signal
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import anyio
@@ -13,17 +11,15 @@ from rich.console import Console
 
 from common.errors import BadInput, GbrigError
 from gbrig.assembly import open_host
-from gbrig.backends import battery_path, game_of
+from gbrig.backends import battery_path, cartridge_of, game_of
 from gbrig.playthroughs import slot_name
-from gbrig.process import close_on_signal, log_to_stderr
-from gbrig.runners.study_run import truth_of
+from gbrig.process import close_on_signal, log_to_stderr, on_exit_signal
+from gbrig.runners.study_run import new_referee
 from gbrig.settings import Settings
 from gbrig.supervision import supervised
-from gen1.rom.practice import SHIPPED_ROM
-from hal.cartridge import read_cartridge
 from mcp_server.host import Host
 from study.ab.plan import Budget
-from study.ab.referee import Referee
+from study.client import cancel_when
 from study.llm import prompts
 from study.llm.agent import Ending, ModelPlayer
 from study.llm.game_tools import GameTools, connect
@@ -34,7 +30,6 @@ from study.llm.saving import SavePolicy
 from study.llm.spending import Limits
 from study.route import Route, load_route
 
-POLL_S = 0.1
 ENDLESS = Budget(calls=sys.maxsize, game_minutes=sys.maxsize)  # the agent keeps its own limits
 ENDINGS = {
     "over": "Reached the goal.",
@@ -44,13 +39,6 @@ ENDINGS = {
     "out_of_money": "Stopped at the limit of money. Raise --max-usd to go on.",
     None: "Stopped. Repeat the command to go on.",
 }
-
-
-@dataclass(frozen=True)
-class Outcome:
-    agent: ModelPlayer
-    ending: Ending | Exception | None  # None after a signal
-    unsaved: str | None  # why the last of the play could not be saved
 
 
 def play(settings: Settings, goal: str | None, *, fresh: bool) -> bool:
@@ -80,17 +68,16 @@ def play(settings: Settings, goal: str | None, *, fresh: bool) -> bool:
             return ModelPlayer(model, tools, progress, limits, history_file=file, saving=saving, commentary=True)
 
         is_over = _follow_milestones(host, settings, route, progress) if route else lambda: False
-        outcome = anyio.run(_run, served.server, new_agent, task, is_over, _stop_on_signal(host))
-    agent, ending = outcome.agent, outcome.ending
+        agent, ending, unsaved = anyio.run(_run, served.server, new_agent, task, is_over, _stop_on_signal(host))
     progress.note(f"{agent.history.calls:,} calls, {agent.history.compactions} compactions, {agent.spent}.")
-    if outcome.unsaved:
+    if unsaved:
         fate = "is only in the console: keep it on" if settings.hal == "pi" else "is lost"
-        progress.note(f"Not saved: {outcome.unsaved} Any play since the last save {fate}.")
+        progress.note(f"Not saved: {unsaved} Any play since the last save {fate}.")
     if isinstance(ending, Exception):
         raise ending
     progress.note(ENDINGS[ending])
     # Where gbrig cannot read the game, the model may well have saved. Only a signal takes it by surprise.
-    lost_play = outcome.unsaved is not None and (agent.saver.can_save or ending is None)
+    lost_play = unsaved is not None and (agent.saver.can_save or ending is None)
     return (goal is None or ending == "over") and not lost_play
 
 
@@ -100,26 +87,17 @@ async def _run(
     task: str,
     is_over: Callable[[], bool],
     stop: threading.Event,
-) -> Outcome:
+) -> tuple[ModelPlayer, Ending | Exception | None, str | None]:
     """Play, and then save however play ended. An error is handed back, since the client's task group would wrap it."""
     ending: Ending | Exception | None = None
     async with connect(server) as tools:
         agent = new_agent(tools)
-        async with anyio.create_task_group() as tasks:
-
-            async def stop_when_asked() -> None:
-                while not stop.is_set():
-                    await anyio.sleep(POLL_S)
-                tasks.cancel_scope.cancel()
-
-            tasks.start_soon(stop_when_asked)
+        async with cancel_when(stop.is_set):
             try:
                 ending = await agent.play(task, is_over)
             except Exception as failure:
                 ending = failure
-            tasks.cancel_scope.cancel()
-        unsaved = await agent.save_at_the_end()
-    return Outcome(agent, ending, unsaved)
+        return agent, ending, await agent.save_at_the_end()
 
 
 def _flags_of(limits: Limits) -> str:
@@ -130,14 +108,14 @@ def _route(goal: str, settings: Settings) -> Route:
     route = load_route(goal)
     if settings.hal == "pi" and settings.perception == "screenshot":
         raise BadInput("On a real console a goal is judged by vision. Use perception vision, or leave out --goal.")
-    if settings.hal != "pi" and game_of(read_cartridge(settings.rom or SHIPPED_ROM)) not in route.games:
+    if settings.hal != "pi" and game_of(cartridge_of(settings)) not in route.games:
         raise BadInput(f"The goal {goal} is for {' or '.join(route.games)}. Name such a game with --rom.")
     return route
 
 
 def _history_file(settings: Settings) -> Path:
     """One for each battery file, or for the cartridge in a real console, and for each named playthrough."""
-    cartridge = None if settings.hal == "pi" else read_cartridge(settings.rom or SHIPPED_ROM)
+    cartridge = None if settings.hal == "pi" else cartridge_of(settings)
     game = "console" if cartridge is None else game_of(cartridge) or cartridge.path.stem
     slot = slot_name(game, battery_path(settings, cartridge) if cartridge else None)
     return settings.state_dir / "play" / f"{'-'.join(filter(None, [slot, settings.playthrough]))}.json"
@@ -145,9 +123,7 @@ def _history_file(settings: Settings) -> Path:
 
 def _follow_milestones(host: Host, settings: Settings, route: Route, progress: RunProgress) -> Callable[[], bool]:
     """Says whether the last has been passed."""
-    game, shown = host.game, set[str]()
-    referee = Referee(route.milestones, ENDLESS, truth_of(game, settings), lambda _: None)
-    game.state.on_look.append(lambda _: referee.on_look(game.state.now))
+    referee, shown = new_referee(host, settings, route, ENDLESS, lambda _: None), set[str]()
     host.on_call.append(referee.on_call)
 
     def is_over() -> bool:
@@ -167,11 +143,9 @@ def _stop_on_signal(host: Host) -> threading.Event:
         host.close()
         raise GbrigError("Stopped at once. Play since the last save may be lost.")
 
-    def handle(*_: object) -> None:
+    def handle() -> None:
         stop.set()
         close_on_signal(switch_off)
 
-    for name in ("SIGTERM", "SIGINT", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), handle)
+    on_exit_signal(handle)
     return stop

@@ -1,6 +1,5 @@
 """The two ways in which `gbrig replay` shows a run."""
 
-import signal
 import sys
 import threading
 import webbrowser
@@ -12,6 +11,7 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
+from gbrig.process import interrupt_on_sigterm
 from mcp_server.replay.routes import replay_routes
 from mcp_server.replay.run import Run
 from mcp_server.replay.video import Cut, Video
@@ -32,7 +32,7 @@ def serve_page(run: Run, web: WebSettings, overlay: str | None) -> None:
     """The address in the settings is the live server's, so it is not used."""
     web = web.with_flags(None, "0" if overlay is None else overlay)
     assert web.address
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_on_sigterm()
     site = published(web, web.address, replay_routes(run), Tokens(web.token, None))
     ended = threading.Event()
     with ThreadPoolExecutor(1) as runner, ExitStack() as parts, suppress(KeyboardInterrupt), site as origin:

@@ -6,7 +6,7 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -14,18 +14,15 @@ from typing import cast
 
 from common.errors import BadInput, GbrigError
 from gbrig.assembly import claim_state_folder, open_game
-from gbrig.backends import battery_path, game_of
+from gbrig.backends import battery_path, cartridge_of, game_of
 from gbrig.games import pokemon_session
 from gbrig.playthroughs import current_folder
 from gbrig.settings import Settings
-from gen1.rom.practice import SHIPPED_ROM
-from hal.cartridge import read_cartridge
-from pokemon.facts import GameFacts
+from hal.interface import FRAMES_PER_SECOND
 from pokemon.packs import load_facts
 from pokemon.scouting.base import Base
 from pokemon.scouting.dispatch import CRASHED, Dispatch, Orders
 from pokemon.scouting.scout import Scout
-from pokemon.story.map_names import find_map
 from pokemon.world.memory import WorldMemory
 
 if sys.platform == "win32":
@@ -41,7 +38,7 @@ REPORT_EVERY_S = 0.1
 def open_base(settings: Settings, scouts: int) -> Iterator[Base]:
     if settings.hal == "pi" or settings.perception == "screenshot":
         raise BadInput("Scouts are emulators that read the game. Use hal sim or bench, and perception ram or vision.")
-    cartridge = read_cartridge(settings.rom or SHIPPED_ROM)
+    cartridge = cartridge_of(settings)
     pack = game_of(cartridge)
     if not pack:
         raise BadInput(f"{cartridge.path} has no game pack, so there is no map to scout.")
@@ -53,10 +50,6 @@ def open_base(settings: Settings, scouts: int) -> Iterator[Base]:
             yield Base(load_facts(pack, settings.state_dir), memory, scouts)
         finally:
             memory.save()
-
-
-def named_maps(facts: GameFacts, names: Sequence[str]) -> set[int]:
-    return {find_map(facts, name).id for name in names}
 
 
 def send_out(settings: Settings, base: Base, maps: Collection[int], frames: int, report: Callable[[], None]) -> None:
@@ -106,7 +99,7 @@ def _listen(base: Base, lines: dict[Connection, int], report: Callable[[], None]
 
 def _own_settings(settings: Settings, folder: Path, number: int) -> Settings:
     folder.mkdir()
-    save = battery_path(settings, read_cartridge(settings.rom or SHIPPED_ROM))
+    save = battery_path(settings, cartridge_of(settings))
     copy = Path(shutil.copyfile(save, folder / "copy.sav")) if save and save.exists() else None
     if (packs := settings.state_dir / "packs").exists():
         (folder / "packs").symlink_to(packs)
@@ -128,3 +121,36 @@ def _scout(settings: Settings, maps: Collection[int], frames: int, line: Connect
                 Scout(pokemon_session(game), maps, exchange).run(frames)
         except GbrigError as error:
             line.send(error)
+
+
+def totals(base: Base) -> str:
+    return f"New to the world memory: {base.squares} squares, {base.walls} walls and {base.warps} warps."
+
+
+def as_text(base: Base) -> str:
+    scouts = [
+        f"Scout {number}: {scout.squares} new squares in {scout.frames / FRAMES_PER_SECOND / 60:.1f} minutes of "
+        f"game time; {scout.ending or 'called back'}"
+        for number, scout in enumerate(base.scouts, 1)
+    ]
+    found = [f"  {each.describe(base.facts)}" for each in sorted(base.contradictions.values())]
+    return "\n".join([*scouts, totals(base), f"Contradictions of the game pack: {len(found) or 'none'}", *found])
+
+
+def as_data(base: Base) -> dict[str, object]:
+    return {
+        "squares": base.squares,
+        "walls": base.walls,
+        "warps": base.warps,
+        "scouts": [{"squares": each.squares, "frames": each.frames, "ending": each.ending} for each in base.scouts],
+        "contradictions": [
+            {
+                **each.start._asdict(),
+                "direction": each.direction,
+                "kind": each.kind,
+                "expected": each.expected._asdict(),
+                "actual": each.actual._asdict(),
+            }
+            for each in sorted(base.contradictions.values())
+        ],
+    }

@@ -22,24 +22,21 @@ from study.route import Route
 ROM_FILE, SAVE_FILE, OPERATOR_FILE, STATE_FOLDER = "game.gb", "game.sav", "operator.json", "state"
 
 
-def arm_settings(plan: Plan, arm: Arm, operators: Settings) -> Settings:
+def arm_settings(plan: Plan, arm: Arm, own: Settings) -> Settings:
     """Of the operator's own settings only the wiring counts, so that a plan means the same on every machine."""
     emulated = arm.hal != "pi"
-    chosen = arm.model_dump(include={"perception", "ram_scope", "hal", "model", "rig", "lag_ms", "faults", "hints"})
+    chosen = arm.model_dump(exclude={"name", "map_known", "shadow"})
     chosen |= {"seen_only": arm.map_known == "seen", "speed": 0 if emulated else 1}
-    chosen["replies"] = arm.replies
     chosen |= {"shadow": arm.shadow and emulated and arm.perception == "vision"}
-    chosen |= (
-        {"rom": plan.rom, "save": plan.save} if emulated else {"pins": operators.pins, "capture": operators.capture}
-    )
+    chosen |= {"rom": plan.rom, "save": plan.save} if emulated else {"pins": own.pins, "capture": own.capture}
     # Switching the emulator off and on would start the referee's clock again.
     chosen["policy"] = {"act_tools": [name for name, tool in all_tools().items() if isinstance(tool, ActTool)]}
     return validated(Settings, chosen, f"Arm {arm.name}")
 
 
-def check_plan(plan: Plan, route: Route, operators: Settings, *, on_this_machine: bool) -> None:
+def check_plan(plan: Plan, route: Route, own: Settings, *, on_this_machine: bool) -> None:
     for arm in plan.arms:
-        arm_settings(plan, arm, operators)
+        arm_settings(plan, arm, own)
         if arm.hal == "pi" and arm.perception != "vision":
             raise BadInput(f"Arm {arm.name}: on a real console the referee judges by vision, so the arm needs it too.")
         if arm.hal == "pi" and not on_this_machine:
@@ -96,8 +93,8 @@ def open_ledger(plan: Plan, out: Path, total: Limits, *, on_this_machine: bool) 
     return Ledger(file=out / LEDGER_FILE, limits=total), words
 
 
-def packer(plan: Plan, operators: Settings, ledger: Ledger | None) -> Callable[[Trial], RunInputs]:
-    wiring = {OPERATOR_FILE: operators.model_dump_json(include={"pins", "capture"}).encode()}
+def packer(plan: Plan, own: Settings, ledger: Ledger | None) -> Callable[[Trial], RunInputs]:
+    wiring = {OPERATOR_FILE: own.model_dump_json(include={"pins", "capture"}).encode()}
     game = {name: path.read_bytes() for name, path in {ROM_FILE: plan.rom, SAVE_FILE: plan.save}.items() if path}
 
     def pack(trial: Trial) -> RunInputs:

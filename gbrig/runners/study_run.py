@@ -9,30 +9,31 @@ from pathlib import Path
 
 import anyio
 from mcp import Client
+from mcp.server.mcpserver import MCPServer
 
 from common.files import write_atomically
-from gbrig.assembly import open_host
-from gbrig.games import offered_tools, shadow_of
+from gbrig.assembly import open_host, server_for
+from gbrig.backends import cartridge_of
+from gbrig.games import shadow_of
 from gbrig.process import log_to_stderr
 from gbrig.runners.simulate import true_state
 from gbrig.runners.study import OPERATOR_FILE, ROM_FILE, SAVE_FILE, STATE_FOLDER, arm_settings
 from gbrig.settings import Settings
 from gen1.ram import RamReader
 from gen1.rom import identify
-from gen1.rom.practice import SHIPPED_ROM
-from hal.cartridge import read_cartridge
 from mcp_server.host import Host
 from mcp_server.record import STUDY_RECORD, CallRecorder, ScreenRecorder
 from mcp_server.running import RunningGame
-from mcp_server.server import build_server
 from mcp_server.web.settings import WebSettings
 from mcp_server.web.tokens import new_token
 from pokemon.packs import load_facts
-from study.ab.command_agent import POLL_S, run_command
+from study.ab.command_agent import run_command
+from study.ab.plan import Budget
 from study.ab.processes import kill_tree
 from study.ab.referee import Referee
 from study.ab.row import Agreement, Ending, Row
 from study.ab.sealed_run import KEPT, MAX_NOTE, RESULT_FILE, TRIAL_FILE, Trial
+from study.client import cancel_when
 from study.player import play
 from study.route import Route, State, load_route
 from vision.serialise import as_dict
@@ -43,10 +44,7 @@ def run_trial(folder: Path) -> None:
     route, settings = load_route(trial.plan.goal), _settings(trial, folder)
     with open_host(settings, unattended=settings.hal == "pi") as host:  # an emulated run plays on a copy
         game = host.game
-        referee = Referee(
-            route.milestones, trial.plan.budget, truth_of(game, settings), lambda why: host.restrain("study", why)
-        )
-
+        referee = new_referee(host, settings, route, trial.plan.budget, lambda why: host.restrain("study", why))
         is_final = False
 
         def write_result(ending: Ending, note: str = "") -> None:
@@ -56,7 +54,6 @@ def run_trial(folder: Path) -> None:
             is_final = referee.ending is not None
             write_atomically(folder / RESULT_FILE, _row(trial, game, referee, ending, note).model_dump_json().encode())
 
-        game.state.on_look.append(lambda _: referee.on_look(game.state.now))
         _record_until_the_end(host, folder / KEPT / STUDY_RECORD, referee)
         host.on_call += [referee.on_call, lambda _: write_result(referee.ending or "crashed")]
         if trial.plan.agent.command:
@@ -66,10 +63,9 @@ def run_trial(folder: Path) -> None:
         elif trial.plan.agent.llm:
             from study.ab.model_agent import run_model
 
-            server = build_server(host, offered_tools(settings))
-            ending, note = run_model(trial, server, referee, folder)
+            ending, note = run_model(trial, server_for(host, settings), referee, folder)
         else:
-            ending, note = "agent_stopped", anyio.run(_let_reference_play, route, settings, host, referee)
+            ending, note = "agent_stopped", anyio.run(_let_reference_play, route, server_for(host, settings), referee)
         write_result(referee.ending or ending, "" if referee.ending else note)
 
 
@@ -90,11 +86,19 @@ def _settings(trial: Trial, folder: Path) -> Settings:
     return settings.model_copy(update=own | places | {"seed": trial.seed, "web": web})
 
 
-def truth_of(game: RunningGame, settings: Settings) -> Callable[[], State]:
+def new_referee(host: Host, settings: Settings, route: Route, budget: Budget, stop: Callable[[str], None]) -> Referee:
+    """Return a referee that is shown every look. The caller passes it the calls."""
+    game = host.game
+    referee = Referee(route.milestones, budget, _truth_of(game, settings), stop)
+    game.state.on_look.append(lambda _: referee.on_look(game.state.now))
+    return referee
+
+
+def _truth_of(game: RunningGame, settings: Settings) -> Callable[[], State]:
     memory = game.hal.memory
     if memory is None:
         return lambda: as_dict(game.state.seen)
-    reader = RamReader(load_facts(identify(read_cartridge(settings.rom or SHIPPED_ROM).data)))
+    reader = RamReader(load_facts(identify(cartridge_of(settings).data)))
     return lambda: true_state(reader, memory.work_ram())
 
 
@@ -120,18 +124,9 @@ def _let_command_play(trial: Trial, settings: Settings, host: Host, referee: Ref
         return run_command(trial.plan.agent, url, served.token or "", log, lambda: referee.ending is not None)
 
 
-async def _let_reference_play(route: Route, settings: Settings, host: Host, referee: Referee) -> str:
-    """Why it gave up, if it did."""
-    async with Client(build_server(host, offered_tools(settings))) as client, anyio.create_task_group() as tasks:
-
-        async def stop_when_judged() -> None:
-            while not referee.ending:
-                await anyio.sleep(POLL_S)
-            tasks.cancel_scope.cancel()
-
-        tasks.start_soon(stop_when_judged)
+async def _let_reference_play(route: Route, server: MCPServer, referee: Referee) -> str:
+    async with Client(server) as client, cancel_when(lambda: referee.ending):
         outcome = await play(client, route)
-        tasks.cancel_scope.cancel()
         return outcome.reason or "The player believes that it reached the goal."
     return ""
 

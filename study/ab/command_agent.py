@@ -7,12 +7,13 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from study.ab.plan import Agent
 from study.ab.processes import kill_tree
+from study.client import POLL_S
 
-POLL_S = 0.1
 PARTING_S = 2  # to take the last reply and write its own log
 PLACEHOLDER = re.compile(r"\{(url|token|mcp_config|prompt)\}")
 
@@ -45,8 +46,6 @@ def run_command(agent: Agent, url: str, token: str, log: Path, is_over: Callable
 
 
 def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
-    try:
+    with suppress(subprocess.TimeoutExpired):
         process.wait(seconds)
-    except subprocess.TimeoutExpired:
-        return False
-    return True
+    return process.returncode is not None

@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import filelock
-
 from common.errors import BadInput
 from common.files import write_atomically
+from common.locks import acquire_lock
+from common.versions import check_version
 from mcp_server.record import ABOUT_FILE, STUDY_RECORD
 from study.ab.plan import Plan
 from study.ab.row import Row
@@ -57,16 +57,9 @@ def claim_folder(path: Path, plan: Plan) -> Iterator[StudyFolder]:
     identity = {"version": FORMAT_VERSION, "plan": _identity(plan)}
     _refuse_another_study(path, identity["plan"])
     path.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(path / LOCK_FILE)
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise BadInput(f"A study is running in {path}. Let it finish, or name another folder.") from None
-    try:
+    with acquire_lock(path / LOCK_FILE, 0, f"A study is running in {path}. Let it finish, or name another folder."):
         write_atomically(path / IDENTITY_FILE, json.dumps(identity, indent=1).encode())
         yield StudyFolder(path)
-    finally:
-        lock.release()
 
 
 def _identity(plan: Plan) -> dict[str, object]:
@@ -82,12 +75,8 @@ def _refuse_another_study(path: Path, identity: object) -> None:
         if any((path / name).exists() for name in OUR_NAMES):
             raise another
         return
-    try:
+    with suppress(ValueError, KeyError, RecursionError):
         stored = json.loads((path / IDENTITY_FILE).read_bytes())
-        version, plan = int(stored["version"]), stored["plan"]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise another from None
-    if version > FORMAT_VERSION:
-        raise BadInput(f"The study in {path} is of version {version}, newer than this gbrig. Upgrade gbrig.")
-    if plan != identity:
-        raise another
+        if check_version(stored, FORMAT_VERSION, path) is not None and stored["plan"] == identity:
+            return
+    raise another

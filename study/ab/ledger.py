@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from common.errors import BadInput, GbrigError
 from common.files import write_atomically
+from common.versions import check_version
 from study.llm.spending import Account, LimitReached, Limits, Usage
 
 LEDGER_FILE, LEDGER_VERSION = "spending.json", 1
@@ -26,13 +27,12 @@ class Ledger(BaseModel):
 
     @property
     def account(self) -> Account:
+        stored = self.file.read_bytes() if self.file.exists() else "{}"
+        check_version(stored, LEDGER_VERSION, self.file)
         try:
-            stored = _StoredAccount.model_validate_json(self.file.read_bytes() if self.file.exists() else "{}")
+            return _StoredAccount.model_validate_json(stored)
         except ValueError:
             raise BadInput(f"{self.file} is damaged. Delete it, and the study's spending counts from zero.") from None
-        if stored.version > LEDGER_VERSION:
-            raise BadInput(f"{self.file} is of version {stored.version}, newer than this gbrig. Upgrade gbrig.")
-        return stored
 
     def reserve(self, worst: Usage) -> None:
         try:

@@ -29,17 +29,14 @@ def run_model(trial: Trial, server: MCPServer, referee: Referee, folder: Path) -
         waited_s += retry.lost_s
         write_atomically(folder / WAITED_FILE, str(waited_s).encode())
 
-    async def play(model: LanguageModel, limits: Limits, progress: RunProgress) -> tuple[Ending, str] | GbrigError:
+    async def play(model: LanguageModel, limits: Limits, progress: RunProgress) -> tuple[Ending, str]:
         async with connect(server) as tools:
             agent = ModelPlayer(model, tools, progress, limits)
             agent.shared_meter = trial.ledger
             agent.on_retry.append(note_wait)
             referee.model_usage = lambda: agent.history.spent
             task = plan.agent.prompt or prompts.GOAL.format(goal=plan.goal)
-            try:
-                ending = await agent.play(task, lambda: referee.ending is not None)
-            except GbrigError as failure:
-                return failure  # the client's task group would wrap it
+            ending = await agent.play(task, lambda: referee.ending is not None)
             referee.on_agent_stopped()
             return "agent_stopped" if ending == "over" else ending, agent.last_words
 
@@ -47,10 +44,7 @@ def run_model(trial: Trial, server: MCPServer, referee: Referee, folder: Path) -
         model = LanguageModel(plan.agent)
         limits = model.limits(plan.budget.limits)
         with (folder / KEPT / "agent.txt").open("w", encoding="utf-8") as file:
-            outcome = anyio.run(play, model, limits, RunProgress(Console(file=file)))
-        if isinstance(outcome, GbrigError):
-            raise outcome
+            return anyio.run(play, model, limits, RunProgress(Console(file=file)))
     except GbrigError as error:
         print(error, file=sys.stderr)
         raise SystemExit(NOT_THE_ARMS_FAULT) from None
-    return outcome

@@ -4,11 +4,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from common.documents import UserPath, read_toml, validated
 from hal.bench.faults import Faults
-from study.llm.settings import Dollars, ModelChoice
+from study.llm.settings import Dollars, ModelChoice, Table
 from study.llm.spending import Limits
 
 PLAN_VERSION = 1
@@ -23,11 +23,7 @@ def _not_empty(items: tuple[object, ...]) -> tuple[object, ...]:
 NotEmpty = AfterValidator(_not_empty)  # min_length counts only valid items, so it would report a bad one twice
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, str_strip_whitespace=True)
-
-
-class Arm(_Table):
+class Arm(Table):
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w+.-]{0,39}$")]
     """Names its folder, and its rows in the report."""
     perception: Literal["vision", "ram", "screenshot"]
@@ -63,7 +59,7 @@ class Arm(_Table):
         return self
 
 
-class Budget(_Table):
+class Budget(Table):
     calls: int = Field(default=1000, ge=1)
     """Tool calls in a run."""
     game_minutes: float = Field(default=240, gt=0, allow_inf_nan=False)
@@ -97,7 +93,7 @@ class Agent(ModelChoice):
         return self
 
 
-class Plan(_Table):
+class Plan(Table):
     version: int = Field(default=PLAN_VERSION, ge=1, le=PLAN_VERSION)
     """The version of this file's format."""
     title: str = Field(default="", max_length=200)

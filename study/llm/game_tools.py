@@ -15,6 +15,7 @@ from mcp.types import ImageContent, Implementation, RequestParamsMeta
 from pydantic_ai.messages import BinaryContent
 from pydantic_ai.tools import ToolDefinition
 
+from study.client import open_client
 from study.replies import fields_of, text_of
 
 
@@ -67,5 +68,5 @@ class GameTools:
 @asynccontextmanager
 async def connect(server: MCPServer) -> AsyncIterator[GameTools]:
     about = Implementation(name="gbrig play", version=metadata.version("gbrig"))
-    async with Client(server, client_info=about, cache=None) as client:
+    async with open_client(server, client_info=about, cache=None) as client:
         yield GameTools(client)

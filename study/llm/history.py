@@ -11,6 +11,7 @@ from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, Tool
 
 from common.errors import BadInput, GbrigError
 from common.files import write_atomically
+from common.versions import check_version
 from study.llm.spending import Account
 
 log = logging.getLogger(__name__)
@@ -44,10 +45,10 @@ class History(Account, ser_json_bytes="base64", val_json_bytes="base64"):
         data = path.read_bytes()
         try:
             stored = json.loads(data)
-            if (version := stored["version"]) > HISTORY_VERSION:
-                raise BadInput(f"{path} has version {version}, and this gbrig reads {HISTORY_VERSION}. Upgrade gbrig.")
+            if check_version(stored, HISTORY_VERSION, path) is None:
+                raise ValueError("it has no version")
             history = cls.model_validate_json(data)
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except (ValueError, TypeError, RecursionError):
             raise BadInput(f"{path} is damaged. Start again with --fresh, which keeps it under another name.") from None
         if stored.get("messages") and not history.messages:
             write_atomically(copy := _unused_name(path), data, private=True)

@@ -32,11 +32,11 @@ def _checked_url(url: str) -> str:
 Dollars = Annotated[float, Field(ge=0, le=10**6, allow_inf_nan=False)]
 
 
-class _Section(BaseModel):
+class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, str_strip_whitespace=True)
 
 
-class Prices(_Section):
+class Prices(Table):
     input: Dollars
     """US dollars for a million input tokens."""
     output: Dollars
@@ -47,7 +47,7 @@ class Prices(_Section):
     """The same for input tokens that are written to the cache. The default is 1.25 times the price of input."""
 
 
-class ModelChoice(_Section):
+class ModelChoice(Table):
     llm: Annotated[str, AfterValidator(_checked_model)] | None = None
     """The model, as PROVIDER:MODEL. The provider is anthropic, openai, google, or local with a base URL."""
     base_url: Annotated[str, AfterValidator(_checked_url)] | None = None

@@ -33,7 +33,7 @@ def test_a_demo_that_falls_short_says_so_and_fails(monkeypatch):
 @pytest.mark.anyio
 async def test_the_player_does_not_claim_a_badge_that_is_not_on_the_card(play):
     async with play() as agent:
-        player = demo.Player(agent.client, lambda kind, line: None)
+        player = demo.DemoPlayer(agent.client, lambda kind, line: None)
         await player.start_a_game()
         with pytest.raises(demo.DemoFailed, match="without the Lamp Badge"):
             await player.check_the_badge()

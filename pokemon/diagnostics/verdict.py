@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from autopilot.wires.judgement import WireState, WireVerdict, judge
 from common.finding import Finding, State
-from gbrig.diagnostics.evidence import Evidence
 from hal.buttons import Button
+from pokemon.diagnostics.evidence import Evidence
 
 UNSURE_FAULTS = (WireState.DEAD_OR_STUCK, WireState.MISWIRED, WireState.ERRATIC)
 USE_THE_CARD = " The practice cartridge's test card tells for certain."

@@ -7,9 +7,9 @@ game, so it cannot save, toss or use anything.
 from collections.abc import Callable
 
 from autopilot.timing.release_timer import released_by
-from gbrig.diagnostics.evidence import Evidence, held_on_card
 from hal.buttons import Button
 from hal.interface import Clock, Pad
+from pokemon.diagnostics.evidence import Evidence, held_on_card
 from pokemon.observation import Observation, ScreenName
 
 LOOK_EVERY_FRAMES = 4

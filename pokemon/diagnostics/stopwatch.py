@@ -10,9 +10,9 @@ from statistics import median_high
 
 from autopilot.timing.release_timer import released_by
 from common.errors import DeviceError
-from gbrig.diagnostics.evidence import held_on_card
 from hal.buttons import Button
 from hal.interface import Clock, Pad
+from pokemon.diagnostics.evidence import held_on_card
 from pokemon.observation import Observation, ScreenName
 from vision.observation import UNREADABLE_SCENES
 
