@@ -1,4 +1,4 @@
-"""The people and things on each map, by what they are. Their names are English in every release."""
+"""The names of Kanto's people and things, which are English in every release."""
 
 from pokemon.facts import GameFacts, Square
 from pokemon.story.figures import BINS, QUIZ, Figure, called, figures  # noqa: F401
@@ -7,7 +7,7 @@ from pokemon.story.figures import BINS, QUIZ, Figure, called, figures  # noqa: F
 BIN_SQUARES = tuple((x, y) for x in range(1, 10, 2) for y in (7, 9, 11))
 QUIZ_SQUARES = ((15, 7), (10, 1), (9, 7), (9, 13), (1, 13), (1, 7))
 
-# A name is what is told, and then after each slash another that is understood.
+# Each entry is the name that is shown, then an alias after each slash.
 # What each sprite looks like, from number 1. Those that follow are things, or Yellow's own.
 _LOOKS = """
 boy, rival/Blue/Gary, Oak/Prof. Oak, youngster/boy, Pokémon, woman, man, little girl, Pokémon/bird, man, old man,

@@ -1,6 +1,6 @@
-"""The events of the story: what shows that each has happened, what it opens, and how it is brought about.
+"""The events of Kanto's story: what shows that each has happened, what it opens, and how it is brought about.
 
-An event happens once and stays so. All that tells of one is seen and not read, so it holds in every language.
+An event happens once and stays so. Its signs are seen, not read, so they hold in every language.
 """
 
 from dataclasses import replace
@@ -16,12 +16,12 @@ def _at(map_name: str, *squares: Square) -> Site:
 
 
 def _badge(name: str, leader: str, gym: str, *after: str) -> StoryEvent:
-    return StoryEvent(
-        f"{name.lower()}_badge", f"{leader} is beaten", f"Beat {leader} in {gym}.", (gym,), after, badge=name
-    )
+    how = f"Beat {leader} in {gym}."
+    return StoryEvent(f"{name.lower()}_badge", f"{leader} is beaten", how, (gym,), after, badge=name)
 
 
 def _find(key: str, item: str, how: str, scene: str, *after: str, role: Literal["main", "side"] = "main") -> StoryEvent:
+    """Make the event of getting an item on the map `scene`."""
     return StoryEvent(key, f"the {item} has been got", how, (scene,), after, items=(item,), role=role)
 
 
@@ -174,7 +174,7 @@ _RED = (
     ),
 )  # fmt: skip
 
-# The fields that Yellow has otherwise. Jessie and James stand in for the hideout's guards, and there is no door.
+# The fields that differ in Yellow. Jessie and James stand in for the hideout's guards, and there is no door.
 _YELLOW: dict[str, dict[str, object]] = {
     "starter": {"how": "Take the ball on the table in OAKS_LAB.", "leaves": _at("OAKS_LAB", (7, 3))},
     "lift_key": {"how": "Beat the Rocket at 11,2 in ROCKET_HIDEOUT_B4F, and pick up the LIFT KEY."},

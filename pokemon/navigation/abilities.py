@@ -1,4 +1,4 @@
-"""What a way needs, and whether the player has it."""
+"""Describes what an obstacle needs, and checks whether the player has it."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -8,7 +8,10 @@ from pokemon.observation import Observation
 
 
 class Need(NamedTuple):
-    """With no move, item or badge, nothing that the player carries will help."""
+    """What it takes to pass an obstacle: a field move, an item, badges or a story event.
+
+    If it names no move, item or badge, nothing that the player carries will help.
+    """
 
     obstacle: str  # "a tree at 15,18"
     map_id: int
@@ -25,25 +28,32 @@ class Need(NamedTuple):
 
 
 class Abilities:
-    """What is not yet known is hoped for, and looked up before the route is walked."""
+    """Checks needs against the party, bag and badges of one observation.
+
+    Whatever has not been read yet is assumed to be there. The navigator reads it before the route is walked.
+    """
 
     def __init__(self, facts: GameFacts, seen: Observation, told: Collection[Need] = ()) -> None:
         self._facts, self._seen, self._told = facts, seen, told
 
     @property
     def holdings(self) -> object:
+        """The party, bag and badges, for telling whether a later observation differs."""
         return self._seen.party, self._seen.bag, self._seen.badges
 
     def has(self, need: Need) -> bool:
-        """For certain, and not by hope."""
+        """Return whether the need is known to be met, and not merely assumed to be."""
         return not self.lack(need) and not self.sources(need, unknown_only=True)
 
     def bars(self, need: Need) -> bool:
-        """What the agent could clear bars the way only once it has been told, and has left it."""
+        """Return whether this need closes the way.
+
+        An obstacle that the agent could clear closes it only after the agent has been told of it.
+        """
         return bool(self.lack(need)) and (not need.liftable or need in self._told)
 
     def lack(self, need: Need) -> str | None:
-        """Why the player cannot pass."""
+        """Return why the player cannot pass, or None if the need is met or may be."""
         if need.any_of:
             return need.obstacle if all(self._carries(item) is False for item in need.any_of) else None
         if not (need.move or need.item or need.badges):
@@ -60,7 +70,7 @@ class Abilities:
         return None
 
     def sources(self, need: Need, *, unknown_only: bool) -> set[str]:
-        """The menus that say whether this need is met, named as `refresh` names them."""
+        """Return the menus that show whether this need is met, named as `refresh` names them."""
         answers = {
             **({"moves": self._knows(need.move)} if need.move else {}),
             **({"bag": self._seen.bag} if need.item or need.any_of else {}),
@@ -84,7 +94,7 @@ class Abilities:
 
 
 class AllAbilities(Abilities):
-    """For the route that the player would take, had they all that the game can give."""
+    """Abilities that meet every need that can be met, for finding the route that a fully equipped player would take."""
 
     def lack(self, need: Need) -> str | None:
         return None if need.can_be_met else need.obstacle

@@ -1,4 +1,4 @@
-"""A map's squares as the bits of an integer, so that a search steps from all of its frontier at once."""
+"""Stores a map's squares as the bits of an integer, so that a search can step from its whole frontier at once."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -18,7 +18,7 @@ RING = 2  # squares around the map, so that no shift runs into the next row
 
 
 class Sweep(NamedTuple):
-    """All the moves of one kind in one direction."""
+    """All of a map's moves of one kind in one direction, as a bit mask of their starting squares."""
 
     kind: Literal["step", "surf", "jump"]
     direction: Direction
@@ -27,10 +27,12 @@ class Sweep(NamedTuple):
 
 
 def shifted(squares: Squares, offset: int) -> Squares:
+    """Return the squares moved by a signed number of bits."""
     return squares << offset if offset > 0 else squares >> -offset
 
 
 def bits(squares: Squares) -> Iterator[int]:
+    """Yield the index of each set bit, the highest first."""
     while squares:
         bit = squares.bit_length() - 1
         squares ^= 1 << bit
@@ -38,7 +40,10 @@ def bits(squares: Squares) -> Iterator[int]:
 
 
 class Bitboard:
-    """The same moves as `Chart.moves`, but for what warps make of them. `tiles` are the chart's, with its margin."""
+    """One map's steps, ledges and shores as bit masks: the moves of `Chart.moves`, ignoring warps.
+
+    `tiles` are the chart's tile ids, with its margin.
+    """
 
     def __init__(self, chart: Chart, tiles: NDArray[np.uint16]) -> None:
         self.map_id, self._width = chart.map.id, chart.map.width + 2 * RING
@@ -66,13 +71,16 @@ class Bitboard:
         }
 
     def bit(self, square: Square) -> int:
+        """Return the index of a square's bit."""
         return (square[1] + RING) * self._width + square[0] + RING
 
     def spot(self, bit: int) -> Place:
+        """Return the place that a bit stands for."""
         y, x = divmod(bit, self._width)
         return Place(self.map_id, x - RING, y - RING)
 
     def squares(self, squares: Iterable[Square]) -> Squares:
+        """Return a mask of those of these squares that lie on the map."""
         on_board = (square for square in squares if min(square) >= 0 and square[0] < self._width - RING)
         return sum(1 << bit for bit in set(map(self.bit, on_board))) & self.inside
 
@@ -98,16 +106,18 @@ class Bitboard:
         yield Sweep("jump", direction, ledges & ~to_ground & ~to_water, 2 * offset)
 
     def beside(self, squares: Squares) -> Squares:
+        """Return a mask of the squares one step from any of these."""
         return squares << 1 | squares >> 1 | squares << self._width | squares >> self._width
 
     def _showing(self, tiles: Iterable[int | None]) -> Squares:
+        """Return a mask of the squares that have one of these tiles."""
         shown = _is_among(frozenset(tiles)).take(self._tiles)
         return int.from_bytes(np.packbits(shown, bitorder="little").tobytes(), "little")
 
 
 @lru_cache(maxsize=1024)
 def bitboard(chart: Chart) -> Bitboard:
-    """The bitboard of a chart, without anything that play has changed."""
+    """Return the cached bitboard of a chart, from the pack's tiles alone."""
     return Bitboard(chart, chart.pack_tiles())
 
 

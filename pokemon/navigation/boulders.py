@@ -1,4 +1,4 @@
-"""Which pushes are worth making. Trying every push of every boulder would drown the search."""
+"""Finds the boulder pushes that are worth making, since trying every push would make the route search too large."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
@@ -15,21 +15,21 @@ PUSH_FRAMES = 80
 MAX_SHOVE = 4  # pushes in a line, to get past a boulder
 
 
-class Yard:
-    """One map, with everything standing still but one boulder. A set of squares is an integer, with a bit for each."""
+class BoulderSolver:
+    """Finds push sequences for one boulder, with everything else on the map fixed. Sets of squares are bit masks."""
 
     def __init__(self, chart: Chart, fixed: frozenset[Square]) -> None:
         self._chart, self._fixed = chart, fixed
         self._free = ~sum(_bit(chart, square) for square in fixed | chart.slides.keys() if chart.contains(*square))
 
     def shove(self, player: Place, direction: Direction) -> tuple[MapMove, ...]:
-        """Push straight on until that opens ground which was out of reach."""
+        """Return the moves that push a boulder straight on until new ground is reachable. Empty if none do."""
         boulder = player.toward(direction)
-        reachable = self._reach(player, boulder) if self._yields(player, direction) else 0
+        reachable = self._reach(player, boulder) if self._can_push(player, direction) else 0
         moves: list[MapMove] = []
         for _ in range(MAX_SHOVE):
             follow = [step for step in _steps(self._chart, player) if step.direction == direction]
-            if not follow or not self._yields(player, direction):
+            if not follow or not self._can_push(player, direction):
                 break
             moves += [_push(player, direction), *follow]
             player, boulder = boulder, boulder.toward(direction)
@@ -39,9 +39,9 @@ class Yard:
         return ()
 
     def deliveries(self, player: Place, direction: Direction, targets: set[Square]) -> Iterator[tuple[MapMove, ...]]:
-        """The fewest pushes, beginning with this one, that bring the boulder to each target."""
+        """Yield, for each target, the fewest pushes that bring the boulder there, starting with this push."""
         hopeful = _pushable_to(self._chart, frozenset(targets))
-        if not self._yields(player, direction) or player.toward(direction, 2).square not in hopeful:
+        if not self._can_push(player, direction) or player.toward(direction, 2).square not in hopeful:
             return
         queue: deque[tuple[tuple[Place, Direction], ...]] = deque([((player, direction),)])
         tried = {(player, direction)}
@@ -51,7 +51,7 @@ class Yard:
             boulder = player.toward(direction, 2)
             if boulder.square in targets:
                 targets = targets - {boulder.square}
-                yield tuple(self._spell_out(pushes))
+                yield tuple(self._as_moves(pushes))
             if boulder.square in self._chart.slides:
                 continue
             untried = [
@@ -64,12 +64,12 @@ class Yard:
                 tried.add(push)
                 queue.append((*pushes, push))
 
-    def _yields(self, player: Place, direction: Direction) -> bool:
+    def _can_push(self, player: Place, direction: Direction) -> bool:
         to = _pushed_to(self._chart, player, direction)
         return to is not None and to not in self._fixed
 
     def _reach(self, start: Place, boulder: Place, wanted: int = -1) -> int:
-        """Where the player can walk, or enough of that to hold all the `wanted` squares."""
+        """Return a mask of where the player can walk. The fill stops once it holds all the `wanted` squares."""
         can, width = _step_masks(self._chart), bitboard(self._chart).offsets["down"]
         up, down, left, right = can["up"], can["down"], can["left"], can["right"]
         free = self._free & ~_bit(self._chart, boulder.square)
@@ -81,7 +81,8 @@ class Yard:
             )
         return reached
 
-    def _spell_out(self, pushes: tuple[tuple[Place, Direction], ...]) -> Iterator[MapMove]:
+    def _as_moves(self, pushes: tuple[tuple[Place, Direction], ...]) -> Iterator[MapMove]:
+        """Yield the pushes as moves, with the steps that lead from each to the next."""
         player = pushes[0][0]
         for stand, direction in pushes:
             yield from self._path(player, stand, stand.toward(direction))
@@ -89,6 +90,7 @@ class Yard:
             player = stand
 
     def _path(self, start: Place, end: Place, boulder: Place) -> list[MapMove]:
+        """Return the shortest walk between two places that avoids the boulder."""
         came: dict[Place, MapMove | None] = {start: None, boulder: None}
         queue = deque([start])
         while end not in came:
@@ -106,22 +108,23 @@ class Yard:
 def useful_pushes(
     chart: Chart, fixed: frozenset[Square], targets: frozenset[Square], player: Place, direction: Direction
 ) -> tuple[tuple[MapMove, ...], ...]:
-    """Each way to go on from pushing the boulder in front: out of the way, onto a switch or down a hole."""
-    yard = Yard(chart, fixed)
-    return tuple(filter(None, (yard.shove(player, direction), *yard.deliveries(player, direction, set(targets)))))
+    """Return the move sequences that push the boulder ahead out of the way, onto a switch or down a hole."""
+    solver = BoulderSolver(chart, fixed)
+    return tuple(filter(None, (solver.shove(player, direction), *solver.deliveries(player, direction, set(targets)))))
 
 
 def may_reach(chart: Chart, boulders: frozenset[Square], target: Square) -> bool:
+    """Return whether any of these boulders could be pushed to the target on an otherwise empty map."""
     return not boulders.isdisjoint(_pushable_to(chart, frozenset([target])))
 
 
 def may_shove(chart: Chart, player: Place, direction: Direction) -> bool:
-    """Whether pushing straight on would open a way, if nothing else stood about."""
+    """Return whether pushing the boulder ahead straight on would open a way on an otherwise empty map."""
     return bool(useful_pushes(chart, frozenset(), frozenset(), player, direction))
 
 
 def floors_above(facts: GameFacts, dams: set[Place]) -> set[int]:
-    """The maps from which boulders have to be dropped, one after another, to build these dams or to reach a switch."""
+    """Return the maps from which boulders must be dropped through holes to build these dams or reach a switch."""
     slides = [(game_map.id, slide) for game_map in facts.maps.values() for slide in game_map.slides]
     in_dams = {Place(*boulder) for _, slide in slides for boulder in slide.dam}
     landings = {Place(map_id, s.x, s.y): Place(s.to_map, *s.boulder) for map_id, s in slides if s.boulder}
@@ -152,7 +155,7 @@ def _ground(chart: Chart) -> list[Place]:
 
 @lru_cache(maxsize=16)
 def _step_masks(chart: Chart) -> dict[Direction, int]:
-    """The squares from which one can step each way."""
+    """Return, for each direction, a mask of the squares from which one can step that way."""
     board = bitboard(chart)
     no_door = board.inside & ~board.squares(filter(chart.fires_underfoot, chart.warps))
     steps = (sweep for sweep in board.sweeps if sweep.kind == "step")
@@ -160,7 +163,7 @@ def _step_masks(chart: Chart) -> dict[Direction, int]:
 
 
 def _pushed_to(chart: Chart, player: Place, direction: Direction) -> Square | None:
-    """Where a boulder goes, if one can be pushed from this place in this direction."""
+    """Return where a boulder pushed from this place in this direction would go, or None if it cannot move."""
     dx, dy = STEPS[direction]
     to = player.x + 2 * dx, player.y + 2 * dy
     if not chart.contains(*to) or (tile := chart.tile(*to)) not in chart.ground or tile == chart.tileset.stairs:
@@ -173,7 +176,7 @@ def _pushed_to(chart: Chart, player: Place, direction: Direction) -> Square | No
 
 @lru_cache(maxsize=16)
 def _pushes_of(chart: Chart) -> dict[Square, list[tuple[tuple[Place, Direction], int, Square]]]:
-    """For a boulder on each square: every push, the bit of the square that it is made from, and where it leads."""
+    """Return, by boulder square, each possible push, the bit of the player's square, and where the boulder goes."""
     found = defaultdict(list)
     for direction, player in product(STEPS, _ground(chart)):
         if to := _pushed_to(chart, player, direction):
@@ -183,7 +186,7 @@ def _pushes_of(chart: Chart) -> dict[Square, list[tuple[tuple[Place, Direction],
 
 @lru_cache(maxsize=64)
 def _pushable_to(chart: Chart, targets: frozenset[Square]) -> set[Square]:
-    """From where a boulder could get to one of these, if nothing were in its way or the player's."""
+    """Return the squares from which a boulder could be pushed to one of the targets on an otherwise empty map."""
     sources = defaultdict(list)
     for square, pushes in _pushes_of(chart).items() if targets else ():
         for *_, to in pushes if chart.tile(*square) in chart.ground else ():

@@ -1,4 +1,4 @@
-"""Getting back to where the player can walk: through speeches, menus and battles."""
+"""Plays through speeches, menus and battles until the player can walk again."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -23,31 +23,24 @@ from vision.observation import UNREADABLE_SCENES, Direction
 OnBattle = Literal["stop", "run", "fight"]
 
 SCENE_TIMEOUT_FRAMES = 900
-GROPE_FRAMES = 120
+BLIND_FRAMES = 120
 _OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 # The player's own menus, which can be closed without answering anybody.
 _OWN_MENUS = (
-    ScreenName.START_MENU,
-    ScreenName.PARTY,
-    ScreenName.PARTY_ACTION,
-    ScreenName.SUMMARY,
-    ScreenName.SUMMARY_MOVES,
-    ScreenName.BAG,
-    ScreenName.ITEM_ACTION,
-    ScreenName.OPTIONS,
-    ScreenName.TRAINER_CARD,
-    ScreenName.DEX,
-    ScreenName.DEX_ACTION,
-    ScreenName.TOWN_MAP,
-    ScreenName.FLY,
-)
+    ScreenName.START_MENU, ScreenName.OPTIONS, ScreenName.TRAINER_CARD, ScreenName.BAG, ScreenName.ITEM_ACTION,
+    ScreenName.PARTY, ScreenName.PARTY_ACTION, ScreenName.SUMMARY, ScreenName.SUMMARY_MOVES,
+    ScreenName.DEX, ScreenName.DEX_ACTION, ScreenName.TOWN_MAP, ScreenName.FLY,
+)  # fmt: skip
 _BEFORE_PLAY = (ScreenName.MAIN_MENU, ScreenName.CONTINUE)
 
 
 def regain_control(
     session: PokemonSession, on_battle: OnBattle, spoken_to: Callable[[Place | None], None] = lambda _: None
 ) -> None:
-    """`spoken_to` is told where a speech began, if it has ended with no battle. Raises Stop for a choice."""
+    """Finish any speech, menu or battle, until the player stands on the map. Raise Stop if the agent must choose.
+
+    `spoken_to` is called with the place where a speech began, if that speech ended without a battle.
+    """
     if was_cut_short(session, "speech"):  # the rest of a cut scene can look like the bare map
         read_speech(session)
     while not standing(seen := session.seen) or session.adviser.care_due:
@@ -56,19 +49,13 @@ def regain_control(
         elif seen.scene == "battle" or (on_battle != "stop" and _offer_follows_battle(session)):
             _battle(session, on_battle)
         elif seen.scene == "title" or seen.screen in _BEFORE_PLAY:
-            raise Stop(
-                "interrupted",
-                "The game has not begun. Call continue_game, or choose NEW GAME.",
-                cause="not_begun",
-            )
+            reason = "The game has not begun. Call continue_game, or choose NEW GAME."
+            raise Stop("interrupted", reason, cause="not_begun")
         elif seen.screen in _OWN_MENUS and not is_asked(session):
             close_menus(session)
         elif has_choice(seen):
-            raise Stop(
-                "interrupted",
-                "The game is asking something. Answer with choose, then repeat the call.",
-                cause="question",
-            )
+            reason = "The game is asking something. Answer with choose, then repeat the call."
+            raise Stop("interrupted", reason, cause="question")
         elif seen.scene in ("dialogue", "menu") or session.story.in_ceremony:
             began_at = session.map_tracker.underfoot
             read_speech(session)
@@ -79,7 +66,7 @@ def regain_control(
                 spoken_to(began_at)
         else:
             rest(session)
-            if not (session.wait_until(_is_legible, SCENE_TIMEOUT_FRAMES) or _grope(session)):
+            if not (session.wait_until(_is_readable, SCENE_TIMEOUT_FRAMES) or _walk_until_readable(session)):
                 find_position(session, standing)
     rest(session)
 
@@ -90,21 +77,24 @@ def _offer_follows_battle(session: PokemonSession) -> bool:
 
 
 def _stop_after_blackout(session: PokemonSession) -> None:
-    """Poison brings one about with no battle."""
+    """Raise Stop if the party has just blacked out, which poison can cause outside a battle."""
     if not ending(session).done:
         raise Stop("interrupted", BLACKED_OUT, cause="blacked_out")
 
 
-def _is_legible(seen: Observation) -> bool:
+def _is_readable(seen: Observation) -> bool:
     return standing(seen) or seen.scene in ("dialogue", "menu", "battle", "title")
 
 
-def _grope(session: PokemonSession) -> bool:
-    """A view with next to nothing in it may be illegible. Walk on through it or, failing that, back out of it."""
+def _walk_until_readable(session: PokemonSession) -> bool:
+    """Walk on, and then back, until the screen can be read. Return whether it can.
+
+    A view with almost nothing in it may be impossible to recognise.
+    """
     heading = session.map_tracker.vanished_heading
     for direction in (heading, _OPPOSITE[heading]) if heading else ():
         session.hold(Button(direction))
-        found = session.wait_until(lambda seen: seen.scene not in UNREADABLE_SCENES, GROPE_FRAMES + session.lag.frames)
+        found = session.wait_until(lambda seen: seen.scene not in UNREADABLE_SCENES, BLIND_FRAMES + session.lag.frames)
         session.keypad.release()
         if found:
             return True
@@ -112,14 +102,12 @@ def _grope(session: PokemonSession) -> bool:
 
 
 def _battle(session: PokemonSession, on_battle: OnBattle) -> None:
+    """Play the battle out as `on_battle` says, or raise Stop to leave it to the agent."""
     session.keypad.release()
     if on_battle == "stop":
         if read_on(session).scene == "battle":
-            raise Stop(
-                "interrupted",
-                "A battle has begun. Finish it and repeat the call. With on_battle, navigate_to and talk_to play it.",
-                cause="battle_began",
-            )
+            advice = "Finish it and repeat the call. With on_battle, navigate_to and talk_to play it."
+            raise Stop("interrupted", f"A battle has begun. {advice}", cause="battle_began")
         return
     result = fight_out(session, flee=on_battle == "run", may_stop=True)
     if not result.done:

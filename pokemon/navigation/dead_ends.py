@@ -1,4 +1,4 @@
-"""Maps that a search can leave out: buildings with one door, which are most maps, and all beyond a lone gate."""
+"""Finds maps that a route search can skip: buildings with one door, and regions that lie behind a single gate."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -8,26 +8,31 @@ from pokemon.facts import OUTSIDE, Floor, GameFacts, Slide, Warp
 from pokemon.navigation.bitboard import bitboard, bits
 from pokemon.observation import Place
 from pokemon.story.map_names import neighbours
-from pokemon.world.chart import chart
+from pokemon.world.chart import chart, outdoor_maps
+from pokemon.world.view import steps_apart
 
 
 def dead_ends(facts: GameFacts, goal_map: int | None) -> frozenset[int]:
-    """The maps that a route to that one need not enter from outdoors. With none named, the goal may be in any."""
+    """Return the maps of the one-door buildings that do not hold the goal. Empty if the goal's map is unknown."""
     if goal_map is None:
         return frozenset()
     return frozenset().union(*(building for building in _buildings(facts) if goal_map not in building))
 
 
 def far_lands(facts: GameFacts, goal_map: int | None) -> dict[int, frozenset[int]]:
-    """By each gate that is all that joins two lands, the land that the goal is not in. No route goes back there."""
+    """Return, for each gate that is the only link between two regions, the region without the goal.
+
+    A search that has reached the gate need not look at that region again.
+    """
     return {gate: far for gate, near, far in _parted_lands(facts) if goal_map in near}
 
 
 @lru_cache(maxsize=4)
 def _parted_lands(facts: GameFacts) -> list[tuple[int, frozenset[int], frozenset[int]]]:
+    """Return (gate, one region, the other) for each gate that is the only link between two, in both orders."""
     found = []
     for gate, ends in neighbours(facts).items():
-        outdoors = [facts.tilesets[facts.maps[map_id].tileset].outdoors for map_id in (gate, *ends)]
+        outdoors = [map_id in outdoor_maps(facts) for map_id in (gate, *ends)]
         if outdoors == [False, True, True]:
             one, other = (_land(facts, end, {gate, *ends}) for end in ends)
             if one.isdisjoint(other) and not _can_cross(facts, *ends):
@@ -36,6 +41,7 @@ def _parted_lands(facts: GameFacts) -> list[tuple[int, frozenset[int], frozenset
 
 
 def _land(facts: GameFacts, start: int, bounds: set[int]) -> frozenset[int]:
+    """Return the maps connected to `start` without passing through `bounds`."""
     links, land, ring = neighbours(facts), {start}, {start}
     while ring := {other for map_id in ring for other in links[map_id]} - land - bounds:
         land |= ring
@@ -43,7 +49,7 @@ def _land(facts: GameFacts, start: int, bounds: set[int]) -> frozenset[int]:
 
 
 def _can_cross(facts: GameFacts, one: int, other: int) -> bool:
-    """Two maps may adjoin with a wall along all of their edge."""
+    """Return whether one can walk or surf straight from one map to the other. Their shared edge may be all wall."""
     there = chart(facts, one)
     board = bitboard(there)
     edge = (board.spot(bit) for border in board.borders.values() for bit in bits(border))
@@ -53,7 +59,8 @@ def _can_cross(facts: GameFacts, one: int, other: int) -> bool:
 
 @lru_cache(maxsize=4)
 def _buildings(facts: GameFacts) -> list[frozenset[int]]:
-    indoors = {game_map.id for game_map in facts.maps.values() if not facts.tilesets[game_map.tileset].outdoors}
+    """Return each group of connected indoor maps that has only one door to the outside."""
+    indoors = facts.maps.keys() - outdoor_maps(facts)
     building = {map_id: frozenset([map_id]) for map_id in indoors}
     doors: defaultdict[int, set[Place]] = defaultdict(set)  # by the map that they lead into
     for game_map in facts.maps.values():
@@ -71,6 +78,5 @@ def _buildings(facts: GameFacts) -> list[frozenset[int]]:
 
 
 def _is_one_door(squares: set[Place]) -> bool:
-    """It may be two squares wide."""
-    pairs = combinations(squares, 2)
-    return all(one.map_id == other.map_id and abs(one.x - other.x) + abs(one.y - other.y) == 1 for one, other in pairs)
+    """Return whether these squares form a single door, which may be two squares wide."""
+    return all(steps_apart(*pair) == 1 for pair in combinations(squares, 2))

@@ -1,4 +1,4 @@
-"""The moves of a route that take more than walking. Each returns why it failed, or None."""
+"""Performs the moves of a route that take more than walking, such as Cut, Surf, Fly, lifts and boulder pushes."""
 
 from hal.buttons import Button
 from pokemon.dialogue.speech import read_on, read_speech
@@ -6,7 +6,7 @@ from pokemon.labels import find_label
 from pokemon.menus.choosing import NotOffered, close_menus, pick
 from pokemon.menus.items import use_item
 from pokemon.menus.party import use_field_move
-from pokemon.navigation.graph import Leg
+from pokemon.navigation.legs import Leg
 from pokemon.navigation.shortcuts import ROPE
 from pokemon.navigation.state import STALL_FRAMES
 from pokemon.navigation.walker import await_controls, delay_frames, nudge
@@ -19,14 +19,14 @@ from pokemon.world.view import possible_spots, sprites, standing
 from vision.observation import Direction
 
 ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, so that none is left half done
-PUSH_HOLD_FRAMES = 14  # the game wants two tries, and ignores the pad once the boulder moves
+PUSH_HOLD_FRAMES = 14  # the game needs two tries, and ignores the pad once the boulder moves
 BATTLE_OPENING_FRAMES = 300  # between its flashes the map shows with no sprites, as if the boulder had gone
 PUSH_FRAMES = 90  # the slide and the dust
 LANDING_FRAMES = 600
 
 
 def face(session: PokemonSession, direction: Direction) -> bool:
-    """Turn towards something that cannot be walked into."""
+    """Turn towards a square that cannot be walked into. Return whether the player now faces it."""
     for _ in range(3):
         if session.seen.player and session.seen.player.facing == direction:
             return True
@@ -36,7 +36,7 @@ def face(session: PokemonSession, direction: Direction) -> bool:
 
 
 def press_a(session: PokemonSession) -> bool:
-    """Whether what is in front answered."""
+    """Press A, twice if needed, and return whether a speech or a menu opened."""
     for _ in range(2):
         session.tap(Button.A)
         if session.wait_until(lambda seen: seen.scene in ("dialogue", "menu"), _answer_frames(session) + STEP_FRAMES):
@@ -45,6 +45,7 @@ def press_a(session: PokemonSession) -> bool:
 
 
 def run_errand(session: PokemonSession, leg: Leg) -> str | None:
+    """Perform a leg that takes more than walking. Return why it failed, or None."""
     session.budget.allow(ERRAND_BUDGET_FRAMES)
     await_controls(session)
     if leg.move.kind == "push":
@@ -58,10 +59,12 @@ def run_errand(session: PokemonSession, leg: Leg) -> str | None:
 
 
 def _answer_frames(session: PokemonSession) -> int:
+    """Return how long to wait for a press to show on screen."""
     return delay_frames(session) + STALL_FRAMES
 
 
 def _opened(session: PokemonSession, spot: Place) -> bool:
+    """Wait for the map, and return whether the tree or door on this square is now out of the way."""
     session.wait_until(lambda seen: seen.walkable and standing(seen), _answer_frames(session))
     swap = chart(session.facts, spot.map_id).gates[spot.square]
     return bool(session.map_tracker.scenery.opened.get((spot.map_id, swap)))
@@ -111,7 +114,10 @@ def _lift(session: PokemonSession, leg: Leg) -> str | None:
 
 
 def _fly(session: PokemonSession, leg: Leg) -> str | None:
-    """A town that is not on the list is no failure: the list has told which are."""
+    """Fly to the leg's town. Return why that failed, or None.
+
+    If the town is not listed, record which towns are and report no failure, so that the journey plans again.
+    """
     facts = session.facts
     try:
         result = use_field_move(session, "FLY", facts.maps[leg.move.end.map_id].name.replace("_", " "))
@@ -135,6 +141,8 @@ def _escape(session: PokemonSession, leg: Leg) -> str | None:
 
 
 def _landing(session: PokemonSession, leg: Leg) -> Place | None:
+    """Wait until the player has landed after Fly, Dig or a rope, and return where. None if they have not left."""
+
     def landed() -> Place | None:
         spots = possible_spots(session.seen) if standing(session.seen) else []
         return None if not spots or leg.move.start in spots else leg.move.end if leg.move.end in spots else spots[0]

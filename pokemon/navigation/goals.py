@@ -1,4 +1,4 @@
-"""Where a journey ends."""
+"""Defines where a journey ends."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,36 +12,38 @@ from vision.observation import STEPS, Direction
 
 @dataclass(frozen=True)
 class Goal:
+    """A journey's destination: any place for which `holds` is true, or any move for which `crossing` is."""
+
     name: str  # as in "There is no route to ..."
     holds: Callable[[Place], bool] = lambda _: False
     crossing: Callable[[MapMove], bool] | None = None  # making such a move also ends it, wherever that leads
     map_id: int | None = None  # if `holds` is true on this map alone, which saves the search from asking elsewhere
     spot: Place | None = None
-    any_twin: bool = False  # the same on every map that looks like this one, so it does not matter which this is
+    any_twin: bool = False  # it is the same goal on every look-alike map, so the map need not be known
     leave: Leave = "none"  # which shortcuts a route to it may take
 
 
 def on_map(map_id: int, name: str) -> Goal:
+    """Return the goal of being anywhere on this map."""
     return Goal(name, lambda spot: spot.map_id == map_id, map_id=map_id)
 
 
 def on_square(target: Place, map_name: str) -> Goal:
-    """A door, a hole or a spinner cannot be stood on, so there the goal is to go through."""
-    return Goal(
-        f"{target.x},{target.y} in {map_name}",
-        lambda spot: spot == target,
-        lambda move: move.over == target and move.kind in ("door", "slide"),
-        target.map_id,
-        target,
-    )
+    """Return the goal of standing on a square, or of going through it if it is a door, a hole or a spinner."""
+
+    def crossing(move: MapMove) -> bool:
+        return move.over == target and move.kind in ("door", "slide")
+
+    return Goal(f"{target.x},{target.y} in {map_name}", lambda spot: spot == target, crossing, target.map_id, target)
 
 
 def off_map(map_id: int) -> Goal:
+    """Return the goal of being on any other map than this one."""
     return Goal("another map", lambda spot: spot.map_id != map_id)
 
 
 def sides_of(facts: GameFacts, target: Place, facing: Direction | None = None) -> dict[Place, Direction]:
-    """Where to stand to talk to this square, and which way to face."""
+    """Return the places from which one can talk to this square, each with the way to face."""
     there, sides = chart(facts, target.map_id), {}
     for side in [facing] if facing else STEPS:
         beside = target.toward(side, -1)

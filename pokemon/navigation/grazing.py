@@ -1,8 +1,8 @@
-"""Walking up and down in tall grass until something attacks."""
+"""Walks up and down in tall grass until something attacks."""
 
 from autopilot.result import Result
 from pokemon.navigation.control import OnBattle, regain_control
-from pokemon.navigation.safari_steps import mind_safari_pacing
+from pokemon.navigation.safari_steps import check_safari_pacing
 from pokemon.navigation.walker import Walk
 from pokemon.session import PokemonSession
 from pokemon.world.chart import MapMove, chart
@@ -12,7 +12,7 @@ LAPS_AT_A_TIME, MAX_WALKS = 10, 15
 
 
 def grass_lap(session: PokemonSession) -> list[MapMove]:
-    """A step to the next square of grass and one back, if the player is standing in some."""
+    """Return a step to a neighbouring square of grass and a step back. Empty if the player is not in grass."""
     here = certain_spot(session.seen)
     if not here or not standing(session.seen):
         return []
@@ -26,11 +26,12 @@ def grass_lap(session: PokemonSession) -> list[MapMove]:
 
 def walk_laps(session: PokemonSession, lap: list[MapMove]) -> None:
     """Walk a few laps, or until something attacks. Raises Stop first if Safari steps are about to run short."""
-    mind_safari_pacing(session, lap[0].start, len(lap) * LAPS_AT_A_TIME)
+    check_safari_pacing(session, lap[0].start, len(lap) * LAPS_AT_A_TIME)
     Walk(session, lap * LAPS_AT_A_TIME, lambda *_: False).run()
 
 
 def pace(session: PokemonSession, lap: list[MapMove], on_battle: OnBattle) -> Result:
+    """Walk laps in the grass until a battle starts, and handle that as `on_battle` says."""
     for _ in range(MAX_WALKS):
         walk_laps(session, lap)
         if not standing(session.seen):
@@ -38,6 +39,5 @@ def pace(session: PokemonSession, lap: list[MapMove], on_battle: OnBattle) -> Re
             return Result()
         if not (lap := grass_lap(session)):
             break
-    return Result(
-        "no_effect", "Nothing attacked in this grass. Repeat the call, or try other grass.", cause="nothing_there"
-    )
+    reason = "Nothing attacked in this grass. Repeat the call, or try other grass."
+    return Result("no_effect", reason, cause="nothing_there")

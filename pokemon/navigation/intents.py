@@ -1,4 +1,4 @@
-"""What the agent can ask for, each turned into a goal and a journey."""
+"""Turns each kind of travel that the agent can ask for into a goal, and runs the journey to it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -43,6 +43,7 @@ def navigate_to(
     pick_up: bool = False,
     leave: Leave = "free",
 ) -> Result:
+    """Travel to a map, to a square of the present map, or to a square of a named map."""
     if (x is None) != (y is None) or (x is None and map_id is None):
         raise BadInput("Give target_map_id, or both target_x and target_y, or all three.")
     named = None if map_id is None else map_by_name(session, map_id)
@@ -67,7 +68,8 @@ def navigate_smart(
     on_battle: OnBattle = "stop",
     leave: Leave = "free",
 ) -> Result:
-    facts, game_state = session.facts, session.state
+    """Travel to a kind of place: an exit, unexplored ground, the next map, grass, or a nurse to be healed by."""
+    facts, state = session.facts, session.state
     wanted = None if map_id is None else map_by_name(session, map_id).id
     request = target, direction, wanted, leave
     if target == "heal":
@@ -76,10 +78,8 @@ def navigate_smart(
         return pace(session, lap, on_battle)
     if target in ("explore", "grass"):
         find = explore if target == "explore" else find_grass
-        allowed: Leave = "none" if wanted is None else leave
-        return travel(
-            session, request, lambda at: replace(find(game_state, at, direction, wanted), leave=allowed), on_battle
-        )
+        taken: Leave = "none" if wanted is None else leave
+        return travel(session, request, lambda at: replace(find(state, at, direction, wanted), leave=taken), on_battle)
     if wanted is not None:
         return navigate_to(session, map_id=wanted, on_battle=on_battle, leave=leave)
     return travel(session, request, lambda here: way_out(facts, here, direction, outdoors=target == "exit"), on_battle)
@@ -120,7 +120,11 @@ def travel(
     leave: Leave = "none",
     minds_hp_after_battle: bool = False,
 ) -> Result:
-    """Repeating the same `request` goes on with the same journey. `leave` is for its trips to a nurse."""
+    """Run a journey to a goal, or resume the unfinished one that has the same `request`.
+
+    `goal` makes the goal from the starting place. `leave` is the shortcuts allowed on side trips to a nurse. `Journey`
+    describes the other options.
+    """
 
     def heal(center: int, on_battle: OnBattle) -> Result:
         return _heal(session, "rest", center, on_battle, leave)
@@ -149,13 +153,16 @@ def travel(
 
 
 def whereabouts_of(session: PokemonSession) -> int | None:
-    """The map that the player is on, or one of its twins."""
+    """Return the id of the player's map, or of one that looks the same. None if it is unknown."""
     here = next(iter(possible_spots(session.seen)), session.map_tracker.here)
     return here.map_id if here else None
 
 
 def map_by_name(session: PokemonSession, wanted: int | str) -> GameMap:
-    """A name such as "mart" goes on meaning the same map while a call with it is being repeated."""
+    """Return the map that a name or number means.
+
+    A name such as "mart" keeps its meaning while a journey is resumed.
+    """
     state = session.navigation
     unfinished = state.last_named if "journey" in session.state.unfinished.by_name else None
     if not unfinished or unfinished[0] != wanted or unfinished[1] not in session.facts.maps:
@@ -164,6 +171,7 @@ def map_by_name(session: PokemonSession, wanted: int | str) -> GameMap:
 
 
 def _heal(session: PokemonSession, request: object, map_id: int | None, on_battle: OnBattle, leave: Leave) -> Result:
+    """Travel to a nurse, and have the party healed."""
     _wake_follower(session, on_battle)
     sides, goal = nurse_sides(session.state, map_id), beside_nurse(session.state, map_id, leave)
     result = travel(session, request, lambda _: goal, on_battle, minds_hp=False, settles=False)
@@ -177,7 +185,7 @@ def _heal(session: PokemonSession, request: object, map_id: int | None, on_battl
 
 
 def _wake_follower(session: PokemonSession, on_battle: OnBattle) -> None:
-    """Step outside if Yellow's Pikachu has been sung to sleep here, since the nurse heals nobody until it wakes."""
+    """Step outside if the player's follower has been sung to sleep here, since the nurse heals nobody until then."""
     facts = session.facts
     maps = {facts.maps[spot.map_id].name for spot in possible_spots(session.seen)}
     if (
@@ -191,6 +199,7 @@ def _wake_follower(session: PokemonSession, on_battle: OnBattle) -> None:
 
 
 def _turn(session: PokemonSession, sides: dict[Place, Direction], on_battle: OnBattle = "stop") -> Result:
+    """Face the way that `sides` gives for the player's square."""
     side = next((sides[spot] for spot in possible_spots(session.seen) if spot in sides), None)
     if side and face(session, side):
         return Result()
@@ -199,9 +208,8 @@ def _turn(session: PokemonSession, sides: dict[Place, Direction], on_battle: OnB
 
 
 def check_square(game_map: GameMap, x: int, y: int) -> Place:
+    """Return the place at these coordinates, or raise BadInput if they are outside the map."""
     if not (0 <= x < game_map.width and 0 <= y < game_map.height):
-        raise BadInput(
-            f"{x},{y} is outside {game_map.name}, where x runs from 0 to {game_map.width - 1} "
-            f"and y from 0 to {game_map.height - 1}."
-        )
+        bounds = f"x runs from 0 to {game_map.width - 1} and y from 0 to {game_map.height - 1}"
+        raise BadInput(f"{x},{y} is outside {game_map.name}, where {bounds}.")
     return Place(game_map.id, x, y)

@@ -1,4 +1,4 @@
-"""Finding the quickest route, over squares and over how the dungeon stands."""
+"""Finds the quickest route, over squares and puzzle states."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -6,33 +6,40 @@ from itertools import pairwise
 from pokemon.navigation.abilities import Abilities
 from pokemon.navigation.boulders import floors_above
 from pokemon.navigation.goals import Goal
-from pokemon.navigation.graph import Leg, MoveGraph
+from pokemon.navigation.graph import MoveGraph
+from pokemon.navigation.legs import Route
 from pokemon.navigation.wavefront import Wavefront
 from pokemon.observation import Place
+from pokemon.world.chart import outdoor_maps
 from pokemon.world.puzzle import Puzzle
 
 State = tuple[Place, Puzzle]
-Route = list[Leg]
 
 
-def plan(ways: MoveGraph, means: Abilities, start: State, goal: Goal, keep_alive: Callable[[], object]) -> Route | None:
-    """The quickest route or, if none is open, one with as few obstacles as can be.
+def plan(
+    graph: MoveGraph, abilities: Abilities, start: State, goal: Goal, keep_alive: Callable[[], object]
+) -> Route | None:
+    """Return the quickest route or, if none is open, one with as few obstacles as possible.
 
-    Boulders multiply the states to search, so their pushes are worked out only if a route turns out to need them,
-    and only for the dungeon at hand.
+    Boulders multiply the states to search, so pushes are worked out only if the route needs them, and only for the
+    dungeon at its start.
     """
-    hoped = Wavefront(ways, means, goal).search(*start, keep_alive)
-    if not hoped or not _has_pushes(hoped) or any(leg.need and means.bars(leg.need) for leg in hoped):
+    hoped = Wavefront(graph, abilities, goal).search(*start, keep_alive)
+    if not hoped or not _has_pushes(hoped) or any(leg.need and abilities.bars(leg.need) for leg in hoped):
         return hoped
-    ways.pushing = True
-    return _with_pushes(ways, means, hoped, goal, keep_alive) or Wavefront(ways, means, goal).search(*start, keep_alive)
+    graph.pushing = True
+    solved = _with_pushes(graph, abilities, hoped, goal, keep_alive)
+    return solved or Wavefront(graph, abilities, goal).search(*start, keep_alive)
 
 
 def _with_pushes(
-    ways: MoveGraph, means: Abilities, route: Route, goal: Goal, keep_alive: Callable[[], object]
+    graph: MoveGraph, abilities: Abilities, route: Route, goal: Goal, keep_alive: Callable[[], object]
 ) -> Route | None:
-    """The same route, with the dungeon at its start solved alone. Outdoors it resets, so the rest still holds."""
-    outdoors = {map_id for map_id, each in ways.facts.maps.items() if ways.facts.tilesets[each.tileset].outdoors}
+    """Return the route with the pushes of its first dungeon worked out, or None if no pushes solve it.
+
+    Puzzles reset outdoors, so the rest of the route stays valid.
+    """
+    outdoors = outdoor_maps(graph.facts)
     cuts = [index for index, leg in enumerate(route) if index == 0 or leg.move.start.map_id in outdoors]
     solved: Route = []
     for first, after_last in pairwise([*cuts, len(route)]):
@@ -42,11 +49,12 @@ def _with_pushes(
         elif _has_pushes(legs):
             start, end = legs[0].move.start, legs[-1].move.end
             aim = goal if after_last == len(route) else Goal(goal.name, end.__eq__, map_id=end.map_id)
-            ways.yards = _yards_on(ways, legs)
-            search = Wavefront(ways, means, aim, avoided=outdoors - {start.map_id, end.map_id})
-            found, ways.yards = search.search(start, legs[0].before, keep_alive), ways.facts.maps
+            graph.boulder_maps = _boulder_maps(graph, legs)
+            search = Wavefront(graph, abilities, aim, avoided=outdoors - {start.map_id, end.map_id})
+            found, graph.boulder_maps = search.search(start, legs[0].before, keep_alive), graph.facts.maps
             if found is None:
-                ways.give_up_on(legs)
+                # Mark these boulder puzzles unsolved, so that replanning avoids them.
+                graph.setbacks.unsolved.update(leg.need for leg in legs if leg.need)
                 return None
             legs = found
         solved += legs
@@ -57,10 +65,10 @@ def _has_pushes(route: Route) -> bool:
     return any(leg.need and leg.need.move == "STRENGTH" for leg in route)
 
 
-def _yards_on(ways: MoveGraph, route: Route) -> set[int]:
-    """The maps whose boulders this route counts on. Pushing any others only multiplies the states."""
+def _boulder_maps(graph: MoveGraph, route: Route) -> set[int]:
+    """Return the maps whose boulders this route needs. Pushing any others would only multiply the states."""
     hopes = [leg.move for leg in route if _has_pushes([leg])]
-    slides = [ways.chart(move.end.map_id).slides.get(move.end.square) for move in hopes]
+    slides = [graph.ground.chart(move.end.map_id).slides.get(move.end.square) for move in hopes]
     dams = {Place(*boulder) for slide in slides if slide for boulder in slide.dam}
     in_the_way = {move.over.map_id for move, slide in zip(hopes, slides, strict=True) if not (slide and slide.dam)}
-    return in_the_way | floors_above(ways.facts, dams)
+    return in_the_way | floors_above(graph.facts, dams)

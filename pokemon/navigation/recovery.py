@@ -64,7 +64,7 @@ def _light_or_close(session: PokemonSession) -> None:
 
 
 def _walk_blind(session: PokemonSession, is_over: Callable[[Observation], bool]) -> None:
-    """Take the next leg of a random walk. It is seeded by its number, so a run repeats and a call does not."""
+    """Take the next leg of a random walk. Its seed is its number, so runs repeat but each leg differs."""
     state = session.navigation
     state.blind_walks += 1
     dice = random.Random(state.blind_walks)

@@ -1,4 +1,4 @@
-"""The visits to a Pokémon Center that the battle policy asks for on a journey: whether to go back to one, or on."""
+"""Decides when and where a journey visits a Pokémon Center, if the battle policy asks for healing."""
 
 import math
 from collections.abc import Callable
@@ -11,8 +11,8 @@ from pokemon.battle.care import estimated_party, needs_rest
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.goals import Goal, on_square
 from pokemon.navigation.guards import sails_the_ship
+from pokemon.navigation.legs import Route
 from pokemon.navigation.navigator import Navigator
-from pokemon.navigation.planner import Route
 from pokemon.navigation.shortcuts import Leave
 from pokemon.navigation.smart import beside_nurse
 from pokemon.observation import Place
@@ -33,6 +33,8 @@ Wear = Literal["tired", "worn", "spent"]
 
 
 class RestPlan(NamedTuple):
+    """The Pokémon Center to heal at, and when to turn off for it."""
+
     center: int  # the nurse's map
     from_map: int | None = None  # for a Center on the way: the outdoor map on which to turn off. None means now
 
@@ -42,8 +44,8 @@ def plan_rest(
 ) -> RestPlan | None:
     """Choose the Center to heal at, or None if the journey is better finished first.
 
-    The party turns back only if that adds little to the journey, next to the way on to the next Center. So boulders
-    that would have to be pushed again count, and a Center that Dig reaches at once may be a poor choice.
+    The party turns back only if the detour is small compared with the way on to the next Center. The detour includes
+    the way back, with any boulders to push again, so a Center that Dig reaches at once may be a poor choice.
     """
     onward = navigator.estimate(here, goal) or []
     ahead, way_on = _next_center(state, navigator, here, onward, leave)
@@ -85,6 +87,7 @@ def _next_center(
 
 
 def _max_detour_frames(state: PokemonState, way_on: Route | None, wear: Wear) -> float:
+    """Return the longest detour that is worth making, given the way on to the next nurse."""
     if way_on is None:
         return math.inf
     trainers = 0 if wear == "tired" else _trainers_on(state, way_on)
@@ -95,7 +98,7 @@ def _max_detour_frames(state: PokemonState, way_on: Route | None, wear: Wear) ->
 
 
 def _trainers_on(state: PokemonState, route: Route) -> int:
-    """Count those who would see the player pass. One who watches a square that has been walked on is beaten."""
+    """Count the trainers who would see the player on this route. One whose view has been walked through is beaten."""
     spots, count = {leg.move.end for leg in route}, 0
     for map_id in {spot.map_id for spot in spots}:
         for each in state.facts.maps[map_id].objects:
@@ -116,7 +119,7 @@ def _frames(route: Route) -> int:
 
 
 class RestStops:
-    """One journey's visits to a Center. `heal` goes to the nurse of a map, and has the party healed."""
+    """Makes one journey's visits to a Pokémon Center. `heal` travels to a map's nurse and has the party healed."""
 
     def __init__(self, session: PokemonSession, leave: Leave, heal: Callable[[int, OnBattle], Result]) -> None:
         self._session, self._leave, self._heal = session, leave, heal

@@ -1,4 +1,4 @@
-"""When a route is worth getting on the bicycle for."""
+"""Gets on the bicycle when a route is long enough to be worth it."""
 
 from itertools import takewhile
 
@@ -7,8 +7,7 @@ from pokemon.menus.items import use_item
 from pokemon.menus.refresh import refresh
 from pokemon.navigation.abilities import Abilities, Need
 from pokemon.navigation.errands import ERRAND_BUDGET_FRAMES
-from pokemon.navigation.graph import Leg
-from pokemon.navigation.planner import Route
+from pokemon.navigation.legs import Leg, Route
 from pokemon.navigation.walker import delay_frames
 from pokemon.session import PokemonSession
 from pokemon.world.chart import chart
@@ -20,6 +19,8 @@ MAX_DELAY_FRAMES = 16  # with a later picture, a corner is overshot more often t
 
 
 def should_ride(session: PokemonSession, route: Route) -> bool:
+    """Return whether the route is worth the bicycle and the player has one. It may open the bag to check."""
+
     def is_ridden(leg: Leg) -> bool:
         on_land = leg.move.kind not in ("surf", "fly", "dig", "rope", "push")
         tileset = chart(session.facts, leg.move.start.map_id).tileset
@@ -35,6 +36,7 @@ def should_ride(session: PokemonSession, route: Route) -> bool:
 
 
 def mount(session: PokemonSession) -> bool:
+    """Use the bicycle from the bag, and return whether that worked."""
     session.budget.allow(ERRAND_BUDGET_FRAMES)
     try:
         return use_item(session, "BICYCLE").done

@@ -1,10 +1,10 @@
-"""Warns before the Safari game's steps are spent on one thing while they are needed for another."""
+"""Warns before the Safari game's limited steps are spent, if an item that the story needs is still to be fetched."""
 
 from autopilot.result import Stop
 from pokemon.menus.refresh import refresh
 from pokemon.navigation.goals import Goal, sides_of
+from pokemon.navigation.legs import Route
 from pokemon.navigation.navigator import Navigator
-from pokemon.navigation.planner import Route
 from pokemon.navigation.warnings import safari_steps
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
@@ -13,25 +13,26 @@ from pokemon.story.rules import story_tables
 FEW_STEPS = 40
 
 
-def mind_safari_route(session: PokemonSession, route: Route) -> None:
-    """Raise Stop, once a game for each, if this route would put HM03 or the Gold Teeth out of reach."""
+def check_safari_route(session: PokemonSession, route: Route) -> None:
+    """Raise Stop, once a Safari game for each item, if this route leaves too few steps to reach a needed item."""
     if session.story.safari.steps is not None and (steps := safari_steps(session.facts, route)):
-        _mind_prizes(session, route[0].move.start, route[-1].move.end, steps)
+        _check_prizes(session, route[0].move.start, route[-1].move.end, steps)
 
 
-def mind_safari_pacing(session: PokemonSession, here: Place, steps: int) -> None:
-    """Do the same for so many steps up and down in the grass, and warn once when the game is nearly over."""
+def check_safari_pacing(session: PokemonSession, here: Place, steps: int) -> None:
+    """Raise Stop, once, if pacing this many steps puts a needed item out of reach or the Safari game is nearly over."""
     safari = session.story.safari
     if safari.steps is None:
         return
-    _mind_prizes(session, here, here, steps)
+    _check_prizes(session, here, here, steps)
     if safari.steps <= max(steps, FEW_STEPS) and "end" not in safari.warned:
         safari.warned.add("end")
         reason = f"The Safari game has {safari.steps} steps left, and looking for Pokémon uses them up."
         raise Stop("interrupted", f"{reason} Repeat the call to go on.", cause="safari_steps")
 
 
-def _mind_prizes(session: PokemonSession, here: Place, end: Place, steps: int) -> None:
+def _check_prizes(session: PokemonSession, here: Place, end: Place, steps: int) -> None:
+    """Raise Stop if a needed item is within reach now, but would not be after walking `steps` to `end`."""
     state = session.state
     story, navigator = state.map_tracker.story, Navigator(state)
     left, lost = story.safari.steps or 0, {}

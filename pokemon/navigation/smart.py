@@ -1,4 +1,4 @@
-"""Goals that name a kind of place."""
+"""Makes goals for a kind of place: an exit, unexplored ground, grass or a nurse."""
 
 from autopilot.result import Stop
 from common.errors import BadInput
@@ -7,20 +7,21 @@ from pokemon.navigation.goals import Goal, off_map, on_map, sides_of
 from pokemon.navigation.shortcuts import Leave
 from pokemon.observation import Place
 from pokemon.state import PokemonState
-from pokemon.world.chart import MapMove, chart
+from pokemon.world.chart import MapMove, chart, outdoor_maps
 from vision.observation import STEPS, Direction
 
 SIDE_SQUARES = 3  # doors this near to the furthest one are on the same side of the map
 
 
 def leave(facts: GameFacts, here: Place, direction: Direction | None, *, outdoors: bool) -> Goal:
-    """The next map, in a direction if one is given. From indoors, `outdoors` goes on through every floor."""
+    """Return the goal of reaching the next map, in a direction if one is given.
+
+    `outdoors` goes on through every floor.
+    """
     there = chart(facts, here.map_id)
     if direction is None:
         if outdoors and not there.tileset.outdoors:
-            return Goal(
-                "the outdoors", lambda spot: facts.tilesets[facts.maps[spot.map_id].tileset].outdoors, any_twin=True
-            )
+            return Goal("the outdoors", lambda spot: spot.map_id in outdoor_maps(facts), any_twin=True)
         return off_map(here.map_id)
     for link in there.map.connections:
         if link.direction == direction:
@@ -29,9 +30,8 @@ def leave(facts: GameFacts, here: Place, direction: Direction | None, *, outdoor
     reach = {square: _along(direction, middle, Place(here.map_id, *square)) for square in there.warps}
     doors = {square for square, far in reach.items() if far >= max(0, max(reach.values()) - SIDE_SQUARES)}
     if not doors:
-        raise Stop(
-            "blocked", f"{there.map.name} has no way out on that side. get_wide_map lists its exits.", cause="no_route"
-        )
+        reason = f"{there.map.name} has no way out on that side. get_wide_map lists its exits."
+        raise Stop("blocked", reason, cause="no_route")
 
     def crossing(move: MapMove) -> bool:
         return move.over.map_id == here.map_id != move.end.map_id and move.over.square in doors
@@ -40,7 +40,7 @@ def leave(facts: GameFacts, here: Place, direction: Direction | None, *, outdoor
 
 
 def explore(state: PokemonState, here: Place, direction: Direction | None, map_id: int | None) -> Goal:
-    """The nearest square that has never been in view."""
+    """Return the goal of reaching a square that has never been in view."""
     memory = state.map_tracker.memory
     seen = {each: set(memory.squares(each)) for each in state.facts.maps}
     return Goal(
@@ -51,6 +51,7 @@ def explore(state: PokemonState, here: Place, direction: Direction | None, map_i
 
 
 def find_grass(state: PokemonState, here: Place, direction: Direction | None, map_id: int | None) -> Goal:
+    """Return the goal of reaching another square of tall grass."""
     facts, memory = state.facts, state.map_tracker.memory
 
     def holds(spot: Place) -> bool:
@@ -65,10 +66,8 @@ def nurse_spots(state: PokemonState, map_id: int | None) -> list[Place]:
     """Return where nurses stand. A town's id selects its Pokémon Center."""
     named = [game_map for game_map in state.facts.maps.values() if map_id in (None, game_map.id)]
     inside = {warp.to_map for game_map in named for warp in game_map.warps}
-    maps = [
-        game_map for game_map in state.facts.maps.values() if game_map.id in inside or map_id in (None, game_map.id)
-    ]
-    nurses = [Place(game_map.id, *game_map.nurse) for game_map in maps if game_map.nurse]
+    maps = (each for each in state.facts.maps.values() if each.id in inside or map_id in (None, each.id))
+    nurses = [Place(each.id, *each.nurse) for each in maps if each.nurse]
     if not nurses:
         raise BadInput("No nurse works there. Leave target_map_id out for the nearest Pokémon Center.")
     return nurses
@@ -81,6 +80,7 @@ def nurse_sides(state: PokemonState, map_id: int | None) -> dict[Place, Directio
 
 
 def beside_nurse(state: PokemonState, map_id: int | None, shortcuts: Leave = "none") -> Goal:
+    """Return the goal of standing at a nurse's counter: on or in this map if one is given, or else anywhere."""
     return Goal("a Pokémon Center", nurse_sides(state, map_id).__contains__, any_twin=True, leave=shortcuts)
 
 
@@ -91,5 +91,6 @@ def _wanted(spot: Place, here: Place, direction: Direction | None, map_id: int |
 
 
 def _along(direction: Direction, origin: Place, spot: Place) -> int:
+    """Return how many squares a place lies from the origin in this direction. It is negative if behind."""
     dx, dy = STEPS[direction]
     return dx * (spot.x - origin.x) + dy * (spot.y - origin.y)

@@ -1,4 +1,4 @@
-"""Walking so many steps one way, whatever is there."""
+"""Walks a number of steps in one direction, without planning a route."""
 
 from dataclasses import replace
 
@@ -12,14 +12,14 @@ from pokemon.observation import Place
 from pokemon.session import PokemonSession
 from pokemon.story.figures import may_start_scene
 from pokemon.world.chart import STEP_FRAMES, MapMove, chart
-from pokemon.world.view import possible_spots, sprites, standing
+from pokemon.world.view import possible_spots, sprites, standing, steps_apart
 from vision.observation import Direction
 
 TRY_FRAMES = 8  # long enough to turn and begin one step, even by bicycle
 
 
 def walk(session: PokemonSession, direction: Direction, count: int) -> Result:
-    """It stops early at a wall, a speech or a battle, and after a door or a spinner."""
+    """Walk `count` steps one way. Stop early at a wall, a speech or a battle, and after a door or a spinner."""
     steps = 0
     try:
         while steps < count:
@@ -31,17 +31,11 @@ def walk(session: PokemonSession, direction: Direction, count: int) -> Result:
                 made = try_step(session, direction)
             steps += made
             if not standing(session.seen):
-                raise Stop(
-                    "interrupted",
-                    f"Something happened after {steps} of {count} steps.",
-                    cause="battle_began" if session.seen.scene == "battle" else "unexpected_screen",
-                )
+                cause: Cause = "battle_began" if session.seen.scene == "battle" else "unexpected_screen"
+                raise Stop("interrupted", f"Something happened after {steps} of {count} steps.", cause=cause)
             if not made:
-                raise Stop(
-                    "blocked",
-                    f"{_obstacle(session, direction)} stopped the walk after {steps} steps.",
-                    cause="obstacle",
-                )
+                reason = f"{_obstacle(session, direction)} stopped the walk after {steps} steps."
+                raise Stop("blocked", reason, cause="obstacle")
             if steps < count and _was_carried(spots, possible_spots(session.seen), moves):
                 raise Stop("interrupted", f"Step {steps} of {count} led somewhere else.", cause="carried_away")
         _notice_scene(session)
@@ -51,7 +45,7 @@ def walk(session: PokemonSession, direction: Direction, count: int) -> Result:
 
 
 def _notice_scene(session: PokemonSession) -> None:
-    """The last step may have set one off, which has yet to show."""
+    """Wait for any cut scene that the last step may have started, and raise Stop if there was one."""
     spots, messages = possible_spots(session.seen), session.map_tracker.messages
     if spots and may_start_scene(session.facts, spots[0].map_id, spots[0].square):
         read_speech(session)
@@ -60,10 +54,10 @@ def _notice_scene(session: PokemonSession) -> None:
             raise Stop("interrupted", "The last step set something off. See what was said.", cause=cause)
 
 
-def _open_steps(session: PokemonSession, spot: Place, direction: Direction, most: int) -> list[MapMove]:
-    """The plain steps ahead, which can be walked without stopping."""
+def _open_steps(session: PokemonSession, spot: Place, direction: Direction, max_steps: int) -> list[MapMove]:
+    """Return the plain steps straight ahead that can be walked without stopping."""
     moves: list[MapMove] = []
-    while len(moves) < most:
+    while len(moves) < max_steps:
         there = chart(session.facts, spot.map_id)
         move = next((move for move in there.moves(spot) if move.direction == direction), None)
         if not move or move.kind not in ("step", "jump") or move.over.square in there.slides:
@@ -76,12 +70,12 @@ def _open_steps(session: PokemonSession, spot: Place, direction: Direction, most
 
 
 def try_step(session: PokemonSession, direction: Direction) -> int:
-    """The pack says that this is no plain step. The game has the last word."""
+    """Try one step that the pack does not list as a plain one. Return 1 if the player moved, and otherwise 0."""
     await_controls(session)
     before = possible_spots(session.seen)
     nudge(session, Button(direction), TRY_FRAMES)
-    patience = delay_frames(session) + STALL_FRAMES
-    if not session.wait_until(lambda seen: not standing(seen) or possible_spots(seen) != before, patience):
+    timeout = delay_frames(session) + STALL_FRAMES
+    if not session.wait_until(lambda seen: not standing(seen) or possible_spots(seen) != before, timeout):
         return 0
     session.wait(STEP_FRAMES)
     session.settle(2 * STEP_FRAMES)
@@ -89,9 +83,10 @@ def try_step(session: PokemonSession, direction: Direction) -> int:
 
 
 def _was_carried(before: list[Place], after: list[Place], moves: list[MapMove]) -> bool:
+    """Return whether a door, a hole or a spinner took the player somewhere other than the next square."""
     if not (before and after) or any(move.end in after for move in moves):
         return False
-    return before[0].map_id != after[0].map_id or abs(before[0].x - after[0].x) + abs(before[0].y - after[0].y) > 1
+    return steps_apart(before[0], after[0]) > 1
 
 
 def _obstacle(session: PokemonSession, direction: Direction) -> str:

@@ -1,4 +1,4 @@
-"""Walking several squares without stopping, although the picture comes late.
+"""Walks several squares without stopping, although the picture comes late.
 
 The game reads the pad between steps, so to turn or stop on a square the pad must change during the step onto it. The
 walker works out from the scrolling when that step will be half done on the console, and changes the pad then.
@@ -22,18 +22,21 @@ BICYCLE_FRAMES = 8.5
 JUMP_FRAMES = 20  # each of its two squares
 NEW_MAP_FRAMES = 6  # the game pauses at a map's edge
 PICK_UP_FRAMES = 2  # from a press to the game's reading of it
-DEAF_FRAMES = 30
-LATEST_TURN_FRAMES = 2  # after it was due: any later, and a bicycle would go a square too far
-LATEST_PICTURE_FRAMES = 5  # beyond the lag, through jitter and lost frames
+PAD_IGNORED_FRAMES = 30
+MAX_TURN_DELAY_FRAMES = 2  # after it was due: any later, and a bicycle would go a square too far
+MAX_JITTER_FRAMES = 5  # beyond the lag, through jitter and lost frames
 WARP_TIMEOUT_FRAMES = 90  # a door, a pad or a hole can show nothing new for this long
 MAX_RIDE_FRAMES = 900  # on spinners
 
 
 def delay_frames(session: PokemonSession) -> int:
-    return round(session.state.pace.frames(session.lag.frames))
+    """Return the estimated frames from a press until its step shows on screen."""
+    return round(session.navigation.pace.frames(session.lag.frames))
 
 
 class PlannedStep(NamedTuple):
+    """One square of a walk. A jump, or a move through a mat, has two."""
+
     start: Place
     direction: Direction
     frames: float
@@ -41,7 +44,7 @@ class PlannedStep(NamedTuple):
 
 
 def rest(session: PokemonSession) -> None:
-    """Let go of the pad. On a slope that means braking with B."""
+    """Release the pad or, on a slope where the bicycle would roll, hold B to brake."""
     spots = possible_spots(session.seen)
     if spots and session.seen.scene == "overworld" and session.facts.maps[spots[0].map_id].slope:
         session.hold(Button.B)
@@ -50,7 +53,7 @@ def rest(session: PokemonSession) -> None:
 
 
 def nudge(session: PokemonSession, button: Button, frames: int | None = None) -> None:
-    """Tap and rest. On a slope the brake must not be let go of in between."""
+    """Tap a button and then stand still. On a slope it goes straight from the brake to the button and back."""
     if Button.B in session.keypad.held:
         session.hold(button)
         session.wait(frames or TAP_FRAMES)
@@ -60,13 +63,16 @@ def nudge(session: PokemonSession, button: Button, frames: int | None = None) ->
 
 
 def await_controls(session: PokemonSession) -> None:
-    """The game ignores the pad for a moment after it has drawn the map again."""
+    """Wait until the game reads the pad again, which it does not for a moment after redrawing the map."""
     lag_frames = delay_frames(session) if session.lag.measured else 0
-    session.wait(session.map_tracker.entered_at + DEAF_FRAMES - lag_frames - session.now)
+    session.wait(session.map_tracker.entered_at + PAD_IGNORED_FRAMES - lag_frames - session.now)
 
 
 class Walk:
-    """One unbroken walk. `risky(spot, direction)` says whether a stray step that way could not be taken back."""
+    """Walks a series of moves without stopping.
+
+    `risky(spot, direction)` says if a stray step could not be taken back.
+    """
 
     def __init__(
         self, session: PokemonSession, moves: Sequence[MapMove], risky: Callable[[Place, Direction], bool]
@@ -84,7 +90,7 @@ class Walk:
         self._from_rest = standing(session.seen)
 
     def run(self) -> int:
-        """Returns how many of the moves were made."""
+        """Walk the moves, and return how many were made."""
         session, held = self._session, 0
         await_controls(session)
         # Turning back, the player is held up by a follower for longer than a step takes, unless B is down.
@@ -97,7 +103,7 @@ class Walk:
             if not session.keypad.held:  # a slow look outlasted the turn, and the player has stopped there
                 held = self._end = turn
             elif wait > 0:
-                with session.releasing_by(session.now + wait + LATEST_TURN_FRAMES):
+                with session.releasing_by(session.now + wait + MAX_TURN_DELAY_FRAMES):
                     seen = session.step(min(wait, LOOK_FRAMES))
                 if not self._follow(seen):
                     self._end = len(self._strides) if self._progress >= len(self._strides) else 0
@@ -121,36 +127,34 @@ class Walk:
         if index and self._moves[index - 1].start.map_id != move.start.map_id:
             frames += NEW_MAP_FRAMES
         first = PlannedStep(move.start, move.direction, frames, index)
-        return (
-            [first, first._replace(start=move.start.toward(move.direction))]
-            if move.kind in ("jump", "mat")
-            else [first]
-        )
+        second = first._replace(start=move.start.toward(move.direction))
+        return [first, second] if move.kind in ("jump", "mat") else [first]
 
     def _next_turn(self, held: int) -> int:
         direction = self._strides[held].direction
         return next((n for n in range(held, self._end) if self._strides[n].direction != direction), self._end)
 
     def _walked(self, progress: float) -> float:
+        """Return the frames of walking that it takes to get this many strides along."""
         whole = min(int(progress), len(self._strides) - 1)
         return self._starts[whole] + (progress - whole) * self._strides[whole].frames
 
     def _due(self, turn: int) -> float:
-        """The frame at which the console is half way through the stride before this one."""
+        """Return the frame at which to change the pad for this stride: half way through the one before, on the console."""
         aim = self._walked(turn - 0.5) + PICK_UP_FRAMES
         if not self._progress:
             return self._began + aim
-        # A picture can come late and never early, so the earliest of the last few is the truest, unless he was held up.
-        began = max(min(self._seen_beginnings), self._seen_beginnings[-1] - LATEST_PICTURE_FRAMES)
+        # A picture can be late but never early, so trust the earliest recent one, unless the walk was held up.
+        began = max(min(self._seen_beginnings), self._seen_beginnings[-1] - MAX_JITTER_FRAMES)
         return began + aim - self._delay
 
     def _safe_to_turn(self, turn: int) -> bool:
-        """Whether to turn now. If a step that has not yet shown was delayed, the turn would come too early."""
+        """Return whether turning now is harmless even if it comes too early, on a stride that has not shown yet."""
         unseen = self._strides[int(self._progress) + (self._progress % 1 > 0) : turn]
         return not any(self._risky(stride.start, self._strides[turn].direction) for stride in unseen)
 
     def _follow(self, seen: Observation) -> bool:
-        """Follow the walk's progress. Returns False once it has finished or failed."""
+        """Update the walk's progress from an observation. Return False once the walk has finished or failed."""
         if seen.scene in ("dialogue", "menu", "battle", "title"):
             return False
         looked_at = self._session.state.now
@@ -161,15 +165,18 @@ class Walk:
                 return False
             if progress > self._progress:
                 if not self._progress and self._from_rest:
-                    self._session.state.pace.note(looked_at - self._began - self._walked(progress))
+                    self._session.navigation.pace.note(looked_at - self._began - self._walked(progress))
                     self._delay = delay_frames(self._session)
                 self._progress, self._moved_at = progress, looked_at
                 self._seen_beginnings.append(looked_at - self._walked(progress))
-        patience = STALL_FRAMES + (LOOK_FRAMES if self._progress else self._delay + STALL_FRAMES)
-        return looked_at - self._moved_at <= patience
+        timeout = STALL_FRAMES + (LOOK_FRAMES if self._progress else self._delay + STALL_FRAMES)
+        return looked_at - self._moved_at <= timeout
 
     def _locate(self, seen: Observation, spots: list[Place]) -> float | None:
-        """Find how far the walk has got. Where repeating scenery fits several steps, take the first not behind us."""
+        """Return the strides done, or None if the player is off the route.
+
+        Where repeating scenery fits several strides, the first that is not behind the known progress is taken.
+        """
         stride = seen.player.stride if seen.player else None
         fraction, behind = stride.pixels / SQUARE_PIXELS if stride else 0, None
         for index in range(int(self._progress), len(self._strides)):
@@ -182,6 +189,7 @@ class Walk:
         return len(self._strides) if last.over in spots or last.end in spots else behind
 
     def _stop_short_of_people(self, held: int) -> None:
+        """End the walk early if somebody stands on one of the next few squares."""
         seen, at = self._session.seen, min(int(self._progress), len(self._strides) - 1)
         if not seen.npcs or self._strides[at].start not in possible_spots(seen):
             return
@@ -195,6 +203,7 @@ class Walk:
                 return
 
     def _come_to_rest(self) -> int:
+        """Release the pad, wait until the player stands still, and return how many moves were made."""
         session = self._session
         rest(session)
         made = self._strides[self._end - 1].move + 1 if self._end else 0

@@ -1,4 +1,4 @@
-"""The scouts' base: it shares the ground out, and alone writes to the playthrough's world memory."""
+"""Shares the ground out among scouts, and writes their findings to the playthrough's world memory."""
 
 from dataclasses import dataclass
 
@@ -25,6 +25,8 @@ class Standing:
 
 
 class Base:
+    """Collects all the scouts' reports and answers each with orders. It is the only writer of the world memory."""
+
     def __init__(self, facts: GameFacts, memory: WorldMemory, scouts: int) -> None:
         self.facts, self.memory = facts, memory
         self.scouts = [Standing() for _ in range(scouts)]
@@ -41,6 +43,7 @@ class Base:
         return sum(scout.squares for scout in self.scouts)
 
     def hear(self, number: int, news: Dispatch) -> Orders:
+        """Record a scout's report, and return its next orders."""
         scout = self.scouts[number]
         for spot, known in news.squares.items():
             self._remember(scout, spot, known)

@@ -1,4 +1,4 @@
-"""What a scout and its base tell each other."""
+"""The messages that pass between a scout and its base."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -26,11 +26,15 @@ class Patch(NamedTuple):
 
 
 class Task(NamedTuple):
+    """One piece of a survey: a square to stand on, or a door to go through."""
+
     kind: Literal["stand", "cross"]  # stand there and try the walls around, or go through its door, hole or spinner
     spot: Place
 
 
 class Contradiction(NamedTuple):
+    """A move whose outcome in the game differed from what the game pack predicts."""
+
     start: Place
     direction: Direction
     expected: Place  # where the pack has the player end: the start, for a wall
@@ -66,6 +70,8 @@ class Dispatch:
 
 
 class Orders(NamedTuple):
+    """The base's answer to a scout's report: what is done, and where the other scouts are working."""
+
     finished: list[Task]  # by anyone, since the last orders
     taken: frozenset[Patch]  # by the others
     wants_picture: bool = False

@@ -1,4 +1,4 @@
-"""One scout: it goes to the nearest square that nobody has stood on, tries the walls there, and goes on."""
+"""Surveys maps by walking to the nearest square that nobody has stood on, and testing the walls around it."""
 
 import time
 from collections import Counter
@@ -10,7 +10,8 @@ from pokemon.dialogue.speech import has_choice, read_speech
 from pokemon.menus.choosing import close_menus
 from pokemon.navigation.abilities import Need
 from pokemon.navigation.goals import Goal
-from pokemon.navigation.journey import Journey, went_astray
+from pokemon.navigation.journey import Journey
+from pokemon.navigation.route_follower import went_astray
 from pokemon.navigation.straight import try_step
 from pokemon.observation import Place
 from pokemon.scouting.dispatch import Contradiction, Dispatch, Orders, Patch, Task
@@ -29,7 +30,10 @@ NOTHING_LEFT, OUT_OF_TIME = "nothing left within reach", "out of time"
 
 
 class Scout:
-    """`maps`, unless empty, are the only ones to survey. It may pass through others."""
+    """Surveys the ground in one emulator, and reports through `exchange`.
+
+    `maps`, unless empty, are the only ones to survey. It may pass through others.
+    """
 
     def __init__(self, session: PokemonSession, maps: Collection[int], exchange: Callable[[Dispatch], Orders]) -> None:
         self._session, self._maps, self._exchange = session, maps, exchange
@@ -45,7 +49,7 @@ class Scout:
         self._map_tracker.memory.on_warp.append(lambda start, end: self._news.warps.update({start: end}))
 
     def run(self, budget_frames: int) -> None:
-        """The last dispatch says why it ended."""
+        """Survey until nothing is left or the budget is spent. The last report says why it ended."""
         self._send()
         try:
             with self._session.acting(budget_frames, self._send_if_due):
@@ -64,12 +68,14 @@ class Scout:
         return False
 
     def _roam(self) -> str:
+        """Survey square after square, and return why that ended."""
         goal = Goal(
             "unexplored ground",
             lambda spot: self._is_mine(Task("stand", spot)),
             lambda move: move.kind in CROSSINGS and self._is_mine(Task("cross", move.over)),
         )
-        journey = Journey(self._session, lambda _: goal, minds_hp=False, on_walk=self._judge, on_refusal=self._refused)
+        journey = Journey(self._session, lambda _: goal, minds_hp=False)
+        journey.follower.on_walk, journey.follower.on_refusal = self._judge, self._refused
         while True:
             try:
                 journey.go("run")
@@ -87,7 +93,7 @@ class Scout:
                 self._decline()
 
     def _wait_for_a_patch(self) -> None:
-        """Another scout may leave work behind. One that waits holds no patch, so they cannot all wait."""
+        """Wait until another scout leaves its patch. A waiting scout holds none, so they cannot deadlock."""
         taken = self._orders.taken
         while taken <= self._orders.taken:
             time.sleep(WAITING_DISPATCH_S)  # by the wall clock, so that no game time is spent in lock-step
@@ -124,7 +130,7 @@ class Scout:
             self._finish(Task("stand", here))
 
     def _try_wall(self, here: Place, direction: Direction) -> bool:
-        """False if the player has not been left standing here."""
+        """Walk into a supposed wall, and record what happens. Return False if the player is no longer standing here."""
         session, there, ahead = self._session, chart(self._session.facts, here.map_id), here.toward(direction)
         # Ground on another level, water and ledges are walls only from some sides, or only on foot.
         tile = there.tile(*ahead.square)
@@ -149,7 +155,7 @@ class Scout:
         return True
 
     def _judge(self, moves: Sequence[MapMove], made: int) -> None:
-        """Compare a walk with what the pack said of it."""
+        """Compare a finished walk with what the pack predicted, and report any contradiction."""
         session, actual = self._session, certain_spot(self._session.seen)
         move = self._last_move = moves[min(made, len(moves) - 1)]
         self._stopped_at = self._map_tracker.underfoot
@@ -157,7 +163,7 @@ class Scout:
             self._finish(Task("cross", move.over))
         if made == len(moves) or not actual or not standing(session.seen):
             return
-        failure = session.navigation.setbacks.failed.get((move.start, move.kind, move.direction))
+        failure = session.navigation.setbacks.failure(move)
         shut = actual == move.start and failure and move.over.square not in sprites(session.seen, actual)
         strayed = went_astray(moves, made, [actual])
         if shut or strayed:
@@ -166,12 +172,13 @@ class Scout:
             self._finish(Task("cross", move.over))
 
     def _refused(self, at: Place) -> None:
-        """A speech turns the player back here, and the pack knows of no guard."""
+        """Report that a speech turned the player back at a place where the pack has no checkpoint."""
         if self._last_move and (actual := certain_spot(self._session.seen)):
             way = self._last_move.direction
             self._news.contradictions.append(Contradiction(at.toward(way, -1), way, at, actual))
 
     def _confirm(self, spot: Place) -> None:
+        """Add a square to the next report, if it has been walked on or bumped into."""
         known = self._map_tracker.memory.known(spot)
         if known and (known.walked or known.bumped):
             self._news.squares[spot] = known

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pokemon.facts import GameFacts, GameMap, ItemFacts, MapObject, Square
 from pokemon.story.rules import story_tables
 from pokemon.story.spelling import Words, corrected, words_of
+from pokemon.world.view import is_within
 from vision.observation import Direction
 
 ITEM_BALL, SIGN, BINS, QUIZ, PC = "item ball", "sign", "bins", "quiz machine", "PC"
@@ -15,7 +16,7 @@ SCENE_REACH_SQUARES = 7  # from the square that starts a cut scene to its actor.
 
 @dataclass(frozen=True)
 class Figure:
-    """Somebody or something that can be talked to."""
+    """A person or a thing on a map that can be talked to."""
 
     name: str
     map_id: int
@@ -33,6 +34,7 @@ class Figure:
 
 @lru_cache(maxsize=1024)
 def figures(facts: GameFacts, map_id: int) -> tuple[Figure, ...]:
+    """Return every person and thing on a map that can be talked to."""
     game_map = facts.maps[map_id]
     named = story_tables(facts).named.get(game_map.name, {})
     found = [_sprite(facts, game_map, each, named.get((each.x, each.y))) for each in game_map.objects]
@@ -49,13 +51,16 @@ def squares_of(facts: GameFacts, map_id: int, name: str) -> list[Square]:
 
 
 def proper_names(facts: GameFacts, map_id: int) -> list[str]:
-    """Those who are known by name there."""
+    """Return the names of the people on a map who have one, such as Bill."""
     people = (each for each in figures(facts, map_id) if each.sprite and each.sprite.kind in ("person", "trainer"))
     return [each.name for each in people if each.name[0].isupper() and each.name not in ("Pokémon", "Rocket")]
 
 
 def called(wanted: str, among: Sequence[Figure], *, by_contents: bool, mistyped: bool = False) -> list[Figure]:
-    """Those that bear this very name or, failing that, one that has all its words."""
+    """Return the figures with exactly this name or, if there are none, with a name that has all its words.
+
+    `by_contents` also matches what a figure holds or gives. `mistyped` corrects the spelling first.
+    """
 
     def names(figure: Figure) -> list[Words]:
         return [words_of(name) for name in (figure.name, *figure.other_names, *(figure.holds if by_contents else ()))]
@@ -70,17 +75,16 @@ def called(wanted: str, among: Sequence[Figure], *, by_contents: bool, mistyped:
 
 
 def may_start_scene(facts: GameFacts, map_id: int, square: Square) -> bool:
-    def near(other: Square) -> bool:
-        return max(abs(other[0] - square[0]), abs(other[1] - square[1])) <= SCENE_REACH_SQUARES
-
+    """Return whether a step onto this square may start a cut scene, which can look like the bare map at first."""
     game_map, tables = facts.maps[map_id], story_tables(facts)
     if game_map.name in tables.scene_maps or any(square in checkpoint.squares for checkpoint in game_map.checkpoints):
         return True
-    nearby = (each for each in figures(facts, map_id) if near(each.square))
+    nearby = (each for each in figures(facts, map_id) if is_within(each.square, square, SCENE_REACH_SQUARES))
     return any(each.name in tables.scene_actors or (each.sprite and each.sprite.kind == "trainer") for each in nearby)
 
 
 def _sprite(facts: GameFacts, game_map: GameMap, sprite: MapObject, given: str | None) -> Figure:
+    """Make the figure for a sprite. `given` is its name from the story tables, if it has one."""
     look = story_tables(facts).looks.get(sprite.sprite, "person").split("/")
     if look[0] == "ball":
         # A Pokémon that is disguised as an item ball is named as one too.
@@ -101,6 +105,7 @@ def item_names(facts: GameFacts, item: ItemFacts) -> tuple[str, ...]:
 
 
 def _gift_names(facts: GameFacts, giver: Figure) -> tuple[str, ...]:
+    """Return the names of what this figure gives, trades or offers as a prize."""
     names: list[str] = []
     for gift in story_tables(facts).gifts:
         if gift.square == giver.square and gift.map == facts.maps[giver.map_id].name:

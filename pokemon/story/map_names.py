@@ -1,4 +1,4 @@
-"""Finding a map by its number, or by its name however that is spelt."""
+"""Finds a map by its number, or by its name however that is spelt."""
 
 import difflib
 import re
@@ -10,6 +10,7 @@ from pokemon.facts import OUTSIDE, GameFacts, GameMap
 from pokemon.story.figures import proper_names
 from pokemon.story.rules import story_tables
 from pokemon.story.spelling import Words, corrected, words_of
+from pokemon.world.chart import outdoor_maps
 
 MAX_SUGGESTIONS = 8
 NEARBY_DOORS = 3  # "the gym" means one that is at most this many doors and edges away
@@ -18,6 +19,8 @@ _FLOOR = re.compile(r"b?\d+f|roof|elevator")
 
 
 class _Entry(NamedTuple):
+    """The words by which a map can be named."""
+
     game_map: GameMap
     building: Words  # its name, without the floor
     floor: Words
@@ -25,7 +28,10 @@ class _Entry(NamedTuple):
 
 
 def find_map(facts: GameFacts, wanted: int | str, near: int | None = None) -> GameMap:
-    """`near` is the map that the player is on, which settles a name such as "mart"."""
+    """Return the map that a number or a name means, or raise BadInput with suggestions.
+
+    `near` is the player's map, which decides a name such as "mart".
+    """
     if isinstance(wanted, int) or re.fullmatch(r"\s*[0-9]{1,9}\s*", wanted):
         if int(wanted) not in facts.maps:
             raise BadInput(f"This game has no map {int(wanted)}. Give a map's name, or a number from get_wide_map.")
@@ -47,7 +53,7 @@ def find_map(facts: GameFacts, wanted: int | str, near: int | None = None) -> Ga
 
 
 def doors_away(facts: GameFacts, start: int) -> dict[int, int]:
-    """For each map, how many doors and edges lie between it and this one, whatever is in the way."""
+    """Return, for each map, how many doors and edges lie between it and `start`, ignoring obstacles."""
     links, found, ring, count = neighbours(facts), {start: 0}, {start}, 0
     while ring := {other for map_id in ring for other in links[map_id]} - found.keys():
         count += 1
@@ -62,12 +68,13 @@ def landing_by(facts: GameFacts, center: int) -> str | None:
 
 
 def _this_building(fitting: list[_Entry], entries: list[_Entry], near: int | None) -> list[_Entry]:
-    """A floor alone is one of the building that the player is in."""
+    """Return the entries in the player's own building, for a name that gives only a floor."""
     building = next((each.building for each in entries if each.game_map.id == near), None)
     return [each for each in fitting if each.building == building]
 
 
 def _one_building(facts: GameFacts, wanted: str, typed: Words, found: list[_Entry], near: int | None) -> list[_Entry]:
+    """Narrow the entries to the building whose name fits best, or else the nearest. Raise BadInput on a tie."""
     fewest = min(len(each.building - typed) for each in found)
     closest = [each for each in found if len(each.building - typed) == fewest]
     if len({each.building for each in closest}) == 1:
@@ -83,6 +90,8 @@ def _one_building(facts: GameFacts, wanted: str, typed: Words, found: list[_Entr
 
 
 def _entrance(floors: list[_Entry]) -> GameMap:
+    """Return the floor that a building's name alone means: 1F, or else B1F, or else the first."""
+
     def rank(entry: _Entry) -> int:
         return [frozenset(), {"1f"}, {"b1f"}, entry.floor].index(entry.floor)
 
@@ -105,29 +114,28 @@ def _exact_names(facts: GameFacts) -> dict[Words, GameMap]:
 
 @lru_cache(maxsize=4)
 def _entries(facts: GameFacts) -> list[_Entry]:
-    def outdoors(map_id: int) -> bool:
-        return facts.tilesets[facts.maps[map_id].tileset].outdoors
-
     def split(game_map: GameMap) -> tuple[Words, Words]:
         words = words_of(game_map.name)
         floor = frozenset(filter(_FLOOR.fullmatch, words))
         return words - floor, floor
 
+    outdoors = outdoor_maps(facts)
     towns: dict[Words, Words] = {}  # by building
     for game_map in facts.maps.values():
-        for other in filter(outdoors, () if outdoors(game_map.id) else neighbours(facts)[game_map.id]):
+        for other in () if game_map.id in outdoors else neighbours(facts)[game_map.id] & outdoors:
             building = split(game_map)[0]
             towns[building] = towns.get(building, frozenset()) | words_of(facts.maps[other].name)
     entries = []
     for game_map in facts.maps.values():
         building, floor = split(game_map)
-        people = () if outdoors(game_map.id) else map(words_of, proper_names(facts, game_map.id))
+        people = () if game_map.id in outdoors else map(words_of, proper_names(facts, game_map.id))
         entries.append(_Entry(game_map, building, floor, towns.get(building, frozenset()).union(*people, {"pokemon"})))
     return entries
 
 
 @lru_cache(maxsize=4)
 def neighbours(facts: GameFacts) -> dict[int, set[int]]:
+    """Return, for each map, the maps that a door or an edge joins it to."""
     links: dict[int, set[int]] = {map_id: set() for map_id in facts.maps}
     for game_map in facts.maps.values():
         ends = {warp.to_map for warp in game_map.warps if not game_map.floors}

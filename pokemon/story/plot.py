@@ -1,4 +1,4 @@
-"""A game's story events, indexed by the sprites, doors and squares that each concerns."""
+"""Indexes a game's story events and hard battles by the sprites, doors and squares that they concern."""
 
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from pokemon.story.rules import story_tables
 
 
 class Plot:
-    """One game's events, with what each of them concerns. The practice cartridge has none."""
+    """One game's events and hard battles, looked up by key and by place. The practice cartridge has none."""
 
     def __init__(self, facts: GameFacts) -> None:
         self._facts = facts
@@ -43,15 +43,12 @@ class Plot:
         return [Place(self._facts.map_named[site.map].id, x, y) for site in sites if site for x, y in site.squares]
 
     def rank_of(self, *wanted: str | None) -> int:
-        """How far into the story the last of these comes. Each is an event, an item, a badge or a field move."""
+        """Return the position in the story of the latest of these events, items, badges or field moves."""
         return max((self._ranks.get(name, 0) for name in wanted if name), default=0)
 
     def opener(self, map_id: int, door: Swap) -> StoryEvent | None:
+        """Return the event that opens this door, if any."""
         return self._doors.get((map_id, door.block_x, door.block_y))
-
-    def opens_when(self, map_id: int, door: Swap) -> str | None:
-        event = self.opener(map_id, door)
-        return event.condition if event else story_tables(self._facts).league_doors.get(self._facts.maps[map_id].name)
 
 
 @lru_cache(maxsize=4)

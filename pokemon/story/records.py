@@ -7,12 +7,16 @@ from pokemon.facts import Square
 
 
 class Site(NamedTuple):
+    """Some squares of a named map."""
+
     map: str
     squares: tuple[Square, ...]
 
 
 @dataclass(frozen=True)
 class StoryEvent:
+    """A step of the story: what shows that it has happened, what it opens, and how to bring it about."""
+
     key: str
     condition: str  # as in "... until Bill has been helped". It names no place that is far off
     how: str  # the walkthrough's part
@@ -36,6 +40,8 @@ class StoryEvent:
 
 
 class Gift(NamedTuple):
+    """An item or a Pokémon that can be had on a square: as a gift, in a trade or as a prize."""
+
     what: str  # an item or a species
     map: str
     square: Square  # where the giver starts
@@ -44,6 +50,8 @@ class Gift(NamedTuple):
 
 
 class Showdown(NamedTuple):
+    """A hard battle of the story, and what starts it."""
+
     opponent: str
     map: str
     person: Square | None = None  # where the opponent stands, if a word starts it
@@ -54,7 +62,7 @@ class Showdown(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The name of the fact that it has been fought."""
+        """The name of the story fact that says that this battle has been fought."""
         return f"fought {self.map} before {self.until}"
 
 
@@ -69,6 +77,8 @@ class Counter:
 
 
 class LockedLift(NamedTuple):
+    """A lift that works only with a key."""
+
     key: str  # the item that its panel needs
     open_floor: str  # the floor from which it can be entered without
 

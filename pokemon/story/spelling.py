@@ -1,4 +1,4 @@
-"""Names as people type them, reduced to words that can be compared."""
+"""Reduces names, as people type them, to sets of words that can be compared."""
 
 import difflib
 import re
@@ -34,29 +34,28 @@ _REWRITES = [
         (r"\bgate ?house\b", "gate"),
     )
 ]
-_NEAR_ENOUGH = 0.78  # one wrong letter in five
+_PLURAL = re.compile(r"..+[^s]s")
+_MIN_SIMILARITY = 0.78  # one wrong letter in five
 
 
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> Words:
-    """Without case, accents, punctuation, plurals and words that tell nothing apart."""
+    """Return a name's words without case, accents, punctuation, plurals and filler words."""
     letters = "".join(each for each in unicodedata.normalize("NFKD", name) if not "\u0300" <= each <= "\u036f")
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFC", letters))
     text = " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    singular = (
-        word[:-1] if len(word) > 3 and word.endswith("s") and word[-2] != "s" else word for word in text.split()
-    )
+    singular = (word[:-1] if _PLURAL.fullmatch(word) else word for word in text.split())
     return frozenset(singular) - _FILLER
 
 
 def corrected(typed: Words, vocabulary: Collection[str]) -> Words:
-    """Each unknown word becomes the known one that it is a slip for. A number is never guessed at."""
+    """Return the words with each unknown one replaced by a similar known one. Numbers are never changed."""
 
     def nearest(word: str) -> str:
         if word in vocabulary or not word.isalpha():
             return word
-        return next(iter(difflib.get_close_matches(word, sorted(vocabulary), 1, _NEAR_ENOUGH)), word)
+        return next(iter(difflib.get_close_matches(word, sorted(vocabulary), 1, _MIN_SIMILARITY)), word)
 
     return frozenset(map(nearest, typed))

@@ -1,4 +1,4 @@
-"""Walking, and the maps that help with it."""
+"""The tools for walking, and for drawing the maps that help with it."""
 
 from functools import partial
 from typing import Annotated, Literal

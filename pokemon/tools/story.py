@@ -1,4 +1,4 @@
-"""The walkthrough, which the setting `hints` offers."""
+"""The tool that answers from the walkthrough, which the setting `hints` offers."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""One map as a graph: the moves that its ground allows, with every door open and nobody in the way."""
+"""Lists the moves that a map's ground allows, with every door open and nobody in the way."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
@@ -27,6 +27,8 @@ Kind = Walked | Literal["surf", "cut", "unlock", "take", "push", "statue", "lift
 
 
 class MapMove(NamedTuple):
+    """One move on the map, such as a step, a jump or a door, with its cost in frames."""
+
     kind: Kind
     direction: Direction
     start: Place
@@ -36,7 +38,7 @@ class MapMove(NamedTuple):
 
 
 class Chart:
-    """`amend` may put a stand-in in place of a square's tile."""
+    """One map's tiles and the moves between its squares. `amend` may replace a square's tile with a stand-in."""
 
     def __init__(self, facts: GameFacts, map_id: int, amend: Callable[[Place, int], int] | None = None) -> None:
         self.facts = facts
@@ -56,14 +58,14 @@ class Chart:
         return self._amend(spot, tile) if self._amend and spot else tile
 
     def pack_tiles(self) -> NDArray[np.uint16]:
-        """A copy of every square's tile before it is amended, laid out as `Terrain.squares`."""
+        """Return a copy of every square's tile as the pack has it, laid out as `Terrain.squares`."""
         return self._squares.astype(np.uint16)
 
     def contains(self, x: int, y: int) -> bool:
         return 0 <= x < self.map.width and 0 <= y < self.map.height
 
     def spot(self, x: int, y: int) -> Place | None:
-        """The square at these coordinates, which may be a neighbour's."""
+        """Return the place at these coordinates, on this map or a connected one. None if there is no map there."""
         if self.contains(x, y):
             return Place(self.map.id, x, y)
         for link in self.map.connections:
@@ -83,20 +85,24 @@ class Chart:
         return any(ledge.ledge_tile == self.tile(*square) for ledge in self.tileset.ledges)
 
     def fires_underfoot(self, square: Square) -> bool:
+        """Return whether stepping onto this square triggers its warp at once, as a door does."""
         return square in self.warps and self.tile(*square) in (*self.tileset.doors, *self.tileset.warp_tiles)
 
     def may_fire(self, square: Square, direction: Direction) -> bool:
-        """A ladder that is stood on works as a mat too, but only after a battle or if one came through a door."""
+        """Return whether pressing this way while standing here may trigger a warp, as on an exit mat.
+
+        A ladder that is stood on does so too, but only after a battle or if the player came through a door.
+        """
         return square in self.warps and direction in self.warps[square].push
 
     def parted(self, first: int, second: int, *, afloat: bool = False) -> bool:
-        """Whether an edge of height lies between these two tiles."""
+        """Return whether a difference in height stops a step between these two tiles."""
         pairs = self.tileset.water_pairs if afloat else self.tileset.land_pairs
         return (first, second) in pairs or (second, first) in pairs
 
     @cached_property
     def gates(self) -> dict[Square, Swap]:
-        """The squares that are ground only while their block is open."""
+        """The squares that are walkable only while their tree, door or barrier is open, each with its block swap."""
         closed = self._terrain(opened=False).walkable
         return {
             (x, y): swap
@@ -107,7 +113,7 @@ class Chart:
         }
 
     def landing(self, warp: Warp) -> Place | None:
-        """Where a warp leaves the player. None in a lift, where it depends on the floor chosen."""
+        """Return where a warp leaves the player. None in a lift, where it depends on the floor chosen."""
         to_map = self._outside(warp) if warp.to_map == OUTSIDE else warp.to_map
         return None if to_map is None or self.map.floors else arrival(self.facts, to_map, warp.to_warp)
 
@@ -138,6 +144,7 @@ class Chart:
                 yield from self._through(MapMove("leave", direction, start, start, start, 0), mat)
 
     def _onto(self, step: MapMove) -> Iterator[MapMove]:
+        """Yield a step as it turns out on its square: through a door, onto plain ground, or on through a mat."""
         warp = self.warps.get(step.over.square) if step.over.map_id == self.map.id else None
         if warp and self.fires_underfoot(step.over.square):
             yield from self._through(step._replace(kind="door"), warp)
@@ -151,7 +158,7 @@ class Chart:
             yield move._replace(end=end, frames=move.frames + WARP_FRAMES)
 
     def _outside(self, warp: Warp) -> int | None:
-        """The outdoor map whose warp of that number leads back to this one, or at least to this building."""
+        """Return the outdoor map that an `OUTSIDE` warp leads to: the one whose matching warp leads back nearest to it."""
         nearness = {}
         for outdoors in _entered_from(self.facts).get(self.map.id, ()):
             back = outdoors.warps[warp.to_warp] if warp.to_warp < len(outdoors.warps) else None
@@ -169,12 +176,19 @@ class Chart:
 
 @lru_cache(maxsize=1024)
 def chart(facts: GameFacts, map_id: int) -> Chart:
+    """Return the cached chart of a map, as the pack has it."""
     return Chart(facts, map_id)
 
 
 @lru_cache(maxsize=4)
+def outdoor_maps(facts: GameFacts) -> frozenset[int]:
+    """Return the ids of the outdoor maps."""
+    return frozenset(each.id for each in facts.maps.values() if facts.tilesets[each.tileset].outdoors)
+
+
+@lru_cache(maxsize=4)
 def _entered_from(facts: GameFacts) -> dict[int, list[GameMap]]:
-    """For each map, the outdoor ones that have a warp to it."""
+    """Return, for each map, the outdoor maps that have a warp to it."""
     entered: dict[int, list[GameMap]] = {}
     for game_map in facts.maps.values():
         for to_map in {warp.to_map for warp in game_map.warps} if facts.tilesets[game_map.tileset].outdoors else ():
@@ -183,6 +197,7 @@ def _entered_from(facts: GameFacts) -> dict[int, list[GameMap]]:
 
 
 def arrival(facts: GameFacts, map_id: int, warp_index: int) -> Place | None:
+    """Return where the player stands after arriving by this warp, including the step out of a door."""
     if map_id not in facts.maps or warp_index >= len(facts.maps[map_id].warps):
         return None
     there, warp = chart(facts, map_id), facts.maps[map_id].warps[warp_index]

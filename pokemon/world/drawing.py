@@ -1,4 +1,4 @@
-"""Maps as text, a character for each square."""
+"""Draws maps as text, with a character for each square."""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -30,19 +30,19 @@ _GROUND = '.,"'
 
 
 def collision_map(state: PokemonState) -> dict[str, object]:
-    """The 9×10 squares on screen."""
+    """Draw the 9×10 squares on screen, with a legend and the exits among them."""
     state.require_pack()
     seen, spots = state.seen, possible_spots(state.seen)
     if seen.scene != "overworld" or not (spots or seen.walkable):
         raise BadInput("The map is not on screen. Finish the speech, menu or battle first, or use get_wide_map.")
     here = spots[0] if spots else Place(0, PLAYER_COLUMN, PLAYER_ROW)
     there = chart(state.facts, here.map_id) if spots else None
-    figures = _figures(seen, here)
+    marks = _sprite_symbols(seen, here)
     cells = []
     for row, column, square in in_view(here):
         shown = {"1": True, "0": False}.get(seen.walkable[row][column]) if seen.walkable else None
         plain = {True: ".", False: "#", None: "?"}[shown]
-        cells.append(figures.get(square) or (_symbol(there, square, shown) if there else plain))
+        cells.append(marks.get(square) or (_symbol(there, square, shown) if there else plain))
     rows = ["".join(cells[start : start + VIEW_COLUMNS]) for start in range(0, len(cells), VIEW_COLUMNS)]
     details: dict[str, object] = {"rows": rows, "legend": _legend(rows)}
     if there and len(spots) == 1:
@@ -52,7 +52,7 @@ def collision_map(state: PokemonState) -> dict[str, object]:
 
 
 def wide_map(state: PokemonState, map_id: int | str | None = None) -> dict[str, object]:
-    """A whole map, as far as it has been seen."""
+    """Draw a whole map as far as it has been seen, with its exits, what was read there and who is there."""
     state.require_pack()
     map_tracker = state.map_tracker
     spots = possible_spots(state.seen)
@@ -66,12 +66,10 @@ def wide_map(state: PokemonState, map_id: int | str | None = None) -> dict[str, 
         return _among_twins(state, here, twins)
     there, known = chart(state.facts, map_id), map_tracker.memory.squares(map_id)
     cells = explored(state, map_id)
-    frontiers = [
-        square for square, symbol in cells.items() if symbol in _GROUND and _borders_unseen(there, known, square)
-    ]
+    frontiers = [at for at, symbol in cells.items() if symbol in _GROUND and _borders_unseen(there, known, at)]
     cells.update(dict.fromkeys(frontiers, "F"))
     if here and here.map_id == map_id:
-        cells.update(_figures(state.seen, here))
+        cells.update(_sprite_symbols(state.seen, here))
     rows = ["".join(cells.get((x, y), "?") for x in range(there.map.width)) for y in range(there.map.height)]
     edges = [{"side": link.direction, **_destination(state, link.map_id)} for link in there.map.connections]
     readings = map_tracker.memory.readings(map_id)
@@ -87,18 +85,18 @@ def wide_map(state: PokemonState, map_id: int | str | None = None) -> dict[str, 
 
 
 def _among_twins(state: PokemonState, here: Place, twins: set[int]) -> dict[str, object]:
-    """Several maps look like this, so only what is on screen is drawn, and no door says where it leads."""
+    """Draw only what is on screen, without the doors' destinations, because several maps look like this one."""
     there = chart(state.facts, here.map_id)
     cells = {square: _symbol(there, square, None) for _, _, square in in_view(here) if there.contains(*square)}
     exits = [{"x": x, "y": y} for (x, y), symbol in sorted(cells.items()) if symbol == "D"]
-    cells.update(_figures(state.seen, here))
+    cells.update(_sprite_symbols(state.seen, here))
     rows = ["".join(cells.get((x, y), "?") for x in range(there.map.width)) for y in range(there.map.height)]
     could_be = sorted(state.facts.maps[map_id].name for map_id in twins)
     return {"could_be": could_be, "rows": rows, "legend": _legend(rows), "exits": exits, **who_is_here(state)}
 
 
 def explored(state: PokemonState, map_id: int) -> dict[Square, str]:
-    """The symbol of each square that has been in view."""
+    """Return the symbol of each square of a map that has been in view."""
     map_tracker, there = state.map_tracker, chart(state.facts, map_id)
     cells = {}
     for square, known in map_tracker.memory.squares(map_id).items():
@@ -136,7 +134,7 @@ def _is_door(there: Chart, square: Square) -> bool:
     return bool(warp and (warp.push or there.fires_underfoot(square)) and there.tile(*square) in there.ground)
 
 
-def _figures(seen: Observation, here: Place) -> dict[Square, str]:
+def _sprite_symbols(seen: Observation, here: Place) -> dict[Square, str]:
     return {square: _SPRITES[npc.kind] for square, npc in sprites(seen, here).items()} | {here.square: "@"}
 
 

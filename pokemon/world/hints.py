@@ -1,4 +1,4 @@
-"""The walkthrough: what the story wants next, and where to get a thing. The setting `hints` allows it."""
+"""Answers from the walkthrough: what the story needs next, and where to get a thing. The setting `hints` allows it."""
 
 from common.errors import BadInput
 from pokemon.facts import GameFacts
@@ -16,7 +16,7 @@ MAX_PLACES = 8
 
 
 def story_so_far(state: PokemonState) -> dict[str, list[str]]:
-    """What is known to have happened and, with hints, what is known to be next. Badges are told apart."""
+    """List the events known to have happened and, with hints, those that can happen next. Badges are left out."""
     story = state.map_tracker.story
     events = [each for each in story.plot.events.values() if not each.badge]
     due = [each for each in events if all(story.happened(key) is not False for key in each.after)]
@@ -28,6 +28,7 @@ def story_so_far(state: PokemonState) -> dict[str, list[str]]:
 
 
 def what_is_next(state: PokemonState) -> str:
+    """Say how to bring about the first main event that is not known to have happened."""
     story = state.map_tracker.story
     if not story.plot.events:
         return "There is no walkthrough for this game."
@@ -57,7 +58,7 @@ def where_is(state: PokemonState, wanted: str) -> str:
 
 
 def how_to_meet(state: PokemonState, need: Need) -> str | None:
-    """For a way that is closed."""
+    """Say how to get what a closed way needs. None if hints are off or there is nothing to add."""
     story, facts = state.map_tracker.story, state.facts
     if not state.hints:
         return None
@@ -77,6 +78,7 @@ def how_to_meet(state: PokemonState, need: Need) -> str | None:
 
 
 def _first_step(state: PokemonState, event: StoryEvent) -> str:
+    """Say how to bring an event about, and which earlier event must come first, if any."""
     story = state.map_tracker.story
     earlier = (each for each in story.plot.events.values() if each.key in story.plot.earlier[event.key])
     first = next((each for each in earlier if story.happened(each.key) is False), None)
@@ -87,6 +89,7 @@ def _first_step(state: PokemonState, event: StoryEvent) -> str:
 
 
 def _advice(state: PokemonState, event: StoryEvent) -> str:
+    """Say how to bring an event about, adding "unless that is done" if it may have happened."""
     if state.map_tracker.story.happened(event.key) is False or event.badge:
         return _how(state, event)
     return f"{_how(state, event).rstrip('.')}, unless that is done."
@@ -120,7 +123,7 @@ def _item_sources(state: PokemonState, key: str, everyone: list[Figure]) -> str:
 
 
 def _species_sources(state: PokemonState, key: str, standing: list[Figure]) -> str:
-    """`standing` are those on a map that go by the species' name, such as Zapdos."""
+    """Say where a species can be had. `standing` are the figures on maps that go by its name, such as Zapdos."""
 
     def lives_wild(facts: GameFacts) -> bool:
         return any(facts.species[one.species].key == key for wild in facts.wild.values() for one in wild)
@@ -134,11 +137,8 @@ def _species_sources(state: PokemonState, key: str, standing: list[Figure]) -> s
 
 def _certain_gifts(state: PokemonState) -> list[Gift]:
     """Return the gifts on which all the releases that may be running agree."""
-    return [
-        each
-        for each in story_tables(state.facts).gifts
-        if all(each in story_tables(other).gifts for other in state.releases.possible_facts)
-    ]
+    candidates = [story_tables(facts).gifts for facts in state.releases.possible_facts]
+    return [each for each in story_tables(state.facts).gifts if all(each in gifts for gifts in candidates)]
 
 
 def _gifts_of(state: PokemonState, key: str) -> list[str]:
@@ -151,7 +151,7 @@ def _giver(facts: GameFacts, gift: Gift) -> str:
 
 
 def _gift_list(state: PokemonState, wanted: str) -> str | None:
-    """Answer "gifts", "trades" or "prizes"."""
+    """List the game's gifts, trades or prizes, if `wanted` is one of those words."""
     found = [each for each in _certain_gifts(state) if words_of(each.kind) == words_of(wanted)]
     return "; ".join(f"{each.what}: {each.map} {each.terms}".rstrip() for each in found) + "." if found else None
 
@@ -164,16 +164,14 @@ def _sellers_of(state: PokemonState, key: str) -> list[str]:
 
 
 def _shop_stock(state: PokemonState, wanted: str) -> str | None:
-    """Answer a name such as "Pewter mart", or "mart" for the one at hand."""
+    """Say what a shop sells, if `wanted` names one, such as "Pewter mart", or "mart" for the nearest."""
     facts, here = state.facts, state.map_tracker.here
     if "mart" not in words_of(wanted):
         return None
     name = find_map(facts, wanted, here.map_id if here else None).name
-    floors = [each for each in story_tables(facts).counters if facts.maps[each.map_id].name == name]
-    building = name.partition("_MART")[0] + "_MART"
-    floors = floors or [
-        each for each in story_tables(facts).counters if facts.maps[each.map_id].name.startswith(building)
-    ]
+    building, counters = name.partition("_MART")[0] + "_MART", story_tables(facts).counters
+    floors = [each for each in counters if facts.maps[each.map_id].name == name]
+    floors = floors or [each for each in counters if facts.maps[each.map_id].name.startswith(building)]
     lines = (f"{facts.maps[each.map_id].name} sells {', '.join(each.items)}." for each in floors)
     return " ".join(dict.fromkeys(lines)) or None
 
@@ -185,7 +183,7 @@ def _item_key(facts: GameFacts, wanted: str, *, mistyped: bool) -> str | None:
 
 
 def _species_key(facts: GameFacts, wanted: str, *, mistyped: bool) -> str | None:
-    """Return the English name of the species that is called so. Words cannot tell the two Nidoran apart."""
+    """Return the English name of the species that is meant. An exact name comes first, for the two Nidoran."""
     exact = (each.key for each in facts.species.values() if wanted.upper() in (each.name, each.key))
     keys = {words_of(name): each.key for each in facts.species.values() for name in (each.name, each.key)}
     return next(exact, None) or _look_up(keys, wanted, mistyped=mistyped)

@@ -1,4 +1,4 @@
-"""Watches every look, and keeps the world memory and the scenery up to date."""
+"""Keeps the world memory and the scenery up to date from every observation."""
 
 from autopilot.follower import Follower
 from hal.buttons import Button
@@ -10,25 +10,27 @@ from pokemon.world.memory import WorldMemory
 from pokemon.world.puzzle import Puzzle
 from pokemon.world.scenery import SPRITES_DRAWN_FRAMES, Scenery
 from pokemon.world.story_watch import StoryWatch
-from pokemon.world.view import certain_spot, in_view, sprites
+from pokemon.world.view import certain_spot, in_view, sprites, steps_apart
 from vision.observation import Direction
 
 SAVE_EVERY_FRAMES = 3600  # and after every action
 MAX_SURPRISES = 6  # a view that contradicts the pack on more squares is misplaced or half drawn
-BELIEVED_AFTER_FRAMES = 8
+BELIEVED_AFTER_FRAMES = 8  # a contradiction that shows for less may be a glitch
 
 
 class MapTracker(Follower):
-    def __init__(self, state: PokemonObserver) -> None:
-        self.memory = WorldMemory(state.folder, state.notices)
+    """Follows the player over the maps, and records the squares, warps, sprites and signs that are seen."""
+
+    def __init__(self, observer: PokemonObserver) -> None:
+        self.memory = WorldMemory(observer.folder, observer.notices)
         self.scenery = Scenery()
-        self.story = StoryWatch(state)
+        self.story = StoryWatch(observer)
         self.planned: tuple[Place, ...] = ()  # the route being walked, for the overlay
         self.here: Place | None = None  # where the player was last seen in the overworld
         self.entered_at = 0  # the frame at which the map came back from a fade, a speech or a menu
         self.messages = 0  # how many have been shown
         self.last_message = ""
-        self._state = state
+        self._observer = observer
         self._last: Observation | None = None  # the observation that gave `here`
         self._interlude: set[str] = set()  # the scenes since then
         self._wild_noted = self._reading_noted = self._away = False
@@ -39,36 +41,36 @@ class MapTracker(Follower):
         self.story.on_begin.append(self._begin_play)
 
     def look_again(self) -> None:
-        """Take in the present view afresh, after the scenery has been told to forget."""
-        with self._state.lock:
-            if self._state.seen.scene == "overworld":
+        """Process the present view again, to refill what the scenery has just been told to forget."""
+        with self._observer.lock:
+            if self._observer.seen.scene == "overworld":
                 self._last = None
-                self.on_look(self._state.seen)
+                self.on_look(self._observer.seen)
 
     def on_press(self, buttons: frozenset[Button]) -> None:
-        """Note an A on the map: only what answers it is said by the square ahead."""
-        self._addressed |= Button.A in buttons and self._state.seen.scene == "overworld"
+        """Note a press of A on the map, so that the next message is credited to the sign or person ahead."""
+        self._addressed |= Button.A in buttons and self._observer.seen.scene == "overworld"
 
     def on_action(self, _: object) -> None:
-        self._saved_at = self._state.now
+        self._saved_at = self._observer.now
         self.memory.save()
 
     def on_close(self) -> None:
         self.memory.close()
 
     def on_playthrough(self) -> None:
-        self.memory.move_to(self._state.folder)
+        self.memory.move_to(self._observer.folder)
         self.scenery, self.here, self._last = Scenery(), None, None
 
     def _begin_play(self) -> None:
-        """The game has been loaded, so what stood open before it was switched off may be shut."""
+        """Reset the scenery when a game is loaded, since doors that were open may be shut again."""
         self.scenery, self.here, self._last = Scenery(), None, None
         self.scenery.puzzle = Puzzle(toggled=self.story.dams())
 
     def on_look(self, seen: Observation) -> None:
-        facts, here = self._state.known_facts, certain_spot(seen)
+        facts, here = self._observer.known_facts, certain_spot(seen)
         if seen.scene == "overworld" and self._away:
-            self.entered_at, self._sprites_due = self._state.now, self._state.now + SPRITES_DRAWN_FRAMES // 2
+            self.entered_at, self._sprites_due = self._observer.now, self._observer.now + SPRITES_DRAWN_FRAMES // 2
         self._away = seen.scene != "overworld"
         if seen.scene != "overworld" or not facts or not here or here.map_id not in facts.maps:
             self._look_away(seen)
@@ -84,17 +86,18 @@ class MapTracker(Follower):
         if seen.walkable and (fresh or not last or seen.walkable != last.walkable or self._surprise[0]):
             self._see_ground(there, here, seen.walkable)
         in_doubt = self.scenery.missed or self._sprites_due is not None
-        if self._sprites_due is not None and self._state.now >= self._sprites_due:
+        if self._sprites_due is not None and self._observer.now >= self._sprites_due:
             self._sprites_due = None
         if seen.npcs is not None and (fresh or not last or seen.npcs != last.npcs or in_doubt):
-            self.scenery.see_sprites(there, seen, here, self._state.now, self._sprites_due is None)
+            self.scenery.see_sprites(there, seen, here, self._observer.now, self._sprites_due is None)
         self.here, self._last, self._interlude = here, seen, set()
         self._wild_noted = self._reading_noted = False
-        if self._state.now - self._saved_at >= SAVE_EVERY_FRAMES:
-            self._saved_at = self._state.now
+        if self._observer.now - self._saved_at >= SAVE_EVERY_FRAMES:
+            self._saved_at = self._observer.now
             self.memory.save(with_copy=False)  # a button may be held
 
     def _look_away(self, seen: Observation) -> None:
+        """Process an observation that shows no known place, and record where a wild battle began."""
         self._interlude.add(seen.scene)
         # What follows the start menu, or the card that is shown on saving, is not said by the square ahead.
         if seen.screen == ScreenName.START_MENU or seen.card is not None:
@@ -108,29 +111,29 @@ class MapTracker(Follower):
 
     @property
     def underfoot(self) -> Place | None:
-        """The square on which the last step seen has ended."""
+        """The square that the player last stood on, or was last stepping onto."""
         stride = self._last and self._last.player and self._last.player.stride
         if not (self.here and stride):
             return self.here
-        return chart(self._state.facts, self.here.map_id).spot(*self.here.toward(stride.direction).square)
+        return chart(self._observer.facts, self.here.map_id).spot(*self.here.toward(stride.direction).square)
 
     @property
     def vanished_heading(self) -> Direction | None:
-        """Which way the player faced when the map was last legible, if nothing else has shown since."""
+        """The way the player faced when the map was last readable. None if a speech, menu or battle has shown since."""
         player = self._last and self._last.player
         return player.facing if player and self._interlude <= {"transition", "unknown"} else None
 
     def _arrive(self, there: Chart, here: Place) -> None:
+        """Record a move to a new square: the map entered, any warp taken, and the squares now in view."""
         left, self._addressed = self.underfoot, False
         if not left or not self.here or self.here.map_id != here.map_id:
             self.story.see_fallen(self.scenery.puzzle.toggled)
             self.scenery.enter(there)
-        elif abs(self.here.x - here.x) + abs(self.here.y - here.y) == 1:
+        elif steps_apart(self.here, here) == 1:
             self.story.walked_off(self.here)
         if left and self._interlude <= {"transition", "unknown"}:
             before = chart(there.facts, left.map_id)
-            far = left.map_id != here.map_id or abs(left.x - here.x) + abs(left.y - here.y) > 2
-            if far and (left.square in before.warps or left.square in before.slides):
+            if steps_apart(left, here) > 2 and (left.square in before.warps or left.square in before.slides):
                 self.memory.walked(left)
                 self.memory.warped(left, here)
         known = self.memory.squares(here.map_id)
@@ -140,6 +143,7 @@ class MapTracker(Follower):
         self.memory.walked(here)
 
     def _see_ground(self, there: Chart, here: Place, walkable: tuple[str, ...]) -> None:
+        """Compare the walkable squares on screen with the pack, and record open doors and differences."""
         shown = {square: walkable[row][column] == "1" for row, column, square in in_view(here)
                  if walkable[row][column] != "?" and there.contains(*square)}  # fmt: skip
         surprises = {
@@ -154,18 +158,19 @@ class MapTracker(Follower):
             self.story.see_door(here.map_id, there.gates[square], shown[square])
         for square in shown.keys() & self.memory.exceptions(here.map_id).keys() - surprises.keys():
             self.memory.saw_ground(Place(here.map_id, *square), None)
-        self._weigh(here, surprises)
+        self._believe_if_lasting(here, surprises)
 
-    def _weigh(self, here: Place, surprises: dict[Square, bool]) -> None:
-        """The screen outranks the pack, once it has held still long enough not to be a glitch."""
+    def _believe_if_lasting(self, here: Place, surprises: dict[Square, bool]) -> None:
+        """Record the squares that contradict the pack, once they have shown too long to be a glitch."""
         view = (here, surprises) if surprises else None
         if view != self._surprise[0]:
-            self._surprise = view, self._state.now
-        elif self._state.now - self._surprise[1] >= BELIEVED_AFTER_FRAMES:
+            self._surprise = view, self._observer.now
+        elif self._observer.now - self._surprise[1] >= BELIEVED_AFTER_FRAMES:
             for square, passable in surprises.items():
                 self.memory.saw_ground(Place(here.map_id, *square), passable)
 
     def on_message(self, message: str) -> None:
+        """Count the message, and store it as the words of the sign or person ahead if it answered an A."""
         self.messages, self.last_message = self.messages + 1, message
         last, here, addressed = self._last, self.here, self._addressed
         self._addressed = False
@@ -174,7 +179,7 @@ class MapTracker(Follower):
         self._reading_noted = True
         if not addressed or last.player.stride or not last.player.facing or "dialogue" not in self._interlude:
             return
-        there, ahead = chart(self._state.facts, here.map_id), here.toward(last.player.facing)
+        there, ahead = chart(self._observer.facts, here.map_id), here.toward(last.player.facing)
         if ahead.square in there.map.signs:
             self.memory.read(ahead, "sign", message)
             return

@@ -1,4 +1,4 @@
-"""What this playthrough has seen of the world. Only observations are written to it."""
+"""Remembers what this playthrough has seen of the world. Only observations are written to it."""
 
 import sqlite3
 from collections import defaultdict
@@ -16,7 +16,7 @@ MAX_READING = 160
 
 
 class Known(NamedTuple):
-    """A square that has been in view."""
+    """What is remembered of a square that has been in view."""
 
     passable: int | None = None  # what the screen showed, only where that is not what the pack has
     walked: int = 0
@@ -25,6 +25,8 @@ class Known(NamedTuple):
 
 
 class WorldMemory:
+    """The squares, warps and signs that a playthrough has seen, kept in a file that shows outside edits."""
+
     def __init__(self, folder: Path, notices: Notices | None = None) -> None:
         self.edits: list[str] = []  # a report of each edit from outside, for the operator
         self.on_square: list[Callable[[Place], None]] = []
@@ -47,7 +49,7 @@ class WorldMemory:
         return self._maps.get(map_id, {})
 
     def exceptions(self, map_id: int) -> Mapping[Square, Known]:
-        """The squares where the screen or a bump has contradicted the pack."""
+        """Return the squares of a map where the screen or a bump has contradicted the pack."""
         return self._doubts.get(map_id, {})
 
     def known(self, spot: Place) -> Known | None:
@@ -65,7 +67,7 @@ class WorldMemory:
         return Place(*cast("tuple[int, int, int]", values)) if values else None
 
     def readings(self, map_id: int) -> dict[Square, tuple[str, str]]:
-        """What kind of thing was read at each square, and how it began."""
+        """Return, by square, whether a sign or a person was read there, and the start of the text."""
         rows = self._store.rows["readings"].items()
         return {(x, y): (str(kind), str(text)) for (owner, x, y), (kind, text) in rows if owner == map_id}
 
@@ -74,7 +76,7 @@ class WorldMemory:
             self._put(spot, Known())
 
     def saw_ground(self, spot: Place, passable: bool | None) -> None:
-        """None where the screen agrees with the pack."""
+        """Record whether the screen showed a square as walkable. Pass None if it agreed with the pack."""
         self._put(spot, self._at(spot)._replace(passable=None if passable is None else int(passable)))
 
     def walked(self, spot: Place) -> None:
@@ -96,7 +98,7 @@ class WorldMemory:
         self._store.put("readings", spot, (kind, text[:MAX_READING]))
 
     def save(self, *, with_copy: bool = True) -> None:
-        """The last good copy is renewed only once enough has changed, but then it waits for the disk."""
+        """Write the changes to the file. `with_copy` may also renew the backup, which waits for the disk."""
         self._guarded(lambda: self._save(copy=with_copy, closing=False))
 
     def close(self) -> None:
@@ -136,6 +138,7 @@ class WorldMemory:
     def _guarded(
         self, use_file: Callable[[], None], passing: tuple[type[Exception], ...] = (sqlite3.Error, OSError, BadInput)
     ) -> None:
+        """Run a file operation, turning the errors in `passing` into a notice so that play goes on."""
         try:
             use_file()
         except passing as error:
@@ -146,6 +149,7 @@ class WorldMemory:
             self._notices.end("world_file")
 
     def _report(self, fault: str | None) -> None:
+        """Tell the operator that the file was damaged or edited, if there is a fault."""
         if not fault:
             return
         if isinstance(fault, Corruption):

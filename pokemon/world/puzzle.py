@@ -1,4 +1,4 @@
-"""The parts of a dungeon that the player moves: boulders, their switches, the Mansion's statues and the lifts."""
+"""Models the parts of a dungeon that the player changes: boulders, switches, statues and lifts."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,14 +9,18 @@ from pokemon.world.chart import Chart
 
 
 class Puzzle(NamedTuple):
+    """The state of the boulders, switches and lift. It is immutable, so that a search can branch on it."""
+
     boulders: frozenset[Square] = frozenset()  # on the map that the player is on
-    toggled: frozenset[Place] = frozenset()  # the homes of boulders that have fallen away, or have fallen here
-    weighted: frozenset[Place] = frozenset()  # switches
-    pressed: bool = False  # the statues
+    toggled: frozenset[Place] = (
+        frozenset()
+    )  # the starting places of boulders that have fallen away, or have fallen here
+    weighted: frozenset[Place] = frozenset()  # the switches that have a boulder on them
+    pressed: bool = False  # the switch that all the statues share
     floor: Floor | None = None  # chosen in this lift
 
     def entering(self, facts: GameFacts, map_id: int) -> "Puzzle":
-        """Boulders go home when a map is entered. Outdoors the dungeons reset, but for a dam that is whole."""
+        """Return the state on entering a map: its boulders reset. Outdoors, only finished dams and the statues last."""
         kept = self
         if facts.tilesets[facts.maps[map_id].tileset].outdoors:
             dams = frozenset(spot for dam in whole_dams(facts) if dam <= self.toggled for spot in dam)
@@ -24,6 +28,7 @@ class Puzzle(NamedTuple):
         return kept._replace(boulders=_at_home(facts, map_id, kept.toggled), floor=None)
 
     def pushing(self, chart: Chart, boulder: Square, to: Square) -> "Puzzle":
+        """Return the state after a boulder is pushed to a square, which may be a switch or a hole."""
         others, hole = self.boulders - {boulder}, chart.slides.get(to)
         if hole and hole.boulder:
             fallen = {Place(hole.to_map, *hole.boulder)}
@@ -32,7 +37,10 @@ class Puzzle(NamedTuple):
         return self._replace(boulders=others | {to}, weighted=self.weighted | switches)
 
     def seeing(self, chart: Chart, there: set[Square], gone: set[Square], *, untouched: bool) -> "Puzzle":
-        """On a map where nothing has been pushed, a boulder that is not at home has fallen, or has yet to come."""
+        """Return the state corrected by the squares on which boulders were seen (`there`) and missed (`gone`).
+
+        If nothing has been pushed on this map (`untouched`), a missing boulder has fallen away or has yet to fall here.
+        """
         toggled = self.toggled
         for thing in chart.map.objects if untouched else ():
             square, home = (thing.x, thing.y), Place(chart.map.id, thing.x, thing.y)
@@ -41,12 +49,15 @@ class Puzzle(NamedTuple):
         return self._replace(boulders=self.boulders - gone | there, toggled=toggled)
 
     def opens(self, map_id: int, swap: Swap) -> bool:
+        """Return whether a barrier that a boulder's switch or the statues control is open."""
         return Place(map_id, *swap.switch) in self.weighted if swap.switch else self.pressed == swap.open_when_pressed
 
     def stills(self, slide: Slide) -> bool:
+        """Return whether fallen boulders have stopped this water current."""
         return bool(slide.dam) and self.toggled.issuperset(slide.dam)
 
     def _without_nearest(self, game_map: GameMap, hole: Square) -> frozenset[Place]:
+        """Return `toggled` with the boulder that starts nearest to this hole marked as gone."""
         homes = [
             Place(game_map.id, thing.x, thing.y)
             for thing in game_map.objects
@@ -62,11 +73,13 @@ def _present(map_id: int, boulder: MapObject, toggled: frozenset[Place]) -> bool
 
 @lru_cache(maxsize=4)
 def whole_dams(facts: GameFacts) -> set[frozenset[Place]]:
+    """Return each set of boulder places that together stop a water current."""
     slides = (slide for game_map in facts.maps.values() for slide in game_map.slides)
     return {frozenset(Place(*boulder) for boulder in slide.dam) for slide in slides if slide.dam}
 
 
 @lru_cache(maxsize=1024)
 def _at_home(facts: GameFacts, map_id: int, toggled: frozenset[Place]) -> frozenset[Square]:
+    """Return the starting squares of the boulders that are present on a map."""
     boulders = (thing for thing in facts.maps[map_id].objects if thing.kind == "boulder")
     return frozenset((boulder.x, boulder.y) for boulder in boulders if _present(map_id, boulder, toggled))

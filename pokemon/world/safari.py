@@ -1,4 +1,4 @@
-"""The steps and balls that are left in the Safari Zone: read from the menus, and counted in between."""
+"""Tracks the steps and balls left in the Safari Zone: read from the menus, and counted in between."""
 
 import re
 
@@ -14,6 +14,8 @@ _COUNT = re.compile(r"×\s*(\d+)")
 
 
 class Safari:
+    """The state of the present Safari game, as far as it is known."""
+
     def __init__(self) -> None:
         self.inside = False
         self.steps: int | None = None
@@ -28,6 +30,7 @@ class Safari:
         return {name: count for name, count in counts.items() if count is not None}
 
     def look(self, facts: GameFacts, seen: Observation) -> None:
+        """Update the counts from an observation."""
         if seen.scene == "overworld" and (spots := possible_spots(seen)):
             self._move(facts, seen, spots)
         elif seen.screen == "start_menu" and seen.menu and (steps := _STEPS.search(seen.text[_STEPS_ROW])):
@@ -72,7 +75,7 @@ class Safari:
 
 
 def _after_warp(facts: GameFacts, steps: int, last: Place, at: Place) -> int | None:
-    """The step onto a warp counts, and so does the one that the player takes out of a door."""
+    """Return the steps left after a warp between two places, counting the steps into and out of it."""
     warps = [warp for warp in facts.maps[last.map_id].warps if warp.to_map == at.map_id]
     taken = min(warps, key=lambda warp: _distance(last, Place(last.map_id, warp.x, warp.y)), default=None)
     if not taken:

@@ -1,10 +1,10 @@
-"""How things stand now: doors, trees, boulders and people. None of it is stored, since all of it changes."""
+"""Tracks the doors, trees, boulders and people as they are now. None of it is stored, since all of it changes."""
 
 from pokemon.facts import Square, Swap
 from pokemon.observation import Observation, Place
 from pokemon.world.chart import Chart
 from pokemon.world.puzzle import Puzzle
-from pokemon.world.view import in_view, sprites
+from pokemon.world.view import in_view, is_within, sprites
 
 SURE_SQUARES = 3  # nearer than the screen's edge, where sprites come and go
 SPRITES_DRAWN_FRAMES = 20  # after a door or the start menu
@@ -12,6 +12,8 @@ SPRITES_RETURN_FRAMES = 56  # after a fall, or from under a box, sprites are dra
 
 
 class Scenery:
+    """What has lately been seen of the things on the maps that can open, move or go away."""
+
     def __init__(self) -> None:
         self.puzzle = Puzzle()
         self.opened: dict[tuple[int, Swap], bool] = {}  # by map: trees and doors whose state has been seen
@@ -27,23 +29,24 @@ class Scenery:
         self.regrow()
 
     def regrow(self) -> None:
-        """Trees come back whenever the map is loaded, as it is after a battle."""
+        """Forget which trees were cut. They grow back whenever the map is loaded, as it is after a battle."""
         self.opened = {key: state for key, state in self.opened.items() if key[1].kind != "tree"}
 
     def doubt_obstacles(self) -> None:
-        """The story has moved on, so what was in the way may have gone."""
+        """Forget closed doors and sprites in the way, because the story may have removed them."""
         self.opened = {key: state for key, state in self.opened.items() if state}
         self.present = {spot: state for spot, state in self.present.items() if not state}
         self.occupied = {square: state for square, state in self.occupied.items() if not state}
 
     def doubt_view(self, here: Place) -> None:
-        """After a scene, those who were in view may have walked off."""
+        """Forget the sprites in view, because they may have walked off in a cut scene."""
         for _, _, square in in_view(here):
             if self.occupied.get(square):
                 del self.occupied[square]
                 self.present.pop(Place(here.map_id, *square), None)
 
     def see_gate(self, map_id: int, swap: Swap, is_open: bool) -> None:
+        """Record whether a door or tree is open, and what that implies of its switch."""
         self.opened[map_id, swap] = is_open
         if swap.switch:
             switch, weighted = {Place(map_id, *swap.switch)}, self.puzzle.weighted
@@ -52,8 +55,10 @@ class Scenery:
             self.puzzle = self.puzzle._replace(pressed=is_open == swap.open_when_pressed)
 
     def see_sprites(self, chart: Chart, seen: Observation, here: Place, frame: int, all_drawn: bool = True) -> None:
+        """Record which squares hold sprites and boulders. Only near the player does a missing one count as gone."""
+
         def near(square: Square) -> bool:
-            return abs(square[0] - here.x) <= SURE_SQUARES and abs(square[1] - here.y) <= SURE_SQUARES
+            return is_within(square, here.square, SURE_SQUARES)
 
         shown = sprites(seen, here)
         boulders = {square for square, npc in shown.items() if npc.kind == "boulder"}

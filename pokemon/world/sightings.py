@@ -1,4 +1,4 @@
-"""Who and what has been seen on a map, and who is meant by a name."""
+"""Tells who and what has been seen on a map, and who is meant by a name."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -14,10 +14,11 @@ from pokemon.story.rules import story_tables
 from pokemon.world.view import in_view, possible_spots, sprites
 
 MAX_PLACES = 4  # a name that is found on more maps than this means one on this map
-_ANYWHERE = ("nurse", "clerk", PC)  # but of these the nearest will do
+_ANYWHERE = ("nurse", "clerk", PC)  # common names for which the nearest one is meant
 
 
 def home(figure: Figure) -> Place:
+    """Return the place where a figure starts."""
     return Place(figure.map_id, *figure.square)
 
 
@@ -27,7 +28,7 @@ def place_name(facts: GameFacts, spot: Place) -> str:
 
 
 def is_there(state: PokemonState, figure: Figure) -> bool | None:
-    """None where the story may have taken it away, or not yet brought it."""
+    """Return whether a figure is on its map now. None if the story may have removed it or not yet brought it."""
     sprite, spot, map_tracker = figure.sprite, home(figure), state.map_tracker
     if not sprite or not (sprite.toggled or figure.is_item_ball):
         return True
@@ -43,8 +44,9 @@ def is_there(state: PokemonState, figure: Figure) -> bool | None:
 
 
 def has_been_seen(state: PokemonState, figure: Figure) -> bool:
+    """Return whether the player has seen this figure, and it is not known to have gone."""
     spot, there = home(figure), is_there(state, figure)
-    # The memory takes nothing in while the position is in doubt, but every twin has the same view.
+    # The screen counts too, because the memory records nothing while the position is in doubt.
     views = (at for at in possible_spots(state.seen)[:1] if at.map_id == figure.map_id)
     on_screen = [at for at in views if any(square == figure.square for _, _, square in in_view(at))]
     if there is False or not (on_screen or state.map_tracker.memory.known(spot)):
@@ -56,7 +58,7 @@ def has_been_seen(state: PokemonState, figure: Figure) -> bool:
 
 
 def listing(state: PokemonState, map_id: int) -> list[str]:
-    """Such as "trainer 3,6 5,7". Signs and boulders are left to the map."""
+    """List the figures seen on a map, as in "trainer 3,6 5,7". Signs and boulders are left out."""
     squares: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for figure in figures(state.facts, map_id):
         if figure.name not in (SIGN, "boulder") and has_been_seen(state, figure):
@@ -67,7 +69,7 @@ def listing(state: PokemonState, map_id: int) -> list[str]:
 
 
 def who_is_here(state: PokemonState) -> dict[str, object]:
-    """For a reply. Among twins it says only what holds of them all."""
+    """Return the `here` field of a reply. If several maps look like this one, list only what is on all of them."""
     listings = [listing(state, map_id) for map_id in {spot.map_id for spot in possible_spots(state.seen)}]
     if (spots := possible_spots(state.seen)) and len(listings) > 1:
         names = [{f"{each.name} {each.square}" for each in figures(state.facts, spot.map_id)} for spot in spots]
@@ -78,7 +80,7 @@ def who_is_here(state: PokemonState) -> dict[str, object]:
 
 
 def told_of_arrival(state: PokemonState, journey: Callable[[], Result], *, only_if_moved: bool = False) -> Result:
-    """The journey's result, with who is at its end and the item balls that were left lying on the way."""
+    """Run a journey, and add to its result who is at its end and which item balls it passed."""
     began_at, began_on = state.now, {spot.map_id for spot in possible_spots(state.seen)}
     try:
         result = journey()
@@ -100,7 +102,10 @@ def told_of_arrival(state: PokemonState, journey: Callable[[], Result], *, only_
 
 
 def meant_by(state: PokemonState, who: str, map_id: int, *, only_there: bool) -> list[Figure]:
-    """All who answer to the name: on this map or, failing that, elsewhere. Some may have gone."""
+    """Return the figures that go by a name, on this map or else elsewhere. Some may have gone.
+
+    Raise BadInput if there are none.
+    """
     facts = state.facts
     near = [
         each
@@ -126,7 +131,7 @@ def meant_by(state: PokemonState, who: str, map_id: int, *, only_there: bool) ->
 
 
 def _elsewhere(state: PokemonState, who: str, map_id: int, *, mistyped: bool) -> list[Figure]:
-    """Where somebody lives is the walkthrough's to say, unless they have been seen."""
+    """Return the figures of this name on other maps. Without hints, most must have been seen to be found."""
     everyone = [each for other in state.facts.maps if other != map_id for each in figures(state.facts, other)]
     found = called(who, everyone, by_contents=state.hints, mistyped=mistyped)
     if all(each.name in _ANYWHERE for each in found):

@@ -1,4 +1,4 @@
-"""The world memory's file: SQLite, with a keyed seal on every row and one over them all, and its last good copy."""
+"""Stores the world memory in SQLite, with a backup copy. Keyed hashes (seals) of the rows reveal outside edits."""
 
 import hashlib
 import secrets
@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from common.errors import BadInput
 from common.files import write_atomically
+from common.versions import check_version
 
 VERSION = 1
 FILE, KEY_FILE = "world.sqlite", "world.key"
@@ -26,22 +26,25 @@ TABLES = {
 _SEAL_BYTES = 7  # fits an SQLite integer
 _BUSY_TIMEOUT_S = 0.5
 _COPY_AFTER_SHARE = 0.02  # of the rows changed, since a copy writes them all and waits for the disk
-_MAGIC, _HEADER_BYTES, _SMALLEST_PAGE_BYTES = b"SQLite format 3\0", 100, 512
+_MAGIC, _HEADER_BYTES, _MIN_PAGE_BYTES = b"SQLite format 3\0", 100, 512
 
 
 class Corruption(str):
-    """A fault that a disk or a power cut can cause. Any other is an edit."""
+    """The description of a fault that a disk or a power cut can cause. A plain string describes an edit."""
 
 
 class Reading(NamedTuple):
+    """The result of reading a file: its validly sealed rows, and what was wrong with it, if anything."""
+
     rows: Rows  # those that are sealed
     fault: str | None
 
 
 class Store:
-    """`rows` is the truth while the server runs. The file is only ever read to resume, and only where it is sealed.
+    """Holds the world memory's rows, and keeps their file in step. Only sealed rows are ever loaded from it.
 
-    A file that cannot be opened just now is no fault. That raises OSError or sqlite3.Error, and nothing is changed.
+    A file that cannot be opened just now is not treated as damaged: OSError or sqlite3.Error is raised, and nothing is
+    changed.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -63,7 +66,7 @@ class Store:
             self._unwritten.add((table, key))
 
     def load(self) -> str | None:
-        """Take in the sealed rows, under any that were put before. Say what was wrong with the files, if anything."""
+        """Load the sealed rows, keeping any newer ones in memory. Return what was wrong with the files, if anything."""
         (rows, fault), key_fault = self._find_key()
         if fault:
             fault = self._judged(fault, _header(self._good))
@@ -81,7 +84,7 @@ class Store:
         return fault or key_fault
 
     def check(self) -> str | None:
-        """If the file was changed meanwhile, say how. The next `save` then writes it again from `rows`."""
+        """Return how the file was changed from outside, if it was. The next `save` then rewrites it from `rows`."""
         if not self.loaded:
             return self.load()
         if (stamp := self._file_stamp()) == self._stamp:
@@ -93,7 +96,7 @@ class Store:
         return fault
 
     def save(self) -> str | None:
-        """Check the file, and write what is new."""
+        """Write the new rows, and return any fault that `check` found first."""
         fault = self.check()
         for name in (KEY_FILE, GOOD_KEY_FILE):
             _keep_key(self._folder / name, self._secret)
@@ -102,15 +105,16 @@ class Store:
         return fault
 
     def keep_copy(self, *, whatever_changed: bool) -> None:
-        least = 1 if whatever_changed else max(1, _COPY_AFTER_SHARE * sum(map(len, self.rows.values())))
-        if self._uncopied >= least and self._stamp and not self._unwritten:
+        """Renew the backup if enough rows have changed or, with `whatever_changed`, if any has."""
+        min_rows = 1 if whatever_changed else max(1, _COPY_AFTER_SHARE * sum(map(len, self.rows.values())))
+        if self._uncopied >= min_rows and self._stamp and not self._unwritten:
             data = self.path.read_bytes()
             if self._file_stamp() == self._stamp:
                 write_atomically(self._good, data)
                 self._uncopied = 0
 
     def _find_key(self) -> tuple[Reading, Corruption | None]:
-        """Read the file with whichever of the key and its copy it was sealed with."""
+        """Read the file with the key or its backup, whichever fits. Also return any fault of the key."""
         paths = (self._folder / KEY_FILE, self._folder / GOOD_KEY_FILE)
         own, spare = (path.read_bytes() if path.exists() else b"" for path in paths)
         for secret in filter(None, dict.fromkeys((own, spare))):
@@ -136,6 +140,7 @@ class Store:
                 self._tally ^= self._seal(table, key, values)
 
     def _change(self) -> str | None:
+        """Return how the file differs from what this process wrote, or None if no row was lost."""
         if not self.path.exists():
             return "it was deleted"
         rows, fault = self._read(self.path)
@@ -146,24 +151,19 @@ class Store:
             for table, entries in self.rows.items()
             for key, values in entries.items()
         )
-        return (
-            None
-            if not lost
-            else "it was replaced by an older copy"
-            if any(rows.values())
-            else Corruption("it is empty")
-        )
+        if not lost:
+            return None
+        return "it was replaced by an older copy" if any(rows.values()) else Corruption("it is empty")
 
     def _judged(self, fault: str, known_header: bytes) -> str:
-        """Tell corruption from an edit. SQLite counts writes in the header, so an unchanged header means no edit."""
+        """Return the fault as Corruption if the header is unchanged. SQLite counts every edit in the header."""
         return Corruption(fault) if _header(self.path) == known_header else fault
 
     def _set_aside(self, fault: str) -> None:
-        """The changed file is kept as evidence."""
+        """Rename the faulty file to keep it as evidence, and mark every row to be written again."""
         if self.path.exists():
-            self.path.replace(
-                self.path.with_suffix(".damaged.sqlite" if isinstance(fault, Corruption) else ".edited.sqlite")
-            )
+            suffix = ".damaged.sqlite" if isinstance(fault, Corruption) else ".edited.sqlite"
+            self.path.replace(self.path.with_suffix(suffix))
         self._stamp = None
         self._unwritten = {(table, key) for table, entries in self.rows.items() for key in entries}
 
@@ -199,8 +199,8 @@ class Store:
             with closing(sqlite3.connect(path, timeout=_BUSY_TIMEOUT_S)) as database:
                 database.text_factory = lambda text: text.decode(errors="replace")
                 (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version > VERSION and not self.loaded:
-                    raise BadInput(f"{path} is of version {version}, and this gbrig reads {VERSION}. Upgrade it.")
+                if not self.loaded:
+                    check_version({"version": version}, VERSION, path)
                 if not path.stat().st_size:  # killed during its first write
                     return Reading(rows, None)
                 return Reading(rows, self._read_tables(database, rows))
@@ -226,11 +226,12 @@ class Store:
         return None if whole else "rows were removed from it"
 
     def _seal(self, *parts: object) -> int:
+        """Return a keyed hash of these values."""
         text = repr([tuple(part) if isinstance(part, tuple) else part for part in parts])
         return int.from_bytes(hashlib.blake2b(text.encode(), key=self._key, digest_size=_SEAL_BYTES).digest())
 
     def _file_stamp(self) -> tuple[int, int, int, bytes] | None:
-        """The header holds SQLite's count of changes, which is finer than the file's times."""
+        """Return a value that changes whenever the file does. It includes SQLite's header, as file times are coarse."""
         if not self.path.exists():
             return None
         status = self.path.stat()
@@ -238,13 +239,13 @@ class Store:
 
 
 def _fault_of(error: sqlite3.DatabaseError, path: Path) -> str:
-    """Raises the error again if it says nothing against the file: it is locked, or may not be opened."""
+    """Describe the fault that this error shows in the file. Raise it again if the file is only locked or forbidden."""
     code, fault = error.sqlite_errorcode & 0xFF, f"it cannot be read ({error})"
     if code == sqlite3.SQLITE_ERROR:  # a table or a column is gone
         return fault
     if code not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         raise error
-    is_a_remnant = _MAGIC.startswith(_header(path)[: len(_MAGIC)]) or not path.stat().st_size % _SMALLEST_PAGE_BYTES
+    is_a_remnant = _MAGIC.startswith(_header(path)[: len(_MAGIC)]) or not path.stat().st_size % _MIN_PAGE_BYTES
     return Corruption(fault) if is_a_remnant else fault
 
 

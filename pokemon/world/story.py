@@ -1,8 +1,8 @@
-"""What has happened in this playthrough, as facts that are true, false or unknown, and the file that keeps them.
+"""Records what has happened in this playthrough, as facts that are true, false or unknown.
 
-Every fact starts false and, once true, stays so: an event, a town visited, a ball taken. So what is false now was
-false at the last save, and what was true at the last save is true now. That is how the facts follow a game that is
-switched off and continued.
+Every fact starts false and, once true, stays so: an event, a town visited, a ball taken. So what is false now was false
+at the last save, and what was true at the last save is true now. That is how the facts follow a game that is switched
+off and continued.
 """
 
 import logging
@@ -12,26 +12,30 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from common.errors import BadInput
 from common.files import write_atomically
+from common.versions import check_version
 from pokemon.progress.playthroughs import SaveSummary
 from pokemon.story.plot import Plot
 
 log = logging.getLogger(__name__)
 
-STORY_FILE = "story.json"
+STORY_FILE, VERSION = "story.json", 1
 
 
 class StoryFacts(BaseModel):
+    """What is known of the story at one moment."""
+
     known: dict[str, bool] = {}  # an unknown fact is absent
     rested_in: str | None = None  # the outdoor map of the nurse who last healed
 
     def lasting(self) -> "StoryFacts":
-        """What still holds after play that nobody watched."""
+        """Return only the true facts, since the false ones may have changed in play that nobody watched."""
         return StoryFacts(known={key: True for key, value in self.known.items() if value})
 
 
 class _StoryFile(BaseModel):
+    """The contents of story.json."""
+
     version: Literal[1] = 1
     now: StoryFacts = StoryFacts()
     saved: StoryFacts = StoryFacts()  # as of the game's last save
@@ -39,14 +43,16 @@ class _StoryFile(BaseModel):
 
 
 class StoryRecord:
+    """Keeps the story's facts as of now and as of the game's last save, and stores both in the playthrough's folder."""
+
     def __init__(self, folder: Path) -> None:
         self.changes = 0
-        self._stirred: set[str] | None = None  # the events that may have come about since the last save, if known
+        self._doubted: set[str] | None = None  # the events that may have come about since the last save, if known
         self.move_to(folder)
 
     def move_to(self, folder: Path) -> None:
-        """Take up only what was true at the last save, since the console may have been played or reset unwatched."""
-        self._path, self._stirred = folder / STORY_FILE, None
+        """Load a playthrough's facts. Only those true at its last save are kept, as the console may have been reset."""
+        self._path, self._doubted = folder / STORY_FILE, None
         self._file = _read(self._path)
         saved = self._file.saved.known
         self._file.now = StoryFacts(known={key: True for key in self._file.now.lasting().known if saved.get(key)})
@@ -73,11 +79,11 @@ class StoryRecord:
         self._file.now.rested_in = map_name
 
     def fact(self, key: str) -> bool | None:
-        """As it was seen, with nothing inferred."""
+        """Return a fact as it was observed, with nothing inferred. None if it is unknown."""
         return self._file.now.known.get(key)
 
     def happened(self, plot: Plot, key: str) -> bool | None:
-        """What was seen of this event outranks what follows from others."""
+        """Return whether an event has happened, as observed or else as implied by other events. None if unknown."""
         known = self._file.now.known
         if key in known:
             return known[key]
@@ -86,40 +92,42 @@ class StoryRecord:
         return False if any(known.get(earlier) is False for earlier in plot.earlier[key]) else None
 
     def learn(self, plot: Plot, key: str, value: bool) -> None:
+        """Record an observed fact, and what it implies of the last save and of earlier events."""
         now, saved = self._file.now.known, self._file.saved.known
         if now.get(key) == value:
             return
         now[key] = value
         self.changes += 1
-        if not value or (key in plot.events and self._stirred is not None and key not in self._stirred):
+        if not value or (key in plot.events and self._doubted is not None and key not in self._doubted):
             saved[key] = value
         for earlier in plot.earlier.get(key, ()) if value else ():
             if now.get(earlier) is False:
                 del now[earlier]
 
-    def stir(self, plot: Plot, keys: Iterable[str]) -> None:
-        """Something was said where these events can happen, so they may have. They come in the plot's order."""
+    def doubt(self, plot: Plot, keys: Iterable[str]) -> None:
+        """Mark these events as unknown if they could just have happened. Give the keys in the plot's order."""
         now = self._file.now.known
         for key in keys:
             if any(now.get(earlier) is False for earlier in plot.events[key].after):
                 continue
-            if self._stirred is not None:
-                self._stirred.add(key)
+            if self._doubted is not None:
+                self._doubted.add(key)
             if now.get(key) is False:
                 del now[key]
                 self.changes += 1
 
     def game_begun(self, facts: StoryFacts) -> None:
-        """The cartridge keeps the old game until the new one is saved, and this keeps its facts."""
-        self._file.now, self._stirred = facts, None
+        """Start a new game with these facts. The old save's facts stay until the new game is saved over it."""
+        self._file.now, self._doubted = facts, None
         self.changes += 1
 
     def game_saved(self, progress: SaveSummary | None) -> None:
+        """Record the present facts as those of the save with this summary."""
         self._file.saved, self._file.progress = self._file.now.model_copy(deep=True), progress
-        self._stirred = set()
+        self._doubted = set()
 
     def game_continued(self, progress: SaveSummary | None) -> None:
-        """The card tells whether this is the save that was seen being made, a later one, or some other."""
+        """Restore the facts for a continued game: all if it is the known save, the true ones if later, else none."""
         file = self._file
         if progress and file.progress and progress.is_from(file.progress):
             file.now = file.saved
@@ -133,11 +141,11 @@ class StoryRecord:
 
 def _read(path: Path) -> _StoryFile:
     try:
-        return _StoryFile.model_validate_json(path.read_bytes())
+        text = path.read_bytes()
+        check_version(text, VERSION, path)
+        return _StoryFile.model_validate_json(text)
     except FileNotFoundError:
         return _StoryFile()
-    except (OSError, ValidationError) as error:
-        if isinstance(error, ValidationError) and error.errors()[0]["loc"] == ("version",):
-            raise BadInput(f"{path} has a version that this gbrig cannot read. Upgrade gbrig.") from None
+    except (OSError, ValidationError):
         log.warning("%s cannot be read, so the story will be learnt from the screen again.", path)
         return _StoryFile()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from autopilot.follower import FinishedAction, Follower
-from pokemon.facts import GameFacts, Square, Swap
+from pokemon.facts import GameFacts, Swap
 from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
 from pokemon.observation import Observation, Place, ScreenName
@@ -20,14 +20,16 @@ from pokemon.world.puzzle import whole_dams
 from pokemon.world.safari import Safari
 from pokemon.world.scenery import SPRITES_RETURN_FRAMES, SURE_SQUARES
 from pokemon.world.story import StoryFacts, StoryRecord
-from pokemon.world.view import certain_spot, possible_spots, sprites
+from pokemon.world.view import certain_spot, is_within, possible_spots, sprites
 
 SEEN_FRAMES = 4  # somebody who is there for one look may be a misreading
 
 
 class StoryWatch(Follower):
-    def __init__(self, game_state: PokemonObserver) -> None:
-        self.record = StoryRecord(game_state.folder)
+    """Infers from each observation and message which story events have happened, and answers questions on them."""
+
+    def __init__(self, observer: PokemonObserver) -> None:
+        self.record = StoryRecord(observer.folder)
         self.safari = Safari()
         self.in_ceremony = False  # from the Hall of Fame's door to the end of the credits
         self.has_just_won = False  # from then until the game is continued
@@ -35,7 +37,7 @@ class StoryWatch(Follower):
         self.battles = 0  # how many have begun
         self.on_begin: list[Callable[[], None]] = []  # as a new or continued game first shows its map
         self.last_seen: dict[Place, int] = {}  # the frame, for each sprite that the story shows or hides
-        self._state = game_state
+        self._observer = observer
         self._maps: set[int] = set()  # those that the player may be on
         self._holdings: object = None
         self._sightings: dict[Place, tuple[bool, int]] = {}  # whether each is there, and since which frame
@@ -52,7 +54,7 @@ class StoryWatch(Follower):
 
     @property
     def plot(self) -> Plot:
-        return plot(self._state.facts)
+        return plot(self._observer.facts)
 
     def happened(self, key: str) -> bool | None:
         return self.record.happened(self.plot, key)
@@ -67,9 +69,9 @@ class StoryWatch(Follower):
         self.learn(_visit_key(town), value)
 
     def stands(self, spot: Place) -> bool | None:
-        """Whether a sprite that the story shows or hides is there, as far as the facts say."""
+        """Return whether the sprite that the story shows or hides on this square is there. None if unknown."""
         remover, bringer = self.plot.removed_by.get(spot), self.plot.brought_by.get(spot)
-        gone = self.record.fact(_gone_key(self._state.facts, spot))
+        gone = self.record.fact(_gone_key(self._observer.facts, spot))
         if remover and (happened := self.happened(remover.key)) is not None:
             return not happened and not gone
         if bringer:
@@ -77,18 +79,14 @@ class StoryWatch(Follower):
         return None if gone is None else not gone
 
     def was_seen_standing(self, spot: Place) -> bool:
-        return spot in self.last_seen or self.record.fact(_gone_key(self._state.facts, spot)) is False
-
-    def is_open(self, map_id: int, door: Swap) -> bool | None:
-        event = self.plot.opener(map_id, door)
-        return self.happened(event.key) if event else None
+        return spot in self.last_seen or self.record.fact(_gone_key(self._observer.facts, spot)) is False
 
     def see_door(self, map_id: int, door: Swap, is_open: bool) -> None:
         if event := self.plot.opener(map_id, door):
             self.learn(event.key, is_open)
 
     def turned_back(self, at: Place) -> StoryEvent | None:
-        """The event that bars this square. Where it is known to have happened, the speech was some other scene."""
+        """Record that the player was turned back here, and return the event that would open the square, if any."""
         if (event := self.plot.barred_by.get(at)) and not self.happened(event.key):
             for key in event.after if event.bars_only_after else ():
                 self.learn(key, True)
@@ -97,7 +95,7 @@ class StoryWatch(Follower):
         return event
 
     def walked_off(self, spot: Place) -> None:
-        """Note that any showdown which this square starts is over, since it would have held the player there."""
+        """Record that any hard battle that this square starts is over, since it would have held the player there."""
         for each in self.plot.showdowns_by_step.get(spot, ()):
             if each.until and (each.after is None or self.happened(each.after)):
                 self.learn(each.key, True)
@@ -107,17 +105,18 @@ class StoryWatch(Follower):
         return self._maps == {map_id} and self.battles != self._battles_on_entry
 
     def dams(self) -> frozenset[Place]:
-        """The boulders of those that are known to be whole."""
-        return frozenset(spot for dam in whole_dams(self._state.facts) if self.is_dammed(dam) for spot in dam)
+        """Return the places of the boulders in every dam that is known to be complete."""
+        return frozenset(spot for dam in whole_dams(self._observer.facts) if self.is_dammed(dam) for spot in dam)
 
     def is_dammed(self, dam: frozenset[Place]) -> bool | None:
-        return self.record.fact(_dam_key(self._state.facts, dam))
+        return self.record.fact(_dam_key(self._observer.facts, dam))
 
     def note_dam(self, dam: frozenset[Place], is_whole: bool) -> None:
-        self.learn(_dam_key(self._state.facts, dam), is_whole)
+        self.learn(_dam_key(self._observer.facts, dam), is_whole)
 
     def see_fallen(self, boulders: frozenset[Place]) -> None:
-        for dam in whole_dams(self._state.facts):
+        """Record each dam that these fallen boulders complete."""
+        for dam in whole_dams(self._observer.facts):
             if dam <= boulders:
                 self.note_dam(dam, True)
 
@@ -127,11 +126,11 @@ class StoryWatch(Follower):
 
     def on_playthrough(self) -> None:
         self.record.store()
-        self.record.move_to(self._state.folder)
+        self.record.move_to(self._observer.folder)
         self._holdings, self.last_seen = None, {}
 
     def on_look(self, seen: Observation) -> None:
-        if not (facts := self._state.known_facts):
+        if not (facts := self._observer.known_facts):
             return
         self.safari.look(facts, seen)
         if seen.card:
@@ -149,10 +148,11 @@ class StoryWatch(Follower):
         if (holdings := (seen.bag, seen.badges, bool(seen.party))) != self._holdings:
             self._holdings = holdings
             self._see_holdings(facts, seen)
-        if seen.npcs is not None and (here := certain_spot(seen)) and _comers_and_goers(facts, here.map_id):
+        if seen.npcs is not None and (here := certain_spot(seen)) and _toggled_figures(facts, here.map_id):
             self._see_sprites(facts, seen, here)
 
     def _look_away(self, facts: GameFacts, seen: Observation) -> None:
+        """Process an observation that is not of the map: a battle, the title, or a menu."""
         if seen.scene == "battle":
             self.battles, self._in_battle = self.battles + (not self._in_battle), True
         elif seen.screen in (ScreenName.CONTINUE, ScreenName.NAME_CHOICE):
@@ -166,22 +166,21 @@ class StoryWatch(Follower):
                 self.learn("pokedex", bag == 2)  # it comes before the party and the bag
 
     def _begin(self, facts: GameFacts) -> None:
-        """By now the playthrough's folder has been settled."""
+        """Set up the facts of a new or continued game. It waits for the map, by when the playthrough is known."""
         if self._opening == ScreenName.CONTINUE:
             self.record.game_continued(self._card)
         else:
-            keys = [
-                *self.plot.events,
-                *(_visit_key(town) for town in story_tables(facts).towns if town in facts.map_named),
-            ]
+            tables = story_tables(facts)
+            keys = [*self.plot.events, *(_visit_key(town) for town in tables.towns if town in facts.map_named)]
             keys += [_dam_key(facts, dam) for dam in whole_dams(facts)]
-            home = story_tables(facts).home if story_tables(facts).home in facts.map_named else None
+            home = tables.home if tables.home in facts.map_named else None
             self.record.game_begun(StoryFacts(known=dict.fromkeys(keys, False), rested_in=home))
         self._opening, self._holdings, self._maps, self.last_seen = None, None, set(), {}
         for listener in self.on_begin:
             listener()
 
     def _enter(self, facts: GameFacts, names: set[str]) -> None:
+        """Record what is proved by the player's being on one of these maps."""
         for event in self.plot.events.values():
             if names <= set(event.beyond):
                 self.learn(event.key, True)
@@ -201,14 +200,14 @@ class StoryWatch(Follower):
                 self.learn(event.key, True)
 
     def _see_sprites(self, facts: GameFacts, seen: Observation, here: Place) -> None:
-        """Sprites are drawn late after a fade and go early before a box, so an absence has to last."""
-        now, shown = self._state.now, sprites(seen, here)
+        """Learn from the sprites that the story shows or hides. An absence must last, since sprites are drawn late."""
+        now, shown = self._observer.now, sprites(seen, here)
         settled: dict[Place, bool] = {}
-        for figure in _comers_and_goers(facts, here.map_id):
+        for figure in _toggled_figures(facts, here.map_id):
             spot = Place(here.map_id, *figure.square)
             npc = shown.get(figure.square)
             there = npc is not None and (npc.kind == "ball") == bool(figure.sprite and figure.sprite.kind == "ball")
-            if not there and not _is_near(here.square, figure.square):
+            if not there and not is_within(here.square, figure.square, SURE_SQUARES):
                 self._sightings.pop(spot, None)
                 continue
             was_there, since = self._sightings.get(spot, (None, now))
@@ -226,7 +225,7 @@ class StoryWatch(Follower):
         spot = Place(figure.map_id, *figure.square)
         seen_before = self.was_seen_standing(spot)
         if there:
-            self.last_seen[spot] = self._state.now
+            self.last_seen[spot] = self._observer.now
         else:
             self.last_seen.pop(spot, None)
         if there and (bringer := self.plot.brought_by.get(spot)):
@@ -237,11 +236,11 @@ class StoryWatch(Follower):
             self.learn(_gone_key(facts, spot), not there)
 
     def on_message(self, message: str) -> None:
-        if not (facts := self._state.known_facts) or self._opening:
+        if not (facts := self._observer.known_facts) or self._opening:
             return
         names = {facts.maps[map_id].name for map_id in self._maps}
         events = self.plot.events.values()
-        self.record.stir(self.plot, (each.key for each in events if not names or names.intersection(each.scenes)))
+        self.record.doubt(self.plot, (each.key for each in events if not names or names.intersection(each.scenes)))
         self._holdings = None
         says = facts.release.language.says
         if got := facts.release.language.match(MessageKind.OBTAINED, message):
@@ -257,9 +256,9 @@ class StoryWatch(Follower):
             self.gift_refused = True
 
     def came_down_at(self, spot: Place) -> None:
-        """Where Dig or a rope led is where the player last rested."""
-        name = self._state.facts.maps[spot.map_id].name
-        self.record.rested(name if story_tables(self._state.facts).landings.get(name) == spot.square else None)
+        """Record where Dig or a rope led, which is where the player last healed."""
+        name = self._observer.facts.maps[spot.map_id].name
+        self.record.rested(name if story_tables(self._observer.facts).landings.get(name) == spot.square else None)
 
 
 def _visit_key(town: str) -> str:
@@ -274,10 +273,6 @@ def _dam_key(facts: GameFacts, dam: frozenset[Place]) -> str:
     return f"dammed {facts.maps[min(dam).map_id].name}"
 
 
-def _is_near(one: Square, other: Square) -> bool:
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1])) <= SURE_SQUARES
-
-
 def _progress(seen: Observation) -> SaveSummary | None:
     card = seen.card
     if not card or not card.time or card.badge_count is None or card.owned is None:
@@ -287,7 +282,8 @@ def _progress(seen: Observation) -> SaveSummary | None:
 
 
 @lru_cache(maxsize=256)
-def _comers_and_goers(facts: GameFacts, map_id: int) -> tuple[Figure, ...]:
+def _toggled_figures(facts: GameFacts, map_id: int) -> tuple[Figure, ...]:
+    """Return a map's stationary figures that can appear or disappear, boulders aside."""
     there = chart(facts, map_id)
     return tuple(
         each

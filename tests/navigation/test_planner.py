@@ -10,7 +10,8 @@ from pokemon.navigation.abilities import Abilities
 from pokemon.navigation.bitboard import bitboard, bits
 from pokemon.navigation.dead_ends import dead_ends
 from pokemon.navigation.goals import Goal, on_square
-from pokemon.navigation.graph import MoveGraph, Setbacks
+from pokemon.navigation.graph import MoveGraph
+from pokemon.navigation.legs import Setbacks
 from pokemon.navigation.planner import plan
 from pokemon.navigation.wavefront import ticks
 from pokemon.observation import Place
@@ -35,23 +36,23 @@ def test_a_bitboard_has_the_charts_moves(name):
 
 def setting(world):
     map_tracker = world.state.map_tracker
-    ways = MoveGraph(world.facts, map_tracker, Setbacks(), world.here, False)
-    return ways, Abilities(world.facts, world.state.seen), (world.here, map_tracker.scenery.puzzle)
+    graph = MoveGraph(world.facts, map_tracker, Setbacks(), world.here, False)
+    return graph, Abilities(world.facts, world.state.seen), (world.here, map_tracker.scenery.puzzle)
 
 
-def quickest(ways, means, start, most_ticks):
+def quickest(graph, abilities, start, max_ticks):
     """The ticks to each square, by ways that are open."""
     found, order, seen = {}, count(), set()
     queue = [(0, next(order), start)]
-    while queue and queue[0][0] <= most_ticks:
+    while queue and queue[0][0] <= max_ticks:
         tick, _, state = heapq.heappop(queue)
         if state not in seen:
             seen.add(state)
             found.setdefault(state[0], tick)
-            moves = ways.chart(state[0].map_id).moves(state[0])
-            options = [legs for move in moves for legs in ways.options(move, state[1])]
-            for (leg,) in [*options, *ways.errands(*state)]:
-                if not (leg.need and means.lack(leg.need)):
+            moves = graph.ground.chart(state[0].map_id).moves(state[0])
+            options = [legs for move in moves for legs in graph.options(move, state[1])]
+            for (leg,) in [*options, *graph.errands(*state)]:
+                if not (leg.need and abilities.lack(leg.need)):
                     heapq.heappush(queue, (tick + ticks(leg.move.frames), next(order), (leg.move.end, leg.after)))
     return found
 
@@ -59,7 +60,7 @@ def quickest(ways, means, start, most_ticks):
 @pytest.mark.parametrize("start", [("CERULEAN_CITY", 19, 18), ("PALLET_TOWN", 5, 6), ("ROCKET_HIDEOUT_B3F", 14, 13)])
 def test_a_route_is_as_quick_as_any(kanto, start):
     world = kanto(moves=("CUT", "SURF")).stand(*start)
-    expected = quickest(*setting(world), most_ticks=160)
+    expected = quickest(*setting(world), max_ticks=160)
     for spot in random.Random(0).sample(sorted(expected), 12):
         route = plan(*setting(world), Goal("there", spot.__eq__, map_id=spot.map_id), lambda: None)
         assert sum(ticks(leg.move.frames) for leg in route) == expected[spot], spot
