@@ -109,7 +109,7 @@ def _battle(session: PokemonSession, on_battle: OnBattle) -> None:
             advice = "Finish it and repeat the call. With on_battle, navigate_to and talk_to play it."
             raise Stop("interrupted", f"A battle has begun. {advice}", cause="battle_began")
         return
-    result = fight_out(session, flee=on_battle == "run", may_stop=True)
+    result = fight_out(session, flee=on_battle == "run")
     if not result.done:
         raise Stop.because_of(result)
     if session.seen.scene != "overworld":

@@ -1,7 +1,7 @@
 """Stops a journey before what cannot be undone: a hard battle with a worn party, or a ship's sailing for good."""
 
 from autopilot.result import Stop
-from gen1.battle.fitness import is_worn
+from pokemon.battle.party import is_worn
 from pokemon.battle.readiness import stop_if_worn
 from pokemon.menus.refresh import refresh
 from pokemon.navigation.goals import Goal

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from autopilot.result import Result, Stop
-from gen1.battle.fitness import is_low_on_hp, is_worn
 from pokemon.battle.care import estimated_party, needs_rest
+from pokemon.battle.party import is_low_on_hp, is_worn
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.goals import Goal, on_square
 from pokemon.navigation.guards import sails_the_ship

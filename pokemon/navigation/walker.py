@@ -140,7 +140,7 @@ class Walk:
         return self._starts[whole] + (progress - whole) * self._strides[whole].frames
 
     def _due(self, turn: int) -> float:
-        """Return the frame at which to change the pad for this stride: half way through the one before, on the console."""
+        """Return the frame at which to change the pad for this stride: when the console is half through the last."""
         aim = self._walked(turn - 0.5) + PICK_UP_FRAMES
         if not self._progress:
             return self._began + aim

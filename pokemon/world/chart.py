@@ -158,7 +158,7 @@ class Chart:
             yield move._replace(end=end, frames=move.frames + WARP_FRAMES)
 
     def _outside(self, warp: Warp) -> int | None:
-        """Return the outdoor map that an `OUTSIDE` warp leads to: the one whose matching warp leads back nearest to it."""
+        """Return the outdoor map that an `OUTSIDE` warp leads to: the one with the nearest warp back."""
         nearness = {}
         for outdoors in _entered_from(self.facts).get(self.map.id, ()):
             back = outdoors.warps[warp.to_warp] if warp.to_warp < len(outdoors.warps) else None

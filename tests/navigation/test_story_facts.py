@@ -260,7 +260,7 @@ def test_the_title_after_the_hall_of_fame_is_a_win_and_any_other_is_not(kanto):
     world = kanto().stand("CHAMPIONS_ROOM", 4, 7)
     world.show(Observation("title"))
     assert not world.story.has_just_won
-    world.stand("story_tables(facts).hall_of_fame", 4, 7).show(Observation("title"))
+    world.stand("HALL_OF_FAME", 4, 7).show(Observation("title"))
     assert world.story.has_just_won and world.story.happened("champion")
 
 
