@@ -1,11 +1,13 @@
-"""The public Python API: open a rig, press, observe. docs/python.md describes it."""
+"""The public Python API: open a rig, press buttons and observe. docs/python.md describes it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from anyio.from_thread import BlockingPortal, start_blocking_portal
+from anyio.from_thread import start_blocking_portal
 from mcp import Client
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult
 
 from common.errors import GbrigError
 from gbrig.assembly import open_host
@@ -15,7 +17,7 @@ from hal.buttons import Button
 from hal.frame import Pixels
 from mcp_server.host import Host
 from mcp_server.pictures import screenshot
-from mcp_server.server import build_server
+from mcp_server.server import GameServer, build_server
 from pokemon.observation import Observation, ScreenName
 from study.replies import fields_of, text_of
 
@@ -25,16 +27,16 @@ __all__ = ["Button", "GbrigError", "Observation", "Rig", "ScreenName", "open_rig
 class Rig:
     """A running game. Its actions are the server's tools, with the same checks, policy and record."""
 
-    def __init__(self, host: Host, client: Client, portal: BlockingPortal) -> None:
-        self._host, self._client, self._portal = host, client, portal
+    def __init__(self, host: Host, server: GameServer) -> None:
+        self._host, self._server = host, server
 
     def observe(self) -> Observation:
-        """What is known now. It presses nothing, and at speed 0 no time passes."""
+        """Return what is known now. It presses nothing, and at speed 0 no time passes."""
         seen = self._host.game.state.seen
         return Observation(seen.scene, seen.screen) if self._host.game.state.no_pack else seen
 
     def screenshot(self) -> Pixels:
-        """The screen, as 144×160 pixels of blue, green and red."""
+        """Return the screen, as 144×160 pixels of blue, green and red."""
         return screenshot(self._host.game.state).copy()
 
     def press(self, *buttons: Button | str) -> dict[str, Any]:
@@ -45,24 +47,27 @@ class Rig:
         return self.call("wait", seconds=seconds)
 
     def call(self, tool: str, /, **arguments: object) -> dict[str, Any]:
-        """Any tool, with the reply that an agent would get. A call that is refused raises GbrigError."""
-        result = self._portal.call(self._client.call_tool, tool, arguments)
+        """Call any tool, and return the reply that an agent would get. A refusal raises GbrigError."""
+        try:
+            fields = self._server.call_in_process(tool, arguments)
+        except ToolError as refusal:
+            raise GbrigError(str(refusal)) from refusal
+        if fields is not None:
+            return fields
+        with start_blocking_portal() as portal:
+            result = portal.call(self._call_over_mcp, tool, arguments)
         if result.is_error:
             raise GbrigError(text_of(result))
         return fields_of(result)
 
+    async def _call_over_mcp(self, tool: str, arguments: dict[str, object]) -> CallToolResult:
+        async with Client(self._server) as client:
+            return await client.call_tool(tool, arguments)
+
 
 @contextmanager
 def open_rig(**settings: Any) -> Iterator[Rig]:
-    """Takes the keys of the settings file, and they outrank it. Leaving lets go of every button and stores the save."""
+    """Open a game with these settings, over the settings file. Leaving releases the pad and stores the save."""
     chosen = load_settings(None, settings)
-    failure: BaseException | None = None
-    with open_host(chosen) as host, start_blocking_portal() as portal:
-        client = Client(build_server(host, offered_tools(chosen)))
-        with portal.wrap_async_context_manager(client):
-            try:
-                yield Rig(host, client, portal)
-            except BaseException as error:  # the client would wrap it in an ExceptionGroup
-                failure = error
-    if failure:
-        raise failure
+    with open_host(chosen) as host:
+        yield Rig(host, build_server(host, offered_tools(chosen)))

@@ -48,27 +48,29 @@ POLL_S = 0.05
 MAX_NAME = 80
 BRIEF = "brief reply"  # the key under which `_call` hands the brief reply to `_recorded`
 SPENDING_KEY, CONVERSATION_KEY = "gbrig/spending", "gbrig/conversation"
+IN_PROCESS = ClientIdentity("gbrig.api", None, None), ""
 
 Arguments = dict[str, Any]
 Response = CallToolResult | InputRequiredResult
 
 
-def build_server(host: Host, tools: Mapping[str, Tool], oversight: Oversight | None = None) -> MCPServer:
+def build_server(host: Host, tools: Mapping[str, Tool], oversight: Oversight | None = None) -> "GameServer":
     """Return an MCP server that offers these tools on the host's game."""
-    return _Server(host, tools, oversight or Oversight(Policy()))
+    return GameServer(host, tools, oversight or Oversight(Policy()))
 
 
-class _Server(MCPServer):
+class GameServer(MCPServer):
     """The MCP server. It runs each tool on the host, records every call, and shortens replies if set to."""
 
     def __init__(self, host: Host, tools: Mapping[str, Tool], oversight: Oversight) -> None:
         self._host, self._tools, self._oversight = host, tools, oversight
+        self._offered = {name: self._offer(name, tool) for name, tool in tools.items()}
         state = StateResource(host)
         super().__init__(
             "gbrig",
             instructions=playing_guide(host.game.plugin.guide, tools.keys() - useless_tools(tools, host.running)),
             version=metadata.version("gbrig"),
-            tools=[self._offer(name, tool) for name, tool in tools.items()],
+            tools=list(self._offered.values()),
             subscriptions=state,
             log_level=None,
             middleware=[self._greet] if host.brief_replies else [],
@@ -103,6 +105,21 @@ class _Server(MCPServer):
                 with self._recorded(name[:MAX_NAME], arguments) as told:
                     told["error"] = str(error)
             raise
+
+    def call_in_process(self, name: str, arguments: Arguments) -> dict[str, Any] | None:
+        """Run a tool on this thread, without the protocol's cost, and return its fields. A refusal raises ToolError.
+
+        Return None, having done nothing, for a call that needs the protocol: a question, or one that is malformed.
+        """
+        if name not in self._tools or isinstance(tool := self._tools[name], QuestionTool):
+            return None
+        try:
+            checked = self._offered[name].fn_metadata.validate_arguments(arguments)
+        except ValidationError:
+            return None
+        reply = self._call(name, tool, checked, IN_PROCESS, lambda: None, self._host.now)
+        fields: dict[str, Any] = json.loads(json.dumps(reply.content))  # plain lists and strings, as a client gets
+        return fields
 
     def _offer(self, name: str, tool: Tool) -> SdkTool:
         """Wrap one of gbrig's tools as a tool of the MCP SDK."""
