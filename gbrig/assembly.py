@@ -1,4 +1,4 @@
-"""Puts the parts together, from settings."""
+"""Builds a running game, its host and its MCP server from settings."""
 
 import hashlib
 import logging
@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 BOOT_FRAMES = 120  # in lock-step, so that the first look finds the game running
 EMULATOR_LAG_FRAMES = 4  # the game reads the pad, and then draws
 LOCK_TIMEOUT_S = 2  # for a server that is on its way out
-STRAYS = (
+NO_MEMORY_NOTICE = (
     "This save has no memory yet. If it was moved or renamed before gbrig knew its trainer, "
     "start the server with --playthrough {}."
 )
@@ -45,17 +45,22 @@ STRAYS = (
 
 @contextmanager
 def open_server(settings: Settings) -> Iterator[MCPServer]:
+    """Open the game, and yield an MCP server for it, with no supervision or web pages."""
     with open_host(settings) as host:
         yield server_for(host, settings)
 
 
 def server_for(host: Host, settings: Settings) -> MCPServer:
+    """Build an MCP server that offers the tools which these settings allow."""
     return build_server(host, offered_tools(settings))
 
 
 @contextmanager
 def open_host(settings: Settings, *, unattended: bool = False, save_over: bool = False) -> Iterator[Host]:
-    """Open the game. An `unattended` agent may save only over a game that one began, unless `save_over` is set."""
+    """Open the game, and yield the host that runs tool calls on it.
+
+    An `unattended` agent may save only over a game that an unattended agent began, unless `save_over` is set.
+    """
     roms = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
 
     def switch_on(rom: Path | None, window: bool | None) -> AbstractContextManager[RunningGame]:
@@ -72,6 +77,7 @@ def open_host(settings: Settings, *, unattended: bool = False, save_over: bool =
 
 
 def claim_state_folder(folder: Path) -> AbstractContextManager[object]:
+    """Lock the state folder until the returned context exits. Raise BadInput if another gbrig has it."""
     folder.mkdir(parents=True, exist_ok=True)
     if_busy = f"Another gbrig is using the state folder {folder}. Stop it, or use --state-dir."
     return acquire_lock(folder / "server.lock", LOCK_TIMEOUT_S, if_busy)
@@ -81,6 +87,7 @@ def claim_state_folder(folder: Path) -> AbstractContextManager[object]:
 def open_game(
     settings: Settings, notices: Notices | None = None, *, unattended: bool = False, save_over: bool = False
 ) -> Iterator[RunningGame]:
+    """Power on one game: lock its save, and open its HAL, plug-in, perception and session. Close them all on exit."""
     notices = notices or Notices()
     cartridge = None if settings.hal == "pi" else cartridge_of(settings)
     pack = game_of(cartridge) if cartridge else settings.game
@@ -108,7 +115,7 @@ def open_game(
         battery = console.battery.saved if console and console.battery else None
         playthroughs = open_playthroughs(settings, pack, save, battery)
         if strays := playthroughs.strays():  # before this playthrough is given a memory file
-            notices.tell("playthrough", STRAYS.format(" or ".join(strays)))
+            notices.tell("playthrough", NO_MEMORY_NOTICE.format(" or ".join(strays)))
         game = choose_game(settings, pack, console, playthroughs, unattended=unattended, save_over=save_over)
         perception, calibration = open_perception(settings, hal, game, profile)
         session = game.start(_link(settings, hal, perception, profile), playthroughs.folder, notices)
@@ -119,36 +126,39 @@ def open_game(
             perception.judge_memory_of(state)
         state.hud.shelf = ProfileStore(settings.game_profile_folders)
         state.describe_rig = lambda: {**hal.describe(), **_about(settings, session)}
-        keeper = ProfileKeeper(settings.profile_path, calibration, session) if session.link.through_capture else None
+        writer = RigProfileWriter(settings.profile_path, calibration, session) if session.link.through_capture else None
 
         def store() -> None:
             hal.flush()
-            if keeper:
-                keeper.store()
+            if writer:
+                writer.store()
 
         session.step(1 if session.real_time else BOOT_FRAMES, picture=True)
         yield RunningGame(hal, game, session, store, calibration, console, settings.speed if console else 1)
 
 
 def _link(settings: Settings, hal: Hal, perception: Perception[Any], profile: RigProfile) -> Link[Any]:
+    """Bundle the pad, clock and perception with the lag and press length that suit this HAL."""
     has_wires = settings.hal != "sim"
     lag_frames = profile.lag_frames if has_wires and perception.needs_picture else EMULATOR_LAG_FRAMES
     return Link(hal.pad, hal.clock, perception, lag_frames, profile.press_frames, has_wires, settings.seed)
 
 
 def _require_saved(console: Console | None) -> None:
+    """Raise DeviceError if the emulator's battery file could not be written."""
     if console and console.battery and console.battery.failure:
         raise DeviceError(console.battery.failure)
 
 
-class ProfileKeeper:
-    """Writes the rig profile whenever play has taught it something."""
+class RigProfileWriter:
+    """Writes the rig profile to disk whenever play has changed the calibration or measured a new lag."""
 
     def __init__(self, path: Path, calibration: LiveCalibration, session: Session[Any]) -> None:
         self._path, self._calibration, self._session = path, calibration, session
         self._stored = calibration.profile
 
     def store(self) -> None:
+        """Write the profile if it has changed. A failure is logged, and play goes on."""
         profile, lag = self._calibration.profile, self._session.lag
         if lag.measured and (profile.lag_frames is None or abs(profile.lag_frames - lag.frames) > 2):
             profile = self._calibration.profile = profile.replace(lag_frames=lag.frames)
@@ -161,6 +171,7 @@ class ProfileKeeper:
 
 
 def _about(settings: Settings, session: Session[Any]) -> dict[str, object]:
+    """Return the session's part of get_emulator_info: its perception, playthrough and measured lag."""
     lag = {"lag_ms": round(session.lag.frames * 1000 / FRAMES_PER_SECOND)} if session.lag.measured else {}
     no_pack = {"no_pack": session.state.no_pack} if session.state.no_pack else {}
     playing = {"perception": settings.perception, "real_time": session.real_time}
@@ -168,7 +179,8 @@ def _about(settings: Settings, session: Session[Any]) -> dict[str, object]:
 
 
 def _for_another_rom(settings: Settings, rom: Path | None, window: bool | None) -> Settings:
+    """Return the settings with the ROM and window that load_rom asked for. None leaves either as it is."""
     if rom and rom != (settings.rom or SHIPPED_ROM).resolve():
-        # The operator's save is another game's.
+        # The save in the settings belongs to the first ROM.
         settings = settings.model_copy(update={"rom": rom, **dict.fromkeys(KEYS_OF_ONE_ROM)})
     return settings if window is None else settings.model_copy(update={"window": window})

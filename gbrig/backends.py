@@ -1,4 +1,4 @@
-"""Opens the HAL that the settings name, importing no other."""
+"""Opens the HAL that the settings name, and finds an emulator's ROM and battery file."""
 
 import hashlib
 from pathlib import Path
@@ -17,6 +17,10 @@ from pokemon.generation import release_of
 
 
 def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
+    """Open the HAL that the settings name, importing only that one.
+
+    An emulator's save is first checked against the ROM.
+    """
     if settings.hal == "pi":
         from hal.pi import PiHal
 
@@ -43,10 +47,12 @@ def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
 
 
 def cartridge_of(settings: Settings) -> Cartridge:
+    """Read the ROM that the settings name, or else the practice cartridge."""
     return read_cartridge(settings.rom or SHIPPED_ROM)
 
 
 def battery_path(settings: Settings, cartridge: Cartridge) -> Path | None:
+    """Return the battery file to play on: the one named, or this ROM's default. None if there is no battery."""
     if settings.save or not cartridge.battery_bytes:
         return settings.save
     saves, digest = settings.state_dir / "saves", hashlib.sha256(cartridge.data).hexdigest()
@@ -55,6 +61,7 @@ def battery_path(settings: Settings, cartridge: Cartridge) -> Path | None:
 
 
 def why_no_pack(cartridge: Cartridge) -> str | None:
+    """Return the reason that this ROM has no game pack, or None if it has one."""
     try:
         identify(cartridge.data)
     except BadInput as error:

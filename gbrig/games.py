@@ -71,6 +71,7 @@ def offered_tools(settings: Settings) -> dict[str, Tool]:
 
 
 def _plugin(settings: Settings) -> type[Game[Any]] | None:
+    """Return the plug-in class that the settings name, if any. Raise BadInput if it is not a Game."""
     if settings.plugin is None or issubclass(settings.plugin, Game):
         return settings.plugin
     raise BadInput(f"plugin: {settings.plugin.__name__} is not a subclass of autopilot.game.Game.")

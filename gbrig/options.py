@@ -1,4 +1,4 @@
-"""The flags that several commands share, each described by its setting."""
+"""The command-line flags that several commands share. Each takes its help from the setting of the same name."""
 
 import functools
 from collections.abc import Callable
@@ -15,7 +15,10 @@ Command = Callable[..., Any]
 
 
 class FullPath(click.Path):
-    """A flag's path starts at the working folder, where a path in the settings file starts at the file's."""
+    """A click path that expands ~, and is made absolute from the working folder.
+
+    Left relative, it would be taken from the settings file's folder, as the paths in that file are.
+    """
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         try:
@@ -29,6 +32,7 @@ FILE, FOLDER = FullPath(dir_okay=False, path_type=Path), FullPath(file_okay=Fals
 
 
 def _choice(setting: str) -> dict[str, Any]:
+    """Return the click arguments that limit a flag to the values of its setting."""
     return {"type": click.Choice(get_args(Settings.model_fields[setting].annotation), case_sensitive=False)}
 
 
@@ -58,7 +62,7 @@ FLAGS: dict[str, dict[str, Any]] = {
 
 
 def with_settings(*names: str, **defaults: Any) -> Callable[[Command], Command]:
-    """Give a command --settings and the named flags (or all), and pass it the outcome as `settings`."""
+    """Give a command --settings and the named flags (or all), and pass it the loaded Settings as `settings`."""
     names = names or tuple(FLAGS)
 
     def decorate(command: Command) -> Command:
@@ -77,6 +81,7 @@ def with_settings(*names: str, **defaults: Any) -> Callable[[Command], Command]:
 
 
 def _option(name: str, defaults: dict[str, Any]) -> Callable[[Command], Command]:
+    """Return the click option for a setting. Its value is None unless the flag is given, so the file can set it."""
     setting, shape = Settings.model_fields[name], FLAGS[name]
     flag = "--" + name.replace("_", "-").removesuffix("s" if shape.get("multiple") else "")
     if shape.get("is_flag"):

@@ -1,4 +1,4 @@
-"""Joins a HAL to each perception."""
+"""Builds the perception that the settings name: vision, RAM, screenshots, or vision checked against RAM."""
 
 import json
 import time
@@ -27,7 +27,7 @@ CAPTURE_DELAY_FRAMES = 3  # a capture's own frame time and hand-over, on top of 
 
 
 class ShadowedPerception:
-    """Gives what vision sees, and shows that and the RAM to a Shadow."""
+    """The perception of --shadow: it returns what vision sees, and has each look compared with RAM."""
 
     needs_picture = True
 
@@ -57,6 +57,7 @@ class ShadowedPerception:
         state.on_action.append(judge)
 
     def write_summary(self) -> None:
+        """Write how often vision agreed with RAM to summary.json and verdict.json."""
         summary = {name: asdict(tally) for name, tally in self.shadow.summary().items()}
         write_atomically(self._folder / "summary.json", json.dumps(summary, indent=2).encode())
         write_atomically(self._folder / "verdict.json", json.dumps(self.shadow.verdict(), indent=2).encode())

@@ -1,4 +1,4 @@
-"""The process as a whole: starting, logging, and leaving cleanly on a signal."""
+"""Process-wide set-up: start-up speed, logging, and a clean exit on a signal."""
 
 import gc
 import logging
@@ -26,13 +26,16 @@ OWN_PACKAGES = (
 
 
 def compute_on_one_thread() -> None:
-    """Before NumPy and OpenCV are imported. On a busy machine their thread pools make a look wait for a core."""
+    """Limit NumPy and OpenCV to one thread. Call it before they are imported.
+
+    On a busy machine their thread pools would make each look wait for a free core.
+    """
     for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(name, "1")
 
 
 def start_quickly() -> None:
-    """Leave out work that the libraries would do by default, and gbrig has no use for."""
+    """Turn off library defaults that slow the start: thread pools, frequent garbage collection, pydantic plug-ins."""
     compute_on_one_thread()
     gc.set_threshold(50_000)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")  # the search for them opens every installed package
@@ -40,7 +43,7 @@ def start_quickly() -> None:
 
 @contextmanager
 def importing_quickly() -> Iterator[None]:
-    """For the imports of a command. What they make lives for good, so the garbage collector is kept from it."""
+    """Pause garbage collection during imports, and exempt the long-lived objects that they made from it afterwards."""
     gc.disable()
     try:
         yield
@@ -54,7 +57,10 @@ def log_to_stderr() -> None:
 
 
 def log_verbosely(verbosity: int) -> None:
-    """Libraries stay at warnings: their detail would drown ours, and may hold a request's token."""
+    """Turn on gbrig's own logs: INFO at verbosity 1, and DEBUG above that.
+
+    Libraries stay at WARNING, since their detail would drown ours, and may hold a request's token.
+    """
     if verbosity:
         logging.basicConfig(format="%(asctime)s %(name)s: %(message)s")
         for package in OWN_PACKAGES:
@@ -62,14 +68,17 @@ def log_verbosely(verbosity: int) -> None:
 
 
 def exit_soon() -> None:
-    """Python waits for its threads on the way out, and one that is in a hung emulator never ends."""
+    """Force the process to exit in EXIT_TIMEOUT_S.
+
+    Python waits for its threads on the way out, and one that is in a hung emulator never ends.
+    """
     timer = threading.Timer(EXIT_TIMEOUT_S, os._exit, [1])
     timer.daemon = True
     timer.start()
 
 
 def close_on_signal(close: Callable[[], None]) -> None:
-    """SIGTERM would otherwise skip all clean-up, and leave a pin driven."""
+    """Call `close` and exit on a signal. By default SIGTERM would skip all clean-up, and leave a pin driven."""
 
     def close_and_exit() -> None:
         status = 1

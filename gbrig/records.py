@@ -9,5 +9,5 @@ from pokemon.overlay.commentary import commentator_for
 
 
 def open_record(folder: Path, rom: Path | None = None, state_dir: Path | None = None) -> Run:
-    """Open a recorded run, with the words of the game that it was played on."""
+    """Open a recorded run, with the commentator that describes calls in the game that was played."""
     return open_run(folder, rom, partial(commentator_for, state_dir=state_dir), {"practice": SHIPPED_ROM})

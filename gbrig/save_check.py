@@ -21,7 +21,7 @@ MAX_ROMS_SUGGESTED_FROM = 200  # a folder with a whole collection is not read to
 
 
 class PlayedWith(BaseModel, frozen=True):
-    """The game that a battery file was last opened with."""
+    """A stored note of the game and ROM that a battery file was last opened with."""
 
     version: int = PLAYED_WITH_VERSION
     game: str  # its pack, or else the title in its header, so that a revision or a rebuild is the same game
@@ -30,7 +30,7 @@ class PlayedWith(BaseModel, frozen=True):
 
 
 def check_save(save: Path, cartridge: Cartridge, game: str | None, backups: Backups) -> None:
-    """Raise BadInput unless the save can be this ROM's, and remember that it is. `game` is the ROM's pack."""
+    """Raise BadInput if the save is another game's, and else note that this ROM plays it. `game` is the ROM's pack."""
     note, digest = backups.folder / PLAYED_WITH_FILE, hashlib.sha256(cartridge.data).hexdigest()
     now = PlayedWith(game=game or cartridge.title, rom=cartridge.path.name, rom_sha256=digest)
     battery, before = read_battery(save, cartridge), _read(note)
@@ -50,6 +50,7 @@ def check_save(save: Path, cartridge: Cartridge, game: str | None, backups: Back
 
 
 def _require_fit(save: Path, battery: bytes, cartridge: Cartridge, game: str | None, backups: Backups) -> None:
+    """Raise BadInput if the save's contents show that it is damaged, or of another game or release."""
     if owner := _other_game(battery, cartridge, game):
         fitting = " or ".join(_roms_that_fit(battery, cartridge))
         raise BadInput(
@@ -73,16 +74,20 @@ def _other_game(battery: bytes, cartridge: Cartridge, game: str | None) -> str |
 
 
 def _is_known(battery: bytes) -> bool:
+    """Return whether the battery holds a save in any format that gbrig recognises."""
     return gen1.layout_of(battery) is not None or any(signature.is_in(battery) for signature in SIGNATURES)
 
 
 def _is_blank(ram: bytes, game: str | None) -> bool:
-    """Whether it holds no save. Other emulators make the file at power-on, with what the game uses as work space."""
+    """Return whether the battery holds no save, ignoring the part that the game uses as work space.
+
+    Other emulators write the file at power-on, so that part may be filled before anything is saved.
+    """
     return set(ram[release_of(game).scratch_bytes if game else 0 :]) <= {0, 0xFF}
 
 
 def _roms_that_fit(battery: bytes, cartridge: Cartridge) -> list[str]:
-    """The names of the ROMs beside this one that would take the save."""
+    """Return the names of the ROMs in this ROM's folder that would accept the save."""
     names = []
     with suppress(OSError):
         paths = sorted(path for path in cartridge.path.parent.iterdir() if path.suffix.lower() in ROM_SUFFIXES)
@@ -94,6 +99,7 @@ def _roms_that_fit(battery: bytes, cartridge: Cartridge) -> list[str]:
 
 
 def _read(note: Path) -> PlayedWith | None:
+    """Return the stored note, or None if it is missing or damaged. Raise BadInput if its version is too new."""
     try:
         check_version(stored := note.read_bytes(), PLAYED_WITH_VERSION, note)
         return PlayedWith.model_validate_json(stored)
@@ -102,7 +108,7 @@ def _read(note: Path) -> PlayedWith | None:
 
 
 def game_of(cartridge: Cartridge) -> str | None:
-    """The ROM's pack. None for a game with no pack, which still gets buttons and screenshots."""
+    """Return the name of the ROM's game pack, or None if it has none."""
     try:
         return identify(cartridge.data)
     except BadInput:

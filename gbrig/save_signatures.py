@@ -1,10 +1,12 @@
-"""Marks by which the saves of some games with no pack are known. Offsets are from the games' public disassemblies."""
+"""Bytes that identify the saves of some games with no pack. Offsets are from the games' public disassemblies."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class Signature(NamedTuple):
+    """The fixed bytes that every save of one game contains."""
+
     name: str
     titles: tuple[str, ...]  # how the titles in the headers of its cartridges begin
     marks: Mapping[int, bytes]  # by their offset in the battery

@@ -1,4 +1,4 @@
-"""The operator's settings: one TOML file, with flags over it."""
+"""The operator's settings, read from one TOML file and overridden by flags."""
 
 import filecmp
 import re
@@ -33,6 +33,7 @@ KEYS_OF_ONE_ROM = ("save", "game", "playthrough")  # they do not carry over to a
 
 
 def _checked_name(name: str) -> str:
+    """Return a playthrough's name in normal form. Raise ValueError if it is not safe as a folder's name."""
     name = unicodedata.normalize("NFC", name.strip())
     if not re.fullmatch(r"\w[\w .'-]{0,59}", name):
         raise ValueError("a name has up to 60 letters, digits, spaces or .'-_ and starts with a letter or a digit")
@@ -96,7 +97,8 @@ class Settings(BaseModel):
     play: PlaySettings = Field(default_factory=PlaySettings)
 
     @model_validator(mode="after")
-    def _can_exist(self) -> Self:
+    def _is_consistent(self) -> Self:
+        """Reject an unknown rig or game, and settings that contradict each other."""
         if self.rig not in RIGS:
             raise ValueError(f"rig {self.rig!r} is not known. Use one of: {', '.join(RIGS)}")
         if self.game and self.game not in (known := games(self.state_dir)):
@@ -117,6 +119,7 @@ class Settings(BaseModel):
 
     @property
     def profile_path(self) -> Path:
+        """The file that holds the calibration of this HAL and rig."""
         name = f"bench-{self.rig}-{self.model}" if self.hal == "bench" else self.hal
         return self.state_dir / "rigs" / f"{name}.json"
 
@@ -126,7 +129,7 @@ def default_settings_file() -> Path:
 
 
 def load_settings(file: Path | None, flags: dict[str, Any], defaults: dict[str, Any] | None = None) -> Settings:
-    """`flags` outrank the file, which outranks a command's own `defaults`."""
+    """Load the settings from `file`, or the default file. `flags` override it, and it overrides `defaults`."""
     if file is None and default_settings_file().exists():
         file = default_settings_file()
     stored = read_toml(file) if file else {}
@@ -137,7 +140,7 @@ def load_settings(file: Path | None, flags: dict[str, Any], defaults: dict[str, 
 
 
 def _names_another_rom(flags: dict[str, Any], stored: dict[str, Any], folder: Path) -> bool:
-    """Whether the flags replace the file's `rom` with a file that has other contents."""
+    """Return whether the flags replace the settings file's `rom` with a file that has other contents."""
     if "rom" not in flags or "rom" not in stored or flags["rom"] == stored["rom"]:
         return False
     try:
@@ -148,6 +151,7 @@ def _names_another_rom(flags: dict[str, Any], stored: dict[str, Any], folder: Pa
 
 
 def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    """Return `under` overridden by `over`. A table that both have is merged key by key."""
     in_both = [key for key in over if isinstance(over[key], dict) and isinstance(under.get(key), dict)]
     tables = {key: under[key] | over[key] for key in in_both}
     return under | over | tables

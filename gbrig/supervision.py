@@ -1,4 +1,4 @@
-"""Puts the audit trail, the controls and the web server around a running game."""
+"""Adds the audit trail, the operator's controls and the web server to a running game."""
 
 import logging
 import math
@@ -33,6 +33,8 @@ RAM_LEAD_FRAMES = 10  # from a change in memory to its showing on screen
 
 @dataclass(frozen=True, slots=True)
 class Supervised:
+    """An MCP server that is under supervision, with the address and tokens of its web pages."""
+
     server: MCPServer
     origin: str | None = None  # such as http://127.0.0.1:8765; None with no overlay
     token: str | None = field(default=None, repr=False)
@@ -40,11 +42,12 @@ class Supervised:
 
     @property
     def url(self) -> str:
+        """The address of the stream view, with the access token."""
         return with_token(f"{self.origin}/", self.token)
 
     @property
     def operator_url(self) -> str:
-        """A browser never sends the fragment, so the operator's token stays out of requests and their logs."""
+        """The address of the operator view. Its token is in the fragment, which browsers never send to a server."""
         return with_token(f"{self.origin}/operator", self.token) + (
             f"#{self.operator_token}" if self.operator_token else ""
         )
@@ -52,7 +55,10 @@ class Supervised:
 
 @contextmanager
 def supervised(settings: Settings, host: Host, *, operator_is_here: bool = True) -> Iterator[Supervised]:
-    """`operator_is_here`: the caller can show a token to a person alone, so one is made if the settings name none."""
+    """Build the MCP server with its audit trail and controls, and serve the web pages if an address is set.
+
+    Set `operator_is_here` if a token can be shown to a person in private. One is then made if the settings have none.
+    """
     web, address = settings.web, settings.web.address
     made = new_token() if address and operator_is_here and not web.operator_token_sha256 else None
     tokens = Tokens(web.token, digest_of(made) if made else web.operator_token_sha256)
@@ -76,6 +82,8 @@ def supervised(settings: Settings, host: Host, *, operator_is_here: bool = True)
 
 
 def _audit_notices(host: Host, audit: AuditTrail) -> None:
+    """Write the host's current and future notices to the audit trail."""
+
     def note(kind: str, text: str) -> None:
         audit.event("notice", {"kind": kind, "text": text})
 
@@ -85,6 +93,7 @@ def _audit_notices(host: Host, audit: AuditTrail) -> None:
 
 
 def _check_tokens(tokens: Tokens, policy: Policy, *, has_operator: bool) -> None:
+    """Raise BadInput if the agent has the operator's token, or if a tripwire would hold with no operator."""
     if tokens.access and tokens.is_operator(tokens.access):
         raise BadInput("The operator's token is the same as the agent's. Make another with `gbrig token`.")
     if policy.tripwire == "hold" and not has_operator:
@@ -98,6 +107,7 @@ def _check_tokens(tokens: Tokens, policy: Policy, *, has_operator: bool) -> None
 def _on_the_web(
     settings: Settings, tokens: Tokens, host: Host, server: MCPServer, oversight: Oversight, controls: Controls
 ) -> Iterator[str]:
+    """Serve the overlay, the controls and, with --http, MCP. Yield the site's origin."""
     # Imported here, since FastAPI would slow the start of every plain stdio server.
     from mcp_server.overlay.routes import control_routes, page_routes
     from mcp_server.overlay.sampler import OverlaySampler

@@ -13,7 +13,7 @@ from pokemon.observation import Observation
 
 
 class RamPerception:
-    """Reads memory, and leaves pictures to another perception."""
+    """Reads observations from emulator memory, and takes screenshots from the `pictures` perception."""
 
     needs_picture = False
 
@@ -28,7 +28,7 @@ class RamPerception:
         return self._reader.read()
 
     def records(self) -> Observation:
-        """With the party, bag, money and badges, even while the screen is changing."""
+        """Return an observation that has the party, bag, money and badges, even while the screen is changing."""
         facts, wram = self.facts, self._memory.work_ram()
         at = record_of(facts.game).ram
         return replace(

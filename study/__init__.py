@@ -1,1 +1,1 @@
-"""The reference player, batch runs and the A/B report."""
+"""MCP clients that play the game: scripted players, a language model, and A/B studies of them."""

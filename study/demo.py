@@ -10,7 +10,7 @@ from common.errors import GbrigError
 from study.replies import fields_of, text_of
 
 State = dict[str, Any]
-Teller = Callable[[str, str], None]  # (says, does, sees or hears; the line)
+Narrator = Callable[[str, str], None]  # (says, does, sees or hears; the line)
 
 BADGE = "LAMP"
 MAX_CALLS, MAX_TRIES = 400, 8
@@ -19,13 +19,15 @@ GRAN, COVE_SIGN, PARCEL, TEAPOT, KEEPER = (5, 3), (7, 2), (2, 10), (0, 3), (2, 2
 
 
 class DemoFailed(GbrigError):
-    """The client did not get to the end."""
+    """Raised when the demo's client does not reach the end of the game."""
 
 
 @dataclass
 class DemoPlayer:
+    """Plays the practice cartridge's story by a fixed script, and narrates it through `tell`."""
+
     client: Client
-    tell: Teller
+    tell: Narrator
     state: State = field(default_factory=dict)
     calls: int = 0
 
@@ -58,13 +60,13 @@ class DemoPlayer:
 
     async def walk(self, remark: str, map_id: int) -> None:
         await self.say(remark)
-        await self.insist("navigate_to", target_map_id=map_id)
+        await self.repeat_until_done("navigate_to", target_map_id=map_id)
 
     async def talk(self, square: tuple[int, int], remark: str) -> None:
         await self.say(remark)
-        await self.insist("talk_to", x=square[0], y=square[1])
+        await self.repeat_until_done("talk_to", x=square[0], y=square[1])
 
-    async def insist(self, tool: str, **arguments: object) -> None:
+    async def repeat_until_done(self, tool: str, **arguments: object) -> None:
         """Repeat a call until it is done, fighting whatever gets in the way."""
         for _ in range(2 * MAX_TRIES):
             if (await self.call(tool, **arguments))["outcome"] == "done":
@@ -81,7 +83,7 @@ class DemoPlayer:
 
     async def check_the_badge(self) -> None:
         await self.say("Is the badge really on my card?")
-        await self.insist("refresh_state", what="card")
+        await self.repeat_until_done("refresh_state", what="card")
         if BADGE not in (await self.call("get_game_state")).get("badges", ()):
             raise DemoFailed("The demo ended without the Lamp Badge.")
         await self.say("It is. The lamp is lit!")
@@ -91,7 +93,10 @@ class DemoPlayer:
         await self.client.call_tool("say", {"text": text})
 
     async def call(self, tool: str, /, **arguments: object) -> State:
-        """While a person has paused the game or taken the pad, wait, and then make the call again."""
+        """Call a tool, and narrate the call and its reply.
+
+        While a person has the controls, wait and then call again.
+        """
         self.calls += 1
         if self.calls > MAX_CALLS:
             raise DemoFailed(f"The demo gave up after {MAX_CALLS} calls.")
@@ -114,6 +119,7 @@ class DemoPlayer:
 
 
 def _describe(state: State) -> Iterator[str]:
+    """Yield short phrases for the scene, position, battle, menu and badges in a reply."""
     yield state["scene"]
     if "map" in state and "x" in state.get("player", {}):
         yield "{map} at {x},{y}".format(map=state["map"], **state["player"])

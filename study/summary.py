@@ -1,4 +1,4 @@
-"""The least, mean and most of a batch of runs."""
+"""Summarises a batch of runs as a table."""
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
@@ -7,6 +7,7 @@ from rich.table import Table
 
 
 def spread_table(title: str, figures: Mapping[str, Sequence[float]]) -> Table:
+    """Return a table with the minimum, mean and maximum of each named series."""
     table = Table(title=title)
     table.add_column("")
     for heading in ("min", "mean", "max"):

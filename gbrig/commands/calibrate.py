@@ -1,4 +1,4 @@
-"""gbrig calibrate"""
+"""The flags and help of `gbrig calibrate`."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""gbrig demo"""
+"""The flags and help of `gbrig demo`."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""gbrig doctor"""
+"""The `gbrig doctor` command, which checks a rig and prints each finding."""
 
 from pathlib import Path
 

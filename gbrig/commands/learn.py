@@ -1,4 +1,4 @@
-"""gbrig learn"""
+"""The `gbrig learn` command, which makes a game pack from a ROM."""
 
 from pathlib import Path
 

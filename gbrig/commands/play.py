@@ -1,4 +1,4 @@
-"""gbrig play"""
+"""The flags and help of `gbrig play`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,6 +12,7 @@ from study.llm.settings import PlaySettings, require_extra
 
 
 def _flag(name: str, **shape: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Return a click option for one field of the [play] settings, with that field's description as its help."""
     about = PlaySettings.model_fields[name].description
     return click.option(f"--{name.replace('_', '-')}", name, default=None, help=about, **shape)
 

@@ -1,4 +1,4 @@
-"""gbrig read"""
+"""The `gbrig read` command, which prints what vision sees in pictures and videos."""
 
 import json
 import os

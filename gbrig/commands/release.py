@@ -1,4 +1,4 @@
-"""gbrig release"""
+"""The `gbrig release` command, which releases every GPIO button."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""gbrig replay"""
+"""The flags and help of `gbrig replay`."""
 
 import math
 from contextlib import closing

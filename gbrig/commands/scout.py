@@ -1,4 +1,4 @@
-"""gbrig scout"""
+"""The `gbrig scout` command, which explores a save's maps with several emulators."""
 
 import json
 import os
@@ -35,7 +35,7 @@ def command(
     from rich.console import Console
 
     from gbrig.process import log_to_stderr
-    from gbrig.runners.scout import as_data, as_text, open_base, send_out, totals
+    from gbrig.runners.scout import as_data, as_text, open_base, run_scouts, totals
     from pokemon.scouting.dispatch import CRASHED
     from pokemon.story.map_names import find_map
 
@@ -56,7 +56,7 @@ def command(
                     if page:
                         page.update()
 
-                send_out(settings, base, maps, round(minutes * 60 * FRAMES_PER_SECOND), report)
+                run_scouts(settings, base, maps, round(minutes * 60 * FRAMES_PER_SECOND), report)
         click.echo(json.dumps(as_data(base)) if as_json else as_text(base))
         if page:
             page.finish()

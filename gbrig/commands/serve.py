@@ -1,4 +1,4 @@
-"""gbrig serve"""
+"""The `gbrig serve` command, which runs the MCP server."""
 
 import sys
 import threading

@@ -1,4 +1,4 @@
-"""gbrig soak"""
+"""The flags and help of `gbrig soak`."""
 
 import click
 

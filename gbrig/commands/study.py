@@ -1,4 +1,4 @@
-"""gbrig study"""
+"""The `gbrig study` command, which runs a plan's trials and writes the report."""
 
 import importlib.util
 import os

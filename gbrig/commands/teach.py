@@ -1,4 +1,4 @@
-"""gbrig teach"""
+"""The `gbrig teach` command, which adds letters to a game profile's font."""
 
 from pathlib import Path
 
@@ -25,13 +25,13 @@ def command(settings: Settings, profile: str, picture: Path, text: str | None, a
     from pokemon.vision.pictures import PictureBatch
     from pokemon.vision.reader import ScreenReader
 
-    shelf = ProfileStore(settings.game_profile_folders)
-    chosen = shelf.profile(profile)
-    font = shelf.font(chosen)
+    profiles = ProfileStore(settings.game_profile_folders)
+    chosen = profiles.profile(profile)
+    font = profiles.font(chosen)
     _, screen = PictureBatch([picture], ScreenReader(state_dir=settings.state_dir)).read(picture)
     if screen is None:
         raise BadInput(f"No Game Boy screen was found in {picture}. Use one from get_screenshot, or a busier scene.")
     if text is not None:
         font = font.taught(screen, text, corner(at))
-        click.echo(f"Wrote {shelf.store(chosen, font)}, which knows: {''.join(font.glyphs)}")
+        click.echo(f"Wrote {profiles.store(chosen, font)}, which knows: {''.join(font.glyphs)}")
     click.echo(font.chart(screen))

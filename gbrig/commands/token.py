@@ -1,4 +1,4 @@
-"""gbrig token"""
+"""The `gbrig token` command, which prints new access tokens."""
 
 import click
 

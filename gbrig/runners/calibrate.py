@@ -1,4 +1,4 @@
-"""Puts `gbrig calibrate`'s steps in order, and words what they found."""
+"""Runs `gbrig calibrate`: finds the picture, measures the lag, and writes the rig profile."""
 
 import os
 import tempfile
@@ -30,7 +30,7 @@ NOT_TIMED = (
 
 
 def calibrate_rig(settings: Settings, preview_file: Path | None = None) -> Iterator[tuple[str, str]]:
-    """Measures the rig afresh and writes its profile. Yields each subject with what was found."""
+    """Measure the rig afresh, and write its profile. Yield a (subject, result) pair for each line of the report."""
     if settings.hal == "sim":
         raise BadInput("The emulator has nothing to calibrate. Use --hal pi, or --hal bench to try it.")
     path = settings.profile_path
@@ -66,7 +66,7 @@ def calibrate_rig(settings: Settings, preview_file: Path | None = None) -> Itera
 
 
 def _preview_for_the_owner() -> Path | None:
-    """Under `sudo -u gbrig` the state folder is closed to the person who typed the command."""
+    """Under sudo, return a temporary path for the preview, as the person cannot read the service's state folder."""
     if "SUDO_USER" not in os.environ:
         return None
     folder = Path(tempfile.mkdtemp(prefix="gbrig-"))
@@ -75,6 +75,7 @@ def _preview_for_the_owner() -> Path | None:
 
 
 def _write_preview(hal: Hal, calibration: LiveCalibration, path: Path) -> bool:
+    """Write a PNG of the capture with the Game Boy's picture marked. Return False if no frame could be read."""
     for _ in range(PREVIEW_TRIES):
         frame = hal.capture.latest()
         if frame and (capture := frame.bgr()) is not None:

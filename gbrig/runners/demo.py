@@ -1,4 +1,4 @@
-"""Sets the stage for the demo: a bench of its own, the overlay, and the client."""
+"""Runs `gbrig demo`: opens a temporary bench and the overlay, and lets the demo client play."""
 
 import tempfile
 import time
@@ -23,6 +23,7 @@ COLOURS = {"says": "yellow", "does": "cyan", "hears": "green", "sees": "magenta"
 
 
 def demonstrate(*, headless: bool, seed: int, record: Path | None) -> None:
+    """Play the demo to its end, and print each step. Raise DemoFailed if it does not win."""
     log_to_stderr()
     with tempfile.TemporaryDirectory(prefix="gbrig-demo-") as state_dir:
         chosen = {"hal": "bench", "lag_ms": LAG_MS, "seed": seed, "record": record, "state_dir": state_dir}
@@ -45,4 +46,5 @@ async def _play(server: MCPServer) -> None:
 
 
 def _print(kind: str, line: str) -> None:
+    """Print one line of the demo's narration, with its kind in colour."""
     click.echo(("\n" if kind == "says" else "") + click.style(f"{kind:>5} ", fg=COLOURS[kind]) + line)

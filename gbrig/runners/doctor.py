@@ -1,4 +1,4 @@
-"""Puts `gbrig doctor`'s checks in order: each needs those before it."""
+"""Runs the checks of `gbrig doctor` in order: the Pi, the capture, the picture, and then the buttons."""
 
 import tempfile
 from collections.abc import Iterator
@@ -30,6 +30,7 @@ UNSAFE_SCREEN = "nothing is pressed on this screen. Go to the title, or stand in
 
 
 def examine(settings: Settings, capture_file: Path | None = None) -> Iterator[Finding]:
+    """Check the rig, and yield each finding. With `capture_file`, also store the raw frames and presses there."""
     if settings.hal == "sim":
         raise BadInput("The emulator has no wires to check. Use --hal pi, or --hal bench to try the checks.")
     if capture_file:
@@ -51,7 +52,7 @@ def examine(settings: Settings, capture_file: Path | None = None) -> Iterator[Fi
 
 
 def examine_capture(settings: Settings, capture_file: Path) -> Iterator[Finding]:
-    """The same checks of the picture and the buttons, on a raw capture."""
+    """Check the picture and the buttons in a file from --save-capture, and yield each finding."""
     with closing(Playback(capture_file)) as playback:
         pi, evidence = playback.hal, Evidence()
         perception, calibration = open_vision(settings, pi, RigProfile())
@@ -67,7 +68,7 @@ def examine_capture(settings: Settings, capture_file: Path) -> Iterator[Finding]
 
 
 def require_writable(file: Path) -> None:
-    """Check this before the minute of pressing buttons, so that its result is not lost."""
+    """Raise BadInput if the file cannot be written. Call it before a slow check, so that the result is not lost."""
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=file.parent).close()
@@ -77,6 +78,7 @@ def require_writable(file: Path) -> None:
 
 
 def _examine_screen(settings: Settings, pi: PiHal, recorder: Recorder | None) -> Iterator[Finding]:
+    """Test the wiring by pressing buttons, and yield findings on the picture, the lag and each button."""
     stored = RigProfile.load(settings.profile_path)
     perception, calibration = open_vision(settings, pi, stored)
 
@@ -101,6 +103,7 @@ def _examine_screen(settings: Settings, pi: PiHal, recorder: Recorder | None) ->
 
 
 def _picture_findings(evidence: Evidence, profile: RigProfile) -> Iterator[Finding]:
+    """Yield findings on whether there is a signal, and whether a game was read in it."""
     if evidence.seen.scene == "no_signal":
         yield Finding("fault", "signal", NO_SIGNAL)
         return
@@ -114,4 +117,5 @@ def _picture_findings(evidence: Evidence, profile: RigProfile) -> Iterator[Findi
 
 
 def _line_names(settings: Settings) -> dict[Button, str]:
+    """Return the name of each button's pin, such as "GPIO 16"."""
     return {button: f"GPIO {getattr(settings.pins, button)}" for button in Button}

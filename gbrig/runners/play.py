@@ -42,7 +42,7 @@ ENDINGS = {
 
 
 def play(settings: Settings, goal: str | None, *, fresh: bool) -> bool:
-    """Have the model play. Return False if a goal was not reached, or play was lost."""
+    """Have the model play. Return False if a goal was not reached, or if progress could not be saved."""
     log_to_stderr()
     chosen, progress = settings.play, RunProgress(Console(markup=False))
     model, route = LanguageModel(chosen), _route(goal, settings) if goal else None
@@ -88,7 +88,11 @@ async def _run(
     is_over: Callable[[], bool],
     stop: threading.Event,
 ) -> tuple[ModelPlayer, Ending | Exception | None, str | None]:
-    """Play, and then save however play ended. An error is handed back, since the client's task group would wrap it."""
+    """Play, and then save however play ended.
+
+    Return the agent, the ending, and the reason if the game could not be saved. The ending is None after a signal. An
+    error is returned as the ending, so that the caller can report on the save before raising it.
+    """
     ending: Ending | Exception | None = None
     async with connect(server) as tools:
         agent = new_agent(tools)
@@ -101,10 +105,12 @@ async def _run(
 
 
 def _flags_of(limits: Limits) -> str:
+    """Return the names of the flags that raise these limits, such as "--max-usd or --max-calls"."""
     return " or ".join(f"--max-{name}" for name in ("usd", "tokens", "calls") if getattr(limits, name) is not None)
 
 
 def _route(goal: str, settings: Settings) -> Route:
+    """Load the route to a goal. Raise BadInput if the goal cannot be judged with this game and perception."""
     route = load_route(goal)
     if settings.hal == "pi" and settings.perception == "screenshot":
         raise BadInput("On a real console a goal is judged by vision. Use perception vision, or leave out --goal.")
@@ -114,7 +120,7 @@ def _route(goal: str, settings: Settings) -> Route:
 
 
 def _history_file(settings: Settings) -> Path:
-    """One for each battery file, or for the cartridge in a real console, and for each named playthrough."""
+    """Return the file for the model's conversation. Each save, real cartridge and named playthrough has its own."""
     cartridge = None if settings.hal == "pi" else cartridge_of(settings)
     game = "console" if cartridge is None else game_of(cartridge) or cartridge.path.stem
     slot = slot_name(game, battery_path(settings, cartridge) if cartridge else None)
@@ -122,7 +128,7 @@ def _history_file(settings: Settings) -> Path:
 
 
 def _follow_milestones(host: Host, settings: Settings, route: Route, progress: RunProgress) -> Callable[[], bool]:
-    """Says whether the last has been passed."""
+    """Start judging milestones. Return a function that prints new ones, and says whether the goal is reached."""
     referee, shown = new_referee(host, settings, route, ENDLESS, lambda _: None), set[str]()
     host.on_call.append(referee.on_call)
 
@@ -136,7 +142,7 @@ def _follow_milestones(host: Host, settings: Settings, route: Route, progress: R
 
 
 def _stop_on_signal(host: Host) -> threading.Event:
-    """Return an event that the first signal sets, so that the game can be saved. A second only switches off."""
+    """Return an event that the first signal sets, so that the game can be saved. A second signal exits at once."""
     stop = threading.Event()
 
     def switch_off() -> None:

@@ -1,4 +1,4 @@
-"""The two ways in which `gbrig replay` shows a run."""
+"""Runs `gbrig replay`: writes a recorded run as a video, or serves a page that steps through it."""
 
 import sys
 import threading
@@ -29,7 +29,10 @@ def write_video(run: Run, out: Path, cut: Cut) -> None:
 
 
 def serve_page(run: Run, web: WebSettings, overlay: str | None) -> None:
-    """The address in the settings is the live server's, so it is not used."""
+    """Serve the replay page at `overlay` until Ctrl+C. With no address, pick a free port and open the browser.
+
+    The address in the settings belongs to the live server, so it is not used.
+    """
     web = web.with_flags(None, "0" if overlay is None else overlay)
     assert web.address
     interrupt_on_sigterm()

@@ -1,4 +1,4 @@
-"""Runs each scout in a process of its own, on a copy of the save."""
+"""Runs `gbrig scout`: each scout explores in a process of its own, on a copy of the save."""
 
 import multiprocessing
 import shutil
@@ -36,6 +36,7 @@ REPORT_EVERY_S = 0.1
 
 @contextmanager
 def open_base(settings: Settings, scouts: int) -> Iterator[Base]:
+    """Lock the state folder, and yield the Base that collects the scouts' finds. Store the world memory on exit."""
     if settings.hal == "pi" or settings.perception == "screenshot":
         raise BadInput("Scouts are emulators that read the game. Use hal sim or bench, and perception ram or vision.")
     cartridge = cartridge_of(settings)
@@ -52,10 +53,10 @@ def open_base(settings: Settings, scouts: int) -> Iterator[Base]:
             memory.save()
 
 
-def send_out(settings: Settings, base: Base, maps: Collection[int], frames: int, report: Callable[[], None]) -> None:
-    """Returns when every scout has ended. `report` is called several times a second."""
+def run_scouts(settings: Settings, base: Base, maps: Collection[int], frames: int, report: Callable[[], None]) -> None:
+    """Start a process for each scout, and wait until all have ended. `report` is called several times a second."""
     context = multiprocessing.get_context("spawn")
-    lines: dict[Connection, int] = {}
+    pipes: dict[Connection, int] = {}
     processes = []
     with tempfile.TemporaryDirectory(prefix="gbrig-scouts-") as scratch:
         try:
@@ -66,30 +67,31 @@ def send_out(settings: Settings, base: Base, maps: Collection[int], frames: int,
                 with closing(theirs):
                     process.start()
                 processes.append(process)
-                lines[ours] = number
-            _listen(base, lines, report)
+                pipes[ours] = number
+            _listen(base, pipes, report)
         finally:
             for process in processes:
                 process.kill()
                 process.join()
 
 
-def _listen(base: Base, lines: dict[Connection, int], report: Callable[[], None]) -> None:
+def _listen(base: Base, pipes: dict[Connection, int], report: Callable[[], None]) -> None:
+    """Answer the scouts' messages until all have ended, and store the world memory now and then."""
     saved_at = reported_at = time.monotonic()
-    while lines:
-        for line in cast("list[Connection]", wait(list(lines), REPORT_EVERY_S)):
+    while pipes:
+        for pipe in cast("list[Connection]", wait(list(pipes), REPORT_EVERY_S)):
             try:
-                news = line.recv()
+                message = pipe.recv()
             except (EOFError, ConnectionError):
-                news = Dispatch(ending=CRASHED)
-            if isinstance(news, GbrigError):
-                raise news
-            orders = base.hear(lines[line], news)
+                message = Dispatch(ending=CRASHED)
+            if isinstance(message, GbrigError):
+                raise message
+            orders = base.hear(pipes[pipe], message)
             with suppress(ConnectionError):
-                line.send(orders)
-            if news.ending:
-                del lines[line]
-        if time.monotonic() - reported_at >= REPORT_EVERY_S or not lines:
+                pipe.send(orders)
+            if message.ending:
+                del pipes[pipe]
+        if time.monotonic() - reported_at >= REPORT_EVERY_S or not pipes:
             reported_at = time.monotonic()
             report()
         if time.monotonic() - saved_at >= SAVE_EVERY_S:
@@ -98,6 +100,7 @@ def _listen(base: Base, lines: dict[Connection, int], report: Callable[[], None]
 
 
 def _own_settings(settings: Settings, folder: Path, number: int) -> Settings:
+    """Return one scout's settings, with its own seed, state folder and copy of the save."""
     folder.mkdir()
     save = battery_path(settings, cartridge_of(settings))
     copy = Path(shutil.copyfile(save, folder / "copy.sav")) if save and save.exists() else None
@@ -108,26 +111,29 @@ def _own_settings(settings: Settings, folder: Path, number: int) -> Settings:
     return settings.model_copy(update=plain | own)
 
 
-def _scout(settings: Settings, maps: Collection[int], frames: int, line: Connection) -> None:
+def _scout(settings: Settings, maps: Collection[int], frames: int, pipe: Connection) -> None:
+    """Run one scout in this process. It sends its finds, or an error, through the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the base, which ends the scouts
 
-    def exchange(news: Dispatch) -> Orders:
-        line.send(news)
-        return cast("Orders", line.recv())
+    def exchange(message: Dispatch) -> Orders:
+        pipe.send(message)
+        return cast("Orders", pipe.recv())
 
     with suppress(EOFError, ConnectionError):  # the base has gone
         try:
             with open_game(settings) as game:
                 Scout(pokemon_session(game), maps, exchange).run(frames)
         except GbrigError as error:
-            line.send(error)
+            pipe.send(error)
 
 
 def totals(base: Base) -> str:
+    """Return a sentence that counts the squares, walls and warps that the scouts added."""
     return f"New to the world memory: {base.squares} squares, {base.walls} walls and {base.warps} warps."
 
 
 def as_text(base: Base) -> str:
+    """Return the scouts' report as lines of text."""
     scouts = [
         f"Scout {number}: {scout.squares} new squares in {scout.frames / FRAMES_PER_SECOND / 60:.1f} minutes of "
         f"game time; {scout.ending or 'called back'}"
@@ -138,6 +144,7 @@ def as_text(base: Base) -> str:
 
 
 def as_data(base: Base) -> dict[str, object]:
+    """Return the scouts' report as data for JSON."""
     return {
         "squares": base.squares,
         "walls": base.walls,

@@ -112,7 +112,7 @@ def _fresh_host(settings: Settings, **changes: object) -> Iterator[tuple[Host, S
 
 
 def _leave_the_test_card(session: PokemonSession) -> None:
-    """Doctor and calibrate end on it."""
+    """Return to the title from the test card, where doctor and calibrate end. Refuse any but the practice cartridge."""
     session.wait_until(lambda seen: seen.scene not in UNREADABLE_SCENES and seen.game, OPENING_FRAMES)
     if session.seen.scene == "no_signal":
         raise DeviceError(f"Signal: {NO_SIGNAL}")
@@ -126,5 +126,6 @@ def _leave_the_test_card(session: PokemonSession) -> None:
 
 
 def _resident_mb() -> float:
+    """Return this process's resident memory in megabytes, on Linux."""
     [line] = (line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmRSS"))
     return int(line.split()[1]) / 1024

@@ -23,7 +23,11 @@ ROM_FILE, SAVE_FILE, OPERATOR_FILE, STATE_FOLDER = "game.gb", "game.sav", "opera
 
 
 def arm_settings(plan: Plan, arm: Arm, own: Settings) -> Settings:
-    """Of the operator's own settings only the wiring counts, so that a plan means the same on every machine."""
+    """Return the settings for one arm of a study.
+
+    Only the pins and the capture come from the operator's `own` settings, so that a plan means the same on every
+    machine.
+    """
     emulated = arm.hal != "pi"
     chosen = arm.model_dump(exclude={"name", "map_known", "shadow"})
     chosen |= {"seen_only": arm.map_known == "seen", "speed": 0 if emulated else 1}
@@ -35,6 +39,7 @@ def arm_settings(plan: Plan, arm: Arm, own: Settings) -> Settings:
 
 
 def check_plan(plan: Plan, route: Route, own: Settings, *, on_this_machine: bool) -> None:
+    """Raise BadInput if an arm, the agent, the ROM or the save of a plan cannot be used."""
     for arm in plan.arms:
         arm_settings(plan, arm, own)
         if arm.hal == "pi" and arm.perception != "vision":
@@ -56,6 +61,7 @@ def check_plan(plan: Plan, route: Route, own: Settings, *, on_this_machine: bool
 
 
 def _check_command(command: tuple[str, ...]) -> None:
+    """Raise BadInput if the agent's program does not exist, or if Windows would pass the prompt to a shell."""
     if not (program := shutil.which(command[0])):
         raise BadInput(f"agent.command: there is no program {command[0]!r}. Give its full path.")
     if program.lower().endswith((".bat", ".cmd")) and any("{prompt}" in word for word in command):
@@ -66,7 +72,7 @@ def _check_command(command: tuple[str, ...]) -> None:
 
 
 def open_ledger(plan: Plan, out: Path, total: Limits, *, on_this_machine: bool) -> tuple[Ledger | None, str]:
-    """Return the account that all of a model's runs share, and what to say of the limits at the start.
+    """Return the spending account that all of a model's runs share, if any, and a message that states the limits.
 
     `total` is the owner's limit for the whole study. It has a default only if the plan has no budget for a run.
     """
@@ -94,6 +100,7 @@ def open_ledger(plan: Plan, out: Path, total: Limits, *, on_this_machine: bool) 
 
 
 def packer(plan: Plan, own: Settings, ledger: Ledger | None) -> Callable[[Trial], RunInputs]:
+    """Return a function that bundles a trial with the ROM, save and wiring that a worker needs to run it."""
     wiring = {OPERATOR_FILE: own.model_dump_json(include={"pins", "capture"}).encode()}
     game = {name: path.read_bytes() for name, path in {ROM_FILE: plan.rom, SAVE_FILE: plan.save}.items() if path}
 

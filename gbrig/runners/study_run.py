@@ -32,7 +32,7 @@ from study.ab.plan import Budget
 from study.ab.processes import kill_tree
 from study.ab.referee import Referee
 from study.ab.row import Agreement, Ending, Row
-from study.ab.sealed_run import KEPT, MAX_NOTE, RESULT_FILE, TRIAL_FILE, Trial
+from study.ab.sealed_run import MAX_NOTE_LENGTH, OUTPUT_FOLDER, RESULT_FILE, TRIAL_FILE, Trial
 from study.client import cancel_when
 from study.player import play
 from study.route import Route, State, load_route
@@ -40,6 +40,7 @@ from vision.serialise import as_dict
 
 
 def run_trial(folder: Path) -> None:
+    """Play the trial that `folder` describes, and write its result there after every call."""
     trial = Trial.model_validate_json((folder / TRIAL_FILE).read_bytes())
     route, settings = load_route(trial.plan.goal), _settings(trial, folder)
     with open_host(settings, unattended=settings.hal == "pi") as host:  # an emulated run plays on a copy
@@ -54,10 +55,10 @@ def run_trial(folder: Path) -> None:
             is_final = referee.ending is not None
             write_atomically(folder / RESULT_FILE, _row(trial, game, referee, ending, note).model_dump_json().encode())
 
-        _record_until_the_end(host, folder / KEPT / STUDY_RECORD, referee)
+        _record_until_the_end(host, folder / OUTPUT_FOLDER / STUDY_RECORD, referee)
         host.on_call += [referee.on_call, lambda _: write_result(referee.ending or "crashed")]
         if trial.plan.agent.command:
-            status = _let_command_play(trial, settings, host, referee, folder / KEPT / "agent.txt")
+            status = _let_command_play(trial, settings, host, referee, folder / OUTPUT_FOLDER / "agent.txt")
             ending: Ending = "crashed" if status else "agent_stopped"
             note = f"The agent exited with status {status}." if status else ""
         elif trial.plan.agent.llm:
@@ -70,19 +71,20 @@ def run_trial(folder: Path) -> None:
 
 
 def _record_until_the_end(host: Host, folder: Path, referee: Referee) -> None:
-    """With screens, for the run's page. An agent calls on until it is stopped, and those calls are not the run's."""
+    """Record each call with its screen, and ignore the calls that an agent makes after the referee ends the run."""
     record = ScreenRecorder(folder, host)
     host.on_call = [listener for listener in host.on_call if not isinstance(listener, CallRecorder)]
     host.on_call.append(lambda call: None if referee.ending else record(call))
 
 
 def _settings(trial: Trial, folder: Path) -> Settings:
+    """Return the arm's settings, with the trial's seed, and with every path inside its folder."""
     files = {key: folder / name for key, name in {"rom": ROM_FILE, "save": SAVE_FILE}.items()}
     own = {key: path if path.exists() else None for key, path in files.items()}
     web = WebSettings(http="0", token=new_token()) if trial.plan.agent.command else WebSettings()
     operators = Settings.model_validate_json((folder / OPERATOR_FILE).read_bytes())
     settings = arm_settings(trial.plan, trial.arm, operators)
-    places = {"state_dir": folder / STATE_FOLDER, "record": folder / KEPT / STUDY_RECORD}
+    places = {"state_dir": folder / STATE_FOLDER, "record": folder / OUTPUT_FOLDER / STUDY_RECORD}
     return settings.model_copy(update=own | places | {"seed": trial.seed, "web": web})
 
 
@@ -95,6 +97,7 @@ def new_referee(host: Host, settings: Settings, route: Route, budget: Budget, st
 
 
 def _truth_of(game: RunningGame, settings: Settings) -> Callable[[], State]:
+    """Return a function that reads the game's state: from an emulator's RAM, or by vision on a real console."""
     memory = game.hal.memory
     if memory is None:
         return lambda: as_dict(game.state.seen)
@@ -103,12 +106,13 @@ def _truth_of(game: RunningGame, settings: Settings) -> Callable[[], State]:
 
 
 def _row(trial: Trial, game: RunningGame, referee: Referee, ending: Ending, note: str) -> Row:
+    """Return the trial's result so far, from the referee's counts and from vision's agreement with RAM."""
     tallies = judge.summary() if (judge := shadow_of(game)) else {}
     return Row(
         arm=trial.arm.name,
         seed=trial.seed,
         ending=ending,
-        note=(note or referee.last_said)[:MAX_NOTE],
+        note=(note or referee.last_said)[:MAX_NOTE_LENGTH],
         total=referee.spent,
         milestones=referee.passed,
         stuck_episodes=referee.stuck_episodes,
@@ -117,6 +121,7 @@ def _row(trial: Trial, game: RunningGame, referee: Referee, ending: Ending, note
 
 
 def _let_command_play(trial: Trial, settings: Settings, host: Host, referee: Referee, log: Path) -> int | None:
+    """Serve MCP over HTTP, and run the plan's command. Return its exit status, or None if the run ended first."""
     from gbrig.supervision import supervised
 
     with supervised(settings, host, operator_is_here=False) as served:
@@ -125,6 +130,7 @@ def _let_command_play(trial: Trial, settings: Settings, host: Host, referee: Ref
 
 
 async def _let_reference_play(route: Route, server: MCPServer, referee: Referee) -> str:
+    """Let the reference player play. Return why it stopped, or "" if the referee stopped it."""
     async with Client(server) as client, cancel_when(lambda: referee.ending):
         outcome = await play(client, route)
         return outcome.reason or "The player believes that it reached the goal."
@@ -132,7 +138,7 @@ async def _let_reference_play(route: Route, server: MCPServer, referee: Referee)
 
 
 def _die_with_the_study() -> None:
-    """Watch the pipe on stdin, which closes when the study ends."""
+    """Kill this process and its children when the study ends, which closes the pipe on stdin."""
     pipe = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # on Windows, a waiting read blocks all else that touches stdin
 

@@ -1,7 +1,7 @@
-"""Chooses the presses that tell most about the wiring, and trusts no line until it has been seen to work.
+"""Chooses and makes the presses with which `gbrig doctor` tests the wiring.
 
-It has no Session, which takes it for granted that a press is the button asked for. It never confirms a choice in a
-game, so it cannot save, toss or use anything.
+A line is the GPIO pin that is meant for one button, and none is trusted until it has been seen to work. So this has no
+Session, which assumes that the wiring is right. It never confirms a choice, so it cannot save, toss or use anything.
 """
 
 from collections.abc import Callable
@@ -27,6 +27,8 @@ ORDER = tuple(map(Button, ("down", "up", "left", "right", "start", "b", "select"
 
 
 class Drill:
+    """Presses each line where the game's response shows which button it is wired to, and collects the evidence."""
+
     def __init__(
         self, pad: Pad, clock: Clock, look: Callable[[], Observation], on_press: Callable[[int, Button], None]
     ) -> None:
@@ -39,6 +41,7 @@ class Drill:
         return self.evidence.seen
 
     def _await_game(self) -> None:
+        """Wait until the screen is recognised, and has finished being drawn."""
         give_up = self._clock.frame + TIMEOUT_FRAMES
         self._watch(LOOK_EVERY_FRAMES)
         while self.seen.scene in ("unknown", "transition") and self._clock.frame < give_up:
@@ -53,7 +56,7 @@ class Drill:
         return unnamed or len({(seen.scene, seen.screen, seen.menu) for seen in looks}) > 1
 
     def run(self) -> bool:
-        """False if it began on a screen where it is not safe to press."""
+        """Test every line. Return False, with nothing pressed, if it is not safe to press on the first screen."""
         self._watch(ANSWER_FRAMES)
         self._await_game()
         if self.seen.scene == "title" and self.seen.game == "practice":
@@ -74,12 +77,13 @@ class Drill:
         return True
 
     def _reach_card(self) -> None:
+        """Open the practice cartridge's test card from its title, by holding each line in turn."""
         for line in (Button.SELECT, *Button):
             if self.seen.scene == "title":
                 self._press(line, LONG_PRESS_FRAMES)
 
     def _reach_play(self) -> None:
-        """Continue the saved game, by whichever line does it."""
+        """Go from the title into the saved game, trying each line until one advances. It never starts a new game."""
         for line in (Button.A, Button.START, *reversed(ORDER)):
             for _ in range(TITLE_PRESSES):
                 before = self.seen
@@ -96,6 +100,7 @@ class Drill:
                     break
 
     def _try_in_play(self) -> None:
+        """Test lines in the overworld, the start menu and the bag, until no press would show more."""
         for _ in range(MAX_PRESSES):
             line = None if self.evidence.stuck_button() else self._next_line()
             if line is None:
@@ -103,11 +108,12 @@ class Drill:
             self._press(line)
 
     def _next_line(self) -> Button | None:
+        """Return the line to press next, or None when there is nothing more to learn or to close."""
         evidence, seen = self.evidence, self.seen
         if step := self._cursor_step():
             return step
-        if telling := next(filter(evidence.would_tell, ORDER), None):
-            return telling
+        if informative := next(filter(evidence.is_informative, ORDER), None):
+            return informative
         wants_bag = self._bag_visits() < MAX_BAG_VISITS and any(len(evidence.wires(line)) > 1 for line in Button)
         if seen.scene == "overworld":
             return evidence.line_to(Button.START) if wants_bag and not self._leaving else None
@@ -121,7 +127,10 @@ class Drill:
         return None
 
     def _cursor_step(self) -> Button | None:
-        """Towards ITEM in the start menu. In the bag, off an item that may be marked, or back onto the items."""
+        """Return the line that moves the cursor where the test needs it, or None if there is none or no need.
+
+        In the start menu that is towards ITEM. In the bag it is off an item that may be marked, or back onto the items.
+        """
         menu, steps = self.seen.menu, 0
         if self.seen.screen == ScreenName.START_MENU:
             steps = self._steps_to_item()
@@ -133,6 +142,7 @@ class Drill:
         return (self.evidence.line_to(way) or (self.evidence.line_to(other) if wraps else None)) if steps else None
 
     def _steps_to_item(self) -> int:
+        """Return how many rows below the start menu's cursor ITEM is. It is negative if ITEM is above."""
         menu = self.seen.menu
         return len(menu.options) - ITEM_FROM_END - menu.cursor if menu and menu.cursor is not None else 0
 
@@ -144,12 +154,13 @@ class Drill:
         )
 
     def _untried_b(self) -> Button | None:
-        """B's own line, once another is known to be A, and until it has been seen to do nothing here."""
+        """Return B's line to try, if another line is known to be A, and B has not just failed on this screen."""
         last = self.evidence.trials[-1]
         in_vain = last.line is Button.B and last.before.text == self.seen.text
         return Button.B if self.evidence.line_to(Button.A) not in (None, Button.B) and not in_vain else None
 
     def _press(self, line: Button, frames: int = TAP_FRAMES) -> None:
+        """Press a line, and record the screens that follow until the game has settled."""
         self.evidence.pressed(line)
         self._on_press(self._clock.frame, line)
         try:
@@ -162,6 +173,7 @@ class Drill:
         self._await_game()
 
     def _watch(self, frames: int) -> None:
+        """Let `frames` pass, and add each look to the evidence."""
         looked_at = self._clock.frame
         end = looked_at + frames
         while looked_at < end:

@@ -1,4 +1,4 @@
-"""What was pressed, what followed, and which buttons could have done that."""
+"""Records test presses and the screens after them, and infers which button each GPIO line is wired to."""
 
 import itertools
 from collections import Counter
@@ -19,7 +19,7 @@ MAX_BAG_DRAWINGS = 3  # after one press
 
 @dataclass(slots=True)
 class ObservedPress:
-    """A press, and every look from then until the next press."""
+    """One test press, with the screen before it and every screen seen until the next press."""
 
     line: Button | None  # None for the time before the first press
     before: Observation
@@ -27,6 +27,8 @@ class ObservedPress:
 
 
 class Evidence:
+    """The log of a wiring test's presses and screens, and what can be inferred from it."""
+
     def __init__(self) -> None:
         self.seen = Observation("unknown")
         self.trials = [ObservedPress(None, self.seen)]
@@ -50,13 +52,11 @@ class Evidence:
         )
 
     def wires(self, line: Button) -> frozenset[Wire]:
-        """All that this line may be wired to, going by the game's answers."""
+        """Return every button that this line could be wired to, given the game's responses so far."""
         possible = ANY_WIRE
         for trial, following in itertools.zip_longest(self.trials, self.trials[1:]):
             effect = _effect(trial) if trial.line is line else None
-            if (
-                effect == NOTHING and trial.before.screen == ScreenName.BAG
-            ):  # a mark shows only once the cursor has left it
+            if effect == NOTHING and trial.before.screen == ScreenName.BAG:  # a mark shows after the cursor moves
                 later = _effect(following) if following else None
                 effect = NOTHING if later in ("previous", "next") else later if later == "marked" else None
             elif effect == "marked":  # this press only uncovered it
@@ -66,22 +66,26 @@ class Evidence:
         return possible
 
     def line_to(self, button: Button) -> Button | None:
+        """Return a line that is known to press this button, or None."""
         return next((line for line in (button, *Button) if self.wires(line) == {button}), None)
 
-    def would_tell(self, line: Button) -> bool:
-        """Whether pressing it on the present screen is sure to separate some of its possible wires."""
+    def is_informative(self, line: Button) -> bool:
+        """Return whether pressing this line on the present screen could tell two of its possible wirings apart."""
         effects = [_effects_of(wire, self.seen) for wire in self.wires(line)]
         return any(one and other and not one & other for one in effects for other in effects)
 
     def may_have_marked(self) -> bool:
-        """Whether the last press was in the bag and showed nothing, as one of SELECT does."""
+        """Return whether the last press may have been SELECT marking a bag item, which shows nothing at first."""
         return self.trials[-1].before.screen == ScreenName.BAG and _effect(self.trials[-1]) == NOTHING
 
     def stuck_button(self) -> Button | None:
-        """One that the game shows to be held, by what it does unasked. Down outranks the other directions."""
-        if found := next(filter(None, map(_goes_by_itself, self.trials)), None):
+        """Return a button that seems to be stuck down, judging by what the game does with nothing pressed.
+
+        The game gives Down priority over the other directions, so a stuck Down hides them.
+        """
+        if found := next(filter(None, map(_stuck_direction, self.trials)), None):
             return found
-        signs = Counter(filter(None, map(_sign_of_another, self.trials)))
+        signs = Counter(filter(None, map(_stuck_closing_button, self.trials)))
         if found := next((button for button, count in signs.items() if count >= 2), None):
             return found
         if any(_screens(trial).count("bag") > MAX_BAG_DRAWINGS for trial in self.trials):
@@ -92,6 +96,7 @@ class Evidence:
 
 
 def _screens(trial: ObservedPress) -> list[str | None]:
+    """Return the names of the screens seen after a press, in order and without consecutive repeats."""
     return [screen for screen, _ in itertools.groupby(seen.screen for seen in trial.after)]
 
 
@@ -101,15 +106,15 @@ def _listed(trial: ObservedPress) -> frozenset[Button]:
     return frozenset(button for button, looks in shown.items() if looks >= STEADY_LOOKS)
 
 
-def _sign_of_another(trial: ObservedPress) -> Button | None:
-    """Return the button, if any, that alone closes a screen which this press opened and which closed again."""
+def _stuck_closing_button(trial: ObservedPress) -> Button | None:
+    """Return the button that must be stuck, if this press opened a screen which then closed by itself."""
     screens = [screen for screen in _screens(trial) if screen]
     came_back = len(screens) > 1 and screens[-1] == trial.before.screen
     return PokemonTiming().button_signs.get((screens[-2], screens[-1])) if came_back else None
 
 
-def _goes_by_itself(trial: ObservedPress) -> Button | None:
-    """A stuck direction walks on, or turns the player back."""
+def _stuck_direction(trial: ObservedPress) -> Button | None:
+    """Return the direction that seems stuck, if after this press the player kept walking or turned back."""
     walk = [seen for seen in trial.after if seen.scene == "overworld"]
     players = [seen.player for seen in walk if seen.player and seen.player.facing]
     if not players or len({seen.map_id for seen in walk} - {None}) > 1:
@@ -121,7 +126,7 @@ def _goes_by_itself(trial: ObservedPress) -> Button | None:
 
 
 def held_on_card(seen: Observation) -> frozenset[Button] | None:
-    """The buttons that the practice cartridge's test card says are held; None on any other screen."""
+    """Return the buttons that the practice cartridge's test card lists as held, or None on any other screen."""
     if len(seen.text) <= CARD_HEADING_ROW or CARD_HEADING not in seen.text[CARD_HEADING_ROW]:
         return None
     words = " ".join(seen.text[CARD_HEADING_ROW + 1 :]).lower().split()
@@ -129,7 +134,7 @@ def held_on_card(seen: Observation) -> frozenset[Button] | None:
 
 
 def _effects_of(wire: Wire, seen: Observation) -> set[str]:
-    """What may follow a press on this screen. Empty on a screen from which nothing is concluded."""
+    """Return the effects that a button can have on this screen. It is empty for a screen that the test ignores."""
     table: dict[Wire, set[str]]
     if seen.scene == "overworld" and seen.player and seen.player.facing:
         table = {way: {way.value} for way in DIRECTIONS}
@@ -152,7 +157,7 @@ def _effects_of(wire: Wire, seen: Observation) -> set[str]:
 
 
 def _effect(trial: ObservedPress) -> str | None:
-    """What the press did, or None if the screens that followed do not tell."""
+    """Return what a press did, such as "menu" or "next", or None if the screens after it do not show."""
     before = trial.before
     if not trial.after or not _effects_of(None, before) or any(seen.scene == "no_signal" for seen in trial.after):
         return None
@@ -170,6 +175,7 @@ def _effect(trial: ObservedPress) -> str | None:
 
 
 def _effect_in_place(before: Observation, after: Observation) -> str | None:
+    """Return what a press did when the screen stayed the same: it moved the cursor, marked an item, or nothing."""
     if before.screen == ScreenName.BAG and _marked(after):
         return "marked"
     if not (before.menu and after.menu and before.menu.cursor is not None and after.menu.cursor is not None):
@@ -179,7 +185,7 @@ def _effect_in_place(before: Observation, after: Observation) -> str | None:
 
 
 def _turn(trial: ObservedPress) -> str | None:
-    """The first way in which the player turned or stepped."""
+    """Return the first direction in which the player turned or stepped after a press, if any."""
     facing = trial.before.player.facing if trial.before.player else None
     for seen in trial.after:
         player = seen.player if seen.scene == "overworld" else None
@@ -189,4 +195,5 @@ def _turn(trial: ObservedPress) -> str | None:
 
 
 def _marked(seen: Observation) -> bool:
+    """Return whether an item in the menu is marked for swapping, as SELECT does."""
     return seen.menu is not None and seen.menu.marked is not None

@@ -1,7 +1,7 @@
-"""Times presses against the picture, with presses that change nothing in the game.
+"""Measures a rig's lag and its shortest reliable press, with presses that change nothing in the game.
 
 It moves a menu's cursor down and back, or presses UP on the practice cartridge's test card. It never confirms a choice,
-and it stops at the first answer that it did not expect, since a wrong wire could.
+and it stops at the first unexpected response, since a miswired button could confirm one.
 """
 
 from collections.abc import Callable
@@ -27,6 +27,8 @@ DOCTOR = "Run `gbrig doctor` to find the wire."
 
 @dataclass(frozen=True, slots=True)
 class Timing:
+    """A rig's measured lags, and its shortest reliable press."""
+
     lags_frames: tuple[int, ...]  # from each press to the first picture that showed it
     press_frames: int  # the shortest press that was never missed
 
@@ -36,14 +38,16 @@ class Timing:
 
 
 class Stopwatch:
+    """Presses buttons on a harmless screen, and counts the frames until each press shows in the picture."""
+
     def __init__(self, pad: Pad, clock: Clock, look: Callable[[], Observation]) -> None:
         self._pad, self._clock, self._look = pad, clock, look
         self.seen = Observation("unknown")
         self._presses = 0
-        self._home: int | None = None  # where the cursor was
+        self._start_row: int | None = None  # where the cursor was
 
     def run(self) -> Timing | None:
-        """None, having pressed nothing, on a screen where that would not be safe."""
+        """Measure the lag and the shortest press. Return None, with nothing pressed, on a screen that is not safe."""
         self._watch(ANSWER_FRAMES)
         self._await_a_scene()
         began_on = self.seen.scene
@@ -51,12 +55,12 @@ class Stopwatch:
             self._open()
         if not self._is_safe(self.seen):
             return None
-        self._home = self.seen.menu.cursor if self.seen.menu else None
+        self._start_row = self.seen.menu.cursor if self.seen.menu else None
         lags = tuple(self._sure_trial() for _ in range(LAG_PRESSES))
         timeout_frames = max(lags) + REST_FRAMES
         lengths = range(1, SURE_PRESS_FRAMES)
         shortest = next((frames for frames in lengths if self._is_reliable(frames, timeout_frames)), SURE_PRESS_FRAMES)
-        if self.seen.menu and self.seen.menu.cursor != self._home:
+        if self.seen.menu and self.seen.menu.cursor != self._start_row:
             self._sure_trial()
         if opened and self.seen.screen in SAFE_MENUS:
             self._press(Button.B, SURE_PRESS_FRAMES, TITLE_EXIT_FRAMES, lambda seen: seen.scene == began_on)
@@ -70,6 +74,7 @@ class Stopwatch:
         self._watch(OPENING_FILM_FRAMES, lambda seen: seen.scene not in UNREADABLE_SCENES, every=4)
 
     def _open(self) -> None:
+        """Open a menu or the test card from the title or the overworld. Raise DeviceError if none opens."""
         began_on = self.seen.scene
         button = Button.SELECT if (began_on, self.seen.game) == ("title", "practice") else Button.START
         for _ in range(TITLE_PRESSES):  # the opening has several parts, and each ignores the pad for a while
@@ -82,23 +87,26 @@ class Stopwatch:
             raise DeviceError(f"Pressing {button.name} did not open the menu. {DOCTOR}")
 
     def _is_reliable(self, frames: int, timeout_frames: int) -> bool:
+        """Return whether presses of this length register RELIABLE_PRESSES times in a row."""
         return all(self._trial(frames, timeout_frames) is not None for _ in range(RELIABLE_PRESSES))
 
     def _sure_trial(self) -> int:
+        """Return the lag of a press that is too long to be missed. Raise DeviceError if it has no effect."""
         lag = self._trial(SURE_PRESS_FRAMES, ANSWER_FRAMES)
         if lag is None:
             raise DeviceError(f"Pressing {self._next_button().name} changed nothing on screen. {DOCTOR}")
         return lag
 
     def _next_button(self) -> Button:
+        """Return the button that moves the cursor off its first row or back to it, or UP on the test card."""
         menu = self.seen.menu
-        if menu is None or self._home is None:
+        if menu is None or self._start_row is None:
             return Button.UP
-        away, back = (Button.UP, Button.DOWN) if self._home else (Button.DOWN, Button.UP)
-        return away if menu.cursor == self._home else back
+        away, back = (Button.UP, Button.DOWN) if self._start_row else (Button.DOWN, Button.UP)
+        return away if menu.cursor == self._start_row else back
 
     def _trial(self, frames: int, timeout_frames: int) -> int | None:
-        """The frames until a press of this length showed, or None if it was missed."""
+        """Make a press of this length, and return the frames until it showed, or None if it was missed."""
         before, button = self.seen, self._next_button()
         cursor = None
         if before.menu and before.menu.cursor is not None:
@@ -118,13 +126,14 @@ class Stopwatch:
             raise DeviceError(f"Pressing {button.name} did something else, so nothing more was pressed. {DOCTOR}")
         return lag
 
-    def _press(self, button: Button, frames: int, patience: int, answered: Callable[[Observation], bool]) -> int | None:
+    def _press(self, button: Button, frames: int, timeout: int, answered: Callable[[Observation], bool]) -> int | None:
+        """Hold a button for `frames`, and return the frames until `answered` held, or None on a timeout."""
         lag = None
         try:
             self._pad.hold([button])
             start = looked_at = self._clock.frame
             with released_by(start + frames, self._clock, self._pad.release_all):
-                while looked_at - start < frames or (lag is None and looked_at - start < patience):
+                while looked_at - start < frames or (lag is None and looked_at - start < timeout):
                     self._pad.heartbeat()
                     self._clock.wait_until(looked_at + 1)
                     if (looked_at := self._clock.frame) - start >= frames:
@@ -137,6 +146,7 @@ class Stopwatch:
         return lag
 
     def _watch(self, frames: int, until: Callable[[Observation], bool] = lambda seen: False, every: int = 2) -> None:
+        """Look at the screen `every` few frames, for up to `frames`, or until `until` holds."""
         looked_at = self._clock.frame
         end = looked_at + frames
         while looked_at < end and not until(self.seen):
@@ -146,4 +156,5 @@ class Stopwatch:
 
 
 def _state(seen: Observation) -> object:
+    """Return the parts of an observation that a test press can change, for comparison."""
     return seen.screen, seen.menu and seen.menu.cursor, held_on_card(seen)

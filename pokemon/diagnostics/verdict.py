@@ -1,4 +1,4 @@
-"""Words the judgement of each line as one of `doctor`'s findings."""
+"""Turns the evidence of a wiring test into the findings that `gbrig doctor` prints, one for each button."""
 
 from collections.abc import Mapping
 

@@ -14,7 +14,7 @@ SCHEDULER_TIMEOUT_S = 5
 
 
 def unfinished(plan: Plan, folder: StudyFolder) -> list[Trial]:
-    """Seed by seed, so that a study cut short holds whole pairs."""
+    """Return the trials that have no result yet, seed by seed, so that an interrupted study has whole pairs."""
     every = (Trial(plan=plan, arm=arm, seed=seed) for seed in plan.seeds for arm in plan.arms)
     return [trial for trial in every if not folder.finished(trial.arm.name, trial.seed)]
 
@@ -26,7 +26,10 @@ def finished_rows(plan: Plan, folder: StudyFolder) -> list[Row]:
 def run_trials(
     trials: list[Trial], pack: Callable[[Trial], RunInputs], workers: Executor, folder: StudyFolder
 ) -> Iterator[Row]:
-    """Yield each row as soon as it is stored. After a failure no run is begun, but those under way are kept."""
+    """Run the trials, and yield each result once it is stored.
+
+    After a failure no new trial starts. Those under way finish and are stored, and then the error is raised.
+    """
     waiting = {workers.submit(run_sealed, pack(trial)): trial for trial in trials}
     failure = None
 
@@ -47,14 +50,14 @@ def run_trials(
             continue
         row, archive = future.result()
         folder.store(row, archive)
-        folder.name_rom(row, trial.plan.rom)
+        folder.record_rom_path(row, trial.plan.rom)
         yield row
     if failure:
         raise failure
 
 
 def _failure(trial: Trial, error: BaseException) -> GbrigError:
-    """Return the error that stops the study. It is the API's or the worker's fault, and counts against no arm."""
+    """Return the error that stops the study when the API or a worker fails. It counts against no arm."""
     if isinstance(error, GbrigError):
         return GbrigError(f"{error} Then repeat the command; finished runs are kept.")
     return GbrigError(
@@ -65,6 +68,7 @@ def _failure(trial: Trial, error: BaseException) -> GbrigError:
 
 @contextmanager
 def local_workers(count: int) -> Iterator[Executor]:
+    """Yield an executor that runs `count` trials at once on this machine, and kills any that remain on exit."""
     threads = ThreadPoolExecutor(count)  # each only waits for its trial's process
     try:
         yield threads
@@ -75,6 +79,7 @@ def local_workers(count: int) -> Iterator[Executor]:
 
 @contextmanager
 def cluster_workers(scheduler: str) -> Iterator[Executor]:
+    """Yield an executor that runs trials on the Dask cluster with this scheduler."""
     from distributed import Client
 
     try:

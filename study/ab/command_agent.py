@@ -14,12 +14,15 @@ from study.ab.plan import Agent
 from study.ab.processes import kill_tree
 from study.client import POLL_S
 
-PARTING_S = 2  # to take the last reply and write its own log
+EXIT_GRACE_S = 2  # to take the last reply and write its own log
 PLACEHOLDER = re.compile(r"\{(url|token|mcp_config|prompt)\}")
 
 
 def run_command(agent: Agent, url: str, token: str, log: Path, is_over: Callable[[], bool]) -> int | None:
-    """Return its exit status, or None if the run ended first. No shell is involved, so the prompt stays text."""
+    """Run the agent's command against the server at `url`. Return its exit status, or None if the run ended first.
+
+    No shell is involved, so the prompt stays text.
+    """
     server = {"type": "http", "url": url, "headers": {"Authorization": f"Bearer {token}"}}
     with (
         tempfile.TemporaryDirectory(prefix="gbrig-agent-", ignore_cleanup_errors=True) as home,
@@ -38,7 +41,7 @@ def run_command(agent: Agent, url: str, token: str, log: Path, is_over: Callable
                 while not is_over():
                     if _ends_within(process, POLL_S):
                         return process.returncode
-                _ends_within(process, PARTING_S)
+                _ends_within(process, EXIT_GRACE_S)
                 return None
             finally:
                 if process.poll() is None:

@@ -1,4 +1,4 @@
-"""What a study's figures support, in plain sentences."""
+"""Writes the conclusions that a study's figures support, as sentences for its report."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ COSTS = {
 
 
 def conclusions(plan: Plan, findings: Findings) -> list[str]:
-    """Each arm is set against the first."""
+    """Return the report's paragraphs: how many runs succeeded, each arm against the first, and vision's accuracy."""
     first, *others = plan.arms
     return [
         _success(plan, findings),
@@ -31,6 +31,7 @@ def conclusions(plan: Plan, findings: Findings) -> list[str]:
 
 
 def _success(plan: Plan, findings: Findings) -> str:
+    """Return a sentence on how many runs of each arm reached the goal."""
     reached = {arm: findings.endings(arm)["goal"] for arm in findings.arms}
     seeds = len(plan.seeds)
     if set(reached.values()) == {seeds}:
@@ -46,6 +47,7 @@ def _success(plan: Plan, findings: Findings) -> str:
 
 
 def _comparison(findings: Findings, arm: Arm, first: Arm) -> Iterator[str]:
+    """Yield sentences on how an arm differs from the first in success and cost, and on what limits the comparison."""
     success, clear = findings.success_difference(arm.name, first.name), []
     if success.excludes_zero:
         clear.append(f"reached the goal {'more' if success.value > 0 else 'less'} often")
@@ -72,6 +74,7 @@ def _comparison(findings: Findings, arm: Arm, first: Arm) -> Iterator[str]:
 
 
 def _vision(findings: Findings, arm: str) -> str:
+    """Return a sentence or two on how often vision was wrong, or left a value out, compared with RAM."""
     fields = findings.agreement(arm)
     wrong, values = sum(tally.disagreed for tally in fields.values()), sum(tally.looks for tally in fields.values())
     sentence = f"In {arm}, vision was wrong about {wrong:,} of the {values:,} values compared with RAM"
@@ -85,7 +88,7 @@ def _vision(findings: Findings, arm: str) -> str:
 
 
 def _misread_fields(findings: Findings, arm: str) -> Iterator[str]:
-    """Name each field that vision got wrong. In the total, one that is seldom on screen would vanish."""
+    """Yield a sentence for each field that vision got wrong, since a total would hide errors in a rare field."""
     fields, runs = findings.agreement(arm), len(findings.runs(arm))
     misread = {field: findings.runs_misread(arm, field) for field, tally in fields.items() if tally.disagreed}
     for field in sorted(misread, key=lambda field: (-misread[field], -fields[field].disagreed / fields[field].looks)):
@@ -95,8 +98,10 @@ def _misread_fields(findings: Findings, arm: str) -> Iterator[str]:
 
 
 def _counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 seed" or "3 seeds"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _listed(words: list[str]) -> str:
+    """Join words as in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

@@ -1,4 +1,4 @@
-"""A study's output folder, which is also what lets it resume."""
+"""Stores a study's runs in its output folder, from which an interrupted study resumes."""
 
 import hashlib
 import io
@@ -25,12 +25,16 @@ OUR_NAMES = ("runs", "report.html", "rows.csv", "rows.json")
 
 @dataclass(frozen=True)
 class StudyFolder:
+    """A study's output folder, with a subfolder for each arm and seed."""
+
     path: Path
 
     def run(self, arm: str, seed: int) -> Path:
+        """Return the folder of one run."""
         return self.path / "runs" / arm / f"seed-{seed}"
 
     def finished(self, arm: str, seed: int) -> Row | None:
+        """Return a run's stored result, or None if it has not finished."""
         file = self.run(arm, seed) / ROW_FILE
         try:
             return Row.model_validate_json(file.read_bytes()) if file.exists() else None
@@ -38,13 +42,14 @@ class StudyFolder:
             raise BadInput(f"{file} is damaged. Delete it, and that run will be repeated.") from None
 
     def store(self, row: Row, archive: bytes) -> None:
+        """Unpack a finished run's zip of records and logs, and write its result."""
         folder = self.run(row.arm, row.seed)
         shutil.rmtree(folder, ignore_errors=True)
         zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
         write_atomically(folder / ROW_FILE, row.model_dump_json(indent=1).encode())  # last, as it marks the run done
 
-    def name_rom(self, row: Row, rom: Path | None) -> None:
-        """A run plays a temporary copy, so its record has to be told where the plan's ROM is."""
+    def record_rom_path(self, row: Row, rom: Path | None) -> None:
+        """Write the path of the plan's ROM into a run's record, which names the temporary copy that it played."""
         file = self.run(row.arm, row.seed) / STUDY_RECORD / ABOUT_FILE
         with suppress(OSError, ValueError, RecursionError):  # a replay says what is wrong with it
             about = json.loads(file.read_bytes())
@@ -54,6 +59,7 @@ class StudyFolder:
 
 @contextmanager
 def claim_folder(path: Path, plan: Plan) -> Iterator[StudyFolder]:
+    """Create or reopen a study's folder, and lock it. Raise BadInput if it is in use, or holds another study."""
     identity = {"version": FORMAT_VERSION, "plan": _identity(plan)}
     _refuse_another_study(path, identity["plan"])
     path.mkdir(parents=True, exist_ok=True)
@@ -63,7 +69,7 @@ def claim_folder(path: Path, plan: Plan) -> Iterator[StudyFolder]:
 
 
 def _identity(plan: Plan) -> dict[str, object]:
-    """What makes runs comparable. A new title or more seeds leave it the same study; a moved ROM too."""
+    """Return the parts of a plan that must match for a study to resume: all but its title, seeds and file paths."""
     files = {"rom": plan.rom, "save": plan.save}
     digests = {key: hashlib.sha256(path.read_bytes()).hexdigest() for key, path in files.items() if path}
     return plan.model_dump(mode="json", exclude={"title", "seeds", *files}, exclude_defaults=True) | digests

@@ -1,4 +1,4 @@
-"""What a whole study has spent on its model, in one file that all its runs draw on."""
+"""Counts what a whole study has spent on its model, in one file that all its runs share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,11 +16,13 @@ LEDGER_FILE, LEDGER_VERSION = "spending.json", 1
 
 
 class _StoredAccount(Account):
+    """The contents of spending.json."""
+
     version: int = LEDGER_VERSION
 
 
 class Ledger(BaseModel):
-    """A `Meter` that several processes can share. It counts runs that were cut short, too."""
+    """A spending account in a locked file, which several processes can share. It also counts interrupted runs."""
 
     file: Path
     limits: Limits
@@ -48,6 +50,7 @@ class Ledger(BaseModel):
 
     @contextmanager
     def _changing(self) -> Iterator[Account]:
+        """Lock the file, yield the account to be changed, and write it back."""
         try:
             with filelock.FileLock(self.file.with_name(f".{self.file.name}.lock")):
                 yield (account := self.account)

@@ -11,7 +11,7 @@ from common.errors import GbrigError
 from common.files import write_atomically
 from study.ab.referee import Referee
 from study.ab.row import Ending
-from study.ab.sealed_run import KEPT, NOT_THE_ARMS_FAULT, WAITED_FILE, Trial
+from study.ab.sealed_run import EXIT_MODEL_UNAVAILABLE, OUTPUT_FOLDER, WAITED_FILE, Trial
 from study.llm import prompts
 from study.llm.agent import ModelPlayer
 from study.llm.game_tools import connect
@@ -21,7 +21,10 @@ from study.llm.spending import Limits
 
 
 def run_model(trial: Trial, server: MCPServer, referee: Referee, folder: Path) -> tuple[Ending, str]:
-    """Return how it ended, and the model's last words. Nothing is said or saved for it: those calls would count."""
+    """Let the model play one trial, and return how it ended and the model's last message.
+
+    Unlike `gbrig play`, it makes no `say` or `save_game` calls for the model, since they would count as the model's.
+    """
     plan, waited_s = trial.plan, 0.0
 
     def note_wait(retry: Retry) -> None:
@@ -43,8 +46,8 @@ def run_model(trial: Trial, server: MCPServer, referee: Referee, folder: Path) -
     try:
         model = LanguageModel(plan.agent)
         limits = model.limits(plan.budget.limits)
-        with (folder / KEPT / "agent.txt").open("w", encoding="utf-8") as file:
+        with (folder / OUTPUT_FOLDER / "agent.txt").open("w", encoding="utf-8") as file:
             return anyio.run(play, model, limits, RunProgress(Console(file=file)))
     except GbrigError as error:
         print(error, file=sys.stderr)
-        raise SystemExit(NOT_THE_ARMS_FAULT) from None
+        raise SystemExit(EXIT_MODEL_UNAVAILABLE) from None

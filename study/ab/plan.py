@@ -1,4 +1,4 @@
-"""What a study is to run."""
+"""The format of a study's plan: its goal, seeds, budget, agent and arms."""
 
 from collections import Counter
 from pathlib import Path
@@ -50,10 +50,10 @@ class Arm(Table):
     """For vision on an emulator: compare it with RAM at every look, which costs wall time."""
 
     @model_validator(mode="after")
-    def _names_nothing_idle(self) -> Self:
-        """A setting that did nothing would make the arm look like something it is not."""
-        if self.hal != "bench" and (idle := sorted({"rig", "lag_ms", "faults"} & self.model_fields_set)):
-            raise ValueError(f'{idle[0]} has no effect on hal {self.hal}. Set hal = "bench", or leave it out')
+    def _has_no_unused_setting(self) -> Self:
+        """Reject a setting that has no effect on this arm, since it would misdescribe the arm."""
+        if self.hal != "bench" and (unused := sorted({"rig", "lag_ms", "faults"} & self.model_fields_set)):
+            raise ValueError(f'{unused[0]} has no effect on hal {self.hal}. Set hal = "bench", or leave it out')
         if self.perception != "ram" and "ram_scope" in self.model_fields_set:
             raise ValueError(f"ram_scope has no effect on perception {self.perception}. Leave it out")
         return self
@@ -73,7 +73,7 @@ class Budget(Table):
 
     @property
     def limits(self) -> Limits:
-        """The part that a model's loop keeps. The referee keeps the rest."""
+        """The limits on tokens and dollars, which the model's loop enforces. The referee enforces the rest."""
         return Limits(tokens=self.tokens, usd=self.usd)
 
 
@@ -87,9 +87,9 @@ class Agent(ModelChoice):
     def _is_one_agent(self) -> Self:
         if self.llm and self.command:
             raise ValueError("llm and command each name an agent. Leave one out")
-        idle = [name for name in ModelChoice.model_fields if getattr(self, name) != getattr(ModelChoice(), name)]
-        if idle and not self.llm:
-            raise ValueError(f"{idle[0]} has no effect without llm. Name a model, or leave it out")
+        unused = [name for name in ModelChoice.model_fields if getattr(self, name) != getattr(ModelChoice(), name)]
+        if unused and not self.llm:
+            raise ValueError(f"{unused[0]} has no effect without llm. Name a model, or leave it out")
         return self
 
 
@@ -113,6 +113,7 @@ class Plan(Table):
     @field_validator("arms")
     @classmethod
     def _brief_for_a_model(cls, arms: tuple[Arm, ...], info: ValidationInfo) -> tuple[Arm, ...]:
+        """Make brief replies the default of each arm when a language model plays."""
         if not info.data.get("agent", Agent()).llm:
             return arms
         return tuple(a if "replies" in a.model_fields_set else a.model_copy(update={"replies": "brief"}) for a in arms)

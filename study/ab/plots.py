@@ -10,6 +10,7 @@ from study.ab.statistics import Estimate
 
 
 def success_plot(findings: Findings) -> bytes:
+    """Draw each arm's rate of success with its confidence interval, as SVG."""
     figure = Figure(figsize=(9, 0.9 + 0.45 * len(findings.arms)), layout="constrained")
     axes = figure.subplots()
     for place, arm in enumerate(findings.arms):
@@ -20,6 +21,7 @@ def success_plot(findings: Findings) -> bytes:
 
 
 def cost_plot(findings: Findings) -> bytes:
+    """Draw a panel for each measure of cost, with each arm's runs and their mean, as SVG."""
     measures = measures_of(findings.rows)
     rows = (len(measures) + 1) // 2
     figure = Figure(figsize=(9, rows * (0.9 + 0.45 * len(findings.arms))), layout="constrained")
@@ -39,6 +41,7 @@ def cost_plot(findings: Findings) -> bytes:
 
 
 def progress_plot(findings: Findings) -> bytes:
+    """Draw each arm's mean game time to each milestone, as SVG."""
     figure = Figure(figsize=(9, 1.2 + 0.4 * len(findings.milestones)), layout="constrained")
     axes = figure.subplots()
     for arm in findings.arms:
@@ -52,6 +55,7 @@ def progress_plot(findings: Findings) -> bytes:
 
 
 def _interval(axes: Axes, estimate: Estimate, place: int) -> None:
+    """Draw an estimate as a dot on row `place`, with a line for its confidence interval."""
     if estimate.low is not None and estimate.high is not None:
         axes.plot([estimate.low, estimate.high], [place, place], color=f"C{place}", linewidth=2)
     axes.plot(estimate.value, place, "o", color=f"C{place}")

@@ -1,4 +1,4 @@
-"""Ends a process with all that it started, on any system."""
+"""Kills a process and all of its descendants, on any operating system."""
 
 import os
 import signal
@@ -20,7 +20,7 @@ def kill_tree(pid: int) -> None:
 
 
 def kill_group(leader: int) -> None:
-    """Kill the process group that `leader` began, which holds its orphans too. Windows has no such group."""
+    """Kill the process group that `leader` started, including its orphans. This does nothing on Windows."""
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):  # macOS gives the second for a group that has exited
             os.killpg(leader, signal.SIGKILL)

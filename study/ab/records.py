@@ -1,4 +1,4 @@
-"""What the report takes from a run's record."""
+"""Reads the calls and screens of a recorded run, for a study's report."""
 
 import bisect
 from dataclasses import dataclass
@@ -13,20 +13,26 @@ from study.ab.row import Cost, Row
 
 @dataclass(frozen=True)
 class Record:
+    """The recorded tool calls of one run."""
+
     run_folder: Path
     game: str | None
     calls: list[Call]
 
     def screen(self, call: Call) -> str | None:
-        """The file of the screen on which it ended, from the run's folder."""
+        """Return the path, from the run's folder, of the screenshot at the end of a call, or None if there is none."""
         path = f"{STUDY_RECORD}/{SCREENS_FOLDER}/{call.last_frame}.png"
         return path if (self.run_folder / path).exists() else None
 
     def call_at(self, frame: int) -> int:
+        """Return the number, from 1, of the last call that began before this frame."""
         return max(1, bisect.bisect_left(self.calls, frame, key=lambda call: call.first_frame))
 
-    def billed(self, row: Row) -> Row:
-        """The first release stopped a milestone's clocks in mid-call. This leaves a later row as it is."""
+    def migrated(self, row: Row) -> Row:
+        """Return the row with each milestone's time extended to the end of the call in which it was reached.
+
+        This migrates rows from the first release, which stopped the clocks in mid-call. Later rows are unchanged.
+        """
 
         def whole(cost: Cost) -> Cost:
             if not 0 < cost.calls <= len(self.calls) or (call := self.calls[cost.calls - 1]).last_frame <= cost.frames:
@@ -38,7 +44,7 @@ class Record:
 
 
 def read_record(run_folder: Path) -> Record:
-    """A run that crashed may have left none that can be read, and is reported all the same."""
+    """Read a run's record. If it is missing or damaged, as after a crash, return an empty one."""
     folder = run_folder / STUDY_RECORD
     try:
         return Record(run_folder, read_about(folder / ABOUT_FILE).game, read_calls(folder / CALLS_FILE))

@@ -1,4 +1,4 @@
-"""Judges a run's milestones and budget. No tool leads to it."""
+"""Judges a run's milestones and enforces its budget. The agent has no access to it."""
 
 import json
 import time
@@ -16,6 +16,8 @@ Milestones = Mapping[str, Condition]  # in order; the last is the goal
 
 
 class Referee:
+    """Notes the cost at which each milestone is reached, and ends the run at the goal or when the budget is spent."""
+
     def __init__(
         self, milestones: Milestones, budget: Budget, truth: Callable[[], State], stop: Callable[[str], None]
     ) -> None:
@@ -32,12 +34,14 @@ class Referee:
         self._stuck = False
 
     def on_look(self, frame: int) -> None:
+        """Check the milestones and the budget of game time, at most once in JUDGE_EVERY_FRAMES."""
         if frame - self._judged_at >= JUDGE_EVERY_FRAMES and not self.ending:
             self._judge(frame)
             if frame >= self._budget.game_minutes * 60 * FRAMES_PER_SECOND:
                 self._stop("The study's budget of game time is spent.")
 
     def on_call(self, call: Call) -> None:
+        """Count a finished tool call, check the milestones, and end the run if it is over."""
         if self.ending:
             return
         self._judge(call.last_frame)
@@ -57,11 +61,12 @@ class Referee:
             self._stop("The study's run is over.")
 
     def on_agent_stopped(self) -> None:
-        """A model's last answers made no call, and were paid for all the same."""
+        """Update the total cost, to include a model's last answers, which made no call but were paid for."""
         if not self.ending:
             self.spent = self._cost(self.spent.frames)
 
     def _judge(self, frame: int) -> None:
+        """Note each milestone that the game's state now satisfies for the first time."""
         self._judged_at = frame
         truth = self._truth()
         for name, condition in self._milestones.items():
@@ -77,6 +82,7 @@ class Referee:
         return cost
 
     def _verdict(self) -> Ending | None:
+        """Return why the run must end now, or None if it goes on."""
         if [*self._milestones][-1] in self.passed:
             return "goal"
         if self.spent.game_s >= self._budget.game_minutes * 60:

@@ -33,6 +33,8 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 @dataclass(frozen=True)
 class Disagreement:
+    """One frame at which vision and RAM disagreed, as the report shows it."""
+
     seed: int
     frame: int
     picture: bytes | None
@@ -41,6 +43,7 @@ class Disagreement:
 
 
 def write_report(folder: StudyFolder, plan: Plan, milestones: list[str], rows: list[Row]) -> Path:
+    """Write the report, the page of each run, rows.csv and rows.json. Return the path of report.html."""
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     templates.filters.update(base64=lambda data: base64.b64encode(data).decode(), styled=format)
     templates.globals.update(plan=plan, plots=plots, setup=setup, share=_share, run_page=RUN_PAGE)
@@ -48,9 +51,9 @@ def write_report(folder: StudyFolder, plan: Plan, milestones: list[str], rows: l
     frames: dict[str, list[Disagreement]] = {arm.name: [] for arm in plan.arms}
     games, rows = set(), rows.copy()
     for place, row in enumerate(rows):
-        folder.name_rom(row, plan.rom)  # it may have moved
+        folder.record_rom_path(row, plan.rom)  # it may have moved
         record = read_record(folder.run(row.arm, row.seed))
-        rows[place] = record.billed(row)
+        rows[place] = record.migrated(row)
         games.add(record.game)
         frames[row.arm] += itertools.islice(_disagreements(record, row), FRAMES_SHOWN_PER_ARM - len(frames[row.arm]))
         _write_run_page(templates.get_template("run.html"), record, rows[place])
@@ -93,6 +96,7 @@ def as_csv(rows: list[Row], milestones: list[str]) -> str:
 
 
 def _record(row: Row, milestones: list[str], measures: list[str]) -> dict[str, object]:
+    """Flatten one run's result into the columns of rows.csv."""
     record: dict[str, object] = {"arm": row.arm, "seed": row.seed, "reached": row.reached, "ending": row.ending}
     record |= _columns("", row.total, measures) | {"stuck_episodes": row.stuck_episodes, "note": _as_text(row.note)}
     for name in milestones:
@@ -110,18 +114,19 @@ def _columns(prefix: str, cost: Cost | None, measures: list[str]) -> dict[str, o
 
 
 def _as_text(words: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Return text as one line for a CSV cell, with a quote in front if a spreadsheet would take it for a formula."""
     line = " ".join(words.split())
     return f"'{line}" if line.startswith(FORMULA_STARTS) else line
 
 
 def _share(count: int, total: int) -> str:
-    """Rounded down, so that only all is 100%."""
+    """Format count/total as a percentage, rounded down so that 100% means all."""
     percent = math.floor(1000 * count / total) / 10
     return f"{percent:g}%" if percent else "under 0.1%"
 
 
 def _disagreements(record: Record, row: Row) -> Iterator[Disagreement]:
+    """Yield each disagreement between vision and RAM that a run logged."""
     for log in sorted(record.run_folder.rglob(LOG_FILE)):
         for line in log.read_bytes().splitlines():
             try:

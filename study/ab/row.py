@@ -27,7 +27,7 @@ class Cost(BaseModel):
 
 
 class Agreement(BaseModel):
-    """Looks at which vision had the RAM's value for a field, another value, or none."""
+    """Counts the looks at which vision's value for one field matched RAM, differed from it, or was missing."""
 
     agreed: int = 0
     disagreed: int = 0
@@ -39,6 +39,8 @@ class Agreement(BaseModel):
 
 
 class Row(BaseModel):
+    """The result of one run: how it ended, and what it had cost at each milestone."""
+
     arm: str
     seed: int
     ending: Ending

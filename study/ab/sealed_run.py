@@ -1,4 +1,4 @@
-"""One run, sealed in a process of its own so that a crash or a hang is only that run's failure."""
+"""Runs one trial of a study in a subprocess, so that a crash or a hang fails only that trial."""
 
 import io
 import os
@@ -22,14 +22,16 @@ from study.llm.keys import without_keys
 TRIAL_FILE, RESULT_FILE, LOG_FILE = "trial.json", "result.json", "log.txt"
 WAITED_FILE = "waited.txt"  # the seconds that a run has lost to faults of its model's API
 TEXT_SUFFIXES = (".txt", ".json", ".jsonl")
-KEPT = "kept"  # the subfolder that goes back to the study
-MAX_NOTE = 500
-NOT_THE_ARMS_FAULT = 75  # the exit status of a run whose model could not be reached or paid for
+OUTPUT_FOLDER = "kept"  # the subfolder that goes back to the study
+MAX_NOTE_LENGTH = 500
+EXIT_MODEL_UNAVAILABLE = 75  # the exit status of a run whose model could not be reached or paid for
 
 _running: set[subprocess.Popen[bytes]] = set()
 
 
 class Trial(BaseModel):
+    """One run that a study is to make: an arm with a seed."""
+
     plan: Plan
     arm: Arm
     seed: int
@@ -38,24 +40,24 @@ class Trial(BaseModel):
 
 @dataclass(frozen=True)
 class RunInputs:
-    """All that a worker needs, since it may share no disk with the study."""
+    """The trial and the files that a worker needs to run it, since a worker may share no disk with the study."""
 
     trial: str
     files: dict[str, bytes]
     module: str  # run with `python -m`, in a folder that has those files
 
 
-def run_sealed(parcel: RunInputs) -> tuple[Row, bytes]:
-    """The row, and a zip of the run's record and logs."""
-    trial = Trial.model_validate_json(parcel.trial)
+def run_sealed(inputs: RunInputs) -> tuple[Row, bytes]:
+    """Run a trial in a subprocess. Return its result, and a zip of its record and logs."""
+    trial = Trial.model_validate_json(inputs.trial)
     with tempfile.TemporaryDirectory(prefix="gbrig-trial-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
-        (folder / KEPT).mkdir()
-        for name, contents in {**parcel.files, TRIAL_FILE: parcel.trial.encode()}.items():
+        (folder / OUTPUT_FOLDER).mkdir()
+        for name, contents in {**inputs.files, TRIAL_FILE: inputs.trial.encode()}.items():
             (folder / name).write_bytes(contents)
-        failure = _supervise(parcel.module, folder, trial.plan.budget.wall_minutes * 60)
+        failure = _supervise(inputs.module, folder, trial.plan.budget.wall_minutes * 60)
         _hide_keys(folder)
-        return _row(trial, folder, failure), _zipped(folder / KEPT)
+        return _row(trial, folder, failure), _zipped(folder / OUTPUT_FOLDER)
 
 
 def stop_running_trials() -> None:
@@ -64,10 +66,11 @@ def stop_running_trials() -> None:
 
 
 def _supervise(module: str, folder: Path, limit_s: float) -> Ending | None:
+    """Run the trial's process to its end. Return "crashed" or "hung" if it failed, and else None."""
     command = [sys.executable, "-P", "-m", module, str(folder)]
     threads = dict.fromkeys(("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS"), "1")  # each worker has one core
     with (
-        (folder / KEPT / LOG_FILE).open("wb") as log,
+        (folder / OUTPUT_FOLDER / LOG_FILE).open("wb") as log,
         # The trial ends itself when this pipe closes, so none outlives a study that is killed.
         subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=os.environ | threads, start_new_session=True
@@ -75,8 +78,8 @@ def _supervise(module: str, folder: Path, limit_s: float) -> Ending | None:
     ):
         _running.add(process)
         try:
-            if _wait(process, folder, limit_s) == NOT_THE_ARMS_FAULT:
-                raise GbrigError(_last_words(folder))
+            if _wait(process, folder, limit_s) == EXIT_MODEL_UNAVAILABLE:
+                raise GbrigError(_last_log_line(folder))
             return "crashed" if process.returncode else None
         except subprocess.TimeoutExpired:
             return "hung"
@@ -108,8 +111,8 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 
 def _hide_keys(folder: Path) -> None:
-    """Take keys out of what goes back to the study: a command may print one, or put it in a call."""
-    for path in [folder / RESULT_FILE, *(folder / KEPT).rglob("*")]:
+    """Remove API keys from a run's text files. An agent's command may print one, or put it in a call."""
+    for path in [folder / RESULT_FILE, *(folder / OUTPUT_FOLDER).rglob("*")]:
         if path.suffix in TEXT_SUFFIXES and path.is_file():
             text = path.read_bytes().decode(errors="surrogateescape")
             if (hidden := without_keys(text)) != text:
@@ -117,18 +120,19 @@ def _hide_keys(folder: Path) -> None:
 
 
 def _row(trial: Trial, folder: Path, failure: Ending | None) -> Row:
-    """The trial writes its result as it goes, so even a failed one says how far it got."""
+    """Return the last result that the trial wrote, marked as crashed or hung if its process failed before the end."""
     result = folder / RESULT_FILE
     row = Row(arm=trial.arm.name, seed=trial.seed, ending="crashed")
     row = Row.model_validate_json(result.read_bytes()) if result.exists() else row
     if failure is None or row.ending != "crashed":
         return row
-    note = "It outlasted budget.wall_minutes." if failure == "hung" else _last_words(folder)[:MAX_NOTE]
+    note = "It outlasted budget.wall_minutes." if failure == "hung" else _last_log_line(folder)[:MAX_NOTE_LENGTH]
     return row.model_copy(update={"ending": failure, "note": note})
 
 
-def _last_words(folder: Path) -> str:
-    return (folder / KEPT / LOG_FILE).read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
+def _last_log_line(folder: Path) -> str:
+    """Return the last line of a run's log."""
+    return (folder / OUTPUT_FOLDER / LOG_FILE).read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
 
 
 def _zipped(folder: Path) -> bytes:

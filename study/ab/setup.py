@@ -1,4 +1,4 @@
-"""An arm's set-up in words."""
+"""Describes an arm's settings in words, for the report."""
 
 from hal.bench.faults import Faults
 from study.ab.plan import Arm
@@ -9,7 +9,7 @@ MODELS = {"dmg": "Game Boy", "cgb": "Game Boy Color"}
 
 
 def setup(arm: Arm) -> dict[str, str]:
-    """The keys read as a list in a sentence."""
+    """Return a description of each of an arm's settings, by the name that the report gives the setting."""
     return {
         "perception": PERCEPTIONS.get(arm.perception, SCOPES[arm.ram_scope]),
         "replies": arm.replies,
@@ -21,6 +21,7 @@ def setup(arm: Arm) -> dict[str, str]:
 
 
 def fault_words(faults: Faults) -> list[str]:
+    """Return a phrase for each fault that is injected, such as "10% of frames dropped"."""
     words = []
     for name, value in faults:
         if value == Faults.model_fields[name].get_default(call_default_factory=True):

@@ -8,11 +8,13 @@ import numpy as np
 from scipy import stats
 
 CONFIDENCE = 0.95
-MIN_EQUAL_SAMPLES = 6  # that the sign test would accept
+MIN_EQUAL_SAMPLES = 6  # the fewest that are significant at 95% by the sign test
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """A value estimated from `count` samples, with its confidence interval."""
+
     value: float
     low: float | None  # None where one sample gives no interval
     high: float | None
@@ -20,21 +22,24 @@ class Estimate:
 
     @property
     def excludes_zero(self) -> bool:
-        """A few samples that happen to be equal give an interval of no width, which proves nothing."""
+        """Whether the confidence interval lies wholly above or below zero.
+
+        It is False for a few equal samples: their interval has no width, but proves nothing.
+        """
         if self.low is None or self.high is None or (self.low == self.high and self.count < MIN_EQUAL_SAMPLES):
             return False
         return self.low > 0 or self.high < 0
 
 
 def proportion(successes: Sequence[bool]) -> Estimate:
-    """With Wilson's interval, which stays honest at none and at all."""
+    """Return the rate of success with Wilson's confidence interval, which is valid at 0% and 100% too."""
     test = stats.binomtest(sum(successes), len(successes))
     low, high = test.proportion_ci(CONFIDENCE, method="wilson")
     return Estimate(float(test.statistic), float(low), float(high), len(successes))
 
 
 def mean(values: Sequence[float]) -> Estimate | None:
-    """With Student's interval. Given paired differences, this is the paired t interval."""
+    """Return the mean with Student's t confidence interval, or None if there are no values."""
     if not values:
         return None
     centre = float(np.mean(values))
@@ -45,7 +50,10 @@ def mean(values: Sequence[float]) -> Estimate | None:
 
 
 def paired_proportion_difference(pairs: Sequence[tuple[bool, bool]]) -> Estimate:
-    """The first's rate less the second's, with Agresti and Min's interval: half a pair is added to each outcome."""
+    """Return the first rate of success minus the second, from paired outcomes.
+
+    The confidence interval is Agresti and Min's, which adds half a pair to each of the four outcomes.
+    """
     only_first, only_second = pairs.count((True, False)), pairs.count((False, True))
     size = len(pairs) + 2
     centre = (only_first - only_second) / size

@@ -1,4 +1,4 @@
-"""The loop: ask the model, make its calls, and compact the history when it has grown."""
+"""The model's play loop: ask the model, make its tool calls, and compact the history when it has grown."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -34,8 +34,8 @@ MAX_IDLE_ANSWERS = 3  # in a row, with words and no call
 MAX_DEFECTIVE_ANSWERS = 8  # in a row; each is billed
 MAX_PROTECTED_CALLS = 5  # refused because they would save over the owner's game
 MAX_PICTURES = 80  # APIs refuse a request with over a hundred
-MIN_TURNS = 3  # between compactions, or a small window would be spent on nothing else
-MAX_SAYING_LENGTH = 1000
+MIN_TURNS = 3  # between compactions; otherwise a model with a small window would only ever compact
+MAX_COMMENT_LENGTH = 1000
 WAIT_S = 30
 NEW_GAME_NOT_KEPT = (
     "The model began a new game, which could not be saved without erasing the one in the file. "
@@ -46,7 +46,7 @@ Ending = Limit | Literal["over", "agent_stopped"]
 
 
 class ModelPlayer:
-    """Plays with a language model. It is also the `Meter` of its own requests."""
+    """Plays the game with a language model. It also counts the cost of its own requests, as their `Meter`."""
 
     def __init__(
         self,
@@ -71,6 +71,7 @@ class ModelPlayer:
 
     @property
     def spent(self) -> str:
+        """The tokens and dollars spent so far, as text."""
         return spending_words(self.history, self._limits)
 
     async def play(self, task: str, is_over: Callable[[], bool] = lambda: False) -> Ending:
@@ -82,7 +83,7 @@ class ModelPlayer:
             return reached.limit
 
     async def save_at_the_end(self) -> str | None:
-        """Save any unsaved play, closing menus if need be. Return why it could not be saved, if so."""
+        """Save any unsaved progress, closing menus if need be. Return the reason if it could not be saved."""
         if not await self.saver.has_unsaved_play():
             return None
         if not self.saver.can_save:
@@ -94,6 +95,7 @@ class ModelPlayer:
         return reason if await self.saver.has_unsaved_play() else None
 
     def reserve(self, worst: Usage) -> None:
+        """Count a request's highest possible cost before it is sent. Raise LimitReached if that would pass a limit."""
         self.history.require_room(worst, self._limits)
         if self.shared_meter:
             self.shared_meter.reserve(worst)
@@ -105,6 +107,7 @@ class ModelPlayer:
             raise
 
     def settle(self, worst: Usage, billed: Usage) -> None:
+        """Replace a request's reserved cost, `worst`, with what was really billed."""
         self.history.settle(worst, billed)
         self._report_spending()
         if self.shared_meter:
@@ -132,19 +135,20 @@ class ModelPlayer:
                 if idle_answers >= MAX_IDLE_ANSWERS:
                     return "agent_stopped"
                 if idle_answers:
-                    self._tell(prompts.GO_ON)
+                    self._add_message(prompts.GO_ON)
         return "over"
 
     async def _save(self) -> str | None:
-        """Save, and tell the model. Return why the game was not saved, if so."""
+        """Save the game, and tell the model. Return the reason if it was not saved."""
         reply = await self.saver.save()
-        self._tell(f"save_game was called for you: {reply.text}")
+        self._add_message(f"save_game was called for you: {reply.text}")
         if reply.fields.get("outcome") != "done":
             return str(reply.fields.get("reason", reply.text))
         self._progress.note("Saved the game.")
         return None
 
     async def _begin(self, task: str) -> None:
+        """Start a new conversation, or tell the model in a stored one that play is resuming."""
         history = self.history
         changed, history.task = task != history.task, task
         if not history.messages:
@@ -152,44 +156,49 @@ class ModelPlayer:
             return
         self._progress.note(f"Resuming after {history.calls:,} calls and {self.spent}.")
         self._answer_cut_off_calls()
-        self._tell(prompts.RESTARTED)
+        self._add_message(prompts.RESTARTED)
         if changed:
-            self._tell(prompts.NEW_TASK.format(task=task))
+            self._add_message(prompts.NEW_TASK.format(task=task))
         await self._show_state()
 
     def _answer_cut_off_calls(self) -> None:
-        """Give each unanswered call a result: an API takes nothing else until then."""
+        """Add a failed result for each tool call that has none, since APIs reject a history with an unanswered call."""
         for call in self.history.unanswered:
-            self._return(call, prompts.CUT_OFF, failed=True)
+            self._add_result(call, prompts.CUT_OFF, failed=True)
 
     async def _open_conversation(self) -> None:
+        """Replace the messages with the task, the last summary, the objectives, the notes and the game's state."""
         history = self.history
         history.messages, history.size_tokens, history.pictures = [], 0, 0
         self._tools.begin_conversation()
-        self._tell(history.task)
+        self._add_message(history.task)
         if history.summary:
-            self._tell(prompts.SUMMARY.format(summary=history.summary))
+            self._add_message(prompts.SUMMARY.format(summary=history.summary))
         for name in ("objectives", "notes"):
             if name in self._tools and (reply := await self._tools.call(name)).fields.get(name):
-                self._tell(reply.text)
+                self._add_message(reply.text)
         await self._show_state()
 
     async def _show_state(self) -> None:
         name = "get_game_state" if "get_game_state" in self._tools else "get_screenshot"
         reply = await self._tools.call(name)
-        self._tell(f"{name} gives: {reply.text}", *reply.pictures)
+        self._add_message(f"{name} gives: {reply.text}", *reply.pictures)
         self._store()
 
     def _is_out_of_calls(self) -> bool:
         return self._limits.calls is not None and self.history.calls >= self._limits.calls
 
     def _is_full(self) -> bool:
+        """Return whether the history has so many tokens or pictures that it must be compacted."""
         history = self.history
         too_long = history.size_tokens >= self._model.context_tokens and history.turns >= MIN_TURNS
         return too_long or history.pictures >= MAX_PICTURES
 
     async def _compact(self, *, refused: bool = False) -> None:
-        """Begin again from the model's summary. If none can be had, the history stays, and the run fails."""
+        """Replace the history with the model's summary of it. `refused` means that the API has just rejected it.
+
+        If asking for the summary fails, the history is kept, and the error ends the run.
+        """
         history, summary = self.history, None
         self._progress.note(f"Compacting a history of {history.size_tokens:,} tokens.")
         if not refused:
@@ -201,7 +210,7 @@ class ModelPlayer:
         await self._open_conversation()
 
     async def _summary_of_history(self) -> str | None:
-        """Ask within the conversation, which the provider has cached."""
+        """Ask the model for a summary at the end of the conversation itself, which the provider has cached."""
         asking, tools = _ending_with(self.history.messages, prompts.SUMMARISE), self._tools.definitions
         answer, _ = await self._ask(asking, tools, "unwanted")
         if answer.tool_calls:
@@ -209,7 +218,10 @@ class ModelPlayer:
         return answer.text
 
     async def _summary_of_recap(self) -> str | None:
-        """Ask with the turns as plain text. With no tools, guide, pictures or thinking, that is far smaller."""
+        """Ask the model for a summary of a plain-text copy of the turns. While that is refused, drop its older half.
+
+        With no tools, guide, pictures or thinking, the copy is far smaller than the conversation.
+        """
         history, turns = self.history, [*recap(self.history.messages)]
         opening = [history.task, *([prompts.SUMMARY.format(summary=history.summary)] if history.summary else ())]
         while True:
@@ -246,7 +258,10 @@ class ModelPlayer:
     async def _ask(
         self, messages: list[ModelMessage], tools: list[ToolDefinition], calls: Calls
     ) -> tuple[ModelResponse, Usage]:
-        """Return a whole answer. A defective one is left out of the history, and the model is asked again."""
+        """Return a usable answer and its cost.
+
+        One that is cut off, malformed or empty is dropped, and asked for again.
+        """
         asking = messages
         for _ in range(MAX_DEFECTIVE_ANSWERS):
             response, billed = await self._model.ask(
@@ -278,25 +293,30 @@ class ModelPlayer:
             listener(retry)
 
     def _report_spending(self) -> None:
+        """Update the spending figures that go to the server with each tool call."""
         spent = self.history.spent
         figures = {"tokens": spent.tokens, "usd": spent.usd, "limit_usd": self._limits.usd}
         self._tools.spending = {name: figure for name, figure in figures.items() if figure is not None}
 
     async def _comment(self, response: ModelResponse) -> None:
-        if words := (response.text or "").strip()[:MAX_SAYING_LENGTH]:
+        """Print the text of an answer, and pass it to the `say` tool if commentary is on."""
+        if words := (response.text or "").strip()[:MAX_COMMENT_LENGTH]:
             self.last_words = words
             self._progress.says(words)
             if self._commentary and "say" in self._tools:
                 await self._tools.call("say", text=words)
 
     async def _make_calls(self, response: ModelResponse, is_over: Callable[[], bool]) -> None:
-        """Make the calls in order, while each is done: later ones were planned for a game that has gone otherwise."""
+        """Make an answer's tool calls in order, and then save the game if that is due.
+
+        Once one is not `done` the rest are skipped, since they were planned on its success.
+        """
         going_on = True
         for call in response.tool_calls:
             if going_on and not is_over() and not self._is_out_of_calls():
                 going_on = await self._make_call(call)
             else:
-                self._return(call, prompts.SKIPPED, failed=True)
+                self._add_result(call, prompts.SKIPPED, failed=True)
             self._store()
         if response.tool_calls and self.saver.is_due:
             reason = await self._save()
@@ -307,25 +327,26 @@ class ModelPlayer:
                 self._progress.note(f"Not saved: {reason}")
 
     async def _make_call(self, call: ToolCallPart) -> bool:
+        """Make one tool call, add its result to the history, and return whether it succeeded."""
         self.history.calls += 1
         try:
             arguments = call.args_as_dict(raise_if_invalid=True)
         except (ValueError, AssertionError):
-            self._return(call, prompts.NOT_JSON, failed=True)
+            self._add_result(call, prompts.NOT_JSON, failed=True)
             return False
         # The schemas show an optional argument as one to leave out, and some models write null for that.
         arguments = {name: value for name, value in arguments.items() if value is not None}
         reply = await self.saver.call(call.tool_name, arguments)
         self._progress.call(self.history.calls, call.tool_name, arguments, reply, self.spent)
-        self._return(call, reply.text + await self._sit_out(reply), *reply.pictures, failed=reply.refused)
+        self._add_result(call, reply.text + await self._wait_for_controls(reply), *reply.pictures, failed=reply.refused)
         self._protected_calls += reply.fields.get("cause") == "protected_save"
         if self._protected_calls >= MAX_PROTECTED_CALLS:  # more would only cost money
             self._store()
             raise GbrigError(reply.fields.get("reason", reply.text))
         return not reply.refused and reply.fields.get("outcome", "done") == "done"
 
-    async def _sit_out(self, reply: ToolReply) -> str:
-        """While a person has the controls, wait for them here, where it costs no tokens."""
+    async def _wait_for_controls(self, reply: ToolReply) -> str:
+        """If a person has taken the controls, wait until they give them back. Return text to add to the reply."""
         if not (_is_held(reply) and "wait" in self._tools):
             return ""
         self._progress.note("Waiting until a person gives the controls back.")
@@ -333,10 +354,12 @@ class ModelPlayer:
             reply = await self.saver.call("wait", {"seconds": WAIT_S})
         return "\n" + prompts.WAITED.format(reply=reply.text)
 
-    def _tell(self, text: str, *pictures: BinaryContent) -> None:
+    def _add_message(self, text: str, *pictures: BinaryContent) -> None:
+        """Add a user message to the next request."""
         self._add(UserPromptPart([text, *pictures] if pictures else text), len(pictures))
 
-    def _return(self, call: ToolCallPart, text: str, *pictures: BinaryContent, failed: bool) -> None:
+    def _add_result(self, call: ToolCallPart, text: str, *pictures: BinaryContent, failed: bool) -> None:
+        """Add a tool call's result to the next request."""
         content = [text, *pictures] if pictures else text
         part = ToolReturnPart(call.tool_name, content, call.tool_call_id, outcome="failed" if failed else "success")
         self._add(part, len(pictures))
@@ -361,4 +384,5 @@ def _ending_with(messages: list[ModelMessage], text: str) -> list[ModelMessage]:
 
 
 def _is_held(reply: ToolReply) -> bool:
+    """Return whether a call was interrupted because a person has paused the game or taken the pad."""
     return "controls" in reply.fields and reply.fields.get("outcome") == "interrupted"

@@ -1,4 +1,4 @@
-"""Makes a model's answer safe to show, store and send back, and says when it is of no use."""
+"""Cleans a model's answer so that it is safe to show, store and send back, and detects unusable answers."""
 
 import dataclasses
 import json
@@ -14,7 +14,7 @@ DEFECTS: dict[str | None, Defect] = {"length": "cut off", "error": "malformed", 
 
 
 def tidy(response: ModelResponse) -> None:
-    """Take keys and lone surrogates out of every field, and drop thinking that led to nothing."""
+    """Remove API keys and lone surrogates from an answer, and any thinking at its end that no text or call follows."""
     for call in response.tool_calls:
         if isinstance(call.args, str):
             with suppress(ValueError, RecursionError):  # JSON's escapes can spell either
@@ -31,7 +31,7 @@ def tidy(response: ModelResponse) -> None:
 
 
 def defect_of(response: ModelResponse) -> Defect | None:
-    """Return why a tidied answer cannot be acted on. A call in one that was cut off may lack some of its arguments."""
+    """Return why a tidied answer is unusable, or None. A call in one that was cut off may lack some arguments."""
     if defect := DEFECTS.get(response.finish_reason):
         return defect
     if response.state != "complete" or (response.provider_details or {}).get("finish_reason") == "incomplete":
@@ -40,7 +40,7 @@ def defect_of(response: ModelResponse) -> Defect | None:
 
 
 def _clean(value: Any) -> Any:
-    """Clean every string in a value. Dataclasses are changed in place."""
+    """Remove API keys and lone surrogates from every string in a nested value. Dataclasses are changed in place."""
     if isinstance(value, str):
         return cleaned(value)
     if isinstance(value, list):

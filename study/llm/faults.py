@@ -1,4 +1,4 @@
-"""Sorts the errors of a model's API into those that waiting may clear, and those that it cannot."""
+"""Sorts the errors of a model's API into those worth retrying and those that are final."""
 
 import re
 
@@ -9,7 +9,7 @@ from study.llm.keys import cleaned
 
 MAX_ERROR_CHARACTERS = 400
 # Anthropic's SDK retries 408, 409 and 429. Gemini gives 499 for a request that it cancelled itself.
-PASSING_STATUSES = (408, 409, 425, 429, 499)
+TEMPORARY_STATUSES = (408, 409, 425, 429, 499)
 # The first is OpenAI's 429 for one request over the tokens a minute, and the others are llama.cpp's.
 TOO_LONG = re.compile(r"request too large|exceeds the available context|context size has been exceeded", re.IGNORECASE)
 ADVICE = {
@@ -37,22 +37,23 @@ def status_of(error: BaseException) -> int | None:
     return error.status_code if isinstance(error, exceptions.ModelHTTPError) else None
 
 
-def may_pass(error: BaseException) -> bool:
-    """Return whether the same request may succeed later."""
+def is_temporary(error: BaseException) -> bool:
+    """Return whether an error is temporary, so that the same request may succeed later."""
     if isinstance(error, (*REFUSALS, exceptions.ModelQuotaExceededError)) or _is_too_long(error):
         return False
     if status := status_of(error):
-        return status >= 500 or status in PASSING_STATUSES
+        return status >= 500 or status in TEMPORARY_STATUSES
     return isinstance(error, (exceptions.ModelAPIError, exceptions.UnexpectedModelBehavior))
 
 
 def was_never_sent(error: BaseException) -> bool:
+    """Return whether the request failed before it reached the API, and so cost nothing."""
     unconnected = isinstance(error, exceptions.ModelConnectionError) and error.phase in ("pool", "connect")
     return unconnected or isinstance(error, exceptions.UserError)
 
 
 def failure(name: str, error: BaseException) -> ModelFailed:
-    """Return our own error for one that will not be retried, with what to do about it."""
+    """Convert a final API error into a ModelFailed that says what to do about it."""
     if _is_too_long(error):
         return HistoryTooLong(
             f"{name} needs a larger window or rate limit for this request, or a lower answer_tokens: {describe(error)}."
@@ -63,7 +64,7 @@ def failure(name: str, error: BaseException) -> ModelFailed:
 
 
 def describe(error: BaseException | None) -> str:
-    """Return an error's words on one line, with no key in them."""
+    """Return an error's message as one short line, with any API key hidden."""
     return " ".join(cleaned(str(error)).split())[:MAX_ERROR_CHARACTERS].rstrip(".")
 
 

@@ -1,4 +1,4 @@
-"""The agent's line to the game: the server's public tools, over MCP."""
+"""The MCP client through which a language model calls the game's tools."""
 
 import base64
 import uuid
@@ -21,6 +21,8 @@ from study.replies import fields_of, text_of
 
 @dataclass(frozen=True)
 class ToolReply:
+    """The result of one tool call. `refused` means that the server returned an error."""
+
     text: str
     fields: dict[str, Any]
     pictures: list[BinaryContent]
@@ -28,6 +30,8 @@ class ToolReply:
 
 
 class GameTools:
+    """Lists and calls the server's tools for a language model."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self.guide = client.instructions or ""
@@ -39,11 +43,11 @@ class GameTools:
         return any(tool.name == name for tool in self.definitions)
 
     def begin_conversation(self) -> None:
-        """Brief replies leave out what a client has been told, and the model has just forgotten that."""
+        """Tell the server that the model has forgotten earlier replies, so that the next brief one is complete."""
         self._conversation = uuid.uuid4().hex
 
     async def refresh(self) -> None:
-        """In order of name, so that the cached prefix changes only when the tools do."""
+        """Fetch the list of tools. It is sorted by name, so that the provider's prompt cache stays valid."""
         listed = sorted((await self._client.list_tools()).tools, key=lambda tool: tool.name)
         self.definitions = [
             ToolDefinition(name=tool.name, description=tool.description, parameters_json_schema=tool.input_schema)
@@ -51,6 +55,7 @@ class GameTools:
         ]
 
     async def call(self, name: str, /, **arguments: Any) -> ToolReply:
+        """Call a tool. A protocol error comes back as a refused reply, for the model to read."""
         meta = {"gbrig/spending": self.spending, "gbrig/conversation": self._conversation}
         try:
             result = await self._client.call_tool(name, arguments, meta=cast("RequestParamsMeta", meta))

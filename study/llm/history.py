@@ -20,6 +20,8 @@ HISTORY_VERSION = 1
 
 
 class History(Account, ser_json_bytes="base64", val_json_bytes="base64"):
+    """A model's conversation, with its task, last summary and spending."""
+
     version: int = HISTORY_VERSION
     task: str = ""
     summary: str = ""  # the model's own, from the last compaction
@@ -40,6 +42,7 @@ class History(Account, ser_json_bytes="base64", val_json_bytes="base64"):
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        """Load a stored history, or return an empty one. Raise BadInput if the file is damaged or too new."""
         if not path.exists():
             return cls()
         data = path.read_bytes()
@@ -80,13 +83,14 @@ class History(Account, ser_json_bytes="base64", val_json_bytes="base64"):
         return []
 
     def next_request(self, instructions: str) -> ModelRequest:
-        """The request that is being put together. All that was sent before it stays as it was, for the cache."""
+        """Return the unsent request at the end of the messages, adding one if need be."""
         if not (self.messages and isinstance(request := self.messages[-1], ModelRequest)):
             self.messages.append(request := ModelRequest([], instructions=instructions))
         return request
 
 
 def set_aside(path: Path) -> None:
+    """Rename a history file to NAME.earlier-N.json, so that a new run starts empty and nothing is lost."""
     if path.exists():
         path.rename(_unused_name(path))
 

@@ -9,14 +9,17 @@ HIDDEN = "[key]"
 
 
 def trim_keys() -> None:
-    """Strip line ends and quotes from the keys: they make an illegal header, whose error quotes the key."""
+    """Strip white space and quotes from the environment's API keys.
+
+    They would make an illegal header, and the error about that quotes the key.
+    """
     for name, value in os.environ.items():
         if name.endswith("_API_KEY"):
             os.environ[name] = _trimmed(value)
 
 
 def without_keys(text: str) -> str:
-    """Replace each secret of the environment. An API, a proxy or the model itself may echo one."""
+    """Replace every secret from the environment in `text` with "[key]". An API or a model may echo one."""
     secrets = {_trimmed(os.environ[name]) for name in os.environ if SECRET_NAME.search(name)}
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= MIN_SECRET_LENGTH:
@@ -25,7 +28,7 @@ def without_keys(text: str) -> str:
 
 
 def cleaned(text: str) -> str:
-    """Return text from an API with no key, and with no lone surrogate, which UTF-8 cannot hold."""
+    """Return text with API keys hidden, and with lone surrogates replaced, since UTF-8 cannot encode them."""
     return without_keys(text).encode(errors="replace").decode()
 
 

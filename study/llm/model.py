@@ -1,4 +1,4 @@
-"""Sends requests to the model: through outages, and within the limits on spending."""
+"""Sends requests to the model, retries them through outages, and accounts for their cost."""
 
 import itertools
 import random
@@ -30,18 +30,22 @@ FIRST_PAUSE_S, MAX_PAUSE_S, MAX_ASKED_PAUSE_S = 1, 300, 3600
 MAX_FIRST_TRIES = 3  # an address that has never answered is more likely misspelt than down
 PROBE_AFTER_S = 30  # of a local server's 500s: longer than it takes to restart
 
-Calls = Literal["wanted", "unwanted", "forbidden"]  # to forbid them may cost the cached history
+Calls = Literal["wanted", "unwanted", "forbidden"]  # whether to call tools; forbidding it may void the prompt cache
 API_ERRORS = (exceptions.AgentRunError, exceptions.UserError)
 
 
 @dataclass(frozen=True)
 class Retry:
+    """A failed request that will be sent again after a pause."""
+
     fault: str
     pause_s: float
     lost_s: float  # the failed request's time, and the pause
 
 
 class LanguageModel:
+    """One provider's model, with its prices and its context window."""
+
     def __init__(self, choice: ModelChoice) -> None:
         self._choice, self._connection = choice, Connection(choice)
         self.model = self._connection.model
@@ -51,7 +55,7 @@ class LanguageModel:
         self.context_tokens = min(choice.context_tokens, window * 3 // 4) if window else choice.context_tokens
 
     def limits(self, given: Limits) -> Limits:
-        """Return the limits to keep: those given, or the default. One in dollars is refused if no price is known."""
+        """Return the given limits, or the default. Raise BadInput for a limit in dollars if no price is known."""
         if given.usd is not None and not self._tariff.is_known:
             raise BadInput(
                 f"No price is known for {self.name}, so a limit in dollars could not be kept. "
@@ -60,6 +64,7 @@ class LanguageModel:
         return given.or_default(priced=self._tariff.is_known)
 
     def worst_case(self, request: Request) -> Usage:
+        """Return the most that a request can cost."""
         return self._tariff.worst_case(self._bound.max_tokens(request), self._choice.answer_tokens)
 
     async def ask(
@@ -72,7 +77,10 @@ class LanguageModel:
         answered_before: bool,
         on_retry: Callable[[Retry], None],
     ) -> tuple[ModelResponse, Usage]:
-        """Return an answer and its bill. The tools are sent even if it may not call them, as they are cached."""
+        """Return the model's answer and its cost, retrying temporary errors.
+
+        The tools are sent even if calls are forbidden, since they are part of the cached prompt.
+        """
         began, server_is_up = time.monotonic(), False
         for tries in itertools.count(1):
             sent = time.monotonic()
@@ -80,9 +88,9 @@ class LanguageModel:
                 return await self._send(messages, tools, meter, calls)
             except API_ERRORS as error:
                 waited_s = time.monotonic() - began
-                unheard_of = not answered_before and isinstance(error, exceptions.ModelConnectionError)
+                never_reached = not answered_before and isinstance(error, exceptions.ModelConnectionError)
                 out_of_time = waited_s >= self._choice.retry_minutes * 60
-                if not faults.may_pass(error) or out_of_time or (unheard_of and tries >= MAX_FIRST_TRIES):
+                if not faults.is_temporary(error) or out_of_time or (never_reached and tries >= MAX_FIRST_TRIES):
                     raise faults.failure(self.name, error) from None
                 # A local server also answers 500 to what it cannot take, such as a picture for a model without sight.
                 suspect = self.model.system == LOCAL and faults.status_of(error) == 500 and waited_s >= PROBE_AFTER_S
@@ -97,6 +105,7 @@ class LanguageModel:
         raise AssertionError("unreachable")
 
     async def _answers_without_history(self, meter: Meter) -> bool:
+        """Return whether the API answers a trivial request. If it does, the history is what it fails on."""
         try:
             await self._send([ModelRequest.user_text_prompt(prompts.PROBE)], [], meter, "unwanted")
         except API_ERRORS:
@@ -106,7 +115,10 @@ class LanguageModel:
     async def _send(
         self, messages: Sequence[ModelMessage], tools: list[ToolDefinition], meter: Meter, calls: Calls
     ) -> tuple[ModelResponse, Usage]:
-        """Make one request. If nothing tells what it cost, its worst case stays reserved."""
+        """Send one request, and charge it to the meter.
+
+        If its cost is unknown, the highest possible cost stays counted.
+        """
         request = Request.of(messages, tools)
         meter.reserve(worst := self.worst_case(request))
         self._connection.last_reply = None
@@ -156,7 +168,7 @@ class LanguageModel:
 
 
 def _pause_s(error: Exception, tries: int) -> float:
-    """Return as long as the API asks, or else twice as long each time, with jitter."""
+    """Return the seconds to wait before a retry: what the API asks for, or else exponential backoff with jitter."""
     if isinstance(error, exceptions.ModelAPIError) and error.retry_after:
         return min(error.retry_after, MAX_ASKED_PAUSE_S)
     return min(FIRST_PAUSE_S * 2.0 ** min(tries - 1, 20) * random.uniform(1, 1.5), MAX_PAUSE_S)

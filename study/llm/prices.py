@@ -15,6 +15,8 @@ CACHE_WRITE_FACTOR = 1.25  # of the price of input: Anthropic's and OpenAI's rat
 
 @dataclass(frozen=True)
 class Tariff:
+    """Prices one model's requests, by the owner's prices if there are any."""
+
     model: Model
     own_prices: Prices | None
 
@@ -33,7 +35,7 @@ class Tariff:
         )
 
     def worst_case(self, input_tokens: int, output_tokens: int) -> Usage:
-        """Return the cost of a request that reads nothing from the cache, and may write all of its input to it."""
+        """Return the highest possible cost of a request: nothing read from the cache, and perhaps all written to it."""
         bills = (
             self.bill(RequestUsage(input_tokens=input_tokens, cache_write_tokens=written, output_tokens=output_tokens))
             for written in (0, input_tokens)

@@ -1,4 +1,4 @@
-"""Shows a run in the terminal, or in a log."""
+"""Prints the progress of a model's run to a terminal or a log."""
 
 from contextlib import suppress
 
@@ -12,6 +12,8 @@ MAX_LINE_LENGTH = 300
 
 
 class RunProgress:
+    """Prints notes, the model's words and its tool calls, each kind in its own colour."""
+
     def __init__(self, console: Console) -> None:
         self._console = console
 
@@ -22,6 +24,7 @@ class RunProgress:
         self._print(text, "yellow")
 
     def call(self, number: int, name: str, arguments: dict[str, object], reply: ToolReply, spent: str) -> None:
+        """Print a tool call, the reason if it failed, and any events or new map."""
         given = ", ".join(f"{key}={value!r}" for key, value in arguments.items())
         self._print(f"{number:>4} {name}({given[:MAX_LINE_LENGTH]})  [{spent}]", "cyan")
         told = reply.fields
@@ -33,7 +36,7 @@ class RunProgress:
             self._print(f"     {'; '.join(news)}", "green")
 
     def _print(self, line: str, style: str) -> None:
-        """Print a line without its escape codes. A full log or a closed terminal does not end play."""
+        """Print a line with control characters blanked. Output errors are ignored, so that they cannot end play."""
         printable = "".join(letter if letter.isprintable() else " " for letter in line)
         encoding = self._console.encoding
         with suppress(OSError, SystemExit):  # rich exits on a broken pipe
@@ -41,6 +44,7 @@ class RunProgress:
 
 
 def spending_words(account: Account, limits: Limits) -> str:
+    """Describe the tokens and dollars spent, and their limits, in one phrase."""
     spent, unconfirmed = account.spent, account.unconfirmed
     words = f"{spent.tokens:,}" + (f" of {limits.tokens:,}" if limits.tokens else "") + " tokens"
     if spent.cached_tokens:

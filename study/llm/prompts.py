@@ -1,4 +1,4 @@
-"""What the loop says to the model, besides the server's guide."""
+"""The prompts that the play loop sends to the model, besides the server's guide."""
 
 UNATTENDED = """
 You are playing unattended, so keep calling tools. What you write beside a call is shown to those who watch: a short

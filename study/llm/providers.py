@@ -1,4 +1,4 @@
-"""Connects to a model's provider, and keeps its last HTTP reply: one that the SDK rejects may still be billed."""
+"""Connects to a model's provider, and keeps the last HTTP reply, since one that the SDK rejects may be billed."""
 
 import inspect
 import json
@@ -35,6 +35,8 @@ GATEWAY_TIMEOUTS = (504, 524)  # the model behind the gateway may have gone on, 
 
 @dataclass
 class HttpReply:
+    """A raw HTTP response from the provider, kept to work out what a failed request cost."""
+
     path: str
     status: int
     content_type: str
@@ -42,12 +44,12 @@ class HttpReply:
 
     @property
     def is_free(self) -> bool:
-        """Whether no model was run for it: it is an error, or a proxy's own page."""
+        """Whether the request cost nothing, because the reply is an HTTP error or a proxy's HTML page."""
         return self.status not in GATEWAY_TIMEOUTS and (self.status >= 300 or "html" in self.content_type)
 
     @property
     def usage(self) -> RequestUsage | None:
-        """The tokens that its body bills, if it has a count."""
+        """The token counts in the reply's body, if it has any."""
         with suppress(ValueError, AttributeError, StopIteration):
             body = json.loads(self.body)
             provider, api = next(found for ending, found in USAGE_FORMATS.items() if self.path.endswith(ending))
@@ -60,6 +62,8 @@ class HttpReply:
 
 
 class Connection:
+    """Creates the pydantic-ai model for a choice of provider, and keeps the last HTTP reply to it."""
+
     def __init__(self, choice: ModelChoice) -> None:
         if choice.llm is None:
             raise BadInput("Name the model with --llm PROVIDER:MODEL.")
@@ -96,7 +100,7 @@ class Connection:
         return kind(**options)
 
     def _open_local(self, name: str) -> Model:
-        """Open an OpenAI-compatible server. It has a key of its own, so that OpenAI's is never sent to it."""
+        """Open a model on an OpenAI-compatible server. It uses GBRIG_LLM_API_KEY, so OpenAI's key never goes there."""
         from pydantic_ai.models.openai import OpenAIChatModel
         from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 

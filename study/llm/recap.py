@@ -1,4 +1,4 @@
-"""Retells turns as plain text, for when the API will not take them as they are."""
+"""Converts a conversation's turns to plain text, for when the API rejects them in their usual form."""
 
 from collections.abc import Iterator, Sequence
 

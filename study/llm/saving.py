@@ -10,12 +10,16 @@ CANNOT_SAVE = "gbrig cannot read this game, so it has only what the model saved 
 
 @dataclass(frozen=True)
 class SavePolicy:
+    """How often the game is saved for the model, and whether that may erase another playthrough."""
+
     every: int = 0  # calls; 0 leaves saving to the model
     overwrite: bool = False  # the owner lets another playthrough be erased
     emulated: bool = False  # so unsaved play dies with this process
 
 
 class Saver:
+    """Passes on the model's tool calls, tracks whether there is unsaved progress, and saves the game."""
+
     def __init__(self, tools: GameTools, policy: SavePolicy) -> None:
         self._tools, self._policy = tools, policy
         self._calls_since_try = 0
@@ -28,17 +32,17 @@ class Saver:
 
     @property
     def is_due(self) -> bool:
-        """Whether to save now. While play goes on, no menu or speech is broken off for it."""
+        """Whether a periodic save is due. It waits for the overworld, so that no menu or dialogue is interrupted."""
         enough_calls = 0 < self._policy.every <= self._calls_since_try
         return enough_calls and self._unsaved and self._scene == "overworld" and self.can_save and not self._protected
 
     @property
     def play_would_be_lost(self) -> bool:
-        """Whether this game can never be saved, and no console holds it either."""
+        """Whether saving is forbidden on an emulator, so that all progress will be lost on exit."""
         return self._protected and self._policy.emulated
 
     async def call(self, name: str, arguments: dict[str, object]) -> ToolReply:
-        """Make a call, and note whether it leaves play unsaved."""
+        """Call a tool, and note whether that leaves progress unsaved."""
         self._in_call = True  # it stays so if the call is cancelled half way
         reply = await self._tools.call(name, **arguments)
         self._in_call = False
@@ -51,6 +55,7 @@ class Saver:
         return reply
 
     async def save(self) -> ToolReply:
+        """Call save_game, again if it times out, and return the last reply."""
         for _ in range(MAX_SAVE_CALLS):
             reply = await self.call("save_game", {"overwrite": self._policy.overwrite})
             if reply.fields.get("outcome") != "timeout":
@@ -60,7 +65,7 @@ class Saver:
         return reply
 
     async def has_unsaved_play(self) -> bool:
-        """Return whether stopping now would lose play that it is ours to save. Title screens hold none."""
+        """Return whether automatic saving is on, and stopping now would lose progress. At the title there is none."""
         if not (self._policy.every and (self._unsaved or self._in_call)):
             return False
         if not self.can_save:
@@ -69,6 +74,7 @@ class Saver:
         return self._in_game
 
     def _follow(self, reply: ToolReply) -> None:
+        """Note the scene in a reply, and whether the game is past its title and main menu."""
         fields = reply.fields
         self._scene = fields.get("scene", self._scene)
         if self._scene == "title" or fields.get("screen") in ("main_menu", "continue"):

@@ -1,4 +1,4 @@
-"""Which model plays, and within what limits. It can be read without the agent extra."""
+"""Settings for which model plays, and its limits. This module imports without the optional `agent` packages."""
 
 import importlib.util
 from typing import Annotated, Literal
@@ -14,6 +14,7 @@ PROVIDER_ALIASES = {"gemini": "google", "claude": "anthropic"}
 
 
 def _checked_model(name: str) -> str:
+    """Return PROVIDER:MODEL with the provider's usual name. Raise ValueError if either part is missing."""
     provider, _, model = (part.strip() for part in name.partition(":"))
     if not (provider and model):
         raise ValueError("write PROVIDER:MODEL, where the provider is anthropic, openai, google or local")
@@ -85,7 +86,11 @@ class PlaySettings(ModelChoice):
     """Let the model save over a game that gbrig play did not begin."""
 
     def with_flags(self, flags: dict[str, object]) -> "PlaySettings":
-        """Return these settings with flags over them. Prices stay with their model, an address with its provider."""
+        """Return these settings overridden by flags.
+
+        If the flags name another model, the stored prices are dropped. For another provider, the base URL is dropped
+        too.
+        """
         chosen = validated(PlaySettings, self.model_dump() | flags, "In the flags")
         if chosen.llm is None or chosen.llm == self.llm:
             return chosen
@@ -102,5 +107,6 @@ class PlaySettings(ModelChoice):
 
 
 def require_extra() -> None:
+    """Raise BadInput unless the optional `agent` packages are installed."""
     if not importlib.util.find_spec("pydantic_ai"):
         raise BadInput("A language model needs the agent extra. In gbrig's folder, run: pip install '.[agent]'")

@@ -1,4 +1,4 @@
-"""Sizes a request in tokens before it is sent, with no tokenizer: a likely size, and one that it cannot pass."""
+"""Estimates a request's size in tokens without a tokenizer, both as a likely size and as an upper bound."""
 
 import json
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ Part = ModelRequestPart | ModelResponsePart
 
 @dataclass(frozen=True)
 class Request:
-    """What is sent to the model."""
+    """The contents of one request to the model, split into its fixed prefix and the parts of its messages."""
 
     prefix: str  # the instructions and the tools
     parts: Sequence[Part]
@@ -44,13 +44,17 @@ class Request:
 
 
 class InputBound:
-    """Bounds a request's input. Where it extends the last one that the API counted, only the rest is estimated."""
+    """Gives an upper bound on a request's input tokens.
+
+    If the request extends the last one that the API counted, only the added parts are estimated.
+    """
 
     def __init__(self) -> None:
         self._last: Request | None = None
         self._last_tokens = 0
 
     def learn(self, request: Request, counted: RequestUsage) -> None:
+        """Remember the API's count of tokens for a request."""
         self._last, self._last_tokens = request, counted.total_tokens  # hidden thinking may be sent back as input
 
     def max_tokens(self, request: Request) -> int:

@@ -43,7 +43,7 @@ class Usage(BaseModel):
 
 
 class LimitReached(GbrigError):
-    """The next request could pass a limit, so it was not sent."""
+    """Raised instead of sending a request that could exceed a spending limit."""
 
     def __init__(self, limit: Limit, worst: Usage) -> None:
         cost = f"${worst.usd or 0:,.2f}" if limit == "out_of_money" else f"{worst.tokens:,} tokens"
@@ -53,6 +53,8 @@ class LimitReached(GbrigError):
 
 @dataclass(frozen=True)
 class Limits:
+    """The most tool calls, tokens and dollars that a run may use. None means no limit."""
+
     calls: int | None = None
     tokens: int | None = None
     usd: float | None = None
@@ -62,7 +64,7 @@ class Limits:
         return self.tokens is not None or self.usd is not None
 
     def or_default(self, *, priced: bool) -> Self:
-        """Add the default limit, unless there is one on tokens or dollars."""
+        """Return these limits, with a default in dollars (if `priced`) or tokens when neither is limited."""
         if self.caps_spending:
             return self
         return replace(self, usd=DEFAULT_USD) if priced else replace(self, tokens=DEFAULT_TOKENS)
@@ -73,7 +75,7 @@ class Limits:
 
 
 class Account(BaseModel):
-    """What counts against the limits."""
+    """The spending that counts against the limits: what was billed, and what is reserved for unbilled requests."""
 
     spent: Usage = Usage()  # as the API billed it
     unconfirmed: Usage = Usage()  # the worst case of each request that was sent and has had no bill
@@ -96,10 +98,10 @@ class Account(BaseModel):
 
 
 class Meter(Protocol):
-    """Keeps an account on disk. A reservation that is never settled goes on counting, so a limit outlasts a kill."""
+    """Counts spending on disk. A reserved cost counts until it is settled, so a limit holds even after a crash."""
 
     def reserve(self, worst: Usage) -> None:
         """Set aside the most that a request can cost, or raise if there is no room for it."""
 
     def settle(self, worst: Usage, billed: Usage) -> None:
-        """Replace that reservation with the request's bill."""
+        """Replace the reserved cost `worst` with what the request was really billed."""
