@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from gen1.languages import english, german
 from gen1.languages.layout import WESTERN_BOXES
-from gen1.languages.model import Gen1Language
 from pokemon.language.messages import MessageKind
 from pokemon.language.model import Words
 from pokemon.observation import ScreenName
@@ -123,13 +122,12 @@ _PATTERNS = {
     MessageKind.SPEAKER: english.LANGUAGE.patterns[MessageKind.SPEAKER],
 }
 
-LANGUAGE = Gen1Language(
+LANGUAGE = replace(
+    english.LANGUAGE,
     code="fr",
     name="French",
     sheets=german.LANGUAGE.sheets,
     string_codes={**english.LANGUAGE.string_codes, 0x5C: "CT", 0x5D: "DRES."},
-    card_tiles=english.LANGUAGE.card_tiles,
-    species_name_bytes=10,
     hm_prefix="CS",
     tm_prefix="CT",
     layout=LAYOUT,

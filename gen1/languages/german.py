@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from gen1.languages import english
 from gen1.languages.layout import WESTERN_BOXES, Span
-from gen1.languages.model import Gen1Language
 from gen1.languages.sheets import make_sheets
 from pokemon.language.messages import MessageKind
 from pokemon.language.model import Words
@@ -91,6 +90,7 @@ _LABELS = {
     "CINNABAR ISLAND": ("ZINNOBERINSEL",),
     "SAFFRON CITY": ("SAFFRONIA CITY",),
 }
+_MENU_WORDS = ("POKéDEX", "POKéMON", "PKMN", "ITEM", "JEMANDES PC", "BILLS PC", "EICHS PC", "DATA", "RUF", "GEB.")
 
 _BATTLE_WORDS = Words(
     enemy="Gegn. ",
@@ -136,29 +136,15 @@ _PATTERNS = {
     MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-ZÄÖÜé. ]{1,11}|[^:]{1,7}): (?P<what>.*)",),
 }
 
-LANGUAGE = Gen1Language(
+LANGUAGE = replace(
+    english.LANGUAGE,
     code="de",
     name="German",
     sheets=make_sheets(_FONT, quotes="‘’“”", narrow="→", units="mkg"),
-    string_codes=english.LANGUAGE.string_codes,
-    card_tiles=english.LANGUAGE.card_tiles,
-    species_name_bytes=10,
     hm_prefix="VM",
-    tm_prefix="TM",
     layout=LAYOUT,
     labels=_LABELS,
-    more_menu_words=(
-        "POKéDEX",
-        "POKéMON",
-        "PKMN",
-        "ITEM",
-        "JEMANDES PC",
-        "BILLS PC",
-        "EICHS PC",
-        "DATA",
-        "RUF",
-        "GEB.",
-    ),
+    more_menu_words=_MENU_WORDS,
     battle_words=_BATTLE_WORDS,
     patterns=_PATTERNS,
     respellings={"fünf POKéBÄLLE": "5 POKéBALL"},

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from gen1.languages import english
 from gen1.languages.layout import WESTERN_BOXES, Span
-from gen1.languages.model import Gen1Language
 from gen1.languages.sheets import make_sheets
 from pokemon.language.messages import MessageKind
 from pokemon.language.model import Words
@@ -147,13 +146,12 @@ _PATTERNS = {
     MessageKind.SPEAKER: (r"^(?P<who>[A-Z][A-ZÁÉÍÓÚÑé. ]{1,11}|[^:]{1,7}): (?P<what>.*)",),
 }
 
-LANGUAGE = Gen1Language(
+LANGUAGE = replace(
+    english.LANGUAGE,
     code="es",
     name="Spanish",
     sheets=make_sheets(_FONT, quotes="‘’“”", narrow="A", units="mkg"),
     string_codes={**english.LANGUAGE.string_codes, 0x5C: "MT", 0x5D: "ENTREN."},
-    card_tiles=english.LANGUAGE.card_tiles,
-    species_name_bytes=10,
     hm_prefix="MO",
     tm_prefix="MT",
     layout=LAYOUT,

@@ -5,25 +5,19 @@ from dataclasses import replace
 from gen1.languages import french
 from gen1.releases import german, red_blue
 
-# Whatever is not listed is where English Red has it.
+# Whatever is not listed is where German Red has it.
 _ROM = {
-    **red_blue.RED.rom,
-    "DoorTileIDPointers": 0x1A631,
-    "LedgeTiles": 0x1A6D4,
+    **german.RED.rom,
     "WaterTilesets": 0x0E8D0,
     "WarpPadAndHoleData": 0x707AA,
     "CutTreeBlockSwaps": 0x0F0F0,
     "PokedexOrder": 0x40FAA,
     "EvosMovesPointerTable": 0x3B05F,
-    "ItemNames": 0x0472D,
-    "ItemPrices": 0x0460A,
     "KeyItemFlags": 0x0E789,
     "TechnicalMachines": 0x13782,
     "TypeEffects": 0x3E489,
     "SuperRodData": 0x0E909,
     "ViridianGymArrowTilePlayerMovement": 0x7495E,
-    "TextBoxGraphics": 0x12298,
-    "PokedexTileGraphics": 0x12498,
     "PTile": 0x12AEC,
     "ED_Tile": 0x0680A,
     "TownMapUpArrow": 0x71096,

@@ -122,7 +122,8 @@ class _Visitor:
         failure = None
         while not self._was_beaten_on_the_way() and (left := [each for each in meant if self._may_be_there(each)]):
             self._progress.candidates.update(left)
-            if not (near := self._on_this_map(left, certain=game_map is not None) or self._unplaced(left)):
+            unplaced = [each for each in left if each.map_id < 0]  # given as a square while the map is unknown
+            if not (near := self._on_this_map(left, certain=game_map is not None) or unplaced):
                 self._go_towards(left)
                 continue
             figure = min(near, key=self._rank)
@@ -153,11 +154,6 @@ class _Visitor:
         maps = {whereabouts_of(self._session), *(spot.map_id for spot in possible_spots(self._session.seen))}
         return [each for each in found if each.map_id in maps and (len(maps) == 1 or not certain)]
 
-    @staticmethod
-    def _unplaced(found: list[Figure]) -> list[Figure]:
-        """Return the candidates that were given as a square while the map was still unknown."""
-        return [each for each in found if each.map_id < 0]
-
     def _go_towards(self, found: list[Figure]) -> None:
         """Travel to a square beside whichever candidate is nearest."""
         facts = self._session.facts
@@ -167,7 +163,7 @@ class _Visitor:
         name = found[0].name if only is None else f"{found[0].name} in {facts.maps[only].name}"
         goal = Goal(name, sides.__contains__, map_id=only, leave=self._leave)
         request = "visit", frozenset(sides), self._leave
-        _require(travel(self._session, request, lambda _: goal, self._on_battle, settles=False, leave=self._leave))
+        travel(self._session, request, lambda _: goal, self._on_battle, settles=False, leave=self._leave).or_stop()
         await_sprites(self._session)
 
     def _rank(self, figure: Figure) -> tuple[object, ...]:
@@ -226,7 +222,7 @@ class _Visitor:
         """
         progress = self._progress
         if progress.inspecting_since is None:
-            _require(address_from_any_side(self._session, *square, None, self._on_battle))
+            address_from_any_side(self._session, *square, None, self._on_battle).or_stop()
             progress.inspecting_since = self._map_tracker.messages
         read_on(self._session)
         count, progress.inspecting_since = self._map_tracker.messages - progress.inspecting_since, None
@@ -236,7 +232,7 @@ class _Visitor:
         def goal(here: Place) -> Goal:
             return on_square(Place(here.map_id, *square), self._session.facts.maps[here.map_id].name)
 
-        _require(travel(self._session, ("door", square), goal, self._on_battle, settles=False))
+        travel(self._session, ("door", square), goal, self._on_battle, settles=False).or_stop()
 
 
 def _undecided(facts: GameFacts, figure: Figure, meant: list[Figure]) -> list[str]:
@@ -245,9 +241,3 @@ def _undecided(facts: GameFacts, figure: Figure, meant: list[Figure]) -> list[st
     prizes = choices.get(facts.maps[figure.map_id].name, {}) if figure.map_id >= 0 else {}
     fitting = [prizes[each.square] for each in meant if each.map_id == figure.map_id and each.square in prizes]
     return fitting if figure.square in prizes and len(fitting) > 1 else []
-
-
-def _require(result: Result) -> None:
-    """Raise Stop unless the step succeeded."""
-    if not result.done:
-        raise Stop.because_of(result)

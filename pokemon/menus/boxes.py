@@ -1,6 +1,5 @@
 """Deposit and withdraw Pokémon, and change box, at a PC."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from autopilot.result import Result, Stop
@@ -8,8 +7,7 @@ from autopilot.resuming import resuming
 from common.errors import BadInput
 from hal.buttons import Button
 from pokemon.dialogue.speech import read_on
-from pokemon.facts import GameFacts
-from pokemon.labels import find_label, is_cancel
+from pokemon.labels import is_cancel
 from pokemon.menus.choosing import (
     ERRAND_FRAMES,
     back_to,
@@ -23,7 +21,7 @@ from pokemon.menus.choosing import (
     require_no_question,
     scroll,
 )
-from pokemon.menus.party import not_responding, slot_of
+from pokemon.menus.party import find_member, not_responding, slot_of
 from pokemon.menus.refresh import refresh
 from pokemon.menus.save_and_options import save_game
 from pokemon.menus.storage import log_on
@@ -95,20 +93,20 @@ def _withdraw(session: PokemonSession, name: str, box: int | None, done: set[obj
     """Withdraw a stored Pokémon. Return None on success, or else the refusal."""
     if len(_party(session)) == PARTY_SIZE:
         return Result("blocked", "The party is full. Deposit a member first.", cause="party_full")
-    memory = session.boxes
     _open(session, box, done)
     stored = _read_box(session)
-    if box is None and _find(session.facts, stored, name) is None:
-        holders = (n for n, other in sorted(memory.boxes.items()) if _find(session.facts, other, name) is not None)
+    if box is None and find_member(name, stored, session.facts) is None:
+        known = sorted(session.boxes.boxes.items())
+        holders = (number for number, other in known if find_member(name, other, session.facts) is not None)
         if holder := next(holders, None):
             _open(session, holder, done)
             stored = _read_box(session)
-    if (index := _find(session.facts, stored, name)) is None:
+    if (index := find_member(name, stored, session.facts)) is None:
         advice = 'Give another `box`, or look in all with manage_party(action="list_boxes").'
         return Result("blocked", f"There is no {name!r} in box {_open_box(session)}. {advice}", cause="not_in_box")
     pick(session, WITHDRAW)
     _transfer(session, index)
-    memory.amend(stored[:index] + stored[index + 1 :])
+    session.boxes.amend(stored[:index] + stored[index + 1 :])
     return None
 
 
@@ -117,12 +115,6 @@ def _party(session: PokemonSession) -> tuple[Pokemon, ...]:
     require_no_question(session)
     refresh(session, moves=False, bag=False, card=False)
     return session.seen.party or ()
-
-
-def _find(facts: GameFacts, box: Sequence[Stored], name: str) -> int | None:
-    """Return the index in a box of the Pokémon with that nickname, or else of that species."""
-    by_name = find_label(name, [member.name for member in box], facts)
-    return find_label(name, [member.species or "" for member in box], facts) if by_name is None else by_name
 
 
 def _transfer(session: PokemonSession, index: int) -> bool:
@@ -174,8 +166,7 @@ def _open(session: PokemonSession, box: int | None, done: set[object]) -> None:
         return
     if "saved" not in done:
         # Changing box would erase another playthrough's save without asking. The start menu's SAVE asks.
-        if not (saved := save_game(session)).done:
-            raise Stop.because_of(saved)
+        save_game(session).or_stop()
         done.add("saved")
         log_on(session, ScreenName.POKEMON_PC)
     pick(session, CHANGE_BOX)

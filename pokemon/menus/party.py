@@ -1,5 +1,7 @@
 """Use the party menu: field moves, Fly, and the order of the members."""
 
+from collections.abc import Sequence
+
 from autopilot.result import Result, Stop
 from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES, changes
@@ -20,6 +22,7 @@ from pokemon.menus.choosing import (
     point_beside_bag,
 )
 from pokemon.observation import Pokemon, ScreenName
+from pokemon.progress.box_memory import Stored
 from pokemon.session import PokemonSession
 
 FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SOFTBOILED")
@@ -60,15 +63,19 @@ def not_responding(member: Pokemon) -> str:
     return f"{member.name} does not respond while it is not following the player. Leave this room, and it will."
 
 
+def find_member(wanted: str, members: Sequence[Pokemon | Stored], facts: GameFacts) -> int | None:
+    """Return the index of the first Pokémon with that nickname, or else of that species, or None."""
+    by_name = find_label(wanted, [member.name or "" for member in members], facts)
+    return find_label(wanted, [member.species or "" for member in members], facts) if by_name is None else by_name
+
+
 def slot_of(session: PokemonSession, party: tuple[Pokemon, ...], who: str) -> int:
     """Return the index of a party member who is given by place (from 1), nickname or species."""
     if who.strip().isdecimal() and 1 <= int(who) <= len(party):
         return int(who) - 1
-    names = [member.name or "" for member in party]
-    for labels in (names, [member.species or "" for member in party]):
-        if (slot := find_label(who, labels, session.facts)) is not None:
-            return slot
-    raise NotOffered(who, names)
+    if (slot := find_member(who, party, session.facts)) is None:
+        raise NotOffered(who, [member.name or "" for member in party])
+    return slot
 
 
 def use_field_move(session: PokemonSession, move: str, target: str | None = None) -> Result:

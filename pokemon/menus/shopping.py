@@ -108,8 +108,7 @@ def _counters(session: PokemonSession) -> Iterator[None]:
     game_map, sprite = likely_map(session), session.facts.release.sprites.clerk
     opened = False
     for clerk in [thing for thing in game_map.objects if thing.sprite == sprite] if game_map else ():
-        if not (result := address(session, clerk.x, clerk.y)).done:
-            raise Stop.because_of(result)
+        address(session, clerk.x, clerk.y).or_stop()
         if read_on(session).screen == ScreenName.SHOP:
             opened = True
             yield

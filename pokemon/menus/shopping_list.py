@@ -192,17 +192,14 @@ class _Shopper:
         maps = {counter.map_id for counter in useful}
         goal = Goal("a shop", sides.__contains__, map_id=min(maps) if len(maps) == 1 else None, leave=self._leave)
         request = "shop", frozenset(sides), self._leave
-        walked = travel(session, request, lambda _: goal, self._on_battle, settles=False, leave=self._leave)
-        if not walked.done:
-            raise Stop.because_of(walked)
+        travel(session, request, lambda _: goal, self._on_battle, settles=False, leave=self._leave).or_stop()
         if not (reached := [sides[spot] for spot in possible_spots(session.seen) if spot in sides]):
             raise Stop("interrupted", "The player is not at the counter yet. Repeat the call.", cause="lost")
         return reached[0]
 
     def _address(self, counter: Counter) -> ScreenName | None:
         """Speak to a clerk or a machine, and return the screen that follows."""
-        if not (result := address(self._session, *counter.square, on_battle=self._on_battle)).done:
-            raise Stop.because_of(result)
+        address(self._session, *counter.square, on_battle=self._on_battle).or_stop()
         return read_on(self._session).screen
 
     def _deal_with_clerk(self, counter: Counter) -> None:

@@ -62,5 +62,4 @@ def _walk_to_pc(session: PokemonSession) -> None:
         raise Stop(
             "blocked", "No PC is known here. Go into a Pokémon Center, or use talk_to on one first.", cause="no_pc"
         )
-    if not (result := address(session, *square, "up")).done:
-        raise Stop.because_of(result)
+    address(session, *square, "up").or_stop()
