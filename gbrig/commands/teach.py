@@ -28,7 +28,7 @@ def command(settings: Settings, profile: str, picture: Path, text: str | None, a
     profiles = ProfileStore(settings.game_profile_folders)
     chosen = profiles.profile(profile)
     font = profiles.font(chosen)
-    _, screen = PictureBatch([picture], ScreenReader(state_dir=settings.state_dir)).read(picture)
+    screen = PictureBatch([picture], ScreenReader(state_dir=settings.state_dir)).examine(picture).screen
     if screen is None:
         raise BadInput(f"No Game Boy screen was found in {picture}. Use one from get_screenshot, or a busier scene.")
     if text is not None:
