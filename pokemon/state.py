@@ -44,7 +44,7 @@ class PokemonState(PokemonObserver):
         self.journal = Journal(self, PokemonTargets(self))
         self.listener = Listener(self)
         self.boxes = BoxMemory(self, self.map_tracker.story)
-        self.menu_origin = MenuOrigin(self)
+        self.menu_origin = MenuOrigin()
         self.pace = Pace()
         self.navigation = NavigationState()
         # Each look, message and action is digested in this order, and a reply's remarks follow it too.

@@ -3,7 +3,6 @@
 import pytest
 
 from autopilot.follower import Follower
-from autopilot.timing.lag import LagMeter
 from hal.buttons import Button
 from mcp_server.overlay.health import verdict
 from study.player import play
@@ -145,7 +144,7 @@ async def test_a_persons_presses_measure_the_lag(rig, until):
             await agent.press_through_title()
             await agent("press_button", button="start")
         session = served.host.game.session
-        session.lag = LagMeter()
+        session.lag.__init__()  # in place, since the keypad holds the same meter
         served.control("mode", mode="person")
         for button in ("down", "up", "down"):
             await until(lambda: session.screen.still_frames > 30)
