@@ -1,4 +1,4 @@
-"""What a cartridge cannot give twice: fixed encounters, items that no shop sells, gift Pokémon and either-or choices.
+"""Lists what the game gives only once: fixed encounters, items that no shop sells, gift Pokémon and either-or prizes.
 
 The lists come from the scripts, marts, prize counters and wild tables of pret/pokered and pret/pokeyellow.
 """

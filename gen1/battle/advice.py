@@ -1,4 +1,4 @@
-"""A few characters of advice for the player's next decision in a battle."""
+"""Writes the short advice that a reply gives for the player's next decision in a battle."""
 
 from math import ceil
 
@@ -17,9 +17,9 @@ from pokemon.observation import Move, Observation, Pokemon
 
 MOVE_SCREENS = ("battle_menu", "moves")
 SWITCH_SCREENS = ("battle_menu", "party", "party_action", "switch_offer", "use_next")
-MAX_SWITCHES_AT_THE_MENU = 2
-LIKELY = 0.5
-NOTABLE_RISK = 0.05
+MAX_SWITCHES_SHOWN = 2  # at the battle's main menu
+LIKELY_CRITICAL = 0.5  # above this chance, the range of a critical hit is the one shown
+MIN_SHOWN_RISK = 0.05
 NOTES: dict[int, str] = {
     Effect.CHARGE: "2 turns",
     Effect.FLY: "2 turns",
@@ -34,7 +34,7 @@ RELIABLE_HIT_CHANCE = 229 / 256  # the game's 90%
 
 
 def advise(field: Gen1Field, seen: Observation) -> dict[str, object]:
-    """Empty unless the battle is waiting for a decision."""
+    """Return advice on moves, catching and switching. It is empty unless the battle is waiting for a decision."""
     if not seen.battle or seen.battle.kind == "safari":
         return {}
     advice: dict[str, object] = {}
@@ -48,6 +48,7 @@ def advise(field: Gen1Field, seen: Observation) -> dict[str, object]:
 
 
 def _about_moves(field: Gen1Field, seen: Observation) -> dict[str, object]:
+    """Return a remark on each of our moves, the best one, and the risk of fainting in this turn."""
     moves = field.our_moves
     attacker, defender = field.player(seen), field.enemy(seen)
     if not defender:
@@ -59,10 +60,11 @@ def _about_moves(field: Gen1Field, seen: Observation) -> dict[str, object]:
     remarks = {move.name: _with_pp(_about_move(field.facts, move, attacker, defender), move) for move in moves}
     best = best_move(field.facts, moves, attacker, defender) if can_hurt(field.facts, moves, defender) else None
     risk = Duel(field.facts, moves, attacker, defender).faint_chance if attacker else 0
-    return {"moves": remarks, "best": best and best.name, "faint_risk": risk >= NOTABLE_RISK and f"{risk:.0%}"}
+    return {"moves": remarks, "best": best and best.name, "faint_risk": risk >= MIN_SHOWN_RISK and f"{risk:.0%}"}
 
 
 def _about_catching(field: Gen1Field, seen: Observation) -> dict[str, str]:
+    """Return the chance of a catch with each ball in the bag, if the enemy can be caught."""
     enemy = field.enemy(seen)
     is_wild = seen.battle and seen.battle.kind == "wild"
     if not enemy or not is_wild or (field.map, enemy.species.dex) == field.facts.release.story.guardian:
@@ -77,6 +79,7 @@ def _with_pp(remark: str, move: Move) -> str:
 
 
 def _about_move(facts: GameFacts, move: Move, attacker: Fighter | None, defender: Fighter) -> str:
+    """Describe a move's damage, type multiplier, accuracy and drawback in a few words."""
     known = facts.move_named.get(move.name)
     if move.disabled or move.pp == 0:
         return "disabled" if move.disabled else "no PP"
@@ -101,8 +104,8 @@ def _about_move(facts: GameFacts, move: Move, attacker: Fighter | None, defender
 
 
 def _share(dealt: Damage, defender: Fighter) -> str:
-    """Of the enemy's full HP, rounded outwards."""
-    critical = dealt.critical_chance > LIKELY
+    """Give a move's damage as a percentage range of the enemy's full HP, rounded outwards."""
+    critical = dealt.critical_chance > LIKELY_CRITICAL
     low, high = dealt.critical if critical else dealt.usual
     least, most = min(100, 100 * low // defender.max_hp.high), min(100, ceil(100 * high / defender.max_hp.low))
     share = f"{least}%" if least == most else f"{least}-{most}%"
@@ -110,6 +113,7 @@ def _share(dealt: Damage, defender: Fighter) -> str:
 
 
 def _about_switches(field: Gen1Field, seen: Observation) -> dict[str, str]:
+    """Return the type multipliers that each member who could come in deals and takes, best first."""
     enemy = _opponent(field, seen)
     party = seen.party or ()
     rated = [
@@ -119,7 +123,7 @@ def _about_switches(field: Gen1Field, seen: Observation) -> dict[str, str]:
         if slot != field.out_slot(party)
     ]
     rated.sort(key=lambda row: (-row[1], row[2]))
-    shown = rated[:MAX_SWITCHES_AT_THE_MENU] if seen.screen == "battle_menu" else rated
+    shown = rated[:MAX_SWITCHES_SHOWN] if seen.screen == "battle_menu" else rated
     return {
         _how_to_name(party, slot): f"{'deals' if party[slot].moves else 'may deal'} x{deals:g} takes x{takes:g}"
         for slot, deals, takes in shown
@@ -127,13 +131,14 @@ def _about_switches(field: Gen1Field, seen: Observation) -> dict[str, str]:
 
 
 def _how_to_name(party: tuple[Pokemon, ...], slot: int) -> str:
-    """By its place, if its name would not single it out."""
+    """Return a member's name, or its number in the party if the name is unknown or shared."""
     names = [member.name for member in party]
     name = names[slot]
     return name if name and names.count(name) == 1 else str(slot + 1)
 
 
 def _opponent(field: Gen1Field, seen: Observation) -> Species | None:
+    """Return the species that a member sent out now would face, if that is known."""
     if seen.screen == "switch_offer":
         return field.announced()
     enemy = field.enemy(seen)

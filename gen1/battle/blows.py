@@ -1,7 +1,7 @@
-"""One use of a move as chances: whether it lands, who strikes first, and what the enemy can do in return."""
+"""Turns damage ranges into probabilities: whether a move hits, who moves first, and what the enemy may deal."""
 
 from gen1.battle.damage import damage
-from gen1.battle.effects import RELEASES_WHERE_SWIFT_CAN_MISS, Effect, MoveId
+from gen1.battle.effects import RELEASES_WHERE_SWIFT_CAN_MISS, TWO_TURN_EFFECTS, Effect, MoveId
 from gen1.battle.stats import MAX_STAGES, STAGE_PERCENTS, Bounds, Fighter
 from pokemon.battle.forecast import Blow, Threat
 from pokemon.battle.party import moves_at_level
@@ -11,8 +11,8 @@ from pokemon.observation import MOVE_SLOTS
 # The chance that one with this status gets to move. Sleep lasts one to seven turns, and waking takes one.
 CHANCE_TO_MOVE: dict[str | None, float] = {"PAR": 0.75, "SLP": 0.3, "FRZ": 0}
 TRAP_BLOWS = 3  # on average
+_SAMPLE_POINTS = (0.1, 0.5, 0.9)  # where a range is sampled, as shares of its width
 TRAINER_PREFERENCE = 3  # most trainers favour a move that is super effective, or at least does damage
-TWO_TURN_EFFECTS = (Effect.CHARGE, Effect.FLY)
 
 
 def always_hits(facts: GameFacts, move: MoveFacts) -> bool:
@@ -21,6 +21,7 @@ def always_hits(facts: GameFacts, move: MoveFacts) -> bool:
 
 
 def hit_chance(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter) -> float:
+    """Return the chance that a move hits, given the stages of accuracy and evasion."""
     if always_hits(facts, move) or attacker.changes.never_misses:
         return 1
     accuracy = STAGE_PERCENTS[MAX_STAGES + attacker.changes.accuracy]
@@ -29,13 +30,14 @@ def hit_chance(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: F
 
 
 def blow_of(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter) -> Blow:
+    """Return the amounts of damage that one use of a move may deal, with their chances."""
     dealt = damage(facts, move, attacker, defender)
     if not dealt or not dealt.critical.high:
         return Blow(move, ())
     lands, critical = hit_chance(facts, move, attacker, defender), dealt.critical_chance
     blows = TRAP_BLOWS if move.effect == Effect.TRAP else 1
     outcomes = [
-        (blows * amount, lands * chance / len(_THIRDS))
+        (blows * amount, lands * chance / len(_SAMPLE_POINTS))
         for span, chance in ((dealt.usual, 1 - critical), (dealt.critical, critical))
         for amount in _spread(span)
         if chance and amount
@@ -44,6 +46,7 @@ def blow_of(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Figh
 
 
 def threat_of(facts: GameFacts, enemy: Fighter, ours: Fighter) -> Threat:
+    """Return what the enemy may deal in a turn, from the moves it has used and those of its species and level."""
     heard = [facts.move_named[name] for name in sorted(enemy.changes.moves_used) if name in facts.move_named]
     expected = [move for move in reversed(moves_at_level(facts, enemy.species, enemy.level)) if move not in heard]
     blows = [blow_of(facts, move, enemy, ours) for move in [*heard, *expected][: max(MOVE_SLOTS, len(heard))]]
@@ -53,14 +56,12 @@ def threat_of(facts: GameFacts, enemy: Fighter, ours: Fighter) -> Threat:
     return Threat(tuple((blow, moves * weight / sum(weights)) for blow, weight in zip(blows, weights, strict=True)))
 
 
-def chance_to_be_first(ours: Fighter, enemy: Fighter) -> float:
-    """The speeds are known as ranges, and a tie is tossed for."""
+def chance_first(ours: Fighter, enemy: Fighter) -> float:
+    """Return the chance that our Pokémon moves first. The speeds are ranges, and a tie is decided at random."""
     mine, theirs = _spread(ours.current("speed")), _spread(enemy.current("speed"))
     return sum((one > other) + (one == other) / 2 for one in mine for other in theirs) / len(mine) / len(theirs)
 
 
-_THIRDS = (0.1, 0.5, 0.9)
-
-
 def _spread(span: Bounds) -> list[float]:
-    return [span.low + share * (span.high - span.low) for share in _THIRDS]
+    """Return three sample values of a range: low, middle and high."""
+    return [span.low + share * (span.high - span.low) for share in _SAMPLE_POINTS]

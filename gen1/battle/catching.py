@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gen1.battle.blows import TWO_TURN_EFFECTS, blow_of
-from gen1.battle.damage import damage
+from gen1.battle.blows import blow_of
+from gen1.battle.damage import BYTE, damage
 from gen1.battle.duel import can_paralyze
-from gen1.battle.effects import Effect
+from gen1.battle.effects import TWO_TURN_EFFECTS, Effect
 from gen1.battle.stats import Fighter
 from pokemon.battle.forecast import GOOD_ODDS
+from pokemon.battle.party import usable_moves
 from pokemon.facts import GameFacts, MoveFacts
 from pokemon.observation import Move
 
-BYTE = 255
 STATUS_BONUSES: dict[str | None, int] = {"SLP": 25, "FRZ": 25, "PAR": 12, "BRN": 12, "PSN": 12}
-WORTH_A_TURN = 1.15  # the gain in odds for which one more blow is struck
+MIN_ODDS_GAIN = 1.15  # the factor by which one more attack must improve the odds
 MAX_KNOCKOUT_RISK = 0.04
 _UNCONTROLLED = (Effect.EXPLODE, Effect.THRASH, Effect.RAGE, Effect.TRAP, Effect.ONE_HIT_KO, *TWO_TURN_EFFECTS)
 # These may go on taking HP in later turns, or cost the user its own.
@@ -29,6 +29,8 @@ ALWAYS_OBEDIENT_LEVEL = 10
 
 @dataclass(frozen=True, slots=True)
 class Ball:
+    """One kind of ball's two parameters in the game's catching formula."""
+
     highest_roll: int  # a roll up to this must not exceed the species' catch rate; 0 never fails
     hp_divisor: int = 12
 
@@ -44,7 +46,7 @@ BALLS = {  # by English name, cheapest first
 
 
 def catch_chance(ball: Ball, enemy: Fighter, hp: float | None = None) -> float:
-    """For one throw. `hp` is the enemy's, if not what it has now."""
+    """Return the chance that one throw catches the enemy. Give `hp` to ask about another HP than it has now."""
     if not ball.highest_roll:
         return 1
     rolls, bonus = ball.highest_roll + 1, STATUS_BONUSES.get(enemy.seen.status, 0)
@@ -69,18 +71,17 @@ def harmless_moves(facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy
 
 
 def softening_move(facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy: Fighter, ball: Ball) -> Move | None:
-    """The move to use before throwing: a blow that is safe, and then sleep or paralysis. None to throw now."""
+    """Return the move to use before throwing a ball, or None to throw now.
+
+    An attack that is unlikely to knock the enemy out comes first, and then sleep or paralysis.
+    """
     odds = catch_chance(ball, enemy)
     if odds >= GOOD_ODDS:
         return None
-    known = {
-        move: facts.move_named[move.name]
-        for move in moves
-        if move.pp != 0 and not move.disabled and move.name in facts.move_named
-    }
+    known = usable_moves(facts, moves)
     blows = {move: blow_of(facts, one, ours, enemy) for move, one in known.items() if one.effect not in _UNCONTROLLED}
     safe = [move for move, blow in blows.items() if blow.chance_to_take(enemy.hp.low) <= MAX_KNOCKOUT_RISK < blow.mean]
-    if safe and catch_chance(ball, enemy, hp=1) >= WORTH_A_TURN * odds:
+    if safe and catch_chance(ball, enemy, hp=1) >= MIN_ODDS_GAIN * odds:
         return max(safe, key=lambda move: blows[move].mean)
     sleep = [move for move, one in known.items() if one.effect == Effect.SLEEP and not enemy.seen.status]
     stun = [move for move, one in known.items() if one.effect == Effect.PARALYZE and can_paralyze(facts, one, enemy)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import prod
 
-from gen1.battle.effects import Effect, MoveId
+from gen1.battle.effects import FIXED_EFFECTS, Effect, MoveId
 from gen1.battle.stats import Bounds, Fighter, Stat
 from pokemon.facts import GameFacts, MoveFacts
 
@@ -23,7 +23,7 @@ NOTHING = Bounds(0, 0)
 
 @dataclass(frozen=True, slots=True)
 class Damage:
-    """In HP, for one use of a move that lands."""
+    """The range of HP that one use of a move takes if it hits, with and without a critical hit."""
 
     usual: Bounds
     critical: Bounds
@@ -31,18 +31,15 @@ class Damage:
     effectiveness: float = 1
     same_type: bool = False
 
-    @property
-    def mean(self) -> float:
-        return self.usual.middle + self.critical_chance * (self.critical.middle - self.usual.middle)
-
 
 def effectiveness(facts: GameFacts, move_type: str, defender_types: tuple[str, ...]) -> float:
+    """Return the type chart's multiplier for a move's type against these types."""
     return prod(tenths / 10 for tenths in _multipliers(facts, move_type, defender_types))
 
 
 def damage(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter) -> Damage | None:
-    """None for a move that deals none of its own: a status move, Counter or Bide."""
-    if move.effect in (Effect.FIXED_DAMAGE, Effect.HALVE_HP):  # these ignore types, even immunity
+    """Return the damage that a move deals, or None for a status move, Counter or Bide."""
+    if move.effect in FIXED_EFFECTS:  # these ignore types, even immunity
         fixed = _fixed(move, attacker, defender)
         return Damage(fixed, fixed)
     if move.power == 0 or move.id == MoveId.COUNTER:
@@ -63,6 +60,7 @@ def damage(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fight
 
 
 def _fixed(move: MoveFacts, attacker: Fighter, defender: Fighter) -> Bounds:
+    """Return the damage of a move that ignores stats, such as Sonicboom, Seismic Toss or Super Fang."""
     if move.effect == Effect.HALVE_HP:
         return Bounds(max(1, defender.hp.low // 2), max(1, defender.hp.high // 2))
     if move.id == MoveId.PSYWAVE:
@@ -72,19 +70,20 @@ def _fixed(move: MoveFacts, attacker: Fighter, defender: Fighter) -> Bounds:
 
 
 def _knockout(attacker: Fighter, defender: Fighter) -> Bounds:
-    """It fails against a faster Pokémon."""
+    """Return the damage of a one-hit knockout move: all of the HP, or none against a faster Pokémon."""
     ours, theirs, everything = attacker.current("speed"), defender.current("speed"), defender.max_hp.high
     return Bounds(everything if ours.low >= theirs.high else 0, everything if ours.high >= theirs.low else 0)
 
 
 def _critical_chance(move: MoveFacts, attacker: Fighter) -> float:
-    """Focus Energy halves the figure where it was meant to double it, so it quarters the chance."""
+    """Return the chance of a critical hit. By a fault in the game, Focus Energy quarters it."""
     half_speed = attacker.species.speed // 2
     chance = half_speed // 2 if attacker.changes.focused else 2 * half_speed
     return min(BYTE, 4 * chance if move.id in HIGH_CRITICAL_MOVES else chance // 2) / 256
 
 
 def _rolled(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter, *, critical: bool) -> Bounds:
+    """Return an ordinary attack's damage, from the worst stats and random roll to the best."""
     offence: Stat = "special" if move.type in SPECIAL_TYPES else "attack"
     guard: Stat = "special" if move.type in SPECIAL_TYPES else "defense"
     if critical:  # it doubles the level, and ignores stages, badges, burns and screens
@@ -109,6 +108,7 @@ def _rolled(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Figh
 
 
 def _neutral(move: MoveFacts, level: int, attack: int, defense: int) -> int:
+    """Return the game's base damage, before the same-type bonus, the type chart and the random roll."""
     if max(attack, defense) > BYTE:  # the sum is done in bytes
         attack, defense = max(1, attack // 4), defense // 4 & BYTE
     if move.effect == Effect.EXPLODE:
@@ -117,4 +117,5 @@ def _neutral(move: MoveFacts, level: int, attack: int, defense: int) -> int:
 
 
 def _multipliers(facts: GameFacts, move_type: str, defender_types: tuple[str, ...]) -> list[int]:
+    """Return the type chart's multipliers that apply, in tenths and in the game's order."""
     return [row.tenths for row in facts.type_chart if row.attacker == move_type and row.defender in defender_types]

@@ -1,7 +1,7 @@
-"""What each move is expected to cost by the time that this enemy has fainted.
+"""Chooses a move by the expected cost of the rest of the fight against one enemy.
 
-A cost is counted in lives: 1 is all the HP that our Pokémon has left. Time and PP are priced in the same unit. The
-cheapest way to finish is worked out for each step of the enemy's HP, from the lowest up.
+A cost of 1 is all the HP that our Pokémon has left. Turns and PP are converted to the same unit. The enemy's HP is cut
+into steps, and the cheapest way to finish is worked out for each, from the lowest up.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,24 +10,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, inf
 
-from gen1.battle.blows import (
-    CHANCE_TO_MOVE,
-    TRAP_BLOWS,
-    TWO_TURN_EFFECTS,
-    always_hits,
-    blow_of,
-    chance_to_be_first,
-    hit_chance,
-    threat_of,
-)
+from gen1.battle.blows import CHANCE_TO_MOVE, TRAP_BLOWS, always_hits, blow_of, chance_first, hit_chance, threat_of
 from gen1.battle.damage import effectiveness
-from gen1.battle.effects import STAT_EFFECTS, Effect, MoveId
+from gen1.battle.effects import STAT_EFFECTS, TWO_TURN_EFFECTS, Effect, MoveId
 from gen1.battle.items import BOOSTERS
 from gen1.battle.stats import Fighter, Stat
 from pokemon.battle.forecast import LONG_FIGHT_TURNS, Blow, Forecast, Prospect
+from pokemon.battle.party import is_usable
 from pokemon.facts import GameFacts, MoveFacts
 from pokemon.observation import Move
 
+# The costs and limits below are judgements, not the game's figures.
 HP_STEPS = 24
 TURN_COST = 0.035
 PP_COST = 0.6  # shared among the PP left of the strongest move; a weaker move has less to share
@@ -38,15 +31,15 @@ MAX_PREPARATIONS = 3  # against one enemy, which may undo each
 PREPARATION_MARKUP = 1.3  # on the price of its turn, since one that only breaks even adds to the risk
 SAME_TYPE_BONUS = 1.5
 FIXED_DAMAGE_POWER = 40
-# What it costs to lose the choice of move, or the Pokémon
+# The cost of losing the choice of move, or the Pokémon
 SURCHARGES: dict[int, float] = {Effect.THRASH: 0.1, Effect.RAGE: 0.5, Effect.EXPLODE: 50}
 FLINCH_CHANCES: dict[int, float] = {Effect.FLINCH_CHANCE: 0.1, Effect.GREATER_FLINCH_CHANCE: 0.3}
 SHARES_TO_THE_USER: dict[int, float] = {Effect.RECOIL: 0.25, Effect.DRAIN: -0.5, Effect.DREAM_EATER: -0.5}
 
 
 @dataclass(frozen=True, slots=True)
-class _Rest:
-    """What remains to be paid."""
+class _Remainder:
+    """The expected cost, turns and HP lost from some point until the enemy faints."""
 
     cost: float = 0
     turns: float = 0
@@ -54,13 +47,15 @@ class _Rest:
 
 
 class Duel(Forecast):
+    """Forecasts a fight between our Pokémon, with these moves, and one enemy."""
+
     def __init__(self, facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy: Fighter) -> None:
         self._facts, self.ours, self.enemy = facts, ours, enemy
         self._all_moves = [move for move in moves if move.name in facts.move_named]
-        self._moves = [move for move in self._all_moves if move.pp != 0 and not move.disabled]
+        self._moves = [move for move in self._all_moves if is_usable(move)]
         self.hp = max(1.0, ours.hp.middle)
         self.threat = threat_of(facts, enemy, ours)
-        self.first = chance_to_be_first(ours, enemy)
+        self.first = chance_first(ours, enemy)
         self._sapped = max(1, ours.max_hp.high // 16) if ours.seen.status in ("PSN", "BRN") else 0
         self._hp_a_turn = self.threat.mean + self._sapped
         self.fatal = 1 if self._sapped >= self.hp else self.threat.chance_to_take(self.hp - self._sapped)
@@ -69,19 +64,19 @@ class Duel(Forecast):
 
     @cached_property
     def best(self) -> Prospect | None:
-        """None if no move that can be used will hurt the enemy."""
+        """The move with the lowest expected cost, or None if no usable move will hurt the enemy."""
         attack = self._best_attack
         if attack and self.enemy.changes.out_of_reach and self.first > 0.5:
-            return min(map(self._while_out_of_reach, self._moves), key=lambda prospect: prospect.cost)
+            return min((self._while_out_of_reach(move, attack) for move in self._moves), key=lambda one: one.cost)
         if not attack or not self._is_hard(attack) or self.enemy.changes.preparations >= MAX_PREPARATIONS:
             return attack
-        return min((attack, *self._preparations()), key=lambda prospect: prospect.cost)
+        return min((attack, *self._preparations(attack)), key=lambda prospect: prospect.cost)
 
-    def blow(self, move: Move) -> Blow:
+    def _blow(self, move: Move) -> Blow:
         return blow_of(self._facts, self._facts_of(move), self.ours, self.enemy)
 
     def boost_pays(self, item: str) -> bool:
-        """Whether a turn spent on raising this stat by a stage, as an X item does, is won back against this enemy."""
+        """Whether a turn spent on this X item, by its English name, is won back against this enemy."""
         attack = self._best_attack
         if not attack or not self._is_hard(attack):
             return False
@@ -89,14 +84,16 @@ class Duel(Forecast):
         return after is not None and after.cost + TURN_COST + self._hp_a_turn / self.hp < attack.cost
 
     def _is_hard(self, attack: Prospect) -> bool:
+        """Whether the fight is long and costly enough for a move without damage to be worth weighing."""
         return attack.turns >= LONG_FIGHT_TURNS and attack.hp_lost >= HARD_FIGHT * self.hp
 
     @cached_property
     def _best_attack(self) -> Prospect | None:
-        attacks = [(move, blow) for move in self._moves if (blow := self.blow(move)).outcomes]
+        """The damaging move with the lowest expected cost, or None if there is none."""
+        attacks = [(move, blow) for move in self._moves if (blow := self._blow(move)).outcomes]
         if not attacks:
             return None
-        rests = [_Rest()]
+        rests = [_Remainder()]
         for steps in range(1, HP_STEPS):
             rests.append(min((self._rest(*attack, steps, rests) for attack in attacks), key=lambda rest: rest.cost))
         prospects = []
@@ -105,8 +102,11 @@ class Duel(Forecast):
             prospects.append(Prospect(move, rest.cost + FAINT_COST * risk, rest.turns, rest.hp_lost, risk))
         return min(prospects, key=lambda prospect: prospect.cost)
 
-    def _rest(self, move: Move, blow: Blow, steps: int, rests: list[_Rest]) -> _Rest:
-        """With the enemy at that many steps of HP. A miss leaves it there, so the move is used until it lands."""
+    def _rest(self, move: Move, blow: Blow, steps: int, rests: list[_Remainder]) -> _Remainder:
+        """Work out the rest of the fight if `move` is used until it hits an enemy with `steps` of HP left.
+
+        `rests` holds the answers for fewer steps.
+        """
         effect, hp = blow.move.effect, steps * self._step
         moves = CHANCE_TO_MOVE["PAR"] if self.ours.seen.status == "PAR" else 1
         lands = survives = dealt = cost = turns = hp_lost = 0.0
@@ -132,10 +132,12 @@ class Duel(Forecast):
         price = max(0, lost) / self.hp + spent * TURN_COST + self._pp_cost(move) + SURCHARGES.get(effect, 0)
         # Damage of less than a step is counted as one, so it takes that many more uses.
         uses = max(1, min(self._step, hp) * lands / dealt)
-        return _Rest((uses * price + cost) / lands, (uses * spent + turns) / lands, (uses * lost + hp_lost) / lands)
+        return _Remainder(
+            (uses * price + cost) / lands, (uses * spent + turns) / lands, (uses * lost + hp_lost) / lands
+        )
 
     def _risk(self, blow: Blow) -> float:
-        """That ours faints before its next choice."""
+        """Return the chance that our Pokémon faints before its next turn, if it uses this move."""
         fatal, first = self.fatal, self._first_with(blow.move)
         knockout = blow.chance_to_take(self.enemy.hp.middle) * CHANCE_TO_MOVE.get(self.ours.seen.status, 1)
         if self.ours.seen.status == "SLP" or (blow.move.effect == Effect.CHARGE and blow.move.id != MoveId.DIG):
@@ -143,13 +145,12 @@ class Duel(Forecast):
         regardless = self.threat.chance_to_take(self.hp, before_we_move=True)
         return regardless + (fatal - regardless) * (1 - first * knockout)
 
-    def _preparations(self) -> Iterator[Prospect]:
-        """Moves that do no damage but make the rest of the fight cheaper: sleep, paralysis and changes of stats."""
-        attack = self._best_attack
-        for move in self._moves if attack else ():
+    def _preparations(self, attack: Prospect) -> Iterator[Prospect]:
+        """Yield the prospects of the moves that do no damage: sleep, paralysis and changes of stats."""
+        for move in self._moves:
             known = self._facts_of(move)
-            after, lands = self._after(known)
-            if not attack or not after:
+            after, lands = self._after(known, attack)
+            if not after:
                 continue
             own_price = PREPARATION_MARKUP * (TURN_COST + self._hp_a_turn / self.hp) + self._pp_cost(move)
             risk = self.fatal * (1 - self.first * lands * (known.effect == Effect.SLEEP))
@@ -157,11 +158,11 @@ class Duel(Forecast):
             hp_lost = self._hp_a_turn + lands * after.hp_lost + (1 - lands) * attack.hp_lost
             yield Prospect(move, cost, 1 + after.turns, hp_lost, risk)
 
-    def _after(self, move: MoveFacts) -> tuple[Prospect | None, float]:
-        """How the fight stands if that move works, and the chance that it does."""
-        ours, enemy, attack = self.ours, self.enemy, self._best_attack
+    def _after(self, move: MoveFacts, attack: Prospect) -> tuple[Prospect | None, float]:
+        """Return the best attack's prospect once this status move has worked, and the chance that it works."""
+        ours, enemy = self.ours, self.enemy
         lands = hit_chance(self._facts, move, ours, enemy)
-        if attack and move.effect == Effect.SLEEP and not enemy.seen.status:
+        if move.effect == Effect.SLEEP and not enemy.seen.status:
             saved = min(attack.hp_lost + self._hp_a_turn * self.first, SLEEP_TURNS * self._hp_a_turn)
             return replace(attack, cost=attack.cost - saved / self.hp, hp_lost=attack.hp_lost - saved), lands
         if move.effect == Effect.PARALYZE and can_paralyze(self._facts, move, enemy):
@@ -176,25 +177,29 @@ class Duel(Forecast):
             return None, 0
         return Duel(self._facts, self._all_moves, ours, enemy)._best_attack, lands
 
-    def _while_out_of_reach(self, move: Move) -> Prospect:
-        """Only Swift lands now, and a move of two turns lands after the enemy is back. Any other wastes its PP."""
-        known, attack = self._facts_of(move), self._best_attack
-        assert attack
-        reaches = (always_hits(self._facts, known) or known.effect in TWO_TURN_EFFECTS) and self.blow(move).mean
+    def _while_out_of_reach(self, move: Move, attack: Prospect) -> Prospect:
+        """Rate a move against an enemy in the middle of Dig or Fly.
+
+        Only Swift hits now, and a move of two turns hits after the enemy is back. Any other wastes its PP.
+        """
+        known = self._facts_of(move)
+        reaches = (always_hits(self._facts, known) or known.effect in TWO_TURN_EFFECTS) and self._blow(move).mean
         is_harmful = known.effect in SURCHARGES or known.effect == Effect.HYPER_BEAM
         cost = -reaches if reaches else inf if is_harmful else self._pp_cost(move)
         return replace(attack, move=move, cost=cost, faint_chance=self.fatal)
 
     def _first_with(self, move: MoveFacts) -> float:
+        """Return the chance that our Pokémon moves first if it uses this move."""
         return 1 if move.id == MoveId.QUICK_ATTACK else self.first
 
     def _pp_cost(self, move: Move) -> float:
-        """What this PP would have been worth in the fights ahead."""
+        """Return the cost of spending one PP of a move. It is higher for a strong move with few PP left."""
         known = self._facts_of(move)
         left = known.pp if move.pp is None else move.pp
         return PP_COST * max(0.1, self._strength(known) / self._strongest) ** 2 / (left + 1)
 
     def _strength(self, move: MoveFacts) -> float:
+        """Rate a move by power, accuracy and the same-type bonus, whatever the enemy."""
         if move.effect == Effect.EXPLODE:
             return 0
         power = FIXED_DAMAGE_POWER if move.effect == Effect.FIXED_DAMAGE else move.power
@@ -211,6 +216,7 @@ def can_paralyze(facts: GameFacts, move: MoveFacts, target: Fighter) -> bool:
 
 
 def _shifted(fighter: Fighter, stat: Stat, stages: int) -> Fighter:
+    """Return a copy of a fighter with one stat raised or lowered by that many stages."""
     changes = deepcopy(fighter.changes)
     changes.shift(stat, stages)
     if stages < 0:

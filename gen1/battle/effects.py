@@ -1,4 +1,4 @@
-"""The game's numbers for those effects of moves that bear on damage or on what to choose."""
+"""The game's numbers for the move effects that bear on damage or on the choice of move."""
 
 from enum import IntEnum
 
@@ -6,10 +6,11 @@ from gen1.battle.stats import STATS, Stat
 
 
 class Effect(IntEnum):
+    """A move's effect, numbered as in pret/pokered's constants/move_effect_constants.asm."""
+
     POISON_CHANCE = 0x02
     DRAIN = 0x03
     BURN_CHANCE = 0x04
-    FREEZE_CHANCE = 0x05
     EXPLODE = 0x07
     DREAM_EATER = 0x08
     SWIFT = 0x11
@@ -22,7 +23,6 @@ class Effect(IntEnum):
     SLEEP = 0x20
     GREATER_POISON_CHANCE = 0x21
     GREATER_BURN_CHANCE = 0x22
-    GREATER_PARALYSIS_CHANCE = 0x24
     GREATER_FLINCH_CHANCE = 0x25
     ONE_HIT_KO = 0x26
     CHARGE = 0x27
@@ -49,7 +49,7 @@ class Effect(IntEnum):
 
 
 class MoveId(IntEnum):
-    """Moves that the game singles out by number."""
+    """The ids of the moves that the game's code treats specially."""
 
     KARATE_CHOP = 2
     SONICBOOM = 49
@@ -63,6 +63,9 @@ class MoveId(IntEnum):
     SLASH = 163
     STRUGGLE = 165
 
+
+TWO_TURN_EFFECTS = (Effect.CHARGE, Effect.FLY)
+FIXED_EFFECTS = (Effect.FIXED_DAMAGE, Effect.HALVE_HP)  # their damage ignores stats and types
 
 # Their first releases test Swift's accuracy like any other move's (MoveHitTest in Narishma-gb/pokegreen).
 RELEASES_WHERE_SWIFT_CAN_MISS = frozenset({"red-jp", "green-jp"})

@@ -1,4 +1,4 @@
-"""What a battle's messages tell that its panels do not: stat stages, screens, and who comes next."""
+"""Follows what Generation I's moves, items and statuses do to each side's stats during a battle."""
 
 import re
 
@@ -14,7 +14,7 @@ SELF_HARM_EFFECTS = (Effect.CONFUSE, Effect.CONFUSION_CHANCE, Effect.LEECH_SEED)
 
 
 class Gen1Field(Field):
-    """A Field that follows the effects of Generation I's moves and items, with the game's own faults."""
+    """A Field that tracks stat stages, screens and penalties as Generation I does, with the game's bugs."""
 
     ours: Changes
     theirs: Changes
@@ -32,7 +32,7 @@ class Gen1Field(Field):
             self.ours.penalise()
 
     def _follow_their_stats(self, panel: Pokemon) -> None:
-        """Apply a new status's penalty. A trainer's cure leaves it, and one sent out with a status has none."""
+        """Apply the stat penalty of the enemy's new status. A trainer's cure leaves the penalty in place."""
         if _shows_status(panel) and panel.status != self.theirs.status:
             self.theirs.status = panel.status
             self.theirs.penalise()
@@ -49,16 +49,22 @@ class Gen1Field(Field):
                 return
 
     def _see_cure(self, panel: Pokemon) -> None:
-        """A Full Restore that also restores HP leaves the stats alone, penalty and all. So does the flute."""
+        """Reset our stats if an item has just cured the status.
+
+        A Full Restore that also restores HP leaves the stats alone, penalty and all. So does the flute.
+        """
         if panel.status or self._item not in CURES:
             return
         if self._item != "FULL RESTORE" or self._hp_at_bag == panel.max_hp:
             self.ours.restore_plain_stats()
 
     def _shift(self, side: Changes, stat: Stat | None, stages: int) -> None:
-        """Follow a change of stage. The side that did not make the move gets its status's penalty again."""
+        """Apply a change of stat stage.
+
+        The game then applies the status penalty again to the side that did not move.
+        """
         moved, move_stages = STAT_EFFECTS.get(self._last_move.effect if self._last_move else 0, (None, 0))
-        is_by_move = stat == moved and stages * move_stages > 0  # German words two stages as it does one
+        is_by_move = stat == moved and stages * move_stages > 0  # German has the same words for one stage and for two
         side.shift(stat, move_stages if is_by_move else stages)
         (side if stages < 0 else self._other(side)).penalise()
         self._last_move = None
@@ -67,6 +73,7 @@ class Gen1Field(Field):
         return self.theirs if side is self.ours else self.ours
 
     def _hear_of_item(self, message: str) -> None:
+        """Note our X Accuracy or Dire Hit, or a trainer's item, if the message tells of one."""
         if self._item in ("X ACCURACY", "DIRE HIT") and self.facts.item_named[self._item].name in message:
             self.ours.never_misses |= self._item == "X ACCURACY"
             self.ours.focused |= self._item == "DIRE HIT"
@@ -77,7 +84,7 @@ class Gen1Field(Field):
         return self._fighter(self.our_panel, "player", self.ours, seen.badges)
 
     def enemy(self, seen: Observation) -> Fighter | None:
-        """The party screen hides the panel, so this is the last one shown."""
+        """Return the enemy as its panel last showed it, if its species and level are known."""
         owner: Owner = "trainer" if seen.battle and seen.battle.kind == "trainer" else "wild"
         return self._fighter(self.their_panel, owner, self.theirs, ())
 
@@ -90,6 +97,7 @@ class Gen1Field(Field):
         return Fighter(panel, species, panel.level, owner, changes, badges)
 
     def _hear_of_moves(self, message: str, side: Changes) -> None:
+        """Note the move that a message says was used, a Dig or Fly under way, or restored PP."""
         language = self.facts.release.language
         if language.says(MessageKind.OUT_OF_REACH, message):
             side.out_of_reach = True
@@ -110,6 +118,7 @@ class Gen1Field(Field):
                 self.struggles += 1
 
     def _use(self, effect: int, side: Changes) -> None:
+        """Apply the lasting effect of a move that `side` has used, such as Reflect, Haze or Transform."""
         if effect in SHIELDS:
             side.shielded.add(SHIELDS[effect])
         elif effect == Effect.HAZE:
@@ -127,10 +136,10 @@ class Gen1Field(Field):
 
 
 def _shows_status(panel: Pokemon) -> bool:
-    """A status takes the level's place, so a panel with neither is half drawn."""
+    """Whether a panel is drawn far enough to tell the status. It shows either a status or the level."""
     return bool(panel.status or panel.level)
 
 
 def _has_grown(before: Pokemon, now: Pokemon) -> bool:
-    """Every level adds HP. The level itself is no guide: a status hides it."""
+    """Whether a Pokémon has gained a level. This goes by the maximum HP, since a status hides the level."""
     return bool(before.max_hp and now.max_hp and before.max_hp != now.max_hp)

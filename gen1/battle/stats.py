@@ -1,4 +1,4 @@
-"""A Pokémon's stats, as bounds: the screen shows its species and level, but not its genes or its training."""
+"""Works out a Pokémon's stats as ranges, since the screen shows neither its genes (DVs) nor its stat experience."""
 
 from dataclasses import dataclass, field
 from math import isqrt
@@ -17,7 +17,7 @@ PENALTY_DIVISORS: dict[Stat, int] = {"attack": 2, "speed": 4}
 MAX_STAT = 999
 MAX_STAGES = 6
 STAGE_PERCENTS = (25, 28, 33, 40, 50, 66, 100, 150, 200, 250, 300, 350, 400)
-BEST_GENE = 15
+MAX_GENE = 15
 TRAINER_GENES = {"hp": 8, "attack": 9, "defense": 8, "speed": 8, "special": 8}  # the same for every trainer
 MAX_TRAINING_BONUS = 63
 STAT_EXPERIENCE_PER_EXPERIENCE = 4  # the most that a defeated Pokémon gives: the lowest levels come nearest
@@ -26,7 +26,7 @@ BAR_PIXELS = 48
 
 
 class Bounds(NamedTuple):
-    """Both ends included."""
+    """A range of whole numbers, with both ends included."""
 
     low: int
     high: int
@@ -58,9 +58,9 @@ class Changes(Side):
     preparations: int = 0  # the moves without damage that the player has spent on this enemy
 
     def shift(self, stat: Stat | None, stages: int) -> None:
-        """Change a stage. The game works that stat out afresh, with no penalty, and boosts every stat again.
+        """Raise or lower a stat by stages. The game then drops that stat's penalty, and adds the badge boosts again.
 
-        None is accuracy if it falls and evasion if it rises: no move does the opposite.
+        A `stat` of None means accuracy if it falls and evasion if it rises: no move does the opposite.
         """
         if stat:
             self.stages[stat] = max(-MAX_STAGES, min(MAX_STAGES, self.stages.get(stat, 0) + stages))
@@ -84,22 +84,28 @@ class Changes(Side):
         self._boost()
 
     def restore_plain_stats(self) -> None:
-        """Follow an item's cure, which copies the summary's stats. The stages count again at a stat's next change."""
+        """Reset the stats to those of the summary page, as an item's cure does.
+
+        The stages are kept, and count again at a stat's next change.
+        """
         self.applied_stages, self.adjustments = dict.fromkeys(STATS, 0), dict.fromkeys(STATS, ())
 
     def clear(self) -> None:
-        """Follow Haze, which takes away badge boosts and penalties along with the rest."""
+        """Remove all stages, screens, badge boosts and penalties, as Haze does."""
         self.restore_plain_stats()
         self.stages, self.shielded, self.disabled = {}, set(), set()
         self.accuracy = self.evasion = 0
         self.never_misses = self.focused = self.may_hurt_itself = self.is_unknown = False
 
     def _boost(self) -> None:
+        """Add one more badge boost to every stat. It counts only where the player has that stat's badge."""
         self.adjustments = {stat: (*made, "badge") for stat, made in self.adjustments.items()}
 
 
 @dataclass(frozen=True, slots=True)
 class Fighter(Combatant):
+    """A Pokémon in a battle, with the ranges that its HP and stats must lie in."""
+
     changes: Changes = field(default_factory=Changes)
     badges: tuple[str, ...] | None = ()  # None if they have not been seen
 
@@ -117,17 +123,18 @@ class Fighter(Combatant):
         if self.seen.hp_fraction is None:
             return Bounds(1, high)
         pixels = round(self.seen.hp_fraction * BAR_PIXELS)  # the game rounds down, but shows one pixel to the last
-        least = 1 if pixels <= 1 else pixels * low // BAR_PIXELS
-        return Bounds(max(1, least), min(high, (pixels + 1) * high // BAR_PIXELS + 1))
+        lowest = 1 if pixels <= 1 else pixels * low // BAR_PIXELS
+        return Bounds(max(1, lowest), min(high, (pixels + 1) * high // BAR_PIXELS + 1))
 
     def plain(self, stat: Stat) -> Bounds:
-        """As on its summary page, and as a critical hit takes it."""
+        """Return a stat without battle changes, as its summary page shows it and a critical hit uses it."""
         if self.seen.stats:
             value = getattr(self.seen.stats, stat)
             return Bounds(value, value)
         return self._from_base(stat, getattr(self.species, stat), 5)
 
     def current(self, stat: Stat) -> Bounds:
+        """Return a stat with its stages, badge boosts and status penalties applied."""
         low, high = self.plain(stat)
         badge_is_unknown = self.badges is None
         has_badge = BOOSTING_BADGES[stat] in (self.badges or ())
@@ -139,7 +146,7 @@ class Fighter(Combatant):
         value = max(1, min(MAX_STAT, value * STAGE_PERCENTS[MAX_STAGES + stage] // 100))
         adjustments = changes.adjustments[stat]
         if self.seen.status != changes.status and PENALISED_STATS.get(self.seen.status) == stat:
-            adjustments += ("penalty",)  # a status that is only being weighed, or that of a member on the bench
+            adjustments += ("penalty",)  # a hypothetical status, or that of a member on the bench
         for adjustment in adjustments:
             if adjustment == "penalty":
                 value = max(1, value // PENALTY_DIVISORS[stat])
@@ -148,17 +155,20 @@ class Fighter(Combatant):
         return value
 
     def _from_base(self, stat: str, base: int, constant: int) -> Bounds:
-        genes = Bounds(TRAINER_GENES[stat], TRAINER_GENES[stat]) if self.owner == "trainer" else Bounds(0, BEST_GENE)
-        training = _most_training_bonus(self.level) if self.owner == "player" else 0
+        """Return the range of a stat from the species' base value, for any genes and stat experience possible."""
+        genes = Bounds(TRAINER_GENES[stat], TRAINER_GENES[stat]) if self.owner == "trainer" else Bounds(0, MAX_GENE)
+        training = _max_training_bonus(self.level) if self.owner == "player" else 0
         return Bounds(
             2 * (base + genes.low) * self.level // 100 + constant,
             (2 * (base + genes.high) + training) * self.level // 100 + constant,
         )
 
 
-def _most_training_bonus(level: int) -> int:
-    """A low level limits how many battles a Pokémon can have won, but not how many vitamins it has had."""
-    most_experience = 5 * (level + 1) ** 3 // 4
-    return min(
-        MAX_TRAINING_BONUS, (isqrt(MAX_VITAMIN_EXPERIENCE + STAT_EXPERIENCE_PER_EXPERIENCE * most_experience) + 1) // 4
-    )
+def _max_training_bonus(level: int) -> int:
+    """Return the most that stat experience can add to the stat formula at this level.
+
+    A low level limits how many battles a Pokémon can have won, but not how many vitamins it has had.
+    """
+    max_experience = 5 * (level + 1) ** 3 // 4
+    stat_experience = MAX_VITAMIN_EXPERIENCE + STAT_EXPERIENCE_PER_EXPERIENCE * max_experience
+    return min(MAX_TRAINING_BONUS, (isqrt(stat_experience) + 1) // 4)

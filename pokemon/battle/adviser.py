@@ -16,7 +16,7 @@ OFFER_SCREENS = (ScreenName.YES_NO, ScreenName.FORGET_MOVE)
 
 @dataclass(eq=False)
 class MoveOffer:
-    """A fifth move, which a member can learn only by forgetting another."""
+    """A pending question: whether the member `who` should forget a move in order to learn `move`."""
 
     who: str
     move: str
@@ -24,10 +24,12 @@ class MoveOffer:
 
 
 class Adviser(Follower):
-    def __init__(self, state: PokemonObserver) -> None:
-        self._state = state
+    """Follows each battle and adds advice to replies. It also keeps the policy, and which warnings were given."""
+
+    def __init__(self, observer: PokemonObserver) -> None:
+        self._observer = observer
         self._field: Field | None = None
-        self.policy_file = PolicyFile(state)
+        self.policy_file = PolicyFile(observer)
         self.blacked_out = False  # since the latest battle began
         self.against_trainer = False  # in the latest battle
         self.warned_about: Pokemon | None = None  # as it was when its faint was said to be likely, in this battle
@@ -41,10 +43,11 @@ class Adviser(Follower):
 
     @property
     def field(self) -> Field:
-        facts = self._state.facts
+        """The follower of battles for the running game. It is made afresh when the game changes."""
+        facts = self._observer.facts
         if self._field is None or self._field.facts is not facts:
             self._field = facts.generation.battle.new_field(
-                facts, may_be_mid_battle=self._state.seen.scene != "overworld"
+                facts, may_be_mid_battle=self._observer.seen.scene != "overworld"
             )
         return self._field
 
@@ -63,12 +66,12 @@ class Adviser(Follower):
             self.warned_of_mismatch = False
         if seen.scene == "overworld" and seen.player and seen.player.stride:
             self.blacked_out = False  # whoever walks on has been told, or has seen it
-        if self._state.known_facts:
+        if self._observer.known_facts:
             self.field.see(seen)
 
     def on_message(self, message: str) -> None:
         self.blacked_out |= match_in_any(MessageKind.BLACKED_OUT, message) is not None
-        if not (facts := self._state.known_facts):
+        if not (facts := self._observer.known_facts):
             return
         self.field.hear(message)
         language = facts.release.language
@@ -80,6 +83,7 @@ class Adviser(Follower):
             self.offer = None
 
     def remarks(self) -> dict[str, object]:
-        facts = self._state.known_facts
-        advice = facts and facts.generation.battle.advise(self.field, self._state.seen)
+        """Return the `advice` key for a reply, if a battle is waiting for a decision."""
+        facts = self._observer.known_facts
+        advice = facts and facts.generation.battle.advise(self.field, self._observer.seen)
         return {"advice": advice} if advice else {}

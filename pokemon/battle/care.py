@@ -1,4 +1,4 @@
-"""Looking after the party between battles, as the policy says."""
+"""Looks after the party between battles: gives medicine by the policy, and watches HP, PP and poison."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,21 +17,23 @@ from pokemon.observation import Pokemon, ScreenName
 from pokemon.session import PokemonSession
 
 MAX_TREATMENTS = 30
-# Where a call that ran out of time may have left off
+# The screens on which a call that timed out may have left off
 _OWN_LISTS = (ScreenName.START_MENU, ScreenName.PARTY, ScreenName.BAG, ScreenName.ITEM_ACTION, ScreenName.TRAINER_CARD)
-_MENUS_ARE_SHUT = ("in_battle", "cut_scene", "question")
+_MENUS_UNAVAILABLE = ("in_battle", "cut_scene", "question")
 
 
 def look_after_party(session: PokemonSession) -> bool:
-    """Once after each battle that the server fought. Says whether there was one."""
+    """Give medicine by the policy, once after each battle that the server fought. Return whether that was due."""
     adviser = session.adviser
     if not adviser.care_due or not (session.seen.scene == "overworld" or session.seen.screen in _OWN_LISTS):
         return False
-    with _unless_menus_are_shut():
+    with _unless_menus_unavailable():
         if session.seen.scene != "overworld":
             close_menus(session)
-        _fill_gaps(session)
-        _treat(session, session.adviser.policy)
+        look_at_hp(session)
+        if session.state.recall and session.state.recall.has_unlisted_badge:
+            refresh(session, party=False, moves=False, bag=False)
+        _treat(session, adviser.policy)
     adviser.care_due = False
     return True
 
@@ -40,22 +42,22 @@ def look_at_hp(session: PokemonSession) -> None:
     """Open the party list if an HP is not known, as after a catch, an evolution or poisoned steps."""
     party = session.seen.party
     if party is None or any(member.hp is None for member in party):
-        with _unless_menus_are_shut():
+        with _unless_menus_unavailable():
             refresh(session, moves=False, bag=False, card=False)
 
 
 @contextmanager
-def _unless_menus_are_shut() -> Iterator[None]:
-    """A trainer may have seen the player meanwhile."""
+def _unless_menus_unavailable() -> Iterator[None]:
+    """Abandon the block quietly if a battle, cut scene or question keeps the menus from opening."""
     try:
         yield
     except Stop as stop:
-        if stop.result.cause not in _MENUS_ARE_SHUT:
+        if stop.result.cause not in _MENUS_UNAVAILABLE:
             raise
 
 
 def estimated_party(session: PokemonSession) -> tuple[Pokemon, ...]:
-    """With the least HP that poison can have left, where the exact figure is not known."""
+    """Return the party. A poisoned member whose HP is not known is given the lowest that it can have."""
     recall = session.state.recall
     return tuple(
         replace(member, hp=recall.least_hp(slot)) if recall and member.hp is None else member
@@ -71,7 +73,7 @@ def needs_rest(session: PokemonSession, below_percent: int) -> bool:
 
 
 def mind_poison(session: PokemonSession, steps: int) -> None:
-    """Raises Stop, once for each poisoning, if that many steps would fell the last member who is of use."""
+    """Raise Stop if poison would make the last strong member faint within `steps`. It warns once per poisoning."""
     adviser, party = session.adviser, estimated_party(session)
     able = [member for member in party if is_able(member)]
     useful = [member for member in able if is_strong(member, party)] or able
@@ -80,7 +82,7 @@ def mind_poison(session: PokemonSession, steps: int) -> None:
         return
     last = max(useful, key=lambda member: member.hp or 0)
     lasts = STEPS_PER_POISON_HP * (last.hp or 0)
-    if lasts <= steps and not adviser.warned_of_poison and session.adviser.policy.warn:
+    if lasts <= steps and not adviser.warned_of_poison and adviser.policy.warn:
         adviser.warned_of_poison = True
         raise Stop(
             "interrupted",
@@ -90,14 +92,8 @@ def mind_poison(session: PokemonSession, steps: int) -> None:
         )
 
 
-def _fill_gaps(session: PokemonSession) -> None:
-    look_at_hp(session)
-    recall = session.state.recall
-    if recall and recall.has_unlisted_badge:
-        refresh(session, party=False, moves=False, bag=False)
-
-
 def _treat(session: PokemonSession, policy: BattlePolicy) -> None:
+    """Give the party medicine until it needs no more that the policy allows."""
     if policy.items and session.seen.bag is None:
         refresh(session, party=False, moves=False, card=False)
     useless: set[str] = set()

@@ -4,7 +4,6 @@ from autopilot.result import Stop
 from pokemon.battle.field import FixedEncounter
 from pokemon.battle.forecast import GOOD_ODDS
 from pokemon.battle.medicine import Treatment, in_bag
-from pokemon.battle.only_one import is_named, only_one_stop
 from pokemon.battle.pilot import Pilot
 from pokemon.menus.choosing import pick
 from pokemon.observation import Move
@@ -12,39 +11,42 @@ from pokemon.session import PokemonSession
 
 SAFARI_THROW = 0  # its place in that menu
 MAX_SOFTENING_TURNS = 12
-MAX_HP_SHARE_TO_THROW = 0.75  # at one that comes once: above it, a bag of balls is soon gone for nothing
-TOO_FRESH = "No move of the one who is out is sure to weaken it safely, and balls would be wasted as it is. "
-NEARLY_AS_GOOD = 0.75  # of the best ball's odds, for which a cheaper one is thrown
+MAX_HP_SHARE_TO_THROW = 0.75  # at a fixed encounter: above it, balls would be wasted
+TOO_HEALTHY = "No move of the one who is out is sure to weaken it safely, and balls would be wasted as it is. "
+MIN_ODDS_SHARE = 0.75  # of the best ball's odds, for which a cheaper one is thrown
 
 
 class Catcher(Pilot):
-    """`ball` is an English name. Without one, any but a Master Ball may be thrown."""
+    """Weakens the wild Pokémon and throws balls at it.
+
+    `ball` is the English name of the ball to use. With None, any but a Master Ball may be thrown.
+    """
 
     def __init__(self, session: PokemonSession, ball: str | None) -> None:
         super().__init__(session, session.adviser.policy, flee=False)
         self._ball, self._turns = ball, 0
         self._catches = self._adviser.catches
         self._softener: Move | None = None
-        self.quarry = self._field.their_panel.name if self._field.their_panel else None
+        self.enemy_name = self._enemy_name
 
     @property
     def has_caught(self) -> bool:
         return self._adviser.catches > self._catches
 
     def _guard(self, encounter: FixedEncounter) -> None:
-        """A hunt for this very Pokémon goes on while nothing but a ball can end the battle."""
-        session, theirs, ours = self._session, self._field.their_panel, self._field.our_panel
-        if not theirs or not is_named(session, self.quarry):
-            raise only_one_stop(session, encounter)
+        """Raise Stop if a Pokémon that comes only once might be lost: if it may faint, or the party may black out."""
+        theirs, ours = self._field.their_panel, self._field.our_panel
+        if not theirs or not self._is_named(self.enemy_name):
+            raise self._only_one_stop(encounter)
         if theirs.status in ("PSN", "BRN") or self._field.theirs.may_hurt_itself:
-            raise only_one_stop(session, encounter, "It may faint by itself, of poison, a burn, seeds or confusion. ")
+            raise self._only_one_stop(encounter, "It may faint by itself, of poison, a burn, seeds or confusion. ")
         strategy = self._strategy()
         if encounter.survives_blackout or strategy.bench or not ours:
             return
         if not strategy.duel and self._is_unread(ours):
             return  # the next step reads its summary, which costs no turn
         if not strategy.duel or strategy.duel.fatal > 0:
-            raise only_one_stop(session, encounter, f"{ours.name} may faint, and nobody else is left. ")
+            raise self._only_one_stop(encounter, f"{ours.name} may faint, and nobody else is left. ")
 
     def _needs_the_bag(self) -> bool:
         return True
@@ -56,13 +58,14 @@ class Catcher(Pilot):
         pick(self._session, SAFARI_THROW)
 
     def _attack(self) -> None:
+        """Use a weakening move if that improves the odds, or else throw the cheapest ball that is good enough."""
         session = self._session
         balls = {name: one for name, one in balls_allowed(session, self._ball).items() if name not in self._useless}
         ours, enemy = self._field.player(session.seen), self._field.enemy(session.seen)
         if not balls:
             raise self._no_ball_stop()
         odds = {name: self._rules.catch_chance(one, enemy) if enemy else 1 for name, one in balls.items()}
-        name = next(name for name in balls if odds[name] >= NEARLY_AS_GOOD * max(odds.values()))
+        name = next(name for name in balls if odds[name] >= MIN_ODDS_SHARE * max(odds.values()))
         self._softener = None
         if ours and enemy and self._turns < MAX_SOFTENING_TURNS:
             moves = self._field.our_moves
@@ -70,9 +73,9 @@ class Catcher(Pilot):
             if encounter := self._field.fixed_encounter(session.seen):
                 harmless = self._rules.harmless_moves(session.facts, moves, ours, enemy)
                 self._softener = self._rules.softening_move(session.facts, harmless, ours, enemy, balls[name])
-                is_fresh = (enemy.seen.hp_fraction or 0) > MAX_HP_SHARE_TO_THROW and not enemy.seen.status
-                if is_fresh and not self._softener and odds[name] < GOOD_ODDS:
-                    raise only_one_stop(session, encounter, TOO_FRESH)
+                is_healthy = (enemy.seen.hp_fraction or 0) > MAX_HP_SHARE_TO_THROW and not enemy.seen.status
+                if is_healthy and not self._softener and odds[name] < GOOD_ODDS:
+                    raise self._only_one_stop(encounter, TOO_HEALTHY)
         self._turns += 1
         if self._softener:
             super()._attack()
@@ -80,6 +83,7 @@ class Catcher(Pilot):
             self._give(Treatment(name))
 
     def _no_ball_stop(self) -> Stop:
+        """Make the Stop that says why no ball can be thrown."""
         facts, bag = self._session.facts, self._session.seen.bag or ()
         held = balls_held(self._session)
         if self._useless & held.keys():
@@ -91,7 +95,7 @@ class Catcher(Pilot):
         return Stop("interrupted", f"{reason} The battle is still on.", "no_balls")
 
     def _choose_move(self, moves: list[Move]) -> Move | None:
-        """None backs out of the list, where the move has turned out to be spent or disabled."""
+        """Return the weakening move, or None to leave the list if that move is out of PP or disabled."""
         return next((move for move in moves if self._softener and move.name == self._softener.name), None)
 
 
@@ -101,6 +105,7 @@ def balls_held(session: PokemonSession) -> dict[str, object]:
 
 
 def balls_allowed(session: PokemonSession, ball: str | None) -> dict[str, object]:
+    """Return the bag's balls that may be thrown: those with the English name `ball`, or else all but Master Balls."""
     held = balls_held(session)
     keys = {name: session.facts.item_named[name].key for name in held}
     return {name: one for name, one in held.items() if (keys[name] == ball if ball else keys[name] != "MASTER BALL")}

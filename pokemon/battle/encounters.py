@@ -1,11 +1,12 @@
-"""Looking for wild Pokémon on one map: in its grass or caves, on its water, or with a rod."""
+"""Looks for wild Pokémon on one map: in its grass or caves, on its water, or with a rod."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 from autopilot.result import Stop
 from pokemon.battle.care import needs_rest
-from pokemon.battle.policy_file import spelling_of
+from pokemon.battle.policy_file import resolve_name
+from pokemon.battle.steps import require_done
 from pokemon.dialogue.speech import read_on
 from pokemon.facts import GameFacts
 from pokemon.menus.items import use_item
@@ -30,15 +31,15 @@ MAX_HOMES_NAMED = 5
 _FOREST = "FOREST"  # the one indoor tileset whose bare ground is safe
 
 
-def way_of_looking(facts: GameFacts, where: str) -> str:
-    """`land`, `water`, or a rod's English name."""
+def encounter_method(facts: GameFacts, where: str) -> str:
+    """Turn the agent's `where` into `land`, `water` or a rod's English name."""
     rods = {name: item.key for name, item in facts.item_named.items() if item.key in RODS}
     ways = {LAND: LAND, WATER: WATER} | _OTHER_WORDS | rods
-    return ways[spelling_of(where, ways, "land, water or a rod")]
+    return ways[resolve_name(where, ways, "land, water or a rod")]
 
 
 def homes_of(releases: Sequence[GameFacts], wanted: Collection[int]) -> list[str]:
-    """Return where those Pokédex numbers are met most often, of the places that hold in every one of the releases."""
+    """Return the places where those Pokédex numbers are met most often, keeping only those true of all the releases."""
     first, *others = (_shares_by_home(facts, wanted) for facts in releases)
     homes = [home for home, _ in first.most_common() if all(home in other for other in others)]
     rod_catches = releases[0].generation.battle.ROD_CATCHES
@@ -57,6 +58,7 @@ def where_to_look(releases: Sequence[GameFacts], wanted: Collection[int]) -> str
 
 
 def _shares_by_home(facts: GameFacts, wanted: Collection[int]) -> Counter[str]:
+    """Add up the encounter rates of those Pokédex numbers, by map and method."""
     shares: Counter[str] = Counter()
     for map_id, wild in facts.wild.items():
         for one in wild:
@@ -66,7 +68,7 @@ def _shares_by_home(facts: GameFacts, wanted: Collection[int]) -> Counter[str]:
 
 
 class Habitat:
-    """It outlives a call, so that a repeated call comes back to the same map."""
+    """Finds wild battles on one map by one method, and returns there after healing."""
 
     def __init__(self, session: PokemonSession, map_id: int, where: str) -> None:
         self._session, self._where = session, where
@@ -93,7 +95,7 @@ class Habitat:
         }
 
     def find_battle(self) -> None:
-        """Until a battle is on screen, with a visit to a Pokémon Center first if the party needs one."""
+        """Walk or fish until a battle is on screen. Visit a Pokémon Center first if the party needs one."""
         session = self._session
         for _ in range(MAX_FRUITLESS_TRIES):
             try:
@@ -117,18 +119,15 @@ class Habitat:
         result = navigate_smart(session, "heal", on_battle="run")
         if result.outcome == "blocked":
             raise Stop("blocked", f"The party needs rest. {result.reason}", cause="low_hp")
-        if not result.done:
-            raise Stop.because_of(result)
+        require_done(result)
 
     def _try_once(self) -> None:
+        """Travel to a suitable square or, if already on one, cast the rod or walk back and forth."""
         session = self._session
         here = next(filter(self._suits, possible_spots(session.seen)), None)
         if not here:
-            result = travel(
-                session, ("habitat", self.map.id, self._where), lambda _: self._goal, "stop", minds_hp=False
-            )
-            if not result.done:
-                raise Stop.because_of(result)
+            errand = "habitat", self.map.id, self._where
+            require_done(travel(session, errand, lambda _: self._goal, "stop", minds_hp=False))
         elif self._where in RODS:
             if (side := self._water_side(here)) and face(session, side) and standing(session.seen):
                 use_item(session, self._where)
@@ -137,24 +136,26 @@ class Habitat:
         else:
             session.wait(LAPS_AT_A_TIME * session.lag.frames)  # for somebody to move out of the way
 
-    def _suits(self, spot: Place) -> bool:
-        if spot.map_id != self.map.id or not self._chart.contains(*spot.square):
+    def _suits(self, place: Place) -> bool:
+        """Whether the player can look for wild Pokémon from this square."""
+        if place.map_id != self.map.id or not self._chart.contains(*place.square):
             return False
         if self._where in RODS:
-            return not self._chart.is_water(spot.square) and self._water_side(spot) is not None
-        return self._is_wild(spot) and bool(self._lap(spot, {(one.x, one.y) for one in self.map.objects}))
+            return not self._chart.is_water(place.square) and self._water_side(place) is not None
+        return self._is_wild(place) and bool(self._lap(place, {(one.x, one.y) for one in self.map.objects}))
 
-    def _is_wild(self, spot: Place) -> bool:
+    def _is_wild(self, place: Place) -> bool:
+        """Whether stepping on this square can start a wild battle of the wanted kind."""
         there = self._chart
-        if spot.map_id != self.map.id or spot.square in there.warps or spot.square in there.slides:
+        if place.map_id != self.map.id or place.square in there.warps or place.square in there.slides:
             return False
-        if self._where == WATER or there.is_water(spot.square):
-            return self._where == WATER and there.is_water(spot.square)
+        if self._where == WATER or there.is_water(place.square):
+            return self._where == WATER and there.is_water(place.square)
         is_cave = not there.tileset.outdoors and there.tileset.name != _FOREST
-        return is_cave or there.tile(*spot.square) == there.tileset.grass
+        return is_cave or there.tile(*place.square) == there.tileset.grass
 
     def _lap(self, here: Place, taken: set[tuple[int, int]]) -> list[MapMove]:
-        """A step to the next square and one back."""
+        """Return a step to a neighbouring wild square and the step back, or [] if there is none that is not `taken`."""
         steps = (move for move in self._chart.moves(here) if move.kind == "step")
         for out in (move for move in steps if self._is_wild(move.end) and move.end.square not in taken):
             if back := [move for move in self._chart.moves(out.end) if move.end == here and move.kind == "step"]:
@@ -162,6 +163,7 @@ class Habitat:
         return []
 
     def _water_side(self, here: Place) -> Direction | None:
+        """Return a direction in which the next square is water."""
         there = self._chart
         squares = {side: here.toward(side).square for side in STEPS}
         return next((side for side, one in squares.items() if there.contains(*one) and there.is_water(one)), None)

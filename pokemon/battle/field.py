@@ -47,7 +47,10 @@ class Combatant:
 
 
 class Field(ABC):
-    """Follows one battle after another. With `may_be_mid_battle`, the stats of those who are out are not trusted."""
+    """Tracks who is out on each side of a battle, and their moves. A generation's subclass tracks their stats.
+
+    It lasts from one battle to the next. With `may_be_mid_battle`, the stats of those now out are treated as unknown.
+    """
 
     _new_side: type[Side]
 
@@ -69,6 +72,7 @@ class Field(ABC):
         self.struggles = 0
 
     def see(self, seen: Observation) -> None:
+        """Take in an observation: update both panels in a battle, and reset on the map."""
         if seen.scene == "overworld":
             self.map = seen.map
             if self.our_panel or self.their_panel or self.ours.is_unknown:
@@ -125,33 +129,34 @@ class Field(ABC):
             side.disabled.update(filter(None, [last_named(self.facts.move_named, message)]))
 
     def see_move(self, move: Move) -> None:
-        """As the list describes it once the cursor has rested on it."""
+        """Record whether one of our moves is disabled or out of PP, as the list shows with the cursor on it."""
         (self.ours.disabled.add if move.disabled else self.ours.disabled.discard)(move.name)
         (self.ours.spent.add if move.pp == 0 else self.ours.spent.discard)(move.name)
 
     def send(self, slot: int) -> None:
-        """The panels cannot tell one twin from another."""
+        """Record which party slot is being sent out. The panel alone cannot tell two identical members apart."""
         self._sent_slot, self.ours, self._is_fresh = slot, self._new_side(), True
 
     @property
     def our_moves(self) -> tuple[Move, ...]:
+        """The moves of our Pokémon that is out, marked where they are known to be disabled or out of PP."""
         moves = self.our_panel.moves if self.our_panel else ()
         moves = tuple(replace(move, pp=0) if move.name in self.ours.spent else move for move in moves)
         return tuple(replace(move, disabled=True) if move.name in self.ours.disabled else move for move in moves)
 
     def announced(self) -> Species | None:
-        """Who was named last: a trainer's next Pokémon, when a switch is offered."""
+        """Return the species last named in a message. When a switch is offered, that is the trainer's next Pokémon."""
         return self.facts.species_named.get(last_named(self.facts.species_named, " ".join(self._last_messages)) or "")
 
     def fixed_encounter(self, seen: Observation) -> FixedEncounter | None:
-        """Return the wild Pokémon that comes only once, if this battle may be with one and it still stands."""
+        """Return the once-only encounter that this battle may be, unless the enemy has already fainted."""
         panel = self.their_panel or Pokemon()
         if (seen.battle and seen.battle.kind in ("trainer", "safari")) or panel.hp_fraction == 0:
             return None
         return fixed_encounter(self.facts, self.species_of(panel), panel.level, self.map)
 
     def out_slot(self, party: Sequence[Pokemon]) -> int | None:
-        """Of twins who are alike even in HP, the one who was sent out, or else the first."""
+        """Return the party slot of our Pokémon that is out. Of identical members, prefer the one that was sent."""
         if not (out := self.our_panel):
             return None
         twins = [slot for slot, member in enumerate(party) if (member.name, member.max_hp) == (out.name, out.max_hp)]
@@ -160,7 +165,10 @@ class Field(ABC):
         return self._sent_slot if self._sent_slot in alike else next(iter(alike), None)
 
     def species_of(self, pokemon: Pokemon) -> Species | None:
-        """None for a ghost. Until a member's summary page has been seen, its name is taken for its species."""
+        """Return a Pokémon's species, or None if it cannot be told, as for a ghost.
+
+        A party member's name is taken for its species until its summary page has been seen.
+        """
         name = pokemon.name if pokemon is self.their_panel else pokemon.species or pokemon.name
         return self.facts.species_named.get(name or "")
 
@@ -188,7 +196,7 @@ class Field(ABC):
 def fixed_encounter(
     facts: GameFacts, species: Species | None, level: int | None, map_name: str | None
 ) -> FixedEncounter | None:
-    """Return the fixed encounter that a wild Pokémon may be. Whatever is not known is taken to fit."""
+    """Return the once-only encounter that a wild Pokémon may be. An argument that is None matches anything."""
     for one in facts.generation.battle.FIXED_ENCOUNTERS:
         if species and level:
             fits = (species.dex, level) == (one.dex, one.level)
@@ -202,7 +210,7 @@ def fixed_encounter(
 
 
 def trainer_item_in(message: str, facts: GameFacts, enemy: str | None) -> str | None:
-    """Return the item that a battle's message says a trainer used. Only that message names both it and the enemy."""
+    """Return the item that a message says the enemy's trainer used, if it names both such an item and the enemy."""
     if not enemy or enemy not in message:
         return None
     keys = facts.generation.battle.TRAINER_ITEMS
@@ -210,6 +218,7 @@ def trainer_item_in(message: str, facts: GameFacts, enemy: str | None) -> str | 
 
 
 def _is_replaced(before: Pokemon | None, now: Pokemon) -> bool:
+    """Whether a panel now shows another Pokémon than before."""
     if before is None:
         return False
     has_risen = before.hp_fraction == 0 and bool(now.hp_fraction)  # the next of the same species
@@ -217,7 +226,7 @@ def _is_replaced(before: Pokemon | None, now: Pokemon) -> bool:
 
 
 def _updated(before: Pokemon | None, now: Pokemon) -> Pokemon:
-    """A status takes the level's place on a panel, and the moves show only while their list is open."""
+    """Return the new panel, keeping the earlier level and moves where it does not show them."""
     if before is None or before.name != now.name or (now.level and now.moves):
         return now
     return replace(now, level=now.level or before.level, moves=now.moves or before.moves)

@@ -1,4 +1,4 @@
-"""What a generation's arithmetic expects of a fight, in the terms that the strategy decides by."""
+"""The types in which a generation tells the strategy how a fight is expected to go."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from pokemon.observation import Move
 
 LONG_FIGHT_TURNS = 2.5  # in a shorter one, no move that does no damage can pay
 GOOD_ODDS = 0.6  # of a catch: from here up, the enemy is not weakened first
-_MAX_COUNTED = 300  # keeps a one-hit move, whose damage is all HP, in proportion
+_MAX_COUNTED_DAMAGE = 300  # keeps a one-hit move, whose damage is all HP, in proportion
 
 
 @dataclass(frozen=True, slots=True)
 class Blow:
-    """Each amount of HP that it may take, with its chance. What the chances lack of 1 is a miss."""
+    """What one use of a move may do: `outcomes` pairs each amount of damage with its chance. The rest is a miss."""
 
     move: MoveFacts
     outcomes: tuple[tuple[float, float], ...]
@@ -22,25 +22,30 @@ class Blow:
 
     @property
     def mean(self) -> float:
+        """The expected damage, in HP."""
         return sum(amount * chance for amount, chance in self.outcomes)
 
     def chance_to_take(self, hp: float) -> float:
+        """Return the chance that the move deals at least `hp` damage."""
         return sum(chance for amount, chance in self.outcomes if amount >= hp)
 
 
 @dataclass(frozen=True, slots=True)
 class Threat:
-    """The moves that an enemy may choose, each with the chance that it does and gets to move."""
+    """What the enemy may do in a turn: `choices` pairs each of its moves with the chance that it uses it."""
 
     choices: tuple[tuple[Blow, float], ...] = ()
 
     @property
     def mean(self) -> float:
-        """HP a turn."""
-        return sum(min(blow.mean, _MAX_COUNTED) * chance / blow.turns for blow, chance in self.choices)
+        """The expected damage per turn, in HP."""
+        return sum(min(blow.mean, _MAX_COUNTED_DAMAGE) * chance / blow.turns for blow, chance in self.choices)
 
     def chance_to_take(self, hp: float, *, before_we_move: bool = False) -> float:
-        """With `before_we_move`, only by a move that goes first whatever the speeds."""
+        """Return the chance that the enemy deals at least `hp` damage in one turn.
+
+        With `before_we_move`, only moves that always go first are counted.
+        """
         return sum(
             blow.chance_to_take(hp) * chance for blow, chance in self.choices if not before_we_move or blow.has_priority
         )
@@ -48,7 +53,7 @@ class Threat:
 
 @dataclass(frozen=True, slots=True)
 class Prospect:
-    """Of using this move now, and the best ones after it."""
+    """The expected cost, length and HP loss of the fight, if this move is used now and the best ones after it."""
 
     move: Move
     cost: float
@@ -76,9 +81,10 @@ class Forecast(ABC):
 
     @property
     def is_winning(self) -> bool:
+        """Whether our Pokémon is expected to knock the enemy out before it faints."""
         return self.best is not None and self.best.hp_lost < self.hp
 
     @property
     def faint_chance(self) -> float:
-        """In this turn, with the best move."""
+        """The chance that our Pokémon faints in this turn if it uses the best move."""
         return self.best.faint_chance if self.best else self.fatal

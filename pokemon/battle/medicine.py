@@ -1,4 +1,4 @@
-"""What each medicine does, and which of those that may be spent suits a need."""
+"""Chooses which medicine in the bag to give, within the policy."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy
 from pokemon.facts import GameFacts
 from pokemon.observation import Item, Pokemon, Status
 
-ENOUGH = 0.75  # of the missing HP
+MIN_HEALED_SHARE = 0.75  # of the missing HP. This and the next are judgements
 LOW_PP_SHARE = 0.15
 
 T = TypeVar("T")
@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class Medicine:
+    """What an item does: the HP or PP that it restores, the statuses that it cures, and whether it revives."""
+
     hp: int = 0
     cures: tuple[Status, ...] = ()
     revives: bool = False
@@ -28,13 +30,15 @@ class Medicine:
 
 @dataclass(frozen=True, slots=True)
 class Treatment:
+    """An item to use, with the party slot and the move to use it on."""
+
     item: str  # as on screen
     slot: int | None = None  # None for an item that asks for nobody
     move: str | None = None
 
 
 class Kit:
-    """Those items of the bag that the policy lets be spent."""
+    """The bag's medicines that the policy allows. Each method picks one for a need, or returns None."""
 
     def __init__(self, facts: GameFacts, bag: Sequence[Item], policy: BattlePolicy) -> None:
         self._facts, self._policy = facts, policy
@@ -47,28 +51,33 @@ class Kit:
         self.boosters = in_bag(facts, bag, {key: key for key in rules.BOOSTERS if key in allowed})
 
     def healing(self, member: Pokemon, slot: int) -> tuple[Treatment, int] | None:
-        """The least that restores most of what is missing, or else the most there is, with the HP that it gives."""
+        """Return a potion for a member, and the HP that it gives.
+
+        It is the cheapest that restores most of what is missing, or else the strongest.
+        """
         missing = (member.max_hp or 0) - (member.hp or 0)
         gains = {name: min(missing, one.hp) for name, one in self._medicines.items() if one.hp}
         if not gains or missing <= 0 or not member.hp:
             return None
-        enough = [name for name, gain in gains.items() if gain >= ENOUGH * missing]
+        enough = [name for name, gain in gains.items() if gain >= MIN_HEALED_SHARE * missing]
         also_cures = [name for name in enough if self._policy.cure and member.status in self._medicines[name].cures]
         name = next(iter(also_cures + enough), None) or max(gains, key=gains.__getitem__)
         return Treatment(name, slot), gains[name]
 
     def cure(self, member: Pokemon, slot: int, *, in_battle: bool) -> Treatment | None:
+        """Return an item that cures the member's status."""
         for name, one in self._medicines.items() if self._policy.cure else ():
             if member.status in one.cures and (in_battle or not one.is_flute):
                 return Treatment(name, None if one.is_flute else slot)
         return None
 
     def revival(self, slot: int) -> Treatment | None:
+        """Return an item that revives the member in this slot."""
         names = (name for name, one in self._medicines.items() if one.revives and self._policy.revive)
         return next((Treatment(name, slot) for name in names), None)
 
     def more_pp(self, member: Pokemon, slot: int) -> Treatment | None:
-        """For its strongest attack."""
+        """Return an item that restores the PP of the member's strongest attack."""
         move = max(attacks(self._facts, member), key=lambda move: self._facts.move_named[move.name].power, default=None)
         for name, one in self._medicines.items():
             if one.pp and move and move.pp is not None and move.pp < (move.max_pp or 0):
@@ -76,7 +85,7 @@ class Kit:
         return None
 
     def after_battle(self, party: Sequence[Pokemon]) -> Treatment | None:
-        """The next thing to give, until there is none."""
+        """Return the next treatment that the lead or a strong member needs between battles."""
         for slot in fighter_slots(party):
             member = party[slot]
             if not is_able(member):

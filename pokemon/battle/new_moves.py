@@ -1,4 +1,4 @@
-"""The questions that come when a Pokémon with four moves would learn a fifth."""
+"""Answers the game's questions when a Pokémon with four moves could learn a fifth."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,7 +13,7 @@ from pokemon.dialogue.speech import read_on
 from pokemon.labels import find_label, plain
 from pokemon.language.messages import MessageKind
 from pokemon.menus.choosing import ERRAND_FRAMES, NotOffered, current_menu, pick
-from pokemon.observation import Pokemon, ScreenName
+from pokemon.observation import Observation, Pokemon, ScreenName
 from pokemon.session import PokemonSession
 
 MAX_QUESTIONS = 8
@@ -21,13 +21,14 @@ NO_MOVE = ("none", "no", "nothing")
 
 
 def waiting_offer(session: PokemonSession) -> MoveOffer | None:
+    """Return the offer of a new move, if its question is on screen."""
     return session.adviser.offer if session.seen.screen in OFFER_SCREENS else None
 
 
 def report_offer(session: PokemonSession, offer: MoveOffer) -> Result:
     """Tell the agent of the new move. If a battle brought it, repeating the call then declines it."""
     offer.reported = True
-    known = [move.name for move in _learner(session, offer).moves]
+    known = [move.name for move in _learner(session.seen, offer).moves]
     old = f"one of {', '.join(known)}" if known else "a move"
     reason = f"{offer.who} can learn {offer.move} by forgetting {old}."
     if known:
@@ -37,7 +38,7 @@ def report_offer(session: PokemonSession, offer: MoveOffer) -> Result:
 
 
 def settle_offer(session: PokemonSession, offer: MoveOffer, policy: BattlePolicy) -> None:
-    """Answer as the policy says. Raises Stop, once, if that is to ask."""
+    """Answer the offer of a new move by the policy. If that is to ask, raise Stop the first time and then decline."""
     move = session.facts.move_named.get(offer.move)
     if move and (policy.learn == "auto" or move.key in policy.keep_moves):
         _answer(session, offer, lambda known: _least_useful(session, offer, known, policy))
@@ -48,7 +49,7 @@ def settle_offer(session: PokemonSession, offer: MoveOffer, policy: BattlePolicy
 
 
 def answer_offer(session: PokemonSession, offer: MoveOffer, forget: str) -> None:
-    """`forget` is an old move, or else the new one or "none"."""
+    """Learn the offered move in place of `forget`. Naming the new move itself, or "none", declines it."""
     facts = session.facts
 
     def chosen(known: Sequence[str]) -> str:
@@ -64,7 +65,11 @@ def answer_offer(session: PokemonSession, offer: MoveOffer, forget: str) -> None
 
 
 def _answer(session: PokemonSession, offer: MoveOffer, choose: Callable[[Sequence[str]], str] | None) -> None:
-    """`choose` is given the list of old moves, and names one of them or the new one. Without it, it is declined."""
+    """Go through the game's questions about a new move.
+
+    `choose` is given the old moves and returns the one to forget. If it is None or names the new move, that is
+    declined.
+    """
     session.budget.allow(ERRAND_FRAMES)
     for _ in range(MAX_QUESTIONS):
         if waiting_offer(session) is not offer:
@@ -83,15 +88,17 @@ def _answer(session: PokemonSession, offer: MoveOffer, choose: Callable[[Sequenc
     raise Stop("interrupted", "The game keeps asking about the new move. Answer with choose.", cause="question")
 
 
-def _learner(session: PokemonSession, offer: MoveOffer) -> Pokemon:
-    namesakes = [member for member in session.seen.party or () if member.name == offer.who]
+def _learner(seen: Observation, offer: MoveOffer) -> Pokemon:
+    """Return the party member who is offered the move, or only its name if that does not single one out."""
+    namesakes = [member for member in seen.party or () if member.name == offer.who]
     return namesakes[0] if len(namesakes) == 1 else Pokemon(offer.who)
 
 
 def _least_useful(session: PokemonSession, offer: MoveOffer, known: Sequence[str], policy: BattlePolicy) -> str:
+    """Return the name of the move to go without, which may be the new one."""
     facts = session.facts
     if any(name not in facts.move_named for name in (*known, offer.move)):
         return offer.move
-    species = session.adviser.field.species_of(_learner(session, offer))
+    species = session.adviser.field.species_of(_learner(session.seen, offer))
     moves = [facts.move_named[name] for name in (*known, offer.move)]
     return facts.generation.battle.least_useful(facts, species, moves, policy.keep_moves).name

@@ -6,25 +6,14 @@ from dataclasses import replace
 from autopilot.result import Stop
 from common.errors import BadInput
 from hal.buttons import Button
+from pokemon.battle import steps
 from pokemon.battle.field import FixedEncounter
 from pokemon.battle.medicine import Kit, Treatment
-from pokemon.battle.only_one import is_named, only_one_stop
-from pokemon.battle.party import usable
+from pokemon.battle.party import is_usable
 from pokemon.battle.policy import BattlePolicy
-from pokemon.battle.steps import (
-    FIGHT,
-    MOVE_DETAILS_FRAMES,
-    NO,
-    RUN,
-    YES,
-    give,
-    open_party,
-    read_bag,
-    read_fighter,
-    send_out,
-)
 from pokemon.battle.strategy import LIKELY_FAINT, Strategy, Switch
 from pokemon.dialogue.confirmed_presses import changes
+from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
 from pokemon.menus.choosing import current_menu, pick, point_at
 from pokemon.observation import Move, Pokemon, ScreenName
@@ -37,10 +26,11 @@ _TURN_SCREENS = (ScreenName.BATTLE_MENU, ScreenName.MOVES, ScreenName.MIMIC, Scr
 
 
 class Pilot:
-    """Each decision follows from the screen, so a new pilot can take over at any point.
+    """Makes a battle's decisions by the policy.
 
-    With `flee` it runs from every wild Pokémon, and with `cautious` from one that nobody can beat.
-    It plays no turn against a Pokémon that comes only once, unless `given_up` is its name.
+    Each follows from the screen, so a new pilot can take over at any point. With `flee` it runs from every wild
+    Pokémon, and with `cautious` from one that nobody can beat. It plays no turn against a Pokémon that comes only once,
+    unless `given_up` is its name.
     """
 
     def __init__(
@@ -69,7 +59,7 @@ class Pilot:
             ScreenName.MOVES: self._move,
             ScreenName.MIMIC: lambda: pick(session, 0),
             ScreenName.SWITCH_OFFER: self._switch_offer,
-            ScreenName.USE_NEXT: lambda: pick(session, YES),
+            ScreenName.USE_NEXT: lambda: pick(session, steps.YES),
             ScreenName.PARTY: self._party,
             ScreenName.YES_NO: self._question,
             ScreenName.NAMING: lambda: changes(session, Button.START),
@@ -80,17 +70,38 @@ class Pilot:
         return self._escapes > 0
 
     def decide(self) -> None:
+        """Answer the menu or question that is on screen."""
         seen = self._session.seen
         if seen.screen in _TURN_SCREENS and (encounter := self._field.fixed_encounter(seen)):
             self._guard(encounter)
         try:
             self._answers.get(self._session.seen.screen, lambda: changes(self._session, Button.B))()
-        except BadInput:  # the menu closed by itself, as the old man's does
+        except BadInput:  # the menu closed by itself, as in the catching tutorial
             self._session.step()
 
     def _guard(self, encounter: FixedEncounter) -> None:
-        if not is_named(self._session, self._given_up):
-            raise only_one_stop(self._session, encounter)
+        """Raise Stop before a turn against a Pokémon that comes only once, unless the agent has given it up."""
+        if not self._is_named(self._given_up):
+            raise self._only_one_stop(encounter)
+
+    def _is_named(self, name: str | None) -> bool:
+        """Whether `name`, in English or as on screen, is exactly that of the enemy."""
+        enemy = self._enemy_name
+        return bool(name and enemy and find_label(name, [enemy], self._field.facts) is not None)
+
+    def _only_one_stop(self, encounter: FixedEncounter, danger: str = "") -> Stop:
+        """Make the Stop that hands this battle to the agent. `danger` says why a hunt cannot go on."""
+        name = self._enemy_name or "This Pokémon"
+        endings = "it faints or you run" if encounter.survives_blackout else "it faints, you run or you lose"
+        hunting = "" if danger else f'hunt(species="{name}", ball="any") or '
+        return Stop(
+            "interrupted",
+            f"{name} comes only once: it is gone for good if {endings}. {danger}"
+            f"Catch it with {hunting}single turns of battle. "
+            f'To give it up, call battle("auto", name="{name}") or battle("run"). '
+            "Repeating this call stops here again.",
+            cause="only_one",
+        )
 
     def _strategy(self) -> Strategy:
         seen = self._session.seen
@@ -98,6 +109,7 @@ class Pilot:
         return Strategy(self._field, replace(seen, bag=bag), self.policy)
 
     def _command(self) -> None:
+        """Choose from the battle's main menu: read what is missing, run, switch, use an item or attack."""
         self._refused.clear()
         self._backed_out = False
         if not (self._flee and self._may_run()) and self._look():
@@ -107,33 +119,37 @@ class Pilot:
             if not self._escape_is_sure(strategy):
                 self._warn(strategy)
             self._escapes += 1
-            pick(self._session, RUN)
-        elif not self._does_something_else(strategy):
+            pick(self._session, steps.RUN)
+        elif not self._try_alternative(strategy):
             self._warn(strategy)
             self._attack()
 
     def _attack(self) -> None:
-        pick(self._session, FIGHT)
+        pick(self._session, steps.FIGHT)
 
     def _safari_command(self) -> None:
-        pick(self._session, RUN)
+        pick(self._session, steps.RUN)
 
     def _look(self) -> bool:
-        """Read what the decisions need and is not remembered, once. It costs no turn."""
+        """Open the summary or the bag if a decision needs it and it has not been read.
+
+        Return whether one was opened.
+        """
         seen, panel = self._session.seen, self._field.our_panel
-        if not panel:  # a catching lesson, whose menus are the teacher's
+        if not panel:  # the catching tutorial, which plays itself
             return False
         if self._is_unread(panel):
             self._looked_at.add((panel.name, panel.max_hp))
-            read_fighter(self._session)
+            steps.read_fighter(self._session)
             return True
         if seen.bag is None and self._needs_the_bag() and "bag" not in self._looked_at:
             self._looked_at.add("bag")
-            read_bag(self._session)
+            steps.read_bag(self._session)
             return True
         return False
 
     def _is_unread(self, panel: Pokemon) -> bool:
+        """Whether the summary of our Pokémon that is out still has to be read."""
         is_known = self._session.seen.party and panel.species and panel.stats and panel.moves
         return not is_known and (panel.name, panel.max_hp) not in self._looked_at
 
@@ -145,28 +161,32 @@ class Pilot:
         return self._field.their_panel.name if self._field.their_panel else None
 
     def _alternative(self, strategy: Strategy) -> Treatment | Switch | None:
+        """Return the item or switch that is better than attacking, if there is one."""
         return strategy.instead_of_attacking([slot for name, slot in self._tried if name == self._enemy_name])
 
-    def _does_something_else(self, strategy: Strategy) -> bool:
+    def _try_alternative(self, strategy: Strategy) -> bool:
+        """Switch or use an item if that is better than attacking. Return whether it did."""
         choice = self._alternative(strategy)
         if isinstance(choice, Switch):
             self._tried.add((self._enemy_name, choice.slot))
-            if open_party(self._session).screen == ScreenName.PARTY:
-                send_out(self._session, choice.slot)
+            if steps.open_party(self._session).screen == ScreenName.PARTY:
+                steps.send_out(self._session, choice.slot)
         elif choice:
             self._give(choice)
         return choice is not None
 
     def _give(self, treatment: Treatment) -> None:
+        """Use an item. One that the game refuses is not tried again by this pilot."""
         self._useless.add(treatment.item)
         theirs, enemy = self._field.theirs, self._field.their_panel
-        if give(self._session, treatment):
+        if steps.give(self._session, treatment):
             self._useless.remove(treatment.item)
             medicine = self._rules.MEDICINES.get(self._session.facts.item_named[treatment.item].key)
             if enemy and medicine and medicine.revives:
                 theirs.hp_at_revival = enemy.hp_fraction
 
     def _may_run(self) -> bool:
+        """Whether running is possible: the enemy is wild, need not be beaten for the story, and tries are left."""
         battle, panel = self._session.seen.battle, self._field.their_panel
         if (battle and battle.kind == "trainer") or self._escapes >= MAX_ESCAPES:
             return False
@@ -178,9 +198,9 @@ class Pilot:
             return False
         panel = self._field.their_panel
         if panel and not self._field.species_of(panel):
-            return True  # a ghost, which nobody dares attack
+            return True  # an unidentified ghost, which cannot be attacked
         if self._field.fixed_encounter(self._session.seen):
-            return self._flee  # the agent has named the act
+            return self._flee  # the agent has named the enemy, so do as it asked
         if self._flee:
             duel = strategy.duel
             is_cornered = duel and not self._escape_is_sure(strategy) and duel.threat.chance_to_take(duel.hp)
@@ -191,10 +211,11 @@ class Pilot:
 
     @staticmethod
     def _escape_is_sure(strategy: Strategy) -> bool:
+        """Whether running cannot fail, because our Pokémon is certainly the faster."""
         return strategy.duel is not None and strategy.duel.first == 1
 
     def _warn(self, strategy: Strategy) -> None:
-        """Once in a battle, and again only if the agent has healed that member since."""
+        """Raise Stop if the last useful member is likely to faint: once in a battle, and again after it is healed."""
         panel, warned = self._field.our_panel, self._adviser.warned_about
         if not panel or not self.policy.warn:
             return
@@ -225,7 +246,10 @@ class Pilot:
         )
 
     def _warn_if_outmatched(self, panel: Pokemon, strategy: Strategy) -> None:
-        """Stop once where one blow may fell a healthy member, if running is possible or a blackout would follow."""
+        """Raise Stop, once in a battle, to say that one hit may knock out a healthy member.
+
+        It does so only if running is possible, or a blackout would follow.
+        """
         if self._adviser.warned_of_mismatch or (strategy.bench and not self._may_run()):
             return
         self._adviser.warned_of_mismatch = True
@@ -237,18 +261,18 @@ class Pilot:
         )
 
     def _move(self) -> None:
-        """The list tells the PP of one move only, so the choice is made again once the cursor is on it."""
+        """Take one step in the move list. It shows PP only under the cursor, so a move may be pointed at first."""
         session = self._session
-        session.settle(MOVE_DETAILS_FRAMES)
+        session.settle(steps.MOVE_DETAILS_FRAMES)
         menu = current_menu(session)
         known = {move.name: move for move in self._field.our_moves}
         shown = session.seen.battle and session.seen.battle.player
         pointed = next((move for move in shown.moves if move.name == menu.selected), None) if shown else None
-        if pointed and not usable(pointed):
+        if pointed and not is_usable(pointed):
             self._field.see_move(pointed)
             self._refused.add(pointed.name)
         moves = [known.get(name, Move(name)) for name in menu.options if name not in self._refused]
-        if not any(map(usable, moves)):  # the game would not have opened the list, so what is remembered is stale
+        if not any(map(is_usable, moves)):  # the game would not have opened the list, so what is remembered is stale
             moves = [Move(move.name) for move in moves]
         best = self._choose_move(moves)
         if not best:
@@ -263,21 +287,22 @@ class Pilot:
         return self._rules.best_move(self._session.facts, moves, self._field.player(seen), self._field.enemy(seen))
 
     def _switch_offer(self) -> None:
+        """Answer the offer of a free switch before a trainer's next Pokémon."""
         slot = self._strategy().free_switch()
-        if pick(self._session, NO if slot is None else YES).screen == ScreenName.PARTY and slot is not None:
-            send_out(self._session, slot)
+        if pick(self._session, steps.NO if slot is None else steps.YES).screen == ScreenName.PARTY and slot is not None:
+            steps.send_out(self._session, slot)
 
     def _party(self) -> None:
-        """B leaves the list unless somebody has to be sent out."""
+        """Leave the party list with B, or send out a replacement if the game requires one."""
         out = self._field.our_panel
         if self._backed_out or (out and out.hp == 0):
             self._backed_out = False
-            send_out(self._session, self._strategy().replacement() or 0)
+            steps.send_out(self._session, self._strategy().replacement() or 0)
         else:
             self._backed_out = True
             changes(self._session, Button.B)
 
     def _question(self) -> None:
-        """A nickname, or a new move whose offer was not heard. Both are declined."""
+        """Decline a nickname, or a new move whose offer was not heard."""
         language, question = self._session.facts.release.language, self._session.seen.dialogue or ""
-        pick(self._session, YES if language.match(MessageKind.GIVE_UP_MOVE, question) else NO)
+        pick(self._session, steps.YES if language.match(MessageKind.GIVE_UP_MOVE, question) else steps.NO)

@@ -12,7 +12,7 @@ Switching = Literal["forced", "better"]
 
 
 class BattlePolicy(BaseModel, frozen=True, extra="forbid"):
-    """Items and moves are held by their English names."""
+    """What the server may do in the battles that it plays. Items and moves go by their English names."""
 
     version: Annotated[int, Field(ge=1, le=1)] = 1
     items: tuple[str, ...] = ()  # those that may be spent

@@ -1,4 +1,4 @@
-"""The battle policy, kept with the playthrough."""
+"""Stores the battle policy in the playthrough's folder."""
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -9,6 +9,7 @@ from autopilot.follower import Follower
 from common.documents import explain
 from common.errors import BadInput
 from common.files import write_atomically
+from common.versions import check_version
 from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy
 from pokemon.facts import GameFacts
 from pokemon.labels import plain
@@ -19,24 +20,31 @@ _EVERY_MEDICINE = (ALL_MEDICINE, "any", "all")
 
 
 class PolicyFile(Follower):
-    def __init__(self, state: PokemonObserver) -> None:
-        self._state = state
+    """Loads the playthrough's battle policy on first use, and saves each change."""
+
+    def __init__(self, observer: PokemonObserver) -> None:
+        self._observer = observer
         self._policy: BattlePolicy | None = None
 
     @property
     def policy(self) -> BattlePolicy:
         if self._policy is None:
-            path = self._state.folder / FILE_NAME
+            path = self._observer.folder / FILE_NAME
+            stored = path.read_bytes() if path.exists() else b"{}"
+            check_version(stored, BattlePolicy().version, path)
             try:
-                self._policy = BattlePolicy.model_validate_json(path.read_bytes()) if path.exists() else BattlePolicy()
+                self._policy = BattlePolicy.model_validate_json(stored)
             except ValidationError as error:
                 fault = explain(error, BattlePolicy)
                 raise BadInput(f"{path} cannot be used ({fault}). Mend it, or move it away.") from None
         return self._policy
 
     def change(self, items: Iterable[str] | None, keep_moves: Iterable[str] | None, **changes: object) -> BattlePolicy:
-        """What is None stays as it is. Names may be loosely spelt, in English or as on screen."""
-        facts = self._state.facts
+        """Update and save the policy, and return it. An argument of None leaves that setting alone.
+
+        Names may be loosely spelt, in English or as on screen.
+        """
+        facts = self._observer.facts
         if items is not None:
             changes["items"] = _keys(items, _usable_items(facts), "an item that a policy can use")
         if keep_moves is not None:
@@ -45,7 +53,7 @@ class PolicyFile(Follower):
         given = {name: value for name, value in changes.items() if value is not None}
         policy = BattlePolicy.model_validate(self.policy.model_dump() | given)
         if policy != self.policy:
-            write_atomically(self._state.folder / FILE_NAME, policy.model_dump_json(indent=1).encode())
+            write_atomically(self._observer.folder / FILE_NAME, policy.model_dump_json(indent=1).encode())
             self._policy = policy
         return policy
 
@@ -54,16 +62,19 @@ class PolicyFile(Follower):
 
 
 def _usable_items(facts: GameFacts) -> dict[str, str]:
+    """Map each name that a policy's `items` accepts to the English name that is stored."""
     keys = {*facts.generation.battle.MEDICINES, *facts.generation.battle.BOOSTERS}
     usable = {name: item.key for name, item in facts.item_named.items() if item.key in keys}
     return dict.fromkeys(_EVERY_MEDICINE, ALL_MEDICINE) | usable
 
 
 def _keys(names: Iterable[str], key_by_name: Mapping[str, str], what: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(key_by_name[spelling_of(name, key_by_name, what)] for name in names))
+    """Turn loosely spelt names into English names, without repeats."""
+    return tuple(dict.fromkeys(key_by_name[resolve_name(name, key_by_name, what)] for name in names))
 
 
-def spelling_of(name: str, names: Iterable[str], what: str) -> str:
+def resolve_name(name: str, names: Iterable[str], what: str) -> str:
+    """Return the one of `names` that a loosely spelt name means, or raise BadInput with the nearest."""
     spellings = {plain(one): one for one in names}
     if plain(name) not in spellings:
         nearest = [spellings[one] for one in get_close_matches(plain(name), spellings, n=4, cutoff=0)]

@@ -45,7 +45,7 @@ class BattleRules(Protocol):
     def can_hurt(self, facts: GameFacts, moves: Sequence[Move], defender: Own) -> bool:
         """Whether any usable move damages the defender, which is None if it is not known."""
 
-    def promise(self, facts: GameFacts, member: Pokemon, species: Species | None, enemy: Species | None) -> float:
+    def rough_rating(self, facts: GameFacts, member: Pokemon, species: Species | None, enemy: Species | None) -> float:
         """Return a rough score of how well a member would do if sent out."""
 
     def is_attack(self, move: MoveFacts) -> bool:

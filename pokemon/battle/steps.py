@@ -1,6 +1,6 @@
-"""The steps that a battle is played with, by the agent a turn at a time or by the autopilot to its end."""
+"""The menu steps of a battle, shared by single turns and by battles that the server plays out."""
 
-from autopilot.result import Result
+from autopilot.result import Result, Stop
 from pokemon.battle.medicine import Treatment
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.labels import find_label
@@ -16,11 +16,12 @@ YES, NO = 0, 1
 SWITCH = 0
 MOVE_DETAILS_FRAMES = 12  # a move's PP are drawn a moment after the cursor
 AFTERMATH_FRAMES = 8  # what follows a wild battle, such as a blackout's fade, begins within this
+NO_BATTLE = Result("no_effect", "There is no battle.", cause="no_battle")
 BLACKED_OUT = "Blacked out: the whole party fainted. It is healed, back where it last rested."
 
 
 def await_decision(session: PokemonSession) -> Observation:
-    """Read on until something must be decided, or the battle and its closing speeches are over."""
+    """Advance the text until the player must decide something, or the battle and its closing speeches are over."""
     adviser = session.adviser
     while read_on(session).scene == "overworld":
         if adviser.against_trainer:  # who may hand over a badge, or walk off, after a pause of any length
@@ -32,12 +33,13 @@ def await_decision(session: PokemonSession) -> Observation:
 
 
 def open_party(session: PokemonSession) -> Observation:
+    """Open the party list from the battle's main menu."""
     options = session.seen.menu.options if session.seen.menu else ()
     return pick(session, 2 if find_label("ITEM", options, session.facts) == 1 else 1)
 
 
 def send_out(session: PokemonSession, slot: int) -> Observation:
-    """From the party list. Only a switch of one's own accord is asked about again."""
+    """Send out the member in `slot` from the open party list, and confirm SWITCH if the game asks."""
     field = session.adviser.field
     if slot != field.out_slot(session.seen.party or ()):
         field.send(slot)
@@ -45,7 +47,7 @@ def send_out(session: PokemonSession, slot: int) -> Observation:
 
 
 def read_fighter(session: PokemonSession) -> None:
-    """The party list, and the summary of the one who is out: only that tells its species, stats and every PP."""
+    """Open the party list and the summary of our Pokémon that is out, to learn its species, stats and PP."""
     party = open_party(session).party or ()
     slot = session.adviser.field.out_slot(party)
     if slot is not None and pick(session, slot).screen == ScreenName.PARTY_ACTION:
@@ -54,13 +56,14 @@ def read_fighter(session: PokemonSession) -> None:
 
 
 def read_bag(session: PokemonSession) -> None:
+    """Scroll through the bag from the battle's main menu, to learn what it holds."""
     if pick(session, "ITEM").screen == ScreenName.BAG:
         learn_open_bag(session)
     close_menus(session)
 
 
 def give(session: PokemonSession, treatment: Treatment) -> bool:
-    """From the battle's menu. False if the game refused it, which costs no turn."""
+    """Use an item from the battle's main menu. Return False if the game refused it, which costs no turn."""
     with backing_out(session):
         if pick(session, "ITEM").screen != ScreenName.BAG:
             return False
@@ -75,8 +78,14 @@ def give(session: PokemonSession, treatment: Treatment) -> bool:
     return True
 
 
+def require_done(result: Result) -> None:
+    """Raise Stop with this result unless it is `done`."""
+    if not result.done:
+        raise Stop.because_of(result)
+
+
 def ending(session: PokemonSession) -> Result:
-    """How a battle that is over ended. A blackout is reported once."""
+    """Return the result of a battle that is over: `done`, or `blacked_out`, which is reported only once."""
     adviser = session.adviser
     lost, adviser.blacked_out = adviser.blacked_out, False
     return Result("interrupted", BLACKED_OUT, cause="blacked_out") if lost else Result()

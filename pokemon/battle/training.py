@@ -1,4 +1,4 @@
-"""One call that fights wild Pokémon until a member has reached a level, or looks for a species and catches it."""
+"""The `train` and `hunt` tools: fight wild Pokémon to gain levels, or look for a species and catch it."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,11 +10,11 @@ from common.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from pokemon.battle.autoplay import play_out
 from pokemon.battle.catcher import Catcher, balls_allowed, balls_held
-from pokemon.battle.encounters import RODS, Habitat, way_of_looking, where_to_look
+from pokemon.battle.encounters import RODS, Habitat, encounter_method, where_to_look
 from pokemon.battle.new_moves import waiting_offer
 from pokemon.battle.pilot import Pilot
-from pokemon.battle.policy_file import spelling_of
-from pokemon.battle.steps import COMMAND_SCREENS, await_decision
+from pokemon.battle.policy_file import resolve_name
+from pokemon.battle.steps import COMMAND_SCREENS, await_decision, require_done
 from pokemon.dialogue.confirmed_presses import likely_map
 from pokemon.facts import GameFacts, GameMap
 from pokemon.menus.party import reorder_party, slot_of
@@ -27,12 +27,14 @@ from pokemon.world.view import standing
 ANY_BALL = "any"
 MAX_ENCOUNTERS = 400  # the rarest Pokémon is one in 85, and is missed this often once in a hundred hunts
 MAX_ESCAPES_IN_A_ROW = 12
-# At speed 0 nobody waits for the game's time. A level takes up to a quarter of an hour of it.
-LOCK_STEP_OUTING_FRAMES = round(2 * 60 * 60 * FRAMES_PER_SECOND)
+# The budget at speed 0, in game time. One level takes up to a quarter of an hour of it.
+LOCK_STEP_TRIP_FRAMES = round(2 * 60 * 60 * FRAMES_PER_SECOND)
 
 
 @dataclass
-class _Outing:
+class _Trip:
+    """The progress of a `train` or `hunt` call, kept so that a repeated call can resume."""
+
     named_map: GameMap | None
     habitat: Habitat | None = None
     stopped_on: int | None = None  # the map where the last call ended
@@ -49,32 +51,35 @@ def train(
     where: str = "land",
     map_name: int | str | None = None,
 ) -> Result:
-    """The one in training leads meanwhile, and makes way for a stronger member where it would lose."""
-    way = way_of_looking(session.facts, where)
+    """Fight wild Pokémon until a member, by default the lead, reaches `level`.
+
+    It leads the party meanwhile, and is switched out for a stronger member where it would lose.
+    """
+    way = encounter_method(session.facts, where)
     policy = session.adviser.policy.model_copy(update={"switch": "better"})
-    with _outing(session, map_name, "train", level, pokemon, way) as outing:
+    with _trip(session, map_name, "train", level, pokemon, way) as trip:
         while True:
             if session.seen.scene == "battle" or waiting_offer(session):
                 pilot = Pilot(session, policy, flee=False, cautious=True)
-                _require(play_out(session, pilot))
-                outing.battles += 1
-                outing.escapes = outing.escapes + 1 if pilot.has_tried_to_run else 0
+                require_done(play_out(session, pilot))
+                trip.battles += 1
+                trip.escapes = trip.escapes + 1 if pilot.has_tried_to_run else 0
             regain_control(session, "fight")
-            if outing.first_slot is None:
+            if trip.first_slot is None:
                 slot = _trainee(session, pokemon)
                 if _level(session, slot) >= level:
                     return Result("no_effect", f"It is at level {_level(session, slot)} already.", cause="not_needed")
-                _habitat(session, outing, way)
+                _habitat(session, trip, way)
                 _swap_with_lead(session, slot)
-                outing.first_slot = slot
+                trip.first_slot = slot
             if _level(session, 0) >= level:
-                _swap_with_lead(session, outing.first_slot)
-                return Result(details={"battles": outing.battles})
-            if outing.escapes >= MAX_ESCAPES_IN_A_ROW:
-                _swap_with_lead(session, outing.first_slot)
-                reason = f"Nobody in the party could beat any of the last {outing.escapes} Pokémon. Train elsewhere."
-                return Result("blocked", reason, {"battles": outing.battles}, cause="outmatched")
-            _habitat(session, outing, way).find_battle()
+                _swap_with_lead(session, trip.first_slot)
+                return Result(details={"battles": trip.battles})
+            if trip.escapes >= MAX_ESCAPES_IN_A_ROW:
+                _swap_with_lead(session, trip.first_slot)
+                reason = f"Nobody in the party could beat any of the last {trip.escapes} Pokémon. Train elsewhere."
+                return Result("blocked", reason, {"battles": trip.battles}, cause="outmatched")
+            _habitat(session, trip, way).find_battle()
 
 
 def hunt(
@@ -84,54 +89,58 @@ def hunt(
     ball: str | None = None,
     map_name: int | str | None = None,
 ) -> Result:
-    """Runs from all others. With no `ball` it stops at the battle's menu."""
-    facts, way = session.facts, way_of_looking(session.facts, where)
+    """Look for one of these species, running from all others, and catch it.
+
+    With no `ball`, stop at the battle's menu.
+    """
+    facts, way = session.facts, encounter_method(session.facts, where)
     wanted = frozenset(_dex_number(facts, name) for name in species)
     ball_key = ball and _ball_key(facts, ball)
-    with _outing(session, map_name, "hunt", wanted, way, ball_key) as outing:
+    with _trip(session, map_name, "hunt", wanted, way, ball_key) as trip:
         if session.seen.screen in COMMAND_SCREENS and not _is_wanted(session, wanted):
-            outing.catcher = None  # the agent has ended that battle, and this is another
-        while outing.battles < MAX_ENCOUNTERS:
-            if session.seen.scene != "battle" and not outing.catcher:
+            trip.catcher = None  # the agent has ended that battle, and this is another
+        while trip.battles < MAX_ENCOUNTERS:
+            if session.seen.scene != "battle" and not trip.catcher:
                 regain_control(session, "run")
-                habitat = _habitat(session, outing, way, wanted)
+                habitat = _habitat(session, trip, way, wanted)
                 if ball_key:
                     _require_balls(session, ball_key, habitat)
                 habitat.find_battle()
-            if not outing.catcher and _is_wanted(session, wanted):
+            if not trip.catcher and _is_wanted(session, wanted):
                 if not ball_key:
-                    return Result(details={"battles": outing.battles + 1})
-                outing.catcher = Catcher(session, None if ball_key == ANY_BALL else ball_key)
+                    return Result(details={"battles": trip.battles + 1})
+                trip.catcher = Catcher(session, None if ball_key == ANY_BALL else ball_key)
             policy = session.adviser.policy
-            _require(play_out(session, outing.catcher or Pilot(session, policy, flee=True)))
-            outing.battles += 1
-            if outing.catcher and outing.catcher.has_caught:
+            require_done(play_out(session, trip.catcher or Pilot(session, policy, flee=True)))
+            trip.battles += 1
+            if trip.catcher and trip.catcher.has_caught:
                 regain_control(session, "run")
-                return Result(details={"battles": outing.battles, "caught": outing.catcher.quarry})
-            outing.catcher = None
+                return Result(details={"battles": trip.battles, "caught": trip.catcher.enemy_name})
+            trip.catcher = None
     return Result("no_effect", f"It was not among {MAX_ENCOUNTERS} wild Pokémon. Try elsewhere.", cause="not_here")
 
 
 @contextmanager
-def _outing(session: PokemonSession, map_name: int | str | None, *errand: object) -> Iterator[_Outing]:
-    """If the agent has gone elsewhere since it was interrupted, it means this map now."""
+def _trip(session: PokemonSession, map_name: int | str | None, *errand: object) -> Iterator[_Trip]:
+    """Start or resume a trip. If the agent has changed map since the last call, the hunting ground is chosen afresh."""
     named = None if map_name is None else map_by_name(session, map_name)
     errand = (*errand, named and named.id)
     if not session.real_time:
-        session.budget.allow(LOCK_STEP_OUTING_FRAMES)
-    with resuming_from(session, errand, lambda: _Outing(named), outlasts_interruptions=True) as outing:
-        if None not in (outing.stopped_on, session.seen.map_id) and outing.stopped_on != session.seen.map_id:
-            outing.habitat = outing.first_slot = outing.catcher = None
+        session.budget.allow(LOCK_STEP_TRIP_FRAMES)
+    with resuming_from(session, errand, lambda: _Trip(named), outlasts_interruptions=True) as trip:
+        if None not in (trip.stopped_on, session.seen.map_id) and trip.stopped_on != session.seen.map_id:
+            trip.habitat = trip.first_slot = trip.catcher = None
         try:
-            yield outing
+            yield trip
         finally:
-            outing.stopped_on = session.seen.map_id if standing(session.seen) else None
+            trip.stopped_on = session.seen.map_id if standing(session.seen) else None
 
 
-def _habitat(session: PokemonSession, outing: _Outing, way: str, wanted: Collection[int] = ()) -> Habitat:
-    if outing.habitat:
-        return outing.habitat
-    game_map = outing.named_map or likely_map(session)
+def _habitat(session: PokemonSession, trip: _Trip, way: str, wanted: Collection[int] = ()) -> Habitat:
+    """Return where the trip looks for Pokémon. Raise Stop if those wanted are not there, or the rod is missing."""
+    if trip.habitat:
+        return trip.habitat
+    game_map = trip.named_map or likely_map(session)
     if not game_map:
         raise Stop("interrupted", "The position cannot be told from this view. Walk on, and call again.", cause="lost")
     habitat = Habitat(session, game_map.id, way)
@@ -143,16 +152,12 @@ def _habitat(session: PokemonSession, outing: _Outing, way: str, wanted: Collect
         raise Stop("blocked", f"{who} found on {game_map.name} ({way}). {advice}", "not_here")
     if way in RODS and not _holds(session, way):
         raise Stop("blocked", f"There is no {way} in the bag.", cause="item_unused")
-    outing.habitat = habitat
+    trip.habitat = habitat
     return habitat
 
 
-def _require(result: Result) -> None:
-    if not result.done:
-        raise Stop.because_of(result)
-
-
 def _trainee(session: PokemonSession, pokemon: str | None) -> int:
+    """Return the slot of the member to train, reading the party first if needed."""
     if not session.seen.party or not all(member.moves for member in session.seen.party):
         refresh(session, bag=False, card=False)
     if not session.seen.party:
@@ -161,6 +166,7 @@ def _trainee(session: PokemonSession, pokemon: str | None) -> int:
 
 
 def _level(session: PokemonSession, slot: int) -> int:
+    """Return a member's level, opening the party list if it is not known."""
     if not session.seen.party or session.seen.party[slot].level is None:
         refresh(session, moves=False, bag=False, card=False)
     return (session.seen.party[slot].level or 0) if session.seen.party else 0
@@ -172,6 +178,7 @@ def _swap_with_lead(session: PokemonSession, slot: int) -> None:
 
 
 def _is_wanted(session: PokemonSession, wanted: Collection[int]) -> bool:
+    """Advance to the battle's menu, and return whether the enemy is wild and one of the wanted species."""
     seen, field = await_decision(session), session.adviser.field
     species = field.their_panel and field.species_of(field.their_panel)
     is_wild = seen.scene == "battle" and not (seen.battle and seen.battle.kind == "trainer")
@@ -179,13 +186,14 @@ def _is_wanted(session: PokemonSession, wanted: Collection[int]) -> bool:
 
 
 def _holds(session: PokemonSession, key: str) -> bool:
+    """Whether the bag has the item with this English name. It opens the bag if that is not known."""
     if session.seen.bag is None:
         refresh(session, party=False, moves=False, card=False)
     return any(item.name == session.facts.item_named[key].name for item in session.seen.bag or ())
 
 
 def _require_balls(session: PokemonSession, ball_key: str, habitat: Habitat) -> None:
-    """The Safari Zone hands out its own, which are not in the bag."""
+    """Raise Stop if the bag has no ball of the wanted kind. The Safari Zone's own balls are not in the bag."""
     if ball_key == "SAFARI BALL" or (ball_key == ANY_BALL and "SAFARI" in habitat.map.name):
         return
     if session.seen.bag is None:
@@ -198,10 +206,11 @@ def _require_balls(session: PokemonSession, ball_key: str, habitat: Habitat) -> 
 
 def _dex_number(facts: GameFacts, name: str) -> int:
     names = {label: one.dex for one in facts.species.values() for label in (one.name, one.key) if label}
-    return names[spelling_of(name, names, "a species")]
+    return names[resolve_name(name, names, "a species")]
 
 
 def _ball_key(facts: GameFacts, ball: str) -> str:
+    """Turn a loosely spelt ball into its English name, or "any"."""
     balls = facts.generation.battle.BALLS
     keys = {ANY_BALL: ANY_BALL} | {name: item.key for name, item in facts.item_named.items() if item.key in balls}
-    return keys[spelling_of(ball, keys, "a ball")]
+    return keys[resolve_name(ball, keys, "a ball")]

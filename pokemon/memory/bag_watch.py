@@ -26,6 +26,8 @@ class Spending:
 
 
 class BagWatch:
+    """Keeps the remembered bag up to date from the item lists on screen, and records what is used or tossed."""
+
     def __init__(self, facts: GameFacts) -> None:
         self._facts = facts
         self.spendings: deque[Spending] = deque(maxlen=MAX_UNREPORTED)
@@ -33,9 +35,10 @@ class BagWatch:
         self._list: Observation | None = None  # the last one that had the cursor
         self._item: Item | None = None  # what the cursor was on
         self._answered = False  # something was said since
-        self._pc_errand: int | None = None
+        self._pc_action: int | None = None
 
     def feed(self, seen: Observation, held: Holdings) -> None:
+        """Take in a steady observation, and update the bag in `held`."""
         if seen.menu and seen.screen in _LISTS:
             if len(seen.items) < len(seen.menu.options) - 1:  # a count could not be read
                 return
@@ -48,7 +51,7 @@ class BagWatch:
         elif seen.menu and seen.screen in _BETWEEN_LISTS:
             if self._may_have_been_used():  # a B meant for a jingle can close the list before it has been seen again
                 held.bag = None
-            self._item, self._pc_errand = None, seen.menu.cursor if seen.screen == "item_pc" else None
+            self._item, self._pc_action = None, seen.menu.cursor if seen.screen == "item_pc" else None
         elif seen.scene == "overworld" or seen.screen in ("battle_menu", "use_next", "switch_offer"):
             self._answered |= self._action == _USE  # an Escape Rope says nothing
             self._left_list(held)
@@ -59,11 +62,11 @@ class BagWatch:
             self._answered = True
 
     def note_faint(self, held: Holdings) -> None:
-        """The turn has gone on, so its item is spent, though questions may come before the battle's menu is back."""
+        """Count the chosen item as used when a Pokémon faints, since that shows that the turn went ahead."""
         self._left_list(held)
 
     def _with_known_count(self, shown: Item, held: Holdings) -> Item:
-        """Fill in a count that cannot be read. The game draws 100 to 109 like 0 to 9, so memory settles those too."""
+        """Fill in an unreadable count from memory. Memory also settles 100 to 109, which the game draws like 0 to 9."""
         known = [one.count for one in held.bag or () if one.name == shown.name]
         if len(known) != 1 or not known[0]:
             return shown
@@ -73,20 +76,23 @@ class BagWatch:
         return replace(shown, count=shown.count + 100) if known[0] - shown.count in (100, 101) else shown
 
     def _is_counted(self, item: Item) -> bool:
+        """Whether the bag shows a count for this item. It shows none for a key item."""
         known = self._facts.item_named.get(item.name)
         return item.count is not None or bool(known and not known.key_item)
 
     def _may_have_been_used(self) -> bool:
+        """Whether an item that can be used up was chosen from the bag, and the game reacted."""
         is_from_bag = self._answered and self._list and self._list.screen == "bag"
         return bool(is_from_bag and self._item and self._is_counted(self._item))
 
     def _left_list(self, held: Holdings) -> None:
-        """An item that fails goes back to the bag. One that leads anywhere else was used."""
+        """Count the chosen item as used, because the game left the bag. An item that fails returns to the list."""
         if self._item and self._may_have_been_used():
             self._spend(self._item, 1, held)
         self._item = self._action = None
 
     def _spend(self, item: Item, count: int, held: Holdings) -> None:
+        """Take items out of the remembered bag, and record them as used or tossed."""
         stacks = [one.count or 0 for one in held.bag or () if one.name == item.name]
         if count > 0:
             had = sum(stacks) if len(stacks) > 1 and all(stacks) else item.count
@@ -97,8 +103,9 @@ class BagWatch:
         held.add_item(item.name, -count, counted=self._is_counted(item))
 
     def _back_at_list(self, seen: Observation, held: Holdings) -> None:
-        errand = self._pc_errand if seen.screen == "pc_items" else None
-        is_bag = seen.screen in ("bag", "shop_sell") or errand == _DEPOSIT
+        """Update the bag from an item list, by what was bought, used, sold or moved since the list last showed."""
+        pc_action = self._pc_action if seen.screen == "pc_items" else None
+        is_bag = seen.screen in ("bag", "shop_sell") or pc_action == _DEPOSIT
         if self._item and self._list and self._answered and self._list.screen == seen.screen:
             if seen.screen == "shop_buy" and self._item.price and self._list.money and seen.money is not None:
                 held.add_item(self._item.name, (self._list.money - seen.money) // self._item.price)
@@ -109,24 +116,25 @@ class BagWatch:
                 self._spend(self._item, _taken(self._item, seen), held)
             elif is_bag:
                 self._take(self._item, _taken(self._item, seen), held)
-            elif errand == _WITHDRAW:
+            elif pc_action == _WITHDRAW:
                 held.add_item(self._item.name, _taken(self._item, seen), counted=self._item.count is not None)
         if is_bag and seen.menu:
             _merge_view(held, seen.items, at_end=len(seen.items) < len(seen.menu.options))
 
 
 def _entries_of(item: Item, seen: Observation) -> list[Item]:
-    """Return the item as it was, and as the list has it now."""
+    """Return the item as it was when chosen, followed by its entries in the list now on screen."""
     return [item, *(shown for shown in seen.items if shown.name == item.name)]
 
 
 def _taken(item: Item, seen: Observation) -> int:
-    """How many fewer the list now has. When the last is taken the entry goes, and the list jumps to its top."""
+    """Return how many fewer of the item the list now shows. An entry that has gone counts as all taken."""
     left = next((shown.count or 1 for shown in seen.items if shown.name == item.name), 0)
     return (item.count or 1) - left
 
 
 def _merge_view(held: Holdings, view: tuple[Item, ...], at_end: bool) -> None:
+    """Put the visible rows of the bag's list into the remembered bag. `at_end` says that they include its last row."""
     bag = held.bag
     if at_end and len(view) < _MIN_ITEMS_IF_SCROLLED:
         held.set_bag(view)

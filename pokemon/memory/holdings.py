@@ -7,12 +7,15 @@ from hal.interface import FRAMES_PER_SECOND
 from pokemon.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon
 
 STEPS_PER_POISON_HP = 4
-MAX_OF_A_KIND = 99
+MAX_STACK = 99
 
 
 @dataclass
 class Holdings:
-    """Assigning to a field amends it; its `set_` method also says that it was on screen just now."""
+    """The remembered party, bag, money and badges. None means not known.
+
+    Assigning to a field changes only its value. Its `set_` method also records that it was on screen just now.
+    """
 
     party: tuple[Pokemon, ...] | None = None
     bag: tuple[Item, ...] | None = None
@@ -37,7 +40,7 @@ class Holdings:
         self.party, self._seen_at["party"] = party, self.now
 
     def confirm_party(self) -> None:
-        """Its HP has just been seen, or restored."""
+        """Record the party as up to date, because its HP has just been seen or restored."""
         self._seen_at["party"] = self.now
 
     def set_bag(self, bag: tuple[Item, ...]) -> None:
@@ -51,19 +54,25 @@ class Holdings:
         self.has_unlisted_badge = False
 
     def doubt_party(self) -> None:
-        """A stay in a box has the game work a Pokémon's stats out afresh."""
+        """Mark the party as unknown.
+
+        Its members are kept in `former_party`, without the stats, which a box may change.
+        """
         known = self.party or self.former_party
         self.party, self.former_party = None, tuple(replace(member, stats=None) for member in known)
 
     def admit_newcomer(self, nickname: str | None) -> None:
-        """With six in the party it has gone to a box."""
+        """Add the Pokémon that was just caught or given to the party, unless that is full and it went to a box."""
         newcomer, self.newcomer = self.newcomer, None
         if newcomer and self.party is not None and len(self.party) < PARTY_SIZE:
             self.party += (replace(newcomer, name=nickname or newcomer.species),)
             self.confirm_party()
 
     def award_badge(self, in_order: tuple[str, ...]) -> None:
-        """Nobody gets past the first gym without its badge, so that one is known to be the only one."""
+        """Add the badge that a beaten leader has promised. `in_order` lists all the game's badges.
+
+        If the badges held are not known, they stay so, except that the first badge is known to be the only one.
+        """
         badge, self.badge_due = self.badge_due, None
         if badge and self.badges is None and badge != in_order[0]:
             self.has_unlisted_badge = True
@@ -71,6 +80,7 @@ class Holdings:
             self.set_badges(tuple(one for one in in_order if one == badge or one in (self.badges or ())))
 
     def age_s(self, name: str) -> int | None:
+        """Return the seconds since the field of this name was last on screen, or None if it is not known."""
         return None if getattr(self, name) is None else int((self.now - self._seen_at[name]) / FRAMES_PER_SECOND)
 
     def update_member(self, slot: int | None, **changes: Any) -> None:
@@ -83,7 +93,10 @@ class Holdings:
         self.confirm_party()
 
     def walk(self, steps: int) -> None:
-        """Poison takes 1 HP every fourth step, but ledges, doors and scenes upset the count. So a bound is kept."""
+        """Account for poison over that many steps: forget each poisoned member's HP, and keep a lower bound.
+
+        Poison takes 1 HP every fourth step, but ledges, doors and scenes upset the count.
+        """
         for slot, member in enumerate(self.party or ()):
             if member.status != "PSN":
                 continue
@@ -94,12 +107,16 @@ class Holdings:
                 self.poison_steps[slot] -= steps
 
     def least_hp(self, slot: int) -> int | None:
+        """Return the lowest HP that a poisoned member can have after walking, or None for any other member."""
         if not self.party or self.party[slot].status != "PSN" or slot not in self.poison_steps:
             return None
         return max(1, self.poison_steps[slot] // STEPS_PER_POISON_HP)
 
     def spend_pp(self, slot: int | None, name: str) -> None:
-        """A mimicked move is paid for with Mimic's PP, and one that Transform gave costs the member none."""
+        """Take one PP from a member's move.
+
+        A mimicked move uses Mimic's PP, and one from Transform uses none of its own.
+        """
         own = self.party[slot].moves if self.party and slot is not None else ()
         fighting = own if self.battle_moves is None else self.battle_moves
         place = next((index for index, move in enumerate(fighting) if move.name == name), None)
@@ -109,16 +126,17 @@ class Holdings:
             self.update_member(slot, moves=_with_pp_spent(own, place))
 
     def return_borrowed_moves(self) -> None:
+        """Forget the moves that Mimic or Transform gave."""
         self.battle_moves, self.is_transformed = None, False
 
     def add_item(self, name: str, count: int, *, counted: bool = True) -> None:
-        """A negative count takes away. Key items are not `counted`."""
+        """Add items to the remembered bag, or remove them if `count` is negative. Key items are not `counted`."""
         if self.bag is None or not count:
             return
         place = next((index for index, item in enumerate(self.bag) if item.name == name), None)
         stacks = [item.count or 1 for item in self.bag if item.name == name]
         is_unread = counted and place is not None and self.bag[place].count is None
-        if len(stacks) > 1 or (count > 0 and (is_unread or sum(stacks) + count > MAX_OF_A_KIND)):
+        if len(stacks) > 1 or (count > 0 and (is_unread or sum(stacks) + count > MAX_STACK)):
             self.bag = None  # it may spill into another entry
         elif is_unread:
             return
@@ -131,6 +149,7 @@ class Holdings:
 
 
 def _with_pp_spent(moves: tuple[Move, ...], place: int | None) -> tuple[Move, ...]:
+    """Return the moves with one PP taken from that at index `place`."""
     return tuple(replace(move, pp=move.pp - 1) if at == place and move.pp else move for at, move in enumerate(moves))
 
 

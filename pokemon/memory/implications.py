@@ -1,4 +1,7 @@
-"""What a message implies for the player's holdings."""
+"""Updates the remembered party, bag, money and badges from the game's messages.
+
+Each rule is handed the context, and the `who` and `what` that its kind of message names.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -16,7 +19,9 @@ _NOT_FOR_THE_BAG = ("POKéDEX", "SAFARI BALL", "COIN")
 
 
 @dataclass(frozen=True)
-class Setting:
+class MessageContext:
+    """What is remembered, and what was going on, when a message was shown."""
+
     held: Holdings
     facts: GameFacts
     in_battle: bool
@@ -28,14 +33,19 @@ class Setting:
     message: str = ""
 
     def namesakes(self, name: str) -> list[int]:
+        """Return the slots of all party members with this name."""
         return [slot for slot, member in enumerate(self.held.party or ()) if member.name == name.strip()]
 
     def slot_named(self, name: str) -> int | None:
+        """Return the slot of the member with this name. Of several, only the one that is fighting is accepted."""
         slots = self.namesakes(name)
         return self.fighting_slot if self.fighting_slot in slots else slots[0] if len(slots) == 1 else None
 
     def find_member(self, name: str) -> int | None:
-        """Who learns or evolves. Of twins, the one who has just grown or been given an item."""
+        """Return the slot of the member who learns or evolves.
+
+        Of several with this name, it is the one that has just gained a level or been given an item.
+        """
         slots = self.namesakes(name)
         likely = self.held.grown_slot if self.in_battle else self.pointed_slot
         return likely if likely in slots else slots[0] if len(slots) == 1 else None
@@ -45,14 +55,17 @@ class Setting:
 
 
 def can_borrow_moves(moves: tuple[Move, ...], facts: GameFacts) -> bool:
-    """Whether a battle may show moves that will be gone when it ends."""
-    return any(
-        facts.move_named[move.name].key in ("MIMIC", "TRANSFORM") for move in moves if move.name in facts.move_named
-    )
+    """Whether the moves include Mimic or Transform, so that a battle may show moves that do not last."""
+    return any(move_key(facts, move.name) in ("MIMIC", "TRANSFORM") for move in moves)
 
 
-def _grew(at: Setting, who: str, what: str) -> None:
-    """The panel of the one who is out has shown its new HP already. The others' rise unseen."""
+def move_key(facts: GameFacts, name: str) -> str | None:
+    """Return the English name of a move, or None if no move has this name."""
+    return facts.move_named[name].key if name in facts.move_named else None
+
+
+def _grew(at: MessageContext, who: str, what: str) -> None:
+    """Record a new level. The HP is forgotten, unless the member's panel or the party list has shown it already."""
     held, slots = at.held, at.namesakes(who)
     shown, held.unannounced_slot = held.unannounced_slot, None
     if shown in slots or (not at.in_battle and at.pointed_slot in slots):
@@ -66,13 +79,15 @@ def _grew(at: Setting, who: str, what: str) -> None:
         held.update_member(slot, level=int(what) if len(lower) == 1 else None, hp=None, max_hp=None, stats=None)
 
 
-def _learned(at: Setting, who: str, what: str) -> None:
+def _learned(at: MessageContext, who: str, what: str) -> None:
+    """Add a newly learnt move to a member's moves."""
     slot, move = at.find_member(who), at.facts.move_named.get(what)
     known = at.moves_of(slot)
     if move and at.in_battle and at.held.grown_slot is None and can_borrow_moves(known, at.facts):
         _mimic(at, move)  # nobody has grown, so it is a Mimic whose use was not heard
     elif slot is None or not move:
-        _forget_moves(at, who)
+        for namesake in at.namesakes(who):
+            at.held.update_member(namesake, moves=())
     elif known and not any(old.name == move.name for old in known):
         place = len(known) if at.held.emptied_move_slot is None else at.held.emptied_move_slot
         moves = (*known[:place], Move(move.name, move.pp, move.pp, move.type), *known[place:])
@@ -82,7 +97,7 @@ def _learned(at: Setting, who: str, what: str) -> None:
     at.held.emptied_move_slot = None
 
 
-def _mimicked_in(message: str, at: Setting) -> MoveFacts | None:
+def _mimicked_in(message: str, at: MessageContext) -> MoveFacts | None:
     """Return the move that was copied, if this message follows the use of Mimic and names its user and a move."""
     who = at.held.mimic_user
     if not who or who not in message or at.facts.release.language.says(MessageKind.USED_MOVE, message):
@@ -90,7 +105,7 @@ def _mimicked_in(message: str, at: Setting) -> MoveFacts | None:
     return at.facts.move_named.get(last_named(at.facts.move_named, message.replace(who, "", 1)) or "")
 
 
-def _mimic(at: Setting, copied: MoveFacts) -> None:
+def _mimic(at: MessageContext, copied: MoveFacts) -> None:
     """Put the copied move in Mimic's place, with Mimic's PP."""
     known = at.moves_of(at.fighting_slot) if at.held.battle_moves is None else at.held.battle_moves
     mimic = at.facts.move_named["MIMIC"].name
@@ -98,30 +113,28 @@ def _mimic(at: Setting, copied: MoveFacts) -> None:
     at.held.battle_moves = moves if moves != known else ()  # through Metronome it takes that move's place
 
 
-def _forgot(at: Setting, who: str, what: str) -> None:
+def _forgot(at: MessageContext, who: str, what: str) -> None:
+    """Remove a forgotten move, and remember its place for the move that is learnt next."""
     known = at.moves_of(slot := at.find_member(who))
     at.held.emptied_move_slot = place = next((i for i, move in enumerate(known) if move.name == what), None)
     at.held.update_member(slot, moves=() if place is None else known[:place] + known[place + 1 :])
 
 
-def _forget_moves(at: Setting, who: str) -> None:
-    for slot in at.namesakes(who):
-        at.held.update_member(slot, moves=())
-
-
-def _used_move(at: Setting, who: str, what: str) -> None:
+def _used_move(at: MessageContext, who: str, what: str) -> None:
+    """Spend the PP of a move that our Pokémon used, and note Mimic or Transform."""
     if not at.in_battle or at.facts.release.language.battle_words.enemy.strip() in who:
         return
     slot = at.slot_named(who)
-    if slot is not None and _move_used_before(at, who) not in ("METRONOME", "MIRROR MOVE"):  # which have paid for it
+    if slot is not None and _move_used_before(at, who) not in ("METRONOME", "MIRROR MOVE"):  # those spent their own PP
         _pay_for_move(at, slot, what)
-    key = at.facts.move_named[what].key if what in at.facts.move_named else None
+    key = move_key(at.facts, what)
     at.held.mimic_user = who.strip() if key == "MIMIC" else None
     if key == "TRANSFORM":
         at.held.battle_moves, at.held.is_transformed = (), True
 
 
-def _pay_for_move(at: Setting, slot: int, what: str) -> None:
+def _pay_for_move(at: MessageContext, slot: int, what: str) -> None:
+    """Take one PP from the move, or mark PP as unknown where the cost cannot be told, as with Rage."""
     held = at.held
     known = at.moves_of(slot) if held.battle_moves is None else held.battle_moves
     keys = {move.name: at.facts.move_named[move.name].key for move in known if move.name in at.facts.move_named}
@@ -142,15 +155,14 @@ def _pay_for_move(at: Setting, slot: int, what: str) -> None:
         held.update_member(slot, moves=unsure(at.moves_of(slot)))
 
 
-def _move_used_before(at: Setting, who: str) -> str | None:
+def _move_used_before(at: MessageContext, who: str) -> str | None:
     """Return the English name of the move that the previous message said `who` used."""
     before = at.facts.release.language.match(MessageKind.USED_MOVE, at.previous)
-    move = at.facts.move_named.get(before.what) if before and before.who.strip() == who.strip() else None
-    return move.key if move else None
+    return move_key(at.facts, before.what) if before and before.who.strip() == who.strip() else None
 
 
-def _evolved(at: Setting, who: str, what: str) -> None:
-    """The game renames one whose name is that of its species."""
+def _evolved(at: MessageContext, who: str, what: str) -> None:
+    """Record a member's new species. One without a nickname takes the new species' name."""
     slot, into = at.find_member(who), at.facts.species_named.get(what)
     if not into:
         return
@@ -164,8 +176,8 @@ def _evolved(at: Setting, who: str, what: str) -> None:
     at.held.grown_slot = slot
 
 
-def _pp_changed(at: Setting, who: str, what: str) -> None:
-    """The game does not say by how much. It names the move only when its maximum has risen."""
+def _pp_changed(at: MessageContext, who: str, what: str) -> None:
+    """Mark the chosen member's PP as unknown. If a move is named, its maximum has risen and is unknown too."""
     moves = tuple(
         replace(move, pp=None, max_pp=None if what else move.max_pp) if what in ("", move.name) else move
         for move in at.moves_of(at.pointed_slot)
@@ -173,11 +185,13 @@ def _pp_changed(at: Setting, who: str, what: str) -> None:
     at.held.update_member(at.pointed_slot, moves=moves)
 
 
-def _took_vitamin(at: Setting, who: str, what: str) -> None:
+def _took_vitamin(at: MessageContext, who: str, what: str) -> None:
+    """Mark the chosen member's stats and HP as unknown."""
     at.held.update_member(at.pointed_slot, stats=None, hp=None, max_hp=None)
 
 
-def _fainted(at: Setting, who: str, what: str) -> None:
+def _fainted(at: MessageContext, who: str, what: str) -> None:
+    """Record a member's fainting of poison outside a battle."""
     if at.in_battle:  # the panel tells; elsewhere it is of poison
         return
     poisoned = [slot for slot in at.namesakes(who) if (at.held.party or ())[slot].status == "PSN"] or at.namesakes(who)
@@ -187,12 +201,14 @@ def _fainted(at: Setting, who: str, what: str) -> None:
         at.held.update_member(poisoned[0], hp=0, status="FNT")
 
 
-def _woke_all(at: Setting, who: str, what: str) -> None:
+def _woke_all(at: MessageContext, who: str, what: str) -> None:
+    """Cure the whole party of sleep, as the flute does."""
     for slot, member in enumerate(at.held.party or ()):
         at.held.update_member(slot, status=None if member.status == "SLP" else member.status)
 
 
-def _obtained(at: Setting, who: str, what: str) -> None:
+def _obtained(at: MessageContext, who: str, what: str) -> None:
+    """Record an item or a Pokémon that the player was given or found."""
     item, count = _item_in(at.facts, what)
     if item and not item.key.endswith("BADGE") and item.key not in _NOT_FOR_THE_BAG:
         at.held.add_item(item.name, count, counted=not item.key_item)
@@ -202,7 +218,7 @@ def _obtained(at: Setting, who: str, what: str) -> None:
 
 
 def _item_in(facts: GameFacts, words: str) -> tuple[ItemFacts | None, int]:
-    """Of "POTION" or "5 POTIONs", the item and how many."""
+    """Return the item and the count in words such as "POTION" or "5 POTIONs"."""
     if words in facts.item_named:
         return facts.item_named[words], 1
     # Japanese leaves the polite prefix off the parcel.
@@ -213,8 +229,8 @@ def _item_in(facts: GameFacts, words: str) -> tuple[ItemFacts | None, int]:
     return (facts.item_named[name], int(count[0])) if name and count else (None, 0)
 
 
-def _caught(at: Setting, who: str, what: str) -> None:
-    """It keeps its level and the moves of that level, with full PP."""
+def _caught(at: MessageContext, who: str, what: str) -> None:
+    """Record the enemy as a newcomer to the party, with its level and that level's moves at full PP."""
     species = at.facts.species_named.get(at.enemy.name or "") if at.enemy else None
     if not at.enemy or not species:
         at.held.newcomer = Pokemon()
@@ -224,17 +240,19 @@ def _caught(at: Setting, who: str, what: str) -> None:
     at.held.newcomer = Pokemon(species=species.name, level=at.enemy.level, moves=known)
 
 
-def _untold_gift(at: Setting, who: str, what: str) -> None:
+def _untold_gift(at: MessageContext, who: str, what: str) -> None:
+    """Mark everything as unknown, after a gift that the message does not name."""
     at.held.doubt_party()
     at.held.bag = at.held.money = at.held.badges = None
 
 
-def _day_care(at: Setting, who: str, what: str) -> None:
+def _day_care(at: MessageContext, who: str, what: str) -> None:
+    """Mark the party as unknown, since a member has gone to the day care or come back."""
     at.held.doubt_party()
 
 
-def _traded(at: Setting, who: str, what: str) -> None:
-    """The one who was chosen goes. The other comes last, at the same level, with a nickname that is not said."""
+def _traded(at: MessageContext, who: str, what: str) -> None:
+    """Remove the chosen member, and append the Pokémon received, with the same level and an unknown nickname."""
     party, slot = at.held.party, at.pointed_slot
     received = last_named(at.facts.species_named, at.message)
     if not party or slot is None or slot >= len(party) or not received or received == party[slot].species:
@@ -243,16 +261,16 @@ def _traded(at: Setting, who: str, what: str) -> None:
         at.held.party = (*party[:slot], *party[slot + 1 :], Pokemon(species=received, level=party[slot].level))
 
 
-def _won_money(at: Setting, who: str, what: str) -> None:
+def _won_money(at: MessageContext, who: str, what: str) -> None:
     if at.in_battle and at.held.money is not None:
         at.held.money = min(at.held.money + int(what), MAX_MONEY)
 
 
-def _healed(at: Setting, who: str, what: str) -> None:
+def _healed(at: MessageContext, who: str, what: str) -> None:
     at.held.heal_party()
 
 
-def _blacked_out(at: Setting, who: str, what: str) -> None:
+def _blacked_out(at: MessageContext, who: str, what: str) -> None:
     at.held.heal_party()
     at.held.money = at.held.money and at.held.money // 2
 
@@ -279,13 +297,15 @@ _RULES = {
 }
 
 
-def apply_message(message: str, at: Setting) -> None:
+def apply_message(message: str, at: MessageContext) -> None:
+    """Update `at.held` by what one message says."""
     copied, at.held.mimic_user = _mimicked_in(message, at), None
     if copied:
         _mimic(at, copied)
         return
     if at.in_battle:
-        _note_badge(message, at)
+        # Many people talk of badges, but in a battle only a beaten leader does.
+        at.held.badge_due = badge_named_in(message, at.facts) or at.held.badge_due
     else:
         _note_handing_over(at)
     for kind, rule in _RULES.items():
@@ -294,12 +314,8 @@ def apply_message(message: str, at: Setting) -> None:
             return
 
 
-def _note_badge(message: str, at: Setting) -> None:
-    """Many people talk of badges, but in a battle only a beaten leader does."""
-    at.held.badge_due = badge_named_in(message, at.facts) or at.held.badge_due
-
-
 def badge_named_in(message: str, facts: GameFacts) -> str | None:
+    """Return the badge that a message mentions, if any."""
     words = plain(message)
     for badge in facts.badges:
         item = facts.item_named.get(f"{badge}BADGE")
@@ -309,10 +325,9 @@ def badge_named_in(message: str, facts: GameFacts) -> str | None:
     return None
 
 
-def _note_handing_over(at: Setting) -> None:
-    """Some people take an item without naming it, so any speech near them puts the bag in doubt."""
+def _note_handing_over(at: MessageContext) -> None:
+    """Mark the bag as unknown if somebody on this map may take one of its items. Some do so without naming it."""
     wanted = at.facts.release.story.takes_items.get(at.map or "", ())
-    if any(
-        at.facts.item_named[item.name].key in wanted for item in at.held.bag or () if item.name in at.facts.item_named
-    ):
+    items = (at.facts.item_named.get(item.name) for item in at.held.bag or ())
+    if any(item and item.key in wanted for item in items):
         at.held.bag = None

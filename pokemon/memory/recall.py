@@ -1,4 +1,4 @@
-"""What the screen showed earlier: party, bag, money and badges as last seen, and how the battle began."""
+"""Remembers what the screen showed earlier: the party, bag, money and badges, and the kind of battle."""
 
 from dataclasses import fields, replace
 from typing import Literal
@@ -8,7 +8,7 @@ from pokemon.facts import GameFacts
 from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import BagWatch, Spending
 from pokemon.memory.holdings import Holdings
-from pokemon.memory.implications import Setting, apply_message, can_borrow_moves
+from pokemon.memory.implications import MessageContext, apply_message, can_borrow_moves
 from pokemon.observation import SCREENS_BEFORE_PLAY, Ages, Battle, Item, Move, Observation, Pokemon, ScreenName
 from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.transcript import Transcript
@@ -18,7 +18,7 @@ STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a new
 
 
 class Recall:
-    """Fills in what an observation lacks. One that has it all, from RAM, only gains the battle's scene."""
+    """Adds remembered facts to each observation. One from RAM lacks none, so only its scene may be corrected."""
 
     def __init__(self, facts: GameFacts) -> None:
         self._facts = facts
@@ -42,6 +42,7 @@ class Recall:
         self._last: tuple[Observation, int, Observation] | None = None
 
     def feed(self, observation: Observation, frame: int) -> Observation:
+        """Learn from an observation, and return it with what is remembered filled in."""
         if _shown(observation) != self._shown:
             self._shown, self._shown_since, self._taken_in = _shown(observation), frame, False
         is_due = not self._taken_in and frame - self._shown_since >= STEADY_FRAMES
@@ -74,20 +75,21 @@ class Recall:
         return spendings
 
     def learn_bag(self, items: tuple[Item, ...]) -> None:
-        """The whole bag, from someone who scrolled it end to end. One picture cannot tell where the list begins."""
+        """Record the whole bag, after the caller has scrolled through it. One picture shows only a part."""
         self._held.set_bag(items)
         self._last = None
 
     def least_hp(self, slot: int) -> int | None:
-        """Of a poisoned member who has walked since its HP was seen."""
+        """Return the lowest HP that a poisoned member can have after walking, or None for any other member."""
         return self._held.least_hp(slot)
 
     @property
     def has_unlisted_badge(self) -> bool:
+        """Whether a badge was won while the other badges were not known."""
         return self._held.has_unlisted_badge
 
     def _feed_whole(self, observation: Observation, is_due: bool) -> Observation:
-        """Nothing needs remembering, but the lists are still watched for what is spent."""
+        """Handle an observation from RAM: nothing is filled in, but items that are used up are still recorded."""
         seen = self._with_battle_scene(observation)
         if is_due and seen.scene not in UNREADABLE_SCENES:
             self._taken_in = True
@@ -98,24 +100,25 @@ class Recall:
         return seen
 
     def _watch_bag(self, seen: Observation, held: Holdings) -> None:
-        if self._sent_out or not self._in_battle:  # the catching lesson has nobody of ours, and shows the teacher's bag
+        if self._sent_out or not self._in_battle:  # the catching tutorial shows somebody else's bag
             self._bag_watch.feed(seen, held)
 
     def _hear(self, messages: list[str]) -> None:
+        """Update what is remembered by these messages."""
         language = self._facts.release.language
         if self._enemy and not self._sent_out and self._kind != "safari":
-            # In a catching lesson nobody of ours is out, and the catch is the teacher's.
+            # In the catching tutorial nobody of ours is out, and the catch is not the player's.
             messages = [message for message in messages if not language.says(MessageKind.CAUGHT, message)]
         for message in messages:
             slots = self._fighting_slot, self._pointed_slot
-            at = Setting(self._held, self._facts, self._in_battle, *slots, self._map, self._message, self._enemy)
+            at = MessageContext(self._held, self._facts, self._in_battle, *slots, self._map, self._message, self._enemy)
             apply_message(message, at)
             if self._in_battle and language.says(MessageKind.FAINTED, message):
                 self._bag_watch.note_faint(self._held)
             self._message, self._last = message, None
 
     def _at_the_start(self, seen: Observation) -> Holdings:
-        """Names are chosen only for a new game, in which the player has nothing but pocket money."""
+        """Return the holdings before play: unknown, or only the starting money if a new game is choosing names."""
         held, money = Holdings(now=self._held.now), self._facts.release.story.start_money
         if seen.screen == ScreenName.NAME_CHOICE and money is not None:
             held.set_party(())
@@ -125,6 +128,7 @@ class Recall:
         return held
 
     def _on_the_map(self, seen: Observation) -> None:
+        """Take in an overworld observation: count steps for poison, and add any newcomer to the party."""
         held, player = self._held, seen.player or Player()
         square, before = (player.x, player.y), held.party
         if self._square and (player.stride or square != self._square):
@@ -139,12 +143,16 @@ class Recall:
             self._last = None
 
     def _note_naming(self, seen: Observation) -> None:
+        """Remember the nickname being typed. If it is not a newcomer's, the party becomes unknown."""
         if not self._held.newcomer and self._held.party:
             self._held.doubt_party()  # the Name Rater's keyboard
         self._nickname = seen.typed
 
     def _with_battle_scene(self, seen: Observation) -> Observation:
-        """The party list and other screens with no panel belong to the battle until the map is back."""
+        """Track whether a battle is on, and return the observation with its scene corrected.
+
+        The party list and other screens with no battle panel count as `battle` until the map is back.
+        """
         if seen.screen == ScreenName.NAME_CHOICE or seen.scene in ("overworld", "title"):
             self._in_opening = seen.screen == ScreenName.NAME_CHOICE
         if seen.scene == "battle" and self._in_opening:  # the rival's picture slides through an enemy's place
@@ -160,7 +168,7 @@ class Recall:
         elif (
             seen.scene in ("overworld", "title")
             or seen.screen in ("start_menu", *SCREENS_BEFORE_PLAY)
-            or _over_map(seen)
+            or is_speech_over_map(seen)
         ):
             if self._in_battle and seen.map and seen.map == self._facts.release.story.heals_after_battle:
                 self._held.heal_party()
@@ -173,6 +181,7 @@ class Recall:
         return seen
 
     def _take_in(self, seen: Observation) -> None:
+        """Remember what a screen shows, once it has stood still."""
         held = self._held
         if seen.money is not None:
             held.set_money(seen.money)
@@ -201,6 +210,7 @@ class Recall:
             self._take_in_panel(seen.battle.player)
 
     def _take_in_summary(self, page: Pokemon) -> None:
+        """Remember a summary page's species, stats or moves for the member that was chosen."""
         party, slot = self._held.party, self._pointed_slot
         if not party or slot is None or slot >= len(party):
             return
@@ -211,17 +221,17 @@ class Recall:
             self._held.update_member(slot, species=page.species, moves=page.moves)
 
     def _note_kind(self, seen: Observation) -> None:
+        """Work out whether the battle is wild, a trainer's or in the Safari Zone."""
         battle = seen.battle or Battle()
         if battle.kind == "safari" or (battle.kind and not self._kind and seen.dialogue):
             self._kind = battle.kind
         elif self._map in self._facts.release.story.duel_maps:
             self._kind = "trainer"
         elif not self._kind and self._square and (battle.enemy and battle.enemy.hp_fraction is not None):
-            self._kind = (
-                "wild"  # the battle was seen from its start, and a trainer's row of balls would have come first
-            )
+            self._kind = "wild"  # it was seen from its start, and a trainer's row of balls would have come first
 
     def _take_in_panel(self, panel: Pokemon) -> None:
+        """Update the member that is out from our panel in a battle."""
         self._sent_out = True
         if self._held.battle_moves is not None:
             self._held.battle_moves = _merged_moves(self._held.battle_moves, panel.moves, self._facts)
@@ -248,7 +258,7 @@ class Recall:
             )
 
     def _slot_of(self, panel: Pokemon, party: tuple[Pokemon, ...]) -> int | None:
-        """Which member a panel shows. Of several with one name: the one just chosen, the one already out, the first."""
+        """Return the slot that our panel shows. Of namesakes, prefer the one just chosen, then the one already out."""
         named = [slot for slot, member in enumerate(party) if member.name == panel.name]
         alike = [slot for slot in named if party[slot].max_hp == panel.max_hp] or named
         if self._fighting_slot is None:
@@ -258,6 +268,7 @@ class Recall:
         return self._fighting_slot if self._fighting_slot in alike else next(iter(alike), None)
 
     def _filled(self, seen: Observation) -> Observation:
+        """Return the observation with the remembered party, bag, money and badges, and their ages."""
         held = self._held
         party = None if held.newcomer else held.party
         if party and seen.party and len(party) == len(seen.party):
@@ -275,6 +286,7 @@ class Recall:
         )
 
     def _filled_battle(self, battle: Battle) -> Battle:
+        """Return the battle with its kind, and with our Pokémon's remembered species, moves and stats."""
         panel, party, slot = battle.player, self._held.party, self._fighting_slot
         if panel and party and slot is not None and slot < len(party) and party[slot].name == panel.name:
             member = party[slot]
@@ -282,31 +294,31 @@ class Recall:
             known = _merged_moves(member.moves if borrowed is None else borrowed, panel.moves, self._facts)
             disabled = {move.name for move in panel.moves if move.disabled}
             moves = tuple(replace(move, disabled=move.name in disabled) for move in known)
-            panel = replace(
-                panel, species=member.species, level=panel.level or member.level, moves=moves, stats=member.stats
-            )
+            level = panel.level or member.level
+            panel = replace(panel, species=member.species, level=level, moves=moves, stats=member.stats)
         return Battle(battle.enemy, panel, self._kind or battle.kind)
 
 
 def _shown(seen: Observation) -> object:
-    # Text that is being typed does not make the panels above it any less true.
+    """Return the parts of an observation that must stop changing before it is trusted. The text box is not one."""
     return seen.scene, seen.menu, seen.pokemon, seen.badges, bool(seen.dialogue), seen.text[:TEXT_BOX_TOP]
 
 
-def _over_map(seen: Observation) -> bool:
+def is_speech_over_map(seen: Observation) -> bool:
+    """Whether a text box is showing over the map. A leader speaks so straight after the battle."""
     return seen.scene == "dialogue" and seen.screen is None and (seen.map_id is not None or bool(seen.places))
 
 
 def _steps_between(before: tuple[int | None, int | None], now: tuple[int | None, int | None]) -> int:
-    """A look can miss one step. Any further, and it was one step onto another map."""
+    """Return the steps walked between two squares. A jump of more than two is one step onto another map."""
     apart = sum(abs(a - b) for a, b in zip(before, now, strict=True) if a is not None and b is not None)
     return apart if apart <= 2 else 1
 
 
 def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...], *, in_doubt: bool) -> tuple[Pokemon, ...]:
-    """The list as shown, in which each member keeps what its summary or battles told, also after a reordering.
+    """Return the party list as shown, with each member's remembered details, even after a reordering.
 
-    `in_doubt` says that members may have come and gone, so that a name alone does not show it to be the same one.
+    With `in_doubt`, members may have come and gone, so a name alone is not enough to match one.
     """
     unclaimed = list(known)
     merged: list[Pokemon] = []
@@ -321,9 +333,8 @@ def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...], *, in_
             merged.append(replace(member, able=None))
             continue
         unclaimed.remove(old)
-        kept = replace(
-            old, name=member.name, level=member.level, stats=old.stats if old.level == member.level else None
-        )
+        stats = old.stats if old.level == member.level else None
+        kept = replace(old, name=member.name, level=member.level, stats=stats)
         if member.hp is not None:
             kept = replace(kept, hp=member.hp, max_hp=member.max_hp, status=member.status)
         merged.append(kept)
@@ -331,12 +342,13 @@ def _merged_party(known: tuple[Pokemon, ...], shown: tuple[Pokemon, ...], *, in_
 
 
 def _likeness(old: Pokemon, shown: Pokemon) -> tuple[bool, bool, bool]:
+    """Return whether two members agree in level, in maximum HP and in HP."""
     same_size = None in (old.max_hp, shown.max_hp) or old.max_hp == shown.max_hp
     return old.level == shown.level, same_size, old.hp == shown.hp
 
 
 def _merged_moves(known: tuple[Move, ...], shown: tuple[Move, ...], facts: GameFacts) -> tuple[Move, ...]:
-    """The battle's move list shows every name, but the PP of only one."""
+    """Return the moves that a battle's list shows, with remembered PP. The list gives the PP of only one."""
     earlier = {move.name: move for move in known}
     typed = (replace(move, type=facts.move_named[move.name].type) for move in shown if move.name in facts.move_named)
     merged = (move if move.pp is not None else earlier.get(move.name, move) for move in typed)

@@ -1,1 +1,1 @@
-"""Whose game this is and how it is going: playthroughs, objectives, notes and the stuck warning."""
+"""Tracks a game's progress: its playthrough, saves, boxes, events and objectives, and whether play is stuck."""

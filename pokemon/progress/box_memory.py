@@ -1,7 +1,7 @@
-"""Who is in which box of the PC, as far as has been seen.
+"""Remembers which Pokémon are in which box of the PC, as far as has been seen.
 
-The file follows the game's own save, and is dropped when the game is continued from any other. A box that a catch or
-a gift may have been sent to is left out until it is looked into again.
+The file follows the game's own save, and is dropped when the game is continued from any other. A box that a catch or a
+gift may have been sent to is left out until it is looked into again.
 """
 
 import logging
@@ -12,28 +12,33 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from autopilot.follower import Follower
+from common.errors import BadInput
 from common.files import write_atomically
+from common.versions import check_version
 from pokemon.language.messages import MessageKind
 from pokemon.observation import PARTY_SIZE, SCREENS_BEFORE_PLAY, Observation, Pokemon, ScreenName
 from pokemon.observer import PokemonObserver
-from pokemon.progress.playthroughs import SaveSummary
+from pokemon.progress.playthroughs import FRAMES_PER_MINUTE, SaveSummary
 from pokemon.world.story_watch import StoryWatch
 
 log = logging.getLogger(__name__)
 
 FILE_NAME = "boxes.json"
-FRAMES_PER_MINUTE = 3600  # by the game's own clock
 NUMBER_ROW = 16  # of the PC's menu for Pokémon
 NUMBER = re.compile(r"(?:(?<=[ .])|(?<=[^\W\d]))(1[0-2]|[1-9])$")
 
 
 class Stored(BaseModel, frozen=True):
+    """A Pokémon in a box of the PC."""
+
     name: str
     level: int | None = None
     species: str | None = None  # the PC's list shows only nicknames
 
 
 class BoxFile(BaseModel, extra="forbid"):
+    """The format of boxes.json: the boxes as they were when the game was last saved."""
+
     version: Literal[1] = 1
     boxes: dict[int, tuple[Stored, ...]] = {}
     open_box: int | None = None
@@ -41,10 +46,12 @@ class BoxFile(BaseModel, extra="forbid"):
 
 
 class BoxMemory(Follower):
-    def __init__(self, state: PokemonObserver, story: StoryWatch) -> None:
+    """Tracks what the PC's boxes hold and which one is open, and stores that whenever the game is saved."""
+
+    def __init__(self, observer: PokemonObserver, story: StoryWatch) -> None:
         self.open_box: int | None = None
         self.boxes: dict[int, tuple[Stored, ...]] = {}
-        self._state, self._story = state, story
+        self._observer, self._story = observer, story
         self._saved = BoxFile()
         self._outdated: set[int] = set()  # boxes that may have gained a member since they were seen
         self._card_seen_at = 0
@@ -55,12 +62,12 @@ class BoxMemory(Follower):
         story.on_begin.append(self._check_save)
 
     def summary(self) -> dict[str, object]:
-        """For a reply. A box that has not been seen is absent."""
+        """Return the `boxes` and `open_box` keys for a reply. A box that has not been seen is left out."""
         boxes = {str(number): list(map(_described, box)) for number, box in sorted(self._current().items())}
         return ({"boxes": boxes} if boxes else {}) | ({"open_box": self.open_box} if self.open_box else {})
 
     def saw(self, shown: Sequence[Pokemon]) -> tuple[Stored, ...]:
-        """The open box's list. Each keeps the species that it was deposited with."""
+        """Record the open box's list as shown, and return it with each remembered species filled in."""
         unclaimed = list(self.boxes.get(self.open_box or 0, ()))
         box = []
         for member in shown:
@@ -78,6 +85,7 @@ class BoxMemory(Follower):
             self._outdated.discard(number)
 
     def _current(self) -> dict[int, tuple[Stored, ...]]:
+        """Return the boxes whose remembered contents can be trusted."""
         return {number: box for number, box in self.boxes.items() if number not in self._outdated}
 
     def _check_save(self) -> None:
@@ -89,7 +97,7 @@ class BoxMemory(Follower):
 
     def on_look(self, seen: Observation) -> None:
         if seen.card and seen.screen != ScreenName.TRAINER_CARD:
-            self._card_seen_at = self._state.now
+            self._card_seen_at = self._observer.now
         if seen.scene == "overworld" or seen.screen in (ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU):
             self._party_was_full = seen.party is None or len(seen.party) == PARTY_SIZE
         if seen.screen in SCREENS_BEFORE_PLAY:
@@ -106,12 +114,13 @@ class BoxMemory(Follower):
             self._listing = False
 
     def _opened(self, number: int) -> None:
+        """Record which box is open. A change of box means that the game has saved."""
         changed, self.open_box = self.open_box not in (None, number), number
         if changed:  # which saves the game, and shows no card
-            self._follow_save((self._state.now - self._card_seen_at) // FRAMES_PER_MINUTE)
+            self._follow_save((self._observer.now - self._card_seen_at) // FRAMES_PER_MINUTE)
 
     def on_message(self, message: str) -> None:
-        if not (facts := self._state.known_facts):
+        if not (facts := self._observer.known_facts):
             return
         language = facts.release.language
         gift = language.match(MessageKind.OBTAINED, message)
@@ -123,16 +132,18 @@ class BoxMemory(Follower):
             self._outdated |= self._maybe_open()
 
     def _maybe_open(self) -> set[int]:
+        """Return the number of the open box, or of every remembered box if it is not known."""
         number = self.open_box or self._saved.open_box
         return {number} if number else {*self.boxes, *self._saved.boxes}
 
     def _follow_save(self, minutes_since_card: int = 0) -> None:
+        """Store the boxes as they are now, because the game has saved."""
         card = self._story.record.saved_progress
         progress = card and card._replace(minutes=card.minutes + minutes_since_card)
         self._store(BoxFile(boxes=self._current(), open_box=self.open_box or self._saved.open_box, progress=progress))
 
     def _forget_open_box(self) -> None:
-        """Drop the open box, in the file too: the game may next save without a word, as in the Hall of Fame."""
+        """Forget the open box, in the file too: the game may next save without a message, as in the Hall of Fame."""
         gone = self._maybe_open()
         self.boxes, kept = (
             {number: box for number, box in boxes.items() if number not in gone}
@@ -141,20 +152,23 @@ class BoxMemory(Follower):
         self._store(self._saved.model_copy(update={"boxes": kept}))
 
     def _go_back_to_save(self) -> None:
+        """Reset the boxes to what they held at the last save."""
         self.boxes, self.open_box, self._outdated = dict(self._saved.boxes), None, set()
 
     def on_playthrough(self) -> None:
-        path = self._state.folder / FILE_NAME
+        """Load this playthrough's file. One from a newer gbrig is neither used nor overwritten."""
+        path = self._observer.folder / FILE_NAME
         self._saved, self._may_write = BoxFile(), True
         try:
-            self._saved = BoxFile.model_validate_json(path.read_bytes())
+            check_version(stored := path.read_bytes(), self._saved.version, path)
+            self._saved = BoxFile.model_validate_json(stored)
         except FileNotFoundError:
             pass
-        except (ValidationError, OSError) as error:
-            newer = isinstance(error, ValidationError) and any(fault["loc"] == ("version",) for fault in error.errors())
-            self._may_write = not newer
-            why = "is from a newer gbrig, and is left alone" if newer else "cannot be read, and will be written afresh"
-            log.warning("%s %s.", path, why)
+        except BadInput:
+            self._may_write = False
+            log.warning("%s is from a newer gbrig, and is left alone.", path)
+        except (ValidationError, OSError):
+            log.warning("%s cannot be read, and will be written afresh.", path)
         self._go_back_to_save()
 
     def _store(self, file: BoxFile) -> None:
@@ -163,7 +177,7 @@ class BoxMemory(Follower):
         self._saved = file
         try:
             if self._may_write:
-                write_atomically(self._state.folder / FILE_NAME, file.model_dump_json().encode())
+                write_atomically(self._observer.folder / FILE_NAME, file.model_dump_json().encode())
         except OSError as error:
             log.warning("What the PC's boxes hold cannot be written (%s). Play goes on without it.", error)
 

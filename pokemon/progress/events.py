@@ -1,4 +1,4 @@
-"""What a message says has changed, in a few English words whatever the game's language."""
+"""Turns the game's messages into a reply's `events`: a few English words, whatever the game's language."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from pokemon.battle.field import trainer_item_in
 from pokemon.facts import GameFacts
 from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import Spending
-from pokemon.memory.implications import badge_named_in
+from pokemon.memory.implications import badge_named_in, move_key
 from pokemon.observation import Pokemon
 
 COUNTED = re.compile(r"(?P<count>\d+ )?(?P<name>.+?)s?")
@@ -20,6 +20,8 @@ GROWING = {
 
 
 class Event(NamedTuple):
+    """One entry of a reply's `events`, with how it combines with others."""
+
     words: str
     subject: str | None = None  # a later event with the same subject replaces this one
     spoken: bool = False  # the message is also somebody's words
@@ -28,11 +30,14 @@ class Event(NamedTuple):
 
 @dataclass
 class Circumstances:
-    """What has shown since the map was last bare. People talk of fainting and evolving too."""
+    """What has been on screen since the last plain view of the map.
+
+    A message is judged by it, because people also talk of fainting and evolving when nothing has happened.
+    """
 
     in_battle: bool = False
     in_menus: bool = False  # those of the start menu or a PC
-    fighting: bool = False  # false in the catching lesson
+    fighting: bool = False  # false in the catching tutorial
     fighter: Pokemon | None = None  # as its panel last showed it
     enemy: str | None = None
     follows_mimic: bool = False  # the last message was its use, so a move that is learnt now is only borrowed
@@ -40,6 +45,7 @@ class Circumstances:
 
 
 def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
+    """Return the event that a message tells of, if it is about the player's own party or progress."""
     language = facts.release.language
     may_award = now.in_battle or language.says(MessageKind.UNTOLD_GIFT, message)  # elsewhere people only talk of them
     if may_award and (badge := badge_named_in(message, facts)):
@@ -60,8 +66,9 @@ def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None
 
 
 def tells_of_mimic(message: str, facts: GameFacts) -> bool:
+    """Whether the message says that Mimic was used."""
     used = facts.release.language.match(MessageKind.USED_MOVE, message)
-    return bool(used and used.what in facts.move_named and facts.move_named[used.what].key == "MIMIC")
+    return bool(used and move_key(facts, used.what) == "MIMIC")
 
 
 def enemy_event(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
@@ -87,17 +94,14 @@ def badge_event(badge: str) -> Event:
 
 
 def _is_ours(fainted: str, now: Circumstances, facts: GameFacts) -> bool:
-    """German words it alike for both sides, so in a battle the panels tell."""
+    """Whether the Pokémon that fainted is ours. German has one message for both sides, so a battle's panels decide."""
     if not now.in_battle:
         return len(fainted) <= facts.release.language.species_name_bytes
     return now.fighter is not None and fainted == now.fighter.name and (fainted != now.enemy or now.fighter.hp == 0)
 
 
-def _is_enemy(who: str, facts: GameFacts) -> bool:
-    return facts.release.language.battle_words.enemy.strip() in who
-
-
 def _won(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
+    """Return the event of a trainer beaten or a Pokémon caught."""
     language = facts.release.language
     if now.in_battle and (beaten := language.match(MessageKind.DEFEATED, message)):
         return Event(f"beat {beaten.who}")
@@ -107,6 +111,7 @@ def _won(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
 
 
 def _grown(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
+    """Return the event of a new level, a move learnt or forgotten, or an evolution."""
     language = facts.release.language
     if not (now.in_battle or now.in_menus):
         return None
@@ -114,12 +119,13 @@ def _grown(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
         return Event(f"{grew.who.strip()} grew to level {grew.what}", subject=grew.who.strip())
     for kind, words in GROWING.items():
         found = language.match(kind, message)
-        if found and not _is_enemy(found.who, facts) and not now.follows_mimic:
+        if found and language.battle_words.enemy.strip() not in found.who and not now.follows_mimic:
             return Event(words.format(who=found.who.strip(), what=found.what))
     return None
 
 
 def _got(message: str, now: Circumstances, facts: GameFacts) -> Event | None:
+    """Return the event of an item or Pokémon that the player received."""
     found = facts.release.language.match(MessageKind.OBTAINED, message)
     if not found or found.who in now.speakers or not (counted := COUNTED.fullmatch(found.what.strip())):
         return None

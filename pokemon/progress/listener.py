@@ -10,18 +10,12 @@ from autopilot.follower import Follower
 from pokemon.facts import GameFacts
 from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import Spending
+from pokemon.memory.recall import is_speech_over_map
 from pokemon.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
 from pokemon.observer import PokemonObserver
+from pokemon.progress import events
 from pokemon.progress.battle_log import BattleLog
-from pokemon.progress.events import (
-    Circumstances,
-    Event,
-    badge_event,
-    enemy_event,
-    event_of,
-    spending_event,
-    tells_of_mimic,
-)
+from pokemon.progress.events import Circumstances, Event
 
 MAX_MESSAGES = 1000
 OWN_MENUS = (ScreenName.START_MENU, ScreenName.PC, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)
@@ -29,8 +23,10 @@ FIGHTING = (ScreenName.MOVES, ScreenName.SAFARI_MENU)
 
 
 class Listener(Follower):
-    def __init__(self, state: PokemonObserver) -> None:
-        self._state = state
+    """Collects the messages and events for the next reply, and marks which messages are only narration."""
+
+    def __init__(self, observer: PokemonObserver) -> None:
+        self._observer = observer
         self._now = Circumstances()
         self._beside_menu = False  # the message on screen has shown with one
         self._trainer_speaks = False
@@ -43,7 +39,7 @@ class Listener(Follower):
         self._is_summarising = False
 
     def take_news(self) -> News:
-        """All since this was last called."""
+        """Return the messages and events since this was last called."""
         news = News(tuple(self._messages), tuple(event.words for event in self._events))
         self._messages.clear()
         self._events.clear()
@@ -59,19 +55,22 @@ class Listener(Follower):
         finally:
             self._is_summarising = False
 
-    def tell_story(self, *, is_in_danger: bool = False) -> None:
+    def summarise_battle(self, *, is_in_danger: bool = False) -> None:
         """Add the latest battle's turning points to the events, if it went badly."""
-        with self._state.lock:
-            if story := self._log.take_story(is_in_danger=is_in_danger):
-                self._note(Event(f"hard battle: {story}"))
+        with self._observer.lock:
+            if summary := self._log.take_summary(is_in_danger=is_in_danger):
+                self._note(Event(f"hard battle: {summary}"))
 
     def on_look(self, seen: Observation) -> None:
-        """A message is heard before the look that ends it is seen, so this is still of the screens that showed it."""
+        """Track whether a battle or a menu is on, and note badges and items used.
+
+        A message arrives before the look that ends it, so it is judged by the screens that showed it.
+        """
         now = self._now
         self._see_badges(seen)
-        for spending in self._state.recall.take_spendings() if self._state.recall else ():
+        for spending in self._observer.recall.take_spendings() if self._observer.recall else ():
             self._note_spending(spending)
-        if seen.scene in ("overworld", "title") or (now.in_battle and _is_speech_over_map(seen)):
+        if seen.scene in ("overworld", "title") or (now.in_battle and is_speech_over_map(seen)):
             if now.in_battle or now.in_menus:
                 self._now = Circumstances(speakers=now.speakers)
             self._trainer_speaks = self._beside_menu = False
@@ -90,25 +89,27 @@ class Listener(Follower):
                 self._log.end_turn()
 
     def _note_spending(self, spending: Spending) -> None:
-        """Several of a kind in one call make one event."""
+        """Add an event for items used or tossed. Several of a kind in one call make one event."""
         key = spending.name, spending.tossed
         self._spent[key] = self._spent.get(key, 0) + spending.count
-        self._note(spending_event(replace(spending, count=self._spent[key])))
-        if self._now.in_battle and (item := self._state.facts.item_named.get(spending.name)):
-            self._log.add(f"used {item.name}", is_treatment=item.key not in self._state.facts.generation.battle.BALLS)
+        self._note(events.spending_event(replace(spending, count=self._spent[key])))
+        if self._now.in_battle and (item := self._observer.facts.item_named.get(spending.name)):
+            self._log.add(
+                f"used {item.name}", is_treatment=item.key not in self._observer.facts.generation.battle.BALLS
+            )
 
     def _see_badges(self, seen: Observation) -> None:
-        """For a badge that no battle's message named, as in the practice cartridge."""
+        """Add an event for each new badge in the observation, in case no message named it."""
         if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             self._badges, self._noted_once = None, set()
         elif seen.scene == "overworld" and seen.badges not in (None, self._badges):
             for badge in seen.badges or ():
                 if self._badges is not None and badge not in self._badges:
-                    self._note(badge_event(badge))
+                    self._note(events.badge_event(badge))
             self._badges = seen.badges
 
     def on_message(self, message: str) -> None:
-        facts, now = self._state.known_facts, self._now
+        facts, now = self._observer.known_facts, self._now
         narration = now.in_menus and self._beside_menu
         self._beside_menu = False
         if facts:
@@ -121,22 +122,23 @@ class Listener(Follower):
             self._trainer_speaks |= language.says(MessageKind.DEFEATED, message)
             if now.in_battle:
                 self._hear_of_battle(message, facts)
-            if event := event_of(message, now, facts):
+            if event := events.event_of(message, now, facts):
                 self._note(event)
                 narration |= not event.spoken
-            now.follows_mimic = tells_of_mimic(message, facts)
+            now.follows_mimic = events.tells_of_mimic(message, facts)
         self._messages.append(Message(message, narration, now.in_menus))
 
     def _hear_of_battle(self, message: str, facts: GameFacts) -> None:
         self._log.hear(message, self._now.enemy, facts)
         if facts.release.language.says(MessageKind.FAINTED, message):
             self._log.end_turn()
-        if event := enemy_event(message, self._now, facts):
+        if event := events.enemy_event(message, self._now, facts):
             self._log.add(event.words)
             if not self._is_summarising:
                 self._note(event)
 
     def _note(self, event: Event) -> None:
+        """Add an event, replacing any earlier one on the same subject."""
         if event in self._noted_once:
             return
         if event.once:
@@ -144,8 +146,3 @@ class Listener(Follower):
         for stale in [each for each in self._events if event.subject and each.subject == event.subject]:
             self._events.remove(stale)
         self._events.append(event)
-
-
-def _is_speech_over_map(seen: Observation) -> bool:
-    """A leader speaks on as soon as the battle is over, with no bare map between."""
-    return seen.scene == "dialogue" and seen.screen is None and (seen.map_id is not None or bool(seen.places))

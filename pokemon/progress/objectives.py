@@ -12,12 +12,13 @@ MAX_LEVEL = 100
 
 
 class PokemonTargets(Targets):
-    """A target is a badge for a gym, a level for a grind, a map to explore, or an item for the story."""
+    """Checks and judges an objective's target: a badge (gym), a level (grind), a map (explore) or an item (story)."""
 
     def __init__(self, observer: PokemonObserver) -> None:
         self._observer = observer
 
     def checked(self, kind: Kind, target: str | int) -> str | int:
+        """Return the target in its stored spelling, or raise BadInput if it does not suit this kind of objective."""
         facts = self._observer.known_facts
         word = str(target).strip()
         if kind == "grind":
@@ -53,6 +54,7 @@ class PokemonTargets(Targets):
 
 
 def _health(seen: Observation) -> Progress:
+    """Return the progress of a healing objective: it is done at full HP with no status."""
     if not seen.party or any(member.hp is None or not member.max_hp for member in seen.party):
         return Progress()
     hp, full = sum(member.hp or 0 for member in seen.party), sum(member.max_hp or 0 for member in seen.party)
@@ -60,6 +62,7 @@ def _health(seen: Observation) -> Progress:
 
 
 def _one_of(word: str, names: Collection[str], what: str) -> str:
+    """Return `word` if it is among `names`, or raise BadInput with the nearest."""
     if word not in names:
         nearest = get_close_matches(word, list(names), n=8, cutoff=0)
         raise BadInput(f"There is no {what} called {word}. The nearest are: {', '.join(nearest)}.")

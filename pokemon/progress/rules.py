@@ -4,11 +4,15 @@ from typing import NamedTuple, Protocol
 
 
 class Trainer(NamedTuple):
+    """The player's name and trainer ID, which identify a saved game."""
+
     name: str
     id: int
 
 
 class SaveRules(Protocol):
+    """Reads what shared code needs from a generation's battery files."""
+
     def read_trainer(self, battery: bytes, game: str) -> Trainer | None:
         """Return whose game the battery holds, or None unless it has a save in that game's format."""
 

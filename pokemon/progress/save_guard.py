@@ -22,13 +22,15 @@ WOULD_ERASE = "Going on would save, which erases the cartridge's other playthrou
 
 
 class SaveGuard(Follower):
-    """With `protect`, such a press is always refused. Otherwise only one that erases another playthrough is, once.
+    """Refuses a press of A that would save over another game.
 
-    A console's every game is protected. An emulator has backups, so there the saved game may be played on.
+    With `protect` it is always refused, unless `gbrig play` began that game. On an emulator, which has backups, a saved
+    game that is continued may still be saved. Without `protect`, a save that would erase another playthrough is refused
+    once.
     """
 
-    def __init__(self, state: PokemonObserver, saves: SaveWatch, trainer: TrainerWatch, *, protect: bool) -> None:
-        self._state, self._saves, self._trainer, self._protect = state, saves, trainer, protect
+    def __init__(self, observer: PokemonObserver, saves: SaveWatch, trainer: TrainerWatch, *, protect: bool) -> None:
+        self._observer, self._saves, self._trainer, self._protect = observer, saves, trainer, protect
         self._leads_to_saving = False
         self._map: str | None = None
         self._last_screen: ScreenName | None = None
@@ -41,13 +43,15 @@ class SaveGuard(Follower):
         return self._protect and at_risk and not self._trainer.saved_game_is_agents
 
     def require_permission(self) -> None:
+        """Raise Stop if saving is forbidden now."""
         if self.is_protected:
             raise Stop("blocked", PROTECTED, cause="protected_save")
 
     def check_press(self, buttons: frozenset[Button]) -> None:
+        """Raise Stop if these buttons could save over a game that must be kept."""
         if Button.A not in buttons:
             return
-        if self._state.known_facts is None or self._state.seen.screen == ScreenName.UNSUPPORTED:
+        if self._observer.known_facts is None or self._observer.seen.screen == ScreenName.UNSUPPORTED:
             if self.is_protected:
                 raise Stop("blocked", UNREADABLE, cause="protected_save")
         elif self._leads_to_saving:
@@ -57,8 +61,11 @@ class SaveGuard(Follower):
                 raise Stop("interrupted", WOULD_ERASE, cause="other_save")
 
     def on_look(self, seen: Observation) -> None:
-        """A way to saving is followed from its first menu, since a press can land on a screen that is not seen yet."""
-        if not (self._protect or self._saves.would_erase) or not (facts := self._state.known_facts):
+        """Track whether A could lead to a save.
+
+        This starts at the first menu, since a press can land on an unseen screen.
+        """
+        if not (self._protect or self._saves.would_erase) or not (facts := self._observer.known_facts):
             self._leads_to_saving = False
         elif seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             self._leads_to_saving, self._map = False, None
@@ -71,7 +78,10 @@ class SaveGuard(Follower):
 
 
 def _leads_to_saving(seen: Observation, last_screen: ScreenName | None, facts: GameFacts) -> bool | None:
-    """None for a screen that goes with the one before it, such as a question or a fade."""
+    """Whether A on this screen leads towards a save.
+
+    None means as on the screen before, as for a question or a fade.
+    """
     if seen.screen == ScreenName.CHANGE_BOX or (seen.card and seen.screen != ScreenName.TRAINER_CARD):
         return True
     if seen.menu and seen.menu.selected and seen.screen == ScreenName.START_MENU:

@@ -12,7 +12,7 @@ from pokemon.observer import PokemonObserver
 
 
 class TrainerIdentity(Protocol):
-    """What an errand that looks for the trainer's ID needs of the one who follows whose game this is."""
+    """The part of TrainerWatch that the search for the trainer's ID uses."""
 
     knows_id: bool
 
@@ -23,9 +23,12 @@ class TrainerIdentity(Protocol):
 
 
 class SaveWatch(Follower):
-    """The game itself warns only if the trainers' IDs differ, and an emulator can give two games the same ID."""
+    """Tracks whether the cartridge has a save, and whether the game in play is a new one that would erase it.
 
-    def __init__(self, state: PokemonObserver) -> None:
+    The game itself warns only if the trainers' IDs differ, and an emulator can give two games the same ID.
+    """
+
+    def __init__(self, observer: PokemonObserver) -> None:
         self.has_save: bool | None = None  # whether the cartridge holds a saved game, if that has been seen
         self.is_new_game = False  # NEW GAME was chosen, and the title has not been back since
         self.on_new_game: list[Callable[[], None]] = []
@@ -33,7 +36,7 @@ class SaveWatch(Follower):
         self.erasing_is_known = False  # the agent has been told, or has asked for it
         self.trainer: TrainerIdentity | None = None
         self.require_permission: Callable[[], None] = lambda: None  # raises Stop while saving is forbidden
-        self._state = state
+        self._observer = observer
         self._chose_new_game = self._saved = self._in_opening = False
 
     @property
@@ -45,7 +48,7 @@ class SaveWatch(Follower):
         self.has_save = self._saved = True
 
     def on_look(self, seen: Observation) -> None:
-        if not (facts := self._state.known_facts):
+        if not (facts := self._observer.known_facts):
             return
         if seen.scene == "title" or seen.screen in (ScreenName.MAIN_MENU, ScreenName.CONTINUE):
             if not self._in_opening:

@@ -1,4 +1,4 @@
-"""Widens the stuck warning to what counts as progress in Pokémon."""
+"""Extends the warning that play is going in circles with what counts as progress in Pokémon."""
 
 from collections import deque
 from collections.abc import Hashable
@@ -15,7 +15,10 @@ MAX_FRUITLESS_BLACKOUTS = 3
 
 
 class PokemonStuckWatch(StuckWatch[Observation]):
-    """Also counts a new level, item or badge as progress, and damage to an enemy, and a battle that was sought."""
+    """A StuckWatch that also warns of repeated blackouts.
+
+    It counts as progress a new level, item or badge, damage to an enemy, and a battle that the agent was looking for.
+    """
 
     def __init__(self, observer: Observer[Observation]) -> None:
         super().__init__(observer)
@@ -52,4 +55,5 @@ class PokemonStuckWatch(StuckWatch[Observation]):
 
 
 def _strength(seen: Observation) -> Hashable:
+    """Return the party's levels and the badges, to tell whether the player has grown stronger."""
     return tuple(sorted(member.level or 0 for member in seen.party or ())), seen.badges

@@ -41,9 +41,10 @@ def look_at_trainer_id(session: PokemonSession) -> None:
 def identifying_first(
     run: Callable[Concatenate[PokemonSession, Arguments], Result],
 ) -> Callable[Concatenate[PokemonSession, Arguments], Result]:
-    """Have a tool find out whose game a console holds, before it uses or adds to a playthrough's memory.
+    """Decorate a tool so that it first reads the trainer's ID on a console, and so uses the right playthrough's memory.
 
-    It is for tools that open menus or travel by themselves. One that makes the agent's own presses must make no others.
+    It is for tools that open menus or travel by themselves. A tool that makes the agent's own presses must make no
+    others.
     """
 
     @wraps(run)

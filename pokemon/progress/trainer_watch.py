@@ -1,4 +1,4 @@
-"""Follows whose game is on screen, and gives the state that playthrough's memory."""
+"""Works out whose game is running, and switches to that playthrough's memory."""
 
 import re
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
 from pokemon.memory.recall import STEADY_FRAMES
 from pokemon.observation import Card, Observation, ScreenName
-from pokemon.progress.playthroughs import Playthroughs, SaveSummary
+from pokemon.progress.playthroughs import FRAMES_PER_MINUTE, Playthroughs, SaveSummary
 from pokemon.state import PokemonState
 from pokemon.symbols import UNREAD
 
@@ -21,13 +21,13 @@ CHANGED = "This is another playthrough, so the notes, the objectives and the map
 FOUND = "This playthrough is known, so its notes, objectives and map memory are back ({})."
 IN_DOUBT = "Whose game this is has not been seen yet. On the map, refresh_state brings back its notes and objectives."
 NOT_LOOKED = object()
-MINUTE_FRAMES = 3600  # by the game's own count
 
 
 class TrainerWatch(Follower):
-    """`battery` gives an emulator's last save, which has the name and the ID at once. A console has only its screen.
+    """Identifies the playthrough from an emulator's battery file or, on a console, from the screen.
 
-    With `unattended`, a game that is begun is recorded as the agent's own.
+    `battery` returns the last save, and is None on a console. With `unattended`, a new game is recorded as the agent's
+    own.
     """
 
     def __init__(
@@ -42,8 +42,8 @@ class TrainerWatch(Follower):
         self.knows_id = False
         self._state, self._playthroughs, self._battery, self._unattended = state, playthroughs, battery, unattended
         self._last_battery = battery() if battery else None
-        self._is_identified = False  # the present playthrough is the one on screen, and no stand-in
-        self._stand_in: str | None = None  # the folder in use until then, if it began empty
+        self._is_identified = False  # the present playthrough is the one on screen, and not a placeholder
+        self._placeholder: str | None = None  # the folder in use until then, if it began empty
         self._replaces_agents_game = False  # a new game's save would replace one that the agent began too
         self._looked_with: object = NOT_LOOKED  # the party's size at the last look for the ID
         self._name: str | None = None
@@ -58,14 +58,6 @@ class TrainerWatch(Follower):
         if battery:
             self._load_battery()
 
-    def on_look(self, seen: Observation) -> None:
-        if self.on_console:
-            self._look(seen)
-
-    def on_message(self, message: str) -> None:
-        if self.on_console:
-            self._hear(message)
-
     def on_action(self, action: FinishedAction) -> None:
         self._follow_battery()
 
@@ -74,7 +66,10 @@ class TrainerWatch(Follower):
 
     @property
     def wants_id(self) -> bool:
-        """Whether it is worth opening a summary. After a look in vain, it is again once the party may have changed."""
+        """Whether a summary page should be opened to read the trainer's ID.
+
+        After a failure, only once the party changes.
+        """
         facts, party = self._state.known_facts, self._state.seen.party
         can_show = self.on_console and facts is not None and facts.release.shows_trainer_id
         too_early = party == () and self._is_identified
@@ -90,21 +85,21 @@ class TrainerWatch(Follower):
         return record.unattended and (is_certain or not self.on_console)
 
     def note_looked(self, *, has_party: bool) -> None:
-        """The party has been searched for the ID."""
+        """Record that the party's summaries have been searched for the trainer's ID."""
         party = self._state.seen.party
         self._looked_with = party and len(party)
         if not has_party and not self._is_identified:
             self._find_by_name(has_party=False)
 
     def _return_to_title(self) -> None:
-        """The console was reset, and may hold another cartridge now."""
+        """Forget whose game this is: the console was reset, and may hold another cartridge now."""
         self._follow_battery()
         if self._saves.is_new_game and self._last_battery:
             self._playthroughs.by_battery(self._last_battery)
             self._switch()
         self._load_battery()
         self._is_identified = self.knows_id = False
-        self._looked_with, self._stand_in = NOT_LOOKED, None
+        self._looked_with, self._placeholder = NOT_LOOKED, None
         if self.on_console:
             self._saves.has_save = None
             self._state.releases.expect_release(None)
@@ -112,7 +107,7 @@ class TrainerWatch(Follower):
     def _begin_new_game(self) -> None:
         record = self._playthroughs.record
         self._replaces_agents_game = record.unattended and not self.on_console
-        self._name = self._saved_card = self._stand_in = None
+        self._name = self._saved_card = self._placeholder = None
         self._is_identified = True
         self._playthroughs.begin_new_game(self._state.releases.game_on_screen)
         if self._saves.has_save is False:
@@ -124,8 +119,8 @@ class TrainerWatch(Follower):
         if self._unattended and self._saves.is_new_game:
             self._playthroughs.note_unattended()
 
-    def _look(self, seen: Observation) -> None:
-        if not (facts := self._state.known_facts):
+    def on_look(self, seen: Observation) -> None:
+        if not self.on_console or not (facts := self._state.known_facts):
             return
         if seen.map_id is not None and not self._playthroughs.record.begun:
             self._meet_game_under_way(facts)
@@ -138,7 +133,8 @@ class TrainerWatch(Follower):
             self._read(*shown)
 
     def _meet_game_under_way(self, facts: GameFacts) -> None:
-        self._note_stand_in()
+        """Handle a game that is already on the map when it is first seen."""
+        self._note_placeholder()
         self._playthroughs.note_game(self._state.releases.game_on_screen)
         if not facts.release.shows_trainer_id:
             self._find_by_name()
@@ -148,15 +144,16 @@ class TrainerWatch(Follower):
     def _read(
         self, screen: ScreenName | None, card: tuple[str, SaveSummary] | None, name: str | None, id: int | None
     ) -> None:
+        """Identify the playthrough from a steady screen: the summary at CONTINUE, the player's name or the ID."""
         playthroughs, game = self._playthroughs, self._state.releases.game_on_screen
         self._card = card or self._card
         if card and screen == ScreenName.CONTINUE:
-            self._name, self._saved_card, self._stand_in = card[0], card, None
+            self._name, self._saved_card, self._placeholder = card[0], card, None
             self._is_identified = playthroughs.by_card(game, *card)
             self._switch()
-            self._state.journal.game_loaded(card[1].minutes * MINUTE_FRAMES)
+            self._state.journal.game_loaded(card[1].minutes * FRAMES_PER_MINUTE)
             if not self._is_identified and playthroughs.has_namesake(card[0]) and not playthroughs.named:
-                self._note_stand_in()
+                self._note_placeholder()
                 self._state.notices.inform(IN_DOUBT)
         elif name and name != self._name:
             self._name, self._saved_card, self.knows_id = name, None, False
@@ -168,9 +165,8 @@ class TrainerWatch(Follower):
             self._find_by_id(self._name, id)
 
     def _find_by_name(self, *, has_party: bool = True) -> None:
-        self._is_identified = self._playthroughs.by_name(
-            self._state.releases.game_on_screen, self._name, has_party=has_party
-        )
+        game = self._state.releases.game_on_screen
+        self._is_identified = self._playthroughs.by_name(game, self._name, has_party=has_party)
         self._switch()
 
     def _find_by_id(self, name: str, trainer_id: int) -> None:
@@ -182,16 +178,17 @@ class TrainerWatch(Follower):
         if self._saved_card:
             playthroughs.card_saved(*self._saved_card)
             if playthroughs.current != before:
-                self._state.journal.game_loaded(self._saved_card[1].minutes * MINUTE_FRAMES)
+                self._state.journal.game_loaded(self._saved_card[1].minutes * FRAMES_PER_MINUTE)
 
-    def _hear(self, message: str) -> None:
-        if self._card and match_in_any(MessageKind.SAVED, message):
+    def on_message(self, message: str) -> None:
+        if self.on_console and self._card and match_in_any(MessageKind.SAVED, message):
             self._saved_card = self._card
             self._playthroughs.card_saved(*self._card)
             self._claim_cartridge()
-            self._state.journal.game_saved(self._card[1].minutes * MINUTE_FRAMES)
+            self._state.journal.game_saved(self._card[1].minutes * FRAMES_PER_MINUTE)
 
     def _follow_battery(self) -> None:
+        """Record an emulator's new save, if the battery has changed."""
         if self._battery and (battery := self._battery()) is not self._last_battery:
             self._last_battery = battery
             self._playthroughs.battery_saved(battery)
@@ -201,6 +198,7 @@ class TrainerWatch(Follower):
                 self._state.journal.game_saved(frames)
 
     def _load_battery(self) -> None:
+        """Tell the journal that play starts from the battery's save, if it holds one."""
         if (frames := self._play_frames()) is not None:
             self._saves.has_save = True
             self._state.journal.game_loaded(frames)
@@ -210,27 +208,30 @@ class TrainerWatch(Follower):
         battery = self._last_battery
         return generation_of(game).saves.read_play_frames(battery, game) if battery and game else None
 
-    def _note_stand_in(self) -> None:
+    def _note_placeholder(self) -> None:
+        """Mark the current playthrough as a placeholder, to be deleted later, if its journal is empty."""
         if self._state.journal.is_empty:
-            self._stand_in = self._playthroughs.current
+            self._placeholder = self._playthroughs.current
 
     def _switch(self) -> None:
+        """Load the current playthrough's memory, and move a placeholder's notes into it."""
         playthroughs, state = self._playthroughs, self._state
-        stand_in = self._stand_in if self._stand_in != playthroughs.current else None
+        placeholder = self._placeholder if self._placeholder != playthroughs.current else None
         if playthroughs.folder != state.folder:
-            written = state.journal.pages if stand_in else None
+            written = state.journal.pages if placeholder else None
             state.change_playthrough(playthroughs.folder)
-            state.notices.inform((FOUND if stand_in else CHANGED).format(playthroughs.current))
+            state.notices.inform((FOUND if placeholder else CHANGED).format(playthroughs.current))
             if written and not state.journal.take_over(written):
-                stand_in = None
-        if stand_in:
-            playthroughs.discard(stand_in)
-            self._stand_in = None
+                placeholder = None
+        if placeholder:
+            playthroughs.discard(placeholder)
+            self._placeholder = None
         if self.on_console:
             state.releases.expect_release(playthroughs.record.game)
 
 
 def _saved_card(card: Card | None) -> tuple[str, SaveSummary] | None:
+    """Return the name and summary that the game shows on saving or continuing, if they are wholly readable."""
     if not card or not card.name or not card.time or card.badge_count is None or card.owned is None:
         return None
     hours, minutes = map(int, card.time.split(":"))
@@ -238,7 +239,7 @@ def _saved_card(card: Card | None) -> tuple[str, SaveSummary] | None:
 
 
 def _player_name(seen: Observation, facts: GameFacts) -> str | None:
-    """The start menu has it under the bag."""
+    """Return the player's name from the start menu, where it is the entry below ITEM."""
     options = seen.menu.options if seen.menu and seen.screen == ScreenName.START_MENU else ()
     bag = find_label("ITEM", options, facts) if options else None
     name = options[bag + 1] if bag is not None and bag + 2 < len(options) else None
@@ -246,8 +247,6 @@ def _player_name(seen: Observation, facts: GameFacts) -> str | None:
 
 
 def _trainer_id(seen: Observation, name: str | None) -> int | None:
-    """A Pokémon that was got by trade shows another trainer's."""
-    found = (
-        ID_AND_OWNER.fullmatch("\n".join(seen.text[ID_AND_OWNER_ROWS])) if seen.screen == ScreenName.SUMMARY else None
-    )
+    """Return the trainer's ID from a summary page, if its owner is `name`. A traded Pokémon shows another's."""
+    found = seen.screen == ScreenName.SUMMARY and ID_AND_OWNER.fullmatch("\n".join(seen.text[ID_AND_OWNER_ROWS]))
     return int(found[1]) if found and found[2] == name else None

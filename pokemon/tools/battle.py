@@ -1,4 +1,4 @@
-"""Battles."""
+"""The tools for battles: single turns, the policy, new moves, training and hunting."""
 
 from typing import Annotated, Literal
 
@@ -20,6 +20,7 @@ Name = Annotated[str, Field(max_length=40, coerce_numbers_to_str=True)]
 
 
 def _as_list(value: object) -> object:
+    """Split a string of names at its commas, for agents that send one in place of a list."""
     return [name for name in value.split(",") if name.strip()] if isinstance(value, str) else value
 
 
