@@ -9,9 +9,7 @@ from pokemon.battle.steps import NO_BATTLE, await_decision, ending
 from pokemon.session import PokemonSession
 
 
-def fight_out(
-    session: PokemonSession, flee: bool = False, *, may_stop: bool = True, given_up: str | None = None
-) -> Result:
+def fight_out(session: PokemonSession, flee: bool = False, given_up: str | None = None) -> Result:
     """Play the battle to its end by the policy. It stops early to warn of a likely loss or ask about a new move.
 
     With `flee` it runs from wild Pokémon. It never plays against one that comes only once, unless `given_up` is its
