@@ -1,1 +1,1 @@
-"""From a capture to an Observation, by pixels alone."""
+"""Turns a Game Boy's picture into tiles and observations. It uses pixels alone, and knows no game."""

@@ -1,7 +1,7 @@
-"""Where in a picture the tiles of a known game lie, before anything is known of its light, its shades or its edges.
+"""Finds known tiles in a picture whose lighting, shades and screen edges are not yet known.
 
-Each sample is judged against the lightest and darkest near it, and every 8×8 patch is looked up. Only on the true
-lattice do many different tiles turn up, and they all lie whole tiles apart.
+Each sample is compared with the lightest and darkest near it, and every 8×8 patch is looked up. Only on the true pixel
+lattice are many different tiles found, all whole tiles apart. The thresholds were chosen by trial.
 """
 
 from collections.abc import Iterator
@@ -22,46 +22,51 @@ from vision.tiles import Offset, Tiler, is_intricate
 _NEARBY = np.ones((13, 13), np.uint8)
 _MIN_CONTRAST = 32
 _SHARPENINGS = (0.0, 0.2)
-_CONVINCING_KINDS, _CONVINCING_SPREAD, _CONVINCING_SHARE = 8, 0.75, 0.7
+_MIN_KINDS, _MIN_SPREAD, _MIN_SHARE = 8, 0.75, 0.7
 _BITS = 2.0 ** np.arange(TILE - 1, -1, -1, dtype=np.float32)[None]
 
 
 @dataclass(frozen=True, slots=True)
 class Landmarks:
+    """The known tiles that were found on one candidate pixel lattice."""
+
     origin: Geometry  # its corner is that of the lattice's first pixel
     size: tuple[int, int]  # of the lattice, in columns and rows
     corners: NDArray[np.intp]  # n × (row, column) on the lattice
-    kinds: int  # of tile
-    letters: int  # of those kinds
-    share: float  # of the intricate tiles that are in step with them
+    kinds: int  # how many different tiles were found
+    letters: int  # how many of those are glyphs
+    share: float  # the fraction of the detailed tiles on their grid that are known
 
     @property
     def worth(self) -> float:
+        """A score for comparing lattices: the kinds of tile found, and a little for each tile."""
         return self.kinds + len(self.corners) / 10
 
     @property
     def is_beyond_doubt(self) -> bool:
-        """One that is a tile out over the whole picture is in step at both ends, so only the share tells."""
-        return self.kinds >= _CONVINCING_KINDS and self.share >= _CONVINCING_SHARE
+        """Whether most detailed tiles are known, of enough kinds, so that no other lattice need be tried.
+
+        A wide spread is not enough: a lattice that gains a whole tile across the picture fits at both ends.
+        """
+        return self.kinds >= _MIN_KINDS and self.share >= _MIN_SHARE
 
     @property
     def is_convincing(self) -> bool:
-        """A lattice that is slightly off keeps step with only a part of the picture."""
-        if self.is_beyond_doubt:
-            return True
+        """Whether enough kinds of tile were found, all over the picture. A slightly wrong lattice fits only a part."""
+        if self.kinds < _MIN_KINDS:
+            return False
         screen = np.minimum((HEIGHT, WIDTH), self.size[::-1])
-        return self.kinds >= _CONVINCING_KINDS and bool(
-            (np.ptp(self.corners, axis=0) > _CONVINCING_SPREAD * screen).all()
-        )
+        return self.is_beyond_doubt or bool((np.ptp(self.corners, axis=0) > _MIN_SPREAD * screen).all())
 
     def offset_in(self, window: Geometry) -> Offset:
-        """Where the first whole tile of a window on this lattice starts."""
+        """Return the pixel offset of the first whole tile inside a crop of this lattice."""
         row, column = self.corners[0].tolist()
         left, top = (window.left - self.origin.left) / window.scale_x, (window.top - self.origin.top) / window.scale_y
         return (column - round(left)) % TILE, (row - round(top)) % TILE
 
 
 def find_landmarks(luma: Pixels, across: Comb, down: Comb, tiler: Tiler) -> Landmarks:
+    """Sample the picture on the lattice given by two axes, and return the known tiles found there."""
     height, width = luma.shape
     (left, columns), (top, rows) = across.span(width), down.span(height)
     origin = Geometry.model_construct(
@@ -77,7 +82,7 @@ def find_landmarks(luma: Pixels, across: Comb, down: Comb, tiler: Tiler) -> Land
 
 
 def _in_step(found: NDArray[np.intp], words: Words, origin: Geometry, size: tuple[int, int], tiler: Tiler) -> Landmarks:
-    """Those that lie whole tiles apart and are of the most kinds."""
+    """Keep the patches that lie on one 8-pixel grid, choosing the grid with the most kinds of tile."""
     phases = found[:, 0] % TILE * TILE + found[:, 1] % TILE
     kinds = np.bincount(np.unique(found[:, 2] * TILE**2 + phases) % TILE**2, minlength=1)
     found = found[phases == kinds.argmax()]
@@ -89,7 +94,7 @@ def _in_step(found: NDArray[np.intp], words: Words, origin: Geometry, size: tupl
 
 
 def _readings(samples: Pixels) -> Iterator[Words]:
-    """In two levels, as writing has and as the packs know scenery in a fade, and in three."""
+    """Yield the picture's 8×8 patches under several thresholds: in two levels, as for text or a fade, and in three."""
     for by in _SHARPENINGS:
         sharp = sharpen(samples, (by, by))
         darkest = cv2.erode(sharp, _NEARBY)
@@ -103,14 +108,14 @@ def _readings(samples: Pixels) -> Iterator[Words]:
 
 
 def _patches(bits: NDArray[np.bool_]) -> Words:
-    """The 8×8 patch at each column and row, as a word."""
+    """Return the 8×8 patch that starts at each column and row, packed as a 64-bit word."""
     rows, columns = (side - TILE + 1 for side in bits.shape)
     packed = np.ascontiguousarray(cv2.filter2D(bits.view(np.uint8), -1, _BITS, anchor=(0, 0)).T)
     return cast(Words, np.ndarray((columns, rows), "<u8", packed, strides=(len(bits), 1)))
 
 
 def _known_patches(words: Words, tiler: Tiler) -> NDArray[np.intp]:
-    """n × (row, column, picture)."""
+    """Return the row, column and tile number of each patch that is a known, detailed tile, as n × 3."""
     flat = words.reshape(2, -1)
     places = np.flatnonzero(np.bitwise_count(flat[0]) - np.uint8(6) < 53)  # neither nearly blank nor nearly full
     pictures = tiler.pictures.find_rare(fingerprint_tiles(flat.take(places, axis=1)))

@@ -1,4 +1,7 @@
-"""Perception from a capture: calibrate, recover the picture, read it, and know when there is none."""
+"""Observes a game through a live capture: recovers its screen, reads it, and notices a lost signal.
+
+The time limits were chosen by trial.
+"""
 
 import zlib
 from collections.abc import Callable
@@ -16,7 +19,7 @@ LOST_FRAMES = 600  # time for a slow machine to search for a picture that has mo
 
 
 class CapturePerception(Generic[Seen]):
-    """Observes a game through its picture. With no `read` it reads nothing, as the screenshot perception must not."""
+    """Observes a game through its captured picture. If `read` is None, it only recovers the screen, for screenshots."""
 
     needs_picture = True
 
@@ -38,6 +41,7 @@ class CapturePerception(Generic[Seen]):
         self._black_since: int | None = None
 
     def look(self) -> Seen:
+        """Read the latest frame. The scene is `no_signal` if frames have stopped or have long been black."""
         frame, now = self._capture.latest(), self._clock.frame
         if frame is None or now - frame.stamp > STALE_FRAMES:
             return self._no_signal
@@ -50,14 +54,17 @@ class CapturePerception(Generic[Seen]):
         return self._read(screen, frame.stamp) if self._read else self._unknown
 
     def screen(self) -> Screen | None:
+        """Return the last screen that could be recovered from the capture."""
         if frame := self._capture.latest():
             self._recover(frame)
         return self._screen
 
     def fingerprint(self) -> int:
+        """Return a checksum of the last screen, which changes when the picture does."""
         return self._fingerprint
 
     def _recover(self, frame: Frame) -> Screen | None:
+        """Extract the Game Boy's screen from a frame, once per frame, and note its checksum and whether it is black."""
         if frame is not self._frame:
             self._frame, self._recovered = frame, self._calibration.recover(frame)
         screen = self._recovered

@@ -12,6 +12,7 @@ from PIL import Image, UnidentifiedImageError
 
 from calibration.profile import MAX_SIDE
 from common.errors import BadInput
+from common.files import write_atomically
 from hal.frame import Frame, Pixels
 
 FORMATS = "JPEG", "PNG", "BMP", "WEBP", "TIFF", "PPM", "GIF"
@@ -23,6 +24,7 @@ Size = tuple[int, int]
 
 
 def check_size(width: int, height: int) -> None:
+    """Raise BadInput if a picture of this size is too large to decode."""
     if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
         raise BadInput(
             f"It is {width}×{height}, over the limit of {MAX_PIXELS:,} pixels or {MAX_SIDE} a side. Crop it."
@@ -30,7 +32,10 @@ def check_size(width: int, height: int) -> None:
 
 
 def picture_size(path: Path) -> Size:
-    """From the header alone, so that a picture over the limit is never decoded."""
+    """Return a picture file's width and height, or raise BadInput.
+
+    Only the header is read, so a huge picture is never decoded.
+    """
     try:
         if not path.is_file():
             raise BadInput("It is not a file. Name each picture." if path.exists() else "There is no such file.")
@@ -48,6 +53,7 @@ def picture_size(path: Path) -> Size:
 
 
 def load(path: Path) -> Frame:
+    """Read a picture file into a frame, without decoding it."""
     try:
         return Frame(np.frombuffer(path.read_bytes(), np.uint8), "compressed")
     except OSError as error:
@@ -55,6 +61,7 @@ def load(path: Path) -> Frame:
 
 
 def decoded(frame: Frame) -> Pixels:
+    """Return a frame's BGR pixels, or raise BadInput if it is damaged."""
     picture = frame.bgr()
     if picture is None:
         raise BadInput("It is damaged or cut short, and cannot be decoded.")
@@ -62,6 +69,7 @@ def decoded(frame: Frame) -> Pixels:
 
 
 def is_video(path: Path) -> bool:
+    """Return whether the file has a video's suffix or is an animated GIF."""
     if path.suffix.lower() != ".gif":
         return path.suffix.lower() in SUFFIXES
     with suppress(OSError, Image.DecompressionBombError), Image.open(path, formats=["GIF"]) as gif:
@@ -70,6 +78,7 @@ def is_video(path: Path) -> bool:
 
 
 def video_pictures(path: Path) -> Iterator[tuple[Pixels, float, int | None]]:
+    """Yield each frame of a video file, its time in seconds, and the total number of frames if the file states it."""
     if not path.is_file():
         raise BadInput("It is not a file." if path.exists() else "There is no such file.")
     try:
@@ -83,3 +92,7 @@ def video_pictures(path: Path) -> Iterator[tuple[Pixels, float, int | None]]:
         total = int(video.get(cv2.CAP_PROP_FRAME_COUNT))
         while (read := video.read())[0]:
             yield cast(Pixels, read[1]), video.get(cv2.CAP_PROP_POS_MSEC) / 1000, total if total > 0 else None
+
+
+def write_png(path: Path, picture: Pixels) -> None:
+    write_atomically(path, cv2.imencode(".png", picture)[1].tobytes())

@@ -1,6 +1,6 @@
-"""What one look at any game can tell. A game adds its own fields in a subclass.
+"""The fields that can be read from one picture of any game. A game adds its own in a subclass.
 
-A wrong fact is worse than a missing one: whatever cannot be told is None or empty.
+A wrong fact is worse than a missing one, so whatever cannot be read is None or empty.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ FROZEN_SCREEN = "frozen"  # with the scene no_signal: the capture repeats one pi
 
 @dataclass(frozen=True, slots=True)
 class Stride:
-    """A step under way, away from the player's `x` and `y`."""
+    """A step that the player is in the middle of, leading away from the square at `x` and `y`."""
 
     direction: Direction
     pixels: int  # how far it has gone
@@ -63,7 +63,10 @@ class Observation:
 
     @property
     def menu_answers_a(self) -> bool:
-        """Whether pressing A in this screen's menu has to change the picture."""
+        """Whether pressing A in this screen's menu must change the picture.
+
+        If so, no change suggests a frozen capture.
+        """
         return True
 
 

@@ -1,4 +1,4 @@
-"""An Observation as plain data, ready for JSON."""
+"""Converts an Observation to plain data, ready for JSON."""
 
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -7,7 +7,7 @@ from vision.observation import Observation
 
 
 def as_dict(observation: Observation) -> dict[str, Any]:
-    """Every known field. An empty list is left out, unless None is that field's way to say unknown."""
+    """Return the known fields as a dict. An empty list is kept only in fields that use None for unknown."""
     plain: dict[str, Any] = _plain(observation)
     return plain
 

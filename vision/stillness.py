@@ -1,17 +1,20 @@
-"""Tells an unreadable screen that has stopped from one that is still on its way to something else."""
+"""Distinguishes an unreadable screen that has stopped changing from a transition that is still running."""
 
 import numpy as np
 
 from vision.fingerprint import Words, fingerprint_tiles
 from vision.tiles import ALIGNED, Bitmap, Tiling
 
-# The longest pauses in half a game of Yellow were 196 frames on a picture, the credits aside, and 252 on a blank.
+# The longest pauses measured in half a playthrough, credits aside: 196 frames on a picture, and 252 on a blank.
 MAX_PAUSE_FRAMES, MAX_BLANK_FRAMES = 240, 360
 _MAX_IDLE_CHANGES = 24  # different ones: waves and flowers make one each, and a person who wanders about eight
 
 
 class Stillness:
-    """Give it each unreadable look in a row. Animated tiles, people who wander and noise are not movement."""
+    """Times how long a run of unreadable screens has stood still.
+
+    Animated tiles, wandering people and noise do not count as movement.
+    """
 
     def __init__(self) -> None:
         self._tiles: Words | None = None  # as they were after the last movement

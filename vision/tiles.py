@@ -1,4 +1,7 @@
-"""Cutting a screen into tiles, wherever scrolling has left their edges."""
+"""Cuts a screen into 8×8 tiles, at whatever offset scrolling has left their edges.
+
+The thresholds were chosen by trial.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -24,7 +27,7 @@ from vision.fingerprint import (
 )
 from vision.grid import COLUMNS, ROWS
 
-# pale: two, and the darker is not ink. halves: the two light shades against the two dark, as they came or swapped
+# How shades become levels. pale: two tones, neither black. halves: the two light shades against the two dark ones.
 Tones = Literal["three", "two", "pale", "halves", "swapped halves"]
 Offset = tuple[int, int]  # where the first whole tile starts, from the left and from the top
 
@@ -38,10 +41,10 @@ LEVELS: dict[Tones, Pixels] = {  # of each shade
 }
 HALVES: tuple[Tones, ...] = ("halves", "swapped halves")
 
-# The map scrolls along one axis at a time, and as a rule by two pixels.
+# A map scrolls along one axis at a time, and as a rule by two pixels.
 _EVEN_OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in ((pixels, 0), (0, pixels))))
 _ODD_OFFSETS = tuple(offset for pixels in range(1, TILE, 2) for offset in ((pixels, 0), (0, pixels)))
-_MAX_PAPER_WHEN_DIM = 600  # pixels: in the flash of poison only the sprites keep theirs
+_MAX_PAPER_WHEN_DIM = 600  # pixels: in a dimmed palette only the sprites keep theirs
 _MAX_UNKNOWN_ON_A_MAP = 40
 _MIN_LANDMARKS = 24
 _MAX_PAPER_AMONG_MIDDLES, _MIN_OF_EACH_MIDDLE = 2000, 1000  # pixels
@@ -53,7 +56,7 @@ _EVERY_ROW = 0x0101010101010101
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Tiling:
-    """A screen as 18 × 20 tiles."""
+    """One way to cut a screen into 18 × 20 tiles, with what each tile was recognised as."""
 
     levels: Pixels  # the whole screen
     tones: Tones
@@ -65,16 +68,16 @@ class Tiling:
 
     @property
     def landmarks(self) -> int:
-        """How many tiles are both patterned and known."""
+        """The number of tiles that are recognised and are not flat."""
         return int(np.count_nonzero(self.patterned & (self.pictures != UNKNOWN)))
 
     @property
     def known_share(self) -> float:
-        """Of the patterned tiles."""
+        """The fraction of the non-flat tiles that are recognised."""
         return self.landmarks / max(int(np.count_nonzero(self.patterned)), 1)
 
     def pixels_of(self, image: Pixels, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Pixels:
-        """These tiles of a screen-sized image, as n × 64."""
+        """Return the pixels of a screen-sized image under the tiles at these rows and columns, as n × 64."""
         left, top = self.offset
         height, width = (HEIGHT - top) // TILE, (WIDTH - left) // TILE
         part = image[top : top + height * TILE, left : left + width * TILE]
@@ -82,7 +85,7 @@ class Tiling:
 
 
 class Bitmap:
-    """A screen's levels at two bits a pixel, laid out so that a tile's eight rows are one word."""
+    """Holds a screen at two bits a pixel, laid out so that any tile can be read quickly as 64-bit words."""
 
     def __init__(self, levels: Pixels) -> None:
         tall = HEIGHT + TILE
@@ -93,6 +96,7 @@ class Bitmap:
         self._by_top: Words = np.ndarray(shape, "<u8", strips, strides=strides)
 
     def words(self, offset: Offset) -> Words:
+        """Return the 2 × 18 × 20 packed tiles of the grid that starts at this offset."""
         left, top = offset
         own = self._by_top[top, ..., :COLUMNS].copy()
         if not left:
@@ -151,6 +155,10 @@ class Tiler:
             yield [tiling for unknown, tiling in scored if unknown == fewest <= _MAX_UNKNOWN_ON_A_MAP]
 
     def _cut(self, screen: Screen, readings: Sequence[Tones], offsets: Iterable[Offset]) -> list[Tiling]:
+        """Try each reading of the shades at each offset.
+
+        Return the best tilings, and others that show the same scenery.
+        """
         hidden = None if screen.visible is None else Bitmap((~screen.visible).view(np.uint8))
         best: list[Tiling] = []
         plausible: list[Tiling] = []
@@ -186,22 +194,26 @@ class Tiler:
 
 
 def is_intricate(words: Words) -> Mask:
-    """Of 2 × n tiles. Any game has straight lines and corners, so only one that changes from row to row is evidence."""
+    """Mark those of 2 × n packed tiles that change often from row to row.
+
+    Only these are evidence of a particular game, because any game has straight lines and corners.
+    """
     rows = np.ascontiguousarray(words).view(np.uint8).reshape(2, -1, TILE)
     intricate: Mask = (rows[..., 1:] != rows[..., :-1]).any(axis=0).sum(axis=1) >= _MIN_ROW_CHANGES
     return intricate
 
 
 def _is_mostly_middles(screen: Screen) -> bool:
-    """A floor drawn in the two middle shades is blank in three levels, and in Fuchsia's gym it fills the screen."""
+    """Return whether the two middle shades fill the screen. Such a screen looks blank in three levels."""
     paper, light, dark = (np.count_nonzero(screen.shades == shade) for shade in range(3))
     return bool(paper < _MAX_PAPER_AMONG_MIDDLES and min(light, dark) >= _MIN_OF_EACH_MIDDLE)
 
 
 def _same_scenery(one: Tiling, other: Tiling) -> bool:
-    """Paving can look the same when shifted. Then fewer unknown tiles mean only that somebody covers fewer.
+    """Return whether two tilings recognise the same kinds of tile, as when paving looks the same shifted.
 
-    The open sea is one tile all over, which when shifted is another frame of its own animation.
+    Fewer unknown tiles in one then mean only that a sprite covers fewer. Tilings of a single kind each also count as
+    the same, because shifted water can be another frame of its own animation.
     """
     kinds = [set(tiling.pictures[tiling.patterned].tolist()) - {UNKNOWN} for tiling in (one, other)]
     alike = kinds[0] == kinds[1] or len(kinds[0]) == len(kinds[1]) == 1
@@ -209,7 +221,11 @@ def _same_scenery(one: Tiling, other: Tiling) -> bool:
 
 
 def _is_convincing(tiling: Tiling, unknown: int, is_writing: Mask) -> bool:
-    """Stripes and checks are known at wrong offsets too. The more kinds of tile are known, the more may be unknown."""
+    """Return whether a tiling is good enough to end the search.
+
+    Stripes and checks are recognised at wrong offsets too, so the more kinds of tile are known, the more may be
+    unknown.
+    """
     patterned, shown = np.count_nonzero(tiling.patterned), np.zeros(len(is_writing), np.bool_)
     shown[tiling.pictures] = True
     if not patterned or unknown < patterned * (np.count_nonzero(shown) - _KINDS_BY_CHANCE) * _UNKNOWN_SHARE_PER_KIND:
@@ -218,7 +234,10 @@ def _is_convincing(tiling: Tiling, unknown: int, is_writing: Mask) -> bool:
 
 
 def _readings(screen: Screen) -> list[Tones]:
-    """The ways to take shades as levels. Where a palette leaves two tones, the lighter is paper and the darker ink."""
+    """Return the ways to map this screen's shades to levels.
+
+    With only two tones, the lighter is paper and the darker ink.
+    """
     paper, ink = screen.shades.size - np.count_nonzero(screen.shades), np.count_nonzero(screen.shades == 3)
     if not ink:
         return ["pale"]
@@ -232,6 +251,7 @@ def _all_readings(screen: Screen) -> list[Tones]:
 
 
 def _on_screen(left: int, top: int) -> Mask:
+    """Mark the tiles that lie wholly on the screen at this offset."""
     rows, columns = np.ogrid[:ROWS, :COLUMNS]
     whole: Mask = (top + (rows + 1) * TILE <= HEIGHT) & (left + (columns + 1) * TILE <= WIDTH)
     return whole

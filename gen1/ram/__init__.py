@@ -1,4 +1,4 @@
-"""The Observation that an emulator's work RAM gives."""
+"""Reads an Observation from an emulator's work RAM."""
 
 from gen1.ram.reader import RamReader
 

@@ -1,4 +1,4 @@
-"""What every release keeps in the same place, as offsets into work RAM. The rest is in its record."""
+"""Offsets into work RAM that are the same in every release. The others are in each release's record."""
 
 SPRITES, SPRITE_BYTES, SPRITE_SLOTS = 0x100, 16, 16
 TILE_MAP = 0x3A0

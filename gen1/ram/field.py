@@ -1,10 +1,9 @@
-"""The overworld in RAM: where the player is, the ground, and who is in view."""
+"""Reads the overworld from RAM: the player's position, the walkable ground, and the people in view."""
 
 from functools import lru_cache
 from typing import Literal
 
 from gen1.ram.addresses import SPRITE_BYTES, SPRITE_SLOTS, SPRITES
-from gen1.releases import RED
 from gen1.releases.record import Addresses
 from pokemon.facts import GameFacts, GameMap
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc
@@ -23,7 +22,7 @@ _RIDING: dict[int, Literal["bicycle", "surf"]] = {1: "bicycle", 2: "surf"}
 
 
 def loaded_map(wram: bytes, at: Addresses, facts: GameFacts) -> GameMap | None:
-    """The map that the player is on. None between maps: a warp changes the number long before the coordinates."""
+    """Return the map that the player is on, or None during a warp, which changes the map's id before the coordinates."""
     game_map = facts.maps.get(wram[at.cur_map])
     if not game_map or wram[at.x_coord] >= game_map.width or wram[at.y_coord] >= game_map.height:
         return None
@@ -40,7 +39,10 @@ def loaded_map(wram: bytes, at: Addresses, facts: GameFacts) -> GameMap | None:
 
 
 def read_player(wram: bytes, at: Addresses, *, as_drawn: bool = False) -> Player:
-    """While he spins away, by Dig or on a pad, he is drawn facing other ways than he does."""
+    """Return the player's position, facing, vehicle and step.
+
+    With `as_drawn`, the facing is the sprite's, which differs while the player spins away by Dig or on a pad.
+    """
     ticks_left = wram[at.walk_counter]
     heading = _HEADINGS.get((wram[SPRITES + _X_STEP], wram[SPRITES + _Y_STEP]))
     stride = Stride(heading, 2 * (_STEP_TICKS - ticks_left)) if heading and 0 < ticks_left < _STEP_TICKS else None
@@ -48,8 +50,8 @@ def read_player(wram: bytes, at: Addresses, *, as_drawn: bool = False) -> Player
     return Player(wram[at.x_coord], wram[at.y_coord], facing, _RIDING.get(wram[at.walk_bike_surf_state]), stride)
 
 
-def read_npcs(wram: bytes, stride: Stride | None, sprites: Sprites = RED.sprites) -> tuple[Npc, ...]:
-    """Each at the square nearest to where it is drawn."""
+def read_npcs(wram: bytes, stride: Stride | None, sprites: Sprites) -> tuple[Npc, ...]:
+    """Return the people and objects in view, each on the square nearest to where it is drawn."""
     scrolled_x, scrolled_y = (stride.pixels * step for step in STEPS[stride.direction]) if stride else (0, 0)
     kinds: dict[int, Literal["ball", "boulder"]] = {sprites.ball: "ball", sprites.boulder: "boulder"}
     npcs = []
@@ -67,12 +69,13 @@ def read_npcs(wram: bytes, stride: Stride | None, sprites: Sprites = RED.sprites
 
 
 def _squares(pixels: int) -> int:
+    """Round a pixel offset, taken as a signed byte, to whole squares."""
     signed = (pixels + 128) % 256 - 128
     return (signed + SQUARE_PIXELS // 2) // SQUARE_PIXELS
 
 
 @lru_cache(maxsize=64)
 def read_walkable(tiles: bytes, ground: tuple[int, ...]) -> tuple[str, ...]:
-    """The game judges each square by its bottom left tile."""
+    """Return the squares in view as rows of "1" (walkable) and "0". As in the game, the bottom left tile decides."""
     rows = (tiles[(2 * row + 1) * COLUMNS : (2 * row + 2) * COLUMNS : 2] for row in range(VIEW_ROWS))
     return tuple("".join("1" if tile in ground else "0" for tile in row) for row in rows)

@@ -1,4 +1,4 @@
-"""Read a running game. Fetching all of work RAM costs as much as two frames of emulation, so only parts are."""
+"""Reads a running game's RAM. Only the needed parts are fetched, since all of it costs two frames of emulation."""
 
 from collections.abc import Iterator
 
@@ -13,10 +13,12 @@ from pokemon.observation import BAG_KINDS, PARTY_SIZE, Observation
 from vision.grid import COLUMNS, ROWS
 
 _MAX_WARPS = 32
-_GAP_WORTH_SKIPPING = 24  # bytes that cost as much as one more request
+_MAX_MERGED_GAP = 24  # bytes that cost as much as one more request
 
 
 class LiveRamReader:
+    """Reads observations from an emulator's memory, parsing again only when the bytes that matter have changed."""
+
     def __init__(self, memory: Memory, facts: GameFacts, *, privileged: bool = True) -> None:
         self._memory, self._reader = memory, RamReader(facts, privileged)
         self._spans = _merged(sorted(_needed(record_of(facts.game).ram)))
@@ -27,7 +29,7 @@ class LiveRamReader:
 
     @property
     def tile_map(self) -> bytes:
-        """As of the last read."""
+        """The screen's tile codes, as of the last `read`."""
         return bytes(self._wram[TILE_MAP : TILE_MAP + ROWS * COLUMNS])
 
     def read(self) -> Observation:
@@ -42,7 +44,7 @@ class LiveRamReader:
 
 
 def _needed(at: Addresses) -> Iterator[tuple[int, int]]:
-    """The start and length of all that `RamReader` looks at."""
+    """Yield the start and length of each part of RAM that `RamReader` uses."""
     lengths = {
         "party_mons": PARTY_SIZE * PARTY_MON_BYTES,
         "party_mon_nicks": PARTY_SIZE * at.name_bytes,
@@ -58,9 +60,10 @@ def _needed(at: Addresses) -> Iterator[tuple[int, int]]:
 
 
 def _merged(pieces: list[tuple[int, int]]) -> list[slice]:
+    """Join sorted (start, length) ranges that overlap or lie close together."""
     spans: list[slice] = []
     for start, length in pieces:
-        if spans and start <= spans[-1].stop + _GAP_WORTH_SKIPPING:
+        if spans and start <= spans[-1].stop + _MAX_MERGED_GAP:
             spans[-1] = slice(spans[-1].start, max(spans[-1].stop, start + length))
         else:
             spans.append(slice(start, start + length))

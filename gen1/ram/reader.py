@@ -1,4 +1,4 @@
-"""Put together the Observation for one snapshot of work RAM."""
+"""Builds the Observation for one snapshot of work RAM."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -8,12 +8,11 @@ from gen1.ram import field, records
 from gen1.ram.addresses import PLAYER_MON_NUMBER, TILE_MAP
 from gen1.ram.tiles import FIRST_GLYPH_CODE, is_title, read_grid
 from gen1.releases import record_of
-from gen1.screens import parse
+from gen1.screens.parser import parse
 from pokemon.facts import GameFacts
 from pokemon.observation import SCREENS_BEFORE_PLAY, Battle, Observation, Pokemon
-from vision.grid import COLUMNS, ROWS
+from vision.grid import COLUMNS, NO_TEXT, ROWS
 
-_NO_TEXT = ("",) * ROWS
 _SCENERY_CODES = bytes(range(FIRST_GLYPH_CODE))
 _MIN_SCENERY_TILES = 40  # of the map beside the largest boxes
 _BATTLE_KINDS: dict[int, Literal["wild", "trainer"]] = {1: "wild", 2: "trainer"}
@@ -25,12 +24,12 @@ _SCRIPTED_MOVEMENT = 0b1000_0001  # of the player, or of someone else
 @lru_cache(maxsize=64)
 def _parse_tiles(tiles: bytes, facts: GameFacts) -> Observation:
     if is_title(tiles):
-        return Observation("title", game=facts.game, text=_NO_TEXT)
+        return Observation("title", game=facts.game, text=NO_TEXT)
     return parse(read_grid(tiles, facts.language), facts)
 
 
 class RamReader:
-    """With `privileged` False it gives only what the screen could show, as vision would."""
+    """Reads observations from snapshots of work RAM. If not `privileged`, it gives only what the screen could show."""
 
     def __init__(self, facts: GameFacts, privileged: bool = True) -> None:
         self._facts = facts
@@ -38,25 +37,27 @@ class RamReader:
         self._at = record_of(facts.game).ram
 
     def read(self, wram: bytes) -> Observation:
-        """`wram` is the 8 KB from address 0xC000."""
+        """Return the observation for `wram`, which is the 8 KB from address 0xC000."""
         tiles = wram[TILE_MAP : TILE_MAP + ROWS * COLUMNS]
         drawn_over = len(tiles.translate(None, _SCENERY_CODES))
         seen = _parse_tiles(tiles, self._facts) if drawn_over else self._overworld(wram, tiles)
         playing = wram[self._at.cur_map_tileset + 1] != 0
         if seen is None or (seen.scene == "unknown" and not (playing and any(seen.text))):
             started = playing or wram[self._at.player_name] != 0
-            return Observation("transition" if started else "title", game=self._facts.game, text=_NO_TEXT)
+            return Observation("transition" if started else "title", game=self._facts.game, text=NO_TEXT)
         if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             return seen
-        if seen.scene != "overworld" and self._map_shows(seen, tiles):
-            seen = self._with_position(seen, wram)
+        is_over_map = seen.scene not in ("overworld", "battle") and _map_shows(tiles, drawn_over)
+        if is_over_map and (game_map := field.loaded_map(wram, self._at, self._facts)):
+            seen = replace(seen, map_id=game_map.id, map=game_map.name, player=field.read_player(wram, self._at))
         return self._with_records(seen, wram) if playing and self._privileged else seen
 
     def hall_of_fame_teams(self, wram: bytes) -> int:
-        """How often the League has been won."""
+        """Return how many times the League has been won."""
         return wram[self._at.num_hall_of_fame_teams]
 
     def _overworld(self, wram: bytes, tiles: bytes) -> Observation | None:
+        """Return the overworld observation, or None while a map is loading or a battle or a menu is starting."""
         at = self._at
         game_map = field.loaded_map(wram, at, self._facts)
         # The game ignores every button while it fades a map in, and otherwise only while a script moves someone.
@@ -73,26 +74,14 @@ class RamReader:
             map=game_map.name,
             player=player,
             dark=wram[at.map_pal_offset] != 0,
-            text=_NO_TEXT,
+            text=NO_TEXT,
             # In mid-step the tile map already holds the next square's view.
             walkable=None if player.stride else field.read_walkable(tiles, ground),
             npcs=field.read_npcs(wram, player.stride, self._facts.release.sprites),
         )
 
-    @staticmethod
-    def _map_shows(seen: Observation, tiles: bytes) -> bool:
-        """Other screens have pictures too, but none in the top left corner or down the left edge."""
-        edge = tiles[: 12 * COLUMNS : COLUMNS]
-        scenery = len(tiles) - len(tiles.translate(None, _SCENERY_CODES))
-        return seen.scene != "battle" and scenery >= _MIN_SCENERY_TILES and min(edge) < FIRST_GLYPH_CODE
-
-    def _with_position(self, seen: Observation, wram: bytes) -> Observation:
-        game_map = field.loaded_map(wram, self._at, self._facts)
-        if not game_map:
-            return seen
-        return replace(seen, map_id=game_map.id, map=game_map.name, player=field.read_player(wram, self._at))
-
     def _with_records(self, seen: Observation, wram: bytes) -> Observation:
+        """Add the party, bag, money, badges and battle details that RAM holds whether or not they are on screen."""
         at, facts = self._at, self._facts
         party = records.read_party(wram, at, facts)
         if party and seen.party and len(party) == len(seen.party):
@@ -107,7 +96,7 @@ class RamReader:
         )
 
     def _battle(self, shown: Battle, wram: bytes, party: tuple[Pokemon, ...] | None) -> Battle:
-        """The panels as drawn, which lag behind the records, with the rest of each record added."""
+        """Add what RAM knows of both Pokémon to the battle panels that are on screen, which lag behind RAM."""
         at, facts = self._at, self._facts
         enemy, player = shown.enemy, shown.player
         if enemy and (record := records.read_battler(wram, at.enemy_mon, at, facts)) and record.name == enemy.name:
@@ -121,6 +110,12 @@ class RamReader:
         return Battle(enemy, player, "safari" if wram[at.battle_type] == _SAFARI_BATTLE else kind)
 
 
+def _map_shows(tiles: bytes, drawn_over: int) -> bool:
+    """Return whether the map shows beside the boxes. Other screens have pictures too, but none at the left edge."""
+    return len(tiles) - drawn_over >= _MIN_SCENERY_TILES and min(tiles[: 12 * COLUMNS : COLUMNS]) < FIRST_GLYPH_CODE
+
+
 def _with_record(panel: Pokemon, record: Pokemon, disabled_slot: int) -> Pokemon:
+    """Add the species, level and moves from the player's Pokémon in RAM to its panel."""
     moves = tuple(replace(move, disabled=slot == disabled_slot) for slot, move in enumerate(record.moves))
     return replace(panel, species=record.species, level=panel.level or record.level, moves=moves)

@@ -1,4 +1,4 @@
-"""The game's records of Pokémon, bag, money and badges: what RAM holds whether or not the screen shows it."""
+"""Reads the game's own records of Pokémon, bag, money and badges from RAM."""
 
 import struct
 from functools import lru_cache
@@ -19,6 +19,7 @@ _PP_BITS, _MAX_PP_PER_UP = 6, 7
 
 @lru_cache(maxsize=64)
 def _pokemon(record: bytes, nickname: bytes, facts: GameFacts) -> Pokemon | None:
+    """Decode a party or battle record, or return None if it is not filled in."""
     if len(record) == _PARTY_MON.size:
         index, hp, ailments, move_ids, pps, level, max_hp, *stats = _PARTY_MON.unpack(record)
     else:
@@ -36,7 +37,7 @@ def _pokemon(record: bytes, nickname: bytes, facts: GameFacts) -> Pokemon | None
 
 
 def read_party(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Pokemon, ...] | None:
-    """None while a member is half written, as when one is being named."""
+    """Return the party, or None while a member is half written, as when one is being named."""
     party = []
     for slot in range(min(wram[at.party_count], PARTY_SIZE)):
         record, name = at.party_mons + slot * _PARTY_MON.size, at.party_mon_nicks + slot * at.name_bytes
@@ -48,7 +49,7 @@ def read_party(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Pokemon, .
 
 
 def read_battler(wram: bytes, start: int, at: Addresses, facts: GameFacts) -> Pokemon | None:
-    """One side of a battle. Its name is stored just before it."""
+    """Return the Pokémon in battle whose record begins at `start`. Its name is stored just before that."""
     name = start - BATTLER_NAME_BYTES
     return _pokemon(wram[start : start + _BATTLE_MON.size], wram[name : name + at.name_bytes], facts)
 

@@ -1,7 +1,7 @@
-"""The game's tile map as a grid of symbols.
+"""Converts the game's tile map in RAM to a grid of symbols.
 
-Codes 0x60 to 0x7F mean different things on different screens, and work RAM does not say which graphics are loaded.
-The frame that each screen draws does.
+Codes 0x60 to 0x7F mean different things on different screens, and work RAM does not say which graphics are loaded. So
+the screen is first recognised by the border that it draws.
 """
 
 import re
@@ -41,6 +41,7 @@ _LEVEL_IN_LIST = re.compile(r"ぃ(?=\d)")  # a PC's list of Pokémon loads the l
 
 @cache
 def _table(language: str, screen: str) -> str:
+    """Return the symbol for each of the 256 tile codes on this kind of screen."""
     codes = character_map(language, *_SHEETS[screen]) | _REDRAWN.get(screen, {})
     if screen == "trainer_card":
         codes |= LANGUAGES[language].card_tiles
@@ -48,6 +49,8 @@ def _table(language: str, screen: str) -> str:
 
 
 def _screen(tiles: bytes) -> str:
+    """Return which kind of screen the tile map shows, as a key of _SHEETS."""
+
     def at(column: int, row: int) -> int:
         return tiles[row * COLUMNS + column]
 
@@ -71,6 +74,8 @@ def read_grid(tiles: bytes, language: str) -> Grid:
 
 
 def is_title(tiles: bytes) -> bool:
-    """The logo is drawn from the font's codes, in order. In Yellow it is Pikachu, from the tips of its ears."""
+    """Return whether the tile map shows the title screen, whose logo (in Yellow, Pikachu's ears) uses consecutive
+    codes.
+    """
     ears = tiles[8 * COLUMNS + 4 : 8 * COLUMNS + 8] + tiles[8 * COLUMNS + 12 : 8 * COLUMNS + 16]
     return tiles[COLUMNS + 2 : COLUMNS + 18] == bytes(range(0x80, 0x90)) or ears == bytes(range(0x80, 0x88))

@@ -1,4 +1,4 @@
-"""Reading a game's facts and pictures out of a cartridge dump."""
+"""Reads a game's facts and pictures from a cartridge dump."""
 
 from gen1.releases import RELEASES
 from gen1.rom import art, practice
@@ -14,7 +14,7 @@ def recognises_rom(rom: bytes) -> bool:
 
 
 def identify(rom: bytes) -> str:
-    """The name of the dump's pack. Any other game is refused by name, with BadInput."""
+    """Return the name of the game pack for a dump. Raise BadInput, naming the game, if it is not supported."""
     return practice.GAME if practice.recognises(rom) else Rom(rom).game
 
 

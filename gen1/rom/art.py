@@ -1,12 +1,12 @@
-"""A game's pictures, read out of a dump so that they can be fingerprinted. They are never written anywhere."""
+"""Reads a game's pictures from a dump so that they can be fingerprinted. They are never written anywhere."""
 
 import numpy as np
 
-from gen1.releases.record import TitleTiles
 from gen1.rom.image import Rom
+from gen1.rom.tilesets import FLOWER, WATER
 from hal.frame import Pixels
 from pokemon.facts import GameFacts
-from pokemon.vision.art import Art, Role, SpriteSheet, decode_tiles, sprite_frames
+from pokemon.vision.art import Art, Role, SpriteSheet, sprite_frames
 
 # The label and the bits per pixel of each sheet.
 _GRAPHICS = {
@@ -25,8 +25,7 @@ _GRAPHICS = {
     "spinners": ("SpinnerArrowAnimTiles", 2),
 }
 
-_TILESET_HEADER_BYTES, _TILES_PER_TILESET = 12, 96
-_WATER, _FLOWER, _FLOWER_FRAMES = 0x14, 0x03, 3
+_TILES_PER_TILESET, _FLOWER_FRAMES = 96, 3
 _SPINNER_TILES = {"FACILITY": (0x20, 0x21, 0x30, 0x31), "GYM": (0x4C, 0x3C, 0x4D, 0x3D)}  # by the frame each shows
 
 _FACINGS_BYTES = 12 * 16
@@ -39,35 +38,30 @@ def read_art(rom: Rom, facts: GameFacts) -> Art:
         for place, tile in enumerate(_graphics(rom, name, max(sheet) + 1))
         if (symbol := sheet.get(place))
     ]
-    return Art(
-        glyphs=glyphs,
-        scenery={tileset: _scenery(rom, facts, tileset) for tileset in facts.tilesets},
-        sprites=_sprites(rom),
-        title=np.concatenate([_title_tiles(rom, label, sheet) for label, sheet in rom.record.title_tiles.items()]),
-    )
-
-
-def _title_tiles(rom: Rom, label: str, sheet: TitleTiles) -> Pixels:
-    return np.delete(_tiles(rom, label, sheet.bits_per_pixel, sheet.count), list(sheet.unused), axis=0)
+    scenery = {tileset: _scenery(rom, facts, tileset) for tileset in facts.tilesets}
+    title = [
+        np.delete(rom.tiles(rom.at(label), sheet.count, sheet.bits_per_pixel), list(sheet.unused), axis=0)
+        for label, sheet in rom.record.title_tiles.items()
+    ]
+    return Art(glyphs, scenery, _sprites(rom), np.concatenate(title))
 
 
 def _graphics(rom: Rom, name: str, count: int) -> Pixels:
-    return _tiles(rom, *_GRAPHICS[name], count)
-
-
-def _tiles(rom: Rom, label: str, bits_per_pixel: int, count: int) -> Pixels:
-    return decode_tiles(rom.read(rom.at(label), count * 8 * bits_per_pixel), bits_per_pixel)
+    """Return the first `count` tiles of a sheet in _GRAPHICS."""
+    label, bits_per_pixel = _GRAPHICS[name]
+    return rom.tiles(rom.at(label), count, bits_per_pixel)
 
 
 def _scenery(rom: Rom, facts: GameFacts, tileset: int) -> list[Pixels]:
-    header = rom.at("Tilesets") + tileset * _TILESET_HEADER_BYTES
-    tiles = decode_tiles(rom.read(rom.pointer(rom.byte(header), header + 3), _TILES_PER_TILESET * 16))
+    """Return the pictures that each tile of a tileset can show, with every frame of those that are animated."""
+    header = rom.tileset_header(tileset)
+    tiles = rom.tiles(rom.pointer(rom.byte(header), header + 3), _TILES_PER_TILESET)
     pictures = [tile[np.newaxis] for tile in tiles]
     animations = rom.byte(header + 11)  # 1 is water, 2 is water and flowers
     if animations:
-        pictures[_WATER] = np.stack([np.roll(tiles[_WATER], shift, axis=1) for shift in range(8)])
+        pictures[WATER] = np.stack([np.roll(tiles[WATER], shift, axis=1) for shift in range(8)])
     if animations > 1:
-        pictures[_FLOWER] = np.concatenate([pictures[_FLOWER], _graphics(rom, "flowers", _FLOWER_FRAMES)])
+        pictures[FLOWER] = np.concatenate([pictures[FLOWER], _graphics(rom, "flowers", _FLOWER_FRAMES)])
     spinning = _graphics(rom, "spinners", 4)
     for frame, tile in enumerate(_SPINNER_TILES.get(facts.tilesets[tileset].name, ())):
         pictures[tile] = np.stack([tiles[tile], spinning[frame]])
@@ -92,5 +86,5 @@ def _sprites(rom: Rom) -> list[SpriteSheet]:
     found = []
     for offset, (role, size) in sheets.items():
         walks = size == _FACINGS_BYTES and offset + size not in sheets  # walking frames follow, if there are any
-        found.append(SpriteSheet(role, sprite_frames(decode_tiles(rom.read(offset, 2 * size if walks else size)))))
+        found.append(SpriteSheet(role, sprite_frames(rom.tiles(offset, (2 * size if walks else size) // 16))))
     return found

@@ -1,11 +1,14 @@
-"""A cartridge dump: which release it is, and how to read its tables."""
+"""Identifies a cartridge dump's release, and reads bytes, pointers and tables from it."""
 
 import zlib
 from collections.abc import Iterator
 
+import numpy as np
+
 from common.errors import BadInput
 from gen1.releases import GAMES, RELEASES
 from gen1.releases.record import Gen1Release, Header
+from hal.frame import Pixels
 
 BANK_BYTES = 0x4000
 END = 0xFF
@@ -13,13 +16,13 @@ SPECIES_INDEXES, SPECIES_COUNT = 190, 151
 
 TITLE, _REGION, _REVISION, _CHECKSUM = slice(0x134, 0x143), 0x14A, 0x14C, slice(0x14E, 0x150)
 _ROM_SIZE, _JAPAN = 0x148, 0
-_NAMES_CHECKED = 64
+_NAMES_CHECKED, _TILESET_HEADER_BYTES = 64, 12
 _SUPPORTED = f"The games it knows are {', '.join(sorted(GAMES))}."
 _HACK = "This {} is a translation or a hack, which gbrig cannot read. " + _SUPPORTED
 
 
 class Rom:
-    """Raises BadInput, naming the game, unless the dump is of a known release."""
+    """A cartridge dump of a known release. Any other dump raises BadInput, naming the game."""
 
     move_count = 165
     item_count = 97  # the last of them are the floors in a lift's menu
@@ -45,27 +48,24 @@ class Rom:
         self.record, self.map_names, self.tileset_names = record, record.maps, record.tilesets
 
     def _has_tables_of(self, release: Gen1Release) -> bool:
+        """Return whether the Pokédex order and the item names are where this release has them."""
         order = self.read(release.rom["PokedexOrder"], SPECIES_INDEXES)
         names = self.read(release.rom["ItemNames"], _NAMES_CHECKED)
         return set(order) == set(range(SPECIES_COUNT + 1)) and zlib.crc32(names) == release.item_names_crc
 
     @property
     def game(self) -> str:
-        """The pack's name, which revisions share."""
+        """The name of the game's pack, which its revisions share."""
         return self.record.game
 
     @property
-    def release(self) -> str:
-        """The same with the revision: red-jp-11 is Japanese Red 1.1."""
-        revision = self.record.header.revision
-        return f"{self.game}-1{revision}" if revision else self.game
-
-    @property
     def intact(self) -> bool:
+        """Whether the dump matches the checksum in its header."""
         stored = self.data[_CHECKSUM]
         return (sum(self.data) - sum(stored)) & 0xFFFF == int.from_bytes(stored, "big")
 
     def at(self, label: str) -> int:
+        """Return the file offset of a label from the game's disassembly."""
         return self.record.rom[label]
 
     def byte(self, offset: int) -> int:
@@ -78,19 +78,34 @@ class Rom:
         return self.data[offset : offset + count]
 
     def pointer(self, bank: int, offset: int) -> int:
-        """The file offset that the address stored at `offset` means while `bank` is switched in."""
+        """Read the address stored at `offset`, and return the file offset that it refers to in `bank`."""
         address = self.word(offset)
         return address if address < BANK_BYTES else bank * BANK_BYTES + address % BANK_BYTES
 
     def near(self, offset: int) -> int:
-        """Follow a pointer into its own bank."""
+        """Read the address stored at `offset`, and return the file offset that it refers to in the same bank."""
         return self.pointer(offset // BANK_BYTES, offset)
 
     def until(self, offset: int, end: int = END) -> bytes:
+        """Return the bytes from `offset` up to the next `end` byte."""
         return self.data[offset : self.data.index(end, offset)]
 
     def rows(self, offset: int, width: int, end: int = END) -> Iterator[int]:
-        """The offset of each row of a table, up to the one that starts with `end`."""
+        """Yield the offset of each row of a table, up to the one that starts with `end`."""
         while self.data[offset] != end:
             yield offset
             offset += width
+
+    def table(self, label: str, width: int) -> list[bytes]:
+        """Return the rows of the table at a label."""
+        return [self.read(row, width) for row in self.rows(self.at(label), width)]
+
+    def tiles(self, offset: int, count: int, bits_per_pixel: int = 2) -> Pixels:
+        """Decode tiles as n × 8 × 8 colour numbers. One-bit tiles are drawn in colours 0 and 3."""
+        data = np.frombuffer(self.read(offset, count * 8 * bits_per_pixel), np.uint8)
+        planes = np.unpackbits(data).reshape(-1, 8, bits_per_pixel, 8)
+        return (planes[:, :, 0] + 2 * planes[:, :, -1]).astype(np.uint8)
+
+    def tileset_header(self, number: int) -> int:
+        """Return the file offset of a tileset's header."""
+        return self.at("Tilesets") + number * _TILESET_HEADER_BYTES

@@ -1,4 +1,4 @@
-"""The facts of a release, put together from their tables."""
+"""Assembles a release's facts from the tables in its ROM."""
 
 from dataclasses import replace
 
@@ -13,6 +13,7 @@ from pokemon.packs import load_facts
 
 
 def read_kanto(rom: Rom) -> GameFacts:
+    """Return all the facts of a Generation I game. Raise BadInput if the dump is damaged or altered."""
     if not rom.intact:
         raise BadInput(f"This dump of {rom.game} fails its own checksum. Clean the contacts and dump it again.")
     language = rom.record.language.code
@@ -39,6 +40,7 @@ def read_kanto(rom: Rom) -> GameFacts:
 
 
 def _with_keys(facts: GameFacts, english: GameFacts) -> GameFacts:
+    """Give each species, move and item its English name as its `key`."""
     return replace(
         facts,
         species={number: replace(one, key=english.species[number].name) for number, one in facts.species.items()},

@@ -1,4 +1,4 @@
-"""Maps: their blocks, neighbours, warps and sprites."""
+"""Reads maps from a ROM: their blocks, neighbours, warps and sprites."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,6 +22,7 @@ _WANDERS, _FIRST_FACING, _HIDDEN = 0xFE, 0xD0, 0x11
 
 
 def read_world(rom: Rom, language: str) -> tuple[dict[int, GameMap], dict[int, Tileset]]:
+    """Return all the maps and all the tilesets, each by id."""
     maps = {map_id: _read_map(rom, map_id, language) for map_id in rom.map_names}
     tilesets = {
         number: read_tileset(rom, number, _blocks_used(maps, number)) for number in range(len(rom.tileset_names))
@@ -31,7 +32,7 @@ def read_world(rom: Rom, language: str) -> tuple[dict[int, GameMap], dict[int, T
 
 
 def _blocks_used(maps: dict[int, GameMap], tileset: int) -> int:
-    """A tileset does not say how many blocks it has."""
+    """Count a tileset's blocks from the highest one that its maps use, since the ROM does not store the count."""
     own = [game_map for game_map in maps.values() if game_map.tileset == tileset]
     swapped = [block for game_map in own for swap in game_map.swaps for block in (swap.open, swap.closed)]
     return 1 + max(swapped + [max(*game_map.blocks, game_map.border) for game_map in own])
@@ -94,12 +95,13 @@ def _connection(rom: Rom, side: Direction, start: int) -> Connection:
 
 
 def _toggles(rom: Rom, map_id: int) -> dict[int, bool]:
-    """Whether each sprite that the story shows or hides starts hidden, by its number from 1."""
-    rows = (rom.read(row, 3) for row in rom.rows(rom.at("ToggleableObjectStates"), 3))
+    """Return, for each sprite that the story shows or hides, whether it starts hidden. Sprites are numbered from 1."""
+    rows = rom.table("ToggleableObjectStates", 3)
     return {number: state == _HIDDEN for owner, number, state in rows if owner == map_id}
 
 
 def _object(events: Iterator[int], hidden: bool | None, sprites: Sprites) -> MapObject:
+    """Read the next person or object from a map's event data."""
     sprite, y, x, movement, heading, flags = (next(events) for _ in range(6))
     things: dict[int, ObjectKind] = {sprites.ball: "ball", sprites.boulder: "boulder", sprites.snorlax: "snorlax"}
     kind = things.get(sprite, "thing" if sprite >= sprites.first_still else "person")
@@ -124,6 +126,7 @@ def _object(events: Iterator[int], hidden: bool | None, sprites: Sprites) -> Map
 
 
 def _spinners(rom: Rom, map_id: int) -> Iterator[Slide]:
+    """Yield each arrow tile of a map, with the square to which it carries the player."""
     table = scripted.SPINNER_TABLES.get(rom.map_names[map_id])
     for row in rom.rows(rom.at(table), 4) if table else ():
         y, x = to_y, to_x = rom.read(row, 2)
@@ -134,6 +137,7 @@ def _spinners(rom: Rom, map_id: int) -> Iterator[Slide]:
 
 
 def _floors(rom: Rom, name: str, language: str) -> tuple[Floor, ...]:
+    """Return the floors that a lift serves, or nothing if this map is not a lift."""
     if name not in scripted.LIFT_TABLES:
         return ()
     start = rom.at(scripted.LIFT_TABLES[name])
@@ -143,9 +147,11 @@ def _floors(rom: Rom, name: str, language: str) -> tuple[Floor, ...]:
 
 
 def _with_ground_rules(rom: Rom, ground: Terrain) -> GameMap:
-    """Add what depends on the tiles: the trees, and the way to walk off each mat."""
+    """Return the map with what depends on its tiles added: trees that can be cut, and the directions that trigger each
+    warp.
+    """
     game_map, tileset = ground.map, ground.tileset
-    cut = {rom.byte(row): rom.byte(row + 1) for row in rom.rows(rom.at("CutTreeBlockSwaps"), 2)}
+    cut = {row[0]: row[1] for row in rom.table("CutTreeBlockSwaps", 2)}
     columns = game_map.width // 2
     trees = tuple(
         Swap(place % columns, place // columns, block, cut[block], "tree")
@@ -153,17 +159,19 @@ def _with_ground_rules(rom: Rom, ground: Terrain) -> GameMap:
         if block in cut and tileset.tree is not None and tileset.tree in tileset.blocks[block]
     )
     warps = tuple(
-        replace(warp, push=tuple(side for side in FACINGS if _fires(rom, ground, warp, side)))
+        replace(warp, push=tuple(side for side in FACINGS if _warps_when_facing(rom, ground, warp, side)))
         for warp in game_map.warps
     )
     return replace(game_map, warps=warps, swaps=game_map.swaps + trees)
 
 
-def _fires(rom: Rom, ground: Terrain, warp: Warp, side: Direction) -> bool:
+def _warps_when_facing(rom: Rom, ground: Terrain, warp: Warp, side: Direction) -> bool:
+    """Return whether pressing towards `side`, while standing on the warp, triggers it."""
     name = ground.map.name
     x, y = warp.x + STEPS[side][0], warp.y + STEPS[side][1]
     if name in scripted.OWN_CARPETS:
         return ground.tile(x, y) == scripted.OWN_CARPETS[name]
-    if scripted.CARPET_MAPS.get(name, ground.tileset.name in scripted.CARPET_TILESETS):
+    by_tileset = ground.tileset.name in scripted.CARPET_TILESETS and name not in scripted.MAPS_WITHOUT_CARPETS
+    if by_tileset or name in scripted.CARPET_MAPS:
         return ground.tile(x, y) in rom.until(rom.near(rom.at("WarpTileListPointers") + 2 * FACINGS.index(side)))
     return not ground.contains(x, y)

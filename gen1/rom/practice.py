@@ -1,4 +1,4 @@
-"""The practice cartridge. Its tables have Red's formats, so Red's readers do the work; a directory says where."""
+"""Reads the practice cartridge. Its tables have Red's formats, and a directory in the ROM says where they are."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from common.errors import BadInput
+from common.versions import check_version
 from gen1.charmap import character_map, decode_name
 from gen1.releases.names import TYPE_NAMES
 from gen1.releases.practice import PRACTICE
 from gen1.rom import tables
 from gen1.rom.image import BANK_BYTES, TITLE, Rom
 from gen1.rom.maps import read_world
-from hal.frame import Pixels
 from pokemon import symbols
 from pokemon.facts import GameFacts
-from pokemon.vision.art import Art, Role, SpriteSheet, decode_tiles, sprite_frames
+from pokemon.vision.art import Art, Role, SpriteSheet, sprite_frames
 
 GAME = PRACTICE.game
 SHIPPED_ROM = Path(__file__).parents[1] / "packs_data" / GAME / "practice.gb"
@@ -37,28 +37,26 @@ _NUMERO = 0x72  # where it waits until a summary page needs it
 
 
 class _PracticeRom(Rom):
+    """A dump of the practice cartridge, whose tables are found through its directory."""
+
     def __init__(self, data: bytes) -> None:
         self.data, self.record, self.tileset_names = data, PRACTICE, PRACTICE.tilesets
         if len(data) != PRACTICE.banks * BANK_BYTES or not self.intact:
             raise BadInput("This copy of the practice cartridge is damaged. Use the one that gbrig ships.")
-        if (version := data[_DIRECTORY_AT]) > _DIRECTORY_VERSION:
-            raise BadInput(f"This practice cartridge is version {version}, newer than this gbrig. Upgrade gbrig.")
+        check_version({"version": data[_DIRECTORY_AT]}, _DIRECTORY_VERSION, "This practice cartridge")
         map_count, self.move_count, self.item_count = self.read(self.at("Counts"), 3)
         names = data[self.at("MapNames") :].split(bytes([symbols.END_OF_TEXT]))[:map_count]
         self.map_names = dict(enumerate(decode_name(name, "en").replace(" ", "_") for name in names))
 
     def at(self, label: str) -> int:
-        """A table of Red's that this game has no use for is empty."""
+        """Return the offset of a table. One of Red's that this game does not have reads as empty."""
         if label not in _DIRECTORY:
             label = "Zeros" if label in _ALL_ZEROS else "EmptyList"
         return self.word(_DIRECTORY_AT + 1 + 2 * _DIRECTORY.index(label))
 
     def near(self, offset: int) -> int:
-        """Both banks are always mapped, so an address is its own offset."""
+        """Return the address stored at `offset`. Both banks are always mapped, so it is also the file offset."""
         return self.word(offset)
-
-    def tiles(self, offset: int, count: int, bits_per_pixel: int = 2) -> Pixels:
-        return decode_tiles(self.read(offset, count * 8 * bits_per_pixel), bits_per_pixel)
 
 
 def recognises(data: bytes) -> bool:
@@ -92,10 +90,8 @@ def read_art(data: bytes) -> Art:
     tiles |= dict(enumerate(rom.tiles(rom.at("Panels"), 32), 0x60))
     glyphs = [(symbol, tiles[code]) for code, symbol in (_GLYPHS | {_NUMERO: "№"}).items()]
     glyphs += zip(symbols.LEADER_FACE * 4 + symbols.BADGE * 4, rom.tiles(rom.at("Badge"), 8), strict=True)
-    scenery = {
-        number: list(rom.tiles(rom.word(rom.at("Tilesets") + 12 * number + 3), 96)[:, np.newaxis])
-        for number in range(len(rom.tileset_names))
-    }
+    headers = map(rom.tileset_header, range(len(rom.tileset_names)))
+    scenery = {n: list(rom.tiles(rom.word(header + 3), 96)[:, np.newaxis]) for n, header in enumerate(headers)}
     sprites = [_sprite_sheet(rom, number, role) for number, role in enumerate(_SPRITE_ROLES)]
     return Art(glyphs, scenery, sprites, title=rom.tiles(rom.at("Logo"), 32))
 

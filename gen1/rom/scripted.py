@@ -1,4 +1,7 @@
-"""What the maps' scripts do to the ground. The game has it as code, the same in every release, so it is listed here."""
+"""Lists the doors, holes, currents and guards that the maps' scripts control.
+
+The game has these as code and not as tables. They are the same in every release.
+"""
 
 from gen1.releases.names import BADGES, MAP_IDS
 from pokemon.facts import Checkpoint, Slide, Square, Swap, SwapKind
@@ -8,24 +11,29 @@ _ACROSS, _UPRIGHT, _GATE = 0x54, 0x5F, 0x2D
 
 
 def _doors(kind: SwapKind, *doors: tuple[int, int, int]) -> tuple[Swap, ...]:
+    """Return doors of one kind, each given as its block's x, y and closed block id."""
     return tuple(Swap(x, y, closed, _FLOOR, kind) for x, y, closed in doors)
 
 
 def _shutters(*doors: tuple[int, int, int, bool]) -> tuple[Swap, ...]:
+    """Return the Mansion's doors, each given as x, y, closed block id, and whether a pressed statue opens it."""
     return tuple(Swap(x, y, closed, _FLOOR, "statue", open_when_pressed=pressed) for x, y, closed, pressed in doors)
 
 
 def _hole(square: Square, to_map: str, landing: Square, boulder: Square | None = None) -> Slide:
+    """Return a hole that drops the player on `landing`. `boulder` is where a boulder pushed into it lands."""
     return Slide(*square, "hole", MAP_IDS[to_map], *landing, boulder)
 
 
 def _currents(
     dam: tuple[tuple[int, int, int], ...], end: Square, *squares: Square, from_above: bool = False
 ) -> tuple[Slide, ...]:
+    """Return currents that carry the player from `squares` to `end`, until boulders lie on all the squares of `dam`."""
     return tuple(Slide(*at, "current", _SEAFOAM_BOTTOM, *end, dam=dam, from_above=from_above) for at in squares)
 
 
 def _line(columns: range, rows: range) -> tuple[Square, ...]:
+    """Return every square in these columns and rows."""
     return tuple((x, y) for y in rows for x in columns)
 
 
@@ -151,13 +159,8 @@ LIFT_TABLES = {
 DARK = ("ROCK_TUNNEL_1F", "ROCK_TUNNEL_B1F")
 SLOPES = ("ROUTE_17",)
 
-# A mat fires when the player faces the map's edge or, in these places, one of a few tiles.
+# An exit mat warps when the player faces the map's edge or, in these places, one of a few tiles.
 CARPET_TILESETS = ("OVERWORLD", "SHIP", "SHIP_PORT", "PLATEAU")
-CARPET_MAPS = {
-    "SS_ANNE_3F": False,
-    "ROCKET_HIDEOUT_B1F": True,
-    "ROCKET_HIDEOUT_B2F": True,
-    "ROCKET_HIDEOUT_B4F": True,
-    "ROCK_TUNNEL_1F": True,
-}
+CARPET_MAPS = ("ROCKET_HIDEOUT_B1F", "ROCKET_HIDEOUT_B2F", "ROCKET_HIDEOUT_B4F", "ROCK_TUNNEL_1F")
+MAPS_WITHOUT_CARPETS = ("SS_ANNE_3F",)  # despite their tileset
 OWN_CARPETS = {"SS_ANNE_BOW": 0x15}

@@ -1,4 +1,4 @@
-"""Species, moves, items and types."""
+"""Reads species, moves, items and types from a ROM."""
 
 from gen1.charmap import decode_name
 from gen1.languages import LANGUAGES
@@ -15,11 +15,13 @@ _EVOLVES_BY_ITEM = 2
 
 
 def _names(rom: Rom, label: str, count: int, language: str) -> dict[int, str]:
+    """Read `count` terminated strings from a label, numbered from 1."""
     strings = rom.data[rom.at(label) :].split(bytes([END_OF_TEXT]), count)[:count]
     return {number: decode_name(string, language) for number, string in enumerate(strings, 1)}
 
 
 def _machine_moves(rom: Rom) -> bytes:
+    """Return the move id that each TM teaches, and then each HM."""
     return rom.read(rom.at("TechnicalMachines"), TM_COUNT + HM_COUNT)
 
 
@@ -87,6 +89,7 @@ def read_items(rom: Rom, language: str) -> dict[int, ItemFacts]:
 
 
 def read_type_labels(rom: Rom, language: str) -> dict[str, str]:
+    """Map each type's English name to the name that this game shows."""
     return {
         name: decode_name(rom.until(rom.near(rom.at("TypeNames") + 2 * number), END_OF_TEXT), language)
         for number, name in TYPE_NAMES.items()
@@ -94,5 +97,5 @@ def read_type_labels(rom: Rom, language: str) -> dict[str, str]:
 
 
 def read_type_chart(rom: Rom) -> tuple[Matchup, ...]:
-    rows = (rom.read(row, 3) for row in rom.rows(rom.at("TypeEffects"), 3))
+    rows = rom.table("TypeEffects", 3)
     return tuple(Matchup(TYPE_NAMES[attacker], TYPE_NAMES[defender], tenths) for attacker, defender, tenths in rows)

@@ -1,4 +1,4 @@
-"""Tilesets: their blocks, and what each tile means to someone walking."""
+"""Reads tilesets from a ROM: their blocks, and which tiles are ground, water, doors, ledges and so on."""
 
 from gen1.rom.image import END, Rom
 from pokemon.facts import Ledge, Tileset
@@ -6,10 +6,10 @@ from vision.observation import Direction
 
 FACINGS: tuple[Direction, ...] = ("down", "up", "left", "right")  # the game's order
 
-_HEADER_BYTES, _BLOCK_BYTES = 12, 16
+_BLOCK_BYTES = 16
 _PAD, _HOLE = 1, 2
 # The game has these in its code, not in tables.
-_WATER, _FLOWER, _SHORES = 0x14, 0x03, (0x32, 0x48)
+WATER, FLOWER, _SHORES = 0x14, 0x03, (0x32, 0x48)
 _STAIRS = 0x15
 _HAS_SHORES = ("OVERWORLD", "FOREST", "PLATEAU")  # elsewhere the same ids are furniture
 _TREES = {"OVERWORLD": 0x3D, "GYM": 0x50}
@@ -18,12 +18,12 @@ _ARROWS = {"FACILITY": (0x20, 0x21, 0x30, 0x31), "GYM": (0x3C, 0x3D, 0x4C, 0x4D)
 
 def read_tileset(rom: Rom, number: int, block_count: int) -> Tileset:
     name = rom.tileset_names[number]
-    header = rom.at("Tilesets") + number * _HEADER_BYTES
+    header = rom.tileset_header(number)
     blocks = rom.pointer(rom.byte(header), header + 1)
     *counters, grass, animation = rom.read(header + 7, 5)
     doors = [rom.near(row + 1) for row in rom.rows(rom.at("DoorTileIDPointers"), 3) if rom.byte(row) == number]
     drops = _pairs(rom, "WarpPadAndHoleData", number)
-    water = (_WATER, *_SHORES) if name in _HAS_SHORES else (_WATER,)
+    water = (WATER, *_SHORES) if name in _HAS_SHORES else (WATER,)
     has_water = number in rom.until(rom.at("WaterTilesets"))
     return Tileset(
         id=number,
@@ -43,17 +43,16 @@ def read_tileset(rom: Rom, number: int, block_count: int) -> Tileset:
         land_pairs=_pairs(rom, "TilePairCollisionsLand", number),
         water_pairs=_pairs(rom, "TilePairCollisionsWater", number),
         stairs=_STAIRS if name == "CAVERN" else None,
-        animated=(_WATER, _FLOWER)[:animation] + _ARROWS.get(name, ()),
+        animated=(WATER, FLOWER)[:animation] + _ARROWS.get(name, ()),
         outdoors=name in ("OVERWORLD", "PLATEAU"),
         bicycle=number in rom.until(rom.at("BikeRidingTilesets")),
     )
 
 
 def _pairs(rom: Rom, label: str, tileset: int) -> tuple[tuple[int, int], ...]:
-    rows = (rom.read(row, 3) for row in rom.rows(rom.at(label), 3))
-    return tuple((first, second) for owner, first, second in rows if owner == tileset)
+    """Return this tileset's entries in a table whose rows are a tileset id and two values."""
+    return tuple((first, second) for owner, first, second in rom.table(label, 3) if owner == tileset)
 
 
 def _ledges(rom: Rom) -> tuple[Ledge, ...]:
-    rows = (rom.read(row, 3) for row in rom.rows(rom.at("LedgeTiles"), 4))
-    return tuple(Ledge(FACINGS[facing // 4], standing, ledge) for facing, standing, ledge in rows)
+    return tuple(Ledge(FACINGS[facing // 4], start, ledge) for facing, start, ledge, _ in rom.table("LedgeTiles", 4))

@@ -1,4 +1,4 @@
-"""Which wild Pokémon live where."""
+"""Reads from a ROM which wild Pokémon appear on each map."""
 
 from collections.abc import Iterator
 

@@ -1,5 +1,1 @@
-"""From a grid of symbols to an Observation. Both perceptions share this, so they cannot disagree about a layout."""
-
-from gen1.screens.parser import parse
-
-__all__ = ["parse"]
+"""Reads Generation I's screens from a grid of symbols. Vision and the RAM reader share it, so their layouts agree."""

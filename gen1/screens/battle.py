@@ -1,4 +1,7 @@
-"""The battle screen: the two status panels, and the move list's type and PP."""
+"""Reads the battle screen: the two status panels, and the move list's type and PP.
+
+Positions are those of the game's layout. The tolerances were chosen by trial.
+"""
 
 import re
 from dataclasses import replace
@@ -25,16 +28,18 @@ _BALL_CELLS = frozenset((row, left + place) for row, left in ((2, 3), (10, 11)) 
 
 
 def _has_enemy_frame(page: Page) -> bool:
+    """Return whether part of the border of the enemy's status panel shows."""
     ends = page.rows[3][1:3] == HUD_LEFT_CORNER + HUD_LINE, page.rows[3][9:11] == HUD_LINE + symbols.HUD_RIGHT_TIP
     return any(ends) or (page.rows[2][3] == BAR_START and page.rows[3][3] in HUD_LINE + PICTURE)
 
 
 def _has_player_frame(page: Page) -> bool:
+    """Return whether part of the border of the player's status panel shows."""
     return page.rows[11][17:19] == HUD_LINE + HUD_RIGHT_CORNER or page.rows[11][9:11] == symbols.HUD_LEFT_TIP + HUD_LINE
 
 
 def is_battle(page: Page) -> bool:
-    """Either panel shows, or between them a Pokémon or trainer stands alone in its corner."""
+    """Return whether this is a battle: a status panel shows, or a Pokémon or trainer stands alone in its corner."""
     if sum(BAR_START in row for row in page.rows) > 2:  # a party list, in a window that is misplaced
         return False
     if _has_enemy_frame(page) or _has_player_frame(page) or page.bar(_PLAYER_BAR) is not None:
@@ -52,24 +57,26 @@ def is_battle(page: Page) -> bool:
 
 
 def is_enemy_heading(page: Page, span: Span) -> bool:
-    """A species, with no more after it than a level or a status."""
+    """Return whether the span holds a species name, followed by at most a level or a status."""
     line = symbols.spell(page.cells(span).partition(PICTURE)[0].partition(LEVEL)[0]).strip()
     names = (line.removesuffix(ending).strip() for ending in ("", *page.layout.statuses))
     return any(name in page.facts.species_named for name in names)
 
 
 def read_battle(page: Page) -> Battle:
+    """Read both status panels, leaving out an HP bar that disagrees with the figures."""
     if _has_enemy_frame(page) and _is_ball_row(page):
         return Battle(kind="trainer")
     enemy, player = _enemy(page), _player(page)
-    if player and _bar_belies_figures(player):  # the picture has lost the shade that bars are filled with
+    if player and _bar_contradicts_figures(player):  # the picture has lost the shade that bars are filled with
         return Battle(enemy and replace(enemy, hp_fraction=None), replace(player, hp_fraction=None))
     if player and player.hp_fraction == 1 and player.hp != player.max_hp:  # the last pixel goes with the first point
         player = replace(player, hp_fraction=None)
     return Battle(enemy, player)
 
 
-def _bar_belies_figures(panel: Pokemon) -> bool:
+def _bar_contradicts_figures(panel: Pokemon) -> bool:
+    """Return whether the HP bar is empty although the figures show plenty of HP."""
     return panel.hp_fraction == 0 and (panel.hp or 0) > _BAR_LAG * (panel.max_hp or 0)
 
 
@@ -96,12 +103,13 @@ def _player(page: Page) -> Pokemon | None:
 
 
 def _is_ball_row(page: Page) -> bool:
-    """A trainer's party is shown as balls, in the frame where a name and an HP bar will be."""
+    """Return whether the enemy's panel shows a trainer's party as balls, in place of a name and an HP bar."""
     nameless = all(page.words(span) == "" for span in page.layout.enemy_heading)
     return nameless and page.rows[2][2] == BLANK and BAR_START not in page.rows[2]
 
 
 def _panel(page: Page, heading: tuple[Span, ...], bar: Span) -> Pokemon | None:
+    """Read a status panel's name, level, status and HP bar, or return None if none of it is legible."""
     fraction = page.bar(bar)
     whole = all(page.words(span) is not None for span in heading)
     found = _HEADING.fullmatch(BLANK.join(map(page.cells, heading))) if whole else None
@@ -114,7 +122,7 @@ def _panel(page: Page, heading: tuple[Span, ...], bar: Span) -> Pokemon | None:
 
 
 def read_moves(page: Page, menu: Menu) -> tuple[Move, ...]:
-    """The move list. Only the one under the cursor shows its type and PP."""
+    """Return the moves in the battle's move list. Only the one under the cursor has its type and PP."""
     layout = page.layout
     pp, max_pp = page.ratio(layout.move_pp)
     disabled = bool(page.words(layout.move_disabled))
@@ -128,5 +136,6 @@ def read_moves(page: Page, menu: Menu) -> tuple[Move, ...]:
 
 
 def read_type(page: Page, span: Span) -> str | None:
+    """Return the English name of the type that is written in the span, or None."""
     label = page.words(span)
     return next((name for name, shown in page.facts.type_labels.items() if shown == label), None)

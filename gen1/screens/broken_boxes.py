@@ -1,4 +1,4 @@
-"""Whether a crop or something laid over the picture may have taken what tells one scene from another."""
+"""Detects when a crop or an overlay may hide the tiles that tell one scene from another."""
 
 import re
 
@@ -16,6 +16,7 @@ _BROKEN_SIDE = re.compile(f"{VERTICAL}.{{{COLUMNS - 1}}}{PICTURE}|{PICTURE}.{{{C
 
 
 def leave_scene_in_doubt(seen: Observation, grid: Grid) -> bool:
+    """Return whether covered or cropped tiles could hide what makes this another scene than `seen` says."""
     if seen.scene == "battle":
         return not seen.battle and not seen.screen and _has_portrait(grid)
     if seen.scene not in ("dialogue", "menu") or seen.screen not in (None, ScreenName.LIST, ScreenName.CHOICE):
@@ -25,17 +26,22 @@ def leave_scene_in_doubt(seen: Observation, grid: Grid) -> bool:
 
 
 def _has_portrait(grid: Grid) -> bool:
-    """With a sticker beside it, one passes for a Pokémon that stands in its corner."""
+    """Return whether a picture fills the screen's middle.
+
+    With an overlay beside it, it can be mistaken for a battle.
+    """
     return all(row[_MIDDLE] == PICTURE * 2 for row in grid[_PORTRAIT_ROWS])
 
 
 def _has_broken_panel(rows: Grid) -> bool:
-    """A name outside any box is what is left of a battle's panel or of the party list."""
+    """Return whether a name stands outside any box at the top, as from a partly hidden battle panel or party list."""
     return any(PICTURE in row for row in rows[:_PANEL_ROWS]) and has_loose_writing(rows[:_PANEL_ROWS])
 
 
 def _may_hide_a_cursor_or_text_box(seen: Observation, rows: Grid) -> bool:
-    """A speech is a menu if a box above it has a cursor, and a box with no cursor is a speech if a text box shows."""
+    """Return whether unread tiles could hide a cursor, making a dialogue a menu, or a text box, making a menu a
+    dialogue.
+    """
     if any(CURSOR in row for row in rows):
         return False
     if seen.scene == "menu":

@@ -12,7 +12,10 @@ _UNREAD_TENS = re.compile(rf"(?<=×){PICTURE}(?=\d)")
 
 
 def with_overflowed_tens(grid: Grid, tile_at: Callable[[int, int], int | None]) -> Grid:
-    """Fill in the tens of each such count. `tile_at` gives the id of the scenery tile at a row and column, or None."""
+    """Fill in the tens of item counts over 99.
+
+    `tile_at` gives the id of the scenery tile at a row and column, or None.
+    """
     rows = list(grid)
     for row, cells in enumerate(grid):
         found = _UNREAD_TENS.search(cells) if "×" in cells else None

@@ -1,4 +1,4 @@
-"""Menus in boxes: which one has the cursor, what it offers, and which screen that makes it."""
+"""Reads menus in boxes: which one has the cursor, what its options are, and which screen it is."""
 
 import re
 from dataclasses import replace
@@ -21,43 +21,17 @@ _QUANTITY_TOP, _QUANTITY_LEFT, _PRICED_QUANTITY_LEFT = 9, 15, 7
 _SHOP_BOTTOM, _ITEM_PC_BOTTOM = 6, 9
 _AS_WIDE_AS_THE_PC = (ScreenName.MAIN_MENU, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)
 _JAPANESE_MOVE_BOX = (9, 12)  # type and PP; Mimic has the same list without it
-_OPTION_COUNTS = {
-    ScreenName.SHOP: (3,),
-    ScreenName.ITEM_PC: (4,),
-    ScreenName.POKEMON_PC: (5, 6),  # Yellow adds PRINT BOX
-}  # some menus of the story have boxes as wide as these
+# Some menus of the story have boxes as wide as these. Yellow's PC adds PRINT BOX.
+_OPTION_COUNTS = {ScreenName.SHOP: (3,), ScreenName.ITEM_PC: (4,), ScreenName.POKEMON_PC: (5, 6)}
 _NO_LABEL = BLANK + MARKS + DECORATION.replace(PICTURE, "")
 _BATTLE_QUESTIONS = {(0, 7): ScreenName.SWITCH_OFFER, (13, 9): ScreenName.USE_NEXT}
-_SCROLLING = (
-    ScreenName.BAG,
-    ScreenName.SHOP_BUY,
-    ScreenName.SHOP_SELL,
-    ScreenName.PC_ITEMS,
-    ScreenName.PC_POKEMON,
-    ScreenName.LIFT,
-    ScreenName.LIST,
-)
-_ANY_NAMES = (ScreenName.PC_POKEMON, ScreenName.LIST)  # nicknames, or not known what
-_SETTLED_BY_BOX = (
-    ScreenName.START_MENU,
-    ScreenName.ITEM_ACTION,
-    ScreenName.BOX_ACTION,
-    ScreenName.CHANGE_BOX,
-    ScreenName.BAG,
-    ScreenName.SHOP_BUY,
-    ScreenName.SHOP_SELL,
-    ScreenName.PC_ITEMS,
-)
+_ITEM_LISTS = (ScreenName.BAG, ScreenName.SHOP_BUY, ScreenName.SHOP_SELL, ScreenName.PC_ITEMS)
+_MOVE_LISTS = (ScreenName.MOVES, ScreenName.MIMIC, ScreenName.FORGET_MOVE)
+_ANY_NAMES = (ScreenName.PC_POKEMON, ScreenName.LIST)  # their entries are nicknames, or of an unknown kind
+_SCROLLING = (*_ITEM_LISTS, *_ANY_NAMES, ScreenName.LIFT)
+_ACTION_MENUS = (ScreenName.START_MENU, ScreenName.ITEM_ACTION, ScreenName.BOX_ACTION, ScreenName.CHANGE_BOX)
+_SETTLED_BY_BOX = (*_ACTION_MENUS, *_ITEM_LISTS)  # known by their box's place, even if a label is unread
 _NAME_FROM_END = 4  # in the start menu
-_NAMES_LISTED: dict[str, Literal["items", "moves"]] = {
-    ScreenName.BAG: "items",
-    ScreenName.SHOP_BUY: "items",
-    ScreenName.SHOP_SELL: "items",
-    ScreenName.PC_ITEMS: "items",
-    ScreenName.MOVES: "moves",
-    ScreenName.MIMIC: "moves",
-    ScreenName.FORGET_MOVE: "moves",
-}
 
 _UNREAD_TENS = re.compile(rf"×{PICTURE}\d")  # as in a count over 99, where a battle has replaced the scenery
 # English puts an entry's count, price or level on the row below its label, and Japanese on the same row, where
@@ -68,19 +42,25 @@ _ENTRY = re.compile(
     rf"| *{LEVEL}(?P<level>\d+)| {{2,}}(?P<bare>\d+)| +×[ \d{PICTURE}]*)?[ ▼]*"
 )
 _UNREAD_COUNT = re.compile(f"(?<=×).*{PICTURE}.*")
-# A sticker's edge can pass for a piece of an HP bar, or of a battle's frame.
+# An overlay's edge can pass for a piece of an HP bar, or of a battle's frame.
 _BEFORE_AN_OPTION = BLANK + CURSOR + IDLE_CURSOR + PICTURE + symbols.BAR_CELLS + symbols.BAR_END + symbols.HUD
 _UP_TO_EDGE = re.compile(f"[^{BOX}]*")
 
 
 def find_cursor(page: Page) -> tuple[int, int, Box] | None:
-    """The boxed cursor in front. Some menus leave theirs drawn under a question, which is always the smaller box."""
+    """Return the row, column and box of the active cursor, or None.
+
+    Some menus leave their cursor drawn under a question. The question's box is always the narrower, so that one wins.
+    """
     boxed = [(row, column, box) for row, column in page.find(CURSOR) if (box := page.box_around(row, column))]
     return min(boxed, key=lambda found: found[2].right - found[2].left, default=None)
 
 
 def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation | None:
-    """`seen` with the boxed menu that has the cursor, if there is one. Its options are all given, or none."""
+    """Return `seen` with the active boxed menu added, or None if there is none.
+
+    Its options are given all or not at all.
+    """
     if not (cursor := find_cursor(page)):
         return None
     row, column, box = cursor
@@ -93,17 +73,16 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
         box = box._replace(right=box.right - 1)  # a ball is drawn there, beside each box that is in use
     if screen == ScreenName.LIST:
         screen = _list_screen(page, backdrop)
-    names = vocabulary(page.facts, _NAMES_LISTED[screen]) if screen in _NAMES_LISTED else None
+    is_list = screen in _ITEM_LISTS or screen in _MOVE_LISTS
+    names = vocabulary(page.facts, "items" if screen in _ITEM_LISTS else "moves") if is_list else None
     if screen not in _ANY_NAMES:
         for start in _starts(_lines(page, column, box), row):
             page.complete(Span(start, column + 1, box.right), names or vocabulary(page.facts, "menus"))
     entries = _entries(page, row, column, box)
     labels = tuple(UNREAD if PICTURE in entry["label"] else _label(entry) for entry in entries.values())
     # Play cannot do without the start menu, and never needs the player's name in it.
-    but_for_name = (
-        screen == ScreenName.START_MENU and labels.count(UNREAD) == 1 and labels[-_NAME_FROM_END:][0] == UNREAD
-    )
-    if (UNREAD in labels and not but_for_name) or (names and any(map(names.is_misread, labels))):
+    but_name = screen == ScreenName.START_MENU and labels.count(UNREAD) == 1 and labels[-_NAME_FROM_END:][0] == UNREAD
+    if (UNREAD in labels and not but_name) or (names and any(map(names.is_misread, labels))):
         return replace(seen, screen=screen if screen in _SETTLED_BY_BOX and backdrop != "party" else None)
     screen = _refine(page, screen, box, labels, backdrop)
     index = list(entries).index(row)
@@ -115,6 +94,7 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
 
 
 def _screen_by_box(page: Page, box: Box) -> ScreenName:
+    """Name the screen from the position and size of its menu's box."""
     screen = ScreenName(page.layout.boxes.get(box[:3], ScreenName.CHOICE))
     if screen == ScreenName.ITEM_PC and box.bottom < _ITEM_PC_BOTTOM and box.right < 15:
         return ScreenName.BLACKBOARD
@@ -122,6 +102,7 @@ def _screen_by_box(page: Page, box: Box) -> ScreenName:
 
 
 def _table(page: Page, row: int, column: int, box: Box, columns: tuple[int, ...]) -> Menu | None:
+    """Read a menu of several columns, or return None if a label is unread."""
     ends = (*columns[1:], box.right)
     rows = range(box.top + 2, box.bottom, 2)
     spans = {(r, c): Span(r, c + 1, end) for r in rows for c, end in zip(columns, ends, strict=True)}
@@ -137,7 +118,7 @@ def _table(page: Page, row: int, column: int, box: Box, columns: tuple[int, ...]
 
 
 def _lines(page: Page, column: int, box: Box) -> dict[int, str]:
-    """What stands right of the cursor's column, by row."""
+    """Return the cells to the right of the cursor's column, for each row of the box."""
     return {
         row: found[0]
         for row in range(box.top + 1, box.bottom)
@@ -147,7 +128,7 @@ def _lines(page: Page, column: int, box: Box) -> dict[int, str]:
 
 
 def _starts(lines: dict[int, str], cursor_row: int) -> list[int]:
-    """The rows on which an option begins."""
+    """Return the rows on which an option begins."""
     return [
         row
         for row, line in lines.items()
@@ -156,7 +137,7 @@ def _starts(lines: dict[int, str], cursor_row: int) -> list[int]:
 
 
 def _entries(page: Page, cursor_row: int, column: int, box: Box) -> dict[int, re.Match[str]]:
-    """Each option of a one-column menu, by its row."""
+    """Parse each option of a one-column menu into its label and any count, price or level, keyed by row."""
     lines = _lines(page, column, box)
     if box.left == _LIST_LEFT and _LIST_MORE_ROW in lines:
         lines[_LIST_MORE_ROW] = _BLINKING_MORE.sub(BLANK, lines[_LIST_MORE_ROW])
@@ -195,6 +176,7 @@ def _refine(page: Page, screen: ScreenName, box: Box, labels: tuple[str, ...], b
 
 
 def _list_screen(page: Page, backdrop: Backdrop) -> ScreenName:
+    """Work out which scrolling list is open, from the menu or battle behind it."""
     if backdrop == "battle" or page.box_at(page.layout.start_menu_left, 0):
         return ScreenName.BAG
     behind = page.box_at(0, 0)
@@ -209,6 +191,7 @@ def _list_screen(page: Page, backdrop: Backdrop) -> ScreenName:
 
 
 def _listed(page: Page, screen: ScreenName, entries: list[re.Match[str]]) -> dict[str, tuple[Item | Pokemon, ...]]:
+    """Return a list's entries as the Observation field `items` or `pokemon`, which is empty unless all were read."""
     things = [entry for entry in entries if find_label("CANCEL", [_label(entry)], page.facts) is None]
     if screen == ScreenName.PC_POKEMON:
         levels = [(_label(entry), entry["level"] or entry["bare"]) for entry in entries]
@@ -225,12 +208,15 @@ def _listed(page: Page, screen: ScreenName, entries: list[re.Match[str]]) -> dic
 
 
 def _has_figure(page: Page, item: Item) -> bool:
-    """Only a key item is listed with neither a count nor a price."""
+    """Return whether an item has the count or price that it should. Only a key item is listed with neither."""
     return bool(item.count or item.price or page.facts.item_named[item.name].key_item)
 
 
 def read_quantity(page: Page, seen: Observation) -> Quantity | None:
-    """The box that asks how many, while it is still asking: it stays drawn under the speech that follows."""
+    """Read the box that asks how many, or return None.
+
+    It stays drawn under the speech that follows, and is then ignored.
+    """
     for left in (_QUANTITY_LEFT, _PRICED_QUANTITY_LEFT):
         row = _QUANTITY_TOP + 1
         count = page.number(Span(row, left + 2, left + 4))
@@ -245,6 +231,7 @@ def read_quantity(page: Page, seen: Observation) -> Quantity | None:
 
 
 def read_money(page: Page) -> int | None:
+    """Return the amount in the money box at the top right, or None."""
     if not page.box_at(11, 0):
         return None
     amounts = (page.money(Span(row, 12, 19)) for row in (1, 2, 3) if PICTURE not in page.rows[row][11:])

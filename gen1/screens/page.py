@@ -1,4 +1,4 @@
-"""A grid made ready for reading: words, numbers, bars and boxes by their place."""
+"""Reads words, numbers, HP bars and boxes at given places in a grid of symbols."""
 
 import re
 from collections.abc import Iterator
@@ -27,6 +27,8 @@ MONEY = re.compile(r"¥(\d+)|(\d+)[円¥]")
 
 
 class Box(NamedTuple):
+    """The columns and rows of a box's border, in tiles."""
+
     left: int
     top: int
     right: int
@@ -34,6 +36,7 @@ class Box(NamedTuple):
 
 
 def _join_marks(grid: Grid) -> Grid:
+    """Merge each Japanese voicing mark into the kana in the tile below it."""
     rows = [list(row) for row in grid]
     for row in range(ROWS - 1):
         for mark in _MARK.finditer(grid[row]):
@@ -43,7 +46,7 @@ def _join_marks(grid: Grid) -> Grid:
 
 
 def _without_unsure_kana(grid: Grid) -> Grid:
-    """Under a tile that could not be read, a kana may have a voicing mark or not. A mark above one means nothing."""
+    """Mark as unread each kana whose voicing mark may be hidden by an unread tile, and drop marks above unread tiles."""
     if not any(symbols.VERTICAL in row for row in grid):  # on the town map, the writing lies on a drawing
         return grid
     rows = [list(row) for row in grid]
@@ -58,7 +61,10 @@ def _without_unsure_kana(grid: Grid) -> Grid:
 
 
 class Page:
-    """Each reader gives None for a field that is partly covered or unread, or that the game could not show."""
+    """A screen's grid of symbols, with methods that read its fields.
+
+    A method returns None for a field that is partly covered or unread, or whose value the game could not show.
+    """
 
     def __init__(self, grid: Grid, facts: GameFacts) -> None:
         self.facts = facts
@@ -67,12 +73,15 @@ class Page:
         self.rows = _without_unsure_kana(mend_boxes(_join_marks(grid))) if language.voicing_marks else mend_boxes(grid)
 
     def complete(self, span: Span, names: Vocabulary) -> None:
-        """Fill in the unread letters of the name that begins there, if they can be only one."""
+        """Fill in the unread letters of the name that begins in the span, if only one of `names` fits."""
         if PICTURE in (cells := self.cells(span)):
             self._write(span, names.complete(cells))
 
     def mend_voicing(self, span: Span, names: Vocabulary) -> None:
-        """A shake can move the screen's top row alone, and with it the marks of the name that begins below."""
+        """Correct the voicing marks of the name in the span from `names`.
+
+        A shake can move the screen's top row alone, and with it the marks of the name below.
+        """
         if (found := _NAME.search(cells := self.cells(span))) and (name := names.with_voicing(found[0])) != found[0]:
             self._write(span, cells.replace(found[0], name, 1))
             self._write(above := span.down(-1), _MARK.sub(BLANK, self.cells(above)))
@@ -82,9 +91,11 @@ class Page:
         self.rows = (*self.rows[: span.row], row[: span.first] + cells + row[span.end :], *self.rows[span.row + 1 :])
 
     def cells(self, span: Span) -> str:
+        """Return the raw symbols in the span."""
         return self.rows[span.row][span.first : span.end]
 
     def words(self, span: Span) -> str | None:
+        """Return the span's text, trimmed, or None if a box or an unread tile is in it."""
         cells = self.cells(span)
         return None if _COVERED.search(cells) else symbols.spell(cells).strip()
 
@@ -93,7 +104,7 @@ class Page:
         return int(symbols.spell(found[0])) if found else None
 
     def ratio(self, span: Span) -> tuple[int, int] | tuple[None, None]:
-        """A part of a whole: HP or PP."""
+        """Read "current/maximum", as for HP or PP."""
         found = _RATIO.fullmatch(self.cells(span))
         return (int(found[1]), int(found[2])) if found and int(found[1]) <= int(found[2]) else (None, None)
 
@@ -106,7 +117,7 @@ class Page:
         return int(found[1] or found[2]) if found else None
 
     def bar(self, span: Span) -> float | None:
-        """How full the HP bar is whose opening piece is the span's first cell."""
+        """Return how full an HP bar is, from 0 to 1. The span starts at the bar's opening piece."""
         start, *cells = list(self.cells(span))
         pixels = [symbols.BAR_CELLS.find(cell) for cell in cells]
         if start != symbols.BAR_START or min(pixels) < 0 or not _BAR.fullmatch("".join(cells)):
@@ -114,7 +125,7 @@ class Page:
         return round(sum(pixels) / BAR_PIXELS, 3)
 
     def find(self, symbol: str) -> Iterator[tuple[int, int]]:
-        """The row and column of each."""
+        """Yield the row and column of each occurrence of a symbol."""
         for row, cells in enumerate(self.rows):
             column = cells.find(symbol)
             while column >= 0:
@@ -122,13 +133,14 @@ class Page:
                 column = cells.find(symbol, column + 1)
 
     def box_at(self, left: int, top: int) -> Box | None:
-        """The box with this top left corner."""
+        """Return the box with this top left corner, or None."""
         corner = symbols.TOP_LEFT + symbols.HORIZONTAL
         if top == ROWS - 1 or self.rows[top][left : left + 2] != corner or self.rows[top + 1][left] not in BOX:
             return None
         return self._box_from(left, top, top + 1)
 
     def box_around(self, row: int, column: int) -> Box | None:
+        """Return the box that contains this cell, or None."""
         left = self.rows[row].rfind(symbols.VERTICAL, 0, column)
         if left < 0 or PICTURE in self.rows[row][left:column]:
             return None
@@ -140,7 +152,7 @@ class Page:
         return self._box_from(left, top, row)
 
     def shows_both_ends(self, box: Box) -> bool:
-        """If not, there may be more in it, above or below. Nothing is written on the screen's first or last row."""
+        """Return whether the box's top and bottom are both visible or at the screen's edge, so that no line is hidden."""
         return all(row in (0, ROWS - 1) or self.rows[row][box.left] in BOX for row in (box.top, box.bottom))
 
     def _box_from(self, left: int, top: int, inner_row: int) -> Box:
@@ -151,7 +163,7 @@ class Page:
         return Box(left, top, right if right > 0 else COLUMNS - 1, bottom)
 
     def drawn_cells(self) -> set[tuple[int, int]]:
-        """The row and column of all that is not white above the text box."""
+        """Return the row and column of each tile above the text box that is not white."""
         return {
             (row, column)
             for row, cells in enumerate(self.rows[:TEXT_BOX_TOP])

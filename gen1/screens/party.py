@@ -1,4 +1,4 @@
-"""The party list, both summary pages and the level-up box."""
+"""Reads the party list, both summary pages and the level-up box."""
 
 import re
 
@@ -19,7 +19,7 @@ _EXPERIENCE, _PP = Span(4, 12, 19), Span(10, 14, 19)
 
 
 def is_party(page: Page) -> bool:
-    """The first member tells or, where a part of its row is unread, any other."""
+    """Return whether the party list shows, judging by its first row or, if that is partly unread, by any row."""
     level, bar = page.cells(page.layout.party_level), page.cells(page.layout.party_bar)
     if symbols.PICTURE not in level + bar[0]:
         return _is_member(page, 0)
@@ -27,6 +27,7 @@ def is_party(page: Page) -> bool:
 
 
 def _is_member(page: Page, down: int) -> bool:
+    """Return whether a party member's entry starts `down` rows below the first."""
     layout = page.layout
     if symbols.LEVEL not in (cells := page.rows[layout.party_level.row + down]) and "100" not in cells:
         return False
@@ -36,13 +37,13 @@ def _is_member(page: Page, down: int) -> bool:
 
 
 def is_under_an_unread_menu(page: Page) -> bool:
-    """A second box, with unread tiles where its cursor would be."""
+    """Return whether a second box covers the party list, with unread tiles where its cursor would be."""
     sides = {column for row in page.rows for column in range(1, COLUMNS - 1) if row[column] == symbols.VERTICAL}
     return any(row[side + 1] == symbols.PICTURE for side in sides for row in page.rows)
 
 
 def read_party(page: Page) -> tuple[Pokemon, ...] | None:
-    """Every member, or None if some are hidden or unread, or are being redrawn."""
+    """Return every member of the party list, or None if some are hidden, unread or being redrawn."""
     if any(symbols.TOP_LEFT in row for row in page.rows[:TEXT_BOX_TOP]):
         return None
     slots = [_member(page, 2 * slot) for slot in range(PARTY_SIZE)]
@@ -60,17 +61,12 @@ def _member(page: Page, down: int) -> Pokemon | None:
     if name is None or level is None or status is None:  # no status means that it is well
         return None
     hp, max_hp = page.ratio(layout.party_hp.down(down))
-    return Pokemon(
-        name,
-        level=level,
-        hp=hp,
-        max_hp=max_hp,
-        status=layout.statuses.get(status),
-        able=layout.able.get(page.words(layout.party_able.down(down)) or ""),
-    )
+    able = layout.able.get(page.words(layout.party_able.down(down)) or "")
+    return Pokemon(name, level=level, hp=hp, max_hp=max_hp, status=layout.statuses.get(status), able=able)
 
 
 def party_menu(page: Page, party: tuple[Pokemon, ...]) -> Menu | None:
+    """Return the party list as a menu of names, or None unless the cursor is on exactly one."""
     slots = [row // 2 for row, column in page.find(symbols.CURSOR) if column == 0]
     if len(slots) != 1 or slots[0] >= len(party):
         return None
@@ -79,15 +75,18 @@ def party_menu(page: Page, party: tuple[Pokemon, ...]) -> Menu | None:
 
 
 def _stats(page: Page, first: Span) -> Stats | None:
+    """Read the four stats, which are on every second row from `first`."""
     values = [value for place in range(4) if (value := page.number(first.down(2 * place))) is not None]
     return Stats(*values) if len(values) == 4 else None
 
 
 def read_level_up(page: Page) -> Stats | None:
+    """Return the stats in the level-up box, or None if it is not shown."""
     return _stats(page, _LEVEL_UP_STATS) if page.box_at(9, 2) else None
 
 
 def read_summary(page: Page) -> Observation | None:
+    """Read either page of a Pokémon's summary, or return None if neither shows."""
     box = page.box_at(0, 8)
     if not box or page.rows[7][1] != "№":
         return None
@@ -98,16 +97,9 @@ def read_summary(page: Page) -> Observation | None:
         return Observation("menu", ScreenName.SUMMARY_MOVES, pokemon=(shown,))
     layout = page.layout
     hp, max_hp = page.ratio(_SUMMARY_HP)
-    shown = Pokemon(
-        page.words(layout.summary_name),
-        species,
-        page.level(layout.summary_level),
-        hp,
-        max_hp,
-        status=layout.statuses.get(page.words(_SUMMARY_STATUS) or ""),
-        stats=_stats(page, _SUMMARY_STATS),
-        types=_types(page),
-    )
+    name, level = page.words(layout.summary_name), page.level(layout.summary_level)
+    status, stats = layout.statuses.get(page.words(_SUMMARY_STATUS) or ""), _stats(page, _SUMMARY_STATS)
+    shown = Pokemon(name, species, level, hp, max_hp, status=status, stats=stats, types=_types(page))
     return Observation("menu", ScreenName.SUMMARY, pokemon=(shown,))
 
 

@@ -1,4 +1,4 @@
-"""Marking the tiles of a word that could not be read, so that the rest does not pass for the whole of it."""
+"""Marks the unreadable tiles of a word, so that the rest is not mistaken for the whole word."""
 
 import re
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from pokemon.symbols import BLANK, DECORATION, PICTURE, TEXT_BOX_TOP, UNREAD, Gr
 _LETTER = f"[^{BLANK}{DECORATION}]"
 _IN_A_WORD = re.compile(f"(?<={_LETTER}){PICTURE}+|{PICTURE}+(?={_LETTER})")
 _MARKED_WORD, _GAP = re.compile(f"{_LETTER}+"), re.compile(f"{UNREAD}+")
-_MAX_GAPS = 2  # a crop or a sticker leaves one or two in a word, and blur leaves many
+_MAX_GAPS = 2  # a crop or an overlay leaves one or two in a word, and blur leaves many
 _NO_LETTERS = f"[{BLANK}{DECORATION}]*"
 # In a drawing, or in a row that is shaken by a few pixels, one tile can pass for a letter.
 _LONE_LETTER = re.compile(f"{_NO_LETTERS}(?:{_LETTER}{PICTURE}{{2}}|{PICTURE}{{2}}{_LETTER}){_NO_LETTERS}")
@@ -32,10 +32,12 @@ _DRAWN: dict[str | None, Callable[[int, int], bool]] = {
 
 
 def with_unread_marked(rows: Grid, screen: str | None) -> Grid:
+    """Return the rows with UNREAD for each unknown tile that touches a word, unless this screen has a drawing there."""
     return tuple(_marked(cells, row, screen) if _IN_A_WORD.search(cells) else cells for row, cells in enumerate(rows))
 
 
 def _marked(cells: str, row: int, screen: str | None) -> str:
+    """Mark the unread letters in one row. A row with only a stray letter in a drawing becomes empty."""
     if _LONE_LETTER.fullmatch(cells):
         return ""
     if (screen, row) == ("trainer_card", _TIME_ROW):
@@ -48,6 +50,6 @@ def _marked(cells: str, row: int, screen: str | None) -> str:
 
 
 def _unless_mostly_unread(word: re.Match[str]) -> str:
-    """Where damage has taken most letters, those that are left may be others."""
+    """Return the word, or all UNREAD if it is so damaged that its remaining letters may be wrong too."""
     is_riddled = len(_GAP.findall(word[0])) > _MAX_GAPS and 2 * word[0].count(UNREAD) > len(word[0])
     return UNREAD * len(word[0]) if is_riddled else word[0]

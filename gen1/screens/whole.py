@@ -1,4 +1,4 @@
-"""Screens with a layout of their own: trainer card, keyboard, options, Pokédex and town map."""
+"""Reads the screens that have a layout of their own: trainer card, naming keyboard, options, Pokédex and town map."""
 
 import re
 from itertools import product
@@ -58,7 +58,7 @@ def read_trainer_card(page: Page) -> Observation | None:
 
 
 def read_save_card(page: Page) -> Card | None:
-    """The box of name, badges, Pokédex and time that saving and continuing show."""
+    """Read the box of name, badges, Pokédex count and play time that is shown on saving and continuing."""
     for left, top in product((4, 5, 3), (0, 7)):
         if not page.box_at(left, top):
             continue
@@ -71,16 +71,17 @@ def read_save_card(page: Page) -> Card | None:
 
 
 def shows_continue_card(page: Page) -> bool:
-    """Under the main menu there is nothing else."""
+    """Return whether a box shows below the main menu, which can only be the saved game's card."""
     return sum(symbols.VERTICAL in row for row in page.rows[8:]) > 1
 
 
 def read_keyboard(page: Page) -> Observation | None:
+    """Read the naming screen's keys and the name typed so far, or return None on another screen."""
     box = page.box_at(0, 4)
     if not box or symbols.NAME_CARET not in page.rows[3]:
         return None
     keys = {
-        (row, column): _key(page.rows[row][column + 1])
+        (row, column): None if (key := page.rows[row][column + 1]) == PICTURE else symbols.spell(key)
         for row, column in product(range(box.top + 1, box.bottom, 2), range(1, 2 * KEYBOARD_COLUMNS, 2))
     }
     keys[page.layout.case_key.row, 1] = page.words(page.layout.case_key)
@@ -90,12 +91,8 @@ def read_keyboard(page: Page) -> Observation | None:
     return Observation("menu", ScreenName.NAMING, menu=menu, typed=name)
 
 
-def _key(symbol: str) -> str | None:
-    return None if symbol == PICTURE else symbols.spell(symbol)
-
-
 def _menu(page: Page, labels: Labels, columns: int = 1, scrolls: bool = False) -> Menu | None:
-    """A menu from its labels, if all were read and one of them has the cursor."""
+    """Build a menu from its labels. Return None unless all were read and exactly one has the cursor."""
     options = tuple(label for label in labels.values() if label is not None)
     if len(options) < len(labels):
         return None
@@ -120,14 +117,13 @@ def read_options(page: Page) -> Observation | None:
 
 
 def _read_option_list(page: Page) -> Observation | None:
-    """Yellow has one row for each option, with its value after a colon."""
+    """Read Yellow's options screen, which has a row for each option with its value after a colon."""
     if page.box_at(0, 0) != (0, 0, COLUMNS - 1, ROWS - 1) or any(":" not in page.rows[row] for row in _OPTION_ROWS):
         return None
     labels: Labels = {(row, 1): page.words(Span(row, 2, COLUMNS - 1)) for row in (*_OPTION_ROWS, _LAST_OPTION_ROW)}
     values = tuple(label.partition(":")[2].strip() for row in _OPTION_ROWS[:3] if (label := labels[row, 1]))
-    return Observation(
-        "menu", ScreenName.OPTIONS, menu=_menu(page, labels), settings=values if len(values) == 3 else ()
-    )
+    settings = values if len(values) == 3 else ()
+    return Observation("menu", ScreenName.OPTIONS, menu=_menu(page, labels), settings=settings)
 
 
 def read_dex_entry(page: Page) -> Observation | None:
@@ -135,12 +131,8 @@ def read_dex_entry(page: Page) -> Observation | None:
         return None
     number = _DEX_ENTRY_NUMBER.search(page.rows[8])
     species = [found.name for found in page.facts.species.values() if number and found.dex == int(number[1])]
-    return Observation(
-        "menu",
-        ScreenName.DEX_ENTRY,
-        pokemon=tuple(Pokemon(name, name) for name in species),
-        prompt=symbols.MORE in page.rows[16],
-    )
+    shown = tuple(Pokemon(name, name) for name in species)
+    return Observation("menu", ScreenName.DEX_ENTRY, pokemon=shown, prompt=symbols.MORE in page.rows[16])
 
 
 def read_dex_list(page: Page) -> Observation | None:
@@ -160,7 +152,7 @@ def read_dex_list(page: Page) -> Observation | None:
 
 
 def read_town_map(page: Page) -> Observation | None:
-    """The map is all picture, but for the name of a place in its top left corner."""
+    """Recognise the town map or FLY's map, which is all picture except for a place name at the top left."""
     if any(row.count(PICTURE) < COLUMNS // 4 or symbols.VERTICAL in row for row in page.rows[2:]):
         return None
     # An attack's flash that begins part way down leaves only the enemy's panel legible, or only its top.

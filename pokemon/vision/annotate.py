@@ -1,4 +1,4 @@
-"""A picture of what was read: the grid, the text, the ground, people, and tiles that no pack knows."""
+"""Draws what vision read over a screen: the tile grid, text, walkable ground, people and unknown tiles."""
 
 import cv2
 import numpy as np
@@ -25,14 +25,14 @@ _LINE_PIXELS, _LETTER_PIXELS = 28, 18
 
 
 def annotate(screen: Screen, seen: Observation, reader: ScreenReader) -> Pixels:
-    """The screen enlarged and drawn on, above a caption and a key, in BGR."""
-    glance = Classification(screen, reader.library)
+    """Return the screen enlarged, with what was read drawn over it and a caption and legend below, in BGR."""
+    classification = Classification(screen, reader.library)
     picture = np.zeros((HEIGHT * ZOOM + 2 * _LINE_PIXELS, WIDTH * ZOOM, 3), np.uint8)
     picture[: HEIGHT * ZOOM] = screen.colours.repeat(ZOOM, axis=0).repeat(ZOOM, axis=1)
     _draw_ground(picture[: HEIGHT * ZOOM], seen)
-    _draw_tiles(picture[: HEIGHT * ZOOM], glance)
-    if glance.grid and any(seen.text):
-        _draw_text(picture, glance.grid)
+    _draw_tiles(picture[: HEIGHT * ZOOM], classification)
+    if classification.grid and any(seen.text):
+        _draw_text(picture, classification.grid)
     if seen.scene == "overworld":
         _draw_sprites(picture[: HEIGHT * ZOOM], seen)
     _write(picture, _caption(seen), 8, HEIGHT * ZOOM, _WHITE)
@@ -50,11 +50,11 @@ def _draw_ground(picture: Pixels, seen: Observation) -> None:
                 square[:] = square * (1 - _TINT) + np.array(_GROUND[cell]) * _TINT
 
 
-def _draw_tiles(picture: Pixels, glance: Classification) -> None:
-    left, top = (pixels * ZOOM for pixels in glance.tiling.offset)
+def _draw_tiles(picture: Pixels, classification: Classification) -> None:
+    left, top = (pixels * ZOOM for pixels in classification.tiling.offset)
     side = TILE * ZOOM
     picture[top::side] = picture[:, left::side] = _GREY
-    for row, column in np.argwhere(glance.tiling.whole & (glance.tiling.pictures == UNKNOWN)).tolist():
+    for row, column in np.argwhere(classification.tiling.whole & (classification.tiling.pictures == UNKNOWN)).tolist():
         cv2.rectangle(picture, (left + column * side + 3, top + row * side + 3, side - 5, side - 5), _RED, 1)
 
 

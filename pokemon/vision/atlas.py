@@ -1,7 +1,8 @@
-"""Every map of a game in one flat array, and the search for where a view lies in it.
+"""Holds every map of a game in one flat array, and searches it for the tiles on screen.
 
-A cell of the atlas holds a code: a tileset and a tile id. A view holds looks: tiles that cannot be told apart on
-screen, and the frames of an animated one, share a look. A view's origin is the cell under its top left tile.
+A cell of the atlas holds a code, which is a tileset and a tile id. The screen gives looks: a look is a number shared by
+tiles that appear the same, and by the frames of an animated one. A view's origin is the cell under its top left tile.
+The limits on the search were chosen by trial.
 """
 
 from collections.abc import Iterable, Iterator
@@ -30,7 +31,10 @@ _ALL_ROWS, _ALL_COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 
 class TileLooks:
-    """The looks of a game's tiles in one lighting. Each group of fingerprints in `same` shares a look too."""
+    """Maps recognised pictures and atlas codes to looks, which number tiles by their appearance in one lighting.
+
+    Each group of fingerprints in `same` shares a look too.
+    """
 
     def __init__(self, scenery: dict[int, dict[int, list[int]]], same: Iterable[list[int]], library: Table) -> None:
         alike = {picture: group for group in map(set, same) for picture in group}
@@ -49,7 +53,10 @@ class TileLooks:
 
 
 class Atlas:
-    """It has two layers: the maps with every block that the game can change closed, and with every one open."""
+    """The tiles of all of a game's maps, indexed for finding where a screen was taken.
+
+    It has two layers: one with every changeable block (a door or a tree) closed, and one with all of them open.
+    """
 
     def __init__(self, facts: GameFacts) -> None:
         self.facts = facts
@@ -58,34 +65,31 @@ class Atlas:
         self.codes: NDArray[np.uint16] = np.concatenate([both.reshape(2, -1) for both in layers], axis=1)
         self._heights, self._widths = np.array([both.shape[1:] for both in layers]).T.copy()
         self._starts = np.cumsum([0, *(both[0].size for both in layers[:-1])])
-        self._layout = {
-            game_map.id: (int(start), int(width))
-            for game_map, start, width in zip(self.maps, self._starts, self._widths, strict=True)
-        }
+        self._layout = {one.id: (int(self._starts[n]), int(self._widths[n])) for n, one in enumerate(self.maps)}
         self.is_ground = np.zeros((max(facts.tilesets) + 1) * TILE_IDS, np.bool_)
         for tileset in facts.tilesets.values():
             self.is_ground[[tileset.id * TILE_IDS + tile for tile in tileset.walkable]] = True
 
     def origin(self, map_id: int, x_pixels: int, y_pixels: int) -> int:
-        """That of the view whose first whole tile shows while the player is this far into the map."""
+        """Return the atlas cell under the screen's first whole tile, when the player is at these pixels of the map."""
         start, width = self._layout[map_id]
         return start + (_TOP_TILES - -y_pixels // TILE) * width + _LEFT_TILES - -x_pixels // TILE
 
     def locate(self, origins: Cells) -> Iterator[tuple[GameMap, int, int]]:
-        """The map, and how many tiles right of and below its first square's view each origin is."""
+        """Yield each origin's map, and its offset in tiles, right and down, from the view at that map's square (0, 0)."""
         maps = self._maps_at(origins)
         rows, columns = np.divmod(origins - self._starts[maps], self._widths[maps])
         for number, row, column in zip(maps.tolist(), rows.tolist(), columns.tolist(), strict=True):
             yield self.maps[number], column - _LEFT_TILES, row - _TOP_TILES
 
     def codes_at(self, origins: Cells, rows: Cells, columns: Cells) -> NDArray[np.uint16]:
-        """2 layers × origins × tiles."""
+        """Return the map's tile codes at these screen cells for each origin, as 2 layers × origins × cells."""
         widths = self._widths[self._maps_at(origins), np.newaxis]
         cells: Cells = origins[:, np.newaxis] + rows * widths + columns
         return self.codes.take(cells, axis=1, mode="clip")
 
     def contradictions(self, origins: Cells, view: Looks, palette: TileLooks) -> NDArray[np.bool_]:
-        """For each origin, and each tile in reading order: whether it is seen, and the map has something else."""
+        """Mark the visible tiles that differ from the map, as origins × tiles in reading order."""
         seen = view.ravel()
         wrong = np.empty((len(origins), seen.size), np.bool_)
         for start in range(0, len(origins), step := _MAX_CELLS_AT_ONCE // seen.size):
@@ -95,12 +99,12 @@ class Atlas:
         return wrong
 
     def search(self, view: Looks, palette: TileLooks) -> Cells:
-        """Every origin at which all the seen tiles are as the map has them."""
+        """Return every origin at which all the visible tiles match the map."""
         rows, columns = np.nonzero(view != UNSEEN)
         if not len(rows):
             return np.empty(0, np.intp)
         looks = view[rows, columns]
-        cells, bounds = self._index
+        cells, bounds = self.index
         counts = np.bincount(palette.look_of_code - _NO_PICTURE, np.diff(bounds), int(looks.max()) + 1 - _NO_PICTURE)
         counts = counts[looks - _NO_PICTURE]
         order = np.argsort(counts, kind="stable")
@@ -115,18 +119,13 @@ class Atlas:
             probes, untried = untried[:size], untried[size:]
             expected = palette.look_of_code.take(self.codes_at(origins, rows[probes], columns[probes]))
             origins = origins[(expected == looks[probes]).any(axis=0).all(axis=1)]
-            size = (
-                len(untried) if len(origins) <= _FEW_ORIGINS else min(2 * size, _MAX_CELLS_AT_ONCE // len(origins) + 1)
-            )
+            are_few = len(origins) <= _FEW_ORIGINS
+            size = len(untried) if are_few else min(2 * size, _MAX_CELLS_AT_ONCE // len(origins) + 1)
         return np.unique(origins)
 
-    def build_index(self) -> None:
-        """The first search would otherwise."""
-        _ = self._index
-
     @cached_property
-    def _index(self) -> tuple[NDArray[np.int32], Cells]:
-        """The cells in the order of their codes, and where each code's run begins."""
+    def index(self) -> tuple[NDArray[np.int32], Cells]:
+        """The cells sorted by tile code, and the start of each code's run in that order."""
         changed = np.flatnonzero(self.codes[0] != self.codes[1])
         codes = np.concatenate([self.codes[0], self.codes[1, changed]])
         cells = np.concatenate([np.arange(self.codes.shape[1]), changed]).astype(np.int32)
@@ -134,10 +133,11 @@ class Atlas:
         return cells[np.argsort(codes, kind="stable")], np.concatenate([[0], np.cumsum(counts)])
 
     def _maps_at(self, cells: Cells) -> Cells:
+        """Return the index in `maps` of the map that holds each cell."""
         return self._starts.searchsorted(cells, side="right") - 1
 
     def _views_around(self, cells: Cells, row: int, column: int) -> Cells:
-        """The origins that put these cells at that place on screen, with the player within a step of the map."""
+        """Return the origins that put these cells at that screen position, with the player within a step of the map."""
         maps = self._maps_at(cells)
         widths = self._widths[maps]
         tops, lefts = np.divmod(cells - self._starts[maps], widths)
@@ -149,18 +149,19 @@ class Atlas:
 
 
 def have_the_same_ground(one: GameFacts, other: GameFacts) -> bool:
-    """Whether one atlas serves both."""
+    """Return whether two games have the same maps and tilesets, so that they can share an atlas."""
     ground = attrgetter("id", "tileset", "width", "blocks", "border", "connections", "swaps")
     return one.tilesets == other.tilesets and [*map(ground, one.maps.values())] == [*map(ground, other.maps.values())]
 
 
 def _probes(looks: Looks, by_rarity: Cells) -> list[int]:
-    """The seen tiles in the order that thins the origins soonest: one of each look, then all of them, scattered."""
+    """Order the visible tiles so that checking them rules out origins soonest: one of each look, then all, scattered."""
     firsts = by_rarity[np.sort(np.unique(looks[by_rarity], return_index=True)[1])]
     return [*firsts[1:].tolist(), *np.argsort(np.arange(len(looks)) * 0.618 % 1).tolist()]
 
 
 def _layers(facts: GameFacts, game_map: GameMap) -> NDArray[np.uint16]:
+    """Return a map's tile codes twice: with its changeable blocks closed, and with them open."""
     if game_map.swaps:
         closed = Terrain(facts, game_map.id, {(swap.block_x, swap.block_y): swap.closed for swap in game_map.swaps})
         opened = Terrain(facts, game_map.id, {(swap.block_x, swap.block_y): swap.open for swap in game_map.swaps})

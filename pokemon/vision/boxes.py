@@ -1,4 +1,4 @@
-"""Put back what is missing from the edges of boxes. Someone stopped in mid-step can overlap one by a few pixels."""
+"""Repairs the borders of text boxes and menus where a sprite or a crop hides them, and notices displaced boxes."""
 
 import re
 
@@ -33,6 +33,7 @@ _MIRROR = str.maketrans(
 
 
 def mend_boxes(grid: Grid) -> Grid:
+    """Return the grid with short unread gaps in box borders filled in. A person stopped in mid-step can overlap one."""
     cells = "".join(grid)
     if VERTICAL not in cells or not _INTERRUPTED.search(cells):
         return grid
@@ -45,7 +46,7 @@ def mend_boxes(grid: Grid) -> Grid:
 
 
 def is_displaced(grid: Grid) -> bool:
-    """No box runs off the screen, unless an attack shakes it by a whole tile or the picture is cut out wrongly."""
+    """Return whether a box runs off the screen, as when an attack shakes it by a whole tile or the crop is wrong."""
     if any(_RUNS_OFF.search(row) for row in grid if HORIZONTAL in (row[0], row[-1])):
         return True
     ends = ((grid[0], grid[1]), (grid[-1], grid[-2]))
@@ -53,7 +54,10 @@ def is_displaced(grid: Grid) -> bool:
 
 
 def with_left_sides(grid: Grid, lost: int = 1) -> Grid:
-    """For a screenshot whose first columns are cut off: each edge that runs into them is of a box that starts there."""
+    """Redraw the left sides of boxes in a grid whose first `lost` columns were cropped off.
+
+    Each horizontal border that runs into those columns is taken for that of a box which starts there.
+    """
     starts, first, is_open = [row[:lost] for row in grid], 0, False
     side = VERTICAL.ljust(lost, PICTURE)
     for row, cells in enumerate(grid):
@@ -72,6 +76,7 @@ def with_left_sides(grid: Grid, lost: int = 1) -> Grid:
 
 
 def with_right_sides(grid: Grid, lost: int = 1) -> Grid:
+    """Redraw the right sides of boxes in a grid whose last `lost` columns were cropped off."""
     return _mirrored(with_left_sides(_mirrored(grid), lost))
 
 
@@ -80,6 +85,7 @@ def _mirrored(grid: Grid) -> Grid:
 
 
 def _with_edges(rows: list[str]) -> list[str]:
+    """Fill in the gaps in vertical and horizontal borders."""
     return _filled(_transposed(_filled(_transposed(rows), _DOWN, VERTICAL)), _ACROSS, HORIZONTAL)
 
 
@@ -89,11 +95,12 @@ def _transposed(lines: list[str]) -> list[str]:
 
 
 def _filled(lines: list[str], gap: re.Pattern[str], symbol: str) -> list[str]:
+    """Replace each cell that the pattern `gap` matches with `symbol`."""
     return gap.sub(lambda hidden: symbol * len(hidden[0]), "\n".join(lines)).split("\n")
 
 
 def _mend_corners(rows: list[str], row: int) -> None:
-    """An edge that runs out has its corner where a side comes to meet it."""
+    """Restore the hidden corners of the horizontal borders in this row, where a vertical side comes to meet them."""
     for lost, top, bottom in (
         (_LOST_LEFT_CORNER, TOP_LEFT, BOTTOM_LEFT),
         (_LOST_RIGHT_CORNER, TOP_RIGHT, BOTTOM_RIGHT),

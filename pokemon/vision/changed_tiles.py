@@ -1,7 +1,9 @@
 """Finds a tile whose picture has changed in the console, and works out which of the pack's tiles it replaces.
 
-The game animates water by rewriting video memory, and a missed write spoils that tile until the tileset is next
-loaded. Every copy on screen changes alike, so the rest of the view says what the map has in those cells.
+The game animates water by rewriting video memory, and a missed write spoils that tile until the tileset is next loaded.
+Every copy on screen changes alike, so the rest of the view says what the map has in those cells.
+
+The thresholds were chosen by trial.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,6 +31,8 @@ _ROWS, _COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 @dataclass(frozen=True, slots=True)
 class ChangedTile:
+    """The repair for a tile that is corrupted in video memory: a corrected tiling, and fingerprints for later screens."""
+
     mended: Tiling  # with the true picture in its cells
     substitutes: Substitutes  # empty if it now looks like a known tile, which must go on meaning itself elsewhere
 
@@ -69,13 +73,16 @@ def _repeated_tiles(tiling: Tiling) -> Iterator[Mask]:
 
 
 def _explain(view: View, tiling: Tiling, copies: Mask) -> ChangedTile | None:
-    """Find where the rest of the view fits, with one tile under every misplaced copy and seen intact nowhere."""
+    """Identify the repeated tile from the map: find where the rest of the view fits, and see which tile belongs there.
+
+    One map tile must lie under every misplaced copy, and that tile must not show intact anywhere on screen.
+    """
     atlas, palette = view.pack.atlas, view.palette
     origins = atlas.search(view.looks, palette) if view.shows_map else ()
     if not 0 < len(origins) <= _MAX_ORIGINS:
         return None
     intact = view.looks != UNSEEN
-    intact[PLAYER_TILES] = False  # his sprite can make one plain tile of another
+    intact[PLAYER_TILES] = False  # the player's sprite can make one plain tile of another
     codes = atlas.codes_at(np.asarray(origins), _ROWS, _COLUMNS).reshape(-1, ROWS * COLUMNS)
     own_look = palette.look_of_picture[tiling.pictures[copies][0]]
     misplaced = copies.ravel() & (palette.look_of_code.take(codes) != own_look)
@@ -89,7 +96,7 @@ def _explain(view: View, tiling: Tiling, copies: Mask) -> ChangedTile | None:
 
 
 def _as_open_sea(view: View, tiling: Tiling, copies: Mask) -> ChangedTile | None:
-    """Take the only pattern on screen for water, if the player is surfing."""
+    """Identify the only pattern on screen as water, if the player is surfing."""
     if not view.player or view.player.role != "surf" or 2 * np.count_nonzero(copies) < copies.size:
         return None
     tilesets = view.pack.facts.tilesets.values()
@@ -98,7 +105,7 @@ def _as_open_sea(view: View, tiling: Tiling, copies: Mask) -> ChangedTile | None
 
 
 def _changed(view: View, tiling: Tiling, cells: Mask, codes: list[int]) -> ChangedTile | None:
-    """Mend the cells, if all the tiles that they can be look the same."""
+    """Return a repair that puts the true tile in these cells, or None if the candidate `codes` differ in appearance."""
     looks = set(view.palette.look_of_code[codes].tolist())
     if len(looks) != 1:
         return None

@@ -1,4 +1,7 @@
-"""What one screen shows at first sight: which game, and whether writing, the title or scenery."""
+"""Works out what one screen shows: which game, and whether text, the title or a map.
+
+The thresholds were chosen by trial.
+"""
 
 import re
 from collections import Counter
@@ -16,13 +19,13 @@ from pokemon.symbols import BAR_CELLS, CURSOR, DECORATION, PICTURE, Grid, spell
 from pokemon.vision.atlas import UNSEEN
 from pokemon.vision.boxes import is_displaced, with_left_sides, with_right_sides
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes, find_changed_tile
-from pokemon.vision.mending import complete_glyphs, mend, mend_coloured_ink, mend_strays
-from pokemon.vision.overworld import NO_TEXT
+from pokemon.vision.mending import complete_glyphs, mend_coloured_ink, mend_strays
 from pokemon.vision.pack import MIN_TITLE_TILES, Library, Pack
 from pokemon.vision.scenery import Fit, View, join
 from pokemon.vision.sprites import PLAYER_TILES
 from vision.fingerprint import UNKNOWN, Mask, SubstitutingTable
-from vision.grid import COLUMNS, ROWS
+from vision.grid import COLUMNS, NO_TEXT, ROWS
+from vision.mending import mend
 from vision.tiles import ALIGNED, HALVES, Offset, Tiling, is_intricate
 
 _MIN_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
@@ -34,11 +37,11 @@ _WITHOUT_BARS = str.maketrans(dict.fromkeys(BAR_CELLS, PICTURE))
 
 
 class Classification:
-    """`preferred` is the pack to use if the picture allows, and `likely` the offsets to try first. `among` are
-    the packs that earlier pictures have left possible.
+    """One screen cut into tiles and matched with a game pack. Its text and map position are worked out on demand.
 
-    It looks for `strays`, wrong pixels that came with no warning, only if asked: that is slow. `substitutes` are
-    for tiles that changed earlier, and `changed` is one that was found in this screen.
+    `preferred` is the pack to use if the picture allows, and `likely` the offsets to try first. `among` are the packs
+    that earlier pictures have left possible. `strays` turns on a slow search for wrong pixels that the capture did not
+    flag. `substitutes` repair tiles that were corrupted earlier, and `changed` one that was found in this screen.
     """
 
     def __init__(
@@ -76,7 +79,11 @@ class Classification:
         self.pack = preferred if preferred and preferred in self.packs else self.packs[0]
 
     def _read_coloured_title(self) -> None:
-        """Without its ink, a logo at rest can match best at an offset, where another release has it."""
+        """Recognise a title screen again, taking its dark colours for ink.
+
+        The unscrolled tiling is tried too: without its ink, a logo can match best at the offset where another release
+        has it.
+        """
         at_rest = self._tiler.cut_at(self._screen, self.tiling.tones, ALIGNED)
         tilings = [self.tiling] if self.tiling.offset == ALIGNED else [at_rest, self.tiling]
         for tiling in tilings:
@@ -85,7 +92,7 @@ class Classification:
         self.tilings = [self.tiling]
 
     def _by_language(self, packs: list[Pack]) -> list[Pack]:
-        """Languages can share a font, and capitals are the same in most. A menu or the card tells them apart."""
+        """Narrow the packs by the words of a menu or the trainer card, since languages can share a font."""
         languages = {pack.language for pack in packs}
         grid = packs[0].grid(self.tiling.pictures) if len(languages) > 1 else None
         if not grid:
@@ -99,6 +106,7 @@ class Classification:
 
     @cached_property
     def grid(self) -> Grid | None:
+        """The symbol in each tile, or None if the screen is scrolled or has no writing."""
         in_place = self.tiling.offset == ALIGNED and self.tiling.tones != "pale"
         grid = self.pack.grid(self.tiling.pictures) if in_place else None
         if grid and self.tiling.tones in HALVES:  # the shade that fills an HP bar has become paper
@@ -113,13 +121,14 @@ class Classification:
         return grid
 
     def _scenery_tile(self, row: int, column: int) -> int | None:
+        """Return the id of the scenery tile at this cell, if it is one that can be drawn in place of a digit."""
         picture = int(self.tiling.pictures[row, column])
         is_plain = self._library.is_flat[picture]  # in a battle, that may be any part of the enemy's picture
-        return None if is_plain else self.pack.scenery_tile(picture)
+        return None if is_plain else self.pack.first_tile_ids.get(picture)
 
     @cached_property
     def writing(self) -> Observation | None:
-        """A dialogue, a menu, a battle or the title screen."""
+        """The observation of a dialogue, menu, battle or title screen, or None if the screen is none of those."""
         if self.grid and (seen := self.pack.screens.parse(self.grid, self.pack.facts)).scene != "unknown":
             return seen
         if self.pack.title_tiles(self.tiling.pictures) >= MIN_TITLE_TILES:
@@ -128,12 +137,12 @@ class Classification:
 
     @cached_property
     def known_share(self) -> float:
-        """Of the tiles that are not flat."""
+        """The fraction of the non-flat tiles that are recognised."""
         return self.tiling.known_share
 
     @cached_property
     def unsure_tiles(self) -> Mask:
-        """The tiles in which some pixel lies between two shades."""
+        """A mask of the tiles in which some pixel lies between two shades."""
         unsure = np.zeros((ROWS, COLUMNS), np.bool_)
         if (doubt := self._screen.doubt) is not None:
             cells = np.nonzero(self.tiling.whole)
@@ -142,34 +151,36 @@ class Classification:
 
     @property
     def known_kinds(self) -> int:
-        """How many different ones, of the tiles that are not flat."""
+        """The number of different recognised tiles, flat ones aside."""
         return len(set(self.tiling.pictures[self.tiling.patterned].tolist()) - {UNKNOWN})
 
     @property
     def shaken(self) -> bool:
-        """The map scrolls two pixels at a time. A lift shakes it by one."""
+        """Whether the tiles lie at an odd pixel offset, as when a lift shakes. Walking scrolls two pixels at a time."""
         return sum(self.tiling.offset) % 2 == 1
 
     @property
     def displaced(self) -> bool:
-        """By whole tiles: a box runs off the screen."""
+        """Whether the picture is shifted by whole tiles, so that a box runs off the screen."""
         return self.grid is not None and is_displaced(self.grid)
 
     @cached_property
     def unreadable(self) -> Observation:
-        """For a picture that is nothing above: a blank one, or one that is familiar in any light, is on its way."""
+        """The observation for a screen with no text or map: `transition` if it is blank or a faded known one, else
+        `unknown`.
+        """
         faded = self._library.tiler.cut_as_faded(self._screen)
         passing = not self.tiling.patterned.any() or any(map(_is_familiar, chain([self.tiling], faded)))
         return Observation("transition" if passing else "unknown", text=NO_TEXT)
 
     @cached_property
     def views(self) -> list[View]:
-        """Those in which a map shows."""
+        """The tilings of this screen in which a map shows."""
         return self._views_by(self.pack)
 
     @cached_property
     def fit(self) -> Fit | None:
-        """From a search through every map of each game that the picture could be from."""
+        """The map positions that match the screen, from a search through every game that it could be from."""
         if not self.views or self.shaken:
             return None
         others = map(self._views_by, self._with_other_maps())
@@ -178,7 +189,7 @@ class Classification:
 
     @property
     def repeats_an_unknown_tile(self) -> bool:
-        """Sprites and noise leave unknown tiles too, but not many alike."""
+        """Whether many unknown tiles are identical, which suggests a corrupted tile and not sprites or noise."""
         tiling = self.tiling
         missed = tiling.whole & (self.views[0].looks == UNSEEN if self.views else tiling.pictures == UNKNOWN)
         missed[PLAYER_TILES] = False
@@ -188,14 +199,14 @@ class Classification:
 
     @cached_property
     def shows_player(self) -> bool:
-        """Whether the player is drawn in his place in normal light, whatever the scenery is."""
+        """Whether the player's sprite is in its usual place in normal light, whatever the scenery is."""
         if self.tiling.tones == "pale":
             return False
         view = self.views[0] if self.views else View(self.pack, self.tiling, self._screen.shades)
         return view.lighting == "normal" and view.player is not None and not view.lacks_player
 
     def find_changed_tile(self, *, at_rest: bool) -> ChangedTile | None:
-        """Find the tile that keeps a map from fitting. `at_rest` says that the map is not scrolling."""
+        """Find a corrupted tile that keeps the screen from matching a map. `at_rest` says that it is not scrolling."""
         may_be_dark = self.tiling.tones == "two" and (not self.views or self.views[0].lighting == "dark")
         if self.writing or not (may_be_dark or self.shows_player or any(view.player for view in self.views)):
             return None
@@ -206,10 +217,11 @@ class Classification:
         return next((one for one in found if one and (one.substitutes or not self.fit or self.fit.wrong)), None)
 
     def named(self, seen: Observation) -> Observation:
-        """With the game's name only if the picture tells it from the others."""
+        """Return the observation, without its game's name if the picture could be from several games."""
         return seen if len(self.packs) == 1 else replace(seen, game=None)
 
     def _with_other_maps(self) -> Iterator[Pack]:
+        """Yield the other possible packs whose maps differ from the chosen pack's and from each other's."""
         searched = [self.pack.atlas]
         for pack in self.packs:
             if pack.atlas not in searched:
@@ -217,6 +229,7 @@ class Classification:
                 yield pack
 
     def _views_by(self, pack: Pack) -> list[View]:
+        """Return the tilings in which this pack recognises a map."""
         if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
             return []
         tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
@@ -225,11 +238,13 @@ class Classification:
 
 
 def _is_all_scenery(tiling: Tiling, library: Library) -> bool:
+    """Return whether the tiling is mostly known and has almost no writing."""
     writing = set(tiling.pictures[library.is_writing.take(tiling.pictures)].tolist())
     return len(writing) < _MIN_WRITING_KINDS and tiling.known_share > _MIN_FAMILIAR_SHARE
 
 
 def _is_familiar(tiling: Tiling) -> bool:
+    """Return whether enough of the tiles, and enough detailed kinds, are known for the picture to be this game's."""
     if tiling.known_share < _MIN_FAMILIAR_SHARE:
         return False
     known = tiling.patterned & (tiling.pictures != UNKNOWN)

@@ -12,7 +12,7 @@ _MAX_PP_UPS, _MAX_PP_PER_UP = 3, 7
 
 
 def contradictions(seen: Observation, releases: Sequence[GameFacts]) -> frozenset[str]:
-    """Name each price, PP or type on screen that some of these releases know, and none of them has so."""
+    """Name each price, PP or type on screen that disagrees with every one of these releases that has the entry."""
     verdicts = [verdict for facts in releases for verdict in _compare(seen, facts)]
     return frozenset(name for name, _ in verdicts) - {name for name, agrees in verdicts if agrees}
 
@@ -23,6 +23,7 @@ def has_fixed_facts(seen: Observation) -> bool:
 
 
 def _compare(seen: Observation, facts: GameFacts) -> Iterator[tuple[str, bool]]:
+    """Yield a name for each fixed fact on screen, and whether it agrees with `facts`."""
     for item in seen.items if seen.screen == ScreenName.SHOP_BUY else ():
         if item.price and (sold := facts.item_named.get(item.name)):
             yield f"the price of {item.name}", item.price == sold.price
@@ -38,6 +39,7 @@ def _compare(seen: Observation, facts: GameFacts) -> Iterator[tuple[str, bool]]:
 
 
 def _compare_pp(move: Move, described: Sequence[Move], facts: GameFacts) -> Iterator[tuple[str, bool]]:
+    """Yield whether the maximum PP shown is possible, with PP Ups, for any of the `described` moves."""
     if move.max_pp and all(one.name in facts.move_named for one in described):
         bases = [facts.move_named[one.name].pp for one in described]
         possible = {pp + ups * min(pp // 5, _MAX_PP_PER_UP) for pp in bases for ups in range(_MAX_PP_UPS + 1)}

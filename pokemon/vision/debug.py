@@ -1,4 +1,4 @@
-"""What each stage of reading made of a picture, as pictures."""
+"""Draws the intermediate results of reading a picture, for `gbrig read --debug`."""
 
 from collections.abc import Iterator
 from typing import cast
@@ -24,7 +24,7 @@ _CUT_OFF = 200, 120, 0
 
 
 def draw_stages(picture: Pixels | None, still: Still, reader: ScreenReader) -> Iterator[tuple[str, Pixels]]:
-    """The name and a picture of each of STAGES that was reached."""
+    """Yield the name and an image of each of STAGES that the reading reached."""
     if picture is not None:
         yield "1-picture", picture
         if still.landmarks:

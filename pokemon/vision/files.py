@@ -1,4 +1,4 @@
-"""What `gbrig read` prints: a line of plain data for each picture, and for each change in a video."""
+"""Produces what `gbrig read` prints: a line of plain data for each picture, and for each change in a video."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -6,21 +6,19 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-import cv2
-
 from common.errors import BadInput
 from common.files import write_atomically
 from hal.frame import Pixels
 from pokemon.vision import reasons
 from pokemon.vision.annotate import annotate
 from pokemon.vision.debug import STAGES, draw_stages
-from pokemon.vision.overworld import NO_TEXT
 from pokemon.vision.pictures import PictureBatch
 from pokemon.vision.reader import ScreenReader
 from pokemon.vision.stills import Still
 from pokemon.vision.tracker import Tracker
 from pokemon.vision.video import Change, read_video
-from vision.media import is_video, load
+from vision.grid import NO_TEXT
+from vision.media import is_video, load, write_png
 from vision.serialise import as_dict
 
 DEBUG_VERSION = 1
@@ -30,7 +28,10 @@ Progress = Callable[[int, int | None], None]
 
 
 class FileReader:
-    """With `annotate_in` it also draws what it sees, and with `debug_in` what each stage saw, in those folders."""
+    """Reads picture and video files into lines of plain data.
+
+    It saves annotated pictures in the folder `annotate_in`, and each stage's image in `debug_in`, if they are given.
+    """
 
     def __init__(
         self,
@@ -46,7 +47,10 @@ class FileReader:
         self._stems: set[str] = set()
 
     def lines(self, name: str, progress: Progress) -> Iterator[Line]:
-        """A file that cannot be read gives a line with `error`."""
+        """Yield one line for a picture, or one for each change in a video.
+
+        An unreadable file gives a line with `error`.
+        """
         path = Path(name)
         try:
             if name not in self.videos:
@@ -56,21 +60,20 @@ class FileReader:
             for change in read_video(path, self._reader.judge, Tracker(state_dir=self._state_dir), progress):
                 when = {"file": name, "frame": change.number, "time_s": round(change.time_s, 3)}
                 heard = {"heard": list(change.heard)} if change.heard else {}
-                yield (
-                    when
-                    | self._describe(self._as_still(change), f"{path.stem}.{change.number:06}", lambda: None)
-                    | heard
-                )
+                stem = f"{path.stem}.{change.number:06}"
+                yield when | self._describe(self._as_still(change), stem, lambda: None) | heard
         except BadInput as error:
             yield {"file": name, "error": str(error)}
 
     def _as_still(self, change: Change) -> Still:
+        """Wrap a video's change as a still, with the reason if its scene is unknown."""
         if change.seen.scene != "unknown":
             return Still(change.seen, screen=change.screen)
         reason = reasons.of_screen(change.screen, None, self._reader) if change.screen else reasons.NO_LATTICE
         return Still(change.seen, reason, change.screen)
 
     def _describe(self, still: Still, stem: str, picture: Callable[[], Pixels | None]) -> Line:
+        """Return the output line for a still, and write its annotated and debug pictures if they were asked for."""
         line = as_dict(still.seen) | {"text": list(still.seen.text or NO_TEXT)}
         if still.reason:
             line["reason"] = still.reason
@@ -79,20 +82,16 @@ class FileReader:
             self._stems.add(stem)
         if self._annotate_in and still.screen:
             path = self._annotate_in / f"{stem}.annotated.png"
-            _write_picture(path, annotate(still.screen, still.seen, self._reader))
+            write_png(path, annotate(still.screen, still.seen, self._reader))
             line["annotated"] = str(path)
         if self._debug_in:
             folder = self._debug_in / stem
             for stage in STAGES:  # an earlier run may have got further
                 (folder / f"{stage}.png").unlink(missing_ok=True)
             for stage, drawn in draw_stages(picture(), still, self._reader):
-                _write_picture(folder / f"{stage}.png", drawn)
+                write_png(folder / f"{stage}.png", drawn)
             geometry = still.geometry.model_dump() if still.geometry else None
             report = {"version": DEBUG_VERSION, "geometry": geometry, "line": line}
             write_atomically(folder / "reading.json", json.dumps(report, indent=2, ensure_ascii=False).encode())
             line["debug"] = str(folder)
         return line
-
-
-def _write_picture(path: Path, picture: Pixels) -> None:
-    write_atomically(path, cv2.imencode(".png", picture)[1].tobytes())

@@ -1,4 +1,7 @@
-"""Works out which release a console is running, and notices when it is none that has a pack."""
+"""Works out which release a console is running, and notices when it is none that has a pack.
+
+The thresholds were chosen by trial.
+"""
 
 import logging
 
@@ -23,7 +26,10 @@ _MIN_BLURRED_CONTRADICTIONS = 3  # noise can turn one digit into another, but ha
 
 
 class Identity:
-    """Each picture rules releases out. One that rules out all that were left is of another cartridge."""
+    """Narrows down which release is running, as each picture rules some out.
+
+    A picture that rules out all those left is taken to be from another cartridge. With `told`, nothing is checked.
+    """
 
     def __init__(self, library: Library, *, told: bool) -> None:
         self._told = told
@@ -39,48 +45,54 @@ class Identity:
 
     @property
     def possible(self) -> list[Pack]:
-        """The expected release if the pictures allow it, and otherwise all that they allow."""
+        """The packs that may be running: the expected release if the pictures allow it, and otherwise all that they
+        allow.
+        """
         if self.unsupported or not self._recognised:
             return []
         return [pack for pack in self.candidates if pack.game == self.expected] or self.candidates
 
     @property
     def game(self) -> str | None:
+        """The release's name, if only one is possible."""
         return _only_game(self.possible)
 
     @property
     def game_on_screen(self) -> str | None:
+        """The release's name, if the pictures alone leave only one."""
         return None if self.unsupported else _only_game(self.candidates)
 
-    def see(self, glance: Classification, frame: int) -> None:
+    def see(self, classification: Classification, frame: int) -> None:
+        """Update the possible releases from one classified screen."""
         if self._told:
             return
-        self._check_facts(glance, frame)
-        if not (glance.writing or glance.views):
+        self._check_facts(classification, frame)
+        if not (classification.writing or classification.views):
             return
         self._recognised = True
-        if glance.writing and glance.writing.scene == "title":
-            self._see_title(glance, frame)
+        if classification.writing and classification.writing.scene == "title":
+            self._see_title(classification, frame)
             return
-        self.candidates, self._name_rows, self._title_is_genuine = glance.packs, b"", False
-        if glance.writing and self.game_on_screen is None:
-            self.unsupported |= _is_in_another_language(glance.writing, glance.packs)
+        self.candidates, self._name_rows, self._title_is_genuine = classification.packs, b"", False
+        if classification.writing and self.game_on_screen is None:
+            self.unsupported |= _is_in_another_language(classification.writing, classification.packs)
 
-    def _see_title(self, glance: Classification, frame: int) -> None:
-        tiling = glance.tiling
+    def _see_title(self, classification: Classification, frame: int) -> None:
+        """Narrow the releases by the title screen's logo, and drop the pack if the logo steadily has foreign tiles."""
+        tiling = classification.tiling
         if (rows := tiling.pictures[_NAME_ROWS].tobytes()) != self._name_rows:
             self._name_rows, self._name_rows_since = rows, frame
         steady_frames = frame - self._name_rows_since
         # As one logo bounces in it can lie as another does, but the rest of the picture is then unknown.
-        if steady_frames >= _AT_REST_FRAMES or glance.known_share == 1:
-            self.candidates = glance.packs
+        if steady_frames >= _AT_REST_FRAMES or classification.known_share == 1:
+            self.candidates = classification.packs
         patterned = tiling.patterned[_NAME_ROWS]
-        foreign = patterned & ~glance.pack.knows.take(tiling.pictures[_NAME_ROWS])
+        foreign = patterned & ~classification.pack.knows.take(tiling.pictures[_NAME_ROWS])
         if tiling.offset != ALIGNED or np.count_nonzero(patterned & ~foreign) < _MIN_LOGO_TILES:
             self._title_is_genuine = False
             return
         # A soft capture leaves tiles of a true title unknown too, but never without some unsure pixels.
-        blurred = np.count_nonzero(foreign & glance.unsure_tiles[_NAME_ROWS])
+        blurred = np.count_nonzero(foreign & classification.unsure_tiles[_NAME_ROWS])
         if np.count_nonzero(foreign) > 2 * blurred:
             if steady_frames >= _FOREIGN_FRAMES and not self._title_is_genuine:
                 self._drop_pack("the title screen")
@@ -88,20 +100,25 @@ class Identity:
             self._title_is_genuine, self.unsupported = not blurred, False
             self._contradictions.clear()
 
-    def _check_facts(self, glance: Classification, frame: int) -> None:
+    def _check_facts(self, classification: Classification, frame: int) -> None:
         """Drop the pack if the screen steadily shows a price, a PP or a type that no possible release has."""
-        if (seen := glance.writing) is not self._judged:
+        if (seen := classification.writing) is not self._judged:
             can_tell = seen and has_fixed_facts(seen)
-            found = contradictions(seen, [pack.facts for pack in glance.packs]) if seen and can_tell else frozenset()
+            found = (
+                contradictions(seen, [pack.facts for pack in classification.packs])
+                if seen and can_tell
+                else frozenset()
+            )
             if found != self._on_screen:
                 self._on_screen, self._on_screen_since = found, frame
             self._judged = seen
         if self._on_screen and frame - self._on_screen_since >= _FACT_FRAMES:
             self._contradictions |= self._on_screen
-            if not glance.unsure_tiles.any() or len(self._contradictions) >= _MIN_BLURRED_CONTRADICTIONS:
+            if not classification.unsure_tiles.any() or len(self._contradictions) >= _MIN_BLURRED_CONTRADICTIONS:
                 self._drop_pack(", ".join(sorted(self._contradictions)))
 
     def _drop_pack(self, evidence: str) -> None:
+        """Mark the cartridge as unsupported, and log the evidence once."""
         if not self.unsupported:
             log.warning("This cartridge is a hack or an unsupported release: no game pack agrees with %s.", evidence)
         self.unsupported = True
@@ -112,7 +129,7 @@ def _only_game(packs: list[Pack]) -> str | None:
 
 
 def _is_in_another_language(seen: Observation, packs: list[Pack]) -> bool:
-    """Italian, say, has Spanish's font, and only its words tell it apart."""
+    """Return whether a main or start menu has none of these packs' words. Italian, for one, uses Spanish's font."""
     if not seen.menu or seen.screen not in (ScreenName.MAIN_MENU, ScreenName.START_MENU):
         return False
     labels = set(seen.menu.options[-_LAST_ENTRIES:])

@@ -1,4 +1,4 @@
-"""Making a game pack from a ROM. Only facts and fingerprints are written; the art stays in memory."""
+"""Makes a game pack from a ROM. Only facts and fingerprints are written; the art stays in memory."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,6 +45,7 @@ def learn(rom: bytes, packs: Path, base: str | None = None) -> Path:
 
 
 def fingerprint_art(art: Art, facts: GameFacts) -> Fingerprints:
+    """Return the fingerprints of a game's glyphs, scenery, sprites and title."""
     glyphs = {_tiles(np.zeros((1, 8, 8), np.uint8))[0]: BLANK}
     for symbol, tile in art.glyphs:
         if symbol != BLANK and tile.min() != tile.max():  # a flat tile could be anything
@@ -61,10 +62,12 @@ def fingerprint_art(art: Art, facts: GameFacts) -> Fingerprints:
 
 
 def _tiles(colours: Pixels, lighting: Lighting = "normal") -> list[int]:
+    """Return the fingerprint of each tile as it appears in this lighting."""
     return list(map(int, fingerprint_tiles(tile_words(LIGHTINGS[lighting][colours]))))
 
 
 def _scenery(art: Art, facts: GameFacts, lighting: Lighting) -> dict[int, dict[int, list[int]]]:
+    """Return the fingerprints of each tile that the maps use, by tileset and tile id."""
     scenery = {}
     for tileset, pictures in art.scenery.items():
         used = set(b"".join(facts.tilesets[tileset].blocks))
@@ -75,6 +78,7 @@ def _scenery(art: Art, facts: GameFacts, lighting: Lighting) -> dict[int, dict[i
 
 
 def _poses(sheet: SpriteSheet) -> Iterator[Pose]:
+    """Yield each way in which a sprite can appear, mirror images included."""
     if len(sheet.frames) == 1:
         yield Pose(role=sheet.role, facing=None, walking=False, windows=_windows(sheet.frames[0]))
         return
@@ -87,7 +91,7 @@ def _poses(sheet: SpriteSheet) -> Iterator[Pose]:
 
 
 def _windows(frame: Pixels) -> tuple[int, ...]:
-    """In each band, the fingerprint of the widest window that is opaque and has enough in it."""
+    """Return a fingerprint for each horizontal band of a sprite frame: that of its widest opaque, detailed window."""
     levels = LEVEL_OF_SPRITE_COLOUR[frame]
     fingerprints = fingerprint_windows(levels[np.newaxis])[0]
     by_band: dict[int, int] = {}

@@ -1,4 +1,7 @@
-"""Recognising tiles that the capture has damaged. A hash has no nearest neighbour, so each guess is tried in turn."""
+"""Recognises damaged, recoloured or cropped tiles with the help of the game packs.
+
+A hash has no nearest neighbour, so each guess is looked up in turn. The thresholds were chosen by trial.
+"""
 
 from functools import lru_cache
 from itertools import islice
@@ -11,52 +14,17 @@ from calibration.screen import Screen
 from hal.frame import Pixels
 from pokemon.symbols import BAR_CELLS, PICTURE
 from pokemon.vision.pack import Library
-from vision.fingerprint import (
-    INK,
-    MIDDLE,
-    PAPER,
-    TILE,
-    UNKNOWN,
-    Mask,
-    Numbers,
-    Table,
-    Words,
-    fingerprint_tiles,
-    three_levels,
-    tile_words,
-)
+from vision.fingerprint import INK, PAPER, TILE, UNKNOWN, Mask, Numbers, Words, fingerprint_tiles, three_levels
 from vision.grid import COLUMNS, ROWS
-from vision.tiles import ALIGNED, LEVELS, Bitmap, Tiling
+from vision.mending import PIXEL_BITS, every_choice
+from vision.tiles import ALIGNED, Bitmap, Tiling
 
-_MIN_DOUBT, _MAX_FLIPS = 64, 6
 _MAX_HIDDEN_PIXELS = 16
 _INK_BRIGHTNESSES = (0.42, 1.0)  # of white: between the navy (0.27) and the grey beside it (0.62), and any colour
 _SHADED = BAR_CELLS + PICTURE
 _MAX_SCATTER, _MAX_STRAYS = 4, 80  # unknown tiles: in a 3 × 3 patch, and on the screen
 _PAIRS_OF_CHANGES = np.triu_indices(2 * TILE * TILE, 1)
-_PIXEL_BITS = tile_words(np.eye(TILE * TILE, dtype=np.uint8).reshape(-1, TILE, TILE))[0]
-_SPACING = int(_PIXEL_BITS[TILE - 1 :: TILE].sum())  # the last column, which letters leave blank
-_MIN_FLIPS_FIRST = np.array(sorted(range(1 << _MAX_FLIPS), key=int.bit_count))
-
-
-def mend(tiling: Tiling, screen: Screen, pictures: Table) -> None:
-    """Try each unknown tile again with its least certain pixels changed."""
-    if screen.doubt is None or screen.runner_up is None:
-        return
-    rows, columns = np.nonzero(tiling.whole & (tiling.pictures == UNKNOWN))
-    doubt = tiling.pixels_of(screen.doubt, rows, columns)
-    unsure = doubt.max(axis=1) >= _MIN_DOUBT
-    if not unsure.any():
-        return
-    rows, columns = rows[unsure], columns[unsure]
-    seen = tiling.pixels_of(tiling.levels, rows, columns)
-    other = LEVELS[tiling.tones].take(tiling.pixels_of(screen.runner_up, rows, columns))
-    pixels = np.argsort(doubt[unsure] * (seen != other), axis=1, kind="stable")[:, : -_MAX_FLIPS - 1 : -1]
-    seen, other = np.take_along_axis(seen, pixels, 1), np.take_along_axis(other, pixels, 1)
-    flips = np.stack([(seen >= level) != (other >= level) for level in (MIDDLE, INK)]) * _PIXEL_BITS[pixels]
-    trials = _every_choice(tiling.words[:, rows, columns], flips)
-    found = pictures.find_rare(fingerprint_tiles(trials))[:, _MIN_FLIPS_FIRST]
-    tiling.pictures[rows, columns] = found[np.arange(len(found)), (found != UNKNOWN).argmax(axis=1)]
+_SPACING = int(PIXEL_BITS[TILE - 1 :: TILE].sum())  # the last column, which letters leave blank
 
 
 def mend_coloured_ink(tiling: Tiling, screen: Screen, library: Library) -> None:
@@ -76,9 +44,9 @@ def mend_coloured_ink(tiling: Tiling, screen: Screen, library: Library) -> None:
 
 
 def mend_strays(tiling: Tiling, library: Library) -> None:
-    """Take the one known tile within a pixel or two of each unknown one that stands nearly alone.
+    """Replace each isolated unknown tile with the known tile that differs by a pixel or two, if there is just one.
 
-    Sprites and pictures are patches of unknown tiles, while noise that came with no warning is scattered.
+    Sprites and pictures make patches of unknown tiles, while noise is scattered.
     """
     unknown = tiling.whole & (tiling.pictures == UNKNOWN)
     crowd = cv2.boxFilter(unknown.view(np.uint8), -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
@@ -89,9 +57,10 @@ def mend_strays(tiling: Tiling, library: Library) -> None:
 
 @lru_cache(maxsize=4096)
 def _nearest(marked: int, ink: int, library: Library) -> int:
+    """Return the number of the only known tile within one pixel of this one (two for text), or UNKNOWN."""
     words = np.array([[marked], [ink]], np.uint64)
-    by_level = [np.stack([words[0] & ~_PIXEL_BITS, words[1] & ~_PIXEL_BITS])]
-    by_level += [np.stack([words[0] | _PIXEL_BITS, ink_bits]) for ink_bits in (by_level[0][1], words[1] | _PIXEL_BITS)]
+    by_level = [np.stack([words[0] & ~PIXEL_BITS, words[1] & ~PIXEL_BITS])]
+    by_level += [np.stack([words[0] | PIXEL_BITS, ink_bits]) for ink_bits in (by_level[0][1], words[1] | PIXEL_BITS)]
     changes = np.concatenate(by_level, axis=1) ^ words
     changes = changes[:, changes.any(axis=0)]
     found = _known(words ^ changes, library)
@@ -103,13 +72,14 @@ def _nearest(marked: int, ink: int, library: Library) -> int:
 
 
 def _known(trials: Words, library: Library) -> Numbers:
+    """Return the distinct known tiles among these guesses. Flat tiles with a stray pixel count as flat."""
     found = library.pictures.find_rare(fingerprint_tiles(trials))
     found = found[found != UNKNOWN]
     return np.unique(library.without_specks[found]) if found.size else found
 
 
 def smudged_writing(shades: Pixels, ink: Mask, library: Library) -> Mask:
-    """The tiles that are unknown in their shades, and are letters, spaces or parts of a box in ink and paper alone."""
+    """Mark the tiles that are unknown as shaded, but are letters, spaces or box borders when read in black and white."""
     seen, plain = (
         library.pictures.find(fingerprint_tiles(Bitmap(levels).words(ALIGNED)))
         for levels in (three_levels(shades), ink.view(np.uint8) * np.uint8(INK))
@@ -125,7 +95,7 @@ def smudged_writing(shades: Pixels, ink: Mask, library: Library) -> Mask:
 
 
 def complete_glyphs(tiling: Tiling, screen: Screen, library: Library) -> None:
-    """Where a crop has cut a little off a tile, take the glyph that fits the rest, if only one does."""
+    """Recognise each tile that a crop has cut a little off, if only one glyph fits the part that shows."""
     if screen.visible is None or tiling.offset != ALIGNED:
         return
     hidden = Bitmap((~screen.visible).view(np.uint8)).words(ALIGNED)[0]
@@ -142,18 +112,11 @@ def complete_glyphs(tiling: Tiling, screen: Screen, library: Library) -> None:
 
 @lru_cache(maxsize=1024)
 def _only_glyph(shown: int, hidden: int, library: Library) -> int:
+    """Return the number of the only glyph that has the `shown` pixels outside the `hidden` ones, or UNKNOWN."""
     if not shown:
         return int(library.pictures.find(fingerprint_tiles(np.zeros((2, 1), np.uint64)))[0])
-    flips = _PIXEL_BITS[_PIXEL_BITS & np.uint64(hidden) != 0]
-    trials = _every_choice(np.array(shown, np.uint64), flips)
+    flips = PIXEL_BITS[PIXEL_BITS & np.uint64(hidden) != 0]
+    trials = every_choice(np.array(shown, np.uint64), flips)
     found = _known(np.stack([trials, trials]), library)
     glyphs = found[library.is_glyph[found]]
     return int(glyphs[0]) if len(glyphs) == 1 else UNKNOWN
-
-
-def _every_choice(words: Words, flips: Words) -> Words:
-    """The words with each subset of the flips applied, along a new last axis."""
-    trials = words[..., np.newaxis]
-    for number in range(flips.shape[-1]):
-        trials = np.concatenate([trials, trials ^ flips[..., number, np.newaxis]], axis=-1)
-    return trials

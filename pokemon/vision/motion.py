@@ -1,4 +1,4 @@
-"""Where the player can be, and where he can have got to since."""
+"""Map positions, and the positions that the player can reach from one by walking or through a warp."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ DIRECTIONS = tuple(STEPS)
 
 
 class Position(NamedTuple):
-    """As in the game, `x` and `y` change when a step ends."""
+    """The player's square on a map, and any step under way. As in the game, `x` and `y` change when a step ends."""
 
     map_id: int
     x: int
@@ -22,17 +22,23 @@ class Position(NamedTuple):
 
     @property
     def scrolled(self) -> tuple[int, int]:
+        """How many pixels the step under way has gone, in x and y."""
         dx, dy = STEPS[self.direction] if self.direction else (0, 0)
         return dx * self.pixels, dy * self.pixels
 
     @property
     def in_pixels(self) -> tuple[int, int]:
+        """The player's x and y on the map in pixels, including the step under way."""
         dx, dy = self.scrolled
         return self.x * SQUARE + dx, self.y * SQUARE + dy
 
+    def is_near(self, other: "Position", squares: int) -> bool:
+        """Return whether the other is on the same map, and at most this many steps away."""
+        return self.map_id == other.map_id and abs(self.x - other.x) + abs(self.y - other.y) <= squares
+
 
 def positions_at(game_map: GameMap, x_pixels: int, y_pixels: int) -> Iterator[Position]:
-    """Standing at that point, or passing it in either direction."""
+    """Yield the positions at these map pixels: standing on a square, or between two and heading either way."""
     (x, past_x), (y, past_y) = divmod(x_pixels, SQUARE), divmod(y_pixels, SQUARE)
     if past_x and past_y:
         return
@@ -41,11 +47,11 @@ def positions_at(game_map: GameMap, x_pixels: int, y_pixels: int) -> Iterator[Po
         found = [Position(game_map.id, x, y, "right", past_x), Position(game_map.id, x + 1, y, "left", SQUARE - past_x)]
     if past_y:
         found = [Position(game_map.id, x, y, "down", past_y), Position(game_map.id, x, y + 1, "up", SQUARE - past_y)]
-    yield from (position for position in found if _holds(game_map, position.x, position.y))
+    yield from (position for position in found if _contains(game_map, position.x, position.y))
 
 
 def at_rest(facts: GameFacts, position: Position) -> Position | None:
-    """Where the step under way ends."""
+    """Return the square on which the step under way ends, or None if that is off every map."""
     if position.direction is None:
         return position
     dx, dy = STEPS[position.direction]
@@ -53,22 +59,22 @@ def at_rest(facts: GameFacts, position: Position) -> Position | None:
 
 
 def walked(
-    facts: GameFacts, start: Position, offset: tuple[int, int], most_pixels: int, directions: Sequence[Direction]
+    facts: GameFacts, start: Position, offset: tuple[int, int], max_pixels: int, directions: Sequence[Direction]
 ) -> Iterator[Position]:
-    """Each position within that distance at which the first whole tile on screen is at `offset`.
+    """Yield each position within `max_pixels` of `start` at which the screen's first whole tile is at `offset`.
 
     A step always runs to its end, and only `directions` are tried for new ones.
     """
     if start.direction:
         for pixels in _strides(start.direction, offset):
-            if 0 <= pixels - start.pixels <= most_pixels:
+            if 0 <= pixels - start.pixels <= max_pixels:
                 yield start._replace(pixels=pixels)
-        most_pixels -= SQUARE - start.pixels
+        max_pixels -= SQUARE - start.pixels
     rest = at_rest(facts, start)
-    if rest is None or most_pixels < 0:
+    if rest is None or max_pixels < 0:
         return
     reached, frontier = {rest}, {rest}
-    for spare in range(most_pixels, -1, -SQUARE):
+    for spare in range(max_pixels, -1, -SQUARE):
         for square in frontier:
             if offset == (0, 0):
                 yield square
@@ -83,7 +89,9 @@ def walked(
 
 
 def arrivals(facts: GameFacts, starts: Iterable[Position], within_squares: int) -> set[Position]:
-    """The far end of each door, ladder, pad, hole and lift near these positions, and of their map's scene."""
+    """Return where each door, ladder, pad, hole and lift near these positions leads, and any scripted warp of their
+    map.
+    """
     found: set[Position] = set()
     for start in filter(None, (at_rest(facts, position) for position in starts)):
         game_map = facts.maps[start.map_id]
@@ -99,6 +107,7 @@ def arrivals(facts: GameFacts, starts: Iterable[Position], within_squares: int) 
 
 
 def _far_ends(facts: GameFacts, game_map: GameMap, warp: Warp) -> Iterator[Position]:
+    """Yield each square that a warp can lead to. A lift or a building's exit may have several."""
     ends = [(warp.to_map, warp.to_warp)]
     if game_map.floors:
         ends = [(floor.to_map, floor.to_warp) for floor in game_map.floors]
@@ -111,7 +120,7 @@ def _far_ends(facts: GameFacts, game_map: GameMap, warp: Warp) -> Iterator[Posit
 
 
 def _strides(direction: Direction, offset: tuple[int, int]) -> Sequence[int]:
-    """How far into a step that way the tiles lie at this offset."""
+    """Return the distances into a step in that direction, in pixels, at which the tiles lie at this offset."""
     dx, dy = STEPS[direction]
     along, across = offset if dx else offset[::-1]
     if across:
@@ -120,18 +129,18 @@ def _strides(direction: Direction, offset: tuple[int, int]) -> Sequence[int]:
     return (pixels, pixels + SQUARE // 2) if pixels else (SQUARE // 2,)
 
 
-def _holds(game_map: GameMap, x: int, y: int) -> bool:
+def _contains(game_map: GameMap, x: int, y: int) -> bool:
     return 0 <= x < game_map.width and 0 <= y < game_map.height
 
 
 def _square(facts: GameFacts, map_id: int, x: int, y: int) -> Position | None:
-    """That square, under the numbers of the neighbouring map if it is over the edge."""
+    """Return the position of a square, on the neighbouring map if it is over the edge, or None if no map has it."""
     game_map = facts.maps[map_id]
-    if _holds(game_map, x, y):
+    if _contains(game_map, x, y):
         return Position(map_id, x, y)
     for link in game_map.connections:
         neighbour = facts.maps[link.map_id]
         left, top = neighbour_origin(game_map, link, neighbour)
-        if _holds(neighbour, x - left, y - top):
+        if _contains(neighbour, x - left, y - top):
             return Position(neighbour.id, x - left, y - top)
     return None

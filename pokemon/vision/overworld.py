@@ -1,4 +1,7 @@
-"""From a fit to what an Observation says of the overworld: only what all its positions share."""
+"""Builds an overworld Observation from the map positions that match a screen, stating only what they all share.
+
+The thresholds were chosen by trial.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,11 +17,9 @@ from pokemon.vision.motion import SQUARE, Position
 from pokemon.vision.scenery import Fit, View
 from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite, shared
 from vision.fingerprint import Mask
-from vision.grid import ROWS
+from vision.grid import NO_TEXT
 from vision.observation import STEPS, Player, Stride
 from vision.tiles import ALIGNED
-
-NO_TEXT = ("",) * ROWS
 
 _MAX_PLACES = 64
 _NOBODY = Player()
@@ -31,7 +32,7 @@ _JUDGED_ROWS, _JUDGED_COLUMNS = (axis.ravel() for axis in np.mgrid[1 : 2 * VIEW_
 
 
 class Whereabouts(TypedDict):
-    """Some fields of an Observation."""
+    """The fields of an Observation that say where the player is."""
 
     map_id: int | None
     map: str | None
@@ -40,7 +41,7 @@ class Whereabouts(TypedDict):
 
 
 def describe(fit: Fit) -> Observation | None:
-    """None if the picture is a fade, torn or blended from two, or lacks the player."""
+    """Return the overworld observation for a matched screen, or None if it is fading, torn or lacks the player."""
     standing = [position for position in fit.positions if position.direction is None]
     view, first = fit.view, (standing or fit.positions)[0]
     dark = view.lighting == "dark"
@@ -66,6 +67,9 @@ def describe(fit: Fit) -> Observation | None:
 
 
 def whereabouts(facts: GameFacts, positions: Sequence[Position], likeness: Likeness | None) -> Whereabouts:
+    """Return the location fields on which all these positions agree, with the facing and vehicle of the player's
+    sprite.
+    """
     map_id, x, y, direction, pixels = map(shared, zip(*positions, strict=True)) if positions else (None,) * 5
     player = Player(
         x=x,
@@ -84,32 +88,31 @@ def whereabouts(facts: GameFacts, positions: Sequence[Position], likeness: Liken
 
 
 def _npcs(view: View, position: Position) -> tuple[Npc, ...]:
+    """Return the people and objects in view, each by its offset in squares from the player."""
     scrolled_x, scrolled_y = position.scrolled
     left, top = PLAYER_LEFT - scrolled_x, PLAYER_TOP - scrolled_y  # where a sprite on the player's square would be
     step_x, step_y = STEPS[position.direction] if position.direction else (0, 0)
     grids = {(left + lag * step_x, top + lag * step_y): None for lag in _SPRITE_LAGS}
     others = (one for one in view.sprites.others(tuple(grids)) if one.likeness.role != "follower")
-    npcs = (_npc(one, left, top) for one in others if view.player or not _is_his_bird(one))
-    in_view = (
-        npc for npc in npcs if 0 <= PLAYER_COLUMN + npc.dx < VIEW_COLUMNS and 0 <= PLAYER_ROW + npc.dy < VIEW_ROWS
-    )
-    return tuple(sorted(in_view, key=lambda npc: (npc.dx, npc.dy)))
+    npcs = (_npc(one, left, top) for one in others if view.player or not _is_fly_bird(one))
+    shown = (npc for npc in npcs if 0 <= PLAYER_COLUMN + npc.dx < VIEW_COLUMNS and 0 <= PLAYER_ROW + npc.dy < VIEW_ROWS)
+    return tuple(sorted(shown, key=lambda npc: (npc.dx, npc.dy)))
 
 
-def _is_his_bird(sprite: Sprite) -> bool:
-    """FLY draws it in the player's stead, half a square to his right."""
+def _is_fly_bird(sprite: Sprite) -> bool:
+    """Return whether this sprite is the bird that FLY draws instead of the player, half a square to the right."""
     return max(abs(sprite.left - PLAYER_LEFT), abs(sprite.top - PLAYER_TOP)) <= SQUARE // 2
 
 
 def _npc(sprite: Sprite, left: int, top: int) -> Npc:
-    """Someone in mid-step counts as on the nearer square, and at halfway as on the one ahead."""
+    """Place a sprite on a square: the nearer one in mid-step, and the one ahead at exactly halfway."""
     ahead_x, ahead_y = STEPS[sprite.likeness.facing] if sprite.likeness.facing else (0, 0)
     dx, dy = ((pixels + SQUARE // 2) // SQUARE for pixels in (sprite.left + ahead_x - left, sprite.top + ahead_y - top))
     return Npc(dx, dy, _KINDS.get(sprite.likeness.role, "person"), sprite.likeness.facing)
 
 
 def _is_torn(view: View) -> bool:
-    """Whole rows of unknown tiles belong to another frame."""
+    """Return whether the picture mixes two frames, which shows as whole rows of unexplained tiles."""
     unexplained = view.sprites.unexplained
     if len(unexplained) < _TORN_ROWS * _TORN_ROW_TILES:
         return False
@@ -118,7 +121,10 @@ def _is_torn(view: View) -> bool:
 
 
 def _walkable(view: View, positions: Sequence[Position], npcs: Sequence[Npc]) -> tuple[str, ...]:
-    """The map says what a covered square is, and the screen which way a block that can change is now."""
+    """Return the squares in view as rows of "1" (walkable), "0" (blocked) and "?" (unsure).
+
+    The map supplies squares that a sprite covers, and the screen says whether a door or a tree is open now.
+    """
     atlas, origins = view.pack.atlas, view.origins(positions)
     codes = atlas.codes_at(origins, _JUDGED_ROWS, _JUDGED_COLUMNS)
     ground = atlas.is_ground.take(codes)
@@ -139,7 +145,7 @@ def _walkable(view: View, positions: Sequence[Position], npcs: Sequence[Npc]) ->
 
 
 def _by_its_square(view: View, origins: Cells, ground: Mask, top: int, left: int, *, occupied: bool) -> str:
-    """For a square that differs between the layers or the positions: keep those that its four tiles allow."""
+    """Return "1", "0" or "?" for a square on which the candidate maps differ, using those that match its four tiles."""
     rows, columns = np.array([top, top, top + 1, top + 1]), np.array([left, left + 1, left, left + 1])
     seen = np.where(list(map(view.is_unsure_of, rows, columns)), UNSEEN, view.looks[rows, columns])
     expected = view.palette.look_of_code.take(view.pack.atlas.codes_at(origins, rows, columns))
@@ -150,10 +156,11 @@ def _by_its_square(view: View, origins: Cells, ground: Mask, top: int, left: int
 
 
 def _by_its_look(view: View, tileset: int, look: int) -> str:
-    """For a tile that the map does not have there: the screen outranks the pack."""
+    """Return "1", "0" or "?" for a tile that differs from the map, going by the tile on screen."""
     codes = np.s_[tileset * TILE_IDS : (tileset + 1) * TILE_IDS]
     return _agreed(view.pack.atlas.is_ground[codes][view.palette.look_of_code[codes] == look])
 
 
 def _agreed(ground: Mask) -> str:
+    """Return "1" if all the candidates are walkable, "0" if none is, and otherwise "?"."""
     return {True: "1", False: "0", None: "?"}[shared(ground.tolist())]

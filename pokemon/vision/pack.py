@@ -1,10 +1,12 @@
-"""Game packs, arranged for look-up.
+"""Loads game packs and arranges them for fast look-up.
 
-A library numbers every tile picture that its packs know. A screen is looked up once, and all else is by number.
+A library numbers every tile picture that its packs know. A screen's tiles are looked up once, and later steps use those
+numbers. The thresholds were chosen by trial.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,31 +15,29 @@ from pokemon import packs
 from pokemon.facts import GameFacts
 from pokemon.generation import generation_of, release_of
 from pokemon.symbols import BLANK, OVERFLOWED_TENS, PICTURE, Grid
-from pokemon.vision import stored
 from pokemon.vision.atlas import Atlas, TileLooks, have_the_same_ground
 from pokemon.vision.sprites import PLAYER_TILES, SpriteIndex, shared
+from pokemon.vision.stored import FILE, Fingerprints, read_fingerprints
 from vision.fingerprint import INK, PAPER, Lighting, Mask, Numbers, Table, nearly_flat
 from vision.grid import COLUMNS
 from vision.tiles import Tiler
 
-_NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
-_WORTH_OF_WRITING = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
-_CLEAR_LEAD = 2  # one tile of a drawing can be another game's by chance
+_NEARLY_FLAT = _NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
+_WRITING_WEIGHT = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
+_MIN_LEAD = 2  # one tile of a drawing can be another game's by chance
 _USUAL_FIRST = ("red", "blue", "red-jp", "green-jp")  # of packs that explain a picture equally well, the first is used
 MIN_TITLE_TILES = 12
 _PLAIN_KINDS_BY_CHANCE = 6  # that one game's opening film shares with another game's title
 
 
 class Pack:
-    """One game. Whatever is slow to arrange waits until it is needed, or is borrowed from one of `others`."""
+    """One game's glyphs, scenery, sprites and facts.
+
+    Slow tables are built on first use, or shared with one of `others`.
+    """
 
     def __init__(
-        self,
-        game: str,
-        fingerprints: stored.Fingerprints,
-        pictures: Table,
-        state_dir: Path | None,
-        others: Sequence["Pack"] = (),
+        self, game: str, fingerprints: Fingerprints, pictures: Table, state_dir: Path | None, others: Sequence["Pack"]
     ) -> None:
         self.language, self._others = release_of(game).language, tuple(others)
         self.screens = generation_of(game).screens
@@ -67,31 +67,26 @@ class Pack:
         return twin.sprites if twin else SpriteIndex(self._stored.poses)
 
     def load(self) -> None:
-        """Arrange everything now, so that no look has to."""
-        _ = self.sprites
-        self.atlas.build_index()
+        """Build all the lazy tables now, so that no look is delayed by them."""
+        _ = self.sprites, self.atlas.index
         for lighting in self._stored.scenery:
             self.palette(lighting)
 
     def palette(self, lighting: Lighting) -> TileLooks:
+        """Return the table of how the scenery's tiles appear in this lighting."""
         if lighting not in self._palettes:
-            self._palettes[lighting] = TileLooks(
-                self._stored.scenery[lighting], (_NEARLY_BLANK, _NEARLY_BLACK), self._pictures
-            )
+            self._palettes[lighting] = TileLooks(self._stored.scenery[lighting], _NEARLY_FLAT, self._pictures)
         return self._palettes[lighting]
 
     def grid(self, pictures: Numbers) -> Grid | None:
-        """The symbol in each cell, or None if there is no writing at all."""
+        """Return the symbol in each cell, or None if there is no writing at all."""
         if not np.count_nonzero(self.is_writing.take(pictures)):
             return None
         return tuple(self._symbols.take(pictures).view(f"U{COLUMNS}")[:, 0].tolist())
 
-    def scenery_tile(self, picture: int) -> int | None:
-        """Return the id of the tile that has this picture, if that is the same among the first 16 of every tileset."""
-        return self._first_tiles.get(picture)
-
     @cached_property
-    def _first_tiles(self) -> dict[int, int | None]:
+    def first_tile_ids(self) -> dict[int, int | None]:
+        """Maps the picture of each of the first 16 scenery tiles to its tile id, or to None if tilesets disagree."""
         ids: dict[int, list[int]] = {}
         for tiles in self._stored.scenery["normal"].values():
             for tile in tiles.keys() & range(len(OVERFLOWED_TENS)):
@@ -100,20 +95,21 @@ class Pack:
         return {picture: shared(tiles) for picture, tiles in ids.items()}
 
     def title_tiles(self, pictures: Numbers) -> int:
-        """How many different ones."""
+        """Count the different tiles of this game's title screen among these."""
         return len(set(pictures[self.is_title.take(pictures)].tolist()))
 
     def _among(self, fingerprints: Iterable[int]) -> Mask:
+        """Return a mask over the library's tile numbers that marks these fingerprints."""
         among = np.zeros(self._pictures.slots, np.bool_)
         among[self._pictures.find_all(fingerprints)] = True
         return among
 
 
 class Library:
-    """The packs that a picture may be read with."""
+    """The packs that a picture may be read with, and one table of all their tiles."""
 
     def __init__(self, files: dict[str, Path], state_dir: Path | None) -> None:
-        contents = {game: stored.read_fingerprints(path) for game, path in files.items()}
+        contents = {game: read_fingerprints(path) for game, path in files.items()}
         self.pictures = Table(tile for fingerprints in contents.values() for tile in _tiles(fingerprints))
         self.packs: list[Pack] = []
         for game, fingerprints in contents.items():
@@ -123,12 +119,12 @@ class Library:
         self.tiler = Tiler(self.pictures, self.is_writing, PLAYER_TILES)
         self.without_specks = np.arange(self.pictures.slots)
         self.is_flat = np.zeros(self.pictures.slots, np.bool_)
-        for flat, *specked in map(self.pictures.find_all, (_NEARLY_BLANK, _NEARLY_BLACK)):
+        for flat, *specked in map(self.pictures.find_all, _NEARLY_FLAT):
             self.without_specks[specked], self.is_flat[[flat, *specked]] = flat, True
         self.is_title_tile = np.any([pack.is_title for pack in self.packs], axis=0)
         self._knows = np.array([pack.knows for pack in self.packs])
         # Off the title screen, a tile of a Pokémon's picture can be one of a title's by chance.
-        self._worth = np.array([_WORTH_OF_WRITING * one.is_writing + one.knows - one.is_title for one in self.packs])
+        self._worth = np.array([_WRITING_WEIGHT * one.is_writing + one.knows - one.is_title for one in self.packs])
         self._worth[:, self.is_flat] = 0  # a speck of noise is no sign of a game that has such a tile
 
     def is_title(self, pictures: Numbers) -> bool:
@@ -136,7 +132,10 @@ class Library:
         return len(set(pictures[self.is_title_tile.take(pictures)].tolist())) >= MIN_TITLE_TILES
 
     def best_packs(self, pictures: Numbers) -> list[Pack]:
-        """Those that know about the most kinds of these tiles, best first. Related games share most of theirs."""
+        """Return the packs that know the most kinds of these tiles, best first.
+
+        Near ties are kept, as related games share tiles.
+        """
         if len(self.packs) == 1:
             return self.packs
         kinds = list(set(pictures.ravel().tolist()))
@@ -144,38 +143,42 @@ class Library:
             return self._by_title(kinds)
         counts = self._worth.take(kinds, axis=1).sum(axis=1).tolist()
         ranked = sorted(zip(self.packs, counts, strict=True), key=lambda pair: -pair[1])
-        return [pack for pack, count in ranked if count > ranked[0][1] - _CLEAR_LEAD]
+        return [pack for pack, count in ranked if count > ranked[0][1] - _MIN_LEAD]
 
     def _by_title(self, kinds: list[int]) -> list[Pack]:
-        """Those that no other explains better in every way. As Blue's logo bounces in, it can lie as Yellow's does."""
+        """Return the packs that no other clearly beats on a title screen's tiles, best first.
+
+        A plain count would not do: as Blue's logo bounces in, it can lie where Yellow's does.
+        """
         knows = self._knows.take(kinds, axis=1)
         only = knows.astype(int) @ ~knows.T  # how many kinds each knows that each other does not
-        beaten = ((only - only.T >= _CLEAR_LEAD) & (only.T <= _PLAIN_KINDS_BY_CHANCE)).any(axis=0)
+        beaten = ((only - only.T >= _MIN_LEAD) & (only.T <= _PLAIN_KINDS_BY_CHANCE)).any(axis=0)
         ranked = np.argsort(-knows.sum(axis=1), kind="stable")
         return [self.packs[number] for number in ranked if not beaten[number]]
 
 
 def load_library(games: Sequence[str] | None, state_dir: Path | None) -> Library:
-    """Of those games, or of all: the shipped ones, and any that were learnt into the state folder."""
+    """Return a library of these games' packs, or with None of all packs, both shipped and in the state folder."""
     found = packs.games(state_dir)
     games = games or sorted(found, key=[*_USUAL_FIRST, *found].index)
-    paths = (packs.pack_file(game, stored.FILE, state_dir) for game in games)
+    paths = (packs.pack_file(game, FILE, state_dir) for game in games)
     return _library(tuple((path, path.stat().st_mtime_ns) for path in paths), state_dir)
 
 
 @lru_cache(maxsize=4)
 def _library(dated_files: tuple[tuple[Path, int], ...], state_dir: Path | None) -> Library:
+    """Build a library, cached by its files and their modification times."""
     return Library({path.parent.name: path for path, _ in dated_files}, state_dir)
 
 
 _atlas = lru_cache(maxsize=4)(Atlas)
 
 
-def _tiles(fingerprints: stored.Fingerprints) -> Iterator[int]:
+def _tiles(fingerprints: Fingerprints) -> Iterator[int]:
+    """Yield the fingerprint of every tile in a pack."""
     yield from _NEARLY_BLANK + _NEARLY_BLACK
     yield from fingerprints.glyphs
     yield from fingerprints.title
     for tilesets in fingerprints.scenery.values():
         for tiles in tilesets.values():
-            for pictures in tiles.values():
-                yield from pictures
+            yield from chain.from_iterable(tiles.values())

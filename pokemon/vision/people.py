@@ -1,4 +1,7 @@
-"""Telling twin rooms apart by who is in them."""
+"""Tells identical rooms apart by the people in them.
+
+The thresholds were chosen by trial.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,14 +14,15 @@ from pokemon.vision.scenery import Fit, View
 from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP
 from vision.fingerprint import SPRITE
 
-_FURTHEST_WANDER = 5  # squares from where one starts, as a rule
+_MAX_WANDER = 5  # squares from where one starts, as a rule
 _BEYOND_BOXES = 6, 5  # the row of squares where the text box starts, and the column where the start menu does
 
 
 def narrowed(fit: Fit, npcs: Sequence[Npc], *, box_may_open: bool) -> Fit:
-    """Without the positions whose map has someone who is not there, or nobody who could be where someone is.
+    """Return the fit without the positions whose map disagrees with the people on screen.
 
-    The game hides those whom a box will cover some time before it draws the box.
+    With `box_may_open`, the squares that a box would cover are ignored: the game hides people there before it draws the
+    box.
     """
     ends = _BEYOND_BOXES if box_may_open else (VIEW_ROWS - 1, VIEW_COLUMNS - 1)
     if not fit.view.player or any(position.direction for position in fit.positions):
@@ -28,8 +32,11 @@ def narrowed(fit: Fit, npcs: Sequence[Npc], *, box_may_open: bool) -> Fit:
     return replace(fit, positions=kept) if kept else fit
 
 
-def vouches_for_faint_matches(fit: Fit, walkable: Sequence[str] | None = None) -> bool:
-    """Whether the map has someone who can be at each: grass or the screen's edge can hide most of a real person."""
+def map_explains_faint_matches(fit: Fit, walkable: Sequence[str] | None = None) -> bool:
+    """Return whether the map has someone who could be at each weakly matched sprite.
+
+    A weak match may be chance, or a real person mostly hidden by grass or the screen's edge.
+    """
     at = fit.positions[0]
     living = fit.view.pack.facts.maps[at.map_id].objects
     for sprite in fit.view.sprites.faint:
@@ -39,13 +46,14 @@ def vouches_for_faint_matches(fit: Fit, walkable: Sequence[str] | None = None) -
         x, y = at.x + dx, at.y + dy
         row, column = PLAYER_ROW + dy, PLAYER_COLUMN + dx
         is_wall = walkable and 0 <= row < VIEW_ROWS and 0 <= column < VIEW_COLUMNS and walkable[row][column] == "0"
-        reach = 0 if is_wall else _FURTHEST_WANDER
+        reach = 0 if is_wall else _MAX_WANDER
         if all(abs(one.x - x) + abs(one.y - y) > (reach if one.wanders else 0) for one in living):
             return False
     return True
 
 
 def _agrees(game_map: GameMap, at: Position, view: View, npcs: Sequence[Npc], ends: tuple[int, int]) -> bool:
+    """Return whether this map's fixed people are consistent with the screen, if the player is at `at`."""
     for one in filter(_never_leaves, game_map.objects):
         row, column = PLAYER_ROW + one.y - at.y, PLAYER_COLUMN + one.x - at.x
         # Those at the edge are drawn a moment after the step that brings them into view.
@@ -58,4 +66,5 @@ def _agrees(game_map: GameMap, at: Position, view: View, npcs: Sequence[Npc], en
 
 
 def _never_leaves(one: MapObject) -> bool:
+    """Return whether a map object is always on its starting square."""
     return one.kind in ("person", "thing", "pokemon") and not one.wanders and not one.toggled

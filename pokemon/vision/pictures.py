@@ -1,4 +1,7 @@
-"""Reading picture files that come from one rig: calibrated together, each read with no memory of the others."""
+"""Reads picture files that come from one rig.
+
+They are calibrated together, but each is read with no memory of the others.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -26,6 +29,8 @@ SPREAD = 8  # calibrate on pictures from all through the batch, since neighbours
 
 
 class PictureBatch:
+    """Reads a set of picture files, calibrating once for all those of the same size."""
+
     def __init__(self, paths: Sequence[Path], reader: ScreenReader) -> None:
         self._reader = reader
         self._sizes: dict[Path, Size | BadInput] = {}
@@ -39,13 +44,8 @@ class PictureBatch:
             except BadInput as error:
                 self._sizes[path] = error
 
-    def read(self, path: Path) -> tuple[Observation, Screen | None]:
-        """What one of the pictures shows, or BadInput if the file is unreadable."""
-        still = self.examine(path)
-        return still.seen, still.screen
-
     def examine(self, path: Path) -> Still:
-        """The same, with how it was read."""
+        """Read one of the pictures. Raise BadInput if its file is unreadable."""
         size = self._sizes[path]
         if isinstance(size, BadInput):
             raise size
@@ -61,7 +61,7 @@ class PictureBatch:
         if could_be_no_signal(screen.colours) and shows_no_signal(decoded(frame)):
             return Still(Observation("no_signal"))
         still = read_in_place(lambda: decoded(frame), usual.geometry, screen, self._reader)
-        if still.seen.scene in UNREADABLE_SCENES and not self._recognised(screen):
+        if still.seen.scene in UNREADABLE_SCENES and self._reader.judge(screen) < RECOGNISED:
             picture = decoded(frame)
             if unsure_share(screen) > POOR_FIT or has_moved(picture, usual.geometry):
                 moved = self._read_elsewhere(frame, size)
@@ -69,16 +69,22 @@ class PictureBatch:
         return still
 
     def _calibrated(self, size: Size) -> RigProfile:
-        """With no geometry if the window is in doubt: in none of the pictures does a box or the player anchor it."""
+        """Calibrate on the pictures of this size.
+
+        The profile is empty unless a box or the player confirms the crop in one.
+        """
         profile = calibrate(self._spread(size), self._reader.judge)
         screens = (recover(frame, profile) for frame in self._spread(size))
         return profile if any(screen and self._is_anchored(screen) for screen in screens) else RigProfile()
 
     def _is_anchored(self, screen: Screen) -> bool:
+        """Return whether a box or the player's sprite confirms that the screen is cropped in the right place."""
         return anchoring(Classification(screen, self._reader.library)) == 1
 
     def _read_elsewhere(self, frame: Frame, size: Size) -> Still:
-        """Where the last stray picture had the game, or else by itself."""
+        """Read a picture that does not fit the batch's crop: with the crop of the last such picture, or else on its
+        own.
+        """
         picture, last = decoded(frame), self._last_moves.get(size)
         screen = recover(frame, last) if last else None
         if last and last.geometry and screen and self._is_anchored(screen):
@@ -88,10 +94,8 @@ class PictureBatch:
             self._last_moves[size] = measure([picture], still.geometry, jpeg=is_jpeg(frame))
         return still
 
-    def _recognised(self, screen: Screen | None) -> bool:
-        return screen is not None and self._reader.judge(screen) >= RECOGNISED
-
     def _spread(self, size: Size) -> Iterator[Frame]:
+        """Yield a sample of the pictures of this size, evenly spaced through the batch."""
         paths = self._alike[size]
         for path in paths[:: max(1, len(paths) // SPREAD)]:
             with suppress(BadInput):  # reported in its own turn

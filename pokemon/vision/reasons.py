@@ -1,4 +1,7 @@
-"""Why a picture is `unknown`, and what its owner can do about it."""
+"""Messages that tell the user why a picture could not be read, and what to do about it.
+
+The thresholds were chosen by trial.
+"""
 
 from calibration.lattice import MIN_VISIBLE
 from calibration.profile import Geometry
@@ -22,13 +25,15 @@ _MOSTLY_KNOWN = 0.4
 
 
 def too_small(width: int, height: int) -> str:
+    """Return the message for a picture that is too small to hold a screen."""
     return f"At {width}×{height} it is too small to hold {MIN_VISIBLE:.0%} of each side of a {WIDTH}×{HEIGHT} screen."
 
 
 def of_screen(screen: Screen, geometry: Geometry | None, reader: ScreenReader) -> str:
-    glance, unsure = Classification(screen, reader.library, strays=False), unsure_share(screen)
-    known = glance.known_share
-    if glance.writing and unsure <= BLURRED:
+    """Explain why a recovered screen could not be read: a broken box, blur, another game or an unknown layout."""
+    classification, unsure = Classification(screen, reader.library, strays=False), unsure_share(screen)
+    known = classification.known_share
+    if classification.writing and unsure <= BLURRED:
         return BROKEN_BOX
     if unsure > BLURRED:
         scale = f" at a scale of {min(geometry.scale_x, geometry.scale_y):.1f}" if geometry else ""

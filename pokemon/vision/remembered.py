@@ -1,4 +1,4 @@
-"""Each remembered fact beside the true one, for the shadow to judge."""
+"""Pairs each fact that vision remembers with its true value from RAM, for `--shadow` to compare."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,6 +10,8 @@ PREFIX = "remembered."
 
 
 class Fact(NamedTuple):
+    """One remembered value, such as the money or a party member's level, and its true value."""
+
     name: str
     remembered: object  # None if it is not known
     true: object
@@ -17,6 +19,7 @@ class Fact(NamedTuple):
 
     @property
     def verdict(self) -> str:
+        """The outcome of the comparison: "agreed", "disagreed", or "missing" if the value is not or only partly known."""
         if self.remembered == self.true:
             return "missing" if self.true is None else "agreed"
         return "missing" if self.remembered is None or lacks_only_counts(self.remembered, self.true) else "disagreed"
@@ -31,7 +34,7 @@ def lacks_only_counts(items: object, true: object) -> bool:
 
 
 def remembered_facts(seen: Observation, truth: Observation) -> Iterator[Fact]:
-    """`truth` has the game's own records. What it lacks, as before play has begun, is not compared."""
+    """Yield each remembered fact beside the game's own record in `truth`. Facts that `truth` lacks are skipped."""
     for name in ("money", "badges", "bag"):
         if getattr(truth, name) is not None:
             yield Fact(name, getattr(seen, name), getattr(truth, name))

@@ -1,4 +1,7 @@
-"""Matching the scenery on a screen with a game's maps."""
+"""Matches the scenery on a screen with a game's maps.
+
+The thresholds were chosen by trial.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,22 +22,21 @@ from vision.tiles import ALIGNED, HALVES, Tiling, Tones, is_intricate
 
 MAX_POSITIONS = 400  # more candidates than this say nothing worth following
 
-_LIGHTINGS: dict[Tones, tuple[Lighting, ...]] = {
-    "three": ("normal",),
-    "two": ("dark", "flash", "fading"),
-    "halves": ("fading",),
-    "swapped halves": ("fading",),
-}
+_LIGHTINGS: dict[Tones, tuple[Lighting, ...]] = {"three": ("normal",), "two": ("dark", "flash", "fading")}
+_LIGHTINGS |= dict.fromkeys(HALVES, ("fading",))
 _BLURRED_PIXELS = 4  # of a tile: noise leaves one or two unsure
 _MIN_KNOWN_SHARE = 0.4  # of the patterned tiles
 _MIN_TILES_BESIDE_BOXES = 6
 _MAX_WRONG_SHARE = 0.1  # cut grass, a ship that has sailed: changes that no pack lists
-_ALWAYS_COVERED = ((71, 62), (72, 66))  # pixels of his head
+_ALWAYS_COVERED = ((71, 62), (72, 66))  # pixels of the player's head
 _SCREEN_HALVES = (np.s_[: ROWS // 2], np.s_[ROWS // 2 :], np.s_[:, : COLUMNS // 2], np.s_[:, COLUMNS // 2 :])
 
 
 class View:
-    """One tiling's scenery, as one pack sees it. `boxes` is the writing that covers some of it."""
+    """The scenery in one tiling of a screen, as one pack recognises it.
+
+    `boxes` is any writing that covers part of it.
+    """
 
     def __init__(
         self, pack: Pack, tiling: Tiling, shades: Pixels, boxes: Grid | None = None, doubt: Pixels | None = None
@@ -50,23 +52,22 @@ class View:
         self.palette = pack.palette(self.lighting)
         if tiling.tones in HALVES:  # parted as a fade would part them, though the light is normal
             self.lighting = "normal"
-        self.shows_map = known >= max(
-            _MIN_KNOWN_SHARE * np.count_nonzero(patterned), 1 if boxes is None else _MIN_TILES_BESIDE_BOXES
-        )
+        min_tiles = 1 if boxes is None else _MIN_TILES_BESIDE_BOXES
+        self.shows_map = known >= max(_MIN_KNOWN_SHARE * np.count_nonzero(patterned), min_tiles)
         if covered is not None:
             self.looks[covered] = UNSEEN
-        if self.lighting == "dark":  # his silhouette can make a lit tile look like an unlit one
+        if self.lighting == "dark":  # the player's silhouette can make a lit tile look like an unlit one
             self.looks[PLAYER_TILES][~tiling.patterned[PLAYER_TILES]] = UNSEEN
 
     @cached_property
     def evidence(self) -> Mask:
-        """The known tiles that neither a sticker's edge nor a band of shadow would look like."""
+        """A mask of the known tiles that are too detailed to be mimicked by an overlay's edge or a shadow."""
         intricate = is_intricate(self.tiling.words.reshape(2, -1)).reshape(ROWS, COLUMNS)
         evidence: Mask = intricate & self.tiling.patterned & (self.looks != UNSEEN)
         return evidence
 
     def is_unsure_of(self, row: int, column: int) -> bool:
-        """Whether enough of that tile's pixels lie between two shades for it to pass for another."""
+        """Return whether that tile has so many pixels between two shades that it could be mistaken for another."""
         if self._doubt is None:
             return False
         doubt = self.tiling.pixels_of(self._doubt, np.array([row]), np.array([column]))
@@ -78,12 +79,13 @@ class View:
 
     @cached_property
     def player(self) -> Likeness | None:
+        """The match for the player's sprite, or None if it is not found or the cave is dark."""
         sprite = None if self.lighting == "dark" else self.sprites.player
         return sprite.likeness if sprite else None
 
     @property
     def lacks_player(self) -> bool:
-        """He is not drawn yet after a menu, or a bird is taking him away, or the window is misplaced."""
+        """Whether the player is clearly absent from the usual place: not yet redrawn, flying away, or wrongly cropped."""
         if self.player:
             return self.player.role == "person" and self.player.share == 1
         left, top = self.offset
@@ -91,21 +93,24 @@ class View:
         return self.lighting != "dark" and all(bare)
 
     def origins(self, positions: Iterable[Position]) -> Cells:
+        """Return the atlas cell under the screen's top left tile for each position."""
         return np.array([self.pack.atlas.origin(at.map_id, *at.in_pixels) for at in positions], np.intp)
 
     def check(self, positions: Sequence[Position]) -> "Fit":
-        """Those of the positions that the view contradicts least."""
+        """Return a fit with those of the positions whose map differs least from this view."""
         wrong = self.pack.atlas.contradictions(self.origins(positions), self.looks, self.palette).sum(axis=1).tolist()
         least = min(wrong)
         return Fit(self, [at for at, count in zip(positions, wrong, strict=True) if count == least], least)
 
     def search(self) -> "Fit | None":
-        """Everywhere in the game that looks just like this."""
-        origins = self.pack.atlas.search(self.looks, self.palette)
-        return self._placed(origins, 0)
+        """Return a fit with every position in the game that matches this view exactly, or None."""
+        return self._placed(self.pack.atlas.search(self.looks, self.palette), 0)
 
     def search_loosely(self) -> "Fit | None":
-        """Everywhere that looks nearly like this, and all that is not much worse. A change leaves one half intact."""
+        """Return a fit with the positions that nearly match this view, or None.
+
+        Each half of the screen is searched for alone, since a change to the map usually leaves one half intact.
+        """
         found = []
         for half in _SCREEN_HALVES:
             looks = np.full_like(self.looks, UNSEEN)
@@ -121,9 +126,10 @@ class View:
         return fit if fit and fit.tolerable else None
 
     def is_wiped(self, position: Position) -> bool:
-        """Whether the wipe before a battle could have made this of the view from there.
+        """Return whether this could be the view from `position`, partly erased by the wipe that starts a battle.
 
-        Most wipes blacken tiles. Others move them, and only the player, drawn whole in his place, rules that out.
+        Most wipes blacken tiles. Others move them, which is ruled out only if the player's sprite is whole and in
+        place.
         """
         if self.offset != ALIGNED:
             return False
@@ -133,6 +139,7 @@ class View:
         return self.player is None or bool(black.all())
 
     def _placed(self, origins: Cells, wrong: int) -> "Fit | None":
+        """Return a fit with the player's positions for these atlas origins, or a sample of them if there are too many."""
         stride = -(-len(origins) // MAX_POSITIONS)  # of too many, a fair sample still shows what they share
         positions = [
             position
@@ -144,13 +151,18 @@ class View:
         return Fit(self, self._likely(positions), wrong, complete=stride <= 1) if positions else None
 
     def _likely(self, positions: list[Position]) -> list[Position]:
-        """But for spinners, the player moves the way he faces."""
+        """Keep the positions in which the player stands, or moves the way the sprite faces.
+
+        If there are none, keep all.
+        """
         facing = self.player.facing if self.player else None
         return [at for at in positions if at.direction in (None, facing)] or positions
 
 
 @dataclass(frozen=True, slots=True)
 class Fit:
+    """The positions on the maps that match a view, and how well they do."""
+
     view: View
     positions: list[Position]  # never empty
     wrong: int  # how many tiles contradict them
@@ -158,11 +170,12 @@ class Fit:
 
     @property
     def tolerable(self) -> bool:
+        """Whether few enough tiles differ from the map for the match to stand."""
         return self.wrong <= _MAX_WRONG_SHARE * int(np.count_nonzero(self.view.looks != UNSEEN))
 
 
 def join(fits: Iterable[Fit | None]) -> Fit | None:
-    """The best of the fits of several tilings of one screen."""
+    """Merge the fits of several tilings of one screen, keeping those with the fewest wrong tiles."""
     found = [fit for fit in fits if fit]
     if len(found) <= 1:
         return found[0] if found else None
@@ -173,11 +186,12 @@ def join(fits: Iterable[Fit | None]) -> Fit | None:
 
 
 def _covered(grid: Grid) -> Mask:
+    """Mark the tiles that lie under a box."""
     return np.frombuffer(b"".join(map(_covered_in_row, grid)), np.bool_).reshape(ROWS, COLUMNS)
 
 
 @lru_cache(maxsize=256)
 def _covered_in_row(row: str) -> bytes:
-    """Everything from the first piece of a box to the last."""
+    """Return a byte for each cell of a row: 1 from the first piece of a box's border to the last, and 0 elsewhere."""
     pieces = [column for column, symbol in enumerate(row) if symbol in BOX]
     return bytes(bool(pieces) and pieces[0] <= column <= pieces[-1] for column in range(COLUMNS))

@@ -1,4 +1,7 @@
-"""Comparing what vision sees with what another perception knows, and keeping the picture behind each disagreement."""
+"""Compares what vision sees with what RAM says, and saves the picture behind each disagreement.
+
+The frame counts were chosen by trial.
+"""
 
 import json
 import logging
@@ -7,13 +10,11 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-import cv2
-
 from calibration.screen import Screen
-from common.files import write_atomically
 from pokemon.observation import SCREENS_BEFORE_PLAY, Battle, Observation, Pokemon
 from pokemon.symbols import UNREAD
 from pokemon.vision.remembered import PREFIX, lacks_only_counts, remembered_facts
+from vision.media import write_png
 from vision.observation import STEPS, UNREADABLE_SCENES, Player
 
 POSITION = "position"
@@ -33,15 +34,18 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class FieldTally:
+    """How often vision got one field right, got it wrong, or left it out."""
+
     agreed: int
     disagreed: int
     missing: int  # the truth had a value, and vision gave none of it or only part
 
 
 class Shadow:
-    """Give it every look. A field is compared once the truth has held it for longer than the picture can lag.
+    """Checks vision's observations against the truth from RAM, counting and logging the disagreements.
 
-    The position is checked at every look, settled or not: it must be one that the truth has lately held.
+    Call `compare` at every look. A field is compared once its true value has held for longer than the picture can lag.
+    The position is checked every time, and must be one that was recently true.
     """
 
     def __init__(self, folder: Path, lag_frames: int = 0) -> None:
@@ -58,6 +62,7 @@ class Shadow:
         self.recent: deque[dict[str, Any]] = deque(maxlen=_MAX_RECENT)  # the latest lines of the log
 
     def compare(self, seen: Observation, truth: Observation, screen: Screen | None, frame: int) -> None:
+        """Compare one look with the truth, and log any new disagreement."""
         differences = self._check_position(seen, truth, frame)
         said = _values(seen)
         settled = self._settled(truth, frame)
@@ -76,7 +81,7 @@ class Shadow:
     def compare_memory(
         self, seen: Observation, truth: Observation, screen: Screen | None, frame: int, call: str
     ) -> None:
-        """Give it the end of each call, with the game's own records.
+        """Compare the remembered party, bag, money and badges with the game's records, at the end of a tool call.
 
         In the middle of a speech or a turn the records are ahead of the screen, so such a call is only counted.
         """
@@ -87,16 +92,14 @@ class Shadow:
             verdict = fact.verdict
             self._counts[PREFIX + fact.name, verdict] += 1
             if verdict == "disagreed":
-                differences[f"{PREFIX}{fact.name} {fact.whose}".rstrip()] = {
-                    "vision": fact.remembered,
-                    "truth": fact.true,
-                }
+                name = f"{PREFIX}{fact.name} {fact.whose}".rstrip()
+                differences[name] = {"vision": fact.remembered, "truth": fact.true}
         if differences and differences != self._last_misremembered:
             self._keep(differences, screen, frame, call)
         self._last_misremembered = differences if is_at_rest else self._last_misremembered
 
     def verdict(self) -> dict[str, int]:
-        """The few figures that a run is judged by."""
+        """Return a run's totals: how many positions and remembered facts were compared, and how many were wrong."""
         summary = self.summary()
         remembered = [tally for name, tally in summary.items() if name.startswith(PREFIX)]
         position = summary.get(POSITION, FieldTally(0, 0, 0))
@@ -111,14 +114,15 @@ class Shadow:
         }
 
     def summary(self) -> dict[str, FieldTally]:
-        names = dict.fromkeys(name for (name, _), count in self._counts.items() if count)
-        return {
-            name: FieldTally(*(self._counts[name, field.name] for field in fields(FieldTally)))
-            for name in sorted(names)
-        }
+        """Return the tally of each field that has been compared."""
+        names = sorted({name for (name, _), count in self._counts.items() if count})
+        return {name: FieldTally(*(self._counts[name, field.name] for field in fields(FieldTally))) for name in names}
 
     def _settled(self, truth: Observation, frame: int) -> dict[str, object]:
-        """Nothing is settled in mid-step, or until the scene is."""
+        """Return the true values that have held long enough to compare.
+
+        There are none in mid-step or as the scene changes.
+        """
         values = _values(truth) | {"stride": truth.player and truth.player.stride}
         for name, value in values.items():
             if name not in self._held or self._held[name][0] != value:
@@ -128,13 +132,16 @@ class Shadow:
         return settled if at_rest and settled.get("scene") and {"text", "screen", "menu"} <= settled.keys() else {}
 
     def _box_is_closing(self, seen: Observation, truth: Observation, frame: int) -> bool:
-        """The game takes a box off the screen at once, and out of its memory when it has loaded the sprites again."""
+        """Return whether a box has just left the screen but is still in RAM, where it stays until the sprites are
+        reloaded.
+        """
         if seen.scene == truth.scene:
             self._in_step_at = frame
         closing = seen.scene == "overworld" and truth.scene in ("dialogue", "menu")
         return closing and self._in_step_at is not None and frame - self._in_step_at <= _CLOSING_FRAMES
 
     def _check_position(self, seen: Observation, truth: Observation, frame: int) -> dict[str, Any]:
+        """Tally whether vision's position was recently true, and return the difference if it was not."""
         if truth.map_id is not None and (at := truth.player) and at.x is not None and at.y is not None:
             dx, dy = STEPS[at.stride.direction] if at.stride else (0, 0)
             if self._squares and self._squares[-1][0] < frame - self._trail_frames:  # it stood there until now
@@ -151,6 +158,7 @@ class Shadow:
         return {} if right else {POSITION: {"vision": said, "truth": squares}}
 
     def _keep(self, differences: dict[str, Any], screen: Screen | None, frame: int, call: str = "") -> None:
+        """Log a disagreement and save its picture, up to a limit for the run."""
         line = json.dumps({"frame": frame, **differences}, default=asdict, ensure_ascii=False)
         self.recent.append(json.loads(line))
         self._kept += 1
@@ -161,13 +169,13 @@ class Shadow:
         _log.warning("%sVision disagrees with RAM on %s: see %s", call and f"After {call}: ", names, evidence)
         self._folder.mkdir(parents=True, exist_ok=True)
         if screen:
-            write_atomically(picture, cv2.imencode(".png", screen.colours)[1].tobytes())
+            write_png(picture, screen.colours)
         with (self._folder / LOG_FILE).open("a", encoding="utf-8") as log:
             print(line, file=log)
 
 
 def _values(seen: Observation) -> dict[str, object]:
-    """A scene that only says "wait" or "I cannot tell" is no claim."""
+    """Return an observation's comparable fields by name. An unreadable scene counts as no value."""
     player = seen.player or Player()
     on_map = seen.scene == "overworld"
     return {name: getattr(seen, name) for name in _FIELDS} | {
@@ -183,7 +191,7 @@ def _values(seen: Observation) -> dict[str, object]:
 
 
 def _verdict(name: str, got: Any, true: Any) -> str:
-    """Part of a value may be missing, as when an attack's animation covers a name."""
+    """Return "agreed", "disagreed" or "missing" for one field. A value that is right but incomplete is "missing"."""
     if got == true:
         return "agreed"
     if got in _NOTHING:
@@ -192,9 +200,7 @@ def _verdict(name: str, got: Any, true: Any) -> str:
     if name == "walkable" and true:
         part = all(cell in ("?", real) for cell, real in zip("".join(got), "".join(true), strict=True))
     elif name == "text" and true:
-        part = all(
-            _is_within(row.replace(" ", "").replace(UNREAD, ""), real) for row, real in zip(got, true, strict=True)
-        )
+        part = all(_is_within(row, real) for row, real in zip(got, true, strict=True))
     elif isinstance(got, Battle | Pokemon) and isinstance(true, type(got)):
         pairs = ((getattr(got, field.name), getattr(true, field.name)) for field in fields(got))
         part = all(_verdict(name, *pair) != "disagreed" for pair in pairs)
@@ -202,5 +208,6 @@ def _verdict(name: str, got: Any, true: Any) -> str:
 
 
 def _is_within(letters: str, text: str) -> bool:
+    """Return whether the readable letters all appear in `text`, in the same order."""
     rest = iter(text)
-    return all(letter in rest for letter in letters)
+    return all(letter in rest for letter in letters if letter not in (" ", UNREAD))

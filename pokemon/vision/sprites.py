@@ -1,4 +1,7 @@
-"""Finding the player, people and things by the fingerprints of windows inside their sprites."""
+"""Finds the player, people and objects by the fingerprints of rectangles ("windows") inside their sprites.
+
+The thresholds were chosen by trial.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -24,9 +27,9 @@ _MAX_BREAKS_IN_STRIPES = 4  # two wrong pixels
 SURE_WINDOWS = 2  # one can match by chance, where something covers the rest
 
 _OFF_SCREEN = 200  # a level that no sprite has
-_HIGHEST_JUMP = 12  # pixels, over a ledge
+_MAX_JUMP = 12  # pixels, over a ledge
 _BALLOON_PAPER = 0.3, 0.8  # the share of it that is white
-_MAX_REMEMBERED = 4096
+_MAX_CACHED = 4096
 _MAX_TRIED, _MAX_DAMAGED, _MAX_FAINT = 400, 3, 3
 # A level or two added to one pixel, of those in the rows and columns that the most telling windows cover.
 _INNER = np.arange(SPRITE * SPRITE).reshape(SPRITE, SPRITE)[4:12, 3:13].ravel()
@@ -38,7 +41,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class Likeness:
-    """What the poses that match a patch best have in common."""
+    """What a 16 × 16 patch was recognised as: the role, facing and gait that its best-matching sprite poses share."""
 
     role: Role | None
     facing: Direction | None
@@ -49,16 +52,21 @@ class Likeness:
 
 @dataclass(frozen=True, slots=True)
 class Sprite:
+    """A recognised sprite, with its top left corner in screen pixels."""
+
     left: int
     top: int
     likeness: Likeness
 
 
 def shared(values: Sequence[T]) -> T | None:
+    """Return the value if all are equal, and otherwise None."""
     return values[0] if len(set(values)) == 1 else None
 
 
 class SpriteIndex:
+    """Recognises 16 × 16 patches as a game's sprite poses."""
+
     def __init__(self, poses: list[Pose]) -> None:
         self._poses = poses
         showing: dict[int, list[int]] = defaultdict(list)
@@ -67,25 +75,22 @@ class SpriteIndex:
                 showing[window].append(number)
         self._windows = Table(showing)
         self._showing = [showing[window] for window in sorted(showing)]
-        self._remembered: dict[bytes, Likeness | None] = {}
-        self._with_a_pixel_changed = lru_cache(maxsize=256)(self._try_each_pixel)
+        self._cache: dict[bytes, Likeness | None] = {}
+        self.identify_damaged = lru_cache(maxsize=256)(self._try_each_pixel)
 
     def identify(self, patches: list[bytes]) -> list[Likeness | None]:
-        """Each patch is 16 × 16 levels. The same few come up look after look."""
-        if len(self._remembered) > _MAX_REMEMBERED:
-            self._remembered.clear()
-        if new := [patch for patch in patches if patch not in self._remembered]:
+        """Return what each 16 × 16 patch matches, or None. Results are cached, because the same patches recur."""
+        if len(self._cache) > _MAX_CACHED:
+            self._cache.clear()
+        if new := [patch for patch in patches if patch not in self._cache]:
             found = self._find(np.frombuffer(b"".join(new), np.uint8))
-            self._remembered.update(dict.fromkeys(new))
+            self._cache.update(dict.fromkeys(new))
             for row in np.flatnonzero(found.max(axis=1) != UNKNOWN):
-                self._remembered[new[row]] = self._likeness(found[row])
-        return [self._remembered[patch] for patch in patches]
-
-    def identify_damaged(self, patches: list[bytes]) -> list[Likeness | None]:
-        """For patches that match nothing: allow each window one wrong pixel."""
-        return list(map(self._with_a_pixel_changed, patches))
+                self._cache[new[row]] = self._likeness(found[row])
+        return [self._cache[patch] for patch in patches]
 
     def _try_each_pixel(self, patch: bytes) -> Likeness | None:
+        """Return what a patch matches if each window is allowed one wrong pixel, or None."""
         levels = np.frombuffer(patch, np.uint8)
         found = self._find(np.where(_PIXEL_CHANGES, (levels + _PIXEL_CHANGES) % 3, levels)).max(axis=0)
         return self._likeness(found) if found.max() != UNKNOWN else None
@@ -94,6 +99,7 @@ class SpriteIndex:
         return self._windows.find_rare(fingerprint_windows(levels.reshape(-1, SPRITE, SPRITE)))
 
     def _likeness(self, found: Numbers) -> Likeness:
+        """Return what the poses with the most matching windows have in common."""
         votes = Counter(pose for window in found[found != UNKNOWN].tolist() for pose in self._showing[window])
         most = max(votes.values())
         best = [self._poses[pose] for pose, count in votes.items() if count == most]
@@ -103,31 +109,28 @@ class SpriteIndex:
 
 
 class SpriteSearch:
-    """The sprites on one screen. They can be only where the scenery is disturbed."""
+    """Finds the sprites on one screen, looking only where the tiles are not known scenery.
+
+    `unexplained` holds the row and column of each such tile that no sprite found so far accounts for.
+    """
 
     def __init__(self, index: SpriteIndex, tiling: Tiling, shades: Pixels, unknown: Mask) -> None:
         self._index, (self._left, self._top) = index, tiling.offset
         self._canvas = np.full((HEIGHT + 2 * SPRITE, WIDTH + 2 * SPRITE), _OFF_SCREEN, np.uint8)
-        self._canvas[SPRITE:-SPRITE, SPRITE:-SPRITE] = (
-            tiling.levels if tiling.tones == "three" else three_levels(shades)
-        )
-        self._open = set(zip(*(axis.tolist() for axis in np.nonzero(unknown & tiling.whole)), strict=True))
+        levels = tiling.levels if tiling.tones == "three" else three_levels(shades)
+        self._canvas[SPRITE:-SPRITE, SPRITE:-SPRITE] = levels
+        self.unexplained = set(zip(*(axis.tolist() for axis in np.nonzero(unknown & tiling.whole)), strict=True))
         self._unknown, self._whole = unknown, tiling.whole
         self._others: list[Sprite] = []
         self.player = self._find_player()
 
     @property
-    def unexplained(self) -> set[tuple[int, int]]:
-        """The row and column of each disturbed tile that no sprite found so far accounts for."""
-        return self._open
-
-    @property
     def may_hide_someone(self) -> bool:
-        """After `others`: a patch as large as a person is still unexplained or cropped."""
+        """Whether an area the size of a person is still unexplained or cropped. Call `others` first."""
         if len(self.faint) > _MAX_FAINT:
             return True
         unseen = ~self._whole
-        unseen[[row for row, _ in self._open], [column for _, column in self._open]] = True
+        unseen[[row for row, _ in self.unexplained], [column for _, column in self.unexplained]] = True
         for one in filter(self._exclaims, self._others):
             row, column = (one.top - SPRITE - self._top) // TILE, (one.left - self._left) // TILE
             unseen[max(row, 0) : max(row + 2, 0), max(column, 0) : column + 2] = False
@@ -140,23 +143,26 @@ class SpriteSearch:
 
     @property
     def faint(self) -> list[Sprite]:
-        """After `others`: those that may have matched by chance."""
+        """The sprites that matched so weakly that it may be by chance. Call `others` first."""
         return [one for one in self._others if one.likeness.windows < SURE_WINDOWS]
 
     def others(self, grids: Sequence[Corner]) -> list[Sprite]:
-        """Everyone else. Each of `grids` is a corner of some square's sprite; people walk along the lines of one."""
+        """Find all sprites but the player's.
+
+        Each of `grids` is a sprite's corner on some square, fixing the lines people walk on.
+        """
         for walking in (False, True):
-            if self._open:
+            if self.unexplained:
                 corners = [corner for grid in grids for corner in self._corners(grid, walking=walking)]
                 self._others += self._take(corners[:_MAX_TRIED])
-        if self._open and len(grids) == 1:
+        if self.unexplained and len(grids) == 1:
             self._others += self._take(self._corners(grids[0], walking=False)[:_MAX_DAMAGED], damaged=True)
         if len(faint := self.faint) > _MAX_FAINT:  # a row of like things, each with the same chance likeness
             return [one for one in self._others if one not in faint]
         return self._others
 
     def _exclaims(self, sprite: Sprite) -> bool:
-        """A trainer who has seen the player has a white balloon overhead."""
+        """Return whether a white balloon is over this sprite, as over a trainer who has seen the player."""
         above = self._canvas[max(sprite.top, 0) : sprite.top + SPRITE, sprite.left + SPRITE : sprite.left + 2 * SPRITE]
         is_white = _BALLOON_PAPER[0] < np.count_nonzero(above == PAPER) / SPRITE**2 < _BALLOON_PAPER[1]
         row, column = (sprite.top - TILE - self._top) // TILE, (sprite.left + TILE - self._left) // TILE
@@ -164,15 +170,18 @@ class SpriteSearch:
         return bool(is_white) and not is_scenery
 
     def _find_player(self) -> Sprite | None:
-        for lifts in ([0], range(1, _HIGHEST_JUMP + 1)):
+        """Look for the player in the usual place, then higher up as in a jump, then allowing for a wrong pixel."""
+        for lifts in ([0], range(1, _MAX_JUMP + 1)):
             if found := self._take([(PLAYER_LEFT, PLAYER_TOP - lift) for lift in lifts]):
                 return found[0]
         return next(iter(self._take([(PLAYER_LEFT, PLAYER_TOP)], damaged=True)), None)
 
     def _corners(self, grid: Corner, *, walking: bool) -> list[Corner]:
-        """Those that put the middle of a sprite on unexplained tiles."""
+        """Return the positions on the grid, or along its lines if `walking`, that put a sprite's middle on unexplained
+        tiles.
+        """
         corners: list[Corner] = []
-        for row, column in sorted(self._open):
+        for row, column in sorted(self.unexplained):
             left, top = self._left + (column - 1) * TILE, self._top + (row - 1) * TILE
             lefts, tops = range(left, left + TILE), range(top, top + TILE)
             x, y = left + (grid[0] - left) % SPRITE, top + (grid[1] - top) % SPRITE
@@ -184,15 +193,22 @@ class SpriteSearch:
         return corners
 
     def _could_stand_at(self, left: int, top: int) -> bool:
-        """A door or a wall can match one window of a sprite, but a real one spoils the tiles under its head."""
+        """Return whether the tiles under a sprite's head here are unknown.
+
+        A door or a wall can match one window by chance.
+        """
         row, columns = (top + 6 - self._top) // TILE, ((left + across - self._left) // TILE for across in (5, 10))
         return not 0 <= row < ROWS or all(self._unknown[row, column] for column in columns if 0 <= column < COLUMNS)
 
     def _take(self, corners: list[Corner], *, damaged: bool = False) -> list[Sprite]:
-        """Walking frames are much like standing ones a pixel lower, so of matches that overlap keep the best."""
+        """Return the sprites found at these corners, and mark their tiles as explained.
+
+        Of matches that overlap only the best is kept, because a walking frame is much like a standing one a pixel
+        lower.
+        """
         corners = [corner for corner in corners if self._could_stand_at(*corner)]
         patches = [self._canvas[y + SPRITE : y + 2 * SPRITE, x + SPRITE : x + 2 * SPRITE].tobytes() for x, y in corners]
-        likenesses = self._index.identify_damaged(patches) if damaged else self._index.identify(patches)
+        likenesses = map(self._index.identify_damaged, patches) if damaged else self._index.identify(patches)
         found = (
             Sprite(*corner, likeness)
             for corner, patch, likeness in zip(corners, patches, likenesses, strict=True)
@@ -205,16 +221,16 @@ class SpriteSearch:
                 left, top = sprite.left - self._left, sprite.top - self._top
                 rows = range(top // TILE, (top + SPRITE - 1) // TILE + 1)
                 columns = range(left // TILE, (left + SPRITE - 1) // TILE + 1)
-                self._open.difference_update((row, column) for row in rows for column in columns)
+                self.unexplained.difference_update((row, column) for row in rows for column in columns)
         return taken
 
 
 def _is_striped(patch: bytes) -> bool:
-    """The lines along a counter can match the band of a hat."""
+    """Return whether a patch is just horizontal lines. Those along a counter can match the band of a hat."""
     rows = np.frombuffer(patch, np.uint8).reshape(SPRITE, SPRITE)
     return bool(np.count_nonzero(rows[:, 1:] != rows[:, :-1]) <= _MAX_BREAKS_IN_STRIPES)
 
 
 def _stand_apart(one: Sprite, other: Sprite) -> bool:
-    """People never overlap by much, but the top of one's head can pass for the back of another's."""
+    """Return whether two matches are far enough apart to be different people."""
     return max(abs(one.left - other.left), abs(one.top - other.top)) >= SPRITE - RAISED

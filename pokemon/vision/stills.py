@@ -1,4 +1,7 @@
-"""Reading a picture alone, from a rig of which nothing is known: a screenshot, a crop, a frame of a stream."""
+"""Reads a single picture from an unknown source: a screenshot, a crop, or a frame of a stream.
+
+A "window" here is a candidate for the rectangle that holds the Game Boy's screen. The thresholds were chosen by trial.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -23,25 +26,24 @@ from pokemon.vision.classify import Classification
 from pokemon.vision.mending import smudged_writing
 from pokemon.vision.pack import Library
 from pokemon.vision.reader import ScreenReader, anchoring
-from vision.fingerprint import TILE, Mask
-from vision.fingerprint import UNKNOWN as UNKNOWN_TILE
+from vision.fingerprint import TILE, UNKNOWN, Mask
 from vision.landmarks import Landmarks, find_landmarks
 from vision.observation import UNREADABLE_SCENES
 from vision.tiles import ALIGNED, Offset, is_intricate
 
-_MIN_KINDS = 3  # of known tile, on a lattice
-_ENOUGH_FOR_AN_OFFSET = 12  # known tiles
-_MIN_LETTERS = 4  # that show the picture not to be scrolling
+_MIN_KINDS = 3  # of known tile, for a lattice to be trusted
+_MIN_TILES_FOR_OFFSET = 12  # known tiles
+_MIN_LETTERS = 4  # this many kinds of letter show that the picture is not scrolled
 _LIKELY_LATTICES, _MAX_WINDOWS = 8, 100
 _MAX_VERDICTS = 100
 _OFF_CENTRE = 1.6  # pixels of the capture, between opposite margins
-_MAX_LEFT_OUT = 1  # known tiles, by a window
-_AT_REST = 0.3  # beside a window's own score: most pictures are not taken in mid-step
+_MAX_LEFT_OUT = 1  # known tiles that a window may leave outside
+_AT_REST = 0.3  # added to an unscrolled window's score: most pictures are not taken in mid-step
 
 
 @dataclass(frozen=True, slots=True)
 class Still:
-    """What was read, and what each stage made of the picture, as far as they got."""
+    """The observation read from one picture, with the intermediate results of the stages that were reached."""
 
     seen: Observation
     reason: str | None = None  # why the scene is unknown
@@ -53,19 +55,22 @@ class Still:
 
 @dataclass(frozen=True, slots=True)
 class _Tiles:
-    """What restoration asks of the packs."""
+    """Lets picture restoration check its attempts against the packs' tiles."""
 
     library: Library
     offset: Offset
 
     def worth(self, screen: Screen) -> int:
+        """Score a restored screen by its number of known, non-flat tiles."""
         return self.library.tiler.count_landmarks(screen, self.offset)
 
     def smudged(self, shades: Pixels, ink: Mask) -> Mask:
+        """Mark the tiles that are writing with blur around it."""
         return smudged_writing(shades, ink, self.library) & (self.offset == ALIGNED)
 
 
 def read_still(picture: Pixels, reader: ScreenReader) -> Still:
+    """Find the Game Boy's screen in a picture, and read it."""
     height, width = picture.shape[:2]
     if shows_no_signal(picture):
         return Still(Observation("no_signal"))
@@ -81,12 +86,15 @@ def read_still(picture: Pixels, reader: ScreenReader) -> Still:
 
 
 def read_in_place(picture: Callable[[], Pixels], geometry: Geometry, screen: Screen, reader: ScreenReader) -> Still:
-    """Where the game is known to lie. The picture is restored only if plain sampling, as `screen`, leaves gaps."""
+    """Read a screen whose place in the picture is known.
+
+    If it is too blurred, restore it from the picture and retry.
+    """
     still = _read(screen, geometry, reader)
     has_gaps = still.seen.scene in UNREADABLE_SCENES or any(UNREAD in row for row in still.seen.text)
     if unsure_share(screen) > (reasons.BLURRED if has_gaps else POOR_FIT):
         tiling = reader.library.tiler.cut(screen)[0]
-        offset = tiling.offset if tiling.landmarks >= _ENOUGH_FOR_AN_OFFSET else ALIGNED
+        offset = tiling.offset if tiling.landmarks >= _MIN_TILES_FOR_OFFSET else ALIGNED
         restored = _restore(picture(), geometry, offset, reader.library)
         if restored.worth > tiling.landmarks:
             return _read(restored.screen, geometry, reader, restored)
@@ -94,6 +102,7 @@ def read_in_place(picture: Callable[[], Pixels], geometry: Geometry, screen: Scr
 
 
 def _read(screen: Screen, geometry: Geometry, reader: ScreenReader, restored: Restored | None = None) -> Still:
+    """Read a recovered screen into a Still, with the reason if its scene is unknown."""
     seen = reader.read(screen)
     if seen.scene == "transition" and unsure_share(screen) > reasons.BLURRED:  # a fade or a wipe has clear shades
         seen = Observation("unknown")
@@ -106,7 +115,10 @@ def _restore(picture: Pixels, geometry: Geometry, offset: Offset, library: Libra
 
 
 def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
-    """With no known tile to go by: a blank screen, a fade, plain scenery or another game."""
+    """Find the screen by its edges and read it.
+
+    This is for pictures with no known tile, such as a fade or another game.
+    """
     frame = Frame(picture, "bgr")
     finding = find_game([picture], reader.judge, verdicts=_MAX_VERDICTS)
     screen = recover(frame, measure([picture], finding.geometry, jpeg=False)) if finding else None
@@ -120,6 +132,7 @@ def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
 
 
 def _best_lattice(picture: Pixels, reader: ScreenReader) -> Landmarks | None:
+    """Return the known tiles on whichever candidate pixel lattice shows the most of them."""
     luma, best = luma_of(picture), None
     for tried, (across, down) in enumerate(lattice_candidates(luma), 1):
         found = find_landmarks(luma, across, down, reader.library.tiler)
@@ -130,19 +143,22 @@ def _best_lattice(picture: Pixels, reader: ScreenReader) -> Landmarks | None:
 
 
 def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) -> Still:
-    """A position, and the row of each word, are only as sure as the window. So it must be framed, or anchored."""
+    """Choose the screen's rectangle around the known tiles, and read it.
+
+    A wrong rectangle would give a wrong position, so its edges must show, or a box or the player must confirm it.
+    """
     fills = landmarks.size == (WIDTH, HEIGHT) and landmarks.offset_in(landmarks.origin) == ALIGNED
     windows = [(landmarks.origin.rounded(), True)] if fills else _windows(picture, landmarks)
     if not windows:
         return Still(Observation("unknown"), reasons.NO_EDGES)
     leader, framed = windows[0]
     restored = _restore(picture, leader, landmarks.offset_in(leader), reader.library)
-    glance = Classification(restored.screen, reader.library)
-    if anchoring(glance) == 1 or (framed and not glance.displaced):
+    classification = Classification(restored.screen, reader.library)
+    if anchoring(classification) == 1 or (framed and not classification.displaced):
         return _read(restored.screen, leader, reader, restored)
     if fills:
         windows += _windows(picture, landmarks)
-    anchored = _anchored([window for window, _ in windows], restored.screen, glance, reader.library)
+    anchored = _anchored([window for window, _ in windows], restored.screen, classification, reader.library)
     if len(anchored) == 1:
         if anchored[0] is not leader:
             restored = _restore(picture, anchored[0], landmarks.offset_in(anchored[0]), reader.library)
@@ -154,16 +170,24 @@ def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) ->
 
 
 def _is_centred(window: Geometry) -> bool:
-    """As a capture device shows it. That is all there is to go by in a dark cave on a black surround."""
+    """Return whether the window is centred in the picture, as capture devices show it.
+
+    A dark cave gives no other clue.
+    """
     width, height = window.capture_size
     right, bottom = width - window.left - WIDTH * window.scale_x, height - window.top - HEIGHT * window.scale_y
     return min(window.left, window.top) > -1 and max(abs(window.left - right), abs(window.top - bottom)) < _OFF_CENTRE
 
 
-def _anchored(windows: list[Geometry], screen: Screen, glance: Classification, library: Library) -> list[Geometry]:
-    """Those in which something lies in its place. `screen` and `glance` are of the first."""
-    leader, tiling, found = windows[0], glance.tiling, []
-    known = tiling.whole & (tiling.pictures != UNKNOWN_TILE)
+def _anchored(
+    windows: list[Geometry], screen: Screen, classification: Classification, library: Library
+) -> list[Geometry]:
+    """Return the windows in which a box or the player lies in its right place.
+
+    `screen` and `classification` are the first's.
+    """
+    leader, tiling, found = windows[0], classification.tiling, []
+    known = tiling.whole & (tiling.pictures != UNKNOWN)
     corners = np.argwhere(known)[is_intricate(tiling.words[:, known])] * TILE + tiling.offset[::-1]
     for window in windows:
         right = round((window.left - leader.left) / leader.scale_x)
@@ -171,9 +195,10 @@ def _anchored(windows: list[Geometry], screen: Screen, glance: Classification, l
         moved = corners - (down, right)
         if np.count_nonzero(((moved <= -TILE) | (moved >= (HEIGHT, WIDTH))).any(axis=1)) > _MAX_LEFT_OUT:
             continue
-        strength = anchoring(
-            glance if window is leader else Classification(screen.moved(right, down), library, strays=False)
+        shifted = (
+            classification if window is leader else Classification(screen.moved(right, down), library, strays=False)
         )
+        strength = anchoring(shifted)
         if strength == 1:
             return [window]
         found += [window] if strength and window not in found else []
@@ -181,7 +206,7 @@ def _anchored(windows: list[Geometry], screen: Screen, glance: Classification, l
 
 
 def _windows(picture: Pixels, landmarks: Landmarks) -> list[tuple[Geometry, bool]]:
-    """Those that hold the most landmarks and keep step with them, likeliest first, and whether each is framed."""
+    """Return candidate rectangles that hold the most known tiles, likeliest first, each with whether its edges show."""
     origin, corners = landmarks.origin, landmarks.corners
     scored = score_windows([sample(picture, origin, Optics(), landmarks.size)[INSIDE]])
     starts = [np.arange(count) - OVERHANG for count in scored.scores.shape]

@@ -1,4 +1,4 @@
-"""The fingerprints file of a game pack."""
+"""Reads and writes the fingerprints file of a game pack."""
 
 import gzip
 import zlib
@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from common.errors import BadInput
 from common.files import write_atomically
+from common.versions import check_version
 from pokemon.generation import generations
 from pokemon.packs import pack_file
 from pokemon.vision.art import Role
@@ -20,12 +21,8 @@ VERSION = 1
 VERSION_WITH_BASE = 2
 
 
-class _StoredVersion(BaseModel):
-    version: int
-
-
 class Pose(BaseModel, frozen=True):
-    """One frame of a sprite."""
+    """The fingerprints of one frame of a sprite, with what that frame shows."""
 
     role: Role
     facing: Direction | None
@@ -33,8 +30,11 @@ class Pose(BaseModel, frozen=True):
     windows: tuple[int, ...]
 
 
-class Fingerprints(_StoredVersion):
-    glyphs: dict[int, str]  # to a symbol of gen1.symbols
+class Fingerprints(BaseModel):
+    """The contents of a pack's fingerprints file."""
+
+    version: int
+    glyphs: dict[int, str]  # to a symbol of pokemon.symbols
     scenery: dict[Lighting, dict[int, dict[int, list[int]]]]  # by tileset and tile id: each picture that it can show
     poses: list[Pose]
     title: list[int]
@@ -42,12 +42,16 @@ class Fingerprints(_StoredVersion):
 
 
 def write_fingerprints(fingerprints: Fingerprints, folder: Path, base: str | None = None) -> None:
+    """Write the file into a pack's folder. With a `base`, store only what differs from that shipped pack."""
     own = _without(fingerprints, base) if base else fingerprints
     write_atomically(folder / FILE, gzip.compress(own.model_dump_json(exclude_defaults=True).encode(), mtime=0))
 
 
 def read_fingerprints(path: Path) -> Fingerprints:
-    """What a pack shares with its base is the very same object, so that what is built from it can be shared too."""
+    """Read a fingerprints file, filling in what it inherits from its base pack.
+
+    Inherited parts are the base's own objects, so that tables built from them can be shared too.
+    """
     is_shipped = any(path.is_relative_to(generation.packs) for generation in generations())
     return _shipped(path) if is_shipped else _read(path)
 
@@ -66,6 +70,7 @@ _shipped = cache(_read)
 
 
 def _without(whole: Fingerprints, base: str) -> Fingerprints:
+    """Return the fingerprints less the tilesets and poses that the base pack has too."""
     shared = _shipped(pack_file(base, FILE))
     changed = {
         lighting: {number: tiles for number, tiles in tilesets.items() if tiles != shared.scenery[lighting].get(number)}
@@ -81,9 +86,7 @@ def _without(whole: Fingerprints, base: str) -> Fingerprints:
 def _parse(path: Path) -> Fingerprints:
     try:
         text = gzip.decompress(path.read_bytes())
-        version = _StoredVersion.model_validate_json(text).version
-        if version > (newest := VERSION_WITH_BASE):
-            raise BadInput(f"{path} is a version {version} pack, and this gbrig reads {newest}. Upgrade gbrig.")
+        check_version(text, VERSION_WITH_BASE, path)
         return Fingerprints.model_validate_json(text)
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise BadInput(f"The game pack {path} is damaged. Delete it, or make it again with `gbrig learn`.") from error

@@ -1,7 +1,8 @@
-"""Reading screen after screen, and following the player from each to the next.
+"""Reads screen after screen, and follows the player from each to the next.
 
-It holds every position that fits all it has seen. Each look moves them as far as the player can have gone, and keeps
-those that the view bears out. If none is left it searches the whole game again.
+The tracker holds every position that fits all it has seen. Each look moves them as far as the player can have gone, and
+keeps those that match the screen. If none is left, it searches the whole game again. The frame counts were chosen by
+trial.
 """
 
 from dataclasses import replace
@@ -14,11 +15,12 @@ from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes
 from pokemon.vision.classify import Classification
 from pokemon.vision.identity import Identity
-from pokemon.vision.overworld import NO_TEXT, describe, whereabouts
+from pokemon.vision.overworld import describe, whereabouts
 from pokemon.vision.pack import Pack, load_library
 from pokemon.vision.people import narrowed
 from pokemon.vision.scenery import MAX_POSITIONS, Fit, View, join
 from pokemon.vision.trail import MIN_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
+from vision.grid import NO_TEXT
 from vision.observation import UNREADABLE_SCENES, Scene
 from vision.stillness import Stillness
 
@@ -32,7 +34,10 @@ UNSUPPORTED = Observation("unknown", ScreenName.UNSUPPORTED)
 
 
 class Tracker:
-    """With no `game` it finds the game from the pictures. Give it a look at least every 7 frames."""
+    """Reads successive screens and follows the player's position. Call `see` at least every 7 frames.
+
+    With no `game`, it recognises the game from the pictures.
+    """
 
     def __init__(self, game: str | None = None, state_dir: Path | None = None) -> None:
         self._library = load_library([game] if game else None, state_dir)
@@ -40,11 +45,11 @@ class Tracker:
         self._identity = Identity(self._library, told=game is not None)
         self._trail = Trail()
         self._screen: Screen | None = None
-        self._glance: Classification | None = None
+        self._classification: Classification | None = None
         self._seen = Observation("unknown")
         self._recognised: Scene = "unknown"
         self._sprites_due_at = self._no_box_at = 0
-        self._company: object = None
+        self._neighbours: object = None
         self._behind_text: tuple[bytes, Fit | None] = b"", None
         self._frame: int | None = None
         self._recognised_at: int | None = None
@@ -56,7 +61,10 @@ class Tracker:
 
     @property
     def facts(self) -> GameFacts | None:
-        """None until a game is recognised. Until it is settled, those of a release that fits all that was seen."""
+        """The running game's facts, or None until it is recognised.
+
+        While several releases fit, they are those of one.
+        """
         return self._pack.facts if self._pack and not self._identity.unsupported else None
 
     @property
@@ -66,15 +74,16 @@ class Tracker:
 
     @property
     def game_on_screen(self) -> str | None:
-        """The release, if it is certain without the help of `expect_release`."""
+        """The release's name, if the pictures settle it without the help of `expect_release`."""
         return self._identity.game_on_screen
 
     def expect_release(self, game: str | None) -> None:
-        """Take the game for this release whenever the pictures allow it. None withdraws the expectation."""
+        """Assume that the game is this release whenever the pictures allow it. None withdraws the assumption."""
         self._identity.expected = game
         self._use_settled_pack()
 
     def _use_settled_pack(self) -> None:
+        """Switch to the only possible release's pack, if another is in use."""
         possible = self._identity.possible
         if self._pack and len(possible) == 1 and possible[0] is not self._pack:
             if possible[0].atlas is not self._pack.atlas:
@@ -82,7 +91,7 @@ class Tracker:
             self._pack, self._screen = possible[0], None  # the next look reads the picture again
 
     def see(self, screen: Screen, frame: int) -> Observation:
-        """`frame` is the time at which the picture was taken, in the console's frames."""
+        """Read the next screen. `frame` is the time at which it was taken, in the console's frames."""
         elapsed = 0 if self._frame is None else max(frame - self._frame, 0)
         self._frame = frame
         due = any(frame - elapsed < moment <= frame for moment in (self._sprites_due_at, self._no_box_at))
@@ -90,12 +99,12 @@ class Tracker:
         may_have_moved = screen is not self._screen or elapsed >= MIN_STEP_FRAMES
         if may_have_moved or waiting:
             self._trail.pass_time(elapsed if may_have_moved else 0)
-            if screen is not self._screen or not self._glance:
-                self._glance, self._shown_at, self._searched = self._classify(screen), frame, None
+            if screen is not self._screen or not self._classification:
+                self._classification, self._shown_at, self._searched = self._classify(screen), frame, None
             self._screen = screen
-            self._seen = self._read(self._glance, screen, frame, elapsed)
-        if self._glance:
-            self._identity.see(self._glance, frame)
+            self._seen = self._read(self._classification, screen, frame, elapsed)
+        if self._classification:
+            self._identity.see(self._classification, frame)
             if self._identity.expected:
                 self._use_settled_pack()
         if self._identity.unsupported:
@@ -120,73 +129,76 @@ class Tracker:
             changed=changed,
         )
 
-    def _read(self, glance: Classification, screen: Screen, frame: int, elapsed: int) -> Observation:
+    def _read(self, classification: Classification, screen: Screen, frame: int, elapsed: int) -> Observation:
+        """Return the observation for a classified screen, and update the trail of positions."""
         disturbed_frames = self._trail.disturbed_frames
-        if glance.writing:
-            self._pack = glance.pack
-            if seen := self._with_writing(glance, glance.writing):
+        if classification.writing:
+            self._pack = classification.pack
+            if seen := self._with_writing(classification, classification.writing):
                 return seen
-        elif (fit := self._place_despite_a_changed_tile(glance, screen, frame, elapsed)) and (seen := describe(fit)):
-            company = {at.in_pixels for at in fit.positions}, len(seen.npcs or ())
-            if company != self._company:
-                self._company, self._no_box_at = company, frame + _BOX_OPENING_FRAMES
+        elif (fit := self._place_despite_a_changed_tile(classification, screen, frame, elapsed)) and (
+            seen := describe(fit)
+        ):
+            neighbours = {at.in_pixels for at in fit.positions}, len(seen.npcs or ())
+            if neighbours != self._neighbours:
+                self._neighbours, self._no_box_at = neighbours, frame + _BOX_OPENING_FRAMES
             if len(fit.positions) > 1 and seen.npcs is not None and frame >= self._sprites_due_at:
                 fit = narrowed(fit, seen.npcs, box_may_open=frame < self._no_box_at)
                 seen = describe(fit) or seen
             self._follow(fit)
             return seen
         wiping = self._trail.disturbed_frames > disturbed_frames
-        if glance.tiling.tones in ("two", "pale") and not (wiping and self._is_in_the_dark()):
+        if classification.tiling.tones in ("two", "pale") and not (wiping and self._is_in_the_dark()):
             self._trail.faded_frames += elapsed
-        elif not wiping and not glance.writing and frame == self._shown_at and glance.shows_player:
+        elif not wiping and not classification.writing and frame == self._shown_at and classification.shows_player:
             self._trail.lose_sight(elapsed)
         if self._seen.scene not in UNREADABLE_SCENES:
             self._stillness = Stillness()
         recent = self._recognised_at is not None and frame - self._recognised_at <= _MAX_TRANSITION_FRAMES
-        scene = "transition" if recent else glance.unreadable.scene
-        if self._stillness.has_stopped(glance.tiling, frame):
+        scene = "transition" if recent else classification.unreadable.scene
+        if self._stillness.has_stopped(classification.tiling, frame):
             scene = "unknown"
         return Observation(scene, game=self._identity.game, text=NO_TEXT)
 
     def _place_despite_a_changed_tile(
-        self, glance: Classification, screen: Screen, frame: int, elapsed: int
+        self, classification: Classification, screen: Screen, frame: int, elapsed: int
     ) -> Fit | None:
-        """Place the view. If it fits badly, look for a changed tile, and place it again with that one's substitute."""
+        """Match the screen to the map. If it fits badly, look for a corrupted tile, repair it, and match again."""
         disturbed_frames = self._trail.disturbed_frames
-        fit = self._place(glance, elapsed)
+        fit = self._place(classification, elapsed)
         at_rest = frame - self._shown_at >= _AT_REST_FRAMES
-        fits_well = fit and fit.wrong < MIN_COPIES and not glance.repeats_an_unknown_tile
+        fits_well = fit and fit.wrong < MIN_COPIES and not classification.repeats_an_unknown_tile
         is_wipe = self._trail.disturbed_frames > disturbed_frames and not self._had_changed_tile
         if fits_well or is_wipe or self._searched in (True, at_rest):
             return fit
-        changed = glance.find_changed_tile(at_rest=at_rest)
+        changed = classification.find_changed_tile(at_rest=at_rest)
         self._searched, self._had_changed_tile = at_rest, changed is not None
         if not changed:
             return fit
-        self._glance = self._classify(screen, changed)
+        self._classification = self._classify(screen, changed)
         self._substitutes = dict([*self._substitutes.items(), *changed.substitutes.items()][-_MAX_SUBSTITUTES:])
         self._trail.disturbed_frames = disturbed_frames
-        return self._place(self._glance, elapsed)
+        return self._place(self._classification, elapsed)
 
     def _is_in_the_dark(self) -> bool:
-        """There a wipe has two tones, as a fade has anywhere."""
+        """Return whether the player may be in a dark cave, where a battle's wipe has two tones and looks like a fade."""
         facts = self.facts
         return facts is not None and any(facts.maps[at.map_id].dark for at in self._trail.positions)
 
-    def _with_writing(self, glance: Classification, seen: Observation) -> Observation | None:
+    def _with_writing(self, classification: Classification, seen: Observation) -> Observation | None:
+        """Add the player's position to a dialogue, menu or battle.
+
+        Return None if the screen is only a passing effect.
+        """
         if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             self._trail = Trail()
             return seen
-        above_text = glance.tiling.words[:, :TEXT_BOX_TOP].tobytes()
-        if (
-            self._trail.boxed
-            and self._seen.scene == seen.scene
-            and not self._trail.free_frames
-            and self._behind_text[0] == above_text
-        ):
+        above_text = classification.tiling.words[:, :TEXT_BOX_TOP].tobytes()
+        same_box = self._trail.boxed and self._seen.scene == seen.scene and not self._trail.free_frames
+        if same_box and self._behind_text[0] == above_text:
             fit = self._behind_text[1]  # only the words have changed
         else:
-            fit = self._place(glance, 0)
+            fit = self._place(classification, 0)
         self._behind_text = above_text, fit
         if fit:
             player = fit.view.player or self._trail.player
@@ -199,33 +211,40 @@ class Tracker:
             if seen.scene == "dialogue":  # with no map around it: an evolution, say, or the edges of a battle
                 sliding_in = self._seen.scene == "battle" and self._seen.battle is None and not any(self._seen.text)
                 return None if (self._seen.scene == "transition" or sliding_in) and not any(seen.text) else seen
-        facts = glance.pack.facts
+        facts = classification.pack.facts
         return replace(seen, **whereabouts(facts, self._trail.resting(facts), self._trail.player))
 
     def _follow(self, fit: Fit) -> None:
+        """Start a new trail from the fit's positions, or an empty one if there are too many to follow."""
         self._pack = fit.view.pack
         followed = fit.complete and len(fit.positions) <= MAX_POSITIONS
         self._trail = Trail(fit.positions if followed else [], fit.view.player)
 
-    def _place(self, glance: Classification, elapsed: int) -> Fit | None:
-        views, trail = glance.views, self._trail
+    def _place(self, classification: Classification, elapsed: int) -> Fit | None:
+        """Match the screen to the map: near the last known positions first, and then anywhere in the game."""
+        views, trail = classification.views, self._trail
         if not views or views[0].lighting == "fading":
             return None
-        if glance.shaken:
+        if classification.shaken:
             trail.disturbed_frames += elapsed
             return None
-        if glance.pack is not self._pack or not trail.positions:
-            return glance.fit
+        if classification.pack is not self._pack or not trail.positions:
+            return classification.fit
         nearest = self._nearest(views, USUAL_JITTER_FRAMES)
         if nearest and not nearest.wrong:
             return nearest
-        if nearest and not glance.writing and trail.may_be_wiping and nearest.view.is_wiped(nearest.positions[0]):
+        if (
+            nearest
+            and not classification.writing
+            and trail.may_be_wiping
+            and nearest.view.is_wiped(nearest.positions[0])
+        ):
             trail.disturbed_frames += elapsed
             return None
         nearest = self._nearest(views, WORST_JITTER_FRAMES)
         if nearest and not nearest.wrong:
             return nearest
-        found = glance.fit
+        found = classification.fit
         if nearest and nearest.tolerable and (not found or found.wrong):
             return nearest
         if found and found.complete and not found.wrong:
@@ -233,7 +252,7 @@ class Tracker:
         return found
 
     def _nearest(self, views: list[View], jitter_frames: int) -> Fit | None:
-        """The first guess that the view bears out or, failing that, the one it contradicts least."""
+        """Return the first of the trail's guesses that matches the screen exactly, or else the one that matches best."""
         nearest = None
         guessers = (self._trail.guesses(view, jitter_frames, may_be_still=len(views) == 1) for view in views)
         for guesses in zip(*guessers, strict=True):

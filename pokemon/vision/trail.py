@@ -1,4 +1,7 @@
-"""The last view that was placed, what has happened since, and so where the player may be now."""
+"""Predicts where the player may be, from the last known positions and what has happened since.
+
+The frame counts were chosen by trial.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -22,19 +25,23 @@ _MAX_FOLLOWED_FRAMES = 160
 
 @dataclass
 class Trail:
+    """The player's last known positions, and the frames spent since then in walking, fades and wipes."""
+
     positions: list[Position] = field(default_factory=list)
     player: Likeness | None = None
-    free_frames: int = 0  # in which he may have walked unseen
+    free_frames: int = 0  # in which the player may have walked unseen
     faded_frames: int = 0
     disturbed_frames: int = 0  # of a wipe or a shake
     boxed: bool = False  # a dialogue, menu or battle has shown
 
     @property
     def warped(self) -> bool:
+        """Whether the screen has faded for long enough to mean a door or another warp."""
         return self.faded_frames >= _MIN_WARP_FRAMES and not self.boxed
 
     @property
     def may_be_wiping(self) -> bool:
+        """Whether a disturbed map could still be the wipe that starts a battle."""
         return not (self.boxed or self.warped) and self.disturbed_frames <= _MAX_WIPE_FRAMES
 
     @property
@@ -42,23 +49,27 @@ class Trail:
         return bool(self.boxed or self.disturbed_frames or self.faded_frames)
 
     def pass_time(self, frames: int) -> None:
-        """Nobody walks behind a box, a fade, a wipe or a shake."""
+        """Count frames in which the player may have walked.
+
+        A short spell behind a box, fade, wipe or shake does not count.
+        """
         if not self._is_halted or frames > _MIN_OUTING_FRAMES:
             self.free_frames += frames
 
     def lose_sight(self, frames: int) -> None:
-        """Count time on a map that could not be placed. Whatever halted the player before may be over."""
+        """Count frames on a map that could not be matched as walking time, even after a box, fade or wipe."""
         if self._is_halted and frames <= _MIN_OUTING_FRAMES:
             self.free_frames += frames
 
     def resting(self, facts: GameFacts) -> list[Position]:
-        """Where he stands behind a box, unless there was time for a step that nobody saw."""
+        """Return where the player stands behind a box, or nothing if there was time for an unseen step."""
         if self.free_frames >= SQUARE:
             return []
         return [rest for position in self.positions if (rest := at_rest(facts, position))]
 
     def within_reach(self, facts: GameFacts, found: Sequence[Position]) -> list[Position]:
-        """Return those that he can have walked to unseen. None is ruled out if he may have left by a door or an edge.
+        """Return those of `found` that the player can have walked to unseen, or all if a door or a map's edge was in
+        reach.
 
         This holds when the steps could not be counted, as after a slow look or a torn picture taken for a wipe.
         """
@@ -68,17 +79,10 @@ class Trail:
         may_have_left = any(one.connections or (self.boxed and not one.dark) for one in maps)
         if may_have_left or len(found) == 1 or arrivals(facts, self.positions, squares):
             return list(found)
-        near = [
-            at
-            for at in found
-            if any(
-                at.map_id == was.map_id and abs(at.x - was.x) + abs(at.y - was.y) <= squares for was in self.positions
-            )
-        ]
-        return near or list(found)
+        return [at for at in found if any(was.is_near(at, squares) for was in self.positions)] or list(found)
 
     def likely_offsets(self) -> list[Offset]:
-        """Where the tiles will lie if the step under way goes on."""
+        """Return the tile offsets to expect on the next screen if the step under way goes on."""
         if self.boxed or not self.positions or not (direction := self.positions[0].direction):
             return []
         pace = 2 if self.player and self.player.role == "bicycle" else 1
@@ -87,7 +91,9 @@ class Trail:
         return [(-dx * pixels % TILE, -dy * pixels % TILE) for pixels in (expected, expected + 2 * pace, expected - 2)]
 
     def guesses(self, view: View, jitter_frames: int, *, may_be_still: bool) -> Iterator[set[Position]]:
-        """The positions that each account of what happened leads to, the likeliest account first."""
+        """Yield sets of positions where the player may be now, likeliest first: after a warp, standing still, or
+        walking.
+        """
         if self.free_frames > _MAX_FOLLOWED_FRAMES:
             return
         facts = view.pack.facts

@@ -1,4 +1,4 @@
-"""Reading a video with memory, as if it were being played."""
+"""Reads a video frame by frame, following the player and remembering facts as in live play."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -19,6 +19,8 @@ from vision.media import video_pictures
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """A frame of a video at which the observation changed."""
+
     number: int  # of the video's frame, from 0
     time_s: float
     seen: Observation
@@ -27,7 +29,7 @@ class Change:
 
 
 class _Playback:
-    """A capture and a clock that stand at one frame of a video."""
+    """Stands in for the capture and the clock, holding the current frame of a video."""
 
     real_time = False
 
@@ -45,7 +47,10 @@ class _Playback:
 def read_video(
     path: Path, judge: Judge, tracker: Tracker, progress: Callable[[int, int | None], None]
 ) -> Iterator[Change]:
-    """Each change in what is seen. `progress` is told the frames read, and their total if the file states it."""
+    """Yield each change in what the video shows.
+
+    `progress` is called with the frames read, and their total if known.
+    """
     playback, transcript = _Playback(), Transcript()
     perception = CapturePerception(playback, playback, LiveCalibration(judge=judge), tracker.see, Observation)
     recall: Recall | None = None
@@ -57,7 +62,7 @@ def read_video(
         heard = tuple(transcript.feed(seen, playback.frame))
         if recall := recall or (Recall(tracker.facts) if tracker.facts else None):
             seen = recall.feed(seen, playback.frame)
-        if last is None or heard or _gist(seen) != _gist(last.seen):
+        if last is None or heard or _stable_fields(seen) != _stable_fields(last.seen):
             yield (last := Change(number, time_s, seen, perception.screen(), heard))
         progress(number + 1, total)
     if last is None:
@@ -66,9 +71,8 @@ def read_video(
         yield replace(last, number=number, time_s=time_s, heard=heard)
 
 
-def _gist(seen: Observation) -> Observation:
-    """Without what changes while nothing happens: ages, a blinking arrow, and each pixel of a step."""
+def _stable_fields(seen: Observation) -> Observation:
+    """Return the observation without what changes while nothing happens: ages, a blinking arrow and a step's pixels."""
     player = seen.player and replace(seen.player, stride=None)
-    return replace(
-        seen, age_s=None, prompt=False, player=player, text=tuple(row.replace("▼", " ").rstrip() for row in seen.text)
-    )
+    text = tuple(row.replace("▼", " ").rstrip() for row in seen.text)
+    return replace(seen, age_s=None, prompt=False, player=player, text=text)

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from gbrig.assembly import open_host
-from gen1.screens import parse
+from gen1.screens.parser import parse
 from pokemon import symbols
 from pokemon.menus.choosing import choose
 from pokemon.packs import load_facts

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from gen1.rom import read_art, read_facts
-from gen1.screens import parse
 from gen1.screens.counts import with_overflowed_tens
+from gen1.screens.parser import parse
 from pokemon.observation import Item, Quantity
 from pokemon.vision.reader import ScreenReader
 from pokemon.vision.remembered import Fact

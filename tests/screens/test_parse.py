@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gen1.screens import parse
+from gen1.charmap import decode_name
+from gen1.screens.parser import parse
 from pokemon import symbols
 from pokemon.observation import Card, Item, Move, Pokemon, Quantity, Stats
 from vision.observation import Menu
@@ -122,8 +123,8 @@ def test_a_lone_picture_in_the_middle_is_an_evolution(canvas):
 
 
 def test_names_decode_as_the_screen_spells_them():
-    assert symbols.decode_name(bytes([0x54, 0x7F, 0x81, 0xBD, 0x50, 0x80]), "en") == "POKé B's"
-    assert symbols.decode_name(bytes([0x9B, 0xD8, 0xE3, 0x0A, 0xE3, 0x50]), "ja") == "フリーザー"
+    assert decode_name(bytes([0x54, 0x7F, 0x81, 0xBD, 0x50, 0x80]), "en") == "POKé B's"
+    assert decode_name(bytes([0x9B, 0xD8, 0xE3, 0x0A, 0xE3, 0x50]), "ja") == "フリーザー"
 
 
 @given(

@@ -8,7 +8,7 @@ from pokemon.observation import Npc, Place
 from pokemon.terrain import Terrain
 from pokemon.vision.annotate import ZOOM, annotate
 from pokemon.vision.classify import Classification
-from pokemon.vision.people import vouches_for_faint_matches
+from pokemon.vision.people import map_explains_faint_matches
 from pokemon.vision.reader import ScreenReader, anchoring
 from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite
 from tests.vision import toy_game as toy
@@ -252,7 +252,7 @@ def test_a_faint_match_counts_only_on_a_square_that_someone_can_reach(down, grou
     faint = Sprite(PLAYER_LEFT + 16, PLAYER_TOP + down, Likeness("person", "up", False, 1, 0.25))
     view = SimpleNamespace(pack=SimpleNamespace(facts=toy.FACTS), sprites=SimpleNamespace(faint=[faint]))
     fit = SimpleNamespace(view=view, positions=[Place(TOWN, wanderer.x, wanderer.y)])
-    assert vouches_for_faint_matches(fit, [ground * 10] * 9) == vouched
+    assert map_explains_faint_matches(fit, [ground * 10] * 9) == vouched
 
 
 def test_the_bird_that_stands_in_for_the_player_is_nobody(read):
