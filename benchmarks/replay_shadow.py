@@ -18,7 +18,7 @@ import click
 
 from autopilot.session import LOOK_EVERY_FRAMES
 from calibration.live import LiveCalibration
-from gbrig.perceptions import RamPerception
+from gen1.ram_perception import RamPerception
 from gen1.rom import identify
 from hal.sim import SimHal
 from hal.sim.rerun import INPUTS_FILE, InputChange, read_inputs

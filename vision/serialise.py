@@ -1,6 +1,7 @@
 """Converts an Observation to plain data, ready for JSON."""
 
 from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import Any
 
 from vision.observation import Observation
@@ -12,19 +13,28 @@ def as_dict(observation: Observation) -> dict[str, Any]:
     return plain
 
 
-def _plain(value: object) -> Any:
+def _plain(value: Any) -> Any:
+    if isinstance(value, str | int):
+        return value
     if isinstance(value, tuple):
         if names := getattr(value, "_fields", None):
             return dict(zip(names, map(_plain, value), strict=True))
         return [_plain(item) for item in value]
     if isinstance(value, float):
         return round(value, 3)
-    if not is_dataclass(value):
+    if (names := _fields(type(value))) is None:
         return value
     known = {}
-    for field in fields(value):
-        item = getattr(value, field.name)
-        is_empty = item is None or item == "" or (field.default in ((), False) and item is field.default)
-        if not is_empty and (plain := _plain(item)) != {}:
-            known[field.name] = plain
+    for name, empty in names:
+        item = getattr(value, name)
+        if item is not None and item is not empty and item != "" and (plain := _plain(item)) != {}:
+            known[name] = plain
     return known
+
+
+@cache
+def _fields(kind: type) -> list[tuple[str, object]] | None:
+    """Return each field's name and the value that means it is empty, or None if the type is no dataclass."""
+    if not is_dataclass(kind):
+        return None
+    return [(field.name, field.default if field.default in ((), False) else None) for field in fields(kind)]

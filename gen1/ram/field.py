@@ -22,7 +22,7 @@ _RIDING: dict[int, Literal["bicycle", "surf"]] = {1: "bicycle", 2: "surf"}
 
 
 def loaded_map(wram: bytes, at: Addresses, facts: GameFacts) -> GameMap | None:
-    """Return the map that the player is on, or None during a warp, which changes the map's id before the coordinates."""
+    """Return the player's map, or None during a warp, which changes the map's id before the coordinates."""
     game_map = facts.maps.get(wram[at.cur_map])
     if not game_map or wram[at.x_coord] >= game_map.width or wram[at.y_coord] >= game_map.height:
         return None

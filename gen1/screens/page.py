@@ -46,7 +46,7 @@ def _join_marks(grid: Grid) -> Grid:
 
 
 def _without_unsure_kana(grid: Grid) -> Grid:
-    """Mark as unread each kana whose voicing mark may be hidden by an unread tile, and drop marks above unread tiles."""
+    """Mark as unread each kana whose voicing mark may be hidden, and drop marks above unread tiles."""
     if not any(symbols.VERTICAL in row for row in grid):  # on the town map, the writing lies on a drawing
         return grid
     rows = [list(row) for row in grid]
@@ -152,7 +152,7 @@ class Page:
         return self._box_from(left, top, row)
 
     def shows_both_ends(self, box: Box) -> bool:
-        """Return whether the box's top and bottom are both visible or at the screen's edge, so that no line is hidden."""
+        """Return whether the box's top and bottom are visible or at the screen's edge, so that no line is hidden."""
         return all(row in (0, ROWS - 1) or self.rows[row][box.left] in BOX for row in (box.top, box.bottom))
 
     def _box_from(self, left: int, top: int, inner_row: int) -> Box:

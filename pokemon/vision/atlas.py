@@ -76,7 +76,7 @@ class Atlas:
         return start + (_TOP_TILES - -y_pixels // TILE) * width + _LEFT_TILES - -x_pixels // TILE
 
     def locate(self, origins: Cells) -> Iterator[tuple[GameMap, int, int]]:
-        """Yield each origin's map, and its offset in tiles, right and down, from the view at that map's square (0, 0)."""
+        """Yield each origin's map, and its x and y offset in tiles from the view at that map's square (0, 0)."""
         maps = self._maps_at(origins)
         rows, columns = np.divmod(origins - self._starts[maps], self._widths[maps])
         for number, row, column in zip(maps.tolist(), rows.tolist(), columns.tolist(), strict=True):
@@ -155,7 +155,7 @@ def have_the_same_ground(one: GameFacts, other: GameFacts) -> bool:
 
 
 def _probes(looks: Looks, by_rarity: Cells) -> list[int]:
-    """Order the visible tiles so that checking them rules out origins soonest: one of each look, then all, scattered."""
+    """Order the visible tiles to rule out origins soonest: one of each look, then all, scattered."""
     firsts = by_rarity[np.sort(np.unique(looks[by_rarity], return_index=True)[1])]
     return [*firsts[1:].tolist(), *np.argsort(np.arange(len(looks)) * 0.618 % 1).tolist()]
 

@@ -31,7 +31,7 @@ _ROWS, _COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 @dataclass(frozen=True, slots=True)
 class ChangedTile:
-    """The repair for a tile that is corrupted in video memory: a corrected tiling, and fingerprints for later screens."""
+    """The repair for a corrupted tile: a corrected tiling, and substitute fingerprints for later screens."""
 
     mended: Tiling  # with the true picture in its cells
     substitutes: Substitutes  # empty if it now looks like a known tile, which must go on meaning itself elsewhere

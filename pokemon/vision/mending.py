@@ -79,7 +79,7 @@ def _known(trials: Words, library: Library) -> Numbers:
 
 
 def smudged_writing(shades: Pixels, ink: Mask, library: Library) -> Mask:
-    """Mark the tiles that are unknown as shaded, but are letters, spaces or box borders when read in black and white."""
+    """Mark the tiles that are unknown as shaded, but are letters, spaces or box borders in black and white."""
     seen, plain = (
         library.pictures.find(fingerprint_tiles(Bitmap(levels).words(ALIGNED)))
         for levels in (three_levels(shades), ink.view(np.uint8) * np.uint8(INK))

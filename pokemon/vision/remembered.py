@@ -19,7 +19,7 @@ class Fact(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        """The outcome of the comparison: "agreed", "disagreed", or "missing" if the value is not or only partly known."""
+        """The result: "agreed", "disagreed", or "missing" if the value is not or only partly known."""
         if self.remembered == self.true:
             return "missing" if self.true is None else "agreed"
         return "missing" if self.remembered is None or lacks_only_counts(self.remembered, self.true) else "disagreed"

@@ -85,7 +85,7 @@ class View:
 
     @property
     def lacks_player(self) -> bool:
-        """Whether the player is clearly absent from the usual place: not yet redrawn, flying away, or wrongly cropped."""
+        """Whether the player is clearly not in the usual place: not yet redrawn, flying away, or wrongly cropped."""
         if self.player:
             return self.player.role == "person" and self.player.share == 1
         left, top = self.offset
@@ -139,7 +139,7 @@ class View:
         return self.player is None or bool(black.all())
 
     def _placed(self, origins: Cells, wrong: int) -> "Fit | None":
-        """Return a fit with the player's positions for these atlas origins, or a sample of them if there are too many."""
+        """Return a fit with the player's positions for these atlas origins, or a sample if there are too many."""
         stride = -(-len(origins) // MAX_POSITIONS)  # of too many, a fair sample still shows what they share
         positions = [
             position

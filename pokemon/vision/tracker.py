@@ -181,7 +181,7 @@ class Tracker:
         return self._place(self._classification, elapsed)
 
     def _is_in_the_dark(self) -> bool:
-        """Return whether the player may be in a dark cave, where a battle's wipe has two tones and looks like a fade."""
+        """Return whether the player may be in a dark cave, where a battle's wipe has two tones, like a fade."""
         facts = self.facts
         return facts is not None and any(facts.maps[at.map_id].dark for at in self._trail.positions)
 
@@ -252,7 +252,7 @@ class Tracker:
         return found
 
     def _nearest(self, views: list[View], jitter_frames: int) -> Fit | None:
-        """Return the first of the trail's guesses that matches the screen exactly, or else the one that matches best."""
+        """Return the first of the trail's guesses that matches the screen exactly, or else the closest."""
         nearest = None
         guessers = (self._trail.guesses(view, jitter_frames, may_be_still=len(views) == 1) for view in views)
         for guesses in zip(*guessers, strict=True):

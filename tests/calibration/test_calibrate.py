@@ -3,9 +3,9 @@ import pytest
 
 from calibration.profile import RigProfile
 from common.errors import DeviceError
-from gbrig.diagnostics.stopwatch import Stopwatch
 from gbrig.runners.calibrate import calibrate_rig
 from hal.buttons import Button
+from pokemon.diagnostics.stopwatch import Stopwatch
 from pokemon.observation import Observation
 from vision.observation import Menu
 
