@@ -58,7 +58,7 @@ def goals(session: PokemonSession, maps: int, luck: random.Random) -> Iterator[G
         squares = [(x, y) for x in range(game_map.width) for y in range(game_map.height)]
         if ground := [square for square in squares if there.tile(*square) in there.ground]:
             yield on_square(Place(game_map.id, *luck.choice(ground)), game_map.name)
-    counters = {nurse.toward("down", 2) for nurse in nurse_spots(session.state, None)}
+    counters = {nurse.toward("down", 2) for nurse in nurse_spots(session.facts, None)}
     yield Goal("a nurse", counters.__contains__)
 
 

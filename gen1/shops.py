@@ -2,7 +2,6 @@
 
 from pokemon.facts import GameFacts, Square
 from pokemon.story.records import Counter
-from pokemon.story.shops import sold_at, town_of  # noqa: F401
 
 _TILL = (0, 5)  # where a Poké Mart's clerk stands
 _DRINKS = "FRESH WATER, SODA POP, LEMONADE"

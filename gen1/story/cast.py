@@ -1,7 +1,7 @@
 """The names of Kanto's people and things, which are English in every release."""
 
 from pokemon.facts import GameFacts, Square
-from pokemon.story.figures import BINS, QUIZ, Figure, called, figures  # noqa: F401
+from pokemon.story.figures import BINS, QUIZ
 
 # Both are in the game's own order.
 BIN_SQUARES = tuple((x, y) for x in range(1, 10, 2) for y in (7, 9, 11))

@@ -1,9 +1,11 @@
 """Generation I's StoryRules: gathers Kanto's story tables for one release."""
 
+from gen1.bins import BinSearch
 from gen1.only_one import FIXED_ENCOUNTERS
 from gen1.shops import counters
 from gen1.story import cast, gifts, plot, showdowns, travel
 from pokemon.facts import GameFacts
+from pokemon.story.figures import BINS
 from pokemon.story.records import Gift, LockedLift, Ship
 from pokemon.story.rules import StoryTables
 
@@ -32,6 +34,8 @@ def tables_for(facts: GameFacts) -> StoryTables:
         decoy_maps={name for each in FIXED_ENCOUNTERS for name in each.maps},
         scene_maps=travel.SCENE_MAPS,
         scene_actors=("rival", "Oak", "Jessie", "James"),
+        leave_when_beaten=("Giovanni", "rival", "Rocket"),
+        puzzles={BINS: BinSearch},
         map_aliases=travel.MAP_ALIASES,
         home="PALLET_TOWN",
         hall_of_fame="HALL_OF_FAME",

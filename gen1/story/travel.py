@@ -1,37 +1,24 @@
 """Kanto's places: where Fly and Dig lead and work, the maps' other names, and where cut scenes start."""
 
-from pokemon.facts import GameFacts, Square
+from pokemon.facts import GameFacts
 
-# Where the player comes down. Dig, the Escape Rope and a blackout lead to the one by the nurse who last healed.
-LANDINGS: dict[str, Square] = {
-    "PALLET_TOWN": (5, 6),
-    "VIRIDIAN_CITY": (23, 26),
-    "PEWTER_CITY": (13, 26),
-    "CERULEAN_CITY": (19, 18),
-    "LAVENDER_TOWN": (3, 6),
-    "VERMILION_CITY": (11, 4),
-    "CELADON_CITY": (41, 10),
-    "FUCHSIA_CITY": (19, 28),
-    "CINNABAR_ISLAND": (11, 12),
-    "INDIGO_PLATEAU": (9, 6),
-    "SAFFRON_CITY": (9, 30),
-    "ROUTE_4": (11, 6),
-    "ROUTE_10": (11, 20),
+# The towns that Fly reaches: where the player comes down, and an event that cannot happen without a visit.
+_TOWNS = {
+    "PALLET_TOWN": ((5, 6), "starter"),
+    "VIRIDIAN_CITY": ((23, 26), "parcel"),
+    "PEWTER_CITY": ((13, 26), "boulder_badge"),
+    "CERULEAN_CITY": ((19, 18), "cascade_badge"),
+    "LAVENDER_TOWN": ((3, 6), "marowak"),
+    "VERMILION_CITY": ((11, 4), "cut"),
+    "CELADON_CITY": ((41, 10), "rainbow_badge"),
+    "FUCHSIA_CITY": ((19, 28), "soul_badge"),
+    "CINNABAR_ISLAND": ((11, 12), "secret_key"),
+    "INDIGO_PLATEAU": ((9, 6), "champion"),
+    "SAFFRON_CITY": ((9, 30), "card_key"),
 }
-# The towns that Fly reaches, each with an event that cannot happen without a visit.
-TOWNS = {
-    "PALLET_TOWN": "starter",
-    "VIRIDIAN_CITY": "parcel",
-    "PEWTER_CITY": "boulder_badge",
-    "CERULEAN_CITY": "cascade_badge",
-    "LAVENDER_TOWN": "marowak",
-    "VERMILION_CITY": "cut",
-    "CELADON_CITY": "rainbow_badge",
-    "FUCHSIA_CITY": "soul_badge",
-    "CINNABAR_ISLAND": "secret_key",
-    "INDIGO_PLATEAU": "champion",
-    "SAFFRON_CITY": "card_key",
-}
+TOWNS = {name: event for name, (_, event) in _TOWNS.items()}
+# Dig, the Escape Rope and a blackout lead to the landing by the nurse who last healed.
+LANDINGS = {name: square for name, (square, _) in _TOWNS.items()} | {"ROUTE_4": (11, 6), "ROUTE_10": (11, 20)}
 MAP_ALIASES = {
     "REDS_HOUSE_1F": ("home", "my house", "player's house", "Mom's house"),
     "REDS_HOUSE_2F": ("bedroom", "my room"),

@@ -173,7 +173,7 @@ def map_by_name(session: PokemonSession, wanted: int | str) -> GameMap:
 def _heal(session: PokemonSession, request: object, map_id: int | None, on_battle: OnBattle, leave: Leave) -> Result:
     """Travel to a nurse, and have the party healed."""
     _wake_follower(session, on_battle)
-    sides, goal = nurse_sides(session.state, map_id), beside_nurse(session.state, map_id, leave)
+    sides, goal = nurse_sides(session.facts, map_id), beside_nurse(session.facts, map_id, leave)
     result = travel(session, request, lambda _: goal, on_battle, minds_hp=False, settles=False)
     if not result.done or not (result := _turn(session, sides)).done:
         return result

@@ -87,41 +87,40 @@ class Journey:
                 if stop.result.cause != "in_battle":  # a trainer came up just as a menu was wanted
                     raise
                 self._may_ride = may_ride
+            finally:
+                self._map_tracker.planned = ()
 
     def _go(self, on_battle: OnBattle) -> Result:
-        try:
-            while True:
-                regain_control(self._session, on_battle, self.follower.spoken_to)
-                self._session.wait_until(lambda _: not self._map_tracker.scenery.missed, 2 * SPRITES_RETURN_FRAMES)
-                here = self._position()
-                if here is None or self._session.seen.scene != "overworld":
-                    continue
-                goal, spots = self._goal_at(here), possible_spots(self._session.seen)
-                lost = len({spot.square for spot in spots} if goal.any_twin else spots) > 1
-                if self.follower.crossed or (not lost and goal.holds(here)):
-                    if self._arrived_without_encounter(here):
-                        self.follower.crossed = False
-                        return Result()
-                    continue
-                warned = set(self._session.navigation.warned)
-                if self._rests and self._rests.take(here, goal, on_battle):
-                    self._navigator.set_out()
-                    self._session.navigation.warned = warned
-                    continue
-                if self._minds_hp or (self._minds_hp_after_battle and self._battles != self._map_tracker.story.battles):
-                    stop_if_low_on_hp(self._session)
-                # If the place is in doubt and that matters to the goal, head outdoors until the view tells.
-                self._probing = lost and (self._probing or self._session.seen.map_id is None or goal.holds(here))
-                aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal
-                if self._collector and not lost and self._collect(self._collector, here):
-                    continue
-                if (route := self._route(here, aim)) and not self._mounted(aim, route):
-                    mind_poison(self._session, len(route))
-                    route = self._collector.as_far_as_a_ball(route) if self._collector else route
-                    route = self._rests.up_to_turn_off(route) if self._rests else route
-                    self._advance(route[:PROBE_STEPS] if self._probing else route, goal)
-        finally:
-            self._map_tracker.planned = ()
+        while True:
+            regain_control(self._session, on_battle, self.follower.spoken_to)
+            self._session.wait_until(lambda _: not self._map_tracker.scenery.missed, 2 * SPRITES_RETURN_FRAMES)
+            here = self._position()
+            if here is None or self._session.seen.scene != "overworld":
+                continue
+            goal, spots = self._goal_at(here), possible_spots(self._session.seen)
+            lost = len({spot.square for spot in spots} if goal.any_twin else spots) > 1
+            if self.follower.crossed or (not lost and goal.holds(here)):
+                if self._arrived_without_encounter(here):
+                    self.follower.crossed = False
+                    return Result()
+                continue
+            warned = set(self._session.navigation.warned)
+            if self._rests and self._rests.take(here, goal, on_battle):
+                self._navigator.set_out()
+                self._session.navigation.warned = warned
+                continue
+            if self._minds_hp or (self._minds_hp_after_battle and self._battles != self._map_tracker.story.battles):
+                stop_if_low_on_hp(self._session)
+            # If the place is in doubt and that matters to the goal, head outdoors until the view tells.
+            self._probing = lost and (self._probing or self._session.seen.map_id is None or goal.holds(here))
+            aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal
+            if self._collector and not lost and self._collect(self._collector, here):
+                continue
+            if (route := self._route(here, aim)) and not self._mounted(aim, route):
+                mind_poison(self._session, len(route))
+                route = self._collector.as_far_as_a_ball(route) if self._collector else route
+                route = self._rests.up_to_turn_off(route) if self._rests else route
+                self._advance(route[:PROBE_STEPS] if self._probing else route, goal)
 
     def _collect(self, collector: Collector, here: Place) -> bool:
         """Go towards a nearby item ball, or pick it up. Return whether there was one."""

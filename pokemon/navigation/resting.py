@@ -51,7 +51,7 @@ def plan_rest(
     ahead, way_on = _next_center(state, navigator, here, onward, leave)
     options: list[tuple[bool, int, int]] = []  # whether a spent party would meet a trainer, the detour, the Center
     for allowed in dict.fromkeys(("none", leave)):
-        there = navigator.estimate(here, beside_nurse(state, None, allowed))
+        there = navigator.estimate(here, beside_nurse(state.facts, None, allowed))
         if there is None or sails_the_ship(state, there):
             continue
         if not there:
@@ -80,9 +80,9 @@ def _next_center(
             continue
         # A route may cross a part of the map from which the Center cannot be reached, as on Route 4.
         so_far, maps = onward[: index + 1], {move.end.map_id, center}
-        if (aside := navigator.estimate_after(so_far, beside_nurse(state, center), maps)) is not None:
+        if (aside := navigator.estimate_after(so_far, beside_nurse(facts, center), maps)) is not None:
             return RestPlan(center, move.end.map_id), so_far + aside
-    beyond = navigator.estimate_after(onward, beside_nurse(state, None, leave)) if onward else None
+    beyond = navigator.estimate_after(onward, beside_nurse(facts, None, leave)) if onward else None
     return None, None if beyond is None else onward + beyond
 
 
@@ -130,8 +130,8 @@ class RestStops:
     def take(self, here: Place, goal: Goal, on_battle: OnBattle) -> bool:
         """Go and heal if that is due now, and return whether the player went."""
         session, state = self._session, self._session.state
-        in_safari = state.map_tracker.story.safari.inside  # leaving would end the game, and nothing there does harm
-        if not self._left or in_safari or not needs_rest(session, state.adviser.policy.center_below):
+        in_safari = session.story.safari.inside  # leaving would end the game, and nothing there does harm
+        if not self._left or in_safari or not needs_rest(session, session.adviser.policy.center_below):
             self._plan = self._planned_for = None
             return False
         if self._planned_for != (wear := _wear(session)):

@@ -80,10 +80,8 @@ class RouteFollower:
             if leg.move.kind not in WALKED or ((leg.look_first or leg.rough) and moves):
                 break
             moves.append(move := leg.move)
-            there = chart(self._session.facts, move.end.map_id)
-            if move.kind not in ("step", "jump") or there.may_fire(
-                move.end.square, move.direction
-            ):  # would trigger a mat
+            ends_on_mat = chart(self._session.facts, move.end.map_id).may_fire(move.end.square, move.direction)
+            if move.kind not in ("step", "jump") or ends_on_mat:  # a direction that is still held would trigger it
                 break
         return moves
 

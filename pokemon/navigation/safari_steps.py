@@ -33,15 +33,14 @@ def check_safari_pacing(session: PokemonSession, here: Place, steps: int) -> Non
 
 def _check_prizes(session: PokemonSession, here: Place, end: Place, steps: int) -> None:
     """Raise Stop if a needed item is within reach now, but would not be after walking `steps` to `end`."""
-    state = session.state
-    story, navigator = state.map_tracker.story, Navigator(state)
+    story, navigator = session.story, Navigator(session.state)
     left, lost = story.safari.steps or 0, {}
-    prizes = story_tables(state.facts).safari_prizes
-    for event, (name, map_name, square, *_) in prizes.items() if state.hints else ():
+    prizes = story_tables(session.facts).safari_prizes
+    for event, (name, map_name, square, *_) in prizes.items() if session.state.hints else ():
         if name in story.safari.warned or story.happened(event):
             continue
-        prize = Place(state.facts.map_named[map_name].id, *square)
-        goal = Goal(name, sides_of(state.facts, prize).__contains__, map_id=prize.map_id)
+        prize = Place(session.facts.map_named[map_name].id, *square)
+        goal = Goal(name, sides_of(session.facts, prize).__contains__, map_id=prize.map_id)
         later = navigator.safari_steps_to(end, goal)
         if later is not None and steps + later > left >= (now := navigator.safari_steps_to(here, goal) or left + 1):
             lost[name] = now

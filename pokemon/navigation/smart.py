@@ -62,26 +62,25 @@ def find_grass(state: PokemonState, here: Place, direction: Direction | None, ma
     return Goal("tall grass", holds, map_id=here.map_id if direction else map_id)
 
 
-def nurse_spots(state: PokemonState, map_id: int | None) -> list[Place]:
+def nurse_spots(facts: GameFacts, map_id: int | None) -> list[Place]:
     """Return where nurses stand. A town's id selects its Pokémon Center."""
-    named = [game_map for game_map in state.facts.maps.values() if map_id in (None, game_map.id)]
+    named = [game_map for game_map in facts.maps.values() if map_id in (None, game_map.id)]
     inside = {warp.to_map for game_map in named for warp in game_map.warps}
-    maps = (each for each in state.facts.maps.values() if each.id in inside or map_id in (None, each.id))
+    maps = (each for each in facts.maps.values() if each.id in inside or map_id in (None, each.id))
     nurses = [Place(each.id, *each.nurse) for each in maps if each.nurse]
     if not nurses:
         raise BadInput("No nurse works there. Leave target_map_id out for the nearest Pokémon Center.")
     return nurses
 
 
-def nurse_sides(state: PokemonState, map_id: int | None) -> dict[Place, Direction]:
+def nurse_sides(facts: GameFacts, map_id: int | None) -> dict[Place, Direction]:
     """Return where to stand to talk to those nurses, and which way to face."""
-    nurses = nurse_spots(state, map_id)
-    return {spot: side for nurse in nurses for spot, side in sides_of(state.facts, nurse).items()}
+    return {spot: side for nurse in nurse_spots(facts, map_id) for spot, side in sides_of(facts, nurse).items()}
 
 
-def beside_nurse(state: PokemonState, map_id: int | None, shortcuts: Leave = "none") -> Goal:
+def beside_nurse(facts: GameFacts, map_id: int | None, shortcuts: Leave = "none") -> Goal:
     """Return the goal of standing at a nurse's counter: on or in this map if one is given, or else anywhere."""
-    return Goal("a Pokémon Center", nurse_sides(state, map_id).__contains__, any_twin=True, leave=shortcuts)
+    return Goal("a Pokémon Center", nurse_sides(facts, map_id).__contains__, any_twin=True, leave=shortcuts)
 
 
 def _wanted(spot: Place, here: Place, direction: Direction | None, map_id: int | None) -> bool:

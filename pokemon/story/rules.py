@@ -1,10 +1,11 @@
 """What shared code asks of a generation's story and places."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 
+from pokemon.dialogue.puzzle import Puzzle
 from pokemon.facts import GameFacts, Square
 from pokemon.story.records import Counter, Gift, LockedLift, Ship, Showdown, StoryEvent
 
@@ -31,6 +32,8 @@ class StoryTables:
     decoy_maps: Collection[str]  # where an item ball that holds nothing is a Pokémon
     scene_maps: Collection[str]  # where any step may start a cut scene
     scene_actors: Collection[str]  # people who walk on for a cut scene
+    leave_when_beaten: Collection[str]  # people who come forward to fight by themselves, and are then gone
+    puzzles: Mapping[str, Callable[[], Puzzle]]  # by the name of the figure that `talk_to` is given
     map_aliases: Mapping[str, tuple[str, ...]]
     home: str
     hall_of_fame: str

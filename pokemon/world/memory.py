@@ -12,7 +12,8 @@ from pokemon.facts import Square
 from pokemon.observation import Place
 from pokemon.world.store import Corruption, Store
 
-MAX_READING = 160
+MAX_READING = 160  # characters
+_FILE_ERRORS = (sqlite3.Error, OSError, BadInput)
 
 
 class Known(NamedTuple):
@@ -135,9 +136,7 @@ class WorldMemory:
         if copy:
             self._store.keep_copy(whatever_changed=closing)
 
-    def _guarded(
-        self, use_file: Callable[[], None], passing: tuple[type[Exception], ...] = (sqlite3.Error, OSError, BadInput)
-    ) -> None:
+    def _guarded(self, use_file: Callable[[], None], passing: tuple[type[Exception], ...] = _FILE_ERRORS) -> None:
         """Run a file operation, turning the errors in `passing` into a notice so that play goes on."""
         try:
             use_file()

@@ -46,7 +46,6 @@ class StoryRecord:
     """Keeps the story's facts as of now and as of the game's last save, and stores both in the playthrough's folder."""
 
     def __init__(self, folder: Path) -> None:
-        self.changes = 0
         self._doubted: set[str] | None = None  # the events that may have come about since the last save, if known
         self.move_to(folder)
 
@@ -57,7 +56,6 @@ class StoryRecord:
         saved = self._file.saved.known
         self._file.now = StoryFacts(known={key: True for key in self._file.now.lasting().known if saved.get(key)})
         self._stored = self._file.model_dump_json(indent=1)
-        self.changes += 1
 
     def store(self) -> None:
         if (text := self._file.model_dump_json(indent=1)) != self._stored:
@@ -97,7 +95,6 @@ class StoryRecord:
         if now.get(key) == value:
             return
         now[key] = value
-        self.changes += 1
         if not value or (key in plot.events and self._doubted is not None and key not in self._doubted):
             saved[key] = value
         for earlier in plot.earlier.get(key, ()) if value else ():
@@ -114,12 +111,10 @@ class StoryRecord:
                 self._doubted.add(key)
             if now.get(key) is False:
                 del now[key]
-                self.changes += 1
 
     def game_begun(self, facts: StoryFacts) -> None:
         """Start a new game with these facts. The old save's facts stay until the new game is saved over it."""
         self._file.now, self._doubted = facts, None
-        self.changes += 1
 
     def game_saved(self, progress: SaveSummary | None) -> None:
         """Record the present facts as those of the save with this summary."""
@@ -135,7 +130,6 @@ class StoryRecord:
             file.now = file.saved.lasting()
         else:
             file.now = StoryFacts()
-        self.changes += 1
         self.game_saved(progress)
 
 

@@ -82,6 +82,7 @@ class StoryWatch(Follower):
         return spot in self.last_seen or self.record.fact(_gone_key(self._observer.facts, spot)) is False
 
     def see_door(self, map_id: int, door: Swap, is_open: bool) -> None:
+        """Record whether the event that opens this door has happened."""
         if event := self.plot.opener(map_id, door):
             self.learn(event.key, is_open)
 

@@ -8,8 +8,8 @@ import pytest
 
 from autopilot.result import Result
 from common.errors import BadInput
+from gen1.bins import BinSearch
 from gen1.story.cast import BIN_SQUARES
-from pokemon.dialogue.bins import BinSearch
 from pokemon.dialogue.endings import safari_over, unless_refused
 from pokemon.navigation.goals import Goal
 from pokemon.navigation.navigator import Navigator
