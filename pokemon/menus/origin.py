@@ -2,13 +2,12 @@
 
 from autopilot.follower import Follower
 from pokemon.observation import Observation, ScreenName
-from pokemon.observer import PokemonObserver
 
 
 class MenuOrigin(Follower):
     """Follows how each menu came up, since the party list and a new move's offer look the same whoever opened them."""
 
-    def __init__(self, state: PokemonObserver | None = None) -> None:
+    def __init__(self) -> None:
         self.is_player = False  # what is on screen was reached through the start menu, as a TM's questions are
         self.is_speaker = False  # it follows somebody's yes-or-no question, as a trade's party list does
 

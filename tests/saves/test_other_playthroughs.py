@@ -240,15 +240,15 @@ async def test_the_id_is_read_from_the_screen_in_each_language(play, console, ro
 
 
 def test_a_is_refused_in_the_champions_room_as_winning_there_saves():
-    looks, facts = [], load_facts("red")
-    game_state = SimpleNamespace(on_look=looks, known_facts=facts, seen=Observation("battle"))
+    facts = load_facts("red")
+    game_state = SimpleNamespace(known_facts=facts, seen=Observation("battle"))
     saves, trainer = SimpleNamespace(has_save=True, would_erase=False), SimpleNamespace(on_console=True)
     trainer.saved_game_is_agents = False
     guard = SaveGuard(game_state, saves, trainer, protect=True)
-    looks[0](Observation("overworld", map="LANCES_ROOM"))
+    guard.on_look(Observation("overworld", map="LANCES_ROOM"))
     guard.check_press({Button.A})
     for seen in (Observation("overworld", map="CHAMPIONS_ROOM"), Observation("battle")):
-        looks[0](seen)
+        guard.on_look(seen)
     assert "CHAMPIONS_ROOM" in facts.map_named
     with pytest.raises(Stop, match="--save-over"):
         guard.check_press({Button.A})
