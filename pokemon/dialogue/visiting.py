@@ -9,8 +9,8 @@ from autopilot.resuming import resuming_from, was_cut_short
 from common.errors import BadInput
 from pokemon.battle.new_moves import waiting_offer
 from pokemon.dialogue.answers import Answers
-from pokemon.dialogue.bins import BinSearch
 from pokemon.dialogue.endings import BAG_FULL, await_sprites, unless_refused
+from pokemon.dialogue.puzzle import Puzzle
 from pokemon.dialogue.speech import read_on
 from pokemon.dialogue.talking import address_from_any_side
 from pokemon.facts import GameFacts, GameMap, Square
@@ -21,7 +21,8 @@ from pokemon.navigation.intents import check_square, map_by_name, travel, wherea
 from pokemon.navigation.shortcuts import Leave
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
-from pokemon.story.figures import BINS, QUIZ, Figure, squares_of
+from pokemon.story.figures import QUIZ, Figure, squares_of
+from pokemon.story.rules import story_tables
 from pokemon.world.sightings import home, is_there, meant_by, told_of_arrival
 from pokemon.world.view import possible_spots, sprites
 
@@ -35,7 +36,7 @@ class _Visit:
     candidates: set[Figure] = field(default_factory=set)
     ruled_out: set[Place] = field(default_factory=set)
     inspecting_since: int | None = None  # the count of messages before the puzzle's square was pressed
-    bins: BinSearch = field(default_factory=BinSearch)
+    puzzle: Puzzle | None = None
 
 
 def visit(
@@ -127,8 +128,9 @@ class _Visitor:
                 self._go_towards(left)
                 continue
             figure = min(near, key=self._rank)
-            if figure.name == BINS:
-                return self._progress.bins.run(session, self._inspect, self._walk_to)
+            if begin_puzzle := story_tables(session.facts).puzzles.get(figure.name):
+                self._progress.puzzle = self._progress.puzzle or begin_puzzle()
+                return self._progress.puzzle.run(session, self._inspect, self._walk_to)
             if (result := self._address(figure)).done:
                 self._progress.addressed, self._answers.speech_is_open = figure, True
                 self._answers.undecided = _undecided(session.facts, figure, meant)
@@ -183,8 +185,9 @@ class _Visitor:
 
     def _was_beaten_on_the_way(self) -> bool:
         """Return whether the target started a battle during the walk, lost, and left, as a rival does."""
+        leaving = story_tables(self._session.facts).leave_when_beaten
         return self._map_tracker.story.battles != self._progress.battles and any(
-            each.name in ("Giovanni", "rival", "Rocket") and is_there(self._session.state, each) is False
+            each.name in leaving and is_there(self._session.state, each) is False
             for each in self._progress.candidates
             if each.map_id == whereabouts_of(self._session)
         )
