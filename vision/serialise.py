@@ -22,7 +22,8 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, float):
         return round(value, 3)
-    if (names := _fields(type(value))) is None:
+    kind: type = type(value)
+    if (names := _fields(kind)) is None:
         return value
     known = {}
     for name, empty in names:
