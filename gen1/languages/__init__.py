@@ -8,8 +8,6 @@ import pkgutil
 
 from gen1.languages.model import Gen1Language
 
-__all__ = ["LANGUAGES"]
-
 _MODULES = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
 LANGUAGES: dict[str, Gen1Language] = {
     module.LANGUAGE.code: module.LANGUAGE for module in _MODULES if hasattr(module, "LANGUAGE")
