@@ -55,6 +55,6 @@ def test_every_blow_lies_in_its_range(open_arena):
             for low, high in (found.critical if critical else found.usual for found in ranges):
                 if not low <= dealt <= high:
                     strays.append(f"{dealt} is outside {low}-{high}: {blow}")
-    print(f"{count} blows of {len(moves)} moves")  # docs/battle.md quotes this
+    print(f"{count} blows of {len(moves)} moves")  # docs/measurements.md quotes this
     assert not strays, "\n".join(strays)
     assert count > len(moves) // 2
