@@ -10,7 +10,7 @@ from autopilot.state import RESTARTED
 from common.notices import Notices
 from pokemon.battle.adviser import Adviser
 from pokemon.menus.origin import MenuOrigin
-from pokemon.navigation.state import NavigationState, Pace
+from pokemon.navigation.state import NavigationState
 from pokemon.observation import Observation
 from pokemon.observer import PokemonObserver, ReleaseFinder
 from pokemon.progress.box_memory import BoxMemory
@@ -45,7 +45,6 @@ class PokemonState(PokemonObserver):
         self.listener = Listener(self)
         self.boxes = BoxMemory(self, self.map_tracker.story)
         self.menu_origin = MenuOrigin()
-        self.pace = Pace()
         self.navigation = NavigationState()
         # Each look, message and action is digested in this order, and a reply's remarks follow it too.
         self.followers = (
