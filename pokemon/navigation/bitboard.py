@@ -85,6 +85,7 @@ class Bitboard:
         return sum(1 << bit for bit in set(map(self.bit, on_board))) & self.inside
 
     def _sweeps(self, chart: Chart, direction: Direction, ground: Squares, water: Squares) -> Iterator[Sweep]:
+        """Yield the steps, the moves onto water and the ledge jumps in one direction."""
         offset, tileset = self.offsets[direction], chart.tileset
 
         def between(pairs: Iterable[tuple[int, int]]) -> Squares:

@@ -11,7 +11,7 @@ from pokemon.observation import Place
 from pokemon.world.chart import Chart, MapMove
 from vision.observation import STEPS, Direction
 
-PUSH_FRAMES = 80
+PUSH_FRAMES = 80  # what the search charges for one push
 MAX_SHOVE = 4  # pushes in a line, to get past a boulder
 
 

@@ -22,8 +22,8 @@ from vision.observation import UNREADABLE_SCENES, Direction
 
 OnBattle = Literal["stop", "run", "fight"]
 
-SCENE_TIMEOUT_FRAMES = 900
-BLIND_FRAMES = 120
+SCENE_TIMEOUT_FRAMES = 900  # for an unreadable screen to pass by itself
+BLIND_FRAMES = 120  # of walking each way through an unreadable view
 _OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 # The player's own menus, which can be closed without answering anybody.
 _OWN_MENUS = (

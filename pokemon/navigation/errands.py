@@ -22,7 +22,7 @@ ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, 
 PUSH_HOLD_FRAMES = 14  # the game needs two tries, and ignores the pad once the boulder moves
 BATTLE_OPENING_FRAMES = 300  # between its flashes the map shows with no sprites, as if the boulder had gone
 PUSH_FRAMES = 90  # the slide and the dust
-LANDING_FRAMES = 600
+LANDING_FRAMES = 600  # the longest wait for Fly or Dig to end
 
 
 def face(session: PokemonSession, direction: Direction) -> bool:
@@ -152,6 +152,7 @@ def _landing(session: PokemonSession, leg: Leg) -> Place | None:
 
 
 def _push(session: PokemonSession, leg: Leg) -> str | None:
+    """Push the boulder ahead, using Strength first if needed. Return why that failed, or None."""
     scenery, move = session.map_tracker.scenery, leg.move
     if not scenery.strong:
         if reason := use_field_move(session, "STRENGTH").reason:

@@ -29,7 +29,7 @@ from pokemon.world.view import possible_spots
 from vision.observation import Direction
 
 HEALING_FRAMES = 1200
-MAX_TURNS = 3
+MAX_TURNS = 3  # tries to face a square, since a turn can start a wild battle
 
 Target = Literal["exit", "explore", "transition", "grass", "heal"]
 

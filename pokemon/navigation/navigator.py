@@ -21,7 +21,7 @@ from pokemon.world.hints import how_to_meet
 from pokemon.world.puzzle import Puzzle
 from pokemon.world.view import steps_apart
 
-MAX_CIRCLES = 6
+MAX_CIRCLES = 6  # replannings on one square before the journey stops
 LONG_ROUTE_FRAMES = 4000  # worth opening every summary for, in the hope of a shortcut
 
 

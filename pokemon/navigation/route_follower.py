@@ -20,9 +20,9 @@ from vision.observation import Direction
 
 WALKED = get_args(Walked)
 WAIT_FOR_PERSON_FRAMES = 300
-MAX_WAITS = 4
-MAX_TRIES = 3
-MAX_QUOTE = 80
+MAX_WAITS = 4  # for one person to move
+MAX_TRIES = 3  # of one move, before it is taken to be impossible
+MAX_QUOTE = 80  # characters of a refusal
 CURRENT_FRAMES = 60  # by when a current has carried the player off
 
 

@@ -10,7 +10,7 @@ from pokemon.observation import Place
 from pokemon.session import PokemonSession
 from pokemon.story.rules import story_tables
 
-FEW_STEPS = 40
+FEW_STEPS = 40  # with no more than this left, pacing warns that the game is ending
 
 
 def check_safari_route(session: PokemonSession, route: Route) -> None:

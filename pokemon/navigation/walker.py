@@ -18,11 +18,11 @@ from pokemon.world.view import possible_spots, sprites, standing
 from vision.observation import Direction
 
 SQUARE_PIXELS = 16
-BICYCLE_FRAMES = 8.5
+BICYCLE_FRAMES = 8.5  # half of a walking step
 JUMP_FRAMES = 20  # each of its two squares
 NEW_MAP_FRAMES = 6  # the game pauses at a map's edge
 PICK_UP_FRAMES = 2  # from a press to the game's reading of it
-PAD_IGNORED_FRAMES = 30
+PAD_IGNORED_FRAMES = 30  # after the map is redrawn
 MAX_TURN_DELAY_FRAMES = 2  # after it was due: any later, and a bicycle would go a square too far
 MAX_JITTER_FRAMES = 5  # beyond the lag, through jitter and lost frames
 WARP_TIMEOUT_FRAMES = 90  # a door, a pad or a hole can show nothing new for this long
@@ -117,6 +117,7 @@ class Walk:
         return self._come_to_rest()
 
     def _split(self, move: MapMove, index: int) -> list[PlannedStep]:
+        """Return the one or two squares that a move covers, each with the frames that it takes."""
         session = self._session
         frames: float = STEP_FRAMES
         uphill = session.facts.maps[move.start.map_id].slope and move.direction != "down"

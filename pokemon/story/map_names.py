@@ -114,6 +114,8 @@ def _exact_names(facts: GameFacts) -> dict[Words, GameMap]:
 
 @lru_cache(maxsize=4)
 def _entries(facts: GameFacts) -> list[_Entry]:
+    """Return the words that name each map: its building, its floor, its town and who lives there."""
+
     def split(game_map: GameMap) -> tuple[Words, Words]:
         words = words_of(game_map.name)
         floor = frozenset(filter(_FLOOR.fullmatch, words))

@@ -12,9 +12,9 @@ from pokemon.observation import Place
 from pokemon.terrain import MARGIN, Terrain, neighbour_origin, terrain
 from vision.observation import STEPS, Direction
 
-STEP_FRAMES = 17
+STEP_FRAMES = 17  # measured on the game
 JUMP_FRAMES = 3 * STEP_FRAMES
-WARP_FRAMES = 70
+WARP_FRAMES = 70  # an estimate of a fade out and in
 GRASS_FRAMES = 10  # worth a short way round, for the battles it saves
 UNSEEN_FRAMES = 2 * STEP_FRAMES
 
@@ -126,6 +126,7 @@ class Chart:
         return moves
 
     def _toward(self, start: Place, direction: Direction) -> Iterator[MapMove]:
+        """Yield the moves that pressing this direction can make from this square."""
         ahead = start.toward(direction)
         here, there, over = self.tile(start.x, start.y), self.tile(ahead.x, ahead.y), self.spot(ahead.x, ahead.y)
         afloat = self.is_water(start.square)

@@ -109,6 +109,7 @@ def explored(state: PokemonState, map_id: int) -> dict[Square, str]:
 
 
 def _symbol(there: Chart, square: Square, passable: bool | None) -> str:
+    """Return a square's character. `passable` is what was seen there, or None to go by the pack."""
     tile, tileset = there.tile(*square), there.tileset
     if swap := there.gates.get(square):
         return "." if passable else "T" if swap.kind == "tree" else "X"

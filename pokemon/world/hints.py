@@ -107,6 +107,7 @@ def _is_in_bag(state: PokemonState, key: str) -> bool:
 
 
 def _item_sources(state: PokemonState, key: str, everyone: list[Figure]) -> str:
+    """Say where an item can be had: from people, in item balls or in shops."""
     story, item = state.map_tracker.story, state.facts.item_named[key]
     in_bag = _is_in_bag(state, key)
     if in_bag and item.key_item:

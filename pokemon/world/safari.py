@@ -48,6 +48,7 @@ class Safari:
         self.inside, self.steps, self.balls, self._at, self.warned = False, None, None, None, set()
 
     def _move(self, facts: GameFacts, seen: Observation, spots: list[Place]) -> None:
+        """Count the steps to the player's new place, and notice when the Safari game has ended."""
         inside = {spot.map_id in story_tables(facts).safari_maps for spot in spots}
         if inside == {True}:
             stride = seen.player.stride if seen.player else None

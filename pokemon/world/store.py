@@ -208,6 +208,7 @@ class Store:
             return Reading(rows, _fault_of(error, path))
 
     def _read_tables(self, database: sqlite3.Connection, rows: Rows) -> str | None:
+        """Put the validly sealed rows in `rows`, and return what is wrong with the file, if anything."""
         forged: list[str] = []
         tally = 0
         for table, columns in TABLES.items():

@@ -223,6 +223,7 @@ class StoryWatch(Follower):
                 self.learn(event.key, False in signs)
 
     def _see_sprite(self, facts: GameFacts, figure: Figure, there: bool) -> None:
+        """Record that a figure is there or gone, and any event that this proves."""
         spot = Place(figure.map_id, *figure.square)
         seen_before = self.was_seen_standing(spot)
         if there:

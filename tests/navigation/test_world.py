@@ -11,6 +11,7 @@ import pytest
 
 from common.errors import BadInput
 from common.notices import Notices
+from hal.buttons import Button
 from pokemon.observation import Battle, Card, Npc, Observation, Place
 from pokemon.world.chart import chart
 from pokemon.world.drawing import collision_map, wide_map
@@ -21,8 +22,8 @@ HERE, THERE = Place(0, 5, 6), Place(37, 2, 7)
 ENDLESS_WRITER = """
 import sys
 from pathlib import Path
-from autopilot.world.chart import Place
-from autopilot.world.memory import WorldMemory
+from pokemon.observation import Place
+from pokemon.world.memory import WorldMemory
 memory = WorldMemory(Path(sys.argv[1]))
 while True:
     for x in range(200):
@@ -240,7 +241,7 @@ def test_a_file_that_cannot_be_opened_is_left_alone_logged_once_and_taken_in_lat
 @pytest.mark.parametrize(("card", "filed"), [(None, {(0, 5): ("person", "Keep your place?")}), (Card("KIM"), {})])
 def test_a_save_prompt_is_not_the_clerks_words_even_if_the_start_menu_was_missed(kanto, card, filed):
     world = kanto().stand("PEWTER_MART", 2, 5, player=Player(2, 5, "left"), npcs=(Npc(-2, 0),))
-    world.state.map_tracker.note_a_press()
+    world.state.map_tracker.on_press(frozenset([Button.A]))
     world.show(
         Observation("dialogue", dialogue="Keep your place?", dialogue_lines=("Keep your place?", ""), card=card), 40
     )
