@@ -25,6 +25,7 @@ Cause = Literal[
 @dataclass(frozen=True, slots=True)
 class Result:
     """How an action ended: its outcome, why if it is not done, and any further fields and pictures."""
+
     outcome: Outcome = "done"
     reason: str | None = None  # why it is not done, and what to try
     details: dict[str, object] = field(default_factory=dict)  # further keys for the caller

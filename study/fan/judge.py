@@ -8,8 +8,8 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from mcp_server.host import Call
-from mcp_server.report import NEVER_TOLD
 from pokemon.facts import GameFacts
+from pokemon.reporting import PokemonReporter
 from pokemon.vision.shadow import POSITION, Shadow
 from study.fan.claims import Change, has_happened
 from study.fan.deeds import Deeds
@@ -18,6 +18,7 @@ from study.fan.truth import Truth
 log = logging.getLogger(__name__)
 
 FaultKind = Literal["wrong_fact", "tool_error", "false_done", "false_no_effect", "no_progress"]
+UNTOLD = (*PokemonReporter.hidden, POSITION)  # a position has a check of its own
 UNFINISHED = ("timeout", "interrupted")  # the agent is told to repeat these
 WALKING_TOOLS = ("hunt", "train", "shop", "navigate_to", "navigate_smart")  # they may walk and find nothing
 SHADOW_FIGURES = ("wrong_positions", "wrong_remembered_facts")
@@ -85,7 +86,7 @@ class Judge:
         new, self._wrong = wrong - self._wrong, wrong
         if new:
             return f"{_as_json(new)}, the last {_as_json(self._shadow.recent[-1])}"
-        told = {name: both for name, both in self._shadow.differences.items() if name not in (*NEVER_TOLD, POSITION)}
+        told = {name: both for name, both in self._shadow.differences.items() if name not in UNTOLD}
         return f"The reply has {told}" if told else None
 
     def _false_done(self, change: Change) -> str | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from gen1.ram import records
+from gen1.releases import record_of
 from pokemon.facts import GameFacts
 from pokemon.observation import Pokemon
 
@@ -25,7 +26,7 @@ class Truth:
 
 def read_truth(wram: bytes, facts: GameFacts) -> Truth:
     """Read the game's records, which hold even while the screen is changing."""
-    at = facts.release.ram
+    at = record_of(facts.game).ram
     in_battle = bool(wram[at.is_in_battle])
     return Truth(
         map_id=wram[at.cur_map],

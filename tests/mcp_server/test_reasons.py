@@ -44,7 +44,9 @@ def sentences(file):
 
 
 def values_of(tool):
-    return set(re.findall(r"'(\w+)'", " ".join(str(argument.annotation) for argument in ARGUMENTS[tool])))
+    """The words that its arguments' types list, and those that its description quotes."""
+    listed = re.findall(r"'(\w+)'", " ".join(str(argument.annotation) for argument in ARGUMENTS[tool]))
+    return {*listed, *re.findall(r'"(\w+)"', all_tools()[tool].run.__doc__)}
 
 
 def faults(text):
