@@ -19,7 +19,7 @@ from fastapi.testclient import TestClient
 
 from gbrig.records import open_record
 from hal.buttons import Button
-from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, Lineage
+from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, InputHash
 from hal.sim.rerun import INPUTS_FILE
 from mcp_server.record import ABOUT_FILE, CALLS_FILE
 from mcp_server.replay.routes import replay_routes
@@ -31,7 +31,7 @@ def repeat_record(source: Path, folder: Path, frames: int) -> None:
     shutil.copy(source / ABOUT_FILE, folder)
     (folder / KEYFRAMES_FOLDER).mkdir()
     state = Path(shutil.copy(next((source / KEYFRAMES_FOLDER).iterdir()), folder / "state"))
-    lineage, keyframe = Lineage(None, cgb=False), FRAMES_BETWEEN_KEYFRAMES
+    lineage, keyframe = InputHash(None, cgb=False), FRAMES_BETWEEN_KEYFRAMES
     with (folder / INPUTS_FILE).open("w") as inputs, (folder / CALLS_FILE).open("w") as log:
         for start in range(0, frames, int(length)):
             for at, *held in changes:

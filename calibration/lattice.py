@@ -37,7 +37,7 @@ MAX_LINES = 360  # rows or columns that are enough to measure the other axis
 
 
 @dataclass(frozen=True, slots=True)
-class Comb:
+class GridAxis:
     """The pixel grid along one axis: Game Boy pixels begin at `start + n * period`, in capture pixels."""
 
     period: float
@@ -50,19 +50,19 @@ class Comb:
         return first, round((length - first) / self.period)
 
 
-NATIVE = Comb(1, 0, 0)
+NATIVE = GridAxis(1, 0, 0)
 
 
-def find_lattices(lumas: Sequence[Pixels]) -> list[tuple[Comb, Comb]]:
+def find_lattices(lumas: Sequence[Pixels]) -> list[tuple[GridAxis, GridAxis]]:
     """Return the likely pixel grids of greyscale captures, as (horizontal, vertical) pairs, likeliest first."""
     ranked = _ranked(_Axis(_lines(lumas, across=True)), _Axis(_lines(lumas, across=False)), MIN_SCALE)
     return [pair for pair in ranked if _likelihood(pair) > _likelihood(ranked[0]) / 4]
 
 
-def lattice_candidates(luma: Pixels) -> Iterator[tuple[Comb, Comb]]:
+def lattice_candidates(luma: Pixels) -> Iterator[tuple[GridAxis, GridAxis]]:
     """Yield many guesses at a picture's pixel grid, even unlikely ones, for a caller that can test each."""
     height, width = luma.shape
-    filling = Comb(width / WIDTH, 0, 0), Comb(height / HEIGHT, 0, 0)
+    filling = GridAxis(width / WIDTH, 0, 0), GridAxis(height / HEIGHT, 0, 0)
     could_fill = 1 / MAX_ASPECT < filling[0].period / filling[1].period < MAX_ASPECT and max(width, height) > WIDTH
     if could_fill:  # a screenshot of the game alone needs no measuring, and could not be measured so exactly
         yield filling
@@ -83,12 +83,12 @@ def lattice_candidates(luma: Pixels) -> Iterator[tuple[Comb, Comb]]:
                 yield replace(x, start=x.start + right * x.period), replace(y, start=y.start + down * y.period)
 
 
-def _likelihood(pair: tuple[Comb, Comb]) -> float:
+def _likelihood(pair: tuple[GridAxis, GridAxis]) -> float:
     x, y = pair
     return x.strength * y.strength * (SQUARE_BONUS if _is_multiple(x.period, y.period, least=1) else 1)
 
 
-def _ranked(x_axis: "_Axis", y_axis: "_Axis", shortest: float) -> list[tuple[Comb, Comb]]:
+def _ranked(x_axis: "_Axis", y_axis: "_Axis", shortest: float) -> list[tuple[GridAxis, GridAxis]]:
     """Return the pairs of horizontal and vertical grids that have a plausible aspect ratio, likeliest first."""
     longest_x, longest_y = x_axis.length / (WIDTH * MIN_VISIBLE), y_axis.length / (HEIGHT * MIN_VISIBLE)
     across, down = x_axis.strongest(shortest, longest_x), y_axis.strongest(shortest, longest_y)
@@ -98,15 +98,15 @@ def _ranked(x_axis: "_Axis", y_axis: "_Axis", shortest: float) -> list[tuple[Com
     return sorted(pairs, key=_likelihood, reverse=True)
 
 
-def lattice_within(lumas: Sequence[Pixels], geometry: Geometry) -> tuple[Comb, Comb]:
+def lattice_within(lumas: Sequence[Pixels], geometry: Geometry) -> tuple[GridAxis, GridAxis]:
     """Measure the pixel grid again inside `geometry` only, so that a border or overlay cannot bias it."""
     left, top = max(0, int(geometry.left) - 2), max(0, int(geometry.top) - 2)
     right, bottom = int(geometry.left + WIDTH * geometry.scale_x) + 3, int(geometry.top + HEIGHT * geometry.scale_y) + 3
     crops = [luma[top:bottom, left:right] for luma in lumas]
 
-    def fit(across: bool, corner: int, start: float, period: float) -> Comb:
+    def fit(across: bool, corner: int, start: float, period: float) -> GridAxis:
         comb = _Axis(_lines(crops, across=across)).near(period)
-        return replace(comb, start=corner + comb.start) if comb.strength >= WEAKEST_PEAK else Comb(period, start, 0)
+        return replace(comb, start=corner + comb.start) if comb.strength >= WEAKEST_PEAK else GridAxis(period, start, 0)
 
     return fit(True, left, geometry.left, geometry.scale_x), fit(False, top, geometry.top, geometry.scale_y)
 
@@ -114,7 +114,7 @@ def lattice_within(lumas: Sequence[Pixels], geometry: Geometry) -> tuple[Comb, C
 def refine(lumas: Sequence[Pixels], geometry: Geometry) -> Geometry:
     """Return `geometry` snapped to the pixel grid that is measured inside it."""
 
-    def snapped(comb: Comb, start: float, period: float, count: int) -> float:
+    def snapped(comb: GridAxis, start: float, period: float, count: int) -> float:
         middle = round((start + count / 2 * period - comb.start) / comb.period)
         return comb.start + (middle - count / 2) * comb.period
 
@@ -144,11 +144,11 @@ class _Axis:
             self._edges = np.where(abs(ramps) > self._strength, ramps, self._edges)
             self._strength = np.maximum(self._strength, abs(ramps))
 
-    def strongest(self, shortest: float, longest: float) -> list[Comb]:
+    def strongest(self, shortest: float, longest: float) -> list[GridAxis]:
         """Return the grids at the strongest spectral peaks with periods in that range, leaving out harmonics."""
         bins = np.arange(int(SPECTRUM_SIZE / longest), int(SPECTRUM_SIZE / shortest))
         preference = self._strength[bins] * bins**-0.25  # hard edges fit half the period just as well
-        combs: list[Comb] = []
+        combs: list[GridAxis] = []
         for _ in range(PEAKS_PER_AXIS):
             if not preference.any():
                 break
@@ -160,7 +160,7 @@ class _Axis:
                 combs.append(self._comb(peak))
         return combs
 
-    def strongest_under_two(self) -> Comb | None:
+    def strongest_under_two(self) -> GridAxis | None:
         """Return the strongest grid with a period under two capture pixels, or None if it is too weak.
 
         Such a period aliases to a longer one: 4/3 looks like 4.
@@ -169,7 +169,7 @@ class _Axis:
         comb = self._comb(first + int(self._strength[first:last].argmax()))
         return comb if comb.strength >= WEAKEST_PEAK else None
 
-    def with_period_of(self, others: list[Comb], own: list[Comb], longest: float) -> list[Comb]:
+    def with_period_of(self, others: list[GridAxis], own: list[GridAxis], longest: float) -> list[GridAxis]:
         """Return `own`, plus a grid with the other axis's best period if this axis shows it even faintly."""
         for other in others[:1]:
             if other.period < longest and not any(_is_multiple(comb.period, other.period, least=1) for comb in own):
@@ -177,19 +177,19 @@ class _Axis:
                 return [*own, comb] if comb.strength >= WEAKEST_PEAK / 2 else own
         return own
 
-    def near(self, period: float, within: float = SAME_PERIOD) -> Comb:
+    def near(self, period: float, within: float = SAME_PERIOD) -> GridAxis:
         """Return the strongest grid whose period differs from `period` by at most the fraction `within`."""
         first, last = (int(SPECTRUM_SIZE / period * (1 + by)) for by in (-within, within))
         return self._comb(first + int(self._strength[first : last + 1].argmax()))
 
-    def _comb(self, peak: int) -> Comb:
+    def _comb(self, peak: int) -> GridAxis:
         period = SPECTRUM_SIZE / peak
         # slope[i] lies at i + 1, between two capture pixels, and its change at i + 1.5
         from_edges = abs(self._edges[peak]) > 0.6 * abs(self._bends[peak])
         origin, wave = (1, self._edges[peak]) if from_edges else (1.5, self._bends[peak])
         start = origin - np.angle(wave) / (2 * np.pi) * period
         start = max(start, start + period / 2, key=lambda at: _crispness(self._values, period, at % period))
-        return Comb(period, float(start % period), float(self._strength[peak]))
+        return GridAxis(period, float(start % period), float(self._strength[peak]))
 
 
 def _is_multiple(longer: float, period: float, *, least: int) -> bool:

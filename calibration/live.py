@@ -16,7 +16,7 @@ from calibration.recovery import POOR_FIT
 from calibration.relocation import SMUDGED, Placement, Relocation, Scope
 from calibration.sampling import INSIDE, RIM, luma_of
 from calibration.screen import Judge, Screen
-from calibration.shading import native_screen, shade_by_brightness, unsure_share
+from calibration.shading import native_screen, shade_by_brightness, uncertain_fraction
 from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
 from calibration.window_choice import CONFIRMED, GLIMPSED, RECOGNISED, WELL_KNOWN, WindowFit
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
@@ -202,10 +202,12 @@ class LiveCalibration:
             self._verdict = self._judge(screen)
             if self._unrecognised.persists(self._verdict < RECOGNISED, now):
                 return "place"
-            washed_out = self._verdict < WELL_KNOWN and (unsure_share(screen) > SMUDGED or not has_every_shade(screen))
+            washed_out = self._verdict < WELL_KNOWN and (
+                uncertain_fraction(screen) > SMUDGED or not has_every_shade(screen)
+            )
             if self._washed_out.persists(washed_out or bool(self._placement and self._placement.lens.gamma != 1), now):
                 return "levels"
-        unsure = unsure_share(screen)
+        unsure = uncertain_fraction(screen)
         if self._unsure.persists(unsure > POOR_FIT, now):
             return "place"
         # A search costs as much as reading twenty frames, and cannot improve a clean crop with four edges in view.
@@ -253,6 +255,9 @@ def _is_plain_grey(samples: Pixels) -> bool:
 
 def _same_screen(new: Screen, old: Screen) -> bool:
     """Return whether two screens differ only by noise. A new palette, or many uncertain pixels, counts as a change."""
-    if cv2.norm(new.shades, old.shades, cv2.NORM_INF) or max(unsure_share(new), unsure_share(old)) > CLEAN_FIT:
+    if (
+        cv2.norm(new.shades, old.shades, cv2.NORM_INF)
+        or max(uncertain_fraction(new), uncertain_fraction(old)) > CLEAN_FIT
+    ):
         return False
     return cv2.norm(new.colours, old.colours, cv2.NORM_L1) < SAME_COLOURS * new.colours.size

@@ -7,7 +7,7 @@ from calibration.palette import find_palette, measure_levels
 from calibration.profile import Geometry, Levels, Optics, RigProfile
 from calibration.sampling import INSIDE, luma_of, sample_frame, visible_part
 from calibration.screen import Mask, Screen
-from calibration.shading import mirrored_beyond, shade_by_brightness, unsure_share
+from calibration.shading import mirrored_beyond, shade_by_brightness, uncertain_fraction
 from hal.frame import Frame, Pixels
 
 POOR_FIT = 0.02  # the share of unsure pixels above which the levels or the geometry are in question
@@ -32,7 +32,7 @@ class Lens:
         visible = visible_part(self.geometry)
         if samples.ndim == 2:
             screen = shade_by_brightness(samples[INSIDE], levels, visible)
-            in_colour = self.sample(frame, colour=True) if unsure_share(screen) > POOR_FIT else None
+            in_colour = self.sample(frame, colour=True) if uncertain_fraction(screen) > POOR_FIT else None
             if in_colour is None:
                 return screen, levels
             samples = in_colour

@@ -10,7 +10,7 @@ from calibration.recovery import Lens
 from calibration.sampling import is_jpeg
 from calibration.screen import Judge, Screen
 from calibration.search import find_game, measure
-from calibration.shading import unsure_share
+from calibration.shading import uncertain_fraction
 from calibration.window_choice import RECOGNISED, SAME_PLACE, WELL_KNOWN, WindowFit
 from hal.frame import Frame, Pixels
 
@@ -79,14 +79,14 @@ class Relocation:
         Smoothing is slower, but can clean up a lossy picture. Turning it off is tried too, because sharpening that
         suits one picture can ruin the next.
         """
-        if not (self.old and self.screen) or unsure_share(self.screen) < SMUDGED:
+        if not (self.old and self.screen) or uncertain_fraction(self.screen) < SMUDGED:
             return None
         optics = self.old.lens.optics
         ways = [optics.replace(smoothing=True, nearest=False, sharpening=(by, by)) for by in SHARPENINGS]
         ways += [optics.replace(smoothing=False, sharpening=(0, 0))] * optics.smoothing
         lens = min((replace(self.old.lens, optics=way) for way in ways), key=self._unsure_share)
         screen = self._read_through(lens)
-        if not screen or unsure_share(screen) >= unsure_share(self.screen) / 3:
+        if not screen or uncertain_fraction(screen) >= uncertain_fraction(self.screen) / 3:
             return None
         # Too much sharpening makes a fade or a blend look sure, but no more like the game.
         if self.judge and self.judge(screen) < max(self.judge(self.screen), RECOGNISED):
@@ -99,7 +99,7 @@ class Relocation:
 
     def _unsure_share(self, lens: Lens) -> float:
         screen = self._read_through(lens)
-        return unsure_share(screen) if screen else 1
+        return uncertain_fraction(screen) if screen else 1
 
     def _gamma_corrected(self) -> Placement | None:
         """Return a placement with another gamma and new levels, if the judge prefers it."""

@@ -18,7 +18,7 @@ from calibration.profile import Geometry, Levels, Optics
 from calibration.sampling import RIM, luma_of, sample, sharpen, visible_part
 from calibration.scaler import GAME, MARGIN, Scaler, cut_out
 from calibration.screen import TILE, Floats, Mask, Screen
-from calibration.shading import mirrored_beyond, shade, shade_by_brightness, unsure_share
+from calibration.shading import mirrored_beyond, shade, shade_by_brightness, uncertain_fraction
 from calibration.window_choice import TYPICAL_NOISE
 from hal.frame import Pixels
 
@@ -145,10 +145,10 @@ def restore(picture: Pixels, geometry: Geometry, known: Knowledge) -> Restored:
 
     @cache
     def rank(estimate: _Estimate) -> tuple[float, float]:
-        return known.worth(estimate.screen), -unsure_share(estimate.screen)
+        return known.worth(estimate.screen), -uncertain_fraction(estimate.screen)
 
     def is_crisp(estimate: _Estimate) -> bool:
-        return unsure_share(estimate.screen) < CRISP
+        return uncertain_fraction(estimate.screen) < CRISP
 
     def best_of(estimates: Iterable[_Estimate]) -> _Estimate:
         """Return the best estimate, stopping early once the best so far has almost no uncertain pixels."""
@@ -181,7 +181,9 @@ def restore(picture: Pixels, geometry: Geometry, known: Knowledge) -> Restored:
             break
         last, latest = latest, latest.improved(plane)
         best = max(best, latest, key=rank)
-        if rank(latest)[0] <= rank(last)[0] and unsure_share(latest.screen) > 0.7 * unsure_share(last.screen):
+        if rank(latest)[0] <= rank(last)[0] and uncertain_fraction(latest.screen) > 0.7 * uncertain_fraction(
+            last.screen
+        ):
             break
     results = [result(best, best.screen)]
     if _has_colours(part):

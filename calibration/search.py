@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from calibration.exposure import has_every_shade
-from calibration.lattice import MAX_NATIVE_PIXELS, MIN_VISIBLE, NATIVE, Comb, find_lattices, lattice_within, refine
+from calibration.lattice import MAX_NATIVE_PIXELS, MIN_VISIBLE, NATIVE, GridAxis, find_lattices, lattice_within, refine
 from calibration.polish import MAX_PICTURES, is_small_scale, polish
 from calibration.profile import Geometry, Levels, RigProfile
 from calibration.recovery import Lens
@@ -151,7 +151,7 @@ def _choose(
     return trials[0].likeliest() if trials and trials[0].strength >= FAINT_LATTICE else None
 
 
-def _lattices(pictures: Sequence[Pixels]) -> Iterator[tuple[Comb, Comb]]:
+def _lattices(pictures: Sequence[Pixels]) -> Iterator[tuple[GridAxis, GridAxis]]:
     height, width = pictures[0].shape[:2]
     yield from find_lattices([luma_of(picture) for picture in pictures])[:MAX_LATTICES]
     if width * height <= MAX_NATIVE_PIXELS and any(map(_has_hairlines, pictures)):

@@ -58,7 +58,7 @@ def shade_by_brightness(luma: Pixels, levels: Levels, visible: Mask | None) -> S
     return Screen(shades, colours, doubt, cast(Pixels, cv2.LUT(luma, runner_up_of)), visible)
 
 
-def unsure_share(screen: Screen) -> float:
+def uncertain_fraction(screen: Screen) -> float:
     """Return the fraction of a screen's pixels whose shade is uncertain."""
     return 0 if screen.doubt is None else np.count_nonzero(screen.doubt > UNSURE) / screen.doubt.size
 

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from calibration.lattice import Comb
+from calibration.lattice import GridAxis
 from calibration.profile import Geometry, Levels, Optics
 from calibration.sampling import INSIDE, luma_of, sample, sharpen, visible_part
 from calibration.screen import TILE, Judge
@@ -46,7 +46,7 @@ class WindowFit:
 class LatticeView:
     """Captures sampled on one candidate pixel grid, with a score for each 160×144 window of that grid."""
 
-    def __init__(self, pictures: Sequence[Pixels], across: Comb, down: Comb, previous: Geometry | None) -> None:
+    def __init__(self, pictures: Sequence[Pixels], across: GridAxis, down: GridAxis, previous: Geometry | None) -> None:
         self.strength = min(across.strength, down.strength)
         height, width = pictures[0].shape[:2]
         (left, columns), (top, rows) = across.span(width), down.span(height)

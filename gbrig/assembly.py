@@ -28,7 +28,7 @@ from hal.interface import FRAMES_PER_SECOND, Hal
 from hal.sim.console import Console
 from mcp_server.host import Host
 from mcp_server.record import CallRecorder, ScreenRecorder, begin_record, set_earlier_run_aside
-from mcp_server.rom_shelf import RomShelf
+from mcp_server.rom_shelf import RomFolders
 from mcp_server.running import RunningGame
 from mcp_server.server import build_server
 
@@ -61,7 +61,7 @@ def open_host(settings: Settings, *, unattended: bool = False, save_over: bool =
 
     An `unattended` agent may save only over a game that an unattended agent began, unless `save_over` is set.
     """
-    roms = RomShelf(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
+    roms = RomFolders(((settings.rom or SHIPPED_ROM).resolve().parent, *settings.rom_folders))
 
     def switch_on(rom: Path | None, window: bool | None) -> AbstractContextManager[RunningGame]:
         chosen = _for_another_rom(settings, rom, window)

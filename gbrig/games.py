@@ -46,7 +46,7 @@ def choose_game(
     saves = SaveKeeping(
         playthroughs,
         (lambda: keeper.saved if keeper else b"") if console else None,
-        keeper.keep_for_good if keeper else lambda: None,
+        keeper.pin_last_backup if keeper else lambda: None,
         unattended,
         protect,
     )

@@ -10,7 +10,7 @@ SUFFIXES = (*ROM_SUFFIXES, ".zip")
 
 
 @dataclass(frozen=True)
-class RomShelf:
+class RomFolders:
     """The folders from which `load_rom` may take a ROM."""
 
     folders: tuple[Path, ...]  # only the files directly in them

@@ -9,7 +9,7 @@ from autopilot.session import Session
 from autopilot.state import GameState
 from calibration.live import LiveCalibration
 from hal.interface import Hal
-from hal.sim.battery import BatteryKeeper
+from hal.sim.battery import BatteryWriter
 from hal.sim.console import Console
 
 
@@ -30,6 +30,6 @@ class RunningGame:
         return self.session.state
 
     @property
-    def battery(self) -> BatteryKeeper | None:
+    def battery(self) -> BatteryWriter | None:
         """The writer of the emulator's battery save, or None if there is none."""
         return self.console.battery if self.console else None

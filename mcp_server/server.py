@@ -38,7 +38,7 @@ from mcp_server.schemas import strict_tool
 from mcp_server.state_resource import StateResource, session_id
 from mcp_server.supervision.asking import PROGRESS_EVERY_S, InputNeeded, ask
 from mcp_server.supervision.lease import ClientIdentity
-from mcp_server.supervision.oversight import Begun, Oversight
+from mcp_server.supervision.oversight import Oversight, RunningCall
 from mcp_server.supervision.policy import Policy
 
 log = logging.getLogger(__name__)
@@ -185,7 +185,7 @@ class GameServer(MCPServer):
         """Time a call, and pass it to the host's listeners however it ends. The block fills the yielded reply."""
         started_at, began, first_frame = time.time(), time.monotonic(), _frame(self._host)
         told: dict[str, Any] = {}
-        self._oversight.under_way[ticket := object()] = Begun(name, arguments, started_at)
+        self._oversight.under_way[ticket := object()] = RunningCall(name, arguments, started_at)
         try:
             yield told
         except (GbrigError, OSError) as error:

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.lattice import Comb
+from calibration.lattice import GridAxis
 from calibration.profile import Geometry, Optics
 from calibration.sampling import INSIDE, sample, sharpen
 from hal.frame import HEIGHT, WIDTH, Pixels
@@ -65,7 +65,7 @@ class Landmarks:
         return (column - round(left)) % TILE, (row - round(top)) % TILE
 
 
-def find_landmarks(luma: Pixels, across: Comb, down: Comb, tiler: Tiler) -> Landmarks:
+def find_landmarks(luma: Pixels, across: GridAxis, down: GridAxis, tiler: Tiler) -> Landmarks:
     """Sample the picture on the lattice given by two axes, and return the known tiles found there."""
     height, width = luma.shape
     (left, columns), (top, rows) = across.span(width), down.span(height)

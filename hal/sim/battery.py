@@ -10,7 +10,7 @@ LOOK_EVERY_FRAMES = 120  # reading the RAM costs as much as ten frames of emulat
 QUIET_FRAMES = 20  # a game that has written nothing for this long has finished saving
 
 
-class BatteryKeeper:
+class BatteryWriter:
     """Polls the cartridge's RAM, and writes the battery file each time the game finishes saving."""
 
     def __init__(
@@ -69,10 +69,10 @@ class BatteryKeeper:
         with self._lock, suppress(OSError):  # the next save looks again before it writes, and reports what it meets
             self._file.check()
 
-    def keep_for_good(self) -> None:
+    def pin_last_backup(self) -> None:
         """Exempt the backup of the last save from thinning, as a new game may replace that save."""
         with self._lock:
-            self._file.keep_for_good()
+            self._file.pin_last_backup()
 
     def _write(self) -> None:
         file, battery = self._file, self._contents

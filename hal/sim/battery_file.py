@@ -74,7 +74,7 @@ class BatteryFile:
         self.notices.end("backups")
         return copy
 
-    def keep_for_good(self) -> None:
+    def pin_last_backup(self) -> None:
         """Exempt the copy of the game's newest save from thinning."""
         if self._backups:
             with suppress(OSError):  # the next save reports what is wrong with the folder

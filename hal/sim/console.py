@@ -18,11 +18,11 @@ from hal.buttons import Button
 from hal.cartridge import RAM_BANK_BYTES, Cartridge, read_battery, read_cartridge
 from hal.frame import HEIGHT, WIDTH, Pixels
 from hal.sim.backups import Backups
-from hal.sim.battery import QUIET_FRAMES, BatteryKeeper
+from hal.sim.battery import QUIET_FRAMES, BatteryWriter
 from hal.sim.battery_file import BatteryFile
 from hal.sim.battery_layout import BatteryLayout
 from hal.sim.cartridge_clock import CartridgeClock
-from hal.sim.hang_watch import HangWatch
+from hal.sim.hang_watch import HangWatchdog
 from hal.sim.record import InputRecord
 from hal.sim.window import Window
 
@@ -72,12 +72,12 @@ class Console:
         clock = self._layout.clock(real_time=real_time) if self.cartridge.has_clock else None
         rtc = clock.rtc_file() if clock else None
         self._pyboy = power_on(self.cartridge, self._layout.ram, model, rtc)
-        self.battery = BatteryKeeper(file, self._cartridge_ram, self._file_for, scratch_bytes) if file else None
+        self.battery = BatteryWriter(file, self._cartridge_ram, self._file_for, scratch_bytes) if file else None
         if battery and len(battery) < RAM_BANK_BYTES:
             battery = self._layout.ram.ljust(RAM_BANK_BYTES, b"\0")  # plain PyBoy replays only from whole banks
         self._record = InputRecord(record, battery, cgb=model == "cgb", rtc=rtc) if record else None
         self._window = Window(self.picture) if window else None
-        self._watch = HangWatch(lambda: (notices or Notices()).begin("hung", HUNG))
+        self._watch = HangWatchdog(lambda: (notices or Notices()).begin("hung", HUNG))
 
     @property
     def hung(self) -> bool:
@@ -180,7 +180,7 @@ class Console:
     def _file_for(self, ram: bytes) -> bytes:
         return self._layout.file_for(ram, self._clock())
 
-    def _finish_saving(self, keeper: BatteryKeeper) -> None:
+    def _finish_saving(self, keeper: BatteryWriter) -> None:
         """Run the game, without recording it, until any save that is under way has finished."""
         for frame in range(self.frame, self.frame + MAX_SAVE_FRAMES, QUIET_FRAMES):
             if self.hung or keeper.look(frame):

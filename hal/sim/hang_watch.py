@@ -11,7 +11,7 @@ HIGH_RAM, INTERRUPTS_ENABLED = 0xFF80, 0xFFFF
 IDLE_LOOP = (0x18, 0xFE)  # jr -2
 
 
-class HangWatch:
+class HangWatchdog:
     """A watchdog that detects a hung emulator, calls `on_hang`, and frees the stuck thread.
 
     A crashed game can reach an opcode that does not exist. PyBoy gives it no cycles, so the frame never ends.

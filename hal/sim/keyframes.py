@@ -16,7 +16,7 @@ FRAMES_BETWEEN_KEYFRAMES = 7200  # two minutes
 SaveState = Callable[[BinaryIO], None]
 
 
-class Lineage:
+class InputHash:
     """A running hash of the save and the presses that led to an emulator state.
 
     It goes into a keyframe's file name, so that another run's state is never loaded.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from common.files import write_atomically
 from hal.buttons import Button
-from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, Lineage, SaveState, packed_state
+from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, InputHash, SaveState, packed_state
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class InputRecord:
         self._closing_line_at = 0
         self._unwritten = b""
         self._failing = False
-        self._keyframes, self._lineage = folder / KEYFRAMES_FOLDER, Lineage(battery, cgb=cgb)
+        self._keyframes, self._lineage = folder / KEYFRAMES_FOLDER, InputHash(battery, cgb=cgb)
         self._keyframe_at, self._held = 0, frozenset[Button]()
         self.flush(0)
 

@@ -21,7 +21,7 @@ from hal.buttons import Button
 from hal.cartridge import Cartridge, read_battery
 from hal.frame import Pixels
 from hal.sim.console import change_buttons, power_on
-from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, Lineage, packed_state
+from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, InputHash, packed_state
 
 INPUTS_FILE = "inputs.txt"
 MAX_RECORD_FRAMES = 200_000_000  # over a month
@@ -99,7 +99,7 @@ class Rerun:
         self._pyboy = self._power_on()
         self._frame, self._held, self._drawn = 0, frozenset[Button](), False
         self._spacing = max(MIN_FRAMES_BETWEEN_MARKS, self.last_frame // MAX_MARKS)
-        lineage = Lineage(battery, cgb=cgb)
+        lineage = InputHash(battery, cgb=cgb)
         kept = _read_keyframes(folder / KEYFRAMES_FOLDER, lineage, self._inputs) if self._can_seek else {}
         self._checkpoints = _Checkpoints(kept)
 
@@ -163,7 +163,7 @@ class Rerun:
                 self._checkpoints.add(stop, packed_state(self._pyboy.save_state))
 
 
-def _read_keyframes(folder: Path, lineage: Lineage, inputs: _Inputs) -> dict[int, bytes | Path]:
+def _read_keyframes(folder: Path, lineage: InputHash, inputs: _Inputs) -> dict[int, bytes | Path]:
     """Return the files of the undamaged keyframes that belong to these inputs, by frame."""
     frames = {int(found[1]) for path in folder.glob("*.state") if (found := re.match(r"([0-9]{1,12})-", path.name))}
     files: dict[int, bytes | Path] = {}

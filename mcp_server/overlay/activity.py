@@ -9,7 +9,7 @@ from autopilot.commentary import Commentator, Situation
 from mcp_server.host import Call
 from mcp_server.overlay.milestones import MilestoneLog
 from mcp_server.overlay.phrases import clipped, phrase
-from mcp_server.supervision.oversight import Begun
+from mcp_server.supervision.oversight import RunningCall
 
 LOG_LINES = 30
 MAX_REASON = 240
@@ -47,7 +47,7 @@ class Activity:
         answer = clipped(str(details.get("answer", "")), MAX_REASON)
         self._recent.append({"at": time.time(), "tool": name, "reason": answer})
 
-    def lines(self, under_way: Iterable[Begun]) -> list[dict[str, Any]]:
+    def lines(self, under_way: Iterable[RunningCall]) -> list[dict[str, Any]]:
         """Return the log's lines with the calls still running, the newest first. Repeats fold into a count."""
         commentator = self._commentator()
         entries = [

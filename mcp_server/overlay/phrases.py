@@ -10,13 +10,13 @@ from autopilot.commentary import Commentator, Situation
 from autopilot.tools import Tool
 from mcp_server.host import Call
 from mcp_server.registry import common_tools
-from mcp_server.supervision.oversight import Begun
+from mcp_server.supervision.oversight import RunningCall
 
 MAX_PHRASE = 90
 IDENTIFIER = re.compile(r"[^\W_]+(?:_[^\W_]+)+")  # such as PEWTER_GYM
 
 
-def phrase(call: Call | Begun, commentator: Commentator, before: Situation) -> str:
+def phrase(call: Call | RunningCall, commentator: Commentator, before: Situation) -> str:
     """Return the call's arguments in a few words."""
     defaults = _defaults(commentator.tools)
     chosen = {key: value for key, value in call.arguments.items() if value != defaults.get((call.tool, key))}

@@ -30,7 +30,7 @@ TRIPPED = "You spoke of editing memory, saves or RAM, so acting waits for a pers
 HANDED_BACK = "A person played, and has handed the controls back. The game may have changed."
 
 
-class Latches(BaseModel, extra="forbid"):
+class StoredControls(BaseModel, extra="forbid"):
     """The operator's settings that must survive a restart."""
 
     version: Literal[1] = 1
@@ -50,7 +50,9 @@ class Controls:
         self.on_event: list[Callable[[str, Mapping[str, object]], None]] = []
         self.tripwire_holds = tripwire_holds
         self._host, self._latch_file = host, latch_file
-        self._latches = latches = recall(latch_file, Latches, "play starts stopped") or Latches(stopped=True)
+        self._latches = latches = recall(latch_file, StoredControls, "play starts stopped") or StoredControls(
+            stopped=True
+        )
         self.mode: Mode = "stopped" if latches.stopped else latches.held or "agent"
         self.tripped_sentences = tuple(latches.tripped.split("\n")) if latches.tripped else ()  # oldest first
         self._pilot = ManualPilot(host) if self.mode == "person" else None
@@ -128,7 +130,7 @@ class Controls:
         """Write the controls' state to its file, if it has changed."""
         held = self.mode if self.mode == "paused" or self.mode == "person" else None
         stopped = self.mode == "stopped"
-        latches = Latches(stopped=stopped, tripped=self.tripped, held=held, person_played=self._person_played)
+        latches = StoredControls(stopped=stopped, tripped=self.tripped, held=held, person_played=self._person_played)
         if latches == self._latches:
             return
         if keep(self._latch_file, latches, "the controls and the tripwire"):
@@ -136,7 +138,7 @@ class Controls:
         elif self._latch_file and self._host.restraint:
             with suppress(OSError):
                 self._latch_file.write_bytes(b"")  # this fits on a full disk, and starts the next server stopped
-                self._latches = Latches(stopped=True)
+                self._latches = StoredControls(stopped=True)
 
     def _remark(self, keep: bool) -> dict[str, object]:
         """Return a reply's `controls` field: why the agent may not act, or once that a person has played."""

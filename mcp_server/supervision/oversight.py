@@ -9,7 +9,7 @@ from mcp_server.supervision.policy import Policy
 from mcp_server.supervision.questions import Questions
 
 
-class Begun(NamedTuple):
+class RunningCall(NamedTuple):
     """A tool call that is still running."""
 
     tool: str
@@ -25,4 +25,4 @@ class Oversight:
         self.questions = Questions(on_overlay=has_overlay, file=questions_file)
         self.lease = PadLease(policy.pad_idle_s)
         self.spending: object = None  # as the client last reported it, unchecked
-        self.under_way: dict[object, Begun] = {}
+        self.under_way: dict[object, RunningCall] = {}

@@ -60,7 +60,7 @@ def estimated_party(session: PokemonSession) -> tuple[Pokemon, ...]:
     """Return the party. A poisoned member whose HP is not known is given the lowest that it can have."""
     recall = session.state.recall
     return tuple(
-        replace(member, hp=recall.least_hp(slot)) if recall and member.hp is None else member
+        replace(member, hp=recall.min_hp(slot)) if recall and member.hp is None else member
         for slot, member in enumerate(session.seen.party or ())
     )
 
@@ -72,7 +72,7 @@ def needs_rest(session: PokemonSession, below_percent: int) -> bool:
     return any(100 * min(hp_share(member), pp_share(session.facts, member)) < below_percent for member in main)
 
 
-def mind_poison(session: PokemonSession, steps: int) -> None:
+def stop_if_poison_is_fatal(session: PokemonSession, steps: int) -> None:
     """Raise Stop if poison would make the last strong member faint within `steps`. It warns once per poisoning."""
     adviser, party = session.adviser, estimated_party(session)
     able = [member for member in party if is_able(member)]

@@ -127,7 +127,7 @@ class Habitat:
         here = next(filter(self._suits, possible_spots(session.seen)), None)
         if not here:
             errand = "habitat", self.map.id, self._where
-            require_done(travel(session, errand, lambda _: self._goal, "stop", minds_hp=False))
+            require_done(travel(session, errand, lambda _: self._goal, "stop", checks_hp=False))
         elif self._where in RODS:
             if (side := self._water_side(here)) and face(session, side) and standing(session.seen):
                 use_item(session, self._where)

@@ -17,7 +17,7 @@ BAG_FULL = (
 )
 
 
-def brought_to_rest(session: PokemonSession, action: Callable[[], Result]) -> Result:
+def run_and_settle(session: PokemonSession, action: Callable[[], Result]) -> Result:
     """Run an action, wait for the map's sprites, and return its result or the end of a Safari game."""
     try:
         result = action()
@@ -53,7 +53,7 @@ def safari_over(session: PokemonSession) -> Result | None:
     return Result("interrupted", reason, cause="safari_over")
 
 
-def unless_refused(session: PokemonSession, result: Result) -> Result:
+def check_gift_taken(session: PokemonSession, result: Result) -> Result:
     """Return the result, or a `bag_full` refusal if the speech offered an item that did not fit in the bag."""
     bag = session.seen.bag
     has_room = bag is not None and len(bag) < BAG_KINDS

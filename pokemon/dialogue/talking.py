@@ -10,7 +10,7 @@ from pokemon.dialogue.speech import read_speech
 from pokemon.facts import Square
 from pokemon.menus.choosing import ANSWERING_FRAMES, ERRAND_FRAMES, close_menus, require_no_question
 from pokemon.navigation.control import OnBattle
-from pokemon.navigation.guards import mind_opponent
+from pokemon.navigation.guards import check_opponent
 from pokemon.navigation.intents import approach
 from pokemon.navigation.walker import nudge
 from pokemon.observation import Observation, Place
@@ -74,7 +74,7 @@ def address(
                 x, y = nearest
                 continue
         if game_map := likely_map(session):
-            mind_opponent(session, Place(game_map.id, x, y))
+            check_opponent(session, Place(game_map.id, x, y))
         if speak_ahead(session) or _set_off_scene(session):
             return Result()
         if attempt and (x, y) not in people:

@@ -9,7 +9,7 @@ from autopilot.resuming import resuming_from, was_cut_short
 from common.errors import BadInput
 from pokemon.battle.new_moves import waiting_offer
 from pokemon.dialogue.answers import Answers
-from pokemon.dialogue.endings import BAG_FULL, await_sprites, unless_refused
+from pokemon.dialogue.endings import BAG_FULL, await_sprites, check_gift_taken
 from pokemon.dialogue.puzzle import Puzzle
 from pokemon.dialogue.speech import read_on
 from pokemon.dialogue.talking import address_from_any_side
@@ -17,13 +17,13 @@ from pokemon.facts import GameFacts, GameMap, Square
 from pokemon.menus.choosing import close_menus, is_asked, require_no_question
 from pokemon.navigation.control import OnBattle, regain_control
 from pokemon.navigation.goals import Goal, on_square, sides_of
-from pokemon.navigation.intents import check_square, map_by_name, travel, whereabouts_of
+from pokemon.navigation.intents import check_square, current_map_id, map_by_name, travel
 from pokemon.navigation.shortcuts import Leave
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
 from pokemon.story.figures import QUIZ, Figure, squares_of
 from pokemon.story.rules import story_tables
-from pokemon.world.sightings import home, is_there, meant_by, told_of_arrival
+from pokemon.world.sightings import home, is_there, meant_by, with_sightings
 from pokemon.world.view import possible_spots, sprites
 
 
@@ -71,7 +71,7 @@ def visit(
                 progress.addressed = None
             return given.with_unused(_Visitor(session, progress, given, on_battle, leave).talk(who, square, game_map))
 
-    return told_of_arrival(session.state, talk, only_if_moved=True)
+    return with_sightings(session.state, talk, only_if_moved=True)
 
 
 def clear_the_way(session: PokemonSession, on_battle: OnBattle) -> None:
@@ -113,7 +113,7 @@ class _Visitor:
         """Go to the target and press A. Return None once its speech has begun, or else the call's result."""
         session = self._session
         await_sprites(session)
-        map_id = game_map.id if game_map else whereabouts_of(session)
+        map_id = game_map.id if game_map else current_map_id(session)
         if square:
             meant = [Figure("{},{}".format(*square), -1 if map_id is None else map_id, square)]
         elif map_id is None:
@@ -153,7 +153,7 @@ class _Visitor:
         Maps that look the same have the same people in the same places, so any of them counts, unless the caller named
         a map and so must be `certain`.
         """
-        maps = {whereabouts_of(self._session), *(spot.map_id for spot in possible_spots(self._session.seen))}
+        maps = {current_map_id(self._session), *(spot.map_id for spot in possible_spots(self._session.seen))}
         return [each for each in found if each.map_id in maps and (len(maps) == 1 or not certain)]
 
     def _go_towards(self, found: list[Figure]) -> None:
@@ -189,7 +189,7 @@ class _Visitor:
         return self._map_tracker.story.battles != self._progress.battles and any(
             each.name in leaving and is_there(self._session.state, each) is False
             for each in self._progress.candidates
-            if each.map_id == whereabouts_of(self._session)
+            if each.map_id == current_map_id(self._session)
         )
 
     def _listen(self) -> Result:
@@ -209,7 +209,7 @@ class _Visitor:
             return Result(details={"question": self._map_tracker.last_message})
         if figure.is_item_ball and self._is_still_there(figure):
             return Result("blocked", BAG_FULL, cause="bag_full")
-        return unless_refused(session, Result())
+        return check_gift_taken(session, Result())
 
     def _is_still_there(self, ball: Figure) -> bool:
         await_sprites(self._session)

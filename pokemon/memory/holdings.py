@@ -106,7 +106,7 @@ class Holdings:
             if slot in self.poison_steps:
                 self.poison_steps[slot] -= steps
 
-    def least_hp(self, slot: int) -> int | None:
+    def min_hp(self, slot: int) -> int | None:
         """Return the lowest HP that a poisoned member can have after walking, or None for any other member."""
         if not self.party or self.party[slot].status != "PSN" or slot not in self.poison_steps:
             return None

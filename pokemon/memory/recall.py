@@ -79,9 +79,9 @@ class Recall:
         self._held.set_bag(items)
         self._last = None
 
-    def least_hp(self, slot: int) -> int | None:
+    def min_hp(self, slot: int) -> int | None:
         """Return the lowest HP that a poisoned member can have after walking, or None for any other member."""
-        return self._held.least_hp(slot)
+        return self._held.min_hp(slot)
 
     @property
     def has_unlisted_badge(self) -> bool:

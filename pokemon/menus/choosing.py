@@ -332,7 +332,7 @@ def open_start_menu(session: PokemonSession) -> None:
     )
 
 
-def point_beside_bag(session: PokemonSession, offset: int) -> None:
+def point_relative_to_bag(session: PokemonSession, offset: int) -> None:
     """Open the start menu, and point at the entry `offset` places below ITEM.
 
     The party is at -1, and the trainer card, which is labelled with the player's name, at 1.

@@ -19,7 +19,7 @@ from pokemon.menus.choosing import (
     expect,
     pick,
     point_at,
-    point_beside_bag,
+    point_relative_to_bag,
 )
 from pokemon.observation import Pokemon, ScreenName
 from pokemon.progress.box_memory import Stored
@@ -30,7 +30,7 @@ FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SO
 
 def open_party(session: PokemonSession) -> tuple[Pokemon, ...]:
     """Open the party list and return it. With no party yet it is empty, and the start menu stays open."""
-    point_beside_bag(session, -1)
+    point_relative_to_bag(session, -1)
     responded = any(changes(session, Button.A, ANSWER_FRAMES) for _ in range(2))
     if not responded or read_on(session).screen != ScreenName.PARTY:
         return ()

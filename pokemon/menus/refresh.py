@@ -11,7 +11,7 @@ from pokemon.menus.choosing import (
     expect,
     open_from_start,
     pick,
-    point_beside_bag,
+    point_relative_to_bag,
     scroll,
 )
 from pokemon.menus.party import open_member, open_party
@@ -34,7 +34,7 @@ def refresh(
         return Result()  # this perception is never out of date
     with resuming(session, "refresh", party, moves, bag, card) as done:
         if card and "card" not in done:
-            point_beside_bag(session, 1)
+            point_relative_to_bag(session, 1)
             confirm(session)
             done.add("card")
         if bag and "bag" not in done:

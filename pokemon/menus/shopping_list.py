@@ -17,7 +17,7 @@ from pokemon.menus.choosing import ERRAND_FRAMES, NotOffered, back_to, close_men
 from pokemon.menus.shopping import BAG_FULL, buy_here, check_money, open_shop_menu, sell_here
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.goals import Goal, sides_of
-from pokemon.navigation.intents import map_by_name, travel, whereabouts_of
+from pokemon.navigation.intents import current_map_id, map_by_name, travel
 from pokemon.navigation.shortcuts import Leave
 from pokemon.observation import Place, ScreenName
 from pokemon.session import PokemonSession
@@ -174,7 +174,7 @@ class _Shopper:
         wares: defaultdict[str, set[str]] = defaultdict(set)
         for counter in stocked:
             wares[town_of(facts, counter.map_id)].update(self._wanted_at(counter))
-        here = whereabouts_of(self._session)
+        here = current_map_id(self._session)
         been_to = filter(story.has_visited, story_tables(facts).towns)
         visited = {town_of(facts, facts.map_named[town].id) for town in been_to} & wares.keys()
         most = max((len(wares[town]) for town in visited), default=0)

@@ -26,7 +26,7 @@ def up_to_next_guard(session: PokemonSession, route: Route, goal: Goal) -> Route
     return route[: next(later, len(route))]
 
 
-def mind_opponent(session: PokemonSession, spot: Place) -> None:
+def check_opponent(session: PokemonSession, spot: Place) -> None:
     """Raise Stop, once, before a worn party speaks to a leader or the like who stands on this square."""
     showdown = plot(session.facts).showdown_by_word.get(spot)
     if showdown and _is_pending(session.state, showdown):

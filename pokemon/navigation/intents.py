@@ -97,9 +97,9 @@ def approach(
         target, beside = Place(here.map_id, x, y), sides(here.map_id)
         return Goal(f"the side of {x},{y}", beside.__contains__, map_id=here.map_id, spot=target, any_twin=True)
 
-    request = "approach", whereabouts_of(session), x, y, facing
+    request = "approach", current_map_id(session), x, y, facing
     for _ in range(MAX_TURNS):
-        result = travel(session, request, goal, on_battle, minds_hp=False, settles=False, minds_hp_after_battle=True)
+        result = travel(session, request, goal, on_battle, checks_hp=False, settles=False, checks_hp_after_battle=True)
         if not result.done:
             break
         maps = {spot.map_id for spot in possible_spots(session.seen)}
@@ -114,11 +114,11 @@ def travel(
     goal: Callable[[Place], Goal],
     on_battle: OnBattle,
     *,
-    minds_hp: bool = True,
+    checks_hp: bool = True,
     picks_up: bool = False,
     settles: bool = True,
     leave: Leave = "none",
-    minds_hp_after_battle: bool = False,
+    checks_hp_after_battle: bool = False,
 ) -> Result:
     """Run a journey to a goal, or resume the unfinished one that has the same `request`.
 
@@ -133,17 +133,17 @@ def travel(
         return Journey(
             session,
             goal,
-            minds_hp=minds_hp,
+            checks_hp=checks_hp,
             picks_up=picks_up,
             settles=settles,
-            rests=RestStops(session, leave, heal) if minds_hp else None,
-            minds_hp_after_battle=minds_hp_after_battle,
+            rests=RestStops(session, leave, heal) if checks_hp else None,
+            checks_hp_after_battle=checks_hp_after_battle,
         )
 
     try:
         with resuming_from(session, ("journey", request), begin, outlasts_interruptions=True) as journey:
             result = journey.go(on_battle)
-            if minds_hp and any(member.status == "PSN" for member in session.seen.party or ()):
+            if checks_hp and any(member.status == "PSN" for member in session.seen.party or ()):
                 look_at_hp(session)
             return result
     except Stop as stop:
@@ -152,7 +152,7 @@ def travel(
         return stop.result
 
 
-def whereabouts_of(session: PokemonSession) -> int | None:
+def current_map_id(session: PokemonSession) -> int | None:
     """Return the id of the player's map, or of one that looks the same. None if it is unknown."""
     here = next(iter(possible_spots(session.seen)), session.map_tracker.here)
     return here.map_id if here else None
@@ -166,7 +166,7 @@ def map_by_name(session: PokemonSession, wanted: int | str) -> GameMap:
     state = session.navigation
     unfinished = state.last_named if "journey" in session.state.unfinished.by_name else None
     if not unfinished or unfinished[0] != wanted or unfinished[1] not in session.facts.maps:
-        state.last_named = unfinished = wanted, find_map(session.facts, wanted, whereabouts_of(session)).id
+        state.last_named = unfinished = wanted, find_map(session.facts, wanted, current_map_id(session)).id
     return session.facts.maps[unfinished[1]]
 
 
@@ -174,7 +174,7 @@ def _heal(session: PokemonSession, request: object, map_id: int | None, on_battl
     """Travel to a nurse, and have the party healed."""
     _wake_follower(session, on_battle)
     sides, goal = nurse_sides(session.facts, map_id), beside_nurse(session.facts, map_id, leave)
-    result = travel(session, request, lambda _: goal, on_battle, minds_hp=False, settles=False)
+    result = travel(session, request, lambda _: goal, on_battle, checks_hp=False, settles=False)
     if not result.done or not (result := _turn(session, sides)).done:
         return result
     session.budget.allow(HEALING_FRAMES)
@@ -193,7 +193,7 @@ def _wake_follower(session: PokemonSession, on_battle: OnBattle) -> None:
         and story_tables(facts).lullaby_map in maps
         and has_absent_member(session)
     ):
-        left = travel(session, "wake", lambda at: way_out(facts, at, None, outdoors=True), on_battle, minds_hp=False)
+        left = travel(session, "wake", lambda at: way_out(facts, at, None, outdoors=True), on_battle, checks_hp=False)
         if not left.done:
             raise Stop.because_of(left)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from autopilot.result import Result, Stop
-from pokemon.battle.care import mind_poison
+from pokemon.battle.care import stop_if_poison_is_fatal
 from pokemon.battle.readiness import stop_if_low_on_hp
 from pokemon.dialogue.speech import read_speech
 from pokemon.navigation.collecting import Collector
@@ -50,20 +50,20 @@ class Journey:
         session: PokemonSession,
         goal_from: Callable[[Place], Goal],
         *,
-        minds_hp: bool = True,
+        checks_hp: bool = True,
         picks_up: bool = False,
         settles: bool = False,
         rests: RestStops | None = None,
-        minds_hp_after_battle: bool = False,
+        checks_hp_after_battle: bool = False,
     ) -> None:
         """Begin a journey to the goal that `goal_from` makes from the starting place.
 
-        `minds_hp` stops it when the party is low on HP, and `minds_hp_after_battle` does so only after a battle on the
+        `checks_hp` stops it when the party is low on HP, and `checks_hp_after_battle` does so only after a battle on the
         way. `picks_up` collects item balls. `settles` waits at the end for any cut scene that the last step started.
         `rests` may take the player to a Pokémon Center on the way.
         """
-        self._rests, self._minds_hp_after_battle = rests, minds_hp_after_battle
-        self._session, self._goal_from, self._minds_hp = session, goal_from, minds_hp
+        self._rests, self._minds_hp_after_battle = rests, checks_hp_after_battle
+        self._session, self._goal_from, self._minds_hp = session, goal_from, checks_hp
         self._collector, self._settles, self._may_ride = Collector(session) if picks_up else None, settles, True
         self._goal: Goal | None = None  # set once the start is known
         self._navigator, self._map_tracker = Navigator(session.state), session.map_tracker
@@ -117,7 +117,7 @@ class Journey:
             if self._collector and not lost and self._collect(self._collector, here):
                 continue
             if (route := self._route(here, aim)) and not self._mounted(aim, route):
-                mind_poison(self._session, len(route))
+                stop_if_poison_is_fatal(self._session, len(route))
                 route = self._collector.as_far_as_a_ball(route) if self._collector else route
                 route = self._rests.up_to_turn_off(route) if self._rests else route
                 self._advance(route[:PROBE_STEPS] if self._probing else route, goal)

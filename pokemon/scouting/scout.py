@@ -74,7 +74,7 @@ class Scout:
             lambda spot: self._is_mine(Task("stand", spot)),
             lambda move: move.kind in CROSSINGS and self._is_mine(Task("cross", move.over)),
         )
-        journey = Journey(self._session, lambda _: goal, minds_hp=False)
+        journey = Journey(self._session, lambda _: goal, checks_hp=False)
         journey.follower.on_walk, journey.follower.on_refusal = self._judge, self._refused
         while True:
             try:

@@ -6,7 +6,7 @@ from typing import Concatenate
 
 from autopilot.result import Result
 from autopilot.tools import ActTool, Arguments, act_tool
-from pokemon.dialogue.endings import brought_to_rest
+from pokemon.dialogue.endings import run_and_settle
 from pokemon.observer import NOT_RECOGNISED
 from pokemon.session import PokemonSession
 
@@ -17,7 +17,7 @@ def game_tool(run: Callable[Concatenate[PokemonSession, Arguments], Result]) -> 
     @wraps(run)
     def play(session: PokemonSession, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         session.state.require_pack()
-        result = brought_to_rest(session, lambda: run(session, *args, **kwargs))
+        result = run_and_settle(session, lambda: run(session, *args, **kwargs))
         if result.outcome == "timeout" and not session.state.known_facts:
             return Result("blocked", NOT_RECOGNISED, cause="no_pack")
         return result

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from autopilot.result import Result
 from autopilot.tools import AnyCase, tagged
 from common.errors import BadInput
-from pokemon.dialogue.endings import unless_refused
+from pokemon.dialogue.endings import check_gift_taken
 from pokemon.dialogue.visiting import visit
 from pokemon.menus import (
     boxes,
@@ -90,7 +90,7 @@ def continue_game(session: PokemonSession) -> Result:
 def choose(session: PokemonSession, option: Name) -> Result:
     """Choose a menu entry by label (scrolls to it) or place in view ("1" is first), and read on. Also answers
     "how many". On the map, opens the start menu."""
-    return unless_refused(session, choosing.choose(session, choosing.as_option(option)))
+    return check_gift_taken(session, choosing.choose(session, choosing.as_option(option)))
 
 
 @game_tool

@@ -9,7 +9,7 @@ from autopilot.answer import Answer
 from autopilot.result import Result
 from autopilot.tools import AnyCase, observe_tool, tagged
 from common.errors import BadInput
-from pokemon.dialogue.endings import unless_refused
+from pokemon.dialogue.endings import check_gift_taken
 from pokemon.dialogue.speech import read_speech
 from pokemon.navigation import intents, straight
 from pokemon.navigation.collecting import with_why_passed
@@ -22,7 +22,7 @@ from pokemon.state import PokemonState
 from pokemon.tools.declaring import game_tool
 from pokemon.tools.tags import Purpose
 from pokemon.world import drawing
-from pokemon.world.sightings import told_of_arrival
+from pokemon.world.sightings import with_sightings
 from vision.observation import Direction
 
 Byte = Annotated[int, Field(ge=0, le=255), WithJsonSchema({"type": "integer"})]
@@ -48,7 +48,7 @@ def navigate_to(
     on_battle run flees wild Pokémon and fights trainers. pick_up: item balls on the way. shortcuts free: Fly, Dig,
     bicycle; items: Escape Rope too. After interrupted or timeout, repeat the call to go on."""
     go = partial(intents.navigate_to, session, target_x, target_y, target_map_id, on_battle, pick_up, shortcuts)
-    result = told_of_arrival(session.state, go, only_if_moved=target_map_id is None)
+    result = with_sightings(session.state, go, only_if_moved=target_map_id is None)
     return with_why_passed(session, result) if pick_up else result
 
 
@@ -66,7 +66,7 @@ def navigate_smart(
     """Go outdoors (exit), to unseen ground (explore), to the next map in a direction (transition), into grass,
     or to the nearest Pokémon Center and heal."""
     go = partial(intents.navigate_smart, session, target_type, direction, target_map_id, on_battle, shortcuts)
-    return told_of_arrival(session.state, go, only_if_moved=target_type != "explore")
+    return with_sightings(session.state, go, only_if_moved=target_type != "explore")
 
 
 @game_tool
@@ -78,7 +78,7 @@ def do_action(
 ) -> Result:
     """walk: count steps in a direction. text: read the whole speech or cut scene, stopping at a choice."""
     if action == "text":
-        return unless_refused(session, read_speech(session))
+        return check_gift_taken(session, read_speech(session))
     if direction is None:
         raise BadInput("To walk, give a direction: up, down, left or right.")
     return straight.walk(session, direction, count)

@@ -13,7 +13,7 @@ from calibration.recovery import POOR_FIT, recover
 from calibration.sampling import is_jpeg
 from calibration.screen import Screen
 from calibration.search import calibrate, has_moved, measure
-from calibration.shading import unsure_share
+from calibration.shading import uncertain_fraction
 from calibration.signal import could_be_no_signal, shows_no_signal
 from calibration.window_choice import RECOGNISED
 from common.errors import BadInput
@@ -63,7 +63,7 @@ class PictureBatch:
         still = read_in_place(lambda: decoded(frame), usual.geometry, screen, self._reader)
         if still.seen.scene in UNREADABLE_SCENES and self._reader.judge(screen) < RECOGNISED:
             picture = decoded(frame)
-            if unsure_share(screen) > POOR_FIT or has_moved(picture, usual.geometry):
+            if uncertain_fraction(screen) > POOR_FIT or has_moved(picture, usual.geometry):
                 moved = self._read_elsewhere(frame, size)
                 return still if moved.seen.scene in UNREADABLE_SCENES else moved
         return still

@@ -6,7 +6,7 @@ The thresholds were chosen by trial.
 from calibration.lattice import MIN_VISIBLE
 from calibration.profile import Geometry
 from calibration.screen import Screen
-from calibration.shading import unsure_share
+from calibration.shading import uncertain_fraction
 from hal.frame import HEIGHT, WIDTH
 from pokemon.vision.classify import Classification
 from pokemon.vision.reader import ScreenReader
@@ -31,7 +31,7 @@ def too_small(width: int, height: int) -> str:
 
 def of_screen(screen: Screen, geometry: Geometry | None, reader: ScreenReader) -> str:
     """Explain why a recovered screen could not be read: a broken box, blur, another game or an unknown layout."""
-    classification, unsure = Classification(screen, reader.library, strays=False), unsure_share(screen)
+    classification, unsure = Classification(screen, reader.library, strays=False), uncertain_fraction(screen)
     known = classification.known_share
     if classification.writing and unsure <= BLURRED:
         return BROKEN_BOX

@@ -15,7 +15,7 @@ from calibration.restoration import Restored, restore
 from calibration.sampling import INSIDE, luma_of, sample
 from calibration.screen import Screen
 from calibration.search import find_game, measure, without_fine_scanlines
-from calibration.shading import native_screen, unsure_share
+from calibration.shading import native_screen, uncertain_fraction
 from calibration.signal import shows_no_signal
 from calibration.window import OVERHANG, score_windows
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
@@ -92,7 +92,7 @@ def read_in_place(picture: Callable[[], Pixels], geometry: Geometry, screen: Scr
     """
     still = _read(screen, geometry, reader)
     has_gaps = still.seen.scene in UNREADABLE_SCENES or any(UNREAD in row for row in still.seen.text)
-    if unsure_share(screen) > (reasons.BLURRED if has_gaps else POOR_FIT):
+    if uncertain_fraction(screen) > (reasons.BLURRED if has_gaps else POOR_FIT):
         tiling = reader.library.tiler.cut(screen)[0]
         offset = tiling.offset if tiling.landmarks >= _MIN_TILES_FOR_OFFSET else ALIGNED
         restored = _restore(picture(), geometry, offset, reader.library)
@@ -104,7 +104,7 @@ def read_in_place(picture: Callable[[], Pixels], geometry: Geometry, screen: Scr
 def _read(screen: Screen, geometry: Geometry, reader: ScreenReader, restored: Restored | None = None) -> Still:
     """Read a recovered screen into a Still, with the reason if its scene is unknown."""
     seen = reader.read(screen)
-    if seen.scene == "transition" and unsure_share(screen) > reasons.BLURRED:  # a fade or a wipe has clear shades
+    if seen.scene == "transition" and uncertain_fraction(screen) > reasons.BLURRED:  # a fade or a wipe has clear shades
         seen = Observation("unknown")
     reason = reasons.of_screen(screen, geometry, reader) if seen.scene == "unknown" else None
     return Still(seen, reason, screen, geometry, restored=restored)

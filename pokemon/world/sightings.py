@@ -79,7 +79,7 @@ def who_is_here(state: PokemonState) -> dict[str, object]:
     return {"here": listings[0]} if listings and listings[0] else {}
 
 
-def told_of_arrival(state: PokemonState, journey: Callable[[], Result], *, only_if_moved: bool = False) -> Result:
+def with_sightings(state: PokemonState, journey: Callable[[], Result], *, only_if_moved: bool = False) -> Result:
     """Run a journey, and add to its result who is at its end and which item balls it passed."""
     began_at, began_on = state.now, {spot.map_id for spot in possible_spots(state.seen)}
     try:

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from calibration.profile import Levels
-from calibration.shading import native_screen, shade, unsure_share
+from calibration.shading import native_screen, shade, uncertain_fraction
 
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 TINTED = np.array([(15, 188, 155), (15, 135, 108), (15, 96, 62), (15, 56, 15)], np.uint8)
@@ -59,7 +59,7 @@ def test_known_levels_carry_through_a_fade(made_up):
 def test_a_blend_of_two_pictures_is_doubtful_and_teaches_nothing(made_up, grey):
     _, levels = shade(grey(made_up(6)), Levels())
     screen, after = shade(cv2.addWeighted(grey(made_up(6)), 0.5, grey(made_up(7)), 0.5, 0), levels)
-    assert unsure_share(screen) > 0.2
+    assert uncertain_fraction(screen) > 0.2
     assert after == levels
 
 

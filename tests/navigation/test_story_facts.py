@@ -10,7 +10,7 @@ from autopilot.result import Result
 from common.errors import BadInput
 from gen1.bins import BinSearch
 from gen1.story.cast import BIN_SQUARES
-from pokemon.dialogue.endings import safari_over, unless_refused
+from pokemon.dialogue.endings import check_gift_taken, safari_over
 from pokemon.navigation.goals import Goal
 from pokemon.navigation.navigator import Navigator
 from pokemon.observation import Card, Npc, Observation, ScreenName
@@ -170,9 +170,9 @@ def test_a_hint_says_where_a_thing_lies(kanto, about, said):
 def test_a_gift_that_a_full_bag_turned_down_is_not_done(kanto):
     world = kanto(bag=[f"TM{number}" for number in range(10, 30)]).stand("ROUTE_16_FLY_HOUSE", 2, 4)
     session = world.session
-    assert unless_refused(session, Result()).done
+    assert check_gift_taken(session, Result()).done
     world.hear("No room for my present.")
-    assert unless_refused(session, Result()).cause == "bag_full"
+    assert check_gift_taken(session, Result()).cause == "bag_full"
 
 
 @pytest.mark.parametrize(
@@ -182,7 +182,7 @@ def test_a_gift_that_a_full_bag_turned_down_is_not_done(kanto):
 def test_other_talk_of_room_is_no_full_bag(kanto, speech):
     world = kanto(bag=[f"TM{number}" for number in range(10, 30)]).stand("ROUTE_16_FLY_HOUSE", 2, 4)
     world.hear(speech)
-    assert unless_refused(world.session, Result()).done
+    assert check_gift_taken(world.session, Result()).done
 
 
 def shortcuts(world, *goal, leave="free"):

@@ -209,7 +209,7 @@ def test_only_the_first_badge_tells_which_others_there_are(canvas, badge, known)
 def test_after_poisoned_steps_the_hp_is_absent_and_a_bound_is_kept(viewer):
     viewer.sees_party(("ONIX", 12, 15, 40, "PSN"), ("Flap", 7, 22, 22))
     seen = viewer.sees(*(replace(MAP, player=Player(x, 1)) for x in range(21)), looks=1)
-    assert ([member.hp for member in seen.party], viewer.recall.least_hp(0)) == ([None, 22], 9)
+    assert ([member.hp for member in seen.party], viewer.recall.min_hp(0)) == ([None, 22], 9)
 
 
 @pytest.mark.parametrize("heals", [True, False])
