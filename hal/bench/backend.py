@@ -4,8 +4,8 @@ import contextlib
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from common.notices import Notices
 from hal.bench.board import wired_pins
 from hal.bench.dongle import Dongle
 from hal.bench.faults import Faults, Outage
@@ -20,8 +20,7 @@ from hal.pi import PiHal
 from hal.pi.clock import WallClock
 from hal.pi.settings import PinSettings
 from hal.pi.video import Mode
-from hal.sim.backups import Backups
-from hal.sim.console import Console, Model
+from hal.sim.console import Console
 
 NO_FAULTS = Faults()
 
@@ -52,35 +51,21 @@ class BenchHal:
         rom: Path,
         save: Path | None = None,
         *,
-        model: Model = "dmg",
         speed: float = 0,
-        window: bool = False,
-        record: Path | None = None,
-        scratch_bytes: int = 0,
-        backups: Backups | None = None,
-        notices: Notices | None = None,
         rig: str = "gbahd-720p-mjpeg",
         lag_ms: float = 0,
         seed: int = 0,
         faults: Faults = NO_FAULTS,
+        **options: Any,
     ) -> None:
+        """Power on. `options` are those of the Console."""
         scaler = RigScaler(rig_named(rig), seed)
         self._speed = speed
         self._outages: list[tuple[range, Outage]] = []
         self._plugs_moved_at = 0
         self._closed = threading.Event()
         with contextlib.ExitStack() as parts:
-            self.memory = Console(
-                rom,
-                save,
-                model=model,
-                window=window,
-                record=record,
-                scratch_bytes=scratch_bytes,
-                backups=backups,
-                notices=notices,
-                real_time=speed > 0,
-            )
+            self.memory = Console(rom, save, real_time=speed > 0, **options)
             parts.callback(self.memory.close)
             self._machine = Machine(self.memory, faults, history_needed(lag_ms, faults))
             self._feed = CaptureFeed(self._machine, scaler, lag_ms, faults, seed)

@@ -3,14 +3,13 @@
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 from common.errors import DeviceError
-from common.notices import Notices
 from hal.frame import Frame
 from hal.interface import FRAMES_PER_SECOND
 from hal.pad import HOLD_LIMIT_S, JOIN_LIMIT_S, GuardedPad
-from hal.sim.backups import Backups
-from hal.sim.console import HUNG, Console, Model
+from hal.sim.console import HUNG, Console
 
 MAX_CATCH_UP_S = 0.1  # after a longer stall the game goes on from where it is, with no burst of speed
 
@@ -21,30 +20,9 @@ class SimHal:
     `speed` 0 is lock-step, 1 is real time, and 2 is twice as fast.
     """
 
-    def __init__(
-        self,
-        rom: Path,
-        save: Path | None = None,
-        *,
-        model: Model = "dmg",
-        speed: float = 0,
-        window: bool = False,
-        record: Path | None = None,
-        scratch_bytes: int = 0,
-        backups: Backups | None = None,
-        notices: Notices | None = None,
-    ) -> None:
-        self.memory = Console(
-            rom,
-            save,
-            model=model,
-            window=window,
-            record=record,
-            scratch_bytes=scratch_bytes,
-            backups=backups,
-            notices=notices,
-            real_time=speed > 0,
-        )
+    def __init__(self, rom: Path, save: Path | None = None, *, speed: float = 0, **options: Any) -> None:
+        """Power on. `options` are those of the Console."""
+        self.memory = Console(rom, save, real_time=speed > 0, **options)
         self.real_time = speed > 0
         self.pad = GuardedPad(HOLD_LIMIT_S if self.real_time else None)
         self.clock = self.capture = self

@@ -58,8 +58,8 @@ class Journey:
     ) -> None:
         """Begin a journey to the goal that `goal_from` makes from the starting place.
 
-        `checks_hp` stops it when the party is low on HP, and `checks_hp_after_battle` does so only after a battle on the
-        way. `picks_up` collects item balls. `settles` waits at the end for any cut scene that the last step started.
+        `checks_hp` stops it when the party is low on HP, and `checks_hp_after_battle` does so only after a battle.
+        `picks_up` collects item balls. `settles` waits at the end for any cut scene that the last step started.
         `rests` may take the player to a Pokémon Center on the way.
         """
         self._rests, self._minds_hp_after_battle = rests, checks_hp_after_battle
