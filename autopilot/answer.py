@@ -1,4 +1,4 @@
-"""The return type of a tool that presses nothing."""
+"""Defines Answer, which a tool returns if it presses no buttons."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,10 @@ from hal.frame import Pixels
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """The fields and pictures that an observe tool returns. With `with_state`, the game's state is added to them."""
+    """The reply fields and pictures returned by a tool that presses no buttons.
+
+    With `with_state`, the game's state is added to them.
+    """
 
     details: dict[str, object] = field(default_factory=dict)
     pictures: tuple[Pixels, ...] = ()  # BGR

@@ -51,7 +51,7 @@ class ClientMemory:
         self._speeches: set[str] = set()
 
     def reply(self, report: Report) -> dict[str, Any]:
-        """Return the brief reply, and remember it as told."""
+        """Build a shortened reply that omits what this client already knows, and remember what it was told."""
         state = report.reporter.short_state(report.seen)
         if report.news is not None:
             return self._changes(state, report) | self._rest(report) | self._heard(report, report.news.messages)
@@ -59,7 +59,7 @@ class ClientMemory:
         return report.reporter.full_state(report.seen) | dict(report.rest)
 
     def _changes(self, state: dict[str, Any], report: Report) -> dict[str, Any]:
-        """Return the state without what is unchanged, and with a list of what is no longer known."""
+        """Return the game's state without fields that the client already has, and list any that are no longer known."""
         unknown, followed = [], set(self._state)  # a fact that was told before is fresh if it has changed
         for keys in self.lasting:
             if keys[0] not in state:
@@ -82,11 +82,11 @@ class ClientMemory:
         return [message.text for message in messages if not message.narration]
 
     def _is_worth_repeating(self, report: Report, said: list[str]) -> bool:
-        """Say whether to report this speech although the client has heard all its lines before. By default, never."""
+        """Say whether to send this dialogue to the client again, though it has had every line. By default, never."""
         return False
 
     def _heard(self, report: Report, messages: tuple[Message, ...]) -> dict[str, Any]:
-        """Return the speech that is new to this client, and a count of what is not."""
+        """Return reply fields with the dialogue that is new to this client, and a count of the messages left out."""
         said = self._speech(report, messages)
         heard = [text for text in dict.fromkeys(said) if text not in self._speeches]
         if self._is_worth_repeating(report, said) and not heard:

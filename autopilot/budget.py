@@ -39,7 +39,7 @@ class Budget:
             self._deadline = max(self._deadline, self._clock.frame + frames)
 
     def check_restraint(self) -> None:
-        """Raise Stop if an operator has paused, stopped or taken over play."""
+        """Raise Stop, which ends the action, if an operator has paused, stopped or taken over play."""
         if self.restraint:
             raise Stop("interrupted", self.restraint, cause="restrained")
 

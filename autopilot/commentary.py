@@ -1,4 +1,4 @@
-"""The interface through which a game puts calls into words, for the stream, the replay and a study's pages."""
+"""The interface through which a game writes captions of tool calls, for the stream, the replay and a study's pages."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -59,7 +59,7 @@ class Commentator:
         return " ".join(word[:1].upper() + word[1:] for word in words)
 
     def situation_after(self, before: Situation, reply: Mapping[str, Any]) -> Situation:
-        """Return the situation updated from a reply that tells the game's state."""
+        """Return where the player is and what is on screen, by updating `before` from a tool's reply."""
         told = ReplySummary.of(reply)
         return Situation(before.map_id if told.map_id is None else told.map_id, tuple(told.menu.options))
 

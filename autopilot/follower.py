@@ -1,4 +1,4 @@
-"""The interface of anything that follows play and keeps some state of its own."""
+"""Defines Follower, the base class for objects that are notified of events in play and keep state of their own."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from hal.buttons import Button
 
 @dataclass(frozen=True, slots=True)
 class FinishedAction:
-    """A call of an act tool, once it has its result."""
+    """The record of a finished tool call that played the game: its name, arguments, result and the messages shown."""
 
     name: str
     arguments: Mapping[str, object]
@@ -21,7 +21,10 @@ class FinishedAction:
 
 
 class Follower:
-    """Receives each look, message, press and action of play. Each hook does nothing unless it is overridden."""
+    """Base class for listeners that are notified of each observation, message, button press and finished action.
+
+    Each hook does nothing unless it is overridden.
+    """
 
     def on_message(self, message: str, /) -> None:
         """Handle a complete message from the text box. It comes before `on_look` for the look that ended it."""
@@ -36,11 +39,11 @@ class Follower:
         """Handle an action that has ended, before its reply is made."""
 
     def remarks(self) -> Mapping[str, object]:
-        """Return keys to add to every reply that tells the state."""
+        """Return extra fields to add to every tool reply that includes the game's state."""
         return {}
 
     def on_playthrough(self) -> None:
         """Reload stored state from the observer's folder, which has just changed to another playthrough's."""
 
     def on_close(self) -> None:
-        """Store what must outlive the game, which is being switched off."""
+        """Save any state that must persist, as the game is being switched off."""

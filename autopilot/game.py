@@ -34,7 +34,10 @@ class Game(Generic[Seen]):
 
     @property
     def uses_profiles(self) -> bool:
-        """Whether to list the tools for profiles. They are of use if the game has screens that `read` cannot read."""
+        """Whether to offer the agent the tools for profiles, which describe a game's screen regions and font.
+
+        They are of use if the game has screens that `read` cannot read.
+        """
         return True
 
     def load(self) -> None:
@@ -45,7 +48,7 @@ class Game(Generic[Seen]):
         return 0
 
     def read(self, screen: Screen, frame: int) -> Seen:
-        """Return the observation for a screen. It is called for each look, with the frame of the picture."""
+        """Read a screen into an observation of the game. It is called at each look, with the picture's frame number."""
         return self.observation_type("unknown")
 
     def start(self, link: Link[Seen], folder: Path, notices: Notices) -> Session[Seen]:
@@ -55,7 +58,10 @@ class Game(Generic[Seen]):
         return Session(link, state, self.timing)
 
     def panels(self, state: GameState[Seen], capture: Capture, settle_frames: int) -> Panels:
-        """Return the game's panels of the overlay. `settle_frames` is how far `state` can be ahead of the picture."""
+        """Return the object that supplies this game's panels on the overlay web page.
+
+        `settle_frames` is how far `state` can be ahead of the picture.
+        """
         return Panels()
 
     def commentator(self) -> Commentator:
@@ -64,7 +70,7 @@ class Game(Generic[Seen]):
 
 
 class NoPack(Game[Observation]):
-    """A cartridge that gbrig knows nothing about. It gets buttons, screenshots, scripts and profiles."""
+    """The fallback plug-in for an unknown cartridge. It offers only buttons, screenshots, scripts and profiles."""
 
     def __init__(self, why: str) -> None:
         self._why = why

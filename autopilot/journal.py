@@ -23,7 +23,7 @@ REVIEW_EVERY_ACTIONS = 50
 
 
 class Pages(BaseModel, extra="forbid"):
-    """The contents of journal.json."""
+    """The agent's objectives and notes, as they are stored in journal.json."""
 
     version: Literal[2] = 2
     last_id: int = 0
@@ -70,7 +70,10 @@ class Journal(Follower):
         self._write(notes=notes)
 
     def objectives(self) -> list[dict[str, object]]:
-        """Return the open objectives with their progress, and then the finished ones. This resets the reminder."""
+        """Return the open objectives with their progress, and then the finished ones.
+
+        This restarts the count of actions after which the agent is reminded to review them.
+        """
         self._actions = 0
         ordered = sorted(self._read().objectives, key=lambda objective: objective.done)
         return [self._shown(objective) for objective in ordered]

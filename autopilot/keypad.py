@@ -21,7 +21,10 @@ FAULTY_WIRE = "The wire of {} is {}: ask a person to mend it. `gbrig doctor` che
 
 
 class Keypad(Generic[Seen]):
-    """Drives the pad, and reports each press to the lag meter, the wire watch and the observer's followers."""
+    """Presses and releases the game's buttons, and reports each press to the objects that monitor play.
+
+    Those are the lag meter, the check for faulty wires (WireWatch) and the observer's followers.
+    """
 
     def __init__(
         self,
@@ -47,7 +50,7 @@ class Keypad(Generic[Seen]):
         return max(0, self.released_at + GAP_FRAMES - self._clock.frame)
 
     def check(self, fresh: frozenset[Button]) -> None:
-        """Run the `before_press` checks on buttons that are about to go down. A check refuses by raising Stop."""
+        """Run the `before_press` callbacks on buttons that are about to be pressed. One can refuse by raising Stop."""
         for check in self.before_press:
             check(fresh)
 
@@ -73,7 +76,7 @@ class Keypad(Generic[Seen]):
         self.hold(wanted)
 
     def hold_in_script(self, frame: int, buttons: frozenset[Button]) -> None:
-        """Hold exactly these buttons for a timed script. No follower is told, since this may be another thread."""
+        """Hold exactly these buttons for a timed script. Listeners are not told, since this may be another thread."""
         fresh, released, seen = buttons - self.held, self.held - buttons, self._observer.seen
         self.check(fresh)
         self._pad.hold(buttons)

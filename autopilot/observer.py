@@ -1,4 +1,4 @@
-"""Looks at the game, and passes each observation and message to its followers in order."""
+"""Observes the game, and passes each observation and text-box message to its listeners (followers) in order."""
 
 import logging
 import threading
@@ -24,7 +24,10 @@ NEEDS_PACK = (
 
 
 class Observer(Generic[Seen]):
-    """Holds the newest observation. It has neither pad nor clock, so it cannot change the game."""
+    """Observes the game, keeps the newest observation, and passes it on to listeners (followers).
+
+    It has no access to the buttons or the clock, so it cannot change the game.
+    """
 
     def __init__(self, perception: Perception[Seen], first: Seen, folder: Path, notices: Notices | None = None) -> None:
         self.seen = first
@@ -48,7 +51,7 @@ class Observer(Generic[Seen]):
         return self.game is not None
 
     def require_pack(self) -> None:
-        """Raise BadInput if it is settled that the game has no pack."""
+        """Raise BadInput if the cartridge is known to have no game pack, the plug-in that reads its screens."""
         if self.no_pack:
             raise BadInput(NEEDS_PACK.format(self.no_pack))
 
@@ -78,7 +81,7 @@ class Observer(Generic[Seen]):
             return self.seen
 
     def hear_out(self) -> None:
-        """Pass on a message that is complete on screen now, without waiting for its box to close."""
+        """Send listeners any message that is now complete on screen, without waiting for its text box to close."""
         with self.lock:
             self._hear(self._messages_standing())
 
@@ -99,7 +102,7 @@ class Observer(Generic[Seen]):
                 listener(action)
 
     def remarks(self) -> dict[str, object]:
-        """Return the extra fields that the followers add to a reply that tells the state."""
+        """Collect the extra fields that each listener (follower) adds to a reply that includes the game's state."""
         return {key: value for follower in self.followers for key, value in follower.remarks().items()}
 
     def change_playthrough(self, folder: Path) -> None:
@@ -110,7 +113,7 @@ class Observer(Generic[Seen]):
                 follower.on_playthrough()
 
     def close(self) -> None:
-        """Have each follower store its state, the last first. Closing twice is harmless."""
+        """Have each listener (follower) save its state, in reverse order. Closing twice is harmless."""
         with self.lock:
             followers, self.followers = self.followers, ()
             for follower in reversed(followers):
@@ -129,7 +132,7 @@ class Observer(Generic[Seen]):
         return seen
 
     def _hear(self, messages: list[str]) -> None:
-        """Pass messages to the followers, and keep them for the next reply."""
+        """Send text-box messages to each listener (follower), and keep them for the next reply."""
         self._unreported.extend(messages)
         for message in messages:
             log.debug("Frame %d: heard %r", self.now, message)

@@ -10,11 +10,11 @@ class Panels:
     files: Path | None = None
 
     def summary(self) -> dict[str, object]:
-        """Return the fields that the game's script reads from the `game` event. It is called ten times a second."""
+        """Return the data that the game's JavaScript on the overlay gets as the `game` event, ten times a second."""
         return {}
 
     def images(self) -> list[str | None]:
-        """Return pictures for the game's script, as data URLs. They are sent apart, and only when they change."""
+        """Return pictures for the game's JavaScript, as data URLs. They are sent apart, and only when they change."""
         return []
 
     def way(self) -> dict[str, object] | None:
@@ -22,5 +22,8 @@ class Panels:
         return None
 
     def instruments(self) -> dict[str, object]:
-        """Return the operator's explored map, and the comparison of vision with RAM. The state's lock is held."""
+        """Return data for the operator's page: the explored map, and a comparison of what vision read with RAM.
+
+        The caller holds the game state's lock.
+        """
         return {"map": None, "shadow": None}

@@ -77,7 +77,7 @@ def _wait_until_settled(session: Session[Any]) -> Result:
 
 
 def _has_shown(session: Session[Any]) -> bool:
-    """Say whether the last press has had time to show, allowing for the lag."""
+    """Say whether enough time has passed for the last press to be visible on screen, allowing for the lag."""
     return session.state.now - session.pressed_at - session.lag.frames >= SETTLED_FRAMES
 
 

@@ -1,4 +1,4 @@
-"""Turns what is known into the fields of a reply: all of it when asked, and little after an action."""
+"""Turns the game's state into the fields of a tool's reply: in full when asked for, and briefly after an action."""
 
 from typing import Any, Generic
 

@@ -1,4 +1,4 @@
-"""How an action ended."""
+"""Defines Result, which reports how an action ended, and Stop, the exception that ends one early."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -37,7 +37,7 @@ class Result:
         return self.outcome == "done"
 
     def or_stop(self) -> None:
-        """Raise Stop with this result unless it is done. For a step whose failure ends the whole action."""
+        """Raise Stop with this result unless its outcome is "done", so that a failed step ends the whole action."""
         if not self.done:
             raise Stop.because_of(self)
 

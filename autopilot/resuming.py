@@ -17,7 +17,10 @@ Progress = TypeVar("Progress")
 
 
 def resuming(session: Session[Any], *errand: object) -> AbstractContextManager[set[object]]:
-    """Return a context that yields the set of steps that this errand has already done. The caller adds to it."""
+    """Return a context that yields the steps already done by an earlier, unfinished try at the same task.
+
+    `errand` is the task's kind and then its arguments. The steps are a set, to which the caller adds.
+    """
     return resuming_from(session, errand, set)
 
 
@@ -29,7 +32,7 @@ def resuming_from(
     *,
     outlasts_interruptions: bool = False,
 ) -> Iterator[Progress]:
-    """Yield the errand's saved progress, or else `begin()`, and save it if time runs out or the call is cancelled.
+    """Yield a task's saved progress, or else `begin()`, and save it if time runs out or the call is cancelled.
 
     With `outlasts_interruptions` it is also saved on an interruption, and kept while the agent makes other calls.
     """
@@ -48,6 +51,6 @@ def resuming_from(
 
 
 def was_cut_short(session: Session[Any], *errand: object) -> bool:
-    """Say whether this same errand stopped half way earlier, and has progress saved."""
+    """Say whether a task of the same kind and arguments (`errand`) stopped half way, and has progress saved."""
     call = session.state.unfinished.by_name.get(errand[0])
     return call is not None and call.arguments == errand[1:]

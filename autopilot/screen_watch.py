@@ -35,15 +35,15 @@ class ScreenWatch(Generic[Seen]):
         return self._observer.now - self._off_map_at
 
     def keep_drawing(self, wanted: bool = True) -> None:
-        """Have an emulator draw every look of this action, for a tool that works on the picture."""
+        """Have the emulator render a picture at every observation in this action, for a tool that needs the pixels."""
         self._drawing = wanted
 
     def draw_once(self) -> None:
-        """Have an emulator draw the next look, for a viewer. Safe from any thread."""
+        """Have the emulator render a picture at the next observation, for a viewer. Safe from any thread."""
         self._viewer_waits = True
 
     def take_need_of_picture(self) -> bool:
-        """Say whether an emulator has to draw the next look. This uses up a viewer's request for one."""
+        """Say whether the emulator must render a picture for the next observation. This uses up a `draw_once`."""
         needed = self._drawing or self._viewer_waits or self._perception.needs_picture
         self._viewer_waits = False
         return needed

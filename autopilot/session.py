@@ -50,9 +50,10 @@ class Link(Generic[Seen]):
 
 
 class Session(Generic[Seen]):
-    """Presses and waits for one action at a time. All waiting goes through here, so budgets count frames.
+    """Runs the play loop for one action at a time: it presses buttons, lets frames pass and observes the game.
 
-    A budget, a cancelled call, an operator or a lost picture raises `Stop` through whatever skill is running.
+    All waiting goes through here, so time budgets count frames. A budget, a cancelled call, an operator or a lost
+    picture raises `Stop` through whatever skill is running.
     """
 
     def __init__(self, link: Link[Seen], state: GameState[Seen], timing: Timing[Seen]) -> None:
@@ -70,7 +71,7 @@ class Session(Generic[Seen]):
 
     @property
     def seen(self) -> Seen:
-        """The newest observation."""
+        """The newest observation of the game."""
         return self.state.seen
 
     @property
@@ -105,7 +106,7 @@ class Session(Generic[Seen]):
         return self.seen
 
     def keep_up(self) -> None:
-        """Look if a look is due. Slow work calls this often, so that no message or step is missed."""
+        """Observe the game if it is time to. Slow work calls this often, so that no message or step is missed."""
         if self.now - self.state.now >= LOOK_EVERY_FRAMES:
             self.step(0)
 
@@ -164,7 +165,7 @@ class Session(Generic[Seen]):
         self.keypad.release()
 
     def press(self, button: Button, *, settle: bool = True, timeout_frames: int = ANSWER_FRAMES) -> Result:
-        """Tap, then wait for the screen to change and, if asked, to settle."""
+        """Tap a button, wait for the screen to change and, if asked, to settle, and return whether it had an effect."""
         before, began = self.screen.meaning, self.now
         self.tap(button)
         give_up = self.now + self.lag.frames + timeout_frames
@@ -194,7 +195,7 @@ class Session(Generic[Seen]):
         raise Stop("interrupted", NO_SIGNAL, cause="no_signal")
 
     def _advance(self, frames: int, *, picture: bool = False) -> None:
-        """Let the frames pass, look, and pass what was seen to the lag meter and the wire watch."""
+        """Let the frames pass, observe the game, and update the lag estimate and the check for faulty wires."""
         self.link.pad.heartbeat()
         self.link.clock.wait_until(self.state.now + frames, picture=self.screen.take_need_of_picture() or picture)
         now = self.now

@@ -1,4 +1,4 @@
-"""Everything that is known about a running game, with no means to change it."""
+"""Holds everything that is known about a running game, with no means to change the game."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -19,7 +19,10 @@ RESTARTED = "The console has restarted, and all since the last save is lost."
 
 
 class GameState(Observer[Seen]):
-    """An observer, with the state that outlives a call in any game. Observe tools are handed this."""
+    """Holds what is known of a running game between calls: the newest observation, journal, profile and so on.
+
+    Tools that only observe are handed this.
+    """
 
     def __init__(self, perception: Perception[Seen], first: Seen, folder: Path, notices: Notices | None = None) -> None:
         super().__init__(perception, first, folder, notices)

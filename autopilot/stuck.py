@@ -63,7 +63,7 @@ class StuckWatch(Follower, Generic[Seen]):
         return {"stuck_warning": f"{trouble} {ADVICE}"} if trouble else {}
 
     def _find(self, finding: Hashable) -> None:
-        """Count something as progress, if it has not been found before."""
+        """Count a finding, such as a square or a message, as progress by the agent if it is new."""
         if finding not in self._findings:
             self._findings[finding], self._progressed = None, True
             if len(self._findings) > MAX_FINDINGS:

@@ -31,7 +31,10 @@ ButtonName = Annotated[Button, AnyCase, WithJsonSchema({"type": "string", "enum"
 
 
 class Needs(Enum):
-    """What a tool cannot work without. One that declares none of these is offered in every game and setting."""
+    """The requirements that a tool can declare, such as an emulator or a game whose screens can be read.
+
+    A tool that declares none is offered in every game and setting.
+    """
 
     PERCEPTION = auto()  # an observation, which the screenshot perception does not give
     PACK = auto()  # a game whose screens can be read
@@ -51,7 +54,7 @@ class Tool:
 
 @dataclass(frozen=True, slots=True)
 class ObserveTool(Tool):
-    """A tool that is handed the GameState, which has neither pad nor clock."""
+    """A tool that reads the game's state, and cannot press buttons or let time pass."""
 
     run: Callable[Concatenate[GameState[Any], ...], Answer]
     read_only: bool = True
@@ -59,7 +62,7 @@ class ObserveTool(Tool):
 
 @dataclass(frozen=True, slots=True)
 class ActTool(Tool):
-    """A tool that is handed the Session, and has it alone until it returns."""
+    """A tool that plays the game: it has sole use of the Session, to press buttons and wait, until it returns."""
 
     run: Callable[Concatenate[Session[Any], ...], Result]
 
@@ -68,7 +71,7 @@ AnyTool = TypeVar("AnyTool", bound=Tool)
 
 
 def observe_tool(run: Callable[Concatenate[AnyState, Arguments], Answer]) -> ObserveTool:
-    """Declare a tool that only looks."""
+    """Decorate a function as a tool that only reads the game's state."""
     return ObserveTool(cast("Any", run))
 
 
@@ -83,7 +86,7 @@ def act_tool(run: Callable[Concatenate[AnySession, Arguments], Result]) -> ActTo
 
 
 def tagged(*tags: Enum) -> Callable[[AnyTool], AnyTool]:
-    """Declare what a tool needs, or how its game should treat its replies."""
+    """Return a decorator that adds tags to a tool: what it needs, or how its game should treat its replies."""
     return lambda tool: replace(tool, tags=tool.tags | frozenset(tags))
 
 

@@ -1,4 +1,4 @@
-"""The calls that stopped half way, and how far each had got."""
+"""Keeps the progress of tool calls that stopped half way, so that repeating one resumes it."""
 
 from typing import NamedTuple
 

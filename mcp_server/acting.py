@@ -39,7 +39,10 @@ def run_action(
 
 
 def _finish_saving(game: RunningGame) -> None:
-    """Wait until a save is on disk before replying. A game with no pack may write for ever, so it is not waited for."""
+    """Run the game on until any battery save in progress is on disk, so that the reply comes after it.
+
+    A game with no plug-in may write for ever, so it is not waited for.
+    """
     for _ in range(MAX_SAVE_FRAMES // QUIET_FRAMES):
         if game.state.no_pack or not (game.battery and game.battery.saving):
             return

@@ -9,7 +9,10 @@ NEEDS = re.compile(r"<!-- (\w+) --> ")  # begins a line that is only for a clien
 
 
 def playing_guide(game_lines: str, tools: Collection[str] | None = None) -> str:
-    """Return the guide with a game's own lines, keeping only those of use with these tools. None keeps them all."""
+    """Return the agent's playing guide, with the game's own lines inserted.
+
+    Lines that need a tool outside `tools` are left out. With None, all are kept.
+    """
     text = resources.files("mcp_server").joinpath("guide.md").read_text(encoding="utf-8").replace("{game}", game_lines)
     lines = text.splitlines(keepends=True)
     return "".join(

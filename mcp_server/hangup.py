@@ -17,7 +17,7 @@ CALL_KEY = "gbrig.call"  # in a request's ASGI scope: the cancel scope of the ca
 
 @contextmanager
 def cancelling_call_of(request: Scope) -> Iterator[None]:
-    """Wrap the serving of an HTTP request, so that its call ends with it."""
+    """Return a context that cancels the tool call carried by an HTTP request when serving that request ends."""
     request[CALL_KEY] = call = anyio.CancelScope()
     try:
         yield

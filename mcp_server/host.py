@@ -51,7 +51,7 @@ class Reply:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A finished tool call, for records and the overlay."""
+    """The record of one finished tool call: its arguments, reply and timing. Recordings and the overlay use it."""
 
     tool: str
     arguments: Mapping[str, object]
@@ -142,7 +142,10 @@ class Host:
 
     @contextmanager
     def turn(self, checkpoint: Checkpoint = lambda: None) -> Iterator[None]:
-        """Give the block sole use of the session. Callers wait in order, and `checkpoint` is called while they do."""
+        """Wait in a queue for sole use of the game, and hold it during the block.
+
+        Callers are served in order, and `checkpoint` is called while they wait.
+        """
         ticket = object()
         self._queue.append(ticket)
         try:
@@ -269,7 +272,7 @@ class Host:
         return Reply(content, result.pictures, Report(seen, reporter, rest, tags, news))
 
     def _remarks(self, *, keep: bool) -> dict[str, object]:
-        """Collect the extra keys for a reply. With `keep`, those that are told only once are not used up."""
+        """Collect the extra fields for a reply, such as notices. With `keep`, one-time ones stay for the next reply."""
         remarks = [self.game.state.remarks(), *(remark() for remark in self.remarks)]
         remarks += [news(keep) for news in self.news]
         if notices := self.notices.for_agent(keep=keep):
@@ -330,4 +333,4 @@ class Host:
 
 
 class _OutOfTime(Exception):
-    """A call has used its whole budget in the queue."""
+    """Raised when a tool call has spent its whole time budget waiting in the queue behind other calls."""

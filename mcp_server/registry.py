@@ -24,7 +24,7 @@ class ConsoleTool(Tool):
 
 @dataclass(frozen=True, slots=True)
 class QuestionTool(Tool):
-    """A tool that is handed a way to ask a person, and nothing of the game."""
+    """A tool that asks a person a question. It is given a function for asking, and no access to the game."""
 
     run: Callable[Concatenate[Ask, ...], Awaitable[Answer]]
 

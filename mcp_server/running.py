@@ -1,4 +1,4 @@
-"""A running game, as the server holds it."""
+"""Defines RunningGame, which groups the objects that the server holds for a game that is switched on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Argument schemas that refuse what they do not know, and cost the agent few tokens."""
+"""Builds tools' argument schemas, which reject unknown arguments and are short, to cost the agent few tokens."""
 
 import inspect
 from collections.abc import Callable

@@ -224,7 +224,10 @@ async def _in_a_thread(host: Host, call: Callable[[], Reply]) -> Reply:
 
 
 def _act(host: Host, name: str, tool: Tool, arguments: Arguments, checkpoint: Checkpoint, arrived_at: int) -> Reply:
-    """Run a tool that presses buttons or switches the emulator. While play is held, `wait` waits for its release."""
+    """Run a tool that presses buttons or switches the emulator on or off.
+
+    While the agent may not act, as in an operator's pause, the `wait` tool waits until it may.
+    """
     if name == "wait" and host.restraint:
         _wait_for_release(host, arguments["seconds"], checkpoint)
         arguments, arrived_at = {"seconds": 0}, host.now
@@ -237,13 +240,13 @@ def _act(host: Host, name: str, tool: Tool, arguments: Arguments, checkpoint: Ch
 
 
 def _play(tool: ActTool, arguments: Arguments, session: Session[Any]) -> Result:
-    """Run an act tool on the session, unless the game lacks what it needs."""
+    """Run a tool that plays the game, after checking that the game has what the tool needs."""
     _check_needs(tool, session.state)
     return tool.run(session, **arguments)
 
 
 def _check_needs(tool: Tool, state: GameState[Any]) -> None:
-    """Raise BadInput if the tool needs a game pack and the cartridge has none."""
+    """Raise BadInput if the tool needs a game pack (a plug-in that reads the screens) and the cartridge has none."""
     if Needs.PACK in tool.tags and state.no_pack:
         state.require_pack()
 

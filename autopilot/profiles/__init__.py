@@ -1,1 +1,1 @@
-"""Profiles for games with no pack: where to look on the screen, the font, and scripts to play."""
+"""Profiles, which describe a game that has no plug-in: where to look on the screen, the font, and scripts to play."""

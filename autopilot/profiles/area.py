@@ -45,14 +45,14 @@ class Area(BaseModel):
 
 
 class Region(Area):
-    """An area that holds text. Its top left corner is that of its first letter's cell."""
+    """A rectangle of the screen from which text is read. It starts at the top left of the first letter's cell."""
 
     width: int = Field(ge=1)
     height: int = Field(default=8, ge=1)
 
 
 class Probe(Area):
-    """A small area whose shade is tested, such as a lamp that is on or off."""
+    """A small rectangle of the screen whose shade is tested, such as a lamp that is on or off."""
 
     shades: tuple[Shade, ...] = ()  # those that make it "on"
 

@@ -1,4 +1,4 @@
-"""A taught font: reading text with it, and teaching it more.
+"""Reads on-screen text with a font learnt from examples, and learns new glyphs.
 
 A glyph is known by its shape, which pixels share a shade, and not by the shades themselves. So it still reads when it
 is inverted, faded or coloured by another rig. A match is exact, since an untaught 8 may be two pixels from a taught 0.
@@ -186,7 +186,10 @@ def _without(drawings: tuple[tuple[str, ...], ...], shape: bytes) -> tuple[tuple
 
 
 def _readings(screen: Screen, window: tuple[slice, slice]) -> Iterator[bytes]:
-    """Yield a cell as it was captured, and then with its least certain pixels changed, fewest changes first."""
+    """Yield candidate pixels for one character cell: as captured, and then with the least certain ones changed.
+
+    The candidates with the fewest changes come first.
+    """
     shades = screen.shades[window].tobytes()
     yield shades
     if screen.doubt is None or screen.runner_up is None or screen.doubt[window].max() < MIN_DOUBT:

@@ -1,4 +1,4 @@
-"""Reads the screen through the loaded profile."""
+"""Reads text and pixels from the screen, using the regions and font of the loaded game profile."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ _BORDERS = re.compile(f"^[{UNKNOWN} ]* | [{UNKNOWN} ]*$")
 
 
 class Hud(Follower):
-    """Reads text and pixels by the loaded profile.
+    """Reads text and pixel shades from the screen areas that the loaded game profile names.
 
     With no profile, areas are given as numbers, and the taught font is kept in the playthrough's folder.
     """
@@ -61,18 +61,21 @@ class Hud(Follower):
         self._font = font
 
     def region(self, name: str) -> Region:
-        """Return the profile's region of this name, or the one that "x,y,width,height" spells."""
+        """Return a text region of the screen, given its name in the profile or as "x,y,width,height"."""
         return Region.spelled(name) or named(name, self.profile.regions, "region", "x,y,width,height")
 
     def probes(self, names: Sequence[str] | None) -> dict[str, Probe]:
-        """Return the probes with these names or "x,y" positions. With no names, return all of the profile's."""
+        """Return the pixel probes (small areas whose shade is tested) with these names or "x,y" positions.
+
+        With no names, return all of the profile's.
+        """
         if not names and not self.profile.probes:
             raise BadInput('No profile with probes is loaded. Call load_profile, or give points as "x,y".')
         wanted = names or list(self.profile.probes)
         return {name: Probe.spelled(name) or named(name, self.profile.probes, "probe", "x,y") for name in wanted}
 
     def text(self, screen: Screen, area: Area = WHOLE_SCREEN) -> str:
-        """Return the text in an area, read with the profile's font if it has one, or else by the game's pack."""
+        """Return the text in an area, read with the profile's font if it has one, or else by the game's plug-in."""
         pack_reads = self._observer.is_recognised and self._observer.seen.scene not in UNREADABLE_SCENES
         if not pack_reads or (self.profile.font and self.font.glyphs):
             lines = self.font.read(screen, area)

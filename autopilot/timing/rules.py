@@ -1,4 +1,4 @@
-"""Says when a game is at rest, and which presses it must answer."""
+"""Defines the rules for when a game's screen has settled, and for which presses must change it."""
 
 import math
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ MAX_SETTLE_FRAMES = 360
 
 @dataclass(frozen=True, slots=True)
 class Expectation:
-    """A press that must change the picture, and what to try if it does not."""
+    """Says how soon a press must change the picture, and which button to test for a frozen capture if it does not."""
 
     timeout_frames: int
     probe: Button

@@ -1,4 +1,4 @@
-"""Says what a press must do to a cursor, a player or a waiting text in any game, and whether it did."""
+"""Predicts whether a press must visibly affect a cursor, the player or a text box in any game, and checks if it did."""
 
 from hal.buttons import Button
 from vision.observation import STEPS, Menu, Observation, Player

@@ -1,4 +1,4 @@
-"""Turns evidence about the wires into a verdict on each, and words it."""
+"""Decides from the evidence whether each button's wire works, and describes the verdict to the user."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -58,7 +58,7 @@ class WireVerdict:
         return self.state not in (WireState.UNKNOWN, WireState.WORKS)
 
     def describe(self, names: Mapping[Button, str] | None = None) -> str:
-        """Return the state and what to do about it. `names` are what a person calls each line, such as GPIO 16."""
+        """Describe this wire's state and what to do about it. `names` are the lines' labels, such as GPIO 16."""
         others = " and ".join(other.name for other in self.others)
         if self.state is WireState.SWAPPED:
             line, other = self.line, self.others[0]
@@ -73,12 +73,12 @@ class WireVerdict:
 
 
 def judge(evidence: WireEvidence) -> dict[Button, WireVerdict]:
-    """Return a verdict on each of the eight lines. With no evidence, it is that nothing is known yet."""
+    """Return a verdict on whether each of the eight buttons' wires works. One with no evidence is unknown."""
     return {line: _judge_line(line, evidence) for line in Button}
 
 
 def _judge_line(line: Button, evidence: WireEvidence) -> WireVerdict:
-    """Return the verdict on one line."""
+    """Decide from the evidence whether one button's wire works, and return the verdict."""
     if line in evidence.stuck:
         return WireVerdict(line, WireState.STUCK)
     if evidence.readout is not None:
@@ -98,7 +98,7 @@ def _judge_line(line: Button, evidence: WireEvidence) -> WireVerdict:
 
 
 def _judge_presses(line: Button, presses: Mapping[Button, frozenset[Button]]) -> WireVerdict:
-    """Return the verdict on one line, given which buttons each line was seen to press."""
+    """Return the verdict on one button's wire, given which buttons each wire was seen to press."""
     if line not in presses:
         return WireVerdict(line, WireState.UNKNOWN)
     others = tuple(sorted(presses[line] - {line}))

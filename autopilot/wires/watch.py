@@ -101,7 +101,10 @@ class WireWatch:
         *,
         picture_moved: bool,
     ) -> None:
-        """Update the evidence from one look. `meaning` changes with the screen, but not with what blinks or wanders."""
+        """Update the evidence on the buttons' wires from one observation of the game.
+
+        `meaning` is a value that changes with the screen, but not with what blinks or wanders.
+        """
         self._follow_pad(frame, held, lag_frames)
         if press := self._press:
             press.picture_moved |= picture_moved
@@ -141,7 +144,7 @@ class WireWatch:
         self._unclear_until = frame + lag_frames + REST_FRAMES
 
     def _follow_prompt(self, seen: Observation) -> None:
-        """Count this screen's ignored presses as evidence once its prompt blinks on again.
+        """Count presses that a text box ignored as evidence of a bad wire, once its prompt blinks on again.
 
         Until then the text may have taken the press, and be staying up through a tune.
         """
@@ -176,7 +179,10 @@ class WireWatch:
                 self._drift = None
 
     def _is_asked_for(self, frame: int, lag_frames: int, *buttons: Button) -> bool:
-        """Return whether a press of one of these, or with none named of any button, may still be showing."""
+        """Return whether one of these buttons was held so recently that its effect may still be showing.
+
+        With no buttons named, any button counts.
+        """
         return any(frame - self._held_at[button] <= lag_frames + REST_FRAMES for button in buttons or Button)
 
     def _was_answered(self, button: Button) -> None:
@@ -211,7 +217,7 @@ class WireWatch:
         return "a menu that A opened" if self._opened_by is Button.A else (menu.options, menu.cursor)
 
     def _forget_misses_here(self) -> None:
-        """Drop the misses on the present screen. It has moved on by itself, so it was not waiting for a press."""
+        """Discard the ignored presses recorded on this screen. It moved on by itself, so it was not waiting for one."""
         if any(miss.screen == self._serial for miss in self._all_misses()):
             for misses in self._misses.values():
                 misses[:] = [miss for miss in misses if miss.screen != self._serial]
@@ -247,7 +253,7 @@ class WireWatch:
             self._update_evidence()
 
     def _rule_out_stuck(self, buttons: set[Button]) -> None:
-        """Record that these buttons are not stuck, so they no longer explain other buttons' misses."""
+        """Record that these buttons are not stuck down, so they no longer explain why other presses were ignored."""
         self._stuck -= buttons
         self._turned_back = [way for way in self._turned_back if way not in buttons]
         for misses in self._misses.values():
@@ -257,7 +263,10 @@ class WireWatch:
         return [miss for misses in self._misses.values() for miss in misses]
 
     def _update_evidence(self) -> None:
-        """Rebuild the evidence from the misses and answers so far. It is replaced whole, for other threads' sake."""
+        """Rebuild the evidence on each wire from the presses that the game has ignored or reacted to so far.
+
+        The evidence is replaced whole, because other threads read it.
+        """
         possible: dict[Button, frozenset[Wire]] = {}
         for line, misses in self._misses.items():
             if _are_conclusive([miss for miss in misses if not miss.rival]):
@@ -277,7 +286,7 @@ class WireWatch:
 
 
 def _are_conclusive(misses: list[_Miss]) -> bool:
-    """Return whether neither a frozen capture nor a cut scene explains these misses of one line."""
+    """Return whether one button's ignored presses point to a bad wire, not to a frozen capture or a cut scene."""
     live = [miss for miss in misses if miss.picture_moved or miss.other_answered]
     excuses, on_map = [miss.excuse for miss in live if not miss.on_map], [miss for miss in live if miss.on_map]
     return (
@@ -288,6 +297,6 @@ def _are_conclusive(misses: list[_Miss]) -> bool:
 
 
 def _span(misses: list[_Miss]) -> int:
-    """Return the frames from the first miss to the last, or 0 if there are fewer than MIN_MISSES."""
+    """Return the frames from the first ignored press to the last, or 0 if there are fewer than MIN_MISSES."""
     frames = [miss.frame for miss in misses]
     return max(frames) - min(frames) if len(frames) >= MIN_MISSES else 0

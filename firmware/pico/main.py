@@ -58,7 +58,10 @@ def answer_console():
 
 @rp2.asm_pio(set_init=rp2.PIO.OUT_LOW)
 def watch_heartbeat():
-    """Keep the ALIVE pin high until the heartbeat pin has not changed for the count given through the FIFO."""
+    """Run a watchdog in PIO: keep the ALIVE pin high only while the heartbeat pin keeps toggling.
+
+    The time-out is the count given through the FIFO.
+    """
     pull(block)
 
     wrap_target()

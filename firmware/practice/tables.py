@@ -57,7 +57,7 @@ def encode(name: str) -> list[int]:
 
 
 class Tileset:
-    """Numbers each distinct tile and block as the maps come to use it."""
+    """Builds a tileset for the practice cartridge, numbering each distinct tile and block as the maps use it."""
 
     def __init__(self, table: Table) -> None:
         self.table = table

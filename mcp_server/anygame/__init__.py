@@ -1,1 +1,1 @@
-"""The work behind the tools for any game: timed scripts, filmstrips and waits."""
+"""Implements the tools that work on any game: timed button scripts, strips of screenshots, and waits."""

@@ -1,4 +1,4 @@
-"""A script's shots, numbered and set side by side."""
+"""Lays out the screenshots taken by a button script as numbered pictures, side by side."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ def filmstrips(shots: Sequence[Shot]) -> tuple[Pixels, ...]:
 
 
 def _card(number: int, shot: Shot) -> Pixels:
-    """Return one shot enlarged, under its caption."""
+    """Return one screenshot enlarged, under a caption with its number and time."""
     height, width = HEIGHT * ENLARGEMENT, WIDTH * ENLARGEMENT
     card = np.full((CAPTION_PIXELS + height, width + GUTTER_PIXELS, 3), BACKING, np.uint8)
     if shot.picture is not None:
@@ -39,7 +39,7 @@ def _card(number: int, shot: Shot) -> Pixels:
 
 
 def _sheet(cards: list[Pixels]) -> Pixels:
-    """Return the cards joined in a grid."""
+    """Join captioned screenshots into one picture, as a grid."""
     across = min(ACROSS, len(cards))
     cards = cards + [np.full_like(cards[0], BACKING)] * (-len(cards) % across)
     return np.vstack([np.hstack(cards[first : first + across]) for first in range(0, len(cards), across)])

@@ -1,4 +1,4 @@
-"""An agent's regular expression, which must not be able to hang the server or fill its memory."""
+"""Runs the agent's regular expressions within limits, so that one cannot hang the server or fill its memory."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Plays a script's timetable, and takes its shots."""
+"""Plays a script's timed button presses, and takes the screenshots that it asks for."""
 
 import threading
 from collections import deque
@@ -25,7 +25,7 @@ Arrival = tuple[int, Pixels | None]
 
 
 def play(session: Session[Any], timetable: Timetable) -> Result:
-    """Play the timetable to its end, and return how long it ran, with its shots as filmstrips."""
+    """Play a script's timed presses to the end, and return how long it ran, with its screenshots laid out in grids."""
     session.screen.keep_drawing()
     session.await_signal()
     session.freeze.excuse()  # from here on, no probe may press or delay a press
@@ -48,7 +48,7 @@ def play(session: Session[Any], timetable: Timetable) -> Result:
 
 
 def _run(session: Session[Any], timetable: Timetable, start: int, arrivals: list[Arrival]) -> None:
-    """Make the timetable's presses from frame `start`, and append each shot to `arrivals` as it comes in."""
+    """Make a script's timed presses from frame `start`, and append each screenshot to `arrivals` as it comes in."""
     changes: Changes = deque((start + frame, held) for frame, held in timetable.changes.items())
     with _pressing(session, changes) as meanwhile:
         for frame in timetable.shots:
@@ -73,7 +73,7 @@ def _play_until_shown(session: Session[Any], frame: int, meanwhile: Callable[[],
 
 @contextmanager
 def _pressing(session: Session[Any], changes: Changes) -> Iterator[Callable[[], int | None]]:
-    """Make the presses while the block runs, and yield a function for it to call between looks.
+    """Make a script's timed presses while the block runs, and yield a function to call between observations.
 
     In real time a thread makes them, so that a slow look cannot delay one. Otherwise the function does.
     """

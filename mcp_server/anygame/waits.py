@@ -54,7 +54,10 @@ def for_text(session: Session[Any], source: str, region: str | None, timeout_s: 
 def for_probe(
     session: Session[Any], names: Sequence[str] | None, shades: Sequence[int] | None, timeout_s: float
 ) -> Result:
-    """Wait until any of the probes has one of `shades`, or with none given one of its own "on" shades."""
+    """Wait until any of the named probes (small screen areas) shows one of `shades`.
+
+    With no shades given, each probe's own "on" shades are used.
+    """
     probes = session.state.hud.probes(names)
     if not shades and not any(probe.shades for probe in probes.values()):
         raise BadInput("Give the shades to wait for, from 0 (lightest) to 3 (darkest).")

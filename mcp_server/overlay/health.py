@@ -42,7 +42,10 @@ class Gauge:
 
 
 def verdict(rig: Mapping[str, Any]) -> dict[str, object]:
-    """Return the Rig panel's verdict, next steps and gauges, from the HAL's description and recent figures."""
+    """Judge the hardware's health for the operator's Rig panel, and return a verdict, next steps and gauges.
+
+    `rig` holds the HAL's description and recent measurements.
+    """
     gauges = list(_gauges(rig))
     ill = [gauge for level in ("fault", "check") for gauge in gauges if gauge.level == level]
     in_doubt = any(gauge.name == "Buttons" and gauge.level is None for gauge in gauges)
@@ -70,7 +73,7 @@ def _unknown_wires(rig: Mapping[str, Any]) -> list[str]:
 
 
 def _gauges(rig: Mapping[str, Any]) -> Iterator[Gauge]:
-    """Yield the gauges that apply to this rig."""
+    """Yield the health gauges, each a measurement with its grade, that apply to this hardware or emulator."""
     yield _picture(rig)
     if rig["hal"] != "sim":
         yield _buttons(rig)

@@ -21,7 +21,7 @@ DOUBTFUL = 128  # a pixel's doubt, out of 255, above which its shade counts as u
 
 
 class _Count(NamedTuple):
-    """A snapshot of the rig's running totals."""
+    """A snapshot of the running totals of frames, observations and capture faults, from which rates are computed."""
 
     time: float
     game_frames: int
@@ -45,7 +45,7 @@ class Meters:
     def read(
         self, about: Mapping[str, Any], seen: Observation, frame: Frame | None, screen: Screen | None
     ) -> dict[str, object]:
-        """Take a new snapshot, and return the figures that `health.verdict` judges."""
+        """Sample the running totals, and return the recent rates and fault figures that `health.verdict` judges."""
         now, lag, wires = self._count(about, frame, screen), self._game.session.lag, self._game.session.keypad.wires
         return {
             "signal": (seen.screen or "lost") if seen.scene == "no_signal" else "good" if screen else "searching",
@@ -82,7 +82,7 @@ class Meters:
         }
 
     def _count(self, about: Mapping[str, Any], frame: Frame | None, screen: Screen | None) -> _Count:
-        """Return a snapshot of the totals now."""
+        """Return a snapshot of the running totals of frames, observations and capture faults."""
         doubt = screen.doubt if screen else None
         return _Count(
             time.monotonic(),

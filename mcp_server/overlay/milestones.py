@@ -29,7 +29,7 @@ class MilestoneLog:
         self._passed: set[str] = set()
 
     def follow(self, call: Call, commentator: Commentator) -> list[str]:
-        """Take in a finished call, and return the milestones that it passed."""
+        """Read a finished tool call's reply, and return any new milestones (achievements of the run) in it."""
         self.calls += 1
         told = ReplySummary.of(call.content)
         if call.tool == "load_rom" and "error" not in call.content:

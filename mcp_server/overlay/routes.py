@@ -1,4 +1,4 @@
-"""The HTTP routes of the overlay: its pages, event stream and controls. The guard checks tokens before them."""
+"""Defines the overlay's HTTP routes: pages, event stream and controls. The Guard middleware checks tokens first."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -69,7 +69,10 @@ def page_routes(feed: Feed) -> APIRouter:
 
 
 def control_routes(controls: Controls, questions: Questions) -> APIRouter:
-    """Return the routes by which the operator stops, pauses, plays, answers and clears the tripwire."""
+    """Return the HTTP routes by which the operator stops, pauses or takes over play, and answers questions.
+
+    One also clears the tripwire, the alarm raised when the agent announces an edit of memory or saves.
+    """
     routes = APIRouter(prefix="/controls")
 
     @routes.post("/stop")

@@ -1,4 +1,4 @@
-"""Samples the game for the feed, on threads of its own, and only while somebody watches."""
+"""Samples the game for the overlay's web pages, on threads of its own, and only while somebody watches."""
 
 import logging
 import threading

@@ -1,4 +1,4 @@
-"""Draws the calls that stand beside a video's picture."""
+"""Draws the side panel of a replay video, which lists the agent's tool calls beside the game's picture."""
 
 import bisect
 import unicodedata

@@ -1,4 +1,4 @@
-"""The sources of a recorded run's pictures."""
+"""Supplies the screen pictures of a recorded run, by frame, for replay."""
 
 import bisect
 import threading
@@ -35,7 +35,7 @@ class Film(Protocol):
 
 
 class Stills:
-    """The Film of a real console's run: the screenshot from the end of each call stays until the next."""
+    """Supplies a real console's recorded run as still pictures: each call's last screenshot shows until the next."""
 
     def __init__(self, folder: Path, last_frame: int) -> None:
         self._files = sorted((int(path.stem), path) for path in folder.glob("*.png") if path.stem.isdecimal())

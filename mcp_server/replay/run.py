@@ -1,4 +1,4 @@
-"""Opens a record: its calls, and its film. All times are the console's frames."""
+"""Opens a recorded run for replay: its tool calls and its pictures. All times are in the console's frames."""
 
 import bisect
 import hashlib
@@ -26,7 +26,7 @@ MAX_SUGGESTED = 3
 
 
 class About(BaseModel):
-    """The fields of a record's record.json that a replay needs."""
+    """The description of a recorded run, read from its record.json: format version, game, ROM and console speed."""
 
     version: int = Field(default=RECORD_VERSION, ge=1, le=RECORD_VERSION)
     game: str | None = None

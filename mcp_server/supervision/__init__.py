@@ -1,1 +1,1 @@
-"""What the operator allows, and the ways in which a person steps in."""
+"""Lets a human operator supervise the agent: limit its tools, pause it, take over, and answer its questions."""

@@ -1,4 +1,4 @@
-"""The operator's controls: pause, the emergency stop, taking over, and the tripwire's hold on the agent."""
+"""The operator's controls: pause, emergency stop, taking over, and holding an agent that announces a memory edit."""
 
 import logging
 import threading
@@ -64,7 +64,7 @@ class Controls:
 
     @property
     def tripped(self) -> str | None:
-        """The agent's sentences that set off the tripwire, one on each line, or None."""
+        """The sentences in which the agent announced an edit of memory or saves, one on each line, or None."""
         return "\n".join(self.tripped_sentences) or None
 
     def set_mode(self, mode: Mode) -> None:
@@ -88,7 +88,10 @@ class Controls:
         pilot.hold(buttons)
 
     def clear_tripwire(self, seen: Collection[str] | None = None) -> None:
-        """Clear the sentences that the operator has `seen`, and keep any that came since."""
+        """Dismiss the flagged sentences in which the agent announced an edit of memory or saves.
+
+        If `seen` is given, only those that the operator has seen are dismissed, and any that came since are kept.
+        """
         with self._lock:
             left = tuple(one for one in self.tripped_sentences if seen is not None and one not in seen)
             if left != self.tripped_sentences:
@@ -116,7 +119,7 @@ class Controls:
                 self._announce("tripwire", {"text": sentence})
 
     def _apply(self) -> None:
-        """Tell the host whether the mode or the tripwire now stops the agent acting."""
+        """Block or unblock the agent's actions, according to the operator's mode and any announced memory edit."""
         self._host.restrain("operator", REASONS[self.mode])
         self._host.restrain("tripwire", TRIPPED if self.tripped and self.tripwire_holds else None)
 
@@ -141,7 +144,7 @@ class Controls:
                 self._latches = StoredControls(stopped=True)
 
     def _remark(self, keep: bool) -> dict[str, object]:
-        """Return a reply's `controls` field: why the agent may not act, or once that a person has played."""
+        """Return a reply's `controls` field: why the agent may not act, or a one-time note that a person has played."""
         with self._lock:
             if reason := self._host.restraint:
                 return {"controls": reason}

@@ -1,4 +1,4 @@
-"""One client has the pad at a time."""
+"""Lets only one MCP client at a time press the game's buttons."""
 
 import math
 import threading
@@ -12,7 +12,7 @@ from common.errors import BadInput
 
 
 class ClientIdentity(NamedTuple):
-    """What tells one MCP client from another."""
+    """Identifies an MCP client by its name, its machine and its session id."""
 
     name: str  # as the client gives it
     machine: str | None = None
@@ -20,7 +20,7 @@ class ClientIdentity(NamedTuple):
 
 
 class PadLease:
-    """Lets one client act at a time. It keeps the pad until it leaves or is idle. Observing needs no lease."""
+    """Lets one client at a time press the buttons, until it leaves or goes idle. Observing needs no lease."""
 
     def __init__(self, idle_s: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._idle_s, self._clock = idle_s, clock
@@ -32,7 +32,7 @@ class PadLease:
 
     @property
     def holder(self) -> ClientIdentity | None:
-        """The client that has the pad now, or None if it is free."""
+        """The client that now has the sole right to press buttons, or None if no client has."""
         return self._holder if self._acting or self._clock() < self._until else None
 
     @property
@@ -46,7 +46,7 @@ class PadLease:
 
     @contextmanager
     def held_by(self, caller: ClientIdentity) -> Iterator[None]:
-        """Give the caller the pad for one action. Raises BadInput if another client has it."""
+        """Reserve the buttons for the caller during one action. Raises BadInput if another client has them."""
         with self._lock:
             holder = self.holder
             if holder and caller != holder and not self._is_restart(holder, caller):
@@ -66,7 +66,7 @@ class PadLease:
 
     @contextmanager
     def connection(self, session: str) -> Iterator[None]:
-        """Mark a session as connected while its event stream is open, and free its pad when that closes.
+        """Mark a session as connected while its event stream is open, and free the buttons it reserved on closing.
 
         That is how a client that was killed is noticed to have left.
         """
@@ -78,12 +78,12 @@ class PadLease:
             self.leave(session)
 
     def leave(self, session: str) -> None:
-        """Free the pad if this session has it."""
+        """Free the buttons for other clients, if this session has them reserved."""
         with self._lock:
             if self._holder and self._holder.session == session:
                 self._holder = None
 
     def _is_restart(self, holder: ClientIdentity, caller: ClientIdentity) -> bool:
-        """Say whether the caller is the holder restarted: same name and machine, and the old one is gone."""
+        """Say whether the caller is the lease-holding client after a restart: same name and machine, old one gone."""
         same_program = (holder.name, holder.machine) == (caller.name, caller.machine)
         return same_program and not self._acting and holder.session not in self._connected

@@ -10,7 +10,7 @@ from mcp_server.supervision.questions import Questions
 
 
 class RunningCall(NamedTuple):
-    """A tool call that is still running."""
+    """The tool name, arguments and start time of a call that has not returned yet."""
 
     tool: str
     arguments: Mapping[str, object]
@@ -18,7 +18,11 @@ class RunningCall(NamedTuple):
 
 
 class Oversight:
-    """Holds the operator's policy, the questions, the pad's lease, reported spending and the running calls."""
+    """Holds the supervision state that the MCP server shares with the operator's pages.
+
+    That is the operator's policy, the agent's questions, which client has the buttons, reported spending and the
+    running calls.
+    """
 
     def __init__(self, policy: Policy, *, has_overlay: bool = False, questions_file: Path | None = None) -> None:
         self.policy = policy

@@ -1,4 +1,4 @@
-"""Plays a person's presses, at the console's own pace even when the game is in lock-step."""
+"""Plays a person's button presses at the console's own pace, even on an emulator that otherwise runs only in calls."""
 
 import logging
 import threading

@@ -1,4 +1,4 @@
-"""The operator's limits on the agent."""
+"""Defines the settings by which the operator limits the agent, such as which tools it is offered."""
 
 from typing import Literal
 

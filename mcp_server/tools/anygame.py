@@ -1,4 +1,4 @@
-"""Scripts, waits and profiles, which work on any game."""
+"""Defines the tools that work on any game for running button scripts, waiting for the screen and using profiles."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,4 @@
-"""Raw buttons, which work on any game."""
+"""Defines the tools that press buttons directly, which work on any game."""
 
 from contextlib import suppress
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Switching the emulator on and off."""
+"""Defines the tools that switch the emulator on and off."""
 
 from typing import Annotated
 

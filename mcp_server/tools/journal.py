@@ -1,4 +1,4 @@
-"""Objectives and notes."""
+"""Defines the tools with which the agent keeps its objectives and notes across restarts."""
 
 from typing import Annotated, Any, Literal
 

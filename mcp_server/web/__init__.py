@@ -1,1 +1,1 @@
-"""The HTTP server, and who may use it."""
+"""Runs the HTTP server, and controls who may use it."""

@@ -1,4 +1,4 @@
-"""The web application: MCP, the overlay's routes, and the guard before them all."""
+"""Builds the web application: the MCP endpoint and the overlay's routes, behind middleware that checks each request."""
 
 import logging
 from collections.abc import AsyncIterator, Iterable
@@ -25,7 +25,7 @@ MAX_SESSIONS = 500  # each may hold a socket, and a process commonly has 1,024
 
 
 class McpEndpoint:
-    """Serves MCP over HTTP, and frees the pad when a session of the older protocol ends."""
+    """Serves MCP over HTTP, and frees the buttons for other clients when a session of the older protocol ends."""
 
     def __init__(self, server: MCPServer, lease: PadLease) -> None:
         left_to_the_guard = TransportSecuritySettings(enable_dns_rebinding_protection=False)
@@ -48,7 +48,7 @@ class McpEndpoint:
 
 
 def web_app(routes: APIRouter, mcp: McpEndpoint | None, tokens: Tokens, host_names: Iterable[str]) -> ASGIApp:
-    """Return the ASGI application that serves these routes and MCP behind the guard."""
+    """Return the ASGI application that serves these routes and MCP, with Guard checking each request first."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

@@ -57,7 +57,10 @@ class _Refusal(NamedTuple):
 
 
 class RateLimit:
-    """Limits requests with a token bucket for each machine and kind, so that a flood cannot delay the stop."""
+    """Limits the rate of requests, with a token bucket for each machine and kind of request.
+
+    A flood therefore cannot delay the operator's emergency stop.
+    """
 
     def __init__(self) -> None:
         self._buckets: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()

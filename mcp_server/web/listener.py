@@ -1,4 +1,4 @@
-"""Runs a web application on a thread of its own, so that a busy MCP session cannot hold up the stop."""
+"""Runs a web application on a thread of its own, so that a busy MCP session cannot delay the emergency stop."""
 
 import os
 import socket

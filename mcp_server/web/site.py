@@ -1,4 +1,4 @@
-"""Puts routes on an address, behind the guard."""
+"""Serves HTTP routes at a network address, with each request's origin, rate and token checked first."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ def published(
     mcp: McpEndpoint | None = None,
     before_closing: Callable[[], None] = lambda: None,
 ) -> Iterator[str]:
-    """Serve the routes behind the guard while the block runs, and yield the origin, such as http://127.0.0.1:8765.
+    """Serve the routes, with access checks, while the block runs. Yield the origin, such as http://127.0.0.1:8765.
 
     Raises BadInput if other machines could reach the address and there is no token.
     """

@@ -1,4 +1,4 @@
-"""The two tokens: one to reach the server, and the operator's, of which only a digest is kept."""
+"""Checks the two secret tokens: one to reach the server, and the operator's, of which only a digest is kept."""
 
 import hashlib
 import secrets
