@@ -1,4 +1,4 @@
-"""Measurements, each run by hand."""
+"""Benchmarks of gbrig's speed, memory and accuracy. Each is a script that is run by hand."""
 
 from gbrig.process import compute_on_one_thread
 

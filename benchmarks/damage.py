@@ -1,4 +1,4 @@
-"""Seeded damage of the kinds that other people's screenshots and captures have."""
+"""Applies seeded damage to pictures, of the kinds that other people's screenshots and captures have."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -39,7 +39,10 @@ def enlarge_softly(picture: Canvas, luck: Random) -> Canvas:
 
 
 def enlarge_unevenly(picture: Canvas, luck: Random) -> Canvas:
-    """Pixels of two widths from an emulator's window, scaled again by whatever showed the screenshot."""
+    """Enlarge a picture twice by random factors: as an emulator's window does, and then as a viewer does.
+
+    The first leaves pixels of two widths, and the second is a soft scaling.
+    """
     first, second = luck.uniform(2, 3.6), luck.uniform(0.8, 1.5)
     return _resized(_resized(picture, first, first, cv2.INTER_NEAREST_EXACT), second, second, luck.choice(SOFT_SCALERS))
 
@@ -50,7 +53,7 @@ def stretch(picture: Canvas, luck: Random) -> Canvas:
 
 
 def light_unevenly(picture: Canvas, luck: Random) -> Canvas:
-    """A slope, a slope that begins part of the way across, a vignette, or a patch of glare."""
+    """Return the picture under random uneven light: a gradient over all or part of it, a vignette, or glare."""
     down, across = (np.linspace(-0.5, 0.5, side, dtype=np.float32) for side in picture.shape[:2])
     angle, depth = luck.uniform(0, 2 * np.pi), luck.uniform(0.15, 0.5)
     slope = np.add.outer(down * np.sin(angle), across * np.cos(angle))
@@ -81,7 +84,7 @@ def crop(picture: Canvas, luck: Random) -> Canvas:
 
 
 def cover(picture: Canvas, luck: Random) -> Canvas:
-    """Stickers, pointers and watermarks, each about as large as a letter or three."""
+    """Draw a few random blobs over a picture, like stickers, pointers or watermarks, each one to three letters wide."""
     covered, tile = picture.copy(), picture.shape[1] / 20
     for _ in range(luck.randint(2, 6)):
         middle = luck.randrange(picture.shape[1]), luck.randrange(picture.shape[0])
@@ -91,7 +94,7 @@ def cover(picture: Canvas, luck: Random) -> Canvas:
 
 
 def shake(picture: Canvas, luck: Random) -> Canvas:
-    """As an attack moves the screen right or down, by up to a whole tile."""
+    """Shift the picture right or down by up to a whole tile, as an attack's animation does."""
     by = luck.choice([8, 8, luck.randint(1, 7)])
     top, left = luck.choice([(by, 0), (0, by)])
     paper = picture.reshape(-1, 3)[picture.sum(axis=2).argmax()].tolist()

@@ -34,7 +34,7 @@ _GENERAL_SCREENS = ("list", "choice")  # true of any menu, and given when what i
 
 
 def wrong_facts(seen: Observation, truth: Observation) -> list[str]:
-    """What `seen` says that is not so. It may leave anything out, but a list that it gives must be whole."""
+    """List the facts in `seen` that contradict `truth`. It may omit any, but a list that it gives must be whole."""
     said, true = as_dict(seen), as_dict(truth)
     if seen.scene in UNREADABLE_SCENES:
         del said["scene"]
@@ -65,7 +65,7 @@ def _differences(said: Any, true: Any, path: str) -> Iterator[str]:
 
 
 def _is_in(got: str, row: str) -> bool:
-    """Each word is a whole word of the row, or is marked where it is not."""
+    """Return whether each word read in `got` is a whole word of the true `row`. Unread marks match any letters."""
     words = (re.sub(f"{UNREAD}+", ".*", re.escape(word)) for word in got.split())
     return all(re.search(rf"(?<!\w){word}(?!\w)", row) for word in words)
 

@@ -1,4 +1,4 @@
-"""The unit that the play loop's costs are given in: one colour decode of a 1080p JPEG, on one thread."""
+"""Times one colour decode of a 1080p JPEG on one thread, which is the unit for the play loop's costs."""
 
 import time
 
@@ -11,7 +11,7 @@ DECODES = 15
 
 
 def decode_seconds(screen: Pixels) -> float:
-    """The least CPU time for a capture of this 160×144 picture."""
+    """Return the least CPU time, of several tries, to decode this 160×144 picture as a 1080p JPEG capture."""
     frame, times = Frame(RigScaler(RIGS["gbahd-1080p-mjpeg"]).capture(screen).ravel(), "compressed"), []
     bytes(30 << 20)  # once a large block is freed, glibc keeps its memory, and no decode pays for page faults
     threads = cv2.getNumThreads()

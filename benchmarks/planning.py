@@ -1,4 +1,4 @@
-"""What a plan or a `blocked` answer costs, in colour decodes of a 1080p JPEG, by CPU time.
+"""Measures the CPU time to plan a path, or to find that it is blocked, in colour decodes of a 1080p JPEG.
 
     python -m benchmarks.planning --rom red.gb [--seen-only] [--maps N] SAVE...
 
@@ -63,7 +63,7 @@ def goals(session: PokemonSession, maps: int, luck: random.Random) -> Iterator[G
 
 
 def answer(session: PokemonSession, goal: Goal) -> tuple[float, str]:
-    """The seconds that it took, and what it was."""
+    """Plan a path to the goal. Return the CPU seconds, without time in menus, and a summary of the plan or refusal."""
     in_menus = 0.0
 
     def timed_refresh(*arguments: Any, **keywords: Any) -> None:

@@ -1,4 +1,4 @@
-"""The slowest look in play, in colour decodes of a 1080p JPEG, and the share of a core that play takes.
+"""Measures the slowest reading of a frame in play, in colour decodes of a 1080p JPEG, and play's share of a core.
 
     python -m tests.fake_pi --rom red.gb -- python -m benchmarks.play_loop [--minutes 10] [--goal NAME]
 
@@ -54,7 +54,7 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
                 return seen
 
             async def measure_the_unit() -> None:
-                """Now and then, since a shared machine's speed drifts."""
+                """Time a JPEG decode, the unit of cost, now and then, since a shared machine's speed drifts."""
                 nonlocal units_cpu_s
                 while True:
                     if screen := await anyio.to_thread.run_sync(game_state.screen):

@@ -1,4 +1,4 @@
-"""Whether the bench keeps up with its frames while the reference player plays in real time.
+"""Measures whether the bench (a simulated rig) keeps up with its frames while a scripted player plays in real time.
 
     python benchmarks/real_time.py --rom red.gb [--minutes 10] [--rig NAME] [--lag-ms N]
 

@@ -35,7 +35,7 @@ MAX_BLIND_FRAMES = 600  # longer than any fade, flight or wipe
 
 
 def call_ends(run: Path) -> dict[int, str]:
-    """The frame at which each call ended, with the call's line number and tool."""
+    """Map the frame at which each recorded tool call ended to that call's line number and tool."""
     path = run / "calls.jsonl"
     calls = map(json.loads, path.read_text(encoding="utf-8").splitlines()) if path.exists() else ()
     ends: dict[int, str] = {}
@@ -58,7 +58,10 @@ def play(hal: SimHal, changes: list[InputChange], looks: list[int]) -> Iterator[
 
 
 def replay(hal: SimHal, game: str, run: Path, shadow: Shadow, first: int, last: int | None) -> list[tuple[int, int]]:
-    """Show the shadow every look between two frames. Return the long stretches in which vision missed the map."""
+    """Replay a recorded run from frame `first` to `last`, and have `shadow` compare vision with RAM on the way.
+
+    Return the long stretches in which vision missed the map.
+    """
     changes, ends = list(read_inputs(run / INPUTS_FILE)), call_ends(run)
     last = min(last or changes[-1].frame, changes[-1].frame)
     regular = range(first + LOOK_EVERY_FRAMES, last + 1, LOOK_EVERY_FRAMES)

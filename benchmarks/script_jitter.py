@@ -37,7 +37,10 @@ def by_sleeping(game: RunningGame, timetable: Timetable) -> None:
 
 
 def errors_ms(game: RunningGame, timetable: Timetable, play: Callable[[RunningGame, Timetable], None]) -> Any:
-    """Each edge on the pin, against the timetable. The median is taken as the script's start."""
+    """Play a timetable of presses, and return how many ms late each change on the button's pin was.
+
+    The median lateness is taken as the script's start, and so as zero.
+    """
     pin = cast(BenchHal, game.hal).pi.pad._lines[Button.B].pin
     change_state, edges_s = pin._change_state, []
 

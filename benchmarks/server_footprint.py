@@ -44,7 +44,10 @@ async def frames_run(client: Client) -> int:
 
 
 async def time_starts(command: StdioServerParameters) -> None:
-    """Each start is beside a plain import of the libraries, since a machine's speed varies by the second."""
+    """Start the server several times, and print how long it takes to answer its first call.
+
+    Each start is compared with a plain import of the libraries, since a machine's speed varies by the second.
+    """
     waits, costs, ratios = [], [], []
     for _ in range(STARTS):
         began = time.monotonic()

@@ -40,7 +40,7 @@ Move = tuple[list[Button], int]  # what to hold, and for how many frames
 
 
 class Wanderer:
-    """Walks to doors and to squares picked at random, talks, fights and pokes at menus. It steers by RAM."""
+    """A random player that walks to doors and other squares, talks, fights and opens menus. It steers by RAM."""
 
     def __init__(self, facts: GameFacts, luck: random.Random) -> None:
         self._facts, self._luck = facts, luck
@@ -79,7 +79,10 @@ class Wanderer:
         yield from self._tap(*self._luck.choices([Button.A, Button.START], [5, 1]))
 
     def _route(self) -> dict[Square, Direction]:
-        """The way from each square to a goal that the ground joins to the player, heedless of people and ledges."""
+        """Pick a random goal that the player can walk to, and return the direction towards it from each square.
+
+        People and ledges are ignored.
+        """
         assert self.truth.map_id is not None and self.truth.player
         ground = terrain(self._facts, self.truth.map_id)
         rows, columns = ground.squares.shape
@@ -103,7 +106,10 @@ class Wanderer:
 
 
 def play(hal: Hal, game: str, shadow: Shadow, frames: int, luck: random.Random) -> tuple[list[float], set[int | None]]:
-    """The CPU time of the tracker at each look, and the maps visited."""
+    """Play at random for `frames` frames, and have `shadow` compare vision with RAM at each look.
+
+    Return the tracker's CPU time for each look, and the maps visited.
+    """
     tracker, calibration = Tracker(), LiveCalibration(judge=ScreenReader().judge)
     facts = Tracker(game).facts
     assert facts and hal.memory

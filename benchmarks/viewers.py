@@ -1,4 +1,4 @@
-"""What 20 viewers of the overlay cost the play loop.
+"""Measures how much 20 viewers of the overlay page slow the play loop.
 
     python benchmarks/viewers.py [--rom red.gb --save FILE.sav] [--hal bench] [--speed 1]
 

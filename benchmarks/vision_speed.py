@@ -39,7 +39,7 @@ Row = tuple[str, float, float, float | None]  # what, its seconds, the decode's 
 
 
 def walk(rom: Path, save: Path | None, model: Literal["dmg", "cgb"], scratch: Path) -> list[Frame]:
-    """Each new picture of a walk, with the start menu opened now and then."""
+    """Play a seeded walk, opening the start menu now and then, and return each new picture as a 1080p capture."""
     battery = Path(shutil.copyfile(save, scratch / "walk.sav")) if save else None
     luck, scaler, reader = random.Random(1), RigScaler(RIGS["gbahd-1080p-mjpeg"]), ScreenReader()
     calibration, frames, last = LiveCalibration(), list[Frame](), None
@@ -63,7 +63,10 @@ def walk(rom: Path, save: Path | None, model: Literal["dmg", "cgb"], scratch: Pa
 
 
 def beside_decode(frames: Sequence[Frame], start: Callable[[], Callable[[Frame], object]]) -> tuple[float, float]:
-    """Seconds a frame for the work and for the decode, taken in turns so that both meet the same load."""
+    """Return the CPU seconds a frame for the function that `start` makes, and for a plain decode.
+
+    The two are timed in turns, so that both meet the same load.
+    """
     rounds = []
     for _ in range(ROUNDS):
         work, seconds = start(), np.zeros(2)
@@ -84,7 +87,7 @@ def player() -> Callable[[Frame], object]:
 
 
 def standing_still(frame: Frame, *, noisy: bool) -> list[Frame]:
-    """One picture again and again: in the same bytes, or in the new bytes that a noisy cable gives."""
+    """Return many frames of one picture: identical in bytes or, if `noisy`, differing as over a noisy cable."""
     picture, luck = cast(Pixels, frame.bgr()), np.random.default_rng(0)
     takes = [frame.data.copy() for _ in range(4)]
     if noisy:
@@ -102,7 +105,7 @@ def command_seconds(*command: str | Path) -> float:
 
 
 def one_more_picture(files: Sequence[Path]) -> tuple[float, float]:
-    """The slope of `gbrig read`'s time from one file to all of them, and the decode's."""
+    """Return the seconds that each further file adds to `gbrig read`, and the seconds to decode one file."""
     frames = [Frame(np.fromfile(file, np.uint8), "compressed") for file in files]
     few, many, decodes = [], [], []
     for _ in range(ROUNDS):

@@ -43,7 +43,7 @@ def distances(facts: GameFacts, start: Place) -> dict[Place, int]:
 
 
 async def measure(settings: Settings, walks: int) -> list[tuple[int, int]]:
-    """The frames and the steps of each walk."""
+    """Walk to random squares with navigate_to, and return each walk's frames and the steps of its shortest path."""
     luck, results = random.Random(0), []
     with open_server(settings) as server:
         async with Client(server) as client:

@@ -21,7 +21,7 @@ MIN_GAIN = 0.005  # by the judge: about one tile in each picture
 
 
 def is_small_scale(geometry: Geometry) -> bool:
-    """Return whether the game is enlarged by so little that its sampling is score fine-tuning."""
+    """Return whether the game is enlarged by so little that its sampling is worth fine-tuning."""
     return 1 < min(geometry.scale_x, geometry.scale_y) < SMALL_SCALE
 
 

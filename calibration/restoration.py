@@ -34,7 +34,7 @@ BLACK_BYTE, WHITE_BYTE = 24, 232  # lightness as a byte, with room for overshoot
 
 
 class Knowledge(Protocol):
-    """What restoration needs to know of the game's tiles."""
+    """The interface through which the code that restores a blurred picture asks which tiles a game recognises."""
 
     def worth(self, screen: Screen) -> float:
         """Score how much of the screen is recognised. Higher is better."""

@@ -146,7 +146,7 @@ class LatticeView:
         return np.pad(samples, ((OVERHANG, OVERHANG + 1), (OVERHANG, OVERHANG + 1), (0, 0)))
 
     def _known(self, place: Place) -> float:
-        """Return how much of a window's detail the judge recognised."""
+        """Return how much of the detail in a candidate crop was recognised as the game's by the scoring function."""
         return self._verdicts[place] * float(self._windows.detail[place])
 
     def _judge_window(self, judge: Judge, place: Place) -> float:

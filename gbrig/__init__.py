@@ -1,1 +1,1 @@
-"""The command: reads settings and assembles the parts."""
+"""The `gbrig` command and Python API, which read the settings and assemble the other packages into a running game."""

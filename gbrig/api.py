@@ -40,7 +40,7 @@ class Rig:
         return screenshot(self._host.game.state).copy()
 
     def press(self, *buttons: Button | str) -> dict[str, Any]:
-        """Press each in turn, and let the screen settle after each."""
+        """Press each button in turn, letting the screen settle after each, and return the tool's reply."""
         return self.call("press_buttons", buttons=list(buttons))
 
     def wait(self, seconds: float) -> dict[str, Any]:
@@ -67,7 +67,10 @@ class Rig:
 
 @contextmanager
 def open_rig(**settings: Any) -> Iterator[Rig]:
-    """Open a game with these settings, over the settings file. Leaving releases the pad and stores the save."""
+    """Open a game and yield its Rig. `settings` override the settings file.
+
+    Leaving the block releases the buttons and stores the save.
+    """
     chosen = load_settings(None, settings)
     with open_host(chosen) as host:
         yield Rig(host, build_server(host, offered_tools(chosen)))

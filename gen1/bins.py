@@ -72,7 +72,7 @@ class BinSearch:
         return self.aimed_at
 
     def _learn(self, said: str) -> None:
-        """Take a message as an empty bin's once it has come twice in a row.
+        """Record a bin's message. One that comes twice in a row is taken to be what an empty bin says.
 
         Once is not enough: if the first lock was left open, the first message is about its closing.
         """

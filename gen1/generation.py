@@ -1,4 +1,4 @@
-"""Generation I, as the entry point that pokemon/generation.py finds."""
+"""Bundles Generation I's releases, languages and rules as the plug-in that pokemon/generation.py loads."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The reference player's line to the server: tool calls, counted, with the last report kept."""
+"""Makes a scripted player's MCP tool calls, counts them, and keeps the latest game state."""
 
 from typing import Any
 
@@ -14,11 +14,11 @@ WARNINGS = ("low_hp", "worn_party", "outmatched", "long_way", "safari_steps", "s
 
 
 class Setback(Exception):
-    """The step has to be begun again."""
+    """Raised when a tool call or a step of the player's script fails, so that the step has to be begun again."""
 
 
 class Defeat(Setback):
-    """The party blacked out."""
+    """Raised when every Pokémon in the party has fainted (a blackout)."""
 
 
 class Caller:
@@ -39,7 +39,10 @@ class Caller:
         return not self.in_battle and "menu" in self.state
 
     async def act(self, tool: str, **arguments: Any) -> None:
-        """See it through. A battle that begins is the caller's to deal with."""
+        """Call an action tool, repeating it after a timeout or a warning, and update `state`.
+
+        Raise Setback if it fails, unless a battle has begun: that is left to the code that called this.
+        """
         for _ in range(self.max_repeats):
             reply = await self.ask(tool, **arguments)
             self.state = merged(self.state, reply)
@@ -65,7 +68,10 @@ class Caller:
         return fields_of(result)
 
     async def look_up(self, *parts: str) -> State:
-        """All that is known. Those of `bag`, `party`, `moves` and `card` that are not are first read in the menus."""
+        """Return the game state that the server knows, first reading any unknown `parts` in the game's menus.
+
+        A part is `bag`, `party`, `moves` or `card`.
+        """
         state = await self.ask("get_game_state")
         party = state.get("party", ())
         known = {

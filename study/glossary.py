@@ -1,11 +1,11 @@
-"""A route is written in English. This gives its words as one game's screens spell them."""
+"""Translates the English item and move names in a scripted player's list of steps to one game's own language."""
 
 from pokemon.facts import GameFacts
 from pokemon.packs import games, load_facts
 
 
 class Glossary:
-    """A name that it does not know stays as it is."""
+    """Translates English item and move names to those on one game's screens. An unknown name stays as it is."""
 
     def __init__(self, game: str | None = None) -> None:
         self._facts: GameFacts | None = load_facts(game) if game and game in games() else None

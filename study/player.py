@@ -1,4 +1,4 @@
-"""The reference player: an MCP client that follows a route with the public tools alone."""
+"""The reference player: an MCP client that follows a route (a scripted list of steps) with the public tools alone."""
 
 from collections import Counter, deque
 from collections.abc import Callable
@@ -32,19 +32,23 @@ class Outcome:
 
 
 class GaveUp(Exception):
-    """Trying again would not help."""
+    """Raised when the scripted player abandons its run, because trying again would not help."""
 
 
 OnStep = Callable[[Step, Outcome], None]
 
 
 async def play(client: Client, route: Route, on_step: OnStep = lambda step, so_far: None) -> Outcome:
-    """From power-on, or from the last milestone that a saved game has passed. `on_step` hears of each that is done."""
+    """Play a route (a scripted list of steps), and return whether its goal was reached, and at what cost.
+
+    Play starts from power-on, or from the last milestone that a saved game has passed. `on_step` is called after each
+    finished step.
+    """
     return await Player(client, route).play(on_step)
 
 
 class Player:
-    """Follows a route, and begins a step again when it fails. The fan extends it."""
+    """Plays through a route (a scripted list of steps), retrying a step that fails. `Fan` adds random choices."""
 
     def __init__(self, client: Client, route: Route) -> None:
         self._caller, self._route = Caller(client), route
@@ -99,7 +103,7 @@ class Player:
         return max((index + 1 for index, holds in enumerate(passed) if holds), default=0)
 
     async def _try_step(self, index: int) -> int:
-        """Returns the index of the step to try next."""
+        """Make one attempt at a step of the script, and return the index of the step to try next."""
         step, trouble, following = self._steps[index], "what it should bring about did not happen", index
         try:
             await self._prepare(index)
@@ -131,13 +135,13 @@ class Player:
         self._on_step(step, self._outcome())
 
     def _after_failure(self, index: int, trouble: str, following: int) -> int:
-        """Return the index of the step to try next, or give up."""
+        """Return `following`, the index of the step to try next, or raise GaveUp if this one has failed too often."""
         if self._failures[index] >= MAX_ATTEMPTS:
             raise GaveUp(f"{self._steps[index].note} Failed {MAX_ATTEMPTS} times, the last because: {trouble}")
         return following
 
     async def _gain_a_level(self, index: int) -> None:
-        """Where the route last trained, if that is since the last badge."""
+        """Train one more level at the script's last training spot, unless a badge has been won since that step."""
         for step in reversed(self._steps[:index]):
             if step.until and step.until.badge:
                 return
@@ -231,7 +235,7 @@ class Player:
             self._team.note_rest()
 
     async def _holds(self, condition: Condition) -> bool:
-        """What is not known to hold is read in the menus."""
+        """Return whether a condition on the game is met. If the known state does not show it, check in the menus."""
         if await self._is_known(condition):
             return True
         parts = {"card": condition.badge, "bag": condition.item, "party": condition.party or condition.level}
@@ -256,5 +260,8 @@ def _whom(talk: Square | str) -> dict[str, object]:
 
 
 def _on_battle(step: Step) -> str:
-    """It has to be there at the start of a battle in which it has items to give."""
+    """Return the `on_battle` argument for a step's tool calls: fight wild Pokémon, run, or stop.
+
+    A step with stat-boosting items stops, so that the player can use them at the start of the battle.
+    """
     return "stop" if step.boost else step.wild

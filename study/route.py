@@ -1,4 +1,4 @@
-"""A route: what a walkthrough says to do, as data."""
+"""The format of a route: a walkthrough, as a list of steps in a TOML file, that a scripted player follows."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,7 +25,7 @@ class Part(BaseModel):
 
 
 class Condition(Part):
-    """Everything that is given must hold."""
+    """A test of the game's state, such as being on a map or having a badge. Every field that is set must hold."""
 
     map: Map | None = None
     badge: str | None = None
@@ -70,7 +70,10 @@ class ForSomeGames(Part):
 
 
 class Step(ForSomeGames):
-    """Its parts are done in the order of these fields, again and again until `until` holds."""
+    """One step of a scripted player's walkthrough, such as going somewhere, shopping or talking to someone.
+
+    Its parts are done in the order of these fields, again and again until `until` holds.
+    """
 
     note: str
     reference_only: bool = False  # it builds the reference player's own party, so the fan leaves it out
@@ -125,7 +128,7 @@ class Route(Part):
 
     @property
     def milestones(self) -> dict[str, Condition]:
-        """In order. The last is the goal."""
+        """The condition for reaching each milestone, by name and in order of play. The last is the goal."""
         return {step.milestone: step.until for step in self.steps if step.milestone and step.until}
 
 
@@ -139,7 +142,7 @@ def highest_level(state: State) -> int:
 
 
 def load_route(goal: str, file: Path | None = None) -> Route:
-    """The steps up to that milestone, from `file` or from whichever shipped route has it."""
+    """Load a scripted player's steps up to the milestone `goal`, from `file` or the shipped route that has it."""
     paths = [file] if file else sorted(SHIPPED_ROUTES.glob("*.toml"))
     routes = [validated(Route, read_toml(path), str(path)) for path in paths]
     for route in routes:

@@ -52,7 +52,7 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class BurnIn:
-    """The result of a soak on a real rig, with the health of its pad, capture and memory."""
+    """The result of a long test of random presses on a real rig, with the health of its pad, capture and memory."""
 
     tally: Tally
     outages: int

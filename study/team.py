@@ -1,4 +1,4 @@
-"""How the reference player looks after its party: supplies, moves and battles."""
+"""Looks after the scripted player's party: buys and uses items, teaches moves and fights battles."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +11,10 @@ CENTER_BELOW = 35  # per cent of HP or PP, for a route that does not say
 
 
 class Team:
-    """Potions, cures and trips to a Center are left to the server's battle policy."""
+    """Shops, uses items, teaches moves and fights for the scripted player, and keeps count of its bag.
+
+    Potions, cures and trips to a Pokémon Center are left to the server's battle policy.
+    """
 
     def __init__(self, caller: Caller, remedies: Mapping[Ailment, str], policy: State | None = None) -> None:
         self._caller = caller
@@ -45,7 +48,7 @@ class Team:
                 self.note_rest()
 
     async def top_up(self, item: str, wanted: int) -> None:
-        """Blackouts cost money, so it settles for fewer, or none."""
+        """Buy an item until the bag holds `wanted`. Blackouts cost money, so settle for fewer, or none, if need be."""
         caller, count = self._caller, wanted - self.count(item)
         if (price := caller.glossary.price(item)) and "money" in caller.state:
             count = min(count, caller.state["money"] // price)
@@ -88,7 +91,7 @@ class Team:
         raise refusal
 
     async def fight(self, step: Step) -> None:
-        """To the end of the battle that is on, if one is."""
+        """Play any battle that is under way to its end, fighting or fleeing as the step says."""
         caller = self._caller
         if not caller.in_battle:
             return
@@ -101,7 +104,7 @@ class Team:
             await caller.act("battle", action=action, name=caller.state["battle"]["enemy"]["name"])
 
     async def _boost(self, items: Sequence[str]) -> None:
-        """Not while the lead is in danger, when its turn is better spent on a potion."""
+        """Use stat-boosting items in a battle. Stop if the lead is under half HP, when a potion is a better turn."""
         caller = self._caller
         for item in filter(self.has, items):
             lead = caller.state.get("battle", {}).get("player", {})
@@ -113,7 +116,10 @@ class Team:
         return self._stock[self._caller.glossary.item(item)]
 
     async def _spend(self, item: str, tool: str, /, **arguments: object) -> None:
-        """One that turns out to be missing or useless is counted out all the same, and play goes on."""
+        """Use up one of an item by calling `tool`, and take it off the bag's count.
+
+        If the item turns out to be missing or useless, it is still counted as gone, and play goes on.
+        """
         self._stock[self._caller.glossary.item(item)] -= 1
         try:
             await self._caller.act(tool, **arguments)

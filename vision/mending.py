@@ -35,7 +35,7 @@ def mend(tiling: Tiling, screen: Screen, pictures: Table) -> None:
 
 
 def every_choice(words: Words, flips: Words) -> Words:
-    """Return the words with each subset of the bit flips applied, along a new last axis."""
+    """Return every variant of the packed tiles `words` with a subset of `flips` XORed in, on a new last axis."""
     trials = words[..., np.newaxis]
     for number in range(flips.shape[-1]):
         trials = np.concatenate([trials, trials ^ flips[..., number, np.newaxis]], axis=-1)

@@ -194,7 +194,7 @@ class Tiler:
 
 
 def is_intricate(words: Words) -> Mask:
-    """Mark those of 2 × n packed tiles that change often from row to row.
+    """Return a mask of the tiles, packed as 2 × n words, whose pixels change often from row to row.
 
     Only these are evidence of a particular game, because any game has straight lines and corners.
     """

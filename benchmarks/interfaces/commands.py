@@ -19,7 +19,7 @@ FRAMES_A_MINUTE = 3600
 
 
 def measure(scratch: Path) -> Iterator[tuple[str, str, float]]:
-    """Yield each command and its input, with its cost as a multiple of its floor."""
+    """Time each command, and yield it and its input with its cost as a multiple of the least that the work needs."""
 
     def gbrig(*words: object) -> tuple[float, bytes]:
         return _run("-m", "gbrig", *words)
@@ -63,7 +63,7 @@ def _run(*words: object) -> tuple[float, bytes]:
 
 
 def _pictures(scratch: Path) -> list[Path]:
-    """Write captures of a walk, as a 1080p dongle would give them."""
+    """Write picture files of a walk in the game, as a 1080p capture device would give them."""
     scaler, files = RigScaler(RIGS["gbahd-1080p-mjpeg"]), [scratch / f"{number}.jpg" for number in range(PICTURES)]
     with open_rig(speed=0, state_dir=scratch / "walk") as rig:
         rig.call("choose", option="NEW GAME")

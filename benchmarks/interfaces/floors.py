@@ -1,4 +1,4 @@
-"""The least that a feature can cost: the same frames on bare PyBoy, or the same pictures decoded.
+"""Times the least that a feature can cost (its floor): the same frames on bare PyBoy, or the same pictures decoded.
 
 As a program it takes `frames ROM COUNT` or `pictures FILE...`, so that a command's floor includes Python's start.
 """
@@ -14,7 +14,7 @@ PRESS_EVERY_FRAMES = 40
 
 
 def emulate(rom: Path, battery: bytes, frames: int, pictures: int, *, warm_up: bool = True) -> float:
-    """Run that many frames, copy that many pictures on the way, and return the CPU seconds."""
+    """Run `frames` frames on bare PyBoy, copy the screen `pictures` times on the way, and return the CPU seconds."""
     with warnings.catch_warnings(action="ignore"):
         from pyboy import PyBoy
 

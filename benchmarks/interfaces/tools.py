@@ -24,7 +24,7 @@ Step = tuple[str, dict[str, Any]]
 
 
 class Case(NamedTuple):
-    """Calls to time. They are repeated often enough for the system's CPU clock, which ticks every 10 ms."""
+    """Tool calls to time. They are repeated often enough for the system's CPU clock, which ticks every 10 ms."""
 
     feature: str
     size: str
@@ -57,7 +57,7 @@ CASES = (
 
 
 def measure(rom: Path, save: Path, way: str, perception: str) -> Iterator[tuple[Case, float]]:
-    """Yield each case that suits the perception, with its cost as a multiple of its frames on bare PyBoy."""
+    """Time each set of tool calls that suits the perception, and yield its cost relative to bare PyBoy's frames."""
     battery = save.read_bytes()
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "played.sav")

@@ -110,7 +110,10 @@ def _flags_of(limits: Limits) -> str:
 
 
 def _route(goal: str, settings: Settings) -> Route:
-    """Load the route to a goal. Raise BadInput if the goal cannot be judged with this game and perception."""
+    """Load the scripted steps and milestones up to a goal.
+
+    Raise BadInput if the goal cannot be judged with this game and perception.
+    """
     route = load_route(goal)
     if settings.hal == "pi" and settings.perception == "screenshot":
         raise BadInput("On a real console a goal is judged by vision. Use perception vision, or leave out --goal.")

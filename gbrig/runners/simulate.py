@@ -1,4 +1,4 @@
-"""Gives a scripted player a game of its own for each seed."""
+"""Runs `gbrig simulate`: a scripted player plays to a goal, in a separate game for each seed."""
 
 import multiprocessing
 import shutil
@@ -41,7 +41,7 @@ PlayerName = Literal["reference", "fan"]
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """From the start of the run."""
+    """The frames, tool calls and blackouts from the start of a run until it reached a milestone."""
 
     frames: int
     tool_calls: int
@@ -77,7 +77,10 @@ class SimulatedRun:
 def simulate(
     settings: Settings, route: Route, seeds: Sequence[int], jobs: int, player: PlayerName = "reference"
 ) -> Iterator[SimulatedRun]:
-    """The runs in order of seed, each as soon as it is known."""
+    """Play the route (a scripted list of steps) once for each seed, `jobs` at a time.
+
+    Yield the results in order of seed, each as soon as it is known.
+    """
     _check(settings, route, seeds)
     if player == "fan":
         settings = _for_the_fan(settings)
@@ -155,7 +158,10 @@ def _run(settings: Settings, route: Route, player: PlayerName, seed: int) -> Sim
 
 
 def _appoint_judge(host: Host, settings: Settings) -> Judge:
-    """Have every call judged. A record also keeps the battery after each save, to reproduce a fault from."""
+    """Create a Judge that checks each of the host's tool calls against the emulator's RAM, and return it.
+
+    A recorded run also keeps the battery file after each save, to reproduce a fault from.
+    """
     memory, facts = host.game.hal.memory, load_facts(host.game.state.game or "")
     assert memory
     judge = Judge(facts, lambda: read_truth(memory.work_ram(), facts), shadow_of(host.game))
@@ -175,7 +181,10 @@ def _keep_save(settings: Settings, copy: Path) -> None:
 
 
 def _on_its_own(settings: Settings, scratch: Path) -> Settings:
-    """With a fresh memory and a copy of the save, so that no run affects another or the user's own game."""
+    """Return settings with a fresh state folder and a copy of the save, both in `scratch`.
+
+    No run can then affect another, or the user's own game. A real console's settings are returned unchanged.
+    """
     if settings.hal == "pi":
         return settings
     if (packs := settings.state_dir / "packs").is_dir():
@@ -191,12 +200,15 @@ async def _play(server: MCPServer, hire: Callable[[Client], Player], on_step: On
 
 
 def true_state(reader: RamReader, wram: bytes) -> State:
-    """What a route's conditions are judged by."""
+    """Return the game's state as read from RAM, in the form that a scripted step's `Condition` tests."""
     return as_dict(reader.read(wram)) | {"hall_of_fame": reader.hall_of_fame_teams(wram) > 0}
 
 
 def _objection(game: RunningGame, route: Route) -> str | None:
-    """On an emulator, the player's word for it is not enough."""
+    """Check the emulator's RAM for the goal that the player says it reached, and return a message if it is not met.
+
+    Return None if it is met, or on a real console, whose RAM cannot be read.
+    """
     if (memory := game.hal.memory) is None:
         return None
     reader = RamReader(pokemon_session(game).facts)

@@ -89,7 +89,10 @@ def _settings(trial: Trial, folder: Path) -> Settings:
 
 
 def new_referee(host: Host, settings: Settings, route: Route, budget: Budget, stop: Callable[[str], None]) -> Referee:
-    """Return a referee that is shown every look. The caller passes it the calls."""
+    """Return a Referee, which tracks a run's milestones and budget, and have it called at every look at the game.
+
+    The caller must pass it the tool calls.
+    """
     game = host.game
     referee = Referee(route.milestones, budget, _truth_of(game, settings), stop)
     game.state.on_look.append(lambda _: referee.on_look(game.state.now))
@@ -130,7 +133,7 @@ def _let_command_play(trial: Trial, settings: Settings, host: Host, referee: Ref
 
 
 async def _let_reference_play(route: Route, server: MCPServer, referee: Referee) -> str:
-    """Let the reference player play. Return why it stopped, or "" if the referee stopped it."""
+    """Run the scripted player as the study's agent. Return why it stopped, or "" if the referee stopped it."""
     async with Client(server) as client, cancel_when(lambda: referee.ending):
         outcome = await play(client, route)
         return outcome.reason or "The player believes that it reached the goal."

@@ -76,7 +76,7 @@ class Duel(Forecast):
         return blow_of(self._facts, self._facts_of(move), self.ours, self.enemy)
 
     def boost_pays(self, item: str) -> bool:
-        """Whether a turn spent on this X item, by its English name, is won back against this enemy."""
+        """Whether using this stat-boosting item (by English name) saves more in this fight than the turn it costs."""
         attack = self._best_attack
         if not attack or not self._is_hard(attack):
             return False

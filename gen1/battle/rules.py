@@ -1,4 +1,4 @@
-"""Generation I's BattleRules."""
+"""Gathers Generation I's battle functions and tables in one module, which implements the BattleRules interface."""
 
 from gen1.battle.advice import advise
 from gen1.battle.catching import BALLS, catch_chance, harmless_moves, softening_move

@@ -1,4 +1,4 @@
-"""Generation I's ScreenRules."""
+"""Gathers Generation I's screen and ROM readers in one module, which implements the ScreenRules interface."""
 
 from gen1.rom import read_art as read_art
 from gen1.rom import read_facts as read_facts

@@ -40,7 +40,7 @@ class Backups:
         self.folder, self._owner_of = folder, owner_of
 
     def keep_start(self, battery: bytes | None) -> None:
-        """Back up, for good, the save with which the server starts."""
+        """Back up the save with which the server starts, and mark the copy as never to be deleted."""
         if self.keep_found(battery):
             self._rename_newest({"saved": "last", "found": "start"})
 
@@ -74,7 +74,7 @@ class Backups:
         return self._add(battery, "saved")
 
     def keep_last_save(self) -> None:
-        """Keep the game's newest save for good, as something else is about to take its place."""
+        """Mark the backup of the game's newest save as never to be deleted, as something is about to replace it."""
         self._rename_newest({"saved": "last"})
 
     def _copies(self) -> list[Copy]:

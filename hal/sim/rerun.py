@@ -50,7 +50,7 @@ class _Inputs:
         self.last_frame = self._frames[-1]
 
     def __iter__(self) -> Iterator[InputChange]:
-        """Yield the changes of the file, without the empty pad of power-on."""
+        """Yield each recorded change of the held buttons, skipping the initial entry in which none is held."""
         changes = (InputChange(frame, self._sets[held]) for frame, held in zip(self._frames, self._held, strict=True))
         return itertools.islice(changes, 1, None)
 

@@ -1,4 +1,4 @@
-"""What each tool claims when it says `done`, as a test of the game's memory before and after the call."""
+"""Checks that a tool which replied `done` did its job, by comparing the game's RAM before and after the call."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -15,7 +15,10 @@ SURFING = 2
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A call, with the truth on each side of it. A call that was repeated to go on counts from its first try."""
+    """One tool call and its reply, with the game's state as read from RAM before and after it.
+
+    For a call that was repeated in order to finish, `before` may be from its first try.
+    """
 
     facts: GameFacts
     tool: str
@@ -26,7 +29,7 @@ class Change:
 
     @property
     def item(self) -> ItemFacts:
-        """The call's item. A TM may be named by its move."""
+        """The facts about the item named by the tool call's `item` argument. A TM may be named by its move."""
         name, facts = self.arguments["item"], self.facts
         if name in facts.item_named:
             return facts.item_named[name]
@@ -38,7 +41,7 @@ class Change:
 
     @property
     def party_has_changed(self) -> bool:
-        """Whether a member has come or gone. One that evolved is still the same."""
+        """Whether a Pokémon joined or left the party during the tool call. Evolving does not count."""
         before, after = (
             sorted(family_of(self.facts, member) for member in truth.party) for truth in (self.before, self.after)
         )
@@ -48,14 +51,14 @@ class Change:
         return self.after.bag.get(item, 0) - self.before.bag.get(item, 0)
 
     def slot(self, argument: str) -> int | None:
-        """Return where the member that this argument names stood before the call. By default it is the lead."""
+        """Return the party index, before the tool call, of the Pokémon that an argument names (by default the lead)."""
         name = str(self.arguments.get(argument, 1))
         names = [member.name for member in self.before.party]
         return int(name) - 1 if name.isdecimal() else names.index(name) if name in names else None
 
 
 def has_happened(change: Change) -> bool | None:
-    """Return whether what the call asked for came about, or None if the memory cannot tell."""
+    """Return whether a tool call achieved what it asked for, or None if the game's RAM cannot tell."""
     claim = _CLAIMS.get(change.tool)
     return claim(change) if claim else None
 
@@ -84,7 +87,7 @@ def _is_rested(member: Pokemon) -> bool:
 
 
 def _talk_to(change: Change) -> bool | None:
-    """Whoever was spoken to said something, or was an item that is now in the bag."""
+    """Return whether a talk_to call worked: text or a menu appeared, or the game changed, as by picking up an item."""
     return bool(change.reply.get("heard") or change.reply.get("menu")) or change.after != change.before
 
 
@@ -117,7 +120,10 @@ def _manage_item(change: Change) -> bool:
 
 
 def _shop(change: Change) -> bool:
-    """A fight on the way may have spent medicine, so after one the bag need not be exact."""
+    """Return whether the bag changed by what a `shop` call asked to buy and sell.
+
+    A fight on the way may have spent medicine, so after one the counts need not be exact.
+    """
     bought, sold = change.arguments.get("buy", {}), change.arguments.get("sell", {})
     if [member.moves for member in change.after.party] != [member.moves for member in change.before.party]:
         return all(item in change.after.bag for item in bought) and all(change.gained(item) < 0 for item in sold)
@@ -160,7 +166,10 @@ def _battle(change: Change) -> bool | None:
 
 
 def _refresh_state(change: Change) -> bool:
-    """It tells of all that was asked for. Whether that is right is the shadow's to say."""
+    """Return whether a refresh_state reply has every part that was asked for.
+
+    Whether the values are right is checked separately, by the comparison of vision with RAM (`Shadow`).
+    """
     reply, what = change.reply, change.arguments.get("what", "all")
     party = reply.get("party", ())
     is_told = {

@@ -1,4 +1,4 @@
-"""Counts what a run really did, by the emulator's memory and not by the fan's word."""
+"""Counts the catches, trades, purchases and so on in a test player's run, by the emulator's RAM and not its word."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ class Deeds:
 
     @property
     def team(self) -> list[str]:
-        """The last party, each with the levels that it gained in this run."""
+        """The latest party, as text: each Pokémon's species and level, and the levels that it gained in this run."""
         return [
             f"{one.species} L{one.level} (+{self._levels_gained[family_of(self._facts, one)]})" for one in self._party
         ]

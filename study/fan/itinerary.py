@@ -1,4 +1,4 @@
-"""The fan's outings, as data, and how a seed splices them into a route."""
+"""Loads the fan's (the random test player's) side trips, and inserts a seeded choice of them into its list of steps."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -15,7 +15,7 @@ FIGHT_CHANCE = 0.25  # that it fights the wild Pokémon of a step, where the rou
 
 
 class Recruit(Part):
-    """Catch a random species that the team lacks, on one of these maps."""
+    """An instruction to catch, on one of these maps, a random species that the team lacks."""
 
     maps: tuple[str, ...]
     where: Literal["land", "OLD ROD", "GOOD ROD", "SUPER ROD"] = "land"
@@ -25,7 +25,10 @@ class Recruit(Part):
 
 
 class FanStep(Step):
-    """A step with the things that only the fan does. `make_room` comes before a plain step's parts, the rest after."""
+    """A step of a side trip, with extra actions that only the fan (the random test player) takes.
+
+    `make_room` is done before the parts of a plain `Step`, and the rest after them.
+    """
 
     make_room: bool = False  # box a member if the party is full
     recruit: Recruit | None = None
@@ -59,7 +62,7 @@ def load_outings() -> tuple[Outing, ...]:
 
 
 def itinerary(route: Route, game: str, random: Random) -> list[Step]:
-    """Return the route's steps for this game, with a random choice of outings among them.
+    """Return the steps of a scripted walkthrough for this game, with randomly chosen side trips among them.
 
     The route's lessons are left out, because the fan decides for itself who learns what.
     """

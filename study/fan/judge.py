@@ -1,4 +1,4 @@
-"""Checks each of the fan's calls against the emulator's memory, and lists the faults."""
+"""Checks each tool call of the fan (the random test player) against the emulator's RAM, and lists the faults."""
 
 import json
 import logging
@@ -37,7 +37,10 @@ class Fault:
 
 
 class Judge:
-    """Give it every finished call. The game must be in lock-step, so that nothing changes between two."""
+    """Checks tool replies against the emulator's RAM, and collects wrong facts, false outcomes and stalls.
+
+    Pass every finished call to `on_call`. The game must be in lock-step, so that nothing changes between two calls.
+    """
 
     def __init__(self, facts: GameFacts, truth: Callable[[], Truth], shadow: Shadow | None = None) -> None:
         self.faults: list[Fault] = []
@@ -78,7 +81,10 @@ class Judge:
         return [(kind, evidence) for kind, evidence in found if evidence]
 
     def _wrong_fact(self) -> str | None:
-        """A position that was wrong at any look, or anything that the agent is told wrongly as the call ends."""
+        """Describe where vision disagreed with RAM during the last tool call, or return None.
+
+        That is a position that was wrong at any look, or anything that the agent is told wrongly as the call ends.
+        """
         if not self._shadow:
             return None
         verdict = self._shadow.verdict()
@@ -96,7 +102,7 @@ class Judge:
         return None if happened else f"It did not happen. {_differences(change)}"
 
     def _no_progress(self, change: Change) -> str | None:
-        """Two stops of one call, for the same cause, have left the game in the same state.
+        """Return a fault's text if a repeated call stopped twice for one cause in the same game state, or else None.
 
         Training that has run out of time twice must have earned the trainee, who leads, some experience in between.
         """

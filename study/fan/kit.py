@@ -1,4 +1,4 @@
-"""How the fan looks after its party and its bag."""
+"""Manages the party and the bag of the fan (the random test player): who leads, and which items to use or drop."""
 
 from contextlib import suppress
 from random import Random
@@ -23,7 +23,7 @@ KEPT = (
 
 
 class Kit:
-    """The party and the bag as they were last looked up, and the chores that go with them."""
+    """Holds the party and the bag as last looked up, and makes the calls that swap the lead and use or drop items."""
 
     def __init__(self, caller: Caller, facts: GameFacts, random: Random) -> None:
         self._caller, self._random = caller, random
@@ -39,12 +39,12 @@ class Kit:
 
     @property
     def spare(self) -> Member | None:
-        """The weakest member that the team can do without: not the ace, and with no HM's move."""
+        """The weakest Pokémon that the party can do without, if any: not the strongest, and with no HM move."""
         free = [each for each in self.party if each != self.ace and not lore.hm_count(self.facts, each)]
         return min(free, key=lambda member: member.level, default=None)
 
     async def look(self) -> None:
-        """Ask the server, and read in the menus only what it does not know."""
+        """Update `party`, `bag` and `money` from the server, opening menus only for what it does not know."""
         caller = self._caller
         state = await caller.look_up()
         if "money" not in state:
@@ -71,12 +71,12 @@ class Kit:
             await self.do("manage_party", action="swap", pokemon=member.place)
 
     async def take_turns(self) -> None:
-        """Give the lead to a random member who is strong enough to fight here."""
+        """Move a random Pokémon that is strong enough to fight to the front of the party."""
         fit = [each for each in self.party if not each.has_fainted and each.level >= MIN_LEAD_SHARE * self.ace.level]
         await self.lead_with(self._random.choice(fit or self.party))
 
     async def use_finds(self) -> None:
-        """Use each stone, vitamin and TM that does some member good."""
+        """Use each evolution stone, vitamin and TM in the bag that benefits a Pokémon in the party."""
         for item in list(self.bag):
             if item in SNACKS:
                 with suppress(Setback):  # a vitamin does nothing for a well trained Pokémon
@@ -88,7 +88,10 @@ class Kit:
                 await self._offer_tm(item)
 
     async def teach_hm(self, item: str) -> bool:
-        """Return whether a member now knows its move. Surf goes to the strongest, and the rest to a carrier."""
+        """Teach an HM's move to a party member, and return whether one now knows it.
+
+        Surf goes to the strongest that can learn it. The others go, if possible, to a weaker one that has HM moves.
+        """
         facts, move = self.facts, lore.machine_move(self.facts, item)
         assert move
         if any(move in member.moves for member in self.party):
@@ -102,7 +105,7 @@ class Kit:
         return True
 
     async def thin_out(self, action: str, kinds: int) -> None:
-        """Deposit or toss the least useful things, until the bag has no more than so many kinds."""
+        """Deposit or toss the least useful items, until the bag holds no more than `kinds` different ones."""
         loose = [item for item in self._items() if not item.key_item]
         loose.sort(key=lambda item: (KEPT.index(item.key) if item.key in KEPT else -1, item.price))
         for item in loose[: max(0, len(self.bag) - kinds)]:
@@ -122,7 +125,7 @@ class Kit:
                 return
 
     async def _settle_new_move(self) -> None:
-        """A Rare Candy may bring one."""
+        """Decline the new move that the game is offering, if any. A level from a Rare Candy may bring one."""
         if self._caller.state.get("cause") == "new_move":
             await self.do("learn_move", forget="none")
 

@@ -1,4 +1,4 @@
-"""What a fan knows by heart: who evolves how, who learns what, and who lives where."""
+"""Looks up game knowledge for the random test player: evolutions, the moves a Pokémon can learn, and where it lives."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ NOT_WORTH_A_BALL = ("ABRA", "DITTO", "METAPOD", "KAKUNA")  # they flee, or have 
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A party member, as the server tells of it."""
+    """A Pokémon in the party, built from the server's reply, with the facts about its species and moves."""
 
     place: int
     name: str
@@ -50,7 +50,7 @@ class Member:
 
 
 def family(facts: GameFacts, species: Species) -> int:
-    """Return the id of the species that this one first evolves from, or its own."""
+    """Return the id of the first species in this one's line of evolution, which may be itself."""
     parent = next((each for each in facts.species.values() if species.id in each.evolves_to), None)
     return family(facts, parent) if parent else species.id
 
@@ -72,7 +72,10 @@ def hm_count(facts: GameFacts, member: Member) -> int:
 
 
 def move_to_forget(facts: GameFacts, member: Member, new: MoveFacts, *, must_learn: bool) -> MoveFacts | None:
-    """Return None if it has a free slot, and `new` itself if that is the least useful of the five."""
+    """Return the move that a Pokémon should forget in order to learn `new`.
+
+    That is None if it has a free slot, and `new` itself if that is the least useful of the five.
+    """
     if len(member.moves) < MOVE_SLOTS:
         return None
     return least_useful(facts, member.species, [*member.moves, new], keep=[new.key] if must_learn else [])
@@ -85,7 +88,7 @@ def stones_for(facts: GameFacts, member: Member) -> list[str]:
 
 
 def residents(facts: GameFacts, map_name: str, where: str) -> dict[Species, int]:
-    """Return each species that is met there in that way, with its share out of 256."""
+    """Return each wild species of a map, with its share of 256 encounters. `where` is "land" or a fishing rod."""
     if where in ROD_CATCHES:
         return {species_by_key(facts, key): 256 // len(ROD_CATCHES[where]) for key in ROD_CATCHES[where]}
     shares: Counter[Species] = Counter()

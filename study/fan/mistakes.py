@@ -1,4 +1,7 @@
-"""Calls that a real player makes in error. Each is well formed, so the game refuses it and the tool must say so."""
+"""Lists tool calls that a real player makes in error, such as using the wrong item, for the test player to try.
+
+Each is well formed, so the game refuses it and the tool must say so.
+"""
 
 from collections.abc import Iterator
 from random import Random
@@ -11,7 +14,7 @@ Call = tuple[str, dict[str, object]]
 
 
 def possible_mistakes(kit: Kit, random: Random, *, may_move: bool) -> Iterator[Call]:
-    """Yield one call of each kind that the party and the bag allow."""
+    """Yield a (tool, arguments) pair for each mistaken call that is possible with this party and bag."""
     facts, member = kit.facts, random.choice(kit.party)
     yield "press_button", {"button": "start"}  # and the menu is left open
     yield "train", {"level": member.level, "pokemon": member.place}

@@ -1,4 +1,4 @@
-"""The fan: follows the reference player's route with a random team, side trips and mistakes."""
+"""The fan: a test player that follows the scripted walkthrough with a random team, side trips and mistakes."""
 
 import logging
 from collections import deque
@@ -62,7 +62,7 @@ class Fan(Player):
         self._team.take_stock(await caller.look_up())
 
     async def _do_chores(self, index: int) -> None:
-        """See to the bag and the party, choose who leads, and perhaps make a mistake."""
+        """Before a step, use or drop spare items, choose which Pokémon leads, and perhaps make a deliberate mistake."""
         step, kit = self._steps[index], self._kit
         await kit.look()
         if self._must_train:
@@ -111,7 +111,10 @@ class Fan(Player):
         await super()._finish(step)
 
     def _after_failure(self, index: int, trouble: str, following: int) -> int:
-        """An outing that keeps failing is left, unless the game cannot be won without it."""
+        """Record a failed step, and return the index of the step to try next.
+
+        A side trip that keeps failing is skipped, unless the game cannot be won without it.
+        """
         step = self._steps[index]
         self.setbacks.append(f"Call {self._caller.count}: {step.note} {trouble}")
         log.info("Setback: %s", self.setbacks[-1])
@@ -127,7 +130,7 @@ class Fan(Player):
         await super()._go(step, place, square, pick_up=has_room and self._random.random() < PICK_UP_CHANCE, **options)
 
     async def _talk(self, step: Step, whom: Square | str, **options: Any) -> None:
-        """On an outing, the answers go with the call."""
+        """Talk to someone. On a side trip, pass the step's answers to their questions in the same talk_to call."""
         if _is_outing(step) and self._answers:
             nickname = JAPANESE_NICKNAME if self._kit.facts.language == "ja" else NICKNAME
             options["answers"] = [answer.format(nickname=nickname) for answer in self._answers]
@@ -144,7 +147,7 @@ class Fan(Player):
             await self._insist(step, "train", level=level, pokemon=self._kit.ace.place, map=step.map)
 
     async def _coach(self, step: FanStep) -> None:
-        """Train each member but the starter until it has gained `coach` levels since it joined."""
+        """Train each Pokémon but the starter until it has gained `step.coach` levels since it joined the party."""
         kit = self._kit
         await kit.look()
         starter = next(iter(kit.joined_at))
@@ -158,20 +161,23 @@ class Fan(Player):
         return next(at for at in range(index, len(self._steps)) if _outing_of(self._steps[at]) != name)
 
     def _needs_ace(self, index: int) -> bool:
-        """Before the first badge there are too few trainers to share."""
+        """Return whether the strongest Pokémon must lead in this step, as for a badge or after a defeat.
+
+        It always leads before the first badge, when there are too few trainers to share.
+        """
         step = self._steps[index]
         if not self._caller.state.get("badges"):
             return True
         return bool(self._defeats[index] or step.press_on or step.after_blackout or (step.until and step.until.badge))
 
     async def _recover(self, step: Step) -> None:
-        """Get back to the map, from wherever a failure left the game."""
+        """Return to the overworld after a failed step, by finishing any battle and closing any menu."""
         await self._team.fight(step)
         if self._caller.state.get("scene") != "overworld":
             await self._caller.act("close_menus")
 
     async def _train_after_defeat(self, index: int) -> None:
-        """Where it last trained."""
+        """Train the strongest Pokémon a few levels at the script's last training spot, and heal the party."""
         self._must_train = False
         if ground := next((step for step in reversed(self._steps[:index]) if step.train), None):
             await self._train(ground, min(100, self._kit.ace.level + LEVELS_AFTER_DEFEAT))
@@ -203,7 +209,7 @@ class Fan(Player):
             await self._kit.do("manage_party", action="deposit", pokemon=spare.name, box=box)
 
     async def _buy(self, step: Step, wanted: dict[str, int], sell: list[str] | None = None) -> None:
-        """Sell what it does not need, and top the bag up to `wanted` as far as the money goes."""
+        """Sell unneeded items, and buy until the bag holds the `wanted` counts, as far as the money goes."""
         kit, prices = self._kit, {key: item.price for key, item in self._kit.facts.item_named.items()}
         selling = {item: kit.bag[item] for item in (*(sell or ()), *kit.for_sale()) if item in kit.bag}
         money = kit.money + sum(prices[item] // 2 * count for item, count in selling.items())
@@ -230,7 +236,10 @@ class Fan(Player):
             await self._buy(step, {ball: BALLS_BOUGHT})
 
     async def _recruit(self, step: FanStep, recruit: Recruit) -> None:
-        """With a full party it either makes room first, or fetches the catch from the box afterwards."""
+        """Catch a new Pokémon for the party, and teach any HM that `recruit` names.
+
+        With a full party, either make room first, or fetch the catch from the PC box afterwards.
+        """
         kit = self._kit
         await kit.look()
         if recruit.carry and await kit.teach_hm(recruit.carry):
@@ -254,7 +263,7 @@ class Fan(Player):
             raise Setback(f"Nobody can learn {recruit.carry}.")
 
     def _choose_quarry(self, recruit: Recruit) -> tuple[str, list[Species]]:
-        """Return a map, and up to two species to look for there."""
+        """Choose what to catch: return one of `recruit`'s maps, and up to two suitable species that live there."""
         facts = self._kit.facts
         move = recruit.carry and lore.machine_move(facts, recruit.carry)
 
@@ -280,7 +289,7 @@ class Fan(Player):
         return name, self._random.sample(found[name], min(2, len(found[name])))
 
     async def _hand_over(self, step: FanStep, species: str) -> None:
-        """Trade a member, or leave one at the Day Care."""
+        """Give a party member to the person that the step talks to, in a trade or to stay at the Day Care."""
         kit = self._kit
         await kit.look()
         member = kit.spare if species == "spare" else next((m for m in kit.party if m.species.key == species), None)

@@ -1,4 +1,4 @@
-"""What the emulator's memory holds at the end of a call. The judge sees it, and the fan never does."""
+"""Reads the game's true state from the emulator's RAM, to check tool calls by. The test player never sees it."""
 
 from dataclasses import dataclass, field
 
@@ -25,7 +25,7 @@ class Truth:
 
 
 def read_truth(wram: bytes, facts: GameFacts) -> Truth:
-    """Read the game's records, which hold even while the screen is changing."""
+    """Read the position, party, bag and battle from work RAM. They are valid even while the screen is changing."""
     at = record_of(facts.game).ram
     in_battle = bool(wram[at.is_in_battle])
     return Truth(
