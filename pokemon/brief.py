@@ -1,4 +1,4 @@
-"""Says what a brief reply leaves out in a Pokémon game."""
+"""Shortens replies in a Pokémon game by leaving out what the client has already been told."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ class PokemonClientMemory(ClientMemory):
         return 0 < len(told) == len(party) and all(one.get("name", one.get("species")) == fighter for one in changed)
 
     def _rest(self, report: Report) -> dict[str, Any]:
-        """Return the keys that are not state, without the people and item balls that this client knows of."""
+        """Return a reply's fields other than the game state, less the people and item balls that this client knows."""
         rest = super()._rest(report)
         if "here" in rest and self._people.get(report.seen.map_id) == rest["here"]:
             del rest["here"]
@@ -57,7 +57,10 @@ class PokemonClientMemory(ClientMemory):
         return super()._speech(report, tuple(one for one in messages if not (one.in_menus and menus_are_noise)))
 
     def _is_worth_repeating(self, report: Report, said: list[str]) -> bool:
-        """Say whether a short reaction, such as a fishing rod's, differs from the last one on this square."""
+        """Return whether to include a short game message in a brief reply, such as a fishing rod's result.
+
+        It is included if it differs from the last one on this square.
+        """
         seen, is_an_answer = report.seen, not report.tags & {Purpose.ERRAND, Purpose.TRAVELS}
         if not (is_an_answer and 0 < len(said) <= MAX_ANSWER_MESSAGES and seen.scene == "overworld"):
             return False

@@ -23,7 +23,10 @@ if TYPE_CHECKING:  # their methods take the facts, which refer back to this modu
 
 @dataclass(frozen=True, eq=False)
 class Generation:
-    """What one generation's games have of their own."""
+    """Bundles what is specific to one Pokémon generation: its releases, languages, game packs and rules.
+
+    The rules cover screens, battles, the story and saves.
+    """
 
     releases: Mapping[str, Release]  # by the game's name
     default_release: Release  # for a pack that a user has made under another name
@@ -49,7 +52,10 @@ def generation_of(game: str) -> Generation:
 
 
 def release_of(game: str) -> Release:
-    """Return the record of a game. Its revisions differ only in their ROM addresses."""
+    """Return the Release (language, sprite numbers and scripted events) for a game's name.
+
+    A game's revisions differ only in their ROM addresses.
+    """
     generation = generation_of(game)
     return generation.releases.get(game, generation.default_release)
 

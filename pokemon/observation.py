@@ -212,5 +212,8 @@ class Observation(observation.Observation):
 
     @property
     def menu_answers_a(self) -> bool:
-        """Return whether A must change the menu on screen. On the options and the keyboard it may not."""
+        """Return whether pressing A is sure to change the menu on screen.
+
+        On the options and the keyboard it may not.
+        """
         return not self.settings and self.typed is None

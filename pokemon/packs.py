@@ -25,7 +25,7 @@ _TABLES = ("maps", "tilesets", "species", "moves", "items", "wild")
 
 
 class _Stored(BaseModel):
-    """The contents of a pack's facts file."""
+    """The format of a game pack's facts file: a version, any pack that it extends, and the game's data tables."""
 
     model_config = ConfigDict(ser_json_bytes="hex", val_json_bytes="hex", defer_build=True)
 

@@ -1,4 +1,4 @@
-"""The part of a release's record that every generation has: its language, sprites and scripted events."""
+"""Defines the data that describes one Pokémon release in any generation: its language, sprites and scripted events."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from pokemon.language.model import Language
 
 @dataclass(frozen=True)
 class Sprites:
-    """The game's numbers for the sprites that are not plain people."""
+    """Lists the game's sprite ids that gbrig treats specially, such as the item ball, boulder, nurse and player."""
 
     count: int
     first_still: int  # from here on they are things, with one picture each
@@ -24,7 +24,10 @@ class Sprites:
 
 @dataclass(frozen=True)
 class Story:
-    """Effects of the game's scripts that no table in its ROM lists. Maps are given by name."""
+    """Lists the effects of a game's scripts that its ROM's tables do not give, such as warps in cut scenes.
+
+    Maps are given by name.
+    """
 
     heals_after_battle: str | None = None  # a map whose battle is followed by a cure, with no word of it
     guardian: tuple[str, int] | None = None  # by map and Pokédex number: a wild one that bars the way until beaten

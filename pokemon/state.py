@@ -24,7 +24,10 @@ WON = "You have won: the party is in the Hall of Fame. The game has saved itself
 
 
 class PokemonState(PokemonObserver):
-    """An observer, with all that outlives a call in a Pokémon game. Its observe tools are handed this."""
+    """Holds all that is known of a running Pokémon game between tool calls, such as its maps, battles and saves.
+
+    The read-only (observe) tools are handed this.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Says when a Pokémon game is at rest, and which presses it must answer."""
+"""Decides when a Pokémon game's screen has settled, and which button presses should visibly change it."""
 
 from functools import lru_cache
 from types import MappingProxyType

@@ -43,7 +43,7 @@ class Adviser(Follower):
 
     @property
     def field(self) -> Field:
-        """The follower of battles for the running game. It is made afresh when the game changes."""
+        """Return the object that tracks the Pokémon in the current battle. It is made afresh when the game changes."""
         facts = self._observer.facts
         if self._field is None or self._field.facts is not facts:
             self._field = facts.generation.battle.new_field(

@@ -20,7 +20,7 @@ def fight_out(session: PokemonSession, flee: bool = False, given_up: str | None 
 
 
 def play_out(session: PokemonSession, pilot: Pilot) -> Result:
-    """Let a pilot play the battle to its end, and answer any offer of a new move after it."""
+    """Let `pilot`, the automatic battle player, finish the battle, and answer any offer of a new move after it."""
     if session.state.menu_origin.is_player and waiting_offer(session):  # from the bag, so not the policy's to answer
         raise Stop("blocked", "A question about a new move is waiting. Answer it with learn_move.", cause="question")
     session.adviser.care_due = True

@@ -1,4 +1,4 @@
-"""A pilot that weakens a wild Pokémon and throws balls at it."""
+"""Plays a wild battle automatically to catch the Pokémon: weakens it and throws balls at it."""
 
 from autopilot.result import Stop
 from pokemon.battle.field import FixedEncounter

@@ -24,7 +24,10 @@ class FixedEncounter(NamedTuple):
 
 @dataclass(slots=True)
 class Side:
-    """What has happened to one side's Pokémon since it came out. A generation adds its changes of stats."""
+    """Records what has happened to one side's Pokémon since it was sent out, such as its status and disabled moves.
+
+    A generation's subclass adds its changes of stats.
+    """
 
     status: Status | None = None  # the last one seen, whose penalty is among the adjustments if it applies
     is_unknown: bool = False  # it was out already when the server started
@@ -182,11 +185,14 @@ class Field(ABC):
 
     @abstractmethod
     def _follow_our_stats(self, panel: Pokemon) -> None:
-        """Apply what our new panel implies for the stats. `our_panel` is still the one before."""
+        """Update our Pokémon's tracked stats from a new reading of its name and HP panel.
+
+        `our_panel` still holds the reading before.
+        """
 
     @abstractmethod
     def _follow_their_stats(self, panel: Pokemon) -> None:
-        """Apply what the enemy's new panel implies for its stats."""
+        """Update the enemy's tracked stats from a new reading of its name and HP panel."""
 
     @abstractmethod
     def _follow_effects(self, message: str) -> None:

@@ -13,7 +13,10 @@ _MAX_COUNTED_DAMAGE = 300  # keeps a one-hit move, whose damage is all HP, in pr
 
 @dataclass(frozen=True, slots=True)
 class Blow:
-    """What one use of a move may do: `outcomes` pairs each amount of damage with its chance. The rest is a miss."""
+    """Describes the damage that one use of a move may deal.
+
+    `outcomes` pairs each amount of damage with its chance. The remaining chance is that of a miss.
+    """
 
     move: MoveFacts
     outcomes: tuple[tuple[float, float], ...]
@@ -32,7 +35,10 @@ class Blow:
 
 @dataclass(frozen=True, slots=True)
 class Threat:
-    """What the enemy may do in a turn: `choices` pairs each of its moves with the chance that it uses it."""
+    """Describes the damage that the enemy may deal in one turn.
+
+    `choices` pairs each of its moves with the chance that it uses it.
+    """
 
     choices: tuple[tuple[Blow, float], ...] = ()
 

@@ -26,7 +26,10 @@ def waiting_offer(session: PokemonSession) -> MoveOffer | None:
 
 
 def report_offer(session: PokemonSession, offer: MoveOffer) -> Result:
-    """Tell the agent of the new move. If a battle brought it, repeating the call then declines it."""
+    """Return a result that tells the agent which new move a Pokémon can learn, and which it could forget.
+
+    If a battle brought the offer, repeating the tool call then declines it.
+    """
     offer.reported = True
     known = [move.name for move in _learner(session.seen, offer).moves]
     old = f"one of {', '.join(known)}" if known else "a move"

@@ -1,4 +1,4 @@
-"""Makes a battle's decisions one at a time, within the policy."""
+"""Plays a battle automatically, one decision at a time, within the agent's battle policy."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -90,7 +90,10 @@ class Pilot:
         return bool(name and enemy and find_label(name, [enemy], self._field.facts) is not None)
 
     def _only_one_stop(self, encounter: FixedEncounter, danger: str = "") -> Stop:
-        """Make the Stop that hands this battle to the agent. `danger` says why a hunt cannot go on."""
+        """Make the Stop that leaves a battle with a once-only Pokémon to the agent.
+
+        `danger` says why an attempt to catch it cannot go on.
+        """
         name = self._enemy_name or "This Pokémon"
         endings = "it faints or you run" if encounter.survives_blackout else "it faints, you run or you lose"
         hunting = "" if danger else f'hunt(species="{name}", ball="any") or '

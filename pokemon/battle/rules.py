@@ -1,4 +1,7 @@
-"""What shared code asks of a generation's battle arithmetic. Items go by their English names."""
+"""Defines the interface through which shared code uses a generation's battle calculations.
+
+Items go by their English names.
+"""
 
 from collections.abc import Collection, Sequence
 from typing import Any, Protocol, TypeAlias
@@ -14,7 +17,10 @@ Own: TypeAlias = Any
 
 
 class BattleRules(Protocol):
-    """A generation's tables and arithmetic. A module with these names implements it."""
+    """The interface to one Pokémon generation's item tables and battle calculations, such as forecasts and catch odds.
+
+    A module with these names implements it.
+    """
 
     MEDICINES: dict[str, Medicine]  # within each kind, the least precious first
     BOOSTERS: dict[str, Any]  # X items
@@ -26,7 +32,7 @@ class BattleRules(Protocol):
     EXCLUSIVE_CHOICES: dict[str, dict[Square, str]]  # by map: to take one of these is to give up the others
 
     def new_field(self, facts: GameFacts, *, may_be_mid_battle: bool) -> Field:
-        """Return a follower of this game's battles."""
+        """Create the object that tracks which Pokémon are out in this game's battles, and their stats."""
 
     def new_fighter(
         self, seen: Pokemon, species: Species, level: int, owner: Owner, *, badges: tuple[str, ...] | None = ()

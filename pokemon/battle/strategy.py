@@ -142,7 +142,7 @@ class Strategy:
         return relapse < MAX_RELAPSE_CHANCES[in_a_row] and needed <= self._kit.potion_count
 
     def _healing_on_the_bench(self) -> Treatment | None:
-        """Return a potion for the member who comes next, while one who cannot win is out."""
+        """Return a potion for the member to be sent out next, if its HP is low and the one now out is not winning."""
         slot = self.replacement()
         if slot is None or (self.duel and self.duel.is_winning):
             return None

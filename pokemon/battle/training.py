@@ -122,7 +122,10 @@ def hunt(
 
 @contextmanager
 def _trip(session: PokemonSession, map_name: int | str | None, *errand: object) -> Iterator[_Trip]:
-    """Start or resume a trip. If the agent has changed map since the last call, the hunting ground is chosen afresh."""
+    """Yield the progress record of a `train` or `hunt` call, resuming an unfinished one or starting a new one.
+
+    If the agent has changed map since the last call, the hunting ground is chosen afresh.
+    """
     named = None if map_name is None else map_by_name(session, map_name)
     errand = (*errand, named and named.id)
     if not session.real_time:
@@ -137,7 +140,10 @@ def _trip(session: PokemonSession, map_name: int | str | None, *errand: object) 
 
 
 def _habitat(session: PokemonSession, trip: _Trip, way: str, wanted: Collection[int] = ()) -> Habitat:
-    """Return where the trip looks for Pokémon. Raise Stop if those wanted are not there, or the rod is missing."""
+    """Return the Habitat (map and method) in which a `train` or `hunt` call looks for wild Pokémon.
+
+    Raise Stop if those wanted are not there, or the rod is missing.
+    """
     if trip.habitat:
         return trip.habitat
     game_map = trip.named_map or likely_map(session)

@@ -81,7 +81,10 @@ def _outcome(session: PokemonSession) -> Result:
 
 
 class _Turn:
-    """Carries out one action. Its methods return None on success, and a Result if it could not be done as asked."""
+    """Carries out the agent's chosen action for one battle turn.
+
+    Its methods return None on success, and a Result if the action could not be done as asked.
+    """
 
     def __init__(self, session: PokemonSession, done: set[object]) -> None:
         self._session, self._done = session, done

@@ -173,7 +173,7 @@ class Drill:
         self._await_game()
 
     def _watch(self, frames: int) -> None:
-        """Let `frames` pass, and add each look to the evidence."""
+        """Watch the screen for `frames` frames, and add each observation to the wiring test's evidence."""
         looked_at = self._clock.frame
         end = looked_at + frames
         while looked_at < end:

@@ -14,7 +14,10 @@ from pokemon.session import PokemonSession
 
 @dataclass
 class Answers:
-    """The answers still to give. They are kept when a call runs out of time, so that none is given twice."""
+    """Gives the agent's prepared answers, in order, to the questions that the game asks in a dialogue.
+
+    The remaining answers are kept when a call runs out of time, so that none is given twice.
+    """
 
     left: list[str]
     speech_is_open: bool = False  # the speech that they are meant for has begun

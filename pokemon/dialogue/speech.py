@@ -104,7 +104,7 @@ def has_choice(seen: Observation, answered: Observation | None = None) -> bool:
 
 
 def _stops_here(session: PokemonSession, answered: Observation | None, began_on: str | None, began_at: int) -> bool:
-    """Return whether reading is over: a choice or a new information page has stood still long enough."""
+    """Return whether to stop advancing dialogue: a choice or a new information page has stood still long enough."""
     seen = session.seen
     if seen.screen in PAGES:
         return seen.screen != began_on and session.screen.still_frames >= READY_FRAMES

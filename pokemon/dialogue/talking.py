@@ -110,7 +110,10 @@ def _is_person_at(session: PokemonSession, square: Square) -> bool:
 
 
 def _displaced(session: PokemonSession, people: list[Square]) -> list[Square]:
-    """Return the people who may have walked off the target, leaving out those on their own fixed square."""
+    """Return the squares of those `people` who could have wandered from the square that the player wants to talk to.
+
+    Anyone on a square where the map has a stationary object is left out.
+    """
     game_map = likely_map(session)
     fixed = {(each.x, each.y) for each in game_map.objects if not each.wanders} if game_map else set()
     return [square for square in people if square not in fixed]

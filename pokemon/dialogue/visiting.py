@@ -29,7 +29,7 @@ from pokemon.world.view import possible_spots, sprites
 
 @dataclass
 class _Visit:
-    """The progress of one visit, kept so that a repeated call goes on where it stopped."""
+    """Holds the progress of one trip to talk to somebody, so that a repeated tool call goes on where it stopped."""
 
     battles: int  # how many battles had begun before the visit
     addressed: Figure | None = None
@@ -93,7 +93,7 @@ def _is_question_for_agent(session: PokemonSession) -> bool:
 
 
 class _Visitor:
-    """Finds the target of a visit, travels to it, and reads its speech."""
+    """Finds the person or thing that the agent wants to talk to, travels there, and reads the dialogue."""
 
     def __init__(
         self, session: PokemonSession, progress: _Visit, answers: Answers, on_battle: OnBattle, leave: Leave
@@ -184,7 +184,7 @@ class _Visitor:
         )
 
     def _was_beaten_on_the_way(self) -> bool:
-        """Return whether the target started a battle during the walk, lost, and left, as a rival does."""
+        """Return whether the person to talk to has fought the player on the way, lost, and left, as a rival does."""
         leaving = story_tables(self._session.facts).leave_when_beaten
         return self._map_tracker.story.battles != self._progress.battles and any(
             each.name in leaving and is_there(self._session.state, each) is False

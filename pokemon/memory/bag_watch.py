@@ -17,7 +17,7 @@ MAX_UNREPORTED = 100
 
 @dataclass(frozen=True, slots=True)
 class Spending:
-    """Items that have left the bag by being used or tossed."""
+    """Records that some of an item left the bag by being used or tossed, and how many are left."""
 
     name: str
     count: int
@@ -86,7 +86,10 @@ class BagWatch:
         return bool(is_from_bag and self._item and self._is_counted(self._item))
 
     def _left_list(self, held: Holdings) -> None:
-        """Count the chosen item as used, because the game left the bag. An item that fails returns to the list."""
+        """Count the chosen item as used, because the bag's list has closed.
+
+        An item that has no effect returns to the list instead.
+        """
         if self._item and self._may_have_been_used():
             self._spend(self._item, 1, held)
         self._item = self._action = None

@@ -20,7 +20,7 @@ _NOT_FOR_THE_BAG = ("POKéDEX", "SAFARI BALL", "COIN")
 
 @dataclass(frozen=True)
 class MessageContext:
-    """What is remembered, and what was going on, when a message was shown."""
+    """Holds what is needed to interpret a game message, such as the remembered party and the previous message."""
 
     held: Holdings
     facts: GameFacts
@@ -241,7 +241,7 @@ def _caught(at: MessageContext, who: str, what: str) -> None:
 
 
 def _untold_gift(at: MessageContext, who: str, what: str) -> None:
-    """Mark everything as unknown, after a gift that the message does not name."""
+    """Mark the remembered party, bag, money and badges as unknown, after a gift that the message does not name."""
     at.held.doubt_party()
     at.held.bag = at.held.money = at.held.badges = None
 

@@ -18,7 +18,10 @@ STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a new
 
 
 class Recall:
-    """Adds remembered facts to each observation. One from RAM lacks none, so only its scene may be corrected."""
+    """Remembers the party, bag, money and badges from earlier screens, and fills them into each observation.
+
+    An observation from RAM has them all already, so only its scene may be corrected.
+    """
 
     def __init__(self, facts: GameFacts) -> None:
         self._facts = facts
@@ -118,7 +121,10 @@ class Recall:
             self._message, self._last = message, None
 
     def _at_the_start(self, seen: Observation) -> Holdings:
-        """Return the holdings before play: unknown, or only the starting money if a new game is choosing names."""
+        """Return the party, bag, money and badges to assume before play begins.
+
+        They are unknown, unless a new game is choosing names: then the player has only the starting money.
+        """
         held, money = Holdings(now=self._held.now), self._facts.release.story.start_money
         if seen.screen == ScreenName.NAME_CHOICE and money is not None:
             held.set_party(())

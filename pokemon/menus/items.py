@@ -53,7 +53,7 @@ def is_unspent(seen: Observation, item: Item) -> bool:
 
 @dataclass
 class _Question:
-    """An open question of which move to forget, kept so that the next call for the same item can answer it."""
+    """Remembers an unanswered prompt for a move to forget, so that the next `use_item` of that item can answer it."""
 
     item: Item | None = None
     member: Pokemon = field(default_factory=Pokemon)

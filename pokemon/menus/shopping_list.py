@@ -33,7 +33,10 @@ Order = dict[str, int]  # how many of each item, by its name on screen
 
 @dataclass
 class _Trip:
-    """What is left to buy and sell, and what has been. It is kept between calls, so nothing is bought twice."""
+    """Tracks a shopping trip: what is left to buy and sell, and what is done.
+
+    It is kept between tool calls, so that nothing is bought twice.
+    """
 
     to_buy: Order
     to_sell: Order

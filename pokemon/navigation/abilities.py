@@ -38,7 +38,7 @@ class Abilities:
 
     @property
     def holdings(self) -> object:
-        """The party, bag and badges, for telling whether a later observation differs."""
+        """Return the party, bag and badges as one value, to be compared with those of a later observation."""
         return self._seen.party, self._seen.bag, self._seen.badges
 
     def has(self, need: Need) -> bool:
@@ -46,9 +46,9 @@ class Abilities:
         return not self.lack(need) and not self.sources(need, unknown_only=True)
 
     def bars(self, need: Need) -> bool:
-        """Return whether this need closes the way.
+        """Return whether an obstacle's requirement is unmet, so that routes must avoid the obstacle.
 
-        An obstacle that the agent could clear closes it only after the agent has been told of it.
+        One that the agent could clear is avoided only after the agent has been told of it.
         """
         return bool(self.lack(need)) and (not need.liftable or need in self._told)
 

@@ -75,7 +75,7 @@ class Bitboard:
         return (square[1] + RING) * self._width + square[0] + RING
 
     def spot(self, bit: int) -> Place:
-        """Return the place that a bit stands for."""
+        """Convert a bit's index in the bitboard to the map square that it represents."""
         y, x = divmod(bit, self._width)
         return Place(self.map_id, x - RING, y - RING)
 
@@ -85,7 +85,7 @@ class Bitboard:
         return sum(1 << bit for bit in set(map(self.bit, on_board))) & self.inside
 
     def _sweeps(self, chart: Chart, direction: Direction, ground: Squares, water: Squares) -> Iterator[Sweep]:
-        """Yield the steps, the moves onto water and the ledge jumps in one direction."""
+        """Yield bit masks of the squares from which one can step, start surfing or jump a ledge in one direction."""
         offset, tileset = self.offsets[direction], chart.tileset
 
         def between(pairs: Iterable[tuple[int, int]]) -> Squares:

@@ -124,7 +124,10 @@ def may_shove(chart: Chart, player: Place, direction: Direction) -> bool:
 
 
 def floors_above(facts: GameFacts, dams: set[Place]) -> set[int]:
-    """Return the maps from which boulders must be dropped through holes to build these dams or reach a switch."""
+    """Return the maps from which boulders must be dropped through holes to build these dams or reach a switch.
+
+    A dam is a set of fallen boulders that stops a water current.
+    """
     slides = [(game_map.id, slide) for game_map in facts.maps.values() for slide in game_map.slides]
     in_dams = {Place(*boulder) for _, slide in slides for boulder in slide.dam}
     landings = {Place(map_id, s.x, s.y): Place(s.to_map, *s.boulder) for map_id, s in slides if s.boulder}

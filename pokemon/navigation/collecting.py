@@ -58,7 +58,7 @@ class Collector:
         self._detour = None
 
     def as_far_as_a_ball(self, route: Route) -> Route:
-        """Cut the route where it comes nearest to a possible item ball, so that the walk stops to look."""
+        """Return the route cut short where it comes nearest to a possible item ball, so that the walk stops to look."""
         end = len(route)
         for map_id in () if self._detour else {leg.move.end.map_id for leg in route}:
             squares = [route[0].move.start, *(leg.move.end for leg in route)]
@@ -75,7 +75,7 @@ class Collector:
 
 
 def with_why_passed(session: PokemonSession, result: Result) -> Result:
-    """Add to the result of a journey with `pick_up` why it left some item balls behind."""
+    """Add `why_passed` to a journey's result: the reason why `pick_up` left some item balls uncollected."""
     if "passed" not in result.details:
         return result
     is_full = session.story.gift_refused

@@ -12,7 +12,7 @@ from vision.observation import STEPS, Direction
 
 @dataclass(frozen=True)
 class Goal:
-    """A journey's destination: any place for which `holds` is true, or any move for which `crossing` is."""
+    """Defines where a journey ends: on a square for which `holds` is true, or with a move for which `crossing` is."""
 
     name: str  # as in "There is no route to ..."
     holds: Callable[[Place], bool] = lambda _: False

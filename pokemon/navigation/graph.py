@@ -51,7 +51,7 @@ class MoveGraph:
         return is_step and (x, y) not in self.special_squares(map_id) and (x, y) not in puzzle.boulders
 
     def depends_on_puzzle(self, move: MapMove) -> bool:
-        """Return whether a move's outcome depends on the switches, dams or lift.
+        """Return whether a move's outcome depends on a dungeon's switches, dammed water currents or lift.
 
         A boulder in its way is not considered.
         """
@@ -150,14 +150,17 @@ class MoveGraph:
         return bool(slide and slide.dam and not slide.from_above and not puzzle.stills(slide))
 
     def _testing_dam(self, move: MapMove, puzzle: Puzzle) -> Leg | None:
-        """Return the move as it would be if the current had been dammed unseen, unless it is known not to be."""
+        """Return a route step into a water current, on the guess that boulders have already stopped the current.
+
+        Return None if it is already known whether they have, or if the move is not allowed.
+        """
         dam = frozenset(Place(*boulder) for boulder in self.ground.chart(move.end.map_id).slides[move.end.square].dam)
         if not self.may_be_dammed(dam) or not (leg := self.leg(move, puzzle._replace(toggled=puzzle.toggled | dam))):
             return None
         return with_cost(leg, UNSEEN_DAM_FRAMES)._replace(before=puzzle, look_first=True, tests_dam=dam)
 
     def may_be_dammed(self, dam: frozenset[Place]) -> bool:
-        """Return whether it is still unknown if these boulders are in place to stop their current."""
+        """Return whether it is still unknown if the boulders in `dam` have fallen and stopped their water current."""
         return self._story.is_dammed(dam) is None
 
     def special_squares(self, map_id: int) -> set[Square]:
@@ -176,7 +179,7 @@ class MoveGraph:
         return squares
 
     def blocked_alike(self, map_id: int) -> set[Square]:
-        """Return the squares of people and objects that cost the same to pass from every side."""
+        """Return the squares blocked by a stationary person or object that costs the same to pass from every side."""
         there = self.ground.chart(map_id)
         guarded = {square for checkpoint in there.map.checkpoints for square in checkpoint.squares}
         standing = self.ground.fixed_objects(map_id).keys()
@@ -197,7 +200,10 @@ class MoveGraph:
         return leg._replace(move=move, after=self.after(move, puzzle))
 
     def after(self, move: MapMove, puzzle: Puzzle) -> Puzzle:
-        """Return the puzzle state after a move that pushes no boulder and presses no switch."""
+        """Return the dungeon's boulder and switch state after an ordinary move.
+
+        It changes only if the move enters another map.
+        """
         if move.end.map_id == move.start.map_id:
             return puzzle
         if self.ground.chart(move.end.map_id).tileset.outdoors:  # else the world is searched once per puzzle state

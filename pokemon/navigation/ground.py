@@ -15,7 +15,10 @@ from pokemon.world.view import in_view
 
 
 class KnownGround:
-    """The charts and sprites of every map, cached for one search. With `seen_only`, unseen squares are withheld."""
+    """Supplies a route search with each map's tiles and sprites, corrected by what has been seen, and caches them.
+
+    With `seen_only`, unseen squares are withheld.
+    """
 
     def __init__(self, facts: GameFacts, map_tracker: MapTracker, here: Place, seen_only: bool) -> None:
         self.facts, self._seen_only = facts, seen_only

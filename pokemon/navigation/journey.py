@@ -138,7 +138,7 @@ class Journey:
         return True
 
     def _mounted(self, aim: Goal, route: Route) -> bool:
-        """Get on the bicycle if the route is worth it. Return whether that was tried."""
+        """Get on the bicycle if the route is long enough to be worth it. Return whether mounting was tried."""
         if aim.leave == "none" or not self._may_ride or not should_ride(self._session, route):
             return False
         self._may_ride = False  # so that one who cannot be seen to ride does not get off and on for ever

@@ -10,7 +10,7 @@ from pokemon.world.puzzle import Puzzle
 
 
 class Leg(NamedTuple):
-    """One move of a route, with what it needs and the puzzle state before and after it."""
+    """One move of a planned route, with what the player needs to make it and the boulder and switch state around it."""
 
     move: MapMove
     before: Puzzle
@@ -49,7 +49,10 @@ class Setbacks:
 
 
 def need_at(what: str, spot: Place, ending: str = "", move: str | None = None, item: str | None = None) -> Need:
-    """Return a need that is worded as "a tree at 15,18". Text after a comma in `what` follows the coordinates."""
+    """Build the Need (an obstacle's requirement) for a square, with a description such as "a tree at 15,18".
+
+    Text after a comma in `what` follows the coordinates.
+    """
     noun, comma, remark = what.partition(",")
     return Need(f"{noun} at {spot.x},{spot.y}{comma}{remark}{ending}", spot.map_id, move, item)
 

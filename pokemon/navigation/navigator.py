@@ -168,7 +168,10 @@ class Navigator:
         return self._state.route[next(starts, len(self._state.route)) :]
 
     def _renew(self, graph: MoveGraph, leg: Leg) -> Leg | None:
-        """Return a planned leg with its present cost and need, or None if it is no longer possible."""
+        """Recheck one move of a planned route, and return it with its present cost and requirement.
+
+        Return None if the move is no longer possible.
+        """
         move = leg.move
         if move.kind in ("fly", "dig", "rope"):
             return leg if graph.shortcuts.offers(move) else None
@@ -295,7 +298,10 @@ class Navigator:
         return "; and by another way, ".join(causes)
 
     def _lacking(self, obstacles: list[Need]) -> list[Need]:
-        """Return the unmet needs to report: the one that closed an earlier route, and the first of these."""
+        """Return the requirements that the player lacks, to explain why there is no route.
+
+        They are the one that closed an earlier route, and the first of `obstacles`.
+        """
         needs = dict.fromkeys((self._state.met, *obstacles[:1]))
         return [need for need in needs if need and self._abilities.lack(need)]
 

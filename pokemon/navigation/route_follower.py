@@ -64,7 +64,10 @@ class RouteFollower:
             self._judge_dam(leg)
 
     def _judge_dam(self, leg: Leg) -> None:
-        """Learn whether the current is stopped, from whether the player stays in it."""
+        """Wait in a water current, and record whether boulders have stopped it.
+
+        They have if the player is not carried off.
+        """
         session, scenery = self._session, self._map_tracker.scenery
         session.wait(CURRENT_FRAMES + session.lag.frames)
         if session.seen.scene == "overworld" and (spots := possible_spots(session.seen)):

@@ -30,7 +30,10 @@ class Shortcuts:
         return ((MapMove("fly", "down", start, town, town, FLY_FRAMES),) for town in self.towns if town != start)
 
     def escapes(self, facts: GameFacts, start: Place) -> Iterator[tuple[MapMove, ...]]:
-        """Yield the ways out by Dig or rope. If its destination is unknown, yield it followed by each flight."""
+        """Yield the move sequences that leave a dungeon by Dig or Escape Rope.
+
+        If it is unknown where that leads, yield one for each town, in which the escape is followed by Fly.
+        """
         end = self.rested_at or _landing(facts, story_tables(facts).home)
         escape = MapMove(self.escape or "dig", "down", start, end, end, ESCAPE_FRAMES)
         if self.rested_at:
@@ -75,7 +78,10 @@ def only_visited(facts: GameFacts, story: StoryWatch, shortcuts: Shortcuts) -> S
 
 
 def worth_looking_up(facts: GameFacts, story: StoryWatch, leave: Leave, start: Place) -> list[Need]:
-    """Return the needs of the shortcuts that the player may have and could use from here."""
+    """Return the requirements of Fly, Dig and Escape Rope that are worth checking in the menus.
+
+    They are those that the player may have and could use from `start`.
+    """
     tables = story_tables(facts)
     if leave == "none" or tables.home not in facts.map_named:
         return []

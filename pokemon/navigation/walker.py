@@ -35,7 +35,10 @@ def delay_frames(session: PokemonSession) -> int:
 
 
 class PlannedStep(NamedTuple):
-    """One square of a walk. A jump, or a move through a mat, has two."""
+    """One square's worth of a planned walk, with its direction and duration.
+
+    A ledge jump, or a move through an exit mat, takes two of these.
+    """
 
     start: Place
     direction: Direction
@@ -136,12 +139,18 @@ class Walk:
         return next((n for n in range(held, self._end) if self._strides[n].direction != direction), self._end)
 
     def _walked(self, progress: float) -> float:
-        """Return the frames of walking that it takes to get this many strides along."""
+        """Return how many frames it takes to walk the first `progress` squares of this walk.
+
+        `progress` may be fractional.
+        """
         whole = min(int(progress), len(self._strides) - 1)
         return self._starts[whole] + (progress - whole) * self._strides[whole].frames
 
     def _due(self, turn: int) -> float:
-        """Return the frame at which to change the pad for this stride: when the console is half through the last."""
+        """Return the frame at which to press the direction for step number `turn` of the walk.
+
+        That is when the console is halfway through the step before.
+        """
         aim = self._walked(turn - 0.5) + PICK_UP_FRAMES
         if not self._progress:
             return self._began + aim
@@ -150,7 +159,10 @@ class Walk:
         return began + aim - self._delay
 
     def _safe_to_turn(self, turn: int) -> bool:
-        """Return whether turning now is harmless even if it comes too early, on a stride that has not shown yet."""
+        """Return whether it is safe to press the direction of step `turn` now, although the picture lags.
+
+        It is if turning too early, on any step that has not shown yet, could be taken back.
+        """
         unseen = self._strides[int(self._progress) + (self._progress % 1 > 0) : turn]
         return not any(self._risky(stride.start, self._strides[turn].direction) for stride in unseen)
 

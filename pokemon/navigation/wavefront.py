@@ -38,7 +38,7 @@ STEP_TICKS, GRASS_TICKS, UNSEEN_TICKS = (ticks(STEP_FRAMES + extra) for extra in
 
 
 class Arrival(NamedTuple):
-    """How the search reached a square by a special move, such as a door, that no bitboard sweep makes."""
+    """Records how the route search reached a square by a special move, such as a door, for tracing the route back."""
 
     tick: int
     layer: "Layer"
@@ -49,7 +49,7 @@ class Arrival(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Layer:
-    """The search's progress on one map in one puzzle state."""
+    """Holds the route search's data for one map in one boulder and switch state, such as the squares reached."""
 
     board: Bitboard
     puzzle: Puzzle
@@ -128,7 +128,7 @@ class Wavefront:
         return next((bit for bit in bits(wave) if goal.holds(board.spot(bit))), None)
 
     def _spread(self, layer: Layer, wave: Squares, tick: int) -> None:
-        """Schedule every square that is one move on from this wave."""
+        """Expand the route search: schedule every square that is one move on from the frontier squares in `wave`."""
         board, ahead = layer.board, 0
         for _, _, starts, offset in layer.steps:
             ahead |= (wave & starts) << offset if offset > 0 else (wave & starts) >> -offset
@@ -146,7 +146,7 @@ class Wavefront:
             self._ask(layer, wave, tick)
 
     def _ask(self, layer: Layer, wave: Squares, tick: int) -> None:
-        """Schedule the moves from this wave that the graph has to judge one by one."""
+        """Expand the route search from the frontier `wave` by the special moves that MoveGraph judges one by one."""
         board = layer.board
         for bit in bits(wave & layer.errands) if layer.errands else ():
             for legs in self._graph.errands(board.spot(bit), layer.puzzle):
@@ -190,7 +190,10 @@ class Wavefront:
         return ticks(sum(leg.move.frames for leg in legs) + sum(map(self._penalty, {leg.need for leg in legs})))
 
     def _take(self, arrival: Arrival) -> None:
-        """Schedule an arrival if it is the soonest on its square, or keep it if it ends the route by itself."""
+        """Queue a square that the route search reached by a special move, if this is the soonest way there.
+
+        A move that itself completes the goal is kept as a possible end of the route instead.
+        """
         last, crossing = arrival.legs[-1], self._goal.crossing
         if arrival.tick - arrival.left_at >= self._max_ticks:
             return
@@ -289,5 +292,5 @@ def _step_back(layer: Layer, sweep: Sweep, bit: int, tick: int) -> int | None:
 
 
 def _began(layer: Layer, sweep: Sweep, end: int, tick: int) -> bool:
-    """Return whether the wave of this tick held a square from which the sweep leads to `end`."""
+    """Return whether the search's frontier at time `tick` held a square from which a move of `sweep` leads to `end`."""
     return bool((layer.waves.get(tick, 0) & sweep.starts) >> (end - sweep.offset) & 1)

@@ -1,4 +1,4 @@
-"""Puts a Pokémon game's calls into words, and finds its milestones."""
+"""Writes the overlay's captions for the tool calls of a Pokémon game, and finds the game's milestones."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -36,7 +36,7 @@ class _Battle(BaseModel):
 
 
 class _Summary(ReplySummary):
-    """A reply's summary, with the enemy if there is a battle."""
+    """The fields of a tool's reply that captions are written from, including the enemy if there is a battle."""
 
     battle: _Battle = _Battle()
 
@@ -63,7 +63,10 @@ class PokemonCommentator(Commentator):
         return "Practice cartridge" if game == "practice" else super().title(game)
 
     def situation_after(self, before: Situation, reply: Mapping[str, Any]) -> Situation:
-        """Return how things stand after a reply. In a battle, `extra` is the opponent's label and its trainer."""
+        """Return the context for the next caption, updated from a tool's reply.
+
+        In a battle, its `extra` is the opponent's label and its trainer.
+        """
         told = _Summary.of(reply)
         opponent, trainer = before.extra if before.extra and told.scene != "overworld" else ("", _last_challenger(told))
         if (enemy := told.battle.enemy) and enemy.name:

@@ -67,7 +67,7 @@ class BoxMemory(Follower):
         return ({"boxes": boxes} if boxes else {}) | ({"open_box": self.open_box} if self.open_box else {})
 
     def saw(self, shown: Sequence[Pokemon]) -> tuple[Stored, ...]:
-        """Record the open box's list as shown, and return it with each remembered species filled in."""
+        """Remember the Pokémon listed in the open PC box, and return them with any known species filled in."""
         unclaimed = list(self.boxes.get(self.open_box or 0, ()))
         box = []
         for member in shown:

@@ -30,9 +30,9 @@ class Event(NamedTuple):
 
 @dataclass
 class Circumstances:
-    """What has been on screen since the last plain view of the map.
+    """Records what has been on screen since the last plain view of the map, as context for interpreting messages.
 
-    A message is judged by it, because people also talk of fainting and evolving when nothing has happened.
+    It is needed because people also talk of fainting and evolving when nothing has happened.
     """
 
     in_battle: bool = False

@@ -94,7 +94,10 @@ class Playthroughs:
         self.folder.mkdir(parents=True, exist_ok=True)
 
     def strays(self) -> list[str]:
-        """Return the folders with no record that may hold this saved game's memory, if its own folder is empty."""
+        """Return the playthrough folders that have no playthrough.json and may hold this saved game's memory.
+
+        They are returned only if the game's own folder is empty.
+        """
         is_saved = not self.named and self.record.battery_sha256
         if not is_saved or [path.name for path in self.folder.iterdir()] != [RECORD_FILE]:
             return []
@@ -226,11 +229,15 @@ class Playthroughs:
             self._note(name=trainer.name, trainer_id=trainer.id, begun=True, battery_sha256=digest, saved=saved)
 
     def _is_here(self, record: PlaythroughRecord) -> bool:
-        """Whether a playthrough was last played in the present slot."""
+        """Return whether a playthrough was last played from the present save file or cartridge port."""
         return record.slot == self._slots[0]
 
     def _may_be(self, game: str | None, name: str | None, record: PlaythroughRecord) -> bool:
-        """Whether a record is of a game begun in this slot that does not contradict this release and name."""
+        """Return whether a stored playthrough could be the running game.
+
+        It must have been begun in this slot (save file or cartridge port), and not contradict this release and
+        trainer's name.
+        """
         return self._is_here(record) and record.begun and _agree(record.name, name) and _agree(record.game, game)
 
     def _best(self, fits: Callable[[PlaythroughRecord], object], by: Literal["saved", "used"] = "saved") -> str | None:
@@ -239,12 +246,15 @@ class Playthroughs:
         return max(fitting)[2] if fitting else None
 
     def _unclaimed(self) -> str | None:
-        """Return this slot's folder if it has files but no record, as older versions of gbrig left it."""
+        """Return the folder named after this save file or cartridge port, if it has files but no playthrough.json.
+
+        Older versions of gbrig left such folders.
+        """
         unrecorded = (slot for slot in self._slots if slot not in self._records)
         return next((slot for slot in unrecorded if any(self._root.glob(f"{slot}/*"))), None)
 
     def _unbegun(self) -> str | None:
-        """Return a playthrough of this slot in which no game has been begun."""
+        """Return a playthrough of this save file or cartridge port in which no game has been begun."""
         return self._best(lambda record: self._is_here(record) and not record.begun)
 
     def _create(self) -> str:

@@ -1,4 +1,4 @@
-"""What shared code asks of a generation's battery saves."""
+"""Defines the interface through which shared code reads a generation's battery save files."""
 
 from typing import NamedTuple, Protocol
 

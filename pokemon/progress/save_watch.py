@@ -12,7 +12,10 @@ from pokemon.observer import PokemonObserver
 
 
 class TrainerIdentity(Protocol):
-    """The part of TrainerWatch that the search for the trainer's ID uses."""
+    """The interface for asking whether the player's trainer ID is known or still has to be looked up.
+
+    TrainerWatch implements it.
+    """
 
     knows_id: bool
 

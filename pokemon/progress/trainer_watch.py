@@ -115,7 +115,10 @@ class TrainerWatch(Follower):
         self._switch()
 
     def _claim_cartridge(self) -> None:
-        """Record a new game as the agent's own, now that no other game is saved in its place."""
+        """Mark a new game as begun by the agent under `gbrig play`, so that the agent may save over it.
+
+        It is called once no other game is saved on the cartridge.
+        """
         if self._unattended and self._saves.is_new_game:
             self._playthroughs.note_unattended()
 

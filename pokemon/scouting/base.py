@@ -11,7 +11,7 @@ from pokemon.world.memory import Known, WorldMemory
 
 @dataclass
 class Standing:
-    """A scout's latest reported state."""
+    """The latest state reported by one scout (an emulator that explores the maps): its place, totals and picture."""
 
     here: Place | None = None
     patch: Patch | None = None
@@ -25,7 +25,10 @@ class Standing:
 
 
 class Base:
-    """Collects all the scouts' reports and answers each with orders. It is the only writer of the world memory."""
+    """Coordinates the scouts, the emulators that explore the maps: collects their reports and answers each with orders.
+
+    It is the only writer of the world memory.
+    """
 
     def __init__(self, facts: GameFacts, memory: WorldMemory, scouts: int) -> None:
         self.facts, self.memory = facts, memory

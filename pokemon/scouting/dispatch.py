@@ -1,4 +1,4 @@
-"""The messages that pass between a scout and its base."""
+"""Defines the messages between a scout (an emulator that explores the maps) and the coordinator of all the scouts."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -55,7 +55,7 @@ class Contradiction(NamedTuple):
 
 @dataclass
 class Dispatch:
-    """A scout's report: its findings since the last report, and its current state."""
+    """A report from a scout (an emulator that explores the maps): its new findings and its current state."""
 
     squares: dict[Place, Known] = field(default_factory=dict)  # only those that were walked on or bumped
     warps: dict[Place, Place] = field(default_factory=dict)

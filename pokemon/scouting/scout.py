@@ -93,7 +93,10 @@ class Scout:
                 self._decline()
 
     def _wait_for_a_patch(self) -> None:
-        """Wait until another scout leaves its patch. A waiting scout holds none, so they cannot deadlock."""
+        """Wait until another scout releases the part of a map that it is surveying.
+
+        A waiting scout holds no part, so they cannot deadlock.
+        """
         taken = self._orders.taken
         while taken <= self._orders.taken:
             time.sleep(WAITING_DISPATCH_S)  # by the wall clock, so that no game time is spent in lock-step
@@ -178,7 +181,7 @@ class Scout:
             self._news.contradictions.append(Contradiction(at.toward(way, -1), way, at, actual))
 
     def _confirm(self, spot: Place) -> None:
-        """Add a square to the next report, if it has been walked on or bumped into."""
+        """Add a square to this scout's next report of findings, if the player has walked on it or bumped into it."""
         known = self._map_tracker.memory.known(spot)
         if known and (known.walked or known.bumped):
             self._news.squares[spot] = known

@@ -1,1 +1,1 @@
-"""The story's engine: events, people, gifts and places, which each generation fills with its own."""
+"""Looks up a game's story events, people, gifts and places, from the tables that each generation supplies."""

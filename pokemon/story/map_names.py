@@ -19,7 +19,7 @@ _FLOOR = re.compile(r"b?\d+f|roof|elevator")
 
 
 class _Entry(NamedTuple):
-    """The words by which a map can be named."""
+    """Pairs a map with the words that may name it (building, floor, town and residents), for finding a map by name."""
 
     game_map: GameMap
     building: Words  # its name, without the floor

@@ -43,7 +43,7 @@ class Plot:
         return [Place(self._facts.map_named[site.map].id, x, y) for site in sites if site for x, y in site.squares]
 
     def rank_of(self, *wanted: str | None) -> int:
-        """Return the position in the story of the latest of these events, items, badges or field moves."""
+        """Return the index, in story order, of the latest of these events, items, badges or field moves."""
         return max((self._ranks.get(name, 0) for name in wanted if name), default=0)
 
     def opener(self, map_id: int, door: Swap) -> StoryEvent | None:

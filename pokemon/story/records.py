@@ -7,7 +7,7 @@ from pokemon.facts import Square
 
 
 class Site(NamedTuple):
-    """Some squares of a named map."""
+    """A location in the story tables: a map's name and some squares on that map."""
 
     map: str
     squares: tuple[Square, ...]
@@ -68,7 +68,7 @@ class Showdown(NamedTuple):
 
 @dataclass(frozen=True)
 class Counter:
-    """A clerk who sells, or a vending machine."""
+    """A place to buy items, either a shop clerk or a vending machine: where it is and what it sells."""
 
     map_id: int
     square: Square

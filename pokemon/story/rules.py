@@ -1,4 +1,4 @@
-"""What shared code asks of a generation's story and places."""
+"""Defines the interface through which shared code gets a generation's story events and places."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -14,9 +14,10 @@ Names = Mapping[str, Mapping[Square, str]]  # by map and square: the name shown,
 
 @dataclass(frozen=True)
 class StoryTables:
-    """What a player knows of one game and no table in its ROM says. Maps and items go by their English names.
+    """Holds one game's walkthrough data that its ROM's tables do not give, such as story events, gifts and shops.
 
-    Shared code looks for the events "starter", "pokedex" and "bicycle" by those keys.
+    Maps and items go by their English names. Shared code looks for the events "starter", "pokedex" and "bicycle" by
+    those keys.
     """
 
     events: tuple[StoryEvent, ...]  # in an order in which they can be played
@@ -51,7 +52,7 @@ class StoryTables:
 
 
 class StoryRules(Protocol):
-    """A generation's source of story tables."""
+    """The interface by which a generation supplies the walkthrough data (StoryTables) for each of its games."""
 
     def tables_for(self, facts: GameFacts) -> StoryTables: ...
 

@@ -12,7 +12,10 @@ from pokemon.session import PokemonSession
 
 
 def game_tool(run: Callable[Concatenate[PokemonSession, Arguments], Result]) -> ActTool:
-    """Declare an act tool that reads the game as it goes, and that leaves the map at rest."""
+    """Decorate a function as a Pokémon tool that presses buttons and reads the game as it goes.
+
+    The tool waits for the map to settle before it returns.
+    """
 
     @wraps(run)
     def play(session: PokemonSession, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:

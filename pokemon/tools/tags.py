@@ -1,4 +1,4 @@
-"""What a Pokémon tool can declare about its purpose, which decides what its brief reply leaves out."""
+"""Defines the tags that mark a Pokémon tool's purpose, which decide what its brief reply leaves out."""
 
 from enum import Enum, auto
 

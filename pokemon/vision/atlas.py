@@ -31,9 +31,10 @@ _ALL_ROWS, _ALL_COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 
 class TileLooks:
-    """Maps recognised pictures and atlas codes to looks, which number tiles by their appearance in one lighting.
+    """Gives one number (a "look") to all tiles that appear alike in a lighting, for comparing a screen with a map.
 
-    Each group of fingerprints in `same` shares a look too.
+    It maps both recognised tile pictures and the maps' tile codes to looks. Each group of fingerprints in `same` shares
+    a look too.
     """
 
     def __init__(self, scenery: dict[int, dict[int, list[int]]], same: Iterable[list[int]], library: Table) -> None:
@@ -155,7 +156,10 @@ def have_the_same_ground(one: GameFacts, other: GameFacts) -> bool:
 
 
 def _probes(looks: Looks, by_rarity: Cells) -> list[int]:
-    """Order the visible tiles to rule out origins soonest: one of each look, then all, scattered."""
+    """Return the order in which to compare the visible tiles with the maps, to rule out wrong positions soonest.
+
+    One tile of each appearance comes first, and then all of them, scattered.
+    """
     firsts = by_rarity[np.sort(np.unique(looks[by_rarity], return_index=True)[1])]
     return [*firsts[1:].tolist(), *np.argsort(np.arange(len(looks)) * 0.618 % 1).tolist()]
 

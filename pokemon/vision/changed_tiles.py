@@ -31,7 +31,11 @@ _ROWS, _COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 @dataclass(frozen=True, slots=True)
 class ChangedTile:
-    """The repair for a corrupted tile: a corrected tiling, and substitute fingerprints for later screens."""
+    """Holds the repair for a tile whose graphics are corrupted on the console.
+
+    It has this screen's tiles with the right one put back, and the corrupted picture's fingerprints for recognising it
+    on later screens.
+    """
 
     mended: Tiling  # with the true picture in its cells
     substitutes: Substitutes  # empty if it now looks like a known tile, which must go on meaning itself elsewhere
@@ -96,7 +100,7 @@ def _explain(view: View, tiling: Tiling, copies: Mask) -> ChangedTile | None:
 
 
 def _as_open_sea(view: View, tiling: Tiling, copies: Mask) -> ChangedTile | None:
-    """Identify the only pattern on screen as water, if the player is surfing."""
+    """Return a repair that reads a corrupted tile as water, if the player is surfing and it fills half the screen."""
     if not view.player or view.player.role != "surf" or 2 * np.count_nonzero(copies) < copies.size:
         return None
     tilesets = view.pack.facts.tilesets.values()
@@ -105,7 +109,10 @@ def _as_open_sea(view: View, tiling: Tiling, copies: Mask) -> ChangedTile | None
 
 
 def _changed(view: View, tiling: Tiling, cells: Mask, codes: list[int]) -> ChangedTile | None:
-    """Return a repair that puts the true tile in these cells, or None if the candidate `codes` differ in appearance."""
+    """Return a repair that replaces the corrupted tile in `cells` with the map tile that belongs there.
+
+    Return None if the candidates for that tile, `codes`, differ in appearance.
+    """
     looks = set(view.palette.look_of_code[codes].tolist())
     if len(looks) != 1:
         return None

@@ -175,7 +175,7 @@ class Classification:
 
     @cached_property
     def views(self) -> list[View]:
-        """The tilings of this screen in which a map shows."""
+        """The ways of cutting this screen into tiles in which the chosen game pack recognises map scenery."""
         return self._views_by(self.pack)
 
     @cached_property
@@ -229,7 +229,7 @@ class Classification:
                 yield pack
 
     def _views_by(self, pack: Pack) -> list[View]:
-        """Return the tilings in which this pack recognises a map."""
+        """Return the ways of cutting this screen into tiles in which this game pack recognises map scenery."""
         if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
             return []
         tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
@@ -238,7 +238,7 @@ class Classification:
 
 
 def _is_all_scenery(tiling: Tiling, library: Library) -> bool:
-    """Return whether the tiling is mostly known and has almost no writing."""
+    """Return whether a screen's tiles are mostly recognised and include almost no text."""
     writing = set(tiling.pictures[library.is_writing.take(tiling.pictures)].tolist())
     return len(writing) < _MIN_WRITING_KINDS and tiling.known_share > _MIN_FAMILIAR_SHARE
 

@@ -66,7 +66,7 @@ class FileReader:
             yield {"file": name, "error": str(error)}
 
     def _as_still(self, change: Change) -> Still:
-        """Wrap a video's change as a still, with the reason if its scene is unknown."""
+        """Convert a video frame's reading to a single picture's result, with the reason if its scene is unknown."""
         if change.seen.scene != "unknown":
             return Still(change.seen, screen=change.screen)
         reason = reasons.of_screen(change.screen, None, self._reader) if change.screen else reasons.NO_LATTICE

@@ -79,7 +79,7 @@ class Pack:
         return self._palettes[lighting]
 
     def grid(self, pictures: Numbers) -> Grid | None:
-        """Return the symbol in each cell, or None if there is no writing at all."""
+        """Convert a screen's recognised tiles to rows of text symbols. Return None if there is no writing at all."""
         if not np.count_nonzero(self.is_writing.take(pictures)):
             return None
         return tuple(self._symbols.take(pictures).view(f"U{COLUMNS}")[:, 0].tolist())

@@ -19,7 +19,7 @@ _BEYOND_BOXES = 6, 5  # the row of squares where the text box starts, and the co
 
 
 def narrowed(fit: Fit, npcs: Sequence[Npc], *, box_may_open: bool) -> Fit:
-    """Return the fit without the positions whose map disagrees with the people on screen.
+    """Narrow the player's candidate positions, dropping those whose map disagrees with the people on screen.
 
     With `box_may_open`, the squares that a box would cover are ignored: the game hides people there before it draws the
     box.

@@ -1,4 +1,4 @@
-"""What shared code asks of a generation's screens and ROMs."""
+"""Defines the interface through which shared code reads a generation's screens and ROMs."""
 
 from collections.abc import Callable
 from typing import Protocol

@@ -33,9 +33,9 @@ _SCREEN_HALVES = (np.s_[: ROWS // 2], np.s_[ROWS // 2 :], np.s_[:, : COLUMNS // 
 
 
 class View:
-    """The scenery in one tiling of a screen, as one pack recognises it.
+    """Holds the map tiles recognised on one screen with one game pack, and finds the map positions that match them.
 
-    `boxes` is any writing that covers part of it.
+    `tiling` is the screen cut into tiles, and `boxes` is any writing that covers part of it.
     """
 
     def __init__(
@@ -93,11 +93,11 @@ class View:
         return self.lighting != "dark" and all(bare)
 
     def origins(self, positions: Iterable[Position]) -> Cells:
-        """Return the atlas cell under the screen's top left tile for each position."""
+        """Return, for each player position, the index of the screen's top left tile in the array of all maps."""
         return np.array([self.pack.atlas.origin(at.map_id, *at.in_pixels) for at in positions], np.intp)
 
     def check(self, positions: Sequence[Position]) -> "Fit":
-        """Return a fit with those of the positions whose map differs least from this view."""
+        """Compare the screen with the map at each candidate position, and return those that differ least, as a Fit."""
         wrong = self.pack.atlas.contradictions(self.origins(positions), self.looks, self.palette).sum(axis=1).tolist()
         least = min(wrong)
         return Fit(self, [at for at, count in zip(positions, wrong, strict=True) if count == least], least)
@@ -139,7 +139,10 @@ class View:
         return self.player is None or bool(black.all())
 
     def _placed(self, origins: Cells, wrong: int) -> "Fit | None":
-        """Return a fit with the player's positions for these atlas origins, or a sample if there are too many."""
+        """Convert the places where the screen matched the maps (`origins`) to a Fit of player positions.
+
+        If there are too many, it holds a sample.
+        """
         stride = -(-len(origins) // MAX_POSITIONS)  # of too many, a fair sample still shows what they share
         positions = [
             position
@@ -161,7 +164,7 @@ class View:
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """The positions on the maps that match a view, and how well they do."""
+    """The result of matching a screen with the maps: the player's possible positions, and how many tiles disagree."""
 
     view: View
     positions: list[Position]  # never empty
@@ -175,7 +178,7 @@ class Fit:
 
 
 def join(fits: Iterable[Fit | None]) -> Fit | None:
-    """Merge the fits of several tilings of one screen, keeping those with the fewest wrong tiles."""
+    """Merge several results of matching one screen with the maps, keeping the positions with the fewest wrong tiles."""
     found = [fit for fit in fits if fit]
     if len(found) <= 1:
         return found[0] if found else None

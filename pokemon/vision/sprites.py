@@ -41,7 +41,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class Likeness:
-    """What a 16 × 16 patch was recognised as: the role, facing and gait that its best-matching sprite poses share."""
+    """The result of recognising a 16 × 16 patch as a sprite: who or what it is, its facing, and whether it is walking.
+
+    It holds only what the best-matching sprite frames agree on.
+    """
 
     role: Role | None
     facing: Direction | None
@@ -177,8 +180,9 @@ class SpriteSearch:
         return next(iter(self._take([(PLAYER_LEFT, PLAYER_TOP)], damaged=True)), None)
 
     def _corners(self, grid: Corner, *, walking: bool) -> list[Corner]:
-        """Return the positions on the grid, or along its lines if `walking`, that put a sprite's middle on unexplained
-        tiles.
+        """Return the pixel positions at which to look for a sprite: those that put its middle on unexplained tiles.
+
+        They lie on the grid of squares or, if `walking`, anywhere along its lines.
         """
         corners: list[Corner] = []
         for row, column in sorted(self.unexplained):

@@ -55,7 +55,7 @@ class Still:
 
 @dataclass(frozen=True, slots=True)
 class _Tiles:
-    """Lets picture restoration check its attempts against the packs' tiles."""
+    """Lets the restoration of a blurred picture score its attempts by the game tiles that can be recognised in them."""
 
     library: Library
     offset: Offset
@@ -132,7 +132,7 @@ def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
 
 
 def _best_lattice(picture: Pixels, reader: ScreenReader) -> Landmarks | None:
-    """Return the known tiles on whichever candidate pixel lattice shows the most of them."""
+    """Try candidate pixel grids (scale and offset) on a picture, and return the game tiles found on the best one."""
     luma, best = luma_of(picture), None
     for tried, (across, down) in enumerate(lattice_candidates(luma), 1):
         found = find_landmarks(luma, across, down, reader.library.tiler)
@@ -182,9 +182,9 @@ def _is_centred(window: Geometry) -> bool:
 def _anchored(
     windows: list[Geometry], screen: Screen, classification: Classification, library: Library
 ) -> list[Geometry]:
-    """Return the windows in which a box or the player lies in its right place.
+    """Return those candidate crops (`windows`) in which a text box or the player lies where the game draws it.
 
-    `screen` and `classification` are the first's.
+    `screen` and `classification` are those of the first crop.
     """
     leader, tiling, found = windows[0], classification.tiling, []
     known = tiling.whole & (tiling.pictures != UNKNOWN)

@@ -1,4 +1,4 @@
-"""Reads and writes the fingerprints file of a game pack."""
+"""Reads and writes a game pack's fingerprints: the hashes by which vision recognises the game's graphics."""
 
 import gzip
 import zlib
@@ -22,7 +22,7 @@ VERSION_WITH_BASE = 2
 
 
 class Pose(BaseModel, frozen=True):
-    """The fingerprints of one frame of a sprite, with what that frame shows."""
+    """Holds the hashes by which one frame of a sprite is recognised on screen, with its role, facing and gait."""
 
     role: Role
     facing: Direction | None
@@ -31,7 +31,10 @@ class Pose(BaseModel, frozen=True):
 
 
 class Fingerprints(BaseModel):
-    """The contents of a pack's fingerprints file."""
+    """Holds hashes of a game's font, scenery, sprites and title screen, by which vision recognises them on screen.
+
+    It is the format of a game pack's fingerprints file.
+    """
 
     version: int
     glyphs: dict[int, str]  # to a symbol of pokemon.symbols
@@ -42,13 +45,16 @@ class Fingerprints(BaseModel):
 
 
 def write_fingerprints(fingerprints: Fingerprints, folder: Path, base: str | None = None) -> None:
-    """Write the file into a pack's folder. With a `base`, store only what differs from that shipped pack."""
+    """Write the hashes of a game's graphics to the fingerprints file in a pack's folder.
+
+    With a `base`, store only what differs from that shipped pack.
+    """
     own = _without(fingerprints, base) if base else fingerprints
     write_atomically(folder / FILE, gzip.compress(own.model_dump_json(exclude_defaults=True).encode(), mtime=0))
 
 
 def read_fingerprints(path: Path) -> Fingerprints:
-    """Read a fingerprints file, filling in what it inherits from its base pack.
+    """Read the hashes of a game's graphics from a fingerprints file, filling in what it inherits from its base pack.
 
     Inherited parts are the base's own objects, so that tables built from them can be shared too.
     """
@@ -70,7 +76,7 @@ _shipped = cache(_read)
 
 
 def _without(whole: Fingerprints, base: str) -> Fingerprints:
-    """Return the fingerprints less the tilesets and poses that the base pack has too."""
+    """Return a game's graphics hashes without the tilesets and sprite frames that the `base` pack already has."""
     shared = _shipped(pack_file(base, FILE))
     changed = {
         lighting: {number: tiles for number, tiles in tilesets.items() if tiles != shared.scenery[lighting].get(number)}

@@ -215,7 +215,10 @@ class Tracker:
         return replace(seen, **whereabouts(facts, self._trail.resting(facts), self._trail.player))
 
     def _follow(self, fit: Fit) -> None:
-        """Start a new trail from the fit's positions, or an empty one if there are too many to follow."""
+        """Restart position tracking from the map positions that matched the screen, unless there are too many.
+
+        With too many, tracking restarts with no known position.
+        """
         self._pack = fit.view.pack
         followed = fit.complete and len(fit.positions) <= MAX_POSITIONS
         self._trail = Trail(fit.positions if followed else [], fit.view.player)
@@ -252,7 +255,10 @@ class Tracker:
         return found
 
     def _nearest(self, views: list[View], jitter_frames: int) -> Fit | None:
-        """Return the first of the trail's guesses that matches the screen exactly, or else the closest."""
+        """Match the screen with the positions predicted from the last known ones.
+
+        Return the first exact match, or else the closest.
+        """
         nearest = None
         guessers = (self._trail.guesses(view, jitter_frames, may_be_still=len(views) == 1) for view in views)
         for guesses in zip(*guessers, strict=True):

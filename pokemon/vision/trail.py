@@ -62,16 +62,19 @@ class Trail:
             self.free_frames += frames
 
     def resting(self, facts: GameFacts) -> list[Position]:
-        """Return where the player stands behind a box, or nothing if there was time for an unseen step."""
+        """Return the squares where the player may be standing while a text box or menu is up.
+
+        The list is empty if there was time for an unseen step.
+        """
         if self.free_frames >= SQUARE:
             return []
         return [rest for position in self.positions if (rest := at_rest(facts, position))]
 
     def within_reach(self, facts: GameFacts, found: Sequence[Position]) -> list[Position]:
-        """Return those of `found` that the player can have walked to unseen, or all if a door or a map's edge was in
-        reach.
+        """Keep the candidate positions in `found` that the player can have walked to since last seen.
 
-        This holds when the steps could not be counted, as after a slow look or a torn picture taken for a wipe.
+        All are kept if a door or a map's edge was in reach. This holds when the steps could not be counted, as after a
+        slow look or a torn picture taken for a battle's wipe.
         """
         maps = [facts.maps[at.map_id] for at in self.positions]
         frames = self.free_frames + self.faded_frames + self.disturbed_frames + WORST_JITTER_FRAMES

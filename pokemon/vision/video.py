@@ -19,7 +19,7 @@ from vision.media import video_pictures
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A frame of a video at which the observation changed."""
+    """Records a video frame at which the game's observed state changed, with its time and any messages that ended."""
 
     number: int  # of the video's frame, from 0
     time_s: float

@@ -145,7 +145,7 @@ class Chart:
                 yield from self._through(MapMove("leave", direction, start, start, start, 0), mat)
 
     def _onto(self, step: MapMove) -> Iterator[MapMove]:
-        """Yield a step as it turns out on its square: through a door, onto plain ground, or on through a mat."""
+        """Yield the moves that a step can become on the square that it enters: a plain step, a door or an exit mat."""
         warp = self.warps.get(step.over.square) if step.over.map_id == self.map.id else None
         if warp and self.fires_underfoot(step.over.square):
             yield from self._through(step._replace(kind="door"), warp)

@@ -85,7 +85,10 @@ def wide_map(state: PokemonState, map_id: int | str | None = None) -> dict[str, 
 
 
 def _among_twins(state: PokemonState, here: Place, twins: set[int]) -> dict[str, object]:
-    """Draw only what is on screen, without the doors' destinations, because several maps look like this one."""
+    """Draw a text map of only the squares on screen, for when the player could be on any of several identical maps.
+
+    The doors' destinations are left out.
+    """
     there = chart(state.facts, here.map_id)
     cells = {square: _symbol(there, square, None) for _, _, square in in_view(here) if there.contains(*square)}
     exits = [{"x": x, "y": y} for (x, y), symbol in sorted(cells.items()) if symbol == "D"]

@@ -41,7 +41,7 @@ class MapTracker(Follower):
         self.story.on_begin.append(self._begin_play)
 
     def look_again(self) -> None:
-        """Process the present view again, to refill what the scenery has just been told to forget."""
+        """Process the current observation again, to record the doors and sprites in view after they were forgotten."""
         with self._observer.lock:
             if self._observer.seen.scene == "overworld":
                 self._last = None

@@ -17,7 +17,7 @@ _FILE_ERRORS = (sqlite3.Error, OSError, BadInput)
 
 
 class Known(NamedTuple):
-    """What is remembered of a square that has been in view."""
+    """What is remembered of one map square: whether it is walkable, was walked on or bumped into, and its battles."""
 
     passable: int | None = None  # what the screen showed, only where that is not what the pack has
     walked: int = 0

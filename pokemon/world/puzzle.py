@@ -57,7 +57,7 @@ class Puzzle(NamedTuple):
         return bool(slide.dam) and self.toggled.issuperset(slide.dam)
 
     def _without_nearest(self, game_map: GameMap, hole: Square) -> frozenset[Place]:
-        """Return `toggled` with the boulder that starts nearest to this hole marked as gone."""
+        """Return the set of fallen boulders (`toggled`), with the one that starts nearest this hole marked as gone."""
         homes = [
             Place(game_map.id, thing.x, thing.y)
             for thing in game_map.objects

@@ -30,11 +30,14 @@ _MAGIC, _HEADER_BYTES, _MIN_PAGE_BYTES = b"SQLite format 3\0", 100, 512
 
 
 class Corruption(str):
-    """The description of a fault that a disk or a power cut can cause. A plain string describes an edit."""
+    """A message describing damage to the database file that a disk or a power cut can cause.
+
+    A plain string describes a deliberate edit instead.
+    """
 
 
 class Reading(NamedTuple):
-    """The result of reading a file: its validly sealed rows, and what was wrong with it, if anything."""
+    """The result of reading the world memory's file: the rows whose keyed hashes are valid, and any fault found."""
 
     rows: Rows  # those that are sealed
     fault: str | None
@@ -156,7 +159,10 @@ class Store:
         return "it was replaced by an older copy" if any(rows.values()) else Corruption("it is empty")
 
     def _judged(self, fault: str, known_header: bytes) -> str:
-        """Return the fault as Corruption if the header is unchanged. SQLite counts every edit in the header."""
+        """Classify a fault in the database file: as Corruption if the header is unchanged, and else as an edit.
+
+        SQLite counts every edit in the header.
+        """
         return Corruption(fault) if _header(self.path) == known_header else fault
 
     def _set_aside(self, fault: str) -> None:

@@ -23,7 +23,7 @@ STORY_FILE, VERSION = "story.json", 1
 
 
 class StoryFacts(BaseModel):
-    """What is known of the story at one moment."""
+    """Holds which story events are known to have happened or not at one moment, and where the party was last healed."""
 
     known: dict[str, bool] = {}  # an unknown fact is absent
     rested_in: str | None = None  # the outdoor map of the nurse who last healed
@@ -34,7 +34,7 @@ class StoryFacts(BaseModel):
 
 
 class _StoryFile(BaseModel):
-    """The contents of story.json."""
+    """The format of story.json: the story's progress now and at the game's last save, with that save's summary."""
 
     version: Literal[1] = 1
     now: StoryFacts = StoryFacts()

@@ -106,7 +106,7 @@ class StoryWatch(Follower):
         return self._maps == {map_id} and self.battles != self._battles_on_entry
 
     def dams(self) -> frozenset[Place]:
-        """Return the places of the boulders in every dam that is known to be complete."""
+        """Return the places of the fallen boulders that are known to have stopped a water current."""
         return frozenset(spot for dam in whole_dams(self._observer.facts) if self.is_dammed(dam) for spot in dam)
 
     def is_dammed(self, dam: frozenset[Place]) -> bool | None:
@@ -116,7 +116,7 @@ class StoryWatch(Follower):
         self.learn(_dam_key(self._observer.facts, dam), is_whole)
 
     def see_fallen(self, boulders: frozenset[Place]) -> None:
-        """Record each dam that these fallen boulders complete."""
+        """Record as stopped each water current whose blocking boulders are all among these fallen `boulders`."""
         for dam in whole_dams(self._observer.facts):
             if dam <= boulders:
                 self.note_dam(dam, True)
@@ -167,7 +167,10 @@ class StoryWatch(Follower):
                 self.learn("pokedex", bag == 2)  # it comes before the party and the bag
 
     def _begin(self, facts: GameFacts) -> None:
-        """Set up the facts of a new or continued game. It waits for the map, by when the playthrough is known."""
+        """Initialise the record of story events for a new or continued game.
+
+        It is called once the map shows, by when the playthrough is known.
+        """
         if self._opening == ScreenName.CONTINUE:
             self.record.game_continued(self._card)
         else:
