@@ -13,7 +13,7 @@ class Panels:
         """Return the data that the game's JavaScript on the overlay gets as the `game` event, ten times a second."""
         return {}
 
-    def images(self) -> list[str | None]:
+    def portraits(self) -> list[str | None]:
         """Return pictures for the game's JavaScript, as data URLs. They are sent apart, and only when they change."""
         return []
 

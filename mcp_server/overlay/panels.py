@@ -43,7 +43,7 @@ class GamePanels:
         name, plugin = self.game.state.game, self.game.plugin
         game = {"name": name, "title": plugin.commentator().title(name), "signal": seen.scene != "no_signal"}
         game |= {"place": self._place, "files": type(plugin).__name__ if self.own.files else None}
-        return {"game": game | self.own.summary(), "images": self.own.images(), "objective": self._objective()}
+        return {"game": game | self.own.summary(), "portraits": self.own.portraits(), "objective": self._objective()}
 
     def instruments(self) -> dict[str, object]:
         """Return the panels that only the operator sees: the capture, what was read, the map and the rig's health."""

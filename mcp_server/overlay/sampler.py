@@ -129,7 +129,7 @@ class OverlaySampler:
     def _sample(self) -> dict[str, object]:
         """Return the contents of the game's panels that are due."""
         if not (panels := self._current_panels()):
-            return NO_GAME | {"pad": [], "images": []}
+            return NO_GAME | {"pad": [], "portraits": []}
         sample = panels.moving()
         if self._is_due(STORY_S):
             sample |= panels.story()

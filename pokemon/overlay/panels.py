@@ -39,7 +39,7 @@ class PokemonPanels(Panels):
             "enemy": _member(sides["enemy"]) if "enemy" in sides else None,
         }
 
-    def images(self) -> list[str | None]:
+    def portraits(self) -> list[str | None]:
         return [self._portraits.of(member) for member in self._state.seen.party or ()]
 
     def way(self) -> dict[str, object] | None:

@@ -19,7 +19,7 @@ const panels = {
     widgets.showSignal(latest);
     showOwnPanels(latest);
   },
-  images: (_, latest) => showOwnPanels(latest),
+  portraits: (_, latest) => showOwnPanels(latest),
   objective: widgets.showObjective,
   say: widgets.showSay,
   control(control, latest) {

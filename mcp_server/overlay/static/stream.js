@@ -83,7 +83,7 @@ const panels = {
   picture: (url) => widgets.showPicture(url),
   pad: widgets.showPad,
   game: showGame,
-  images: (_, latest) => showOwn(latest),
+  portraits: (_, latest) => showOwn(latest),
   way: (way) => showWay(way?.url, way),
   milestones: showMilestones,
   spending: showSpending,

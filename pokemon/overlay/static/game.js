@@ -25,8 +25,8 @@ export function mount(view) {
   });
 }
 
-export function show(view, { game, images }) {
-  showParty(game, images);
+export function show(view, { game, portraits }) {
+  showParty(game, portraits);
   if (view !== "stream") return;
   byId("money").textContent = game?.money?.toLocaleString("en") ?? "?";
   showBadges(game);
