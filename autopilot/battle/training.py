@@ -165,7 +165,7 @@ def _level(session: Session, slot: int) -> int:
 
 def _swap_with_lead(session: Session, slot: int) -> None:
     if slot:
-        reorder_party(session, str(slot + 1), 1)
+        _require(reorder_party(session, str(slot + 1), 1))
 
 
 def _is_wanted(session: Session, wanted: Collection[int]) -> bool:

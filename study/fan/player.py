@@ -141,6 +141,7 @@ class Fan(Player):
     async def _train(self, step: Step, level: int) -> None:
         await self._kit.look()
         if self._kit.ace.level < level:
+            await self._go(step, step.map)
             await self._insist(step, "train", level=level, pokemon=self._kit.ace.place, map=step.map)
 
     async def _coach(self, step: FanStep) -> None:
