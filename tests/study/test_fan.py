@@ -183,8 +183,8 @@ def test_the_outings_name_only_what_the_game_has(game):
                 assert living & {*recruit.species} if recruit.species else living, step.note
 
 
-def test_the_fan_builds_a_team_on_red(rom, save):
-    status, run = simulate("--goal", "mt-moon", "--rom", rom("red"), "--save", save("pewter"), "--seed", 1)
+def test_the_fan_shops_and_adds_to_its_team_on_red(rom, save):
+    status, run = simulate("--goal", "mt-moon", "--rom", rom("red"), "--save", save("outside-mt-moon"), "--seed", 1)
     assert (status, run["reason"], run["fan"]["faults"]) == (0, None, [])
     assert run["fan"]["deeds"]["caught"] and run["fan"]["deeds"]["bought"]
-    assert len(run["fan"]["team"]) > 1
+    assert len(run["fan"]["team"]) > 2
