@@ -201,7 +201,9 @@ class Recall:
             self._take_in_summary(seen.pokemon[0])
         if seen.screen == "level_up":
             self._hear(self._transcript.flush())  # the box comes while the text still says whose stats these are
-            held.update_member(held.grown_slot, stats=seen.pokemon[0].stats)
+            # If that text is too new to have been heard, grown_slot is still the member who grew before.
+            if self._message.replace(" ", "").endswith((seen.dialogue or "").replace(" ", "")):
+                held.update_member(held.grown_slot, stats=seen.pokemon[0].stats)
         if seen.screen == "pc_pokemon":
             held.doubt_party()  # members come and go here
         if seen.battle and (enemy := seen.battle.enemy) and enemy.name:

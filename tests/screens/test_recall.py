@@ -55,6 +55,15 @@ def test_money_is_unknown_after_an_offer_unless_the_outcome_was_shown(viewer, af
     assert viewer.sees(offer, afterwards, MAP).money == money
 
 
+def test_a_level_up_box_that_comes_before_its_message_is_heard_is_not_given_to_the_last_who_grew(viewer):
+    viewer.hears("ONIX grew to level 13!")
+    text = "Flap grew to level 8!"
+    box = Observation(
+        "battle", "level_up", dialogue=text, dialogue_lines=(text, ""), pokemon=(Pokemon(stats=Stats(1, 2, 3, 4)),)
+    )
+    assert viewer.sees(box).party[0].stats is None
+
+
 def test_what_was_seen_is_kept_with_its_age(viewer):
     viewer.frame += 600
     seen = viewer.sees(MAP)
