@@ -180,7 +180,7 @@ def _level(session: PokemonSession, slot: int) -> int:
 
 def _swap_with_lead(session: PokemonSession, slot: int) -> None:
     if slot:
-        reorder_party(session, str(slot + 1), 1)
+        _require(reorder_party(session, str(slot + 1), 1))
 
 
 def _is_wanted(session: PokemonSession, wanted: Collection[int]) -> bool:
