@@ -180,7 +180,7 @@ def _level(session: PokemonSession, slot: int) -> int:
 
 def _swap_with_lead(session: PokemonSession, slot: int) -> None:
     if slot:
-        _require(reorder_party(session, str(slot + 1), 1))
+        require_done(reorder_party(session, str(slot + 1), 1))
 
 
 def _is_wanted(session: PokemonSession, wanted: Collection[int]) -> bool:

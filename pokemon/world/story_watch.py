@@ -96,7 +96,7 @@ class StoryWatch(Follower):
         return event
 
     def walked_off(self, spot: Place) -> None:
-        """Record that any hard battle that this square starts is over, since it would have held the player there."""
+        """Record, as the player leaves a square, that any rival or boss who stops the player on it has been beaten."""
         for each in self.plot.showdowns_by_step.get(spot, ()):
             if each.until and (each.after is None or self.happened(each.after)):
                 self.learn(each.key, True)
