@@ -121,6 +121,15 @@ async def test_what_the_release_stored_is_found_and_then_follows_its_save(play, 
         await assert_is_the_released_playthrough(agent)
 
 
+async def test_what_release_a6987e8_stored_opens_whole(play, tmp_path):
+    with zipfile.ZipFile(Path(__file__).with_name("state-a6987e8.zip")) as archive:
+        archive.extractall(tmp_path / "state")
+    async with play(perception="ram") as agent:
+        assert "notices" not in await go_on(agent)
+        await assert_is_the_released_playthrough(agent)
+        assert (await agent("set_battle_policy"))["policy"]["heal_below"] == 37
+
+
 async def test_the_releases_memory_of_a_save_that_has_moved_is_pointed_out(play, released):
     released("practice-0123456789ab")
     async with play(perception="ram") as agent:
