@@ -127,10 +127,11 @@ def test_an_unchanged_picture_keeps_its_array_unless_the_rig_is_noisy(bench):
 @pytest.mark.parametrize("outage", [Outage.STALL, Outage.UNPLUGGED])
 def test_frames_stop_in_an_outage_and_come_again_by_themselves(bench, outage, speed):
     hal = bench(speed=speed)
+    earliest = hal.clock.frame + 20  # in real time the clock moves on during the next call
     hal.inject(outage, 200, after=20)
     began = hal.clock.frame + 20
     stamps = {frame.stamp for _ in range(60) if (frame := look(hal, 10))}
-    assert not [stamp for stamp in stamps if began + 20 < stamp < began + 190]
+    assert not [stamp for stamp in stamps if began + 20 < stamp < earliest + 190]
     assert max(stamps) > began + 200
     assert hal.describe()["capture_reopened"] >= 1
 

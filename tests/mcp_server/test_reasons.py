@@ -39,7 +39,8 @@ def sentences(file):
         if isinstance(node, ast.JoinedStr | ast.Constant) and id(node) not in inner:
             parts = getattr(node, "values", [node])
             text = "".join(str(part.value) if isinstance(part, ast.Constant) else "…" for part in parts)
-            if text.count(" ") >= 2 and not re.match(r"(PRAGMA|SELECT|CREATE|INSERT|DELETE) ", text):
+            is_code = re.match(r"(PRAGMA|SELECT|CREATE|INSERT|DELETE) ", text) or "\\b" in text  # SQL, or a pattern
+            if text.count(" ") >= 2 and not is_code:
                 yield text
 
 
