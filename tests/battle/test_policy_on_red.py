@@ -197,7 +197,7 @@ def test_fishing_and_training_go_on_when_cut_short_at_any_point(open_arena, monk
     assert causes == ["low_hp", None]
     order(arena, ["medicine"])
     monkeypatch.setattr("mcp_server.host.LOCK_STEP_BUDGET_FRAMES", 230)
-    monkeypatch.setattr("pokemon.battle.training.LOCK_STEP_OUTING_FRAMES", 0)
+    monkeypatch.setattr("pokemon.battle.training.LOCK_STEP_TRIP_FRAMES", 0)
     assert until_it_ends(arena, hunt, ["magikarp"], "old rod", "poke ball").get("caught") == "MAGIKARP"
     assert until_it_ends(arena, train, 5, "pidgey", "old rod")["outcome"] == "done"
     assert [arena.read("party", 1, slot * MEMBER_BYTES + LEVEL_AT) for slot in range(3)] == [40, 5, 5]

@@ -6,13 +6,14 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client
 from mcp.types import ElicitResult
 
-from gbrig.api import Rig
+from common.errors import GbrigError
 from gbrig.assembly import open_host
 from gbrig.games import offered_tools
 from gbrig.settings import Settings
 from gen1.ram import records
 from mcp_server.server import build_server
 from pokemon.packs import load_facts
+from study.replies import fields_of, text_of
 from tests.matrix import battery
 
 HUMAN_ANSWER = "North"
@@ -44,12 +45,15 @@ class Console:
     def __init__(self, facts, settings, host, client, portal):
         self.facts, self.settings, self.host, self.client, self.portal = facts, settings, host, client, portal
         self.tried = []  # the calls that are under test, as tool and arguments
-        self._rig, self._at = Rig(host, client, portal), facts.release.ram
+        self._at = facts.release.ram
 
     def call(self, tool, /, expect="done", **arguments):
         """Make a call that prepares for another. `expect` is its outcome or cause."""
         for _ in range(MAX_REPEATS):
-            reply = self._rig.call(tool, **arguments)
+            result = self.portal.call(self.client.call_tool, tool, arguments)
+            if result.is_error:
+                raise GbrigError(text_of(result))
+            reply = fields_of(result)
             if reply.get("cause") not in ASKS_FOR_A_REPEAT:
                 break
         ending = reply.get("outcome", "done"), reply.get("cause")
@@ -79,7 +83,7 @@ class Console:
 
     @property
     def seen(self):
-        return self._rig.observe()
+        return self.host.game.state.seen
 
     @property
     def ram(self):

@@ -229,6 +229,7 @@ def assert_comes_up_whole(settings, game, battery):
             return reader.read(hal.memory.work_ram())
 
         press(hal, [Button.A] * 100, until=lambda: seen().screen == "continue")
+        hal.clock.wait_until(hal.clock.frame + 60)  # the card is drawn before the game reads a button
         press(hal, [Button.A])
         hal.clock.wait_until(hal.clock.frame + 120)
         picture = hal.capture.latest().bgr()
