@@ -47,7 +47,9 @@ def finish_battle(session: PokemonSession, flee: bool, given_up: str | None = No
         if not done and session.seen.scene == "overworld":
             return NO_BATTLE
         done.add("begun")
-        if "fought" not in done and not (result := fight_out(session, flee, given_up=given_up)).done:
+        if "fought" in done:
+            session.settle()  # time may have run out between two of the menus
+        elif not (result := fight_out(session, flee, given_up=given_up)).done:
             return result
         done.add("fought")
         look_after_party(session)

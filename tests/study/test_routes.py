@@ -7,6 +7,7 @@ import pytest
 from common.documents import read_toml
 from pokemon.packs import load_facts
 from pokemon.story.figures import called, figures
+from pokemon.story.rules import story_tables
 from study.player import play
 from study.route import SHIPPED_ROUTES, Route, load_route
 
@@ -23,6 +24,9 @@ def test_a_shipped_route_names_only_what_its_game_has(route, game):
         items = {*step.use, *step.deposit, *step.sell, *step.buy, *step.boost, step.teach and step.teach.item}
         assert (items | {step.until and step.until.item}) - {None} <= facts.item_named.keys(), step.note
         assert {*(step.teach.forget if step.teach else ())} <= facts.move_named.keys(), step.note
+        if step.buy:
+            counters = [each for each in story_tables(facts).counters if facts.maps[each.map_id].name == step.map]
+            assert {*step.buy} <= {item for each in counters for item in each.items}, step.note
         if isinstance(step.talk, str):
             assert called(step.talk, figures(facts, facts.map_named[step.map].id), by_contents=True), step.note
 
