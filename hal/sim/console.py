@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import cv2
 import numpy as np
@@ -25,6 +25,9 @@ from hal.sim.cartridge_clock import CartridgeClock
 from hal.sim.hang_watch import HangWatchdog
 from hal.sim.record import InputRecord
 from hal.sim.window import Window
+
+if TYPE_CHECKING:
+    from hal.sim.snapshot import Snapshot
 
 Model = Literal["dmg", "cgb"]
 WORK_RAM, WORK_RAM_BYTES, CARTRIDGE_RAM = 0xC000, 0x2000, 0xA000
@@ -51,8 +54,12 @@ class Console:
         backups: Backups | None = None,
         notices: Notices | None = None,
         real_time: bool = False,
+        start: "Snapshot | None" = None,
     ) -> None:
-        """Power on. With `real_time`, a cartridge's clock is advanced by the time since its save was written."""
+        """Power on. With `real_time`, a cartridge's clock is advanced by the time since its save was written.
+
+        With `start`, the game begins at that moment, and its record begins with the presses that led there.
+        """
         self.cartridge, self.model = read_cartridge(rom), model
         if self.cartridge.colour_only and model != "cgb":
             raise BadInput(f"{rom.name} runs only on a Game Boy Color. Use --model cgb.")
@@ -71,11 +78,15 @@ class Console:
         self._layout = BatteryLayout(battery, self.cartridge)
         clock = self._layout.clock(real_time=real_time) if self.cartridge.has_clock else None
         rtc = clock.rtc_file() if clock else None
-        self._pyboy = power_on(self.cartridge, self._layout.ram, model, rtc)
+        ram = self._layout.ram
+        self._pyboy = start.emulator(self.cartridge) if start else power_on(self.cartridge, ram, model, rtc)
         self.battery = BatteryWriter(file, self._cartridge_ram, self._file_for, scratch_bytes) if file else None
         if battery and len(battery) < RAM_BANK_BYTES:
             battery = self._layout.ram.ljust(RAM_BANK_BYTES, b"\0")  # plain PyBoy replays only from whole banks
-        self._record = InputRecord(record, battery, cgb=model == "cgb", rtc=rtc) if record else None
+        if start:
+            battery, rtc = start.battery, start.rtc
+        earlier = start.inputs if start else ()
+        self._record = InputRecord(record, battery, cgb=model == "cgb", rtc=rtc, earlier=earlier) if record else None
         self._window = Window(self.picture) if window else None
         self._watch = HangWatchdog(lambda: (notices or Notices()).begin("hung", HUNG))
 
@@ -117,6 +128,14 @@ class Console:
             self._pyboy.stop(save=False)
             self._pyboy = power_on(self.cartridge, battery, self.model, clock.rtc_file() if clock else None)
             self._held = frozenset()
+
+    def restore(self, start: "Snapshot") -> None:
+        """Put the game back to a snapshot, for a harness between two runs. This ends the input record."""
+        with self._lock:
+            self._end_record()
+            self._hold(frozenset())
+            self._watch.tick(self._pyboy, 1, draw=False)  # PyBoy queues a release until the next frame
+            self._pyboy = start.emulator(self.cartridge, self._pyboy)
 
     def flush(self) -> None:
         with self._lock:

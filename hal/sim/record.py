@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 from common.files import write_atomically
@@ -10,6 +11,8 @@ from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, InputH
 
 log = logging.getLogger(__name__)
 
+FIRST_FRAME_FILE = "first_frame"  # the frame of inputs.txt at which the run's own clock read 0, if not the first
+
 
 class InputRecord:
     """Writes a run's starting save, its button changes (inputs.txt) and its keyframes to a folder.
@@ -17,9 +20,20 @@ class InputRecord:
     inputs.txt is valid after every write: each one replaces the closing line, which holds the last frame's number.
     """
 
-    def __init__(self, folder: Path, battery: bytes | None, *, cgb: bool, rtc: bytes | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        battery: bytes | None,
+        *,
+        cgb: bool,
+        rtc: bytes | None = None,
+        earlier: Sequence[tuple[int, frozenset[Button]]] = (),
+    ) -> None:
+        """Begin the record. `earlier` holds the presses from power-on to the frame that the run calls 0."""
         folder.mkdir(parents=True, exist_ok=True)
-        for name, contents in {"start.sav": battery, "start.rtc": rtc, "cgb": b"" if cgb else None}.items():
+        self._first = earlier[-1][0] if earlier else 0
+        files = {"start.sav": battery, "start.rtc": rtc, "cgb": b"" if cgb else None}
+        for name, contents in (files | {FIRST_FRAME_FILE: b"%d\n" % self._first if earlier else None}).items():
             if contents is None:
                 (folder / name).unlink(missing_ok=True)
             else:
@@ -30,12 +44,12 @@ class InputRecord:
         self._failing = False
         self._keyframes, self._lineage = folder / KEYFRAMES_FOLDER, InputHash(battery, cgb=cgb)
         self._keyframe_at, self._held = 0, frozenset[Button]()
+        for frame, held in earlier:
+            self._note(frame, held)
         self.flush(0)
 
     def change(self, frame: int, held: frozenset[Button]) -> None:
-        self._unwritten += " ".join([str(frame), *sorted(held)]).encode() + b"\n"
-        self._held = held
-        self._lineage.change(frame, held)
+        self._note(self._first + frame, held)
         self.flush(frame)
 
     def ran_to(self, frame: int, save_state: SaveState) -> None:
@@ -44,12 +58,12 @@ class InputRecord:
             self._keyframe_at = frame
             with contextlib.suppress(OSError):  # a replay does without it
                 self._keyframes.mkdir(exist_ok=True)
-                (self._keyframes / self._lineage.file_name(frame)).write_bytes(packed_state(save_state))
+                (self._keyframes / self._lineage.file_name(self._first + frame)).write_bytes(packed_state(save_state))
 
     def flush(self, frame: int) -> None:
         """Write any pending changes, and end the file at `frame`. A failure is logged, and tried again next time."""
         try:
-            self._write(self._unwritten + b"%d\n" % frame)
+            self._write(self._unwritten + b"%d\n" % (self._first + frame))
         except OSError as error:
             if not self._failing:
                 log.warning("The record cannot be written (%s). Play goes on, and it will be tried again.", error)
@@ -61,6 +75,11 @@ class InputRecord:
     def close(self, frame: int) -> None:
         self.flush(frame)
         self._file.close()
+
+    def _note(self, frame: int, held: frozenset[Button]) -> None:
+        self._unwritten += " ".join([str(frame), *sorted(held)]).encode() + b"\n"
+        self._held = held
+        self._lineage.change(frame, held)
 
     def _write(self, lines: bytes) -> None:
         self._file.seek(self._closing_line_at)

@@ -22,6 +22,7 @@ from hal.cartridge import Cartridge, read_battery
 from hal.frame import Pixels
 from hal.sim.console import change_buttons, power_on
 from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, InputHash, packed_state
+from hal.sim.record import FIRST_FRAME_FILE
 
 INPUTS_FILE = "inputs.txt"
 MAX_RECORD_FRAMES = 200_000_000  # over a month
@@ -86,11 +87,15 @@ class _Checkpoints:
 
 
 class Rerun:
-    """Replays a record to show the picture at any frame. It writes no file, and is for one thread at a time."""
+    """Replays a record to show the picture at any frame. It writes no file, and is for one thread at a time.
+
+    Its public methods count frames as the run did, which may have begun at a task's start, long after power-on.
+    """
 
     def __init__(self, folder: Path, cartridge: Cartridge) -> None:
         self._inputs = _Inputs(folder / INPUTS_FILE)
-        self.last_frame = self._inputs.last_frame
+        self._first = int(first.read_bytes()) if (first := folder / FIRST_FRAME_FILE).exists() else 0
+        self.last_frame = self._inputs.last_frame - self._first
         save, cgb = folder / "start.sav", (folder / "cgb").exists()
         battery = read_battery(save, cartridge) if save.exists() else None
         rtc = (folder / "start.rtc").read_bytes() if (folder / "start.rtc").exists() else None
@@ -105,11 +110,11 @@ class Rerun:
 
     def held_at(self, frame: int) -> frozenset[Button]:
         """Return the buttons that were held during the `frame`th frame, counting from 1."""
-        return self._inputs.held_after(max(frame - 1, 0))
+        return self._inputs.held_after(max(self._first + frame - 1, 0))
 
     def picture_at(self, frame: int) -> Pixels:
         """Return the picture after `frame` frames have run."""
-        frame = max(1, min(frame, self.last_frame))
+        frame = self._first + max(1, min(frame, self.last_frame))
         if frame != self._frame:
             nearest = self._checkpoints.latest(max(frame - 2, 0))
             if not nearest <= self._frame < frame:
@@ -124,6 +129,7 @@ class Rerun:
         """Return how many frames must still be emulated before seeking to `frame` is quick. Safe from any thread."""
         if not self._can_seek:
             return 0  # running ahead would leave nothing to wait for
+        frame += self._first
         return max(0, frame - self._checkpoints.latest(frame) - max(NEAR_FRAMES, self._spacing))
 
     def run_ahead(self, stop: threading.Event) -> None:
@@ -136,8 +142,8 @@ class Rerun:
         with contextlib.closing(runner):
             for frame in [*range(0, self.last_frame, self._spacing), self.last_frame]:
                 if self.frames_to_run(frame):
-                    runner._load_checkpoint(self._checkpoints.latest(frame))
-                    runner._run_until(frame)
+                    runner._load_checkpoint(self._checkpoints.latest(self._first + frame))
+                    runner._run_until(self._first + frame)
                 if stop.is_set():
                     return
 
@@ -150,11 +156,12 @@ class Rerun:
         else:  # once a Game Boy Color has booted an older game, PyBoy refuses a state from before the boot
             self.close()
             self._pyboy = self._power_on()
-        self._frame, self._held, self._drawn = frame, self.held_at(frame) if frame else frozenset(), False
+        self._frame, self._drawn = frame, False
+        self._held = self._inputs.held_after(frame - 1) if frame else frozenset()
 
     def _run_until(self, end: int) -> None:
         while self._frame < end:
-            held, next_save = self.held_at(self._frame + 1), (self._frame // self._spacing + 1) * self._spacing
+            held, next_save = self._inputs.held_after(self._frame), (self._frame // self._spacing + 1) * self._spacing
             change_buttons(self._pyboy, self._held, held)
             stop = min(end, next_save, self._inputs.next_change(self._frame))
             self._pyboy.tick(stop - self._frame, stop == end, False)
