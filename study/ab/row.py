@@ -7,7 +7,15 @@ from pydantic import BaseModel
 from hal.interface import FRAMES_PER_SECOND
 
 Ending = Literal[
-    "goal", "agent_stopped", "out_of_calls", "out_of_game_time", "out_of_tokens", "out_of_money", "hung", "crashed"
+    "goal",
+    "failed",
+    "agent_stopped",
+    "out_of_calls",
+    "out_of_game_time",
+    "out_of_tokens",
+    "out_of_money",
+    "hung",
+    "crashed",
 ]
 
 
