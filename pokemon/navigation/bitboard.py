@@ -1,42 +1,19 @@
-"""Stores a map's squares as the bits of an integer, so that a search can step from its whole frontier at once."""
+"""Turns a map's chart into the bit masks that the route search sweeps."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from autopilot.routes.bitboard import Squares, Sweep, packed, shifted, step_offsets
 from pokemon.facts import Square
 from pokemon.observation import Place
 from pokemon.terrain import MARGIN
 from pokemon.world.chart import UNSEEN, Chart
 from vision.observation import STEPS, Direction
 
-Squares = int  # a bit for each, row by row
 RING = 2  # squares around the map, so that no shift runs into the next row
-
-
-class Sweep(NamedTuple):
-    """All of a map's moves of one kind in one direction, as a bit mask of their starting squares."""
-
-    kind: Literal["step", "surf", "jump"]
-    direction: Direction
-    starts: Squares
-    offset: int  # from the bit of a move's start to that of its end
-
-
-def shifted(squares: Squares, offset: int) -> Squares:
-    """Return the squares moved by a signed number of bits."""
-    return squares << offset if offset > 0 else squares >> -offset
-
-
-def bits(squares: Squares) -> Iterator[int]:
-    """Yield the index of each set bit, the highest first."""
-    while squares:
-        bit = squares.bit_length() - 1
-        squares ^= 1 << bit
-        yield bit
 
 
 class Bitboard:
@@ -48,7 +25,7 @@ class Bitboard:
     def __init__(self, chart: Chart, tiles: NDArray[np.uint16]) -> None:
         self.map_id, self._width = chart.map.id, chart.map.width + 2 * RING
         self._tiles = tiles[MARGIN - RING : RING - MARGIN, MARGIN - RING : RING - MARGIN].ravel()
-        self.offsets = {direction: dx + dy * self._width for direction, (dx, dy) in STEPS.items()}
+        self.offsets = step_offsets(self._width)
         row = (1 << chart.map.width) - 1
         self.inside = sum(row << self.bit((0, y)) for y in range(chart.map.height))
         tileset = chart.tileset
@@ -112,8 +89,7 @@ class Bitboard:
 
     def _showing(self, tiles: Iterable[int | None]) -> Squares:
         """Return a mask of the squares that have one of these tiles."""
-        shown = _is_among(frozenset(tiles)).take(self._tiles)
-        return int.from_bytes(np.packbits(shown, bitorder="little").tobytes(), "little")
+        return packed(_is_among(frozenset(tiles)).take(self._tiles))
 
 
 @lru_cache(maxsize=1024)

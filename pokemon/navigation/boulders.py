@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
+from autopilot.routes.bitboard import shifted
 from pokemon.facts import GameFacts, Square
-from pokemon.navigation.bitboard import bitboard, shifted
+from pokemon.navigation.bitboard import bitboard
 from pokemon.observation import Place
 from pokemon.world.chart import Chart, MapMove
 from vision.observation import STEPS, Direction

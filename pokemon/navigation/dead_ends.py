@@ -4,8 +4,9 @@ from collections import defaultdict
 from functools import lru_cache
 from itertools import combinations
 
+from autopilot.routes.bitboard import bits
 from pokemon.facts import OUTSIDE, Floor, GameFacts, Slide, Warp
-from pokemon.navigation.bitboard import bitboard, bits
+from pokemon.navigation.bitboard import bitboard
 from pokemon.observation import Place
 from pokemon.story.map_names import neighbours
 from pokemon.world.chart import chart, outdoor_maps

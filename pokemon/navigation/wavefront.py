@@ -1,16 +1,16 @@
-"""Searches for a route by Dijkstra's algorithm, expanding all the squares of equal cost at once.
+"""Lays out a Pokémon game's maps for the route search.
 
 Plain steps, ledges and shores are swept on a bitboard. `MoveGraph` is asked only where something else may happen.
 """
 
-import heapq
 import math
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from autopilot.routes.bitboard import Squares, bits, shifted
+from autopilot.routes.search import Arrival, Layer, WaveSearch
 from pokemon.navigation.abilities import Abilities, Need
-from pokemon.navigation.bitboard import Bitboard, Squares, Sweep, bits, shifted
+from pokemon.navigation.bitboard import Bitboard
 from pokemon.navigation.dead_ends import dead_ends, far_lands
 from pokemon.navigation.goals import Goal
 from pokemon.navigation.graph import MoveGraph
@@ -37,44 +37,28 @@ def ticks(frames: int) -> int:
 STEP_TICKS, GRASS_TICKS, UNSEEN_TICKS = (ticks(STEP_FRAMES + extra) for extra in (0, GRASS_FRAMES, UNSEEN_FRAMES))
 
 
-class Arrival(NamedTuple):
-    """Records how the route search reached a square by a special move, such as a door, for tracing the route back."""
-
-    tick: int
-    layer: "Layer"
-    bit: int
-    left_at: int
-    legs: tuple[Leg, ...]
-
-
 @dataclass(eq=False, slots=True)
-class Layer:
-    """Holds the route search's data for one map in one boulder and switch state, such as the squares reached."""
+class MapLayer(Layer):
+    """Holds the route search's data for one map in one boulder and switch state."""
 
     board: Bitboard
     puzzle: Puzzle
-    grass: Squares = 0
-    steps: list[Sweep] = field(default_factory=list)
-    leaps: list[tuple[Sweep, int]] = field(default_factory=list)  # off ledges and onto water, with their ticks
     asks: dict[Direction, Squares] = field(default_factory=dict)  # the starts of the moves that the graph has to judge
     errands: Squares = 0
-    busy: Squares = 0  # where there is anything but steps
     leads_on: Squares = 0  # squares whose entering may end elsewhere, or move a boulder
     alike: Squares = 0  # squares that need asking about from one side only
     asked: Squares = 0  # those of them that have been
-    reached: Squares = 0
-    waves: dict[int, Squares] = field(default_factory=dict)  # by tick
-    arrivals: dict[int, Arrival] = field(default_factory=dict)  # by bit
 
 
-class Wavefront:
+class Wavefront(WaveSearch[MapLayer, Leg]):
     """One route search to a goal, which does not enter the `avoided` maps."""
 
     def __init__(self, graph: MoveGraph, abilities: Abilities, goal: Goal, avoided: Set[int] = frozenset()) -> None:
+        super().__init__()
         self._graph, self._abilities, self._goal = graph, abilities, goal
-        self._layers: dict[tuple[int, Puzzle], Layer] = {}
-        self._agenda: dict[int, dict[Layer, Squares]] = {}
-        self._ticks: list[int] = []  # the agenda's, as a heap
+        self._layers: dict[tuple[int, Puzzle], MapLayer] = {}
+        self._far = far_lands(graph.facts, goal.map_id)
+        self._behind: set[int] = set()
         self._crossing: Arrival | None = None  # the soonest move that ends the route by itself
         self._shortcuts_tried: set[str] = set()
         self._judged: dict[MapMove, list[tuple[int, Leg]]] = {}
@@ -84,35 +68,31 @@ class Wavefront:
 
     def search(self, start: Place, puzzle: Puzzle, keep_alive: Callable[[], object]) -> list[Leg] | None:
         """Return the cheapest route to the goal, or None. Obstacles only add cost, so the route may be closed."""
-        behind, far = set[int](), far_lands(self._graph.facts, self._goal.map_id)
         first = self._layer(start.map_id, puzzle)
-        self._schedule(0, first, 1 << first.board.bit(start.square))
-        while self._ticks and len(self._layers) < MAX_LAYERS:
-            if self._crossing and self._crossing.tick <= self._ticks[0]:
-                break
-            keep_alive()
-            tick = heapq.heappop(self._ticks)
-            for layer, squares in self._agenda.pop(tick).items():
-                if layer.board.map_id in far:
-                    behind |= far.pop(layer.board.map_id)
-                if (wave := squares & ~layer.reached) and layer.board.map_id not in behind:
-                    if not layer.reached:
-                        self._try_shortcut(layer, wave, tick)
-                    layer.reached |= wave
-                    layer.waves[tick] = layer.waves.get(tick, 0) | wave
-                    if (bit := self._goal_in(layer, wave)) is not None:
-                        return self._trace(layer, bit, tick, ())
-                    self._spread(layer, wave, tick)
-        last = self._crossing
-        return last and self._trace(last.layer, last.bit, last.left_at, last.legs)
+        route = self._run(first, first.board.bit(start.square), keep_alive)
+        if route is None and (last := self._crossing):
+            return self._trace(last.layer, last.bit, last.left_at, last.legs)
+        return route
 
-    def _schedule(self, tick: int, layer: Layer, squares: Squares) -> None:
-        if (due := self._agenda.get(tick)) is None:
-            due = self._agenda[tick] = {}
-            heapq.heappush(self._ticks, tick)
-        due[layer] = due.get(layer, 0) | squares
+    def _is_over(self, next_tick: int) -> bool:
+        return len(self._layers) >= MAX_LAYERS or bool(self._crossing and self._crossing.tick <= next_tick)
 
-    def _try_shortcut(self, layer: Layer, wave: Squares, tick: int) -> None:
+    def _admits(self, layer: MapLayer, wave: Squares, tick: int) -> bool:
+        if layer.board.map_id in self._far:
+            self._behind |= self._far.pop(layer.board.map_id)
+        if layer.board.map_id in self._behind:
+            return False
+        if wave and not layer.reached:
+            self._try_shortcut(layer, wave, tick)
+        return True
+
+    def _swept_legs(self, layer: MapLayer, bit: int, direction: Direction) -> tuple[Leg, ...]:
+        return next(self._legs(self._moves(layer.board, bit, direction)[0], layer.puzzle))
+
+    def _direction_of(self, leg: Leg) -> Direction:
+        return leg.move.direction
+
+    def _try_shortcut(self, layer: MapLayer, wave: Squares, tick: int) -> None:
         """Schedule Fly, Dig or the rope on the first map that allows each. A later use leads to the same places."""
         kind, bit = self._graph.shortcut_from(layer.board.map_id), wave.bit_length() - 1
         if kind and kind not in self._shortcuts_tried:
@@ -121,31 +101,13 @@ class Wavefront:
                 if legs[-1].move.end.map_id not in self._avoided:
                     self._take(Arrival(tick + self._ticks_for(legs), layer, bit, tick, legs))
 
-    def _goal_in(self, layer: Layer, wave: Squares) -> int | None:
+    def _goal_in(self, layer: MapLayer, wave: Squares) -> int | None:
         goal, board = self._goal, layer.board
         if goal.map_id not in (None, board.map_id):
             return None
         return next((bit for bit in bits(wave) if goal.holds(board.spot(bit))), None)
 
-    def _spread(self, layer: Layer, wave: Squares, tick: int) -> None:
-        """Expand the route search: schedule every square that is one move on from the frontier squares in `wave`."""
-        board, ahead = layer.board, 0
-        for _, _, starts, offset in layer.steps:
-            ahead |= (wave & starts) << offset if offset > 0 else (wave & starts) >> -offset
-        ahead &= ~layer.reached
-        if grass := ahead & layer.grass:
-            self._schedule(tick + GRASS_TICKS, layer, grass)
-        if unseen := ahead & board.unseen:
-            self._schedule(tick + UNSEEN_TICKS, layer, unseen)
-        if plain := ahead ^ grass ^ unseen:
-            self._schedule(tick + STEP_TICKS, layer, plain)
-        if wave & layer.busy:
-            for sweep, cost in layer.leaps:
-                if landed := shifted(wave & sweep.starts, sweep.offset) & ~layer.reached:
-                    self._schedule(tick + cost, layer, landed)
-            self._ask(layer, wave, tick)
-
-    def _ask(self, layer: Layer, wave: Squares, tick: int) -> None:
+    def _ask(self, layer: MapLayer, wave: Squares, tick: int) -> None:
         """Expand the route search from the frontier `wave` by the special moves that MoveGraph judges one by one."""
         board = layer.board
         for bit in bits(wave & layer.errands) if layer.errands else ():
@@ -201,11 +163,7 @@ class Wavefront:
             self._crossing = self._crossing if self._crossing and self._crossing.tick <= arrival.tick else arrival
         elif not last.untried:
             there = self._layer(last.move.end.map_id, last.after)
-            end = there.board.bit(last.move.end.square)
-            rival = there.arrivals.get(end)
-            if not there.reached >> end & 1 and (rival is None or arrival.tick < rival.tick):
-                there.arrivals[end] = arrival
-                self._schedule(arrival.tick, there, 1 << end)
+            self._arrive(there, there.board.bit(last.move.end.square), arrival)
 
     def _penalty(self, need: Need | None) -> int:
         """Return the frames to add for a need that the player cannot meet."""
@@ -216,16 +174,17 @@ class Wavefront:
         rank = plot(self._graph.facts).rank_of(need.event, need.move, need.item, *need.badges)
         return LACKING_FRAMES + rank * RANK_FRAMES if need.can_be_met else SHUT_FRAMES
 
-    def _layer(self, map_id: int, puzzle: Puzzle) -> Layer:
+    def _layer(self, map_id: int, puzzle: Puzzle) -> MapLayer:
         if (layer := self._layers.get((map_id, puzzle))) is None:
             layer = self._layers[map_id, puzzle] = self._lay_out(map_id, puzzle)
         return layer
 
-    def _lay_out(self, map_id: int, puzzle: Puzzle) -> Layer:
+    def _lay_out(self, map_id: int, puzzle: Puzzle) -> MapLayer:
         """Make a map's layer, sorting its moves into those to sweep and those to ask the graph about."""
         graph = self._graph
         chart, board = graph.ground.chart(map_id), graph.ground.board(map_id)
-        layer, warps = Layer(board, puzzle, 0 if graph.counts_steps else board.grass), board.squares(chart.warps)
+        tolls = [(0 if graph.counts_steps else board.grass, GRASS_TICKS), (board.unseen, UNSEEN_TICKS)]
+        layer, warps = MapLayer(board, puzzle, step_ticks=STEP_TICKS, tolls=tolls), board.squares(chart.warps)
         layer.leads_on = warps | board.squares([*chart.slides, *puzzle.boulders])
         plain = board.inside & ~(layer.leads_on | board.doubtful | board.squares(graph.special_squares(map_id)))
         beside_warps = board.beside(warps | board.doubtful)  # from there it asks even where no move is possible
@@ -249,48 +208,3 @@ class Wavefront:
             layer.errands |= shifted(panels, -offset)
             layer.busy |= layer.asks[direction] | layer.errands
         return layer
-
-    def _trace(self, layer: Layer, bit: int, tick: int, last: tuple[Leg, ...]) -> list[Leg]:
-        """Return the route to a reached square, by walking back to the start. `last` is appended to it."""
-        backwards = list(last[::-1])
-        while tick or bit in layer.arrivals:
-            arrival = layer.arrivals.get(bit)
-            if arrival and arrival.tick == tick:
-                backwards += arrival.legs[::-1]
-                _, layer, bit, tick, _ = arrival
-                continue
-            heading = backwards[-1].move.direction if backwards else None
-            sweep, tick = _swept_from(layer, bit, tick, heading)
-            bit -= sweep.offset
-            backwards += next(self._legs(self._moves(layer.board, bit, sweep.direction)[0], layer.puzzle))
-        return backwards[::-1]
-
-
-def _swept_from(layer: Layer, bit: int, tick: int, heading: Direction | None) -> tuple[Sweep, int]:
-    """Return the sweep that reached a square, and the tick of the square before.
-
-    Straight lines are preferred, because lag can cost a step at each corner.
-    """
-    options = [(sweep, before) for sweep in layer.steps if (before := _step_back(layer, sweep, bit, tick)) is not None]
-    if not options:
-        return next((sweep, tick - cost) for sweep, cost in layer.leaps if _began(layer, sweep, bit, tick - cost))
-    straight_on = (option for option in options if option[0].direction == heading)
-    return next(straight_on, None) or max(options, key=lambda option: _run_length(layer, option[0], bit, tick))
-
-
-def _run_length(layer: Layer, sweep: Sweep, bit: int, tick: int) -> int:
-    length = 0
-    while (before := _step_back(layer, sweep, bit - length * sweep.offset, tick)) is not None:
-        length, tick = length + 1, before
-    return length
-
-
-def _step_back(layer: Layer, sweep: Sweep, bit: int, tick: int) -> int | None:
-    board = layer.board
-    cost = GRASS_TICKS if layer.grass >> bit & 1 else UNSEEN_TICKS if board.unseen >> bit & 1 else STEP_TICKS
-    return tick - cost if _began(layer, sweep, bit, tick - cost) else None
-
-
-def _began(layer: Layer, sweep: Sweep, end: int, tick: int) -> bool:
-    """Return whether the search's frontier at time `tick` held a square from which a move of `sweep` leads to `end`."""
-    return bool((layer.waves.get(tick, 0) & sweep.starts) >> (end - sweep.offset) & 1)

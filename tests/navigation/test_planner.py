@@ -6,8 +6,9 @@ from itertools import count
 
 import pytest
 
+from autopilot.routes.bitboard import bits
 from pokemon.navigation.abilities import Abilities
-from pokemon.navigation.bitboard import bitboard, bits
+from pokemon.navigation.bitboard import bitboard
 from pokemon.navigation.dead_ends import dead_ends
 from pokemon.navigation.goals import Goal, on_square
 from pokemon.navigation.graph import MoveGraph
