@@ -1,19 +1,26 @@
 """Remembers what this playthrough has seen of the world. Only observations are written to it."""
 
-import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from common.errors import BadInput
+from autopilot.sealed.memory import SealedMemory
+from autopilot.sealed.store import Schema
 from common.notices import Notices
 from pokemon.facts import Square
 from pokemon.observation import Place
-from pokemon.world.store import Corruption, Store
 
 MAX_READING = 160  # characters
-_FILE_ERRORS = (sqlite3.Error, OSError, BadInput)
+SCHEMA = Schema(
+    "world",
+    version=1,
+    tables={
+        "squares": ("passable", "walked", "bumped", "battles"),
+        "warps": ("to_map", "to_x", "to_y"),
+        "readings": ("kind", "text"),
+    },
+)
 
 
 class Known(NamedTuple):
@@ -25,26 +32,15 @@ class Known(NamedTuple):
     battles: int = 0  # wild ones that began here
 
 
-class WorldMemory:
+class WorldMemory(SealedMemory):
     """The squares, warps and signs that a playthrough has seen, kept in a file that shows outside edits."""
 
     def __init__(self, folder: Path, notices: Notices | None = None) -> None:
-        self.edits: list[str] = []  # a report of each edit from outside, for the operator
         self.on_square: list[Callable[[Place], None]] = []
         self.on_warp: list[Callable[[Place, Place], None]] = []
-        self._store = Store(folder)
         self._maps: defaultdict[int, dict[Square, Known]] = defaultdict(dict)
         self._doubts: defaultdict[int, dict[Square, Known]] = defaultdict(dict)
-        self._notices = notices or Notices()
-        self._guarded(self._load, (sqlite3.Error, OSError))
-
-    def move_to(self, folder: Path) -> None:
-        """Switch to another playthrough's folder."""
-        self.close()
-        self._store = Store(folder)
-        self._maps.clear()
-        self._doubts.clear()
-        self._guarded(self._load)
+        super().__init__(folder, SCHEMA, notices)
 
     def squares(self, map_id: int) -> Mapping[Square, Known]:
         return self._maps.get(map_id, {})
@@ -98,13 +94,6 @@ class WorldMemory:
     def read(self, spot: Place, kind: str, text: str) -> None:
         self._store.put("readings", spot, (kind, text[:MAX_READING]))
 
-    def save(self, *, with_copy: bool = True) -> None:
-        """Write the changes to the file. `with_copy` may also renew the backup, which waits for the disk."""
-        self._guarded(lambda: self._save(copy=with_copy, closing=False))
-
-    def close(self) -> None:
-        self._guarded(lambda: self._save(copy=True, closing=True))
-
     def _at(self, spot: Place) -> Known:
         return self.known(spot) or Known()
 
@@ -122,39 +111,8 @@ class WorldMemory:
         else:
             self._doubts[spot.map_id].pop(spot.square, None)
 
-    def _load(self) -> None:
-        self._report(self._store.load())
+    def _index_all(self) -> None:
+        self._maps.clear()
+        self._doubts.clear()
         for key, values in self._store.rows["squares"].items():
             self._index(Place(*key), Known(*cast("tuple[int, ...]", values)))
-        self._store.save()
-
-    def _save(self, *, copy: bool, closing: bool) -> None:
-        if not self._store.loaded:
-            self._load()
-        self._report(self._store.check())  # apart, so that a write that fails cannot hide it
-        self._report(self._store.save())
-        if copy:
-            self._store.keep_copy(whatever_changed=closing)
-
-    def _guarded(self, use_file: Callable[[], None], passing: tuple[type[Exception], ...] = _FILE_ERRORS) -> None:
-        """Run a file operation, turning the errors in `passing` into a notice so that play goes on."""
-        try:
-            use_file()
-        except passing as error:
-            cause = error.strerror if isinstance(error, OSError) and error.strerror else error
-            text = f"The world memory {self._store.path} cannot be used ({cause}). Play goes on, and it is tried again."
-            self._notices.begin("world_file", text)
-        else:
-            self._notices.end("world_file")
-
-    def _report(self, fault: str | None) -> None:
-        """Tell the operator that the file was damaged or edited, if there is a fault."""
-        if not fault:
-            return
-        if isinstance(fault, Corruption):
-            text = f"The world memory was damaged: {fault}."
-        else:
-            text = f"The world memory was edited from outside: {fault}. The edit is not trusted."
-            self.edits.append(text)
-        kept = f"{len(self._store.rows['squares'])} squares of it are kept, and anything else has to be seen again."
-        self._notices.tell("world", f"{text} {kept} The file is {self._store.path}.")

@@ -1,8 +1,9 @@
-"""Stores the world memory in SQLite, with a backup copy. Keyed hashes (seals) of the rows reveal outside edits."""
+"""Stores a world memory in SQLite, with a backup copy. Keyed hashes (seals) of the rows reveal outside edits."""
 
 import hashlib
 import secrets
 import sqlite3
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -10,23 +11,22 @@ from typing import NamedTuple
 from common.files import write_atomically
 from common.versions import check_version
 
-VERSION = 1
-FILE, KEY_FILE = "world.sqlite", "world.key"
-GOOD_FILE, GOOD_KEY_FILE = "world.good.sqlite", "world.good.key"
-
 Key = tuple[int, int, int]  # map, x, y
-Values = tuple[int | str | None, ...]
+Values = tuple[int | str | bytes | None, ...]
 Rows = dict[str, dict[Key, Values]]
 
-TABLES = {
-    "squares": ("passable", "walked", "bumped", "battles"),
-    "warps": ("to_map", "to_x", "to_y"),
-    "readings": ("kind", "text"),
-}
 _SEAL_BYTES = 7  # fits an SQLite integer
 _BUSY_TIMEOUT_S = 0.5
 _COPY_AFTER_SHARE = 0.02  # of the rows changed, since a copy writes them all and waits for the disk
 _MAGIC, _HEADER_BYTES, _MIN_PAGE_BYTES = b"SQLite format 3\0", 100, 512
+
+
+class Schema(NamedTuple):
+    """The format of one world memory's file."""
+
+    name: str  # the start of its files' names
+    version: int
+    tables: Mapping[str, tuple[str, ...]]  # each one's columns after the key; the first table holds the squares
 
 
 class Corruption(str):
@@ -50,11 +50,12 @@ class Store:
     changed.
     """
 
-    def __init__(self, folder: Path) -> None:
-        self.rows: Rows = {table: {} for table in TABLES}
-        self.path = folder / FILE
+    def __init__(self, folder: Path, schema: Schema) -> None:
+        self.rows: Rows = {table: {} for table in schema.tables}
+        self.path, self._good = folder / f"{schema.name}.sqlite", folder / f"{schema.name}.good.sqlite"
         self.loaded = False
-        self._folder, self._good = folder, folder / GOOD_FILE
+        self._key_paths = self.path.with_suffix(".key"), self._good.with_suffix(".key")
+        self._version, self._tables = schema.version, schema.tables
         self._secret = self._key = b""
         self._unwritten: set[tuple[str, Key]] = set()
         self._uncopied = 0  # rows written since the last good copy
@@ -101,8 +102,8 @@ class Store:
     def save(self) -> str | None:
         """Write the new rows, and return any fault that `check` found first."""
         fault = self.check()
-        for name in (KEY_FILE, GOOD_KEY_FILE):
-            _keep_key(self._folder / name, self._secret)
+        for path in self._key_paths:
+            _keep_key(path, self._secret)
         if self._unwritten:
             self._write()
         return fault
@@ -118,8 +119,7 @@ class Store:
 
     def _find_key(self) -> tuple[Reading, Corruption | None]:
         """Read the file with the key or its backup, whichever fits. Also return any fault of the key."""
-        paths = (self._folder / KEY_FILE, self._folder / GOOD_KEY_FILE)
-        own, spare = (path.read_bytes() if path.exists() else b"" for path in paths)
+        own, spare = (path.read_bytes() if path.exists() else b"" for path in self._key_paths)
         for secret in filter(None, dict.fromkeys((own, spare))):
             reading = self._read_with(secret)
             if any(reading.rows.values()) or any(self._read(self._good).rows.values()):
@@ -137,7 +137,7 @@ class Store:
         newer = {table: entries.copy() for table, entries in self.rows.items()}
         self._tally = 0
         self._unwritten = {(table, key) for table, entries in newer.items() for key in entries}
-        for table in TABLES:
+        for table in self._tables:
             self.rows[table] = stored[table] | newer[table]
             for key, values in self.rows[table].items():
                 self._tally ^= self._seal(table, key, values)
@@ -178,9 +178,9 @@ class Store:
             with closing(sqlite3.connect(self.path, timeout=_BUSY_TIMEOUT_S)) as database, database:
                 database.execute("PRAGMA synchronous = OFF")  # the journal still undoes a write cut short by a kill
                 database.execute("BEGIN IMMEDIATE")
-                database.execute(f"PRAGMA user_version = {VERSION}")
+                database.execute(f"PRAGMA user_version = {self._version}")
                 database.execute("CREATE TABLE IF NOT EXISTS tally (id INTEGER PRIMARY KEY, seal)")
-                for table in TABLES:
+                for table in self._tables:
                     self._write_table(database, table)
                 database.execute("REPLACE INTO tally VALUES (0, ?)", (self._seal(self._tally),))
             self._uncopied += len(self._unwritten)
@@ -189,7 +189,7 @@ class Store:
             self._stamp = self._file_stamp()
 
     def _write_table(self, database: sqlite3.Connection, table: str) -> None:
-        columns = ("map_id", "x", "y", *TABLES[table], "seal")
+        columns = ("map_id", "x", "y", *self._tables[table], "seal")
         database.execute(f"CREATE TABLE IF NOT EXISTS {table} ({', '.join(columns)}, PRIMARY KEY (map_id, x, y))")
         entries = ((key, self.rows[table][key]) for owner, key in self._unwritten if owner == table)
         database.executemany(
@@ -198,7 +198,7 @@ class Store:
         )
 
     def _read(self, path: Path) -> Reading:
-        rows: Rows = {table: {} for table in TABLES}
+        rows: Rows = {table: {} for table in self._tables}
         if not path.exists():
             return Reading(rows, None)
         try:
@@ -206,7 +206,7 @@ class Store:
                 database.text_factory = lambda text: text.decode(errors="replace")
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if not self.loaded:
-                    check_version({"version": version}, VERSION, path)
+                    check_version({"version": version}, self._version, path)
                 if not path.stat().st_size:  # killed during its first write
                     return Reading(rows, None)
                 return Reading(rows, self._read_tables(database, rows))
@@ -217,7 +217,7 @@ class Store:
         """Put the validly sealed rows in `rows`, and return what is wrong with the file, if anything."""
         forged: list[str] = []
         tally = 0
-        for table, columns in TABLES.items():
+        for table, columns in self._tables.items():
             for *row, seal in database.execute(f"SELECT map_id, x, y, {', '.join(columns)}, seal FROM {table}"):
                 key, values = (row[0], row[1], row[2]), tuple(row[3:])
                 if seal == self._seal(table, key, values):

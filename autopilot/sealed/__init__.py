@@ -1,0 +1,1 @@
+"""Keeps what has been seen of a game's world in a file that shows outside edits."""
