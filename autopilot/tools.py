@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from types import ModuleType
@@ -11,6 +11,7 @@ from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar, cast
 from pydantic import BeforeValidator, WithJsonSchema
 
 from autopilot.answer import Answer
+from autopilot.assist import Assist, includes
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.state import GameState
@@ -33,7 +34,7 @@ ButtonName = Annotated[Button, AnyCase, WithJsonSchema({"type": "string", "enum"
 class Needs(Enum):
     """The requirements that a tool can declare, such as an emulator or a game whose screens can be read.
 
-    A tool that declares none is offered in every game and setting.
+    A tool that declares none is offered in every game and perception.
     """
 
     PERCEPTION = auto()  # an observation, which the screenshot perception does not give
@@ -50,6 +51,14 @@ class Tool:
 
     run: Callable[..., Any]
     tags: frozenset[Enum] = field(default=frozenset(), kw_only=True)  # what it `Needs`, and any tags of its game's
+    level: Assist = field(default="full", kw_only=True)  # the lowest that has it
+    below: "Tool | None" = field(default=None, kw_only=True)  # what has its name at lower levels
+
+    def at(self, level: Assist) -> "Tool | None":
+        """Return this tool as an agent at `level` has it, or None if it does not exist there."""
+        if includes(level, self.level):
+            return self
+        return tagged(*self.tags)(self.below).at(level) if self.below else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,9 +99,23 @@ def tagged(*tags: Enum) -> Callable[[AnyTool], AnyTool]:
     return lambda tool: replace(tool, tags=tool.tags | frozenset(tags))
 
 
+def assist(level: Assist, below: Tool | None = None) -> Callable[[AnyTool], AnyTool]:
+    """Return a decorator that gives a tool to agents at `level` and above. A tool without it exists only at full.
+
+    Lower levels get the tool `below` under the same name: it has its own schema and description, and these tags.
+    """
+    return lambda tool: replace(tool, level=level, below=below)
+
+
+def tools_at(level: Assist, tools: Mapping[str, Tool]) -> dict[str, Tool]:
+    """Return the tools that exist at a level of assistance, each in the form that it has there."""
+    return {name: found for name, tool in tools.items() if (found := tool.at(level))}
+
+
 def tools_in(package: ModuleType) -> dict[str, Tool]:
-    """Return the tools that the modules of a package declare, by name."""
+    """Return the tools that the modules of a package declare, by name. Those with a private name are left out."""
     modules = (
         importlib.import_module(f"{package.__name__}.{each.name}") for each in pkgutil.iter_modules(package.__path__)
     )
-    return {name: tool for module in modules for name, tool in vars(module).items() if isinstance(tool, Tool)}
+    public = ((name, value) for module in modules for name, value in vars(module).items() if not name.startswith("_"))
+    return {name: tool for name, tool in public if isinstance(tool, Tool)}

@@ -11,6 +11,7 @@ from gbrig.save_check import game_of as game_of
 from gbrig.settings import Settings
 from gen1.rom import identify
 from gen1.rom.practice import SHIPPED_ROM
+from hal.bench.rigs import RIGS
 from hal.cartridge import Cartridge, read_cartridge
 from hal.interface import Hal
 from pokemon.generation import release_of
@@ -34,11 +35,13 @@ def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
     backups = backups_of(save, game, settings.state_dir) if save else None
     if save and backups:
         check_save(save, cartridge, game, backups)
-    emulator = settings.model_dump(include={"model", "speed", "window", "record"})
+    emulator = settings.model_dump(include={"speed", "window", "record"}) | {"model": settings.console_model}
     emulator |= {"scratch_bytes": scratch_bytes, "backups": backups, "notices": notices}
     if settings.hal == "bench":
         from hal.bench import BenchHal
 
+        if settings.console_model not in RIGS[settings.rig].models:
+            raise BadInput(f"{cartridge.path.name} needs a Game Boy Color, which rig {settings.rig} cannot show.")
         rig, lag_ms, seed = settings.rig, settings.lag_ms, settings.seed or 0
         return BenchHal(cartridge.path, save, rig=rig, lag_ms=lag_ms, seed=seed, faults=settings.faults, **emulator)
     from hal.sim import SimHal

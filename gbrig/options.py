@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
+from types import NoneType
 from typing import Any, get_args
 
 import click
@@ -33,15 +34,17 @@ FILE, FOLDER = FullPath(dir_okay=False, path_type=Path), FullPath(file_okay=Fals
 
 def _choice(setting: str) -> dict[str, Any]:
     """Return the click arguments that limit a flag to the values of its setting."""
-    return {"type": click.Choice(get_args(Settings.model_fields[setting].annotation), case_sensitive=False)}
+    values = get_args(Settings.model_fields[setting].annotation)
+    return {"type": click.Choice(get_args(values[0]) if NoneType in values else values, case_sensitive=False)}
 
 
 FLAGS: dict[str, dict[str, Any]] = {
     "hal": _choice("hal"),
     "perception": _choice("perception"),
+    "assist": _choice("assist"),
     "replies": _choice("replies"),
     "rom": {"type": FILE},
-    "game": {"metavar": "NAME"},
+    "game": {"metavar": "NAME|none"},
     "save": {"type": FILE},
     "playthrough": {"metavar": "NAME"},
     "model": _choice("model"),

@@ -72,7 +72,7 @@ def open_perception(
     if hal.clock.real_time:
         game.load()
     calibration = LiveCalibration(profile, None if isinstance(game, NoPack) else game.judge, searcher)
-    read = game.read if settings.perception == "vision" else None
+    read = game.read if settings.uses_vision else None
     pictures = CapturePerception(hal.capture, hal.clock, calibration, read, game.observation_type)
     if isinstance(game, PokemonGame) and game.name and hal.memory and (settings.perception == "ram" or settings.shadow):
         privileged = settings.ram_scope == "full" and not settings.shadow

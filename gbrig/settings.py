@@ -19,9 +19,11 @@ from pydantic import (
     model_validator,
 )
 
+from autopilot.assist import Assist
 from common.documents import UserPath, read_toml, validated
 from hal.bench.faults import Faults
 from hal.bench.rigs import RIGS
+from hal.cartridge import read_cartridge
 from hal.pi.settings import CaptureSettings, PinSettings
 from mcp_server.supervision.policy import Policy
 from mcp_server.web.settings import WebSettings
@@ -29,6 +31,7 @@ from pokemon.packs import games
 from study.llm.settings import PlaySettings
 
 SETTINGS_VERSION = 1
+NO_PACK = "none"  # as the game
 KEYS_OF_ONE_ROM = ("save", "game", "playthrough")  # they do not carry over to another ROM
 
 
@@ -49,20 +52,22 @@ class Settings(BaseModel):
     """The emulator, the Pi's drivers on a modelled rig, or a real console."""
     perception: Literal["vision", "ram", "screenshot"] = "vision"
     """Read the game from pixels or from emulator memory, or give the agent pictures alone."""
+    assist: Assist | None = None
+    """What the agent may ask the server to do. The default is full, or buttons with perception screenshot."""
     replies: Literal["full", "brief"] = "full"
     """Brief ones leave out what has not changed, battle narration and speeches that were heard before."""
     rom: UserPath | None = None
     """A dump of your own cartridge, plain or zipped. The default is the practice cartridge."""
     game: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] | None = None
-    """The release in a real console, such as red or blue-fr. The default is to tell it from the pictures."""
+    """The release in a real console, such as red or blue-fr, or none to use no pack. The default is to recognise it."""
     plugin: ImportString[type] | None = None
     """A game of your own, as module:Class, to read the cartridge with. docs/adding-a-game.md shows how to write one."""
     save: UserPath | None = None
     """A battery file, used in place and only with this rom. The default is one per ROM in the state folder."""
     playthrough: Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_checked_name)] | None = None
     """A name to keep this game's map memory, notes and objectives under, instead of telling it by its trainer."""
-    model: Literal["dmg", "cgb"] = "dmg"
-    """Emulate an original Game Boy or a Game Boy Color."""
+    model: Literal["dmg", "cgb"] | None = None
+    """Emulate an original Game Boy or a Game Boy Color. The default is dmg, unless the cartridge needs cgb."""
     rig: str = "gbahd-720p-mjpeg"
     """The capture that the bench models."""
     lag_ms: int = Field(default=0, ge=0, le=500)
@@ -101,10 +106,12 @@ class Settings(BaseModel):
         """Reject an unknown rig or game, and settings that contradict each other."""
         if self.rig not in RIGS:
             raise ValueError(f"rig {self.rig!r} is not known. Use one of: {', '.join(RIGS)}")
-        if self.game and self.game not in (known := games(self.state_dir)):
+        if self.game and self.game not in (known := (*games(self.state_dir), NO_PACK)):
             raise ValueError(f"game {self.game!r} is not supported. Use one of: {', '.join(known)}")
-        if self.hal == "bench" and self.model not in RIGS[self.rig].models:
+        if self.hal == "bench" and self.model and self.model not in RIGS[self.rig].models:
             raise ValueError(f"rig {self.rig} cannot show model {self.model}. Use another rig")
+        if self.game == NO_PACK and (self.perception == "ram" or self.shadow or self.plugin):
+            raise ValueError("game none uses no pack, so it cannot go with perception ram, shadow or a plugin")
         if self.shadow and self.perception != "vision":
             raise ValueError("shadow compares vision with RAM, so it needs perception vision")
         if self.hal == "pi" and (self.perception == "ram" or self.shadow):
@@ -114,13 +121,28 @@ class Settings(BaseModel):
         return self
 
     @property
+    def assist_level(self) -> Assist:
+        """The level of assistance in force: the one chosen, or else the default for this perception."""
+        return self.assist or ("buttons" if self.perception == "screenshot" else "full")
+
+    @property
+    def uses_vision(self) -> bool:
+        """Whether the server reads the game from pixels: for the agent, or for the skills of one that gets pictures."""
+        return self.perception == "vision" or (self.perception == "screenshot" and self.assist_level != "buttons")
+
+    @property
+    def console_model(self) -> Literal["dmg", "cgb"]:
+        """The model to emulate: the one chosen, or else cgb if the ROM's header says that it runs on nothing less."""
+        return self.model or ("cgb" if self.rom and read_cartridge(self.rom).colour_only else "dmg")
+
+    @property
     def game_profile_folders(self) -> tuple[Path, ...]:
         return *self.profile_folders, self.state_dir / "profiles"
 
     @property
     def profile_path(self) -> Path:
         """The file that holds the calibration of this HAL and rig."""
-        name = f"bench-{self.rig}-{self.model}" if self.hal == "bench" else self.hal
+        name = f"bench-{self.rig}-{self.console_model}" if self.hal == "bench" else self.hal
         return self.state_dir / "rigs" / f"{name}.json"
 
 

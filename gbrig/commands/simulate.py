@@ -12,6 +12,7 @@ from gbrig.settings import Settings
 GAME_FLAGS = (
     "hal",
     "perception",
+    "assist",
     "rom",
     "game",
     "save",

@@ -9,7 +9,7 @@ from pydantic import Field
 from autopilot import pressing
 from autopilot.result import Result, Stop
 from autopilot.session import Session
-from autopilot.tools import ButtonName, act_tool
+from autopilot.tools import ButtonName, act_tool, assist
 from common.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.pictures import screenshot
@@ -21,6 +21,7 @@ Buttons = Annotated[list[ButtonName], Field(min_length=1, max_length=100)]
 Interval = Annotated[int, Field(ge=0, le=10_000)]
 
 
+@assist("buttons")
 @act_tool
 def press_button(
     session: Session[Any], button: ButtonName, wait_frames: Frames | None = None, include_image: bool = False
@@ -29,6 +30,7 @@ def press_button(
     return _with_picture(session, pressing.press_each(session, [button], None, wait_frames), include_image)
 
 
+@assist("buttons")
 @act_tool
 def press_buttons(
     session: Session[Any],
@@ -42,6 +44,7 @@ def press_buttons(
     return _with_picture(session, result, include_image)
 
 
+@assist("buttons")
 @act_tool
 def hold_button(
     session: Session[Any],
@@ -53,18 +56,21 @@ def hold_button(
     return pressing.hold(session, button, frames, wait_frames)
 
 
+@assist("buttons")
 @act_tool
 def press_button_fast(session: Session[Any], button: ButtonName, wait_frames: Frames = 0) -> Result:
     """Press a button and return at once."""
     return pressing.press_each(session, [button], None, wait_frames)
 
 
+@assist("buttons")
 @act_tool
 def press_buttons_fast(session: Session[Any], buttons: Buttons, interval_ms: Interval = 100) -> Result:
     """Press buttons in turn, over 30 s at most, and return at once."""
     return pressing.press_each(session, buttons, _interval_frames(buttons, interval_ms), 0)
 
 
+@assist("buttons")
 @act_tool
 def wait(session: Session[Any], seconds: Annotated[float, Field(ge=0, le=600)] = 1) -> Result:
     """Let the game run."""

@@ -5,11 +5,13 @@ from typing import Annotated
 from pydantic import Field
 
 from autopilot.answer import Answer
+from autopilot.tools import assist
 from common.errors import BadInput, DeviceError, GbrigError
 from mcp_server.host import Host
 from mcp_server.registry import console_tool
 
 
+@assist("buttons")
 @console_tool
 def load_rom(host: Host, rom_path: Annotated[str, Field(max_length=4096)], headless: bool | None = None) -> Answer:
     """Power on with a .gb, .gbc or .zip file from an allowed folder. Unsaved play is lost."""
@@ -22,6 +24,7 @@ def load_rom(host: Host, rom_path: Annotated[str, Field(max_length=4096)], headl
     return Answer({"outcome": "done"}, with_state=True)
 
 
+@assist("buttons")
 @console_tool
 def quit_emulator(host: Host) -> Answer:
     """Power off, keeping the last in-game save."""

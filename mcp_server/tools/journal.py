@@ -7,10 +7,11 @@ from pydantic import Field
 from autopilot.answer import Answer
 from autopilot.objectives import Kind
 from autopilot.state import GameState
-from autopilot.tools import AnyCase, Needs, note_tool, tagged
+from autopilot.tools import AnyCase, Needs, assist, note_tool, tagged
 from common.errors import BadInput
 
 
+@assist("buttons")
 @tagged(Needs.PERCEPTION)
 @note_tool
 def objectives(
@@ -35,6 +36,7 @@ def objectives(
     return Answer({"objectives": journal.objectives()})
 
 
+@assist("buttons")
 @tagged(Needs.PERCEPTION)
 @note_tool
 def notes(

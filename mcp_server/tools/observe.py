@@ -7,11 +7,12 @@ from pydantic import Field
 from autopilot.answer import Answer
 from autopilot.observer import MAX_RECENT_MESSAGES
 from autopilot.state import GameState
-from autopilot.tools import Needs, note_tool, observe_tool, tagged
+from autopilot.tools import Needs, assist, note_tool, observe_tool, tagged
 from mcp_server.pictures import screenshot
 from mcp_server.registry import Ask, question_tool
 
 
+@assist("buttons")
 @tagged(Needs.PERCEPTION)
 @observe_tool
 def get_game_state(state: GameState[Any]) -> Answer:
@@ -19,6 +20,7 @@ def get_game_state(state: GameState[Any]) -> Answer:
     return Answer(state.reporter.background(), with_state=True)
 
 
+@assist("buttons")
 @tagged(Needs.MESSAGES)
 @observe_tool
 def get_heard(state: GameState[Any], count: Annotated[int, Field(ge=1, le=MAX_RECENT_MESSAGES)] = 20) -> Answer:
@@ -26,6 +28,7 @@ def get_heard(state: GameState[Any], count: Annotated[int, Field(ge=1, le=MAX_RE
     return Answer({"heard": list(state.recent_messages)[-count:]})
 
 
+@assist("buttons")
 @observe_tool
 def get_screenshot(state: GameState[Any]) -> Answer:
     """The screen as a picture."""
@@ -35,18 +38,21 @@ def get_screenshot(state: GameState[Any]) -> Answer:
     return Answer({"scene": state.seen.scene, **stale}, (screenshot(state),))
 
 
+@assist("buttons")
 @observe_tool
 def get_emulator_info(state: GameState[Any]) -> Answer:
     """The console or emulator, the game, the frame count and the lag."""
     return Answer(state.describe_rig() | {"frame": state.now} | ({"game": state.game} if state.game else {}))
 
 
+@assist("buttons")
 @note_tool
 def say(state: GameState[Any], text: Annotated[str, Field(min_length=1, max_length=1000)]) -> Answer:
     """Tell those who watch what you are doing."""
     return Answer({"outcome": "done"})  # the overlay, the audit trail and the record each take it from the call
 
 
+@assist("buttons")
 @question_tool
 async def ask_human(ask: Ask, question: Annotated[str, Field(min_length=1, max_length=1000)]) -> Answer:
     """Ask a person, and wait for the answer. Use it freely when stuck."""

@@ -2,8 +2,11 @@ import pytest
 from click.testing import CliRunner
 
 from common.errors import BadInput
+from gbrig.api import open_rig
 from gbrig.cli import main
 from gbrig.settings import default_settings_file, load_settings
+from gen1.rom.practice import SHIPPED_ROM
+from hal.cartridge import CHECKSUM, COLOUR_FLAG, COLOUR_ONLY
 
 CLEAN = 'version = 1\nhal = "bench"\nlag_ms = 100\nrom = "roms/pokémon.gb"\n\n[faults]\ndropped = 0.1\n'
 
@@ -84,3 +87,34 @@ def test_serve_refuses_bad_input_in_a_sentence_and_harms_no_file(flags, named, t
     assert (result.exit_code, type(result.exception), result.stdout) == (1, SystemExit, "")
     assert named in result.stderr
     assert (tmp_path / "notes.txt").read_text() == "keep me"
+
+
+@pytest.mark.parametrize(
+    ("flags", "level", "uses_vision"),
+    [
+        ({}, "full", True),
+        ({"perception": "screenshot"}, "buttons", False),
+        ({"perception": "screenshot", "assist": "basic"}, "basic", True),
+        ({"perception": "ram", "assist": "buttons"}, "buttons", False),
+    ],
+)
+def test_assistance_is_full_unless_it_is_chosen_or_the_agent_gets_pictures(flags, level, uses_vision):
+    settings = load_settings(None, flags)
+    assert (settings.assist_level, settings.uses_vision) == (level, uses_vision)
+
+
+@pytest.mark.parametrize(
+    ("colour_flag", "chosen", "used"),
+    [(0xC0, None, "cgb"), (0x80, None, "dmg"), (0x80, "cgb", "cgb"), (0, None, "dmg")],
+)
+def test_the_model_is_what_the_cartridge_needs_unless_one_is_chosen(tmp_path, colour_flag, chosen, used):
+    data = bytearray(SHIPPED_ROM.read_bytes())
+    data[CHECKSUM] = (data[CHECKSUM] + data[COLOUR_FLAG] - colour_flag) & 0xFF
+    data[COLOUR_FLAG] = colour_flag
+    (rom := tmp_path / "game.gbc").write_bytes(data)
+    with open_rig(rom=rom, model=chosen, perception="screenshot", speed=0, record=tmp_path / "run") as rig:
+        assert rig.call("get_emulator_info")["model"] == used
+    assert (tmp_path / "run" / "cgb").exists() == (used == "cgb")
+    if colour_flag == COLOUR_ONLY:
+        with pytest.raises(BadInput, match="only on a Game Boy Color"), open_rig(rom=rom, model="dmg"):
+            pass
