@@ -37,6 +37,10 @@ def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
         check_save(save, cartridge, game, backups)
     emulator = settings.model_dump(include={"speed", "window", "record"}) | {"model": settings.console_model}
     emulator |= {"scratch_bytes": scratch_bytes, "backups": backups, "notices": notices}
+    if settings.start:
+        from hal.sim.snapshot import Snapshot
+
+        emulator["start"] = Snapshot.load(settings.start)
     if settings.hal == "bench":
         from hal.bench import BenchHal
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from autopilot.follower import FinishedAction
-from autopilot.game import Game, NoPack
+from autopilot.game import Game
 from autopilot.observer import Observer
 from autopilot.perception import Perception
 from calibration.live import LiveCalibration
@@ -71,7 +71,8 @@ def open_perception(
     searcher = ThreadPoolExecutor(1, "picture search") if hal.clock.real_time else None
     if hal.clock.real_time:
         game.load()
-    calibration = LiveCalibration(profile, None if isinstance(game, NoPack) else game.judge, searcher)
+    judge = None if type(game).judge is Game.judge else game.judge  # the default knows no screen
+    calibration = LiveCalibration(profile, judge, searcher)
     read = game.read if settings.uses_vision else None
     pictures = CapturePerception(hal.capture, hal.clock, calibration, read, game.observation_type)
     if isinstance(game, PokemonGame) and game.name and hal.memory and (settings.perception == "ram" or settings.shadow):

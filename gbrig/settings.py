@@ -21,6 +21,7 @@ from pydantic import (
 
 from autopilot.assist import Assist
 from common.documents import UserPath, read_toml, validated
+from common.errors import BadInput
 from hal.bench.faults import Faults
 from hal.bench.rigs import RIGS
 from hal.cartridge import read_cartridge
@@ -32,7 +33,7 @@ from study.llm.settings import PlaySettings
 
 SETTINGS_VERSION = 1
 NO_PACK = "none"  # as the game
-KEYS_OF_ONE_ROM = ("save", "game", "playthrough")  # they do not carry over to another ROM
+KEYS_OF_ONE_ROM = ("save", "start", "game", "playthrough")  # they do not carry over to another ROM
 
 
 def _checked_name(name: str) -> str:
@@ -64,6 +65,8 @@ class Settings(BaseModel):
     """A game of your own, as module:Class, to read the cartridge with. docs/adding-a-game.md shows how to write one."""
     save: UserPath | None = None
     """A battery file, used in place and only with this rom. The default is one per ROM in the state folder."""
+    start: UserPath | None = None
+    """A task's start, for the emulator to begin at instead of power-on. A task sets it, and a settings file cannot."""
     playthrough: Annotated[str, Field(coerce_numbers_to_str=True), AfterValidator(_checked_name)] | None = None
     """A name to keep this game's map memory, notes and objectives under, instead of telling it by its trainer."""
     model: Literal["dmg", "cgb"] | None = None
@@ -155,6 +158,8 @@ def load_settings(file: Path | None, flags: dict[str, Any], defaults: dict[str, 
     if file is None and default_settings_file().exists():
         file = default_settings_file()
     stored = read_toml(file) if file else {}
+    if "start" in stored:
+        raise BadInput(f"In {file}: start is set by a task, not by the settings. Leave it out.")
     if file and _names_another_rom(flags, stored, file.parent):
         stored = {key: value for key, value in stored.items() if key not in KEYS_OF_ONE_ROM}
     chosen = _merged(_merged(defaults or {}, stored), flags)

@@ -12,6 +12,7 @@ import cv2
 
 from common.files import write_atomically
 from hal.sim.keyframes import KEYFRAMES_FOLDER
+from hal.sim.record import FIRST_FRAME_FILE
 from mcp_server.host import Call, Host
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ RECORD_VERSION = 1
 ABOUT_FILE, CALLS_FILE = "record.json", "calls.jsonl"
 SCREENS_FOLDER = "screens"
 STUDY_RECORD = "record"  # its folder, inside that of a study's run
-EMULATOR_FILES = ("inputs.txt", "start.sav", "start.rtc", "cgb", KEYFRAMES_FOLDER)
+EMULATOR_FILES = ("inputs.txt", "start.sav", "start.rtc", "cgb", FIRST_FRAME_FILE, KEYFRAMES_FOLDER)
 RECORD_FILES = (ABOUT_FILE, CALLS_FILE, SCREENS_FOLDER, *EMULATOR_FILES)
 
 
