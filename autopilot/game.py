@@ -67,15 +67,3 @@ class Game(Generic[Seen]):
     def commentator(self) -> Commentator:
         """Return the object that writes this game's title and captions, and finds its milestones."""
         return Commentator()
-
-
-class NoPack(Game[Observation]):
-    """The fallback plug-in for an unknown cartridge. It offers only buttons, screenshots, scripts and profiles."""
-
-    def __init__(self, why: str) -> None:
-        self._why = why
-
-    def start(self, link: Link[Observation], folder: Path, notices: Notices) -> Session[Observation]:
-        session = super().start(link, folder, notices)
-        session.state.no_pack = self._why
-        return session

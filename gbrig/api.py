@@ -9,6 +9,7 @@ from mcp import Client
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult
 
+from autopilot.nopack.observation import NoPackObservation
 from common.errors import GbrigError
 from gbrig.assembly import open_host
 from gbrig.games import offered_tools
@@ -21,7 +22,7 @@ from mcp_server.server import GameServer, build_server
 from pokemon.observation import Observation, ScreenName
 from study.replies import fields_of, text_of
 
-__all__ = ["Button", "GbrigError", "Observation", "Rig", "ScreenName", "open_rig"]
+__all__ = ["Button", "GbrigError", "NoPackObservation", "Observation", "Rig", "ScreenName", "open_rig"]
 
 
 class Rig:
@@ -30,10 +31,10 @@ class Rig:
     def __init__(self, host: Host, server: GameServer) -> None:
         self._host, self._server = host, server
 
-    def observe(self) -> Observation:
+    def observe(self) -> Observation | NoPackObservation:
         """Return what is known now. It presses nothing, and at speed 0 no time passes."""
-        seen = self._host.game.state.seen
-        return Observation(seen.scene, seen.screen) if self._host.game.state.no_pack else seen
+        seen: Observation | NoPackObservation = self._host.game.state.seen
+        return seen
 
     def screenshot(self) -> Pixels:
         """Return the screen, as 144×160 pixels of blue, green and red."""

@@ -22,7 +22,7 @@ from gbrig.batteries import claim_save
 from gbrig.games import choose_game, offered_tools
 from gbrig.perceptions import ShadowedPerception, open_perception
 from gbrig.playthroughs import open_playthroughs
-from gbrig.settings import KEYS_OF_ONE_ROM, Settings
+from gbrig.settings import KEYS_OF_ONE_ROM, NO_PACK, Settings
 from gen1.rom.practice import SHIPPED_ROM
 from hal.interface import FRAMES_PER_SECOND, Hal
 from hal.sim.console import Console
@@ -90,8 +90,9 @@ def open_game(
     """Power on one game: lock its save, and open its HAL, plug-in, perception and session. Close them all on exit."""
     notices = notices or Notices()
     cartridge = None if settings.hal == "pi" else cartridge_of(settings)
-    pack = game_of(cartridge) if cartridge else settings.game
-    if settings.game not in (None, pack):
+    named = None if settings.game == NO_PACK else settings.game
+    pack = game_of(cartridge) if cartridge else named
+    if named not in (None, pack):
         raise BadInput(f"The ROM is {pack or 'of no supported release'}, not {settings.game}. Leave out --game.")
     save = battery_path(settings, cartridge) if cartridge else None
     profile = RigProfile() if settings.hal == "sim" else RigProfile.load(settings.profile_path)
@@ -108,7 +109,8 @@ def open_game(
         parts.callback(_require_saved, console)
         parts.callback(hal.close)
         if settings.record:
-            played = settings.model_dump(include={"hal", "perception", "model", "rig", "lag_ms", "speed", "seed"})
+            played = settings.model_dump(include={"hal", "perception", "rig", "lag_ms", "speed", "seed"})
+            played |= {"assist": settings.assist_level, "model": settings.console_model}
             played["console_speed"] = settings.faults.console_speed if settings.hal == "bench" else 1
             played["rom_sha256"] = cartridge and hashlib.sha256(cartridge.data).hexdigest()
             begin_record(settings.record, played | {"game": pack, "rom": cartridge and str(cartridge.path)})
@@ -120,6 +122,7 @@ def open_game(
         perception, calibration = open_perception(settings, hal, game, profile)
         session = game.start(_link(settings, hal, perception, profile), playthroughs.folder, notices)
         state = session.state
+        state.assist = settings.assist_level
         parts.callback(state.close)
         if isinstance(perception, ShadowedPerception):
             parts.callback(perception.write_summary)
@@ -174,7 +177,7 @@ def _about(settings: Settings, session: Session[Any]) -> dict[str, object]:
     """Return the session's part of get_emulator_info: its perception, playthrough and measured lag."""
     lag = {"lag_ms": round(session.lag.frames * 1000 / FRAMES_PER_SECOND)} if session.lag.measured else {}
     no_pack = {"no_pack": session.state.no_pack} if session.state.no_pack else {}
-    playing = {"perception": settings.perception, "real_time": session.real_time}
+    playing = {"perception": settings.perception, "assist": settings.assist_level, "real_time": session.real_time}
     return {**playing, "playthrough": session.state.folder.name, **lag, **no_pack}
 
 
@@ -182,5 +185,6 @@ def _for_another_rom(settings: Settings, rom: Path | None, window: bool | None) 
     """Return the settings with the ROM and window that load_rom asked for. None leaves either as it is."""
     if rom and rom != (settings.rom or SHIPPED_ROM).resolve():
         # The save in the settings belongs to the first ROM.
-        settings = settings.model_copy(update={"rom": rom, **dict.fromkeys(KEYS_OF_ONE_ROM)})
+        kept = {"game": NO_PACK} if settings.game == NO_PACK else {}
+        settings = settings.model_copy(update={"rom": rom, **dict.fromkeys(KEYS_OF_ONE_ROM), **kept})
     return settings if window is None else settings.model_copy(update={"window": window})

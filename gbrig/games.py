@@ -1,15 +1,17 @@
 """Chooses the game plug-in for a cartridge, and the tools that a server offers."""
 
 import logging
+from collections.abc import Mapping
 from typing import Any
 
-from autopilot.game import Game, NoPack
-from autopilot.tools import Needs, Tool, tagged
+from autopilot.game import Game
+from autopilot.nopack.game import NoPackGame
+from autopilot.tools import Needs, Tool, tagged, tools_at
 from common.errors import BadInput
 from gbrig.backends import why_no_pack
-from gbrig.settings import Settings
+from gbrig.settings import NO_PACK, Settings
 from hal.sim.console import Console
-from mcp_server.registry import common_tools, permitted
+from mcp_server.registry import Toolbox, common_tools, permitted
 from mcp_server.running import RunningGame
 from pokemon.game import PokemonGame, SaveKeeping
 from pokemon.observer import KnownRelease
@@ -20,7 +22,8 @@ from pokemon.vision.shadow import Shadow
 
 log = logging.getLogger(__name__)
 
-UNGUARDED = "A plug-in cannot tell when its game saves, so gbrig play needs --save-over to play it on a console."
+UNGUARDED = "gbrig cannot tell when this game saves, so gbrig play needs --save-over to play it on a console."
+NO_PACK_CHOSEN = "The operator chose to play with none."
 
 
 def choose_game(
@@ -34,14 +37,14 @@ def choose_game(
 ) -> Game[Any]:
     """Return the plug-in that the settings name, or else the one for this cartridge. A console may hold any."""
     protect = unattended and not save_over
-    if plugin := _plugin(settings):
+    if (plugin := _plugin(settings)) or settings.game == NO_PACK:
         if protect and not console:
             raise BadInput(UNGUARDED)
-        return plugin()
+        return plugin() if plugin else NoPackGame(NO_PACK_CHOSEN)
     if console and not pack:
         why = why_no_pack(console.cartridge) or ""
-        log.warning("There is no game pack, so the agent gets buttons and screenshots only. %s", why)
-        return NoPack(why)
+        log.warning("There is no game pack, so gbrig reads only what any game shows. %s", why)
+        return NoPackGame(why)
     keeper = console.battery if console else None
     saves = SaveKeeping(
         playthroughs,
@@ -51,7 +54,7 @@ def choose_game(
         protect,
     )
     facts = load_facts(pack, settings.state_dir) if pack and settings.perception == "ram" else None
-    known = None if settings.perception == "vision" else KnownRelease(facts, pack)
+    known = None if settings.uses_vision else KnownRelease(facts, pack)
     return PokemonGame(pack, settings.state_dir, saves, known, seen_only=settings.seen_only, hints=settings.hints)
 
 
@@ -61,13 +64,20 @@ def all_tools(plugin: type[Game[Any]] | None = None) -> dict[str, Tool]:
     return common_tools() | {name: tagged(Needs.PACK)(tool) for name, tool in own.items()}
 
 
-def offered_tools(settings: Settings) -> dict[str, Tool]:
+def offered_tools(settings: Settings) -> Toolbox:
     """Return the tools that exist with these settings."""
+    with_pack = all_tools(_plugin(settings))
+    no_pack = common_tools() | dict(NoPackGame.tools() if settings.uses_vision else {})
+    allowed = permitted(no_pack | with_pack, settings.policy)
     lacking = set(Needs) - {Needs.EMULATOR} if settings.perception == "screenshot" else set()
     if settings.seen_only or not settings.hints:
         lacking.add(Needs.HINTS)
-    allowed = permitted(all_tools(_plugin(settings)), settings.policy)
-    return {name: tool for name, tool in allowed.items() if not tool.tags & lacking}
+
+    def offered(tools: Mapping[str, Tool]) -> dict[str, Tool]:
+        at_level = tools_at(settings.assist_level, tools)
+        return {name: tool for name, tool in at_level.items() if name in allowed and not tool.tags & lacking}
+
+    return Toolbox(offered(with_pack), offered(no_pack))
 
 
 def _plugin(settings: Settings) -> type[Game[Any]] | None:

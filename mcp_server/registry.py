@@ -29,6 +29,14 @@ class QuestionTool(Tool):
     run: Callable[Concatenate[Ask, ...], Awaitable[Answer]]
 
 
+class Toolbox(dict[str, Tool]):
+    """The tools that a server offers, by name. A game with no pack has its own set, with some of the same names."""
+
+    def __init__(self, tools: Mapping[str, Tool], no_pack: Mapping[str, Tool]) -> None:
+        super().__init__(tools)
+        self.no_pack = no_pack
+
+
 def console_tool(run: Callable[Concatenate[Host, Arguments], Answer]) -> ConsoleTool:
     """Declare a tool that switches the emulator on or off."""
     return ConsoleTool(run, tags=frozenset({Needs.EMULATOR}))
@@ -71,8 +79,6 @@ def useless_tools(tools: Mapping[str, Tool], game: RunningGame | None) -> set[st
         return set()
     lacks = {
         Needs.EMULATOR: game.hal.memory is None,
-        Needs.PACK: game.state.no_pack,
-        Needs.MESSAGES: game.state.no_pack,
         Needs.PROFILE: not game.plugin.uses_profiles,
     }
     return {name for name, tool in tools.items() if any(lacks[need] for need in lacks if need in tool.tags)}

@@ -7,6 +7,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from importlib import metadata
 from typing import Any
@@ -33,7 +34,7 @@ from mcp_server.guide import playing_guide
 from mcp_server.hangup import until_hangup
 from mcp_server.host import HUNG_TIMEOUT_S, Call, Host, Reply
 from mcp_server.pictures import image_content
-from mcp_server.registry import QuestionTool, is_read_only, useless_tools
+from mcp_server.registry import QuestionTool, Toolbox, is_read_only, useless_tools
 from mcp_server.schemas import strict_tool
 from mcp_server.state_resource import StateResource, session_id
 from mcp_server.supervision.asking import PROGRESS_EVERY_S, InputNeeded, ask
@@ -54,7 +55,7 @@ Arguments = dict[str, Any]
 Response = CallToolResult | InputRequiredResult
 
 
-def build_server(host: Host, tools: Mapping[str, Tool], oversight: Oversight | None = None) -> "GameServer":
+def build_server(host: Host, tools: Toolbox, oversight: Oversight | None = None) -> "GameServer":
     """Return an MCP server that offers these tools on the host's game."""
     return GameServer(host, tools, oversight or Oversight(Policy()))
 
@@ -62,46 +63,82 @@ def build_server(host: Host, tools: Mapping[str, Tool], oversight: Oversight | N
 class GameServer(MCPServer):
     """The MCP server. It runs each tool on the host, records every call, and shortens replies if set to."""
 
-    def __init__(self, host: Host, tools: Mapping[str, Tool], oversight: Oversight) -> None:
-        self._host, self._tools, self._oversight = host, tools, oversight
-        self._offered = {name: self._offer(name, tool) for name, tool in tools.items()}
+    def __init__(self, host: Host, tools: Toolbox, oversight: Oversight) -> None:
+        self._host, self._toolbox, self._oversight = host, tools, oversight
+        self._offers: dict[tuple[str, Tool], SdkTool] = {}
         state = StateResource(host)
         super().__init__(
             "gbrig",
-            instructions=playing_guide(host.game.plugin.guide, tools.keys() - useless_tools(tools, host.running)),
+            instructions=self._guide(),
             version=metadata.version("gbrig"),
-            tools=list(self._offered.values()),
             subscriptions=state,
             log_level=None,
-            middleware=[self._greet] if host.brief_replies else [],
+            middleware=[self._greet],
         )
         self._clients = Clients()
+        self._announced = self._listed(), host.game.plugin.guide  # as clients last learnt them
+        self._subscriber = state
         host.on_game.append(lambda _: self._clients.forget())
         state.offer_on(self)
         host.news.append(oversight.questions.remark)
 
-    async def list_tools(self) -> list[ListedTool]:
-        hidden = self._hidden_tools()
-        return [tool for tool in await super().list_tools() if tool.name not in hidden]
+    @property
+    def _tools(self) -> Mapping[str, Tool]:
+        """The tools of the game that is running."""
+        game = self._host.running
+        return self._toolbox.no_pack if game and game.state.no_pack is not None else self._toolbox
 
-    def _hidden_tools(self) -> set[str]:
-        """Return the tools to leave out of the list: with brief replies, those of no use in this game."""
-        return useless_tools(self._tools, self._host.running) if self._host.brief_replies else set()
+    def _listed(self) -> dict[str, Tool]:
+        """Return the tools to list. With brief replies, those of no use in this game are left out."""
+        hidden = useless_tools(self._tools, self._host.running) if self._host.brief_replies else set()
+        return {name: tool for name, tool in self._tools.items() if name not in hidden}
+
+    def _guide(self) -> str:
+        """Return the playing guide for the game that is running."""
+        game = self._host.running
+        return playing_guide(game.plugin.guide if game else "", self._tools.keys() - useless_tools(self._tools, game))
+
+    async def list_tools(self) -> list[ListedTool]:
+        offers = (self._offer(name, tool) for name, tool in self._listed().items())
+        return [
+            ListedTool(
+                name=one.name, description=one.description, input_schema=one.parameters, annotations=one.annotations
+            )
+            for one in offers
+        ]
 
     async def _greet(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
-        """When a client with no session connects, forget what it was told before, since it has restarted."""
+        """Give a client that connects the present guide. One with no session has restarted, and is told all afresh."""
         if ctx.method == "server/discover":
             self._clients.forget_sessionless(_name(ctx))
         elif ctx.method == "initialize" and ctx.request is None:
             self._clients.forget_sessionless(None)
-        return await call_next(ctx)
+        result = await call_next(ctx)
+        if ctx.method in ("server/discover", "initialize") and isinstance(result, dict):
+            return result | {"instructions": self._guide()}
+        return result
+
+    async def _follow_the_game(self, reply: Reply, context: Context[Any, Any]) -> Reply:
+        """If the game has changed its tools, tell the client so, and add any new guide to the reply."""
+        if not self._host.running or (listed := self._listed()) == self._announced[0]:
+            return reply
+        is_another_game = self._host.game.plugin.guide != self._announced[1]
+        self._announced = listed, self._host.game.plugin.guide
+        await _announce_tools(context)
+        return replace(reply, content=reply.content | {"guide": self._guide()}) if is_another_game else reply
 
     async def call_tool(self, name: str, arguments: Arguments, context: Context[Any, Any] | None = None) -> Response:
         """Call a tool. A call with an unknown name or bad arguments never reaches one, so it is recorded here."""
+        # A tool that needs a pack is not listed without one, but a call to it is told why.
+        tool = self._tools.get(name) or self._toolbox.get(name)
         try:
-            return await super().call_tool(name, arguments, context)
+            if tool is None:
+                raise ToolError(f"Unknown tool: {name}")
+            context = context or Context(mcp_server=self, subscriptions=self._subscriber)
+            response: Response = await self._offer(name, tool).run(arguments, context, convert_result=True)
+            return response
         except ToolError as error:
-            if name not in self._tools or isinstance(error.__cause__, ValidationError):
+            if tool is None or isinstance(error.__cause__, ValidationError):
                 with self._recorded(name[:MAX_NAME], arguments) as told:
                     told["error"] = str(error)
             raise
@@ -114,7 +151,7 @@ class GameServer(MCPServer):
         if name not in self._tools or isinstance(tool := self._tools[name], QuestionTool):
             return None
         try:
-            checked = self._offered[name].fn_metadata.validate_arguments(arguments)
+            checked = self._offer(name, tool).fn_metadata.validate_arguments(arguments)
         except ValidationError:
             return None
         reply = self._call(name, tool, checked, IN_PROCESS, lambda: None, self._host.now)
@@ -122,6 +159,12 @@ class GameServer(MCPServer):
         return fields
 
     def _offer(self, name: str, tool: Tool) -> SdkTool:
+        """Return the MCP SDK's form of a tool, which is made when it is first needed."""
+        if (name, tool) not in self._offers:
+            self._offers[name, tool] = self._wrap(name, tool)
+        return self._offers[name, tool]
+
+    def _wrap(self, name: str, tool: Tool) -> SdkTool:
         """Wrap one of gbrig's tools as a tool of the MCP SDK."""
 
         async def handler(context: Context[Any, Any], **arguments: Any) -> Response:
@@ -136,11 +179,7 @@ class GameServer(MCPServer):
                 return await self._ask(name, tool, arguments, context)
             client = _caller(context), str(dict(meta or {}).get(CONVERSATION_KEY, ""))[:MAX_NAME]
             call = partial(self._call, name, tool, arguments, client, _checkpoint(context), self._host.now)
-            hidden = self._hidden_tools()
-            reply = await _in_a_thread(self._host, call)
-            if self._hidden_tools() != hidden:
-                await _announce_tools(context)
-            return _result(reply)
+            return _result(await self._follow_the_game(await _in_a_thread(self._host, call), context))
 
         # The agent sees the tool's own arguments, without the first, which the server supplies.
         _, *parameters = inspect.signature(tool.run).parameters.values()

@@ -35,7 +35,11 @@ def _plain(value: Any) -> Any:
 
 @cache
 def _fields(kind: type) -> list[tuple[str, object]] | None:
-    """Return each field's name and the value that means it is empty, or None if the type is no dataclass."""
+    """Return each field's name and the value that means it is empty, or None if the type is no dataclass.
+
+    A field that is kept out of the repr, such as a picture, is left out here too.
+    """
     if not is_dataclass(kind):
         return None
-    return [(field.name, field.default if field.default in ((), False) else None) for field in fields(kind)]
+    shown = (field for field in fields(kind) if field.repr)
+    return [(field.name, field.default if field.default in ((), False) else None) for field in shown]

@@ -11,7 +11,7 @@ from autopilot.profiles.script import Timetable, parse_script
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.state import GameState
-from autopilot.tools import AnyCase, Needs, act_tool, note_tool, observe_tool, tagged
+from autopilot.tools import AnyCase, Needs, act_tool, assist, note_tool, observe_tool, tagged
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.anygame import playback, waits
 from mcp_server.host import OUT_OF_TIME, REAL_TIME_BUDGET_FRAMES
@@ -26,6 +26,7 @@ Values = Annotated[dict[Text, Text | int], Field(max_length=64), WithJsonSchema(
 Seconds = Annotated[float, Field(ge=0, le=600), WithJsonSchema({"type": "number"})]
 
 
+@assist("buttons")
 @act_tool
 def play_script(session: Session[Any], script: str) -> Result:
     """Timed input, up to 120 s: down:KEY up:KEY tap:KEY hold:KEY:MS wait:MS shot, separated by spaces.
@@ -33,6 +34,7 @@ def play_script(session: Session[Any], script: str) -> Result:
     return _play(session, parse_script(script))
 
 
+@assist("buttons")
 @tagged(Needs.PROFILE)
 @act_tool
 def action(session: Session[Any], name: Text, parameters: Values | None = None) -> Result:
@@ -41,6 +43,7 @@ def action(session: Session[Any], name: Text, parameters: Values | None = None) 
     return _play(session, chosen.timetable(parameters or {}))
 
 
+@assist("buttons")
 @tagged(Needs.PROFILE)
 @act_tool
 def wait_for_text(session: Session[Any], pattern: Text, timeout_s: Seconds = 10, region: Text | None = None) -> Result:
@@ -48,6 +51,7 @@ def wait_for_text(session: Session[Any], pattern: Text, timeout_s: Seconds = 10,
     return waits.for_text(session, pattern, region, timeout_s)
 
 
+@assist("buttons")
 @tagged(Needs.PROFILE)
 @act_tool
 def wait_for_probe(
@@ -57,6 +61,7 @@ def wait_for_probe(
     return waits.for_probe(session, probes, shades, timeout_s)
 
 
+@assist("buttons")
 @tagged(Needs.PROFILE)
 @act_tool
 def wait_for_picture(
@@ -69,6 +74,7 @@ def wait_for_picture(
     return waits.for_picture(session, until, region, timeout_s)
 
 
+@assist("buttons")
 @tagged(Needs.PROFILE)
 @observe_tool
 def read_hud(state: GameState[Any], region: Text | None = None) -> Answer:
@@ -79,6 +85,7 @@ def read_hud(state: GameState[Any], region: Text | None = None) -> Answer:
     return Answer({"hud": hud.regions(hud.screen())} if hud.profile.regions else {"lines": hud.writing(hud.screen())})
 
 
+@assist("buttons")
 @tagged(Needs.PROFILE)
 @observe_tool
 def probe_pixels(state: GameState[Any], probes: Texts | None = None) -> Answer:
@@ -89,6 +96,7 @@ def probe_pixels(state: GameState[Any], probes: Texts | None = None) -> Answer:
     return Answer({"shades": shades, "on": [name for name, shade in shades.items() if shade in chosen[name].shades]})
 
 
+@assist("buttons")
 @tagged(Needs.PROFILE)
 @observe_tool
 def list_profiles(state: GameState[Any]) -> Answer:
@@ -96,6 +104,7 @@ def list_profiles(state: GameState[Any]) -> Answer:
     return Answer({"profiles": state.hud.shelf.names()})
 
 
+@assist("buttons")
 @tagged(Needs.PROFILE)
 @note_tool
 def load_profile(state: GameState[Any], name: Text) -> Answer:
@@ -109,6 +118,7 @@ def load_profile(state: GameState[Any], name: Text) -> Answer:
     return Answer({"outcome": "done"} | {key: value for key, value in told.items() if value})
 
 
+@assist("buttons")
 @tagged(Needs.PROFILE)
 @note_tool
 def teach_font(state: GameState[Any], text: Text, at: Text | None = None) -> Answer:

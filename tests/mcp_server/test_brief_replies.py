@@ -86,7 +86,7 @@ async def test_a_game_with_no_pack_lists_no_tool_that_needs_one(play, tmp_path):
         before = {tool.name for tool in (await agent.client.list_tools()).tools}
         await agent("load_rom", rom_path=str(tmp_path / "other.gb"))
         after = {tool.name for tool in (await agent.client.list_tools()).tools}
-    assert {"navigate_to", "battle", "get_wide_map"} <= before - after
+    assert {"battle", "save_game", "get_collision_map"} <= before - after
     assert {"press_button", "load_profile", "get_screenshot"} <= after
 
 

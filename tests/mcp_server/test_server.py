@@ -184,14 +184,14 @@ async def test_a_game_with_no_pack_still_gets_buttons_and_screenshots(play, pack
         pressed = await agent.client.call_tool("press_button", {"button": "start", "include_image": True})
         assert (fields_of(pressed)["scene"], fields_of(pressed)["outcome"]) == ("unknown", "done")
         assert pressed.content[1].type == "image"
-        assert "get_screenshot" in await agent.refusal("navigate_to", target_map_id=1)
+        assert "get_screenshot" in await agent.refusal("battle", action="look")
 
 
 async def test_with_no_pack_the_cause_is_given_and_the_tools_that_need_one_refuse_at_once(play, packless_rom, caplog):
-    calls = {"choose": {"option": "1"}, "do_action": {"action": "text"}, "battle": {"action": "look"}, "save_game": {}}
+    calls = {"battle": {"action": "look"}, "save_game": {}, "get_collision_map": {}}
     async with play(rom=packless_rom) as agent:
         before = await agent("get_emulator_info")
-        for tool, arguments in (calls | {"get_wide_map": {}, "get_collision_map": {}}).items():
+        for tool, arguments in calls.items():
             assert "OTHER GAME" in await agent.refusal(tool, **arguments), tool
         assert (await agent("get_emulator_info"))["frame"] == before["frame"]
     assert "OTHER GAME" in before["no_pack"]

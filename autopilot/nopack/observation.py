@@ -1,0 +1,41 @@
+"""The fields that can be read from a game with no pack. Each is None or empty when it is in doubt."""
+
+from dataclasses import dataclass, field
+
+from calibration.screen import Screen
+from vision.observation import Observation
+
+
+@dataclass(frozen=True, slots=True)
+class Avatar:
+    """Where the player is in the area, in pixels."""
+
+    x: int
+    y: int
+
+
+@dataclass(frozen=True, slots=True)
+class Thing:
+    """A sprite other than the player, with its place in the area's pixels."""
+
+    kind: str
+    x: int
+    y: int
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A recovered screen, and the frame at which it was captured."""
+
+    screen: Screen
+    frame: int
+
+
+@dataclass(frozen=True, slots=True)
+class NoPackObservation(Observation):
+    """What is known of a game with no pack at one moment. Its `text` has the lines of writing, from the top."""
+
+    area: int | None = None  # gbrig's own number for this room or scrolling map
+    avatar: Avatar | None = None
+    things: tuple[Thing, ...] = ()
+    picture: Picture | None = field(default=None, repr=False, compare=False)  # what this was read from
