@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from calibration.screen import Screen
+from calibration.shading import UNSURE
 from common.documents import validated
 from common.errors import BadInput
 from hal.frame import HEIGHT, WIDTH
@@ -71,3 +72,12 @@ def corner(text: str | None) -> tuple[int, int] | None:
 
 
 WHOLE_SCREEN = Region(x=0, y=0, width=WIDTH, height=HEIGHT)
+
+
+def differ(one: Screen, other: Screen, area: Area = WHOLE_SCREEN) -> bool:
+    """Say whether two screens differ in an area, ignoring pixels that the capture left uncertain."""
+    different = one.shades[area.pixels] != other.shades[area.pixels]
+    for screen in (one, other):
+        if screen.doubt is not None:
+            different &= screen.doubt[area.pixels] <= UNSURE
+    return bool(np.any(different))

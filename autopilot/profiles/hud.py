@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 from autopilot.follower import Follower
 from autopilot.observer import Observer
 from autopilot.profiles.area import WHOLE_SCREEN, Area, Probe, Region
+from autopilot.profiles.definitions import Definitions
 from autopilot.profiles.font import TILE, UNKNOWN, Font
-from autopilot.profiles.profile import Profile
+from autopilot.profiles.profile import Action, Profile
 from autopilot.profiles.store import ProfileStore, read_font, write_font
 from calibration.screen import Screen
 from common.errors import BadInput, DeviceError
@@ -29,7 +30,34 @@ class Hud(Follower):
         self.shelf = ProfileStore()
         self.profile = Profile()
         self._font: Font | None = None
+        self._definitions: Definitions | None = None
         self._observer = observer
+
+    @property
+    def definitions(self) -> Definitions:
+        """The regions and actions that the agent has defined in this playthrough."""
+        if self._definitions is None:
+            self._definitions = Definitions.load(self._observer.folder)
+        return self._definitions
+
+    @property
+    def named_regions(self) -> dict[str, Region]:
+        """The profile's regions, and the agent's own."""
+        return self.profile.regions | self.definitions.regions
+
+    @property
+    def actions(self) -> dict[str, Action]:
+        """The profile's actions, and the agent's own."""
+        return self.profile.actions | self.definitions.actions
+
+    def define(self, name: str, region: str | None, script: str | None) -> None:
+        """Give a name to a region or a script, or with neither remove the name, and store the change."""
+        changed = self.definitions.changed(name, region, script)
+        changed.save(self._observer.folder)
+        self._definitions = changed
+
+    def on_playthrough(self) -> None:
+        self._definitions = None
 
     @property
     def font(self) -> Font:
@@ -62,7 +90,7 @@ class Hud(Follower):
 
     def region(self, name: str) -> Region:
         """Return a text region of the screen, given its name in the profile or as "x,y,width,height"."""
-        return Region.spelled(name) or named(name, self.profile.regions, "region", "x,y,width,height")
+        return Region.spelled(name) or named(name, self.named_regions, "region", "x,y,width,height")
 
     def probes(self, names: Sequence[str] | None) -> dict[str, Probe]:
         """Return the pixel probes (small areas whose shade is tested) with these names or "x,y" positions.
@@ -89,13 +117,23 @@ class Hud(Follower):
         lines = self.text(screen).splitlines()
         return [_BORDERS.sub("", line) for line in lines if line.strip(UNKNOWN + " ")]
 
+    def texts(self, screen: Screen) -> list[str]:
+        """Return every reading of the screen in which a pattern may be looked for."""
+        seen = self._observer.seen
+        taught = ["\n".join(self.writing(screen)), *self.regions(screen).values()] if self.font.glyphs else []
+        return ["\n".join(row.strip() for row in seen.text), seen.dialogue or "", *taught]
+
     def regions(self, screen: Screen) -> dict[str, str]:
         """Return the text in each of the profile's regions, by name."""
-        return {name: self.text(screen, region) for name, region in self.profile.regions.items()}
+        return {name: self.text(screen, region) for name, region in self.named_regions.items()}
 
     def remarks(self) -> dict[str, object]:
         """Return the readable regions' text as `hud`, for every reply. It saves the agent a look after each action."""
-        screen = self._observer.screen() if self.profile.regions and self._observer.seen.scene != "no_signal" else None
+        try:
+            has_regions = bool(self.named_regions)
+        except (BadInput, OSError):  # the tools that use definitions say what is wrong with their file
+            return {}
+        screen = self._observer.screen() if has_regions and self._observer.seen.scene != "no_signal" else None
         texts = self.regions(screen) if screen else {}
         legible = {name: text for name, text in texts.items() if text.strip(UNKNOWN + " \n")}
         return {"hud": legible} if legible else {}
@@ -105,5 +143,5 @@ def named(name: str, entries: Mapping[str, Entry], kind: str, otherwise: str | N
     """Return the entry of this name, or raise BadInput that lists the names. `otherwise` is another accepted form."""
     if name in entries:
         return entries[name]
-    advice = f"The profile has: {', '.join(entries)}" if entries else "Load a profile that has one"
+    advice = f"There is: {', '.join(entries)}" if entries else "Load a profile that has one, or define it"
     raise BadInput(f"There is no {kind} {name[:64]!r}. {advice}." + (f' Or give "{otherwise}".' if otherwise else ""))

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 from common.errors import BadInput
 
@@ -32,3 +33,8 @@ class Pattern:
         except TimeoutError:
             raise BadInput("The pattern takes too long to match. Remove its nested repeats.") from None
         return found[0] if found else None
+
+    def search_any(self, texts: Iterable[str]) -> str | None:
+        """Return the first match in any of the texts, each taken as it is and then as one line."""
+        forms = dict.fromkeys(form for text in texts if text.strip() for form in (text, " ".join(text.split())))
+        return next((found for found in map(self.search, forms) if found is not None), None)

@@ -11,9 +11,10 @@ from typing import Any
 from autopilot.profiles.script import FRAME_MS, Timetable
 from autopilot.result import Result, Stop
 from autopilot.session import NO_SIGNAL, Session
+from calibration.screen import Screen
 from hal.buttons import Button
-from hal.frame import Pixels
-from mcp_server.anygame.filmstrip import Shot, filmstrips
+from mcp_server.anygame.filmstrip import filmstrips, numbered
+from mcp_server.anygame.stops import StopWatcher
 
 LEAD_IN_FRAMES = 2  # in real time, so that the first press falls on a frame's edge like the rest
 LOOK_FRAMES = 2
@@ -21,11 +22,12 @@ SPARE_FRAMES = 120
 LAG_UNKNOWN = "The capture's lag is not known yet, so the shots show a little earlier than their times."
 
 Changes = deque[tuple[int, frozenset[Button]]]  # by the clock's frame
-Arrival = tuple[int, Pixels | None]
+Arrival = tuple[int, Screen | None]
 
 
 def play(session: Session[Any], timetable: Timetable) -> Result:
     """Play a script's timed presses to the end, and return how long it ran, with its screenshots laid out in grids."""
+    stops = StopWatcher(session.state, timetable.stops)
     session.screen.keep_drawing()
     session.await_signal()
     session.freeze.excuse()  # from here on, no probe may press or delay a press
@@ -34,27 +36,33 @@ def play(session: Session[Any], timetable: Timetable) -> Result:
     start = session.now + (LEAD_IN_FRAMES if session.real_time else 0)
     arrivals: list[Arrival] = []
     try:
-        _run(session, timetable, start, arrivals)
+        _run(session, timetable, start, arrivals, stops)
         ending, frames = Result(), timetable.frames
     except Stop as stop:
         ending, frames = stop.result, max(0, min(session.now - start, timetable.frames))
+        if timetable.shots and ending.cause in ("text_appeared", "region_changed"):
+            arrivals.append((session.state.now, session.state.screen()))
     lag = _capture_lag_frames(session)  # this script's own presses may have taught it
-    shots = [Shot(round((frame - start - (lag or 0)) * FRAME_MS), picture) for frame, picture in arrivals]
+    shots = numbered((round((frame - start - (lag or 0)) * FRAME_MS), screen) for frame, screen in arrivals)
     details: dict[str, object] = {"played_ms": round(frames * FRAME_MS)}
     if shots:
-        details["shots"] = [{"number": number, "ms": shot.ms} for number, shot in enumerate(shots, 1)]
+        details["shots"] = [shot.fields() for shot in shots]
         details |= {"note": LAG_UNKNOWN} if lag is None else {}
     return replace(ending, details=details, pictures=filmstrips(shots))
 
 
-def _run(session: Session[Any], timetable: Timetable, start: int, arrivals: list[Arrival]) -> None:
+def _run(session: Session[Any], timetable: Timetable, start: int, arrivals: list[Arrival], stops: StopWatcher) -> None:
     """Make a script's timed presses from frame `start`, and append each screenshot to `arrivals` as it comes in."""
     changes: Changes = deque((start + frame, held) for frame, held in timetable.changes.items())
-    with _pressing(session, changes) as meanwhile:
+    with _pressing(session, changes) as press:
+
+        def meanwhile() -> int | None:
+            stops.check(session.state.now - start - (_capture_lag_frames(session) or 0))
+            return press()
+
         for frame in timetable.shots:
             _play_until_shown(session, start + frame, meanwhile)
-            screen = session.state.screen()
-            arrivals.append((session.state.now, screen.colours if screen else None))
+            arrivals.append((session.state.now, session.state.screen()))
         _play_until_shown(session, start + timetable.frames, meanwhile)
 
 

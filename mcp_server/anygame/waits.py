@@ -1,17 +1,13 @@
 """Waits in the server for something to show, so that the agent need not keep looking."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, Literal
 
-import numpy as np
-
-from autopilot.profiles.area import WHOLE_SCREEN, Area
+from autopilot.profiles.area import WHOLE_SCREEN, differ
 from autopilot.profiles.script import FRAME_MS
 from autopilot.result import Result
 from autopilot.session import Session
 from calibration.screen import Screen
-from calibration.shading import UNSURE
 from common.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.anygame.pattern import Pattern
@@ -28,27 +24,15 @@ def for_text(session: Session[Any], source: str, region: str | None, timeout_s: 
     area = None if region is None else hud.region(region)
     last: tuple[Screen, object] | None = None
 
-    def texts(screen: Screen) -> list[str]:
-        if area:
-            return [hud.text(screen, area)]
-        taught = ["\n".join(hud.writing(screen)), *hud.regions(screen).values()] if hud.font.glyphs else []
-        return ["\n".join(row.strip() for row in session.seen.text), session.seen.dialogue or "", *taught]
-
     def shown(screen: Screen) -> Found:
         nonlocal last
         if last == (screen, session.seen.text):
             return None
         last = screen, session.seen.text
-        forms = dict.fromkeys(form for text in texts(screen) if text.strip() for form in (text, " ".join(text.split())))
-        matched = next((found for found in map(pattern.search, forms) if found is not None), None)
+        matched = pattern.search_any([hud.text(screen, area)] if area else hud.texts(screen))
         return None if matched is None else {"matched": matched}
 
-    result = _wait(session, shown, timeout_s, "The pattern did not show")
-    if not result.done and not (hud.font.glyphs or session.state.is_recognised):
-        return replace(
-            result, reason=f"{result.reason} No font is known for this game: use load_profile or teach_font."
-        )
-    return result
+    return _wait(session, shown, timeout_s, "The pattern did not show")
 
 
 def for_probe(
@@ -79,21 +63,12 @@ def for_picture(
 
     def over(screen: Screen) -> Found:
         nonlocal reference, since
-        changed = reference is not None and _differ(reference, screen, area)
+        changed = reference is not None and differ(reference, screen, area)
         if reference is None or changed:
             reference, since = screen, session.now
         return {} if (changed if until == "change" else session.now - since >= STILL_FRAMES) else None
 
     return _wait(session, over, timeout_s, f"The picture did not {until}")
-
-
-def _differ(one: Screen, other: Screen, area: Area) -> bool:
-    """Whether two screens differ, ignoring pixels that the capture left uncertain."""
-    different = one.shades[area.pixels] != other.shades[area.pixels]
-    for screen in (one, other):
-        if screen.doubt is not None:
-            different &= screen.doubt[area.pixels] <= UNSURE
-    return bool(np.any(different))
 
 
 def _wait(session: Session[Any], check: Callable[[Screen], Found], timeout_s: float, failure: str) -> Result:

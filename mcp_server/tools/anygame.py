@@ -29,8 +29,8 @@ Seconds = Annotated[float, Field(ge=0, le=600), WithJsonSchema({"type": "number"
 @assist("buttons")
 @act_tool
 def play_script(session: Session[Any], script: str) -> Result:
-    """Timed input, up to 120 s: down:KEY up:KEY tap:KEY hold:KEY:MS wait:MS shot, separated by spaces.
-    Shots return as a filmstrip."""
+    """Timed input, up to 120 s: down:KEY up:KEY tap:KEY hold:KEY:MS wait:MS shot repeat:N end
+    stop:text[:REGEX] stop:change:REGION, separated by spaces. Shots return as a filmstrip."""
     return _play(session, parse_script(script))
 
 
@@ -38,8 +38,8 @@ def play_script(session: Session[Any], script: str) -> Result:
 @tagged(Needs.PROFILE)
 @act_tool
 def action(session: Session[Any], name: Text, parameters: Values | None = None) -> Result:
-    """Play one of the profile's scripts."""
-    chosen = named(name, session.state.hud.profile.actions, "action")
+    """Play a named script."""
+    chosen = named(name, session.state.hud.actions, "action")
     return _play(session, chosen.timetable(parameters or {}))
 
 
@@ -78,11 +78,11 @@ def wait_for_picture(
 @tagged(Needs.PROFILE)
 @observe_tool
 def read_hud(state: GameState[Any], region: Text | None = None) -> Answer:
-    """The text in the profile's regions, or else on screen. � is an untaught glyph."""
+    """The text in the named regions, or else on screen. � is unread."""
     hud = state.hud
     if region is not None:
         return Answer({"hud": {region: hud.text(hud.screen(), hud.region(region))}})
-    return Answer({"hud": hud.regions(hud.screen())} if hud.profile.regions else {"lines": hud.writing(hud.screen())})
+    return Answer({"hud": hud.regions(hud.screen())} if hud.named_regions else {"lines": hud.writing(hud.screen())})
 
 
 @assist("buttons")
@@ -101,7 +101,7 @@ def probe_pixels(state: GameState[Any], probes: Texts | None = None) -> Answer:
 @observe_tool
 def list_profiles(state: GameState[Any]) -> Answer:
     """Profiles, for games with no pack."""
-    return Answer({"profiles": state.hud.shelf.names()})
+    return Answer({"profiles": state.hud.shelf.names()} | state.hud.definitions.summary())
 
 
 @assist("buttons")
