@@ -37,3 +37,10 @@ async def test_the_panels_follow_the_cartridge(rig, page, packless_rom, path, co
             assert (await agent("get_heard"))["heard"] == []
             await agent("load_rom", rom_path=str(SHIPPED_ROM))
             await expect(page.locator(POKEMON_PANELS)).to_have_count(count)
+
+
+async def test_panels_that_fail_to_load_are_asked_for_again(rig, page):
+    await page.route("**/game/game.js*", lambda route: route.abort(), times=1)
+    with rig(perception="vision") as served:
+        await visit(page, served.served.url)
+        await expect(page.locator(POKEMON_PANELS)).to_have_count(5)

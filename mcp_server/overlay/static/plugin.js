@@ -8,6 +8,8 @@ const { view } = document.body.dataset;
 let wanted = null; // the server's name for the game's files
 let script = null;
 let added = [];
+let failures = 0; // goes in the address, since a browser remembers that a script failed to load
+const RETRY_MS = 1000;
 
 // `onMount` is called when panels have been added, since they take room from the others.
 export function showOwnPanels(latest, onMount = () => {}) {
@@ -23,8 +25,14 @@ async function swap(files, latest) {
   const style = Object.assign(element("link"), { rel: "stylesheet", href: `/game/game.css?of=${files}` });
   const styled = new Promise((resolve) => (style.onload = style.onerror = resolve));
   added = [document.head.appendChild(style)];
-  const [loaded] = await Promise.all([import(`/game/game.js?of=${files}`), styled]);
+  const loading = import(`/game/game.js?of=${files}&after=${failures}`).catch(() => null);
+  const [loaded] = await Promise.all([loading, styled]);
+  if (!loaded) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   if (!style.isConnected) return; // another game has come meanwhile
+  if (!loaded) {
+    failures += 1;
+    return swap(files, latest);
+  }
   added.push(...loaded.mount(view));
   script = loaded;
   script.show(view, latest);
