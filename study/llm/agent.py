@@ -64,6 +64,7 @@ class ModelPlayer:
         self.last_words = ""
         self.shared_meter: Meter | None = None  # an account that other runs draw on too
         self.on_retry: list[Callable[[Retry], None]] = []
+        self.on_answer: list[Callable[[list[ModelMessage], ModelResponse, Usage], None]] = []  # with what was asked
         self._model, self._tools, self._progress, self._limits = model, tools, progress, limits
         self._history_file, self._commentary = history_file, commentary
         self._protected_calls = 0
@@ -272,6 +273,8 @@ class ModelPlayer:
                 answered_before=self.history.spent.requests > 0,
                 on_retry=self._note_retry,
             )
+            for listener in self.on_answer:
+                listener(asking, response, billed)
             if not (defect := defect_of(response)):
                 messages[-1] = asking[-1]  # what was sent stays as it was, for the cache
                 return response, billed

@@ -29,6 +29,7 @@ REQUEST_TIMEOUT_S = 600
 FIRST_PAUSE_S, MAX_PAUSE_S, MAX_ASKED_PAUSE_S = 1, 300, 3600
 MAX_FIRST_TRIES = 3  # an address that has never answered is more likely misspelt than down
 PROBE_AFTER_S = 30  # of a local server's 500s: longer than it takes to restart
+ANTHROPIC_VERSION_WITH_TEMPERATURE = "2023-06-01"  # the API rejects one from version 2026-10-21 on
 
 Calls = Literal["wanted", "unwanted", "forbidden"]  # whether to call tools; forbidding it may void the prompt cache
 API_ERRORS = (exceptions.AgentRunError, exceptions.UserError)
@@ -50,18 +51,13 @@ class LanguageModel:
         self._choice, self._connection = choice, Connection(choice)
         self.model = self._connection.model
         self.name = choice.llm or self.model.model_name
-        self._tariff, self._bound = Tariff(self.model, choice.prices), InputBound()
+        self._tariff, self._bound = Tariff.of(choice, self.model), InputBound()
         window = self.model.context_window
         self.context_tokens = min(choice.context_tokens, window * 3 // 4) if window else choice.context_tokens
 
     def limits(self, given: Limits) -> Limits:
         """Return the given limits, or the default. Raise BadInput for a limit in dollars if no price is known."""
-        if given.usd is not None and not self._tariff.is_known:
-            raise BadInput(
-                f"No price is known for {self.name}, so a limit in dollars could not be kept. "
-                "Set prices = { input = ..., output = ... } in dollars a million tokens, or limit the tokens instead."
-            )
-        return given.or_default(priced=self._tariff.is_known)
+        return self._tariff.limits(given)
 
     def worst_case(self, request: Request) -> Usage:
         """Return the most that a request can cost."""
@@ -130,6 +126,11 @@ class LanguageModel:
                 model_request_parameters=ModelRequestParameters(function_tools=tools),
             )
         except Exception as error:
+            if self._connection.dropped_temperature:
+                meter.settle(worst, Usage())  # it was not sent
+                raise BadInput(
+                    f'{self.name} would ignore the temperature. Leave it out, or try thinking = "off".'
+                ) from None
             if (billed := self._bill_of_failure(error)) is not None:
                 meter.settle(worst, billed)
             if isinstance(error, API_ERRORS) or self._connection.last_reply is None:
@@ -158,6 +159,10 @@ class LanguageModel:
         settings = ModelSettings(
             max_tokens=choice.answer_tokens, cache=True, max_retries=0, request_timeout=REQUEST_TIMEOUT_S
         )
+        if choice.temperature is not None:
+            settings["temperature"] = choice.temperature
+            if choice.provider == "anthropic":
+                settings["extra_headers"] = {"anthropic-version": ANTHROPIC_VERSION_WITH_TEMPERATURE}
         if choice.thinking:
             settings["thinking"] = False if choice.thinking == "off" else choice.thinking
         if calls == "forbidden":

@@ -72,8 +72,19 @@ class Connection:
         self._base_url = choice.base_url
         self._client = create_async_httpx2_client()
         self._client.event_hooks["response"].append(self._keep)
+        self.dropped_temperature = False
+        if choice.temperature is not None:
+            self._client.event_hooks["request"].append(self._require_temperature)
         provider, _, name = choice.llm.partition(":")
         self.model = self._open_local(name) if provider == LOCAL else self._open(provider, choice.llm)
+
+    async def _require_temperature(self, request: Any) -> None:
+        """Stop a request from which pydantic-ai has removed the temperature, as it does for a model that takes none."""
+        if request.url.path.endswith(tuple(USAGE_FORMATS)):
+            body = json.loads(await request.aread())
+            if body.get("generationConfig", body).get("temperature") is None:
+                self.dropped_temperature = True
+                raise exceptions.UserError("The request has no temperature.")
 
     async def _keep(self, response: Any) -> None:
         content_type = response.headers.get("content-type", "")

@@ -57,6 +57,8 @@ class ModelChoice(Table):
     """Compact the history when it reaches this size, or three quarters of a known model's window if that is less."""
     answer_tokens: int = Field(default=8000, ge=16)
     """The most that the model may write in one answer, with its thinking."""
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    """The sampling temperature. The default is the model's own. A model that would ignore it is refused."""
     thinking: Literal["off", "low", "medium", "high"] | None = None
     """How hard the model thinks. The default is its own."""
     force_calls: bool = False
@@ -68,6 +70,14 @@ class ModelChoice(Table):
     @property
     def provider(self) -> str:
         return (self.llm or "").partition(":")[0]
+
+    def keys_not_for(self, other: "ModelChoice") -> list[str]:
+        """Return which of this choice's `prices` and `base_url` must not be passed on to another choice of model."""
+        carried = [key for key in ("base_url", "prices") if getattr(self, key)]
+        if other.llm in (None, self.llm) or (self.llm is None and other.provider == LOCAL):
+            return []
+        # The same provider's key goes to the same place.
+        return [key for key in carried if key == "prices" or other.provider != self.provider]
 
 
 class PlaySettings(ModelChoice):
@@ -92,18 +102,13 @@ class PlaySettings(ModelChoice):
         too.
         """
         chosen = validated(PlaySettings, self.model_dump() | flags, "In the flags")
-        if chosen.llm is None or chosen.llm == self.llm:
-            return chosen
-        carried = [key for key in ("base_url", "prices") if getattr(self, key) and key not in flags]
-        if self.llm is None:
-            if carried and chosen.provider != LOCAL:
-                raise BadInput(
-                    f"The settings have {carried[0]} under [play] with no llm, so it may not be for {chosen.llm}. "
-                    "Put the llm that it is for beside it."
-                )
-            return chosen
-        kept = ["base_url"] if chosen.provider == self.provider else []  # the same key goes to the same place
-        return chosen.model_copy(update={key: None for key in carried if key not in kept})
+        foreign = [key for key in self.keys_not_for(chosen) if key not in flags]
+        if foreign and self.llm is None:
+            raise BadInput(
+                f"The settings have {foreign[0]} under [play] with no llm, so it may not be for {chosen.llm}. "
+                "Put the llm that it is for beside it."
+            )
+        return chosen.model_copy(update=dict.fromkeys(foreign))
 
 
 def require_extra() -> None:
