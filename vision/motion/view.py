@@ -1,0 +1,45 @@
+"""What one look at a game with no pack tells about movement. Places are in an area's pixels, rightwards and down."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Point = tuple[int, int]
+# flip: the view slides to the next screen. cut: nothing links this picture to the last, as in a fade or a menu.
+Movement = Literal["still", "scroll", "flip", "cut"]
+Perspective = Literal["above", "side"]
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A rectangle of pixels, given by its top left corner and its size."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width // 2, self.y + self.height // 2
+
+
+@dataclass(frozen=True, slots=True)
+class Thing:
+    """A sprite other than the player. Its `kind` is the same in all its poses, and between runs."""
+
+    kind: int
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Where the screen lies in the map at one look, and what moves there. Whatever is in doubt is None."""
+
+    frame: int = 0  # the clock's frame when the picture arrived
+    movement: Movement = "cut"
+    area: int | None = None
+    camera: Point | None = None  # the area's pixel at the top left of the screen
+    playfield: Box | None = None  # what the screen shows of the area, without status bars
+    avatar: Box | None = None
+    things: tuple[Thing, ...] = ()
+    perspective: Perspective | None = None
