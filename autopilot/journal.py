@@ -35,13 +35,18 @@ class Journal(Follower):
     """Stores the agent's objectives and notes, finishes objectives that are met, and reminds it to review them."""
 
     def __init__(self, observer: Observer[Any], targets: Targets) -> None:
-        self._observer, self._targets = observer, targets
+        self._observer, self._game_targets = observer, targets
         self._path = observer.folder / FILE_NAME
         self._pages: Pages | None = None
         self._actions = 0
         self._saved_at: int | None = None  # the last save's play time; None once another action follows
         self._has_just_saved = False
         self._remark: dict[str, object] = {}
+
+    @property
+    def _targets(self) -> Targets:
+        """The judge of objectives. An agent that gets only pictures has none, since a verdict is a fact of the game."""
+        return Targets() if self._observer.pictures_only else self._game_targets
 
     @property
     def notes(self) -> Mapping[str, str]:

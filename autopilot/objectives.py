@@ -32,7 +32,7 @@ class Targets:
 
     def checked(self, kind: Kind, target: str | int) -> str | int:
         """Return the target in the game's own spelling. Raises BadInput if the game has no such thing."""
-        raise BadInput("Leave the target out: no known game is on screen.")
+        raise BadInput("Leave the target out: nothing reads this game to judge it.")
 
     def progress(self, objective: Objective) -> Progress:
         """Return how far along the objective is now."""

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Generic
 
+from autopilot.assist import Assist
+from autopilot.disclosure import Disclosure
 from autopilot.follower import FinishedAction, Follower
 from autopilot.perception import Perception
 from calibration.screen import Screen
@@ -34,6 +36,8 @@ class Observer(Generic[Seen]):
         self.now = 0  # the clock's frame at the last look
         self.game: str | None = None  # its name, once that is settled
         self.no_pack: str | None = None  # why the game has none, where its ROM tells
+        self.assist: Assist = "full"  # how much the agent may hand to the server
+        self.pictures_only = False  # the agent is told nothing that is read from the game
         self.folder = folder  # this playthrough's own, in the state folder
         self.notices = notices or Notices()
         self.recent_messages: deque[str] = deque(maxlen=MAX_RECENT_MESSAGES)
@@ -49,6 +53,16 @@ class Observer(Generic[Seen]):
     def is_recognised(self) -> bool:
         """Whether the game is one whose screens can be read."""
         return self.game is not None
+
+    @property
+    def disclosure(self) -> Disclosure:
+        """The rules for what the agent may be told."""
+        return Disclosure(self.assist, self.pictures_only)
+
+    @property
+    def shown(self) -> Seen:
+        """The newest observation, as far as the agent may be told it."""
+        return self.disclosure.observation(self.seen)
 
     def require_pack(self) -> None:
         """Raise BadInput if the cartridge is known to have no game pack, the plug-in that reads its screens."""
@@ -103,7 +117,8 @@ class Observer(Generic[Seen]):
 
     def remarks(self) -> dict[str, object]:
         """Collect the extra fields that each listener (follower) adds to a reply that includes the game's state."""
-        return {key: value for follower in self.followers for key, value in follower.remarks().items()}
+        remarks = {key: value for follower in self.followers for key, value in follower.remarks().items()}
+        return self.disclosure.remarks(remarks)
 
     def change_playthrough(self, folder: Path) -> None:
         """Switch to another playthrough's folder, and have the followers reload from it."""

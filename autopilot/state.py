@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from autopilot.assist import Assist
 from autopilot.journal import Journal
 from autopilot.objectives import Targets
 from autopilot.observer import Observer
@@ -28,7 +27,6 @@ class GameState(Observer[Seen]):
     def __init__(self, perception: Perception[Seen], first: Seen, folder: Path, notices: Notices | None = None) -> None:
         super().__init__(perception, first, folder, notices)
         self.describe_rig: Callable[[], dict[str, object]] = dict  # the HAL's description, for tools without it
-        self.assist: Assist = "full"  # how much the agent may hand to the server
         self.reporter: Reporter[Seen] = Reporter()
         self.stuck: StuckWatch[Seen] = StuckWatch(self)
         self.journal = Journal(self, Targets())

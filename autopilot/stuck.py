@@ -38,7 +38,8 @@ class StuckWatch(Follower, Generic[Seen]):
     def note_refusal(self) -> str | None:
         """Count a call that was refused as an error, and return the warning if it is due."""
         self._failures += 1
-        return f"{self._trouble()} {ADVICE}" if self._failures >= MAX_FAILURES else None
+        warning = self._observer.disclosure.stuck_warning(f"{self._trouble()} {ADVICE}")
+        return warning if self._failures >= MAX_FAILURES else None
 
     def on_look(self, seen: Seen) -> None:
         if seen.scene == "overworld" and seen.player:

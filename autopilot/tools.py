@@ -53,6 +53,7 @@ class Tool:
     tags: frozenset[Enum] = field(default=frozenset(), kw_only=True)  # what it `Needs`, and any tags of its game's
     level: Assist = field(default="full", kw_only=True)  # the lowest that has it
     below: "Tool | None" = field(default=None, kw_only=True)  # what has its name at lower levels
+    for_pictures: Callable[..., Any] | None = field(default=None, kw_only=True)  # replaces `run` with pictures only
 
     def at(self, level: Assist) -> "Tool | None":
         """Return this tool as an agent at `level` has it, or None if it does not exist there."""

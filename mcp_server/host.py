@@ -6,14 +6,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from autopilot.answer import Answer
-from autopilot.brief import Report
+from autopilot.brief import News, Report
 from autopilot.budget import Checkpoint
+from autopilot.disclosure import Role
 from autopilot.follower import FinishedAction
 from autopilot.result import Result
 from autopilot.session import Session
@@ -201,8 +203,8 @@ class Host:
         state = self.game.state
         with state.lock:
             rest = answer.details | self._remarks(keep=True)
-            report = Report(state.seen, state.reporter, rest, tags)
-            return Reply(state.reporter.full_state(state.seen) | rest, answer.pictures, report)
+            report = Report(state.shown, state.reporter, rest, tags)
+            return Reply(state.reporter.full_state(report.seen) | rest, answer.pictures, report)
 
     def act(
         self,
@@ -238,7 +240,9 @@ class Host:
                 else:
                     check_in_queue()
                     game.session.budget.queued_frames = self.now - arrived_at if game.session.real_time else 0
-                    result = run_action(game, action, self._budget(arrived_at), check)
+                    result = run_action(
+                        game, partial(_refusing_discreetly, action, tags), self._budget(arrived_at), check
+                    )
                     if hang := self.hang:
                         raise DeviceError(hang)
                 return self._report(game, name, arguments, result, tags)
@@ -260,7 +264,12 @@ class Host:
         with state.lock:
             heard = state.take_heard()
             state.end_action(action := FinishedAction(name, arguments, result, heard, tags))
-            seen, news = state.seen, reporter.take_news(action)
+            seen, news = state.shown, reporter.take_news(action)
+            result = state.disclosure.result(result, of_skill=Role.SKILL in tags)
+            if state.pictures_only:
+                heard, news = (), News()
+                if Role.SKILL in tags and (screen := state.screen()):
+                    result = replace(result, pictures=(screen.colours,))
             ending = {
                 "outcome": result.outcome,
                 "reason": result.reason,
@@ -330,6 +339,16 @@ class Host:
                         log.exception("A look at the game failed")
                     last_fault = repr(error)
                     self._closed.wait(1)
+
+
+def _refusing_discreetly(
+    action: Callable[[Session[Any]], Result], tags: frozenset[Enum], session: Session[Any]
+) -> Result:
+    """Run an action. If it refuses its arguments, raise BadInput with only the words that the agent may be told."""
+    try:
+        return action(session)
+    except BadInput as error:
+        raise BadInput(session.state.disclosure.refusal(error, of_skill=Role.SKILL in tags)) from error
 
 
 class _OutOfTime(Exception):

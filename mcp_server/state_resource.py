@@ -36,7 +36,7 @@ class StateResource(InMemorySubscriptionBus):
 
         @server.resource(STATE_URI, name="state", mime_type="application/json")
         def state() -> str:
-            """The game's state, as get_game_state gives it."""
+            """The game's state, as far as the agent is told it."""
             return json.dumps(self._state(), ensure_ascii=False)
 
         handle = server._lowlevel_server.add_request_handler  # MCPServer has no way to take the older subscriptions
@@ -73,7 +73,7 @@ class StateResource(InMemorySubscriptionBus):
 
     def _state(self) -> dict[str, Any]:
         game = self._host.running
-        return game.state.reporter.full_state(game.state.seen) if game else {"scene": "no_signal"}
+        return game.state.reporter.full_state(game.state.shown) if game else {"scene": "no_signal"}
 
     def _timeless_state(self) -> dict[str, Any]:
         """Return the state without the ages of remembered facts, whose growth is not a change."""

@@ -35,7 +35,7 @@ class PokemonReporter(Reporter[Observation]):
                 del member["name"]
             if "hp" in member and "max_hp" in member:
                 member.pop("hp_fraction", None)
-        moves = machine_moves(facts) if facts else {}
+        moves = machine_moves(facts) if facts and self._state.assist == "full" else {}
         for item in (*state.get("bag", ()), *state.get("items", ())):
             if item["name"] in moves:
                 item["teaches"] = moves[item["name"]]
@@ -49,7 +49,7 @@ class PokemonReporter(Reporter[Observation]):
             state["party"] = [{key: one[key] for key in SHORT_MEMBER if key in one} for one in state["party"]]
         for side in _sides(state):
             side.pop("stats", None)
-            if seen.screen in BATTLE_COMMANDS:  # here the advice lists the moves
+            if seen.screen in BATTLE_COMMANDS and self._state.assist == "full":  # here the advice lists the moves
                 side.pop("moves", None)
             if side.get("species") == side.get("name"):
                 side.pop("species", None)
@@ -70,7 +70,7 @@ class PokemonReporter(Reporter[Observation]):
         return state | ({"age_s": ages} if ages else {})
 
     def background(self) -> dict[str, object]:
-        story = story_so_far(self._state) if self._state.known_facts else None
+        story = story_so_far(self._state) if self._state.known_facts and self._state.assist == "full" else None
         return self._state.boxes.summary() | ({"story": story} if story else {})
 
     def take_news(self, action: FinishedAction) -> News:

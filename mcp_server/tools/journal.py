@@ -7,12 +7,11 @@ from pydantic import Field
 from autopilot.answer import Answer
 from autopilot.objectives import Kind
 from autopilot.state import GameState
-from autopilot.tools import AnyCase, Needs, assist, note_tool, tagged
+from autopilot.tools import AnyCase, assist, note_tool
 from common.errors import BadInput
 
 
 @assist("buttons")
-@tagged(Needs.PERCEPTION)
 @note_tool
 def objectives(
     state: GameState[Any],
@@ -37,7 +36,6 @@ def objectives(
 
 
 @assist("buttons")
-@tagged(Needs.PERCEPTION)
 @note_tool
 def notes(
     state: GameState[Any],

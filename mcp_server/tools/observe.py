@@ -35,14 +35,17 @@ def get_screenshot(state: GameState[Any]) -> Answer:
     stale = (
         {"picture": "There is no signal. This is the last that was seen."} if state.seen.scene == "no_signal" else {}
     )
-    return Answer({"scene": state.seen.scene, **stale}, (screenshot(state),))
+    return Answer({"scene": state.shown.scene, **stale}, (screenshot(state),))
 
 
 @assist("buttons")
 @observe_tool
 def get_emulator_info(state: GameState[Any]) -> Answer:
     """The console or emulator, the game, the frame count and the lag."""
-    return Answer(state.describe_rig() | {"frame": state.now} | ({"game": state.game} if state.game else {}))
+    about = state.describe_rig() | {"frame": state.now} | ({"game": state.game} if state.game else {})
+    if state.pictures_only:
+        about.pop("playthrough", None)  # it has the trainer's name, which is read from the game
+    return Answer(about)
 
 
 @assist("buttons")

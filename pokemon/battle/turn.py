@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
+from autopilot.disclosure import Neutral, Observed
 from autopilot.result import Cause, Result, Stop
 from autopilot.resuming import resuming
 from common.errors import BadInput
@@ -42,7 +43,7 @@ _SPENT = "the turn is spent"
 def take_turn(session: PokemonSession, action: Action, name: str | None = None, target: str | None = None) -> Result:
     """Advance the battle to its next decision, take the action, and advance to the decision after that."""
     if action in ("move", "switch", "item") and not name:
-        raise BadInput(f"Give the `name` of the {'Pokémon' if action == 'switch' else action}.")
+        raise BadInput(Neutral(f"Give the `name` of the {'Pokémon' if action == 'switch' else action}."))
     with resuming(session, "turn", action, name, target) as done:
         if _SPENT in done:
             return _outcome(session)
@@ -209,7 +210,7 @@ class _Turn:
         try:
             slot = self._fittest_namesake(party, name)
             if not is_able(party[slot]):
-                raise BadInput(f"{party[slot].name} has fainted. Name another.")
+                raise BadInput(Observed(f"{party[slot].name} has fainted. Name another."))
         except BadInput:
             if by_choice:
                 close_menus(session)
@@ -234,7 +235,7 @@ class _Turn:
         session = self._session
         with backing_out(session):
             if pick(session, "ITEM").screen != ScreenName.BAG:
-                raise BadInput("The bag is empty.")
+                raise BadInput(Observed("The bag is empty."))
             item, _ = point_at_item(session, name)
             self._commit()
             if confirm(session).screen == ScreenName.PARTY and session.seen.party and self._is_for_a_member():

@@ -1,5 +1,6 @@
 """Press buttons in menus and speeches, and confirm each press by a change on screen."""
 
+from autopilot.disclosure import Neutral
 from autopilot.result import Stop
 from hal.buttons import Button
 from pokemon.facts import GameMap
@@ -39,7 +40,7 @@ def answer(session: PokemonSession, button: Button) -> None:
             break
     raise Stop(
         "no_effect",
-        f"The game does not answer {button} on this screen.{session.keypad.wiring_advice(button)}",
+        Neutral(f"The game does not answer {button} on this screen.{session.keypad.wiring_advice(button)}"),
         cause="no_response",
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from autopilot.disclosure import Neutral, Observed
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming
 from common.errors import BadInput
@@ -46,7 +47,7 @@ class NotOffered(BadInput):
 
     def __init__(self, wanted: str, offered: list[str]) -> None:
         fault = f"There is no {wanted!r} here" if wanted else "A target has to be named"
-        super().__init__(f"{fault}. The choices are: {', '.join(filter(str.strip, offered)) or 'none'}.")
+        super().__init__(Observed(f"{fault}. The choices are: {', '.join(filter(str.strip, offered)) or 'none'}."))
         self.offered = offered
 
 
@@ -85,7 +86,8 @@ def _aim(session: PokemonSession, option: str | int) -> None:
             point_at(session, option)
     if session.seen.quantity:
         if isinstance(option, str) and not option.strip().isdecimal():
-            raise BadInput("The game is asking how many. Give a number, or use close_menus.")
+            way_out = "use close_menus" if session.state.assist == "full" else "press B"
+            raise BadInput(Observed(f"The game is asking how many. Give a number, or {way_out}."))
         set_quantity(session, int(option) if isinstance(option, str) else option + 1)
     elif session.seen.screen == ScreenName.PARTY and isinstance(option, str):
         point_at(session, _by_species(session, option))
@@ -133,7 +135,7 @@ def current_menu(session: PokemonSession) -> Menu:
     """Wait for a menu to stand still, and return it. Raise BadInput if none is open."""
     session.wait_until(lambda seen: seen.menu and session.screen.still_frames >= READY_FRAMES, CURSOR_FRAMES)
     if not session.seen.menu:
-        raise BadInput("No menu is open.")
+        raise BadInput(Neutral("No menu is open."))
     return session.seen.menu
 
 
@@ -243,7 +245,7 @@ def set_quantity(session: PokemonSession, count: int) -> None:
         answer(session, Button.UP)
         maximum = 2 * MAX_QUANTITY  # so that the count is reached from below
     if not 1 <= count <= maximum:
-        raise BadInput(f"The number can be from 1 to {maximum} here.")
+        raise BadInput(Observed(f"The number can be from 1 to {maximum} here."))
     button = Button.UP if count <= maximum - count else Button.DOWN
     while _quantity(session) != count:
         session.budget.allow(ERRAND_FRAMES)

@@ -32,11 +32,11 @@ _ONLY_SHOW_SOMETHING = ("COIN CASE", "TOWN MAP", "POKéDEX")
 
 def point_at_item(session: PokemonSession, name: str) -> tuple[Item, ItemFacts]:
     """Move the cursor to an item in the open list, and return its entry and its facts."""
-    label = item_meant(name, session.facts)
+    label = item_meant(name, session.facts) if session.state.assist == "full" else name
     try:
         point_at(session, label)
     except NotOffered as error:
-        moves = machine_moves(session.facts)
+        moves = machine_moves(session.facts) if session.state.assist == "full" else {}
         wanted, *offered = (f"{each} ({moves[each]})" if each in moves else each for each in (label, *error.offered))
         raise NotOffered(wanted, offered) from None
     cursor, items = current_menu(session).cursor or 0, session.seen.items

@@ -1,5 +1,6 @@
 """Type a name on the game's keyboard."""
 
+from autopilot.disclosure import Neutral, Observed
 from autopilot.result import Result
 from autopilot.resuming import resuming
 from common.errors import BadInput
@@ -30,7 +31,7 @@ def _fill_in(session: PokemonSession, name: str) -> None:
     if read_on(session).screen == ScreenName.NAME_CHOICE:
         pick(session, 0)
     if session.seen.screen != ScreenName.NAMING:
-        raise BadInput("The game is not asking for a name. If it offers a nickname, choose YES first.")
+        raise BadInput(Neutral("The game is not asking for a name. If it offers a nickname, choose YES first."))
     keys = as_keys(name.strip())
     _check_keys(session, keys)
     while not keys.startswith(as_keys(session.seen.typed or "")):
@@ -47,7 +48,7 @@ def _check_keys(session: PokemonSession, keys: str) -> None:
         offered.update(current_menu(session).options)
     if missing := sorted(set(keys) - offered):
         letters = "".join(sorted(key for key in offered if len(key) == 1))
-        raise BadInput(f"The keyboard has no {' '.join(missing)}. It has: {letters}")
+        raise BadInput(Observed(f"The keyboard has no {' '.join(missing)}. It has: {letters}"))
 
 
 def _type(session: PokemonSession, key: str, name: str) -> None:
@@ -57,4 +58,4 @@ def _type(session: PokemonSession, key: str, name: str) -> None:
     before = session.seen.typed
     session.tap(Button.A)
     if not session.wait_until(lambda seen: seen.typed not in (None, before), session.lag.frames + ANSWER_FRAMES):
-        raise BadInput(f"{name!r} is too long: the game takes no more than {before!r}.")
+        raise BadInput(Observed(f"{name!r} is too long: the game takes no more than {before!r}."))

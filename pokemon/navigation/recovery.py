@@ -24,7 +24,7 @@ def find_position(session: PokemonSession, is_found: Callable[[Observation], obj
     """Act until `is_found` holds or the game interrupts. Raises Stop if nothing helps.
 
     It has the map drawn again, lights a dark cave, and then walks about. The start menu has to open first, since that
-    shows that the map is in front and a direction cannot move some cursor.
+    shows that the map is in front and a direction cannot move some cursor. Below full assistance it only redraws.
     """
 
     def is_over(seen: Observation) -> bool:
@@ -38,7 +38,7 @@ def find_position(session: PokemonSession, is_found: Callable[[Observation], obj
     elif session.seen.scene not in ("overworld", *_INTERRUPTIONS):
         reason = "The map is not on screen. See what is, with get_screenshot."
         raise Stop("interrupted", reason, cause="unexpected_screen")
-    for _ in range(MAX_WALKS):
+    for _ in range(MAX_WALKS if session.state.assist == "full" else 0):  # it would cross unseen ground
         if is_over(session.seen):
             return
         _walk_blind(session, is_over)
@@ -51,8 +51,8 @@ def find_position(session: PokemonSession, is_found: Callable[[Observation], obj
 def _light_or_close(session: PokemonSession) -> None:
     """Leave the start menu: by using Flash if the player was last seen in the dark, and otherwise with B."""
     state, here = session.navigation, session.map_tracker.here
-    is_dark = here is not None and session.facts.maps[here.map_id].dark
-    if not is_dark or "flash" in state.looked_at or Abilities(session.facts, session.seen).lack(FLASH):
+    may_light = session.state.assist == "full" and here is not None and session.facts.maps[here.map_id].dark
+    if not may_light or "flash" in state.looked_at or Abilities(session.facts, session.seen).lack(FLASH):
         session.tap(Button.B)
         return
     try:

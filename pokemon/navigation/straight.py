@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from autopilot.disclosure import Neutral, Observed
 from autopilot.result import Cause, Result, Stop
 from hal.buttons import Button
 from pokemon.dialogue.speech import read_speech
@@ -32,9 +33,9 @@ def walk(session: PokemonSession, direction: Direction, count: int) -> Result:
             steps += made
             if not standing(session.seen):
                 cause: Cause = "battle_began" if session.seen.scene == "battle" else "unexpected_screen"
-                raise Stop("interrupted", f"Something happened after {steps} of {count} steps.", cause=cause)
+                raise Stop("interrupted", Neutral(f"Something happened after {steps} of {count} steps."), cause=cause)
             if not made:
-                reason = f"{_obstacle(session, direction)} stopped the walk after {steps} steps."
+                reason = Observed(f"{_obstacle(session, direction)} stopped the walk after {steps} steps.")
                 raise Stop("blocked", reason, cause="obstacle")
             if steps < count and _was_carried(spots, possible_spots(session.seen), moves):
                 raise Stop("interrupted", f"Step {steps} of {count} led somewhere else.", cause="carried_away")

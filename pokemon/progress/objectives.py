@@ -29,14 +29,18 @@ class PokemonTargets(Targets):
             return super().checked(kind, target)
         if kind == "heal":
             raise BadInput("Leave the target out: healing has none.")
+        spellings = {"gym": word.upper().removesuffix("BADGE").strip(), "explore": word.upper().replace(" ", "_")}
+        word = spellings.get(kind, word.upper())
+        if self._observer.assist != "full":  # a correction, or even a refusal, would tell of what has not been seen
+            return word
         if kind == "gym":
-            return _one_of(word.upper().removesuffix("BADGE").strip(), facts.badges, "badge")
+            return _one_of(word, facts.badges, "badge")
         if kind == "story":
             names = {name.upper(): item.name for name, item in facts.item_named.items()}
-            return names[_one_of(word.upper(), names, "item")]
+            return names[_one_of(word, names, "item")]
         if word.isdecimal() and int(word) in facts.maps:
             return facts.maps[int(word)].name
-        return _one_of(word.upper().replace(" ", "_"), facts.map_named, "map")
+        return _one_of(word, facts.map_named, "map")
 
     def progress(self, objective: Objective) -> Progress:
         seen = self._observer.seen
@@ -49,8 +53,9 @@ class PokemonTargets(Targets):
         if objective.kind == "gym" and seen.badges is not None:
             return Progress(target in seen.badges, f"badges: {len(seen.badges)}")
         if objective.kind == "explore" and seen.map:
-            return Progress(seen.map == target, f"now in {seen.map}")
-        return Progress(objective.kind == "story" and any(item.name == target for item in seen.bag or ()))
+            return Progress(target in (seen.map, str(seen.map_id)), f"now in {seen.map}")
+        in_bag = any(target in (item.name, item.name.upper()) for item in seen.bag or ())
+        return Progress(objective.kind == "story" and in_bag)
 
 
 def _health(seen: Observation) -> Progress:

@@ -17,9 +17,9 @@ from pokemon.symbols import UNREAD
 ID_AND_OWNER_ROWS = slice(14, 17, 2)  # of a summary's first page
 # Each has a stat to its left. Japanese has the labels on the same rows.
 ID_AND_OWNER = re.compile(r"\D*\d+ +(?:\S+/ *)?(\d{5})\n\D*\d+ +(?:\S+/ *)?(.+)")
-CHANGED = "This is another playthrough, so the notes, the objectives and the map memory are now its own ({})."
-FOUND = "This playthrough is known, so its notes, objectives and map memory are back ({})."
-IN_DOUBT = "Whose game this is has not been seen yet. On the map, refresh_state brings back its notes and objectives."
+CHANGED = "This is another playthrough, so the notes, the objectives and the map memory are now its own{}."
+FOUND = "This playthrough is known, so its notes, objectives and map memory are back{}."
+IN_DOUBT = "Whose game this is has not been seen yet. On the map, {} brings back its notes and objectives."
 NOT_LOOKED = object()
 
 
@@ -142,7 +142,12 @@ class TrainerWatch(Follower):
         if not facts.release.shows_trainer_id:
             self._find_by_name()
         elif self._playthroughs.has_namesake(None) and not self._playthroughs.named:
-            self._state.notices.inform(IN_DOUBT)
+            self._tell_of_doubt()
+
+    def _tell_of_doubt(self) -> None:
+        """Tell the agent how to show the trainer's ID, by a tool if it has that one."""
+        means = "refresh_state" if self._state.disclosure.is_whole else "opening a Pokémon's STATS"
+        self._state.notices.inform(IN_DOUBT.format(means))
 
     def _read(
         self, screen: ScreenName | None, card: tuple[str, SaveSummary] | None, name: str | None, id: int | None
@@ -157,7 +162,7 @@ class TrainerWatch(Follower):
             self._state.journal.game_loaded(card[1].minutes * FRAMES_PER_MINUTE)
             if not self._is_identified and playthroughs.has_namesake(card[0]) and not playthroughs.named:
                 self._note_placeholder()
-                self._state.notices.inform(IN_DOUBT)
+                self._tell_of_doubt()
         elif name and name != self._name:
             self._name, self._saved_card, self.knows_id = name, None, False
             if self._saves.is_new_game or (self._is_identified and playthroughs.record.name in (None, name)):
@@ -223,7 +228,8 @@ class TrainerWatch(Follower):
         if playthroughs.folder != state.folder:
             written = state.journal.pages if placeholder else None
             state.change_playthrough(playthroughs.folder)
-            state.notices.inform((FOUND if placeholder else CHANGED).format(playthroughs.current))
+            name = "" if state.pictures_only else f" ({playthroughs.current})"  # which is read from the game
+            state.notices.inform((FOUND if placeholder else CHANGED).format(name))
             if written and not state.journal.take_over(written):
                 placeholder = None
         if placeholder:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
+from autopilot.disclosure import Neutral
 from autopilot.result import Result
 from autopilot.tools import AnyCase, tagged
 from common.errors import BadInput
@@ -61,7 +62,7 @@ def talk_to(
     """Go to a person or thing, by name (Brock, nurse, clerk, item ball, PC) or square, on this map or another. Press
     A and read up to any choice. answers: to its questions, in order. on_battle also fights them."""
     if (x is None) != (y is None):
-        raise BadInput("Give both x and y, or who.")
+        raise BadInput(Neutral("Give both x and y, or who."))
     return visit(session, who, None if x is None or y is None else (x, y), map, on_battle, shortcuts, answers or ())
 
 

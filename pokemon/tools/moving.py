@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, WithJsonSchema
 
 from autopilot.answer import Answer
+from autopilot.disclosure import Neutral
 from autopilot.result import Result
 from autopilot.tools import AnyCase, observe_tool, tagged
 from common.errors import BadInput
@@ -80,7 +81,7 @@ def do_action(
     if action == "text":
         return check_gift_taken(session, read_speech(session))
     if direction is None:
-        raise BadInput("To walk, give a direction: up, down, left or right.")
+        raise BadInput(Neutral("To walk, give a direction: up, down, left or right."))
     return straight.walk(session, direction, count)
 
 
