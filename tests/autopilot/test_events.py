@@ -31,7 +31,7 @@ def news_of(*steps, game="red"):
 
 def report_of(tool, seen, rest, messages=()):
     """What the server makes an action's brief reply from."""
-    reporter = PokemonReporter(SimpleNamespace(known_facts=None))
+    reporter = PokemonReporter(SimpleNamespace(known_facts=None, assist="full"))
     return Report(seen, reporter, rest, all_tools()[tool].tags, News(messages))
 
 
