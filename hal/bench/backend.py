@@ -9,7 +9,7 @@ from typing import Any
 from hal.bench.board import wired_pins
 from hal.bench.dongle import Dongle
 from hal.bench.faults import Faults, Outage
-from hal.bench.feed import CaptureFeed, history_needed
+from hal.bench.feed import CaptureFeed, capture_fps, history_needed
 from hal.bench.machine import Machine
 from hal.bench.rigs import RigScaler, rig_named
 from hal.buttons import Button
@@ -67,11 +67,11 @@ class BenchHal:
         with contextlib.ExitStack() as parts:
             self.memory = Console(rom, save, real_time=speed > 0, **options)
             parts.callback(self.memory.close)
-            self._machine = Machine(self.memory, faults, history_needed(lag_ms, faults))
+            self._machine = Machine(self.memory, faults, history_needed(scaler.rig, lag_ms, faults))
             self._feed = CaptureFeed(self._machine, scaler, lag_ms, faults, seed)
             pins = wired_pins(lambda buttons: self._machine.press(self.clock.frame, buttons))
             self.clock: Clock = WallClock(speed) if speed else SteppedClock(self._run_until)
-            mode = Mode(scaler.rig.format, *scaler.rig.size, faults.capture_fps)
+            mode = Mode(scaler.rig.format, *scaler.rig.size, capture_fps(scaler.rig, faults))
             self._dongle = Dongle(mode, self.clock, self._next_frame)
             parts.callback(self._dongle.close)
             if speed:

@@ -5,12 +5,14 @@ Each frame's faults depend only on the seed and the time, so how often the feed 
 
 import random
 from collections import OrderedDict
+from typing import cast
 
+import cv2
 import numpy as np
 
 from hal.bench.faults import Faults, Outage
 from hal.bench.machine import Machine
-from hal.bench.rigs import BARS, NOISE_OFFSETS, RigScaler
+from hal.bench.rigs import BARS, NOISE_OFFSETS, RigModel, RigScaler
 from hal.frame import HEIGHT, Pixels
 from hal.interface import FRAMES_PER_SECOND
 
@@ -24,10 +26,14 @@ def to_frames(milliseconds: float) -> int:
     return round(milliseconds / 1000 * FRAMES_PER_SECOND)
 
 
-def history_needed(lag_ms: float, faults: Faults) -> int:
+def capture_fps(rig: RigModel, faults: Faults) -> int:
+    return min(rig.fps, faults.capture_fps)
+
+
+def history_needed(rig: RigModel, lag_ms: float, faults: Faults) -> int:
     """Return how many of the console's recent pictures must be kept to simulate this lag and these faults."""
-    irregular = faults.dropped or faults.repeated or faults.torn or faults.capture_fps < 60
-    return to_frames(lag_ms) + to_frames(faults.jitter_ms) + (MAX_GAP_FRAMES + 4 if irregular else 1)
+    irregular = faults.dropped or faults.repeated or faults.torn or capture_fps(rig, faults) < 60
+    return to_frames(lag_ms) + to_frames(faults.jitter_ms) + (MAX_GAP_FRAMES + 4 if irregular else 1) + rig.blends
 
 
 class CaptureFeed:
@@ -36,7 +42,7 @@ class CaptureFeed:
     def __init__(self, machine: Machine, scaler: RigScaler, lag_ms: float, faults: Faults, seed: int) -> None:
         self._machine, self._scaler, self._faults, self._seed = machine, scaler, faults, seed
         self._lag, self._jitter = to_frames(lag_ms), to_frames(faults.jitter_ms)
-        self._period = round(60 / faults.capture_fps)
+        self._period = round(60 / capture_fps(scaler.rig, faults))
         self._sent_at = -1
         self._sent: Pixels | None = None
         self._encoded: OrderedDict[bytes, Pixels] = OrderedDict()
@@ -83,7 +89,11 @@ class CaptureFeed:
         ends = (
             [time, *(moment - moment % JITTER_PERIOD_FRAMES - 1 for moment in recent_periods)] if self._jitter else []
         )
-        return self._machine.picture_at(max((end - self._extra_lag(end) for end in ends), default=time) - self._lag)
+        drawn_at = max((end - self._extra_lag(end) for end in ends), default=time) - self._lag
+        picture = self._machine.picture_at(drawn_at)
+        if not self._scaler.rig.blends:
+            return picture
+        return cast("Pixels", cv2.addWeighted(picture, 0.5, self._machine.picture_at(drawn_at - 1), 0.5, 0))
 
     def _extra_lag(self, time: int) -> int:
         return random.Random(f"{self._seed} jitter {time // JITTER_PERIOD_FRAMES}").randint(0, self._jitter)

@@ -26,7 +26,7 @@ class RigModel:
     corner: tuple[int, int] = (0, 0)
     scale: tuple[float, float] = (1, 1)
     quality: int = 0  # of the JPEG
-    soft: bool = False  # the scaler blurs the edges of pixels; a hard one scales by whole numbers
+    soft: bool = False  # the scaler blurs the edges of pixels
     levels: tuple[int, int] = (0, 255)
     gamma: float = 1
     black: Colour = (0, 0, 0)
@@ -34,6 +34,9 @@ class RigModel:
     surround: int = 0
     noise: float = 0  # its standard deviation, in levels
     models: tuple[str, ...] = ("dmg", "cgb")  # the consoles that it can be fitted to
+    blends: bool = False  # each frame is an even mix of the console's last two
+    correction: tuple[Colour, Colour, Colour] | None = None  # the blue, green and red in each channel, in sixteenths
+    fps: int = 60
 
 
 VIDEO_LEVELS = (16, 235)
@@ -57,6 +60,15 @@ RIGS = {
     "cheap-dongle": RigModel(
         "mjpeg", (800, 600), (99, 31), (3.75, 3.75), 50, soft=True, levels=(30, 218), gamma=1.15, surround=110
     ),
+    # ModRetro/chromatic_fpga: vid_system_top.sv blends and corrects, and usbuvcuart_top.v averages each pair's chroma
+    "chromatic": RigModel("yuyv", (WIDTH, HEIGHT), blends=True, correction=((11, 2, 3), (4, 12, 0), (1, 2, 13))),
+    # Filling the height, into a USB 2 dongle. The scale is unconfirmed.
+    "pocket-dock": RigModel("mjpeg", (1920, 1080), (360, 0), (7.5, 7.5), 75, levels=VIDEO_LEVELS, fps=30),
+    # Staacks/gbinterceptor, firmware/jpeg: one flat JPEG block to a pixel, in steps of 32, and no colour palettes
+    "gb-interceptor": RigModel(
+        "mjpeg", (1280, 1152), scale=(8, 8), quality=90, levels=(32, 224), models=("dmg",), blends=True, fps=30
+    ),
+    "gb-player": RigModel("yuyv", (720, 480), (200, 96), (2, 2), levels=VIDEO_LEVELS),  # with Game Boy Interface
 }
 
 
@@ -75,12 +87,15 @@ class RigScaler:
         self._table = self._levels(black + np.linspace(0, 1, 256)[:, None] * (white - black)).reshape(1, 256, 3)
         self._canvas = np.full((*rig.size[::-1], 3), self._levels(np.array(rig.surround)), np.uint8)
         self._box_size = round(WIDTH * rig.scale[0]), round(HEIGHT * rig.scale[1])
+        self._rows = np.arange(self._box_size[1]) * HEIGHT // self._box_size[1]
         left, top = rig.corner
         self._box = self._canvas[top : top + self._box_size[1], left : left + self._box_size[0]]
         samples = self._canvas.size + NOISE_OFFSETS if rig.noise else 0
         self._noise = np.random.default_rng(abs(seed)).normal(0, rig.noise, samples).round().astype(np.int8)
 
     def capture(self, picture: Pixels, noise_offset: int = 0) -> Pixels:
+        if self.rig.correction:
+            picture = cast("Pixels", cv2.transform(picture, np.array(self.rig.correction) / 16))
         if self.rig.soft:
             doubled = cv2.resize(picture, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
             self._box[:] = cv2.LUT(cv2.resize(doubled, self._box_size, interpolation=cv2.INTER_LINEAR), self._table)
@@ -88,9 +103,7 @@ class RigScaler:
             wide = cv2.resize(
                 cv2.LUT(picture, self._table), (self._box_size[0], HEIGHT), interpolation=cv2.INTER_NEAREST
             )
-            repeats = int(self.rig.scale[1])
-            for row in range(repeats):
-                self._box[row::repeats] = wide
+            self._box[:] = wide[self._rows]
         if not self.rig.noise:
             return self._encode(self._canvas)
         noise = self._noise[noise_offset : noise_offset + self._canvas.size].reshape(self._canvas.shape)

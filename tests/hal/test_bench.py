@@ -17,6 +17,7 @@ from hal.buttons import Button
 from hal.frame import Frame
 from hal.pi.video import Mode
 
+CONSOLES = "chromatic", "pocket-dock", "gb-interceptor", "gb-player"
 ROUGH = Faults(jitter_ms=50, dropped=0.1, repeated=0.1, torn=0.1)
 
 
@@ -58,7 +59,7 @@ def blinking(hal, frames, every=1):
     return seen
 
 
-@pytest.mark.parametrize("name", [name for name in RIGS if name != "native"])
+@pytest.mark.parametrize("name", [name for name in RIGS if name not in ("native", *CONSOLES)])
 def test_each_rig_matches_the_independent_model(shared, name):
     rig = RIGS[name]
     picture = np.random.default_rng(0).choice(np.uint8([0, 85, 153, 255]), (144, 160, 3))
@@ -69,6 +70,29 @@ def test_each_rig_matches_the_independent_model(shared, name):
     mode = Mode(rig.format, *rig.size, 60)
     ours = Frame(mode.unpack(RigScaler(rig).capture(picture)), mode.encoding).bgr()
     assert cv2.absdiff(ours, theirs).mean() == pytest.approx(cv2.absdiff(with_other_noise, theirs).mean(), rel=0.02)
+
+
+@pytest.mark.parametrize(("name", "mixed"), [("chromatic", True), ("gb-interceptor", True), ("gb-player", False)])
+def test_a_blending_console_shows_a_change_half_made(bench, name, mixed):
+    seen = set()
+    for delay in (0, 1):  # at 30 frames a second, only every other change falls on a frame that is sent
+        hal = bench(rig=name)
+        look(hal, 1 + delay)
+        hal.pad.hold([Button.A])
+        for _ in range(12):
+            picture = look(hal).bgr()
+            seen.add(int(picture[len(picture) // 2, picture.shape[1] // 2, 1]))
+    assert len(seen) == 2 + mixed
+    assert not mixed or sorted(seen)[1] == pytest.approx((min(seen) + max(seen)) / 2, abs=2)
+
+
+def test_a_chromatic_corrects_colours_and_shares_them_between_two_pixels():
+    picture = np.full((144, 160, 3), (0, 0, 160), np.uint8)
+    picture[1:, ::2] = 160, 0, 0
+    shown = RigScaler(RIGS["chromatic"]).capture(picture).reshape(144, 160, 2)
+    bgr = Frame(shown, "yuyv").bgr().astype(int)
+    assert bgr[0, 0] == pytest.approx([30, 0, 130], abs=2)
+    assert np.ptp(bgr[1, 0] - bgr[1, 1]) <= 2  # they differ only in brightness
 
 
 def test_an_unknown_rig_is_refused_with_the_names(pad_rom):
