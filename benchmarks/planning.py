@@ -98,7 +98,7 @@ def plans_from(rom: Path, save: Path, maps: int, seen_only: bool) -> list[Plan]:
             assert screen
             for goal in goals(session, maps, random.Random(save.stem)):
                 seconds, said = answer(session, replace(goal, leave="free"))
-                unit = decode_seconds(screen.colours) if not plans or seconds > 0.1 else plans[-1].decode_ms / 1000
+                unit = decode_seconds(screen.picture) if not plans or seconds > 0.1 else plans[-1].decode_ms / 1000
                 plans.append(Plan(seconds / unit, unit * 1000, save.stem, goal.name, said))
             return plans
 

@@ -59,7 +59,7 @@ def main(settings: Settings, minutes: float, goal: str) -> None:
                 while True:
                     if screen := await anyio.to_thread.run_sync(game_state.screen):
                         before = time.thread_time()
-                        units.append((time.monotonic(), decode_seconds(screen.colours)))
+                        units.append((time.monotonic(), decode_seconds(screen.picture)))
                         units_cpu_s += time.thread_time() - before
                     await anyio.sleep(UNIT_EVERY_S)
 

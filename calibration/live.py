@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.backoff import Backoff
+from calibration.colour_reader import ColourReader, exact_colours
 from calibration.exposure import GammaLens, has_every_shade
-from calibration.profile import Geometry, RigProfile
+from calibration.profile import Geometry, Levels, RigProfile
 from calibration.recovery import POOR_FIT
 from calibration.relocation import SMUDGED, Placement, Relocation, Scope
-from calibration.sampling import INSIDE, RIM, luma_of
+from calibration.sampling import INSIDE, RIM, luma_of, sample_ycc
 from calibration.screen import Judge, Screen
 from calibration.shading import native_screen, shade_by_brightness, uncertain_fraction
 from calibration.signal import EVEN, could_be_no_signal, shows_no_signal
@@ -55,6 +56,7 @@ class LiveCalibration:
     """Turns captured frames into screens during play, and recalibrates when the picture moves or changes.
 
     All timing goes by the frames' stamps. With a `searcher`, searches run on that executor and `recover` never waits.
+    With no `judge`, any change of colour makes a new screen; with one, only a change of shade or of the whole palette.
     """
 
     def __init__(
@@ -68,6 +70,7 @@ class LiveCalibration:
             stored = WindowFit(geometry, True, False, STORED_DETAIL)
             self._placement = Placement(stored, GammaLens(geometry, self.profile.optics), None)
         self._levels = self.profile.levels
+        self._colours = ColourReader()
         self._look: Reading | None = None
         self._search: _Search | None = None
         self._rim: Pixels | None = None
@@ -76,6 +79,10 @@ class LiveCalibration:
         self._unsure, self._unrecognised = Backoff(POOR_FRAMES, 3600), Backoff(CHECK_FRAMES, 3600)
         self._washed_out, self._routine = Backoff(CHECK_FRAMES, 600), Backoff(60, 216000)
         self._verdict = 0.0  # the judge's latest score
+
+    @property
+    def has_judge(self) -> bool:
+        return self._judge is not None
 
     def recover(self, frame: Frame) -> Screen | None:
         """Return the game's screen in a frame, or None if it cannot be seen.
@@ -135,27 +142,60 @@ class LiveCalibration:
         """Sample and shade a frame with the current calibration, reusing `last` if only noise differs."""
         if screen := self._exact_screen(frame):
             self.no_signal = False
-            same = last and last.screen and not cv2.norm(screen.colours, last.screen.colours, cv2.NORM_INF)
+            same = last and last.screen and not cv2.norm(screen.picture, last.screen.picture, cv2.NORM_INF)
             return Reading(frame, screen=last.screen if last and same else screen, searched=True)
         lens = self._placement.lens if self._placement else None
+        if lens is None:
+            return self._read_unplaced(frame)
+        return self._read_shades(frame, lens, last) if self._judge else self._read_colours(frame, lens, last)
+
+    def _read_shades(self, frame: Frame, lens: GammaLens, last: Reading | None) -> Reading:
+        """Read a frame for a game pack, which needs only shades: on a grey rig, mostly from brightness alone."""
         colour = self._levels.greys is None or self._now >= self._next_colour_look
-        samples = lens.sample(frame, colour=colour) if lens else None
-        if lens is None or samples is None:
+        if (samples := lens.sample(frame, colour=colour)) is None:
             return self._read_unplaced(frame)
         if colour:
             self._next_colour_look = self._now + CHECK_FRAMES
         if last and last.screen and last.samples is not None and _alike(samples, last.samples):
             return Reading(frame, last.samples, last.screen, last.searched, last.rim_changed)
-        picture = frame.bgr() if could_be_no_signal(samples) and not _is_plain_grey(samples) else None
-        self.no_signal = picture is not None and shows_no_signal(picture)
-        if self.no_signal:
+        if self._lost_signal(frame, samples):
             return Reading(frame)
         screen, levels = lens.shade(frame, samples, self._levels)
+        if last and last.screen and _same_screen(screen, last.screen):
+            return self._reading(frame, samples, last.screen, levels)
+        return self._reading(frame, samples, self._colours.on_demand(screen, frame, lens.geometry, lens.optics), levels)
+
+    def _read_colours(self, frame: Frame, lens: GammaLens, last: Reading | None) -> Reading:
+        """Read a frame of any game, in true colour."""
+        exact, shown = exact_colours(frame, lens.geometry), last and last.screen
+        samples = sample_ycc(frame, lens.geometry, lens.optics) if exact is None else lens.sample(frame, colour=True)
+        if samples is None:
+            return self._read_unplaced(frame)
+        luma = cast(Pixels, cv2.extractChannel(samples, 0)) if exact is None else luma_of(samples)
+        if self._lost_signal(frame, luma):
+            return Reading(frame)
+        if exact is None:
+            screen, levels = self._colours.read(samples, frame, lens.geometry, self._levels, shown)
+        elif shown and np.array_equal(exact, shown.picture):
+            screen, levels = shown, self._levels
+        else:
+            screen, levels = lens.shade(frame, samples, self._levels)
+            screen = replace(screen, picture=exact, doubt=None, runner_up=None)
+        if last and screen is shown and last.samples is not None and _alike(luma, last.samples):
+            return replace(last, frame=frame)
+        return self._reading(frame, luma, screen, levels)
+
+    def _lost_signal(self, frame: Frame, samples: Pixels) -> bool:
+        """Note and return whether the frame is the capture device's own "no signal" picture."""
+        picture = frame.bgr() if could_be_no_signal(samples) and not _is_plain_grey(samples) else None
+        self.no_signal = picture is not None and shows_no_signal(picture)
+        return self.no_signal
+
+    def _reading(self, frame: Frame, samples: Pixels, screen: Screen, levels: Levels) -> Reading:
+        """Keep the levels that a frame showed, and return its reading."""
         if levels is not self._levels:
             self._levels = levels
             self._publish()
-        if last and last.screen and _same_screen(screen, last.screen):
-            screen = last.screen
         if _is_native_size(frame) and screen.doubt is None:  # it cannot have moved, and its shades are exact
             return Reading(frame, samples, screen, searched=True)
         blank = screen.shades.min() == screen.shades.max()
@@ -166,7 +206,7 @@ class LiveCalibration:
         if not (self._placement and self._levels.greys and _is_native_size(frame)):
             return None
         screen = shade_by_brightness(luma_of(frame.data), self._levels, None)
-        return None if cv2.norm(screen.colours, frame.data, cv2.NORM_INF) else screen
+        return None if cv2.norm(screen.picture, frame.data, cv2.NORM_INF) else screen
 
     def _read_unplaced(self, frame: Frame) -> Reading:
         """Read a frame that is damaged, or in which the game has not been located. Only a blank one gives a screen."""
@@ -212,7 +252,7 @@ class LiveCalibration:
             return "place"
         # A search costs as much as reading twenty frames, and cannot improve a clean crop with four edges in view.
         is_framed = self._placement is not None and self._placement.finding.framed
-        reads_cleanly = is_framed and unsure < CLEAN_FIT and self._verdict >= CONFIRMED
+        reads_cleanly = is_framed and unsure < CLEAN_FIT and (not self._judge or self._verdict >= CONFIRMED)
         return "place" if not reads_cleanly and self._routine.take(now) else None
 
     def _publish(self) -> None:
@@ -260,4 +300,4 @@ def _same_screen(new: Screen, old: Screen) -> bool:
         or max(uncertain_fraction(new), uncertain_fraction(old)) > CLEAN_FIT
     ):
         return False
-    return cv2.norm(new.colours, old.colours, cv2.NORM_L1) < SAME_COLOURS * new.colours.size
+    return cv2.norm(new.picture, old.picture, cv2.NORM_L1) < SAME_COLOURS * new.picture.size

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from calibration.colour_memory import ColourMemory
+from calibration.colour_reader import ColourReader
 from calibration.palette import find_palette, measure_levels
 from calibration.profile import Geometry, Levels, Optics, RigProfile
 from calibration.sampling import INSIDE, luma_of, sample_frame, visible_part
@@ -57,4 +58,6 @@ def recover(frame: Frame, profile: RigProfile) -> Screen | None:
         return None
     lens = Lens(profile.geometry, profile.optics)
     samples = lens.sample(frame, colour=profile.levels.greys is None)
-    return None if samples is None else lens.shade(frame, samples, profile.levels)[0]
+    if samples is None:
+        return None
+    return ColourReader().on_demand(lens.shade(frame, samples, profile.levels)[0], frame, lens.geometry, lens.optics)

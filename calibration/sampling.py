@@ -5,6 +5,7 @@ from typing import Any, cast
 
 import cv2
 import numpy as np
+import simplejpeg  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from calibration.profile import Geometry, Optics
@@ -24,6 +25,7 @@ DECODE_FLAGS = {
     (4, False): cv2.IMREAD_REDUCED_GRAYSCALE_4,
 }
 VIDEO_TO_FULL_RANGE = np.clip((np.arange(256) - 16) * 255 / 219 + 0.5, 0, 255).astype(np.uint8)  # ITU-R BT.601
+CHROMA_TO_FULL_RANGE = np.clip((np.arange(256) - 128) * 255 / 224 + 128.5, 0, 255).astype(np.uint8)
 
 
 def is_jpeg(frame: Frame) -> bool:
@@ -52,6 +54,30 @@ def sample_frame(frame: Frame, geometry: Geometry, optics: Optics, *, colour: bo
     if luma_plane:
         samples = cast(Pixels, cv2.LUT(samples, VIDEO_TO_FULL_RANGE))
     return sharpen(samples if colour else luma_of(samples), optics.sharpening)
+
+
+def sample_ycc(frame: Frame, geometry: Geometry, optics: Optics) -> Pixels | None:
+    """Return samples like `sample_frame`, but in YCrCb, and with the least possible mixing of neighbours' chroma."""
+    if frame.encoding == "yuyv":  # by way of BGR, a pixel with its neighbour's chroma would be clipped
+        if (luma := sample_frame(frame, geometry, optics, colour=False)) is None:
+            return None
+        halved = geometry.replace(left=geometry.left / 2, scale_x=geometry.scale_x / 2)
+        _, blue, _, red = cv2.split(sample(frame.data.reshape(len(frame.data), -1, 4), halved, Optics(nearest=True)))
+        return cast(Pixels, cv2.merge([luma, cv2.LUT(red, CHROMA_TO_FULL_RANGE), cv2.LUT(blue, CHROMA_TO_FULL_RANGE)]))
+    if not is_jpeg(frame):
+        samples = sample_frame(frame, geometry, optics, colour=True)
+        return None if samples is None else cast(Pixels, cv2.cvtColor(samples, cv2.COLOR_BGR2YCrCb))
+    width, height = (-(-side // optics.reduction) for side in geometry.capture_size)
+    try:  # OpenCV would interpolate the chroma
+        picture = simplejpeg.decode_jpeg(
+            frame.data.ravel(), "BGR", fastupsample=True, min_width=width, min_height=height, strict=False
+        )
+    except ValueError:
+        return None
+    if picture.shape[:2] != (height, width):
+        return None
+    samples = sharpen(sample(picture, geometry, optics), optics.sharpening)
+    return cast(Pixels, cv2.cvtColor(samples, cv2.COLOR_BGR2YCrCb))
 
 
 def reduce(picture: Pixels, by: int) -> Pixels:

@@ -1,5 +1,6 @@
 """Classifies each Game Boy pixel's sample as one of the four shades."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, cast
 
@@ -25,7 +26,7 @@ CELLS = HEIGHT * WIDTH // TILE**2
 
 def native_screen(bgr: Pixels) -> Screen:
     """Convert an exact 160×144 picture to a screen."""
-    return shade(bgr, Levels())[0]
+    return replace(shade(bgr, Levels())[0], true_colours=lambda: (bgr, None))
 
 
 def shade(bgr: Pixels, known: Levels, noise: float = 0, visible: Mask | None = None) -> tuple[Screen, Levels]:

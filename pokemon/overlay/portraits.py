@@ -66,7 +66,7 @@ class Portraits:
             area = slice(row * TILE, (row + side) * TILE), slice(column * TILE, (column + side) * TILE)
             shades = screen.shades[area]
             if rank >= self._cuts.get(name, (0,))[0] and shades.min() != shades.max():
-                picture = screen.colours[area].copy()
+                picture = screen.picture[area].copy()
                 picture[shades == 0] = 255  # the page blends white away
                 self._cuts[name] = rank, png_url(picture)
 

@@ -196,7 +196,7 @@ class Scout:
         heading = self._map_tracker.planned[-1] if self._map_tracker.planned else news.here
         news.patch = Patch.of(heading) if heading else None
         screen = self._session.state.screen() if self._orders.wants_picture or news.ending else None
-        news.picture = screen.colours if screen else None
+        news.picture = screen.picture if screen else None
         self._orders = self._exchange(news)
         self._finished.update(self._orders.finished)
         if self._orders.wants_picture:

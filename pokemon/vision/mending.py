@@ -32,7 +32,7 @@ def mend_coloured_ink(tiling: Tiling, screen: Screen, library: Library) -> None:
 
     On a Super Game Boy, a title's darkest shade is navy in the logo, and red or pale blue in the version's name.
     """
-    luma = luma_of(screen.colours)
+    luma = luma_of(screen.picture)
     marked = tiling.levels != PAPER
     for brightest_ink in _INK_BRIGHTNESSES:
         levels = np.where(marked & (luma < brightest_ink * int(luma.max())), np.uint8(INK), tiling.levels)

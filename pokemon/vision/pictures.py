@@ -58,7 +58,7 @@ class PictureBatch:
         screen = recover(frame, usual)
         if screen is None or usual.geometry is None:
             return self._read_elsewhere(frame, size)
-        if could_be_no_signal(screen.colours) and shows_no_signal(decoded(frame)):
+        if could_be_no_signal(screen.picture) and shows_no_signal(decoded(frame)):
             return Still(Observation("no_signal"))
         still = read_in_place(lambda: decoded(frame), usual.geometry, screen, self._reader)
         if still.seen.scene in UNREADABLE_SCENES and self._reader.judge(screen) < RECOGNISED:

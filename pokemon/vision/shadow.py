@@ -169,7 +169,7 @@ class Shadow:
         _log.warning("%sVision disagrees with RAM on %s: see %s", call and f"After {call}: ", names, evidence)
         self._folder.mkdir(parents=True, exist_ok=True)
         if screen:
-            write_png(picture, screen.colours)
+            write_png(picture, screen.picture)
         with (self._folder / LOG_FILE).open("a", encoding="utf-8") as log:
             print(line, file=log)
 

@@ -101,7 +101,7 @@ class Searcher:
 
 
 def test_looks_go_on_during_a_search_but_give_nothing_while_the_picture_may_have_moved(made_up, grey):
-    feed = Feed(LiveCalibration(searcher=(searcher := Searcher())))
+    feed = Feed(LiveCalibration(judge=lambda screen: 0, searcher=(searcher := Searcher())))
     assert feed(RIG.capture(grey(made_up(0)), 0)) is None
     searcher.finish()
     assert np.array_equal(feed(RIG.capture(grey(made_up(1)), 0)).shades, made_up(1))

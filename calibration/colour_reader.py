@@ -1,0 +1,83 @@
+"""Gives screens their true colours: at once where no game pack is in use, and otherwise on demand."""
+
+from dataclasses import replace
+from functools import cache
+from typing import cast
+
+import cv2
+import numpy as np
+
+from calibration.learnt_palette import MAX_IN_VIEW, MAX_KNOWN
+from calibration.profile import Geometry, Levels, Optics
+from calibration.sampling import INSIDE, is_jpeg, sample, sample_ycc, visible_part
+from calibration.screen import Screen, TrueColours
+from calibration.shading import mirrored_beyond, shade
+from calibration.true_colour import ColourRecovery, Labelled
+from hal.frame import Frame, Pixels
+
+
+def exact_colours(frame: Frame, geometry: Geometry) -> Pixels | None:
+    """Return the game's pixels as they are, if the frame is unscaled and shows no sign of loss; otherwise None."""
+    if geometry.scale_x != 1 or frame.encoding == "yuyv" or is_jpeg(frame):
+        return None
+    picture = frame.bgr()
+    if picture is None or picture.shape[1::-1] != geometry.capture_size:
+        return None
+    colours = sample(picture, geometry, Optics())[INSIDE].copy()
+    values = (cv2.countNonZero(cv2.calcHist([colours], [channel], None, [256], [0, 256])) for channel in range(3))
+    return colours if max(values) <= MAX_IN_VIEW else None
+
+
+class ColourReader:
+    """Reads true colours from one rig's frames."""
+
+    def __init__(self) -> None:
+        self._recovery = ColourRecovery()
+        self._shade_of: dict[bytes, int] = {}  # by BGR
+        self._middle_order_known = True
+
+    def on_demand(self, screen: Screen, frame: Frame, geometry: Geometry, optics: Optics) -> Screen:
+        """Return the screen, set to recover its true colours from the frame if they are ever asked for."""
+
+        @cache
+        def recover() -> TrueColours:
+            if (exact := exact_colours(frame, geometry)) is not None:
+                return exact, None
+            if (samples := sample_ycc(frame, geometry, optics)) is None:
+                return screen.picture, screen.doubt
+            labelled = self._label(samples, frame, geometry)
+            return labelled.colours, labelled.doubt
+
+        return replace(screen, true_colours=recover)
+
+    def read(
+        self, samples: Pixels, frame: Frame, geometry: Geometry, levels: Levels, last: Screen | None
+    ) -> tuple[Screen, Levels]:
+        """Convert YCrCb samples to a screen in true colour, or `last` if it is the same. Also return the new levels."""
+        labelled, visible = self._label(samples, frame, geometry), visible_part(geometry)
+        if last and last.picture is labelled.colours and last.visible is visible:
+            return last, levels
+        names = [colour.tobytes() for colour in labelled.palette]
+        if not all(name in self._shade_of for name in names):
+            levels = self._learn_shades(labelled, names, levels)
+        table = np.zeros(256, np.uint8)
+        table[: len(names)] = [self._shade_of[name] for name in names]
+        shades, runner_up = (cast(Pixels, cv2.LUT(labels, table)) for labels in (labelled.labels, labelled.runner_up))
+        colours, doubt = labelled.colours, labelled.doubt
+        in_doubt = (None, None) if doubt is None else (doubt, runner_up)
+        return Screen(shades, colours, *in_doubt, visible, self._middle_order_known, lambda: (colours, doubt)), levels
+
+    def _label(self, samples: Pixels, frame: Frame, geometry: Geometry) -> Labelled:
+        inside = mirrored_beyond(samples[INSIDE].copy(), visible_part(geometry))
+        return self._recovery.recover(inside, shared_chroma=geometry.scale_x == 1 and frame.encoding == "yuyv")
+
+    def _learn_shades(self, labelled: Labelled, names: list[bytes], levels: Levels) -> Levels:
+        """Work out the shade of each colour of a picture, which is too slow to do for every frame."""
+        screen, new_levels = shade(labelled.colours, levels)
+        if new_levels is not levels or len(self._shade_of) > MAX_KNOWN:
+            self._shade_of.clear()
+        shades = np.array([self._shade_of.get(name, 0) for name in names], np.uint8)
+        shades[labelled.labels] = screen.shades
+        self._shade_of.update(zip(names, shades.tolist(), strict=True))
+        self._middle_order_known = screen.middle_order_known
+        return new_levels

@@ -1,0 +1,101 @@
+"""The true colours that a rig has shown, each with the one value by which it is always reported."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.screen import Floats
+from hal.frame import Pixels
+
+Sets = NDArray[np.uint64]  # a set of colours in view: bit n stands for `LearntPalette.in_view[n]`
+MAX_IN_VIEW = 64  # a Game Boy Color has 56 at once
+MAX_KNOWN = 1024
+MAX_SAMPLES = 1500  # that are enough to find the common colours; a later round finds the rare ones
+MIN_PIXELS, MANY_PIXELS = 3, 24
+APART, FAR_APART = 1.6, 3.0  # in tolerances: a few pixels must be this far from every colour to be one, and one pixel
+BITS = np.uint64(1) << np.arange(MAX_IN_VIEW, dtype=np.uint64)
+_LEVELS = np.arange(256)[:, None]
+
+
+class LearntPalette:
+    """Learns colours from samples, and finds those that could explain each sample. All colours are YCrCb."""
+
+    def __init__(self) -> None:
+        self.in_view = np.empty(0, np.intp)  # indices into the arrays below
+        self.centres = np.full((MAX_KNOWN, 3), np.inf, np.float32)
+        self.values = np.zeros((MAX_KNOWN, 3), np.uint8)  # BGR, as first measured
+        self._tolerances = np.ones((MAX_KNOWN, 3), np.float32)  # of the samples from which each was measured
+        self._pictures = np.zeros(MAX_KNOWN, np.int64)  # how many have shown it
+        self._last_seen = np.zeros(MAX_KNOWN, np.int64)
+        self._now = 1
+        self._at_least = np.zeros((3, 256), np.uint64)
+        self._at_most = self._at_least
+
+    def show(self, colours: NDArray[np.intp]) -> None:
+        """Set which colours are in view."""
+        self.in_view = colours
+        centres, bits = self.centres[colours].T.round()[:, None], BITS[: len(colours)]
+        self._at_least, self._at_most = (centres >= _LEVELS) @ bits, (centres <= _LEVELS) @ bits
+
+    def count_picture(self) -> None:
+        """Note that a picture showed the colours in view."""
+        self._now += 1
+        self._pictures[self.in_view] += 1
+        self._last_seen[self.in_view] = self._now
+
+    def candidates(self, lowest: list[Pixels], highest: list[Pixels]) -> Sets:
+        """Return, for each pixel, the set of colours in view that lie within its bounds in all three planes."""
+        sets: Sets = self._at_least[0].take(lowest[0])
+        for table, plane in zip([*self._at_least[1:], *self._at_most], [*lowest[1:], *highest], strict=True):
+            sets &= table.take(plane)
+        return sets
+
+    def distances(self, samples: Floats, tolerances: Floats) -> Floats:
+        """Return the squared distance from each sample (rows) to each colour in view, in the sample's tolerances."""
+        weights, centres = tolerances**-2, self.centres[self.in_view].T
+        weighted = samples * weights
+        distances: Floats = weights @ centres**2 - 2 * weighted @ centres + (weighted * samples).sum(1)[:, None]
+        return distances
+
+    def learn(self, samples: Floats, tolerances: Floats) -> bool:
+        """Bring into view the colours of samples that have no candidate. Return whether there were any.
+
+        The surest and commonest go first, so that they explain their own fringes.
+        """
+        in_view = self.in_view.tolist()
+        gaps = np.sqrt(self.distances(samples, tolerances).min(1, initial=np.inf).clip(0))
+        codes = (samples // (2, 4, 4)) @ (1 << 12, 1 << 6, 1)
+        _, bins, counts = np.unique(codes, return_inverse=True, return_counts=True)
+        weights = tolerances[:, 1] ** -2
+        merit = np.bincount(bins, weights)[bins] * np.minimum(counts[bins], MIN_PIXELS) * weights
+        merit[(gaps < APART) & (counts[bins] < MIN_PIXELS)] = 0
+        samples, scales = samples.T.copy(), 1 / tolerances.T.copy()
+        while len(in_view) < MAX_IN_VIEW and merit[seed := int(merit.argmax())]:
+            near = (abs(samples - samples[:, seed, None]) * scales).max(0) <= 1
+            members = weights * (near & (gaps > 1))
+            members[seed] = weights[seed]
+            count, merit[near] = np.count_nonzero(members), 0
+            gap = np.minimum(gaps, 2 * FAR_APART) @ members / members.sum()
+            if count >= MANY_PIXELS or gap > (APART if count >= MIN_PIXELS else FAR_APART):
+                centre = samples @ members / members.sum()
+                colour = self._colour_at(centre, tolerances[seed], in_view)
+                in_view += [colour] * (colour not in in_view)
+                np.minimum(gaps, (abs(samples - centre[:, None]) * scales).max(0), out=gaps)
+                merit[gaps <= 1] = 0
+        learnt = self._last_seen.max() > self._now
+        self._now += learnt
+        self.show(np.array(in_view, np.intp))
+        return bool(learnt)
+
+    def _colour_at(self, centre: Floats, tolerance: Floats, in_view: list[int]) -> int:
+        """Return the index of the known colour that this measurement is of, or else of a new one."""
+        fits = (abs(self.centres - centre) <= np.maximum(self._tolerances, tolerance)).all(1)
+        fits[in_view] &= self._tolerances[in_view, 1] > 1.5 * tolerance[1]  # it was measured on a fringe
+        if fits.any():
+            colour = int(np.where(fits, self._pictures, -1).argmax())
+        else:
+            colour = int(self._last_seen.argmin())
+            self.values[colour] = cv2.cvtColor(centre.round().astype(np.uint8)[None, None], cv2.COLOR_YCrCb2BGR)
+            self._pictures[colour] = 0
+        self.centres[colour], self._tolerances[colour], self._last_seen[colour] = centre, tolerance, self._now + 1
+        return colour
