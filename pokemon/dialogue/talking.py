@@ -12,6 +12,7 @@ from pokemon.menus.choosing import ANSWERING_FRAMES, ERRAND_FRAMES, close_menus,
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.guards import check_opponent
 from pokemon.navigation.intents import approach
+from pokemon.navigation.nearby import walk_up_to
 from pokemon.navigation.walker import nudge
 from pokemon.observation import Observation, Place
 from pokemon.session import PokemonSession
@@ -56,13 +57,15 @@ def address(
     """Walk up to a square and press A, and return as soon as a speech begins.
 
     Someone who has wandered off the square is followed. `walks` says that a person is expected even if none is seen
-    there, and the attempt ends early once `may_be_there` returns False.
+    there, and the attempt ends early once `may_be_there` returns False. Below full assistance it keeps to seen ground.
     """
     require_no_question(session)
     close_menus(session)
+    is_full = session.state.assist == "full"
     is_person = walks or _is_person_at(session, (x, y))
     for attempt in range(MAX_APPROACHES):
-        if not (walked := approach(session, x, y, facing, on_battle)).done:
+        walked = approach(session, x, y, facing, on_battle) if is_full else walk_up_to(session, x, y, facing)
+        if not walked.done:
             return walked
         await_sprites(session)
         if not may_be_there():
@@ -73,7 +76,7 @@ def address(
             if nearest and _distance(nearest, (x, y)) <= WANDER_SQUARES:
                 x, y = nearest
                 continue
-        if game_map := likely_map(session):
+        if is_full and (game_map := likely_map(session)):
             check_opponent(session, Place(game_map.id, x, y))
         if speak_ahead(session) or _set_off_scene(session):
             return Result()

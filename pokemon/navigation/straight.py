@@ -39,13 +39,13 @@ def walk(session: PokemonSession, direction: Direction, count: int) -> Result:
                 raise Stop("blocked", reason, cause="obstacle")
             if steps < count and _was_carried(spots, possible_spots(session.seen), moves):
                 raise Stop("interrupted", f"Step {steps} of {count} led somewhere else.", cause="carried_away")
-        _notice_scene(session)
+        notice_scene(session)
     except Stop as stop:
         return replace(stop.result, details={"steps": steps})
     return Result(details={"steps": steps})
 
 
-def _notice_scene(session: PokemonSession) -> None:
+def notice_scene(session: PokemonSession) -> None:
     """Wait for any cut scene that the last step may have started, and raise Stop if there was one."""
     spots, messages = possible_spots(session.seen), session.map_tracker.messages
     if spots and may_start_scene(session.facts, spots[0].map_id, spots[0].square):

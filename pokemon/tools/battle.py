@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from autopilot.result import Result
-from autopilot.tools import AnyCase, tagged
+from autopilot.tools import AnyCase, assist, tagged
 from pokemon.battle import training, turn
 from pokemon.battle.autoplay import finish_battle
 from pokemon.battle.policy import Learning, Percent, Switching
@@ -27,6 +27,20 @@ def _as_list(value: object) -> object:
 Names = Annotated[list[Name], Field(max_length=30), BeforeValidator(_as_list)]
 
 
+@assist("basic")
+@game_tool
+def _battle_turn(
+    session: PokemonSession,
+    action: Annotated[turn.Action, AnyCase],
+    name: Name | None = None,
+    target: Name | None = None,
+) -> Result:
+    """One turn: the named move, switch, item (a ball; on `target`; Safari BALL, BAIT, ROCK) or run. Stops at the next
+    decision. look reads on and lists your moves."""
+    return take_turn(session, action, name, target)
+
+
+@assist("full", below=_battle_turn)
 @tagged(Purpose.USES_MENUS_BY_THE_WAY)
 @game_tool
 def battle(

@@ -7,9 +7,12 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from autopilot.disclosure import Neutral
 from autopilot.result import Result
-from autopilot.tools import AnyCase, tagged
+from autopilot.resuming import resuming
+from autopilot.tools import AnyCase, Needs, assist, tagged
 from common.errors import BadInput
 from pokemon.dialogue.endings import check_gift_taken
+from pokemon.dialogue.speech import read_speech
+from pokemon.dialogue.talking import address_from_any_side
 from pokemon.dialogue.visiting import visit
 from pokemon.menus import (
     boxes,
@@ -28,6 +31,7 @@ from pokemon.progress.trainer_id import identifying_first, look_at_trainer_id
 from pokemon.session import PokemonSession
 from pokemon.tools.declaring import game_tool
 from pokemon.tools.moving import MapName, Policy, Shortcuts
+from pokemon.tools.screen_squares import takes_screen_squares
 from pokemon.tools.tags import Purpose
 
 
@@ -46,6 +50,22 @@ ShoppingList = Annotated[dict[str, Count], WithJsonSchema({"type": "object", "ad
 Coordinate = Annotated[int, Field(ge=0, le=255), WithJsonSchema(WHOLE_NUMBER)]
 
 
+@assist("basic")
+@takes_screen_squares("x", "y")
+@game_tool
+@identifying_first
+def _talk_on_this_map(session: PokemonSession, x: Coordinate, y: Coordinate) -> Result:
+    """Walk up to a square of this map, over ground that has been on screen. Press A and read up to any choice.
+    Stops at any battle."""
+    with resuming(session, "talk", x, y) as done:
+        if not done and not (result := address_from_any_side(session, x, y)).done:
+            return result
+        done.add("addressed")
+        return check_gift_taken(session, read_speech(session))
+
+
+@assist("full", below=_talk_on_this_map)
+@takes_screen_squares("x", "y")
 @tagged(Purpose.USES_MENUS_BY_THE_WAY)
 @game_tool
 @identifying_first
@@ -87,6 +107,7 @@ def continue_game(session: PokemonSession) -> Result:
     return result
 
 
+@assist("basic")
 @game_tool
 def choose(session: PokemonSession, option: Name) -> Result:
     """Choose a menu entry by label (scrolls to it) or place in view ("1" is first), and read on. Also answers
@@ -100,6 +121,7 @@ def close_menus(session: PokemonSession) -> Result:
     return choosing.close_menus(session)
 
 
+@assist("basic")
 @game_tool
 def type_name(session: PokemonSession, name: Name) -> Result:
     """Type and confirm a name when the game asks for one."""
@@ -161,7 +183,7 @@ def manage_party(
     return boxes.move_pokemon(session, pokemon, deposit=action == "deposit", box=box)
 
 
-@tagged(Purpose.ERRAND)
+@tagged(Purpose.ERRAND, Needs.PERCEPTION)
 @game_tool
 @identifying_first
 def refresh_state(

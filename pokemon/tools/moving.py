@@ -8,11 +8,11 @@ from pydantic import Field, WithJsonSchema
 from autopilot.answer import Answer
 from autopilot.disclosure import Neutral
 from autopilot.result import Result
-from autopilot.tools import AnyCase, observe_tool, tagged
+from autopilot.tools import AnyCase, assist, observe_tool, tagged
 from common.errors import BadInput
 from pokemon.dialogue.endings import check_gift_taken
 from pokemon.dialogue.speech import read_speech
-from pokemon.navigation import intents, straight
+from pokemon.navigation import intents, nearby, straight
 from pokemon.navigation.collecting import with_why_passed
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.intents import Target
@@ -21,8 +21,9 @@ from pokemon.progress.trainer_id import identifying_first
 from pokemon.session import PokemonSession
 from pokemon.state import PokemonState
 from pokemon.tools.declaring import game_tool
+from pokemon.tools.screen_squares import takes_screen_squares
 from pokemon.tools.tags import Purpose
-from pokemon.world import drawing
+from pokemon.world import drawing, plain_drawing
 from pokemon.world.sightings import with_sightings
 from vision.observation import Direction
 
@@ -33,6 +34,18 @@ MapName = Byte | Annotated[str, Field(min_length=1, max_length=60), WithJsonSche
 Shortcuts = Annotated[Leave, AnyCase]
 
 
+@assist("basic")
+@takes_screen_squares("target_x", "target_y")
+@game_tool
+@identifying_first
+def _navigate_on_this_map(session: PokemonSession, target_x: Byte, target_y: Byte) -> Result:
+    """Walk to a square of this map, over ground that has been on screen. A door as the target is gone through.
+    Stops at any battle or speech."""
+    return nearby.walk_to(session, target_x, target_y)
+
+
+@assist("full", below=_navigate_on_this_map)
+@takes_screen_squares("target_x", "target_y")
 @tagged(Purpose.TRAVELS, Purpose.USES_MENUS_BY_THE_WAY)
 @game_tool
 @identifying_first
@@ -70,6 +83,7 @@ def navigate_smart(
     return with_sightings(session.state, go, only_if_moved=target_type != "explore")
 
 
+@assist("basic")
 @game_tool
 def do_action(
     session: PokemonSession,
@@ -85,6 +99,14 @@ def do_action(
     return straight.walk(session, direction, count)
 
 
+@assist("basic")
+@observe_tool
+def _get_screen_map(state: PokemonState) -> Answer:
+    """The 9x10 squares on screen: walls, people, doors, ledges, grass and water."""
+    return Answer(plain_drawing.screen_map(state), with_state=True)
+
+
+@assist("full", below=_get_screen_map)
 @tagged(Purpose.DRAWS_MAP)
 @observe_tool
 def get_collision_map(state: PokemonState) -> Answer:
@@ -92,6 +114,14 @@ def get_collision_map(state: PokemonState) -> Answer:
     return Answer(drawing.collision_map(state), with_state=True)
 
 
+@assist("basic")
+@observe_tool
+def _get_seen_map(state: PokemonState, map_id: MapName | None = None) -> Answer:
+    """This whole map, or another that you have been on, as seen so far (rows[y][x]), with its doors."""
+    return Answer(plain_drawing.seen_map(state, map_id))
+
+
+@assist("full", below=_get_seen_map)
 @tagged(Purpose.DRAWS_MAP)
 @observe_tool
 def get_wide_map(state: PokemonState, map_id: MapName | None = None) -> Answer:

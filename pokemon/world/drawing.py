@@ -10,7 +10,6 @@ from pokemon.state import PokemonState
 from pokemon.story.figures import BINS, QUIZ, figures
 from pokemon.story.map_names import find_map
 from pokemon.world.chart import Chart, chart
-from pokemon.world.memory import Known
 from pokemon.world.sightings import listing, who_is_here
 from pokemon.world.view import in_view, possible_spots, sprites
 from vision.observation import STEPS, Direction
@@ -29,25 +28,39 @@ _MARKS = {BINS: "b", QUIZ: "Q"}
 _GROUND = '.,"'
 
 
-def collision_map(state: PokemonState) -> dict[str, object]:
-    """Draw the 9×10 squares on screen, with a legend and the exits among them."""
+def screen_cells(state: PokemonState) -> tuple[Place, Chart | None, dict[Square, str]]:
+    """Return the player's place, its chart, and the symbol of each square on screen, in reading order.
+
+    While the place is unknown there is no chart, and squares count from the screen's corner.
+    """
     state.require_pack()
     seen, spots = state.seen, possible_spots(state.seen)
     if seen.scene != "overworld" or not (spots or seen.walkable):
         raise BadInput("The map is not on screen. Finish the speech, menu or battle first, or use get_wide_map.")
     here = spots[0] if spots else Place(0, PLAYER_COLUMN, PLAYER_ROW)
     there = chart(state.facts, here.map_id) if spots else None
-    marks = _sprite_symbols(seen, here)
-    cells = []
+    cells = {}
     for row, column, square in in_view(here):
         shown = {"1": True, "0": False}.get(seen.walkable[row][column]) if seen.walkable else None
-        plain = {True: ".", False: "#", None: "?"}[shown]
-        cells.append(marks.get(square) or (_symbol(there, square, shown) if there else plain))
-    rows = ["".join(cells[start : start + VIEW_COLUMNS]) for start in range(0, len(cells), VIEW_COLUMNS)]
-    details: dict[str, object] = {"rows": rows, "legend": _legend(rows)}
-    if there and len(spots) == 1:
+        cells[square] = _symbol(there, square, shown) if there else {True: ".", False: "#", None: "?"}[shown]
+    return here, there, cells
+
+
+def screen_rows(seen: Observation, here: Place, cells: Mapping[Square, str]) -> list[str]:
+    """Lay the squares on screen out in rows, with the player and the sprites over them."""
+    marks = sprite_symbols(seen, here)
+    symbols = "".join(marks.get(square, symbol) for square, symbol in cells.items())
+    return [symbols[start : start + VIEW_COLUMNS] for start in range(0, len(symbols), VIEW_COLUMNS)]
+
+
+def collision_map(state: PokemonState) -> dict[str, object]:
+    """Draw the 9×10 squares on screen, with a legend and the exits among them."""
+    here, there, cells = screen_cells(state)
+    rows = screen_rows(state.seen, here, cells)
+    details: dict[str, object] = {"rows": rows, "legend": legend(rows)}
+    if there and len(possible_spots(state.seen)) == 1:
         details["top_left"] = {"x": here.x - PLAYER_COLUMN, "y": here.y - PLAYER_ROW}
-        details["exits"] = _doors(state, there, [square for _, _, square in in_view(here)])
+        details["exits"] = _doors(state, there, cells)
     return details
 
 
@@ -65,11 +78,9 @@ def wide_map(state: PokemonState, map_id: int | str | None = None) -> dict[str, 
     if here and len(twins) > 1:
         return _among_twins(state, here, twins)
     there, known = chart(state.facts, map_id), map_tracker.memory.squares(map_id)
-    cells = explored(state, map_id)
-    frontiers = [at for at, symbol in cells.items() if symbol in _GROUND and _borders_unseen(there, known, at)]
-    cells.update(dict.fromkeys(frontiers, "F"))
+    cells = with_frontiers(there, explored(state, map_id))
     if here and here.map_id == map_id:
-        cells.update(_sprite_symbols(state.seen, here))
+        cells.update(sprite_symbols(state.seen, here))
     rows = ["".join(cells.get((x, y), "?") for x in range(there.map.width)) for y in range(there.map.height)]
     edges = [{"side": link.direction, **_destination(state, link.map_id)} for link in there.map.connections]
     readings = map_tracker.memory.readings(map_id)
@@ -77,7 +88,7 @@ def wide_map(state: PokemonState, map_id: int | str | None = None) -> dict[str, 
         "map_id": map_id,
         "map": there.map.name,
         "rows": rows,
-        "legend": _legend(rows),
+        "legend": legend(rows),
         "exits": _doors(state, there, known if state.seen_only else there.warps) + edges,
         "read": [{"x": x, "y": y, "kind": kind, "text": text} for (x, y), (kind, text) in readings.items()],
         "here": listing(state, map_id),
@@ -92,10 +103,10 @@ def _among_twins(state: PokemonState, here: Place, twins: set[int]) -> dict[str,
     there = chart(state.facts, here.map_id)
     cells = {square: _symbol(there, square, None) for _, _, square in in_view(here) if there.contains(*square)}
     exits = [{"x": x, "y": y} for (x, y), symbol in sorted(cells.items()) if symbol == "D"]
-    cells.update(_sprite_symbols(state.seen, here))
+    cells.update(sprite_symbols(state.seen, here))
     rows = ["".join(cells.get((x, y), "?") for x in range(there.map.width)) for y in range(there.map.height)]
     could_be = sorted(state.facts.maps[map_id].name for map_id in twins)
-    return {"could_be": could_be, "rows": rows, "legend": _legend(rows), "exits": exits, **who_is_here(state)}
+    return {"could_be": could_be, "rows": rows, "legend": legend(rows), "exits": exits, **who_is_here(state)}
 
 
 def explored(state: PokemonState, map_id: int) -> dict[Square, str]:
@@ -111,6 +122,11 @@ def explored(state: PokemonState, map_id: int) -> dict[Square, str]:
     return cells
 
 
+def with_frontiers(there: Chart, cells: Mapping[Square, str]) -> dict[Square, str]:
+    """Return the symbols of the squares that were seen, with the ground beside unseen squares marked."""
+    return {at: "F" if mark in _GROUND and _borders_unseen(there, cells, at) else mark for at, mark in cells.items()}
+
+
 def _symbol(there: Chart, square: Square, passable: bool | None) -> str:
     """Return a square's character. `passable` is what was seen there, or None to go by the pack."""
     tile, tileset = there.tile(*square), there.tileset
@@ -121,7 +137,7 @@ def _symbol(there: Chart, square: Square, passable: bool | None) -> str:
     if slide := there.slides.get(square):
         return _SLIDES[slide.kind]
     if tile in there.ground if passable is None else passable:
-        return "D" if _is_door(there, square) else '"' if tile == tileset.grass else "."
+        return "D" if is_door(there, square) else '"' if tile == tileset.grass else "."
     if there.is_water(square):
         return "~"
     ledge = next((_LEDGES[ledge.direction] for ledge in tileset.ledges if ledge.ledge_tile == tile), None)
@@ -133,23 +149,23 @@ def _marks(there: Chart) -> dict[Square, str]:
     return {each.square: _MARKS[each.name] for each in figures(there.facts, there.map.id) if each.name in _MARKS}
 
 
-def _is_door(there: Chart, square: Square) -> bool:
+def is_door(there: Chart, square: Square) -> bool:
     warp = there.warps.get(square)
     return bool(warp and (warp.push or there.fires_underfoot(square)) and there.tile(*square) in there.ground)
 
 
-def _sprite_symbols(seen: Observation, here: Place) -> dict[Square, str]:
+def sprite_symbols(seen: Observation, here: Place) -> dict[Square, str]:
     return {square: _SPRITES[npc.kind] for square, npc in sprites(seen, here).items()} | {here.square: "@"}
 
 
-def _borders_unseen(there: Chart, known: Mapping[Square, Known], square: Square) -> bool:
+def _borders_unseen(there: Chart, known: Mapping[Square, str], square: Square) -> bool:
     around = ((square[0] + dx, square[1] + dy) for dx, dy in STEPS.values())
     return any(there.contains(*other) and other not in known for other in around)
 
 
 def _doors(state: PokemonState, there: Chart, squares: Iterable[Square]) -> list[dict[str, object]]:
     doors: list[dict[str, object]] = []
-    for x, y in sorted(square for square in squares if _is_door(there, square)):
+    for x, y in sorted(square for square in squares if is_door(there, square)):
         end = there.landing(there.warps[x, y])
         doors.append({"x": x, "y": y, **(_destination(state, end.map_id) if end else {})})
     return doors
@@ -160,6 +176,6 @@ def _destination(state: PokemonState, map_id: int) -> dict[str, object]:
     return {} if withheld else {"map_id": map_id, "map": state.facts.maps[map_id].name}
 
 
-def _legend(rows: list[str]) -> str:
+def legend(rows: list[str], meanings: Mapping[str, str] = LEGEND) -> str:
     used = set("".join(rows))
-    return "  ".join(f"{symbol} {meaning}" for symbol, meaning in LEGEND.items() if symbol in used)
+    return "  ".join(f"{symbol} {meaning}" for symbol, meaning in meanings.items() if symbol in used)
