@@ -56,6 +56,9 @@ CALL_REASONS: Mapping[Cause, str] = {
     "no_text": "There is no text to read.",
     "no_menu": "No menu is open.",
     "text_appeared": "Text appeared.",
+    "text": "Text came up on the way.",
+    "cut": "The picture cut to another place.",
+    "side_view": "No walk can be planned in this view.",
 }
 # The causes that are facts of the game as the screen showed them, which an agent with pictures reads for itself.
 FACT_REASONS: Mapping[Cause, str] = {

@@ -81,5 +81,5 @@ class ScreenRecorder(CallRecorder):
     def _write(self, call: Call) -> None:
         super()._write(call)
         if (game := self._host.running) and (screen := game.state.screen()):
-            picture = cv2.imencode(".png", screen.colours)[1].tobytes()
+            picture = cv2.imencode(".png", screen.picture)[1].tobytes()
             write_atomically(self._folder / SCREENS_FOLDER / f"{call.last_frame}.png", picture)

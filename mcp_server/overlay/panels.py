@@ -33,7 +33,7 @@ class GamePanels:
         self.game.session.screen.draw_once()
         screen = self.game.state.screen()
         if screen is not self._screen:
-            self._screen, self._picture = screen, png_url(screen.colours) if screen else None
+            self._screen, self._picture = screen, png_url(screen.picture) if screen else None
         return {"picture": self._picture, "pad": sorted(self.game.hal.pad.held)}
 
     def story(self) -> dict[str, object]:
