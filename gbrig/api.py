@@ -33,7 +33,7 @@ class Rig:
 
     def observe(self) -> Observation | NoPackObservation:
         """Return what is known now. It presses nothing, and at speed 0 no time passes."""
-        seen: Observation | NoPackObservation = self._host.game.state.seen
+        seen: Observation | NoPackObservation = self._host.game.state.shown
         return seen
 
     def screenshot(self) -> Pixels:

@@ -122,7 +122,7 @@ def open_game(
         perception, calibration = open_perception(settings, hal, game, profile)
         session = game.start(_link(settings, hal, perception, profile), playthroughs.folder, notices)
         state = session.state
-        state.assist = settings.assist_level
+        state.assist, state.pictures_only = settings.assist_level, settings.perception == "screenshot"
         parts.callback(state.close)
         if isinstance(perception, ShadowedPerception):
             parts.callback(perception.write_summary)

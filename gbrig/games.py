@@ -6,9 +6,10 @@ from typing import Any
 
 from autopilot.game import Game
 from autopilot.nopack.game import NoPackGame
-from autopilot.tools import Needs, Tool, tagged, tools_at
+from autopilot.tools import Needs, Tool, tagged
 from common.errors import BadInput
 from gbrig.backends import why_no_pack
+from gbrig.offering import tools_for
 from gbrig.settings import NO_PACK, Settings
 from hal.sim.console import Console
 from mcp_server.registry import Toolbox, common_tools, permitted
@@ -55,7 +56,8 @@ def choose_game(
     )
     facts = load_facts(pack, settings.state_dir) if pack and settings.perception == "ram" else None
     known = None if settings.uses_vision else KnownRelease(facts, pack)
-    return PokemonGame(pack, settings.state_dir, saves, known, seen_only=settings.seen_only, hints=settings.hints)
+    seen_only = settings.seen_only or settings.assist_level != "full"
+    return PokemonGame(pack, settings.state_dir, saves, known, seen_only=seen_only, hints=settings.hints)
 
 
 def all_tools(plugin: type[Game[Any]] | None = None) -> dict[str, Tool]:
@@ -69,13 +71,9 @@ def offered_tools(settings: Settings) -> Toolbox:
     with_pack = all_tools(_plugin(settings))
     no_pack = common_tools() | dict(NoPackGame.tools() if settings.uses_vision else {})
     allowed = permitted(no_pack | with_pack, settings.policy)
-    lacking = set(Needs) - {Needs.EMULATOR} if settings.perception == "screenshot" else set()
-    if settings.seen_only or not settings.hints:
-        lacking.add(Needs.HINTS)
 
     def offered(tools: Mapping[str, Tool]) -> dict[str, Tool]:
-        at_level = tools_at(settings.assist_level, tools)
-        return {name: tool for name, tool in at_level.items() if name in allowed and not tool.tags & lacking}
+        return {name: tool for name, tool in tools_for(settings, tools).items() if name in allowed}
 
     return Toolbox(offered(with_pack), offered(no_pack))
 

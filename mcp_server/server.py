@@ -96,7 +96,8 @@ class GameServer(MCPServer):
     def _guide(self) -> str:
         """Return the playing guide for the game that is running."""
         game = self._host.running
-        return playing_guide(game.plugin.guide if game else "", self._tools.keys() - useless_tools(self._tools, game))
+        usable = self._tools.keys() - useless_tools(self._tools, game)
+        return playing_guide(game.plugin.guide, usable, game.state.disclosure) if game else playing_guide("", usable)
 
     async def list_tools(self) -> list[ListedTool]:
         offers = (self._offer(name, tool) for name, tool in self._listed().items())

@@ -21,6 +21,7 @@ class Thing:
     kind: str
     x: int
     y: int
+    name: str | None = None  # what the agent has called this kind
 
 
 @dataclass(frozen=True, slots=True)
