@@ -129,9 +129,10 @@ class Disclosure:
                 **({} if self.pictures_only else FACT_REASONS),
                 **(WARNING_REASONS if self.assist == "full" else {}),
             }
-            cause = cause if cause in reasons else None
+            if cause is None or cause not in reasons:
+                cause = None if result.done else "withheld"
             if not self._may_tell(reason):
-                reason = reasons[cause] if cause else OUTCOME_REASONS.get(result.outcome)
+                reason = cause and reasons.get(cause, OUTCOME_REASONS.get(result.outcome))
         return Result(result.outcome, reason, details, result.pictures, cause)
 
     def refusal(self, error: BadInput, *, of_skill: bool) -> str:

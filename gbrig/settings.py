@@ -19,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from autopilot.assist import Assist
+from autopilot.assist import Assist, default_assist
 from common.documents import UserPath, read_toml, validated
 from common.errors import BadInput
 from hal.bench.faults import Faults
@@ -126,7 +126,7 @@ class Settings(BaseModel):
     @property
     def assist_level(self) -> Assist:
         """The level of assistance in force: the one chosen, or else the default for this perception."""
-        return self.assist or ("buttons" if self.perception == "screenshot" else "full")
+        return self.assist or default_assist(pictures_only=self.perception == "screenshot")
 
     @property
     def uses_vision(self) -> bool:

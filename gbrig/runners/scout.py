@@ -107,7 +107,7 @@ def _own_settings(settings: Settings, folder: Path, number: int) -> Settings:
     if (packs := settings.state_dir / "packs").exists():
         (folder / "packs").symlink_to(packs)
     plain = {"record": None, "window": False, "shadow": False, "seen_only": False, "playthrough": None}
-    own = {"save": copy, "state_dir": folder, "seed": (settings.seed or 0) + number}
+    own = {"assist": None, "save": copy, "state_dir": folder, "seed": (settings.seed or 0) + number}
     return settings.model_copy(update=plain | own)
 
 

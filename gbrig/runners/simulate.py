@@ -95,6 +95,11 @@ def simulate(
 def _check(settings: Settings, route: Route, seeds: Sequence[int]) -> None:
     if settings.perception == "screenshot":
         raise BadInput("The reference player cannot read pictures. Use perception vision or ram.")
+    if settings.assist_level != "full":
+        raise BadInput(
+            f"The scripted players hand whole journeys and battles to the server, which assist {settings.assist_level} "
+            "does not allow. Use assist full here, and a study of tasks to compare the levels."
+        )
     if settings.hal == "pi":
         if len(seeds) > 1:
             raise BadInput("A real console can play only one run at a time. Leave out --runs.")

@@ -105,7 +105,7 @@ async def burn_in(
 def _fresh_host(settings: Settings, **changes: object) -> Iterator[tuple[Host, Settings]]:
     """Open the game with vision and a temporary state folder, so with no rig profile and no known lag."""
     with tempfile.TemporaryDirectory(prefix="gbrig-soak-") as state:
-        fresh = {"perception": "vision", "state_dir": Path(state), "record": None}
+        fresh = {"perception": "vision", "assist": None, "state_dir": Path(state), "record": None}
         chosen = settings.model_copy(update=fresh | changes)
         with open_host(chosen) as host:
             yield host, chosen

@@ -42,6 +42,7 @@ class GamePanels:
         self._place = seen.map or (None if seen.scene in ("overworld", "title") else self._place)
         name, plugin = self.game.state.game, self.game.plugin
         game = {"name": name, "title": plugin.commentator().title(name), "signal": seen.scene != "no_signal"}
+        game |= {"assist": self.game.state.assist}
         game |= {"place": self._place, "files": type(plugin).__name__ if self.own.files else None}
         return {"game": game | self.own.summary(), "portraits": self.own.portraits(), "objective": self._objective()}
 

@@ -22,6 +22,7 @@ TONES = {"done": LIME, "looked": QUIET, "running": SKY, "error": RED, "blocked":
 PANEL_WIDTH, MARGIN, LINE_HEIGHT, TEXT_SIZE, LABEL_SIZE = 96, 5, 6, 4, 3
 TEXT_WIDTH = PANEL_WIDTH - 2 * MARGIN
 SAY_TOP, SAY_LINES, CALLS_TOP, CALLS_END, PAD_ROW = 22, 4, 54, 131, 140
+ASSIST_LEFT = 56
 MAX_TEXT = 300
 
 
@@ -50,10 +51,11 @@ class Captions:
         return self._panel
 
     def _with_time_and_pad(self, seconds: int, held: frozenset[Button]) -> Pixels:
-        """Return a copy of the panel of calls, with the time and the held buttons added."""
+        """Return a copy of the panel of calls, with the time, the level of assistance and the held buttons."""
         panel, x = self._calls.copy(), float(MARGIN)
         minutes, seconds = divmod(seconds, 60)
         self._write(panel, f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", MARGIN, 8, TEXT)
+        self._write(panel, f"ASSIST: {self._run.assist.upper()}", ASSIST_LEFT, 8, QUIET, LABEL_SIZE)
         for button in Button:
             x = self._write(panel, button.name, x, PAD_ROW, LIME if button in held else LINE, LABEL_SIZE) + 2
         return panel

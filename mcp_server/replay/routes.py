@@ -53,7 +53,7 @@ def replay_routes(run: Run) -> APIRouter:
         ]
         name = "/".join(run.folder.parts[1:][-NAMED_FOLDERS:])
         about = {"record": identity, "name": name, "game": run.game, "title": run.commentator.title(run.game)}
-        return about | {"frames": end, "fps": FRAMES_PER_SECOND, "calls": calls}
+        return about | {"assist": run.assist, "frames": end, "fps": FRAMES_PER_SECOND, "calls": calls}
 
     @routes.get("/search")
     def search(words: Annotated[str, Query(max_length=MAX_QUERY)]) -> list[int]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
+from autopilot.assist import Assist, default_assist
 from autopilot.commentary import Commentator
 from common.documents import validated
 from common.errors import BadInput
@@ -26,13 +27,15 @@ MAX_SUGGESTED = 3
 
 
 class About(BaseModel):
-    """The description of a recorded run, read from its record.json: format version, game, ROM and console speed."""
+    """The description of a recorded run, read from its record.json: format version, game, ROM and settings."""
 
     version: int = Field(default=RECORD_VERSION, ge=1, le=RECORD_VERSION)
     game: str | None = None
     rom: Path | None = None
     rom_sha256: str | None = None
     console_speed: float = Field(default=1, ge=0.5, le=2)
+    perception: str = "vision"
+    assist: Assist | None = None  # a record from before there were levels has none
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,7 @@ class Run:
     calls: list[Call]  # in the order of their beginning
     film: Film
     folder: Path = Path()
+    assist: Assist = "full"
     lines: list[dict[str, Any]] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -89,7 +93,8 @@ def open_run(
         film = Stills(folder / SCREENS_FOLDER, max(call.last_frame for call in calls))
     else:
         raise BadInput(f"{folder} has no {INPUTS_FILE if about.rom else 'calls'}, so there is nothing to show.")
-    return Run(about.game, commentator_for(about.game), calls, film, folder.resolve())
+    assist = about.assist or default_assist(pictures_only=about.perception == "screenshot")
+    return Run(about.game, commentator_for(about.game), calls, film, folder.resolve(), assist)
 
 
 def _is_record(folder: Path) -> bool:

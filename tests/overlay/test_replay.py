@@ -137,7 +137,7 @@ async def test_a_real_consoles_run_shows_the_screen_after_each_call(play, tmp_pa
         agent.host.on_call.append(ScreenRecorder(tmp_path, agent.host))
         for _ in range(2):
             await agent("press_button", button="a")
-            shown.append(agent.host.game.state.screen().colours)
+            shown.append(agent.host.game.state.screen().picture)
     (tmp_path / "record.json").write_text('{"version": 1, "hal": "pi", "game": null, "rom": null}')
     assert not np.array_equal(*shown)
     with closing(open_record(tmp_path)) as run:

@@ -190,6 +190,7 @@ function tick(call) {
 document.title = `${run.name} · gbrig replay`;
 byId("name").textContent = run.name;
 byId("title").textContent = run.title;
+byId("assist").textContent = `· assist: ${run.assist}`;
 byId("ticks").append(...run.calls.filter((call) => call.milestones.length).map(tick));
 byId("position").max = run.frames;
 byId("position").addEventListener("input", (event) => seek(Number(event.target.value)));

@@ -8,7 +8,7 @@ let shownSteps;
 // With no `rig`, `why` stands in place of the verdict.
 export function showRig(rig, why) {
   const { gauges = [], steps = [] } = rig ?? {};
-  byId("rig-name").textContent = [rig?.hal, rig?.model, rig?.capture].filter(Boolean).join(" · ");
+  byId("rig-name").textContent = [rig?.hal, rig?.model, rig?.capture, rig?.assist && `assist: ${rig.assist}`].filter(Boolean).join(" · ");
   byId("perception").textContent = PERCEPTIONS[rig?.perception ?? "vision"];
   byId("verdict").textContent = rig?.verdict ?? why;
   byId("verdict").dataset.level = rig?.level ?? "";

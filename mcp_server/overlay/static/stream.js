@@ -32,6 +32,7 @@ function turnPages() {
 function showGame(game, latest) {
   byId("title").textContent = game?.title ?? "Game Boy";
   byId("title").classList.toggle("long", byId("title").textContent.length > LONG_TITLE);
+  byId("assist").textContent = game ? ` · assist: ${game.assist}` : "";
   byId("place").textContent = spaced(game?.place ?? "");
   widgets.showSignal(latest);
   showOwn(latest);
