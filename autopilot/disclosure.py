@@ -56,7 +56,6 @@ CALL_REASONS: Mapping[Cause, str] = {
     "no_text": "There is no text to read.",
     "no_menu": "No menu is open.",
     "text_appeared": "Text appeared.",
-    "text": "Text came up on the way.",
     "cut": "The picture cut to another place.",
     "side_view": "No walk can be planned in this view.",
 }
@@ -94,7 +93,7 @@ OUTCOME_REASONS: Mapping[Outcome, str] = {
 }
 REFUSED = "That cannot be done here with these arguments. See the screen."
 STUCK = "Play is going in circles. You may call ask_human."
-OBSERVED_REMARKS = ("review", "hud", "safari")  # of the keys that followers add to replies
+OBSERVED_REMARKS = ("review", "hud", "safari", "moved", "stopped_by")  # of the keys that followers add to replies
 OWN_DETAILS = ("steps", "unused_answers", "policy")  # of a skill's keys, those that tell only of the call itself
 
 

@@ -18,7 +18,7 @@ Cause = Literal[
     "box_full", "no_shop", "no_pc", "other_save", "no_answer", "earlier_answer",
     "won", "long_way", "safari_steps", "safari_over",
     "in_play", "no_save", "last_member", "not_in_box", "protected_save", "only_one", "worn_party", "not_responding",
-    "outmatched", "text_appeared", "region_changed", "no_text", "no_menu", "text", "cut", "side_view", "withheld",
+    "outmatched", "text_appeared", "region_changed", "no_text", "no_menu", "cut", "side_view", "withheld",
 ]  # fmt: skip
 
 
