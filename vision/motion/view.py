@@ -22,6 +22,23 @@ class Box:
     def centre(self) -> Point:
         return self.x + self.width // 2, self.y + self.height // 2
 
+    @classmethod
+    def around(cls, centre: Point, size: Point) -> "Box":
+        """Return the box of this width and height that has this centre."""
+        return cls(centre[0] - size[0] // 2, centre[1] - size[1] // 2, *size)
+
+    def grown(self, margin: int) -> "Box":
+        return Box(self.x - margin, self.y - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def moved(self, right: int, down: int) -> "Box":
+        return Box(self.x + right, self.y + down, self.width, self.height)
+
+    def overlap(self, other: "Box") -> int:
+        """Count the pixels that lie in both boxes."""
+        width = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
+        height = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
+        return max(0, width) * max(0, height)
+
 
 @dataclass(frozen=True, slots=True)
 class Thing:
@@ -43,3 +60,8 @@ class View:
     avatar: Box | None = None
     things: tuple[Thing, ...] = ()
     perspective: Perspective | None = None
+
+
+def distance(one: Point, other: Point) -> int:
+    """Return the greater of two points' distances along the axes."""
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))

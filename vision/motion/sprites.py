@@ -1,0 +1,163 @@
+"""Finds the patches that the background does not explain, follows each from look to look, and gives it a kind."""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from calibration.screen import Mask
+from vision.motion.backdrop import Comparison
+from vision.motion.poses import SIDE, Pose, PoseBank, Scene
+from vision.motion.presses import Obedience, PressLog
+from vision.motion.view import Box, Point, Thing, distance
+
+MIN_PIXELS, MAX_SIDE = 6, 48  # of a sprite
+MAX_SPRITES = 40  # as many as the hardware draws
+MAX_JUMP_PIXELS = 14  # between two looks
+MAX_MISSING_FRAMES = 12  # a sprite that flickers or passes behind another keeps its track
+MAX_KIND_ERROR = 0.2  # see `Match`
+MAX_IDENTIFIED = 2  # in one look, which bounds its cost
+MAX_KIND_POSES = 24
+CENTRE = Box(40, 32, 80, 80)  # of the screen, where a camera keeps the player
+
+_JOIN = np.ones((3, 3), np.uint8)  # parts of a sprite are up to 2 pixels apart
+
+
+@dataclass(frozen=True, slots=True)
+class Patch:
+    """Pixels of foreground that lie together, with their bounds in the area."""
+
+    box: Box
+    pixels: int
+
+
+def find_patches(foreground: Mask, origin: Point) -> list[Patch]:
+    """Group the foreground into patches, the largest first. `origin` is the area's pixel at its top left."""
+    left, top, width, height = cv2.boundingRect(foreground.view(np.uint8))
+    if not width:
+        return []
+    inside = foreground[top : top + height, left : left + width]
+    padded = cv2.copyMakeBorder(inside.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
+    _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(padded, _JOIN), connectivity=4, ltype=cv2.CV_16U)
+    patches = []
+    for x, y, wide, high, _ in sorted(stats[1:].tolist(), key=lambda row: -row[4])[:MAX_SPRITES]:
+        pixels = int(np.count_nonzero(inside[y : y + high - 2, x : x + wide - 2]))
+        if pixels >= MIN_PIXELS:
+            patches.append(Patch(Box(origin[0] + left + x, origin[1] + top + y, wide - 2, high - 2), pixels))
+    return patches
+
+
+@dataclass(slots=True)
+class Look:
+    """What is known of one picture once it has been placed in an area."""
+
+    frame: int
+    comparison: Comparison
+    scene: Scene
+    foreground: Mask
+    shift: Point  # of the camera, since the last look
+
+    def on_screen(self, place: Point) -> Point:
+        return place[0] - self.comparison.camera[0], place[1] - self.comparison.camera[1]
+
+    def in_area(self, place: Point) -> Point:
+        return place[0] + self.comparison.camera[0], place[1] + self.comparison.camera[1]
+
+    def mask(self, box: Box) -> Mask:
+        """Return the foreground within a box of the area, which may reach beyond the screen."""
+        mask, (left, top) = np.zeros((box.height, box.width), np.bool_), self.comparison.origin
+        part = self.foreground[self.comparison.span(box)]
+        mask[max(0, top - box.y) :, max(0, left - box.x) :][: part.shape[0], : part.shape[1]] = part
+        return mask
+
+    def is_imprint(self, box: Box) -> bool:
+        """Say whether the foreground in a box is only where a sprite was wrongly stored as background."""
+        return self.comparison.is_imprint(box.grown(1), self.foreground[self.comparison.span(box.grown(1))])
+
+    def poses(self, centre: Point, box: Box) -> list[Pose]:
+        """Cut out the sprite whose patch has this box, as a pose with this centre and its mirror image."""
+        square = Box.around(centre, (SIDE, SIDE))
+        mask, own = self.mask(square), np.zeros((SIDE, SIDE), np.bool_)
+        left, top = box.x - square.x, box.y - square.y
+        own[max(0, top) : max(0, top + box.height), max(0, left) : max(0, left + box.width)] = True
+        return self.scene.cut(self.on_screen(centre), mask & own)
+
+
+@dataclass(slots=True, eq=False)
+class Track:
+    """One sprite, followed from look to look."""
+
+    patch: Patch
+    obedience: Obedience
+    seen_at: int
+    changed_at: int  # when its patch last did
+    looks: int = 1
+    steady_looks: int = 0  # in a row, with about the same size
+    kind: int | None = None
+    shapes: set[tuple[int, int, int]] = field(default_factory=set)  # of the patches that have been identified
+
+
+class Sprites:
+    """The sprites in view, but for the player. `poses` holds every kind that has been seen."""
+
+    def __init__(self, poses: PoseBank, presses: PressLog) -> None:
+        self.tracks: list[Track] = []
+        self._poses, self._presses = poses, presses
+
+    def follow(self, look: Look, patches: list[Patch]) -> None:
+        """Continue each track with the nearest patch, and start one for each patch that is left."""
+        patches = [patch for patch in patches if max(patch.box.width, patch.box.height) <= MAX_SIDE]
+        centres = [patch.box.centre for patch in patches]
+        pairs = sorted(
+            (gap + abs(patch.pixels - track.patch.pixels) / 16, number, index)
+            for number, (track, centre) in enumerate((track, track.patch.box.centre) for track in self.tracks)
+            for index, patch in enumerate(patches)
+            if (gap := distance(centre, centres[index])) <= MAX_JUMP_PIXELS
+        )
+        free_tracks, free_patches = dict(enumerate(self.tracks)), dict(enumerate(patches))
+        for _, number, index in pairs:
+            if number in free_tracks and index in free_patches:
+                self._continue(free_tracks.pop(number), free_patches.pop(index), look)
+        self.tracks = [track for track in self.tracks if look.frame - track.seen_at <= MAX_MISSING_FRAMES]
+        self.tracks += [Track(patch, Obedience(patch.box.centre), look.frame, look.frame) for patch in free_patches.values()]
+
+    def identify(self, look: Look) -> None:
+        """Give a kind to a few of the tracks whose shape is new, and learn that shape."""
+        due = [track for track in self.in_view(look.frame) if track.steady_looks and _shape(track) not in track.shapes]
+        for track in sorted(due, key=lambda track: (track.kind is not None, len(track.shapes)))[:MAX_IDENTIFIED]:
+            if len(track.shapes) < MAX_KIND_POSES and not look.is_imprint(track.patch.box):
+                self._identify(track, look)
+            if len(track.shapes) < 4 * MAX_KIND_POSES:
+                track.shapes.add(_shape(track))
+
+    def in_view(self, frame: int) -> list[Track]:
+        return [track for track in self.tracks if track.seen_at == frame]
+
+    def things(self, frame: int) -> tuple[Thing, ...]:
+        """Return the sprites that were seen at this frame and have a kind, in reading order."""
+        things = (Thing(track.kind, track.patch.box) for track in self.in_view(frame) if track.kind is not None)
+        return tuple(sorted(things, key=lambda thing: (thing.box.y, thing.box.x)))
+
+    def _continue(self, track: Track, patch: Patch, look: Look) -> None:
+        old, new = track.patch.box, patch.box
+        is_steady = distance((old.width, old.height), (new.width, new.height)) <= 2
+        track.steady_looks = track.steady_looks + 1 if is_steady else 0
+        track.changed_at = track.changed_at if patch == track.patch else look.frame
+        track.patch, track.seen_at, track.looks = patch, look.frame, track.looks + 1
+        is_followed = look.shift != (0, 0) and CENTRE.overlap(Box(*look.on_screen(new.centre), 1, 1)) > 0
+        track.obedience.follow(new.centre, look.frame, self._presses, is_followed=is_followed)
+
+    def _identify(self, track: Track, look: Look) -> None:
+        box = track.patch.box
+        match = self._poses.match(look.scene, look.on_screen(box.centre), 2)
+        if match and match.error <= MAX_KIND_ERROR:
+            self._poses.use(match.index)
+            track.kind = track.kind or int(self._poses.kinds[match.index])
+        elif poses := look.poses(box.centre, box):
+            track.kind = track.kind or int(self._poses.kinds.max(initial=0)) + 1
+            if np.count_nonzero(self._poses.kinds == track.kind) < 2 * MAX_KIND_POSES:
+                self._poses.add(poses, track.kind)
+
+
+def _shape(track: Track) -> tuple[int, int, int]:
+    return track.patch.box.width, track.patch.box.height, track.patch.pixels // 8
