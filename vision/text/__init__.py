@@ -1,0 +1,1 @@
+"""Finds and reads writing in any game's font, with no teaching."""
