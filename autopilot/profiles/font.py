@@ -17,13 +17,13 @@ from autopilot.profiles.area import WHOLE_SCREEN, Area
 from calibration.screen import Screen
 from common.errors import BadInput
 from hal.frame import HEIGHT, WIDTH
+from vision.text.model import may_share
 
 FONT_VERSION = 1
 UNKNOWN = "�"
 INKS = ".o+#"  # shades 0 to 3, as a font file draws them
 MIN_DOUBT, MAX_FLIPS = 40, 4
 TILE = 8
-TWINS = {"0O", "0o", "1I", "1l", "2Z", "5S", "8B"}  # a game may draw both with one glyph
 
 Side = Annotated[int, Field(ge=3, le=32)]
 Cell = tuple[Side, Side]  # width and height in pixels
@@ -84,7 +84,7 @@ class Font(BaseModel, extra="forbid", frozen=True):
             shape = _shape(shades)
             earlier = self._characters.get(shape, "")
             if character not in earlier:
-                glyphs |= {old: _without(glyphs[old], shape) for old in earlier if not _may_share(old, character)}
+                glyphs |= {old: _without(glyphs[old], shape) for old in earlier if not may_share(old, character)}
                 glyphs[character] = (*glyphs.get(character, ()), self._drawing(shades))
         return Font(cell=self.cell, glyphs={key: glyphs[key] for key in sorted(glyphs) if glyphs[key]})
 
@@ -117,7 +117,7 @@ class Font(BaseModel, extra="forbid", frozen=True):
             shape = _shape(shades)
             if any(shape) == (character == " "):
                 return f"cell {place} is {'not ' * any(shape)}blank"
-            if not _may_share(seen.setdefault(shape, character), character):
+            if not may_share(seen.setdefault(shape, character), character):
                 return f"{seen[shape]!r} and {character!r} would look the same"
         return None
 
@@ -152,16 +152,11 @@ class Font(BaseModel, extra="forbid", frozen=True):
         """Return how many of the text's letters match known glyphs at x, y, or -1 if the text cannot be there."""
         pairs = {(character, _shape(shades)) for character, shades in self._cells(screen, text, x, y)}
         known = [
-            any(_may_share(old, character) for old in self._characters[shape])
+            any(may_share(old, character) for old in self._characters[shape])
             for character, shape in pairs
             if shape in self._characters
         ]
         return len(known) if all(known) and len(pairs) == len(set(text)) else -1
-
-
-def _may_share(one: str, other: str) -> bool:
-    """Say whether a game may draw these two characters with one glyph, as with 0 and O."""
-    return one == other or "".join(sorted(one + other)) in TWINS
 
 
 def _spell(cells: list[str]) -> str:

@@ -1,0 +1,58 @@
+"""Says how likely a string is as a word: by its mix of cases and digits, by an English word list, and by its spelling.
+
+The word list's say is limited. It can settle a doubtful glyph, but not turn a clearly written name into another word.
+"""
+
+import math
+import re
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+WORDS_FILE = Path(__file__).with_name("words.npz")
+ALPHABET = " abcdefghijklmnopqrstuvwxyz"  # the space stands before and after a word
+LISTED_BONUS = (4.0, 3.5, 2.5)  # log odds, for the commonest words first
+SPELLING_WEIGHT = 0.45
+MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 2.5, 3.0, 1.0
+
+_RUNS = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]{1,2}\b)?")
+_MIXES = re.compile(r"(?=[^\W\d_]\d|\d[^\W\d_])")
+_CASE_CHANGES = re.compile(r"(?=[a-z][A-Z]|[A-Z]é?[A-Z][a-z])")
+_ODD_MARKS = re.compile(r"(?=\w[^\w'.:/,-]\w|[^\W\d][:/,]\w|^[!?,;:)\]%][^\W\d]|[^\W\d][(\[$#@]$)")
+
+
+@lru_cache(maxsize=16384)
+def plausibility(word: str) -> float:
+    """Return the log odds of a word, with its punctuation. Only differences between readings of one word have meaning."""
+    costs = MIX_COST * len(_MIXES.findall(word)) + CASE_COST * len(_CASE_CHANGES.findall(word))
+    costs += MARK_COST * len(_ODD_MARKS.findall(word))
+    return sum(map(_letters, _RUNS.findall(word.lower()))) - costs
+
+
+def is_listed(word: str) -> bool:
+    """Say whether the word list has a run of three or more of the word's letters."""
+    return any(len(run) >= 3 and run in _tables()[0] for run in _RUNS.findall(word.lower()))
+
+
+@lru_cache(maxsize=16384)
+def _letters(run: str) -> float:
+    """Score a run of small letters. One of middling spelling that is not listed gets about 0, as a number does."""
+    bonuses, trigrams = _tables()
+    plain = unicodedata.normalize("NFD", run).encode("ascii", "ignore").decode()
+    stem = plain.partition("'")[0]
+    codes = [0, 0, *map(ALPHABET.index, stem), 0]
+    spelling = sum(trigrams[a][b][c] + math.log(16) for a, b, c in zip(codes, codes[1:], codes[2:], strict=False))
+    bonus = max(bonuses.get(plain, 0), bonuses.get(stem, 0) - 1) * min(1, len(plain) / 3)
+    return SPELLING_WEIGHT * spelling + bonus - ACCENT_COST * (not run.isascii())
+
+
+@cache
+def _tables() -> tuple[dict[str, float], list[list[list[float]]]]:
+    """Load each listed word's bonus, and the log probability of each letter after each two."""
+    with np.load(WORDS_FILE) as file:
+        bonuses: dict[str, float] = {}
+        for level, bonus in enumerate(LISTED_BONUS):
+            bonuses |= dict.fromkeys(file[f"words{level}"].tobytes().decode().split(), bonus)
+        return bonuses, file["trigrams"].astype(float).tolist()

@@ -1,0 +1,53 @@
+"""Splits a picture by brightness into one-bit layers, so that any writing is alone with its ground in one of them.
+
+Brightness is enough: writing must stand out by it to be read at all, and captures keep it better than hue.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from hal.frame import Pixels
+
+STEP = 4  # brightness is counted in steps of this many levels
+MIN_CONTRAST = 6  # in steps, between ink and what touches it
+MIN_EDGES = 10  # pairs of pixels across an edge: about what one letter has
+MAX_CUTS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Layer:
+    """The pixels of a picture whose brightness is in one range."""
+
+    mask: Pixels  # 0 or not
+    light: bool  # the range is nearer to white than to black
+
+
+def layers(grey: Pixels) -> Iterator[Layer]:
+    """Yield the dark and the light side of each cut in brightness, then what lies between neighbouring cuts.
+
+    A side holds ink of several tones, as a gradient has. A slice parts mid-grey ink from both its ground and its shadow.
+    """
+    cuts = _cuts(grey)
+    for low, high in [*((0, cut) for cut in cuts), *((cut, 256) for cut in cuts), *pairwise(cuts)]:
+        yield Layer(np.asarray(cv2.inRange(grey, np.array(low), np.array(high - 1)), np.uint8), low + high > 256)
+
+
+def _cuts(grey: Pixels) -> list[int]:
+    """Return a few levels of brightness, such that one of them lies across each common kind of edge."""
+    steps = 256 // STEP
+    counts = cv2.calcHist([grey[:, :-1], grey[:, 1:]], [0, 1], None, [steps, steps], [0, 256, 0, 256])
+    counts = np.triu(counts + counts.T, MIN_CONTRAST)
+    darks, lights = np.nonzero(counts >= MIN_EDGES)
+    # A cut is best in the middle of an edge, where noise in either tone cannot cross it.
+    depth = np.minimum(np.arange(steps) - darks[:, None] - 0.5, lights[:, None] - np.arange(steps) + 0.5)
+    worth = (depth > 1) * (1 + depth / steps) * np.log(counts[darks, lights])[:, None]
+    cuts: list[int] = []
+    while len(worth) and len(cuts) < MAX_CUTS:
+        best = int(worth.sum(0).argmax())
+        cuts.append(best * STEP)
+        worth = worth[worth[:, best] == 0]
+    return sorted(cuts)
