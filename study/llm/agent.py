@@ -368,8 +368,7 @@ class ModelPlayer:
         self._add(part, len(pictures))
 
     def _add(self, part: UserPromptPart | ToolReturnPart, pictures: int) -> None:
-        blind = "" if "get_game_state" in self._tools else prompts.PICTURES_ONLY
-        request = self.history.next_request(self._tools.guide + blind + prompts.UNATTENDED)
+        request = self.history.next_request(self._tools.guide + prompts.UNATTENDED)
         request.parts = [*request.parts, part]
         self.history.size_tokens += likely_tokens([part])
         self.history.pictures += pictures

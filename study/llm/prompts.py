@@ -5,9 +5,6 @@ You are playing unattended, so keep calling tools. What you write beside a call 
 line now and then is enough, and you need not call `say`. From time to time this conversation is replaced by your own
 summary of it, with your objectives and notes.
 """
-PICTURES_ONLY = """
-Of those tools, this server has only the buttons and screenshots. press_button with include_image shows its result.
-"""
 WHOLE_GAME = "Play this game to its end."
 GOAL = "Play this game until you have reached this milestone: {goal}."
 NEW_TASK = "Your task has changed. It is now: {task}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from study.llm.game_tools import GameTools, ToolReply
 
 MAX_SAVE_CALLS = 3  # in real time, a long speech outlasts one call
-CANNOT_SAVE = "gbrig cannot read this game, so it has only what the model saved itself."
+CANNOT_SAVE = "This server has no tool that saves, so the game has only what the model saved itself."
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Saver:
         """Return whether automatic saving is on, and stopping now would lose progress. At the title there is none."""
         if not (self._policy.every and (self._unsaved or self._in_call)):
             return False
-        if not self.can_save:
+        if not self.can_save or "get_game_state" not in self._tools:
             return True
         self._follow(await self._tools.call("get_game_state"))
         return self._in_game
