@@ -92,6 +92,12 @@ class Area:
             kinds[kinds == kind] = alias
         return left, top, kinds
 
+    def kind_at(self, column: int, row: int) -> int:
+        """Return one cell's kind, as `tiles` gives it."""
+        kinds = self.kinds.get((column // CHUNK_CELLS, row // CHUNK_CELLS))
+        kind = 0 if kinds is None else int(kinds[row % CHUNK_CELLS, column % CHUNK_CELLS])
+        return self._tile_kinds.aliases.get(kind, kind)
+
     def picture(self) -> tuple[int, int, Pixels, Mask]:
         """Return the top left corner in pixels, the stitched picture in BGR, and which of its pixels were seen."""
         left, top, columns, rows = self._bounds()

@@ -94,7 +94,9 @@ class Comparison:
         cells = self._outside_window(self.unexplained) & (self.kinds != 0) & (self._shown_kinds != 0)
         pairs = zip(self.kinds[cells].tolist(), self._shown_kinds[cells].tolist(), strict=True)
         alias = tiles.aliases.get
-        count = sum(tiles.counts[new] > 1 and tiles.counts[old] > 1 and alias(old, old) != alias(new, new) for old, new in pairs)
+        count = sum(
+            tiles.counts[new] > 1 and tiles.counts[old] > 1 and alias(old, old) != alias(new, new) for old, new in pairs
+        )
         return count > MAX_CHANGED_TILES + 0.03 * self.hits
 
     def fits(self, tiles: TileKinds) -> bool:

@@ -77,7 +77,9 @@ class Player:
         box, score, answered = best.patch.box, best.obedience.score, best.obedience.answered
         if self.centre:
             own = self._obedience.answered
-            is_deaf = bool(answered and (own is None or own.began < answered.began) and look.frame > answered.began + 30)
+            is_deaf = bool(
+                answered and (own is None or own.began < answered.began) and look.frame > answered.began + 30
+            )
             if not is_deaf or score < MIN_SCORE + (RIVAL_MARGIN if own else 0.3):
                 return None
         if len(ranked) > 1 and score - ranked[1].obedience.score < 0.3:
@@ -107,7 +109,9 @@ class Player:
             return self._confirm(look, match, fit)
         if not (patch := self._own_patch(look, fit or expected, others)):
             is_unseen = look.comparison.unseen(Box.around(last, self.size)).mean() > 0.5 if self.box else False
-            return fit or (last if is_unseen and look.comparison.misses < 30 and look.frame - self._matched_at < 600 else None)
+            return fit or (
+                last if is_unseen and look.comparison.misses < 30 and look.frame - self._matched_at < 600 else None
+            )
         centre = fit if fit and distance(fit, patch.box.centre) <= 3 else patch.box.centre
         if self.is_in_view:
             self._learn(look, centre, patch.box)
@@ -134,7 +138,9 @@ class Player:
         is_alike = width / 2 <= found.width <= max(width + 4, 18) and height / 2 <= found.height <= max(height + 4, 18)
         if not is_alike or look.is_imprint(found):
             return None
-        is_taken = any(track.looks > 3 and 2 * track.patch.box.overlap(found) > found.width * found.height for track in others)
+        is_taken = any(
+            track.looks > 3 and 2 * track.patch.box.overlap(found) > found.width * found.height for track in others
+        )
         return None if is_taken else patch
 
     def _anywhere(self, look: Look, others: list[Track]) -> Point | None:
@@ -145,7 +151,9 @@ class Player:
         self._search_frames = min(self._search_frames * 3 // 2, SEARCH_FRAMES[1])
         matches = [self.poses.match(look.scene, look.on_screen(track.patch.box.centre), 3) for track in others[:6]]
         matches += [self.poses.match(look.scene, self._on_screen, 2)]
-        found = sorted((match for match in matches if match and match.error <= SURE_ERROR), key=lambda match: match.error)
+        found = sorted(
+            (match for match in matches if match and match.error <= SURE_ERROR), key=lambda match: match.error
+        )
         found = found or self.poses.search(look.scene, self.poses.favourites(MAX_SOUGHT_POSES), SURE_ERROR)
         if not found:
             return None

@@ -47,7 +47,7 @@ class Pose:
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """Where on screen a stored pose fits best. `error` counts wrong edges over the pose's own: scenery gives about 1."""
+    """Where on screen a stored pose fits best. `error` is wrong edges over the pose's own: scenery gives about 1."""
 
     index: int
     centre: Point
@@ -172,7 +172,9 @@ def _filled(mask: Mask) -> Mask:
     """Return the pixels that the mask encloses on all four sides: parts of a sprite in the background's colour."""
     inside = np.ones_like(mask)
     for axis in (0, 1):
-        inside &= np.logical_or.accumulate(mask, axis) & np.flip(np.logical_or.accumulate(np.flip(mask, axis), axis), axis)
+        inside &= np.logical_or.accumulate(mask, axis) & np.flip(
+            np.logical_or.accumulate(np.flip(mask, axis), axis), axis
+        )
     return inside
 
 

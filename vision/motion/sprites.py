@@ -119,7 +119,9 @@ class Sprites:
             if number in free_tracks and index in free_patches:
                 self._continue(free_tracks.pop(number), free_patches.pop(index), look)
         self.tracks = [track for track in self.tracks if look.frame - track.seen_at <= MAX_MISSING_FRAMES]
-        self.tracks += [Track(patch, Obedience(patch.box.centre), look.frame, look.frame) for patch in free_patches.values()]
+        self.tracks += [
+            Track(patch, Obedience(patch.box.centre), look.frame, look.frame) for patch in free_patches.values()
+        ]
 
     def identify(self, look: Look) -> None:
         """Give a kind to a few of the tracks whose shape is new, and learn that shape."""

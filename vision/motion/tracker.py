@@ -136,7 +136,9 @@ class MotionTracker:
         if frame < self._retry_at or np.count_nonzero(picture[EDGES]) < MIN_PICTURE_EDGES:
             return None
         self._retry_at, self._entered_at = frame + RETRY_FRAMES, frame
-        comparison = self._recognise(picture) or Comparison(picture, Area(self.atlas.tiles), grid_offset(picture[EDGES]))
+        comparison = self._recognise(picture) or Comparison(
+            picture, Area(self.atlas.tiles), grid_offset(picture[EDGES])
+        )
         self._bars = Bars(comparison.area.rows)
         return comparison
 
@@ -179,7 +181,9 @@ class MotionTracker:
         tracks = self._sprites.in_view(look.frame)
         for track in tracks:
             box, still = track.patch.box, look.frame - track.changed_at
-            if (still >= IMPRINT_FRAMES and look.is_imprint(box)) or (still >= SCENERY_FRAMES and not track.obedience.strides):
+            if (still >= IMPRINT_FRAMES and look.is_imprint(box)) or (
+                still >= SCENERY_FRAMES and not track.obedience.strides
+            ):
                 comparison.adopt(box.grown(1), own, tiles)
                 self._sprites.tracks.remove(track)
         moving = [track.patch.box.grown(SPRITE_MARGIN) for track in tracks if track.obedience.strides > 1]
@@ -209,4 +213,6 @@ class MotionTracker:
             return View(frame, movement, perspective=player.vote.perspective)
         (x, y), (top, bottom) = comparison.camera, comparison.area.rows
         playfield, things = Box(x, y + top, WIDTH, bottom - top), self._sprites.things(frame)
-        return View(frame, movement, comparison.area.number, (x, y), playfield, player.box, things, player.vote.perspective)
+        return View(
+            frame, movement, comparison.area.number, (x, y), playfield, player.box, things, player.vote.perspective
+        )

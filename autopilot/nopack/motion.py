@@ -1,0 +1,56 @@
+"""Feeds the motion tracker with pictures and presses, and adds the area, the player and the things to what is seen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from autopilot.follower import Follower
+from autopilot.nopack.observation import Avatar, NoPackObservation, Picture, Thing
+from hal.buttons import Button
+from vision.motion.atlas import Atlas
+from vision.motion.tracker import MotionTracker
+from vision.motion.view import View
+from vision.observation import STEPS, Direction
+
+
+class MotionFollower(Follower):
+    """Keeps the newest `View`. Put `read` among the observer's readers, and this among its followers."""
+
+    def __init__(self) -> None:
+        self.view = View()
+        self.on_view: list[Callable[[View], None]] = []  # called at every look
+        # The session sets these two. The pad is read at each look, since a script's presses reach no follower.
+        self.held: Callable[[], frozenset[Button]] = frozenset
+        self.lag_frames: Callable[[], int] = int
+        self._tracker = MotionTracker()
+
+    @property
+    def atlas(self) -> Atlas:
+        return self._tracker.atlas
+
+    def held_at(self, frame: int) -> frozenset[Direction]:
+        """Return the directions that we held at a recent frame of the clock."""
+        return self._tracker.presses.held_at(frame)
+
+    def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
+        """Return the observation with what the picture shows of the map."""
+        held, presses = self.held(), self._tracker.presses
+        presses.hold(frozenset(way for way in STEPS if Button(way) in held), self._tracker.view.frame)
+        presses.lag = self.lag_frames()
+        view = self._tracker.look(picture.screen.colours, picture.frame)
+        if view.avatar is None:
+            return seen
+        return replace(
+            seen,
+            scene="overworld" if seen.scene == "unknown" else seen.scene,
+            area=view.area,
+            avatar=Avatar(*view.avatar.centre),
+            things=tuple(Thing(str(thing.kind), *thing.box.centre) for thing in view.things),
+        )
+
+    def on_look(self, seen: NoPackObservation, /) -> None:
+        self.view = self._tracker.view if seen.picture else View(self.view.frame)
+        for listener in self.on_view:
+            listener(self.view)
+
+    def on_playthrough(self) -> None:
+        self._tracker.cut()
