@@ -13,3 +13,4 @@ class NoPackSession(Session[NoPackObservation]):
 
     def __init__(self, link: Link[NoPackObservation], state: NoPackState) -> None:
         super().__init__(link, state, NoPackTiming())
+        state.motion.held, state.motion.lag_frames = lambda: link.pad.held, lambda: self.lag.frames

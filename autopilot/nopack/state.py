@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from autopilot.nopack.motion import MotionFollower
 from autopilot.nopack.observation import NoPackObservation
 from autopilot.nopack.observer import NoPackObserver
 from autopilot.perception import Perception
@@ -13,3 +14,6 @@ class NoPackState(NoPackObserver):
 
     def __init__(self, perception: Perception[NoPackObservation], folder: Path, notices: Notices | None = None) -> None:
         super().__init__(perception, folder, notices)
+        self.motion = MotionFollower()
+        self.readers = *self.readers, self.motion.read
+        self.followers = self.motion, *self.followers
