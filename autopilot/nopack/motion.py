@@ -9,7 +9,7 @@ from hal.buttons import Button
 from vision.motion.atlas import Atlas
 from vision.motion.tracker import MotionTracker
 from vision.motion.view import View
-from vision.observation import STEPS, Direction
+from vision.observation import STEPS
 
 
 class MotionFollower(Follower):
@@ -17,7 +17,7 @@ class MotionFollower(Follower):
 
     def __init__(self) -> None:
         self.view = View()
-        self.on_view: list[Callable[[View], None]] = []  # called at every look
+        self.names: Callable[[int], str | None] = lambda _: None  # what the agent has called a kind of thing
         # The session sets these two. The pad is read at each look, since a script's presses reach no follower.
         self.held: Callable[[], frozenset[Button]] = frozenset
         self.lag_frames: Callable[[], int] = int
@@ -26,10 +26,6 @@ class MotionFollower(Follower):
     @property
     def atlas(self) -> Atlas:
         return self._tracker.atlas
-
-    def held_at(self, frame: int) -> frozenset[Direction]:
-        """Return the directions that we held at a recent frame of the clock."""
-        return self._tracker.presses.held_at(frame)
 
     def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
         """Return the observation with what the picture shows of the map."""
@@ -44,13 +40,11 @@ class MotionFollower(Follower):
             scene="overworld" if seen.scene == "unknown" else seen.scene,
             area=view.area,
             avatar=Avatar(*view.avatar.centre),
-            things=tuple(Thing(str(thing.kind), *thing.box.centre) for thing in view.things),
+            things=tuple(Thing(str(thing.kind), *thing.box.centre, self.names(thing.kind)) for thing in view.things),
         )
 
     def on_look(self, seen: NoPackObservation, /) -> None:
         self.view = self._tracker.view if seen.picture else View(self.view.frame)
-        for listener in self.on_view:
-            listener(self.view)
 
     def on_playthrough(self) -> None:
         self._tracker.cut()

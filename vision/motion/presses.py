@@ -38,11 +38,6 @@ class PressLog:
             self._held[direction] = Press(direction, frame)
             self._presses.append(self._held[direction])
 
-    def held_at(self, frame: int) -> frozenset[Direction]:
-        """Return the directions that were held at a recent frame."""
-        presses = (press for press in self._presses if press.began <= frame)
-        return frozenset(press.direction for press in presses if press.ended is None or frame < press.ended)
-
     def cause(self, direction: Direction, frame: int) -> Press | None:
         """Return the latest press that can explain a movement which is seen at this frame."""
         for press in reversed(self._presses):
