@@ -11,6 +11,7 @@ from hal.sim.keyframes import FRAMES_BETWEEN_KEYFRAMES, KEYFRAMES_FOLDER, InputH
 
 log = logging.getLogger(__name__)
 
+RECORD_FILES = ("inputs.txt", "start.sav", "start.rtc", "cgb")  # all that a replay needs
 FIRST_FRAME_FILE = "first_frame"  # the frame of inputs.txt at which the run's own clock read 0, if not the first
 
 

@@ -1,0 +1,1 @@
+"""Short tasks: their format, their tests, their scripted solutions, and the shipped ones."""

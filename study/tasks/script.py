@@ -1,0 +1,92 @@
+"""A task's scripts, which make its start and solve it: lists of tool calls, and the MCP client that plays them."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from mcp import Client
+from pydantic import ConfigDict, Field, model_validator
+
+from study.caller import MAX_REPEATS, WARNINGS, Caller, Setback
+from study.merging import merged
+from study.tasks.conditions import Condition, Table, Verdict
+from study.tasks.facts import ObservedFacts
+
+
+class Step(Table):
+    """One tool call, whose arguments are the table's other keys, or else a group of steps."""
+
+    model_config = ConfigDict(extra="allow")
+
+    tool: str | None = None
+    steps: tuple["Step", ...] = ()
+    when: Condition | None = None
+    """It is played only if this is known to be true."""
+    unless: Condition | None = None
+    """It is skipped if this is known to be true."""
+    repeat: int = Field(default=1, ge=1, le=1000)
+    repeat_until: Condition | None = None
+    """The repeats end once this is known to be true."""
+
+    @model_validator(mode="after")
+    def _is_a_call_or_a_group(self) -> Self:
+        if bool(self.tool) == bool(self.steps):
+            raise ValueError("a step needs either tool or steps")
+        if self.steps and self.arguments:
+            raise ValueError(f"a group of steps has no key {min(self.arguments)!r}")
+        if any(part.ram for test in (self.when, self.unless, self.repeat_until) if test for part in test.parts()):
+            raise ValueError("a script knows only what replies tell it, so it cannot test ram")
+        return self
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self.model_extra or {}
+
+
+class ScriptPlayer:
+    """Plays steps through the tools. It knows only what the replies say, so on screenshots it plays blind.
+
+    A `strict` player raises Setback where a call is refused or fails, or where repeats run out. Any other goes on,
+    and keeps the last such `trouble`.
+    """
+
+    def __init__(self, client: Client, *, strict: bool = False) -> None:
+        self._caller, self._strict = Caller(client), strict
+        self._told: dict[str, Any] = {}
+        self.trouble = ""
+
+    async def play(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            if (not step.when or self._verdict(step.when)) and not self._verdict(step.unless):
+                await self._repeat(step)
+
+    async def _repeat(self, step: Step) -> None:
+        for _ in range(step.repeat):
+            await (self._call(step.tool, step.arguments) if step.tool else self.play(step.steps))
+            if self._verdict(step.repeat_until):
+                return
+        if step.repeat_until:
+            self._note(f"{step.tool or 'A group'} was played {step.repeat} times, and its repeat_until never held.")
+
+    async def _call(self, tool: str, arguments: dict[str, Any]) -> None:
+        """Make a call, and repeat it for as long as its reply says that repeating goes on with it."""
+        for _ in range(MAX_REPEATS):
+            try:
+                reply = await self._caller.ask(tool, **arguments)
+            except Setback as refusal:
+                return self._note(f"{tool}: {refusal}")
+            self._told = merged(self._told, reply)
+            cause = reply.get("cause")
+            in_vain = reply.get("outcome") in ("blocked", "no_effect") and cause != "no_response"  # as a press may be
+            if in_vain or cause == "blacked_out":
+                return self._note(f"{tool}: {reply.get('reason')}")
+            if cause not in (*WARNINGS, "out_of_time", *(["new_move"] if "on_battle" in arguments else [])):
+                return None
+        return self._note(f"{tool} did not end in {MAX_REPEATS} calls.")
+
+    def _verdict(self, condition: Condition | None) -> Verdict:
+        return condition.verdict(ObservedFacts(self._told), ObservedFacts({})) if condition else None
+
+    def _note(self, trouble: str) -> None:
+        if self._strict:
+            raise Setback(trouble)
+        self.trouble = trouble
