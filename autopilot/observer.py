@@ -81,7 +81,7 @@ class Observer(Generic[Seen]):
         """
         with self.lock:
             self.now = frame
-            seen = self._perception.look()
+            seen = self._read(self._perception.look())
             if frozen:
                 seen = type(seen)("no_signal", screen=FROZEN_SCREEN, game=seen.game)
             if (seen.scene, seen.screen) != (self.seen.scene, self.seen.screen):
@@ -133,6 +133,10 @@ class Observer(Generic[Seen]):
             followers, self.followers = self.followers, ()
             for follower in reversed(followers):
                 follower.on_close()
+
+    def _read(self, seen: Seen) -> Seen:
+        """Return the observation with whatever only this state can read from its picture added."""
+        return seen
 
     def _messages_ended_by(self, seen: Seen) -> list[str]:
         """Return the messages that this observation shows to have ended. A game with a text box overrides it."""

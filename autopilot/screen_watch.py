@@ -8,8 +8,6 @@ from autopilot.timing.freeze import FreezeWatch
 from autopilot.timing.rules import Timing
 from vision.observation import Seen
 
-UNREAD_SCENES = ("unknown", "transition", "title")  # nothing was read, so only the pixels can show a change
-
 
 class ScreenWatch(Generic[Seen]):
     """Tracks how long the screen has been unchanged. Time is counted between looks, so a slow look adds none."""
@@ -60,7 +58,7 @@ class ScreenWatch(Generic[Seen]):
                 seen = self._observer.look(frame)
         if seen.scene != "overworld":
             self._off_map_at = frame
-        meaning = picture if seen.scene in UNREAD_SCENES else self._timing.meaning(seen)
+        meaning = self._timing.meaning(seen) if self._timing.is_read(seen) else picture
         if changed := meaning != self.meaning:
             self.meaning, self.changed_at = meaning, frame
         return changed

@@ -4,11 +4,13 @@ import hashlib
 import logging
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mcp.server.mcpserver import MCPServer
 
+from autopilot.game import Game
 from autopilot.perception import Perception
 from autopilot.profiles.store import ProfileStore
 from autopilot.session import Link, Session
@@ -19,6 +21,7 @@ from common.locks import acquire_lock
 from common.notices import Notices
 from gbrig.backends import battery_path, cartridge_of, game_of, open_hal
 from gbrig.batteries import claim_save
+from gbrig.fallback import Fallback
 from gbrig.games import choose_game, offered_tools
 from gbrig.perceptions import ShadowedPerception, open_perception
 from gbrig.playthroughs import open_playthroughs
@@ -31,6 +34,7 @@ from mcp_server.record import CallRecorder, ScreenRecorder, begin_record, set_ea
 from mcp_server.rom_shelf import RomFolders
 from mcp_server.running import RunningGame
 from mcp_server.server import build_server
+from pokemon.game import PokemonGame
 
 log = logging.getLogger(__name__)
 
@@ -119,25 +123,53 @@ def open_game(
         if strays := playthroughs.strays():  # before this playthrough is given a memory file
             notices.tell("playthrough", NO_MEMORY_NOTICE.format(" or ".join(strays)))
         game = choose_game(settings, pack, console, playthroughs, unattended=unattended, save_over=save_over)
-        perception, calibration = open_perception(settings, hal, game, profile)
-        session = game.start(_link(settings, hal, perception, profile), playthroughs.folder, notices)
-        state = session.state
-        state.assist, state.pictures_only = settings.assist_level, settings.perception == "screenshot"
-        parts.callback(state.close)
-        if isinstance(perception, ShadowedPerception):
-            parts.callback(perception.write_summary)
-            perception.judge_memory_of(state)
-        state.hud.shelf = ProfileStore(settings.game_profile_folders)
-        state.describe_rig = lambda: {**hal.describe(), **_about(settings, session)}
-        writer = RigProfileWriter(settings.profile_path, calibration, session) if session.link.through_capture else None
+        yield parts.enter_context(_playing(settings, hal, game, profile, playthroughs.folder, notices))
 
-        def store() -> None:
-            hal.flush()
-            if writer:
-                writer.store()
 
-        session.step(1 if session.real_time else BOOT_FRAMES, picture=True)
-        yield RunningGame(hal, game, session, store, calibration, console, settings.speed if console else 1)
+@contextmanager
+def _playing(
+    settings: Settings, hal: Hal, game: Game[Any], profile: RigProfile, folder: Path, notices: Notices
+) -> Iterator[RunningGame]:
+    """Start a plug-in on an open HAL. On a console with no game named, another may take over before the end."""
+    with ExitStack() as session_parts:
+
+        def restart(old: RunningGame, plugin: Game[Any]) -> RunningGame:
+            old.store()
+            session_parts.close()
+            new = _start(settings, hal, plugin, old.calibration.profile, old.state.folder, notices, session_parts)
+            new.state.hud.keep_profile_of(old.state.hud)
+            return replace(new, successor=old.successor)
+
+        running = _start(settings, hal, game, profile, folder, notices, session_parts)
+        if isinstance(game, PokemonGame) and game.name is None and settings.uses_vision:
+            running = replace(running, successor=Fallback(game, restart).successor)
+        yield running
+
+
+def _start(
+    settings: Settings, hal: Hal, game: Game[Any], profile: RigProfile, folder: Path, notices: Notices, parts: ExitStack
+) -> RunningGame:
+    """Open a plug-in's perception and session, and take a first look. `parts` closes them."""
+    console = hal.memory if isinstance(hal.memory, Console) else None
+    perception, calibration = open_perception(settings, hal, game, profile)
+    session = game.start(_link(settings, hal, perception, profile), folder, notices)
+    state = session.state
+    state.assist, state.pictures_only = settings.assist_level, settings.perception == "screenshot"
+    parts.callback(state.close)
+    if isinstance(perception, ShadowedPerception):
+        parts.callback(perception.write_summary)
+        perception.judge_memory_of(state)
+    state.hud.shelf = ProfileStore(settings.game_profile_folders)
+    state.describe_rig = lambda: {**hal.describe(), **_about(settings, session)}
+    writer = RigProfileWriter(settings.profile_path, calibration, session) if session.link.through_capture else None
+
+    def store() -> None:
+        hal.flush()
+        if writer:
+            writer.store()
+
+    session.step(1 if session.real_time else BOOT_FRAMES, picture=True)
+    return RunningGame(hal, game, session, store, calibration, console, settings.speed if console else 1)
 
 
 def _link(settings: Settings, hal: Hal, perception: Perception[Any], profile: RigProfile) -> Link[Any]:

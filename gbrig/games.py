@@ -12,7 +12,7 @@ from gbrig.backends import why_no_pack
 from gbrig.offering import tools_for
 from gbrig.settings import NO_PACK, Settings
 from hal.sim.console import Console
-from mcp_server.registry import Toolbox, common_tools, permitted
+from mcp_server.registry import Scope, Toolbox, common_tools, permitted
 from mcp_server.running import RunningGame
 from pokemon.game import PokemonGame, SaveKeeping
 from pokemon.observer import KnownRelease
@@ -69,7 +69,8 @@ def all_tools(plugin: type[Game[Any]] | None = None) -> dict[str, Tool]:
 def offered_tools(settings: Settings) -> Toolbox:
     """Return the tools that exist with these settings."""
     with_pack = all_tools(_plugin(settings))
-    no_pack = common_tools() | dict(NoPackGame.tools() if settings.uses_vision else {})
+    own = NoPackGame.tools() if settings.uses_vision else {}
+    no_pack = common_tools() | {name: tagged(Scope.NO_PACK)(tool) for name, tool in own.items()}
     allowed = permitted(no_pack | with_pack, settings.policy)
 
     def offered(tools: Mapping[str, Tool]) -> dict[str, Tool]:

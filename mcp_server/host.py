@@ -170,7 +170,11 @@ class Host:
         self.switch_off()
         if self._earlier_frames:
             gc.collect()  # an emulator is megabytes in a few objects with cycles, which the collector is slow to reach
-        self.running = game = self._open.enter_context(self.open_game(rom, window))
+        self._run(self._open.enter_context(self.open_game(rom, window)))
+
+    def _run(self, game: RunningGame) -> None:
+        """Make this the running game, and tell the listeners."""
+        self.running = game
         game.session.budget.restraint = self.restraint
         for listener in self.on_game:
             listener(game)
@@ -245,9 +249,16 @@ class Host:
                     )
                     if hang := self.hang:
                         raise DeviceError(hang)
-                return self._report(game, name, arguments, result, tags)
+                reply = self._report(game, name, arguments, result, tags)
+                self._follow_the_cartridge(game)
+                return reply
         except _OutOfTime:
             return Reply({"outcome": "timeout", "reason": OUT_OF_TIME, "cause": "out_of_time"})
+
+    def _follow_the_cartridge(self, game: RunningGame) -> None:
+        """Go on with another plug-in, if the game has named one. The caller has the turn."""
+        if game.successor and (successor := game.successor(game)):
+            self._run(successor)
 
     def _budget(self, arrived_at: int) -> int:
         """Return how many frames are left to an action whose call came in at `arrived_at`."""
@@ -334,6 +345,7 @@ class Host:
                 try:
                     if self.running is game:
                         game.session.step(picture=True)
+                        self._follow_the_cartridge(game)
                 except Exception as error:
                     if repr(error) != last_fault and not self.hang:
                         log.exception("A look at the game failed")

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Concatenate
 
 from autopilot.answer import Answer
@@ -27,6 +28,10 @@ class QuestionTool(Tool):
     """A tool that asks a person a question. It is given a function for asking, and no access to the game."""
 
     run: Callable[Concatenate[Ask, ...], Awaitable[Answer]]
+
+
+class Scope(Enum):
+    NO_PACK = auto()  # tags a tool that only a game with no pack has
 
 
 class Toolbox(dict[str, Tool]):

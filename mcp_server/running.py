@@ -24,6 +24,8 @@ class RunningGame:
     calibration: LiveCalibration
     console: Console | None = None  # the emulator
     speed: float = 1
+    # Returns the game to go on with, if a console's pictures have shown that this is the wrong plug-in for it
+    successor: Callable[["RunningGame"], "RunningGame | None"] | None = None
 
     @property
     def state(self) -> GameState[Any]:

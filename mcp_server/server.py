@@ -24,17 +24,18 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
 from autopilot.budget import Checkpoint
+from autopilot.disclosure import Neutral
 from autopilot.result import Result
 from autopilot.session import Session
 from autopilot.state import GameState
 from autopilot.tools import ActTool, Needs, ObserveTool, Tool
-from common.errors import GbrigError
+from common.errors import BadInput, GbrigError
 from mcp_server.brief import Clients, Conversation
 from mcp_server.guide import playing_guide
 from mcp_server.hangup import until_hangup
 from mcp_server.host import HUNG_TIMEOUT_S, Call, Host, Reply
 from mcp_server.pictures import image_content
-from mcp_server.registry import QuestionTool, Toolbox, is_read_only, useless_tools
+from mcp_server.registry import QuestionTool, Scope, Toolbox, is_read_only, useless_tools
 from mcp_server.schemas import strict_tool
 from mcp_server.state_resource import StateResource, session_id
 from mcp_server.supervision.asking import PROGRESS_EVERY_S, InputNeeded, ask
@@ -286,9 +287,14 @@ def _play(tool: ActTool, arguments: Arguments, session: Session[Any]) -> Result:
 
 
 def _check_needs(tool: Tool, state: GameState[Any]) -> None:
-    """Raise BadInput if the tool needs a game pack (a plug-in that reads the screens) and the cartridge has none."""
+    """Raise BadInput if the tool needs a game pack (a plug-in that reads the screens) and the cartridge has none.
+
+    The reverse can happen too, to a call that was waiting while the game changed.
+    """
     if Needs.PACK in tool.tags and state.no_pack:
         state.require_pack()
+    if Scope.NO_PACK in tool.tags and not state.no_pack:
+        raise BadInput(Neutral("The game has changed, and its tools with it. Call again."))
 
 
 def _wait_for_release(host: Host, seconds: float, checkpoint: Checkpoint) -> None:

@@ -75,6 +75,11 @@ class PokemonGame(Game[Observation]):
     def uses_profiles(self) -> bool:
         return (facts := self._releases.facts) is None or facts.game == WITH_A_SECOND_GAME
 
+    @property
+    def is_another_game(self) -> bool:
+        """Whether the pictures have shown that the cartridge has no pack."""
+        return self._tracker.is_another_game
+
     def load(self) -> None:
         for pack in self._reader.library.packs:
             pack.load()

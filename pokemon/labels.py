@@ -1,15 +1,13 @@
 """Match what someone typed against a menu's labels, in English or in the game's language."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from autopilot.labels import plain as plain
 from pokemon.facts import GameFacts
 from pokemon.symbols import HALF_VOICED, VOICED
 
-_FOLDED = str.maketrans("リヘベペ", "りへべぺ")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 # The keyboard has one key for both scripts' ri and he, and keys of their own for the voicing marks.
 _AS_KEYS = str.maketrans("リヘ\u3099\u309a", "りへ" + VOICED + HALF_VOICED)
 
@@ -17,14 +15,6 @@ _AS_KEYS = str.maketrans("リヘ\u3099\u309a", "りへ" + VOICED + HALF_VOICED)
 def as_keys(name: str) -> str:
     """Return the keys that type a name on the game's keyboard."""
     return unicodedata.normalize("NFKD", name).translate(_AS_KEYS)
-
-
-@lru_cache(maxsize=2048)
-def plain(label: str) -> str:
-    """Return a label without case, accents, spacing and punctuation, so that POKé BALL equals poke_ball."""
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", label))
-    folded = unicodedata.normalize("NFC", bare).casefold().translate(_FOLDED)
-    return "".join(letter for letter in folded if letter.isalnum() or letter in "♂♀") or folded
 
 
 @lru_cache(maxsize=8)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 from calibration.screen import Screen
+from vision.layout.reader import Layout
 from vision.observation import Observation
+from vision.text.lines import Line
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,4 +41,8 @@ class NoPackObservation(Observation):
     area: int | None = None  # gbrig's own number for this room or scrolling map
     avatar: Avatar | None = None
     things: tuple[Thing, ...] = ()
+    # The rest is for the play loop, and is in no reply.
     picture: Picture | None = field(default=None, repr=False, compare=False)  # what this was read from
+    lines: tuple[Line, ...] = field(default=(), repr=False, compare=False)  # `text`, with where it is
+    layout: Layout = field(default=Layout(), repr=False, compare=False)
+    changes: int = field(default=0, repr=False, compare=False)  # counts pictures that showed more than an animation

@@ -1,12 +1,18 @@
 """Observes a game with no pack: passes each picture through the readers, and turns its text box into messages."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from autopilot.follower import Follower
 from autopilot.nopack.observation import NoPackObservation, Picture
+from autopilot.nopack.transcript import NoPackTranscript
+from autopilot.nopack.writing import WritingReader
 from autopilot.perception import Perception
 from autopilot.state import GameState
 from common.notices import Notices
+from hal.buttons import Button
+from vision.novelty import Novelty
 
 Reader = Callable[[NoPackObservation, Picture], NoPackObservation]
 """Returns the observation with what it reads from the picture added."""
@@ -17,10 +23,33 @@ class NoPackObserver(GameState[NoPackObservation]):
 
     def __init__(self, perception: Perception[NoPackObservation], folder: Path, notices: Notices | None = None) -> None:
         super().__init__(perception, NoPackObservation("unknown"), folder, notices)
-        self.readers: Sequence[Reader] = ()  # called in order at each look that has a picture
+        self.writing = WritingReader(self.hud.reader)
+        self._transcript = NoPackTranscript()
+        changes = _ChangeCounter()
+        self.readers: Sequence[Reader] = self.writing.read, changes.read  # called in order at each look with a picture
+        self.followers = *self.followers, changes
 
-    def _with_memory(self, seen: NoPackObservation) -> NoPackObservation:
+    def _read(self, seen: NoPackObservation) -> NoPackObservation:
         if picture := seen.picture:
             for read in self.readers:
                 seen = read(seen, picture)
         return seen
+
+    def _messages_ended_by(self, seen: NoPackObservation) -> list[str]:
+        return self._transcript.feed(seen, self.now) if seen.picture else []
+
+    def _messages_standing(self) -> list[str]:
+        return self._transcript.flush() if self.seen.layout.box else self._transcript.give()
+
+
+class _ChangeCounter(Follower):
+    """Gives each observation its count of `changes`."""
+
+    def __init__(self) -> None:
+        self._novelty = Novelty()
+
+    def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
+        return replace(seen, changes=self._novelty.see(picture.screen, picture.frame))
+
+    def on_press(self, buttons: frozenset[Button]) -> None:
+        self._novelty.forget()

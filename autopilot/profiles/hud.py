@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
-from autopilot.follower import Follower
+from autopilot.follower import FinishedAction, Follower
 from autopilot.observer import Observer
 from autopilot.profiles.area import WHOLE_SCREEN, Area, Probe, Region
 from autopilot.profiles.definitions import Definitions
@@ -13,10 +14,13 @@ from autopilot.profiles.profile import Action, Profile
 from autopilot.profiles.store import ProfileStore, read_font, write_font
 from calibration.screen import Screen
 from common.errors import BadInput, DeviceError
+from vision.layout.panels import part_within
 from vision.observation import UNREADABLE_SCENES
+from vision.text.lines import Box, rows
+from vision.text.reader import TextReader
 
 Entry = TypeVar("Entry")
-FONT_FILE = "taught.font.json"  # in the playthrough's folder
+FONT_FILE, LEARNT_FONT_FILE = "taught.font.json", "learnt.font.json"  # in the playthrough's folder
 _BORDERS = re.compile(f"^[{UNKNOWN} ]* | [{UNKNOWN} ]*$")
 
 
@@ -31,7 +35,15 @@ class Hud(Follower):
         self.profile = Profile()
         self._font: Font | None = None
         self._definitions: Definitions | None = None
+        self._reader: TextReader | None = None
         self._observer = observer
+
+    @property
+    def reader(self) -> TextReader:
+        """The reader of writing in any font. What it learns is kept in the playthrough's folder."""
+        if self._reader is None:
+            self._reader = TextReader(self._observer.folder / LEARNT_FONT_FILE)
+        return self._reader
 
     @property
     def definitions(self) -> Definitions:
@@ -57,7 +69,16 @@ class Hud(Follower):
         self._definitions = changed
 
     def on_playthrough(self) -> None:
-        self._definitions = None
+        self.on_close()
+        self._definitions = self._reader = None
+
+    def on_action(self, action: FinishedAction) -> None:
+        self.on_close()
+
+    def on_close(self) -> None:
+        if self._reader:
+            with suppress(OSError):  # the font can be learnt again
+                self._reader.save()
 
     @property
     def font(self) -> Font:
@@ -72,6 +93,10 @@ class Hud(Follower):
         profile = self.shelf.profile(name.strip().removesuffix(".toml"))
         self.profile, self._font = profile, self.shelf.font(profile)
 
+    def keep_profile_of(self, other: "Hud") -> None:
+        """Use the profile that an earlier session on this console had loaded."""
+        self.profile, self._font = other.profile, other._font
+
     def screen(self) -> Screen:
         """Return the present screen. Raises DeviceError if there is no picture."""
         screen = self._observer.screen()
@@ -80,12 +105,20 @@ class Hud(Follower):
         return screen
 
     def teach(self, text: str, at: tuple[int, int] | None) -> None:
-        """Learn the glyphs of a line of text that is on screen, and store the font."""
-        font = self.font.taught(self.screen(), text, at)
+        """Learn what a line of text on screen says, and store that.
+
+        With a profile it goes into the profile's font. Otherwise it corrects the reader, or if the reader finds no
+        such line, goes into a font of exact cells.
+        """
+        screen = self.screen()
         if self.profile.font:
-            self.shelf.store(self.profile, font)
+            self.shelf.store(self.profile, font := self.font.taught(screen, text, at))
         else:
-            write_font(self._observer.folder / FONT_FILE, font)
+            try:
+                self.reader.teach(screen, text, at)
+                return
+            except BadInput:
+                write_font(self._observer.folder / FONT_FILE, font := self.font.taught(screen, text, at))
         self._font = font
 
     def region(self, name: str) -> Region:
@@ -103,14 +136,26 @@ class Hud(Follower):
         return {name: Probe.spelled(name) or named(name, self.profile.probes, "probe", "x,y") for name in wanted}
 
     def text(self, screen: Screen, area: Area = WHOLE_SCREEN) -> str:
-        """Return the text in an area, read with the profile's font if it has one, or else by the game's plug-in."""
-        pack_reads = self._observer.is_recognised and self._observer.seen.scene not in UNREADABLE_SCENES
-        if not pack_reads or (self.profile.font and self.font.glyphs):
+        """Return the text in an area: by the profile's font, by the game's pack, or else by the reader of any font."""
+        if self.profile.font and self.font.glyphs:
             lines = self.font.read(screen, area)
+        elif self._pack_reads:
+            down, across = (slice(span.start // TILE, span.stop // TILE) for span in area.pixels)
+            lines = [row[across] for row in self._observer.seen.text[down]]
         else:
-            rows, columns = (slice(span.start // TILE, span.stop // TILE) for span in area.pixels)
-            lines = [row[columns] for row in self._observer.seen.text[rows]]
+            lines = self._read(screen, area)
+            if self.font.glyphs:
+                lines = max(lines, self.font.read(screen, area), key=lambda some: sum(map(str.isalnum, "".join(some))))
         return "\n".join(line.strip() for line in lines).strip()
+
+    @property
+    def _pack_reads(self) -> bool:
+        return self._observer.is_recognised and self._observer.seen.scene not in UNREADABLE_SCENES
+
+    def _read(self, screen: Screen, area: Area) -> list[str]:
+        """Return the rows of writing in an area, as the reader of any font has them."""
+        box = Box(area.x, area.y, area.width, area.height)
+        return rows(part for line in self.reader.read(screen) if (part := part_within(line, box)))
 
     def writing(self, screen: Screen) -> list[str]:
         """Return each line of the screen that has readable text, without the unreadable cells at either end."""
@@ -120,8 +165,9 @@ class Hud(Follower):
     def texts(self, screen: Screen) -> list[str]:
         """Return every reading of the screen in which a pattern may be looked for."""
         seen = self._observer.seen
-        taught = ["\n".join(self.writing(screen)), *self.regions(screen).values()] if self.font.glyphs else []
-        return ["\n".join(row.strip() for row in seen.text), seen.dialogue or "", *taught]
+        own = ["\n".join(self.writing(screen))] if self.font.glyphs or not self._pack_reads else []
+        packs = ["\n".join(row.strip() for row in seen.text), seen.dialogue or ""]
+        return [*packs, *own, *self.regions(screen).values()]
 
     def regions(self, screen: Screen) -> dict[str, str]:
         """Return the text in each of the profile's regions, by name."""

@@ -42,6 +42,10 @@ class Timing(Generic[Seen]):
             return seen.map_id, seen.player
         return seen.scene, seen.screen, seen.menu, seen.dialogue, seen.text
 
+    def is_read(self, seen: Seen) -> bool:
+        """Say whether `meaning` stands for this screen. If not, only its pixels can show a change."""
+        return seen.scene not in ("unknown", "transition", "title")
+
     def rest_frames(self, seen: Seen) -> float:
         """Return how long this screen must be unchanged to count as settled: longer if it asks for no press."""
         if seen.scene == "transition" or (seen.player and seen.player.stride):

@@ -2,10 +2,14 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
+from autopilot.nopack.files import SPREAD, NoPackPictures, spread
+from autopilot.nopack.observation import NoPackObservation
 from common.errors import BadInput
 from common.files import write_atomically
 from hal.frame import Pixels
@@ -19,6 +23,7 @@ from pokemon.vision.tracker import Tracker
 from pokemon.vision.video import Change, read_video
 from vision.grid import NO_TEXT
 from vision.media import is_video, load, write_png
+from vision.observation import UNREADABLE_SCENES
 from vision.serialise import as_dict
 
 DEBUG_VERSION = 1
@@ -43,7 +48,8 @@ class FileReader:
         self._state_dir, self._annotate_in, self._debug_in = state_dir, annotate_in, debug_in
         self._reader = ScreenReader(state_dir=state_dir)
         self.videos = {name for name in names if is_video(Path(name))}
-        self._batch = PictureBatch([Path(name) for name in names if name not in self.videos], self._reader)
+        self._pictures = [Path(name) for name in names if name not in self.videos]
+        self._batch, self._no_pack = PictureBatch(self._pictures, self._reader), NoPackPictures(self._pictures)
         self._stems: set[str] = set()
 
     def lines(self, name: str, progress: Progress) -> Iterator[Line]:
@@ -55,15 +61,32 @@ class FileReader:
         try:
             if name not in self.videos:
                 still = self._batch.examine(path)
-                yield {"file": name, **self._describe(still, path.stem, lambda: load(path).bgr())}
+                line = self._describe(still, path.stem, lambda: load(path).bgr())
+                if self._may_have_no_pack(still) and (seen := self._no_pack.read(path, still.screen)):
+                    line = _with_writing(line, seen)
+                yield {"file": name, **line}
                 return
             for change in read_video(path, self._reader.judge, Tracker(state_dir=self._state_dir), progress):
                 when = {"file": name, "frame": change.number, "time_s": round(change.time_s, 3)}
                 heard = {"heard": list(change.heard)} if change.heard else {}
                 stem = f"{path.stem}.{change.number:06}"
-                yield when | self._describe(self._as_still(change), stem, lambda: None) | heard
+                line = self._describe(self._as_still(change), stem, lambda: None)
+                yield when | (_with_writing(line, change.no_pack) if change.no_pack else line) | heard
         except BadInput as error:
             yield {"file": name, "error": str(error)}
+
+    def _may_have_no_pack(self, still: Still) -> bool:
+        """Say whether to read a picture with no pack. Another game's can pass for one of Pokémon's fades."""
+        return still.seen.scene == "unknown" or (still.seen.scene == "transition" and not self._has_pack)
+
+    @cached_property
+    def _has_pack(self) -> bool:
+        """Whether a pack reads any of a sample of the pictures."""
+        for path in spread(self._pictures, SPREAD):
+            with suppress(BadInput):
+                if self._batch.examine(path).seen.scene not in UNREADABLE_SCENES:
+                    return True
+        return False
 
     def _as_still(self, change: Change) -> Still:
         """Convert a video frame's reading to a single picture's result, with the reason if its scene is unknown."""
@@ -95,3 +118,11 @@ class FileReader:
             write_atomically(folder / "reading.json", json.dumps(report, indent=2, ensure_ascii=False).encode())
             line["debug"] = str(folder)
         return line
+
+
+def _with_writing(line: Line, seen: NoPackObservation) -> Line:
+    """Return a line that no pack could read, with the writing that was found without one, if there is any."""
+    if not seen.text:
+        return line
+    kept = {key: value for key, value in line.items() if key != "reason" or seen.scene == "unknown"}
+    return kept | as_dict(seen)

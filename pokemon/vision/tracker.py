@@ -77,6 +77,11 @@ class Tracker:
         """The release's name, if the pictures settle it without the help of `expect_release`."""
         return self._identity.game_on_screen
 
+    @property
+    def is_another_game(self) -> bool:
+        """Whether the pictures have shown that the cartridge has no pack."""
+        return self._identity.is_another_game
+
     def expect_release(self, game: str | None) -> None:
         """Assume that the game is this release whenever the pictures allow it. None withdraws the assumption."""
         self._identity.expected = game

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from autopilot.nopack.observation import NoPackObservation, Picture
+from autopilot.nopack.transcript import NoPackTranscript
+from autopilot.nopack.writing import WritingReader
 from calibration.live import LiveCalibration
 from calibration.screen import Judge, Screen
 from common.errors import BadInput
@@ -15,6 +18,7 @@ from pokemon.transcript import Transcript
 from pokemon.vision.tracker import Tracker
 from vision.live import CapturePerception
 from vision.media import video_pictures
+from vision.text.reader import TextReader
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,7 @@ class Change:
     seen: Observation
     screen: Screen | None
     heard: tuple[str, ...]  # the messages that ended here
+    no_pack: NoPackObservation | None = None  # what was read without one, while no pack knows the game
 
 
 class _Playback:
@@ -53,6 +58,7 @@ def read_video(
     """
     playback, transcript = _Playback(), Transcript()
     perception = CapturePerception(playback, playback, LiveCalibration(judge=judge), tracker.see, Observation)
+    writing, spoken = WritingReader(TextReader()), NoPackTranscript()
     recall: Recall | None = None
     last: Change | None = None
     for number, (picture, time_s, total) in enumerate(video_pictures(path)):
@@ -62,12 +68,17 @@ def read_video(
         heard = tuple(transcript.feed(seen, playback.frame))
         if recall := recall or (Recall(tracker.facts) if tracker.facts else None):
             seen = recall.feed(seen, playback.frame)
-        if last is None or heard or _stable_fields(seen) != _stable_fields(last.seen):
-            yield (last := Change(number, time_s, seen, perception.screen(), heard))
+        no_pack = None
+        if not tracker.facts and seen.scene != "no_signal" and (screen := perception.screen()):
+            no_pack = writing.read(NoPackObservation("unknown"), Picture(screen, playback.frame))
+            heard += tuple(spoken.feed(no_pack, playback.frame))
+            no_pack = replace(no_pack, prompt=False) if no_pack.text else None
+        if last is None or heard or (_stable_fields(seen), no_pack) != (_stable_fields(last.seen), last.no_pack):
+            yield (last := Change(number, time_s, seen, perception.screen(), heard, no_pack))
         progress(number + 1, total)
     if last is None:
         raise BadInput("It is no video that FFmpeg can decode, or it is cut short.")
-    if heard := tuple(transcript.flush()):
+    if heard := (*transcript.flush(), *spoken.give()):
         yield replace(last, number=number, time_s=time_s, heard=heard)
 
 

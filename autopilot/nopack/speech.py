@@ -1,0 +1,108 @@
+"""Reads a speech to its end in a game with no pack, and stops at a choice.
+
+Pages are turned with A, the one button that every game takes. It would also answer a question, so it is pressed only on
+a page that has stood still, and never while a cursor answers the pad. The frame counts were chosen by trial.
+"""
+
+from collections import Counter
+
+from autopilot.disclosure import Observed
+from autopilot.nopack.cursor import READY_FRAMES, find_cursor
+from autopilot.nopack.observation import NoPackObservation
+from autopilot.nopack.session import NoPackSession
+from autopilot.nopack.timing import PAGE_FRAMES
+from autopilot.result import Result
+from autopilot.timing.rules import ANSWER_FRAMES, SCRIPT_FRAMES
+from hal.buttons import Button
+from vision.layout.menus import Choices, possible_options
+
+QUESTION_FRAMES = 90  # for the choices to come after a question
+MAX_SILENT_FRAMES = 480  # of a cut scene that moves on with nothing said
+MAX_TUNE_FRAMES = 600  # for which a game may ignore the pad under a page
+MAX_SHOWINGS = 4  # of the same two pages in a row, before the speech counts as going round
+NO_TEXT = "No text box is open. Use press_button if the screen waits for a press."
+
+
+def read_speech(session: NoPackSession, answered: Choices | None = None) -> Result:
+    """Turn pages until there is a choice to make, or no more text comes. `answered` is a menu that may linger."""
+    showings = Counter[tuple[str | None, str | None]]()
+    last_page, has_read = None, bool(answered or session.seen.dialogue or session.seen.menu)
+    while _await_page(session, answered):
+        seen, has_read = session.seen, True
+        if choices := _open_choices(session, answered):
+            return Result(details={} if session.seen.menu else {"menu": _told(choices)})
+        if _page(session.seen) != _page(seen):
+            continue
+        showings[last_page, seen.dialogue] += 1
+        if showings[last_page, seen.dialogue] >= MAX_SHOWINGS:
+            return Result("interrupted", Observed("The same pages keep coming round."), cause="unexpected_screen")
+        if not _turn_page(session):
+            session.state.writing.dismiss()
+            session.step()
+            if last_page is None and not answered:
+                reason = Observed("Neither A nor B moves this text on.")
+                return Result("no_effect", reason, cause="no_response")
+            break
+        last_page = seen.dialogue
+    return Result() if has_read else Result("no_effect", Observed(NO_TEXT), cause="no_text")
+
+
+def _page(seen: NoPackObservation) -> object:
+    """Return what changes when a page does: not its reading, which may improve, nor a blinking prompt."""
+    choices = seen.layout.choices
+    glyphs = [glyph.box for row in seen.layout.dialogue for glyph in row.glyphs]
+    return glyphs, choices and [option.box for option in choices.options]
+
+
+def _await_page(session: NoPackSession, answered: Choices | None) -> bool:
+    """Wait until a page or a menu has stood still. Return False once the game has gone quiet with neither."""
+    page, since, began = _page(session.seen), session.now, session.now
+    while True:
+        seen, still_frames = session.seen, session.state.now - since
+        if seen.dialogue or seen.menu:
+            is_lingering = seen.layout.choices == answered and session.now - began < session.lag.frames + ANSWER_FRAMES
+            if still_frames >= _rest_frames(seen) and not (answered and is_lingering):
+                return True
+        elif min(still_frames, session.screen.still_frames) >= SCRIPT_FRAMES or still_frames >= MAX_SILENT_FRAMES:
+            session.await_signal()
+            return False
+        if (now_showing := _page(session.step())) != page:
+            page, since = now_showing, session.state.now
+
+
+def _rest_frames(seen: NoPackObservation) -> int:
+    """Return how long a page must stand still to be whole, and to have shown any choices that go with it."""
+    if seen.menu:
+        return 2 * READY_FRAMES
+    return QUESTION_FRAMES if (seen.dialogue or "").endswith("?") and not seen.prompt else PAGE_FRAMES
+
+
+def _open_choices(session: NoPackSession, answered: Choices | None) -> Choices | None:
+    """Return the menu that waits for an answer, if there is one. A doubtful one is tested by moving its cursor."""
+    layout = session.seen.layout
+    if choices := layout.choices:
+        # A menu may stay drawn, with its cursor, under the speech that follows it.
+        may_be_stale = layout.dialogue and (layout.spoke_last or choices == answered) and len(choices.options) > 1
+        return find_cursor(session, choices.options) if may_be_stale else choices
+    options = possible_options(session.seen.lines, layout.dialogue_lines)
+    return find_cursor(session, options) if options else None
+
+
+def _turn_page(session: NoPackSession) -> bool:
+    """Press until the page changes, and say whether it did. Typed text gets longer, since a tune may be playing."""
+    page = _page(session.seen)
+    give_up = session.now + (MAX_TUNE_FRAMES if session.seen.layout.typed else 0)
+
+    def turns(button: Button) -> bool:
+        session.tap(button)
+        return session.wait_until(lambda seen: _page(seen) != page, session.lag.frames + ANSWER_FRAMES)
+
+    while session.now < give_up:
+        if turns(Button.A):
+            return True
+    return turns(Button.A) or turns(Button.B)
+
+
+def _told(choices: Choices) -> dict[str, object]:
+    """Return a menu that only its cursor's movement showed, as a reply gives one."""
+    return {"options": list(choices.menu.options), "selected": choices.menu.selected}

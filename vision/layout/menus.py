@@ -1,0 +1,129 @@
+"""Finds a menu: lines in a column or a row, with a cursor beside one of them.
+
+The thresholds were chosen by trial.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.layout.panels import Colours, Panel, pixels
+from vision.observation import Menu
+from vision.text.lines import UNKNOWN, Box, Line
+
+POINTER = "▶"
+GUTTER_PIXELS = 14  # left of an option, where its cursor is drawn
+_MIN_CURSOR_PIXELS = 6
+_ALIGNED_PIXELS = 3  # narrow letters start this much further into their cell
+_MAX_ROW_PITCH = 26
+_MAX_OPTION_WORDS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """The options of a menu as lines on screen, in reading order, and which has the cursor."""
+
+    options: tuple[Line, ...]
+    cursor: int
+    cursor_pixels: int = field(default=0, compare=False)  # a hollow cursor, left in an outer menu, has fewer
+
+    @property
+    def menu(self) -> Menu:
+        labels = tuple(option.text for option in self.options)
+        columns = sum(on_one_row(option, self.options[0]) for option in self.options)
+        return Menu(labels, labels[self.cursor], self.cursor, columns)
+
+
+def on_one_row(one: Line, other: Line) -> bool:
+    return abs(one.baseline - other.baseline) <= 2
+
+
+def in_one_column(one: Line, other: Line) -> bool:
+    """Say whether two lines start at the same place, or are centred on the same."""
+    shift = one.box.x - other.box.x
+    return abs(shift) <= _ALIGNED_PIXELS or abs(shift + one.box.right - other.box.right) <= 3 * _ALIGNED_PIXELS
+
+
+def gutter(line: Line, left: int = 0) -> Box:
+    """Return the place of a cursor beside a line, no further left than `left`."""
+    x = max(line.box.x - GUTTER_PIXELS, left)
+    return Box(x, line.box.y, max(line.box.x - x - 1, 0), max(line.baseline - line.box.y, 1))
+
+
+def find_choices(colours: Colours, panels: Sequence[Panel]) -> Choices | None:
+    """Return the menu that has the cursor, if there is one."""
+    found = [choices for panel in panels for choices in _choices_on(colours, panel)]
+    return max(
+        found,
+        key=lambda choices: (_is_pointed_at(choices.options[choices.cursor]), choices.cursor_pixels),
+        default=None,
+    )
+
+
+def options_around(line: Line, lines: Sequence[Line]) -> tuple[Line, ...]:
+    """Return the lines that make a column, a row or a grid with this one, in reading order."""
+    column = _column(line, lines)
+    beside = [other for other in lines if other not in column and any(on_one_row(other, one) for one in column)]
+    # Prices, counts and settings stand beside options too.
+    is_grid = all(_is_word(other) for other in beside) and all(
+        any(on_one_row(one, other) for other in beside) for one in column[:-1]
+    )
+    return tuple(other for other in lines if other in column or (is_grid and other in beside))
+
+
+def possible_options(lines: Sequence[Line], spoken: Sequence[Line]) -> tuple[Line, ...]:
+    """Return short lines that could be a menu whose cursor was not recognised, beside or at the end of a speech."""
+    is_question = any(line.text.endswith("?") for line in spoken)
+    for line in reversed(lines if is_question else spoken[-1:]):
+        labels = [other for other in lines if is_label(other) and other.text[0].isupper() and other.text[-1] != "?"]
+        if line in labels and len(options := options_around(line, labels)) > 1:
+            return options
+    return ()
+
+
+def _column(line: Line, lines: Sequence[Line]) -> list[Line]:
+    """Return the unbroken run of lines above and below this one that are aligned with it."""
+    flush = [other for other in lines if abs(other.box.x - line.box.x) <= _ALIGNED_PIXELS]
+    aligned = flush if len(flush) > 1 else [other for other in lines if in_one_column(other, line)]
+    first = last = aligned.index(line)
+    while first and aligned[first].baseline - aligned[first - 1].baseline <= _MAX_ROW_PITCH:
+        first -= 1
+    while last + 1 < len(aligned) and aligned[last + 1].baseline - aligned[last].baseline <= _MAX_ROW_PITCH:
+        last += 1
+    return aligned[first : last + 1]
+
+
+def _choices_on(colours: Colours, panel: Panel) -> list[Choices]:
+    """Return each menu on a panel: a pointer makes one, and so does any mark that only one option has."""
+    ink = colours != panel.ground
+    for line in panel.lines:
+        ink[pixels(line.box, 1)] = False
+    marks = {line.box: int(np.count_nonzero(ink[pixels(gutter(line, panel.box.x))])) for line in panel.lines}
+    found = []
+    for line in panel.lines:
+        if not (is_pointed_at := _is_pointed_at(line)) and marks[line.box] < _MIN_CURSOR_PIXELS:
+            continue
+        options = options_around(line, panel.lines)
+        if is_pointed_at:
+            is_menu = sum(map(_is_pointed_at, options)) == 1
+        else:
+            is_alone = sum(marks[option.box] >= _MIN_CURSOR_PIXELS for option in options) == 1
+            is_menu = is_alone and len(options) > 1 and all(map(is_label, options))
+        if is_menu:
+            found.append(Choices(options, options.index(line), marks[line.box]))
+    return found
+
+
+def _is_pointed_at(line: Line) -> bool:
+    return any(mark.character == POINTER and mark.box.x < line.box.x for mark in line.marks)
+
+
+def _is_word(line: Line) -> bool:
+    letters = sum(letter.isalpha() or letter == UNKNOWN for letter in line.text)
+    return letters >= 2 and letters > sum(map(str.isdigit, line.text))
+
+
+def is_label(line: Line) -> bool:
+    """Say whether a line reads like an option, and not like a counter or a piece of a sentence."""
+    return _is_word(line) and len(line.text.split()) <= _MAX_OPTION_WORDS and not line.text.endswith((".", ",", ":"))

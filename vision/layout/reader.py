@@ -1,0 +1,191 @@
+"""Tells dialogue from other writing, and follows the text box and the menu from one picture to the next.
+
+Writing is dialogue if it is typed out, if it stands where typed writing stood, or if it is prose in a wide box. The
+thresholds were chosen by trial.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from calibration.screen import Screen
+from hal.frame import HEIGHT, WIDTH
+from vision.layout.menus import Choices, find_choices
+from vision.layout.panels import Colours, Panel, find_panels, packed, pixels
+from vision.text.lines import Box, Glyph, Line, rows
+
+_MIN_BOX_WIDTH, _MIN_BOX_HEIGHT, _MAX_BOX_HEIGHT = WIDTH * 0.6, 14, HEIGHT * 0.6
+_MAX_BAR_HEIGHT = 17  # two rows of tiles
+_MIN_WORDS_IN_A_BOX, _MIN_WORDS_ON_A_PAGE = 4, 6
+_LETTER_FRAMES = 16  # the most between two letters that are typed
+_EMPTY_FRAMES = 90  # for which a box that has no text counts as open
+_BLINK_FRAMES = 40  # for which a cursor may be off
+_EMPTY_SHARE = 0.9
+_MAX_REMEMBERED = 16
+_SENTENCE_END = re.compile(r"[^\W\d]{2}(?:[.!?…]+[\"')]?|,)(?: |$)")
+
+
+class Row(str):
+    """The text of the lines on one row, with their glyphs."""
+
+    glyphs: tuple[Glyph, ...]
+
+    @classmethod
+    def of(cls, lines: Iterable[Line]) -> "Row":
+        ordered = sorted(lines, key=lambda line: line.box.x)
+        row = cls(" ".join(line.text for line in ordered))
+        row.glyphs = tuple(glyph for line in ordered for glyph in line.glyphs)
+        return row
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """What the writing on one screen is for."""
+
+    box: Box | None = None  # the text box, if one is open
+    dialogue_lines: tuple[Line, ...] = ()  # its writing, without any options
+    dialogue: tuple[Row, ...] = ()  # the same, by row
+    typed: bool = False  # writing has been seen to be typed out in this box
+    prompt: bool = False
+    choices: Choices | None = None
+    spoke_last: bool = False  # the dialogue has changed since the menu came, or its cursor moved
+
+
+class LayoutReader:
+    """Reads the layout of successive screens. A new one reads a single picture."""
+
+    def __init__(self) -> None:
+        self._layout = Layout()
+        self._speaking: Panel | None = None
+        self._spoke_at = self._cursor_at = 0
+        self._lines: tuple[Line, ...] = ()
+        self._grew_at = -_LETTER_FRAMES - 1
+        self._text_boxes: list[Box] = []  # in which writing was typed
+        self._fixtures: list[tuple[Box, str]] = []
+
+    def read(self, screen: Screen, lines: tuple[Line, ...], frame: int) -> Layout:
+        """Return the layout of the next screen, given its lines of writing."""
+        if not (lines or self._speaking):
+            self._lines, self._layout = lines, Layout()
+            return self._layout
+        colours = packed(screen)
+        panels = find_panels(colours, lines)
+        choices = self._choices(colours, panels, lines, frame)
+        spoken = [_without_options(panel, choices) for panel in panels]
+        if speaking := self._text_box([panel for panel in spoken if panel.lines], frame):
+            self._speaking, self._spoke_at = speaking, frame
+        elif self._speaking and self._stands_empty(self._speaking, colours, frame):
+            speaking = replace(self._speaking, lines=())
+        else:
+            self._speaking = None
+        self._lines, self._layout = lines, self._laid_out(speaking, choices)
+        return self._layout
+
+    def dismiss(self) -> None:
+        """Stop taking the present box for dialogue, since it has turned out to be a status bar or a sign."""
+        if self._speaking:
+            self._fixtures = [*self._fixtures[1 - _MAX_REMEMBERED :], _identity(self._speaking)]
+            self._speaking = None
+
+    def _laid_out(self, speaking: Panel | None, choices: Choices | None) -> Layout:
+        """Return the layout of a screen with this text box and this menu."""
+        if not speaking:
+            return Layout(choices=choices)
+        before, lines = self._layout, speaking.lines
+        dialogue = tuple(Row.of(row) for _, row in groupby(lines, lambda line: line.baseline))
+        prompt = any(mark.character == "▼" for line in lines for mark in line.marks)
+        is_same_menu = choices and before.choices and choices.cursor == before.choices.cursor
+        spoke_last = bool(is_same_menu) and (before.spoke_last or dialogue != before.dialogue)
+        return Layout(speaking.box, lines, dialogue, self._is_text_box(speaking.box), prompt, choices, spoke_last)
+
+    def _choices(self, colours: Colours, panels: list[Panel], lines: tuple[Line, ...], frame: int) -> Choices | None:
+        """Return the menu that has the cursor, or had it a moment ago and is still there, since cursors blink."""
+        if choices := find_choices(colours, panels):
+            self._cursor_at = frame
+            return choices
+        last, standing = self._layout.choices, {line.box for line in lines}
+        is_there = last and standing == {line.box for line in self._lines}
+        return last if is_there and frame - self._cursor_at <= _BLINK_FRAMES else None
+
+    def _text_box(self, panels: list[Panel], frame: int) -> Panel | None:
+        """Return the panel that holds dialogue, if any does."""
+        if growing := next((panel for panel in panels if any(map(self._has_grown, panel.lines))), None):
+            is_typed, self._grew_at = frame - self._grew_at <= _LETTER_FRAMES, frame
+            if is_typed and not self._is_text_box(growing.box):
+                if _is_box(growing.box):
+                    self._text_boxes = [*self._text_boxes[1 - _MAX_REMEMBERED :], growing.box]
+                return growing
+        open_box = self._speaking
+        for is_dialogue in (
+            lambda panel: self._is_text_box(panel.box),
+            lambda panel: open_box and _same_place(panel.box, open_box.box) and _goes_on(panel, open_box),
+            lambda panel: _is_prose(panel) and _identity(panel) not in self._fixtures,
+        ):
+            if found := [panel for panel in panels if is_dialogue(panel)]:
+                return found[-1]
+        return None
+
+    def _has_grown(self, line: Line) -> bool:
+        """Say whether a line is one of the last screen's, in the same place, with more letters at its end."""
+        return line.text[-1].isalpha() and any(
+            (old.box.x, old.baseline) == (line.box.x, line.baseline)
+            and len(old.glyphs) < len(line.glyphs)
+            and old.glyphs[0].shape == line.glyphs[0].shape
+            and old.box.right < line.box.right
+            for old in self._lines
+        )
+
+    def _is_text_box(self, box: Box) -> bool:
+        return any(_same_place(box, known) for known in self._text_boxes)
+
+    def _stands_empty(self, panel: Panel, colours: Colours, frame: int) -> bool:
+        """Say whether the text box is still drawn, between two pages."""
+        if not _is_box(panel.box) or frame - self._spoke_at > _EMPTY_FRAMES:
+            return False
+        return bool((colours[pixels(panel.box, 0)] == panel.ground).mean() >= _EMPTY_SHARE)
+
+
+def _without_options(panel: Panel, choices: Choices | None) -> Panel:
+    """Return the panel with only the lines above any of the menu's options that are on it."""
+    if not choices or not any(option.box == line.box for option in choices.options for line in panel.lines):
+        return panel
+    return replace(panel, lines=tuple(line for line in panel.lines if line.box.bottom <= choices.options[0].box.y))
+
+
+def _is_box(box: Box) -> bool:
+    """Say whether a panel has the size of a text box: wide, and neither a sliver nor most of the screen."""
+    return box.width >= _MIN_BOX_WIDTH and _MIN_BOX_HEIGHT <= box.height <= _MAX_BOX_HEIGHT
+
+
+def _same_place(one: Box, other: Box) -> bool:
+    """Say whether two panels are one box. A prompt or a frame's corner can move an edge by a few pixels."""
+    sides = zip((one.x, one.y, one.right, one.bottom), (other.x, other.y, other.right, other.bottom), strict=True)
+    return all(abs(side - others) <= 7 for side, others in sides)
+
+
+def _goes_on(panel: Panel, before: Panel) -> bool:
+    """Say whether a panel in the place of the last dialogue is dialogue too. A whole screen must share a line."""
+    starts = {(line.box.x, line.glyphs[0].shape) for line in before.lines}
+    return _is_box(panel.box) or any((line.box.x, line.glyphs[0].shape) in starts for line in panel.lines)
+
+
+def _is_prose(panel: Panel) -> bool:
+    """Say whether a panel holds sentences, as opposed to a title, a counter or a list."""
+    text = " ".join(line.text for line in panel.lines)
+    words = [word for word in text.split() if any(map(str.isalpha, word))]
+    if panel.box.width < _MIN_BOX_WIDTH or 4 * sum(map(str.isdigit, text)) > sum(map(str.isalpha, text)):
+        return False
+    has_sentence = bool(_SENTENCE_END.search(text))
+    if len(rows(panel.lines)) < len(panel.lines):  # a table
+        return False
+    if panel.box.height <= _MAX_BAR_HEIGHT:
+        return has_sentence and len(words) >= _MIN_WORDS_IN_A_BOX
+    if _is_box(panel.box):
+        return has_sentence or (len(words) >= _MIN_WORDS_IN_A_BOX and any(word.islower() for word in words))
+    return has_sentence and len(words) >= _MIN_WORDS_ON_A_PAGE
+
+
+def _identity(panel: Panel) -> tuple[Box, str]:
+    """Return what stays the same about a status bar: its place, and its words without their numbers."""
+    return panel.box, "".join(letter for line in panel.lines for letter in line.text if letter.isalpha())
