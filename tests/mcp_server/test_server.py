@@ -182,7 +182,8 @@ async def test_a_game_with_no_pack_still_gets_buttons_and_screenshots(play, pack
     async with play(rom=packless_rom, perception=perception) as agent:
         await agent("wait", seconds=2)
         pressed = await agent.client.call_tool("press_button", {"button": "start", "include_image": True})
-        assert (fields_of(pressed)["scene"], fields_of(pressed)["outcome"]) == ("unknown", "done")
+        scene = "menu" if perception == "vision" else "unknown"
+        assert (fields_of(pressed)["scene"], fields_of(pressed)["outcome"]) == (scene, "done")
         assert pressed.content[1].type == "image"
         assert "get_screenshot" in await agent.refusal("battle", action="look")
 
