@@ -36,6 +36,7 @@ def tables_for(facts: GameFacts) -> StoryTables:
         scene_actors=("rival", "Oak", "Jessie", "James"),
         leave_when_beaten=("Giovanni", "rival", "Rocket"),
         puzzles={BINS: BinSearch},
+        invisible_walls={"FUCHSIA_GYM": 0x1F},
         map_aliases=travel.MAP_ALIASES,
         home="PALLET_TOWN",
         hall_of_fame="HALL_OF_FAME",

@@ -6,6 +6,7 @@ It shares the walking with `journey`, and none of the planning: it knows no door
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from typing import NoReturn
 
 from autopilot.disclosure import Neutral, Observed
 from autopilot.result import Result, Stop
@@ -22,7 +23,9 @@ from pokemon.navigation.route_follower import RouteFollower
 from pokemon.navigation.straight import notice_scene
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
-from pokemon.world.chart import MapMove
+from pokemon.state import PokemonState
+from pokemon.world.chart import GROUND, MapMove, chart
+from pokemon.world.plain_drawing import looks_like_floor
 from pokemon.world.scenery import SURE_SQUARES
 from pokemon.world.view import is_within, possible_spots, sprites, standing
 from vision.observation import Direction
@@ -52,6 +55,17 @@ def walk_up_to(session: PokemonSession, x: int, y: int, facing: Direction | None
     return Result()
 
 
+class _ApparentGround(KnownGround):
+    """The ground that has been on screen, as it looks: an invisible wall is floor until it has been walked into."""
+
+    def __init__(self, state: PokemonState, here: Place) -> None:
+        super().__init__(state.facts, state.map_tracker, here, seen_only=True)
+        self._state = state
+
+    def _amend(self, spot: Place, tile: int) -> int:
+        return GROUND if looks_like_floor(self._state, spot) else super()._amend(spot, tile)
+
+
 class _NearbyWalk:
     """One walk towards a square that has been on screen. Anything that takes the controls away ends it."""
 
@@ -60,7 +74,7 @@ class _NearbyWalk:
         self._session, self._square = session, square
         self._maps = {spot.map_id for spot in possible_spots(session.seen)}  # several, where they look alike
         here = self._position()
-        ground = self._ground(here)
+        ground = _ApparentGround(self._session.state, here)
         if not (ground.chart(here.map_id).contains(*square) and ground.is_known(Place(here.map_id, *square))):
             raise BadInput(Neutral("That is not a square of this map that has been on screen."))
         navigator = Navigator(session.state)
@@ -88,7 +102,15 @@ class _NearbyWalk:
                 raise Stop("interrupted", Neutral("Something was said on the way."), cause="cut_scene")
             if self._follower.crossed:
                 return here
+            if self._setbacks.failed:  # to try another way would be to feel through a maze for the agent
+                self._stop_at(route[0].over)
         raise Stop("interrupted", Neutral("The walk keeps being held up."), cause="circling")
+
+    def _stop_at(self, spot: Place) -> NoReturn:
+        """Raise Stop for a square that cannot be entered, and remember it if it is an invisible wall."""
+        if looks_like_floor(self._session.state, spot):
+            self._session.map_tracker.memory.bumped(spot)
+        raise Stop("blocked", Observed(f"Something at {spot.x},{spot.y} is in the way."), cause="obstacle")
 
     def _position(self, route: Collection[MapMove] = ()) -> Place:
         """Return the player's place. Raise Stop if it is unknown, or further from the last route than a stray step."""
@@ -105,25 +127,21 @@ class _NearbyWalk:
         """Return whether the last step may have started a wild battle, whose opening flashes look like the map."""
         if not (move := self._follower.last_move):
             return False
-        there = self._ground(move.end).chart(move.end.map_id)
+        there = chart(self._session.facts, move.end.map_id)
         in_grass = there.tile(*move.end.square) == there.tileset.grass
         return in_grass or there.is_water(move.end.square) or bool(there.tileset.stairs)
-
-    def _ground(self, here: Place) -> KnownGround:
-        return KnownGround(self._session.facts, self._session.map_tracker, here, seen_only=True)
 
     def _route(self, here: Place, goal: Goal) -> list[MapMove]:
         """Return the moves to make next: a whole route, or as far as someone who has to be waited for."""
         self._taken = {square for square in self._taken if not is_within(square, here.square, SURE_SQUARES)}
         self._taken |= sprites(self._session.seen, here).keys()
-        ground, closed = self._ground(here), {spot.square for spot in self._setbacks.closed}
+        ground, closed = _ApparentGround(self._session.state, here), {spot.square for spot in self._setbacks.closed}
         if route := _shortest(here, goal, lambda spot: self._moves(ground, spot, self._taken | closed)):
             return route
         if route := _shortest(here, goal, lambda spot: self._moves(ground, spot, closed)):
             return route[: max(1, next(n for n, move in enumerate(route) if move.over.square in self._taken))]
         if in_the_way := [spot for spot in self._setbacks.waits if spot in self._setbacks.closed]:
-            where = f"{in_the_way[-1].x},{in_the_way[-1].y}"
-            raise Stop("blocked", Observed(f"Somebody or something at {where} is in the way."), cause="obstacle")
+            self._stop_at(in_the_way[-1])
         raise Stop("blocked", NO_WAY, cause="no_route")
 
     def _moves(self, ground: KnownGround, start: Place, barred: Collection[Square]) -> Iterator[MapMove]:
@@ -133,7 +151,7 @@ class _NearbyWalk:
             square = move.over.square
             if move.kind not in ("step", "jump", "door") or move.over.map_id != start.map_id:
                 continue
-            if not ground.is_known(move.over) or square in barred or self._setbacks.failure(move):
+            if not ground.is_known(move.over) or square in barred:
                 continue
             if square in there.gates and not opened.get((start.map_id, there.gates[square])):
                 continue

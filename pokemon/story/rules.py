@@ -35,6 +35,7 @@ class StoryTables:
     scene_actors: Collection[str]  # people who walk on for a cut scene
     leave_when_beaten: Collection[str]  # people who come forward to fight by themselves, and are then gone
     puzzles: Mapping[str, Callable[[], Puzzle]]  # by the name of the figure that `talk_to` is given
+    invisible_walls: Mapping[str, int]  # by map: the tile of a maze whose walls look like its floor
     map_aliases: Mapping[str, tuple[str, ...]]
     home: str
     hall_of_fame: str

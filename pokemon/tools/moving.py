@@ -39,8 +39,8 @@ Shortcuts = Annotated[Leave, AnyCase]
 @game_tool
 @identifying_first
 def _navigate_on_this_map(session: PokemonSession, target_x: Byte, target_y: Byte) -> Result:
-    """Walk to a square of this map, over ground that has been on screen. A door as the target is gone through.
-    Stops at any battle or speech."""
+    """Walk to a square of this map, over ground that has been on screen. Stops at any battle or speech.
+    A door as the target is gone through; from an exit mat or a gate, walk on with do_action."""
     return nearby.walk_to(session, target_x, target_y)
 
 

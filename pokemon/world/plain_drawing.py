@@ -6,6 +6,7 @@ from common.errors import BadInput
 from pokemon.facts import Square
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, Place
 from pokemon.state import PokemonState
+from pokemon.story.rules import story_tables
 from pokemon.world.chart import Chart, chart
 from pokemon.world.drawing import (
     LEGEND,
@@ -63,6 +64,13 @@ def seen_map(state: PokemonState, wanted: int | str | None = None) -> dict[str, 
     }
 
 
+def looks_like_floor(state: PokemonState, spot: Place) -> bool:
+    """Return whether this square is an invisible wall that the player has yet to walk into."""
+    there, known = chart(state.facts, spot.map_id), state.map_tracker.memory.known(spot)
+    wall = story_tables(state.facts).invisible_walls.get(there.map.name)
+    return there.tile(*spot.square) == wall and not (known and known.bumped)
+
+
 def _visited_map(state: PokemonState, wanted: int | str) -> int:
     """Return the visited map that has this name or number. Raise BadInput, naming those there are, if none has."""
     visited = [each for each in state.facts.maps.values() if state.map_tracker.memory.visited(each.id)]
@@ -77,6 +85,8 @@ def _plain(state: PokemonState, there: Chart, cells: Mapping[Square, str]) -> di
     read = state.map_tracker.memory.readings(there.map.id)
 
     def plain(square: Square, symbol: str) -> str:
+        if looks_like_floor(state, Place(there.map.id, *square)):
+            return "."
         if symbol == "!" and not (there.tileset.outdoors or square in read):  # indoors it may be any poster or shelf
             return "#"
         if symbol in ".,D":  # a square that starts a cut scene is plain ground, and an opened door is a door

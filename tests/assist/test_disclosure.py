@@ -1,14 +1,27 @@
+import ast
 import json
+from pathlib import Path
 from typing import get_args
 
 import pytest
 
 from autopilot.assist import LEVELS
-from autopilot.disclosure import BUTTON_CAUSES, REFUSED, RIG_CAUSES, Disclosure, Neutral, Observed
+from autopilot.disclosure import (
+    BUTTON_CAUSES,
+    CALL_REASONS,
+    FACT_REASONS,
+    REFUSED,
+    RIG_CAUSES,
+    Disclosure,
+    Neutral,
+    Observed,
+)
 from autopilot.result import Cause, Result
 from common.errors import BadInput
 from gbrig.api import open_rig
+from gbrig.games import offered_tools
 from gbrig.records import open_record
+from tests.assist.test_every_level import higher_things
 
 SECRET = "Push the boulder onto 1,16 with navigate_smart."
 LIMITED = [Disclosure("buttons"), Disclosure("basic"), *(Disclosure(level, pictures_only=True) for level in LEVELS)]
@@ -27,6 +40,24 @@ def test_no_reason_of_the_game_passes_unless_it_is_marked(disclosure):
     seen = disclosure.refusal(BadInput(Observed("PIP has fainted.")), of_skill=True)
     assert seen == (REFUSED if disclosure.pictures_only else "PIP has fainted.")
     assert SECRET not in str(disclosure.remarks({"advice": SECRET, "stuck_warning": SECRET, "new": SECRET}))
+
+
+def test_no_words_that_are_marked_or_listed_name_a_tool_above_basic(lock_step):
+    basic, root = offered_tools(lock_step(assist="basic")), Path(__file__).parents[2]
+    sources = (
+        file.read_text(encoding="utf-8") for top in ("autopilot", "pokemon") for file in root.glob(f"{top}/**/*.py")
+    )
+    calls = (
+        node
+        for text in sources
+        if "disclosure" in text
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.Call)
+    )
+    marked = [ast.unparse(call) for call in calls if ast.unparse(call.func) in ("Observed", "Neutral")]
+    assert len(marked) > 20
+    words = " ".join([*marked, *CALL_REASONS.values(), *FACT_REASONS.values()])
+    assert higher_things(words, basic.keys() | basic.no_pack.keys(), "basic") == []
 
 
 def test_the_operators_reason_reaches_every_agent():

@@ -40,6 +40,7 @@ async def test_the_stream_view_follows_the_game(rig, page):
             await visit(page, served.served.url)
             assert TOKEN not in page.url
             await expect(page.locator("#place")).to_have_text("COTTAGE")
+            await expect(page.locator("#assist")).to_contain_text("assist: full")
             before = await picture_other_than(page, await page.evaluate(BLANK))
             await agent("navigate_to", target_x=5, target_y=4)
             await picture_other_than(page, before)
