@@ -26,7 +26,11 @@ class ForbiddenCombination(BadInput):
 FORBIDDEN = {
     frozenset({Button.A, Button.B, Button.START, Button.SELECT}): "resets the game",
     frozenset({Button.UP, Button.SELECT, Button.B}): "offers to erase the save",
-    frozenset({Button.SELECT, Button.DOWN}): "opens the Super Nt's own menu",
+    frozenset({Button.SELECT, Button.DOWN}): "opens the menu of a Super Nt or an Analogue Dock",
+    # GP2040-CE's default hotkeys (headers/gamepad/GamepadConfig.h). Its others need buttons that are not wired.
+    frozenset({Button.SELECT, Button.START, Button.UP}): "is a USB pad's Home button",
+    frozenset({Button.SELECT, Button.START, Button.LEFT}): "turns a USB pad's directions into a stick",
+    frozenset({Button.SELECT, Button.START, Button.RIGHT}): "turns a USB pad's directions into a stick",
     frozenset({Button.UP, Button.DOWN}): "is impossible on a real pad",
     frozenset({Button.LEFT, Button.RIGHT}): "is impossible on a real pad",
 }
