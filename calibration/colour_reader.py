@@ -68,8 +68,10 @@ class ColourReader:
         return Screen(shades, colours, *in_doubt, visible, self._middle_order_known, lambda: (colours, doubt)), levels
 
     def _label(self, samples: Pixels, frame: Frame, geometry: Geometry) -> Labelled:
-        inside = mirrored_beyond(samples[INSIDE].copy(), visible_part(geometry))
-        return self._recovery.recover(inside, shared_chroma=geometry.scale_x == 1 and frame.encoding == "yuyv")
+        if (visible := visible_part(geometry)) is not None:
+            samples = samples.copy()
+            samples[INSIDE] = mirrored_beyond(samples[INSIDE], visible)
+        return self._recovery.recover(samples, shared_chroma=geometry.scale_x == 1 and frame.encoding == "yuyv")
 
     def _learn_shades(self, labelled: Labelled, names: list[bytes], levels: Levels) -> Levels:
         """Work out the shade of each colour of a picture, which is too slow to do for every frame."""

@@ -11,8 +11,10 @@ Sets = NDArray[np.uint64]  # a set of colours in view: bit n stands for `LearntP
 MAX_IN_VIEW = 64  # a Game Boy Color has 56 at once
 MAX_KNOWN = 1024
 MAX_SAMPLES = 1500  # that are enough to find the common colours; a later round finds the rare ones
-MIN_PIXELS, MANY_PIXELS = 3, 24
+MIN_PIXELS, MANY_PIXELS = 3, 60
 APART, FAR_APART = 1.6, 3.0  # in tolerances: a few pixels must be this far from every colour to be one, and one pixel
+SURER = 1.5  # a measurement with this many times less tolerance corrects an earlier one
+MAX_VALUE_ERROR = 24  # a value that a fringe has put further out is corrected, though it should never change
 BITS = np.uint64(1) << np.arange(MAX_IN_VIEW, dtype=np.uint64)
 _LEVELS = np.arange(256)[:, None]
 
@@ -90,12 +92,15 @@ class LearntPalette:
     def _colour_at(self, centre: Floats, tolerance: Floats, in_view: list[int]) -> int:
         """Return the index of the known colour that this measurement is of, or else of a new one."""
         fits = (abs(self.centres - centre) <= np.maximum(self._tolerances, tolerance)).all(1)
-        fits[in_view] &= self._tolerances[in_view, 1] > 1.5 * tolerance[1]  # it was measured on a fringe
+        fits[in_view] &= self._tolerances[in_view, 1] > SURER * tolerance[1]  # it was measured on a fringe
+        value = cv2.cvtColor(centre.round().astype(np.uint8)[None, None], cv2.COLOR_YCrCb2BGR)[0, 0]
         if fits.any():
             colour = int(np.where(fits, self._pictures, -1).argmax())
+            is_surer = self._tolerances[colour, 1] > SURER * tolerance[1]
+            if is_surer and cv2.norm(value, self.values[colour], cv2.NORM_INF) > MAX_VALUE_ERROR:
+                self.values[colour] = value
         else:
             colour = int(self._last_seen.argmin())
-            self.values[colour] = cv2.cvtColor(centre.round().astype(np.uint8)[None, None], cv2.COLOR_YCrCb2BGR)
-            self._pictures[colour] = 0
+            self.values[colour], self._pictures[colour] = value, 0
         self.centres[colour], self._tolerances[colour], self._last_seen[colour] = centre, tolerance, self._now + 1
         return colour

@@ -111,7 +111,8 @@ class LiveCalibration:
         out_of_place = GLIMPSED < self._verdict < RECOGNISED  # the judge knows the tiles, but not where they lie
         in_doubt = look.samples is None or look.rim_changed or out_of_place
         may_judge = self._judging.is_due(self._now)
-        relocation = Relocation(scope, look.frame, look.screen, self._placement, self._judge, may_judge, in_doubt)
+        shaded = look.screen if self._judge else None  # the blur that makes four shades surer would merge true colours
+        relocation = Relocation(scope, look.frame, shaded, self._placement, self._judge, may_judge, in_doubt)
         if self._searcher:
             return _Search(look, self._now, relocation, self._searcher.submit(relocation.run))
         result = Future[Placement | None]()

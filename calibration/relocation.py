@@ -39,7 +39,7 @@ class Relocation:
 
     scope: Scope
     frame: Frame
-    screen: Screen | None  # the frame as it reads now
+    screen: Screen | None  # the frame as it reads now, if its shades are to be improved
     old: Placement | None
     judge: Judge | None
     may_judge: bool  # searches that call the judge are slow, so they are spaced out
@@ -68,7 +68,8 @@ class Relocation:
                 replace(self.old.lens, geometry=lens.geometry, optics=way)
                 for way in (lens.optics, self.old.lens.optics)
             )
-            return Placement(replace(new, framed=framed), min(lenses, key=self._unsure_share), None)
+            best = min(lenses, key=self._unsure_share) if self.judge else lens
+            return Placement(replace(new, framed=framed), best, None)
         if not new.framed and self._keeps_current_crop(lens, measured.levels):
             return None
         return Placement(new, lens, measured.levels, moved=True)

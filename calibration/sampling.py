@@ -67,6 +67,8 @@ def sample_ycc(frame: Frame, geometry: Geometry, optics: Optics) -> Pixels | Non
     if not is_jpeg(frame):
         samples = sample_frame(frame, geometry, optics, colour=True)
         return None if samples is None else cast(Pixels, cv2.cvtColor(samples, cv2.COLOR_BGR2YCrCb))
+    if optics.smoothing and optics.reduction > 1:  # a second smoothing can help four shades, but blurs thin colours
+        optics = Optics(reduction=optics.reduction)
     width, height = (-(-side // optics.reduction) for side in geometry.capture_size)
     try:  # OpenCV would interpolate the chroma
         picture = simplejpeg.decode_jpeg(

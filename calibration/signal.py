@@ -25,5 +25,8 @@ def shows_no_signal(bgr: Pixels) -> bool:
 
 
 def could_be_no_signal(samples: Pixels) -> bool:
-    """Return whether the samples barely change from top to bottom: a cheap test before `shows_no_signal`."""
-    return cv2.norm(samples[8:32], samples[33:57], cv2.NORM_L1) < 4 * samples[8:32].size
+    """Return whether the samples could be of vertical bars or of one colour: a cheap test for `shows_no_signal`."""
+    if cv2.norm(samples[8:32], samples[33:57], cv2.NORM_L1) >= 4 * samples[8:32].size:
+        return False
+    inner = samples[8:-8, 8:-8]
+    return bool(np.ptp(inner[0], axis=0).max() > EVEN / 2 or np.ptp(inner[::2, ::2], axis=(0, 1)).max() < EVEN)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.learnt_palette import BITS, MAX_SAMPLES, LearntPalette, Sets
+from calibration.sampling import INSIDE
 from calibration.screen import TILE, Floats
 from calibration.shading import CELL_OF_PIXEL, CERTAIN
 from calibration.tolerance import Tolerance
@@ -21,7 +22,7 @@ from hal.frame import HEIGHT, WIDTH, Pixels
 NEW_SCENE = 0.25  # the share of unexplained pixels from which no colour of the last picture is assumed
 MAX_ROUNDS = 3
 MEASURE_EVERY = 16  # pictures
-NOT_IN_TILE = 1.0  # added to the squared distance, in tolerances, of a colour that the tile does not surely have
+NOT_IN_TILE = 1.5  # added to the squared distance, in tolerances, of a colour that the tile does not surely have
 STRAY = 9.0  # a squared distance at which a sample says nothing of its colour
 
 Indices = NDArray[np.intp]
@@ -48,7 +49,7 @@ class ColourRecovery:
         self._lock = threading.Lock()
 
     def recover(self, ycc: Pixels, *, shared_chroma: bool) -> Labelled:
-        """Label 160×144 YCrCb samples. An unchanged picture gives the same object as before.
+        """Label the YCrCb samples of the game and its rim. An unchanged picture gives the same object as before.
 
         `shared_chroma` says that each pair of pixels has one sample of chroma.
         """
@@ -92,8 +93,8 @@ class _Boxes:
     """The range of colours that each sample allows."""
 
     def __init__(self, ycc: Pixels, in_luma: Pixels, in_chroma: Pixels) -> None:
-        self._ycc, self._tolerances = ycc, (in_luma, in_chroma, in_chroma)
-        pairs = list(zip(cv2.split(ycc), self._tolerances, strict=True))
+        self._ycc, self._tolerances = ycc[INSIDE].copy(), (in_luma, in_chroma, in_chroma)
+        pairs = list(zip(cv2.split(self._ycc), self._tolerances, strict=True))
         self._lowest = [cast(Pixels, cv2.subtract(*pair)) for pair in pairs]
         self._highest = [cast(Pixels, cv2.add(*pair)) for pair in pairs]
 

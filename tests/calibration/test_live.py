@@ -31,10 +31,10 @@ class Feed:
         return self.live.recover(replace(frame, stamp=self.now))
 
 
-@pytest.fixture
-def feed(made_up, grey):
+@pytest.fixture(params=[None, lambda screen: 1.0], ids=["in true colour", "in shades"])
+def feed(request, made_up, grey):
     """A calibration that has found RIG."""
-    feed = Feed(LiveCalibration())
+    feed = Feed(LiveCalibration(judge=request.param))
     assert np.array_equal(feed(RIG.capture(grey(made_up(0)), 0)).shades, made_up(0))
     return feed
 
