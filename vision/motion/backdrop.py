@@ -89,6 +89,13 @@ class Comparison:
         x, y = self.origin
         return Box(x + left * TILE, y + top * TILE, (right - left) * TILE, (bottom - top) * TILE)
 
+    @cached_property
+    def contrast(self) -> float:
+        """The picture's edges over the background's. A fade merges colours, which takes edges away."""
+        known = self.stored[FLAGS] & self.shown[FLAGS] & BOTH
+        shown, stored = (np.count_nonzero(planes[EDGES] & known) + 300 for planes in (self.shown, self.stored))
+        return float(shown / stored)
+
     def contradicts(self, tiles: TileKinds) -> bool:
         """Say whether known tiles stand where others are stored, which no sprite or window would explain."""
         cells = self._outside_window(self.unexplained) & (self.kinds != 0) & (self._shown_kinds != 0)

@@ -1,6 +1,7 @@
 """Finds the player: first as the sprite that answers the pad, and from then on by the poses that it has shown.
 
-Errors are those of `Match`. Thresholds were chosen by trial on homebrew games.
+A pose earns credit while it moves as we press, and loses it when it moves unbidden, so one that was cut from another
+sprite is soon dropped. Errors are those of `Match`. Thresholds were chosen by trial on homebrew games.
 """
 
 from collections import deque
@@ -8,19 +9,23 @@ from statistics import median_low
 
 import numpy as np
 
+from calibration.screen import TILE
 from hal.frame import HEIGHT, WIDTH
+from vision.motion.look import Look, Patch, find_patches
 from vision.motion.poses import SIDE, Match, PoseBank
 from vision.motion.presses import Obedience, PerspectiveVote, PressLog, Stride
-from vision.motion.sprites import Look, Patch, Track, find_patches
+from vision.motion.sprites import Track
 from vision.motion.view import Box, Point, distance
 
 MAX_POSES, MAX_SOUGHT_POSES = 96, 24
 EXACT_ERROR, SURE_ERROR, PARTLY_HIDDEN_ERROR = 0.06, 0.2, 0.5
 MIN_SCORE = 1.6  # two presses answered, or one long one: see `Obedience`
-RIVAL_MARGIN = 1.5  # by which another sprite must outscore the one that is taken for the player
+MIN_CREDIT, TRUSTED_CREDIT = -5, 2  # of a pose: at which it is dropped, and at which it is sought after a cut
+MIN_SOUGHT_EDGES = 48  # a plainer pose can be found in any scenery, so it is sought only among sprites
 MAX_SIDE = 36
 MAX_REACH = 12  # pixels from where it was expected
 MAX_LOST_FRAMES = 40  # for which it is sought where it was, as when it blinks after a hit
+MAX_UNSEEN_FRAMES = 120  # for which it is taken to stand on, in a new pose on ground that has never been seen
 SEARCH_FRAMES = 8, 120  # between searches of the whole screen: at first, and at most
 
 
@@ -31,17 +36,18 @@ class Player:
         self.poses = PoseBank(MAX_POSES)
         self.vote = PerspectiveVote()
         self.sizes: deque[Point] = deque(maxlen=31)  # of its latest patches
-        self.size: Point = SIDE, SIDE
         self.centre: Point | None = None  # where it was last seen
         self.is_in_view = False
+        self.step: Point = 0, 0  # that it made in the area since the last look
         self.stride: Stride | None = None  # that it completed at this look
         self._presses = presses
         self._obedience = Obedience((0, 0))
         self._pose: int | None = None
-        self.step: Point = 0, 0
-        self._seen_at = self._search_at = 0
+        self._resting_pose: int | None = None
+        self._seen_at = self._matched_at = self._search_at = 0
         self._search_frames = SEARCH_FRAMES[0]
-        self._on_screen: Point = WIDTH // 2, HEIGHT // 2
+        self._on_screen, self._screen_step = (WIDTH // 2, HEIGHT // 2), (0, 0)
+        self.size: Point = SIDE, SIDE
 
     @property
     def box(self) -> Box | None:
@@ -49,138 +55,180 @@ class Player:
         return Box.around(self.centre, self.size) if self.centre and self.is_in_view else None
 
     def lose(self) -> None:
-        """Forget where it is, as the picture has been cut."""
-        self.centre, self.is_in_view, self.stride = None, False, None
+        """Forget where it is, and seek it afresh."""
+        self.centre, self.is_in_view, self.stride, self.step = None, False, None, (0, 0)
         self._search_at, self._search_frames = 0, SEARCH_FRAMES[0]
 
     def follow(self, look: Look, others: list[Track]) -> None:
         """Find the player near where it was, or else anywhere. `others` are the other sprites of the last look."""
-        if self.centre and look.frame - self._seen_at > MAX_LOST_FRAMES and not self.is_in_view:
+        if self.centre and not self.is_in_view and look.frame - self._seen_at > MAX_LOST_FRAMES:
             self.lose()
-        centre = self._near(look, self.centre, others) if self.centre else None
-        if centre and self.centre:
-            self.step = centre[0] - self.centre[0], centre[1] - self.centre[1]
-            self.stride = self._obedience.follow(centre, look.frame, self._presses)
-            if self.stride and self._obedience.answered:
-                self.vote.count(self.stride)
-            self._place(centre, look)
-        elif centre := self._anywhere(look, others):
-            self._begin(centre, look, Obedience(centre, 1))
+        if self.centre and (centre := self._near(look, self.centre, others)):
+            self._advance(look, self.centre, centre)
+        elif match := self._anywhere(look, others):
+            self._pose = match.index
+            self._begin(look, look.in_area(match.centre), Obedience(look.in_area(match.centre)))
         else:
-            self.is_in_view, self.stride, self.step = False, None, (0, 0)
+            self.is_in_view, self.stride, self.step, self._screen_step = False, None, (0, 0), (0, 0)
 
     def challenge(self, look: Look, tracks: list[Track]) -> Track | None:
         """Take another sprite for the player if it answers the pad better, and return its track."""
-        ranked = sorted(tracks, key=lambda track: -track.obedience.score)
-        if not ranked or (best := ranked[0]).obedience.score < MIN_SCORE:
+        best, *rest = sorted(tracks, key=lambda track: -track.obedience.score) or [None]
+        if not best or not (answered := best.obedience.answered) or best.obedience.score < 1:
             return None
-        box, score, answered = best.patch.box, best.obedience.score, best.obedience.answered
-        if self.centre:
-            own = self._obedience.answered
-            is_deaf = bool(
-                answered and (own is None or own.began < answered.began) and look.frame > answered.began + 30
-            )
-            if not is_deaf or score < MIN_SCORE + (RIVAL_MARGIN if own else 0.3):
-                return None
-        if len(ranked) > 1 and score - ranked[1].obedience.score < 0.3:
+        box, score, own = best.patch.box, best.obedience.score, self._obedience.answered
+        if self.is_in_view and ((own and own.began >= answered.began) or look.frame <= best.obedience.answered_at + 8):
             return None
-        if best.steady_looks < 3 or max(box.width, box.height) > MAX_SIDE or look.is_imprint(box):
+        if rest and rest[0] and score - rest[0].obedience.score < 0.3:
             return None
-        if self.centre and self.is_in_view:
-            self._disown(look, self.centre)
-        self._pose = None
-        self.sizes.clear()
-        self._learn(look, box.centre, box)
-        self._begin(box.centre, look, best.obedience)
+        match = self.poses.match(look.scene, look.on_screen(box.centre), 4, self._trusted())
+        match = match if match and match.error <= SURE_ERROR else None
+        needed = 1 if match else max(MIN_SCORE, self._obedience.score if self.is_in_view else 0)
+        is_clean = best.steady_looks >= 3 and max(box.width, box.height) <= MAX_SIDE and not look.is_imprint(box)
+        if score < needed or not (match or is_clean):
+            return None
+        if self.is_in_view and self._pose is not None:
+            self.poses.credit(self._pose, MIN_CREDIT)
+        if match:
+            self._pose = match.index
+        else:
+            self._measure(box)
+            self._learn(look, box.centre, box)
+        self._begin(look, look.in_area(match.centre) if match else box.centre, best.obedience)
         return best
 
     def _near(self, look: Look, last: Point, others: list[Track]) -> Point | None:
         """Return the player's centre if it is near the last one, and learn its pose if that is new."""
-        expected = last[0] + self.step[0], last[1] + self.step[1]
-        on_screen = look.on_screen(expected)
-        reach = min(MAX_REACH, 3 + 2 * (look.frame - self._seen_at) + distance(self.step, (0, 0)))
+        on_screen = self._on_screen[0] + self._screen_step[0], self._on_screen[1] + self._screen_step[1]
+        expected = look.in_area(on_screen) if self.is_in_view else last
+        match = self._best_fit(look, look.on_screen(expected))
+        fit = look.in_area(match.centre) if match else None
+        is_sure = bool(match and match.error <= SURE_ERROR)
+        if match and is_sure:
+            self._pose, self._matched_at = match.index, look.frame
+            if self.poses.credits[match.index] or fit == expected:
+                return fit
+        patch = self._own_patch(look, fit or expected, others)
+        if patch and self.is_in_view:
+            centre = self._enclosing(patch.box, fit if fit and distance(fit, expected) > 2 else expected)
+            if centre != fit or not is_sure:  # a pose that is still untried may have been cut off centre
+                self._learn(look, centre, patch.box, self._pose if is_sure else None)
+            return centre
+        if fit and (is_sure or self.is_in_view):
+            return fit
+        is_recent = self.is_in_view and look.frame - self._matched_at <= MAX_UNSEEN_FRAMES
+        is_unseen = is_recent and not look.comparison.window and look.unseen_share(Box.around(last, self.size)) > 0.5
+        return last if is_unseen else None
+
+    def _best_fit(self, look: Look, on_screen: Point) -> Match | None:
+        """Return the pose that fits best near a place on screen, trying the likeliest first."""
         match = None if self._pose is None else self.poses.match(look.scene, on_screen, 3, np.array([self._pose]))
         if not match or match.error > EXACT_ERROR:
             match = self.poses.match(look.scene, on_screen, 3)
         if not match or match.error > SURE_ERROR:
-            match = self.poses.match(look.scene, on_screen, reach, self.poses.favourites(2 * MAX_SOUGHT_POSES))
-        fit = look.in_area(match.centre) if match and match.error <= PARTLY_HIDDEN_ERROR else None
-        if match and fit and match.error <= SURE_ERROR:
-            return self._confirm(look, match, fit)
-        if not (patch := self._own_patch(look, fit or expected, others)):
-            is_unseen = look.comparison.unseen(Box.around(last, self.size)).mean() > 0.5 if self.box else False
-            return fit or (
-                last if is_unseen and look.comparison.misses < 30 and look.frame - self._matched_at < 600 else None
-            )
-        centre = fit if fit and distance(fit, patch.box.centre) <= 3 else patch.box.centre
-        if self.is_in_view:
-            self._learn(look, centre, patch.box)
-        return centre
-
-    def _confirm(self, look: Look, match: Match, centre: Point) -> Point:
-        """Accept a pose that fits, unless the sprite's patch shows that the pose was cut off centre."""
-        self._pose, self._matched_at = match.index, look.frame
-        if centre != self.centre:
-            self.poses.use(match.index)
-        return centre
-
-    _matched_at = 0
+            reach = min(MAX_REACH, 3 + 2 * (look.frame - self._seen_at) + distance(self.step, (0, 0)))
+            wider = self.poses.match(look.scene, on_screen, reach, self.poses.favourites(2 * MAX_SOUGHT_POSES))
+            match = wider if wider and (not match or wider.error < match.error) else match
+        if not match or match.error > PARTLY_HIDDEN_ERROR:
+            return None
+        is_distinct = match.edges >= MIN_SOUGHT_EDGES and match.error <= SURE_ERROR
+        return match if is_distinct or not look.is_background(self._box_at(look, match)) else None
 
     def _own_patch(self, look: Look, centre: Point, others: list[Track]) -> Patch | None:
         """Return the patch at a centre, if it has about the player's size and is no other sprite's."""
         box = Box.around(centre, self.size)
         around = box.grown(MAX_REACH)
-        patches = [patch for patch in find_patches(look.mask(around), (around.x, around.y)) if patch.box.overlap(box)]
-        if not patches:
+        patches = find_patches(look.mask(around), (around.x, around.y))
+        patch = max(patches, key=lambda patch: patch.box.overlap(box), default=None)
+        if not patch or not patch.box.overlap(box):
             return None
-        patch = max(patches, key=lambda patch: patch.box.overlap(box))
         found, (width, height) = patch.box, self.size
         is_alike = width / 2 <= found.width <= max(width + 4, 18) and height / 2 <= found.height <= max(height + 4, 18)
-        if not is_alike or look.is_imprint(found):
-            return None
-        is_taken = any(
-            track.looks > 3 and 2 * track.patch.box.overlap(found) > found.width * found.height for track in others
-        )
-        return None if is_taken else patch
+        half = found.width * found.height / 2
+        is_taken = any(track.looks > 3 and track.patch.box.overlap(found) > half for track in others)
+        return patch if is_alike and not is_taken and not look.is_imprint(found) else None
 
-    def _anywhere(self, look: Look, others: list[Track]) -> Point | None:
-        """Return the centre of a known pose on the screen. It is sought ever more rarely."""
-        if not len(self.poses) or look.frame < self._search_at:
+    def _enclosing(self, patch: Box, near: Point) -> Point:
+        """Return the centre nearest to `near` of a box of the player's size that holds the patch."""
+        slack = (self.size[0] - patch.width) // 2, (self.size[1] - patch.height) // 2
+        x, y = (
+            min(max(at, mid - min(room, 2)), mid + min(room, 2)) if room > 0 else mid
+            for at, mid, room in zip(near, patch.centre, slack, strict=True)
+        )
+        return x, y
+
+    def _anywhere(self, look: Look, others: list[Track]) -> Match | None:
+        """Return the one place on screen that shows a trusted pose. It is sought ever more rarely."""
+        if look.frame < self._search_at or not len(trusted := self._trusted()):
             return None
         self._search_at = look.frame + self._search_frames
         self._search_frames = min(self._search_frames * 3 // 2, SEARCH_FRAMES[1])
-        matches = [self.poses.match(look.scene, look.on_screen(track.patch.box.centre), 3) for track in others[:6]]
-        matches += [self.poses.match(look.scene, self._on_screen, 2)]
-        found = sorted(
-            (match for match in matches if match and match.error <= SURE_ERROR), key=lambda match: match.error
-        )
-        found = found or self.poses.search(look.scene, self.poses.favourites(MAX_SOUGHT_POSES), SURE_ERROR)
-        if not found:
+        matches = [self.poses.match(look.scene, look.on_screen(t.patch.box.centre), 3, trusted) for t in others[:6]]
+        distinct = trusted[self.poses.edges(trusted) >= MIN_SOUGHT_EDGES]
+        matches.append(self.poses.match(look.scene, self._on_screen, 2, distinct))
+        found = [match for match in matches if match and match.error <= SURE_ERROR]
+        found = found or self.poses.search(look.scene, distinct[:MAX_SOUGHT_POSES], SURE_ERROR)
+        best = min(found, key=lambda match: match.error, default=None)
+        if best and any(distance(twin.centre, best.centre) > TILE and twin.error < best.error + 0.05 for twin in found):
             return None
-        best = found[0]
-        if any(distance(twin.centre, best.centre) > SIDE // 2 and twin.error < best.error + 0.05 for twin in found):
-            return None
-        self._pose, self._matched_at = best.index, look.frame
-        return look.in_area(best.centre)
+        return best
 
-    def _learn(self, look: Look, centre: Point, box: Box) -> None:
+    def _trusted(self) -> np.ndarray:
+        ranked = self.poses.favourites(MAX_POSES)
+        return np.asarray(ranked[self.poses.credits[ranked] >= TRUSTED_CREDIT])
+
+    def _advance(self, look: Look, last: Point, centre: Point) -> None:
+        """Move the player, and judge its pose by whether we asked for that."""
+        self.step = centre[0] - last[0], centre[1] - last[1]
+        self._screen_step = (self.step[0] - look.shift[0], self.step[1] - look.shift[1]) if self.is_in_view else (0, 0)
+        self.stride = stride = self._obedience.follow(centre, look.frame, self._presses)
+        self._place(look, centre)
+        if self._presses.is_idle(look.frame):
+            self._resting_pose = self._pose
+        if not stride or self._pose is None:
+            return
+        if self._obedience.answered:
+            self.vote.count(stride)
+        if stride.answers and self._resting_pose is not None:
+            self.poses.credit(self._resting_pose, TRUSTED_CREDIT)
+        if stride.press:
+            self.poses.credit(self._pose, 1)
+            if self._obedience.strides % 4 == 0:
+                self._measure_at(look, centre)
+        elif stride.direction in ("left", "right") or self.vote.perspective == "above":
+            self.poses.credit(self._pose, -1)
+            if self.poses.credits[self._pose] <= MIN_CREDIT and self._obedience.score < 0:
+                self.poses.erase(self._pose)
+                self.lose()
+
+    def _learn(self, look: Look, centre: Point, box: Box, instead_of: int | None = None) -> None:
+        self._pose, self._matched_at = None, look.frame
         if poses := look.poses(centre, box):
-            self.poses.add(poses)
-            self._pose = len(self.poses) - len(poses)
-        self._matched_at = look.frame
-        self.sizes.append((box.width, box.height))
-        width, height = (median_low(sides) for sides in zip(*self.sizes, strict=True))
-        self.size = (width + 5) // 8 * 8 or 8, (height + 5) // 8 * 8 or 8  # sprites are made of tiles
+            if instead_of is not None:
+                self.poses.erase(instead_of)
+            self._pose = self.poses.add(poses)
+            self.poses.credit(self._pose, 1)
 
-    def _disown(self, look: Look, centre: Point) -> None:
-        """Forget the poses that fit a sprite which has turned out not to be the player."""
-        while (match := self.poses.match(look.scene, look.on_screen(centre), 2)) and match.error <= PARTLY_HIDDEN_ERROR:
-            self.poses.remove([match.index])
+    def _measure_at(self, look: Look, centre: Point) -> None:
+        around = Box.around(centre, (MAX_SIDE, MAX_SIDE))
+        for patch in find_patches(look.mask(around), (around.x, around.y))[:1]:
+            if distance(patch.box.centre, centre) <= TILE:
+                self._measure(patch.box)
 
-    def _begin(self, centre: Point, look: Look, obedience: Obedience) -> None:
-        self._obedience, self.step, self.stride = obedience, (0, 0), None
-        self._place(centre, look)
+    def _measure(self, patch: Box) -> None:
+        """Take in the size of one of its patches. A sprite is made of whole tiles, and seldom fills them."""
+        self.sizes.append((patch.width, patch.height))
+        width, height = (max(1, (median_low(sides) + 5) // TILE) * TILE for sides in zip(*self.sizes, strict=True))
+        self.size = width, height
 
-    def _place(self, centre: Point, look: Look) -> None:
+    def _box_at(self, look: Look, match: Match) -> Box:
+        return Box.around(look.in_area(match.centre), self.size)
+
+    def _begin(self, look: Look, centre: Point, obedience: Obedience) -> None:
+        self._obedience, self._resting_pose, self._matched_at = obedience, None, look.frame
+        self.step, self._screen_step, self.stride = (0, 0), (0, 0), None
+        self._place(look, centre)
+
+    def _place(self, look: Look, centre: Point) -> None:
         self.centre, self.is_in_view, self._seen_at = centre, True, look.frame
         self._on_screen, self._search_frames = look.on_screen(centre), SEARCH_FRAMES[0]

@@ -17,9 +17,11 @@ SIDE = 16
 MIN_EDGES = 12  # fewer would be found in any scenery
 MIN_INNER_EDGES = 40  # a plainer sprite is known by its outline as well, though the background can hide that
 MIN_VISIBLE_SHARE = 0.4  # of a pose's edges, at the border of the screen
+MAX_CREDIT = 40
 _MARGIN = SIDE // 2  # so that a place in the padded screen is the centre of the pose that starts there
 _WORDS = 8
-_STORED = np.dtype([("edges", "<u8", _WORDS), ("mask", "<u8", _WORDS), ("kind", "<i4"), ("uses", "<i4")])
+_ERASED = -1000  # the credit of a free slot
+_STORED = np.dtype([("edges", "<u8", _WORDS), ("mask", "<u8", _WORDS), ("kind", "<i4"), ("credit", "<i4")])
 
 
 def _interleaved(plane: Pixels) -> Pixels:
@@ -52,6 +54,7 @@ class Match:
     index: int
     centre: Point
     error: float
+    edges: int  # that the pose has
 
 
 class Scene:
@@ -79,7 +82,7 @@ class Scene:
 
 
 class PoseBank:
-    """A bounded set of poses, each with a kind. When it is full, the least used gives way."""
+    """A bounded set of poses, each with a kind. When it is full, the one with least credit gives way."""
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
@@ -93,26 +96,36 @@ class PoseBank:
     def kinds(self) -> np.ndarray:
         return self._poses["kind"]
 
-    def add(self, poses: list[Pose], kind: int = 0) -> None:
-        """Store these poses as the frames of a kind."""
-        new = np.array([(pose.edges, pose.mask, kind, 0) for pose in poses], _STORED)
-        if (excess := len(self) + len(new) - self._capacity) > 0:
-            self._poses = np.delete(self._poses, np.argsort(self._poses["uses"], kind="stable")[:excess])
+    @property
+    def credits(self) -> np.ndarray:
+        return self._poses["credit"]
+
+    def edges(self, indices: np.ndarray) -> np.ndarray:
+        """Count the edges of these poses."""
+        return np.asarray(np.bitwise_count(self._poses["edges"][indices]).sum(axis=1))
+
+    def add(self, poses: list[Pose], kind: int = 0) -> int:
+        """Store these poses as frames of a kind, and return the index of the first. No other index changes."""
+        free = np.count_nonzero(self.credits == _ERASED)
+        new = np.zeros(max(0, min(len(poses) - free, self._capacity - len(self))), _STORED)
+        new["credit"] = _ERASED
         self._poses, self.is_unsaved = np.concatenate((self._poses, new)), True
+        indices = np.argsort(self.credits, kind="stable")[: len(poses)]
+        self._poses[indices] = np.array([(pose.edges, pose.mask, kind, 0) for pose in poses], _STORED)
+        return int(indices[0])
 
-    def remove(self, indices: list[int]) -> None:
-        self._poses, self.is_unsaved = np.delete(self._poses, indices), True
+    def erase(self, index: int) -> None:
+        self._poses[index], self.is_unsaved = (0, 0, 0, _ERASED), True
 
-    def use(self, index: int) -> None:
-        """Count a sighting of a pose."""
-        uses = self._poses["uses"]
-        uses[index] += 1
-        if uses[index] >= 1 << 10:  # so that what was seen long ago can give way
-            uses //= 2
+    def credit(self, index: int, amount: int) -> None:
+        """Add to a pose's credit, or take from it."""
+        if (credits := self.credits)[index] != _ERASED:
+            credits[index] = min(credits[index] + amount, MAX_CREDIT)
+            self.is_unsaved |= bool(credits[index] < MAX_CREDIT)
 
     def favourites(self, count: int) -> np.ndarray:
-        """Return the indices of the most used poses."""
-        return np.argsort(-self._poses["uses"], kind="stable")[:count]
+        """Return the indices of the poses with most credit."""
+        return np.argsort(-self.credits, kind="stable")[:count]
 
     def match(self, scene: Scene, centre: Point, reach: int, among: np.ndarray | None = None) -> Match | None:
         """Return the best fit within `reach` pixels of a centre, of all poses or of those with these indices."""
@@ -125,15 +138,17 @@ class PoseBank:
         total = np.bitwise_count(edges).sum(axis=0, dtype=np.uint16)
         wrong = (patches.reshape(_WORDS, 1, -1) ^ edges) & mask
         if min(*centre, WIDTH - 1 - centre[0], HEIGHT - 1 - centre[1]) >= reach + _MARGIN:
-            errors = np.bitwise_count(wrong).sum(axis=0, dtype=np.uint16) / total
+            errors = (np.bitwise_count(wrong).sum(axis=0, dtype=np.uint16) + (total == 0)) / np.maximum(total, 1)
         else:
             visible = _ON_SCREEN[:, :, rows, columns].reshape(_WORDS, 1, -1)
             shown, missed = (np.bitwise_count(bits & visible).sum(axis=0, dtype=np.uint16) for bits in (edges, wrong))
             enough = shown >= np.maximum(MIN_VISIBLE_SHARE * total, MIN_EDGES)
-            errors = np.where(enough, missed / np.maximum(shown, 1) + 0.1 * (1 - shown / total), 1)
-        pose, y, x = np.unravel_index(errors.argmin(), (len(poses), *patches.shape[2:]))
-        index = int(pose if among is None else among[pose])
-        return Match(index, (columns.start + int(x), rows.start + int(y)), float(errors.min()))
+            errors = np.where(enough, missed / np.maximum(shown, 1) + 0.1 * (1 - shown / np.maximum(total, 1)), 1)
+        # A part of a sprite fits as well as the whole, so a pose with few edges is put at a disadvantage.
+        pose, place = divmod(int((errors + 8 / (total + 8)).argmin()), errors.shape[1])
+        y, x = divmod(place, patches.shape[3])
+        index = pose if among is None else int(among[pose])
+        return Match(index, (columns.start + x, rows.start + y), float(errors[pose, place]), int(total[pose, 0]))
 
     def search(self, scene: Scene, among: np.ndarray, max_error: float) -> list[Match]:
         """Return the places on the whole screen where one of these poses fits, the best first."""

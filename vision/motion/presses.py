@@ -38,6 +38,10 @@ class PressLog:
             self._held[direction] = Press(direction, frame)
             self._presses.append(self._held[direction])
 
+    def is_idle(self, frame: int) -> bool:
+        """Say whether every press has had time to show, and nothing is held."""
+        return not self._held and (not self._presses or frame > (self._presses[-1].ended or 0) + min(self.lag, 8))
+
     def cause(self, direction: Direction, frame: int) -> Press | None:
         """Return the latest press that can explain a movement which is seen at this frame."""
         for press in reversed(self._presses):
@@ -58,9 +62,10 @@ class Stride:
 class Obedience:
     """Scores one sprite: up when it sets off the way that was just pressed, and down when it moves unbidden."""
 
-    def __init__(self, place: Point, score: float = 0) -> None:
-        self.score, self.strides = score, 0
+    def __init__(self, place: Point) -> None:
+        self.score, self.strides = 0.0, 0
         self.answered: Press | None = None
+        self.answered_at = 0
         self._anchor = place
         self._last: tuple[Direction | None, int] = None, 0
 
@@ -76,7 +81,7 @@ class Obedience:
         is_new = press is not None and press is not self.answered
         answers = bool(press and is_new and sets_off and frame - press.began <= presses.lag + ANSWER_FRAMES)
         if answers:
-            self.answered, change = press, 1.0
+            self.answered, self.answered_at, change = press, frame, 1.0
         elif press:
             change = 0 if is_new else 0.3 if is_followed else 0.12
         else:

@@ -65,6 +65,7 @@ class Scroll:
 
     shift: Point
     bands: NDArray[np.int64] | None = None  # None where there was no scrolling
+    cells: int = 0  # in which it explains a change
 
 
 STILL = Scroll((0, 0))
@@ -117,9 +118,9 @@ class _Pair:
             rows = slice(max(0, top * TILE - max(0, -down)), max(0, bottom * TILE - max(0, -down)))
             gained = np.zeros((HEIGHT, WIDTH), np.bool_)
             _overlap(gained, -right, -down)[rows] = (old & new)[rows]
-            if np.count_nonzero(count_by_cell(gained & ~self._before.plane)) > MAX_SPRITE_CELLS:
+            if (cells := int(np.count_nonzero(count_by_cell(gained & ~self._before.plane)))) > MAX_SPRITE_CELLS:
                 share = _share(matches[best, top:bottom].sum(), old[rows], new[rows])
-                return Scroll(shift, self._votes(matches[best], matches[0], shift)), share
+                return Scroll(shift, self._votes(matches[best], matches[0], shift), cells), share
         return STILL, _share(matches[0].sum(), self._before.plane, self._after.plane)
 
     def _matches(self, shifts: Counts, rows: Counts) -> Pixels:

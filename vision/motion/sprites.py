@@ -2,85 +2,20 @@
 
 from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
-from calibration.screen import Mask
-from vision.motion.backdrop import Comparison
-from vision.motion.poses import SIDE, Pose, PoseBank, Scene
+from vision.motion.look import Look, Patch
+from vision.motion.poses import PoseBank
 from vision.motion.presses import Obedience, PressLog
-from vision.motion.view import Box, Point, Thing, distance
+from vision.motion.view import Box, Thing, distance
 
-MIN_PIXELS, MAX_SIDE = 6, 48  # of a sprite
-MAX_SPRITES = 40  # as many as the hardware draws
+MAX_SIDE = 48  # of a sprite
 MAX_JUMP_PIXELS = 14  # between two looks
 MAX_MISSING_FRAMES = 12  # a sprite that flickers or passes behind another keeps its track
 MAX_KIND_ERROR = 0.2  # see `Match`
 MAX_IDENTIFIED = 2  # in one look, which bounds its cost
 MAX_KIND_POSES = 24
 CENTRE = Box(40, 32, 80, 80)  # of the screen, where a camera keeps the player
-
-_JOIN = np.ones((3, 3), np.uint8)  # parts of a sprite are up to 2 pixels apart
-
-
-@dataclass(frozen=True, slots=True)
-class Patch:
-    """Pixels of foreground that lie together, with their bounds in the area."""
-
-    box: Box
-    pixels: int
-
-
-def find_patches(foreground: Mask, origin: Point) -> list[Patch]:
-    """Group the foreground into patches, the largest first. `origin` is the area's pixel at its top left."""
-    left, top, width, height = cv2.boundingRect(foreground.view(np.uint8))
-    if not width:
-        return []
-    inside = foreground[top : top + height, left : left + width]
-    padded = cv2.copyMakeBorder(inside.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
-    _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(padded, _JOIN), connectivity=4, ltype=cv2.CV_16U)
-    patches = []
-    for x, y, wide, high, _ in sorted(stats[1:].tolist(), key=lambda row: -row[4])[:MAX_SPRITES]:
-        pixels = int(np.count_nonzero(inside[y : y + high - 2, x : x + wide - 2]))
-        if pixels >= MIN_PIXELS:
-            patches.append(Patch(Box(origin[0] + left + x, origin[1] + top + y, wide - 2, high - 2), pixels))
-    return patches
-
-
-@dataclass(slots=True)
-class Look:
-    """What is known of one picture once it has been placed in an area."""
-
-    frame: int
-    comparison: Comparison
-    scene: Scene
-    foreground: Mask
-    shift: Point  # of the camera, since the last look
-
-    def on_screen(self, place: Point) -> Point:
-        return place[0] - self.comparison.camera[0], place[1] - self.comparison.camera[1]
-
-    def in_area(self, place: Point) -> Point:
-        return place[0] + self.comparison.camera[0], place[1] + self.comparison.camera[1]
-
-    def mask(self, box: Box) -> Mask:
-        """Return the foreground within a box of the area, which may reach beyond the screen."""
-        mask, (left, top) = np.zeros((box.height, box.width), np.bool_), self.comparison.origin
-        part = self.foreground[self.comparison.span(box)]
-        mask[max(0, top - box.y) :, max(0, left - box.x) :][: part.shape[0], : part.shape[1]] = part
-        return mask
-
-    def is_imprint(self, box: Box) -> bool:
-        """Say whether the foreground in a box is only where a sprite was wrongly stored as background."""
-        return self.comparison.is_imprint(box.grown(1), self.foreground[self.comparison.span(box.grown(1))])
-
-    def poses(self, centre: Point, box: Box) -> list[Pose]:
-        """Cut out the sprite whose patch has this box, as a pose with this centre and its mirror image."""
-        square = Box.around(centre, (SIDE, SIDE))
-        mask, own = self.mask(square), np.zeros((SIDE, SIDE), np.bool_)
-        left, top = box.x - square.x, box.y - square.y
-        own[max(0, top) : max(0, top + box.height), max(0, left) : max(0, left + box.width)] = True
-        return self.scene.cut(self.on_screen(centre), mask & own)
 
 
 @dataclass(slots=True, eq=False)
@@ -153,7 +88,7 @@ class Sprites:
         box = track.patch.box
         match = self._poses.match(look.scene, look.on_screen(box.centre), 2)
         if match and match.error <= MAX_KIND_ERROR:
-            self._poses.use(match.index)
+            self._poses.credit(match.index, 1)
             track.kind = track.kind or int(self._poses.kinds[match.index])
         elif poses := look.poses(box.centre, box):
             track.kind = track.kind or int(self._poses.kinds.max(initial=0)) + 1
