@@ -1,6 +1,16 @@
 """The interface through which a game fills its own panels of the overlay."""
 
 from pathlib import Path
+from typing import NamedTuple
+
+from hal.frame import Pixels
+
+
+class Way(NamedTuple):
+    """A picture of the ground that has been walked, and the player's pixel in it."""
+
+    picture: Pixels
+    here: tuple[int, int]
 
 
 class Panels:
@@ -17,7 +27,7 @@ class Panels:
         """Return pictures for the game's JavaScript, as data URLs. They are sent apart, and only when they change."""
         return []
 
-    def way(self) -> dict[str, object] | None:
+    def way(self) -> Way | None:
         """Return a picture of the ground that has been walked, or None. It is called once a second."""
         return None
 

@@ -10,6 +10,7 @@ from autopilot.commentary import Commentator
 from mcp_server.host import Host
 from mcp_server.overlay.activity import Activity
 from mcp_server.overlay.feed import Feed
+from mcp_server.overlay.images import png_url
 from mcp_server.overlay.panels import GamePanels
 from mcp_server.overlay.spending import shown_spending
 from mcp_server.running import RunningGame
@@ -134,7 +135,8 @@ class OverlaySampler:
         if self._is_due(STORY_S):
             sample |= panels.story()
         if self._is_due(WAY_S):
-            sample["way"] = panels.own.way()
+            way = panels.own.way()
+            sample["way"] = way and {"url": png_url(way.picture), "here": way.here}
         if self.feed.has_operator_view and self._is_due(INSTRUMENTS_S):
             sample |= panels.instruments()
         return sample

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from autopilot.panels import Panels
+from autopilot.panels import Panels, Way
 from hal.interface import Capture
 from pokemon.overlay.portraits import Portraits
 from pokemon.overlay.region import way_so_far
@@ -42,7 +42,7 @@ class PokemonPanels(Panels):
     def portraits(self) -> list[str | None]:
         return [self._portraits.of(member) for member in self._state.seen.party or ()]
 
-    def way(self) -> dict[str, object] | None:
+    def way(self) -> Way | None:
         facts, tracker = self._state.known_facts, self._state.map_tracker
         return way_so_far(facts, tracker.memory, here) if facts and (here := tracker.here) else None
 

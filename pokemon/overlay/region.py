@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from autopilot.panels import Way
 from hal.frame import Pixels
-from mcp_server.overlay.images import png_url
 from pokemon.facts import GameFacts, Square
 from pokemon.observation import Place
 from pokemon.terrain import MARGIN, neighbour_origin, terrain
@@ -39,7 +39,7 @@ def outdoor_map(facts: GameFacts, map_id: int) -> int:
     return door.map_id if door else map_id
 
 
-def way_so_far(facts: GameFacts, memory: WorldMemory, here: Place) -> dict[str, object]:
+def way_so_far(facts: GameFacts, memory: WorldMemory, here: Place) -> Way:
     """Return a picture of the region with the walked squares marked, and the player's pixel in it.
 
     Each pixel is one square. A player who is indoors is shown at the door.
@@ -60,7 +60,7 @@ def way_so_far(facts: GameFacts, memory: WorldMemory, here: Place) -> dict[str, 
     margin = SURROUNDINGS + (max(high - low) - (high - low)) // 2  # a lone route is no more than a strip
     (left, top), (right, bottom) = np.maximum(low - margin, 0), high + margin
     x, y = origins[here.map_id]
-    return {"url": png_url(picture[top:bottom, left:right]), "here": [int(x + here.x - left), int(y + here.y - top)]}
+    return Way(picture[top:bottom, left:right], (int(x + here.x - left), int(y + here.y - top)))
 
 
 @lru_cache(maxsize=2)

@@ -1,0 +1,179 @@
+"""Explores a game with no pack: walks towards what is unseen, and tries the tiles that might be ground or doors."""
+
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+
+from autopilot.disclosure import Observed
+from autopilot.mapping.chart import Chart, Mask
+from autopilot.mapping.ground import BITS, Surface
+from autopilot.mapping.journey import Journey, cut_result
+from autopilot.mapping.memory import SAME_DOOR_PIXELS
+from autopilot.mapping.places import TILE, Spot
+from autopilot.mapping.planner import Goal, Leg, Limits
+from autopilot.mapping.traveller import Traveller
+from autopilot.result import Result
+from hal.frame import WIDTH
+from vision.observation import STEPS, Direction
+
+MAX_EXPLORE_FRAMES = 7200  # two minutes, after which the agent gets to choose again
+MAX_RUNS_TO_GOAL = 24  # straight runs, after which a goal is struck off
+FAR_SCREENS = 4  # how far one call explores in a direction
+MAX_MAT_NODES = 6  # ground that is this rare in an area may be a doormat
+EXPLORED = Observed("All that can be reached from here has been explored.")
+NO_EXIT = Observed("No way out of this area was found.")
+
+
+def curious(chart: Chart) -> Mask:
+    """Return the nodes that are unseen, have untried tiles, or look like a door that has not been taken."""
+    beside_doors = chart.near((door.spot for door in chart.doors), SAME_DOOR_PIXELS // 2)
+    found = chart.has(Surface.UNTRIED) | chart.has(Surface.UNSEEN, Surface.DOOR) & ~beside_doors
+    return found & ~chart.trodden & ~chart.doorways & ~chart.was_bumped()
+
+
+def doubtful(chart: Chart) -> Mask:
+    """Return the nodes that are worth a try once no `curious` one is left: doubtful tiles, and unwalked rare ground."""
+    return (chart.has(Surface.DOUBTFUL) | _mats(chart) & ~chart.trodden) & ~chart.was_bumped()
+
+
+def _mats(chart: Chart) -> Mask:
+    rare = chart.has(Surface.GROUND, Surface.DOOR) & (chart.alike <= MAX_MAT_NODES)
+    return rare & ~chart.near((door.spot for door in chart.doors), SAME_DOOR_PIXELS // 2)
+
+
+def _pushes(chart: Chart) -> dict[Direction, Mask]:
+    """Return, for each direction, the rare ground from which the wall on that side has not been pushed.
+
+    The way out of a house is often a mat in front of what is a wall everywhere else.
+    """
+    mats, walls = _mats(chart), chart.has(Surface.WALL)
+    untried = {direction: walls & ~chart.was_bumped(BITS[direction]) for direction in STEPS}
+    return {way: mats & np.roll(untried[way], (-dy, -dx), (0, 1)) for way, (dx, dy) in STEPS.items()}
+
+
+def pushable(chart: Chart) -> Mask:
+    """Return the nodes from which one of `_pushes` is left to try."""
+    return reduce(np.logical_or, _pushes(chart).values())
+
+
+class Explorer:
+    """The exploring of one call. It ends in the first area that the player has never been in."""
+
+    def __init__(self, traveller: Traveller) -> None:
+        self._traveller, self._memory = traveller, traveller.memory
+        self._known_areas = set(self._memory.atlas.areas)
+        self._give_up = traveller.session.now + MAX_EXPLORE_FRAMES
+        self._tried: list[Spot] = []  # goals that were reached, and yet did not cease to be goals
+        self._start: Spot | None = None
+
+    def explore(self) -> Result:
+        """Explore this area, and then any other that the known doors lead to."""
+        return self._roam(leaves=False) or Result("blocked", EXPLORED, cause="no_route")
+
+    def leave(self) -> Result:
+        """Go through the nearest known door to another area, or explore until one is found."""
+        traveller, area = self._traveller, self._origin().area
+        elsewhere: Goal = lambda chart: None if chart.area == area else np.ones(chart.shape, np.bool_)  # noqa: E731
+        result = Journey(traveller, elsewhere, lambda _: 0).run() or self._roam(leaves=True)
+        if result and traveller.walker.locate().area != area:
+            return Result()
+        return Result("blocked", NO_EXIT, cause="no_route") if result is None else _out_of_time(result)
+
+    def head(self, direction: Direction, *, far: bool) -> Result:
+        """Go a screen in a direction, or if `far` several, round whatever lies between."""
+        traveller, start, pixels = self._traveller, self._origin(), WIDTH * (FAR_SCREENS if far else 1)
+        dx, dy = STEPS[direction]
+
+        def far_enough(chart: Chart) -> Mask | None:
+            gone = np.add.outer((chart.ys - start.y) * dy, (chart.xs - start.x) * dx)
+            return gone >= min(pixels, gone[1:-1, 1:-1].max()) if chart.area == start.area else None
+
+        journey = Journey(traveller, far_enough, lambda here: -here.along(direction, start), margin=WIDTH)
+        result = journey.run(self._give_up - traveller.session.now)
+        if result is None:
+            result = self._go_furthest(start, direction)
+        if result.cause == "cut":
+            return Result()
+        if result.done and traveller.walker.locate().along(direction, start) < 2 * TILE:
+            return Result("blocked", Observed(f"No way was found that leads further {direction}."), cause="no_route")
+        return result
+
+    def _origin(self) -> Spot:
+        """Return where the call began, though it may have been taken up again after some text."""
+        here = self._traveller.walker.locate()
+        self._start = self._start or here
+        return self._start
+
+    def _go_furthest(self, start: Spot, direction: Direction) -> Result:
+        """Walk to the known ground that lies furthest in a direction."""
+        traveller = self._traveller
+        search = traveller.search(lambda _: None, Limits(known_only=True))
+        search.search(here := traveller.walker.locate())
+        best = max(search.reached(here.area), key=lambda spot: (spot.along(direction, start), -spot.distance(here)))
+        return Journey(traveller, lambda chart: chart.near([best], 0), best.distance).run() or Result()
+
+    def _roam(self, *, leaves: bool) -> Result | None:
+        """Try what is nearest and unknown, again and again. Return None if nothing is left."""
+        traveller, tracker = self._traveller, self._traveller.tracker
+        here = traveller.walker.locate()
+        self._known_areas.add(self._origin().area)
+        while traveller.session.now < self._give_up:
+            cuts = tracker.cuts
+            if not self._try_next(here, leaves_area=not leaves):
+                return None
+            here = traveller.walker.locate()
+            if tracker.cuts != cuts and not traveller.takes_doors:
+                return cut_result(here)
+            if here.area not in self._known_areas or (leaves and here.area != self._origin().area):
+                break
+        return Result()
+
+    def _try_next(self, here: Spot, *, leaves_area: bool) -> bool:
+        """Walk to the most promising goal, or until it has ceased to be one. Say whether there was a goal."""
+        traveller, tracker = self._traveller, self._traveller.tracker
+        near, anywhere = Limits(), Limits(takes_doors=leaves_area)
+        plans = (curious, near), (pushable, near), (curious, anywhere), (pushable, anywhere), (doubtful, anywhere)
+        for wanted, limits in plans:
+            if (route := traveller.plan(here, self._untried(wanted), limits)) is not None:
+                break
+        else:
+            return False
+        chosen, cuts = route[-1].end if route else here, tracker.cuts
+        for _ in range(MAX_RUNS_TO_GOAL):
+            if not route:
+                break
+            traveller.advance(here, route)
+            here = traveller.walker.locate()
+            if tracker.cuts != cuts or traveller.session.now >= self._give_up:
+                return True
+            route = traveller.plan(here, self._untried(wanted, chosen), limits)
+        if route is not None:
+            self._tried.append(chosen)
+        if route == []:
+            self._push_walls(here)
+        return True
+
+    def _untried(self, wanted: Callable[[Chart], Mask], only: Spot | None = None) -> Goal:
+        """Return the goal of the `wanted` nodes that are free and have not been tried, or `only` of one of them."""
+
+        def goal(chart: Chart) -> Mask:
+            taken = [*(spot for spot, _ in self._memory.words()), *(spot for _, spot in self._memory.things())]
+            found = wanted(chart) & ~chart.near(self._tried, 0) & ~chart.near(taken, TILE // 2)
+            return found & chart.near([only], 0) if only else found
+
+        return goal
+
+    def _push_walls(self, here: Spot) -> None:
+        """Push the walls around the goal on which the player stands, if it may be a mat."""
+        traveller, chart = self._traveller, Chart(self._memory, self._memory.rules(), here.area)
+        node, cuts = chart.lattice.snap(here), traveller.tracker.cuts
+        for direction, starts in _pushes(chart).items():
+            if starts[chart.index(here)] and traveller.tracker.here and traveller.tracker.cuts == cuts:
+                traveller.advance(here, [Leg(direction, node.toward(direction, chart.lattice.pitch), Surface.WALL)])
+
+
+def _out_of_time(result: Result) -> Result:
+    """Return a search for an exit that ended without one as unfinished."""
+    reason = Observed("No way out has been found yet. Repeat the call to go on.")
+    return Result("timeout", reason, cause="out_of_time") if result.done else result

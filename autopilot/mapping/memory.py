@@ -1,0 +1,182 @@
+"""Remembers what a playthrough has seen of a game with no pack. Only observations are written to it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, cast
+
+from autopilot.mapping.gait import Gait
+from autopilot.mapping.ground import BITS, GroundRules, Mark, Tally
+from autopilot.mapping.places import OPPOSITE, TILE, Feet, Footing, Lattice, Pair, Spot, Tiles
+from autopilot.sealed.memory import SealedMemory
+from autopilot.sealed.store import Schema
+from common.notices import Notices
+from vision.motion.atlas import Atlas
+from vision.motion.view import Point
+from vision.observation import Direction
+
+SCHEMA = Schema(
+    "map",
+    version=1,
+    tables={
+        "steps": ("directions", "left_kind", "right_kind"),  # by Footing
+        "bumps": ("directions", "left_kind", "right_kind"),
+        "doors": ("direction", "to_area", "to_x", "to_y", "left_kind", "right_kind"),  # by Spot
+        "words": ("text",),  # by Spot
+        "things": ("last_x", "last_y"),  # by area and kind
+        "grids": ("grid_x", "grid_y"),  # by area: a place where the player rests
+        "player": ("grid", "pixels_in_100_frames", "width", "height"),  # one row
+        "atlas": ("data",),  # the stitched areas, in vision's own format
+    },
+)
+MAX_WORDS = 160  # characters
+SAME_DOOR_PIXELS = 4 * TILE  # a game puts the player down within two steps of the door
+USUAL_SIZE = (16, 16)
+NO_MARK = Mark(0, 0, 0)
+Marks = Literal["steps", "bumps"]
+
+
+class Door(NamedTuple):
+    """A place where walking in a direction cut to another place."""
+
+    spot: Spot
+    direction: Direction
+    to: Spot
+    is_guess: bool = False  # it has only been walked the other way
+
+
+class MapMemory(SealedMemory):
+    """The areas, steps, bumps, doors, things and words that a playthrough has seen."""
+
+    def __init__(self, folder: Path, atlas: Atlas, notices: Notices | None = None) -> None:
+        self.atlas = atlas
+        self.gait, self.size = Gait(), USUAL_SIZE
+        self._tiles: tuple[tuple[int, int], Tiles] | None = None  # those last asked for, by area and revision
+        self._tallies: dict[Marks, Tally] = {"steps": Tally(), "bumps": Tally()}
+        self._marks: dict[Marks, defaultdict[int, dict[Footing, Mark]]] = {
+            table: defaultdict(dict) for table in self._tallies
+        }
+        super().__init__(folder, SCHEMA, notices)
+
+    @property
+    def feet(self) -> Feet:
+        return Feet.of(self.size, on_grid=bool(self.gait.grid))
+
+    def lattice(self, area: int) -> Lattice:
+        """Return the game's own grid in an area, or else nodes that put the player's feet squarely on the tiles."""
+        if self.gait.grid and (rest := self._rows("grids").get((area, 0, 0))):
+            return Lattice(self.gait.grid, *rest)
+        is_wide = self.feet.reach > TILE // 4
+        return Lattice(TILE, 0 if is_wide else TILE // 2, TILE // 2 - self.feet.drop)
+
+    def tiles(self, area: int) -> Tiles:
+        key = area, self.atlas.areas[area].revision
+        if not self._tiles or self._tiles[0] != key:
+            self._tiles = key, Tiles(*self.atlas.areas[area].tiles())
+        return self._tiles[1]
+
+    def pair_under(self, footing: Footing) -> Pair:
+        area, left = self.atlas.areas[footing.area], footing.columns // 2
+        return area.kind_at(left, footing.row), area.kind_at(footing.columns - left, footing.row)
+
+    def pair_at(self, spot: Spot) -> Pair:
+        """Return the kinds of tile that the player would stand on there."""
+        return self.pair_under(self.feet.footing(spot))
+
+    def rules(self) -> GroundRules:
+        doors = Counter((row[-2], row[-1]) for row in self._rows("doors").values() if all(row[-2:]))
+        return GroundRules(self._tallies["steps"], self._tallies["bumps"], doors, on_grid=bool(self.gait.grid))
+
+    def marks(self, table: Marks, area: int) -> dict[Footing, Mark]:
+        """Return an area's steps or bumps. One that was taken back has no directions."""
+        return self._marks[table].get(area, {})
+
+    def doors(self) -> list[Door]:
+        """Return the doors that have been walked through, and a guess at the way back through each."""
+        rows = self._rows("doors").items()
+        doors = [Door(Spot(*key), row[0], Spot(*row[1:4])) for key, row in rows]
+        doors = [door for door in doors if {door.spot.area, door.to.area} <= self.atlas.areas.keys()]
+        for door in doors.copy():
+            if not any(other.spot.is_near(door.to, SAME_DOOR_PIXELS) for other in doors if other is not door):
+                doors.append(Door(door.to, OPPOSITE[door.direction], door.spot, is_guess=True))
+        return doors
+
+    def words(self) -> Iterator[tuple[Spot, str]]:
+        """Yield each place where text came up, with the start of that text."""
+        return ((Spot(*key), text) for key, (text,) in self._rows("words").items())
+
+    def things(self) -> Iterator[tuple[int, Spot]]:
+        """Yield each kind of thing in each area, with the place where it was last seen."""
+        return ((kind, Spot(area, *place)) for (area, kind, _), place in self._rows("things").items())
+
+    def stepped(self, footing: Footing, direction: Direction) -> None:
+        """Record that the player walked onto these tiles, which disproves any bump there in that direction."""
+        self._mark("steps", footing, add=BITS[direction])
+        self.take_back_bump(footing, direction)
+
+    def bumped(self, footing: Footing, direction: Direction) -> None:
+        self._mark("bumps", footing, add=BITS[direction])
+
+    def take_back_bump(self, footing: Footing, direction: Direction) -> None:
+        if (mark := self.marks("bumps", footing.area).get(footing)) and mark.directions & BITS[direction]:
+            self._put_mark("bumps", footing, mark._replace(directions=mark.directions & ~BITS[direction]))
+
+    def rested(self, spot: Spot) -> None:
+        """Record a place where the player stood still, which shows where an area's grid lies."""
+        if not self.gait.grid:
+            return
+        has_grid = (spot.area, 0, 0) in self._rows("grids")
+        if not has_grid or not self.lattice(spot.area).snap(spot).is_near(spot, TILE // 2 - 1):
+            self._store.put("grids", (spot.area, 0, 0), (spot.x, spot.y))
+
+    def went_through(self, spot: Spot, direction: Direction, to: Spot) -> None:
+        self._store.put("doors", spot, (direction, *to, *self.pair_at(spot)))
+
+    def heard(self, spot: Spot, text: str) -> None:
+        self._store.put("words", spot, (text[:MAX_WORDS],))
+
+    def saw_thing(self, kind: int, area: int, centre: Point) -> None:
+        self._store.put("things", (area, kind, 0), centre)
+
+    def _save(self, *, copy: bool, closing: bool) -> None:
+        self._collect()
+        super()._save(copy=copy, closing=closing)
+
+    def _collect(self) -> None:
+        """Put what the atlas and the gait have learnt among the rows."""
+        for key, data in self.atlas.take_changes().items():
+            self._store.put("atlas", key, (data,))
+        if self.gait.grid is not None:
+            self._store.put("player", (0, 0, 0), (self.gait.grid, round(100 * self.gait.speed), *self.size))
+
+    def _index_all(self) -> None:
+        self.atlas.restore({key: data for key, (data,) in self._rows("atlas").items()})
+        self._tiles = None
+        self.gait, self.size = Gait(), USUAL_SIZE
+        for grid, speed, width, height in self._rows("player").values():
+            self.gait, self.size = Gait(grid, speed / 100), (width, height)
+        for table, areas in self._marks.items():
+            areas.clear()
+            self._tallies[table] = Tally()
+            for key, row in self._rows(table).items():
+                self._index(table, Footing(*key), Mark(*row))
+
+    def _mark(self, table: Marks, footing: Footing, add: int) -> None:
+        """Add a direction to a mark. Tiles that have changed since, such as a bush that was cut, begin a new one."""
+        old, pair = self.marks(table, footing.area).get(footing, NO_MARK), self.pair_under(footing)
+        is_same = old.pair == pair or not all(old.pair)
+        self._put_mark(table, footing, Mark(add | (old.directions if is_same else 0), *pair))
+
+    def _put_mark(self, table: Marks, footing: Footing, mark: Mark) -> None:
+        if mark != self.marks(table, footing.area).get(footing):
+            self._index(table, footing, mark)
+            self._store.put(table, footing, tuple(mark))
+
+    def _index(self, table: Marks, footing: Footing, mark: Mark) -> None:
+        marks = self._marks[table][footing.area]
+        self._tallies[table].add(marks.get(footing, NO_MARK), -1)
+        self._tallies[table].add(mark)
+        marks[footing] = mark
+
+    def _rows(self, table: str) -> dict[tuple[int, int, int], tuple[Any, ...]]:
+        return cast("dict[tuple[int, int, int], tuple[Any, ...]]", self._store.rows[table])

@@ -1,0 +1,141 @@
+"""Follows routes through a game with no pack one straight run at a time, and keeps count of what went wrong."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import takewhile
+
+from autopilot.disclosure import Observed
+from autopilot.mapping.ground import Surface
+from autopilot.mapping.memory import Door
+from autopilot.mapping.places import OPPOSITE, TILE, Spot, across
+from autopilot.mapping.planner import Goal, Leg, Limits, Move, RouteSearch
+from autopilot.mapping.tracker import ALIGNED_PIXELS
+from autopilot.mapping.walker import Walker
+from autopilot.result import Stop
+from vision.motion.view import Box
+from vision.observation import STEPS, Direction
+
+MAX_TRIES = 4  # of one move from one node, before the call does without it
+THING_WAIT_FRAMES = 120  # for which a way that a thing stood in is left alone
+DOOR_PUSH_PIXELS = 2 * TILE
+DOOR_WAIT_FRAMES = 36  # from stepping into a doorway until the picture begins to fade
+NOT_ANSWERING = Observed("The player does not move in any direction. A scene may be playing: look at the screen.")
+
+
+class Traveller:
+    """The walking of one call. The caller plans again after each run, since every run may teach the map something."""
+
+    def __init__(self, walker: Walker, *, takes_doors: bool) -> None:
+        self.walker, self.session, self.tracker = walker, walker.session, walker.tracker
+        self.memory, self.takes_doors = walker.tracker.memory, takes_doors
+        self.bumps = 0
+        self._tries: Counter[Move] = Counter()
+        self._held_up: dict[Move, int] = {}  # by a thing, until that frame
+        self._things: list[Spot] = []
+        self._failed_doors: set[Spot] = set()
+        self._stalled: set[Direction] = set()  # since the player last moved
+        self._fell_short: Direction | None = None  # in the last run
+
+    @property
+    def is_held_up(self) -> bool:
+        """Whether a thing has lately stood in the way."""
+        return any(until > self.session.now for until in self._held_up.values())
+
+    def search(self, goal: Goal, limits: Limits) -> RouteSearch:
+        """Return a search for `goal` that avoids the things in view and whatever has failed in this call."""
+        barred = [move for move, tries in self._tries.items() if tries >= MAX_TRIES]
+        barred += [move for move, until in self._held_up.items() if until > self.session.now]
+        limits = replace(
+            limits,
+            takes_doors=limits.takes_doors and self.takes_doors,
+            things=self._recall_things(),
+            texts=[spot for spot, _ in self.memory.words()],
+            barred=barred,
+            failed_doors=self._failed_doors,
+        )
+        return RouteSearch(self.memory, goal, limits)
+
+    def plan(self, here: Spot, goal: Goal, limits: Limits) -> list[Leg] | None:
+        return self.search(goal, limits).search(here)
+
+    def advance(self, here: Spot, route: list[Leg]) -> None:
+        """Walk the first straight run of a route, or go through its first door."""
+        self.tracker.planned = [leg.end for leg in route]
+        first = route[0]
+        if first.door:
+            self.go_through(first.door)
+            return
+        run = list(takewhile(lambda leg: leg.direction == first.direction and not leg.door, route))
+        unseen = (index for index, leg in enumerate(run) if leg.surface is Surface.UNSEEN)
+        last = run[next(unseen, -1)]  # what lies beyond will be in view by then
+        self.step_to(here, first, last)
+        if last.surface not in (Surface.GROUND, Surface.UNSEEN) and self.tracker.here != here:
+            self._await_cut()
+
+    def step_to(self, here: Spot, first: Leg, last: Leg) -> None:
+        """Walk straight from `here` over `first` to `last`, and note why if the player does not get there."""
+        direction, move = first.direction, (first.end, first.direction)
+        self._tries[move] += 1
+        is_probe = first.surface is not Surface.GROUND
+        pixels = last.end.along(direction, here)
+        stroke = self.walker.walk(direction, pixels, firmly=is_probe or self._fell_short == direction)
+        if stroke is None or not stroke.is_plain:
+            return
+        self._fell_short = None if stroke.first_move else direction
+        if stroke.first_move:
+            self._stalled.clear()
+        if stroke.stopped_by:
+            self._note_stall(stroke.end, direction, by_thing=stroke.stopped_by == "thing")
+            self._align(stroke.end, last.end, direction)
+
+    def go_through(self, door: Door) -> None:
+        """Go through the door at which the player stands. Stairs may need a step off and on again."""
+        tracker, cuts = self.tracker, self.tracker.cuts
+
+        def has_left(direction: Direction) -> bool:
+            self.walker.walk(direction, DOOR_PUSH_PIXELS, firmly=True)
+            self._await_cut()
+            return tracker.cuts != cuts or not tracker.here
+
+        self._await_cut()
+        for direction in (door.direction, OPPOSITE[door.direction], *across(door.direction)):
+            before = tracker.here
+            if tracker.cuts != cuts or not before or has_left(direction):
+                return
+            if tracker.here and not tracker.here.is_near(before, TILE // 2) and has_left(OPPOSITE[direction]):
+                return
+        self._failed_doors.add(door.spot)
+
+    def _recall_things(self) -> list[Spot]:
+        """Return the things in view, and those that left it in this call: else a route would swing back to them."""
+        view = self.tracker.view
+        if view.area is not None and (shown := view.playfield):
+            inner = shown.grown(-TILE)
+            kept = [
+                spot for spot in self._things if spot.area != view.area or not inner.overlap(Box(spot.x, spot.y, 1, 1))
+            ]
+            self._things = list({*kept, *(Spot(view.area, *thing.box.centre) for thing in view.things)})
+        return self._things
+
+    def _await_cut(self) -> None:
+        """Wait a moment in what may be a doorway, so that the next press is not taken for the one that opened it."""
+        frames = DOOR_WAIT_FRAMES + self.memory.gait.delay_frames
+        self.session.wait_until(lambda _: not self.tracker.here, frames)
+
+    def _note_stall(self, here: Spot, direction: Direction, *, by_thing: bool) -> None:
+        lattice = self.memory.lattice(here.area)
+        if by_thing:
+            node = lattice.snap(here).toward(direction, lattice.pitch)
+            self._held_up |= {(node, way): self.session.now + THING_WAIT_FRAMES for way in STEPS}
+        else:
+            self.bumps += 1
+        self._stalled.add(direction)
+        if len(self._stalled) == len(STEPS):
+            self.tracker.forget_doubtful_bumps()
+            raise Stop("interrupted", NOT_ANSWERING, cause="no_response")
+
+    def _align(self, here: Spot, node: Spot, direction: Direction) -> None:
+        """Move a player who was stopped while off the line of the route onto that line."""
+        for side in () if self.memory.gait.grid else across(direction):
+            if (off_line := node.along(side, here)) > ALIGNED_PIXELS:
+                self.walker.walk(side, off_line)

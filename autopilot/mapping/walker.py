@@ -1,0 +1,93 @@
+"""Walks the player of a game with no pack in a straight line, and stops on a place in spite of the lag."""
+
+from contextlib import nullcontext
+from typing import Any
+
+from autopilot.disclosure import Observed
+from autopilot.mapping.places import Spot
+from autopilot.mapping.strokes import STALL_FRAMES, Stroke
+from autopilot.mapping.tracker import WalkTracker, shows_text
+from autopilot.result import Stop
+from autopilot.session import LOOK_EVERY_FRAMES, Session
+from hal.buttons import Button
+from vision.observation import Direction
+
+MIN_HOLD_FRAMES = 2  # some games read the pad only every other frame
+SIGHT_TIMEOUT_FRAMES = 240  # longer than the fades of a door
+MAX_REST_FRAMES = 180  # for which the player may go on moving after a release
+# There and back, for times that are no whole number of steps, so that a grid shows.
+TRIALS: tuple[tuple[Direction, int], ...] = (
+    ("left", 21), ("right", 21), ("up", 19), ("down", 19), ("right", 27), ("left", 27), ("down", 13), ("up", 13),
+)  # fmt: skip
+MAX_BLIND_TRIALS = 6  # with no player in sight
+TEXT = Observed("Text came up. Repeat the call to read it and go on.")
+MENU = Observed("A menu is open. Choose from it or close it, and then repeat the call.")
+NO_PLAYER = Observed("No player can be found on this screen. Look at it, and use the buttons.")
+SIDE_VIEW = Observed("This game is seen from the side, where gbrig cannot plan a walk. Use the buttons or a script.")
+
+
+class Walker:
+    """Makes straight walks, each from rest to rest. `holding` is a button to keep down meanwhile, such as a shield."""
+
+    def __init__(self, session: Session[Any], tracker: WalkTracker, holding: Button | None = None) -> None:
+        self.session, self.tracker = session, tracker
+        self._holding = (holding,) if holding else ()
+
+    def locate(self) -> Spot:
+        """Return where the player is, pressing directions if that or the gait is unknown. Raises Stop if it fails."""
+        self._await_rest()
+        tracker = self.tracker
+        if tracker.last_place:  # a player who was never found needs presses, not time
+            self.session.wait_until(lambda seen: tracker.here or shows_text(seen), SIGHT_TIMEOUT_FRAMES)
+        self._check_screen()
+        for count, (direction, frames) in enumerate(TRIALS * 2):
+            if tracker.memory.gait.is_known if tracker.here else count >= MAX_BLIND_TRIALS:
+                break
+            self.session.tap(Button(direction), frames)
+            self.session.wait(tracker.memory.gait.delay_frames)
+            self._await_rest()
+            self._check_screen()
+        if not tracker.here:
+            raise Stop("interrupted", NO_PLAYER, cause="lost")
+        return tracker.here
+
+    def walk(self, direction: Direction, pixels: int, *, firmly: bool = False) -> Stroke | None:
+        """Walk that far, and return the stroke once the player rests. It ends early at a bump, text, flip or cut.
+
+        `firmly` holds the button long enough to tell a wall from a turn on the spot, even if that goes too far.
+        """
+        session, tracker, gait = self.session, self.tracker, self.tracker.memory.gait
+        session.wait(max(session.keypad.gap_frames, tracker.listens_from - session.now))
+        earlier, tracker.aim = tracker.last_stroke, pixels
+        pixels -= (gait.grid or 0) // 2  # a step that has begun is finished by the game
+        session.hold(Button(direction), *self._holding)
+        shortest = max(STALL_FRAMES + 1 if firmly else MIN_HOLD_FRAMES, session.link.shortest_press_frames or 0)
+        release_at = session.now + max(shortest, round(pixels / gait.speed))
+        while session.now < release_at and session.keypad.held:
+            is_due = release_at - session.now <= 2 * LOOK_EVERY_FRAMES
+            with session.releasing_by(release_at) if is_due else nullcontext():
+                session.step(min(LOOK_EVERY_FRAMES, release_at - session.state.now))
+            stroke = tracker.stroke
+            if stroke is None or stroke.stopped_by or not stroke.is_plain:
+                break
+            if stroke.first_move and stroke.moved_at == session.state.now:
+                release_at = stroke.moved_at + round((pixels - stroke.pixels) / gait.speed) - gait.delay_frames
+        session.keypad.release()
+        self._await_rest()
+        tracker.aim = None
+        return None if tracker.last_stroke is earlier else tracker.last_stroke
+
+    def _await_rest(self) -> None:
+        tracker = self.tracker
+        self.session.wait_until(lambda _: not tracker.stroke and tracker.view.movement != "flip", MAX_REST_FRAMES)
+
+    def _check_screen(self) -> None:
+        """Raise Stop unless a walk can be made on this screen."""
+        seen = self.session.seen
+        self.session.await_signal()
+        if seen.menu:
+            raise Stop("interrupted", MENU, cause="question")
+        if shows_text(seen):
+            raise Stop("interrupted", TEXT, cause="text_appeared")
+        if self.tracker.view.perspective == "side":
+            raise Stop("blocked", SIDE_VIEW, cause="side_view")
