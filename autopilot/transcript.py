@@ -44,9 +44,12 @@ class MessageJoiner(ABC):
 
         If the speech then goes on, only the rest of it is returned later.
         """
-        if self.prompted and not self._asking:
-            return self.give() if self._text().endswith(_SENTENCE_ENDS) else []
-        return self.give() if self._asking or self.now - self._changed_at >= STILL_FRAMES else []
+        if self._asking:
+            return self.give()
+        text = self._text()
+        if text and (self.prompted or self._may_go_on(text)) and not text.endswith(_SENTENCE_ENDS):
+            return []
+        return self.give() if self.prompted or self.now - self._changed_at >= STILL_FRAMES else []
 
     def give(self) -> list[str]:
         """Return the part of the current message that has not been returned yet."""

@@ -12,6 +12,7 @@ from autopilot.result import Result, Stop
 from autopilot.resuming import resuming
 from common.errors import BadInput
 from hal.buttons import Button
+from vision.layout.cells import cells
 from vision.layout.menus import Choices, on_one_row, options_around
 from vision.text.lines import UNKNOWN, Line
 
@@ -61,14 +62,14 @@ def _open_menu(session: NoPackSession, option: str | int) -> Choices:
     """Read on to the menu if a speech comes first, and return it. Raise Stop if there is none."""
 
     def named() -> int | None:
-        return find_option(option, session.seen.lines) if isinstance(option, str) else None
+        return find_option(option, cells(session.seen.lines)) if isinstance(option, str) else None
 
     if session.seen.dialogue and (session.seen.menu or named() is None or session.seen.layout.typed):
         read_speech(session).or_stop()
     session.wait_until(lambda seen: seen.menu, 2 * READY_FRAMES)
     if choices := session.seen.layout.choices:
         return choices
-    lines, index = session.seen.lines, named()
+    lines, index = cells(session.seen.lines), named()
     around = lines if index is None else options_around(lines[index], lines)
     if choices := find_cursor(session, around if len(around) > 1 else lines):
         return choices

@@ -5,6 +5,7 @@ from itertools import pairwise
 from autopilot.nopack.observation import NoPackObservation
 from autopilot.session import Session
 from hal.buttons import Button
+from vision.layout.cells import cells
 from vision.layout.menus import Choices, on_one_row
 from vision.layout.movement import moved_cursor
 from vision.text.lines import Line
@@ -47,4 +48,4 @@ def _after_move(before: NoPackObservation, after: NoPackObservation) -> Choices 
         return new if (old.cursor, old.menu.options) != (new.cursor, new.menu.options) else None
     if not (before.picture and after.picture) or before.picture.screen is after.picture.screen:
         return None
-    return moved_cursor(before.picture.screen, after.picture.screen, after.lines)
+    return moved_cursor(before.picture.screen, after.picture.screen, cells(after.lines))

@@ -7,19 +7,22 @@ a page that has stood still, and never while a cursor answers the pad. The frame
 from collections import Counter
 
 from autopilot.disclosure import Observed
-from autopilot.nopack.cursor import READY_FRAMES, find_cursor
+from autopilot.nopack.cursor import MOVE_FRAMES, READY_FRAMES, find_cursor
 from autopilot.nopack.observation import NoPackObservation
 from autopilot.nopack.session import NoPackSession
 from autopilot.nopack.timing import PAGE_FRAMES
 from autopilot.result import Result
-from autopilot.timing.rules import ANSWER_FRAMES, SCRIPT_FRAMES
+from autopilot.timing.rules import ANSWER_FRAMES
 from hal.buttons import Button
 from vision.layout.menus import Choices, possible_options
+from vision.text.lines import UNKNOWN
 
 QUESTION_FRAMES = 90  # for the choices to come after a question
+QUIET_FRAMES = 150  # with no text and nothing new, after which a speech is over. An item's fanfare is shorter
 MAX_SILENT_FRAMES = 480  # of a cut scene that moves on with nothing said
 MAX_TUNE_FRAMES = 600  # for which a game may ignore the pad under a page
 MAX_SHOWINGS = 4  # of the same two pages in a row, before the speech counts as going round
+ASKS_FOR_A_VALUE = "The game asks for a value, which up and down change. Set it, and press A."
 NO_TEXT = "No text box is open. Use press_button if the screen waits for a press."
 
 
@@ -31,6 +34,8 @@ def read_speech(session: NoPackSession, answered: Choices | None = None) -> Resu
         seen, has_read = session.seen, True
         if choices := _open_choices(session, answered):
             return Result(details={} if session.seen.menu else {"menu": _told(choices)})
+        if _asks_for_a_value(session):
+            return Result("interrupted", Observed(ASKS_FOR_A_VALUE), cause="question")
         if _page(session.seen) != _page(seen):
             continue
         showings[last_page, seen.dialogue] += 1
@@ -51,7 +56,7 @@ def _page(seen: NoPackObservation) -> object:
     """Return what changes when a page does: not its reading, which may improve, nor a blinking prompt."""
     choices = seen.layout.choices
     glyphs = [glyph.box for row in seen.layout.dialogue for glyph in row.glyphs]
-    return glyphs, choices and [option.box for option in choices.options]
+    return glyphs, choices and [option.box for option in choices.options], seen.layout.unread and seen.changes
 
 
 def _await_page(session: NoPackSession, answered: Choices | None) -> bool:
@@ -63,7 +68,7 @@ def _await_page(session: NoPackSession, answered: Choices | None) -> bool:
             is_lingering = seen.layout.choices == answered and session.now - began < session.lag.frames + ANSWER_FRAMES
             if still_frames >= _rest_frames(seen) and not (answered and is_lingering):
                 return True
-        elif min(still_frames, session.screen.still_frames) >= SCRIPT_FRAMES or still_frames >= MAX_SILENT_FRAMES:
+        elif min(still_frames, session.screen.still_frames) >= QUIET_FRAMES or still_frames >= MAX_SILENT_FRAMES:
             session.await_signal()
             return False
         if (now_showing := _page(session.step())) != page:
@@ -74,7 +79,8 @@ def _rest_frames(seen: NoPackObservation) -> int:
     """Return how long a page must stand still to be whole, and to have shown any choices that go with it."""
     if seen.menu:
         return 2 * READY_FRAMES
-    return QUESTION_FRAMES if (seen.dialogue or "").endswith("?") and not seen.prompt else PAGE_FRAMES
+    may_ask = (seen.dialogue or "").endswith(("?", UNKNOWN))
+    return QUESTION_FRAMES if may_ask and not seen.prompt else PAGE_FRAMES
 
 
 def _open_choices(session: NoPackSession, answered: Choices | None) -> Choices | None:
@@ -86,6 +92,31 @@ def _open_choices(session: NoPackSession, answered: Choices | None) -> Choices |
         return find_cursor(session, choices.options) if may_be_stale else choices
     options = possible_options(session.seen.lines, layout.dialogue_lines)
     return find_cursor(session, options) if options else None
+
+
+def _asks_for_a_value(session: NoPackSession) -> bool:
+    """Say whether a question goes with a number on screen that the pad changes. If so, the number is put back."""
+    seen = session.seen
+    numbers = _numbers(seen)
+    if not numbers or seen.prompt or not (seen.dialogue or "").endswith("?"):
+        return False
+
+    def changes(button: Button) -> bool:
+        before = _numbers(session.seen)
+        session.tap(button)
+        has_changed = session.wait_until(lambda seen: _numbers(seen) != before, session.lag.frames + MOVE_FRAMES)
+        session.wait(PAGE_FRAMES * has_changed)
+        return has_changed and _page(session.seen) == _page(seen)
+
+    if is_asked := changes(Button.UP):
+        changes(Button.DOWN)
+    return is_asked
+
+
+def _numbers(seen: NoPackObservation) -> list[str]:
+    """Return the lines outside the text box that have a digit."""
+    others = (line.text for line in seen.lines if line not in seen.layout.dialogue_lines)
+    return [text for text in others if any(map(str.isdigit, text))]
 
 
 def _turn_page(session: NoPackSession) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from autopilot.nopack.observation import NoPackObservation, Picture
 from calibration.screen import Screen
 from vision.layout.reader import LayoutReader
-from vision.text.lines import rows
+from vision.text.lines import UNKNOWN, rows
 from vision.text.reader import TextReader
 
 
@@ -22,7 +22,7 @@ class WritingReader:
             seen,
             scene="menu" if layout.choices else "dialogue" if layout.box else seen.scene,
             text=tuple(rows(lines)),
-            dialogue=" ".join(layout.dialogue) or None,
+            dialogue=UNKNOWN if layout.unread else " ".join(layout.dialogue) or None,
             prompt=layout.prompt,
             menu=layout.choices.menu if layout.choices else None,
             lines=lines,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from autopilot.disclosure import Neutral, Observed
+from autopilot.labels import as_option as as_option
 from autopilot.result import Result, Stop
 from autopilot.resuming import resuming
 from common.errors import BadInput
@@ -49,12 +50,6 @@ class NotOffered(BadInput):
         fault = f"There is no {wanted!r} here" if wanted else "A target has to be named"
         super().__init__(Observed(f"{fault}. The choices are: {', '.join(filter(str.strip, offered)) or 'none'}."))
         self.offered = offered
-
-
-def as_option(typed: str) -> str | int:
-    """Turn what the agent typed into an option: "1" is the first place, and anything else a label."""
-    label = typed.strip()
-    return int(label) - 1 if label.isdecimal() and int(label) else label
 
 
 def choose(session: PokemonSession, option: str | int) -> Result:

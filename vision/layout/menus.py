@@ -8,15 +8,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from calibration.screen import TILE, Mask
+from vision.layout.cells import ALIGNED_PIXELS, MAX_ROW_PITCH, POINTER, cells
 from vision.layout.panels import Colours, Panel, pixels
 from vision.observation import Menu
 from vision.text.lines import UNKNOWN, Box, Line
 
-POINTER = "▶"
 GUTTER_PIXELS = 14  # left of an option, where its cursor is drawn
 _MIN_CURSOR_PIXELS = 6
-_ALIGNED_PIXELS = 3  # narrow letters start this much further into their cell
-_MAX_ROW_PITCH = 26
 _MAX_OPTION_WORDS = 4
 
 
@@ -42,7 +41,7 @@ def on_one_row(one: Line, other: Line) -> bool:
 def in_one_column(one: Line, other: Line) -> bool:
     """Say whether two lines start at the same place, or are centred on the same."""
     shift = one.box.x - other.box.x
-    return abs(shift) <= _ALIGNED_PIXELS or abs(shift + one.box.right - other.box.right) <= 3 * _ALIGNED_PIXELS
+    return abs(shift) <= ALIGNED_PIXELS or abs(shift + one.box.right - other.box.right) <= 3 * ALIGNED_PIXELS
 
 
 def gutter(line: Line, left: int = 0) -> Box:
@@ -75,36 +74,40 @@ def options_around(line: Line, lines: Sequence[Line]) -> tuple[Line, ...]:
 def possible_options(lines: Sequence[Line], spoken: Sequence[Line]) -> tuple[Line, ...]:
     """Return short lines that could be a menu whose cursor was not recognised, beside or at the end of a speech."""
     is_question = any(line.text.endswith("?") for line in spoken)
-    for line in reversed(lines if is_question else spoken[-1:]):
-        labels = [other for other in lines if is_label(other) and other.text[0].isupper() and other.text[-1] != "?"]
-        if line in labels and len(options := options_around(line, labels)) > 1:
+    labels = [cell for cell in cells(lines) if is_label(cell) and cell.text[0].isupper() and cell.text[-1] != "!"]
+    for line in reversed(labels):
+        if (is_question or any(on_one_row(line, last) for last in spoken[-1:])) and len(
+            options := options_around(line, labels)
+        ) > 1:
             return options
     return ()
 
 
 def _column(line: Line, lines: Sequence[Line]) -> list[Line]:
     """Return the unbroken run of lines above and below this one that are aligned with it."""
-    flush = [other for other in lines if abs(other.box.x - line.box.x) <= _ALIGNED_PIXELS]
+    flush = [other for other in lines if abs(other.box.x - line.box.x) <= ALIGNED_PIXELS]
     aligned = flush if len(flush) > 1 else [other for other in lines if in_one_column(other, line)]
     first = last = aligned.index(line)
-    while first and aligned[first].baseline - aligned[first - 1].baseline <= _MAX_ROW_PITCH:
+    while first and aligned[first].baseline - aligned[first - 1].baseline <= MAX_ROW_PITCH:
         first -= 1
-    while last + 1 < len(aligned) and aligned[last + 1].baseline - aligned[last].baseline <= _MAX_ROW_PITCH:
+    while last + 1 < len(aligned) and aligned[last + 1].baseline - aligned[last].baseline <= MAX_ROW_PITCH:
         last += 1
     return aligned[first : last + 1]
 
 
 def _choices_on(colours: Colours, panel: Panel) -> list[Choices]:
     """Return each menu on a panel: a pointer makes one, and so does any mark that only one option has."""
+    if len(lines := cells(panel.lines)) == 1 and not _is_pointed_at(lines[0]):
+        return []
     ink = colours != panel.ground
-    for line in panel.lines:
+    for line in lines:
         ink[pixels(line.box, 1)] = False
-    marks = {line.box: int(np.count_nonzero(ink[pixels(gutter(line, panel.box.x))])) for line in panel.lines}
+    marks = {line.box: _cursor_pixels(ink, gutter(line, panel.box.x)) for line in lines}
     found = []
-    for line in panel.lines:
+    for line in lines:
         if not (is_pointed_at := _is_pointed_at(line)) and marks[line.box] < _MIN_CURSOR_PIXELS:
             continue
-        options = options_around(line, panel.lines)
+        options = options_around(line, lines)
         if is_pointed_at:
             is_menu = sum(map(_is_pointed_at, options)) == 1
         else:
@@ -113,6 +116,12 @@ def _choices_on(colours: Colours, panel: Panel) -> list[Choices]:
         if is_menu:
             found.append(Choices(options, options.index(line), marks[line.box]))
     return found
+
+
+def _cursor_pixels(ink: Mask, place: Box) -> int:
+    """Count the ink in a cursor's place. A frame that runs right through it is no cursor."""
+    drawn = ink[pixels(place)]
+    return 0 if place.width > TILE and drawn.all(axis=1).any() else int(np.count_nonzero(drawn))
 
 
 def _is_pointed_at(line: Line) -> bool:
@@ -126,4 +135,4 @@ def _is_word(line: Line) -> bool:
 
 def is_label(line: Line) -> bool:
     """Say whether a line reads like an option, and not like a counter or a piece of a sentence."""
-    return _is_word(line) and len(line.text.split()) <= _MAX_OPTION_WORDS and not line.text.endswith((".", ",", ":"))
+    return _is_word(line) and len(line.text.split()) <= _MAX_OPTION_WORDS and not line.text.endswith(tuple(".,:?"))

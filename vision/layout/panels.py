@@ -18,6 +18,8 @@ Colours = NDArray[np.uint32]  # one number for each pixel
 _BLANK_SHARE = 0.8  # of ground, in a row that has at most a cursor or a portrait
 _WRITTEN_SHARE = 0.35  # of ground, in a row of writing that was not read. A frame's row has less
 _MAX_WRITTEN_ROWS = 10
+_CORNER = 4  # pixels that a frame's corner may reach into its panel
+_MIN_INK_PIXELS = 8
 _MARGIN_ROWS = 4  # above and below a line, in which to look for the panel's full width
 
 
@@ -82,6 +84,22 @@ def find_panels(colours: Colours, lines: Sequence[Line]) -> list[Panel]:
         panels.append(Panel(box, ground, tuple(line for line in lines if line.box in inside)))
         left = [line for line in left if line.box not in inside]
     return sorted(panels, key=lambda panel: panel.box.y)
+
+
+def bare_panel(colours: Colours, box: Box) -> Panel | None:
+    """Return the panel, with no lines, that has grown from the top of a place where one stood before, if any does."""
+    strip = Box(box.x + _CORNER, box.y + 1, box.width - 2 * _CORNER, 1)
+    ground = int(colours[strip.y, strip.x])
+    if (colours[pixels(strip)] == ground).mean() < _BLANK_SHARE:
+        return None
+    return Panel(_grown(colours == ground, strip), ground, ())
+
+
+def has_ink(colours: Colours, panel: Panel) -> bool:
+    """Say whether anything is drawn on a panel, away from its corners."""
+    x, y, width, height = panel.box
+    inside = colours[pixels(Box(x + _CORNER, y + 2, width - 2 * _CORNER, height - 4))]
+    return bool(np.count_nonzero(inside != panel.ground) >= _MIN_INK_PIXELS)
 
 
 def _grown(is_ground: Mask, line: Box) -> Box:

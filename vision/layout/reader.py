@@ -12,17 +12,16 @@ from itertools import groupby
 from calibration.screen import Screen
 from hal.frame import HEIGHT, WIDTH
 from vision.layout.menus import Choices, find_choices
-from vision.layout.panels import Colours, Panel, find_panels, packed, pixels
+from vision.layout.panels import Colours, Panel, bare_panel, find_panels, has_ink, holds, packed
 from vision.text.lines import Box, Glyph, Line, rows
 
 _MIN_BOX_WIDTH, _MIN_BOX_HEIGHT, _MAX_BOX_HEIGHT = WIDTH * 0.6, 14, HEIGHT * 0.6
 _MAX_BAR_HEIGHT = 17  # two rows of tiles
 _MIN_WORDS_IN_A_BOX, _MIN_WORDS_ON_A_PAGE = 4, 6
 _LETTER_FRAMES = 16  # the most between two letters that are typed
-_EMPTY_FRAMES = 90  # for which a box that has no text counts as open
 _BLINK_FRAMES = 40  # for which a cursor may be off
-_EMPTY_SHARE = 0.9
 _MAX_REMEMBERED = 16
+_COPYRIGHT = re.compile(r"©|\b(?:19|20)\d\d\b")
 _SENTENCE_END = re.compile(r"[^\W\d]{2}(?:[.!?…]+[\"')]?|,)(?: |$)")
 
 
@@ -47,6 +46,7 @@ class Layout:
     dialogue_lines: tuple[Line, ...] = ()  # its writing, without any options
     dialogue: tuple[Row, ...] = ()  # the same, by row
     typed: bool = False  # writing has been seen to be typed out in this box
+    unread: bool = False  # something is drawn in the box, and none of it was read
     prompt: bool = False
     choices: Choices | None = None
     spoke_last: bool = False  # the dialogue has changed since the menu came, or its cursor moved
@@ -58,7 +58,7 @@ class LayoutReader:
     def __init__(self) -> None:
         self._layout = Layout()
         self._speaking: Panel | None = None
-        self._spoke_at = self._cursor_at = 0
+        self._cursor_at = 0
         self._lines: tuple[Line, ...] = ()
         self._grew_at = -_LETTER_FRAMES - 1
         self._text_boxes: list[Box] = []  # in which writing was typed
@@ -66,20 +66,17 @@ class LayoutReader:
 
     def read(self, screen: Screen, lines: tuple[Line, ...], frame: int) -> Layout:
         """Return the layout of the next screen, given its lines of writing."""
-        if not (lines or self._speaking):
+        if not (lines or self._speaking or self._text_boxes):
             self._lines, self._layout = lines, Layout()
             return self._layout
         colours = packed(screen)
         panels = find_panels(colours, lines)
         choices = self._choices(colours, panels, lines, frame)
         spoken = [_without_options(panel, choices) for panel in panels]
-        if speaking := self._text_box([panel for panel in spoken if panel.lines], frame):
-            self._speaking, self._spoke_at = speaking, frame
-        elif self._speaking and self._stands_empty(self._speaking, colours, frame):
-            speaking = replace(self._speaking, lines=())
-        else:
-            self._speaking = None
-        self._lines, self._layout = lines, self._laid_out(speaking, choices)
+        speaking = self._text_box([panel for panel in spoken if panel.lines], frame)
+        self._speaking = speaking = speaking or self._bare_text_box(colours, panels)
+        is_unread = bool(speaking and not speaking.lines and not choices and has_ink(colours, speaking))
+        self._lines, self._layout = lines, replace(self._laid_out(speaking, choices), unread=is_unread)
         return self._layout
 
     def dismiss(self) -> None:
@@ -97,7 +94,8 @@ class LayoutReader:
         prompt = any(mark.character == "▼" for line in lines for mark in line.marks)
         is_same_menu = choices and before.choices and choices.cursor == before.choices.cursor
         spoke_last = bool(is_same_menu) and (before.spoke_last or dialogue != before.dialogue)
-        return Layout(speaking.box, lines, dialogue, self._is_text_box(speaking.box), prompt, choices, spoke_last)
+        typed = self._is_text_box(speaking.box)
+        return Layout(speaking.box, lines, dialogue, typed, prompt=prompt, choices=choices, spoke_last=spoke_last)
 
     def _choices(self, colours: Colours, panels: list[Panel], lines: tuple[Line, ...], frame: int) -> Choices | None:
         """Return the menu that has the cursor, or had it a moment ago and is still there, since cursors blink."""
@@ -139,16 +137,19 @@ class LayoutReader:
     def _is_text_box(self, box: Box) -> bool:
         return any(_same_place(box, known) for known in self._text_boxes)
 
-    def _stands_empty(self, panel: Panel, colours: Colours, frame: int) -> bool:
-        """Say whether the text box is still drawn, between two pages."""
-        if not _is_box(panel.box) or frame - self._spoke_at > _EMPTY_FRAMES:
-            return False
-        return bool((colours[pixels(panel.box, 0)] == panel.ground).mean() >= _EMPTY_SHARE)
+    def _bare_text_box(self, colours: Colours, panels: list[Panel]) -> Panel | None:
+        """Return a text box that is drawn with no line on it: between two pages, or with writing that was not read."""
+        for box in dict.fromkeys([*([self._speaking.box] if self._speaking else []), *self._text_boxes]):
+            if _is_box(box) and not any(_same_place(box, panel.box) for panel in panels):
+                panel = bare_panel(colours, box)
+                if panel and _same_place(panel.box, box) and _identity(panel) not in self._fixtures:
+                    return panel
+        return None
 
 
 def _without_options(panel: Panel, choices: Choices | None) -> Panel:
     """Return the panel with only the lines above any of the menu's options that are on it."""
-    if not choices or not any(option.box == line.box for option in choices.options for line in panel.lines):
+    if not choices or not holds(panel.box, choices.options[0].box):
         return panel
     return replace(panel, lines=tuple(line for line in panel.lines if line.box.bottom <= choices.options[0].box.y))
 
@@ -177,12 +178,13 @@ def _is_prose(panel: Panel) -> bool:
     if panel.box.width < _MIN_BOX_WIDTH or 4 * sum(map(str.isdigit, text)) > sum(map(str.isalpha, text)):
         return False
     has_sentence = bool(_SENTENCE_END.search(text))
-    if len(rows(panel.lines)) < len(panel.lines):  # a table
+    if len(rows(panel.lines)) < len(panel.lines) or _COPYRIGHT.search(text):  # a table, or a title's small print
         return False
     if panel.box.height <= _MAX_BAR_HEIGHT:
         return has_sentence and len(words) >= _MIN_WORDS_IN_A_BOX
     if _is_box(panel.box):
-        return has_sentence or (len(words) >= _MIN_WORDS_IN_A_BOX and any(word.islower() for word in words))
+        is_docked = min(panel.box.y, HEIGHT - panel.box.bottom) <= _MAX_BAR_HEIGHT
+        return has_sentence or (is_docked and len(words) >= _MIN_WORDS_IN_A_BOX and any(map(str.islower, words)))
     return has_sentence and len(words) >= _MIN_WORDS_ON_A_PAGE
 
 
