@@ -15,13 +15,14 @@ from autopilot.result import Result
 from autopilot.timing.rules import ANSWER_FRAMES
 from hal.buttons import Button
 from vision.layout.menus import Choices, possible_options
-from vision.text.lines import UNKNOWN
+from vision.text.lines import UNKNOWN, Line
 
 QUESTION_FRAMES = 90  # for the choices to come after a question
 QUIET_FRAMES = 150  # with no text and nothing new, after which a speech is over. An item's fanfare is shorter
 MAX_SILENT_FRAMES = 480  # of a cut scene that moves on with nothing said
 MAX_TUNE_FRAMES = 600  # for which a game may ignore the pad under a page
 MAX_SHOWINGS = 4  # of the same two pages in a row, before the speech counts as going round
+UNREAD_CHOICES = "A question seems to be waiting, but no cursor was found. See get_screenshot, and press buttons."
 ASKS_FOR_A_VALUE = "The game asks for a value, which up and down change. Set it, and press A."
 NO_TEXT = "No text box is open. Use press_button if the screen waits for a press."
 
@@ -30,10 +31,13 @@ def read_speech(session: NoPackSession, answered: Choices | None = None) -> Resu
     """Turn pages until there is a choice to make, or no more text comes. `answered` is a menu that may linger."""
     showings = Counter[tuple[str | None, str | None]]()
     last_page, has_read = None, bool(answered or session.seen.dialogue or session.seen.menu)
+    standing = session.seen.lines
     while _await_page(session, answered):
         seen, has_read = session.seen, True
         if choices := _open_choices(session, answered):
             return Result(details={} if session.seen.menu else {"menu": _told(choices)})
+        if _has_new_options(session.seen, standing):
+            return Result("interrupted", Observed(UNREAD_CHOICES), cause="question")
         if _asks_for_a_value(session):
             return Result("interrupted", Observed(ASKS_FOR_A_VALUE), cause="question")
         if _page(session.seen) != _page(seen):
@@ -48,7 +52,7 @@ def read_speech(session: NoPackSession, answered: Choices | None = None) -> Resu
                 reason = Observed("Neither A nor B moves this text on.")
                 return Result("no_effect", reason, cause="no_response")
             break
-        last_page = seen.dialogue
+        last_page, standing = seen.dialogue, seen.lines
     return Result() if has_read else Result("no_effect", Observed(NO_TEXT), cause="no_text")
 
 
@@ -92,6 +96,13 @@ def _open_choices(session: NoPackSession, answered: Choices | None) -> Choices |
         return find_cursor(session, choices.options) if may_be_stale else choices
     options = possible_options(session.seen.lines, layout.dialogue_lines)
     return find_cursor(session, options) if options else None
+
+
+def _has_new_options(seen: NoPackObservation, standing: tuple[Line, ...]) -> bool:
+    """Say whether a question has brought up lines outside its box that look like answers."""
+    old = {line.box for line in (*standing, *seen.layout.dialogue_lines)}
+    new = [line for line in seen.lines if line.box not in old]
+    return (seen.dialogue or "").endswith("?") and bool(possible_options(new, seen.layout.dialogue_lines))
 
 
 def _asks_for_a_value(session: NoPackSession) -> bool:

@@ -1,11 +1,14 @@
 """Which game is played, and how the tools and the guide follow it."""
 
+from contextlib import closing
+
 import pytest
 from mcp import Client
 
 from autopilot.nopack.game import NoPackGame
 from gbrig.assembly import open_server
 from gen1.rom.practice import SHIPPED_ROM
+from hal.sim import SimHal
 from pokemon.game import PokemonGame
 from study.replies import fields_of
 
@@ -48,3 +51,25 @@ async def test_game_none_uses_no_pack_even_after_load_rom(play, other_rom):
         await agent("load_rom", rom_path=str(SHIPPED_ROM))
         assert "operator" in (await agent("get_emulator_info"))["no_pack"]
         assert "battle" not in await names(agent.client)
+
+
+async def test_a_console_goes_on_with_no_pack_until_it_shows_a_game_that_has_one(console):
+    with closing(SimHal(SHIPPED_ROM)) as practice:
+        practice.clock.wait_until(120)
+        title = practice.capture.latest().data.copy()
+
+    def flash_cartridge(toy):
+        toy.box()
+        toy.write(8, 104, "Pick a game")
+        yield from toy.until("a")
+        toy.picture = title
+
+    async with console(flash_cartridge, game=None) as agent:
+        assert "battle" in await names(agent.client)
+        await agent("notes", topic="plan", text="look about")
+        assert "no pack for this game" in (await agent("wait", seconds=5))["guide"]
+        assert (await agent("wait", seconds=0.1))["text"] == ["Pick a game"]
+        assert "battle" not in await names(agent.client)
+        assert "look about" in str(await agent("notes"))
+        assert "continue_game" in (await agent("play_script", script="tap:a wait:1000"))["guide"]
+        assert (await agent("wait", seconds=0.1))["scene"] == "title"

@@ -14,6 +14,7 @@ from vision.text.lines import Box, Glyph, Line
 POINTER = "▶"
 ALIGNED_PIXELS = 3  # narrow letters start this much further into their cell
 MAX_ROW_PITCH = 26
+_MAX_CURSOR_PIXELS = 17  # a tile and a space
 _WIDE_GAP, _WORD_GAP = 14, 6  # two spaces and one, in a font of 8 pixels
 
 
@@ -25,22 +26,27 @@ def cells(lines: Sequence[Line]) -> tuple[Line, ...]:
 
 
 def _without_cursor(line: Line, lines: Sequence[Line]) -> Line:
-    """Make a mark of a first glyph that is an arrow, or that sticks out of a column of lines."""
-    if len(line.glyphs) < 3:
-        return line
-    first, second = line.glyphs[:2]
-    others = [other for other in lines if 0 < abs(other.baseline - line.baseline) <= MAX_ROW_PITCH]
-    sticks_out = any(abs(other.box.x - second.box.x) <= 1 for other in others) and not any(
-        abs(other.box.x - first.box.x) <= ALIGNED_PIXELS for other in others
+    """Make marks of a line's first glyphs if they are an arrow, or stick out of a column of lines."""
+    first, others = (
+        line.glyphs[0],
+        [other for other in lines if 0 < abs(other.baseline - line.baseline) <= 2 * MAX_ROW_PITCH],
     )
-    is_arrow = first.character in ">»" and not any(other.text[0] == first.character for other in others)
-    if not (
-        is_arrow
-        or (sticks_out and (not first.character.isalnum() or (first.character.islower() and second.character.isupper())))
-    ):
+    if any(abs(other.box.x - first.box.x) <= ALIGNED_PIXELS for other in others):
         return line
-    rest = part_within(line, Box(second.box.x, 0, WIDTH, HEIGHT)) or line
-    return replace(rest, marks=(*line.marks, replace(first, character=POINTER) if is_arrow else first))
+    for count, start in enumerate(line.glyphs[1:-1], 1):
+        if start.box.x - first.box.x > _MAX_CURSOR_PIXELS:
+            break
+        is_arrow = first.character in ">»"
+        aligned = sum(abs(other.box.x - start.box.x) <= 1 for other in others)
+        # A cursor can pass for a letter, but seldom for one that belongs before a capital.
+        is_odd = not first.character.isalnum() or (
+            start.character.isupper() and (aligned > 1 or first.character.islower())
+        )
+        if is_arrow or (aligned and is_odd):
+            rest = part_within(line, Box(start.box.x, 0, WIDTH, HEIGHT)) or line
+            marks = (replace(first, character=POINTER),) if is_arrow else line.glyphs[:count]
+            return replace(rest, marks=line.marks + marks)
+    return line
 
 
 def _gaps(line: Line) -> list[tuple[Glyph, Glyph]]:
