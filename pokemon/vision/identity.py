@@ -24,6 +24,7 @@ _LAST_ENTRIES = 3  # of the start menu, which come after the player's name; and 
 _FACT_FRAMES = 30  # a move's box is redrawn a few frames after the cursor has left it
 _MIN_BLURRED_CONTRADICTIONS = 3  # noise can turn one digit into another, but hardly in three different facts
 _UNKNOWN_FRAMES = 240  # a supported release is recognised by its first picture after the console's own logo
+_READ_FRAMES = 90  # the copyright notice is read for longer, and after that no unknown picture counts
 _MIN_PICTURE_TILES = 20  # the console's logo has fewer
 _POWER_CUT_FRAMES = 120  # with no picture, in which the cartridge may have been changed
 
@@ -45,13 +46,12 @@ class Identity:
         self._judged: Observation | None = None
         self._on_screen, self._on_screen_since = frozenset[str](), 0
         self._contradictions: set[str] = set()
-        self._unknown_frames: int | None = 0  # of unknown pictures since power-on; None once one is recognised
-        self._frame = 0
+        self._read_frames = self._unknown_frames = 0  # since power-on, and since the last picture that was read
 
     @property
     def is_another_game(self) -> bool:
         """Whether the cartridge has no pack: it contradicts them all, or none has recognised it since power-on."""
-        return self.unsupported or (self._unknown_frames or 0) >= _UNKNOWN_FRAMES
+        return self.unsupported or self._unknown_frames >= _UNKNOWN_FRAMES
 
     @property
     def possible(self) -> list[Pack]:
@@ -77,7 +77,6 @@ class Identity:
         if self._told:
             return
         self._check_facts(classification, frame)
-        self._count_unknown_frames(classification, frame)
         if not (classification.writing or classification.views):
             return
         self._recognised = True
@@ -88,13 +87,13 @@ class Identity:
         if classification.writing and self.game_on_screen is None:
             self.unsupported |= _is_in_another_language(classification.writing, classification.packs)
 
-    def _count_unknown_frames(self, classification: Classification, frame: int) -> None:
-        elapsed, self._frame = frame - self._frame, frame
-        if classification.writing or classification.views:
-            self._unknown_frames = None
-        elif elapsed > _POWER_CUT_FRAMES:
-            self._unknown_frames = self._unknown_frames or 0
-        elif self._unknown_frames is not None and classification.tiling.patterned.sum() >= _MIN_PICTURE_TILES:
+    def count_frames(self, classification: Classification, elapsed: int, *, was_read: bool) -> None:
+        """Count the time since the last picture towards a pack's game, or if it was not read, towards another."""
+        if elapsed > _POWER_CUT_FRAMES:
+            self._read_frames = elapsed = 0
+        if was_read:
+            self._read_frames, self._unknown_frames = self._read_frames + elapsed, 0
+        elif self._read_frames < _READ_FRAMES and classification.tiling.patterned.sum() >= _MIN_PICTURE_TILES:
             self._unknown_frames += elapsed
 
     def _see_title(self, classification: Classification, frame: int) -> None:

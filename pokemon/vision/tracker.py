@@ -110,6 +110,9 @@ class Tracker:
             self._seen = self._read(self._classification, screen, frame, elapsed)
         if self._classification:
             self._identity.see(self._classification, frame)
+            self._identity.count_frames(
+                self._classification, elapsed, was_read=self._seen.scene not in UNREADABLE_SCENES
+            )
             if self._identity.expected:
                 self._use_settled_pack()
         if self._identity.unsupported:

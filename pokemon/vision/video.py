@@ -69,7 +69,11 @@ def read_video(
         if recall := recall or (Recall(tracker.facts) if tracker.facts else None):
             seen = recall.feed(seen, playback.frame)
         no_pack = None
-        if not tracker.facts and seen.scene != "no_signal" and (screen := perception.screen()):
+        if (
+            (tracker.is_another_game or not tracker.facts)
+            and seen.scene != "no_signal"
+            and (screen := perception.screen())
+        ):
             no_pack = writing.read(NoPackObservation("unknown"), Picture(screen, playback.frame))
             heard += tuple(spoken.feed(no_pack, playback.frame))
             no_pack = replace(no_pack, prompt=False) if no_pack.text else None

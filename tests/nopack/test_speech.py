@@ -5,7 +5,7 @@ import pytest
 pytestmark = pytest.mark.anyio
 
 WHITE, BLUE, RED, GOLD = (250, 250, 250), (120, 40, 20), (30, 30, 230), (40, 200, 250)
-STORY = ("The old mill has", "stood empty for", "years and years", "since the river", "went dry.")
+STORY = ("The old mill has", "stood empty for", "years and years", "since the river", "went dry!")
 FRUIT = ("Apple", "Cherry", "Lemon", "Melon", "Orange", "Peach")
 
 
@@ -38,7 +38,7 @@ def shop(cursor):
         yield from toy.say("Which will you", "have today?")
         yield from toy.wait(40)
         yield from menu(toy, FRUIT, cursor)
-        yield from toy.say("Here you are.")
+        yield from toy.say("Here you are!")
         yield from toy.until("a")
         toy.clear()
         yield from toy.until("a")
@@ -57,7 +57,7 @@ async def test_a_speech_is_read_to_its_choice_and_the_choice_is_made(console, cu
         assert asked["heard"] == [" ".join(STORY), "Which will you have today?"]
         assert (asked["menu"], chosen) == ({"options": list(FRUIT[:3]), "selected": "Apple"}, [])
         answered = await agent("choose", option="lemon")
-    assert (answered["outcome"], answered["heard"], chosen) == ("done", ["Here you are."], ["Lemon"])
+    assert (answered["outcome"], answered["heard"], chosen) == ("done", ["Here you are!"], ["Lemon"])
     assert not answered.keys() & {"dialogue", "menu"}
 
 

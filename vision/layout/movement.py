@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.screen import Screen
+from calibration.screen import TILE, Screen
 from vision.layout.menus import Choices, gutter, options_around
 from vision.layout.panels import Colours, ground_of, packed, pixels
 from vision.text.lines import Line
 
-_MIN_EDGES = 6  # that a cursor adds to a line's margin
+_MIN_CURSOR_PIXELS = 6
 _MIN_RECOLOURED = 0.15  # of a line's pixels, when it is highlighted
 
 
@@ -32,18 +32,23 @@ def moved_cursor(before: Screen, after: Screen, lines: Sequence[Line]) -> Choice
 
 
 def _mark_moved(old: Colours, new: Colours, lines: Sequence[Line]) -> tuple[Line, Line] | None:
-    """Return the line whose margin has lost a drawing, and the one whose margin has gained it."""
-    gains = sorted((_edges(new, line) - _edges(old, line), index) for index, line in enumerate(lines))
+    """Return the line whose margin has lost a drawing, and the one whose margin has gained it.
+
+    A drawing's colours are rarer in the margins than those that it covers.
+    """
+    margins = [(_margin(old, line), _margin(new, line)) for line in lines]
+    colours, counts = np.unique(np.concatenate([one for pair in margins for one in pair]), return_counts=True)
+    usage = [[counts[np.searchsorted(colours, one)] for one in pair] for pair in margins]
+    gains = sorted((int(np.sign(before - after).sum()), index) for index, (before, after) in enumerate(usage))
     (loss, left), *others, (gain, reached) = gains
-    is_clear = min(gain, -loss) >= max([_MIN_EDGES, *(2 * abs(change) for change, _ in others)])
+    is_clear = min(gain, -loss) >= max([_MIN_CURSOR_PIXELS, *(2 * abs(change) for change, _ in others)])
     return (lines[left], lines[reached]) if is_clear else None
 
 
-def _edges(colours: Colours, line: Line) -> int:
-    """Count the changes of colour along the rows of a line's left margin."""
+def _margin(colours: Colours, line: Line) -> Colours:
+    """Return the pixels left of a line, where a cursor may be."""
     box = gutter(line)
-    margin = colours[box.y : box.bottom, max(box.x - 8, 0) : box.right]
-    return int(np.count_nonzero(margin[:, 1:] != margin[:, :-1]))
+    return colours[box.y : box.bottom, max(box.x - TILE, 0) : box.right].ravel()
 
 
 def _highlight_moved(old: Colours, new: Colours, lines: Sequence[Line]) -> tuple[Line, Line] | None:
