@@ -33,6 +33,8 @@ class MotionFollower(Follower):
         presses.hold(frozenset(way for way in STEPS if Button(way) in held), self._tracker.view.frame)
         presses.lag = self.lag_frames()
         view = self._tracker.look(picture.screen.colours, picture.frame)
+        if view.movement == "flip" and seen.scene == "unknown":
+            return replace(seen, scene="transition")  # the player is being carried from one screen to the next
         if view.avatar is None:
             return seen
         return replace(

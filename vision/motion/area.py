@@ -4,11 +4,12 @@ import zlib
 from collections import Counter, OrderedDict
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
 
 from calibration.screen import TILE, Mask
 from hal.frame import HEIGHT, Pixels
-from vision.motion.edges import BOTH, Keys, cell_keys, count_by_cell, unpack_colours
+from vision.motion.edges import BOTH, Keys, cell_keys, cell_words, count_by_cell, unpack_colours
 from vision.motion.view import Point
 
 HIGH, LOW, EDGES, FLAGS = range(4)  # the planes: a colour's two bytes, the edges, and the flags below
@@ -18,6 +19,9 @@ SEEN, VARIES = 4, 8  # its colour is known; it belongs to an animation
 CHUNK_CELLS = 8
 CHUNK = CHUNK_CELLS * TILE
 MAX_OPEN_CHUNKS = 48  # three screens' worth
+
+_CELL = np.ones((TILE, TILE), np.uint8)
+_ALL_SEEN = np.full(TILE, SEEN, np.uint8).view(np.uint64)
 
 Span = tuple[slice, slice]
 
@@ -50,11 +54,23 @@ class TileKinds:
 
 
 def tile_kinds(planes: Pixels) -> Keys:
-    """Return each cell's kind: a fingerprint of its pattern, or of its rough colour if it is plain. 0 is not seen."""
-    kinds = cell_keys(planes[EDGES], inner=True)
-    high, low = (planes[plane, ::TILE, ::TILE].astype(np.int64) for plane in (HIGH, LOW))
-    plain = 1 + ((high << 8 | low) & 0b11000_110000_11000)
-    return np.where(count_by_cell(planes[FLAGS] & SEEN) == TILE * TILE, np.where(kinds, kinds, plain), 0)
+    """Return each cell's kind, or 0 if it has not been seen whole.
+
+    A kind is a fingerprint of the pattern, which tells it from its negative, or for a plain cell its rough colour.
+    """
+    patterns = cell_keys(planes[EDGES], inner=True)
+    colours = planes[HIGH].astype(np.uint16) << 8 | planes[LOW]
+    light = (colours >> 11) + (colours >> 5 & 63) + (colours & 31)
+    lightest = cv2.dilate(light, _CELL, anchor=(0, 0))[::TILE, ::TILE]
+    patterned = patterns ^ (light[::TILE, ::TILE] == lightest)
+    plain = 1 + (colours[::TILE, ::TILE] & 0b11000_110000_11000)
+    is_whole = (cell_words(planes[FLAGS] & SEEN) == _ALL_SEEN).all(axis=1)
+    return np.where(patterns, patterned, plain) * is_whole
+
+
+def is_plain(kind: int) -> bool:
+    """Say whether a kind of tile is all of one colour."""
+    return 0 < kind <= 1 << 16
 
 
 def landmarks(planes: Pixels) -> Keys:

@@ -12,7 +12,7 @@ import numpy as np
 
 from calibration.screen import TILE, Mask
 from hal.frame import HEIGHT, WIDTH, Pixels
-from vision.motion.area import EDGES, FLAGS, HIGH, LOW, PLANES, SEEN, VARIES, Area, TileKinds, tile_kinds
+from vision.motion.area import EDGES, FLAGS, HIGH, LOW, PLANES, SEEN, VARIES, Area, TileKinds, is_plain, tile_kinds
 from vision.motion.edges import BELOW, BOTH, RIGHT, Keys, cell_pixels, count_by_cell, find_edges, pack_colours
 from vision.motion.view import Box, Point
 
@@ -199,7 +199,12 @@ class Comparison:
         """Say whether a patch of foreground is outlined in the background and not on screen: a sprite has left it."""
         outline, span = find_edges(mask), self.span(box)
         shown, stored = (np.bitwise_count(planes[EDGES][span] & outline).sum() for planes in (self.shown, self.stored))
-        return bool(stored > shown)
+        return bool(stored > 1.4 * shown)
+
+    def novelty(self, box: Box) -> float:
+        """Return the edges in a box that differ from the background's, over those that are shown."""
+        shown, stored = (planes[EDGES][self.span(box)] for planes in (self.shown, self.stored))
+        return float(np.bitwise_count(shown ^ stored).sum() / max(1, np.bitwise_count(shown).sum()))
 
     def save(self) -> None:
         """Write what has been learnt to the area."""
@@ -215,7 +220,7 @@ class Comparison:
         """Say whether nearly all the cells of one kind show one other, as they do when a tile is animated."""
         in_view = np.count_nonzero((self.kinds == old) & (self._shown_kinds != 0))
         is_scenery = np.count_nonzero((self.kinds == new) & (self._shown_kinds == new)) > count
-        return bool(count >= MIN_ANIMATED_SHARE * in_view and not is_scenery and min(abs(old), abs(new)) >> 17)
+        return bool(count >= MIN_ANIMATED_SHARE * in_view and not is_scenery and not (is_plain(old) or is_plain(new)))
 
     def _differing(self) -> Mask:
         """Return the pixels whose colour is known, steady, and not the one shown."""

@@ -11,6 +11,7 @@ from vision.motion.poses import SIDE, Pose, Scene
 from vision.motion.view import Box, Point
 
 MIN_PIXELS = 6  # of a sprite
+MIN_NOVELTY = 0.5
 MAX_SPRITES = 40  # as many as the hardware draws
 _JOIN = np.ones((3, 3), np.uint8)  # parts of a sprite are up to 2 pixels apart
 
@@ -82,4 +83,7 @@ class Look:
         mask, own = self.mask(square), np.zeros((SIDE, SIDE), np.bool_)
         left, top = box.x - square.x, box.y - square.y
         own[max(0, top) : max(0, top + box.height), max(0, left) : max(0, left + box.width)] = True
-        return self.scene.cut(self.on_screen(centre), mask & own)
+        mask &= own
+        # A pose that is mostly the scenery showing through would be found in that scenery.
+        is_solid = self.unseen_share(square) > 0 or self.comparison.novelty(box) >= MIN_NOVELTY
+        return self.scene.cut(self.on_screen(centre), mask) if is_solid else []

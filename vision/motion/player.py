@@ -23,6 +23,8 @@ MIN_SCORE = 1.6  # two presses answered, or one long one: see `Obedience`
 MIN_CREDIT, TRUSTED_CREDIT = -5, 2  # of a pose: at which it is dropped, and at which it is sought after a cut
 MIN_SOUGHT_EDGES = 48  # a plainer pose can be found in any scenery, so it is sought only among sprites
 MAX_SIDE = 36
+MIN_HIDDEN_PIXELS = 10  # that show of it, as in tall grass
+MIN_PINNED_STRIDES = 4
 MAX_REACH = 12  # pixels from where it was expected
 MAX_LOST_FRAMES = 40  # for which it is sought where it was, as when it blinks after a hit
 MAX_UNSEEN_FRAMES = 120  # for which it is taken to stand on, in a new pose on ground that has never been seen
@@ -44,6 +46,7 @@ class Player:
         self._obedience = Obedience((0, 0))
         self._pose: int | None = None
         self._resting_pose: int | None = None
+        self._pinned_strides = 0  # in a row, for which the camera has kept it at one place on screen
         self._seen_at = self._matched_at = self._search_at = 0
         self._search_frames = SEARCH_FRAMES[0]
         self._on_screen, self._screen_step = (WIDTH // 2, HEIGHT // 2), (0, 0)
@@ -108,17 +111,26 @@ class Player:
             self._pose, self._matched_at = match.index, look.frame
             if self.poses.credits[match.index] or fit == expected:
                 return fit
+        is_pinned = self._pinned_strides >= MIN_PINNED_STRIDES and self.is_in_view
+        if is_pinned and not is_sure:
+            fit = None  # a half-hidden sprite fits in many places, and the camera is the better guide
         patch = self._own_patch(look, fit or expected, others)
         if patch and self.is_in_view:
             centre = self._enclosing(patch.box, fit if fit and distance(fit, expected) > 2 else expected)
+            centre = expected if is_pinned and not is_sure and distance(centre, expected) <= 2 else centre
             if centre != fit or not is_sure:  # a pose that is still untried may have been cut off centre
                 self._learn(look, centre, patch.box, self._pose if is_sure else None)
             return centre
         if fit and (is_sure or self.is_in_view):
             return fit
+        if is_pinned and self._is_occupied(look, expected):
+            return expected
         is_recent = self.is_in_view and look.frame - self._matched_at <= MAX_UNSEEN_FRAMES
         is_unseen = is_recent and not look.comparison.window and look.unseen_share(Box.around(last, self.size)) > 0.5
         return last if is_unseen else None
+
+    def _is_occupied(self, look: Look, centre: Point) -> bool:
+        return bool(np.count_nonzero(look.mask(Box.around(centre, self.size))) >= MIN_HIDDEN_PIXELS)
 
     def _best_fit(self, look: Look, on_screen: Point) -> Match | None:
         """Return the pose that fits best near a place on screen, trying the likeliest first."""
@@ -143,18 +155,16 @@ class Player:
         if not patch or not patch.box.overlap(box):
             return None
         found, (width, height) = patch.box, self.size
-        is_alike = width / 2 <= found.width <= max(width + 4, 18) and height / 2 <= found.height <= max(height + 4, 18)
+        is_alike = found.width <= max(width + 4, 18) and found.height <= max(height + 4, 18)
+        is_alike &= patch.pixels >= MIN_HIDDEN_PIXELS
         half = found.width * found.height / 2
         is_taken = any(track.looks > 3 and track.patch.box.overlap(found) > half for track in others)
         return patch if is_alike and not is_taken and not look.is_imprint(found) else None
 
     def _enclosing(self, patch: Box, near: Point) -> Point:
         """Return the centre nearest to `near` of a box of the player's size that holds the patch."""
-        slack = (self.size[0] - patch.width) // 2, (self.size[1] - patch.height) // 2
-        x, y = (
-            min(max(at, mid - min(room, 2)), mid + min(room, 2)) if room > 0 else mid
-            for at, mid, room in zip(near, patch.centre, slack, strict=True)
-        )
+        slack = (max(0, side - own) // 2 for side, own in zip(self.size, (patch.width, patch.height), strict=True))
+        x, y = (min(max(at, mid - room), mid + room) for at, mid, room in zip(near, patch.centre, slack, strict=True))
         return x, y
 
     def _anywhere(self, look: Look, others: list[Track]) -> Match | None:
@@ -183,6 +193,12 @@ class Player:
         self._screen_step = (self.step[0] - look.shift[0], self.step[1] - look.shift[1]) if self.is_in_view else (0, 0)
         self.stride = stride = self._obedience.follow(centre, look.frame, self._presses)
         self._place(look, centre)
+        if self._screen_step != (0, 0):
+            self._pinned_strides = (
+                0 if distance(self._screen_step, (0, 0)) > 1 or look.shift == (0, 0) else self._pinned_strides
+            )
+        elif stride:
+            self._pinned_strides += 1
         if self._presses.is_idle(look.frame):
             self._resting_pose = self._pose
         if not stride or self._pose is None:
