@@ -3,6 +3,8 @@
 import json
 import os
 import sys
+import weakref
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, get_args
@@ -61,7 +63,7 @@ class TaskEnv(gymnasium.Env[Any, np.int64]):
         assist = "basic" if self._settings.hal == "pi" else "buttons"
         self._settings = self._settings.model_copy(update={"assist": assist})
         self._is_bare = not self._tells_state and self._settings.hal == "sim" and not self._settings.speed
-        self._open = ExitStack()
+        self._switch_off: Callable[[], object] = lambda: None
         self._run: TaskRun | None = None
         self.action_space = spaces.Discrete(len(ACTIONS))
         screen = spaces.Box(0, 255, (HEIGHT, WIDTH, 3), np.uint8)
@@ -81,7 +83,11 @@ class TaskEnv(gymnasium.Env[Any, np.int64]):
             # A step is one press, where a tool call may be many, so only the task's game time limits an episode.
             budget = self.task.budget.model_copy(update={"calls": sys.maxsize})
             settings = self._settings.model_copy(update={"seed": luck})
-            self._run = self._open.enter_context(open_task(self.task, settings, budget=budget))
+            game = ExitStack()
+            self._run = game.enter_context(open_task(self.task, settings, budget=budget))
+            self._switch_off = weakref.finalize(self, game.close)  # also at exit, as many scripts never call `close`
+            if console := self._run.host.game.console:
+                console.battery = None  # its file is a scratch copy, and polling for saves costs a fifth of a step
         observation, info = self._observe()
         return observation, info | {"instruction": self.task.instruction}
 
@@ -105,7 +111,7 @@ class TaskEnv(gymnasium.Env[Any, np.int64]):
 
     def close(self) -> None:
         self._run = None
-        self._open.close()
+        self._switch_off()
 
     def _running(self) -> TaskRun:
         if self._run is None:
@@ -115,31 +121,26 @@ class TaskEnv(gymnasium.Env[Any, np.int64]):
     def _tap_bare(self, run: TaskRun, buttons: list[Button]) -> None:
         """Play one step on an emulator whose pictures nothing reads, drawing only the last frame."""
         hal, (held_frames, free_frames) = run.host.game.hal, self._phases
-        with run.host.turn():
-            hal.pad.hold(buttons)
-            hal.clock.wait_until(hal.clock.frame + held_frames, picture=not free_frames)
-            hal.pad.release_all()
-            hal.clock.wait_until(hal.clock.frame + free_frames)
-        if hang := run.host.hang:
-            raise DeviceError(hang)
+        hal.pad.hold(buttons)
+        hal.clock.wait_until(hal.clock.frame + held_frames, picture=not free_frames)
+        hal.pad.release_all()
+        hal.clock.wait_until(hal.clock.frame + free_frames)
 
     def _tap(self, run: TaskRun, buttons: list[Button]) -> None:
         """Play one step through the play loop, which reads the game as it goes and guards the console."""
         session, (held_frames, free_frames) = run.host.game.session, self._phases
-
-        def look_until(end: int) -> None:
-            while session.now < end:
-                frames = min(LOOK_EVERY_FRAMES, end - session.state.now)
-                session.step(frames, picture=session.state.now + frames == released_at + free_frames)
-
         try:
             with run.host.turn(), session.acting(2 * MAX_STEP_FRAMES):
                 session.hold(*buttons)
-                released_at = session.now + held_frames
-                with session.releasing_by(released_at):
-                    look_until(released_at)
+                release_at = session.now + held_frames
+                end = release_at + free_frames
+                with session.releasing_by(release_at):
+                    while session.state.now + LOOK_EVERY_FRAMES <= min(release_at, end - 1):
+                        session.step(LOOK_EVERY_FRAMES)
+                    session.link.clock.wait_until(release_at, picture=release_at == end)
                 session.keypad.release()
-                look_until(released_at + free_frames)
+                while (left := end - session.state.now) > 0:
+                    session.step(min(left, LOOK_EVERY_FRAMES), picture=left <= LOOK_EVERY_FRAMES)
         except Stop as stop:
             if stop.result.cause in ("no_signal", "frozen_picture"):
                 raise DeviceError(str(stop)) from None

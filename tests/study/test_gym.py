@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import warnings
 
 import gymnasium
@@ -112,3 +114,9 @@ def test_it_runs_in_processes_that_share_one_start(walk, tmp_path):
 def test_a_bad_argument_is_refused_when_it_is_made(options):
     with pytest.raises(BadInput):
         gymnasium.make(ENV, **options)
+
+
+def test_a_script_that_never_closes_it_ends_quietly(state_dir):
+    script = f"import gymnasium; env = gymnasium.make({ENV!r}, state_dir={str(state_dir)!r}); env.reset(); env.step(0)"
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    assert (ended.returncode, ended.stderr) == (0, "")
