@@ -13,12 +13,12 @@ from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.motion.area import EDGES, Area
 from vision.motion.atlas import Atlas
 from vision.motion.backdrop import Comparison, picture_planes
+from vision.motion.look import Look, find_patches
+from vision.motion.palette import PaletteWatch
 from vision.motion.poses import Scene
 from vision.motion.presses import PressLog
 from vision.motion.recognition import candidates, grid_offset
 from vision.motion.scroll import STILL, Bars, Scroll, measure_scroll
-from vision.motion.look import Look, find_patches
-from vision.motion.palette import PaletteWatch
 from vision.motion.sprites import Sprites
 from vision.motion.view import Box, Movement, Point, View, distance
 
