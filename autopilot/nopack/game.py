@@ -5,15 +5,18 @@ from importlib import resources
 from pathlib import Path
 
 from autopilot.game import Game
+from autopilot.mapping.panels import MapPanels
 from autopilot.nopack import tools
 from autopilot.nopack.observation import NoPackObservation, Picture
 from autopilot.nopack.replies import NoPackReporter
 from autopilot.nopack.session import NoPackSession
 from autopilot.nopack.state import NoPackState
 from autopilot.session import Link
+from autopilot.state import GameState
 from autopilot.tools import Tool, tools_in
 from calibration.screen import Screen
 from common.notices import Notices
+from hal.interface import Capture
 
 
 class NoPackGame(Game[NoPackObservation]):
@@ -37,3 +40,7 @@ class NoPackGame(Game[NoPackObservation]):
         state = NoPackState(link.perception, folder, notices)
         state.no_pack, state.reporter = self._why, NoPackReporter()
         return NoPackSession(link, state)
+
+    def panels(self, state: GameState[NoPackObservation], capture: Capture, settle_frames: int) -> MapPanels:
+        assert isinstance(state, NoPackState)
+        return MapPanels(state, state.walks)
