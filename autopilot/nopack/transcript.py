@@ -22,7 +22,8 @@ class NoPackTranscript(MessageJoiner):
         self.now = frame
         if seen.layout.box:
             self._open_at = frame
-            return self.show(seen.layout.dialogue, prompt=False, asking=seen.menu is not None)
+            layout = seen.layout
+            return [] if layout.sliding else self.show(layout.dialogue, prompt=False, asking=seen.menu is not None)
         ended = self.end_message() if frame - self._open_at >= CLOSED_FRAMES else []
         if frame - self._open_at >= FORGET_FRAMES:
             self.forget_pages()

@@ -12,6 +12,8 @@ from common.documents import validated
 from common.errors import BadInput
 from hal.frame import HEIGHT, WIDTH
 
+MAX_WRONG_PIXELS = 2  # that JPEG leaves in the colours of a still picture, where something changes nearby
+
 Shade = Annotated[int, Field(ge=0, le=3)]
 
 
@@ -75,9 +77,10 @@ WHOLE_SCREEN = Region(x=0, y=0, width=WIDTH, height=HEIGHT)
 
 
 def differ(one: Screen, other: Screen, area: Area = WHOLE_SCREEN) -> bool:
-    """Say whether two screens differ in an area, ignoring pixels that the capture left uncertain."""
-    different = one.shades[area.pixels] != other.shades[area.pixels]
+    """Say whether two screens differ in an area, ignoring what a capture left uncertain or got wrong."""
+    different = (one.colours[area.pixels] != other.colours[area.pixels]).any(axis=2)
     for screen in (one, other):
-        if screen.doubt is not None:
-            different &= screen.doubt[area.pixels] <= UNSURE
-    return bool(np.any(different))
+        if screen.colour_doubt is not None:
+            different &= screen.colour_doubt[area.pixels] <= UNSURE
+    is_exact = not (one.true_colours or other.true_colours)
+    return np.count_nonzero(different) > (0 if is_exact else min(MAX_WRONG_PIXELS, different.size // 16))

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from calibration.screen import Screen
+from calibration.screen import TILE, Screen
 from hal.frame import HEIGHT, WIDTH
 from vision.layout.menus import Choices, find_choices
 from vision.layout.panels import Colours, Panel, bare_panel, find_panels, has_ink, holds, packed
@@ -19,6 +19,7 @@ _MIN_BOX_WIDTH, _MIN_BOX_HEIGHT, _MAX_BOX_HEIGHT = WIDTH * 0.6, 14, HEIGHT * 0.6
 _MAX_BAR_HEIGHT = 17  # two rows of tiles
 _MIN_WORDS_IN_A_BOX, _MIN_WORDS_ON_A_PAGE = 4, 6
 _LETTER_FRAMES = 16  # the most between two letters that are typed
+_SLIDE_FRAMES = 8  # the most between two steps of a box that slides, or of text that scrolls
 _BLINK_FRAMES = 40  # for which a cursor may be off
 _MAX_REMEMBERED = 16
 _COPYRIGHT = re.compile(r"©|\b(?:19|20)\d\d\b")
@@ -47,6 +48,7 @@ class Layout:
     dialogue: tuple[Row, ...] = ()  # the same, by row
     typed: bool = False  # writing has been seen to be typed out in this box
     unread: bool = False  # something is drawn in the box, and none of it was read
+    sliding: bool = False  # the writing is moving up or down, and may be cut off
     prompt: bool = False
     choices: Choices | None = None
     spoke_last: bool = False  # the dialogue has changed since the menu came, or its cursor moved
@@ -60,7 +62,7 @@ class LayoutReader:
         self._speaking: Panel | None = None
         self._cursor_at = 0
         self._lines: tuple[Line, ...] = ()
-        self._grew_at = -_LETTER_FRAMES - 1
+        self._grew_at = self._slid_at = -_LETTER_FRAMES - 1
         self._text_boxes: list[Box] = []  # in which writing was typed
         self._fixtures: list[tuple[Box, str]] = []
 
@@ -75,8 +77,13 @@ class LayoutReader:
         spoken = [_without_options(panel, choices) for panel in panels]
         speaking = self._text_box([panel for panel in spoken if panel.lines], frame)
         self._speaking = speaking = speaking or self._bare_text_box(colours, panels)
+        if speaking and self._has_slid(speaking):
+            self._slid_at = frame
         is_unread = bool(speaking and not speaking.lines and not choices and has_ink(colours, speaking))
-        self._lines, self._layout = lines, replace(self._laid_out(speaking, choices), unread=is_unread)
+        self._lines, self._layout = (
+            lines,
+            replace(self._laid_out(speaking, choices), unread=is_unread, sliding=frame - self._slid_at < _SLIDE_FRAMES),
+        )
         return self._layout
 
     def dismiss(self) -> None:
@@ -133,6 +140,19 @@ class LayoutReader:
             and old.box.right < line.box.right
             for old in self._lines
         )
+
+    def _has_slid(self, panel: Panel) -> bool:
+        """Say whether the writing has moved up or down since the last screen, or has newly met the panel's edge."""
+        before = self._layout.dialogue_lines
+        standing = {line.glyphs[0].box for line in before}
+        for line in panel.lines:
+            if line.glyphs[0].box in standing:
+                continue
+            is_cut = line.box.y <= panel.box.y or line.box.bottom >= panel.box.bottom
+            has_moved = any(old.text == line.text and 0 < abs(old.box.y - line.box.y) < TILE for old in before)
+            if before and (is_cut or has_moved):
+                return True
+        return False
 
     def _is_text_box(self, box: Box) -> bool:
         return any(_same_place(box, known) for known in self._text_boxes)
