@@ -35,7 +35,8 @@ def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
     backups = backups_of(save, game, settings.state_dir) if save else None
     if save and backups:
         check_save(save, cartridge, game, backups)
-    emulator = settings.model_dump(include={"speed", "window", "record"}) | {"model": settings.console_model}
+    emulator = settings.model_dump(include={"speed", "window", "record"})
+    emulator["model"] = settings.console_model
     emulator |= {"scratch_bytes": scratch_bytes, "backups": backups, "notices": notices}
     if settings.start:
         from hal.sim.snapshot import Snapshot

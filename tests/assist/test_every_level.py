@@ -31,8 +31,9 @@ CALLS = {
     "press_button": [{"button": "select", "include_image": True}],
     "play_script": [{"script": "wait:20 shot"}],
     "objectives": [{"action": "add", "kind": "explore", "text": "Go.", "target": "LIGHTHOSE"}, {}],
-    "do_action": [{"action": "walk", "direction": "up"}, {"action": "walk"}],
+    "do_action": [{"action": "walk", "direction": "up"}, {"action": "walk"}, {"action": "text"}],
     "navigate_to": [{"target_x": 13, "target_y": 0}, {"target_x": 0, "target_y": 4}, {"target_map_id": "LAMP"}],
+    "navigate_smart": [{"target_type": "transition", "direction": "up"}, {"direction": "up", "hold": "select"}],
     "talk_to": [{"x": 0, "y": 0}, {"who": "keper"}],
     "battle": [{"action": "look"}, {"action": "move", "name": "x"}, {"action": "item", "name": "x"}],
     "get_wide_map": [{}, {"map_id": "LIGHTHOSE"}, {"map_id": 3}],
@@ -92,7 +93,8 @@ class Audit:
         result = await self.agent.client.call_tool(name, arguments)
         fields = {"error": text_of(result)} if result.is_error else fields_of(result)
         self.read(name, fields, sent=(*arguments, *arguments.values()))
-        self.called.add(name)
+        if f"{name} takes " not in fields.get("error", ""):  # else the arguments never reached the tool
+            self.called.add(name)
 
     async def call_all(self):
         for name, schema in self.schemas.items():
@@ -182,4 +184,4 @@ def test_each_level_adds_its_own_tools_to_those_below(lock_step, perception):
     assert buttons.keys() < basic.keys() < full.keys()
     assert basic.keys() - buttons.keys() == BASIC - maps
     assert buttons.no_pack.keys() <= basic.no_pack.keys() <= full.no_pack.keys()
-    assert basic.no_pack.keys() - buttons.no_pack.keys() <= BASIC
+    assert basic.no_pack.keys() - buttons.no_pack.keys() <= BASIC | {"navigate_smart"}  # within one area

@@ -22,7 +22,10 @@ SPEAK_TO_THE_AGENT = (
     "mcp_server/tools/*.py",
     "mcp_server/anygame/*.py",
 )
-ARGUMENTS = {name: list(inspect.signature(tool.run).parameters.values())[1:] for name, tool in all_tools().items()}
+ARGUMENTS = {
+    name: list(inspect.signature(tool.for_pictures or tool.run).parameters.values())[1:]
+    for name, tool in all_tools().items()
+}
 NAMES = {name: {argument.name for argument in arguments} for name, arguments in ARGUMENTS.items()}
 REPLY_KEYS = {"stuck_warning", *get_args(Cause)}
 CALL = re.compile(r"\b([a-z_]+)\(([^)]*)\)")
