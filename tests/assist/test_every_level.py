@@ -33,7 +33,7 @@ CALLS = {
     "objectives": [{"action": "add", "kind": "explore", "text": "Go.", "target": "LIGHTHOSE"}, {}],
     "do_action": [{"action": "walk", "direction": "up"}, {"action": "walk"}, {"action": "text"}],
     "navigate_to": [{"target_x": 13, "target_y": 0}, {"target_x": 0, "target_y": 4}, {"target_map_id": "LAMP"}],
-    "navigate_smart": [{"target_type": "transition", "direction": "up"}, {"direction": "up", "hold": "select"}],
+    "navigate_smart": [{"target_type": "transition", "direction": "up"}, {"direction": "up", "hold": "b"}],
     "talk_to": [{"x": 0, "y": 0}, {"who": "keper"}],
     "battle": [{"action": "look"}, {"action": "move", "name": "x"}, {"action": "item", "name": "x"}],
     "get_wide_map": [{}, {"map_id": "LIGHTHOSE"}, {"map_id": 3}],

@@ -27,7 +27,7 @@ ARGUMENTS = {
     for name, tool in all_tools().items()
 }
 NAMES = {name: {argument.name for argument in arguments} for name, arguments in ARGUMENTS.items()}
-REPLY_KEYS = {"stuck_warning", *get_args(Cause)}
+REPLY_KEYS = {"stuck_warning", "things", *get_args(Cause)}
 CALL = re.compile(r"\b([a-z_]+)\(([^)]*)\)")
 IDENTIFIER = re.compile(r"(?<![\w./{-])[a-z]+(?:_[a-z]+)+(?![\w/]|\.\w)")
 QUOTED = re.compile(r"`([a-z_]+)`|\b([a-z_]+)=")
