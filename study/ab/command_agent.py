@@ -6,11 +6,10 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from study.ab.plan import Agent
 from study.ab.processes import kill_tree
 from study.client import POLL_S
 
@@ -18,7 +17,9 @@ EXIT_GRACE_S = 2  # to take the last reply and write its own log
 PLACEHOLDER = re.compile(r"\{(url|token|mcp_config|prompt)\}")
 
 
-def run_command(agent: Agent, url: str, token: str, log: Path, is_over: Callable[[], bool]) -> int | None:
+def run_command(
+    words: Sequence[str], prompt: str, url: str, token: str, log: Path, is_over: Callable[[], bool]
+) -> int | None:
     """Run the agent's command against the server at `url`. Return its exit status, or None if the run ended first.
 
     No shell is involved, so the prompt stays text.
@@ -30,8 +31,8 @@ def run_command(agent: Agent, url: str, token: str, log: Path, is_over: Callable
     ):
         config = Path(home, "mcp.json")
         config.write_text(json.dumps({"mcpServers": {"gbrig": server}}))
-        given = {"url": url, "token": token, "mcp_config": str(config), "prompt": agent.prompt}
-        command = [PLACEHOLDER.sub(lambda found: given[found[1]], word) for word in agent.command or ()]
+        given = {"url": url, "token": token, "mcp_config": str(config), "prompt": prompt}
+        command = [PLACEHOLDER.sub(lambda found: given[found[1]], word) for word in words]
         command[0] = str(Path(shutil.which(command[0]) or command[0]).absolute())  # it will run in another folder
         environment = os.environ | {f"GBRIG_{name.upper()}": value for name, value in given.items()}
         with subprocess.Popen(

@@ -1,71 +1,113 @@
 """The figures of a study, worked out from its rows."""
 
-import itertools
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from statistics import fmean
 
-from study.ab.row import Agreement, Row
-from study.ab.statistics import Estimate, mean, paired_proportion_difference, proportion
+import numpy as np
+from numpy.typing import NDArray
 
-MEASURES = {
-    "game_s": "Game time (s)",
-    "wall_s": "Wall time (s)",
-    "calls": "Tool calls",
-    "observation_chars": "Observation size (characters)",
-}
-MODEL_MEASURES = {"tokens": "Tokens", "usd": "Cost (US$)"}
-STYLES = {"observation_chars": ",.0f", "tokens": ",.0f", "usd": ",.3f"}  # the rest have one decimal
+from study.ab.row import FLOOR_NAME, MODEL_COSTS, Agreement, Row, costs_of
+from study.ab.statistics import Estimate, mean, proportion, success_by
+from study.ab.study import Study
 
-
-def measures_of(rows: list[Row]) -> dict[str, str]:
-    """Return the measures of cost to report, with their labels. Tokens and dollars are included only if known."""
-    known = [name for name in MODEL_MEASURES if any(getattr(row.total, name) is not None for row in rows)]
-    return MEASURES | {name: MODEL_MEASURES[name] for name in known}
+STYLES = {"success": ".0%", "observation_chars": ",.0f", "tokens": ",.0f", "usd": ",.3f"}  # the rest have one decimal
 
 
 @dataclass(frozen=True)
+class Curve:
+    """The share of runs that succeed within each budget, as steps, and the budgets at which runs ran out."""
+
+    budgets: NDArray[np.float64]
+    shares: NDArray[np.float64]
+    ran_out: list[float]
+
+
 class Findings:
-    """Computes success rates, costs and differences between arms from a study's results."""
+    """Computes each arm's success and costs. The random player counts as an arm, named FLOOR_NAME."""
 
-    rows: list[Row]
-    arms: list[str]
-    milestones: list[str]  # the last is the goal
+    def __init__(self, study: Study, rows: list[Row]) -> None:
+        self.study, self.rows = study, rows
+        self.arms = [arm.name for arm in study.plan.all_arms]
+        self.floor = [FLOOR_NAME] if any(row.arm == FLOOR_NAME for row in rows) else []
+        self.measures = costs_of(rows)
+        self._problems = {problem.task_name: problem for problem in study.problems}
+        self._runs: dict[str, list[Row]] = defaultdict(list)
+        self._most_spent: dict[tuple[str, str], float] = defaultdict(float)
+        for row in rows:
+            self._runs[row.arm].append(row)
+            for measure in self.measures if row.arm != FLOOR_NAME else ():
+                key = row.task, measure
+                self._most_spent[key] = max(self._most_spent[key], getattr(row.total, measure) or 0)
 
-    def runs(self, arm: str) -> list[Row]:
-        return [row for row in self.rows if row.arm == arm]
+    def runs(self, arm: str, tasks: Iterable[str] | None = None) -> list[Row]:
+        return self._runs[arm] if tasks is None else [row for row in self._runs[arm] if row.task in tasks]
 
-    def success(self, arm: str, milestone: str) -> Estimate:
-        return proportion([milestone in row.milestones for row in self.runs(arm)])
+    def has(self, arm: str, measure: str) -> bool:
+        """Say whether an arm has this measure. Only a language model has tokens, and only a priced one dollars."""
+        return measure not in MODEL_COSTS or any(getattr(row.total, measure) is not None for row in self.runs(arm))
 
-    def costs(self, arm: str, milestone: str, measure: str) -> dict[int, float]:
-        """Return an arm's cost of reaching a milestone, by seed, for the runs that reached it."""
-        reached = [row for row in self.runs(arm) if milestone in row.milestones]
-        costs = {row.seed: getattr(row.milestones[milestone], measure) for row in reached}
-        return {seed: cost for seed, cost in costs.items() if cost is not None}
+    def unit_of(self, row: Row) -> tuple[str, int | None]:
+        """Return the observation that a run belongs to: its task, or its task and seed."""
+        return row.task, None if self.study.unit == "task" else row.seed
 
-    def cost(self, arm: str, milestone: str, measure: str) -> Estimate | None:
-        """Return an arm's mean cost of reaching a milestone, with the confidence interval cut off at zero."""
-        estimate = mean([*self.costs(arm, milestone, measure).values()])
-        return replace(estimate, low=max(estimate.low, 0)) if estimate and estimate.low else estimate
+    def score(self, row: Row, measure: str) -> float:
+        """Return 1 or 0 for success, or else what it cost a run to succeed.
 
-    def comparisons(self) -> list[tuple[str, str]]:
-        """Return every pair of arms to compare, as (later, earlier) in the plan's order."""
-        return [(later, earlier) for earlier, later in itertools.combinations(self.arms, 2)]
+        A run that failed is charged its whole budget, so that giving up is never cheap. Where a measure has no budget,
+        it is charged the most that any arm's run of that task spent.
+        """
+        if measure == "success":
+            return float(row.reached)
+        spent: float = getattr(row.total, measure) or 0
+        if row.reached:
+            return spent
+        budget = self._problems[row.task].budget
+        limits = {"calls": budget.calls, "game_s": budget.game_minutes * 60, "tokens": budget.tokens, "usd": budget.usd}
+        return max(spent, limits.get(measure) or self._most_spent[row.task, measure])
 
-    def success_difference(self, arm: str, other: str) -> Estimate:
-        """Return `arm`'s rate of success minus `other`'s, paired by seed."""
-        others = {row.seed: row.reached for row in self.runs(other)}
-        return paired_proportion_difference([(row.reached, others[row.seed]) for row in self.runs(arm)])
+    def success(self, arm: str, milestone: str | None = None) -> Estimate:
+        """Return the share of an arm's runs that succeeded, or that reached a milestone."""
+        runs = self.runs(arm)
+        passed = [milestone in row.milestones if milestone else row.reached for row in runs]
+        return proportion(fmean(passed), len({self.unit_of(row) for row in runs}))
 
-    def cost_difference(self, arm: str, other: str, measure: str) -> Estimate | None:
-        """Return the mean of `arm`'s cost minus `other`'s, over the seeds with which both reached the goal."""
-        ours, theirs = (self.costs(name, self.milestones[-1], measure) for name in (arm, other))
-        return mean([ours[seed] - theirs[seed] for seed in ours if seed in theirs])
+    def cost(self, arm: str, measure: str) -> Estimate | None:
+        """Return an arm's mean cost of success, with each failure charged as in `score`."""
+        scores = defaultdict(list)
+        for row in self.runs(arm) if self.has(arm, measure) else ():
+            scores[self.unit_of(row)].append(self.score(row, measure))
+        return _not_below_zero(mean([*map(fmean, scores.values())]))
 
-    def pairs(self, arm: str, other: str) -> int:
-        """Return the number of seeds with which both arms reached the goal."""
-        difference = self.cost_difference(arm, other, "calls")
-        return difference.count if difference else 0
+    def milestone_cost(self, arm: str, milestone: str, measure: str) -> Estimate | None:
+        """Return an arm's mean cost of reaching a milestone, over the runs that reached it."""
+        costs = [getattr(row.milestones[milestone], measure) for row in self.runs(arm) if milestone in row.milestones]
+        return _not_below_zero(mean([cost for cost in costs if cost is not None]))
+
+    def spent(self, arm: str, measure: str) -> float | None:
+        """Return what an arm's runs really spent, in all."""
+        return sum(getattr(row.total, measure) or 0 for row in self.runs(arm)) if self.has(arm, measure) else None
+
+    def curve(self, arms: list[str], measure: str) -> Curve:
+        """Return the success of these arms against a budget in one measure.
+
+        Each arm on each task is estimated alone, and the estimates are averaged. Pooled, a run that ran out on a hard
+        task would be taken to go on as the runs of an easy one did.
+        """
+
+        def spent(row: Row) -> float:
+            return getattr(row.total, measure) or 0
+
+        strata = defaultdict(list)
+        for row in (rows := [row for arm in arms for row in self.runs(arm)]):
+            strata[row.arm, row.task].append(row)
+        budgets, shares = np.unique(np.array([0, *map(spent, rows)], dtype=np.float64)), []
+        for runs in strata.values():
+            # A run that failed, gave up or crashed would not have succeeded with more, so it is there to the end.
+            stopped = [spent(row) if row.ran_out else float(budgets[-1]) for row in runs if not row.reached]
+            shares.append(success_by(budgets, [spent(row) for row in runs if row.reached], stopped))
+        return Curve(budgets, np.mean(shares, axis=0), sorted({spent(row) for row in rows if row.ran_out}))
 
     def endings(self, arm: str) -> Counter[str]:
         return Counter(row.ending for row in self.runs(arm))
@@ -84,3 +126,7 @@ class Findings:
             for field, tally in row.agreement.items():
                 totals.setdefault(field, Counter()).update(tally.model_dump())
         return {field: Agreement(**totals[field]) for field in sorted(totals)}
+
+
+def _not_below_zero(estimate: Estimate | None) -> Estimate | None:
+    return replace(estimate, low=max(estimate.low, 0)) if estimate and estimate.low else estimate

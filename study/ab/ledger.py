@@ -36,6 +36,13 @@ class Ledger(BaseModel):
         except ValueError:
             raise BadInput(f"{self.file} is damaged. Delete it, and the study's spending counts from zero.") from None
 
+    @property
+    def left(self) -> Limits:
+        """What remains of the limits."""
+        account, tokens, usd = self.account, self.limits.tokens, self.limits.usd
+        used = account.spent + account.unconfirmed
+        return Limits(tokens=tokens and max(tokens - used.tokens, 0), usd=usd and max(usd - (used.usd or 0), 0))
+
     def reserve(self, worst: Usage) -> None:
         try:
             with self._changing() as account:

@@ -1,75 +1,44 @@
-"""The format of a study's plan: its goal, seeds, budget, agent and arms."""
+"""The format of a study's plan: its goal or tasks, seeds, budget, agent and arms."""
 
+import itertools
+import math
 from collections import Counter
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationError, ValidationInfo, model_validator
 
-from common.documents import UserPath, read_toml, validated
-from hal.bench.faults import Faults
-from study.llm.settings import Dollars, ModelChoice, Table
+from common.documents import UserPath, expand_home, explain, read_toml, validated
+from study.ab.arm import Agent, Arm, Cross, NotEmpty
+from study.llm.settings import Dollars, Table
 from study.llm.spending import Limits
 
 PLAN_VERSION = 1
+MAX_ARMS = 72
+LISTED = "arm"  # the factor whose levels are the arms that a plan lists
+
+Measure = Literal["success", "calls", "game_s", "observation_chars", "tokens", "usd"]
+Levels = dict[str, str]  # an arm's level of each factor
 
 
-def _not_empty(items: tuple[object, ...]) -> tuple[object, ...]:
-    if not items:
-        raise ValueError("it needs at least one item")
-    return items
-
-
-NotEmpty = AfterValidator(_not_empty)  # min_length counts only valid items, so it would report a bad one twice
-
-
-class Arm(Table):
-    name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w+.-]{0,39}$")]
-    """Names its folder, and its rows in the report."""
-    perception: Literal["vision", "ram", "screenshot"]
-    """What the agent is told of the game."""
-    ram_scope: Literal["full", "screen"] = "screen"
-    """For ram: only what the screen could show, or everything, such as the enemy's exact HP."""
-    replies: Literal["full", "brief"] = "full"
-    """The kind of reply. With agent.llm the default is brief."""
-    hal: Literal["sim", "bench", "pi"] = "sim"
-    """Where the game runs."""
-    model: Literal["dmg", "cgb"] = "dmg"
-    """The console that is emulated."""
-    rig: str = "gbahd-720p-mjpeg"
-    """For the bench: the capture that it models."""
-    lag_ms: int = 0
-    """For the bench: the capture's lag."""
-    faults: Faults = Field(default_factory=Faults)
-    """For the bench: as the table of that name in the settings."""
-    map_known: Literal["all", "seen"] = "all"
-    """Whether maps and routes use the whole game pack, or only ground that the run has seen."""
-    hints: bool = True
-    """Whether the agent is offered the walkthrough. It never is where only what was seen is known."""
-    shadow: bool = True
-    """For vision on an emulator: compare it with RAM at every look, which costs wall time."""
-
-    @model_validator(mode="after")
-    def _has_no_unused_setting(self) -> Self:
-        """Reject a setting that has no effect on this arm, since it would misdescribe the arm."""
-        if self.hal != "bench" and (unused := sorted({"rig", "lag_ms", "faults"} & self.model_fields_set)):
-            raise ValueError(f'{unused[0]} has no effect on hal {self.hal}. Set hal = "bench", or leave it out')
-        if self.perception != "ram" and "ram_scope" in self.model_fields_set:
-            raise ValueError(f"ram_scope has no effect on perception {self.perception}. Leave it out")
-        return self
+def _from_the_plans_folder(entry: str, info: ValidationInfo) -> str:
+    """Make an entry of `tasks` absolute if it is a path. The names of games, families and tasks stay as they are."""
+    is_path = entry.lower().endswith(".toml") or entry.startswith((".", "~"))
+    return str(((info.context or Path()) / expand_home(Path(entry))).absolute()) if is_path else entry
 
 
 class Budget(Table):
     calls: int = Field(default=1000, ge=1)
-    """Tool calls in a run."""
+    """Tool calls in a run. The default for a task is its own."""
     game_minutes: float = Field(default=240, gt=0, allow_inf_nan=False)
-    """Game time in a run."""
+    """Game time in a run. The default for a task is its own."""
     wall_minutes: float = Field(default=60, gt=0, le=7 * 24 * 60)
     """Wall time in a run. One that outlasts this is killed, and counts as hung. An API's outages are left out."""
     tokens: int | None = Field(default=None, ge=1)
-    """For agent.llm: tokens in a run, in and out. The default is 10,000,000 for a model with no known price."""
+    """For llm: tokens in a run, in and out. The default is 10,000,000 for a model with no known price."""
     usd: Dollars | None = None
-    """For agent.llm: US dollars in a run. The default is 20, unless tokens is set."""
+    """For llm: US dollars in a run. The default is 20, unless tokens is set."""
 
     @property
     def limits(self) -> Limits:
@@ -77,61 +46,85 @@ class Budget(Table):
         return Limits(tokens=self.tokens, usd=self.usd)
 
 
-class Agent(ModelChoice):
-    command: Annotated[tuple[str, ...], NotEmpty] | None = None
-    """An MCP client, with {url}, {token}, {mcp_config} and {prompt} filled in. Or else the reference player."""
-    prompt: str = ""
-    """What the model or the command is asked to do. The default for a model is to reach the goal."""
-
-    @model_validator(mode="after")
-    def _is_one_agent(self) -> Self:
-        if self.llm and self.command:
-            raise ValueError("llm and command each name an agent. Leave one out")
-        unused = [name for name in ModelChoice.model_fields if getattr(self, name) != getattr(ModelChoice(), name)]
-        if unused and not self.llm:
-            raise ValueError(f"{unused[0]} has no effect without llm. Name a model, or leave it out")
-        return self
-
-
 class Plan(Table):
     version: int = Field(default=PLAN_VERSION, ge=1, le=PLAN_VERSION)
     """The version of this file's format."""
     title: str = Field(default="", max_length=200)
     """The report's heading."""
-    goal: str
-    """A goal of `gbrig simulate`. Its milestones are what the referee judges."""
+    tasks: tuple[Annotated[str, Field(min_length=1), AfterValidator(_from_the_plans_folder)], ...] = ()
+    """Short tasks: a game, a game/family, a task's name, a .toml file, or a folder that starts with ./"""
+    goal: str | None = None
+    """In place of tasks: a goal of `gbrig simulate`. Its milestones are what the referee judges."""
     rom: UserPath | None = None
     """A dump of your own cartridge. The default is the practice cartridge."""
     save: UserPath | None = None
-    """A battery file that each run gets a copy of. The default is power-on with none."""
+    """For a goal: a battery file that each run gets a copy of. The default is power-on with none."""
     seeds: Annotated[tuple[Annotated[int, Field(ge=0, strict=True)], ...], Field(max_length=10_000), NotEmpty]
-    """Each arm runs once with each."""
+    """Each arm plays the goal, or each task, once with each."""
+    primary: Measure = "success"
+    """The measure that the study is about. The report corrects its comparisons apart from all the others."""
+    unit: Literal["task", "seed"] = "task"
+    """With several tasks, what counts as one observation. With seed, a finding is about these tasks alone."""
     budget: Budget = Field(default_factory=Budget)
     agent: Agent = Field(default_factory=Agent)
-    arms: Annotated[tuple[Arm, ...], Field(max_length=12), NotEmpty]
+    cross: Cross = Field(default_factory=Cross)
+    arms: Annotated[tuple[Arm, ...], Field(max_length=MAX_ARMS), NotEmpty] = ()
 
-    @field_validator("arms")
-    @classmethod
-    def _brief_for_a_model(cls, arms: tuple[Arm, ...], info: ValidationInfo) -> tuple[Arm, ...]:
-        """Make brief replies the default of each arm when a language model plays."""
-        if not info.data.get("agent", Agent()).llm:
-            return arms
-        return tuple(a if "replies" in a.model_fields_set else a.model_copy(update={"replies": "brief"}) for a in arms)
+    @cached_property
+    def design(self) -> list[tuple[Arm, Levels]]:
+        """Every arm that is run, complete, with its level of each factor: the listed arms times the crossed values."""
+        crossed, design = self.cross.levels, []
+        for listed, *labels in itertools.product(self.arms or [None], *crossed.values()):
+            levels = ({LISTED: listed.name} if listed else {}) | dict(zip(crossed, labels, strict=True))
+            name, own = "-".join(levels.values()), listed.model_dump(exclude_unset=True) if listed else {}
+            if twice := sorted(own.keys() & crossed.keys()):
+                raise ValueError(f"arm {own['name']} sets {twice[0]}, and so does [cross]. Leave one out")
+            keys = own | {key: values[levels[key]] for key, values in crossed.items()} | {"name": name}
+            if "perception" in crossed and keys["perception"] != "ram":
+                keys.pop("ram_scope", None)
+            try:
+                design.append((Arm.model_validate(keys).completed(self.agent), levels))
+            except ValueError as error:
+                fault = explain(error, Arm) if isinstance(error, ValidationError) else error
+                raise ValueError(f"arm {name}: {fault}") from None
+        return design
+
+    @property
+    def all_arms(self) -> list[Arm]:
+        return [arm for arm, _ in self.design]
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:
-        for key, values in {"seeds": self.seeds, "arms": [arm.name.lower() for arm in self.arms]}.items():
+        if bool(self.goal) == bool(self.tasks):
+            raise ValueError("a plan needs either tasks or a goal")
+        if self.tasks and self.save:
+            raise ValueError("save has no effect on tasks, which have their own starts. Leave it out")
+        if not (self.arms or self.cross.levels):
+            raise ValueError("a plan needs [[arms]], or a [cross] of settings")
+        if (count := math.prod(map(len, [self.arms or [None], *self.cross.levels.values()]))) > MAX_ARMS:
+            raise ValueError(f"[cross] makes {count} arms, and the limit is {MAX_ARMS}")
+        for key, values in {"seeds": self.seeds, "arms": [arm.name.lower() for arm in self.all_arms]}.items():
             if repeated := [value for value, count in Counter(values).items() if count > 1]:
                 raise ValueError(f"{key} has {repeated[0]!r} twice")
-        if not self.agent.llm and self.budget.limits.caps_spending:
-            raise ValueError("a budget of tokens or dollars needs agent.llm. Name a model, or leave it out")
-        scripted = not (self.agent.command or self.agent.llm)
-        if scripted and (blind := [arm.name for arm in self.arms if arm.perception == "screenshot"]):
-            raise ValueError(
-                f"arm {blind[0]}: the reference player cannot look at pictures, so it cannot play the screenshot "
-                "perception. Name an agent.llm or an agent.command, or leave that arm out"
-            )
+        if not any(arm.llm for arm in self.all_arms):
+            self.agent.model_copy(update={"llm": None}).require_llm_for_its_settings()
+            if self.budget.limits.caps_spending:
+                raise ValueError("a budget of tokens or dollars needs agent.llm. Name a model, or leave it out")
+        if self.primary in ("tokens", "usd") and not all(arm.llm for arm in self.all_arms):
+            raise ValueError(f"primary is {self.primary}, which only an arm with llm has. Choose another measure")
+        for arm in self.all_arms:
+            if self.goal and arm.is_scripted and arm.player != "random":
+                _require_a_route_player(arm)
         return self
+
+
+def _require_a_route_player(arm: Arm) -> None:
+    """Raise ValueError if the reference player could not follow its route to a goal in this arm."""
+    advice = "Name an agent.llm or an agent.command, or leave that arm out"
+    if arm.perception == "screenshot":
+        raise ValueError(f"arm {arm.name}: the reference player cannot look at pictures. {advice}")
+    if arm.assist != "full" or arm.game:
+        raise ValueError(f"arm {arm.name}: the reference player needs a pack and full assistance for a goal. {advice}")
 
 
 def load_plan(path: Path) -> Plan:

@@ -14,6 +14,7 @@ def kill_tree(pid: int) -> None:
         root = psutil.Process(pid)
         for child in root.children(recursive=True):
             with suppress(psutil.Error):
+                kill_group(child.pid)
                 child.kill()
         kill_group(pid)
         root.kill()

@@ -1,8 +1,13 @@
 """Reads the calls and screens of a recorded run, for a study's report."""
 
 import bisect
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from common.errors import BadInput
 from mcp_server.host import Call
@@ -28,11 +33,14 @@ class Record:
         """Return the number, from 1, of the last call that began before this frame."""
         return max(1, bisect.bisect_left(self.calls, frame, key=lambda call: call.first_frame))
 
-    def migrated(self, row: Row) -> Row:
-        """Return the row with each milestone's time extended to the end of the call in which it was reached.
+    def completed(self, row: Row) -> Row:
+        """Return the row with the digest of its trajectory, and migrated if it is from the first release."""
+        calls = json.dumps([(call.tool, call.arguments) for call in self.calls], sort_keys=True)
+        row = row.model_copy(update={"trajectory": hashlib.sha256(calls.encode()).hexdigest()[:16]})
+        return row if row.task else self._with_whole_calls(row)
 
-        This migrates rows from the first release, which stopped the clocks in mid-call. Later rows are unchanged.
-        """
+    def _with_whole_calls(self, row: Row) -> Row:
+        """Extend each milestone's time to the end of its call. The first release stopped the clocks in mid-call."""
 
         def whole(cost: Cost) -> Cost:
             if not 0 < cost.calls <= len(self.calls) or (call := self.calls[cost.calls - 1]).last_frame <= cost.frames:
@@ -50,3 +58,17 @@ def read_record(run_folder: Path) -> Record:
         return Record(run_folder, read_about(folder / ABOUT_FILE).game, read_calls(folder / CALLS_FILE))
     except BadInput:
         return Record(run_folder, None, [])
+
+
+def read_json(file: Path) -> dict[str, Any]:
+    """Return the object in one of a run's JSON files, or an empty one if a crash left none."""
+    with suppress(OSError, ValueError, TypeError, RecursionError):
+        return dict(json.loads(file.read_bytes()))
+    return {}
+
+
+def read_json_lines(file: Path) -> Iterator[Any]:
+    """Yield each whole line of a run's file of JSON lines. A run that was killed may have left half a line."""
+    for line in file.read_bytes().splitlines():
+        with suppress(ValueError, RecursionError):
+            yield json.loads(line)

@@ -1,7 +1,7 @@
 """The model's play loop: ask the model, make its tool calls, and compact the history when it has grown."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -65,6 +65,7 @@ class ModelPlayer:
         self.shared_meter: Meter | None = None  # an account that other runs draw on too
         self.on_retry: list[Callable[[Retry], None]] = []
         self.on_answer: list[Callable[[list[ModelMessage], ModelResponse, Usage], None]] = []  # with what was asked
+        self.own_calls: Callable[[], AbstractContextManager[object]] = nullcontext  # around calls made for the model
         self._model, self._tools, self._progress, self._limits = model, tools, progress, limits
         self._history_file, self._commentary = history_file, commentary
         self._protected_calls = 0
@@ -175,10 +176,11 @@ class ModelPlayer:
         self._add_message(history.task)
         if history.summary:
             self._add_message(prompts.SUMMARY.format(summary=history.summary))
-        for name in ("objectives", "notes"):
-            if name in self._tools and (reply := await self._tools.call(name)).fields.get(name):
-                self._add_message(reply.text)
-        await self._show_state()
+        with self.own_calls():
+            for name in ("objectives", "notes"):
+                if name in self._tools and (reply := await self._tools.call(name)).fields.get(name):
+                    self._add_message(reply.text)
+            await self._show_state()
 
     async def _show_state(self) -> None:
         name = "get_game_state" if "get_game_state" in self._tools else "get_screenshot"

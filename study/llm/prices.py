@@ -52,7 +52,7 @@ class Tariff:
         """Return the most that any requests within these limits can cost, or None if no price is known."""
         if not self.is_known:
             return None
-        if not (tokens := limits.tokens):
+        if (tokens := limits.tokens) is None:
             return limits.usd
         # Every token at the dearer of the two rates, as they are in the longest request, which may be priced higher.
         as_input, as_both = (self.worst_case(tokens, output).usd or 0 for output in (0, tokens))

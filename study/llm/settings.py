@@ -31,6 +31,9 @@ def _checked_url(url: str) -> str:
 
 
 Dollars = Annotated[float, Field(ge=0, le=10**6, allow_inf_nan=False)]
+ModelName = Annotated[str, AfterValidator(_checked_model)]
+Temperature = Annotated[float, Field(ge=0, le=2)]
+Thinking = Literal["off", "low", "medium", "high"]
 
 
 class Table(BaseModel):
@@ -49,7 +52,7 @@ class Prices(Table):
 
 
 class ModelChoice(Table):
-    llm: Annotated[str, AfterValidator(_checked_model)] | None = None
+    llm: ModelName | None = None
     """The model, as PROVIDER:MODEL. The provider is anthropic, openai, google, or local with a base URL."""
     base_url: Annotated[str, AfterValidator(_checked_url)] | None = None
     """The API's address: that of an OpenAI-compatible server for local, or of a proxy."""
@@ -57,9 +60,9 @@ class ModelChoice(Table):
     """Compact the history when it reaches this size, or three quarters of a known model's window if that is less."""
     answer_tokens: int = Field(default=8000, ge=16)
     """The most that the model may write in one answer, with its thinking."""
-    temperature: float | None = Field(default=None, ge=0, le=2)
+    temperature: Temperature | None = None
     """The sampling temperature. The default is the model's own. A model that would ignore it is refused."""
-    thinking: Literal["off", "low", "medium", "high"] | None = None
+    thinking: Thinking | None = None
     """How hard the model thinks. The default is its own."""
     force_calls: bool = False
     """Make the model call a tool in every answer, as small ones need. Only a limit or the goal then stops it."""

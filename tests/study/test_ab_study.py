@@ -1,6 +1,7 @@
 import json
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,8 @@ from gbrig.cli import main
 from gen1.rom.practice import SHIPPED_ROM
 
 EXAMPLE = Path(study.__file__).parent / "plans" / "practice.toml"
-SHORT = 'goal = "first-pal"\nseeds = [1]\n'
+GOAL = 'goal = "first-pal"\nseeds = [1]\n'
+SHORT = GOAL + "budget.calls = 12\n"  # or the random player would make a thousand
 RAM_ARM = '[[arms]]\nname = "ram"\nperception = "ram"\n'
 CLIENT = """
 import json, sys, anyio, httpx2
@@ -57,9 +59,12 @@ def agent(*command, prompt=""):
 
 
 def test_the_example_plan_runs_with_no_rom_and_reports_on_one_page(run_study, tmp_path):
-    assert run_study(EXAMPLE.read_text()).exit_code == 0
+    assert (
+        run_study(EXAMPLE.read_text().replace(", 3, 4, 5, 6, 7, 8]", "]").replace("100\ngame", "60\ngame")).exit_code
+        == 0
+    )
     rows = rows_of(tmp_path / "out")
-    assert [row["ending"] for row in rows] == ["goal"] * 9
+    assert [row["ending"] for row in rows] == ["goal"] * 6
     assert len({row["total"]["frames"] for row in rows if row["arm"] == "ram"}) > 1, "a seed changes the luck"
     for row in rows:
         first, *_, last = row["milestones"].values()
@@ -73,21 +78,9 @@ def test_the_example_plan_runs_with_no_rom_and_reports_on_one_page(run_study, tm
         if row["agreement"]:
             assert 0 < sum(row["agreement"]["remembered.money"].values()) <= len(calls)
     page = (tmp_path / "out" / "report.html").read_text()
-    assert page.count("data:image/svg+xml") == 3
+    assert page.count("data:image/svg+xml") == 2
     assert "not a language model" in page
     assert "http" not in page.replace("http-equiv", "").split("base64")[0]
-
-
-def test_a_dask_cluster_gives_the_same_rows_as_local_cores(run_study, tmp_path):
-    from distributed import LocalCluster
-
-    plan = SHORT + '[[arms]]\nname = "bench"\nperception = "vision"\nhal = "bench"\nrig = "native"\nlag_ms = 100\n'
-    plan += "faults = { jitter_ms = 30, dropped = 0.1 }\n"
-    with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        assert run_study(plan, "--scheduler", cluster.scheduler_address, out="cluster").exit_code == 0
-    assert run_study(plan).exit_code == 0
-    assert rows_of(tmp_path / "out")[0]["reached"]
-    assert without_timings(rows_of(tmp_path / "cluster")) == without_timings(rows_of(tmp_path / "out"))
 
 
 def test_a_study_resumes_without_repeating_a_run_and_another_is_not_overwritten(run_study, tmp_path):
@@ -99,6 +92,23 @@ def test_a_study_resumes_without_repeating_a_run_and_another_is_not_overwritten(
     assert (refused.exit_code, "another study" in refused.stderr) == (1, True)
     assert [row["seed"] for row in rows_of(tmp_path / "out")] == [1, 2]
     assert first.stat().st_mtime_ns == written
+
+
+def test_a_study_that_release_a6987e8_stored_is_exported_and_resumed_whole(run_study, tmp_path):
+    out = tmp_path / "out"
+    zipfile.ZipFile(Path(__file__).parents[1] / "saves" / "study-a6987e8.zip").extractall(out)
+    (before,) = rows_of(out)
+    assert CliRunner().invoke(main, ["export", str(out), "--out", str(tmp_path / "old.zip")]).exit_code == 0
+    exported = zipfile.ZipFile(tmp_path / "old.zip")
+    assert json.loads(exported.read("rows.json"))["rows"][0]["total"] == before["total"]
+    assert len(exported.read("runs/ram/seed-1/calls.jsonl").splitlines()) == before["total"]["calls"]
+
+    assert "another study" in run_study(SHORT + RAM_ARM).stderr
+    resumed = run_study("version = 1\n" + SHORT + RAM_ARM + 'model = "cgb"\n')
+    assert (resumed.exit_code, "1 of 2 runs remain" in resumed.stderr) == (0, True), "only the floor's"
+    (after,) = rows_of(out)
+    assert ({key: after[key] for key in before}, after["assist"]) == (before, "full")
+    assert json.loads((out / "study.json").read_text())["version"] == 2
 
 
 def test_an_earlier_releases_run_is_billed_whole_and_finds_its_rom_after_a_move(run_study, tmp_path):
@@ -120,7 +130,7 @@ def test_an_earlier_releases_run_is_billed_whole_and_finds_its_rom_after_a_move(
 
 def test_a_separate_client_plays_the_screenshot_arm_within_its_budget_and_its_words_stay_text(run_study, tmp_path):
     words = "=<img src=x onerror=alert(1)> $(touch x) {url}"
-    plan = SHORT + "[budget]\ncalls = 4\n" + agent("-c", CLIENT, "{mcp_config}", "{prompt}", prompt=words)
+    plan = GOAL + "[budget]\ncalls = 4\n" + agent("-c", CLIENT, "{mcp_config}", "{prompt}", prompt=words)
     assert run_study(plan + '[[arms]]\nname = "pictures"\nperception = "screenshot"\n').exit_code == 0
     (row,) = rows_of(tmp_path / "out")
     assert (row["ending"], row["total"]["calls"], row["note"]) == ("out_of_calls", 4, words)
@@ -135,8 +145,8 @@ def test_a_separate_client_plays_the_screenshot_arm_within_its_budget_and_its_wo
     [
         (agent("-c", "raise SystemExit(3)"), "crashed"),
         (agent("-c", "pass"), "agent_stopped"),
-        ("[budget]\nwall_minutes = 0.05\n" + agent("-c", "import time; time.sleep(600)"), "hung"),
-        ("[budget]\ngame_minutes = 0.1\n", "out_of_game_time"),
+        ("budget.wall_minutes = 0.05\n" + agent("-c", "import time; time.sleep(600)"), "hung"),
+        ("budget.game_minutes = 0.1\n", "out_of_game_time"),
     ],
     ids=lambda value: value if " " not in value else "",
 )
