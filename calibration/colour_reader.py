@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.learnt_palette import MAX_IN_VIEW, MAX_KNOWN
 from calibration.profile import Geometry, Levels, Optics
-from calibration.sampling import INSIDE, is_jpeg, sample, sample_ycc, visible_part
+from calibration.sampling import INSIDE, chroma_mixing, is_jpeg, sample, sample_ycc, visible_part
 from calibration.screen import Screen, TrueColours
 from calibration.shading import mirrored_beyond, shade
 from calibration.true_colour import ColourRecovery, Labelled
@@ -45,16 +45,14 @@ class ColourReader:
                 return exact, None
             if (samples := sample_ycc(frame, geometry, optics)) is None:
                 return screen.picture, screen.doubt
-            labelled = self._label(samples, frame, geometry)
+            labelled = self._label(samples, geometry)
             return labelled.colours, labelled.doubt
 
         return replace(screen, true_colours=recover)
 
-    def read(
-        self, samples: Pixels, frame: Frame, geometry: Geometry, levels: Levels, last: Screen | None
-    ) -> tuple[Screen, Levels]:
+    def read(self, samples: Pixels, geometry: Geometry, levels: Levels, last: Screen | None) -> tuple[Screen, Levels]:
         """Convert YCrCb samples to a screen in true colour, or `last` if it is the same. Also return the new levels."""
-        labelled, visible = self._label(samples, frame, geometry), visible_part(geometry)
+        labelled, visible = self._label(samples, geometry), visible_part(geometry)
         if last and last.picture is labelled.colours and last.visible is visible:
             return last, levels
         names = [colour.tobytes() for colour in labelled.palette]
@@ -62,16 +60,16 @@ class ColourReader:
             levels = self._learn_shades(labelled, names, levels)
         table = np.zeros(256, np.uint8)
         table[: len(names)] = [self._shade_of[name] for name in names]
-        shades, runner_up = (cast(Pixels, cv2.LUT(labels, table)) for labels in (labelled.labels, labelled.runner_up))
-        colours, doubt = labelled.colours, labelled.doubt
-        in_doubt = (None, None) if doubt is None else (doubt, runner_up)
-        return Screen(shades, colours, *in_doubt, visible, self._middle_order_known, lambda: (colours, doubt)), levels
+        shades, colours, doubt = cast(Pixels, cv2.LUT(labelled.labels, table)), labelled.colours, labelled.doubt
+        runner_up = None if doubt is None else cast(Pixels, cv2.LUT(labelled.runner_up, table))
+        screen = Screen(shades, colours, doubt, runner_up, visible, self._middle_order_known, lambda: (colours, doubt))
+        return screen, levels
 
-    def _label(self, samples: Pixels, frame: Frame, geometry: Geometry) -> Labelled:
+    def _label(self, samples: Pixels, geometry: Geometry) -> Labelled:
         if (visible := visible_part(geometry)) is not None:
             samples = samples.copy()
             samples[INSIDE] = mirrored_beyond(samples[INSIDE], visible)
-        return self._recovery.recover(samples, shared_chroma=geometry.scale_x == 1 and frame.encoding == "yuyv")
+        return self._recovery.recover(samples, chroma_mixing(geometry))
 
     def _learn_shades(self, labelled: Labelled, names: list[bytes], levels: Levels) -> Levels:
         """Work out the shade of each colour of a picture, which is too slow to do for every frame."""

@@ -91,7 +91,7 @@ class LearntPalette:
 
     def _colour_at(self, centre: Floats, tolerance: Floats, in_view: list[int]) -> int:
         """Return the index of the known colour that this measurement is of, or else of a new one."""
-        fits = (abs(self.centres - centre) <= np.maximum(self._tolerances, tolerance)).all(1)
+        fits = (abs(self.centres - centre) / np.maximum(self._tolerances, tolerance)).max(1) <= 1
         fits[in_view] &= self._tolerances[in_view, 1] > SURER * tolerance[1]  # it was measured on a fringe
         value = cv2.cvtColor(centre.round().astype(np.uint8)[None, None], cv2.COLOR_YCrCb2BGR)[0, 0]
         if fits.any():

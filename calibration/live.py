@@ -168,7 +168,7 @@ class LiveCalibration:
 
     def _read_colours(self, frame: Frame, lens: GammaLens, last: Reading | None) -> Reading:
         """Read a frame of any game, in true colour."""
-        exact, shown = exact_colours(frame, lens.geometry), last and last.screen
+        exact, shown = exact_colours(frame, lens.geometry), last.screen if last else None
         samples = sample_ycc(frame, lens.geometry, lens.optics) if exact is None else lens.sample(frame, colour=True)
         if samples is None:
             return self._read_unplaced(frame)
@@ -176,7 +176,7 @@ class LiveCalibration:
         if self._lost_signal(frame, luma):
             return Reading(frame)
         if exact is None:
-            screen, levels = self._colours.read(samples, frame, lens.geometry, self._levels, shown)
+            screen, levels = self._colours.read(samples, lens.geometry, self._levels, shown)
         elif shown and np.array_equal(exact, shown.picture):
             screen, levels = shown, self._levels
         else:

@@ -1,7 +1,7 @@
 """Reduces a capture to one sample per Game Boy pixel."""
 
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import cv2
 import numpy as np
@@ -13,6 +13,8 @@ from calibration.screen import Mask
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 Pair = tuple[float, float]  # across, down
+Mixing = Literal["none", "edges", "pairs"]
+MIN_CHROMA_SAMPLES = 1.49  # across a pixel, for the middle one to lie within it
 RIM = 3  # pixels sampled outside the game on each side, which show when it moves
 ON_A_PIXEL = 0.06  # a sample this near the middle of one takes nothing of note from the next
 INSIDE = np.s_[RIM:-RIM, RIM:-RIM]
@@ -56,6 +58,15 @@ def sample_frame(frame: Frame, geometry: Geometry, optics: Optics, *, colour: bo
     return sharpen(samples if colour else luma_of(samples), optics.sharpening)
 
 
+def chroma_mixing(geometry: Geometry, reduction: int = 1) -> Mixing:
+    """Say whether neighbouring Game Boy pixels mix their chroma, of which video has one sample to two pixels."""
+    if geometry.scale_x == 1:
+        return "pairs"
+    first, step = geometry.left / (2 * reduction), geometry.scale_x / (2 * reduction)
+    is_aligned = _whole_steps(first, step, WIDTH, geometry.capture_size[0]) is not None
+    return "none" if is_aligned or step > MIN_CHROMA_SAMPLES else "edges"
+
+
 def sample_ycc(frame: Frame, geometry: Geometry, optics: Optics) -> Pixels | None:
     """Return samples like `sample_frame`, but in YCrCb, and with the least possible mixing of neighbours' chroma."""
     if frame.encoding == "yuyv":  # by way of BGR, a pixel with its neighbour's chroma would be clipped
@@ -69,6 +80,8 @@ def sample_ycc(frame: Frame, geometry: Geometry, optics: Optics) -> Pixels | Non
         return None if samples is None else cast(Pixels, cv2.cvtColor(samples, cv2.COLOR_BGR2YCrCb))
     if optics.smoothing and optics.reduction > 1:  # a second smoothing can help four shades, but blurs thin colours
         optics = Optics(reduction=optics.reduction)
+    if optics.reduction > 1 and chroma_mixing(geometry, optics.reduction) != "none":
+        optics = optics.replace(reduction=optics.reduction // 2)
     width, height = (-(-side // optics.reduction) for side in geometry.capture_size)
     try:  # OpenCV would interpolate the chroma
         picture = simplejpeg.decode_jpeg(

@@ -10,15 +10,17 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.sampling import INSIDE
+from calibration.sampling import INSIDE, Mixing
 from hal.frame import Pixels
 
 MIN_LUMA, MIN_CHROMA = 1.5, 4.0  # rounding, and a JPEG's steps in a flat area
 SHARED_CHROMA = 70  # a sample that two unlike pixels share may be this far from the chroma of either
+BLEED = {"none": 0.0, "edges": 0.2, "pairs": 0.2}  # the share of an edge's chroma that reaches a sample beside it
 TYPICAL_RINGING = 0.03  # until a picture has edges enough to measure it
 FLAT, EDGE = 24, 64  # the range of brightness around a pixel
 SAME_LUMA, SAME_CHROMA = 16, 12  # neighbours this close are taken for one colour, to measure the noise
 MIN_PAIRS = 50
+_RANGES = np.arange(256, dtype=np.float32)
 _NEIGHBOURS, _JPEG_BLOCK = np.ones((3, 3), np.uint8), np.ones((5, 5), np.uint8)
 
 
@@ -46,7 +48,7 @@ class Tolerance:
         if ringings:
             self._ringing = max(ringings) if self._ringing is None else (self._ringing + max(ringings)) / 2
 
-    def of(self, samples: Pixels, *, shared_chroma: bool) -> tuple[Pixels, Pixels]:
+    def of(self, samples: Pixels, mixing: Mixing) -> tuple[Pixels, Pixels]:
         """Return the tolerance in brightness and in chroma of each of the game's pixels."""
         luma_edge, red, blue = cv2.split(cv2.morphologyEx(samples, cv2.MORPH_GRADIENT, _NEIGHBOURS))
         chroma_edge = cv2.max(red, blue)
@@ -56,9 +58,10 @@ class Tolerance:
         floor = 4 * self._noise + 20 * ringing
         in_luma = cv2.addWeighted(luma_here, ringing, luma_near, ringing, MIN_LUMA + floor)
         in_luma = cv2.addWeighted(in_luma, 1, chroma_near, 0.6 * ringing, 0)  # clipped chroma moves the brightness
-        in_chroma = cv2.addWeighted(chroma_here, 0.15, chroma_near, 0.1 + 2 * ringing, MIN_CHROMA + floor)
+        rounding = cv2.convertScaleAbs(1.1 * np.sqrt(_RANGES) + 3 * ringing * _RANGES, beta=MIN_CHROMA + floor)
+        in_chroma = cv2.addWeighted(cv2.LUT(chroma_near, rounding), 1, chroma_here, BLEED[mixing], 0)
         in_chroma = cv2.addWeighted(in_chroma, 1, luma_near, 0.7 * ringing, 0)
-        if shared_chroma:
+        if mixing == "pairs":
             luma = samples[INSIDE][..., 0]
             in_chroma[(luma[:, ::2] != luma[:, 1::2]).repeat(2, 1)] = SHARED_CHROMA
         return cast(Pixels, in_luma), cast(Pixels, in_chroma)

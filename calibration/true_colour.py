@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.learnt_palette import BITS, MAX_SAMPLES, LearntPalette, Sets
-from calibration.sampling import INSIDE
+from calibration.learnt_palette import BITS, MANY_PIXELS, MAX_SAMPLES, LearntPalette, Sets
+from calibration.sampling import INSIDE, Mixing
 from calibration.screen import TILE, Floats
 from calibration.shading import CELL_OF_PIXEL, CERTAIN
 from calibration.tolerance import Tolerance
@@ -23,6 +23,7 @@ NEW_SCENE = 0.25  # the share of unexplained pixels from which no colour of the 
 MAX_ROUNDS = 3
 MEASURE_EVERY = 16  # pictures
 NOT_IN_TILE = 1.5  # added to the squared distance, in tolerances, of a colour that the tile does not surely have
+MAX_JITTER = 1.5  # in tolerances: how far noise moves a sample from one frame to the next
 STRAY = 9.0  # a squared distance at which a sample says nothing of its colour
 
 Indices = NDArray[np.intp]
@@ -48,31 +49,28 @@ class ColourRecovery:
         self._pictures = 0
         self._lock = threading.Lock()
 
-    def recover(self, ycc: Pixels, *, shared_chroma: bool) -> Labelled:
-        """Label the YCrCb samples of the game and its rim. An unchanged picture gives the same object as before.
-
-        `shared_chroma` says that each pair of pixels has one sample of chroma.
-        """
+    def recover(self, ycc: Pixels, mixing: Mixing) -> Labelled:
+        """Label the YCrCb samples of the game and its rim. An unchanged picture gives the same object as before."""
         with self._lock:
             last = self._last
             if last and cv2.norm(ycc, last[0], cv2.NORM_INF) <= 1:
                 return last[1]
-            labelled = self._label(ycc, shared_chroma)
-            if last and not _differs(labelled, last[1]):
-                labelled = last[1]
+            labelled, boxes = self._label(ycc, mixing)
+            if last and not _differs(labelled, last[1], boxes, last[0]):
+                return last[1]
             self._last = ycc, labelled
             return labelled
 
-    def _label(self, ycc: Pixels, shared_chroma: bool) -> Labelled:
+    def _label(self, ycc: Pixels, mixing: Mixing) -> tuple[Labelled, "_Boxes"]:
         palette = self._palette
         if self._pictures % MEASURE_EVERY == 0:
             self._tolerance.measure(ycc)
         self._pictures += 1
-        boxes = _Boxes(ycc, *self._tolerance.of(ycc, shared_chroma=shared_chroma))
+        boxes = _Boxes(ycc, *self._tolerance.of(ycc, mixing))
         sets = boxes.candidates(palette)
         if len(palette.in_view) and np.count_nonzero(sets) < (1 - NEW_SCENE) * sets.size:
             self._tolerance.measure(ycc)
-            boxes, sets = _Boxes(ycc, *self._tolerance.of(ycc, shared_chroma=shared_chroma)), np.zeros_like(sets)
+            boxes, sets = _Boxes(ycc, *self._tolerance.of(ycc, mixing)), np.zeros_like(sets)
             palette.show(palette.in_view[:0])
         for _ in range(MAX_ROUNDS):
             unexplained = np.flatnonzero(sets == 0)
@@ -86,7 +84,7 @@ class ColourRecovery:
         if not needed.all():
             palette.show(palette.in_view[needed])
         palette.count_picture()
-        return labelled
+        return labelled, boxes
 
 
 class _Boxes:
@@ -141,5 +139,10 @@ def _choose(sets: Sets, boxes: _Boxes, palette: LearntPalette) -> tuple[Labelled
     return Labelled(values, labels, runner_up, colours, doubt), needed
 
 
-def _differs(new: Labelled, old: Labelled) -> bool:
-    return bool(cv2.norm(new.colours, old.colours, cv2.NORM_INF))
+def _differs(new: Labelled, old: Labelled, boxes: _Boxes, old_ycc: Pixels) -> bool:
+    """Return whether pixels have changed colour, and their samples have moved further than noise could move them."""
+    changed = np.flatnonzero(cv2.inRange(cv2.absdiff(new.colours, old.colours), (0, 0, 0), (0, 0, 0)) == 0)
+    changed = changed[:: changed.size // MAX_SAMPLES | 1]
+    samples, tolerances = boxes.at(changed)
+    moves = (abs(samples - old_ycc[INSIDE][np.divmod(changed, WIDTH)]) / tolerances).max(1)
+    return bool((moves > MAX_JITTER).any() or np.count_nonzero(moves > 1) >= MANY_PIXELS)

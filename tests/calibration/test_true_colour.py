@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.recovery import Rig
 from benchmarks.true_colour import compare
 from calibration import colour_reader
 from calibration.live import LiveCalibration
@@ -78,13 +79,13 @@ def test_keys_follow_a_grid_that_has_scrolled(made_up):
 
 @pytest.mark.parametrize("name", ["native", "gbahd-720p-mjpeg", "chromatic"])
 def test_a_change_of_colour_alone_is_a_change(made_up, grey, name):
-    class Rig:
+    class Capture:
         frame, shown = 0, None
 
         def latest(self):
             return self.shown
 
-    rig, prints = Rig(), []
+    rig, prints = Capture(), []
     perception = CapturePerception(rig, rig, LiveCalibration(profile_of(name)), None, Observation)
     for stamp, colour in enumerate([(170, 170, 170), (170, 170, 170), (152, 176, 168), (232, 176, 136)]):
         picture = grey(made_up(0))
@@ -143,3 +144,16 @@ def test_a_frame_of_another_size_or_cut_short_gives_no_colours(made_up):
     assert live.recover(replace(whole, data=whole.data[:200])) is None
     moved = live.recover(captured("gb-player", scene(made_up), 10))
     assert compare(scene(made_up), moved.colours, {})[0] == 0
+
+
+def test_noise_does_not_pass_for_a_change_in_a_colourful_picture(made_up):
+    rig, live = Rig((720, 620), (40, 20, 640, 576), cv2.INTER_NEAREST, 70, noise=3), LiveCalibration()
+    screens = [live.recover(replace(rig.capture(scene(made_up, NIGHT), seed), stamp=seed)) for seed in range(5)]
+    assert all(screen is screens[1] for screen in screens[1:])
+
+
+def test_pictures_that_no_game_could_show_leave_no_trace(made_up):
+    luck, live = np.random.default_rng(0), LiveCalibration(profile_of("chromatic"))
+    for stamp, span in enumerate((256, 40, 1, 256, 3)):
+        assert live.recover(captured("chromatic", luck.integers(0, span, (144, 160, 3), np.uint8), stamp))
+    assert compare(scene(made_up), live.recover(captured("chromatic", scene(made_up), 9)).colours, {})[0] < 0.03
