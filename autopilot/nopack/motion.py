@@ -8,7 +8,7 @@ from autopilot.nopack.observation import Avatar, NoPackObservation, Picture, Thi
 from hal.buttons import Button
 from vision.motion.atlas import Atlas
 from vision.motion.tracker import MotionTracker
-from vision.motion.view import View
+from vision.motion.view import Box, View
 from vision.observation import STEPS
 
 
@@ -32,7 +32,8 @@ class MotionFollower(Follower):
         held, presses = self.held(), self._tracker.presses
         presses.hold(frozenset(way for way in STEPS if Button(way) in held), self._tracker.view.frame)
         presses.lag = self.lag_frames()
-        view = self._tracker.look(picture.screen.colours, picture.frame)
+        text_box = Box(*seen.layout.box) if seen.layout.box and seen.layout.typed else None
+        view = self._tracker.look(picture.screen.colours, picture.frame, text_box)
         if view.movement == "flip" and seen.scene == "unknown":
             return replace(seen, scene="transition")  # the player is being carried from one screen to the next
         if view.avatar is None:
@@ -49,4 +50,4 @@ class MotionFollower(Follower):
         self.view = self._tracker.view if seen.picture else View(self.view.frame)
 
     def on_playthrough(self) -> None:
-        self._tracker.cut()
+        self._tracker.start_again()

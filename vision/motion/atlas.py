@@ -8,6 +8,7 @@ import numpy as np
 from common.versions import check_version
 from hal.frame import HEIGHT
 from vision.motion.area import Area, TileKinds
+from vision.motion.passages import Passages
 from vision.motion.player import Player
 from vision.motion.poses import PoseBank
 from vision.motion.presses import PressLog
@@ -16,7 +17,7 @@ VERSION = 1
 MAX_THING_POSES = 768
 
 Key = tuple[int, int, int]  # an area's number and a chunk's place, or for all else one of those below
-_VERSION, _ANIMATIONS, _THINGS, _PLAYER_POSES, _PLAYER = ((0, 0, part) for part in range(5))
+_VERSION, _ANIMATIONS, _THINGS, _PLAYER_POSES, _PLAYER, _PASSAGES = ((0, 0, part) for part in range(6))
 _BARS = -1  # with an area's number
 _PLAYER_FORMAT, _BARS_FORMAT = "<3h", "<2h"
 
@@ -28,12 +29,14 @@ class Atlas:
         self._presses = presses
         self.areas: dict[int, Area] = {}
         self.tiles, self.things, self.player = TileKinds(), PoseBank(MAX_THING_POSES), Player(presses)
+        self.passages = Passages()
         self._saved: dict[Key, bytes] = {}  # the small rows, as last given out
 
-    def add(self, area: Area) -> None:
-        """Number an area, and keep it."""
-        area.number = max(self.areas, default=0) + 1
-        self._keep(area, area.number)
+    def add(self, area: Area) -> int:
+        """Keep an area, and return the number that it is given."""
+        number = max(self.areas, default=0) + 1
+        self._keep(area, number)
+        return number
 
     def take_changes(self) -> dict[Key, bytes]:
         """Return the rows that have changed since this was last called."""
@@ -42,6 +45,7 @@ class Atlas:
         small = {
             _VERSION: bytes([VERSION]),
             _ANIMATIONS: np.array(list(self.tiles.aliases.items()), "<i8").tobytes(),
+            _PASSAGES: self.passages.export(),
             _PLAYER: struct.pack(_PLAYER_FORMAT, *self.player.size, self.player.vote.votes),
         }
         small |= {(_BARS, number, 0): struct.pack(_BARS_FORMAT, *area.rows) for number, area in self.areas.items()}
@@ -59,6 +63,7 @@ class Atlas:
         check_version({"version": rows.get(_VERSION, b"\0")[0]}, VERSION, "The stored map")
         self.areas, self.tiles, self.player, self._saved = {}, TileKinds(), Player(self._presses), {}
         self.tiles.aliases = dict(np.frombuffer(rows.get(_ANIMATIONS, b""), "<i8").reshape(-1, 2).tolist())
+        self.passages.restore(rows.get(_PASSAGES, b""))
         self.things.restore(rows.get(_THINGS, b""))
         self.player.poses.restore(rows.get(_PLAYER_POSES, b""))
         if _PLAYER in rows:

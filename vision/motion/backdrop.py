@@ -76,6 +76,12 @@ class Comparison:
         """The share of the patterned cells that are as stored, or 1 if none can be compared."""
         return self.hits / (self.hits + self.misses) if self.misses else 1
 
+    @property
+    def playfield(self) -> Box:
+        """What the screen shows of the area, without its bars."""
+        (x, y), (top, bottom) = self.camera, self.area.rows
+        return Box(x, y + top, WIDTH, bottom - top)
+
     @cached_property
     def window(self) -> Box | None:
         """The bounds, in the area, of the cells that are hidden by something too large for a sprite."""
@@ -114,17 +120,15 @@ class Comparison:
         is_enough = hits >= max(MIN_LANDMARKS, 0.4 * patterned, misses)
         return bool(is_enough and misses <= (8 if self.window else 20) + 0.15 * hits and not self.contradicts(tiles))
 
-    def _outside_window(self, cells: Mask) -> Mask:
-        cells = cells.copy()
-        if self.window:
-            rows, columns = self.span(self.window)
-            cells[rows.start // TILE : rows.stop // TILE, columns.start // TILE : columns.stop // TILE] = False
-        return cells
-
     def span(self, box: Box) -> tuple[slice, slice]:
         """Return the rows and columns of this comparison's planes that a box of the area covers."""
         left, top = box.x - self.origin[0], box.y - self.origin[1]
         return slice(max(0, top), max(0, top + box.height)), slice(max(0, left), max(0, left + box.width))
+
+    def cell_span(self, block: Box) -> tuple[slice, slice]:
+        """Return the rows and columns of cells that a box of whole cells covers."""
+        rows, columns = (slice(side.start // TILE, side.stop // TILE) for side in self.span(block))
+        return rows, columns
 
     def foreground(self) -> Mask:
         """Return the pixels that the background does not explain."""
@@ -171,29 +175,32 @@ class Comparison:
             if common.any():
                 self._paint(cell_pixels(common), tiles)
 
-    def learn_new(self, sprites: Iterable[Box], tiles: TileKinds) -> None:
-        """Store the cells that have come into view, but for the pixels under these sprites."""
+    def learn_new(self, sprites: Iterable[Box], tiles: TileKinds) -> bool:
+        """Store the cells that have come into view, but for the pixels under these sprites. Say if there were any."""
         new = (self.shown[FLAGS] & ~self.stored[FLAGS]) != 0
         free = np.ones_like(new)
         for box in sprites:
             free[self.span(box)] = False
         if (cells := count_by_cell(new & free) > 0).any():
             self._paint(cell_pixels(cells) & free, tiles)  # whole cells, or an animated one would mix its frames
+        return bool(cells.any())
 
     def adopt(self, box: Box, sprites: Iterable[Box], tiles: TileKinds) -> None:
         """Store what is shown in a box as background, but for the pixels under these sprites."""
-        pixels = np.zeros(self.shown.shape[1:], np.bool_)
-        pixels[self.span(box)] = True
+        pixels = self._pixels(box)
         for sprite in sprites:
             pixels[self.span(sprite)] = False
         self._paint(pixels, tiles)
 
+    def copy(self, source: Box, target: Box, tiles: TileKinds) -> None:
+        """Copy one block of the background's cells over another."""
+        self.stored[:, *self.span(target)] = self.stored[:, *self.span(source)]
+        self._renew_kinds(self._pixels(target), tiles)
+
     def forget(self, box: Box, tiles: TileKinds) -> None:
         """Mark a box of the background as not seen."""
-        pixels = np.zeros(self.shown.shape[1:], np.bool_)
-        pixels[self.span(box)] = True
-        self.stored[FLAGS][pixels] = 0
-        self._renew_kinds(pixels, tiles)
+        self.stored[FLAGS][self.span(box)] = 0
+        self._renew_kinds(self._pixels(box), tiles)
 
     def is_imprint(self, box: Box, mask: Mask) -> bool:
         """Say whether a patch of foreground is outlined in the background and not on screen: a sprite has left it."""
@@ -216,6 +223,12 @@ class Comparison:
     def _shown_kinds(self) -> Keys:
         return tile_kinds(self.shown)
 
+    def _outside_window(self, cells: Mask) -> Mask:
+        cells = cells.copy()
+        if self.window:
+            cells[self.cell_span(self.window)] = False
+        return cells
+
     def _changed_together(self, old: int, new: int, count: int) -> bool:
         """Say whether nearly all the cells of one kind show one other, as they do when a tile is animated."""
         in_view = np.count_nonzero((self.kinds == old) & (self._shown_kinds != 0))
@@ -227,6 +240,11 @@ class Comparison:
         shown, stored = self.shown, self.stored
         comparable = stored[FLAGS] & (shown[FLAGS] & SEEN | VARIES) == SEEN
         return np.logical_and((shown[HIGH] ^ stored[HIGH]) | (shown[LOW] ^ stored[LOW]), comparable)
+
+    def _pixels(self, box: Box) -> Mask:
+        pixels = np.zeros(self.shown.shape[1:], np.bool_)
+        pixels[self.span(box)] = True
+        return pixels
 
     def _paint(self, pixels: Mask, tiles: TileKinds) -> None:
         pixels = pixels & (self.shown[FLAGS] != 0)

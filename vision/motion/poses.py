@@ -87,6 +87,7 @@ class PoseBank:
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
         self._poses = np.zeros(0, _STORED)
+        self.last_kind = 0  # no number is used twice
         self.is_unsaved = False
 
     def __len__(self) -> int:
@@ -168,10 +169,10 @@ class PoseBank:
 
     def export(self) -> bytes:
         self.is_unsaved = False
-        return self._poses.tobytes()
+        return self.last_kind.to_bytes(4, "little") + self._poses.tobytes()
 
     def restore(self, data: bytes) -> None:
-        self._poses = np.frombuffer(data, _STORED).copy()
+        self.last_kind, self._poses = int.from_bytes(data[:4], "little"), np.frombuffer(data[4:], _STORED).copy()
 
 
 def _words(plane: Pixels) -> Words:

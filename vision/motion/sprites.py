@@ -15,6 +15,8 @@ MAX_MISSING_FRAMES = 12  # a sprite that flickers or passes behind another keeps
 MAX_KIND_ERROR = 0.2  # see `Match`
 MAX_IDENTIFIED = 2  # in one look, which bounds its cost
 MAX_KIND_POSES = 24
+MIN_KIND_EDGES = 40  # a plainer pose can be a part of any larger sprite
+MIN_SETTLED_LOOKS = 12  # after two sprites have met, before a new pose is learnt
 CENTRE = Box(40, 32, 80, 80)  # of the screen, where a camera keeps the player
 
 
@@ -29,6 +31,8 @@ class Track:
     looks: int = 1
     steady_looks: int = 0  # in a row, with about the same size
     kind: int | None = None
+    is_unbroken: bool = False  # it has surely been the same sprite since it got its kind
+    tried_at: int = 0  # when its pose was last looked up
     shapes: set[tuple[int, int, int]] = field(default_factory=set)  # of the patches that have been identified
 
 
@@ -58,14 +62,17 @@ class Sprites:
             Track(patch, Obedience(patch.box.centre), look.frame, look.frame) for patch in free_patches.values()
         ]
 
-    def identify(self, look: Look) -> None:
-        """Give a kind to a few of the tracks whose shape is new, and learn that shape."""
+    def identify(self, look: Look, player: Box) -> None:
+        """Give a kind to a few of the tracks whose shape is new, and learn that shape if it is seen whole."""
         due = [track for track in self.in_view(look.frame) if track.steady_looks and _shape(track) not in track.shapes]
-        for track in sorted(due, key=lambda track: (track.kind is not None, len(track.shapes)))[:MAX_IDENTIFIED]:
-            if len(track.shapes) < MAX_KIND_POSES and not look.is_imprint(track.patch.box):
-                self._identify(track, look)
-            if len(track.shapes) < 4 * MAX_KIND_POSES:
-                track.shapes.add(_shape(track))
+        for track in sorted(due, key=lambda track: track.tried_at)[:MAX_IDENTIFIED]:
+            box, track.tried_at = track.patch.box, look.frame
+            around = box.grown(2)
+            is_whole = look.comparison.playfield.overlap(around) == around.width * around.height and not player.overlap(
+                around
+            )
+            if not look.is_imprint(box) and self._identify(track, look, is_whole and track.steady_looks > 1):
+                track.shapes = track.shapes | {_shape(track)} if len(track.shapes) < 4 * MAX_KIND_POSES else set()
 
     def in_view(self, frame: int) -> list[Track]:
         return [track for track in self.tracks if track.seen_at == frame]
@@ -79,21 +86,44 @@ class Sprites:
         old, new = track.patch.box, patch.box
         is_steady = distance((old.width, old.height), (new.width, new.height)) <= 2
         track.steady_looks = track.steady_looks + 1 if is_steady else 0
+        if distance((old.width, old.height), (new.width, new.height)) > 4 or distance(old.centre, new.centre) > 8:
+            track.is_unbroken = False
         track.changed_at = track.changed_at if patch == track.patch else look.frame
         track.patch, track.seen_at, track.looks = patch, look.frame, track.looks + 1
         is_followed = look.shift != (0, 0) and CENTRE.overlap(Box(*look.on_screen(new.centre), 1, 1)) > 0
         track.obedience.follow(new.centre, look.frame, self._presses, is_followed=is_followed)
 
-    def _identify(self, track: Track, look: Look) -> None:
-        box = track.patch.box
-        match = self._poses.match(look.scene, look.on_screen(box.centre), 2)
-        if match and match.error <= MAX_KIND_ERROR:
-            self._poses.credit(match.index, 1)
-            track.kind = track.kind or int(self._poses.kinds[match.index])
-        elif poses := look.poses(box.centre, box):
-            track.kind = track.kind or int(self._poses.kinds.max(initial=0)) + 1
-            if np.count_nonzero(self._poses.kinds == track.kind) < 2 * MAX_KIND_POSES:
-                self._poses.add(poses, track.kind)
+    def _identify(self, track: Track, look: Look, is_whole: bool) -> bool:
+        """Look a track's pose up, and learn it if it is new and whole. Say whether that has settled this shape."""
+        box, bank = track.patch.box, self._poses
+        match = bank.match(look.scene, look.on_screen(box.centre), 2)
+        if match and match.error <= MAX_KIND_ERROR and (match.edges >= MIN_KIND_EDGES or box.width * box.height <= 100):
+            bank.credit(match.index, 1)
+            kind = int(bank.kinds[match.index])
+            if track.kind and track.kind != kind and track.is_unbroken and is_whole:
+                kind = self._merge(track.kind, kind)  # one sprite has shown the poses of both
+            track.kind, track.is_unbroken = kind, is_whole
+            return True
+        if not is_whole:
+            return False
+        if track.kind and not track.is_unbroken and track.steady_looks < MIN_SETTLED_LOOKS:
+            return False
+        if poses := look.poses(box.centre, box):
+            if not track.kind:
+                track.kind = bank.last_kind = bank.last_kind + 1
+                track.is_unbroken = True
+            if np.count_nonzero(bank.kinds == track.kind) < 2 * MAX_KIND_POSES:
+                bank.add(poses, track.kind)
+        return True
+
+    def _merge(self, one: int, other: int) -> int:
+        """Give the poses and tracks of the newer of two kinds to the older, and return that."""
+        older, newer = sorted((one, other))
+        self._poses.kinds[self._poses.kinds == newer] = older
+        self._poses.is_unsaved = True
+        for track in self.tracks:
+            track.kind = older if track.kind == newer else track.kind
+        return older
 
 
 def _shape(track: Track) -> tuple[int, int, int]:

@@ -1,0 +1,169 @@
+"""Says where each picture lies: in which area, and at which camera.
+
+After a cut the picture is sought among the known areas. One that is not found starts a draft area, which gets a number
+only once the player is seen in it, so that titles, menus and battles leave no trace. Thresholds were chosen by trial.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from hal.frame import WIDTH, Pixels
+from vision.motion.area import EDGES, Area
+from vision.motion.atlas import Atlas
+from vision.motion.backdrop import Comparison
+from vision.motion.palette import PaletteWatch
+from vision.motion.passages import Passage, Spot
+from vision.motion.recognition import candidates, grid_offset
+from vision.motion.scroll import STILL, Bars, Scroll, measure_scroll
+from vision.motion.view import Box, Point
+
+MIN_PICTURE_EDGES = 100  # a picture with fewer is blank
+# Of a picture with the background: below which it has been cut (a menu can hide the rest), a draft is dropped, and
+# the camera is checked.
+MIN_AGREEMENT, MIN_DRAFT_AGREEMENT, GOOD_AGREEMENT = 0.3, 0.6, 0.8
+MIN_SURE_CELLS = 40  # that a scroll must explain, to be believed without asking the background
+MAX_SPRITE_MISSES, MAX_WINDOW_MISSES = 6, 24  # cells that moving sprites, or a sliding window, can hide in one look
+MIN_CONTRAST = 0.9  # see `Comparison.contrast`
+SLOW_FADE_FRAMES = 90
+SEARCH_FRAMES, CHECK_FRAMES = 8, 32  # between searches for an area, and between checks of the camera
+DRAFT_FRAMES = 8  # for which a draft must last
+FAMILIAR_CELLS = 8  # the lead that is given to the place which was left, or which this way led to before
+MAX_DOOR_FRAMES = 150  # a longer cut is a battle or a scene
+
+
+class Locator:
+    """Follows the camera. After each `place`, `comparison` is the picture laid over its area, or None."""
+
+    def __init__(self, atlas: Atlas) -> None:
+        self.comparison: Comparison | None = None
+        self.shift: Point | None = None  # of the camera since the last picture, or None after a cut
+        self.speed = 0.0, 0.0  # in pixels a frame
+        self.is_fading = False
+        self._atlas = atlas
+        self._bars, self._palette = Bars(), PaletteWatch()
+        self._picture: Pixels | None = None
+        self._frame = self._entered_at = self._search_at = 0
+        self._named_at = -SLOW_FADE_FRAMES
+        self._left: Spot | None = None  # where the player was last seen, in an area with a number
+        self._left_at = 0
+        self._has_arrived = False
+
+    @property
+    def was_named_dim(self) -> bool:
+        """Whether the area got its number during a slow fade, and now shows more than was stored."""
+        is_young = self._named_at < self._palette.changed_at <= self._frame < self._named_at + SLOW_FADE_FRAMES
+        return bool(is_young and not self.is_fading and self.comparison and self.comparison.contrast * MIN_CONTRAST > 1)
+
+    def place(self, picture: Pixels, frame: int, frames: int) -> None:
+        """Take in a picture's planes, which came this many frames after the last."""
+        scroll, before = self._scroll(picture, frames), self.comparison
+        if picture is not self._picture:
+            self._palette.see(picture, frame)
+        self._picture, self._frame, self.is_fading = picture, frame, self._palette.is_fading(frame)
+        self.comparison = after = before and self._stay(picture, before, scroll)
+        if before and after:
+            self.shift = after.camera[0] - before.camera[0], after.camera[1] - before.camera[1]
+            self.speed = self.shift[0] / frames, self.shift[1] / frames
+            return
+        if before and before.area.number is not None:
+            before.area.close()
+        self.shift, self.speed, self._has_arrived = None, (0, 0), False
+        if scroll and frame >= self._search_at and np.count_nonzero(picture[EDGES]) >= MIN_PICTURE_EDGES:
+            self._search_at, self._entered_at = frame + SEARCH_FRAMES, frame
+            known = self._recognise(picture, self._atlas.areas.values(), None)
+            self._enter(known or Comparison(picture, Area(self._atlas.tiles), grid_offset(picture[EDGES])))
+
+    def meet_player(self, centre: Point) -> None:
+        """Take in where the player is. A draft then gets its number, unless it is a known area after all."""
+        assert self.comparison and self._picture is not None
+        area, camera = self.comparison.area, self.comparison.camera
+        if area.number is None:
+            if self.is_fading or self._frame - self._entered_at < DRAFT_FRAMES:
+                return
+            on_screen = centre[0] - camera[0], centre[1] - camera[1]
+            if known := self._recognise(self._picture, self._atlas.areas.values(), on_screen):
+                self._enter(known)
+                self.shift = None
+                return
+            self._named_at = self._frame
+        here = Spot(area.number or self._atlas.add(area), camera, centre)
+        if self._left and not self._has_arrived and self._entered_at - self._left_at <= MAX_DOOR_FRAMES:
+            self._atlas.passages.add(Passage(self._left, here))
+        self._left, self._left_at, self._has_arrived = here, self._frame, True
+
+    def _scroll(self, picture: Pixels, frames: int) -> Scroll | None:
+        if picture is self._picture:
+            return STILL
+        if self._picture is None or np.count_nonzero(picture[EDGES]) < MIN_PICTURE_EDGES:
+            return None
+        box, before = self._atlas.player.box, self.comparison
+        player = box.moved(-before.camera[0], -before.camera[1]) if box and before else None
+        expected = round(self.speed[0] * frames), round(self.speed[1] * frames)
+        return measure_scroll(self._picture[EDGES], picture[EDGES], expected, player)
+
+    def _stay(self, picture: Pixels, before: Comparison, scroll: Scroll | None) -> Comparison | None:
+        """Return the picture's place in the present area, or None if it no longer shows it."""
+        after, tiles = self._moved(picture, before, scroll or STILL), self._atlas.tiles
+        if self._frame - self._palette.changed_at < SLOW_FADE_FRAMES and after.contrast < MIN_CONTRAST:
+            self.is_fading = True
+        if after.agreement > MIN_AGREEMENT / 2 and not self.is_fading:
+            after.learn_animations(tiles)
+        if before.area.number is None:
+            is_stale = self.is_fading and self._palette.changed_at > self._entered_at
+            return None if is_stale or after.window or after.agreement < MIN_DRAFT_AGREEMENT else after
+        if after.agreement < MIN_AGREEMENT or not (scroll or after.hits):
+            return None
+        if after.misses - before.misses > MAX_WINDOW_MISSES and not self.is_fading and after.contradicts(tiles):
+            return None
+        if after.agreement < GOOD_AGREEMENT and not self.is_fading and self._frame >= self._search_at:
+            self._search_at = self._frame + CHECK_FRAMES
+            found = self._recognise(picture, [before.area], None)
+            return found if found and found.agreement > after.agreement + 0.15 else after
+        return after
+
+    def _moved(self, picture: Pixels, before: Comparison, scroll: Scroll) -> Comparison:
+        """Lay the picture over the area after a scroll, or where it was if that explains it better."""
+        area, (x, y), (right, down) = before.area, before.camera, scroll.shift
+        if scroll.bands is None:
+            return Comparison(picture, area, (x, y), before)
+        unmoved = None
+        if scroll.cells < MIN_SURE_CELLS or before.window:
+            unmoved = Comparison(picture, area, (x, y), before)
+            if unmoved.misses - before.misses <= (MAX_WINDOW_MISSES if before.window else MAX_SPRITE_MISSES):
+                return unmoved
+        if before.agreement > MIN_DRAFT_AGREEMENT:
+            self._bars.learn(scroll.bands)
+            self._take_out_bars(before)
+        moved = Comparison(picture, area, (x + right, y + down), before)
+        if moved.agreement >= GOOD_AGREEMENT:
+            return moved
+        return max(moved, unmoved or Comparison(picture, area, (x, y), before), key=lambda one: one.agreement)
+
+    def _take_out_bars(self, before: Comparison) -> None:
+        """Give the area the rows that the bars leave, and forget what was stored from rows that are now a bar's."""
+        (top, bottom), (x, y) = before.area.rows, before.camera
+        before.area.rows = new_top, new_bottom = self._bars.rows
+        for first, last in ((top, new_top), (new_bottom, bottom)):
+            if first < last:
+                before.forget(Box(x, y + first, WIDTH, last - first), self._atlas.tiles)
+                before.save()
+
+    def _enter(self, comparison: Comparison) -> None:
+        self.comparison, self._bars = comparison, Bars(comparison.area.rows)
+
+    def _recognise(self, picture: Pixels, areas: Iterable[Area], player: Point | None) -> Comparison | None:
+        """Return the picture's place in one of these areas. `player` is its centre on screen, once that is known."""
+        numbered, left, passages = {area.number: area for area in areas}, self._left, self._atlas.passages
+        familiar = {(spot.area, spot.camera) for spot in (left, *passages.beyond(left))} if left else set()
+        places = {(area.number, camera) for area, camera in candidates(picture[EDGES], numbered.values())} | familiar
+        is_door = self._entered_at - self._left_at <= MAX_DOOR_FRAMES and not self._has_arrived
+        best, best_score = None, 0
+        for number, camera in sorted(place for place in places if place[0] in numbered):
+            if left and is_door and number and passages.is_look_alike(left, number, camera, player):
+                continue
+            found = Comparison(picture, numbered[number], camera)
+            score = found.hits - found.misses + FAMILIAR_CELLS * ((number, camera) in familiar)
+            if (not best or score > best_score) and found.fits(self._atlas.tiles):
+                best, best_score = found, score
+        return best
