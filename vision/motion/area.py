@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.screen import TILE, Mask
 from hal.frame import HEIGHT, Pixels
@@ -53,13 +54,18 @@ class TileKinds:
             self.revision += 1
 
 
+def colours_of(planes: Pixels) -> NDArray[np.uint16]:
+    """Return each pixel's colour as one number."""
+    return planes[HIGH].astype(np.uint16) << 8 | planes[LOW]
+
+
 def tile_kinds(planes: Pixels) -> Keys:
     """Return each cell's kind, or 0 if it has not been seen whole.
 
     A kind is a fingerprint of the pattern, which tells it from its negative, or for a plain cell its rough colour.
     """
     patterns = cell_keys(planes[EDGES], inner=True)
-    colours = planes[HIGH].astype(np.uint16) << 8 | planes[LOW]
+    colours = colours_of(planes)
     light = (colours >> 11) + (colours >> 5 & 63) + (colours & 31)
     lightest = cv2.dilate(light, _CELL, anchor=(0, 0))[::TILE, ::TILE]
     patterned = patterns ^ (light[::TILE, ::TILE] == lightest)

@@ -12,7 +12,20 @@ import numpy as np
 
 from calibration.screen import TILE, Mask
 from hal.frame import HEIGHT, WIDTH, Pixels
-from vision.motion.area import EDGES, FLAGS, HIGH, LOW, PLANES, SEEN, VARIES, Area, TileKinds, is_plain, tile_kinds
+from vision.motion.area import (
+    EDGES,
+    FLAGS,
+    HIGH,
+    LOW,
+    PLANES,
+    SEEN,
+    VARIES,
+    Area,
+    TileKinds,
+    colours_of,
+    is_plain,
+    tile_kinds,
+)
 from vision.motion.edges import BELOW, BOTH, RIGHT, Keys, cell_pixels, count_by_cell, find_edges, pack_colours
 from vision.motion.view import Box, Point
 
@@ -125,9 +138,9 @@ class Comparison:
         left, top = box.x - self.origin[0], box.y - self.origin[1]
         return slice(max(0, top), max(0, top + box.height)), slice(max(0, left), max(0, left + box.width))
 
-    def cell_span(self, block: Box) -> tuple[slice, slice]:
-        """Return the rows and columns of cells that a box of whole cells covers."""
-        rows, columns = (slice(side.start // TILE, side.stop // TILE) for side in self.span(block))
+    def cell_span(self, box: Box) -> tuple[slice, slice]:
+        """Return the rows and columns of cells that a box touches."""
+        rows, columns = (slice(side.start // TILE, -(-side.stop // TILE)) for side in self.span(box))
         return rows, columns
 
     def foreground(self) -> Mask:
@@ -193,9 +206,11 @@ class Comparison:
         self._paint(pixels, tiles)
 
     def copy(self, source: Box, target: Box, tiles: TileKinds) -> None:
-        """Copy one block of the background's cells over another."""
+        """Copy one box of the background over another."""
         self.stored[:, *self.span(target)] = self.stored[:, *self.span(source)]
-        self._renew_kinds(self._pixels(target), tiles)
+        rows, columns = self.span(target.grown(1))
+        self.stored[EDGES, rows, columns][:-1, :-1] = find_edges(colours_of(self.stored[:, rows, columns]))[:-1, :-1]
+        self._renew_kinds(self._pixels(target.grown(1)), tiles)
 
     def forget(self, box: Box, tiles: TileKinds) -> None:
         """Mark a box of the background as not seen."""

@@ -14,7 +14,10 @@ MAX_JUMP_PIXELS = 14  # between two looks
 MAX_MISSING_FRAMES = 12  # a sprite that flickers or passes behind another keeps its track
 MAX_KIND_ERROR = 0.2  # see `Match`
 MAX_IDENTIFIED = 2  # in one look, which bounds its cost
+RETRY_FRAMES = 4
 MAX_KIND_POSES = 24
+MIN_OVERLAY_LOOKS = 12  # after which a sprite that ignores the scrolling is a gauge, and no thing
+MIN_WHOLE_SIDE = 13
 MIN_KIND_EDGES = 40  # a plainer pose can be a part of any larger sprite
 MIN_SETTLED_LOOKS = 12  # after two sprites have met, before a new pose is learnt
 CENTRE = Box(40, 32, 80, 80)  # of the screen, where a camera keeps the player
@@ -31,6 +34,8 @@ class Track:
     looks: int = 1
     steady_looks: int = 0  # in a row, with about the same size
     kind: int | None = None
+    guess: int | None = None  # at its kind, until it has been seen whole
+    fixed_looks: int = 0  # for which it has kept its place near the screen's border while the view scrolled
     is_unbroken: bool = False  # it has surely been the same sprite since it got its kind
     tried_at: int = 0  # when its pose was last looked up
     shapes: set[tuple[int, int, int]] = field(default_factory=set)  # of the patches that have been identified
@@ -65,13 +70,11 @@ class Sprites:
     def identify(self, look: Look, player: Box) -> None:
         """Give a kind to a few of the tracks whose shape is new, and learn that shape if it is seen whole."""
         due = [track for track in self.in_view(look.frame) if track.steady_looks and _shape(track) not in track.shapes]
+        due = [track for track in due if look.frame - track.tried_at >= RETRY_FRAMES]
         for track in sorted(due, key=lambda track: track.tried_at)[:MAX_IDENTIFIED]:
             box, track.tried_at = track.patch.box, look.frame
-            around = box.grown(2)
-            is_whole = look.comparison.playfield.overlap(around) == around.width * around.height and not player.overlap(
-                around
-            )
-            if not look.is_imprint(box) and self._identify(track, look, is_whole and track.steady_looks > 1):
+            is_whole = track.steady_looks > 1 and _is_whole(box, look.comparison.playfield, player)
+            if not look.is_imprint(box) and self._identify(track, look, is_whole):
                 track.shapes = track.shapes | {_shape(track)} if len(track.shapes) < 4 * MAX_KIND_POSES else set()
 
     def in_view(self, frame: int) -> list[Track]:
@@ -79,7 +82,8 @@ class Sprites:
 
     def things(self, frame: int) -> tuple[Thing, ...]:
         """Return the sprites that were seen at this frame and have a kind, in reading order."""
-        things = (Thing(track.kind, track.patch.box) for track in self.in_view(frame) if track.kind is not None)
+        tracks = (track for track in self.in_view(frame) if track.fixed_looks < MIN_OVERLAY_LOOKS)
+        things = (Thing(kind, track.patch.box) for track in tracks if (kind := track.kind or track.guess))
         return tuple(sorted(things, key=lambda thing: (thing.box.y, thing.box.x)))
 
     def _continue(self, track: Track, patch: Patch, look: Look) -> None:
@@ -91,22 +95,31 @@ class Sprites:
         track.changed_at = track.changed_at if patch == track.patch else look.frame
         track.patch, track.seen_at, track.looks = patch, look.frame, track.looks + 1
         is_followed = look.shift != (0, 0) and CENTRE.overlap(Box(*look.on_screen(new.centre), 1, 1)) > 0
+        if look.shift != (0, 0):
+            is_fixed = not is_followed and distance(old.moved(*look.shift).centre, new.centre) < distance(
+                old.centre, new.centre
+            )
+            track.fixed_looks = (
+                min(track.fixed_looks + 1, 2 * MIN_OVERLAY_LOOKS) if is_fixed else max(0, track.fixed_looks - 2)
+            )
         track.obedience.follow(new.centre, look.frame, self._presses, is_followed=is_followed)
 
     def _identify(self, track: Track, look: Look, is_whole: bool) -> bool:
         """Look a track's pose up, and learn it if it is new and whole. Say whether that has settled this shape."""
         box, bank = track.patch.box, self._poses
         match = bank.match(look.scene, look.on_screen(box.centre), 2)
-        if match and match.error <= MAX_KIND_ERROR and (match.edges >= MIN_KIND_EDGES or box.width * box.height <= 100):
-            bank.credit(match.index, 1)
+        is_distinct = match and (match.edges >= MIN_KIND_EDGES or box.width * box.height <= 100)
+        if match and is_distinct and match.error <= MAX_KIND_ERROR:
             kind = int(bank.kinds[match.index])
-            if track.kind and track.kind != kind and track.is_unbroken and is_whole:
+            if not is_whole:  # a part can be like another sprite's
+                track.guess = kind
+                return False
+            bank.credit(match.index, 1)
+            if track.kind and track.kind != kind and track.is_unbroken:
                 kind = self._merge(track.kind, kind)  # one sprite has shown the poses of both
-            track.kind, track.is_unbroken = kind, is_whole
+            track.kind, track.is_unbroken = kind, True
             return True
-        if not is_whole:
-            return False
-        if track.kind and not track.is_unbroken and track.steady_looks < MIN_SETTLED_LOOKS:
+        if not is_whole or (track.kind and not track.is_unbroken and track.steady_looks < MIN_SETTLED_LOOKS):
             return False
         if poses := look.poses(box.centre, box):
             if not track.kind:
@@ -124,6 +137,13 @@ class Sprites:
         for track in self.tracks:
             track.kind = older if track.kind == newer else track.kind
         return older
+
+
+def _is_whole(box: Box, playfield: Box, player: Box) -> bool:
+    """Say whether a patch is likely to be all of its sprite: clear of the border, and of the player or else large."""
+    around = box.grown(1)
+    is_clear = not player.grown(1).overlap(around) or min(box.width, box.height) >= MIN_WHOLE_SIDE
+    return is_clear and playfield.overlap(around) == around.width * around.height
 
 
 def _shape(track: Track) -> tuple[int, int, int]:
