@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 from autopilot.mapping.ground import BITS, GroundRules, Surface
 from autopilot.mapping.memory import MapMemory, Marks
 from autopilot.mapping.places import TILE, Spot
+from vision.observation import Direction
 
 Mask = NDArray[np.bool_]
 MARGIN_NODES = 3  # of unseen ground around the area; the outermost ring is never entered
+SEAM_PIXELS = 3  # a player this near to the edge of a screen has flipped the view
 
 
 class Chart:
@@ -33,13 +35,19 @@ class Chart:
         codes, which, counts = np.unique(left * len(kinds) + right, return_inverse=True, return_counts=True)
         pairs = list(zip(kinds[codes // len(kinds)].tolist(), kinds[codes % len(kinds)].tolist(), strict=True))
         which = which.reshape(rows, columns)
-        self.surface = np.array(list(map(rules.surface, pairs, counts.tolist())), np.uint8)[which]
+        hopeful = rules.ground | memory.looks.like_ground(kinds.tolist(), rules.ground, rules.suspects)
+        surfaces = [
+            Surface.PROMISING if surface is Surface.UNTRIED and hopeful.issuperset(pair) else surface
+            for pair, surface in zip(pairs, map(rules.surface, pairs, counts.tolist()), strict=True)
+        ]
+        self.surface = np.array(surfaces, np.uint8)[which]
         self.alike = counts[which]  # how many of the area's nodes look the same
         self.bumped = self._directions(memory, "bumps")  # BITS
         self.closed = np.array([rules.closed(pair) for pair in pairs], np.uint8)[which] | self.bumped
         self.trodden = self._directions(memory, "steps").astype(np.bool_)
         self.surface[self.was_bumped() & ~self.has(Surface.GROUND, Surface.DOOR)] = Surface.WALL
         self.surface[self.trodden & ~self.has(Surface.DOOR)] = Surface.GROUND
+        self._screen = memory.screen(area)
         self.doors = [door for door in memory.doors() if door.spot.area == area]
         self.surface[self.near((door.spot for door in self.doors if not door.is_guess), 0)] = Surface.DOOR
         # The way back through a door is where the player was put down, or a step behind that.
@@ -49,6 +57,11 @@ class Chart:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.ys), len(self.xs)
+
+    @property
+    def inside(self) -> Mask:
+        """The nodes that can be entered."""
+        return np.pad(np.ones(np.subtract(self.shape, 2), np.bool_), 1)
 
     def has(self, *surfaces: Surface) -> Mask:
         """Return which nodes have one of these surfaces."""
@@ -62,6 +75,16 @@ class Chart:
 
     def spot(self, row: int, column: int) -> Spot:
         return Spot(self.area, int(self.xs[column]), int(self.ys[row]))
+
+    def seams(self, direction: Direction) -> Mask:
+        """Return the nodes on the edges between screens that run this way. The player can only cross those."""
+        found = np.zeros(self.shape, np.bool_)
+        if screen := self._screen:
+            if direction in ("up", "down"):
+                found[:, (self.xs - screen.x + SEAM_PIXELS) % screen.width <= 2 * SEAM_PIXELS] = True
+            else:
+                found[(self.ys - screen.y + SEAM_PIXELS) % screen.height <= 2 * SEAM_PIXELS] = True
+        return found
 
     def was_bumped(self, directions: int = sum(BITS.values())) -> Mask:
         """Return which nodes have been bumped into, in any of these BITS."""

@@ -13,6 +13,7 @@ from vision.motion.view import Point
 SYMBOLS = {
     Surface.UNSEEN: " ",
     Surface.GROUND: ".",
+    Surface.PROMISING: "?",
     Surface.UNTRIED: "?",
     Surface.DOUBTFUL: "?",
     Surface.WALL: "#",

@@ -28,7 +28,7 @@ NO_EXIT = Observed("No way out of this area was found.")
 def curious(chart: Chart) -> Mask:
     """Return the nodes that are unseen, have untried tiles, or look like a door that has not been taken."""
     beside_doors = chart.near((door.spot for door in chart.doors), SAME_DOOR_PIXELS // 2)
-    found = chart.has(Surface.UNTRIED) | chart.has(Surface.UNSEEN, Surface.DOOR) & ~beside_doors
+    found = chart.has(Surface.PROMISING, Surface.UNTRIED) | chart.has(Surface.UNSEEN, Surface.DOOR) & ~beside_doors
     return found & ~chart.trodden & ~chart.doorways & ~chart.was_bumped()
 
 
@@ -87,7 +87,7 @@ class Explorer:
 
         def far_enough(chart: Chart) -> Mask | None:
             gone = np.add.outer((chart.ys - start.y) * dy, (chart.xs - start.x) * dx)
-            return gone >= min(pixels, gone[1:-1, 1:-1].max()) if chart.area == start.area else None
+            return gone >= min(pixels, gone[chart.inside].max()) if chart.area == start.area else None
 
         journey = Journey(traveller, far_enough, lambda here: -here.along(direction, start), margin=WIDTH)
         result = journey.run(self._give_up - traveller.session.now)
@@ -143,8 +143,11 @@ class Explorer:
         for _ in range(MAX_RUNS_TO_GOAL):
             if not route:
                 break
+            meant_to_cut = any(leg.door for leg in route)
             traveller.advance(here, route)
             here = traveller.walker.locate()
+            if tracker.cuts != cuts and not meant_to_cut:
+                self._tried.append(chosen)  # it lies behind a door
             if tracker.cuts != cuts or traveller.session.now >= self._give_up:
                 return True
             route = traveller.plan(here, self._untried(wanted, chosen), limits)
@@ -160,6 +163,7 @@ class Explorer:
         def goal(chart: Chart) -> Mask:
             taken = [*(spot for spot, _ in self._memory.words()), *(spot for _, spot in self._memory.things())]
             found = wanted(chart) & ~chart.near(self._tried, 0) & ~chart.near(taken, TILE // 2)
+            found &= ~chart.seams("up") & ~chart.seams("left")
             return found & chart.near([only], 0) if only else found
 
         return goal

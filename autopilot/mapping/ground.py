@@ -21,6 +21,7 @@ class Surface(IntEnum):
     DOUBTFUL = 3  # it shares a tile with a wall
     WALL = 4
     DOOR = 5  # it is a door, or looks like one
+    PROMISING = 6  # untried, with colours like those of ground
 
 
 class Mark(NamedTuple):
@@ -64,7 +65,8 @@ class GroundRules:
         self._steps, self._bumps, self._doors, self._on_grid = steps, bumps, doors, on_grid
         blamed = [{kind for kind in pair if not steps.kinds[kind]} for pair in +bumps.pairs]
         self._walls = {kind for kinds in blamed if len(kinds) == 1 for kind in kinds}
-        self._suspects = {kind for kinds in blamed for kind in kinds}
+        self.ground = set(+steps.kinds)
+        self.suspects = {kind for kinds in blamed for kind in kinds}
 
     def surface(self, pair: Pair, alike: int = 1) -> Surface:
         """Judge a pair of kinds that `alike` nodes of an area show."""
@@ -83,7 +85,7 @@ class GroundRules:
             return Surface.UNSEEN
         if familiar:
             return Surface.GROUND
-        return Surface.DOUBTFUL if self._suspects.intersection(pair) else Surface.UNTRIED
+        return Surface.DOUBTFUL if self.suspects.intersection(pair) else Surface.UNTRIED
 
     def closed(self, pair: Pair) -> int:
         """Return the BITS of the directions in which ground such as a ledge has been bumped into, and never entered."""

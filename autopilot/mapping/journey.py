@@ -10,13 +10,17 @@ from autopilot.mapping.chart import Chart, Mask
 from autopilot.mapping.ground import Surface
 from autopilot.mapping.places import TILE, Spot
 from autopilot.mapping.planner import Goal, Leg, Limits
+from autopilot.mapping.strokes import POSE_PIXELS
 from autopilot.mapping.traveller import THING_WAIT_FRAMES, Traveller
+from autopilot.mapping.walker import Walker
 from autopilot.result import Result
 from hal.frame import WIDTH
+from vision.observation import Direction
 
 ARRIVED_PIXELS = TILE + TILE // 2  # a place beside a wall can be this far from the nearest node
 MAX_FRUITLESS_BUMPS = 40  # with no gain on the target; a maze of many kinds of wall needs about half as many
 MAX_RETRY_RUNS = 9  # on routes through walls, once there is no other: enough to try about three of them
+MAX_IDLE_WALKS = 2  # presses that move nothing, such as a turn on the spot
 MAX_WAITS = 4  # for things to get out of the way
 NO_DOOR = Observed("No door that has been walked through leads to that area.")
 HELD_UP = Observed("Something stands in the way. Repeat the call to try again.")
@@ -34,10 +38,10 @@ def on_spot(target: Spot) -> Goal:
     def goal(chart: Chart) -> Mask | None:
         if chart.area != target.area:
             return None
-        distances = chart.distances(chart.spot(*chart.index(target)))
-        is_open = ~chart.has(Surface.WALL)
-        ground = chart.near([target], ARRIVED_PIXELS // 2 + 1) & chart.has(Surface.GROUND)
-        return ground if ground.any() else is_open & (distances == distances[is_open].min())
+        distances = chart.distances(target)
+        ground = chart.near([target], TILE - 1) & chart.has(Surface.GROUND)
+        allowed = ground if ground.any() else ~chart.has(Surface.WALL) & chart.inside
+        return allowed & np.equal(distances, distances[allowed].min())
 
     return goal
 
@@ -89,6 +93,22 @@ class Journey:
             self._retries += 1
             route = traveller.plan(here, self._goal, Limits(True, self._limits.margin, retries_walls=True))
         return route
+
+
+def walk_straight(walker: Walker, direction: Direction, steps: int) -> Result:
+    """Walk that many of the game's steps in a line, or of two tiles each if it has none, and tell how many it was."""
+    start = here = walker.locate()
+    step, cuts, idle_walks = walker.tracker.memory.gait.grid or 2 * TILE, walker.tracker.cuts, 0
+    while (left := steps * step - here.along(direction, start)) >= TILE // 2:
+        stroke = walker.walk(direction, left, firmly=idle_walks > 0)
+        before, here = here, walker.locate()
+        idle_walks += here.along(direction, before) <= POSE_PIXELS
+        if walker.tracker.cuts != cuts:
+            return cut_result(here)
+        if (stroke and stroke.stopped_by) or idle_walks > MAX_IDLE_WALKS:
+            reason = Observed(f"A {stroke.stopped_by if stroke and stroke.stopped_by else 'wall'} is in the way.")
+            return Result("blocked", reason, {"steps": round(here.along(direction, start) / step)}, cause="obstacle")
+    return Result(details={"steps": steps})
 
 
 def go_to_area(traveller: Traveller, area: int) -> Result:

@@ -7,12 +7,13 @@ from typing import Any, Literal, NamedTuple, cast
 
 from autopilot.mapping.gait import Gait
 from autopilot.mapping.ground import BITS, GroundRules, Mark, Tally
+from autopilot.mapping.looks import TileLooks
 from autopilot.mapping.places import OPPOSITE, TILE, Feet, Footing, Lattice, Pair, Spot, Tiles
 from autopilot.sealed.memory import SealedMemory
 from autopilot.sealed.store import Schema
 from common.notices import Notices
 from vision.motion.atlas import Atlas
-from vision.motion.view import Point
+from vision.motion.view import Box, Point
 from vision.observation import Direction
 
 SCHEMA = Schema(
@@ -25,6 +26,7 @@ SCHEMA = Schema(
         "words": ("text",),  # by Spot
         "things": ("last_x", "last_y"),  # by area and kind
         "grids": ("grid_x", "grid_y"),  # by area: a place where the player rests
+        "screens": ("left", "top", "width", "height"),  # by area, where the view flips: one screen of it
         "player": ("grid", "pixels_in_100_frames", "width", "height"),  # one row
         "atlas": ("data",),  # the stitched areas, in vision's own format
     },
@@ -50,7 +52,7 @@ class MapMemory(SealedMemory):
 
     def __init__(self, folder: Path, atlas: Atlas, notices: Notices | None = None) -> None:
         self.atlas = atlas
-        self.gait, self.size = Gait(), USUAL_SIZE
+        self.gait, self.size, self.looks = Gait(), USUAL_SIZE, TileLooks()
         self._tiles: tuple[tuple[int, int], Tiles] | None = None  # those last asked for, by area and revision
         self._tallies: dict[Marks, Tally] = {"steps": Tally(), "bumps": Tally()}
         self._marks: dict[Marks, defaultdict[int, dict[Footing, Mark]]] = {
@@ -73,6 +75,7 @@ class MapMemory(SealedMemory):
         key = area, self.atlas.areas[area].revision
         if not self._tiles or self._tiles[0] != key:
             self._tiles = key, Tiles(*self.atlas.areas[area].tiles())
+            self.looks.learn(self.atlas.areas[area], self._tiles[1])
         return self._tiles[1]
 
     def pair_under(self, footing: Footing) -> Pair:
@@ -128,6 +131,16 @@ class MapMemory(SealedMemory):
         has_grid = (spot.area, 0, 0) in self._rows("grids")
         if not has_grid or not self.lattice(spot.area).snap(spot).is_near(spot, TILE // 2 - 1):
             self._store.put("grids", (spot.area, 0, 0), (spot.x, spot.y))
+
+    def flipped(self, area: int, screen: Box) -> None:
+        """Record that an area is made of screens like this one."""
+        self._store.put(
+            "screens", (area, 0, 0), (screen.x % screen.width, screen.y % screen.height, screen.width, screen.height)
+        )
+
+    def screen(self, area: int) -> Box | None:
+        """Return one of an area's screens, if the view flips between them."""
+        return Box(*row) if (row := self._rows("screens").get((area, 0, 0))) else None
 
     def went_through(self, spot: Spot, direction: Direction, to: Spot) -> None:
         self._store.put("doors", spot, (direction, *to, *self.pair_at(spot)))

@@ -19,13 +19,15 @@ TRODDEN_TICKS = 2
 TICKS = {
     Surface.GROUND: 3,
     Surface.UNSEEN: 9,
-    Surface.UNTRIED: 18,
-    Surface.DOUBTFUL: 60,
+    Surface.PROMISING: 9,
+    Surface.UNTRIED: 36,
+    Surface.DOUBTFUL: 90,
     Surface.DOOR: 240,
     Surface.WALL: 300,
 }
 THING_TICKS, TEXT_TICKS = 24, 120
 THROUGH_DOOR_TICKS, GUESSED_DOOR_TICKS = 30, 90
+LEAN_PIXELS = TILE // 2 + 2
 THING_PIXELS = TILE + TILE // 2  # two sprites this near overlap
 
 Goal = Callable[[Chart], Mask | None]  # the nodes of an area at which a route may end
@@ -79,10 +81,12 @@ class RouteSearch(WaveSearch[AreaLayer, Leg]):
         self._memory, self._rules, self._goal, self._limits = memory, memory.rules(), goal, limits
         self._layers: dict[int, AreaLayer] = {}
 
-    def search(self, start: Spot, keep_alive: Callable[[], object] = lambda: None) -> list[Leg] | None:
+    def search(self, start: Spot) -> list[Leg] | None:
         """Return the cheapest route, which is empty at the goal, or None if there is none."""
         first = self._layer(start.area)
-        return self._run(first, first.bit(start), keep_alive)
+        # A player who moves freely and leans on a wall is as near to the wall's node as to the ground's.
+        nodes = map(first.spot, bits(packed(first.chart.near([start], LEAN_PIXELS) & first.chart.has(Surface.GROUND))))
+        return self._run(first, first.bit(min(nodes, key=start.distance, default=start)), lambda: None)
 
     def reached(self, area: int) -> list[Spot]:
         """After a search that found no goal, return every node of an area that it could reach."""
@@ -123,12 +127,14 @@ class RouteSearch(WaveSearch[AreaLayer, Leg]):
         for spots, pixels, toll in (limits.things, THING_PIXELS, THING_TICKS), (limits.texts, 0, TEXT_TICKS):
             ticks[chart.near(spots, pixels) & (ticks < toll)] = toll
         layer.tolls = [(packed(ticks == cost), cost) for cost in np.unique(ticks).tolist()]
-        inside = packed(np.pad(np.ones(np.subtract(chart.shape, 2), np.bool_), 1))
+        inside = packed(chart.inside)
         doors = packed(chart.near((door.spot for door in chart.doors), 0))
         if limits.known_only:
             inside &= packed(chart.has(Surface.GROUND)) | doors
         for direction, offset in step_offsets(chart.shape[1]).items():
-            barred = packed(chart.near((spot for spot, way in limits.barred if way == direction), 0))
+            barred = packed(
+                chart.near((spot for spot, way in limits.barred if way == direction), 0) | chart.seams(direction)
+            )
             shut = packed(chart.has(Surface.WALL) | (chart.closed & BITS[direction] > 0))
             layer.steps.append(Sweep("step", direction, shifted(inside & ~barred & ~shut, -offset), offset))
             if limits.retries_walls:

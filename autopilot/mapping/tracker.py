@@ -53,7 +53,7 @@ class WalkTracker(Follower):
         self._held: Direction | None = None
         self._seen_at = self._saved_at = self._looked_at = 0
         self.listens_from = 0  # the frame from which a press that does nothing is a bump
-        self._was_cut = self._pressed_other = self._was_text = False
+        self._was_cut = self._pressed_other = self._was_text = self._was_flip = False
         self._doubtful: list[tuple[Footing, Direction]] = []  # bumps since the player last answered the pad
         self._words_at: Spot | None = None  # where the text came up whose first message is awaited
         self._began_at: Spot | None = None  # before the first press of this action
@@ -73,6 +73,9 @@ class WalkTracker(Follower):
         now, has_text = self._observer.now, shows_text(seen)
         self._follow_pad(now)
         self.here = Spot(view.area, *view.avatar.centre) if view.avatar and view.area is not None else None
+        if self._was_flip and view.movement == "still" and view.area is not None and view.playfield:
+            self.memory.flipped(view.area, view.playfield)
+        self._was_flip = view.movement == "flip"
         self._was_cut |= view.movement == "cut"
         if has_text or view.movement == "cut":
             self.forget_doubtful_bumps()
@@ -181,7 +184,9 @@ class WalkTracker(Follower):
             if node.along(stroke.direction, stroke.start) > ALIGNED_PIXELS:
                 memory.stepped(memory.feet.footing(node), stroke.direction)
         else:
-            memory.stepped(memory.feet._replace(reach=FOOT_REACH).footing(here), stroke.direction)
+            feet = memory.feet._replace(reach=FOOT_REACH)
+            for back in range(0, here.along(stroke.direction, last), FOOT_REACH):
+                memory.stepped(feet.footing(here.toward(stroke.direction, -back)), stroke.direction)
 
     def _judge(self, stroke: Stroke, now: int) -> None:
         """Follow a stroke up to this look: note a bump, and end the stroke once the player rests."""
@@ -223,7 +228,7 @@ class WalkTracker(Follower):
         lattice = memory.lattice(here.area)
         if memory.gait.grid:
             return [lattice.snap(here).toward(direction, lattice.pitch)]
-        ahead, rules = lattice.snap(here.toward(direction, REACHED_PIXELS + TILE // 2 + 1)), memory.rules()
+        ahead, rules = lattice.snap(here.toward(direction, REACHED_PIXELS + TILE // 2)), memory.rules()
 
         def is_ground(node: Spot) -> bool:
             return rules.surface(memory.pair_at(node)) is Surface.GROUND

@@ -8,7 +8,8 @@ from autopilot.disclosure import Observed
 from autopilot.mapping.ground import Surface
 from autopilot.mapping.memory import Door
 from autopilot.mapping.places import OPPOSITE, TILE, Spot, across
-from autopilot.mapping.planner import Goal, Leg, Limits, Move, RouteSearch
+from autopilot.mapping.planner import LEAN_PIXELS, Goal, Leg, Limits, Move, RouteSearch
+from autopilot.mapping.strokes import STALL_FRAMES
 from autopilot.mapping.tracker import ALIGNED_PIXELS
 from autopilot.mapping.walker import Walker
 from autopilot.result import Stop
@@ -56,7 +57,11 @@ class Traveller:
         return RouteSearch(self.memory, goal, limits)
 
     def plan(self, here: Spot, goal: Goal, limits: Limits) -> list[Leg] | None:
-        return self.search(goal, limits).search(here)
+        """Return the route from here, without a first step onto ground at which the player already is."""
+        route = self.search(goal, limits).search(here)
+        if route and route[0].surface is Surface.GROUND and route[0].end.along(route[0].direction, here) < LEAN_PIXELS:
+            return route[1:]
+        return route
 
     def advance(self, here: Spot, route: list[Leg]) -> None:
         """Walk the first straight run of a route, or go through its first door."""
@@ -68,17 +73,20 @@ class Traveller:
         run = list(takewhile(lambda leg: leg.direction == first.direction and not leg.door, route))
         unseen = (index for index, leg in enumerate(run) if leg.surface is Surface.UNSEEN)
         last = run[next(unseen, -1)]  # what lies beyond will be in view by then
-        self.step_to(here, first, last)
-        if last.surface not in (Surface.GROUND, Surface.UNSEEN) and self.tracker.here != here:
+        self._walk(here, first, last)
+        if self.memory.gait.grid and last.surface not in (Surface.GROUND, Surface.UNSEEN) and not self._stalled:
             self._await_cut()
 
-    def step_to(self, here: Spot, first: Leg, last: Leg) -> None:
+    def _walk(self, here: Spot, first: Leg, last: Leg) -> None:
         """Walk straight from `here` over `first` to `last`, and note why if the player does not get there."""
-        direction, move = first.direction, (first.end, first.direction)
-        self._tries[move] += 1
-        is_probe = first.surface is not Surface.GROUND
-        pixels = last.end.along(direction, here)
-        stroke = self.walker.walk(direction, pixels, firmly=is_probe or self._fell_short == direction)
+        direction, gait = first.direction, self.memory.gait
+        self._tries[first.end, direction] += 1
+        pixels, firmly = last.end.along(direction, here), self._fell_short == direction
+        if gait.grid:
+            firmly |= first.surface is not Surface.GROUND
+        elif last.surface is not Surface.GROUND and (last.surface is not Surface.UNSEEN or last is first):
+            pixels += round(STALL_FRAMES * gait.speed)  # a wall lets the player get near, and only a stall shows it
+        stroke = self.walker.walk(direction, pixels, firmly=firmly)
         if stroke is None or not stroke.is_plain:
             return
         self._fell_short = None if stroke.first_move else direction

@@ -40,8 +40,10 @@ class Walker:
         if tracker.last_place:  # a player who was never found needs presses, not time
             self.session.wait_until(lambda seen: tracker.here or shows_text(seen), SIGHT_TIMEOUT_FRAMES)
         self._check_screen()
-        for count, (direction, frames) in enumerate(TRIALS * 2):
-            if tracker.memory.gait.is_known if tracker.here else count >= MAX_BLIND_TRIALS:
+        blind_trials = 0
+        for direction, frames in TRIALS * 2:
+            blind_trials = 0 if tracker.here else blind_trials + 1
+            if tracker.memory.gait.is_known if tracker.here else blind_trials > MAX_BLIND_TRIALS:
                 break
             self.session.tap(Button(direction), frames)
             self.session.wait(tracker.memory.gait.delay_frames)

@@ -4,19 +4,34 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from autopilot.disclosure import Neutral
 from autopilot.labels import as_option
+from autopilot.mapping.journey import walk_straight
+from autopilot.mapping.walker import Walker
 from autopilot.nopack import choosing
 from autopilot.nopack.session import NoPackSession
 from autopilot.nopack.speech import read_speech
 from autopilot.result import Result
 from autopilot.tools import AnyCase, act_tool, assist
+from common.errors import BadInput
+from vision.observation import Direction
 
 
 @assist("basic")
 @act_tool
-def do_action(session: NoPackSession, action: Annotated[Literal["text"], AnyCase]) -> Result:
-    """text: read the whole speech into `heard`, stopping at a choice."""
-    return read_speech(session)
+def do_action(
+    session: NoPackSession,
+    action: Annotated[Literal["walk", "text"], AnyCase],
+    count: Annotated[int, Field(ge=1, le=200)] = 1,
+    direction: Annotated[Direction, AnyCase] | None = None,
+) -> Result:
+    """walk: count steps in a direction (16 pixels each, or the game's own). text: read the whole speech into `heard`,
+    stopping at a choice."""
+    if action == "text":
+        return read_speech(session)
+    if direction is None:
+        raise BadInput(Neutral("To walk, give a direction: up, down, left or right."))
+    return walk_straight(Walker(session, session.state.walks), direction, count)
 
 
 @assist("basic")

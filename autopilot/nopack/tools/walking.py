@@ -54,7 +54,7 @@ def navigate_to(
 ) -> Result:
     """Walk to pixels of an area (as in `avatar`), through known doors to an area, or both. The place may be unseen and
     screens away: walls are learnt on the way. Stops for text or a cut; repeat it to go on. hold: a button to keep down,
-    such as a shield. include_map: get_wide_map's picture."""
+    such as a shield. include_map: adds a picture of the map."""
     return _with_map(session, include_map, lambda: _navigate(session, target_x, target_y, target_map_id, hold))
 
 
