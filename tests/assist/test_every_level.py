@@ -38,6 +38,7 @@ CALLS = {
     "battle": [{"action": "look"}, {"action": "move", "name": "x"}, {"action": "item", "name": "x"}],
     "get_wide_map": [{}, {"map_id": "LIGHTHOSE"}, {"map_id": 3}],
 }
+SHORT_BUDGET_FRAMES = 120  # for the errands and explorations that would take minutes of game time
 LAST = ("load_rom", "quit_emulator")
 SAMPLES = {"string": "x", "integer": 2, "number": 0, "boolean": False}
 
@@ -149,7 +150,10 @@ async def audit(play, level, perception, **settings):
         found.leaks += higher_things(f"{offers} {agent.client.instructions}", found.schemas.keys(), level)
         is_read = "game" not in settings and (level, perception) != ("buttons", "screenshot")
         for _ in scenes(agent.host) if is_read else [None]:
-            await found.call_all()
+            with pytest.MonkeyPatch.context() as patch:
+                if level == "full" or not is_read:
+                    patch.setattr("mcp_server.host.LOCK_STEP_BUDGET_FRAMES", SHORT_BUDGET_FRAMES)
+                await found.call_all()
         assert (await agent("get_emulator_info"))["assist"] == level
         await found.call_the_rest(offered_tools(Settings(assist=level, perception=perception)))
     return found
