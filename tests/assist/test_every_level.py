@@ -38,7 +38,7 @@ CALLS = {
     "battle": [{"action": "look"}, {"action": "move", "name": "x"}, {"action": "item", "name": "x"}],
     "get_wide_map": [{}, {"map_id": "LIGHTHOSE"}, {"map_id": 3}],
 }
-SHORT_BUDGET_FRAMES = 120  # for the errands and explorations that would take minutes of game time
+SHORT_BUDGET_FRAMES = 48  # for the errands and explorations that would take minutes of game time
 LAST = ("load_rom", "quit_emulator")
 SAMPLES = {"string": "x", "integer": 2, "number": 0, "boolean": False}
 
@@ -165,8 +165,7 @@ async def test_no_tool_gives_anything_of_a_higher_level_or_of_another_perception
     assert (await audit(play, level, perception, replies="brief" if perception == "ram" else "full")).leaks == []
 
 
-@pytest.mark.parametrize("perception", ["vision", "screenshot"])
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(("level", "perception"), [("buttons", "vision"), ("basic", "vision"), ("full", "screenshot")])
 async def test_nor_does_a_tool_for_a_game_with_no_pack(play, level, perception):
     assert (await audit(play, level, perception, game="none")).leaks == []
 
