@@ -95,6 +95,7 @@ class Step(ForSomeGames):
     wild: Literal["fight", "run"] = "run"
     press_on: bool = False  # even with little HP, where going back is no safer
     label: str | None = None
+    no_break: bool = False  # the game must not be switched off before it: the server would forget a puzzle's state
     after_blackout: str | None = None  # the label of the step to go back to
     until: Condition | None = None
     milestone: str | None = None  # makes `until` a goal that can be asked for

@@ -26,6 +26,8 @@ class Step(Table):
     repeat: int = Field(default=1, ge=1, le=1000)
     repeat_until: Condition | None = None
     """The repeats end once this is known to be true."""
+    may_fail: bool = False
+    """A start goes on even if this call fails."""
 
     @model_validator(mode="after")
     def _is_a_call_or_a_group(self) -> Self:
@@ -45,8 +47,8 @@ class Step(Table):
 class ScriptPlayer:
     """Plays steps through the tools. It knows only what the replies say, so on screenshots it plays blind.
 
-    A `strict` player raises Setback where a call is refused or fails, or where repeats run out. Any other goes on,
-    and keeps the last such `trouble`.
+    A `strict` player raises Setback where a call is refused or fails, or where an outermost step's repeats run out. Any
+    other goes on, and keeps the last such `trouble`.
     """
 
     def __init__(self, client: Client, *, strict: bool = False) -> None:
@@ -55,33 +57,40 @@ class ScriptPlayer:
         self.trouble = ""
 
     async def play(self, steps: Sequence[Step]) -> None:
-        for step in steps:
-            if (not step.when or self._verdict(step.when)) and not self._verdict(step.unless):
-                await self._repeat(step)
+        for number, step in enumerate(steps, 1):
+            if not await self._play(step):
+                self._note(f"Step {number} was played {step.repeat} times, and its repeat_until never held.")
 
-    async def _repeat(self, step: Step) -> None:
+    async def _play(self, step: Step) -> bool:
+        """Play a step, if it applies. Return False if its repeats ran out."""
+        if (step.when and not self._verdict(step.when)) or self._verdict(step.unless):
+            return True
         for _ in range(step.repeat):
-            await (self._call(step.tool, step.arguments) if step.tool else self.play(step.steps))
+            if step.tool:
+                trouble = await self._call(step.tool, step.arguments)
+                if trouble and not step.may_fail:
+                    self._note(f"{step.tool}: {trouble}")
+            for inner in step.steps:
+                await self._play(inner)
             if self._verdict(step.repeat_until):
-                return
-        if step.repeat_until:
-            self._note(f"{step.tool or 'A group'} was played {step.repeat} times, and its repeat_until never held.")
+                return True
+        return not step.repeat_until
 
-    async def _call(self, tool: str, arguments: dict[str, Any]) -> None:
-        """Make a call, and repeat it for as long as its reply says that repeating goes on with it."""
+    async def _call(self, tool: str, arguments: dict[str, Any]) -> str | None:
+        """Make a call, and repeat it while that would go on with it. Return the reason if it fails."""
         for _ in range(MAX_REPEATS):
             try:
                 reply = await self._caller.ask(tool, **arguments)
             except Setback as refusal:
-                return self._note(f"{tool}: {refusal}")
+                return str(refusal)
             self._told = merged(self._told, reply)
             cause = reply.get("cause")
             in_vain = reply.get("outcome") in ("blocked", "no_effect") and cause != "no_response"  # as a press may be
             if in_vain or cause == "blacked_out":
-                return self._note(f"{tool}: {reply.get('reason')}")
+                return str(reply.get("reason"))
             if cause not in (*WARNINGS, "out_of_time", *(["new_move"] if "on_battle" in arguments else [])):
                 return None
-        return self._note(f"{tool} did not end in {MAX_REPEATS} calls.")
+        return f"It did not end in {MAX_REPEATS} calls."
 
     def _verdict(self, condition: Condition | None) -> Verdict:
         return condition.verdict(ObservedFacts(self._told), ObservedFacts({})) if condition else None

@@ -21,7 +21,8 @@ def legs_before(game: str, label: str) -> list[tuple[Route, int]]:
         steps = tuple(step for step in route.steps if step.is_for(game))
         labels = {step.label: index for index, step in enumerate(steps) if step.label}
         if label in labels:
-            ends = [0, *(index for index in labels.values() if index <= labels[label])]
+            breaks = (index for index in labels.values() if index < labels[label] and not steps[index].no_break)
+            ends = [0, *breaks, labels[label]]
             return [(route.model_copy(update={"steps": steps[:end]}), first) for first, end in itertools.pairwise(ends)]
         known += labels
     raise BadInput(
