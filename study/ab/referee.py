@@ -52,8 +52,6 @@ class Referee:
 
     def __init__(self, rules: Rules, budget: Allowance, stop: Callable[[str], None], first_frame: int = 0) -> None:
         """Begin to count at `first_frame`. `stop` is given the reason when the agent has to be stopped."""
-        if isinstance(rules, Mapping):  # the older form, until its last caller has moved
-            rules, budget, stop, first_frame = RouteRules(rules, stop), budget, first_frame, 0
         self.spent = Cost()
         self.passed: dict[str, Cost] = {}
         self.failure: str | None = None  # the reason, if the rules have failed the run
