@@ -136,7 +136,8 @@ class _Pair:
         _overlap(visible, -shift[0], -shift[1])[:] = _overlap(self._after.plane, -shift[0], -shift[1])
         old, whole = (count_by_cell(plane).sum(axis=1) for plane in (visible, self._after.plane))
         votes = np.zeros(BANDS, np.int64)
-        votes[(old - moved > MIN_BAND_EDGES) & (moved < 0.8 * old)] = -1
+        if shift[1] == 0:  # or the rows that come out from under a bar would fail to match too
+            votes[(old - moved > MIN_BAND_EDGES) & (moved < 0.8 * old)] = -1
         votes[(whole > 2 * MIN_BAND_EDGES) & (stayed > 0.95 * whole) & (old - moved > MIN_BAND_EDGES)] = -2
         votes[(moved - stayed > MIN_BAND_EDGES) & (moved >= 0.85 * old)] = 1
         return votes
