@@ -37,13 +37,13 @@ def choose(session: NoPackSession, option: str | int) -> Result:
 
 
 def find_option(label: str, options: Sequence[Line]) -> int | None:
-    """Return the index of the option with this label, or else of the only one that holds it or may be it."""
+    """Return the index of the option with this label, or else of the only one that may be it or starts with it."""
     wanted, texts = plain(label), [plain(option.text) for option in options]
     if wanted in texts and UNKNOWN not in options[texts.index(wanted)].text:
         return texts.index(wanted)
     exactly = [index for index, option in enumerate(options) if option.text == label.strip()]
     with_gaps = [index for index, option in enumerate(options) if _may_be(option.text, wanted)]
-    in_part = [index for index, option in enumerate(options) if wanted in _runs_of_words(option.text)]
+    in_part = [index for index, option in enumerate(options) if wanted in _first_words(option.text)]
     return next((found[0] for found in (exactly, with_gaps, in_part) if len(found) == 1), None)
 
 
@@ -53,9 +53,9 @@ def _may_be(text: str, wanted: str) -> bool:
     return 2 * text.count(UNKNOWN) <= min(len(text), 16) and re.fullmatch(pattern, wanted) is not None
 
 
-def _runs_of_words(text: str) -> set[str]:
+def _first_words(text: str) -> set[str]:
     words = text.split()
-    return {plain("".join(words[first:last])) for last in range(len(words) + 1) for first in range(last)}
+    return {plain("".join(words[:count])) for count in range(1, len(words))}
 
 
 def _open_menu(session: NoPackSession, option: str | int) -> Choices:
@@ -94,6 +94,8 @@ def _point_at(session: NoPackSession, choices: Choices, option: str | int) -> Ch
         # The list may have scrolled under the cursor.
         alike = [line for line in choices.options if line.text == label]
         target = min(alike, key=lambda line: abs(line.box.y - target.box.y), default=target)
+    if not choices.is_sure:
+        session.state.writing.layouts.dismiss_menu()
     raise Stop("no_effect", Observed("The cursor does not reach that entry."), cause="no_response")
 
 

@@ -32,7 +32,8 @@ def move_cursor(session: NoPackLoop, button: Button) -> Choices | None:
 
 def find_cursor(session: NoPackLoop, lines: tuple[Line, ...]) -> Choices | None:
     """Try moving a cursor among these lines. If one moves, put it back and return its menu."""
-    buttons = [Button.DOWN, Button.UP] if not all(on_one_row(line, lines[0]) for line in lines) else []
+    is_column = len(lines) == 1 or not all(on_one_row(line, lines[0]) for line in lines)
+    buttons = [Button.DOWN, Button.UP] if is_column else []
     if any(on_one_row(one, other) for one, other in pairwise(lines)):
         buttons += [Button.RIGHT, Button.LEFT]
     for button in buttons:

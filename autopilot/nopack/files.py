@@ -11,10 +11,8 @@ from calibration.profile import RigProfile
 from calibration.recovery import recover
 from calibration.screen import Screen
 from calibration.search import calibrate
-from calibration.shading import native_screen
 from common.errors import BadInput
-from hal.frame import HEIGHT, WIDTH
-from vision.media import Size, decoded, load, picture_size
+from vision.media import Size, load, picture_size
 from vision.text.reader import TextReader
 
 SPREAD = 8  # pictures to calibrate on
@@ -60,9 +58,7 @@ class NoPackPictures:
 
     def _screen(self, path: Path) -> Screen | None:
         """Recover the Game Boy's screen from a picture, with the calibration of all those of its size."""
-        if (size := picture_size(path)) == (WIDTH, HEIGHT):
-            return native_screen(decoded(load(path)))
-        if size not in self._profiles:
+        if (size := picture_size(path)) not in self._profiles:
             alike = [other for other, its_size in self._sizes.items() if its_size == size]
             self._profiles[size] = calibrate(map(load, spread(alike, SPREAD)))
         return recover(load(path), self._profiles[size])

@@ -46,7 +46,7 @@ def read_speech(session: NoPackSession, answered: Choices | None = None) -> Resu
         if showings[last_page, seen.dialogue] >= MAX_SHOWINGS:
             return Result("interrupted", Observed("The same pages keep coming round."), cause="unexpected_screen")
         if not _turn_page(session):
-            session.state.writing.dismiss()
+            session.state.writing.layouts.dismiss_dialogue()
             session.step()
             if last_page is None and not answered:
                 reason = Observed("Neither A nor B moves this text on.")
@@ -92,8 +92,14 @@ def _open_choices(session: NoPackSession, answered: Choices | None) -> Choices |
     layout = session.seen.layout
     if choices := layout.choices:
         # A menu may stay drawn, with its cursor, under the speech that follows it.
-        may_be_stale = layout.dialogue and (layout.spoke_last or choices == answered) and len(choices.options) > 1
-        return find_cursor(session, choices.options) if may_be_stale else choices
+        may_be_stale = layout.dialogue and ((layout.spoke_last and layout.typed) or choices == answered)
+        if choices.is_sure and not may_be_stale:
+            return choices
+        if moved := find_cursor(session, choices.options):
+            return moved
+        session.state.writing.layouts.dismiss_menu()
+        session.step()
+        return None
     options = possible_options(session.seen.lines, layout.dialogue_lines)
     return find_cursor(session, options) if options else None
 

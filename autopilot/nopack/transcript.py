@@ -1,5 +1,7 @@
 """Merges the text box of a game with no pack into whole messages."""
 
+from itertools import starmap
+
 from autopilot.nopack.observation import NoPackObservation
 from autopilot.transcript import MessageJoiner, Rows
 from vision.layout.reader import Row
@@ -7,6 +9,7 @@ from vision.text.lines import UNKNOWN, Glyph
 
 # Chosen by trial.
 CLOSED_FRAMES = 12  # a flash or a shake hides the box for less
+MIN_MATCHED = 0.75  # of a row's glyphs, that must be found again in their places
 FORGET_FRAMES = 60  # a page that is back whole within this time was only covered
 
 
@@ -16,24 +19,54 @@ class NoPackTranscript(MessageJoiner):
     def __init__(self) -> None:
         super().__init__()
         self._open_at = 0
+        self._glimpsed: Rows = ()  # at the last look
+        self._heading: str | None = None
 
     def feed(self, seen: NoPackObservation, frame: int) -> list[str]:
         """Take in one observation, and return the messages that it shows to have ended."""
         self.now = frame
         if seen.layout.box:
             self._open_at = frame
-            layout = seen.layout
-            return [] if layout.sliding else self.show(layout.dialogue, prompt=False, asking=seen.menu is not None)
+            rows, glimpsed = self._without_heading(seen.layout.dialogue), self._glimpsed
+            self._glimpsed = rows
+            if seen.layout.sliding or not self._is_confirmed(rows, glimpsed):
+                return []
+            return self.show(rows, prompt=False, asking=seen.menu is not None)
+        self._heading = None
         ended = self.end_message() if frame - self._open_at >= CLOSED_FRAMES else []
         if frame - self._open_at >= FORGET_FRAMES:
             self.forget_pages()
         return ended
 
+    def _is_confirmed(self, rows: Rows, glimpsed: Rows) -> bool:
+        """Say whether rows go on from the page or from the last look. A menu that is half drawn does neither."""
+        if not rows or self._rows_scrolled(rows) is not None:
+            return True
+        return bool(glimpsed) and self._extends(rows[0], glimpsed[0])
+
+    def _without_heading(self, rows: Rows) -> Rows:
+        """Leave out a first row, such as the speaker's name, once the rest has been seen to scroll beneath it."""
+        old = self._rows
+        if (
+            len(old) > 2
+            and len(rows) > 1
+            and rows[0] == old[0]
+            and not self._extends(rows[1], old[1])
+            and self._extends(rows[1], old[2])
+        ):
+            self._heading = rows[0]
+        return rows[1:] if rows and rows[0] == self._heading else rows
+
     def _extends(self, row: str, earlier: str) -> bool:
-        now, before = _glyphs(row), _glyphs(earlier)
-        # The last glyph may have been caught half drawn, or now touch the next.
-        settled = before[:-1] if len(now) > len(before) > 2 else before
-        return len(now) >= len(before) and all(map(_are_alike, now, settled))
+        now, before = {glyph.box.x: glyph for glyph in _glyphs(row)}, _glyphs(earlier)
+        if not before:
+            return True
+        if not now or max(now) < before[-1].box.x:
+            return False
+        # The last glyph may have been caught half drawn, and the reader may miss a glyph or cut one differently.
+        settled = before[:-1] if len(before) > 2 and max(now) > before[-1].box.x else before
+        pairs = [(glyph, now[glyph.box.x]) for glyph in settled if glyph.box.x in now]
+        return len(pairs) >= MIN_MATCHED * len(settled) and all(starmap(_are_alike, pairs))
 
     def _fuller(self, row: str, earlier: str) -> str:
         is_better = len(row) == len(earlier) and row.count(UNKNOWN) <= earlier.count(UNKNOWN)
@@ -43,7 +76,7 @@ class NoPackTranscript(MessageJoiner):
         return UNKNOWN in word or word in " ".join(page)
 
     def _may_go_on(self, text: str) -> bool:
-        return True
+        return not self._asking  # or it is what a menu says of one option
 
 
 def _glyphs(row: str) -> tuple[Glyph, ...]:

@@ -13,11 +13,11 @@ class WritingReader:
     """Adds what is written on screen to each observation, and sets the scene if there is a text box or a menu."""
 
     def __init__(self, text: TextReader) -> None:
-        self._text, self._layouts = text, LayoutReader()
+        self._text, self.layouts = text, LayoutReader()
 
     def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
         lines = self._text.read(picture.screen)
-        layout = self._layouts.read(picture.screen, lines, picture.frame)
+        layout = self.layouts.read(picture.screen, lines, picture.frame)
         return replace(
             seen,
             scene="menu" if layout.choices else "dialogue" if layout.box else seen.scene,
@@ -28,10 +28,6 @@ class WritingReader:
             lines=lines,
             layout=layout,
         )
-
-    def dismiss(self) -> None:
-        """Stop taking the present text box for dialogue."""
-        self._layouts.dismiss()
 
 
 def read_still(screen: Screen, text: TextReader) -> NoPackObservation:

@@ -28,6 +28,11 @@ class Choices:
     cursor_pixels: int = field(default=0, compare=False)  # a hollow cursor, left in an outer menu, has fewer
 
     @property
+    def is_sure(self) -> bool:
+        """Whether the cursor is a pointer. Any other mark may be a picture that happens to stand there."""
+        return _is_pointed_at(self.options[self.cursor])
+
+    @property
     def menu(self) -> Menu:
         labels = tuple(option.text for option in self.options)
         columns = sum(on_one_row(option, self.options[0]) for option in self.options)
@@ -53,11 +58,7 @@ def gutter(line: Line, left: int = 0) -> Box:
 def find_choices(colours: Colours, panels: Sequence[Panel]) -> Choices | None:
     """Return the menu that has the cursor, if there is one."""
     found = [choices for panel in panels for choices in _choices_on(colours, panel)]
-    return max(
-        found,
-        key=lambda choices: (_is_pointed_at(choices.options[choices.cursor]), choices.cursor_pixels),
-        default=None,
-    )
+    return max(found, key=lambda choices: (choices.is_sure, choices.cursor_pixels), default=None)
 
 
 def options_around(line: Line, lines: Sequence[Line]) -> tuple[Line, ...]:
@@ -65,10 +66,9 @@ def options_around(line: Line, lines: Sequence[Line]) -> tuple[Line, ...]:
     column = _column(line, lines)
     beside = [other for other in lines if other not in column and any(on_one_row(other, one) for one in column)]
     # Prices, counts and settings stand beside options too.
-    is_grid = all(_is_word(other) for other in beside) and all(
-        any(on_one_row(one, other) for other in beside) for one in column[:-1]
-    )
-    return tuple(other for other in lines if other in column or (is_grid and other in beside))
+    if beside and all(map(_is_word, beside)) and 2 * len(beside) >= len(column):
+        column += [*beside, *_column(beside[0], lines)]
+    return tuple(other for other in lines if other in column)
 
 
 def possible_options(lines: Sequence[Line], spoken: Sequence[Line]) -> tuple[Line, ...]:
@@ -86,7 +86,8 @@ def possible_options(lines: Sequence[Line], spoken: Sequence[Line]) -> tuple[Lin
 def _column(line: Line, lines: Sequence[Line]) -> list[Line]:
     """Return the unbroken run of lines above and below this one that are aligned with it."""
     flush = [other for other in lines if abs(other.box.x - line.box.x) <= ALIGNED_PIXELS]
-    aligned = flush if len(flush) > 1 else [other for other in lines if in_one_column(other, line)]
+    centred = [other for other in lines if in_one_column(other, line)]
+    aligned = flush if len(flush) > 1 or 2 * len(centred) <= len(lines) else centred
     first = last = aligned.index(line)
     while first and aligned[first].baseline - aligned[first - 1].baseline <= MAX_ROW_PITCH:
         first -= 1
@@ -112,7 +113,10 @@ def _choices_on(colours: Colours, panel: Panel) -> list[Choices]:
             is_menu = sum(map(_is_pointed_at, options)) == 1
         else:
             is_alone = sum(marks[option.box] >= _MIN_CURSOR_PIXELS for option in options) == 1
-            is_menu = is_alone and len(options) > 1 and all(map(is_label, options))
+            # Words in one row are often a title, unless they answer a question above them.
+            is_flush = sum(abs(option.box.x - line.box.x) <= ALIGNED_PIXELS for option in options) > 1
+            is_placed = is_flush or (on_one_row(options[0], options[-1]) and any("?" in one.text for one in lines))
+            is_menu = is_alone and len(options) > 1 and is_placed and all(map(is_label, options))
         if is_menu:
             found.append(Choices(options, options.index(line), marks[line.box]))
     return found

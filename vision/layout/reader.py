@@ -62,7 +62,9 @@ class LayoutReader:
         self._speaking: Panel | None = None
         self._cursor_at = 0
         self._lines: tuple[Line, ...] = ()
-        self._grew_at = self._slid_at = -_LETTER_FRAMES - 1
+        self._grown: tuple[Line, int] | None = None  # the line that last got longer, and when
+        self._slid_at = -_SLIDE_FRAMES
+        self._false_menu: Choices | None = None
         self._text_boxes: list[Box] = []  # in which writing was typed
         self._fixtures: list[tuple[Box, str]] = []
 
@@ -86,11 +88,15 @@ class LayoutReader:
         )
         return self._layout
 
-    def dismiss(self) -> None:
+    def dismiss_dialogue(self) -> None:
         """Stop taking the present box for dialogue, since it has turned out to be a status bar or a sign."""
         if self._speaking:
             self._fixtures = [*self._fixtures[1 - _MAX_REMEMBERED :], _identity(self._speaking)]
             self._speaking = None
+
+    def dismiss_menu(self) -> None:
+        """Stop taking the present menu for one while it stays as it is, since its cursor does not move."""
+        self._false_menu, self._layout = self._layout.choices, replace(self._layout, choices=None)
 
     def _laid_out(self, speaking: Panel | None, choices: Choices | None) -> Layout:
         """Return the layout of a screen with this text box and this menu."""
@@ -106,7 +112,9 @@ class LayoutReader:
 
     def _choices(self, colours: Colours, panels: list[Panel], lines: tuple[Line, ...], frame: int) -> Choices | None:
         """Return the menu that has the cursor, or had it a moment ago and is still there, since cursors blink."""
-        if choices := find_choices(colours, panels):
+        choices = find_choices(colours, panels)
+        if choices and choices != self._false_menu:
+            self._false_menu = None
             self._cursor_at = frame
             return choices
         last, standing = self._layout.choices, {line.box for line in lines}
@@ -115,12 +123,13 @@ class LayoutReader:
 
     def _text_box(self, panels: list[Panel], frame: int) -> Panel | None:
         """Return the panel that holds dialogue, if any does."""
-        if growing := next((panel for panel in panels if any(map(self._has_grown, panel.lines))), None):
-            is_typed, self._grew_at = frame - self._grew_at <= _LETTER_FRAMES, frame
-            if is_typed and not self._is_text_box(growing.box):
-                if _is_box(growing.box):
-                    self._text_boxes = [*self._text_boxes[1 - _MAX_REMEMBERED :], growing.box]
-                return growing
+        for panel in panels:
+            if grown := next(filter(self._has_grown, panel.lines), None):
+                before, self._grown = self._grown, (grown, frame)
+                if before and frame - before[1] <= _LETTER_FRAMES and _is_longer(grown, before[0]):
+                    if _is_box(panel.box) and not self._is_text_box(panel.box):
+                        self._text_boxes = [*self._text_boxes[1 - _MAX_REMEMBERED :], panel.box]
+                    return panel
         open_box = self._speaking
         for is_dialogue in (
             lambda panel: self._is_text_box(panel.box),
@@ -133,13 +142,7 @@ class LayoutReader:
 
     def _has_grown(self, line: Line) -> bool:
         """Say whether a line is one of the last screen's, in the same place, with more letters at its end."""
-        return line.text[-1].isalpha() and any(
-            (old.box.x, old.baseline) == (line.box.x, line.baseline)
-            and len(old.glyphs) < len(line.glyphs)
-            and old.glyphs[0].shape == line.glyphs[0].shape
-            and old.box.right < line.box.right
-            for old in self._lines
-        )
+        return line.text[-1].isalpha() and any(_is_longer(line, old) for old in self._lines)
 
     def _has_slid(self, panel: Panel) -> bool:
         """Say whether the writing has moved up or down since the last screen, or has newly met the panel's edge."""
@@ -172,6 +175,12 @@ def _without_options(panel: Panel, choices: Choices | None) -> Panel:
     if not choices or not holds(panel.box, choices.options[0].box):
         return panel
     return replace(panel, lines=tuple(line for line in panel.lines if line.box.bottom <= choices.options[0].box.y))
+
+
+def _is_longer(line: Line, old: Line) -> bool:
+    """Say whether a line starts as an older one did, in the same place, and has more glyphs at its end."""
+    starts_alike = (line.glyphs[0].box, line.glyphs[0].shape) == (old.glyphs[0].box, old.glyphs[0].shape)
+    return starts_alike and len(line.glyphs) > len(old.glyphs) and line.box.right > old.box.right
 
 
 def _is_box(box: Box) -> bool:
