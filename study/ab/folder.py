@@ -75,7 +75,9 @@ class StudyFolder:
         file = self.run(row) / STUDY_RECORD / ABOUT_FILE
         with suppress(OSError, ValueError, RecursionError):  # a replay says what is wrong with it
             about = json.loads(file.read_bytes())
-            if rom and isinstance(about, dict) and about.get("rom") not in (None, str(rom)):
+            if not (rom and isinstance(about, dict)) or (row.task and about.get("game") == "practice"):
+                return  # a practice task plays the shipped cartridge, whatever the plan's ROM is
+            if about.get("rom") not in (None, str(rom)):
                 write_atomically(file, json.dumps(about | {"rom": str(rom)}, indent=2).encode())
 
     def continued(self, study: Study) -> Study:

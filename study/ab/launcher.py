@@ -92,7 +92,8 @@ def launched(module: str, folder: Path) -> Iterator[Callable[[float], int | None
             launcher.is_busy = False
         else:
             launcher.kill()
-            _launchers.discard(launcher)
+            with _lock:
+                _launchers.discard(launcher)
 
 
 def stop_launchers() -> None:
