@@ -29,7 +29,7 @@ __all__ = ["ACTIONS", "SCENES", "TaskEnv"]
 
 ACTIONS: tuple[Button | None, ...] = (None, *Button)
 SCENES: tuple[Scene, ...] = get_args(Scene)
-DEFAULT_TASK = "practice/first-pal"
+DEFAULT_TASK = "practice/leave-the-cove"
 LOOK_EVERY_FRAMES = 6  # the tracker needs a picture at least every 7 frames
 MAX_STEP_FRAMES = 3600
 UNKNOWN, MAX_COORDINATE = -1, 1 << 16

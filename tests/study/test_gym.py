@@ -10,6 +10,8 @@ from gymnasium.utils.env_checker import check_env
 
 from common.errors import BadInput
 from gbrig.gym import ACTIONS, SCENES
+from gen1.rom.practice import SHIPPED_ROM
+from tests.fake_pi import FakePi, Rig, missing_tool
 
 ENV = "gbrig.gym:gbrig/Task-v0"
 WALK_RIGHT = """
@@ -120,3 +122,18 @@ def test_a_script_that_never_closes_it_ends_quietly(state_dir):
     script = f"import gymnasium; env = gymnasium.make({ENV!r}, state_dir={str(state_dir)!r}); env.reset(); env.step(0)"
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert (ended.returncode, ended.stderr) == (0, "")
+
+
+@pytest.mark.skipif(bool(missing_tool()), reason=str(missing_tool()))
+def test_it_runs_on_the_drivers_of_a_real_console(walk, tmp_path):
+    walk.write_text(WALK_RIGHT.replace("0.1", "1"))
+    script = f"""
+import gymnasium
+with gymnasium.make({ENV!r}, task={str(walk)!r}, hal="pi", state_dir={str(tmp_path)!r}) as env:
+    env.reset()
+    assert any(env.step(action)[1] for action in [{ACTIONS.index("right")}] + [0] * 10)
+"""
+    with FakePi(Rig(SHIPPED_ROM)) as pi:
+        ended = pi.run([sys.executable, "-c", script], 1, stderr=subprocess.PIPE)
+        assert ended.returncode == 0, ended.stderr
+        assert (pi.report()["x"], pi.report()["held"]) == (3, [])
