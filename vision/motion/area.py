@@ -56,7 +56,7 @@ class TileKinds:
 
 def colours_of(planes: Pixels) -> NDArray[np.uint16]:
     """Return each pixel's colour as one number."""
-    return planes[HIGH].astype(np.uint16) << 8 | planes[LOW]
+    return np.asarray(planes[HIGH].astype(np.uint16) << 8 | planes[LOW])
 
 
 def tile_kinds(planes: Pixels) -> Keys:
@@ -71,7 +71,7 @@ def tile_kinds(planes: Pixels) -> Keys:
     patterned = patterns ^ (light[::TILE, ::TILE] == lightest)
     plain = 1 + (colours[::TILE, ::TILE] & 0b11000_110000_11000)
     is_whole = (cell_words(planes[FLAGS] & SEEN) == _ALL_SEEN).all(axis=1)
-    return np.where(patterns, patterned, plain) * is_whole
+    return np.asarray(np.where(patterns, patterned, plain) * is_whole)
 
 
 def is_plain(kind: int) -> bool:
@@ -82,7 +82,7 @@ def is_plain(kind: int) -> bool:
 def landmarks(planes: Pixels) -> Keys:
     """Return the fingerprints by which cells are known again, or 0 for one that is plain, animated or partly seen."""
     is_whole = count_by_cell(planes[FLAGS] & BOTH) == 2 * TILE * TILE
-    return cell_keys(planes[EDGES]) * is_whole
+    return np.asarray(cell_keys(planes[EDGES]) * is_whole)
 
 
 class Area:

@@ -36,7 +36,10 @@ MIN_SPRITE_PIXELS = 2  # in one cell
 MIN_COMMON_CELLS = 3  # a tile that is stored so often is scenery wherever it appears
 MIN_WINDOW_CELLS = 36  # unexplained and touching: more than a large sprite covers
 MAX_CHANGED_TILES = 6  # such as an open door or a cut bush
-MIN_LANDMARKS = 12
+# For a picture to be known again: the cells that must agree, and their share of those with a pattern. Then the cells
+# that sprites may hide, and a further share for animations and noise.
+MIN_LANDMARKS, MIN_OVERLAP = 12, 0.4
+MAX_SPRITE_CELLS, MAX_MISSED_SHARE = 20, 0.15
 MIN_ANIMATED_SHARE = 0.7  # of the cells of one kind: an animation changes all that no sprite covers
 
 
@@ -130,8 +133,9 @@ class Comparison:
         patterned = np.count_nonzero(count_by_cell(self.shown[EDGES] & self.shown[FLAGS]) > MAX_NOISE_EDGES)
         misses = np.count_nonzero(self._outside_window(self.unexplained))
         hits = np.count_nonzero(self._outside_window((self._edges > MAX_NOISE_EDGES) & ~self.unexplained))
-        is_enough = hits >= max(MIN_LANDMARKS, 0.4 * patterned, misses)
-        return bool(is_enough and misses <= (8 if self.window else 20) + 0.15 * hits and not self.contradicts(tiles))
+        is_enough = hits >= MIN_LANDMARKS and hits >= MIN_OVERLAP * patterned and hits >= misses
+        allowed = (MAX_CHANGED_TILES if self.window else MAX_SPRITE_CELLS) + MAX_MISSED_SHARE * hits
+        return bool(is_enough and misses <= allowed and not self.contradicts(tiles))
 
     def span(self, box: Box) -> tuple[slice, slice]:
         """Return the rows and columns of this comparison's planes that a box of the area covers."""
@@ -150,7 +154,7 @@ class Comparison:
 
     def unseen(self, box: Box) -> Mask:
         """Say of each pixel of a box whether the background behind it is unknown."""
-        return self.stored[FLAGS][self.span(box)] & SEEN == 0
+        return np.asarray(self.stored[FLAGS][self.span(box)] & SEEN == 0)
 
     def learn_animations(self, tiles: TileKinds) -> None:
         """Mark the pixels of tiles that have changed together, which are from then on not compared."""
@@ -254,7 +258,7 @@ class Comparison:
         """Return the pixels whose colour is known, steady, and not the one shown."""
         shown, stored = self.shown, self.stored
         comparable = stored[FLAGS] & (shown[FLAGS] & SEEN | VARIES) == SEEN
-        return np.logical_and((shown[HIGH] ^ stored[HIGH]) | (shown[LOW] ^ stored[LOW]), comparable)
+        return np.asarray(np.logical_and((shown[HIGH] ^ stored[HIGH]) | (shown[LOW] ^ stored[LOW]), comparable))
 
     def _pixels(self, box: Box) -> Mask:
         pixels = np.zeros(self.shown.shape[1:], np.bool_)

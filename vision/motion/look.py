@@ -71,7 +71,7 @@ class Look:
     def is_background(self, box: Box) -> bool:
         """Say whether the background explains all that a box shows."""
         is_clear = not self.is_fading and np.count_nonzero(self.mask(box)) < MIN_PIXELS
-        return is_clear and self.unseen_share(box) < 0.25
+        return bool(is_clear and self.unseen_share(box) < 0.25)
 
     def is_imprint(self, box: Box) -> bool:
         """Say whether the foreground in a box is only where a sprite was wrongly stored as background."""

@@ -20,6 +20,8 @@ from vision.motion.view import Box, Point, distance
 MAX_POSES, MAX_SOUGHT_POSES = 96, 24
 EXACT_ERROR, SURE_ERROR, PARTLY_HIDDEN_ERROR = 0.06, 0.2, 0.5
 MIN_SCORE = 1.6  # two presses answered, or one long one: see `Obedience`
+MIN_LEAD = 0.3  # of the best score over the next
+LATE_FRAMES = 8  # by which the player may answer later than another sprite
 MIN_CREDIT, TRUSTED_CREDIT = -5, 2  # of a pose: at which it is dropped, and at which it is sought after a cut
 MIN_SOUGHT_EDGES = 48  # a plainer pose can be found in any scenery, so it is sought only among sprites
 MAX_SIDE = 36
@@ -38,6 +40,7 @@ class Player:
         self.poses = PoseBank(MAX_POSES)
         self.vote = PerspectiveVote()
         self.sizes: deque[Point] = deque(maxlen=31)  # of its latest patches
+        self.size: Point = SIDE, SIDE
         self.centre: Point | None = None  # where it was last seen
         self.is_in_view = False
         self.step: Point = 0, 0  # that it made in the area since the last look
@@ -50,7 +53,6 @@ class Player:
         self._seen_at = self._matched_at = self._search_at = 0
         self._search_frames = SEARCH_FRAMES[0]
         self._on_screen, self._screen_step = (WIDTH // 2, HEIGHT // 2), (0, 0)
-        self.size: Point = SIDE, SIDE
 
     @property
     def box(self) -> Box | None:
@@ -76,14 +78,9 @@ class Player:
 
     def challenge(self, look: Look, tracks: list[Track]) -> Track | None:
         """Take another sprite for the player if it answers the pad better, and return its track."""
-        best, *rest = sorted(tracks, key=lambda track: -track.obedience.score) or [None]
-        if not best or not (answered := best.obedience.answered) or best.obedience.score < 1:
+        if not (best := self._rival(look, tracks)):
             return None
-        box, score, own = best.patch.box, best.obedience.score, self._obedience.answered
-        if self.is_in_view and ((own and own.began >= answered.began) or look.frame <= best.obedience.answered_at + 8):
-            return None
-        if rest and rest[0] and score - rest[0].obedience.score < 0.3:
-            return None
+        box, score = best.patch.box, best.obedience.score
         match = self.poses.match(look.scene, look.on_screen(box.centre), 4, self._trusted())
         match = match if match and match.error <= SURE_ERROR else None
         needed = 1 if match else max(MIN_SCORE, self._obedience.score if self.is_in_view else 0)
@@ -99,6 +96,18 @@ class Player:
             self._learn(look, box.centre, box)
         self._begin(look, look.in_area(match.centre) if match else box.centre, best.obedience)
         return best
+
+    def _rival(self, look: Look, tracks: list[Track]) -> Track | None:
+        """Return the sprite that clearly answers the pad best, if it has answered a press which the player has not."""
+        ranked = sorted(tracks, key=lambda track: -track.obedience.score)
+        scores = [track.obedience.score for track in ranked]
+        if not ranked or scores[0] < 1 or (len(ranked) > 1 and scores[0] - scores[1] < MIN_LEAD):
+            return None
+        rival, own = ranked[0].obedience, self._obedience.answered
+        if not rival.answered or not self.is_in_view:
+            return ranked[0] if rival.answered else None
+        is_deaf = (not own or own.began < rival.answered.began) and look.frame > rival.answered_at + LATE_FRAMES
+        return ranked[0] if is_deaf else None
 
     def _near(self, look: Look, last: Point, others: list[Track]) -> Point | None:
         """Return the player's centre if it is near the last one, and learn its pose if that is new."""

@@ -25,7 +25,7 @@ _STORED = np.dtype([("edges", "<u8", _WORDS), ("mask", "<u8", _WORDS), ("kind", 
 
 
 def _interleaved(plane: Pixels) -> Pixels:
-    return plane[:-12] | plane[4:-8] * np.uint8(4) | plane[8:-4] * np.uint8(16) | plane[12:] * np.uint8(64)
+    return np.asarray(plane[:-12] | plane[4:-8] * np.uint8(4) | plane[8:-4] * np.uint8(16) | plane[12:] * np.uint8(64))
 
 
 def _patches(plane: Pixels) -> Words:
@@ -107,7 +107,7 @@ class PoseBank:
 
     def add(self, poses: list[Pose], kind: int = 0) -> int:
         """Store these poses as frames of a kind, and return the index of the first. No other index changes."""
-        free = np.count_nonzero(self.credits == _ERASED)
+        free = int(np.count_nonzero(self.credits == _ERASED))
         new = np.zeros(max(0, min(len(poses) - free, self._capacity - len(self))), _STORED)
         new["credit"] = _ERASED
         self._poses, self.is_unsaved = np.concatenate((self._poses, new)), True
@@ -203,4 +203,4 @@ def _pairs(mask: Mask, combine: np.ufunc) -> Pixels:
 
 
 def _mirrored(bits: Pixels) -> Pixels:
-    return bits[:, ::-1] & BELOW | np.roll(bits[:, ::-1], -1, axis=1) & RIGHT
+    return np.asarray(bits[:, ::-1] & BELOW | np.roll(bits[:, ::-1], -1, axis=1) & RIGHT)

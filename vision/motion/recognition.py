@@ -59,4 +59,4 @@ def _among(keys: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Say of each key whether it may be one of the others, by its top bits. The key 0 never is."""
     table = np.zeros(1 << _FILTER_BITS, np.bool_)
     table[others >> 64 - _FILTER_BITS] = True
-    return np.logical_and(table[keys >> 64 - _FILTER_BITS], keys)
+    return np.asarray(np.logical_and(table[keys >> 64 - _FILTER_BITS], keys))

@@ -128,7 +128,7 @@ class _Pair:
         rights, which = np.unique(shifts[:, 0], return_inverse=True)
         words = self._before.words(rights)
         lines = (which * words.shape[1] + shifts[:, 1] + MAX_SHIFT)[:, None] + rows
-        return np.bitwise_count(words.reshape(-1, words.shape[2]).take(lines, axis=0) & self._words[rows])
+        return np.asarray(np.bitwise_count(words.reshape(-1, words.shape[2]).take(lines, axis=0) & self._words[rows]))
 
     def _votes(self, moved: Counts, stayed: Counts, shift: Point) -> Counts:
         """Say of each band whether it scrolled (1), stood still (-2), went its own way (-1) or cannot tell (0)."""
@@ -149,7 +149,7 @@ def _overlap(plane: NDArray[np.bool_], right: int, down: int) -> NDArray[np.bool
 
 
 def _share(matches: int, old: NDArray[np.bool_], new: NDArray[np.bool_]) -> float:
-    return float(2 * matches / max(1, np.count_nonzero(old) + np.count_nonzero(new)))
+    return float(2 * matches / (np.count_nonzero(old) + np.count_nonzero(new) or 1))
 
 
 class Bars:
