@@ -9,7 +9,7 @@ from collections.abc import Callable
 from autopilot.timing.release_timer import released_by
 from hal.buttons import Button
 from hal.interface import Clock, Pad
-from pokemon.diagnostics.evidence import Evidence, held_on_card
+from pokemon.diagnostics.evidence import Evidence, has_no_save, held_on_card
 from pokemon.observation import Observation, ScreenName
 
 LOOK_EVERY_FRAMES = 4
@@ -89,10 +89,8 @@ class Drill:
                 before = self.seen
                 if self.evidence.stuck_button() or (before.scene != "title" and before.screen not in BEFORE_PLAY):
                     return
-                if (
-                    before.screen == ScreenName.MAIN_MENU
-                    and before.menu
-                    and (before.menu.cursor or len(before.menu.options) < 3)
+                if has_no_save(before) or (
+                    before.screen == ScreenName.MAIN_MENU and before.menu and before.menu.cursor
                 ):
                     return  # the next entry would be NEW GAME
                 self._press(line)

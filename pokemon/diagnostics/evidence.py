@@ -125,6 +125,11 @@ def _stuck_direction(trial: ObservedPress) -> Button | None:
     return Button(facing) if facing and (turned_back or walked_on) else None
 
 
+def has_no_save(seen: Observation) -> bool:
+    """Return whether this is the main menu with no CONTINUE: only NEW GAME and OPTION."""
+    return seen.screen == ScreenName.MAIN_MENU and seen.menu is not None and len(seen.menu.options) < 3
+
+
 def held_on_card(seen: Observation) -> frozenset[Button] | None:
     """Return the buttons that the practice cartridge's test card lists as held, or None on any other screen."""
     if len(seen.text) <= CARD_HEADING_ROW or CARD_HEADING not in seen.text[CARD_HEADING_ROW]:

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from autopilot.wires.judgement import WireState, WireVerdict, judge
 from common.finding import Finding, State
 from hal.buttons import Button
-from pokemon.diagnostics.evidence import Evidence
+from pokemon.diagnostics.evidence import Evidence, has_no_save
 
 UNSURE_FAULTS = (WireState.DEAD_OR_STUCK, WireState.MISWIRED, WireState.ERRATIC)
 USE_THE_CARD = " The practice cartridge's test card tells for certain."
 CARD_WAS_LEFT = ": the test card was left before its turn. Run doctor again."
+NO_SAVE = ": the cartridge has no save, and doctor never starts a new game. Start one, and run doctor again."
 NO_CHANCE = (
     ": the game gave no chance to see it work. "
     "Mend any other fault, stand in the open with an item in the bag, and run doctor again."
@@ -19,7 +20,8 @@ NO_CHANCE = (
 def judge_wiring(evidence: Evidence, names: Mapping[Button, str]) -> list[Finding]:
     """Return a finding for each line. `names` are what a person would call them, such as GPIO 16."""
     summary = evidence.summary()
-    if_unknown = NO_CHANCE if summary.readout is None else CARD_WAS_LEFT
+    in_game = NO_SAVE if has_no_save(evidence.seen) else NO_CHANCE
+    if_unknown = in_game if summary.readout is None else CARD_WAS_LEFT
     return [_finding(verdict, names, if_unknown) for verdict in judge(summary).values()]
 
 

@@ -62,6 +62,12 @@ def test_the_real_game_names_a_wiring_fault_and_its_save_is_untouched(bench, rom
     assert battery.read_bytes() == before
 
 
+def test_a_cartridge_with_no_save_is_named_as_the_reason_for_unchecked_wires(rom, lock_step, monkeypatch):
+    monkeypatch.setattr("gbrig.runners.doctor.open_hal", lambda settings: BenchHal(rom("red"), rig="native"))
+    wires = [finding for finding in examine(lock_step(hal="bench")) if "GPIO" in finding.subject]
+    assert [(wire.state, "has no save" in wire.text) for wire in wires] == [("unchecked", True)] * 8
+
+
 @pytest.mark.parametrize("begun_at", [893, 1259])
 def test_a_main_menu_that_is_caught_half_drawn_is_waited_for(rom, save, lock_step, monkeypatch, begun_at):
     hal = BenchHal(rom("red"), save("pewter"), rig="native", lag_ms=100)
