@@ -24,7 +24,7 @@ from vision.motion.atlas import Key
 from vision.motion.tracker import MotionTracker
 from vision.observation import STEPS
 
-LOOK_FRAMES, PRESS_FRAMES = 4, 48
+LOOK_FRAMES, PRESS_FRAMES = 8, 48
 REPORTS = 10
 MAX_GROWTH_BYTES = 4 << 20  # beyond the map's own: the allocator's slack
 
@@ -38,6 +38,8 @@ def main(rom: Path, frames: int) -> None:
     overheads, now = [], 0
     click.echo("frames  areas  map KB  process MB  player seen  decodes a look: mean  worst")
     with closing(SimHal(rom, None)) as hal:
+        for _ in range(3):  # the decoder's buffers would otherwise count as growth
+            decode_seconds(hal.latest().data)
         for report in range(1, REPORTS + 1):
             looks, seen, total, worst = 0, 0, 0.0, 0.0
             while now < frames * report // REPORTS:
@@ -46,20 +48,18 @@ def main(rom: Path, frames: int) -> None:
                     way = luck.choice(list(STEPS))
                     hal.pad.hold([luck.choice([Button.A, Button.A, Button.B]) if is_lost else Button(way)])
                     tracker.presses.hold(frozenset(() if is_lost else [way]), now)
-                elif now % PRESS_FRAMES == PRESS_FRAMES - 2 * LOOK_FRAMES:
+                elif now % PRESS_FRAMES == PRESS_FRAMES - LOOK_FRAMES:
                     hal.pad.release_all()
                     tracker.presses.hold(frozenset(), now)
                 now += LOOK_FRAMES
                 hal.clock.wait_until(now)
-                frame = hal.capture.latest()
-                assert frame
+                picture = hal.latest().data
                 began = time.thread_time()
-                view = tracker.look(frame.data, now)
+                view = tracker.look(picture, now)
                 spent = time.thread_time() - began
                 looks, seen, total, worst = looks + 1, seen + bool(view.avatar), total + spent, max(worst, spent)
-            assert frame
             stored |= {key: len(data) for key, data in tracker.atlas.take_changes().items()}
-            unit, size, memory = decode_seconds(frame.data), sum(stored.values()), psutil.Process().memory_info().rss
+            unit, size, memory = decode_seconds(picture), sum(stored.values()), psutil.Process().memory_info().rss
             overheads.append(memory - size)
             click.echo(
                 f"{now:7} {len(tracker.atlas.areas):5} {size / 1e3:7.0f} {memory / 1e6:11.1f} {seen / looks:12.0%}"
