@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from autopilot.assist import Assist
+from autopilot.assist import Assist, default_assist
 from hal.bench.faults import Faults
 from study.llm.settings import ModelChoice, ModelName, Table, Temperature, Thinking
 
@@ -107,7 +107,7 @@ class Arm(Agent):
             inherited = {key: value for key, value in inherited.items() if key not in ModelChoice.model_fields}
         defaults = {
             "perception": self.perception,
-            "assist": "buttons" if self.perception == "screenshot" else "full",
+            "assist": default_assist(pictures_only=self.perception == "screenshot"),
             "replies": "brief" if self.llm or "llm" in inherited else "full",
         }
         arm = Arm.model_validate(defaults | inherited | self.model_dump(exclude_unset=True))
