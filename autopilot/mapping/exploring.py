@@ -19,10 +19,16 @@ from vision.observation import STEPS, Direction
 
 MAX_EXPLORE_FRAMES = 7200  # two minutes, after which the agent gets to choose again
 MAX_RUNS_TO_GOAL = 24  # straight runs, after which a goal is struck off
+SCREEN_FRAMES = 1800  # to find a way across one screen
 FAR_SCREENS = 4  # how far one call explores in a direction
 MAX_MAT_NODES = 6  # ground that is this rare in an area may be a doormat
 EXPLORED = Observed("All that can be reached from here has been explored.")
 NO_EXIT = Observed("No way out of this area was found.")
+
+
+def doorlike(chart: Chart) -> Mask:
+    """Return the nodes that look like a door, and have not been tried."""
+    return chart.has(Surface.DOOR) & curious(chart)
 
 
 def curious(chart: Chart) -> Mask:
@@ -90,7 +96,7 @@ class Explorer:
             return gone >= min(pixels, gone[chart.inside].max()) if chart.area == start.area else None
 
         journey = Journey(traveller, far_enough, lambda here: -here.along(direction, start), margin=WIDTH)
-        result = journey.run(self._give_up - traveller.session.now)
+        result = journey.run(min(self._give_up - traveller.session.now, SCREEN_FRAMES * pixels // WIDTH))
         if result is None:
             result = self._go_furthest(start, direction)
         if result.cause == "cut":
@@ -133,7 +139,8 @@ class Explorer:
         """Walk to the most promising goal, or until it has ceased to be one. Say whether there was a goal."""
         traveller, tracker = self._traveller, self._traveller.tracker
         near, anywhere = Limits(), Limits(takes_doors=leaves_area)
-        plans = (curious, near), (pushable, near), (curious, anywhere), (pushable, anywhere), (doubtful, anywhere)
+        plans = [(wanted, near) for wanted in (doorlike, curious, pushable)]
+        plans += [(wanted, anywhere) for wanted in ((curious, pushable, doubtful) if leaves_area else (doubtful,))]
         for wanted, limits in plans:
             if (route := traveller.plan(here, self._untried(wanted), limits)) is not None:
                 break

@@ -9,6 +9,7 @@ from autopilot.mapping.gait import Gait
 from autopilot.mapping.ground import BITS, GroundRules, Mark, Tally
 from autopilot.mapping.looks import TileLooks
 from autopilot.mapping.places import OPPOSITE, TILE, Feet, Footing, Lattice, Pair, Spot, Tiles
+from autopilot.mapping.strokes import POSE_PIXELS
 from autopilot.sealed.memory import SealedMemory
 from autopilot.sealed.store import Schema
 from common.notices import Notices
@@ -33,7 +34,9 @@ SCHEMA = Schema(
 )
 MAX_WORDS = 160  # characters
 SAME_DOOR_PIXELS = 4 * TILE  # a game puts the player down within two steps of the door
+MAX_RESTS_OFF_GRID = 2  # in a row, that are put down to misreading
 USUAL_SIZE = (16, 16)
+NOWHERE = (None, None)
 NO_MARK = Mark(0, 0, 0)
 Marks = Literal["steps", "bumps"]
 
@@ -54,6 +57,7 @@ class MapMemory(SealedMemory):
         self.atlas = atlas
         self.gait, self.size, self.looks = Gait(), USUAL_SIZE, TileLooks()
         self._tiles: tuple[tuple[int, int], Tiles] | None = None  # those last asked for, by area and revision
+        self._rests_off_grid = 0
         self._tallies: dict[Marks, Tally] = {"steps": Tally(), "bumps": Tally()}
         self._marks: dict[Marks, defaultdict[int, dict[Footing, Mark]]] = {
             table: defaultdict(dict) for table in self._tallies
@@ -87,7 +91,10 @@ class MapMemory(SealedMemory):
         return self.pair_under(self.feet.footing(spot))
 
     def rules(self) -> GroundRules:
+        """Return what is known of each kind of tile. The tiles that the player came out of count as a door's."""
         doors = Counter((row[-2], row[-1]) for row in self._rows("doors").values() if all(row[-2:]))
+        behind = (self.pair_at(door.spot.toward(door.direction, 2 * TILE)) for door in self.doors() if door.is_guess)
+        doors.update(pair for pair in behind if all(pair) and not self._tallies["bumps"].pairs[pair])
         return GroundRules(self._tallies["steps"], self._tallies["bumps"], doors, on_grid=bool(self.gait.grid))
 
     def marks(self, table: Marks, area: int) -> dict[Footing, Mark]:
@@ -110,7 +117,8 @@ class MapMemory(SealedMemory):
 
     def things(self) -> Iterator[tuple[int, Spot]]:
         """Yield each kind of thing in each area, with the place where it was last seen."""
-        return ((kind, Spot(area, *place)) for (area, kind, _), place in self._rows("things").items())
+        rows = self._rows("things").items()
+        return ((kind, Spot(area, *place)) for (area, kind, _), place in rows if place != NOWHERE)
 
     def stepped(self, footing: Footing, direction: Direction) -> None:
         """Record that the player walked onto these tiles, which disproves any bump there in that direction."""
@@ -128,8 +136,9 @@ class MapMemory(SealedMemory):
         """Record a place where the player stood still, which shows where an area's grid lies."""
         if not self.gait.grid:
             return
-        has_grid = (spot.area, 0, 0) in self._rows("grids")
-        if not has_grid or not self.lattice(spot.area).snap(spot).is_near(spot, TILE // 2 - 1):
+        is_off = not self.lattice(spot.area).snap(spot).is_near(spot, POSE_PIXELS)
+        self._rests_off_grid = self._rests_off_grid + 1 if is_off else 0
+        if (spot.area, 0, 0) not in self._rows("grids") or self._rests_off_grid > MAX_RESTS_OFF_GRID:
             self._store.put("grids", (spot.area, 0, 0), (spot.x, spot.y))
 
     def flipped(self, area: int, screen: Box) -> None:
@@ -148,8 +157,9 @@ class MapMemory(SealedMemory):
     def heard(self, spot: Spot, text: str) -> None:
         self._store.put("words", spot, (text[:MAX_WORDS],))
 
-    def saw_thing(self, kind: int, area: int, centre: Point) -> None:
-        self._store.put("things", (area, kind, 0), centre)
+    def saw_thing(self, kind: int, area: int, centre: Point | None) -> None:
+        """Record where a kind of thing is, or with None that it is no longer where it was."""
+        self._store.put("things", (area, kind, 0), centre or NOWHERE)
 
     def _save(self, *, copy: bool, closing: bool) -> None:
         self._collect()

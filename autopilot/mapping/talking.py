@@ -22,9 +22,7 @@ NO_ANSWER = Observed("The player faced it and pressed A, and no text came up.")
 
 def thing_at(traveller: Traveller, spot: Spot, pixels: int, kind: int | None = None) -> tuple[int, Spot] | None:
     """Return the kind and place of the thing in view that is nearest to `spot`, if one is within that many pixels."""
-    view = traveller.tracker.view
-    things = [(thing.kind, Spot(spot.area, *thing.box.centre)) for thing in view.things if kind in (None, thing.kind)]
-    near = [thing for thing in things if thing[1].is_near(spot, pixels)]
+    near = [one for one in traveller.tracker.things() if kind in (None, one[0]) and one[1].is_near(spot, pixels)]
     return min(near, key=lambda thing: thing[1].distance(spot), default=None)
 
 

@@ -10,7 +10,7 @@ from autopilot.mapping.places import TILE, Footing, Spot, across
 from autopilot.mapping.strokes import Stroke
 from autopilot.observer import Observer
 from hal.buttons import Button
-from vision.motion.view import View
+from vision.motion.view import Box, View
 from vision.observation import STEPS, Direction, Observation
 
 ALIGNED_PIXELS = 2  # this near to a line of nodes, the player meets what the nodes do
@@ -117,6 +117,16 @@ class WalkTracker(Follower):
     def on_close(self) -> None:
         self.memory.close()
 
+    def things(self) -> list[tuple[int, Spot]]:
+        """Return the kind and the place of each thing in view."""
+        area = self.view.area
+        return [] if area is None else [(thing.kind, Spot(area, *thing.box.centre)) for thing in self.view.things]
+
+    def shows(self, spot: Spot) -> bool:
+        """Say whether a sprite at this place would be wholly in view."""
+        field = self.view.playfield
+        return bool(field and spot.area == self.view.area and field.grown(-TILE).overlap(Box(spot.x, spot.y, 1, 1)))
+
     def expect_words(self, spot: Spot) -> None:
         """Note the next message at this place, whose answer it is, and not where the player stands."""
         self._words_at = self.memory.lattice(spot.area).snap(spot)
@@ -201,6 +211,13 @@ class WalkTracker(Follower):
             if here:
                 stroke.teach(gait, here)
                 self.memory.rested(here)
+                self._forget_missing_things(here.area)
+
+    def _forget_missing_things(self, area: int) -> None:
+        """Take a thing off the map if its place is in view and it is not."""
+        for kind, spot in list(self.memory.things()):
+            if spot.area == area and kind not in self._in_view_since and self.shows(spot):
+                self.memory.saw_thing(kind, area, None)
 
     def _bump(self, stroke: Stroke, here: Spot) -> None:
         """Note what stopped the player, and record it in the map unless it was a thing."""
@@ -215,11 +232,10 @@ class WalkTracker(Follower):
     def _is_thing_ahead(self, here: Spot, direction: Direction) -> bool:
         """Say whether a sprite stands in the way. On a grid, one that is stepping in or out holds the square too."""
         side, slack = across(direction)[0], self.memory.gait.grid or 0
-        spots = (Spot(here.area, *thing.box.centre) for thing in self.view.things)
         return any(
             TILE // 2 <= spot.along(direction, here) <= 2 * TILE + TILE // 2 + slack // 2
             and abs(spot.along(side, here)) < 2 * TILE - ALIGNED_PIXELS
-            for spot in spots
+            for _, spot in self.things()
         )
 
     def _blocked_nodes(self, here: Spot, direction: Direction) -> list[Spot]:

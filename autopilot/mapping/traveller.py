@@ -13,7 +13,6 @@ from autopilot.mapping.strokes import STALL_FRAMES
 from autopilot.mapping.tracker import ALIGNED_PIXELS
 from autopilot.mapping.walker import Walker
 from autopilot.result import Stop
-from vision.motion.view import Box
 from vision.observation import STEPS, Direction
 
 MAX_TRIES = 4  # of one move from one node, before the call does without it
@@ -32,7 +31,8 @@ class Traveller:
         self.bumps = 0
         self._tries: Counter[Move] = Counter()
         self._held_up: dict[Move, int] = {}  # by a thing, until that frame
-        self._things: list[Spot] = []
+        self._things: set[Spot] = set()
+        self._texts: Counter[Spot] = Counter()  # where text has come up in this call
         self._failed_doors: set[Spot] = set()
         self._stalled: set[Direction] = set()  # since the player last moved
         self._fell_short: Direction | None = None  # in the last run
@@ -96,6 +96,14 @@ class Traveller:
             self._note_stall(stroke.end, direction, by_thing=stroke.stopped_by == "thing")
             self._align(stroke.end, last.end, direction)
 
+    def note_text(self) -> None:
+        """Count the text that has just stopped the player. A place that does so twice turns the player back."""
+        if place := self.tracker.last_place:
+            node = self.memory.lattice(place.area).snap(place)
+            self._texts[node] += 1
+            if self._texts[node] > 1:
+                self._tries.update({(node, way): MAX_TRIES for way in STEPS})
+
     def go_through(self, door: Door) -> None:
         """Go through the door at which the player stands. Stairs may need a step off and on again."""
         tracker, cuts = self.tracker, self.tracker.cuts
@@ -114,15 +122,10 @@ class Traveller:
                 return
         self._failed_doors.add(door.spot)
 
-    def _recall_things(self) -> list[Spot]:
+    def _recall_things(self) -> set[Spot]:
         """Return the things in view, and those that left it in this call: else a route would swing back to them."""
-        view = self.tracker.view
-        if view.area is not None and (shown := view.playfield):
-            inner = shown.grown(-TILE)
-            kept = [
-                spot for spot in self._things if spot.area != view.area or not inner.overlap(Box(spot.x, spot.y, 1, 1))
-            ]
-            self._things = list({*kept, *(Spot(view.area, *thing.box.centre) for thing in view.things)})
+        kept = (spot for spot in self._things if not self.tracker.shows(spot))
+        self._things = {*kept, *(spot for _, spot in self.tracker.things())}
         return self._things
 
     def _await_cut(self) -> None:

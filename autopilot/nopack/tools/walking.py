@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
@@ -13,7 +14,6 @@ from autopilot.mapping.exploring import Explorer
 from autopilot.mapping.findings import findings, listed
 from autopilot.mapping.places import TILE, Spot
 from autopilot.mapping.talking import Visit, thing_at
-from autopilot.mapping.tracker import shows_text
 from autopilot.mapping.traveller import Traveller
 from autopilot.mapping.walker import Walker
 from autopilot.nopack.session import NoPackSession
@@ -25,7 +25,7 @@ from common.errors import BadInput
 from hal.buttons import Button
 from vision.observation import Direction
 
-MAX_SPEECHES = 4  # that one call of navigate_smart reads on its way
+MAX_SPEECHES = 6  # that one call of navigate_smart reads on its way
 Pixel = Annotated[int, Field(ge=-100_000, le=100_000), WithJsonSchema({"type": "integer"})]
 Number = Annotated[int, Field(ge=0, le=100_000), WithJsonSchema({"type": "integer"})]
 Name = Annotated[str, Field(max_length=40), WithJsonSchema({"type": "string"})]
@@ -98,8 +98,7 @@ def talk_to(session: NoPackSession, x: Pixel | None = None, y: Pixel | None = No
         raise BadInput("Give both x and y, or who.")
     traveller, kinds = _set_out(session, None), session.state.names.kinds_called(who)
     here = traveller.walker.locate()
-    in_view = [(thing.kind, Spot(here.area, *thing.box.centre)) for thing in session.state.walks.view.things]
-    for things in in_view, session.state.map.things():
+    for things in session.state.walks.things(), session.state.map.things():
         if meant := [(kind, spot) for kind, spot in things if kind in kinds and spot.area == here.area]:
             kind, spot = min(meant, key=lambda thing: here.distance(thing[1]))
             return Visit(traveller, spot, kind).make(lambda: read_speech(session))
@@ -126,7 +125,7 @@ def get_wide_map(state: NoPackState, map_id: Number | None = None, include_image
 @note_tool
 def name_thing(state: NoPackState, kind: Number, name: Name) -> Answer:
     """Name a `kind` from `things`, so that replies tell it by name. An empty name forgets it."""
-    if kind not in {seen for seen, _ in state.map.things()} | {thing.kind for thing in state.walks.view.things}:
+    if kind not in {seen for seen, _ in (*state.map.things(), *state.walks.things())}:
         raise BadInput(f"No thing of kind {kind} has been seen. Give a kind from `things`.")
     state.names.give(kind, name.strip())
     return Answer({"outcome": "done"})
@@ -166,13 +165,10 @@ def _explore(session: NoPackSession, aim: str, direction: Direction | None, hold
     state = session.state
     known = {one.identity for one in findings(state.map, {}, state.walks.view.area)}
     try:
-        explorer = Explorer(_set_out(session, hold))
-        if aim == "exit":
-            result = _through_text(session, explorer.leave)
-        elif direction:
-            result = _through_text(session, lambda: explorer.head(direction, far=aim == "explore"))
-        else:
-            result = _through_text(session, explorer.explore)
+        traveller = _set_out(session, hold)
+        explorer = Explorer(traveller)
+        go = partial(explorer.head, direction, far=aim == "explore") if direction else explorer.explore
+        result = _through_text(session, traveller, explorer.leave if aim == "exit" else go)
     except Stop as stop:
         result = stop.result
     if not (here := state.walks.last_place):
@@ -181,7 +177,7 @@ def _explore(session: NoPackSession, aim: str, direction: Direction | None, hold
     return replace(result, details={"found": listed(found, here)}) if found else result
 
 
-def _through_text(session: NoPackSession, go: Callable[[], Result]) -> Result:
+def _through_text(session: NoPackSession, traveller: Traveller, go: Callable[[], Result]) -> Result:
     """Run a walk, and take it up again after reading each speech that stops it."""
     for _ in range(MAX_SPEECHES):
         try:
@@ -189,8 +185,8 @@ def _through_text(session: NoPackSession, go: Callable[[], Result]) -> Result:
         except Stop as stop:
             if stop.result.cause != "text_appeared":
                 raise
-        if shows_text(session.seen):
-            read_speech(session).or_stop()
+        traveller.note_text()
+        read_speech(session).or_stop()
     return go()
 
 
