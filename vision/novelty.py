@@ -16,6 +16,7 @@ class Novelty:
 
     def __init__(self) -> None:
         self.count = 0
+        self.is_blank = False  # the last picture is all one colour, as between two scenes
         self._history = np.zeros((_REMEMBERED, _ROWS * _COLUMNS), np.uint64)
         self._next = np.zeros(_ROWS * _COLUMNS, np.intp)  # for each cell, the place in its history to overwrite
         self._cells = np.zeros(_ROWS * _COLUMNS, np.uint64)
@@ -36,6 +37,7 @@ class Novelty:
         self._history[self._next[new], new] = cells[new]
         self._next[new] = (self._next[new] + 1) % _REMEMBERED
         self._cells, self._screen = cells, screen
+        self.is_blank = bool((cells == cells[0]).all() and (screen.colours[:TILE, :TILE] == screen.colours[0, 0]).all())
         self.count += bool(len(new))
         return self.count
 

@@ -13,7 +13,7 @@ from autopilot.resuming import resuming
 from common.errors import BadInput
 from hal.buttons import Button
 from vision.layout.cells import cells
-from vision.layout.menus import Choices, on_one_row, options_around
+from vision.layout.menus import Choices, is_label, on_one_row, options_around
 from vision.text.lines import UNKNOWN, Line
 
 MAX_MOVES = 64
@@ -70,8 +70,9 @@ def _open_menu(session: NoPackSession, option: str | int) -> Choices:
     if choices := session.seen.layout.choices:
         return choices
     lines, index = cells(session.seen.lines), named()
-    around = lines if index is None else options_around(lines[index], lines)
-    if choices := find_cursor(session, around if len(around) > 1 else lines):
+    around = () if index is None else options_around(lines[index], lines)
+    labels = around if len(around) > 1 else tuple(filter(is_label, lines))
+    if len(labels) > 1 and (choices := find_cursor(session, labels)):
         return choices
     raise Stop("no_effect", Observed(NO_MENU), cause="no_menu")
 

@@ -43,13 +43,14 @@ class NoPackObserver(GameState[NoPackObservation]):
 
 
 class _ChangeCounter(Follower):
-    """Gives each observation its count of `changes`."""
+    """Gives each observation its count of `changes`, and takes a blank screen for a transition."""
 
     def __init__(self) -> None:
         self._novelty = Novelty()
 
     def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
-        return replace(seen, changes=self._novelty.see(picture.screen, picture.frame))
+        changes = self._novelty.see(picture.screen, picture.frame)
+        return replace(seen, changes=changes, scene="transition" if self._novelty.is_blank else seen.scene)
 
     def on_press(self, buttons: frozenset[Button]) -> None:
         self._novelty.forget()

@@ -72,11 +72,16 @@ def _await_page(session: NoPackSession, answered: Choices | None) -> bool:
             is_lingering = seen.layout.choices == answered and session.now - began < session.lag.frames + ANSWER_FRAMES
             if still_frames >= _rest_frames(seen) and not (answered and is_lingering):
                 return True
-        elif min(still_frames, session.screen.still_frames) >= QUIET_FRAMES or still_frames >= MAX_SILENT_FRAMES:
+        elif still_frames >= (QUIET_FRAMES if _is_quiet(session) else MAX_SILENT_FRAMES):
             session.await_signal()
             return False
         if (now_showing := _page(session.step())) != page:
             page, since = now_showing, session.state.now
+
+
+def _is_quiet(session: NoPackSession) -> bool:
+    """Say whether nothing new has shown for a while, on a screen that is not blank."""
+    return session.seen.scene != "transition" and session.screen.still_frames >= QUIET_FRAMES
 
 
 def _rest_frames(seen: NoPackObservation) -> int:

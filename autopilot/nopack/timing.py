@@ -12,7 +12,9 @@ PAGE_FRAMES = 24  # longer than games pause at a comma, or before they offer a c
 class NoPackTiming(Timing[NoPackObservation]):
     """The timing rules for a game of which nothing is known beforehand."""
 
-    max_rest_frames = MappingProxyType({**Timing.max_rest_frames, "overworld": 120, "menu": 120, "dialogue": 360})
+    max_rest_frames = MappingProxyType(
+        {"unknown": 180, "transition": 240, "overworld": 120, "menu": 120, "dialogue": 360}
+    )
 
     def meaning(self, seen: NoPackObservation) -> object:
         return seen.changes, seen.menu and seen.menu.cursor
