@@ -39,10 +39,11 @@ class NoPackTranscript(MessageJoiner):
         return ended
 
     def _is_confirmed(self, rows: Rows, glimpsed: Rows) -> bool:
-        """Say whether rows go on from the page or from the last look. A menu that is half drawn does neither."""
-        if not rows or self._rows_scrolled(rows) is not None:
-            return True
-        return bool(glimpsed) and self._extends(rows[0], glimpsed[0])
+        """Say whether rows only add letters to the page, or to the last look.
+
+        A menu that is half drawn does not, and nor does a row that a console's frame blending shows in two places.
+        """
+        return any(len(old) == len(rows) and all(map(self._extends, rows, old)) for old in (self._rows, glimpsed))
 
     def _without_heading(self, rows: Rows) -> Rows:
         """Leave out a first row, such as the speaker's name, once the rest has been seen to scroll beneath it."""
@@ -64,7 +65,8 @@ class NoPackTranscript(MessageJoiner):
         if not now or max(now) < before[-1].box.x:
             return False
         # The last glyph may have been caught half drawn, and the reader may miss a glyph or cut one differently.
-        settled = before[:-1] if len(before) > 2 and max(now) > before[-1].box.x else before
+        is_typing = len(before) > 2 and max(now) > before[-1].box.x and before[-1].character not in "!?"
+        settled = before[:-1] if is_typing else before
         pairs = [(glyph, now[glyph.box.x]) for glyph in settled if glyph.box.x in now]
         return len(pairs) >= MIN_MATCHED * len(settled) and all(starmap(_are_alike, pairs))
 

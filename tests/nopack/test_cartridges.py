@@ -17,8 +17,7 @@ async def test_red_says_the_same_with_no_pack_as_with_one(play, rom, tmp_path, r
     heard = []
     for options in ({"perception": "ram"}, {"game": "none", **rig}):
         async with play(rom=rom("red"), state_dir=tmp_path / str(len(heard)), **options) as agent:
-            while "menu" not in await agent("play_script", script="wait:2000 tap:start wait:1500"):
-                pass
+            await agent("play_script", script="wait:12000 tap:start wait:7000 tap:start wait:4000")
             asked = await agent("choose", option="new game")
             heard.append((words(asked, await agent("choose", option="2")), asked["menu"]["options"]))
     assert len(heard[0][0]) > 50
