@@ -33,7 +33,7 @@ class MotionFollower(Follower):
         presses.hold(frozenset(way for way in STEPS if Button(way) in held), self._tracker.view.frame)
         presses.lag = self.lag_frames()
         text_box = Box(*seen.layout.box) if seen.layout.box and seen.layout.typed else None
-        view = self._tracker.look(picture.screen.colours, picture.frame, text_box)
+        view = self._tracker.look(picture.screen.colours, picture.frame, text_box, has_menu=bool(seen.menu))
         if view.movement == "flip" and seen.scene == "unknown":
             return replace(seen, scene="transition")  # the player is being carried from one screen to the next
         if view.avatar is None:

@@ -17,6 +17,7 @@ HIGH, LOW, EDGES, FLAGS = range(4)  # the planes: a colour's two bytes, the edge
 PLANES = 4
 # The two lowest flags say which of a pixel's edges are known.
 SEEN, VARIES = 4, 8  # its colour is known; it belongs to an animation
+MAX_PLAIN_KIND = 1 << 16
 CHUNK_CELLS = 8
 CHUNK = CHUNK_CELLS * TILE
 MAX_OPEN_CHUNKS = 48  # three screens' worth
@@ -76,7 +77,7 @@ def tile_kinds(planes: Pixels) -> Keys:
 
 def is_plain(kind: int) -> bool:
     """Say whether a kind of tile is all of one colour."""
-    return 0 < kind <= 1 << 16
+    return 0 < kind <= MAX_PLAIN_KIND
 
 
 def landmarks(planes: Pixels) -> Keys:
@@ -110,8 +111,9 @@ class Area:
         """
         left, top, columns, rows = self._bounds()
         kinds = self.read_kinds(left, top, columns, rows)
-        for kind, alias in self._tile_kinds.aliases.items():
-            kinds[kinds == kind] = alias
+        aliases = self._tile_kinds.aliases
+        animated = np.isin(kinds, list(aliases))
+        kinds[animated] = [aliases[kind] for kind in kinds[animated].tolist()]
         return left, top, kinds
 
     def kind_at(self, column: int, row: int) -> int:
@@ -154,8 +156,8 @@ class Area:
             self._packed.pop(place, None)
             self.unsaved.add(place)
             self.landmarks[place][inside] = marks[outside]
+            self._revision += not np.array_equal(self.kinds[place][inside], kinds[outside])
             self.kinds[place][inside] = kinds[outside]
-        self._revision += 1
 
     def close(self) -> None:
         """Compress every chunk, as the player has left."""

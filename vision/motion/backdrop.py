@@ -17,6 +17,7 @@ from vision.motion.area import (
     FLAGS,
     HIGH,
     LOW,
+    MAX_PLAIN_KIND,
     PLANES,
     SEEN,
     VARIES,
@@ -35,6 +36,7 @@ MIN_RECOLOURED_PIXELS = 12  # more than a sprite can cover with so few edges
 MIN_SPRITE_PIXELS = 2  # in one cell
 MIN_COMMON_CELLS = 3  # a tile that is stored so often is scenery wherever it appears
 MIN_WINDOW_CELLS = 36  # unexplained and touching: more than a large sprite covers
+MIN_HIDDEN_SHARE = 0.85  # of the cells within a window's bounds
 MAX_CHANGED_TILES = 6  # such as an open door or a cut bush
 # For a picture to be known again: the cells that must agree, and their share of those with a pattern. Then the cells
 # that sprites may hide, and a further share for animations and noise.
@@ -120,7 +122,9 @@ class Comparison:
 
     def contradicts(self, tiles: TileKinds) -> bool:
         """Say whether known tiles stand where others are stored, which no sprite or window would explain."""
-        cells = self._outside_window(self.unexplained) & (self.kinds != 0) & (self._shown_kinds != 0)
+        is_patterned = (self._shown_kinds < 0) | (self._shown_kinds > MAX_PLAIN_KIND)
+        cells = self.unexplained & (self.kinds != 0) & (self._shown_kinds != 0)
+        cells = self._outside_window(cells) | (cells & is_patterned)
         pairs = zip(self.kinds[cells].tolist(), self._shown_kinds[cells].tolist(), strict=True)
         alias = tiles.aliases.get
         count = sum(
@@ -243,9 +247,14 @@ class Comparison:
         return tile_kinds(self.shown)
 
     def _outside_window(self, cells: Mask) -> Mask:
+        """Return these cells without those of a window that hides all within its bounds."""
         cells = cells.copy()
         if self.window:
-            cells[self.cell_span(self.window)] = False
+            span = self.cell_span(self.window)
+            hidden, patterned = (
+                np.count_nonzero(mask[span]) for mask in (self.unexplained, self._edges > MAX_NOISE_EDGES)
+            )
+            cells[span] &= hidden < MIN_HIDDEN_SHARE * patterned
         return cells
 
     def _changed_together(self, old: int, new: int, count: int) -> bool:

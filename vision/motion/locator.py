@@ -8,26 +8,29 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from calibration.screen import TILE
 from hal.frame import WIDTH, Pixels
 from vision.motion.area import EDGES, Area
 from vision.motion.atlas import Atlas
 from vision.motion.backdrop import Comparison
 from vision.motion.palette import PaletteWatch
-from vision.motion.passages import Passage, Spot
+from vision.motion.passages import DOOR_PIXELS, Passage, Spot
 from vision.motion.recognition import candidates, grid_offset
 from vision.motion.scroll import STILL, Bars, Scroll, measure_scroll
-from vision.motion.view import Box, Point
+from vision.motion.view import Box, Point, distance
 
 MIN_PICTURE_EDGES = 100  # a picture with fewer is blank
 # Of a picture with the background: below which it has been cut (a menu can hide the rest), a draft is dropped, and
 # the camera is checked.
 MIN_AGREEMENT, MIN_DRAFT_AGREEMENT, GOOD_AGREEMENT = 0.3, 0.6, 0.8
+MIN_LIKENESS = 0.25
 MIN_SURE_CELLS = 40  # that a scroll must explain, to be believed without asking the background
 MAX_SPRITE_MISSES, MAX_WINDOW_MISSES = 6, 24  # cells that moving sprites, or a sliding window, can hide in one look
 MIN_CONTRAST = 0.9  # see `Comparison.contrast`
 SLOW_FADE_FRAMES = 90
 SEARCH_FRAMES, CHECK_FRAMES = 8, 32  # between searches for an area, and between checks of the camera
 DRAFT_FRAMES = 8  # for which a draft must last
+MAX_DRAFT_CHUNKS = 100  # a title can scroll for ever
 FAMILIAR_CELLS = 8  # the lead that is given to the place which was left, or which this way led to before
 MAX_DOOR_FRAMES = 150  # a longer cut is a battle or a scene
 
@@ -61,27 +64,34 @@ class Locator:
         if picture is not self._picture:
             self._palette.see(picture, frame)
         self._picture, self._frame, self.is_fading = picture, frame, self._palette.is_fading(frame)
-        self.comparison = after = before and self._stay(picture, before, scroll)
-        if before and after:
+        if before and (after := self._stay(picture, before, scroll)):
+            self.comparison = after
             self.shift = after.camera[0] - before.camera[0], after.camera[1] - before.camera[1]
             self.speed = self.shift[0] / frames, self.shift[1] / frames
             return
-        if before and before.area.number is not None:
-            before.area.close()
-        self.shift, self.speed, self._has_arrived = None, (0, 0), False
+        self._leave()
         if scroll and frame >= self._search_at and np.count_nonzero(picture[EDGES]) >= MIN_PICTURE_EDGES:
             self._search_at, self._entered_at = frame + SEARCH_FRAMES, frame
             known = self._recognise(picture, self._atlas.areas.values(), None)
             self._enter(known or Comparison(picture, Area(self._atlas.tiles), grid_offset(picture[EDGES])))
 
-    def meet_player(self, centre: Point) -> None:
-        """Take in where the player is. A draft then gets its number, unless it is a known area after all."""
+    def meet_player(self, centre: Point, *, is_walking: bool, is_covered: bool) -> None:
+        """Take in where the player is. A draft then gets its number, unless it is a known area after all.
+
+        `is_covered` says that a text box or a menu is open.
+        """
         assert self.comparison and self._picture is not None
         area, camera = self.comparison.area, self.comparison.camera
+        has_leapt = self._has_arrived and self._left and distance(centre, self._left.centre) > DOOR_PIXELS
+        if has_leapt and self.comparison.window:  # that was no window, but a cut to a screen with the same floor
+            self._leave()
+            return
         if area.number is None:
             if self.is_fading or self._frame - self._entered_at < DRAFT_FRAMES:
                 return
             on_screen = centre[0] - camera[0], centre[1] - camera[1]
+            if not is_walking and (is_covered or self._is_like_place_left(self._picture, on_screen)):
+                return
             if known := self._recognise(self._picture, self._atlas.areas.values(), on_screen):
                 self._enter(known)
                 self.shift = None
@@ -111,6 +121,7 @@ class Locator:
             after.learn_animations(tiles)
         if before.area.number is None:
             is_stale = self.is_fading and self._palette.changed_at > self._entered_at
+            is_stale |= len(before.area.kinds) > MAX_DRAFT_CHUNKS
             return None if is_stale or after.window or after.agreement < MIN_DRAFT_AGREEMENT else after
         if after.agreement < MIN_AGREEMENT or not (scroll or after.hits):
             return None
@@ -148,6 +159,18 @@ class Locator:
             if first < last:
                 before.forget(Box(x, y + first, WIDTH, last - first), self._atlas.tiles)
                 before.save()
+
+    def _is_like_place_left(self, picture: Pixels, on_screen: Point) -> bool:
+        """Say whether the picture may be the place where the player last was, behind a large menu."""
+        if not (left := self._left) or distance(on_screen, left.on_screen) > TILE:
+            return False
+        there = Comparison(picture, self._atlas.areas[left.area], left.camera)
+        return there.agreement >= MIN_LIKENESS and not there.contradicts(self._atlas.tiles)
+
+    def _leave(self) -> None:
+        if self.comparison and self.comparison.area.number is not None:
+            self.comparison.area.close()
+        self.comparison, self.shift, self.speed, self._has_arrived = None, None, (0, 0), False
 
     def _enter(self, comparison: Comparison) -> None:
         self.comparison, self._bars = comparison, Bars(comparison.area.rows)

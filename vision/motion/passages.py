@@ -18,6 +18,10 @@ class Spot:
     camera: Point
     centre: Point
 
+    @property
+    def on_screen(self) -> Point:
+        return self.centre[0] - self.camera[0], self.centre[1] - self.camera[1]
+
     def is_near(self, other: "Spot") -> bool:
         return self.area == other.area and distance(self.centre, other.centre) <= DOOR_PIXELS
 

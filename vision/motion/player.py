@@ -5,6 +5,7 @@ sprite is soon dropped. Errors are those of `Match`. Thresholds were chosen by t
 """
 
 from collections import deque
+from collections.abc import Iterator
 from statistics import median_low
 
 import numpy as np
@@ -16,10 +17,12 @@ from vision.motion.poses import SIDE, Match, PoseBank
 from vision.motion.presses import Obedience, PerspectiveVote, PressLog, Stride
 from vision.motion.sprites import Track
 from vision.motion.view import Box, Point, distance
+from vision.observation import STEPS
 
 MAX_POSES, MAX_SOUGHT_POSES = 96, 24
 EXACT_ERROR, SURE_ERROR, PARTLY_HIDDEN_ERROR = 0.06, 0.2, 0.5
 MIN_SCORE = 1.6  # two presses answered, or one long one: see `Obedience`
+MIN_JUMPER_SCORE = 3
 MIN_LEAD = 0.3  # of the best score over the next
 LATE_FRAMES = 8  # by which the player may answer later than another sprite
 MIN_CREDIT, TRUSTED_CREDIT = -5, 2  # of a pose: at which it is dropped, and at which it is sought after a cut
@@ -68,7 +71,8 @@ class Player:
         """Find the player near where it was, or else anywhere. `others` are the other sprites of the last look."""
         if self.centre and not self.is_in_view and look.frame - self._seen_at > MAX_LOST_FRAMES:
             self.lose()
-        if self.centre and (centre := self._near(look, self.centre, others)):
+        places = (self._at(look, expected, others) for expected in self._expected(look))
+        if self.centre and (centre := next(filter(None, places), None) or self._unseen(look, self.centre)):
             self._advance(look, self.centre, centre)
         elif match := self._anywhere(look, others):
             self._pose = match.index
@@ -85,6 +89,8 @@ class Player:
         match = match if match and match.error <= SURE_ERROR else None
         needed = 1 if match else max(MIN_SCORE, self._obedience.score if self.is_in_view else 0)
         is_clean = best.steady_looks >= 3 and max(box.width, box.height) <= MAX_SIDE and not look.is_imprint(box)
+        if not (match or best.has_walked):  # it jumps, as a cursor does, and the player of some puzzles
+            is_clean &= score >= MIN_JUMPER_SCORE and len(best.obedience.ways) > 2 and not len(self._trusted())
         if score < needed or not (match or is_clean):
             return None
         if self.is_in_view and self._pose is not None:
@@ -109,10 +115,21 @@ class Player:
         is_deaf = (not own or own.began < rival.answered.began) and look.frame > rival.answered_at + LATE_FRAMES
         return ranked[0] if is_deaf else None
 
-    def _near(self, look: Look, last: Point, others: list[Track]) -> Point | None:
-        """Return the player's centre if it is near the last one, and learn its pose if that is new."""
+    def _expected(self, look: Look) -> Iterator[Point]:
+        """Yield where the player may be, the likeliest first: moving on, stopped, or a square the way we pressed."""
+        if not (last := self.centre):
+            return
         on_screen = self._on_screen[0] + self._screen_step[0], self._on_screen[1] + self._screen_step[1]
-        expected = look.in_area(on_screen) if self.is_in_view else last
+        moving_on = look.in_area(on_screen) if self.is_in_view else last
+        yield moving_on
+        if distance(moving_on, last) > TILE // 2:
+            yield last
+        for direction, (right, down) in STEPS.items():
+            if self.is_in_view and self._presses.cause(direction, look.frame):
+                yield last[0] + right * SIDE, last[1] + down * SIDE
+
+    def _at(self, look: Look, expected: Point, others: list[Track]) -> Point | None:
+        """Return the player's centre if it is near this one, and learn its pose if that is new."""
         match = self._best_fit(look, look.on_screen(expected))
         fit = look.in_area(match.centre) if match else None
         is_sure = bool(match and match.error <= SURE_ERROR)
@@ -132,14 +149,14 @@ class Player:
             return centre
         if fit and (is_sure or self.is_in_view):
             return fit
-        if is_pinned and self._is_occupied(look, expected):
-            return expected
+        is_there = is_pinned and np.count_nonzero(look.mask(Box.around(expected, self.size))) >= MIN_HIDDEN_PIXELS
+        return expected if is_there else None
+
+    def _unseen(self, look: Look, last: Point) -> Point | None:
+        """Return the last centre if the player may have only turned there, on ground that has never been seen."""
         is_recent = self.is_in_view and look.frame - self._matched_at <= MAX_UNSEEN_FRAMES
         is_unseen = is_recent and not look.comparison.window and look.unseen_share(Box.around(last, self.size)) > 0.5
         return last if is_unseen else None
-
-    def _is_occupied(self, look: Look, centre: Point) -> bool:
-        return bool(np.count_nonzero(look.mask(Box.around(centre, self.size))) >= MIN_HIDDEN_PIXELS)
 
     def _best_fit(self, look: Look, on_screen: Point) -> Match | None:
         """Return the pose that fits best near a place on screen, trying the likeliest first."""

@@ -66,6 +66,7 @@ class Obedience:
         self.score, self.strides = 0.0, 0
         self.answered: Press | None = None
         self.answered_at = 0
+        self.ways: set[Direction] = set()  # in which it has answered
         self._anchor = place
         self._last: tuple[Direction | None, int] = None, 0
 
@@ -82,6 +83,7 @@ class Obedience:
         answers = bool(press and is_new and sets_off and frame - press.began <= presses.lag + ANSWER_FRAMES)
         if answers:
             self.answered, self.answered_at, change = press, frame, 1.0
+            self.ways.add(direction)
         elif press:
             change = 0 if is_new else 0.3 if is_followed else 0.12
         else:

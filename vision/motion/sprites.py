@@ -10,13 +10,14 @@ from vision.motion.presses import Obedience, PressLog
 from vision.motion.view import Box, Thing, distance
 
 MAX_SIDE = 48  # of a sprite
-MAX_JUMP_PIXELS = 14  # between two looks
+MAX_JUMP_PIXELS = 17  # between two looks: a square of a grid
 MAX_MISSING_FRAMES = 12  # a sprite that flickers or passes behind another keeps its track
 MAX_KIND_ERROR = 0.2  # see `Match`
 MAX_IDENTIFIED = 2  # in one look, which bounds its cost
 RETRY_FRAMES = 4
 MAX_KIND_POSES = 24
 MIN_OVERLAY_LOOKS = 12  # after which a sprite that ignores the scrolling is a gauge, and no thing
+MIN_WALK_MOVES, MAX_WALK_GAP_FRAMES = 3, 4
 MIN_WHOLE_SIDE = 13
 MIN_KIND_EDGES = 40  # a plainer pose can be a part of any larger sprite
 MIN_SETTLED_LOOKS = 12  # after two sprites have met, before a new pose is learnt
@@ -33,6 +34,9 @@ class Track:
     changed_at: int  # when its patch last did
     looks: int = 1
     steady_looks: int = 0  # in a row, with about the same size
+    moved_at: int = 0
+    moves: int = 0  # in close succession
+    has_walked: bool = False  # and not only jumped from place to place
     kind: int | None = None
     guess: int | None = None  # at its kind, until it has been seen whole
     fixed_looks: int = 0  # for which it has kept its place near the screen's border while the view scrolled
@@ -92,6 +96,10 @@ class Sprites:
         track.steady_looks = track.steady_looks + 1 if is_steady else 0
         if distance((old.width, old.height), (new.width, new.height)) > 4 or distance(old.centre, new.centre) > 8:
             track.is_unbroken = False
+        if old.centre != new.centre:
+            is_going_on = look.frame - track.moved_at <= max(MAX_WALK_GAP_FRAMES, look.frame - track.seen_at)
+            track.moves, track.moved_at = track.moves + 1 if is_going_on else 1, look.frame
+            track.has_walked |= track.moves >= MIN_WALK_MOVES
         track.changed_at = track.changed_at if patch == track.patch else look.frame
         track.patch, track.seen_at, track.looks = patch, look.frame, track.looks + 1
         is_followed = look.shift != (0, 0) and CENTRE.overlap(Box(*look.on_screen(new.centre), 1, 1)) > 0

@@ -38,8 +38,11 @@ class MotionTracker:
         self.view = View(self.view.frame)
         self._lose_sprites()
 
-    def look(self, colours: Pixels, frame: int, text_box: Box | None = None) -> View:
-        """Take in a 160×144 BGR picture, which arrived at this frame of the clock. `text_box` is in screen pixels."""
+    def look(self, colours: Pixels, frame: int, text_box: Box | None = None, *, has_menu: bool = False) -> View:
+        """Take in a 160×144 BGR picture, which arrived at this frame of the clock.
+
+        `text_box` is in screen pixels. With `has_menu`, what answers the pad is a cursor, and not the player.
+        """
         if not self._last or not (colours is self._last[0] or np.array_equal(colours, self._last[0])):
             self._last, self._changed_at = (colours, picture_planes(colours)), frame
         elif not any(self._read_at < self._changed_at + age <= frame for age in REREAD_AGES):
@@ -50,10 +53,11 @@ class MotionTracker:
         if locator.shift is None:
             self._lose_sprites()
         if comparison := locator.comparison:
-            self._read(picture, comparison, frame, text_box.moved(*comparison.camera) if text_box else None)
+            self._read(picture, comparison, frame, text_box.moved(*comparison.camera) if text_box else None, has_menu)
             if box := self.atlas.player.box:
-                locator.meet_player(box.centre)
-            if locator.comparison is not comparison:  # the draft was a known area
+                is_walking, is_covered = bool(self.atlas.player.stride), bool(text_box or has_menu)
+                locator.meet_player(box.centre, is_walking=is_walking, is_covered=is_covered)
+            if locator.comparison is not comparison:  # the player showed that this is another place
                 self._lose_sprites()
         self.view = self._describe(frame)
         return self.view
@@ -63,7 +67,7 @@ class MotionTracker:
         self._stitcher = Stitcher(self.atlas, self._sprites)
         self.atlas.player.lose()
 
-    def _read(self, picture: Pixels, comparison: Comparison, frame: int, text_box: Box | None) -> None:
+    def _read(self, picture: Pixels, comparison: Comparison, frame: int, text_box: Box | None, has_menu: bool) -> None:
         """Find the player and the other sprites, and stitch in the rest."""
         tiles, player, sprites, locator = self.atlas.tiles, self.atlas.player, self._sprites, self._locator
         if locator.was_named_dim:
@@ -80,7 +84,7 @@ class MotionTracker:
                 comparison.forget(box.grown(1), tiles)  # it was there when the background was first seen
             foreground[comparison.span(box.grown(1))] = False
         sprites.follow(look, find_patches(foreground, comparison.origin))
-        if chosen := player.challenge(look, sprites.in_view(frame)):
+        if not has_menu and (chosen := player.challenge(look, sprites.in_view(frame))):
             sprites.tracks.remove(chosen)
         if player.box and comparison.area.number is not None:
             sprites.identify(look, player.box)

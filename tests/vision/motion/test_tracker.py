@@ -61,6 +61,16 @@ def test_nothing_is_told_before_a_press_has_been_answered():
     assert world.tracker.atlas.take_changes() == {}
 
 
+def test_a_sprite_that_jumps_is_a_cursor_until_it_has_gone_three_ways():
+    world = ToyWorld(camera="fixed")
+    world.wait(30)
+    assert not any(world.jump(way).avatar for way in ("down", "down", "up", "down", "up", "up"))
+    world.jump("left")
+    offset = world.offset()
+    for way in TOUR:
+        assert (world.jump(way).area, world.offset()) == (1, offset)
+
+
 def test_a_flip_is_told_from_a_scroll_and_stays_in_the_area():
     world = ToyWorld(camera="flips", status_rows=16).learn()
     offset = world.offset()
@@ -91,6 +101,22 @@ def test_a_text_box_or_a_menu_is_no_part_of_the_map(rows):
     assert (view.area, view.things) == (1 if rows < 144 else None, ())
     world.cover = None
     assert (world.wait(30).area, world.offset()) == (1, offset)
+    assert np.array_equal(world.tracker.atlas.areas[1].tiles()[2], kinds)
+
+
+def test_a_return_behind_a_large_menu_makes_no_new_area():
+    world = ToyWorld().learn()
+    offset = world.offset()
+    for world.cover in (144, 64, None):
+        world.wait(60)
+    assert (list(world.tracker.atlas.areas), world.offset()) == ([1], offset)
+
+
+def test_an_instant_cut_to_a_screen_with_the_same_floor_is_a_new_area():
+    world = ToyWorld(camera="fixed").learn()
+    kinds = world.tracker.atlas.areas[1].tiles()[2]
+    world.shades, world.player.x = ground(2), 168
+    assert world.walk("right", 48).area == 2
     assert np.array_equal(world.tracker.atlas.areas[1].tiles()[2], kinds)
 
 

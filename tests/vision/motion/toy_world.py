@@ -79,6 +79,13 @@ class ToyWorld:
         self.wait(rest + self.lag)
         return self.view
 
+    def jump(self, way):
+        """Tap a direction, to which the player answers by appearing a square away."""
+        self.tracker.presses.hold(frozenset([way]), self.now)
+        self.wait(2, np.multiply(STEPS[way], 8).tolist())
+        self.tracker.presses.hold(frozenset(), self.now)
+        return self.wait(30)
+
     def learn(self):
         """Walk out and back, which is enough to find the player."""
         for way in ("right", "left", "left", "right"):
