@@ -48,10 +48,10 @@ def read_speech(session: NoPackSession, answered: Choices | None = None) -> Resu
         if not _turn_page(session):
             session.state.writing.layouts.dismiss_dialogue()
             session.step()
-            if last_page is None and not answered:
+            if seen.layout.typed or (last_page is None and not answered):
                 reason = Observed("Neither A nor B moves this text on.")
                 return Result("no_effect", reason, cause="no_response")
-            break
+            break  # the speech has ended on a screen that has a notice
         last_page, standing = seen.dialogue, seen.lines
     return Result() if has_read else Result("no_effect", Observed(NO_TEXT), cause="no_text")
 

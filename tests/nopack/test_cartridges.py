@@ -17,7 +17,7 @@ async def test_red_says_the_same_with_no_pack_as_with_one(play, rom, tmp_path, r
     heard = []
     for options in ({"perception": "ram"}, {"game": "none", **rig}):
         async with play(rom=rom("red"), state_dir=tmp_path / str(len(heard)), **options) as agent:
-            await agent("play_script", script="wait:12000 tap:start wait:7000 tap:start wait:4000")
+            await agent("play_script", script="stop:text:OPTION repeat:12 wait:3000 tap:start end")
             asked = await agent("choose", option="new game")
             heard.append((words(asked, await agent("choose", option="2")), asked["menu"]["options"]))
     assert len(heard[0][0]) > 50
@@ -29,7 +29,7 @@ async def test_crystal_stops_at_its_choices_and_at_its_clock(play, rom):
         await agent("play_script", script=TO_THE_MENU)
         assert (await agent("choose", option="new game"))["menu"]["options"] == ["Boy", "Girl"]
         clock = await agent("choose", option="girl")
-        assert (clock["cause"], len(words(clock))) == ("question", 17)
+        assert (clock["cause"], len(words(clock))) == ("question", 18)
         await agent("press_button", button="a")
         assert (await agent("do_action", action="text"))["menu"]["options"] == ["YES", "NO"]
 

@@ -47,7 +47,7 @@ def shop(cursor):
     return game
 
 
-@pytest.mark.parametrize(("cursor", "lag"), [("block", 0), ("block", 18), ("sprite", 6), ("colour", 6)])
+@pytest.mark.parametrize(("cursor", "lag"), [("block", 18), ("sprite", 6), ("colour", 0)])
 async def test_a_speech_is_read_to_its_choice_and_the_choice_is_made(console, cursor, lag):
     async with console(shop(cursor), lag) as agent:
         chosen = agent.host.game.hal.chosen

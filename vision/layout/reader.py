@@ -60,7 +60,9 @@ class LayoutReader:
     def __init__(self) -> None:
         self._layout = Layout()
         self._speaking: Panel | None = None
-        self._cursor_at = 0
+        self._screen: Screen | None = None
+        self._parts: tuple[Colours, list[Panel], Choices | None] | None = None  # of that screen
+        self._changed_at = self._cursor_at = 0
         self._lines: tuple[Line, ...] = ()
         self._grown: tuple[Line, int] | None = None  # the line that last got longer, and when
         self._slid_at = -_SLIDE_FRAMES
@@ -70,56 +72,65 @@ class LayoutReader:
 
     def read(self, screen: Screen, lines: tuple[Line, ...], frame: int) -> Layout:
         """Return the layout of the next screen, given its lines of writing."""
+        is_at_rest = screen is self._screen and lines is self._lines and frame - self._changed_at > _BLINK_FRAMES
+        if screen is not self._screen:
+            self._screen, self._changed_at, self._parts = screen, frame, None
+        if is_at_rest:
+            return self._layout
         if not (lines or self._speaking or self._text_boxes):
             self._lines, self._layout = lines, Layout()
             return self._layout
-        colours = packed(screen)
-        panels = find_panels(colours, lines)
-        choices = self._choices(colours, panels, lines, frame)
-        spoken = [_without_options(panel, choices) for panel in panels]
+        if self._parts is None or lines is not self._lines:
+            panels = find_panels(colours := packed(screen), lines)
+            self._parts = colours, panels, find_choices(colours, panels)
+        colours, panels, found = self._parts
+        choices = self._choices(found, lines, frame)
+        spoken = (_without_options(panel, choices) for panel in panels)
         speaking = self._text_box([panel for panel in spoken if panel.lines], frame)
         self._speaking = speaking = speaking or self._bare_text_box(colours, panels)
-        if speaking and self._has_slid(speaking):
-            self._slid_at = frame
-        is_unread = bool(speaking and not speaking.lines and not choices and has_ink(colours, speaking))
-        self._lines, self._layout = (
-            lines,
-            replace(self._laid_out(speaking, choices), unread=is_unread, sliding=frame - self._slid_at < _SLIDE_FRAMES),
-        )
-        return self._layout
+        layout = self._laid_out(speaking, choices, colours, frame) if speaking else Layout(choices=choices)
+        if not found or layout.dialogue != self._layout.dialogue:
+            self._false_menu = None  # it may have come to life
+        self._lines, self._layout = lines, layout
+        return layout
 
     def dismiss_dialogue(self) -> None:
         """Stop taking the present box for dialogue, since it has turned out to be a status bar or a sign."""
         if self._speaking:
             self._fixtures = [*self._fixtures[1 - _MAX_REMEMBERED :], _identity(self._speaking)]
-            self._speaking = None
+            self._speaking = self._screen = None
 
     def dismiss_menu(self) -> None:
         """Stop taking the present menu for one while it stays as it is, since its cursor does not move."""
         self._false_menu, self._layout = self._layout.choices, replace(self._layout, choices=None)
+        self._screen = None
 
-    def _laid_out(self, speaking: Panel | None, choices: Choices | None) -> Layout:
+    def _laid_out(self, speaking: Panel, choices: Choices | None, colours: Colours, frame: int) -> Layout:
         """Return the layout of a screen with this text box and this menu."""
-        if not speaking:
-            return Layout(choices=choices)
         before, lines = self._layout, speaking.lines
+        if self._has_slid(speaking):
+            self._slid_at = frame
         dialogue = tuple(Row.of(row) for _, row in groupby(lines, lambda line: line.baseline))
-        prompt = any(mark.character == "▼" for line in lines for mark in line.marks)
         is_same_menu = choices and before.choices and choices.cursor == before.choices.cursor
-        spoke_last = bool(is_same_menu) and (before.spoke_last or dialogue != before.dialogue)
-        typed = self._is_text_box(speaking.box)
-        return Layout(speaking.box, lines, dialogue, typed, prompt=prompt, choices=choices, spoke_last=spoke_last)
+        return Layout(
+            speaking.box,
+            lines,
+            dialogue,
+            typed=self._is_text_box(speaking.box),
+            unread=not (lines or choices) and has_ink(colours, speaking),
+            sliding=frame - self._slid_at < _SLIDE_FRAMES,
+            prompt=any(mark.character == "▼" for line in lines for mark in line.marks),
+            choices=choices,
+            spoke_last=bool(is_same_menu) and (before.spoke_last or dialogue != before.dialogue),
+        )
 
-    def _choices(self, colours: Colours, panels: list[Panel], lines: tuple[Line, ...], frame: int) -> Choices | None:
+    def _choices(self, found: Choices | None, lines: tuple[Line, ...], frame: int) -> Choices | None:
         """Return the menu that has the cursor, or had it a moment ago and is still there, since cursors blink."""
-        choices = find_choices(colours, panels)
-        if choices and choices != self._false_menu:
-            self._false_menu = None
+        if found and found != self._false_menu:
             self._cursor_at = frame
-            return choices
-        last, standing = self._layout.choices, {line.box for line in lines}
-        is_there = last and standing == {line.box for line in self._lines}
-        return last if is_there and frame - self._cursor_at <= _BLINK_FRAMES else None
+            return found
+        is_there = {line.box for line in lines} == {line.box for line in self._lines}
+        return self._layout.choices if is_there and frame - self._cursor_at <= _BLINK_FRAMES else None
 
     def _text_box(self, panels: list[Panel], frame: int) -> Panel | None:
         """Return the panel that holds dialogue, if any does."""
@@ -130,11 +141,11 @@ class LayoutReader:
                     if _is_box(panel.box) and not self._is_text_box(panel.box):
                         self._text_boxes = [*self._text_boxes[1 - _MAX_REMEMBERED :], panel.box]
                     return panel
-        open_box = self._speaking
+        open_box, panels = self._speaking, [panel for panel in panels if _identity(panel) not in self._fixtures]
         for is_dialogue in (
             lambda panel: self._is_text_box(panel.box),
             lambda panel: open_box and _same_place(panel.box, open_box.box) and _goes_on(panel, open_box),
-            lambda panel: _is_prose(panel) and _identity(panel) not in self._fixtures,
+            _is_prose,
         ):
             if found := [panel for panel in panels if is_dialogue(panel)]:
                 return found[-1]
