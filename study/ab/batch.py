@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import partial
 
 from common.errors import BadInput, GbrigError
 from study.ab.folder import StudyFolder
@@ -74,7 +73,7 @@ def local_workers(count: int) -> Iterator[Submit]:
     """Yield a function that submits a trial. `count` run at once on this machine, and any left on exit are killed."""
     threads = ThreadPoolExecutor(count)  # each only waits for its trial's process
     try:
-        yield partial(threads.submit, run_sealed)
+        yield lambda inputs: threads.submit(run_sealed, inputs)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         stop_launchers()

@@ -112,7 +112,8 @@ def _test(findings: Findings, contrast: Contrast, measure: str) -> Comparison:
         gaps = [findings.score(row, measure) - findings.score(other, measure) for row, other in pairs]
         differences.append(difference := round(fmean(gaps), DIGITS))
         distinct[task, difference, *(row.trajectory for pair in pairs for row in pair)] = difference
-    estimate = Estimate(fmean(differences), *paired_interval([*distinct.values()]), len(distinct))
+    low, high = paired_interval([*distinct.values()])
+    estimate = Estimate(fmean(differences), low, high, len(distinct))
     # Dropping repeats reweights the seeds, and a result must not point against the mean that is reported.
     agrees = fmean(distinct.values()) * estimate.value > 0
     p_value = paired_p_value([*distinct.values()]) if agrees else 1
