@@ -1,6 +1,7 @@
 """Walks a number of steps in one direction, without planning a route."""
 
 from dataclasses import replace
+from typing import NoReturn
 
 from autopilot.disclosure import Neutral, Observed
 from autopilot.result import Cause, Result, Stop
@@ -9,7 +10,7 @@ from pokemon.dialogue.speech import read_speech
 from pokemon.navigation.control import regain_control
 from pokemon.navigation.state import STALL_FRAMES
 from pokemon.navigation.walker import Walk, await_controls, delay_frames, nudge
-from pokemon.observation import Place
+from pokemon.observation import Npc, Place
 from pokemon.session import PokemonSession
 from pokemon.story.figures import may_start_scene
 from pokemon.world.chart import STEP_FRAMES, MapMove, chart
@@ -25,9 +26,11 @@ def walk(session: PokemonSession, direction: Direction, count: int) -> Result:
     try:
         while steps < count:
             regain_control(session, "stop")
-            spots = possible_spots(session.seen)
+            spots, was_ahead = possible_spots(session.seen), _sprite_ahead(session, direction)
             moves = _open_steps(session, spots[0], direction, count - steps) if spots else []
             made = Walk(session, moves, lambda *_: False).run() if moves else 0
+            on_twin = _made_on_twin(moves, spots, possible_spots(session.seen))
+            made = on_twin or made
             if not made and standing(session.seen) and possible_spots(session.seen) == spots:
                 made = try_step(session, direction)
             steps += made
@@ -35,9 +38,8 @@ def walk(session: PokemonSession, direction: Direction, count: int) -> Result:
                 cause: Cause = "battle_began" if session.seen.scene == "battle" else "unexpected_screen"
                 raise Stop("interrupted", Neutral(f"Something happened after {steps} of {count} steps."), cause=cause)
             if not made:
-                reason = Observed(f"{_obstacle(session, direction)} stopped the walk after {steps} steps.")
-                raise Stop("blocked", reason, cause="obstacle")
-            if steps < count and _was_carried(spots, possible_spots(session.seen), moves):
+                _stop_at_obstacle(was_ahead, _sprite_ahead(session, direction), steps)
+            if steps < count and not on_twin and _was_carried(spots, possible_spots(session.seen), moves):
                 raise Stop("interrupted", f"Step {steps} of {count} led somewhere else.", cause="carried_away")
         notice_scene(session)
     except Stop as stop:
@@ -90,7 +92,23 @@ def _was_carried(before: list[Place], after: list[Place], moves: list[MapMove]) 
     return steps_apart(before[0], after[0]) > 1
 
 
-def _obstacle(session: PokemonSession, direction: Direction) -> str:
+def _made_on_twin(moves: list[MapMove], before: list[Place], after: list[Place]) -> int:
+    """Return how many moves were made if, on the way, their map turned out to be another that looks like it, or 0."""
+    maps = {spot.map_id for spot in before} & {spot.map_id for spot in after}
+    if not moves or moves[0].start.map_id in maps:
+        return 0
+    squares = {spot.square for spot in after if spot.map_id in maps}
+    return next((made for made, move in enumerate(moves, 1) if move.end.square in squares), 0)
+
+
+def _sprite_ahead(session: PokemonSession, direction: Direction) -> Npc | None:
     origin = Place(0, 0, 0)
-    npc = sprites(session.seen, origin).get(origin.toward(direction).square)
-    return f"A {npc.kind}" if npc else "A wall"
+    return sprites(session.seen, origin).get(origin.toward(direction).square)
+
+
+def _stop_at_obstacle(was_ahead: Npc | None, ahead: Npc | None, steps: int) -> NoReturn:
+    """Raise Stop for a step that failed. A boulder that it pushed, or a passer-by, is no longer in the way."""
+    if was_ahead and not ahead:
+        raise Stop("interrupted", Neutral(f"What stopped the walk after {steps} steps has moved."), cause="obstacle")
+    reason = Observed(f"A {ahead.kind if ahead else 'wall'} stopped the walk after {steps} steps.")
+    raise Stop("blocked", reason, cause="obstacle")

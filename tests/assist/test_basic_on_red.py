@@ -80,3 +80,21 @@ def test_with_pictures_a_square_is_given_by_its_place_on_screen_and_a_battle_sto
         assert any(rig.call("navigate_to", target_x=x, target_y=11).get("cause") == "battle_began" for x in (3, 7) * 30)
         assert rig.call("battle", action="look") == {"scene": "unknown", "outcome": "done"}
         assert rig.observe().battle is None
+
+
+def test_a_walk_goes_on_when_it_shows_which_of_several_like_rooms_this_is(red):
+    with red("rock-tunnel", at=("ROCK_TUNNEL_POKECENTER", 9, 5)) as rig:
+        walked = rig.call("do_action", action="walk", direction="left", count=5)
+        assert (walked["outcome"], walked["steps"], square(walked)) == ("done", 5, (4, 5))
+
+
+@pytest.mark.parametrize("perception", ["vision", "ram"])
+def test_a_walk_that_pushes_a_boulder_says_that_it_moved(red, perception):
+    with red("victory-road", at=("WARDENS_HOUSE", 7, 4), perception=perception) as rig:
+        assert "boulder" in rig.call("do_action", action="walk", direction="right")["reason"]
+        for option in ("POKEMON", "MANKEY", "STRENGTH"):
+            rig.call("choose", option=option)
+        pushed = rig.call("do_action", action="walk", direction="right")
+        assert (pushed["outcome"], pushed["steps"]) == ("interrupted", 0)
+        assert "has moved" in pushed["reason"]
+        assert square(rig.call("do_action", action="walk", direction="right")) == (8, 4)
