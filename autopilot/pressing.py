@@ -68,12 +68,22 @@ def _wait_until_settled(session: Session[Any]) -> Result:
     """Wait for the screen to settle. One that does not ask for a press gets longer, since it may only be pausing."""
     began = session.now
     # Under lag, a change may belong to an earlier press, so the last one must have had time to show as well.
-    while session.screen.still_frames < session.timing.rest_frames(session.seen) or not _has_shown(session):
+    while (
+        session.screen.still_frames < session.timing.rest_frames(session.seen)
+        or not _has_shown(session)
+        or _is_blank(session)
+    ):
         if session.now - began > session.timing.max_rest_frames.get(session.seen.scene, MAX_SETTLE_FRAMES):
             return Result(details={"still_changing": True})
         session.step(LOOK_EVERY_FRAMES)
     _wait_until_map_takes_input(session)
     return Result()
+
+
+def _is_blank(session: Session[Any]) -> bool:
+    """Say whether a screen that is not being read is all one shade, as it is while a game draws the next."""
+    screen = session.state.screen() if session.seen.scene == "unknown" else None
+    return screen is not None and bool(screen.shades.min() == screen.shades.max())
 
 
 def _has_shown(session: Session[Any]) -> bool:

@@ -1,6 +1,7 @@
 """The play loop: hold buttons, let time pass, and look."""
 
 import random
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from autopilot.timing.lag import MAX_LAG_FRAMES, LagMeter
 from autopilot.timing.release_timer import released_by
 from autopilot.timing.rules import ANSWER_FRAMES, JINGLE_FRAMES, MAX_SETTLE_FRAMES, SETTLED_FRAMES, Timing
 from autopilot.wires.watch import WireWatch
+from calibration.screen import Screen
 from hal.buttons import Button
 from hal.interface import Clock, Pad
 from vision.observation import Seen
@@ -24,6 +26,7 @@ from vision.observation import Seen
 TAP_FRAMES = 6  # long enough to turn and start a step, and shorter than the quickest step
 LOOK_EVERY_FRAMES = 4
 SIGNAL_TIMEOUT_FRAMES = 300  # as long as a game's own black screen may last
+MAX_PAGES = 24  # two sheets of a filmstrip
 NO_SIGNAL = (
     "There is no picture, so nothing is being pressed. Call again when it is back, "
     "or ask a person to check the console and the capture device."
@@ -65,6 +68,8 @@ class Session(Generic[Seen]):
         wires = WireWatch(timing.button_signs) if link.has_wires else None
         self.keypad = Keypad(link.pad, link.clock, state, timing, self.lag, wires)
         self.pressed_at = -MAX_LAG_FRAMES
+        # With pictures only: the last pages of speech that were turned, each with its frame.
+        self.pages_turned: deque[tuple[int, Screen | None]] = deque(maxlen=MAX_PAGES)
         self._random = None if link.seed is None else random.Random(link.seed)
         self._unfrozen: tuple[Seen, object] = state.seen, None
         self._in_play = False
@@ -144,6 +149,8 @@ class Session(Generic[Seen]):
             unread = self.seen.scene == "unknown" and not self.state.is_recognised  # stillness is all there is to go by
             self.lag.pressed(self.now, game_is_waiting=unread or self.timing.waits_for(self.seen, fresh))
             self.pressed_at = self.now
+            if self.state.pictures_only and self.seen.scene == "dialogue" and self.seen.dialogue:
+                self.pages_turned.append((self.now, self.state.screen()))
             if self.link.through_capture:
                 self.freeze.pressed(self.timing.expectation(self.seen, min(fresh)), self.now + self.lag.frames)
         self.keypad.hold(buttons)

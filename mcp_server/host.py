@@ -17,6 +17,7 @@ from autopilot.brief import News, Report
 from autopilot.budget import Checkpoint
 from autopilot.disclosure import Role
 from autopilot.follower import FinishedAction
+from autopilot.profiles.script import FRAME_MS
 from autopilot.result import Result
 from autopilot.session import Session
 from common.errors import BadInput, DeviceError, StillRunning
@@ -24,6 +25,7 @@ from common.notices import Notices
 from hal.frame import Pixels
 from hal.interface import FRAMES_PER_SECOND
 from mcp_server.acting import run_action
+from mcp_server.anygame.filmstrip import filmstrips, numbered
 from mcp_server.running import RunningGame
 
 log = logging.getLogger(__name__)
@@ -239,6 +241,7 @@ class Host:
         try:
             with self.turn(check_in_queue):
                 game = self.game
+                game.session.pages_turned.clear()
                 if self.restraint:
                     result = Result("interrupted", self.restraint, cause="restrained")
                 else:
@@ -280,7 +283,7 @@ class Host:
             if state.pictures_only:
                 heard, news = (), News()
                 if Role.SKILL in tags and (screen := state.screen()):
-                    result = replace(result, pictures=(screen.colours,))
+                    result = replace(result, pictures=(*_pages_turned(game.session), screen.colours))
             ending = {
                 "outcome": result.outcome,
                 "reason": result.reason,
@@ -351,6 +354,12 @@ class Host:
                         log.exception("A look at the game failed")
                     last_fault = repr(error)
                     self._closed.wait(1)
+
+
+def _pages_turned(session: Session[Any]) -> tuple[Pixels, ...]:
+    """Return a filmstrip of the speech that the last action read, which an agent with only pictures has not heard."""
+    pages = session.pages_turned
+    return filmstrips(numbered((round((frame - pages[0][0]) * FRAME_MS), screen) for frame, screen in pages))
 
 
 def _refusing_discreetly(
