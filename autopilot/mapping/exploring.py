@@ -127,6 +127,7 @@ class Explorer:
         while traveller.session.now < self._give_up:
             cuts = tracker.cuts
             if not self._try_next(here, leaves_area=not leaves):
+                traveller.walker.refuse_if_level()
                 return None
             here = traveller.walker.locate()
             if tracker.cuts != cuts and not traveller.takes_doors:

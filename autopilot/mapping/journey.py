@@ -133,5 +133,6 @@ def go_to(traveller: Traveller, target: Spot) -> Result:
     here = traveller.walker.locate()
     if not result.done or here.is_near(target, ARRIVED_PIXELS):
         return result
+    traveller.walker.refuse_if_level()
     reason = Observed(f"No way there was found. The player is as near as the known ground leads, at {here.x},{here.y}.")
     return Result("blocked", reason, cause="no_route")

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import takewhile
 
 from autopilot.disclosure import Observed
+from autopilot.mapping.contact import ALIGNED_PIXELS
 from autopilot.mapping.ground import Surface
 from autopilot.mapping.memory import Door
 from autopilot.mapping.places import OPPOSITE, TILE, Spot, across
 from autopilot.mapping.planner import LEAN_PIXELS, Goal, Leg, Limits, Move, RouteSearch
 from autopilot.mapping.strokes import STALL_FRAMES
-from autopilot.mapping.tracker import ALIGNED_PIXELS
 from autopilot.mapping.walker import Walker
 from autopilot.result import Stop
 from vision.observation import STEPS, Direction

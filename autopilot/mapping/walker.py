@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from autopilot.disclosure import Observed
-from autopilot.mapping.places import Spot
+from autopilot.mapping.places import TILE, Spot
 from autopilot.mapping.strokes import STALL_FRAMES, Stroke
 from autopilot.mapping.tracker import WalkTracker, shows_text
 from autopilot.result import Stop
@@ -14,6 +14,7 @@ from vision.observation import Direction
 
 MIN_HOLD_FRAMES = 2  # some games read the pad only every other frame
 SIGHT_TIMEOUT_FRAMES = 240  # longer than the fades of a door
+SINK_FRAMES = 40  # in which even a player who floats comes down a tile
 MAX_REST_FRAMES = 180  # for which the player may go on moving after a release
 # There and back, for times that are no whole number of steps, so that a grid shows.
 TRIALS: tuple[tuple[Direction, int], ...] = (
@@ -24,6 +25,9 @@ TEXT = Observed("Text came up. Repeat the call to read it and go on.")
 MENU = Observed("A menu is open. Choose from it or close it, and then repeat the call.")
 NO_PLAYER = Observed("No player can be found on this screen. Look at it, and use the buttons.")
 SIDE_VIEW = Observed("This game is seen from the side, where gbrig cannot plan a walk. Use the buttons or a script.")
+ONLY_SIDEWAYS = Observed(
+    "Up and down never moved the player, so this game seems to be seen from the side. Use buttons."
+)
 
 
 class Walker:
@@ -32,6 +36,7 @@ class Walker:
     def __init__(self, session: Session[Any], tracker: WalkTracker, holding: Button | None = None) -> None:
         self.session, self.tracker = session, tracker
         self._holding = (holding,) if holding else ()
+        self._has_climbed = False
 
     def locate(self) -> Spot:
         """Return where the player is, pressing directions if that or the gait is unknown. Raises Stop if it fails."""
@@ -49,6 +54,7 @@ class Walker:
             self.session.wait(tracker.memory.gait.delay_frames)
             self._await_rest()
             self._check_screen()
+            self._check_for_gravity()
         if not tracker.here:
             raise Stop("interrupted", NO_PLAYER, cause="lost")
         return tracker.here
@@ -77,7 +83,26 @@ class Walker:
         session.keypad.release()
         self._await_rest()
         tracker.aim = None
-        return None if tracker.last_stroke is earlier else tracker.last_stroke
+        if tracker.last_stroke is earlier:
+            return None
+        self._check_for_gravity()
+        return tracker.last_stroke
+
+    def refuse_if_level(self) -> None:
+        """After a walk that found no way, raise Stop if up and down have never moved the player, as in a side view."""
+        if self.tracker.view.perspective is None and not self._has_climbed:
+            raise Stop("blocked", ONLY_SIDEWAYS, cause="side_view")
+
+    def _check_for_gravity(self) -> None:
+        """While the view is in doubt, watch a player who has gone up, and raise Stop if they sink back."""
+        tracker, stroke = self.tracker, self.tracker.last_stroke
+        if not stroke or stroke.direction not in ("up", "down") or stroke.pixels < TILE:
+            return
+        self._has_climbed = True
+        if stroke.direction == "up" and stroke.is_plain and tracker.view.perspective is None:
+            self.session.wait(SINK_FRAMES)
+            if tracker.here and tracker.here.area == stroke.end.area and tracker.here.y - stroke.end.y >= TILE:
+                raise Stop("blocked", SIDE_VIEW, cause="side_view")
 
     def _await_rest(self) -> None:
         tracker = self.tracker

@@ -172,6 +172,11 @@ def test_a_game_seen_from_the_side_is_refused_with_no_press(toy):
     assert game.session.pressed_at < 0
 
 
+def test_a_player_whom_up_and_down_never_move_is_taken_to_be_seen_from_the_side(toy):
+    game = toy("######### #...@...# #########", perspective=None)
+    assert [go(game, 24, y)["cause"] for y in (24, -60)] == [None, "side_view"]
+
+
 def test_the_text_map_gives_each_symbol_its_pixels(toy):
     game = toy(FIELD)
     explore(game)
