@@ -61,6 +61,7 @@ class GameTools:
             result = await self._client.call_tool(name, arguments, meta=cast("RequestParamsMeta", meta))
         except MCPError as error:
             return ToolReply(str(error), {}, [], refused=True)
+        self.guide = fields_of(result).get("guide", self.guide)  # it comes when another game is running
         images = [part for part in result.content if isinstance(part, ImageContent)]
         return ToolReply(
             text=text_of(result),

@@ -10,6 +10,7 @@ from gbrig.assembly import open_server
 from gen1.rom.practice import SHIPPED_ROM
 from hal.sim import SimHal
 from pokemon.game import PokemonGame
+from study.llm.game_tools import connect
 from study.replies import fields_of
 
 pytestmark = pytest.mark.anyio
@@ -73,3 +74,10 @@ async def test_a_console_goes_on_with_no_pack_until_it_shows_a_game_that_has_one
         assert "look about" in str(await agent("notes"))
         assert "continue_game" in (await agent("play_script", script="tap:a wait:1000"))["guide"]
         assert (await agent("wait", seconds=0.1))["scene"] == "title"
+
+
+async def test_the_model_loop_follows_a_change_of_game(lock_step, other_rom):
+    with open_server(lock_step(rom_folders=(other_rom.parent,))) as server:
+        async with connect(server) as tools:
+            await tools.call("load_rom", rom_path=str(other_rom))
+    assert "no pack for this game" in tools.guide
