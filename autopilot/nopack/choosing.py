@@ -14,6 +14,7 @@ from common.errors import BadInput
 from hal.buttons import Button
 from vision.layout.cells import cells
 from vision.layout.menus import Choices, is_label, on_one_row, options_around
+from vision.observation import Menu
 from vision.text.lines import UNKNOWN, Line
 
 MAX_MOVES = 64
@@ -110,7 +111,7 @@ def _scroll_to(session: NoPackSession, choices: Choices, label: str) -> tuple[Ch
     """Scroll until the label is in view, and return the menu and its index there. Raise BadInput if there is none."""
     offered = dict.fromkeys(choices.menu.options)
     for button in (Button.DOWN, Button.UP):
-        views, view = set(), choices
+        views, view = set[Menu](), choices
         while len(views) < MAX_MOVES and view.menu not in views:
             if (index := find_option(label, view.options)) is not None:
                 return view, index

@@ -83,4 +83,4 @@ def differ(one: Screen, other: Screen, area: Area = WHOLE_SCREEN) -> bool:
         if screen.colour_doubt is not None:
             different &= screen.colour_doubt[area.pixels] <= UNSURE
     is_exact = not (one.true_colours or other.true_colours)
-    return np.count_nonzero(different) > (0 if is_exact else min(MAX_WRONG_PIXELS, different.size // 16))
+    return int(np.count_nonzero(different)) > (0 if is_exact else min(MAX_WRONG_PIXELS, different.size // 16))
