@@ -63,6 +63,8 @@ class Console:
         self.cartridge, self.model = read_cartridge(rom), model
         if self.cartridge.colour_only and model != "cgb":
             raise BadInput(f"{rom.name} runs only on a Game Boy Color. Use --model cgb.")
+        if start and start.cgb != (model == "cgb"):
+            raise BadInput(f"This start was not made for model {model}. Prepare it again with that model.")
         if save and record and save.resolve() == (record / "start.sav").resolve():
             raise BadInput(f"{save} belongs to the record, and playing would change it. Copy it elsewhere first.")
         battery = read_battery(save, self.cartridge) if save else None

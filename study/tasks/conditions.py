@@ -138,7 +138,7 @@ class MemberTest(Test):
     def _verdicts(self, place: int, member: Pokemon, start: Facts) -> Iterator[Verdict]:
         yield self.place in (None, place)
         for wanted, found in ((self.species, member.species), (self.name, member.name)):
-            yield True if wanted is None else found and wanted == found
+            yield True if wanted is None else None if found is None else wanted == found
         before = next((each for each in start.party or () if each.name == member.name), Pokemon())
         if self.level:
             yield self.level.allows(member.level, before.level)
