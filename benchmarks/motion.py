@@ -35,11 +35,9 @@ MAX_GROWTH_BYTES = 4 << 20  # beyond the map's own: the allocator's slack
 def main(rom: Path, frames: int) -> None:
     cv2.setNumThreads(1)
     luck, tracker, stored = random.Random(1), MotionTracker(), dict[Key, int]()
-    overheads, now = [], 0
+    overheads, now, unit = [], 0, 0.0
     click.echo("frames  areas  map KB  process MB  player seen  decodes a look: mean  worst")
     with closing(SimHal(rom, None)) as hal:
-        for _ in range(3):  # the decoder's buffers would otherwise count as growth
-            decode_seconds(hal.latest().data)
         for report in range(1, REPORTS + 1):
             looks, seen, total, worst = 0, 0, 0.0, 0.0
             while now < frames * report // REPORTS:
@@ -59,7 +57,8 @@ def main(rom: Path, frames: int) -> None:
                 spent = time.thread_time() - began
                 looks, seen, total, worst = looks + 1, seen + bool(view.avatar), total + spent, max(worst, spent)
             stored |= {key: len(data) for key, data in tracker.atlas.take_changes().items()}
-            unit, size, memory = decode_seconds(picture), sum(stored.values()), psutil.Process().memory_info().rss
+            unit = unit or decode_seconds(picture)  # once, as its buffers would count as growth
+            size, memory = sum(stored.values()), psutil.Process().memory_info().rss
             overheads.append(memory - size)
             click.echo(
                 f"{now:7} {len(tracker.atlas.areas):5} {size / 1e3:7.0f} {memory / 1e6:11.1f} {seen / looks:12.0%}"

@@ -17,7 +17,6 @@ HIGH, LOW, EDGES, FLAGS = range(4)  # the planes: a colour's two bytes, the edge
 PLANES = 4
 # The two lowest flags say which of a pixel's edges are known.
 SEEN, VARIES = 4, 8  # its colour is known; it belongs to an animation
-MAX_PLAIN_KIND = 1 << 16
 CHUNK_CELLS = 8
 CHUNK = CHUNK_CELLS * TILE
 MAX_OPEN_CHUNKS = 48  # three screens' worth
@@ -77,7 +76,7 @@ def tile_kinds(planes: Pixels) -> Keys:
 
 def is_plain(kind: int) -> bool:
     """Say whether a kind of tile is all of one colour."""
-    return 0 < kind <= MAX_PLAIN_KIND
+    return 0 < kind <= 1 << 16
 
 
 def landmarks(planes: Pixels) -> Keys:

@@ -19,7 +19,7 @@ MAX_THING_POSES = 768
 Key = tuple[int, int, int]  # an area's number and a chunk's place, or for all else one of those below
 _VERSION, _ANIMATIONS, _THINGS, _PLAYER_POSES, _PLAYER, _PASSAGES = ((0, 0, part) for part in range(6))
 _BARS = -1  # with an area's number
-_PLAYER_FORMAT, _BARS_FORMAT = "<3h", "<2h"
+_PLAYER_FORMAT, _BARS_FORMAT = "<3h?", "<2h"
 
 
 class Atlas:
@@ -46,7 +46,7 @@ class Atlas:
             _VERSION: bytes([VERSION]),
             _ANIMATIONS: np.array(list(self.tiles.aliases.items()), "<i8").tobytes(),
             _PASSAGES: self.passages.export(),
-            _PLAYER: struct.pack(_PLAYER_FORMAT, *self.player.size, self.player.vote.votes),
+            _PLAYER: struct.pack(_PLAYER_FORMAT, *self.player.size, self.player.vote.votes, self.player.jumps),
         }
         small |= {(_BARS, number, 0): struct.pack(_BARS_FORMAT, *area.rows) for number, area in self.areas.items()}
         rows = {key: data for key, data in small.items() if self._saved.get(key) != data}
@@ -67,7 +67,7 @@ class Atlas:
         self.things.restore(rows.get(_THINGS, b""))
         self.player.poses.restore(rows.get(_PLAYER_POSES, b""))
         if _PLAYER in rows:
-            width, height, self.player.vote.votes = struct.unpack(_PLAYER_FORMAT, rows[_PLAYER])
+            width, height, self.player.vote.votes, self.player.jumps = struct.unpack(_PLAYER_FORMAT, rows[_PLAYER])
             self.player.size = width, height
             self.player.sizes.extend([self.player.size] * 8)
         areas: dict[int, Area] = {}

@@ -17,7 +17,6 @@ from vision.motion.area import (
     FLAGS,
     HIGH,
     LOW,
-    MAX_PLAIN_KIND,
     PLANES,
     SEEN,
     VARIES,
@@ -36,7 +35,7 @@ MIN_RECOLOURED_PIXELS = 12  # more than a sprite can cover with so few edges
 MIN_SPRITE_PIXELS = 2  # in one cell
 MIN_COMMON_CELLS = 3  # a tile that is stored so often is scenery wherever it appears
 MIN_WINDOW_CELLS = 36  # unexplained and touching: more than a large sprite covers
-MIN_HIDDEN_SHARE = 0.85  # of the cells within a window's bounds
+MIN_HIDDEN_SHARE = 0.8  # of the cells in a row of a window
 MAX_CHANGED_TILES = 6  # such as an open door or a cut bush
 # For a picture to be known again: the cells that must agree, and their share of those with a pattern. Then the cells
 # that sprites may hide, and a further share for animations and noise.
@@ -122,9 +121,7 @@ class Comparison:
 
     def contradicts(self, tiles: TileKinds) -> bool:
         """Say whether known tiles stand where others are stored, which no sprite or window would explain."""
-        is_patterned = (self._shown_kinds < 0) | (self._shown_kinds > MAX_PLAIN_KIND)
-        cells = self.unexplained & (self.kinds != 0) & (self._shown_kinds != 0)
-        cells = self._outside_window(cells) | (cells & is_patterned)
+        cells = self._outside_window(self.unexplained) & (self.kinds != 0) & (self._shown_kinds != 0)
         pairs = zip(self.kinds[cells].tolist(), self._shown_kinds[cells].tolist(), strict=True)
         alias = tiles.aliases.get
         count = sum(
@@ -132,9 +129,13 @@ class Comparison:
         )
         return count > MAX_CHANGED_TILES + 0.03 * self.hits
 
-    def fits(self, tiles: TileKinds) -> bool:
-        """Say whether the picture surely shows this part of the area, but for sprites and a window."""
-        patterned = np.count_nonzero(count_by_cell(self.shown[EDGES] & self.shown[FLAGS]) > MAX_NOISE_EDGES)
+    def fits(self, tiles: TileKinds, *, is_expected: bool) -> bool:
+        """Say whether the picture surely shows this part of the area, but for sprites and a window.
+
+        Where it `is_expected` to, the window may hide most of it.
+        """
+        is_patterned = count_by_cell(self.shown[EDGES] & self.shown[FLAGS]) > MAX_NOISE_EDGES
+        patterned = np.count_nonzero(self._outside_window(is_patterned) if is_expected else is_patterned)
         misses = np.count_nonzero(self._outside_window(self.unexplained))
         hits = np.count_nonzero(self._outside_window((self._edges > MAX_NOISE_EDGES) & ~self.unexplained))
         is_enough = hits >= MIN_LANDMARKS and hits >= MIN_OVERLAP * patterned and hits >= misses
@@ -247,14 +248,12 @@ class Comparison:
         return tile_kinds(self.shown)
 
     def _outside_window(self, cells: Mask) -> Mask:
-        """Return these cells without those of a window that hides all within its bounds."""
+        """Return these cells without the rows of the window that it hides from side to side."""
         cells = cells.copy()
         if self.window:
             span = self.cell_span(self.window)
-            hidden, patterned = (
-                np.count_nonzero(mask[span]) for mask in (self.unexplained, self._edges > MAX_NOISE_EDGES)
-            )
-            cells[span] &= hidden < MIN_HIDDEN_SHARE * patterned
+            hidden, patterned = self.unexplained[span].sum(axis=1), (self._edges[span] > MAX_NOISE_EDGES).sum(axis=1)
+            cells[span][hidden >= MIN_HIDDEN_SHARE * patterned] = False
         return cells
 
     def _changed_together(self, old: int, new: int, count: int) -> bool:

@@ -50,7 +50,8 @@ class Locator:
         self._named_at = -SLOW_FADE_FRAMES
         self._left: Spot | None = None  # where the player was last seen, in an area with a number
         self._left_at = 0
-        self._has_arrived = False
+        self._has_arrived = self._was_uncovered = False  # in this visit: the player has been seen, and with no window
+        self._doubts_windows = False  # until it is seen next
 
     @property
     def was_named_dim(self) -> bool:
@@ -82,9 +83,9 @@ class Locator:
         """
         assert self.comparison and self._picture is not None
         area, camera = self.comparison.area, self.comparison.camera
-        has_leapt = self._has_arrived and self._left and distance(centre, self._left.centre) > DOOR_PIXELS
-        if has_leapt and self.comparison.window:  # that was no window, but a cut to a screen with the same floor
+        if self._is_false_window(centre, is_walking):
             self._leave()
+            self._doubts_windows = True
             return
         if area.number is None:
             if self.is_fading or self._frame - self._entered_at < DRAFT_FRAMES:
@@ -100,7 +101,7 @@ class Locator:
         here = Spot(area.number or self._atlas.add(area), camera, centre)
         if self._left and not self._has_arrived and self._entered_at - self._left_at <= MAX_DOOR_FRAMES:
             self._atlas.passages.add(Passage(self._left, here))
-        self._left, self._left_at, self._has_arrived = here, self._frame, True
+        self._left, self._left_at, self._has_arrived, self._doubts_windows = here, self._frame, True, False
 
     def _scroll(self, picture: Pixels, frames: int) -> Scroll | None:
         if picture is self._picture:
@@ -123,7 +124,8 @@ class Locator:
             is_stale = self.is_fading and self._palette.changed_at > self._entered_at
             is_stale |= len(before.area.kinds) > MAX_DRAFT_CHUNKS
             return None if is_stale or after.window or after.agreement < MIN_DRAFT_AGREEMENT else after
-        if after.agreement < MIN_AGREEMENT or not (scroll or after.hits):
+        is_unlike = after.agreement < MIN_AGREEMENT and not after.fits(tiles, is_expected=True)
+        if is_unlike or not (scroll or after.hits):
             return None
         if after.misses - before.misses > MAX_WINDOW_MISSES and not self.is_fading and after.contradicts(tiles):
             return None
@@ -160,6 +162,14 @@ class Locator:
                 before.forget(Box(x, y + first, WIDTH, last - first), self._atlas.tiles)
                 before.save()
 
+    def _is_false_window(self, centre: Point, is_walking: bool) -> bool:
+        """Say whether the player shows that what looks like a window is another room, with the same walls or floor."""
+        if not (window := self.comparison and self.comparison.window):
+            self._was_uncovered = True
+            return False
+        has_leapt = self._has_arrived and self._left and distance(centre, self._left.centre) > DOOR_PIXELS
+        return bool(has_leapt or (is_walking and not self._was_uncovered and window.overlap(Box(*centre, 1, 1))))
+
     def _is_like_place_left(self, picture: Pixels, on_screen: Point) -> bool:
         """Say whether the picture may be the place where the player last was, behind a large menu."""
         if not (left := self._left) or distance(on_screen, left.on_screen) > TILE:
@@ -170,7 +180,8 @@ class Locator:
     def _leave(self) -> None:
         if self.comparison and self.comparison.area.number is not None:
             self.comparison.area.close()
-        self.comparison, self.shift, self.speed, self._has_arrived = None, None, (0, 0), False
+        self.comparison, self.shift, self.speed = None, None, (0, 0)
+        self._has_arrived = self._was_uncovered = False
 
     def _enter(self, comparison: Comparison) -> None:
         self.comparison, self._bars = comparison, Bars(comparison.area.rows)
@@ -187,6 +198,9 @@ class Locator:
                 continue
             found = Comparison(picture, numbered[number], camera)
             score = found.hits - found.misses + FAMILIAR_CELLS * ((number, camera) in familiar)
-            if (not best or score > best_score) and found.fits(self._atlas.tiles):
+            is_left = bool(left and (number, camera) == (left.area, left.camera))
+            if (best and score <= best_score) or (found.window and self._doubts_windows):
+                continue
+            if found.fits(self._atlas.tiles, is_expected=is_left):
                 best, best_score = found, score
         return best

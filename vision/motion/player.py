@@ -26,6 +26,8 @@ MIN_JUMPER_SCORE = 3
 MIN_LEAD = 0.3  # of the best score over the next
 LATE_FRAMES = 8  # by which the player may answer later than another sprite
 MIN_CREDIT, TRUSTED_CREDIT = -5, 2  # of a pose: at which it is dropped, and at which it is sought after a cut
+KNOWN_CREDIT = 12
+MAX_SOUGHT_TRACKS = 6
 MIN_SOUGHT_EDGES = 48  # a plainer pose can be found in any scenery, so it is sought only among sprites
 MAX_SIDE = 36
 MIN_HIDDEN_PIXELS = 10  # that show of it, as in tall grass
@@ -44,6 +46,7 @@ class Player:
         self.vote = PerspectiveVote()
         self.sizes: deque[Point] = deque(maxlen=31)  # of its latest patches
         self.size: Point = SIDE, SIDE
+        self.jumps = False  # from square to square, as in some puzzles
         self.centre: Point | None = None  # where it was last seen
         self.is_in_view = False
         self.step: Point = 0, 0  # that it made in the area since the last look
@@ -70,6 +73,8 @@ class Player:
     def follow(self, look: Look, others: list[Track]) -> None:
         """Find the player near where it was, or else anywhere. `others` are the other sprites of the last look."""
         if self.centre and not self.is_in_view and look.frame - self._seen_at > MAX_LOST_FRAMES:
+            self.lose()
+        if self.is_in_view and self._has_strayed(look, others):
             self.lose()
         places = (self._at(look, expected, others) for expected in self._expected(look))
         if self.centre and (centre := next(filter(None, places), None) or self._unseen(look, self.centre)):
@@ -98,10 +103,30 @@ class Player:
         if match:
             self._pose = match.index
         else:
+            self.jumps = not best.has_walked
             self._measure(box)
             self._learn(look, box.centre, box)
         self._begin(look, look.in_area(match.centre) if match else box.centre, best.obedience)
         return best
+
+    def _has_strayed(self, look: Look, others: list[Track]) -> bool:
+        """Say whether we follow a little-known pose while a well-known one shows elsewhere, as after a collision."""
+        if look.frame < self._search_at or (self._pose is not None and self.poses.credits[self._pose] >= KNOWN_CREDIT):
+            return False
+        self._search_at, known = look.frame + SEARCH_FRAMES[0], self._trusted(KNOWN_CREDIT)
+        known = known[self.poses.edges(known) >= MIN_SOUGHT_EDGES]
+        apart = (track for track in others if distance(track.patch.box.centre, self.centre or (0, 0)) > TILE)
+        found = self._among(look, list(apart), known)
+        has_strayed = any(match.error <= EXACT_ERROR for match in found)
+        if has_strayed and self._pose is not None:
+            self.poses.erase(self._pose)
+        return has_strayed
+
+    def _among(self, look: Look, tracks: list[Track], poses: np.ndarray) -> list[Match]:
+        """Return where these poses fit the first few of the other sprites."""
+        places = (look.on_screen(track.patch.box.centre) for track in tracks[:MAX_SOUGHT_TRACKS])
+        matches = (self.poses.match(look.scene, place, 3, poses) for place in places)
+        return [match for match in matches if match and match.error <= SURE_ERROR]
 
     def _rival(self, look: Look, tracks: list[Track]) -> Track | None:
         """Return the sprite that clearly answers the pad best, if it has answered a press which the player has not."""
@@ -125,7 +150,7 @@ class Player:
         if distance(moving_on, last) > TILE // 2:
             yield last
         for direction, (right, down) in STEPS.items():
-            if self.is_in_view and self._presses.cause(direction, look.frame):
+            if self.jumps and self.is_in_view and self._presses.cause(direction, look.frame):
                 yield last[0] + right * SIDE, last[1] + down * SIDE
 
     def _at(self, look: Look, expected: Point, others: list[Track]) -> Point | None:
@@ -199,19 +224,20 @@ class Player:
             return None
         self._search_at = look.frame + self._search_frames
         self._search_frames = min(self._search_frames * 3 // 2, SEARCH_FRAMES[1])
-        matches = [self.poses.match(look.scene, look.on_screen(t.patch.box.centre), 3, trusted) for t in others[:6]]
         distinct = trusted[self.poses.edges(trusted) >= MIN_SOUGHT_EDGES]
-        matches.append(self.poses.match(look.scene, self._on_screen, 2, distinct))
-        found = [match for match in matches if match and match.error <= SURE_ERROR]
+        same_place = self.poses.match(look.scene, self._on_screen, 2, distinct)
+        found = self._among(look, others, trusted)
+        found += [same_place] if same_place and same_place.error <= SURE_ERROR else []
         found = found or self.poses.search(look.scene, distinct[:MAX_SOUGHT_POSES], SURE_ERROR)
         best = min(found, key=lambda match: match.error, default=None)
         if best and any(distance(twin.centre, best.centre) > TILE and twin.error < best.error + 0.05 for twin in found):
             return None
         return best
 
-    def _trusted(self) -> np.ndarray:
+    def _trusted(self, min_credit: int = TRUSTED_CREDIT) -> np.ndarray:
+        """Return the poses with this much credit, the best first."""
         ranked = self.poses.favourites(MAX_POSES)
-        return np.asarray(ranked[self.poses.credits[ranked] >= TRUSTED_CREDIT])
+        return np.asarray(ranked[self.poses.credits[ranked] >= min_credit])
 
     def _advance(self, look: Look, last: Point, centre: Point) -> None:
         """Move the player, and judge its pose by whether we asked for that."""
