@@ -9,12 +9,13 @@ import cv2
 import numpy as np
 
 from calibration.screen import TILE, Mask
-from hal.frame import Pixels
+from hal.frame import WIDTH, Pixels
 from vision.text.model import MAX_HEIGHT
 from vision.text.shapes import Shape, Shapes
 
 MIN_HEIGHT = 4  # of a piece that can start a line
 MIN_LETTER = 0.4  # the classifier's probability, for the same
+MAX_STRAYS = 0.5  # pixels of other ink around such a piece, for each of its width and height
 MAX_GAP = 20  # pixels between neighbours on one line: two blank cells and a little
 MAX_LEAP = 36  # pixels between letters that may have only punctuation between them
 
@@ -54,18 +55,27 @@ class RowFinder:
     def __init__(self, mask: Pixels, top: int, shapes: Shapes) -> None:
         _, self._labels, stats, _ = cv2.connectedComponentsWithStats(mask, ltype=cv2.CV_16U)
         stats[0] = 0  # the ground
-        self._stats, self._top, self._shapes = stats, top, shapes
+        self._mask, self._stats, self._top, self._shapes = mask, stats, top, shapes
         self._tops, self._heights = stats[:, 1] + top, stats[:, 3]
         self._bottoms = self._tops + self._heights
 
     def rows(self, min_letter: float = MIN_LETTER) -> Iterator[Row]:
         """Yield each chain of letter-like pieces, with all else that lies on its line."""
         sized = (self._heights >= MIN_HEIGHT) & (self._heights <= MAX_HEIGHT)
-        pieces = self._pieces(np.flatnonzero(sized))
+        pieces = self._pieces(np.flatnonzero(sized & self._is_free()))
         letters = [piece for piece in pieces if piece.shape.letter + piece.shape.joined >= min_letter]
         for chain in _chains(letters):
-            if row := self._row(chain):
+            if (not min_letter or _is_promising(chain)) and (row := self._row(chain)):
                 yield row
+
+    def _is_free(self) -> Mask:
+        """Say of each piece whether little other ink lies within a pixel of its box, which is rare in a texture."""
+        sums = cv2.integral(self._mask) // 255
+        x, y, width, height, area = self._stats.T
+        left, right = np.maximum(x - 1, 0), np.minimum(x + width + 1, WIDTH)
+        top, bottom = np.maximum(y - 1, 0), np.minimum(y + height + 1, len(self._mask))
+        strays = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] - area
+        return np.asarray(strays <= MAX_STRAYS * (width + height))
 
     def _pieces(self, labels: np.ndarray[tuple[int, ...], np.dtype[np.intp]]) -> list[Piece]:
         boxes = self._stats[labels].tolist()
@@ -81,43 +91,41 @@ class RowFinder:
         baseline = min(multimode(piece.bottom for piece in chain))
         heights = [baseline - piece.y for piece in chain if piece.bottom >= baseline]
         capitals = max(height for height in heights if height <= 1.8 * median_low(heights))
-        if capitals < MIN_HEIGHT or (len(chain) == 1 and not self._stands_clear(chain[0])):
+        if capitals < MIN_HEIGHT:
             return None
         top, reach = baseline - capitals, max(3, capitals // 2)
         # Dots and accents lie above small letters. Above capitals in their tile there is only the line before.
         ceiling = max(top - 2, top // TILE * TILE) if 6 <= capitals <= TILE else top - reach
         ceiling = min(ceiling, top - 1)
         lefts = self._stats[:, 0]
-        near = (lefts < chain[-1].right + 2 * MAX_LEAP) & (lefts >= chain[0].x - 2 * MAX_LEAP) & (self._heights > 0)
+        near = (lefts < chain[-1].right + 2 * MAX_LEAP) & (lefts + self._stats[:, 2] > max(chain[0].x - 2 * MAX_LEAP, 0))
         near &= (self._tops <= baseline) & (self._bottoms > ceiling)
         inside = (self._tops >= ceiling) & (self._bottoms <= baseline + reach) & (self._heights <= MAX_HEIGHT)
-        pieces = self._pieces(np.flatnonzero(near & inside))
-        if len(chain) > 1 and top // TILE == (baseline - 1) // TILE:
-            stacked = near & ~inside & (self._heights <= 3 * TILE) & (self._stats[:, 2] <= 3 * TILE)
-            pieces += self._clipped(np.flatnonzero(stacked).tolist(), top // TILE * TILE)
+        pieces = self._pieces(np.flatnonzero(near & inside & (self._stats[:, 2] <= np.where(self._heights < MIN_HEIGHT, 2 * TILE, WIDTH))))
+        if sum(piece.shape.letter > 0.9 for piece in chain) > 1 and (near & ~inside).any():
+            pieces += self._touching(near & ~inside, pieces, top if capitals > 5 else ceiling, baseline)
         pieces.sort(key=lambda piece: piece[:2])
-        return Row(_within_reach(pieces, chain[0].x, chain[-1].right), baseline, capitals)
+        pieces = _within_reach(pieces, chain[0].x, chain[-1].right)
+        return Row(pieces, baseline, capitals) if pieces else None
 
-    def _stands_clear(self, piece: Piece) -> bool:
-        """Say whether a lone piece could be writing: several letters, or one with nothing else close by."""
-        if piece.shape.joined > piece.shape.letter:
-            return True
-        y, bottom = piece.y - self._top, piece.bottom - self._top
-        around = self._labels[max(y - 1, 0) : bottom + 1, max(piece.x - 2, 0) : piece.right + 2]
-        return piece.shape.height > MIN_HEIGHT and np.count_nonzero(around) <= np.count_nonzero(piece.shape.ink) + 4
-
-    def _clipped(self, labels: list[int], top: int) -> list[Piece]:
-        """Return the letters in one row of tiles that touch something above or below, as a descender does the next line."""
+    def _touching(self, is_large: Mask, loose: list[Piece], top: int, baseline: int) -> list[Piece]:
+        """Return the letters of a line that are part of larger pieces: they touch a border, or the next line."""
+        is_tiled = top // TILE == (baseline - 1) // TILE
+        bottom = top // TILE * TILE + TILE if is_tiled else baseline + 1
+        first, last = max(top - self._top, 0), bottom - self._top
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(is_large[self._labels[first:last]].view(np.uint8))
         found = []
-        first = max(top - self._top, 0)
-        for label in labels:
-            x, _, width, _, _ = self._stats[label].tolist()
-            ink = self._labels[first : top - self._top + TILE, x : x + width] == label
-            count, parts = cv2.connectedComponents(ink.view(np.uint8))
-            found += [trim(parts == part, x, first + self._top) for part in range(1, count)]
+        for label, (x, y, width, height, _) in enumerate(stats.tolist()):
+            if not (label and MIN_HEIGHT <= height <= MAX_HEIGHT and width <= 3 * TILE):
+                continue
+            is_close = any(-TILE <= min(piece.right, x + width) - max(piece.x, x) <= 0 for piece in loose)
+            above, below = (self._labels[max(row, 0) : row + 1, x : x + width] for row in (first - 1, last))
+            passes_through = height == len(labels) and is_large[above].any() and (is_large[below].any() or width < 3)
+            if is_close and not passes_through:
+                found.append((x, y + first + self._top, labels[y : y + height, x : x + width] == label))
         shapes = self._shapes.of([ink for _, _, ink in found])
         pieces = [Piece.at(x, y, shape) for (x, y, _), shape in zip(found, shapes, strict=True)]
-        return [piece for piece in pieces if piece.shape.height >= MIN_HEIGHT and piece.shape.scenery < 0.3]
+        return [piece for piece in pieces if piece.shape.scenery < 0.3 and piece.shape.letter + piece.shape.joined > 0.7]
 
 
 def _chains(letters: list[Piece]) -> list[list[Piece]]:
@@ -133,6 +141,12 @@ def _chains(letters: list[Piece]) -> list[list[Piece]]:
             by_bottom.setdefault(piece.bottom, []).append(chain)
         chain.append(piece)
     return chains
+
+
+def _is_promising(chain: list[Piece]) -> bool:
+    """Say whether a chain is worth reading: its shapes together look like writing, or one is much like a digit."""
+    shapes = {piece.shape for piece in chain}
+    return sum(shape.sureness for shape in shapes) >= 2.2 or any(shape.digit > 0.1 and shape.height > MIN_HEIGHT for shape in shapes)
 
 
 def _follows(piece: Piece, last: Piece) -> bool:

@@ -4,8 +4,9 @@ import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
@@ -15,18 +16,19 @@ from common.errors import BadInput
 from common.files import write_atomically
 from common.versions import check_version
 from vision.text.finding import Piece, Row
-from vision.text.language import plausibility
+from vision.text.language import listed_letters, plausibility, unaccented
 from vision.text.lines import UNKNOWN
-from vision.text.model import CHARACTERS, JOINED, TWINS
+from vision.text.model import CHARACTERS, JOINED, SCENERY, TWINS
+from vision.text.shapes import Shape
 
 FONT_VERSION = 1
 MAX_WORDS = 24  # that have a say in one shape
 MAX_SHAPES = 5000
 MAX_VOTE, MAX_VOTES, MAX_TWIN_VOTES = 2.0, 8.0, 1.5  # log odds against a character: from one word, and from all
 MAX_CHOICES, MIN_CHOICE = 5, 0.002  # for one glyph: how many characters, and how likely beside the best
-BEAM = 40  # readings of one word
-MIN_SURE = 0.6  # probability of a character, below which it is UNKNOWN
-SYMBOL_PRIOR = 0.15  # among writing, a symbol that is no character is rarer than scenery was in training
+BEAM, BEAM_DEPTH = 32, 7.0  # readings of one word: how many, and how far below the best in log odds
+MIN_SURE, MIN_SURE_LISTED = 0.75, 0.5  # probability of a character, below which it is UNKNOWN
+SYMBOL_PRIOR = 0.08  # among writing, a symbol that is no character is rarer than scenery was in training
 
 _TWIN_OF = {character.lower(): twins.lower() for twins in TWINS for character in twins}
 _SHARING = np.eye(JOINED, dtype=np.float32)
@@ -53,13 +55,6 @@ class FontFile(BaseModel, extra="forbid"):
     words: set[int] = set()  # those that have had their say
 
 
-class Spelling(NamedTuple):
-    """The best reading of a word."""
-
-    characters: tuple[str, ...]  # one for each glyph, UNKNOWN where in doubt
-    symbols: tuple[bool, ...]  # for each glyph, whether it is surely no character
-
-
 class LearntFont:
     """Spells words, and lets each new word vote on what its shapes are."""
 
@@ -67,7 +62,7 @@ class LearntFont:
         self._file = file
         self._stored = _load(file) if file and file.exists() else FontFile()
         self._unsaved = False
-        self._spellings: dict[tuple[object, ...], Spelling] = {}
+        self._spellings: dict[tuple[object, ...], tuple[str, ...]] = {}
 
     def save(self) -> None:
         """Write the font to its file, if it has one and has learnt anything since it was last written."""
@@ -90,8 +85,8 @@ class LearntFont:
         self._spellings.clear()
         self._unsaved = True
 
-    def spell(self, word: Sequence[Piece], row: Row) -> Spelling:
-        """Return the likeliest reading of a word of this row."""
+    def spell(self, word: Sequence[Piece], row: Row) -> tuple[str, ...]:
+        """Return the likeliest reading of a word of this row: a character for each glyph, UNKNOWN where in doubt."""
         key = (
             row.capitals,
             *((piece.shape.id, row.baseline - piece.bottom, self.sightings(piece.shape.id)) for piece in word),
@@ -99,9 +94,7 @@ class LearntFont:
         if (spelling := self._spellings.get(key)) is None:
             if len(self._spellings) > MAX_SHAPES:
                 self._spellings.clear()
-            choices = [self._choices(piece, row) for piece in word]
-            symbols = tuple(choice.get(UNKNOWN, -math.inf) > -0.15 for choice in choices)
-            spelling = self._spellings[key] = Spelling(_surest(_readings(choices)), symbols)
+            spelling = self._spellings[key] = _surest(_readings([self._choices(piece, row) for piece in word]))
         return spelling
 
     def learn(self, word: Sequence[Piece], row: Row) -> bool:
@@ -136,11 +129,7 @@ class LearntFont:
         if learnt and learnt.taught:
             twins = next((twins for twins in TWINS if learnt.taught in twins), "")
             return dict.fromkeys(twins, -MAX_TWIN_VOTES - 0.5) | {learnt.taught: 0.0}
-        placed = piece.shape.placed(row.capitals, row.baseline - piece.bottom)
-        odds = np.append(placed[:JOINED] @ _SHARING, SYMBOL_PRIOR * placed[JOINED:].sum() + 2e-4)
-        likeliest = np.argsort(-odds)[:MAX_CHOICES].tolist()
-        floor = odds[likeliest[0]] * MIN_CHOICE
-        choices = {(CHARACTERS + UNKNOWN)[index]: math.log(odds[index]) for index in likeliest if odds[index] > floor}
+        choices = dict(_likeliest(piece.shape, row.capitals, row.baseline - piece.bottom))
         if learnt and learnt.against:
             against = learnt.against
             twins = _TWIN_OF.get(max(choices, key=lambda one: choices[one] - against.get(one.lower(), 0)).lower(), "")
@@ -151,12 +140,22 @@ class LearntFont:
         return {character: score - total for character, score in choices.items()}
 
 
+@lru_cache(maxsize=2048)
+def _likeliest(shape: Shape, capitals: int, bottom: int) -> dict[str, float]:
+    """Return the few characters that a shape at this place looks most like, with their log odds."""
+    placed = shape.placed(capitals, bottom)
+    odds = [*(placed[:JOINED] @ _SHARING).tolist(), SYMBOL_PRIOR * float(placed[JOINED] + placed[SCENERY]) + 2e-4]
+    best = sorted(zip(odds, CHARACTERS + UNKNOWN, strict=True), reverse=True)[:MAX_CHOICES]
+    return {character: math.log(share) for share, character in best if share > best[0][0] * MIN_CHOICE}
+
+
 def _readings(choices: Sequence[dict[str, float]]) -> list[Reading]:
     """Return the likeliest readings of a word, best first."""
     beam: list[Reading] = [(0.0, ())]
     for choice in choices:
         beam = [(score + more, (*start, character)) for score, start in beam for character, more in choice.items()]
-        beam = sorted(beam, reverse=True)[:BEAM]
+        beam.sort(reverse=True)
+        beam = [reading for reading in beam[:BEAM] if reading[0] > beam[0][0] - BEAM_DEPTH]
     return sorted(((score + plausibility("".join(word)), word) for score, word in beam), reverse=True)
 
 
@@ -164,7 +163,8 @@ def _surest(readings: list[Reading]) -> tuple[str, ...]:
     """Return the best reading, with UNKNOWN for each character that too many of the others dispute."""
     top, best = readings[0]
     weighted = [(math.exp(score - top), word) for score, word in readings if score > top - 6]
-    needed = MIN_SURE * sum(weight for weight, _ in weighted)
+    is_listed = 2 * listed_letters("".join(best)) > len(best) or not any(map(str.isalpha, best))
+    needed = (MIN_SURE_LISTED if is_listed else MIN_SURE) * sum(weight for weight, _ in weighted)
     return tuple(
         character if sum(weight for weight, word in weighted if _alike(word[place], character)) >= needed else UNKNOWN
         for place, character in enumerate(best)
@@ -173,7 +173,7 @@ def _surest(readings: list[Reading]) -> tuple[str, ...]:
 
 def _alike(one: str, other: str) -> bool:
     """Say whether mistaking one character for the other leaves the words as they are."""
-    return one.lower() == other.lower() or not (one.isalnum() or other.isalnum() or UNKNOWN in (one, other))
+    return unaccented(one) == unaccented(other) or not (one.isalnum() or other.isalnum() or UNKNOWN in (one, other))
 
 
 def _load(file: Path) -> FontFile:

@@ -19,33 +19,47 @@ MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 2.5, 3.0, 1.0
 
 _RUNS = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]{1,2}\b)?")
 _MIXES = re.compile(r"(?=[^\W\d_]\d|\d[^\W\d_])")
-_CASE_CHANGES = re.compile(r"(?=[a-z][A-Z]|[A-Z]é?[A-Z][a-z])")
-_ODD_MARKS = re.compile(r"(?=\w[^\w'.:/,-]\w|[^\W\d][:/,]\w|^[!?,;:)\]%][^\W\d]|[^\W\d][(\[$#@]$)")
+_CASE_CHANGES = re.compile(r"(?=[a-z][A-Z]|[A-Z][A-Z][a-z])")
+_ODD_MARKS = re.compile(r"(?=\w[^\w'.:/,-]\w|[^\W\d][:/,]\w|^[!?,;:)\]%][^\W\d]|[^\W\d][(\[$#@]$|^[\[(]\w+$)")
+_STUTTERS = re.compile(r"(?=([a-vx-z])\1\1|^oo$|^ll$)")
 
 
 @lru_cache(maxsize=16384)
 def plausibility(word: str) -> float:
-    """Return the log odds of a word, with its punctuation. Only differences between readings of one word have meaning."""
+    """Return the log odds of a word, with its punctuation. They have meaning only beside its other readings'."""
     costs = MIX_COST * len(_MIXES.findall(word)) + CASE_COST * len(_CASE_CHANGES.findall(word))
     costs += MARK_COST * len(_ODD_MARKS.findall(word))
-    return sum(map(_letters, _RUNS.findall(word.lower()))) - costs
-
-
-def is_listed(word: str) -> bool:
-    """Say whether the word list has a run of three or more of the word's letters."""
-    return any(len(run) >= 3 and run in _tables()[0] for run in _RUNS.findall(word.lower()))
+    runs = [_letters(run) for run in _RUNS.findall(word.lower())]
+    bonus = sum(bonus * length for _, bonus, length in runs) / max(len(word.strip(".,:;!?\"'()")), 1)
+    return sum(spelling for spelling, _, _ in runs) + bonus - costs
 
 
 @lru_cache(maxsize=16384)
-def _letters(run: str) -> float:
-    """Score a run of small letters. One of middling spelling that is not listed gets about 0, as a number does."""
+def listed_letters(word: str) -> int:
+    """Return how many of a word's letters are in runs that the word list has."""
+    return sum(length for _, bonus, length in map(_letters, _RUNS.findall(word.lower())) if bonus)
+
+
+@lru_cache(maxsize=16384)
+def unaccented(text: str) -> str:
+    """Return the text in small letters, without accents."""
+    return "".join(part for part in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(part))
+
+
+@lru_cache(maxsize=16384)
+def _letters(run: str) -> tuple[float, float, int]:
+    """Return the log odds of a run of small letters by its spelling, its bonus for being listed, and its length.
+
+    Middling spelling gets a little under 0, which is what a number gets.
+    """
     bonuses, trigrams = _tables()
-    plain = unicodedata.normalize("NFD", run).encode("ascii", "ignore").decode()
+    plain = unaccented(run).encode("ascii", "ignore").decode()
     stem = plain.partition("'")[0]
     codes = [0, 0, *map(ALPHABET.index, stem), 0]
-    spelling = sum(trigrams[a][b][c] + math.log(16) for a, b, c in zip(codes, codes[1:], codes[2:], strict=False))
-    bonus = max(bonuses.get(plain, 0), bonuses.get(stem, 0) - 1) * min(1, len(plain) / 3)
-    return SPELLING_WEIGHT * spelling + bonus - ACCENT_COST * (not run.isascii())
+    spelling = sum(trigrams[a][b][c] + math.log(14) for a, b, c in zip(codes, codes[1:], codes[2:], strict=False))
+    bonus = max(bonuses.get(plain, 0), bonuses.get(stem, 0) - 1, 0) * min(1, len(plain) / 3)
+    oddities = ACCENT_COST * (not run.isascii()) + MIX_COST * len(_STUTTERS.findall(plain))
+    return SPELLING_WEIGHT * spelling - oddities, bonus, len(run)
 
 
 @cache

@@ -41,6 +41,10 @@ def _cuts(grey: Pixels) -> list[int]:
     steps = 256 // STEP
     counts = cv2.calcHist([grey[:, :-1], grey[:, 1:]], [0, 1], None, [steps, steps], [0, 256, 0, 256])
     counts = np.triu(counts + counts.T, MIN_CONTRAST)
+    # Tones that never touch are parted too, as black writing must be from a grey pattern on the same white.
+    tones = np.flatnonzero((counts.sum(0) + counts.sum(1)) >= 8 * MIN_EDGES)
+    apart = np.flatnonzero(np.diff(tones) >= 2 * MIN_CONTRAST)
+    counts[tones[apart], tones[apart + 1]] += MIN_EDGES
     darks, lights = np.nonzero(counts >= MIN_EDGES)
     # A cut is best in the middle of an edge, where noise in either tone cannot cross it.
     depth = np.minimum(np.arange(steps) - darks[:, None] - 0.5, lights[:, None] - np.arange(steps) + 0.5)

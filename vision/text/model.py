@@ -71,9 +71,12 @@ def placement(capitals: int, top: int, bottom: int) -> Floats:
     `capitals` is the height of the line's capitals. This is what tells o from O, and a comma from an apostrophe.
     """
     stored = _stored()
-    misses = (np.array([top, bottom]) - stored["places"] * capitals) / (stored["spreads"] * capitals + 0.4)
-    fits = np.prod((1 + misses**2 / 4) ** -2.5, axis=1)  # Student's t: games take liberties with their fonts
-    return np.append(fits, [0.3, 0.3]).astype(np.float32)
+    misses = abs(np.array([top, bottom]) - stored["places"] * capitals) - 2.5 * stored["spreads"] * capitals
+    errors = np.maximum(misses, 0) / (0.3 + 0.04 * capitals)
+    fits = np.prod((1 + errors**2 / 4) ** -2.5, axis=1)  # Student's t: games take liberties with their fonts
+    if -1 <= bottom <= 1 and 0.6 * capitals <= top <= capitals + 1:  # small capitals, or one height for both cases
+        fits[: len(LETTERS)] = np.maximum(fits[: len(LETTERS)], 0.1)
+    return np.append(fits, [0.5, 0.5]).astype(np.float32)
 
 
 @cache

@@ -1,23 +1,24 @@
 """Reads the writing on a screen, in a font that it has never seen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from calibration.screen import Screen
-from hal.frame import HEIGHT, Pixels
+from hal.frame import HEIGHT, WIDTH, Pixels
+from vision.text.changes import Changes
 from vision.text.correcting import locate
 from vision.text.cutting import Cutter
-from vision.text.finding import Piece, RowFinder
+from vision.text.finding import MAX_GAP, Piece, RowFinder
 from vision.text.font import LearntFont
 from vision.text.layers import layers
-from vision.text.lines import ARROWS, UNKNOWN, Box, Glyph, Line
+from vision.text.lines import Box, Glyph, Line
 from vision.text.shapes import Shapes
-from vision.text.writing import MIN_SURE_EVIDENCE, Word, phrases, without_overlaps, written_words
+from vision.text.writing import MIN_SURE_EVIDENCE, Word, phrases, select, weighed_words
 
-MARGIN = 20  # rows beyond a change that are read with it: a tall line's height
+LINE_HEIGHT = 16  # of the tallest writing
 
 
 class TextReader:
@@ -30,21 +31,26 @@ class TextReader:
     def _start_afresh(self) -> None:
         self._shapes = Shapes(self._font.taught())
         self._cutter = Cutter(self._shapes)
+        self._changes = Changes()
         self._screen: Screen | None = None
-        self._grey: Pixels | None = None
-        self._words: list[Word] = []
+        self._grey: Pixels = np.zeros((HEIGHT, WIDTH), np.uint8)
+        self._words: list[Word] = []  # all that may be writing, from every layer
         self._lines: tuple[Line, ...] = ()
+        self._written = np.zeros(HEIGHT, bool)  # the rows that the lines cover
 
     def read(self, screen: Screen) -> tuple[Line, ...]:
         """Return the lines of writing, from the top and then from the left."""
-        if screen is self._screen:
-            return self._lines
-        grey = _brightness(screen)
-        changed = np.arange(HEIGHT) if self._grey is None else np.flatnonzero((grey != self._grey).any(1))
-        self._screen, self._grey = screen, grey
-        if len(changed):
-            self._update(grey, int(changed[0]), int(changed[-1]) + 1)
-        return self._lines
+        if screen is not self._screen:
+            self._see(screen)
+        return self._read_bands(self._changes.take()) if self._changes.any else self._lines
+
+    def follow(self, screen: Screen) -> tuple[Line, ...]:
+        """Read one look of many in a row, at a fraction of the cost.
+
+        No line is ever out of date, but one that appears amid motion may be a few looks late.
+        """
+        self._see(screen)
+        return self._read_bands(self._changes.take(self._written)) if self._changes.any else self._lines
 
     def save(self) -> None:
         """Store what has been learnt of the font, if anything."""
@@ -62,36 +68,53 @@ class TextReader:
         self._start_afresh()
         self.save()
 
-    def _update(self, grey: Pixels, first: int, last: int) -> None:
-        """Read again the lines that may touch these rows."""
-        low, high = first - 4, last + MARGIN - 4  # their baselines
-        top = max(low - MARGIN, 0)
-        band = grey[top : high + MARGIN // 2]
-        words = [word for word in self._words if not low <= word.row.baseline <= high]
+    def _see(self, screen: Screen) -> None:
+        if screen is not self._screen:
+            self._screen, self._grey = screen, _brightness(screen)
+        self._changes.see(self._grey)
+
+    def _read_bands(self, bands: Sequence[tuple[int, int]]) -> tuple[Line, ...]:
+        """Read these bands of rows again, learn from what is sure, and bring the lines up to date."""
+        if not bands:
+            return self._lines
+        for first, last in bands:
+            low, high = first - 4, last + LINE_HEIGHT  # the baselines of the lines that may touch the band
+            self._words = [word for word in self._words if not low <= word.row.baseline <= high]
+            self._words += self._find_words(low, high)
+        words = select(self._words)
+        for word in words:
+            if word.evidence >= MIN_SURE_EVIDENCE and len({piece.shape for piece in word.pieces}) > 1:
+                self._font.learn(word.pieces, word.row)
+        lines = tuple(line for phrase in phrases(words) if (line := self._line(phrase)))
+        self._written[:] = False
+        for line in lines:
+            self._written[line.box.y : line.box.bottom] = True
+        if lines != self._lines:
+            self._lines = lines
+        return self._lines
+
+    def _find_words(self, low: int, high: int) -> Iterator[Word]:
+        """Yield what may be words, with baselines from `low` to `high`."""
+        top = max(low - LINE_HEIGHT - 4, 0)
+        band, done = self._grey[top : high + LINE_HEIGHT // 2], set()
         for layer in layers(band):
             for row in RowFinder(layer.mask, top, self._shapes).rows():
-                if low - 4 <= row.baseline <= high + 4:
-                    words += written_words(self._cutter.glyphs(row), layer, band, top, self._font)
-        self._words = without_overlaps(words)
-        for word in self._words:
-            if word.evidence >= MIN_SURE_EVIDENCE and len(word.pieces) > 1:
-                self._font.learn(word.pieces, word.row)
-        self._lines = tuple(line for phrase in phrases(self._words) if (line := self._line(phrase)))
+                if low - 4 <= row.baseline <= high + 4 and (key := tuple(row.pieces)) not in done:
+                    done.add(key)  # plain writing is the same in several layers
+                    if low <= (row := self._cutter.glyphs(row)).baseline <= high:
+                        yield from weighed_words(row, layer, band, top, self._font)
 
     def _line(self, phrase: Sequence[Word]) -> Line | None:
-        """Spell a phrase, and set aside the symbols that are not part of its words."""
-        text, glyphs, marks = "", [], []
-        for word in phrase:
-            characters, symbols = self._font.spell(word.pieces, word.row)
-            for piece, character, is_symbol in zip(word.pieces, characters, symbols, strict=True):
-                is_mark = character in ARROWS or (character == UNKNOWN and (is_symbol or set(characters) == {UNKNOWN}))
-                (marks if is_mark else glyphs).append(_glyph(piece, character))
-                text += " " if is_mark else character
-            text += " "
+        """Spell a phrase, and collect the marks beside it. Punctuation alone is no line."""
+        words = [list(map(_glyph, word.pieces, self._font.spell(word.pieces, word.row))) for word in phrase]
+        text = " ".join("".join(glyph.character for glyph in word) for word in words)
         if not any(map(str.isalnum, text)):
             return None
+        glyphs = tuple(glyph for word in words for glyph in word)
         box, first = Box.around(glyph.box for glyph in glyphs), phrase[0]
-        return Line(" ".join(text.split()), box, first.row.baseline, tuple(glyphs), tuple(marks), first.light)
+        marks = {_glyph(*mark) for word in phrase for mark in word.marks}
+        beside = [mark for mark in marks if box.x - MAX_GAP <= mark.box.right and mark.box.x <= box.right + MAX_GAP]
+        return Line(text, box, first.row.baseline, glyphs, tuple(sorted(beside, key=lambda mark: mark.box)), first.light)
 
 
 def _brightness(screen: Screen) -> Pixels:

@@ -1,26 +1,30 @@
 """Patches of ink, each classified once."""
 
 import hashlib
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from calibration.screen import Floats, Mask
-from vision.text.model import CHARACTERS, JOINED, LETTERS, MAX_WIDTH, classify, placement
+from vision.text.model import CHARACTERS, CLASSES, JOINED, LETTERS, MAX_WIDTH, SCENERY, classify, placement
 
 MAX_SHAPES = 20_000  # about 25 MB. Moving sprites make new ones without end
+
+_CLASSES = np.arange(CLASSES)
+_KINDS = np.array([_CLASSES < 10, _CLASSES < len(LETTERS), _CLASSES == JOINED, _CLASSES == SCENERY], np.float32).T
 
 
 class Shape:
     """Tightly cropped ink, with what the classifier makes of it."""
 
-    def __init__(self, ink: Mask, odds: Floats, letter: float) -> None:
+    def __init__(self, ink: Mask, odds: Floats, sums: Sequence[float]) -> None:
         self.ink = ink
         self.height, self.width = ink.shape
         self.odds = odds  # the probability of each class
-        self.letter = letter  # the probability that it is one letter or digit
-        self.joined, self.scenery = odds[JOINED:].tolist()
+        self.digit, self.letter, self.joined, self.scenery = sums  # the same for kinds of class. A digit is a letter
+        self.sureness = min(-math.log(self.scenery + 1e-3) / 2.2, 2.6)  # the evidence that it is not scenery
         self._fits: dict[tuple[int, int], float] = {}
 
     @cached_property
@@ -28,6 +32,17 @@ class Shape:
         """A number for these pixels, which is the same in every run."""
         digest = hashlib.blake2b(bytes([self.width]) + self.ink.tobytes(), digest_size=6)
         return int.from_bytes(digest.digest())
+
+    @cached_property
+    def margins(self) -> tuple[list[int], list[int]]:
+        """The blank at the left of each row of the ink, and at the right."""
+        left, right = (np.where(ink.any(1), ink.argmax(1), self.width).tolist() for ink in (self.ink, self.ink[:, ::-1]))
+        return left, right
+
+    @cached_property
+    def is_one(self) -> bool:
+        """Whether it is probably the digit 1."""
+        return bool(self.odds[CHARACTERS.index("1")] > 0.5)
 
     def placed(self, capitals: int, bottom: int) -> Floats:
         """Return each class's odds when the ink ends this far above the baseline of a line with such capitals."""
@@ -54,11 +69,10 @@ class Shapes:
         keys = [(len(ink), ink.tobytes()) for ink in inks]
         if new := {key: ink for key, ink in zip(keys, inks, strict=True) if key not in self._known}:
             odds = classify([ink[:, :MAX_WIDTH] for ink in new.values()])
-            letters = odds[:, : len(LETTERS)].sum(1).tolist()
-            for (key, ink), row, letter in zip(new.items(), odds, letters, strict=True):
-                self._known[key] = shape = Shape(ink, row, letter)
+            for (key, ink), row, sums in zip(new.items(), odds, (odds @ _KINDS).tolist(), strict=True):
+                self._known[key] = shape = Shape(ink, row, sums)
                 if self._taught and (character := self._taught.get(shape.id)):
-                    self._known[key] = Shape(ink, _certain(character), character.isalnum())
+                    self._known[key] = Shape(ink, _certain(character), (character.isdigit(), character.isalnum(), 0, 0))
         return [self._known[key] for key in keys]
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median, median_low
+from operator import add
+from statistics import median_low
 
 from calibration.screen import TILE
 from vision.text.finding import MAX_GAP, Piece, Row
@@ -35,13 +36,25 @@ def _spaces(run: Sequence[Piece], capitals: int) -> list[bool]:
         pitch, offset = cells
         places = [((piece.x + piece.right - 1) // 2 - offset) // pitch for piece in run]
         return [other - one > 1 for one, other in pairwise(places)]
-    gaps = [other.x - one.right for one, other in pairwise(run)]
+    gaps = [_gap(one, other) for one, other in pairwise(run)]
     inner = [gap for gap, pair in zip(gaps, pairwise(run), strict=True) if min(one.shape.letter for one in pair) > 0.5]
-    usual = min(median_low(inner), max(2, capitals // 2)) if len(inner) > 1 else 1 + (capitals > TILE)
-    least = max(usual, 0.5) + max(2, capitals / 5)
+    usual = min(median_low(inner), max(2.5, capitals / 2)) if len(inner) > 1 else 1 + (capitals > TILE)
+    least = max(usual, 0.5) + max(1.75, capitals / 6)
     if wide := [gap for gap in gaps if least <= gap <= usual + TILE + 1]:
-        least = max(least, (usual + median(wide)) / 2)
-    return [gap >= least for gap in gaps]
+        least = max(least, 0.45 * usual + 0.55 * median_low(wide))
+    # Punctuation follows a word closely, and in many fonts a 1 is as wide as the other digits.
+    slack = [2 * (other.shape.height < capitals / 2 or one.shape.is_one or other.shape.is_one) for one, other in pairwise(run)]
+    return [gap >= least + extra / 2 for gap, extra in zip(gaps, slack, strict=True)]
+
+
+def _gap(one: Piece, other: Piece) -> float:
+    """Return the blank between two glyphs: that between their boxes, and some of what an overhang such as T's adds."""
+    gap = other.x - one.right
+    top, bottom = max(one.y, other.y), min(one.bottom, other.bottom)
+    if top >= bottom:
+        return gap
+    rights, lefts = one.shape.margins[1][top - one.y : bottom - one.y], other.shape.margins[0][top - other.y :]
+    return gap + min(min(map(add, rights, lefts)), 2) / 2
 
 
 def _cells(letters: Sequence[Piece]) -> tuple[int, int] | None:

@@ -12,8 +12,9 @@ from calibration.screen import Mask
 from vision.text.model import CHARACTERS, MAX_HEIGHT, MAX_WIDTH
 
 SUFFIXES = (".ttf", ".otf", ".otb", ".bdf", ".pcf", ".pcf.gz")
-OUTLINE_SIZES = (8, 9, 10, 11, 13, 16)
-FOREIGN = "あいうえおかきさしすせそたちなにぬねはふまみむもやゆよらるれわをんアウオカキサシセタチツテネホマミムヤラルワ♥♦♣♠♪♫★☆☺☻☼♂♀●■◆░▒╔╗╚╝╬"
+OUTLINE_SIZES = (9, 10, 11, 12, 14, 16)
+FOREIGN = "あいうえおかきさしすせそたちなにぬねはふまみむもやゆよらるれわをんアウオカキサシセタチツテネホマミムヤラルワ"
+FOREIGN += "♥♦♣♠♪♫★☆☺☻☼♂♀●■◆░▒╔╗╚╝╬"
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from vision.text.training.faces import Face
 from vision.text.training.samples import Sampler
 
 WIDTHS = (FEATURES, 384, 192, CLASSES)
-BATCH, LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 512, 3e-3, 0.05, 0.1
+BATCH, LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 512, 2.5e-3, 0.05, 0.05
 _STEP = 1 / 64  # features are kept as bytes, in these steps, so that millions of samples fit in memory
 
 

@@ -61,7 +61,11 @@ class Sampler:
                 return face
 
     def _glyph(self, character: str) -> Mask:
-        return self._arrow(character) if character in ARROWS else self._face(character).inks[character]
+        if character in ARROWS:
+            return self._arrow(character)
+        if character == "g" and self._chance(0.15):  # with no room to hang, it is drawn like a 9
+            character = "9"
+        return self._face(character).inks[character]
 
     def _arrow(self, character: str) -> Mask:
         """Draw a triangle that points one way: solid, hollow, or with a shaft."""
@@ -79,17 +83,23 @@ class Sampler:
 
     def _restyled(self, ink: Mask) -> Mask:
         """Change a glyph's proportions, weight, slant and corners, leaving it the same character."""
-        if min(ink.shape) <= 2 and max(ink.shape) <= 3:  # a dot has no style
+        if max(ink.shape) <= 3:  # too small to have a style
             return ink
-        for _ in range(2):
-            if self._chance(0.45):
-                ink = self._squeezed(ink)
-            if self._chance(0.45 if ink.shape[1] < 8 else 0.1):
-                ink = self._stretched(ink)
-            ink = ink.T
+        if len(ink) > 7 and self._chance(0.5):
+            ink = self._shrunk(ink.T, self._random.choice([6, 7, 7, 8])).T
+        elif self._chance(0.3):
+            ink = self._squeezed(ink.T).T
+        if ink.shape[1] > 7 and self._chance(0.6):
+            ink = self._shrunk(ink, self._random.choice([6, 7, 7, 8]))
+        elif self._chance(0.25):
+            ink = self._squeezed(ink)
+        if self._chance(0.4 if len(ink) < 7 else 0.06):
+            ink = self._stretched(ink.T, 7).T
+        if self._chance(0.5 if ink.shape[1] < 7 else 0.08):
+            ink = self._stretched(ink, 8)
         if self._chance(0.2):
             ink = self._bold(ink)
-        if self._chance(0.06):
+        if len(ink) >= 6 and self._chance(0.05):
             ink = self._bold(ink.T).T
         if self._chance(0.1):
             ink = self._squared(ink)
@@ -99,7 +109,7 @@ class Sampler:
             ink = self._slanted(ink)
         if len(ink) <= 8 and self._chance(0.06):
             ink = self._enlarged(ink)
-        if ink.sum() >= 10 and self._chance(0.3):
+        if ink.sum() >= 12 and self._chance(0.25):
             ink = self._roughened(ink)
         return crop(ink)
 
@@ -109,13 +119,26 @@ class Sampler:
         count = min(len(repeats), ink.shape[1] // 4, self._random.randint(1, 3))
         return np.delete(ink, self._random.sample(repeats, count), 1) if count else ink
 
-    def _stretched(self, ink: Mask) -> Mask:
-        """Repeat some columns: those of the stems, those between them, or any."""
+    def _shrunk(self, ink: Mask, width: int) -> Mask:
+        """Merge the most alike of neighbouring columns down to this width, for as long as no gap closes."""
+        while ink.shape[1] > width:
+            merged = ink[:, 1:] | ink[:, :-1]
+            lost = np.zeros(merged.shape[1], int)
+            lost[1:] += (ink[:, :-2] & ~ink[:, 1:-1] & ink[:, 2:]).sum(0)
+            lost[:-1] += (ink[:, :-2] & ~ink[:, 1:-1] & ink[:, 2:]).sum(0)
+            costs = 2 * lost + (ink[:, 1:] != ink[:, :-1]).sum(0) + 2 * self._noise.random(len(lost))
+            if costs[place := int(costs.argmin())] > 6:
+                break
+            ink = np.hstack([ink[:, :place], merged[:, place : place + 1], ink[:, place + 2 :]])
+        return ink
+
+    def _stretched(self, ink: Mask, most: int) -> Mask:
+        """Repeat some columns, up to about this width: those of the stems, those between them, or any."""
         width = ink.shape[1]
         if width <= 2:
             return ink
         odds = (ink.mean(0) + 0.05) ** self._random.choice([3, 3, 0, -2])
-        extra = self._random.choices(range(width), odds.tolist(), k=self._random.randint(1, max(1, 8 - width)))
+        extra = self._random.choices(range(width), odds.tolist(), k=self._random.randint(1, max(1, most - width)))
         return ink[:, sorted([*range(width), *extra])]
 
     def _bold(self, ink: Mask) -> Mask:

@@ -1,0 +1,52 @@
+"""Decides which rows of a changing picture to read again, and when."""
+
+import numpy as np
+
+from calibration.screen import Mask
+from hal.frame import HEIGHT, Pixels
+
+CALM_LOOKS = 3  # without a change, after which a row is at rest. Some games scroll only every other frame
+MAX_WAIT_LOOKS = 12  # for which rows in motion go unread
+MAX_BAND_GAP = 40  # rows between changes that cost less to read together than apart
+
+
+class Changes:
+    """Keeps track of the rows that have changed since they were read.
+
+    Scrolling scenery and moving sprites change at every look and hold no writing, so they can wait.
+    """
+
+    def __init__(self) -> None:
+        self._grey: Pixels | None = None
+        self._stale = np.ones(HEIGHT, bool)
+        self._calm = np.full(HEIGHT, CALM_LOOKS)  # looks since each row last changed
+        self._sudden = np.ones(HEIGHT, bool)  # changed at this look, from rest
+        self._waited = 0
+
+    @property
+    def any(self) -> bool:
+        """Whether any row is still to be read."""
+        return bool(self._stale.any())
+
+    def see(self, grey: Pixels) -> None:
+        """Take the next look at the picture."""
+        changed = self._stale if self._grey is None else (grey != self._grey).any(1)
+        self._sudden = changed & (self._calm >= CALM_LOOKS)
+        self._calm = np.where(changed, 0, self._calm + 1)
+        self._stale, self._grey = self._stale | changed, grey
+
+    def take(self, urgent: Mask | None = None) -> list[tuple[int, int]]:
+        """Return the bands to read now, each as its first row and the row after, and count them as read.
+
+        Given the `urgent` rows, it leaves out others that are in motion, unless they have waited too long.
+        """
+        due = self._stale
+        if urgent is not None and self._waited < MAX_WAIT_LOOKS:
+            moving = self._stale & ~self._sudden & (self._calm < CALM_LOOKS)
+            # A sprite that moves up or down reaches rows that were at rest, but its edge is not news.
+            due = due & (urgent | (np.convolve(moving, np.ones(9), "same") == 0))
+        self._stale = self._stale & ~due
+        self._waited = self._waited + 1 if self.any else 0
+        rows = np.flatnonzero(due)
+        bands = np.split(rows, np.flatnonzero(np.diff(rows) > MAX_BAND_GAP) + 1)
+        return [(int(band[0]), int(band[-1]) + 1) for band in bands if len(band)]
