@@ -40,7 +40,7 @@ class Cutter:
         spans = {(index, index + 1): (fits[index], piece) for index, piece in enumerate(pieces)}
         unions = {}
         for start, first in enumerate(pieces):
-            x, y, right, bottom, _ = first
+            x, y, right, bottom = first[:4]
             bonus = 0.0
             for end, piece in enumerate(pieces[start + 1 : start + MAX_PARTS], start + 2):
                 overlap = min(right, piece.right) - max(x, piece.x)
@@ -80,15 +80,19 @@ class Cutter:
         key = row.capitals, row.baseline - piece.y, piece.x % TILE
         if key not in known:
             parts = self._search(piece, row)
-            known[key] = [Piece.at(part.x - piece.x, part.y - piece.y, part.shape) for part in parts if len(parts) > 1]
-        return [Piece.at(piece.x + part.x, piece.y + part.y, part.shape) for part in known[key]] or [piece]
+            known[key] = [
+                Piece.at(part.x - piece.x, part.y - piece.y, part.shape, part.is_cut)
+                for part in parts
+                if len(parts) > 1
+            ]
+        return [Piece.at(piece.x + part.x, piece.y + part.y, part.shape, part.is_cut) for part in known[key]] or [piece]
 
     def _search(self, piece: Piece, row: Row) -> list[Piece]:
         """Cut at the edges of tiles if that gives letters, or else at the best of the thin places."""
         ink, width = piece.shape.ink, piece.shape.width
         strokes = [0, *(ink[:, :-1] & ink[:, 1:]).sum(0).tolist(), 0]
         edges = [x for x in range(1, width) if (piece.x + x) % TILE == 0]
-        whole = _fit(piece, row) if width <= MAX_WIDTH else -np.inf
+        whole = _fit(piece, row) - 2.5 * (1 - piece.shape.letter) * (width > TILE) if width <= MAX_WIDTH else -np.inf
         if edges and width > TILE and row.capitals <= TILE:
             score, parts = _best_path(self._slices(piece, row, list(pairwise([0, *edges, width]))), width)
             if score > max(whole, -0.7 * len(parts)) and all(part.shape.letter > 0.7 for part in parts):
@@ -100,7 +104,9 @@ class Cutter:
         slices = self._slices(piece, row, [(a, b) for a in places for b in places if 0 < b - a <= widest])
         costs = {x: 0.0 if x == width else CUT_COST + STROKE_COST * min(strokes[x], 4) for x in places}
         score, parts = _best_path({span: (fit - costs[span[1]], part) for span, (fit, part) in slices.items()}, width)
-        return parts if score > whole and score > -3.5 * len(parts) else [piece]
+        if score <= max(whole, -3.5 * len(parts)):
+            return [piece]
+        return [part._replace(is_cut=True) for part in parts]
 
     def _slices(self, piece: Piece, row: Row, spans: list[tuple[int, int]]) -> Spans:
         """Return the piece's ink between each pair of columns, with its fit. Scraps are unlikely to be punctuation."""

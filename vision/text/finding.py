@@ -28,10 +28,11 @@ class Piece(NamedTuple):
     right: int
     bottom: int
     shape: Shape
+    is_cut: bool = False  # from a neighbour that it touched, at a place that was a guess
 
     @classmethod
-    def at(cls, x: int, y: int, shape: Shape) -> "Piece":
-        return cls(x, y, x + shape.width, y + shape.height, shape)
+    def at(cls, x: int, y: int, shape: Shape, is_cut: bool = False) -> "Piece":
+        return cls(x, y, x + shape.width, y + shape.height, shape, is_cut)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,17 +99,21 @@ class RowFinder:
         ceiling = max(top - 2, top // TILE * TILE) if 6 <= capitals <= TILE else top - reach
         ceiling = min(ceiling, top - 1)
         lefts = self._stats[:, 0]
-        near = (lefts < chain[-1].right + 2 * MAX_LEAP) & (lefts + self._stats[:, 2] > max(chain[0].x - 2 * MAX_LEAP, 0))
+        near = (lefts < chain[-1].right + 2 * MAX_LEAP) & (
+            lefts + self._stats[:, 2] > max(chain[0].x - 2 * MAX_LEAP, 0)
+        )
         near &= (self._tops <= baseline) & (self._bottoms > ceiling)
         inside = (self._tops >= ceiling) & (self._bottoms <= baseline + reach) & (self._heights <= MAX_HEIGHT)
-        pieces = self._pieces(np.flatnonzero(near & inside & (self._stats[:, 2] <= np.where(self._heights < MIN_HEIGHT, 2 * TILE, WIDTH))))
+        pieces = self._pieces(
+            np.flatnonzero(near & inside & (self._stats[:, 2] <= np.where(self._heights < MIN_HEIGHT, 2 * TILE, WIDTH)))
+        )
         if sum(piece.shape.letter > 0.9 for piece in chain) > 1 and (near & ~inside).any():
-            pieces += self._touching(near & ~inside, pieces, top if capitals > 5 else ceiling, baseline)
+            pieces += self._touching(near & ~inside, top if capitals > 5 else ceiling, baseline)
         pieces.sort(key=lambda piece: piece[:2])
         pieces = _within_reach(pieces, chain[0].x, chain[-1].right)
         return Row(pieces, baseline, capitals) if pieces else None
 
-    def _touching(self, is_large: Mask, loose: list[Piece], top: int, baseline: int) -> list[Piece]:
+    def _touching(self, is_large: Mask, top: int, baseline: int) -> list[Piece]:
         """Return the letters of a line that are part of larger pieces: they touch a border, or the next line."""
         is_tiled = top // TILE == (baseline - 1) // TILE
         bottom = top // TILE * TILE + TILE if is_tiled else baseline + 1
@@ -118,14 +123,13 @@ class RowFinder:
         for label, (x, y, width, height, _) in enumerate(stats.tolist()):
             if not (label and MIN_HEIGHT <= height <= MAX_HEIGHT and width <= 3 * TILE):
                 continue
-            is_close = any(-TILE <= min(piece.right, x + width) - max(piece.x, x) <= 0 for piece in loose)
             above, below = (self._labels[max(row, 0) : row + 1, x : x + width] for row in (first - 1, last))
             passes_through = height == len(labels) and is_large[above].any() and (is_large[below].any() or width < 3)
-            if is_close and not passes_through:
+            if not passes_through:
                 found.append((x, y + first + self._top, labels[y : y + height, x : x + width] == label))
         shapes = self._shapes.of([ink for _, _, ink in found])
         pieces = [Piece.at(x, y, shape) for (x, y, _), shape in zip(found, shapes, strict=True)]
-        return [piece for piece in pieces if piece.shape.scenery < 0.3 and piece.shape.letter + piece.shape.joined > 0.7]
+        return [piece for piece in pieces if piece.shape.letter + piece.shape.joined > 0.8]
 
 
 def _chains(letters: list[Piece]) -> list[list[Piece]]:
@@ -146,7 +150,9 @@ def _chains(letters: list[Piece]) -> list[list[Piece]]:
 def _is_promising(chain: list[Piece]) -> bool:
     """Say whether a chain is worth reading: its shapes together look like writing, or one is much like a digit."""
     shapes = {piece.shape for piece in chain}
-    return sum(shape.sureness for shape in shapes) >= 2.2 or any(shape.digit > 0.1 and shape.height > MIN_HEIGHT for shape in shapes)
+    return sum(shape.sureness for shape in shapes) >= 2.2 or any(
+        shape.digit > 0.1 and shape.height > MIN_HEIGHT for shape in shapes
+    )
 
 
 def _follows(piece: Piece, last: Piece) -> bool:

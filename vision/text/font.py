@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -18,19 +17,21 @@ from common.versions import check_version
 from vision.text.finding import Piece, Row
 from vision.text.language import listed_letters, plausibility, unaccented
 from vision.text.lines import UNKNOWN
-from vision.text.model import CHARACTERS, JOINED, SCENERY, TWINS
+from vision.text.model import CHARACTERS, JOINED, SCENERY, TWINS, may_share
 from vision.text.shapes import Shape
 
 FONT_VERSION = 1
 MAX_WORDS = 24  # that have a say in one shape
 MAX_SHAPES = 5000
 MAX_VOTE, MAX_VOTES, MAX_TWIN_VOTES = 2.0, 8.0, 1.5  # log odds against a character: from one word, and from all
-MAX_CHOICES, MIN_CHOICE = 5, 0.002  # for one glyph: how many characters, and how likely beside the best
+TEMPERATURE = 1.3  # the classifier is too sure of itself on fonts that it has not seen
+MAX_CHOICES, MIN_CHOICE = 6, 0.0005  # for one glyph: how many characters, and how likely beside the best
+TWIN_COST = 2.0  # of one shape being two characters in one word
 BEAM, BEAM_DEPTH = 32, 7.0  # readings of one word: how many, and how far below the best in log odds
-MIN_SURE, MIN_SURE_LISTED = 0.75, 0.5  # probability of a character, below which it is UNKNOWN
+# The probability below which a character is UNKNOWN: in a listed word, in another, and in one that had to be cut apart.
+MIN_SURE_LISTED, MIN_SURE, MIN_SURE_CUT = 0.5, 0.75, 0.95
 SYMBOL_PRIOR = 0.08  # among writing, a symbol that is no character is rarer than scenery was in training
 
-_TWIN_OF = {character.lower(): twins.lower() for twins in TWINS for character in twins}
 _SHARING = np.eye(JOINED, dtype=np.float32)
 for _twins in TWINS[:2]:
     _places = np.ix_(*[[CHARACTERS.index(character) for character in _twins]] * 2)
@@ -87,14 +88,14 @@ class LearntFont:
 
     def spell(self, word: Sequence[Piece], row: Row) -> tuple[str, ...]:
         """Return the likeliest reading of a word of this row: a character for each glyph, UNKNOWN where in doubt."""
-        key = (
-            row.capitals,
-            *((piece.shape.id, row.baseline - piece.bottom, self.sightings(piece.shape.id)) for piece in word),
-        )
+        places = ((piece.shape.id, row.baseline - piece.bottom, self.sightings(piece.shape.id)) for piece in word)
+        was_cut = any(piece.is_cut for piece in word)
+        key = row.capitals, was_cut, *places
         if (spelling := self._spellings.get(key)) is None:
             if len(self._spellings) > MAX_SHAPES:
                 self._spellings.clear()
-            spelling = self._spellings[key] = _surest(_readings([self._choices(piece, row) for piece in word]))
+            readings = _readings([piece.shape.id for piece in word], [self._choices(piece, row) for piece in word])
+            spelling = self._spellings[key] = _surest(readings, was_cut)
         return spelling
 
     def learn(self, word: Sequence[Piece], row: Row) -> bool:
@@ -104,21 +105,22 @@ class LearntFont:
         if name in self._stored.words or len(shapes) >= MAX_SHAPES or min(map(self.sightings, ids)) >= MAX_WORDS:
             return False
         choices = [self._choices(piece, row) for piece in word]
-        readings = _readings(choices)
-        for shape, place in {shape: place for place, shape in enumerate(ids)}.items():
-            if self.sightings(shape) >= MAX_WORDS or readings[0][1][place] == UNKNOWN:
+        readings = _readings(ids, choices)
+        best = readings[0][1]
+        most = MAX_VOTE if _is_word("".join(best)) else MAX_VOTE / 4
+        for shape in set(ids):
+            place = ids.index(shape)
+            if self.sightings(shape) >= MAX_WORDS or best[place] == UNKNOWN:
                 continue
-            support: dict[str, float] = defaultdict(lambda: -math.inf)  # from the word, without the shape's own odds
-            for score, characters in readings:
+            support = {character.lower(): -math.inf for character in choices[place]}
+            for score, characters in readings:  # what the word says, without the shape's own odds
                 character = characters[place]
                 support[character.lower()] = max(support[character.lower()], score - choices[place][character])
-            learnt, best = shapes.setdefault(shape, LearntShape()), support[readings[0][1][place].lower()]
+            learnt = shapes.setdefault(shape, LearntShape())
             learnt.words += 1
             for character, score in support.items():
-                vote = max(-MAX_VOTE, min(best - score, MAX_VOTE))
-                learnt.against[character] = learnt.against.get(character, 0) + vote
-            least = min(learnt.against.values())
-            learnt.against = {character: round(votes - least, 2) for character, votes in learnt.against.items()}
+                vote = max(0, min(support[best[place].lower()] - score, most))
+                learnt.against[character] = round(learnt.against.get(character, 0) + vote, 2)
         self._stored.words.add(name)
         self._unsaved = True
         return True
@@ -131,11 +133,15 @@ class LearntFont:
             return dict.fromkeys(twins, -MAX_TWIN_VOTES - 0.5) | {learnt.taught: 0.0}
         choices = dict(_likeliest(piece.shape, row.capitals, row.baseline - piece.bottom))
         if learnt and learnt.against:
-            against = learnt.against
-            twins = _TWIN_OF.get(max(choices, key=lambda one: choices[one] - against.get(one.lower(), 0)).lower(), "")
+            against = {character: learnt.against.get(character.lower(), learnt.words / 2) for character in choices}
+            least, best = min(against.values()), max(choices, key=lambda one: choices[one] - against[one])
             for character in choices:
-                limit = MAX_TWIN_VOTES if character.lower() in twins else MAX_VOTES
-                choices[character] -= min(against.get(character.lower(), learnt.words), limit)
+                limit = (
+                    MAX_TWIN_VOTES
+                    if may_share(best.upper(), character.upper()) or may_share(best, character)
+                    else MAX_VOTES
+                )
+                choices[character] -= min(against[character] - least, limit)
         total = math.log(sum(map(math.exp, choices.values())))
         return {character: score - total for character, score in choices.items()}
 
@@ -146,29 +152,43 @@ def _likeliest(shape: Shape, capitals: int, bottom: int) -> dict[str, float]:
     placed = shape.placed(capitals, bottom)
     odds = [*(placed[:JOINED] @ _SHARING).tolist(), SYMBOL_PRIOR * float(placed[JOINED] + placed[SCENERY]) + 2e-4]
     best = sorted(zip(odds, CHARACTERS + UNKNOWN, strict=True), reverse=True)[:MAX_CHOICES]
-    return {character: math.log(share) for share, character in best if share > best[0][0] * MIN_CHOICE}
+    return {character: math.log(share) / TEMPERATURE for share, character in best if share > best[0][0] * MIN_CHOICE}
 
 
-def _readings(choices: Sequence[dict[str, float]]) -> list[Reading]:
-    """Return the likeliest readings of a word, best first."""
+def _readings(shapes: Sequence[int], choices: Sequence[dict[str, float]]) -> list[Reading]:
+    """Return the likeliest readings of a word, best first. A shape that comes again is the same again, or a twin."""
     beam: list[Reading] = [(0.0, ())]
-    for choice in choices:
-        beam = [(score + more, (*start, character)) for score, start in beam for character, more in choice.items()]
+    for place, choice in enumerate(choices):
+        if (first := shapes.index(shapes[place])) == place:
+            beam = [(score + more, (*start, one)) for score, start in beam for one, more in choice.items()]
+        else:
+            beam = [
+                (score - TWIN_COST * (one != start[first]), (*start, one))
+                for score, start in beam
+                for one in {start[first], *choice}
+                if may_share(one, start[first])
+            ]
         beam.sort(reverse=True)
         beam = [reading for reading in beam[:BEAM] if reading[0] > beam[0][0] - BEAM_DEPTH]
     return sorted(((score + plausibility("".join(word)), word) for score, word in beam), reverse=True)
 
 
-def _surest(readings: list[Reading]) -> tuple[str, ...]:
+def _surest(readings: list[Reading], was_cut: bool) -> tuple[str, ...]:
     """Return the best reading, with UNKNOWN for each character that too many of the others dispute."""
     top, best = readings[0]
     weighted = [(math.exp(score - top), word) for score, word in readings if score > top - 6]
-    is_listed = 2 * listed_letters("".join(best)) > len(best) or not any(map(str.isalpha, best))
-    needed = (MIN_SURE_LISTED if is_listed else MIN_SURE) * sum(weight for weight, _ in weighted)
+    needed = (MIN_SURE_LISTED if _is_word("".join(best)) else MIN_SURE_CUT if was_cut else MIN_SURE) * sum(
+        weight for weight, _ in weighted
+    )
     return tuple(
         character if sum(weight for weight, word in weighted if _alike(word[place], character)) >= needed else UNKNOWN
         for place, character in enumerate(best)
     )
+
+
+def _is_word(text: str) -> bool:
+    """Say whether a reading is a number, or mostly listed words."""
+    return 2 * listed_letters(text) > len(text) or not any(map(str.isalpha, text))
 
 
 def _alike(one: str, other: str) -> bool:

@@ -15,7 +15,7 @@ WORDS_FILE = Path(__file__).with_name("words.npz")
 ALPHABET = " abcdefghijklmnopqrstuvwxyz"  # the space stands before and after a word
 LISTED_BONUS = (4.0, 3.5, 2.5)  # log odds, for the commonest words first
 SPELLING_WEIGHT = 0.45
-MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 2.5, 3.0, 1.0
+MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 2.5, 3.0, 0.5
 
 _RUNS = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]{1,2}\b)?")
 _MIXES = re.compile(r"(?=[^\W\d_]\d|\d[^\W\d_])")
@@ -58,7 +58,9 @@ def _letters(run: str) -> tuple[float, float, int]:
     codes = [0, 0, *map(ALPHABET.index, stem), 0]
     spelling = sum(trigrams[a][b][c] + math.log(14) for a, b, c in zip(codes, codes[1:], codes[2:], strict=False))
     bonus = max(bonuses.get(plain, 0), bonuses.get(stem, 0) - 1, 0) * min(1, len(plain) / 3)
-    oddities = ACCENT_COST * (not run.isascii()) + MIX_COST * len(_STUTTERS.findall(plain))
+    oddities = ACCENT_COST * sum(1 if letter == "é" else 5 for letter in run if not letter.isascii()) + MIX_COST * len(
+        _STUTTERS.findall(plain)
+    )
     return SPELLING_WEIGHT * spelling - oddities, bonus, len(run)
 
 

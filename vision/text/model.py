@@ -33,6 +33,7 @@ _SIZES = np.tri(MAX_WIDTH + 1, dtype=np.float32)[:, 1:17] / 2
 FEATURES = 10 * 10 + 5 * 4 * 14 + 2 * 16
 
 
+@cache
 def may_share(one: str, other: str) -> bool:
     """Say whether a game may draw these two characters with one glyph, as with 0 and O."""
     return one == other or any(one in twins and other in twins for twins in TWINS)

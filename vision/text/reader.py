@@ -114,7 +114,9 @@ class TextReader:
         box, first = Box.around(glyph.box for glyph in glyphs), phrase[0]
         marks = {_glyph(*mark) for word in phrase for mark in word.marks}
         beside = [mark for mark in marks if box.x - MAX_GAP <= mark.box.right and mark.box.x <= box.right + MAX_GAP]
-        return Line(text, box, first.row.baseline, glyphs, tuple(sorted(beside, key=lambda mark: mark.box)), first.light)
+        return Line(
+            text, box, first.row.baseline, glyphs, tuple(sorted(beside, key=lambda mark: mark.box)), first.light
+        )
 
 
 def _brightness(screen: Screen) -> Pixels:

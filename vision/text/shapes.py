@@ -36,7 +36,9 @@ class Shape:
     @cached_property
     def margins(self) -> tuple[list[int], list[int]]:
         """The blank at the left of each row of the ink, and at the right."""
-        left, right = (np.where(ink.any(1), ink.argmax(1), self.width).tolist() for ink in (self.ink, self.ink[:, ::-1]))
+        left, right = (
+            np.where(ink.any(1), ink.argmax(1), self.width).tolist() for ink in (self.ink, self.ink[:, ::-1])
+        )
         return left, right
 
     @cached_property

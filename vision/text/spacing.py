@@ -9,18 +9,27 @@ from calibration.screen import TILE
 from vision.text.finding import MAX_GAP, Piece, Row
 
 # Each pitch, with how many letters must fall into its cells before that is no accident.
-PITCHES = ((TILE, 3), (6, 6), (7, 6), (2 * TILE, 4))
+PITCHES = ((TILE, 2), (6, 5), (7, 5), (2 * TILE, 4))
 
 
 def words(row: Row) -> list[list[Piece]]:
     """Split a row at its spaces."""
     found: list[list[Piece]] = [[]]
     for run in _runs(row.pieces):
-        for piece, is_first in zip(run, [True, *_spaces(run, row.capitals)], strict=True):
+        for piece, is_first in zip(run, [True, *_spaces(run, row)], strict=True):
             if is_first:
                 found.append([])
             found[-1].append(piece)
     return found[1:]
+
+
+def wider_gaps(word: Sequence[Piece]) -> list[int]:
+    """Return the places in a proportional word where the gap before a glyph is wider than most, widest first."""
+    if _cells(word):
+        return []
+    gaps = [_gap(one, other) for one, other in pairwise(word)]
+    least = max(median_low(gaps) + 1, 2)
+    return sorted((place for place, gap in enumerate(gaps, 1) if gap >= least), key=lambda place: -gaps[place - 1])[:4]
 
 
 def _runs(pieces: Sequence[Piece]) -> list[Sequence[Piece]]:
@@ -29,21 +38,25 @@ def _runs(pieces: Sequence[Piece]) -> list[Sequence[Piece]]:
     return [pieces[start:stop] for start, stop in pairwise([0, *starts, len(pieces)]) if stop > start]
 
 
-def _spaces(run: Sequence[Piece], capitals: int) -> list[bool]:
+def _spaces(run: Sequence[Piece], row: Row) -> list[bool]:
     """Say for each pair of neighbours whether there is a space between them."""
-    letters = [piece for piece in run if piece.shape.letter > 0.5]
+    capitals, middle = row.capitals, row.baseline - 2
+    letters = [piece for piece in run if piece.shape.scenery < 0.7 and piece.shape.height > 3 and piece.bottom > middle]
     if cells := _cells(letters):
         pitch, offset = cells
         places = [((piece.x + piece.right - 1) // 2 - offset) // pitch for piece in run]
         return [other - one > 1 for one, other in pairwise(places)]
     gaps = [_gap(one, other) for one, other in pairwise(run)]
-    inner = [gap for gap, pair in zip(gaps, pairwise(run), strict=True) if min(one.shape.letter for one in pair) > 0.5]
-    usual = min(median_low(inner), max(2.5, capitals / 2)) if len(inner) > 1 else 1 + (capitals > TILE)
+    inner = [gap for gap, pair in zip(gaps, pairwise(run), strict=True) if min(one.shape.letter for one in pair) > 0.3]
+    usual = min(median_low(inner), max(2.5, capitals / 2)) if len(inner) > 1 else max(1, capitals / 4)
     least = max(usual, 0.5) + max(1.75, capitals / 6)
     if wide := [gap for gap in gaps if least <= gap <= usual + TILE + 1]:
         least = max(least, 0.45 * usual + 0.55 * median_low(wide))
     # Punctuation follows a word closely, and in many fonts a 1 is as wide as the other digits.
-    slack = [2 * (other.shape.height < capitals / 2 or one.shape.is_one or other.shape.is_one) for one, other in pairwise(run)]
+    slack = [
+        2 * (other.shape.height < capitals / 2 or one.shape.is_one or other.shape.is_one)
+        for one, other in pairwise(run)
+    ]
     return [gap >= least + extra / 2 for gap, extra in zip(gaps, slack, strict=True)]
 
 
@@ -58,15 +71,27 @@ def _gap(one: Piece, other: Piece) -> float:
 
 
 def _cells(letters: Sequence[Piece]) -> tuple[int, int] | None:
-    """Return the pitch and the offset of cells that hold one letter each, if there are such."""
+    """Return the pitch and the offset of cells that hold one letter each, if there are such and it is no accident."""
     for pitch, needed in PITCHES:
-        for offset in range(pitch if len(letters) >= needed else int(pitch == TILE)):
+        if len(letters) < needed:
+            continue
+        for offset in range(pitch):
             cells = [(piece.x - offset) // pitch for piece in letters]
-            strays = sum(
-                (piece.right - 1 - offset) // pitch != cell for piece, cell in zip(letters, cells, strict=True)
-            )
-            steps = [other - one for one, other in pairwise(cells)]
-            is_dense = pitch == TILE or steps.count(1) * 2 > len(steps)
-            if steps and is_dense and strays + steps.count(0) <= len(letters) // 9:
+            lefts = [piece.x - offset - cell * pitch for piece, cell in zip(letters, cells, strict=True)]
+            faults = sum(left + piece.shape.width > pitch for piece, left in zip(letters, lefts, strict=True))
+            if faults + len(cells) - len(set(cells)) > len(letters) // 9:
+                continue
+            centres = [left + piece.shape.width / 2 for piece, left in zip(letters, lefts, strict=True)]
+            wander = min(_spread(lefts), _spread(centres))
+            is_dense = cells[-1] - cells[0] < 1.5 * len(cells)
+            if pitch == TILE and (offset == 0 or wander <= min(len(letters) / 3, 2)):
+                return pitch, offset
+            if is_dense and wander <= 1:
                 return pitch, offset
     return None
+
+
+def _spread(values: Sequence[float]) -> float:
+    """Return the range of the values, without the most extreme tenth at each end."""
+    ordered, spare = sorted(values), len(values) // 10
+    return ordered[-1 - spare] - ordered[spare]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -39,7 +39,7 @@ class Word:
 
     @cached_property
     def box(self) -> Box:
-        lefts, tops, rights, bottoms, _ = zip(*self.pieces, strict=True)
+        lefts, tops, rights, bottoms, *_ = zip(*self.pieces, strict=True)
         return Box(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
 
     def has_tones_of(self, other: "Word") -> bool:
@@ -54,13 +54,16 @@ class Word:
 def weighed_words(row: Row, layer: Layer, grey: Pixels, top: int, font: LearntFont) -> Iterator[Word]:
     """Yield the words of a row that may be writing. The layer and `grey` start `top` rows down the screen."""
     words, marks = [], []
-    for run in spacing.words(row):
+    for run in (part for whole in spacing.words(row) for part in _parted(whole, row, font)):
         for is_mark, group in groupby(_sorted_out(run, row, font), key=lambda part: part[2]):
             if is_mark:
                 marks += [(piece, character) for piece, character, _ in group]
             else:
                 words.append(Word([piece for piece, _, _ in group], marks, row, layer.light))
                 _weigh(words[-1], layer.mask, grey, top, font)
+    texts = ["".join(font.spell(word.pieces, row)) for word in words]
+    for word in words:  # a layer that reads the rest of the line well is the right one for this word too
+        word.quality *= 1 + 0.2 * sum(map(listed_letters, texts)) / sum(map(len, texts))
     for phrase in phrases(words):
         leader = max(phrase, key=lambda word: word.evidence)
         support = sum(max(word.evidence - 1, 0) for word in phrase)
@@ -86,19 +89,48 @@ def select(words: Sequence[Word]) -> list[Word]:
     return kept
 
 
+def _parted(run: list[Piece], row: Row, font: LearntFont) -> list[list[Piece]]:
+    """Split what is no listed word at its widest gaps, if that gives listed words: a space may be very narrow."""
+    if not 3 < len(run) < 30 or not (places := spacing.wider_gaps(run)):
+        return [run]
+    text = "".join(character[0] for character in font.spell(run, row))
+    for count in range(len(places) + 1):
+        spans = list(pairwise([0, *sorted(places[:count]), len(run)]))
+        if all(
+            listed_letters(text[start:stop]) >= sum(map(str.isalpha, text[start:stop])) > 0 for start, stop in spans
+        ):
+            return [run[start:stop] for start, stop in spans]
+    return [run]
+
+
+def _is_odd(piece: Piece, character: str, others: list[Piece], text: str) -> bool:
+    """Say whether a glyph at the end of a word is more likely an icon, since it is unlike the rest."""
+    if not character.isalnum() or len(others) < 2:
+        return False
+    if text.isdigit():  # a font's digits all have one height
+        spans = {(other.y, other.bottom) for other in others}
+        return character.isdigit() and len(spans) == 1 and (piece.y, piece.bottom) not in spans
+    is_capitalised = text.istitle() and listed_letters(text) == len(text) > 2
+    return is_capitalised and piece.x < others[0].x and piece.shape.odds.max() < 0.8
+
+
 def _sorted_out(run: list[Piece], row: Row, font: LearntFont) -> Iterator[tuple[Piece, str, bool]]:
     """Yield each glyph between two spaces, its character, and whether it is a mark: an arrow, an icon or scenery.
 
     A symbol at either end may also be a letter that could not be read. It stays, so that no wrong word is given.
     """
     strange = [
-        piece.shape.joined < 0.2 and piece.shape.fit(row.capitals, row.baseline - piece.bottom) < MARK_FIT for piece in run
+        piece.shape.joined < 0.2 and piece.shape.fit(row.capitals, row.baseline - piece.bottom) < MARK_FIT
+        for piece in run
     ]
     first, last = (ends.index(False) if False in ends else len(run) for ends in (strange, strange[::-1]))
     yield from ((piece, UNKNOWN, True) for piece in run[:first])
     if not (inner := run[first : len(run) - last]):
         return
     text = "".join(character[0] for character in font.spell(inner, row))
+    if _is_odd(inner[0], text[0], inner[1:], text[1:]):
+        yield inner.pop(0), UNKNOWN, True
+        text = text[1:]
     core = text.strip(UNKNOWN + ARROWS)
     start = text.index(core)
     is_whole = not any(map(str.isalpha, core)) or listed_letters(core) >= max(2, len(core) - 1)
@@ -119,25 +151,29 @@ def _weigh(word: Word, mask: Pixels, grey: Pixels, top: int, font: LearntFont) -
     for piece, character in zip(word.pieces, characters, strict=True):
         shape = piece.shape
         fit = shape.fit(row.capitals, row.baseline - piece.bottom)
-        if not character.isalnum() and shape.letter < 0.5:
-            quality += shape.width * (max(fit, -2) + 1.5) / 2
+        if not character.isalnum() and (character != UNKNOWN or shape.letter < 0.5):
+            quality += -0.5 if character == UNKNOWN else (max(fit, -2) + 0.8) / 3
             evidence += max(min(fit + 1.5, 0), -1)
             continue
-        quality += shape.width * (max(fit, -3) + 3) * (0.6 if character == UNKNOWN else 1)
+        quality += (max(fit, -3) + 3 + shape.sureness / 4) * (0.3 if character == UNKNOWN else 1)
         is_number = character.isdigit() and shape.height > max(shape.width - 1, 4)
         is_plain = character in PLAIN or shape.ink.size < 20
         worth = max(shape.sureness + min(fit + 1, 0), -1) * (0.85 if is_number and is_plain else 0.5 if is_plain else 1)
         worth += min(font.sightings(shape.id), 3) * 0.7 + 0.6 * is_number
-        evidence += worth if shape not in seen else worth * (0.7 if is_number else 0.1)
+        evidence += worth if shape not in seen else worth * (0.7 if character == "0" else 0.4 / len(word.pieces))
         seen.add(shape)
     text = "".join(characters)
     listed = min(listed_letters(text), len(seen), 5)
     if not listed and not any(map(str.isdigit, text)) and len(seen) < 4:  # few words are short and not English
         evidence -= 1
+    if not listed and row.capitals > 9 and not text.isdigit():  # a logo's letters are drawn freely, and often misread
+        evidence -= 2 * len(text)
+    if len(seen) == 1 and word.box.width < 5 and (word.box.x == 0 or word.box.right == WIDTH):
+        evidence -= 3  # the side of the screen cuts scenery into slivers
     listed = max(listed - 1, 0)
     clutter, crowding = _surroundings(word, mask, grey, top)
-    word.evidence = evidence + listed - clutter * (5 + len(text) / 2) - crowding * (8 if len(seen) < 3 else 2)
-    word.quality = quality * (1 + listed / 20) * (1 - clutter / 6)
+    word.evidence = evidence + listed - clutter * (5 + len(text) / 2) - crowding * max(8 / len(seen or "1"), 2)
+    word.quality = quality * (1 + 0.25 * listed_letters(text) / len(text)) * (1 - clutter / 6)
 
 
 def _surroundings(word: Word, mask: Pixels, grey: Pixels, top: int) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Makes training samples: glyphs restyled as a pixel artist might, letters that touch, and made-up scenery."""
 
 import string
+import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
@@ -65,7 +66,21 @@ class Sampler:
             return self._arrow(character)
         if character == "g" and self._chance(0.15):  # with no room to hang, it is drawn like a 9
             character = "9"
+        if character in "éèáà" and self._chance(0.5):
+            return self._accented(character)
+        if character == "." and self._chance(0.3):
+            return np.ones((self._random.randint(2, 3), self._random.randint(2, 3)), bool)
         return self._face(character).inks[character]
+
+    def _accented(self, character: str) -> Mask:
+        """Squeeze an accent onto a small letter, as a cell of 8 pixels forces. It may touch the letter."""
+        plain, accent = unicodedata.normalize("NFD", character)
+        letter = self._face(plain).inks[plain]
+        mark = np.zeros((self._random.randint(2, 3), letter.shape[1]), np.uint8)
+        left, right = self._random.randint(1, 2), letter.shape[1] - self._random.randint(1, 3)
+        cv2.line(mark, (left, 1), (right, 0), 1)
+        strokes = mark.view(bool)
+        return crop(np.vstack([strokes if accent == "\u0301" else strokes[:, ::-1], letter]))
 
     def _arrow(self, character: str) -> Mask:
         """Draw a triangle that points one way: solid, hollow, or with a shaft."""
@@ -101,6 +116,8 @@ class Sampler:
             ink = self._bold(ink)
         if len(ink) >= 6 and self._chance(0.05):
             ink = self._bold(ink.T).T
+        if min(ink.shape) >= 6 and self._chance(0.02):  # its shadow is in the same layer
+            ink = crop((padded := _padded(ink, 1)) | np.roll(padded, (1, 1), (0, 1)))
         if self._chance(0.1):
             ink = self._squared(ink)
         if self._chance(0.06):
@@ -212,13 +229,33 @@ class Sampler:
     def _scenery(self) -> Mask:
         """Draw something that is not a letter, and mostly keep one connected piece of it, as the reader would."""
         draw = self._random.choices(
-            [self._blob, self._figure, self._pattern, self._remnant, self._symbol], [5, 3, 1.5, 2, 1]
+            [self._blob, self._figure, self._pattern, self._remnant, self._symbol, self._icon], [5, 2.5, 1, 2, 1, 2]
         )[0]
         ink = crop(draw())
-        if draw != self._symbol and self._chance(0.85):
+        if draw not in (self._symbol, self._icon) and self._chance(0.85):
             _, labels, stats, _ = cv2.connectedComponentsWithStats(np.ascontiguousarray(ink).view(np.uint8))
             ink = crop(labels == 1 + stats[1:, cv2.CC_STAT_AREA].argmax())
-        return ink
+        return ink if max(ink.shape) > 3 else self._scenery()  # a speck is punctuation if it is anything
+
+    def _icon(self) -> Mask:
+        """Draw what a status bar has: a heart, or a disc or a block that is solid, or has a letter or a mark in it."""
+        height = self._random.choice([5, 6, 7, 7, 7, 8, 8, 9, 11, 14])
+        width = height + self._random.choice([0, 0, 0, 1])
+        y, x = np.meshgrid(np.linspace(-1, 1, height), np.linspace(-1, 1, width), indexing="ij")
+        if self._chance(0.25):
+            lobes = np.hypot(abs(x) - 0.5, y + 0.45) < self._random.uniform(0.55, 0.72)
+            ink = lobes | ((y > -0.4) & (abs(x) < (1 - y) * self._random.uniform(0.7, 1) + 0.15))
+            ink[0, (width - 1) // 2 : width // 2 + 1] = False
+        else:
+            power = self._random.choice([1, 2, 2, 2, 4, 9])
+            ink = (abs(x) ** power + abs(y) ** power) ** (1 / power) <= self._random.uniform(1.05, 1.25)
+        inner = self._glyph(self._random.choice("ABABABLRXYS?!+123"))
+        top, left = (height - len(inner)) // 2, (width - inner.shape[1]) // 2
+        if min(top, left) >= 1 and self._chance(0.8):
+            ink[top : top + len(inner), left : left + inner.shape[1]] &= ~inner
+        elif self._chance(0.5):  # a glint
+            ink[1 : self._random.randint(2, 3), self._random.randint(1, 2) : 3] = False
+        return np.asarray(ink)
 
     def _blob(self) -> Mask:
         """Draw smoothed noise, which may be mirrored like a sprite or be only a rim like an outline."""
