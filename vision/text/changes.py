@@ -7,6 +7,7 @@ from hal.frame import HEIGHT, Pixels
 
 CALM_LOOKS = 3  # without a change, after which a row is at rest. Some games scroll only every other frame
 MAX_WAIT_LOOKS = 12  # for which rows in motion go unread
+MAX_ROWS = 48  # read at one look, from the bottom, where text boxes are: a new scene is spread over three
 MAX_BAND_GAP = 40  # rows between changes that cost less to read together than apart
 
 
@@ -21,7 +22,7 @@ class Changes:
         self._stale = np.ones(HEIGHT, bool)
         self._calm = np.full(HEIGHT, CALM_LOOKS)  # looks since each row last changed
         self._sudden = np.ones(HEIGHT, bool)  # changed at this look, from rest
-        self._waited = 0
+        self._waited = np.zeros(HEIGHT, int)  # looks for which each row has been stale
 
     @property
     def any(self) -> bool:
@@ -41,12 +42,16 @@ class Changes:
         Given the `urgent` rows, it leaves out others that are in motion, unless they have waited too long.
         """
         due = self._stale
-        if urgent is not None and self._waited < MAX_WAIT_LOOKS:
+        if urgent is not None:
             moving = self._stale & ~self._sudden & (self._calm < CALM_LOOKS)
             # A sprite that moves up or down reaches rows that were at rest, but its edge is not news.
-            due = due & (urgent | (np.convolve(moving, np.ones(9), "same") == 0))
+            waiting = np.convolve(moving, np.ones(9), "same") > 0
+            if self._waited.max() >= MAX_WAIT_LOOKS:
+                waiting &= self._waited < MAX_WAIT_LOOKS // 2
+            due = due & (urgent | ~waiting)
+            due = due & (urgent | (np.cumsum((due & ~urgent)[::-1])[::-1] <= MAX_ROWS))
         self._stale = self._stale & ~due
-        self._waited = self._waited + 1 if self.any else 0
+        self._waited = np.where(self._stale, self._waited + 1, 0)
         rows = np.flatnonzero(due)
         bands = np.split(rows, np.flatnonzero(np.diff(rows) > MAX_BAND_GAP) + 1)
         return [(int(band[0]), int(band[-1]) + 1) for band in bands if len(band)]

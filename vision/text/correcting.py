@@ -34,7 +34,7 @@ def locate(rows: Iterable[Row], text: str, at: tuple[int, int] | None) -> list[t
 
 
 def _fits(row: Row, words: Sequence[str]) -> Iterator[list[tuple[Piece, str]]]:
-    """Yield each run of the row's glyphs that has the text's spaces, and repeats a shape only where it does a letter."""
+    """Yield each run of glyphs that has the text's spaces, and repeats a shape only where the text does a letter."""
     seen = [(piece, place == 0) for word in spacing.words(row) for place, piece in enumerate(word)]
     wanted = [(character, place == 0) for word in words for place, character in enumerate(word)]
     for start in range(len(seen) - len(wanted) + 1):

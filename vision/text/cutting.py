@@ -15,6 +15,7 @@ from vision.text.shapes import Shape, Shapes
 STACKED_COST = 2.5  # of parting pieces that lie one above the other
 JOIN_COST = 1.5  # of joining pieces that lie side by side
 CUT_COST, STROKE_COST = 0.5, 0.4  # of a cut through ink, and of each row of ink that it goes through
+TILE_BONUS = 1.5  # for leaving whole what lies within one tile
 POOR_FIT = -1.5
 MAX_PARTS = 4  # of one glyph
 
@@ -36,7 +37,7 @@ class Cutter:
         return _measured(Row(self._joined(pieces, row), row.baseline, row.capitals))
 
     def _joined(self, pieces: list[Piece], row: Row) -> list[Piece]:
-        fits = [_fit(piece, row) for piece in pieces]
+        fits = [row.fit(piece) for piece in pieces]
         spans = {(index, index + 1): (fits[index], piece) for index, piece in enumerate(pieces)}
         unions = {}
         for start, first in enumerate(pieces):
@@ -68,7 +69,8 @@ class Cutter:
             return pieces
         shapes = self._shapes.of([ink for *_, ink in unions.values()])
         for (span, (bonus, x, y, _)), shape in zip(unions.items(), shapes, strict=True):
-            spans[span] = bonus + _fit(union := Piece.at(x, y, shape), row), union
+            union = Piece.at(x, y, shape)
+            spans[span] = bonus + row.fit(union), union
         return _best_path(spans, len(pieces))[1]
 
     def _cut(self, piece: Piece, row: Row) -> list[Piece]:
@@ -92,7 +94,9 @@ class Cutter:
         ink, width = piece.shape.ink, piece.shape.width
         strokes = [0, *(ink[:, :-1] & ink[:, 1:]).sum(0).tolist(), 0]
         edges = [x for x in range(1, width) if (piece.x + x) % TILE == 0]
-        whole = _fit(piece, row) - 2.5 * (1 - piece.shape.letter) * (width > TILE) if width <= MAX_WIDTH else -np.inf
+        whole = row.fit(piece) - 2.5 * (1 - piece.shape.letter) * (width > TILE) if width <= MAX_WIDTH else -np.inf
+        if not edges:  # it has a tile to itself
+            whole += TILE_BONUS
         if edges and width > TILE and row.capitals <= TILE:
             score, parts = _best_path(self._slices(piece, row, list(pairwise([0, *edges, width]))), width)
             if score > max(whole, -0.7 * len(parts)) and all(part.shape.letter > 0.7 for part in parts):
@@ -114,13 +118,8 @@ class Cutter:
         shapes = self._shapes.of([ink for _, _, ink in found])
         parts = [Piece.at(x, y, shape) for (x, y, _), shape in zip(found, shapes, strict=True)]
         return {
-            span: (_fit(part, row) - 2.5 * (1 - part.shape.letter), part)
-            for span, part in zip(spans, parts, strict=True)
+            span: (row.fit(part) - 2.5 * (1 - part.shape.letter), part) for span, part in zip(spans, parts, strict=True)
         }
-
-
-def _fit(piece: Piece, row: Row) -> float:
-    return piece.shape.fit(row.capitals, row.baseline - piece.bottom)
 
 
 def _measured(row: Row) -> Row:
@@ -134,7 +133,7 @@ def _measured(row: Row) -> Row:
     for baseline in sorted(baselines):
         heights = {baseline - piece.y for piece in letters} | {round((row.capitals + baseline - row.baseline) * 1.4)}
         options += [Row(row.pieces, baseline, height) for height in sorted(heights) if 5 <= height <= MAX_HEIGHT]
-    return max(options, key=lambda option: sum(max(_fit(piece, option), -4) for piece in letters))
+    return max(options, key=lambda option: sum(max(option.fit(piece), -4) for piece in letters))
 
 
 def _best_path(spans: Spans, end: int) -> tuple[float, list[Piece]]:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from calibration.screen import TILE, Mask
-from hal.frame import WIDTH, Pixels
+from hal.frame import WIDTH
+from vision.text.layers import Layer
 from vision.text.model import MAX_HEIGHT
 from vision.text.shapes import Shape, Shapes
 
@@ -43,6 +45,10 @@ class Row:
     baseline: int
     capitals: int  # their height in pixels
 
+    def fit(self, piece: Piece) -> float:
+        """Return the log likelihood that a piece is one character of this row."""
+        return piece.shape.fit(self.capitals, self.baseline - piece.bottom)
+
 
 def trim(ink: Mask, x: int = 0, y: int = 0) -> tuple[int, int, Mask]:
     """Crop ink whose top left is at x, y. Return the new corner, and the ink, which is empty if there was none."""
@@ -51,9 +57,10 @@ def trim(ink: Mask, x: int = 0, y: int = 0) -> tuple[int, int, Mask]:
 
 
 class RowFinder:
-    """The connected pieces of one layer, which starts `top` rows down the screen."""
+    """The connected pieces of one layer."""
 
-    def __init__(self, mask: Pixels, top: int, shapes: Shapes) -> None:
+    def __init__(self, layer: Layer, shapes: Shapes) -> None:
+        mask, top = layer.mask, layer.top
         _, self._labels, stats, _ = cv2.connectedComponentsWithStats(mask, ltype=cv2.CV_16U)
         stats[0] = 0  # the ground
         self._mask, self._stats, self._top, self._shapes = mask, stats, top, shapes
@@ -78,7 +85,7 @@ class RowFinder:
         strays = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] - area
         return np.asarray(strays <= MAX_STRAYS * (width + height))
 
-    def _pieces(self, labels: np.ndarray[tuple[int, ...], np.dtype[np.intp]]) -> list[Piece]:
+    def _pieces(self, labels: NDArray[np.intp]) -> list[Piece]:
         boxes = self._stats[labels].tolist()
         inks = [
             self._labels[y : y + h, x : x + w] == n for n, (x, y, w, h, _) in zip(labels.tolist(), boxes, strict=True)

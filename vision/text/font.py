@@ -37,7 +37,7 @@ for _twins in TWINS[:2]:
     _places = np.ix_(*[[CHARACTERS.index(character) for character in _twins]] * 2)
     _SHARING[_places] = np.maximum(_SHARING[_places], 0.04)
 
-Reading = tuple[float, tuple[str, ...]]  # log odds, and a character for each glyph
+Reading = tuple[float, str]  # log odds, and a character for each glyph
 
 
 class LearntShape(BaseModel, extra="forbid"):
@@ -45,7 +45,7 @@ class LearntShape(BaseModel, extra="forbid"):
 
     words: int = Field(default=0, ge=0)  # how many different words it has been seen in
     against: dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]] = {}  # log odds, by small letter
-    taught: Annotated[str, Field(min_length=1, max_length=3)] | None = None  # a correction, which overrules the rest
+    taught: Annotated[str, Field(min_length=1, max_length=1)] | None = None  # a correction, which overrules the rest
 
 
 class FontFile(BaseModel, extra="forbid"):
@@ -63,7 +63,7 @@ class LearntFont:
         self._file = file
         self._stored = _load(file) if file and file.exists() else FontFile()
         self._unsaved = False
-        self._spellings: dict[tuple[object, ...], tuple[str, ...]] = {}
+        self._spellings: dict[tuple[object, ...], str] = {}
 
     def save(self) -> None:
         """Write the font to its file, if it has one and has learnt anything since it was last written."""
@@ -86,7 +86,7 @@ class LearntFont:
         self._spellings.clear()
         self._unsaved = True
 
-    def spell(self, word: Sequence[Piece], row: Row) -> tuple[str, ...]:
+    def spell(self, word: Sequence[Piece], row: Row) -> str:
         """Return the likeliest reading of a word of this row: a character for each glyph, UNKNOWN where in doubt."""
         places = ((piece.shape.id, row.baseline - piece.bottom, self.sightings(piece.shape.id)) for piece in word)
         was_cut = any(piece.is_cut for piece in word)
@@ -107,7 +107,7 @@ class LearntFont:
         choices = [self._choices(piece, row) for piece in word]
         readings = _readings(ids, choices)
         best = readings[0][1]
-        most = MAX_VOTE if _is_word("".join(best)) else MAX_VOTE / 4
+        most = MAX_VOTE if _is_word(best) else MAX_VOTE / 4
         for shape in set(ids):
             place = ids.index(shape)
             if self.sightings(shape) >= MAX_WORDS or best[place] == UNKNOWN:
@@ -157,30 +157,30 @@ def _likeliest(shape: Shape, capitals: int, bottom: int) -> dict[str, float]:
 
 def _readings(shapes: Sequence[int], choices: Sequence[dict[str, float]]) -> list[Reading]:
     """Return the likeliest readings of a word, best first. A shape that comes again is the same again, or a twin."""
-    beam: list[Reading] = [(0.0, ())]
+    beam: list[Reading] = [(0.0, "")]
     for place, choice in enumerate(choices):
         if (first := shapes.index(shapes[place])) == place:
-            beam = [(score + more, (*start, one)) for score, start in beam for one, more in choice.items()]
+            beam = [(score + more, start + one) for score, start in beam for one, more in choice.items()]
         else:
             beam = [
-                (score - TWIN_COST * (one != start[first]), (*start, one))
+                (score - TWIN_COST * (one != start[first]), start + one)
                 for score, start in beam
                 for one in {start[first], *choice}
                 if may_share(one, start[first])
             ]
         beam.sort(reverse=True)
         beam = [reading for reading in beam[:BEAM] if reading[0] > beam[0][0] - BEAM_DEPTH]
-    return sorted(((score + plausibility("".join(word)), word) for score, word in beam), reverse=True)
+    return sorted(((score + plausibility(word), word) for score, word in beam), reverse=True)
 
 
-def _surest(readings: list[Reading], was_cut: bool) -> tuple[str, ...]:
+def _surest(readings: list[Reading], was_cut: bool) -> str:
     """Return the best reading, with UNKNOWN for each character that too many of the others dispute."""
     top, best = readings[0]
     weighted = [(math.exp(score - top), word) for score, word in readings if score > top - 6]
-    needed = (MIN_SURE_LISTED if _is_word("".join(best)) else MIN_SURE_CUT if was_cut else MIN_SURE) * sum(
+    needed = (MIN_SURE_LISTED if _is_word(best) else MIN_SURE_CUT if was_cut else MIN_SURE) * sum(
         weight for weight, _ in weighted
     )
-    return tuple(
+    return "".join(
         character if sum(weight for weight, word in weighted if _alike(word[place], character)) >= needed else UNKNOWN
         for place, character in enumerate(best)
     )

@@ -20,7 +20,7 @@ MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 2.5, 3.0, 0.5
 _RUNS = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]{1,2}\b)?")
 _MIXES = re.compile(r"(?=[^\W\d_]\d|\d[^\W\d_])")
 _CASE_CHANGES = re.compile(r"(?=[a-z][A-Z]|[A-Z][A-Z][a-z])")
-_ODD_MARKS = re.compile(r"(?=\w[^\w'.:/,-]\w|[^\W\d][:/,]\w|^[!?,;:)\]%][^\W\d]|[^\W\d][(\[$#@]$|^[\[(]\w+$)")
+_ODD_MARKS = re.compile(r"(?=\w[^\w'.:/,-]{1,2}\w|[^\W\d][:/,]\w|^[!?,;:)\]%][^\W\d]|[^\W\d][(\[$#@]$|^[\[(]\w+$)")
 _STUTTERS = re.compile(r"(?=([a-vx-z])\1\1|^oo$|^ll$)")
 
 
@@ -29,6 +29,7 @@ def plausibility(word: str) -> float:
     """Return the log odds of a word, with its punctuation. They have meaning only beside its other readings'."""
     costs = MIX_COST * len(_MIXES.findall(word)) + CASE_COST * len(_CASE_CHANGES.findall(word))
     costs += MARK_COST * len(_ODD_MARKS.findall(word))
+    costs += abs(word.count("[") - word.count("]")) + abs(word.count("(") - word.count(")")) / 2
     runs = [_letters(run) for run in _RUNS.findall(word.lower())]
     bonus = sum(bonus * length for _, bonus, length in runs) / max(len(word.strip(".,:;!?\"'()")), 1)
     return sum(spelling for spelling, _, _ in runs) + bonus - costs
@@ -52,7 +53,7 @@ def _letters(run: str) -> tuple[float, float, int]:
 
     Middling spelling gets a little under 0, which is what a number gets.
     """
-    bonuses, trigrams = _tables()
+    bonuses, trigrams = load_words()
     plain = unaccented(run).encode("ascii", "ignore").decode()
     stem = plain.partition("'")[0]
     codes = [0, 0, *map(ALPHABET.index, stem), 0]
@@ -65,7 +66,7 @@ def _letters(run: str) -> tuple[float, float, int]:
 
 
 @cache
-def _tables() -> tuple[dict[str, float], list[list[list[float]]]]:
+def load_words() -> tuple[dict[str, float], list[list[list[float]]]]:
     """Load each listed word's bonus, and the log probability of each letter after each two."""
     with np.load(WORDS_FILE) as file:
         bonuses: dict[str, float] = {}

@@ -22,18 +22,19 @@ MAX_CUTS = 6
 class Layer:
     """The pixels of a picture whose brightness is in one range."""
 
-    mask: Pixels  # 0 or not
-    light: bool  # the range is nearer to white than to black
+    mask: Pixels  # 0 or 255
+    grey: Pixels  # the picture, which may be a band of the screen
+    top: int  # the screen's row at which that starts
 
 
-def layers(grey: Pixels) -> Iterator[Layer]:
+def layers(grey: Pixels, top: int = 0) -> Iterator[Layer]:
     """Yield the dark and the light side of each cut in brightness, then what lies between neighbouring cuts.
 
-    A side holds ink of several tones, as a gradient has. A slice parts mid-grey ink from both its ground and its shadow.
+    A side holds ink of several tones, as in a gradient. A slice parts grey ink from both its ground and its shadow.
     """
     cuts = _cuts(grey)
     for low, high in [*((0, cut) for cut in cuts), *((cut, 256) for cut in cuts), *pairwise(cuts)]:
-        yield Layer(np.asarray(cv2.inRange(grey, np.array(low), np.array(high - 1)), np.uint8), low + high > 256)
+        yield Layer(np.asarray(cv2.inRange(grey, np.array(low), np.array(high - 1)), np.uint8), grey, top)
 
 
 def _cuts(grey: Pixels) -> list[int]:

@@ -37,7 +37,7 @@ class Box(NamedTuple):
 class Glyph:
     """One letter or symbol on screen."""
 
-    character: str  # UNKNOWN if in doubt. A ligature, such as 's in one tile, has several characters
+    character: str  # UNKNOWN if in doubt
     box: Box  # tight around the ink
     shape: int  # equal for equal ink, in any colours and in any run
 

@@ -53,7 +53,7 @@ def features(ink: Mask) -> Floats:
 def classify(inks: Sequence[Mask]) -> Floats:
     """Return, for each patch of ink, the probability of each class."""
     values = np.stack([features(ink) for ink in inks])
-    *hidden, (weights, biases) = _layers()
+    *hidden, (weights, biases) = load_model()
     for matrix, offsets in hidden:
         values = np.maximum(values @ matrix + offsets, 0)
     return softmax(values @ weights + biases)
@@ -87,7 +87,8 @@ def _stored() -> dict[str, Floats]:
 
 
 @cache
-def _layers() -> list[tuple[Floats, Floats]]:
+def load_model() -> list[tuple[Floats, Floats]]:
+    """Return the weights and the biases of each layer."""
     stored = _stored()
     count = sum(name.startswith("weights") for name in stored)
     return [(stored[f"weights{n}"] * stored[f"scales{n}"], stored[f"biases{n}"]) for n in range(count)]

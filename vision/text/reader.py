@@ -1,5 +1,6 @@
 """Reads the writing on a screen, in a font that it has never seen."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,14 +12,18 @@ from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.text.changes import Changes
 from vision.text.correcting import locate
 from vision.text.cutting import Cutter
+from vision.text.evidence import MIN_SURE_EVIDENCE, select, weigh
 from vision.text.finding import MAX_GAP, Piece, RowFinder
 from vision.text.font import LearntFont
+from vision.text.language import load_words
 from vision.text.layers import layers
 from vision.text.lines import Box, Glyph, Line
+from vision.text.model import load_model
 from vision.text.shapes import Shapes
-from vision.text.writing import MIN_SURE_EVIDENCE, Word, phrases, select, weighed_words
+from vision.text.words import Word, phrases, split_row
 
 LINE_HEIGHT = 16  # of the tallest writing
+_TIMES = re.compile(r"(?<![^\W\d])[x*](?= ?\d)")  # a cross before a number
 
 
 class TextReader:
@@ -26,6 +31,8 @@ class TextReader:
 
     def __init__(self, font_file: Path | None = None) -> None:
         self._font = LearntFont(font_file)
+        load_model()  # now, and not in the middle of a look
+        load_words()
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -61,7 +68,7 @@ class TextReader:
 
         `at` is the line's top left pixel. It is needed only where less than half of the line is read rightly.
         """
-        finders = (RowFinder(layer.mask, 0, self._shapes) for layer in layers(_brightness(screen)))
+        finders = (RowFinder(layer, self._shapes) for layer in layers(_brightness(screen)))
         rows = (self._cutter.glyphs(row) for finder in finders for row in finder.rows(min_letter=0))
         for piece, character in locate(rows, text, at):
             self._font.correct(piece.shape.id, character)
@@ -97,17 +104,17 @@ class TextReader:
         """Yield what may be words, with baselines from `low` to `high`."""
         top = max(low - LINE_HEIGHT - 4, 0)
         band, done = self._grey[top : high + LINE_HEIGHT // 2], set()
-        for layer in layers(band):
-            for row in RowFinder(layer.mask, top, self._shapes).rows():
+        for layer in layers(band, top):
+            for row in RowFinder(layer, self._shapes).rows():
                 if low - 4 <= row.baseline <= high + 4 and (key := tuple(row.pieces)) not in done:
                     done.add(key)  # plain writing is the same in several layers
                     if low <= (row := self._cutter.glyphs(row)).baseline <= high:
-                        yield from weighed_words(row, layer, band, top, self._font)
+                        yield from weigh(split_row(row, self._font), layer, self._font)
 
     def _line(self, phrase: Sequence[Word]) -> Line | None:
         """Spell a phrase, and collect the marks beside it. Punctuation alone is no line."""
         words = [list(map(_glyph, word.pieces, self._font.spell(word.pieces, word.row))) for word in phrase]
-        text = " ".join("".join(glyph.character for glyph in word) for word in words)
+        text = _TIMES.sub("×", " ".join("".join(glyph.character for glyph in word) for word in words))
         if not any(map(str.isalnum, text)):
             return None
         glyphs = tuple(glyph for word in words for glyph in word)
@@ -115,7 +122,12 @@ class TextReader:
         marks = {_glyph(*mark) for word in phrase for mark in word.marks}
         beside = [mark for mark in marks if box.x - MAX_GAP <= mark.box.right and mark.box.x <= box.right + MAX_GAP]
         return Line(
-            text, box, first.row.baseline, glyphs, tuple(sorted(beside, key=lambda mark: mark.box)), first.light
+            text,
+            box,
+            first.row.baseline,
+            glyphs,
+            tuple(sorted(beside, key=lambda mark: mark.box)),
+            first.ink > first.ground,
         )
 
 

@@ -12,8 +12,8 @@ from vision.text.model import CHARACTERS, CLASSES, JOINED, LETTERS, MAX_WIDTH, S
 
 MAX_SHAPES = 20_000  # about 25 MB. Moving sprites make new ones without end
 
-_CLASSES = np.arange(CLASSES)
-_KINDS = np.array([_CLASSES < 10, _CLASSES < len(LETTERS), _CLASSES == JOINED, _CLASSES == SCENERY], np.float32).T
+_FULL_STOP = np.eye(CLASSES, dtype=np.float32)[CHARACTERS.index(".")]
+_KINDS = np.array([(n < 10, n < len(LETTERS), n == JOINED, n == SCENERY) for n in range(CLASSES)], np.float32)
 
 
 class Shape:
@@ -46,9 +46,18 @@ class Shape:
         """Whether it is probably the digit 1."""
         return bool(self.odds[CHARACTERS.index("1")] > 0.5)
 
+    @cached_property
+    def is_round(self) -> bool:
+        """Whether it is the same on its side, and too small or too solid for a round zero: a lamp or a coin."""
+        is_even = self.width == self.height and 12 * np.count_nonzero(self.ink != self.ink.T) < self.ink.size
+        return bool(is_even and (self.height < 7 or self.ink.mean() > 0.72))
+
     def placed(self, capitals: int, bottom: int) -> Floats:
         """Return each class's odds when the ink ends this far above the baseline of a line with such capitals."""
-        return self.odds * placement(capitals, bottom + self.height, bottom)
+        odds = self.odds
+        if max(self.height, self.width) <= capitals / 2 and self.ink.all():  # a full stop is as large as its font needs
+            odds = np.maximum(odds, _FULL_STOP)
+        return odds * placement(capitals, bottom + self.height, bottom)
 
     def fit(self, capitals: int, bottom: int) -> float:
         """Return the log likelihood that the ink is one character, at this place on a line."""

@@ -54,7 +54,12 @@ def _spaces(run: Sequence[Piece], row: Row) -> list[bool]:
         least = max(least, 0.45 * usual + 0.55 * median_low(wide))
     # Punctuation follows a word closely, and in many fonts a 1 is as wide as the other digits.
     slack = [
-        2 * (other.shape.height < capitals / 2 or one.shape.is_one or other.shape.is_one)
+        2
+        * (
+            other.shape.height < capitals / 2
+            or (one.shape.is_one or other.shape.is_one)
+            and one.shape.digit + other.shape.digit > 1
+        )
         for one, other in pairwise(run)
     ]
     return [gap >= least + extra / 2 for gap, extra in zip(gaps, slack, strict=True)]

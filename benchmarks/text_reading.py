@@ -1,0 +1,90 @@
+"""What reading text costs: for a new font beside RapidOCR, and for each look in play.
+
+    OPENBLAS_NUM_THREADS=1 uv run --with rapidocr-onnxruntime \\
+        python -m benchmarks.text_reading --stills FOLDER [ROM...]
+
+The stills are 160×144 screenshots, and each is read as if its font had never been seen. Each ROM is played with random
+buttons, and looked at every other frame. All is CPU time on one thread.
+"""
+
+import importlib
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar, cast
+
+import click
+import cv2
+import numpy as np
+from pyboy import PyBoy
+
+from benchmarks.decode_unit import decode_seconds
+from calibration.shading import native_screen
+from hal.frame import Pixels
+from vision.text.reader import TextReader
+
+PEER_SCALE = 4  # RapidOCR reads best at this enlargement
+PEER_STILLS = 12
+BUTTONS = ("a", "a", "start", "up", "down", "left", "right", "right")
+PRESS_LOOKS = 20
+CGB_FLAG = 0x143  # in a cartridge's header
+
+Picture = TypeVar("Picture")
+
+
+def seconds_each(read: Callable[[Picture], object], pictures: Sequence[Picture]) -> list[float]:
+    times = []
+    for picture in pictures:
+        began = time.process_time()
+        read(picture)
+        times.append(time.process_time() - began)
+    return times
+
+
+def rapid_ocr() -> Callable[[Pixels], object] | None:
+    try:
+        engine = importlib.import_module("rapidocr_onnxruntime").RapidOCR(intra_op_num_threads=1)
+    except ImportError:
+        return None
+    return lambda picture: engine(picture.repeat(PEER_SCALE, 0).repeat(PEER_SCALE, 1))
+
+
+def play(rom: Path, looks: int) -> Iterator[Pixels]:
+    """Yield the pictures of a game that is played at random, from after its logos."""
+    is_colour, buttons = bool(rom.read_bytes()[CGB_FLAG] & 0x80), random.Random(0)
+    game = PyBoy(str(rom), window="null", sound_emulated=False, cgb=is_colour, log_level="CRITICAL")
+    game.tick(600, False, False)
+    for look in range(looks):
+        if look % PRESS_LOOKS == 0:
+            game.button(buttons.choice(BUTTONS), 2 * PRESS_LOOKS - 8)
+        game.tick(2, True, False)
+        yield np.ascontiguousarray(game.screen.ndarray[:, :, 2::-1])
+    game.stop(save=False)
+
+
+@click.command(help=__doc__)
+@click.option("--stills", type=click.Path(exists=True, file_okay=False, path_type=Path), required=True)
+@click.option("--looks", default=1500, show_default=True)
+@click.argument("roms", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(stills: Path, looks: int, roms: tuple[Path, ...]) -> None:
+    cv2.setNumThreads(1)
+    pictures = [cast(Pixels, cv2.imread(str(file))) for file in sorted(stills.glob("*.png"))]
+    screens = [native_screen(picture) for picture in pictures]
+    TextReader().read(screens[0])  # loads the model
+    ours = np.mean(seconds_each(lambda screen: TextReader().read(screen), screens))
+    click.echo(f"A new font: {ours * 1000:.1f} ms a picture")
+    if peer := rapid_ocr():
+        peer(pictures[0])
+        theirs = np.mean(seconds_each(peer, pictures[:: max(1, len(pictures) // PEER_STILLS)]))
+        click.echo(f"RapidOCR: {theirs * 1000:.0f} ms, which is {theirs / ours:.0f} times as much (target 20)")
+    for rom in roms:
+        played = list(play(rom, looks))
+        times = np.array(seconds_each(TextReader().follow, [native_screen(picture) for picture in played]))
+        unit = decode_seconds(played[-1])
+        mean, worst = times.mean() / unit, times.max() / unit
+        click.echo(f"{rom.stem:32}{mean:5.2f} decodes a look, {worst:4.1f} at worst (a decode is {unit * 1000:.1f} ms)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""The text reader on fonts that it was not trained on."""
+
+import numpy as np
+import pytest
+
+from calibration.shading import native_screen
+from tests.text.lettering import (
+    BLACK,
+    BLUE,
+    FONT,
+    GREY,
+    WHITE,
+    YELLOW,
+    blank,
+    fixed,
+    outlined,
+    page,
+    paint,
+    proportional,
+    read,
+    sans,
+    scenery,
+)
+from vision.text.lines import UNKNOWN, Box
+from vision.text.reader import TextReader
+
+SENTENCE = "The well went dry."
+
+
+def test_a_page_is_read_with_its_case_digits_and_punctuation():
+    lines = ["The quick brown", "fox jumps over", "the lazy dog.", "It's 10:45, Zed!", "HP 23/78", "Ready? (Yes)"]
+    assert read(page(*lines)) == lines
+
+
+@pytest.mark.parametrize(("x", "y"), [(0, 0), (3, 61), (13, 136)])
+@pytest.mark.parametrize(("ink", "ground"), [(BLACK, WHITE), (WHITE, BLUE), (GREY, WHITE), (BLUE, YELLOW)])
+def test_a_line_is_read_anywhere_in_any_colours(x, y, ink, ground):
+    assert read(paint(blank(ground), fixed(SENTENCE), x, y, ink)) == [SENTENCE]
+
+
+@pytest.mark.parametrize(
+    "ink",
+    [proportional(SENTENCE), sans(SENTENCE), fixed(SENTENCE).repeat(2, 0)],
+    ids=["proportional", "another font", "16 pixels tall"],
+)
+def test_other_ways_of_setting_a_line(ink):
+    assert read(paint(blank(), ink, 5, 50)) == [SENTENCE]
+
+
+def test_letters_that_touch_are_cut_apart():
+    assert read(paint(blank(), proportional("GAME PAUSED", gap=0))) == ["GAME PAUSED"]
+
+
+def test_a_shadow_is_not_part_of_a_letter():
+    picture = paint(blank(), fixed(SENTENCE), 9, 65, BLACK)
+    assert read(paint(picture, fixed(SENTENCE), 8, 64, GREY)) == [SENTENCE]
+
+
+def test_outlined_writing_is_read_over_scenery():
+    picture = outlined(scenery() // 2 + 40, fixed("GAME OVER"), 43, 60, WHITE, BLACK)
+    assert read(picture) == ["GAME OVER"]
+
+
+def test_a_descender_may_touch_the_next_line():
+    picture = paint(paint(blank(), fixed("a happy puppy"), 8, 64), fixed("THE LITTLE TREE"), 8, 72)
+    assert read(picture) == ["a happy puppy", "THE LITTLE TREE"]
+
+
+@pytest.mark.parametrize("sheet", ["outdoors", "indoors", "people"])
+def test_scenery_is_not_writing(sheet):
+    reader = TextReader()
+    assert [read(scenery(sheet, seed), reader) for seed in range(3)] == [[]] * 3
+
+
+def test_noise_is_not_writing():
+    noise = np.random.default_rng(0).integers(0, 4, (144, 160, 1), np.uint8) * 85
+    assert read(noise.repeat(3, 2)) == []
+
+
+def test_names_are_not_corrected_into_words():
+    lines = ["Hellp Worlt", "Grimble and Voss", "SWARD OF TIMF"]
+    assert read(page(*lines)) == lines
+
+
+def test_each_word_decides_what_a_shared_glyph_is():
+    font = FONT | {"0": FONT["O"], "I": FONT["l"], "1": FONT["l"]}
+    lines = ["GOLD COINS 2005", "a small hill", "ROOM 418"]
+    assert read(page(*lines, font=font)) == lines
+
+
+def test_a_glyph_that_is_no_letter_is_an_admitted_gap():
+    blot = np.pad(np.indices((7, 7)).sum(0) % 2 == 0, (0, 1))
+    assert read(page("Ask for Zor#ak", font=FONT | {"#": blot})) == [f"Ask for Zor{UNKNOWN}ak"]
+
+
+def test_a_cursor_is_a_mark_beside_its_line():
+    first, second = TextReader().read(native_screen(page("▶NEW GAME", " OPTIONS")))
+    assert (first.text, second.text) == ("NEW GAME", "OPTIONS")
+    assert [(mark.character, mark.box) for mark in first.marks] == [("▶", Box(8, 16, 6, 7))]
+    assert not second.marks
+    assert first.glyphs[1].shape == first.glyphs[-1].shape != first.glyphs[0].shape
+
+
+def test_what_has_changed_is_read_as_a_new_reader_would():
+    reader, picture = TextReader(), paint(page("First line here"), fixed("and the last"), 8, 128)
+    for length in range(3, len(SENTENCE) + 1):
+        read(paint(picture.copy(), fixed(SENTENCE[:length])), reader)
+    assert read(paint(picture.copy(), fixed(SENTENCE)), reader) == ["First line here", SENTENCE, "and the last"]
+    assert read(picture, reader) == ["First line here", "and the last"]
+
+
+def test_following_motion_gives_no_stale_line_and_misses_no_new_one():
+    reader, land, seen = TextReader(), scenery(), []
+    for look in range(30):
+        picture = np.roll(land, look, 1)
+        picture[128:] = WHITE
+        paint(picture, fixed(f"SCORE {look + 20}"), 8, 132)
+        if look >= 4:
+            picture[52:76, 30:130] = WHITE
+            paint(picture, fixed("STAGE CLEAR"), 36, 60)
+        seen.append([line.text for line in reader.follow(native_screen(picture))])
+    assert [lines[-1] for lines in seen] == [f"SCORE {look + 20}" for look in range(30)]
+    assert all(lines[0] == "STAGE CLEAR" for lines in seen[17:])
