@@ -48,7 +48,7 @@ def test_other_ways_of_setting_a_line(ink):
 
 
 def test_letters_that_touch_are_cut_apart():
-    assert read(paint(blank(), proportional("GAME PAUSED", gap=0))) == ["GAME PAUSED"]
+    assert read(paint(blank(), proportional("open the chest", gap=0))) == ["open the chest"]
 
 
 def test_a_shadow_is_not_part_of_a_letter():

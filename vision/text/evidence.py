@@ -20,6 +20,7 @@ MIN_SURE_EVIDENCE = 7.0  # for a word to teach the font, and to vouch for others
 STYLE_SUPPORT = 2.2  # from sure writing elsewhere, in the same size and colours
 # The most that a word gets from those beside it: as a rule, if it is one letter, and if its colours are not theirs.
 MAX_SUPPORT, MAX_LETTER_SUPPORT, MAX_STRANGER_SUPPORT = 5.0, 2.5, 1.5
+MAX_DIGITS = 8  # of a score
 LOGO_HEIGHT = 10  # from which letters are often drawn freely, and misread
 ALONE = set("aAI0123456789.,:!?-+/&…")  # each is a word by itself
 ODD = set(UNKNOWN + "©@$&#~;[]")
@@ -36,6 +37,9 @@ def weigh(words: Sequence[Word], layer: Layer, font: LearntFont) -> Iterator[Wor
         is_clear = any(_is_clear_digit(piece.shape) for piece in word.pieces)
         word.evidence = _shape_evidence(word, font) + _word_evidence(word, variety)
         word.evidence -= clutter * (5 + len(word.text) / 2) + crowding * (2 if is_clear else max(8 / variety, 2))
+        if variety == 1 < len(word.text) and not font.sightings(word.pieces[0].shape.id):  # zeros, or a fence
+            is_score = clutter + crowding < 0.2 and len(word.text) <= MAX_DIGITS and word.pieces[0].shape.sureness > 1
+            word.evidence = min(word.evidence, MIN_EVIDENCE if is_score else 1)
         word.quality = _quality(word) * (1 - clutter / 8 - mixture / 5) * (1 + listed_share / 5)
     for phrase in phrases(words):
         is_garbled = _is_garbled(" ".join(word.text for word in phrase))
@@ -84,7 +88,7 @@ def _is_clear_digit(shape: Shape) -> bool:
 
 
 def _shape_evidence(word: Word, font: LearntFont) -> float:
-    """Add up how much each glyph looks like a letter, or is known as one. Repeats count for little: scenery is tiled."""
+    """Add up how much each glyph looks like a letter, or is known as one. Repeats count little: scenery is tiled."""
     seen, evidence, is_number = set(), 0.0, not any(map(str.isalpha, word.text))
     for piece, character in zip(word.pieces, word.text, strict=True):
         shape, fit = piece.shape, word.row.fit(piece)
