@@ -47,7 +47,7 @@ def settings_for(task: Task, settings: Settings) -> Settings:
         settings = settings.model_copy(update={"rom": None, "game": None})
     cartridge = cartridge_of(settings)
     game = game_of(cartridge)
-    if task.game.casefold() not in (game, cartridge.title.casefold()):
+    if task.game not in (game, cartridge.title.lower()):
         raise BadInput(
             f"Task {task.name} is for {task.game}, and the cartridge is {game or cartridge.title!r}. "
             "Name a dump of your own cartridge with --rom."

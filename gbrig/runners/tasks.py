@@ -145,8 +145,9 @@ def _check_for_console(task: Task, settings: Settings) -> None:
 
 
 def _play_start_on_console(task: Task, settings: Settings) -> None:
+    """Play the start in a session of its own, so that the agent's session remembers nothing of it."""
     own = {"perception": "vision", "assist": "full", "record": None, "seen_only": False, "hints": True}
-    settings = settings.model_copy(update=own | {"game": task.game, "policy": Settings().policy})
+    settings = settings.model_copy(update=own | {"game": task.game})
     with open_host(settings, unattended=True) as host:
         with host.turn():
             seen = host.game.session.wait(FIRST_LOOK_FRAMES)
@@ -167,10 +168,8 @@ def _first_look(task: Task, host: Host) -> Facts:
         return all(condition.is_decidable(facts, facts) for condition in task.conditions)
 
     session = pokemon_session(host.game)
-    if (
-        not session.wait_until(lambda _: is_enough(_seen(host)), FIRST_LOOK_FRAMES)
-        and session.seen.scene == "overworld"
-    ):
+    is_on_screen = session.wait_until(lambda _: is_enough(_seen(host)), FIRST_LOOK_FRAMES)
+    if not is_on_screen and session.seen.scene == "overworld":
         run_action(host.game, lambda _: refresh(session), LOCK_STEP_BUDGET_FRAMES, lambda: None)
     if not is_enough(facts := _seen(host)):
         raise BadInput(

@@ -53,7 +53,7 @@ class Task(Table):
     """The version of this file's format."""
     name: Text
     """The default is the file's name, after its game for a shipped task."""
-    game: Text
+    game: Annotated[Text, StringConstraints(to_lower=True)]
     """The name of a game pack, or else the title in the cartridge's header."""
     family: Text = "other"
     """The ability that it leans on."""
