@@ -11,6 +11,7 @@ from mcp.types import Tool
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
+from autopilot.assist import LEVELS
 from gbrig.assembly import open_server
 from gbrig.cli import main
 from gbrig.games import all_tools
@@ -55,18 +56,34 @@ def _page(title: str, blocks: Iterator[str]) -> str:
 
 
 def _tools() -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as state, open_server(Settings(speed=0, state_dir=Path(state))) as server:
-        listed = anyio.run(server.list_tools)
+    """Yield each tool as it is at full assistance, and then those that differ in a game with no pack."""
+    with_pack, no_pack = (_listed(game=game) for game in (None, "none"))
+    yield "Each tool is shown at `full`. At a lower [level of assistance](../assistance.md) it may do less."
     acting = {name for name, tool in all_tools().items() if acts(tool)}
     for heading, does_act in (("Tools that cannot press", False), ("Act tools", True)):
         yield f"## {heading}"
-        yield from (_tool(tool) for tool in listed if (tool.name in acting) == does_act)
+        yield from (text for name, text in with_pack.items() if (name in acting) == does_act)
+    yield "## Tools of a game with no pack"
+    yield from (text for name, text in no_pack.items() if text != with_pack.get(name))
 
 
-def _tool(tool: Tool) -> str:
+def _listed(game: str | None) -> dict[str, str]:
+    """Return the description of each tool that a server lists for this game, with the lowest level that has it."""
+    described: dict[str, str] = {}
+    lowest: dict[str, str] = {}
+    for level in LEVELS:
+        with tempfile.TemporaryDirectory() as state:
+            settings = Settings(speed=0, state_dir=Path(state), game=game, assist=level)
+            with open_server(settings) as server:
+                listed = anyio.run(server.list_tools)
+        described = {tool.name: _tool(tool, lowest.setdefault(tool.name, level)) for tool in listed}
+    return described
+
+
+def _tool(tool: Tool, level: str) -> str:
     required, arguments = tool.input_schema.get("required", ()), tool.input_schema.get("properties", {})
     lines = [f"- `{name}`{' (required)' * (name in required)}: {_shape(shape)}" for name, shape in arguments.items()]
-    return "\n\n".join(filter(None, [f"### {tool.name}", tool.description, "\n".join(lines)]))
+    return "\n\n".join(filter(None, [f"### {tool.name}", f"From `{level}`. {tool.description}", "\n".join(lines)]))
 
 
 def _shape(schema: dict[str, Any]) -> str:
@@ -99,7 +116,7 @@ def _keys(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
         kind, heading = (*get_args(field.annotation), field.annotation)[0], f"[{prefix}{name}]"
         if isinstance(kind, type) and issubclass(kind, BaseModel):
             tables[name, heading if kind is field.annotation else f"[{heading}]"] = kind
-        else:
+        elif (model, name) != (Settings, "start"):  # only a task may set that
             meaning = " ".join((field.description or "").split())
             rows.append(f"| `{name}` | {_shape(schemas[name]).replace(' | ', ', ')} | {meaning} |")
     yield "\n".join(["| Key | Value | Meaning |", "|---|---|---|", *rows])
