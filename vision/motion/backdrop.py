@@ -129,11 +129,12 @@ class Comparison:
         )
         return count > MAX_CHANGED_TILES + 0.03 * self.hits
 
-    def fits(self, tiles: TileKinds, *, is_expected: bool) -> bool:
+    def fits(self, tiles: TileKinds, *, is_expected: bool = False) -> bool:
         """Say whether the picture surely shows this part of the area, but for sprites and a window.
 
-        Where it `is_expected` to, the window may hide most of it.
+        Where it `is_expected` to, a window of up to half the screen may hide most of its patterns.
         """
+        is_expected &= bool(self.window and self.window.width * self.window.height <= WIDTH * HEIGHT // 2)
         is_patterned = count_by_cell(self.shown[EDGES] & self.shown[FLAGS]) > MAX_NOISE_EDGES
         patterned = np.count_nonzero(self._outside_window(is_patterned) if is_expected else is_patterned)
         misses = np.count_nonzero(self._outside_window(self.unexplained))

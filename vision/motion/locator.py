@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from calibration.screen import TILE
-from hal.frame import WIDTH, Pixels
+from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.motion.area import EDGES, Area
 from vision.motion.atlas import Atlas
 from vision.motion.backdrop import Comparison
@@ -30,6 +30,7 @@ MIN_CONTRAST = 0.9  # see `Comparison.contrast`
 SLOW_FADE_FRAMES = 90
 SEARCH_FRAMES, CHECK_FRAMES = 8, 32  # between searches for an area, and between checks of the camera
 DRAFT_FRAMES = 8  # for which a draft must last
+MAX_BAR_CHANGE = 0.4  # of its edges, as its figures change
 MAX_DRAFT_CHUNKS = 100  # a title can scroll for ever
 FAMILIAR_CELLS = 8  # the lead that is given to the place which was left, or which this way led to before
 MAX_DOOR_FRAMES = 150  # a longer cut is a battle or a scene
@@ -50,6 +51,7 @@ class Locator:
         self._named_at = -SLOW_FADE_FRAMES
         self._left: Spot | None = None  # where the player was last seen, in an area with a number
         self._left_at = 0
+        self._barred: tuple[tuple[int, int], Pixels] | None = None  # the rows and edges of the last view with bars
         self._has_arrived = self._was_uncovered = False  # in this visit: the player has been seen, and with no window
         self._doubts_windows = False  # until it is seen next
 
@@ -74,7 +76,7 @@ class Locator:
         if scroll and frame >= self._search_at and np.count_nonzero(picture[EDGES]) >= MIN_PICTURE_EDGES:
             self._search_at, self._entered_at = frame + SEARCH_FRAMES, frame
             known = self._recognise(picture, self._atlas.areas.values(), None)
-            self._enter(known or Comparison(picture, Area(self._atlas.tiles), grid_offset(picture[EDGES])))
+            self._enter(known or self._draft(picture))
 
     def meet_player(self, centre: Point, *, is_walking: bool, is_covered: bool) -> None:
         """Take in where the player is. A draft then gets its number, unless it is a known area after all.
@@ -98,6 +100,8 @@ class Locator:
                 self.shift = None
                 return
             self._named_at = self._frame
+        if area.rows != (0, HEIGHT) and not (self.is_fading or is_covered):
+            self._barred = area.rows, self._picture[EDGES]
         here = Spot(area.number or self._atlas.add(area), camera, centre)
         if self._left and not self._has_arrived and self._entered_at - self._left_at <= MAX_DOOR_FRAMES:
             self._atlas.passages.add(Passage(self._left, here))
@@ -165,7 +169,7 @@ class Locator:
     def _is_false_window(self, centre: Point, is_walking: bool) -> bool:
         """Say whether the player shows that what looks like a window is another room, with the same walls or floor."""
         if not (window := self.comparison and self.comparison.window):
-            self._was_uncovered = True
+            self._was_uncovered |= not self.is_fading
             return False
         has_leapt = self._has_arrived and self._left and distance(centre, self._left.centre) > DOOR_PIXELS
         return bool(has_leapt or (is_walking and not self._was_uncovered and window.overlap(Box(*centre, 1, 1))))
@@ -182,6 +186,16 @@ class Locator:
             self.comparison.area.close()
         self.comparison, self.shift, self.speed = None, None, (0, 0)
         self._has_arrived = self._was_uncovered = False
+
+    def _draft(self, picture: Pixels) -> Comparison:
+        """Start a new area. It keeps the last area's bars if the picture still shows them."""
+        area = Area(self._atlas.tiles)
+        if self._barred:
+            (top, bottom), edges = self._barred
+            old, new = (np.vstack((plane[:top], plane[bottom:])) for plane in (edges, picture[EDGES]))
+            if np.count_nonzero(old ^ new) < MAX_BAR_CHANGE * np.count_nonzero(old):
+                area.rows = top, bottom
+        return Comparison(picture, area, grid_offset(picture[EDGES]))
 
     def _enter(self, comparison: Comparison) -> None:
         self.comparison, self._bars = comparison, Bars(comparison.area.rows)

@@ -120,6 +120,17 @@ def test_an_instant_cut_to_a_screen_with_the_same_floor_is_a_new_area():
     assert np.array_equal(world.tracker.atlas.areas[1].tiles()[2], kinds)
 
 
+def test_a_status_bar_does_not_make_two_rooms_one_and_stays_out_of_the_second():
+    world = ToyWorld(camera="fixed", status_rows=16).learn()
+    unlike = np.tile(np.random.default_rng(5).integers(0, 4, (16, 16), np.uint8), (20, 24))
+    world.warp(unlike, 232, 180)
+    assert world.walk("left").area == 2
+    world.camera = "follows"
+    world.walk("right")
+    world.camera = "fixed"
+    assert world.warp(ground(3), 232, 180).playfield.height == 144 - 16
+
+
 def test_a_new_palette_changes_no_place_and_no_patterned_kind():
     world = ToyWorld().learn()
     offset, area = world.offset(), world.tracker.atlas.areas[1]
