@@ -64,11 +64,13 @@ class LearntPalette:
 
         The surest and commonest go first, so that they explain their own fringes.
         """
-        in_view = self.in_view.tolist()
+        in_view, learnt = self.in_view.tolist(), False
+        # How far each sample is from every colour so far, in its tolerances
         gaps = np.sqrt(self.distances(samples, tolerances).min(1, initial=np.inf).clip(0))
         codes = (samples // (2, 4, 4)) @ (1 << 12, 1 << 6, 1)
         _, bins, counts = np.unique(codes, return_inverse=True, return_counts=True)
         weights = tolerances[:, 1] ** -2
+        # How good a seed each sample is: 0 once it is explained or has been tried
         merit = np.bincount(bins, weights)[bins] * np.minimum(counts[bins], MIN_PIXELS) * weights
         merit[(gaps < APART) & (counts[bins] < MIN_PIXELS)] = 0
         samples, scales = samples.T.copy(), 1 / tolerances.T.copy()
@@ -83,11 +85,9 @@ class LearntPalette:
                 colour = self._colour_at(centre, tolerances[seed], in_view)
                 in_view += [colour] * (colour not in in_view)
                 np.minimum(gaps, (abs(samples - centre[:, None]) * scales).max(0), out=gaps)
-                merit[gaps <= 1] = 0
-        learnt = self._last_seen.max() > self._now
-        self._now += learnt
+                merit[gaps <= 1], learnt = 0, True
         self.show(np.array(in_view, np.intp))
-        return bool(learnt)
+        return learnt
 
     def _colour_at(self, centre: Floats, tolerance: Floats, in_view: list[int]) -> int:
         """Return the index of the known colour that this measurement is of, or else of a new one."""
@@ -102,5 +102,5 @@ class LearntPalette:
         else:
             colour = int(self._last_seen.argmin())
             self.values[colour], self._pictures[colour] = value, 0
-        self.centres[colour], self._tolerances[colour], self._last_seen[colour] = centre, tolerance, self._now + 1
+        self.centres[colour], self._tolerances[colour], self._last_seen[colour] = centre, tolerance, self._now
         return colour
