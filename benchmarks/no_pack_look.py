@@ -25,9 +25,10 @@ from autopilot.nopack.state import NoPackState
 from autopilot.session import Session
 from benchmarks.decode_unit import decode_seconds
 from gbrig.api import Rig
-from gbrig.assembly import open_host, server_for
+from gbrig.assembly import open_host
+from gbrig.games import offered_tools
 from gbrig.settings import Settings
-from mcp_server.server import GameServer
+from mcp_server.server import build_server
 from vision.observation import STEPS
 
 MAX_MEAN, MAX_WORST = 1.5, 10
@@ -87,8 +88,7 @@ def main(rom: Path | None, model: str, opening: str, calls: int) -> None:
         chosen = {"rom": rom, "model": model, "state_dir": folder, "hal": "bench", "rig": "gbahd-1080p-mjpeg"}
         settings = Settings.model_validate(chosen | {"game": "none", "speed": 0})
         with open_host(settings) as host:
-            assert isinstance(server := server_for(host, settings), GameServer)
-            rig = Rig(host, server)
+            rig = Rig(host, build_server(host, offered_tools(settings)))
             rig.call("play_script", script=opening)
             times = time_looks(host.game.session, host.game.hal.capture.latest)
             wander(rig, calls)

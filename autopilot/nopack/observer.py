@@ -36,7 +36,7 @@ class NoPackObserver(GameState[NoPackObservation]):
         return seen
 
     def _messages_ended_by(self, seen: NoPackObservation) -> list[str]:
-        return self._transcript.feed(seen, self.now) if seen.picture else []
+        return self._transcript.feed(seen, self.now) if seen.picture and self.writing.is_fresh else []
 
     def _messages_standing(self) -> list[str]:
         return self._transcript.flush() if self.seen.layout.box else self._transcript.give()

@@ -4,20 +4,33 @@ from dataclasses import replace
 
 from autopilot.nopack.observation import NoPackObservation, Picture
 from calibration.screen import Screen
-from vision.layout.reader import LayoutReader
-from vision.text.lines import UNKNOWN, rows
+from vision.layout.reader import Layout, LayoutReader
+from vision.text.lines import UNKNOWN, Line, rows
 from vision.text.reader import TextReader
+
+READ_EVERY_FRAMES = 4  # of a picture that keeps changing. One that stands still is read at once
 
 
 class WritingReader:
     """Adds what is written on screen to each observation, and sets the scene if there is a text box or a menu."""
 
     def __init__(self, text: TextReader) -> None:
-        self._text, self.layouts = text, LayoutReader()
+        self.layouts = LayoutReader()
+        self.is_fresh = False  # the last picture was read, and not passed over
+        self._text = text
+        self._screen: Screen | None = None
+        self._lines: tuple[Line, ...] = ()
+        self._layout = Layout()
+        self._due_at = 0
 
     def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
-        lines = self._text.read(picture.screen)
-        layout = self.layouts.read(picture.screen, lines, picture.frame)
+        is_still, self._screen = picture.screen is self._screen, picture.screen
+        self.is_fresh = is_still or picture.frame >= self._due_at
+        if self.is_fresh:
+            self._lines = self._text.read(picture.screen) if is_still else self._text.follow(picture.screen)
+            self._layout = self.layouts.read(picture.screen, self._lines, picture.frame)
+            self._due_at = picture.frame + READ_EVERY_FRAMES
+        lines, layout = self._lines, self._layout
         return replace(
             seen,
             scene="menu" if layout.choices else "dialogue" if layout.box else seen.scene,
@@ -32,4 +45,5 @@ class WritingReader:
 
 def read_still(screen: Screen, text: TextReader) -> NoPackObservation:
     """Read one picture with no memory of others, except for the font that `text` has learnt."""
+    text.read(screen)  # whole, where following it would put some rows off
     return WritingReader(text).read(NoPackObservation("unknown"), Picture(screen, 0))

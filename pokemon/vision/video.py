@@ -75,7 +75,7 @@ def read_video(
             and (screen := perception.screen())
         ):
             no_pack = writing.read(NoPackObservation("unknown"), Picture(screen, playback.frame))
-            heard += tuple(spoken.feed(no_pack, playback.frame))
+            heard += tuple(spoken.feed(no_pack, playback.frame) if writing.is_fresh else ())
             no_pack = replace(no_pack, prompt=False) if no_pack.text else None
         if last is None or heard or (_stable_fields(seen), no_pack) != (_stable_fields(last.seen), last.no_pack):
             yield (last := Change(number, time_s, seen, perception.screen(), heard, no_pack))

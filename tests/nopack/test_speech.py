@@ -61,6 +61,30 @@ async def test_a_speech_is_read_to_its_choice_and_the_choice_is_made(console, cu
     assert not answered.keys() & {"dialogue", "menu"}
 
 
+async def test_a_blinking_glyph_under_the_rows_is_no_word(console):
+    def game(toy):
+        yield from toy.say("Who owns the", "golden sword?")
+        while "a" not in toy.pressed:
+            toy.box(132, 144)
+            toy.write(144, 134, "4" * (toy.frame // 16 % 2))
+            yield
+        toy.clear()
+
+    async with console(game) as agent:
+        assert (await agent("do_action", action="text"))["heard"] == ["Who owns the golden sword?"]
+
+
+async def test_flat_scenery_in_the_place_of_a_text_box_is_not_one(console):
+    def game(toy):
+        yield from toy.say("Mind the road!")
+        yield from toy.until("a")
+        toy.box()
+
+    async with console(game) as agent:
+        reply = await agent("do_action", action="text")
+    assert (reply["heard"], reply["scene"]) == (["Mind the road!"], "unknown")
+
+
 async def test_a_list_is_scrolled_and_an_absent_label_is_refused(console):
     async with console(lambda toy: menu(toy, FRUIT, "block")) as agent:
         assert ", ".join(FRUIT) in await agent.refusal("choose", option="Plum")

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.screen import Mask, Screen
+from hal.frame import HEIGHT, WIDTH
 from vision.text.lines import Box, Line
 
 Colours = NDArray[np.uint32]  # one number for each pixel
@@ -19,6 +20,7 @@ _BLANK_SHARE = 0.8  # of ground, in a row that has at most a cursor or a portrai
 _WRITTEN_SHARE = 0.35  # of ground, in a row of writing that was not read. A frame's row has less
 _MAX_WRITTEN_ROWS = 10
 _CORNER = 4  # pixels that a frame's corner may reach into its panel
+_FRAME_PIXELS = 2
 _MIN_INK_PIXELS = 8
 _MARGIN_ROWS = 4  # above and below a line, in which to look for the panel's full width
 
@@ -51,7 +53,7 @@ def part_within(line: Line, box: Box) -> Line | None:
     """Return the part of a line that lies in a box, or None if none does."""
     text, glyphs, start = "", [], 0
     for glyph in line.glyphs:
-        end = line.text.index(glyph.character, start) + len(glyph.character)
+        end = start + line.text.startswith(" ", start) + len(glyph.character)
         if holds(box, glyph.box):
             text += line.text[start:end]
             glyphs.append(glyph)
@@ -93,6 +95,16 @@ def bare_panel(colours: Colours, box: Box) -> Panel | None:
     if (colours[pixels(strip)] == ground).mean() < _BLANK_SHARE:
         return None
     return Panel(_grown(colours == ground, strip), ground, ())
+
+
+def frame_of(colours: Colours, box: Box) -> bytes | None:
+    """Return the drawing around a box, the same in any palette, or None if the screen's edge cuts it off."""
+    if min(box.x, box.y, WIDTH - box.right, HEIGHT - box.bottom) < _FRAME_PIXELS:
+        return None
+    around = colours[pixels(box, _FRAME_PIXELS)]
+    edges = np.stack([around[1:, 1:] != around[1:, :-1], around[1:, 1:] != around[:-1, 1:]])
+    edges[:, _FRAME_PIXELS:-_FRAME_PIXELS, _FRAME_PIXELS:-_FRAME_PIXELS] = False
+    return edges.tobytes()
 
 
 def has_ink(colours: Colours, panel: Panel) -> bool:

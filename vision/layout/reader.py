@@ -12,7 +12,7 @@ from itertools import groupby
 from calibration.screen import TILE, Screen
 from hal.frame import HEIGHT, WIDTH
 from vision.layout.menus import Choices, find_choices
-from vision.layout.panels import Colours, Panel, bare_panel, find_panels, has_ink, holds, packed
+from vision.layout.panels import Colours, Panel, bare_panel, find_panels, frame_of, has_ink, holds, packed
 from vision.text.lines import Box, Glyph, Line, rows
 
 _MIN_BOX_WIDTH, _MIN_BOX_HEIGHT, _MAX_BOX_HEIGHT = WIDTH * 0.6, 14, HEIGHT * 0.6
@@ -20,6 +20,7 @@ _MAX_BAR_HEIGHT = 17  # two rows of tiles
 _MIN_WORDS_IN_A_BOX, _MIN_WORDS_ON_A_PAGE = 4, 6
 _LETTER_FRAMES = 16  # the most between two letters that are typed
 _SLIDE_FRAMES = 8  # the most between two steps of a box that slides, or of text that scrolls
+_EMPTY_FRAMES = 48  # for which a box with no frame may be empty between two pages
 _BLINK_FRAMES = 40  # for which a cursor may be off
 _MAX_REMEMBERED = 16
 _COPYRIGHT = re.compile(r"©|\b(?:19|20)\d\d\b")
@@ -62,20 +63,21 @@ class LayoutReader:
         self._speaking: Panel | None = None
         self._screen: Screen | None = None
         self._parts: tuple[Colours, list[Panel], Choices | None] | None = None  # of that screen
-        self._changed_at = self._cursor_at = 0
+        self._changed_at = self._cursor_at = self._spoke_at = 0
         self._lines: tuple[Line, ...] = ()
         self._grown: tuple[Line, int] | None = None  # the line that last got longer, and when
         self._slid_at = -_SLIDE_FRAMES
         self._false_menu: Choices | None = None
-        self._text_boxes: list[Box] = []  # in which writing was typed
+        self._text_boxes: dict[Box, bytes | None] = {}  # in which writing was typed, with their frames
         self._fixtures: list[tuple[Box, str]] = []
 
     def read(self, screen: Screen, lines: tuple[Line, ...], frame: int) -> Layout:
         """Return the layout of the next screen, given its lines of writing."""
-        is_at_rest = screen is self._screen and lines is self._lines and frame - self._changed_at > _BLINK_FRAMES
+        is_at_rest = screen is self._screen and lines is self._lines and frame - self._changed_at > 2 * _EMPTY_FRAMES
         if screen is not self._screen:
             self._screen, self._changed_at, self._parts = screen, frame, None
         if is_at_rest:
+            self._spoke_at = frame if self._layout.dialogue else self._spoke_at
             return self._layout
         if not (lines or self._speaking or self._text_boxes):
             self._lines, self._layout = lines, Layout()
@@ -86,8 +88,10 @@ class LayoutReader:
         colours, panels, found = self._parts
         choices = self._choices(found, lines, frame)
         spoken = (_without_options(panel, choices) for panel in panels)
-        speaking = self._text_box([panel for panel in spoken if panel.lines], frame)
-        self._speaking = speaking = speaking or self._bare_text_box(colours, panels)
+        speaking = self._text_box([panel for panel in spoken if panel.lines], colours, frame)
+        if speaking:
+            self._spoke_at = frame
+        self._speaking = speaking = speaking or self._bare_text_box(colours, panels, frame)
         layout = self._laid_out(speaking, choices, colours, frame) if speaking else Layout(choices=choices)
         if not found or layout.dialogue != self._layout.dialogue:
             self._false_menu = None  # it may have come to life
@@ -107,7 +111,7 @@ class LayoutReader:
 
     def _laid_out(self, speaking: Panel, choices: Choices | None, colours: Colours, frame: int) -> Layout:
         """Return the layout of a screen with this text box and this menu."""
-        before, lines = self._layout, speaking.lines
+        before, lines = self._layout, tuple(line for line in speaking.lines if not _is_prompt(line, speaking))
         if self._has_slid(speaking):
             self._slid_at = frame
         dialogue = tuple(Row.of(row) for _, row in groupby(lines, lambda line: line.baseline))
@@ -119,7 +123,8 @@ class LayoutReader:
             typed=self._is_text_box(speaking.box),
             unread=not (lines or choices) and has_ink(colours, speaking),
             sliding=frame - self._slid_at < _SLIDE_FRAMES,
-            prompt=any(mark.character == "▼" for line in lines for mark in line.marks),
+            prompt=len(lines) < len(speaking.lines)
+            or any(mark.character == "▼" for line in lines for mark in line.marks),
             choices=choices,
             spoke_last=bool(is_same_menu) and (before.spoke_last or dialogue != before.dialogue),
         )
@@ -132,14 +137,15 @@ class LayoutReader:
         is_there = {line.box for line in lines} == {line.box for line in self._lines}
         return self._layout.choices if is_there and frame - self._cursor_at <= _BLINK_FRAMES else None
 
-    def _text_box(self, panels: list[Panel], frame: int) -> Panel | None:
+    def _text_box(self, panels: list[Panel], colours: Colours, frame: int) -> Panel | None:
         """Return the panel that holds dialogue, if any does."""
         for panel in panels:
             if grown := next(filter(self._has_grown, panel.lines), None):
                 before, self._grown = self._grown, (grown, frame)
                 if before and frame - before[1] <= _LETTER_FRAMES and _is_longer(grown, before[0]):
                     if _is_box(panel.box) and not self._is_text_box(panel.box):
-                        self._text_boxes = [*self._text_boxes[1 - _MAX_REMEMBERED :], panel.box]
+                        self._text_boxes = dict([*self._text_boxes.items()][1 - _MAX_REMEMBERED :])
+                        self._text_boxes[panel.box] = frame_of(colours, panel.box)
                     return panel
         open_box, panels = self._speaking, [panel for panel in panels if _identity(panel) not in self._fixtures]
         for is_dialogue in (
@@ -160,7 +166,7 @@ class LayoutReader:
         before = self._layout.dialogue_lines
         standing = {line.glyphs[0].box for line in before}
         for line in panel.lines:
-            if line.glyphs[0].box in standing:
+            if line.glyphs[0].box in standing or _is_prompt(line, panel):
                 continue
             is_cut = line.box.y <= panel.box.y or line.box.bottom >= panel.box.bottom
             has_moved = any(old.text == line.text and 0 < abs(old.box.y - line.box.y) < TILE for old in before)
@@ -171,9 +177,15 @@ class LayoutReader:
     def _is_text_box(self, box: Box) -> bool:
         return any(_same_place(box, known) for known in self._text_boxes)
 
-    def _bare_text_box(self, colours: Colours, panels: list[Panel]) -> Panel | None:
-        """Return a text box that is drawn with no line on it: between two pages, or with writing that was not read."""
-        for box in dict.fromkeys([*([self._speaking.box] if self._speaking else []), *self._text_boxes]):
+    def _bare_text_box(self, colours: Colours, panels: list[Panel], frame: int) -> Panel | None:
+        """Return a text box that has no line on it: between two pages, or with writing that was not read.
+
+        Flat scenery can take a box's place, so only a known frame counts for more than a moment.
+        """
+        places = [box for box, drawing in self._text_boxes.items() if drawing and frame_of(colours, box) == drawing]
+        if self._speaking and frame - self._spoke_at <= _EMPTY_FRAMES:
+            places.append(self._speaking.box)
+        for box in places:
             if _is_box(box) and not any(_same_place(box, panel.box) for panel in panels):
                 panel = bare_panel(colours, box)
                 if panel and _same_place(panel.box, box) and _identity(panel) not in self._fixtures:
@@ -186,6 +198,11 @@ def _without_options(panel: Panel, choices: Choices | None) -> Panel:
     if not choices or not holds(panel.box, choices.options[0].box):
         return panel
     return replace(panel, lines=tuple(line for line in panel.lines if line.box.bottom <= choices.options[0].box.y))
+
+
+def _is_prompt(line: Line, panel: Panel) -> bool:
+    """Say whether a line is a lone glyph away from the left margin: an arrow for the next page, however it reads."""
+    return len(line.glyphs) == 1 and line.box.x > panel.box.x + panel.box.width // 3
 
 
 def _is_longer(line: Line, old: Line) -> bool:
