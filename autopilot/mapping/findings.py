@@ -23,13 +23,14 @@ class Finding(NamedTuple):
     @property
     def identity(self) -> object:
         """What stays the same while a thing moves about, or a door is found more exactly."""
-        return self.sort, self.spot if "untried" in self.about else self.spot.area, *self.about.values()
+        return self.sort, self.spot if "untried" in self.about else self.spot.area, next(iter(self.about.values()))
 
 
 def findings(memory: MapMemory, names: Mapping[int, str], area: int | None) -> Iterator[Finding]:
     """Yield all that has been found, and the places in `area` that look like a door."""
     doors = memory.doors()
-    yield from (Finding("doors", door.spot, {"to_area": door.to.area}) for door in doors)
+    for door in doors:
+        yield Finding("doors", door.spot, {"to_area": door.to.area} | ({"guess": True} if door.is_guess else {}))
     for kind, spot in memory.things():
         yield Finding("things", spot, {"kind": str(kind)} | ({"name": names[kind]} if kind in names else {}))
     yield from (Finding("words", spot, {"text": text}) for spot, text in memory.words())

@@ -51,6 +51,7 @@ class WalkTracker(Follower):
         self._held: Direction | None = None
         self._seen_at = self._saved_at = self._looked_at = 0
         self._was_cut = self._pressed_other = self._was_text = self._was_flip = False
+        self._is_door = True  # nothing since the player was last seen says otherwise
         self._doubtful: set[tuple[Footing, Direction]] = set()  # bumps since the player last answered the pad
         self._words_at: Spot | None = None  # where the text came up whose first message is awaited
         self._spoke_after: Stroke | None = None  # later pages of one speech are noted nowhere
@@ -160,7 +161,9 @@ class WalkTracker(Follower):
             self._spoke_after = self.last_stroke
             self.expect_words(self.last_place)
         self._was_text, self._was_flip = has_text, view.movement == "flip"
-        self._was_cut |= view.movement == "cut"
+        if view.movement == "cut":
+            # A scene may play behind a door before the player is found. A cut after one is a battle's or a menu's end.
+            self._was_cut, self._is_door = True, not self._pressed_other and now - self._seen_at <= MAX_DOOR_FRAMES
 
     def _follow_player(self, here: Spot, now: int) -> None:
         last = self.last_place
@@ -175,14 +178,14 @@ class WalkTracker(Follower):
             if now - self._in_view_since[thing.kind] >= MIN_THING_FRAMES:
                 self.memory.saw_thing(thing.kind, here.area, thing.box.centre)
         self.last_place, self._seen_at = here, now
-        self._was_cut = self._pressed_other = False
+        self._was_cut, self._pressed_other, self._is_door = False, False, True
 
     def _note_cut(self, last: Spot, here: Spot, now: int) -> None:
         """Record a door, if the player walked into the cut and came out of it with no other press."""
         self.cuts += 1
         stroke, self.stroke = self.last_stroke, None
         self.memory.rested(here)
-        if not stroke or stroke.start.area != last.area or self._pressed_other or now - self._seen_at > MAX_DOOR_FRAMES:
+        if not stroke or stroke.start.area != last.area or not self._is_door:
             return
         if self._seen_at - (stroke.released_at or now) <= DOOR_LEAD_FRAMES + self.memory.gait.delay_frames:
             self.memory.went_through(self.memory.lattice(last.area).snap(last), stroke.direction, here)
