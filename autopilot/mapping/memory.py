@@ -104,7 +104,7 @@ class MapMemory(SealedMemory):
     def doors(self) -> list[Door]:
         """Return the doors that have been walked through, and a guess at the way back through each."""
         rows = self._rows("doors").items()
-        doors = [Door(Spot(*key), row[0], Spot(*row[1:4])) for key, row in rows]
+        doors = [Door(Spot(*key), row[0], Spot(*row[1:4])) for key, row in rows if row[0]]
         doors = [door for door in doors if {door.spot.area, door.to.area} <= self.atlas.areas.keys()]
         for door in doors.copy():
             if not any(other.spot.is_near(door.to, SAME_DOOR_PIXELS) for other in doors if other is not door):
@@ -153,6 +153,11 @@ class MapMemory(SealedMemory):
 
     def went_through(self, spot: Spot, direction: Direction, to: Spot) -> None:
         self._store.put("doors", spot, (direction, *to, *self.pair_at(spot)))
+
+    def forget_door(self, door: Door) -> None:
+        """Take back a door that led nowhere. It is found again if it ever does."""
+        if not door.is_guess:
+            self._store.put("doors", door.spot, (None,) * len(SCHEMA.tables["doors"]))
 
     def heard(self, spot: Spot, text: str) -> None:
         self._store.put("words", spot, (text[:MAX_WORDS],))

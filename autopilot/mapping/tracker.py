@@ -50,8 +50,9 @@ class WalkTracker(Follower):
         self._observer, self._motion = observer, motion
         self._held: Direction | None = None
         self._seen_at = self._saved_at = self._looked_at = 0
-        self._was_cut = self._pressed_other = self._was_text = self._was_flip = False
-        self._is_door = True  # nothing since the player was last seen says otherwise
+        self._was_cut = self._was_text = self._was_flip = False
+        self._was_busy = False  # there has been text, or another button, since the last stroke began
+        self._is_door = False  # the last cut was walked into
         self._doubtful: set[tuple[Footing, Direction]] = set()  # bumps since the player last answered the pad
         self._words_at: Spot | None = None  # where the text came up whose first message is awaited
         self._spoke_after: Stroke | None = None  # later pages of one speech are noted nowhere
@@ -60,7 +61,7 @@ class WalkTracker(Follower):
         self._remarks: dict[str, object] = {}
 
     def on_press(self, buttons: frozenset[Button], /) -> None:
-        self._pressed_other |= not self.here and any(button.value not in STEPS for button in buttons)
+        self._was_busy |= any(button.value not in STEPS for button in buttons)
 
     def on_message(self, message: str, /) -> None:
         if self._words_at:
@@ -147,7 +148,7 @@ class WalkTracker(Follower):
         if direction and self.here and not self._was_text:
             stroke = Stroke(direction, frame, self.here, self.here, self.aim, from_rest=self.stroke is None)
             self.stroke = self.last_stroke = stroke
-            self._began_at, self.aim = self._began_at or self.here, None
+            self._began_at, self.aim, self._was_busy = self._began_at or self.here, None, False
 
     def _follow_view(self, view: View, now: int, *, has_text: bool) -> None:
         """Note text, a flip or a cut, during which the game does not listen to the pad."""
@@ -161,9 +162,10 @@ class WalkTracker(Follower):
             self._spoke_after = self.last_stroke
             self.expect_words(self.last_place)
         self._was_text, self._was_flip = has_text, view.movement == "flip"
+        self._was_busy |= has_text
         if view.movement == "cut":
-            # A scene may play behind a door before the player is found. A cut after one is a battle's or a menu's end.
-            self._was_cut, self._is_door = True, not self._pressed_other and now - self._seen_at <= MAX_DOOR_FRAMES
+            # A scene may play behind a door before the player is found. A cut after one is no door's.
+            self._was_cut, self._is_door = True, not self._was_busy and now - self._seen_at <= MAX_DOOR_FRAMES
 
     def _follow_player(self, here: Spot, now: int) -> None:
         last = self.last_place
@@ -178,10 +180,10 @@ class WalkTracker(Follower):
             if now - self._in_view_since[thing.kind] >= MIN_THING_FRAMES:
                 self.memory.saw_thing(thing.kind, here.area, thing.box.centre)
         self.last_place, self._seen_at = here, now
-        self._was_cut, self._pressed_other, self._is_door = False, False, True
+        self._was_cut, self._is_door = False, not self._was_busy
 
     def _note_cut(self, last: Spot, here: Spot, now: int) -> None:
-        """Record a door, if the player walked into the cut and came out of it with no other press."""
+        """Record a door, if the player walked into the cut."""
         self.cuts += 1
         stroke, self.stroke = self.last_stroke, None
         self.memory.rested(here)

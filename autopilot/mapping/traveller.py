@@ -34,6 +34,7 @@ class Traveller:
         self._things: set[Spot] = set()
         self._texts: Counter[Spot] = Counter()  # where text has come up in this call
         self._failed_doors: set[Spot] = set()
+        self._cleared: set[Door] = set()
         self._stalled: set[Direction] = set()  # since the player last moved
         self._fell_short: Direction | None = None  # in the last run
 
@@ -70,12 +71,27 @@ class Traveller:
         if first.door:
             self.go_through(first.door)
             return
+        if self._step_clear(here, route):
+            return
         run = list(takewhile(lambda leg: leg.direction == first.direction and not leg.door, route))
         unseen = (index for index, leg in enumerate(run) if leg.surface is Surface.UNSEEN)
         last = run[next(unseen, -1)]  # what lies beyond will be in view by then
         self._walk(here, first, last)
         if self.memory.gait.grid and last.surface not in (Surface.GROUND, Surface.UNSEEN) and not self._stalled:
             self._await_cut()
+
+    def _step_clear(self, here: Spot, route: list[Leg]) -> bool:
+        """Step out of a doorway that the route does not take, and say whether that was needed.
+
+        A player who moves freely is put down so near to a door that a step aside can slide back into it.
+        """
+        for door in () if self.memory.gait.grid else self.memory.doors():
+            is_taken = any(leg.door == door for leg in route)
+            if door.spot.is_near(here, TILE) and not is_taken and door not in self._cleared:
+                self._cleared.add(door)
+                self.walker.walk(OPPOSITE[door.direction], TILE + TILE // 2)
+                return True
+        return False
 
     def _walk(self, here: Spot, first: Leg, last: Leg) -> None:
         """Walk straight from `here` over `first` to `last`, and note why if the player does not get there."""
@@ -121,6 +137,7 @@ class Traveller:
             if tracker.here and not tracker.here.is_near(before, TILE // 2) and has_left(OPPOSITE[direction]):
                 return
         self._failed_doors.add(door.spot)
+        self.memory.forget_door(door)
 
     def _recall_things(self) -> set[Spot]:
         """Return the things in view, and those that left it in this call: else a route would swing back to them."""

@@ -16,12 +16,13 @@ MIN_HOLD_FRAMES = 2  # some games read the pad only every other frame
 SIGHT_TIMEOUT_FRAMES = 240  # longer than the fades of a door
 SINK_FRAMES = 40  # in which even a player who floats comes down a tile
 MAX_REST_FRAMES = 180  # for which the player may go on moving after a release
-# There and back, for times that are no whole number of steps, so that a grid shows.
+# There and back, for times that are no whole number of steps, so that a grid shows. Down comes first and goes
+# furthest, since a player who has just come out of a house has its door above them.
 TRIALS: tuple[tuple[Direction, int], ...] = (
-    ("left", 21), ("right", 21), ("up", 19), ("down", 19), ("right", 27), ("left", 27), ("down", 13), ("up", 13),
+    ("down", 21), ("left", 21), ("right", 21), ("up", 13), ("right", 27), ("left", 27), ("down", 19), ("up", 13),
 )  # fmt: skip
 MAX_BLIND_TRIALS = 6  # with no player in sight
-TEXT = Observed("Text came up. Repeat the call to read it and go on.")
+TEXT = Observed("Text came up on the way. Answer any choice, and repeat the call to go on.")
 MENU = Observed("A menu is open. Choose from it or close it, and then repeat the call.")
 NO_PLAYER = Observed("No player can be found on this screen. Look at it, and use the buttons.")
 SIDE_VIEW = Observed("This game is seen from the side, where gbrig cannot plan a walk. Use the buttons or a script.")

@@ -9,6 +9,7 @@ from autopilot import pressing
 from autopilot.mapping.ground import Surface
 from autopilot.mapping.places import Spot
 from autopilot.nopack.tools import talking, walking
+from autopilot.result import Result
 from common.errors import BadInput
 from hal.buttons import Button
 from tests.mapping.toy import Toy
@@ -153,9 +154,27 @@ def test_basic_assistance_takes_no_door(toy):
     assert (explore(game)["cause"], game.area) == ("no_route", 3)
 
 
-def test_a_walk_stops_for_text(toy):
+def test_a_cut_after_a_speech_is_no_door_and_a_door_that_fails_is_forgotten(toy):
+    game = warmed_up(toy(TOWN, HOUSE, SHED))
+    hold(game, "left", 20)
+    game.speech = "Come in!"
+    game.session.wait(8)
+    game.speech = None
+    game.warp(game.find("m")[0], 0)
+    game.session.wait(60)
+    assert (game.state.seen.area, game.state.map.doors()) == (2, [])
+    explore(game, target_type="exit")
+    game.maps[2] = HOUSE.replace("m", ".").split()
+    game.warp((2, 40, 24), 0)
+    game.session.wait(120)
+    assert (go(game, None, None, 1)["cause"], game.state.map.doors()) == ("no_route", [])
+
+
+def test_a_walk_reads_the_text_that_stops_it(toy, monkeypatch):
+    monkeypatch.setattr(walking, "read_speech", lambda session: Result(details={"read": session.seen.dialogue}))
     game = toy("########### #...@...!.# ###########")
-    assert (go(game, 152, 24)["cause"], game.speech) == ("text_appeared", "Halt!")
+    reply = go(game, 152, 24)
+    assert (reply["outcome"], reply["cause"], reply["read"]) == ("interrupted", "text_appeared", "Halt!")
 
 
 def test_exploring_in_a_direction_goes_round_walls_into_the_unseen(toy):

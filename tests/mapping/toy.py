@@ -144,7 +144,7 @@ class Toy(Follower):
             elif self._is_free(held, self.grid or self.speed):
                 self._to_go = self.grid or self.speed
             elif held == "down" and self._sign(self.x, self.y) == "m":
-                self._warp(self.find("0")[0], 1)
+                self.warp(self.find("0")[0], 1)
             self._facing = held
         if self._to_go:
             dx, dy = STEPS[self._facing]
@@ -160,11 +160,11 @@ class Toy(Follower):
             self._spoken.add(square)
             self.speech = "Halt!"
         elif sign == "0":
-            self._warp(self.find("m")[0], 0)
+            self.warp(self.find("m")[0], 0)
         elif sign.isdigit():
-            self._warp(next(door for door in self.find(sign) if door[0] != self.area), 1)
+            self.warp(next(door for door in self.find(sign) if door[0] != self.area), 1)
 
-    def _warp(self, door, squares_below):
+    def warp(self, door, squares_below):
         (self.area, self.x, self.y), self._fading = door, FADE_FRAMES
         self.y += squares_below * SQUARE
 

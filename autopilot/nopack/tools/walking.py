@@ -152,10 +152,15 @@ def _navigate(session: NoPackSession, x: int | None, y: int | None, area: int | 
     if area is not None:
         _middle(session.state, area)
     traveller = _set_out(session, hold)
-    area = traveller.walker.locate().area if area is None else area
-    if x is None or y is None:
-        return journey.go_to_area(traveller, area)
-    return journey.go_to(traveller, Spot(area, x, y))
+    try:
+        area = traveller.walker.locate().area if area is None else area
+        if x is None or y is None:
+            return journey.go_to_area(traveller, area)
+        return journey.go_to(traveller, Spot(area, x, y))
+    except Stop as stop:
+        if stop.result.cause != "text_appeared":
+            raise
+        return replace(stop.result, details=read_speech(session).details)
 
 
 def _explore(session: NoPackSession, aim: str, direction: Direction | None, hold: str | None) -> Result:
