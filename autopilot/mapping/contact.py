@@ -1,6 +1,7 @@
 """Works out which tiles a walking player has trodden on, and what a stalled one has run into."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from autopilot.mapping.ground import Surface
 from autopilot.mapping.memory import MapMemory
@@ -10,6 +11,7 @@ from vision.observation import Direction
 
 ALIGNED_PIXELS = 2  # this near to a line of nodes, the player meets what the nodes do
 REACHED_PIXELS = 3  # a player who moves freely is at a node when this near to it
+TRIGGER_PIXELS = 6 * TILE  # to either side, for which the line that sets a speech off is taken to run
 FOOT_REACH = 2  # to either side, of a player who moves freely: less than any game's own, so no wall is trodden
 
 
@@ -50,3 +52,12 @@ def blocked_nodes(memory: MapMemory, here: Spot, direction: Direction) -> list[S
         return [] if is_ground(ahead) or is_ground(beside) else [ahead]
     beyond = ahead.toward(direction, TILE)  # a game's own box may reach a tile further than the feet
     return [ahead, beyond] if is_ground(ahead) and not is_ground(beyond) else [ahead]
+
+
+def trigger_nodes(memory: MapMemory, spot: Spot, direction: Direction) -> list[Spot]:
+    """Return the ground at and beside a place whose speech has come up twice: a line that turns the player back."""
+    rules, pitch, nodes = memory.rules(), memory.lattice(spot.area).pitch, [spot]
+    for side in across(direction):
+        line = (spot.toward(side, pixels) for pixels in range(pitch, TRIGGER_PIXELS + 1, pitch))
+        nodes += takewhile(lambda node: rules.surface(memory.pair_at(node)) is Surface.GROUND, line)
+    return nodes

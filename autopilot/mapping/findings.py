@@ -44,8 +44,12 @@ def findings(memory: MapMemory, names: Mapping[int, str], area: int | None) -> I
 
 
 def listed(found: Iterable[Finding], centre: Spot) -> dict[str, object]:
-    """Return findings as a reply's fields, the nearest to `centre` first. One in another area names it."""
+    """Return findings as a reply's fields, the nearest to `centre` first, and each text once.
+
+    One in another area names it.
+    """
     sorts: dict[str, list[dict[str, object]]] = {}
+    found = {one.identity if one.sort == "words" else index: one for index, one in enumerate(found)}.values()
     for sort, spot, about in sorted(found, key=lambda one: (one.spot.area != centre.area, centre.distance(one.spot))):
         area = {} if spot.area == centre.area else {"area": spot.area}
         sorts.setdefault(sort, []).append({**area, "x": spot.x, "y": spot.y, **about})

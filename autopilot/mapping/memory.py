@@ -159,6 +159,10 @@ class MapMemory(SealedMemory):
         if not door.is_guess:
             self._store.put("doors", door.spot, (None,) * len(SCHEMA.tables["doors"]))
 
+    def was_heard(self, area: int, text: str) -> bool:
+        """Say whether this text has come up in an area before."""
+        return any(spot.area == area and words == text[:MAX_WORDS] for spot, words in self.words())
+
     def heard(self, spot: Spot, text: str) -> None:
         self._store.put("words", spot, (text[:MAX_WORDS],))
 

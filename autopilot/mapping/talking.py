@@ -9,7 +9,7 @@ from autopilot.mapping.places import TILE, Spot
 from autopilot.mapping.tracker import shows_text
 from autopilot.mapping.traveller import Traveller
 from autopilot.result import Result
-from autopilot.timing.rules import ANSWER_FRAMES
+from autopilot.timing.rules import ANSWER_FRAMES, SCRIPT_FRAMES
 from hal.buttons import Button
 from vision.observation import STEPS, Direction
 
@@ -17,6 +17,7 @@ REACHES = (2 * TILE, 4 * TILE)  # from beside it, or else across a counter
 MAX_APPROACHES = 4  # a thing may walk off, and a sign may answer from one side only
 FOLLOW_PIXELS = 6 * TILE  # how far a thing may have got from where it was last seen
 NO_WAY = Observed("No way to a place beside it was found.")
+ANSWERED_BY_CUT = Observed("The player faced it and pressed A, and the picture cut to something else.")
 NO_ANSWER = Observed("The player faced it and pressed A, and no text came up.")
 
 
@@ -48,11 +49,23 @@ class Visit:
             traveller.walker.walk(direction, max(1, self._target.along(direction, here) - TILE), firmly=True)
             if not shows_text(session.seen):
                 session.tap(Button.A)
-            if session.wait_until(shows_text, ANSWER_FRAMES + traveller.memory.gait.delay_frames):
+            has_cut = self._await_answer()
+            if shows_text(session.seen):
                 traveller.tracker.expect_words(self._target)
                 return read_speech()
+            if has_cut:
+                return Result("interrupted", ANSWERED_BY_CUT, cause="cut")
             self._silent.append(here)
         return Result("no_effect", NO_ANSWER, cause="nothing_there") if self._silent else _no_way()
+
+    def _await_answer(self) -> bool:
+        """Wait for text, and longer if the picture cuts. Return whether it did."""
+        session, tracker = self._traveller.session, self._traveller.tracker
+        frames = ANSWER_FRAMES + tracker.memory.gait.delay_frames
+        session.wait_until(lambda seen: shows_text(seen) or tracker.view.movement == "cut", frames)
+        if has_cut := tracker.view.movement == "cut":
+            session.wait_until(shows_text, 2 * SCRIPT_FRAMES)
+        return has_cut
 
     def _follow(self) -> Spot:
         """Return where the target is now."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from autopilot.follower import FinishedAction, Follower
-from autopilot.mapping.contact import blocked_nodes, is_thing_ahead, trodden
+from autopilot.mapping.contact import blocked_nodes, is_thing_ahead, trigger_nodes, trodden
 from autopilot.mapping.memory import MapMemory
 from autopilot.mapping.places import TILE, Footing, Spot
 from autopilot.mapping.strokes import Stroke
@@ -55,6 +55,7 @@ class WalkTracker(Follower):
         self._is_door = False  # the last cut was walked into
         self._doubtful: set[tuple[Footing, Direction]] = set()  # bumps since the player last answered the pad
         self._words_at: Spot | None = None  # where the text came up whose first message is awaited
+        self._walked_into: Direction | None = None  # that text, if a walk alone set it off
         self._spoke_after: Stroke | None = None  # later pages of one speech are noted nowhere
         self._began_at: Spot | None = None  # before the first press of this action
         self._in_view_since: dict[int, int] = {}  # by kind of thing
@@ -64,9 +65,13 @@ class WalkTracker(Follower):
         self._was_busy |= any(button.value not in STEPS for button in buttons)
 
     def on_message(self, message: str, /) -> None:
-        if self._words_at:
-            self.memory.heard(self._words_at, message)
-            self._words_at = None
+        spot, self._words_at, memory = self._words_at, None, self.memory
+        if not spot:
+            return
+        if self._walked_into and memory.was_heard(spot.area, message):
+            for node in trigger_nodes(memory, spot, self._walked_into):
+                memory.bumped(memory.feet.footing(node), self._walked_into)
+        memory.heard(spot, message)
 
     def on_look(self, seen: Observation, /) -> None:
         self.view = view = self._motion.view
@@ -161,6 +166,7 @@ class WalkTracker(Follower):
         if has_text and self.last_place and self._spoke_after is not self.last_stroke:
             self._spoke_after = self.last_stroke
             self.expect_words(self.last_place)
+            self._walked_into = self.last_stroke.direction if self.last_stroke and not self._was_busy else None
         self._was_text, self._was_flip = has_text, view.movement == "flip"
         self._was_busy |= has_text
         if view.movement == "cut":

@@ -32,7 +32,6 @@ class Traveller:
         self._tries: Counter[Move] = Counter()
         self._held_up: dict[Move, int] = {}  # by a thing, until that frame
         self._things: set[Spot] = set()
-        self._texts: Counter[Spot] = Counter()  # where text has come up in this call
         self._failed_doors: set[Spot] = set()
         self._cleared: set[Door] = set()
         self._stalled: set[Direction] = set()  # since the player last moved
@@ -111,14 +110,6 @@ class Traveller:
         if stroke.stopped_by:
             self._note_stall(stroke.end, direction, by_thing=stroke.stopped_by == "thing")
             self._align(stroke.end, last.end, direction)
-
-    def note_text(self) -> None:
-        """Count the text that has just stopped the player. A place that does so twice turns the player back."""
-        if place := self.tracker.last_place:
-            node = self.memory.lattice(place.area).snap(place)
-            self._texts[node] += 1
-            if self._texts[node] > 1:
-                self._tries.update({(node, way): MAX_TRIES for way in STEPS})
 
     def go_through(self, door: Door) -> None:
         """Go through the door at which the player stands. Stairs may need a step off and on again."""

@@ -21,7 +21,7 @@ MAX_REST_FRAMES = 180  # for which the player may go on moving after a release
 TRIALS: tuple[tuple[Direction, int], ...] = (
     ("down", 21), ("left", 21), ("right", 21), ("up", 13), ("right", 27), ("left", 27), ("down", 19), ("up", 13),
 )  # fmt: skip
-MAX_BLIND_TRIALS = 6  # with no player in sight
+MAX_BLIND_TRIALS = 8  # with no player in sight
 TEXT = Observed("Text came up on the way. Answer any choice, and repeat the call to go on.")
 MENU = Observed("A menu is open. Choose from it or close it, and then repeat the call.")
 NO_PLAYER = Observed("No player can be found on this screen. Look at it, and use the buttons.")

@@ -177,6 +177,23 @@ def test_a_walk_reads_the_text_that_stops_it(toy, monkeypatch):
     assert (reply["outcome"], reply["cause"], reply["read"]) == ("interrupted", "text_appeared", "Halt!")
 
 
+def test_a_line_that_turns_the_player_back_is_closed_after_its_second_speech(toy, monkeypatch):
+    game = warmed_up(toy("####### #.....# #..@..# #.....# #.....# #!!!!!# #.....# #,,,,,# #######"))
+    speeches = []
+
+    def turn_back(session):
+        speeches.append(game.speech)
+        game.state.walks.on_message(game.speech)
+        game.speech, game.y = None, game.y - 16
+        game.spoken.clear()
+        session.wait(8)
+        return Result()
+
+    monkeypatch.setattr(walking, "read_speech", turn_back)
+    reply = explore(game)
+    assert (reply["cause"], len(speeches), len(reply["found"]["words"])) == ("no_route", 2, 1)
+
+
 def test_exploring_in_a_direction_goes_round_walls_into_the_unseen(toy):
     rows = ["#######", "#..@..#", *["#.....#"] * 3, "#TTTT.#", *["#.....#"] * 8, "#.TTTT#", "#.....#", "#######"]
     game = toy(" ".join(rows))

@@ -59,7 +59,7 @@ class Toy(Follower):
         self.areas, self.atlas, self.view = {}, self, View()
         self.frame, self.pad, self.speech = 0, Pad(), None
         self._facing, self._turning, self._to_go, self._fading = "down", 0, 0, 0
-        self._spoken, self._pictures = set(), deque(maxlen=lag + 1)
+        self.spoken, self._pictures = set(), deque(maxlen=lag + 1)
 
     def find(self, sign):
         """The area and the centre of each square with this sign."""
@@ -156,8 +156,8 @@ class Toy(Follower):
         sign, square = self._sign(self.x, self.y), (self.area, self.x // SQUARE, self.y // SQUARE)
         if sign == "v":
             self._to_go = self.grid or self.speed
-        elif sign == "!" and square not in self._spoken:
-            self._spoken.add(square)
+        elif sign == "!" and square not in self.spoken:
+            self.spoken.add(square)
             self.speech = "Halt!"
         elif sign == "0":
             self.warp(self.find("m")[0], 0)

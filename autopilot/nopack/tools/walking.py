@@ -101,7 +101,7 @@ def talk_to(session: NoPackSession, x: Pixel | None = None, y: Pixel | None = No
     for things in session.state.walks.things(), session.state.map.things():
         if meant := [(kind, spot) for kind, spot in things if kind in kinds and spot.area == here.area]:
             kind, spot = min(meant, key=lambda thing: here.distance(thing[1]))
-            return Visit(traveller, spot, kind).make(lambda: read_speech(session))
+            return _visit(session, Visit(traveller, spot, kind))
     raise BadInput(f"No {who!r} has been seen in this area. Give a kind from `things`, or x and y.")
 
 
@@ -143,7 +143,11 @@ def _talk_at(session: NoPackSession, x: int, y: int) -> Result:
     traveller = _set_out(session, None)
     spot = Spot(traveller.walker.locate().area, x, y)
     kind, spot = thing_at(traveller, spot, TILE) or (None, spot)
-    return Visit(traveller, spot, kind).make(lambda: read_speech(session))
+    return _visit(session, Visit(traveller, spot, kind))
+
+
+def _visit(session: NoPackSession, visit: Visit) -> Result:
+    return _through_text(session, lambda: visit.make(lambda: read_speech(session)), speeches=1)
 
 
 def _navigate(session: NoPackSession, x: int | None, y: int | None, area: int | None, hold: str | None) -> Result:
@@ -152,15 +156,14 @@ def _navigate(session: NoPackSession, x: int | None, y: int | None, area: int | 
     if area is not None:
         _middle(session.state, area)
     traveller = _set_out(session, hold)
-    try:
-        area = traveller.walker.locate().area if area is None else area
+
+    def go() -> Result:
+        there = traveller.walker.locate().area if area is None else area
         if x is None or y is None:
-            return journey.go_to_area(traveller, area)
-        return journey.go_to(traveller, Spot(area, x, y))
-    except Stop as stop:
-        if stop.result.cause != "text_appeared":
-            raise
-        return replace(stop.result, details=read_speech(session).details)
+            return journey.go_to_area(traveller, there)
+        return journey.go_to(traveller, Spot(there, x, y))
+
+    return _through_text(session, go, speeches=1)
 
 
 def _explore(session: NoPackSession, aim: str, direction: Direction | None, hold: str | None) -> Result:
@@ -170,29 +173,31 @@ def _explore(session: NoPackSession, aim: str, direction: Direction | None, hold
     state = session.state
     known = {one.identity for one in findings(state.map, {}, state.walks.view.area)}
     try:
-        traveller = _set_out(session, hold)
-        explorer = Explorer(traveller)
+        explorer = Explorer(_set_out(session, hold))
         go = partial(explorer.head, direction, far=aim == "explore") if direction else explorer.explore
-        result = _through_text(session, traveller, explorer.leave if aim == "exit" else go)
+        result = _through_text(session, explorer.leave if aim == "exit" else go, MAX_SPEECHES)
     except Stop as stop:
         result = stop.result
     if not (here := state.walks.last_place):
         return result
     found = [one for one in findings(state.map, {}, here.area) if one.identity not in known]
-    return replace(result, details={"found": listed(found, here)}) if found else result
+    return replace(result, details=result.details | {"found": listed(found, here)}) if found else result
 
 
-def _through_text(session: NoPackSession, traveller: Traveller, go: Callable[[], Result]) -> Result:
-    """Run a walk, and take it up again after reading each speech that stops it."""
-    for _ in range(MAX_SPEECHES):
+def _through_text(session: NoPackSession, go: Callable[[], Result], speeches: int) -> Result:
+    """Run a walk, and read each speech that stops it. It is taken up again until that many have been read."""
+    while True:
         try:
             return go()
         except Stop as stop:
             if stop.result.cause != "text_appeared":
                 raise
-        traveller.note_text()
-        read_speech(session).or_stop()
-    return go()
+            reading = read_speech(session)
+            if not reading.done and reading.cause != "no_text":
+                return reading
+            speeches -= 1
+            if not speeches or session.seen.menu or reading.details:
+                return replace(stop.result, details=reading.details)
 
 
 def _with_map(session: NoPackSession, wanted: bool, go: Callable[[], Result]) -> Result:
