@@ -12,7 +12,7 @@ from calibration.screen import TILE
 from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.motion.area import EDGES, Area
 from vision.motion.atlas import Atlas
-from vision.motion.backdrop import Comparison
+from vision.motion.backdrop import ROWS, Comparison
 from vision.motion.palette import PaletteWatch
 from vision.motion.passages import DOOR_PIXELS, Passage, Spot
 from vision.motion.recognition import candidates, grid_offset
@@ -59,7 +59,10 @@ class Locator:
     def was_named_dim(self) -> bool:
         """Whether the area got its number during a slow fade, and now shows more than was stored."""
         is_young = self._named_at < self._palette.changed_at <= self._frame < self._named_at + SLOW_FADE_FRAMES
-        return bool(is_young and not self.is_fading and self.comparison and self.comparison.contrast * MIN_CONTRAST > 1)
+        if not (is_young and self.comparison) or self.is_fading:
+            return False
+        is_all_over = np.count_nonzero(self.comparison.unexplained.any(axis=1)) > ROWS // 2  # unlike a text box
+        return bool(is_all_over and self.comparison.contrast * MIN_CONTRAST > 1)
 
     def place(self, picture: Pixels, frame: int, frames: int) -> None:
         """Take in a picture's planes, which came this many frames after the last."""

@@ -55,6 +55,7 @@ class Player:
         self._obedience = Obedience((0, 0))
         self._pose: int | None = None
         self._resting_pose: int | None = None
+        self._recent_poses: deque[int] = deque(maxlen=32)  # at its latest strides
         self._pinned_strides = 0  # in a row, for which the camera has kept it at one place on screen
         self._seen_at = self._matched_at = self._search_at = 0
         self._search_frames = SEARCH_FRAMES[0]
@@ -228,6 +229,8 @@ class Player:
         same_place = self.poses.match(look.scene, self._on_screen, 2, distinct)
         found = self._among(look, others, trusted)
         found += [same_place] if same_place and same_place.error <= SURE_ERROR else []
+        # The poses of a moment ago come first: an older one may be a costume that someone else now wears.
+        found = found or self.poses.search(look.scene, distinct[np.isin(distinct, self._recent_poses)], SURE_ERROR)
         found = found or self.poses.search(look.scene, distinct[:MAX_SOUGHT_POSES], SURE_ERROR)
         best = min(found, key=lambda match: match.error, default=None)
         if best and any(distance(twin.centre, best.centre) > TILE and twin.error < best.error + 0.05 for twin in found):
@@ -258,9 +261,11 @@ class Player:
         if self._obedience.answered:
             self.vote.count(stride)
         if stride.answers and self._resting_pose is not None:
+            self._recent_poses.append(self._resting_pose)
             self.poses.credit(self._resting_pose, TRUSTED_CREDIT)
         if stride.press:
             self.poses.credit(self._pose, 1)
+            self._recent_poses.append(self._pose)
             if self._obedience.strides % 4 == 0:
                 self._measure_at(look, centre)
         elif stride.direction in ("left", "right") or self.vote.perspective == "above":
