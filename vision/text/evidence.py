@@ -34,24 +34,27 @@ def weigh(words: Sequence[Word], layer: Layer, font: LearntFont) -> Iterator[Wor
     for word in words:
         clutter, crowding, mixture = _surroundings(word, layer)
         variety = len({piece.shape for piece in word.pieces})
-        is_clear = any(_is_clear_digit(piece.shape) for piece in word.pieces)
+        is_clear = all(_is_clear_digit(piece.shape) for piece in word.pieces)
         word.evidence = _shape_evidence(word, font) + _word_evidence(word, variety)
         word.evidence -= clutter * (5 + len(word.text) / 2) + crowding * (2 if is_clear else max(8 / variety, 2))
         if variety == 1 < len(word.text) and not font.sightings(word.pieces[0].shape.id):  # zeros, or a fence
             is_score = clutter + crowding < 0.2 and len(word.text) <= MAX_DIGITS and word.pieces[0].shape.sureness > 1
             word.evidence = min(word.evidence, MIN_EVIDENCE if is_score else 1)
+        if len(word.text) == 1 and not is_clear and not font.sightings(word.pieces[0].shape.id):
+            word.evidence = min(word.evidence, 0.5)  # one strange shape is writing only in a line
         word.quality = _quality(word) * (1 - clutter / 8 - mixture / 5) * (1 + listed_share / 5)
     for phrase in phrases(words):
         is_garbled = _is_garbled(" ".join(word.text for word in phrase))
         leader = max(phrase, key=lambda word: word.evidence)
         spare = [max(word.evidence - 1, 0) for word in phrase]
-        for word, own in zip(phrase, spare, strict=True):
+        for word in phrase:
+            support = sum(extra for other, extra in zip(phrase, spare, strict=True) if other.text != word.text)
             most = MAX_SUPPORT if len(word.text) > 1 or word.text in ALONE else MAX_LETTER_SUPPORT
             if word.evidence < -0.5 and not any(map(str.isalnum, word.text)):
                 continue  # a scrap of scenery beside the line
             if is_garbled and listed_letters(word.text) < 4:
                 continue
-            word.evidence += min(sum(spare) - own, most if _share_tones(word, leader) else MAX_STRANGER_SUPPORT)
+            word.evidence += min(support, most if _share_tones(word, leader) else MAX_STRANGER_SUPPORT)
             if word.evidence >= MIN_EVIDENCE - STYLE_SUPPORT:
                 yield word
 
@@ -84,7 +87,7 @@ def _share_tones(one: Word, other: Word) -> bool:
 
 def _is_clear_digit(shape: Shape) -> bool:
     """Say whether a shape is so plainly a digit that it may stand alone, in a cell of a board or beside an icon."""
-    return shape.digit > 0.8 and shape.scenery < 0.01
+    return shape.digit > 0.8 and shape.scenery < 0.01 and bool(shape.odds[0] < 0.5)  # a 0 may be an eye
 
 
 def _shape_evidence(word: Word, font: LearntFont) -> float:
@@ -101,6 +104,8 @@ def _shape_evidence(word: Word, font: LearntFont) -> float:
             continue
         weight = (0.85 if is_digit else 0.5) if character in PLAIN or shape.ink.size < 20 else 1
         worth = weight * max(shape.sureness + min(fit + 1, 0), -1) + is_digit * (1.6 if _is_clear_digit(shape) else 0.5)
+        if is_number and shape.digit < 0.1 and character not in "01":  # a digit only because its neighbours are
+            worth -= 2
         worth += 0.7 * min(font.sightings(shape.id), 3)
         evidence += worth if shape not in seen else worth * (0.7 if character == "0" else 0.4 / len(word.pieces))
         seen.add(shape)
@@ -154,9 +159,11 @@ def _surroundings(word: Word, layer: Layer) -> tuple[float, float, float]:
     beyond = wider_counts - np.bincount(tones.ravel(), minlength=256)
     area, commonest = max(int(beyond.sum()), 1), int(beyond.argmax())
     crowding = 1 - max(int(beyond[alike].sum()), int(beyond[commonest])) / area
-    if (
-        abs(commonest - word.ink) < contrast / 5 and crowding < 0.5
-    ):  # hollow letters: the ground shows round the outline
+    # Hollow letters are filled with the ground, which shows again beyond their outlines.
+    if abs(commonest - word.ink) < contrast / 5 and crowding < 0.5:
         strays //= 6
+    further = beyond[: max(word.ink - 40, 0)] if word.ink < word.ground else beyond[word.ink + 40 :]
+    if further.sum() > area / 12:  # writing is mostly the darkest or the lightest thing about
+        crowding += 0.25
     clutter = 0.8 * (1 - even / len(ground)) + min(0.6, 1.5 * strays / (width + height)) + max(0, 0.3 - contrast / 250)
     return min(clutter, 1.0), max(crowding - 0.3, 0), int(np.count_nonzero(ink != word.ink)) / len(ink)

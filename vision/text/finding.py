@@ -132,7 +132,9 @@ class RowFinder:
                 continue
             above, below = (self._labels[max(row, 0) : row + 1, x : x + width] for row in (first - 1, last))
             passes_through = height == len(labels) and is_large[above].any() and (is_large[below].any() or width < 3)
-            if not passes_through:
+            strip = self._labels[max(first - 3, 0) : last + 3, x : x + width]
+            is_rule = width <= 4 and is_large[strip].sum(0).max() >= height + 3  # the end of a border or a bracket
+            if not is_rule and not passes_through:
                 found.append((x, y + first + self._top, labels[y : y + height, x : x + width] == label))
         shapes = self._shapes.of([ink for _, _, ink in found])
         pieces = [Piece.at(x, y, shape) for (x, y, _), shape in zip(found, shapes, strict=True)]

@@ -17,7 +17,7 @@ from common.versions import check_version
 from vision.text.finding import Piece, Row
 from vision.text.language import listed_letters, plausibility, unaccented
 from vision.text.lines import UNKNOWN
-from vision.text.model import CHARACTERS, JOINED, SCENERY, TWINS, may_share
+from vision.text.model import CHARACTERS, JOINED, SCENERY, TWINS, may_share, placement
 from vision.text.shapes import Shape
 
 FONT_VERSION = 1
@@ -36,6 +36,10 @@ _SHARING = np.eye(JOINED, dtype=np.float32)
 for _twins in TWINS[:2]:
     _places = np.ix_(*[[CHARACTERS.index(character) for character in _twins]] * 2)
     _SHARING[_places] = np.maximum(_SHARING[_places], 0.04)
+_CASES = np.zeros((JOINED, JOINED), np.float32)
+for _letter in "cfjkmnpsuvwxyz":  # a small font may draw these as it does their capitals
+    _CASES[CHARACTERS.index(_letter.upper()), CHARACTERS.index(_letter)] = 0.25
+    _CASES[CHARACTERS.index(_letter), CHARACTERS.index(_letter.upper())] = 0.1
 
 Reading = tuple[float, str]  # log odds, and a character for each glyph
 
@@ -44,7 +48,7 @@ class LearntShape(BaseModel, extra="forbid"):
     """One shape's entry in a font file."""
 
     words: int = Field(default=0, ge=0)  # how many different words it has been seen in
-    against: dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]] = {}  # log odds, by small letter
+    against: dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]] = {}  # log odds, by character
     taught: Annotated[str, Field(min_length=1, max_length=1)] | None = None  # a correction, which overrules the rest
 
 
@@ -112,14 +116,14 @@ class LearntFont:
             place = ids.index(shape)
             if self.sightings(shape) >= MAX_WORDS or best[place] == UNKNOWN:
                 continue
-            support = {character.lower(): -math.inf for character in choices[place]}
+            support = dict.fromkeys(choices[place], -math.inf)
             for score, characters in readings:  # what the word says, without the shape's own odds
                 character = characters[place]
-                support[character.lower()] = max(support[character.lower()], score - choices[place][character])
+                support[character] = max(support[character], score - choices[place][character])
             learnt = shapes.setdefault(shape, LearntShape())
             learnt.words += 1
             for character, score in support.items():
-                vote = max(0, min(support[best[place].lower()] - score, most))
+                vote = max(0, min(support[best[place]] - score, most))
                 learnt.against[character] = round(learnt.against.get(character, 0) + vote, 2)
         self._stored.words.add(name)
         self._unsaved = True
@@ -133,14 +137,11 @@ class LearntFont:
             return dict.fromkeys(twins, -MAX_TWIN_VOTES - 0.5) | {learnt.taught: 0.0}
         choices = dict(_likeliest(piece.shape, row.capitals, row.baseline - piece.bottom))
         if learnt and learnt.against:
-            against = {character: learnt.against.get(character.lower(), learnt.words / 2) for character in choices}
+            against = {character: learnt.against.get(character, learnt.words / 2) for character in choices}
             least, best = min(against.values()), max(choices, key=lambda one: choices[one] - against[one])
             for character in choices:
-                limit = (
-                    MAX_TWIN_VOTES
-                    if may_share(best.upper(), character.upper()) or may_share(best, character)
-                    else MAX_VOTES
-                )
+                limit = MAX_TWIN_VOTES if may_share(best, character) else MAX_VOTES
+
                 choices[character] -= min(against[character] - least, limit)
         total = math.log(sum(map(math.exp, choices.values())))
         return {character: score - total for character, score in choices.items()}
@@ -149,8 +150,11 @@ class LearntFont:
 @lru_cache(maxsize=2048)
 def _likeliest(shape: Shape, capitals: int, bottom: int) -> dict[str, float]:
     """Return the few characters that a shape at this place looks most like, with their log odds."""
-    placed = shape.placed(capitals, bottom)
-    odds = [*(placed[:JOINED] @ _SHARING).tolist(), SYMBOL_PRIOR * float(placed[JOINED] + placed[SCENERY]) + 2e-4]
+    placed, fits = shape.placed(capitals, bottom), placement(capitals, bottom + shape.height, bottom)
+    odds = [
+        *((shape.odds[:JOINED] @ _CASES) * fits[:JOINED] + placed[:JOINED] @ _SHARING).tolist(),
+        SYMBOL_PRIOR * float(placed[JOINED] + placed[SCENERY]) + 2e-4,
+    ]
     best = sorted(zip(odds, CHARACTERS + UNKNOWN, strict=True), reverse=True)[:MAX_CHOICES]
     return {character: math.log(share) / TEMPERATURE for share, character in best if share > best[0][0] * MIN_CHOICE}
 

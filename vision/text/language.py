@@ -15,7 +15,7 @@ WORDS_FILE = Path(__file__).with_name("words.npz")
 ALPHABET = " abcdefghijklmnopqrstuvwxyz"  # the space stands before and after a word
 LISTED_BONUS = (4.0, 3.5, 2.5)  # log odds, for the commonest words first
 SPELLING_WEIGHT = 0.45
-MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 2.5, 3.0, 0.5
+MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 3.0, 3.0, 0.5
 
 _RUNS = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]{1,2}\b)?")
 _MIXES = re.compile(r"(?=[^\W\d_]\d|\d[^\W\d_])")

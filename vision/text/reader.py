@@ -23,6 +23,7 @@ from vision.text.shapes import Shapes
 from vision.text.words import Word, phrases, split_row
 
 LINE_HEIGHT = 16  # of the tallest writing
+_LONE_ZERO = re.compile(r"(?<=\b[A-Z] )0(?= [A-Z]\b)")  # in a row of capitals, as on a keyboard
 _TIMES = re.compile(r"(?<![^\W\d])[x*](?= ?\d)")  # a cross before a number
 
 
@@ -115,6 +116,7 @@ class TextReader:
         """Spell a phrase, and collect the marks beside it. Punctuation alone is no line."""
         words = [list(map(_glyph, word.pieces, self._font.spell(word.pieces, word.row))) for word in phrase]
         text = _TIMES.sub("×", " ".join("".join(glyph.character for glyph in word) for word in words))
+        text = _LONE_ZERO.sub("O", text)
         if not any(map(str.isalnum, text)):
             return None
         glyphs = tuple(glyph for word in words for glyph in word)
