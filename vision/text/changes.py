@@ -22,6 +22,7 @@ class Changes:
         self._stale = np.ones(HEIGHT, bool)
         self._calm = np.full(HEIGHT, CALM_LOOKS)  # looks since each row last changed
         self._sudden = np.ones(HEIGHT, bool)  # changed at this look, from rest
+        self._urgent = np.zeros(HEIGHT, bool)  # changed at this look, at or beside writing
         self._waited = np.zeros(HEIGHT, int)  # looks for which each row has been stale
 
     @property
@@ -29,20 +30,24 @@ class Changes:
         """Whether any row is still to be read."""
         return bool(self._stale.any())
 
-    def see(self, grey: Pixels) -> None:
-        """Take the next look at the picture."""
-        changed = self._stale if self._grey is None else (grey != self._grey).any(1)
+    def see(self, grey: Pixels, written: Mask) -> None:
+        """Take the next look at the picture. A change in the `written` pixels cannot wait."""
+        if grey is self._grey:
+            changed = self._urgent = np.zeros(HEIGHT, bool)
+        else:
+            differs = np.ones_like(written) if self._grey is None else grey != self._grey
+            changed, self._urgent = differs.any(1), (differs & written).any(1)
         self._sudden = changed & (self._calm >= CALM_LOOKS)
         self._calm = np.where(changed, 0, self._calm + 1)
         self._stale, self._grey = self._stale | changed, grey
 
-    def take(self, urgent: Mask | None = None) -> list[tuple[int, int]]:
+    def take(self, may_wait: bool) -> list[tuple[int, int]]:
         """Return the bands to read now, each as its first row and the row after, and count them as read.
 
-        Given the `urgent` rows, it leaves out others that are in motion, unless they have waited too long.
+        If they `may_wait`, rows in motion are left out until they have waited too long, and so are rows over MAX_ROWS.
         """
-        due = self._stale
-        if urgent is not None:
+        due, urgent = self._stale, self._urgent
+        if may_wait:
             moving = self._stale & ~self._sudden & (self._calm < CALM_LOOKS)
             # A sprite that moves up or down reaches rows that were at rest, but its edge is not news.
             waiting = np.convolve(moving, np.ones(9), "same") > 0

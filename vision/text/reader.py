@@ -13,7 +13,7 @@ from vision.text.changes import Changes
 from vision.text.correcting import locate
 from vision.text.cutting import Cutter
 from vision.text.evidence import MIN_SURE_EVIDENCE, select, weigh
-from vision.text.finding import MAX_GAP, Piece, RowFinder
+from vision.text.finding import MAX_GAP, Piece, Row, RowFinder
 from vision.text.font import LearntFont
 from vision.text.language import load_words
 from vision.text.layers import layers
@@ -23,6 +23,7 @@ from vision.text.shapes import Shapes
 from vision.text.words import Word, phrases, split_row
 
 LINE_HEIGHT = 16  # of the tallest writing
+REACH = 4  # of accents above a line, and of tails below it
 _LONE_ZERO = re.compile(r"(?<=\b[A-Z] )0(?= [A-Z]\b)")  # in a row of capitals, as on a keyboard
 _TIMES = re.compile(r"(?<![^\W\d])[x*](?= ?\d)")  # a cross before a number
 
@@ -44,13 +45,13 @@ class TextReader:
         self._grey: Pixels = np.zeros((HEIGHT, WIDTH), np.uint8)
         self._words: list[Word] = []  # all that may be writing, from every layer
         self._lines: tuple[Line, ...] = ()
-        self._written = np.zeros(HEIGHT, bool)  # the rows that the lines cover
+        self._written = np.zeros((HEIGHT, WIDTH), bool)  # the lines, and where they may grow
 
     def read(self, screen: Screen) -> tuple[Line, ...]:
         """Return the lines of writing, from the top and then from the left."""
         if screen is not self._screen:
             self._see(screen)
-        return self._read_bands(self._changes.take()) if self._changes.any else self._lines
+        return self._read_bands(self._changes.take(may_wait=False)) if self._changes.any else self._lines
 
     def follow(self, screen: Screen) -> tuple[Line, ...]:
         """Read one look of many in a row, at a fraction of the cost.
@@ -58,7 +59,7 @@ class TextReader:
         No line is ever out of date, but one that appears amid motion may be a few looks late.
         """
         self._see(screen)
-        return self._read_bands(self._changes.take(self._written)) if self._changes.any else self._lines
+        return self._read_bands(self._changes.take(may_wait=True)) if self._changes.any else self._lines
 
     def save(self) -> None:
         """Store what has been learnt of the font, if anything."""
@@ -79,16 +80,15 @@ class TextReader:
     def _see(self, screen: Screen) -> None:
         if screen is not self._screen:
             self._screen, self._grey = screen, _brightness(screen)
-        self._changes.see(self._grey)
+        self._changes.see(self._grey, self._written)
 
     def _read_bands(self, bands: Sequence[tuple[int, int]]) -> tuple[Line, ...]:
         """Read these bands of rows again, learn from what is sure, and bring the lines up to date."""
         if not bands:
             return self._lines
         for first, last in bands:
-            low, high = first - 4, last + LINE_HEIGHT  # the baselines of the lines that may touch the band
-            self._words = [word for word in self._words if not low <= word.row.baseline <= high]
-            self._words += self._find_words(low, high)
+            self._words = [word for word in self._words if not _touches(word.row, first, last)]
+            self._words += self._find_words(first, last)
         words = select(self._words)
         for word in words:
             if word.evidence >= MIN_SURE_EVIDENCE and len({piece.shape for piece in word.pieces}) > 1:
@@ -96,20 +96,19 @@ class TextReader:
         lines = tuple(line for phrase in phrases(words) if (line := self._line(phrase)))
         self._written[:] = False
         for line in lines:
-            self._written[line.box.y : line.box.bottom] = True
+            self._written[line.box.y : line.box.bottom, max(line.box.x - MAX_GAP, 0) : line.box.right + MAX_GAP] = True
         if lines != self._lines:
             self._lines = lines
         return self._lines
 
-    def _find_words(self, low: int, high: int) -> Iterator[Word]:
-        """Yield what may be words, with baselines from `low` to `high`."""
-        top = max(low - LINE_HEIGHT - 4, 0)
-        band, done = self._grey[top : high + LINE_HEIGHT // 2], set()
-        for layer in layers(band, top):
+    def _find_words(self, first: int, last: int) -> Iterator[Word]:
+        """Yield what may be words, in the lines that touch these rows."""
+        top, done = max(first - LINE_HEIGHT - REACH, 0), set()
+        for layer in layers(self._grey[top : last + LINE_HEIGHT + REACH], top):
             for row in RowFinder(layer, self._shapes).rows():
-                if low - 4 <= row.baseline <= high + 4 and (key := tuple(row.pieces)) not in done:
+                if _touches(row, first - REACH, last + REACH) and (key := tuple(row.pieces)) not in done:
                     done.add(key)  # plain writing is the same in several layers
-                    if low <= (row := self._cutter.glyphs(row)).baseline <= high:
+                    if _touches(row := self._cutter.glyphs(row), first, last):
                         yield from weigh(split_row(row, self._font), layer, self._font)
 
     def _line(self, phrase: Sequence[Word]) -> Line | None:
@@ -131,6 +130,11 @@ class TextReader:
             tuple(sorted(beside, key=lambda mark: mark.box)),
             first.ink > first.ground,
         )
+
+
+def _touches(row: Row, first: int, last: int) -> bool:
+    """Say whether a line's ink, or the ground that it is judged by, may lie in these rows of the screen."""
+    return row.baseline - row.capitals - REACH < last and row.baseline + REACH > first
 
 
 def _brightness(screen: Screen) -> Pixels:

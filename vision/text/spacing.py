@@ -77,16 +77,19 @@ def _gap(one: Piece, other: Piece) -> float:
 
 def _cells(letters: Sequence[Piece]) -> tuple[int, int] | None:
     """Return the pitch and the offset of cells that hold one letter each, if there are such and it is no accident."""
+    widths, spare = [piece.shape.width for piece in letters], len(letters) // 9
     for pitch, needed in PITCHES:
         if len(letters) < needed:
             continue
         for offset in range(pitch):
-            cells = [(piece.x - offset) // pitch for piece in letters]
-            lefts = [piece.x - offset - cell * pitch for piece, cell in zip(letters, cells, strict=True)]
-            faults = sum(left + piece.shape.width > pitch for piece, left in zip(letters, lefts, strict=True))
-            if faults + len(cells) - len(set(cells)) > len(letters) // 9:
+            lefts = [(piece.x - offset) % pitch for piece in letters]
+            faults = [left + width > pitch for left, width in zip(lefts, widths, strict=True)].count(True)
+            if faults > spare:
                 continue
-            centres = [left + piece.shape.width / 2 for piece, left in zip(letters, lefts, strict=True)]
+            cells = [(piece.x - offset) // pitch for piece in letters]
+            if faults + len(cells) - len(set(cells)) > spare:
+                continue
+            centres = [left + width / 2 for left, width in zip(lefts, widths, strict=True)]
             wander = min(_spread(lefts), _spread(centres))
             is_dense = cells[-1] - cells[0] < 1.5 * len(cells)
             if pitch == TILE and (offset == 0 or wander <= min(len(letters) / 3, 2)):
