@@ -8,7 +8,9 @@ from vision.layout.reader import Layout, LayoutReader
 from vision.text.lines import UNKNOWN, Line, rows
 from vision.text.reader import TextReader
 
-READ_EVERY_FRAMES = 4  # of a picture that keeps changing. One that stands still is read at once
+# The frames between readings of a picture that keeps changing. One that stands still is read at once.
+TYPING_FRAMES = 4  # while there is a text box or a menu, or letters have just come or gone
+SCENERY_FRAMES = 12  # otherwise: reading a scrolling screen is the dearest part of a look
 
 
 class WritingReader:
@@ -27,9 +29,11 @@ class WritingReader:
         is_still, self._screen = picture.screen is self._screen, picture.screen
         self.is_fresh = is_still or picture.frame >= self._due_at
         if self.is_fresh:
+            before = _letters(self._lines)
             self._lines = self._text.read(picture.screen) if is_still else self._text.follow(picture.screen)
             self._layout = self.layouts.read(picture.screen, self._lines, picture.frame)
-            self._due_at = picture.frame + READ_EVERY_FRAMES
+            is_busy = self._layout.box or self._layout.choices or _letters(self._lines) != before
+            self._due_at = picture.frame + (TYPING_FRAMES if is_busy else SCENERY_FRAMES)
         lines, layout = self._lines, self._layout
         return replace(
             seen,
@@ -41,6 +45,10 @@ class WritingReader:
             lines=lines,
             layout=layout,
         )
+
+
+def _letters(lines: tuple[Line, ...]) -> int:
+    return sum(letter.isalpha() for line in lines for letter in line.text)
 
 
 def read_still(screen: Screen, text: TextReader) -> NoPackObservation:
