@@ -80,8 +80,8 @@ class Explorer:
     def leave(self) -> Result:
         """Go through the nearest known door to another area, or explore until one is found."""
         traveller, area = self._traveller, self._origin().area
-        elsewhere: Goal = lambda chart: None if chart.area == area else np.ones(chart.shape, np.bool_)  # noqa: E731
-        result = Journey(traveller, elsewhere, lambda _: 0).run() or self._roam(leaves=True)
+        journey = Journey(traveller, lambda chart: None if chart.area == area else chart.inside, lambda _: 0)
+        result = journey.run() or self._roam(leaves=True)
         if result and traveller.walker.locate().area != area:
             return Result()
         return Result("blocked", NO_EXIT, cause="no_route") if result is None else _out_of_time(result)
@@ -102,6 +102,7 @@ class Explorer:
         if result.cause == "cut":
             return Result()
         if result.done and traveller.walker.locate().along(direction, start) < 2 * TILE:
+            traveller.walker.refuse_if_level()
             return Result("blocked", Observed(f"No way was found that leads further {direction}."), cause="no_route")
         return result
 
@@ -147,6 +148,7 @@ class Explorer:
                 break
         else:
             return False
+        traveller.change_goal()
         chosen, cuts = route[-1].end if route else here, tracker.cuts
         for _ in range(MAX_RUNS_TO_GOAL):
             if not route:

@@ -48,7 +48,7 @@ def on_spot(target: Spot) -> Goal:
 
 def in_area(area: int) -> Goal:
     """Return the goal of any node of an area."""
-    return lambda chart: np.ones(chart.shape, np.bool_) if chart.area == area else None
+    return lambda chart: chart.inside if chart.area == area else None
 
 
 class Journey:

@@ -11,6 +11,7 @@ from autopilot.mapping.memory import Door
 from autopilot.mapping.places import OPPOSITE, TILE, Spot, across
 from autopilot.mapping.planner import LEAN_PIXELS, Goal, Leg, Limits, Move, RouteSearch
 from autopilot.mapping.strokes import STALL_FRAMES
+from autopilot.mapping.tracker import shows_text
 from autopilot.mapping.walker import Walker
 from autopilot.result import Stop
 from vision.observation import STEPS, Direction
@@ -62,6 +63,10 @@ class Traveller:
         if route and route[0].surface is Surface.GROUND and route[0].end.along(route[0].direction, here) < LEAN_PIXELS:
             return route[1:]
         return route
+
+    def change_goal(self) -> None:
+        """Begin the count of tries afresh, since a way to another goal may well pass the same corners."""
+        self._tries = Counter({move: tries for move, tries in self._tries.items() if tries >= MAX_TRIES})
 
     def advance(self, here: Spot, route: list[Leg]) -> None:
         """Walk the first straight run of a route, or go through its first door."""
@@ -115,17 +120,17 @@ class Traveller:
         """Go through the door at which the player stands. Stairs may need a step off and on again."""
         tracker, cuts = self.tracker, self.tracker.cuts
 
-        def has_left(direction: Direction) -> bool:
+        def answers(direction: Direction) -> bool:
             self.walker.walk(direction, DOOR_PUSH_PIXELS, firmly=True)
             self._await_cut()
-            return tracker.cuts != cuts or not tracker.here
+            return tracker.cuts != cuts or not tracker.here or shows_text(self.session.seen)
 
         self._await_cut()
         for direction in (door.direction, OPPOSITE[door.direction], *across(door.direction)):
             before = tracker.here
-            if tracker.cuts != cuts or not before or has_left(direction):
+            if tracker.cuts != cuts or not before or answers(direction):
                 return
-            if tracker.here and not tracker.here.is_near(before, TILE // 2) and has_left(OPPOSITE[direction]):
+            if tracker.here and not tracker.here.is_near(before, TILE // 2) and answers(OPPOSITE[direction]):
                 return
         self._failed_doors.add(door.spot)
         self.memory.forget_door(door)
