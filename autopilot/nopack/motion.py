@@ -11,6 +11,8 @@ from vision.motion.tracker import MotionTracker
 from vision.motion.view import Box, View
 from vision.observation import STEPS
 
+MIN_LAG_FRAMES = 20  # the lag meter reads too low where something else moves just after a press
+
 
 class MotionFollower(Follower):
     """Keeps the newest `View`. Put `read` among the observer's readers, and this among its followers."""
@@ -31,7 +33,7 @@ class MotionFollower(Follower):
         """Return the observation with what the picture shows of the map."""
         held, presses = self.held(), self._tracker.presses
         presses.hold(frozenset(way for way in STEPS if Button(way) in held), self._tracker.view.frame)
-        presses.lag = self.lag_frames()
+        presses.lag = max(self.lag_frames(), MIN_LAG_FRAMES)
         text_box = Box(*seen.layout.box) if seen.layout.box and seen.layout.typed else None
         view = self._tracker.look(picture.screen.colours, picture.frame, text_box, has_menu=bool(seen.menu))
         if view.movement == "flip" and seen.scene == "unknown":

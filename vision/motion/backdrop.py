@@ -194,7 +194,9 @@ class Comparison:
         suspects = (differing > 0) & ~recoloured & (self._shown_kinds != 0)
         if suspects.any():
             common = np.zeros_like(suspects)
-            common[suspects] = [tiles.counts[kind] >= MIN_COMMON_CELLS for kind in self._shown_kinds[suspects].tolist()]
+            uncounted = Counter(self.kinds.ravel().tolist() if self.area.number is None else ())  # a draft's own tiles
+            kinds = self._shown_kinds[suspects].tolist()
+            common[suspects] = [tiles.counts[kind] + uncounted[kind] >= MIN_COMMON_CELLS for kind in kinds]
             if common.any():
                 self._paint(cell_pixels(common), tiles)
 

@@ -22,14 +22,14 @@ from vision.observation import STEPS
 MAX_POSES, MAX_SOUGHT_POSES = 96, 24
 EXACT_ERROR, SURE_ERROR, PARTLY_HIDDEN_ERROR = 0.06, 0.2, 0.5
 MIN_SCORE = 1.6  # two presses answered, or one long one: see `Obedience`
-MIN_JUMPER_SCORE = 3
+SURE_SCORE = 3
 MIN_LEAD = 0.3  # of the best score over the next
 LATE_FRAMES = 8  # by which the player may answer later than another sprite
 MIN_CREDIT, TRUSTED_CREDIT = -5, 2  # of a pose: at which it is dropped, and at which it is sought after a cut
 KNOWN_CREDIT = 12
 MAX_SOUGHT_TRACKS = 6
 MIN_SOUGHT_EDGES = 48  # a plainer pose can be found in any scenery, so it is sought only among sprites
-MAX_SIDE = 36
+USUAL_SIDE, MAX_SIDE = 18, 36  # of its patch
 MIN_HIDDEN_PIXELS = 10  # that show of it, as in tall grass
 MIN_PINNED_STRIDES = 4
 MAX_REACH = 12  # pixels from where it was expected
@@ -95,8 +95,10 @@ class Player:
         match = match if match and match.error <= SURE_ERROR else None
         needed = 1 if match else max(MIN_SCORE, self._obedience.score if self.is_in_view else 0)
         is_clean = best.steady_looks >= 3 and max(box.width, box.height) <= MAX_SIDE and not look.is_imprint(box)
+        if max(box.width, box.height) > USUAL_SIDE and box.grown(2).overlap(best.first_box):
+            is_clean &= score >= SURE_SCORE  # it may still be joined to its own imprint
         if not (match or best.has_walked):  # it jumps, as a cursor does, and the player of some puzzles
-            is_clean &= score >= MIN_JUMPER_SCORE and len(best.obedience.ways) > 2 and not len(self._trusted())
+            is_clean &= score >= SURE_SCORE and len(best.obedience.ways) > 2 and not len(self._trusted())
         if score < needed or not (match or is_clean):
             return None
         if self.is_in_view and self._pose is not None:
@@ -207,7 +209,7 @@ class Player:
         if not patch or not patch.box.overlap(box):
             return None
         found, (width, height) = patch.box, self.size
-        is_alike = found.width <= max(width + 4, 18) and found.height <= max(height + 4, 18)
+        is_alike = found.width <= max(width + 4, USUAL_SIDE) and found.height <= max(height + 4, USUAL_SIDE)
         is_alike &= patch.pixels >= MIN_HIDDEN_PIXELS
         half = found.width * found.height / 2
         is_taken = any(track.looks > 3 and track.patch.box.overlap(found) > half for track in others)

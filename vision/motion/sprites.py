@@ -29,6 +29,7 @@ class Track:
     """One sprite, followed from look to look."""
 
     patch: Patch
+    first_box: Box
     obedience: Obedience
     seen_at: int
     changed_at: int  # when its patch last did
@@ -68,7 +69,8 @@ class Sprites:
                 self._continue(free_tracks.pop(number), free_patches.pop(index), look)
         self.tracks = [track for track in self.tracks if look.frame - track.seen_at <= MAX_MISSING_FRAMES]
         self.tracks += [
-            Track(patch, Obedience(patch.box.centre), look.frame, look.frame) for patch in free_patches.values()
+            Track(patch, patch.box, Obedience(patch.box.centre), look.frame, look.frame)
+            for patch in free_patches.values()
         ]
 
     def identify(self, look: Look, player: Box) -> None:
