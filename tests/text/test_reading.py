@@ -1,5 +1,6 @@
 """The text reader on fonts that it was not trained on."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -61,6 +62,16 @@ def test_outlined_writing_is_read_over_scenery():
     assert read(picture) == ["GAME OVER"]
 
 
+def test_hollow_letters_are_read_by_their_filling():
+    ink = np.pad(proportional("SECRET", gap=3), 1)
+    rim = cv2.dilate(ink.view(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))).view(bool)
+    assert read(paint(blank(), rim & ~ink)) == ["SECRET"]
+
+
+def test_a_row_of_one_strange_shape_is_not_a_number():
+    assert read(paint(paint(blank(), fixed("O" * 14)), fixed("D D D"), 8, 100)) == []
+
+
 def test_a_descender_may_touch_the_next_line():
     picture = paint(paint(blank(), fixed("a happy puppy"), 8, 64), fixed("THE LITTLE TREE"), 8, 72)
     assert read(picture) == ["a happy puppy", "THE LITTLE TREE"]
@@ -86,6 +97,11 @@ def test_each_word_decides_what_a_shared_glyph_is():
     font = FONT | {"0": FONT["O"], "I": FONT["l"], "1": FONT["l"]}
     lines = ["GOLD COINS 2005", "a small hill", "ROOM 418"]
     assert read(page(*lines, font=font)) == lines
+
+
+def test_a_small_letter_that_is_drawn_as_a_capital_takes_its_words_case():
+    lines = ["after the coffee", "of a fine gift"]
+    assert read(page(*lines, font=FONT | {"f": FONT["F"]})) == lines
 
 
 def test_a_glyph_that_is_no_letter_is_an_admitted_gap():

@@ -36,7 +36,7 @@ class Changes:
             changed = self._urgent = np.zeros(HEIGHT, bool)
         else:
             differs = np.ones_like(written) if self._grey is None else grey != self._grey
-            changed, self._urgent = differs.any(1), (differs & written).any(1)
+            changed, self._urgent = np.asarray(differs.any(1)), np.asarray((differs & written).any(1))
         self._sudden = changed & (self._calm >= CALM_LOOKS)
         self._calm = np.where(changed, 0, self._calm + 1)
         self._stale, self._grey = self._stale | changed, grey

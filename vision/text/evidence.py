@@ -3,6 +3,7 @@
 Evidence is in rough log odds. Its weights were set by eye, on homebrew games.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -20,7 +21,7 @@ MIN_SURE_EVIDENCE = 7.0  # for a word to teach the font, and to vouch for others
 STYLE_SUPPORT = 2.2  # from sure writing elsewhere, in the same size and colours
 # The most that a word gets from those beside it: as a rule, if it is one letter, and if its colours are not theirs.
 MAX_SUPPORT, MAX_LETTER_SUPPORT, MAX_STRANGER_SUPPORT = 5.0, 2.5, 1.5
-MAX_DIGITS = 8  # of a score
+MAX_DIGITS = 9  # of a score
 LOGO_HEIGHT = 10  # from which letters are often drawn freely, and misread
 ALONE = set("aAI0123456789.,:!?-+/&…")  # each is a word by itself
 ODD = set(UNKNOWN + "©@$&#~;[]")
@@ -34,14 +35,10 @@ def weigh(words: Sequence[Word], layer: Layer, font: LearntFont) -> Iterator[Wor
     for word in words:
         clutter, crowding, mixture = _surroundings(word, layer)
         variety = len({piece.shape for piece in word.pieces})
-        is_clear = all(_is_clear_digit(piece.shape) for piece in word.pieces)
+        is_clear = len(word.text) < 4 and all(_is_clear_digit(piece.shape) for piece in word.pieces)
         word.evidence = _shape_evidence(word, font) + _word_evidence(word, variety)
         word.evidence -= clutter * (5 + len(word.text) / 2) + crowding * (2 if is_clear else max(8 / variety, 2))
-        if variety == 1 < len(word.text) and not font.sightings(word.pieces[0].shape.id):  # zeros, or a fence
-            is_score = clutter + crowding < 0.2 and len(word.text) <= MAX_DIGITS and word.pieces[0].shape.sureness > 1
-            word.evidence = min(word.evidence, MIN_EVIDENCE if is_score else 1)
-        if len(word.text) == 1 and not is_clear and not font.sightings(word.pieces[0].shape.id):
-            word.evidence = min(word.evidence, 0.5)  # one strange shape is writing only in a line
+        word.evidence = min(word.evidence, _ceiling(word, is_clear, clutter + crowding < 0.2, font))
         word.quality = _quality(word) * (1 - clutter / 8 - mixture / 5) * (1 + listed_share / 5)
     for phrase in phrases(words):
         is_garbled = _is_garbled(" ".join(word.text for word in phrase))
@@ -121,6 +118,18 @@ def _word_evidence(word: Word, variety: int) -> float:
     if word.row.capitals >= LOGO_HEIGHT and not word.text.isdigit():
         return -2 * len(word.text)
     return -1 if variety < 4 and not any(map(str.isdigit, word.text)) else 0
+
+
+def _ceiling(word: Word, is_clear: bool, is_on_plain_ground: bool, font: LearntFont) -> float:
+    """Return the most evidence that a word can have by itself: one shape, alone or repeated, may be a fence."""
+    letters = [piece.shape for piece, character in zip(word.pieces, word.text, strict=True) if character.isalnum()]
+    if len(letters) > max(MAX_DIGITS, 5 * len(set(letters))) and len(set(letters)) <= 2:
+        return 0
+    if len(set(letters)) != 1 or is_clear or font.sightings(letters[0].id):
+        return math.inf
+    if len(letters) == 1:
+        return 0.5
+    return MIN_EVIDENCE if is_on_plain_ground and letters[0].sureness > 1 else 1
 
 
 def _quality(word: Word) -> float:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from calibration.screen import TILE, Mask
 from hal.frame import WIDTH
 from vision.text.layers import Layer
+from vision.text.lines import Box
 from vision.text.model import MAX_HEIGHT
 from vision.text.shapes import Shape, Shapes
 
@@ -31,6 +32,10 @@ class Piece(NamedTuple):
     bottom: int
     shape: Shape
     is_cut: bool = False  # from a neighbour that it touched, at a place that was a guess
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x, self.y, self.shape.width, self.shape.height)
 
     @classmethod
     def at(cls, x: int, y: int, shape: Shape, is_cut: bool = False) -> "Piece":
@@ -61,7 +66,8 @@ class RowFinder:
 
     def __init__(self, layer: Layer, shapes: Shapes) -> None:
         mask, top = layer.mask, layer.top
-        _, self._labels, stats, _ = cv2.connectedComponentsWithStats(mask, ltype=cv2.CV_16U)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, ltype=cv2.CV_16U)
+        self._labels = np.asarray(labels, np.uint16)
         stats[0] = 0  # the ground
         self._mask, self._stats, self._top, self._shapes = mask, stats, top, shapes
         self._tops, self._heights = stats[:, 1] + top, stats[:, 3]
@@ -71,7 +77,9 @@ class RowFinder:
         """Yield each chain of letter-like pieces, with all else that lies on its line."""
         sized = (self._heights >= MIN_HEIGHT) & (self._heights <= MAX_HEIGHT)
         pieces = self._pieces(np.flatnonzero(sized & self._is_free()))
-        letters = [piece for piece in pieces if piece.shape.letter + piece.shape.joined >= min_letter]
+        letters = [
+            piece for piece in pieces if piece.shape.letter + piece.shape.joined >= min_letter or piece.shape.is_hollow
+        ]
         for chain in _chains(letters):
             if (not min_letter or _is_promising(chain)) and (row := self._row(chain)):
                 yield row
@@ -159,6 +167,8 @@ def _chains(letters: list[Piece]) -> list[list[Piece]]:
 def _is_promising(chain: list[Piece]) -> bool:
     """Say whether a chain is worth reading: its shapes together look like writing, or one is much like a digit."""
     shapes = {piece.shape for piece in chain}
+    if len(shapes) > 2 and all(shape.is_hollow for shape in shapes):
+        return True
     return sum(shape.sureness for shape in shapes) >= 2.2 or any(
         shape.digit > 0.1 and shape.height > MIN_HEIGHT for shape in shapes
     )

@@ -19,6 +19,7 @@ MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 3.0, 3.0, 0.5
 
 _RUNS = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]{1,2}\b)?")
 _MIXES = re.compile(r"(?=[^\W\d_]\d|\d[^\W\d_])")
+_CODE = re.compile(r"\W*(?:[A-Z]{1,2}\d+|Lv\d+|x\d+|\d[A-Z]{1,2}|\d+(?:st|nd|rd|th))\W*")  # as L1, 2UP and 3rd
 _CASE_CHANGES = re.compile(r"(?=[a-z][A-Z]|[A-Z][A-Z][a-z])")
 _ODD_MARKS = re.compile(r"(?=\w[^\w'.:/,-]{1,2}\w|[^\W\d][:/,]\w|^[!?,;:)\]%][^\W\d]|[^\W\d][(\[$#@]$|^[\[(]\w+$)")
 _STUTTERS = re.compile(r"(?=([a-vx-z])\1\1|^oo$|^ll$)")
@@ -27,7 +28,8 @@ _STUTTERS = re.compile(r"(?=([a-vx-z])\1\1|^oo$|^ll$)")
 @lru_cache(maxsize=16384)
 def plausibility(word: str) -> float:
     """Return the log odds of a word, with its punctuation. They have meaning only beside its other readings'."""
-    costs = MIX_COST * len(_MIXES.findall(word)) + CASE_COST * len(_CASE_CHANGES.findall(word))
+    mixes = 0.3 if _CODE.fullmatch(word) else len(_MIXES.findall(word))
+    costs = MIX_COST * mixes + CASE_COST * len(_CASE_CHANGES.findall(word))
     costs += MARK_COST * len(_ODD_MARKS.findall(word))
     costs += abs(word.count("[") - word.count("]")) + abs(word.count("(") - word.count(")")) / 2
     runs = [_letters(run) for run in _RUNS.findall(word.lower())]

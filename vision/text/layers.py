@@ -11,11 +11,15 @@ import cv2
 import numpy as np
 
 from hal.frame import Pixels
+from vision.text.lines import Box
 
 STEP = 4  # brightness is counted in steps of this many levels
 MIN_CONTRAST = 6  # in steps, between ink and what touches it
 MIN_EDGES = 10  # pairs of pixels across an edge: about what one letter has
 MAX_CUTS = 6
+MIN_FILLING = 0.35  # of hollow letters, beside the pixels of their outlines
+MIN_HOLLOW_HEIGHT = 7  # a letter of 5 pixels, in its outline
+MARGIN = 3  # rows kept around a box, to judge its surroundings by
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,30 @@ def layers(grey: Pixels, top: int = 0) -> Iterator[Layer]:
     cuts = _cuts(grey)
     for low, high in [*((0, cut) for cut in cuts), *((cut, 256) for cut in cuts), *pairwise(cuts)]:
         yield Layer(np.asarray(cv2.inRange(grey, np.array(low), np.array(high - 1)), np.uint8), grey, top)
+
+
+def fillings(layer: Layer, box: Box) -> Layer | None:
+    """Return what the layer's ink encloses within a box, if that is as much as hollow letters hold.
+
+    Their filling has the ground's colour, and a thin outline lets the two meet at corners.
+    """
+    first, left = max(box.y - layer.top - MARGIN, 0), max(box.x - 1, 0)
+    rows = slice(first, box.bottom - layer.top + MARGIN)
+    y = box.y - layer.top - first
+    ink = layer.mask[rows][y : y + box.height, left : box.right + 1]
+    if (filling := enclosed(ink)) is None:
+        return None
+    mask = np.zeros_like(layer.mask[rows])
+    mask[y : y + box.height, left : box.right + 1] = filling
+    return Layer(mask, layer.grey[rows], layer.top + first)
+
+
+def enclosed(ink: Pixels) -> Pixels | None:
+    """Return the mask of what ink of 255 encloses, or None if that is too little for the filling of hollow letters."""
+    flooded = cv2.copyMakeBorder(ink, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
+    cv2.floodFill(flooded, None, (0, 0), (255,))
+    filling = ~np.asarray(flooded[1:-1, 1:-1], np.uint8)
+    return filling if np.count_nonzero(filling) >= MIN_FILLING * np.count_nonzero(ink) else None
 
 
 def _cuts(grey: Pixels) -> list[int]:

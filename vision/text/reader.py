@@ -15,8 +15,8 @@ from vision.text.cutting import Cutter
 from vision.text.evidence import MIN_SURE_EVIDENCE, select, weigh
 from vision.text.finding import MAX_GAP, Piece, Row, RowFinder
 from vision.text.font import LearntFont
-from vision.text.language import load_words
-from vision.text.layers import layers
+from vision.text.language import listed_letters, load_words
+from vision.text.layers import MIN_HOLLOW_HEIGHT, Layer, fillings, layers
 from vision.text.lines import Box, Glyph, Line
 from vision.text.model import load_model
 from vision.text.shapes import Shapes
@@ -109,7 +109,19 @@ class TextReader:
                 if _touches(row, first - REACH, last + REACH) and (key := tuple(row.pieces)) not in done:
                     done.add(key)  # plain writing is the same in several layers
                     if _touches(row := self._cutter.glyphs(row), first, last):
-                        yield from weigh(split_row(row, self._font), layer, self._font)
+                        yield from self._row_words(row, layer)
+
+    def _row_words(self, row: Row, layer: Layer) -> Iterator[Word]:
+        """Return what may be words in a row, or within its pieces if those make more sense as outlines."""
+        words = split_row(row, self._font)
+        listed = sum(listed_letters(word.text) for word in words)
+        may_be_hollow = 2 * listed <= len(row.pieces) and row.capitals >= MIN_HOLLOW_HEIGHT
+        if may_be_hollow and (inside := fillings(layer, Box.around(piece.box for piece in row.pieces))):
+            rows = map(self._cutter.glyphs, RowFinder(inside, self._shapes).rows())
+            inner = [word for row in rows for word in split_row(row, self._font)]
+            if sum(listed_letters(word.text) for word in inner) > max(listed, 2):
+                return weigh(inner, inside, self._font)
+        return weigh(words, layer, self._font)
 
     def _line(self, phrase: Sequence[Word]) -> Line | None:
         """Spell a phrase, and collect the marks beside it. Punctuation alone is no line."""
@@ -142,4 +154,4 @@ def _brightness(screen: Screen) -> Pixels:
 
 
 def _glyph(piece: Piece, character: str) -> Glyph:
-    return Glyph(character, Box(piece.x, piece.y, piece.shape.width, piece.shape.height), piece.shape.id)
+    return Glyph(character, piece.box, piece.shape.id)

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from calibration.screen import Floats, Mask
+from vision.text.layers import MIN_HOLLOW_HEIGHT, enclosed
 from vision.text.model import CHARACTERS, CLASSES, JOINED, LETTERS, MAX_WIDTH, SCENERY, classify, placement
 
 MAX_SHAPES = 20_000  # about 25 MB. Moving sprites make new ones without end
@@ -51,6 +52,11 @@ class Shape:
         """Whether it is the same on its side, and too small or too solid for a round zero: a lamp or a coin."""
         is_even = self.width == self.height and 12 * np.count_nonzero(self.ink != self.ink.T) < self.ink.size
         return bool(is_even and (self.height < 7 or self.ink.mean() > 0.72))
+
+    @cached_property
+    def is_hollow(self) -> bool:
+        """Whether it may be the outline of a letter."""
+        return self.height >= MIN_HOLLOW_HEIGHT and enclosed(self.ink * np.uint8(255)) is not None
 
     def placed(self, capitals: int, bottom: int) -> Floats:
         """Return each class's odds when the ink ends this far above the baseline of a line with such capitals."""

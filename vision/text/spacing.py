@@ -57,8 +57,7 @@ def _spaces(run: Sequence[Piece], row: Row) -> list[bool]:
         2
         * (
             other.shape.height < capitals / 2
-            or (one.shape.is_one or other.shape.is_one)
-            and one.shape.digit + other.shape.digit > 1
+            or ((one.shape.is_one or other.shape.is_one) and one.shape.digit + other.shape.digit > 1)
         )
         for one, other in pairwise(run)
     ]

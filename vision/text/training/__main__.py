@@ -9,6 +9,7 @@ from vision.text.language import WORDS_FILE
 from vision.text.model import MODEL_FILE
 from vision.text.training.faces import load_faces
 from vision.text.training.network import train
+from vision.text.training.samples import NEEDED
 from vision.text.training.words import word_arrays
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -25,8 +26,8 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 def main(fonts: tuple[Path, ...], scowl: Path, out: Path, samples: int, epochs: int) -> None:
     """Train the glyph classifier on every font in the FONTS folders, and make the word list."""
     faces = load_faces(fonts)
-    if not any(not face.is_outline and "é" in face.inks for face in faces):
-        raise click.UsageError("These folders have no pixel font with small letters and accents.")
+    if not any(face.inks.keys() >= set(NEEDED) for face in faces):
+        raise click.UsageError("These folders have no font with both cases, digits and punctuation.")
     click.echo(f"{len(faces)} faces")
     np.savez_compressed(out / WORDS_FILE.name, allow_pickle=False, **word_arrays(scowl))
     np.savez_compressed(out / MODEL_FILE.name, allow_pickle=False, **train(faces, samples, epochs, click.echo))

@@ -15,6 +15,7 @@ from vision.text.model import ACCENTED, CHARACTERS, JOINED, MAX_HEIGHT, MAX_WIDT
 from vision.text.training.faces import FOREIGN, Face, crop
 
 JOINED_SHARE, SCENERY_SHARE = 0.08, 0.2
+NEEDED = string.ascii_letters + string.digits + ".,!?'+"  # in one face at least
 _FREQUENT = string.ascii_letters + string.digits
 _TEXT = "eeettaaooiinnsshrrdllcumwfgypbvk" * 2 + string.ascii_uppercase + string.digits
 
@@ -36,7 +37,8 @@ class Sampler:
         self._faces = faces
         weights = [(0.12 if face.is_outline else 1) * (1 if face.capitals <= 8 else 0.35) for face in faces]
         self._face_odds = list(accumulate(weights))
-        self._character_odds = list(accumulate(map(_frequency, CHARACTERS)))
+        drawn = set(ARROWS).union(*(face.inks for face in faces))
+        self._character_odds = list(accumulate(_frequency(one) * (one in drawn) for one in CHARACTERS))
         self._foreign = [ink for face in faces for character, ink in face.inks.items() if character in FOREIGN]
 
     def sample(self) -> tuple[Mask, int]:
@@ -74,7 +76,7 @@ class Sampler:
 
     def _accented(self, character: str) -> Mask:
         """Squeeze an accent onto a small letter, as a cell of 8 pixels forces. It may touch the letter."""
-        plain, accent = unicodedata.normalize("NFD", character)
+        plain, accent = list(unicodedata.normalize("NFD", character))
         letter = self._face(plain).inks[plain]
         mark = np.zeros((self._random.randint(2, 3), letter.shape[1]), np.uint8)
         left, right = self._random.randint(1, 2), letter.shape[1] - self._random.randint(1, 3)
@@ -265,7 +267,7 @@ class Sampler:
         if self._chance(0.35):
             field = field + field[:, ::-1]
         field = (field - field.mean()) / field.std()
-        return abs(field) < 0.45 if self._chance(0.25) else field > self._random.uniform(-0.8, 0.4)
+        return np.asarray(abs(field) < 0.45 if self._chance(0.25) else field > self._random.uniform(-0.8, 0.4))
 
     def _figure(self) -> Mask:
         """Draw a few boxes, lines and ellipses, as buildings and borders have."""
@@ -294,7 +296,7 @@ class Sampler:
         if self._chance(0.35):
             return np.roll(ink, (1, self._random.randint(0, 1)), (0, 1)) & ~ink
         if self._chance(0.5):
-            return cv2.dilate(ink.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool) & ~ink
+            return np.asarray(cv2.dilate(ink.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool) & ~ink)
         return ~ink if self._chance(0.5) else ~crop(ink)
 
     def _symbol(self) -> Mask:
