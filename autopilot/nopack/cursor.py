@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from autopilot.nopack.observation import NoPackObservation
-from autopilot.session import Session
+from autopilot.nopack.session import NoPackSession
 from hal.buttons import Button
 from vision.layout.cells import cells
 from vision.layout.menus import Choices, on_one_row
@@ -15,10 +15,8 @@ READY_FRAMES = 8  # a game draws a menu a little before it reads the pad
 MOVE_FRAMES = 24  # for a cursor to move, or a list to scroll
 OPPOSITE = {Button.UP: Button.DOWN, Button.DOWN: Button.UP, Button.LEFT: Button.RIGHT, Button.RIGHT: Button.LEFT}
 
-NoPackLoop = Session[NoPackObservation]
 
-
-def move_cursor(session: NoPackLoop, button: Button) -> Choices | None:
+def move_cursor(session: NoPackSession, button: Button) -> Choices | None:
     """Tap a direction, and return the menu as it then is, or None if no cursor moved and no list scrolled."""
     session.settle(READY_FRAMES, MOVE_FRAMES)
     before = session.seen
@@ -30,7 +28,7 @@ def move_cursor(session: NoPackLoop, button: Button) -> Choices | None:
     return _after_move(before, session.seen)
 
 
-def find_cursor(session: NoPackLoop, lines: tuple[Line, ...]) -> Choices | None:
+def find_cursor(session: NoPackSession, lines: tuple[Line, ...]) -> Choices | None:
     """Try moving a cursor among these lines. If one moves, put it back and return its menu."""
     is_column = len(lines) == 1 or not all(on_one_row(line, lines[0]) for line in lines)
     buttons = [Button.DOWN, Button.UP] if is_column else []

@@ -9,6 +9,7 @@ from autopilot.nopack.game import NoPackGame
 from gbrig.assembly import open_server
 from gen1.rom.practice import SHIPPED_ROM
 from hal.sim import SimHal
+from mcp_server.guide import MAX_GUIDE_CHARACTERS
 from pokemon.game import PokemonGame
 from study.llm.game_tools import connect
 from study.replies import fields_of
@@ -44,6 +45,7 @@ async def test_the_tools_and_the_guide_follow_the_cartridge(lock_step, other_rom
             assert (await names(client), back["guide"]) == (with_pack, first_guide)
     assert "no pack for this game" in loaded["guide"]
     assert "continue_game" not in loaded["guide"]
+    assert len(loaded["guide"]) <= MAX_GUIDE_CHARACTERS
     assert without & PokemonGame.tools().keys() <= NoPackGame.tools().keys() <= without
 
 
