@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from autopilot.disclosure import Observed
+from autopilot.mapping.chart import Chart, Mask
 from autopilot.mapping.contact import ALIGNED_PIXELS
 from autopilot.mapping.ground import Surface
 from autopilot.mapping.memory import Door
@@ -19,6 +20,7 @@ from vision.observation import STEPS, Direction
 MAX_TRIES = 4  # of one move from one node, before the call does without it
 THING_WAIT_FRAMES = 120  # for which a way that a thing stood in is left alone
 DOOR_PUSH_PIXELS = 2 * TILE
+DOOR_SEARCH_PIXELS, MAX_DOOR_SEARCH_RUNS = 6 * TILE, 48
 DOOR_WAIT_FRAMES = 36  # from stepping into a doorway until the picture begins to fade
 NOT_ANSWERING = Observed("The player does not move in any direction. A scene may be playing: look at the screen.")
 
@@ -134,6 +136,22 @@ class Traveller:
                 return
         self._failed_doors.add(door.spot)
         self.memory.forget_door(door)
+        if door.is_guess:
+            self._search_around(door.spot)
+
+    def _search_around(self, spot: Spot) -> None:
+        """Try the tiles near a wrong guess at a door, until the picture cuts. The player may have been found late."""
+
+        def untried(chart: Chart) -> Mask:
+            known = chart.has(Surface.GROUND, Surface.WALL) | chart.trodden | chart.was_bumped()
+            return chart.near([spot], DOOR_SEARCH_PIXELS) & ~known
+
+        cuts = self.tracker.cuts
+        for _ in range(MAX_DOOR_SEARCH_RUNS):
+            here = self.walker.locate()
+            if self.tracker.cuts != cuts or not (route := self.plan(here, untried, Limits())):
+                return
+            self.advance(here, route)
 
     def _recall_things(self) -> set[Spot]:
         """Return the things in view, and those that left it in this call: else a route would swing back to them."""

@@ -19,7 +19,7 @@ MAX_REST_FRAMES = 180  # for which the player may go on moving after a release
 # There and back, for times that are no whole number of steps, so that a grid shows. Down comes first and goes
 # furthest, since a player who has just come out of a house has its door above them.
 TRIALS: tuple[tuple[Direction, int], ...] = (
-    ("down", 21), ("left", 21), ("right", 21), ("up", 13), ("right", 27), ("left", 27), ("down", 19), ("up", 13),
+    ("down", 27), ("left", 27), ("left", 21), ("right", 27), ("right", 21), ("up", 19), ("right", 27), ("left", 27),
 )  # fmt: skip
 MAX_BLIND_TRIALS = 8  # with no player in sight
 TEXT = Observed("Text came up on the way. Answer any choice, and repeat the call to go on.")

@@ -26,7 +26,7 @@ COLOURS = {"says": "yellow", "does": "cyan", "hears": "green", "sees": "magenta"
 
 
 def demonstrate(*, headless: bool, seed: int, record: Path | None) -> None:
-    """Map the practice cartridge with no pack, and then play it to its end with one. Raise DemoFailed if either fails.
+    """Map the practice cartridge with no pack, and then play it to its end with one. Raise DemoFailed unless it wins.
 
     Only the second part is recorded.
     """

@@ -147,6 +147,14 @@ def test_a_walk_stops_for_a_cut_and_can_guess_the_way_back(toy):
     assert (go(game, 88, 72, 1)["outcome"], game.area) == ("done", 1)
 
 
+def test_a_door_is_sought_near_a_wrong_guess_at_it(toy):
+    game = warmed_up(toy(TOWN, "####### #.....# #..1..# #.....# #.....# #######"))
+    go(game, 136, 40)
+    door = game.state.map.doors()[0]
+    game.state.map.went_through(door.spot, door.direction, Spot(2, 88, 72))  # as if the player was found late
+    assert (go(game, None, None, 1)["outcome"], game.area) == ("done", 1)
+
+
 def test_basic_assistance_takes_no_door(toy):
     game = warmed_up(toy(TOWN, HOUSE, SHED))
     go(game, 136, 40)

@@ -15,6 +15,7 @@ BADGES = 0xD356
 def test_the_demo_wins_the_badge_by_buttons_alone(tmp_path):
     result = CliRunner().invoke(main, ["demo", "--headless", "--record", str(tmp_path)])
     assert result.exit_code == 0, result.output
+    assert "says Home again." in result.output
     assert "hears THE END" in result.output
     with closing(SimHal(SHIPPED_ROM)) as console:
         for line in (tmp_path / "inputs.txt").read_text().splitlines():
