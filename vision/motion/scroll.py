@@ -138,7 +138,8 @@ class _Pair:
         votes = np.zeros(BANDS, np.int64)
         if shift[1] == 0:  # or the rows that come out from under a bar would fail to match too
             votes[(old - moved > MIN_BAND_EDGES) & (moved < 0.8 * old)] = -1
-        votes[(whole > 2 * MIN_BAND_EDGES) & (stayed > 0.95 * whole) & (old - moved > MIN_BAND_EDGES)] = -2
+        unexplained = (old if shift[1] == 0 else whole) - moved  # a quick flip can reveal more rows than a bar has
+        votes[(whole > 2 * MIN_BAND_EDGES) & (stayed > 0.95 * whole) & (unexplained > MIN_BAND_EDGES)] = -2
         votes[(moved - stayed > MIN_BAND_EDGES) & (moved >= 0.85 * old)] = 1
         return votes
 
