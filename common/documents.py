@@ -1,4 +1,4 @@
-"""Reads and validates the files that people write: settings, plans and profiles."""
+"""Reads and validates files: the settings, plans and profiles that people write, and the JSON that gbrig stores."""
 
 import difflib
 import tomllib
@@ -65,6 +65,15 @@ def validated(model: type[Model], data: object, source: str, context: object = N
         return model.model_validate(data, context=context)
     except ValidationError as error:
         raise BadInput(f"{source}: {explain(error, model)}.") from None
+
+
+def parse_stored(model: type[Model], text: bytes, newest: int, source: Path) -> Model:
+    """Return JSON that gbrig stored as a `model`.
+
+    Raise BadInput if its version is above `newest`, and ValidationError if it is damaged.
+    """
+    check_version(text, newest, source)
+    return model.model_validate_json(text)
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> str:

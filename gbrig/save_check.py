@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from common.documents import parse_stored
 from common.errors import BadInput
 from common.files import write_atomically
-from common.versions import check_version
 from gbrig.save_signatures import SIGNATURES
 from gen1 import battery as gen1
 from gen1.rom import identify
@@ -101,8 +101,7 @@ def _roms_that_fit(battery: bytes, cartridge: Cartridge) -> list[str]:
 def _read(note: Path) -> PlayedWith | None:
     """Return the stored note, or None if it is missing or damaged. Raise BadInput if its version is too new."""
     try:
-        check_version(stored := note.read_bytes(), PLAYED_WITH_VERSION, note)
-        return PlayedWith.model_validate_json(stored)
+        return parse_stored(PlayedWith, note.read_bytes(), PLAYED_WITH_VERSION, note)
     except (OSError, ValidationError):
         return None
 

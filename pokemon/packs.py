@@ -12,9 +12,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from common.documents import Model, parse_stored
 from common.errors import BadInput
 from common.files import write_atomically
-from common.versions import check_version
 from pokemon.facts import GameFacts
 from pokemon.generation import generation_of, generations
 
@@ -53,6 +53,14 @@ def pack_file(game: str, filename: str, state_dir: Path | None = None) -> Path:
     raise BadInput(f"There is no game pack for {game!r} with {filename}. Make one with `gbrig learn ROM`.")
 
 
+def read_pack_file(path: Path, model: type[Model], newest: int) -> Model:
+    """Read one of a pack's files. Raise BadInput if it is damaged, or its version is above `newest`."""
+    try:
+        return parse_stored(model, gzip.decompress(path.read_bytes()), newest, path)
+    except (OSError, EOFError, ValueError, zlib.error) as error:
+        raise BadInput(f"The game pack {path} is damaged. Delete it, or make it again with `gbrig learn`.") from error
+
+
 def load_facts(game: str, state_dir: Path | None = None) -> GameFacts:
     path = pack_file(game, FACTS_FILE, state_dir)
     return _load(path, path.stat().st_mtime_ns)
@@ -84,10 +92,5 @@ def _over(own: GameFacts, base: GameFacts) -> GameFacts:
 @lru_cache(maxsize=32)
 def _load(path: Path, _modified_ns: int) -> GameFacts:
     """Read a facts file. `_modified_ns` is only part of the cache's key, so that a changed file is read again."""
-    try:
-        text = gzip.decompress(path.read_bytes())
-        check_version(text, FACTS_VERSION, path)
-        stored = _Stored.model_validate_json(text)
-    except (OSError, EOFError, ValueError, zlib.error) as error:
-        raise BadInput(f"The game pack {path} is damaged. Delete it, or make it again with `gbrig learn`.") from error
+    stored = read_pack_file(path, _Stored, FACTS_VERSION)
     return _over(stored.facts, load_facts(stored.base)) if stored.base else stored.facts

@@ -2,17 +2,15 @@
 
 import logging
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from common.documents import Model, parse_stored
 from common.files import sync_folder, write_atomically
-from common.versions import check_version
 
 log = logging.getLogger(__name__)
 
 VERSION = 1  # of both the controls' file and the questions'
-Model = TypeVar("Model", bound=BaseModel)
 
 
 def recall(file: Path | None, model: type[Model], if_damaged: str) -> Model | None:
@@ -22,9 +20,8 @@ def recall(file: Path | None, model: type[Model], if_damaged: str) -> Model | No
     """
     if file is None or not file.exists():
         return model()
-    check_version(data := file.read_bytes(), VERSION, file)
     try:
-        return model.model_validate_json(data)
+        return parse_stored(model, file.read_bytes(), VERSION, file)
     except ValidationError:
         log.warning("%s is damaged, so %s.", file, if_damaged)
         return None

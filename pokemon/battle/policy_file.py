@@ -6,10 +6,9 @@ from difflib import get_close_matches
 from pydantic import ValidationError
 
 from autopilot.follower import Follower
-from common.documents import explain
+from common.documents import explain, parse_stored
 from common.errors import BadInput
 from common.files import write_atomically
-from common.versions import check_version
 from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy
 from pokemon.facts import GameFacts
 from pokemon.labels import plain
@@ -31,9 +30,8 @@ class PolicyFile(Follower):
         if self._policy is None:
             path = self._observer.folder / FILE_NAME
             stored = path.read_bytes() if path.exists() else b"{}"
-            check_version(stored, BattlePolicy().version, path)
             try:
-                self._policy = BattlePolicy.model_validate_json(stored)
+                self._policy = parse_stored(BattlePolicy, stored, BattlePolicy().version, path)
             except ValidationError as error:
                 fault = explain(error, BattlePolicy)
                 raise BadInput(f"{path} cannot be used ({fault}). Mend it, or move it away.") from None

@@ -12,9 +12,9 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from autopilot.follower import Follower
+from common.documents import parse_stored
 from common.errors import BadInput
 from common.files import write_atomically
-from common.versions import check_version
 from pokemon.language.messages import MessageKind
 from pokemon.observation import PARTY_SIZE, SCREENS_BEFORE_PLAY, Observation, Pokemon, ScreenName
 from pokemon.observer import PokemonObserver
@@ -145,10 +145,8 @@ class BoxMemory(Follower):
     def _forget_open_box(self) -> None:
         """Forget the open box, in the file too: the game may next save without a message, as in the Hall of Fame."""
         gone = self._maybe_open()
-        self.boxes, kept = (
-            {number: box for number, box in boxes.items() if number not in gone}
-            for boxes in (self.boxes, self._saved.boxes)
-        )
+        self.boxes = {number: box for number, box in self.boxes.items() if number not in gone}
+        kept = {number: box for number, box in self._saved.boxes.items() if number not in gone}
         self._store(self._saved.model_copy(update={"boxes": kept}))
 
     def _go_back_to_save(self) -> None:
@@ -160,8 +158,7 @@ class BoxMemory(Follower):
         path = self._observer.folder / FILE_NAME
         self._saved, self._may_write = BoxFile(), True
         try:
-            check_version(stored := path.read_bytes(), self._saved.version, path)
-            self._saved = BoxFile.model_validate_json(stored)
+            self._saved = parse_stored(BoxFile, path.read_bytes(), self._saved.version, path)
         except FileNotFoundError:
             pass
         except BadInput:

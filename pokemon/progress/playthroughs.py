@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
+from common.documents import parse_stored
 from common.files import write_atomically
-from common.versions import check_version
 from pokemon.generation import generation_of, release_of
 from pokemon.progress.rules import Trainer
 
@@ -302,8 +302,7 @@ def _digest(battery: bytes) -> str:
 def _read(path: Path) -> PlaythroughRecord | None:
     """Return a folder's record, or None if it is damaged. Raise BadInput if it is from a newer gbrig."""
     try:
-        check_version(stored := path.read_bytes(), PlaythroughRecord().version, path)
-        return PlaythroughRecord.model_validate_json(stored)
+        return parse_stored(PlaythroughRecord, path.read_bytes(), PlaythroughRecord().version, path)
     except (OSError, ValidationError):
         log.warning("%s cannot be read. To go on with that playthrough, use --playthrough %s.", path, path.parent.name)
         return None

@@ -1,17 +1,14 @@
 """Reads and writes a game pack's fingerprints: the hashes by which vision recognises the game's graphics."""
 
 import gzip
-import zlib
 from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from common.errors import BadInput
 from common.files import write_atomically
-from common.versions import check_version
 from pokemon.generation import generations
-from pokemon.packs import pack_file
+from pokemon.packs import pack_file, read_pack_file
 from pokemon.vision.art import Role
 from vision.fingerprint import Lighting
 from vision.observation import Direction
@@ -63,7 +60,7 @@ def read_fingerprints(path: Path) -> Fingerprints:
 
 
 def _read(path: Path) -> Fingerprints:
-    own = _parse(path)
+    own = read_pack_file(path, Fingerprints, VERSION_WITH_BASE)
     if own.base is None:
         return own
     base = _shipped(pack_file(own.base, FILE))
@@ -87,12 +84,3 @@ def _without(whole: Fingerprints, base: str) -> Fingerprints:
         "poses": [] if whole.poses == shared.poses else whole.poses,
     }
     return whole.model_copy(update={"version": VERSION_WITH_BASE, "base": base, **own})
-
-
-def _parse(path: Path) -> Fingerprints:
-    try:
-        text = gzip.decompress(path.read_bytes())
-        check_version(text, VERSION_WITH_BASE, path)
-        return Fingerprints.model_validate_json(text)
-    except (OSError, EOFError, ValueError, zlib.error) as error:
-        raise BadInput(f"The game pack {path} is damaged. Delete it, or make it again with `gbrig learn`.") from error

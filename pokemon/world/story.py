@@ -12,8 +12,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from common.documents import parse_stored
 from common.files import write_atomically
-from common.versions import check_version
 from pokemon.progress.playthroughs import SaveSummary
 from pokemon.story.plot import Plot
 
@@ -135,9 +135,7 @@ class StoryRecord:
 
 def _read(path: Path) -> _StoryFile:
     try:
-        text = path.read_bytes()
-        check_version(text, VERSION, path)
-        return _StoryFile.model_validate_json(text)
+        return parse_stored(_StoryFile, path.read_bytes(), VERSION, path)
     except FileNotFoundError:
         return _StoryFile()
     except (OSError, ValidationError):
