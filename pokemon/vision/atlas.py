@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from pokemon.facts import GameFacts, GameMap
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW
-from pokemon.terrain import MARGIN, Terrain, terrain
+from pokemon.terrain import MARGIN
+from pokemon.world.chart import gated_terrain
 from vision.fingerprint import TILE, Table
 from vision.grid import COLUMNS, ROWS
 
@@ -27,7 +28,7 @@ _NO_PICTURE = -2
 _LEFT_TILES, _TOP_TILES = 2 * (MARGIN - PLAYER_COLUMN), 2 * (MARGIN - PLAYER_ROW)
 _FEW_ORIGINS = 24
 _MAX_CELLS_AT_ONCE = 100_000  # a nearly blank view fits 200,000 origins, which would take gigabytes to check together
-_ALL_ROWS, _ALL_COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
+ALL_ROWS, ALL_COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 
 class TileLooks:
@@ -94,7 +95,7 @@ class Atlas:
         seen = view.ravel()
         wrong = np.empty((len(origins), seen.size), np.bool_)
         for start in range(0, len(origins), step := _MAX_CELLS_AT_ONCE // seen.size):
-            codes = self.codes_at(origins[start : start + step], _ALL_ROWS, _ALL_COLUMNS)
+            codes = self.codes_at(origins[start : start + step], ALL_ROWS, ALL_COLUMNS)
             differs = palette.look_of_code.take(codes) != seen
             wrong[start : start + step] = differs[0] & differs[1] & (seen != UNSEEN)
         return wrong
@@ -166,9 +167,5 @@ def _probes(looks: Looks, by_rarity: Cells) -> list[int]:
 
 def _layers(facts: GameFacts, game_map: GameMap) -> NDArray[np.uint16]:
     """Return a map's tile codes twice: with its changeable blocks closed, and with them open."""
-    if game_map.swaps:
-        closed = Terrain(facts, game_map.id, {(swap.block_x, swap.block_y): swap.closed for swap in game_map.swaps})
-        opened = Terrain(facts, game_map.id, {(swap.block_x, swap.block_y): swap.open for swap in game_map.swaps})
-    else:
-        closed = opened = terrain(facts, game_map.id)
+    closed, opened = gated_terrain(facts, game_map, opened=False), gated_terrain(facts, game_map, opened=True)
     return np.stack([closed.tiles, opened.tiles]) + np.uint16(game_map.tileset * TILE_IDS)

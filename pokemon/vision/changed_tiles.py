@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.screen import Screen
-from pokemon.vision.atlas import TILE_IDS, UNSEEN
+from pokemon.vision.atlas import ALL_COLUMNS, ALL_ROWS, TILE_IDS, UNSEEN
 from pokemon.vision.pack import Pack
 from pokemon.vision.scenery import MAX_POSITIONS, View
 from pokemon.vision.sprites import PLAYER_TILES
@@ -26,7 +26,6 @@ MIN_COPIES = 8  # fewer unknown ones do no harm, and people who look alike can r
 _MAX_SUSPECTS = 24  # about as many kinds of tile as a screen repeats
 _MIN_LANDMARKS = 12  # to overrule a known tile: in the dark, a lone ladder fits wherever any ladder is
 _MAX_ORIGINS = 8 * MAX_POSITIONS  # checking more takes longer than a look may
-_ROWS, _COLUMNS = np.divmod(np.arange(ROWS * COLUMNS), COLUMNS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +86,7 @@ def _explain(view: View, tiling: Tiling, copies: Mask) -> ChangedTile | None:
         return None
     intact = view.looks != UNSEEN
     intact[PLAYER_TILES] = False  # the player's sprite can make one plain tile of another
-    codes = atlas.codes_at(np.asarray(origins), _ROWS, _COLUMNS).reshape(-1, ROWS * COLUMNS)
+    codes = atlas.codes_at(np.asarray(origins), ALL_ROWS, ALL_COLUMNS).reshape(-1, ROWS * COLUMNS)
     own_look = palette.look_of_picture[tiling.pictures[copies][0]]
     misplaced = copies.ravel() & (palette.look_of_code.take(codes) != own_look)
     suspects = codes[np.arange(len(codes)), misplaced.argmax(axis=1)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pokemon.facts import OUTSIDE, GameFacts, GameMap, Warp
-from pokemon.terrain import neighbour_origin
+from pokemon.world.chart import entered_from, place_at
 from vision.observation import STEPS, Direction
 
 SQUARE = 16  # pixels
@@ -47,7 +47,7 @@ def positions_at(game_map: GameMap, x_pixels: int, y_pixels: int) -> Iterator[Po
         found = [Position(game_map.id, x, y, "right", past_x), Position(game_map.id, x + 1, y, "left", SQUARE - past_x)]
     if past_y:
         found = [Position(game_map.id, x, y, "down", past_y), Position(game_map.id, x, y + 1, "up", SQUARE - past_y)]
-    yield from (position for position in found if _contains(game_map, position.x, position.y))
+    yield from (at for at in found if 0 <= at.x < game_map.width and 0 <= at.y < game_map.height)
 
 
 def at_rest(facts: GameFacts, position: Position) -> Position | None:
@@ -55,7 +55,8 @@ def at_rest(facts: GameFacts, position: Position) -> Position | None:
     if position.direction is None:
         return position
     dx, dy = STEPS[position.direction]
-    return _square(facts, position.map_id, position.x + dx, position.y + dy)
+    end = place_at(facts, facts.maps[position.map_id], position.x + dx, position.y + dy)
+    return Position(*end) if end else None
 
 
 def walked(
@@ -112,8 +113,7 @@ def _far_ends(facts: GameFacts, game_map: GameMap, warp: Warp) -> Iterator[Posit
     if game_map.floors:
         ends = [(floor.to_map, floor.to_warp) for floor in game_map.floors]
     elif warp.to_map == OUTSIDE:
-        outdoors = (other for other in facts.maps.values() if facts.tilesets[other.tileset].outdoors)
-        ends = [(other.id, warp.to_warp) for other in outdoors if any(way.to_map == game_map.id for way in other.warps)]
+        ends = [(outdoors.id, warp.to_warp) for outdoors in entered_from(facts).get(game_map.id, ())]
     for map_id, number in ends:
         if map_id in facts.maps and number < len(warps := facts.maps[map_id].warps):
             yield Position(map_id, warps[number].x, warps[number].y)
@@ -127,20 +127,3 @@ def _strides(direction: Direction, offset: tuple[int, int]) -> Sequence[int]:
         return ()
     pixels = -(dx + dy) * along % (SQUARE // 2)
     return (pixels, pixels + SQUARE // 2) if pixels else (SQUARE // 2,)
-
-
-def _contains(game_map: GameMap, x: int, y: int) -> bool:
-    return 0 <= x < game_map.width and 0 <= y < game_map.height
-
-
-def _square(facts: GameFacts, map_id: int, x: int, y: int) -> Position | None:
-    """Return the position of a square, on the neighbouring map if it is over the edge, or None if no map has it."""
-    game_map = facts.maps[map_id]
-    if _contains(game_map, x, y):
-        return Position(map_id, x, y)
-    for link in game_map.connections:
-        neighbour = facts.maps[link.map_id]
-        left, top = neighbour_origin(game_map, link, neighbour)
-        if _contains(neighbour, x - left, y - top):
-            return Position(neighbour.id, x - left, y - top)
-    return None

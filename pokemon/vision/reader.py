@@ -16,6 +16,7 @@ from pokemon.vision.pack import load_library
 from pokemon.vision.people import map_explains_faint_matches
 from pokemon.vision.scenery import Fit
 from pokemon.vision.sprites import PLAYER_TOP, SURE_WINDOWS, Likeness
+from vision.grid import NO_TEXT
 from vision.tiles import ALIGNED
 
 # The range of `judge`'s score for each kind of offset. The layout decides where in the range a screen falls.
@@ -99,12 +100,9 @@ def anchoring(classification: Classification) -> float:
         return 1
     # A corner that a crop has taken is put back wherever the window is, and so says nothing of the column
     has_corner = classification.tiling.whole[TEXT_BOX_TOP, [0, -1]].any()
-    has_text_box = (
-        has_corner and classification.grid is not None and classification.grid[TEXT_BOX_TOP].startswith(TOP_LEFT)
-    )
-    has_unread_menu = not seen.menu and any(
-        CURSOR in row for row in classification.grid or ()
-    )  # named by a corner alone
+    rows = classification.grid or NO_TEXT
+    has_text_box = has_corner and rows[TEXT_BOX_TOP].startswith(TOP_LEFT)
+    has_unread_menu = not seen.menu and any(CURSOR in row for row in rows)  # named by a corner alone
     return 0.5 if has_text_box or (seen.screen not in _UNANCHORED_SCREENS and not has_unread_menu) else 0
 
 

@@ -95,7 +95,7 @@ def read_in_place(picture: Callable[[], Pixels], geometry: Geometry, screen: Scr
     if uncertain_fraction(screen) > (reasons.BLURRED if has_gaps else POOR_FIT):
         tiling = reader.library.tiler.cut(screen)[0]
         offset = tiling.offset if tiling.landmarks >= _MIN_TILES_FOR_OFFSET else ALIGNED
-        restored = _restore(picture(), geometry, offset, reader.library)
+        restored = restore(picture(), geometry, _Tiles(reader.library, offset))
         if restored.worth > tiling.landmarks:
             return _read(restored.screen, geometry, reader, restored)
     return still
@@ -108,10 +108,6 @@ def _read(screen: Screen, geometry: Geometry, reader: ScreenReader, restored: Re
         seen = Observation("unknown")
     reason = reasons.of_screen(screen, geometry, reader) if seen.scene == "unknown" else None
     return Still(seen, reason, screen, geometry, restored=restored)
-
-
-def _restore(picture: Pixels, geometry: Geometry, offset: Offset, library: Library) -> Restored:
-    return restore(picture, geometry, _Tiles(library, offset))
 
 
 def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
@@ -152,7 +148,7 @@ def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) ->
     if not windows:
         return Still(Observation("unknown"), reasons.NO_EDGES)
     leader, framed = windows[0]
-    restored = _restore(picture, leader, landmarks.offset_in(leader), reader.library)
+    restored = restore(picture, leader, _Tiles(reader.library, landmarks.offset_in(leader)))
     classification = Classification(restored.screen, reader.library)
     if anchoring(classification) == 1 or (framed and not classification.displaced):
         return _read(restored.screen, leader, reader, restored)
@@ -161,7 +157,7 @@ def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) ->
     anchored = _anchored([window for window, _ in windows], restored.screen, classification, reader.library)
     if len(anchored) == 1:
         if anchored[0] is not leader:
-            restored = _restore(picture, anchored[0], landmarks.offset_in(anchored[0]), reader.library)
+            restored = restore(picture, anchored[0], _Tiles(reader.library, landmarks.offset_in(anchored[0])))
         return _read(restored.screen, anchored[0], reader, restored)
     still = _read(restored.screen, leader, reader, restored)
     if still.seen.scene == "title" or framed or (not anchored and _is_centred(leader)):

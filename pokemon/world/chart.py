@@ -48,7 +48,7 @@ class Chart:
         self.slides = {(slide.x, slide.y): slide for slide in self.map.slides}
         self.ground = frozenset((*self.tileset.walkable, GROUND, UNSEEN))
         self._amend = amend
-        self._squares = self._terrain(opened=True).squares
+        self._squares = gated_terrain(facts, self.map, opened=True).squares
         self._tiles: list[list[int]] = self._squares.tolist()
         self._moves: dict[tuple[Place, Direction], tuple[MapMove, ...]] = {}
 
@@ -66,14 +66,7 @@ class Chart:
 
     def spot(self, x: int, y: int) -> Place | None:
         """Return the place at these coordinates, on this map or a connected one. None if there is no map there."""
-        if self.contains(x, y):
-            return Place(self.map.id, x, y)
-        for link in self.map.connections:
-            neighbour = self.facts.maps[link.map_id]
-            left, top = neighbour_origin(self.map, link, neighbour)
-            if 0 <= x - left < neighbour.width and 0 <= y - top < neighbour.height:
-                return Place(neighbour.id, x - left, y - top)
-        return None
+        return place_at(self.facts, self.map, x, y)
 
     def is_water(self, square: Square) -> bool:
         tile = self.tile(*square)
@@ -103,7 +96,7 @@ class Chart:
     @cached_property
     def gates(self) -> dict[Square, Swap]:
         """The squares that are walkable only while their tree, door or barrier is open, each with its block swap."""
-        closed = self._terrain(opened=False).walkable
+        closed = gated_terrain(self.facts, self.map, opened=False).walkable
         return {
             (x, y): swap
             for swap in self.map.swaps
@@ -161,7 +154,7 @@ class Chart:
     def _outside(self, warp: Warp) -> int | None:
         """Return the outdoor map that an `OUTSIDE` warp leads to: the one with the nearest warp back."""
         nearness = {}
-        for outdoors in _entered_from(self.facts).get(self.map.id, ()):
+        for outdoors in entered_from(self.facts).get(self.map.id, ()):
             back = outdoors.warps[warp.to_warp] if warp.to_warp < len(outdoors.warps) else None
             if back and back.to_map == self.map.id and back.to_warp < len(self.map.warps):
                 twin = self.map.warps[back.to_warp]
@@ -169,10 +162,6 @@ class Chart:
             elif back:
                 nearness[outdoors.id] = self.map.width + self.map.height
         return min(nearness, key=nearness.__getitem__, default=None)
-
-    def _terrain(self, *, opened: bool) -> Terrain:
-        blocks = {(swap.block_x, swap.block_y): swap.open if opened else swap.closed for swap in self.map.swaps}
-        return Terrain(self.facts, self.map.id, blocks) if blocks else terrain(self.facts, self.map.id)
 
 
 @lru_cache(maxsize=1024)
@@ -188,13 +177,31 @@ def outdoor_maps(facts: GameFacts) -> frozenset[int]:
 
 
 @lru_cache(maxsize=4)
-def _entered_from(facts: GameFacts) -> dict[int, list[GameMap]]:
+def entered_from(facts: GameFacts) -> dict[int, list[GameMap]]:
     """Return, for each map, the outdoor maps that have a warp to it."""
     entered: dict[int, list[GameMap]] = {}
     for game_map in facts.maps.values():
         for to_map in {warp.to_map for warp in game_map.warps} if facts.tilesets[game_map.tileset].outdoors else ():
             entered.setdefault(to_map, []).append(game_map)
     return entered
+
+
+def place_at(facts: GameFacts, game_map: GameMap, x: int, y: int) -> Place | None:
+    """Return the place at a map's coordinates, on a connected map if they are over its edge. None if no map has it."""
+    if 0 <= x < game_map.width and 0 <= y < game_map.height:
+        return Place(game_map.id, x, y)
+    for link in game_map.connections:
+        neighbour = facts.maps[link.map_id]
+        left, top = neighbour_origin(game_map, link, neighbour)
+        if 0 <= x - left < neighbour.width and 0 <= y - top < neighbour.height:
+            return Place(neighbour.id, x - left, y - top)
+    return None
+
+
+def gated_terrain(facts: GameFacts, game_map: GameMap, *, opened: bool) -> Terrain:
+    """Return a map's terrain with its changeable blocks, such as doors and trees, all open or all closed."""
+    blocks = {(swap.block_x, swap.block_y): swap.open if opened else swap.closed for swap in game_map.swaps}
+    return Terrain(facts, game_map.id, blocks) if blocks else terrain(facts, game_map.id)
 
 
 def arrival(facts: GameFacts, map_id: int, warp_index: int) -> Place | None:

@@ -6,7 +6,7 @@ from pokemon.facts import GameFacts
 from pokemon.observation import Observation, Place
 from pokemon.story.rules import story_tables
 from pokemon.world.chart import chart
-from pokemon.world.view import possible_spots
+from pokemon.world.view import possible_spots, steps_apart
 
 _STEPS_ROW, _BALLS_ROW, _BOX_COLUMNS = 1, 3, 9  # of the box beside the start menu
 _STEPS = re.compile(r"(\d+)/500")
@@ -70,7 +70,7 @@ class Safari:
         if at is None or last is None:
             self.steps = None
         elif at.map_id == last.map_id:
-            self.steps = max(0, self.steps - _distance(at, last))
+            self.steps = max(0, self.steps - int(steps_apart(at, last)))
         else:
             self.steps = _after_warp(facts, self.steps, last, at)
 
@@ -78,13 +78,9 @@ class Safari:
 def _after_warp(facts: GameFacts, steps: int, last: Place, at: Place) -> int | None:
     """Return the steps left after a warp between two places, counting the steps into and out of it."""
     warps = [warp for warp in facts.maps[last.map_id].warps if warp.to_map == at.map_id]
-    taken = min(warps, key=lambda warp: _distance(last, Place(last.map_id, warp.x, warp.y)), default=None)
+    taken = min(warps, key=lambda warp: steps_apart(last, Place(last.map_id, warp.x, warp.y)), default=None)
     if not taken:
         return None
     door = facts.maps[at.map_id].warps[taken.to_warp]
-    walked = _distance(last, Place(last.map_id, taken.x, taken.y)) + _distance(Place(at.map_id, door.x, door.y), at)
-    return max(0, steps - walked)
-
-
-def _distance(one: Place, other: Place) -> int:
-    return abs(one.x - other.x) + abs(one.y - other.y)
+    way_out, way_in = Place(last.map_id, taken.x, taken.y), Place(at.map_id, door.x, door.y)
+    return max(0, steps - int(steps_apart(last, way_out) + steps_apart(way_in, at)))
