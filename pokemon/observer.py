@@ -59,19 +59,10 @@ class PokemonObserver(GameState[Observation]):
     """The state of any game, with the release's facts, whole messages, and the party and bag as last seen."""
 
     def __init__(
-        self,
-        perception: Perception[Observation],
-        releases: ReleaseFinder,
-        folder: Path,
-        *,
-        seen_only: bool = False,
-        hints: bool = True,
-        notices: Notices | None = None,
+        self, perception: Perception[Observation], releases: ReleaseFinder, folder: Path, notices: Notices | None = None
     ) -> None:
         super().__init__(perception, Observation("unknown"), folder, notices)
         self.releases = releases
-        self.seen_only = seen_only  # the operator limits the agent to the ground that it has seen
-        self.hints = hints and not seen_only  # the agent may be told what only a walkthrough knows
         self.recall: Recall | None = None
         self._recall_facts: GameFacts | None = None
         self._transcript = Transcript()

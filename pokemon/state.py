@@ -39,7 +39,9 @@ class PokemonState(PokemonObserver):
         hints: bool = True,
         notices: Notices | None = None,
     ) -> None:
-        super().__init__(perception, releases, folder, seen_only=seen_only, hints=hints, notices=notices)
+        super().__init__(perception, releases, folder, notices)
+        self.seen_only = seen_only  # the operator limits the agent to the ground that it has seen
+        self.hints = hints and not seen_only  # the agent may be told what only a walkthrough knows
         self.saves = SaveWatch(self)
         self.map_tracker = MapTracker(self)
         self.adviser = Adviser(self)

@@ -15,8 +15,7 @@ def fight_out(session: PokemonSession, flee: bool = False, given_up: str | None 
     With `flee` it runs from wild Pokémon. It never plays against one that comes only once, unless `given_up` is its
     name.
     """
-    policy = session.adviser.policy
-    return play_out(session, Pilot(session, policy, flee=flee, given_up=given_up))
+    return play_out(session, Pilot(session, flee=flee, given_up=given_up))
 
 
 def play_out(session: PokemonSession, pilot: Pilot) -> Result:

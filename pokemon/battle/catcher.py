@@ -23,7 +23,7 @@ class Catcher(Pilot):
     """
 
     def __init__(self, session: PokemonSession, ball: str | None) -> None:
-        super().__init__(session, session.adviser.policy, flee=False)
+        super().__init__(session, flee=False)
         self._ball, self._turns = ball, 0
         self._catches = self._adviser.catches
         self._softener: Move | None = None

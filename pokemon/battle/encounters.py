@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from autopilot.result import Stop
 from pokemon.battle.care import needs_rest
 from pokemon.battle.policy_file import resolve_name
-from pokemon.battle.steps import require_done
 from pokemon.dialogue.speech import read_on
 from pokemon.facts import GameFacts
 from pokemon.menus.items import use_item
@@ -119,7 +118,7 @@ class Habitat:
         result = navigate_smart(session, "heal", on_battle="run")
         if result.outcome == "blocked":
             raise Stop("blocked", f"The party needs rest. {result.reason}", cause="low_hp")
-        require_done(result)
+        result.or_stop()
 
     def _try_once(self) -> None:
         """Travel to a suitable square or, if already on one, cast the rod or walk back and forth."""
@@ -127,7 +126,7 @@ class Habitat:
         here = next(filter(self._suits, possible_spots(session.seen)), None)
         if not here:
             errand = "habitat", self.map.id, self._where
-            require_done(travel(session, errand, lambda _: self._goal, "stop", checks_hp=False))
+            travel(session, errand, lambda _: self._goal, "stop", checks_hp=False).or_stop()
         elif self._where in RODS:
             if (side := self._water_side(here)) and face(session, side) and standing(session.seen):
                 use_item(session, self._where)

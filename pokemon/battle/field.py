@@ -79,12 +79,8 @@ class Field(ABC):
         if seen.scene == "overworld":
             self.map = seen.map
             if self.our_panel or self.their_panel or self.ours.is_unknown:
-                self.ours, self.theirs, self.our_panel, self.their_panel = (
-                    self._new_side(),
-                    self._new_side(),
-                    None,
-                    None,
-                )
+                self.ours, self.theirs = self._new_side(), self._new_side()
+                self.our_panel = self.their_panel = None
                 self._sent_slot = self.binder = self._item = self._last_move = None
                 self._is_fresh = True
         if seen.screen == ScreenName.BAG and seen.menu and self.our_panel:

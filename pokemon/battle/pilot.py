@@ -29,22 +29,16 @@ class Pilot:
     """Makes a battle's decisions by the policy.
 
     Each follows from the screen, so a new pilot can take over at any point. With `flee` it runs from every wild
-    Pokémon, and with `cautious` from one that nobody can beat. It plays no turn against a Pokémon that comes only once,
-    unless `given_up` is its name.
+    Pokémon. Given a `training` policy it follows that instead of the agent's, and runs from one that nobody can beat.
+    It plays no turn against a Pokémon that comes only once, unless `given_up` is its name.
     """
 
     def __init__(
-        self,
-        session: PokemonSession,
-        policy: BattlePolicy,
-        *,
-        flee: bool,
-        cautious: bool = False,
-        given_up: str | None = None,
+        self, session: PokemonSession, *, flee: bool, given_up: str | None = None, training: BattlePolicy | None = None
     ) -> None:
-        self.policy, self._given_up = policy, given_up
+        self.policy, self._given_up = training or session.adviser.policy, given_up
         self._rules = session.facts.generation.battle
-        self._session, self._flee, self._cautious = session, flee, cautious
+        self._session, self._flee, self._is_training = session, flee, training is not None
         self._adviser = session.adviser
         self._field = self._adviser.field
         self._escapes = 0
@@ -208,9 +202,9 @@ class Pilot:
             duel = strategy.duel
             is_cornered = duel and not self._escape_is_sure(strategy) and duel.threat.chance_to_take(duel.hp)
             return not (duel and is_cornered and duel.is_winning and duel.faint_chance < LIKELY_FAINT / 4)
-        if self._cautious and isinstance(self._alternative(strategy), Switch):
+        if self._is_training and isinstance(self._alternative(strategy), Switch):
             return False  # whoever has been out shares the experience
-        return strategy.is_harmless or (self._cautious and strategy.is_about_to_fall)
+        return strategy.is_harmless or (self._is_training and strategy.is_about_to_fall)
 
     @staticmethod
     def _escape_is_sure(strategy: Strategy) -> bool:

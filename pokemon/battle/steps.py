@@ -1,6 +1,6 @@
 """The menu steps of a battle, shared by single turns and by battles that the server plays out."""
 
-from autopilot.result import Result, Stop
+from autopilot.result import Result
 from pokemon.battle.medicine import Treatment
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.labels import find_label
@@ -76,12 +76,6 @@ def give(session: PokemonSession, treatment: Treatment) -> bool:
         close_menus(session)
         return False
     return True
-
-
-def require_done(result: Result) -> None:
-    """Raise Stop with this result unless it is `done`."""
-    if not result.done:
-        raise Stop.because_of(result)
 
 
 def ending(session: PokemonSession) -> Result:

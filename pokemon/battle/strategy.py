@@ -155,12 +155,7 @@ class Strategy:
         """Return a switch if our Pokémon cannot hurt the enemy, or is losing and the policy allows a better one."""
         untried = [slot for slot in self.bench if slot not in tried]
         if self.is_harmless:
-            moves = {slot: self._party[slot].moves for slot in untried}
-            untried = [
-                slot
-                for slot in untried
-                if not moves[slot] or self._rules.can_hurt(self._facts, moves[slot], self._enemy)
-            ]
+            untried = [slot for slot in untried if self._may_hurt(slot)]
         elif self._policy.switch == "better" and self._is_losing:
             untried = [slot for slot in untried if self._wins_after_a_blow(slot)]
         else:
@@ -204,6 +199,11 @@ class Strategy:
         member = self._party[slot]
         is_fit = member.status not in ("SLP", "FRZ") and (member.hp or 0) >= LOW_HP_SHARE * (member.max_hp or 0)
         return is_strong(member, self._party) and is_fit and (not duel or duel.best is not None)
+
+    def _may_hurt(self, slot: int) -> bool:
+        """Return whether a member has a move that can hurt the enemy, or moves that are not known yet."""
+        moves = self._party[slot].moves
+        return not moves or self._rules.can_hurt(self._facts, moves, self._enemy)
 
     def _wins_after_a_blow(self, slot: int) -> bool:
         """Whether a benched member would still win after the hit that it takes on coming in."""

@@ -14,7 +14,7 @@ from pokemon.battle.encounters import RODS, Habitat, encounter_method, where_to_
 from pokemon.battle.new_moves import waiting_offer
 from pokemon.battle.pilot import Pilot
 from pokemon.battle.policy_file import resolve_name
-from pokemon.battle.steps import COMMAND_SCREENS, await_decision, require_done
+from pokemon.battle.steps import COMMAND_SCREENS, await_decision
 from pokemon.dialogue.confirmed_presses import likely_map
 from pokemon.facts import GameFacts, GameMap
 from pokemon.menus.party import reorder_party, slot_of
@@ -60,8 +60,8 @@ def train(
     with _trip(session, map_name, "train", level, pokemon, way) as trip:
         while True:
             if session.seen.scene == "battle" or waiting_offer(session):
-                pilot = Pilot(session, policy, flee=False, cautious=True)
-                require_done(play_out(session, pilot))
+                pilot = Pilot(session, flee=False, training=policy)
+                play_out(session, pilot).or_stop()
                 trip.battles += 1
                 trip.escapes = trip.escapes + 1 if pilot.has_tried_to_run else 0
             regain_control(session, "fight")
@@ -110,8 +110,7 @@ def hunt(
                 if not ball_key:
                     return Result(details={"battles": trip.battles + 1})
                 trip.catcher = Catcher(session, None if ball_key == ANY_BALL else ball_key)
-            policy = session.adviser.policy
-            require_done(play_out(session, trip.catcher or Pilot(session, policy, flee=True)))
+            play_out(session, trip.catcher or Pilot(session, flee=True)).or_stop()
             trip.battles += 1
             if trip.catcher and trip.catcher.has_caught:
                 regain_control(session, "run")
@@ -180,7 +179,7 @@ def _level(session: PokemonSession, slot: int) -> int:
 
 def _swap_with_lead(session: PokemonSession, slot: int) -> None:
     if slot:
-        require_done(reorder_party(session, str(slot + 1), 1))
+        reorder_party(session, str(slot + 1), 1).or_stop()
 
 
 def _is_wanted(session: PokemonSession, wanted: Collection[int]) -> bool:

@@ -15,7 +15,7 @@ from pokemon.dialogue.speech import read_on
 from pokemon.dialogue.talking import address_from_any_side
 from pokemon.facts import GameFacts, GameMap, Square
 from pokemon.menus.choosing import close_menus, is_asked, require_no_question
-from pokemon.navigation.control import OnBattle, regain_control
+from pokemon.navigation.control import OnBattle, offer_follows_battle, regain_control
 from pokemon.navigation.goals import Goal, on_square, sides_of
 from pokemon.navigation.intents import check_square, current_map_id, map_by_name, travel
 from pokemon.navigation.shortcuts import Leave
@@ -88,8 +88,7 @@ def clear_the_way(session: PokemonSession, on_battle: OnBattle) -> None:
 
 def _is_question_for_agent(session: PokemonSession) -> bool:
     """Return whether a question is waiting that is no part of a battle. An evolution after one may offer a move."""
-    follows_battle = waiting_offer(session) and not session.state.menu_origin.is_player
-    return is_asked(session) and session.seen.scene != "battle" and not follows_battle
+    return is_asked(session) and session.seen.scene != "battle" and not offer_follows_battle(session)
 
 
 class _Visitor:

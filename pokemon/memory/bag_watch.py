@@ -54,16 +54,12 @@ class BagWatch:
             self._item, self._pc_action = None, seen.menu.cursor if seen.screen == "item_pc" else None
         elif seen.scene == "overworld" or seen.screen in ("battle_menu", "use_next", "switch_offer"):
             self._answered |= self._action == _USE  # an Escape Rope says nothing
-            self._left_list(held)
+            self.note_list_closed(held)
         elif seen.menu and seen.screen == "item_action":
             self._action = seen.menu.cursor
             self._answered |= bool(seen.dialogue)
         elif seen.dialogue or seen.screen == "party":
             self._answered = True
-
-    def note_faint(self, held: Holdings) -> None:
-        """Count the chosen item as used when a Pokémon faints, since that shows that the turn went ahead."""
-        self._left_list(held)
 
     def _with_known_count(self, shown: Item, held: Holdings) -> Item:
         """Fill in an unreadable count from memory. Memory also settles 100 to 109, which the game draws like 0 to 9."""
@@ -85,10 +81,10 @@ class BagWatch:
         is_from_bag = self._answered and self._list and self._list.screen == "bag"
         return bool(is_from_bag and self._item and self._is_counted(self._item))
 
-    def _left_list(self, held: Holdings) -> None:
+    def note_list_closed(self, held: Holdings) -> None:
         """Count the chosen item as used, because the bag's list has closed.
 
-        An item that has no effect returns to the list instead.
+        An item that has no effect returns to the list instead. A faint also shows that it closed and the turn went on.
         """
         if self._item and self._may_have_been_used():
             self._spend(self._item, 1, held)

@@ -99,7 +99,7 @@ class Recall:
             self._sent_out |= bool(seen.battle and seen.battle.player)
             self._watch_bag(seen, Holdings())
             if seen.battle and seen.battle.player and seen.battle.player.hp == 0:
-                self._bag_watch.note_faint(Holdings())
+                self._bag_watch.note_list_closed(Holdings())
         return seen
 
     def _watch_bag(self, seen: Observation, held: Holdings) -> None:
@@ -117,7 +117,7 @@ class Recall:
             at = MessageContext(self._held, self._facts, self._in_battle, *slots, self._map, self._message, self._enemy)
             apply_message(message, at)
             if self._in_battle and language.says(MessageKind.FAINTED, message):
-                self._bag_watch.note_faint(self._held)
+                self._bag_watch.note_list_closed(self._held)
             self._message, self._last = message, None
 
     def _at_the_start(self, seen: Observation) -> Holdings:

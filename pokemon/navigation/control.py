@@ -9,7 +9,7 @@ from hal.buttons import Button
 from pokemon.battle.autoplay import fight_out
 from pokemon.battle.care import look_after_party
 from pokemon.battle.new_moves import waiting_offer
-from pokemon.battle.steps import BLACKED_OUT, ending
+from pokemon.battle.steps import ending
 from pokemon.dialogue.endings import safari_over
 from pokemon.dialogue.speech import has_choice, read_on, read_speech
 from pokemon.menus.choosing import close_menus, is_asked
@@ -46,7 +46,7 @@ def regain_control(
     while not standing(seen := session.seen) or session.adviser.care_due:
         if standing(seen):
             look_after_party(session)
-        elif seen.scene == "battle" or (on_battle != "stop" and _offer_follows_battle(session)):
+        elif seen.scene == "battle" or (on_battle != "stop" and offer_follows_battle(session)):
             _battle(session, on_battle)
         elif seen.scene == "title" or seen.screen in _BEFORE_PLAY:
             reason = "The game has not begun. Call continue_game, or choose NEW GAME."
@@ -59,7 +59,7 @@ def regain_control(
         elif seen.scene in ("dialogue", "menu") or session.story.in_ceremony:
             began_at = session.map_tracker.underfoot
             read_speech(session)
-            _stop_after_blackout(session)
+            ending(session).or_stop()  # poison can cause a blackout outside a battle
             if over := safari_over(session):
                 raise Stop.because_of(over)
             if session.seen.scene == "overworld":
@@ -71,15 +71,9 @@ def regain_control(
     rest(session)
 
 
-def _offer_follows_battle(session: PokemonSession) -> bool:
+def offer_follows_battle(session: PokemonSession) -> bool:
     """Return whether a new move is on offer after a battle. One from a TM or a Rare Candy is the agent's to answer."""
     return waiting_offer(session) is not None and not session.state.menu_origin.is_player
-
-
-def _stop_after_blackout(session: PokemonSession) -> None:
-    """Raise Stop if the party has just blacked out, which poison can cause outside a battle."""
-    if not ending(session).done:
-        raise Stop("interrupted", BLACKED_OUT, cause="blacked_out")
 
 
 def _is_readable(seen: Observation) -> bool:
@@ -109,8 +103,6 @@ def _battle(session: PokemonSession, on_battle: OnBattle) -> None:
             advice = "Finish it and repeat the call. With on_battle, navigate_to and talk_to play it."
             raise Stop("interrupted", f"A battle has begun. {advice}", cause="battle_began")
         return
-    result = fight_out(session, flee=on_battle == "run")
-    if not result.done:
-        raise Stop.because_of(result)
+    fight_out(session, flee=on_battle == "run").or_stop()
     if session.seen.scene != "overworld":
         read_speech(session)

@@ -1,7 +1,7 @@
 """The graph that a route search explores: each map's moves, adjusted for obstacles, boulders and shortcuts."""
 
 from collections.abc import Container, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from pokemon.facts import Floor, GameFacts, GameMap, Square
 from pokemon.navigation.boulders import may_shove, useful_pushes
@@ -42,7 +42,7 @@ class MoveGraph:
         self.maps: Container[int] = facts.maps  # those that the search may enter
         self._memory, self._scenery, self._story = map_tracker.memory, map_tracker.scenery, map_tracker.story
         self._start_map = here.map_id
-        self._special: dict[int, set[Square]] = {}
+        self.special_squares = cache(self._special_squares)
 
     def is_plain(self, move: MapMove, puzzle: Puzzle) -> bool:
         """Return whether a move is an ordinary step with nothing in its way, so that it needs no further checks."""
@@ -163,10 +163,8 @@ class MoveGraph:
         """Return whether it is still unknown if the boulders in `dam` have fallen and stopped their water current."""
         return self._story.is_dammed(dam) is None
 
-    def special_squares(self, map_id: int) -> set[Square]:
+    def _special_squares(self, map_id: int) -> set[Square]:
         """Return the squares that a step cannot enter unchecked: doors, people, checkpoints and earlier failures."""
-        if map_id in self._special:
-            return self._special[map_id]
         there, setbacks = self.ground.chart(map_id), self.setbacks
         squares = {*there.gates, *there.slides, *self.ground.fixed_objects(map_id), *self._memory.exceptions(map_id)}
         squares.update(square for checkpoint in there.map.checkpoints for square in checkpoint.squares)
@@ -175,7 +173,6 @@ class MoveGraph:
         starts = (start for start, _, _ in setbacks.failed if start.map_id == map_id)
         squares.update(start.toward(direction).square for start in starts for direction in STEPS)
         squares.update(self.ground.occupied(map_id))
-        self._special[map_id] = squares
         return squares
 
     def blocked_alike(self, map_id: int) -> set[Square]:

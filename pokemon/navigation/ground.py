@@ -1,6 +1,7 @@
 """The maps as a route search may use them: the pack, corrected by what has been seen."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,26 +26,21 @@ class KnownGround:
         self._memory, self._scenery = map_tracker.memory, map_tracker.scenery
         self._on_screen = {Place(here.map_id, *square) for _, _, square in in_view(here)} if seen_only else set()
         self._live_map = here.map_id if map_tracker.here and map_tracker.here.map_id == here.map_id else None
-        self._charts: dict[int, Chart] = {}
-        self._boards: dict[int, Bitboard] = {}
-        self._standing: dict[int, dict[Square, MapObject]] = {}
+        self.chart = cache(self._chart)
+        self.board = cache(self._board)
+        self.fixed_objects = cache(self._fixed_objects)
 
-    def chart(self, map_id: int) -> Chart:
+    def _chart(self, map_id: int) -> Chart:
         """Return a map's chart, with any corrections from the world memory."""
-        if map_id not in self._charts:
-            amended = self.is_amended(map_id)
-            self._charts[map_id] = Chart(self.facts, map_id, self._amend) if amended else chart(self.facts, map_id)
-        return self._charts[map_id]
+        return Chart(self.facts, map_id, self._amend) if self.is_amended(map_id) else chart(self.facts, map_id)
 
     def is_amended(self, map_id: int) -> bool:
         """Return whether a map's chart differs from the pack's, by corrections or by withheld squares."""
         return self._seen_only or any(k.passable is not None for k in self._memory.exceptions(map_id).values())
 
-    def board(self, map_id: int) -> Bitboard:
-        if map_id not in self._boards:
-            there = self.chart(map_id)
-            self._boards[map_id] = Bitboard(there, self._tiles(there)) if self.is_amended(map_id) else bitboard(there)
-        return self._boards[map_id]
+    def _board(self, map_id: int) -> Bitboard:
+        there = self.chart(map_id)
+        return Bitboard(there, self._tiles(there)) if self.is_amended(map_id) else bitboard(there)
 
     def is_known(self, spot: Place) -> bool:
         """Return whether the search may use what is on this square: always, unless it is limited to what was seen.
@@ -68,16 +64,14 @@ class KnownGround:
         """Return which squares have been seen to hold a sprite. Empty for any map but the player's own."""
         return self._scenery.occupied if map_id == self._live_map else {}
 
-    def fixed_objects(self, map_id: int) -> dict[Square, MapObject]:
+    def _fixed_objects(self, map_id: int) -> dict[Square, MapObject]:
         """Return a map's known sprites that neither wander nor can be pushed, by square."""
-        if map_id not in self._standing:
-            self._standing[map_id] = {
-                (thing.x, thing.y): thing
-                for thing in self.facts.maps[map_id].objects
-                if not thing.wanders and thing.kind != "boulder"
-                if self.is_known(Place(map_id, thing.x, thing.y))
-            }
-        return self._standing[map_id]
+        return {
+            (thing.x, thing.y): thing
+            for thing in self.facts.maps[map_id].objects
+            if not thing.wanders and thing.kind != "boulder"
+            if self.is_known(Place(map_id, thing.x, thing.y))
+        }
 
     def _amend(self, spot: Place, tile: int) -> int:
         """Return the tile to plan with: the pack's, or a stand-in if the square is unseen or was seen to differ."""

@@ -115,10 +115,9 @@ def travel(
     on_battle: OnBattle,
     *,
     checks_hp: bool = True,
-    picks_up: bool = False,
     settles: bool = True,
     leave: Leave = "none",
-    checks_hp_after_battle: bool = False,
+    **options: bool,
 ) -> Result:
     """Run a journey to a goal, or resume the unfinished one that has the same `request`.
 
@@ -130,15 +129,8 @@ def travel(
         return _heal(session, "rest", center, on_battle, leave)
 
     def begin() -> Journey:
-        return Journey(
-            session,
-            goal,
-            checks_hp=checks_hp,
-            picks_up=picks_up,
-            settles=settles,
-            rests=RestStops(session, leave, heal) if checks_hp else None,
-            checks_hp_after_battle=checks_hp_after_battle,
-        )
+        rests = RestStops(session, leave, heal) if checks_hp else None
+        return Journey(session, goal, checks_hp=checks_hp, settles=settles, rests=rests, **options)
 
     try:
         with resuming_from(session, ("journey", request), begin, outlasts_interruptions=True) as journey:
@@ -188,14 +180,10 @@ def _wake_follower(session: PokemonSession, on_battle: OnBattle) -> None:
     """Step outside if the player's follower has been sung to sleep here, since the nurse heals nobody until then."""
     facts = session.facts
     maps = {facts.maps[spot.map_id].name for spot in possible_spots(session.seen)}
-    if (
-        facts.release.sprites.follower is not None
-        and story_tables(facts).lullaby_map in maps
-        and has_absent_member(session)
-    ):
+    may_be_asleep = facts.release.sprites.follower is not None and story_tables(facts).lullaby_map in maps
+    if may_be_asleep and has_absent_member(session):
         left = travel(session, "wake", lambda at: way_out(facts, at, None, outdoors=True), on_battle, checks_hp=False)
-        if not left.done:
-            raise Stop.because_of(left)
+        left.or_stop()
 
 
 def _turn(session: PokemonSession, sides: dict[Place, Direction], on_battle: OnBattle = "stop") -> Result:

@@ -69,10 +69,8 @@ class Obstacles:
     def past_people(self, leg: Leg) -> Leg:
         """Return the leg with the cost or the need of any person or object on the square that it enters."""
         spot = leg.move.over
-        thing, occupied = (
-            self._ground.fixed_objects(spot.map_id).get(spot.square),
-            self._ground.occupied(spot.map_id).get(spot.square),
-        )
+        thing = self._ground.fixed_objects(spot.map_id).get(spot.square)
+        occupied = self._ground.occupied(spot.map_id).get(spot.square)
         if thing and thing.toggled and occupied is None:
             occupied = self._story.stands(spot)
             if occupied is None:
