@@ -79,25 +79,13 @@ def _gauges(rig: Mapping[str, Any]) -> Iterator[Gauge]:
         yield _buttons(rig)
         yield from _capture(rig)
     lag_ms = None if rig["silent_buttons"] else rig["lag_ms"]  # a faulty wire spoils the timing of presses
-    yield Gauge(
-        "Lag",
-        lag_ms,
-        "ms",
-        f"up to {MAX_LAG_MS}",
-        "From a press to its showing. It is measured by three presses in a menu, or steps from a standstill.",
-        _level(lag_ms, MAX_LAG_MS, FAULTY_LAG_MS),
-        "Presses show late. Take out any scaler or splitter that is not needed, or lower the capture's size.",
-    )
+    meaning = "From a press to its showing. It is measured by three presses in a menu, or steps from a standstill."
+    advice = "Presses show late. Take out any scaler or splitter that is not needed, or lower the capture's size."
+    yield _at_most("Lag", lag_ms, "ms", MAX_LAG_MS, FAULTY_LAG_MS, meaning, advice)
     if rig["real_time"]:
-        yield Gauge(
-            "Looks",
-            looks := rig["looks_per_s"],
-            "per s",
-            f"{MIN_LOOKS} or more",
-            "How often the screen is read.",
-            None if looks is None else _level(-looks, -MIN_LOOKS, -FAULTY_LOOKS),
-            "The machine is not keeping up. Close other programs, check its cooling, or lower the capture's size.",
-        )
+        meaning = "How often the screen is read."
+        advice = "The machine is not keeping up. Close other programs, check its cooling, or lower the capture's size."
+        yield _at_least("Looks", rig["looks_per_s"], "per s", MIN_LOOKS, FAULTY_LOOKS, meaning, advice)
     else:
         yield Gauge("Lock-step", rig["game_fps"], "fps", "any", "The game runs only during a call.", None, "")
 
@@ -139,34 +127,16 @@ def _capture(rig: Mapping[str, Any]) -> Iterator[Gauge]:
     if not rig["real_time"]:
         yield Gauge("Capture", NOT_CHECKED, "", "any", "Lost frames can be counted only in real time.", None, "")
     elif mode_fps := rig.get("capture_mode_fps"):
-        fps, lowest = rig["arriving_fps"], math.ceil(MIN_RATE * mode_fps)
-        yield Gauge(
-            "Capture",
-            fps,
-            "fps",
-            f"{lowest} or more",
-            "The frames that arrive whole.",
-            None if fps is None else _level(-fps, -lowest, -FAULTY_RATE * mode_fps),
-            "Frames are being lost. Give the capture device a USB 3 port of its own, or lower its size.",
-        )
-    yield Gauge(
-        "Damaged",
-        rig["damaged_percent"],
-        "% of frames",
-        f"up to {MAX_DAMAGED_PERCENT}",
-        "The frames that arrive with a part missing. They are thrown away.",
-        _level(rig["damaged_percent"], MAX_DAMAGED_PERCENT, FAULTY_DAMAGED_PERCENT),
-        "Frames arrive damaged. Try a shorter USB cable, with no hub.",
-    )
-    yield Gauge(
-        "Doubtful",
-        rig["doubtful_percent"],
-        "% of pixels",
-        f"up to {MAX_DOUBTFUL_PERCENT}",
-        "The pixels whose shade is unclear.",
-        _level(rig["doubtful_percent"], MAX_DOUBTFUL_PERCENT, FAULTY_DOUBTFUL_PERCENT),
-        "The picture is soft, or has moved. Turn off the scaler's smoothing, and run `gbrig calibrate`.",
-    )
+        lowest, faulty = math.ceil(MIN_RATE * mode_fps), FAULTY_RATE * mode_fps
+        advice = "Frames are being lost. Give the capture device a USB 3 port of its own, or lower its size."
+        yield _at_least("Capture", rig["arriving_fps"], "fps", lowest, faulty, "The frames that arrive whole.", advice)
+    damaged, doubtful = rig["damaged_percent"], rig["doubtful_percent"]
+    meaning = "The frames that arrive with a part missing. They are thrown away."
+    advice = "Frames arrive damaged. Try a shorter USB cable, with no hub."
+    yield _at_most("Damaged", damaged, "% of frames", MAX_DAMAGED_PERCENT, FAULTY_DAMAGED_PERCENT, meaning, advice)
+    meaning = "The pixels whose shade is unclear."
+    advice = "The picture is soft, or has moved. Turn off the scaler's smoothing, and run `gbrig calibrate`."
+    yield _at_most("Doubtful", doubtful, "% of pixels", MAX_DOUBTFUL_PERCENT, FAULTY_DOUBTFUL_PERCENT, meaning, advice)
     yield Gauge(
         "Reopened",
         rig.get("capture_reopened"),
@@ -176,6 +146,19 @@ def _capture(rig: Mapping[str, Any]) -> Iterator[Gauge]:
         "check" if rig["reopened_lately"] else "good",
         "The capture device dropped out a moment ago. Check its plug, and the power supply.",
     )
+
+
+def _at_most(
+    name: str, value: float | None, unit: str, limit: float, faulty: float, meaning: str, advice: str
+) -> Gauge:
+    """Return the gauge of a figure that is normal up to `limit`, and a fault above `faulty`."""
+    return Gauge(name, value, unit, f"up to {limit}", meaning, _level(value, limit, faulty), advice)
+
+
+def _at_least(name: str, value: float | None, unit: str, limit: int, faulty: float, meaning: str, advice: str) -> Gauge:
+    """Return the gauge of a figure that is normal from `limit` up, and a fault below `faulty`."""
+    level = None if value is None else _level(-value, -limit, -faulty)
+    return Gauge(name, value, unit, f"{limit} or more", meaning, level, advice)
 
 
 def _level(value: float | None, limit: float, faulty: float) -> Level | None:
