@@ -14,7 +14,7 @@ RAM_BANK_BYTES = 0x2000
 MAX_ROM_BYTES = 8 << 20
 TITLE = slice(0x134, 0x144)
 CHECKSUMMED = slice(0x134, 0x14D)
-COLOUR_FLAG, KIND, ROM_SIZE, RAM_SIZE, DESTINATION, CHECKSUM = 0x143, 0x147, 0x148, 0x149, 0x14A, 0x14D
+COLOUR_FLAG, KIND, ROM_SIZE, RAM_SIZE, CHECKSUM = 0x143, 0x147, 0x148, 0x149, 0x14D
 COLOUR_ONLY = 0xC0
 RAM_BYTES = {0: 0, 1: 0x800, 2: 0x2000, 3: 0x8000, 4: 0x20000, 5: 0x10000}
 MBC2_WITH_BATTERY, MBC2_RAM_BYTES, PACKED_MBC2_BYTES = 0x06, 512, 256
@@ -44,10 +44,6 @@ class Cartridge:
     def title(self) -> str:
         name = self.data[TITLE].split(b"\0")[0]
         return "".join(chr(code) for code in name if 0x20 <= code < 0x7F).strip()
-
-    @property
-    def japanese(self) -> bool:
-        return self.data[DESTINATION] == 0
 
     @property
     def colour_only(self) -> bool:

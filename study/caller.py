@@ -58,6 +58,15 @@ class Caller:
         if self.state["outcome"] != "done" and not self.in_battle:
             raise Setback(f"{tool}: {reason}")
 
+    async def try_to_act(self, tool: str, /, **arguments: Any) -> None:
+        """Call an action tool as `act` does, but go on after any setback other than a defeat."""
+        try:
+            await self.act(tool, **arguments)
+        except Defeat:
+            raise
+        except Setback:
+            pass
+
     async def ask(self, tool: str, **arguments: Any) -> State:
         self.count += 1
         result = await self._client.call_tool(tool, arguments)

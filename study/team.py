@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
-from study.caller import Caller, Defeat, Setback
+from study.caller import Caller, Setback
 from study.route import Ailment, State, Step, Teach
 
 CENTER_BELOW = 35  # per cent of HP or PP, for a route that does not say
@@ -121,9 +121,4 @@ class Team:
         If the item turns out to be missing or useless, it is still counted as gone, and play goes on.
         """
         self._stock[self._caller.glossary.item(item)] -= 1
-        try:
-            await self._caller.act(tool, **arguments)
-        except Defeat:
-            raise
-        except Setback:
-            return
+        await self._caller.try_to_act(tool, **arguments)

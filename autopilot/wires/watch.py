@@ -61,7 +61,6 @@ class WireWatch:
         self._answered: set[Button] = set()
         self._stuck: set[Button] = set()
         self._misses: dict[Button, list[_Miss]] = {line: [] for line in Button}  # since each last answered
-        self._counts: dict[Button, int] = {}
         self._held = frozenset[Button]()
         self._held_at = dict.fromkeys(Button, -SCENE_FRAMES)
         self._tapped: list[Button] = []
@@ -85,7 +84,7 @@ class WireWatch:
 
     def misses(self, line: Button) -> int:
         """Return how many presses of this button in a row should have changed the screen and did not."""
-        return self._counts.get(line, 0)
+        return len(self._misses[line])
 
     def tapped(self, buttons: frozenset[Button]) -> None:
         """Record buttons that went down, in case they are released again before the next look."""
@@ -274,7 +273,6 @@ class WireWatch:
             elif line in self._answered and len(misses) < MIN_MISSES:
                 possible[line] = frozenset({line})
         self._stuck.update(way for way in DIRECTIONS if self._outranks_the_others(way))
-        self._counts = {line: len(misses) for line, misses in self._misses.items()}
         self._evidence = WireEvidence(possible, frozenset(self._stuck))
 
     def _outranks_the_others(self, way: Button) -> bool:

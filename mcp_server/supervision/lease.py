@@ -24,7 +24,7 @@ class PadLease:
 
     def __init__(self, idle_s: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._idle_s, self._clock = idle_s, clock
-        self._holder: ClientIdentity | None = None
+        self.last_holder: ClientIdentity | None = None  # who acted last, however long ago, unless it has left
         self._acting = 0
         self._until = 0.0
         self._connected = Counter[str | None]()
@@ -33,12 +33,7 @@ class PadLease:
     @property
     def holder(self) -> ClientIdentity | None:
         """The client that now has the sole right to press buttons, or None if no client has."""
-        return self._holder if self._acting or self._clock() < self._until else None
-
-    @property
-    def last_holder(self) -> ClientIdentity | None:
-        """The client that acted last, however long ago, unless it has left."""
-        return self._holder
+        return self.last_holder if self._acting or self._clock() < self._until else None
 
     @property
     def is_acting(self) -> bool:
@@ -55,7 +50,7 @@ class PadLease:
                     f"Another client, {holder.name!r}, has the pad. You can still observe. "
                     f"The pad is free when that client leaves, or does not act for {math.ceil(wait_s)} s."
                 )
-            self._holder = caller
+            self.last_holder = caller
             self._acting += 1
         try:
             yield
@@ -80,8 +75,8 @@ class PadLease:
     def leave(self, session: str) -> None:
         """Free the buttons for other clients, if this session has them reserved."""
         with self._lock:
-            if self._holder and self._holder.session == session:
-                self._holder = None
+            if self.last_holder and self.last_holder.session == session:
+                self.last_holder = None
 
     def _is_restart(self, holder: ClientIdentity, caller: ClientIdentity) -> bool:
         """Say whether the caller is the lease-holding client after a restart: same name and machine, old one gone."""

@@ -11,7 +11,7 @@ from mcp import Client
 from pokemon.facts import Species, Square
 from pokemon.observation import PARTY_SIZE
 from pokemon.packs import load_facts
-from study.caller import Defeat, Setback
+from study.caller import Setback
 from study.fan import lore
 from study.fan.itinerary import FanStep, Recruit, itinerary
 from study.fan.kit import CROWDED_BAG, FULL_BAG, Kit
@@ -74,7 +74,7 @@ class Fan(Player):
         await kit.thin_out("toss", FULL_BAG)
         if self._needs_ace(index):
             await kit.lead_with(kit.ace)
-        elif step.heal or _is_outing(step):
+        elif step.heal or isinstance(step, FanStep):
             await (kit.lead_with(kit.ace) if self._random.random() < ACE_LEADS_CHANCE else kit.take_turns())
         if not self._failures[index] and self._random.random() < MISTAKE_CHANCE:
             await self._make_mistake(step)
@@ -131,7 +131,7 @@ class Fan(Player):
 
     async def _talk(self, step: Step, whom: Square | str, **options: Any) -> None:
         """Talk to someone. On a side trip, pass the step's answers to their questions in the same talk_to call."""
-        if _is_outing(step) and self._answers:
+        if isinstance(step, FanStep) and self._answers:
             nickname = JAPANESE_NICKNAME if self._kit.facts.language == "ja" else NICKNAME
             options["answers"] = [answer.format(nickname=nickname) for answer in self._answers]
             self._answers.clear()
@@ -187,12 +187,7 @@ class Fan(Player):
 
     async def _make_mistake(self, step: Step) -> None:
         tool, arguments = self._random.choice([*possible_mistakes(self._kit, self._random, may_move=step.heal)])
-        try:
-            await self._caller.act(tool, **arguments)
-        except Defeat:
-            raise
-        except Setback:
-            pass
+        await self._caller.try_to_act(tool, **arguments)
         await self._team.fight(step)
 
     async def _enter_center(self) -> None:
@@ -276,14 +271,11 @@ class Fan(Player):
             )
             return is_wanted and share >= lore.MIN_SHARE and species.key not in lore.NOT_WORTH_A_BALL
 
-        found = {
-            name: [
-                species
-                for species, share in lore.residents(facts, name, recruit.where).items()
-                if suits(species, share)
-            ]
-            for name in recruit.maps
-        }
+        def quarry_on(map_name: str) -> list[Species]:
+            shares = lore.residents(facts, map_name, recruit.where)
+            return [species for species, share in shares.items() if suits(species, share)]
+
+        found = {name: quarry_on(name) for name in recruit.maps}
         if not (maps := [name for name in found if found[name]]):
             raise Setback(f"Nothing that it wants lives on {' or '.join(recruit.maps)}.")
         name = maps[0] if move else self._random.choice(maps)
@@ -313,7 +305,3 @@ class Fan(Player):
 
 def _outing_of(step: Step) -> str | None:
     return step.outing if isinstance(step, FanStep) else None
-
-
-def _is_outing(step: Step) -> bool:
-    return isinstance(step, FanStep)

@@ -54,7 +54,7 @@ def replayed(rom, folder):
 
 def test_the_header_is_read(pad_rom):
     cartridge = read_cartridge(pad_rom)
-    assert (cartridge.title, cartridge.battery_bytes, cartridge.japanese) == ("PADTEST", SAVE_BYTES, False)
+    assert (cartridge.title, cartridge.battery_bytes) == ("PADTEST", SAVE_BYTES)
 
 
 @pytest.mark.parametrize(
