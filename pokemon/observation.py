@@ -1,11 +1,21 @@
-"""What is known about a Pokémon game at one moment. Every perception gives this same type."""
+"""What is known about a Pokémon game at one moment. Every perception gives this same type.
+
+The parts that any game has are defined in vision/, and are offered here too, so that one import gives a whole
+observation.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import Literal, NamedTuple
 
 from vision import observation
-from vision.observation import STEPS, Direction
+from vision.observation import STEPS as STEPS
+from vision.observation import UNREADABLE_SCENES as UNREADABLE_SCENES
+from vision.observation import Direction as Direction
+from vision.observation import Menu as Menu
+from vision.observation import Player as Player
+from vision.observation import Scene as Scene
+from vision.observation import Stride as Stride
 
 Status = Literal["SLP", "PSN", "BRN", "FRZ", "PAR", "FNT"]
 

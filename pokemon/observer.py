@@ -10,9 +10,8 @@ from common.errors import BadInput
 from common.notices import Notices
 from pokemon.facts import GameFacts
 from pokemon.memory.recall import Recall
-from pokemon.observation import Observation, ScreenName
+from pokemon.observation import UNREADABLE_SCENES, Observation, ScreenName
 from pokemon.transcript import Transcript
-from vision.observation import UNREADABLE_SCENES
 
 NOT_RECOGNISED = (
     "No game with a pack has been recognised on screen. Get past the opening with press_button; "

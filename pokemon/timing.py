@@ -5,8 +5,7 @@ from types import MappingProxyType
 
 from autopilot.timing.rules import PAUSE_FRAMES, SCRIPT_FRAMES, Expectation, Timing
 from hal.buttons import Button
-from pokemon.observation import Observation, ScreenName
-from vision.observation import STEPS
+from pokemon.observation import STEPS, Observation, ScreenName
 
 DEAF_FRAMES = 30  # back on the map, the game reloads its tiles before it reads the pad
 BATTLE_PAUSE_FRAMES = 150  # a move's animation changes nothing that is read

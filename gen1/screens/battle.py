@@ -11,9 +11,8 @@ from gen1.languages.layout import Span
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
-from pokemon.observation import PARTY_SIZE, Battle, Move, Pokemon
+from pokemon.observation import PARTY_SIZE, Battle, Menu, Move, Pokemon
 from pokemon.symbols import BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, LEVEL, PICTURE
-from vision.observation import Menu
 
 _ENEMY_BAR, _PLAYER_BAR, _PLAYER_HP = Span(2, 3, 10), Span(9, 11, 18), Span(10, 11, 18)
 _BAR_LAG = 0.1  # more than the bar and the figures differ by while both run down

@@ -9,9 +9,8 @@ from gen1.screens.page import Box, Page
 from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
 from pokemon.labels import find_label
-from pokemon.observation import Item, Observation, Pokemon, Quantity, ScreenName
+from pokemon.observation import Item, Menu, Observation, Pokemon, Quantity, ScreenName
 from pokemon.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE, TEXT_BOX_TOP, UNREAD
-from vision.observation import Menu
 
 Backdrop = Literal["map", "battle", "party"]
 

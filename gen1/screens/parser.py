@@ -10,11 +10,10 @@ from gen1.screens.page import Page
 from gen1.screens.unread import with_unread_marked
 from pokemon import symbols
 from pokemon.facts import GameFacts
-from pokemon.observation import Battle, Observation, Pokemon, ScreenName
+from pokemon.observation import Battle, Menu, Observation, Pokemon, ScreenName
 from pokemon.symbols import BOX, TEXT_BOX_TOP, Grid
 from pokemon.vision.boxes import is_displaced
 from vision.grid import COLUMNS, NO_TEXT, ROWS
-from vision.observation import Menu
 
 _WHOLE_SCREENS = (
     party.read_summary,

@@ -7,10 +7,9 @@ from gen1.screens.battle import read_type
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
-from pokemon.observation import MOVE_SLOTS, PARTY_SIZE, Move, Observation, Pokemon, ScreenName, Stats
+from pokemon.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, ScreenName, Stats
 from pokemon.symbols import TEXT_BOX_TOP
 from vision.grid import COLUMNS
-from vision.observation import Menu
 
 _DEX_NUMBER = Span(7, 3, 6)
 _SUMMARY_HP, _SUMMARY_STATUS = Span(4, 12, 19), Span(6, 16, 19)

@@ -10,10 +10,9 @@ from gen1.screens.battle import is_battle, is_enemy_heading
 from gen1.screens.page import Page
 from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
-from pokemon.observation import Card, Observation, Pokemon, ScreenName
+from pokemon.observation import Card, Menu, Observation, Pokemon, ScreenName
 from pokemon.symbols import CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, Grid
 from vision.grid import COLUMNS, ROWS
-from vision.observation import Menu
 
 Labels = dict[tuple[int, int], str | None]  # by the row and column of their cursor
 

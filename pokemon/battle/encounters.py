@@ -14,11 +14,10 @@ from pokemon.navigation.errands import face
 from pokemon.navigation.goals import Goal
 from pokemon.navigation.grazing import LAPS_AT_A_TIME, walk_laps
 from pokemon.navigation.intents import navigate_smart, travel
-from pokemon.observation import Place
+from pokemon.observation import STEPS, Direction, Place
 from pokemon.session import PokemonSession
 from pokemon.world.chart import MapMove, chart
 from pokemon.world.view import possible_spots, sprites, standing
-from vision.observation import STEPS, Direction
 
 LAND, WATER = "land", "water"
 RODS = ("OLD ROD", "GOOD ROD", "SUPER ROD")

@@ -13,8 +13,7 @@ from common.errors import DeviceError
 from hal.buttons import Button
 from hal.interface import Clock, Pad
 from pokemon.diagnostics.evidence import held_on_card
-from pokemon.observation import Observation, ScreenName
-from vision.observation import UNREADABLE_SCENES
+from pokemon.observation import UNREADABLE_SCENES, Observation, ScreenName
 
 SURE_PRESS_FRAMES = 12  # well short of the 30 after which a menu repeats a held key
 ANSWER_FRAMES = 90  # the longest lag, and the time that a menu takes to open

@@ -6,9 +6,8 @@ from hal.buttons import Button
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.labels import find_label
 from pokemon.menus.choosing import back_to, current_menu, pick
-from pokemon.observation import ScreenName
+from pokemon.observation import UNREADABLE_SCENES, ScreenName
 from pokemon.session import PokemonSession
-from vision.observation import UNREADABLE_SCENES
 
 _BEFORE_THE_MENU = ("title", *UNREADABLE_SCENES)
 _MAIN_MENUS = (ScreenName.MAIN_MENU, ScreenName.CONTINUE, ScreenName.OPTIONS)

@@ -15,9 +15,8 @@ from pokemon.menus.choosing import (
     scroll,
 )
 from pokemon.menus.party import open_member, open_party
-from pokemon.observation import Item, ScreenName
+from pokemon.observation import Item, Menu, ScreenName
 from pokemon.session import PokemonSession
-from vision.observation import Menu
 
 _BAG_UNREAD = "bag unread"
 

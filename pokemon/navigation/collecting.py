@@ -10,12 +10,11 @@ from pokemon.navigation.errands import face, press_a
 from pokemon.navigation.goals import Goal, sides_of
 from pokemon.navigation.legs import Route
 from pokemon.navigation.navigator import Navigator
-from pokemon.observation import PLAYER_ROW, Place
+from pokemon.observation import PLAYER_ROW, Direction, Place
 from pokemon.session import PokemonSession
 from pokemon.story.figures import Figure, figures
 from pokemon.world.sightings import has_been_seen, home, is_there, place_name
 from pokemon.world.view import is_within, steps_apart
-from vision.observation import Direction
 
 MAX_DETOUR_STEPS = 30  # to the ball. The way back may be as long
 

@@ -15,10 +15,9 @@ from pokemon.dialogue.speech import has_choice, read_on, read_speech
 from pokemon.menus.choosing import close_menus, is_asked
 from pokemon.navigation.recovery import find_position
 from pokemon.navigation.walker import rest
-from pokemon.observation import Observation, Place, ScreenName
+from pokemon.observation import UNREADABLE_SCENES, Direction, Observation, Place, ScreenName
 from pokemon.session import PokemonSession
 from pokemon.world.view import standing
-from vision.observation import UNREADABLE_SCENES, Direction
 
 OnBattle = Literal["stop", "run", "fight"]
 

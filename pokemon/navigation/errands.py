@@ -10,13 +10,12 @@ from pokemon.navigation.legs import Leg
 from pokemon.navigation.shortcuts import ROPE
 from pokemon.navigation.state import STALL_FRAMES
 from pokemon.navigation.walker import await_controls, delay_frames, nudge
-from pokemon.observation import Place
+from pokemon.observation import Direction, Place
 from pokemon.session import PokemonSession
 from pokemon.story.rules import story_tables
 from pokemon.world.chart import STEP_FRAMES, chart
 from pokemon.world.scenery import SPRITES_RETURN_FRAMES
 from pokemon.world.view import possible_spots, sprites, standing
-from vision.observation import Direction
 
 ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, so that none is left half done
 PUSH_HOLD_FRAMES = 14  # the game needs two tries, and ignores the pad once the boulder moves

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from pokemon.facts import GameFacts
 from pokemon.navigation.shortcuts import Leave
-from pokemon.observation import Place
+from pokemon.observation import STEPS, Direction, Place
 from pokemon.world.chart import MapMove, chart
-from vision.observation import STEPS, Direction
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,11 @@ from pokemon.navigation.ground import KnownGround
 from pokemon.navigation.legs import Leg, Setbacks, need_at, with_cost
 from pokemon.navigation.obstacles import ERRAND_FRAMES, NO_WAY_FRAMES, Obstacles
 from pokemon.navigation.shortcuts import Shortcuts
-from pokemon.observation import Place
+from pokemon.observation import STEPS, Place
 from pokemon.story.rules import story_tables
 from pokemon.world.chart import STEP_FRAMES, WARP_FRAMES, MapMove, arrival, chart
 from pokemon.world.map_tracker import MapTracker
 from pokemon.world.puzzle import Puzzle
-from vision.observation import STEPS
 
 # Costs that steer the search, chosen by judgement.
 DAM_FRAMES = 5000  # for building a dam of boulders, until the pushes have been worked out

@@ -21,12 +21,11 @@ from pokemon.navigation.resting import RestStops
 from pokemon.navigation.shortcuts import Leave
 from pokemon.navigation.smart import beside_nurse, explore, find_grass, nurse_sides
 from pokemon.navigation.smart import leave as way_out
-from pokemon.observation import Place
+from pokemon.observation import Direction, Place
 from pokemon.session import PokemonSession
 from pokemon.story.map_names import find_map
 from pokemon.story.rules import story_tables
 from pokemon.world.view import possible_spots
-from vision.observation import Direction
 
 HEALING_FRAMES = 1200
 MAX_TURNS = 3  # tries to face a square, since a turn can start a wild battle

@@ -12,11 +12,10 @@ from pokemon.navigation.legs import Leg, Route
 from pokemon.navigation.navigator import Navigator
 from pokemon.navigation.obstacles import checkpoint_at
 from pokemon.navigation.walker import Walk, rest
-from pokemon.observation import Observation, Place
+from pokemon.observation import Direction, Observation, Place
 from pokemon.session import PokemonSession
 from pokemon.world.chart import MapMove, Walked, chart
 from pokemon.world.view import possible_spots, sprites, standing
-from vision.observation import Direction
 
 WALKED = get_args(Walked)
 WAIT_FOR_PERSON_FRAMES = 300

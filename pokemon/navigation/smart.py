@@ -5,10 +5,9 @@ from common.errors import BadInput
 from pokemon.facts import GameFacts
 from pokemon.navigation.goals import Goal, off_map, on_map, sides_of
 from pokemon.navigation.shortcuts import Leave
-from pokemon.observation import Place
+from pokemon.observation import STEPS, Direction, Place
 from pokemon.state import PokemonState
 from pokemon.world.chart import MapMove, chart, outdoor_maps
-from vision.observation import STEPS, Direction
 
 SIDE_SQUARES = 3  # doors this near to the furthest one are on the same side of the map
 

@@ -11,11 +11,10 @@ from typing import NamedTuple
 from autopilot.session import TAP_FRAMES
 from hal.buttons import Button
 from pokemon.navigation.state import LOOK_FRAMES, STALL_FRAMES
-from pokemon.observation import Observation, Place
+from pokemon.observation import Direction, Observation, Place
 from pokemon.session import PokemonSession
 from pokemon.world.chart import STEP_FRAMES, MapMove
 from pokemon.world.view import possible_spots, sprites, standing
-from vision.observation import Direction
 
 SQUARE_PIXELS = 16
 BICYCLE_FRAMES = 8.5  # half of a walking step

@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple
 
 from hal.frame import Pixels
 from pokemon.facts import GameFacts
-from pokemon.observation import Place
+from pokemon.observation import Direction, Place
 from pokemon.world.memory import Known
-from vision.observation import Direction
 
 PATCH_SQUARES = 10
 CRASHED = "crashed"  # an ending

@@ -12,12 +12,11 @@ from typing import TypeVar
 import numpy as np
 
 from hal.frame import HEIGHT, WIDTH, Pixels
-from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW
+from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, Direction
 from pokemon.vision.art import Role
 from pokemon.vision.stored import Pose
 from vision.fingerprint import PAPER, SPRITE, TILE, UNKNOWN, Mask, Numbers, Table, fingerprint_windows, three_levels
 from vision.grid import COLUMNS, ROWS
-from vision.observation import Direction
 from vision.tiles import Tiling
 
 RAISED = 4  # pixels by which a sprite is drawn above its square

@@ -19,7 +19,7 @@ from calibration.shading import native_screen, uncertain_fraction
 from calibration.signal import shows_no_signal
 from calibration.window import OVERHANG, score_windows
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
-from pokemon.observation import Observation
+from pokemon.observation import UNREADABLE_SCENES, Observation
 from pokemon.symbols import UNREAD
 from pokemon.vision import reasons
 from pokemon.vision.classify import Classification
@@ -28,7 +28,6 @@ from pokemon.vision.pack import Library
 from pokemon.vision.reader import ScreenReader, anchoring
 from vision.fingerprint import TILE, UNKNOWN, Mask
 from vision.landmarks import Landmarks, find_landmarks
-from vision.observation import UNREADABLE_SCENES
 from vision.tiles import ALIGNED, Offset, is_intricate
 
 _MIN_KINDS = 3  # of known tile, for a lattice to be trusted

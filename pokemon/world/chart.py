@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokemon.facts import OUTSIDE, GameFacts, GameMap, Square, Swap, Warp
-from pokemon.observation import Place
+from pokemon.observation import STEPS, Direction, Place
 from pokemon.terrain import MARGIN, Terrain, neighbour_origin, terrain
-from vision.observation import STEPS, Direction
 
 STEP_FRAMES = 17  # measured on the game
 JUMP_FRAMES = 3 * STEP_FRAMES

@@ -3,7 +3,7 @@
 from autopilot.follower import Follower
 from hal.buttons import Button
 from pokemon.facts import Square
-from pokemon.observation import Observation, Place, ScreenName
+from pokemon.observation import Direction, Observation, Place, ScreenName
 from pokemon.observer import PokemonObserver
 from pokemon.world.chart import Chart, chart
 from pokemon.world.memory import WorldMemory
@@ -11,7 +11,6 @@ from pokemon.world.puzzle import Puzzle
 from pokemon.world.scenery import SPRITES_DRAWN_FRAMES, Scenery
 from pokemon.world.story_watch import StoryWatch
 from pokemon.world.view import certain_spot, in_view, sprites, steps_apart
-from vision.observation import Direction
 
 SAVE_EVERY_FRAMES = 3600  # and after every action
 MAX_SURPRISES = 6  # a view that contradicts the pack on more squares is misplaced or half drawn
