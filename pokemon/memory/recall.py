@@ -9,10 +9,20 @@ from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import BagWatch, Spending
 from pokemon.memory.holdings import Holdings
 from pokemon.memory.implications import MessageContext, apply_message, can_borrow_moves
-from pokemon.observation import SCREENS_BEFORE_PLAY, Ages, Battle, Item, Move, Observation, Pokemon, ScreenName
+from pokemon.observation import (
+    SCREENS_BEFORE_PLAY,
+    UNREADABLE_SCENES,
+    Ages,
+    Battle,
+    Item,
+    Move,
+    Observation,
+    Player,
+    Pokemon,
+    ScreenName,
+)
 from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.transcript import Transcript
-from vision.observation import UNREADABLE_SCENES, Player
 
 STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old
 
@@ -99,7 +109,7 @@ class Recall:
             self._sent_out |= bool(seen.battle and seen.battle.player)
             self._watch_bag(seen, Holdings())
             if seen.battle and seen.battle.player and seen.battle.player.hp == 0:
-                self._bag_watch.note_faint(Holdings())
+                self._bag_watch.note_list_closed(Holdings())
         return seen
 
     def _watch_bag(self, seen: Observation, held: Holdings) -> None:
@@ -117,7 +127,7 @@ class Recall:
             at = MessageContext(self._held, self._facts, self._in_battle, *slots, self._map, self._message, self._enemy)
             apply_message(message, at)
             if self._in_battle and language.says(MessageKind.FAINTED, message):
-                self._bag_watch.note_faint(self._held)
+                self._bag_watch.note_list_closed(self._held)
             self._message, self._last = message, None
 
     def _at_the_start(self, seen: Observation) -> Holdings:

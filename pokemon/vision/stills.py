@@ -19,7 +19,7 @@ from calibration.shading import native_screen, uncertain_fraction
 from calibration.signal import shows_no_signal
 from calibration.window import OVERHANG, score_windows
 from hal.frame import HEIGHT, WIDTH, Frame, Pixels
-from pokemon.observation import Observation
+from pokemon.observation import UNREADABLE_SCENES, Observation
 from pokemon.symbols import UNREAD
 from pokemon.vision import reasons
 from pokemon.vision.classify import Classification
@@ -28,7 +28,6 @@ from pokemon.vision.pack import Library
 from pokemon.vision.reader import ScreenReader, anchoring
 from vision.fingerprint import TILE, UNKNOWN, Mask
 from vision.landmarks import Landmarks, find_landmarks
-from vision.observation import UNREADABLE_SCENES
 from vision.tiles import ALIGNED, Offset, is_intricate
 
 _MIN_KINDS = 3  # of known tile, for a lattice to be trusted
@@ -95,7 +94,7 @@ def read_in_place(picture: Callable[[], Pixels], geometry: Geometry, screen: Scr
     if uncertain_fraction(screen) > (reasons.BLURRED if has_gaps else POOR_FIT):
         tiling = reader.library.tiler.cut(screen)[0]
         offset = tiling.offset if tiling.landmarks >= _MIN_TILES_FOR_OFFSET else ALIGNED
-        restored = _restore(picture(), geometry, offset, reader.library)
+        restored = restore(picture(), geometry, _Tiles(reader.library, offset))
         if restored.worth > tiling.landmarks:
             return _read(restored.screen, geometry, reader, restored)
     return still
@@ -108,10 +107,6 @@ def _read(screen: Screen, geometry: Geometry, reader: ScreenReader, restored: Re
         seen = Observation("unknown")
     reason = reasons.of_screen(screen, geometry, reader) if seen.scene == "unknown" else None
     return Still(seen, reason, screen, geometry, restored=restored)
-
-
-def _restore(picture: Pixels, geometry: Geometry, offset: Offset, library: Library) -> Restored:
-    return restore(picture, geometry, _Tiles(library, offset))
 
 
 def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
@@ -152,7 +147,7 @@ def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) ->
     if not windows:
         return Still(Observation("unknown"), reasons.NO_EDGES)
     leader, framed = windows[0]
-    restored = _restore(picture, leader, landmarks.offset_in(leader), reader.library)
+    restored = restore(picture, leader, _Tiles(reader.library, landmarks.offset_in(leader)))
     classification = Classification(restored.screen, reader.library)
     if anchoring(classification) == 1 or (framed and not classification.displaced):
         return _read(restored.screen, leader, reader, restored)
@@ -161,7 +156,7 @@ def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) ->
     anchored = _anchored([window for window, _ in windows], restored.screen, classification, reader.library)
     if len(anchored) == 1:
         if anchored[0] is not leader:
-            restored = _restore(picture, anchored[0], landmarks.offset_in(anchored[0]), reader.library)
+            restored = restore(picture, anchored[0], _Tiles(reader.library, landmarks.offset_in(anchored[0])))
         return _read(restored.screen, anchored[0], reader, restored)
     still = _read(restored.screen, leader, reader, restored)
     if still.seen.scene == "title" or framed or (not anchored and _is_centred(leader)):
