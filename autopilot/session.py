@@ -62,7 +62,7 @@ class Session(Generic[Seen]):
     def __init__(self, link: Link[Seen], state: GameState[Seen], timing: Timing[Seen]) -> None:
         self.link, self.state, self.timing = link, state, timing
         self.budget = Budget(link.clock)
-        self.lag = LagMeter(link.lag_frames)
+        self.lag = LagMeter(link.lag_frames, timing.still_frames_to_time)
         self.freeze = FreezeWatch(link.pad, self._pass)
         self.screen = ScreenWatch(state, link.perception, timing, self.freeze)
         wires = WireWatch(timing.button_signs) if link.has_wires else None

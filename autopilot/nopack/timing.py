@@ -12,6 +12,7 @@ PAGE_FRAMES = 24  # longer than games pause at a comma, or before they offer a c
 class NoPackTiming(Timing[NoPackObservation]):
     """The timing rules for a game of which nothing is known beforehand."""
 
+    still_frames_to_time = 40  # any sprite's move counts as a change, and would pass for the answer to a press
     max_rest_frames = MappingProxyType(
         {"unknown": 180, "transition": 240, "overworld": 120, "menu": 120, "dialogue": 360}
     )

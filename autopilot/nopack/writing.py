@@ -11,6 +11,7 @@ from vision.text.reader import TextReader
 # The frames between readings of a picture that keeps changing. One that stands still is read at once.
 TYPING_FRAMES = 4  # while there is a text box or a menu, or letters have just come or gone
 SCENERY_FRAMES = 12  # otherwise: reading a scrolling screen is the dearest part of a look
+STILL_LOOKS = 3  # over which the reading of a new screen is spread
 
 
 class WritingReader:
@@ -23,14 +24,15 @@ class WritingReader:
         self._screen: Screen | None = None
         self._lines: tuple[Line, ...] = ()
         self._layout = Layout()
-        self._due_at = 0
+        self._due_at = self._still_looks = 0
 
     def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
-        is_still, self._screen = picture.screen is self._screen, picture.screen
-        self.is_fresh = is_still or picture.frame >= self._due_at
+        self._still_looks = self._still_looks + 1 if picture.screen is self._screen else 0
+        self._screen = picture.screen
+        self.is_fresh = self._still_looks > 0 or picture.frame >= self._due_at
         if self.is_fresh:
             before = _letters(self._lines)
-            self._lines = self._text.read(picture.screen) if is_still else self._text.follow(picture.screen)
+            self._lines = (self._text.read if self._still_looks >= STILL_LOOKS else self._text.follow)(picture.screen)
             self._layout = self.layouts.read(picture.screen, self._lines, picture.frame)
             is_busy = self._layout.box or self._layout.choices or _letters(self._lines) != before
             self._due_at = picture.frame + (TYPING_FRAMES if is_busy else SCENERY_FRAMES)

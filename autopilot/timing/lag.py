@@ -13,8 +13,8 @@ GAME_ANSWER_FRAMES = 3  # of the lag: a game reads the pad, and then draws
 class LagMeter:
     """Estimates the lag from a press to the change on screen. `known_frames` is an earlier measurement."""
 
-    def __init__(self, known_frames: int | None = None) -> None:
-        self._known_frames = known_frames
+    def __init__(self, known_frames: int | None = None, still_frames: int = STILL_FRAMES) -> None:
+        self._known_frames, self._still_frames = known_frames, still_frames
         self._samples: deque[int] = deque(maxlen=SAMPLES)
         self._changed_at = 0
         self._in_flight: deque[int] = deque()  # when each press was made that has not shown yet
@@ -49,7 +49,7 @@ class LagMeter:
     def pressed(self, frame: int, *, game_is_waiting: bool) -> None:
         """Record a press. It is timed only if the game was waiting, on a still screen, with no other press pending."""
         self._forget_unanswered(frame)
-        self._clean = game_is_waiting and not self._in_flight and frame - self._changed_at >= STILL_FRAMES
+        self._clean = game_is_waiting and not self._in_flight and frame - self._changed_at >= self._still_frames
         self._in_flight.append(frame)
 
     def changed(self, frame: int) -> None:

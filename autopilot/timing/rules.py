@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Generic
 
+from autopilot.timing.lag import STILL_FRAMES
 from hal.buttons import Button
 from vision.observation import STEPS, Seen
 
@@ -32,6 +33,7 @@ class Timing(Generic[Seen]):
     """Says when a screen has settled and which presses must show. A game overrides these general rules."""
 
     deaf_frames = 0  # for which the map ignores the pad when it comes back into view
+    still_frames_to_time = STILL_FRAMES  # for which the screen must have been unchanged, for a press to measure the lag
     max_rest_frames: Mapping[str, int] = MappingProxyType({"dialogue": 900, "transition": 900, "unknown": 180})
     # Changes from one `screen` to another that only one button causes. One with that button up shows it to be stuck.
     button_signs: Mapping[tuple[str | None, str | None], Button] = MappingProxyType({})

@@ -85,6 +85,17 @@ async def test_flat_scenery_in_the_place_of_a_text_box_is_not_one(console):
     assert (reply["heard"], reply["scene"]) == (["Mind the road!"], "unknown")
 
 
+async def test_a_wandering_sprite_is_not_taken_for_the_answer_to_a_press(console):
+    def game(toy):
+        for x in range(0, 160, 4):
+            toy.picture[64:72, x : x + 4] = RED
+            yield from toy.wait(20)
+
+    async with console(game, 12) as agent:
+        await agent("play_script", script="repeat:8 tap:left wait:900 end")
+        assert "lag_ms" not in await agent("get_emulator_info")
+
+
 async def test_a_list_is_scrolled_and_an_absent_label_is_refused(console):
     async with console(lambda toy: menu(toy, FRUIT, "block")) as agent:
         assert ", ".join(FRUIT) in await agent.refusal("choose", option="Plum")
