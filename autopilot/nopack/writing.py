@@ -11,7 +11,8 @@ from vision.text.reader import TextReader
 # The frames between readings of a picture that keeps changing. One that stands still is read at once.
 TYPING_FRAMES = 4  # while there is a text box or a menu, or letters have just come or gone
 SCENERY_FRAMES = 12  # otherwise: reading a scrolling screen is the dearest part of a look
-STILL_LOOKS = 3  # over which the reading of a new screen is spread
+MAX_CHANGED_ROWS = 72  # to read at once. A cut or a scroll changes more
+BACKLOG_LOOKS = 3  # over which the reading of those is spread
 
 
 class WritingReader:
@@ -24,15 +25,14 @@ class WritingReader:
         self._screen: Screen | None = None
         self._lines: tuple[Line, ...] = ()
         self._layout = Layout()
-        self._due_at = self._still_looks = 0
+        self._due_at = self._backlog = 0
+        self._last_read: Screen | None = None
 
     def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
-        self._still_looks = self._still_looks + 1 if picture.screen is self._screen else 0
-        self._screen = picture.screen
-        self.is_fresh = self._still_looks > 0 or picture.frame >= self._due_at
+        is_still, self._screen = picture.screen is self._screen, picture.screen
+        self.is_fresh = is_still or picture.frame >= self._due_at
         if self.is_fresh:
-            before = _letters(self._lines)
-            self._lines = (self._text.read if self._still_looks >= STILL_LOOKS else self._text.follow)(picture.screen)
+            before, self._lines = _letters(self._lines), self._read_lines(picture.screen)
             self._layout = self.layouts.read(picture.screen, self._lines, picture.frame)
             is_busy = self._layout.box or self._layout.choices or _letters(self._lines) != before
             self._due_at = picture.frame + (TYPING_FRAMES if is_busy else SCENERY_FRAMES)
@@ -48,6 +48,18 @@ class WritingReader:
             layout=layout,
         )
 
+    def _read_lines(self, screen: Screen) -> tuple[Line, ...]:
+        """Read all that has changed, unless that is most of the screen. Typing must never be put off."""
+        last, self._last_read = self._last_read, screen
+        if last and last is not screen and _changed_rows(last, screen) > MAX_CHANGED_ROWS:
+            self._backlog = BACKLOG_LOOKS
+        is_put_off, self._backlog = self._backlog > 0 and not self._layout.box, max(self._backlog - 1, 0)
+        return self._text.follow(screen) if is_put_off else self._text.read(screen)
+
+
+def _changed_rows(one: Screen, other: Screen) -> int:
+    return int((one.colours != other.colours).reshape(len(one.colours), -1).any(axis=1).sum())
+
 
 def _letters(lines: tuple[Line, ...]) -> int:
     return sum(letter.isalpha() for line in lines for letter in line.text)
@@ -55,5 +67,4 @@ def _letters(lines: tuple[Line, ...]) -> int:
 
 def read_still(screen: Screen, text: TextReader) -> NoPackObservation:
     """Read one picture with no memory of others, except for the font that `text` has learnt."""
-    text.read(screen)  # whole, where following it would put some rows off
     return WritingReader(text).read(NoPackObservation("unknown"), Picture(screen, 0))
