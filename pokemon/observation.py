@@ -13,9 +13,6 @@ from vision.observation import STEPS as STEPS
 from vision.observation import UNREADABLE_SCENES as UNREADABLE_SCENES
 from vision.observation import Direction as Direction
 from vision.observation import Menu as Menu
-from vision.observation import Player as Player
-from vision.observation import Scene as Scene
-from vision.observation import Stride as Stride
 
 Status = Literal["SLP", "PSN", "BRN", "FRZ", "PAR", "FNT"]
 

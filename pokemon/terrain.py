@@ -47,12 +47,6 @@ class Terrain:
         top, left = 2 * (y + MARGIN - PLAYER_ROW), 2 * (x + MARGIN - PLAYER_COLUMN)
         return self.tiles[top : top + 2 * VIEW_ROWS, left : left + 2 * VIEW_COLUMNS]
 
-    def walkable_view(self, x: int, y: int) -> tuple[str, ...]:
-        """Return the squares in view from this one, in the form of `Observation.walkable`."""
-        top, left = y + MARGIN - PLAYER_ROW, x + MARGIN - PLAYER_COLUMN
-        digits = self.walkable[top : top + VIEW_ROWS, left : left + VIEW_COLUMNS].view(np.uint8) + ord("0")
-        return tuple(row.tobytes().decode() for row in digits)
-
 
 @lru_cache(maxsize=1024)
 def terrain(facts: GameFacts, map_id: int) -> Terrain:

@@ -6,19 +6,10 @@ from typing import Literal
 from gen1.ram.addresses import SPRITE_BYTES, SPRITE_SLOTS, SPRITES
 from gen1.releases.record import Addresses
 from pokemon.facts import GameFacts, GameMap
-from pokemon.observation import (
-    PLAYER_COLUMN,
-    PLAYER_ROW,
-    STEPS,
-    VIEW_COLUMNS,
-    VIEW_ROWS,
-    Direction,
-    Npc,
-    Player,
-    Stride,
-)
+from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc
 from pokemon.release import Sprites
 from vision.grid import COLUMNS
+from vision.observation import STEPS, Direction, Player, Stride
 
 SQUARE_PIXELS = 16
 _STEP_TICKS = 8  # the walk counter runs down from this, two pixels a tick

@@ -9,20 +9,10 @@ from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import BagWatch, Spending
 from pokemon.memory.holdings import Holdings
 from pokemon.memory.implications import MessageContext, apply_message, can_borrow_moves
-from pokemon.observation import (
-    SCREENS_BEFORE_PLAY,
-    UNREADABLE_SCENES,
-    Ages,
-    Battle,
-    Item,
-    Move,
-    Observation,
-    Player,
-    Pokemon,
-    ScreenName,
-)
+from pokemon.observation import SCREENS_BEFORE_PLAY, Ages, Battle, Item, Move, Observation, Pokemon, ScreenName
 from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.transcript import Transcript
+from vision.observation import UNREADABLE_SCENES, Player
 
 STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old
 

@@ -10,18 +10,7 @@ from typing import Literal, TypedDict
 import numpy as np
 
 from pokemon.facts import GameFacts
-from pokemon.observation import (
-    PLAYER_COLUMN,
-    PLAYER_ROW,
-    STEPS,
-    VIEW_COLUMNS,
-    VIEW_ROWS,
-    Npc,
-    Observation,
-    Place,
-    Player,
-    Stride,
-)
+from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc, Observation, Place
 from pokemon.vision.art import Role
 from pokemon.vision.atlas import TILE_IDS, UNSEEN, Cells
 from pokemon.vision.motion import SQUARE, Position
@@ -29,6 +18,7 @@ from pokemon.vision.scenery import Fit, View
 from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite, shared
 from vision.fingerprint import Mask
 from vision.grid import NO_TEXT
+from vision.observation import STEPS, Player, Stride
 from vision.tiles import ALIGNED
 
 _MAX_PLACES = 64

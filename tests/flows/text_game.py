@@ -8,6 +8,7 @@ from pokemon.packs import load_facts
 from pokemon.symbols import PICTURE
 from pokemon.terrain import terrain
 from tests.flows.text_console import DOWN, UP, A, B, ask, how_many, menu, over, say, saying, scrolling
+from tests.ground import walkable_view
 from tests.screens.conftest import Canvas
 from vision.observation import STEPS, Player
 
@@ -48,7 +49,7 @@ class TextGame:
     def overworld(self):
         name, x, y, facing = self.place
         map_id = self.facts.map_named[name].id
-        walkable = terrain(self.facts, map_id).walkable_view(x, y)
+        walkable = walkable_view(terrain(self.facts, map_id), x, y)
         return Observation("overworld", map_id=map_id, map=name, player=Player(x, y, facing), walkable=walkable)
 
     def play(self):

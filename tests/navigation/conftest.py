@@ -12,6 +12,7 @@ from pokemon.packs import load_facts
 from pokemon.session import PokemonSession
 from pokemon.state import PokemonState
 from pokemon.terrain import terrain
+from tests.ground import walkable_view
 from vision.observation import Player
 
 
@@ -44,7 +45,7 @@ class Kanto:
 
     def view(self, name, x, y, **changes):
         map_id = self.facts.map_named[name].id
-        walkable = terrain(self.facts, map_id).walkable_view(x, y)
+        walkable = walkable_view(terrain(self.facts, map_id), x, y)
         seen = Observation("overworld", map_id=map_id, player=Player(x, y, "down"), walkable=walkable, **self.holdings)
         return replace(seen, **changes)
 

@@ -11,6 +11,7 @@ from pokemon.vision.classify import Classification
 from pokemon.vision.people import map_explains_faint_matches
 from pokemon.vision.reader import ScreenReader, anchoring
 from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite
+from tests.ground import walkable_view
 from tests.vision import toy_game as toy
 from tests.vision.toy_game import TOWN, paint, screen, with_box
 from vision.observation import Player, Stride
@@ -36,7 +37,7 @@ def place(seen):
 def test_a_unique_view_gives_the_game_the_square_and_the_ground(read, facing):
     seen = read(paint(TOWN, 12, 9, facing))
     assert (seen.scene, seen.game, seen.map, seen.player) == ("overworld", "toy", "TOWN", Player(12, 9, facing))
-    assert seen.walkable == Terrain(toy.FACTS, TOWN).walkable_view(12, 9)
+    assert seen.walkable == walkable_view(Terrain(toy.FACTS, TOWN), 12, 9)
     assert (seen.npcs, any(seen.text)) == ((), False)
 
 
@@ -55,7 +56,7 @@ def test_twin_rooms_give_only_what_they_share(read):
     seen = read(paint(toy.LEFT_HOUSE, 3, 4))
     assert place(seen) == (None, 3, 4)
     assert seen.places == tuple(Place(room, 3, 4) for room in (toy.LEFT_HOUSE, toy.RIGHT_HOUSE, toy.SHOP))
-    assert seen.walkable == Terrain(toy.FACTS, toy.SHOP).walkable_view(3, 4)
+    assert seen.walkable == walkable_view(Terrain(toy.FACTS, toy.SHOP), 3, 4)
 
 
 def test_people_balls_and_boulders_are_told_apart_even_at_the_edge_and_in_mid_step(read):
@@ -83,14 +84,14 @@ def test_tall_grass_over_the_feet_hides_nobody(read):
 @pytest.mark.parametrize("block", [toy.TREE, toy.STUMP])
 def test_a_tree_is_a_wall_until_it_is_cut(read, block):
     swapped = {toy.TREE_BLOCK: block}
-    assert read(paint(TOWN, 10, 8, swapped=swapped)).walkable == Terrain(toy.FACTS, TOWN, swapped).walkable_view(10, 8)
+    assert read(paint(TOWN, 10, 8, swapped=swapped)).walkable == walkable_view(Terrain(toy.FACTS, TOWN, swapped), 10, 8)
 
 
 @pytest.mark.parametrize("block", [0, 1])
 def test_the_screen_outranks_the_pack_on_a_change_that_it_does_not_list(read, block):
     swapped = {(7, 5): block}
     seen = read(paint(TOWN, 12, 9, swapped=swapped))
-    assert (place(seen), seen.walkable) == ((TOWN, 12, 9), Terrain(toy.FACTS, TOWN, swapped).walkable_view(12, 9))
+    assert (place(seen), seen.walkable) == ((TOWN, 12, 9), walkable_view(Terrain(toy.FACTS, TOWN, swapped), 12, 9))
 
 
 def test_a_blurred_tile_does_not_outrank_the_pack(read):
