@@ -76,7 +76,7 @@ class Cutter:
     def _cut(self, piece: Piece, row: Row) -> list[Piece]:
         shape = piece.shape
         is_wide = shape.width > max(TILE, row.capitals + 2) and shape.scenery < 0.6
-        if shape.width < 4 or shape.height < 4 or shape.scenery > 0.7 or not (shape.joined > 0.15 or is_wide):
+        if shape.width < 4 or shape.height < 4 or shape.scenery > 0.6 or not (shape.joined > 0.15 or is_wide):
             return [piece]
         known = self._cuts.setdefault(shape, {})
         key = row.capitals, row.baseline - piece.y, piece.x % TILE

@@ -1,6 +1,6 @@
 """Finds what may be lines of writing in one layer: letter-like pieces of ink side by side, with their punctuation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import median_low, multimode
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from vision.text.shapes import Shape, Shapes
 
 MIN_HEIGHT = 4  # of a piece that can start a line
 MIN_LETTER = 0.4  # the classifier's probability, for the same
+MIN_SURENESS = 2.2  # of a chain's shapes together
 MAX_STRAYS = 0.5  # pixels of other ink around such a piece, for each of its width and height
 MAX_GAP = 20  # pixels between neighbours on one line: two blank cells and a little
 MAX_LEAP = 36  # pixels between letters that may have only punctuation between them
@@ -73,15 +74,15 @@ class RowFinder:
         self._tops, self._heights = stats[:, 1] + top, stats[:, 3]
         self._bottoms = self._tops + self._heights
 
-    def rows(self, min_letter: float = MIN_LETTER) -> Iterator[Row]:
-        """Yield each chain of letter-like pieces, with all else that lies on its line."""
+    def rows(self, sightings: Callable[[int], int] | None) -> Iterator[Row]:
+        """Yield each chain of letter-like pieces, with all else that lies on its line.
+
+        `sightings` says in how many words a shape has been seen. With None, every piece counts as a letter.
+        """
         sized = (self._heights >= MIN_HEIGHT) & (self._heights <= MAX_HEIGHT)
         pieces = self._pieces(np.flatnonzero(sized & self._is_free()))
-        letters = [
-            piece for piece in pieces if piece.shape.letter + piece.shape.joined >= min_letter or piece.shape.is_hollow
-        ]
-        for chain in _chains(letters):
-            if (not min_letter or _is_promising(chain)) and (row := self._row(chain)):
+        for chain in _chains([piece for piece in pieces if not sightings or _is_letter_like(piece.shape)]):
+            if (not sightings or _is_promising(chain, sightings)) and (row := self._row(chain)):
                 yield row
 
     def _is_free(self) -> Mask:
@@ -164,13 +165,18 @@ def _chains(letters: list[Piece]) -> list[list[Piece]]:
     return chains
 
 
-def _is_promising(chain: list[Piece]) -> bool:
-    """Say whether a chain is worth reading: its shapes together look like writing, or one is much like a digit."""
+def _is_letter_like(shape: Shape) -> bool:
+    return shape.letter + shape.joined >= MIN_LETTER or shape.is_hollow
+
+
+def _is_promising(chain: list[Piece], sightings: Callable[[int], int]) -> bool:
+    """Say whether a chain is worth reading: its shapes look like writing or outlines, or one is a digit or known."""
     shapes = {piece.shape for piece in chain}
-    if len(shapes) > 2 and all(shape.is_hollow for shape in shapes):
-        return True
-    return sum(shape.sureness for shape in shapes) >= 2.2 or any(
-        shape.digit > 0.1 and shape.height > MIN_HEIGHT for shape in shapes
+    return (
+        sum(shape.sureness for shape in shapes) >= MIN_SURENESS
+        or (len(shapes) > 2 and all(shape.is_hollow for shape in shapes))
+        or any(shape.digit > 0.1 and shape.scenery < 0.4 and shape.height > MIN_HEIGHT for shape in shapes)
+        or any(shape.width > 2 and sightings(shape.id) for shape in shapes)  # scenery has bars like any l
     )
 
 

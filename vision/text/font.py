@@ -32,6 +32,7 @@ BEAM, BEAM_DEPTH = 32, 7.0  # readings of one word: how many, and how far below 
 MIN_SURE_LISTED, MIN_SURE, MIN_SURE_CUT = 0.5, 0.75, 0.95
 SYMBOL_PRIOR = 0.08  # among writing, a symbol that is no character is rarer than scenery was in training
 
+_READINGS = CHARACTERS + UNKNOWN
 _SHARING = np.eye(JOINED, dtype=np.float32)
 for _twins in TWINS[:2]:
     _places = np.ix_(*[[CHARACTERS.index(character) for character in _twins]] * 2)
@@ -112,7 +113,7 @@ class LearntFont:
         readings = _readings(ids, choices)
         best = readings[0][1]
         most = MAX_VOTE if _is_word(best) else MAX_VOTE / 4
-        for shape in set(ids):
+        for shape in dict.fromkeys(ids):
             place = ids.index(shape)
             if self.sightings(shape) >= MAX_WORDS or best[place] == UNKNOWN:
                 continue
@@ -151,12 +152,12 @@ class LearntFont:
 def _likeliest(shape: Shape, capitals: int, bottom: int) -> dict[str, float]:
     """Return the few characters that a shape at this place looks most like, with their log odds."""
     placed, fits = shape.placed(capitals, bottom), placement(capitals, bottom + shape.height, bottom)
-    odds = [
-        *((shape.odds[:JOINED] @ _CASES) * fits[:JOINED] + placed[:JOINED] @ _SHARING).tolist(),
-        SYMBOL_PRIOR * float(placed[JOINED] + placed[SCENERY]) + 2e-4,
-    ]
-    best = sorted(zip(odds, CHARACTERS + UNKNOWN, strict=True), reverse=True)[:MAX_CHOICES]
-    return {character: math.log(share) / TEMPERATURE for share, character in best if share > best[0][0] * MIN_CHOICE}
+    odds = np.empty(JOINED + 1, np.float32)
+    odds[:JOINED] = shape.odds[:JOINED].dot(_CASES) * fits[:JOINED] + placed[:JOINED].dot(_SHARING)
+    odds[JOINED] = SYMBOL_PRIOR * (placed[JOINED] + placed[SCENERY]) + 2e-4
+    order = odds.argsort()[: -MAX_CHOICES - 1 : -1]
+    best = list(zip(order.tolist(), odds[order].tolist(), strict=True))
+    return {_READINGS[index]: math.log(share) / TEMPERATURE for index, share in best if share > best[0][1] * MIN_CHOICE}
 
 
 def _readings(shapes: Sequence[int], choices: Sequence[dict[str, float]]) -> list[Reading]:

@@ -45,14 +45,14 @@ def features(ink: Mask) -> Floats:
     padded = np.zeros((height + 2, width + 2), np.uint8)
     padded[1:-1, 1:-1] = ink
     pairs = padded[:, :-1] + 2 * padded[:, 1:]
-    corners = _CORNERS[(pairs[:-1] + 4 * pairs[1:]).ravel()]
+    corners = _CORNERS.take((pairs[:-1] + 4 * pairs[1:]).ravel(), 0)
     stretch, pool = _resamplers(height, width)
-    return np.concatenate([stretch @ ink.ravel(), np.sqrt(pool @ corners).ravel(), _SIZES[height], _SIZES[width]])
+    return np.concatenate([stretch.dot(ink.ravel()), np.sqrt(pool.dot(corners)).ravel(), _SIZES[height], _SIZES[width]])
 
 
 def classify(inks: Sequence[Mask]) -> Floats:
     """Return, for each patch of ink, the probability of each class."""
-    values = np.stack([features(ink) for ink in inks])
+    values = np.array([features(ink) for ink in inks])
     *hidden, (weights, biases) = load_model()
     for matrix, offsets in hidden:
         values = np.maximum(values @ matrix + offsets, 0)

@@ -11,7 +11,7 @@ from calibration.screen import Screen
 from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.text.changes import Changes
 from vision.text.correcting import locate
-from vision.text.cutting import Cutter
+from vision.text.cutting import POOR_FIT, Cutter
 from vision.text.evidence import MIN_SURE_EVIDENCE, select, weigh
 from vision.text.finding import MAX_GAP, Piece, Row, RowFinder
 from vision.text.font import LearntFont
@@ -71,7 +71,7 @@ class TextReader:
         `at` is the line's top left pixel. It is needed only where less than half of the line is read rightly.
         """
         finders = (RowFinder(layer, self._shapes) for layer in layers(_brightness(screen)))
-        rows = (self._cutter.glyphs(row) for finder in finders for row in finder.rows(min_letter=0))
+        rows = (self._cutter.glyphs(row) for finder in finders for row in finder.rows(None))
         for piece, character in locate(rows, text, at):
             self._font.correct(piece.shape.id, character)
         self._start_afresh()
@@ -105,7 +105,7 @@ class TextReader:
         """Yield what may be words, in the lines that touch these rows."""
         top, done = max(first - LINE_HEIGHT - REACH, 0), set()
         for layer in layers(self._grey[top : last + LINE_HEIGHT + REACH], top):
-            for row in RowFinder(layer, self._shapes).rows():
+            for row in RowFinder(layer, self._shapes).rows(self._font.sightings):
                 if _touches(row, first - REACH, last + REACH) and (key := tuple(row.pieces)) not in done:
                     done.add(key)  # plain writing is the same in several layers
                     if _touches(row := self._cutter.glyphs(row), first, last):
@@ -113,11 +113,12 @@ class TextReader:
 
     def _row_words(self, row: Row, layer: Layer) -> Iterator[Word]:
         """Return what may be words in a row, or within its pieces if those make more sense as outlines."""
-        words = split_row(row, self._font)
+        has_letter = any(piece.shape.letter > 0.3 and row.fit(piece) > POOR_FIT for piece in row.pieces)
+        words = split_row(row, self._font) if has_letter else []
         listed = sum(listed_letters(word.text) for word in words)
         may_be_hollow = 2 * listed <= len(row.pieces) and row.capitals >= MIN_HOLLOW_HEIGHT
         if may_be_hollow and (inside := fillings(layer, Box.around(piece.box for piece in row.pieces))):
-            rows = map(self._cutter.glyphs, RowFinder(inside, self._shapes).rows())
+            rows = map(self._cutter.glyphs, RowFinder(inside, self._shapes).rows(self._font.sightings))
             inner = [word for row in rows for word in split_row(row, self._font)]
             if sum(listed_letters(word.text) for word in inner) > max(listed, 2):
                 return weigh(inner, inside, self._font)

@@ -56,7 +56,7 @@ class Shape:
     @cached_property
     def is_hollow(self) -> bool:
         """Whether it may be the outline of a letter."""
-        return self.height >= MIN_HOLLOW_HEIGHT and enclosed(self.ink * np.uint8(255)) is not None
+        return self.height >= MIN_HOLLOW_HEIGHT and self.width > 3 and enclosed(self.ink * np.uint8(255)) is not None
 
     def placed(self, capitals: int, bottom: int) -> Floats:
         """Return each class's odds when the ink ends this far above the baseline of a line with such capitals."""
