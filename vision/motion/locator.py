@@ -26,6 +26,7 @@ MIN_AGREEMENT, MIN_DRAFT_AGREEMENT, GOOD_AGREEMENT = 0.3, 0.6, 0.8
 MIN_LIKENESS = 0.25
 MIN_SURE_CELLS = 40  # that a scroll must explain, to be believed without asking the background
 MAX_SPRITE_MISSES, MAX_WINDOW_MISSES = 6, 24  # cells that moving sprites, or a sliding window, can hide in one look
+MAX_PLAYER_MISSES = 12  # which can be most of a sparse view
 MIN_CONTRAST = 0.9  # see `Comparison.contrast`
 SLOW_FADE_FRAMES = 90
 SEARCH_FRAMES, CHECK_FRAMES = 8, 32  # between searches for an area, and between checks of the camera
@@ -132,7 +133,7 @@ class Locator:
             is_stale |= len(before.area.kinds) > MAX_DRAFT_CHUNKS
             return None if is_stale or after.window or after.agreement < MIN_DRAFT_AGREEMENT else after
         is_unlike = after.agreement < MIN_AGREEMENT and not after.fits(tiles, is_expected=True)
-        if is_unlike or not (scroll or after.hits):
+        if (is_unlike and after.misses > MAX_PLAYER_MISSES) or not (scroll or after.hits):
             return None
         if after.misses - before.misses > MAX_WINDOW_MISSES and not self.is_fading and after.contradicts(tiles):
             return None
@@ -151,7 +152,9 @@ class Locator:
         if scroll.cells < MIN_SURE_CELLS or before.window:
             unmoved = Comparison(picture, area, (x, y), before)
             if unmoved.misses - before.misses <= (MAX_WINDOW_MISSES if before.window else MAX_SPRITE_MISSES):
-                return unmoved
+                moved = Comparison(picture, area, (x + right, y + down), before)
+                is_better = moved.hits > unmoved.hits and moved.misses < unmoved.misses and not before.window
+                return moved if is_better else unmoved
         if before.agreement > MIN_DRAFT_AGREEMENT:
             self._bars.learn(scroll.bands)
             self._take_out_bars(before)

@@ -23,6 +23,7 @@ MAX_POSES, MAX_SOUGHT_POSES = 96, 24
 EXACT_ERROR, SURE_ERROR, PARTLY_HIDDEN_ERROR = 0.06, 0.2, 0.5
 MIN_SCORE = 1.6  # two presses answered, or one long one: see `Obedience`
 SURE_SCORE = 3
+GAUGE_ROWS = 24  # at the top of the screen, where a sprite that goes along with the camera counts lives
 MIN_LEAD = 0.3  # of the best score over the next
 LATE_FRAMES = 8  # by which the player may answer later than another sprite
 MIN_CREDIT, TRUSTED_CREDIT = -5, 2  # of a pose: at which it is dropped, and at which it is sought after a cut
@@ -133,6 +134,9 @@ class Player:
 
     def _rival(self, look: Look, tracks: list[Track]) -> Track | None:
         """Return the sprite that clearly answers the pad best, if it has answered a press which the player has not."""
+        tracks = [
+            track for track in tracks if look.on_screen(track.patch.box.centre)[1] > GAUGE_ROWS or not track.fixed_looks
+        ]
         ranked = sorted(tracks, key=lambda track: -track.obedience.score)
         scores = [track.obedience.score for track in ranked]
         if not ranked or scores[0] < 1 or (len(ranked) > 1 and scores[0] - scores[1] < MIN_LEAD):
@@ -198,7 +202,9 @@ class Player:
         if not match or match.error > PARTLY_HIDDEN_ERROR:
             return None
         is_distinct = match.edges >= MIN_SOUGHT_EDGES and match.error <= SURE_ERROR
-        return match if is_distinct or not look.is_background(self._box_at(look, match)) else None
+        box = self._box_at(look, match)
+        is_in_the_open = look.comparison.playfield.overlap(Box(*box.centre, 1, 1)) and not look.is_background(box)
+        return match if is_distinct or is_in_the_open else None
 
     def _own_patch(self, look: Look, centre: Point, others: list[Track]) -> Patch | None:
         """Return the patch at a centre, if it has about the player's size and is no other sprite's."""

@@ -77,9 +77,10 @@ def measure_scroll(before: Pixels, after: Pixels, expected: Point, player: Box |
     `expected` settles a tie on a pattern that repeats. `player` is where it was on screen: it is left out, and the
     layer that it stands in is the one that is followed.
     """
-    if np.count_nonzero(count_by_cell(before ^ after)) <= MAX_SPRITE_CELLS:
+    changes = count_by_cell(before ^ after)
+    if np.count_nonzero(changes) <= MAX_SPRITE_CELLS and changes.sum() < np.count_nonzero(after) // 2:
         return STILL
-    pair = _Pair(EdgeBits(before), EdgeBits(after, player), player)
+    pair = _Pair(EdgeBits(before, player), EdgeBits(after, player), player)
     near = np.clip(_NEAR + expected, -MAX_SHIFT, MAX_SHIFT)
     scroll, share = pair.best(near, expected)
     if share < SURE_SHARE:
@@ -94,6 +95,7 @@ class _Pair:
     def __init__(self, before: EdgeBits, after: EdgeBits, player: Box | None) -> None:
         self._before, self._after = before, after
         self._words = after.words(np.zeros(1, np.int64))[0, MAX_SHIFT:-MAX_SHIFT]
+        self._min_cells = 1 if player else MAX_SPRITE_CELLS  # or the player alone would pass for sparse scenery
         feet = player and min(max((player.y + player.height) // TILE, 2), BANDS - 4)
         self._core = (feet - 2, feet + 2) if feet else _CORE_BANDS
 
@@ -104,7 +106,8 @@ class _Pair:
     def best(self, shifts: Counts, expected: Point) -> tuple[Scroll, float]:
         """Return the best of these shifts or of none, and the share of edges that it matches in the rows it moves."""
         shifts = np.vstack(((0, 0), shifts))
-        matches = self._matches(shifts, _ALL_ROWS).reshape(len(shifts), BANDS, -1).sum(axis=2, dtype=np.int64)
+        by_row = self._matches(shifts, _ALL_ROWS).reshape(len(shifts), BANDS, TILE, -1)
+        matches = by_row.sum(axis=(2, 3), dtype=np.int64)
         gains, (first, last) = matches - matches[0], self._core
         above, below = (np.cumsum(part, axis=1) for part in (gains[:, :first][:, ::-1], gains[:, last:]))
         outer = above.max(axis=1, initial=0) + below.max(axis=1, initial=0)
@@ -118,9 +121,9 @@ class _Pair:
             rows = slice(max(0, top * TILE - max(0, -down)), max(0, bottom * TILE - max(0, -down)))
             gained = np.zeros((HEIGHT, WIDTH), np.bool_)
             _overlap(gained, -right, -down)[rows] = (old & new)[rows]
-            if (cells := int(np.count_nonzero(count_by_cell(gained & ~self._before.plane)))) > MAX_SPRITE_CELLS:
+            if (cells := int(np.count_nonzero(count_by_cell(gained & ~self._before.plane)))) > self._min_cells:
                 share = _share(matches[best, top:bottom].sum(), old[rows], new[rows])
-                return Scroll(shift, self._votes(matches[best], matches[0], shift), cells), share
+                return Scroll(shift, self._votes(by_row[best], by_row[0], shift), cells), share
         return STILL, _share(matches[0].sum(), self._before.plane, self._after.plane)
 
     def _matches(self, shifts: Counts, rows: Counts) -> Pixels:
@@ -130,11 +133,15 @@ class _Pair:
         lines = (which * words.shape[1] + shifts[:, 1] + MAX_SHIFT)[:, None] + rows
         return np.asarray(np.bitwise_count(words.reshape(-1, words.shape[2]).take(lines, axis=0) & self._words[rows]))
 
-    def _votes(self, moved: Counts, stayed: Counts, shift: Point) -> Counts:
+    def _votes(self, moved_by_row: Pixels, stayed_by_row: Pixels, shift: Point) -> Counts:
         """Say of each band whether it scrolled (1), stood still (-2), went its own way (-1) or cannot tell (0)."""
         visible = np.zeros((HEIGHT, WIDTH), np.bool_)
         _overlap(visible, -shift[0], -shift[1])[:] = _overlap(self._after.plane, -shift[0], -shift[1])
-        old, whole = (count_by_cell(plane).sum(axis=1) for plane in (visible, self._after.plane))
+        # A band's last row is left out, as it has the edges with the next band, which may be a bar.
+        planes = (plane.reshape(BANDS, TILE, -1) for plane in (visible, self._after.plane))
+        old, whole, moved, stayed = (
+            rows[:, :-1].sum(axis=(1, 2), dtype=np.int64) for rows in (*planes, moved_by_row, stayed_by_row)
+        )
         votes = np.zeros(BANDS, np.int64)
         if shift[1] == 0:  # or the rows that come out from under a bar would fail to match too
             votes[(old - moved > MIN_BAND_EDGES) & (moved < 0.8 * old)] = -1

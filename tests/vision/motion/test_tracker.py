@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from common.errors import BadInput
-from tests.vision.motion.toy_world import GREYS, SUNSET, Actor, ToyWorld, ground
-from vision.motion.area import MAX_OPEN_CHUNKS
+from tests.vision.motion.toy_world import GREYS, SUNSET, Actor, ToyWorld, figure, ground
+from vision.motion.area import MAX_OPEN_CHUNKS, is_plain
 from vision.motion.tracker import MotionTracker
 from vision.motion.view import distance
 
@@ -52,6 +52,18 @@ def test_distant_scenery_is_left_out_and_a_fall_shows_a_side_view():
     assert view.perspective == "side"
 
 
+def test_a_sparse_view_is_followed():
+    world = ToyWorld().learn()
+    sparse = np.zeros_like(world.shades)
+    for x, y in ((200, 140), (270, 165), (225, 220), (290, 215)):
+        sparse[y : y + 6, x : x + 6] = figure(x)[5:11, 5:11]
+    world.warp(sparse, 232, 180)
+    world.walk("right", 8)
+    offset = world.offset()
+    for way in TOUR:
+        assert (world.walk(way).area, world.offset()) == (2, offset)
+
+
 def test_nothing_is_told_before_a_press_has_been_answered():
     world = ToyWorld(camera="fixed", others=[Actor(200, 150, (5, 6), speed=1)])
     world.wait(200)
@@ -71,10 +83,12 @@ def test_a_sprite_that_jumps_is_a_cursor_until_it_has_gone_three_ways():
         assert (world.jump(way).area, world.offset()) == (1, offset)
 
 
-def test_a_flip_is_told_from_a_scroll_and_stays_in_the_area():
+@pytest.mark.parametrize("way", ["left", "down"])
+def test_a_flip_is_told_from_a_scroll_and_stays_in_the_area(way):
     world = ToyWorld(camera="flips", status_rows=16).learn()
     offset = world.offset()
-    view = world.walk("left", 140)
+    view = world.walk(way, 120)
+    assert view.playfield.height == 144 - 16
     assert {view.movement for view in world.views[10:]} == {"still", "flip"}
     assert (view.area, world.offset()) == (1, offset)
     assert {view.movement for view in ToyWorld().learn().views[10:]} == {"still", "scroll"}
@@ -138,7 +152,7 @@ def test_a_new_palette_changes_no_place_and_no_patterned_kind():
     world.wait(40)
     view = world.walk("left")
     assert (view.area, world.offset(), view.things) == (1, offset, ())
-    assert np.array_equal(area.tiles()[2], kinds)
+    assert all(is_plain(kind) for kind in kinds[area.tiles()[2] != kinds].tolist())
 
 
 def test_the_stitched_picture_is_the_map_without_the_player():

@@ -17,7 +17,7 @@ TILES[1, 3, 2:5] = 1
 WAVES = np.random.default_rng(1).integers(1, 3, (3, 8, 8))
 
 
-def ground(seed, columns=48, rows=40):
+def ground(seed, columns=48, rows=50):
     """Return a map's shades: mostly two kinds of floor, with other tiles strewn over it."""
     luck = np.random.default_rng(seed)
     tiles = np.where(luck.random((rows, columns)) < 0.6, 1, luck.integers(0, len(TILES), (rows, columns)))
@@ -114,7 +114,7 @@ class ToyWorld:
         player, screen = self.player, np.array([160, 144 - self.status_rows])
         target = np.add((player.x, player.y), 8) // screen * screen
         if self.camera == "flips" and (self.corner != target).any():
-            self.corner += np.sign(target - self.corner) * 8
+            self.corner += np.sign(target - self.corner) * (8, 16)
             return
         player.x, player.y = player.x + 2 * step[0], player.y + 2 * step[1]
         if self.floor and step[1] >= 0:
