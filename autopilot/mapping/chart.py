@@ -47,7 +47,7 @@ class Chart:
         self.trodden = self._directions(memory, "steps").astype(np.bool_)
         self.surface[self.was_bumped() & ~self.has(Surface.GROUND, Surface.DOOR)] = Surface.WALL
         self.surface[self.trodden & ~self.has(Surface.DOOR)] = Surface.GROUND
-        self._screen = memory.screen(area)
+        self.screen = memory.screen(area)
         self.doors = [door for door in memory.doors() if door.spot.area == area]
         self.surface[self.near((door.spot for door in self.doors if not door.is_guess), 0)] = Surface.DOOR
         # The way back through a door is where the player was put down, or a step behind that.
@@ -79,7 +79,7 @@ class Chart:
     def seams(self, direction: Direction) -> Mask:
         """Return the nodes on the edges between screens that run this way. The player can only cross those."""
         found = np.zeros(self.shape, np.bool_)
-        if screen := self._screen:
+        if screen := self.screen:
             if direction in ("up", "down"):
                 found[:, (self.xs - screen.x + SEAM_PIXELS) % screen.width <= 2 * SEAM_PIXELS] = True
             else:

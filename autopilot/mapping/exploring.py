@@ -1,8 +1,10 @@
 """Explores a game with no pack: walks towards what is unseen, and tries the tiles that might be ground or doors."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import reduce
 
+import cv2
 import numpy as np
 
 from autopilot.disclosure import Observed
@@ -21,14 +23,29 @@ MAX_EXPLORE_FRAMES = 7200  # two minutes, after which the agent gets to choose a
 MAX_RUNS_TO_GOAL = 24  # straight runs, after which a goal is struck off
 SCREEN_FRAMES = 1800  # to find a way across one screen
 FAR_SCREENS = 4  # how far one call explores in a direction
+LOOKOUT_PIXELS = 8 * TILE  # from unseen ground: within half a screen
 MAX_MAT_NODES = 6  # ground that is this rare in an area may be a doormat
 EXPLORED = Observed("All that can be reached from here has been explored.")
 NO_EXIT = Observed("No way out of this area was found.")
+
+Wanted = Callable[[Chart], Mask]
 
 
 def doorlike(chart: Chart) -> Mask:
     """Return the nodes that look like a door, and have not been tried."""
     return chart.has(Surface.DOOR) & curious(chart)
+
+
+def lookouts(chart: Chart) -> Mask:
+    """Return the ground from which more of a scrolling area would come into view, with no tile tried."""
+
+    def around(nodes: Mask, pixels: int) -> Mask:
+        side = 2 * (pixels // chart.lattice.pitch) + 1
+        return cv2.dilate(nodes.astype(np.uint8), np.ones((side, side), np.uint8)).astype(np.bool_)
+
+    unseen = ~around(~chart.has(Surface.UNSEEN), 2 * TILE)  # not the small holes under sprites
+    near_unseen = around(unseen, 0 if chart.screen else LOOKOUT_PIXELS)
+    return chart.has(Surface.GROUND) & near_unseen & ~around(chart.trodden, 2 * TILE) & ~chart.doorways
 
 
 def curious(chart: Chart) -> Mask:
@@ -70,7 +87,7 @@ class Explorer:
         self._traveller, self._memory = traveller, traveller.memory
         self._known_areas = set(self._memory.atlas.areas)
         self._give_up = traveller.session.now + MAX_EXPLORE_FRAMES
-        self._tried: list[Spot] = []  # goals that were reached, and yet did not cease to be goals
+        self._tried: defaultdict[Wanted, list[Spot]] = defaultdict(list)  # each goal gets one try in a call
         self._start: Spot | None = None
 
     def explore(self) -> Result:
@@ -96,7 +113,8 @@ class Explorer:
             return gone >= min(pixels, gone[chart.inside].max()) if chart.area == start.area else None
 
         journey = Journey(traveller, far_enough, lambda here: -here.along(direction, start), margin=WIDTH)
-        result = journey.run(min(self._give_up - traveller.session.now, SCREEN_FRAMES * pixels // WIDTH))
+        frames = min(self._give_up - traveller.session.now, SCREEN_FRAMES * pixels // WIDTH)
+        result = journey.run(frames, retries_walls=False)
         if result is None:
             result = self._go_furthest(start, direction)
         if result.cause == "cut":
@@ -141,7 +159,7 @@ class Explorer:
         """Walk to the most promising goal, or until it has ceased to be one. Say whether there was a goal."""
         traveller, tracker = self._traveller, self._traveller.tracker
         near, anywhere = Limits(), Limits(takes_doors=leaves_area)
-        plans = [(wanted, near) for wanted in (doorlike, curious, pushable)]
+        plans = [(doorlike, near), (lookouts, Limits(known_only=True)), (curious, near), (pushable, near)]
         plans += [(wanted, anywhere) for wanted in ((curious, pushable, doubtful) if leaves_area else (doubtful,))]
         for wanted, limits in plans:
             if (route := traveller.plan(here, self._untried(wanted), limits)) is not None:
@@ -157,22 +175,21 @@ class Explorer:
             traveller.advance(here, route)
             here = traveller.walker.locate()
             if tracker.cuts != cuts and not meant_to_cut:
-                self._tried.append(chosen)  # it lies behind a door
+                self._tried[wanted].append(chosen)  # it lies behind a door
             if tracker.cuts != cuts or traveller.session.now >= self._give_up:
                 return True
             route = traveller.plan(here, self._untried(wanted, chosen), limits)
-        if route is not None:
-            self._tried.append(chosen)
+        self._tried[wanted].append(chosen)
         if route == []:
             self._push_walls(here)
         return True
 
-    def _untried(self, wanted: Callable[[Chart], Mask], only: Spot | None = None) -> Goal:
+    def _untried(self, wanted: Wanted, only: Spot | None = None) -> Goal:
         """Return the goal of the `wanted` nodes that are free and have not been tried, or `only` of one of them."""
 
         def goal(chart: Chart) -> Mask:
             taken = [*(spot for spot, _ in self._memory.words()), *(spot for _, spot in self._memory.things())]
-            found = wanted(chart) & ~chart.near(self._tried, 0) & ~chart.near(taken, TILE // 2)
+            found = wanted(chart) & ~chart.near(self._tried[wanted], 0) & ~chart.near(taken, TILE // 2)
             found &= ~chart.seams("up") & ~chart.seams("left")
             return found & chart.near([only], 0) if only else found
 

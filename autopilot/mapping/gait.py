@@ -9,6 +9,7 @@ SAMPLES = 12
 MIN_SAMPLES = 3
 GRID_SHARE = 0.8  # of walks that must be whole steps; by chance, 3 in 8 look like steps of a tile
 MAX_ODD_SHARE = 0.1  # of walks on a grid of two tiles that may be misread as an odd number of tiles
+SETTLED_SLACK = 0.25  # on both shares, in favour of a grid that is known: a crowded room is misread for a while
 JITTER = 1  # pixels by which a sprite's place may be misread
 USUAL_SPEED = 1.0  # pixels a frame
 USUAL_DELAY_FRAMES = 12  # a game's own answer, and a common capture device's lag
@@ -54,6 +55,8 @@ class Gait:
         tiles = [
             (length + JITTER) // TILE for length in self._lengths if (length + JITTER) % TILE <= 2 * JITTER < length
         ]
-        if len(tiles) < GRID_SHARE * len(self._lengths):
+        slack = SETTLED_SLACK if len(self._lengths) == SAMPLES else 0
+        if len(tiles) < (GRID_SHARE - (slack if self.grid else 0)) * len(self._lengths):
             return 0
-        return TILE if sum(count % 2 for count in tiles) > MAX_ODD_SHARE * len(tiles) else 2 * TILE
+        max_odd = (MAX_ODD_SHARE + (slack if self.grid == 2 * TILE else 0)) * len(tiles)
+        return TILE if sum(count % 2 for count in tiles) > max_odd else 2 * TILE

@@ -60,10 +60,11 @@ class Journey:
         self._best, self._bumps_at_best = math.inf, 0
         self._retries = self._waits = 0
 
-    def run(self, max_frames: float = math.inf) -> Result | None:
+    def run(self, max_frames: float = math.inf, *, retries_walls: bool = True) -> Result | None:
         """Walk until the goal is reached or the picture cuts. Return None if there is no way, or after `max_frames`."""
         traveller, tracker = self._traveller, self._traveller.tracker
         here = traveller.walker.locate()
+        self._retries = 0 if retries_walls else MAX_RETRY_RUNS
         give_up = traveller.session.now + max_frames
         while route := self._plan(here):
             if traveller.session.now >= give_up:

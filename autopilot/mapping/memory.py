@@ -93,7 +93,8 @@ class MapMemory(SealedMemory):
     def rules(self) -> GroundRules:
         """Return what is known of each kind of tile. The tiles that the player came out of count as a door's."""
         doors = Counter((row[-2], row[-1]) for row in self._rows("doors").values() if all(row[-2:]))
-        behind = (self.pair_at(door.spot.toward(door.direction, 2 * TILE)) for door in self.doors() if door.is_guess)
+        guesses = [door for door in self.doors() if door.is_guess]
+        behind = (self.pair_at(door.spot.toward(door.direction, step)) for door in guesses for step in (0, 2 * TILE))
         doors.update(pair for pair in behind if all(pair) and not self._tallies["bumps"].pairs[pair])
         return GroundRules(self._tallies["steps"], self._tallies["bumps"], doors, on_grid=bool(self.gait.grid))
 

@@ -8,12 +8,13 @@ from autopilot.mapping.journey import Journey
 from autopilot.mapping.places import TILE, Spot
 from autopilot.mapping.tracker import shows_text
 from autopilot.mapping.traveller import Traveller
-from autopilot.result import Result
+from autopilot.result import Result, Stop
 from autopilot.timing.rules import ANSWER_FRAMES, SCRIPT_FRAMES
 from hal.buttons import Button
 from vision.observation import STEPS, Direction
 
 REACHES = (2 * TILE, 4 * TILE)  # from beside it, or else across a counter
+TOUCH_PIXELS = 3 * TILE
 MAX_APPROACHES = 4  # a thing may walk off, and a sign may answer from one side only
 FOLLOW_PIXELS = 6 * TILE  # how far a thing may have got from where it was last seen
 NO_WAY = Observed("No way to a place beside it was found.")
@@ -35,7 +36,18 @@ class Visit:
         self._silent: list[Spot] = []  # where A has been pressed in vain
 
     def make(self, read_speech: Callable[[], Result]) -> Result:
-        """Approach, press A, and read what comes up."""
+        """Approach, press A, and read what comes up. In some games a touch is enough to begin the speech."""
+        tracker = self._traveller.tracker
+        try:
+            return self._approach(read_speech)
+        except Stop as stop:
+            is_beside = tracker.last_place and tracker.last_place.is_near(self._target, TOUCH_PIXELS)
+            if stop.result.cause != "text_appeared" or not is_beside:
+                raise
+        tracker.expect_words(self._target)
+        return read_speech()
+
+    def _approach(self, read_speech: Callable[[], Result]) -> Result:
         traveller, session = self._traveller, self._traveller.session
         for _ in range(MAX_APPROACHES):
             journeys = (Journey(traveller, self._beside(reach), self._target.distance) for reach in REACHES)

@@ -19,6 +19,7 @@ from vision.observation import STEPS, Direction
 
 MAX_TRIES = 4  # of one move from one node, before the call does without it
 THING_WAIT_FRAMES = 120  # for which a way that a thing stood in is left alone
+THING_WAIT_GROWTH = 30  # each time that it is still there, as one that stays twice is unlikely to go
 DOOR_PUSH_PIXELS = 2 * TILE
 DOOR_SEARCH_PIXELS, MAX_DOOR_SEARCH_RUNS = 6 * TILE, 48
 DOOR_WAIT_FRAMES = 36  # from stepping into a doorway until the picture begins to fade
@@ -34,6 +35,7 @@ class Traveller:
         self.bumps = 0
         self._tries: Counter[Move] = Counter()
         self._held_up: dict[Move, int] = {}  # by a thing, until that frame
+        self._thing_stalls: Counter[Spot] = Counter()
         self._things: set[Spot] = set()
         self._failed_doors: set[Spot] = set()
         self._cleared: set[Door] = set()
@@ -68,7 +70,7 @@ class Traveller:
 
     def change_goal(self) -> None:
         """Begin the count of tries afresh, since a way to another goal may well pass the same corners."""
-        self._tries = Counter({move: tries for move, tries in self._tries.items() if tries >= MAX_TRIES})
+        self._tries.clear()
 
     def advance(self, here: Spot, route: list[Leg]) -> None:
         """Walk the first straight run of a route, or go through its first door."""
@@ -102,6 +104,8 @@ class Traveller:
     def _walk(self, here: Spot, first: Leg, last: Leg) -> None:
         """Walk straight from `here` over `first` to `last`, and note why if the player does not get there."""
         direction, gait = first.direction, self.memory.gait
+        if self._tries[first.end, direction]:
+            self._align(here, last.end, direction)
         self._tries[first.end, direction] += 1
         pixels, firmly = last.end.along(direction, here), self._fell_short == direction
         if gait.grid:
@@ -168,7 +172,9 @@ class Traveller:
         lattice = self.memory.lattice(here.area)
         if by_thing:
             node = lattice.snap(here).toward(direction, lattice.pitch)
-            self._held_up |= {(node, way): self.session.now + THING_WAIT_FRAMES for way in STEPS}
+            until = self.session.now + THING_WAIT_FRAMES * THING_WAIT_GROWTH ** self._thing_stalls[node]
+            self._held_up |= {(node, way): until for way in STEPS}
+            self._thing_stalls[node] += 1
         else:
             self.bumps += 1
         self._stalled.add(direction)
@@ -177,7 +183,7 @@ class Traveller:
             raise Stop("interrupted", NOT_ANSWERING, cause="no_response")
 
     def _align(self, here: Spot, node: Spot, direction: Direction) -> None:
-        """Move a player who was stopped while off the line of the route onto that line."""
+        """Move a player who is off the line of the route onto it, after a run that went wrong."""
         for side in () if self.memory.gait.grid else across(direction):
             if (off_line := node.along(side, here)) > ALIGNED_PIXELS:
                 self.walker.walk(side, off_line)

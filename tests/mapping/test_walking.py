@@ -136,6 +136,12 @@ def test_exploring_finds_every_door_and_routes_then_cross_areas(toy, grid, lag):
         assert (go(game, x, y, area)["outcome"], game.area) == ("done", area)
 
 
+def test_exploring_gives_up_on_what_lies_behind_people_who_stay(toy):
+    game = toy("############# #.....@.....# #...........# #P#########P# #,#########;# #############")
+    assert explore(game)["cause"] == "no_route"
+    assert game.frame < 4000
+
+
 def test_the_way_out_over_a_mat_is_found(toy):
     game = toy("####### #.....# #..@..# #.....# #.....# #.m...# #######", "##### #.0.# #...# #####")
     assert (explore(game, target_type="exit")["outcome"], game.area) == ("done", 2)
