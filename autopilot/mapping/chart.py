@@ -101,7 +101,7 @@ class Chart:
 
     def distances(self, spot: Spot) -> NDArray[np.int_]:
         """Return how far each node is from a place, along the axes."""
-        return abs(self.ys - spot.y)[:, None] + abs(self.xs - spot.x)
+        return np.asarray(abs(self.ys - spot.y)[:, None] + abs(self.xs - spot.x), np.int_)
 
     def _directions(self, memory: MapMemory, table: Marks) -> NDArray[np.uint8]:
         """Return the BITS of the steps or bumps at each node. A bump on tiles that have since changed is left out."""

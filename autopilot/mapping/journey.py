@@ -41,7 +41,7 @@ def on_spot(target: Spot) -> Goal:
         distances = chart.distances(target)
         ground = chart.near([target], TILE - 1) & chart.has(Surface.GROUND)
         allowed = ground if ground.any() else ~chart.has(Surface.WALL) & chart.inside
-        return allowed & np.equal(distances, distances[allowed].min())
+        return np.asarray(allowed & (distances == distances[allowed].min()), np.bool_)
 
     return goal
 

@@ -96,4 +96,4 @@ class Tiles(NamedTuple):
         height, width = self.kinds.shape
         ringed = np.pad(self.kinds, 1)
         ys, xs = (rows - self.top).clip(-1, height) + 1, (columns - self.left).clip(-1, width) + 1
-        return ringed.take(ys, axis=0).take(xs, axis=1)
+        return np.asarray(ringed[np.ix_(ys, xs)], np.int64)
