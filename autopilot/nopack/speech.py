@@ -4,7 +4,7 @@ Pages are turned with A, the one button that every game takes. It would also ans
 a page that has stood still, and never while a cursor answers the pad. The frame counts were chosen by trial.
 """
 
-from collections import Counter
+from collections import Counter, deque
 
 from autopilot.disclosure import Observed
 from autopilot.nopack.cursor import MOVE_FRAMES, READY_FRAMES, find_cursor
@@ -65,7 +65,7 @@ def _page(seen: NoPackObservation) -> object:
 
 def _await_page(session: NoPackSession, answered: Choices | None) -> bool:
     """Wait until a page or a menu has stood still. Return False once the game has gone quiet with neither."""
-    page, since, began = _page(session.seen), session.now, session.now
+    pages, since, began = deque([_page(session.seen)], maxlen=2), session.now, session.now
     while True:
         seen, still_frames = session.seen, session.state.now - since
         if seen.dialogue or seen.menu:
@@ -75,8 +75,9 @@ def _await_page(session: NoPackSession, answered: Choices | None) -> bool:
         elif still_frames >= (QUIET_FRAMES if _is_quiet(session) else MAX_SILENT_FRAMES):
             session.await_signal()
             return False
-        if (now_showing := _page(session.step())) != page:
-            page, since = now_showing, session.state.now
+        if (page := _page(session.step())) not in pages:  # what only blinks is no new page
+            pages.append(page)
+            since = session.state.now
 
 
 def _is_quiet(session: NoPackSession) -> bool:

@@ -21,6 +21,7 @@ _WRITTEN_SHARE = 0.35  # of ground, in a row of writing that was not read. A fra
 _MAX_WRITTEN_ROWS = 10
 _CORNER = 4  # pixels that a frame's corner may reach into its panel
 _FRAME_PIXELS = 2
+_MAX_PROMPT_EDGES = 48  # a frame has several hundred
 _MIN_INK_PIXELS = 8
 _MARGIN_ROWS = 4  # above and below a line, in which to look for the panel's full width
 
@@ -97,14 +98,19 @@ def bare_panel(colours: Colours, box: Box) -> Panel | None:
     return Panel(_grown(colours == ground, strip), ground, ())
 
 
-def frame_of(colours: Colours, box: Box) -> bytes | None:
+def frame_of(colours: Colours, box: Box) -> Mask | None:
     """Return the drawing around a box, the same in any palette, or None if the screen's edge cuts it off."""
     if min(box.x, box.y, WIDTH - box.right, HEIGHT - box.bottom) < _FRAME_PIXELS:
         return None
     around = colours[pixels(box, _FRAME_PIXELS)]
     edges = np.stack([around[1:, 1:] != around[1:, :-1], around[1:, 1:] != around[:-1, 1:]])
     edges[:, _FRAME_PIXELS:-_FRAME_PIXELS, _FRAME_PIXELS:-_FRAME_PIXELS] = False
-    return edges.tobytes()
+    return np.asarray(edges, np.bool_)
+
+
+def has_frame(colours: Colours, box: Box, drawing: Mask | None) -> bool:
+    """Say whether a box has this frame around it, but for a prompt that may blink on it."""
+    return drawing is not None and int(np.count_nonzero(frame_of(colours, box) != drawing)) <= _MAX_PROMPT_EDGES
 
 
 def has_ink(colours: Colours, panel: Panel) -> bool:

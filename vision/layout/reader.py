@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from calibration.screen import TILE, Screen
+from calibration.screen import TILE, Mask, Screen
 from hal.frame import HEIGHT, WIDTH
 from vision.layout.menus import Choices, find_choices
-from vision.layout.panels import Colours, Panel, bare_panel, find_panels, frame_of, has_ink, holds, packed
+from vision.layout.panels import Colours, Panel, bare_panel, find_panels, frame_of, has_frame, has_ink, holds, packed
 from vision.text.lines import Box, Glyph, Line, rows
 
 _MIN_BOX_WIDTH, _MIN_BOX_HEIGHT, _MAX_BOX_HEIGHT = WIDTH * 0.6, 14, HEIGHT * 0.6
@@ -68,7 +68,7 @@ class LayoutReader:
         self._grown: tuple[Line, int] | None = None  # the line that last got longer, and when
         self._slid_at = -_SLIDE_FRAMES
         self._false_menu: Choices | None = None
-        self._text_boxes: dict[Box, bytes | None] = {}  # in which writing was typed, with their frames
+        self._text_boxes: dict[Box, Mask | None] = {}  # in which writing was typed, with their frames
         self._fixtures: list[tuple[Box, str]] = []
 
     def read(self, screen: Screen, lines: tuple[Line, ...], frame: int) -> Layout:
@@ -182,7 +182,7 @@ class LayoutReader:
 
         Flat scenery can take a box's place, so only a known frame counts for more than a moment.
         """
-        places = [box for box, drawing in self._text_boxes.items() if drawing and frame_of(colours, box) == drawing]
+        places = [box for box, drawing in self._text_boxes.items() if has_frame(colours, box, drawing)]
         if self._speaking and frame - self._spoke_at <= _EMPTY_FRAMES:
             places.append(self._speaking.box)
         for box in places:
