@@ -9,7 +9,7 @@ from vision.observation import STEPS, Direction
 
 BITS: dict[Direction, int] = {direction: 1 << index for index, direction in enumerate(STEPS)}
 MAX_STEPS_PER_BUMP = 3  # ground that was walked more often than this, for each bump, is no ledge or doorway
-MAX_DOOR_NODES = 12  # what is more common in an area, such as plain black, is not taken for a door by its looks
+MAX_RARE_NODES = 12  # what is more common in an area is not taken for a door, nor for ground after one step
 
 
 class Surface(IntEnum):
@@ -71,8 +71,10 @@ class GroundRules:
     def surface(self, pair: Pair, alike: int = 1) -> Surface:
         """Judge a pair of kinds that `alike` nodes of an area show."""
         steps = self._steps
-        if alike <= MAX_DOOR_NODES and self._doors[pair] * MAX_STEPS_PER_BUMP > steps.pairs[pair]:
+        if alike <= MAX_RARE_NODES and self._doors[pair] * MAX_STEPS_PER_BUMP > steps.pairs[pair]:
             return Surface.DOOR
+        if steps.pairs[pair] == 1 and alike > MAX_RARE_NODES:  # one misread place must not open a whole fence
+            return Surface.WALL if self._bumps.pairs[pair] > 1 else Surface.PROMISING
         if steps.pairs[pair]:
             return Surface.GROUND
         familiar = all(steps.kinds[kind] for kind in pair)

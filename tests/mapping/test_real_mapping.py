@@ -64,7 +64,7 @@ async def test_exploring_alone_maps_pallet_town_and_its_buildings_as_ram_has_the
     wrong = sorted(square for square in judged if called[square] != commonest(referee.passable[square]))
     print(f"RAM agrees with {len(judged) - len(wrong)} of {len(judged)} squares")
     assert len(judged) > 1000
-    assert len(wrong) <= 0.02 * len(judged), wrong
+    assert len(wrong) <= 0.02 * len(judged), str({square: called[square] for square in wrong})
 
 
 async def test_on_the_practice_cartridge_it_finds_the_player_and_talks_to_a_person(play):

@@ -103,6 +103,14 @@ def test_a_straight_walk_counts_its_steps_and_stops_at_a_wall(toy, grid):
     assert [(reply["outcome"], reply["steps"]) for reply in replies] == [("done", 1), ("blocked", 4)]
 
 
+def test_one_misread_step_does_not_turn_every_such_wall_into_ground(toy):
+    game = warmed_up(toy(FIELD))
+    memory = game.state.map
+    memory.stepped(memory.feet.footing(Spot(1, 8, 40)), "left")
+    rows = walking.get_wide_map.run(game.state).details["rows"]
+    assert "." not in next(row for row in rows if row.strip())
+
+
 def test_a_bump_is_taken_back_when_a_speech_follows_it(toy):
     game = warmed_up(toy(FIELD))
     go(game, 104, 24)
