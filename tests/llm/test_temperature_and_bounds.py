@@ -14,7 +14,11 @@ from tests.llm.mock_api import PROVIDERS, Answer, mock_api
 
 @pytest.mark.parametrize(
     ("provider", "llm"),
-    [("local", "local:script"), ("anthropic", "anthropic:claude-haiku-4-5"), ("google", "google:gemini-3-flash-preview")],
+    [
+        ("local", "local:script"),
+        ("anthropic", "anthropic:claude-haiku-4-5"),
+        ("google", "google:gemini-3-flash-preview"),
+    ],
 )
 def test_a_temperature_of_zero_is_sent(play_command, provider, llm):
     with mock_api(lambda _: Answer(calls=[("wait", {"seconds": 0})])) as api:
