@@ -251,8 +251,11 @@ class _Shopper:
         It is called between purchases. Each one extends the call's budget, so a long list would otherwise never time
         out.
         """
-        if self._session.real_time and self._session.now - self._began_at > MAX_REAL_TIME_FRAMES:
+        if self._is_late():
             raise Stop("timeout", "This call has used its time. Repeat it to go on.", cause="out_of_time")
+
+    def _is_late(self) -> bool:
+        return self._session.real_time and self._session.now - self._began_at > MAX_REAL_TIME_FRAMES
 
     def _open_machine(self, counter: Counter) -> int:
         """Open a vending machine's menu, and return the money that it shows."""
