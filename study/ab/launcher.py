@@ -126,7 +126,7 @@ def _serve(module_name: str) -> None:
         folder = Path(os.fsdecode(line.removesuffix(b"\n")))
         getattr(module, "warm_up", lambda _: None)(folder)
         gc.freeze()  # so that no run's collector scans, and thereby copies, what was imported
-        if not CAN_FORK:
+        if sys.platform == "win32" or not CAN_FORK:  # mypy follows only the first test
             os._exit(_run(module.run_trial, folder, orders.fileno()))
         if not (pid := os.fork()):
             os.setsid()
