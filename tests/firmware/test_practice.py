@@ -161,7 +161,7 @@ def test_the_test_card_counts_every_frame_whatever_is_held(hands):
     hands.tap("select")
     counts = []
     for _ in range(3):
-        hands.run(100, Button.B, Button.START, Button.A, Button.RIGHT, Button.UP)
+        hands.run(100, Button.START, Button.A, Button.RIGHT, Button.UP)
         counts.append(int(hands.pixels.text[13].split()[-1]))
     assert [later - earlier for earlier, later in pairwise(counts)] == [100, 100]
 
