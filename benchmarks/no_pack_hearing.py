@@ -14,12 +14,14 @@ from collections.abc import Sequence
 from contextlib import closing
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import Any
 
 import click
 
 from autopilot.nopack.game import NoPackGame
 from autopilot.nopack.observation import NoPackObservation
 from autopilot.nopack.observer import NoPackObserver
+from autopilot.observer import Observer
 from autopilot.session import LOOK_EVERY_FRAMES
 from benchmarks.replay_shadow import play
 from calibration.live import LiveCalibration
@@ -41,7 +43,10 @@ def hear_both_ways(rom: Path, run: Path) -> tuple[list[str], list[str]]:
     with tempfile.TemporaryDirectory() as folder, closing(SimHal(rom, None)) as hal:
         with_pack = CapturePerception(hal, hal, LiveCalibration(), tracker.see, Observation)
         without = CapturePerception(hal, hal, LiveCalibration(), NoPackGame("").read, NoPackObservation)
-        observers = PokemonObserver(with_pack, tracker, Path(folder)), NoPackObserver(without, Path(folder))
+        observers: list[Observer[Any]] = [
+            PokemonObserver(with_pack, tracker, Path(folder)),
+            NoPackObserver(without, Path(folder)),
+        ]
         for frame in play(hal, changes, list(range(LOOK_EVERY_FRAMES, changes[-1].frame, LOOK_EVERY_FRAMES))):
             for observer, messages in zip(observers, heard, strict=True):
                 observer.look(frame)
