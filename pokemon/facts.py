@@ -1,8 +1,9 @@
 """The fixed facts of a game: its maps, species, moves and items. They hold no art, dialogue or code.
 
-A tile is 8 pixels a side, a square (one step, the unit of `x` and `y`) 2 tiles, and a block 2 squares. The game judges
-a square by its bottom left tile. Ids are the game's own. Names are as its screens spell them, except that maps, types,
-badges and each `key` have one English constant-style name in every language.
+A tile is 8 pixels a side, a square (one step, the unit of `x` and `y`) 2 tiles, and a block 2 squares. Generation I
+judges a square by its bottom left tile, and Generation II by a collision id of its own. Ids are the game's own. Names
+are as its screens spell them, except that maps, types, badges and each `key` have one English constant-style name in
+every language.
 """
 
 from dataclasses import dataclass, field
@@ -14,8 +15,10 @@ from pokemon.release import Release
 from vision.observation import Direction
 
 Square = tuple[int, int]  # x, y
-ObjectKind = Literal["person", "trainer", "ball", "pokemon", "boulder", "snorlax", "thing"]
-SwapKind = Literal["tree", "card_key", "boulder", "statue", "story"]
+ObjectKind = Literal["person", "trainer", "ball", "pokemon", "boulder", "snorlax", "thing", "rock", "fruit_tree"]
+SwapKind = Literal["tree", "card_key", "boulder", "statue", "story", "whirlpool"]
+TimeOfDay = Literal["morning", "day", "night"]
+Pocket = Literal["items", "key_items", "balls", "machines"]
 
 OUTSIDE = 0xFF  # as a warp's map: whichever outdoor map the player last left
 
@@ -53,6 +56,8 @@ class Tileset:
     animated: tuple[int, ...] = ()  # their picture changes: water, flowers, spinner arrows
     outdoors: bool = False  # what `OUTSIDE` returns to
     bicycle: bool = False
+    # Four for each block. Where given, all the ids above but `blocks` and `animated` are these, and not tile ids.
+    collisions: tuple[bytes, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,9 @@ class MapObject:
     toggled: bool = False  # the story shows or hides it
     hidden: bool = False  # at the start of a new game
     item: int | None = None
+    flag: int | None = None  # the game's event flag that hides it while set
+    times: tuple[TimeOfDay, ...] = ()  # if it is there only for part of the day
+    sight: int = 0  # how many squares ahead a trainer sees, where the ROM tells
 
 
 @dataclass(frozen=True)
@@ -164,6 +172,8 @@ class GameMap:
     nurse: Square | None = None
     dark: bool = False
     slope: bool = False  # the bicycle rolls down when no button is held
+    environment: str | None = None  # town, route, indoor, cave, gate or dungeon, where it does not go by the tileset
+    hidden_items: tuple[tuple[int, int, int], ...] = ()  # x, y and the item's id
 
 
 @dataclass(frozen=True)
@@ -178,13 +188,14 @@ class Species:
     attack: int
     defense: int
     speed: int
-    special: int
+    special: int  # Special Attack, where there are two
     catch_rate: int
     start_moves: tuple[int, ...] = ()
     learnset: tuple[tuple[int, int], ...] = ()  # level, move id
     machine_moves: tuple[int, ...] = ()  # those a TM or HM can teach it
     evolves_to: tuple[int, ...] = ()
     key: str = ""  # the English name, in every language; older packs have none
+    special_defense: int | None = None
 
 
 @dataclass(frozen=True)
@@ -199,6 +210,7 @@ class MoveFacts:
     pp: int
     effect: int  # the game's own number
     key: str = ""  # the English name, in every language
+    effect_chance: int = 0  # out of 255, where it is not part of the effect
 
 
 @dataclass(frozen=True)
@@ -211,6 +223,8 @@ class ItemFacts:
     key_item: bool = False  # shows no count, and cannot be tossed or sold
     teaches: int | None = None  # a TM's or HM's move
     key: str = ""  # the English name, in every language
+    pocket: Pocket | None = None  # where the bag has several
+    held_effect: tuple[int, int] | None = None  # the game's own number, and its parameter
 
 
 @dataclass(frozen=True)
@@ -226,10 +240,11 @@ class Matchup:
 class Encounter:
     """A wild Pokémon that can be met on a map, and how often."""
 
-    where: Literal["land", "water", "super_rod"]
+    where: Literal["land", "water", "old_rod", "good_rod", "super_rod"]
     species: int
     level: int
     share: int  # out of 256, of those met there in that way
+    time: TimeOfDay | None = None  # if it is met only then
 
 
 @dataclass(frozen=True)

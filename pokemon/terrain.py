@@ -31,6 +31,9 @@ class Terrain:
         rows, columns = self.blocks.shape
         self.tiles: NDArray[np.uint8] = shapes[self.blocks].transpose(0, 2, 1, 3).reshape(4 * rows, 4 * columns)
         self.squares: NDArray[np.uint8] = self.tiles[1::2, ::2]
+        if self.tileset.collisions:
+            quarters = np.frombuffer(b"".join(self.tileset.collisions), np.uint8).reshape(-1, 2, 2)
+            self.squares = quarters[self.blocks].transpose(0, 2, 1, 3).reshape(2 * rows, 2 * columns)
         passable = np.zeros(256, np.bool_)
         passable[list(self.tileset.walkable)] = True
         self.walkable: NDArray[np.bool_] = passable[self.squares]
@@ -39,7 +42,7 @@ class Terrain:
         return 0 <= x < self.map.width and 0 <= y < self.map.height
 
     def tile(self, x: int, y: int) -> int:
-        """Return a square's bottom left tile, by which the game decides what the square does."""
+        """Return the id that decides what a square does: its collision id, or else its bottom left tile."""
         return int(self.squares[y + MARGIN, x + MARGIN])
 
     def view(self, x: int, y: int) -> NDArray[np.uint8]:

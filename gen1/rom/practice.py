@@ -11,9 +11,10 @@ from gen1.charmap import character_map, decode_name
 from gen1.releases.names import TYPE_NAMES
 from gen1.releases.practice import PRACTICE
 from gen1.rom import tables
-from gen1.rom.image import BANK_BYTES, TITLE, Rom
+from gen1.rom.image import TITLE, Rom
 from gen1.rom.maps import read_world
 from pokemon import symbols
+from pokemon.dump import BANK_BYTES
 from pokemon.facts import GameFacts
 from pokemon.vision.art import Art, Role, SpriteSheet, sprite_frames
 

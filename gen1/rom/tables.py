@@ -16,8 +16,7 @@ _EVOLVES_BY_ITEM = 2
 
 def _names(rom: Rom, label: str, count: int, language: str) -> dict[int, str]:
     """Read `count` terminated strings from a label, numbered from 1."""
-    strings = rom.data[rom.at(label) :].split(bytes([END_OF_TEXT]), count)[:count]
-    return {number: decode_name(string, language) for number, string in enumerate(strings, 1)}
+    return {number: decode_name(string, language) for number, string in rom.strings(label, count).items()}
 
 
 def _machine_moves(rom: Rom) -> bytes:

@@ -1,6 +1,7 @@
 """Reads tilesets from a ROM: their blocks, and which tiles are ground, water, doors, ledges and so on."""
 
-from gen1.rom.image import END, Rom
+from gen1.rom.image import Rom
+from pokemon.dump import END
 from pokemon.facts import Ledge, Tileset
 from vision.observation import Direction
 

@@ -1,0 +1,52 @@
+"""One record for each cartridge: how its ROM is known, and its tables, sprites and scripted events."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from gen2 import names
+from gen2.language import ENGLISH
+from gen2.rom import labels
+from pokemon.release import Release, Sprites, Story
+
+PICTURE_SCRATCH_BYTES = 0x600  # the games unpack pictures into the start of their battery RAM
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Gen2Release(Release):
+    """One Generation II cartridge."""
+
+    title: bytes  # the header's title and product code, whose last letter is the language
+    checksums: tuple[int, ...]  # the header's global checksum in each revision, which a hack changes
+    rom: Mapping[str, int]  # file offsets of its tables and graphics
+    maps: Mapping[int, str]  # names by id
+    tilesets: Mapping[int, str]
+
+
+GOLD = Gen2Release(
+    game="gold",
+    title=b"POKEMON_GLDAAUE",
+    checksums=(0x682D,),
+    rom=labels.GOLD,
+    maps=names.GOLD_MAPS,
+    tilesets=names.GOLD_TILESETS,
+    language=ENGLISH,
+    sprites=Sprites(
+        count=0x5F, first_still=0x54, ball=0x54, boulder=0x5A, snorlax=0x33, nurse=0x37, clerk=0x39, player=1,
+        surfing=0x53,
+    ),
+    story=Story(start_money=3000),
+    boxes=14,
+    scratch_bytes=PICTURE_SCRATCH_BYTES,
+)  # fmt: skip
+SILVER = replace(GOLD, game="silver", title=b"POKEMON_SLVAAXE", checksums=(0x0DAE,), rom=labels.SILVER)
+CRYSTAL = replace(
+    GOLD,
+    game="crystal",
+    title=b"PM_CRYSTAL\0BYTE",
+    checksums=(0x129F,),
+    rom=labels.CRYSTAL,
+    maps=names.CRYSTAL_MAPS,
+    tilesets=names.CRYSTAL_TILESETS,
+    sprites=replace(GOLD.sprites, count=0x66),
+)
+GAMES = {release.game: release for release in (GOLD, SILVER, CRYSTAL)}

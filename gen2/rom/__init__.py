@@ -1,0 +1,1 @@
+"""Reads a game's facts and pictures from a cartridge dump."""
