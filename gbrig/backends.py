@@ -9,12 +9,11 @@ from gbrig.batteries import backups_of
 from gbrig.save_check import check_save
 from gbrig.save_check import game_of as game_of
 from gbrig.settings import Settings
-from gen1.rom import identify
 from gen1.rom.practice import SHIPPED_ROM
 from hal.bench.rigs import RIGS
 from hal.cartridge import Cartridge, read_cartridge
 from hal.interface import Hal
-from pokemon.generation import release_of
+from pokemon.generation import identify, release_of
 
 
 def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:

@@ -11,10 +11,9 @@ from common.errors import BadInput
 from common.files import write_atomically
 from gbrig.save_signatures import SIGNATURES
 from gen1 import battery as gen1
-from gen1.rom import identify
 from hal.cartridge import ROM_SUFFIXES, Cartridge, read_battery, read_cartridge
 from hal.sim.backups import Backups
-from pokemon.generation import release_of
+from pokemon.generation import identify, release_of
 
 PLAYED_WITH_FILE, PLAYED_WITH_VERSION = "played-with.json", 1
 MAX_ROMS_SUGGESTED_FROM = 200  # a folder with a whole collection is not read to the end for one message

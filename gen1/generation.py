@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gen1 import battery
+from gen1 import battery, rom
 from gen1.battle import rules as battle
 from gen1.languages import LANGUAGES
 from gen1.releases import GAMES, RED
@@ -15,6 +15,7 @@ GENERATION = Generation(
     default_release=RED,
     languages=tuple(LANGUAGES.values()),
     packs=Path(__file__).parent / "packs_data",
+    roms=rom,
     screens=screens,
     battle=battle,
     story=story,

@@ -18,20 +18,21 @@ if TYPE_CHECKING:  # their methods take the facts, which refer back to this modu
     from pokemon.battle.rules import BattleRules
     from pokemon.progress.rules import SaveRules
     from pokemon.story.rules import StoryRules
-    from pokemon.vision.rules import ScreenRules
+    from pokemon.vision.rules import RomRules, ScreenRules
 
 
 @dataclass(frozen=True, eq=False)
 class Generation:
     """Bundles what is specific to one Pokémon generation: its releases, languages, game packs and rules.
 
-    The rules cover screens, battles, the story and saves.
+    The rules cover ROMs, screens, battles, the story and saves.
     """
 
     releases: Mapping[str, Release]  # by the game's name
     default_release: Release  # for a pack that a user has made under another name
     languages: tuple[Language, ...]
     packs: Path  # the folder of its shipped packs
+    roms: "RomRules"
     screens: "ScreenRules"
     battle: "BattleRules"
     story: "StoryRules"
@@ -49,6 +50,16 @@ def generations() -> tuple[Generation, ...]:
 def generation_of(game: str) -> Generation:
     """Return the generation that has a release of this name, or else the first."""
     return next((each for each in generations() if game in each.releases), generations()[0])
+
+
+def rules_for_rom(rom: bytes) -> "RomRules":
+    """Return the readers of the generation that knows a dump's header, or else the first's, which refuse it by name."""
+    return next((each for each in generations() if each.roms.recognises_rom(rom)), generations()[0]).roms
+
+
+def identify(rom: bytes) -> str:
+    """Return the name of a dump's game pack. Raise BadInput, naming the game, if no generation supports it."""
+    return rules_for_rom(rom).identify(rom)
 
 
 def release_of(game: str) -> Release:

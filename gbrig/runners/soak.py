@@ -19,13 +19,13 @@ from gbrig.process import interrupt_on_sigterm, log_to_stderr
 from gbrig.runners.doctor import NO_SIGNAL
 from gbrig.settings import Settings
 from gen1.ram import RamReader
-from gen1.rom import identify
 from hal.bench import Faults
 from hal.buttons import Button
 from hal.pi import PiHal
 from mcp_server.host import Host
 from mcp_server.supervision.policy import Policy
 from pokemon.diagnostics.evidence import held_on_card
+from pokemon.generation import identify
 from pokemon.packs import load_facts
 from pokemon.session import PokemonSession
 from study.client import open_client

@@ -26,13 +26,13 @@ from gbrig.runners.study import OPERATOR_FILE, ROM_FILE, SAVE_FILE, START_FOLDER
 from gbrig.runners.tasks import open_task
 from gbrig.settings import Settings
 from gen1.ram import RamReader
-from gen1.rom import identify
 from hal.sim.snapshot import Snapshot
 from mcp_server.host import Host
 from mcp_server.record import STUDY_RECORD, CallRecorder, ScreenRecorder
 from mcp_server.running import RunningGame
 from mcp_server.web.settings import WebSettings
 from mcp_server.web.tokens import new_token
+from pokemon.generation import identify
 from pokemon.packs import load_facts
 from study.ab.command_agent import run_command
 from study.ab.plan import Budget

@@ -8,7 +8,7 @@ import numpy as np
 from common.errors import BadInput
 from hal.frame import Pixels
 from pokemon.facts import GameFacts
-from pokemon.generation import generations
+from pokemon.generation import rules_for_rom
 from pokemon.packs import write_facts
 from pokemon.symbols import BLANK
 from pokemon.vision.art import Art, SpriteSheet
@@ -32,8 +32,7 @@ _MIN_WINDOW_EDGES = 6  # a plainer one could be scenery
 
 def learn(rom: bytes, packs: Path, base: str | None = None) -> Path:
     """Write the ROM's pack under `packs`, and return its folder. With a `base`, only what differs from that pack."""
-    # If no generation knows the header, the first one refuses the dump by name.
-    rules = next((one for one in generations() if one.screens.recognises_rom(rom)), generations()[0]).screens
+    rules = rules_for_rom(rom)
     facts = rules.read_facts(rom)
     fingerprints = fingerprint_art(rules.read_art(rom, facts), facts)
     folder = packs / facts.game

@@ -1,4 +1,4 @@
-"""Defines the interface through which shared code reads a generation's screens and ROMs."""
+"""Defines the interfaces through which shared code reads a generation's screens and ROMs."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -10,7 +10,7 @@ from pokemon.vision.art import Art
 
 
 class ScreenRules(Protocol):
-    """Reads one generation's screens from a grid of symbols, and its facts and pictures from a ROM."""
+    """Reads one generation's screens from a grid of symbols."""
 
     def parse(self, grid: Grid, facts: GameFacts) -> Observation:
         """Return what the grid shows. The scene is `unknown` if it has no box, panel or known layout."""
@@ -24,8 +24,15 @@ class ScreenRules(Protocol):
     def with_overflowed_tens(self, grid: Grid, tile_at: Callable[[int, int], int | None]) -> Grid:
         """Fill in digits that are drawn with scenery. `tile_at` gives the scenery tile's id at a row and column."""
 
+
+class RomRules(Protocol):
+    """Reads one generation's facts and pictures from a ROM."""
+
     def recognises_rom(self, rom: bytes) -> bool:
         """Return whether the dump's header names a game of this generation."""
+
+    def identify(self, rom: bytes) -> str:
+        """Return the name of the dump's game pack. Raise BadInput, naming the game, if it is not supported."""
 
     def read_facts(self, rom: bytes) -> GameFacts:
         """Read the game's tables. Raise BadInput for a dump that is damaged or of an unknown release."""
