@@ -19,7 +19,7 @@ from pokemon.facts import GameFacts
 from pokemon.generation import generation_of, generations
 
 FACTS_FILE = "facts.json.gz"
-FACTS_VERSION = 2  # the first with a base. A whole pack is still written as version 1.
+FACTS_VERSION = 3  # 2 added a base, and 3 collision ids. A pack is written in the earliest that can hold it.
 
 _TABLES = ("maps", "tilesets", "species", "moves", "items", "wild")
 
@@ -69,7 +69,8 @@ def load_facts(game: str, state_dir: Path | None = None) -> GameFacts:
 def write_facts(facts: GameFacts, folder: Path, base: str | None = None) -> None:
     """Write a pack's facts file, with only what differs from `base`. The same facts give the same bytes."""
     own = _without(facts, load_facts(base)) if base else facts
-    text = _Stored(version=FACTS_VERSION if base else 1, base=base, facts=own).model_dump_json(exclude_defaults=True)
+    version = FACTS_VERSION if any(tileset.collisions for tileset in facts.tilesets.values()) else 2 if base else 1
+    text = _Stored(version=version, base=base, facts=own).model_dump_json(exclude_defaults=True)
     write_atomically(folder / FACTS_FILE, gzip.compress(text.encode(), mtime=0))
 
 

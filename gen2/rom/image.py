@@ -2,10 +2,12 @@
 
 from common.errors import BadInput
 from gen2.releases import GAMES, Gen2Release
+from gen2.rom.compression import decompress
+from hal.frame import Pixels
 from pokemon.dump import BANK_BYTES, Dump
 
 _TITLE, _CHECKSUM = 0x134, 0x14E
-_ROM_BYTES = 128 * BANK_BYTES
+_ROM_BYTES, _TILE_BYTES = 128 * BANK_BYTES, 16
 
 
 def _release_named_in(rom: bytes) -> Gen2Release | None:
@@ -30,6 +32,11 @@ class Rom(Dump):
         if int.from_bytes(self.read(_CHECKSUM, 2)) not in record.checksums:
             raise BadInput(f"This {record.game} is a hack or a revision that gbrig cannot read.")
         self.record, self.game = record, record.game
+
+    def packed_tiles(self, offset: int) -> Pixels:
+        """Unpack and decode the compressed tiles at `offset`."""
+        data = decompress(self.data, offset)
+        return Dump(data, {}).tiles(0, len(data) // _TILE_BYTES)
 
     def far(self, offset: int) -> int:
         """Read the bank and address stored at `offset`, and return the file offset that they refer to."""

@@ -1,7 +1,10 @@
-"""Where each release's ROM keeps its tables. The public references are pret/pokegold and pret/pokecrystal."""
+"""Where each release's ROM keeps its tables and graphics.
 
-# File offsets in Gold, Silver and Crystal
-_OFFSETS = {
+The public references are pret/pokegold and pret/pokecrystal.
+"""
+
+# File offsets in Gold, Silver and Crystal, or None where a game has no such thing
+_OFFSETS: dict[str, tuple[int | None, ...]] = {
     "MapGroupPointers": (0x0940ED, 0x0940ED, 0x094000),
     "Tilesets": (0x0156BE, 0x0156BE, 0x04D596),
     "CollisionPermissionTable": (0x0FB4BE, 0x0FB4BE, 0x04CE1F),
@@ -23,5 +26,42 @@ _OFFSETS = {
     "KantoWaterWildMons": (0x02BD43, 0x02BD43, 0x02B7F7),
     "FishGroups": (0x0929F7, 0x0929F7, 0x092488),
     "TimeFishGroups": (0x092BDE, 0x092BDE, 0x09266F),
+    "Font": (0x0F82F2, 0x0F82F2, 0x0F8200),
+    "Frames": (0x0F88F2, 0x0F88F2, 0x0F8800),
+    "FontExtra": (0x0F80F2, 0x0F80F2, 0x0F8000),
+    "FontBattleExtra": (0x0F86F2, 0x0F86F2, 0x0F8600),
+    "EnemyHPBarBorderGFX": (0x0F8BB2, 0x0F8BB2, 0x0F8AC0),
+    "HPExpBarBorderGFX": (0x0F8BD2, 0x0F8BD2, 0x0F8AE0),
+    "TimeSetUpArrowGFX": (0x0908CC, 0x0908CC, 0x090903),
+    "MapEntryFrameGFX": (None, None, 0x0F9344),
+    "TitleScreenGFX1": (0x098000, 0x098000, None),
+    "TitleScreenGFX2": (0x098476, 0x098498, None),
+    "TitleLogoGFX": (None, None, 0x10F326),
+    "OverworldSprites": (0x0147DE, 0x0147DE, 0x014736),
+    "IconPointers": (0x08EA70, 0x08EA56, 0x08EBBF),
+    "TilesetJohtoPalMap": (0x0080C7, 0x0080C7, 0x04C0E5),
+    "MapGroupRoofs": (0x01C021, 0x01C021, 0x01C021),
+    "Roofs": (0x01C03C, 0x01C03C, 0x01C03C),
+    "DoneTileAnimation": (0x0FC2A2, 0x0FC2A2, 0x0FC2FB),
+    "ReadTileToAnimBuffer": (0x0FC4BD, 0x0FC4BD, 0x0FC6A2),
+    "ScrollTileRightLeft": (0x0FC2B0, 0x0FC2B0, 0x0FC309),
+    "ScrollTileDown": (0x0FC311, 0x0FC311, 0x0FC36A),
+    "AnimateWaterTile": (0x0FC32E, 0x0FC32E, 0x0FC402),
+    "WaterTileFrames": (0x0FC348, 0x0FC348, 0x0FC41C),
+    "AnimateFountainTile": (None, None, 0x0FC387),
+    "FountainTile1": (None, None, 0x0FC3B2),
+    "AnimateFlowerTile": (0x0FC388, 0x0FC388, 0x0FC56D),
+    "FlowerTileFrames": (0x0FC3A7, 0x0FC3A7, 0x0FC58C),
+    "AnimateLavaBubbleTile1": (0x0FC3E7, 0x0FC3E7, 0x0FC5CC),
+    "AnimateLavaBubbleTile2": (0x0FC406, 0x0FC406, 0x0FC5EB),
+    "LavaBubbleTileFrames": (0x0FC420, 0x0FC420, 0x0FC605),
+    "ForestTreeLeftAnimation": (None, None, 0x0FC45C),
+    "ForestTreeLeftFrames": (None, None, 0x0FC484),
+    "ForestTreeRightAnimation": (None, None, 0x0FC4C4),
+    "ForestTreeRightFrames": (None, None, 0x0FC4A4),
+    "AnimateWhirlpoolTile": (0x0FC493, 0x0FC493, 0x0FC678),
+    "AnimateTowerPillarTile": (0x0FC460, 0x0FC460, 0x0FC645),
 }
-GOLD, SILVER, CRYSTAL = ({label: offsets[game] for label, offsets in _OFFSETS.items()} for game in range(3))
+GOLD, SILVER, CRYSTAL = (
+    {label: at for label, offsets in _OFFSETS.items() if (at := offsets[game]) is not None} for game in range(3)
+)

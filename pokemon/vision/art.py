@@ -6,6 +6,7 @@ from typing import Literal
 from hal.frame import Pixels
 
 Role = Literal["player", "bicycle", "surf", "person", "ball", "boulder", "follower"]
+Recolouring = tuple[int, int, int, int]  # the colour that each of a tile's four looks like
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,13 @@ class SpriteSheet:
 
     role: Role
     frames: Pixels  # n × 16 × 16: one frame, or facing down, up and left, or those three and the same three walking
+
+
+@dataclass(frozen=True)
+class Palettes:
+    """Says that each tile has its own palette, and where one does not always run from light to dark."""
+
+    recolourings: dict[int, dict[int, tuple[Recolouring, ...]]]  # by tileset and tile id
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,8 @@ class Art:
     scenery: dict[int, list[Pixels]]  # by tileset and tile id, n × 8 × 8: each picture that the tile can show
     sprites: list[SpriteSheet]
     title: Pixels  # n × 8 × 8: tiles that only the title screen and the opening show
+    palettes: Palettes | None = None  # None if the whole screen has one
+    banner: Pixels | None = None  # n × 8 × 8: the frame around a place's name, shown over the map on arriving
 
 
 def sprite_frames(tiles: Pixels) -> Pixels:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pokemon.facts import GameFacts, GameMap
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW
-from pokemon.terrain import MARGIN
+from pokemon.terrain import MARGIN, Terrain
 from pokemon.world.chart import gated_terrain
 from vision.fingerprint import TILE, Table
 from vision.grid import COLUMNS, ROWS
@@ -63,14 +63,20 @@ class Atlas:
     def __init__(self, facts: GameFacts) -> None:
         self.facts = facts
         self.maps = list(facts.maps.values())
-        layers = [_layers(facts, game_map) for game_map in self.maps]
+        states = [_closed_and_open(facts, game_map) for game_map in self.maps]
+        layers = [np.stack([one.tiles for one in both]) + np.uint16(both[0].map.tileset * TILE_IDS) for both in states]
         self.codes: NDArray[np.uint16] = np.concatenate([both.reshape(2, -1) for both in layers], axis=1)
         self._heights, self._widths = np.array([both.shape[1:] for both in layers]).T.copy()
         self._starts = np.cumsum([0, *(both[0].size for both in layers[:-1])])
         self._layout = {one.id: (int(self._starts[n]), int(self._widths[n])) for n, one in enumerate(self.maps)}
         self.is_ground = np.zeros((max(facts.tilesets) + 1) * TILE_IDS, np.bool_)
-        for tileset in facts.tilesets.values():
-            self.is_ground[[tileset.id * TILE_IDS + tile for tile in tileset.walkable]] = True
+        self._ground: NDArray[np.bool_] | None = None  # by cell, where collision ids decide and not tiles
+        if any(tileset.collisions for tileset in facts.tilesets.values()):
+            squares = (np.stack([one.walkable for one in both]) for both in states)
+            self._ground = np.concatenate([both.repeat(2, 1).repeat(2, 2).reshape(2, -1) for both in squares], axis=1)
+        else:
+            for tileset in facts.tilesets.values():
+                self.is_ground[[tileset.id * TILE_IDS + tile for tile in tileset.walkable]] = True
 
     def origin(self, map_id: int, x_pixels: int, y_pixels: int) -> int:
         """Return the atlas cell under the screen's first whole tile, when the player is at these pixels of the map."""
@@ -86,9 +92,13 @@ class Atlas:
 
     def codes_at(self, origins: Cells, rows: Cells, columns: Cells) -> NDArray[np.uint16]:
         """Return the map's tile codes at these screen cells for each origin, as 2 layers × origins × cells."""
-        widths = self._widths[self._maps_at(origins), np.newaxis]
-        cells: Cells = origins[:, np.newaxis] + rows * widths + columns
-        return self.codes.take(cells, axis=1, mode="clip")
+        return self.codes.take(self._cells(origins, rows, columns), axis=1, mode="clip")
+
+    def ground_at(self, origins: Cells, rows: Cells, columns: Cells) -> NDArray[np.bool_]:
+        """Return whether one can walk at these screen cells for each origin, as 2 layers × origins × cells."""
+        if self._ground is None:
+            return self.is_ground.take(self.codes_at(origins, rows, columns))
+        return self._ground.take(self._cells(origins, rows, columns), axis=1, mode="clip")
 
     def contradictions(self, origins: Cells, view: Looks, palette: TileLooks) -> NDArray[np.bool_]:
         """Mark the visible tiles that differ from the map, as origins × tiles in reading order."""
@@ -134,6 +144,11 @@ class Atlas:
         counts = np.bincount(codes, minlength=len(self.is_ground))
         return cells[np.argsort(codes, kind="stable")], np.concatenate([[0], np.cumsum(counts)])
 
+    def _cells(self, origins: Cells, rows: Cells, columns: Cells) -> Cells:
+        """Return the atlas cells under these screen cells, as origins × cells."""
+        cells: Cells = origins[:, np.newaxis] + rows * self._widths[self._maps_at(origins), np.newaxis] + columns
+        return cells
+
     def _maps_at(self, cells: Cells) -> Cells:
         """Return the index in `maps` of the map that holds each cell."""
         return self._starts.searchsorted(cells, side="right") - 1
@@ -165,7 +180,6 @@ def _probes(looks: Looks, by_rarity: Cells) -> list[int]:
     return [*firsts[1:].tolist(), *np.argsort(np.arange(len(looks)) * 0.618 % 1).tolist()]
 
 
-def _layers(facts: GameFacts, game_map: GameMap) -> NDArray[np.uint16]:
-    """Return a map's tile codes twice: with its changeable blocks closed, and with them open."""
-    closed, opened = gated_terrain(facts, game_map, opened=False), gated_terrain(facts, game_map, opened=True)
-    return np.stack([closed.tiles, opened.tiles]) + np.uint16(game_map.tileset * TILE_IDS)
+def _closed_and_open(facts: GameFacts, game_map: GameMap) -> tuple[Terrain, Terrain]:
+    """Return a map's terrain twice: with its changeable blocks closed, and with them open."""
+    return gated_terrain(facts, game_map, opened=False), gated_terrain(facts, game_map, opened=True)

@@ -21,8 +21,9 @@ from pokemon.vision.boxes import is_displaced, with_left_sides, with_right_sides
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes, find_changed_tile
 from pokemon.vision.mending import complete_glyphs, mend_coloured_ink, mend_strays
 from pokemon.vision.pack import MIN_TITLE_TILES, Library, Pack
+from pokemon.vision.ranking import darkness, is_pitch_dark
 from pokemon.vision.scenery import Fit, View, join
-from pokemon.vision.sprites import PLAYER_TILES
+from pokemon.vision.sprites import PLAYER_TILES, SURE_WINDOWS, Likeness
 from vision.fingerprint import UNKNOWN, Mask, SubstitutingTable
 from vision.grid import COLUMNS, NO_TEXT, ROWS
 from vision.mending import mend
@@ -57,6 +58,7 @@ class Classification:
         changed: ChangedTile | None = None,
     ) -> None:
         self._screen, self._library = screen, library
+        self._shades = darkness(screen) if library.ranked else screen.shades
         substitutes = (substitutes or {}) | (changed.substitutes if changed else {})
         self._tiler = library.tiler
         if substitutes:
@@ -66,11 +68,11 @@ class Classification:
         else:
             self.tilings = self._tiler.cut(screen, likely)
         self.tiling = self.tilings[0]
-        for tiling in self.tilings:
+        for tiling in () if library.ranked else self.tilings:  # the screen's second-best shades say nothing of ranks
             mend(tiling, screen, library.pictures)
         if strays and not _is_all_scenery(self.tiling, library):  # a map says what its own tiles must be
             mend_strays(self.tiling, library)
-        if not screen.middle_order_known and library.is_title(self.tiling.pictures):
+        if not (screen.middle_order_known or library.ranked) and library.is_title(self.tiling.pictures):
             self._read_coloured_title()
         complete_glyphs(self.tiling, screen, library)
         self.tiling.patterned[library.is_flat.take(self.tiling.pictures)] = False  # now that it is mended
@@ -155,6 +157,13 @@ class Classification:
         return len(set(self.tiling.pictures[self.tiling.patterned].tolist()) - {UNKNOWN})
 
     @property
+    def is_faded(self) -> bool:
+        """Whether the screen is blank, or has lost shades as in a fade."""
+        if self._library.ranked and self.views:
+            return self.views[0].lighting != "normal"
+        return self.tiling.tones in ("two", "pale")
+
+    @property
     def shaken(self) -> bool:
         """Whether the tiles lie at an odd pixel offset, as when a lift shakes. Walking scrolls two pixels at a time."""
         return sum(self.tiling.offset) % 2 == 1
@@ -202,8 +211,16 @@ class Classification:
         """Whether the player's sprite is in its usual place in normal light, whatever the scenery is."""
         if self.tiling.tones == "pale":
             return False
-        view = self.views[0] if self.views else View(self.pack, self.tiling, self._screen.shades)
+        view = self.views[0] if self.views else View(self.pack, self.tiling, self._shades)
         return view.lighting == "normal" and view.player is not None and not view.lacks_player
+
+    @cached_property
+    def player_in_the_dark(self) -> Likeness | None:
+        """The player's sprite, if it stands in a cave so dark that no scenery shows."""
+        if not self._library.ranked or self.writing or not is_pitch_dark(self._screen):
+            return None
+        player = View(self.pack, self.tiling, self._shades).player
+        return player if player and player.role != "person" and player.windows >= SURE_WINDOWS else None
 
     def find_changed_tile(self, *, at_rest: bool) -> ChangedTile | None:
         """Find a corrupted tile that keeps the screen from matching a map. `at_rest` says that it is not scrolling."""
@@ -232,8 +249,10 @@ class Classification:
         """Return the ways of cutting this screen into tiles in which this game pack recognises map scenery."""
         if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
             return []
+        if self._library.ranked and is_pitch_dark(self._screen):
+            return []
         tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
-        views = (View(pack, tiling, self._screen.shades, boxes, self._screen.doubt) for tiling in tilings)
+        views = (View(pack, tiling, self._shades, boxes, self._screen.doubt) for tiling in tilings)
         return [view for view in views if view.shows_map]
 
 

@@ -1,6 +1,6 @@
 """Makes a game pack from a ROM. Only facts and fingerprints are written; the art stays in memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +12,13 @@ from pokemon.generation import rules_for_rom
 from pokemon.packs import write_facts
 from pokemon.symbols import BLANK
 from pokemon.vision.art import Art, SpriteSheet
-from pokemon.vision.stored import VERSION, Fingerprints, Pose, write_fingerprints
+from pokemon.vision.ranking import CORES, RANKED_LIGHTS, Light, ranked_sprites, ranked_tiles
+from pokemon.vision.stored import VERSION, VERSION_RANKED, Fingerprints, Pose, write_fingerprints
 from vision.fingerprint import (
     LEVEL_OF_SPRITE_COLOUR,
     LIGHTINGS,
     SPANS,
     WINDOWS,
-    Lighting,
     fingerprint_tiles,
     fingerprint_windows,
     tile_words,
@@ -45,53 +45,67 @@ def learn(rom: bytes, packs: Path, base: str | None = None) -> Path:
 
 def fingerprint_art(art: Art, facts: GameFacts) -> Fingerprints:
     """Return the fingerprints of a game's glyphs, scenery, sprites and title."""
-    glyphs = {_tiles(np.zeros((1, 8, 8), np.uint8))[0]: BLANK}
+    ranked = art.palettes is not None
+    glyphs = {_tiles(art, np.zeros((1, 8, 8), np.uint8))[0]: BLANK}
     for symbol, tile in art.glyphs:
         if symbol != BLANK and tile.min() != tile.max():  # a flat tile could be anything
-            glyphs.setdefault(_tiles(tile[np.newaxis])[0], symbol)
-    scenery = {lighting: _scenery(art, facts, lighting) for lighting in LIGHTINGS}
+            glyphs.setdefault(_tiles(art, tile[np.newaxis])[0], symbol)
+    lights: Iterable[Light] = RANKED_LIGHTS if ranked else LIGHTINGS
+    scenery = {light: _scenery(art, facts, light) for light in lights}
     elsewhere = {key for tiles in scenery["normal"].values() for keys in tiles.values() for key in keys}
     return Fingerprints(
-        version=VERSION,
+        version=VERSION_RANKED if ranked else VERSION,
         glyphs=dict(sorted(glyphs.items())),
         scenery=scenery,
-        poses=[pose for sheet in art.sprites for pose in _poses(sheet)],
-        title=sorted(set(_tiles(art.title)) - elsewhere - set(glyphs)),
+        poses=[pose for sheet in art.sprites for pose in _poses(sheet, ranked=ranked)],
+        title=sorted(set(_tiles(art, art.title)) - elsewhere - set(glyphs)),
+        ranked=ranked,
+        banner=[] if art.banner is None else sorted(set(_tiles(art, art.banner)) - elsewhere - set(glyphs)),
     )
 
 
-def _tiles(colours: Pixels, lighting: Lighting = "normal") -> list[int]:
-    """Return the fingerprint of each tile as it appears in this lighting."""
-    return list(map(int, fingerprint_tiles(tile_words(LIGHTINGS[lighting][colours]))))
+def _tiles(art: Art, colours: Pixels, light: Light = "normal") -> list[int]:
+    """Return the fingerprint of each of a game's tiles as it appears in this light."""
+    if art.palettes or light == "dim":
+        levels = ranked_tiles(RANKED_LIGHTS[light][colours])
+    else:
+        levels = LIGHTINGS[light][colours]
+    return list(map(int, fingerprint_tiles(tile_words(levels))))
 
 
-def _scenery(art: Art, facts: GameFacts, lighting: Lighting) -> dict[int, dict[int, list[int]]]:
+def _scenery(art: Art, facts: GameFacts, light: Light) -> dict[int, dict[int, list[int]]]:
     """Return the fingerprints of each tile that the maps use, by tileset and tile id."""
-    scenery = {}
+    scenery: dict[int, dict[int, list[int]]] = {}
     for tileset, pictures in art.scenery.items():
         used = set(b"".join(facts.tilesets[tileset].blocks))
-        scenery[tileset] = {
-            tile: sorted(set(_tiles(shown, lighting))) for tile, shown in enumerate(pictures) if tile in used
-        }
+        recolourings = art.palettes.recolourings[tileset] if art.palettes and light == "normal" else {}
+        scenery[tileset] = {}
+        for tile in sorted(used.intersection(range(len(pictures)))):
+            others = [np.array(order, np.uint8)[pictures[tile]] for order in recolourings.get(tile, ())]
+            scenery[tileset][tile] = sorted(set(_tiles(art, np.concatenate([pictures[tile], *others]), light)))
     return scenery
 
 
-def _poses(sheet: SpriteSheet) -> Iterator[Pose]:
+def _poses(sheet: SpriteSheet, *, ranked: bool) -> Iterator[Pose]:
     """Yield each way in which a sprite can appear, mirror images included."""
     if len(sheet.frames) == 1:
-        yield Pose(role=sheet.role, facing=None, walking=False, windows=_windows(sheet.frames[0]))
+        yield Pose(role=sheet.role, facing=None, walking=False, windows=_windows(sheet.frames[0], ranked=ranked))
         return
     for number, frame in enumerate(sheet.frames):
         facing, walking = _FACINGS[number % len(_FACINGS)], number >= len(_FACINGS)
-        yield Pose(role=sheet.role, facing=facing, walking=walking, windows=_windows(frame))
+        yield Pose(role=sheet.role, facing=facing, walking=walking, windows=_windows(frame, ranked=ranked))
         if facing == "left" or walking:  # the mirror image faces right, or has the other foot forward
             mirrored = "right" if facing == "left" else facing
-            yield Pose(role=sheet.role, facing=mirrored, walking=walking, windows=_windows(frame[:, ::-1]))
+            yield Pose(
+                role=sheet.role, facing=mirrored, walking=walking, windows=_windows(frame[:, ::-1], ranked=ranked)
+            )
 
 
-def _windows(frame: Pixels) -> tuple[int, ...]:
+def _windows(frame: Pixels, *, ranked: bool) -> tuple[int, ...]:
     """Return a fingerprint for each horizontal band of a sprite frame: that of its widest opaque, detailed window."""
     levels = LEVEL_OF_SPRITE_COLOUR[frame]
+    if ranked:
+        levels = ranked_sprites(frame, next((core for core in CORES if frame[core].all()), CORES[0]))
     fingerprints = fingerprint_windows(levels[np.newaxis])[0]
     by_band: dict[int, int] = {}
     for number, window in enumerate(WINDOWS):

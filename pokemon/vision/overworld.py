@@ -14,9 +14,11 @@ from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_RO
 from pokemon.vision.art import Role
 from pokemon.vision.atlas import TILE_IDS, UNSEEN, Cells
 from pokemon.vision.motion import SQUARE, Position
+from pokemon.vision.pack import Pack
+from pokemon.vision.ranking import BANNER_TOP
 from pokemon.vision.scenery import Fit, View
 from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite, shared
-from vision.fingerprint import Mask
+from vision.fingerprint import TILE, Mask
 from vision.grid import NO_TEXT
 from vision.observation import STEPS, Player, Stride
 from vision.tiles import ALIGNED
@@ -47,13 +49,15 @@ def describe(fit: Fit) -> Observation | None:
     dark = view.lighting == "dark"
     if dark and not view.pack.facts.maps[first.map_id].dark:
         return None
-    if view.lighting == "fading" or (view.lighting == "flash" and view.player is None):
+    if view.lighting == "fading" or (view.lighting == "flash" and (view.player is None or view.pack.ranked)):
         return None
     if view.lacks_player:
         return None
     npcs = None if dark else _npcs(view, first)
     if _is_torn(view):
         return None
+    if view.pack.ranked and not view.tiling.whole[BANNER_TOP // TILE].any():
+        npcs = None  # anyone may be behind the banner
     occupants = npcs if npcs and not view.sprites.faint else ()  # a faint match may be the door itself
     return Observation(
         "overworld",
@@ -64,6 +68,11 @@ def describe(fit: Fit) -> Observation | None:
         npcs=npcs,
         **whereabouts(view.pack.facts, fit.positions if fit.complete else (), view.player),
     )
+
+
+def describe_darkness(pack: Pack, likeness: Likeness) -> Observation:
+    """Return the observation of an unlit cave that shows the player and no scenery, and so no position."""
+    return Observation("overworld", game=pack.game, dark=True, text=NO_TEXT, **whereabouts(pack.facts, (), likeness))
 
 
 def whereabouts(facts: GameFacts, positions: Sequence[Position], likeness: Likeness | None) -> Whereabouts:
@@ -127,7 +136,7 @@ def _walkable(view: View, positions: Sequence[Position], npcs: Sequence[Npc]) ->
     """
     atlas, origins = view.pack.atlas, view.origins(positions)
     codes = atlas.codes_at(origins, _JUDGED_ROWS, _JUDGED_COLUMNS)
-    ground = atlas.is_ground.take(codes)
+    ground = atlas.ground_at(origins, _JUDGED_ROWS, _JUDGED_COLUMNS)
     cells = ground[0, 0].view(np.uint8) + np.uint8(ord("0"))
     seen = view.looks[1::2, ::2].ravel()
     unexpected = (view.palette.look_of_code.take(codes) != seen).all(axis=(0, 1)) & (seen != UNSEEN)
@@ -157,6 +166,8 @@ def _by_its_square(view: View, origins: Cells, ground: Mask, top: int, left: int
 
 def _by_its_look(view: View, tileset: int, look: int) -> str:
     """Return "1", "0" or "?" for a tile that differs from the map, going by the tile on screen."""
+    if view.pack.facts.tilesets[tileset].collisions:  # the tile does not decide
+        return "?"
     codes = np.s_[tileset * TILE_IDS : (tileset + 1) * TILE_IDS]
     return _agreed(view.pack.atlas.is_ground[codes][view.palette.look_of_code[codes] == look])
 

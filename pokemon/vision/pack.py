@@ -11,14 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
+from common.errors import BadInput
 from pokemon import packs
 from pokemon.facts import GameFacts
-from pokemon.generation import generation_of, release_of
+from pokemon.generation import generation_of, generations, release_of
 from pokemon.symbols import BLANK, OVERFLOWED_TENS, PICTURE, Grid
 from pokemon.vision.atlas import Atlas, TileLooks, have_the_same_ground
+from pokemon.vision.ranking import Light, RankingTiler
 from pokemon.vision.sprites import PLAYER_TILES, SpriteIndex, shared
 from pokemon.vision.stored import FILE, Fingerprints, read_fingerprints
-from vision.fingerprint import INK, PAPER, Lighting, Mask, Numbers, Table, nearly_flat
+from vision.fingerprint import INK, PAPER, Mask, Numbers, Table, nearly_flat
 from vision.grid import COLUMNS
 from vision.tiles import Tiler
 
@@ -48,9 +50,10 @@ class Pack:
         self.is_glyph: Mask = self._symbols != PICTURE
         self.is_writing: Mask = self.is_glyph & (self._symbols != BLANK)
         self.is_title = self._among(fingerprints.title)
+        self.is_banner, self.ranked = self._among(fingerprints.banner), fingerprints.ranked
         self.knows = self._among(_tiles(fingerprints))
         twin = next((other for other in others if other._stored.scenery is fingerprints.scenery), None)
-        self._palettes: dict[Lighting, TileLooks] = twin._palettes if twin else {}
+        self._palettes: dict[Light, TileLooks] = twin._palettes if twin else {}
 
     @cached_property
     def facts(self) -> GameFacts:
@@ -64,7 +67,7 @@ class Pack:
     @cached_property
     def sprites(self) -> SpriteIndex:
         twin = next((other for other in self._others if other._stored.poses is self._stored.poses), None)
-        return twin.sprites if twin else SpriteIndex(self._stored.poses)
+        return twin.sprites if twin else SpriteIndex(self._stored.poses, ranked=self.ranked)
 
     def load(self) -> None:
         """Build all the lazy tables now, so that no look is delayed by them."""
@@ -72,10 +75,12 @@ class Pack:
         for lighting in self._stored.scenery:
             self.palette(lighting)
 
-    def palette(self, lighting: Lighting) -> TileLooks:
+    def palette(self, lighting: Light) -> TileLooks:
         """Return the table of how the scenery's tiles appear in this lighting."""
         if lighting not in self._palettes:
-            self._palettes[lighting] = TileLooks(self._stored.scenery[lighting], _NEARLY_FLAT, self._pictures)
+            # Ranking cannot tell which of its palette's colours fills a flat tile.
+            same = [_NEARLY_BLANK + _NEARLY_BLACK] if self.ranked else _NEARLY_FLAT
+            self._palettes[lighting] = TileLooks(self._stored.scenery[lighting], same, self._pictures)
         return self._palettes[lighting]
 
     def grid(self, pictures: Numbers) -> Grid | None:
@@ -117,6 +122,14 @@ class Library:
         self.is_glyph: Mask = np.any([pack.is_glyph for pack in self.packs], axis=0)
         self.is_writing: Mask = np.any([pack.is_writing for pack in self.packs], axis=0)
         self.tiler = Tiler(self.pictures, self.is_writing, PLAYER_TILES)
+        self.ranked = self.packs[0].ranked
+        if any(pack.ranked != self.ranked for pack in self.packs):
+            raise BadInput(
+                f"The packs of {', '.join(files)} are of different generations, and cannot be used together."
+            )
+        if self.ranked:
+            is_banner = np.any([pack.is_banner for pack in self.packs], axis=0)
+            self.tiler = RankingTiler(self.pictures, self.is_writing, PLAYER_TILES, is_banner)
         self.without_specks = np.arange(self.pictures.slots)
         self.is_flat = np.zeros(self.pictures.slots, np.bool_)
         for flat, *specked in map(self.pictures.find_all, _NEARLY_FLAT):
@@ -158,8 +171,8 @@ class Library:
 
 
 def load_library(games: Sequence[str] | None, state_dir: Path | None) -> Library:
-    """Return a library of these games' packs, or with None of all packs, both shipped and in the state folder."""
-    found = packs.games(state_dir)
+    """Return a library of these games' packs, or with None of all the first generation's, shipped or the user's."""
+    found = [game for game in packs.games(state_dir) if generation_of(game) is generations()[0]]
     games = games or sorted(found, key=[*_USUAL_FIRST, *found].index)
     paths = (packs.pack_file(game, FILE, state_dir) for game in games)
     return _library(tuple((path, path.stat().st_mtime_ns) for path in paths), state_dir)
@@ -179,6 +192,7 @@ def _tiles(fingerprints: Fingerprints) -> Iterator[int]:
     yield from _NEARLY_BLANK + _NEARLY_BLACK
     yield from fingerprints.glyphs
     yield from fingerprints.title
+    yield from fingerprints.banner
     for tilesets in fingerprints.scenery.values():
         for tiles in tilesets.values():
             yield from chain.from_iterable(tiles.values())

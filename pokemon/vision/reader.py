@@ -11,7 +11,7 @@ from calibration.screen import Screen
 from pokemon.observation import Observation
 from pokemon.symbols import CURSOR, TEXT_BOX_TOP, TOP_LEFT
 from pokemon.vision.classify import Classification
-from pokemon.vision.overworld import describe, whereabouts
+from pokemon.vision.overworld import describe, describe_darkness, whereabouts
 from pokemon.vision.pack import load_library
 from pokemon.vision.people import map_explains_faint_matches
 from pokemon.vision.scenery import Fit
@@ -40,6 +40,8 @@ class ScreenReader:
     def read(self, screen: Screen) -> Observation:
         """Return what the screen shows, leaving out whatever one picture cannot settle."""
         classification = Classification(screen, self.library)
+        if player := classification.player_in_the_dark:
+            return classification.named(describe_darkness(classification.pack, player))
         is_suspect = not classification.writing and (
             not classification.fit or classification.fit.wrong or classification.repeats_an_unknown_tile
         )

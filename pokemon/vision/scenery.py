@@ -15,14 +15,15 @@ from pokemon.symbols import BOX, Grid
 from pokemon.vision.atlas import UNSEEN, Cells
 from pokemon.vision.motion import Position, positions_at
 from pokemon.vision.pack import Pack
+from pokemon.vision.ranking import RANKED_LIGHTS, Light
 from pokemon.vision.sprites import PLAYER_TILES, Likeness, SpriteSearch
-from vision.fingerprint import INK, TILE, Lighting, Mask
+from vision.fingerprint import INK, TILE, Mask
 from vision.grid import COLUMNS, ROWS
 from vision.tiles import ALIGNED, HALVES, Tiling, Tones, is_intricate
 
 MAX_POSITIONS = 400  # more candidates than this say nothing worth following
 
-_LIGHTINGS: dict[Tones, tuple[Lighting, ...]] = {"three": ("normal",), "two": ("dark", "flash", "fading")}
+_LIGHTINGS: dict[Tones, tuple[Light, ...]] = {"three": ("normal",), "two": ("dark", "flash", "fading")}
 _LIGHTINGS |= dict.fromkeys(HALVES, ("fading",))
 _BLURRED_PIXELS = 4  # of a tile: noise leaves one or two unsure
 _MIN_KNOWN_SHARE = 0.4  # of the patterned tiles
@@ -45,12 +46,13 @@ class View:
         self.offset = tiling.offset
         covered = None if boxes is None else _covered(boxes)
         patterned = tiling.patterned if covered is None else tiling.patterned & ~covered
-        lightings = _LIGHTINGS[tiling.tones]
+        lightings = tuple(RANKED_LIGHTS) if pack.ranked else _LIGHTINGS[tiling.tones]
         options = [(pack.palette(lighting).look_of_picture.take(tiling.pictures), lighting) for lighting in lightings]
         counts = [np.count_nonzero(looks[patterned] != UNSEEN) for looks, _ in options]
         self.looks, self.lighting = options[counts.index(known := max(counts))]
         self.palette = pack.palette(self.lighting)
-        if tiling.tones in HALVES:  # parted as a fade would part them, though the light is normal
+        # Halves are parted as a fade would part them, and a dim night hides nobody.
+        if tiling.tones in HALVES or self.lighting == "dim":
             self.lighting = "normal"
         min_tiles = 1 if boxes is None else _MIN_TILES_BESIDE_BOXES
         self.shows_map = known >= max(_MIN_KNOWN_SHARE * np.count_nonzero(patterned), min_tiles)

@@ -6,7 +6,7 @@ The thresholds were chosen by trial.
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from hal.frame import HEIGHT, WIDTH, Pixels
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, Direction
 from pokemon.vision.art import Role
+from pokemon.vision.ranking import CORES, ranked_sprites
 from pokemon.vision.stored import Pose
 from vision.fingerprint import PAPER, SPRITE, TILE, UNKNOWN, Mask, Numbers, Table, fingerprint_windows, three_levels
 from vision.grid import COLUMNS, ROWS
@@ -67,10 +68,10 @@ def shared(values: Sequence[T]) -> T | None:
 
 
 class SpriteIndex:
-    """Recognises 16 × 16 patches as a game's sprite poses."""
+    """Recognises 16 × 16 patches as a game's sprite poses. Patches hold levels, or if `ranked`, darkness."""
 
-    def __init__(self, poses: list[Pose]) -> None:
-        self._poses = poses
+    def __init__(self, poses: list[Pose], *, ranked: bool = False) -> None:
+        self._poses, self.ranked = poses, ranked
         showing: dict[int, list[int]] = defaultdict(list)
         for number, pose in enumerate(poses):
             for window in pose.windows:
@@ -85,7 +86,7 @@ class SpriteIndex:
         if len(self._cache) > _MAX_CACHED:
             self._cache.clear()
         if new := [patch for patch in patches if patch not in self._cache]:
-            found = self._find(np.frombuffer(b"".join(new), np.uint8))
+            found = reduce(np.maximum, map(self._find, self._readings(b"".join(new))))
             self._cache.update(dict.fromkeys(new))
             for row in np.flatnonzero(found.max(axis=1) != UNKNOWN):
                 self._cache[new[row]] = self._likeness(found[row])
@@ -93,9 +94,14 @@ class SpriteIndex:
 
     def _try_each_pixel(self, patch: bytes) -> Likeness | None:
         """Return what a patch matches if each window is allowed one wrong pixel, or None."""
-        levels = np.frombuffer(patch, np.uint8)
+        levels = self._readings(patch)[0].ravel()
         found = self._find(np.where(_PIXEL_CHANGES, (levels + _PIXEL_CHANGES) % 3, levels)).max(axis=0)
         return self._likeness(found) if found.max() != UNKNOWN else None
+
+    def _readings(self, patches: bytes) -> list[Pixels]:
+        """Return the levels of some patches, once for each way in which their colours may be ranked."""
+        pixels = np.frombuffer(patches, np.uint8).reshape(-1, SPRITE, SPRITE)
+        return [ranked_sprites(pixels, core) for core in CORES] if self.ranked else [pixels]
 
     def _find(self, levels: Pixels) -> Numbers:
         return self._windows.find_rare(fingerprint_windows(levels.reshape(-1, SPRITE, SPRITE)))
@@ -113,13 +119,14 @@ class SpriteIndex:
 class SpriteSearch:
     """Finds the sprites on one screen, looking only where the tiles are not known scenery.
 
-    `unexplained` holds the row and column of each such tile that no sprite found so far accounts for.
+    `unexplained` holds the row and column of each such tile that no sprite found so far accounts for. For a
+    ranked index, `shades` is each pixel's darkness.
     """
 
     def __init__(self, index: SpriteIndex, tiling: Tiling, shades: Pixels, unknown: Mask) -> None:
         self._index, (self._left, self._top) = index, tiling.offset
         self._canvas = np.full((HEIGHT + 2 * SPRITE, WIDTH + 2 * SPRITE), _OFF_SCREEN, np.uint8)
-        levels = tiling.levels if tiling.tones == "three" else three_levels(shades)
+        levels = shades if index.ranked else tiling.levels if tiling.tones == "three" else three_levels(shades)
         self._canvas[SPRITE:-SPRITE, SPRITE:-SPRITE] = levels
         self.unexplained = set(zip(*(axis.tolist() for axis in np.nonzero(unknown & tiling.whole)), strict=True))
         self._unknown, self._whole = unknown, tiling.whole
@@ -166,7 +173,8 @@ class SpriteSearch:
     def _exclaims(self, sprite: Sprite) -> bool:
         """Return whether a white balloon is over this sprite, as over a trainer who has seen the player."""
         above = self._canvas[max(sprite.top, 0) : sprite.top + SPRITE, sprite.left + SPRITE : sprite.left + 2 * SPRITE]
-        is_white = _BALLOON_PAPER[0] < np.count_nonzero(above == PAPER) / SPRITE**2 < _BALLOON_PAPER[1]
+        white = self._canvas.min() if self._index.ranked else PAPER
+        is_white = _BALLOON_PAPER[0] < np.count_nonzero(above == white) / SPRITE**2 < _BALLOON_PAPER[1]
         row, column = (sprite.top - TILE - self._top) // TILE, (sprite.left + TILE - self._left) // TILE
         is_scenery = 0 <= row < ROWS and 0 <= column < COLUMNS and not self._unknown[row, column]
         return bool(is_white) and not is_scenery

@@ -15,7 +15,7 @@ from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes
 from pokemon.vision.classify import Classification
 from pokemon.vision.identity import Identity
-from pokemon.vision.overworld import describe, whereabouts
+from pokemon.vision.overworld import describe, describe_darkness, whereabouts
 from pokemon.vision.pack import Pack, load_library
 from pokemon.vision.people import narrowed
 from pokemon.vision.scenery import MAX_POSITIONS, Fit, View, join
@@ -27,6 +27,7 @@ from vision.stillness import Stillness
 _MAX_TRANSITION_FRAMES = 600
 _BOX_OPENING_FRAMES = 32  # the font loads in about 20
 _SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
+_PEOPLE_ARRIVE_FRAMES = 16  # in Generation II, a map fades in before its people are drawn
 _AT_REST_FRAMES = 10  # a scrolling map moves every other frame, and waves every 20
 _MAX_SUBSTITUTES = 64  # eight spoilings of the water, with all its frames
 
@@ -48,7 +49,7 @@ class Tracker:
         self._classification: Classification | None = None
         self._seen = Observation("unknown")
         self._recognised: Scene = "unknown"
-        self._sprites_due_at = self._no_box_at = 0
+        self._sprites_due_at = self._people_due_at = self._no_box_at = 0
         self._neighbours: object = None
         self._behind_text: tuple[bytes, Fit | None] = b"", None
         self._frame: int | None = None
@@ -99,7 +100,8 @@ class Tracker:
         """Read the next screen. `frame` is the time at which it was taken, in the console's frames."""
         elapsed = 0 if self._frame is None else max(frame - self._frame, 0)
         self._frame = frame
-        due = any(frame - elapsed < moment <= frame for moment in (self._sprites_due_at, self._no_box_at))
+        moments = self._sprites_due_at, self._people_due_at, self._no_box_at
+        due = any(frame - elapsed < moment <= frame for moment in moments)
         waiting = self._seen.scene in UNREADABLE_SCENES or due
         may_have_moved = screen is not self._screen or elapsed >= MIN_STEP_FRAMES
         if may_have_moved or waiting:
@@ -144,19 +146,28 @@ class Tracker:
             self._pack = classification.pack
             if seen := self._with_writing(classification, classification.writing):
                 return seen
+        elif (player := classification.player_in_the_dark) and self._may_be_in_the_dark():
+            self._pack, self._trail = classification.pack, Trail(player=player)  # nothing shows a step
+            return describe_darkness(classification.pack, player)
         elif (fit := self._place_despite_a_changed_tile(classification, screen, frame, elapsed)) and (
             seen := describe(fit)
         ):
             neighbours = {at.in_pixels for at in fit.positions}, len(seen.npcs or ())
             if neighbours != self._neighbours:
                 self._neighbours, self._no_box_at = neighbours, frame + _BOX_OPENING_FRAMES
-            if len(fit.positions) > 1 and seen.npcs is not None and frame >= self._sprites_due_at:
+            if (
+                len(fit.positions) > 1
+                and seen.npcs is not None
+                and frame >= max(self._sprites_due_at, self._people_due_at)
+            ):
                 fit = narrowed(fit, seen.npcs, box_may_open=frame < self._no_box_at)
                 seen = describe(fit) or seen
             self._follow(fit)
-            return seen
+            return replace(seen, npcs=None) if frame < self._people_due_at else seen
         wiping = self._trail.disturbed_frames > disturbed_frames
-        if classification.tiling.tones in ("two", "pale") and not (wiping and self._is_in_the_dark()):
+        if classification.is_faded and not (wiping and self._is_in_the_dark()):
+            if self._library.ranked:
+                self._people_due_at = frame + _PEOPLE_ARRIVE_FRAMES
             self._trail.faded_frames += elapsed
         elif not wiping and not classification.writing and frame == self._shown_at and classification.shows_player:
             self._trail.lose_sight(elapsed)
@@ -192,6 +203,10 @@ class Tracker:
         """Return whether the player may be in a dark cave, where a battle's wipe has two tones, like a fade."""
         facts = self.facts
         return facts is not None and any(facts.maps[at.map_id].dark for at in self._trail.positions)
+
+    def _may_be_in_the_dark(self) -> bool:
+        """Return whether a black screen can be a cave. On a lit map it is the end of a battle's wipe."""
+        return not self._trail.positions or self._trail.faded_frames > 0 or self._is_in_the_dark()
 
     def _with_writing(self, classification: Classification, seen: Observation) -> Observation | None:
         """Add the player's position to a dialogue, menu or battle.

@@ -1,0 +1,149 @@
+"""Reads a game in which each tile and sprite has its own palette, so that no colour is paper or ink everywhere.
+
+A tile's colours are ranked among themselves: its lightest is paper, its darkest is ink, and the rest lie between. That
+gives the same fingerprint by day and by night, and in grey. The limits on the search were chosen by trial.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal, cast
+
+import cv2
+import numpy as np
+
+from calibration.screen import Screen
+from hal.frame import HEIGHT, WIDTH, Pixels
+from vision.fingerprint import TILE, UNKNOWN, Lighting, Mask, fingerprint_tiles, tile_words
+from vision.grid import COLUMNS, ROWS
+from vision.tiles import ALIGNED, Offset, Tiler, Tiling, Tones
+
+Light = Lighting | Literal["dim"]
+Core = tuple[slice, slice]
+
+# The shade that each of a tile's colours takes. Only their order matters, and which of them become one. An unlit cave
+# is not here, as it shows no scenery.
+RANKED_LIGHTS: dict[Light, Pixels] = {
+    "normal": np.array([0, 1, 2, 3], np.uint8),
+    "dim": np.array([1, 2, 2, 3], np.uint8),  # night on a grey console
+    "fading": np.array([0, 0, 1, 2], np.uint8),
+    "flash": np.array([0, 0, 0, 1], np.uint8),
+}
+# Parts of a sprite, one of which is nearly always opaque: the head, which grass never hides, and the body.
+CORES: tuple[Core, ...] = (np.s_[4:8, 5:11], np.s_[9:12, 5:11])
+BANNER_TOP = 14 * TILE  # a place's name covers the screen from here down, and does not scroll
+
+# Of blue, green and red. Blue counts for more than in luma, by which deep water is darker than its own outline.
+_WEIGHTS = np.array([[0.2, 0.5, 0.3]])
+_MIN_BLACK = 192  # the darkness from which a flat tile is ink
+_MIN_PITCH, _MIN_PITCH_SHARE = 224, 0.9  # a darkness, and how much of the screen has it
+_SHADE_OF_LEVEL = np.array([0, 1, 3], np.uint8).take(range(256), mode="clip")
+_TILE_KERNEL = np.ones((TILE, TILE), np.uint8)
+_OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in ((pixels, 0), (0, pixels))))
+_MIN_BANNER_TILES = 16
+_SURE_KINDS, _SURE_SHARE = 8, 0.75  # stripes and checks are known at wrong offsets too, but are of few kinds
+_MAX_RIVAL_UNKNOWN = 8  # a sprite covers more tiles at one offset than at another
+
+
+@lru_cache(maxsize=2)
+def darkness(screen: Screen) -> Pixels:
+    """Return how dark each pixel's true colour is, from 0 to 255."""
+    return cast(Pixels, cv2.bitwise_not(cv2.transform(screen.colours, _WEIGHTS)))
+
+
+def ranked_tiles(tiles: Pixels) -> Pixels:
+    """Convert tiles (… × 8 × 8, higher is darker) to levels."""
+    return _ranked_by(tiles, tiles)
+
+
+def ranked_sprites(patches: Pixels, core: Core) -> Pixels:
+    """Convert sprite patches (… × 16 × 16) to levels by the colours of one part, as scenery shows around the rest."""
+    return _ranked_by(patches, patches[..., core[0], core[1]])
+
+
+def is_pitch_dark(screen: Screen) -> bool:
+    """Return whether a screen is black but for a few sprites and a cave's exit."""
+    pixels = darkness(screen)
+    return bool(np.count_nonzero(pixels >= _MIN_PITCH) >= _MIN_PITCH_SHARE * pixels.size)
+
+
+def _ranked_by(pixels: Pixels, sample: Pixels) -> Pixels:
+    return _levels(pixels, sample.min(axis=(-2, -1), keepdims=True), sample.max(axis=(-2, -1), keepdims=True))
+
+
+def _levels(pixels: Pixels, lightest: Pixels, darkest: Pixels) -> Pixels:
+    """Return paper where pixels equal `lightest`, else ink where they equal `darkest`, and else the middle level."""
+    levels: Pixels = (pixels != lightest).view(np.uint8) << (pixels == darkest).view(np.uint8)
+    return levels
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RankingTiler(Tiler):
+    """Cuts screens into tiles whose colours are ranked one tile at a time. All but blank screens have three tones."""
+
+    is_banner: Mask  # by a tile's number: part of the frame around a place's name
+
+    def cut(self, screen: Screen, likely: Sequence[Offset] = ()) -> list[Tiling]:
+        """Return the tiling with the fewest unknown tiles, then any that know as many kinds and nearly as many."""
+        scored = []
+        for offset in dict.fromkeys([*likely, *_OFFSETS]):
+            tiling = self.cut_at(screen, "three", offset)
+            kinds = set(tiling.pictures[tiling.patterned].tolist()) - {UNKNOWN}
+            has_words = offset == ALIGNED and np.count_nonzero(self.is_writing[list(kinds)]) >= _SURE_KINDS
+            if has_words or (len(kinds) >= _SURE_KINDS and tiling.known_share >= _SURE_SHARE):
+                return [tiling]
+            if offset == ALIGNED and not tiling.patterned.any():
+                return [replace(tiling, tones="pale")]
+            missed = tiling.whole & (tiling.pictures == UNKNOWN)
+            missed[self.ignored] = False
+            scored.append((int(np.count_nonzero(missed)), len(kinds), tiling))
+        fewest, kinds_known, _ = min(scored, key=lambda score: score[0])
+        scored.sort(key=lambda score: score[0])
+        return [
+            one for unknown, count, one in scored if unknown <= fewest + _MAX_RIVAL_UNKNOWN and count >= kinds_known
+        ]
+
+    def cut_at(self, screen: Screen, tones: Tones, offset: Offset) -> Tiling:
+        """Return the tiling at this offset, leaving out what a banner covers. `tones` makes no difference."""
+        (left, top), pixels = offset, darkness(screen)
+        corners, inside = np.s_[top::TILE, left::TILE], np.s_[top:, left:]
+        lightest, darkest = (
+            cv2.resize(extreme[corners], (WIDTH, HEIGHT), interpolation=cv2.INTER_NEAREST)[
+                : HEIGHT - top, : WIDTH - left
+            ]
+            for extreme in _extremes(screen)
+        )
+        shades = np.zeros_like(pixels)
+        shades[inside] = cv2.LUT(_levels(pixels[inside], lightest, darkest), _SHADE_OF_LEVEL)
+        shades[inside][(lightest == darkest) & (lightest >= _MIN_BLACK)] = 3  # flat black is not a space
+        visible = screen.visible
+        if _shows_banner(self, screen):
+            visible = np.ones(pixels.shape, np.bool_) if visible is None else visible.copy()
+            visible[BANNER_TOP:] = False
+        return Tiler.cut_at(self, Screen(shades, screen.picture, visible=visible), "three", offset)
+
+    def count_landmarks(self, screen: Screen, offset: Offset) -> int:
+        return self.cut_at(screen, "three", offset).landmarks
+
+    def cut_as_faded(self, screen: Screen) -> Iterator[Tiling]:
+        """Yield nothing, since `cut` knows a faded tile as well as any other."""
+        return iter(())
+
+    def cut_despite_a_changed_tile(self, screen: Screen) -> Iterator[list[Tiling]]:
+        """Yield nothing, since no game that is read this way is known to corrupt its tiles."""
+        return iter(())
+
+
+@lru_cache(maxsize=2)
+def _extremes(screen: Screen) -> tuple[Pixels, Pixels]:
+    """Return the least and the greatest darkness in the tile that has its top left corner at each pixel."""
+    least, most = (extreme(darkness(screen), _TILE_KERNEL, anchor=(0, 0)) for extreme in (cv2.erode, cv2.dilate))
+    return cast(Pixels, least), cast(Pixels, most)
+
+
+@lru_cache(maxsize=2)
+def _shows_banner(tiler: RankingTiler, screen: Screen) -> bool:
+    """Return whether the top edge of a banner runs across the screen."""
+    edge = darkness(screen).reshape(ROWS, TILE, COLUMNS, TILE)[BANNER_TOP // TILE].transpose(1, 0, 2)
+    found = tiler.pictures.find(fingerprint_tiles(tile_words(ranked_tiles(edge))))
+    return bool(np.count_nonzero(tiler.is_banner.take(found)) >= _MIN_BANNER_TILES)
