@@ -27,5 +27,7 @@ SHEETS = {
     "FontBattleExtra": Sheet(2, f"{_BAR}{PICTURE * 2}{LEVEL}{PICTURE * 2}◀{PICTURE}ⓘ№"),
     "EnemyHPBarBorderGFX": Sheet(1, BAR_END + HUD_SIDE + LEVEL + HUD_LEFT_TIP),
     "HPExpBarBorderGFX": Sheet(1, HUD_SIDE + _OWN_HUD),
+    "NamingScreenGFX_MiddleLine": Sheet(1, symbols.HUD_LINE),
+    "NamingScreenGFX_UnderLine": Sheet(1, symbols.NAME_CARET),
     "TimeSetUpArrowGFX": Sheet(1, symbols.UP_ARROW),
 }

@@ -32,6 +32,8 @@ _OFFSETS: dict[str, tuple[int | None, ...]] = {
     "FontBattleExtra": (0x0F86F2, 0x0F86F2, 0x0F8600),
     "EnemyHPBarBorderGFX": (0x0F8BB2, 0x0F8BB2, 0x0F8AC0),
     "HPExpBarBorderGFX": (0x0F8BD2, 0x0F8BD2, 0x0F8AE0),
+    "NamingScreenGFX_MiddleLine": (0x012232, 0x012232, 0x011E65),
+    "NamingScreenGFX_UnderLine": (0x01223A, 0x01223A, 0x011E6D),
     "TimeSetUpArrowGFX": (0x0908CC, 0x0908CC, 0x090903),
     "MapEntryFrameGFX": (None, None, 0x0F9344),
     "TitleScreenGFX1": (0x098000, 0x098000, None),

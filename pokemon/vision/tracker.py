@@ -99,6 +99,8 @@ class Tracker:
     def see(self, screen: Screen, frame: int) -> Observation:
         """Read the next screen. `frame` is the time at which it was taken, in the console's frames."""
         elapsed = 0 if self._frame is None else max(frame - self._frame, 0)
+        if self._frame is None:  # the first picture may be the end of a fade
+            self._await_people(frame)
         self._frame = frame
         moments = self._sprites_due_at, self._people_due_at, self._no_box_at
         due = any(frame - elapsed < moment <= frame for moment in moments)
@@ -166,8 +168,7 @@ class Tracker:
             return replace(seen, npcs=None) if frame < self._people_due_at else seen
         wiping = self._trail.disturbed_frames > disturbed_frames
         if classification.is_faded and not (wiping and self._is_in_the_dark()):
-            if self._library.ranked:
-                self._people_due_at = frame + _PEOPLE_ARRIVE_FRAMES
+            self._await_people(frame)
             self._trail.faded_frames += elapsed
         elif not wiping and not classification.writing and frame == self._shown_at and classification.shows_player:
             self._trail.lose_sight(elapsed)
@@ -203,6 +204,11 @@ class Tracker:
         """Return whether the player may be in a dark cave, where a battle's wipe has two tones, like a fade."""
         facts = self.facts
         return facts is not None and any(facts.maps[at.map_id].dark for at in self._trail.positions)
+
+    def _await_people(self, frame: int) -> None:
+        """Say nothing of who is in view for a moment, in a game that draws them late."""
+        if self._library.ranked:
+            self._people_due_at = frame + _PEOPLE_ARRIVE_FRAMES
 
     def _may_be_in_the_dark(self) -> bool:
         """Return whether a black screen can be a cave. On a lit map it is the end of a battle's wipe."""

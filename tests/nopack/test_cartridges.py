@@ -25,7 +25,7 @@ async def test_red_says_the_same_with_no_pack_as_with_one(play, rom, tmp_path, r
 
 
 async def test_crystal_stops_at_its_choices_and_at_its_clock(play, rom):
-    async with play(rom=rom("crystal")) as agent:
+    async with play(rom=rom("crystal"), game="none") as agent:
         await agent("play_script", script=TO_THE_MENU)
         assert (await agent("choose", option="new game"))["menu"]["options"] == ["Boy", "Girl"]
         clock = await agent("choose", option="girl")
