@@ -12,7 +12,12 @@ from pokemon.facts import GameFacts
 from pokemon.symbols import PICTURE
 from pokemon.vision.art import Art, Palettes, Role, SpriteSheet, sprite_frames
 
-_TITLE_SHEETS = ("TitleScreenGFX1", "TitleScreenGFX2", "TitleLogoGFX")
+# By label: how dark each colour of a title's logo is drawn. Crystal's is light on black, and shaded from row to row.
+_TITLE_SHEETS = {
+    "TitleScreenGFX1": [(0, 1, 2, 3)],
+    "TitleScreenGFX2": [(0, 1, 2, 3)],
+    "TitleLogoGFX": [(3, 1, 0, 2), (3, 0, 1, 2)],
+}
 _BANNER_TILES = 14
 _SPRITE_ROW_BYTES, _TILES_PER_FRAME, _FRAME_BYTES = 6, 4, 64
 _FRAMES_BY_KIND = {1: 6, 2: 3, 3: 1}  # it walks, turns or keeps still
@@ -30,7 +35,12 @@ def read_art(data: bytes, facts: GameFacts) -> Art:
         if symbol != PICTURE
     ]
     scenery = {tileset: read_scenery(rom, facts, tileset) for tileset in facts.tilesets}
-    title = [rom.packed_tiles(rom.at(label)) for label in _TITLE_SHEETS if label in rom.record.rom]
+    title = [
+        np.array(order, np.uint8)[rom.packed_tiles(rom.at(label))]
+        for label, orders in _TITLE_SHEETS.items()
+        if label in rom.record.rom
+        for order in orders
+    ]
     banner = rom.tiles(rom.at("MapEntryFrameGFX"), _BANNER_TILES) if "MapEntryFrameGFX" in rom.record.rom else None
     palettes = Palettes({tileset: read_recolourings(rom, tileset) for tileset in facts.tilesets})
     return Art(glyphs, scenery, [*_sprites(rom), *_icons(rom)], np.concatenate(title), palettes, banner)

@@ -15,6 +15,7 @@ from pokemon.vision.art import Role
 from pokemon.vision.atlas import TILE_IDS, UNSEEN, Cells
 from pokemon.vision.motion import SQUARE, Position
 from pokemon.vision.pack import Pack
+from pokemon.vision.people import map_explains_faint_matches
 from pokemon.vision.ranking import BANNER_TOP
 from pokemon.vision.scenery import Fit, View
 from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite, shared
@@ -53,7 +54,7 @@ def describe(fit: Fit) -> Observation | None:
         return None
     if view.lacks_player:
         return None
-    npcs = None if dark else _npcs(view, first)
+    npcs = None if dark else _npcs(fit, first)
     if _is_torn(view):
         return None
     if view.pack.ranked and not view.tiling.whole[BANNER_TOP // TILE].any():
@@ -96,13 +97,15 @@ def whereabouts(facts: GameFacts, positions: Sequence[Position], likeness: Liken
     }
 
 
-def _npcs(view: View, position: Position) -> tuple[Npc, ...]:
+def _npcs(fit: Fit, position: Position) -> tuple[Npc, ...]:
     """Return the people and objects in view, each by its offset in squares from the player."""
-    scrolled_x, scrolled_y = position.scrolled
+    view, (scrolled_x, scrolled_y) = fit.view, position.scrolled
     left, top = PLAYER_LEFT - scrolled_x, PLAYER_TOP - scrolled_y  # where a sprite on the player's square would be
     step_x, step_y = STEPS[position.direction] if position.direction else (0, 0)
     grids = {(left + lag * step_x, top + lag * step_y): None for lag in _SPRITE_LAGS}
-    others = (one for one in view.sprites.others(tuple(grids)) if one.likeness.role != "follower")
+    others = [one for one in view.sprites.others(tuple(grids)) if one.likeness.role != "follower"]
+    if view.pack.ranked and not map_explains_faint_matches(fit):  # ranking makes a chance likeness commoner
+        others = [one for one in others if one not in view.sprites.faint]
     npcs = (_npc(one, left, top) for one in others if view.player or not _is_fly_bird(one))
     shown = (npc for npc in npcs if 0 <= PLAYER_COLUMN + npc.dx < VIEW_COLUMNS and 0 <= PLAYER_ROW + npc.dy < VIEW_ROWS)
     return tuple(sorted(shown, key=lambda npc: (npc.dx, npc.dy)))
