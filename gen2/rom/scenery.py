@@ -31,11 +31,19 @@ _SCROLLS = {"ScrollTileRightLeft": 1, "ScrollTileDown": 0}  # the axis
 
 # By palette. Water's lightest colour cycles through the next two. Yellow and some roofs are as light as the ground,
 # so a capture may rank them either way.
-_WATER, _YELLOW, _ROOF = 3, 4, 6
+_GREEN, _WATER, _YELLOW, _BROWN, _ROOF = range(2, 7)
 _RECOLOURINGS: dict[int, tuple[Recolouring, ...]] = {
     _WATER: ((1, 1, 2, 3), (2, 1, 2, 3)),
     _YELLOW: ((1, 1, 2, 3), (1, 0, 2, 3)),
     _ROOF: ((1, 0, 2, 3),),
+}
+# Crystal gives some tilesets palettes of their own, of which these do not run from light to dark.
+_UNORDERED: dict[str, dict[int, tuple[Recolouring, ...]]] = {
+    "ICE_PATH": {_GREEN: ((1, 2, 0, 3),)},
+    "RADIO_TOWER": {_GREEN: ((1, 0, 2, 3),)},
+    "MANSION": {_ROOF: ((2, 1, 3, 0),)},
+    "BATTLE_TOWER_INSIDE": {_ROOF: ((2, 1, 3, 0),)},
+    "POKECOM_CENTER": {_BROWN: ((1, 0, 2, 3),), _ROOF: ((2, 1, 3, 0),)},
 }
 
 
@@ -54,7 +62,8 @@ def read_scenery(rom: Rom, facts: GameFacts, tileset: int) -> list[Pixels]:
 def read_recolourings(rom: Rom, tileset: int) -> dict[int, tuple[Recolouring, ...]]:
     """Return, by tile id, the other orders of lightness in which a colour console shows a tile's colours."""
     palettes = (bits & _PALETTE_BITS for bits in _attributes(rom, tileset))
-    return {tile: _RECOLOURINGS[palette] for tile, palette in enumerate(palettes) if palette in _RECOLOURINGS}
+    orders = _RECOLOURINGS | (_UNORDERED.get(rom.record.tilesets[tileset], {}) if rom.game == "crystal" else {})
+    return {tile: orders[palette] for tile, palette in enumerate(palettes) if palette in orders}
 
 
 def _attributes(rom: Rom, tileset: int) -> list[int]:

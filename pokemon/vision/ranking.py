@@ -107,12 +107,10 @@ class RankingTiler(Tiler):
         """Return the tiling at this offset, leaving out what a banner covers. `tones` makes no difference."""
         (left, top), pixels = offset, darkness(screen)
         corners, inside = np.s_[top::TILE, left::TILE], np.s_[top:, left:]
-        lightest, darkest = (
-            cv2.resize(extreme[corners], (WIDTH, HEIGHT), interpolation=cv2.INTER_NEAREST)[
-                : HEIGHT - top, : WIDTH - left
-            ]
-            for extreme in _extremes(screen)
+        spread = (
+            cv2.resize(one[corners], (WIDTH, HEIGHT), interpolation=cv2.INTER_NEAREST) for one in _extremes(screen)
         )
+        lightest, darkest = (cast(Pixels, one[: HEIGHT - top, : WIDTH - left]) for one in spread)
         shades = np.zeros_like(pixels)
         shades[inside] = cv2.LUT(_levels(pixels[inside], lightest, darkest), _SHADE_OF_LEVEL)
         shades[inside][(lightest == darkest) & (lightest >= _MIN_BLACK)] = 3  # flat black is not a space
