@@ -23,7 +23,7 @@ _OWN_HUD = symbols.HUD_LEFT_CORNER + PICTURE + symbols.HUD_LINE + symbols.HUD_RI
 SHEETS = {
     "Font": Sheet(1, FONT),
     "Frames": Sheet(1, BOX * FRAME_STYLES),
-    "FontExtra": Sheet(2, f"{PICTURE * 9}VS{PICTURE * 2}:{PICTURE * 4}“”·…"),
+    "FontExtra": Sheet(2, f"{PICTURE * 9}VS{PICTURE * 2}:{PICTURE * 2}ꝒꝄ“”·…"),
     "FontBattleExtra": Sheet(2, f"{_BAR}{PICTURE * 2}{LEVEL}{PICTURE * 2}◀{PICTURE}ⓘ№"),
     "EnemyHPBarBorderGFX": Sheet(1, BAR_END + HUD_SIDE + LEVEL + HUD_LEFT_TIP),
     "HPExpBarBorderGFX": Sheet(1, HUD_SIDE + _OWN_HUD),
