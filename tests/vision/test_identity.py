@@ -81,8 +81,8 @@ def test_an_edition_with_no_pack_is_unsupported_unless_the_owner_names_one(editi
 
 
 def test_a_game_that_is_not_supported_or_not_the_roms_is_refused_by_name(lock_step):
-    with pytest.raises(ValueError, match=r"'crystal' is not supported.*yellow"):
-        lock_step(game="Crystal")
+    with pytest.raises(ValueError, match=r"'pinball' is not supported.*yellow"):
+        lock_step(game="Pinball")
     with pytest.raises(BadInput, match="is practice, not red"), open_host(lock_step(game=" Red ")):
         pass
 
