@@ -18,13 +18,13 @@ import click
 
 from autopilot.session import LOOK_EVERY_FRAMES
 from calibration.live import LiveCalibration
-from gen1.ram_perception import RamPerception
 from gen1.rom import identify
 from hal.sim import SimHal
 from hal.sim.rerun import INPUTS_FILE, InputChange, read_inputs
 from pokemon.observation import Observation
 from pokemon.observer import PokemonObserver
 from pokemon.packs import load_facts
+from pokemon.ram.perception import RamPerception
 from pokemon.vision.reader import ScreenReader
 from pokemon.vision.shadow import Shadow
 from pokemon.vision.tracker import Tracker

@@ -20,7 +20,6 @@ from typing import Literal
 import click
 
 from calibration.live import LiveCalibration
-from gen1.ram.live import LiveRamReader
 from gen1.rom import identify
 from hal.bench import BenchHal
 from hal.bench.rigs import RIGS
@@ -28,6 +27,7 @@ from hal.buttons import Button
 from hal.interface import Hal
 from pokemon.facts import GameFacts, Square
 from pokemon.observation import Observation
+from pokemon.ram.live import LiveRamReader
 from pokemon.terrain import MARGIN, terrain
 from pokemon.vision.reader import ScreenReader
 from pokemon.vision.shadow import POSITION, Shadow

@@ -15,11 +15,11 @@ from calibration.profile import RigProfile
 from calibration.screen import Screen
 from common.files import write_atomically
 from gbrig.settings import Settings
-from gen1.ram_perception import RamPerception
 from hal.interface import FRAMES_PER_SECOND, Clock, Hal
 from pokemon.game import PokemonGame
 from pokemon.observation import Observation
 from pokemon.packs import load_facts
+from pokemon.ram.perception import RamPerception
 from pokemon.vision.shadow import Shadow
 from vision.live import CapturePerception
 

@@ -1,29 +1,34 @@
 """Bundles Generation II's releases, languages and rules as the plug-in that pokemon/generation.py loads."""
 
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn, cast
 
 from common.errors import BadInput
+from gen2 import battery
+from gen2.battle.field import Field
 from gen2.language import ENGLISH
+from gen2.ram.reader import RamReader
 from gen2.releases import CRYSTAL, GAMES
 from gen2.rom import rules as roms
+from gen2.screens import rules as screens
+from gen2.story import rules as story
+from pokemon.battle.rules import BattleRules
 from pokemon.generation import Generation
+from pokemon.observation import Observation
 
 
-class _Unwritten:
-    """Takes the place of rules that Generation II does not have yet, and refuses every use of them."""
+class _Battles:
+    """The battle rules that watching a game needs. Every other use is refused, since there is no arithmetic yet."""
 
-    def __init__(self, subject: str) -> None:
-        self._subject = subject
+    new_field = Field
+
+    def advise(self, field: Field, seen: Observation) -> dict[str, object]:
+        return {}
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("__"):
             raise AttributeError(name)
-        raise BadInput(f"gbrig does not yet know the {self._subject} of Gold, Silver and Crystal. Use --game none.")
-
-
-def _unwritten(subject: str) -> Any:
-    return _Unwritten(subject)
+        raise BadInput("gbrig does not yet know the battles of Gold, Silver and Crystal. Use choose and press_button.")
 
 
 GENERATION = Generation(
@@ -32,8 +37,9 @@ GENERATION = Generation(
     languages=(ENGLISH,),
     packs=Path(__file__).parent / "packs_data",
     roms=roms,
-    screens=_unwritten("screens"),
-    battle=_unwritten("battles"),
-    story=_unwritten("story"),
-    saves=_unwritten("saves"),
+    screens=screens,
+    ram_reader=RamReader,
+    battle=cast(BattleRules, _Battles()),
+    story=story,
+    saves=battery,
 )

@@ -36,6 +36,7 @@ GOLD = Gen2Release(
     ),
     story=Story(start_money=3000),
     boxes=14,
+    start_confirms_name=False,
     scratch_bytes=PICTURE_SCRATCH_BYTES,
 )  # fmt: skip
 SILVER = replace(GOLD, game="silver", title=b"POKEMON_SLVAAXE", checksums=(0x0DAE,), rom=labels.SILVER)

@@ -11,14 +11,14 @@ from functools import cached_property
 from typing import Literal
 
 from pokemon.generation import Generation, generation_of, release_of
+from pokemon.observation import Pocket as Pocket
+from pokemon.observation import TimeOfDay as TimeOfDay
 from pokemon.release import Release
 from vision.observation import Direction
 
 Square = tuple[int, int]  # x, y
 ObjectKind = Literal["person", "trainer", "ball", "pokemon", "boulder", "snorlax", "thing", "rock", "fruit_tree"]
 SwapKind = Literal["tree", "card_key", "boulder", "statue", "story", "whirlpool"]
-TimeOfDay = Literal["morning", "day", "night"]
-Pocket = Literal["items", "key_items", "balls", "machines"]
 
 OUTSIDE = 0xFF  # as a warp's map: whichever outdoor map the player last left
 

@@ -3,7 +3,7 @@
 A generation is found by an entry point in the group `gbrig.generations`, so this folder imports none of them.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
@@ -16,7 +16,9 @@ from pokemon.release import Release
 
 if TYPE_CHECKING:  # their methods take the facts, which refer back to this module
     from pokemon.battle.rules import BattleRules
+    from pokemon.facts import GameFacts
     from pokemon.progress.rules import SaveRules
+    from pokemon.ram.reader import RamReader
     from pokemon.story.rules import StoryRules
     from pokemon.vision.rules import RomRules, ScreenRules
 
@@ -25,7 +27,7 @@ if TYPE_CHECKING:  # their methods take the facts, which refer back to this modu
 class Generation:
     """Bundles what is specific to one Pokémon generation: its releases, languages, game packs and rules.
 
-    The rules cover ROMs, screens, battles, the story and saves.
+    The rules cover ROMs, screens, RAM, battles, the story and saves.
     """
 
     releases: Mapping[str, Release]  # by the game's name
@@ -34,6 +36,7 @@ class Generation:
     packs: Path  # the folder of its shipped packs
     roms: "RomRules"
     screens: "ScreenRules"
+    ram_reader: "Callable[[GameFacts, bool], RamReader]"  # see `pokemon.ram.reader.ram_reader`
     battle: "BattleRules"
     story: "StoryRules"
     saves: "SaveRules"

@@ -15,6 +15,8 @@ from vision.observation import Direction as Direction
 from vision.observation import Menu as Menu
 
 Status = Literal["SLP", "PSN", "BRN", "FRZ", "PAR", "FNT"]
+TimeOfDay = Literal["morning", "day", "night"]
+Pocket = Literal["items", "key_items", "balls", "machines"]
 
 VIEW_ROWS, VIEW_COLUMNS = 9, 10  # squares in view
 PLAYER_ROW, PLAYER_COLUMN = 4, 4
@@ -29,6 +31,7 @@ class ScreenName(StrEnum):
     NAME_CHOICE = auto()
     NAMING = auto()
     OPTIONS = auto()
+    CLOCK = auto()  # a dial that sets the hour, the minute or the weekday
 
     START_MENU = auto()
     TRAINER_CARD = auto()
@@ -47,6 +50,7 @@ class ScreenName(StrEnum):
     EVOLUTION = auto()
 
     BAG = auto()
+    PACK = auto()  # one pocket of a bag that has several
     ITEM_ACTION = auto()
     QUANTITY = auto()
 
@@ -128,7 +132,8 @@ class Stats:
     attack: int
     defense: int
     speed: int
-    special: int
+    special: int  # Special Attack, where there are two
+    special_defense: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +152,8 @@ class Pokemon:
     types: tuple[str, ...] = ()
     experience: int | None = None
     able: bool | None = None  # whether the TM or stone being used suits it
+    held_item: str | None = None
+    egg: bool = False  # it has not hatched, and nothing else is told of it
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +172,7 @@ class Item:
     name: str
     count: int | None = None  # key items show none
     price: int | None = None
+    pocket: Pocket | None = None  # where the bag has several
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,6 +221,8 @@ class Observation(observation.Observation):
     bag: tuple[Item, ...] | None = None
     money: int | None = None
     badges: tuple[str, ...] | None = None
+    time_of_day: TimeOfDay | None = None
+    weekday: str | None = None
     age_s: Ages | None = None
     walkable: tuple[str, ...] | None = None  # 9 rows of 10 squares: 1 is ground, 0 is not, ? is unknown
     npcs: tuple[Npc, ...] | None = None

@@ -49,4 +49,5 @@ class Release:
     story: Story
     boxes: int  # in the PC
     scratch_bytes: int  # at the start of the battery RAM, which the game writes to without saving
+    start_confirms_name: bool = True  # on the keyboard; otherwise END has to be chosen
     shows_trainer_id: bool = True  # on the summary of each Pokémon that the player has caught or been given

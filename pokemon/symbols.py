@@ -35,7 +35,7 @@ LIGATURES = {
     "ḓ": "'d", "ḽ": "'l", "ṣ": "'s", "ṱ": "'t", "ṿ": "'v", "ṛ": "'r", "ṃ": "'m",
     "ċ": "c'", "ḋ": "d'", "ĵ": "j'", "ŀ": "l'", "ṁ": "m'", "ṅ": "n'", "ṗ": "p'", "ṡ": "s'", "ṫ": "t'", "ů": "u'",
     "ẏ": "y'",
-    "Ꝑ": "PK", "Ɱ": "MN", "ⓣ": "to", "ⓘ": "ID", "№": "No", END_KEY: "END", LEVEL: "L",
+    "Ꝓ": "PO", "Ꝅ": "Ké", "Ꝑ": "PK", "Ɱ": "MN", "ⓣ": "to", "ⓘ": "ID", "№": "No", END_KEY: "END", LEVEL: "L",
     **{symbol: str(tens) for tens, symbol in enumerate(OVERFLOWED_TENS, 10)},
 }  # fmt: skip
 DECORATION = (

@@ -20,13 +20,13 @@ from gbrig.assembly import open_host
 from gbrig.backends import battery_path, game_of
 from gbrig.games import offered_tools, pokemon_session, shadow_of
 from gbrig.settings import Settings
-from gen1.ram import RamReader
 from gen1.rom.practice import SHIPPED_ROM
 from hal.cartridge import read_cartridge
 from mcp_server.host import Call, Host
 from mcp_server.running import RunningGame
 from mcp_server.server import build_server
 from pokemon.packs import load_facts
+from pokemon.ram.reader import RamReader, ram_reader
 from study.fan.judge import Fault, Judge
 from study.fan.player import Fan
 from study.fan.truth import read_truth
@@ -216,7 +216,7 @@ def _objection(game: RunningGame, route: Route) -> str | None:
     """
     if (memory := game.hal.memory) is None:
         return None
-    reader = RamReader(pokemon_session(game).facts)
+    reader = ram_reader(pokemon_session(game).facts)
     # The map shows a little before a menu has finished closing, and until then the memory reads as a transition.
     game.session.wait_until(lambda _: reader.read(memory.work_ram()).scene != "transition", MAX_SETTLE_FRAMES)
     truth = true_state(reader, memory.work_ram())

@@ -18,7 +18,6 @@ from gbrig.games import pokemon_session
 from gbrig.process import interrupt_on_sigterm, log_to_stderr
 from gbrig.runners.doctor import NO_SIGNAL
 from gbrig.settings import Settings
-from gen1.ram import RamReader
 from hal.bench import Faults
 from hal.buttons import Button
 from hal.pi import PiHal
@@ -27,6 +26,7 @@ from mcp_server.supervision.policy import Policy
 from pokemon.diagnostics.evidence import held_on_card
 from pokemon.generation import identify
 from pokemon.packs import load_facts
+from pokemon.ram.reader import ram_reader
 from pokemon.session import PokemonSession
 from study.client import open_client
 from study.soak import BurnIn, OutageWatch, Soak, Tally
@@ -68,7 +68,7 @@ def soak_the_console(settings: Settings, seconds: float, presses: int | None) ->
 async def soak(settings: Settings, lag_ms: int, fps: int, count: int, on_progress: Callable[[int], None]) -> Tally:
     """Make `count` presses and steps on a faulty bench with this lag and frame rate, and check each against RAM."""
     facts = load_facts(identify(cartridge_of(settings).data), settings.state_dir)
-    reader, seed = RamReader(facts), (settings.seed or 0) * 1000 + lag_ms + fps
+    reader, seed = ram_reader(facts), (settings.seed or 0) * 1000 + lag_ms + fps
     faults = ROUGH.model_copy(update={"capture_fps": fps})
     with _fresh_host(settings, hal="bench", lag_ms=lag_ms, faults=faults, speed=0, seed=seed) as (host, chosen):
         memory = host.game.hal.memory

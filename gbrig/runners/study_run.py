@@ -25,7 +25,6 @@ from gbrig.runners.simulate import true_state
 from gbrig.runners.study import OPERATOR_FILE, ROM_FILE, SAVE_FILE, START_FOLDER, STATE_FOLDER, arm_settings
 from gbrig.runners.tasks import open_task
 from gbrig.settings import Settings
-from gen1.ram import RamReader
 from hal.sim.snapshot import Snapshot
 from mcp_server.host import Host
 from mcp_server.record import STUDY_RECORD, CallRecorder, ScreenRecorder
@@ -34,6 +33,7 @@ from mcp_server.web.settings import WebSettings
 from mcp_server.web.tokens import new_token
 from pokemon.generation import identify
 from pokemon.packs import load_facts
+from pokemon.ram.reader import ram_reader
 from study.ab.command_agent import run_command
 from study.ab.plan import Budget
 from study.ab.referee import Referee, RouteRules
@@ -162,7 +162,7 @@ def _truth_of(game: RunningGame, settings: Settings) -> Callable[[], State]:
     memory = game.hal.memory
     if memory is None:
         return lambda: as_dict(game.state.seen)
-    reader = RamReader(load_facts(identify(cartridge_of(settings).data)))
+    reader = ram_reader(load_facts(identify(cartridge_of(settings).data)))
     return lambda: true_state(reader, memory.work_ram())
 
 

@@ -1,10 +1,11 @@
 """The Japanese releases' font, screen layout, menu labels and message patterns."""
 
-from gen1.languages.layout import SHARED_BOXES, Layout, Span
+from gen1.languages.layout import SHARED_BOXES, Layout
 from gen1.languages.model import Gen1Language
 from gen1.languages.sheets import make_sheets
 from pokemon.language.messages import MessageKind
 from pokemon.language.model import Words
+from pokemon.screens.page import Span
 from pokemon.symbols import PICTURE
 
 _FONT = (

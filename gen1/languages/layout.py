@@ -2,22 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from pokemon.observation import Status
-
-EMPTY_MOVE_SLOTS = ("-", "ー")
-
-
-class Span(NamedTuple):
-    """Part of a tile row, from `first` up to but not including `end`."""
-
-    row: int
-    first: int
-    end: int
-
-    def down(self, rows: int) -> "Span":
-        return Span(self.row + rows, self.first, self.end)
+from pokemon.screens.page import Span
 
 
 @dataclass(frozen=True)

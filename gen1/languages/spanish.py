@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from gen1.languages import english
-from gen1.languages.layout import WESTERN_BOXES, Span
+from gen1.languages.layout import WESTERN_BOXES
 from gen1.languages.sheets import make_sheets
 from pokemon.language.messages import MessageKind
 from pokemon.language.model import Words
 from pokemon.observation import ScreenName
+from pokemon.screens.page import Span
 
 _FONT = (
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ():;[]abcdefghijklmnopqrstuvwxyzàèéùÀÁÄÖÜäöüÈÉÌÍÑÒÓÙÚáìíñòóúº&"

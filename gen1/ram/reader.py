@@ -1,22 +1,26 @@
 """Builds the Observation for one snapshot of work RAM."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
 from gen1.ram import field, records
-from gen1.ram.addresses import PLAYER_MON_NUMBER, TILE_MAP
+from gen1.ram.addresses import PLAYER_MON_NUMBER, SPRITE_BYTES, SPRITE_SLOTS, SPRITES, TILE_MAP
 from gen1.ram.tiles import FIRST_GLYPH_CODE, is_title, read_grid
 from gen1.releases import record_of
 from gen1.screens.parser import parse
-from pokemon.facts import GameFacts
-from pokemon.observation import SCREENS_BEFORE_PLAY, Battle, Observation, Pokemon
+from pokemon.facts import GameFacts, GameMap, Square
+from pokemon.observation import BAG_KINDS, PARTY_SIZE, SCREENS_BEFORE_PLAY, Battle, Item, Observation, Pokemon
+from pokemon.ram import reader
 from vision.grid import COLUMNS, NO_TEXT, ROWS
 
 _SCENERY_CODES = bytes(range(FIRST_GLYPH_CODE))
 _MIN_SCENERY_TILES = 40  # of the map beside the largest boxes
 _BATTLE_KINDS: dict[int, Literal["wild", "trainer"]] = {1: "wild", 2: "trainer"}
 _SAFARI_BATTLE = 2
+_MAX_WARPS = 32
+_LOST_BATTLE = 0xFF  # in place of the battle's kind, on the way to a blackout
 _ALL_BUTTONS = 0xFF
 _SCRIPTED_MOVEMENT = 0b1000_0001  # of the player, or of someone else
 
@@ -28,8 +32,10 @@ def _parse_tiles(tiles: bytes, facts: GameFacts) -> Observation:
     return parse(read_grid(tiles, facts.language), facts)
 
 
-class RamReader:
+class RamReader(reader.RamReader):
     """Reads observations from snapshots of work RAM. If not `privileged`, it gives only what the screen could show."""
+
+    tile_map = slice(TILE_MAP, TILE_MAP + ROWS * COLUMNS)
 
     def __init__(self, facts: GameFacts, privileged: bool = True) -> None:
         self._facts = facts
@@ -38,7 +44,7 @@ class RamReader:
 
     def read(self, wram: bytes) -> Observation:
         """Return the observation for `wram`, which is the 8 KB from address 0xC000."""
-        tiles = wram[TILE_MAP : TILE_MAP + ROWS * COLUMNS]
+        tiles = wram[self.tile_map]
         drawn_over = len(tiles.translate(None, _SCENERY_CODES))
         seen = _parse_tiles(tiles, self._facts) if drawn_over else self._overworld(wram, tiles)
         playing = wram[self._at.cur_map_tileset + 1] != 0
@@ -52,8 +58,44 @@ class RamReader:
             seen = replace(seen, map_id=game_map.id, map=game_map.name, player=field.read_player(wram, self._at))
         return self._with_records(seen, wram) if playing and self._privileged else seen
 
+    def needed(self) -> Iterator[tuple[int, int]]:
+        at = self._at
+        lengths = {
+            "party_mons": PARTY_SIZE * records.PARTY_MON_BYTES,
+            "party_mon_nicks": PARTY_SIZE * at.name_bytes,
+            "num_bag_items": 1 + 2 * BAG_KINDS,
+            "player_money": 3,
+            "cur_map_tileset": 3,
+            "number_of_warps": 1 + 4 * _MAX_WARPS,
+        }
+        yield from ((start, lengths.get(name, 1)) for name, start in vars(at).items() if name != "name_bytes")
+        for battler in (at.enemy_mon, at.battle_mon):
+            yield battler - records.BATTLER_NAME_BYTES, records.BATTLER_NAME_BYTES + records.BATTLE_MON_BYTES
+        yield from ((SPRITES, SPRITE_SLOTS * SPRITE_BYTES), (TILE_MAP, ROWS * COLUMNS), (PLAYER_MON_NUMBER, 1))
+
+    def loaded_map(self, wram: bytes) -> GameMap | None:
+        return field.loaded_map(wram, self._at, self._facts)
+
+    def square(self, wram: bytes) -> Square:
+        return wram[self._at.x_coord], wram[self._at.y_coord]
+
+    def in_battle(self, wram: bytes) -> bool | None:
+        kind = wram[self._at.is_in_battle]
+        return None if kind == _LOST_BATTLE else kind != 0
+
+    def party(self, wram: bytes) -> tuple[Pokemon, ...] | None:
+        return records.read_party(wram, self._at, self._facts)
+
+    def bag(self, wram: bytes) -> tuple[Item, ...]:
+        return records.read_bag(wram, self._at, self._facts)
+
+    def money(self, wram: bytes) -> int | None:
+        return records.read_money(wram, self._at)
+
+    def badges(self, wram: bytes) -> tuple[str, ...]:
+        return records.read_badges(wram, self._at, self._facts)
+
     def hall_of_fame_teams(self, wram: bytes) -> int:
-        """Return how many times the League has been won."""
         return wram[self._at.num_hall_of_fame_teams]
 
     def _overworld(self, wram: bytes, tiles: bytes) -> Observation | None:
@@ -82,28 +124,17 @@ class RamReader:
 
     def _with_records(self, seen: Observation, wram: bytes) -> Observation:
         """Add the party, bag, money, badges and battle details that RAM holds whether or not they are on screen."""
-        at, facts = self._at, self._facts
-        party = records.read_party(wram, at, facts)
-        if party and seen.party and len(party) == len(seen.party):
-            party = tuple(replace(member, able=shown.able) for member, shown in zip(party, seen.party, strict=True))
-        return replace(
-            seen,
-            battle=self._battle(seen.battle or Battle(), wram, party) if seen.scene == "battle" else None,
-            party=party,
-            bag=records.read_bag(wram, at, facts),
-            money=records.read_money(wram, at),
-            badges=records.read_badges(wram, at, facts),
-        )
+        seen = self.with_records(seen, wram)
+        battle = self._battle(seen.battle or Battle(), wram, seen.party) if seen.scene == "battle" else None
+        return replace(seen, battle=battle)
 
     def _battle(self, shown: Battle, wram: bytes, party: tuple[Pokemon, ...] | None) -> Battle:
         """Add what RAM knows of both Pokémon to the battle panels that are on screen, which lag behind RAM."""
         at, facts = self._at, self._facts
-        enemy, player = shown.enemy, shown.player
-        if enemy and (record := records.read_battler(wram, at.enemy_mon, at, facts)) and record.name == enemy.name:
-            level = enemy.level or record.level  # the records' levels are swapped while the enemy's damage is reckoned
-            enemy = replace(enemy, species=record.species, level=level, hp=record.hp, max_hp=record.max_hp)
+        enemy = reader.with_enemy_record(shown.enemy, records.read_battler(wram, at.enemy_mon, at, facts))
+        player = shown.player
         if player and (record := records.read_battler(wram, at.battle_mon, at, facts)) and record.name == player.name:
-            player = _with_record(player, record, disabled_slot=(wram[at.player_disabled_move] >> 4) - 1)
+            player = reader.with_own_record(player, record, disabled_slot=(wram[at.player_disabled_move] >> 4) - 1)
             member = party[wram[PLAYER_MON_NUMBER]] if party and wram[PLAYER_MON_NUMBER] < len(party) else record
             player = replace(player, stats=member.stats)  # as its summary shows them, before stages and badges
         kind = _BATTLE_KINDS.get(wram[at.is_in_battle], shown.kind)
@@ -113,9 +144,3 @@ class RamReader:
 def _map_shows(tiles: bytes, drawn_over: int) -> bool:
     """Return whether the map shows beside the boxes. Other screens have pictures too, but none at the left edge."""
     return len(tiles) - drawn_over >= _MIN_SCENERY_TILES and min(tiles[: 12 * COLUMNS : COLUMNS]) < FIRST_GLYPH_CODE
-
-
-def _with_record(panel: Pokemon, record: Pokemon, disabled_slot: int) -> Pokemon:
-    """Add the species, level and moves from the player's Pokémon in RAM to its panel."""
-    moves = tuple(replace(move, disabled=slot == disabled_slot) for slot, move in enumerate(record.moves))
-    return replace(panel, species=record.species, level=panel.level or record.level, moves=moves)

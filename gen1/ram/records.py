@@ -6,15 +6,13 @@ from functools import lru_cache
 from gen1.charmap import decode_name
 from gen1.releases.record import Addresses
 from pokemon.facts import GameFacts
-from pokemon.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon, Stats, Status
+from pokemon.observation import BAG_KINDS, PARTY_SIZE, Item, Pokemon, Stats
+from pokemon.ram.records import decode_moves, decode_status
 
 # species, HP, status, moves, then PP and level in either order, then maximum HP and the four stats
 _PARTY_MON = struct.Struct(">BHxB3x4s17x4sB5H")
 _BATTLE_MON = struct.Struct(">BHxB3x4s2xB5H4s")
 PARTY_MON_BYTES, BATTLE_MON_BYTES, BATTLER_NAME_BYTES = _PARTY_MON.size, _BATTLE_MON.size, 11
-_SLEEP_TURNS = 0b111
-_AILMENTS: dict[int, Status] = {0x08: "PSN", 0x10: "BRN", 0x20: "FRZ", 0x40: "PAR", _SLEEP_TURNS: "SLP"}
-_PP_BITS, _MAX_PP_PER_UP = 6, 7
 
 
 @lru_cache(maxsize=64)
@@ -26,14 +24,9 @@ def _pokemon(record: bytes, nickname: bytes, facts: GameFacts) -> Pokemon | None
         index, hp, ailments, move_ids, level, max_hp, *stats, pps = _BATTLE_MON.unpack(record)
     if not (species := facts.species.get(index)) or not max_hp:
         return None
-    moves = []
-    for move_id, pp in zip(move_ids, pps, strict=True):
-        if move := facts.moves.get(move_id):
-            ups, left = divmod(pp, 1 << _PP_BITS)
-            moves.append(Move(move.name, left, move.pp + ups * min(move.pp // 5, _MAX_PP_PER_UP), move.type))
-    status = next((name for bits, name in _AILMENTS.items() if ailments & bits), None) if hp else "FNT"
     name = decode_name(nickname, facts.language)
-    return Pokemon(name, species.name, level, hp, max_hp, status=status, moves=tuple(moves), stats=Stats(*stats))
+    status, moves = decode_status(ailments, hp), decode_moves(move_ids, pps, facts)
+    return Pokemon(name, species.name, level, hp, max_hp, status=status, moves=moves, stats=Stats(*stats))
 
 
 def read_party(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Pokemon, ...] | None:

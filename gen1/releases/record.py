@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple, Self
 
 from gen1.languages.model import Gen1Language
+from pokemon.ram.live import WORK_RAM_START
 from pokemon.release import Release
 
-WORK_RAM_START, WORK_RAM_BYTES = 0xC000, 0x2000
 SPRITE_SCRATCH_BYTES = 0x498  # the games unpack pictures into the start of their battery RAM
 
 

@@ -1,4 +1,4 @@
-"""Reads the battle screen: the two status panels, and the move list's type and PP.
+"""Reads the battle screen: the two status panels.
 
 Positions are those of the game's layout. The tolerances were chosen by trial.
 """
@@ -7,15 +7,14 @@ import re
 from dataclasses import replace
 from itertools import product
 
-from gen1.languages.layout import Span
 from gen1.screens.page import Page
-from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
-from pokemon.observation import PARTY_SIZE, Battle, Menu, Move, Pokemon
+from pokemon.observation import PARTY_SIZE, Battle, Pokemon
+from pokemon.screens.battle import ENEMY_BAR, PLAYER_BAR, PLAYER_HP, with_sure_bars
+from pokemon.screens.page import Span
+from pokemon.screens.vocabulary import vocabulary
 from pokemon.symbols import BAR_START, BLANK, HUD_LEFT_CORNER, HUD_LINE, HUD_RIGHT_CORNER, LEVEL, PICTURE
 
-_ENEMY_BAR, _PLAYER_BAR, _PLAYER_HP = Span(2, 3, 10), Span(9, 11, 18), Span(10, 11, 18)
-_BAR_LAG = 0.1  # more than the bar and the figures differ by while both run down
 _HEADING = re.compile(rf" *(?P<name>.+?)(?: *{LEVEL}(?P<level>[1-9]\d?)| *(?P<top>100)| +(?P<status>[^ ]+)) *")
 _PICTURE_CELLS = frozenset(
     (top + row, left + column) for top, left in ((0, 12), (5, 1)) for row in range(7) for column in range(7)
@@ -41,7 +40,7 @@ def is_battle(page: Page) -> bool:
     """Return whether this is a battle: a status panel shows, or a Pokémon or trainer stands alone in its corner."""
     if sum(BAR_START in row for row in page.rows) > 2:  # a party list, in a window that is misplaced
         return False
-    if _has_enemy_frame(page) or _has_player_frame(page) or page.bar(_PLAYER_BAR) is not None:
+    if _has_enemy_frame(page) or _has_player_frame(page) or page.bar(PLAYER_BAR) is not None:
         return True
     if not page.box_at(0, 12):
         return False
@@ -66,17 +65,7 @@ def read_battle(page: Page) -> Battle:
     """Read both status panels, leaving out an HP bar that disagrees with the figures."""
     if _has_enemy_frame(page) and _is_ball_row(page):
         return Battle(kind="trainer")
-    enemy, player = _enemy(page), _player(page)
-    if player and _bar_contradicts_figures(player):  # the picture has lost the shade that bars are filled with
-        return Battle(enemy and replace(enemy, hp_fraction=None), replace(player, hp_fraction=None))
-    if player and player.hp_fraction == 1 and player.hp != player.max_hp:  # the last pixel goes with the first point
-        player = replace(player, hp_fraction=None)
-    return Battle(enemy, player)
-
-
-def _bar_contradicts_figures(panel: Pokemon) -> bool:
-    """Return whether the HP bar is empty although the figures show plenty of HP."""
-    return panel.hp_fraction == 0 and (panel.hp or 0) > _BAR_LAG * (panel.max_hp or 0)
+    return with_sure_bars(_enemy(page), _player(page))
 
 
 def _enemy(page: Page) -> Pokemon | None:
@@ -88,16 +77,16 @@ def _enemy(page: Page) -> Pokemon | None:
         page.complete(Span(row, end - len(page.cells(heading[0]).lstrip()), end), names)
     if page.language.voicing_marks:
         page.mend_voicing(heading[0], names)
-    enemy = _panel(page, heading, _ENEMY_BAR)
+    enemy = _panel(page, heading, ENEMY_BAR)
     if enemy and enemy.name in page.facts.species_named:
         return replace(enemy, species=enemy.name)
     return replace(enemy, name=None) if enemy and enemy.name and names.is_misread(enemy.name) else enemy
 
 
 def _player(page: Page) -> Pokemon | None:
-    in_place = _has_player_frame(page) or page.cells(_PLAYER_BAR)[0] == BAR_START
-    player = _panel(page, page.layout.player_heading, _PLAYER_BAR) if in_place else None
-    hp, max_hp = page.ratio(_PLAYER_HP)
+    in_place = _has_player_frame(page) or page.cells(PLAYER_BAR)[0] == BAR_START
+    player = _panel(page, page.layout.player_heading, PLAYER_BAR) if in_place else None
+    hp, max_hp = page.ratio(PLAYER_HP)
     return player and replace(player, hp=hp, max_hp=max_hp)
 
 
@@ -118,23 +107,3 @@ def _panel(page: Page, heading: tuple[Span, ...], bar: Span) -> Pokemon | None:
     level = found["level"] or found["top"]
     name = symbols.spell(found["name"]).strip()
     return Pokemon(name or None, level=int(level) if level else None, hp_fraction=fraction, status=status)
-
-
-def read_moves(page: Page, menu: Menu) -> tuple[Move, ...]:
-    """Return the moves in the battle's move list. Only the one under the cursor has its type and PP."""
-    layout = page.layout
-    pp, max_pp = page.ratio(layout.move_pp)
-    disabled = bool(page.words(layout.move_disabled))
-    shown_type = read_type(page, layout.move_type)
-    known = page.facts.move_named.get(menu.selected or "")
-    # The box is redrawn after the cursor has moved, so for a moment it still describes another move.
-    if known and not disabled and shown_type != known.type:
-        return tuple(map(Move, menu.options))
-    selected = Move(menu.selected or "", pp, max_pp, None if disabled else shown_type, disabled)
-    return tuple(selected if index == menu.cursor else Move(name) for index, name in enumerate(menu.options))
-
-
-def read_type(page: Page, span: Span) -> str | None:
-    """Return the English name of the type that is written in the span, or None."""
-    label = page.words(span)
-    return next((name for name, shown in page.facts.type_labels.items() if shown == label), None)

@@ -4,12 +4,13 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from gen1.languages.layout import EMPTY_MOVE_SLOTS, Span
-from gen1.screens.page import Box, Page
-from gen1.screens.vocabulary import vocabulary
+from gen1.screens.page import Page
 from pokemon import symbols
 from pokemon.labels import find_label
 from pokemon.observation import Item, Menu, Observation, Pokemon, Quantity, ScreenName
+from pokemon.screens.cursors import find_cursor
+from pokemon.screens.page import EMPTY_MOVE_SLOTS, Box, Span
+from pokemon.screens.vocabulary import vocabulary
 from pokemon.symbols import BLANK, BOX, CURSOR, DECORATION, IDLE_CURSOR, LEVEL, MARKS, PICTURE, TEXT_BOX_TOP, UNREAD
 
 Backdrop = Literal["map", "battle", "party"]
@@ -44,15 +45,6 @@ _UNREAD_COUNT = re.compile(f"(?<=×).*{PICTURE}.*")
 # An overlay's edge can pass for a piece of an HP bar, or of a battle's frame.
 _BEFORE_AN_OPTION = BLANK + CURSOR + IDLE_CURSOR + PICTURE + symbols.BAR_CELLS + symbols.BAR_END + symbols.HUD
 _UP_TO_EDGE = re.compile(f"[^{BOX}]*")
-
-
-def find_cursor(page: Page) -> tuple[int, int, Box] | None:
-    """Return the row, column and box of the active cursor, or None.
-
-    Some menus leave their cursor drawn under a question. The question's box is always the narrower, so that one wins.
-    """
-    boxed = [(row, column, box) for row, column in page.find(CURSOR) if (box := page.box_around(row, column))]
-    return min(boxed, key=lambda found: found[2].right - found[2].left, default=None)
 
 
 def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation | None:

@@ -1,19 +1,20 @@
 """Decides which screen a grid shows, and gathers what its parts say."""
 
-import re
 from dataclasses import replace
 from functools import lru_cache
 
-from gen1.languages.layout import Span
 from gen1.screens import battle, menus, party, whole
 from gen1.screens.page import Page
 from gen1.screens.unread import with_unread_marked
 from pokemon import symbols
 from pokemon.facts import GameFacts
 from pokemon.observation import Battle, Menu, Observation, Pokemon, ScreenName
-from pokemon.symbols import BOX, TEXT_BOX_TOP, Grid
+from pokemon.screens.battle import read_moves
+from pokemon.screens.page import Span
+from pokemon.screens.writing import has_loose_writing, with_dialogue, without_menu, without_scenery
+from pokemon.symbols import Grid
 from pokemon.vision.boxes import is_displaced
-from vision.grid import COLUMNS, NO_TEXT, ROWS
+from vision.grid import NO_TEXT
 
 _WHOLE_SCREENS = (
     party.read_summary,
@@ -24,14 +25,7 @@ _WHOLE_SCREENS = (
     whole.read_dex_list,
     whole.read_town_map,
 )
-_FRAMED = re.compile(f"[{BOX}].*[{BOX}]")
-_WORD_LETTERS = 4
-_WORD = re.compile(rf"[^\W\d_]{{{_WORD_LETTERS},}}")
-_EVOLUTION_CELLS = frozenset((row, column) for row in range(2, 9) for column in range(7, 14))
-_NOT_SPEECH = BOX + symbols.PICTURE + symbols.CURSOR + symbols.IDLE_CURSOR
-_NO_LETTERS = symbols.MARKS + " "
 _FIRST_MAIN_ENTRY = Span(2, 2, 14)
-_LINE_ROWS, _SCROLLING_LINE_ROWS = (14, 16), (13, 15)
 
 
 @lru_cache(maxsize=256)
@@ -50,28 +44,14 @@ def parse(grid: Grid, facts: GameFacts) -> Observation:
         backdrop: menus.Backdrop = "party" if party.is_party(page) else "battle" if battle.is_battle(page) else "map"
         seen, rows = _layered(page, backdrop), page.rows
         if backdrop == "map" and not has_loose_writing(rows):
-            rows = tuple(_without_scenery(row) if seen.scene != "unknown" else "" for row in rows)
+            rows = tuple(without_scenery(row) if seen.scene != "unknown" else "" for row in rows)
         rows = with_unread_marked(rows, backdrop)
     return replace(seen, game=facts.game, text=tuple(symbols.spell(row).rstrip() for row in rows))
 
 
-def has_loose_writing(rows: Grid) -> bool:
-    """Return whether a word is written outside any box, as in the diploma or the credits.
-
-    It must have four different letters, which scenery never mimics.
-    """
-    return any(len(set(word)) >= _WORD_LETTERS for row in rows for word in _WORD.findall(_FRAMED.sub(" ", row)))
-
-
-def _without_scenery(row: str) -> str:
-    """Blank the part of a row outside boxes. Over the map, a tile there that looks like a letter is scenery."""
-    framed = _FRAMED.search(row)
-    return symbols.BLANK * framed.start() + framed[0] if framed else ""
-
-
 def _layered(page: Page, backdrop: menus.Backdrop) -> Observation:
     """Read a screen that consists of boxes over the map, a battle or the party list."""
-    seen = _with_dialogue(page, Observation("menu", money=menus.read_money(page)))
+    seen = with_dialogue(page, Observation("menu", money=menus.read_money(page)))
     front = _front_box(page, seen, backdrop)
     seen = front or seen
     if backdrop == "battle":
@@ -89,14 +69,7 @@ def _layered(page: Page, backdrop: menus.Backdrop) -> Observation:
             seen = replace(seen, screen=ScreenName.CONTINUE, menu=Menu((chosen,), chosen, 0))
     if seen.screen == ScreenName.MAIN_MENU and whole.shows_continue_card(page):
         seen = replace(seen, screen=ScreenName.CONTINUE)
-    if front or seen.screen:
-        return seen
-    if page.box_at(0, TEXT_BOX_TOP):
-        drawn = page.drawn_cells()
-        screen = ScreenName.EVOLUTION if drawn and drawn <= _EVOLUTION_CELLS else None
-        return replace(seen, scene="dialogue", screen=screen)
-    boxed = any(page.box_at(column, row) for row, column in page.find(symbols.TOP_LEFT))
-    return seen if boxed else Observation("unknown")
+    return seen if front or seen.screen else without_menu(page, seen)
 
 
 def _front_box(page: Page, seen: Observation, backdrop: menus.Backdrop) -> Observation | None:
@@ -114,24 +87,8 @@ def _in_battle(page: Page, seen: Observation) -> Observation:
     """Return `seen` as a battle, with the status panels and any move list added."""
     panels = battle.read_battle(page)
     if seen.screen == ScreenName.MOVES and seen.menu:
-        panels = replace(panels, player=replace(panels.player or Pokemon(), moves=battle.read_moves(page, seen.menu)))
+        moves = read_moves(page, seen.menu, page.layout.move_type, page.layout.move_pp, page.layout.move_disabled)
+        panels = replace(panels, player=replace(panels.player or Pokemon(), moves=moves))
     if seen.screen == ScreenName.SAFARI_MENU:
         panels = replace(panels, kind="safari")
     return replace(seen, scene="battle", battle=None if panels == Battle() else panels)
-
-
-def _with_dialogue(page: Page, seen: Observation) -> Observation:
-    """Add the bottom text box, unless a menu covers some of its lines or is itself drawn there."""
-    if not page.box_at(0, TEXT_BOX_TOP):
-        return seen
-    inside = {row: page.cells(Span(row, 1, COLUMNS - 1)) for row in range(TEXT_BOX_TOP + 1, ROWS - 1)}
-    if any(symbol in inside[row] for row in _LINE_ROWS for symbol in _NOT_SPEECH):
-        return seen
-    written = {row: " ".join(symbols.spell(cells).split()).strip(_NO_LETTERS) for row, cells in inside.items()}
-    scrolling = not any(written[row] for row in _LINE_ROWS)
-    if scrolling and any(symbols.PICTURE in inside[row] for row in _SCROLLING_LINE_ROWS):
-        return seen
-    lines = tuple(written[row] for row in (_SCROLLING_LINE_ROWS if scrolling else _LINE_ROWS))
-    return replace(
-        seen, dialogue=" ".join(filter(None, lines)) or None, dialogue_lines=lines, prompt=symbols.MORE in inside[16]
-    )

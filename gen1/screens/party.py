@@ -2,12 +2,12 @@
 
 import re
 
-from gen1.languages.layout import EMPTY_MOVE_SLOTS, Span
-from gen1.screens.battle import read_type
 from gen1.screens.page import Page
-from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
 from pokemon.observation import MOVE_SLOTS, PARTY_SIZE, Menu, Move, Observation, Pokemon, ScreenName, Stats
+from pokemon.screens.battle import read_type
+from pokemon.screens.page import EMPTY_MOVE_SLOTS, Span
+from pokemon.screens.vocabulary import vocabulary
 from pokemon.symbols import TEXT_BOX_TOP
 from vision.grid import COLUMNS
 

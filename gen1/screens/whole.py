@@ -4,17 +4,16 @@ import re
 from itertools import product
 
 from gen1.languages import LANGUAGES
-from gen1.languages.layout import Span
 from gen1.releases import record_of
 from gen1.screens.battle import is_battle, is_enemy_heading
 from gen1.screens.page import Page
-from gen1.screens.vocabulary import vocabulary
 from pokemon import symbols
 from pokemon.observation import Card, Menu, Observation, Pokemon, ScreenName
+from pokemon.screens.cursors import Labels, labelled_menu
+from pokemon.screens.page import Span
+from pokemon.screens.vocabulary import vocabulary
 from pokemon.symbols import CURSOR, DEX_FRAME, IDLE_CURSOR, PICTURE, Grid
 from vision.grid import COLUMNS, ROWS
-
-Labels = dict[tuple[int, int], str | None]  # by the row and column of their cursor
 
 KEYBOARD_COLUMNS = 9
 _LATER_OPTION_ROWS = {8: (1, 10), 13: (1, 10), 16: (1,)}  # the cursor's columns in each
@@ -86,17 +85,8 @@ def read_keyboard(page: Page) -> Observation | None:
     keys[page.layout.case_key.row, 1] = page.words(page.layout.case_key)
     typed = page.cells(page.layout.typed)[: page.rows[3].index(symbols.NAME_CARET) - page.layout.typed.first + 1]
     name = None if PICTURE in typed else symbols.spell(typed.removesuffix(" "))
-    menu = _menu(page, keys, KEYBOARD_COLUMNS) if page.shows_both_ends(box) else None
+    menu = labelled_menu(page, keys, KEYBOARD_COLUMNS) if page.shows_both_ends(box) else None
     return Observation("menu", ScreenName.NAMING, menu=menu, typed=name)
-
-
-def _menu(page: Page, labels: Labels, columns: int = 1, scrolls: bool = False) -> Menu | None:
-    """Build a menu from its labels. Return None unless all were read and exactly one has the cursor."""
-    options = tuple(label for label in labels.values() if label is not None)
-    if len(options) < len(labels):
-        return None
-    marked = [index for index, (row, column) in enumerate(labels) if page.rows[row][column] == CURSOR]
-    return Menu(options, options[marked[0]], marked[0], columns, scrolls=scrolls) if len(marked) == 1 else None
 
 
 def read_options(page: Page) -> Observation | None:
@@ -112,7 +102,7 @@ def read_options(page: Page) -> Observation | None:
         label for (row, column), label in values if label and page.rows[row][column] in (CURSOR, IDLE_CURSOR)
     )
     whole = len(settings) == len(_LATER_OPTION_ROWS)
-    return Observation("menu", ScreenName.OPTIONS, menu=_menu(page, labels), settings=settings if whole else ())
+    return Observation("menu", ScreenName.OPTIONS, menu=labelled_menu(page, labels), settings=settings if whole else ())
 
 
 def _read_option_list(page: Page) -> Observation | None:
@@ -122,7 +112,7 @@ def _read_option_list(page: Page) -> Observation | None:
     labels: Labels = {(row, 1): page.words(Span(row, 2, COLUMNS - 1)) for row in (*_OPTION_ROWS, _LAST_OPTION_ROW)}
     values = tuple(label.partition(":")[2].strip() for row in _OPTION_ROWS[:3] if (label := labels[row, 1]))
     settings = values if len(values) == 3 else ()
-    return Observation("menu", ScreenName.OPTIONS, menu=_menu(page, labels), settings=settings)
+    return Observation("menu", ScreenName.OPTIONS, menu=labelled_menu(page, labels), settings=settings)
 
 
 def read_dex_entry(page: Page) -> Observation | None:
@@ -143,11 +133,11 @@ def read_dex_list(page: Page) -> Observation | None:
     rows = record_of(page.facts.game).dex_action_rows
     actions = {(row, column): page.words(Span(row, column + 1, COLUMNS)) for row in rows}
     if any(page.rows[row][column] == CURSOR for row, _ in actions):
-        return Observation("menu", ScreenName.DEX_ACTION, menu=_menu(page, actions))
+        return Observation("menu", ScreenName.DEX_ACTION, menu=labelled_menu(page, actions))
     name_column = page.layout.dex_name_column
     names = {(row, 0): page.words(Span(row, name_column, divider)) for row in range(3, ROWS - 2, 2)}
     unsure = any(page.rows[row][column] == PICTURE for row, _ in actions) and not any(page.find(CURSOR))
-    return Observation("menu", None if unsure else ScreenName.DEX, menu=_menu(page, names, scrolls=True))
+    return Observation("menu", None if unsure else ScreenName.DEX, menu=labelled_menu(page, names, scrolls=True))
 
 
 def read_town_map(page: Page) -> Observation | None:

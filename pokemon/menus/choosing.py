@@ -30,6 +30,7 @@ QUESTIONS = (
     ScreenName.YES_NO,
     ScreenName.NAMING,
     ScreenName.NAME_CHOICE,
+    ScreenName.CLOCK,
     ScreenName.FORGET_MOVE,
     ScreenName.MAIN_MENU,
     ScreenName.CONTINUE,
@@ -39,7 +40,14 @@ QUESTIONS = (
     ScreenName.VENDING,
     ScreenName.PRIZES,
 )
-_NOT_CLOSED_BY_B = (ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU, ScreenName.NAMING, ScreenName.NAME_CHOICE)
+_NOT_CLOSED_BY_B = (
+    ScreenName.CLOCK,
+    ScreenName.BATTLE_MENU,
+    ScreenName.SAFARI_MENU,
+    ScreenName.NAMING,
+    ScreenName.NAME_CHOICE,
+)
+_DIALS = (ScreenName.FLY, ScreenName.CLOCK)  # lists that show one entry, and wrap round
 _OPTIONS_ROW_LENGTHS = (3, 2, 2, 1)
 
 
@@ -181,7 +189,7 @@ def scroll(session: PokemonSession, button: Button) -> Iterator[Observation]:
         at_bottom = button == Button.DOWN and find_label("CANCEL", menu.options[-1:], session.facts) is not None
         if at_bottom or not _scrolled(session, button):
             return
-        if current_menu(session) == first.menu and first.screen == ScreenName.FLY:
+        if current_menu(session) == first.menu and first.screen in _DIALS:
             return  # this list wraps round
         yield session.seen
 
@@ -204,18 +212,18 @@ def _scroll_to(session: PokemonSession, label: str) -> int:
     for button in _search_order(session, label):
         for seen in scroll(session, button):
             options = seen.menu.options if seen.menu else ()
-            index = find_label(label, options, session.facts, abbreviated=seen.screen == ScreenName.FLY)
+            index = find_label(label, options, session.facts, abbreviated=seen.screen in _DIALS)
             if index is not None:
                 return index
             new = dict.fromkeys(options)
-            offered = new | offered if button == Button.UP and seen.screen != ScreenName.FLY else offered | new
+            offered = new | offered if button == Button.UP and seen.screen not in _DIALS else offered | new
     raise NotOffered(label, list(offered))
 
 
 def _search_order(session: PokemonSession, label: str) -> tuple[Button, ...]:
     """Return the directions to scroll in, upwards first if the remembered bag has the item above."""
     seen = session.seen
-    if seen.screen == ScreenName.FLY:
+    if seen.screen in _DIALS:
         return (Button.UP,)
     names = [item.name for item in seen.bag or ()]
     top = seen.items[0].name if seen.screen == ScreenName.BAG and seen.items else None

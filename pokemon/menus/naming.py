@@ -21,8 +21,11 @@ def type_name(session: PokemonSession, name: str) -> Result:
     with resuming(session, "name", name) as done:
         if not done:
             _fill_in(session, name)
+            by_start = session.facts.release.start_confirms_name
+            if not by_start:
+                point_at(session, "END")
             session.budget.allow(ANSWERING_FRAMES)
-            answer(session, Button.START)
+            answer(session, Button.START if by_start else Button.A)
             done.add("confirmed")
         return read_speech(session)
 

@@ -6,15 +6,13 @@ from typing import Any, Protocol, cast
 
 from pydantic import TypeAdapter
 
-from gen1.ram import field, records
-from gen1.releases import record_of
 from pokemon.facts import GameFacts
 from pokemon.observation import Pokemon
+from pokemon.ram.reader import ram_reader
 from study.route import State
 from vision.observation import UNREADABLE_SCENES
 
 WORK_RAM, HIGH_RAM = range(0xC000, 0xE000), range(0xFF80, 0xFFFF)
-_LOST_BATTLE = 0xFF  # in place of the battle's kind, on the way to a blackout
 _PARTY = TypeAdapter(tuple[Pokemon, ...])
 
 ReadBytes = Callable[[int, int], bytes]  # (address, count)
@@ -76,43 +74,44 @@ class RamFacts:
     def __init__(self, read: ReadBytes, pack: GameFacts | None) -> None:
         self._read, self._wram = read, cast("bytes", _WorkRam(read))
         if pack:
-            self._pack, self._at = pack, record_of(pack.game).ram
+            self._reader = ram_reader(pack)
 
     def read(self, address: int, count: int) -> bytes:
         return self._read(address, count)
 
     @cached_property
     def map(self) -> tuple[int, str] | None:
-        loaded = field.loaded_map(self._wram, self._at, self._pack)
+        loaded = self._reader.loaded_map(self._wram)
         return (loaded.id, loaded.name) if loaded else None
 
     @cached_property
     def square(self) -> tuple[int, int] | None:
-        return (self._wram[self._at.x_coord], self._wram[self._at.y_coord]) if self.map else None
+        return self._reader.square(self._wram) if self.map else None
 
     @cached_property
     def in_battle(self) -> bool | None:
-        kind = self._wram[self._at.is_in_battle]
-        return None if kind == _LOST_BATTLE else kind != 0
+        return self._reader.in_battle(self._wram)
 
     @cached_property
     def party(self) -> tuple[Pokemon, ...] | None:
-        return records.read_party(self._wram, self._at, self._pack)
+        return self._reader.party(self._wram)
 
     @cached_property
-    def bag(self) -> dict[str, int]:
+    def bag(self) -> dict[str, int] | None:
+        if (bag := self._reader.bag(self._wram)) is None:
+            return None
         counts: dict[str, int] = {}
-        for item in records.read_bag(self._wram, self._at, self._pack):  # over 99 take a second slot
+        for item in bag:  # over 99 take a second slot
             counts[item.name] = counts.get(item.name, 0) + (item.count or 1)
         return counts
 
     @cached_property
     def money(self) -> int | None:
-        return records.read_money(self._wram, self._at)
+        return self._reader.money(self._wram)
 
     @cached_property
-    def badges(self) -> tuple[str, ...]:
-        return records.read_badges(self._wram, self._at, self._pack)
+    def badges(self) -> tuple[str, ...] | None:
+        return self._reader.badges(self._wram)
 
 
 def frozen(read: ReadBytes) -> ReadBytes:

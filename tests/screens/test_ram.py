@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from gen1.ram import RamReader
-from gen1.ram.live import LiveRamReader
 from gen1.releases import GAMES
 from pokemon.packs import load_facts
+from pokemon.ram.live import LiveRamReader
 
 CERULEAN_MART = 67
 WORK_RAM = 0xC000

@@ -2,10 +2,10 @@
 
 import pytest
 
-from gen1.screens.broken_boxes import leave_scene_in_doubt
 from gen1.screens.parser import parse
 from pokemon.memory.recall import Recall
 from pokemon.observation import Card, Item, Pokemon
+from pokemon.screens.broken_boxes import leave_scene_in_doubt
 from pokemon.vision.boxes import with_left_sides, with_right_sides
 
 

@@ -1,15 +1,12 @@
 """The `ram` perception: observations from an emulator's memory."""
 
-from dataclasses import replace
-
 from autopilot.perception import Perception
 from calibration.screen import Screen
-from gen1.ram import RamReader, records
-from gen1.ram.live import LiveRamReader
-from gen1.releases import record_of
 from hal.interface import Memory
 from pokemon.facts import GameFacts
 from pokemon.observation import Observation
+from pokemon.ram.live import LiveRamReader
+from pokemon.ram.reader import ram_reader
 
 
 class RamPerception:
@@ -29,15 +26,8 @@ class RamPerception:
 
     def records(self) -> Observation:
         """Return an observation that has the party, bag, money and badges, even while the screen is changing."""
-        facts, wram = self.facts, self._memory.work_ram()
-        at = record_of(facts.game).ram
-        return replace(
-            RamReader(facts).read(wram),
-            party=records.read_party(wram, at, facts),
-            bag=records.read_bag(wram, at, facts),
-            money=records.read_money(wram, at),
-            badges=records.read_badges(wram, at, facts),
-        )
+        reader, wram = ram_reader(self.facts), self._memory.work_ram()
+        return reader.with_records(reader.read(wram), wram)
 
     def screen(self) -> Screen | None:
         return self._pictures.screen()

@@ -2,8 +2,8 @@
 
 import re
 
-from gen1.screens.parser import has_loose_writing
 from pokemon.observation import Observation, ScreenName
+from pokemon.screens.writing import has_loose_writing
 from pokemon.symbols import BLANK, CURSOR, DECORATION, PICTURE, TEXT_BOX_TOP, VERTICAL, Grid
 from pokemon.vision.boxes import mend_boxes
 from vision.grid import COLUMNS

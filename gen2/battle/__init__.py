@@ -1,0 +1,1 @@
+"""The battles of Gold, Silver and Crystal."""

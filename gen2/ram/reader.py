@@ -1,0 +1,144 @@
+"""Builds the Observation for one snapshot of work RAM."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import Literal
+
+from gen2.ram import field, records
+from gen2.ram.addresses import ADDRESSES
+from gen2.ram.tiles import FIRST_GLYPH_CODE, read_grid
+from gen2.screens.parser import parse
+from pokemon.facts import GameFacts, GameMap, Square
+from pokemon.observation import PARTY_SIZE, SCREENS_BEFORE_PLAY, Battle, Item, Observation, Pokemon, TimeOfDay
+from pokemon.ram import reader
+from pokemon.ram.live import WORK_RAM_START
+from vision.grid import COLUMNS, NO_TEXT, ROWS
+
+_BATTLE_KINDS: dict[int, Literal["wild", "trainer"]] = {1: "wild", 2: "trainer"}
+_TIMES_OF_DAY: dict[int, TimeOfDay] = {0: "morning", 1: "day", 2: "night"}
+_WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+_MAP_RUNS, _DARKNESS = 2, 3  # values of `map_status` and `palette_time`
+_SIGN_ROWS = 4  # Crystal leaves the sign with a place's name in the tile map's first rows
+_ANIMATIONS_BYTES, _KEY_COLUMN = 160, 12  # the cursor's column and row follow each other in its animation
+
+
+@lru_cache(maxsize=64)
+def _parse_tiles(tiles: bytes, key: tuple[int, int] | None, facts: GameFacts) -> Observation:
+    return parse(read_grid(tiles, key), facts)
+
+
+class RamReader(reader.RamReader):
+    """Reads observations from snapshots of work RAM. If not `privileged`, it gives only what the screen could show."""
+
+    def __init__(self, facts: GameFacts, privileged: bool = True) -> None:
+        self._facts, self._privileged = facts, privileged
+        self._at = ADDRESSES[facts.release.game]
+        self.tile_map = slice(self._at.tile_map, self._at.tile_map + ROWS * COLUMNS)
+        self.switches_banks = facts.release.game == "crystal"
+
+    def read(self, wram: bytes) -> Observation:
+        at, tiles, game_map = self._at, wram[self.tile_map], self.loaded_map(wram)
+        shows_map = game_map if wram[at.draws_people] and not wram[at.battle_mode] else None
+        seen = _parse_tiles(tiles, self._key(wram), self._facts)
+        if seen.scene == "unknown":
+            if shows_map and max(tiles[_SIGN_ROWS * COLUMNS :]) < FIRST_GLYPH_CODE and self._map_runs(wram):
+                seen = self._overworld(wram, shows_map)
+            elif shows_map or not (game_map and any(seen.text)):
+                started = wram[at.map_id] or any(wram[at.money : at.money + 3])  # a new game is given money at once
+                return Observation("transition" if started else "title", game=self._facts.game, text=NO_TEXT)
+        elif shows_map and seen.screen not in SCREENS_BEFORE_PLAY:
+            seen = replace(seen, map_id=shows_map.id, map=shows_map.name, player=field.read_player(wram, at))
+        if not (game_map and self._privileged) or seen.screen in SCREENS_BEFORE_PLAY:
+            return seen
+        return replace(
+            self.with_records(seen, wram),
+            battle=self._battle(seen.battle or Battle(), wram) if seen.scene == "battle" else None,
+            time_of_day=_TIMES_OF_DAY.get(wram[at.time_of_day]),
+            weekday=_WEEKDAYS[wram[at.day] % len(_WEEKDAYS)],
+        )
+
+    def needed(self) -> Iterator[tuple[int, int]]:
+        lengths = {
+            "tile_map": ROWS * COLUMNS,
+            "map_blocks": field.MAP_BLOCKS_BYTES,
+            "sprite_animations": _ANIMATIONS_BYTES,
+            "objects": field.OBJECT_SLOTS * field.OBJECT_BYTES,
+            "party_species": PARTY_SIZE,
+            "party": PARTY_SIZE * records.PARTY_MON.size,
+            "nicknames": PARTY_SIZE * records.NAME_BYTES,
+            "machines": records.PACK_BYTES,
+            "money": 3,
+            **dict.fromkeys(("keyboard_cursor", "map_id", "map_size", "badges"), 2),
+            **dict.fromkeys(("own_battler", "enemy_battler"), records.BATTLE_MON.size),
+            **dict.fromkeys(("own_nickname", "enemy_nickname"), records.NAME_BYTES),
+        }
+        return ((start, lengths.get(name, 1)) for name, start in self._at._asdict().items())
+
+    def loaded_map(self, wram: bytes) -> GameMap | None:
+        return field.loaded_map(wram, self._at, self._facts)
+
+    def square(self, wram: bytes) -> Square:
+        return wram[self._at.x], wram[self._at.y]
+
+    # A map that is loaded also shows that the right bank is mapped, so each of these asks for one.
+
+    def in_battle(self, wram: bytes) -> bool | None:
+        return wram[self._at.battle_mode] != 0 if self.loaded_map(wram) else None
+
+    def party(self, wram: bytes) -> tuple[Pokemon, ...] | None:
+        return records.read_party(wram, self._at, self._facts) if self.loaded_map(wram) else None
+
+    def bag(self, wram: bytes) -> tuple[Item, ...] | None:
+        return records.read_pack(wram, self._at, self._facts) if self.loaded_map(wram) else None
+
+    def money(self, wram: bytes) -> int | None:
+        return int.from_bytes(wram[self._at.money : self._at.money + 3]) if self.loaded_map(wram) else None
+
+    def badges(self, wram: bytes) -> tuple[str, ...] | None:
+        bits = int.from_bytes(wram[self._at.badges : self._at.badges + 2], "little")
+        won = tuple(name for bit, name in enumerate(self._facts.badges) if bits >> bit & 1)
+        return won if self.loaded_map(wram) else None
+
+    def hall_of_fame_teams(self, wram: bytes) -> int:
+        return wram[self._at.hall_of_fame_teams] if self.loaded_map(wram) else 0
+
+    def _key(self, wram: bytes) -> tuple[int, int] | None:
+        """Return the column and row of the keyboard's cursor. On other screens they mean nothing."""
+        at = self._at
+        start = int.from_bytes(wram[at.keyboard_cursor : at.keyboard_cursor + 2], "little") - WORK_RAM_START
+        if not 0 <= start - at.sprite_animations < _ANIMATIONS_BYTES or not wram[start]:
+            return None  # the keys stay drawn for a while after the cursor has gone
+        return wram[start + _KEY_COLUMN], wram[start + _KEY_COLUMN + 1]
+
+    def _map_runs(self, wram: bytes) -> bool:
+        """Return whether the map is neither being entered nor giving way to a battle."""
+        at = self._at
+        return wram[at.map_status] == _MAP_RUNS and not (wram[at.wild_species] or wram[at.trainer_class])
+
+    def _overworld(self, wram: bytes, game_map: GameMap) -> Observation:
+        at, facts = self._at, self._facts
+        player = field.read_player(wram, at)
+        return Observation(
+            "overworld",
+            game=facts.game,
+            map_id=game_map.id,
+            map=game_map.name,
+            player=player,
+            dark=wram[at.palette_time] == _DARKNESS,
+            text=NO_TEXT,
+            walkable=None if player.stride else field.read_walkable(wram, at, game_map, facts),
+            npcs=field.read_npcs(wram, at, facts.release.sprites),
+        )
+
+    def _battle(self, shown: Battle, wram: bytes) -> Battle:
+        """Add what RAM knows of both Pokémon to the battle panels that are on screen, which lag behind RAM."""
+        at = self._at
+        enemy = reader.with_enemy_record(
+            shown.enemy, records.read_battler(wram, at.enemy_battler, at.enemy_nickname, self._facts)
+        )
+        player, record = shown.player, records.read_battler(wram, at.own_battler, at.own_nickname, self._facts)
+        if player and record and record.name == player.name:
+            player = reader.with_own_record(player, record, disabled_slot=(wram[at.own_disabled] >> 4) - 1)
+            player = replace(player, held_item=record.held_item)
+        return Battle(enemy, player, _BATTLE_KINDS.get(wram[at.battle_mode], shown.kind))

@@ -1,0 +1,73 @@
+"""Reads the game's own records of Pokémon and of the pack from RAM."""
+
+import struct
+from functools import lru_cache
+
+from gen2.charmap import decode_name
+from gen2.ram.addresses import Addresses
+from pokemon.facts import GameFacts
+from pokemon.observation import PARTY_SIZE, Item, Pokemon, Stats
+from pokemon.ram.records import decode_moves, decode_status
+
+# species, held item, moves, PP, level, status, HP, maximum HP, and the five stats
+PARTY_MON, BATTLE_MON = struct.Struct(">BB4s17x4s4xBBx7H"), struct.Struct(">BB4s2x4sxBBx7H")
+NAME_BYTES = 11
+PACK_BYTES = 152  # from the first TM's count to the end of the balls
+_EGG = 0xFD  # in the list of species, while the record names what will hatch
+_MAX_ITEMS, _MAX_KEY_ITEMS, _MAX_BALLS = 20, 25, 12
+
+
+@lru_cache(maxsize=64)
+def _pokemon(layout: struct.Struct, record: bytes, nickname: bytes, facts: GameFacts) -> Pokemon | None:
+    """Decode a party or battle record, or return None if it is not filled in."""
+    number, item, move_ids, pps, level, ailments, hp, max_hp, *stats = layout.unpack(record)
+    if not (species := facts.species.get(number)) or not max_hp:
+        return None
+    return Pokemon(
+        decode_name(nickname) or None,
+        species.name,
+        level,
+        hp,
+        max_hp,
+        status=decode_status(ailments, hp),
+        moves=decode_moves(move_ids, pps, facts),
+        stats=Stats(*stats),
+        held_item=facts.items[item].name if item in facts.items else None,
+    )
+
+
+def read_party(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Pokemon, ...] | None:
+    """Return the party, or None while a member is half written. An egg keeps its secret."""
+    party = []
+    for slot in range(min(wram[at.party_count], PARTY_SIZE)):
+        record, name = at.party + slot * PARTY_MON.size, at.nicknames + slot * NAME_BYTES
+        member = _pokemon(PARTY_MON, wram[record : record + PARTY_MON.size], wram[name : name + NAME_BYTES], facts)
+        if not member:
+            return None
+        party.append(Pokemon("EGG", egg=True) if wram[at.party_species + slot] == _EGG else member)
+    return tuple(party)
+
+
+def read_battler(wram: bytes, record: int, name: int, facts: GameFacts) -> Pokemon | None:
+    """Return the Pokémon in battle whose record and name begin at these offsets."""
+    return _pokemon(BATTLE_MON, wram[record : record + BATTLE_MON.size], wram[name : name + NAME_BYTES], facts)
+
+
+def read_pack(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Item, ...]:
+    """Return the four pockets' entries, in the order of the pack."""
+    items = wram[at.items + 1 : at.items + 1 + 2 * min(wram[at.items], _MAX_ITEMS)]
+    balls = wram[at.balls + 1 : at.balls + 1 + 2 * min(wram[at.balls], _MAX_BALLS)]
+    key_items = wram[at.key_items + 1 : at.key_items + 1 + min(wram[at.key_items], _MAX_KEY_ITEMS)]
+    return _pack(items + balls, key_items, wram[at.machines : at.items], facts)
+
+
+@lru_cache(maxsize=8)
+def _pack(pairs: bytes, key_items: bytes, machine_counts: bytes, facts: GameFacts) -> tuple[Item, ...]:
+    machines = sorted(item.id for item in facts.items.values() if item.teaches)
+    entries = (
+        *zip(pairs[::2], pairs[1::2], strict=True),
+        *((number, 1) for number in key_items),
+        *zip(machines, machine_counts, strict=True),
+    )
+    known = ((facts.items.get(number), count) for number, count in entries if count)
+    return tuple(Item(item.name, None if item.key_item else count, pocket=item.pocket) for item, count in known if item)

@@ -1,0 +1,88 @@
+"""Reads what is asked in a box: menus, the clock's dials and quantities."""
+
+import re
+from dataclasses import replace
+from itertools import product
+from typing import Literal
+
+from pokemon.observation import Observation, Quantity, ScreenName
+from pokemon.screens.cursors import Labels, find_cursor, labelled_menu
+from pokemon.screens.page import EMPTY_MOVE_SLOTS, Box, Page, Span
+from pokemon.symbols import BLANK, VERTICAL
+from vision.observation import Menu
+
+Backdrop = Literal["map", "battle", "party", "pack"]
+
+CONTINUE_CARD = (4, 8)  # its box's left and top
+
+_BY_BOX = {(4, 12): ScreenName.MOVES, (5, 2): ScreenName.FORGET_MOVE}  # by left and top
+_BY_LABEL = {  # the first that a menu has decides
+    "NEW GAME": ScreenName.MAIN_MENU,
+    "NEW NAME": ScreenName.NAME_CHOICE,
+    "OPTION": ScreenName.START_MENU,
+    "BUY": ScreenName.SHOP,
+    "WITHDRAW ITEM": ScreenName.ITEM_PC,
+    "WITHDRAW PKMN": ScreenName.POKEMON_PC,
+    "TURN OFF": ScreenName.PC,
+}
+_BY_BACKDROP = {"party": ScreenName.PARTY_ACTION, "pack": ScreenName.ITEM_ACTION}
+_BATTLE_QUESTIONS = {"change POKéMON?": ScreenName.SWITCH_OFFER, "Use next": ScreenName.USE_NEXT}
+_BATTLE_MENU_BOX, _BATTLE_MENU_ROWS, _BATTLE_MENU_ENDS = (8, 12), (14, 16), {9: 15, 15: 19}  # by cursor column
+# By a word of the question. A dial stays drawn under the speech that follows its answer.
+_DIAL_ROWS = {"What time": 9, "How many min": 9, "What day": 5}
+_QUANTITY = re.compile(rf"{VERTICAL}×(\d\d) *(?:¥(\d+))?{VERTICAL}")
+
+
+def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation | None:
+    """Return `seen` with the active boxed menu added, or None if there is none. No option is given unless all are."""
+    if not (cursor := find_cursor(page)):
+        return None
+    _, column, box = cursor
+    if not page.shows_both_ends(box):
+        return seen
+    if backdrop == "battle" and box[:2] == _BATTLE_MENU_BOX:
+        places = product(_BATTLE_MENU_ROWS, _BATTLE_MENU_ENDS.items())
+        labels: Labels = {(row, left): page.words(Span(row, left + 1, end)) for row, (left, end) in places}
+        return replace(seen, screen=ScreenName.BATTLE_MENU, menu=labelled_menu(page, labels, columns=2))
+    lines = {(row, column): Span(row, column + 1, box.right) for row in range(box.top + 1, box.bottom)}
+    labels = {place: page.words(span) for place, span in lines.items() if page.cells(span)[:1] != BLANK}
+    menu = labelled_menu(page, {place: label for place, label in labels.items() if label not in EMPTY_MOVE_SLOTS})
+    if not menu:
+        return seen
+    return replace(seen, screen=_screen(box, menu.options, seen, backdrop), menu=menu, prompt=False)
+
+
+def _screen(box: Box, options: tuple[str, ...], seen: Observation, backdrop: Backdrop) -> ScreenName:
+    """Name a menu's screen from its labels, its place and what lies behind it."""
+    if options == ("YES", "NO"):
+        asked = (seen.dialogue or "") if backdrop == "battle" else ""
+        return next((screen for words, screen in _BATTLE_QUESTIONS.items() if words in asked), ScreenName.YES_NO)
+    if box[:2] in _BY_BOX and backdrop != "map":
+        return _BY_BOX[box.left, box.top]
+    by_label = next((screen for label, screen in _BY_LABEL.items() if label in options), ScreenName.CHOICE)
+    return _BY_BACKDROP.get(backdrop, by_label)
+
+
+def read_continue(page: Page, seen: Observation) -> Observation | None:
+    """Recognise the saved game's card over the main menu, which waits for A."""
+    if not seen.card or not page.box_at(*CONTINUE_CARD):
+        return None
+    return replace(seen, screen=ScreenName.CONTINUE, menu=Menu(("CONTINUE",), "CONTINUE", 0))
+
+
+def read_dial(page: Page, seen: Observation) -> Observation | None:
+    """Read the dial that sets the hour, the minute or the weekday, as a list that shows one entry at a time."""
+    row = next((row for words, row in _DIAL_ROWS.items() if (seen.dialogue or "").startswith(words)), None)
+    if row is None or not (found := re.search(f"{VERTICAL}([^{VERTICAL}]+){VERTICAL}", page.rows[row])):
+        return None
+    value = " ".join((page.words(Span(row, *found.span(1))) or "").split())
+    return replace(seen, screen=ScreenName.CLOCK, menu=Menu((value,), value, 0, scrolls=True)) if value else None
+
+
+def read_quantity(page: Page, seen: Observation) -> Observation | None:
+    """Return `seen` with the box that asks how many, or None if it does not show."""
+    if not (found := next(filter(None, map(_QUANTITY.search, page.rows)), None)):
+        return None
+    return replace(
+        seen, screen=ScreenName.QUANTITY, quantity=Quantity(int(found[1]), int(found[2]) if found[2] else None)
+    )

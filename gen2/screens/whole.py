@@ -1,0 +1,85 @@
+"""Reads the screens that have a layout of their own: trainer card, save card, keyboard and options."""
+
+import re
+from itertools import product
+
+from gen2.screens.menus import CONTINUE_CARD
+from pokemon import symbols
+from pokemon.observation import Card, Observation, ScreenName
+from pokemon.screens.cursors import Labels, labelled_menu
+from pokemon.screens.page import Page, Span
+from pokemon.symbols import BLANK, CURSOR, NAME_CARET, PICTURE, Grid
+from vision.grid import COLUMNS
+
+KEY_ROWS, KEY_COLUMNS = range(8, 15, 2), range(1, 18, 2)  # a key's cursor is in the cell to its left
+COMMAND_ROW, COMMAND_COLUMNS = 16, (1, 8, 14)  # the other case, DEL and END
+_COMMAND_ENDS = (8, 14, 19)
+_TYPED = Span(6, 5, 19)
+_SAVE_CARD = (4, 0)  # its box's left and top
+_OPTION_ROWS, _CANCEL_ROW = range(2, 15, 2), 16
+_PLAYED_SETTINGS = 3  # text speed, battle scene and battle style
+_TIME = re.compile(rf"(?<![\d{PICTURE}])(\d+)[: {PICTURE}]([0-5]\d)(?!\d)")  # the trainer card's colon blinks
+
+
+def _time(cells: str) -> str | None:
+    found = _TIME.search(cells)
+    return f"{found[1]}:{found[2]}" if found else None
+
+
+def is_trainer_card(rows: Grid) -> bool:
+    return rows[2].startswith("NAME/", 2)
+
+
+def read_trainer_card(page: Page) -> Observation | None:
+    """Read the trainer card's writing. Its badges are sprites, and are not read."""
+    if not is_trainer_card(page.rows):
+        return None
+    time = _time(page.cells(Span(12, 11, 18))) if page.rows[12].startswith("PLAY TIME", 2) else None
+    card = Card(page.words(Span(2, 7, 14)), time=time)
+    return Observation("menu", ScreenName.TRAINER_CARD, card=card, money=page.money(Span(6, 7, 14)))
+
+
+def read_save_card(page: Page) -> Card | None:
+    """Read the box of name, badges, Pokédex count and play time that is shown on saving and continuing."""
+    for left, top in (_SAVE_CARD, CONTINUE_CARD):
+        if page.box_at(left, top) and page.rows[top + 2].startswith("PLAYER", left + 1):
+            name, badges, owned, time = (Span(top + down, left + 8, COLUMNS - 1) for down in (2, 4, 6, 8))
+            counts = page.number(badges._replace(first=left + 13)), page.number(owned._replace(first=left + 12))
+            return Card(page.words(name), *counts, _time(page.cells(time)))
+    return None
+
+
+def is_keyboard(rows: Grid) -> bool:
+    return rows[COMMAND_ROW].replace(CURSOR, BLANK).startswith("DEL   END", COMMAND_COLUMNS[1] + 1)
+
+
+def read_keyboard(page: Page) -> Observation | None:
+    """Read the naming screen's keys and the name typed so far, or return None on another screen."""
+    if not is_keyboard(page.rows):
+        return None
+    if page.rows[_TYPED.row + 1][_TYPED.first] != PICTURE:  # a PC box's keyboard, which has a fifth row
+        return Observation("menu", ScreenName.NAMING)
+    keys: Labels = {
+        (row, column): None if (key := page.rows[row][column + 1]) == PICTURE else symbols.spell(key)
+        for row, column in product(KEY_ROWS, KEY_COLUMNS)
+    }
+    for column, end in zip(COMMAND_COLUMNS, _COMMAND_ENDS, strict=True):
+        keys[COMMAND_ROW, column] = page.words(Span(COMMAND_ROW, column + 1, end))
+    typed, has_room, _ = page.cells(_TYPED).partition(NAME_CARET)
+    name = None if PICTURE in typed else symbols.spell(typed if has_room else typed.rstrip())
+    return Observation("menu", ScreenName.NAMING, menu=labelled_menu(page, keys, len(KEY_COLUMNS)), typed=name)
+
+
+def read_options(page: Page) -> Observation | None:
+    """Read the options screen. Each entry is labelled with its name, a colon and its value."""
+    if not page.box_at(0, 0) or not page.rows[_OPTION_ROWS[0]].startswith("TEXT SPEED", 2):
+        return None
+    names = [page.words(Span(row, 2, COLUMNS - 1)) for row in _OPTION_ROWS]
+    values = [page.words(Span(row + 1, 11, COLUMNS - 1)) for row in _OPTION_ROWS]
+    labels: Labels = {
+        (row, 1): f"{name} :{value}" if name and value else None
+        for row, name, value in zip(_OPTION_ROWS, names, values, strict=True)
+    }
+    labels[_CANCEL_ROW, 1] = page.words(Span(_CANCEL_ROW, 2, COLUMNS - 1))
+    settings = tuple(filter(None, values[:_PLAYED_SETTINGS])) if all(values) else ()
+    return Observation("menu", ScreenName.OPTIONS, menu=labelled_menu(page, labels), settings=settings)

@@ -1,0 +1,1 @@
+"""The story of Gold, Silver and Crystal."""

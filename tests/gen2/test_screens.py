@@ -1,0 +1,56 @@
+"""Generation II's screens are parsed whole or not at all. The grids are made up, in the games' layout."""
+
+import pytest
+
+from gen2.screens.parser import parse
+from pokemon.observation import Item, Pokemon, Quantity, Stats
+from pokemon.packs import load_facts
+
+TEXT_BOX = {12: "┌" + "─" * 18 + "┐", **dict.fromkeys(range(13, 17), "│" + " " * 18 + "│"), 17: "└" + "─" * 18 + "┘"}
+PACK = {0: "░" * 20, **dict.fromkeys(range(1, 12), "░" * 5), **TEXT_BOX}
+PARTY = {1: "▶  SPARK      17/ 20", 2: "     PSNⅬ5 ♥╞█████▯╡", 3: "   EGG", 5: " CANCEL"}
+
+
+def read(rows):
+    return parse(tuple(rows.get(row, "").ljust(20) for row in range(18)), load_facts("crystal"))
+
+
+def test_the_arrow_on_the_border_is_a_prompt():
+    rows = TEXT_BOX | {14: "│Good morning.     │"}
+    waiting = read(rows | {17: "└" + "─" * 17 + "▼┘"})
+    assert (waiting.scene, waiting.dialogue, waiting.prompt) == ("dialogue", "Good morning.", True)
+    assert not read(rows).prompt
+
+
+def test_the_party_has_ailments_and_eggs():
+    seen = read(PARTY)
+    assert seen.party == (Pokemon("SPARK", level=5, hp=17, max_hp=20, status="PSN"), Pokemon("EGG", egg=True))
+    assert seen.menu.options == ("SPARK", "EGG", "CANCEL")
+
+
+def test_a_party_with_an_unread_name_is_left_out():
+    seen = read(PARTY | {3: "   E░G"})
+    assert (seen.screen, seen.party, seen.menu) == ("party", None, None)
+
+
+def test_machines_go_by_number():
+    seen = read(PACK | {2: "░░░░░31▶MUD-SLAP", 3: "░░░░░            × 2", 4: "░░░░░H1 CUT", 6: "░░░░░   CANCEL"})
+    assert seen.menu.options == ("TM31", "HM01", "CANCEL")
+    assert seen.items == (Item("TM31", 2, pocket="machines"), Item("HM01", pocket="machines"))
+
+
+@pytest.mark.parametrize("count", ["× ░", "░░3", ""])
+def test_a_pocket_with_an_unread_count_gives_no_items(count):
+    seen = read(PACK | {2: "░░░░░  ▶POTION", 3: "░░░░░            " + count})
+    assert (seen.menu.selected, seen.items) == ("POTION", ())
+
+
+def test_a_quantity_has_its_price():
+    box = {15: "│      ┌───────────┐", 16: "│      │×03    ¥600│", 17: "└──────└───────────┘"}
+    assert read(TEXT_BOX | box).quantity == Quantity(3, 600)
+
+
+def test_speed_is_the_last_of_the_five_stats():
+    values = {9 + 2 * place: f"{value:20}" for place, value in enumerate((11, 12, 13, 14, 15))}
+    (shown,) = read({0: "░░░░░░░ №.155 Ⅼ5", 2: "░░░░░░░ SPARK"} | values).pokemon
+    assert (shown.species, shown.stats) == ("CYNDAQUIL", Stats(11, 12, speed=15, special=13, special_defense=14))
