@@ -20,6 +20,7 @@ OWN_PACKAGES = (
     "mcp_server",
     "pokemon",
     "gen1",
+    "gen2",
     "study",
     "gbrig",
 )

@@ -1,6 +1,7 @@
 """Bundles Generation II's releases, languages and rules as the plug-in that pokemon/generation.py loads."""
 
 from pathlib import Path
+from types import MappingProxyType
 from typing import NoReturn, cast
 
 from common.errors import BadInput
@@ -18,9 +19,11 @@ from pokemon.observation import Observation
 
 
 class _Battles:
-    """The battle rules that watching a game needs. Every other use is refused, since there is no arithmetic yet."""
+    """The battle rules that watching and walking need. Any other use is refused: there is no arithmetic yet."""
 
     new_field = Field
+    MEDICINES = BOOSTERS = MappingProxyType[str, object]({})  # so the server uses none by itself
+    FINITE_ITEMS = frozenset[str]()
 
     def advise(self, field: Field, seen: Observation) -> dict[str, object]:
         return {}

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from pokemon.language.model import Language
 
+WORK_RAM_START, WORK_RAM_BYTES = 0xC000, 0x2000
+
 
 @dataclass(frozen=True)
 class Sprites:

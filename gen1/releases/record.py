@@ -5,8 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple, Self
 
 from gen1.languages.model import Gen1Language
-from pokemon.ram.live import WORK_RAM_START
-from pokemon.release import Release
+from pokemon.release import WORK_RAM_START, Release
 
 SPRITE_SCRATCH_BYTES = 0x498  # the games unpack pictures into the start of their battery RAM
 

@@ -7,19 +7,18 @@ from typing import Literal
 
 from gen2.ram import field, records
 from gen2.ram.addresses import ADDRESSES
-from gen2.ram.tiles import FIRST_GLYPH_CODE, read_grid
+from gen2.ram.tiles import is_bare_map, read_grid
 from gen2.screens.parser import parse
 from pokemon.facts import GameFacts, GameMap, Square
 from pokemon.observation import PARTY_SIZE, SCREENS_BEFORE_PLAY, Battle, Item, Observation, Pokemon, TimeOfDay
 from pokemon.ram import reader
-from pokemon.ram.live import WORK_RAM_START
+from pokemon.release import WORK_RAM_START
 from vision.grid import COLUMNS, NO_TEXT, ROWS
 
 _BATTLE_KINDS: dict[int, Literal["wild", "trainer"]] = {1: "wild", 2: "trainer"}
 _TIMES_OF_DAY: dict[int, TimeOfDay] = {0: "morning", 1: "day", 2: "night"}
 _WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 _MAP_RUNS, _DARKNESS = 2, 3  # values of `map_status` and `palette_time`
-_SIGN_ROWS = 4  # Crystal leaves the sign with a place's name in the tile map's first rows
 _ANIMATIONS_BYTES, _KEY_COLUMN = 160, 12  # the cursor's column and row follow each other in its animation
 
 
@@ -40,15 +39,17 @@ class RamReader(reader.RamReader):
     def read(self, wram: bytes) -> Observation:
         at, tiles, game_map = self._at, wram[self.tile_map], self.loaded_map(wram)
         shows_map = game_map if wram[at.draws_people] and not wram[at.battle_mode] else None
-        seen = _parse_tiles(tiles, self._key(wram), self._facts)
-        if seen.scene == "unknown":
-            if shows_map and max(tiles[_SIGN_ROWS * COLUMNS :]) < FIRST_GLYPH_CODE and self._map_runs(wram):
-                seen = self._overworld(wram, shows_map)
-            elif shows_map or not (game_map and any(seen.text)):
+        if shows_map and is_bare_map(tiles):
+            if not self._map_runs(wram):
+                return Observation("transition", game=self._facts.game, text=NO_TEXT)
+            seen = self._overworld(wram, shows_map)
+        else:
+            seen = _parse_tiles(tiles, self._key(wram), self._facts)
+            if seen.scene == "unknown" and (shows_map or not (game_map and any(seen.text))):
                 started = wram[at.map_id] or any(wram[at.money : at.money + 3])  # a new game is given money at once
                 return Observation("transition" if started else "title", game=self._facts.game, text=NO_TEXT)
-        elif shows_map and seen.screen not in SCREENS_BEFORE_PLAY:
-            seen = replace(seen, map_id=shows_map.id, map=shows_map.name, player=field.read_player(wram, at))
+            if shows_map and seen.screen not in SCREENS_BEFORE_PLAY:
+                seen = replace(seen, map_id=shows_map.id, map=shows_map.name, player=field.read_player(wram, at))
         if not (game_map and self._privileged) or seen.screen in SCREENS_BEFORE_PLAY:
             return seen
         return replace(

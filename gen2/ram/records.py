@@ -8,12 +8,14 @@ from gen2.ram.addresses import Addresses
 from pokemon.facts import GameFacts
 from pokemon.observation import PARTY_SIZE, Item, Pokemon, Stats
 from pokemon.ram.records import decode_moves, decode_status
+from pokemon.symbols import END_OF_TEXT
 
 # species, held item, moves, PP, level, status, HP, maximum HP, and the five stats
 PARTY_MON, BATTLE_MON = struct.Struct(">BB4s17x4s4xBBx7H"), struct.Struct(">BB4s2x4sxBBx7H")
 NAME_BYTES = 11
 PACK_BYTES = 152  # from the first TM's count to the end of the balls
 _EGG = 0xFD  # in the list of species, while the record names what will hatch
+_UNTYPED = (0xEB, 0xF2)  # the keyboard keeps its blanks in the nickname itself
 _MAX_ITEMS, _MAX_KEY_ITEMS, _MAX_BALLS = 20, 25, 12
 
 
@@ -23,8 +25,9 @@ def _pokemon(layout: struct.Struct, record: bytes, nickname: bytes, facts: GameF
     number, item, move_ids, pps, level, ailments, hp, max_hp, *stats = layout.unpack(record)
     if not (species := facts.species.get(number)) or not max_hp:
         return None
+    is_being_typed = any(code in nickname.partition(bytes([END_OF_TEXT]))[0] for code in _UNTYPED)
     return Pokemon(
-        decode_name(nickname) or None,
+        None if is_being_typed else decode_name(nickname) or None,
         species.name,
         level,
         hp,

@@ -11,7 +11,8 @@ from gen2.sheets import SHEETS
 from pokemon.symbols import BLANK, BOX, CURSOR, HUD_LINE, NAME_CARET, PICTURE, Grid
 from vision.grid import COLUMNS
 
-FIRST_GLYPH_CODE = 0x60
+_SIDE_CODE, _BLANK_CODE = 0x7C, 0x7F
+_SIGN_ROWS = 4  # Crystal leaves the sign with a place's name in the tile map's first rows
 # The sheets that each kind of screen has loaded, in order, with the code of each one's first tile
 _BARS = (("FontBattleExtra", 0x60),)
 _LOADED = {
@@ -49,6 +50,14 @@ def _screen(tiles: bytes) -> str:
 def _rows(tiles: bytes, screen: str) -> list[str]:
     cells = tiles.decode("latin-1").translate(_table(screen))
     return [cells[start : start + COLUMNS] for start in range(0, len(cells), COLUMNS)]
+
+
+def is_bare_map(tiles: bytes) -> bool:
+    """Return whether the tile map has no box and has not been cleared.
+
+    Letters prove nothing: while Crystal scrolls, its second bank of scenery has the font's codes.
+    """
+    return _SIDE_CODE not in tiles and _BLANK_CODE not in tiles[_SIGN_ROWS * COLUMNS :]
 
 
 def read_grid(tiles: bytes, key: tuple[int, int] | None = None) -> Grid:

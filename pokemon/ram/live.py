@@ -4,8 +4,8 @@ from hal.interface import Memory
 from pokemon.facts import GameFacts
 from pokemon.observation import Observation
 from pokemon.ram.reader import ram_reader
+from pokemon.release import WORK_RAM_BYTES, WORK_RAM_START
 
-WORK_RAM_START, WORK_RAM_BYTES = 0xC000, 0x2000
 _FIXED_BYTES = 0x1000  # a Game Boy Color can switch the rest for another bank
 _BANK_REGISTER, _BANK_BITS = slice(0xFF70, 0xFF71), 0b111
 _MAX_MERGED_GAP = 24  # bytes that cost as much as one more request
