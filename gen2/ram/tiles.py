@@ -21,7 +21,7 @@ _LOADED = {
     "battle": (*_BARS, ("EnemyHPBarBorderGFX", 0x6C), ("HPExpBarBorderGFX", 0x73)),
     "keyboard": (),
 }
-_REDRAWN = {"text": {0x70: "Ꝓ", 0x71: "Ꝅ"}, "battle": {0x75: "…"}, "keyboard": {0xF2: NAME_CARET, 0xEB: HUD_LINE}}
+_REDRAWN = {"battle": {0x75: "…"}, "keyboard": {0xF2: NAME_CARET, 0xEB: HUD_LINE}}
 _FRAME_CODE, _FONT_CODE = 0x79, 0x80
 _HP_LABEL, _LEVEL_SIGN, _NUMBER_SIGN = b"\x60\x61", 0x6E, 0x74
 # A Pokémon that is shown in a box over the map is drawn, column by column, with the font's codes.
