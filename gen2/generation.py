@@ -14,6 +14,7 @@ from gen2.rom import rules as roms
 from gen2.screens import rules as screens
 from gen2.story import rules as story
 from pokemon.battle.rules import BattleRules
+from pokemon.facts import MoveFacts
 from pokemon.generation import Generation
 from pokemon.observation import Observation
 
@@ -24,6 +25,9 @@ class _Battles:
     new_field = Field
     MEDICINES = BOOSTERS = MappingProxyType[str, object]({})  # so the server uses none by itself
     FINITE_ITEMS = frozenset[str]()
+
+    def is_attack(self, move: MoveFacts) -> bool:
+        return move.power > 0
 
     def advise(self, field: Field, seen: Observation) -> dict[str, object]:
         return {}
