@@ -25,6 +25,10 @@ class _Battles:
     new_field = Field
     MEDICINES = BOOSTERS = MappingProxyType[str, object]({})  # so the server uses none by itself
     FINITE_ITEMS = frozenset[str]()
+    TRAINER_ITEMS = (
+        "FULL RESTORE", "MAX POTION", "HYPER POTION", "SUPER POTION", "POTION", "FULL HEAL", "X ACCURACY",
+        "GUARD SPEC.", "DIRE HIT", "X ATTACK", "X DEFEND", "X SPEED", "X SPECIAL",
+    )  # fmt: skip
 
     def is_attack(self, move: MoveFacts) -> bool:
         return move.power > 0
