@@ -97,11 +97,7 @@ class Page:
 
     def find(self, symbol: str) -> Iterator[tuple[int, int]]:
         """Yield the row and column of each occurrence of a symbol."""
-        for row, cells in enumerate(self.rows):
-            column = cells.find(symbol)
-            while column >= 0:
-                yield row, column
-                column = cells.find(symbol, column + 1)
+        return (divmod(found.start(), COLUMNS) for found in re.finditer(re.escape(symbol), "".join(self.rows)))
 
     def box_at(self, left: int, top: int) -> Box | None:
         """Return the box with this top left corner, or None."""
