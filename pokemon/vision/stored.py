@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from common.errors import BadInput
 from common.files import write_atomically
 from pokemon.generation import generations
 from pokemon.packs import pack_file, read_pack_file
