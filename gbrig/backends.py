@@ -30,13 +30,12 @@ def open_hal(settings: Settings, notices: Notices | None = None) -> Hal:
     if save and not settings.save:
         save.parent.mkdir(parents=True, exist_ok=True)
     game = game_of(cartridge)
-    scratch_bytes = release_of(game).scratch_bytes if game else 0
     backups = backups_of(save, game, settings.state_dir) if save else None
     if save and backups:
         check_save(save, cartridge, game, backups)
     emulator = settings.model_dump(include={"speed", "window", "record"})
     emulator["model"] = settings.console_model
-    emulator |= {"scratch_bytes": scratch_bytes, "backups": backups, "notices": notices}
+    emulator |= {"scratch": release_of(game).scratch if game else (), "backups": backups, "notices": notices}
     if settings.start:
         from hal.sim.snapshot import Snapshot
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from common.errors import BadInput
 from common.locks import acquire_lock
-from gen1.battery import read_trainer
 from hal.cartridge import Cartridge, read_battery
 from hal.sim.backups import Backups
 from hal.sim.battery_file import require_permission, require_room, why
+from pokemon.generation import generation_of
 
 
 def path_digest(save: Path) -> str:
@@ -21,7 +21,7 @@ def path_digest(save: Path) -> str:
 def backups_of(save: Path, game: str | None, state_dir: Path) -> Backups:
     """Return the store of a save's backups. With a known `game`, it can tell whose game each backup holds."""
     folder = state_dir / "backups" / f"{save.resolve().stem[:40]}-{path_digest(save)}"
-    return Backups(folder, partial(read_trainer, game=game)) if game else Backups(folder)
+    return Backups(folder, partial(generation_of(game).saves.read_trainer, game=game)) if game else Backups(folder)
 
 
 def claim_save(save: Path, cartridge: Cartridge, timeout_s: float) -> AbstractContextManager[object]:

@@ -10,10 +10,11 @@ from common.documents import parse_stored
 from common.errors import BadInput
 from common.files import write_atomically
 from gbrig.save_signatures import SIGNATURES
-from gen1 import battery as gen1
 from hal.cartridge import ROM_SUFFIXES, Cartridge, read_battery, read_cartridge
 from hal.sim.backups import Backups
-from pokemon.generation import identify, release_of
+from hal.sim.battery import without_scratch
+from pokemon.generation import generations, identify, release_of
+from pokemon.progress.rules import SaveRules
 
 PLAYED_WITH_FILE, PLAYED_WITH_VERSION = "played-with.json", 1
 MAX_ROMS_SUGGESTED_FROM = 200  # a folder with a whole collection is not read to the end for one message
@@ -66,15 +67,20 @@ def _require_fit(save: Path, battery: bytes, cartridge: Cartridge, game: str | N
 
 def _other_game(battery: bytes, cartridge: Cartridge, game: str | None) -> str | None:
     """Name the game that the save is of, if its contents show that it is not this ROM's."""
-    if gen1.layout_of(battery):
-        return gen1.other_game(battery, cartridge.data, game)
+    if rules := _rules_for(battery):
+        return rules.other_game(battery, cartridge.data, game)
     marked = [signature for signature in SIGNATURES if signature.is_in(battery)]
     return marked[0].name if marked and not any(cartridge.title.startswith(each.titles) for each in marked) else None
 
 
 def _is_known(battery: bytes) -> bool:
     """Return whether the battery holds a save in any format that gbrig recognises."""
-    return gen1.layout_of(battery) is not None or any(signature.is_in(battery) for signature in SIGNATURES)
+    return _rules_for(battery) is not None or any(signature.is_in(battery) for signature in SIGNATURES)
+
+
+def _rules_for(battery: bytes) -> SaveRules | None:
+    """Return the rules of the Pokémon generation whose save the battery holds, if any."""
+    return next((each.saves for each in generations() if each.saves.holds_save(battery)), None)
 
 
 def _is_blank(ram: bytes, game: str | None) -> bool:
@@ -82,7 +88,7 @@ def _is_blank(ram: bytes, game: str | None) -> bool:
 
     Other emulators write the file at power-on, so that part may be filled before anything is saved.
     """
-    return set(ram[release_of(game).scratch_bytes if game else 0 :]) <= {0, 0xFF}
+    return set(without_scratch(ram, release_of(game).scratch if game else ())) <= {0, 0xFF}
 
 
 def _roms_that_fit(battery: bytes, cartridge: Cartridge) -> list[str]:

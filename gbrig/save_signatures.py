@@ -15,10 +15,7 @@ class Signature(NamedTuple):
         return all(battery.startswith(mark, offset) for offset, mark in self.marks.items())
 
 
-# Generation II writes one check value before its data and another after the checksum.
 SIGNATURES = (
-    Signature("Pokémon Gold or Silver", ("POKEMON_GLD", "POKEMON_SLV"), {0x2008: b"\x63", 0x2D6B: b"\x7f"}),
-    Signature("Pokémon Crystal", ("PM_CRYSTAL",), {0x2008: b"\x63", 0x2D0F: b"\x7f"}),
     Signature("Pokémon Pinball", ("POKEPINBALL",), {0x82: b"NT", 0x108: b"NT"}),
     Signature("Link's Awakening", ("ZELDA",), {0x100: bytes([1, 3, 5, 7, 9])}),
 )

@@ -56,11 +56,11 @@ def layout_of(battery: bytes) -> SaveFormat | None:
     return next((layout for layout in _LAYOUTS if _fits(battery, layout)), None)
 
 
-def other_game(battery: bytes, rom: bytes, game: str | None) -> str | None:
-    """Return a description of the game that wrote a save if it is not this ROM's, or else None.
+def holds_save(battery: bytes) -> bool:
+    return layout_of(battery) is not None
 
-    `game` is the name of the ROM's pack, if it has one.
-    """
+
+def other_game(battery: bytes, rom: bytes, game: str | None) -> str | None:
     if (layout := layout_of(battery)) is None:
         return None
     if game and format_of(game).data != layout.data:

@@ -8,7 +8,9 @@ from gen2.language import ENGLISH
 from gen2.rom import labels
 from pokemon.release import Release, Sprites, Story
 
-PICTURE_SCRATCH_BYTES = 0x600  # the games unpack pictures into the start of their battery RAM
+# Between saves the battery RAM holds unpacked pictures, mail, the clock's flags and the open box. Gold and Silver keep
+# what lies under their menus there too.
+_LOOSE_DATA, _UNDER_MENUS = range(0xC6B), range(0x1800, 0x2000)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,18 +36,20 @@ GOLD = Gen2Release(
         count=0x5F, first_still=0x54, ball=0x54, boulder=0x5A, snorlax=0x33, nurse=0x37, clerk=0x39, player=1,
         surfing=0x53,
     ),
-    story=Story(start_money=3000),
+    story=Story(start_money=3000, saves_itself=("LANCES_ROOM", "HALL_OF_FAME")),
     boxes=14,
+    saving_pc_rows=(2, 3),  # CHANGE BOX, and moving without mail
     start_confirms_name=False,
-    scratch_bytes=PICTURE_SCRATCH_BYTES,
+    scratch=(_LOOSE_DATA, _UNDER_MENUS, range(0x2D6C, 0x31BA)),
 )  # fmt: skip
 SILVER = replace(GOLD, game="silver", title=b"POKEMON_SLVAAXE", checksums=(0x0DAE,), rom=labels.SILVER)
 CRYSTAL = replace(
     GOLD,
     game="crystal",
     title=b"PM_CRYSTAL\0BYTE",
-    checksums=(0x129F,),
+    checksums=(0x129F, 0x18D2),
     rom=labels.CRYSTAL,
+    scratch=(_LOOSE_DATA, range(0x2D10, 0x315E)),
     maps=names.CRYSTAL_MAPS,
     tilesets=names.CRYSTAL_TILESETS,
     sprites=replace(GOLD.sprites, count=0x66),

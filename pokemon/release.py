@@ -50,6 +50,7 @@ class Release:
     sprites: Sprites
     story: Story
     boxes: int  # in the PC
-    scratch_bytes: int  # at the start of the battery RAM, which the game writes to without saving
+    scratch: tuple[range, ...]  # of the battery RAM, which the game writes to without saving
+    saving_pc_rows: tuple[int, ...] = (3,)  # the entries of the PC's menu for Pokémon that lead to a save
     start_confirms_name: bool = True  # on the keyboard; otherwise END has to be chosen
     shows_trainer_id: bool = True  # on the summary of each Pokémon that the player has caught or been given

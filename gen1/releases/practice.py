@@ -29,7 +29,7 @@ PRACTICE = replace(
     maps={},
     tilesets=("OVERWORLD", "HOUSE"),
     title_tiles={},
-    scratch_bytes=0,
+    scratch=(),
 )
 
 RELEASES = (PRACTICE,)

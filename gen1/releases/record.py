@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from gen1.languages.model import Gen1Language
 from pokemon.release import WORK_RAM_START, Release
 
-SPRITE_SCRATCH_BYTES = 0x498  # the games unpack pictures into the start of their battery RAM
+SPRITE_SCRATCH = range(0x498)  # the games unpack pictures into the start of their battery RAM
 
 
 class Header(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gen1.languages import english
 from gen1.releases.names import MAP_NAMES, TILESET_NAMES
-from gen1.releases.record import SPRITE_SCRATCH_BYTES, Addresses, Gen1Release, Header, SaveFormat, TitleTiles
+from gen1.releases.record import SPRITE_SCRATCH, Addresses, Gen1Release, Header, SaveFormat, TitleTiles
 from pokemon.release import Sprites, Story
 
 _ROM = {
@@ -100,7 +100,7 @@ RED = Gen1Release(
     header=Header("POKEMON RED"),
     banks=64,
     boxes=12,
-    scratch_bytes=SPRITE_SCRATCH_BYTES,
+    scratch=(SPRITE_SCRATCH,),
     item_names_crc=0x9E487EA5,
     language=english.LANGUAGE,
     rom=_ROM,

@@ -1,7 +1,7 @@
 """Keeps a battery file in step with the cartridge's RAM, and never writes half a save."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from hal.sim.battery_file import BatteryFile, why
@@ -10,37 +10,47 @@ LOOK_EVERY_FRAMES = 120  # reading the RAM costs as much as ten frames of emulat
 QUIET_FRAMES = 20  # a game that has written nothing for this long has finished saving
 
 
+def without_scratch(ram: bytes, scratch: Sequence[range]) -> bytes:
+    """Return a cartridge's RAM less these ranges, which are in order."""
+    starts, ends = (0, *(span.stop for span in scratch)), (*(span.start for span in scratch), None)
+    return b"".join(ram[start:end] for start, end in zip(starts, ends, strict=True))
+
+
 class BatteryWriter:
     """Polls the cartridge's RAM, and writes the battery file each time the game finishes saving."""
 
     def __init__(
-        self, file: BatteryFile, read_ram: Callable[[], bytes], file_for: Callable[[bytes], bytes], scratch_bytes: int
+        self,
+        file: BatteryFile,
+        read_ram: Callable[[], bytes],
+        file_for: Callable[[bytes], bytes],
+        scratch: Sequence[range],
     ) -> None:
         """Start from the RAM as it is now. `file_for` converts RAM to the file's contents.
 
-        A change to the first `scratch_bytes` alone is not a save: some games use them as work space.
+        A change to the `scratch` ranges alone is not a save: some games use them as work space.
         """
         self._file = file
-        self._read_ram, self._file_for, self._scratch_bytes = read_ram, file_for, scratch_bytes
+        self._read_ram, self._file_for, self._scratch = read_ram, file_for, scratch
         self.saved = read_ram()  # as of the last save that finished
         self._contents = b""  # of the file, for `saved`
         self.saves = 0
         self.failure: str | None = None  # why `saved` is not in the file
         self.next_look = LOOK_EVERY_FRAMES
-        self._seen = self.saved[scratch_bytes:]
+        self._seen = without_scratch(self.saved, scratch)
         self._changed_at = -QUIET_FRAMES
         self._lock = threading.RLock()
 
     @property
     def saving(self) -> bool:
         """Whether the last poll found RAM that differs from the last finished save."""
-        return self._seen != self.saved[self._scratch_bytes :]
+        return self._seen != without_scratch(self.saved, self._scratch)
 
     def look(self, frame: int) -> bool:
         """Poll the RAM, and write the file if a save has finished. Return False while one may be under way."""
         ram = self._read_ram()
-        if ram[self._scratch_bytes :] != self._seen:
-            self._seen, self._changed_at = ram[self._scratch_bytes :], frame
+        if (kept := without_scratch(ram, self._scratch)) != self._seen:
+            self._seen, self._changed_at = kept, frame
         if frame < self._changed_at + QUIET_FRAMES:
             self.next_look = self._changed_at + QUIET_FRAMES
             return False
@@ -53,7 +63,7 @@ class BatteryWriter:
 
     def write(self, ram: bytes) -> None:
         with self._lock:
-            self.saved, self._seen = ram, ram[self._scratch_bytes :]
+            self.saved, self._seen = ram, without_scratch(ram, self._scratch)
             self._contents = self._file_for(ram)
             self.saves += 1
             self._write()

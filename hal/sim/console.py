@@ -5,7 +5,7 @@ import io
 import sys
 import threading
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
@@ -50,7 +50,7 @@ class Console:
         model: Model = "dmg",
         window: bool = False,
         record: Path | None = None,
-        scratch_bytes: int = 0,
+        scratch: Sequence[range] = (),
         backups: Backups | None = None,
         notices: Notices | None = None,
         real_time: bool = False,
@@ -78,11 +78,11 @@ class Console:
         self._lock = threading.RLock()
         self._closed = False
         self._layout = BatteryLayout(battery, self.cartridge)
-        clock = self._layout.clock(real_time=real_time) if self.cartridge.has_clock else None
-        rtc = clock.rtc_file() if clock else None
+        clock = self._layout.clock(real_time=real_time) or CartridgeClock()
+        rtc = clock.rtc_file() if self.cartridge.has_clock else None
         ram = self._layout.ram
         self._pyboy = start.emulator(self.cartridge) if start else power_on(self.cartridge, ram, model, rtc)
-        self.battery = BatteryWriter(file, self._cartridge_ram, self._file_for, scratch_bytes) if file else None
+        self.battery = BatteryWriter(file, self._cartridge_ram, self._file_for, scratch) if file else None
         if battery and len(battery) < RAM_BANK_BYTES:
             battery = self._layout.ram.ljust(RAM_BANK_BYTES, b"\0")  # plain PyBoy replays only from whole banks
         if start:

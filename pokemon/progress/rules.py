@@ -13,6 +13,15 @@ class Trainer(NamedTuple):
 class SaveRules(Protocol):
     """Reads what shared code needs from a generation's battery files."""
 
+    def holds_save(self, battery: bytes) -> bool:
+        """Return whether the battery holds a whole save of any of this generation's games."""
+
+    def other_game(self, battery: bytes, rom: bytes, game: str | None) -> str | None:
+        """Describe the game of this generation that wrote a save, or return None if it is this ROM's or none did.
+
+        `game` is the name of the ROM's pack, if it has one.
+        """
+
     def read_trainer(self, battery: bytes, game: str) -> Trainer | None:
         """Return whose game the battery holds, or None unless it has a save in that game's format."""
 

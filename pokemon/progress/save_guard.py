@@ -10,7 +10,6 @@ from pokemon.observer import PokemonObserver
 from pokemon.progress.save_watch import SaveWatch
 from pokemon.progress.trainer_watch import TrainerWatch
 
-CHANGE_BOX_ROW = 3  # of the PC's menu for Pokémon
 _AFTER_THE_PCS_MENU = (None, ScreenName.POKEMON_PC, ScreenName.YES_NO)
 ALLOW_IT = "Only the owner can allow that, by starting gbrig play with --save-over."
 PROTECTED = f"This would save over a game that gbrig play is not known to have begun. {ALLOW_IT} B backs out."
@@ -87,7 +86,7 @@ def _leads_to_saving(seen: Observation, last_screen: ScreenName | None, facts: G
     if seen.menu and seen.menu.selected and seen.screen == ScreenName.START_MENU:
         return find_label("SAVE", [seen.menu.selected], facts) is not None
     if seen.menu and seen.screen == ScreenName.POKEMON_PC:
-        return seen.menu.cursor == CHANGE_BOX_ROW
+        return seen.menu.cursor in facts.release.saving_pc_rows
     if last_screen == ScreenName.POKEMON_PC and seen.scene != "overworld" and seen.screen in _AFTER_THE_PCS_MENU:
-        return True  # of that menu's entries, only CHANGE BOX asks a question with no list before it
+        return True  # of that menu's entries, only those that save ask a question with no list before it
     return False if seen.scene in ("overworld", "battle") or seen.screen not in (None, ScreenName.YES_NO) else None

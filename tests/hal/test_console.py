@@ -106,7 +106,7 @@ def test_closing_writes_a_save_that_has_only_just_been_made_and_keeps_the_rest(p
 
 
 def test_scratch_writes_are_no_save_and_nothing_appears_beside_the_rom_or_on_stdout(pad_rom, tmp_path, capfd):
-    hal = booted(pad_rom, tmp_path / "game.sav", scratch_bytes=16)
+    hal = booted(pad_rom, tmp_path / "game.sav", scratch=[range(16)])
     hold(hal, [Button.SELECT], 5)
     hal.close()
     assert not list(tmp_path.iterdir())

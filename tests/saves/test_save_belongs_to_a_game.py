@@ -181,8 +181,6 @@ async def test_each_releases_own_save_is_taken_where_nothing_is_known_of_it(play
 @pytest.mark.parametrize(
     ("game", "rows_to_save", "named"),
     [
-        ("gold", 2, "Gold or Silver"),
-        ("crystal", 2, "Crystal"),
         ("yellow-legacy", 3, "Yellow"),
         ("zelda-dx", 0, "Link's Awakening"),
     ],
