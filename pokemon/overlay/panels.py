@@ -1,5 +1,6 @@
 """Fills the overlay's panels for a Pokémon game: the party, the badges, the way so far and the map."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,12 @@ from pokemon.world.drawing import explored
 from vision.serialise import as_dict
 
 STATIC = Path(__file__).parent / "static"
-MEMBER = ("name", "species", "level", "hp", "max_hp", "hp_fraction", "status")
+MEMBER = ("name", "species", "level", "hp", "max_hp", "hp_fraction", "status", "held_item")
+BADGES_A_REGION = 8
 
 
 class PokemonPanels(Panels):
-    """Supplies the party, badges, money and enemy that static/game.js draws, and the maps of the overlay."""
+    """Supplies the party, badges, money, time and enemy that static/game.js draws, and the maps of the overlay."""
 
     files = STATIC
 
@@ -32,7 +34,9 @@ class PokemonPanels(Panels):
         sides = plain.get("battle", {})
         return {
             "money": seen.money,
-            "badges": [[name, name in (seen.badges or ())] for name in facts.badges] if facts else [],
+            "badges": _badges(facts.badges, seen.badges or ()) if facts else [],
+            "time_of_day": seen.time_of_day,
+            "weekday": seen.weekday,
             "party": [_member(member) for member in plain.get("party", ())],
             "unseen": [name for name in ("party", "money", "badges") if getattr(seen, name) is None],
             "fighter": sides.get("player", {}).get("name"),
@@ -65,6 +69,12 @@ class PokemonPanels(Panels):
             "path": [[x, y] for map_id, x, y in map_tracker.planned if map_id == here.map_id],
             "steps": len(map_tracker.planned),
         }
+
+
+def _badges(all_badges: Sequence[str], won: Collection[str]) -> list[list[str | bool]]:
+    """Return each badge's name and whether it is won. A second region's are left out until the first's are all won."""
+    shown = all_badges if len(won) >= BADGES_A_REGION else all_badges[:BADGES_A_REGION]
+    return [[name, name in won] for name in shown]
 
 
 def _member(plain: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-// Pokémon's panels: the party in both views, and the enemy, the money and the badges on the stream.
+// Pokémon's panels: the party in both views, and the enemy, the money, the time and the badges on the stream.
 
 import { byId, element } from "/static/feed.js";
 
@@ -8,6 +8,7 @@ const ICON_PIXELS = 16;
 const PANELS = {
   stream: [
     [".where", "beforeend", `<div id="enemy" hidden><small>vs</small><b id="enemy-name"></b><div id="enemy-bar" class="bar"><i></i></div></div>`],
+    [".where", "beforeend", `<small id="game-time"></small>`],
     [".way", "beforebegin", `<ol id="party" aria-label="Party" hidden></ol>`],
     [".way", "beforebegin", `<p id="party-note" class="unseen">Party not seen yet</p>`],
     [".figures", "beforeend", `<div><small>Money</small><b id="money">?</b></div>`],
@@ -29,6 +30,7 @@ export function show(view, { game, portraits }) {
   showParty(game, portraits);
   if (view !== "stream") return;
   byId("money").textContent = game?.money?.toLocaleString("en") ?? "?";
+  byId("game-time").textContent = game?.enemy ? "" : [game?.weekday, game?.time_of_day].filter(Boolean).join(" ");
   showBadges(game);
   showEnemy(game?.enemy);
 }
@@ -88,7 +90,7 @@ function fillCard(card, member, portrait) {
   part("initial").textContent = portrait ? "" : [...name][0];
   part("name").textContent = name;
   part("level").textContent = member.level ? `Lv ${member.level}` : "";
-  part("species").textContent = member.species && member.species !== name ? member.species : "";
+  part("species").textContent = [member.species !== name && member.species, member.held_item].filter(Boolean).join(" · ");
   part("ailment").textContent = member.status ?? "";
   part("hp").textContent = member.max_hp && member.hp !== undefined ? `${member.hp} / ${member.max_hp}` : "";
   card.classList.toggle("fainted", member.hp === 0);
