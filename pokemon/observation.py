@@ -40,6 +40,9 @@ class ScreenName(StrEnum):
     DEX_ENTRY = auto()
     TOWN_MAP = auto()
     FLY = auto()
+    POKEGEAR = auto()  # its clock
+    PHONE = auto()
+    RADIO = auto()
 
     PARTY = auto()
     PARTY_ACTION = auto()
@@ -154,6 +157,7 @@ class Pokemon:
     able: bool | None = None  # whether the TM or stone being used suits it
     held_item: str | None = None
     egg: bool = False  # it has not hatched, and nothing else is told of it
+    shiny: bool | None = None  # of a battle's enemy; None if it cannot be told
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,6 +195,7 @@ class Card:
     badge_count: int | None = None
     owned: int | None = None  # species in the Pokédex
     time: str | None = None  # hours:minutes
+    trainer_id: int | None = None  # where the trainer card shows it
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,6 +217,7 @@ class Observation(observation.Observation):
     dark: bool = False
     battle: Battle | None = None
     items: tuple[Item, ...] = ()  # the entries in view of a bag, shop or PC list
+    pocket: Pocket | Literal["empty"] | None = None  # the open one, where the bag has several. Empty ones look alike
     pokemon: tuple[Pokemon, ...] = ()  # those in view on a summary page, level-up box, Pokédex entry or PC list
     quantity: Quantity | None = None
     typed: str | None = None  # on the naming keyboard
