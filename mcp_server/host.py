@@ -6,26 +6,22 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from autopilot.answer import Answer
 from autopilot.brief import News, Report
 from autopilot.budget import Checkpoint
-from autopilot.disclosure import Role
 from autopilot.follower import FinishedAction
-from autopilot.profiles.script import FRAME_MS
 from autopilot.result import Result
 from autopilot.session import Session
 from common.errors import BadInput, DeviceError, StillRunning
 from common.notices import Notices
 from hal.frame import Pixels
 from hal.interface import FRAMES_PER_SECOND
-from mcp_server.acting import run_action
-from mcp_server.anygame.filmstrip import filmstrips, numbered
+from mcp_server.acting import disclosed, run_action
 from mcp_server.running import RunningGame
 
 log = logging.getLogger(__name__)
@@ -247,9 +243,7 @@ class Host:
                 else:
                     check_in_queue()
                     game.session.budget.queued_frames = self.now - arrived_at if game.session.real_time else 0
-                    result = run_action(
-                        game, partial(_refusing_discreetly, action, tags), self._budget(arrived_at), check
-                    )
+                    result = run_action(game, action, tags, self._budget(arrived_at), check)
                     if hang := self.hang:
                         raise DeviceError(hang)
                 reply = self._report(game, name, arguments, result, tags)
@@ -279,11 +273,9 @@ class Host:
             heard = state.take_heard()
             state.end_action(action := FinishedAction(name, arguments, result, heard, tags))
             seen, news = state.shown, reporter.take_news(action)
-            result = state.disclosure.result(result, of_skill=Role.SKILL in tags)
+            result = disclosed(game, result, tags)
             if state.pictures_only:
                 heard, news = (), News()
-                if Role.SKILL in tags and (screen := state.screen()):
-                    result = replace(result, pictures=(*_pages_turned(game.session), screen.colours))
             ending = {
                 "outcome": result.outcome,
                 "reason": result.reason,
@@ -354,22 +346,6 @@ class Host:
                         log.exception("A look at the game failed")
                     last_fault = repr(error)
                     self._closed.wait(1)
-
-
-def _pages_turned(session: Session[Any]) -> tuple[Pixels, ...]:
-    """Return a filmstrip of the speech that the last action read, which an agent with only pictures has not heard."""
-    pages = session.pages_turned
-    return filmstrips(numbered((round((frame - pages[0][0]) * FRAME_MS), screen) for frame, screen in pages))
-
-
-def _refusing_discreetly(
-    action: Callable[[Session[Any]], Result], tags: frozenset[Enum], session: Session[Any]
-) -> Result:
-    """Run an action. If it refuses its arguments, raise BadInput with only the words that the agent may be told."""
-    try:
-        return action(session)
-    except BadInput as error:
-        raise BadInput(session.state.disclosure.refusal(error, of_skill=Role.SKILL in tags)) from error
 
 
 class _OutOfTime(Exception):

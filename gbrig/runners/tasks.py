@@ -170,7 +170,7 @@ def _first_look(task: Task, host: Host) -> Facts:
     session = pokemon_session(host.game)
     is_on_screen = session.wait_until(lambda _: is_enough(_seen(host)), FIRST_LOOK_FRAMES)
     if not is_on_screen and session.seen.scene == "overworld":
-        run_action(host.game, lambda _: refresh(session), LOCK_STEP_BUDGET_FRAMES, lambda: None)
+        run_action(host.game, lambda _: refresh(session), frozenset(), LOCK_STEP_BUDGET_FRAMES, lambda: None)
     if not is_enough(facts := _seen(host)):
         raise BadInput(
             f"Task {task.name} cannot be judged on a real console: at its start, vision cannot tell all that its "
