@@ -57,6 +57,11 @@ def cartridge_of(settings: Settings) -> Cartridge:
     return read_cartridge(settings.rom or SHIPPED_ROM)
 
 
+def game_named(settings: Settings) -> str | None:
+    """Return the game that will be played, if it is known before play: the ROM's, or on a console the setting's."""
+    return settings.game if settings.hal == "pi" else game_of(cartridge_of(settings))
+
+
 def battery_path(settings: Settings, cartridge: Cartridge) -> Path | None:
     """Return the battery file to play on: the one named, or this ROM's default. None if there is no battery."""
     if settings.save or not cartridge.battery_bytes:

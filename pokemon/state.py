@@ -20,7 +20,7 @@ from pokemon.progress.save_watch import SaveWatch
 from pokemon.progress.stuck import PokemonStuckWatch
 from pokemon.world.map_tracker import MapTracker
 
-WON = "You have won: the party is in the Hall of Fame. The game has saved itself, and goes on from Pallet Town."
+WON = "You have won: the party is in the Hall of Fame. The game has saved itself, and goes on from your home town."
 
 
 class PokemonState(PokemonObserver):

@@ -10,11 +10,11 @@ from common.documents import read_toml, validated
 from common.errors import BadInput
 from pokemon.facts import Square
 
-ROUTE_VERSION = 2
+ROUTE_VERSION = 3
 SHIPPED_ROUTES = Path(__file__).parent / "routes"
 
 State = Mapping[str, Any]  # an observation as JSON
-Map = Annotated[int, Field(ge=0, le=255)] | str  # its number, or its name as replies give it
+Map = Annotated[int, Field(ge=0, le=0xFFFF)] | str  # its number, or its name as replies give it
 # Those that take an intention. A route has no say in buttons or timing.
 ErrandTool = Literal["use_item", "use_field_move", "manage_item", "manage_party", "save_game", "type_name"]
 Ailment = Literal["HP", "PSN", "PAR", "SLP", "BRN", "FRZ", "FNT"]
@@ -57,7 +57,7 @@ class Catch(Part):
 
 class Teach(Part):
     item: str  # a TM or HM
-    member: int = Field(default=1, ge=1, le=6)  # or the first after it who is able
+    member: Annotated[int, Field(ge=1, le=6)] | str = 1  # or the first after it who is able; or else a species
     forget: tuple[str, ...] = ()  # the first of these that it knows; failing that, its first move
 
 
@@ -109,9 +109,14 @@ class Step(ForSomeGames):
         return self
 
 
+class _Steps(Part):
+    step: tuple[Step, ...]
+
+
 class Route(Part):
     version: int = Field(ge=1, le=ROUTE_VERSION)
     games: tuple[str, ...]
+    follows: str | None = None  # the file, beside this one or shipped, whose steps come first
     remedies: dict[Ailment, str] = {}  # given when needed, for as long as the bag has them
     steps: tuple[Step, ...] = Field(alias="step", min_length=1)
     policy: dict[str, str | int | bool | list[str]] = {}  # the arguments of set_battle_policy
@@ -142,13 +147,35 @@ def highest_level(state: State) -> int:
     return max(levels, default=0)
 
 
-def load_route(goal: str, file: Path | None = None) -> Route:
-    """Load a scripted player's steps up to the milestone `goal`, from `file` or the shipped route that has it."""
-    paths = [file] if file else sorted(SHIPPED_ROUTES.glob("*.toml"))
-    routes = [validated(Route, read_toml(path), str(path)) for path in paths]
-    for route in routes:
+def read_route(path: Path, later: tuple[Path, ...] = ()) -> Route:
+    """Read a route, with the steps of the one that it `follows` put first. `later` are those that follow it."""
+    table = read_toml(path)
+    if isinstance(name := table.get("follows"), str):
+        before = path.parent / name if (path.parent / name).exists() else SHIPPED_ROUTES / name
+        if before.resolve() in (chain := (*later, path.resolve())):
+            raise BadInput(f"{path} follows {name}, which leads back to it. Take out one of the `follows`.")
+        earlier = read_route(before, chain)
+        steps = table.get("step", [])
+        table = {"policy": earlier.policy, "remedies": earlier.remedies, **table}
+        own = validated(_Steps, {"step": steps}, str(path))  # so that a fault is told by its place in this file
+        table["step"] = [*earlier.steps, *own.step]
+    return validated(Route, table, str(path))
+
+
+def shipped_routes() -> list[Route]:
+    """Return the routes that come with gbrig."""
+    return [read_route(path) for path in sorted(SHIPPED_ROUTES.glob("*.toml"))]
+
+
+def load_route(goal: str, file: Path | None = None, game: str | None = None) -> Route:
+    """Load a scripted player's steps up to the milestone `goal`, from `file` or the shipped route that has it.
+
+    Where several have it, the one for `game` is taken, or else the one that serves most games.
+    """
+    routes = [read_route(file)] if file else shipped_routes()
+    for route in sorted(routes, key=lambda each: (game not in each.games, -len(each.games), len(each.steps))):
         for index, step in reversed(list(enumerate(route.steps))):  # each game may have its own step for it
             if step.milestone == goal:
                 return route.model_copy(update={"steps": route.steps[: index + 1]})
-    goals = ", ".join(name for route in routes for name in route.milestones)
+    goals = ", ".join(dict.fromkeys(name for route in routes for name in route.milestones))
     raise BadInput(f"There is no goal called {goal!r}. The goals are: {goals or 'none, as no step has a milestone'}.")

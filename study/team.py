@@ -77,7 +77,9 @@ class Team:
         state = await caller.look_up("moves")
         self.take_stock(state)
         refusal = Setback(f"The party has no member {lesson.member} to teach.")
-        for place, member in [*enumerate(state.get("party", ()), 1)][lesson.member - 1 :]:
+        party = [*enumerate(state.get("party", ()), 1)]
+        named = [(place, member) for place, member in party if member.get("species") == lesson.member]
+        for place, member in named if isinstance(lesson.member, str) else party[lesson.member - 1 :]:
             known = [move["name"] for move in member.get("moves", ())]
             if words.move_taught_by(lesson.item) in known:
                 return None

@@ -53,13 +53,15 @@ def command(
     """Have a scripted player play to a goal. Exits 0 only if every run reaches it."""
     from rich.console import Console
 
+    from gbrig.backends import game_named
     from gbrig.runners.simulate import simulate
     from study.route import load_route
     from study.summary import spread_table
 
     first_seed, finished = settings.seed or 0, []
     seeds = range(first_seed, first_seed + runs)
-    for run in simulate(settings, load_route(goal, route_file), seeds, jobs or os.cpu_count() or 1, player):
+    route = load_route(goal, route_file, game_named(settings))
+    for run in simulate(settings, route, seeds, jobs or os.cpu_count() or 1, player):
         finished.append(run)
         ending = "reached" if run.reached else f"FAILED ({run.reason})"
         plain = f"seed {run.seed}: {ending}, {run.frames:,} frames, {run.tool_calls} tool calls"

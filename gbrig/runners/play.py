@@ -11,7 +11,7 @@ from rich.console import Console
 
 from common.errors import BadInput, GbrigError
 from gbrig.assembly import open_host
-from gbrig.backends import battery_path, cartridge_of, game_of
+from gbrig.backends import battery_path, cartridge_of, game_named, game_of
 from gbrig.playthroughs import slot_name
 from gbrig.process import close_on_signal, log_to_stderr, on_exit_signal
 from gbrig.runners.study_run import new_referee
@@ -114,10 +114,10 @@ def _route(goal: str, settings: Settings) -> Route:
 
     Raise BadInput if the goal cannot be judged with this game and perception.
     """
-    route = load_route(goal)
+    route = load_route(goal, game=game_named(settings))
     if settings.hal == "pi" and settings.perception == "screenshot":
         raise BadInput("On a real console a goal is judged by vision. Use perception vision, or leave out --goal.")
-    if settings.hal != "pi" and game_of(cartridge_of(settings)) not in route.games:
+    if settings.hal != "pi" and game_named(settings) not in route.games:
         raise BadInput(f"The goal {goal} is for {' or '.join(route.games)}. Name such a game with --rom.")
     return route
 

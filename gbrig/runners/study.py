@@ -70,14 +70,15 @@ def _check_arm(arm: Arm, settings: Settings, *, on_this_machine: bool) -> None:
 def _emulated_study(plan: Plan, own: Settings) -> Study:
     """Return a plan's study. Raise BadInput unless its ROM and save suit its goal or tasks."""
     cartridge = read_cartridge(plan.rom or SHIPPED_ROM)
-    if plan.goal and (game := game_of(cartridge)) not in (games := load_route(plan.goal).games):
+    game = game_of(cartridge)
+    if plan.goal and game not in (games := load_route(plan.goal, game=game).games):
         raise BadInput(
             f"The goal {plan.goal} is for {' or '.join(games)}, and the game is {game or 'not a known one'}. "
             "Set rom to a dump of your own cartridge, or choose another goal."
         )
     if plan.save and read_battery(plan.save, cartridge) is None:
         raise BadInput(f"There is no save at {plan.save}. Check the path.")
-    study, settings = Study.of(plan), Settings(rom=plan.rom, state_dir=own.state_dir)
+    study, settings = Study.of(plan, game), Settings(rom=plan.rom, state_dir=own.state_dir)
     for task in filter(None, (problem.task for problem in study.problems)):
         try:
             settings_for(task, settings)

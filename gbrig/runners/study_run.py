@@ -18,7 +18,7 @@ from mcp.server.mcpserver import MCPServer
 
 from common.files import write_atomically
 from gbrig.assembly import open_host, server_for
-from gbrig.backends import cartridge_of
+from gbrig.backends import cartridge_of, game_named
 from gbrig.games import shadow_of
 from gbrig.process import log_to_stderr, start_quickly
 from gbrig.runners.simulate import true_state
@@ -80,7 +80,7 @@ def run_trial(folder: Path) -> None:
 
             ending, note = run_model(trial, host, server, referee, folder)
         else:
-            ending, note = "agent_stopped", anyio.run(_let_script_play, trial, server, referee)
+            ending, note = "agent_stopped", anyio.run(_let_script_play, trial, server, referee, game_named(settings))
         write_result(referee.ending or ending, "" if referee.ending else note)
 
 
@@ -105,7 +105,8 @@ def _opened(trial: Trial, folder: Path) -> Iterator[tuple[Host, Settings, Refere
             yield run.host, run.settings, run.referee
         return
     with open_host(settings, unattended=settings.hal == "pi") as host:  # an emulated run plays on a copy
-        referee = new_referee(host, settings, load_route(problem.name), problem.budget, partial(host.restrain, "study"))
+        route = load_route(problem.name, game=game_named(settings))
+        referee = new_referee(host, settings, route, problem.budget, partial(host.restrain, "study"))
         host.on_call.append(referee.on_call)
         yield host, settings, referee
 
@@ -194,7 +195,7 @@ def _let_command_play(trial: Trial, settings: Settings, host: Host, referee: Ref
         return run_command(words, prompt, f"{served.origin}/mcp", served.token, log, lambda: referee.ending is not None)
 
 
-async def _let_script_play(trial: Trial, server: MCPServer, referee: Referee) -> str:
+async def _let_script_play(trial: Trial, server: MCPServer, referee: Referee, game: str | None) -> str:
     """Run a scripted player as the study's agent. Return why it stopped, or "" if the referee stopped it."""
     async with Client(server) as client, cancel_when(lambda: referee.ending):
         if trial.arm.player == "random":
@@ -202,6 +203,6 @@ async def _let_script_play(trial: Trial, server: MCPServer, referee: Referee) ->
         elif trial.problem.task:
             return await solve(client, trial.problem.task, trial.arm.assist)
         else:
-            outcome = await play(client, load_route(trial.problem.name))
+            outcome = await play(client, load_route(trial.problem.name, game=game))
             return outcome.reason or "The player believes that it reached the goal."
     return ""

@@ -4,7 +4,7 @@ The facts are from the scripts and tables of pret/pokered and pret/pokeyellow, a
 """
 
 from gen1.story.cast import GYMS
-from pokemon.facts import GameFacts, Square
+from pokemon.facts import GameFacts
 from pokemon.story.records import Gift
 
 
@@ -16,10 +16,6 @@ def _prizes(*counters: dict[str, int]) -> tuple[Gift, ...]:
         for x, prices in zip((2, 4, 6), (*counters, machines), strict=True)
         for what, coins in prices.items()
     )
-
-
-def _trade(what: str, wanted: str, map_name: str, square: Square) -> Gift:
-    return Gift(what, map_name, square, f"in trade for your {wanted}", "trade")
 
 
 _BEATEN = "once beaten"
@@ -67,17 +63,17 @@ _IN_EVERY_RELEASE = (
     Gift("AERODACTYL", "CINNABAR_LAB_FOSSIL_ROOM", (5, 2), "for an OLD AMBER"),
 )
 _BEFORE_YELLOW = (
-    _trade("NIDORINA", "NIDORINO", "ROUTE_11_GATE_2F", (4, 2)),
-    _trade("MR.MIME", "ABRA", "ROUTE_2_TRADE_HOUSE", (4, 1)),
-    _trade("SEEL", "PONYTA", "CINNABAR_LAB_FOSSIL_ROOM", (7, 6)),
-    _trade("FARFETCH'D", "SPEAROW", "VERMILION_TRADE_HOUSE", (3, 5)),
-    _trade("LICKITUNG", "SLOWBRO", "ROUTE_18_GATE_2F", (4, 2)),
-    _trade("JYNX", "POLIWHIRL", "CERULEAN_TRADE_HOUSE", (1, 2)),
-    _trade("ELECTRODE", "RAICHU", "CINNABAR_LAB_TRADE_ROOM", (1, 4)),
-    _trade("TANGELA", "VENONAT", "CINNABAR_LAB_TRADE_ROOM", (5, 5)),
+    Gift.trade("NIDORINA", "NIDORINO", "ROUTE_11_GATE_2F", (4, 2)),
+    Gift.trade("MR.MIME", "ABRA", "ROUTE_2_TRADE_HOUSE", (4, 1)),
+    Gift.trade("SEEL", "PONYTA", "CINNABAR_LAB_FOSSIL_ROOM", (7, 6)),
+    Gift.trade("FARFETCH'D", "SPEAROW", "VERMILION_TRADE_HOUSE", (3, 5)),
+    Gift.trade("LICKITUNG", "SLOWBRO", "ROUTE_18_GATE_2F", (4, 2)),
+    Gift.trade("JYNX", "POLIWHIRL", "CERULEAN_TRADE_HOUSE", (1, 2)),
+    Gift.trade("ELECTRODE", "RAICHU", "CINNABAR_LAB_TRADE_ROOM", (1, 4)),
+    Gift.trade("TANGELA", "VENONAT", "CINNABAR_LAB_TRADE_ROOM", (5, 5)),
 )
-_WESTERN = (*_BEFORE_YELLOW, _trade("NIDORAN♀", "NIDORAN♂", "UNDERGROUND_PATH_ROUTE_5", (2, 3)))
-_JAPANESE = (*_BEFORE_YELLOW, _trade("NIDORAN♂", "NIDORAN♀", "UNDERGROUND_PATH_ROUTE_5", (2, 3)))
+_WESTERN = (*_BEFORE_YELLOW, Gift.trade("NIDORAN♀", "NIDORAN♂", "UNDERGROUND_PATH_ROUTE_5", (2, 3)))
+_JAPANESE = (*_BEFORE_YELLOW, Gift.trade("NIDORAN♂", "NIDORAN♀", "UNDERGROUND_PATH_ROUTE_5", (2, 3)))
 _RED_PRIZES = _prizes(
     {"ABRA": 180, "CLEFAIRY": 500, "NIDORINA": 1200}, {"DRATINI": 2800, "SCYTHER": 5500, "PORYGON": 9999}
 )
@@ -88,13 +84,13 @@ _YELLOW = (
     Gift("BULBASAUR", "CERULEAN_MELANIES_HOUSE", (3, 1), "if Pikachu is happy"),
     Gift("CHARMANDER", "ROUTE_24", (6, 5)),
     Gift("SQUIRTLE", "VERMILION_CITY", (19, 15), "once Lt. Surge is beaten"),
-    _trade("DUGTRIO", "LICKITUNG", "ROUTE_11_GATE_2F", (4, 2)),
-    _trade("MR.MIME", "CLEFAIRY", "ROUTE_2_TRADE_HOUSE", (4, 1)),
-    _trade("MUK", "KANGASKHAN", "CINNABAR_LAB_FOSSIL_ROOM", (7, 6)),
-    _trade("PARASECT", "TANGELA", "ROUTE_18_GATE_2F", (4, 2)),
-    _trade("RHYDON", "GOLDUCK", "CINNABAR_LAB_TRADE_ROOM", (1, 4)),
-    _trade("DEWGONG", "GROWLITHE", "CINNABAR_LAB_TRADE_ROOM", (5, 5)),
-    _trade("MACHOKE", "CUBONE", "UNDERGROUND_PATH_ROUTE_5", (2, 3)),
+    Gift.trade("DUGTRIO", "LICKITUNG", "ROUTE_11_GATE_2F", (4, 2)),
+    Gift.trade("MR.MIME", "CLEFAIRY", "ROUTE_2_TRADE_HOUSE", (4, 1)),
+    Gift.trade("MUK", "KANGASKHAN", "CINNABAR_LAB_FOSSIL_ROOM", (7, 6)),
+    Gift.trade("PARASECT", "TANGELA", "ROUTE_18_GATE_2F", (4, 2)),
+    Gift.trade("RHYDON", "GOLDUCK", "CINNABAR_LAB_TRADE_ROOM", (1, 4)),
+    Gift.trade("DEWGONG", "GROWLITHE", "CINNABAR_LAB_TRADE_ROOM", (5, 5)),
+    Gift.trade("MACHOKE", "CUBONE", "UNDERGROUND_PATH_ROUTE_5", (2, 3)),
     *_prizes({"ABRA": 230, "VULPIX": 1000, "WIGGLYTUFF": 2680}, {"SCYTHER": 6500, "PINSIR": 6500, "PORYGON": 9999}),
 )
 _BY_RELEASE = {

@@ -1,41 +1,45 @@
-"""Generation II's StoryRules. The tables name the games' fixed places, and hold no events, gifts or shops."""
+"""Generation II's StoryRules: joins the chapters of the story into one release's tables."""
 
-from pokemon.facts import GameFacts
+from collections.abc import Iterable
+
+from gen2.story import cast, gifts, johto, kanto, league, travel
+from pokemon.facts import GameFacts, Square
 from pokemon.story.records import Ship
-from pokemon.story.rules import StoryTables
+from pokemon.story.rules import Names, StoryTables
 
 
 def tables_for(facts: GameFacts) -> StoryTables:
     """Return the story tables of this release."""
+    chapters = [part.chapter(facts) for part in (johto, league, kanto)]
     return StoryTables(
-        events=(),
-        ending="gbrig has no hints for Gold, Silver and Crystal.",
-        league_doors={},
-        showdowns=(),
-        gifts=(),
+        events=tuple(event for each in chapters for event in each.events),
+        ending="All sixteen badges are won, and Red is beaten.",
+        showdowns=tuple(showdown for each in chapters for showdown in each.showdowns),
+        gifts=gifts.gifts(facts),
         counters=(),
-        looks={facts.release.sprites.nurse: "nurse", facts.release.sprites.clerk: "clerk"},
-        named={},
-        furniture={},
+        looks=cast.LOOKS,
+        named=_joined(each.named for each in chapters),
+        furniture=_joined(each.furniture for each in chapters),
         center_pc=(9, 1),
-        decoy_maps=(),
-        scene_maps=(),
-        scene_actors=(),
-        leave_when_beaten=(),
-        puzzles={},
-        invisible_walls={},
-        map_aliases={},
+        scene_maps={name for each in chapters for name in each.scene_maps},
+        scene_actors=("rival",),
+        leave_when_beaten=("rival", "Rocket"),
+        puzzles={name: puzzle for each in chapters for name, puzzle in each.puzzles.items()},
+        map_aliases=travel.MAP_ALIASES,
         home="NEW_BARK_TOWN",
         hall_of_fame="HALL_OF_FAME",
-        landings={},
-        towns={},
-        fly_events=(),
+        landings=travel.LANDINGS,
+        towns=travel.TOWNS,
+        fly_events=("fly", "storm_badge"),
         escape_maps={each.id for each in facts.maps.values() if each.environment in ("cave", "dungeon")},
-        door_key="CARD KEY",
-        locked_lifts={},
-        safari_maps=(),
-        safari_gate="",
-        safari_prizes={},
-        ship=Ship("", "", "", "", ""),  # none sails for good
-        lullaby_map="",
+        ship=Ship("", "", "", "", ""),
+        league_doors={name: door for each in chapters for name, door in each.league_doors.items()},
     )
+
+
+def _joined(tables: Iterable[Names]) -> Names:
+    joined: dict[str, dict[Square, str]] = {}
+    for table in tables:
+        for map_name, names in table.items():
+            joined.setdefault(map_name, {}).update(names)
+    return joined

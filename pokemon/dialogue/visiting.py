@@ -144,6 +144,8 @@ class _Visitor:
         return failure or Result("no_effect", f"There is no {meant[0].name} in {where} now.", cause="nothing_there")
 
     def _may_be_there(self, figure: Figure) -> bool:
+        if figure.name in story_tables(self._session.facts).puzzles:  # which does its own searching
+            return True
         return home(figure) not in self._progress.ruled_out and is_there(self._session.state, figure) is not False
 
     def _on_this_map(self, found: list[Figure], *, certain: bool) -> list[Figure]:

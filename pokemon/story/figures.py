@@ -116,7 +116,7 @@ def _gift_names(facts: GameFacts, giver: Figure) -> tuple[str, ...]:
 
 
 def _furniture(facts: GameFacts, game_map: GameMap) -> Iterator[Figure]:
-    center_pc = story_tables(facts).center_pc if game_map.name.endswith("POKECENTER") else None
+    center_pc = story_tables(facts).center_pc if "POKECENTER" in game_map.name and game_map.nurse else None
     if pc := facts.release.story.other_pcs.get(game_map.name, center_pc):
         yield Figure(PC, game_map.id, pc, ("computer",), facing="up")
     statues = dict.fromkeys(game_map.statues, "statue/switch")

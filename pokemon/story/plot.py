@@ -20,11 +20,15 @@ class Plot:
         self.barred_by: dict[Place, StoryEvent] = {}
         self._doors: dict[tuple[int, int, int], StoryEvent] = {}  # by map and block
         self._ranks: dict[str, int] = {}
+        self._flagged: dict[int | None, list[Place]] = {}
+        for game_map in facts.maps.values():
+            for sprite in (each for each in game_map.objects if each.flag is not None):
+                self._flagged.setdefault(sprite.flag, []).append(Place(game_map.id, sprite.x, sprite.y))
         for rank, event in enumerate(self.events.values()):
             self._ranks.update(dict.fromkeys((event.key, event.key.upper(), event.badge or "", *event.items), rank))
             self.earlier[event.key] = frozenset(event.after).union(*(self.earlier[key] for key in event.after))
-            self.removed_by.update(dict.fromkeys(self.squares(event.leaves, *event.removes), event))
-            self.brought_by.update(dict.fromkeys(self.squares(event.comes), event))
+            self.removed_by.update(dict.fromkeys(self._sprites(event.leaves, *event.removes), event))
+            self.brought_by.update(dict.fromkeys(self._sprites(event.comes, *event.brings), event))
             self.barred_by.update(dict.fromkeys(self.squares(*event.bars), event))
             self._doors.update(dict.fromkeys(self.squares(event.door), event))
         self.showdown_by_word: dict[Place, Showdown] = {}
@@ -41,6 +45,14 @@ class Plot:
 
     def squares(self, *sites: Site | None) -> list[Place]:
         return [Place(self._facts.map_named[site.map].id, x, y) for site in sites if site for x, y in site.squares]
+
+    def _sprites(self, *sites: Site | None) -> list[Place]:
+        """Return these places, and those of all the sprites that share an event flag with the first sprite on each."""
+        places = self.squares(*sites)
+        for spot in tuple(places):
+            flags = (each.flag for each in self._facts.maps[spot.map_id].objects if (each.x, each.y) == spot.square)
+            places += self._flagged.get(next(flags, None), ())
+        return places
 
     def rank_of(self, *wanted: str | None) -> int:
         """Return the index, in story order, of the latest of these events, items, badges or field moves."""

@@ -1,7 +1,7 @@
 """The record types in which a generation describes its story."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pokemon.facts import Square
 
@@ -15,7 +15,10 @@ class Site(NamedTuple):
 
 @dataclass(frozen=True)
 class StoryEvent:
-    """A step of the story: what shows that it has happened, what it opens, and how to bring it about."""
+    """A step of the story: what shows that it has happened, what it opens, and how to bring it about.
+
+    Where sprites have event flags, naming one as coming or going names all that share its flag, on any map.
+    """
 
     key: str
     condition: str  # as in "... until Bill has been helped". It names no place that is far off
@@ -24,10 +27,12 @@ class StoryEvent:
     after: tuple[str, ...] = ()  # what must have happened first
     items: tuple[str, ...] = ()  # carrying any of these proves it
     badge: str | None = None
+    heard: str | None = None  # so does hearing this pattern on one of `scenes`, in a game that has one language
     beyond: tuple[str, ...] = ()  # so does standing on any of these maps
     leaves: Site | None = None  # sprites that are all there until it happens. They do not walk about
     comes: Site | None = None  # a sprite that is not there before it happens
     removes: tuple[Site, ...] = ()  # others that go with it, whose absence proves nothing
+    brings: tuple[Site, ...] = ()  # others that come with it, whose presence proves nothing
     door: Site | None = None  # the block that it opens
     bars: tuple[Site, ...] = ()  # where the player is turned back until then
     bars_only_after: bool = False  # and not until all of `after` has happened
@@ -39,6 +44,22 @@ class StoryEvent:
     role: Literal["main", "side"] = "main"  # the game can be won without a side event
 
 
+def at(map_name: str, *squares: Square) -> Site:
+    """Return the site of these squares on a map."""
+    return Site(map_name, squares)
+
+
+def badge(name: str, leader: str, gym: str, *after: str, then: str = "", **more: Any) -> StoryEvent:
+    """Make the event of winning a badge. `then` is what is left to do after the battle, and `more` other fields."""
+    how = f"Beat {leader} in {gym}. {then}".rstrip()
+    return StoryEvent(f"{name.lower()}_badge", f"{leader} is beaten", how, (gym,), after, badge=name, **more)
+
+
+def find(key: str, item: str, how: str, scene: str, *after: str, **more: Any) -> StoryEvent:
+    """Make the event of getting an item on the map `scene`. `more` are its other fields."""
+    return StoryEvent(key, f"the {item} has been got", how, (scene,), after, items=(item,), **more)
+
+
 class Gift(NamedTuple):
     """An item or a Pokémon that can be had on a square: as a gift, in a trade or as a prize."""
 
@@ -47,6 +68,11 @@ class Gift(NamedTuple):
     square: Square  # where the giver starts
     terms: str = ""  # such as "for 10 species owned"
     kind: Literal["gift", "trade", "prize"] = "gift"
+
+    @classmethod
+    def trade(cls, what: str, wanted: str, map_name: str, square: Square) -> "Gift":
+        """Return the offer of one species for another."""
+        return cls(what, map_name, square, f"in trade for your {wanted}", "trade")
 
 
 class Showdown(NamedTuple):

@@ -1,7 +1,7 @@
 """Defines the interface through which shared code gets a generation's story events and places."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Protocol
 
@@ -22,7 +22,6 @@ class StoryTables:
 
     events: tuple[StoryEvent, ...]  # in an order in which they can be played
     ending: str  # the hint once all the main events have happened
-    league_doors: Mapping[str, str]  # by map: when a door opens that shuts again after a defeat
     showdowns: tuple[Showdown, ...]
     gifts: tuple[Gift, ...]
     counters: tuple[Counter, ...]
@@ -30,12 +29,10 @@ class StoryTables:
     named: Names  # sprites and signs that are more than they look
     furniture: Names  # what answers A and is neither a sprite nor a sign
     center_pc: Square
-    decoy_maps: Collection[str]  # where an item ball that holds nothing is a Pokémon
     scene_maps: Collection[str]  # where any step may start a cut scene
     scene_actors: Collection[str]  # people who walk on for a cut scene
     leave_when_beaten: Collection[str]  # people who come forward to fight by themselves, and are then gone
     puzzles: Mapping[str, Callable[[], Puzzle]]  # by the name of the figure that `talk_to` is given
-    invisible_walls: Mapping[str, int]  # by map: the tile of a maze whose walls look like its floor
     map_aliases: Mapping[str, tuple[str, ...]]
     home: str
     hall_of_fame: str
@@ -43,13 +40,17 @@ class StoryTables:
     towns: Mapping[str, str]  # those that Fly reaches, each with an event that proves a visit
     fly_events: tuple[str, ...]  # without all of these the player cannot fly
     escape_maps: Collection[int]  # where Dig and the Escape Rope work
-    door_key: str  # the item that opens doors of the kind "card_key"
-    locked_lifts: Mapping[str, LockedLift]
-    safari_maps: Collection[int]  # where steps are counted
-    safari_gate: str
-    safari_prizes: Mapping[str, Gift]  # what the story needs from there, by event
-    ship: Ship
-    lullaby_map: str  # the Pokémon Center in which the player's follower can be sung to sleep
+    # What only some games have
+    league_doors: Mapping[str, str] = field(default_factory=dict)  # by map: when a door that a defeat shuts opens
+    decoy_maps: Collection[str] = ()  # where an item ball that holds nothing is a Pokémon
+    invisible_walls: Mapping[str, int] = field(default_factory=dict)  # by map: the wall tile that looks like floor
+    door_key: str | None = None  # the item that opens doors of the kind "card_key"
+    locked_lifts: Mapping[str, LockedLift] = field(default_factory=dict)
+    safari_maps: Collection[int] = ()  # where steps are counted
+    safari_gate: str | None = None
+    safari_prizes: Mapping[str, Gift] = field(default_factory=dict)  # what the story needs there, by event
+    ship: Ship | None = None
+    lullaby_map: str | None = None  # the Pokémon Center in which the player's follower can be sung to sleep
 
 
 class StoryRules(Protocol):

@@ -1,5 +1,6 @@
 """Learns the story from the screen: from the bag and badges, from who stands where, and from doors seen open."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -72,10 +73,14 @@ class StoryWatch(Follower):
         """Return whether the sprite that the story shows or hides on this square is there. None if unknown."""
         remover, bringer = self.plot.removed_by.get(spot), self.plot.brought_by.get(spot)
         gone = self.record.fact(_gone_key(self._observer.facts, spot))
-        if remover and (happened := self.happened(remover.key)) is not None:
-            return not happened and not gone
+        has_come = self.happened(bringer.key) if bringer else True
+        has_left = self.happened(remover.key) if remover else None
+        if has_left or has_come is False:
+            return False
+        if has_left is False:
+            return has_come and not gone
         if bringer:
-            return self.happened(bringer.key)
+            return None if remover else has_come
         return None if gone is None else not gone
 
     def was_seen_standing(self, spot: Place) -> bool:
@@ -163,7 +168,7 @@ class StoryWatch(Follower):
             self.in_ceremony, self._card, self._maps = False, None, set()
         elif seen.screen == ScreenName.START_MENU and seen.menu and self.plot.events and not self._opening:
             bag = find_label("ITEM", seen.menu.options, facts)
-            if bag and len(seen.menu.options) == bag + 5:
+            if bag and len(seen.menu.options) >= bag + 5:
                 self.learn("pokedex", bag == 2)  # it comes before the party and the bag
 
     def _begin(self, facts: GameFacts) -> None:
@@ -221,7 +226,9 @@ class StoryWatch(Follower):
                 settled[spot] = there
                 self._see_sprite(facts, figure, there)
         for event in {self.plot.removed_by[spot] for spot in settled.keys() & self.plot.removed_by.keys()}:
-            signs = [settled.get(spot) for spot in self.plot.squares(event.leaves)]
+            spots = self.plot.squares(event.leaves)
+            bringers = [self.plot.brought_by[spot] for spot in spots if spot in self.plot.brought_by]
+            signs = [settled.get(spot) for spot in spots] if all(self.happened(each.key) for each in bringers) else []
             if signs and (False in signs or all(signs)):
                 self.learn(event.key, False in signs)
 
@@ -233,7 +240,7 @@ class StoryWatch(Follower):
             self.last_seen[spot] = self._observer.now
         else:
             self.last_seen.pop(spot, None)
-        if there and (bringer := self.plot.brought_by.get(spot)):
+        if there and (bringer := self.plot.brought_by.get(spot)) and spot in self.plot.squares(bringer.comes):
             self.learn(bringer.key, True)
         # A trainer who is not at home may only have walked up to the player, and one who starts hidden may yet come.
         sprite = figure.sprite
@@ -246,6 +253,9 @@ class StoryWatch(Follower):
         names = {facts.maps[map_id].name for map_id in self._maps}
         events = self.plot.events.values()
         self.record.doubt(self.plot, (each.key for each in events if not names or names.intersection(each.scenes)))
+        for event in events:
+            if event.heard and names.intersection(event.scenes) and re.search(event.heard, message):
+                self.learn(event.key, True)
         self._holdings = None
         says = facts.release.language.says
         if got := facts.release.language.match(MessageKind.OBTAINED, message):

@@ -77,9 +77,9 @@ class Study(BaseModel):
     has_floor: bool  # false for real consoles alone, with no ROM to emulate
 
     @classmethod
-    def of(cls, plan: Plan) -> Self:
-        """Load the tasks or the goal that a plan names."""
-        files, problems = {"rom": plan.rom, "save": plan.save}, _problems(plan)
+    def of(cls, plan: Plan, game: str | None = None) -> Self:
+        """Load the tasks or the goal that a plan names. `game` decides a goal that several games have."""
+        files, problems = {"rom": plan.rom, "save": plan.save}, _problems(plan, game)
         names = {"tasks": [problem.name for problem in problems]} if plan.tasks else {}
         return cls(
             version=STUDY_VERSION,
@@ -159,9 +159,9 @@ def _conditions(plan: Plan) -> list[dict[str, Any]]:
     return [arm.model_dump() | {"model": arm.model or "dmg"} for arm in plan.all_arms]
 
 
-def _problems(plan: Plan) -> list[Problem]:
+def _problems(plan: Plan, game: str | None) -> list[Problem]:
     if goal := plan.goal:
-        milestones = [*load_route(goal).milestones]
+        milestones = [*load_route(goal, game=game).milestones]
         return [
             Problem(name=goal, instruction=prompts.GOAL.format(goal=goal), milestones=milestones, budget=plan.budget)
         ]

@@ -4,10 +4,9 @@ import itertools
 
 from mcp import Client
 
-from common.documents import read_toml, validated
 from common.errors import BadInput
 from study.player import Player
-from study.route import SHIPPED_ROUTES, Route, Step
+from study.route import Route, Step, shipped_routes
 
 
 def legs_before(game: str, label: str) -> list[tuple[Route, int]]:
@@ -15,9 +14,8 @@ def legs_before(game: str, label: str) -> list[tuple[Route, int]]:
 
     Each is the route as far as the leg's end, and the index of its first step.
     """
-    routes = (validated(Route, read_toml(path), str(path)) for path in sorted(SHIPPED_ROUTES.glob("*.toml")))
     known: list[str] = []
-    for route in (each for each in routes if game in each.games):
+    for route in (each for each in shipped_routes() if game in each.games):
         steps = tuple(step for step in route.steps if step.is_for(game))
         labels = {step.label: index for index, step in enumerate(steps) if step.label}
         if label in labels:

@@ -4,14 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from common.documents import read_toml
 from pokemon.packs import load_facts
 from pokemon.story.figures import called, figures
 from pokemon.story.rules import story_tables
 from study.player import play
-from study.route import SHIPPED_ROUTES, Route, load_route
+from study.route import Route, load_route, shipped_routes
 
-ROUTES = [Route.model_validate(read_toml(path)) for path in sorted(SHIPPED_ROUTES.glob("*.toml"))]
+ROUTES = shipped_routes()
 BLACKOUT = {"outcome": "interrupted", "cause": "blacked_out"}
 
 
