@@ -175,8 +175,8 @@ class Player:
             await self._talk(step, step.talk)
         if step.errand:
             await self._insist(step, step.errand.tool, **step.errand.arguments)
-        while self._answers and caller.is_asked:
-            await caller.act("choose", option=self._answers.popleft())
+        while await self._answer():
+            pass
         await team.fight(step)
         if step.teach:
             await team.teach(step.teach)
@@ -195,15 +195,24 @@ class Player:
             try:
                 await caller.act(tool, **arguments)
             except Setback:
-                if not (caller.is_asked and self._answers):
+                if not await self._answer():
                     raise
-                await caller.act("choose", option=self._answers.popleft())
                 continue
             is_done = caller.state["outcome"] == "done"
             await self._team.fight(step)
             if is_done or (step.until and step.until.holds(caller.state)):
                 return
         raise Setback(f"{tool} was interrupted {MAX_INTERRUPTIONS} times.")
+
+    async def _answer(self) -> bool:
+        """Answer the question that is waiting, if the route has an answer for it, and return whether it had."""
+        caller = self._caller
+        question = caller.state.get("dialogue", "")
+        reply = next((each for words, each in self._route.replies.items() if words in question), None)
+        if not caller.is_asked or not (reply or self._answers):
+            return False
+        await caller.act("choose", option=reply or self._answers.popleft())
+        return True
 
     async def _shop(self, step: Step) -> None:
         self._team.take_stock(await self._caller.look_up("bag"))

@@ -118,6 +118,7 @@ class Route(Part):
     games: tuple[str, ...]
     follows: str | None = None  # the file, beside this one or shipped, whose steps come first
     remedies: dict[Ailment, str] = {}  # given when needed, for as long as the bag has them
+    replies: dict[str, str] = {}  # the answer to any question with these words, ahead of a step's own answers
     steps: tuple[Step, ...] = Field(alias="step", min_length=1)
     policy: dict[str, str | int | bool | list[str]] = {}  # the arguments of set_battle_policy
 
@@ -156,7 +157,7 @@ def read_route(path: Path, later: tuple[Path, ...] = ()) -> Route:
             raise BadInput(f"{path} follows {name}, which leads back to it. Take out one of the `follows`.")
         earlier = read_route(before, chain)
         steps = table.get("step", [])
-        table = {"policy": earlier.policy, "remedies": earlier.remedies, **table}
+        table = {"policy": earlier.policy, "remedies": earlier.remedies, "replies": earlier.replies, **table}
         own = validated(_Steps, {"step": steps}, str(path))  # so that a fault is told by its place in this file
         table["step"] = [*earlier.steps, *own.step]
     return validated(Route, table, str(path))
