@@ -114,7 +114,7 @@ class Classification:
         if grid and self.tiling.tones in HALVES:  # the shade that fills an HP bar has become paper
             grid = tuple(row.translate(_WITHOUT_BARS) for row in grid)
         if grid and self.tiling.tones == "three":
-            grid = self.pack.screens.with_overflowed_tens(grid, self._scenery_tile)
+            grid = self.pack.screens.with_drawn_symbols(grid, self._scenery_tile)
         if grid is None or self._screen.visible is None:
             return grid
         shown = np.count_nonzero(self.tiling.whole, axis=0) > 0

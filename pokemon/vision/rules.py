@@ -21,8 +21,11 @@ class ScreenRules(Protocol):
     def leave_scene_in_doubt(self, seen: Observation, grid: Grid) -> bool:
         """Return whether covered or cropped tiles could hide what makes this another scene than `seen` says."""
 
-    def with_overflowed_tens(self, grid: Grid, tile_at: Callable[[int, int], int | None]) -> Grid:
-        """Fill in digits that are drawn with scenery. `tile_at` gives the scenery tile's id at a row and column."""
+    def with_drawn_symbols(self, grid: Grid, tile_at: Callable[[int, int], int | None]) -> Grid:
+        """Fill in the symbols that the game draws with scenery or sprites, and not with its font.
+
+        `tile_at` gives the scenery tile's id at a row and column.
+        """
 
 
 class RomRules(Protocol):

@@ -29,6 +29,7 @@ _BOX_OPENING_FRAMES = 32  # the font loads in about 20
 _SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
 _PEOPLE_ARRIVE_FRAMES = 16  # in Generation II, a map fades in before its people are drawn
 _AT_REST_FRAMES = 10  # a scrolling map moves every other frame, and waves every 20
+_BLINK_FRAMES = 40  # a keyboard's sprite cursor shows for 4 frames in 8, and slow looks can miss it several times
 _MAX_SUBSTITUTES = 64  # eight spoilings of the water, with all its frames
 
 UNSUPPORTED = Observation("unknown", ScreenName.UNSUPPORTED)
@@ -49,7 +50,7 @@ class Tracker:
         self._classification: Classification | None = None
         self._seen = Observation("unknown")
         self._recognised: Scene = "unknown"
-        self._sprites_due_at = self._people_due_at = self._no_box_at = 0
+        self._sprites_due_at = self._people_due_at = self._no_box_at = self._cursor_due_at = 0
         self._neighbours: object = None
         self._behind_text: tuple[bytes, Fit | None] = b"", None
         self._frame: int | None = None
@@ -102,7 +103,7 @@ class Tracker:
         if self._frame is None:  # the first picture may be the end of a fade
             self._await_people(frame)
         self._frame = frame
-        moments = self._sprites_due_at, self._people_due_at, self._no_box_at
+        moments = self._sprites_due_at, self._people_due_at, self._no_box_at, self._cursor_due_at
         due = any(frame - elapsed < moment <= frame for moment in moments)
         waiting = self._seen.scene in UNREADABLE_SCENES or due
         may_have_moved = screen is not self._screen or elapsed >= MIN_STEP_FRAMES
@@ -146,6 +147,8 @@ class Tracker:
         disturbed_frames = self._trail.disturbed_frames
         if classification.writing:
             self._pack = classification.pack
+            if self._is_blinking(classification.writing, frame):
+                return self._seen
             if seen := self._with_writing(classification, classification.writing):
                 return seen
         elif (player := classification.player_in_the_dark) and self._may_be_in_the_dark():
@@ -179,6 +182,14 @@ class Tracker:
         if self._stillness.has_stopped(classification.tiling, frame):
             scene = "unknown"
         return Observation(scene, game=self._identity.game, text=NO_TEXT)
+
+    def _is_blinking(self, seen: Observation, frame: int) -> bool:
+        """Return whether this is a keyboard whose sprite cursor is hidden for a moment, so that the last look holds."""
+        if seen.screen != ScreenName.NAMING or not self._library.ranked:
+            return False
+        if seen.menu:
+            self._cursor_due_at = frame + _BLINK_FRAMES
+        return not seen.menu and self._seen.screen == ScreenName.NAMING and frame < self._cursor_due_at
 
     def _place_despite_a_changed_tile(
         self, classification: Classification, screen: Screen, frame: int, elapsed: int

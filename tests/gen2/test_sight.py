@@ -1,7 +1,5 @@
 """Vision follows a new game from the title to the street by buttons alone, and is judged against memory."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
@@ -9,8 +7,6 @@ from calibration.shading import native_screen
 from hal.cartridge import read_cartridge
 from hal.sim.console import power_on
 from pokemon.observation import Observation
-from pokemon.symbols import TEXT_BOX_TOP, TOP_LEFT
-from pokemon.vision.pack import load_library
 from pokemon.vision.tracker import Tracker
 
 # wMapGroup, which the map's number, y and x follow; wMapStatus; wTimeOfDayPal
@@ -19,12 +15,6 @@ TOWN, DOWNSTAIRS, BEDROOM = 0x1804, 0x1806, 0x1807
 MORNING, DAY, NIGHT = range(3)
 HOURS_AFTER_TEN = {MORNING: 21, DAY: 2, NIGHT: 12}
 IN_PLAY = 2
-
-
-def boxes_only(grid, facts):
-    """Stands in for the screen parser, which has tests of its own."""
-    is_boxed = grid[TEXT_BOX_TOP].startswith(TOP_LEFT) or any(TOP_LEFT + "──" in row for row in grid)
-    return Observation("dialogue" if is_boxed else "unknown", text=grid)
 
 
 class Play:
@@ -71,9 +61,7 @@ class Play:
 @pytest.mark.parametrize(
     ("game", "model", "time"), [("crystal", "cgb", NIGHT), ("silver", "cgb", MORNING), ("gold", "dmg", NIGHT)]
 )
-def test_from_the_title_to_the_street(game, model, time, rom, monkeypatch):
-    parser = SimpleNamespace(parse=boxes_only, with_overflowed_tens=lambda grid, _: grid)
-    monkeypatch.setattr(load_library([game], None).packs[0], "screens", parser)
+def test_from_the_title_to_the_street(game, model, time, rom):
     play = Play(rom(game), game, model)
     play.press_a_until(lambda: play.seen.scene == "title", frames=200)  # time for a logo to slide in
     play.press_a_until(lambda: play.shows("clock") and play.shows(" 10 "))
