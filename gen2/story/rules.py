@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from gen2.shops import counters
 from gen2.story import cast, gifts, johto, kanto, league, travel
 from pokemon.facts import GameFacts, Square
 from pokemon.story.records import Ship
@@ -16,7 +17,7 @@ def tables_for(facts: GameFacts) -> StoryTables:
         ending="All sixteen badges are won, and Red is beaten.",
         showdowns=tuple(showdown for each in chapters for showdown in each.showdowns),
         gifts=gifts.gifts(facts),
-        counters=(),
+        counters=counters(facts),
         looks=cast.LOOKS,
         named=_joined(each.named for each in chapters),
         furniture=_joined(each.furniture for each in chapters),

@@ -22,7 +22,10 @@ START_TAP_FRAMES = 10
 START_MENU_FRAMES = 36
 
 # Information pages, which have no cursor.
-PAGES = (ScreenName.SUMMARY, ScreenName.SUMMARY_MOVES, ScreenName.TRAINER_CARD, ScreenName.TOWN_MAP)
+PAGES = (
+    ScreenName.SUMMARY, ScreenName.SUMMARY_MOVES, ScreenName.TRAINER_CARD, ScreenName.TOWN_MAP, ScreenName.POKEGEAR,
+    ScreenName.RADIO,
+)  # fmt: skip
 # Menus whose cursor stays drawn during the speech that follows a choice.
 _LINGERING = (
     ScreenName.VENDING,
