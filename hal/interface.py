@@ -51,12 +51,15 @@ class Memory(Protocol):
     """Read-only access to an emulator's memory."""
 
     def work_ram(self) -> bytes:
-        """Return the 8 KB of work RAM from 0xC000, as it stood between two frames."""
+        """Return the 8 KB of work RAM from 0xC000, as it stood between two frames.
+
+        A Game Boy Color can switch its upper half. This is always bank 1, where games keep their records.
+        """
 
     def read(self, address: int, count: int) -> bytes: ...
 
     def read_spans(self, spans: Iterable[slice]) -> bytes:
-        """Return the bytes of several address ranges, joined, all read at the same frame."""
+        """Return several address ranges of `work_ram`, joined, all read at the same frame."""
 
 
 class Hal(Protocol):

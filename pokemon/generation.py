@@ -16,6 +16,7 @@ from pokemon.release import Release
 
 if TYPE_CHECKING:  # their methods take the facts, which refer back to this module
     from pokemon.battle.rules import BattleRules
+    from pokemon.clock import GameClock
     from pokemon.facts import GameFacts
     from pokemon.progress.rules import SaveRules
     from pokemon.ram.reader import RamReader
@@ -40,6 +41,7 @@ class Generation:
     battle: "BattleRules"
     story: "StoryRules"
     saves: "SaveRules"
+    new_clock: "Callable[[], GameClock] | None" = None  # where the cartridges have a clock
 
 
 @cache

@@ -8,6 +8,7 @@ from autopilot.perception import Perception
 from autopilot.state import GameState
 from common.errors import BadInput
 from common.notices import Notices
+from pokemon.clock import GameClock
 from pokemon.facts import GameFacts
 from pokemon.memory.recall import Recall
 from pokemon.observation import UNREADABLE_SCENES, Observation, ScreenName
@@ -63,6 +64,7 @@ class PokemonObserver(GameState[Observation]):
         super().__init__(perception, Observation("unknown"), folder, notices)
         self.releases = releases
         self.recall: Recall | None = None
+        self._clock: GameClock | None = None
         self._recall_facts: GameFacts | None = None
         self._transcript = Transcript()
 
@@ -90,13 +92,22 @@ class PokemonObserver(GameState[Observation]):
     def _messages_ended_by(self, seen: Observation) -> list[str]:
         if seen.game or seen.scene not in UNREADABLE_SCENES or seen.screen == ScreenName.UNSUPPORTED:
             self.game = seen.game  # before anything is heard, since the followers read it
-        return self._transcript.feed(seen, self.now)
+        return self._told_to_clock(self._transcript.feed(seen, self.now))
 
     def _messages_standing(self) -> list[str]:
-        return self._transcript.flush()
+        return self._told_to_clock(self._transcript.flush())
+
+    def _told_to_clock(self, messages: list[str]) -> list[str]:
+        if self._clock:
+            for message in messages:
+                self._clock.hear(message, self.now)
+        return messages
 
     def _with_memory(self, seen: Observation) -> Observation:
         facts = self.releases.facts
         if facts is not self._recall_facts:
             self.recall, self._recall_facts = Recall(facts) if facts else None, facts
-        return self.recall.feed(seen, self.now) if self.recall else seen
+            new_clock = facts and facts.generation.new_clock
+            self._clock = new_clock() if new_clock else None
+        seen = self.recall.feed(seen, self.now) if self.recall else seen
+        return self._clock.with_time(seen, self.now) if self._clock else seen

@@ -14,12 +14,14 @@ from pokemon.facts import GameFacts, GameMap, Square
 from pokemon.observation import BAG_KINDS, PARTY_SIZE, SCREENS_BEFORE_PLAY, Battle, Item, Observation, Pokemon
 from pokemon.ram import reader
 from vision.grid import COLUMNS, NO_TEXT, ROWS
+from vision.observation import Player
 
 _SCENERY_CODES = bytes(range(FIRST_GLYPH_CODE))
 _MIN_SCENERY_TILES = 40  # of the map beside the largest boxes
 _BATTLE_KINDS: dict[int, Literal["wild", "trainer"]] = {1: "wild", 2: "trainer"}
 _SAFARI_BATTLE = 2
 _MAX_WARPS = 32
+_EXPERIENCE = slice(14, 17)  # of a party member's record
 _LOST_BATTLE = 0xFF  # in place of the battle's kind, on the way to a blackout
 _ALL_BUTTONS = 0xFF
 _SCRIPTED_MOVEMENT = 0b1000_0001  # of the player, or of someone else
@@ -79,6 +81,18 @@ class RamReader(reader.RamReader):
     def square(self, wram: bytes) -> Square:
         return wram[self._at.x_coord], wram[self._at.y_coord]
 
+    def map_id(self, wram: bytes) -> int:
+        return wram[self._at.cur_map]
+
+    def player(self, wram: bytes) -> Player:
+        return field.read_player(wram, self._at)
+
+    def enemy(self, wram: bytes) -> Pokemon | None:
+        return records.read_battler(wram, self._at.enemy_mon, self._at, self._facts)
+
+    def lead_experience(self, wram: bytes) -> int:
+        return int.from_bytes(wram[self._at.party_mons :][_EXPERIENCE])
+
     def in_battle(self, wram: bytes) -> bool | None:
         kind = wram[self._at.is_in_battle]
         return None if kind == _LOST_BATTLE else kind != 0
@@ -131,7 +145,7 @@ class RamReader(reader.RamReader):
     def _battle(self, shown: Battle, wram: bytes, party: tuple[Pokemon, ...] | None) -> Battle:
         """Add what RAM knows of both Pokémon to the battle panels that are on screen, which lag behind RAM."""
         at, facts = self._at, self._facts
-        enemy = reader.with_enemy_record(shown.enemy, records.read_battler(wram, at.enemy_mon, at, facts))
+        enemy = reader.with_enemy_record(shown.enemy, self.enemy(wram))
         player = shown.player
         if player and (record := records.read_battler(wram, at.battle_mon, at, facts)) and record.name == player.name:
             player = reader.with_own_record(player, record, disabled_slot=(wram[at.player_disabled_move] >> 4) - 1)

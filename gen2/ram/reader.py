@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
+from gen2.clock import WEEKDAYS
 from gen2.ram import field, records
 from gen2.ram.addresses import ADDRESSES
 from gen2.ram.tiles import is_bare_map, read_grid
@@ -14,10 +15,11 @@ from pokemon.observation import PARTY_SIZE, SCREENS_BEFORE_PLAY, Battle, Item, O
 from pokemon.ram import reader
 from pokemon.release import WORK_RAM_START
 from vision.grid import COLUMNS, NO_TEXT, ROWS
+from vision.observation import Player
 
 _BATTLE_KINDS: dict[int, Literal["wild", "trainer"]] = {1: "wild", 2: "trainer"}
 _TIMES_OF_DAY: dict[int, TimeOfDay] = {0: "morning", 1: "day", 2: "night"}
-_WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+_EXPERIENCE = slice(8, 11)  # of a party member's record
 _MAP_RUNS, _DARKNESS = 2, 3  # values of `map_status` and `palette_time`
 _ANIMATIONS_BYTES, _KEY_COLUMN = 160, 12  # the cursor's column and row follow each other in its animation
 
@@ -34,7 +36,6 @@ class RamReader(reader.RamReader):
         self._facts, self._privileged = facts, privileged
         self._at = ADDRESSES[facts.release.game]
         self.tile_map = slice(self._at.tile_map, self._at.tile_map + ROWS * COLUMNS)
-        self.switches_banks = facts.release.game == "crystal"
 
     def read(self, wram: bytes) -> Observation:
         at, tiles, game_map = self._at, wram[self.tile_map], self.loaded_map(wram)
@@ -56,7 +57,7 @@ class RamReader(reader.RamReader):
             self.with_records(seen, wram),
             battle=self._battle(seen.battle or Battle(), wram) if seen.scene == "battle" else None,
             time_of_day=_TIMES_OF_DAY.get(wram[at.time_of_day]),
-            weekday=_WEEKDAYS[wram[at.day] % len(_WEEKDAYS)],
+            weekday=WEEKDAYS[wram[at.day] % len(WEEKDAYS)],
         )
 
     def needed(self) -> Iterator[tuple[int, int]]:
@@ -82,27 +83,36 @@ class RamReader(reader.RamReader):
     def square(self, wram: bytes) -> Square:
         return wram[self._at.x], wram[self._at.y]
 
-    # A map that is loaded also shows that the right bank is mapped, so each of these asks for one.
+    def map_id(self, wram: bytes) -> int:
+        return int.from_bytes(wram[self._at.map_id : self._at.map_id + 2])
 
-    def in_battle(self, wram: bytes) -> bool | None:
-        return wram[self._at.battle_mode] != 0 if self.loaded_map(wram) else None
+    def player(self, wram: bytes) -> Player:
+        return field.read_player(wram, self._at)
+
+    def enemy(self, wram: bytes) -> Pokemon | None:
+        return records.read_battler(wram, self._at.enemy_battler, self._at.enemy_nickname, self._facts)
+
+    def lead_experience(self, wram: bytes) -> int:
+        return int.from_bytes(wram[self._at.party :][_EXPERIENCE])
+
+    def in_battle(self, wram: bytes) -> bool:
+        return wram[self._at.battle_mode] != 0
 
     def party(self, wram: bytes) -> tuple[Pokemon, ...] | None:
-        return records.read_party(wram, self._at, self._facts) if self.loaded_map(wram) else None
+        return records.read_party(wram, self._at, self._facts)
 
-    def bag(self, wram: bytes) -> tuple[Item, ...] | None:
-        return records.read_pack(wram, self._at, self._facts) if self.loaded_map(wram) else None
+    def bag(self, wram: bytes) -> tuple[Item, ...]:
+        return records.read_pack(wram, self._at, self._facts)
 
-    def money(self, wram: bytes) -> int | None:
-        return int.from_bytes(wram[self._at.money : self._at.money + 3]) if self.loaded_map(wram) else None
+    def money(self, wram: bytes) -> int:
+        return int.from_bytes(wram[self._at.money : self._at.money + 3])
 
-    def badges(self, wram: bytes) -> tuple[str, ...] | None:
+    def badges(self, wram: bytes) -> tuple[str, ...]:
         bits = int.from_bytes(wram[self._at.badges : self._at.badges + 2], "little")
-        won = tuple(name for bit, name in enumerate(self._facts.badges) if bits >> bit & 1)
-        return won if self.loaded_map(wram) else None
+        return tuple(name for bit, name in enumerate(self._facts.badges) if bits >> bit & 1)
 
     def hall_of_fame_teams(self, wram: bytes) -> int:
-        return wram[self._at.hall_of_fame_teams] if self.loaded_map(wram) else 0
+        return wram[self._at.hall_of_fame_teams]
 
     def _key(self, wram: bytes) -> tuple[int, int] | None:
         """Return the column and row of the keyboard's cursor. On other screens they mean nothing."""
@@ -135,9 +145,7 @@ class RamReader(reader.RamReader):
     def _battle(self, shown: Battle, wram: bytes) -> Battle:
         """Add what RAM knows of both Pokémon to the battle panels that are on screen, which lag behind RAM."""
         at = self._at
-        enemy = reader.with_enemy_record(
-            shown.enemy, records.read_battler(wram, at.enemy_battler, at.enemy_nickname, self._facts)
-        )
+        enemy = reader.with_enemy_record(shown.enemy, self.enemy(wram))
         player, record = shown.player, records.read_battler(wram, at.own_battler, at.own_nickname, self._facts)
         if player and record and record.name == player.name:
             player = reader.with_own_record(player, record, disabled_slot=(wram[at.own_disabled] >> 4) - 1)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from hal.sim.snapshot import Snapshot
 
 Model = Literal["dmg", "cgb"]
-WORK_RAM, WORK_RAM_BYTES, CARTRIDGE_RAM = 0xC000, 0x2000, 0xA000
+CARTRIDGE_RAM, WORK_RAM, BANKED_RAM, RAM_END, BANK_REGISTER = 0xA000, 0xC000, 0xD000, 0xE000, 0xFF70
 MAX_SAVE_FRAMES = 600
 _DIVERTING_STDOUT = threading.Lock()  # two threads that overlapped would leave it diverted for good
 HUNG = (
@@ -111,7 +111,7 @@ class Console:
                     self._record.ran_to(self.frame, self._pyboy.save_state)
 
     def work_ram(self) -> bytes:
-        return self.read(WORK_RAM, WORK_RAM_BYTES)
+        return self.read_spans([slice(WORK_RAM, RAM_END)])
 
     def read(self, address: int, count: int) -> bytes:
         with self._lock:
@@ -120,6 +120,10 @@ class Console:
     def read_spans(self, spans: Iterable[slice]) -> bytes:
         with self._lock:
             memory = self._pyboy.memory
+            if self.model == "cgb" and memory[BANK_REGISTER] & 0b111 > 1:
+                memory = (
+                    bytes(WORK_RAM) + self.read(WORK_RAM, BANKED_RAM - WORK_RAM) + self._bank(1, BANKED_RAM, RAM_END)
+                )
             return b"".join([bytearray(memory[span]) for span in spans])
 
     def power_cycle(self) -> None:
@@ -189,11 +193,13 @@ class Console:
                 self._window.picture = self.picture
 
     def _cartridge_ram(self) -> bytes:
-        size, memory = self.cartridge.battery_bytes, self._pyboy.memory
-        last = CARTRIDGE_RAM + RAM_BANK_BYTES - 1  # PyBoy refuses a slice that includes a bank's last byte
+        size = self.cartridge.battery_bytes
         banks = range(-(-size // RAM_BANK_BYTES))
-        pieces = (piece for bank in banks for piece in (memory[bank, CARTRIDGE_RAM:last], [memory[bank, last]]))
-        return b"".join(map(bytearray, pieces))[:size]
+        return b"".join(self._bank(bank, CARTRIDGE_RAM, WORK_RAM) for bank in banks)[:size]
+
+    def _bank(self, bank: int, start: int, end: int) -> bytearray:
+        memory, last = self._pyboy.memory, end - 1  # PyBoy refuses a slice that includes a bank's last byte
+        return bytearray(memory[bank, start:last]) + bytes([memory[bank, last]])
 
     def _clock(self) -> CartridgeClock | None:
         return CartridgeClock.from_emulator(self._pyboy) if self.cartridge.has_clock else None

@@ -6,8 +6,6 @@ from pokemon.observation import Observation
 from pokemon.ram.reader import ram_reader
 from pokemon.release import WORK_RAM_BYTES, WORK_RAM_START
 
-_FIXED_BYTES = 0x1000  # a Game Boy Color can switch the rest for another bank
-_BANK_REGISTER, _BANK_BITS = slice(0xFF70, 0xFF71), 0b111
 _MAX_MERGED_GAP = 24  # bytes that cost as much as one more request
 
 
@@ -18,8 +16,6 @@ class LiveRamReader:
         self._memory, self._reader = memory, ram_reader(facts, privileged)
         self._spans = _merged(sorted(self._reader.needed()))
         self._addresses = [slice(WORK_RAM_START + span.start, WORK_RAM_START + span.stop) for span in self._spans]
-        if self._reader.switches_banks:
-            self._addresses.append(_BANK_REGISTER)
         self._wram = bytearray(WORK_RAM_BYTES)
         self._fetched = b""
         self._seen = Observation("unknown")
@@ -33,10 +29,7 @@ class LiveRamReader:
         fetched = self._memory.read_spans(self._addresses)
         if fetched != self._fetched:
             self._fetched, start = fetched, 0
-            is_switched = self._reader.switches_banks and fetched[-1] & _BANK_BITS > 1
             for span in self._spans:
-                if is_switched and span.stop > _FIXED_BYTES:
-                    break  # what was last read there stands
                 end = start + span.stop - span.start
                 self._wram[span], start = fetched[start:end], end
             self._seen = self._reader.read(bytes(self._wram))

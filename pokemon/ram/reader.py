@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from pokemon.facts import GameFacts, GameMap, Square
 from pokemon.observation import Item, Observation, Pokemon
+from vision.observation import Player
 
 
 class RamReader(ABC):
     """Reads one release from `wram`, the 8 KB from address 0xC000. A fact is None while RAM does not hold it whole."""
 
     tile_map: slice  # where `wram` holds the screen's tile codes
-    switches_banks = False  # the game sometimes maps another bank over the upper half of `wram`
 
     @abstractmethod
     def read(self, wram: bytes) -> Observation:
@@ -27,8 +27,22 @@ class RamReader(ABC):
         """Return the player's map, or None before play and during a warp."""
 
     @abstractmethod
+    def map_id(self, wram: bytes) -> int:
+        """Return the map that the player is on or is entering. Before play it means nothing."""
+
+    @abstractmethod
     def square(self, wram: bytes) -> Square:
         """Return the player's square, which means something only while a map is loaded."""
+
+    @abstractmethod
+    def player(self, wram: bytes) -> Player: ...
+
+    @abstractmethod
+    def enemy(self, wram: bytes) -> Pokemon | None:
+        """Return the enemy's record, which means something only in a battle."""
+
+    @abstractmethod
+    def lead_experience(self, wram: bytes) -> int: ...
 
     @abstractmethod
     def in_battle(self, wram: bytes) -> bool | None: ...

@@ -10,8 +10,6 @@ from study.fan.lore import family_of
 from study.fan.truth import Truth
 from vision.observation import STEPS
 
-SURFING = 2
-
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -34,6 +32,12 @@ class Change:
         if name in facts.item_named:
             return facts.item_named[name]
         return next(item for item in facts.items.values() if item.teaches == facts.move_named[name].id)
+
+    @property
+    def map_name(self) -> str | None:
+        """The name of the map that the tool call ended on. Before play there may be none."""
+        game_map = self.facts.maps.get(self.after.map_id)
+        return game_map.name if game_map else None
 
     @property
     def newcomers(self) -> int:
@@ -64,7 +68,7 @@ def has_happened(change: Change) -> bool | None:
 
 
 def _is_on(change: Change, place: int | str | None) -> bool:
-    return place in (None, change.after.map_id, change.facts.maps[change.after.map_id].name)
+    return place in (None, change.after.map_id, change.map_name)
 
 
 def _navigate_to(change: Change) -> bool | None:
@@ -111,7 +115,7 @@ def _use_item(change: Change) -> bool | None:
 
 
 def _use_field_move(change: Change) -> bool | None:
-    return change.after.riding == SURFING if change.arguments["move"] == "SURF" else None
+    return change.after.riding == "surf" if change.arguments["move"] == "SURF" else None
 
 
 def _manage_item(change: Change) -> bool:

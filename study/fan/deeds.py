@@ -42,7 +42,7 @@ class Deeds:
         elif tool == "shop":
             yield from ("bought" for item in arguments.get("buy", ()) if change.gained(item) > 0)
             yield from ("sold" for item in arguments.get("sell", ()) if change.gained(item) < 0)
-        elif tool == "talk_to" and self._facts.maps[change.after.map_id].name == "DAYCARE":
+        elif tool == "talk_to" and change.map_name in ("DAYCARE", "DAY_CARE"):
             yield from {-1: ["day_care_left"], 1: ["day_care_fetched"]}.get(change.newcomers, [])
         elif tool == "talk_to" and change.party_has_changed:
             yield "gifts" if change.newcomers else "trades"

@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from gen1.ram import records
-from gen1.releases import record_of
 from pokemon.facts import GameFacts
 from pokemon.observation import Pokemon
-
-EXPERIENCE_OFFSET = 14  # of three bytes in a party member's record
+from pokemon.ram.reader import ram_reader
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,24 +16,24 @@ class Truth:
     bag: dict[str, int] = field(default_factory=dict)  # by English name
     money: int = 0
     badges: tuple[str, ...] = ()
-    riding: int = 0  # 0 on foot, 1 on the bicycle, 2 afloat
+    riding: str | None = None
     in_battle: bool = False
     enemy: Pokemon | None = None
 
 
 def read_truth(wram: bytes, facts: GameFacts) -> Truth:
     """Read the position, party, bag and battle from work RAM. They are valid even while the screen is changing."""
-    at = record_of(facts.game).ram
-    in_battle = bool(wram[at.is_in_battle])
+    ram = ram_reader(facts)
+    in_battle = ram.in_battle(wram) is not False  # None is a battle that has just been lost
     return Truth(
-        map_id=wram[at.cur_map],
-        square=(wram[at.x_coord], wram[at.y_coord]),
-        party=records.read_party(wram, at, facts) or (),
-        lead_experience=int.from_bytes(wram[at.party_mons + EXPERIENCE_OFFSET :][:3]),
-        bag={facts.item_named[item.name].key: item.count or 1 for item in records.read_bag(wram, at, facts)},
-        money=records.read_money(wram, at) or 0,
-        badges=records.read_badges(wram, at, facts),
-        riding=wram[at.walk_bike_surf_state],
+        map_id=ram.map_id(wram),
+        square=ram.square(wram),
+        party=ram.party(wram) or (),
+        lead_experience=ram.lead_experience(wram),
+        bag={facts.item_named[item.name].key: item.count or 1 for item in ram.bag(wram) or ()},
+        money=ram.money(wram) or 0,
+        badges=ram.badges(wram) or (),
+        riding=ram.player(wram).riding,
         in_battle=in_battle,
-        enemy=records.read_battler(wram, at.enemy_mon, at, facts) if in_battle else None,
+        enemy=ram.enemy(wram) if in_battle else None,
     )

@@ -9,7 +9,7 @@ import pytest
 from autopilot.result import Stop
 from gen1.battery import other_game, read_trainer
 from gen1.releases import GAMES
-from gen1.releases.record import SPRITE_SCRATCH_BYTES
+from gen1.releases.record import SPRITE_SCRATCH
 from gen1.rom.practice import SHIPPED_ROM
 from hal.buttons import Button
 from pokemon.observation import Observation
@@ -176,7 +176,7 @@ async def test_on_red_play_cannot_save_by_changing_box_or_by_presses_that_outrun
         await agent("press_button", button="up")
         await agent("wait", seconds=1)
         assert ending(await agent("play_script", script=mash)) == ("blocked", "protected_save")
-    assert sav.read_bytes()[SPRITE_SCRATCH_BYTES:] == before[SPRITE_SCRATCH_BYTES:]
+    assert sav.read_bytes()[len(SPRITE_SCRATCH):] == before[SPRITE_SCRATCH_BYTES:]
 
 
 async def test_two_cartridges_of_red_share_nothing_even_when_under_way(left_on, rom, save):

@@ -60,7 +60,7 @@ SUCCESSES = [
     ("use_item", {"item": "POTION", "target": "1"}, now(gained={"POTION": -1}), None),
     ("use_item", {"item": "WATER STONE"}, now(gained={"WATER STONE": -1}, first={"species": "VAPOREON"}), "stones"),
     ("use_item", {"item": "BODY SLAM", "target": "EEVEE"}, now(first={"moves": (Move("BODY SLAM"),)}), "tms"),
-    ("use_field_move", {"move": "SURF"}, now(riding=2), None),
+    ("use_field_move", {"move": "SURF"}, now(riding="surf"), None),
     ("manage_item", {"action": "toss", "item": "POTION", "count": 2}, now(gained={"POTION": -2}), None),
     ("shop", {"buy": {"REPEL": 3}}, now(gained={"REPEL": 3}), "bought"),
     ("shop", {"sell": {"TM08": 1}}, now(gained={"TM08": -1}), "sold"),
