@@ -176,7 +176,7 @@ async def test_on_red_play_cannot_save_by_changing_box_or_by_presses_that_outrun
         await agent("press_button", button="up")
         await agent("wait", seconds=1)
         assert ending(await agent("play_script", script=mash)) == ("blocked", "protected_save")
-    assert sav.read_bytes()[len(SPRITE_SCRATCH):] == before[SPRITE_SCRATCH_BYTES:]
+    assert sav.read_bytes()[len(SPRITE_SCRATCH) :] == before[len(SPRITE_SCRATCH) :]
 
 
 async def test_two_cartridges_of_red_share_nothing_even_when_under_way(left_on, rom, save):
