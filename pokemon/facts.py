@@ -29,7 +29,7 @@ class Ledge:
 
     direction: Direction
     standing_tile: int
-    ledge_tile: int
+    ledge_tile: int | None = None  # None for whatever stops a step
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,9 @@ class Tileset:
     bicycle: bool = False
     # Four for each block. Where given, all the ids above but `blocks` and `animated` are these, and not tile ids.
     collisions: tuple[bytes, ...] = ()
+    edges: tuple[tuple[int, Direction], ...] = ()  # a tile, and its side that cannot be crossed either way
+    ice: int | None = None  # the player slides on until something stops them
+    waterfall: int | None = None
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,9 @@ class MapObject:
     flag: int | None = None  # the game's event flag that hides it while set
     times: tuple[TimeOfDay, ...] = ()  # if it is there only for part of the day
     sight: int = 0  # how many squares ahead a trainer sees, where the ROM tells
+    weekdays: tuple[str, ...] = ()  # if it is there only on some days
+    fruit: int | None = None  # the item that a tree bears
+    wide: bool = False  # it also fills the squares to its right and below
 
 
 @dataclass(frozen=True)
@@ -124,6 +130,7 @@ class Slide:
     boulder: Square | None = None  # where one pushed down this hole appears
     dam: tuple[tuple[int, int, int], ...] = ()  # map, x and y of the boulders that together stop this current
     from_above: bool = False  # it acts only on a player who falls in from the floor above
+    fits: Square | None = None  # if only one boulder falls down this hole, and for good: where that one starts
 
 
 @dataclass(frozen=True)
@@ -142,7 +149,7 @@ class Checkpoint:
 
 @dataclass(frozen=True)
 class Floor:
-    """An entry of a lift's menu."""
+    """An entry of a lift's menu. One with no label is a place that a room shared by many buildings leads back to."""
 
     label: str
     to_map: int
@@ -174,6 +181,12 @@ class GameMap:
     slope: bool = False  # the bicycle rolls down when no button is held
     environment: str | None = None  # town, route, indoor, cave, gate or dungeon, where it does not go by the tileset
     hidden_items: tuple[tuple[int, int, int], ...] = ()  # x, y and the item's id
+    triggers: tuple[Square, ...] = ()  # where a step starts a scene at some point of the story
+
+    @property
+    def panel(self) -> Square | None:
+        """The square at which a lift's floor is chosen."""
+        return self.signs[0] if self.floors and self.floors[0].label else None
 
 
 @dataclass(frozen=True)
