@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from gen2 import names
 from gen2.language import ENGLISH
 from gen2.rom import labels
-from pokemon.release import Release, Sprites, Story
+from pokemon.release import Release, Sprites, Story, Travel
 
 # Between saves the battery RAM holds unpacked pictures, mail, the clock's flags and the open box. Gold and Silver keep
 # what lies under their menus there too.
@@ -37,6 +37,10 @@ GOLD = Gen2Release(
         surfing=0x53,
     ),
     story=Story(start_money=3000, saves_itself=("LANCES_ROOM", "HALL_OF_FAME")),
+    travel=Travel(
+        step_frames=16, jump_frames=16, turn_frames=8, offers_field_moves=True, escapes_to_entrance=True,
+        needs_light=True,
+    ),
     boxes=14,
     saving_pc_rows=(2, 3),  # CHANGE BOX, and moving without mail
     start_confirms_name=False,

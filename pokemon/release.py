@@ -41,6 +41,19 @@ class Story:
     saves_itself: tuple[str, ...] = ()  # maps on which winning leads to a save, with no question
 
 
+@dataclass(frozen=True)
+class Travel:
+    """Describes how the player gets about. The times are in frames, and were measured on the games."""
+
+    step_frames: float = 17
+    jump_frames: float = 20  # for each of a ledge's two squares
+    turn_frames: int = 0  # on the spot, before a first step in a new direction
+    new_map_frames: int = 6  # the pause at a map's edge
+    offers_field_moves: bool = False  # to a player who presses A at a tree, water, a boulder or the like
+    escapes_to_entrance: bool = False  # Dig and the Escape Rope lead there, and not to the last Pokémon Center
+    needs_light: bool = False  # an unlit cave shows nothing at all
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Release:
     """What shared code needs to know of one cartridge. A generation's subclass adds its ROM, RAM and save layouts."""
@@ -49,6 +62,7 @@ class Release:
     language: Language
     sprites: Sprites
     story: Story
+    travel: Travel = field(default_factory=Travel)
     boxes: int  # in the PC
     scratch: tuple[range, ...]  # of the battery RAM, which the game writes to without saving
     saving_pc_rows: tuple[int, ...] = (3,)  # the entries of the PC's menu for Pokémon that lead to a save

@@ -10,7 +10,7 @@ from autopilot.routes.bitboard import Squares, Sweep, packed, shifted, step_offs
 from pokemon.facts import Square
 from pokemon.observation import Place
 from pokemon.terrain import MARGIN
-from pokemon.world.chart import UNSEEN, Chart
+from pokemon.world.chart import OPPOSITE, UNSEEN, Chart
 from vision.observation import STEPS, Direction
 
 RING = 2  # squares around the map, so that no shift runs into the next row
@@ -30,6 +30,7 @@ class Bitboard:
         self.inside = sum(row << self.bit((0, y)) for y in range(chart.map.height))
         tileset = chart.tileset
         self.grass, self.unseen = self._showing([tileset.grass]), self._showing([UNSEEN])
+        self.ice = self._showing([tileset.ice]) & self.inside
         ground, wet, brinks = map(self._showing, (chart.ground, tileset.water, tileset.brinks))
         self.ground = ground
         water = ~ground & (wet & ~brinks | brinks & self.beside(wet))
@@ -65,18 +66,20 @@ class Bitboard:
         """Yield bit masks of the squares from which one can step, start surfing or jump a ledge in one direction."""
         offset, tileset = self.offsets[direction], chart.tileset
 
-        def between(pairs: Iterable[tuple[int, int]]) -> Squares:
+        def between(pairs: Iterable[tuple[int, int | None]]) -> Squares:
             starts = 0
             for here, there in pairs:
-                starts |= self._showing([here]) & shifted(self._showing([there]), -offset)
+                starts |= self._showing([here]) & (-1 if there is None else shifted(self._showing([there]), -offset))
             return starts
 
         parted_ashore, parted_afloat = (
             between(both for pair in pairs for both in (pair, pair[::-1]))
             for pairs in (tileset.land_pairs, tileset.water_pairs)
         )
-        to_ground = shifted(ground, -offset) & ~(water & parted_afloat | ~water & parted_ashore)
-        to_water = shifted(water, -offset) & ~parted_afloat
+        near, far = ([tile for tile, side in tileset.edges if side == way] for way in (direction, OPPOSITE[direction]))
+        at_edge = self._showing(near) | shifted(self._showing(far), -offset) if tileset.edges else 0
+        to_ground = shifted(ground, -offset) & ~(at_edge | water & parted_afloat | ~water & parted_ashore)
+        to_water = shifted(water, -offset) & ~(at_edge | parted_afloat)
         swims = 0 if chart.map.slope else to_water
         ledges = between((e.standing_tile, e.ledge_tile) for e in tileset.ledges if e.direction == direction)
         yield Sweep("step", direction, to_ground | swims & water, offset)

@@ -9,7 +9,8 @@ from autopilot.routes.bitboard import shifted
 from pokemon.facts import GameFacts, Square
 from pokemon.navigation.bitboard import bitboard
 from pokemon.observation import Place
-from pokemon.world.chart import Chart, MapMove
+from pokemon.world.chart import OPPOSITE, Chart, MapMove
+from pokemon.world.puzzle import partners
 from vision.observation import STEPS, Direction
 
 PUSH_FRAMES = 80  # what the search charges for one push
@@ -22,6 +23,7 @@ class BoulderSolver:
     def __init__(self, chart: Chart, fixed: frozenset[Square]) -> None:
         self._chart, self._fixed = chart, fixed
         self._free = ~sum(_bit(chart, square) for square in fixed | chart.slides.keys() if chart.contains(*square))
+        self._free &= ~bitboard(chart).ice
 
     def shove(self, player: Place, direction: Direction) -> tuple[MapMove, ...]:
         """Return the moves that push a boulder straight on until new ground is reachable. Empty if none do."""
@@ -114,6 +116,14 @@ def useful_pushes(
     return tuple(filter(None, (solver.shove(player, direction), *solver.deliveries(player, direction, set(targets)))))
 
 
+def nudges(
+    chart: Chart, fixed: frozenset[Square], player: Place, direction: Direction
+) -> Iterator[tuple[MapMove, ...]]:
+    """Yield a single push of the boulder ahead, if it can move. It opens no way, but may make room for another."""
+    if (to := _pushed_to(chart, player, direction)) and to not in fixed and to not in chart.slides:
+        yield (_push(player, direction),)
+
+
 def may_reach(chart: Chart, boulders: frozenset[Square], target: Square) -> bool:
     """Return whether any of these boulders could be pushed to the target on an otherwise empty map."""
     return not boulders.isdisjoint(_pushable_to(chart, frozenset([target])))
@@ -137,6 +147,11 @@ def floors_above(facts: GameFacts, dams: set[Place]) -> set[int]:
         found |= holes
         dams = {end for end in landings.values() if end.map_id in {hole.map_id for hole in holes}} - in_dams
     return {hole.map_id for hole in found}
+
+
+def floors_feeding(facts: GameFacts, maps: set[int]) -> set[int]:
+    """Return the maps whose boulders fall for good onto one of these maps."""
+    return {one.map_id for one, other in partners(facts).items() if other.map_id in maps}
 
 
 def _push(player: Place, direction: Direction) -> MapMove:
@@ -174,7 +189,9 @@ def _pushed_to(chart: Chart, player: Place, direction: Direction) -> Square | No
         return None
     # The game compares the height of the player's square, not the boulder's, with where the boulder goes.
     underfoot = chart.tile(player.x, player.y)
-    level = underfoot in chart.ground and not chart.parted(underfoot, tile)
+    if (tile, OPPOSITE[direction]) in chart.tileset.edges or player.square in chart.ice:
+        return None
+    level = underfoot in chart.ground and not chart.parted(underfoot, tile, direction)
     return to if level and (to in chart.slides or not chart.fires_underfoot(to)) else None
 
 

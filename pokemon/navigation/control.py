@@ -15,15 +15,15 @@ from pokemon.dialogue.speech import has_choice, read_on, read_speech
 from pokemon.menus.choosing import close_menus, is_asked
 from pokemon.navigation.recovery import find_position
 from pokemon.navigation.walker import rest
-from pokemon.observation import UNREADABLE_SCENES, Direction, Observation, Place, ScreenName
+from pokemon.observation import UNREADABLE_SCENES, Observation, Place, ScreenName
 from pokemon.session import PokemonSession
+from pokemon.world.chart import OPPOSITE
 from pokemon.world.view import standing
 
 OnBattle = Literal["stop", "run", "fight"]
 
 SCENE_TIMEOUT_FRAMES = 900  # for an unreadable screen to pass by itself
 BLIND_FRAMES = 120  # of walking each way through an unreadable view
-_OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 # The player's own menus, which can be closed without answering anybody.
 _OWN_MENUS = (
     ScreenName.START_MENU, ScreenName.OPTIONS, ScreenName.TRAINER_CARD, ScreenName.BAG, ScreenName.ITEM_ACTION,
@@ -85,7 +85,7 @@ def _walk_until_readable(session: PokemonSession) -> bool:
     A view with almost nothing in it may be impossible to recognise.
     """
     heading = session.map_tracker.vanished_heading
-    for direction in (heading, _OPPOSITE[heading]) if heading else ():
+    for direction in (heading, OPPOSITE[heading]) if heading else ():
         session.hold(Button(direction))
         found = session.wait_until(lambda seen: seen.scene not in UNREADABLE_SCENES, BLIND_FRAMES + session.lag.frames)
         session.keypad.release()

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from autopilot.routes.bitboard import bits
-from pokemon.facts import OUTSIDE, Floor, GameFacts, Slide, Warp
+from pokemon.facts import Floor, GameFacts, Slide, Warp
 from pokemon.navigation.bitboard import bitboard
 from pokemon.observation import Place
 from pokemon.story.map_names import neighbours
@@ -15,7 +15,7 @@ from pokemon.world.view import steps_apart
 
 def dead_ends(facts: GameFacts, goal_map: int | None) -> frozenset[int]:
     """Return the maps of the one-door buildings that do not hold the goal. Empty if the goal's map is unknown."""
-    if goal_map is None:
+    if goal_map is None or _is_shared(facts, goal_map):
         return frozenset()
     return frozenset().union(*(building for building in _buildings(facts) if goal_map not in building))
 
@@ -61,7 +61,8 @@ def _can_cross(facts: GameFacts, one: int, other: int) -> bool:
 @lru_cache(maxsize=4)
 def _buildings(facts: GameFacts) -> list[frozenset[int]]:
     """Return each group of connected indoor maps that has only one door to the outside."""
-    indoors = facts.maps.keys() - outdoor_maps(facts)
+    shared = {map_id for map_id in facts.maps if _is_shared(facts, map_id)}
+    indoors = facts.maps.keys() - outdoor_maps(facts) - shared
     building = {map_id: frozenset([map_id]) for map_id in indoors}
     doors: defaultdict[int, set[Place]] = defaultdict(set)  # by the map that they lead into
     for game_map in facts.maps.values():
@@ -70,12 +71,17 @@ def _buildings(facts: GameFacts) -> list[frozenset[int]]:
             joined = building[game_map.id].union(*(building[way.to_map] for way in ways_out if way.to_map in indoors))
             building.update(dict.fromkeys(joined, joined))
             for warp in game_map.warps:
-                if warp.to_map not in indoors and warp.to_map != OUTSIDE and warp.to_map in facts.maps:
+                if warp.to_map in outdoor_maps(facts):
                     doors[game_map.id].update(filter(None, [chart(facts, game_map.id).landing(warp)]))
-        else:
+        elif game_map.id not in shared:
             for warp in game_map.warps:
                 doors[warp.to_map].add(Place(game_map.id, warp.x, warp.y))
     return [maps for maps in set(building.values()) if _is_one_door({door for each in maps for door in doors[each]})]
+
+
+def _is_shared(facts: GameFacts, map_id: int) -> bool:
+    """Return whether a map is a room of many buildings, which leads back to the one that it was entered from."""
+    return bool(facts.maps[map_id].floors) and not facts.maps[map_id].panel
 
 
 def _is_one_door(squares: set[Place]) -> bool:

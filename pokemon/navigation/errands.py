@@ -10,7 +10,7 @@ from pokemon.navigation.legs import Leg
 from pokemon.navigation.shortcuts import ROPE
 from pokemon.navigation.state import STALL_FRAMES
 from pokemon.navigation.walker import await_controls, delay_frames, nudge
-from pokemon.observation import Direction, Place
+from pokemon.observation import Direction, Place, ScreenName
 from pokemon.session import PokemonSession
 from pokemon.story.rules import story_tables
 from pokemon.world.chart import STEP_FRAMES, chart
@@ -53,7 +53,10 @@ def run_errand(session: PokemonSession, leg: Leg) -> str | None:
         return _fly(session, leg) if leg.move.kind == "fly" else _escape(session, leg)
     if not face(session, leg.move.direction) or session.seen.scene != "overworld":
         return "the player would not turn"
-    errands = {"cut": _cut, "surf": _surf, "unlock": _unlock, "take": _take, "statue": _statue, "lift": _lift}
+    errands = {
+        "cut": _cut, "surf": _cross, "waterfall": _cross, "whirlpool": _calm, "smash": _smash, "unlock": _unlock,
+        "take": _take, "statue": _statue, "lift": _lift,
+    }  # fmt: skip
     return errands[leg.move.kind](session, leg)
 
 
@@ -69,13 +72,38 @@ def _opened(session: PokemonSession, spot: Place) -> bool:
     return bool(session.map_tracker.scenery.opened.get((spot.map_id, swap)))
 
 
+def _use_ahead(session: PokemonSession, move: str) -> str | None:
+    """Use a field move on what the player faces, by the game's offer if it makes one. Return why not, or None."""
+    if not session.facts.release.travel.offers_field_moves:
+        return use_field_move(session, move).reason
+    is_offered = press_a(session) and read_on(session).screen == ScreenName.YES_NO
+    if is_offered:
+        pick(session, 0)
+    read_speech(session)
+    return None if is_offered else f"the game did not offer {move.title()}"
+
+
 def _cut(session: PokemonSession, leg: Leg) -> str | None:
-    result = use_field_move(session, "CUT")
-    return None if _opened(session, leg.move.over) else result.reason or "Cut did not clear it"
+    refusal = _use_ahead(session, "CUT")
+    return None if _opened(session, leg.move.over) else refusal or "Cut did not clear it"
 
 
-def _surf(session: PokemonSession, _: Leg) -> str | None:
-    return use_field_move(session, "SURF").reason
+def _cross(session: PokemonSession, leg: Leg) -> str | None:
+    return _use_ahead(session, leg.move.kind.upper())
+
+
+def _calm(session: PokemonSession, leg: Leg) -> str | None:
+    """Use Whirlpool, and record that the water is calm, which the walkable squares on screen do not tell."""
+    if not (refusal := _use_ahead(session, "WHIRLPOOL")):
+        there = chart(session.facts, leg.move.over.map_id)
+        session.map_tracker.scenery.see_gate(there, there.gates[leg.move.over.square], True)
+    return refusal
+
+
+def _smash(session: PokemonSession, leg: Leg) -> str | None:
+    if not (refusal := _use_ahead(session, "ROCK SMASH")):
+        session.map_tracker.scenery.occupied[leg.move.over.square] = False
+    return refusal
 
 
 def _unlock(session: PokemonSession, leg: Leg) -> str | None:
@@ -135,7 +163,8 @@ def _escape(session: PokemonSession, leg: Leg) -> str | None:
         return f"there is no {ROPE} in the bag"
     if not result.done or not (landing := _landing(session, leg)):
         return result.reason or "it led nowhere"
-    session.story.came_down_at(landing)
+    if not session.facts.release.travel.escapes_to_entrance:
+        session.story.came_down_at(landing)
     return None
 
 
@@ -153,8 +182,12 @@ def _landing(session: PokemonSession, leg: Leg) -> Place | None:
 def _push(session: PokemonSession, leg: Leg) -> str | None:
     """Push the boulder ahead, using Strength first if needed. Return why that failed, or None."""
     scenery, move = session.map_tracker.scenery, leg.move
+    is_offered = session.facts.release.travel.offers_field_moves
+    if is_offered and not face(session, move.direction):
+        return "the player would not turn"
     if not scenery.strong:
-        if reason := use_field_move(session, "STRENGTH").reason:
+        # Where the game offers Strength, it makes no offer while that is in use already. The push will tell.
+        if (reason := _use_ahead(session, "STRENGTH")) and not is_offered:
             return reason
         scenery.strong = True
         await_controls(session)

@@ -3,17 +3,17 @@
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 
-from pokemon.facts import Floor, GameFacts, GameMap, Square
-from pokemon.navigation.boulders import may_shove, useful_pushes
+from pokemon.facts import Floor, GameFacts, GameMap, Slide, Square
+from pokemon.navigation.boulders import may_shove, nudges, useful_pushes
 from pokemon.navigation.ground import KnownGround
 from pokemon.navigation.legs import Leg, Setbacks, need_at, with_cost
-from pokemon.navigation.obstacles import ERRAND_FRAMES, NO_WAY_FRAMES, Obstacles
+from pokemon.navigation.obstacles import ERRAND_FRAMES, FETCH_FRAMES, NO_WAY_FRAMES, Obstacles
 from pokemon.navigation.shortcuts import Shortcuts
 from pokemon.observation import STEPS, Place
 from pokemon.story.rules import story_tables
-from pokemon.world.chart import STEP_FRAMES, WARP_FRAMES, MapMove, arrival, chart
+from pokemon.world.chart import STEP_FRAMES, WARP_FRAMES, Chart, MapMove, arrival, chart
 from pokemon.world.map_tracker import MapTracker
-from pokemon.world.puzzle import Puzzle
+from pokemon.world.puzzle import Puzzle, partners
 
 # Costs that steer the search, chosen by judgement.
 DAM_FRAMES = 5000  # for building a dam of boulders, until the pushes have been worked out
@@ -35,12 +35,13 @@ class MoveGraph:
         self.ground = KnownGround(facts, map_tracker, here, seen_only)
         self._obstacles = Obstacles(self.ground, map_tracker, setbacks)
         self.pushing = False
+        self.nudging = False  # a boulder beside another may also be pushed one square, for want of a better way
         self.shortcuts = Shortcuts()
         self.counts_steps = False  # minimise steps instead of frames, so grass costs no more than a path
         self.boulder_maps: Container[int] = facts.maps  # the maps on which it may push boulders
         self.maps: Container[int] = facts.maps  # those that the search may enter
         self._memory, self._scenery, self._story = map_tracker.memory, map_tracker.scenery, map_tracker.story
-        self._start_map = here.map_id
+        self._start_map, self._came_from = here.map_id, map_tracker.came_from
         self.special_squares = cache(self._special_squares)
 
     def is_plain(self, move: MapMove, puzzle: Puzzle) -> bool:
@@ -50,17 +51,20 @@ class MoveGraph:
         return is_step and (x, y) not in self.special_squares(map_id) and (x, y) not in puzzle.boulders
 
     def depends_on_puzzle(self, move: MapMove) -> bool:
-        """Return whether a move's outcome depends on a dungeon's switches, dammed water currents or lift.
+        """Return whether a move's outcome depends on a dungeon's switches, dammed water currents, ice or lift.
 
         A boulder in its way is not considered.
         """
         here = self.ground.chart(move.start.map_id)
-        is_changeable = bool(here.map.floors) or move.over.square in here.gates
+        is_changeable = bool(here.map.floors) or move.over.square in here.gates or move.over.square in here.ice
+        is_changeable |= move.over.square in here.trapdoors
         return is_changeable or move.end.square in self.ground.chart(move.end.map_id).slides
 
     def options(self, move: MapMove, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
         """Yield each sequence of legs that trying this chart move can lead to."""
         if move.over.map_id == move.start.map_id and move.over.square in puzzle.boulders:
+            if move.over.square in self.ground.chart(move.start.map_id).ice:  # it has fallen there, and is stuck
+                return
             if self.pushing:
                 yield from self._pushes(move, puzzle) if move.start.map_id in self.boulder_maps else ()
             elif move.kind in ("step", "door"):
@@ -77,6 +81,19 @@ class MoveGraph:
                 yield (trial,)
         elif leg := self.leg(move, puzzle):
             yield (leg,)
+            yield from ((other,) for other in self.other_ends(move, leg))
+
+    def other_ends(self, move: MapMove, leg: Leg) -> Iterator[Leg]:
+        """Yield where else a chart move may end: on a warp that is still covered, or at a boulder dropped on ice."""
+        there, puzzle = self.ground.chart(move.over.map_id), leg.before
+        if (swap := there.trapdoors.get(move.over.square)) and not self._obstacles.is_open(there.map.id, swap):
+            step = move._replace(kind="step", end=move.over, frames=STEP_FRAMES)
+            yield self._obstacles.past_people(Leg(step, puzzle, puzzle, self.setbacks.failure(step)))
+        if not self.pushing and leg.move.kind == "slide" and move.over.square in there.ice:
+            for last in self._glide(there, move, puzzle):
+                if last.end.toward(move.direction) in partners(self.facts) and last.end != leg.move.end:
+                    stopped = leg._replace(move=leg.move._replace(end=last.end))
+                    yield self._obstacles.by_strength(stopped, "ice, on which a boulder has to stop you,", FETCH_FRAMES)
 
     def errands(self, spot: Place, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
         """Yield the legs that need no step from here: pressing a statue's switch, or choosing a lift's floor."""
@@ -84,8 +101,8 @@ class MoveGraph:
         if spot.toward("up").square in game_map.statues:
             move = MapMove("statue", "up", spot, spot.toward("up"), spot, ERRAND_FRAMES)
             yield (Leg(move, puzzle, puzzle._replace(pressed=not puzzle.pressed), self.setbacks.failure(move)),)
-        for direction in STEPS if game_map.floors and not puzzle.floor else ():
-            if spot.toward(direction).square == game_map.signs[0]:
+        for direction in STEPS if game_map.panel and not puzzle.floor else ():
+            if spot.toward(direction).square == game_map.panel:
                 move = MapMove("lift", direction, spot, spot.toward(direction), spot, ERRAND_FRAMES)
                 lock = story_tables(self.facts).locked_lifts.get(game_map.name)
                 need = self.setbacks.failure(move) or (need_at("the lift", move.over, item=lock.key) if lock else None)
@@ -94,7 +111,7 @@ class MoveGraph:
 
     def shortcut_from(self, map_id: int) -> str | None:
         """Return the shortcut that the player can use on this map: "fly", "dig", "rope" or None."""
-        if self.ground.chart(map_id).tileset.outdoors:
+        if self.ground.chart(map_id).outdoors:
             return "fly" if self.shortcuts.towns else None
         return self.shortcuts.escape if map_id in story_tables(self.facts).escape_maps else None
 
@@ -110,7 +127,7 @@ class MoveGraph:
     def leg(self, move: MapMove, puzzle: Puzzle) -> Leg | None:
         """Return a chart move as a leg, with its real end, cost and need. None if the search may not take it."""
         here = self.ground.chart(move.start.map_id)
-        if here.map.floors and move.kind in ("door", "mat", "leave"):
+        if here.map.floors and move.kind in ("door", "mat", "leave") and move.end == move.over:
             floor = puzzle.floor or self._floor_entered_from(here.map)
             if not (floor and (end := arrival(self.facts, floor.to_map, floor.to_warp))):
                 return None
@@ -118,11 +135,16 @@ class MoveGraph:
         leg = Leg(move, puzzle, puzzle)
         if move.kind == "surf":
             leg = with_cost(leg, ERRAND_FRAMES)._replace(need=need_at("water", move.over, move="SURF"))
-        if swap := self.ground.chart(move.over.map_id).gates.get(move.over.square):
+        elif move.kind == "waterfall":
+            leg = with_cost(leg, ERRAND_FRAMES)._replace(need=need_at("a waterfall", move.over, move="WATERFALL"))
+        there = self.ground.chart(move.over.map_id)
+        if swap := there.gates.get(move.over.square) or there.trapdoors.get(move.over.square):
             leg = self._obstacles.through_gate(leg, swap, self.pushing)
         if move.kind != "leave":
             leg = self._obstacles.past_checkpoint(self._obstacles.past_people(leg))
-        leg = self._carried(leg)
+        leg = self._carried(self._over_ice(there, leg))
+        if self.facts.maps[leg.move.end.map_id].dark and not here.map.dark and self.facts.release.travel.needs_light:
+            leg = leg._replace(need=leg.need or need_at("a dark cave", move.over, move="FLASH"))
         if self.ground.is_untried(leg.move):
             leg = leg._replace(untried=True)
         elif leg.move.end.map_id not in self.maps:
@@ -139,6 +161,10 @@ class MoveGraph:
         """
         if lift.id != self._start_map:
             return None
+        if not lift.panel:
+            return next(
+                (f for f in lift.floors if self._came_from and f.to_map == self._came_from.map_id), lift.floors[0]
+            )
         lock = story_tables(self.facts).locked_lifts.get(lift.name)
         keyless = (each for each in lift.floors if lock and self.facts.maps[each.to_map].name == lock.open_floor)
         return next(keyless, lift.floors[0])
@@ -165,7 +191,13 @@ class MoveGraph:
     def _special_squares(self, map_id: int) -> set[Square]:
         """Return the squares that a step cannot enter unchecked: doors, people, checkpoints and earlier failures."""
         there, setbacks = self.ground.chart(map_id), self.setbacks
-        squares = {*there.gates, *there.slides, *self.ground.fixed_objects(map_id), *self._memory.exceptions(map_id)}
+        squares = {
+            *there.gates,
+            *there.slides,
+            *there.ice,
+            *self.ground.fixed_objects(map_id),
+            *self._memory.exceptions(map_id),
+        }
         squares.update(square for checkpoint in there.map.checkpoints for square in checkpoint.squares)
         squares.update(spot.square for spot in self._story.plot.barred_by if spot.map_id == map_id)
         squares.update(spot.square for spot in setbacks.closed if spot.map_id == map_id)
@@ -180,6 +212,29 @@ class MoveGraph:
         guarded = {square for checkpoint in there.map.checkpoints for square in checkpoint.squares}
         standing = self.ground.fixed_objects(map_id).keys()
         return set() if self.setbacks.failed else standing - guarded - there.gates.keys()
+
+    def _over_ice(self, there: Chart, leg: Leg) -> Leg:
+        """Return a step onto ice as a slide to where the player comes to rest. Other legs are returned as they are."""
+        if leg.move.kind != "step" or leg.move.over.square not in there.ice:
+            return leg
+        *passed, last = self._glide(there, leg.move, leg.before)
+        frames = leg.move.frames + last.frames + len(passed) * STEP_FRAMES // 2
+        return leg._replace(move=leg.move._replace(kind="slide", end=last.end, frames=frames))
+
+    def _glide(self, there: Chart, step: MapMove | None, puzzle: Puzzle) -> Iterator[MapMove]:
+        """Yield a step onto ice, and each one that follows by itself, up to a wall, a sprite or firm ground."""
+        while step:
+            yield step
+            if step.end.map_id != there.map.id or step.end.square not in there.ice:
+                return
+            step = next(iter(there.moves_toward(step.end, step.direction)), None)
+            if step and (step.over.square in puzzle.boulders or self._is_taken(step.over)):
+                return
+
+    def _is_taken(self, spot: Place) -> bool:
+        """Return whether somebody or something other than a boulder stands on this square, as far as is known."""
+        thing = self.ground.fixed_objects(spot.map_id).get(spot.square)
+        return self._stands(spot) if thing else self.ground.occupied(spot.map_id).get(spot.square, False)
 
     def _carried(self, leg: Leg) -> Leg:
         """Return the leg extended over spinners, holes and currents to where they release the player."""
@@ -202,7 +257,7 @@ class MoveGraph:
         """
         if move.end.map_id == move.start.map_id:
             return puzzle
-        if self.ground.chart(move.end.map_id).tileset.outdoors:  # else the world is searched once per puzzle state
+        if self.ground.chart(move.end.map_id).outdoors:  # else the world is searched once per puzzle state
             puzzle = self._scenery.puzzle
         return _entering(puzzle, self.facts, move.end.map_id)
 
@@ -217,9 +272,20 @@ class MoveGraph:
             | puzzle.boulders - {move.over.square}
         )
         switches = {swap.switch for swap in there.map.swaps if swap.switch and not puzzle.opens(map_id, swap)}
-        targets = switches | {square for square, slide in there.slides.items() if slide.boulder}
+        holes = {square for square, slide in there.slides.items() if _takes(there, slide, move.over.square, puzzle)}
+        targets = switches | holes
         need = need_at("a boulder", move.over, move="STRENGTH")
-        for moves in useful_pushes(there, frozenset(fixed), frozenset(targets), move.start, move.direction):
+        fixed |= {square for square, slide in there.slides.items() if slide.fits} - holes
+        ways = [*useful_pushes(there, frozenset(fixed), frozenset(targets), move.start, move.direction)]
+        if move.over in partners(self.facts):  # once off its square, it could not be told from the others
+            ways = [
+                moves
+                for moves in ways
+                if any(part.over.toward(part.direction).square in holes for part in moves if part.kind == "push")
+            ]
+        elif self.nudging and any(move.over.toward(side).square in puzzle.boulders for side in STEPS):
+            ways += nudges(there, frozenset(fixed), move.start, move.direction)
+        for moves in ways:
             legs, now = [], puzzle
             for part in moves:
                 if part.kind == "push":
@@ -232,6 +298,14 @@ class MoveGraph:
 
     def _stands(self, spot: Place) -> bool:
         return self.ground.occupied(spot.map_id).get(spot.square, self._scenery.present.get(spot, True))
+
+
+def _takes(there: Chart, hole: Slide, boulder: Square, puzzle: Puzzle) -> bool:
+    """Return whether the boulder on this square may fall down this hole. One that was moved may be the right one."""
+    if not hole.fits or hole.fits == boulder:
+        return bool(hole.boulder)
+    is_astray = hole.fits not in puzzle.boulders and Place(there.map.id, *hole.fits) not in puzzle.toggled
+    return is_astray and not any((thing.x, thing.y) == boulder for thing in there.map.objects)
 
 
 _entering = lru_cache(maxsize=1024)(Puzzle.entering)

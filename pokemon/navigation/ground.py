@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,10 +68,11 @@ class KnownGround:
     def _fixed_objects(self, map_id: int) -> dict[Square, MapObject]:
         """Return a map's known sprites that neither wander nor can be pushed, by square."""
         return {
-            (thing.x, thing.y): thing
+            (thing.x + dx, thing.y + dy): thing
             for thing in self.facts.maps[map_id].objects
             if not thing.wanders and thing.kind != "boulder"
             if self.is_known(Place(map_id, thing.x, thing.y))
+            for dx, dy in product(range(1 + thing.wide), repeat=2)
         }
 
     def _amend(self, spot: Place, tile: int) -> int:

@@ -69,6 +69,8 @@ def _check_showdown(session: PokemonSession, showdown: Showdown) -> None:
 def _leaves_ship(state: PokemonState, move: MapMove) -> bool:
     """Return whether this move steps off the ship at a time when that may make it sail."""
     maps, ship = state.facts.maps, story_tables(state.facts).ship
+    if not ship:
+        return False
     is_gangway = maps[move.end.map_id].name == ship.dock and maps[move.start.map_id].name == ship.deck
     return is_gangway and state.map_tracker.story.happened(ship.event) is not False
 
@@ -76,6 +78,7 @@ def _leaves_ship(state: PokemonState, move: MapMove) -> bool:
 def _check_ship(session: PokemonSession, goal: Goal) -> None:
     """Raise Stop before the ship sails, unless the agent has been warned and now asks for the town or the outdoors."""
     story, navigation, ship = session.story, session.navigation, story_tables(session.facts).ship
+    assert ship
     if story.happened(ship.event) is None:
         refresh(session, party=False, moves=False, card=False)  # there is no PC on board, so the bag proves it
     if not story.happened(ship.event):

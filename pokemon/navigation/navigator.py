@@ -149,7 +149,7 @@ class Navigator:
 
     def _puzzle(self, here: Place) -> Puzzle:
         puzzle = self._map_tracker.scenery.puzzle
-        if self._game.seen.map_id is None and not self._game.facts.maps[here.map_id].floors:
+        if self._game.seen.map_id is None and not self._game.facts.maps[here.map_id].panel:
             return puzzle.entering(self._game.facts, here.map_id)
         return puzzle
 
@@ -157,8 +157,8 @@ class Navigator:
         facts = self._game.facts
         graph = MoveGraph(facts, self._map_tracker, self.setbacks, here, self._game.seen_only)
         if goal:
-            story, failed = self._map_tracker.story, self.setbacks.shortcuts
-            graph.shortcuts = shortcuts_for(facts, story, self._abilities, goal.leave, failed, here)
+            failed = self.setbacks.shortcuts
+            graph.shortcuts = shortcuts_for(facts, self._map_tracker, self._abilities, goal.leave, failed, here)
         return graph
 
     def _remainder(self, here: Place) -> Route:
@@ -182,7 +182,11 @@ class Navigator:
         for plain in graph.ground.chart(move.start.map_id).moves(move.start):
             if plain.direction == move.direction and (plain.kind == "mat") == (move.kind == "mat"):
                 is_plain = graph.is_plain(plain, leg.before)
-                return Leg(plain, leg.before, leg.after) if is_plain else graph.leg(plain, leg.before)
+                if is_plain:
+                    return Leg(plain, leg.before, leg.after)
+                fresh = graph.leg(plain, leg.before)
+                others = graph.other_ends(plain, fresh) if fresh and fresh.move.end != move.end else ()
+                return next((other for other in others if other.move.end == move.end), fresh)
         return None
 
     def _find(self, session: PokemonSession, here: Place, goal: Goal) -> Route:
@@ -271,7 +275,7 @@ class Navigator:
         if not is_barred and sum(leg.move.frames for leg in route) < LONG_ROUTE_FRAMES:
             return set()
         abilities = self._abilities
-        hopes = worth_looking_up(self._game.facts, self._map_tracker.story, goal.leave, here)
+        hopes = worth_looking_up(self._game.facts, self._map_tracker, goal.leave, here)
         needs = (need for need in hopes if not abilities.lack(need))
         menus = {menu for need in needs for menu in abilities.sources(need, unknown_only=True)} - self._state.looked_at
         return menus & {"card"} or menus  # without the badge, the summaries need not be opened

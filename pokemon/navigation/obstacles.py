@@ -49,17 +49,24 @@ class Obstacles:
         if swap.kind == "tree":
             cut = move._replace(kind="cut", frames=ERRAND_FRAMES)
             return leg._replace(move=cut, need=need_at("a tree", move.over, move="CUT"))
+        if swap.kind == "whirlpool":
+            calm = move._replace(kind="whirlpool", frames=ERRAND_FRAMES)
+            return leg._replace(move=calm, need=need_at("a whirlpool", move.over, move="WHIRLPOOL"))
         if swap.kind == "card_key":
             unlock = move._replace(kind="unlock", frames=ERRAND_FRAMES)
             return leg._replace(move=unlock, need=need_at("a locked door", move.over, item=tables.door_key))
-        event = self._story.plot.opener(move.over.map_id, swap)
-        if event and (known := self._story.happened(event.key)) is not None:
-            is_open = known
+        event, is_open = self._story.plot.opener(move.over.map_id, swap), self.is_open(move.over.map_id, swap)
         if is_open is not False:
             return with_cost(leg, 0 if is_open else DOUBT_FRAMES)._replace(look_first=True)
         condition = event.condition if event else tables.league_doors.get(self._facts.maps[move.over.map_id].name)
         need = need_at("a closed door", move.over, f" is in the way{f' until {condition}' if condition else ''}")
         return leg._replace(need=need._replace(event=event.key if event else None))
+
+    def is_open(self, map_id: int, door: Swap) -> bool | None:
+        """Return whether a door that the story opens is open, by its event or else by sight. None if unknown."""
+        event = self._story.plot.opener(map_id, door)
+        known = self._story.happened(event.key) if event else None
+        return self._scenery.opened.get((map_id, door)) if known is None else known
 
     def by_strength(self, leg: Leg, what: str, frames: int) -> Leg:
         """Return the leg as one that needs Strength and about this many frames, or more if that failed before."""
@@ -70,6 +77,7 @@ class Obstacles:
         """Return the leg with the cost or the need of any person or object on the square that it enters."""
         spot = leg.move.over
         thing = self._ground.fixed_objects(spot.map_id).get(spot.square)
+        spot = Place(spot.map_id, thing.x, thing.y) if thing else spot  # a wide one goes by its own square
         occupied = self._ground.occupied(spot.map_id).get(spot.square)
         if thing and thing.toggled and occupied is None:
             occupied = self._story.stands(spot)
@@ -84,6 +92,9 @@ class Obstacles:
             return leg
         if not thing:
             return with_cost(leg, CROWD_FRAMES * (1 + self._setbacks.waits.get(spot, 0)) ** 2)
+        if thing.kind == "rock" and leg.move.kind == "step":
+            smash = leg.move._replace(kind="smash", frames=ERRAND_FRAMES)
+            return leg._replace(move=smash, need=need_at("a rock", spot, move="ROCK SMASH"))
         if thing.item and leg.move.kind == "step":
             return leg._replace(move=leg.move._replace(kind="take", frames=leg.move.frames + DOUBT_FRAMES))
         return leg._replace(need=self._need_to_move(thing, spot))

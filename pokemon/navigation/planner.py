@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from pokemon.navigation.abilities import Abilities
-from pokemon.navigation.boulders import floors_above
+from pokemon.navigation.boulders import floors_above, floors_feeding
 from pokemon.navigation.goals import Goal
 from pokemon.navigation.graph import MoveGraph
 from pokemon.navigation.legs import Route
@@ -50,8 +50,11 @@ def _with_pushes(
             start, end = legs[0].move.start, legs[-1].move.end
             aim = goal if after_last == len(route) else Goal(goal.name, end.__eq__, map_id=end.map_id)
             graph.boulder_maps = _boulder_maps(graph, legs)
-            search = Wavefront(graph, abilities, aim, avoided=outdoors - {start.map_id, end.map_id})
-            found, graph.boulder_maps = search.search(start, legs[0].before, keep_alive), graph.facts.maps
+            for graph.nudging in (False, True):
+                search = Wavefront(graph, abilities, aim, avoided=outdoors - {start.map_id, end.map_id})
+                if (found := search.search(start, legs[0].before, keep_alive)) is not None:
+                    break
+            graph.boulder_maps, graph.nudging = graph.facts.maps, False
             if found is None:
                 # Mark these boulder puzzles unsolved, so that replanning avoids them.
                 graph.setbacks.unsolved.update(leg.need for leg in legs if leg.need)
@@ -71,4 +74,4 @@ def _boulder_maps(graph: MoveGraph, route: Route) -> set[int]:
     slides = [graph.ground.chart(move.end.map_id).slides.get(move.end.square) for move in hopes]
     dams = {Place(*boulder) for slide in slides if slide for boulder in slide.dam}
     in_the_way = {move.over.map_id for move, slide in zip(hopes, slides, strict=True) if not (slide and slide.dam)}
-    return in_the_way | floors_above(graph.facts, dams)
+    return in_the_way | floors_above(graph.facts, dams) | floors_feeding(graph.facts, in_the_way)

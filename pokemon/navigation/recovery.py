@@ -31,13 +31,17 @@ def find_position(session: PokemonSession, is_found: Callable[[Observation], obj
         return seen.scene in _INTERRUPTIONS or bool(is_found(seen))
 
     # With eleven sprites in view, as in Oak's lab, the game garbles its own map until the start menu has been closed.
+    is_unlit = session.seen.dark and session.facts.release.travel.needs_light
     if try_start_menu(session):
-        _light_or_close(session)
+        _light_or_close(session, is_unlit)
         if session.wait_until(is_found, REDRAW_FRAMES + session.lag.frames):
             return
     elif session.seen.scene not in ("overworld", *_INTERRUPTIONS):
         reason = "The map is not on screen. See what is, with get_screenshot."
         raise Stop("interrupted", reason, cause="unexpected_screen")
+    if is_unlit and session.seen.dark:
+        reason = "Nothing shows in this cave without Flash, so the position cannot be told."
+        raise Stop("blocked", f"{reason} Leave by press_button, the way you came, or with Dig or a rope.", cause="lost")
     for _ in range(MAX_WALKS if session.state.assist == "full" else 0):  # it would cross unseen ground
         if is_over(session.seen):
             return
@@ -48,11 +52,13 @@ def find_position(session: PokemonSession, is_found: Callable[[Observation], obj
         raise Stop("interrupted", f"{reason} {advice}", cause="lost")
 
 
-def _light_or_close(session: PokemonSession) -> None:
-    """Leave the start menu: by using Flash if the player was last seen in the dark, and otherwise with B."""
+def _light_or_close(session: PokemonSession, is_unlit: bool) -> None:
+    """Leave the start menu: by using Flash if the cave is unlit or may be, and otherwise with B."""
     state, here = session.navigation, session.map_tracker.here
     may_light = session.state.assist == "full" and here is not None and session.facts.maps[here.map_id].dark
-    if not may_light or "flash" in state.looked_at or Abilities(session.facts, session.seen).lack(FLASH):
+    if not (is_unlit or (may_light and "flash" not in state.looked_at)) or Abilities(session.facts, session.seen).lack(
+        FLASH
+    ):
         session.tap(Button.B)
         return
     try:

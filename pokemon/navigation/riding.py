@@ -23,8 +23,9 @@ def should_ride(session: PokemonSession, route: Route) -> bool:
 
     def is_ridden(leg: Leg) -> bool:
         on_land = leg.move.kind not in ("surf", "fly", "dig", "rope", "push")
-        tileset = chart(session.facts, leg.move.start.map_id).tileset
-        return on_land and not leg.rough and (tileset.bicycle or tileset.outdoors)
+        there = chart(session.facts, leg.move.start.map_id)
+        is_allowed = there.outdoors or there.tileset.bicycle or there.map.environment in ("cave", "gate")
+        return on_land and not leg.rough and is_allowed
 
     player, story = session.seen.player, session.story
     if not player or player.riding or not story.plot.events or delay_frames(session) > MAX_DELAY_FRAMES:

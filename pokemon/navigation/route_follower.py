@@ -102,6 +102,8 @@ class RouteFollower:
         stuck = moves[made]
         if made == 0 and stuck.start in spots:
             self._bump(stuck, messages)
+        elif stuck.over in spots and (swap := chart(session.facts, stuck.over.map_id).trapdoors.get(stuck.over.square)):
+            self._map_tracker.scenery.opened[stuck.over.map_id, swap] = False
         elif went_astray(moves, made, spots):
             self._count_failure(stuck, f"the way at {stuck.over.x},{stuck.over.y} leads somewhere else", MAX_TRIES)
         return made
@@ -112,7 +114,8 @@ class RouteFollower:
         if there.may_fire(spot.square, direction):
             return True
         return there.contains(*spot.square) and any(
-            move.direction == direction and (move.kind not in ("step", "surf") or move.over.square in there.slides)
+            move.direction == direction
+            and (move.kind not in ("step", "surf") or move.over.square in there.slides or move.over.square in there.ice)
             for move in there.moves(spot)
         )
 

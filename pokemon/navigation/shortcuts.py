@@ -8,7 +8,8 @@ from pokemon.facts import GameFacts
 from pokemon.navigation.abilities import Abilities, Need
 from pokemon.observation import Place
 from pokemon.story.rules import story_tables
-from pokemon.world.chart import MapMove
+from pokemon.world.chart import MapMove, arrival, chart
+from pokemon.world.map_tracker import MapTracker
 from pokemon.world.story_watch import StoryWatch
 
 Leave = Literal["none", "free", "items"]  # what the agent allows: walking only, what costs nothing, or a rope too
@@ -24,7 +25,7 @@ class Shortcuts:
 
     towns: tuple[Place, ...] = ()  # to which Fly may lead. Its list tells which of the unknown ones it does
     escape: Literal["dig", "rope"] | None = None
-    rested_at: Place | None = None
+    landing: Place | None = None  # of the escape
 
     def flights(self, start: Place) -> Iterator[tuple[MapMove, ...]]:
         return ((MapMove("fly", "down", start, town, town, FLY_FRAMES),) for town in self.towns if town != start)
@@ -34,9 +35,9 @@ class Shortcuts:
 
         If it is unknown where that leads, yield one for each town, in which the escape is followed by Fly.
         """
-        end = self.rested_at or _landing(facts, story_tables(facts).home)
+        end = self.landing or _landing(facts, story_tables(facts).home)
         escape = MapMove(self.escape or "dig", "down", start, end, end, ESCAPE_FRAMES)
-        if self.rested_at:
+        if self.landing:
             yield (escape,)
         else:
             yield from ((escape, MapMove("fly", "down", end, town, town, FLY_FRAMES)) for town in self.towns)
@@ -47,7 +48,7 @@ class Shortcuts:
 
 
 def shortcuts_for(
-    facts: GameFacts, story: StoryWatch, abilities: Abilities, leave: Leave, failed: Collection[str], start: Place
+    facts: GameFacts, map_tracker: MapTracker, abilities: Abilities, leave: Leave, failed: Collection[str], start: Place
 ) -> Shortcuts:
     """Return the shortcuts that `leave` allows, that the player is known to have, and that have not failed."""
 
@@ -57,16 +58,28 @@ def shortcuts_for(
             return visited
         return bool(story.happened(tables.towns[town])) or start.map_id not in tables.escape_maps
 
-    tables = story_tables(facts)
+    tables, story = story_tables(facts), map_tracker.story
     if leave == "none" or tables.home not in facts.map_named:
         return Shortcuts()
     flies = abilities.has(FLYING) and "fly" not in failed
     towns = tuple(_landing(facts, town) for town in tables.towns if flies and may_fly_to(town))
     digs = abilities.has(DIGGING) and "dig" not in failed
     ropes = leave == "items" and abilities.has(ROPING) and "rope" not in failed
-    rested_in = story.record.rested_in
-    rested_at = _landing(facts, rested_in) if rested_in and rested_in in tables.landings else None
-    return Shortcuts(towns, "dig" if digs else "rope" if ropes else None, rested_at)
+    # A cave that is entered later leads back to its own mouth, which is no shortcut.
+    may_escape = not facts.release.travel.escapes_to_entrance or start.map_id in tables.escape_maps
+    escape: Literal["dig", "rope"] | None = "dig" if digs else "rope" if ropes else None
+    return Shortcuts(towns, escape if may_escape else None, _escape_landing(facts, map_tracker))
+
+
+def _escape_landing(facts: GameFacts, map_tracker: MapTracker) -> Place | None:
+    """Return where Dig or a rope would lead, or None if that is unknown."""
+    if not facts.release.travel.escapes_to_entrance:
+        rested_in = map_tracker.story.record.rested_in
+        return _landing(facts, rested_in) if rested_in and rested_in in story_tables(facts).landings else None
+    if not (door := map_tracker.last_outdoors):
+        return None
+    outside = chart(facts, door.map_id)
+    return arrival(facts, door.map_id, outside.map.warps.index(outside.warps[door.square]))
 
 
 def only_visited(facts: GameFacts, story: StoryWatch, shortcuts: Shortcuts) -> Shortcuts:
@@ -77,7 +90,7 @@ def only_visited(facts: GameFacts, story: StoryWatch, shortcuts: Shortcuts) -> S
     return replace(shortcuts, towns=tuple(visited))
 
 
-def worth_looking_up(facts: GameFacts, story: StoryWatch, leave: Leave, start: Place) -> list[Need]:
+def worth_looking_up(facts: GameFacts, map_tracker: MapTracker, leave: Leave, start: Place) -> list[Need]:
     """Return the requirements of Fly, Dig and Escape Rope that are worth checking in the menus.
 
     They are those that the player may have and could use from `start`.
@@ -85,8 +98,8 @@ def worth_looking_up(facts: GameFacts, story: StoryWatch, leave: Leave, start: P
     tables = story_tables(facts)
     if leave == "none" or tables.home not in facts.map_named:
         return []
-    needs = [FLYING] if all(story.happened(key) is not False for key in tables.fly_events) else []
-    if start.map_id in tables.escape_maps and story.record.rested_in:
+    needs = [FLYING] if all(map_tracker.story.happened(key) is not False for key in tables.fly_events) else []
+    if start.map_id in tables.escape_maps and _escape_landing(facts, map_tracker):
         needs += [DIGGING, ROPING] if leave == "items" else [DIGGING]
     return needs
 

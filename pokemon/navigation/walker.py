@@ -13,13 +13,10 @@ from hal.buttons import Button
 from pokemon.navigation.state import LOOK_FRAMES, STALL_FRAMES
 from pokemon.observation import Direction, Observation, Place
 from pokemon.session import PokemonSession
-from pokemon.world.chart import STEP_FRAMES, MapMove
+from pokemon.world.chart import STEP_FRAMES, MapMove, chart
 from pokemon.world.view import possible_spots, sprites, standing
 
 SQUARE_PIXELS = 16
-BICYCLE_FRAMES = 8.5  # half of a walking step
-JUMP_FRAMES = 20  # each of its two squares
-NEW_MAP_FRAMES = 6  # the game pauses at a map's edge
 PICK_UP_FRAMES = 2  # from a press to the game's reading of it
 PAD_IGNORED_FRAMES = 30  # after the map is redrawn
 MAX_TURN_DELAY_FRAMES = 2  # after it was due: any later, and a bicycle would go a square too far
@@ -82,7 +79,8 @@ class Walk:
         self._session, self._moves, self._risky = session, moves, risky
         self._delay = delay_frames(session)
         self._strides = [stride for index, move in enumerate(moves) for stride in self._split(move, index)]
-        self._starts = [0.0]  # the frames of walking before each stride
+        turns = session.seen.player and session.seen.player.facing != moves[0].direction
+        self._starts = [float(session.facts.release.travel.turn_frames if turns else 0)]  # frames before each stride
         for stride in self._strides:
             self._starts.append(self._starts[-1] + stride.frames)
         self._end = len(self._strides)  # where to stop, brought forward if something is in the way
@@ -120,15 +118,15 @@ class Walk:
 
     def _split(self, move: MapMove, index: int) -> list[PlannedStep]:
         """Return the one or two squares that a move covers, each with the frames that it takes."""
-        session = self._session
-        frames: float = STEP_FRAMES
-        uphill = session.facts.maps[move.start.map_id].slope and move.direction != "down"
-        if session.seen.player and session.seen.player.riding == "bicycle" and not uphill:
-            frames = BICYCLE_FRAMES
+        facts, player = self._session.facts, self._session.seen.player
+        there, travel = chart(facts, move.start.map_id), facts.release.travel
+        frames, uphill = travel.step_frames, there.map.slope and move.direction != "down"
+        if (player and player.riding == "bicycle" and not uphill) or move.start.square in there.ice:
+            frames /= 2
         if move.kind == "jump":
-            frames = JUMP_FRAMES
+            frames = travel.jump_frames
         if index and self._moves[index - 1].start.map_id != move.start.map_id:
-            frames += NEW_MAP_FRAMES
+            frames += travel.new_map_frames
         first = PlannedStep(move.start, move.direction, frames, index)
         second = first._replace(start=move.start.toward(move.direction))
         return [first, second] if move.kind in ("jump", "mat") else [first]

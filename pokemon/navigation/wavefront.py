@@ -185,10 +185,10 @@ class Wavefront(WaveSearch[MapLayer, Leg]):
         chart, board = graph.ground.chart(map_id), graph.ground.board(map_id)
         tolls = [(0 if graph.counts_steps else board.grass, GRASS_TICKS), (board.unseen, UNSEEN_TICKS)]
         layer, warps = MapLayer(board, puzzle, step_ticks=STEP_TICKS, tolls=tolls), board.squares(chart.warps)
-        layer.leads_on = warps | board.squares([*chart.slides, *puzzle.boulders])
+        layer.leads_on = warps | board.ice | board.squares([*chart.slides, *puzzle.boulders])
         plain = board.inside & ~(layer.leads_on | board.doubtful | board.squares(graph.special_squares(map_id)))
         beside_warps = board.beside(warps | board.doubtful)  # from there it asks even where no move is possible
-        layer.alike = board.squares(graph.blocked_alike(map_id)) & ~beside_warps
+        layer.alike = board.squares(graph.blocked_alike(map_id)) & ~beside_warps & ~board.ice
         layer.asks = dict.fromkeys(board.offsets, warps | board.doubtful)
         for sweep in board.sweeps:
             is_plain = shifted(plain, -sweep.offset) & shifted(plain, -board.offsets[sweep.direction])
@@ -203,7 +203,7 @@ class Wavefront(WaveSearch[MapLayer, Leg]):
         if graph.ground.is_amended(map_id):  # the board has the neighbours' tiles only as the pack does
             for direction, border in board.borders.items():
                 layer.asks[direction] |= border
-        panels = board.squares([*chart.map.statues, *(chart.map.signs[:1] if chart.map.floors else ())])
+        panels = board.squares([*chart.map.statues, *filter(None, [chart.map.panel])])
         for direction, offset in board.offsets.items():
             layer.errands |= shifted(panels, -offset)
             layer.busy |= layer.asks[direction] | layer.errands

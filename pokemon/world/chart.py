@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
+from itertools import count
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokemon.facts import OUTSIDE, GameFacts, GameMap, Square, Swap, Warp
+from pokemon.facts import OUTSIDE, GameFacts, GameMap, Ledge, Square, Swap, Warp
 from pokemon.observation import STEPS, Direction, Place
 from pokemon.terrain import MARGIN, Terrain, neighbour_origin, terrain
 
@@ -19,10 +20,12 @@ UNSEEN_FRAMES = 2 * STEP_FRAMES
 
 # Stand-ins for a tile id, where the pack is overruled or withheld.
 GROUND, WALL, UNSEEN = 256, 257, 258
+OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 # `door` steps onto a warp, `mat` steps onto a mat and on through it, and `leave` walks off a mat already stood on.
 Walked = Literal["step", "jump", "door", "mat", "leave", "slide"]
-Kind = Walked | Literal["surf", "cut", "unlock", "take", "push", "statue", "lift", "fly", "dig", "rope"]
+FieldMove = Literal["surf", "cut", "whirlpool", "waterfall", "smash", "fly", "dig"]
+Kind = Walked | FieldMove | Literal["unlock", "take", "push", "statue", "lift", "rope"]
 
 
 class MapMove(NamedTuple):
@@ -46,6 +49,7 @@ class Chart:
         self.warps = {(warp.x, warp.y): warp for warp in reversed(self.map.warps)}
         self.slides = {(slide.x, slide.y): slide for slide in self.map.slides}
         self.ground = frozenset((*self.tileset.walkable, GROUND, UNSEEN))
+        self.outdoors = is_outdoors(facts, self.map)
         self._amend = amend
         self._squares = gated_terrain(facts, self.map, opened=True).squares
         self._tiles: list[list[int]] = self._squares.tolist()
@@ -73,8 +77,26 @@ class Chart:
             return any(self.tile(square[0] + dx, square[1] + dy) in self.tileset.water for dx, dy in STEPS.values())
         return tile in self.tileset.water and tile not in self.ground
 
+    @cached_property
+    def ice(self) -> frozenset[Square]:
+        if self.tileset.ice is None:
+            return frozenset()
+        own = self._squares[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        return frozenset((x, y) for y, x in np.argwhere(own == self.tileset.ice).tolist())
+
+    def ledge(self, square: Square) -> Direction | None:
+        """Return the direction in which this square is jumped over, if it is a ledge."""
+        for ledge in self.tileset.ledges:
+            (dx, dy), tile = STEPS[ledge.direction], self.tile(*square)
+            if ledge.ledge_tile is None and tile not in self.ground and self.contains(*square):
+                if self.tile(square[0] - dx, square[1] - dy) == ledge.standing_tile:
+                    return ledge.direction
+            elif tile == ledge.ledge_tile:
+                return ledge.direction
+        return None
+
     def is_ledge(self, square: Square) -> bool:
-        return any(ledge.ledge_tile == self.tile(*square) for ledge in self.tileset.ledges)
+        return self.ledge(square) is not None
 
     def fires_underfoot(self, square: Square) -> bool:
         """Return whether stepping onto this square triggers its warp at once, as a door does."""
@@ -87,27 +109,47 @@ class Chart:
         """
         return square in self.warps and direction in self.warps[square].push
 
-    def parted(self, first: int, second: int, *, afloat: bool = False) -> bool:
-        """Return whether a difference in height stops a step between these two tiles."""
-        pairs = self.tileset.water_pairs if afloat else self.tileset.land_pairs
-        return (first, second) in pairs or (second, first) in pairs
+    def parted(self, first: int, second: int, direction: Direction, *, afloat: bool = False) -> bool:
+        """Return whether a difference in height stops a step in this direction, from the first tile to the second."""
+        pairs, edges = self.tileset.water_pairs if afloat else self.tileset.land_pairs, self.tileset.edges
+        at_edge = (first, direction) in edges or (second, OPPOSITE[direction]) in edges
+        return at_edge or (first, second) in pairs or (second, first) in pairs
 
     @cached_property
     def gates(self) -> dict[Square, Swap]:
-        """The squares that are walkable only while their tree, door or barrier is open, each with its block swap."""
-        closed = gated_terrain(self.facts, self.map, opened=False).walkable
+        """The squares that can be entered only while their tree, door or barrier is open, each with its block swap."""
+        passable = {*self.ground, *self.tileset.water}
+        return self._changing(
+            lambda closed, opened: (
+                (opened in self.ground and closed not in self.ground) or (opened in passable and closed not in passable)
+            )
+        )
+
+    @cached_property
+    def trapdoors(self) -> dict[Square, Swap]:
+        """The warps that are plain floor until the story uncovers them, each with its block swap."""
+        firing = (*self.tileset.doors, *self.tileset.warp_tiles)
+        found = self._changing(
+            lambda closed, opened: closed in self.ground and closed not in firing and opened in firing
+        )
+        return {square: swap for square, swap in found.items() if square in self.warps and swap.kind == "story"}
+
+    def _changing(self, matters: Callable[[int, int], bool]) -> dict[Square, Swap]:
+        """Return the squares of the map's swaps whose closed and open tiles differ in a way that `matters`."""
+        closed = gated_terrain(self.facts, self.map, opened=False)
         return {
             (x, y): swap
             for swap in self.map.swaps
             for x in (2 * swap.block_x, 2 * swap.block_x + 1)
             for y in (2 * swap.block_y, 2 * swap.block_y + 1)
-            if self._tiles[y + MARGIN][x + MARGIN] in self.ground and not closed[y + MARGIN, x + MARGIN]
+            if matters(closed.tile(x, y), self._tiles[y + MARGIN][x + MARGIN])
         }
 
     def landing(self, warp: Warp) -> Place | None:
         """Return where a warp leaves the player. None in a lift, where it depends on the floor chosen."""
         to_map = self._outside(warp) if warp.to_map == OUTSIDE else warp.to_map
-        return None if to_map is None or self.map.floors else arrival(self.facts, to_map, warp.to_warp)
+        is_open_ended = self.map.panel or (self.map.floors and warp.to_map == OUTSIDE)
+        return None if to_map is None or is_open_ended else arrival(self.facts, to_map, warp.to_warp)
 
     def moves(self, start: Place) -> tuple[MapMove, ...]:
         return tuple(move for direction in STEPS for move in self.moves_toward(start, direction))
@@ -122,13 +164,16 @@ class Chart:
         ahead = start.toward(direction)
         here, there, over = self.tile(start.x, start.y), self.tile(ahead.x, ahead.y), self.spot(ahead.x, ahead.y)
         afloat = self.is_water(start.square)
-        if over and there in self.ground and not self.parted(here, there, afloat=afloat):
+        if over and there in self.ground and not self.parted(here, there, direction, afloat=afloat):
             extra = GRASS_FRAMES if there == self.tileset.grass else UNSEEN_FRAMES if there == UNSEEN else 0
             yield from self._onto(MapMove("step", direction, start, over, over, STEP_FRAMES + extra))
-        elif over and self.is_water(ahead.square) and not self.parted(here, there, afloat=True):
+        elif over and there == self.tileset.waterfall and direction == "up":
+            top = next(spot for n in count(2) if self.tile(*(spot := start.toward("up", n)).square) != there)
+            yield MapMove("waterfall", direction, start, over, top, STEP_FRAMES * (start.y - top.y))
+        elif over and self.is_water(ahead.square) and not self.parted(here, there, direction, afloat=True):
             if not self.map.slope:
                 yield from self._onto(MapMove("step" if afloat else "surf", direction, start, over, over, STEP_FRAMES))
-        elif any((direction, here, there) == (e.direction, e.standing_tile, e.ledge_tile) for e in self.tileset.ledges):
+        elif any(Ledge(direction, here, tile) in self.tileset.ledges for tile in (there, None)):
             if beyond := self.spot(*start.toward(direction, 2).square):
                 yield MapMove("jump", direction, start, beyond, beyond, JUMP_FRAMES)
         elif not afloat and not self.fires_underfoot(start.square):
@@ -147,7 +192,7 @@ class Chart:
             yield from self._through(step._replace(kind="mat", frames=step.frames - 1), warp)
 
     def _through(self, move: MapMove, warp: Warp) -> Iterator[MapMove]:
-        if end := move.over if self.map.floors else self.landing(warp):
+        if end := self.landing(warp) or (self.map.floors and move.over):
             yield move._replace(end=end, frames=move.frames + WARP_FRAMES)
 
     def _outside(self, warp: Warp) -> int | None:
@@ -169,10 +214,16 @@ def chart(facts: GameFacts, map_id: int) -> Chart:
     return Chart(facts, map_id)
 
 
+def is_outdoors(facts: GameFacts, game_map: GameMap) -> bool:
+    if game_map.environment:
+        return game_map.environment in ("town", "route")
+    return facts.tilesets[game_map.tileset].outdoors
+
+
 @lru_cache(maxsize=4)
 def outdoor_maps(facts: GameFacts) -> frozenset[int]:
     """Return the ids of the outdoor maps."""
-    return frozenset(each.id for each in facts.maps.values() if facts.tilesets[each.tileset].outdoors)
+    return frozenset(each.id for each in facts.maps.values() if is_outdoors(facts, each))
 
 
 @lru_cache(maxsize=4)
@@ -180,7 +231,7 @@ def entered_from(facts: GameFacts) -> dict[int, list[GameMap]]:
     """Return, for each map, the outdoor maps that have a warp to it."""
     entered: dict[int, list[GameMap]] = {}
     for game_map in facts.maps.values():
-        for to_map in {warp.to_map for warp in game_map.warps} if facts.tilesets[game_map.tileset].outdoors else ():
+        for to_map in {warp.to_map for warp in game_map.warps} if is_outdoors(facts, game_map) else ():
             entered.setdefault(to_map, []).append(game_map)
     return entered
 

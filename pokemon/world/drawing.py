@@ -18,12 +18,13 @@ LEGEND = {
     "@": "you", ".": "ground", ",": "walked", "#": "wall", "?": "not seen", "F": "frontier", '"': "grass",
     "~": "water", "D": "door or exit", "T": "tree for Cut", "X": "closed door", "S": "spinner", "O": "hole",
     "=": "counter", "!": "sign", "P": "person", "o": "item ball", "B": "boulder", "b": "bin",
-    "Q": "quiz machine",
+    "Q": "quiz machine", "*": "ice", "W": "waterfall", "%": "whirlpool",
     "v": "ledge down", "<": "ledge left", ">": "ledge right", "^": "ledge up",
 }  # fmt: skip
 _LEDGES: dict[Direction, str] = {"down": "v", "left": "<", "right": ">", "up": "^"}
 _SPRITES = {"person": "P", "ball": "o", "boulder": "B"}
 _SLIDES = {"spinner": "S", "hole": "O", "current": "~", "scene": "D"}
+_GATES = {"tree": "T", "whirlpool": "%"}
 _MARKS = {BINS: "b", QUIZ: "Q"}
 _GROUND = '.,"'
 
@@ -131,17 +132,20 @@ def _symbol(there: Chart, square: Square, passable: bool | None) -> str:
     """Return a square's character. `passable` is what was seen there, or None to go by the pack."""
     tile, tileset = there.tile(*square), there.tileset
     if swap := there.gates.get(square):
-        return "." if passable else "T" if swap.kind == "tree" else "X"
+        return ("~" if there.is_water(square) else ".") if passable else _GATES.get(swap.kind, "X")
     if mark := _marks(there).get(square):
         return mark
     if slide := there.slides.get(square):
-        return _SLIDES[slide.kind]
+        return "W" if tile == tileset.waterfall else _SLIDES[slide.kind]
     if tile in there.ground if passable is None else passable:
-        return "D" if is_door(there, square) else '"' if tile == tileset.grass else "."
+        if is_door(there, square):
+            return "O" if tileset.collisions and tile in tileset.holes else "D"
+        return '"' if tile == tileset.grass else "*" if tile == tileset.ice else "."
     if there.is_water(square):
         return "~"
-    ledge = next((_LEDGES[ledge.direction] for ledge in tileset.ledges if ledge.ledge_tile == tile), None)
-    return ledge or ("!" if square in there.map.signs else "=" if tile in tileset.counters else "#")
+    if way := there.ledge(square):
+        return _LEDGES[way]
+    return "!" if square in there.map.signs else "=" if tile in tileset.counters else "#"
 
 
 @lru_cache(maxsize=16)
@@ -150,7 +154,7 @@ def _marks(there: Chart) -> dict[Square, str]:
 
 
 def is_door(there: Chart, square: Square) -> bool:
-    warp = there.warps.get(square)
+    warp = None if square in there.trapdoors else there.warps.get(square)
     return bool(warp and (warp.push or there.fires_underfoot(square)) and there.tile(*square) in there.ground)
 
 

@@ -26,6 +26,8 @@ class MapTracker(Follower):
         self.story = StoryWatch(observer)
         self.planned: tuple[Place, ...] = ()  # the route being walked, for the overlay
         self.here: Place | None = None  # where the player was last seen in the overworld
+        self.came_from: Place | None = None  # the square from which this map was entered
+        self.last_outdoors: Place | None = None  # the door by which the outdoors was left, if that was seen
         self.entered_at = 0  # the frame at which the map came back from a fade, a speech or a menu
         self.messages = 0  # how many have been shown
         self.last_message = ""
@@ -128,6 +130,7 @@ class MapTracker(Follower):
         if not left or not self.here or self.here.map_id != here.map_id:
             self.story.see_fallen(self.scenery.puzzle.toggled)
             self.scenery.enter(there)
+            self._note_entry(left)
         elif steps_apart(self.here, here) == 1:
             self.story.walked_off(self.here)
         if left and self._interlude <= {"transition", "unknown"}:
@@ -141,6 +144,14 @@ class MapTracker(Follower):
                 self.memory.saw(spot)
         self.memory.walked(here)
 
+    def _note_entry(self, left: Place | None) -> None:
+        """Record the square from which the map was entered, and the door if that was the way in from outdoors."""
+        self.came_from, before = left, left and chart(self._observer.facts, left.map_id)
+        if not left or not before:
+            self.last_outdoors = None
+        elif before.outdoors:
+            self.last_outdoors = left if left.square in before.warps else None
+
     def _see_ground(self, there: Chart, here: Place, walkable: tuple[str, ...]) -> None:
         """Compare the walkable squares on screen with the pack, and record open doors and differences."""
         shown = {square: walkable[row][column] == "1" for row, column, square in in_view(here)
@@ -153,8 +164,9 @@ class MapTracker(Follower):
         if len(surprises) > MAX_SURPRISES:
             return
         for square in shown.keys() & there.gates.keys():
-            self.scenery.see_gate(here.map_id, there.gates[square], shown[square])
-            self.story.see_door(here.map_id, there.gates[square], shown[square])
+            if there.tile(*square) in there.ground:  # a whirlpool is no more walkable than the water under it
+                self.scenery.see_gate(there, there.gates[square], shown[square])
+                self.story.see_door(here.map_id, there.gates[square], shown[square])
         for square in shown.keys() & self.memory.exceptions(here.map_id).keys() - surprises.keys():
             self.memory.saw_ground(Place(here.map_id, *square), None)
         self._believe_if_lasting(here, surprises)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pokemon.facts import Floor, GameFacts, GameMap, MapObject, Slide, Square, Swap
 from pokemon.observation import Place
-from pokemon.world.chart import Chart
+from pokemon.world.chart import Chart, is_outdoors
 
 
 class Puzzle(NamedTuple):
@@ -20,37 +20,46 @@ class Puzzle(NamedTuple):
     floor: Floor | None = None  # chosen in this lift
 
     def entering(self, facts: GameFacts, map_id: int) -> "Puzzle":
-        """Return the state on entering a map: its boulders reset. Outdoors, only finished dams and the statues last."""
+        """Return the state on entering a map: its boulders reset. Outdoors, only what is done for good lasts."""
         kept = self
-        if facts.tilesets[facts.maps[map_id].tileset].outdoors:
+        if is_outdoors(facts, facts.maps[map_id]):
             dams = frozenset(spot for dam in whole_dams(facts) if dam <= self.toggled for spot in dam)
-            kept = Puzzle(toggled=dams, pressed=self.pressed)
+            kept = Puzzle(toggled=dams | self.toggled.intersection(partners(facts)), pressed=self.pressed)
         return kept._replace(boulders=_at_home(facts, map_id, kept.toggled), floor=None)
 
     def pushing(self, chart: Chart, boulder: Square, to: Square) -> "Puzzle":
         """Return the state after a boulder is pushed to a square, which may be a switch or a hole."""
         others, hole = self.boulders - {boulder}, chart.slides.get(to)
+        if hole and hole.fits:
+            return self._replace(boulders=others).with_fallen(chart.facts, Place(chart.map.id, *hole.fits), True)
         if hole and hole.boulder:
             fallen = {Place(hole.to_map, *hole.boulder)}
             return self._replace(boulders=others, toggled=self._without_nearest(chart.map, to) | fallen)
         switches = {Place(chart.map.id, *to) for swap in chart.map.swaps if swap.switch == to}
         return self._replace(boulders=others | {to}, weighted=self.weighted | switches)
 
+    def with_fallen(self, facts: GameFacts, place: Place, fallen: bool) -> "Puzzle":
+        """Return the state in which the boulder that starts or lands on this place has fallen, or has not."""
+        places = {place, partners(facts).get(place, place)}
+        return self._replace(toggled=self.toggled | places if fallen else self.toggled - places)
+
     def seeing(self, chart: Chart, there: set[Square], gone: set[Square], *, untouched: bool) -> "Puzzle":
         """Return the state corrected by the squares on which boulders were seen (`there`) and missed (`gone`).
 
         If nothing has been pushed on this map (`untouched`), a missing boulder has fallen away or has yet to fall here.
         """
-        toggled = self.toggled
+        state = self
         for thing in chart.map.objects if untouched else ():
             square, home = (thing.x, thing.y), Place(chart.map.id, thing.x, thing.y)
             if thing.kind == "boulder" and thing.toggled and (square in there or square in gone):
-                toggled = toggled | {home} if thing.hidden == (square in there) else toggled - {home}
-        return self._replace(boulders=self.boulders - gone | there, toggled=toggled)
+                state = state.with_fallen(chart.facts, home, thing.hidden == (square in there))
+        return state._replace(boulders=self.boulders - gone | there)
 
     def opens(self, map_id: int, swap: Swap) -> bool:
         """Return whether a barrier that a boulder's switch or the statues control is open."""
-        return Place(map_id, *swap.switch) in self.weighted if swap.switch else self.pressed == swap.open_when_pressed
+        if swap.switch:  # a boulder that has fallen there for good may be the bridge itself
+            return (switch := Place(map_id, *swap.switch)) in self.weighted or switch in self.toggled
+        return self.pressed == swap.open_when_pressed
 
     def stills(self, slide: Slide) -> bool:
         """Return whether fallen boulders have stopped this water current."""
@@ -76,6 +85,14 @@ def whole_dams(facts: GameFacts) -> set[frozenset[Place]]:
     """Return each set of boulder places that together stop a water current."""
     slides = (slide for game_map in facts.maps.values() for slide in game_map.slides)
     return {frozenset(Place(*boulder) for boulder in slide.dam) for slide in slides if slide.dam}
+
+
+@lru_cache(maxsize=4)
+def partners(facts: GameFacts) -> dict[Place, Place]:
+    """Return, for each boulder that falls for good, its landing place by its starting place, and the reverse."""
+    holes = ((game_map.id, slide) for game_map in facts.maps.values() for slide in game_map.slides)
+    falls = {Place(map_id, *s.fits): Place(s.to_map, *s.boulder) for map_id, s in holes if s.fits and s.boulder}
+    return falls | {landing: start for start, landing in falls.items()}
 
 
 @lru_cache(maxsize=1024)

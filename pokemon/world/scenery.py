@@ -3,7 +3,7 @@
 from pokemon.facts import Square, Swap
 from pokemon.observation import Observation, Place
 from pokemon.world.chart import Chart
-from pokemon.world.puzzle import Puzzle
+from pokemon.world.puzzle import Puzzle, partners
 from pokemon.world.view import in_view, is_within, sprites
 
 SURE_SQUARES = 3  # nearer than the screen's edge, where sprites come and go
@@ -29,8 +29,8 @@ class Scenery:
         self.regrow()
 
     def regrow(self) -> None:
-        """Forget which trees were cut. They grow back whenever the map is loaded, as it is after a battle."""
-        self.opened = {key: state for key, state in self.opened.items() if key[1].kind != "tree"}
+        """Forget which trees and whirlpools were cleared. They come back whenever the map is loaded, as it is after a battle."""
+        self.opened = {key: state for key, state in self.opened.items() if key[1].kind not in ("tree", "whirlpool")}
 
     def doubt_obstacles(self) -> None:
         """Forget closed doors and sprites in the way, because the story may have removed them."""
@@ -45,10 +45,13 @@ class Scenery:
                 del self.occupied[square]
                 self.present.pop(Place(here.map_id, *square), None)
 
-    def see_gate(self, map_id: int, swap: Swap, is_open: bool) -> None:
+    def see_gate(self, chart: Chart, swap: Swap, is_open: bool) -> None:
         """Record whether a door or tree is open, and what that implies of its switch."""
+        map_id = chart.map.id
         self.opened[map_id, swap] = is_open
-        if swap.switch:
+        if swap.switch and (bridge := Place(map_id, *swap.switch)) in partners(chart.facts):
+            self.puzzle = self.puzzle.with_fallen(chart.facts, bridge, is_open)
+        elif swap.switch:
             switch, weighted = {Place(map_id, *swap.switch)}, self.puzzle.weighted
             self.puzzle = self.puzzle._replace(weighted=weighted | switch if is_open else weighted - switch)
         elif swap.kind == "statue":
