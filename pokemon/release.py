@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pokemon.language.model import Language
+from pokemon.menus.rules import MenuRules
 
 WORK_RAM_START, WORK_RAM_BYTES = 0xC000, 0x2000
 
@@ -63,6 +64,7 @@ class Release:
     sprites: Sprites
     story: Story
     travel: Travel = field(default_factory=Travel)
+    menus: MenuRules = field(default_factory=MenuRules)
     boxes: int  # in the PC
     scratch: tuple[range, ...]  # of the battery RAM, which the game writes to without saving
     saving_pc_rows: tuple[int, ...] = (3,)  # the entries of the PC's menu for Pokémon that lead to a save

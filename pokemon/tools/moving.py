@@ -30,7 +30,8 @@ from vision.observation import Direction
 Byte = Annotated[int, Field(ge=0, le=255), WithJsonSchema({"type": "integer"})]
 Heading = Annotated[Direction, AnyCase]
 Policy = Annotated[OnBattle, AnyCase]
-MapName = Byte | Annotated[str, Field(min_length=1, max_length=60), WithJsonSchema({"type": "string"})]
+MapId = Annotated[int, Field(ge=0, le=0xFFFF), WithJsonSchema({"type": "integer"})]
+MapName = MapId | Annotated[str, Field(min_length=1, max_length=60), WithJsonSchema({"type": "string"})]
 Shortcuts = Annotated[Leave, AnyCase]
 
 

@@ -29,7 +29,7 @@ class Scenery:
         self.regrow()
 
     def regrow(self) -> None:
-        """Forget which trees and whirlpools were cleared. They come back whenever the map is loaded, as it is after a battle."""
+        """Forget the cleared trees and whirlpools. They come back whenever the map is loaded, as after a battle."""
         self.opened = {key: state for key, state in self.opened.items() if key[1].kind not in ("tree", "whirlpool")}
 
     def doubt_obstacles(self) -> None:
