@@ -48,18 +48,18 @@ class Clock(Protocol):
 
 
 class Memory(Protocol):
-    """Read-only access to an emulator's memory."""
+    """Read-only access to an emulator's memory.
+
+    A Game Boy Color can switch the upper half of work RAM. It is always read as bank 1, where games keep their records.
+    """
 
     def work_ram(self) -> bytes:
-        """Return the 8 KB of work RAM from 0xC000, as it stood between two frames.
-
-        A Game Boy Color can switch its upper half. This is always bank 1, where games keep their records.
-        """
+        """Return the 8 KB of work RAM from 0xC000, as it stood between two frames."""
 
     def read(self, address: int, count: int) -> bytes: ...
 
     def read_spans(self, spans: Iterable[slice]) -> bytes:
-        """Return several address ranges of `work_ram`, joined, all read at the same frame."""
+        """Return the bytes of several address ranges, joined, all read at the same frame."""
 
 
 class Hal(Protocol):

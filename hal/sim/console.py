@@ -111,20 +111,20 @@ class Console:
                     self._record.ran_to(self.frame, self._pyboy.save_state)
 
     def work_ram(self) -> bytes:
-        return self.read_spans([slice(WORK_RAM, RAM_END)])
+        return self.read(WORK_RAM, RAM_END - WORK_RAM)
 
     def read(self, address: int, count: int) -> bytes:
-        with self._lock:
-            return bytes(self._pyboy.memory[address : address + count])
+        return self.read_spans([slice(address, address + count)])
 
     def read_spans(self, spans: Iterable[slice]) -> bytes:
         with self._lock:
             memory = self._pyboy.memory
-            if self.model == "cgb" and memory[BANK_REGISTER] & 0b111 > 1:
-                memory = (
-                    bytes(WORK_RAM) + self.read(WORK_RAM, BANKED_RAM - WORK_RAM) + self._bank(1, BANKED_RAM, RAM_END)
-                )
-            return b"".join([bytearray(memory[span]) for span in spans])
+            if self.model != "cgb" or memory[BANK_REGISTER] & 0b111 <= 1:
+                return b"".join([bytearray(memory[span]) for span in spans])
+            ram = bytes(WORK_RAM) + bytearray(memory[WORK_RAM:BANKED_RAM]) + self._bank(1, BANKED_RAM, RAM_END)
+            return b"".join(
+                ram[span] if WORK_RAM <= span.start < RAM_END else bytearray(memory[span]) for span in spans
+            )
 
     def power_cycle(self) -> None:
         """Switch the console off and on. This ends the input record, whose format cannot express a restart."""

@@ -8,6 +8,8 @@ import pytest
 from gbrig.backends import open_hal
 from gen2 import battery
 from hal.buttons import Button
+from pokemon.packs import load_facts
+from pokemon.ram.reader import ram_reader
 from tests.saves.test_save_belongs_to_a_game import made_up_rom, press, refusal
 
 SCRIPT = bytes.fromhex("3455ffff")
@@ -75,3 +77,15 @@ def test_a_real_save_is_refused_by_other_games_and_survives_damage(lock_step, ro
     copy.write_bytes(damaged := whole[:0x200B] + b"\x99\x99" + whole[0x200D:])
     assert battery.read_trainer(damaged, game) == battery.read_trainer(whole, game) is not None
     assert refusal(lock_step(rom=rom(game), save=copy)) is None
+
+
+def test_crystals_records_are_read_while_another_bank_of_work_ram_is_mapped(lock_step, rom, tmp_path):
+    with closing(open_hal(lock_step(rom=rom("crystal"), save=tmp_path / "game.sav"))) as hal:
+        press(hal, [Button.A] * 300 + [Button.B] * 20)
+        reader, money, banks = ram_reader(load_facts("crystal")), set(), set()
+        for frame in range(200):
+            hal.pad.hold([Button.START] * (frame % 40 < 10))
+            hal.clock.wait_until(hal.clock.frame + 1, picture=False)
+            money.add(reader.money(hal.memory.work_ram()))
+            banks.add(hal.memory.read(0xFF70, 1)[0] & 7)
+    assert (money, max(banks) > 1) == ({3000}, True)
