@@ -1,5 +1,6 @@
 """Team Rocket's locked doors, and what opens each. The facts are from the map scripts of both disassemblies."""
 
+from gen2.story.league import second_grunt
 from pokemon.facts import GameFacts
 from pokemon.story.locks import Lock, Press
 
@@ -14,7 +15,7 @@ def locks(facts: GameFacts) -> tuple[Lock, ...]:
     """Return this release's locks."""
     passwords = (
         Press(_OFFICE, (21, 7), until="first_password"),
-        Press(_OFFICE, (5, 14 if facts.game == "crystal" else 15), until="second_password"),
+        Press(_OFFICE, second_grunt(facts), until="second_password"),
     )
     murkrow = Press(_OFFICE, (7, 2), until="voice_password")
     # What a switch does depends on the others, so all are first turned off.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gen2.shops import counters
-from gen2.story import cast, gifts, johto, kanto, league, travel
+from gen2.story import cast, gifts, johto, kanto, league, locks, travel
 from pokemon.facts import GameFacts, Square
 from pokemon.story.records import Ship
 from pokemon.story.rules import Names, StoryTables
@@ -34,6 +34,7 @@ def tables_for(facts: GameFacts) -> StoryTables:
         fly_events=("fly", "storm_badge"),
         escape_maps={each.id for each in facts.maps.values() if each.environment in ("cave", "dungeon")},
         ship=Ship("", "", "", "", ""),
+        locks=locks.locks(facts),
         league_doors={name: door for each in chapters for name, door in each.league_doors.items()},
     )
 

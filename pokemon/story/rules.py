@@ -7,6 +7,7 @@ from typing import Protocol
 
 from pokemon.dialogue.puzzle import Puzzle
 from pokemon.facts import GameFacts, Square
+from pokemon.story.locks import Lock
 from pokemon.story.records import Counter, Gift, LockedLift, Ship, Showdown, StoryEvent
 
 Names = Mapping[str, Mapping[Square, str]]  # by map and square: the name shown, then an alias after each slash
@@ -41,6 +42,7 @@ class StoryTables:
     fly_events: tuple[str, ...]  # without all of these the player cannot fly
     escape_maps: Collection[int]  # where Dig and the Escape Rope work
     # What only some games have
+    locks: tuple[Lock, ...] = ()
     league_doors: Mapping[str, str] = field(default_factory=dict)  # by map: when a door that a defeat shuts opens
     decoy_maps: Collection[str] = ()  # where an item ball that holds nothing is a Pokémon
     invisible_walls: Mapping[str, int] = field(default_factory=dict)  # by map: the wall tile that looks like floor
