@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from gen2 import names
+from gen2 import menus, names
 from gen2.language import ENGLISH
 from gen2.rom import labels
 from pokemon.release import Release, Sprites, Story, Travel
@@ -36,12 +36,15 @@ GOLD = Gen2Release(
         count=0x5F, first_still=0x54, ball=0x54, boulder=0x5A, snorlax=0x33, nurse=0x37, clerk=0x39, player=1,
         surfing=0x53,
     ),
-    story=Story(start_money=3000, saves_itself=("LANCES_ROOM", "HALL_OF_FAME")),
+    story=Story(start_money=3000, saves_itself=("LANCES_ROOM", "HALL_OF_FAME"), takes_items=menus.TAKES_ITEMS),
+    menus=menus.RULES,
     travel=Travel(
         step_frames=16, jump_frames=16, turn_frames=8, offers_field_moves=True, escapes_to_entrance=True,
         needs_light=True,
     ),
     boxes=14,
+    id_on_card=True,
+    summary_picture_column=0,
     saving_pc_rows=(2, 3),  # CHANGE BOX, and moving without mail
     start_confirms_name=False,
     scratch=(_LOOSE_DATA, _UNDER_MENUS, range(0x2D6C, 0x31BA)),

@@ -69,4 +69,6 @@ class Release:
     scratch: tuple[range, ...]  # of the battery RAM, which the game writes to without saving
     saving_pc_rows: tuple[int, ...] = (3,)  # the entries of the PC's menu for Pokémon that lead to a save
     start_confirms_name: bool = True  # on the keyboard; otherwise END has to be chosen
+    id_on_card: bool = False  # the trainer card shows the ID too
+    summary_picture_column: int = 1  # where a summary's picture begins
     shows_trainer_id: bool = True  # on the summary of each Pokémon that the player has caught or been given
