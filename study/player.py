@@ -175,8 +175,7 @@ class Player:
             await self._talk(step, step.talk)
         if step.errand:
             await self._insist(step, step.errand.tool, **step.errand.arguments)
-        while await self._answer():
-            pass
+        await self._answer()
         await team.fight(step)
         if step.teach:
             await team.teach(step.teach)
@@ -205,14 +204,15 @@ class Player:
         raise Setback(f"{tool} was interrupted {MAX_INTERRUPTIONS} times.")
 
     async def _answer(self) -> bool:
-        """Answer the question that is waiting, if the route has an answer for it, and return whether it had."""
-        caller = self._caller
-        question = caller.state.get("dialogue", "")
-        reply = next((each for words, each in self._route.replies.items() if words in question), None)
-        if not caller.is_asked or not (reply or self._answers):
-            return False
-        await caller.act("choose", option=reply or self._answers.popleft())
-        return True
+        """Answer the questions that are waiting, as far as the route has answers. Return whether it had any."""
+        caller, calls = self._caller, self._caller.count
+        while caller.is_asked and caller.count < calls + MAX_INTERRUPTIONS:
+            question = " ".join((*caller.state.get("heard", ())[-1:], caller.state.get("dialogue", "")))
+            reply = next((each for words, each in self._route.replies.items() if words in question), None)
+            if not (reply or self._answers):
+                break
+            await caller.act("choose", option=reply or self._answers.popleft())
+        return caller.count > calls
 
     async def _shop(self, step: Step) -> None:
         self._team.take_stock(await self._caller.look_up("bag"))
