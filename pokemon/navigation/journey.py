@@ -11,6 +11,7 @@ from pokemon.navigation.control import OnBattle, regain_control
 from pokemon.navigation.goals import Goal, off_map
 from pokemon.navigation.guards import up_to_next_guard
 from pokemon.navigation.legs import Route
+from pokemon.navigation.locksmith import Locksmith
 from pokemon.navigation.navigator import Navigator
 from pokemon.navigation.recovery import find_position
 from pokemon.navigation.resting import RestStops
@@ -68,6 +69,7 @@ class Journey:
         self._goal: Goal | None = None  # set once the start is known
         self._navigator, self._map_tracker = Navigator(session.state), session.map_tracker
         self.follower, self._setbacks = RouteFollower(session, self._navigator), self._navigator.setbacks
+        self._locksmith = Locksmith(session)
         self._other_starts: set[int] = set()
         self._messages = self._map_tracker.messages
         self._battles = self._map_tracker.story.battles
@@ -116,7 +118,11 @@ class Journey:
             aim = leave(self._session.facts, here, None, outdoors=True) if self._probing else goal
             if self._collector and not lost and self._collect(self._collector, here):
                 continue
-            if (route := self._route(here, aim)) and not self._mounted(aim, route):
+            if not self._probing and (aim := self._locksmith.detour(goal) or goal) is not goal and aim.holds(here):
+                self._locksmith.press(here)
+                continue
+            route = self._route(here, aim)
+            if route and not self._locksmith.takes_on(route) and not self._mounted(aim, route):
                 stop_if_poison_is_fatal(self._session, len(route))
                 route = self._collector.as_far_as_a_ball(route) if self._collector else route
                 route = self._rests.up_to_turn_off(route) if self._rests else route

@@ -6,6 +6,7 @@ from pokemon.navigation.boulders import may_reach
 from pokemon.navigation.ground import KnownGround
 from pokemon.navigation.legs import Leg, Setbacks, need_at, with_cost
 from pokemon.observation import Place
+from pokemon.story.locks import Lock
 from pokemon.story.records import StoryEvent
 from pokemon.story.rules import story_tables
 from pokemon.world.chart import chart
@@ -58,6 +59,9 @@ class Obstacles:
         event, is_open = self._story.plot.opener(move.over.map_id, swap), self.is_open(move.over.map_id, swap)
         if is_open is not False:
             return with_cost(leg, 0 if is_open else DOUBT_FRAMES)._replace(look_first=True)
+        if (lock := lock_at(self._facts, move.over)) and self._knows_of(lock):
+            need = need_at("a locked door", move.over, item=lock.item) if lock.item else None
+            return with_cost(leg._replace(move=move._replace(kind="open"), need=need), ERRAND_FRAMES)
         condition = event.condition if event else tables.league_doors.get(self._facts.maps[move.over.map_id].name)
         need = need_at("a closed door", move.over, f" is in the way{f' until {condition}' if condition else ''}")
         return leg._replace(need=need._replace(event=event.key if event else None))
@@ -67,6 +71,10 @@ class Obstacles:
         event = self._story.plot.opener(map_id, door)
         known = self._story.happened(event.key) if event else None
         return self._scenery.opened.get((map_id, door)) if known is None else known
+
+    def _knows_of(self, lock: Lock) -> bool:
+        """Return whether the search may know of all that one of the ways to open a lock takes."""
+        return any(all(self._ground.is_known(press.place(self._facts)) for press in way) for way in lock.ways)
 
     def by_strength(self, leg: Leg, what: str, frames: int) -> Leg:
         """Return the leg as one that needs Strength and about this many frames, or more if that failed before."""
@@ -147,3 +155,8 @@ class Obstacles:
 
 def checkpoint_at(facts: GameFacts, spot: Place) -> Checkpoint | None:
     return next((each for each in facts.maps[spot.map_id].checkpoints if spot.square in each.squares), None)
+
+
+def lock_at(facts: GameFacts, spot: Place) -> Lock | None:
+    name, block = facts.maps[spot.map_id].name, (spot.x // 2, spot.y // 2)
+    return next((each for each in story_tables(facts).locks if each.map == name and block in each.blocks), None)

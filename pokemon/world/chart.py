@@ -25,7 +25,7 @@ OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "rig
 # `door` steps onto a warp, `mat` steps onto a mat and on through it, and `leave` walks off a mat already stood on.
 Walked = Literal["step", "jump", "door", "mat", "leave", "slide"]
 FieldMove = Literal["surf", "cut", "whirlpool", "waterfall", "smash", "fly", "dig"]
-Kind = Walked | FieldMove | Literal["unlock", "take", "push", "statue", "lift", "rope"]
+Kind = Walked | FieldMove | Literal["unlock", "open", "take", "push", "statue", "lift", "rope"]
 
 
 class MapMove(NamedTuple):
