@@ -4,7 +4,7 @@ The lists come from the scripts, marts, prize counters and wild tables of pret/p
 """
 
 from pokemon.battle.field import FixedEncounter
-from pokemon.facts import GameFacts, Species, Square
+from pokemon.facts import Square
 
 FIXED_ENCOUNTERS: tuple[FixedEncounter, ...] = (
     FixedEncounter(143, 30, ("ROUTE_12", "ROUTE_16"), survives_blackout=False),  # Snorlax
@@ -27,7 +27,7 @@ TMS_ON_SALE = frozenset(f"TM{number:02}" for number in (1, 2, 5, 7, 9, 15, 17, 2
 
 POKEDEX_SIZE = 151
 # Evolutionary families, by Pokédex number, that some release gives only as a gift, a trade or a fixed encounter
-_GIFT_FAMILIES = (
+GIFT_FAMILIES: tuple[tuple[int, ...], ...] = (
     (1, 2, 3), (4, 5, 6), (7, 8, 9), (25, 26), (83,), (106,), (107,), (108,), (122,), (124,), (131,),
     (133, 134, 135, 136), (138, 139), (140, 141), (142,), (143,), (144,), (145,), (146,), (150,), (151,),
 )  # fmt: skip
@@ -38,20 +38,3 @@ EXCLUSIVE_CHOICES: dict[str, dict[Square, str]] = {
     "MT_MOON_B2F": {(12, 6): "Dome Fossil", (13, 6): "Helix Fossil"},
     "FIGHTING_DOJO": {(4, 1): "Hitmonlee", (5, 1): "Hitmonchan"},
 }
-
-
-def is_finite_item(facts: GameFacts, name: str) -> bool:
-    """Whether an item that can be used up can never be bought. `name` is in English or as on screen."""
-    item = facts.item_named.get(name)
-    if not item or item.key_item:
-        return False
-    return item.key in FINITE_ITEMS or (item.key.startswith("TM") and item.key not in TMS_ON_SALE)
-
-
-def is_irreplaceable(facts: GameFacts, species: Species) -> bool:
-    """Whether a Pokémon that is released or traded away cannot be caught again in this release."""
-    if len(facts.species) < POKEDEX_SIZE:  # the practice cartridge numbers its own creatures from 1
-        return False
-    family = next((family for family in _GIFT_FAMILIES if species.dex in family), ())
-    wild = (facts.species[one.species].dex for encounters in facts.wild.values() for one in encounters)
-    return bool(family) and not any(dex in family for dex in wild)

@@ -1,45 +1,43 @@
-"""The damage that a move can deal, with the game's own order of rounding."""
+"""The damage that a move can deal, with the game's own order of rounding, and its chance to hit."""
 
-from dataclasses import dataclass
-from math import prod
-
-from gen1.battle.effects import FIXED_EFFECTS, Effect, MoveId
-from gen1.battle.stats import Bounds, Fighter, Stat
+from gen1.battle.effects import HIGH_CRITICAL_MOVES, RELEASES_WHERE_SWIFT_CAN_MISS, Effect, MoveId, traits_of
+from gen1.battle.stats import Fighter
+from pokemon.battle.damage import (
+    BYTE,
+    MAX_NEUTRAL_DAMAGE,
+    NOTHING,
+    ROLLS,
+    SPECIAL_TYPES,
+    Damage,
+    base_damage,
+    effectiveness,
+    half_of,
+    multipliers,
+    rolled,
+)
+from pokemon.battle.stats import MAX_STAGES, STAGE_PERCENTS, Bounds, Stat
 from pokemon.facts import GameFacts, MoveFacts
 
-SPECIAL_TYPES = frozenset({"FIRE", "WATER", "GRASS", "ELECTRIC", "PSYCHIC", "ICE", "DRAGON"})
-HIGH_CRITICAL_MOVES = frozenset({MoveId.KARATE_CHOP, MoveId.RAZOR_LEAF, MoveId.CRABHAMMER, MoveId.SLASH})
 FIXED_DAMAGES: dict[int, int] = {MoveId.SONICBOOM: 20, MoveId.DRAGON_RAGE: 40}
-HITS: dict[int, Bounds] = {
-    Effect.TWO_TO_FIVE_HITS: Bounds(2, 5),
-    Effect.TWO_HITS: Bounds(2, 2),
-    Effect.TWINEEDLE: Bounds(2, 2),
-}
-ROLLS = Bounds(217, 255)  # out of 255
-MAX_NEUTRAL_DAMAGE = 999
-BYTE = 255
-NOTHING = Bounds(0, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Damage:
-    """The range of HP that one use of a move takes if it hits, with and without a critical hit."""
-
-    usual: Bounds
-    critical: Bounds
-    critical_chance: float = 0
-    effectiveness: float = 1
-    same_type: bool = False
+def reaches(facts: GameFacts, move: MoveFacts, defender: Fighter) -> bool:
+    """Whether the move ignores accuracy, and so reaches an enemy in the middle of Dig or Fly."""
+    return move.effect == Effect.SWIFT and facts.game not in RELEASES_WHERE_SWIFT_CAN_MISS
 
 
-def effectiveness(facts: GameFacts, move_type: str, defender_types: tuple[str, ...]) -> float:
-    """Return the type chart's multiplier for a move's type against these types."""
-    return prod(tenths / 10 for tenths in _multipliers(facts, move_type, defender_types))
+def hit_chance(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter) -> float:
+    """Return the chance that a move hits, given the stages of accuracy and evasion."""
+    if reaches(facts, move, defender) or attacker.changes.never_misses:
+        return 1
+    accuracy = STAGE_PERCENTS[MAX_STAGES + attacker.changes.accuracy]
+    evasion = STAGE_PERCENTS[MAX_STAGES - defender.changes.evasion]
+    return min(255, move.accuracy * accuracy // 100 * evasion // 100) / 256
 
 
 def damage(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fighter) -> Damage | None:
     """Return the damage that a move deals, or None for a status move, Counter or Bide."""
-    if move.effect in FIXED_EFFECTS:  # these ignore types, even immunity
+    if traits_of(move).is_fixed:  # these ignore types, even immunity
         fixed = _fixed(move, attacker, defender)
         return Damage(fixed, fixed)
     if move.power == 0 or move.id == MoveId.COUNTER:
@@ -62,7 +60,7 @@ def damage(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fight
 def _fixed(move: MoveFacts, attacker: Fighter, defender: Fighter) -> Bounds:
     """Return the damage of a move that ignores stats, such as Sonicboom, Seismic Toss or Super Fang."""
     if move.effect == Effect.HALVE_HP:
-        return Bounds(max(1, defender.hp.low // 2), max(1, defender.hp.high // 2))
+        return half_of(defender.hp)
     if move.id == MoveId.PSYWAVE:
         return Bounds(1 if attacker.owner == "player" else 0, max(1, attacker.level * 3 // 2 - 1))
     amount = FIXED_DAMAGES.get(move.id, attacker.level)
@@ -97,11 +95,11 @@ def _rolled(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Figh
         amount = _neutral(move, level, attack_stat, defense_stat)
         if move.type in attacker.species.types:
             amount += amount // 2
-        for tenths in _multipliers(facts, move.type, defender.species.types):
+        for tenths in multipliers(facts, move.type, defender.species.types):
             amount = amount * tenths // 10
-        return amount * roll // BYTE if amount > 1 else amount
+        return rolled(amount, roll)
 
-    hits = HITS.get(move.effect, Bounds(1, 1))
+    hits = traits_of(move).hits
     return Bounds(
         hits.low * dealt(attack.low, defense.high, ROLLS.low), hits.high * dealt(attack.high, defense.low, ROLLS.high)
     )
@@ -113,9 +111,4 @@ def _neutral(move: MoveFacts, level: int, attack: int, defense: int) -> int:
         attack, defense = max(1, attack // 4), defense // 4 & BYTE
     if move.effect == Effect.EXPLODE:
         defense //= 2
-    return min(MAX_NEUTRAL_DAMAGE, (2 * level // 5 + 2) * move.power * attack // max(1, defense) // 50 + 2)
-
-
-def _multipliers(facts: GameFacts, move_type: str, defender_types: tuple[str, ...]) -> list[int]:
-    """Return the type chart's multipliers that apply, in tenths and in the game's order."""
-    return [row.tenths for row in facts.type_chart if row.attacker == move_type and row.defender in defender_types]
+    return min(MAX_NEUTRAL_DAMAGE, base_damage(level, move.power, attack, defense) + 2)

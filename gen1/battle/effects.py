@@ -1,8 +1,14 @@
 """The game's numbers for the move effects that bear on damage or on the choice of move."""
 
+from dataclasses import replace
 from enum import IntEnum
+from functools import cache
 
-from gen1.battle.stats import STATS, Stat
+from gen1.battle.stats import STATS
+from pokemon.battle import traits
+from pokemon.battle.stats import Stat
+from pokemon.battle.traits import FIXED_DAMAGE_POWER, Traits
+from pokemon.facts import MoveFacts
 
 
 class Effect(IntEnum):
@@ -61,11 +67,9 @@ class MoveId(IntEnum):
     PSYWAVE = 149
     CRABHAMMER = 152
     SLASH = 163
-    STRUGGLE = 165
 
 
-TWO_TURN_EFFECTS = (Effect.CHARGE, Effect.FLY)
-FIXED_EFFECTS = (Effect.FIXED_DAMAGE, Effect.HALVE_HP)  # their damage ignores stats and types
+HIGH_CRITICAL_MOVES = frozenset({MoveId.KARATE_CHOP, MoveId.RAZOR_LEAF, MoveId.CRABHAMMER, MoveId.SLASH})
 
 # Their first releases test Swift's accuracy like any other move's (MoveHitTest in Narishma-gb/pokegreen).
 RELEASES_WHERE_SWIFT_CAN_MISS = frozenset({"red-jp", "green-jp"})
@@ -75,3 +79,45 @@ _FIRST_STAT_EFFECTS = {0x0A: 1, 0x12: -1, 0x32: 2, 0x3A: -2}
 STAT_EFFECTS: dict[int, tuple[Stat, int]] = {
     first + place: (stat, stages) for first, stages in _FIRST_STAT_EFFECTS.items() for place, stat in enumerate(STATS)
 }
+
+_BY_EFFECT: dict[int, Traits] = {
+    Effect.TWO_HITS: traits.TWO_HITS,
+    Effect.TWINEEDLE: replace(traits.TWO_HITS, lingers=True),
+    Effect.TWO_TO_FIVE_HITS: traits.TWO_TO_FIVE_HITS,
+    Effect.CHARGE: traits.CHARGE,
+    Effect.FLY: traits.FLY,
+    Effect.HYPER_BEAM: Traits("recharge", recharges="unless_knockout", weight=0.7),
+    Effect.RECOIL: traits.RECOIL,
+    Effect.DRAIN: traits.DRAIN,
+    Effect.DREAM_EATER: traits.DREAM_EATER,
+    Effect.EXPLODE: traits.EXPLODE,
+    Effect.ONE_HIT_KO: traits.ONE_HIT_KO,
+    Effect.TRAP: Traits("2-5 turns", holds_for=3, flinch_chance=1, is_uncontrolled=True),
+    Effect.THRASH: Traits("3-4 turns", is_uncontrolled=True, surcharge=0.1),
+    Effect.RAGE: Traits("until the battle ends", is_uncontrolled=True, surcharge=0.5, weight=0.3),
+    Effect.FIXED_DAMAGE: Traits(power=FIXED_DAMAGE_POWER, is_fixed=True, ignores_immunity=True),
+    Effect.HALVE_HP: Traits(is_fixed=True, ignores_immunity=True),
+    Effect.FLINCH_CHANCE: Traits(flinch_chance=0.1),
+    Effect.GREATER_FLINCH_CHANCE: Traits(flinch_chance=0.3),
+    Effect.POISON_CHANCE: traits.LINGERING,
+    Effect.GREATER_POISON_CHANCE: traits.LINGERING,
+    Effect.BURN_CHANCE: traits.LINGERING,
+    Effect.GREATER_BURN_CHANCE: traits.LINGERING,
+    Effect.CONFUSION_CHANCE: traits.LINGERING,
+    Effect.SLEEP: traits.SLEEP,
+    Effect.PARALYZE: traits.PARALYZE,
+    Effect.HEAL: traits.HEAL,
+    Effect.LEECH_SEED: traits.LEECH_SEED,
+    Effect.CONFUSE: traits.CONFUSE,
+    Effect.POISON: traits.POISON,
+} | {effect: traits.stat_move(*shift) for effect, shift in STAT_EFFECTS.items()}
+_BY_MOVE: dict[int, Traits] = {
+    MoveId.DIG: replace(traits.CHARGE, dodges=True),
+    MoveId.QUICK_ATTACK: Traits(priority=1),
+    MoveId.COUNTER: Traits(is_conditional=True),
+} | dict.fromkeys(HIGH_CRITICAL_MOVES, Traits(critical_gain=1.8))
+
+
+@cache
+def traits_of(move: MoveFacts) -> Traits:
+    return _BY_MOVE.get(move.id) or _BY_EFFECT.get(move.effect, traits.PLAIN)

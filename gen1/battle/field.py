@@ -2,11 +2,12 @@
 
 import re
 
-from gen1.battle.effects import STAT_EFFECTS, Effect, MoveId
-from gen1.battle.stats import Changes, Fighter, Stat
-from pokemon.battle.field import Field, Owner, trainer_item_in
-from pokemon.language.messages import MessageKind
-from pokemon.observation import Observation, Pokemon
+from gen1.battle.effects import STAT_EFFECTS, Effect
+from gen1.battle.stats import Changes
+from pokemon.battle.field import Field
+from pokemon.battle.stats import Stat
+from pokemon.facts import MoveFacts
+from pokemon.observation import Pokemon
 
 SHIELDS: dict[int, Stat] = {Effect.REFLECT: "defense", Effect.LIGHT_SCREEN: "special"}
 CURES = frozenset({"ANTIDOTE", "BURN HEAL", "ICE HEAL", "AWAKENING", "PARLYZ HEAL", "FULL HEAL", "FULL RESTORE"})
@@ -37,11 +38,8 @@ class Gen1Field(Field):
             self.theirs.status = panel.status
             self.theirs.penalise()
 
-    def _follow_effects(self, message: str) -> None:
+    def _follow_effects(self, message: str, side: Changes) -> None:
         words = self._words
-        side = self.theirs if words.enemy in message else self.ours
-        self._hear_of_moves(message, side)
-        self._hear_of_item(message)
         direction = (words.rose in message) - (words.fell in message)
         for label, stat in words.stats.items():
             if direction and re.search(f"(?<![A-Z]){re.escape(label)}(?![A-Z])", message):
@@ -72,53 +70,10 @@ class Gen1Field(Field):
     def _other(self, side: Changes) -> Changes:
         return self.theirs if side is self.ours else self.ours
 
-    def _hear_of_item(self, message: str) -> None:
-        """Note our X Accuracy or Dire Hit, or a trainer's item, if the message tells of one."""
-        if self._item in ("X ACCURACY", "DIRE HIT") and self.facts.item_named[self._item].name in message:
-            self.ours.never_misses |= self._item == "X ACCURACY"
-            self.ours.focused |= self._item == "DIRE HIT"
-        elif trainer_item_in(message, self.facts, self.their_panel.name if self.their_panel else None):
-            self._last_move = None  # so that an X item's one stage is not put down to a move
-
-    def player(self, seen: Observation) -> Fighter | None:
-        return self._fighter(self.our_panel, "player", self.ours, seen.badges)
-
-    def enemy(self, seen: Observation) -> Fighter | None:
-        """Return the enemy as its panel last showed it, if its species and level are known."""
-        owner: Owner = "trainer" if seen.battle and seen.battle.kind == "trainer" else "wild"
-        return self._fighter(self.their_panel, owner, self.theirs, ())
-
-    def _fighter(
-        self, panel: Pokemon | None, owner: Owner, changes: Changes, badges: tuple[str, ...] | None
-    ) -> Fighter | None:
-        species = panel and self.species_of(panel)
-        if not panel or not species or not panel.level or changes.disguised:
-            return None
-        return Fighter(panel, species, panel.level, owner, changes, badges)
-
-    def _hear_of_moves(self, message: str, side: Changes) -> None:
-        """Note the move that a message says was used, a Dig or Fly under way, or restored PP."""
-        language = self.facts.release.language
-        if language.says(MessageKind.OUT_OF_REACH, message):
-            side.out_of_reach = True
-        elif language.says(MessageKind.PP_CHANGED, message):
-            self.ours.spent.clear()
-        elif (used := language.match(MessageKind.USED_MOVE, message)) and used.what in self.facts.move_named:
-            move = self.facts.move_named[used.what]
-            side.out_of_reach = False
-            self.binder = side if move.effect in (Effect.TRAP, Effect.BIDE) else None
-            self.theirs.preparations += side is self.ours and not move.power
-            if side is self.ours:
-                self.theirs.heals_since_move = 0
-            self._last_move = move
-            self._use(move.effect, side)
-            if move.id != MoveId.STRUGGLE:
-                side.moves_used.add(move.name)
-            elif side is self.ours:
-                self.struggles += 1
-
-    def _use(self, effect: int, side: Changes) -> None:
+    def _use(self, move: MoveFacts, side: Changes) -> None:
         """Apply the lasting effect of a move that `side` has used, such as Reflect, Haze or Transform."""
+        effect = move.effect
+        self.binder = side if effect in (Effect.TRAP, Effect.BIDE) else None
         if effect in SHIELDS:
             side.shielded.add(SHIELDS[effect])
         elif effect == Effect.HAZE:
@@ -131,8 +86,7 @@ class Gen1Field(Field):
         elif effect in (Effect.TRANSFORM, Effect.CONVERSION):
             side.disguised = True
         if effect in (Effect.TRANSFORM, Effect.MIMIC) and side is self.ours:
-            side.has_borrowed_moves = self._are_moves_stale = True
-            side.spent.clear()
+            self._borrow_moves()
 
 
 def _shows_status(panel: Pokemon) -> bool:

@@ -1,11 +1,7 @@
 """What Generation I's items do in a battle, by English name."""
 
-from gen1.battle.stats import Stat
-from pokemon.battle.medicine import Medicine
-from pokemon.observation import Status
+from pokemon.battle.medicine import AILMENTS, EVERYTHING, Medicine
 
-EVERYTHING = 999
-AILMENTS: tuple[Status, ...] = ("SLP", "PSN", "BRN", "FRZ", "PAR")
 MEDICINES = {  # by English name; within each kind, the least precious first
     "POKé FLUTE": Medicine(cures=("SLP",), is_flute=True),
     "PLUM TEA": Medicine(hp=20),  # the practice cartridge's
@@ -30,7 +26,6 @@ MEDICINES = {  # by English name; within each kind, the least precious first
     "ELIXER": Medicine(pp=10),
     "MAX ELIXER": Medicine(pp=EVERYTHING),
 }
-BOOSTERS: dict[str, Stat] = {"X ATTACK": "attack", "X DEFEND": "defense", "X SPEED": "speed", "X SPECIAL": "special"}
 # By English name, from engine/battle/trainer_ai.asm
 TRAINER_ITEMS: tuple[str, ...] = (
     "POTION", "SUPER POTION", "HYPER POTION", "FULL RESTORE", "FULL HEAL", "GUARD SPEC.", "X ATTACK", "X DEFEND",

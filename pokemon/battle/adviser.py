@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from autopilot.follower import Follower
+from pokemon.battle.advice import advise
 from pokemon.battle.field import Field
 from pokemon.battle.policy import BattlePolicy
 from pokemon.battle.policy_file import PolicyFile
@@ -84,6 +85,5 @@ class Adviser(Follower):
 
     def remarks(self) -> dict[str, object]:
         """Return the `advice` key for a reply, if a battle is waiting for a decision."""
-        facts = self._observer.known_facts
-        advice = facts and facts.generation.battle.advise(self.field, self._observer.seen)
+        advice = self._observer.known_facts and advise(self.field, self._observer.seen)
         return {"advice": advice} if advice else {}

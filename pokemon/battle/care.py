@@ -7,7 +7,7 @@ from dataclasses import replace
 from autopilot.result import Stop
 from common.errors import BadInput
 from pokemon.battle.medicine import Kit
-from pokemon.battle.party import hp_share, is_able, is_strong, pp_share
+from pokemon.battle.party import hp_share, is_able, is_strong, lead_slot, pp_share
 from pokemon.battle.policy import BattlePolicy
 from pokemon.memory.holdings import STEPS_PER_POISON_HP
 from pokemon.menus.choosing import close_menus
@@ -41,7 +41,7 @@ def look_after_party(session: PokemonSession) -> bool:
 def look_at_hp(session: PokemonSession) -> None:
     """Open the party list if an HP is not known, as after a catch, an evolution or poisoned steps."""
     party = session.seen.party
-    if party is None or any(member.hp is None for member in party):
+    if party is None or any(member.hp is None and not member.egg for member in party):
         with _unless_menus_unavailable():
             refresh(session, moves=False, bag=False, card=False)
 
@@ -68,7 +68,7 @@ def estimated_party(session: PokemonSession) -> tuple[Pokemon, ...]:
 def needs_rest(session: PokemonSession, below_percent: int) -> bool:
     """Whether the lead or the strongest member is low on HP, or on the PP of its attacks."""
     party = estimated_party(session)
-    main = (party[0], max(party, key=lambda member: member.level or 0)) if party else ()
+    main = (party[lead_slot(party)], max(party, key=lambda member: member.level or 0)) if party else ()
     return any(100 * min(hp_share(member), pp_share(session.facts, member)) < below_percent for member in main)
 
 

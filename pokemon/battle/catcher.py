@@ -1,6 +1,7 @@
 """Plays a wild battle automatically to catch the Pokémon: weakens it and throws balls at it."""
 
 from autopilot.result import Stop
+from pokemon.battle.catching import harmless_moves, softening_move
 from pokemon.battle.field import FixedEncounter
 from pokemon.battle.forecast import GOOD_ODDS
 from pokemon.battle.medicine import Treatment, in_bag
@@ -64,15 +65,15 @@ class Catcher(Pilot):
         ours, enemy = self._field.player(session.seen), self._field.enemy(session.seen)
         if not balls:
             raise self._no_ball_stop()
-        odds = {name: self._rules.catch_chance(one, enemy) if enemy else 1 for name, one in balls.items()}
+        odds = {name: self._rules.catch_chance(one, enemy, ours) if enemy else 1 for name, one in balls.items()}
         name = next(name for name in balls if odds[name] >= MIN_ODDS_SHARE * max(odds.values()))
         self._softener = None
         if ours and enemy and self._turns < MAX_SOFTENING_TURNS:
             moves = self._field.our_moves
-            self._softener = self._rules.softening_move(session.facts, moves, ours, enemy, balls[name])
+            self._softener = softening_move(session.facts, moves, ours, enemy, balls[name])
             if encounter := self._field.fixed_encounter(session.seen):
-                harmless = self._rules.harmless_moves(session.facts, moves, ours, enemy)
-                self._softener = self._rules.softening_move(session.facts, harmless, ours, enemy, balls[name])
+                harmless = harmless_moves(session.facts, moves, ours, enemy)
+                self._softener = softening_move(session.facts, harmless, ours, enemy, balls[name])
                 is_healthy = (enemy.seen.hp_fraction or 0) > MAX_HP_SHARE_TO_THROW and not enemy.seen.status
                 if is_healthy and not self._softener and odds[name] < GOOD_ODDS:
                     raise self._only_one_stop(encounter, TOO_HEALTHY)

@@ -3,14 +3,16 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
+from pokemon.battle.stats import Combatant, Own, Owner, Side
 from pokemon.facts import GameFacts, MoveFacts, Species
-from pokemon.observation import Move, Observation, Pokemon, ScreenName, Status
+from pokemon.language.messages import MessageKind
+from pokemon.observation import Move, Observation, Pokemon, ScreenName
 from pokemon.transcript import last_named
 
-Owner = Literal["player", "trainer", "wild"]
+STRUGGLE = 165  # the move's id
 
 
 class FixedEncounter(NamedTuple):
@@ -18,35 +20,8 @@ class FixedEncounter(NamedTuple):
 
     dex: int
     level: int
-    maps: tuple[str, ...]
+    maps: tuple[str, ...]  # none for one that roams
     survives_blackout: bool = True  # it is still there after the player has lost to it
-
-
-@dataclass(slots=True)
-class Side:
-    """Records what has happened to one side's Pokémon since it was sent out, such as its status and disabled moves.
-
-    A generation's subclass adds its changes of stats.
-    """
-
-    status: Status | None = None  # the last one seen, whose penalty is among the adjustments if it applies
-    is_unknown: bool = False  # it was out already when the server started
-    disabled: set[str] = field(default_factory=set)  # moves, which the screen marks only under the cursor
-    has_borrowed_moves: bool = False  # by Mimic or Transform
-    may_hurt_itself: bool = False  # a move that seeds or confuses has been used on it
-    heals_since_move: int = 0  # potions that the player has used against this enemy since last using a move
-    hp_at_revival: float | None = None  # its bar, when the player last revived a member against it
-    spent: set[str] = field(default_factory=set)  # moves that their list has shown to have no PP
-
-
-@dataclass(frozen=True, slots=True)
-class Combatant:
-    """A Pokémon in a battle whose species and level are known. A generation adds its stats."""
-
-    seen: Pokemon
-    species: Species
-    level: int
-    owner: Owner
 
 
 class Field(ABC):
@@ -102,7 +77,7 @@ class Field(ABC):
 
     def _see_ours(self, panel: Pokemon) -> None:
         if _is_replaced(self.our_panel, panel):
-            self.ours, self._is_fresh = self._new_side(), True
+            self.ours, self._is_fresh = self._successor(self.ours), True
         self._follow_our_stats(panel)
         if self._item and self._hp_at_bag is not None and (panel.hp or 0) > self._hp_at_bag:
             self.theirs.heals_since_move += 1
@@ -111,21 +86,61 @@ class Field(ABC):
 
     def _see_theirs(self, panel: Pokemon) -> None:
         if _is_replaced(self.their_panel, panel):
-            self.theirs = self._new_side(status=panel.status)
+            self.theirs = self._successor(self.theirs)
+            self.theirs.status = panel.status
         self._follow_their_stats(panel)
         self.their_panel = _updated(self.their_panel, panel)
+
+    def _successor(self, side: Own) -> Side:
+        """Return the record for the Pokémon that takes the place of the one on `side`."""
+        return self._new_side()
 
     def hear(self, message: str) -> None:
         """Take in one of the battle's messages."""
         if not self.their_panel:
             return
         self._last_messages.append(message)
-        self._follow_effects(message)
         side = self.theirs if self._words.enemy in message else self.ours
+        self._hear_of_moves(message, side)
+        self._hear_of_item(message)
+        self._follow_effects(message, side)
         if self._words.enabled in message:
             side.disabled.clear()
         elif self._words.disabled in message:
             side.disabled.update(filter(None, [last_named(self.facts.move_named, message)]))
+
+    def _hear_of_moves(self, message: str, side: Side) -> None:
+        """Note the move that a message says was used, a Dig or Fly under way, or restored PP."""
+        language = self.facts.release.language
+        if language.says(MessageKind.OUT_OF_REACH, message):
+            side.out_of_reach = True
+        elif language.says(MessageKind.PP_CHANGED, message):
+            self.ours.spent.clear()
+        elif (used := language.match(MessageKind.USED_MOVE, message)) and used.what in self.facts.move_named:
+            move = self.facts.move_named[used.what]
+            side.out_of_reach = False
+            self.theirs.preparations += side is self.ours and not move.power
+            if side is self.ours:
+                self.theirs.heals_since_move = 0
+            self._last_move = move
+            self._use(move, side)
+            if move.id != STRUGGLE:
+                side.moves_used.add(move.name)
+            elif side is self.ours:
+                self.struggles += 1
+
+    def _hear_of_item(self, message: str) -> None:
+        """Note our X Accuracy or Dire Hit, or a trainer's item, if the message tells of one."""
+        if self._item in ("X ACCURACY", "DIRE HIT") and self.facts.item_named[self._item].name in message:
+            self.ours.never_misses |= self._item == "X ACCURACY"
+            self.ours.focused |= self._item == "DIRE HIT"
+        elif trainer_item_in(message, self.facts, self.their_panel.name if self.their_panel else None):
+            self._last_move = None  # so that an X item's one stage is not put down to a move
+
+    def _borrow_moves(self) -> None:
+        """Note that Mimic or Transform has changed our moves."""
+        self.ours.has_borrowed_moves = self._are_moves_stale = True
+        self.ours.spent.clear()
 
     def see_move(self, move: Move) -> None:
         """Record whether one of our moves is disabled or out of PP, as the list shows with the cursor on it."""
@@ -134,7 +149,7 @@ class Field(ABC):
 
     def send(self, slot: int) -> None:
         """Record which party slot is being sent out. The panel alone cannot tell two identical members apart."""
-        self._sent_slot, self.ours, self._is_fresh = slot, self._new_side(), True
+        self._sent_slot, self.ours, self._is_fresh = slot, self._successor(self.ours), True
 
     @property
     def our_moves(self) -> tuple[Move, ...]:
@@ -171,13 +186,26 @@ class Field(ABC):
         name = pokemon.name if pokemon is self.their_panel else pokemon.species or pokemon.name
         return self.facts.species_named.get(name or "")
 
-    @abstractmethod
     def player(self, seen: Observation) -> Combatant | None:
         """Return our Pokémon that is out, if its species and level are known."""
+        return self._fighter(self.our_panel, "player", self.ours, seen.badges)
 
-    @abstractmethod
     def enemy(self, seen: Observation) -> Combatant | None:
         """Return the enemy as its panel last showed it, if its species and level are known."""
+        owner: Owner = "trainer" if seen.battle and seen.battle.kind == "trainer" else "wild"
+        return self._fighter(self.their_panel, owner, self.theirs, ())
+
+    def _fighter(
+        self, panel: Pokemon | None, owner: Owner, changes: Side, badges: tuple[str, ...] | None
+    ) -> Combatant | None:
+        species = panel and self.species_of(panel)
+        if not panel or not species or not panel.level or changes.disguised:
+            return None
+        return self.facts.generation.battle.new_fighter(panel, species, panel.level, owner, changes, badges)
+
+    @abstractmethod
+    def _use(self, move: MoveFacts, side: Own) -> None:
+        """Apply what follows from `side`, a generation's own Side, having used a move."""
 
     @abstractmethod
     def _follow_our_stats(self, panel: Pokemon) -> None:
@@ -191,8 +219,8 @@ class Field(ABC):
         """Update the enemy's tracked stats from a new reading of its name and HP panel."""
 
     @abstractmethod
-    def _follow_effects(self, message: str) -> None:
-        """Apply the effect of the move, item or change of stat that a message tells of."""
+    def _follow_effects(self, message: str, side: Own) -> None:
+        """Apply the change of stat or other effect that a message about `side` tells of."""
 
 
 def fixed_encounter(
@@ -203,7 +231,7 @@ def fixed_encounter(
         if species and level:
             fits = (species.dex, level) == (one.dex, one.level)
         elif species:  # a status hides the level
-            fits = species.dex == one.dex and map_name in (None, *one.maps)
+            fits = species.dex == one.dex and (map_name in (None, *one.maps) or not one.maps)
         else:
             fits = map_name in one.maps and level in (None, one.level)
         if fits:

@@ -1,6 +1,5 @@
-"""The types in which a generation tells the strategy how a fight is expected to go."""
+"""The types that say how a fight is expected to go."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from pokemon.facts import MoveFacts
@@ -66,31 +65,3 @@ class Prospect:
     turns: float
     hp_lost: float
     faint_chance: float  # in this turn
-
-
-class Forecast(ABC):
-    """How a fight between two Pokémon is expected to go."""
-
-    hp: float  # ours
-    first: float  # the chance that ours moves first
-    threat: Threat
-    fatal: float  # the chance that ours faints in a turn in which the enemy gets to move
-
-    @property
-    @abstractmethod
-    def best(self) -> Prospect | None:
-        """The move with the lowest expected cost, or None if no usable move will hurt the enemy."""
-
-    @abstractmethod
-    def boost_pays(self, item: str) -> bool:
-        """Whether a turn spent on this X item, by its English name, is won back against this enemy."""
-
-    @property
-    def is_winning(self) -> bool:
-        """Whether our Pokémon is expected to knock the enemy out before it faints."""
-        return self.best is not None and self.best.hp_lost < self.hp
-
-    @property
-    def faint_chance(self) -> float:
-        """The chance that our Pokémon faints in this turn if it uses the best move."""
-        return self.best.faint_chance if self.best else self.fatal

@@ -6,11 +6,15 @@ from typing import TypeVar
 
 from pokemon.battle.party import attacks, fighter_slots, hp_share, is_able, pp_share
 from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy
+from pokemon.battle.stats import Stat
 from pokemon.facts import GameFacts
 from pokemon.observation import Item, Pokemon, Status
 
 MIN_HEALED_SHARE = 0.75  # of the missing HP. This and the next are judgements
 LOW_PP_SHARE = 0.15
+EVERYTHING = 999  # as the HP or PP that an item restores
+AILMENTS: tuple[Status, ...] = ("SLP", "PSN", "BRN", "FRZ", "PAR")
+BOOSTERS: dict[str, Stat] = {"X ATTACK": "attack", "X DEFEND": "defense", "X SPEED": "speed", "X SPECIAL": "special"}
 
 T = TypeVar("T")
 
@@ -48,7 +52,7 @@ class Kit:
         self._medicines = in_bag(facts, bag, {key: one for key, one in rules.MEDICINES.items() if key in allowed})
         potions = (item for item in bag if item.name in self._medicines and self._medicines[item.name].hp)
         self.potion_count = sum(item.count or 1 for item in potions)
-        self.boosters = in_bag(facts, bag, {key: key for key in rules.BOOSTERS if key in allowed})
+        self.boosters = in_bag(facts, bag, {key: key for key in BOOSTERS if key in allowed})
 
     def healing(self, member: Pokemon, slot: int) -> tuple[Treatment, int] | None:
         """Return a potion for a member, and the HP that it gives.

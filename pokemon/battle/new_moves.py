@@ -6,6 +6,7 @@ from autopilot.result import Result, Stop
 from common.errors import BadInput
 from hal.buttons import Button
 from pokemon.battle.adviser import OFFER_SCREENS, MoveOffer
+from pokemon.battle.movesets import is_hm_move, least_useful
 from pokemon.battle.policy import BattlePolicy
 from pokemon.battle.steps import NO, YES
 from pokemon.dialogue.confirmed_presses import answer
@@ -59,7 +60,7 @@ def answer_offer(session: PokemonSession, offer: MoveOffer, forget: str) -> None
         index = find_label(forget, known, facts)
         if index is None:
             raise NotOffered(forget, [*known, "none"])
-        if (move := facts.move_named.get(known[index])) and facts.generation.battle.is_hm_move(facts, move):
+        if (move := facts.move_named.get(known[index])) and is_hm_move(facts, move):
             raise BadInput(f"{move.name} came from an HM, and cannot be forgotten. Name another move.")
         return known[index]
 
@@ -104,4 +105,4 @@ def _least_useful(session: PokemonSession, offer: MoveOffer, known: Sequence[str
         return offer.move
     species = session.adviser.field.species_of(_learner(session.seen, offer))
     moves = [facts.move_named[name] for name in (*known, offer.move)]
-    return facts.generation.battle.least_useful(facts, species, moves, policy.keep_moves).name
+    return least_useful(facts, species, moves, policy.keep_moves).name

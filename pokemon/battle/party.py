@@ -13,9 +13,18 @@ MIN_PP_SHARE = 0.3
 MIN_TRAVEL_HP_SHARE = 0.35  # about what one ordinary trainer takes
 
 
+def has_fainted(member: Pokemon) -> bool:
+    return not member.egg and (member.hp == 0 or member.status == "FNT")
+
+
 def is_able(member: Pokemon) -> bool:
-    """Whether a member can fight, that is, has not fainted."""
-    return member.hp != 0 and member.status != "FNT"
+    """Whether a member can fight: it has hatched, and has not fainted."""
+    return not member.egg and not has_fainted(member)
+
+
+def lead_slot(party: Sequence[Pokemon]) -> int:
+    """Return the slot of the first member that is not an egg."""
+    return next((slot for slot, member in enumerate(party) if not member.egg), 0)
 
 
 def is_usable(move: Move) -> bool:
@@ -30,12 +39,12 @@ def usable_moves(facts: GameFacts, moves: Sequence[Move]) -> dict[Move, MoveFact
 
 def is_strong(member: Pokemon, party: Sequence[Pokemon]) -> bool:
     """Whether a member's level is near enough to the party's highest to be of use in a fight."""
-    return (member.level or 0) >= MIN_LEVEL_SHARE * max(other.level or 0 for other in party)
+    return not member.egg and (member.level or 0) >= MIN_LEVEL_SHARE * max(other.level or 0 for other in party)
 
 
 def fighter_slots(party: Sequence[Pokemon]) -> list[int]:
     """Return the slots of the lead and of the strong members. Only these are given medicine."""
-    return [slot for slot, member in enumerate(party) if slot == 0 or is_strong(member, party)]
+    return [slot for slot, member in enumerate(party) if slot == lead_slot(party) or is_strong(member, party)]
 
 
 def moves_at_level(facts: GameFacts, species: Species, level: int) -> tuple[MoveFacts, ...]:
@@ -50,7 +59,7 @@ def moves_at_level(facts: GameFacts, species: Species, level: int) -> tuple[Move
 def attacks(facts: GameFacts, member: Pokemon) -> list[Move]:
     """Return the member's moves that deal damage."""
     known = ((move, facts.move_named.get(move.name)) for move in member.moves)
-    return [move for move, one in known if one and facts.generation.battle.is_attack(one)]
+    return [move for move, one in known if one and (one.power or facts.generation.battle.traits_of(one).is_fixed)]
 
 
 def hp_share(member: Pokemon) -> float:
@@ -90,7 +99,7 @@ def is_low_on_hp(party: Sequence[Pokemon]) -> bool:
 
 def describe_party(facts: GameFacts, party: Sequence[Pokemon]) -> str:
     """List each member's HP and status, and the PP of its attacks, as far as they are known."""
-    return "; ".join(_describe(facts, member) for member in party)
+    return "; ".join(_describe(facts, member) for member in party if not member.egg)
 
 
 def _is_unfit(facts: GameFacts, member: Pokemon) -> bool:

@@ -12,6 +12,7 @@ from pokemon.battle.medicine import Kit, Treatment
 from pokemon.battle.party import is_usable
 from pokemon.battle.policy import BattlePolicy
 from pokemon.battle.strategy import LIKELY_FAINT, Strategy, Switch
+from pokemon.battle.tactics import best_move
 from pokemon.dialogue.confirmed_presses import changes
 from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
@@ -185,7 +186,7 @@ class Pilot:
     def _may_run(self) -> bool:
         """Whether running is possible: the enemy is wild, need not be beaten for the story, and tries are left."""
         battle, panel = self._session.seen.battle, self._field.their_panel
-        if (battle and battle.kind == "trainer") or self._escapes >= MAX_ESCAPES:
+        if (battle and battle.kind == "trainer") or self._escapes >= MAX_ESCAPES or self._field.ours.is_trapped:
             return False
         species = panel and self._field.species_of(panel)
         return not species or (self._field.map, species.dex) != self._session.facts.release.story.guardian
@@ -281,7 +282,7 @@ class Pilot:
 
     def _choose_move(self, moves: list[Move]) -> Move | None:
         seen = self._session.seen
-        return self._rules.best_move(self._session.facts, moves, self._field.player(seen), self._field.enemy(seen))
+        return best_move(self._session.facts, moves, self._field.player(seen), self._field.enemy(seen))
 
     def _switch_offer(self) -> None:
         """Answer the offer of a free switch before a trainer's next Pokémon."""

@@ -9,6 +9,7 @@ from autopilot.follower import Follower
 from common.documents import explain, parse_stored
 from common.errors import BadInput
 from common.files import write_atomically
+from pokemon.battle.medicine import BOOSTERS
 from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy
 from pokemon.facts import GameFacts
 from pokemon.labels import plain
@@ -61,7 +62,7 @@ class PolicyFile(Follower):
 
 def _usable_items(facts: GameFacts) -> dict[str, str]:
     """Map each name that a policy's `items` accepts to the English name that is stored."""
-    keys = {*facts.generation.battle.MEDICINES, *facts.generation.battle.BOOSTERS}
+    keys = {*facts.generation.battle.MEDICINES, *BOOSTERS}
     usable = {name: item.key for name, item in facts.item_named.items() if item.key in keys}
     return dict.fromkeys(_EVERY_MEDICINE, ALL_MEDICINE) | usable
 

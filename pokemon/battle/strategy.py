@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
-from pokemon.battle.field import Combatant, Field
-from pokemon.battle.forecast import LONG_FIGHT_TURNS, Forecast
+from pokemon.battle.duel import Duel
+from pokemon.battle.field import Field
+from pokemon.battle.forecast import LONG_FIGHT_TURNS
 from pokemon.battle.medicine import Kit, Treatment
-from pokemon.battle.party import attacks, fighter_slots, is_able, is_strong, is_usable, moves_at_level
+from pokemon.battle.party import attacks, fighter_slots, has_fainted, is_able, is_strong, is_usable, moves_at_level
 from pokemon.battle.policy import BattlePolicy
+from pokemon.battle.stats import Combatant
+from pokemon.battle.tactics import can_hurt, rough_rating
 from pokemon.observation import Move, Observation, Pokemon
 
 # These thresholds are judgements, not the game's figures.
@@ -41,10 +44,10 @@ class Strategy:
         self._enemy = field.enemy(seen)
 
     @cached_property
-    def duel(self) -> Forecast | None:
+    def duel(self) -> Duel | None:
         """The forecast for the two Pokémon that are out, or None if too little is known of them."""
         ours, moves = self._field.player(self._seen), self._field.our_moves
-        return self._rules.forecast(self._facts, moves, ours, self._enemy) if ours and self._enemy and moves else None
+        return Duel(self._facts, moves, ours, self._enemy) if ours and self._enemy and moves else None
 
     @property
     def bench(self) -> list[int]:
@@ -56,7 +59,7 @@ class Strategy:
         """Whether our Pokémon has usable moves but none can hurt the enemy. With no PP at all it can use Struggle."""
         moves = self._field.our_moves
         lasting = [replace(move, disabled=False) for move in moves]
-        return any(map(is_usable, moves)) and not self._rules.can_hurt(self._facts, lasting, self._enemy)
+        return any(map(is_usable, moves)) and not can_hurt(self._facts, lasting, self._enemy)
 
     @property
     def is_about_to_fall(self) -> bool:
@@ -80,6 +83,8 @@ class Strategy:
 
         `tried` are the slots that have been sent against this enemy already.
         """
+        if self._field.ours.is_doomed and (switch := self._switch(tried)):
+            return switch
         return self._revival() or self._healing() or self._switch(tried) or self._cure() or self._pp() or self._boost()
 
     def replacement(self, among: Collection[int] | None = None) -> int | None:
@@ -99,7 +104,7 @@ class Strategy:
     def _revival(self) -> Treatment | None:
         """Return a Revive for a fainted member who is much stronger than the rest, unless the fight is being won."""
         able = max((member.level or 0 for member in self._party if is_able(member)), default=0)
-        fallen = [slot for slot, member in enumerate(self._party) if not is_able(member)]
+        fallen = [slot for slot, member in enumerate(self._party) if has_fainted(member)]
         slot = max(fallen, key=lambda slot: self._party[slot].level or 0, default=None)
         if slot is None or (self._party[slot].level or 0) < MIN_REVIVAL_LEVEL_RATIO * able:
             return None
@@ -124,7 +129,7 @@ class Strategy:
             return treatment if is_low and not self._field.theirs.heals_since_move else None
         return treatment if duel.faint_chance >= MIN_RISK_TO_HEAL and self._healing_helps(duel, gain) else None
 
-    def _healing_helps(self, duel: Forecast, gain: int) -> bool:
+    def _healing_helps(self, duel: Duel, gain: int) -> bool:
         """Whether healing is likely to buy a turn to attack in, and the bag can buy enough of them to win."""
         threat, healed, in_a_row = duel.threat, duel.hp + gain, self._field.theirs.heals_since_move
         if not duel.best or in_a_row >= len(MAX_RELAPSE_CHANCES) or gain <= threat.mean:
@@ -152,9 +157,13 @@ class Strategy:
         return healing[0] if healing and is_low else None
 
     def _switch(self, tried: Collection[int]) -> Switch | None:
-        """Return a switch if our Pokémon cannot hurt the enemy, or is losing and the policy allows a better one."""
+        """Return a switch if our Pokémon is doomed or harmless, or is losing and the policy allows a better one."""
         untried = [slot for slot in self.bench if slot not in tried]
-        if self.is_harmless:
+        if self._field.ours.is_trapped:
+            return None
+        if self._field.ours.is_doomed:
+            untried = self.bench
+        elif self.is_harmless:
             untried = [slot for slot in untried if self._may_hurt(slot)]
         elif self._policy.switch == "better" and self._is_losing:
             untried = [slot for slot in untried if self._wins_after_a_blow(slot)]
@@ -203,7 +212,7 @@ class Strategy:
     def _may_hurt(self, slot: int) -> bool:
         """Return whether a member has a move that can hurt the enemy, or moves that are not known yet."""
         moves = self._party[slot].moves
-        return not moves or self._rules.can_hurt(self._facts, moves, self._enemy)
+        return not moves or can_hurt(self._facts, moves, self._enemy)
 
     def _wins_after_a_blow(self, slot: int) -> bool:
         """Whether a benched member would still win after the hit that it takes on coming in."""
@@ -216,14 +225,12 @@ class Strategy:
         """Return a sort key for sending a member out: sure winners by cost, and then the rest by a rough rating."""
         member = self._party[slot]
         enemy = self._enemy if self._enemy and self._enemy.seen.hp_fraction != 0 else None
-        rough = self._rules.rough_rating(
-            self._facts, member, self._field.species_of(member), enemy.species if enemy else None
-        )
+        rough = rough_rating(self._facts, member, self._field.species_of(member), enemy.species if enemy else None)
         duel = self._duel_of(slot, enemy)
         is_sure = duel and duel.is_winning and member.status not in ("SLP", "FRZ")
         return _cost(duel) if is_sure else inf, -rough
 
-    def _duel_of(self, slot: int, enemy: Combatant | None) -> Forecast | None:
+    def _duel_of(self, slot: int, enemy: Combatant | None) -> Duel | None:
         """Return the forecast for a party member against an enemy. Unseen moves are guessed from its level."""
         member = self._party[slot]
         species = self._field.species_of(member)
@@ -231,9 +238,9 @@ class Strategy:
             return None
         moves = member.moves or [Move(move.name) for move in moves_at_level(self._facts, species, member.level)]
         ours = self._rules.new_fighter(member, species, member.level, "player", badges=self._seen.badges)
-        return self._rules.forecast(self._facts, moves, ours, enemy)
+        return Duel(self._facts, moves, ours, enemy)
 
 
-def _cost(duel: Forecast | None) -> float:
+def _cost(duel: Duel | None) -> float:
     """Return a fight's expected cost, which is infinite if it is unknown or cannot be won."""
     return duel.best.cost if duel and duel.best else inf

@@ -12,6 +12,7 @@ from pokemon.battle.autoplay import play_out
 from pokemon.battle.catcher import Catcher, balls_allowed, balls_held
 from pokemon.battle.encounters import RODS, Habitat, encounter_method, where_to_look
 from pokemon.battle.new_moves import waiting_offer
+from pokemon.battle.party import lead_slot
 from pokemon.battle.pilot import Pilot
 from pokemon.battle.policy_file import resolve_name
 from pokemon.battle.steps import COMMAND_SCREENS, await_decision
@@ -163,11 +164,14 @@ def _habitat(session: PokemonSession, trip: _Trip, way: str, wanted: Collection[
 
 def _trainee(session: PokemonSession, pokemon: str | None) -> int:
     """Return the slot of the member to train, reading the party first if needed."""
-    if not session.seen.party or not all(member.moves for member in session.seen.party):
+    if not session.seen.party or not all(member.moves or member.egg for member in session.seen.party):
         refresh(session, bag=False, card=False)
     if not session.seen.party:
         raise BadInput("There is no Pokémon to train yet.")
-    return slot_of(session, session.seen.party, pokemon) if pokemon else 0
+    slot = slot_of(session, session.seen.party, pokemon) if pokemon else lead_slot(session.seen.party)
+    if session.seen.party[slot].egg:
+        raise BadInput("An egg cannot be trained. It hatches as the player walks.")
+    return slot
 
 
 def _level(session: PokemonSession, slot: int) -> int:

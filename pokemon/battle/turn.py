@@ -210,7 +210,8 @@ class _Turn:
         try:
             slot = self._fittest_namesake(party, name)
             if not is_able(party[slot]):
-                raise BadInput(Observed(f"{party[slot].name} has fainted. Name another."))
+                why = "cannot fight" if party[slot].egg else "has fainted"
+                raise BadInput(Observed(f"{party[slot].name} {why}. Name another."))
         except BadInput:
             if by_choice:
                 close_menus(session)

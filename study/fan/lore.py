@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
-from gen1.battle.movesets import is_hm_move, least_useful
+from pokemon.battle.movesets import is_hm_move, least_useful
 from pokemon.facts import GameFacts, MoveFacts, Species
 from pokemon.observation import MOVE_SLOTS, Pokemon
 from study.route import State

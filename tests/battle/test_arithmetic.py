@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gen1.battle.advice import advise
-from gen1.battle.damage import damage, effectiveness
+from gen1.battle.damage import damage
 from gen1.battle.field import Gen1Field
 from gen1.battle.stats import STATS, Changes, Fighter
-from gen1.battle.tactics import best_move
+from pokemon.battle.advice import advise
+from pokemon.battle.damage import effectiveness
+from pokemon.battle.tactics import best_move
 from pokemon.observation import Battle, Move, Observation, Pokemon, Stats
 from pokemon.packs import load_facts
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from autopilot.result import Result
-from gen1.battle.advice import advise
-from gen1.battle.blows import hit_chance
+from gen1.battle.damage import hit_chance
 from gen1.battle.field import Gen1Field
 from gen1.battle.stats import Changes
+from pokemon.battle.advice import advise
 from pokemon.battle.autoplay import finish_battle
 from pokemon.battle.encounters import where_to_look
 from pokemon.battle.medicine import Treatment

@@ -6,11 +6,11 @@ import pytest
 
 from common.errors import BadInput
 from gbrig.api import open_rig
-from gen1.battle.catching import harmless_moves
-from gen1.only_one import is_finite_item, is_irreplaceable
 from pokemon.battle.autoplay import finish_battle
+from pokemon.battle.catching import harmless_moves
 from pokemon.battle.field import fixed_encounter
 from pokemon.battle.medicine import Kit
+from pokemon.battle.only_one import is_finite_item, is_irreplaceable
 from pokemon.battle.policy import BattlePolicy
 from pokemon.battle.training import hunt, train
 from pokemon.battle.turn import take_turn

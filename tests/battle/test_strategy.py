@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from gen1.battle.advice import advise
-from gen1.battle.catching import BALLS, catch_chance, softening_move
-from gen1.battle.duel import Duel
+from gen1.battle.catching import BALLS, catch_chance
 from gen1.battle.field import Gen1Field
-from gen1.battle.movesets import least_useful
 from gen1.battle.stats import Changes
+from pokemon.battle.advice import advise
+from pokemon.battle.catching import softening_move
+from pokemon.battle.duel import Duel
 from pokemon.battle.medicine import Kit, Treatment
+from pokemon.battle.movesets import least_useful
 from pokemon.battle.party import moves_at_level
 from pokemon.battle.policy import BattlePolicy
 from pokemon.battle.strategy import Strategy, Switch

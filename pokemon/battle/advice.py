@@ -2,16 +2,13 @@
 
 from math import ceil
 
-from gen1.battle.blows import hit_chance
-from gen1.battle.catching import BALLS, catch_chance
-from gen1.battle.damage import Damage, damage, effectiveness
-from gen1.battle.duel import Duel
-from gen1.battle.effects import Effect
-from gen1.battle.field import Gen1Field
-from gen1.battle.stats import Fighter
-from gen1.battle.tactics import best_move, can_hurt, matchup
+from pokemon.battle.damage import Damage, effectiveness
+from pokemon.battle.duel import Duel
+from pokemon.battle.field import Field
 from pokemon.battle.medicine import in_bag
 from pokemon.battle.party import is_able
+from pokemon.battle.stats import Combatant
+from pokemon.battle.tactics import best_move, can_hurt, follows_type_chart, matchup
 from pokemon.facts import GameFacts, Species
 from pokemon.observation import Move, Observation, Pokemon
 
@@ -20,20 +17,10 @@ SWITCH_SCREENS = ("battle_menu", "party", "party_action", "switch_offer", "use_n
 MAX_SWITCHES_SHOWN = 2  # at the battle's main menu
 LIKELY_CRITICAL = 0.5  # above this chance, the range of a critical hit is the one shown
 MIN_SHOWN_RISK = 0.05
-NOTES: dict[int, str] = {
-    Effect.CHARGE: "2 turns",
-    Effect.FLY: "2 turns",
-    Effect.HYPER_BEAM: "recharge",
-    Effect.RECOIL: "recoil",
-    Effect.EXPLODE: "user faints",
-    Effect.TRAP: "2-5 turns",
-    Effect.THRASH: "3-4 turns",
-    Effect.RAGE: "until the battle ends",
-}
 RELIABLE_HIT_CHANCE = 229 / 256  # the game's 90%
 
 
-def advise(field: Gen1Field, seen: Observation) -> dict[str, object]:
+def advise(field: Field, seen: Observation) -> dict[str, object]:
     """Return advice on moves, catching and switching. It is empty unless the battle is waiting for a decision."""
     if not seen.battle or seen.battle.kind == "safari":
         return {}
@@ -47,7 +34,7 @@ def advise(field: Gen1Field, seen: Observation) -> dict[str, object]:
     return {key: value for key, value in advice.items() if value}
 
 
-def _about_moves(field: Gen1Field, seen: Observation) -> dict[str, object]:
+def _about_moves(field: Field, seen: Observation) -> dict[str, object]:
     """Return a remark on each of our moves, the best one, and the risk of fainting in this turn."""
     moves = field.our_moves
     attacker, defender = field.player(seen), field.enemy(seen)
@@ -63,47 +50,48 @@ def _about_moves(field: Gen1Field, seen: Observation) -> dict[str, object]:
     return {"moves": remarks, "best": best and best.name, "faint_risk": risk >= MIN_SHOWN_RISK and f"{risk:.0%}"}
 
 
-def _about_catching(field: Gen1Field, seen: Observation) -> dict[str, str]:
+def _about_catching(field: Field, seen: Observation) -> dict[str, str]:
     """Return the chance of a catch with each ball in the bag, if the enemy can be caught."""
     enemy = field.enemy(seen)
     is_wild = seen.battle and seen.battle.kind == "wild"
     if not enemy or not is_wild or (field.map, enemy.species.dex) == field.facts.release.story.guardian:
         return {}
-    return {
-        name: f"{catch_chance(ball, enemy):.0%}" for name, ball in in_bag(field.facts, seen.bag or (), BALLS).items()
-    }
+    rules, ours = field.facts.generation.battle, field.player(seen)
+    balls = in_bag(field.facts, seen.bag or (), rules.BALLS)
+    return {name: f"{rules.catch_chance(ball, enemy, ours):.0%}" for name, ball in balls.items()}
 
 
 def _with_pp(remark: str, move: Move) -> str:
     return f"{remark} {move.pp}PP".lstrip() if move.pp and not move.disabled else remark
 
 
-def _about_move(facts: GameFacts, move: Move, attacker: Fighter | None, defender: Fighter) -> str:
+def _about_move(facts: GameFacts, move: Move, attacker: Combatant | None, defender: Combatant) -> str:
     """Describe a move's damage, type multiplier, accuracy and drawback in a few words."""
-    known = facts.move_named.get(move.name)
+    rules, known = facts.generation.battle, facts.move_named.get(move.name)
     if move.disabled or move.pp == 0:
         return "disabled" if move.disabled else "no PP"
     if not known:
         return ""
     if not attacker:
-        return f"x{effectiveness(facts, known.type, defender.species.types):g}" if known.power > 1 else ""
-    dealt = damage(facts, known, attacker, defender)
+        by_type = effectiveness(facts, known.type, defender.species.types)
+        return f"x{by_type:g}" if follows_type_chart(facts, known) else ""
+    dealt = rules.damage(facts, known, attacker, defender)
     if not dealt:
         return ""
     if dealt.effectiveness == 0:
         return "x0"
-    lands = hit_chance(facts, known, attacker, defender)
+    lands = rules.hit_chance(facts, known, attacker, defender)
     words = [
         _share(dealt, defender),
         f"x{dealt.effectiveness:g}" if dealt.effectiveness != 1 else "",
         "STAB" if dealt.same_type else "",
         f"hits {ceil(100 * lands)}%" if lands < RELIABLE_HIT_CHANCE else "",
-        NOTES.get(known.effect, ""),
+        rules.traits_of(known).note,
     ]
     return " ".join(filter(None, words))
 
 
-def _share(dealt: Damage, defender: Fighter) -> str:
+def _share(dealt: Damage, defender: Combatant) -> str:
     """Give a move's damage as a percentage range of the enemy's full HP, rounded outwards."""
     critical = dealt.critical_chance > LIKELY_CRITICAL
     low, high = dealt.critical if critical else dealt.usual
@@ -112,7 +100,7 @@ def _share(dealt: Damage, defender: Fighter) -> str:
     return share + (" crit" if critical else "") + (" KO" if low >= defender.hp.high else "")
 
 
-def _about_switches(field: Gen1Field, seen: Observation) -> dict[str, str]:
+def _about_switches(field: Field, seen: Observation) -> dict[str, str]:
     """Return the type multipliers that each member who could come in deals and takes, best first."""
     enemy = _opponent(field, seen)
     party = seen.party or ()
@@ -137,7 +125,7 @@ def _how_to_name(party: tuple[Pokemon, ...], slot: int) -> str:
     return name if name and names.count(name) == 1 else str(slot + 1)
 
 
-def _opponent(field: Gen1Field, seen: Observation) -> Species | None:
+def _opponent(field: Field, seen: Observation) -> Species | None:
     """Return the species that a member sent out now would face, if that is known."""
     if seen.screen == "switch_offer":
         return field.announced()

@@ -5,18 +5,16 @@ into steps, and the cheapest way to finish is worked out for each, from the lowe
 """
 
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, inf
 
-from gen1.battle.blows import CHANCE_TO_MOVE, TRAP_BLOWS, always_hits, blow_of, chance_first, hit_chance, threat_of
-from gen1.battle.damage import effectiveness
-from gen1.battle.effects import STAT_EFFECTS, TWO_TURN_EFFECTS, Effect, MoveId
-from gen1.battle.items import BOOSTERS
-from gen1.battle.stats import Fighter, Stat
-from pokemon.battle.forecast import LONG_FIGHT_TURNS, Blow, Forecast, Prospect
+from pokemon.battle.blows import CHANCE_TO_MOVE, blow_of, chance_first, threat_of
+from pokemon.battle.damage import effectiveness
+from pokemon.battle.forecast import LONG_FIGHT_TURNS, Blow, Prospect
+from pokemon.battle.medicine import BOOSTERS
 from pokemon.battle.party import is_usable
+from pokemon.battle.stats import Combatant, Stat
 from pokemon.facts import GameFacts, MoveFacts
 from pokemon.observation import Move
 
@@ -30,11 +28,6 @@ HARD_FIGHT = 0.3  # of our HP; nor is one tried in an easier fight
 MAX_PREPARATIONS = 3  # against one enemy, which may undo each
 PREPARATION_MARKUP = 1.3  # on the price of its turn, since one that only breaks even adds to the risk
 SAME_TYPE_BONUS = 1.5
-FIXED_DAMAGE_POWER = 40
-# The cost of losing the choice of move, or the Pokémon
-SURCHARGES: dict[int, float] = {Effect.THRASH: 0.1, Effect.RAGE: 0.5, Effect.EXPLODE: 50}
-FLINCH_CHANCES: dict[int, float] = {Effect.FLINCH_CHANCE: 0.1, Effect.GREATER_FLINCH_CHANCE: 0.3}
-SHARES_TO_THE_USER: dict[int, float] = {Effect.RECOIL: 0.25, Effect.DRAIN: -0.5, Effect.DREAM_EATER: -0.5}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,18 +39,20 @@ class _Remainder:
     hp_lost: float = 0
 
 
-class Duel(Forecast):
+class Duel:
     """Forecasts a fight between our Pokémon, with these moves, and one enemy."""
 
-    def __init__(self, facts: GameFacts, moves: Sequence[Move], ours: Fighter, enemy: Fighter) -> None:
+    def __init__(self, facts: GameFacts, moves: Sequence[Move], ours: Combatant, enemy: Combatant) -> None:
         self._facts, self.ours, self.enemy = facts, ours, enemy
+        self._rules = facts.generation.battle
         self._all_moves = [move for move in moves if move.name in facts.move_named]
         self._moves = [move for move in self._all_moves if is_usable(move)]
         self.hp = max(1.0, ours.hp.middle)
         self.threat = threat_of(facts, enemy, ours)
-        self.first = chance_first(ours, enemy)
-        self._sapped = max(1, ours.max_hp.high // 16) if ours.seen.status in ("PSN", "BRN") else 0
-        self._hp_a_turn = self.threat.mean + self._sapped
+        self.first = chance_first(ours, enemy)  # the chance that ours moves first
+        self._sapped = ours.sapped
+        self._hp_a_turn = max(0, self.threat.mean + self._sapped - ours.regained)
+        # The chance that ours faints in a turn in which the enemy gets to move
         self.fatal = 1 if self._sapped >= self.hp else self.threat.chance_to_take(self.hp - self._sapped)
         self._step = max(1.0, enemy.hp.middle) / HP_STEPS
         self._strongest = max((self._strength(self._facts_of(move)) for move in self._all_moves), default=1) or 1
@@ -72,6 +67,16 @@ class Duel(Forecast):
             return attack
         return min((attack, *self._preparations(attack)), key=lambda prospect: prospect.cost)
 
+    @property
+    def is_winning(self) -> bool:
+        """Whether our Pokémon is expected to knock the enemy out before it faints."""
+        return self.best is not None and self.best.hp_lost < self.hp
+
+    @property
+    def faint_chance(self) -> float:
+        """The chance that our Pokémon faints in this turn if it uses the best move."""
+        return self.best.faint_chance if self.best else self.fatal
+
     def _blow(self, move: Move) -> Blow:
         return blow_of(self._facts, self._facts_of(move), self.ours, self.enemy)
 
@@ -80,7 +85,8 @@ class Duel(Forecast):
         attack = self._best_attack
         if not attack or not self._is_hard(attack):
             return False
-        after = Duel(self._facts, self._all_moves, _shifted(self.ours, BOOSTERS[item], 1), self.enemy)._best_attack
+        boosted = _shifted(self.ours, BOOSTERS[item], 1)
+        after = Duel(self._facts, self._all_moves, boosted, self.enemy)._best_attack
         return after is not None and after.cost + TURN_COST + self._hp_a_turn / self.hp < attack.cost
 
     def _is_hard(self, attack: Prospect) -> bool:
@@ -91,6 +97,7 @@ class Duel(Forecast):
     def _best_attack(self) -> Prospect | None:
         """The damaging move with the lowest expected cost, or None if there is none."""
         attacks = [(move, blow) for move in self._moves if (blow := self._blow(move)).outcomes]
+        attacks = [attack for attack in attacks if not self._rules.traits_of(attack[1].move).spares] or attacks
         if not attacks:
             return None
         rests = [_Remainder()]
@@ -107,7 +114,7 @@ class Duel(Forecast):
 
         `rests` holds the answers for fewer steps.
         """
-        effect, hp = blow.move.effect, steps * self._step
+        traits, hp = self._rules.traits_of(blow.move), steps * self._step
         moves = CHANCE_TO_MOVE["PAR"] if self.ours.seen.status == "PAR" else 1
         lands = survives = dealt = cost = turns = hp_lost = 0.0
         for amount, share in blow.outcomes:
@@ -121,15 +128,15 @@ class Duel(Forecast):
                 turns += chance * after.turns
                 hp_lost += chance * after.hp_lost
         first, goes_on = self._first_with(blow.move), 1 - lands + survives
-        stopped = survives * (1 if effect == Effect.TRAP else FLINCH_CHANCES.get(effect, 0))
-        blows_taken = 1 - first + first * (goes_on - stopped)
-        spent = 2 if effect in TWO_TURN_EFFECTS else TRAP_BLOWS if effect == Effect.TRAP else 1.0
-        if effect == Effect.HYPER_BEAM:  # there is no recharge after a knockout
-            blows_taken, spent = blows_taken + survives, spent + survives
-        elif effect == Effect.CHARGE and blow.move.id != MoveId.DIG:  # Dig and Fly dodge the extra turn's blow
+        blows_taken = 1 - first + first * (goes_on - survives * traits.flinch_chance)
+        spent = 2.0 if traits.charges else traits.holds_for
+        if traits.recharges != "never":
+            idle = lands if traits.recharges == "always" else survives
+            blows_taken, spent = blows_taken + idle, spent + idle
+        elif traits.charges and not traits.dodges:
             blows_taken += 1
-        lost = blows_taken * self._hp_a_turn + dealt * SHARES_TO_THE_USER.get(effect, 0)
-        price = max(0, lost) / self.hp + spent * TURN_COST + self._pp_cost(move) + SURCHARGES.get(effect, 0)
+        lost = blows_taken * self._hp_a_turn + dealt * traits.recoil
+        price = max(0, lost) / self.hp + spent * TURN_COST + self._pp_cost(move) + traits.surcharge
         # Damage of less than a step is counted as one, so it takes that many more uses.
         uses = max(1, min(self._step, hp) * lands / dealt)
         return _Remainder(
@@ -140,7 +147,8 @@ class Duel(Forecast):
         """Return the chance that our Pokémon faints before its next turn, if it uses this move."""
         fatal, first = self.fatal, self._first_with(blow.move)
         knockout = blow.chance_to_take(self.enemy.hp.middle) * CHANCE_TO_MOVE.get(self.ours.seen.status, 1)
-        if self.ours.seen.status == "SLP" or (blow.move.effect == Effect.CHARGE and blow.move.id != MoveId.DIG):
+        traits = self._rules.traits_of(blow.move)
+        if self.ours.seen.status == "SLP" or (traits.charges and not traits.dodges):
             knockout = 0
         regardless = self.threat.chance_to_take(self.hp, before_we_move=True)
         return regardless + (fatal - regardless) * (1 - first * knockout)
@@ -153,22 +161,22 @@ class Duel(Forecast):
             if not after:
                 continue
             own_price = PREPARATION_MARKUP * (TURN_COST + self._hp_a_turn / self.hp) + self._pp_cost(move)
-            risk = self.fatal * (1 - self.first * lands * (known.effect == Effect.SLEEP))
+            risk = self.fatal * (1 - self.first * lands * (self._rules.traits_of(known).inflicts == "SLP"))
             cost = own_price + FAINT_COST * risk + lands * after.cost + (1 - lands) * attack.cost
             hp_lost = self._hp_a_turn + lands * after.hp_lost + (1 - lands) * attack.hp_lost
             yield Prospect(move, cost, 1 + after.turns, hp_lost, risk)
 
     def _after(self, move: MoveFacts, attack: Prospect) -> tuple[Prospect | None, float]:
         """Return the best attack's prospect once this status move has worked, and the chance that it works."""
-        ours, enemy = self.ours, self.enemy
-        lands = hit_chance(self._facts, move, ours, enemy)
-        if move.effect == Effect.SLEEP and not enemy.seen.status:
+        ours, enemy, traits = self.ours, self.enemy, self._rules.traits_of(move)
+        lands = self._rules.hit_chance(self._facts, move, ours, enemy)
+        if traits.inflicts == "SLP" and not enemy.seen.status:
             saved = min(attack.hp_lost + self._hp_a_turn * self.first, SLEEP_TURNS * self._hp_a_turn)
             return replace(attack, cost=attack.cost - saved / self.hp, hp_lost=attack.hp_lost - saved), lands
-        if move.effect == Effect.PARALYZE and can_paralyze(self._facts, move, enemy):
+        if traits.inflicts == "PAR" and can_paralyze(self._facts, move, enemy):
             enemy = replace(enemy, seen=replace(enemy.seen, status="PAR"))
-        elif move.effect in STAT_EFFECTS:
-            stat, stages = STAT_EFFECTS[move.effect]
+        elif traits.shifts:
+            stat, stages = traits.shifts
             if stages > 0:
                 ours, lands = _shifted(ours, stat, stages), 1
             else:
@@ -180,17 +188,19 @@ class Duel(Forecast):
     def _while_out_of_reach(self, move: Move, attack: Prospect) -> Prospect:
         """Rate a move against an enemy in the middle of Dig or Fly.
 
-        Only Swift hits now, and a move of two turns hits after the enemy is back. Any other wastes its PP.
+        A few moves hit now, and a move of two turns hits after the enemy is back. Any other wastes its PP.
         """
         known = self._facts_of(move)
-        reaches = (always_hits(self._facts, known) or known.effect in TWO_TURN_EFFECTS) and self._blow(move).mean
-        is_harmful = known.effect in SURCHARGES or known.effect == Effect.HYPER_BEAM
+        traits = self._rules.traits_of(known)
+        reaches = (self._rules.reaches(self._facts, known, self.enemy) or traits.charges) and self._blow(move).mean
+        is_harmful = traits.surcharge or traits.recharges != "never"
         cost = -reaches if reaches else inf if is_harmful else self._pp_cost(move)
         return replace(attack, move=move, cost=cost, faint_chance=self.fatal)
 
     def _first_with(self, move: MoveFacts) -> float:
         """Return the chance that our Pokémon moves first if it uses this move."""
-        return 1 if move.id == MoveId.QUICK_ATTACK else self.first
+        priority = self._rules.traits_of(move).priority
+        return float(priority > 0) if priority else self.first
 
     def _pp_cost(self, move: Move) -> float:
         """Return the cost of spending one PP of a move. It is higher for a strong move with few PP left."""
@@ -200,9 +210,8 @@ class Duel(Forecast):
 
     def _strength(self, move: MoveFacts) -> float:
         """Rate a move by power, accuracy and the same-type bonus, whatever the enemy."""
-        if move.effect == Effect.EXPLODE:
-            return 0
-        power = FIXED_DAMAGE_POWER if move.effect == Effect.FIXED_DAMAGE else move.power
+        traits = self._rules.traits_of(move)
+        power = 0 if traits.fells_user else traits.power or move.power
         bonus = SAME_TYPE_BONUS if move.type in self.ours.species.types else 1
         return power * bonus * move.accuracy
 
@@ -210,15 +219,11 @@ class Duel(Forecast):
         return self._facts.move_named[move.name]
 
 
-def can_paralyze(facts: GameFacts, move: MoveFacts, target: Fighter) -> bool:
+def can_paralyze(facts: GameFacts, move: MoveFacts, target: Combatant) -> bool:
     is_grounded = move.type == "ELECTRIC" and not effectiveness(facts, move.type, target.species.types)
     return not target.seen.status and not is_grounded
 
 
-def _shifted(fighter: Fighter, stat: Stat, stages: int) -> Fighter:
+def _shifted(fighter: Combatant, stat: Stat, stages: int) -> Combatant:
     """Return a copy of a fighter with one stat raised or lowered by that many stages."""
-    changes = deepcopy(fighter.changes)
-    changes.shift(stat, stages)
-    if stages < 0:
-        changes.penalise()
-    return replace(fighter, changes=changes)
+    return replace(fighter, changes=fighter.changes.after(stat, stages))
