@@ -4,6 +4,7 @@ from pathlib import Path
 
 from gen2 import battery
 from gen2.battle import rules as battle
+from gen2.clock import Clock
 from gen2.language import ENGLISH
 from gen2.ram.reader import RamReader
 from gen2.releases import CRYSTAL, GAMES
@@ -23,4 +24,5 @@ GENERATION = Generation(
     battle=battle,
     story=story,
     saves=battery,
+    new_clock=Clock,
 )
