@@ -42,6 +42,8 @@ _TILE_KERNEL = np.ones((TILE, TILE), np.uint8)
 _OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in ((pixels, 0), (0, pixels))))
 _MIN_BANNER_TILES = 16
 _SURE_KINDS, _SURE_SHARE = 8, 0.75  # stripes and checks are known at wrong offsets too, but are of few kinds
+_MIN_NEGATIVE_SHARE, _MIN_NEGATIVE_KINDS = 0.33, 6  # of the screen that is black, and of letters
+_NEGATIVE_SCROLL = 5  # pixels
 _MAX_RIVAL_UNKNOWN = 8  # a sprite covers more tiles at one offset than at another
 
 
@@ -97,6 +99,8 @@ class RankingTiler(Tiler):
             missed = tiling.whole & (tiling.pictures == UNKNOWN)
             missed[self.ignored] = False
             scored.append((int(np.count_nonzero(missed)), len(kinds), tiling))
+        if negative := self._cut_negative(screen):
+            return [negative]
         fewest, kinds_known, _ = min(scored, key=lambda score: score[0])
         scored.sort(key=lambda score: score[0])
         return [
@@ -119,6 +123,21 @@ class RankingTiler(Tiler):
             visible = np.ones(pixels.shape, np.bool_) if visible is None else visible.copy()
             visible[BANNER_TOP:] = False
         return Tiler.cut_at(self, Screen(shades, screen.picture, visible=visible), "three", offset)
+
+    def _cut_negative(self, screen: Screen) -> Tiling | None:
+        """Return the tiling of a page that is written in white on black, as the Pokédex is, or None.
+
+        Some of its pages are scrolled a little, in whole or in part. Each letter is put back in its own cell.
+        """
+        if np.count_nonzero(darkness(screen) >= _MIN_BLACK) < _MIN_NEGATIVE_SHARE * HEIGHT * WIDTH:
+            return None
+        negatives = (np.roll(~screen.colours, shift, axis=1) for shift in (_NEGATIVE_SCROLL, 0))
+        cuts = (self.cut_at(Screen(screen.shades, one), "three", ALIGNED) for one in negatives)
+        page, rest = sorted(cuts, key=lambda cut: -np.count_nonzero(self.is_writing.take(cut.pictures)))
+        letters = self.is_writing.take(rest.pictures) & (page.pictures == UNKNOWN)
+        page.pictures[letters] = rest.pictures[letters]
+        kinds = np.unique(page.pictures)
+        return page if np.count_nonzero(self.is_writing[kinds]) >= _MIN_NEGATIVE_KINDS else None
 
     def count_landmarks(self, screen: Screen, offset: Offset) -> int:
         return self.cut_at(screen, "three", offset).landmarks

@@ -49,7 +49,7 @@ def remembered_facts(seen: Observation, truth: Observation) -> Iterator[Fact]:
 
 
 def _member_facts(member: Pokemon, real: Pokemon) -> Iterator[Fact]:
-    for name in ("name", "species", "level", "hp", "max_hp", "stats"):
+    for name in ("name", "species", "level", "hp", "max_hp", "stats", "held_item", "egg"):
         yield Fact(f"party.{name}", getattr(member, name), getattr(real, name))
     # Beside an HP, no status says that it is well.
     yield Fact("party.status", member.status or (None if member.hp is None else "well"), real.status or "well")

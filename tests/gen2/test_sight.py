@@ -54,7 +54,7 @@ class Play:
         for _ in range(400):
             if self.place == to:
                 return self.press(None, 40)
-            self.press("a" if self.seen.scene == "dialogue" else button, 32)
+            self.press("a" if self.seen.scene in ("dialogue", "menu") else button, 32)
         pytest.fail(f"stuck at {self.place}")
 
 
