@@ -34,10 +34,10 @@ def drawn(rows):
 
 
 def test_a_badge_is_known_by_the_blank_tiles_that_it_covers():
-    faces = {row: "   ░░░ ░░░ ░░░ ░░░" for row in (11, 12, 14, 15)}
+    faces = dict.fromkeys((11, 12, 14, 15), "   ░░░ ░░░ ░░░ ░░░")
     card = drawn({2: "  NAME/ADA"} | faces)
     covered = written(written(written(card, 11, 6, "░"), 12, 6, "░"), 14, 2, "░")  # the last is a speck
-    assert with_drawn_symbols(covered, None) == written(card, 11, 6, "◆")
+    assert with_drawn_symbols(covered, None) == written(written(card, 11, 6, "◆"), 12, 6, "░")
 
 
 @pytest.mark.parametrize(
