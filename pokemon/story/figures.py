@@ -77,7 +77,9 @@ def called(wanted: str, among: Sequence[Figure], *, by_contents: bool, mistyped:
 def may_start_scene(facts: GameFacts, map_id: int, square: Square) -> bool:
     """Return whether a step onto this square may start a cut scene, which can look like the bare map at first."""
     game_map, tables = facts.maps[map_id], story_tables(facts)
-    if game_map.name in tables.scene_maps or any(square in checkpoint.squares for checkpoint in game_map.checkpoints):
+    if game_map.name in tables.scene_maps or square in game_map.triggers:
+        return True
+    if any(square in checkpoint.squares for checkpoint in game_map.checkpoints):
         return True
     nearby = (each for each in figures(facts, map_id) if is_within(each.square, square, SCENE_REACH_SQUARES))
     return any(each.name in tables.scene_actors or (each.sprite and each.sprite.kind == "trainer") for each in nearby)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from autopilot.follower import FinishedAction, Follower
-from pokemon.facts import GameFacts, Swap
+from pokemon.facts import GameFacts, MapObject, Square, Swap
 from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
 from pokemon.observation import Observation, Place, ScreenName
@@ -71,6 +71,18 @@ class StoryWatch(Follower):
 
     def stands(self, spot: Place) -> bool | None:
         """Return whether the sprite that the story shows or hides on this square is there. None if unknown."""
+        by_story = self._stands_by_story(spot)
+        return by_story if by_story is False or (is_due := self._is_due(spot)) else is_due
+
+    def _is_due(self, spot: Place) -> bool | None:
+        """Return whether the hour and the weekday let any sprite stand on this square. None if they are unknown."""
+        if not (timed := _timed_sprites(self._observer.facts, spot.map_id).get(spot.square)):
+            return True
+        now = self._observer.shown
+        due = [_is_among(now.time_of_day, each.times) and _is_among(now.weekday, each.weekdays) for each in timed]
+        return True if any(due) else None if None in due else False
+
+    def _stands_by_story(self, spot: Place) -> bool | None:
         remover, bringer = self.plot.removed_by.get(spot), self.plot.brought_by.get(spot)
         gone = self.record.fact(_gone_key(self._observer.facts, spot))
         has_come = self.happened(bringer.key) if bringer else True
@@ -243,7 +255,7 @@ class StoryWatch(Follower):
         if there and (bringer := self.plot.brought_by.get(spot)) and spot in self.plot.squares(bringer.comes):
             self.learn(bringer.key, True)
         # A trainer who is not at home may only have walked up to the player, and one who starts hidden may yet come.
-        sprite = figure.sprite
+        sprite = None if figure.square in _timed_sprites(facts, figure.map_id) else figure.sprite
         if sprite and sprite.kind not in ("trainer", "person") and (there or not sprite.hidden or seen_before):
             self.learn(_gone_key(facts, spot), not there)
 
@@ -294,6 +306,19 @@ def _progress(seen: Observation) -> SaveSummary | None:
         return None
     hours, minutes = map(int, card.time.split(":"))
     return SaveSummary(card.badge_count, card.owned, 60 * hours + minutes)
+
+
+def _is_among(now: str | None, allowed: tuple[str, ...]) -> bool | None:
+    """Return whether `now` is one of the `allowed` times, where none means any. None if `now` is unknown."""
+    return not allowed or (None if now is None else now in allowed)
+
+
+@lru_cache(maxsize=256)
+def _timed_sprites(facts: GameFacts, map_id: int) -> dict[Square, list[MapObject]]:
+    """Return all the sprites of each square on which some sprite stands only at certain hours or on certain days."""
+    sprites = facts.maps[map_id].objects
+    squares = {(each.x, each.y) for each in sprites if each.times or each.weekdays}
+    return {square: [each for each in sprites if (each.x, each.y) == square] for square in squares}
 
 
 @lru_cache(maxsize=256)

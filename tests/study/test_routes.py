@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from common.errors import BadInput
 from pokemon.packs import load_facts
 from pokemon.story.figures import called, figures
 from pokemon.story.rules import story_tables
@@ -99,3 +100,21 @@ async def test_only_the_win_is_the_hall_of_fame(reply, is_reached):
     server = Server(answers={"HALL_OF_FAME": [reply]})
     outcome = await play(server, route_of({"map": "HALL_OF_FAME", "until": {"hall_of_fame": True}}))
     assert outcome.reached == is_reached
+
+
+def test_a_goal_that_two_routes_have_goes_by_the_game():
+    assert "crystal" in load_route("hall-of-fame", game="crystal").games
+    assert "red" in load_route("hall-of-fame", game="red").games
+    assert "red" in load_route("hall-of-fame").games
+
+
+def test_a_route_goes_on_from_the_one_that_it_follows(tmp_path):
+    step = '[[step]]\nnote = "Go."\nuntil = { party = 6 }\nmilestone = "six"\n'
+    (tmp_path / "mine.toml").write_text(
+        f'version = 3\ngames = ["gold", "silver", "crystal"]\nfollows = "johto.toml"\n{step}'
+    )
+    route, johto = load_route("six", tmp_path / "mine.toml"), load_route("fog-badge")
+    assert (route.steps[:-1], route.policy, route.replies) == (johto.steps, johto.policy, johto.replies)
+    (tmp_path / "loop.toml").write_text(f'version = 3\ngames = ["gold"]\nfollows = "loop.toml"\n{step}')
+    with pytest.raises(BadInput, match="leads back"):
+        load_route("six", tmp_path / "loop.toml")
