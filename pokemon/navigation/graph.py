@@ -96,7 +96,8 @@ class MoveGraph:
                     yield self._obstacles.by_strength(stopped, "ice, on which a boulder has to stop you,", FETCH_FRAMES)
 
     def errands(self, spot: Place, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
-        """Yield the legs that need no step from here: pressing a statue's switch, or choosing a lift's floor."""
+        """Yield the legs that need no step from here: pressing a statue's switch, taking a ride or a lift."""
+        yield from ((ride,) for ride in self._obstacles.rides(spot, puzzle))
         game_map = self.facts.maps[spot.map_id]
         if spot.toward("up").square in game_map.statues:
             move = MapMove("statue", "up", spot, spot.toward("up"), spot, ERRAND_FRAMES)
@@ -108,6 +109,11 @@ class MoveGraph:
                 need = self.setbacks.failure(move) or (need_at("the lift", move.over, item=lock.key) if lock else None)
                 for floor in game_map.floors:
                     yield (Leg(move, puzzle, puzzle._replace(floor=floor), need),)
+
+    def errand_squares(self, map_id: int) -> list[Square]:
+        """Return the squares of a map beside which `errands` may have something to offer."""
+        game_map, attendants = self.facts.maps[map_id], (each.attendant for each in self._obstacles.rides_from(map_id))
+        return [*game_map.statues, *filter(None, [game_map.panel, *attendants])]
 
     def shortcut_from(self, map_id: int) -> str | None:
         """Return the shortcut that the player can use on this map: "fly", "dig", "rope" or None."""

@@ -1,4 +1,4 @@
-"""Opens the locked doors on a journey's route, by detours to their keyholes, switches and passwords."""
+"""Opens the locks on a journey's route, by detours to keyholes, switches, passwords and attendants."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -9,10 +9,11 @@ from pokemon.menus.choosing import pick
 from pokemon.navigation.errands import ERRAND_BUDGET_FRAMES, face, press_a
 from pokemon.navigation.goals import Goal, sides_of
 from pokemon.navigation.legs import Route
-from pokemon.navigation.obstacles import lock_at
 from pokemon.observation import Direction, Place
 from pokemon.session import PokemonSession
-from pokemon.story.locks import Lock, Press
+from pokemon.story.locks import Lock, Press, lock_at
+from pokemon.story.rules import story_tables
+from pokemon.world.chart import chart
 from pokemon.world.view import steps_apart
 
 MAX_TRIES = 4  # of one lock, and of one press: a trainer fights before he talks
@@ -42,20 +43,24 @@ class Locksmith:
     def takes_on(self, route: Route) -> bool:
         """Begin to open the first lock on this route, and return whether there is one."""
         move = next((leg.move for leg in route if leg.move.kind == "open"), None)
-        if not move or not (lock := lock_at(self._session.facts, move.over)):
+        facts, setbacks = self._session.facts, self._session.navigation.setbacks
+        if not move or not (lock := lock_at(story_tables(facts).locks, facts, move.over)):
             return False
         begun = [job.lock for job in self._jobs]
         if lock in begun:  # the way that was chosen lies behind the lock
             del self._jobs[begun.index(lock) + 1 :]
         else:
             self._attempts[lock] += 1
-            self._jobs.append(_Job(lock, list(lock.ways) if self._attempts[lock] < MAX_TRIES else []))
+            self._jobs.append(
+                _Job(lock, list(lock.ways) if self._attempts[lock] < MAX_TRIES and self._runs_today(lock) else [])
+            )
         job = self._jobs[-1]
         if job.ways:
             job.presses, job.tries = list(job.ways.pop(0)), 0
         else:
             self._jobs.pop()
-            self._session.navigation.setbacks.fail(move, f"the door at {move.over.x},{move.over.y} would not open")
+            why = f"is open only on {' and '.join(lock.days)}" if lock.days else "would not open"
+            setbacks.fail(move, f"the way at {move.over.x},{move.over.y} {why}")
         return True
 
     def detour(self, goal: Goal) -> Goal | None:
@@ -82,6 +87,11 @@ class Locksmith:
                 pick(session, 0 if job.presses[0].yes_to in (seen.dialogue or "") else 1)
             read_speech(session)
 
+    def _runs_today(self, lock: Lock) -> bool:
+        """Return whether a ride may be on offer today, as far as is known."""
+        is_daily = not lock.days or (lock.daily_until and not self._session.story.happened(lock.daily_until))
+        return bool(is_daily) or self._session.seen.weekday in (None, *lock.days)
+
     def _is_done(self, press: Press, tries: int) -> bool:
         return bool(self._session.story.happened(press.until) if press.until else tries)
 
@@ -106,7 +116,8 @@ class Locksmith:
 
     def _note_open(self, lock: Lock) -> None:
         """Record the doors as the lock should have left them. Those in view are checked at once."""
-        game_map, tracker = self._session.facts.map_named[lock.map], self._session.map_tracker
-        for swap in game_map.swaps:
-            tracker.scenery.see_gate(game_map.id, swap, (swap.block_x, swap.block_y) in lock.blocks)
+        facts, tracker = self._session.facts, self._session.map_tracker
+        there = chart(facts, facts.map_named[lock.map].id)
+        for swap in there.map.swaps if lock.blocks else ():
+            tracker.scenery.see_gate(there, swap, (swap.block_x, swap.block_y) in lock.blocks)
         tracker.look_again()

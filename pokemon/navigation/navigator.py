@@ -177,7 +177,11 @@ class Navigator:
             return leg if graph.shortcuts.offers(move) else None
         if leg.tests_dam:
             return leg if graph.may_be_dammed(leg.tests_dam) else None
-        if leg.rough or move.kind in ("push", "statue", "lift"):
+        if (
+            leg.rough
+            or move.kind in ("push", "statue", "lift")
+            or (move.kind == "open" and move.end.map_id != move.start.map_id)
+        ):
             return leg._replace(need=self.setbacks.failure(move) or leg.need)
         for plain in graph.ground.chart(move.start.map_id).moves(move.start):
             if plain.direction == move.direction and (plain.kind == "mat") == (move.kind == "mat"):

@@ -1,19 +1,23 @@
 """Works out what it takes to get past doors, trees, people and checkpoints."""
 
+from collections.abc import Iterator
+
 from pokemon.facts import Checkpoint, GameFacts, MapObject, Swap
 from pokemon.navigation.abilities import Need
 from pokemon.navigation.boulders import may_reach
 from pokemon.navigation.ground import KnownGround
 from pokemon.navigation.legs import Leg, Setbacks, need_at, with_cost
 from pokemon.observation import Place
-from pokemon.story.locks import Lock
+from pokemon.story.locks import Lock, lock_at
 from pokemon.story.records import StoryEvent
 from pokemon.story.rules import story_tables
-from pokemon.world.chart import chart
+from pokemon.world.chart import MapMove, chart
 from pokemon.world.map_tracker import MapTracker
+from pokemon.world.puzzle import Puzzle
 
 # Costs that steer the search, chosen by judgement.
 ERRAND_FRAMES = 400  # a field move, a switch or a lift
+RIDE_FRAMES = 1500  # by train, or on or off a ship
 SWITCH_FRAMES = 2000  # for bringing a boulder there, until the pushes have been worked out
 FETCH_FRAMES = 3500  # more, for a switch whose boulder has to come from another floor
 NO_WAY_FRAMES = 12000  # for a boulder that cannot be pushed aside from here, but perhaps from elsewhere
@@ -59,7 +63,7 @@ class Obstacles:
         event, is_open = self._story.plot.opener(move.over.map_id, swap), self.is_open(move.over.map_id, swap)
         if is_open is not False:
             return with_cost(leg, 0 if is_open else DOUBT_FRAMES)._replace(look_first=True)
-        if (lock := lock_at(self._facts, move.over)) and self._knows_of(lock):
+        if (lock := lock_at(tables.locks, self._facts, move.over)) and self._knows_of(lock):
             need = need_at("a locked door", move.over, item=lock.item) if lock.item else None
             return with_cost(leg._replace(move=move._replace(kind="open"), need=need), ERRAND_FRAMES)
         condition = event.condition if event else tables.league_doors.get(self._facts.maps[move.over.map_id].name)
@@ -71,6 +75,25 @@ class Obstacles:
         event = self._story.plot.opener(map_id, door)
         known = self._story.happened(event.key) if event else None
         return self._scenery.opened.get((map_id, door)) if known is None else known
+
+    def rides(self, spot: Place, puzzle: Puzzle) -> Iterator[Leg]:
+        """Yield a leg for each ride, by ship or train, that an attendant offers to someone on this square."""
+        for lock in self.rides_from(spot.map_id):
+            asking = lock.ways[0][-1]
+            attendant = asking.place(self._facts)
+            if asking.facing and spot.toward(asking.facing) == attendant:
+                need = need_at("the ride from the attendant", attendant, item=lock.item) if lock.item else None
+                for end in self._story.plot.squares(*lock.ends):
+                    move = MapMove("open", asking.facing, spot, attendant, end, RIDE_FRAMES)
+                    after = puzzle.entering(self._facts, end.map_id)
+                    yield Leg(move, puzzle, after, self._setbacks.failure(move) or need)
+
+    def rides_from(self, map_id: int) -> list[Lock]:
+        """Return the known rides that start on this map."""
+        name = self._facts.maps[map_id].name
+        return [
+            each for each in story_tables(self._facts).locks if each.ends and each.map == name and self._knows_of(each)
+        ]
 
     def _knows_of(self, lock: Lock) -> bool:
         """Return whether the search may know of all that one of the ways to open a lock takes."""
@@ -155,8 +178,3 @@ class Obstacles:
 
 def checkpoint_at(facts: GameFacts, spot: Place) -> Checkpoint | None:
     return next((each for each in facts.maps[spot.map_id].checkpoints if spot.square in each.squares), None)
-
-
-def lock_at(facts: GameFacts, spot: Place) -> Lock | None:
-    name, block = facts.maps[spot.map_id].name, (spot.x // 2, spot.y // 2)
-    return next((each for each in story_tables(facts).locks if each.map == name and block in each.blocks), None)

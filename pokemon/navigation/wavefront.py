@@ -203,7 +203,7 @@ class Wavefront(WaveSearch[MapLayer, Leg]):
         if graph.ground.is_amended(map_id):  # the board has the neighbours' tiles only as the pack does
             for direction, border in board.borders.items():
                 layer.asks[direction] |= border
-        panels = board.squares([*chart.map.statues, *filter(None, [chart.map.panel])])
+        panels = board.squares(graph.errand_squares(map_id))
         for direction, offset in board.offsets.items():
             layer.errands |= shifted(panels, -offset)
             layer.busy |= layer.asks[direction] | layer.errands
