@@ -15,7 +15,7 @@ TAKES_ITEMS = {
 _MAPS: dict[Holding, str] = {
     "bag": """
         KURTS_HOUSE MAHOGANY_TOWN GOLDENROD_GAME_CORNER CELADON_GAME_CORNER_PRIZE_ROOM RADIO_TOWER_2F BATTLE_TOWER_1F
-        DAY_CARE""",
+        DAY_CARE ELMS_LAB""",
     "money": """
         PLAYERS_HOUSE_1F MAHOGANY_TOWN GOLDENROD_GAME_CORNER CELADON_GAME_CORNER GOLDENROD_UNDERGROUND DAY_CARE
         ROUTE_39_FARMHOUSE ROUTE_43_GATE""",
@@ -32,6 +32,7 @@ RULES = MenuRules(
     field_moves=(
         *MenuRules.field_moves, "WHIRLPOOL", "WATERFALL", "ROCK SMASH", "HEADBUTT", "SWEET SCENT", "MILK DRINK",
     ),
+    gap_frames=60,
     summary_turns=2,
     badges_on_card=8,
     repeating_moves=("THRASH", "PETAL DANCE", "OUTRAGE", "ROLLOUT", "BIDE"),

@@ -47,6 +47,12 @@ def is_cancel(label: str, facts: GameFacts) -> bool:
     return find_label("CANCEL", [label], facts) is not None
 
 
+def card_entry(options: Sequence[str], facts: GameFacts) -> int | None:
+    """Return the place in the start menu of the trainer card, which is labelled with the player's name."""
+    above = (find_label(label, options, facts) for label in ("POKéGEAR", "ITEM"))
+    return next((place + 1 for place in above if place is not None), None)
+
+
 def _first_words(label: str) -> set[str]:
     """Return each abbreviation of a label: its first word, its first two, and so on, short of the whole."""
     words = label.replace("×", " ").split()

@@ -53,7 +53,6 @@ class ScreenName(StrEnum):
     EVOLUTION = auto()
 
     BAG = auto()
-    PACK = auto()  # one pocket of a bag that has several
     ITEM_ACTION = auto()
     QUANTITY = auto()
 
@@ -221,7 +220,7 @@ class Observation(observation.Observation):
     pokemon: tuple[Pokemon, ...] = ()  # those in view on a summary page, level-up box, Pokédex entry or PC list
     quantity: Quantity | None = None
     typed: str | None = None  # on the naming keyboard
-    settings: tuple[str, ...] = ()  # those in force on the options screen
+    settings: tuple[str, ...] = ()  # those in force on the options screen, or the radio's station
     card: Card | None = None
     party: tuple[Pokemon, ...] | None = None
     bag: tuple[Item, ...] | None = None

@@ -1,25 +1,28 @@
-"""Reads the scrolling lists that have no box: the pack's pockets and a shop's wares."""
+"""Reads the scrolling lists of items: the pack's pockets, a shop's wares and the PC's store."""
 
 import re
 from dataclasses import replace
 
 from pokemon.observation import Item, Observation, ScreenName
 from pokemon.screens.cursors import Labels, labelled_menu
-from pokemon.screens.page import Page, Span
-from pokemon.symbols import BLANK, CURSOR, IDLE_CURSOR, PICTURE
+from pokemon.screens.page import Box, Page, Span
+from pokemon.symbols import BLANK, BOTTOM_LEFT, CURSOR, IDLE_CURSOR, PICTURE
 from vision.grid import COLUMNS
 
 _PACK_ROWS, _PACK_CURSOR_COLUMN, _PACK_DRAWING = range(2, 11, 2), 7, PICTURE * 5
+_MENU_LEFT = 13  # of the box that asks what to do with an item
 _SHOP_ROWS, _SHOP_CURSOR_COLUMN = range(4, 11, 2), 1
-_COUNT = re.compile(r"× ?(\d+)$")
+_STORE_ROWS, _STORE_CURSOR_COLUMN, _STORE_BOX = range(2, 9, 2), 4, Box(0, 0, 19, 11)
+_COUNT = re.compile(rf"× ?(\d+)(?!\d|{PICTURE})")
 _MACHINE = re.compile(r"(\d\d)|H(\d)")
 
 
 def is_pack(page: Page) -> bool:
-    """Return whether the pack shows: its drawing at the left, and a cursor on white beside it."""
-    has_cursor = any(page.rows[row][_PACK_CURSOR_COLUMN] in (CURSOR, IDLE_CURSOR) for row in _PACK_ROWS)
-    between_entries = (page.rows[row - 1] for row in _PACK_ROWS)
-    return has_cursor and all(cells.startswith(_PACK_DRAWING + BLANK) for cells in between_entries)
+    """Return whether the pack shows: its drawing at the left, white beside that, and the text box below."""
+    rows = page.rows
+    has_drawing = all(rows[row].startswith(_PACK_DRAWING) for row in (1, 2, 10))
+    is_white = not rows[1][len(_PACK_DRAWING) : _MENU_LEFT].strip() and all(rows[row][5] == BLANK for row in (3, 5, 9))
+    return has_drawing and is_white and rows[-1][0] == BOTTOM_LEFT
 
 
 def read_pack(page: Page, seen: Observation) -> Observation:
@@ -28,11 +31,22 @@ def read_pack(page: Page, seen: Observation) -> Observation:
     for row, column in labels:
         if machine := _MACHINE.fullmatch(page.rows[row][column - 2 : column]):
             labels[row, column] = f"TM{machine[1]}" if machine[1] else f"HM0{machine[2]}"
-    items = [_pack_item(page, row, label) for (row, _), label in labels.items() if label != "CANCEL"]
-    return _with_list(page, replace(seen, screen=ScreenName.PACK), labels, items)
+    items = [_counted_item(page, row, label) for (row, _), label in labels.items() if label != "CANCEL"]
+    seen = _with_list(page, replace(seen, screen=ScreenName.BAG), labels, items)
+    return replace(seen, pocket=next((item.pocket for item in items if item), None) if items else seen.menu and "empty")
 
 
-def _pack_item(page: Page, row: int, label: str | None) -> Item | None:
+def read_store(page: Page, seen: Observation) -> Observation | None:
+    """Return `seen` with the items that the PC holds, or None if they do not show."""
+    has_cursor = any(page.rows[row][_STORE_CURSOR_COLUMN] in (CURSOR, IDLE_CURSOR) for row in _STORE_ROWS)
+    if not has_cursor or page.box_at(0, 0) != _STORE_BOX or any(page.rows[row][1] != BLANK for row in _STORE_ROWS):
+        return None
+    labels = _labels(page, _STORE_ROWS, _STORE_CURSOR_COLUMN, _STORE_BOX.right)
+    items = [_counted_item(page, row, label) for (row, _), label in labels.items() if label != "CANCEL"]
+    return _with_list(page, replace(seen, screen=ScreenName.PC_ITEMS), labels, items)
+
+
+def _counted_item(page: Page, row: int, label: str | None) -> Item | None:
     known, count = page.facts.item_named.get(label or ""), _COUNT.search(page.rows[row + 1])
     if not known or not (count or known.key_item):
         return None
@@ -41,7 +55,7 @@ def _pack_item(page: Page, row: int, label: str | None) -> Item | None:
 
 def read_shop(page: Page, seen: Observation) -> Observation | None:
     """Return `seen` with a shop's wares, or None if they do not show."""
-    if seen.money is None or not any(page.rows[row][_SHOP_CURSOR_COLUMN] == CURSOR for row in _SHOP_ROWS):
+    if seen.money is None or page.rows[0][: _MENU_LEFT - 2].strip():
         return None
     labels = _labels(page, _SHOP_ROWS, _SHOP_CURSOR_COLUMN)
     prices = [(label, page.money(Span(row + 1, 2, COLUMNS - 1))) for (row, _), label in labels.items()]
@@ -49,13 +63,16 @@ def read_shop(page: Page, seen: Observation) -> Observation | None:
     return _with_list(page, replace(seen, screen=ScreenName.SHOP_BUY), labels, items)
 
 
-def _labels(page: Page, rows: range, column: int) -> Labels:
-    labels = {(row, column): page.words(Span(row, column + 1, COLUMNS)) for row in rows}
+def _labels(page: Page, rows: range, column: int, end: int = COLUMNS) -> Labels:
+    labels = {(row, column): page.words(Span(row, column + 1, end)) for row in rows}
     return {place: label for place, label in labels.items() if label != ""}
 
 
 def _with_list(page: Page, seen: Observation, labels: Labels, items: list[Item | None]) -> Observation:
-    """Add a list's menu, and its items if all were read. While it has the cursor, the text box only describes one."""
+    """Add a list's menu, and its items if all were read. Until one is chosen, the text box is only its caption."""
     menu = labelled_menu(page, labels, scrolls=True)
     seen = replace(seen, menu=menu, items=tuple(filter(None, items)) if all(items) else ())
-    return replace(seen, dialogue=None, dialogue_lines=()) if menu else seen
+    is_chosen = any(page.rows[row][column] == IDLE_CURSOR for row, column in labels)
+    return (
+        seen if is_chosen and not menu else replace(seen, dialogue=seen.dialogue if menu else None, dialogue_lines=())
+    )

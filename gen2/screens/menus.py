@@ -8,14 +8,14 @@ from typing import Literal
 from pokemon.observation import Observation, Quantity, ScreenName
 from pokemon.screens.cursors import Labels, find_cursor, labelled_menu
 from pokemon.screens.page import EMPTY_MOVE_SLOTS, Box, Page, Span
-from pokemon.symbols import BLANK, VERTICAL
+from pokemon.symbols import BLANK, BOTTOM_LEFT, VERTICAL
 from vision.observation import Menu
 
 Backdrop = Literal["map", "battle", "party", "pack"]
 
 CONTINUE_CARD = (4, 8)  # its box's left and top
 
-_BY_BOX = {(4, 12): ScreenName.MOVES, (5, 2): ScreenName.FORGET_MOVE}  # by left and top
+_MOVE_LISTS = {(4, 12): ScreenName.MOVES, (5, 2): ScreenName.FORGET_MOVE, (4, 8): ScreenName.FORGET_MOVE}  # by box
 _BY_LABEL = {  # the first that a menu has decides
     "NEW GAME": ScreenName.MAIN_MENU,
     "NEW NAME": ScreenName.NAME_CHOICE,
@@ -24,8 +24,13 @@ _BY_LABEL = {  # the first that a menu has decides
     "WITHDRAW ITEM": ScreenName.ITEM_PC,
     "WITHDRAW PKMN": ScreenName.POKEMON_PC,
     "TURN OFF": ScreenName.PC,
+    "RELEASE": ScreenName.BOX_ACTION,
+    "PRINT": ScreenName.BOX_ACTION,
+    "STATS": ScreenName.PARTY_ACTION,  # whose box may hide the whole party
 }
+_FLOOR, _DRINK = re.compile(r"B?\d+F|ROOF"), re.compile(r"FRESH WATER +¥")
 _BY_BACKDROP = {"party": ScreenName.PARTY_ACTION, "pack": ScreenName.ITEM_ACTION}
+_KEPT = (ScreenName.PC, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)  # their cursor stays drawn during a speech
 _BATTLE_QUESTIONS = {"change POKéMON?": ScreenName.SWITCH_OFFER, "Use next": ScreenName.USE_NEXT}
 _BATTLE_MENU_BOX, _BATTLE_MENU_ROWS, _BATTLE_MENU_ENDS = (8, 12), (14, 16), {9: 15, 15: 19}  # by cursor column
 # By a word of the question. A dial stays drawn under the speech that follows its answer.
@@ -49,16 +54,30 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     menu = labelled_menu(page, {place: label for place, label in labels.items() if label not in EMPTY_MOVE_SLOTS})
     if not menu:
         return seen
-    return replace(seen, screen=_screen(box, menu.options, seen, backdrop), menu=menu, prompt=False)
+    screen = _screen(page, box, menu.options, seen, backdrop)
+    if screen == ScreenName.FORGET_MOVE and page.rows[box.bottom][box.left] != BOTTOM_LEFT:
+        return None  # it has been answered, and the text box is drawn over its end
+    if screen == ScreenName.ITEM_ACTION:  # the text box still has the item's caption
+        seen = replace(seen, dialogue=None, dialogue_lines=())
+    scrolls = screen in (ScreenName.LIFT, ScreenName.CHANGE_BOX, ScreenName.LIST)
+    return replace(seen, screen=screen, menu=replace(menu, scrolls=scrolls), prompt=seen.prompt and screen in _KEPT)
 
 
-def _screen(box: Box, options: tuple[str, ...], seen: Observation, backdrop: Backdrop) -> ScreenName:
+def _screen(page: Page, box: Box, options: tuple[str, ...], seen: Observation, backdrop: Backdrop) -> ScreenName:
     """Name a menu's screen from its labels, its place and what lies behind it."""
     if options == ("YES", "NO"):
         asked = (seen.dialogue or "") if backdrop == "battle" else ""
         return next((screen for words, screen in _BATTLE_QUESTIONS.items() if words in asked), ScreenName.YES_NO)
-    if box[:2] in _BY_BOX and backdrop != "map":
-        return _BY_BOX[box.left, box.top]
+    if box[:2] in _MOVE_LISTS and all(label in page.facts.move_named for label in options):
+        return _MOVE_LISTS[box.left, box.top]
+    if _FLOOR.fullmatch(options[0]):
+        return ScreenName.LIFT
+    if _DRINK.match(options[0]):
+        return ScreenName.VENDING
+    if "APRICORN" in options[0]:
+        return ScreenName.LIST
+    if page.rows[2].startswith("CURRENT", 1) and box.left == 0 and box.top == 4:
+        return ScreenName.CHANGE_BOX
     by_label = next((screen for label, screen in _BY_LABEL.items() if label in options), ScreenName.CHOICE)
     return _BY_BACKDROP.get(backdrop, by_label)
 

@@ -77,6 +77,8 @@ def read_level_up(page: Page) -> Stats | None:
 
 def read_summary(page: Page) -> Observation | None:
     """Read any page of a Pokémon's summary, or return None if none shows."""
+    if page.rows[1].startswith("EGG", 8) and page.rows[5].startswith("OT/?", 8):
+        return Observation("menu", ScreenName.SUMMARY, pokemon=(Pokemon("EGG", egg=True),))
     if not page.rows[0].startswith("№.", _DEX_NUMBER.first - 2):
         return None
     species = page.facts.species.get(page.number(_DEX_NUMBER) or 0)

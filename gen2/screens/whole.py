@@ -1,6 +1,7 @@
 """Reads the screens that have a layout of their own: trainer card, save card, keyboard and options."""
 
 import re
+from dataclasses import replace
 from itertools import product
 
 from gen2.screens.menus import CONTINUE_CARD
@@ -8,7 +9,7 @@ from pokemon import symbols
 from pokemon.observation import Card, Observation, ScreenName
 from pokemon.screens.cursors import Labels, labelled_menu
 from pokemon.screens.page import Page, Span
-from pokemon.symbols import BLANK, CURSOR, NAME_CARET, PICTURE, Grid
+from pokemon.symbols import BADGE, BLANK, CURSOR, NAME_CARET, PICTURE, Grid
 from vision.grid import COLUMNS
 
 KEY_ROWS, KEY_COLUMNS = range(8, 15, 2), range(1, 18, 2)  # a key's cursor is in the cell to its left
@@ -16,6 +17,8 @@ COMMAND_ROW, COMMAND_COLUMNS = 16, (1, 8, 14)  # the other case, DEL and END
 _COMMAND_ENDS = (8, 14, 19)
 _TYPED = Span(6, 5, 19)
 _SAVE_CARD = (4, 0)  # its box's left and top
+_CARD_BADGES = ("ZEPHYR", "HIVE", "PLAIN", "FOG", "STORM", "MINERAL", "GLACIER", "RISING")
+_BADGE_CELLS = tuple(product((11, 14), (2, 6, 10, 14)))
 _OPTION_ROWS, _CANCEL_ROW = range(2, 15, 2), 16
 _PLAYED_SETTINGS = 3  # text speed, battle scene and battle style
 _TIME = re.compile(rf"(?<![\d{PICTURE}])(\d+)[: {PICTURE}]([0-5]\d)(?!\d)")  # the trainer card's colon blinks
@@ -31,12 +34,18 @@ def is_trainer_card(rows: Grid) -> bool:
 
 
 def read_trainer_card(page: Page) -> Observation | None:
-    """Read the trainer card's writing. Its badges are sprites, and are not read."""
+    """Read either page of the trainer card. The second has Johto's badges, and Kanto's are shown nowhere."""
     if not is_trainer_card(page.rows):
         return None
     time = _time(page.cells(Span(12, 11, 18))) if page.rows[12].startswith("PLAY TIME", 2) else None
-    card = Card(page.words(Span(2, 7, 14)), time=time)
-    return Observation("menu", ScreenName.TRAINER_CARD, card=card, money=page.money(Span(6, 7, 14)))
+    card = Card(page.words(Span(2, 7, 14)), time=time, trainer_id=page.number(Span(4, 5, 10)))
+    seen = Observation("menu", ScreenName.TRAINER_CARD, card=card, money=page.money(Span(6, 7, 14)))
+    if any(page.rows[row - 1][column] == BLANK for row, column in _BADGE_CELLS):
+        return seen  # the leaders' numbers are not all drawn
+    won = {
+        name for name, (row, column) in zip(_CARD_BADGES, _BADGE_CELLS, strict=True) if page.rows[row][column] == BADGE
+    }
+    return replace(seen, badges=tuple(name for name in page.facts.badges if name in won))
 
 
 def read_save_card(page: Page) -> Card | None:

@@ -20,7 +20,8 @@ class Words:
     greatly: tuple[str, ...]
     disabled: str  # after a move's name
     enabled: str
-    stats: dict[str, Literal["attack", "defense", "speed", "special"] | None]  # None if it does not bear on damage
+    # None for one that does not bear on damage
+    stats: dict[str, Literal["attack", "defense", "speed", "special", "special_defense"] | None]
 
 
 class Match(NamedTuple):
@@ -40,6 +41,7 @@ class Language:
     labels: Mapping[str, tuple[str, ...]]  # by their English ones, so that any release can be played in English
     battle_words: Words
     patterns: Mapping[MessageKind, tuple[str, ...]]  # a word or two each, never a whole speech
+    hyphenates: bool = False  # it breaks words at the ends of lines
     more_menu_words: tuple[str, ...] = ()  # in menus, besides the labels
     respellings: Mapping[str, str] = field(default_factory=dict)  # a gift as a speech names it, to as the bag does
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pokemon.facts import GameFacts
 from pokemon.memory.holdings import Holdings
-from pokemon.observation import Item, Observation
+from pokemon.observation import Item, Observation, Pocket
 
 _LISTS = ("bag", "shop_sell", "shop_buy", "pc_items")
 _BETWEEN_LISTS = ("start_menu", "shop", "item_pc")
@@ -36,9 +36,13 @@ class BagWatch:
         self._item: Item | None = None  # what the cursor was on
         self._answered = False  # something was said since
         self._pc_action: int | None = None
+        # An item that is given to hold is left to the game's message. The list may be opened from either end.
+        self._is_for_holding = self._is_giving = False
 
     def feed(self, seen: Observation, held: Holdings) -> None:
         """Take in a steady observation, and update the bag in `held`."""
+        if seen.menu and seen.screen in ("party_action", "battle_menu", *_BETWEEN_LISTS):
+            self._is_for_holding = seen.screen == "party_action"
         if seen.menu and seen.screen in _LISTS:
             if len(seen.items) < len(seen.menu.options) - 1:  # a count could not be read
                 return
@@ -47,7 +51,8 @@ class BagWatch:
                 seen = replace(seen, items=tuple(self._with_known_count(item, held) for item in seen.items))
             self._back_at_list(seen, held)
             self._list, self._answered, self._action = seen, False, None
-            self._item = seen.items[cursor] if cursor < len(seen.items) else None
+            self._is_giving = False
+            self._item = seen.items[cursor] if cursor < len(seen.items) and not self._is_for_holding else None
         elif seen.menu and seen.screen in _BETWEEN_LISTS:
             if self._may_have_been_used():  # a B meant for a jingle can close the list before it has been seen again
                 held.bag = None
@@ -57,7 +62,10 @@ class BagWatch:
             self.note_list_closed(held)
         elif seen.menu and seen.screen == "item_action":
             self._action = seen.menu.cursor
+            self._is_giving = seen.menu.selected == "GIVE"
             self._answered |= bool(seen.dialogue)
+        elif self._is_giving and seen.screen == "party":
+            self._item = None
         elif seen.dialogue or seen.screen == "party":
             self._answered = True
 
@@ -117,8 +125,8 @@ class BagWatch:
                 self._take(self._item, _taken(self._item, seen), held)
             elif pc_action == _WITHDRAW:
                 held.add_item(self._item.name, _taken(self._item, seen), counted=self._item.count is not None)
-        if is_bag and seen.menu:
-            _merge_view(held, seen.items, at_end=len(seen.items) < len(seen.menu.options))
+        if is_bag and seen.menu and seen.pocket != "empty":
+            _merge_view(held, seen.pocket, seen.items, at_end=len(seen.items) < len(seen.menu.options))
 
 
 def _entries_of(item: Item, seen: Observation) -> list[Item]:
@@ -132,14 +140,15 @@ def _taken(item: Item, seen: Observation) -> int:
     return (item.count or 1) - left
 
 
-def _merge_view(held: Holdings, view: tuple[Item, ...], at_end: bool) -> None:
-    """Put the visible rows of the bag's list into the remembered bag. `at_end` says that they include its last row."""
-    bag = held.bag
-    if at_end and len(view) < _MIN_ITEMS_IF_SCROLLED:
+def _merge_view(held: Holdings, pocket: Pocket | None, view: tuple[Item, ...], at_end: bool) -> None:
+    """Put the visible rows of a pocket's list into the remembered bag. `at_end` says that they include its last row."""
+    known, is_whole = held.pocket(pocket), at_end and len(view) < _MIN_ITEMS_IF_SCROLLED
+    if is_whole and pocket is None:
         held.set_bag(view)
-    elif bag is not None:
-        names = [item.name for item in bag]
+    elif held.bag is not None:
+        names = [item.name for item in known]
         places = [names.index(item.name) for item in view if item.name in names]
         if len(set(names)) == len(names) and places == sorted(places):
-            after = () if at_end else bag[max(places, default=len(bag)) + 1 :]
-            held.bag = bag[: min(places, default=len(bag))] + view + after
+            before = () if is_whole else known[: min(places, default=len(known))]
+            after = () if at_end else known[max(places, default=len(known)) + 1 :]
+            held.fill_pocket(pocket, before + view + after)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hal.interface import FRAMES_PER_SECOND
-from pokemon.observation import BAG_KINDS, PARTY_SIZE, Item, Move, Pokemon
+from pokemon.facts import GameFacts
+from pokemon.observation import PARTY_SIZE, Item, Move, Pocket, Pokemon
 
 STEPS_PER_POISON_HP = 4
 MAX_STACK = 99
@@ -17,6 +18,7 @@ class Holdings:
     Assigning to a field changes only its value. Its `set_` method also records that it was on screen just now.
     """
 
+    facts: GameFacts
     party: tuple[Pokemon, ...] | None = None
     bag: tuple[Item, ...] | None = None
     money: int | None = None
@@ -65,7 +67,7 @@ class Holdings:
         """Add the Pokémon that was just caught or given to the party, unless that is full and it went to a box."""
         newcomer, self.newcomer = self.newcomer, None
         if newcomer and self.party is not None and len(self.party) < PARTY_SIZE:
-            self.party += (replace(newcomer, name=nickname or newcomer.species),)
+            self.party += (replace(newcomer, name=nickname or newcomer.species or newcomer.name),)
             self.confirm_party()
 
     def award_badge(self, in_order: tuple[str, ...]) -> None:
@@ -91,6 +93,12 @@ class Holdings:
         self.party, self.former_party = self.party and _healed(self.party), _healed(self.former_party)
         self.poison_steps.clear()
         self.confirm_party()
+
+    def doubt_health(self) -> None:
+        """Forget whatever healing would change, since it may have happened."""
+        self.party = self.party and tuple(map(_perhaps_healed, self.party))
+        self.former_party = tuple(map(_perhaps_healed, self.former_party))
+        self.poison_steps.clear()
 
     def walk(self, steps: int) -> None:
         """Account for poison over that many steps: forget each poisoned member's HP, and keep a lower bound.
@@ -142,10 +150,29 @@ class Holdings:
             return
         elif place is not None:
             left = (self.bag[place].count or 1) + count
-            kept = (Item(name, self.bag[place].count and left),) if left > 0 else ()
+            kept = (replace(self.bag[place], count=self.bag[place].count and left),) if left > 0 else ()
             self.bag = self.bag[:place] + kept + self.bag[place + 1 :]
-        elif count > 0 and len(self.bag) < BAG_KINDS:
-            self.bag += (Item(name, count if counted else None),)
+        elif count > 0:
+            self._add_kind(name, count if counted else None)
+
+    def _add_kind(self, name: str, count: int | None) -> None:
+        """Put a new kind of item at the end of its pocket, if it fits. TMs and HMs are kept in order there."""
+        named = self.facts.item_named
+        pocket = named[name].pocket if name in named else None
+        items = (*self.pocket(pocket), Item(name, count, pocket=pocket))
+        if pocket == "machines":
+            items = tuple(sorted(items, key=lambda item: named[item.name].id))
+        if len(items) <= self.facts.release.menus.pockets.get(pocket, 0):
+            self.fill_pocket(pocket, items)
+
+    def pocket(self, pocket: Pocket | None) -> tuple[Item, ...]:
+        """Return what one pocket is remembered to hold. A bag without pockets is the pocket None."""
+        return tuple(item for item in self.bag or () if item.pocket == pocket)
+
+    def fill_pocket(self, pocket: Pocket | None, items: tuple[Item, ...]) -> None:
+        """Replace what one pocket of the remembered bag holds."""
+        pockets = self.facts.release.menus.pockets
+        self.bag = tuple(item for each in pockets for item in (items if each == pocket else self.pocket(each)))
 
 
 def _with_pp_spent(moves: tuple[Move, ...], place: int | None) -> tuple[Move, ...]:
@@ -158,3 +185,9 @@ def _healed(party: tuple[Pokemon, ...]) -> tuple[Pokemon, ...]:
         replace(one, hp=one.max_hp, status=None, moves=tuple(replace(move, pp=move.max_pp) for move in one.moves))
         for one in party
     )
+
+
+def _perhaps_healed(member: Pokemon) -> Pokemon:
+    moves = tuple(move if move.pp == move.max_pp else replace(move, pp=None) for move in member.moves)
+    is_well = member.hp == member.max_hp and not member.status
+    return replace(member, hp=member.hp if is_well else None, status=None, moves=moves)

@@ -15,6 +15,7 @@ from pokemon.observation import MOVE_SLOTS, Move, Pokemon
 from pokemon.transcript import last_named
 
 MAX_MONEY = 999_999
+_CALLING_MOVES = ("METRONOME", "MIRROR MOVE", "SLEEP TALK")  # they spend their own PP
 _NOT_FOR_THE_BAG = ("POKéDEX", "SAFARI BALL", "COIN")
 
 
@@ -31,6 +32,7 @@ class MessageContext:
     previous: str = ""  # the message before this one
     enemy: Pokemon | None = None  # as its panel last showed it
     message: str = ""
+    in_own_menus: bool = False  # those of the start menu
 
     def namesakes(self, name: str) -> list[int]:
         """Return the slots of all party members with this name."""
@@ -125,7 +127,7 @@ def _used_move(at: MessageContext, who: str, what: str) -> None:
     if not at.in_battle or at.facts.release.language.battle_words.enemy.strip() in who:
         return
     slot = at.slot_named(who)
-    if slot is not None and _move_used_before(at, who) not in ("METRONOME", "MIRROR MOVE"):  # those spent their own PP
+    if slot is not None and _move_used_before(at, who) not in _CALLING_MOVES:
         _pay_for_move(at, slot, what)
     key = move_key(at.facts, what)
     at.held.mimic_user = who.strip() if key == "MIMIC" else None
@@ -141,11 +143,12 @@ def _pay_for_move(at: MessageContext, slot: int, what: str) -> None:
     # One who disobeys has more words before the move's name.
     name = what if what in at.facts.move_named else next((name for name in keys if what.endswith(name)), what)
     is_unlisted = name not in keys and name in at.facts.move_named  # mimicked unheard, or Struggle
-    if keys.get(name) != "RAGE" and not is_unlisted:
+    repeating = at.facts.release.menus.repeating_moves
+    if keys.get(name) not in repeating and not is_unlisted:
         held.spend_pp(slot, name)
         return
-    # Rage is announced every turn and paid for once.
-    doubted = {at.facts.move_named[key].name for key in ("RAGE", "MIMIC") if key in at.facts.move_named}
+    # Such a move is announced every turn and paid for once.
+    doubted = {at.facts.move_named[key].name for key in (*repeating, "MIMIC") if key in at.facts.move_named}
 
     def unsure(moves: tuple[Move, ...]) -> tuple[Move, ...]:
         return tuple(replace(move, pp=None) if move.name in doubted else move for move in moves)
@@ -211,10 +214,57 @@ def _obtained(at: MessageContext, who: str, what: str) -> None:
     """Record an item or a Pokémon that the player was given or found."""
     item, count = _item_in(at.facts, what)
     if item and not item.key.endswith("BADGE") and item.key not in _NOT_FOR_THE_BAG:
-        at.held.add_item(item.name, count, counted=not item.key_item)
+        if MessageKind.POCKETED not in at.facts.release.language.patterns:
+            at.held.add_item(item.name, count, counted=not item.key_item)
     # Where the first Pokémon is given, the second one to be given is the rival's.
     elif what in at.facts.species_named and not (at.map == at.facts.release.story.heals_after_battle and at.held.party):
         at.held.newcomer = Pokemon(species=what)
+
+
+def _pocketed(at: MessageContext, who: str, what: str, count: int = 1) -> None:
+    """Record an item that went into the bag, or with a negative count one that left it."""
+    if item := at.facts.item_named.get(what):
+        at.held.add_item(item.name, count, counted=not item.key_item)
+    else:
+        at.held.bag = None
+
+
+def _took_held(at: MessageContext, who: str, what: str) -> None:
+    """Move the chosen member's item to the bag. The same message may give it another."""
+    _pocketed(at, who, what)
+    at.held.update_member(at.pointed_slot, held_item=None)
+    if given := at.facts.release.language.match(MessageKind.GAVE_TO_HOLD, at.message):
+        _gave_to_hold(at, *given)
+
+
+def _gave_to_hold(at: MessageContext, who: str, what: str) -> None:
+    _pocketed(at, who, what, -1)
+    at.held.update_member(at.pointed_slot, held_item=what if what in at.facts.item_named else None)
+
+
+def _lost_held(at: MessageContext, who: str, what: str) -> None:
+    """Record that our Pokémon in battle has used up or lost its item. One berry restores PP."""
+    for slot in at.namesakes(who) if at.fighting_slot is None else [at.fighting_slot]:
+        if not who or slot in at.namesakes(who):
+            at.held.update_member(slot, held_item=None)
+    if "PP" in at.message.split():
+        _lost_pp(at, who, "")
+
+
+def _lost_pp(at: MessageContext, who: str, what: str) -> None:
+    """Mark the PP of a member's move as unknown, or of all its moves if none is named."""
+    slot = at.slot_named(who)
+    moves = tuple(replace(move, pp=None) if what in ("", move.name) else move for move in at.moves_of(slot))
+    at.held.update_member(slot, moves=moves)
+
+
+def _got_badge(at: MessageContext, who: str, what: str) -> None:
+    at.held.badge_due = what if what in at.facts.badges else None
+    at.held.award_badge(at.facts.badges)
+
+
+def _got_egg(at: MessageContext, who: str, what: str) -> None:
+    at.held.newcomer = Pokemon("EGG", egg=True)
 
 
 def _item_in(facts: GameFacts, words: str) -> tuple[ItemFacts | None, int]:
@@ -246,8 +296,8 @@ def _untold_gift(at: MessageContext, who: str, what: str) -> None:
     at.held.bag = at.held.money = at.held.badges = None
 
 
-def _day_care(at: MessageContext, who: str, what: str) -> None:
-    """Mark the party as unknown, since a member has gone to the day care or come back."""
+def _party_changed(at: MessageContext, who: str, what: str) -> None:
+    """Mark the party as unknown, since a member has come, gone or hatched."""
     at.held.doubt_party()
 
 
@@ -263,7 +313,13 @@ def _traded(at: MessageContext, who: str, what: str) -> None:
 
 def _won_money(at: MessageContext, who: str, what: str) -> None:
     if at.in_battle and at.held.money is not None:
-        at.held.money = min(at.held.money + int(what), MAX_MONEY)
+        sent_home = int(what) // 4 if at.facts.release.language.says(MessageKind.SENT_HOME, at.message) else 0
+        at.held.money = min(at.held.money + int(what) - sent_home, MAX_MONEY)
+
+
+def _sent_home(at: MessageContext, who: str, what: str) -> None:
+    """Mark the money as unknown, when the share that is sent home is told apart from the winnings."""
+    at.held.money = None
 
 
 def _healed(at: MessageContext, who: str, what: str) -> None:
@@ -285,7 +341,17 @@ _RULES = {
     MessageKind.PP_CHANGED: _pp_changed,
     MessageKind.TOOK_VITAMIN: _took_vitamin,
     MessageKind.FAINTED: _fainted,
-    MessageKind.DAY_CARE: _day_care,
+    MessageKind.SENT_HOME: _sent_home,
+    MessageKind.DAY_CARE: _party_changed,
+    MessageKind.PARTY_CHANGED: _party_changed,
+    MessageKind.HATCHED: _party_changed,
+    MessageKind.POCKETED: _pocketed,
+    MessageKind.TOOK_HELD: _took_held,
+    MessageKind.GAVE_TO_HOLD: _gave_to_hold,
+    MessageKind.LOST_HELD: _lost_held,
+    MessageKind.LOST_PP: _lost_pp,
+    MessageKind.GOT_BADGE: _got_badge,
+    MessageKind.GOT_EGG: _got_egg,
     MessageKind.OBTAINED: _obtained,
     MessageKind.CAUGHT: _caught,
     MessageKind.TRADED: _traded,
@@ -304,18 +370,23 @@ def apply_message(message: str, at: MessageContext) -> None:
         _mimic(at, copied)
         return
     if at.in_battle:
-        # Many people talk of badges, but in a battle only a beaten leader does.
-        at.held.badge_due = badge_named_in(message, at.facts) or at.held.badge_due
+        at.held.badge_due = badge_promised_in(message, at.facts) or at.held.badge_due
     else:
         _note_handing_over(at)
+        _note_untold_changes(at)
     for kind, rule in _RULES.items():
         if found := at.facts.release.language.match(kind, message):
             rule(replace(at, message=message), *found)
             return
 
 
-def badge_named_in(message: str, facts: GameFacts) -> str | None:
-    """Return the badge that a message mentions, if any."""
+def badge_promised_in(message: str, facts: GameFacts) -> str | None:
+    """Return the badge that a battle's message mentions, in a game that does not announce its handing over.
+
+    Many people talk of badges, but in a battle only a beaten leader does.
+    """
+    if MessageKind.GOT_BADGE in facts.release.language.patterns:
+        return None
     words = plain(message)
     for badge in facts.badges:
         item = facts.item_named.get(f"{badge}BADGE")
@@ -331,3 +402,14 @@ def _note_handing_over(at: MessageContext) -> None:
     items = (at.facts.item_named.get(item.name) for item in at.held.bag or ())
     if any(item and item.key in wanted for item in items):
         at.held.bag = None
+
+
+def _note_untold_changes(at: MessageContext) -> None:
+    """Forget what people on this map may change without saying how, such as the money that a toll takes."""
+    held, parts = at.held, () if at.in_own_menus else at.facts.release.menus.untold.get(at.map or "", ())
+    held.bag = None if "bag" in parts else held.bag
+    held.money = None if "money" in parts else held.money
+    if "party" in parts:
+        held.party, held.former_party, held.newcomer = None, (), None
+    if "health" in parts:
+        held.doubt_health()

@@ -15,6 +15,12 @@ from pokemon.transcript import Transcript
 from vision.observation import UNREADABLE_SCENES, Player
 
 STEADY_FRAMES = 3  # the game redraws a third of the screen each frame, so a newer picture may be part old
+_BAG_OPENED_FROM: dict[ScreenName | None, ScreenName] = {
+    ScreenName.START_MENU: ScreenName.BAG,
+    ScreenName.BATTLE_MENU: ScreenName.BAG,
+    ScreenName.SHOP: ScreenName.SHOP_SELL,
+    ScreenName.ITEM_PC: ScreenName.PC_ITEMS,
+}
 
 
 class Recall:
@@ -25,7 +31,7 @@ class Recall:
 
     def __init__(self, facts: GameFacts) -> None:
         self._facts = facts
-        self._held = Holdings()
+        self._held = Holdings(self._facts)
         self._bag_watch = BagWatch(self._facts)
         self._transcript = Transcript()
         self._in_battle = self._sent_out = self._in_own_menus = False
@@ -39,6 +45,7 @@ class Recall:
         self._nickname: str | None = None  # as typed so far
         self._money_at_offer: int | None = None  # as shown beside a YES or NO that may lead to paying
         self._message = ""
+        self._bag_opened_as = ScreenName.BAG
         self._shown: object = None
         self._shown_since = 0
         self._taken_in = False
@@ -53,7 +60,7 @@ class Recall:
             return self._feed_whole(observation, is_due)
         self._held.now = frame
         self._hear(self._transcript.feed(observation, frame))
-        seen = self._with_battle_scene(observation)
+        seen = self._with_purpose(self._with_battle_scene(observation))
         if seen.scene == "title" or seen.screen in SCREENS_BEFORE_PLAY:
             self._held, self._bag_watch = self._at_the_start(seen), BagWatch(self._facts)
             return seen
@@ -93,13 +100,13 @@ class Recall:
 
     def _feed_whole(self, observation: Observation, is_due: bool) -> Observation:
         """Handle an observation from RAM: nothing is filled in, but items that are used up are still recorded."""
-        seen = self._with_battle_scene(observation)
+        seen = self._with_purpose(self._with_battle_scene(observation))
         if is_due and seen.scene not in UNREADABLE_SCENES:
             self._taken_in = True
             self._sent_out |= bool(seen.battle and seen.battle.player)
-            self._watch_bag(seen, Holdings())
+            self._watch_bag(seen, Holdings(self._facts))
             if seen.battle and seen.battle.player and seen.battle.player.hp == 0:
-                self._bag_watch.note_list_closed(Holdings())
+                self._bag_watch.note_list_closed(Holdings(self._facts))
         return seen
 
     def _watch_bag(self, seen: Observation, held: Holdings) -> None:
@@ -115,7 +122,7 @@ class Recall:
         for message in messages:
             slots = self._fighting_slot, self._pointed_slot
             at = MessageContext(self._held, self._facts, self._in_battle, *slots, self._map, self._message, self._enemy)
-            apply_message(message, at)
+            apply_message(message, replace(at, in_own_menus=self._in_own_menus))
             if self._in_battle and language.says(MessageKind.FAINTED, message):
                 self._bag_watch.note_list_closed(self._held)
             self._message, self._last = message, None
@@ -125,7 +132,7 @@ class Recall:
 
         They are unknown, unless a new game is choosing names: then the player has only the starting money.
         """
-        held, money = Holdings(now=self._held.now), self._facts.release.story.start_money
+        held, money = Holdings(self._facts, now=self._held.now), self._facts.release.story.start_money
         if seen.screen == ScreenName.NAME_CHOICE and money is not None:
             held.set_party(())
             held.set_bag(())
@@ -153,6 +160,13 @@ class Recall:
         if not self._held.newcomer and self._held.party:
             self._held.doubt_party()  # the Name Rater's keyboard
         self._nickname = seen.typed
+
+    def _with_purpose(self, seen: Observation) -> Observation:
+        """Rename a bag with pockets that is open for selling or storing, since it looks the same as ever."""
+        if seen.menu and seen.screen in _BAG_OPENED_FROM:
+            self._bag_opened_as = _BAG_OPENED_FROM[seen.screen]
+        is_renamed = seen.screen == ScreenName.BAG != self._bag_opened_as and self._facts.release.menus.has_pockets
+        return replace(seen, screen=self._bag_opened_as) if is_renamed else seen
 
     def _with_battle_scene(self, seen: Observation) -> Observation:
         """Track whether a battle is on, and return the observation with its scene corrected.
@@ -194,7 +208,8 @@ class Recall:
             if seen.menu:  # a shop's menu comes back after the sale, with the true sum
                 self._money_at_offer = seen.money if seen.screen == ScreenName.YES_NO else None
         if seen.badges is not None:
-            held.set_badges(seen.badges)
+            off_card = self._facts.badges[self._facts.release.menus.badges_on_card or len(self._facts.badges) :]
+            held.set_badges((*seen.badges, *(badge for badge in held.badges or () if badge in off_card)))
         # Without its cursor the list may be half drawn.
         if seen.party and (seen.menu or len(seen.party) == len(held.party or ())):
             held.admit_newcomer(self._nickname)
@@ -223,10 +238,11 @@ class Recall:
         if not party or slot is None or slot >= len(party):
             return
         member = party[slot]
-        if page.name == member.name and page.level:
+        is_named = page.name == member.name and page.level
+        if is_named:
             self._held.update_member(slot, species=page.species or member.species, stats=page.stats or member.stats)
-        elif page.moves and page.species and member.species in (None, page.species):
-            self._held.update_member(slot, species=page.species, moves=page.moves)
+        if page.moves and page.species and (is_named or (not page.name and member.species in (None, page.species))):
+            self._held.update_member(slot, species=page.species, moves=page.moves, held_item=page.held_item)
 
     def _note_kind(self, seen: Observation) -> None:
         """Work out whether the battle is wild, a trainer's or in the Safari Zone."""

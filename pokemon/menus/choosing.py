@@ -12,8 +12,9 @@ from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import READY_FRAMES, answer, changes, menu_state
 from pokemon.dialogue.speech import PAGES, read_on, read_speech, try_start_menu
 from pokemon.generation import match_in_any
-from pokemon.labels import find_label
+from pokemon.labels import card_entry, find_label
 from pokemon.language.messages import MessageKind
+from pokemon.menus.pockets import turn_to_pocket
 from pokemon.observation import Observation, ScreenName
 from pokemon.session import PokemonSession
 from vision.observation import Menu
@@ -47,6 +48,10 @@ _NOT_CLOSED_BY_B = (
     ScreenName.NAMING,
     ScreenName.NAME_CHOICE,
 )
+_FULL_SCREENS = (
+    *PAGES, ScreenName.BAG, ScreenName.SHOP_BUY, ScreenName.SHOP_SELL, ScreenName.PC_ITEMS, ScreenName.PARTY,
+    ScreenName.OPTIONS, ScreenName.PHONE, ScreenName.POKEMON_PC,
+)  # fmt: skip
 _DIALS = (ScreenName.FLY, ScreenName.CLOCK)  # lists that show one entry, and wrap round
 _OPTIONS_ROW_LENGTHS = (3, 2, 2, 1)
 
@@ -134,6 +139,11 @@ def expect(session: PokemonSession, *screens: ScreenName) -> None:
         )
 
 
+def was_told(session: PokemonSession, kind: MessageKind) -> bool:
+    """Return whether a page of the speech that led to this menu was a message of this kind."""
+    return any(session.facts.release.language.says(kind, page) for page in session.state.menu_origin.pages)
+
+
 def current_menu(session: PokemonSession) -> Menu:
     """Wait for a menu to stand still, and return it. Raise BadInput if none is open."""
     session.wait_until(lambda seen: seen.menu and session.screen.still_frames >= READY_FRAMES, CURSOR_FRAMES)
@@ -160,7 +170,7 @@ def point_at(session: PokemonSession, option: str | int) -> None:
 
 def _place(seen: Observation, menu: Menu, index: int) -> tuple[int, int]:
     """Return the row and column of an option."""
-    if seen.screen != ScreenName.OPTIONS or len(menu.options) != sum(_OPTIONS_ROW_LENGTHS):
+    if seen.screen != ScreenName.OPTIONS or len(menu.options) != sum(_OPTIONS_ROW_LENGTHS) or ":" in menu.options[0]:
         return divmod(index, menu.columns)
     return [(row, column) for row, length in enumerate(_OPTIONS_ROW_LENGTHS) for column in range(length)][index]
 
@@ -209,6 +219,8 @@ def _scrolled(session: PokemonSession, button: Button) -> bool:
 def _scroll_to(session: PokemonSession, label: str) -> int:
     """Scroll until the label is in view, and return its index there. Raise NotOffered if the list lacks it."""
     offered: dict[str, None] = {}
+    if session.seen.pocket and not _open_pocket_of(session, label):
+        raise NotOffered(label, [])
     for button in _search_order(session, label):
         for seen in scroll(session, button):
             options = seen.menu.options if seen.menu else ()
@@ -218,6 +230,14 @@ def _scroll_to(session: PokemonSession, label: str) -> int:
             new = dict.fromkeys(options)
             offered = new | offered if button == Button.UP and seen.screen not in _DIALS else offered | new
     raise NotOffered(label, list(offered))
+
+
+def _open_pocket_of(session: PokemonSession, label: str) -> bool:
+    """Turn to the pocket in which an item belongs. Return False if that is empty."""
+    items = list(session.facts.items.values())
+    index = find_label(label, [item.name for item in items], session.facts)
+    pocket = None if index is None else items[index].pocket
+    return pocket is None or turn_to_pocket(session, pocket)
 
 
 def _search_order(session: PokemonSession, label: str) -> tuple[Button, ...]:
@@ -282,7 +302,15 @@ def back_to(session: PokemonSession, *screens: ScreenName) -> bool:
             return False  # NO starts the questions again, and YES may lose the move for good
         if seen.screen not in PAGES:
             answer(session, Button.B)
+        if seen.screen in _FULL_SCREENS and session.facts.release.menus.gap_frames:
+            _await_menu_behind(session)
     return False
+
+
+def _await_menu_behind(session: PokemonSession) -> None:
+    """Wait out the moment of bare map that follows a full-screen menu, before the one that opened it is back."""
+    if read_on(session).scene == "overworld":
+        session.wait_until(lambda seen: seen.scene != "overworld", session.facts.release.menus.gap_frames)
 
 
 def close_menus(session: PokemonSession) -> Result:
@@ -337,13 +365,17 @@ def open_start_menu(session: PokemonSession) -> None:
     )
 
 
-def point_relative_to_bag(session: PokemonSession, offset: int) -> None:
-    """Open the start menu, and point at the entry `offset` places below ITEM.
-
-    The party is at -1, and the trainer card, which is labelled with the player's name, at 1.
-    """
+def point_at_party(session: PokemonSession) -> None:
+    """Open the start menu, and point at the party's entry, which is above ITEM in every language."""
     open_start_menu(session)
-    point_at(session, (find_label("ITEM", current_menu(session).options, session.facts) or 0) + offset)
+    bag = find_label("ITEM", current_menu(session).options, session.facts)
+    point_at(session, "POKéMON" if bag is None else bag - 1)  # the Bug-Catching Contest has no pack
+
+
+def open_trainer_card(session: PokemonSession) -> Observation:
+    """Open the trainer card, and return its first page."""
+    open_start_menu(session)
+    return pick(session, card_entry(current_menu(session).options, session.facts) or 1)
 
 
 def open_from_start(session: PokemonSession, label: str, screen: ScreenName) -> None:

@@ -7,11 +7,13 @@ from autopilot.resuming import resuming_from
 from common.errors import BadInput
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.facts import ItemFacts
-from pokemon.labels import plain
+from pokemon.labels import find_label, plain
+from pokemon.language.messages import MessageKind
 from pokemon.machines import item_meant, machine_moves
 from pokemon.menus.choosing import (
     ERRAND_FRAMES,
     NotOffered,
+    back_to,
     backing_out,
     close_menus,
     confirm,
@@ -21,13 +23,14 @@ from pokemon.menus.choosing import (
     pick,
     point_at,
     set_quantity,
+    was_told,
 )
 from pokemon.menus.party import slot_of
 from pokemon.menus.refresh import refresh
 from pokemon.observation import Item, Observation, Pokemon, ScreenName
 from pokemon.session import PokemonSession
 
-_ONLY_SHOW_SOMETHING = ("COIN CASE", "TOWN MAP", "POKéDEX")
+_ONLY_SHOW_SOMETHING = ("COIN CASE", "BLUE CARD", "TOWN MAP", "POKéDEX")
 
 
 def point_at_item(session: PokemonSession, name: str) -> tuple[Item, ItemFacts]:
@@ -44,6 +47,16 @@ def point_at_item(session: PokemonSession, name: str) -> tuple[Item, ItemFacts]:
         raise BadInput(f"{name!r} is not an item.")
     session.budget.allow(ERRAND_FRAMES)
     return items[cursor], session.facts.item_named[items[cursor].name]
+
+
+def use_pointed_item(session: PokemonSession) -> Observation:
+    """Choose the item under the cursor, and USE if the game asks. One that has no such use leaves the list open."""
+    if confirm(session).screen != ScreenName.ITEM_ACTION:
+        return session.seen
+    if find_label("USE", current_menu(session).options, session.facts) is None:
+        back_to(session, ScreenName.BAG)
+        return session.seen
+    return pick(session, "USE")
 
 
 def is_unspent(seen: Observation, item: Item) -> bool:
@@ -108,8 +121,7 @@ def _select(session: PokemonSession, name: str) -> Item:
     """Open the bag, choose to use the item, and return its entry as it was before."""
     open_from_start(session, "ITEM", ScreenName.BAG)
     item, facts = point_at_item(session, name)
-    if confirm(session).screen == ScreenName.ITEM_ACTION:
-        pick(session, "USE")
+    use_pointed_item(session)
     if facts.teaches and session.seen.screen == ScreenName.YES_NO:
         pick(session, "YES")
     return item
@@ -124,7 +136,7 @@ def _after_use(session: PokemonSession, item: Item) -> Result:
         return read_speech(session)
     shows_no_change = facts.key in _ONLY_SHOW_SOMETHING or (facts.key_item and facts.teaches)
     refused = is_unspent(session.seen, item) and not shows_no_change
-    if session.seen.party and any(member.hp is None for member in session.seen.party):
+    if session.seen.party and any(member.hp is None and not member.egg for member in session.seen.party):
         refresh(session, moves=False, bag=False, card=False)  # an evolution has changed its HP
     close_menus(session)
     if refused:
@@ -136,12 +148,13 @@ def _use_on_member(session: PokemonSession, item: Item, target: str | None) -> P
     """Choose the item's target from the open party list, and return that member."""
     party = session.seen.party or ()
     if target is None and len(party) != 1:
-        suited = [member.name or "" for member in party if member.able is not False]
+        suited = [member.name or "" for member in party if member.able is not False and not member.egg]
         raise BadInput(f"Name the target of {item.name}. It can be: {', '.join(suited) or 'nobody in the party'}.")
     member = party[slot := slot_of(session, party, target or "1")]
-    if member.able is False or pick(session, slot).screen == ScreenName.PARTY:
+    is_unable = member.able is False or member.egg
+    if is_unable or pick(session, slot).screen == ScreenName.PARTY or was_told(session, MessageKind.KNOWS_MOVE):
         close_menus(session)
-        why = "is not able to use" if member.able is False else "already knows the move of"
+        why = "is not able to use" if is_unable else "already knows the move of"
         raise Stop("no_effect", f"{member.name} {why} {item.name}.", cause="cannot_learn")
     return member
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from autopilot.result import Result, Stop
 from hal.buttons import Button
-from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES, changes
+from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES, READY_FRAMES, answer, changes
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.facts import GameFacts
 from pokemon.labels import find_label, plain
@@ -19,18 +19,18 @@ from pokemon.menus.choosing import (
     expect,
     pick,
     point_at,
-    point_relative_to_bag,
+    point_at_party,
 )
-from pokemon.observation import Pokemon, ScreenName
+from pokemon.observation import Observation, Pokemon, ScreenName
 from pokemon.progress.box_memory import Stored
 from pokemon.session import PokemonSession
 
-FIELD_MOVES = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SOFTBOILED")
+_HEALING_MOVES = ("SOFTBOILED", "MILK DRINK")
 
 
 def open_party(session: PokemonSession) -> tuple[Pokemon, ...]:
     """Open the party list and return it. With no party yet it is empty, and the start menu stays open."""
-    point_relative_to_bag(session, -1)
+    point_at_party(session)
     responded = any(changes(session, Button.A, ANSWER_FRAMES) for _ in range(2))
     if not responded or read_on(session).screen != ScreenName.PARTY:
         return ()
@@ -47,6 +47,22 @@ def open_member(session: PokemonSession, slot: int) -> bool:
         return False
     expect(session, ScreenName.PARTY_ACTION)
     return True
+
+
+def page_through_summary(session: PokemonSession) -> None:
+    """Choose STATS in a member's own menu, look at every page, and return to the party list."""
+    shown = pick(session, "STATS").pokemon
+    expect(session, ScreenName.SUMMARY)
+    for _ in range(0 if shown and shown[0].egg else session.facts.release.menus.summary_turns):
+        answer(session, Button.RIGHT)
+        session.wait_until(
+            lambda seen: _is_filled_in(seen) and session.screen.still_frames >= READY_FRAMES, ANSWER_FRAMES
+        )
+    back_to(session, ScreenName.PARTY)
+
+
+def _is_filled_in(seen: Observation) -> bool:
+    return any(page.moves or page.stats for page in seen.pokemon)
 
 
 def has_absent_member(session: PokemonSession) -> bool:
@@ -92,7 +108,7 @@ def use_field_move(session: PokemonSession, move: str, target: str | None = None
         asked = confirm(session)
         if asked.screen == ScreenName.FLY:
             pick(session, target or "")
-        elif key == "SOFTBOILED" and asked.screen == ScreenName.PARTY:
+        elif key in _HEALING_MOVES and asked.screen == ScreenName.PARTY:
             pick(session, slot_of(session, asked.party or (), target or ""))
             return close_menus(session)
     if session.seen.screen != ScreenName.PARTY:
@@ -110,10 +126,11 @@ def _why_refused(session: PokemonSession, key: str) -> str:
 
 def _field_move(facts: GameFacts, move: str) -> tuple[str, str]:
     """Return a field move's English name and its name on screen."""
-    for key in FIELD_MOVES:
+    field_moves = facts.release.menus.field_moves
+    for key in field_moves:
         if (known := facts.move_named.get(key)) and plain(move) in (plain(key), plain(known.name)):
             return key, known.name
-    raise NotOffered(move, [key for key in FIELD_MOVES if key in facts.move_named])
+    raise NotOffered(move, [key for key in field_moves if key in facts.move_named])
 
 
 def _point_at_move(session: PokemonSession, name: str) -> bool:
@@ -124,6 +141,8 @@ def _point_at_move(session: PokemonSession, name: str) -> bool:
     party = open_party(session)
     knows = [any(move.name == name for move in member.moves) for member in party]
     for slot in sorted(range(len(party)), key=lambda slot: (not knows[slot], bool(party[slot].moves))):
+        if party[slot].egg:
+            continue
         if not open_member(session, slot):
             if knows[slot]:
                 close_menus(session)

@@ -3,21 +3,15 @@
 from autopilot.result import Result
 from autopilot.resuming import resuming
 from hal.buttons import Button
+from pokemon.dialogue.confirmed_presses import answer
 from pokemon.labels import find_label
-from pokemon.menus.choosing import (
-    back_to,
-    close_menus,
-    confirm,
-    expect,
-    open_from_start,
-    pick,
-    point_relative_to_bag,
-    scroll,
-)
-from pokemon.menus.party import open_member, open_party
-from pokemon.observation import Item, Menu, ScreenName
+from pokemon.menus.choosing import back_to, close_menus, current_menu, open_from_start, open_trainer_card, pick, scroll
+from pokemon.menus.party import open_member, open_party, page_through_summary
+from pokemon.menus.pockets import turn_pockets
+from pokemon.observation import Item, Menu, Pocket, ScreenName
 from pokemon.session import PokemonSession
 
+BADGES_DRAWN_FRAMES = 50  # the card's second page loads its pictures first
 _BAG_UNREAD = "bag unread"
 
 
@@ -33,8 +27,7 @@ def refresh(
         return Result()  # this perception is never out of date
     with resuming(session, "refresh", party, moves, bag, card) as done:
         if card and "card" not in done:
-            point_relative_to_bag(session, 1)
-            confirm(session)
+            _look_at_card(session)
             done.add("card")
         if bag and "bag" not in done:
             open_from_start(session, "ITEM", ScreenName.BAG)
@@ -43,7 +36,7 @@ def refresh(
         if party or moves:
             # A name may be a nickname, so only the summary tells the species.
             members = open_party(session)
-            wanted = {slot for slot, member in enumerate(members) if moves or not member.species}
+            wanted = {slot for slot, member in enumerate(members) if not member.egg and (moves or not member.species)}
             for slot in sorted(wanted - done):
                 if _look_at_summary(session, slot):
                     done.add(slot)
@@ -54,7 +47,7 @@ def refresh(
         if _BAG_UNREAD in done:
             reason = "Part of the bag cannot be read. Open ITEM with choose, and see it with get_screenshot."
             return Result("no_effect", reason, cause="not_seen")
-        members = session.seen.party or ()
+        members = [member for member in session.seen.party or () if not member.egg]
         if moves and (blank := [each.name or "" for each in members if not each.moves and each.name not in unread]):
             reason = f"The moves of {', '.join(blank)} could not be read. Repeat the call, or see them under STATS."
             return Result("no_effect", reason, cause="not_seen")
@@ -63,10 +56,20 @@ def refresh(
 
 def learn_open_bag(session: PokemonSession) -> bool:
     """Scroll through the open bag and remember it. Return False, and remember nothing, unless all of it was read."""
-    items = _read_list(session)
+    items = _read_pockets(session) if session.seen.pocket else _read_list(session)
     if items is not None and session.state.recall:
         session.state.recall.learn_bag(items)
     return items is not None
+
+
+def _read_pockets(session: PokemonSession) -> tuple[Item, ...] | None:
+    """Return what all the pockets of the open bag hold, or None if an entry could not be read."""
+    read: dict[Pocket | None, tuple[Item, ...] | None] = {
+        pocket: _read_list(session) for pocket in turn_pockets(session)
+    }
+    if None in read.values() or not session.seen.pocket:
+        return None
+    return tuple(item for pocket in session.facts.release.menus.pockets for item in read.get(pocket) or ())
 
 
 def _read_list(session: PokemonSession) -> tuple[Item, ...] | None:
@@ -87,7 +90,16 @@ def _look_at_summary(session: PokemonSession, slot: int) -> bool:
     """Page through a member's summary and return to the party list. Return False if it will not open."""
     if not open_member(session, slot):
         return False
-    pick(session, "STATS")
-    expect(session, ScreenName.SUMMARY)
-    back_to(session, ScreenName.PARTY)
+    page_through_summary(session)
     return True
+
+
+def _look_at_card(session: PokemonSession) -> None:
+    """Look at the trainer card and its badges, and at the Pokégear's clock if the day is not known."""
+    open_trainer_card(session)
+    if session.facts.release.menus.badges_on_card:
+        answer(session, Button.RIGHT)
+        session.wait(BADGES_DRAWN_FRAMES)
+        back_to(session, ScreenName.START_MENU)
+        if session.state.shown.weekday is None and "POKéGEAR" in current_menu(session).options:
+            pick(session, "POKéGEAR")

@@ -16,6 +16,7 @@ class MenuRules:
     # How many entries each pocket holds, in the order in which Right turns to them. A bag without pockets has None.
     pockets: Mapping[Pocket | None, int] = field(default_factory=lambda: {None: BAG_KINDS})
     field_moves: tuple[str, ...] = ("CUT", "FLY", "SURF", "STRENGTH", "FLASH", "DIG", "TELEPORT", "SOFTBOILED")
+    gap_frames: int = 0  # for which the bare map may show between a full-screen menu and the one that opened it
     summary_turns: int = 0  # presses of Right that show the rest of a summary. With none, B turns its pages
     badges_on_card: int | None = None  # how many the trainer card's second page shows, if it has one
     repeating_moves: tuple[str, ...] = ("RAGE",)  # announced on turns that cost no PP

@@ -5,6 +5,7 @@ from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import answer
 from pokemon.dialogue.speech import read_on
 from pokemon.labels import find_label
+from pokemon.language.messages import MessageKind
 from pokemon.menus.choosing import (
     ERRAND_FRAMES,
     back_to,
@@ -14,6 +15,7 @@ from pokemon.menus.choosing import (
     open_from_start,
     pick,
     point_at,
+    was_told,
 )
 from pokemon.observation import ScreenName
 from pokemon.session import PokemonSession
@@ -35,8 +37,9 @@ def save_game(session: PokemonSession, overwrite: bool = False) -> Result:
     session.budget.allow(ERRAND_FRAMES)
     # The game's own second question covers a NEW GAME that was chosen before the server started.
     if pick(session, "YES").screen == ScreenName.YES_NO:
-        pick(session, "YES" if overwrite else "NO")
-        if not overwrite:
+        may_overwrite = overwrite or was_told(session, MessageKind.OWN_SAVE)
+        pick(session, "YES" if may_overwrite else "NO")
+        if not may_overwrite:
             close_menus(session)
             return _OTHER_SAVE
     saves.note_saved()

@@ -19,14 +19,11 @@ from pokemon.menus.choosing import (
     set_quantity,
 )
 from pokemon.menus.items import point_at_item
-from pokemon.observation import BAG_KINDS, ScreenName
+from pokemon.menus.pockets import bag_is_full
+from pokemon.observation import Pocket, ScreenName
 from pokemon.session import PokemonSession
+from pokemon.story.rules import story_tables
 
-BAG_FULL = Result(
-    "blocked",
-    f"The bag is full: it holds {BAG_KINDS} kinds of item. Sell, toss or deposit all of one.",
-    cause="bag_full",
-)
 _SHOP_SCREENS = (ScreenName.SHOP, ScreenName.SHOP_BUY, ScreenName.SHOP_SELL)
 
 
@@ -56,16 +53,26 @@ def sell(session: PokemonSession, name: str, count: int) -> Result:
 
 def buy_here(session: PokemonSession, name: str, count: int) -> Result:
     """Buy from the shop whose menu is open, and leave its list open."""
-    pick(session, "BUY")
-    item, _facts = point_at_item(session, name)
+    if session.seen.screen != ScreenName.SHOP_BUY:  # a pharmacist has no menu, and only sells
+        pick(session, "BUY")
+    item, facts = point_at_item(session, name)
     money = session.seen.money
     if refusal := check_money(item.name, count, item.price or 0, money):
         return refusal
-    return Result() if _close_deal(session, count) != money else BAG_FULL
+    return Result() if _close_deal(session, count) != money else no_room(session, facts.pocket)
+
+
+def no_room(session: PokemonSession, pocket: Pocket | None) -> Result:
+    """Return the refusal of a purchase that does not fit in the bag."""
+    return Result(
+        "blocked", f"{bag_is_full(session.facts, pocket)}. Sell, toss or deposit all of one.", cause="bag_full"
+    )
 
 
 def sell_here(session: PokemonSession, name: str, count: int) -> None:
     """Sell to the shop whose menu is open, and leave its list open."""
+    if session.seen.screen == ScreenName.SHOP_BUY:
+        raise BadInput("This shop buys nothing.")
     if pick(session, "SELL").screen != ScreenName.SHOP_SELL:
         raise BadInput("The bag is empty.")
     item, facts = point_at_item(session, name)
@@ -107,9 +114,11 @@ def _counters(session: PokemonSession) -> Iterator[None]:
     require_no_question(session)
     game_map, sprite = likely_map(session), session.facts.release.sprites.clerk
     opened = False
-    for clerk in [thing for thing in game_map.objects if thing.sprite == sprite] if game_map else ():
-        address(session, clerk.x, clerk.y).or_stop()
-        if read_on(session).screen == ScreenName.SHOP:
+    clerks = [(thing.x, thing.y) for thing in game_map.objects if thing.sprite == sprite] if game_map else []
+    counters = (each for each in story_tables(session.facts).counters if game_map and each.map_id == game_map.id)
+    for square in dict.fromkeys([*clerks, *(each.square for each in counters if not each.machine)]):
+        address(session, *square).or_stop()
+        if read_on(session).screen in (ScreenName.SHOP, ScreenName.SHOP_BUY):
             opened = True
             yield
     if not opened:

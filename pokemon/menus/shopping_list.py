@@ -14,7 +14,7 @@ from pokemon.facts import GameFacts
 from pokemon.labels import find_label
 from pokemon.machines import item_meant
 from pokemon.menus.choosing import ERRAND_FRAMES, NotOffered, back_to, close_menus, pick
-from pokemon.menus.shopping import BAG_FULL, buy_here, check_money, open_shop_menu, sell_here
+from pokemon.menus.shopping import buy_here, check_money, no_room, open_shop_menu, sell_here
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.goals import Goal, sides_of
 from pokemon.navigation.intents import current_map_id, map_by_name, travel
@@ -202,15 +202,18 @@ class _Shopper:
 
     def _address(self, counter: Counter) -> ScreenName | None:
         """Speak to a clerk or a machine, and return the screen that follows."""
-        address(self._session, *counter.square, on_battle=self._on_battle).or_stop()
+        result = address(self._session, *counter.square, on_battle=self._on_battle)
+        if result.cause != "nothing_there":  # some clerks keep hours
+            result.or_stop()
         return read_on(self._session).screen
 
     def _deal_with_clerk(self, counter: Counter) -> None:
         session, trip = self._session, self._trip
-        if self._address(counter) != ScreenName.SHOP:
+        first = self._address(counter)
+        if first not in (ScreenName.SHOP, ScreenName.SHOP_BUY):
             trip.refusals.append(Result("blocked", "The clerk is not selling yet.", cause="no_shop"))
             return
-        for name, count in list(trip.to_sell.items()):
+        for name, count in list(trip.to_sell.items()) if first == ScreenName.SHOP else ():
             self._stop_if_late()
             try:
                 sell_here(session, name, count)
@@ -228,7 +231,7 @@ class _Shopper:
             except NotOffered:  # this is a shop that looks like the one that was meant
                 result = Result("blocked", f"This shop has no {name}.", cause="no_shop")
             trip.note_bought(name, trip.to_buy[name]) if result.done else trip.give_up_buying(name, result)
-            back_to(session, ScreenName.SHOP)
+            back_to(session, first)
 
     def _use_machine(self, counter: Counter) -> None:
         """Buy drinks one at a time. The money on the machine's next menu tells whether one came."""
@@ -243,7 +246,7 @@ class _Shopper:
             session.budget.allow(ERRAND_FRAMES)
             pick(session, counter.items.index(item.key or item.name))
             before, money = money, self._open_machine(counter)
-            trip.note_bought(name, 1) if money != before else trip.give_up_buying(name, BAG_FULL)
+            trip.note_bought(name, 1) if money != before else trip.give_up_buying(name, no_room(session, item.pocket))
 
     def _stop_if_late(self) -> None:
         """Raise a timeout if the call has run too long in real time.

@@ -8,7 +8,7 @@ from pokemon.battle.field import trainer_item_in
 from pokemon.facts import GameFacts
 from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import Spending
-from pokemon.memory.implications import badge_named_in, move_key
+from pokemon.memory.implications import badge_promised_in, move_key
 from pokemon.observation import Pokemon
 
 COUNTED = re.compile(r"(?P<count>\d+ )?(?P<name>.+?)s?")
@@ -48,8 +48,14 @@ def event_of(message: str, now: Circumstances, facts: GameFacts) -> Event | None
     """Return the event that a message tells of, if it is about the player's own party or progress."""
     language = facts.release.language
     may_award = now.in_battle or language.says(MessageKind.UNTOLD_GIFT, message)  # elsewhere people only talk of them
-    if may_award and (badge := badge_named_in(message, facts)):
+    if may_award and (badge := badge_promised_in(message, facts)):
         return badge_event(badge)
+    if (got := language.match(MessageKind.GOT_BADGE, message)) and got.what in facts.badges:
+        return badge_event(got.what)
+    if hatched := language.match(MessageKind.HATCHED, message):
+        return Event(f"hatched {hatched.what}")
+    if language.says(MessageKind.GOT_EGG, message):
+        return Event("got an EGG")
     if language.says(MessageKind.HEALED, message):
         return Event("healed", subject="healed", spoken=True)
     if language.says(MessageKind.SPEAKER, message):

@@ -8,7 +8,7 @@ import pytest
 from common.errors import GbrigError
 from gbrig.games import all_tools
 from gen1.releases import GAMES
-from pokemon.menus.party import FIELD_MOVES
+from pokemon.menus.rules import MenuRules
 from tests.matrix import steps, table
 from tests.matrix.console import switched_on
 
@@ -24,7 +24,7 @@ class Column:
         listed = {tool.name: tool.input_schema for tool in console.portal.call(console.client.list_tools).tools}
         assert listed.keys() >= all_tools().keys()
         self._actions = {name: table.actions_of(schema) for name, schema in listed.items()}
-        self._actions["use_field_move"] = {"move": (FIELD_MOVES, None)}
+        self._actions["use_field_move"] = {"move": (MenuRules.field_moves, None)}
         self.cells = {row: table.EMPTY for name in sorted(listed) for row in table.rows_of(name, self._actions[name])}
 
     def play(self, console, some_steps):
