@@ -32,7 +32,9 @@ _FLOOR, _DRINK = re.compile(r"B?\d+F|ROOF"), re.compile(r"FRESH WATER +¥")
 _BY_BACKDROP = {"party": ScreenName.PARTY_ACTION, "pack": ScreenName.ITEM_ACTION}
 _KEPT = (ScreenName.PC, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)  # their cursor stays drawn during a speech
 _BATTLE_QUESTIONS = {"change POKéMON?": ScreenName.SWITCH_OFFER, "Use next": ScreenName.USE_NEXT}
-_BATTLE_MENU_BOX, _BATTLE_MENU_ROWS, _BATTLE_MENU_ENDS = (8, 12), (14, 16), {9: 15, 15: 19}  # by cursor column
+# By box: where each label ends, by its cursor's column. The second is the Bug-Catching Contest's.
+_BATTLE_MENUS = {(8, 12): {9: 15, 15: 19}, (2, 12): {3: 15, 15: 19}}
+_BATTLE_MENU_ROWS = (14, 16)
 # By a word of the question. A dial stays drawn under the speech that follows its answer.
 _DIAL_ROWS = {"What time": 9, "How many min": 9, "What day": 5}
 _QUANTITY = re.compile(rf"{VERTICAL}×(\d\d) *(?:¥(\d+))?{VERTICAL}")
@@ -45,8 +47,8 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     _, column, box = cursor
     if not page.shows_both_ends(box):
         return seen
-    if backdrop == "battle" and box[:2] == _BATTLE_MENU_BOX:
-        places = product(_BATTLE_MENU_ROWS, _BATTLE_MENU_ENDS.items())
+    if backdrop == "battle" and box[:2] in _BATTLE_MENUS:
+        places = product(_BATTLE_MENU_ROWS, _BATTLE_MENUS[box.left, box.top].items())
         labels: Labels = {(row, left): page.words(Span(row, left + 1, end)) for row, (left, end) in places}
         return replace(seen, screen=ScreenName.BATTLE_MENU, menu=labelled_menu(page, labels, columns=2))
     lines = {(row, column): Span(row, column + 1, box.right) for row in range(box.top + 1, box.bottom)}
