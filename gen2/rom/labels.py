@@ -14,6 +14,8 @@ _OFFSETS: dict[str, tuple[int | None, ...]] = {
     "FruitTreeItems": (0x044091, 0x044091, 0x044097),
     "GoldenrodDeptStoreElevatorData": (0x15E76F, 0x15E76F, 0x0566E0),
     "CeladonDeptStoreElevatorData": (0x1789DA, 0x1789DA, 0x0713BE),
+    "ContestMons": (0x097BB8, 0x097BB8, 0x097D87),
+    "TrainerGroups": (0x03993E, 0x03993E, 0x039999),
     "BaseData": (0x051B0B, 0x051B0B, 0x051424),
     "PokemonNames": (0x1B0B74, 0x1B0B74, 0x053384),
     "EvosAttacksPointers": (0x0427BD, 0x0427BD, 0x0425B1),
