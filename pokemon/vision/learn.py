@@ -60,7 +60,7 @@ def fingerprint_art(art: Art, facts: GameFacts) -> Fingerprints:
         poses=[pose for sheet in art.sprites for pose in _poses(sheet, ranked=ranked)],
         title=sorted(set(_tiles(art, art.title)) - elsewhere - set(glyphs)),
         ranked=ranked,
-        banner=[] if art.banner is None else sorted(set(_tiles(art, art.banner)) - elsewhere - set(glyphs)),
+        banner=[] if art.banner is None else sorted(set(_tiles(art, art.banner)) - set(glyphs)),
     )
 
 

@@ -40,7 +40,7 @@ _MIN_PITCH, _MIN_PITCH_SHARE = 224, 0.9  # a darkness, and how much of the scree
 _SHADE_OF_LEVEL = np.array([0, 1, 3], np.uint8).take(range(256), mode="clip")
 _TILE_KERNEL = np.ones((TILE, TILE), np.uint8)
 _OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in ((pixels, 0), (0, pixels))))
-_MIN_BANNER_TILES = 16
+_MIN_BANNER_TILES, _MIN_BANNER_KINDS = 16, 3  # one of its tiles is also scenery
 _SURE_KINDS, _SURE_SHARE = 8, 0.75  # stripes and checks are known at wrong offsets too, but are of few kinds
 _MIN_NEGATIVE_SHARE, _MIN_NEGATIVE_KINDS = 0.33, 6  # of the screen that is black, and of letters
 _NEGATIVE_SCROLL = 5  # pixels
@@ -163,4 +163,5 @@ def _shows_banner(tiler: RankingTiler, screen: Screen) -> bool:
     """Return whether the top edge of a banner runs across the screen."""
     edge = darkness(screen).reshape(ROWS, TILE, COLUMNS, TILE)[BANNER_TOP // TILE].transpose(1, 0, 2)
     found = tiler.pictures.find(fingerprint_tiles(tile_words(ranked_tiles(edge))))
-    return bool(np.count_nonzero(tiler.is_banner.take(found)) >= _MIN_BANNER_TILES)
+    pieces = found[tiler.is_banner.take(found)].tolist()
+    return len(pieces) >= _MIN_BANNER_TILES and len(set(pieces)) >= _MIN_BANNER_KINDS
