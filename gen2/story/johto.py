@@ -26,7 +26,8 @@ def _events(is_crystal: bool) -> Iterator[StoryEvent]:
     )  # fmt: skip
     yield StoryEvent(
         "starter", 'a Pokémon is taken from the table (talk_to who="starter")', "Take a starter in ELMS_LAB.", (_LAB,),
-        ("met_elm",), beyond=("ROUTE_29",), bars=(at(_LAB, (4, 6), (5, 6)),), bars_only_after=True,
+        ("met_elm",), heard="received [A-Z]+!", beyond=("ROUTE_29",),
+        bars=(at(_LAB, (4, 6), (5, 6)),), bars_only_after=True,
     )  # fmt: skip
     yield StoryEvent(
         "pokedex", "Oak has given the POKéDEX", "Go to MR_POKEMONS_HOUSE, for an egg and the POKéDEX.",
