@@ -47,4 +47,6 @@ class MessageKind(Enum):
     CALLER = auto()  # who: the name in the box at the top of the screen during a phone call
     HANGING_UP = auto()
     HATCHED = auto()  # what: the species
+    SWAP_CATCH = auto()  # asks whether to give up the last catch for this one, in a contest
+    HELD_FAST = auto()  # the Pokémon that is out can neither be recalled nor run
     SPEAKER = auto()  # who: the name before a speech; what: the speech
