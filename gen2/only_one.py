@@ -19,7 +19,7 @@ FIXED_ENCOUNTERS: tuple[FixedEncounter, ...] = (
     _gone_if_lost(251, 30, ("ILEX_FOREST",)),  # Celebi
     *(_gone_if_lost(249, level, ("WHIRL_ISLAND_LUGIA_CHAMBER",)) for level in (40, 60, 70)),  # Lugia
     *(_gone_if_lost(250, level, ("TIN_TOWER_ROOF",)) for level in (40, 60, 70)),  # Ho-Oh
-    *(FixedEncounter(dex, 40, ()) for dex in (243, 244, 245)),  # Raikou, Entei and Suicune
+    *(FixedEncounter(dex, 40, (), roams=True) for dex in (243, 244, 245)),  # Raikou, Entei and Suicune
 )
 
 # By English name. The game itself refuses to sell or toss a key item.

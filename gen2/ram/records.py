@@ -1,6 +1,7 @@
 """Reads the game's own records of Pokémon and of the pack from RAM."""
 
 import struct
+from dataclasses import replace
 from functools import lru_cache
 
 from gen2.charmap import decode_name
@@ -13,6 +14,7 @@ from pokemon.symbols import END_OF_TEXT
 # species, held item, moves, PP, level, status, HP, maximum HP, and the five stats
 PARTY_MON, BATTLE_MON = struct.Struct(">BB4s17x4s4xBBx7H"), struct.Struct(">BB4s2x4sxBBx7H")
 NAME_BYTES = 11
+_GENES, _SHINY_MASK, _SHINY_GENES = 6, 0x2FFF, 0x2AAA  # in a battler: one bit of Attack, and 10 in the other three
 PACK_BYTES = 152  # from the first TM's count to the end of the balls
 _EGG = 0xFD  # in the list of species, while the record names what will hatch
 _UNTYPED = (0xEB, 0xF2)  # the keyboard keeps its blanks in the nickname itself
@@ -53,7 +55,9 @@ def read_party(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Pokemon, .
 
 def read_battler(wram: bytes, record: int, name: int, facts: GameFacts) -> Pokemon | None:
     """Return the Pokémon in battle whose record and name begin at these offsets."""
-    return _pokemon(BATTLE_MON, wram[record : record + BATTLE_MON.size], wram[name : name + NAME_BYTES], facts)
+    battler = _pokemon(BATTLE_MON, wram[record : record + BATTLE_MON.size], wram[name : name + NAME_BYTES], facts)
+    genes = int.from_bytes(wram[record + _GENES : record + _GENES + 2])
+    return replace(battler, shiny=True) if battler and genes & _SHINY_MASK == _SHINY_GENES else battler
 
 
 def read_pack(wram: bytes, at: Addresses, facts: GameFacts) -> tuple[Item, ...]:

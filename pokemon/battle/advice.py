@@ -5,7 +5,7 @@ from math import ceil
 from pokemon.battle.damage import Damage, effectiveness
 from pokemon.battle.duel import Duel
 from pokemon.battle.field import Field
-from pokemon.battle.medicine import in_bag
+from pokemon.battle.medicine import at_hand, in_bag
 from pokemon.battle.party import is_able
 from pokemon.battle.stats import Combatant
 from pokemon.battle.tactics import best_move, can_hurt, follows_type_chart, matchup
@@ -28,7 +28,8 @@ def advise(field: Field, seen: Observation) -> dict[str, object]:
     if seen.screen in MOVE_SCREENS:
         advice |= _about_moves(field, seen)
         advice["catch"] = _about_catching(field, seen)
-        advice["only_one"] = field.fixed_encounter(seen) and "it is gone for good if it faints or you run"
+        if encounter := field.fixed_encounter(seen):
+            advice["only_one"] = "it is gone for good if it faints" + ("" if encounter.roams else " or you run")
     if seen.screen in SWITCH_SCREENS:
         advice["switch"] = _about_switches(field, seen)
     return {key: value for key, value in advice.items() if value}
@@ -57,7 +58,7 @@ def _about_catching(field: Field, seen: Observation) -> dict[str, str]:
     if not enemy or not is_wild or (field.map, enemy.species.dex) == field.facts.release.story.guardian:
         return {}
     rules, ours = field.facts.generation.battle, field.player(seen)
-    balls = in_bag(field.facts, seen.bag or (), rules.BALLS)
+    balls = in_bag(field.facts, at_hand(seen) or (), rules.BALLS)
     return {name: f"{rules.catch_chance(ball, enemy, ours):.0%}" for name, ball in balls.items()}
 
 

@@ -4,7 +4,7 @@ from autopilot.result import Stop
 from pokemon.battle.catching import harmless_moves, softening_move
 from pokemon.battle.field import FixedEncounter
 from pokemon.battle.forecast import GOOD_ODDS
-from pokemon.battle.medicine import Treatment, in_bag
+from pokemon.battle.medicine import Treatment, at_hand, in_bag
 from pokemon.battle.pilot import Pilot
 from pokemon.menus.choosing import pick
 from pokemon.observation import Move
@@ -75,7 +75,7 @@ class Catcher(Pilot):
                 harmless = harmless_moves(session.facts, moves, ours, enemy)
                 self._softener = softening_move(session.facts, harmless, ours, enemy, balls[name])
                 is_healthy = (enemy.seen.hp_fraction or 0) > MAX_HP_SHARE_TO_THROW and not enemy.seen.status
-                if is_healthy and not self._softener and odds[name] < GOOD_ODDS:
+                if is_healthy and not self._softener and odds[name] < GOOD_ODDS and not encounter.roams:
                     raise self._only_one_stop(encounter, TOO_HEALTHY)
         self._turns += 1
         if self._softener:
@@ -85,7 +85,7 @@ class Catcher(Pilot):
 
     def _no_ball_stop(self) -> Stop:
         """Make the Stop that says why no ball can be thrown."""
-        facts, bag = self._session.facts, self._session.seen.bag or ()
+        facts, bag = self._session.facts, at_hand(self._session.seen) or ()
         held = balls_held(self._session)
         if self._useless & held.keys():
             reason = "The game refuses the ball: the box may be full. The battle is still on."
@@ -102,7 +102,7 @@ class Catcher(Pilot):
 
 def balls_held(session: PokemonSession) -> dict[str, object]:
     """Return the bag's balls by their names on screen, cheapest first."""
-    return in_bag(session.facts, session.seen.bag or (), session.facts.generation.battle.BALLS)
+    return in_bag(session.facts, at_hand(session.seen) or (), session.facts.generation.battle.BALLS)
 
 
 def balls_allowed(session: PokemonSession, ball: str | None) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import get_args
 
 from autopilot.result import Stop
 from pokemon.battle.care import needs_rest
@@ -14,7 +15,7 @@ from pokemon.navigation.errands import face
 from pokemon.navigation.goals import Goal
 from pokemon.navigation.grazing import LAPS_AT_A_TIME, walk_laps
 from pokemon.navigation.intents import navigate_smart, travel
-from pokemon.observation import STEPS, Direction, Place
+from pokemon.observation import STEPS, Direction, Place, TimeOfDay
 from pokemon.session import PokemonSession
 from pokemon.world.chart import MapMove, chart
 from pokemon.world.view import possible_spots, sprites, standing
@@ -24,7 +25,9 @@ RODS = ("OLD ROD", "GOOD ROD", "SUPER ROD")
 MAX_FRUITLESS_TRIES = 60  # walks or casts
 MIN_REST_PERCENT = 35
 _OTHER_WORDS = {"grass": LAND, "cave": LAND, "surf": WATER}
-_WAYS = {"land": LAND, "water": WATER, "super_rod": "SUPER ROD"}
+_WAYS = {"land": LAND, "water": WATER, "old_rod": "OLD ROD", "good_rod": "GOOD ROD", "super_rod": "SUPER ROD"}
+_ROD_WAYS = ("old_rod", "good_rod", "super_rod")
+TIMES: tuple[TimeOfDay, ...] = get_args(TimeOfDay)
 MAX_HOMES_NAMED = 5
 _FOREST = "FOREST"  # the one indoor tileset whose bare ground is safe
 
@@ -59,10 +62,20 @@ def _shares_by_home(facts: GameFacts, wanted: Collection[int]) -> Counter[str]:
     """Add up the encounter rates of those Pokédex numbers, by map and method."""
     shares: Counter[str] = Counter()
     for map_id, wild in facts.wild.items():
-        for one in wild:
-            if map_id in facts.maps and facts.species[one.species].dex in wanted:
-                shares[f"{facts.maps[map_id].name} ({_WAYS[one.where]})"] += one.share
+        for where in dict.fromkeys(one.where for one in wild if map_id in facts.maps):
+            found = [one for one in wild if one.where == where and facts.species[one.species].dex in wanted]
+            if found and (where not in _ROD_WAYS or _has_water(facts, map_id)):
+                times = [time for time in TIMES if any(one.time in (None, time) for one in found)]
+                when = "" if len(times) == len(TIMES) else f", {' and '.join(times)}"
+                share = sum(one.share * (1 if one.time else len(TIMES)) for one in found)
+                shares[f"{facts.maps[map_id].name} ({_WAYS[where]}{when})"] += share
     return shares
+
+
+def _has_water(facts: GameFacts, map_id: int) -> bool:
+    """Whether a map has water to fish in. In Generation II, dry maps list fish too."""
+    there = chart(facts, map_id)
+    return any(there.is_water((x, y)) for x in range(there.map.width) for y in range(there.map.height))
 
 
 class Habitat:
@@ -75,8 +88,8 @@ class Habitat:
         name = f"a place on {self.map.name} to find wild Pokémon ({where})"
         self._goal = Goal(name, self._suits, map_id=map_id, leave="free")
 
-    def residents(self) -> set[int] | None:
-        """Return the Pokédex numbers that live here in any release that may be running.
+    def residents(self, time: TimeOfDay | None = None) -> set[int] | None:
+        """Return the Pokédex numbers that live here in any release that may be running, at one time of day or any.
 
         None if that is not known, or may not be told.
         """
@@ -89,7 +102,7 @@ class Habitat:
             facts.species[one.species].dex
             for facts in releases
             for one in facts.wild.get(self.map.id, ())
-            if _WAYS[one.where] == self._where
+            if _WAYS[one.where] == self._where and (not time or one.time in (None, time))
         }
 
     def find_battle(self) -> None:
@@ -149,7 +162,10 @@ class Habitat:
             return False
         if self._where == WATER or there.is_water(place.square):
             return self._where == WATER and there.is_water(place.square)
-        is_cave = not there.tileset.outdoors and there.tileset.name != _FOREST
+        if self.map.environment:
+            is_cave = self.map.environment in ("cave", "dungeon") and place.square not in there.ice
+        else:
+            is_cave = not there.tileset.outdoors and there.tileset.name != _FOREST
         return is_cave or there.tile(*place.square) == there.tileset.grass
 
     def _lap(self, here: Place, taken: set[tuple[int, int]]) -> list[MapMove]:

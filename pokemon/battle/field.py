@@ -20,8 +20,9 @@ class FixedEncounter(NamedTuple):
 
     dex: int
     level: int
-    maps: tuple[str, ...]  # none for one that roams
+    maps: tuple[str, ...]
     survives_blackout: bool = True  # it is still there after the player has lost to it
+    roams: bool = False  # it flees in the first turn, and can be met again unless it faints
 
 
 class Field(ABC):
@@ -48,6 +49,7 @@ class Field(ABC):
         self._is_fresh = True  # ours has come out, and its panel has not been seen yet
         self.binder: Side | None = None  # the side that last began a move such as Wrap, which goes on by itself
         self.struggles = 0
+        self.is_shiny = False  # the enemy was seen to be, at some point of this battle
 
     def see(self, seen: Observation) -> None:
         """Take in an observation: update both panels in a battle, and reset on the map."""
@@ -57,13 +59,14 @@ class Field(ABC):
                 self.ours, self.theirs = self._new_side(), self._new_side()
                 self.our_panel = self.their_panel = None
                 self._sent_slot = self.binder = self._item = self._last_move = None
-                self._is_fresh = True
+                self._is_fresh, self.is_shiny = True, False
         if seen.screen == ScreenName.BAG and seen.menu and self.our_panel:
             item = self.facts.item_named.get(seen.menu.selected or "")
             self._item, self._hp_at_bag = item.key if item else None, self.our_panel.hp
         if not seen.battle:
             return
         ours, theirs = seen.battle.player, seen.battle.enemy
+        self.is_shiny |= bool(theirs and theirs.shiny)
         if self._are_moves_stale and self.our_panel and seen.screen == ScreenName.BATTLE_MENU:
             self.our_panel, self._are_moves_stale = replace(self.our_panel, moves=()), False
         if self.our_panel and ours and not ours.name and ours.moves:
@@ -163,11 +166,14 @@ class Field(ABC):
         return self.facts.species_named.get(last_named(self.facts.species_named, " ".join(self._last_messages)) or "")
 
     def fixed_encounter(self, seen: Observation) -> FixedEncounter | None:
-        """Return the once-only encounter that this battle may be, unless the enemy has already fainted."""
+        """Return the once-only encounter that this battle may be, unless the enemy has fainted. A shiny is one."""
         panel = self.their_panel or Pokemon()
         if (seen.battle and seen.battle.kind in ("trainer", "safari")) or panel.hp_fraction == 0:
             return None
-        return fixed_encounter(self.facts, self.species_of(panel), panel.level, self.map)
+        species = self.species_of(panel)
+        if (listed := fixed_encounter(self.facts, species, panel.level, self.map)) or not self.is_shiny:
+            return listed
+        return FixedEncounter(species.dex if species else 0, panel.level or 0, (), survives_blackout=False)
 
     def out_slot(self, party: Sequence[Pokemon]) -> int | None:
         """Return the party slot of our Pokémon that is out. Of identical members, prefer the one that was sent."""
@@ -188,7 +194,10 @@ class Field(ABC):
 
     def player(self, seen: Observation) -> Combatant | None:
         """Return our Pokémon that is out, if its species and level are known."""
-        return self._fighter(self.our_panel, "player", self.ours, seen.badges)
+        panel, party = self.our_panel, seen.party or ()
+        if panel and (slot := self.out_slot(party)) is not None and (held := party[slot].held_item):
+            panel = replace(panel, held_item=held)
+        return self._fighter(panel, "player", self.ours, seen.badges)
 
     def enemy(self, seen: Observation) -> Combatant | None:
         """Return the enemy as its panel last showed it, if its species and level are known."""
@@ -231,7 +240,7 @@ def fixed_encounter(
         if species and level:
             fits = (species.dex, level) == (one.dex, one.level)
         elif species:  # a status hides the level
-            fits = species.dex == one.dex and (map_name in (None, *one.maps) or not one.maps)
+            fits = species.dex == one.dex and (map_name in (None, *one.maps) or one.roams)
         else:
             fits = map_name in one.maps and level in (None, one.level)
         if fits:

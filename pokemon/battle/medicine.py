@@ -1,5 +1,6 @@
 """Chooses which medicine in the bag to give, within the policy."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -8,7 +9,7 @@ from pokemon.battle.party import attacks, fighter_slots, hp_share, is_able, pp_s
 from pokemon.battle.policy import ALL_MEDICINE, BattlePolicy
 from pokemon.battle.stats import Stat
 from pokemon.facts import GameFacts
-from pokemon.observation import Item, Pokemon, Status
+from pokemon.observation import Item, Observation, Pokemon, ScreenName, Status
 
 MIN_HEALED_SHARE = 0.75  # of the missing HP. This and the next are judgements
 LOW_PP_SHARE = 0.15
@@ -103,6 +104,18 @@ class Kit:
             if treatment:
                 return treatment
         return None
+
+
+def lent_balls(seen: Observation) -> Item | None:
+    """Return the balls that the battle's menu offers in the bag's place, as in the Bug-Catching Contest."""
+    options = seen.menu.options if seen.menu and seen.screen == ScreenName.BATTLE_MENU else ()
+    found = next(filter(None, (re.fullmatch(r"(\w+)BALL×\s*(\d+)", option) for option in options)), None)
+    return Item(f"{found[1]} BALL", int(found[2])) if found else None
+
+
+def at_hand(seen: Observation) -> tuple[Item, ...] | None:
+    """Return the items that can be used in this battle, or None if the bag has not been read."""
+    return (balls,) if (balls := lent_balls(seen)) else seen.bag
 
 
 def in_bag(facts: GameFacts, bag: Sequence[Item], table: Mapping[str, T]) -> dict[str, T]:

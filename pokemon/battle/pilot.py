@@ -8,7 +8,7 @@ from common.errors import BadInput
 from hal.buttons import Button
 from pokemon.battle import steps
 from pokemon.battle.field import FixedEncounter
-from pokemon.battle.medicine import Kit, Treatment
+from pokemon.battle.medicine import Kit, Treatment, at_hand
 from pokemon.battle.party import is_usable
 from pokemon.battle.policy import BattlePolicy
 from pokemon.battle.strategy import LIKELY_FAINT, Strategy, Switch
@@ -91,10 +91,13 @@ class Pilot:
         """
         name = self._enemy_name or "This Pokémon"
         endings = "it faints or you run" if encounter.survives_blackout else "it faints, you run or you lose"
+        if encounter.roams:
+            endings = "it faints. It flees in the first turn unless it is asleep or trapped, and keeps its wounds"
+        rarity = "is shiny, as one in 8,192 is" if self._field.is_shiny else "comes only once"
         hunting = "" if danger else f'hunt(species="{name}", ball="any") or '
         return Stop(
             "interrupted",
-            f"{name} comes only once: it is gone for good if {endings}. {danger}"
+            f"{name} {rarity}: it is gone for good if {endings}. {danger}"
             f"Catch it with {hunting}single turns of battle. "
             f'To give it up, call battle("auto", name="{name}") or battle("run"). '
             "Repeating this call stops here again.",
@@ -103,7 +106,7 @@ class Pilot:
 
     def _strategy(self) -> Strategy:
         seen = self._session.seen
-        bag = tuple(item for item in seen.bag or () if item.name not in self._useless)
+        bag = tuple(item for item in at_hand(seen) or () if item.name not in self._useless)
         return Strategy(self._field, replace(seen, bag=bag), self.policy)
 
     def _command(self) -> None:
@@ -140,7 +143,7 @@ class Pilot:
             self._looked_at.add((panel.name, panel.max_hp))
             steps.read_fighter(self._session)
             return True
-        if seen.bag is None and self._needs_the_bag() and "bag" not in self._looked_at:
+        if at_hand(seen) is None and self._needs_the_bag() and "bag" not in self._looked_at:
             self._looked_at.add("bag")
             steps.read_bag(self._session)
             return True
@@ -226,7 +229,7 @@ class Pilot:
             self._warn_if_outmatched(panel, strategy)
             return
         self._adviser.warned_about = panel
-        bag, facts = self._session.seen.bag, self._session.facts
+        bag, facts = at_hand(self._session.seen), self._session.facts
         potions = Kit(facts, bag or (), BattlePolicy(items=tuple(self._rules.MEDICINES))).healing(panel, 0)
         options = [
             "heal it with battle(item)" if potions or bag is None else "",

@@ -1,17 +1,19 @@
 """The menu steps of a battle, shared by single turns and by battles that the server plays out."""
 
 from autopilot.result import Result
-from pokemon.battle.medicine import Treatment
+from pokemon.battle.medicine import Treatment, lent_balls
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.labels import find_label
-from pokemon.menus.choosing import backing_out, close_menus, confirm, pick
-from pokemon.menus.items import is_unspent, point_at_item
+from pokemon.menus.choosing import backing_out, close_menus, pick
+from pokemon.menus.items import is_unspent, point_at_item, use_pointed_item
+from pokemon.menus.party import page_through_summary
 from pokemon.menus.refresh import learn_open_bag
 from pokemon.observation import Observation, ScreenName
 from pokemon.session import PokemonSession
 
 COMMAND_SCREENS = (ScreenName.BATTLE_MENU, ScreenName.SAFARI_MENU)
 FIGHT, RUN = 0, 3  # places in the battle's menu; the other two are swapped in Japanese
+LENT_BALL = 2
 YES, NO = 0, 1
 SWITCH = 0
 MOVE_DETAILS_FRAMES = 12  # a move's PP are drawn a moment after the cursor
@@ -51,7 +53,7 @@ def read_fighter(session: PokemonSession) -> None:
     party = open_party(session).party or ()
     slot = session.adviser.field.out_slot(party)
     if slot is not None and pick(session, slot).screen == ScreenName.PARTY_ACTION:
-        pick(session, "STATS")
+        page_through_summary(session)
     close_menus(session)
 
 
@@ -64,11 +66,14 @@ def read_bag(session: PokemonSession) -> None:
 
 def give(session: PokemonSession, treatment: Treatment) -> bool:
     """Use an item from the battle's main menu. Return False if the game refused it, which costs no turn."""
+    if lent_balls(session.seen):
+        pick(session, LENT_BALL)
+        return True
     with backing_out(session):
         if pick(session, "ITEM").screen != ScreenName.BAG:
             return False
         item, _ = point_at_item(session, treatment.item)
-        if confirm(session).screen == ScreenName.PARTY and treatment.slot is not None:
+        if use_pointed_item(session).screen == ScreenName.PARTY and treatment.slot is not None:
             pick(session, treatment.slot)
         if treatment.move and session.seen.screen in (ScreenName.FORGET_MOVE, ScreenName.MOVES):
             pick(session, treatment.move)

@@ -10,7 +10,7 @@ from common.errors import BadInput
 from hal.interface import FRAMES_PER_SECOND
 from pokemon.battle.autoplay import play_out
 from pokemon.battle.catcher import Catcher, balls_allowed, balls_held
-from pokemon.battle.encounters import RODS, Habitat, encounter_method, where_to_look
+from pokemon.battle.encounters import RODS, TIMES, Habitat, encounter_method, where_to_look
 from pokemon.battle.new_moves import waiting_offer
 from pokemon.battle.party import lead_slot
 from pokemon.battle.pilot import Pilot
@@ -26,6 +26,7 @@ from pokemon.session import PokemonSession
 from pokemon.world.view import standing
 
 ANY_BALL = "any"
+LENT_BALLS = {"SAFARI": "SAFARI BALL", "BUG_CONTEST": "PARK BALL"}  # by a word of the map's name
 MAX_ENCOUNTERS = 400  # the rarest Pokémon is one in 85, and is missed this often once in a hundred hunts
 MAX_ESCAPES_IN_A_ROW = 12
 # The budget at speed 0, in game time. One level takes up to a quarter of an hour of it.
@@ -156,6 +157,11 @@ def _habitat(session: PokemonSession, trip: _Trip, way: str, wanted: Collection[
         releases = session.state.releases.possible_facts
         advice = where_to_look(releases, wanted) if wanted else "Give another map, or change where."
         raise Stop("blocked", f"{who} found on {game_map.name} ({way}). {advice}", "not_here")
+    time = session.state.shown.time_of_day
+    if residents and wanted and not (habitat.residents(time) or set()).intersection(wanted):
+        when = " and ".join(each for each in TIMES if (habitat.residents(each) or set()).intersection(wanted))
+        reason = f"It is {time} now, and that species is found on {game_map.name} ({way}) only by {when}."
+        raise Stop("blocked", reason, "not_here")
     if way in RODS and not _holds(session, way):
         raise Stop("blocked", f"There is no {way} in the bag.", cause="item_unused")
     trip.habitat = habitat
@@ -202,8 +208,10 @@ def _holds(session: PokemonSession, key: str) -> bool:
 
 
 def _require_balls(session: PokemonSession, ball_key: str, habitat: Habitat) -> None:
-    """Raise Stop if the bag has no ball of the wanted kind. The Safari Zone's own balls are not in the bag."""
-    if ball_key == "SAFARI BALL" or (ball_key == ANY_BALL and "SAFARI" in habitat.map.name):
+    """Raise Stop if the bag has no ball of the wanted kind. Those that a park lends are not in the bag."""
+    if any(
+        ball_key == lent or (ball_key == ANY_BALL and word in habitat.map.name) for word, lent in LENT_BALLS.items()
+    ):
         return
     if session.seen.bag is None:
         refresh(session, party=False, moves=False, card=False)

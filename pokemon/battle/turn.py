@@ -8,13 +8,14 @@ from autopilot.result import Cause, Result, Stop
 from autopilot.resuming import resuming
 from common.errors import BadInput
 from pokemon.battle import steps
+from pokemon.battle.medicine import lent_balls
 from pokemon.battle.new_moves import answer_offer, report_offer, waiting_offer
 from pokemon.battle.party import is_able, is_usable
 from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES
 from pokemon.dialogue.speech import read_on
 from pokemon.labels import find_label
 from pokemon.menus.choosing import NotOffered, back_to, backing_out, close_menus, confirm, current_menu, pick, point_at
-from pokemon.menus.items import is_unspent, point_at_item
+from pokemon.menus.items import is_unspent, point_at_item, use_pointed_item
 from pokemon.menus.party import slot_of
 from pokemon.observation import Move, Pokemon, ScreenName
 from pokemon.session import PokemonSession
@@ -37,6 +38,7 @@ WHY_NO_CHOICE: dict[Cause, str] = {
     "locked_in": "It went on with its last move, so there was no choice.",
     "struggled": "It has no move that it can use, so it struggled.",
 }
+_HELD_FAST = Result("no_effect", "The enemy's move keeps it from leaving the battle.", cause="trapped")
 _SPENT = "the turn is spent"
 
 
@@ -131,8 +133,10 @@ class _Turn:
         return None
 
     def _run(self) -> Result | None:
-        battle = self._session.seen.battle
+        battle, was_trapped = self._session.seen.battle, self._field.ours.is_trapped
         self._spend(steps.RUN)
+        if was_trapped and steps.await_decision(self._session).scene == "battle":
+            return _HELD_FAST
         is_refused = battle and battle.kind == "trainer"
         return Result("no_effect", "There is no running from a trainer.", cause="no_escape") if is_refused else None
 
@@ -199,6 +203,8 @@ class _Turn:
 
     def _switch(self, name: str) -> Result | None:
         session = self._session
+        if session.seen.screen in (ScreenName.BATTLE_MENU, ScreenName.MOVES) and self._field.ours.is_trapped:
+            return _HELD_FAST
         if session.seen.screen in (ScreenName.SWITCH_OFFER, ScreenName.USE_NEXT):
             pick(session, steps.YES)
         if by_choice := session.seen.screen != ScreenName.PARTY:
@@ -234,12 +240,16 @@ class _Turn:
 
     def _item(self, name: str, target: str | None) -> Result | None:
         session = self._session
+        if balls := lent_balls(session.seen):
+            if find_label(name, [balls.name, "BALL"], session.facts, abbreviated=True) is None:
+                raise NotOffered(name, [balls.name])
+            return self._spend(steps.LENT_BALL)
         with backing_out(session):
             if pick(session, "ITEM").screen != ScreenName.BAG:
                 raise BadInput(Observed("The bag is empty."))
             item, _ = point_at_item(session, name)
             self._commit()
-            if confirm(session).screen == ScreenName.PARTY and session.seen.party and self._is_for_a_member():
+            if use_pointed_item(session).screen == ScreenName.PARTY and session.seen.party and self._is_for_a_member():
                 pick(session, self._target_slot(target))
         if session.seen.screen == ScreenName.BAG and is_unspent(session.seen, item):
             close_menus(session)
