@@ -36,6 +36,7 @@ class Addresses(NamedTuple):
     battle_mode: int
     wild_species: int  # this or the next is set before a battle begins
     trainer_class: int
+    own_slot: int  # of the party
     own_battler: int
     own_nickname: int
     own_disabled: int
@@ -50,6 +51,7 @@ _GOLD = Addresses(
     party=0x1A2A, nicknames=0x1B8C, machines=0x157E, items=0x15B7, key_items=0x15E1, balls=0x15FC, money=0x1573,
     badges=0x157C, hall_of_fame_teams=0x1683, battle_mode=0x1116, wild_species=0x1117, trainer_class=0x1118,
     own_battler=0x0B0C, own_nickname=0x0B01, own_disabled=0x0B53, enemy_battler=0x10EF, enemy_nickname=0x0AF6,
+    own_slot=0x0FC6,
 )  # fmt: skip
 _CRYSTAL = Addresses(
     tile_map=0x04A0, map_blocks=0x0800, sprite_animations=0x0314, keyboard_cursor=0x06D5, draws_people=0x02CE,
@@ -58,5 +60,6 @@ _CRYSTAL = Addresses(
     party=0x1CDF, nicknames=0x1E41, machines=0x1859, items=0x1892, key_items=0x18BC, balls=0x18D7, money=0x184E,
     badges=0x1857, hall_of_fame_teams=0x195E, battle_mode=0x122D, wild_species=0x122E, trainer_class=0x122F,
     own_battler=0x062C, own_nickname=0x0621, own_disabled=0x0675, enemy_battler=0x1206, enemy_nickname=0x0616,
+    own_slot=0x10D4,
 )  # fmt: skip
 ADDRESSES = {"gold": _GOLD, "silver": _GOLD, "crystal": _CRYSTAL}

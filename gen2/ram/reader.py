@@ -8,7 +8,7 @@ from typing import Literal
 from gen2.clock import WEEKDAYS
 from gen2.ram import field, records
 from gen2.ram.addresses import ADDRESSES
-from gen2.ram.tiles import is_bare_map, read_grid
+from gen2.ram.tiles import SPRITES_BYTES, is_bare_map, read_grid
 from gen2.screens.parser import parse
 from pokemon.facts import GameFacts, GameMap, Square
 from pokemon.observation import PARTY_SIZE, SCREENS_BEFORE_PLAY, Battle, Item, Observation, Pokemon, TimeOfDay
@@ -25,8 +25,8 @@ _ANIMATIONS_BYTES, _KEY_COLUMN = 160, 12  # the cursor's column and row follow e
 
 
 @lru_cache(maxsize=64)
-def _parse_tiles(tiles: bytes, key: tuple[int, int] | None, facts: GameFacts) -> Observation:
-    return parse(read_grid(tiles, key), facts)
+def _parse_tiles(tiles: bytes, key: tuple[int, int] | None, sprites: bytes, facts: GameFacts) -> Observation:
+    return parse(read_grid(tiles, key, sprites), facts)
 
 
 class RamReader(reader.RamReader):
@@ -36,6 +36,7 @@ class RamReader(reader.RamReader):
         self._facts, self._privileged = facts, privileged
         self._at = ADDRESSES[facts.release.game]
         self.tile_map = slice(self._at.tile_map, self._at.tile_map + ROWS * COLUMNS)
+        self._sprites = slice(self._at.tile_map - SPRITES_BYTES, self._at.tile_map)
 
     def read(self, wram: bytes) -> Observation:
         at, tiles, game_map = self._at, wram[self.tile_map], self.loaded_map(wram)
@@ -45,7 +46,7 @@ class RamReader(reader.RamReader):
                 return Observation("transition", game=self._facts.game, text=NO_TEXT)
             seen = self._overworld(wram, shows_map)
         else:
-            seen = _parse_tiles(tiles, self._key(wram), self._facts)
+            seen = _parse_tiles(tiles, self._key(wram), wram[self._sprites], self._facts)
             if seen.scene == "unknown" and (shows_map or not (game_map and any(seen.text))):
                 started = wram[at.map_id] or any(wram[at.money : at.money + 3])  # a new game is given money at once
                 return Observation("transition" if started else "title", game=self._facts.game, text=NO_TEXT)
@@ -75,7 +76,8 @@ class RamReader(reader.RamReader):
             **dict.fromkeys(("own_battler", "enemy_battler"), records.BATTLE_MON.size),
             **dict.fromkeys(("own_nickname", "enemy_nickname"), records.NAME_BYTES),
         }
-        return ((start, lengths.get(name, 1)) for name, start in self._at._asdict().items())
+        yield from ((start, lengths.get(name, 1)) for name, start in self._at._asdict().items())
+        yield self._sprites.start, SPRITES_BYTES
 
     def loaded_map(self, wram: bytes) -> GameMap | None:
         return field.loaded_map(wram, self._at, self._facts)
@@ -149,5 +151,7 @@ class RamReader(reader.RamReader):
         player, record = shown.player, records.read_battler(wram, at.own_battler, at.own_nickname, self._facts)
         if player and record and record.name == player.name:
             player = reader.with_own_record(player, record, disabled_slot=(wram[at.own_disabled] >> 4) - 1)
-            player = replace(player, held_item=record.held_item)
+            party, slot = self.party(wram) or (), wram[at.own_slot]
+            stats = party[slot].stats if slot < len(party) else None  # as its summary shows them, before stages
+            player = replace(player, held_item=record.held_item, stats=stats)
         return Battle(enemy, player, _BATTLE_KINDS.get(wram[at.battle_mode], shown.kind))

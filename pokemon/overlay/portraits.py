@@ -44,7 +44,10 @@ class Portraits:
 
     def _see(self, seen: Observation) -> None:
         """Cut out the pictures on this screen, once it has been up for long enough."""
-        shown, now = _places(seen) if seen.screen in SCREENS else {}, self._state.now
+        shown, now = (
+            _places(seen, self._state.facts.release.summary_picture_column) if seen.screen in SCREENS else {},
+            self._state.now,
+        )
         if shown != self._shown:
             self._shown, self._due = shown, now + self._settle_frames
         if shown and now >= self._due and self._picture_is_current():
@@ -71,9 +74,10 @@ class Portraits:
                 self._cuts[name] = rank, png_url(picture)
 
 
-def _places(seen: Observation) -> dict[str, PortraitArea]:
+def _places(seen: Observation, summary_column: int) -> dict[str, PortraitArea]:
     """Return where this screen shows each Pokémon's picture, by species or name."""
-    placed: list[tuple[Pokemon | None, PortraitArea]] = [(member, SUMMARY) for member in seen.pokemon]
+    summary = SUMMARY._replace(column=summary_column)
+    placed: list[tuple[Pokemon | None, PortraitArea]] = [(member, summary) for member in seen.pokemon]
     if seen.screen == ScreenName.PARTY:
         placed = [(member, ICON._replace(row=slot * ICON.side)) for slot, member in enumerate(seen.party or ())]
     elif seen.screen == ScreenName.BATTLE_MENU and seen.battle:

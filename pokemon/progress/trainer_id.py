@@ -1,4 +1,4 @@
-"""Reads the trainer's ID from a Pokémon's summary, which is the only place where a console shows it."""
+"""Reads the trainer's ID from the trainer card or, where that lacks it, from a Pokémon's summary."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -6,7 +6,7 @@ from typing import Concatenate
 
 from autopilot.result import Result, Stop
 from autopilot.tools import Arguments
-from pokemon.menus.choosing import ERRAND_FRAMES, back_to, close_menus, expect, pick
+from pokemon.menus.choosing import ERRAND_FRAMES, back_to, close_menus, expect, open_trainer_card, pick
 from pokemon.menus.party import open_party
 from pokemon.observation import ScreenName
 from pokemon.session import PokemonSession
@@ -15,17 +15,22 @@ READING_FRAMES = 60  # for the page to be drawn and stand still
 
 
 def look_at_trainer_id(session: PokemonSession) -> None:
-    """Open summaries until one shows the player's own ID, if it is still wanted and the player is free on the map."""
+    """Open the screens that show the player's own ID, if it is still wanted and the player is free on the map."""
     trainer = session.state.saves.trainer
     if session.seen.scene != "overworld" or not trainer or not trainer.wants_id:
         return
     session.budget.allow(ERRAND_FRAMES)
+    on_card = session.facts.release.id_on_card
     try:
-        party = open_party(session)
+        if on_card:
+            open_trainer_card(session)
+        party = () if on_card else open_party(session)
     except Stop as stop:
         if stop.result.cause in ("cut_scene", "question", "in_battle"):
             return  # the tool that was called deals with it
         raise
+    if on_card:
+        session.wait_until(lambda _: trainer.knows_id, READING_FRAMES)
     for slot in range(len(party)):  # one that was got by trade shows another trainer's
         pick(session, slot)
         pick(session, "STATS")
@@ -35,7 +40,7 @@ def look_at_trainer_id(session: PokemonSession) -> None:
         if found:
             break
     close_menus(session)
-    trainer.note_looked(has_party=bool(party))
+    trainer.note_looked(has_party=on_card or bool(party))
 
 
 def identifying_first(

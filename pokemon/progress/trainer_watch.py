@@ -6,7 +6,7 @@ from collections.abc import Callable
 from autopilot.follower import FinishedAction, Follower
 from pokemon.facts import GameFacts
 from pokemon.generation import generation_of, match_in_any
-from pokemon.labels import find_label
+from pokemon.labels import card_entry
 from pokemon.language.messages import MessageKind
 from pokemon.memory.recall import STEADY_FRAMES
 from pokemon.observation import Card, Observation, ScreenName
@@ -248,14 +248,16 @@ def _saved_card(card: Card | None) -> tuple[str, SaveSummary] | None:
 
 
 def _player_name(seen: Observation, facts: GameFacts) -> str | None:
-    """Return the player's name from the start menu, where it is the entry below ITEM."""
+    """Return the player's name from the start menu, where it labels the trainer card."""
     options = seen.menu.options if seen.menu and seen.screen == ScreenName.START_MENU else ()
-    bag = find_label("ITEM", options, facts) if options else None
-    name = options[bag + 1] if bag is not None and bag + 2 < len(options) else None
+    card = card_entry(options, facts) if options else None
+    name = options[card] if card is not None and card + 1 < len(options) else None
     return None if name == UNREAD else name
 
 
 def _trainer_id(seen: Observation, name: str | None) -> int | None:
-    """Return the trainer's ID from a summary page, if its owner is `name`. A traded Pokémon shows another's."""
+    """Return the trainer's ID from the card, or from a summary page if its owner is `name`, and not a trade's."""
+    if seen.card:
+        return seen.card.trainer_id if seen.card.name == name else None
     found = seen.screen == ScreenName.SUMMARY and ID_AND_OWNER.fullmatch("\n".join(seen.text[ID_AND_OWNER_ROWS]))
     return int(found[1]) if found and found[2] == name else None

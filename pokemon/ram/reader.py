@@ -72,11 +72,11 @@ class RamReader(ABC):
 
 
 def with_enemy_record(panel: Pokemon | None, record: Pokemon | None) -> Pokemon | None:
-    """Add the species, level and HP from the enemy in RAM to its panel, if both are of the same Pokémon."""
+    """Add the species, level, HP and colouring from the enemy in RAM to its panel, if both are of the same Pokémon."""
     if not panel or not record or record.name != panel.name:
         return panel
     level = panel.level or record.level  # Generation I swaps the records' levels while it reckons the enemy's damage
-    return replace(panel, species=record.species, level=level, hp=record.hp, max_hp=record.max_hp)
+    return replace(panel, species=record.species, level=level, hp=record.hp, max_hp=record.max_hp, shiny=record.shiny)
 
 
 def with_own_record(panel: Pokemon, record: Pokemon, disabled_slot: int) -> Pokemon:
