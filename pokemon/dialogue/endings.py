@@ -6,15 +6,11 @@ from contextlib import suppress
 from autopilot.result import Result, Stop
 from pokemon.dialogue.confirmed_presses import likely_map
 from pokemon.dialogue.speech import read_speech
-from pokemon.observation import BAG_KINDS
+from pokemon.facts import GameFacts
+from pokemon.menus.pockets import bag_is_full, has_room_in_every_pocket
 from pokemon.session import PokemonSession
 from pokemon.world.scenery import SPRITES_DRAWN_FRAMES
 from pokemon.world.view import standing
-
-BAG_FULL = (
-    f"The bag is full: it holds {BAG_KINDS} kinds of item, so this one was not taken. "
-    "Use up one kind, or sell, toss or deposit it with manage_item, and then ask again."
-)
 
 
 def run_and_settle(session: PokemonSession, action: Callable[[], Result]) -> Result:
@@ -56,7 +52,13 @@ def safari_over(session: PokemonSession) -> Result | None:
 def check_gift_taken(session: PokemonSession, result: Result) -> Result:
     """Return the result, or a `bag_full` refusal if the speech offered an item that did not fit in the bag."""
     bag = session.seen.bag
-    has_room = bag is not None and len(bag) < BAG_KINDS
+    has_room = bag is not None and has_room_in_every_pocket(bag, session.facts)
     if result.done and session.story.gift_refused and not has_room:
-        return Result("blocked", BAG_FULL, result.details, cause="bag_full")
+        return Result("blocked", not_taken(session.facts), result.details, cause="bag_full")
     return result
+
+
+def not_taken(facts: GameFacts) -> str:
+    """Tell the agent that an item did not fit in the bag, and how to make room."""
+    advice = "Use up one kind, or sell, toss or deposit it with manage_item, and then ask again."
+    return f"{bag_is_full(facts)}, so this one was not taken. {advice}"

@@ -9,7 +9,7 @@ from autopilot.resuming import resuming_from, was_cut_short
 from common.errors import BadInput
 from pokemon.battle.new_moves import waiting_offer
 from pokemon.dialogue.answers import Answers
-from pokemon.dialogue.endings import BAG_FULL, await_sprites, check_gift_taken
+from pokemon.dialogue.endings import await_sprites, check_gift_taken, not_taken
 from pokemon.dialogue.puzzle import Puzzle
 from pokemon.dialogue.speech import read_on
 from pokemon.dialogue.talking import address_from_any_side
@@ -209,7 +209,7 @@ class _Visitor:
             session.state.hear_out()
             return Result(details={"question": self._map_tracker.last_message})
         if figure.is_item_ball and self._is_still_there(figure):
-            return Result("blocked", BAG_FULL, cause="bag_full")
+            return Result("blocked", not_taken(session.facts), cause="bag_full")
         return check_gift_taken(session, Result())
 
     def _is_still_there(self, ball: Figure) -> bool:

@@ -18,6 +18,7 @@ from pokemon.progress.battle_log import BattleLog
 from pokemon.progress.events import Circumstances, Event
 
 MAX_MESSAGES = 1000
+CALLER_ROW = 1
 OWN_MENUS = (ScreenName.START_MENU, ScreenName.PC, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)
 FIGHTING = (ScreenName.MOVES, ScreenName.SAFARI_MENU)
 
@@ -30,6 +31,7 @@ class Listener(Follower):
         self._now = Circumstances()
         self._beside_menu = False  # the message on screen has shown with one
         self._trainer_speaks = False
+        self._on_the_phone = False
         self._badges: tuple[str, ...] | None = None
         self._noted_once: set[Event] = set()
         self._messages: deque[Message] = deque(maxlen=MAX_MESSAGES)
@@ -73,10 +75,12 @@ class Listener(Follower):
         if seen.scene in ("overworld", "title") or (now.in_battle and is_speech_over_map(seen)):
             if now.in_battle or now.in_menus:
                 self._now = Circumstances(speakers=now.speakers)
-            self._trainer_speaks = self._beside_menu = False
+            self._trainer_speaks = self._beside_menu = self._on_the_phone = False
             return
         if seen.scene == "battle" and not now.in_battle:
             now.in_battle, self._log = True, BattleLog()
+        if seen.scene == "dialogue" and not self._on_the_phone:
+            self._see_caller(seen)
         now.in_menus |= seen.screen in OWN_MENUS
         self._beside_menu |= bool(seen.dialogue and (seen.menu or seen.quantity))
         if seen.battle:
@@ -87,6 +91,14 @@ class Listener(Follower):
                 self._log.see(now.fighter)
             if seen.screen == ScreenName.BATTLE_MENU:
                 self._log.end_turn()
+
+    def _see_caller(self, seen: Observation) -> None:
+        """Add an event if the box at the top of the screen names somebody who has rung up."""
+        facts = self._observer.known_facts
+        row = seen.text[CALLER_ROW] if seen.text else ""
+        if facts and (caller := facts.release.language.match(MessageKind.CALLER, row)):
+            self._on_the_phone = True
+            self._note(Event(f"phone call from {caller.who}"))
 
     def _note_spending(self, spending: Spending) -> None:
         """Add an event for items used or tossed. Several of a kind in one call make one event."""
@@ -119,6 +131,7 @@ class Listener(Follower):
             if speaker or language.says(MessageKind.WON_MONEY, message):
                 self._trainer_speaks = bool(speaker)
             narration |= now.in_battle and not self._trainer_speaks
+            narration |= self._on_the_phone and language.says(MessageKind.HANGING_UP, message)
             self._trainer_speaks |= language.says(MessageKind.DEFEATED, message)
             if now.in_battle:
                 self._hear_of_battle(message, facts)
