@@ -209,6 +209,7 @@ class Species:
     evolves_to: tuple[int, ...] = ()
     key: str = ""  # the English name, in every language; older packs have none
     special_defense: int | None = None
+    trainer_moves: tuple[tuple[int, tuple[int, ...]], ...] = ()  # by level: move ids that trainers have taught theirs
 
 
 @dataclass(frozen=True)
