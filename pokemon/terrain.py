@@ -23,7 +23,7 @@ class Terrain:
     def __init__(self, facts: GameFacts, map_id: int, swapped: Mapping[Square, int] | None = None) -> None:
         self.map = facts.maps[map_id]
         self.tileset = facts.tilesets[self.map.tileset]
-        self.blocks = _lay_out(facts, self.map)
+        self.blocks = _lay_out(facts, self.map, self.map.border)
         for (x, y), block in (swapped or {}).items():
             self.blocks[y + _MARGIN_BLOCKS, x + _MARGIN_BLOCKS] = block
         self.blocks[self.blocks >= len(self.tileset.blocks)] = self.map.border  # a neighbour of another tileset
@@ -33,7 +33,9 @@ class Terrain:
         self.squares: NDArray[np.uint8] = self.tiles[1::2, ::2]
         if self.tileset.collisions:
             quarters = np.frombuffer(b"".join(self.tileset.collisions), np.uint8).reshape(-1, 2, 2)
-            self.squares = quarters[self.blocks].transpose(0, 2, 1, 3).reshape(2 * rows, 2 * columns)
+            # Beyond its edges such a map has block 0, a wall, whatever is drawn there.
+            solid = np.where(_lay_out(facts, self.map, 0) == 0, 0, self.blocks)
+            self.squares = quarters[solid].transpose(0, 2, 1, 3).reshape(2 * rows, 2 * columns)
         passable = np.zeros(256, np.bool_)
         passable[list(self.tileset.walkable)] = True
         self.walkable: NDArray[np.bool_] = passable[self.squares]
@@ -67,9 +69,9 @@ def neighbour_origin(game_map: GameMap, link: Connection, neighbour: GameMap) ->
     }[link.direction]
 
 
-def _lay_out(facts: GameFacts, game_map: GameMap) -> NDArray[np.uint8]:
-    """Return the block ids of a map, surrounded by its border and the edges of its neighbours."""
-    canvas = np.full((game_map.height // 2 + MARGIN, game_map.width // 2 + MARGIN), game_map.border, np.uint8)
+def _lay_out(facts: GameFacts, game_map: GameMap, border: int) -> NDArray[np.uint8]:
+    """Return the block ids of a map, surrounded by a border and the edges of its neighbours."""
+    canvas = np.full((game_map.height // 2 + MARGIN, game_map.width // 2 + MARGIN), border, np.uint8)
     _paste(canvas, game_map, (0, 0))
     for link in game_map.connections:
         neighbour = facts.maps[link.map_id]
