@@ -28,6 +28,7 @@ from hal.bench.rigs import RIGS, RigScaler
 from hal.buttons import Button
 from hal.frame import Frame, Pixels
 from hal.sim import SimHal
+from pokemon.generation import identify
 from pokemon.vision.reader import ScreenReader
 from pokemon.vision.tracker import Tracker
 from vision.observation import STEPS
@@ -39,9 +40,9 @@ Row = tuple[str, float, float, float | None]  # what, its seconds, the decode's 
 
 
 def walk(rom: Path, save: Path | None, model: Literal["dmg", "cgb"], scratch: Path) -> list[Frame]:
-    """Play a seeded walk, opening the start menu now and then, and return each new picture as a 1080p capture."""
+    """Play a seeded walk, opening the start menu now and then, and return each new picture."""
     battery = Path(shutil.copyfile(save, scratch / "walk.sav")) if save else None
-    luck, scaler, reader = random.Random(1), RigScaler(RIGS["gbahd-1080p-mjpeg"]), ScreenReader()
+    luck, reader = random.Random(1), ScreenReader([identify(rom.read_bytes())])
     calibration, frames, last = LiveCalibration(), list[Frame](), None
     with closing(SimHal(rom, battery, model=model)) as hal:
         for now in range(2, MAX_FRAMES, 2):
@@ -55,11 +56,17 @@ def walk(rom: Path, save: Path | None, model: Literal["dmg", "cgb"], scratch: Pa
                 way = Button.START if luck.random() < 0.08 else Button(luck.choice(list(STEPS)))
                 hal.pad.hold([way] if in_the_open else [Button.B if frames else Button.A] if now % 64 else [])
             if screen is not last and (frames or (now % 32 == 0 and in_the_open)):
-                frames.append(Frame(scaler.capture(frame.data).ravel(), "compressed", now, now))
+                frames.append(Frame(frame.data, "bgr", now, now))
             last = screen
             if len(frames) == PICTURES:
                 return frames
     raise click.ClickException("The walk did not get under way. Name a save in which the player can move.")
+
+
+def captured(frames: Sequence[Frame]) -> list[Frame]:
+    """Return the pictures as a 1080p MJPEG capture shows them."""
+    scaler = RigScaler(RIGS["gbahd-1080p-mjpeg"])
+    return [Frame(scaler.capture(one.data).ravel(), "compressed", one.number, one.stamp) for one in frames]
 
 
 def beside_decode(frames: Sequence[Frame], start: Callable[[], Callable[[Frame], object]]) -> tuple[float, float]:
@@ -81,8 +88,8 @@ def beside_decode(frames: Sequence[Frame], start: Callable[[], Callable[[Frame],
     return float(work_s), float(decode_s)
 
 
-def player() -> Callable[[Frame], object]:
-    calibration, tracker = LiveCalibration(judge=ScreenReader().judge), Tracker()
+def player(game: str | None = None) -> Callable[[Frame], object]:
+    calibration, tracker = LiveCalibration(judge=ScreenReader([game] if game else None).judge), Tracker(game)
     return lambda frame: (screen := calibration.recover(frame)) and tracker.see(screen, frame.stamp)
 
 
@@ -120,7 +127,7 @@ def one_more_picture(files: Sequence[Path]) -> tuple[float, float]:
 
 def measure(rom: Path, save: Path | None, stills: Sequence[Path], scratch: Path) -> Iterator[Row]:
     for look, target in (("grey", 0.45), ("colour", 0.7)):
-        frames = walk(rom, save, "dmg" if look == "grey" else "cgb", scratch)
+        frames = captured(walk(rom, save, "dmg" if look == "grey" else "cgb", scratch))
         yield f"play, {look}", *beside_decode(frames, player), target
         yield f"unchanged bytes, {look}", *beside_decode(standing_still(frames[0], noisy=False), player), 0.1
         yield f"unchanged but noisy, {look}", *beside_decode(standing_still(frames[0], noisy=True), player), 1.0
