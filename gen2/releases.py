@@ -12,6 +12,12 @@ from pokemon.release import Release, Sprites, Story, Travel
 # what lies under their menus there too.
 _LOOSE_DATA, _UNDER_MENUS = range(0xC6B), range(0x1800, 0x2000)
 
+_OTHER_PCS = {
+    "INDIGO_PLATEAU_POKECENTER_1F": (7, 7), "PLAYERS_HOUSE_2F": (2, 1), "DAY_CARE": (7, 1), "POKECENTER_2F": (2, 2),
+    "ROUTE_35_NATIONAL_PARK_GATE": (7, 1), "ROUTE_36_NATIONAL_PARK_GATE": (9, 1), "RADIO_TOWER_1F": (0, 1),
+    "FAST_SHIP_CABINS_SW_SSW_NW": (0, 1),
+}  # fmt: skip
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Gen2Release(Release):
@@ -36,11 +42,13 @@ GOLD = Gen2Release(
         count=0x5F, first_still=0x54, ball=0x54, boulder=0x5A, snorlax=0x33, nurse=0x37, clerk=0x39, player=1,
         surfing=0x53,
     ),
-    story=Story(start_money=3000, saves_itself=("LANCES_ROOM", "HALL_OF_FAME"), takes_items=menus.TAKES_ITEMS),
+    story=Story(start_money=3000, saves_itself=("LANCES_ROOM", "HALL_OF_FAME"), takes_items=menus.TAKES_ITEMS,
+                other_pcs=_OTHER_PCS),
     menus=menus.RULES,
     travel=Travel(
         step_frames=16, jump_frames=16, turn_frames=8, offers_field_moves=True, escapes_to_entrance=True,
-        needs_light=True,
+        needs_light=True, fly_hub="ROUTE_23",
+        town_labels={"ROUTE_23": "INDIGO PLATEAU", "SILVER_CAVE_OUTSIDE": "SILVER CAVE"},
     ),
     boxes=14,
     id_on_card=True,

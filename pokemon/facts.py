@@ -182,6 +182,12 @@ class GameMap:
     environment: str | None = None  # town, route, indoor, cave, gate or dungeon, where it does not go by the tileset
     hidden_items: tuple[tuple[int, int, int], ...] = ()  # x, y and the item's id
     triggers: tuple[Square, ...] = ()  # where a step starts a scene at some point of the story
+    region: str | None = None  # where there are several: Fly stays within one
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it is a room of many buildings, which leads back to the one that it was entered from."""
+        return bool(self.floors) and not self.panel
 
     @property
     def panel(self) -> Square | None:

@@ -53,6 +53,8 @@ class Travel:
     offers_field_moves: bool = False  # to a player who presses A at a tree, water, a boulder or the like
     escapes_to_entrance: bool = False  # Dig and the Escape Rope lead there, and not to the last Pokémon Center
     needs_light: bool = False  # an unlit cave shows nothing at all
+    fly_hub: str | None = None  # until this town has been visited, Fly lists the home region in place of the town's own
+    town_labels: Mapping[str, str] = field(default_factory=dict)  # by map: those that Fly calls by another name
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

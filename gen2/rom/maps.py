@@ -111,8 +111,14 @@ def _read_map(rom: Rom, number: int, hiding: set[int]) -> GameMap:
         triggers=tuple(dict.fromkeys((rom.byte(start + 2), rom.byte(start + 1)) for start in triggers)),
         swaps=tuple(_changed_blocks(rom, name, blocks, block_columns)),
         floors=tuple(_lift_floors(rom, scripted.LIFTS[name])) if name in scripted.LIFTS else (),
+        region="kanto" if rom.byte(header + 5) >= _first_kanto_landmark(rom) else "johto",
         slope=name == scripted.SLOPE,
     )
+
+
+def _first_kanto_landmark(rom: Rom) -> int:
+    pallet = next(number for number, name in rom.record.maps.items() if name == "PALLET_TOWN")
+    return rom.byte(map_header(rom, pallet) + 5)
 
 
 def _changed_blocks(rom: Rom, name: str, blocks: bytes, block_columns: int) -> Iterator[Swap]:

@@ -9,13 +9,14 @@ from pokemon.facts import Floor, GameFacts, Slide, Warp
 from pokemon.navigation.bitboard import bitboard
 from pokemon.observation import Place
 from pokemon.story.map_names import neighbours
+from pokemon.story.rules import story_tables
 from pokemon.world.chart import chart, outdoor_maps
 from pokemon.world.view import steps_apart
 
 
 def dead_ends(facts: GameFacts, goal_map: int | None) -> frozenset[int]:
     """Return the maps of the one-door buildings that do not hold the goal. Empty if the goal's map is unknown."""
-    if goal_map is None or _is_shared(facts, goal_map):
+    if goal_map is None or facts.maps[goal_map].is_shared:
         return frozenset()
     return frozenset().union(*(building for building in _buildings(facts) if goal_map not in building))
 
@@ -60,8 +61,8 @@ def _can_cross(facts: GameFacts, one: int, other: int) -> bool:
 
 @lru_cache(maxsize=4)
 def _buildings(facts: GameFacts) -> list[frozenset[int]]:
-    """Return each group of connected indoor maps that has only one door to the outside."""
-    shared = {map_id for map_id in facts.maps if _is_shared(facts, map_id)}
+    """Return each group of connected indoor maps that has only one door to the outside, and no train or ship."""
+    shared = {each.id for each in facts.maps.values() if each.is_shared}
     indoors = facts.maps.keys() - outdoor_maps(facts) - shared
     building = {map_id: frozenset([map_id]) for map_id in indoors}
     doors: defaultdict[int, set[Place]] = defaultdict(set)  # by the map that they lead into
@@ -76,12 +77,9 @@ def _buildings(facts: GameFacts) -> list[frozenset[int]]:
         elif game_map.id not in shared:
             for warp in game_map.warps:
                 doors[warp.to_map].add(Place(game_map.id, warp.x, warp.y))
-    return [maps for maps in set(building.values()) if _is_one_door({door for each in maps for door in doors[each]})]
-
-
-def _is_shared(facts: GameFacts, map_id: int) -> bool:
-    """Return whether a map is a room of many buildings, which leads back to the one that it was entered from."""
-    return bool(facts.maps[map_id].floors) and not facts.maps[map_id].panel
+    stations = {facts.map_named[lock.map].id for lock in story_tables(facts).locks if lock.ends}
+    enclosed = (maps for maps in set(building.values()) if maps.isdisjoint(stations))
+    return [maps for maps in enclosed if _is_one_door({door for each in maps for door in doors[each]})]
 
 
 def _is_one_door(squares: set[Place]) -> bool:

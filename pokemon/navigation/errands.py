@@ -145,13 +145,20 @@ def _fly(session: PokemonSession, leg: Leg) -> str | None:
 
     If the town is not listed, record which towns are and report no failure, so that the journey plans again.
     """
-    facts = session.facts
+    facts, travel = session.facts, session.facts.release.travel
+    labels = {town: travel.town_labels.get(town, town.replace("_", " ")) for town in story_tables(facts).towns}
     try:
-        result = use_field_move(session, "FLY", facts.maps[leg.move.end.map_id].name.replace("_", " "))
+        result = use_field_move(session, "FLY", labels[facts.maps[leg.move.end.map_id].name])
     except NotOffered as error:
-        for town in story_tables(facts).towns:
-            listed = find_label(town.replace("_", " "), error.offered, facts, abbreviated=True) is not None
-            session.story.note_visit(town, listed)
+        listed = {
+            town for town in labels if find_label(labels[town], error.offered, facts, abbreviated=True) is not None
+        }
+        shown = {facts.map_named[town].region for town in listed} or {None}
+        for town in labels:
+            if town in facts.map_named and facts.map_named[town].region in shown:
+                session.story.note_visit(town, town in listed)
+        if travel.fly_hub and facts.maps[leg.move.end.map_id].region not in shown:
+            session.story.note_visit(travel.fly_hub, facts.map_named[travel.fly_hub].region in shown)
         return None
     return result.reason or (None if _landing(session, leg) == leg.move.end else "Fly led somewhere else")
 

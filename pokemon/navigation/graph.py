@@ -124,7 +124,7 @@ class MoveGraph:
     def shortcut_legs(self, spot: Place, puzzle: Puzzle) -> Iterator[tuple[Leg, ...]]:
         """Yield the legs of each trip by Fly, Dig or Escape Rope from this place."""
         flies = self.shortcut_from(spot.map_id) == "fly"
-        for moves in self.shortcuts.flights(spot) if flies else self.shortcuts.escapes(self.facts, spot):
+        for moves in self.shortcuts.flights(self.facts, spot) if flies else self.shortcuts.escapes(self.facts, spot):
             legs = [Leg(moves[0], puzzle, self.after(moves[0], puzzle))]
             legs += [Leg(move, legs[0].after, self.after(move, legs[0].after)) for move in moves[1:]]
             if moves[-1].end.map_id in self.maps:
@@ -167,7 +167,7 @@ class MoveGraph:
         """
         if lift.id != self._start_map:
             return None
-        if not lift.panel:
+        if lift.is_shared:
             return next(
                 (f for f in lift.floors if self._came_from and f.to_map == self._came_from.map_id), lift.floors[0]
             )

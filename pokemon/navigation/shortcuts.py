@@ -26,9 +26,15 @@ class Shortcuts:
     towns: tuple[Place, ...] = ()  # to which Fly may lead. Its list tells which of the unknown ones it does
     escape: Literal["dig", "rope"] | None = None
     landing: Place | None = None  # of the escape
+    only_region: str | None = None  # if Fly lists the towns of this one, wherever the player is
 
-    def flights(self, start: Place) -> Iterator[tuple[MapMove, ...]]:
-        return ((MapMove("fly", "down", start, town, town, FLY_FRAMES),) for town in self.towns if town != start)
+    def flights(self, facts: GameFacts, start: Place) -> Iterator[tuple[MapMove, ...]]:
+        towns = (town for town in self._listed(facts, start) if town != start)
+        return ((MapMove("fly", "down", start, town, town, FLY_FRAMES),) for town in towns)
+
+    def _listed(self, facts: GameFacts, start: Place) -> Iterator[Place]:
+        region = self.only_region or facts.maps[start.map_id].region
+        return (town for town in self.towns if facts.maps[town.map_id].region == region)
 
     def escapes(self, facts: GameFacts, start: Place) -> Iterator[tuple[MapMove, ...]]:
         """Yield the move sequences that leave a dungeon by Dig or Escape Rope.
@@ -40,7 +46,8 @@ class Shortcuts:
         if self.landing:
             yield (escape,)
         else:
-            yield from ((escape, MapMove("fly", "down", end, town, town, FLY_FRAMES)) for town in self.towns)
+            towns = self._listed(facts, start)
+            yield from ((escape, MapMove("fly", "down", end, town, town, FLY_FRAMES)) for town in towns)
 
     def offers(self, move: MapMove) -> bool:
         """Return whether this move by Fly, Dig or rope is among these shortcuts."""
@@ -68,7 +75,9 @@ def shortcuts_for(
     # A cave that is entered later leads back to its own mouth, which is no shortcut.
     may_escape = not facts.release.travel.escapes_to_entrance or start.map_id in tables.escape_maps
     escape: Literal["dig", "rope"] | None = "dig" if digs else "rope" if ropes else None
-    return Shortcuts(towns, escape if may_escape else None, _escape_landing(facts, map_tracker))
+    hub = facts.release.travel.fly_hub
+    only_region = facts.map_named[tables.home].region if hub and not may_fly_to(hub) else None
+    return Shortcuts(towns, escape if may_escape else None, _escape_landing(facts, map_tracker), only_region)
 
 
 def _escape_landing(facts: GameFacts, map_tracker: MapTracker) -> Place | None:

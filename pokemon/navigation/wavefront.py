@@ -60,7 +60,7 @@ class Wavefront(WaveSearch[MapLayer, Leg]):
         self._far = far_lands(graph.facts, goal.map_id)
         self._behind: set[int] = set()
         self._crossing: Arrival | None = None  # the soonest move that ends the route by itself
-        self._shortcuts_tried: set[str] = set()
+        self._shortcuts_tried: set[tuple[str, str | None]] = set()
         self._judged: dict[MapMove, list[tuple[int, Leg]]] = {}
         self._max_ticks = ticks(LACKING_FRAMES) if graph.pushing else math.inf  # of one move
         self._avoided = dead_ends(graph.facts, goal.map_id) | avoided
@@ -93,10 +93,11 @@ class Wavefront(WaveSearch[MapLayer, Leg]):
         return leg.move.direction
 
     def _try_shortcut(self, layer: MapLayer, wave: Squares, tick: int) -> None:
-        """Schedule Fly, Dig or the rope on the first map that allows each. A later use leads to the same places."""
+        """Schedule Fly, Dig or the rope on a region's first map that allows each. Later ones lead no further."""
         kind, bit = self._graph.shortcut_from(layer.board.map_id), wave.bit_length() - 1
-        if kind and kind not in self._shortcuts_tried:
-            self._shortcuts_tried.add(kind)
+        region = self._graph.facts.maps[layer.board.map_id].region if kind == "fly" else None
+        if kind and (kind, region) not in self._shortcuts_tried:
+            self._shortcuts_tried.add((kind, region))
             for legs in self._graph.shortcut_legs(layer.board.spot(bit), layer.puzzle):
                 if legs[-1].move.end.map_id not in self._avoided:
                     self._take(Arrival(tick + self._ticks_for(legs), layer, bit, tick, legs))
