@@ -26,7 +26,11 @@ _PATTERNS: dict[MessageKind, tuple[str, ...]] = {
     MessageKind.HATCHED: (r"^(?P<what>.+) came out of its EGG",),
     MessageKind.SENT_HOME: (r"Sent some to MOM",),
     MessageKind.GAVE_TO_HOLD: (r"(?:^Made .+|and made it) hold (?P<what>.+)\.",),
-    MessageKind.TOOK_HELD: (r"^Took .+'s (?P<what>.+) and made it hold", r"^Took (?P<what>.+) from .+\.$"),
+    MessageKind.TOOK_HELD: (
+        r"^Took .+'s (?P<what>.+) and made it hold",
+        r"^Took (?P<what>.+) from .+\.$",
+        r"MAIL (?:detached|was sent)",
+    ),
     MessageKind.LOST_HELD: (
         r"^(?P<who>.+) recovered (?:with|using a|PP using) (?P<what>.*BERRY.*)[.!]",
         r"^A (?P<what>.+) rid (?P<who>.+) of its confusion",
@@ -35,13 +39,19 @@ _PATTERNS: dict[MessageKind, tuple[str, ...]] = {
     ),
     MessageKind.LOST_PP: (r"^(?P<who>.+)'s (?P<what>.+) was reduced by",),
     MessageKind.KNOWS_MOVE: (r"^.{1,10} knows [A-Z]",),
+    MessageKind.MOVED_IN_PC: (r"^(?:Stored|Got) .+!$",),
+    MessageKind.HOLDS_MAIL: (r"^Remove MAIL",),
+    MessageKind.SOLD: (r"^Got ¥(?P<what>\d+) for",),
+    MessageKind.CHARGING: (
+        r"^(?P<who>.+) (?:made a whirlwind|took in sunlight|lowered its head|is glowing|flew up high|dug a hole)!",
+    ),
     MessageKind.OWN_SAVE: (r"already a save file",),
     MessageKind.TRADED: (r"^(?P<who>.{1,7}) traded (?P<what>.+) for",),
     MessageKind.HEALED: (r"are fully healed|were all healed|infected by tiny",),
     MessageKind.GIVE_UP_MOVE: (r"Stop learning",),
     MessageKind.WANTS_MOVE: (r"^(?P<who>.+) is trying to learn (?P<what>.+?)\.",),
     MessageKind.SAVED: (r"saved the game",),
-    MessageKind.NO_ROOM: (r"(?:POCKET|PACK) is full|carry any more",),
+    MessageKind.NO_ROOM: (r"(?:POCKET|PACK|MAILBOX) is full|carry any more|storage space full",),
 }
 
 ENGLISH = Language(

@@ -30,6 +30,7 @@ class ScreenName(StrEnum):
     CONTINUE = auto()
     NAME_CHOICE = auto()
     NAMING = auto()
+    MAIL = auto()  # the keyboard on which a letter is written
     OPTIONS = auto()
     CLOCK = auto()  # a dial that sets the hour, the minute or the weekday
 
@@ -218,6 +219,7 @@ class Observation(observation.Observation):
     items: tuple[Item, ...] = ()  # the entries in view of a bag, shop or PC list
     pocket: Pocket | Literal["empty"] | None = None  # the open one, where the bag has several. Empty ones look alike
     pokemon: tuple[Pokemon, ...] = ()  # those in view on a summary page, level-up box, Pokédex entry or PC list
+    box: str | None = None  # the name of the PC's open box, where boxes have names
     quantity: Quantity | None = None
     typed: str | None = None  # on the naming keyboard
     settings: tuple[str, ...] = ()  # those in force on the options screen, or the radio's station

@@ -26,6 +26,9 @@ def read_gear(page: Page) -> Observation | None:
         return Observation("menu", ScreenName.POKEGEAR)
     labels = {(row, _PHONE_CURSOR_COLUMN): page.words(Span(row, 2, COLUMNS - 1)) for row in _PHONE_ROWS}
     if rows[3] == _PANEL_ROW and any(rows[row][column] == CURSOR for row, column in labels):
+        seen = with_dialogue(page, Observation("dialogue"))
+        if seen.dialogue != "Whom do you want to call?":
+            return seen  # the cursor stays drawn during a call
         menu = labelled_menu(page, {place: name and name.rstrip(":") for place, name in labels.items()}, scrolls=True)
         return Observation("menu", ScreenName.PHONE, menu=menu)
     if rows[8] == rows[10] == _PANEL_ROW and rows[3] != _PANEL_ROW and rows[9][0] == PICTURE:

@@ -24,13 +24,11 @@ _BY_LABEL = {  # the first that a menu has decides
     "WITHDRAW ITEM": ScreenName.ITEM_PC,
     "WITHDRAW PKMN": ScreenName.POKEMON_PC,
     "TURN OFF": ScreenName.PC,
-    "RELEASE": ScreenName.BOX_ACTION,
-    "PRINT": ScreenName.BOX_ACTION,
     "STATS": ScreenName.PARTY_ACTION,  # whose box may hide the whole party
 }
 _FLOOR, _DRINK = re.compile(r"B?\d+F|ROOF"), re.compile(r"FRESH WATER +¥")
 _BY_BACKDROP = {"party": ScreenName.PARTY_ACTION, "pack": ScreenName.ITEM_ACTION}
-_KEPT = (ScreenName.PC, ScreenName.ITEM_PC, ScreenName.POKEMON_PC)  # their cursor stays drawn during a speech
+_KEPT = (ScreenName.ITEM_PC, ScreenName.POKEMON_PC)  # their cursor stays drawn during a speech
 _BATTLE_QUESTIONS = {"change POKéMON?": ScreenName.SWITCH_OFFER, "Use next": ScreenName.USE_NEXT}
 # By box: where each label ends, by its cursor's column. The second is the Bug-Catching Contest's.
 _BATTLE_MENUS = {(8, 12): {9: 15, 15: 19}, (2, 12): {3: 15, 15: 19}}
@@ -59,6 +57,9 @@ def read_menu(page: Page, seen: Observation, backdrop: Backdrop) -> Observation 
     screen = _screen(page, box, menu.options, seen, backdrop)
     if screen == ScreenName.FORGET_MOVE and page.rows[box.bottom][box.left] != BOTTOM_LEFT:
         return None  # it has been answered, and the text box is drawn over its end
+    if screen == ScreenName.PC:  # its cursor stays drawn during the speech that follows a choice
+        seen = replace(seen, screen=screen)
+        return replace(seen, menu=menu, dialogue_lines=()) if seen.dialogue == "Access whose PC?" else seen
     if screen == ScreenName.ITEM_ACTION:  # the text box still has the item's caption
         seen = replace(seen, dialogue=None, dialogue_lines=())
     scrolls = screen in (ScreenName.LIFT, ScreenName.CHANGE_BOX, ScreenName.LIST)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from gen2.screens import battle, gear, lists, menus, party, whole
+from gen2.screens import battle, boxes, gear, lists, menus, party, whole
 from pokemon import symbols
 from pokemon.facts import GameFacts
 from pokemon.observation import Observation, Pokemon, ScreenName
@@ -16,7 +16,7 @@ from vision.grid import NO_TEXT
 
 _WHOLE_SCREENS = (
     party.read_summary, whole.read_trainer_card, whole.read_keyboard, whole.read_options, gear.read_gear,
-    gear.read_map, gear.read_dex,
+    gear.read_map, gear.read_dex, boxes.read_box,
 )  # fmt: skip
 _MONEY, _SELLERS_MONEY = Span(1, 12, 19), Span(12, 1, 8)
 
@@ -76,4 +76,5 @@ def _front_box(page: Page, seen: Observation, backdrop: menus.Backdrop) -> Obser
     front = menus.read_continue(page, seen) or menus.read_quantity(page, seen)
     if not front and not page.box_at(14, 7):  # a question's box leaves the store's cursor drawn
         front = lists.read_store(page, seen)
-    return front or menus.read_menu(page, seen, backdrop)
+    front = front or menus.read_menu(page, seen, backdrop)
+    return front and boxes.with_current_box(page, front)

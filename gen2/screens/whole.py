@@ -11,10 +11,12 @@ from pokemon.screens.cursors import Labels, labelled_menu
 from pokemon.screens.page import Page, Span
 from pokemon.symbols import BADGE, BLANK, CURSOR, NAME_CARET, PICTURE, Grid
 from vision.grid import COLUMNS
+from vision.observation import Menu
 
 KEY_ROWS, KEY_COLUMNS = range(8, 15, 2), range(1, 18, 2)  # a key's cursor is in the cell to its left
 COMMAND_ROW, COMMAND_COLUMNS = 16, (1, 8, 14)  # the other case, DEL and END
 _COMMAND_ENDS = (8, 14, 19)
+_BOX_KEY_ROWS = range(6, 15, 2)
 _TYPED = Span(6, 5, 19)
 _SAVE_CARD = (4, 0)  # its box's left and top
 _CARD_BADGES = ("ZEPHYR", "HIVE", "PLAIN", "FOG", "STORM", "MINERAL", "GLACIER", "RISING")
@@ -64,17 +66,18 @@ def is_keyboard(rows: Grid) -> bool:
 
 def read_keyboard(page: Page) -> Observation | None:
     """Read the naming screen's keys and the name typed so far, or return None on another screen."""
+    if page.rows[-1].startswith("DEL   END", 8):
+        return Observation("menu", ScreenName.MAIL, menu=Menu(("END",)))
     if not is_keyboard(page.rows):
         return None
-    if page.rows[_TYPED.row + 1][_TYPED.first] != PICTURE:  # a PC box's keyboard, which has a fifth row
-        return Observation("menu", ScreenName.NAMING)
+    is_for_box = page.rows[_BOX_KEY_ROWS[0]][2:5:2] in ("AB", "ab")  # it has a fifth row, under a higher name
     keys: Labels = {
         (row, column): None if (key := page.rows[row][column + 1]) == PICTURE else symbols.spell(key)
-        for row, column in product(KEY_ROWS, KEY_COLUMNS)
+        for row, column in product(_BOX_KEY_ROWS if is_for_box else KEY_ROWS, KEY_COLUMNS)
     }
     for column, end in zip(COMMAND_COLUMNS, _COMMAND_ENDS, strict=True):
         keys[COMMAND_ROW, column] = page.words(Span(COMMAND_ROW, column + 1, end))
-    typed, has_room, _ = page.cells(_TYPED).partition(NAME_CARET)
+    typed, has_room, _ = page.cells(_TYPED.down(-2 * is_for_box)).partition(NAME_CARET)
     name = None if PICTURE in typed else symbols.spell(typed if has_room else typed.rstrip())
     return Observation("menu", ScreenName.NAMING, menu=labelled_menu(page, keys, len(KEY_COLUMNS)), typed=name)
 

@@ -39,6 +39,10 @@ class MessageKind(Enum):
     LOST_HELD = auto()  # who: the holder, where it is named; what: the item that was eaten or stolen
     LOST_PP = auto()  # who: the Pokémon; what: the move, where it is named
     KNOWS_MOVE = auto()  # refuses a TM or HM
+    MOVED_IN_PC = auto()  # a Pokémon was deposited or withdrawn
+    HOLDS_MAIL = auto()  # refuses a deposit
+    SOLD = auto()  # what: the sum
+    CHARGING = auto()  # who: on the first turn of a move that takes two, where that turn costs the PP
     OWN_SAVE = auto()  # asks whether to overwrite this playthrough's own save
     SAVED = auto()
     NO_ROOM = auto()  # in the bag, for what was offered or found
@@ -48,5 +52,4 @@ class MessageKind(Enum):
     HANGING_UP = auto()
     HATCHED = auto()  # what: the species
     SWAP_CATCH = auto()  # asks whether to give up the last catch for this one, in a contest
-    HELD_FAST = auto()  # the Pokémon that is out can neither be recalled nor run
     SPEAKER = auto()  # who: the name before a speech; what: the speech

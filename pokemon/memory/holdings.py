@@ -36,6 +36,7 @@ class Holdings:
     unannounced_slot: int | None = None  # of the member whose panel has shown a new level before any message
     badge_due: str | None = None  # promised by a beaten leader, and handed over after the battle
     has_unlisted_badge: bool = False  # one was won while the others were not known
+    money_at_offer: int | None = None  # as shown beside a YES or NO that may lead to paying
     poison_steps: dict[int, int] = field(default_factory=dict)  # by slot: the fewest that it can still walk
 
     def set_party(self, party: tuple[Pokemon, ...]) -> None:

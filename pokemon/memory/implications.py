@@ -16,6 +16,7 @@ from pokemon.transcript import last_named
 
 MAX_MONEY = 999_999
 _CALLING_MOVES = ("METRONOME", "MIRROR MOVE", "SLEEP TALK")  # they spend their own PP
+_TWO_TURN_MOVES = ("RAZOR WIND", "SOLARBEAM", "SKULL BASH", "SKY ATTACK", "FLY", "DIG")
 _NOT_FOR_THE_BAG = ("POKéDEX", "SAFARI BALL", "COIN")
 
 
@@ -231,7 +232,7 @@ def _pocketed(at: MessageContext, who: str, what: str, count: int = 1) -> None:
 
 def _took_held(at: MessageContext, who: str, what: str) -> None:
     """Move the chosen member's item to the bag. The same message may give it another."""
-    _pocketed(at, who, what)
+    _pocketed(at, who, what)  # mail is not named, and leaves the bag unknown
     at.held.update_member(at.pointed_slot, held_item=None)
     if given := at.facts.release.language.match(MessageKind.GAVE_TO_HOLD, at.message):
         _gave_to_hold(at, *given)
@@ -256,6 +257,19 @@ def _lost_pp(at: MessageContext, who: str, what: str) -> None:
     slot = at.slot_named(who)
     moves = tuple(replace(move, pp=None) if what in ("", move.name) else move for move in at.moves_of(slot))
     at.held.update_member(slot, moves=moves)
+
+
+def _charging(at: MessageContext, who: str, what: str) -> None:
+    """Mark the PP of a member's two-turn moves as unknown, since the second turn may never come."""
+    for move in at.moves_of(at.slot_named(who)):
+        if move_key(at.facts, move.name) in _TWO_TURN_MOVES:
+            _lost_pp(at, who, move.name)
+
+
+def _sold(at: MessageContext, who: str, what: str) -> None:
+    offer = at.held.money_at_offer
+    if offer is not None and at.held.money == offer:
+        at.held.set_money(min(offer + int(what), MAX_MONEY))
 
 
 def _got_badge(at: MessageContext, who: str, what: str) -> None:
@@ -350,6 +364,8 @@ _RULES = {
     MessageKind.GAVE_TO_HOLD: _gave_to_hold,
     MessageKind.LOST_HELD: _lost_held,
     MessageKind.LOST_PP: _lost_pp,
+    MessageKind.CHARGING: _charging,
+    MessageKind.SOLD: _sold,
     MessageKind.GOT_BADGE: _got_badge,
     MessageKind.GOT_EGG: _got_egg,
     MessageKind.OBTAINED: _obtained,

@@ -43,7 +43,6 @@ class Recall:
         self._map: str | None = None
         self._square: tuple[int | None, int | None] | None = None
         self._nickname: str | None = None  # as typed so far
-        self._money_at_offer: int | None = None  # as shown beside a YES or NO that may lead to paying
         self._message = ""
         self._bag_opened_as = ScreenName.BAG
         self._shown: object = None
@@ -149,9 +148,9 @@ class Recall:
         held.admit_newcomer(self._nickname)
         self._map, self._square, self._nickname = seen.map or self._map, square, None
         held.grown_slot = held.unannounced_slot = None
-        if self._money_at_offer is not None and self._money_at_offer == held.money:
+        if held.money_at_offer is not None and held.money_at_offer == held.money:
             held.money = self._last = None  # the Magikarp salesman takes his price as the box closes
-        self._money_at_offer = None
+        held.money_at_offer = None
         if held.party is not before:
             self._last = None
 
@@ -206,7 +205,7 @@ class Recall:
         if seen.money is not None:
             held.set_money(seen.money)
             if seen.menu:  # a shop's menu comes back after the sale, with the true sum
-                self._money_at_offer = seen.money if seen.screen == ScreenName.YES_NO else None
+                held.money_at_offer = seen.money if seen.screen == ScreenName.YES_NO else None
         if seen.badges is not None:
             off_card = self._facts.badges[self._facts.release.menus.badges_on_card or len(self._facts.badges) :]
             held.set_badges((*seen.badges, *(badge for badge in held.badges or () if badge in off_card)))
@@ -226,6 +225,8 @@ class Recall:
                 held.update_member(held.grown_slot, stats=seen.pokemon[0].stats)
         if seen.screen == "pc_pokemon":
             held.doubt_party()  # members come and go here
+        if seen.screen == "box_action" and self._facts.release.menus.named_boxes:
+            held.doubt_health()
         if seen.battle and (enemy := seen.battle.enemy) and enemy.name:
             is_the_same = self._enemy and self._enemy.name == enemy.name
             self._enemy = self._enemy if is_the_same and not enemy.level else enemy  # a status hides the level

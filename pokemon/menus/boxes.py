@@ -1,5 +1,6 @@
 """Deposit and withdraw Pokémon, and change box, at a PC."""
 
+import re
 from dataclasses import replace
 
 from autopilot.result import Result, Stop
@@ -8,6 +9,7 @@ from common.errors import BadInput
 from hal.buttons import Button
 from pokemon.dialogue.speech import read_on
 from pokemon.labels import is_cancel
+from pokemon.language.messages import MessageKind
 from pokemon.menus.choosing import (
     ERRAND_FRAMES,
     back_to,
@@ -20,6 +22,7 @@ from pokemon.menus.choosing import (
     point_at,
     require_no_question,
     scroll,
+    was_told,
 )
 from pokemon.menus.party import find_member, not_responding, slot_of
 from pokemon.menus.refresh import refresh
@@ -29,7 +32,9 @@ from pokemon.observation import PARTY_SIZE, Pokemon, ScreenName
 from pokemon.progress.box_memory import Stored
 from pokemon.session import PokemonSession
 
-WITHDRAW, DEPOSIT, RELEASE, CHANGE_BOX = range(4)  # places in the PC's menu, in every release
+WITHDRAW, DEPOSIT, RELEASE, CHANGE_BOX = range(4)  # places in the PC's menu. Where boxes have names, only the first two
+NAMED_BOX_SIZE = 20
+_HOLDS_NONE = re.compile(rf" 0/{NAMED_BOX_SIZE}")
 
 
 def move_pokemon(session: PokemonSession, name: str, *, deposit: bool, box: int | None = None) -> Result:
@@ -79,14 +84,29 @@ def _deposit(session: PokemonSession, name: str, box: int | None, done: set[obje
         return Result("blocked", f"{party[slot].name} is the last of the party, and has to stay.", cause="last_member")
     _open(session, box, done)
     stored = _read_box(session)
-    if pick(session, DEPOSIT).screen != ScreenName.PC_POKEMON:
+    if (_has_names(session) and len(stored) == NAMED_BOX_SIZE) or pick(
+        session, DEPOSIT
+    ).screen != ScreenName.PC_POKEMON:
         reason = f"Box {_open_box(session)} is full. Repeat manage_party with another `box`."
         return Result("blocked", reason, cause="box_full")
     member = party[slot]
     if not _transfer(session, slot):
-        return Result("blocked", not_responding(member), cause="not_responding")
+        return _kept(session, member)
     session.boxes.amend([*stored, Stored(name=member.name or "", level=member.level, species=member.species)])
     return None
+
+
+def _kept(session: PokemonSession, member: Pokemon) -> Result:
+    """Return the reason for which the game would not deposit a member."""
+    if not _has_names(session):
+        return Result("blocked", not_responding(member), cause="not_responding")
+    if was_told(session, MessageKind.HOLDS_MAIL):
+        return Result("blocked", f"{member.name} holds mail. Take that first, with manage_item.", cause="holds_mail")
+    return Result("blocked", f"{member.name} is the last that can battle, and has to stay.", cause="last_member")
+
+
+def _has_names(session: PokemonSession) -> bool:
+    return session.facts.release.menus.named_boxes
 
 
 def _withdraw(session: PokemonSession, name: str, box: int | None, done: set[object]) -> Result | None:
@@ -120,20 +140,27 @@ def _party(session: PokemonSession) -> tuple[Pokemon, ...]:
 def _transfer(session: PokemonSession, index: int) -> bool:
     """Move an entry of the open list, and return to the PC's menu. Return False if the game will not let it go."""
     expect(session, ScreenName.PC_POKEMON)
-    for steps, _ in enumerate(scroll(session, Button.DOWN)):
-        menu = current_menu(session)
-        if (place := index - steps + (menu.cursor or 0)) < len(menu.options):
-            point_at(session, place)
-            break
-    else:
-        raise Stop("no_effect", "The cursor does not reach that entry.", cause="no_response")
+    _point_at_entry(session, index)
     session.budget.allow(ERRAND_FRAMES)
     if confirm(session).screen == ScreenName.POKEMON_PC:
         return False
     expect(session, ScreenName.BOX_ACTION)
     pick(session, 0)
+    if _has_names(session):
+        is_moved = was_told(session, MessageKind.MOVED_IN_PC)
+        return back_to(session, ScreenName.POKEMON_PC) and is_moved
     expect(session, ScreenName.POKEMON_PC)
     return True
+
+
+def _point_at_entry(session: PokemonSession, index: int) -> None:
+    """Move the cursor from the top of the open list to an entry, by its place, since names may repeat."""
+    for steps, _ in enumerate(scroll(session, Button.DOWN)):
+        menu = current_menu(session)
+        if (place := index - steps + (menu.cursor or 0)) < len(menu.options):
+            point_at(session, place)
+            return
+    raise Stop("no_effect", "The cursor does not reach that entry.", cause="no_response")
 
 
 def _read_box(session: PokemonSession) -> tuple[Stored, ...]:
@@ -144,11 +171,13 @@ def _read_box(session: PokemonSession) -> tuple[Stored, ...]:
     """
     party = session.seen.party
     shown: dict[int, Pokemon] = {}
-    if pick(session, WITHDRAW if party and len(party) < PARTY_SIZE else RELEASE).screen == ScreenName.PC_POKEMON:
-        for steps, seen in enumerate(scroll(session, Button.DOWN)):
+    may_withdraw = _has_names(session) or (party and len(party) < PARTY_SIZE)
+    if pick(session, WITHDRAW if may_withdraw else RELEASE).screen == ScreenName.PC_POKEMON:
+        for steps, seen in enumerate(scroll(session, Button.DOWN, to_last_entry=_has_names(session))):
             menu = current_menu(session)
             listed = seen.pokemon or [Pokemon(label) for label in menu.options if not is_cancel(label, session.facts)]
-            shown |= dict(enumerate(listed, steps - (menu.cursor or 0)))
+            for index, member in enumerate(listed, steps - (menu.cursor or 0)):
+                shown[index] = member if member.level else shown.get(index, member)
         back_to(session, ScreenName.POKEMON_PC)
     expect(session, ScreenName.POKEMON_PC)
     return session.boxes.saw(list(shown.values()))
@@ -162,24 +191,63 @@ def _open(session: PokemonSession, box: int | None, done: set[object]) -> None:
     if "saved" in done and read_on(session).screen in (ScreenName.YES_NO, ScreenName.CHANGE_BOX):
         back_to(session, ScreenName.POKEMON_PC)  # time ran out in the middle of a change
     log_on(session, ScreenName.POKEMON_PC)
-    if box in (None, _open_box(session)):
+    if _has_names(session) and not (session.boxes.names and session.boxes.open_box):
+        _read_names(session, done)
+    if box is None or box == (session.boxes.open_box if _has_names(session) else _open_box(session)):
+        _open_box(session)
         return
     if "saved" not in done:
         # Changing box would erase another playthrough's save without asking. The start menu's SAVE asks.
         save_game(session).or_stop()
         done.add("saved")
         log_on(session, ScreenName.POKEMON_PC)
+    _change_by_name(session, box) if _has_names(session) else _change_by_number(session, box, done)
+    expect(session, ScreenName.POKEMON_PC)
+    if _open_box(session) != box:
+        raise Stop("no_effect", f"Box {box} did not open. Repeat the call.", cause="no_response")
+
+
+def _change_by_number(session: PokemonSession, box: int, done: set[object]) -> None:
     pick(session, CHANGE_BOX)
     expect(session, ScreenName.YES_NO)
     pick(session, "YES")
     expect(session, ScreenName.CHANGE_BOX)
     for number in _empty_boxes(session):
-        session.boxes.amend([], number)
-        done.add(("read", number))
-    pick(session, (box or 1) - 1)
-    expect(session, ScreenName.POKEMON_PC)
-    if _open_box(session) != box:
-        raise Stop("no_effect", f"Box {box} did not open. Repeat the call.", cause="no_response")
+        _note_empty(session, number, done)
+    pick(session, box - 1)
+
+
+def _change_by_name(session: PokemonSession, box: int) -> None:
+    """Switch box, and agree to the save, which overwrites the one that was just made."""
+    pick(session, "CHANGE BOX")
+    expect(session, ScreenName.CHANGE_BOX)
+    _point_at_entry(session, box - 1)
+    session.budget.allow(ERRAND_FRAMES)
+    confirm(session)
+    pick(session, "SWITCH")
+    while session.seen.screen == ScreenName.YES_NO:
+        pick(session, "YES")
+    back_to(session, ScreenName.POKEMON_PC)
+    session.boxes.open_box = session.boxes.open_box or box  # it has a namesake
+
+
+def _read_names(session: PokemonSession, done: set[object]) -> None:
+    """Scroll through the list of boxes, which tells which is open and how many each holds."""
+    pick(session, "CHANGE BOX")
+    expect(session, ScreenName.CHANGE_BOX)
+    names = []
+    for seen in scroll(session, Button.DOWN, to_last_entry=True):
+        names.append(current_menu(session).selected or "")
+        if any(_HOLDS_NONE.search(row) for row in seen.text) and len(names) <= session.facts.release.boxes:
+            _note_empty(session, len(names), done)
+    session.boxes.names = tuple(names[: session.facts.release.boxes])
+    session.step()
+    back_to(session, ScreenName.POKEMON_PC)
+
+
+def _note_empty(session: PokemonSession, box: int, done: set[object]) -> None:
+    session.boxes.amend([], box)
+    done.add(("read", box))
 
 
 def _empty_boxes(session: PokemonSession) -> list[int]:

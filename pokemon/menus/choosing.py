@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import combinations
 
 from autopilot.disclosure import Neutral, Observed
 from autopilot.labels import as_option as as_option
@@ -30,6 +31,7 @@ MAX_QUANTITY = 99
 QUESTIONS = (
     ScreenName.YES_NO,
     ScreenName.NAMING,
+    ScreenName.MAIL,
     ScreenName.NAME_CHOICE,
     ScreenName.CLOCK,
     ScreenName.FORGET_MOVE,
@@ -46,11 +48,12 @@ _NOT_CLOSED_BY_B = (
     ScreenName.BATTLE_MENU,
     ScreenName.SAFARI_MENU,
     ScreenName.NAMING,
+    ScreenName.MAIL,
     ScreenName.NAME_CHOICE,
 )
 _FULL_SCREENS = (
     *PAGES, ScreenName.BAG, ScreenName.SHOP_BUY, ScreenName.SHOP_SELL, ScreenName.PC_ITEMS, ScreenName.PARTY,
-    ScreenName.OPTIONS, ScreenName.PHONE, ScreenName.POKEMON_PC,
+    ScreenName.OPTIONS, ScreenName.PHONE, ScreenName.POKEMON_PC, ScreenName.PC_POKEMON, ScreenName.CHANGE_BOX,
 )  # fmt: skip
 _DIALS = (ScreenName.FLY, ScreenName.CLOCK)  # lists that show one entry, and wrap round
 _OPTIONS_ROW_LENGTHS = (3, 2, 2, 1)
@@ -140,8 +143,10 @@ def expect(session: PokemonSession, *screens: ScreenName) -> None:
 
 
 def was_told(session: PokemonSession, kind: MessageKind) -> bool:
-    """Return whether a page of the speech that led to this menu was a message of this kind."""
-    return any(session.facts.release.language.says(kind, page) for page in session.state.menu_origin.pages)
+    """Return whether the speech that led to this menu had a message of this kind."""
+    lines = session.state.menu_origin.lines
+    runs = (" ".join(lines[first:end]) for first, end in combinations(range(len(lines) + 1), 2))
+    return any(session.facts.release.language.says(kind, run) for run in runs)
 
 
 def current_menu(session: PokemonSession) -> Menu:
@@ -189,14 +194,19 @@ def _move_cursor(session: PokemonSession, index: int) -> None:
     raise Stop("no_effect", "The cursor does not reach that entry.", cause="no_response")
 
 
-def scroll(session: PokemonSession, button: Button) -> Iterator[Observation]:
-    """Scroll the open list to its end in one direction, and yield each view, starting with the present one."""
+def scroll(session: PokemonSession, button: Button, *, to_last_entry: bool = False) -> Iterator[Observation]:
+    """Scroll the open list to its end in one direction, and yield each view, starting with the present one.
+
+    It stops once CANCEL is in view, unless the cursor is to go `to_last_entry`.
+    """
     current_menu(session)
     first = session.seen
     yield first
     for _ in range(MAX_MOVES):
         menu = current_menu(session)
         at_bottom = button == Button.DOWN and find_label("CANCEL", menu.options[-1:], session.facts) is not None
+        if to_last_entry and (menu.cursor or 0) < len(menu.options) - 2:
+            at_bottom = False
         if at_bottom or not _scrolled(session, button):
             return
         if current_menu(session) == first.menu and first.screen in _DIALS:

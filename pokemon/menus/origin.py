@@ -3,7 +3,7 @@
 from autopilot.follower import Follower
 from pokemon.observation import Observation, ScreenName
 
-MAX_PAGES = 12
+MAX_LINES = 12
 
 
 class MenuOrigin(Follower):
@@ -12,16 +12,16 @@ class MenuOrigin(Follower):
     def __init__(self) -> None:
         self.is_player = False  # what is on screen was reached through the start menu, as a TM's questions are
         self.is_speaker = False  # it follows somebody's yes-or-no question, as a trade's party list does
-        self.pages: list[str] = []  # of the speech that led from the last menu to this one
+        self.lines: list[str] = []  # of the speech that led from the last menu to this one
         self._at_menu = False
 
     def on_look(self, seen: Observation) -> None:
         if seen.menu:
             self._at_menu = True
         elif seen.dialogue:
-            pages = [] if self._at_menu else self.pages[-MAX_PAGES:]
-            is_same_page = pages and seen.dialogue.startswith(pages[-1])
-            self.pages, self._at_menu = [*(pages[:-1] if is_same_page else pages), seen.dialogue], False
+            self.lines, self._at_menu = [] if self._at_menu else self.lines[-MAX_LINES:], False
+            for line in filter(None, seen.dialogue_lines):
+                self._note(line)
         if seen.scene == "battle":
             self.is_player = self.is_speaker = False
         elif seen.scene == "overworld":
@@ -30,3 +30,10 @@ class MenuOrigin(Follower):
             self.is_player, self.is_speaker = True, False
         elif seen.screen == ScreenName.YES_NO:
             self.is_speaker = not self.is_player
+
+    def _note(self, line: str) -> None:
+        """Add a line of the text box, which may be known already, or have grown by some letters."""
+        if self.lines and line.startswith(self.lines[-1]):
+            self.lines[-1] = line
+        elif line not in self.lines[-2:]:
+            self.lines.append(line)

@@ -11,7 +11,7 @@ from pokemon.menus.pockets import turn_pockets
 from pokemon.observation import Item, Menu, Pocket, ScreenName
 from pokemon.session import PokemonSession
 
-BADGES_DRAWN_FRAMES = 50  # the card's second page loads its pictures first
+CARD_PAGE_FRAMES = 60  # each page of the trainer card loads its pictures first
 _BAG_UNREAD = "bag unread"
 
 
@@ -98,8 +98,9 @@ def _look_at_card(session: PokemonSession) -> None:
     """Look at the trainer card and its badges, and at the Pokégear's clock if the day is not known."""
     open_trainer_card(session)
     if session.facts.release.menus.badges_on_card:
+        session.wait_until(lambda seen: seen.card and seen.card.time, CARD_PAGE_FRAMES)
         answer(session, Button.RIGHT)
-        session.wait(BADGES_DRAWN_FRAMES)
+        session.wait(CARD_PAGE_FRAMES)
         back_to(session, ScreenName.START_MENU)
         if session.state.shown.weekday is None and "POKéGEAR" in current_menu(session).options:
             pick(session, "POKéGEAR")

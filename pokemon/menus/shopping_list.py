@@ -198,7 +198,7 @@ class _Shopper:
         travel(session, request, lambda _: goal, self._on_battle, settles=False, leave=self._leave).or_stop()
         if not (reached := [sides[spot] for spot in possible_spots(session.seen) if spot in sides]):
             raise Stop("interrupted", "The player is not at the counter yet. Repeat the call.", cause="lost")
-        return reached[0]
+        return max(reached, key=lambda counter: len(self._wanted_at(counter)))  # of shops that look alike
 
     def _address(self, counter: Counter) -> ScreenName | None:
         """Speak to a clerk or a machine, and return the screen that follows."""

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 FILE_NAME = "boxes.json"
 NUMBER_ROW = 16  # of the PC's menu for Pokémon
 NUMBER = re.compile(r"(?:(?<=[ .])|(?<=[^\W\d]))(1[0-2]|[1-9])$")
+DEFAULT_NAME = re.compile(r"BOX(1[0-4]|[1-9])")
 
 
 class Stored(BaseModel, frozen=True):
@@ -58,6 +59,8 @@ class BoxMemory(Follower):
         self._party_was_full = True
         self._may_write = True
         self._listing = False
+        self._is_moving = False  # in the screen that moves Pokémon between any two boxes
+        self.names: tuple[str, ...] = ()  # in order, where boxes have names and their list has been read
         self.on_playthrough()
         story.on_begin.append(self._check_save)
 
@@ -74,7 +77,8 @@ class BoxMemory(Follower):
             known = next((old for old in unclaimed if (old.name, old.level) == (member.name, member.level)), None)
             if known:
                 unclaimed.remove(known)
-            box.append(known or Stored(name=member.name or "", level=member.level))
+            is_new = member.species or not known
+            box.append(Stored(name=member.name or "", level=member.level, species=member.species) if is_new else known)
         self.amend(box)
         return tuple(box)
 
@@ -103,15 +107,29 @@ class BoxMemory(Follower):
         if seen.screen in SCREENS_BEFORE_PLAY:
             self._go_back_to_save()
         elif seen.screen == ScreenName.POKEMON_PC and seen.menu:
-            self._listing = False
+            self._listing, self._is_moving = False, (seen.menu.selected or "").startswith("MOVE")
             if number := NUMBER.search(seen.text[NUMBER_ROW]):
                 self._opened(int(number[1]))
-        elif seen.screen == ScreenName.PC_POKEMON:
-            self._listing = True
+        elif seen.screen in (ScreenName.PC_POKEMON, ScreenName.CHANGE_BOX):
+            self._listing = seen.screen == ScreenName.PC_POKEMON
+            if seen.box and seen.menu and not self._is_moving:
+                self._see_name(seen.box)
+        elif seen.screen == ScreenName.BOX_ACTION and self._is_moving:
+            self.open_box, self._saved = None, self._saved.model_copy(update={"open_box": None})
+            self._forget_open_box()  # which is then all of them
         elif seen.screen == ScreenName.BOX_ACTION or (self._listing and seen.screen == ScreenName.YES_NO):
             self._forget_open_box()  # somebody may be about to leave it
         elif seen.scene == "overworld":
             self._listing = False
+
+    def _see_name(self, name: str) -> None:
+        """Work out the open box's number from its name, which is BOX and the number until the player changes it."""
+        if self.names.count(name) == 1:
+            self._opened(self.names.index(name) + 1)
+        elif name not in self.names and (number := DEFAULT_NAME.fullmatch(name)):
+            self._opened(int(number[1]))
+        else:
+            self.open_box = None
 
     def _opened(self, number: int) -> None:
         """Record which box is open. A change of box means that the game has saved."""
@@ -151,7 +169,7 @@ class BoxMemory(Follower):
 
     def _go_back_to_save(self) -> None:
         """Reset the boxes to what they held at the last save."""
-        self.boxes, self.open_box, self._outdated = dict(self._saved.boxes), None, set()
+        self.boxes, self.open_box, self._outdated, self.names = dict(self._saved.boxes), None, set(), ()
 
     def on_playthrough(self) -> None:
         """Load this playthrough's file. One from a newer gbrig is neither used nor overwritten."""

@@ -14,9 +14,12 @@ from pokemon.dialogue.endings import check_gift_taken
 from pokemon.dialogue.speech import read_speech
 from pokemon.dialogue.talking import address_from_any_side
 from pokemon.dialogue.visiting import visit
+from pokemon.labels import plain
 from pokemon.menus import (
     boxes,
     choosing,
+    gear,
+    held_items,
     items,
     naming,
     opening,
@@ -38,6 +41,13 @@ from pokemon.tools.tags import Purpose
 def _number_as_text(value: object) -> object:
     """Turn an integer into text, so that a place in a list may be sent as either."""
     return str(value) if type(value) is int else value
+
+
+def _needed(value: str | None, argument: str, purpose: str) -> str:
+    """Return an argument that only some actions need, and raise BadInput if it was left out."""
+    if value is None:
+        raise BadInput(f"Name the `{argument}` to {purpose}.")
+    return value
 
 
 # Limits that no sensible call meets are checked, but kept out of the schemas, which the agent pays for.
@@ -133,14 +143,16 @@ def type_name(session: PokemonSession, name: Name) -> Result:
 @identifying_first
 def use_item(session: PokemonSession, item: Name, target: Name | None = None, move: Name | None = None) -> Result:
     """Outside battle: use an item, or teach a TM/HM (named by number or move). target: a member's name or place.
-    move: the one to forget, or to restore."""
+    move: the one to forget, or to restore. Also RADIO (target: station) and PHONE (target: whom)."""
+    if card := gear.CARDS.get(plain(item)):
+        return gear.use_gear(session, card, target)
     return items.use_item(session, item, target, move)
 
 
 @game_tool
 @identifying_first
 def use_field_move(session: PokemonSession, move: Name, target: Name | None = None) -> Result:
-    """CUT, SURF, STRENGTH, FLASH, DIG, TELEPORT, FLY (target: town) or SOFTBOILED (target: member)."""
+    """Use a move outside battle, such as CUT, SURF, FLASH, DIG, FLY (target: town) or SOFTBOILED (target: member)."""
     return party.use_field_move(session, move, target)
 
 
@@ -149,11 +161,19 @@ def use_field_move(session: PokemonSession, move: Name, target: Name | None = No
 @identifying_first
 def manage_item(
     session: PokemonSession,
-    action: Annotated[Literal["buy", "sell", "toss", "deposit", "withdraw"], AnyCase],
-    item: Name,
+    action: Annotated[Literal["buy", "sell", "toss", "deposit", "withdraw", "give", "take", "register"], AnyCase],
+    item: Name | None = None,
     count: Count = 1,
+    pokemon: Name | None = None,
 ) -> Result:
-    """Walks to this map's clerk or PC by itself."""
+    """Walks to this map's clerk or PC by itself. give, take: what pokemon holds. register: on Select."""
+    if action == "take":
+        return held_items.take(session, _needed(pokemon, "pokemon", "take from"))
+    item = _needed(item, "item", action)
+    if action == "give":
+        return held_items.give(session, item, _needed(pokemon, "pokemon", "give it to"))
+    if action == "register":
+        return held_items.register(session, item)
     if action in ("deposit", "withdraw"):
         return storage.move_item(session, item, count, deposit=action == "deposit")
     return {"buy": shopping.buy, "sell": shopping.sell, "toss": items.toss}[action](session, item, count)
@@ -167,7 +187,7 @@ def manage_party(
     action: Annotated[Literal["swap", "deposit", "withdraw", "change_box", "list_boxes"], AnyCase],
     pokemon: Name | None = None,
     place: Annotated[int, Field(ge=1, le=6)] = 1,
-    box: Annotated[int, Field(ge=1, le=12)] | None = None,
+    box: Annotated[int, Field(ge=1, le=14)] | None = None,
 ) -> Result:
     """Swap a member into a place (1 leads), or use this map's PC. Opening another box saves the game."""
     if action == "list_boxes":
@@ -176,8 +196,7 @@ def manage_party(
         if box is None:
             raise BadInput("Give the number of the `box`.")
         return boxes.change_box(session, box)
-    if pokemon is None:
-        raise BadInput(f"Name the `pokemon` to {action}.")
+    pokemon = _needed(pokemon, "pokemon", action)
     if action == "swap":
         return party.reorder_party(session, pokemon, place)
     return boxes.move_pokemon(session, pokemon, deposit=action == "deposit", box=box)
