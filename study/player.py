@@ -232,7 +232,7 @@ class Player:
         if step.talk:
             await self._caller.act("talk_to", **_whom(step.talk))
         try:
-            await self._insist(step, "hunt", species=catch.species, ball=catch.ball)
+            await self._insist(step, "hunt", **catch.model_dump(exclude_none=True))
         except Setback:
             if self._caller.state.get("cause") != "no_balls":
                 raise

@@ -53,6 +53,7 @@ class Errand(Part):
 class Catch(Part):
     species: str
     ball: str = "POKé BALL"
+    where: str | None = None  # as `hunt` takes it, such as water
 
 
 class Teach(Part):
