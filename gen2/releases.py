@@ -46,8 +46,8 @@ GOLD = Gen2Release(
                 other_pcs=_OTHER_PCS),
     menus=menus.RULES,
     travel=Travel(
-        step_frames=16, jump_frames=16, turn_frames=8, offers_field_moves=True, escapes_to_entrance=True,
-        needs_light=True, fly_hub="ROUTE_23",
+        step_frames=16, jump_frames=16, turn_frames=8, fall_frames=108, offers_field_moves=True,
+        escapes_to_entrance=True, needs_light=True, fly_hub="ROUTE_23",
         town_labels={"ROUTE_23": "INDIGO PLATEAU", "SILVER_CAVE_OUTSIDE": "SILVER CAVE"},
     ),
     boxes=14,

@@ -49,6 +49,7 @@ class Travel:
     step_frames: float = 17
     jump_frames: float = 20  # for each of a ledge's two squares
     turn_frames: int = 0  # on the spot, before a first step in a new direction
+    fall_frames: int = 0  # for which the map shows after a fall, before the pad is read
     new_map_frames: int = 6  # the pause at a map's edge
     offers_field_moves: bool = False  # to a player who presses A at a tree, water, a boulder or the like
     escapes_to_entrance: bool = False  # Dig and the Escape Rope lead there, and not to the last Pokémon Center

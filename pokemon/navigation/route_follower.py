@@ -93,6 +93,8 @@ class RouteFollower:
         made = Walk(session, moves, self._is_risky).run()
         self._navigator.walked(made)
         self.last_move = moves[min(made, len(moves) - 1)]
+        if made == len(moves):
+            self._await_landing(moves[-1])
         spots = possible_spots(session.seen)
         if goal.crossing and goal.crossing(moves[-1]) and (made == len(moves) or moves[-1].end in spots):
             self.crossed = True
@@ -107,6 +109,12 @@ class RouteFollower:
         elif went_astray(moves, made, spots):
             self._count_failure(stuck, f"the way at {stuck.over.x},{stuck.over.y} leads somewhere else", MAX_TRIES)
         return made
+
+    def _await_landing(self, move: MapMove) -> None:
+        """Wait for the player to come down, if this move led into a hole."""
+        there, frames = chart(self._session.facts, move.over.map_id), self._session.facts.release.travel.fall_frames
+        if frames and move.kind == "door" and there.tile(*move.over.square) in there.tileset.holes:
+            self._session.wait(frames)
 
     def _is_risky(self, spot: Place, direction: Direction) -> bool:
         """Return whether a stray step from here in this direction could not be taken back, as off a ledge."""
