@@ -105,6 +105,7 @@ def chapter(facts: GameFacts) -> Chapter:
         "MR_POKEMONS_HOUSE": {(3, 5): "Mr. Pokémon"},
         "SPROUT_TOWER_3F": {(10, 2): "elder/Li/sage"},
         "VIOLET_POKECENTER_1F": {(4, 3): "Elm's aide/scientist"},
+        _WELL: {(5, 2): "Rocket/ringleader"},
         "AZALEA_TOWN": {(11, 10): "rival"},
         _FOREST: {(5, 28): "charcoal maker", (7, 28): "apprentice/boy", **dict.fromkeys(farfetchd.STOPS, _FARFETCHD)},
         _FLOWER_SHOP: {(2, 4): "florist/woman", (5, 6): "Floria/girl"},

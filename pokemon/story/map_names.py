@@ -142,6 +142,7 @@ def neighbours(facts: GameFacts) -> dict[int, set[int]]:
     for game_map in facts.maps.values():
         ends = {warp.to_map for warp in game_map.warps if not game_map.floors}
         for other in (ends | {link.map_id for link in game_map.connections}) - {OUTSIDE} & facts.maps.keys():
-            links[game_map.id].add(other)
-            links[other].add(game_map.id)
+            if not (game_map.is_shared or facts.maps[other].is_shared):
+                links[game_map.id].add(other)
+                links[other].add(game_map.id)
     return links

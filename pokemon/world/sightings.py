@@ -11,7 +11,8 @@ from pokemon.observation import Place
 from pokemon.state import PokemonState
 from pokemon.story.figures import BINS, PC, SIGN, Figure, called, figures
 from pokemon.story.rules import story_tables
-from pokemon.world.view import in_view, possible_spots, sprites
+from pokemon.world.scenery import SURE_SQUARES
+from pokemon.world.view import in_view, is_within, possible_spots, sprites
 
 MAX_PLACES = 4  # a name that is found on more maps than this means one on this map
 _ANYWHERE = ("nurse", "clerk", PC)  # common names for which the nearest one is meant
@@ -38,6 +39,9 @@ def is_there(state: PokemonState, figure: Figure) -> bool | None:
     known = map_tracker.story.stands(spot)
     on_this_map = map_tracker.here is not None and map_tracker.here.map_id == figure.map_id
     shown = map_tracker.scenery.occupied.get(figure.square) if on_this_map and not sprite.wanders else None
+    is_near = map_tracker.here is not None and is_within(map_tracker.here.square, figure.square, SURE_SQUARES)
+    if shown is False and spot in map_tracker.story.plot.brought_by and not is_near:  # it may have come since
+        return known
     if shown is False and sprite.kind == "trainer":  # he may have walked up to the player
         return False if known is False else None
     return known if shown is None else shown
