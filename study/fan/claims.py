@@ -119,6 +119,8 @@ def _use_field_move(change: Change) -> bool | None:
 
 
 def _manage_item(change: Change) -> bool:
+    if change.arguments["action"] == "give":
+        return change.after.party[change.slot("pokemon") or 0].held_item == change.item.name
     sign = 1 if change.arguments["action"] in ("buy", "withdraw") else -1
     return bool(change.gained(change.item.key) == sign * change.arguments.get("count", 1))
 
@@ -178,7 +180,7 @@ def _refresh_state(change: Change) -> bool:
     party = reply.get("party", ())
     is_told = {
         "party": len(party) == len(change.after.party),
-        "moves": sum("moves" in each for each in party) + len(reply.get("not_responding", ()))
+        "moves": sum("moves" in each or "egg" in each for each in party) + len(reply.get("not_responding", ()))
         >= len(change.after.party),
         "bag": "bag" in reply,
         "card": "money" in reply and "badges" in reply,

@@ -10,7 +10,7 @@ from pydantic import Field
 from common.documents import read_toml, validated
 from study.route import ForSomeGames, Part, Route, Step
 
-OUTINGS_FILE = Path(__file__).with_name("outings.toml")
+OUTINGS = Path(__file__).with_name("outings")
 FIGHT_CHANCE = 0.25  # that it fights the wild Pokémon of a step, where the route runs
 
 
@@ -18,7 +18,7 @@ class Recruit(Part):
     """An instruction to catch, on one of these maps, a random species that the team lacks."""
 
     maps: tuple[str, ...]
-    where: Literal["land", "OLD ROD", "GOOD ROD", "SUPER ROD"] = "land"
+    where: Literal["land", "water", "OLD ROD", "GOOD ROD", "SUPER ROD"] = "land"
     species: tuple[str, ...] = ()  # only these
     ball: str = "POKé BALL"  # to buy, if it has too few
     carry: str | None = None  # an HM to teach. Nobody is caught if a member can learn it
@@ -37,6 +37,7 @@ class FanStep(Step):
     trainers: int = 0  # how many to challenge on `map`
     hand_over: str | None = None  # the species to give to `talk`, or "spare" for the Day Care
     quarry: str | None = None  # the species that `talk` starts a battle with, to be caught with the Master Ball
+    hold: str | None = None  # an item for the strongest member to hold, if the bag has it
     stone: bool = False  # buy a stone that evolves a member
     outing: str = ""  # the name of the outing that it belongs to
     needed: bool = False  # the game cannot be won without it
@@ -54,11 +55,14 @@ class Outing(ForSomeGames):
 
 class Outings(Part):
     version: Literal[1]
+    games: tuple[str, ...]
     outing: tuple[Outing, ...]
 
 
-def load_outings() -> tuple[Outing, ...]:
-    return validated(Outings, read_toml(OUTINGS_FILE), str(OUTINGS_FILE)).outing
+def load_outings(game: str) -> list[Outing]:
+    """Return the side trips that are possible in this game."""
+    files = (validated(Outings, read_toml(path), str(path)) for path in sorted(OUTINGS.glob("*.toml")))
+    return [outing for file in files if game in file.games for outing in file.outing if outing.is_for(game)]
 
 
 def itinerary(route: Route, game: str, random: Random) -> list[Step]:
@@ -66,7 +70,7 @@ def itinerary(route: Route, game: str, random: Random) -> list[Step]:
 
     The route's lessons are left out, because the fan decides for itself who learns what.
     """
-    possible = [each for each in load_outings() if each.is_for(game)]
+    possible = load_outings(game)
     groups = defaultdict(list)
     for outing in possible:
         groups[outing.one_of or outing.name].append(outing)

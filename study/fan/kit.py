@@ -29,6 +29,7 @@ class Kit:
         self._caller, self._random = caller, random
         self.facts = facts
         self.party: list[Member] = []
+        self.size = 0  # of the party, with its eggs
         self.bag: dict[str, int] = {}  # by English name
         self.money = 0
         self.joined_at: dict[int, int] = {}  # the first level of each family that it has owned, oldest first
@@ -43,6 +44,11 @@ class Kit:
         free = [each for each in self.party if each != self.ace and not lore.hm_count(self.facts, each)]
         return min(free, key=lambda member: member.level, default=None)
 
+    @property
+    def crowding(self) -> list[ItemFacts]:
+        """The items that take up room: the whole bag or, where it has pockets, the one that can fill."""
+        return [item for item in self._items() if item.pocket in (None, "items")]
+
     async def look(self) -> None:
         """Update `party`, `bag` and `money` from the server, opening menus only for what it does not know."""
         caller = self._caller
@@ -56,7 +62,8 @@ class Kit:
         party = state.get("party", ())
         if party and not self._is_whole(party):
             raise Setback("refresh_state was done, and the party's species, levels or moves are still unknown.")
-        self.party = [Member.told(self.facts, place, told) for place, told in enumerate(party, 1)]
+        self.size = len(party)
+        self.party = [Member.told(self.facts, at, told) for at, told in enumerate(party, 1) if not told.get("egg")]
         for member in self.party[:1] + self._by_level()[::-1]:
             self.joined_at.setdefault(lore.family(self.facts, member.species), member.level)
         self.bag = {self.facts.item_named[each["name"]].key: each.get("count", 1) for each in state.get("bag", ())}
@@ -106,9 +113,9 @@ class Kit:
 
     async def thin_out(self, action: str, kinds: int) -> None:
         """Deposit or toss the least useful items, until the bag holds no more than `kinds` different ones."""
-        loose = [item for item in self._items() if not item.key_item]
+        loose = [item for item in self.crowding if not item.key_item]
         loose.sort(key=lambda item: (KEPT.index(item.key) if item.key in KEPT else -1, item.price))
-        for item in loose[: max(0, len(self.bag) - kinds)]:
+        for item in loose[: max(0, len(self.crowding) - kinds)]:
             await self.do("manage_item", action=action, item=item.key, count=self.bag[item.key])
 
     def for_sale(self) -> list[str]:
@@ -137,4 +144,5 @@ class Kit:
 
     @staticmethod
     def _is_whole(party: list[dict[str, object]] | None) -> bool:
-        return bool(party) and all({"species", "level", "moves"} <= member.keys() for member in party or ())
+        hatched = (member for member in party or () if not member.get("egg"))
+        return bool(party) and all({"species", "level", "moves"} <= member.keys() for member in hatched)

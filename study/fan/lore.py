@@ -16,9 +16,9 @@ STONES = {
     "THUNDERSTONE": ("EEVEE", "PIKACHU"),
     "LEAF STONE": ("GLOOM", "WEEPINBELL", "EXEGGCUTE"),
 }
-ROD_CATCHES = {"OLD ROD": ("MAGIKARP",), "GOOD ROD": ("POLIWAG", "GOLDEEN")}  # the same in any water
+ROD_CATCHES = {"OLD ROD": ("MAGIKARP",), "GOOD ROD": ("POLIWAG", "GOLDEEN")}  # in any water of Generation I
 MIN_SHARE = 20  # of 256 encounters: anything rarer takes too long to meet
-NOT_WORTH_A_BALL = ("ABRA", "DITTO", "METAPOD", "KAKUNA")  # they flee, or have no attack
+NOT_WORTH_A_BALL = ("ABRA", "DITTO", "METAPOD", "KAKUNA", "HOPPIP", "UNOWN")  # they flee, or have no attack
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,8 @@ def family(facts: GameFacts, species: Species) -> int:
 
 
 def family_of(facts: GameFacts, member: Pokemon) -> int:
-    return family(facts, facts.species_named[member.species or ""])
+    """Return the family of a party member, or 0 for an egg."""
+    return family(facts, facts.species_named[member.species]) if member.species else 0
 
 
 def species_by_key(facts: GameFacts, key: str) -> Species:
@@ -87,12 +88,12 @@ def stones_for(facts: GameFacts, member: Member) -> list[str]:
     return [stone for stone, species in STONES.items() if member.species.key in species]
 
 
-def residents(facts: GameFacts, map_name: str, where: str) -> dict[Species, int]:
-    """Return each wild species of a map, with its share of 256 encounters. `where` is "land" or a fishing rod."""
-    if where in ROD_CATCHES:
-        return {species_by_key(facts, key): 256 // len(ROD_CATCHES[where]) for key in ROD_CATCHES[where]}
+def residents(facts: GameFacts, map_name: str, where: str, time: str = "day") -> dict[Species, int]:
+    """Return each wild species of a map, with its share of 256 encounters. `where` is as `hunt` takes it."""
     shares: Counter[Species] = Counter()
     for encounter in facts.wild.get(facts.map_named[map_name].id, ()):
-        if encounter.where == where.lower().replace(" ", "_"):
+        if encounter.where == where.lower().replace(" ", "_") and encounter.time in (None, time):
             shares[facts.species[encounter.species]] += encounter.share
+    if not shares and where in ROD_CATCHES:
+        return {species_by_key(facts, key): 256 // len(ROD_CATCHES[where]) for key in ROD_CATCHES[where]}
     return shares

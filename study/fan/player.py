@@ -68,7 +68,7 @@ class Fan(Player):
         if self._must_train:
             await self._train_after_defeat(index)
         await kit.use_finds()
-        if step.heal and len(kit.bag) > CROWDED_BAG:
+        if step.heal and len(kit.crowding) > CROWDED_BAG:
             await self._enter_center()
             await kit.thin_out("deposit", CROWDED_BAG)
         await kit.thin_out("toss", FULL_BAG)
@@ -97,6 +97,10 @@ class Fan(Player):
             await self._kit.look()
             await self._kit.take_turns()
             await self._talk(step, "trainer")
+        if step.hold:
+            await self._kit.look()
+            if step.hold in self._kit.bag:
+                await self._kit.do("manage_item", action="give", item=step.hold, pokemon=self._kit.ace.name)
         if step.stone:
             await self._buy_stone(step)
         return None
@@ -126,7 +130,7 @@ class Fan(Player):
         return super()._after_failure(index, trouble, following)
 
     async def _go(self, step: Step, place: int | str | None, square: Square | None = None, **options: Any) -> None:
-        has_room = len(self._kit.bag) <= CROWDED_BAG and not step.press_on
+        has_room = len(self._kit.crowding) <= CROWDED_BAG and not step.press_on
         await super()._go(step, place, square, pick_up=has_room and self._random.random() < PICK_UP_CHANCE, **options)
 
     async def _talk(self, step: Step, whom: Square | str, **options: Any) -> None:
@@ -197,7 +201,7 @@ class Fan(Player):
 
     async def _make_room(self) -> None:
         await self._kit.look()
-        if len(self._kit.party) == PARTY_SIZE:
+        if self._kit.size == PARTY_SIZE:
             await self._enter_center()
             if not (spare := self._kit.spare):
                 raise Setback("Every member is needed.")
@@ -212,7 +216,7 @@ class Fan(Player):
         money -= SAVINGS if 2 <= len(self._caller.state.get("badges", ())) <= 4 else 0
         buying: dict[str, int] = {}
         for item, count in wanted.items():
-            has_room = item in kit.bag or len({*kit.bag, *buying} - {*selling}) < FULL_BAG
+            has_room = item in kit.bag or len({*(each.key for each in kit.crowding), *buying} - {*selling}) < FULL_BAG
             if has_room and (count := min(count - kit.bag.get(item, 0), money // prices[item])) > 0:
                 buying[item] = count
                 money -= count * prices[item]
@@ -246,7 +250,7 @@ class Fan(Player):
         await self._stock_balls(step, recruit.ball)
         if self._random.random() >= FULL_PARTY_CATCH_CHANCE:
             await self._make_room()
-        goes_to_box = len(kit.party) == PARTY_SIZE
+        goes_to_box = kit.size == PARTY_SIZE
         names = [species.key for species in wanted]
         await self._insist(step, "hunt", species=names, ball="any", map=map_name, where=recruit.where)
         if goes_to_box:
@@ -272,7 +276,7 @@ class Fan(Player):
             return is_wanted and share >= lore.MIN_SHARE and species.key not in lore.NOT_WORTH_A_BALL
 
         def quarry_on(map_name: str) -> list[Species]:
-            shares = lore.residents(facts, map_name, recruit.where)
+            shares = lore.residents(facts, map_name, recruit.where, self._caller.state.get("time_of_day", "day"))
             return [species for species, share in shares.items() if suits(species, share)]
 
         found = {name: quarry_on(name) for name in recruit.maps}

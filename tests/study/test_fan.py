@@ -171,10 +171,11 @@ def test_a_seed_chooses_the_outings():
     assert [step.milestone for step in first if step.milestone] == [*KANTO.milestones]
 
 
-@pytest.mark.parametrize("game", KANTO.games)
+@pytest.mark.parametrize("game", [*KANTO.games, "gold", "silver", "crystal"])
 def test_the_outings_name_only_what_the_game_has(game):
-    facts, labels = load_facts(game), {step.label for step in KANTO.steps}
-    for outing in (each for each in load_outings() if each.is_for(game)):
+    facts, labels = load_facts(game), {step.label for step in load_route("hall-of-fame", game=game).steps}
+    assert load_outings(game)
+    for outing in load_outings(game):
         assert outing.before in labels
         for step in outing.steps:
             if isinstance(step.talk, str):
