@@ -10,6 +10,9 @@ from gen2 import battery
 from hal.buttons import Button
 from pokemon.packs import load_facts
 from pokemon.ram.reader import ram_reader
+from tests.saves.conftest import left_on as left_on
+from tests.saves.conftest import serve as serve
+from tests.saves.test_other_playthroughs import notes
 from tests.saves.test_save_belongs_to_a_game import made_up_rom, press, refusal
 
 SCRIPT = bytes.fromhex("3455ffff")
@@ -47,9 +50,10 @@ def test_a_save_plays_only_on_a_rom_that_has_its_maps_scripts(lock_step, tmp_pat
     assert refused_by(b"PM_CRYSTAL", SCRIPT) is None
 
 
-def new_game(settings, *, saving):
+def new_game(settings, *, saving, idle_frames=0):
     """Begin a game and open its menu. Return how many saves the emulator counted."""
     with closing(open_hal(settings)) as hal:
+        hal.clock.wait_until(400 + idle_frames, picture=False)
         press(hal, [Button.A] * 300 + [Button.B] * 20 + [Button.START, Button.DOWN, Button.DOWN])
         press(hal, [Button.A] * 15 * saving + [Button.B] * 4 + [Button.START, Button.B] * 6)
         return hal.memory.battery.saves
@@ -89,3 +93,27 @@ def test_crystals_records_are_read_while_another_bank_of_work_ram_is_mapped(lock
             money.add(reader.money(hal.memory.work_ram()))
             banks.add(hal.memory.read(0xFF70, 1)[0] & 7)
     assert (money, max(banks) > 1) == ({3000}, True)
+
+
+@pytest.mark.anyio
+async def test_a_console_tells_two_trainers_of_one_name_apart_and_play_keeps_their_saves(
+    left_on, lock_step, rom, tmp_path
+):
+    saves = [tmp_path / "one.sav", tmp_path / "two.sav"]
+    for seed, save in enumerate(saves):
+        new_game(lock_step(rom=rom("gold"), save=save, model="cgb"), saving=True, idle_frames=7 * seed)
+    one, two = (battery.read_trainer(save.read_bytes(), "gold") for save in saves)
+    assert (one.name == two.name, one.id == two.id) == (True, False)
+    for save, note, kept in ((saves[0], "a", "a"), (saves[1], "b", "b"), (saves[0], "c", "ac")):
+        before = save.read_bytes()
+        with left_on(save, rom("gold")) as server:
+            async with server(unattended=True, game="gold") as agent:
+                await agent("continue_game")
+                await agent("refresh_state", what="card")
+                await agent("notes", topic=note, text="seen")
+                assert set(await notes(agent)) == set(kept)
+                assert (await agent("save_game"))["cause"] == "protected_save"
+                await agent("close_menus")
+                await agent("press_button", button="start")
+                assert (await agent("choose", option="SAVE"))["cause"] == "protected_save"
+        assert save.read_bytes()[0x2000:0x2D6C] == before[0x2000:0x2D6C]  # the rest has work space
