@@ -129,6 +129,7 @@ class MemberTest(Test):
     hp: Number | None = None
     status: Status | Literal["OK"] | None = None
     knows: Annotated[tuple[str, ...], OneOrMore] = ()
+    holds: str | None = None
 
     def verdict(self, now: Facts, start: Facts) -> Verdict:
         if now.party is None:
@@ -139,6 +140,8 @@ class MemberTest(Test):
         yield self.place in (None, place)
         for wanted, found in ((self.species, member.species), (self.name, member.name)):
             yield True if wanted is None else None if found is None else wanted == found
+        if self.holds:  # vision learns what is held, or that nothing is, from the summary that shows the stats
+            yield self.holds == member.held_item if member.held_item or member.stats else None
         before = next((each for each in start.party or () if each.name == member.name), Pokemon())
         if self.level:
             yield self.level.allows(member.level, before.level)
@@ -193,6 +196,7 @@ class Condition(Test):
         for part in self.parts():
             yield from (("map", name) for name in part.map)
             yield from (("item", name) for name in part.items)
+            yield from (("item", member.holds) for member in part.pokemon if member.holds)
             yield from (("badge", name) for name in part.badges)
             yield from (("species", member.species) for member in part.pokemon if member.species)
             yield from (("move", name) for member in part.pokemon for name in member.knows)

@@ -48,7 +48,8 @@ def test_a_practice_task_is_passed_by_its_solution_and_not_by_doing_nothing(sett
 @pytest.mark.parametrize("task", find_tasks(), ids=lambda task: task.name)
 def test_a_shipped_task_is_proved_in_full(settings, rom, task):
     """The practice tasks' whole proof is too slow for every run, so it goes with Red's."""
-    attempts = prove(task, settings.model_copy(update={"rom": rom("red"), "perception": "vision"}))
+    dump = rom("red" if task.game == "practice" else task.game)
+    attempts = prove(task, settings.model_copy(update={"rom": dump, "perception": "vision"}))
     assert [attempt for attempt in attempts if not attempt.is_as_it_should_be] == []
 
 
