@@ -13,6 +13,7 @@ from gen2.rom.tilesets import CARPETS, CUT_TREE, WHIRLPOOL, cleared_blocks, read
 from pokemon.dump import END
 from pokemon.facts import (
     OUTSIDE,
+    Checkpoint,
     Connection,
     Floor,
     GameFacts,
@@ -203,6 +204,8 @@ def _with_ground_rules(rom: Rom, world: GameFacts, game_map: GameMap) -> GameMap
     )
     if game_map.name == scripted.SHARED_FLOOR:
         game_map = replace(game_map, floors=tuple(_ways_back(world, game_map)))
+    if game_map.name in scripted.CYCLISTS_ONLY:
+        game_map = replace(game_map, checkpoints=(Checkpoint(game_map.triggers, item="BICYCLE"),))
     slides = (*_waterfalls(ground), *_boulder_holes(world, game_map))
     return replace(game_map, warps=warps, swaps=game_map.swaps + swaps, slides=slides)
 

@@ -56,6 +56,7 @@ LIFTS = {
 }
 SHARED_FLOOR = "POKECENTER_2F"  # one map above all the Pokémon Centers
 SLOPE = "ROUTE_17"
+CYCLISTS_ONLY = ("ROUTE_16_GATE", "ROUTE_17_ROUTE_18_GATE")  # their guards stop anybody else at each trigger
 
 # Who comes only on some days, by map and square. Gold and Crystal differ on Route 40.
 WEEKDAYS: dict[tuple[str, int, int], tuple[str, ...]] = {

@@ -1,7 +1,7 @@
 """The graph that a route search explores: each map's moves, adjusted for obstacles, boulders and shortcuts."""
 
 from collections.abc import Container, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from pokemon.facts import Floor, GameFacts, GameMap, Slide, Square
 from pokemon.navigation.boulders import may_shove, nudges, useful_pushes
@@ -90,7 +90,7 @@ class MoveGraph:
             step = move._replace(kind="step", end=move.over, frames=STEP_FRAMES)
             yield self._obstacles.past_people(Leg(step, puzzle, puzzle, self.setbacks.failure(step)))
         if not self.pushing and leg.move.kind == "slide" and move.over.square in there.ice:
-            for last in self._glide(there, move, puzzle):
+            for last in there.glide(move, partial(self._is_taken, puzzle)):
                 if last.end.toward(move.direction) in partners(self.facts) and last.end != leg.move.end:
                     stopped = leg._replace(move=leg.move._replace(end=last.end))
                     yield self._obstacles.by_strength(stopped, "ice, on which a boulder has to stop you,", FETCH_FRAMES)
@@ -223,24 +223,15 @@ class MoveGraph:
         """Return a step onto ice as a slide to where the player comes to rest. Other legs are returned as they are."""
         if leg.move.kind != "step" or leg.move.over.square not in there.ice:
             return leg
-        *passed, last = self._glide(there, leg.move, leg.before)
+        *passed, last = there.glide(leg.move, partial(self._is_taken, leg.before))
         frames = leg.move.frames + last.frames + len(passed) * STEP_FRAMES // 2
         return leg._replace(move=leg.move._replace(kind="slide", end=last.end, frames=frames))
 
-    def _glide(self, there: Chart, step: MapMove | None, puzzle: Puzzle) -> Iterator[MapMove]:
-        """Yield a step onto ice, and each one that follows by itself, up to a wall, a sprite or firm ground."""
-        while step:
-            yield step
-            if step.end.map_id != there.map.id or step.end.square not in there.ice:
-                return
-            step = next(iter(there.moves_toward(step.end, step.direction)), None)
-            if step and (step.over.square in puzzle.boulders or self._is_taken(step.over)):
-                return
-
-    def _is_taken(self, spot: Place) -> bool:
-        """Return whether somebody or something other than a boulder stands on this square, as far as is known."""
-        thing = self.ground.fixed_objects(spot.map_id).get(spot.square)
-        return self._stands(spot) if thing else self.ground.occupied(spot.map_id).get(spot.square, False)
+    def _is_taken(self, puzzle: Puzzle, spot: Place) -> bool:
+        """Return whether somebody or something stands on this square, as far as is known."""
+        if spot.square in self.ground.fixed_objects(spot.map_id):
+            return self._stands(spot)
+        return spot.square in puzzle.boulders or self.ground.occupied(spot.map_id).get(spot.square, False)
 
     def _carried(self, leg: Leg) -> Leg:
         """Return the leg extended over spinners, holes and currents to where they release the player."""

@@ -206,8 +206,7 @@ class Journey:
 
     def _arrived_without_encounter(self, here: Place) -> bool:
         """Wait briefly at the goal, and return whether no battle or cut scene has begun there."""
-        there = chart(self._session.facts, here.map_id)
-        wild = there.tile(*here.square) == there.tileset.grass or there.is_water(here.square) or there.tileset.stairs
+        wild = chart(self._session.facts, here.map_id).may_be_wild(here.square)
         if wild and self._session.wait_until(_is_off_map, STEP_FRAMES - self._session.screen.map_frames):
             return False  # the map shows for a moment between the flashes that open a battle
         if not self.follower.last_move:

@@ -125,11 +125,8 @@ class _NearbyWalk:
 
     def _may_meet_wild(self) -> bool:
         """Return whether the last step may have started a wild battle, whose opening flashes look like the map."""
-        if not (move := self._follower.last_move):
-            return False
-        there = chart(self._session.facts, move.end.map_id)
-        in_grass = there.tile(*move.end.square) == there.tileset.grass
-        return in_grass or there.is_water(move.end.square) or bool(there.tileset.stairs)
+        move = self._follower.last_move
+        return bool(move and chart(self._session.facts, move.end.map_id).may_be_wild(move.end.square))
 
     def _route(self, here: Place, goal: Goal) -> list[MapMove]:
         """Return the moves to make next: a whole route, or as far as someone who has to be waited for."""
@@ -156,7 +153,12 @@ class _NearbyWalk:
             if square in there.gates and not opened.get((start.map_id, there.gates[square])):
                 continue
             slide = there.slides.get(square)
-            if move.kind != "door" and not (slide and slide.kind in ("spinner", "hole")):
+            if square in there.trapdoors and square != self._square and is_within(square, self._square, 1):
+                yield move._replace(kind="step", end=move.over)  # it may be floor, and the place to speak from
+            elif square in there.ice:
+                *_, last = there.glide(move, lambda spot: spot.square in barred)
+                yield from [move._replace(kind="slide", end=last.end)] if square == self._square else ()
+            elif move.kind != "door" and not (slide and slide.kind in ("spinner", "hole")):
                 yield move
             elif square == self._square:
                 yield move._replace(kind="slide", end=Place(slide.to_map, slide.to_x, slide.to_y)) if slide else move

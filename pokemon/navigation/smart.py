@@ -19,7 +19,7 @@ def leave(facts: GameFacts, here: Place, direction: Direction | None, *, outdoor
     """
     there = chart(facts, here.map_id)
     if direction is None:
-        if outdoors and not there.tileset.outdoors:
+        if outdoors and not there.outdoors:
             return Goal("the outdoors", lambda spot: spot.map_id in outdoor_maps(facts), any_twin=True)
         return off_map(here.map_id)
     for link in there.map.connections:

@@ -63,7 +63,7 @@ def _open_steps(session: PokemonSession, spot: Place, direction: Direction, max_
     while len(moves) < max_steps:
         there = chart(session.facts, spot.map_id)
         move = next((move for move in there.moves(spot) if move.direction == direction), None)
-        if not move or move.kind not in ("step", "jump") or move.over.square in there.slides:
+        if not move or move.kind not in ("step", "jump") or move.over.square in {*there.slides, *there.ice}:
             break
         moves.append(move)
         spot = move.end

@@ -23,7 +23,7 @@ def maps_in_reach(facts: GameFacts, memory: WorldMemory, here: Place) -> set[int
 
 def search_order(facts: GameFacts, here: Place, goal: Goal, in_reach: set[int]) -> Iterator[set[int]]:
     """Yield the sets of maps to explore in turn: those beside an outdoor goal, this map, then all in reach."""
-    if chart(facts, here.map_id).tileset.outdoors and goal.map_id in in_reach:
+    if chart(facts, here.map_id).outdoors and goal.map_id in in_reach:
         yield {link.map_id for link in facts.maps[goal.map_id].connections} | {goal.map_id}
     yield {here.map_id}
     yield in_reach

@@ -84,6 +84,21 @@ class Chart:
         own = self._squares[MARGIN:-MARGIN, MARGIN:-MARGIN]
         return frozenset((x, y) for y, x in np.argwhere(own == self.tileset.ice).tolist())
 
+    def may_be_wild(self, square: Square) -> bool:
+        """Return whether a step onto this square may start a wild battle: in grass, on water or in a cave."""
+        is_cave = bool(self.tileset.stairs) or self.map.environment in ("cave", "dungeon")
+        return is_cave or self.tile(*square) == self.tileset.grass or self.is_water(square)
+
+    def glide(self, step: MapMove | None, is_taken: Callable[[Place], bool]) -> Iterator[MapMove]:
+        """Yield a step onto ice, and each one that follows by itself, up to a wall, a taken square or firm ground."""
+        while step:
+            yield step
+            if step.end.map_id != self.map.id or step.end.square not in self.ice:
+                return
+            step = next(iter(self.moves_toward(step.end, step.direction)), None)
+            if step and is_taken(step.over):
+                return
+
     def ledge(self, square: Square) -> Direction | None:
         """Return the direction in which this square is jumped over, if it is a ledge."""
         for ledge in self.tileset.ledges:

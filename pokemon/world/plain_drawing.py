@@ -20,7 +20,7 @@ from pokemon.world.drawing import (
 )
 from pokemon.world.view import possible_spots
 
-PLAIN_LEGEND = {symbol: LEGEND[symbol] for symbol in '@.,#?F"~DSO=!PoBv<>^'} | {"T": "small tree"}
+PLAIN_LEGEND = {symbol: LEGEND[symbol] for symbol in '@.,#?F"~DSO=!PoBv<>^*W%'} | {"T": "small tree"}
 
 
 def screen_map(state: PokemonState) -> dict[str, object]:
@@ -87,7 +87,7 @@ def _plain(state: PokemonState, there: Chart, cells: Mapping[Square, str]) -> di
     def plain(square: Square, symbol: str) -> str:
         if looks_like_floor(state, Place(there.map.id, *square)):
             return "."
-        if symbol == "!" and not (there.tileset.outdoors or square in read):  # indoors it may be any poster or shelf
+        if symbol == "!" and not (there.outdoors or square in read):  # indoors it may be any poster or shelf
             return "#"
         if symbol in ".,D":  # a square that starts a cut scene is plain ground, and an opened door is a door
             return "D" if is_door(there, square) else symbol.replace("D", ".")
