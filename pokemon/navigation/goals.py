@@ -20,6 +20,7 @@ class Goal:
     spot: Place | None = None
     any_twin: bool = False  # it is the same goal on every look-alike map, so the map need not be known
     leave: Leave = "none"  # which shortcuts a route to it may take
+    is_wanted: Callable[[], bool] = lambda: True  # if this turns false while on another map, the journey ends
 
 
 def on_map(map_id: int, name: str) -> Goal:

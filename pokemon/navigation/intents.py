@@ -85,7 +85,12 @@ def navigate_smart(
 
 
 def approach(
-    session: PokemonSession, x: int, y: int, facing: Direction | None = None, on_battle: OnBattle = "stop"
+    session: PokemonSession,
+    x: int,
+    y: int,
+    facing: Direction | None = None,
+    on_battle: OnBattle = "stop",
+    is_wanted: Callable[[], bool] = lambda: True,
 ) -> Result:
     """Walk next to a square of this map, or to the near side of its counter, and face it, from one side if given."""
 
@@ -94,12 +99,19 @@ def approach(
 
     def goal(here: Place) -> Goal:
         target, beside = Place(here.map_id, x, y), sides(here.map_id)
-        return Goal(f"the side of {x},{y}", beside.__contains__, map_id=here.map_id, spot=target, any_twin=True)
+        return Goal(
+            f"the side of {x},{y}",
+            beside.__contains__,
+            map_id=here.map_id,
+            spot=target,
+            any_twin=True,
+            is_wanted=is_wanted,
+        )
 
     request = "approach", current_map_id(session), x, y, facing
     for _ in range(MAX_TURNS):
         result = travel(session, request, goal, on_battle, checks_hp=False, settles=False, checks_hp_after_battle=True)
-        if not result.done:
+        if not result.done or not is_wanted():
             break
         maps = {spot.map_id for spot in possible_spots(session.seen)}
         if (result := _turn(session, {at: side for each in maps for at, side in sides(each).items()}, on_battle)).done:

@@ -101,6 +101,8 @@ class Journey:
                 continue
             goal, spots = self._goal_at(here), possible_spots(self._session.seen)
             lost = len({spot.square for spot in spots} if goal.any_twin else spots) > 1
+            if here.map_id != goal.map_id and not goal.is_wanted():
+                return Result()
             if self.follower.crossed or (not lost and goal.holds(here)):
                 if self._arrived_without_encounter(here):
                     self.follower.crossed = False
