@@ -52,6 +52,7 @@ GOLD = Gen2Release(
     ),
     boxes=14,
     id_on_card=True,
+    has_shinies=True,
     summary_picture_column=0,
     saving_pc_rows=(2, 3),  # CHANGE BOX, and moving without mail
     start_confirms_name=False,
@@ -66,6 +67,7 @@ CRYSTAL = replace(
     rom=labels.CRYSTAL,
     scratch=(_LOOSE_DATA, range(0x2D10, 0x315E)),
     maps=names.CRYSTAL_MAPS,
+    pictures_move=True,
     tilesets=names.CRYSTAL_TILESETS,
     sprites=replace(GOLD.sprites, count=0x66),
 )

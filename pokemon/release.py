@@ -74,4 +74,6 @@ class Release:
     start_confirms_name: bool = True  # on the keyboard; otherwise END has to be chosen
     id_on_card: bool = False  # the trainer card shows the ID too
     summary_picture_column: int = 1  # where a summary's picture begins
+    has_shinies: bool = False
+    pictures_move: bool = False  # a Pokémon's picture is animated as it comes into a battle
     shows_trainer_id: bool = True  # on the summary of each Pokémon that the player has caught or been given
