@@ -35,6 +35,7 @@ def tables_for(facts: GameFacts) -> StoryTables:
         escape_maps={each.id for each in facts.maps.values() if each.environment in ("cave", "dungeon")},
         ship=Ship("", "", "", "", ""),
         locks=locks.locks(facts),
+        invisible_walls={"ECRUTEAK_GYM": 0x60},
         league_doors={name: door for each in chapters for name, door in each.league_doors.items()},
     )
 
