@@ -8,6 +8,7 @@ from pokemon.language.model import Words
 PATTERNS: dict[MessageKind, tuple[str, ...]] = {
     MessageKind.FAINTED: (r"^(?P<who>.+) fainted!",),
     MessageKind.CAUGHT: (r" was caught!",),
+    MessageKind.SWAP_CATCH: (r"^Switch POKéMON\?",),
     MessageKind.BLACKED_OUT: (r"whited out",),
     MessageKind.USED_MOVE: (r"^(?P<who>.+) used (?P<what>.+)!",),
     MessageKind.OUT_OF_REACH: (r" (?:dug a hole|flew up high)!",),
@@ -55,7 +56,7 @@ BEGINNINGS: dict[Condition, str] = {
     "encored": r" got an ENCORE!",
     "identified": r" identified (?P<who>.+)",
     "bound": r" used BIND on (?P<who>.+)| was (?:trapped|WRAPPED|CLAMPED)",
-    "watched": r". can't escape now!",
+    "watched": r". can't (?:escape now|be recalled)!",
     "perishing": r"'s PERISH count is 1!",
     "bonded": r"trying to take its opponent",
     "aiming": r" took aim!",
@@ -79,6 +80,9 @@ WEATHERS: dict[str, Weather | None] = {
 }  # fmt: skip
 CUES = {
     "hooked": r"^The hooked ",
+    "no_escape": r"^Can't escape!",
+    "FLY": r" flew up high!",
+    "DIG": r" dug a hole!",
     "enemy_sent": r" sent out ",
     "dragged_out": r" was dragged out!",
     "missed": r"attack missed!|doesn't affect|PROTECTING itself|t failed!",

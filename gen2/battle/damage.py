@@ -6,7 +6,7 @@ It follows engine/battle/effect_commands.asm in pret/pokecrystal.
 from dataclasses import replace
 
 from gen2.battle.effects import HIGH_CRITICAL_MOVES, Effect, traits_of
-from gen2.battle.stats import Fighter
+from gen2.battle.stats import ROLLOUT_TURNS, Fighter
 from gen2.names import BADGES
 from pokemon.battle.damage import (
     BYTE,
@@ -49,7 +49,7 @@ HIDDEN_POWERS: dict[int, tuple[Bounds, tuple[float, ...]]] = {
     Effect.HIDDEN_POWER: (Bounds(31, 70), (0.1, 0.2, 0.3)),
 }
 REACHING_MOVES = {"FLY": ("GUST", "TWISTER", "THUNDER", "WHIRLWIND"), "DIG": ("EARTHQUAKE", "MAGNITUDE", "FISSURE")}
-MAX_DOUBLINGS = 4  # of Rollout and Fury Cutter
+MAX_DOUBLINGS = 4  # of Fury Cutter
 PRESENT_HARMS = 0.8  # otherwise it heals
 
 
@@ -212,7 +212,7 @@ def _doublings(move: MoveFacts, attacker: Fighter) -> int:
     streak = changes.streak if changes.last_move == move.key else 0
     if move.effect == Effect.FURY_CUTTER:
         return min(MAX_DOUBLINGS, streak)
-    return streak % (MAX_DOUBLINGS + 1) + ("curled" in changes.conditions)
+    return streak % ROLLOUT_TURNS + ("curled" in changes.conditions)
 
 
 def _is_doubled(facts: GameFacts, move: MoveFacts, defender: Fighter) -> bool:

@@ -138,9 +138,10 @@ _GROUPS: tuple[tuple[Traits, tuple[Effect, ...]], ...] = (
         Effect.CONFUSE_HIT, Effect.TRAP_TARGET, Effect.CURSE, Effect.NIGHTMARE, Effect.PERISH_SONG, Effect.SANDSTORM,
         Effect.DESTINY_BOND, Effect.FORCE_SWITCH, Effect.TELEPORT,
     )),
+    (replace(_UNFORESEEABLE, reflects="physical"), (Effect.COUNTER,)),
+    (replace(_UNFORESEEABLE, reflects="special"), (Effect.MIRROR_COAT,)),
     (_UNFORESEEABLE, (
-        Effect.COUNTER, Effect.MIRROR_COAT, Effect.BIDE, Effect.BEAT_UP, Effect.METRONOME, Effect.MIRROR_MOVE,
-        Effect.SLEEP_TALK, Effect.PAIN_SPLIT,
+        Effect.BIDE, Effect.BEAT_UP, Effect.METRONOME, Effect.MIRROR_MOVE, Effect.SLEEP_TALK, Effect.PAIN_SPLIT,
     )),
 )  # fmt: skip
 _BY_EFFECT: dict[int, Traits] = {effect: shared for shared, effects in _GROUPS for effect in effects} | {

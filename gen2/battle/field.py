@@ -29,6 +29,9 @@ class Gen2Field(Field):
         if seen.screen == ScreenName.BATTLE_MENU:
             self.ours.conditions.discard("passing")
             self.theirs.conditions.discard("passing")
+            # A refusal that the enemy gets no turn for is not bad luck: the battle is one that must be fought.
+            if self._last_messages and re.search(CUES["no_escape"], self._last_messages.pop()):
+                self.bars_escape |= not self.ours.is_trapped
 
     def hear(self, message: str) -> None:
         if re.search(CUES["hooked"], message):  # which is said before the enemy's panel is drawn
@@ -111,6 +114,8 @@ class Gen2Field(Field):
                 self._mover.conditions.discard("passing")
             case "interrupted":
                 side.streak, side.out_of_reach = 0, False
+            case "FLY" | "DIG":
+                side.last_move = cue
             case "hazed":
                 for each in (side, other):
                     each.stages, each.accuracy, each.evasion = {}, 0, 0

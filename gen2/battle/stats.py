@@ -14,6 +14,7 @@ TRAINER_GENES = {
     "special": Bounds(7, 15), "special_defense": Bounds(7, 15),
 }  # fmt: skip
 SAPPED_SIXTEENTHS: dict[Condition, int] = {"seeded": 2, "cursed": 4, "nightmare": 4, "bound": 1}
+ROLLOUT_TURNS = 5
 SAND_PROOF_TYPES = frozenset({"ROCK", "GROUND", "STEEL"})
 
 
@@ -30,6 +31,19 @@ class Changes(Side):
     @property
     def is_trapped(self) -> bool:
         return bool(self.conditions & {"bound", "watched"})
+
+    @property
+    def locked_into(self) -> str | None:
+        is_rolling = self.last_move == "ROLLOUT" and self.streak % ROLLOUT_TURNS
+        return self.last_move if is_rolling or self.out_of_reach or "encored" in self.conditions else None
+
+    @property
+    def reliability(self) -> float:
+        return 0.5 ** len(self.conditions & {"confused", "in_love"})
+
+    @property
+    def is_bonded(self) -> bool:
+        return "bonded" in self.conditions
 
     @property
     def is_doomed(self) -> bool:

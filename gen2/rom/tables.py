@@ -1,12 +1,16 @@
 """Reads species, moves, items and types from a ROM."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 
-from gen2.charmap import decode_name
+from gen2.charmap import FIRST_FONT_CODE, decode_name
 from gen2.names import TYPE_NAMES
 from gen2.rom.image import Rom
 from pokemon.dump import END
 from pokemon.facts import ItemFacts, Matchup, MoveFacts, Pocket, Species
+from pokemon.observation import MOVE_SLOTS
 from pokemon.symbols import END_OF_TEXT
 
 SPECIES_COUNT = MOVE_COUNT = 251
@@ -26,7 +30,29 @@ def _machine_moves(rom: Rom) -> bytes:
 
 
 def read_species(rom: Rom) -> dict[int, Species]:
-    return {dex: _species(rom, dex) for dex in range(1, SPECIES_COUNT + 1)}
+    taught: dict[int, dict[int, dict[int, None]]] = defaultdict(lambda: defaultdict(dict))
+    for dex, level, moves in _taught_moves(rom):
+        taught[dex][level] |= dict.fromkeys(filter(None, moves))
+    return {
+        dex: replace(
+            _species(rom, dex), trainer_moves=tuple((level, tuple(moves)) for level, moves in taught[dex].items())
+        )
+        for dex in range(1, SPECIES_COUNT + 1)
+    }
+
+
+def _taught_moves(rom: Rom) -> Iterator[tuple[int, int, bytes]]:
+    """Yield the Pokédex number, level and moves of each trainer's Pokémon that has other moves than a wild one."""
+    cursor = rom.near(rom.at("TrainerGroups"))
+    while rom.byte(cursor) >= FIRST_FONT_CODE:  # a trainer's name
+        cursor += len(rom.until(cursor, END_OF_TEXT)) + 2
+        has_item, has_moves = divmod(rom.byte(cursor - 1), 2)
+        width = 2 + has_item + MOVE_SLOTS * has_moves
+        while rom.byte(cursor) != END:
+            if has_moves:
+                yield rom.byte(cursor + 1), rom.byte(cursor), rom.read(cursor + 2 + has_item, MOVE_SLOTS)
+            cursor += width
+        cursor += 1
 
 
 def _species(rom: Rom, dex: int) -> Species:

@@ -12,6 +12,7 @@ from pokemon.facts import Encounter, TimeOfDay
 _TIMES: tuple[TimeOfDay, ...] = get_args(TimeOfDay)
 _LAND_SHARES, _WATER_SHARES = (77, 77, 51, 26, 13, 10, 2), (154, 77, 25)  # of 256; the game counts in hundredths
 _LAND_BYTES, _WATER_BYTES, _FISH_GROUP_BYTES = 47, 9, 7
+_CONTEST_MAP = "NATIONAL_PARK_BUG_CONTEST"
 _RODS: tuple[Literal["old_rod", "good_rod", "super_rod"], ...] = ("old_rod", "good_rod", "super_rod")
 
 
@@ -26,6 +27,10 @@ def read_wild(rom: Rom) -> dict[int, tuple[Encounter, ...]]:
         for row in rom.table(f"{region}WaterWildMons", _WATER_BYTES):
             swimmers = zip(_WATER_SHARES, row[3::2], row[4::2], strict=True)
             wild[map_id(*row[:2])] += [Encounter("water", who, level, share) for share, level, who in swimmers]
+    contest = next(number for number, name in rom.record.maps.items() if name == _CONTEST_MAP)
+    wild[contest] = [
+        Encounter("land", who, level, percent * 256 // 100) for percent, who, level, _ in rom.table("ContestMons", 4)
+    ]
     return {number: (*wild[number], *_on_rods(rom, number)) for number in rom.record.maps}
 
 

@@ -30,13 +30,18 @@ def blow_of(facts: GameFacts, move: MoveFacts, attacker: Combatant, defender: Co
 
 
 def threat_of(facts: GameFacts, enemy: Combatant, ours: Combatant) -> Threat:
-    """Return what the enemy may deal in a turn, from the moves it has used and those of its species and level."""
+    """Return what the enemy may deal in a turn, from the moves it has used and those that it is likely to have."""
     heard = [facts.move_named[name] for name in sorted(enemy.changes.moves_used) if name in facts.move_named]
-    expected = [move for move in reversed(moves_at_level(facts, enemy.species, enemy.level)) if move not in heard]
-    blows = [blow_of(facts, move, enemy, ours) for move in [*heard, *expected][: max(MOVE_SLOTS, len(heard))]]
+    taught = dict(enemy.species.trainer_moves).get(enemy.level, ()) if enemy.owner == "trainer" else ()
+    likely = [facts.moves[move] for move in taught] or moves_at_level(facts, enemy.species, enemy.level)[::-1]
+    known = [*heard, *(move for move in likely if move not in heard)]
+    known = heard if len(heard) >= MOVE_SLOTS else known[: max(MOVE_SLOTS, len(taught))]
+    if enemy.changes.locked_into:
+        known = [facts.move_named[enemy.changes.locked_into]]
+    blows = [blow_of(facts, move, enemy, ours) for move in known]
     strongest = max((blow.mean for blow in blows), default=0)
     weights = [TRAINER_PREFERENCE if enemy.owner == "trainer" and blow.mean == strongest else 1 for blow in blows]
-    moves = CHANCE_TO_MOVE.get(enemy.seen.status, 1)
+    moves = CHANCE_TO_MOVE.get(enemy.seen.status, 1) * enemy.changes.reliability
     return Threat(tuple((blow, moves * weight / sum(weights)) for blow, weight in zip(blows, weights, strict=True)))
 
 

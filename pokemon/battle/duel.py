@@ -10,7 +10,7 @@ from functools import cached_property
 from math import ceil, inf
 
 from pokemon.battle.blows import CHANCE_TO_MOVE, blow_of, chance_first, threat_of
-from pokemon.battle.damage import effectiveness
+from pokemon.battle.damage import SPECIAL_TYPES, effectiveness
 from pokemon.battle.forecast import LONG_FIGHT_TURNS, Blow, Prospect
 from pokemon.battle.medicine import BOOSTERS
 from pokemon.battle.party import is_usable
@@ -24,6 +24,7 @@ TURN_COST = 0.035
 PP_COST = 0.6  # shared among the PP left of the strongest move; a weaker move has less to share
 FAINT_COST = 1.0  # on top of the HP lost
 SLEEP_TURNS = 3
+LIKELY = 0.5
 HARD_FIGHT = 0.3  # of our HP; nor is one tried in an easier fight
 MAX_PREPARATIONS = 3  # against one enemy, which may undo each
 PREPARATION_MARKUP = 1.3  # on the price of its turn, since one that only breaks even adds to the risk
@@ -50,6 +51,7 @@ class Duel:
         self.hp = max(1.0, ours.hp.middle)
         self.threat = threat_of(facts, enemy, ours)
         self.first = chance_first(ours, enemy)  # the chance that ours moves first
+        self._reflections = {self._rules.traits_of(blow.move).reflects: chance for blow, chance in self.threat.choices}
         self._sapped = ours.sapped
         self._hp_a_turn = max(0, self.threat.mean + self._sapped - ours.regained)
         # The chance that ours faints in a turn in which the enemy gets to move
@@ -61,8 +63,10 @@ class Duel:
     def best(self) -> Prospect | None:
         """The move with the lowest expected cost, or None if no usable move will hurt the enemy."""
         attack = self._best_attack
-        if attack and self.enemy.changes.out_of_reach and self.first > 0.5:
+        if attack and self.enemy.changes.out_of_reach and self.first > LIKELY:
             return min((self._while_out_of_reach(move, attack) for move in self._moves), key=lambda one: one.cost)
+        if attack and self._bond_risk(self._blow(attack.move)) > LIKELY and (idle := self._idle_moves()):
+            return replace(attack, move=min(idle, key=self._pp_cost), faint_chance=self.fatal)
         if not attack or not self._is_hard(attack) or self.enemy.changes.preparations >= MAX_PREPARATIONS:
             return attack
         return min((attack, *self._preparations(attack)), key=lambda prospect: prospect.cost)
@@ -116,7 +120,8 @@ class Duel:
         """
         traits, hp = self._rules.traits_of(blow.move), steps * self._step
         moves = CHANCE_TO_MOVE["PAR"] if self.ours.seen.status == "PAR" else 1
-        lands = survives = dealt = cost = turns = hp_lost = 0.0
+        reflects = self._reflection_chance(blow.move)
+        lands = survives = dealt = cost = turns = hp_lost = reflected = 0.0
         for amount, share in blow.outcomes:
             chance = share * moves
             lands += chance
@@ -127,6 +132,7 @@ class Duel:
                 cost += chance * after.cost
                 turns += chance * after.turns
                 hp_lost += chance * after.hp_lost
+                reflected += chance * reflects * 2 * amount
         first, goes_on = self._first_with(blow.move), 1 - lands + survives
         blows_taken = 1 - first + first * (goes_on - survives * traits.flinch_chance)
         spent = 2.0 if traits.charges else traits.holds_for
@@ -135,7 +141,7 @@ class Duel:
             blows_taken, spent = blows_taken + idle, spent + idle
         elif traits.charges and not traits.dodges:
             blows_taken += 1
-        lost = blows_taken * self._hp_a_turn + dealt * traits.recoil
+        lost = blows_taken * self._hp_a_turn + dealt * traits.recoil + reflected
         price = max(0, lost) / self.hp + spent * TURN_COST + self._pp_cost(move) + traits.surcharge
         # Damage of less than a step is counted as one, so it takes that many more uses.
         uses = max(1, min(self._step, hp) * lands / dealt)
@@ -147,11 +153,27 @@ class Duel:
         """Return the chance that our Pokémon faints before its next turn, if it uses this move."""
         fatal, first = self.fatal, self._first_with(blow.move)
         knockout = blow.chance_to_take(self.enemy.hp.middle) * CHANCE_TO_MOVE.get(self.ours.seen.status, 1)
+        knockout *= self.ours.changes.reliability
         traits = self._rules.traits_of(blow.move)
         if self.ours.seen.status == "SLP" or (traits.charges and not traits.dodges):
             knockout = 0
         regardless = self.threat.chance_to_take(self.hp, before_we_move=True)
-        return regardless + (fatal - regardless) * (1 - first * knockout)
+        risk = regardless + (fatal - regardless) * (1 - first * knockout)
+        fatal_echo = max(0, blow.chance_to_take(self.hp / 2) - blow.chance_to_take(self.enemy.hp.middle))
+        return min(1, risk + self._bond_risk(blow) + self._reflection_chance(blow.move) * fatal_echo)
+
+    def _bond_risk(self, blow: Blow) -> float:
+        """Return the chance that this move knocks the enemy out while its Destiny Bond holds."""
+        is_bonded = self.enemy.changes.is_bonded
+        return self._first_with(blow.move) * blow.chance_to_take(self.enemy.hp.middle) if is_bonded else 0
+
+    def _idle_moves(self) -> list[Move]:
+        """Return the moves with which a turn can be passed."""
+        return [move for move in self._moves if not self._blow(move).outcomes and not self._facts_of(move).power]
+
+    def _reflection_chance(self, move: MoveFacts) -> float:
+        """Return the chance that the enemy answers this move with Counter or Mirror Coat."""
+        return self._reflections.get("special" if move.type in SPECIAL_TYPES else "physical", 0)
 
     def _preparations(self, attack: Prospect) -> Iterator[Prospect]:
         """Yield the prospects of the moves that do no damage: sleep, paralysis and changes of stats."""

@@ -49,6 +49,7 @@ class Field(ABC):
         self._is_fresh = True  # ours has come out, and its panel has not been seen yet
         self.binder: Side | None = None  # the side that last began a move such as Wrap, which goes on by itself
         self.struggles = 0
+        self.bars_escape = False  # the game has refused outright to let the player run from this battle
         self.is_shiny = False  # the enemy was seen to be, at some point of this battle
 
     def see(self, seen: Observation) -> None:
@@ -59,7 +60,7 @@ class Field(ABC):
                 self.ours, self.theirs = self._new_side(), self._new_side()
                 self.our_panel = self.their_panel = None
                 self._sent_slot = self.binder = self._item = self._last_move = None
-                self._is_fresh, self.is_shiny = True, False
+                self._is_fresh, self.is_shiny, self.bars_escape = True, False, False
         if seen.screen == ScreenName.BAG and seen.menu and self.our_panel:
             item = self.facts.item_named.get(seen.menu.selected or "")
             self._item, self._hp_at_bag = item.key if item else None, self.our_panel.hp

@@ -189,7 +189,9 @@ class Pilot:
     def _may_run(self) -> bool:
         """Whether running is possible: the enemy is wild, need not be beaten for the story, and tries are left."""
         battle, panel = self._session.seen.battle, self._field.their_panel
-        if (battle and battle.kind == "trainer") or self._escapes >= MAX_ESCAPES or self._field.ours.is_trapped:
+        if (battle and battle.kind == "trainer") or self._escapes >= MAX_ESCAPES:
+            return False
+        if self._field.ours.is_trapped or self._field.bars_escape:
             return False
         species = panel and self._field.species_of(panel)
         return not species or (self._field.map, species.dex) != self._session.facts.release.story.guardian
@@ -304,6 +306,9 @@ class Pilot:
             changes(self._session, Button.B)
 
     def _question(self) -> None:
-        """Decline a nickname, or a new move whose offer was not heard."""
+        """Decline a nickname, or a new move whose offer was not heard. Raise Stop if a catch is at stake."""
         language, question = self._session.facts.release.language, self._session.seen.dialogue or ""
+        if language.says(MessageKind.SWAP_CATCH, question):
+            reason = "Only one catch can be kept. Choose YES to keep the new one, or NO to keep the one before."
+            raise Stop("interrupted", reason, cause="question")
         pick(self._session, steps.YES if language.match(MessageKind.GIVE_UP_MOVE, question) else steps.NO)

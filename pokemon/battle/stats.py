@@ -66,6 +66,21 @@ class Side:
         return False
 
     @property
+    def locked_into(self) -> str | None:
+        """The move that it is sure to use next, if any."""
+        return None
+
+    @property
+    def reliability(self) -> float:
+        """The chance that neither confusion nor love keeps it from moving."""
+        return 1
+
+    @property
+    def is_bonded(self) -> bool:
+        """Whether the Pokémon that knocks it out before its next move faints too."""
+        return False
+
+    @property
     def is_doomed(self) -> bool:
         """Whether it faints at the end of this turn unless it leaves."""
         return False

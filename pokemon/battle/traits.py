@@ -28,6 +28,7 @@ class Traits:
     flinch_chance: float = 0
     recoil: float = 0  # the share of its damage that the user takes, or gains if below 0
     fells_user: bool = False
+    reflects: Literal["physical", "special"] | None = None  # it gives back twice the damage of such a move
     spares: bool = False  # it never takes the last HP
     inflicts: Literal["SLP", "PAR"] | None = None  # as its only effect
     shifts: tuple[Stat, int] | None = None  # stages: the user's if they rise, and the target's if they fall

@@ -135,10 +135,11 @@ class _Turn:
     def _run(self) -> Result | None:
         battle, was_trapped = self._session.seen.battle, self._field.ours.is_trapped
         self._spend(steps.RUN)
-        if was_trapped and steps.await_decision(self._session).scene == "battle":
-            return _HELD_FAST
-        is_refused = battle and battle.kind == "trainer"
-        return Result("no_effect", "There is no running from a trainer.", cause="no_escape") if is_refused else None
+        if battle and battle.kind == "trainer":
+            return Result("no_effect", "There is no running from a trainer.", cause="no_escape")
+        if steps.await_decision(self._session).scene == "battle" and self._field.bars_escape:
+            return Result("no_effect", "There is no running from this battle.", cause="no_escape")
+        return _HELD_FAST if was_trapped and self._session.seen.scene == "battle" else None
 
     def _safari_option(self, name: str) -> int:
         """Return the place of BALL, BAIT or ROCK in the Safari Zone's menu."""
