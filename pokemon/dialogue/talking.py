@@ -64,7 +64,9 @@ def address(
     is_full = session.state.assist == "full"
     is_person = walks or _is_person_at(session, (x, y))
     for attempt in range(MAX_APPROACHES):
-        walked = approach(session, x, y, facing, on_battle) if is_full else walk_up_to(session, x, y, facing)
+        walked = (
+            approach(session, x, y, facing, on_battle, may_be_there) if is_full else walk_up_to(session, x, y, facing)
+        )
         if not walked.done:
             return walked
         await_sprites(session)

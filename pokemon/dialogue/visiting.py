@@ -164,7 +164,7 @@ class _Visitor:
         sides = {spot for each in found for spot in sides_of(facts, home(each), each.facing)}
         only = min(maps) if len(maps) == 1 else None
         name = found[0].name if only is None else f"{found[0].name} in {facts.maps[only].name}"
-        goal = Goal(name, sides.__contains__, map_id=only, leave=self._leave)
+        goal = Goal(name, sides.__contains__, map_id=only, leave=self._leave, is_wanted=self._is_wanted)
         request = "visit", frozenset(sides), self._leave
         travel(self._session, request, lambda _: goal, self._on_battle, settles=False, leave=self._leave).or_stop()
         await_sprites(self._session)
@@ -187,11 +187,15 @@ class _Visitor:
     def _was_beaten_on_the_way(self) -> bool:
         """Return whether the person to talk to has fought the player on the way, lost, and left, as a rival does."""
         leaving = story_tables(self._session.facts).leave_when_beaten
-        return self._map_tracker.story.battles != self._progress.battles and any(
-            each.name in leaving and is_there(self._session.state, each) is False
-            for each in self._progress.candidates
-            if each.map_id == current_map_id(self._session)
-        )
+        if self._map_tracker.story.battles == self._progress.battles:
+            return False
+        candidates = self._progress.candidates
+        gone = {each for each in candidates if each.name in leaving and is_there(self._session.state, each) is False}
+        # The scene that follows the battle may take the player to another map.
+        return any(each.map_id == current_map_id(self._session) or gone == candidates for each in gone)
+
+    def _is_wanted(self) -> bool:
+        return not self._was_beaten_on_the_way()
 
     def _listen(self) -> Result:
         """Read the speech, give the answers, fight a trainer if allowed, and report a full bag."""
