@@ -17,6 +17,7 @@ KEY_ROWS, KEY_COLUMNS = range(8, 15, 2), range(1, 18, 2)  # a key's cursor is in
 COMMAND_ROW, COMMAND_COLUMNS = 16, (1, 8, 14)  # the other case, DEL and END
 _COMMAND_ENDS = (8, 14, 19)
 _BOX_KEY_ROWS = range(6, 15, 2)
+_MAIL_ROWS = (2, 4)
 _TYPED = Span(6, 5, 19)
 _SAVE_CARD = (4, 0)  # its box's left and top
 _CARD_BADGES = ("ZEPHYR", "HIVE", "PLAIN", "FOG", "STORM", "MINERAL", "GLACIER", "RISING")
@@ -67,6 +68,7 @@ def is_keyboard(rows: Grid) -> bool:
 def read_keyboard(page: Page) -> Observation | None:
     """Read the naming screen's keys and the name typed so far, or return None on another screen."""
     if page.rows[-1].startswith("DEL   END", 8):
+        page.rows = tuple(cells if row in _MAIL_ROWS else "" for row, cells in enumerate(page.rows))  # the keys blink
         return Observation("menu", ScreenName.MAIL, menu=Menu(("END",)))
     if not is_keyboard(page.rows):
         return None

@@ -13,6 +13,7 @@ from gbrig.settings import Settings
 from gen1.ram import records
 from mcp_server.server import build_server
 from pokemon.packs import load_facts
+from pokemon.ram.reader import ram_reader
 from study.replies import fields_of, text_of
 from tests.matrix import battery
 
@@ -22,7 +23,7 @@ MAX_REPEATS = 5
 
 
 @contextmanager
-def switched_on(game, **settings):
+def switched_on(game, kind=None, **settings):
     async def human(context, params):
         return ElicitResult(action="accept", content={"answer": HUMAN_ANSWER})
 
@@ -32,7 +33,7 @@ def switched_on(game, **settings):
         client = Client(build_server(host, offered_tools(chosen)), elicitation_callback=human)
         with portal.wrap_async_context_manager(client):
             try:
-                yield Console(load_facts(game), chosen, host, client, portal)
+                yield (kind or Console)(load_facts(game), chosen, host, client, portal)
             except BaseException as error:  # the client would wrap it in an ExceptionGroup
                 failure = error
     if failure:
@@ -45,7 +46,11 @@ class Console:
     def __init__(self, facts, settings, host, client, portal):
         self.facts, self.settings, self.host, self.client, self.portal = facts, settings, host, client, portal
         self.tried = []  # the calls that are under test, as tool and arguments
-        self._at = facts.release.ram
+        self.reader = ram_reader(facts)
+
+    @property
+    def _at(self):
+        return self.facts.release.ram
 
     def call(self, tool, /, expect="done", **arguments):
         """Make a call that prepares for another. `expect` is its outcome or cause."""
@@ -75,10 +80,10 @@ class Console:
             place = seen.map, seen.player.x, seen.player.y
             assert place == self.place, f"the player is seen at {place}, and is at {self.place}"
         assert seen.money in (None, self.money), f"¥{seen.money} is remembered, and there is ¥{self.money}"
-        bag = records.read_bag(self.ram, self._at, self.facts)
+        bag = self.reader.bag(self.ram)
         assert seen.bag in (None, bag), f"the remembered bag is wrong: {set(seen.bag) ^ set(bag)}"
         for told, true in zip(seen.party, self.party, strict=True) if seen.party else ():
-            for part in ("name", "species", "level", "hp", "max_hp"):
+            for part in ("name", "species", "level", "hp", "max_hp", "held_item"):
                 assert getattr(told, part) in (None, getattr(true, part)), f"{part} is wrong: {told}, not {true}"
 
     @property
@@ -110,11 +115,11 @@ class Console:
 
     @property
     def money(self):
-        return records.read_money(self.ram, self._at)
+        return self.reader.money(self.ram)
 
     @property
     def bag(self):
-        items = records.read_bag(self.ram, self._at, self.facts)
+        items = self.reader.bag(self.ram)
         return {self.facts.item_named[item.name].key: item.count or 1 for item in items}
 
     @property
@@ -124,7 +129,7 @@ class Console:
 
     @property
     def party(self):
-        return records.read_party(self.ram, self._at, self.facts)
+        return self.reader.party(self.ram)
 
     @property
     def species(self):
@@ -149,7 +154,11 @@ class Console:
 
     @property
     def in_battle(self):
-        return self.field("is_in_battle") != 0
+        return self.reader.in_battle(self.ram)
+
+    @property
+    def start_menu_is_open(self):
+        return self.field("font_loaded") & 1 == 1
 
     def battler(self, side):
         """`side` is battle_mon or enemy_mon."""

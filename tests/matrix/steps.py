@@ -9,7 +9,9 @@ import re
 
 import cv2
 import numpy as np
+import pytest
 
+from common.errors import GbrigError
 from gen1.battery import read_trainer
 from gen1.charmap import decode_name
 from tests.matrix import battery
@@ -42,10 +44,12 @@ IN_A_NEW_GAME, WITH_A_TEAM = [], []
 
 def in_a_new_game(step):
     IN_A_NEW_GAME.append(step)
+    return step
 
 
 def with_a_team(step):
     WITH_A_TEAM.append(step)
+    return step
 
 
 def furnish(save, rom, facts):
@@ -54,10 +58,6 @@ def furnish(save, rom, facts):
 
 def _name(game):
     return "サトシ" if game.facts.language == "ja" else "Kim"
-
-
-def _menu_is_open(game):
-    return game.field("font_loaded") & 1 == 1
 
 
 @in_a_new_game
@@ -101,7 +101,7 @@ def switch_on_and_continue(game):
     game.test("load_rom", rom_path=str(game.settings.rom))
     assert game.frame < before
     game.test("continue_game")
-    assert (game.map, game.species) == (BEDROOM, [member.species for member in PARTY])
+    assert (game.map.endswith("HOUSE_2F"), game.species) == (True, [member.species for member in PARTY])
 
 
 @with_a_team
@@ -177,9 +177,9 @@ def wait_for_the_start_menu(game):
         game.call("hold_button", None, button="start", frames=3, wait_frames=0)
         assert game.test(tool, **arguments)["waited_ms"] > 0
         assert game.test("wait_for_picture", until="settle")["waited_ms"] >= 500
-        assert _menu_is_open(game)
+        assert game.start_menu_is_open
         game.test("close_menus")
-        assert not _menu_is_open(game)
+        assert not game.start_menu_is_open
 
 
 @with_a_team
@@ -219,6 +219,16 @@ def toss(game):
     before = game.bag["POTION"]
     game.test("manage_item", action="toss", item="potion", count=2)
     assert game.bag["POTION"] == before - 2
+
+
+@with_a_team
+def refuse_held_items(game):
+    """These came with Generation II, so all that is right here is a refusal that presses nothing."""
+    before = game.frame
+    for action in ("give", "take", "register"):
+        with pytest.raises(GbrigError, match="no item can be held"):
+            game.test("manage_item", action=action, item="potion", pokemon="eevee")
+    assert game.frame == before
 
 
 @with_a_team
@@ -413,10 +423,11 @@ def use_a_profile(game):
     assert "menu" in game.test("list_profiles")["profiles"]
     assert game.test("load_profile", name="menu")["probes"] == ["paper"]
     game.test("action", name="tap", parameters={"key": "start"})
-    assert _menu_is_open(game)
+    assert game.start_menu_is_open
     assert game.test("probe_pixels")["on"] == ["paper"]
-    column = game.facts.release.language.layout.start_menu_left + 2
-    label, region = game.seen.menu.options[0], f"{8 * column},16,{8 * (19 - column)},8"
+    label = game.seen.menu.options[0]
+    column = game.seen.text[2].index(label)
+    region = f"{8 * column},16,{8 * (19 - column)},8"
     assert game.test("read_hud", region=region)["hud"] == {region: label}
     taught = "abcdefg"[: len(label)]
     game.test("teach_font", text=taught, at=f"{8 * column},16")

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 PROPERTY = "tool_table"
-PASSED, FAILED, EMPTY = "+", "X", "?"
+PASSED, FAILED, EMPTY, ABSENT = "+", "X", "?", "-"  # the last is for a field move that the game lacks
 # These choices vary how a tool does its one job. Any other argument with choices names an action, and makes rows.
 MODIFIERS = frozenset({
     "button", "direction", "on_battle", "shortcuts", "kind", "learn", "switch", "text_speed", "battle_style",
@@ -48,6 +48,8 @@ def pytest_terminal_summary(terminalreporter):
     reports = [report for outcome in ("passed", "failed") for report in terminalreporter.stats.get(outcome, ())]
     made = [value for report in reports for name, value in getattr(report, "user_properties", ()) if name == PROPERTY]
     if made:
-        terminalreporter.section(f"tools by release ({PASSED} passed, {FAILED} failed, {EMPTY} empty)")
+        terminalreporter.section(
+            f"tools by release ({PASSED} passed, {FAILED} failed, {EMPTY} empty, {ABSENT} not in it)"
+        )
         for line in lines_of({(column["game"], column["model"]): column["cells"] for column in made}):
             terminalreporter.write_line(line)

@@ -8,11 +8,14 @@ import pytest
 from common.errors import GbrigError
 from gbrig.games import all_tools
 from gen1.releases import GAMES
-from pokemon.menus.rules import MenuRules
-from tests.matrix import steps, table
-from tests.matrix.console import switched_on
+from gen2.menus import RULES
+from gen2.releases import GAMES as JOHTO_GAMES
+from tests.matrix import johto_steps, steps, table
+from tests.matrix.console import Console, switched_on
+from tests.matrix.johto_console import JohtoConsole
 
-RELEASES = sorted(game for game in GAMES if game != "practice")
+RELEASES = sorted(game for game in (*GAMES, *JOHTO_GAMES) if game != "practice")
+COLUMNS = [(game, model) for game in RELEASES for model in ("dmg", "cgb") if (game, model) != ("crystal", "dmg")]
 
 
 class Column:
@@ -24,8 +27,10 @@ class Column:
         listed = {tool.name: tool.input_schema for tool in console.portal.call(console.client.list_tools).tools}
         assert listed.keys() >= all_tools().keys()
         self._actions = {name: table.actions_of(schema) for name, schema in listed.items()}
-        self._actions["use_field_move"] = {"move": (MenuRules.field_moves, None)}
+        self._actions["use_field_move"] = {"move": (RULES.field_moves, None)}
         self.cells = {row: table.EMPTY for name in sorted(listed) for row in table.rows_of(name, self._actions[name])}
+        absent = set(RULES.field_moves) - set(console.facts.release.menus.field_moves)
+        self.cells |= {f"use_field_move {move}": table.ABSENT for move in absent}
 
     def play(self, console, some_steps):
         for step in some_steps:
@@ -35,6 +40,7 @@ class Column:
             except (AssertionError, GbrigError, LookupError, ValueError) as error:
                 lines = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == step.__name__]
                 self.faults.append(f"{step.__name__}, line {lines[0].lineno}: {error!r}")
+                print(self.faults[-1], flush=True)
                 mark = table.FAILED
                 _get_back_to_the_map(console)
             for tool, arguments in console.tried:
@@ -48,20 +54,20 @@ def _get_back_to_the_map(console):
             console.call(tool, None, **arguments)
 
 
-@pytest.mark.parametrize("model", ["dmg", "cgb"])
-@pytest.mark.parametrize("game", RELEASES)
+@pytest.mark.parametrize(("game", "model"), COLUMNS)
 def test_every_tool_and_action_works(game, model, rom, tmp_path, request):
     (tmp_path / "menu.toml").write_text(steps.PROFILE)
     settings = {"rom": rom(game), "save": tmp_path / "game.sav", "model": model, "profile_folders": (tmp_path,)}
     column = Column()
+    tour, kind = (johto_steps, JohtoConsole) if game in JOHTO_GAMES else (steps, Console)
     try:
-        with switched_on(game, state_dir=tmp_path / "new", record=tmp_path / "record", **settings) as console:
+        with switched_on(game, kind, state_dir=tmp_path / "new", record=tmp_path / "record", **settings) as console:
             column.learn_rows(console)
-            column.play(console, steps.IN_A_NEW_GAME)
+            column.play(console, tour.IN_A_NEW_GAME)
         assert not column.faults, "\n".join(column.faults)
-        steps.furnish(settings["save"], rom(game), console.facts)
-        with switched_on(game, state_dir=tmp_path / "furnished", **settings) as console:
-            column.play(console, steps.WITH_A_TEAM)
+        tour.furnish(settings["save"], rom(game), console.facts)
+        with switched_on(game, kind, state_dir=tmp_path / "furnished", **settings) as console:
+            column.play(console, tour.WITH_A_TEAM)
     finally:
         if column.cells:
             request.node.user_properties.append((table.PROPERTY, {"game": game, "model": model, "cells": column.cells}))
