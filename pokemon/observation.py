@@ -228,6 +228,7 @@ class Observation(observation.Observation):
     bag: tuple[Item, ...] | None = None
     money: int | None = None
     badges: tuple[str, ...] | None = None
+    unnamed_badges: int | None = None  # more that were won unseen, of which the game shows only the number
     time_of_day: TimeOfDay | None = None
     weekday: str | None = None
     age_s: Ages | None = None

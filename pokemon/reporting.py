@@ -11,7 +11,7 @@ from pokemon.observation import Observation
 from pokemon.state import PokemonState
 from pokemon.world.hints import story_so_far
 
-TOLD_WHEN_CHANGED = ("money", "badges")
+TOLD_WHEN_CHANGED = ("money", "badges", "unnamed_badges")
 SHORT_MEMBER = ("species", "name", "level", "hp", "max_hp", "status")
 TOLD_ONCE_A_BATTLE = ("map_id", "map", "player", "party")
 

@@ -1,5 +1,6 @@
 """The player's party, bag, money and badges as far as they are known, and when each was last seen whole."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -35,6 +36,7 @@ class Holdings:
     newcomer: Pokemon | None = None  # caught or given, and perhaps about to be named
     unannounced_slot: int | None = None  # of the member whose panel has shown a new level before any message
     badge_due: str | None = None  # promised by a beaten leader, and handed over after the battle
+    badge_count: int | None = None  # as the card of a save showed it, and counted on
     has_unlisted_badge: bool = False  # one was won while the others were not known
     money_at_offer: int | None = None  # as shown beside a YES or NO that may lead to paying
     poison_steps: dict[int, int] = field(default_factory=dict)  # by slot: the fewest that it can still walk
@@ -55,6 +57,22 @@ class Holdings:
     def set_badges(self, badges: tuple[str, ...]) -> None:
         self.badges, self._seen_at["badges"] = badges, self.now
         self.has_unlisted_badge = False
+
+    def see_badges(self, shown: tuple[str, ...]) -> None:
+        """Take in the trainer card's badges. Any that it has no place for are won after all that it has."""
+        places = self.facts.release.menus.badges_on_card
+        if len(shown) != places:
+            self.set_badges(shown)
+        elif self.badge_count == len(self.facts.badges):
+            self.set_badges(self.facts.badges)
+        elif self.badge_count is not None:
+            self.set_badges((*shown, *(self.badges or ())[places:]))
+
+    @property
+    def unnamed_badges(self) -> int | None:
+        """How many badges are held beyond those that are known by name, if there are any."""
+        is_card_full = self.badges and len(self.badges) >= (self.facts.release.menus.badges_on_card or math.inf)
+        return (max((self.badge_count or 0) - len(self.badges or ()), 0) or None) if is_card_full else None
 
     def doubt_party(self) -> None:
         """Mark the party as unknown.
@@ -77,6 +95,8 @@ class Holdings:
         If the badges held are not known, they stay so, except that the first badge is known to be the only one.
         """
         badge, self.badge_due = self.badge_due, None
+        if badge and self.badge_count is not None and badge not in (self.badges or ()):
+            self.badge_count += 1
         if badge and self.badges is None and badge != in_order[0]:
             self.has_unlisted_badge = True
         elif badge:

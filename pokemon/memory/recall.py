@@ -97,6 +97,10 @@ class Recall:
         """Whether a badge was won while the other badges were not known."""
         return self._held.has_unlisted_badge
 
+    @property
+    def knows_badge_count(self) -> bool:
+        return self._held.badge_count is not None
+
     def _feed_whole(self, observation: Observation, is_due: bool) -> Observation:
         """Handle an observation from RAM: nothing is filled in, but items that are used up are still recorded."""
         seen = self._with_purpose(self._with_battle_scene(observation))
@@ -132,7 +136,9 @@ class Recall:
         They are unknown, unless a new game is choosing names: then the player has only the starting money.
         """
         held, money = Holdings(self._facts, now=self._held.now), self._facts.release.story.start_money
+        held.badge_count = seen.card and seen.card.badge_count
         if seen.screen == ScreenName.NAME_CHOICE and money is not None:
+            held.badge_count = 0
             held.set_party(())
             held.set_bag(())
             held.set_money(money)
@@ -207,8 +213,9 @@ class Recall:
             if seen.menu:  # a shop's menu comes back after the sale, with the true sum
                 held.money_at_offer = seen.money if seen.screen == ScreenName.YES_NO else None
         if seen.badges is not None:
-            off_card = self._facts.badges[self._facts.release.menus.badges_on_card or len(self._facts.badges) :]
-            held.set_badges((*seen.badges, *(badge for badge in held.badges or () if badge in off_card)))
+            held.see_badges(seen.badges)
+        if seen.card and seen.card.badge_count is not None:
+            held.badge_count = seen.card.badge_count
         # Without its cursor the list may be half drawn.
         if seen.party and (seen.menu or len(seen.party) == len(held.party or ())):
             held.admit_newcomer(self._nickname)
@@ -307,6 +314,7 @@ class Recall:
             bag=held.bag,
             money=held.money if seen.money is None else seen.money,
             badges=held.badges,
+            unnamed_badges=held.unnamed_badges,
             age_s=None if ages == Ages() else ages,
         )
 

@@ -18,7 +18,7 @@ from pokemon.session import PokemonSession
 
 CARDS = {"pokegear": ScreenName.POKEGEAR, "phone": ScreenName.PHONE, "radio": ScreenName.RADIO}  # by `plain` name
 DIAL_STEPS = 40  # from one end of the radio's dial to the other
-CARD_FRAMES = 20  # for a card to be drawn
+CARD_FRAMES = 60  # for a card to be drawn
 MAX_TURNS = 8  # twice the cards, since a press is missed while one is drawn
 
 
@@ -43,7 +43,7 @@ def _open_card(session: PokemonSession, card: ScreenName) -> None:
             return
         if session.seen.screen == ScreenName.RADIO or not any(changes(session, Button.RIGHT) for _ in range(2)):
             break
-        session.wait(CARD_FRAMES)
+        session.wait_until(lambda seen: seen.screen and session.screen.still_frames >= READY_FRAMES, CARD_FRAMES)
     raise BadInput(f"The Pokégear has no {card} yet.")
 
 

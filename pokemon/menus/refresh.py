@@ -5,7 +5,16 @@ from autopilot.resuming import resuming
 from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import answer
 from pokemon.labels import find_label
-from pokemon.menus.choosing import back_to, close_menus, current_menu, open_from_start, open_trainer_card, pick, scroll
+from pokemon.menus.choosing import (
+    back_to,
+    close_menus,
+    current_menu,
+    open_from_start,
+    open_start_menu,
+    open_trainer_card,
+    pick,
+    scroll,
+)
 from pokemon.menus.party import open_member, open_party, page_through_summary
 from pokemon.menus.pockets import turn_pockets
 from pokemon.observation import Item, Menu, Pocket, ScreenName
@@ -96,8 +105,14 @@ def _look_at_summary(session: PokemonSession, slot: int) -> bool:
 
 def _look_at_card(session: PokemonSession) -> None:
     """Look at the trainer card and its badges, and at the Pokégear's clock if the day is not known."""
+    has_badge_page, recall = session.facts.release.menus.badges_on_card, session.state.recall
+    if has_badge_page and recall and not recall.knows_badge_count:  # only the card of a save counts them all
+        open_start_menu(session)
+        if "SAVE" in current_menu(session).options:
+            pick(session, "SAVE")
+            pick(session, "NO")
     open_trainer_card(session)
-    if session.facts.release.menus.badges_on_card:
+    if has_badge_page:
         session.wait_until(lambda seen: seen.card and seen.card.time, CARD_PAGE_FRAMES)
         answer(session, Button.RIGHT)
         session.wait(CARD_PAGE_FRAMES)

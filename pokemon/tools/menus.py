@@ -54,7 +54,7 @@ def _needed(value: str | None, argument: str, purpose: str) -> str:
 TEXT, WHOLE_NUMBER = {"type": "string"}, {"type": "integer"}
 Name = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_number_as_text), WithJsonSchema(TEXT)]
 Answers = Annotated[list[Name], Field(max_length=20), WithJsonSchema({"type": "array", "items": TEXT})]
-READ_BY = {"party": ("party",), "moves": ("party",), "bag": ("bag",), "card": ("money", "badges")}
+READ_BY = {"party": ("party",), "moves": ("party",), "bag": ("bag",), "card": ("money", "badges", "unnamed_badges")}
 Count = Annotated[int, Field(ge=1, le=choosing.MAX_QUANTITY)]
 ShoppingList = Annotated[dict[str, Count], WithJsonSchema({"type": "object", "additionalProperties": WHOLE_NUMBER})]
 Coordinate = Annotated[int, Field(ge=0, le=255), WithJsonSchema(WHOLE_NUMBER)]
