@@ -1,4 +1,4 @@
-"""Finds maps that a route search can skip: buildings with one door, and regions that lie behind a single gate."""
+"""Finds maps that a route search can skip: buildings with one door, lands behind a single gate, and other regions."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -27,6 +27,20 @@ def far_lands(facts: GameFacts, goal_map: int | None) -> dict[int, frozenset[int
     A search that has reached the gate need not look at that region again.
     """
     return {gate: far for gate, near, far in _parted_lands(facts) if goal_map in near}
+
+
+def abroad(facts: GameFacts, start_map: int, goal_map: int | None) -> frozenset[int]:
+    """Return the maps of the other regions, if a trip begins and ends in the home region and so never needs them."""
+    home, others = _regions(facts)
+    return others if start_map in home and goal_map in home else frozenset()
+
+
+@lru_cache(maxsize=4)
+def _regions(facts: GameFacts) -> tuple[frozenset[int], frozenset[int]]:
+    """Return the maps that are joined to the player's home within its region, and the maps of the other regions."""
+    home = facts.map_named.get(story_tables(facts).home)
+    others = {each.id for each in facts.maps.values() if home and each.region != home.region}
+    return _land(facts, home.id, others) if home and others else frozenset(), frozenset(others)
 
 
 @lru_cache(maxsize=4)

@@ -11,7 +11,7 @@ from autopilot.routes.bitboard import Squares, bits, shifted
 from autopilot.routes.search import Arrival, Layer, WaveSearch
 from pokemon.navigation.abilities import Abilities, Need
 from pokemon.navigation.bitboard import Bitboard
-from pokemon.navigation.dead_ends import dead_ends, far_lands
+from pokemon.navigation.dead_ends import abroad, dead_ends, far_lands
 from pokemon.navigation.goals import Goal
 from pokemon.navigation.graph import MoveGraph
 from pokemon.navigation.legs import Leg
@@ -68,6 +68,7 @@ class Wavefront(WaveSearch[MapLayer, Leg]):
 
     def search(self, start: Place, puzzle: Puzzle, keep_alive: Callable[[], object]) -> list[Leg] | None:
         """Return the cheapest route to the goal, or None. Obstacles only add cost, so the route may be closed."""
+        self._behind |= abroad(self._graph.facts, start.map_id, self._goal.map_id)
         first = self._layer(start.map_id, puzzle)
         route = self._run(first, first.board.bit(start.square), keep_alive)
         if route is None and (last := self._crossing):
