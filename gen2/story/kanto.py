@@ -113,6 +113,7 @@ def chapter(_: GameFacts) -> Chapter:
             *(Showdown(who, gym, square, until=_BADGES[name].key) for name, (who, gym, square, _) in _GYMS.items()),
             Showdown("Red", "SILVER_CAVE_ROOM_3", (9, 10), until="red"),
         ),
+        scene_maps=("FAST_SHIP_1F", "OLIVINE_PORT", "VERMILION_PORT", "CERULEAN_GYM", "MOUNT_MOON"),
         named={
             CAPTAINS_CABIN: {(2, 25): "granddaughter/little girl", (2, 17): "grandfather/gentleman"},
             "FAST_SHIP_CABINS_SW_SSW_NW": {(7, 1): "bed"},
