@@ -38,6 +38,8 @@ class Herding:
         self, session: "PokemonSession", inspect: Callable[[Square], str], walk_to: Callable[[Square], object]
     ) -> Result:
         """Chase it until it is home. `inspect` speaks to what is on a square, and `walk_to` goes to one."""
+        from pokemon.dialogue.speech import read_speech
+
         while not session.story.happened("farfetchd"):
             stop = self.expected or next((each for each in STOPS if each not in self.searched), None)
             if stop is None:
@@ -50,6 +52,7 @@ class Herding:
                     continue
             self.is_speaking = True
             inspect(stop)
+            read_speech(session)  # it runs off after its cry, and is in the way until it has
             self.expected, self.searched, self.is_speaking = following, frozenset(), False
             if following == HOME:
                 session.story.learn("farfetchd", True)

@@ -215,7 +215,7 @@ class StoryWatch(Follower):
     def _see_holdings(self, facts: GameFacts, seen: Observation) -> None:
         carried = {facts.item_named[item.name].key for item in seen.bag or () if item.name in facts.item_named}
         for event in self.plot.events.values():
-            if event.badge and seen.badges is not None:
+            if event.badge and seen.badges is not None and (event.badge in seen.badges or not seen.unnamed_badges):
                 self.learn(event.key, event.badge in seen.badges)
             elif carried.intersection(event.items) or (event.key == "starter" and seen.party):
                 self.learn(event.key, True)
