@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from gen2.shops import counters
 from gen2.story import cast, gifts, johto, kanto, league, locks, travel
+from hal.buttons import Button
 from pokemon.facts import GameFacts, Square
 from pokemon.story.records import Ship
 from pokemon.story.rules import Names, StoryTables
@@ -34,6 +35,8 @@ def tables_for(facts: GameFacts) -> StoryTables:
         fly_events=("fly", "storm_badge"),
         escape_maps={each.id for each in facts.maps.values() if each.environment in ("cave", "dungeon")},
         ship=Ship("", "", "", "", ""),
+        credits_button=Button.A,
+        last_battle_map="SILVER_CAVE_ROOM_3",
         locks=locks.locks(facts),
         invisible_walls={"ECRUTEAK_GYM": 0x60},
         league_doors={name: door for each in chapters for name, door in each.league_doors.items()},

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Protocol
 
+from hal.buttons import Button
 from pokemon.dialogue.puzzle import Puzzle
 from pokemon.facts import GameFacts, Square
 from pokemon.story.locks import Lock
@@ -42,6 +43,8 @@ class StoryTables:
     fly_events: tuple[str, ...]  # without all of these the player cannot fly
     escape_maps: Collection[int]  # where Dig and the Escape Rope work
     # What only some games have
+    credits_button: Button = Button.B  # what the credits' last picture waits for
+    last_battle_map: str | None = None  # where a battle is followed by the credits a second time
     locks: tuple[Lock, ...] = ()
     league_doors: Mapping[str, str] = field(default_factory=dict)  # by map: when a door that a defeat shuts opens
     decoy_maps: Collection[str] = ()  # where an item ball that holds nothing is a Pokémon
