@@ -11,9 +11,9 @@ MAX_ANSWER_MESSAGES = 2  # a bin, a quiz or a rod says no more
 
 
 class PokemonClientMemory(ClientMemory):
-    """Leaves out of one client's replies the party, money, badges, people and item balls that it already knows."""
+    """Leaves out of one client's replies the party, money, badges, time, people and items that it already knows."""
 
-    lasting = (*ClientMemory.lasting, ("party",), ("money",), ("badges",))
+    lasting = (*ClientMemory.lasting, ("party",), ("money",), ("badges",), ("time_of_day",), ("weekday",))
 
     def __init__(self) -> None:
         super().__init__()
