@@ -16,7 +16,7 @@ Cause = Literal[
     "no_route", "obstacle", "route_unseen", "circling", "lost", "carried_away", "no_encounter", "nothing_there",
     "item_unused", "cannot_learn", "move_refused", "move_unknown", "no_money", "bag_full", "pc_full", "party_full",
     "box_full", "no_shop", "no_pc", "other_save", "no_answer", "earlier_answer",
-    "won", "long_way", "safari_steps", "safari_over",
+    "won", "long_way", "safari_steps", "safari_over", "holds_mail",
     "in_play", "no_save", "last_member", "not_in_box", "protected_save", "only_one", "worn_party", "not_responding",
     "outmatched", "text_appeared", "region_changed", "no_text", "no_menu", "cut", "side_view", "withheld",
 ]  # fmt: skip

@@ -7,13 +7,13 @@ from pokemon.observation import Observation, Pokemon, ScreenName
 from pokemon.screens.cursors import labelled_menu
 from pokemon.screens.page import Page, Span
 from pokemon.screens.writing import has_loose_writing, with_dialogue
-from pokemon.symbols import BLANK, CURSOR, PICTURE, TEXT_BOX_TOP
+from pokemon.symbols import BLANK, PICTURE, TEXT_BOX_TOP, VERTICAL
 from vision.grid import COLUMNS
 from vision.observation import Menu
 
 _FLY_PLACE, _MAP_PLACE, _STATION = Span(1, 2, 18), Span(0, 9, COLUMNS), Span(9, 1, 19)
 _PHONE_ROWS, _PHONE_CURSOR_COLUMN = range(4, 11, 2), 1
-_PANEL_ROW = PICTURE + BLANK * 18 + PICTURE  # inside the phone's list, or the radio's display
+_DISPLAY_ROW = PICTURE + BLANK * 18 + PICTURE  # above and below the station's name
 _DEX_NAME = Span(3, 9, 19)
 
 
@@ -24,16 +24,14 @@ def read_gear(page: Page) -> Observation | None:
         return None
     if rows[1].startswith("SWITCH", 13):
         return Observation("menu", ScreenName.POKEGEAR)
-    labels = {(row, _PHONE_CURSOR_COLUMN): page.words(Span(row, 2, COLUMNS - 1)) for row in _PHONE_ROWS}
-    if rows[3] == _PANEL_ROW and any(rows[row][column] == CURSOR for row, column in labels):
-        seen = with_dialogue(page, Observation("dialogue"))
-        if seen.dialogue != "Whom do you want to call?":
-            return seen  # the cursor stays drawn during a call
-        menu = labelled_menu(page, {place: name and name.rstrip(":") for place, name in labels.items()}, scrolls=True)
+    speech = with_dialogue(page, Observation("menu"))
+    if speech.dialogue == "Whom do you want to call?" and VERTICAL not in "".join(rows[:TEXT_BOX_TOP]):
+        names = {(row, _PHONE_CURSOR_COLUMN): page.words(Span(row, 2, COLUMNS - 1)) for row in _PHONE_ROWS}
+        menu = labelled_menu(page, {place: name and name.rstrip(":") for place, name in names.items()}, scrolls=True)
         return Observation("menu", ScreenName.PHONE, menu=menu)
-    if rows[8] == rows[10] == _PANEL_ROW and rows[3] != _PANEL_ROW and rows[9][0] == PICTURE:
+    if rows[8] == rows[10] == _DISPLAY_ROW and rows[9][0] == PICTURE:
         station = page.words(_STATION)
-        return with_dialogue(page, Observation("menu", ScreenName.RADIO, settings=(station,) if station else ()))
+        return replace(speech, screen=ScreenName.RADIO, settings=(station,) if station else ())
     return None
 
 

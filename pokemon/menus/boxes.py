@@ -64,6 +64,9 @@ def change_box(session: PokemonSession, box: int) -> Result:
 def list_boxes(session: PokemonSession) -> Result:
     """Look into every box, and go back to the one that was open."""
     with resuming(session, "box", "list") as done, backing_out(session):
+        if "names" not in done:
+            session.boxes.names = ()  # reading them again also tells which boxes are empty
+            done.add("names")
         _open(session, None, done)
         first = next((step for step in done if isinstance(step, int)), _open_box(session))
         done.add(first)

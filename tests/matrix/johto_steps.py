@@ -54,16 +54,15 @@ def draw_the_maps(game):
     _, x, y = game.place
     near, whole = game.test("get_collision_map"), game.test("get_wide_map")
     assert near["rows"][y - near["top_left"]["y"]][x - near["top_left"]["x"]] == whole["rows"][y][x] == "@"
-    assert whole["rows"][1][2] == "#"  # the PC
+    assert whole["rows"][0][3] == "#"
     assert [way["map"] for way in whole["exits"]] == ["PLAYERS_HOUSE_1F"]
 
 
 def press_buttons(game):
-    game.call("navigate_to", target_x=0, target_y=5)
-    game.call("navigate_to", target_x=0, target_y=4)
+    game.call("navigate_to", target_x=1, target_y=5)
+    game.call("navigate_to", target_x=1, target_y=4)
     game.test("press_button", button="up")
-    assert game.place[1:] == (0, 3)
-    game.call("navigate_to", target_x=1, target_y=3)
+    assert game.place[1:] == (1, 3)
     game.test("press_buttons", buttons=["right", "right"])
     assert game.place[1:] == (3, 3)
     game.test("hold_button", button="right", frames=10)
@@ -93,8 +92,8 @@ def use_items(game):
     game.call("use_item", "new_move", item="TM06", target="eevee")
     game.test("learn_move", forget="tail whip")
     assert list(game.moves("EEVEE")) == ["TACKLE", "SWAGGER", "TOXIC", "HEADBUTT"]
-    game.test("use_item", item="water stone", target="4")
-    assert game.species[3] == "VAPOREON"
+    game.test("use_item", item="water stone", target="4", move="toxic")  # for the move that comes with the evolution
+    assert (game.species[3], "BITE" in game.moves("VAPOREON")) == ("VAPOREON", True)
     assert not game.bag.keys() & {"TM34", "TM06", "WATER STONE"}
 
 
@@ -124,10 +123,19 @@ def leave_the_house(game):
     assert game.place[2] > before[2]
 
 
+def _travel(game, place, **more):
+    """Go somewhere, and decline the phone number of any trainer who is beaten on the way."""
+    while game.call("navigate_to", None, target_map_id=place, on_battle="fight", **more).get("cause") == "question":
+        game.call("choose", option="NO")
+    assert game.map == place
+
+
 def _stand_before(game, place, x, y, direction):
     """Go to the square from which `direction` faces x,y, and face it."""
     dx, dy = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[direction]
-    game.call("navigate_to", target_map_id=place, target_x=x - dx, target_y=y - dy, on_battle="fight")
+    if game.map != place:
+        _travel(game, place)
+    _travel(game, place, target_x=x - dx, target_y=y - dy)
     game.call("press_button", None, button=direction)
     assert game.place == (place, x - dx, y - dy)
 
@@ -156,8 +164,7 @@ def waterfall_and_whirlpool(game):
     game.test("use_field_move", move="WATERFALL")
     assert game.place[2] < 6
     _leave_any_battle(game)
-    game.call("navigate_to", target_map_id="ROUTE_27", target_x=66, target_y=12, on_battle="fight")
-    game.call("navigate_to", target_x=66, target_y=13, on_battle="fight")
+    _stand_before(game, "ROUTE_27", 66, 14, "down")
     game.test("use_field_move", move="WHIRLPOOL")
     game.call("press_button", button="down")
     assert game.place[1:] == (66, 14)
@@ -178,7 +185,7 @@ def go_to_the_grass(game):
 def visit_the_dark(game):
     game.test("use_field_move", move="TELEPORT")
     assert game.map == "VIOLET_CITY"
-    game.call("navigate_to", target_map_id="DARK_CAVE_VIOLET_ENTRANCE", on_battle="fight", shortcuts="none")
+    _travel(game, "DARK_CAVE_VIOLET_ENTRANCE", shortcuts="none")
     game.test("use_field_move", move="FLASH")
     assert game.field("status_flags") & HAS_FLASH
     game.test("use_field_move", move="STRENGTH")
