@@ -11,7 +11,7 @@ from pokemon.navigation.obstacles import ERRAND_FRAMES, FETCH_FRAMES, NO_WAY_FRA
 from pokemon.navigation.shortcuts import Shortcuts
 from pokemon.observation import STEPS, Place
 from pokemon.story.rules import story_tables
-from pokemon.world.chart import STEP_FRAMES, WARP_FRAMES, Chart, MapMove, arrival, chart
+from pokemon.world.chart import STEP_FRAMES, WARP_FRAMES, Chart, Kind, MapMove, arrival, chart
 from pokemon.world.map_tracker import MapTracker
 from pokemon.world.puzzle import Puzzle, partners
 
@@ -220,12 +220,13 @@ class MoveGraph:
         return set() if self.setbacks.failed else standing - guarded - there.gates.keys()
 
     def _over_ice(self, there: Chart, leg: Leg) -> Leg:
-        """Return a step onto ice as a slide to where the player comes to rest. Other legs are returned as they are."""
-        if leg.move.kind != "step" or leg.move.over.square not in there.ice:
+        """Return a step or a jump onto ice as going on to where the player comes to rest. Others stay as they are."""
+        if leg.move.kind not in ("step", "jump") or leg.move.over.square not in there.ice:
             return leg
         *passed, last = there.glide(leg.move, partial(self._is_taken, leg.before))
         frames = leg.move.frames + last.frames + len(passed) * STEP_FRAMES // 2
-        return leg._replace(move=leg.move._replace(kind="slide", end=last.end, frames=frames))
+        kind: Kind = "slide" if leg.move.kind == "step" else "jump"
+        return leg._replace(move=leg.move._replace(kind=kind, end=last.end, frames=frames))
 
     def _is_taken(self, puzzle: Puzzle, spot: Place) -> bool:
         """Return whether somebody or something stands on this square, as far as is known."""

@@ -83,7 +83,8 @@ class RouteFollower:
                 break
             moves.append(move := leg.move)
             ends_on_mat = chart(self._session.facts, move.end.map_id).may_fire(move.end.square, move.direction)
-            if move.kind not in ("step", "jump") or ends_on_mat:  # a direction that is still held would trigger it
+            # A direction that is still held would trigger the mat.
+            if move.kind not in ("step", "jump") or move.end != move.over or ends_on_mat:
                 break
         return moves
 

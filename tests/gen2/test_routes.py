@@ -59,7 +59,7 @@ def test_a_cliffs_edge_stops_a_step_either_way(johto):
         (("TOHJO_FALLS", 12, 15), ("TOHJO_FALLS", 24, 15), "WATERFALL", "a waterfall"),
         (("DRAGONS_DEN_B1F", 20, 4), ("DRAGON_SHRINE",), "WHIRLPOOL", "a whirlpool"),
         (("CIANWOOD_GYM", 4, 16), ("CIANWOOD_GYM", 4, 2), "STRENGTH", "a boulder"),
-        (("ICE_PATH_1F", 4, 18), ("ICE_PATH_B3F",), "STRENGTH", "ice"),
+        (("ICE_PATH_1F", 4, 19), ("ICE_PATH_B3F",), "STRENGTH", "ice"),
         (("ROUTE_31", 34, 6), ("DARK_CAVE_VIOLET_ENTRANCE",), "FLASH", "a dark cave"),
     ],
 )
@@ -87,6 +87,11 @@ def test_a_slide_on_ice_ends_at_a_trainer(johto):
     route = johto().stand("MAHOGANY_GYM", 3, 4).route("MAHOGANY_GYM", 5, 4)
     assert kinds(route) == ["slide"]
     assert johto().stand("MAHOGANY_GYM", 2, 10).route("MAHOGANY_GYM", 2, 5)[0].end.square == (2, 5)
+
+
+def test_a_jump_onto_ice_slides_on(johto):
+    route = johto().stand("ICE_PATH_B2F_BLACKTHORN_SIDE", 5, 8).route("ICE_PATH_B2F_BLACKTHORN_SIDE", 0, 8)
+    assert [(move.kind, move.end.square) for move in route] == [("jump", (0, 8))]
 
 
 def test_the_shared_upper_floor_leads_back_to_its_own_center(johto):

@@ -15,7 +15,7 @@ WARNINGS = ("low_hp", "outmatched", "long_way", "worn")
 
 @pytest.fixture(scope="module", params=["crystal", "gold"])
 def traveller(request, rom, tmp_path_factory):
-    with open_arena(rom(request.param), tmp_path_factory.mktemp("state"), perception="vision") as arena:
+    with open_arena(rom(request.param), tmp_path_factory.mktemp("state"), perception="vision", model="cgb") as arena:
         arena.party(
             ("FERALIGATR", 100, ["SURF", "STRENGTH", "WATERFALL", "WHIRLPOOL"]),
             ("MEW", 100, ["CUT", "FLASH", "ROCK SMASH", "DIG"]),
@@ -43,11 +43,11 @@ def go(arena, name, x, y):
 TRIPS = {
     "boulders in a row": (("CIANWOOD_GYM", 4, 8), ("CIANWOOD_GYM", 4, 2)),
     "ice and trainers": (("MAHOGANY_GYM", 4, 16), ("MAHOGANY_GYM", 5, 4)),
-    "boulders down to the ice": (("ICE_PATH_1F", 4, 18), ("BLACKTHORN_CITY", 36, 11)),
+    "boulders down to the ice": (("ICE_PATH_1F", 4, 19), ("BLACKTHORN_CITY", 36, 11)),
     "bridges of boulders": (("BLACKTHORN_GYM_1F", 1, 9), ("BLACKTHORN_GYM_1F", 5, 4)),
-    "whirlpool": (("ROUTE_27", 64, 9), ("ROUTE_27", 54, 12)),
+    "whirlpool": (("ROUTE_27", 78, 11), ("ROUTE_27", 61, 13)),
     "waterfalls": (("TOHJO_FALLS", 12, 15), ("TOHJO_FALLS", 24, 15)),
-    "darkness and rocks": (("ROUTE_31", 34, 6), ("ROUTE_46", 14, 7)),
+    "darkness and rocks": (("ROUTE_46", 14, 7), ("DARK_CAVE_VIOLET_ENTRANCE", 6, 9)),
     "tree": (("ILEX_FOREST", 8, 27), ("ILEX_FOREST", 8, 23)),
     "lift": (("GOLDENROD_DEPT_STORE_1F", 2, 2), ("GOLDENROD_DEPT_STORE_B1F", 9, 5)),
 }
