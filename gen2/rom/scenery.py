@@ -30,12 +30,12 @@ _INDIRECT = {"AnimateWhirlpoolTile": 4, "AnimateTowerPillarTile": 5}  # told whe
 _SCROLLS = {"ScrollTileRightLeft": 1, "ScrollTileDown": 0}  # the axis
 
 # By palette. Water's lightest colour cycles through the next two. Yellow and some roofs are as light as the ground,
-# so a capture may rank them either way.
+# and other roofs as dark as their outline, so a capture may rank them either way.
 _GREEN, _WATER, _YELLOW, _BROWN, _ROOF = range(2, 7)
 _RECOLOURINGS: dict[int, tuple[Recolouring, ...]] = {
     _WATER: ((1, 1, 2, 3), (2, 1, 2, 3)),
     _YELLOW: ((1, 1, 2, 3), (1, 0, 2, 3)),
-    _ROOF: ((1, 0, 2, 3),),
+    _ROOF: ((1, 0, 2, 3), (0, 1, 3, 2), (0, 1, 3, 3)),
 }
 # Crystal gives some tilesets palettes of their own, of which these do not run from light to dark.
 _UNORDERED: dict[str, dict[int, tuple[Recolouring, ...]]] = {

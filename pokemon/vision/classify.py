@@ -21,7 +21,7 @@ from pokemon.vision.boxes import is_displaced, with_left_sides, with_right_sides
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes, find_changed_tile
 from pokemon.vision.mending import complete_glyphs, mend_coloured_ink, mend_strays
 from pokemon.vision.pack import MIN_TITLE_TILES, Library, Pack
-from pokemon.vision.ranking import darkness, is_pitch_dark
+from pokemon.vision.ranking import darkness, is_pitch_dark, is_under_banner
 from pokemon.vision.scenery import Fit, View, join
 from pokemon.vision.sprites import PLAYER_TILES, SURE_WINDOWS, Likeness
 from vision.fingerprint import UNKNOWN, Mask, SubstitutingTable
@@ -33,6 +33,7 @@ _MIN_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
 _MAX_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
 _MIN_FAMILIAR_SHARE, _MIN_FAMILIAR_KINDS = 0.4, 3
 _MIN_MENU_WORDS = 2
+_MAX_LANDMARKS_BY_CHANCE = 4  # corners of sprites
 _BETWEEN_LABELS = re.compile(f"[{DECORATION}]|  ")
 _WITHOUT_BARS = str.maketrans(dict.fromkeys(BAR_CELLS, PICTURE))
 
@@ -215,12 +216,25 @@ class Classification:
         return view.lighting == "normal" and view.player is not None and not view.lacks_player
 
     @cached_property
+    def player(self) -> Likeness | None:
+        """The player's sprite if it is surely in its usual place, whatever the scenery is."""
+        player = (self.views[0] if self.views else View(self.pack, self.tiling, self._shades)).player
+        return player if player and player.role != "person" and player.windows >= SURE_WINDOWS else None
+
+    @cached_property
+    def _is_pitch_dark(self) -> bool:
+        return self._library.ranked and is_pitch_dark(self._screen, has_banner=is_under_banner(self.tiling))
+
+    @property
     def player_in_the_dark(self) -> Likeness | None:
         """The player's sprite, if it stands in a cave so dark that no scenery shows."""
-        if not self._library.ranked or self.writing or not is_pitch_dark(self._screen):
-            return None
-        player = View(self.pack, self.tiling, self._shades).player
-        return player if player and player.role != "person" and player.windows >= SURE_WINDOWS else None
+        return self.player if self._is_pitch_dark and not self.writing else None
+
+    @property
+    def player_on_flat_sea(self) -> Likeness | None:
+        """The player's sprite, if it is surfing at a moment when all the water in view is one colour."""
+        is_flat = self._library.ranked and not self.writing and self.tiling.landmarks <= _MAX_LANDMARKS_BY_CHANCE
+        return self.player if is_flat and self.player and self.player.role == "surf" else None
 
     def find_changed_tile(self, *, at_rest: bool) -> ChangedTile | None:
         """Find a corrupted tile that keeps the screen from matching a map. `at_rest` says that it is not scrolling."""
@@ -249,7 +263,7 @@ class Classification:
         """Return the ways of cutting this screen into tiles in which this game pack recognises map scenery."""
         if self.tiling.tones == "pale" or (self.writing and self.writing.scene not in ("dialogue", "menu")):
             return []
-        if self._library.ranked and is_pitch_dark(self._screen):
+        if self._is_pitch_dark:
             return []
         tilings, boxes = ([self.tiling], self.grid) if self.writing else (self.tilings, None)
         views = (View(pack, tiling, self._shades, boxes, self._screen.doubt) for tiling in tilings)

@@ -15,11 +15,11 @@ from pokemon.vision.art import Role
 from pokemon.vision.atlas import TILE_IDS, UNSEEN, Cells
 from pokemon.vision.motion import SQUARE, Position
 from pokemon.vision.pack import Pack
-from pokemon.vision.people import map_explains_faint_matches
-from pokemon.vision.ranking import BANNER_TOP
+from pokemon.vision.people import map_explains_faint_matches, with_listed_things
+from pokemon.vision.ranking import is_under_banner
 from pokemon.vision.scenery import Fit, View
 from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP, Likeness, Sprite, shared
-from vision.fingerprint import TILE, Mask
+from vision.fingerprint import Mask
 from vision.grid import NO_TEXT
 from vision.observation import STEPS, Player, Stride
 from vision.tiles import ALIGNED
@@ -57,7 +57,7 @@ def describe(fit: Fit) -> Observation | None:
     npcs = None if dark else _npcs(fit, first)
     if _is_torn(view):
         return None
-    if view.pack.ranked and not view.tiling.whole[BANNER_TOP // TILE].any():
+    if view.pack.ranked and is_under_banner(view.tiling):
         npcs = None  # anyone may be behind the banner
     occupants = npcs if npcs and not view.sprites.faint else ()  # a faint match may be the door itself
     return Observation(
@@ -106,7 +106,9 @@ def _npcs(fit: Fit, position: Position) -> tuple[Npc, ...]:
     others = [one for one in view.sprites.others(tuple(grids)) if one.likeness.role != "follower"]
     if view.pack.ranked and not map_explains_faint_matches(fit):  # ranking makes a chance likeness commoner
         others = [one for one in others if one not in view.sprites.faint]
-    npcs = (_npc(one, left, top) for one in others if view.player or not _is_fly_bird(one))
+    npcs = [_npc(one, left, top) for one in others if view.player or not _is_fly_bird(one)]
+    if view.pack.ranked:
+        npcs = with_listed_things(fit, position, npcs)
     shown = (npc for npc in npcs if 0 <= PLAYER_COLUMN + npc.dx < VIEW_COLUMNS and 0 <= PLAYER_ROW + npc.dy < VIEW_ROWS)
     return tuple(sorted(shown, key=lambda npc: (npc.dx, npc.dy)))
 

@@ -1,20 +1,23 @@
-"""Tells identical rooms apart by the people in them.
+"""Compares the sprites on screen with the people whom a map lists, to tell like rooms apart and to name odd shapes.
 
 The thresholds were chosen by trial.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 from pokemon.facts import GameMap, MapObject
 from pokemon.observation import PLAYER_COLUMN, PLAYER_ROW, VIEW_COLUMNS, VIEW_ROWS, Npc
 from pokemon.vision.atlas import UNSEEN
 from pokemon.vision.motion import Position
 from pokemon.vision.scenery import Fit, View
-from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP
-from vision.fingerprint import SPRITE
+from pokemon.vision.sprites import PLAYER_LEFT, PLAYER_TOP, RAISED
+from vision.fingerprint import SPRITE, TILE
+from vision.grid import COLUMNS, ROWS
 
 _MAX_WANDER = 5  # squares from where one starts, as a rule
+_MIN_UNEXPLAINED_TILES = 2  # of a square: the head of someone below explains the other two
 _BEYOND_BOXES = 6, 5  # the row of squares where the text box starts, and the column where the start menu does
 
 
@@ -50,6 +53,29 @@ def map_explains_faint_matches(fit: Fit, walkable: Sequence[str] | None = None) 
         if all(abs(one.x - x) + abs(one.y - y) > (reach if one.wanders else 0) for one in living):
             return False
     return True
+
+
+def with_listed_things(fit: Fit, at: Position, found: Sequence[Npc]) -> list[Npc]:
+    """Add the map's unmoving objects whose squares something unrecognised covers, such as a tree too thin to hash.
+
+    One that fills four squares is put on the first, in place of any part of it that was recognised.
+    """
+    view, npcs = fit.view, list(found)
+    if not view.sprites.unexplained or any(other[:3] != at[:3] for other in fit.positions):
+        return npcs
+    left, top = PLAYER_LEFT - at.scrolled[0] - view.offset[0], PLAYER_TOP + RAISED - at.scrolled[1] - view.offset[1]
+    for one in view.pack.facts.maps[at.map_id].objects:
+        dx, dy = one.x - at.x, one.y - at.y
+        row, column = (top + dy * SPRITE) // TILE, (left + dx * SPRITE) // TILE
+        tiles = set(product((row, row + 1), (column, column + 1)))
+        if one.wanders or len(tiles & view.sprites.unexplained) < _MIN_UNEXPLAINED_TILES:
+            continue
+        if any(view.looks[tile] != UNSEEN for tile in tiles if 0 <= tile[0] < ROWS and 0 <= tile[1] < COLUMNS):
+            continue
+        covered = set(product(range(dx, dx + 1 + one.wide), range(dy, dy + 1 + one.wide)))
+        npcs = [npc for npc in npcs if (npc.dx, npc.dy) not in covered]
+        npcs.append(Npc(dx, dy, one.kind if one.kind in ("ball", "boulder") else "person"))
+    return npcs
 
 
 def _agrees(game_map: GameMap, at: Position, view: View, npcs: Sequence[Npc], ends: tuple[int, int]) -> bool:

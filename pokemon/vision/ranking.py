@@ -63,10 +63,15 @@ def ranked_sprites(patches: Pixels, core: Core) -> Pixels:
     return _ranked_by(patches, patches[..., core[0], core[1]])
 
 
-def is_pitch_dark(screen: Screen) -> bool:
-    """Return whether a screen is black but for a few sprites and a cave's exit."""
-    pixels = darkness(screen)
+def is_pitch_dark(screen: Screen, *, has_banner: bool = False) -> bool:
+    """Return whether a screen is black but for a few sprites, a cave's exit and any banner."""
+    pixels = darkness(screen)[: BANNER_TOP if has_banner else HEIGHT]
     return bool(np.count_nonzero(pixels >= _MIN_PITCH) >= _MIN_PITCH_SHARE * pixels.size)
+
+
+def is_under_banner(tiling: Tiling) -> bool:
+    """Return whether the bottom of the screen was left out because a place's name covers it."""
+    return not tiling.whole[BANNER_TOP // TILE].any()
 
 
 def _ranked_by(pixels: Pixels, sample: Pixels) -> Pixels:

@@ -14,11 +14,13 @@ from pokemon.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
 from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes
 from pokemon.vision.classify import Classification
+from pokemon.vision.drift import Drift
 from pokemon.vision.identity import Identity
 from pokemon.vision.overworld import describe, describe_darkness, whereabouts
 from pokemon.vision.pack import Pack, load_library
 from pokemon.vision.people import narrowed
 from pokemon.vision.scenery import MAX_POSITIONS, Fit, View, join
+from pokemon.vision.sprites import Likeness
 from pokemon.vision.trail import MIN_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
 from vision.grid import NO_TEXT
 from vision.observation import UNREADABLE_SCENES, Scene
@@ -51,6 +53,7 @@ class Tracker:
         self._seen = Observation("unknown")
         self._recognised: Scene = "unknown"
         self._sprites_due_at = self._people_due_at = self._no_box_at = self._cursor_due_at = 0
+        self._battle_words: str | None = None
         self._neighbours: object = None
         self._behind_text: tuple[bytes, Fit | None] = b"", None
         self._frame: int | None = None
@@ -145,12 +148,16 @@ class Tracker:
     def _read(self, classification: Classification, screen: Screen, frame: int, elapsed: int) -> Observation:
         """Return the observation for a classified screen, and update the trail of positions."""
         disturbed_frames = self._trail.disturbed_frames
+        if self._trail.drift and (player := classification.player):
+            self._trail.drift.advance(elapsed, player)
+        if surfer := classification.player_on_flat_sea:
+            return self._adrift(classification.pack, surfer, elapsed)
         if classification.writing:
             self._pack = classification.pack
             if self._is_blinking(classification.writing, frame):
                 return self._seen
             if seen := self._with_writing(classification, classification.writing):
-                return seen
+                return self._still_in_battle(seen)
         elif (player := classification.player_in_the_dark) and self._may_be_in_the_dark():
             self._pack, self._trail = classification.pack, Trail(player=player)  # nothing shows a step
             return describe_darkness(classification.pack, player)
@@ -182,6 +189,27 @@ class Tracker:
         if self._stillness.has_stopped(classification.tiling, frame):
             scene = "unknown"
         return Observation(scene, game=self._identity.game, text=NO_TEXT)
+
+    def _adrift(self, pack: Pack, surfer: Likeness, elapsed: int) -> Observation:
+        """Return the observation of a sea that shows no scroll, with the position by counted steps if there is one."""
+        trail = self._trail
+        if not trail.drift and trail.player and trail.free_frames <= MIN_STEP_FRAMES:
+            trail.drift = Drift.starting_at(pack.facts, trail.positions, trail.player)
+            if trail.drift:
+                trail.drift.advance(elapsed, surfer)
+        place = whereabouts(pack.facts, trail.drift.positions if trail.drift else (), surfer)
+        return Observation("overworld", game=pack.game, text=NO_TEXT, **place)
+
+    def _still_in_battle(self, seen: Observation) -> Observation:
+        """Take a text box for a battle's if the same words were last seen in one: an attack can hide both panels."""
+        if seen.scene == "battle":
+            self._battle_words = seen.dialogue
+        is_hidden = self._library.ranked and seen.scene == "dialogue" and self._recognised == "battle"
+        return (
+            replace(seen, scene="battle")
+            if is_hidden and seen.dialogue and seen.dialogue == self._battle_words
+            else seen
+        )
 
     def _is_blinking(self, seen: Observation, frame: int) -> bool:
         """Return whether this is a keyboard whose sprite cursor is hidden for a moment, so that the last look holds."""

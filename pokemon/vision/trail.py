@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pokemon.facts import GameFacts
+from pokemon.vision.drift import Drift
 from pokemon.vision.motion import DIRECTIONS, SQUARE, Position, arrivals, at_rest, walked
 from pokemon.vision.scenery import View
 from pokemon.vision.sprites import Likeness
@@ -33,6 +34,7 @@ class Trail:
     faded_frames: int = 0
     disturbed_frames: int = 0  # of a wipe or a shake
     boxed: bool = False  # a dialogue, menu or battle has shown
+    drift: Drift | None = None  # while the sea hides the scroll
 
     @property
     def warped(self) -> bool:
@@ -99,6 +101,8 @@ class Trail:
         """
         if self.free_frames > _MAX_FOLLOWED_FRAMES:
             return
+        if self.drift:
+            yield self.drift.sighted(view.offset)
         facts = view.pack.facts
         on_foot = all(player and player.role != "bicycle" for player in (self.player, view.player))
         pixels = (self.free_frames + jitter_frames) * (1 if on_foot else 2)
