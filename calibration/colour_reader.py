@@ -1,5 +1,6 @@
-"""Gives screens their true colours: at once where no game pack is in use, and otherwise on demand."""
+"""Gives screens their true colours: at once where they are always needed, and otherwise on demand."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import cast
@@ -14,6 +15,8 @@ from calibration.screen import Screen, TrueColours
 from calibration.shading import mirrored_beyond, shade
 from calibration.true_colour import ColourRecovery, Labelled
 from hal.frame import Frame, Pixels
+
+_STEADY_DEMAND = 8  # more screens whose colours were asked for than were not, of late
 
 
 def exact_colours(frame: Frame, geometry: Geometry) -> Pixels | None:
@@ -35,11 +38,27 @@ class ColourReader:
         self._recovery = ColourRecovery()
         self._shade_of: dict[bytes, int] = {}  # by BGR
         self._middle_order_known = True
+        self._demand = 0
+
+    @property
+    def in_demand(self) -> bool:
+        """Whether most screens are being asked for their true colours, so that reading shades first is a waste."""
+        return self._demand >= _STEADY_DEMAND
+
+    def counted(self, screen: Screen, recover: Callable[[], TrueColours]) -> Screen:
+        """Return the screen with this source of its true colours, set to note whether they are asked for."""
+        self._demand = max(self._demand - 1, 0)
+
+        @cache
+        def ask() -> TrueColours:
+            self._demand = min(self._demand + 2, 2 * _STEADY_DEMAND)
+            return recover()
+
+        return replace(screen, true_colours=ask)
 
     def on_demand(self, screen: Screen, frame: Frame, geometry: Geometry, optics: Optics) -> Screen:
         """Return the screen, set to recover its true colours from the frame if they are ever asked for."""
 
-        @cache
         def recover() -> TrueColours:
             if (exact := exact_colours(frame, geometry)) is not None:
                 return exact, None
@@ -48,7 +67,7 @@ class ColourReader:
             labelled = self._label(samples, geometry)
             return labelled.colours, labelled.doubt
 
-        return replace(screen, true_colours=recover)
+        return self.counted(screen, recover)
 
     def read(self, samples: Pixels, geometry: Geometry, levels: Levels, last: Screen | None) -> tuple[Screen, Levels]:
         """Convert YCrCb samples to a screen in true colour, or `last` if it is the same. Also return the new levels."""
@@ -62,8 +81,8 @@ class ColourReader:
         table[: len(names)] = [self._shade_of[name] for name in names]
         shades, colours, doubt = cast(Pixels, cv2.LUT(labelled.labels, table)), labelled.colours, labelled.doubt
         runner_up = None if doubt is None else cast(Pixels, cv2.LUT(labelled.runner_up, table))
-        screen = Screen(shades, colours, doubt, runner_up, visible, self._middle_order_known, lambda: (colours, doubt))
-        return screen, levels
+        screen = Screen(shades, colours, doubt, runner_up, visible, self._middle_order_known)
+        return self.counted(screen, lambda: (colours, doubt)), levels
 
     def _label(self, samples: Pixels, geometry: Geometry) -> Labelled:
         if (visible := visible_part(geometry)) is not None:

@@ -56,7 +56,8 @@ class LiveCalibration:
     """Turns captured frames into screens during play, and recalibrates when the picture moves or changes.
 
     All timing goes by the frames' stamps. With a `searcher`, searches run on that executor and `recover` never waits.
-    With no `judge`, any change of colour makes a new screen; with one, only a change of shade or of the whole palette.
+    With no `judge`, or a reader that keeps asking for true colours, any change of colour makes a new screen. Otherwise
+    only a change of shade or of the whole palette does.
     """
 
     def __init__(
@@ -81,8 +82,9 @@ class LiveCalibration:
         self._verdict = 0.0  # the judge's latest score
 
     @property
-    def has_judge(self) -> bool:
-        return self._judge is not None
+    def needs_only_shades(self) -> bool:
+        """Whether the game is read from its four shades, and not from its true colours."""
+        return self._judge is not None and not self._colours.in_demand
 
     def recover(self, frame: Frame) -> Screen | None:
         """Return the game's screen in a frame, or None if it cannot be seen.
@@ -111,7 +113,8 @@ class LiveCalibration:
         out_of_place = GLIMPSED < self._verdict < RECOGNISED  # the judge knows the tiles, but not where they lie
         in_doubt = look.samples is None or look.rim_changed or out_of_place
         may_judge = self._judging.is_due(self._now)
-        shaded = look.screen if self._judge else None  # the blur that makes four shades surer would merge true colours
+        # The blur that makes four shades surer would merge true colours.
+        shaded = look.screen if self.needs_only_shades else None
         relocation = Relocation(scope, look.frame, shaded, self._placement, self._judge, may_judge, in_doubt)
         if self._searcher:
             return _Search(look, self._now, relocation, self._searcher.submit(relocation.run))
@@ -148,7 +151,7 @@ class LiveCalibration:
         lens = self._placement.lens if self._placement else None
         if lens is None:
             return self._read_unplaced(frame)
-        return self._read_shades(frame, lens, last) if self._judge else self._read_colours(frame, lens, last)
+        return (self._read_shades if self.needs_only_shades else self._read_colours)(frame, lens, last)
 
     def _read_shades(self, frame: Frame, lens: GammaLens, last: Reading | None) -> Reading:
         """Read a frame for a game pack, which needs only shades: on a grey rig, mostly from brightness alone."""
@@ -182,6 +185,7 @@ class LiveCalibration:
         else:
             screen, levels = lens.shade(frame, samples, self._levels)
             screen = replace(screen, picture=exact, doubt=None, runner_up=None)
+            screen = self._colours.counted(screen, lambda: (exact, None))
         if last and screen is shown and last.samples is not None and _alike(luma, last.samples):
             return replace(last, frame=frame)
         return self._reading(frame, luma, screen, levels)
@@ -243,8 +247,10 @@ class LiveCalibration:
             self._verdict = self._judge(screen)
             if self._unrecognised.persists(self._verdict < RECOGNISED, now):
                 return "place"
-            washed_out = self._verdict < WELL_KNOWN and (
-                uncertain_fraction(screen) > SMUDGED or not has_every_shade(screen)
+            washed_out = (
+                self.needs_only_shades
+                and self._verdict < WELL_KNOWN
+                and (uncertain_fraction(screen) > SMUDGED or not has_every_shade(screen))
             )
             if self._washed_out.persists(washed_out or bool(self._placement and self._placement.lens.gamma != 1), now):
                 return "levels"

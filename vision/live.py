@@ -69,7 +69,7 @@ class CapturePerception(Generic[Seen]):
             self._frame, self._recovered = frame, self._calibration.recover(frame)
         screen = self._recovered
         if screen is not None and screen is not self._screen:
-            compared = screen.shades if self._calibration.has_judge else screen.colours
+            compared = screen.shades if self._calibration.needs_only_shades else screen.colours
             self._screen, self._fingerprint = screen, zlib.crc32(compared.tobytes())
             is_black = screen.shades[0, 0] == 3 and screen.shades.min() == 3
             self._black_since = (self._black_since or self._clock.frame) if is_black else None

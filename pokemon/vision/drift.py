@@ -14,6 +14,7 @@ from vision.tiles import ALIGNED, Offset
 
 _POSE_FRAMES = 8
 _SLACK = _POSE_FRAMES // 2  # pixels: a step's first change of pose comes at any time in its first 8 frames
+_FIRST_MOVE = 2  # pixels, by the time a new facing shows
 _TURN_FRAMES = 6  # on the spot, before a step in a new direction
 
 
@@ -28,13 +29,15 @@ class Drift:
     idle_frames: int = 0  # since the walking pose was seen
 
     @classmethod
-    def starting_at(cls, facts: GameFacts, positions: Sequence[Position], player: Likeness) -> "Drift | None":
+    def starting_at(
+        cls, facts: GameFacts, positions: Sequence[Position], player: Likeness, *, moving: bool
+    ) -> "Drift | None":
         """Start counting from these positions. Return None unless all are at the same point of the same step."""
         if len({position[3:] for position in positions}) != 1:
             return None
         direction, pixels = positions[0][3:]
         squares = [Position(*position[:3]) for position in positions]
-        return cls(facts, squares, direction or player.facing, pixels if direction else None)
+        return cls(facts, squares, direction or player.facing, pixels if direction or moving else None)
 
     @property
     def positions(self) -> list[Position]:
@@ -52,7 +55,7 @@ class Drift:
                 self.pixels = frames // 2 + (-_TURN_FRAMES if has_turned else _SLACK)
         elif has_turned:  # which happens only between steps
             self._walk(round((self.pixels + frames // 2) / SQUARE))
-            self.pixels = frames // 2
+            self.pixels = frames // 2 + _FIRST_MOVE
         elif self.idle_frames > _POSE_FRAMES + 1:
             self._walk(round((self.pixels + frames - self.idle_frames + _SLACK) / SQUARE))
             self.pixels = None

@@ -108,7 +108,7 @@ class Tracker:
         self._frame = frame
         moments = self._sprites_due_at, self._people_due_at, self._no_box_at, self._cursor_due_at
         due = any(frame - elapsed < moment <= frame for moment in moments)
-        waiting = self._seen.scene in UNREADABLE_SCENES or due
+        waiting = self._seen.scene in UNREADABLE_SCENES or due or self._trail.drift is not None
         may_have_moved = screen is not self._screen or elapsed >= MIN_STEP_FRAMES
         if may_have_moved or waiting:
             self._trail.pass_time(elapsed if may_have_moved else 0)
@@ -194,7 +194,7 @@ class Tracker:
         """Return the observation of a sea that shows no scroll, with the position by counted steps if there is one."""
         trail = self._trail
         if not trail.drift and trail.player and trail.free_frames <= MIN_STEP_FRAMES:
-            trail.drift = Drift.starting_at(pack.facts, trail.positions, trail.player)
+            trail.drift = Drift.starting_at(pack.facts, trail.positions, trail.player, moving=trail.moved)
             if trail.drift:
                 trail.drift.advance(elapsed, surfer)
         place = whereabouts(pack.facts, trail.drift.positions if trail.drift else (), surfer)
@@ -289,7 +289,8 @@ class Tracker:
         """
         self._pack = fit.view.pack
         followed = fit.complete and len(fit.positions) <= MAX_POSITIONS
-        self._trail = Trail(fit.positions if followed else [], fit.view.player)
+        moved = fit.positions != self._trail.positions
+        self._trail = Trail(fit.positions if followed else [], fit.view.player, moved=moved)
 
     def _place(self, classification: Classification, elapsed: int) -> Fit | None:
         """Match the screen to the map: near the last known positions first, and then anywhere in the game."""

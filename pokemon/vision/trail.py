@@ -34,6 +34,7 @@ class Trail:
     faded_frames: int = 0
     disturbed_frames: int = 0  # of a wipe or a shake
     boxed: bool = False  # a dialogue, menu or battle has shown
+    moved: bool = False  # at the last look
     drift: Drift | None = None  # while the sea hides the scroll
 
     @property
