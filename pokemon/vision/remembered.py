@@ -37,7 +37,8 @@ def remembered_facts(seen: Observation, truth: Observation) -> Iterator[Fact]:
     """Yield each remembered fact beside the game's own record in `truth`. Facts that `truth` lacks are skipped."""
     for name in ("money", "badges", "bag"):
         if getattr(truth, name) is not None:
-            yield Fact(name, getattr(seen, name), getattr(truth, name))
+            is_partial = name == "badges" and seen.unnamed_badges and set(seen.badges or ()) < set(truth.badges or ())
+            yield Fact(name, None if is_partial else getattr(seen, name), getattr(truth, name))
     if seen.battle and truth.battle and truth.battle.kind:
         yield Fact("battle.kind", seen.battle.kind, truth.battle.kind)
     if truth.party is None:

@@ -24,8 +24,8 @@ TILES[2::3] = TILES[2::3] % 2 + 1  # with neither ink nor paper
 HASHES = fingerprint_tiles(tile_words(ranked_tiles(TILES)))
 TABLE = Table(HASHES.tolist())
 NUMBERS = TABLE.find(HASHES)
-BANNER = 0  # a kind that the map does not use
-TILER = RankingTiler(TABLE, np.zeros(TABLE.slots, bool), PLAYER_TILES, np.arange(TABLE.slots) == NUMBERS[BANNER])
+BANNER = np.arange(3)  # kinds that the map does not use
+TILER = RankingTiler(TABLE, np.zeros(TABLE.slots, bool), PLAYER_TILES, np.isin(range(TABLE.slots), NUMBERS[BANNER]))
 
 
 def paint(kinds, seed=0):
@@ -39,7 +39,7 @@ def screen_of(picture):
 
 
 def scrolled(right, down):
-    kinds = np.random.default_rng(2).integers(1, KINDS, (19, 21))
+    kinds = np.random.default_rng(2).integers(len(BANNER), KINDS, (19, 21))
     return kinds, paint(kinds)[down : down + 144, right : right + 160].copy()
 
 
@@ -55,7 +55,7 @@ def test_every_tile_is_known_under_any_palette_at_any_scroll(right, down):
 
 def test_a_banner_over_a_scrolling_map_is_left_out():
     _, picture = scrolled(0, 4)
-    picture[BANNER_TOP:] = paint(np.full((4, 20), BANNER))
+    picture[BANNER_TOP:] = paint(np.resize(BANNER, (4, 20)))
     tiling = TILER.cut(screen_of(picture))[0]
     assert (tiling.offset, tiling.known_share) == ((0, 4), 1)
     assert tiling.whole[:13].all()
