@@ -17,7 +17,7 @@ class Sheet(NamedTuple):
 
 
 _BAR = symbols.BAR_LABEL + symbols.BAR_START + symbols.BAR_CELLS + BAR_END
-_OWN_HUD = symbols.HUD_LEFT_CORNER + PICTURE + symbols.HUD_LINE + symbols.HUD_RIGHT_CORNER + symbols.HUD_RIGHT_TIP
+_OWN_HUD = symbols.HUD_LEFT_CORNER + "…" + symbols.HUD_LINE + symbols.HUD_RIGHT_CORNER + symbols.HUD_RIGHT_TIP
 
 # By label. Of two tiles that look alike, the first counts.
 SHEETS = {

@@ -27,7 +27,7 @@ _LOADED = {
     "keyboard": (),
     "card": (),
 }
-_REDRAWN = {"battle": {0x75: "…"}, "keyboard": {0xF2: NAME_CARET, 0xEB: HUD_LINE}}
+_REDRAWN = {"keyboard": {0xF2: NAME_CARET, 0xEB: HUD_LINE}}
 _FRAME_CODE, _FONT_CODE = 0x79, 0x80
 _CARD_HEADING = bytes(_FONT_CODE + FONT.index(letter) for letter in "NAME/")
 _HP_LABEL, _LEVEL_SIGN, _NUMBER_SIGN = b"\x60\x61", 0x6E, 0x74

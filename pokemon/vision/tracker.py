@@ -21,6 +21,7 @@ from pokemon.vision.pack import Pack, load_library
 from pokemon.vision.people import narrowed
 from pokemon.vision.scenery import MAX_POSITIONS, Fit, View, join
 from pokemon.vision.sprites import Likeness
+from pokemon.vision.sparkle import SparkleWatch
 from pokemon.vision.trail import MIN_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
 from vision.grid import NO_TEXT
 from vision.observation import UNREADABLE_SCENES, Scene
@@ -63,6 +64,7 @@ class Tracker:
         self._searched: bool | None = None  # whether this picture was at rest when searched for a changed tile
         self._had_changed_tile = False  # one that has turned black would pass for a wipe at every look
         self._stillness = Stillness()
+        self._sparkles = SparkleWatch()
 
     @property
     def facts(self) -> GameFacts | None:
@@ -131,6 +133,8 @@ class Tracker:
             self._recognised_at, self._recognised = frame, self._seen.scene
         if self._seen.scene in ("dialogue", "menu"):
             self._sprites_due_at = frame + _SPRITES_RETURN_FRAMES
+        if self._pack and (release := self._pack.facts.release).has_shinies:
+            return self._sparkles.see(self._seen, screen, pictures_move=release.pictures_move)
         return self._seen
 
     def _classify(self, screen: Screen, changed: ChangedTile | None = None) -> Classification:
@@ -184,6 +188,7 @@ class Tracker:
             self._trail.lose_sight(elapsed)
         if self._seen.scene not in UNREADABLE_SCENES:
             self._stillness = Stillness()
+        self._sparkles = SparkleWatch()
         recent = self._recognised_at is not None and frame - self._recognised_at <= _MAX_TRANSITION_FRAMES
         scene = "transition" if recent else classification.unreadable.scene
         if self._stillness.has_stopped(classification.tiling, frame):
