@@ -90,9 +90,14 @@ def _events(is_crystal: bool) -> Iterator[StoryEvent]:
             "beasts", "the three Pokémon under the Burned Tower have been woken",
             "Walk up to the three Pokémon, at 10,6 in BURNED_TOWER_B1F.", ("BURNED_TOWER_B1F",), ("burned_tower",),
             comes=at("BURNED_TOWER_B1F", (10, 12)), removes=(at("ECRUTEAK_GYM", (4, 14)),),
-            bars=(at("ECRUTEAK_CITY", (6, 27)),),
+            bars=(at("ECRUTEAK_CITY", (6, 27)),), door=at("BURNED_TOWER_B1F", (3, 7)),
         )  # fmt: skip
-    yield badge("FOG", "Morty", "ECRUTEAK_GYM", "beasts" if is_crystal else "sudowoodo")
+        yield StoryEvent(
+            "eusine", "he has been spoken to", "Talk to Eusine in BURNED_TOWER_B1F.", ("BURNED_TOWER_B1F",),
+            ("beasts",), leaves=at("BURNED_TOWER_B1F", (10, 12)),
+            door=at("BURNED_TOWER_1F", (3, 7)),
+        )  # fmt: skip
+    yield badge("FOG", "Morty", "ECRUTEAK_GYM", "eusine" if is_crystal else "sudowoodo")
 
 
 def chapter(facts: GameFacts) -> Chapter:
