@@ -47,11 +47,14 @@ class Puzzle(NamedTuple):
         """Return the state corrected by the squares on which boulders were seen (`there`) and missed (`gone`).
 
         If nothing has been pushed on this map (`untouched`), a missing boulder has fallen away or has yet to fall here.
+        One that falls for good has done so whenever no boulder is found where none should be.
         """
         state = self
-        for thing in chart.map.objects if untouched else ():
+        is_none_astray = len(self.boulders | there) <= len(_at_home(chart.facts, chart.map.id, self.toggled))
+        for thing in chart.map.objects:
             square, home = (thing.x, thing.y), Place(chart.map.id, thing.x, thing.y)
-            if thing.kind == "boulder" and thing.toggled and (square in there or square in gone):
+            is_proof = untouched or (is_none_astray and square in gone and home in partners(chart.facts))
+            if is_proof and thing.kind == "boulder" and thing.toggled and (square in there or square in gone):
                 state = state.with_fallen(chart.facts, home, thing.hidden == (square in there))
         return state._replace(boulders=self.boulders - gone | there)
 

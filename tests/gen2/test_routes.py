@@ -89,6 +89,14 @@ def test_a_slide_on_ice_ends_at_a_trainer(johto):
     assert johto().stand("MAHOGANY_GYM", 2, 10).route("MAHOGANY_GYM", 2, 5)[0].end.square == (2, 5)
 
 
+def test_a_boulder_that_fell_in_earlier_play_is_noticed_after_others_have_been_pushed(johto):
+    world = johto().stand("ICE_PATH_B1F", 16, 7)
+    scenery = world.state.map_tracker.scenery
+    scenery.strong = True
+    world.watch("ICE_PATH_B1F", 16, 7)
+    assert world.spot("ICE_PATH_B2F_MAHOGANY_SIDE", 12, 13) in scenery.puzzle.toggled
+
+
 def test_a_jump_onto_ice_slides_on(johto):
     route = johto().stand("ICE_PATH_B2F_BLACKTHORN_SIDE", 5, 8).route("ICE_PATH_B2F_BLACKTHORN_SIDE", 0, 8)
     assert [(move.kind, move.end.square) for move in route] == [("jump", (0, 8))]

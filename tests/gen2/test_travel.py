@@ -47,7 +47,7 @@ TRIPS = {
     "bridges of boulders": (("BLACKTHORN_GYM_1F", 1, 9), ("BLACKTHORN_GYM_1F", 5, 4)),
     "whirlpool": (("ROUTE_27", 78, 11), ("ROUTE_27", 61, 13)),
     "waterfalls": (("TOHJO_FALLS", 12, 15), ("TOHJO_FALLS", 24, 15)),
-    "darkness and rocks": (("ROUTE_46", 14, 7), ("DARK_CAVE_VIOLET_ENTRANCE", 6, 9)),
+    "darkness and rocks": (("ROUTE_46", 14, 7), ("DARK_CAVE_VIOLET_ENTRANCE", 3, 14)),
     "tree": (("ILEX_FOREST", 8, 27), ("ILEX_FOREST", 8, 23)),
     "lift": (("GOLDENROD_DEPT_STORE_1F", 2, 2), ("GOLDENROD_DEPT_STORE_B1F", 9, 5)),
 }
