@@ -5,7 +5,10 @@ from pokemon.story.records import Counter
 
 _TILL = (1, 3)  # where a Poké Mart's clerk stands
 _DRINKS = ("FRESH WATER", "SODA POP", "LEMONADE")
-_MACHINE_MAPS, _MACHINE = ("GOLDENROD_DEPT_STORE_6F", "CELADON_DEPT_STORE_6F"), (8, 1)
+_MACHINE_MAPS, _MACHINE = (
+    ("GOLDENROD_DEPT_STORE_6F", "CELADON_DEPT_STORE_6F"),
+    (9, 1),
+)  # they answer only from the front
 
 # By map and square, in the order of the shop's own list once it is fully stocked. A test compares these with each ROM.
 _STOCK: dict[tuple[str, Square], str] = {

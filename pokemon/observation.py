@@ -185,6 +185,7 @@ class Quantity:
 
     count: int
     price: int | None = None  # of them all
+    digits: int | None = None  # of a sum of money, which is set one digit at a time
 
 
 @dataclass(frozen=True, slots=True)

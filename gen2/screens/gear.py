@@ -14,6 +14,7 @@ from vision.observation import Menu
 _FLY_PLACE, _MAP_PLACE, _STATION = Span(1, 2, 18), Span(0, 9, COLUMNS), Span(9, 1, 19)
 _PHONE_ROWS, _PHONE_CURSOR_COLUMN = range(4, 11, 2), 1
 _DISPLAY_ROW = PICTURE + BLANK * 18 + PICTURE  # above and below the station's name
+_DEX_WINDOW = (PICTURE * COLUMNS, BLANK * 11 + PICTURE * 9)  # RAM holds only the list, which slides in from the right
 _DEX_NAME = Span(3, 9, 19)
 
 
@@ -49,7 +50,7 @@ def read_map(page: Page) -> Observation | None:
 
 def read_dex(page: Page) -> Observation | None:
     """Recognise the Pokédex's list, or an entry, which also follows the catch of a new species."""
-    if page.rows[11].startswith("SEEN", 1) or page.rows[14].startswith("OWN", 1):
+    if page.rows[11].startswith("SEEN", 1) or page.rows[:2] == _DEX_WINDOW:
         return Observation("menu", ScreenName.DEX)
     if not (page.rows[7].startswith("HT", 9) and page.rows[9].startswith("WT", 9)):
         return None

@@ -35,6 +35,8 @@ _BATTLE_MENUS = {(8, 12): {9: 15, 15: 19}, (2, 12): {3: 15, 15: 19}}
 _BATTLE_MENU_ROWS = (14, 16)
 # By a word of the question. A dial stays drawn under the speech that follows its answer.
 _DIAL_ROWS = {"What time": 9, "How many min": 9, "What day": 5}
+_SUM = re.compile(r"¥(\d{6})")  # to leave with Mom, or to take back
+_APRICORNS_BOX, _APRICORNS = (6, 9), Span(11, 17, 19)
 _QUANTITY = re.compile(rf"{VERTICAL}×(\d\d) *(?:¥(\d+))?{VERTICAL}")
 
 
@@ -103,6 +105,10 @@ def read_dial(page: Page, seen: Observation) -> Observation | None:
 
 def read_quantity(page: Page, seen: Observation) -> Observation | None:
     """Return `seen` with the box that asks how many, or None if it does not show."""
+    if page.rows[2].startswith("SAVED", 1) and (digits := _SUM.search(page.rows[6])):  # one of them blinks
+        return replace(seen, screen=ScreenName.QUANTITY, quantity=Quantity(int(digits[1]), digits=len(digits[1])))
+    if page.box_at(*_APRICORNS_BOX) and (count := page.number(_APRICORNS)):
+        return replace(seen, screen=ScreenName.QUANTITY, quantity=Quantity(count))
     if not (found := next(filter(None, map(_QUANTITY.search, page.rows)), None)):
         return None
     return replace(

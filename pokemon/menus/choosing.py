@@ -269,6 +269,9 @@ def set_quantity(session: PokemonSession, count: int) -> None:
     """
     if _quantity(session) == count:
         return
+    if digits := session.seen.quantity and session.seen.quantity.digits:
+        _set_digits(session, count, digits)
+        return
     while _quantity(session) > 1:
         answer(session, Button.DOWN)
     any(changes(session, Button.DOWN) for _ in range(2))  # nothing changes if there is only one
@@ -283,6 +286,21 @@ def set_quantity(session: PokemonSession, count: int) -> None:
     while _quantity(session) != count:
         session.budget.allow(ERRAND_FRAMES)
         answer(session, button)
+
+
+def _set_digits(session: PokemonSession, count: int, digits: int) -> None:
+    """Set a sum from its last digit to its first. The chosen digit blinks, so a change on screen proves no press."""
+    if not 0 <= count < 10**digits:
+        raise BadInput(Observed(f"The number can be from 0 to {10**digits - 1} here."))
+    for unit in (10**place for place in range(len(str(count)))):
+        for _ in range(MAX_MOVES):
+            button = Button.LEFT if _quantity(session) // unit % 10 == count // unit % 10 else Button.UP
+            session.tap(button)
+            session.wait(session.lag.frames + READY_FRAMES)
+            if button == Button.LEFT:
+                break
+    if _quantity(session) != count:
+        raise Stop("no_effect", "The sum could not be set. Use close_menus, and ask again.", cause="no_response")
 
 
 def _asks_how_many(session: PokemonSession) -> Callable[[Observation], object]:
