@@ -58,6 +58,7 @@ ENGLISH = Language(
     code="en",
     name="English",
     species_name_bytes=10,
+    more_menu_words=("CONTINUE", "NEW GAME", "OPTION", "MYSTERY GIFT", "SAVE", "EXIT"),
     hyphenates=True,
     labels={"ITEM": ("PACK", "ITEM"), "MEDIUM": ("MID",)},
     battle_words=battle.WORDS,

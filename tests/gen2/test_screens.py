@@ -54,3 +54,29 @@ def test_speed_is_the_last_of_the_five_stats():
     values = {9 + 2 * place: f"{value:20}" for place, value in enumerate((11, 12, 13, 14, 15))}
     (shown,) = read({0: "░░░░░░░ №.155 Ⅼ5", 2: "░░░░░░░ SPARK"} | values).pokemon
     assert (shown.species, shown.stats) == ("CYNDAQUIL", Stats(11, 12, speed=15, special=13, special_defense=14))
+
+
+def test_an_empty_pocket_does_not_say_which_it_is():
+    assert read(PACK | {2: "░░░░░  ▶CANCEL"}).pocket == "empty"
+    assert read(PACK | {2: "░░░░░  ▶BICYCLE"}).pocket == "key_items"
+
+
+def test_a_description_is_a_caption_until_the_item_is_chosen():
+    text = {14: "│Two wheels.       │"}
+    browsing, chosen = read(PACK | text | {2: "░░░░░  ▶BICYCLE"}), read(PACK | text | {2: "░░░░░  ▷BICYCLE"})
+    assert (browsing.dialogue, browsing.dialogue_lines, chosen.dialogue_lines) == (
+        "Two wheels.",
+        (),
+        ("Two wheels.", ""),
+    )
+
+
+def test_the_money_over_the_text_box_hides_no_offer():
+    money = {11: "┌───────┐", 12: "│  ¥3000│──────────┐", 13: "└───────┘          │", 14: "│Yours for ¥150.   │"}
+    seen = read(PACK | money | {2: "░░░░░  ▷POTION"})
+    assert (seen.money, seen.dialogue) == (3000, "Yours for ¥150.")
+
+
+def test_the_map_for_fly_is_a_list_of_one_town():
+    seen = read({0: "░░Where?          ░░", 1: "░ AZALEA TOWN     ░░"})
+    assert (seen.screen, seen.menu.options, seen.menu.scrolls) == ("fly", ("AZALEA TOWN",), True)
