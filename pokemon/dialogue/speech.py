@@ -111,6 +111,8 @@ def _stops_here(session: PokemonSession, answered: Observation | None, began_on:
     seen = session.seen
     if seen.screen in PAGES:
         return seen.screen != began_on and session.screen.still_frames >= READY_FRAMES
+    if seen.screen == ScreenName.DEX and not seen.menu:  # a list that cannot be read, or whose cursor is yet to come
+        return seen.screen != began_on and session.screen.still_frames >= BLINK_FRAMES
     if not has_choice(seen, answered):
         return False
     if seen.screen in _LINGERING and seen.dialogue_lines:

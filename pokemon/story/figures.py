@@ -24,7 +24,7 @@ class Figure:
     other_names: tuple[str, ...] = ()
     sprite: MapObject | None = None
     facing: Direction | None = None  # if it answers from one side only
-    holds: tuple[str, ...] = ()  # names for what a ball holds or a person gives, which only a walkthrough knows
+    holds: tuple[str, ...] = ()  # names for what it holds, bears or gives, which only a walkthrough knows
     is_decoy: bool = False  # it looks like an item ball and is a Pokémon, which attacks once and is then gone
 
     @property
@@ -94,7 +94,7 @@ def _sprite(facts: GameFacts, game_map: GameMap, sprite: MapObject, given: str |
     elif sprite.kind == "trainer" and not given:
         look = ["trainer", *look] if look[0].islower() and look[0] != "rival" else [*look, "trainer"]
     name, *others = [*given.split("/"), *look[: sprite.kind == "ball"]] if given else look
-    holds = item_names(facts, item) if (item := facts.items.get(sprite.item or 0)) else ()
+    holds = item_names(facts, item) if (item := facts.items.get(sprite.item or sprite.fruit or 0)) else ()
     is_decoy = name == ITEM_BALL and not holds and game_map.name in story_tables(facts).decoy_maps
     return Figure(name, game_map.id, (sprite.x, sprite.y), tuple(others), sprite, holds=holds, is_decoy=is_decoy)
 

@@ -1,8 +1,11 @@
 """Answers from the walkthrough: what the story needs next, and where to get a thing. The setting `hints` allows it."""
 
+import re
+
 from common.errors import BadInput
 from pokemon.facts import GameFacts
 from pokemon.navigation.abilities import Need
+from pokemon.observation import Place
 from pokemon.state import PokemonState
 from pokemon.story.figures import Figure, called, figures, item_names
 from pokemon.story.map_names import find_map
@@ -107,13 +110,19 @@ def _is_in_bag(state: PokemonState, key: str) -> bool:
 
 
 def _item_sources(state: PokemonState, key: str, everyone: list[Figure]) -> str:
-    """Say where an item can be had: from people, in item balls or in shops."""
+    """Say where an item can be had: from people, in item balls, in shops, on trees or hidden."""
     story, item = state.map_tracker.story, state.facts.item_named[key]
     in_bag = _is_in_bag(state, key)
     if in_bag and item.key_item:
         return f"The {key} is in the bag."
-    balls = [each for each in everyone if each.is_item_ball and key in each.holds]
+    holders = [each for each in everyone if key in each.holds]
+    balls = [each for each in holders if each.is_item_ball]
+    trees = [home(each) for each in holders if each.sprite and each.sprite.fruit]
+    maps = state.facts.maps.values()
+    hidden = [Place(each.id, x, y) for each in maps for x, y, what in each.hidden_items if what == item.id]
     sources = [*_gifts_of(state, key), *([_places(state, balls)] if balls else []), *_sellers_of(state, key)]
+    for how, spots in (("It grows once a day at", trees), ("Hidden, unless taken, at", hidden)):
+        sources += [f"{how} {_listed(state.facts, spots)}."] if spots else []
     event = next((each for each in story.plot.events.values() if key in each.items), None)
     if event and not story.happened(event.key) and (item.key_item or not sources):
         sources = [_first_step(state, event)]
@@ -170,7 +179,7 @@ def _shop_stock(state: PokemonState, wanted: str) -> str | None:
     if "mart" not in words_of(wanted):
         return None
     name = find_map(facts, wanted, here.map_id if here else None).name
-    building, counters = name.partition("_MART")[0] + "_MART", story_tables(facts).counters
+    building, counters = re.sub(r"_(B?\d+F|ROOF|ELEVATOR)$", "", name), story_tables(facts).counters
     floors = [each for each in counters if facts.maps[each.map_id].name == name]
     floors = floors or [each for each in counters if facts.maps[each.map_id].name.startswith(building)]
     lines = (f"{facts.maps[each.map_id].name} sells {', '.join(each.items)}." for each in floors)
@@ -199,6 +208,9 @@ def _places(state: PokemonState, found: list[Figure]) -> str:
     left = dict.fromkeys(home(each) for each in found if is_there(state, each) is not False)
     if not left:
         return f"It was in {state.facts.maps[found[0].map_id].name}, and is not there now."
-    places = [place_name(state.facts, spot) for spot in left]
-    more = f", and {len(places) - MAX_PLACES} more" if len(places) > MAX_PLACES else ""
-    return f"At {'; '.join(places[:MAX_PLACES])}{more}."
+    return f"At {_listed(state.facts, [*left])}."
+
+
+def _listed(facts: GameFacts, spots: list[Place]) -> str:
+    more = f", and {len(spots) - MAX_PLACES} more" if len(spots) > MAX_PLACES else ""
+    return "; ".join(place_name(facts, spot) for spot in spots[:MAX_PLACES]) + more
