@@ -102,7 +102,8 @@ def _events(facts: GameFacts) -> tuple[StoryEvent, ...]:
         _door("basement_door", "it is unlocked", "Unlock the door at 18,6 in GOLDENROD_UNDERGROUND.",
               "GOLDENROD_UNDERGROUND", (9, 3), "basement_key"),
         find("card_key", "CARD KEY", f"The director in {_WAREHOUSE} gives the CARD KEY. The shutters before it open "
-             "to switches 3, 2 and 1, in that order.", _WAREHOUSE, "basement_door"),
+             "to switches 3, 2 and 1, in that order.", _WAREHOUSE, "basement_door",
+             door=at("GOLDENROD_DEPT_STORE_B1F", (8, 2))),
         _door("card_slot", "the CARD KEY is put in its slot", "Put the CARD KEY in the slot at 14,2 in RADIO_TOWER_3F.",
               "RADIO_TOWER_3F", (7, 2), "card_key"),
         StoryEvent(

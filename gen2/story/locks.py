@@ -28,10 +28,11 @@ _RIDES = (
     *(Lock(start, ((Press(start, (9, 9), "up"),),), "PASS", ends=(at(end, (9, 10)),))
       for start, end in permutations(_STATIONS)),
     Lock("OLIVINE_PORT", ((Press("OLIVINE_PORT", (6, 15), "down"),),), "S.S.TICKET", ends=_ABOARD,
-         days=("Monday", "Friday"), daily_until="voyage"),
+         gangway=(7, 23), days=("Monday", "Friday"), daily_until="voyage"),
     Lock("VERMILION_PORT", ((Press("VERMILION_PORT", (6, 11), "down"),),), "S.S.TICKET", ends=_ABOARD,
-         days=("Wednesday", "Sunday")),
-    Lock("FAST_SHIP_1F", (_VOYAGE,), ends=(at("OLIVINE_PORT", (7, 22)), at("VERMILION_PORT", (7, 16)))),
+         gangway=(7, 17), days=("Wednesday", "Sunday")),
+    Lock("FAST_SHIP_1F", (_VOYAGE,), ends=(at("OLIVINE_PORT", (7, 22)), at("VERMILION_PORT", (7, 16))),
+         gangway=(25, 1)),
 )  # fmt: skip
 
 

@@ -30,6 +30,7 @@ class Lock(NamedTuple):
     item: str | None = None  # the key, by its English name
     blocks: tuple[Square, ...] = ()  # those that open. The map's other changeable blocks are shut afterwards
     ends: tuple[Site, ...] = ()  # where a ride may lead. Its attendant takes the last press
+    gangway: Square | None = None  # a warp on this map that only the ride uses
     days: tuple[str, ...] = ()  # if it runs only on these weekdays
     daily_until: str | None = None  # the event before which it runs on any day
 

@@ -43,7 +43,7 @@ class StoryTables:
     fly_events: tuple[str, ...]  # without all of these the player cannot fly
     escape_maps: Collection[int]  # where Dig and the Escape Rope work
     # What only some games have
-    credits_button: Button = Button.B  # what the credits' last picture waits for
+    credits_button: Button | None = None  # what ends credits whose last picture never stands still
     last_battle_map: str | None = None  # where a battle is followed by the credits a second time
     locks: tuple[Lock, ...] = ()
     league_doors: Mapping[str, str] = field(default_factory=dict)  # by map: when a door that a defeat shuts opens
