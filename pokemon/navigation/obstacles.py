@@ -33,7 +33,7 @@ class Obstacles:
 
     def __init__(self, ground: KnownGround, map_tracker: MapTracker, setbacks: Setbacks) -> None:
         self._facts, self._ground, self._setbacks = ground.facts, ground, setbacks
-        self._scenery, self._story = map_tracker.scenery, map_tracker.story
+        self._scenery, self._story, self._here = map_tracker.scenery, map_tracker.story, map_tracker.here
 
     def through_gate(self, leg: Leg, swap: Swap, pushing: bool) -> Leg:
         """Return the leg as it passes a tree, a door or a barrier. With `pushing`, no switch is assumed reachable."""
@@ -128,7 +128,13 @@ class Obstacles:
             return leg._replace(move=smash, need=need_at("a rock", spot, move="ROCK SMASH"))
         if thing.item and leg.move.kind == "step":
             return leg._replace(move=leg.move._replace(kind="take", frames=leg.move.frames + DOUBT_FRAMES))
-        return leg._replace(need=self._need_to_move(thing, spot))
+        return leg if self._is_same_row(leg.move.start, spot) else leg._replace(need=self._need_to_move(thing, spot))
+
+    def _is_same_row(self, start: Place, spot: Place) -> bool:
+        """Return whether a step goes from one sprite to another that leaves with it, so that they are one obstacle."""
+        event = self._story.plot.removed_by.get(spot)
+        is_barred = self._story.stands(start) and self._ground.occupied(start.map_id).get(start.square, True)
+        return bool(event and self._story.plot.removed_by.get(start) is event and is_barred and start != self._here)
 
     def past_checkpoint(self, leg: Leg) -> Leg:
         """Return the leg with the need of any guard or story event that turns the player back there."""
