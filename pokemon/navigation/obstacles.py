@@ -34,6 +34,8 @@ class Obstacles:
     def __init__(self, ground: KnownGround, map_tracker: MapTracker, setbacks: Setbacks) -> None:
         self._facts, self._ground, self._setbacks = ground.facts, ground, setbacks
         self._scenery, self._story, self._here = map_tracker.scenery, map_tracker.story, map_tracker.here
+        rides = story_tables(self._facts).locks
+        self._gangways = {Place(self._facts.map_named[each.map].id, *each.gangway) for each in rides if each.gangway}
 
     def through_gate(self, leg: Leg, swap: Swap, pushing: bool) -> Leg:
         """Return the leg as it passes a tree, a door or a barrier. With `pushing`, no switch is assumed reachable."""
@@ -139,6 +141,8 @@ class Obstacles:
     def past_checkpoint(self, leg: Leg) -> Leg:
         """Return the leg with the need of any guard or story event that turns the player back there."""
         move = leg.move
+        if move.over in self._gangways:
+            return leg._replace(need=need_at("a gangway", move.over, " is for those whom the attendant lets by"))
         if (event := self._story.plot.barred_by.get(move.over)) and (passed := self._past_bar(leg, event)):
             return passed
         checkpoint = checkpoint_at(self._facts, move.over)
