@@ -24,6 +24,7 @@ _PATTERNS: dict[MessageKind, tuple[str, ...]] = {
     MessageKind.GOT_EGG: (r"^.{1,7} received (?:the |ODD )?EGG[!.]",),
     MessageKind.PARTY_CHANGED: (r"^.{1,7} (?:received a|handed over the) POKéMON",),
     MessageKind.HATCHED: (r"^(?P<what>.+) came out of its EGG",),
+    MessageKind.CURED_ALL: (r"^A bell chimed",),
     MessageKind.SENT_HOME: (r"Sent some to MOM",),
     MessageKind.GAVE_TO_HOLD: (r"(?:^Made .+|and made it) hold (?P<what>.+)\.",),
     MessageKind.TOOK_HELD: (

@@ -33,7 +33,9 @@ def read_pack(page: Page, seen: Observation) -> Observation:
             labels[row, column] = f"TM{machine[1]}" if machine[1] else f"HM0{machine[2]}"
     items = [_counted_item(page, row, label) for (row, _), label in labels.items() if label != "CANCEL"]
     seen = _with_list(page, replace(seen, screen=ScreenName.BAG), labels, items)
-    return replace(seen, pocket=next((item.pocket for item in items if item), None) if items else seen.menu and "empty")
+    named = (page.facts.item_named.get(label or "") for label in labels.values())
+    pocket = next((item.pocket for item in named if item), None)
+    return replace(seen, pocket="empty" if seen.menu and not items else pocket)
 
 
 def read_store(page: Page, seen: Observation) -> Observation | None:

@@ -28,6 +28,7 @@ class MessageKind(Enum):
     WANTS_MOVE = auto()  # what: a move that it has no room for
     OUT_OF_REACH = auto()  # the first turn of Dig or Fly
     WOKE_ALL = auto()  # by the flute
+    CURED_ALL = auto()  # of every ailment, by a move
     UNTOLD_GIFT = auto()  # something was given, and the words do not say what or how much
     POCKETED = auto()  # what: an item that is now in the bag. A game that says so may announce one that does not fit
     GOT_BADGE = auto()  # what: the badge. A game that says so may name one in a battle without giving it

@@ -211,6 +211,14 @@ def _woke_all(at: MessageContext, who: str, what: str) -> None:
         at.held.update_member(slot, status=None if member.status == "SLP" else member.status)
 
 
+def _cured_all(at: MessageContext, who: str, what: str) -> None:
+    """Cure the whole party of its ailments, if it was our Pokémon that used the move."""
+    used = at.facts.release.language.match(MessageKind.USED_MOVE, at.previous)
+    for slot, member in enumerate(at.held.party or ()):
+        if member.status != "FNT" and not (used and at.facts.release.language.battle_words.enemy.strip() in used.who):
+            at.held.update_member(slot, status=None, hp=member.hp if used else None)
+
+
 def _obtained(at: MessageContext, who: str, what: str) -> None:
     """Record an item or a Pokémon that the player was given or found."""
     item, count = _item_in(at.facts, what)
@@ -374,6 +382,7 @@ _RULES = {
     MessageKind.HEALED: _healed,
     MessageKind.BLACKED_OUT: _blacked_out,
     MessageKind.WOKE_ALL: _woke_all,
+    MessageKind.CURED_ALL: _cured_all,
     MessageKind.UNTOLD_GIFT: _untold_gift,
     MessageKind.USED_MOVE: _used_move,
 }

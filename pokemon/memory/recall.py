@@ -136,7 +136,7 @@ class Recall:
         They are unknown, unless a new game is choosing names: then the player has only the starting money.
         """
         held, money = Holdings(self._facts, now=self._held.now), self._facts.release.story.start_money
-        held.badge_count = seen.card and seen.card.badge_count
+        held.badge_count = seen.card.badge_count if seen.card else None
         if seen.screen == ScreenName.NAME_CHOICE and money is not None:
             held.badge_count = 0
             held.set_party(())

@@ -56,7 +56,7 @@ def refresh(
         if _BAG_UNREAD in done:
             reason = "Part of the bag cannot be read. Open ITEM with choose, and see it with get_screenshot."
             return Result("no_effect", reason, cause="not_seen")
-        members = [member for member in session.seen.party or () if not member.egg]
+        members = tuple(member for member in session.seen.party or () if not member.egg)
         if moves and (blank := [each.name or "" for each in members if not each.moves and each.name not in unread]):
             reason = f"The moves of {', '.join(blank)} could not be read. Repeat the call, or see them under STATS."
             return Result("no_effect", reason, cause="not_seen")

@@ -63,7 +63,7 @@ def press_buttons(game):
     game.call("navigate_to", target_x=1, target_y=4)
     game.test("press_button", button="up")
     assert game.place[1:] == (1, 3)
-    game.test("press_buttons", buttons=["right", "right"])
+    game.test("press_buttons", buttons=["right", "right", "right"])  # the first only turns the player
     assert game.place[1:] == (3, 3)
     game.test("hold_button", button="right", frames=10)
     assert game.place[1:] == (4, 3)
@@ -110,9 +110,9 @@ def hold_and_register(game):
 
 
 def milk_drink(game):
-    before = game.party[3].hp
+    giver, taker = game.party[2], game.party[3]
     game.test("use_field_move", move="MILK DRINK", target="4")
-    assert game.party[3].hp == before + game.party[2].max_hp // 5
+    assert (game.party[2].hp, game.party[3].hp > taker.hp) == (giver.hp - giver.max_hp // 5, True)
 
 
 def leave_the_house(game):
@@ -160,9 +160,9 @@ def surf(game):
 
 
 def waterfall_and_whirlpool(game):
-    _stand_before(game, "TOHJO_FALLS", 9, 9, "up")
+    _stand_before(game, "TOHJO_FALLS", 9, 11, "up")
     game.test("use_field_move", move="WATERFALL")
-    assert game.place[2] < 6
+    assert game.place[2] < 8
     _leave_any_battle(game)
     _stand_before(game, "ROUTE_27", 66, 14, "down")
     game.test("use_field_move", move="WHIRLPOOL")
@@ -235,8 +235,9 @@ IN_A_NEW_GAME = (begin, set_options, steps.say, read_an_empty_pack, save_and_swi
 WITH_A_TEAM = (
     steps.switch_on_and_continue, steps.read_the_menus, steps.look, draw_the_maps, press_buttons,
     steps.wait_for_the_start_menu, steps.keep_a_journal, ask_for_help, use_items, hold_and_register, steps.toss,
-    steps.softboiled, milk_drink, leave_the_house, use_the_pokegear, headbutt, surf, waterfall_and_whirlpool,
-    go_to_the_grass, steps.take_turns, steps.flee_and_fight, steps.train_by_a_policy, steps.catch, steps.swap,
+    steps.softboiled, leave_the_house, use_the_pokegear, headbutt, surf, waterfall_and_whirlpool,
+    go_to_the_grass, steps.take_turns, milk_drink,
+    steps.flee_and_fight, steps.train_by_a_policy, steps.catch, steps.swap,
     visit_the_dark, fly_and_cut, shop, steps.buy_and_sell, accept_a_gift, steps.heal, steps.store_items,
     steps.use_the_boxes, steps.read_everything, steps.use_a_profile,
 )  # fmt: skip
