@@ -13,13 +13,17 @@ import numpy as np
 
 WORDS_FILE = Path(__file__).with_name("words.npz")
 ALPHABET = " abcdefghijklmnopqrstuvwxyz"  # the space stands before and after a word
-LISTED_BONUS = (4.0, 3.5, 2.5)  # log odds, for the commonest words first
+LISTED_BONUS = (4.0, 3.5, 2.5, 1.5)  # log odds, for the commonest words first
+NUMBER_BONUS = 1.5  # a number is about as common as a rare word
 SPELLING_WEIGHT = 0.45
 MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 3.0, 3.0, 0.5
 
 _RUNS = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]{1,2}\b)?")
+_NUMBER = re.compile(r"[-+$x]?\d+(?:[.,:/-]\d+)*%?")
 _MIXES = re.compile(r"(?=[^\W\d_]\d|\d[^\W\d_])")
-_CODE = re.compile(r"\W*(?:[A-Z]{1,2}\d+|Lv\d+|x\d+|\d[A-Z]{1,2}|\d+(?:st|nd|rd|th))\W*")  # as L1, 2UP and 3rd
+_CODE = re.compile(
+    r"\W*(?:[A-Z]{1,2}\d+|Lv\d+|x\d+|v\d[\d.]*|\d[A-Z]{1,2}|\d+(?:st|nd|rd|th))\W*"
+)  # as L1, 2UP and 3rd
 _CASE_CHANGES = re.compile(r"(?=[a-z][A-Z]|[A-Z][A-Z][a-z])")
 _ODD_MARKS = re.compile(r"(?=\w[^\w'.:/,-]{1,2}\w|[^\W\d][:/,]\w|^[!?,;:)\]%][^\W\d]|[^\W\d][(\[$#@]$|^[\[(]\w+$)")
 _STUTTERS = re.compile(r"(?=([a-vx-z])\1\1|^oo$|^ll$)")
@@ -28,6 +32,13 @@ _STUTTERS = re.compile(r"(?=([a-vx-z])\1\1|^oo$|^ll$)")
 @lru_cache(maxsize=16384)
 def plausibility(word: str) -> float:
     """Return the log odds of a word, with its punctuation. They have meaning only beside its other readings'."""
+    if word.isalpha():  # most are, and this saves half of the time
+        spelling, bonus, _ = _letters(word.lower())
+        is_even = word.isupper() or word[1:].islower()
+        spelling -= MIX_COST * (word == "l")  # alone, a bar is I or 1
+        return spelling + bonus - (0 if is_even else CASE_COST * len(_CASE_CHANGES.findall(word)))
+    if _NUMBER.fullmatch(word):
+        return NUMBER_BONUS if len(word) > 1 else 0
     mixes = 0.3 if _CODE.fullmatch(word) else len(_MIXES.findall(word))
     costs = MIX_COST * mixes + CASE_COST * len(_CASE_CHANGES.findall(word))
     costs += MARK_COST * len(_ODD_MARKS.findall(word))
@@ -53,17 +64,19 @@ def unaccented(text: str) -> str:
 def _letters(run: str) -> tuple[float, float, int]:
     """Return the log odds of a run of small letters by its spelling, its bonus for being listed, and its length.
 
-    Middling spelling gets a little under 0, which is what a number gets.
+    Middling spelling gets a little under 0.
     """
     bonuses, trigrams = load_words()
-    plain = unaccented(run).encode("ascii", "ignore").decode()
+    plain = run if run.isascii() else unaccented(run).encode("ascii", "ignore").decode()
     stem = plain.partition("'")[0]
-    codes = [0, 0, *map(ALPHABET.index, stem), 0]
-    spelling = sum(trigrams[a][b][c] + math.log(14) for a, b, c in zip(codes, codes[1:], codes[2:], strict=False))
+    spelling, before, last = (len(stem) + 1) * math.log(14), 0, 0
+    for code in map(ALPHABET.index, stem + " "):
+        spelling += trigrams[before][last][code]
+        before, last = last, code
     bonus = max(bonuses.get(plain, 0), bonuses.get(stem, 0) - 1, 0) * min(1, len(plain) / 3)
-    oddities = ACCENT_COST * sum(1 if letter == "é" else 5 for letter in run if not letter.isascii()) + MIX_COST * len(
-        _STUTTERS.findall(plain)
-    )
+    oddities = MIX_COST * len(_STUTTERS.findall(plain))
+    if plain is not run:
+        oddities += ACCENT_COST * sum(1 if letter == "é" else 5 for letter in run if not letter.isascii())
     return SPELLING_WEIGHT * spelling - oddities, bonus, len(run)
 
 

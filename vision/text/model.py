@@ -27,7 +27,7 @@ JOINED, SCENERY = len(CHARACTERS), len(CHARACTERS) + 1  # the last two classes: 
 CLASSES = SCENERY + 1
 TWINS = ("0Oo", "1Il", "2Z", "5S", "8B")  # a game may draw each set with one glyph
 
-_PIXEL_GRID, _CORNER_GRID = (10, 10), (5, 4)
+_PIXEL_GRID, _CORNER_GRID = 10, (5, 4)
 _CORNERS = np.eye(16, dtype=np.float32)[:, 1:15]  # each 2×2 pattern that has an edge in it, one-hot
 _SIZES = np.tri(MAX_WIDTH + 1, dtype=np.float32)[:, 1:17] / 2
 FEATURES = 10 * 10 + 5 * 4 * 14 + 2 * 16
@@ -39,20 +39,26 @@ def may_share(one: str, other: str) -> bool:
     return one == other or any(one in twins and other in twins for twins in TWINS)
 
 
-def features(ink: Mask) -> Floats:
-    """Describe tightly cropped ink: its pixels stretched to a square, where its edges and corners are, and its size."""
-    height, width = ink.shape
-    padded = np.zeros((height + 2, width + 2), np.uint8)
-    padded[1:-1, 1:-1] = ink
-    pairs = padded[:, :-1] + 2 * padded[:, 1:]
-    corners = _CORNERS.take((pairs[:-1] + 4 * pairs[1:]).ravel(), 0)
-    stretch, pool = _resamplers(height, width)
-    return np.concatenate([stretch.dot(ink.ravel()), np.sqrt(pool.dot(corners)).ravel(), _SIZES[height], _SIZES[width]])
+def features(inks: Sequence[Mask]) -> Floats:
+    """Describe each patch of cropped ink: its pixels stretched to a square, where its corners are, and its size."""
+    heights, widths = np.array([ink.shape for ink in inks]).T
+    count, height, width = len(inks), int(heights.max()), int(widths.max())
+    padded = np.zeros((count, height + 2, width + 2), np.uint8)
+    for canvas, ink in zip(padded, inks, strict=True):
+        canvas[1 : len(ink) + 1, 1 : ink.shape[1] + 1] = ink
+    pairs = padded[:, :, :-1] + 2 * padded[:, :, 1:]
+    corners = _CORNERS.take(pairs[:, :-1] + 4 * pairs[:, 1:], 0).reshape(count, height + 1, -1)
+    corners = (_zones(_CORNER_GRID[0])[heights, :, : height + 1] @ corners).reshape(count, -1, width + 1, 14)
+    corners = _zones(_CORNER_GRID[1])[widths, None, :, : width + 1] @ corners
+    pixels = _overlaps()[heights, :, :height] @ padded[:, 1:-1, 1:-1].astype(np.float32)
+    pixels = pixels @ _overlaps()[widths, :, :width].swapaxes(1, 2)
+    parts = pixels.reshape(count, -1), np.sqrt(corners).reshape(count, -1), _SIZES[heights], _SIZES[widths]
+    return np.concatenate(parts, axis=1)
 
 
 def classify(inks: Sequence[Mask]) -> Floats:
     """Return, for each patch of ink, the probability of each class."""
-    values = np.array([features(ink) for ink in inks])
+    values = features(inks)
     *hidden, (weights, biases) = load_model()
     for matrix, offsets in hidden:
         values = np.maximum(values @ matrix + offsets, 0)
@@ -95,17 +101,15 @@ def load_model() -> list[tuple[Floats, Floats]]:
 
 
 @cache
-def _resamplers(height: int, width: int) -> tuple[Floats, Floats]:
-    """Return the matrices that stretch ink of this size onto the pixel grid, and pool its corners into zones."""
+def _overlaps() -> Floats:
+    """Return, for ink of each length, the matrix that stretches its pixels onto the cells of the pixel grid."""
+    lengths = np.arange(MAX_WIDTH + 1).clip(1)[:, None, None]
+    edges = np.linspace(0, 1, _PIXEL_GRID + 1)[:, None] * lengths
+    return np.asarray(np.diff(np.clip(edges - np.arange(MAX_WIDTH), 0, 1), axis=1) * _PIXEL_GRID / lengths, np.float32)
 
-    def overlaps(cells: int, pixels: int) -> Floats:
-        edges = np.linspace(0, pixels, cells + 1)[:, None]
-        return np.asarray(np.diff(np.clip(edges - np.arange(pixels), 0, 1), axis=0) * cells / pixels, np.float32)
 
-    def zones(cells: int, pixels: int) -> Floats:
-        distances = np.linspace(0, cells - 1, pixels + 1) - np.arange(cells)[:, None]
-        return np.asarray(np.maximum(1 - abs(distances), 0), np.float32)
-
-    stretch = np.kron(overlaps(_PIXEL_GRID[0], height), overlaps(_PIXEL_GRID[1], width))
-    pool = np.kron(zones(_CORNER_GRID[0], height), zones(_CORNER_GRID[1], width))
-    return stretch.astype(np.float32), pool.astype(np.float32)
+@cache
+def _zones(cells: int) -> Floats:
+    """Return, for ink of each length, the matrix that pools its corners into this many zones."""
+    places = np.arange(MAX_WIDTH + 1) * (cells - 1) / np.arange(MAX_WIDTH + 1).clip(1)[:, None, None]
+    return np.asarray(np.maximum(1 - abs(places - np.arange(cells)[:, None]), 0), np.float32)

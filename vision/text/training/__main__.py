@@ -21,8 +21,8 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option(
     "--out", type=FOLDER, default=MODEL_FILE.parent, help="Where to write. By default, over the shipped model."
 )
-@click.option("--samples", type=click.IntRange(1000), default=1_300_000, show_default=True)
-@click.option("--epochs", type=click.IntRange(1), default=7, show_default=True)
+@click.option("--samples", type=click.IntRange(1000), default=1_500_000, show_default=True)
+@click.option("--epochs", type=click.IntRange(1), default=8, show_default=True)
 def main(fonts: tuple[Path, ...], scowl: Path, out: Path, samples: int, epochs: int) -> None:
     """Train the glyph classifier on every font in the FONTS folders, and make the word list."""
     faces = load_faces(fonts)

@@ -11,10 +11,10 @@ from PIL import Image, ImageDraw, ImageFont
 from calibration.screen import Mask
 from vision.text.model import CHARACTERS, MAX_HEIGHT, MAX_WIDTH
 
-SUFFIXES = (".ttf", ".otf", ".otb", ".bdf", ".pcf", ".pcf.gz")
-OUTLINE_SIZES = (9, 10, 11, 12, 14, 16)
+SUFFIXES = (".ttf", ".otf", ".woff", ".otb", ".bdf", ".pcf", ".pcf.gz")
+OUTLINE_SIZES = (8, 9, 10, 11, 12, 13, 14, 15, 16, 17)
 FOREIGN = "あいうえおかきさしすせそたちなにぬねはふまみむもやゆよらるれわをんアウオカキサシセタチツテネホマミムヤラルワ"
-FOREIGN += "♥♦♣♠♪♫★☆☺☻☼♂♀●■◆░▒╔╗╚╝╬"
+FOREIGN += "♥♦♣♠♪♫★☆☺☻☼♂♀●■◆░▒╔╗╚╝╬☞☜☝☛✓✔✚❤⌚⌛♨☀☁☂☎✈✂⚑☠⚔⚡♔♕♖♘♚♛♜♞♟"
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,10 @@ def _sizes(file: Path) -> Iterator[tuple[ImageFont.FreeTypeFont, bool]]:
 
 def _draw_face(name: str, font: ImageFont.FreeTypeFont, is_outline: bool) -> Face | None:
     def draw(character: str) -> Mask:
-        image = Image.new("1", (64, 64))
-        ImageDraw.Draw(image).text((16, 40), character, fill=1, font=font, anchor="ls")
-        return np.array(image)
+        # Odd sizes are drawn with smooth edges and then cut at a level, as the reader cuts smoothed lettering.
+        image = Image.new("L" if is_outline and font.size % 2 else "1", (64, 64))
+        ImageDraw.Draw(image).text((16, 40), character, fill=255, font=font, anchor="ls")
+        return np.array(image.convert("L")) > 110
 
     missing = draw("\u0dff")  # unassigned, so it draws the font's sign for a missing glyph
     drawn = {character: draw(character) for character in CHARACTERS + FOREIGN}

@@ -12,15 +12,18 @@ from vision.text.lines import ARROWS
 from vision.text.model import CHARACTERS, CLASSES, FEATURES, features, softmax
 from vision.text.training.faces import Face
 from vision.text.training.samples import Sampler
+from vision.text.training.strokes import made_up_faces
 
 WIDTHS = (FEATURES, 384, 192, CLASSES)
 BATCH, LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 512, 2.5e-3, 0.05, 0.05
+SAMPLES_PER_MADE_UP_FACE = 500
+_CHUNK = 16  # samples whose features are made together
 _STEP = 1 / 64  # features are kept as bytes, in these steps, so that millions of samples fit in memory
 
 
 def train(faces: Sequence[Face], samples: int, epochs: int, report: Callable[[str], None]) -> dict[str, NDArray[Any]]:
     """Return the arrays of a model file. The same arguments give the same arrays."""
-    inputs, labels = _dataset(Sampler(faces, seed=0), samples)
+    inputs, labels = _dataset(Sampler(faces, made_up_faces(samples // SAMPLES_PER_MADE_UP_FACE), seed=0), samples)
     random = np.random.default_rng(0)
     weights = [random.standard_normal(shape, np.float32) / shape[0] ** 0.5 for shape in pairwise(WIDTHS)]
     biases = [np.zeros(width, np.float32) for width in WIDTHS[1:]]
@@ -52,9 +55,11 @@ def train(faces: Sequence[Face], samples: int, epochs: int, report: Callable[[st
 
 def _dataset(sampler: Sampler, count: int) -> tuple[NDArray[np.uint8], NDArray[np.intp]]:
     inputs, labels = np.empty((count, FEATURES), np.uint8), np.empty(count, np.intp)
-    for index in range(count):
-        ink, labels[index] = sampler.sample()
-        inputs[index] = np.minimum(features(ink) / _STEP + 0.5, 255)
+    for start in range(0, count, _CHUNK):
+        inks, labels[start : start + _CHUNK] = zip(
+            *(sampler.sample() for _ in labels[start : start + _CHUNK]), strict=True
+        )
+        inputs[start : start + _CHUNK] = np.minimum(features(inks) / _STEP + 0.5, 255)
     return inputs, labels
 
 

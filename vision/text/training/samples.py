@@ -15,6 +15,7 @@ from vision.text.model import ACCENTED, CHARACTERS, JOINED, MAX_HEIGHT, MAX_WIDT
 from vision.text.training.faces import FOREIGN, Face, crop
 
 JOINED_SHARE, SCENERY_SHARE = 0.08, 0.2
+MADE_UP_WEIGHT = 0.45  # of all made-up faces, beside all real ones
 NEEDED = string.ascii_letters + string.digits + ".,!?'+"  # in one face at least
 _FREQUENT = string.ascii_letters + string.digits
 _TEXT = "eeettaaooiinnsshrrdllcumwfgypbvk" * 2 + string.ascii_uppercase + string.digits
@@ -26,16 +27,17 @@ def _frequency(character: str) -> float:
         return 0.5 if character in "jqxzQ" else 1.0
     if character in ".,:!?'-/é" + ARROWS:
         return 0.4
-    return 0.04 if character in ACCENTED else 0.12
+    return 0.04 if character in ACCENTED + "@" else 0.12
 
 
 class Sampler:
     """An endless, seeded source of ink with its class."""
 
-    def __init__(self, faces: Sequence[Face], seed: int) -> None:
+    def __init__(self, faces: Sequence[Face], made_up: Sequence[Face], seed: int) -> None:
         self._random, self._noise = Random(seed), np.random.default_rng(seed)
-        self._faces = faces
-        weights = [(0.12 if face.is_outline else 1) * (1 if face.capitals <= 8 else 0.35) for face in faces]
+        self._faces = [*faces, *made_up]
+        weights = [(0.08 if face.is_outline else 1) * (1 if face.capitals <= 8 else 0.35) for face in faces]
+        weights += [sum(weights) * MADE_UP_WEIGHT / len(made_up)] * len(made_up)
         self._face_odds = list(accumulate(weights))
         drawn = set(ARROWS).union(*(face.inks for face in faces))
         self._character_odds = list(accumulate(_frequency(one) * (one in drawn) for one in CHARACTERS))
