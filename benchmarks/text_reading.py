@@ -4,13 +4,15 @@
         python -m benchmarks.text_reading --stills FOLDER [ROM...]
 
 The stills are 160×144 screenshots, and each is read as if its font had never been seen. Each ROM is played with random
-buttons, and looked at every other frame. All is CPU time on one thread.
+buttons, and looked at as often as the play loop does. The first look, which reads the whole picture at once, is given
+apart. All is CPU time on one thread.
 """
 
 import importlib
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -19,6 +21,9 @@ import cv2
 import numpy as np
 from pyboy import PyBoy
 
+from autopilot.nopack.observation import NoPackObservation, Picture
+from autopilot.nopack.writing import WritingReader
+from autopilot.session import LOOK_EVERY_FRAMES
 from benchmarks.decode_unit import decode_seconds
 from calibration.shading import native_screen
 from hal.frame import Pixels
@@ -27,13 +32,13 @@ from vision.text.reader import TextReader
 PEER_SCALE = 4  # RapidOCR reads best at this enlargement
 PEER_STILLS = 12
 BUTTONS = ("a", "a", "start", "up", "down", "left", "right", "right")
-PRESS_LOOKS = 20
+PRESS_LOOKS = 10
 CGB_FLAG = 0x143  # in a cartridge's header
 
-Picture = TypeVar("Picture")
+Given = TypeVar("Given")
 
 
-def seconds_each(read: Callable[[Picture], object], pictures: Sequence[Picture]) -> list[float]:
+def seconds_each(read: Callable[[Given], object], pictures: Sequence[Given]) -> list[float]:
     times = []
     for picture in pictures:
         began = time.process_time()
@@ -50,22 +55,28 @@ def rapid_ocr() -> Callable[[Pixels], object] | None:
     return lambda picture: engine(picture.repeat(PEER_SCALE, 0).repeat(PEER_SCALE, 1))
 
 
-def play(rom: Path, looks: int) -> Iterator[Pixels]:
+def play(rom: Path, looks: int) -> Iterator[Picture]:
     """Yield the pictures of a game that is played at random, from after its logos."""
     is_colour, buttons = bool(rom.read_bytes()[CGB_FLAG] & 0x80), random.Random(0)
     game = PyBoy(str(rom), window="null", sound_emulated=False, cgb=is_colour, log_level="CRITICAL")
     game.tick(600, False, False)
+    screen = None
     for look in range(looks):
         if look % PRESS_LOOKS == 0:
-            game.button(buttons.choice(BUTTONS), 2 * PRESS_LOOKS - 8)
-        game.tick(2, True, False)
-        yield np.ascontiguousarray(game.screen.ndarray[:, :, 2::-1])
+            game.button(buttons.choice(BUTTONS), LOOK_EVERY_FRAMES * PRESS_LOOKS - 8)
+        game.tick(LOOK_EVERY_FRAMES, True, False)
+        pixels = np.ascontiguousarray(game.screen.ndarray[:, :, 2::-1])
+        if screen is None or not np.array_equal(
+            pixels, screen.colours
+        ):  # as in play, an unchanged picture is the same Screen
+            screen = native_screen(pixels)
+        yield Picture(screen, look * LOOK_EVERY_FRAMES)
     game.stop(save=False)
 
 
 @click.command(help=__doc__)
 @click.option("--stills", type=click.Path(exists=True, file_okay=False, path_type=Path), required=True)
-@click.option("--looks", default=1500, show_default=True)
+@click.option("--looks", default=750, show_default=True)
 @click.argument("roms", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def main(stills: Path, looks: int, roms: tuple[Path, ...]) -> None:
     cv2.setNumThreads(1)
@@ -80,10 +91,10 @@ def main(stills: Path, looks: int, roms: tuple[Path, ...]) -> None:
         click.echo(f"RapidOCR: {theirs * 1000:.0f} ms, which is {theirs / ours:.0f} times as much (target 20)")
     for rom in roms:
         played = list(play(rom, looks))
-        times = np.array(seconds_each(TextReader().follow, [native_screen(picture) for picture in played]))
-        unit = decode_seconds(played[-1])
-        mean, worst = times.mean() / unit, times.max() / unit
-        click.echo(f"{rom.stem:32}{mean:5.2f} decodes a look, {worst:4.1f} at worst (a decode is {unit * 1000:.1f} ms)")
+        read = partial(WritingReader(TextReader()).read, NoPackObservation("unknown"))
+        costs = np.array(seconds_each(read, played)) / decode_seconds(played[-1].screen.colours)
+        mean, worst, first = costs.mean(), costs[1:].max(), costs[0]
+        click.echo(f"{rom.stem:32}{mean:5.2f} decodes a look, {worst:4.1f} at worst, {first:4.1f} for the first")
 
 
 if __name__ == "__main__":

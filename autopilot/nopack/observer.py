@@ -14,6 +14,8 @@ from common.notices import Notices
 from hal.buttons import Button
 from vision.novelty import Novelty
 
+MAX_CATCH_UP_FRAMES = 60  # after which what is being read is an animation, which must not keep a screen from settling
+
 Reader = Callable[[NoPackObservation, Picture], NoPackObservation]
 """Returns the observation with what it reads from the picture added."""
 
@@ -25,7 +27,7 @@ class NoPackObserver(GameState[NoPackObservation]):
         super().__init__(perception, NoPackObservation("unknown"), folder, notices)
         self.writing = WritingReader(self.hud.reader)
         self._transcript = NoPackTranscript()
-        changes = _ChangeCounter()
+        changes = _ChangeCounter(self.writing)
         self.readers: Sequence[Reader] = self.writing.read, changes.read  # called in order at each look with a picture
         self.followers = *self.followers, changes
 
@@ -43,13 +45,20 @@ class NoPackObserver(GameState[NoPackObservation]):
 
 
 class _ChangeCounter(Follower):
-    """Gives each observation its count of `changes`, and takes a blank screen for a transition."""
+    """Gives each observation its count of `changes`, and takes a blank screen for a transition.
 
-    def __init__(self) -> None:
-        self._novelty = Novelty()
+    A new picture goes on counting as a change until it has been read, so that no reply is made before.
+    """
+
+    def __init__(self, writing: WritingReader) -> None:
+        self._novelty, self._writing = Novelty(), writing
+        self._novelties = self._novel_at = self._late_looks = 0
 
     def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
-        changes = self._novelty.see(picture.screen, picture.frame)
+        if (novelties := self._novelty.see(picture.screen, picture.frame)) != self._novelties:
+            self._novelties, self._novel_at = novelties, picture.frame
+        self._late_looks += self._writing.is_behind and picture.frame - self._novel_at <= MAX_CATCH_UP_FRAMES
+        changes = novelties + self._late_looks
         return replace(seen, changes=changes, scene="transition" if self._novelty.is_blank else seen.scene)
 
     def on_press(self, buttons: frozenset[Button]) -> None:

@@ -1,6 +1,6 @@
 """Merges the text box of a game with no pack into whole messages."""
 
-from itertools import starmap
+from itertools import dropwhile, starmap
 
 from autopilot.nopack.observation import NoPackObservation
 from autopilot.transcript import MessageJoiner, Rows
@@ -10,6 +10,7 @@ from vision.text.lines import UNKNOWN, Glyph
 # Chosen by trial.
 CLOSED_FRAMES = 12  # a flash or a shake hides the box for less
 MIN_MATCHED = 0.75  # of a row's glyphs, that must be found again in their places
+MAX_STRAYS = 2  # glyphs at the start of a row that may go again
 FORGET_FRAMES = 60  # a page that is back whole within this time was only covered
 
 
@@ -67,6 +68,11 @@ class NoPackTranscript(MessageJoiner):
         # The last glyph may have been caught half drawn, and the reader may miss a glyph or cut one differently.
         is_typing = len(before) > 2 and max(now) > before[-1].box.x and before[-1].character not in "!?"
         settled = before[:-1] if is_typing else before
+        # A portrait beside the row may be taken for letters at one look, and not at the next.
+        settled = (
+            tuple(dropwhile(lambda glyph: glyph.box.x < min(now), settled[:MAX_STRAYS])) + settled[MAX_STRAYS:]
+            or settled
+        )
         pairs = [(glyph, now[glyph.box.x]) for glyph in settled if glyph.box.x in now]
         return len(pairs) >= MIN_MATCHED * len(settled) and all(starmap(_are_alike, pairs))
 

@@ -6,7 +6,7 @@ from autopilot.nopack.observation import NoPackObservation, Picture
 from calibration.screen import Screen
 from vision.layout.reader import Layout, LayoutReader
 from vision.text.lines import UNKNOWN, Line, rows
-from vision.text.reader import TextReader
+from vision.text.reader import Reading, TextReader
 
 # The frames between readings of a picture that keeps changing. One that stands still is read at once.
 TYPING_FRAMES = 4  # while there is a text box or a menu, or letters have just come or gone
@@ -21,6 +21,7 @@ class WritingReader:
     def __init__(self, text: TextReader) -> None:
         self.layouts = LayoutReader()
         self.is_fresh = False  # the last picture was read, and not passed over
+        self.is_behind = False  # a reading is too much for one look, and is not finished
         self._text = text
         self._screen: Screen | None = None
         self._lines: tuple[Line, ...] = ()
@@ -30,10 +31,12 @@ class WritingReader:
 
     def read(self, seen: NoPackObservation, picture: Picture) -> NoPackObservation:
         is_still, self._screen = picture.screen is self._screen, picture.screen
-        self.is_fresh = is_still or picture.frame >= self._due_at
-        if self.is_fresh:
-            before, self._lines = _letters(self._lines), self._read_lines(picture.screen)
-            self._layout = self.layouts.read(picture.screen, self._lines, picture.frame)
+        is_due = is_still or self.is_behind or picture.frame >= self._due_at
+        reading = self._follow(picture.screen) if is_due else None
+        self.is_fresh, self.is_behind = reading is not None, is_due and reading is None
+        if reading:
+            before, self._lines = _letters(self._lines), reading.lines
+            self._layout = self.layouts.read(reading.screen, self._lines, picture.frame)
             is_busy = self._layout.box or self._layout.choices or _letters(self._lines) != before
             self._due_at = picture.frame + (TYPING_FRAMES if is_busy else SCENERY_FRAMES)
         lines, layout = self._lines, self._layout
@@ -48,13 +51,16 @@ class WritingReader:
             layout=layout,
         )
 
-    def _read_lines(self, screen: Screen) -> tuple[Line, ...]:
-        """Read all that has changed, unless that is most of the screen. Typing must never be put off."""
-        last, self._last_read = self._last_read, screen
-        if last and last is not screen and _changed_rows(last, screen) > MAX_CHANGED_ROWS:
-            self._backlog = BACKLOG_LOOKS
-        is_put_off, self._backlog = self._backlog > 0 and not self._layout.box, max(self._backlog - 1, 0)
-        return self._text.follow(screen) if is_put_off else self._text.read(screen)
+    def _follow(self, screen: Screen) -> Reading | None:
+        """Read what has changed, or go on reading. After a cut or a scroll, all but writing and its box may wait."""
+        if not self._last_read:  # there is no earlier reading for a reply to fall back on
+            self._last_read = screen
+            return Reading(screen, self._text.read(screen))
+        if not self.is_behind:
+            last, self._last_read = self._last_read, screen
+            is_upheaval = last is not screen and _changed_rows(last, screen) > MAX_CHANGED_ROWS
+            self._backlog = BACKLOG_LOOKS if is_upheaval else max(self._backlog - 1, 0)
+        return self._text.follow(screen, may_wait=self._backlog > 0, watched=self._layout.box)
 
 
 def _changed_rows(one: Screen, other: Screen) -> int:

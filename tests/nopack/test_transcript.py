@@ -10,7 +10,7 @@ from vision.text.lines import Box, Glyph, Line
 
 def row(text):
     glyphs = tuple(Glyph(one, Box(8 * at, 0, 7, 7), ord(one)) for at, one in enumerate(text) if one != " ")
-    return Row.of([Line(text, Box.around(glyph.box for glyph in glyphs), 7, glyphs)])
+    return Row.of([Line(text.strip(), Box.around(glyph.box for glyph in glyphs), 7, glyphs)])
 
 
 def heard(*pages):
@@ -35,8 +35,9 @@ def heard(*pages):
         (["You beat|Moth!", "Moth: Oh no!"], ["You beat Moth!", "Moth: Oh no!"]),
         (["Gran|Take the|lamp and", "Gran|lamp and|go home."], ["Gran Take the lamp and go home."]),
         (["You got 5 gems.", "You got 6 gems."], ["You got 5 gems.", "You got 6 gems."]),
+        (["Look at|U=the", "Look at|  the map."], ["Look at the map."]),
     ],
-    ids=["blended scroll", "font settles", "half a menu", "same word", "heading", "one digit"],
+    ids=["blended scroll", "font settles", "half a menu", "same word", "heading", "one digit", "portrait"],
 )
 def test_each_message_is_heard_whole_and_once(pages, messages):
     assert heard(*pages) == messages

@@ -104,6 +104,37 @@ def test_a_small_letter_that_is_drawn_as_a_capital_takes_its_words_case():
     assert read(page(*lines, font=FONT | {"f": FONT["F"]})) == lines
 
 
+def test_a_narrow_f_is_small_though_no_other_word_shows_it():
+    narrow = np.pad(FONT["F"][:, :4], ((0, 0), (0, 4)))
+    assert read(page("we found Fred", font=FONT | {"f": narrow})) == ["we found Fred"]
+
+
+def test_a_comma_may_be_a_short_bar():
+    comma = np.zeros((8, 8), bool)
+    comma[6:8, 1] = True
+    assert read(page("Well, then.", font=FONT | {",": comma})) == ["Well, then."]
+
+
+def test_a_lone_zero_is_read_in_the_style_of_other_writing():
+    assert read(page("RECORD", "0")) == ["RECORD", "0"]
+
+
+def test_a_dotted_ground_is_not_punctuation():
+    assert read(page(".....PUSH.....")) == ["PUSH"]
+
+
+def test_a_word_whose_first_letter_is_too_large_is_not_given_without_it():
+    picture = paint(page("  the  nchanted"), FONT["E"].repeat(2, 0), 57, 9)
+    assert read(picture) == [f"the {UNKNOWN}chanted"]
+
+
+def test_lamps_are_not_zeros():
+    picture = page("FUEL")
+    for x in range(44, 68, 8):
+        cv2.circle(cv2.circle(picture, (x, 19), 3, GREY, -1), (x, 19), 3, BLACK)
+    assert "0" not in read(picture)[0]
+
+
 def test_a_glyph_that_is_no_letter_is_an_admitted_gap():
     blot = np.pad(np.indices((7, 7)).sum(0) % 2 == 0, (0, 1))
     assert read(page("Ask for Zor#ak", font=FONT | {"#": blot})) == [f"Ask for Zor{UNKNOWN}ak"]
@@ -125,6 +156,15 @@ def test_what_has_changed_is_read_as_a_new_reader_would():
     assert read(picture, reader) == ["First line here", "and the last"]
 
 
+def test_a_full_page_is_read_over_several_looks_and_given_with_its_own_screen():
+    lines = ["The quick brown", "fox jumps over", "the lazy dog.", "PACK MY BOX WITH", "FIVE DOZEN JUGS", "0123456789"]
+    reader, first, later = TextReader(), native_screen(page(*lines)), native_screen(blank())
+    assert reader.follow(first, may_wait=False) is None
+    reading = next(filter(None, (reader.follow(later, may_wait=False) for _ in range(9))))
+    assert (reading.screen, [line.text for line in reading.lines]) == (first, lines)
+    assert reader.read(later) == ()
+
+
 def test_following_motion_gives_no_stale_line_and_misses_no_new_one():
     reader, land, seen = TextReader(), scenery(), []
     for look in range(30):
@@ -134,6 +174,8 @@ def test_following_motion_gives_no_stale_line_and_misses_no_new_one():
         if look >= 4:
             picture[52:76, 30:130] = WHITE
             paint(picture, fixed("STAGE CLEAR"), 36, 60)
-        seen.append([line.text for line in reader.follow(native_screen(picture))])
+        while not (reading := reader.follow(native_screen(picture), may_wait=True)):
+            pass
+        seen.append([line.text for line in reading.lines])
     assert [lines[-1] for lines in seen] == [f"SCORE {look + 20}" for look in range(30)]
     assert all(lines[0] == "STAGE CLEAR" for lines in seen[17:])

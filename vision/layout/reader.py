@@ -131,11 +131,18 @@ class LayoutReader:
 
     def _choices(self, found: Choices | None, lines: tuple[Line, ...], frame: int) -> Choices | None:
         """Return the menu that has the cursor, or had it a moment ago and is still there, since cursors blink."""
-        if found and found != self._false_menu:
+        if found and found != self._false_menu and not self._is_being_typed(found, lines, frame):
             self._cursor_at = frame
             return found
         is_there = {line.box for line in lines} == {line.box for line in self._lines}
         return self._layout.choices if is_there and frame - self._cursor_at <= _BLINK_FRAMES else None
+
+    def _is_being_typed(self, found: Choices, lines: tuple[Line, ...], frame: int) -> bool:
+        """Say whether a seeming menu is the open dialogue, still growing. Its cursor is then a portrait."""
+        if not self._speaking or not any(holds(line.box, found.options[0].box) for line in self._layout.dialogue_lines):
+            return False
+        is_recent = self._grown is not None and frame - self._grown[1] <= _LETTER_FRAMES
+        return is_recent or any(self._has_grown(line) for line in lines if holds(self._speaking.box, line.box))
 
     def _text_box(self, panels: list[Panel], colours: Colours, frame: int) -> Panel | None:
         """Return the panel that holds dialogue, if any does."""

@@ -30,13 +30,13 @@ class Changes:
         """Whether any row is still to be read."""
         return bool(self._stale.any())
 
-    def see(self, grey: Pixels, written: Mask) -> None:
-        """Take the next look at the picture. A change in the `written` pixels cannot wait."""
+    def see(self, grey: Pixels, pressing: Mask) -> None:
+        """Take the next look at the picture. A change in the `pressing` pixels cannot wait."""
         if grey is self._grey:
             changed = self._urgent = np.zeros(HEIGHT, bool)
         else:
-            differs = np.ones_like(written) if self._grey is None else grey != self._grey
-            changed, self._urgent = np.asarray(differs.any(1)), np.asarray((differs & written).any(1))
+            differs = np.ones_like(pressing) if self._grey is None else grey != self._grey
+            changed, self._urgent = np.asarray(differs.any(1)), np.asarray((differs & pressing).any(1))
         self._sudden = changed & (self._calm >= CALM_LOOKS)
         self._calm = np.where(changed, 0, self._calm + 1)
         self._stale, self._grey = self._stale | changed, grey

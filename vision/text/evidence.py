@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from hal.frame import HEIGHT, WIDTH
+from vision.text.doubts import suspects
 from vision.text.font import LearntFont
 from vision.text.language import listed_letters
 from vision.text.layers import Layer
@@ -35,11 +36,16 @@ def weigh(words: Sequence[Word], layer: Layer, font: LearntFont) -> Iterator[Wor
     for word in words:
         clutter, crowding, mixture = _surroundings(word, layer)
         variety = len({piece.shape for piece in word.pieces})
-        is_clear = len(word.text) < 4 and all(_is_clear_digit(piece.shape) for piece in word.pieces)
+        shapes = [piece.shape for piece, one in zip(word.pieces, word.text, strict=True) if one.isalnum()]
+        is_clear = len(word.text) < 4 and bool(shapes) and all(map(_is_clear_digit, shapes))
         word.evidence = _shape_evidence(word, font) + _word_evidence(word, variety)
-        word.evidence -= clutter * (5 + len(word.text) / 2) + crowding * (2 if is_clear else max(8 / variety, 2))
-        word.evidence = min(word.evidence, _ceiling(word, is_clear, clutter + crowding < 0.2, font))
+        word.evidence -= clutter * (5 + len(word.text) / 2) + crowding * (
+            2 if is_clear or word.pieces[-1].shape.is_zero else max(8 / variety, 2)
+        )
+        word.evidence = min(word.evidence, _ceiling(word, is_clear, clutter + crowding, clutter + mixture < 0.1, font))
         word.quality = _quality(word) * (1 - clutter / 8 - mixture / 5) * (1 + listed_share / 5)
+        is_listed = listed_letters(word.text) >= max(len(word.text) - 1, 2) and UNKNOWN not in word.text
+        word.is_plain = is_listed and listed_share > 0.6 and clutter < 0.3 and mixture < 0.1 and word.evidence > 6
     for phrase in phrases(words):
         is_garbled = _is_garbled(" ".join(word.text for word in phrase))
         leader = max(phrase, key=lambda word: word.evidence)
@@ -53,18 +59,21 @@ def weigh(words: Sequence[Word], layer: Layer, font: LearntFont) -> Iterator[Wor
                 continue
             word.evidence += min(support, most if _share_tones(word, leader) else MAX_STRANGER_SUPPORT)
             if word.evidence >= MIN_EVIDENCE - STYLE_SUPPORT:
+                word.suspects = suspects(word, layer)
                 yield word
 
 
 def select(words: Sequence[Word]) -> list[Word]:
     """Return the words that are writing. Of those that cover the same pixels, keep the one that reads best."""
     sure = [word for word in words if word.evidence >= MIN_SURE_EVIDENCE]
+    numbers = [word for word in words if word.evidence >= MIN_EVIDENCE and word.text.isdigit()]
     taken, kept = np.zeros((HEIGHT, WIDTH), bool), []
     for word in sorted(words, key=lambda word: -word.quality):
         box, row = word.box, word.row
-        alike = (_share_tones(word, other) and abs(box.height - other.row.capitals) <= 1 for other in sure)
-        if word.evidence < MIN_EVIDENCE and not any(alike):
-            continue
+        if word.evidence < MIN_EVIDENCE:
+            models = sure + [other for other in numbers if word.text.isdigit() and other.box.height == box.height]
+            if not any(_share_tones(word, other) and abs(box.height - other.row.capitals) <= 1 for other in models):
+                continue
         if np.count_nonzero(taken[box.y + box.height // 2, box.x : box.right]) <= min(2, box.width // 2):
             top = max(min(box.y, row.baseline - row.capitals), 0)
             taken[top : max(box.bottom, row.baseline), box.x : box.right] = True
@@ -84,7 +93,7 @@ def _share_tones(one: Word, other: Word) -> bool:
 
 def _is_clear_digit(shape: Shape) -> bool:
     """Say whether a shape is so plainly a digit that it may stand alone, in a cell of a board or beside an icon."""
-    return shape.digit > 0.8 and shape.scenery < 0.01 and bool(shape.odds[0] < 0.5)  # a 0 may be an eye
+    return shape.digit > 0.7 and shape.scenery < 0.015 and bool(shape.odds[0] < 0.5)  # a 0 may be an eye
 
 
 def _shape_evidence(word: Word, font: LearntFont) -> float:
@@ -96,7 +105,11 @@ def _shape_evidence(word: Word, font: LearntFont) -> float:
             evidence += max(min(fit + 1.5, 0), -1)
             continue
         is_digit = character.isdigit() and shape.height > max(shape.width - 1, 4)
-        if is_number and character in "08" and (shape.is_round or shape.width >= max(shape.height - 1, LOGO_HEIGHT)):
+        if (
+            is_number
+            and character in "08"
+            and (shape.is_round or shape.is_lopsided or shape.width >= max(shape.height - 1, LOGO_HEIGHT))
+        ):
             evidence += 0.7 * min(font.sightings(shape.id), 3) - 0.3
             continue
         weight = (0.85 if is_digit else 0.5) if character in PLAIN or shape.ink.size < 20 else 1
@@ -114,22 +127,24 @@ def _word_evidence(word: Word, variety: int) -> float:
     if variety == 1 and word.box.width < 5 and (word.box.x == 0 or word.box.right == WIDTH):
         return -3  # the side of the screen cuts scenery into slivers
     if listed := listed_letters(word.text):
-        return min(listed, variety, 5) - 1
+        return min(listed, variety, 5) - 1 - 2 * (listed < 4 and word.row.capitals > LOGO_HEIGHT + 3)
     if word.row.capitals >= LOGO_HEIGHT and not word.text.isdigit():
         return -2 * len(word.text)
     return -1 if variety < 4 and not any(map(str.isdigit, word.text)) else 0
 
 
-def _ceiling(word: Word, is_clear: bool, is_on_plain_ground: bool, font: LearntFont) -> float:
+def _ceiling(word: Word, is_clear: bool, untidiness: float, is_two_toned: bool, font: LearntFont) -> float:
     """Return the most evidence that a word can have by itself: one shape, alone or repeated, may be a fence."""
     letters = [piece.shape for piece, character in zip(word.pieces, word.text, strict=True) if character.isalnum()]
     if len(letters) > max(MAX_DIGITS, 5 * len(set(letters))) and len(set(letters)) <= 2:
         return 0
     if len(set(letters)) != 1 or is_clear or font.sightings(letters[0].id):
         return math.inf
+    shape = letters[0]
     if len(letters) == 1:
-        return 0.5
-    return MIN_EVIDENCE if is_on_plain_ground and letters[0].sureness > 1 else 1
+        is_upright = shape.is_zero or (shape.height > shape.width and shape.sureness > 1.5)
+        return 1 if "0" in word.text and is_upright and is_two_toned and untidiness < 0.3 else 0.5
+    return MIN_EVIDENCE if untidiness < (0.35 if shape.is_zero else 0.2) and shape.sureness > 1 else 1
 
 
 def _quality(word: Word) -> float:

@@ -73,36 +73,42 @@ class RowFinder:
         self._mask, self._stats, self._top, self._shapes = mask, stats, top, shapes
         self._tops, self._heights = stats[:, 1] + top, stats[:, 3]
         self._bottoms = self._tops + self._heights
+        self._made: dict[int, Piece] = {}  # by label
 
-    def rows(self, sightings: Callable[[int], int] | None) -> Iterator[Row]:
-        """Yield each chain of letter-like pieces, with all else that lies on its line.
+    def rows(self, sightings: Callable[[int], int], settled: Mask, span: tuple[int, int]) -> Iterator[Row]:
+        """Return each chain of letter-like pieces, with all else that lies on its line.
 
-        `sightings` says in how many words a shape has been seen. With None, every piece counts as a letter.
+        `sightings` says in how many words a shape has been seen. A chain is made of pieces that reach into the `span`
+        of the screen's rows, and are not in its `settled` pixels.
         """
-        sized = (self._heights >= MIN_HEIGHT) & (self._heights <= MAX_HEIGHT)
-        pieces = self._pieces(np.flatnonzero(sized & self._is_free()))
-        for chain in _chains([piece for piece in pieces if not sightings or _is_letter_like(piece.shape)]):
-            if (not sightings or _is_promising(chain, sightings)) and (row := self._row(chain)):
-                yield row
+        labels = self._candidates()
+        x, y, width, height, _ = self._stats[labels].T
+        y = y + self._top
+        is_open = ~settled[y + height // 2, x + width // 2] & (y + height > span[0]) & (y < span[1])
+        chains = _chains([piece for piece in self._pieces(labels[is_open]) if _is_letter_like(piece.shape)])
+        return filter(None, (self._row(chain) for chain in chains if _is_promising(chain, sightings)))
 
-    def _is_free(self) -> Mask:
-        """Say of each piece whether little other ink lies within a pixel of its box, which is rare in a texture."""
-        sums = cv2.integral(self._mask) // 255
-        x, y, width, height, area = self._stats.T
-        left, right = np.maximum(x - 1, 0), np.minimum(x + width + 1, WIDTH)
-        top, bottom = np.maximum(y - 1, 0), np.minimum(y + height + 1, len(self._mask))
-        strays = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] - area
-        return np.asarray(strays <= MAX_STRAYS * (width + height))
+    def all_rows(self) -> Iterator[Row]:
+        """Return the rows that there would be if every piece were a letter."""
+        return filter(None, map(self._row, _chains(self._pieces(self._candidates()))))
+
+    def _candidates(self) -> NDArray[np.intp]:
+        """Return the pieces of a letter's height with little other ink within a pixel, which is rare in a texture."""
+        labels = np.flatnonzero((self._heights >= MIN_HEIGHT) & (self._heights <= MAX_HEIGHT))
+        sums = cv2.integral(cv2.copyMakeBorder(self._mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0))
+        left, top, width, height, area = self._stats[labels].T
+        right, bottom = left + width + 2, top + height + 2
+        strays = (sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) // 255 - area
+        return labels[strays <= MAX_STRAYS * (width + height)]
 
     def _pieces(self, labels: NDArray[np.intp]) -> list[Piece]:
-        boxes = self._stats[labels].tolist()
-        inks = [
-            self._labels[y : y + h, x : x + w] == n for n, (x, y, w, h, _) in zip(labels.tolist(), boxes, strict=True)
-        ]
-        shapes, top = self._shapes.of(inks), self._top
-        return [
-            Piece(x, y + top, x + w, y + h + top, shape) for (x, y, w, h, _), shape in zip(boxes, shapes, strict=True)
-        ]
+        numbers, made, top = labels.tolist(), self._made, self._top
+        if new := [number for number in numbers if number not in made]:
+            boxes = list(zip(new, self._stats[new].tolist(), strict=True))
+            shapes = self._shapes.of([self._labels[y : y + h, x : x + w] == n for n, (x, y, w, h, _) in boxes])
+            for (number, (x, y, w, h, _)), shape in zip(boxes, shapes, strict=True):
+                made[number] = Piece(x, y + top, x + w, y + h + top, shape)
+        return [made[number] for number in numbers]
 
     def _row(self, chain: list[Piece]) -> Row | None:
         baseline = min(multimode(piece.bottom for piece in chain))
@@ -124,6 +130,8 @@ class RowFinder:
             np.flatnonzero(near & inside & (self._stats[:, 2] <= np.where(self._heights < MIN_HEIGHT, 2 * TILE, WIDTH)))
         )
         if sum(piece.shape.letter > 0.9 for piece in chain) > 1 and (near & ~inside).any():
+            above = self._mask[max(top - 2 - self._top, 0), chain[0].x : chain[-1].right]
+            top -= int(top % TILE == 1 and above.all())  # the tallest letters may be those that touch a border
             pieces += self._touching(near & ~inside, top if capitals > 5 else ceiling, baseline)
         pieces.sort(key=lambda piece: piece[:2])
         pieces = _within_reach(pieces, chain[0].x, chain[-1].right)

@@ -50,6 +50,7 @@ class LearntShape(BaseModel, extra="forbid"):
 
     words: int = Field(default=0, ge=0)  # how many different words it has been seen in
     against: dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]] = {}  # log odds, by character
+    listed_as: str = ""  # the small letters that it has stood for in listed words
     taught: Annotated[str, Field(min_length=1, max_length=1)] | None = None  # a correction, which overrules the rest
 
 
@@ -80,6 +81,11 @@ class LearntFont:
         """Return in how many different words of sure writing a shape has been seen."""
         learnt = self._stored.shapes.get(shape)
         return 0 if learnt is None else MAX_WORDS if learnt.taught else learnt.words
+
+    def confirms(self, shape: int, character: str) -> bool:
+        """Say whether a shape has been taught, or has stood for this letter in a listed word."""
+        learnt = self._stored.shapes.get(shape)
+        return learnt is not None and (learnt.taught is not None or character.lower() in learnt.listed_as)
 
     def taught(self) -> dict[int, str]:
         """Return the corrections, by shape."""
@@ -113,6 +119,7 @@ class LearntFont:
         readings = _readings(ids, choices)
         best = readings[0][1]
         most = MAX_VOTE if _is_word(best) else MAX_VOTE / 4
+        is_listed = listed_letters(best) >= max(sum(map(str.isalnum, best)), 3)
         for shape in dict.fromkeys(ids):
             place = ids.index(shape)
             if self.sightings(shape) >= MAX_WORDS or best[place] == UNKNOWN:
@@ -123,6 +130,8 @@ class LearntFont:
                 support[character] = max(support[character], score - choices[place][character])
             learnt = shapes.setdefault(shape, LearntShape())
             learnt.words += 1
+            if is_listed and (letter := best[place].lower()) not in learnt.listed_as:
+                learnt.listed_as += letter
             for character, score in support.items():
                 vote = max(0, min(support[best[place]] - score, most))
                 learnt.against[character] = round(learnt.against.get(character, 0) + vote, 2)
@@ -165,7 +174,13 @@ def _readings(shapes: Sequence[int], choices: Sequence[dict[str, float]]) -> lis
     beam: list[Reading] = [(0.0, "")]
     for place, choice in enumerate(choices):
         if (first := shapes.index(shapes[place])) == place:
-            beam = [(score + more, start + one) for score, start in beam for one, more in choice.items()]
+            floor = beam[0][0] + max(choice.values()) - BEAM_DEPTH
+            beam = [
+                (score + more, start + one)
+                for one, more in choice.items()
+                for score, start in beam
+                if score + more > floor
+            ]
         else:
             beam = [
                 (score - TWIN_COST * (one != start[first]), start + one)
@@ -174,8 +189,9 @@ def _readings(shapes: Sequence[int], choices: Sequence[dict[str, float]]) -> lis
                 if may_share(one, start[first])
             ]
         beam.sort(reverse=True)
-        beam = [reading for reading in beam[:BEAM] if reading[0] > beam[0][0] - BEAM_DEPTH]
-    return sorted(((score + plausibility(word), word) for score, word in beam), reverse=True)
+        del beam[BEAM:]
+    floor = beam[0][0] - BEAM_DEPTH
+    return sorted([(score + plausibility(word), word) for score, word in beam if score > floor], reverse=True)
 
 
 def _surest(readings: list[Reading], was_cut: bool) -> str:

@@ -3,17 +3,18 @@
 import hashlib
 import math
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from calibration.screen import Floats, Mask
 from vision.text.layers import MIN_HOLLOW_HEIGHT, enclosed
-from vision.text.model import CHARACTERS, CLASSES, JOINED, LETTERS, MAX_WIDTH, SCENERY, classify, placement
+from vision.text.model import CHARACTERS, CLASSES, JOINED, LETTERS, MAX_WIDTH, SCENERY, classify, may_share, placement
 
 MAX_SHAPES = 20_000  # about 25 MB. Moving sprites make new ones without end
 
-_FULL_STOP = np.eye(CLASSES, dtype=np.float32)[CHARACTERS.index(".")]
+_FULL_STOP, _COMMA = np.eye(CLASSES, dtype=np.float32)[[CHARACTERS.index("."), CHARACTERS.index(",")]]
+_SQUEEZED = ("9gq", "l1i")  # alike where there is no room for a tail or a dot
 _KINDS = np.array([(n < 10, n < len(LETTERS), n == JOINED, n == SCENERY) for n in range(CLASSES)], np.float32)
 
 
@@ -48,28 +49,49 @@ class Shape:
         return bool(self.odds[CHARACTERS.index("1")] > 0.5)
 
     @cached_property
+    def is_zero(self) -> bool:
+        """Whether it is a 0 that could be no O, and so no plain ring."""
+        return bool(self.odds[0] > 0.85)
+
+    @cached_property
     def is_round(self) -> bool:
         """Whether it is the same on its side, and too small or too solid for a round zero: a lamp or a coin."""
         is_even = self.width == self.height and 12 * np.count_nonzero(self.ink != self.ink.T) < self.ink.size
-        return bool(is_even and (self.height < 7 or self.ink.mean() > 0.72))
+        return bool(is_even and (self.height < 7 or self.ink.mean() > 0.72) and not self.is_zero)
 
     @cached_property
     def is_hollow(self) -> bool:
         """Whether it may be the outline of a letter."""
         return self.height >= MIN_HOLLOW_HEIGHT and self.width > 3 and enclosed(self.ink * np.uint8(255)) is not None
 
+    @cached_property
+    def is_lopsided(self) -> bool:
+        """Whether its top is unlike its bottom, as a heart's is and a zero's is not."""
+        upturned = self.ink[::-1]
+        faults = min(np.count_nonzero(self.ink != upturned), np.count_nonzero(self.ink != upturned[:, ::-1]))
+        return bool(faults > self.ink.size / 4)
+
+    def likeness(self, character: str) -> float:
+        """Return the probability that the ink is this character, in either case, or one that may be drawn as it is."""
+        return float(self.odds[:JOINED].dot(_lookalikes(character)))
+
     def placed(self, capitals: int, bottom: int) -> Floats:
         """Return each class's odds when the ink ends this far above the baseline of a line with such capitals."""
-        odds = self.odds
-        if max(self.height, self.width) <= capitals / 2 and self.ink.all():  # a full stop is as large as its font needs
-            odds = np.maximum(odds, _FULL_STOP)
-        return odds * placement(capitals, bottom + self.height, bottom)
+        return self._odds_on(capitals, bottom) * placement(capitals, bottom + self.height, bottom)
 
     def fit(self, capitals: int, bottom: int) -> float:
         """Return the log likelihood that the ink is one character, at this place on a line."""
         if (fit := self._fits.get((capitals, bottom))) is None:
-            fit = self._fits[capitals, bottom] = float(np.log(self.placed(capitals, bottom)[:JOINED].sum() + 1e-4))
+            places = placement(capitals, bottom + self.height, bottom)
+            likelihood = self._odds_on(capitals, bottom)[:JOINED].dot(places[:JOINED])
+            fit = self._fits[capitals, bottom] = math.log(likelihood + 1e-4)
         return fit
+
+    def _odds_on(self, capitals: int, bottom: int) -> Floats:
+        """Return the odds, with a small block as a full stop of any size, or as a comma if it hangs below the line."""
+        if max(self.height, self.width) > capitals / 2 or not self.ink.all():
+            return self.odds
+        return _COMMA if bottom < 0 and self.height > self.width else np.maximum(self.odds, _FULL_STOP)
 
 
 class Shapes:
@@ -78,6 +100,7 @@ class Shapes:
     def __init__(self, taught: Mapping[int, str]) -> None:
         self._taught = taught  # corrections, which overrule the classifier
         self._known: dict[tuple[int, bytes], Shape] = {}
+        self.classified = 0  # how many it has asked about
 
     def of(self, inks: Sequence[Mask]) -> list[Shape]:
         """Return a Shape for each tightly cropped ink. Very wide ink is judged by its left end."""
@@ -85,12 +108,21 @@ class Shapes:
             self._known.clear()
         keys = [(len(ink), ink.tobytes()) for ink in inks]
         if new := {key: ink for key, ink in zip(keys, inks, strict=True) if key not in self._known}:
+            self.classified += len(new)
             odds = classify([ink[:, :MAX_WIDTH] for ink in new.values()])
             for (key, ink), row, sums in zip(new.items(), odds, (odds @ _KINDS).tolist(), strict=True):
                 self._known[key] = shape = Shape(ink, row, sums)
                 if self._taught and (character := self._taught.get(shape.id)):
                     self._known[key] = Shape(ink, _certain(character), (character.isdigit(), character.isalnum(), 0, 0))
         return [self._known[key] for key in keys]
+
+
+@cache
+def _lookalikes(character: str) -> Floats:
+    """Return 1 for each class that may be drawn as this character is, and 0 for the rest."""
+    alike = {character.lower(), *(one.lower() for one in CHARACTERS if may_share(one, character.upper()))}
+    alike |= set(next((group for group in _SQUEEZED if character in group), ""))
+    return np.array([one.lower() in alike for one in CHARACTERS], np.float32)
 
 
 def _certain(character: str) -> Floats:

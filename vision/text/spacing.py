@@ -80,6 +80,11 @@ def _cells(letters: Sequence[Piece]) -> tuple[int, int] | None:
     for pitch, needed in PITCHES:
         if len(letters) < needed:
             continue
+        if (
+            sum(width > pitch for width in widths) > spare
+            or letters[-1].x - letters[0].x < (len(letters) - spare - 2) * pitch
+        ):
+            continue  # the letters are too wide for such cells, or too many
         for offset in range(pitch):
             lefts = [(piece.x - offset) % pitch for piece in letters]
             faults = [left + width > pitch for left, width in zip(lefts, widths, strict=True)].count(True)
@@ -93,7 +98,11 @@ def _cells(letters: Sequence[Piece]) -> tuple[int, int] | None:
             is_dense = cells[-1] - cells[0] < 1.5 * len(cells)
             if pitch == TILE and (offset == 0 or wander <= min(len(letters) / 3, 2)):
                 return pitch, offset
-            if is_dense and wander <= 1:
+            # A fixed font puts a thin letter in the middle of its cell, so blank on only one side of it is a space.
+            is_centred = all(
+                left > median_low(lefts) for left, width in zip(lefts, widths, strict=True) if width <= pitch - 5
+            )
+            if is_dense and is_centred and wander <= 1:
                 return pitch, offset
     return None
 

@@ -1,0 +1,23 @@
+"""Reading the writing of successive pictures, within each look's share of the work."""
+
+import numpy as np
+
+from autopilot.nopack.observation import NoPackObservation, Picture
+from autopilot.nopack.writing import WritingReader
+from calibration.shading import native_screen
+from tests.text.lettering import BLACK, blank, fixed, paint
+from vision.text.reader import TextReader
+
+
+def test_a_portrait_beside_dialogue_that_is_being_typed_is_no_cursor():
+    reader, picture, seen = WritingReader(TextReader()), blank(BLACK), []
+    picture[104:] = 255
+    paint(picture, np.ones((14, 8), bool), 13, 112)
+    places = [
+        (24 + 8 * at, y, one) for y, row in ((112, "Check the"), (128, "old papers")) for at, one in enumerate(row)
+    ]
+    for look, (x, y, character) in enumerate(places):
+        screen = native_screen(paint(picture, fixed(character), x, y).copy())
+        seen.append(reader.read(NoPackObservation("unknown"), Picture(screen, 4 * look)))
+    assert [one.menu for one in seen] == [None] * len(places)
+    assert seen[-1].dialogue == "Check the old papers"
