@@ -171,7 +171,15 @@ def chapter(facts: GameFacts) -> Chapter:
             _WAREHOUSE: {(12, 8): "director"},
             "DRAGONS_DEN_B1F": {(35, 16): "Dragon Fang"},
         },
-        scene_maps=("ROUTE_43_GATE", "MAHOGANY_MART_1F", _B3F, "DRAGON_SHRINE", *rooms.values(), "LANCES_ROOM"),
+        scene_maps=(
+            "ROUTE_43_GATE",
+            "MAHOGANY_MART_1F",
+            _B3F,
+            "DRAGON_SHRINE",
+            *rooms.values(),
+            "LANCES_ROOM",
+            "HALL_OF_FAME",
+        ),
         league_doors={
             **{room: f"{name} is beaten" for name, room in rooms.items()},
             "LANCES_ROOM": "the League has been won or lost",
