@@ -83,6 +83,7 @@ class PokemonGame(Game[Observation]):
     def load(self) -> None:
         for pack in self._reader.library.packs:
             pack.load()
+        self._reader.libraries.others(self._reader.library)
 
     def judge(self, screen: Screen) -> float:
         return self._reader.judge(screen)

@@ -26,7 +26,7 @@ _LINE_PIXELS, _LETTER_PIXELS = 28, 18
 
 def annotate(screen: Screen, seen: Observation, reader: ScreenReader) -> Pixels:
     """Return the screen enlarged, with what was read drawn over it and a caption and legend below, in BGR."""
-    classification = Classification(screen, reader.library)
+    classification = reader.classify(screen)
     picture = np.zeros((HEIGHT * ZOOM + 2 * _LINE_PIXELS, WIDTH * ZOOM, 3), np.uint8)
     picture[: HEIGHT * ZOOM] = screen.picture.repeat(ZOOM, axis=0).repeat(ZOOM, axis=1)
     _draw_ground(picture[: HEIGHT * ZOOM], seen)

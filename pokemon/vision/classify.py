@@ -15,7 +15,7 @@ import numpy as np
 from calibration.screen import Screen
 from calibration.shading import UNSURE
 from pokemon.observation import Observation
-from pokemon.symbols import BAR_CELLS, CURSOR, DECORATION, PICTURE, Grid, spell
+from pokemon.symbols import BAR_CELLS, CURSOR, DECORATION, HORIZONTAL, PICTURE, TOP_LEFT, Grid, spell
 from pokemon.vision.atlas import UNSEEN
 from pokemon.vision.boxes import is_displaced, with_left_sides, with_right_sides
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes, find_changed_tile
@@ -33,6 +33,7 @@ _MIN_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
 _MAX_LOST_COLUMNS = 3  # a box that does not start in the first column starts after the fourth
 _MIN_FAMILIAR_SHARE, _MIN_FAMILIAR_KINDS = 0.4, 3
 _MIN_MENU_WORDS = 2
+_MIN_MAP_KINDS, _MIN_MAP_SHARE = 4, 0.7  # of known tiles
 _MAX_LANDMARKS_BY_CHANCE = 4  # corners of sprites
 _BETWEEN_LABELS = re.compile(f"[{DECORATION}]|  ")
 _WITHOUT_BARS = str.maketrans(dict.fromkeys(BAR_CELLS, PICTURE))
@@ -58,7 +59,7 @@ class Classification:
         substitutes: Substitutes | None = None,
         changed: ChangedTile | None = None,
     ) -> None:
-        self._screen, self._library = screen, library
+        self._screen, self.library = screen, library
         self._shades = darkness(screen) if library.ranked else screen.shades
         substitutes = (substitutes or {}) | (changed.substitutes if changed else {})
         self._tiler = library.tiler
@@ -90,7 +91,7 @@ class Classification:
         at_rest = self._tiler.cut_at(self._screen, self.tiling.tones, ALIGNED)
         tilings = [self.tiling] if self.tiling.offset == ALIGNED else [at_rest, self.tiling]
         for tiling in tilings:
-            mend_coloured_ink(tiling, self._screen, self._library)
+            mend_coloured_ink(tiling, self._screen, self.library)
         self.tiling = max(tilings, key=lambda tiling: tiling.landmarks)
         self.tilings = [self.tiling]
 
@@ -126,7 +127,7 @@ class Classification:
     def _scenery_tile(self, row: int, column: int) -> int | None:
         """Return the id of the scenery tile at this cell, if it is one that can be drawn in place of a digit."""
         picture = int(self.tiling.pictures[row, column])
-        is_plain = self._library.is_flat[picture]  # in a battle, that may be any part of the enemy's picture
+        is_plain = self.library.is_flat[picture]  # in a battle, that may be any part of the enemy's picture
         return None if is_plain else self.pack.first_tile_ids.get(picture)
 
     @cached_property
@@ -158,9 +159,22 @@ class Classification:
         return len(set(self.tiling.pictures[self.tiling.patterned].tolist()) - {UNKNOWN})
 
     @property
+    def is_in_play(self) -> bool:
+        """Whether a box or a map with the player on it shows that the screen is of this generation."""
+        if self.writing and self.grid and any(TOP_LEFT + HORIZONTAL in row for row in self.grid):
+            return True
+        has_map = self.views and self.known_kinds >= _MIN_MAP_KINDS
+        return bool(has_map and self.player and self.known_share >= _MIN_MAP_SHARE)
+
+    @property
+    def is_distinctive(self) -> bool:
+        """Whether the screen is read as a map, the title or a named screen, and not just as some letters."""
+        return self.is_in_play or bool(self.writing and (self.writing.scene == "title" or self.writing.screen))
+
+    @property
     def is_faded(self) -> bool:
         """Whether the screen is blank, or has lost shades as in a fade."""
-        if self._library.ranked and self.views:
+        if self.library.ranked and self.views:
             return self.views[0].lighting != "normal"
         return self.tiling.tones in ("two", "pale")
 
@@ -179,7 +193,7 @@ class Classification:
         """The observation for a screen with no text or map: `transition` if it is blank or a faded known one, else
         `unknown`.
         """
-        faded = self._library.tiler.cut_as_faded(self._screen)
+        faded = self.library.tiler.cut_as_faded(self._screen)
         passing = not self.tiling.patterned.any() or any(map(_is_familiar, chain([self.tiling], faded)))
         return Observation("transition" if passing else "unknown", text=NO_TEXT)
 
@@ -223,7 +237,7 @@ class Classification:
 
     @cached_property
     def _is_pitch_dark(self) -> bool:
-        return self._library.ranked and is_pitch_dark(self._screen, has_banner=is_under_banner(self.tiling))
+        return self.library.ranked and is_pitch_dark(self._screen, has_banner=is_under_banner(self.tiling))
 
     @property
     def player_in_the_dark(self) -> Likeness | None:
@@ -233,7 +247,7 @@ class Classification:
     @property
     def player_on_flat_sea(self) -> Likeness | None:
         """The player's sprite, if it is surfing at a moment when all the water in view is one colour."""
-        is_flat = self._library.ranked and not self.writing and self.tiling.landmarks <= _MAX_LANDMARKS_BY_CHANCE
+        is_flat = self.library.ranked and not self.writing and self.tiling.landmarks <= _MAX_LANDMARKS_BY_CHANCE
         return self.player if is_flat and self.player and self.player.role == "surf" else None
 
     def find_changed_tile(self, *, at_rest: bool) -> ChangedTile | None:

@@ -84,7 +84,7 @@ class Identity:
             self._see_title(classification, frame)
             return
         self.candidates, self._name_rows, self._title_is_genuine = classification.packs, b"", False
-        if classification.writing and self.game_on_screen is None:
+        if classification.writing and (self.game_on_screen is None or classification.library.ranked):
             self.unsupported |= _is_in_another_language(classification.writing, classification.packs)
 
     def count_frames(self, classification: Classification, elapsed: int, *, was_read: bool) -> None:
@@ -105,6 +105,9 @@ class Identity:
         # As one logo bounces in it can lie as another does, but the rest of the picture is then unknown.
         if steady_frames >= _AT_REST_FRAMES or classification.known_share == 1:
             self.candidates = classification.packs
+        if classification.library.ranked:  # sprites and changing palettes spoil tiles of these titles
+            self.unsupported = False
+            return
         patterned = tiling.patterned[_NAME_ROWS]
         foreign = patterned & ~classification.pack.knows.take(tiling.pictures[_NAME_ROWS])
         if tiling.offset != ALIGNED or np.count_nonzero(patterned & ~foreign) < _MIN_LOGO_TILES:

@@ -170,10 +170,17 @@ class Library:
         return [self.packs[number] for number in ranked if not beaten[number]]
 
 
+def games_by_generation(state_dir: Path | None) -> list[list[str]]:
+    """Return the games that have a pack, shipped or the user's, in a list for each generation."""
+    found = packs.games(state_dir)
+    ordered = sorted(found, key=[*_USUAL_FIRST, *found].index)
+    groups = ([game for game in ordered if generation_of(game) is generation] for generation in generations())
+    return [group for group in groups if group]
+
+
 def load_library(games: Sequence[str] | None, state_dir: Path | None) -> Library:
-    """Return a library of these games' packs, or with None of all the first generation's, shipped or the user's."""
-    found = [game for game in packs.games(state_dir) if generation_of(game) is generations()[0]]
-    games = games or sorted(found, key=[*_USUAL_FIRST, *found].index)
+    """Return a library of these games' packs, or with None of all the first generation's."""
+    games = games or games_by_generation(state_dir)[0]
     paths = (packs.pack_file(game, FILE, state_dir) for game in games)
     return _library(tuple((path, path.stat().st_mtime_ns) for path in paths), state_dir)
 

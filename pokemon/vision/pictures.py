@@ -19,7 +19,6 @@ from calibration.window_choice import RECOGNISED
 from common.errors import BadInput
 from hal.frame import Frame
 from pokemon.observation import Observation
-from pokemon.vision.classify import Classification
 from pokemon.vision.reader import ScreenReader, anchoring
 from pokemon.vision.stills import Still, read_in_place, read_still
 from vision.media import Size, decoded, load, picture_size
@@ -79,7 +78,7 @@ class PictureBatch:
 
     def _is_anchored(self, screen: Screen) -> bool:
         """Return whether a box or the player's sprite confirms that the screen is cropped in the right place."""
-        return anchoring(Classification(screen, self._reader.library)) == 1
+        return anchoring(self._reader.classify(screen)) == 1
 
     def _read_elsewhere(self, frame: Frame, size: Size) -> Still:
         """Read a picture that does not fit the batch's crop: with the crop of the last such picture, or else on its

@@ -8,11 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from calibration.screen import Screen
+from calibration.window_choice import CONFIRMED, RECOGNISED
 from pokemon.observation import Observation
 from pokemon.symbols import CURSOR, TEXT_BOX_TOP, TOP_LEFT
 from pokemon.vision.classify import Classification
+from pokemon.vision.libraries import Libraries
 from pokemon.vision.overworld import describe, describe_darkness, whereabouts
-from pokemon.vision.pack import load_library
+from pokemon.vision.pack import Library
 from pokemon.vision.people import map_explains_faint_matches
 from pokemon.vision.scenery import Fit
 from pokemon.vision.sprites import PLAYER_TOP, SURE_WINDOWS, Likeness
@@ -21,6 +23,7 @@ from vision.tiles import ALIGNED
 
 # The range of `judge`'s score for each kind of offset. The layout decides where in the range a screen falls.
 _ALIGNED_SCORES, _SCROLLED_SCORES, _SHAKEN_SCORES = (0.6, 1.0), (0.25, 0.75), (0.2, 0.3)
+_UNRIVALLED_VERDICTS = 40
 _KINDS_BEYOND_CHANCE = 5  # any straight edge is a known tile or two
 _UNANCHORED_SCREENS = (
     None,
@@ -35,18 +38,25 @@ class ScreenReader:
     """Reads single screens with the packs of `games`, or by default all packs, both shipped and in `state_dir`."""
 
     def __init__(self, games: Sequence[str] | None = None, state_dir: Path | None = None) -> None:
-        self.library = load_library(games, state_dir)
+        self.libraries = Libraries(games, state_dir)
+        self.library = self._judging = self.libraries.first
+        self._unrivalled = 0  # verdicts that are left to the last library that gave a good one
+
+    def classify(self, screen: Screen) -> Classification:
+        """Match the screen with the packs of the generation that it is from."""
+        own = Classification(screen, self.library)
+        return self.libraries.rival(screen, own) or own
 
     def read(self, screen: Screen) -> Observation:
         """Return what the screen shows, leaving out whatever one picture cannot settle."""
-        classification = Classification(screen, self.library)
+        classification = self.classify(screen)
         if player := classification.player_in_the_dark:
             return classification.named(describe_darkness(classification.pack, player))
         is_suspect = not classification.writing and (
             not classification.fit or classification.fit.wrong or classification.repeats_an_unknown_tile
         )
         if is_suspect and (changed := classification.find_changed_tile(at_rest=True)):
-            classification = Classification(screen, self.library, changed=changed)
+            classification = Classification(screen, classification.library, changed=changed)
         if classification.writing and _is_in_doubt(classification.writing, classification):
             return Observation("unknown", text=classification.writing.text)
         fit = classification.fit
@@ -64,14 +74,26 @@ class ScreenReader:
         """Score from 0 to 1 how well a screen was cropped from its capture: are its tiles known, and in their right
         places?
         """
-        classification = Classification(screen, self.library, strays=False)
-        if not classification.known_share:
-            return 0.0
-        off_grid = _SHAKEN_SCORES if classification.shaken else _SCROLLED_SCORES
-        low, high = _ALIGNED_SCORES if classification.tiling.offset == ALIGNED else off_grid
-        low, high = _SHAKEN_SCORES if classification.displaced else (low, high)
-        variety = min(1.0, classification.known_kinds / _KINDS_BEYOND_CHANCE)
-        return classification.known_share * variety * (low + (high - low) * _layout(classification))
+        library, self._unrivalled = self._judging, self._unrivalled - 1
+        score = _score(screen, library)
+        for other in self.libraries.others(library) if score < CONFIRMED and self._unrivalled < 0 else ():
+            if (rival := _score(screen, other)) > max(score, RECOGNISED):
+                score, library = rival, other
+        if score >= CONFIRMED:
+            self._judging, self._unrivalled = library, _UNRIVALLED_VERDICTS
+        return score
+
+
+def _score(screen: Screen, library: Library) -> float:
+    """Return `judge`'s score by one generation's packs."""
+    classification = Classification(screen, library, strays=False)
+    if not classification.known_share:
+        return 0.0
+    off_grid = _SHAKEN_SCORES if classification.shaken else _SCROLLED_SCORES
+    low, high = _ALIGNED_SCORES if classification.tiling.offset == ALIGNED else off_grid
+    low, high = _SHAKEN_SCORES if classification.displaced else (low, high)
+    variety = min(1.0, classification.known_kinds / _KINDS_BEYOND_CHANCE)
+    return classification.known_share * variety * (low + (high - low) * _layout(classification))
 
 
 def _places_the_player(fit: Fit) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from calibration.colour_reader import ColourReader
 from calibration.lattice import MIN_VISIBLE, lattice_candidates
 from calibration.profile import Geometry, Optics
 from calibration.recovery import POOR_FIT, recover
@@ -94,10 +95,18 @@ def read_in_place(picture: Callable[[], Pixels], geometry: Geometry, screen: Scr
     if uncertain_fraction(screen) > (reasons.BLURRED if has_gaps else POOR_FIT):
         tiling = reader.library.tiler.cut(screen)[0]
         offset = tiling.offset if tiling.landmarks >= _MIN_TILES_FOR_OFFSET else ALIGNED
-        restored = restore(picture(), geometry, _Tiles(reader.library, offset))
+        restored = _restored(picture(), geometry, _Tiles(reader.library, offset))
         if restored.worth > tiling.landmarks:
             return _read(restored.screen, geometry, reader, restored)
     return still
+
+
+def _restored(picture: Pixels, geometry: Geometry, tiles: _Tiles) -> Restored:
+    """Restore the shades of a blurred picture, and let its true colours be recovered if they are asked for."""
+    restored = restore(picture, geometry, tiles)
+    return replace(
+        restored, screen=ColourReader().on_demand(restored.screen, Frame(picture, "bgr"), geometry, Optics())
+    )
 
 
 def _read(screen: Screen, geometry: Geometry, reader: ScreenReader, restored: Restored | None = None) -> Still:
@@ -121,7 +130,7 @@ def _read_by_its_sides(picture: Pixels, reader: ScreenReader) -> Still:
         return Still(Observation("unknown"), reasons.NO_LATTICE)
     still = read_in_place(lambda: picture, finding.geometry, screen, reader)
     is_sure = finding.framed or _is_centred(finding.geometry) or still.seen.scene == "transition"
-    if is_sure or anchoring(Classification(still.screen or screen, reader.library)) == 1:
+    if is_sure or anchoring(reader.classify(still.screen or screen)) == 1:
         return still
     return replace(still, seen=Observation("unknown"), reason=still.reason or reasons.NO_EDGES)
 
@@ -147,16 +156,16 @@ def _read_around(picture: Pixels, landmarks: Landmarks, reader: ScreenReader) ->
     if not windows:
         return Still(Observation("unknown"), reasons.NO_EDGES)
     leader, framed = windows[0]
-    restored = restore(picture, leader, _Tiles(reader.library, landmarks.offset_in(leader)))
-    classification = Classification(restored.screen, reader.library)
+    restored = _restored(picture, leader, _Tiles(reader.library, landmarks.offset_in(leader)))
+    classification = reader.classify(restored.screen)
     if anchoring(classification) == 1 or (framed and not classification.displaced):
         return _read(restored.screen, leader, reader, restored)
     if fills:
         windows += _windows(picture, landmarks)
-    anchored = _anchored([window for window, _ in windows], restored.screen, classification, reader.library)
+    anchored = _anchored([window for window, _ in windows], restored.screen, classification)
     if len(anchored) == 1:
         if anchored[0] is not leader:
-            restored = restore(picture, anchored[0], _Tiles(reader.library, landmarks.offset_in(anchored[0])))
+            restored = _restored(picture, anchored[0], _Tiles(reader.library, landmarks.offset_in(anchored[0])))
         return _read(restored.screen, anchored[0], reader, restored)
     still = _read(restored.screen, leader, reader, restored)
     if still.seen.scene == "title" or framed or (not anchored and _is_centred(leader)):
@@ -174,9 +183,7 @@ def _is_centred(window: Geometry) -> bool:
     return min(window.left, window.top) > -1 and max(abs(window.left - right), abs(window.top - bottom)) < _OFF_CENTRE
 
 
-def _anchored(
-    windows: list[Geometry], screen: Screen, classification: Classification, library: Library
-) -> list[Geometry]:
+def _anchored(windows: list[Geometry], screen: Screen, classification: Classification) -> list[Geometry]:
     """Return those candidate crops (`windows`) in which a text box or the player lies where the game draws it.
 
     `screen` and `classification` are those of the first crop.
@@ -191,7 +198,9 @@ def _anchored(
         if np.count_nonzero(((moved <= -TILE) | (moved >= (HEIGHT, WIDTH))).any(axis=1)) > _MAX_LEFT_OUT:
             continue
         shifted = (
-            classification if window is leader else Classification(screen.moved(right, down), library, strays=False)
+            classification
+            if window is leader
+            else Classification(screen.moved(right, down), classification.library, strays=False)
         )
         strength = anchoring(shifted)
         if strength == 1:

@@ -16,12 +16,13 @@ from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes
 from pokemon.vision.classify import Classification
 from pokemon.vision.drift import Drift
 from pokemon.vision.identity import Identity
+from pokemon.vision.libraries import Libraries
 from pokemon.vision.overworld import describe, describe_darkness, whereabouts
-from pokemon.vision.pack import Pack, load_library
+from pokemon.vision.pack import Pack
 from pokemon.vision.people import narrowed
 from pokemon.vision.scenery import MAX_POSITIONS, Fit, View, join
-from pokemon.vision.sprites import Likeness
 from pokemon.vision.sparkle import SparkleWatch
+from pokemon.vision.sprites import Likeness
 from pokemon.vision.trail import MIN_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
 from vision.grid import NO_TEXT
 from vision.observation import UNREADABLE_SCENES, Scene
@@ -33,6 +34,7 @@ _SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after i
 _PEOPLE_ARRIVE_FRAMES = 16  # in Generation II, a map fades in before its people are drawn
 _AT_REST_FRAMES = 10  # a scrolling map moves every other frame, and waves every 20
 _BLINK_FRAMES = 40  # a keyboard's sprite cursor shows for 4 frames in 8, and slow looks can miss it several times
+_RIVAL_EVERY_FRAMES = 12
 _MAX_SUBSTITUTES = 64  # eight spoilings of the water, with all its frames
 
 UNSUPPORTED = Observation("unknown", ScreenName.UNSUPPORTED)
@@ -45,7 +47,9 @@ class Tracker:
     """
 
     def __init__(self, game: str | None = None, state_dir: Path | None = None) -> None:
-        self._library = load_library([game] if game else None, state_dir)
+        self._libraries = Libraries([game] if game else None, state_dir)
+        self._library = self._libraries.first
+        self._rival_due_at = 0  # from when another generation's packs may be tried
         self._pack: Pack | None = self._library.packs[0] if game else None
         self._identity = Identity(self._library, told=game is not None)
         self._trail = Trail()
@@ -117,6 +121,8 @@ class Tracker:
             if screen is not self._screen or not self._classification:
                 self._classification, self._shown_at, self._searched = self._classify(screen), frame, None
             self._screen = screen
+            if frame >= self._rival_due_at:
+                self._classification = self._by_its_generation(self._classification, screen, frame)
             self._seen = self._read(self._classification, screen, frame, elapsed)
         if self._classification:
             self._identity.see(self._classification, frame)
@@ -131,11 +137,23 @@ class Tracker:
             self._seen = replace(self._seen, game=self._identity.game)
         if self._seen.scene not in UNREADABLE_SCENES:
             self._recognised_at, self._recognised = frame, self._seen.scene
+        if self._seen.map_id is not None:
+            self._rival_due_at = frame + _MAX_TRANSITION_FRAMES
         if self._seen.scene in ("dialogue", "menu"):
             self._sprites_due_at = frame + _SPRITES_RETURN_FRAMES
         if self._pack and (release := self._pack.facts.release).has_shinies:
             return self._sparkles.see(self._seen, screen, pictures_move=release.pictures_move)
         return self._seen
+
+    def _by_its_generation(self, own: Classification, screen: Screen, frame: int) -> Classification:
+        """Return the screen's classification, first changing to another generation's packs if they read it better."""
+        self._rival_due_at = frame + _RIVAL_EVERY_FRAMES
+        if not (rival := self._libraries.rival(screen, own)):
+            return own
+        expected, self._identity = self._identity.expected, Identity(rival.library, told=False)
+        self._library, self._pack, self._identity.expected = rival.library, None, expected
+        self._trail, self._substitutes = Trail(), {}
+        return rival
 
     def _classify(self, screen: Screen, changed: ChangedTile | None = None) -> Classification:
         return Classification(
@@ -188,7 +206,6 @@ class Tracker:
             self._trail.lose_sight(elapsed)
         if self._seen.scene not in UNREADABLE_SCENES:
             self._stillness = Stillness()
-        self._sparkles = SparkleWatch()
         recent = self._recognised_at is not None and frame - self._recognised_at <= _MAX_TRANSITION_FRAMES
         scene = "transition" if recent else classification.unreadable.scene
         if self._stillness.has_stopped(classification.tiling, frame):
