@@ -18,7 +18,7 @@ _TITLE_SHEETS = {
     "TitleScreenGFX2": [(0, 1, 2, 3)],
     "TitleLogoGFX": [(3, 1, 0, 2), (3, 0, 1, 2)],
 }
-_BANNER_TILES = 14
+_BANNER_TILES, _COPYRIGHT_TILES = 14, 29
 _SPRITE_ROW_BYTES, _TILES_PER_FRAME, _FRAME_BYTES = 6, 4, 64
 _FRAMES_BY_KIND = {1: 6, 2: 3, 3: 1}  # it walks, turns or keeps still
 _BOY_CYCLING, _SURFING_PIKACHU, _GIRL, _GIRL_CYCLING = 0x02, 0x34, 0x60, 0x61
@@ -41,6 +41,7 @@ def read_art(data: bytes, facts: GameFacts) -> Art:
         if label in rom.record.rom
         for order in orders
     ]
+    title.append(rom.tiles(rom.at("CopyrightGFX"), _COPYRIGHT_TILES))
     banner = rom.tiles(rom.at("MapEntryFrameGFX"), _BANNER_TILES) if "MapEntryFrameGFX" in rom.record.rom else None
     palettes = Palettes({tileset: read_recolourings(rom, tileset) for tileset in facts.tilesets})
     return Art(glyphs, scenery, [*_sprites(rom), *_icons(rom)], np.concatenate(title), palettes, banner)

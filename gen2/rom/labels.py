@@ -42,6 +42,7 @@ _OFFSETS: dict[str, tuple[int | None, ...]] = {
     "NamingScreenGFX_UnderLine": (0x01223A, 0x01223A, 0x011E6D),
     "TimeSetUpArrowGFX": (0x0908CC, 0x0908CC, 0x090903),
     "MapEntryFrameGFX": (None, None, 0x0F9344),
+    "CopyrightGFX": (0x0E4000, 0x0E4000, 0x0E4000),
     "TitleScreenGFX1": (0x098000, 0x098000, None),
     "TitleScreenGFX2": (0x098476, 0x098498, None),
     "TitleLogoGFX": (None, None, 0x10F326),

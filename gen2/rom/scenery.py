@@ -35,7 +35,7 @@ _GREEN, _WATER, _YELLOW, _BROWN, _ROOF = range(2, 7)
 _RECOLOURINGS: dict[int, tuple[Recolouring, ...]] = {
     _WATER: ((1, 1, 2, 3), (2, 1, 2, 3)),
     _YELLOW: ((1, 1, 2, 3), (1, 0, 2, 3)),
-    _ROOF: ((1, 0, 2, 3), (0, 1, 3, 2), (0, 1, 3, 3)),
+    _ROOF: ((1, 0, 2, 3), (0, 1, 3, 2), (0, 1, 3, 3), (0, 1, 1, 3)),
 }
 # Crystal gives some tilesets palettes of their own, of which these do not run from light to dark.
 _UNORDERED: dict[str, dict[int, tuple[Recolouring, ...]]] = {

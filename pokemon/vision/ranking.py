@@ -35,6 +35,9 @@ BANNER_TOP = 14 * TILE  # a place's name covers the screen from here down, and d
 
 # Of blue, green and red. Blue counts for more than in luma, by which deep water is darker than its own outline.
 _WEIGHTS = np.array([[0.2, 0.5, 0.3]])
+_SAME_COLOUR = 15  # in each channel: under two of the console's steps
+_NOISE = 4  # in lightness
+_PIXEL_NUMBERS = np.arange(HEIGHT * WIDTH, dtype=np.int16)
 _MIN_BLACK = 192  # the darkness from which a flat tile is ink
 _MIN_PITCH, _MIN_PITCH_SHARE = 224, 0.9  # a darkness, and how much of the screen has it
 _SHADE_OF_LEVEL = np.array([0, 1, 3], np.uint8).take(range(256), mode="clip")
@@ -50,7 +53,37 @@ _MAX_RIVAL_UNKNOWN = 8  # a sprite covers more tiles at one offset than at anoth
 @lru_cache(maxsize=2)
 def darkness(screen: Screen) -> Pixels:
     """Return how dark each pixel's true colour is, from 0 to 255."""
-    return cast(Pixels, cv2.bitwise_not(cv2.transform(screen.colours, _WEIGHTS)))
+    colours = screen.colours
+    lightness = cv2.transform(colours, _WEIGHTS)
+    if screen.true_colours is None:  # plain samples, as when calibration tries a crop
+        return cast(Pixels, cv2.LUT(lightness, _darkness_of_peaks(lightness)))
+    pixel_of = np.full(256, -1, np.int16)
+    pixel_of[lightness.ravel()] = _PIXEL_NUMBERS
+    palette = colours.reshape(-1, 3)[pixel_of[pixel_of >= 0]]
+    return cast(Pixels, cv2.LUT(lightness, _darkness_table(palette.tobytes())))
+
+
+def _darkness_of_peaks(lightness: Pixels) -> Pixels:
+    """Return the darkness for each lightness of a noisy picture: that of the nearest peak of its histogram."""
+    bell = cv2.getGaussianKernel(6 * _NOISE + 1, _NOISE).ravel()
+    counts = np.convolve(np.bincount(lightness.ravel(), minlength=256), bell, "same")
+    around = np.pad(counts, 1)
+    peaks = np.flatnonzero((counts > around[:-2]) & (counts >= around[2:]))
+    return cast(Pixels, ~peaks[abs(np.arange(256)[:, None] - peaks).argmin(axis=1)].astype(np.uint8))
+
+
+@lru_cache(maxsize=64)
+def _darkness_table(palette: bytes) -> Pixels:
+    """Return the darkness for each lightness, given the colours in view.
+
+    Colours that are nearly the same get one darkness, since a capture's noise can split a colour in two.
+    """
+    colours = np.frombuffer(palette, np.uint8).reshape(-1, 1, 3)
+    lightness, table = cv2.transform(colours, _WEIGHTS).ravel(), ~np.arange(256, dtype=np.uint8)
+    is_near = abs(colours.astype(np.int16) - colours[:, 0]).max(axis=2) <= _SAME_COLOUR
+    for own, first in zip(lightness, lightness[is_near.argmax(axis=1)], strict=True):
+        table[own] = table[first]
+    return table
 
 
 def ranked_tiles(tiles: Pixels) -> Pixels:
@@ -136,8 +169,7 @@ class RankingTiler(Tiler):
         """
         if np.count_nonzero(darkness(screen) >= _MIN_BLACK) < _MIN_NEGATIVE_SHARE * HEIGHT * WIDTH:
             return None
-        negatives = (np.roll(~screen.colours, shift, axis=1) for shift in (_NEGATIVE_SCROLL, 0))
-        cuts = (self.cut_at(Screen(screen.shades, one), "three", ALIGNED) for one in negatives)
+        cuts = (self.cut_at(_negative(screen, shift), "three", ALIGNED) for shift in (_NEGATIVE_SCROLL, 0))
         page, rest = sorted(cuts, key=lambda cut: -np.count_nonzero(self.is_writing.take(cut.pictures)))
         letters = self.is_writing.take(rest.pictures) & (page.pictures == UNKNOWN)
         page.pictures[letters] = rest.pictures[letters]
@@ -154,6 +186,12 @@ class RankingTiler(Tiler):
     def cut_despite_a_changed_tile(self, screen: Screen) -> Iterator[list[Tiling]]:
         """Yield nothing, since no game that is read this way is known to corrupt its tiles."""
         return iter(())
+
+
+def _negative(screen: Screen, shift: int) -> Screen:
+    """Return the screen with its colours inverted, and moved this many pixels to the right."""
+    colours = np.roll(~screen.colours, shift, axis=1)
+    return Screen(screen.shades, colours, true_colours=lambda: (colours, None))
 
 
 @lru_cache(maxsize=2)
