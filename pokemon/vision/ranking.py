@@ -36,7 +36,7 @@ BANNER_TOP = 14 * TILE  # a place's name covers the screen from here down, and d
 # Of blue, green and red. Blue counts for more than in luma, by which deep water is darker than its own outline.
 _WEIGHTS = np.array([[0.2, 0.5, 0.3]])
 _SAME_COLOUR = 15  # in each channel: under two of the console's steps
-_NOISE = 4  # in lightness
+_MAX_COLOURS, _NOISE = 40, 4  # that a screen has, and the spread of a sample's lightness
 _PIXEL_NUMBERS = np.arange(HEIGHT * WIDTH, dtype=np.int16)
 _MIN_BLACK = 192  # the darkness from which a flat tile is ink
 _MIN_PITCH, _MIN_PITCH_SHARE = 224, 0.9  # a darkness, and how much of the screen has it
@@ -55,12 +55,12 @@ def darkness(screen: Screen) -> Pixels:
     """Return how dark each pixel's true colour is, from 0 to 255."""
     colours = screen.colours
     lightness = cv2.transform(colours, _WEIGHTS)
-    if screen.true_colours is None:  # plain samples, as when calibration tries a crop
-        return cast(Pixels, cv2.LUT(lightness, _darkness_of_peaks(lightness)))
     pixel_of = np.full(256, -1, np.int16)
     pixel_of[lightness.ravel()] = _PIXEL_NUMBERS
     palette = colours.reshape(-1, 3)[pixel_of[pixel_of >= 0]]
-    return cast(Pixels, cv2.LUT(lightness, _darkness_table(palette.tobytes())))
+    is_noisy = len(palette) > _MAX_COLOURS  # plain samples, as when calibration tries a crop
+    table = _darkness_of_peaks(lightness) if is_noisy else _darkness_table(palette.tobytes())
+    return cast(Pixels, cv2.LUT(lightness, table))
 
 
 def _darkness_of_peaks(lightness: Pixels) -> Pixels:
@@ -169,7 +169,8 @@ class RankingTiler(Tiler):
         """
         if np.count_nonzero(darkness(screen) >= _MIN_BLACK) < _MIN_NEGATIVE_SHARE * HEIGHT * WIDTH:
             return None
-        cuts = (self.cut_at(_negative(screen, shift), "three", ALIGNED) for shift in (_NEGATIVE_SCROLL, 0))
+        negatives = (np.roll(~screen.colours, shift, axis=1) for shift in (_NEGATIVE_SCROLL, 0))
+        cuts = (self.cut_at(Screen(screen.shades, one), "three", ALIGNED) for one in negatives)
         page, rest = sorted(cuts, key=lambda cut: -np.count_nonzero(self.is_writing.take(cut.pictures)))
         letters = self.is_writing.take(rest.pictures) & (page.pictures == UNKNOWN)
         page.pictures[letters] = rest.pictures[letters]
@@ -186,12 +187,6 @@ class RankingTiler(Tiler):
     def cut_despite_a_changed_tile(self, screen: Screen) -> Iterator[list[Tiling]]:
         """Yield nothing, since no game that is read this way is known to corrupt its tiles."""
         return iter(())
-
-
-def _negative(screen: Screen, shift: int) -> Screen:
-    """Return the screen with its colours inverted, and moved this many pixels to the right."""
-    colours = np.roll(~screen.colours, shift, axis=1)
-    return Screen(screen.shades, colours, true_colours=lambda: (colours, None))
 
 
 @lru_cache(maxsize=2)

@@ -79,3 +79,12 @@ def test_a_night_is_not_pitch_dark_and_a_cave_with_a_sprite_is():
     cave = np.zeros((144, 160, 3), np.uint8)
     cave[60:76, 64:80] = 200
     assert is_pitch_dark(screen_of(cave))
+
+
+@pytest.mark.parametrize("noise", ["split", "scattered"])
+def test_tiles_are_known_through_noise_in_the_colours(noise):
+    kinds = np.random.default_rng(3).integers(len(BANNER), KINDS, (18, 20))
+    picture, luck = PALETTES[0][TILES[kinds]].transpose(0, 2, 1, 3, 4).reshape(144, 160, 3), np.random.default_rng(4)
+    errors = luck.integers(0, 2, (144, 160, 1)) * 7 if noise == "split" else luck.integers(-6, 7, (144, 160, 1))
+    (tiling,) = TILER.cut(screen_of((picture + errors).astype(np.uint8)))
+    assert (tiling.pictures == NUMBERS[kinds]).all()
