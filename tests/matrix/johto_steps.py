@@ -136,7 +136,8 @@ def _stand_before(game, place, x, y, direction):
     if game.map != place:
         _travel(game, place)
     _travel(game, place, target_x=x - dx, target_y=y - dy)
-    game.call("press_button", None, button=direction)
+    if game.seen.player.facing != direction:  # a second press would ride into a waterfall or a whirlpool
+        game.call("press_button", None, button=direction)
     assert game.place == (place, x - dx, y - dy)
 
 
