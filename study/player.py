@@ -152,6 +152,8 @@ class Player:
 
     async def _attempt(self, step: Step) -> None:
         caller, team = self._caller, self._team
+        self._answers.clear()
+        await self._answer()  # a question that can come anywhere may have stopped the last attempt
         self._answers = deque(step.answers)
         if step.train and step.until:
             await self._train(step, step.until.level or 1)

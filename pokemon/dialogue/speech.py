@@ -81,6 +81,9 @@ def read_on(session: PokemonSession, answered: Observation | None = None) -> Obs
             raise Stop("interrupted", reason, cause="question")
         if seen.scene == "title":
             changes(session, Button.A)
+        elif seen.scene in ("transition", "unknown") and (button := session.story.credits_button):
+            session.tap(button)
+            session.wait_until(lambda seen: seen.scene not in ("transition", "unknown"), EMPTY_BOX_FRAMES)
         elif in_credits and session.screen.still_frames >= EMPTY_BOX_FRAMES:  # their last picture waits for a press
             changes(session, Button.B, EMPTY_BOX_FRAMES)
         elif _awaits_press(session, answered) and (seen.prompt or not evolving or seen.dialogue != evolving):

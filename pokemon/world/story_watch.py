@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from autopilot.follower import FinishedAction, Follower
+from hal.buttons import Button
 from pokemon.facts import GameFacts, MapObject, Square, Swap
 from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
@@ -56,6 +57,15 @@ class StoryWatch(Follower):
     @property
     def plot(self) -> Plot:
         return plot(self._observer.facts)
+
+    @property
+    def credits_button(self) -> Button | None:
+        """The button to keep pressing, if credits that need it may be rolling: after the League or the last battle."""
+        if not (facts := self._observer.known_facts):
+            return None
+        tables = story_tables(facts)
+        last = facts.map_named.get(tables.last_battle_map or "")
+        return tables.credits_button if self.in_ceremony or (last and self.has_fought_here(last.id)) else None
 
     def happened(self, key: str) -> bool | None:
         return self.record.happened(self.plot, key)
