@@ -95,16 +95,27 @@ class _NearbyWalk:
             if (goal := goal_for(Place(here.map_id, *self._square))).holds(here):
                 return here
             route, puzzle = self._route(here, goal), session.map_tracker.scenery.puzzle
+            entered_at = session.map_tracker.entered_at
             self._follower.advance([Leg(move, puzzle, puzzle) for move in route], goal)
             session.wait_until(lambda seen: not standing(seen), ENCOUNTER_FRAMES if self._may_meet_wild() else 0)
             regain_control(session, "stop")
             if session.map_tracker.messages != messages:
                 raise Stop("interrupted", Neutral("Something was said on the way."), cause="cut_scene")
+            if session.map_tracker.entered_at != entered_at:
+                self._stop_if_fallen(route)
             if self._follower.crossed:
                 return here
             if self._setbacks.failed:  # to try another way would be to feel through a maze for the agent
                 self._stop_at(route[0].over)
         raise Stop("interrupted", Neutral("The walk keeps being held up."), cause="circling")
+
+    def _stop_if_fallen(self, route: list[MapMove]) -> None:
+        """Raise Stop if this route led over a hole that looks like floor, and remember the hole."""
+        state = self._session.state
+        for spot in (move.over for move in route):
+            if looks_like_floor(state, spot) and chart(state.facts, spot.map_id).fires_underfoot(spot.square):
+                state.map_tracker.memory.bumped(spot)
+                raise Stop("interrupted", Observed(f"The floor gave way at {spot.x},{spot.y}."), cause="carried_away")
 
     def _stop_at(self, spot: Place) -> NoReturn:
         """Raise Stop for a square that cannot be entered, and remember it if it is an invisible wall."""

@@ -138,6 +138,8 @@ class MapTracker(Follower):
             if steps_apart(left, here) > 2 and (left.square in before.warps or left.square in before.slides):
                 self.memory.walked(left)
                 self.memory.warped(left, here)
+                if trapdoor := before.trapdoors.get(left.square):
+                    self.scenery.opened[left.map_id, trapdoor] = True
         known = self.memory.squares(here.map_id)
         for _, _, square in in_view(here):
             if square not in known and (spot := there.spot(*square)):
