@@ -41,7 +41,8 @@ def read_art(data: bytes, facts: GameFacts) -> Art:
         if label in rom.record.rom
         for order in orders
     ]
-    title.append(rom.tiles(rom.at("CopyrightGFX"), _COPYRIGHT_TILES))
+    notice = rom.tiles(rom.at("CopyrightGFX"), _COPYRIGHT_TILES)
+    title += [notice, 3 - notice]  # in colour it is white on black
     banner = rom.tiles(rom.at("MapEntryFrameGFX"), _BANNER_TILES) if "MapEntryFrameGFX" in rom.record.rom else None
     palettes = Palettes({tileset: read_recolourings(rom, tileset) for tileset in facts.tilesets})
     return Art(glyphs, scenery, [*_sprites(rom), *_icons(rom)], np.concatenate(title), palettes, banner)

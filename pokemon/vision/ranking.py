@@ -11,6 +11,7 @@ from typing import Literal, cast
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from calibration.screen import Screen
 from hal.frame import HEIGHT, WIDTH, Pixels
@@ -43,6 +44,8 @@ _MIN_PITCH, _MIN_PITCH_SHARE = 224, 0.9  # a darkness, and how much of the scree
 _SHADE_OF_LEVEL = np.array([0, 1, 3], np.uint8).take(range(256), mode="clip")
 _TILE_KERNEL = np.ones((TILE, TILE), np.uint8)
 _OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in ((pixels, 0), (0, pixels))))
+_SAMPLED_TILES = np.argwhere(np.indices((BANNER_TOP // TILE - 1, COLUMNS - 1)).sum(axis=0) % 4 == 0)
+_SAMPLES = tuple((TILE * _SAMPLED_TILES + np.array(_OFFSETS)[:, np.newaxis, ::-1]).transpose(2, 0, 1))  # y and x
 _MIN_BANNER_TILES, _MIN_BANNER_KINDS = 16, 3  # one of its tiles is also scenery
 _SURE_KINDS, _SURE_SHARE = 8, 0.75  # stripes and checks are known at wrong offsets too, but are of few kinds
 _MIN_NEGATIVE_SHARE, _MIN_NEGATIVE_KINDS = 0.33, 6  # of the screen that is black, and of letters
@@ -126,7 +129,7 @@ class RankingTiler(Tiler):
     def cut(self, screen: Screen, likely: Sequence[Offset] = ()) -> list[Tiling]:
         """Return the tiling with the fewest unknown tiles, then any that know as many kinds and nearly as many."""
         scored = []
-        for offset in dict.fromkeys([*likely, *_OFFSETS]):
+        for offset in self._offsets_to_try(screen, likely[0] if likely else ALIGNED):
             tiling = self.cut_at(screen, "three", offset)
             kinds = set(tiling.pictures[tiling.patterned].tolist()) - {UNKNOWN}
             has_words = offset == ALIGNED and np.count_nonzero(self.is_writing[list(kinds)]) >= _SURE_KINDS
@@ -161,6 +164,16 @@ class RankingTiler(Tiler):
             visible = np.ones(pixels.shape, np.bool_) if visible is None else visible.copy()
             visible[BANNER_TOP:] = False
         return Tiler.cut_at(self, Screen(shades, screen.picture, visible=visible), "three", offset)
+
+    def _offsets_to_try(self, screen: Screen, first: Offset) -> Iterator[Offset]:
+        """Yield `first`, and then each other offset at which about as many of a sample of tiles are known as at any."""
+        yield first
+        tiles = sliding_window_view(darkness(screen), (TILE, TILE))[_SAMPLES]
+        levels = _levels(tiles, *(extreme[_SAMPLES][..., np.newaxis, np.newaxis] for extreme in _extremes(screen)))
+        known = np.count_nonzero(self.pictures.find(fingerprint_tiles(tile_words(levels))) != UNKNOWN, axis=1)
+        for number in np.argsort(-known, kind="stable"):
+            if known[number] >= known.max() - _MAX_RIVAL_UNKNOWN and _OFFSETS[number] != first:
+                yield _OFFSETS[number]
 
     def _cut_negative(self, screen: Screen) -> Tiling | None:
         """Return the tiling of a page that is written in white on black, as the Pokédex is, or None.
