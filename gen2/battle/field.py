@@ -23,9 +23,17 @@ class Gen2Field(Field):
     theirs: Changes
     _new_side = Changes
     _mover: Changes | None = None  # the side that last used a move
+    _has_shown_menu = False  # in this battle
+
+    @property
+    def is_lesson(self) -> bool:
+        return self._has_shown_menu and not self.our_panel  # the Dude sends nobody out
 
     def see(self, seen: Observation) -> None:
         super().see(seen)
+        self._has_shown_menu = bool(self.their_panel) and (
+            self._has_shown_menu or seen.screen == ScreenName.BATTLE_MENU
+        )
         if seen.screen == ScreenName.BATTLE_MENU:
             self.ours.conditions.discard("passing")
             self.theirs.conditions.discard("passing")

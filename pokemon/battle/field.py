@@ -156,6 +156,11 @@ class Field(ABC):
         self._sent_slot, self.ours, self._is_fresh = slot, self._successor(self.ours), True
 
     @property
+    def is_lesson(self) -> bool:
+        """Whether somebody else is working the battle's menus, for long enough that they could pass for ours."""
+        return False
+
+    @property
     def our_moves(self) -> tuple[Move, ...]:
         """The moves of our Pokémon that is out, marked where they are known to be disabled or out of PP."""
         moves = self.our_panel.moves if self.our_panel else ()

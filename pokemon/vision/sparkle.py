@@ -13,7 +13,9 @@ from hal.frame import Pixels
 from pokemon.observation import Observation
 
 _ENEMY, _PLAYER = np.s_[:56, 96:152], np.s_[48:96, 16:64]  # their pictures
-# Chosen by trial, on every species
+_SKY, _TEXT = np.s_[8:40, 8:80], np.s_[108:132, 16:144]  # both are blank
+_MID_GREY = 128
+# Chosen by trial
 _MIN_CHANGE = 48  # in a channel, for a pixel to count as another colour
 _MIN_PIXELS = 6
 _MIN_LOOKS = 3  # a damaged frame makes two: as it comes, and as it goes
@@ -36,6 +38,8 @@ class SparkleWatch:
             self._is_due = not (seen.dialogue or seen.battle)
             if self._is_due:
                 self._look(screen.picture, pictures_move)
+        elif self._is_due and self._at_rest is not None and _is_flash(screen):
+            self._sparkling_looks = _MIN_LOOKS  # slow looks miss it, but it tells where sparkles match the picture
         if self._sparkling_looks >= _MIN_LOOKS and seen.battle and seen.battle.enemy:
             return replace(seen, battle=replace(seen.battle, enemy=replace(seen.battle.enemy, shiny=True)))
         return seen
@@ -49,6 +53,11 @@ class SparkleWatch:
         before, now = self._at_rest[_ENEMY], picture[_ENEMY]
         if _differ(last[_ENEMY], now) and _differ(before, now):
             self._sparkling_looks += not pictures_move or _has_new_colour(before, now)
+
+
+def _is_flash(screen: Screen) -> bool:
+    """Whether the scene is black above a white text box, as for five frames at the first sparkles."""
+    return bool(screen.picture[_SKY].max() < _MID_GREY < screen.picture[_TEXT].min())
 
 
 def _changed(before: Pixels, now: Pixels) -> Mask:
