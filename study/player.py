@@ -79,8 +79,8 @@ class Player:
         index = await self._first_step()
         while index < len(self._steps):
             index = await self._try_step(index)
-        if self._caller.state.get("scene") == "title":  # after the credits
-            await self._caller.act("continue_game")
+            if self._caller.state.get("scene") == "title":  # after the credits
+                await self._caller.act("continue_game")
 
     def _plan(self, game: str) -> list[Step]:
         return [step for step in self._route.steps if step.is_for(game)]

@@ -33,6 +33,7 @@ class Condition(Part):
     party: int | None = Field(default=None, ge=1, le=6)  # at least so many members
     level: int | None = Field(default=None, ge=1, le=100)  # the highest in the party is at least this
     hall_of_fame: bool = False
+    event: str | None = None  # of the story, as get_game_state lists those that have happened
 
     def holds(self, state: State) -> bool:
         return (
@@ -42,6 +43,7 @@ class Condition(Part):
             and len(state.get("party", ())) >= (self.party or 0)
             and highest_level(state) >= (self.level or 0)
             and (not self.hall_of_fame or bool(state.get("hall_of_fame")))
+            and self.event in (None, *state.get("story", {}).get("happened", ()))
         )
 
 

@@ -108,7 +108,7 @@ def test_a_run_that_cannot_succeed_is_refused_at_once(arguments, cause):
     ("change", "cause"),
     [
         (("map =", "mpa ="), "mpa"),
-        (("version = 1", "version = 3"), "newer"),
+        (("version = 1", "version = 4"), "newer"),
         (("map = 2", 'after_blackout = "inn"'), "no earlier step has that label"),
         (("map = 2", 'only = ["yelow"]'), "yelow"),
         (("map = 2", 'errand = { tool = "press_button" }'), "errand.tool"),
