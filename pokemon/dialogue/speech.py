@@ -116,7 +116,7 @@ def _stops_here(session: PokemonSession, answered: Observation | None, began_on:
         return seen.screen != began_on and session.screen.still_frames >= READY_FRAMES
     if seen.screen == ScreenName.DEX and not seen.menu:  # a list that cannot be read, or whose cursor is yet to come
         return seen.screen != began_on and session.screen.still_frames >= BLINK_FRAMES
-    if not has_choice(seen, answered):
+    if not has_choice(seen, answered) or (seen.scene == "battle" and session.adviser.field.is_lesson):
         return False
     if seen.screen in _LINGERING and seen.dialogue_lines:
         return min(session.screen.still_frames, session.now - began_at) >= BLINK_FRAMES
