@@ -15,7 +15,7 @@ _PATTERNS: dict[MessageKind, tuple[str, ...]] = {
     MessageKind.TOOK_VITAMIN: (r"^(?P<who>.+)'s (?P<what>.+) rose\.",),
     MessageKind.DAY_CARE: (r"I'll raise your", r"^.{1,7} got back (?P<what>.+)\."),
     MessageKind.OBTAINED: (
-        r"^(?P<who>.{1,7}) (?:found|received|obtained) (?:an? |the )?(?P<what>.+?)[!.]$",
+        r"^(?P<who>.{1,7}) (?:found|received|obtained|borrowed) (?:an? |the )?(?P<what>.+?)[!.]$",
         r"^Obtained (?P<what>.+)!",
         r"(?P<what>FRESH WATER|SODA POP|LEMONADE) popped out!",
     ),
@@ -46,6 +46,7 @@ _PATTERNS: dict[MessageKind, tuple[str, ...]] = {
     MessageKind.CHARGING: (
         r"^(?P<who>.+) (?:made a whirlwind|took in sunlight|lowered its head|is glowing|flew up high|dug a hole)!",
     ),
+    MessageKind.OTHER_NAME: (r"(?:RIVAL'S|RIVAL's|BOX) NAME",),
     MessageKind.OWN_SAVE: (r"already a save file",),
     MessageKind.TRADED: (r"^(?P<who>.{1,7}) traded (?P<what>.+) for",),
     MessageKind.HEALED: (r"are fully healed|were all healed|infected by tiny",),
@@ -60,7 +61,7 @@ ENGLISH = Language(
     name="English",
     species_name_bytes=10,
     more_menu_words=("CONTINUE", "NEW GAME", "OPTION", "MYSTERY GIFT", "SAVE", "EXIT"),
-    hyphenates=True,
+    word_break=r"(?<=[a-zé])- (?=[a-z])(?!(?:type|looking|colored|bearing|breathing|effective|level|rate)\b)",
     labels={"ITEM": ("PACK", "ITEM"), "MEDIUM": ("MID",)},
     battle_words=battle.WORDS,
     patterns=_PATTERNS | battle.PATTERNS | story.PATTERNS,

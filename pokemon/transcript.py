@@ -11,7 +11,7 @@ from pokemon.observation import Observation
 from vision.observation import UNREADABLE_SCENES
 
 _FIRST_JAPANESE = "\u3000"
-_BREAK_IN_A_WORD = re.compile(r"(?<=[a-zé])- (?=[a-z])")
+_BREAK_IN_A_COMPOUND = re.compile(r"(?<=\w-) (?=[a-z])")
 _LOOKALIKES = str.maketrans("リヘ", "りへ", "\u3099\u309a")
 
 
@@ -56,8 +56,8 @@ class Transcript(MessageJoiner):
 
     def give(self) -> list[str]:
         messages = super().give()
-        if messages and self._game and release_of(self._game).language.hyphenates:
-            return [_BREAK_IN_A_WORD.sub("", message) for message in messages]
+        if messages and self._game and (word_break := release_of(self._game).language.word_break):
+            return [_BREAK_IN_A_COMPOUND.sub("", re.sub(word_break, "", message)) for message in messages]
         return messages
 
     def _extends(self, row: str, earlier: str) -> bool:

@@ -35,6 +35,7 @@ _BATTLE_MENUS = {(8, 12): {9: 15, 15: 19}, (2, 12): {3: 15, 15: 19}}
 _BATTLE_MENU_ROWS = (14, 16)
 # By a word of the question. A dial stays drawn under the speech that follows its answer.
 _DIAL_ROWS = {"What time": 9, "How many min": 9, "What day": 5}
+_ABOVE_THE_PRICE = Span(14, 1, 19)  # the price's box hides the text's second line
 _SUM = re.compile(r"¥(\d{6})")  # to leave with Mom, or to take back
 _APRICORNS_BOX, _APRICORNS = (6, 9), Span(11, 17, 19)
 _QUANTITY = re.compile(rf"{VERTICAL}×(\d\d) *(?:¥(\d+))?{VERTICAL}")
@@ -111,6 +112,8 @@ def read_quantity(page: Page, seen: Observation) -> Observation | None:
         return replace(seen, screen=ScreenName.QUANTITY, quantity=Quantity(count))
     if not (found := next(filter(None, map(_QUANTITY.search, page.rows)), None)):
         return None
+    if found[2] and (question := page.words(_ABOVE_THE_PRICE)):
+        seen = replace(seen, dialogue=question, dialogue_lines=(question, ""))
     return replace(
         seen, screen=ScreenName.QUANTITY, quantity=Quantity(int(found[1]), int(found[2]) if found[2] else None)
     )

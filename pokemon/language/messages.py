@@ -44,6 +44,7 @@ class MessageKind(Enum):
     HOLDS_MAIL = auto()  # refuses a deposit
     SOLD = auto()  # what: the sum
     CHARGING = auto()  # who: on the first turn of a move that takes two, where that turn costs the PP
+    OTHER_NAME = auto()  # heads a keyboard for a name that is no Pokémon's
     OWN_SAVE = auto()  # asks whether to overwrite this playthrough's own save
     SAVED = auto()
     NO_ROOM = auto()  # in the bag, for what was offered or found

@@ -41,7 +41,7 @@ class Language:
     labels: Mapping[str, tuple[str, ...]]  # by their English ones, so that any release can be played in English
     battle_words: Words
     patterns: Mapping[MessageKind, tuple[str, ...]]  # a word or two each, never a whole speech
-    hyphenates: bool = False  # it breaks words at the ends of lines
+    word_break: str | None = None  # matches the hyphen and space where a word was broken at the end of a line
     more_menu_words: tuple[str, ...] = ()  # in menus, besides the labels
     respellings: Mapping[str, str] = field(default_factory=dict)  # a gift as a speech names it, to as the bag does
 

@@ -162,6 +162,8 @@ class Recall:
 
     def _note_naming(self, seen: Observation) -> None:
         """Remember the nickname being typed. If it is not a newcomer's, the party becomes unknown."""
+        if self._facts.release.language.says(MessageKind.OTHER_NAME, " ".join(seen.text)):
+            return
         if not self._held.newcomer and self._held.party:
             self._held.doubt_party()  # the Name Rater's keyboard
         self._nickname = seen.typed
@@ -212,6 +214,8 @@ class Recall:
             held.set_money(seen.money)
             if seen.menu:  # a shop's menu comes back after the sale, with the true sum
                 held.money_at_offer = seen.money if seen.screen == ScreenName.YES_NO else None
+        if seen.quantity and seen.quantity.digits:
+            held.money = None  # some may be left with Mom, or taken back
         if seen.badges is not None:
             held.see_badges(seen.badges)
         if seen.card and seen.card.badge_count is not None:

@@ -165,10 +165,11 @@ def waterfall_and_whirlpool(game):
     game.test("use_field_move", move="WATERFALL")
     assert game.place[2] < 8
     _leave_any_battle(game)
-    _stand_before(game, "ROUTE_27", 66, 14, "down")
+    _travel(game, "CIANWOOD_CITY")
+    _stand_before(game, "ROUTE_41", 6, 30, "down")
     game.test("use_field_move", move="WHIRLPOOL")
     game.call("press_button", button="down")
-    assert game.place[1:] == (66, 14)
+    assert game.place[1:] == (6, 30)
     _leave_any_battle(game)
 
 
