@@ -117,6 +117,7 @@ def chapter(_: GameFacts) -> Chapter:
         named={
             CAPTAINS_CABIN: {(2, 25): "granddaughter/little girl", (2, 17): "grandfather/gentleman"},
             "FAST_SHIP_CABINS_SW_SSW_NW": {(7, 1): "bed"},
+            "FUCHSIA_GYM": dict.fromkeys(((5, 7), (5, 11), (9, 4), (4, 2)), "trainer"),  # disguised as Janine
             "POWER_PLANT": {(14, 10): "manager"},
             "POKEMON_FAN_CLUB": {(3, 1): "chairman"},
             "LAV_RADIO_TOWER_1F": {(9, 1): "director"},
