@@ -25,6 +25,7 @@ from vision.observation import STEPS, Player, Stride
 from vision.tiles import ALIGNED
 
 _MAX_PLACES = 64
+_MIN_LOOKS_WITH_NO_PLAYER = 8
 _NOBODY = Player()
 _SPRITE_LAGS = (0, 2, 4)  # pixels: the game moves the scenery a frame before the sprites on it
 _TORN_ROWS, _TORN_ROW_TILES = 2, 9
@@ -54,11 +55,14 @@ def describe(fit: Fit) -> Observation | None:
         return None
     if view.lacks_player:
         return None
+    is_strange = view.pack.ranked and (view.player is None or view.player.role == "person")
+    if is_strange and len(np.unique(view.looks)) < _MIN_LOOKS_WITH_NO_PLAYER:
+        return None  # ranked, any plain picture has some tiles of a map
     npcs = None if dark else _npcs(fit, first)
     if _is_torn(view):
         return None
-    if view.pack.ranked and is_under_banner(view.tiling):
-        npcs = None  # anyone may be behind the banner
+    if is_strange or (view.pack.ranked and is_under_banner(view.tiling)):
+        npcs = None  # anyone may be behind the banner, or in colours as odd as the player's
     occupants = npcs if npcs and not view.sprites.faint else ()  # a faint match may be the door itself
     return Observation(
         "overworld",

@@ -50,7 +50,7 @@ def map_explains_faint_matches(fit: Fit, walkable: Sequence[str] | None = None) 
         row, column = PLAYER_ROW + dy, PLAYER_COLUMN + dx
         is_wall = walkable and 0 <= row < VIEW_ROWS and 0 <= column < VIEW_COLUMNS and walkable[row][column] == "0"
         reach = 0 if is_wall else _MAX_WANDER
-        if all(abs(one.x - x) + abs(one.y - y) > (reach if one.wanders else 0) for one in living):
+        if all(abs(one.x - x) + abs(one.y - y) > (reach if one.wanders else one.sight) for one in living):
             return False
     return True
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pokemon.facts import GameFacts
 from pokemon.vision.drift import Drift
 from pokemon.vision.motion import DIRECTIONS, SQUARE, Position, arrivals, at_rest, walked
-from pokemon.vision.scenery import View
+from pokemon.vision.scenery import Fit, View
 from pokemon.vision.sprites import Likeness
 from vision.fingerprint import TILE
 from vision.observation import STEPS, Direction
@@ -72,6 +72,10 @@ class Trail:
         if self.free_frames >= SQUARE:
             return []
         return [rest for position in self.positions if (rest := at_rest(facts, position))]
+
+    def has_left(self, fit: Fit) -> bool:
+        """Return whether the fit has none of the last known positions, if there are any."""
+        return bool(self.positions) and set(self.positions).isdisjoint(fit.positions)
 
     def within_reach(self, facts: GameFacts, found: Sequence[Position]) -> list[Position]:
         """Keep the candidate positions in `found` that the player can have walked to since last seen.
