@@ -46,7 +46,7 @@ _PATTERNS: dict[MessageKind, tuple[str, ...]] = {
     MessageKind.CHARGING: (
         r"^(?P<who>.+) (?:made a whirlwind|took in sunlight|lowered its head|is glowing|flew up high|dug a hole)!",
     ),
-    MessageKind.OTHER_NAME: (r"(?:RIVAL'S|RIVAL's|BOX) NAME",),
+    MessageKind.OTHER_NAME: (r"(?:RIVAL'S|BOX) NAME",),
     MessageKind.OWN_SAVE: (r"already a save file",),
     MessageKind.TRADED: (r"^(?P<who>.{1,7}) traded (?P<what>.+) for",),
     MessageKind.HEALED: (r"are fully healed|were all healed|infected by tiny",),

@@ -35,6 +35,7 @@ RULES = MenuRules(
     gap_frames=60,
     summary_turns=2,
     named_boxes=True,
+    catching_restores_pp=False,
     badges_on_card=8,
     repeating_moves=("THRASH", "PETAL DANCE", "OUTRAGE", "ROLLOUT", "BIDE"),
     untold={

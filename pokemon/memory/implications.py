@@ -302,13 +302,14 @@ def _item_in(facts: GameFacts, words: str) -> tuple[ItemFacts | None, int]:
 
 
 def _caught(at: MessageContext, who: str, what: str) -> None:
-    """Record the enemy as a newcomer to the party, with its level and that level's moves at full PP."""
+    """Record the enemy as a newcomer to the party, with its level and that level's moves."""
     species = at.facts.species_named.get(at.enemy.name or "") if at.enemy else None
     if not at.enemy or not species:
         at.held.newcomer = Pokemon()
         return
     moves = moves_at_level(at.facts, species, at.enemy.level) if at.enemy.level else ()
-    known = tuple(Move(move.name, move.pp, move.pp, move.type) for move in moves)
+    is_rested = at.facts.release.menus.catching_restores_pp
+    known = tuple(Move(move.name, move.pp if is_rested else None, move.pp, move.type) for move in moves)
     at.held.newcomer = Pokemon(species=species.name, level=at.enemy.level, moves=known)
 
 

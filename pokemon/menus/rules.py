@@ -20,6 +20,7 @@ class MenuRules:
     summary_turns: int = 0  # presses of Right that show the rest of a summary. With none, B turns its pages
     badges_on_card: int | None = None  # how many the trainer card's second page shows, if it has one
     named_boxes: bool = False  # the PC lists them by name, stays in a list after a move, and heals what it stores
+    catching_restores_pp: bool = True
     repeating_moves: tuple[str, ...] = ("RAGE",)  # announced on turns that cost no PP
     untold: Mapping[str, tuple[Holding, ...]] = field(default_factory=dict)  # by map: what a speech may change unsaid
 

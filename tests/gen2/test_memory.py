@@ -9,6 +9,7 @@ from pokemon.memory.holdings import Holdings
 from pokemon.memory.implications import MessageContext, apply_message
 from pokemon.observation import Item, Menu, Move, Observation, Pokemon, ScreenName
 from pokemon.packs import load_facts
+from pokemon.transcript import Transcript
 
 FACTS = load_facts("crystal")
 JOHTO = FACTS.badges[:8]
@@ -74,6 +75,11 @@ def test_pp_that_cannot_be_counted_is_forgotten(held):
     assert [move.pp for move in held.party[0].moves] == [None, None, 34]
 
 
+def test_a_catch_has_the_pp_that_its_battle_left(held):
+    hear(held, "Gotcha! BELLSPROUT was caught!", in_battle=True, enemy=Pokemon("BELLSPROUT", level=5))
+    assert held.newcomer.moves == (Move("VINE WHIP", None, 10, "GRASS"),)
+
+
 def test_a_quarter_of_the_winnings_goes_to_mom(held):
     hear(held, "Kim got ¥400 for winning! Sent some to MOM!", in_battle=True)
     assert held.money == 1300
@@ -115,6 +121,15 @@ def test_the_view_of_one_pocket_leaves_the_others_alone(held):
     view = Observation("menu", ScreenName.BAG, menu=menu, items=(item("GREAT BALL", 3),), pocket="balls")
     BagWatch(FACTS).feed(view, held)
     assert [each.name for each in held.bag] == ["POTION", "GREAT BALL", "BICYCLE", "TM31", "HM01"]
+
+
+def test_a_broken_word_is_joined_and_a_compound_keeps_its_hyphen():
+    def heard(*lines):
+        transcript = Transcript()
+        transcript.feed(Observation("dialogue", game="crystal", dialogue_lines=lines), 0)
+        return transcript.feed(Observation("overworld"), 1)
+
+    assert heard("Here is some-", "thing.") + heard("A water-", "type.") == ["Here is something.", "A water-type."]
 
 
 def test_the_tables_name_only_real_maps_and_items():
