@@ -1,5 +1,9 @@
 """The true colours that a rig has shown, each with the one value by which it is always reported."""
 
+from functools import reduce
+from operator import iand
+from typing import cast
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -47,10 +51,9 @@ class LearntPalette:
 
     def candidates(self, lowest: list[Pixels], highest: list[Pixels]) -> Sets:
         """Return, for each pixel, the set of colours in view that lie within its bounds in all three planes."""
-        sets: Sets = self._at_least[0].take(lowest[0])
-        for table, plane in zip([*self._at_least[1:], *self._at_most], [*lowest[1:], *highest], strict=True):
-            sets &= table.take(plane)
-        return sets
+        tables = np.vstack((self._at_least, self._at_most)).view(np.float64)  # OpenCV's only type of 64 bits
+        found = (cv2.LUT(plane, table).view(np.uint64) for table, plane in zip(tables, lowest + highest, strict=True))
+        return cast("Sets", reduce(iand, found))
 
     def distances(self, samples: Floats, tolerances: Floats) -> Floats:
         """Return the squared distance from each sample (rows) to each colour in view, in the sample's tolerances."""

@@ -24,6 +24,7 @@ MAX_ROUNDS = 3
 MEASURE_EVERY = 16  # pictures
 NOT_IN_TILE = 1.5  # added to the squared distance, in tolerances, of a colour that the tile does not surely have
 MAX_JITTER = 1.5  # in tolerances: how far noise moves a sample from one frame to the next
+SURE_CHANGE, SURE_MOVE = 0.02, 128  # no noise recolours this share of a picture, and moves a sample this far
 STRAY = 9.0  # a squared distance at which a sample says nothing of its colour
 
 Indices = NDArray[np.intp]
@@ -99,6 +100,10 @@ class _Boxes:
     def candidates(self, palette: LearntPalette) -> Sets:
         return palette.candidates(self._lowest, self._highest)
 
+    def gap(self, ycc: Pixels) -> float:
+        """Return the greatest difference from another picture's samples."""
+        return cv2.norm(self._ycc, ycc[INSIDE], cv2.NORM_INF)
+
     def at(self, pixels: Indices) -> tuple[Floats, Floats]:
         """Return the samples at these flat indices, and their tolerances."""
         tolerances = np.column_stack([plane.take(pixels) for plane in self._tolerances])
@@ -141,7 +146,10 @@ def _choose(sets: Sets, boxes: _Boxes, palette: LearntPalette) -> tuple[Labelled
 
 def _differs(new: Labelled, old: Labelled, boxes: _Boxes, old_ycc: Pixels) -> bool:
     """Return whether pixels have changed colour, and their samples have moved further than noise could move them."""
-    changed = np.flatnonzero(cv2.inRange(cv2.absdiff(new.colours, old.colours), (0, 0, 0), (0, 0, 0)) == 0)
+    steps = cv2.absdiff(new.colours, old.colours)
+    if cv2.countNonZero(steps.reshape(HEIGHT, -1)) > SURE_CHANGE * steps.size and boxes.gap(old_ycc) > SURE_MOVE:
+        return True
+    changed = np.flatnonzero(cv2.inRange(steps, (0, 0, 0), (0, 0, 0)) == 0)
     changed = changed[:: changed.size // MAX_SAMPLES | 1]
     samples, tolerances = boxes.at(changed)
     moves = (abs(samples - old_ycc[INSIDE][np.divmod(changed, WIDTH)]) / tolerances).max(1)
