@@ -37,7 +37,7 @@ SAME_DOOR_PIXELS = 4 * TILE  # a game puts the player down within two steps of t
 MAX_RESTS_OFF_GRID = 2  # in a row, that are put down to misreading
 USUAL_SIZE = (16, 16)
 NOWHERE = (None, None)
-NO_MARK = Mark(0, 0, 0)
+NO_MARK, NO_DOOR = Mark(0, 0, 0), (None,) * len(SCHEMA.tables["doors"])
 Marks = Literal["steps", "bumps"]
 
 
@@ -58,6 +58,7 @@ class MapMemory(SealedMemory):
         self.gait, self.size, self.looks = Gait(), USUAL_SIZE, TileLooks()
         self._tiles: tuple[tuple[int, int], Tiles] | None = None  # those last asked for, by area and revision
         self._rests_off_grid = 0
+        self._joins = 0  # of the atlas's, that the rows have followed
         self._tallies: dict[Marks, Tally] = {"steps": Tally(), "bumps": Tally()}
         self._marks: dict[Marks, defaultdict[int, dict[Footing, Mark]]] = {
             table: defaultdict(dict) for table in self._tallies
@@ -114,12 +115,12 @@ class MapMemory(SealedMemory):
 
     def words(self) -> Iterator[tuple[Spot, str]]:
         """Yield each place where text came up, with the start of that text."""
-        return ((Spot(*key), text) for key, (text,) in self._rows("words").items())
+        return ((Spot(*key), text) for key, (text,) in self._rows("words").items() if key[0] in self.atlas.areas)
 
     def things(self) -> Iterator[tuple[int, Spot]]:
         """Yield each kind of thing in each area, with the place where it was last seen."""
-        rows = self._rows("things").items()
-        return ((kind, Spot(area, *place)) for (area, kind, _), place in rows if place != NOWHERE)
+        rows, areas = self._rows("things").items(), self.atlas.areas
+        return ((kind, Spot(area, *place)) for (area, kind, _), place in rows if place != NOWHERE and area in areas)
 
     def stepped(self, footing: Footing, direction: Direction) -> None:
         """Record that the player walked onto these tiles, which disproves any bump there in that direction."""
@@ -158,7 +159,7 @@ class MapMemory(SealedMemory):
     def forget_door(self, door: Door) -> None:
         """Take back a door that led nowhere. It is found again if it ever does."""
         if not door.is_guess:
-            self._store.put("doors", door.spot, (None,) * len(SCHEMA.tables["doors"]))
+            self._store.put("doors", door.spot, NO_DOOR)
 
     def was_heard(self, area: int, text: str) -> bool:
         """Say whether this text has come up in an area before."""
@@ -170,6 +171,35 @@ class MapMemory(SealedMemory):
     def saw_thing(self, kind: int, area: int, centre: Point | None) -> None:
         """Record where a kind of thing is, or with None that it is no longer where it was."""
         self._store.put("things", (area, kind, 0), centre or NOWHERE)
+
+    def renamed(self, spot: Spot) -> Spot:
+        """Return a place as it is called now, though its area may since have been joined to another."""
+        for join in self.atlas.joins:
+            if spot.area == join.area:
+                spot = Spot(join.into, *join.moved((spot.x, spot.y)))
+        return spot
+
+    def follow_joins(self) -> bool:
+        """Move what is known of each area that has just been joined to another. Say whether there was one."""
+        joins, self._joins = self.atlas.joins[self._joins :], len(self.atlas.joins)
+        for join in joins:
+            for table, areas in self._marks.items():
+                for (_, columns, row), mark in list(areas[join.area].items()):
+                    self._put_mark(table, Footing(join.area, columns, row), NO_MARK)
+                    there = Footing(join.into, columns + 2 * join.right // TILE, row + join.down // TILE)
+                    self._put_mark(table, there, areas[join.into].get(there, mark))
+            for key, row in list(self._rows("doors").items()):
+                if row[0]:
+                    spot, to = self.renamed(Spot(*key)), self.renamed(Spot(*row[1:4]))
+                    self._store.put("doors", key, NO_DOOR)
+                    if not spot.is_near(to, SAME_DOOR_PIXELS):
+                        self._store.put("doors", spot, (row[0], *to, *row[4:]))
+            for key, words in list(self._rows("words").items()):
+                self._store.put("words", self.renamed(Spot(*key)), words)
+            for (area, kind, _), place in list(self._rows("things").items()):
+                if area == join.area and place != NOWHERE:
+                    self.saw_thing(kind, join.into, join.moved(place))
+        return bool(joins)
 
     def _save(self, *, copy: bool, closing: bool) -> None:
         self._collect()
@@ -184,7 +214,7 @@ class MapMemory(SealedMemory):
 
     def _index_all(self) -> None:
         self.atlas.restore({key: data for key, (data,) in self._rows("atlas").items()})
-        self._tiles = None
+        self._tiles, self._joins = None, len(self.atlas.joins)
         self.gait, self.size = Gait(), USUAL_SIZE
         for grid, speed, width, height in self._rows("player").values():
             self.gait, self.size = Gait(grid, speed / 100), (width, height)

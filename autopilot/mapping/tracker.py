@@ -76,6 +76,10 @@ class WalkTracker(Follower):
     def on_look(self, seen: Observation, /) -> None:
         self.view = view = self._motion.view
         now, has_text = self._observer.now, shows_text(seen)
+        if self.memory.follow_joins():
+            self.last_place = self.last_place and self.memory.renamed(self.last_place)
+            self.here = self.stroke = self.last_stroke = self._words_at = None
+            self._doubtful.clear()
         self._follow_pad(now)
         self.here = Spot(view.area, *view.avatar.centre) if view.avatar and view.area is not None else None
         self._follow_view(view, now, has_text=has_text)

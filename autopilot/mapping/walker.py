@@ -25,6 +25,10 @@ MAX_BLIND_TRIALS = 8  # with no player in sight
 TEXT = Observed("Text came up on the way. Answer any choice, and repeat the call to go on.")
 MENU = Observed("A menu is open. Choose from it or close it, and then repeat the call.")
 NO_PLAYER = Observed("No player can be found on this screen. Look at it, and use the buttons.")
+JOINED = (
+    "Area {area} has turned out to be a part of area {into}. To go on to a place that was seen in area {area}, give"
+    " that number as target_map_id."
+)
 SIDE_VIEW = Observed("This game is seen from the side, where gbrig cannot plan a walk. Use the buttons or a script.")
 ONLY_SIDEWAYS = Observed(
     "Up and down never moved the player, so this game seems to be seen from the side. Use buttons."
@@ -37,7 +41,7 @@ class Walker:
     def __init__(self, session: Session[Any], tracker: WalkTracker, holding: Button | None = None) -> None:
         self.session, self.tracker = session, tracker
         self._holding = (holding,) if holding else ()
-        self._has_climbed = False
+        self._has_climbed, self._joins = False, len(tracker.memory.atlas.joins)
 
     def locate(self) -> Spot:
         """Return where the player is, pressing directions if that or the gait is unknown. Raises Stop if it fails."""
@@ -117,5 +121,7 @@ class Walker:
             raise Stop("interrupted", MENU, cause="question")
         if shows_text(seen):
             raise Stop("interrupted", TEXT, cause="text_appeared")
+        for join in self.tracker.memory.atlas.joins[self._joins :]:
+            raise Stop("interrupted", Observed(JOINED.format(**join._asdict())), cause="cut")
         if self.tracker.view.perspective == "side":
             raise Stop("blocked", SIDE_VIEW, cause="side_view")

@@ -13,6 +13,7 @@ from autopilot.result import Result
 from common.errors import BadInput
 from hal.buttons import Button
 from tests.mapping.toy import Toy
+from vision.motion.passages import Join
 
 FIELD = """
 ################
@@ -167,6 +168,24 @@ def test_a_door_is_sought_near_a_wrong_guess_at_it(toy):
     door = game.state.map.doors()[0]
     game.state.map.went_through(door.spot, door.direction, Spot(2, 88, 72))  # as if the player was found late
     assert (go(game, None, None, 1)["outcome"], game.area) == ("done", 1)
+
+
+def test_an_area_that_is_joined_to_another_keeps_its_steps_doors_words_and_old_places(toy):
+    room = "####### #.....# #..1..# #.....# #######"
+    game = warmed_up(toy(TOWN, room, " ".join("##" + row for row in room.split())))
+    go(game, 136, 40)
+    memory = game.state.map
+    memory.heard(Spot(2, 24, 24), "Hello.")
+    go(game, 24, 24)
+    steps = len(memory.marks("steps", 2))
+    game.joins.append(Join(2, 3, 32, 0))
+    game.maps[2], game.area, game.x = ["#"], 3, game.x + 32
+    del game.areas[2]
+    game.session.wait(8)
+    assert len(memory.marks("steps", 3)) == steps > 0
+    assert [(door.to if door.spot.area == 1 else door.spot) for door in memory.doors()] == [Spot(3, 88, 56)] * 2
+    assert list(memory.words()) == [(Spot(3, 56, 24), "Hello.")]
+    assert (go(game, 88, 56, 2)["outcome"], game.x, game.y) == ("done", 120, 56)
 
 
 def test_basic_assistance_takes_no_door(toy):

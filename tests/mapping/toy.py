@@ -56,7 +56,7 @@ class Toy(Follower):
         self.maps = {number: text.split() for number, text in enumerate(maps, 1)}
         self.grid, self.speed, self.perspective = grid, speed, perspective
         self.area, self.x, self.y = self.find("@")[0]
-        self.areas, self.atlas, self.view = {}, self, View()
+        self.areas, self.joins, self.atlas, self.view = {}, [], self, View()
         self.frame, self.pad, self.speech = 0, Pad(), None
         self._facing, self._turning, self._to_go, self._fading = "down", 0, 0, 0
         self.spoken, self._pictures = set(), deque(maxlen=lag + 1)

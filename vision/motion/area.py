@@ -95,6 +95,7 @@ class Area:
         self.landmarks: dict[Point, Keys] = {}
         self.unsaved: set[Point] = set()
         self._tile_kinds, self._revision = kinds, 0
+        self._sights: dict[int, Point] | None = None  # dropped when a chunk is written to
         self._open: OrderedDict[Point, Pixels] = OrderedDict()
         self._packed: dict[Point, bytes] = {}  # dropped when the open chunk is written to
 
@@ -121,6 +122,17 @@ class Area:
         kind = 0 if kinds is None else int(kinds[row % CHUNK_CELLS, column % CHUNK_CELLS])
         return self._tile_kinds.aliases.get(kind, kind)
 
+    def sights(self) -> dict[int, Point]:
+        """Return the landmarks that the area has only once, each with its cell."""
+        if self._sights is None:
+            places = np.array(list(self.landmarks)).reshape(-1, 2)
+            keys, firsts, counts = np.unique(list(self.landmarks.values()), return_index=True, return_counts=True)
+            is_single = (counts == 1) & (keys != 0)
+            chunks, rows, columns = np.unravel_index(firsts[is_single], (len(places), CHUNK_CELLS, CHUNK_CELLS))
+            cells = places[chunks] * CHUNK_CELLS + np.column_stack((columns, rows))
+            self._sights = dict(zip(keys[is_single].tolist(), map(tuple, cells.tolist()), strict=True))
+        return self._sights
+
     def picture(self) -> tuple[int, int, Pixels, Mask]:
         """Return the top left corner in pixels, the stitched picture in BGR, and which of its pixels were seen."""
         left, top, columns, rows = self._bounds()
@@ -145,7 +157,7 @@ class Area:
 
     def write(self, left: int, top: int, planes: Pixels, kinds: Keys, changed: Mask) -> None:
         """Store the planes and kinds of a block of cells, in the chunks where a cell has `changed`."""
-        marks = landmarks(planes)
+        marks, self._sights = landmarks(planes), None
         for place, inside, outside in _chunks(left, top, kinds.shape[1], kinds.shape[0]):
             if not changed[outside].any():
                 continue

@@ -8,7 +8,8 @@ import numpy as np
 from common.versions import check_version
 from hal.frame import HEIGHT
 from vision.motion.area import Area, TileKinds
-from vision.motion.passages import Passages
+from vision.motion.joining import find_join, lay_together
+from vision.motion.passages import Join, Passages
 from vision.motion.player import Player
 from vision.motion.poses import PoseBank
 from vision.motion.presses import PressLog
@@ -17,7 +18,7 @@ VERSION = 1
 MAX_THING_POSES = 768
 
 Key = tuple[int, int, int]  # an area's number and a chunk's place, or for all else one of those below
-_VERSION, _ANIMATIONS, _THINGS, _PLAYER_POSES, _PLAYER, _PASSAGES = ((0, 0, part) for part in range(6))
+_VERSION, _ANIMATIONS, _THINGS, _PLAYER_POSES, _PLAYER, _PASSAGES, _JOINS = ((0, 0, part) for part in range(7))
 _BARS = -1  # with an area's number
 _PLAYER_FORMAT, _BARS_FORMAT = "<3h?", "<2h"
 
@@ -30,13 +31,22 @@ class Atlas:
         self.areas: dict[int, Area] = {}
         self.tiles, self.things, self.player = TileKinds(), PoseBank(MAX_THING_POSES), Player(presses)
         self.passages = Passages()
+        self.joins: list[Join] = []  # the oldest first
         self._saved: dict[Key, bytes] = {}  # the small rows, as last given out
 
     def add(self, area: Area) -> int:
         """Keep an area, and return the number that it is given."""
-        number = max(self.areas, default=0) + 1
+        number = len(self.areas) + len(self.joins) + 1
         self._keep(area, number)
         return number
+
+    def join(self, area: Area) -> Join | None:
+        """If an area has grown into another, make the newer of the two a part of the older, and return how."""
+        if join := find_join(area, self.areas.values(), self.tiles, self.passages):
+            lay_together(self.areas.pop(join.area), self.areas[join.into], join, self.tiles)
+            self.passages.join(join)
+            self.joins.append(join)
+        return join
 
     def take_changes(self) -> dict[Key, bytes]:
         """Return the rows that have changed since this was last called."""
@@ -46,6 +56,7 @@ class Atlas:
             _VERSION: bytes([VERSION]),
             _ANIMATIONS: np.array(list(self.tiles.aliases.items()), "<i8").tobytes(),
             _PASSAGES: self.passages.export(),
+            _JOINS: np.array(self.joins, "<i4").tobytes(),
             _PLAYER: struct.pack(_PLAYER_FORMAT, *self.player.size, self.player.vote.votes, self.player.jumps),
         }
         small |= {(_BARS, number, 0): struct.pack(_BARS_FORMAT, *area.rows) for number, area in self.areas.items()}
@@ -64,6 +75,7 @@ class Atlas:
         self.areas, self.tiles, self.player, self._saved = {}, TileKinds(), Player(self._presses), {}
         self.tiles.aliases = dict(np.frombuffer(rows.get(_ANIMATIONS, b""), "<i8").reshape(-1, 2).tolist())
         self.passages.restore(rows.get(_PASSAGES, b""))
+        self.joins = [Join(*row) for row in np.frombuffer(rows.get(_JOINS, b""), "<i4").reshape(-1, 4).tolist()]
         self.things.restore(rows.get(_THINGS, b""))
         self.player.poses.restore(rows.get(_PLAYER_POSES, b""))
         if _PLAYER in rows:
@@ -71,8 +83,9 @@ class Atlas:
             self.player.size = width, height
             self.player.sizes.extend([self.player.size] * 8)
         areas: dict[int, Area] = {}
+        joined = {join.area for join in self.joins}
         for (number, x, y), data in rows.items():
-            if number > 0:
+            if number > 0 and number not in joined:
                 if number not in areas:
                     bars = rows.get((_BARS, number, 0))
                     areas[number] = Area(self.tiles, struct.unpack(_BARS_FORMAT, bars) if bars else (0, HEIGHT))

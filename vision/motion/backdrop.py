@@ -35,10 +35,11 @@ MIN_RECOLOURED_PIXELS = 12  # more than a sprite can cover with so few edges
 MIN_SPRITE_PIXELS = 2  # in one cell
 MIN_COMMON_CELLS = 3  # a tile that is stored so often is scenery wherever it appears
 MIN_WINDOW_CELLS = 36  # unexplained and touching: more than a large sprite covers
+MIN_WINDOW_SIDE, SURE_WINDOW_CELLS = 11, 72  # in cells: it is longer or larger than two such sprites together
 MIN_HIDDEN_SHARE = 0.8  # of the cells in a row of a window
 MAX_CHANGED_TILES = 6  # such as an open door or a cut bush
 # For a picture to be known again: the cells that must agree, and their share of those with a pattern. Then the cells
-# that sprites may hide, and a further share for animations and noise.
+# that sprites of the usual size may hide, and a further share for animations and noise.
 MIN_LANDMARKS, MIN_OVERLAP = 12, 0.4
 MAX_SPRITE_CELLS, MAX_MISSED_SHARE = 20, 0.15
 MIN_ANIMATED_SHARE = 0.7  # of the cells of one kind: an animation changes all that no sprite covers
@@ -105,7 +106,8 @@ class Comparison:
         if self.misses < MIN_WINDOW_CELLS:
             return None
         _, _, stats, _ = cv2.connectedComponentsWithStats(self.unexplained.view(np.uint8), connectivity=4)
-        large = stats[1:][stats[1:, cv2.CC_STAT_AREA] >= MIN_WINDOW_CELLS]
+        cells, sides = stats[1:, cv2.CC_STAT_AREA], stats[1:, 2:4].max(axis=1)
+        large = stats[1:][cells >= np.where(sides >= MIN_WINDOW_SIDE, MIN_WINDOW_CELLS, SURE_WINDOW_CELLS)]
         if not len(large):
             return None
         (left, top), (right, bottom) = large[:, :2].min(axis=0).tolist(), (large[:, :2] + large[:, 2:4]).max(0).tolist()
@@ -129,8 +131,8 @@ class Comparison:
         )
         return count > MAX_CHANGED_TILES + 0.03 * self.hits
 
-    def fits(self, tiles: TileKinds, *, is_expected: bool = False) -> bool:
-        """Say whether the picture surely shows this part of the area, but for sprites and a window.
+    def fits(self, tiles: TileKinds, sprite: Point, *, is_expected: bool = False) -> bool:
+        """Say whether the picture surely shows this part of the area, but for sprites of this size and a window.
 
         Where it `is_expected` to, a window of up to half the screen may hide most of its patterns.
         """
@@ -140,13 +142,13 @@ class Comparison:
         misses = np.count_nonzero(self._outside_window(self.unexplained))
         hits = np.count_nonzero(self._outside_window((self._edges > MAX_NOISE_EDGES) & ~self.unexplained))
         is_enough = hits >= MIN_LANDMARKS and hits >= MIN_OVERLAP * patterned and hits >= misses
-        allowed = (MAX_CHANGED_TILES if self.window else MAX_SPRITE_CELLS) + MAX_MISSED_SHARE * hits
+        sprite_cells = MAX_SPRITE_CELLS * max(1, (sprite[0] + TILE) * (sprite[1] + TILE) / (3 * TILE) ** 2)
+        allowed = (MAX_CHANGED_TILES if self.window else sprite_cells) + MAX_MISSED_SHARE * hits
         return bool(is_enough and misses <= allowed and not self.contradicts(tiles))
 
     def span(self, box: Box) -> tuple[slice, slice]:
         """Return the rows and columns of this comparison's planes that a box of the area covers."""
-        left, top = box.x - self.origin[0], box.y - self.origin[1]
-        return slice(max(0, top), max(0, top + box.height)), slice(max(0, left), max(0, left + box.width))
+        return box.moved(-self.origin[0], -self.origin[1]).span
 
     def cell_span(self, box: Box) -> tuple[slice, slice]:
         """Return the rows and columns of cells that a box touches."""
@@ -164,6 +166,8 @@ class Comparison:
 
     def learn_animations(self, tiles: TileKinds) -> None:
         """Mark the pixels of tiles that have changed together, which are from then on not compared."""
+        if not self._has_twin_errors(tiles):
+            return
         cells = (self._errors > 0) & (self.kinds != 0) & (self._shown_kinds != 0) & (self.kinds != self._shown_kinds)
         if not cells.any():
             return
@@ -183,16 +187,17 @@ class Comparison:
             self.hits, self.misses = self.hits + count, self.misses - count
             self._errors[animated] = 0
 
-    def learn_scenery(self, tiles: TileKinds) -> None:
-        """Take in new colours on the same edges, and common tiles where something else was stored."""
+    def learn_scenery(self, tiles: TileKinds, *, finds_tiles: bool) -> None:
+        """Take in new colours on the same edges. With `finds_tiles`, also common tiles where others were stored."""
         differing = count_by_cell(self._differing())
         recoloured = ~self.unexplained & (differing >= np.where(self._errors, MIN_RECOLOURED_PIXELS, 1))
         if recoloured.any():
             pixels = cell_pixels(recoloured) & (self.shown[FLAGS] != 0)
             np.copyto(self.stored[HIGH : LOW + 1], self.shown[HIGH : LOW + 1], where=pixels)
             self._changed |= recoloured
-        suspects = (differing > 0) & ~recoloured & (self._shown_kinds != 0)
-        if suspects.any():
+        suspects = (differing > 0) & ~recoloured
+        if finds_tiles and suspects.any():
+            suspects &= self._shown_kinds != 0
             common = np.zeros_like(suspects)
             uncounted = Counter(self.kinds.ravel().tolist() if self.area.number is None else ())  # a draft's own tiles
             kinds = self._shown_kinds[suspects].tolist()
@@ -258,6 +263,12 @@ class Comparison:
             hidden, patterned = self.unexplained[span].sum(axis=1), (self._edges[span] > MAX_NOISE_EDGES).sum(axis=1)
             cells[span][hidden >= MIN_HIDDEN_SHARE * patterned] = False
         return cells
+
+    def _has_twin_errors(self, tiles: TileKinds) -> bool:
+        """Say quickly whether an animation can have changed: a known one, or two cells of a kind in the same way."""
+        cells = (self._errors > 0) & (self.kinds != 0)
+        changes = list(zip(self.kinds[cells].tolist(), self._errors[cells].tolist(), strict=True))
+        return len(set(changes)) < len(changes) or any(kind in tiles.aliases for kind, _ in changes)
 
     def _changed_together(self, old: int, new: int, count: int) -> bool:
         """Say whether nearly all the cells of one kind show one other, as they do when a tile is animated."""

@@ -30,6 +30,7 @@ MAX_PLAYER_MISSES = 12  # which can be most of a sparse view
 MIN_CONTRAST = 0.9  # see `Comparison.contrast`
 SLOW_FADE_FRAMES = 90
 SEARCH_FRAMES, CHECK_FRAMES = 8, 32  # between searches for an area, and between checks of the camera
+JOIN_FRAMES = 60  # between searches for an area that the present one has grown into
 DRAFT_FRAMES = 8  # for which a draft must last
 MAX_BAR_CHANGE = 0.4  # of its edges, as its figures change
 MAX_DRAFT_CHUNKS = 100  # a title can scroll for ever
@@ -48,7 +49,8 @@ class Locator:
         self._atlas = atlas
         self._bars, self._palette = Bars(), PaletteWatch()
         self._picture: Pixels | None = None
-        self._frame = self._entered_at = self._search_at = 0
+        self._frame = self._entered_at = self._search_at = self._join_at = 0
+        self._checked: tuple[int | None, int] | None = None  # the area and its revision, at the last search for a join
         self._named_at = -SLOW_FADE_FRAMES
         self._left: Spot | None = None  # where the player was last seen, in an area with a number
         self._left_at = 0
@@ -111,6 +113,21 @@ class Locator:
             self._atlas.passages.add(Passage(self._left, here))
         self._left, self._left_at, self._has_arrived, self._doubts_windows = here, self._frame, True, False
 
+    def join_areas(self) -> bool:
+        """Make the present area and another one, if it has grown into that. Say whether it had."""
+        if not (before := self.comparison) or self._picture is None or self._frame < self._join_at:
+            return False
+        checked, self._checked = self._checked, (before.area.number, before.area.revision)
+        if checked == self._checked:
+            return False
+        self._join_at = self._frame + JOIN_FRAMES
+        if not (join := self._atlas.join(before.area)):
+            return False
+        camera = join.moved(before.camera) if before.area.number == join.area else before.camera
+        self._enter(Comparison(self._picture, self._atlas.areas[join.into], camera))
+        self._left = self._left and self._left.after(join)
+        return True
+
     def _scroll(self, picture: Pixels, frames: int) -> Scroll | None:
         if picture is self._picture:
             return STILL
@@ -132,7 +149,7 @@ class Locator:
             is_stale = self.is_fading and self._palette.changed_at > self._entered_at
             is_stale |= len(before.area.kinds) > MAX_DRAFT_CHUNKS
             return None if is_stale or after.window or after.agreement < MIN_DRAFT_AGREEMENT else after
-        is_unlike = after.agreement < MIN_AGREEMENT and not after.fits(tiles, is_expected=True)
+        is_unlike = after.agreement < MIN_AGREEMENT and not after.fits(tiles, self._atlas.player.size, is_expected=True)
         if (is_unlike and after.misses > MAX_PLAYER_MISSES) or not (scroll or after.hits):
             return None
         if after.misses - before.misses > MAX_WINDOW_MISSES and not self.is_fading and after.contradicts(tiles):
@@ -153,9 +170,10 @@ class Locator:
             unmoved = Comparison(picture, area, (x, y), before)
             if unmoved.misses - before.misses <= (MAX_WINDOW_MISSES if before.window else MAX_SPRITE_MISSES):
                 moved = Comparison(picture, area, (x + right, y + down), before)
-                is_better = moved.hits > unmoved.hits and moved.misses < unmoved.misses and not before.window
+                # The player hides more or fewer cells as it lies on the grid, so misses alone do not decide.
+                is_better = moved.hits - unmoved.hits > max(0, moved.misses - unmoved.misses) and not before.window
                 return moved if is_better else unmoved
-        if before.agreement > MIN_DRAFT_AGREEMENT:
+        if before.agreement > MIN_DRAFT_AGREEMENT and scroll.cells >= MIN_SURE_CELLS:
             self._bars.learn(scroll.bands)
             self._take_out_bars(before)
         moved = Comparison(picture, area, (x + right, y + down), before)
@@ -221,6 +239,6 @@ class Locator:
             is_left = bool(left and (number, camera) == (left.area, left.camera))
             if (best and score <= best_score) or (found.window and self._doubts_windows):
                 continue
-            if found.fits(self._atlas.tiles, is_expected=is_left):
+            if found.fits(self._atlas.tiles, self._atlas.player.size, is_expected=is_left):
                 best, best_score = found, score
         return best

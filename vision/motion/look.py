@@ -50,6 +50,7 @@ class Look:
     foreground: Mask
     shift: Point  # of the camera, since the last look
     is_fading: bool  # if so, colours tell nothing, and there is no foreground
+    text_box: Box | None  # in the area
 
     def on_screen(self, place: Point) -> Point:
         return place[0] - self.comparison.camera[0], place[1] - self.comparison.camera[1]
@@ -81,8 +82,7 @@ class Look:
         """Cut out the sprite whose patch has this box, as a pose with this centre and its mirror image."""
         square = Box.around(centre, (SIDE, SIDE))
         mask, own = self.mask(square), np.zeros((SIDE, SIDE), np.bool_)
-        left, top = box.x - square.x, box.y - square.y
-        own[max(0, top) : max(0, top + box.height), max(0, left) : max(0, left + box.width)] = True
+        own[box.moved(-square.x, -square.y).span] = True
         mask &= own
         # A pose that is mostly the scenery showing through would be found in that scenery.
         is_solid = self.unseen_share(square) > 0 or self.comparison.novelty(box) >= MIN_NOVELTY

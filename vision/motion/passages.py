@@ -1,6 +1,8 @@
 """Remembers where cuts have led from and to, which tells apart rooms that look alike."""
 
 from dataclasses import dataclass
+from itertools import chain, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +10,18 @@ from vision.motion.view import Point, distance
 
 DOOR_PIXELS = 40  # two places this close are at one door: it has a width, and the player steps out of it
 MAX_PASSAGES = 4096  # bounds those of a game that cuts away from anywhere, as at a death
+
+
+class Join(NamedTuple):
+    """An area that has turned out to be part of another, in which its places lie so many pixels further on."""
+
+    area: int
+    into: int
+    right: int
+    down: int
+
+    def moved(self, place: Point) -> Point:
+        return place[0] + self.right, place[1] + self.down
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +38,10 @@ class Spot:
 
     def is_near(self, other: "Spot") -> bool:
         return self.area == other.area and distance(self.centre, other.centre) <= DOOR_PIXELS
+
+    def after(self, join: Join) -> "Spot":
+        """Return this spot as it is called once two areas are one."""
+        return Spot(join.into, join.moved(self.camera), join.moved(self.centre)) if self.area == join.area else self
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +83,23 @@ class Passages:
             and any(door.start.is_near(end) for end in self._ends(door.end))
             for door in entrances
         )
+
+    def allow(self, join: Join) -> bool:
+        """Say whether two areas can be one. They cannot if a door leads from one to the other, or to each its own."""
+        entrances = [[one for one in self._known if one.end.area == area] for area in (join.area, join.into)]
+        for one in chain(*entrances):
+            if one.start.area in (join.area, join.into) and not one.start.after(join).is_near(one.end.after(join)):
+                return False
+        return not any(
+            one.end.after(join).is_near(other.end) and not one.start.is_near(other.start)
+            for one, other in product(*entrances)
+        )
+
+    def join(self, join: Join) -> None:
+        """Move the passages of an area that has become part of another."""
+        known, self._known = self._known, []
+        for passage in known:
+            self.add(Passage(passage.start.after(join), passage.end.after(join)))
 
     def export(self) -> bytes:
         spots = (spot for passage in self._known for spot in (passage.start, passage.end))

@@ -30,7 +30,8 @@ MIN_CREDIT, TRUSTED_CREDIT = -5, 2  # of a pose: at which it is dropped, and at 
 KNOWN_CREDIT = 12
 MAX_SOUGHT_TRACKS = 6
 MIN_SOUGHT_EDGES = 48  # a plainer pose can be found in any scenery, so it is sought only among sprites
-USUAL_SIDE, MAX_SIDE = 18, 36  # of its patch
+USUAL_SIDE, MAX_SIDE = 18, 48  # of its patch
+MIN_PATCH_SHARE = 1 / 3  # of its box: a smaller patch is a spark or a splash, and may outlast it
 MIN_HIDDEN_PIXELS = 10  # that show of it, as in tall grass
 MIN_PINNED_STRIDES = 4
 MAX_REACH = 12  # pixels from where it was expected
@@ -58,7 +59,7 @@ class Player:
         self._resting_pose: int | None = None
         self._recent_poses: deque[int] = deque(maxlen=32)  # at its latest strides
         self._pinned_strides = 0  # in a row, for which the camera has kept it at one place on screen
-        self._seen_at = self._matched_at = self._search_at = 0
+        self._seen_at = self._matched_at = self._search_at = self._scan_at = 0
         self._search_frames = SEARCH_FRAMES[0]
         self._on_screen, self._screen_step = (WIDTH // 2, HEIGHT // 2), (0, 0)
 
@@ -70,10 +71,13 @@ class Player:
     def lose(self) -> None:
         """Forget where it is, and seek it afresh."""
         self.centre, self.is_in_view, self.stride, self.step = None, False, None, (0, 0)
-        self._search_at, self._search_frames = 0, SEARCH_FRAMES[0]
+        self._search_at, self._scan_at, self._search_frames = 0, 0, SEARCH_FRAMES[0]
 
     def follow(self, look: Look, others: list[Track]) -> None:
         """Find the player near where it was, or else anywhere. `others` are the other sprites of the last look."""
+        is_covered = bool(self.centre and look.text_box and look.text_box.overlap(Box.around(self.centre, self.size)))
+        if is_covered:  # it is still there, and whoever looks like it elsewhere is someone else
+            self._seen_at = look.frame
         if self.centre and not self.is_in_view and look.frame - self._seen_at > MAX_LOST_FRAMES:
             self.lose()
         if self.is_in_view and self._has_strayed(look, others):
@@ -81,7 +85,7 @@ class Player:
         places = (self._at(look, expected, others) for expected in self._expected(look))
         if self.centre and (centre := next(filter(None, places), None) or self._unseen(look, self.centre)):
             self._advance(look, self.centre, centre)
-        elif match := self._anywhere(look, others):
+        elif not is_covered and (match := self._anywhere(look, others)):
             self._pose = match.index
             self._begin(look, look.in_area(match.centre), Obedience(look.in_area(match.centre)))
         else:
@@ -94,7 +98,9 @@ class Player:
         box, score = best.patch.box, best.obedience.score
         match = self.poses.match(look.scene, look.on_screen(box.centre), 4, self._trusted())
         match = match if match and match.error <= SURE_ERROR else None
-        needed = 1 if match else max(MIN_SCORE, self._obedience.score if self.is_in_view else 0)
+        # A bystander can go the way of two presses by chance, so a stranger must do more once the player is known.
+        least = SURE_SCORE if len(self._trusted(KNOWN_CREDIT)) else MIN_SCORE
+        needed = 1 if match else max(least, self._obedience.score if self.is_in_view else 0)
         is_clean = best.steady_looks >= 3 and max(box.width, box.height) <= MAX_SIDE and not look.is_imprint(box)
         if max(box.width, box.height) > USUAL_SIDE and box.grown(2).overlap(best.first_box):
             is_clean &= score >= SURE_SCORE  # it may still be joined to its own imprint
@@ -216,7 +222,8 @@ class Player:
             return None
         found, (width, height) = patch.box, self.size
         is_alike = found.width <= max(width + 4, USUAL_SIDE) and found.height <= max(height + 4, USUAL_SIDE)
-        is_alike &= patch.pixels >= MIN_HIDDEN_PIXELS
+        seen_area = look.comparison.playfield.overlap(box) * (1 - look.unseen_share(box))
+        is_alike &= patch.pixels >= MIN_HIDDEN_PIXELS and found.width * found.height >= MIN_PATCH_SHARE * seen_area
         half = found.width * found.height / 2
         is_taken = any(track.looks > 3 and track.patch.box.overlap(found) > half for track in others)
         return patch if is_alike and not is_taken and not look.is_imprint(found) else None
@@ -228,18 +235,20 @@ class Player:
         return x, y
 
     def _anywhere(self, look: Look, others: list[Track]) -> Match | None:
-        """Return the one place on screen that shows a trusted pose. It is sought ever more rarely."""
+        """Return the one place on screen that shows a trusted pose. The scenery is searched ever more rarely."""
         if look.frame < self._search_at or not len(trusted := self._trusted()):
             return None
-        self._search_at = look.frame + self._search_frames
-        self._search_frames = min(self._search_frames * 3 // 2, SEARCH_FRAMES[1])
+        self._search_at = look.frame + SEARCH_FRAMES[0]
         distinct = trusted[self.poses.edges(trusted) >= MIN_SOUGHT_EDGES]
         same_place = self.poses.match(look.scene, self._on_screen, 2, distinct)
         found = self._among(look, others, trusted)
         found += [same_place] if same_place and same_place.error <= SURE_ERROR else []
-        # The poses of a moment ago come first: an older one may be a costume that someone else now wears.
-        found = found or self.poses.search(look.scene, distinct[np.isin(distinct, self._recent_poses)], SURE_ERROR)
-        found = found or self.poses.search(look.scene, distinct[:MAX_SOUGHT_POSES], SURE_ERROR)
+        if not found and look.frame >= self._scan_at:
+            self._scan_at = look.frame + self._search_frames
+            self._search_frames = min(self._search_frames * 3 // 2, SEARCH_FRAMES[1])
+            # The poses of a moment ago come first: an older one may be a costume that someone else now wears.
+            found = self.poses.search(look.scene, distinct[np.isin(distinct, self._recent_poses)], SURE_ERROR)
+            found = found or self.poses.search(look.scene, distinct[:MAX_SOUGHT_POSES], SURE_ERROR)
         best = min(found, key=lambda match: match.error, default=None)
         if best and any(distance(twin.centre, best.centre) > TILE and twin.error < best.error + 0.05 for twin in found):
             return None

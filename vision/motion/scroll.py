@@ -17,6 +17,7 @@ from vision.motion.view import Box, Point
 MAX_SHIFT = 64  # along one axis: a quick flip, looked at every 8 frames
 MAX_DIAGONAL_SHIFT = 10
 MAX_SPRITE_CELLS = 10  # so few changed cells are a sprite's doing
+MAX_SPRITE_SIDE = 7  # in cells
 SURE_SHARE = 0.88  # of edges matched, at which no other shift is tried
 MIN_SHARE, MIN_FAR_SHARE = 0.55, 0.65  # for a shift to be believed, and one beyond the diagonal search
 MIN_BAND_EDGES = 16  # for a band to show whether it scrolls
@@ -45,8 +46,7 @@ class EdgeBits:
         self.edges = edges
         self.plane = edges != 0
         if without:
-            left, top = max(0, without.x), max(0, without.y)
-            self.plane[top : max(0, without.y + without.height), left : max(0, without.x + without.width)] = False
+            self.plane[without.span] = False
         packed = np.zeros((HEIGHT + 2 * MAX_SHIFT, (WIDTH + 2 * MAX_SHIFT) // 8 + 8), np.uint8)
         packed[MAX_SHIFT:-MAX_SHIFT, MAX_SHIFT // 8 :][:, : WIDTH // 8] = np.packbits(self.plane, 1, "little")
         height, width = packed.shape
@@ -77,8 +77,7 @@ def measure_scroll(before: Pixels, after: Pixels, expected: Point, player: Box |
     `expected` settles a tie on a pattern that repeats. `player` is where it was on screen: it is left out, and the
     layer that it stands in is the one that is followed.
     """
-    changes = count_by_cell(before ^ after)
-    if np.count_nonzero(changes) <= MAX_SPRITE_CELLS and changes.sum() < np.count_nonzero(after) // 2:
+    if _is_only_sprites(before, after, player):
         return STILL
     pair = _Pair(EdgeBits(before, player), EdgeBits(after, player), player)
     near = np.clip(_NEAR + expected, -MAX_SHIFT, MAX_SHIFT)
@@ -87,6 +86,23 @@ def measure_scroll(before: Pixels, after: Pixels, expected: Point, player: Box |
         scroll, share = pair.best(np.vstack((near, pair.promising(_WIDE))), expected)
     is_far = max(abs(scroll.shift[0] - expected[0]), abs(scroll.shift[1] - expected[1])) > MAX_DIAGONAL_SHIFT
     return scroll if share >= (MIN_FAR_SHARE if is_far and scroll is not STILL else MIN_SHARE) else None
+
+
+def _is_only_sprites(before: Pixels, after: Pixels, player: Box | None) -> bool:
+    """Say whether few cells have changed, and these hold little of the scenery, however sparse that is."""
+    changes = before ^ after
+    if np.count_nonzero(count_by_cell(changes)) > MAX_SPRITE_CELLS:
+        return False
+    scenery = after.copy()
+    if player:
+        around = player.grown(TILE // 2).span
+        changes[around] = scenery[around] = 0
+    return np.count_nonzero(changes) <= np.count_nonzero(scenery) // 2
+
+
+def _is_one_sprite(cells: Counts, moved: Counts, stayed: Counts) -> bool:
+    """Say whether the cells that a shift explains lie close together, while more of the picture has stood still."""
+    return bool(stayed.sum() > moved.sum() and np.ptp(np.nonzero(cells), axis=1).max() < MAX_SPRITE_SIDE)
 
 
 class _Pair:
@@ -121,7 +137,9 @@ class _Pair:
             rows = slice(max(0, top * TILE - max(0, -down)), max(0, bottom * TILE - max(0, -down)))
             gained = np.zeros((HEIGHT, WIDTH), np.bool_)
             _overlap(gained, -right, -down)[rows] = (old & new)[rows]
-            if (cells := int(np.count_nonzero(count_by_cell(gained & ~self._before.plane)))) > self._min_cells:
+            explained = count_by_cell(gained & ~self._before.plane)
+            cells = int(np.count_nonzero(explained))
+            if cells > self._min_cells and not _is_one_sprite(explained, matches[best], matches[0]):
                 share = _share(matches[best, top:bottom].sum(), old[rows], new[rows])
                 return Scroll(shift, self._votes(by_row[best], by_row[0], shift), cells), share
         return STILL, _share(matches[0].sum(), self._before.plane, self._after.plane)

@@ -19,11 +19,11 @@ class Stitcher:
         self._window_strides = 0
         self._has_new_cells = True  # in which figures have not been sought
 
-    def stitch(self, look: Look, text_box: Box | None) -> None:
+    def stitch(self, look: Look) -> None:
         """Store what has come into view, and whatever has turned out to be background after all."""
         comparison, tiles, player = look.comparison, self._atlas.tiles, self._atlas.player
         kept_out = [Box.around(player.centre, player.size).grown(SPRITE_MARGIN)] if player.centre else []
-        kept_out += [text_box] if text_box else []
+        kept_out += [look.text_box] if look.text_box else []
         tracks = self._sprites.in_view(look.frame)
         for track in tracks:
             if _is_scenery(track, look):
@@ -42,7 +42,6 @@ class Stitcher:
         if self._has_new_cells and is_quiet and comparison.area.number is not None:
             self._has_new_cells = False
             uncover_figures(comparison, tiles)
-        comparison.save()
 
 
 def _is_scenery(track: Track, look: Look) -> bool:

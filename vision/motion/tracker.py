@@ -18,6 +18,7 @@ from vision.motion.view import Box, Movement, View, distance
 
 # An unchanged picture is read again at these ages in frames, since fades, drafts and imprints settle with time.
 REREAD_AGES = 4, 8, 16, 24, 40, 64, 96
+THOROUGH_FRAMES = 6  # between the looks at which a scrolling view is stitched in, which is a third of their cost
 MIN_FLIP_SPEED = 3  # pixels a frame: faster than anyone walks
 
 
@@ -28,7 +29,7 @@ class MotionTracker:
         self.presses = PressLog()
         self.atlas = Atlas(self.presses)
         self.view = View()
-        self._read_at = self._changed_at = 0
+        self._read_at = self._changed_at = self._thorough_at = 0
         self.start_again()
 
     def start_again(self) -> None:
@@ -49,6 +50,8 @@ class MotionTracker:
             self.view = replace(self.view, frame=frame, movement="still" if self._locator.comparison else "cut")
             return self.view
         picture, locator, self._read_at = self._last[1], self._locator, frame
+        if self.view.avatar and self.view.movement == "still" and locator.join_areas():
+            self._lose_sprites()
         locator.place(picture, frame, max(1, frame - self.view.frame))
         if locator.shift is None:
             self._lose_sprites()
@@ -70,14 +73,17 @@ class MotionTracker:
     def _read(self, picture: Pixels, comparison: Comparison, frame: int, text_box: Box | None, has_menu: bool) -> None:
         """Find the player and the other sprites, and stitch in the rest."""
         tiles, player, sprites, locator = self.atlas.tiles, self.atlas.player, self._sprites, self._locator
+        shift = locator.shift or (0, 0)
+        is_thorough = shift == (0, 0) or frame >= self._thorough_at + THOROUGH_FRAMES
+        self._thorough_at = frame if is_thorough else self._thorough_at
         if locator.was_named_dim:
             comparison.adopt(Box(*comparison.camera, WIDTH, HEIGHT), [], tiles)
         elif not (comparison.window or text_box or locator.is_fading):
-            comparison.learn_scenery(tiles)
+            comparison.learn_scenery(tiles, finds_tiles=is_thorough)
         foreground = comparison.foreground() & (not locator.is_fading)
         for cover in filter(None, (comparison.window, text_box)):
             foreground[comparison.span(cover.grown(2))] = False
-        look = Look(frame, comparison, Scene(picture[EDGES]), foreground, locator.shift or (0, 0), locator.is_fading)
+        look = Look(frame, comparison, Scene(picture[EDGES]), foreground, shift, locator.is_fading, text_box)
         player.follow(look, sprites.tracks)
         if box := player.box:
             if not (comparison.window or text_box) and look.is_background(box):
@@ -86,9 +92,11 @@ class MotionTracker:
         sprites.follow(look, find_patches(foreground, comparison.origin))
         if not has_menu and (chosen := player.challenge(look, sprites.in_view(frame))):
             sprites.tracks.remove(chosen)
-        if player.box and comparison.area.number is not None:
+        if player.box and comparison.area.number is not None and is_thorough:
             sprites.identify(look, player.box)
-        self._stitcher.stitch(look, text_box)
+        if is_thorough:
+            self._stitcher.stitch(look)
+        comparison.save()
 
     def _describe(self, frame: int) -> View:
         comparison, player = self._locator.comparison, self.atlas.player

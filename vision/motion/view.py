@@ -22,6 +22,11 @@ class Box:
     def centre(self) -> Point:
         return self.x + self.width // 2, self.y + self.height // 2
 
+    @property
+    def span(self) -> tuple[slice, slice]:
+        """The rows and columns that it covers in a plane, which it may reach beyond."""
+        return slice(max(0, self.y), max(0, self.y + self.height)), slice(max(0, self.x), max(0, self.x + self.width))
+
     @classmethod
     def around(cls, centre: Point, size: Point) -> "Box":
         """Return the box of this width and height that has this centre."""

@@ -112,6 +112,7 @@ def get_wide_map(state: NoPackState, map_id: Number | None = None, include_image
     """This area, or another, as seen so far, with its doors, things and words. include_image: in place of the rows,
     the stitched picture under a grid of navigate_to's pixels."""
     memory, player = state.map, state.walks.last_place
+    map_id = map_id and memory.renamed(Spot(map_id, 0, 0)).area
     centre = player if player and map_id in (None, player.area) else _middle(state, map_id)
     found = (one for one in findings(memory, state.names.by_kind, centre.area) if one.spot.area == centre.area)
     fields = {"area": centre.area, "areas": sorted(memory.atlas.areas)} | listed(found, centre)
@@ -154,6 +155,8 @@ def _navigate(session: NoPackSession, x: int | None, y: int | None, area: int | 
     if (x is None) != (y is None) or (x is None and area is None):
         raise BadInput("Give target_x and target_y, target_map_id, or all three.")
     if area is not None:
+        area, *place = session.state.map.renamed(Spot(area, x or 0, y or 0))
+        x, y = (None, None) if x is None else place
         _middle(session.state, area)
     traveller = _set_out(session, hold)
 

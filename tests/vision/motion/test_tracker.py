@@ -5,7 +5,7 @@ from common.errors import BadInput
 from tests.vision.motion.toy_world import GREYS, SUNSET, Actor, ToyWorld, figure, ground
 from vision.motion.area import MAX_OPEN_CHUNKS, is_plain
 from vision.motion.tracker import MotionTracker
-from vision.motion.view import distance
+from vision.motion.view import Box, distance
 
 TOUR = "up", "right", "down", "down", "left", "up"
 
@@ -52,16 +52,72 @@ def test_distant_scenery_is_left_out_and_a_fall_shows_a_side_view():
     assert view.perspective == "side"
 
 
-def test_a_sparse_view_is_followed():
+@pytest.mark.parametrize("flowers", [[(200, 140), (270, 165), (225, 220), (290, 215)], [(210, 150), (275, 205)]])
+def test_a_sparse_view_is_followed(flowers):
     world = ToyWorld().learn()
     sparse = np.zeros_like(world.shades)
-    for x, y in ((200, 140), (270, 165), (225, 220), (290, 215)):
+    for x, y in flowers:
         sparse[y : y + 6, x : x + 6] = figure(x)[5:11, 5:11]
     world.warp(sparse, 232, 180)
     world.walk("right", 8)
     offset = world.offset()
     for way in TOUR:
         assert (world.walk(way).area, world.offset()) == (2, offset)
+
+
+def test_a_large_player_in_an_empty_room_is_no_scroll():
+    shades = ground(1)
+    shades[144:256] = 0
+    world = ToyWorld(shades, camera="fixed")
+    world.player.side = 38
+    offset = world.learn().learn().offset()
+    for way in TOUR:
+        view = world.walk(way, 16)
+        assert (view.area, view.playfield.height) == (1, 144)
+        assert distance(world.offset(), offset) <= 2
+
+
+def test_a_spark_that_outlasts_the_player_is_not_taken_for_it():
+    world = ToyWorld(camera="fixed").learn()
+    world.player.side = 6
+    assert world.walk("right").avatar is None
+    world.wait(400)
+    world.player.side = 16
+    assert world.wait(20).avatar
+
+
+def test_a_player_behind_the_text_box_is_not_found_in_a_twin():
+    world = ToyWorld(camera="fixed").learn()
+    world.walk("down", 56)
+    offset = world.offset()
+    world.cover, world.text_box = 48, Box(0, 96, 160, 48)
+    world.wait(4)
+    world.others.append(Actor(180, 148, world.player.seeds))
+    assert world.wait(100).avatar is None
+    world.cover = world.text_box = None
+    world.wait(4)
+    assert world.offset() == offset
+
+
+def test_a_figure_that_appears_in_an_unknown_status_bar_is_no_thing():
+    world = ToyWorld(camera="fixed").learn()
+    world.others += [Actor(180, 258, (5,), side=13), Actor(180, 200, (6,), side=13)]
+    (thing,) = world.wait(60).things
+    assert thing.box.y - world.view.camera[1] == 200 - 128
+
+
+def test_a_map_that_was_entered_at_two_ends_becomes_one_area_for_good():
+    world = ToyWorld(ground(4, columns=80)).learn()
+    field, offset = world.shades, world.offset()
+    world.warp(ground(2), 120, 100)
+    assert world.warp(field, 432, 180).area == 3
+    far_offset = world.offset()
+    assert (world.walk("left", 140).area, world.offset()) == (1, offset)
+    assert world.tracker.atlas.joins == [(3, 1, *np.subtract(offset, far_offset))]
+    assert world.warp(ground(3), 120, 100).area == 4
+    again = restarted(world, shades=field)
+    again.player.x = 440
+    assert (again.wait(40).area, again.offset(), list(again.tracker.atlas.areas)) == (1, offset, [1, 2, 4])
 
 
 def test_nothing_is_told_before_a_press_has_been_answered():
@@ -211,7 +267,9 @@ def test_rooms_that_look_alike_are_told_apart_by_their_doors():
 def test_a_few_wrong_pixels_lose_nothing():
     world, luck = ToyWorld(), np.random.default_rng(3)
     look = world.tracker.look
-    world.tracker.look = lambda picture, now: look(np.where(luck.random((144, 160, 1)) < 0.002, GREYS[2], picture), now)
+    world.tracker.look = lambda picture, now, _: look(
+        np.where(luck.random((144, 160, 1)) < 0.002, GREYS[2], picture), now
+    )
     offset = world.learn().offset()
     for way in TOUR:
         assert world.walk(way).area == 1

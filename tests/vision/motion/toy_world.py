@@ -39,9 +39,11 @@ class Actor:
     y: int
     seeds: tuple[int, ...]
     speed: int = 0  # rightwards, turning every 40 frames
+    side: int = 16
 
     def frame(self):
-        return figure(self.seeds[(self.x + self.y) // 8 % len(self.seeds)])
+        kept = np.arange(self.side) * 16 // self.side
+        return figure(self.seeds[(self.x + self.y) // 8 % len(self.seeds)])[np.ix_(kept, kept)]
 
 
 @dataclass
@@ -61,6 +63,7 @@ class ToyWorld:
     def __post_init__(self):
         self.player, self.palette, self.cover = Actor(232, 180, (100, 101)), GREYS, None
         self.corner, self.now, self.views = np.array([160, 128]), 0, []
+        self.text_box = None
         self._pictures = deque(maxlen=self.lag // 2 + 1)
         self.tracker.presses.lag = self.lag + 3
 
@@ -97,7 +100,7 @@ class ToyWorld:
             self.now += 2
             self._move(step)
             self._pictures.append(self.palette[self._draw()])
-            self.views.append(self.tracker.look(self._pictures[0], self.now))
+            self.views.append(self.tracker.look(self._pictures[0], self.now, self.text_box))
         return self.view
 
     def warp(self, shades, x, y, step_frames=8):
@@ -130,7 +133,7 @@ class ToyWorld:
             shades[136:160, 176:216] = np.tile(WAVES[self.now // 16 % 3], (3, 5))
         for actor in (*self.others, self.player):
             sprite = actor.frame()
-            np.copyto(shades[actor.y : actor.y + 16, actor.x : actor.x + 16], sprite, "unsafe", sprite != CLEAR)
+            np.copyto(shades[actor.y :, actor.x :][: actor.side, : actor.side], sprite, "unsafe", sprite != CLEAR)
         screen = shades[top : top + 144, left : left + 160]
         screen[: self.sky_rows] = self.shades[: self.sky_rows, left // 2 : left // 2 + 160]
         screen[144 - self.status_rows :] = np.tile(figure(7) % CLEAR, (2, 10))[: self.status_rows]
