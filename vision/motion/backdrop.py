@@ -26,7 +26,18 @@ from vision.motion.area import (
     is_plain,
     tile_kinds,
 )
-from vision.motion.edges import BELOW, BOTH, RIGHT, Keys, cell_pixels, count_by_cell, find_edges, pack_colours
+from vision.motion.edges import (
+    BELOW,
+    BOTH,
+    RIGHT,
+    Keys,
+    cell_pixels,
+    count_by_cell,
+    find_edges,
+    pack_colours,
+    unpack_colours,
+)
+from vision.motion.smear import find_smear, unlike_blend
 from vision.motion.view import Box, Point
 
 COLUMNS, ROWS = WIDTH // TILE + 1, HEIGHT // TILE + 1  # the cells that a screen can touch
@@ -42,6 +53,7 @@ MAX_CHANGED_TILES = 6  # such as an open door or a cut bush
 # that sprites of the usual size may hide, and a further share for animations and noise.
 MIN_LANDMARKS, MIN_OVERLAP = 12, 0.4
 MAX_SPRITE_CELLS, MAX_MISSED_SHARE = 20, 0.15
+MAX_SMEARED_AGREEMENT = 0.6
 MIN_ANIMATED_SHARE = 0.7  # of the cells of one kind: an animation changes all that no sprite covers
 
 
@@ -103,7 +115,7 @@ class Comparison:
     @cached_property
     def window(self) -> Box | None:
         """The bounds, in the area, of the cells that are hidden by something too large for a sprite."""
-        if self.misses < MIN_WINDOW_CELLS:
+        if self.misses < MIN_WINDOW_CELLS or self.smear:
             return None
         _, _, stats, _ = cv2.connectedComponentsWithStats(self.unexplained.view(np.uint8), connectivity=4)
         cells, sides = stats[1:, cv2.CC_STAT_AREA], stats[1:, 2:4].max(axis=1)
@@ -120,6 +132,13 @@ class Comparison:
         known = self.stored[FLAGS] & self.shown[FLAGS] & BOTH
         shown, stored = (np.count_nonzero(planes[EDGES] & known) + 300 for planes in (self.shown, self.stored))
         return float(shown / stored)
+
+    @cached_property
+    def smear(self) -> Point | None:
+        """How far apart the two frames lie, if the picture is a blend of two frames of a scroll."""
+        if self.agreement > MAX_SMEARED_AGREEMENT:
+            return None
+        return find_smear(self.shown[EDGES], self.stored[EDGES], self.stored[FLAGS] & self.shown[FLAGS] & BOTH)
 
     def contradicts(self, tiles: TileKinds) -> bool:
         """Say whether known tiles stand where others are stored, which no sprite or window would explain."""
@@ -158,6 +177,9 @@ class Comparison:
     def foreground(self) -> Mask:
         """Return the pixels that the background does not explain."""
         differing = self._differing()
+        if self.smear:
+            shown, stored = (unpack_colours(planes[HIGH], planes[LOW]) for planes in (self.shown, self.stored))
+            differing &= unlike_blend(shown, stored, self.smear)
         return differing & cell_pixels(count_by_cell(differing) >= MIN_SPRITE_PIXELS)
 
     def unseen(self, box: Box) -> Mask:

@@ -12,11 +12,12 @@ from calibration.screen import TILE
 from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.motion.area import EDGES, Area
 from vision.motion.atlas import Atlas
-from vision.motion.backdrop import ROWS, Comparison
+from vision.motion.backdrop import MAX_SMEARED_AGREEMENT, ROWS, Comparison
 from vision.motion.palette import PaletteWatch
 from vision.motion.passages import DOOR_PIXELS, Passage, Spot
 from vision.motion.recognition import candidates, grid_offset
 from vision.motion.scroll import STILL, Bars, Scroll, measure_scroll
+from vision.motion.smear import SMEARS
 from vision.motion.view import Box, Point, distance
 
 MIN_PICTURE_EDGES = 100  # a picture with fewer is blank
@@ -70,10 +71,13 @@ class Locator:
     def place(self, picture: Pixels, frame: int, frames: int) -> None:
         """Take in a picture's planes, which came this many frames after the last."""
         scroll, before = self._scroll(picture, frames), self.comparison
-        if picture is not self._picture:
+        moved = before and self._moved(picture, before, scroll or STILL)
+        if before and moved and before.smear:  # which lay between two places
+            moved = self._sharpest(picture, moved)
+        if picture is not self._picture and not (moved and moved.smear):  # a blend's colours are no new palette
             self._palette.see(picture, frame)
         self._picture, self._frame, self.is_fading = picture, frame, self._palette.is_fading(frame)
-        if before and (after := self._stay(picture, before, scroll)):
+        if before and moved and (after := moved if moved.smear else self._stay(picture, before, moved, scroll)):
             self.comparison = after
             self.shift = after.camera[0] - before.camera[0], after.camera[1] - before.camera[1]
             self.speed = self.shift[0] / frames, self.shift[1] / frames
@@ -96,7 +100,7 @@ class Locator:
             self._doubts_windows = True
             return
         if area.number is None:
-            if self.is_fading or self._frame - self._entered_at < DRAFT_FRAMES:
+            if self.is_fading or self.comparison.smear or self._frame - self._entered_at < DRAFT_FRAMES:
                 return
             on_screen = centre[0] - camera[0], centre[1] - camera[1]
             if not is_walking and (is_covered or self._is_like_place_left(self._picture, on_screen)):
@@ -138,9 +142,9 @@ class Locator:
         expected = round(self.speed[0] * frames), round(self.speed[1] * frames)
         return measure_scroll(self._picture[EDGES], picture[EDGES], expected, player)
 
-    def _stay(self, picture: Pixels, before: Comparison, scroll: Scroll | None) -> Comparison | None:
+    def _stay(self, picture: Pixels, before: Comparison, after: Comparison, scroll: Scroll | None) -> Comparison | None:
         """Return the picture's place in the present area, or None if it no longer shows it."""
-        after, tiles = self._moved(picture, before, scroll or STILL), self._atlas.tiles
+        tiles = self._atlas.tiles
         if self._frame - self._palette.changed_at < SLOW_FADE_FRAMES and after.contrast < MIN_CONTRAST:
             self.is_fading = True
         if after.agreement > MIN_AGREEMENT / 2 and not self.is_fading:
@@ -166,7 +170,7 @@ class Locator:
         if scroll.bands is None:
             return Comparison(picture, area, (x, y), before)
         unmoved = None
-        if scroll.cells < MIN_SURE_CELLS or before.window:
+        if (scroll.cells < MIN_SURE_CELLS or before.window) and not before.smear:
             unmoved = Comparison(picture, area, (x, y), before)
             if unmoved.misses - before.misses <= (MAX_WINDOW_MISSES if before.window else MAX_SPRITE_MISSES):
                 moved = Comparison(picture, area, (x + right, y + down), before)
@@ -177,9 +181,17 @@ class Locator:
             self._bars.learn(scroll.bands)
             self._take_out_bars(before)
         moved = Comparison(picture, area, (x + right, y + down), before)
-        if moved.agreement >= GOOD_AGREEMENT:
+        if moved.agreement >= GOOD_AGREEMENT or moved.smear or before.smear:
             return moved
         return max(moved, unmoved or Comparison(picture, area, (x, y), before), key=lambda one: one.agreement)
+
+    def _sharpest(self, picture: Pixels, near: Comparison) -> Comparison:
+        """Lay the picture that follows a smeared one where it fits best, within two pixels of a place."""
+        if near.agreement >= GOOD_AGREEMENT or near.smear:
+            return near
+        x, y = near.camera
+        others = (Comparison(picture, near.area, (x + right, y + down), near) for right, down in SMEARS)
+        return max((near, *others), key=lambda one: MAX_SMEARED_AGREEMENT if one.smear else one.agreement)
 
     def _take_out_bars(self, before: Comparison) -> None:
         """Give the area the rows that the bars leave, and forget what was stored from rows that are now a bar's."""

@@ -74,11 +74,12 @@ class MotionTracker:
         """Find the player and the other sprites, and stitch in the rest."""
         tiles, player, sprites, locator = self.atlas.tiles, self.atlas.player, self._sprites, self._locator
         shift = locator.shift or (0, 0)
-        is_thorough = shift == (0, 0) or frame >= self._thorough_at + THOROUGH_FRAMES
+        is_thorough = not comparison.smear and (shift == (0, 0) or frame >= self._thorough_at + THOROUGH_FRAMES)
         self._thorough_at = frame if is_thorough else self._thorough_at
-        if locator.was_named_dim:
+        is_clear = not (comparison.window or text_box or comparison.smear)
+        if locator.was_named_dim and not comparison.smear:
             comparison.adopt(Box(*comparison.camera, WIDTH, HEIGHT), [], tiles)
-        elif not (comparison.window or text_box or locator.is_fading):
+        elif is_clear and not locator.is_fading:
             comparison.learn_scenery(tiles, finds_tiles=is_thorough)
         foreground = comparison.foreground() & (not locator.is_fading)
         for cover in filter(None, (comparison.window, text_box)):
@@ -86,7 +87,7 @@ class MotionTracker:
         look = Look(frame, comparison, Scene(picture[EDGES]), foreground, shift, locator.is_fading, text_box)
         player.follow(look, sprites.tracks)
         if box := player.box:
-            if not (comparison.window or text_box) and look.is_background(box):
+            if is_clear and look.is_background(box):
                 comparison.forget(box.grown(1), tiles)  # it was there when the background was first seen
             foreground[comparison.span(box.grown(1))] = False
         sprites.follow(look, find_patches(foreground, comparison.origin))

@@ -24,6 +24,7 @@ def restarted(world, **options):
         {"lag": 12},
         {"status_rows": 24},
         {"pond": True},
+        {"blends": True},
         {"others": [Actor(240, 150, (5, 6), speed=1)]},
     ],
     ids=str,

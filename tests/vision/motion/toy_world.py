@@ -55,6 +55,7 @@ class ToyWorld:
     lag: int = 0
     status_rows: int = 0
     sky_rows: int = 0  # these scroll at half speed
+    blends: bool = False  # each picture with the one before
     pond: bool = False
     floor: int | None = None  # with gravity, the lowest y
     others: list[Actor] = field(default_factory=list)
@@ -98,8 +99,10 @@ class ToyWorld:
     def wait(self, frames, step=(0, 0)):
         for _ in range(frames // 2):
             self.now += 2
+            before = self.palette[self._draw()] if self.blends else None
             self._move(step)
-            self._pictures.append(self.palette[self._draw()])
+            picture = self.palette[self._draw()]
+            self._pictures.append(picture // 2 + before // 2 if self.blends else picture)
             self.views.append(self.tracker.look(self._pictures[0], self.now, self.text_box))
         return self.view
 
