@@ -3,6 +3,7 @@
 import ast
 import inspect
 import re
+from functools import cache
 from pathlib import Path
 from typing import get_args
 
@@ -47,19 +48,24 @@ def sentences(file):
                 yield text
 
 
+@cache
 def values_of(tool):
     """The words that its arguments' types list, and those that its description quotes."""
     listed = re.findall(r"'(\w+)'", " ".join(str(argument.annotation) for argument in ARGUMENTS[tool]))
     return {*listed, *re.findall(r'"(\w+)"', all_tools()[tool].run.__doc__)}
 
 
+@cache
+def known_beside(owners):
+    """The words that may be named in a sentence about these tools."""
+    own = (word for tool in owners for word in (*NAMES[tool], *values_of(tool)))
+    return {*NAMES, *REPLY_KEYS, *Settings.model_fields, *own}
+
+
 def faults(text):
     tools = [word for word in re.findall(r"[a-z_]+", text) if word in NAMES]
     # An argument belongs to a tool that is named beside it, if any is.
-    owners = [tool for tool in tools if "_" in tool]
-    owners = tools if owners else NAMES
-    known = {*NAMES, *REPLY_KEYS, *Settings.model_fields}
-    known |= {word for tool in owners for word in (*NAMES[tool], *values_of(tool))}
+    known = known_beside(frozenset(tools if any("_" in tool for tool in tools) else NAMES))
     named = [*IDENTIFIER.findall(text), *(quoted or given for quoted, given in QUOTED.findall(text))]
     yield from (word for word in named if word not in known)
     for tool, given in CALL.findall(text):
