@@ -25,8 +25,10 @@ from hal.cartridge import read_cartridge
 from mcp_server.host import Call, Host
 from mcp_server.running import RunningGame
 from mcp_server.server import build_server
+from pokemon.facts import GameFacts
 from pokemon.packs import load_facts
 from pokemon.ram.reader import RamReader, ram_reader
+from pokemon.story.plot import plot
 from study.fan.judge import Fault, Judge
 from study.fan.player import Fan
 from study.fan.truth import read_truth
@@ -209,6 +211,17 @@ def true_state(reader: RamReader, wram: bytes) -> State:
     return as_dict(reader.read(wram)) | {"hall_of_fame": reader.hall_of_fame_teams(wram) > 0}
 
 
+def _events(facts: GameFacts, reader: RamReader, wram: bytes) -> list[str]:
+    """Return the story events whose departing sprites RAM shows to be away, in a game that has flags for them."""
+    return [
+        event.key
+        for event in plot(facts).events.values()
+        if event.leaves
+        for sprite in facts.map_named[event.leaves.map].objects
+        if (sprite.x, sprite.y) in event.leaves.squares and reader.is_hidden(wram, sprite)
+    ]
+
+
 def _objection(game: RunningGame, route: Route) -> str | None:
     """Check the emulator's RAM for the goal that the player says it reached, and return a message if it is not met.
 
@@ -216,9 +229,9 @@ def _objection(game: RunningGame, route: Route) -> str | None:
     """
     if (memory := game.hal.memory) is None:
         return None
-    reader = ram_reader(pokemon_session(game).facts)
+    reader = ram_reader(facts := pokemon_session(game).facts)
     # The map shows a little before a menu has finished closing, and until then the memory reads as a transition.
     game.session.wait_until(lambda _: reader.read(memory.work_ram()).scene != "transition", MAX_SETTLE_FRAMES)
-    truth = true_state(reader, memory.work_ram())
+    truth = {**true_state(reader, memory.work_ram()), "story": {"happened": _events(facts, reader, memory.work_ram())}}
     name, goal = list(route.milestones.items())[-1]
     return None if goal.holds(truth) else f"The player believes that it reached {name}, but the game's memory says not."

@@ -33,6 +33,7 @@ class Addresses(NamedTuple):
     money: int
     badges: int  # Johto's, then Kanto's
     hall_of_fame_teams: int
+    event_flags: int
     battle_mode: int
     wild_species: int  # this or the next is set before a battle begins
     trainer_class: int
@@ -45,6 +46,7 @@ class Addresses(NamedTuple):
 
 
 _GOLD = Addresses(
+    event_flags=0x17B7,
     tile_map=0x03A0, map_blocks=0x0700, sprite_animations=0x051C, keyboard_cursor=0x05D5, draws_people=0x01CD,
     map_status=0x1159, map_id=0x1A00, y=0x1A02, x=0x1A03, tileset=0x1082, map_size=0x1087, objects=0x11FD,
     player_state=0x1682, palette_time=0x1568, time_of_day=0x1157, day=0x11F2, party_count=0x1A22, party_species=0x1A23,
@@ -54,6 +56,7 @@ _GOLD = Addresses(
     own_slot=0x0FC6,
 )  # fmt: skip
 _CRYSTAL = Addresses(
+    event_flags=0x1A72,
     tile_map=0x04A0, map_blocks=0x0800, sprite_animations=0x0314, keyboard_cursor=0x06D5, draws_people=0x02CE,
     map_status=0x1432, map_id=0x1CB5, y=0x1CB7, x=0x1CB8, tileset=0x1199, map_size=0x119E, objects=0x14D6,
     player_state=0x195D, palette_time=0x1841, time_of_day=0x1269, day=0x14CB, party_count=0x1CD7, party_species=0x1CD8,

@@ -10,7 +10,7 @@ from gen2.ram import field, records
 from gen2.ram.addresses import ADDRESSES
 from gen2.ram.tiles import SPRITES_BYTES, is_bare_map, read_grid
 from gen2.screens.parser import parse
-from pokemon.facts import GameFacts, GameMap, Square
+from pokemon.facts import GameFacts, GameMap, MapObject, Square
 from pokemon.observation import PARTY_SIZE, SCREENS_BEFORE_PLAY, Battle, Item, Observation, Pokemon, TimeOfDay
 from pokemon.ram import reader
 from pokemon.release import WORK_RAM_START
@@ -115,6 +115,9 @@ class RamReader(reader.RamReader):
 
     def hall_of_fame_teams(self, wram: bytes) -> int:
         return wram[self._at.hall_of_fame_teams]
+
+    def is_hidden(self, wram: bytes, sprite: MapObject) -> bool:
+        return sprite.flag is not None and bool(wram[self._at.event_flags + sprite.flag // 8] >> sprite.flag % 8 & 1)
 
     def _key(self, wram: bytes) -> tuple[int, int] | None:
         """Return the column and row of the keyboard's cursor. On other screens they mean nothing."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pokemon.facts import GameFacts, GameMap, Square
+from pokemon.facts import GameFacts, GameMap, MapObject, Square
 from pokemon.observation import Item, Observation, Pokemon
 from vision.observation import Player
 
@@ -62,6 +62,10 @@ class RamReader(ABC):
     @abstractmethod
     def hall_of_fame_teams(self, wram: bytes) -> int:
         """Return how many times the League has been won."""
+
+    def is_hidden(self, wram: bytes, sprite: MapObject) -> bool | None:
+        """Return whether the story has taken a sprite off its map, or None if this reader cannot tell."""
+        return None
 
     def with_records(self, seen: Observation, wram: bytes) -> Observation:
         """Add the party, bag, money and badges, which RAM holds whether or not they are on screen."""
