@@ -1,6 +1,6 @@
 """Measures the CPU time to plan a path, or to find that it is blocked, in colour decodes of a 1080p JPEG.
 
-    python -m benchmarks.planning --rom red.gb [--seen-only] [--maps N] SAVE...
+    python -m benchmarks.planning --rom red.gb [--seen-only] [--maps N] [--region johto] SAVE...
 
 Each save gets a new process, so the first plan finds nothing cached. From where it stands, a route is asked for to
 each of a seeded sample of maps, to a square in each, and to a nurse. The menus that a plan has to look at are not
@@ -50,8 +50,8 @@ class Plan(NamedTuple):
     answer: str
 
 
-def goals(session: PokemonSession, maps: int, luck: random.Random) -> Iterator[Goal]:
-    every = list(session.facts.maps.values())
+def goals(session: PokemonSession, maps: int, region: str | None, luck: random.Random) -> Iterator[Goal]:
+    every = [each for each in session.facts.maps.values() if region in (None, each.region)]
     for game_map in luck.sample(every, min(maps, len(every))):
         yield on_map(game_map.id, game_map.name)
         there = chart(session.facts, game_map.id)
@@ -84,7 +84,7 @@ def answer(session: PokemonSession, goal: Goal) -> tuple[float, str]:
         return time.thread_time() - began - in_menus, said
 
 
-def plans_from(rom: Path, save: Path, maps: int, seen_only: bool) -> list[Plan]:
+def plans_from(rom: Path, save: Path, maps: int, region: str | None, seen_only: bool) -> list[Plan]:
     start_quickly()
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copyfile(save, Path(scratch) / "plan.sav"))
@@ -96,7 +96,7 @@ def plans_from(rom: Path, save: Path, maps: int, seen_only: bool) -> list[Plan]:
             session.step(picture=True)
             screen = session.state.screen()
             assert screen
-            for goal in goals(session, maps, random.Random(save.stem)):
+            for goal in goals(session, maps, region, random.Random(save.stem)):
                 seconds, said = answer(session, replace(goal, leave="free"))
                 unit = decode_seconds(screen.picture) if not plans or seconds > 0.1 else plans[-1].decode_ms / 1000
                 plans.append(Plan(seconds / unit, unit * 1000, save.stem, goal.name, said))
@@ -106,12 +106,13 @@ def plans_from(rom: Path, save: Path, maps: int, seen_only: bool) -> list[Plan]:
 @click.command()
 @click.option("--rom", type=click.Path(exists=True, path_type=Path), required=True)
 @click.option("--maps", default=20, show_default=True, help="How many to plan for from each save.")
+@click.option("--region", type=click.Choice(["johto", "kanto"]), help="In Generation II, plan only for its maps.")
 @click.option("--seen-only", is_flag=True)
 @click.option("--each", is_flag=True, help="Print every answer.")
 @click.argument("saves", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-def main(rom: Path, maps: int, seen_only: bool, each: bool, saves: tuple[Path, ...]) -> None:
+def main(rom: Path, maps: int, region: str | None, seen_only: bool, each: bool, saves: tuple[Path, ...]) -> None:
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        plans = [plan for save in saves for plan in pool.apply(plans_from, (rom, save, maps, seen_only))]
+        plans = [plan for save in saves for plan in pool.apply(plans_from, (rom, save, maps, region, seen_only))]
     for plan in plans if each else sorted(plans, reverse=True)[:5]:
         print(f"{plan.decodes:6.1f} of {plan.decode_ms:.1f} ms | {plan.save} to {plan.goal}: {plan.answer}")
     costs, blocked = [plan.decodes for plan in plans], sum(plan.answer.startswith("blocked") for plan in plans)

@@ -1,16 +1,16 @@
 """Finds the boulder pushes that are worth making, since trying every push would make the route search too large."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from itertools import product
 
 from autopilot.routes.bitboard import shifted
-from pokemon.facts import GameFacts, Square
+from pokemon.facts import GameFacts, GameMap, Slide, Square
 from pokemon.navigation.bitboard import bitboard
 from pokemon.observation import Place
 from pokemon.world.chart import OPPOSITE, Chart, MapMove
-from pokemon.world.puzzle import partners
+from pokemon.world.puzzle import Puzzle, partners
 from vision.observation import STEPS, Direction
 
 PUSH_FRAMES = 80  # what the search charges for one push
@@ -116,12 +116,44 @@ def useful_pushes(
     return tuple(filter(None, (solver.shove(player, direction), *solver.deliveries(player, direction, set(targets)))))
 
 
-def nudges(
-    chart: Chart, fixed: frozenset[Square], player: Place, direction: Direction
+def push_sequences(
+    chart: Chart, fixed: frozenset[Square], puzzle: Puzzle, move: MapMove, nudging: bool
 ) -> Iterator[tuple[MapMove, ...]]:
-    """Yield a single push of the boulder ahead, if it can move. It opens no way, but may make room for another."""
-    if (to := _pushed_to(chart, player, direction)) and to not in fixed and to not in chart.slides:
-        yield (_push(player, direction),)
+    """Yield the useful sequences of pushes that begin with this move into a boulder.
+
+    With `nudging`, one that lies beside another may also be pushed a single square, to make room.
+    """
+    boulder, map_id = move.over.square, chart.map.id
+    switches = {swap.switch for swap in chart.map.swaps if swap.switch and not puzzle.opens(map_id, swap)}
+    holes = {square for square, slide in chart.slides.items() if _takes(chart, slide, boulder, puzzle)}
+    fixed |= {square for square, slide in chart.slides.items() if slide.fits} - holes
+    # One that has a hole of its own is not left half way, since it could then not be told from the others.
+    has_own_hole = move.over in partners(chart.facts)
+    for moves in useful_pushes(chart, fixed, frozenset(switches | holes), move.start, move.direction):
+        last = next(part for part in reversed(moves) if part.kind == "push")
+        if not has_own_hole or last.over.toward(last.direction).square in holes:
+            yield moves
+    to = _pushed_to(chart, move.start, move.direction) if nudging and not has_own_hole else None
+    if to and to not in fixed and to not in chart.slides and _has_neighbour(boulder, puzzle.boulders):
+        yield (_push(move.start, move.direction),)
+
+
+def has_boulders_in_a_row(game_map: GameMap) -> bool:
+    """Return whether any two of a map's boulders start side by side."""
+    homes = {(thing.x, thing.y) for thing in game_map.objects if thing.kind == "boulder"}
+    return any(_has_neighbour(home, homes) for home in homes)
+
+
+def _has_neighbour(boulder: Square, boulders: Container[Square]) -> bool:
+    return any((boulder[0] + dx, boulder[1] + dy) in boulders for dx, dy in STEPS.values())
+
+
+def _takes(chart: Chart, hole: Slide, boulder: Square, puzzle: Puzzle) -> bool:
+    """Return whether the boulder on this square may fall down this hole. One that was moved may be the right one."""
+    if not hole.fits or hole.fits == boulder:
+        return bool(hole.boulder)
+    is_astray = hole.fits not in puzzle.boulders and Place(chart.map.id, *hole.fits) not in puzzle.toggled
+    return is_astray and not any((thing.x, thing.y) == boulder for thing in chart.map.objects)
 
 
 def may_reach(chart: Chart, boulders: frozenset[Square], target: Square) -> bool:

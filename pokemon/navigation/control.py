@@ -53,7 +53,8 @@ def regain_control(
         elif seen.screen in _OWN_MENUS and not is_asked(session):
             close_menus(session)
         elif has_choice(seen):
-            reason = "The game is asking something. Answer with choose, then repeat the call."
+            tool = "type_name" if seen.screen == ScreenName.NAMING else "choose"
+            reason = f"The game is asking something. Answer with {tool}, then repeat the call."
             raise Stop("interrupted", reason, cause="question")
         elif seen.scene in ("dialogue", "menu") or session.story.in_ceremony:
             began_at = session.map_tracker.underfoot

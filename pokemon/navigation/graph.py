@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache, partial
 
-from pokemon.facts import Floor, GameFacts, GameMap, Slide, Square
-from pokemon.navigation.boulders import may_shove, nudges, useful_pushes
+from pokemon.facts import Floor, GameFacts, GameMap, Square
+from pokemon.navigation.boulders import may_shove, push_sequences
 from pokemon.navigation.ground import KnownGround
 from pokemon.navigation.legs import Leg, Setbacks, need_at, with_cost
 from pokemon.navigation.obstacles import ERRAND_FRAMES, FETCH_FRAMES, NO_WAY_FRAMES, Obstacles
@@ -168,9 +168,8 @@ class MoveGraph:
         if lift.id != self._start_map:
             return None
         if lift.is_shared:
-            return next(
-                (f for f in lift.floors if self._came_from and f.to_map == self._came_from.map_id), lift.floors[0]
-            )
+            below = self._came_from and self._came_from.map_id
+            return next((floor for floor in lift.floors if floor.to_map == below), lift.floors[0])
         lock = story_tables(self.facts).locked_lifts.get(lift.name)
         keyless = (each for each in lift.floors if lock and self.facts.maps[each.to_map].name == lock.open_floor)
         return next(keyless, lift.floors[0])
@@ -197,13 +196,8 @@ class MoveGraph:
     def _special_squares(self, map_id: int) -> set[Square]:
         """Return the squares that a step cannot enter unchecked: doors, people, checkpoints and earlier failures."""
         there, setbacks = self.ground.chart(map_id), self.setbacks
-        squares = {
-            *there.gates,
-            *there.slides,
-            *there.ice,
-            *self.ground.fixed_objects(map_id),
-            *self._memory.exceptions(map_id),
-        }
+        squares = {*there.gates, *there.slides, *there.ice, *self.ground.fixed_objects(map_id)}
+        squares.update(self._memory.exceptions(map_id))
         squares.update(square for checkpoint in there.map.checkpoints for square in checkpoint.squares)
         squares.update(spot.square for spot in self._story.plot.barred_by if spot.map_id == map_id)
         squares.update(spot.square for spot in setbacks.closed if spot.map_id == map_id)
@@ -269,21 +263,8 @@ class MoveGraph:
             | {square for square, swap in there.gates.items() if not puzzle.opens(map_id, swap)}
             | puzzle.boulders - {move.over.square}
         )
-        switches = {swap.switch for swap in there.map.swaps if swap.switch and not puzzle.opens(map_id, swap)}
-        holes = {square for square, slide in there.slides.items() if _takes(there, slide, move.over.square, puzzle)}
-        targets = switches | holes
         need = need_at("a boulder", move.over, move="STRENGTH")
-        fixed |= {square for square, slide in there.slides.items() if slide.fits} - holes
-        ways = [*useful_pushes(there, frozenset(fixed), frozenset(targets), move.start, move.direction)]
-        if move.over in partners(self.facts):  # once off its square, it could not be told from the others
-            ways = [
-                moves
-                for moves in ways
-                if any(part.over.toward(part.direction).square in holes for part in moves if part.kind == "push")
-            ]
-        elif self.nudging and any(move.over.toward(side).square in puzzle.boulders for side in STEPS):
-            ways += nudges(there, frozenset(fixed), move.start, move.direction)
-        for moves in ways:
+        for moves in push_sequences(there, frozenset(fixed), puzzle, move, self.nudging):
             legs, now = [], puzzle
             for part in moves:
                 if part.kind == "push":
@@ -296,14 +277,6 @@ class MoveGraph:
 
     def _stands(self, spot: Place) -> bool:
         return self.ground.occupied(spot.map_id).get(spot.square, self._scenery.present.get(spot, True))
-
-
-def _takes(there: Chart, hole: Slide, boulder: Square, puzzle: Puzzle) -> bool:
-    """Return whether the boulder on this square may fall down this hole. One that was moved may be the right one."""
-    if not hole.fits or hole.fits == boulder:
-        return bool(hole.boulder)
-    is_astray = hole.fits not in puzzle.boulders and Place(there.map.id, *hole.fits) not in puzzle.toggled
-    return is_astray and not any((thing.x, thing.y) == boulder for thing in there.map.objects)
 
 
 _entering = lru_cache(maxsize=1024)(Puzzle.entering)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from pokemon.navigation.abilities import Abilities
-from pokemon.navigation.boulders import floors_above, floors_feeding
+from pokemon.navigation.boulders import floors_above, floors_feeding, has_boulders_in_a_row
 from pokemon.navigation.goals import Goal
 from pokemon.navigation.graph import MoveGraph
 from pokemon.navigation.legs import Route
@@ -49,8 +49,9 @@ def _with_pushes(
         elif _has_pushes(legs):
             start, end = legs[0].move.start, legs[-1].move.end
             aim = goal if after_last == len(route) else Goal(goal.name, end.__eq__, map_id=end.map_id)
-            graph.boulder_maps = _boulder_maps(graph, legs)
-            for graph.nudging in (False, True):
+            graph.boulder_maps = maps = _boulder_maps(graph, legs)
+            is_crowded = any(has_boulders_in_a_row(graph.facts.maps[map_id]) for map_id in maps)
+            for graph.nudging in (False, True) if is_crowded else (False,):
                 search = Wavefront(graph, abilities, aim, avoided=outdoors - {start.map_id, end.map_id})
                 if (found := search.search(start, legs[0].before, keep_alive)) is not None:
                     break

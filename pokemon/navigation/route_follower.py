@@ -103,10 +103,12 @@ class RouteFollower:
             self._tries.pop((moves[0].start, moves[0].kind, moves[0].direction), None)
             return made
         stuck = moves[made]
+        trapdoor = chart(session.facts, stuck.over.map_id).trapdoors.get(stuck.over.square)
         if made == 0 and stuck.start in spots:
             self._bump(stuck, messages)
-        elif stuck.over in spots and (swap := chart(session.facts, stuck.over.map_id).trapdoors.get(stuck.over.square)):
-            self._map_tracker.scenery.opened[stuck.over.map_id, swap] = False
+        elif trapdoor and stuck.kind == "door" and stuck.over in spots:
+            self._map_tracker.scenery.opened[stuck.over.map_id, trapdoor] = False
+            self._setbacks.fail(stuck, f"the way at {stuck.over.x},{stuck.over.y} is still covered")
         elif went_astray(moves, made, spots):
             self._count_failure(stuck, f"the way at {stuck.over.x},{stuck.over.y} leads somewhere else", MAX_TRIES)
         return made

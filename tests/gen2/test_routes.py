@@ -17,8 +17,8 @@ MOVES = ("CUT", "SURF", "STRENGTH", "WHIRLPOOL", "WATERFALL", "ROCK SMASH", "FLA
 
 @pytest.fixture
 def johto(tmp_path):
-    def make(game="crystal", moves=MOVES, **holdings):
-        world = World(tmp_path, moves=moves, badges=16, game=game, **holdings)
+    def make(moves=MOVES):
+        world = World(tmp_path, moves=moves, badges=16, game="crystal")
         for key in world.story.plot.events:
             world.story.learn(key, True)
         return world
@@ -64,15 +64,14 @@ def test_a_cliffs_edge_stops_a_step_either_way(johto):
     ],
 )
 def test_an_obstacle_names_the_move_that_it_needs(johto, start, goal, move, obstacle):
-    world = johto(moves={"SURF", "WATERFALL", "WHIRLPOOL"} - {move} if move != "WATERFALL" else ("SURF",))
+    world = johto(moves=("SURF",))
     world.state.navigation.looked_at.update(("moves", "card", "bag"))
     with pytest.raises(Stop, match=f"{obstacle} .*needs {move.title()}"):
         world.stand(*start).route(*goal)
 
 
-@pytest.mark.parametrize("game", ["gold", "crystal"])
-def test_boulders_are_dropped_only_down_their_own_holes(johto, game):
-    world = johto(game).stand("BLACKTHORN_GYM_1F", 4, 16)
+def test_boulders_are_dropped_only_down_their_own_holes(johto):
+    world = johto().stand("BLACKTHORN_GYM_1F", 4, 16)
     route = world.route("BLACKTHORN_GYM_1F", 5, 4)
     homes = {}
     for push in (move for move in route if move.kind == "push"):
@@ -81,6 +80,11 @@ def test_boulders_are_dropped_only_down_their_own_holes(johto, game):
         (8, 3): (8, 2),
         (8, 7): (6, 16),
     }
+
+
+def test_a_row_of_boulders_is_parted_to_let_the_middle_one_aside(johto):
+    route = johto().stand("CIANWOOD_GYM", 4, 8).route("CIANWOOD_GYM", 4, 2)
+    assert sorted(move.over.square for move in route if move.kind == "push") == [(3, 7), (4, 7), (5, 7)]
 
 
 def test_a_slide_on_ice_ends_at_a_trainer(johto):

@@ -10,15 +10,16 @@ ADDRESSES = {  # Crystal; Gold and Silver
     "status_flags": ((1, 0xD84C), (1, 0xD571)),
 }
 ANYWHERE, BY_WARP, ENTERING, NO_WILD_POKEMON = 0xFF, 0xF1, 1, 0x20
-WARNINGS = ("low_hp", "outmatched", "long_way", "worn")
+FULLY_GROWN = {"experience": 1_059_860}  # or a battle would set the level back
+WARNINGS = ("low_hp", "outmatched", "long_way")
 
 
 @pytest.fixture(scope="module", params=["crystal", "gold"])
 def traveller(request, rom, tmp_path_factory):
     with open_arena(rom(request.param), tmp_path_factory.mktemp("state"), perception="vision", model="cgb") as arena:
         arena.party(
-            ("FERALIGATR", 100, ["SURF", "STRENGTH", "WATERFALL", "WHIRLPOOL"]),
-            ("MEW", 100, ["CUT", "FLASH", "ROCK SMASH", "DIG"]),
+            ("FERALIGATR", 100, ["SURF", "STRENGTH", "WATERFALL", "WHIRLPOOL"], FULLY_GROWN),
+            ("MEW", 100, ["CUT", "FLASH", "ROCK SMASH", "DIG"], FULLY_GROWN),
         )
         arena.write("badges", [0xFF, 0])
         yield arena
@@ -51,6 +52,15 @@ TRIPS = {
     "tree": (("ILEX_FOREST", 8, 27), ("ILEX_FOREST", 8, 23)),
     "lift": (("GOLDENROD_DEPT_STORE_1F", 2, 2), ("GOLDENROD_DEPT_STORE_B1F", 9, 5)),
 }
+
+
+def test_stairs_that_are_wrongly_thought_uncovered_end_the_trip(traveller):
+    put(traveller, "MAHOGANY_MART_1F", 6, 3)
+    story = traveller.session.story
+    stairs = traveller.facts.map_named["MAHOGANY_MART_1F"]
+    story.learn(story.plot.opener(stairs.id, stairs.swaps[0]).key, True)
+    reply = traveller.call("navigate_to", target_map_id="TEAM_ROCKET_BASE_B1F")
+    assert (reply["outcome"], "still covered" in reply["reason"]) == ("blocked", True)
 
 
 @pytest.mark.parametrize(("start", "goal"), TRIPS.values(), ids=TRIPS)
