@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from typing import TypeVar, cast
 
 import click
@@ -83,18 +84,22 @@ def main(stills: Path, looks: int, roms: tuple[Path, ...]) -> None:
     pictures = [cast(Pixels, cv2.imread(str(file))) for file in sorted(stills.glob("*.png"))]
     screens = [native_screen(picture) for picture in pictures]
     TextReader().read(screens[0])  # loads the model
-    ours = np.mean(seconds_each(lambda screen: TextReader().read(screen), screens))
-    click.echo(f"A new font: {ours * 1000:.1f} ms a picture")
+    ours, theirs, stride = [], [], max(1, len(pictures) // PEER_STILLS)
     if peer := rapid_ocr():
         peer(pictures[0])
-        theirs = np.mean(seconds_each(peer, pictures[:: max(1, len(pictures) // PEER_STILLS)]))
-        click.echo(f"RapidOCR: {theirs * 1000:.0f} ms, which is {theirs / ours:.0f} times as much (target 20)")
+    for start in range(0, len(pictures), stride):  # by turns, so that both meet the same load on the machine
+        ours += seconds_each(lambda screen: TextReader().read(screen), screens[start : start + stride])
+        theirs += seconds_each(peer, [pictures[start]]) if peer else []
+    click.echo(f"A new font: {mean(ours) * 1000:.1f} ms a picture")
+    if theirs:
+        ratio = mean(theirs) / mean(ours)
+        click.echo(f"RapidOCR: {mean(theirs) * 1000:.0f} ms, which is {ratio:.0f} times as much (target 20)")
     for rom in roms:
         played = list(play(rom, looks))
         read = partial(WritingReader(TextReader()).read, NoPackObservation("unknown"))
         costs = np.array(seconds_each(read, played)) / decode_seconds(played[-1].screen.colours)
-        mean, worst, first = costs.mean(), costs[1:].max(), costs[0]
-        click.echo(f"{rom.stem:32}{mean:5.2f} decodes a look, {worst:4.1f} at worst, {first:4.1f} for the first")
+        usual, worst, first = costs.mean(), costs[1:].max(), costs[0]
+        click.echo(f"{rom.stem:32}{usual:5.2f} decodes a look, {worst:4.1f} at worst, {first:4.1f} for the first")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Turns a row's connected pieces into glyphs: joins the parts of one, and cuts apart letters that touch."""
 
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import chain, pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -32,7 +32,10 @@ class Cutter:
     def glyphs(self, row: Row) -> Row:
         """Return the row with one piece for each glyph."""
         row = _measured(row)
-        pieces = [part for piece in row.pieces for part in self._cut(piece, row)]
+        # Searching for cuts is dear, so with no plain letter in the row it is done only where letters surely touch.
+        has_letter = any(piece.shape.letter > 0.8 and piece.shape.width > 2 for piece in row.pieces)
+        cuts = (self._cut(piece, row) if has_letter or piece.shape.joined > 0.6 else [piece] for piece in row.pieces)
+        pieces = list(chain.from_iterable(cuts))
         pieces.sort(key=lambda piece: piece.x + piece.right)
         return _measured(Row(self._joined(pieces, row), row.baseline, row.capitals))
 

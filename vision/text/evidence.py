@@ -39,7 +39,8 @@ def weigh(words: Sequence[Word], layer: Layer, font: LearntFont) -> Iterator[Wor
         shapes = [piece.shape for piece, one in zip(word.pieces, word.text, strict=True) if one.isalnum()]
         is_clear = len(word.text) < 4 and bool(shapes) and all(map(_is_clear_digit, shapes))
         word.evidence = _shape_evidence(word, font) + _word_evidence(word, variety)
-        word.evidence -= clutter * (5 + len(word.text) / 2) + crowding * (
+        is_certain = is_clear and all(shape.digit > 0.97 and shape.scenery < 0.002 for shape in shapes)
+        word.evidence -= clutter * (3 if is_certain else 5 + len(word.text) / 2) + crowding * (
             2 if is_clear or word.pieces[-1].shape.is_zero else max(8 / variety, 2)
         )
         word.evidence = min(word.evidence, _ceiling(word, is_clear, clutter + crowding, clutter + mixture < 0.1, font))

@@ -19,7 +19,9 @@ from vision.text.shapes import Shape, Shapes
 MIN_HEIGHT = 4  # of a piece that can start a line
 MIN_LETTER = 0.4  # the classifier's probability, for the same
 MIN_SURENESS = 2.2  # of a chain's shapes together
+MIN_MEAN_SURENESS = 1.1  # of a row's shapes. On homebrew games, one row in a hundred below it was writing
 MAX_STRAYS = 0.5  # pixels of other ink around such a piece, for each of its width and height
+MAX_SPECKS = 10  # on a line, beyond two for each letter, that may all be punctuation
 MAX_GAP = 20  # pixels between neighbours on one line: two blank cells and a little
 MAX_LEAP = 36  # pixels between letters that may have only punctuation between them
 
@@ -86,7 +88,8 @@ class RowFinder:
         y = y + self._top
         is_open = ~settled[y + height // 2, x + width // 2] & (y + height > span[0]) & (y < span[1])
         chains = _chains([piece for piece in self._pieces(labels[is_open]) if _is_letter_like(piece.shape)])
-        return filter(None, (self._row(chain) for chain in chains if _is_promising(chain, sightings)))
+        rows = (self._row(chain) for chain in chains if _is_promising(chain, sightings))
+        return (row for row in rows if row and not _is_mostly_scenery(row, sightings))
 
     def all_rows(self) -> Iterator[Row]:
         """Return the rows that there would be if every piece were a letter."""
@@ -126,9 +129,13 @@ class RowFinder:
         )
         near &= (self._tops <= baseline) & (self._bottoms > ceiling)
         inside = (self._tops >= ceiling) & (self._bottoms <= baseline + reach) & (self._heights <= MAX_HEIGHT)
-        pieces = self._pieces(
-            np.flatnonzero(near & inside & (self._stats[:, 2] <= np.where(self._heights < MIN_HEIGHT, 2 * TILE, WIDTH)))
-        )
+        is_speck = near & inside & (self._heights < MIN_HEIGHT)
+        if np.count_nonzero(is_speck) > 2 * len(chain) + MAX_SPECKS:  # a dotted ground: keep what may be on a letter
+            columns = np.zeros(WIDTH, bool)
+            for piece in chain:
+                columns[piece.x : piece.right + 2] = True
+            near &= ~is_speck | columns[lefts]
+        pieces = self._pieces(np.flatnonzero(near & inside & ~(is_speck & (self._stats[:, 2] > 2 * TILE))))
         if sum(piece.shape.letter > 0.9 for piece in chain) > 1 and (near & ~inside).any():
             above = self._mask[max(top - 2 - self._top, 0), chain[0].x : chain[-1].right]
             top -= int(top % TILE == 1 and above.all())  # the tallest letters may be those that touch a border
@@ -186,6 +193,16 @@ def _is_promising(chain: list[Piece], sightings: Callable[[int], int]) -> bool:
         or any(shape.digit > 0.1 and shape.scenery < 0.4 and shape.height > MIN_HEIGHT for shape in shapes)
         or any(shape.width > 2 and sightings(shape.id) for shape in shapes)  # scenery has bars like any l
     )
+
+
+def _is_mostly_scenery(row: Row, sightings: Callable[[int], int]) -> bool:
+    """Say whether a row is so unlike writing that cutting and spelling it would be wasted."""
+    shapes = {piece.shape for piece in row.pieces if piece.shape.height >= MIN_HEIGHT}
+    sureness = [shape.sureness for shape in shapes]
+    if sum(sureness) >= MIN_MEAN_SURENESS * len(shapes) or sum(one >= MIN_SURENESS for one in sureness) > 1:
+        return False
+    is_outlined = len(shapes) > 2 and 3 * sum(shape.is_hollow for shape in shapes) > 2 * len(shapes)
+    return not is_outlined and not any(shape.width > 2 and sightings(shape.id) for shape in shapes)
 
 
 def _follows(piece: Piece, last: Piece) -> bool:
