@@ -19,6 +19,7 @@ from vision.text.words import Word, phrases
 
 MIN_EVIDENCE = 3.0
 MIN_SURE_EVIDENCE = 7.0  # for a word to teach the font, and to vouch for others
+MAX_SCRAP_EVIDENCE = -0.5  # below which punctuation by itself is scenery
 STYLE_SUPPORT = 2.2  # from sure writing elsewhere, in the same size and colours
 # The most that a word gets from those beside it: as a rule, if it is one letter, and if its colours are not theirs.
 MAX_SUPPORT, MAX_LETTER_SUPPORT, MAX_STRANGER_SUPPORT = 5.0, 2.5, 1.5
@@ -34,11 +35,13 @@ def weigh(words: Sequence[Word], layer: Layer, font: LearntFont) -> Iterator[Wor
     # A layer that reads the rest of the line well is the right one for each word.
     listed_share = sum(listed_letters(word.text) for word in words) / sum((len(word.text) for word in words), 1)
     for word in words:
-        clutter, crowding, mixture = _surroundings(word, layer)
         variety = len({piece.shape for piece in word.pieces})
+        word.evidence = _shape_evidence(word, font) + _word_evidence(word, variety)
+        if word.evidence < MAX_SCRAP_EVIDENCE and not any(map(str.isalnum, word.text)):
+            continue  # its surroundings could only make it less
+        clutter, crowding, mixture = _surroundings(word, layer)
         shapes = [piece.shape for piece, one in zip(word.pieces, word.text, strict=True) if one.isalnum()]
         is_clear = len(word.text) < 4 and bool(shapes) and all(map(_is_clear_digit, shapes))
-        word.evidence = _shape_evidence(word, font) + _word_evidence(word, variety)
         is_certain = is_clear and all(shape.digit > 0.97 and shape.scenery < 0.002 for shape in shapes)
         word.evidence -= clutter * (3 if is_certain else 5 + len(word.text) / 2) + crowding * (
             2 if is_clear or word.pieces[-1].shape.is_zero else max(8 / variety, 2)
@@ -54,7 +57,7 @@ def weigh(words: Sequence[Word], layer: Layer, font: LearntFont) -> Iterator[Wor
         for word in phrase:
             support = sum(extra for other, extra in zip(phrase, spare, strict=True) if other.text != word.text)
             most = MAX_SUPPORT if len(word.text) > 1 or word.text in ALONE else MAX_LETTER_SUPPORT
-            if word.evidence < -0.5 and not any(map(str.isalnum, word.text)):
+            if word.evidence < MAX_SCRAP_EVIDENCE and not any(map(str.isalnum, word.text)):
                 continue  # a scrap of scenery beside the line
             if is_garbled and listed_letters(word.text) < 4:
                 continue

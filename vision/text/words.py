@@ -14,6 +14,7 @@ from vision.text.lines import ARROWS, UNKNOWN, Box
 
 MARK_FIT = -4.5  # below which a piece is no character
 _SCRAPS = re.compile(rf"^[.,':;{UNKNOWN}{ARROWS}]*[{UNKNOWN}{ARROWS}]")  # a symbol, and specks of it
+_SPECKS = re.compile(r"[.,':;]{1,2}(?=\w[A-Z][a-z])")  # of a cursor that reads as a letter
 _PATTERN = re.compile(r"([^\w�])\1{4,}")  # a dotted ground, or the dots that lead to a number
 
 
@@ -93,8 +94,10 @@ def _marked(run: list[Piece], row: Row, font: LearntFont) -> Iterator[tuple[Piec
     likely = [place for place, piece in enumerate(run) if piece.shape.joined > 0.2 or row.fit(piece) > MARK_FIT]
     first, last = (likely[0], likely[-1] + 1) if likely else (0, 0)
     text = font.spell(run[first:last], row) if likely else ""
-    if len(text) > 1 and _starts_with_icon(run[first:last], text):
-        first, text = first + 1, font.spell(run[first + 1 : last], row)
+    specks = len(found[0]) if (found := _SPECKS.match(text)) else 0
+    if len(text) > 1 and _starts_with_icon(run[first + specks : last], text[specks:]):
+        first += specks + 1
+        text = font.spell(run[first:last], row)
     if len(text) > 1 and text[-2:].isdigit() and _is_no_digit(run[last - 1], run[first : last - 1], text[-1]):
         last, text = last - 1, text[:-1]
     patterned = set[int]()
