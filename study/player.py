@@ -17,6 +17,7 @@ from study.team import Team
 MAX_ATTEMPTS = 12  # at one step
 MAX_INTERRUPTIONS = 30  # of one call
 MAX_OPENING_MENUS = 8
+MAX_INTRO_PRESSES, INTRO_WAIT_FRAMES = 10, 120
 DEFEATS_BEFORE_TRAINING = 2
 READY_MADE_NAME = "2"  # the first entry opens the keyboard
 _TO_THE_NURSE = Step(note="Heal.")
@@ -87,7 +88,7 @@ class Player:
 
     async def _start_game(self) -> None:
         caller = self._caller
-        await caller.act("do_action", action="text")
+        await self._skip_intro()
         for _ in range(MAX_OPENING_MENUS):
             if caller.state["scene"] == "overworld":
                 with suppress(Setback):  # they only save time
@@ -95,6 +96,16 @@ class Player:
                 return
             await caller.act("choose", option=READY_MADE_NAME if caller.state.get("screen") == "name_choice" else "1")
         raise GaveUp("The game's opening did not end.")
+
+    async def _skip_intro(self) -> None:
+        """Read on to the first menu. On a console the game may not be recognised until its title shows."""
+        for _ in range(MAX_INTRO_PRESSES):
+            with suppress(Setback):
+                return await self._caller.act("do_action", action="text")
+            if self._caller.state.get("cause", "no_pack") != "no_pack":
+                break
+            await self._caller.try_to_act("press_button", button="start", wait_frames=INTRO_WAIT_FRAMES)
+        return await self._caller.act("do_action", action="text")
 
     async def _first_step(self) -> int:
         state = await self._caller.read_menus("all")

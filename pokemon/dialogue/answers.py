@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from autopilot.result import Result
 from autopilot.resuming import was_cut_short
 from common.errors import BadInput
+from pokemon.battle.only_one import is_finite_item, is_irreplaceable
 from pokemon.dialogue.speech import has_choice, read_speech
 from pokemon.menus.choosing import as_option, choose
 from pokemon.menus.naming import type_name
@@ -58,9 +59,9 @@ class Answers:
             listed = seen.party or () if seen.screen == ScreenName.PARTY else ()
             species = facts.species_named.get(listed[place].species or "") if place < len(listed) else None
             # A nickname can hide any species.
-            is_rare = species is None or facts.generation.battle.is_irreplaceable(facts, species)
+            is_rare = species is None or is_irreplaceable(facts, species)
         else:
-            is_rare = facts.generation.battle.is_finite_item(facts, label)
+            is_rare = is_finite_item(facts, label)
         return f"Entry {place + 1} is {label}, which may not be had again. Give it by name." if is_rare else None
 
     def with_unused(self, result: Result) -> Result:
