@@ -14,8 +14,8 @@ from pokemon.vision.art import Art, Palettes, Role, SpriteSheet, sprite_frames
 
 # By label: how dark each colour of a title's logo is drawn. Crystal's is light on black, and shaded from row to row.
 _TITLE_SHEETS = {
-    "TitleScreenGFX1": [(0, 1, 2, 3)],
-    "TitleScreenGFX2": [(0, 1, 2, 3)],
+    "TitleScreenGFX1": [(0, 1, 2, 3), (0, 2, 1, 3)],
+    "TitleScreenGFX2": [(0, 1, 2, 3), (0, 2, 1, 3)],
     "TitleLogoGFX": [(3, 1, 0, 2), (3, 0, 1, 2)],
 }
 _BANNER_TILES, _COPYRIGHT_TILES = 14, 29
@@ -44,7 +44,7 @@ def read_art(data: bytes, facts: GameFacts) -> Art:
     notice = rom.tiles(rom.at("CopyrightGFX"), _COPYRIGHT_TILES)
     title += [notice, 3 - notice]  # in colour it is white on black
     banner = rom.tiles(rom.at("MapEntryFrameGFX"), _BANNER_TILES) if "MapEntryFrameGFX" in rom.record.rom else None
-    palettes = Palettes({tileset: read_recolourings(rom, tileset) for tileset in facts.tilesets})
+    palettes = Palettes({tileset: read_recolourings(rom, tileset) for tileset in facts.tilesets}, rom.game == "crystal")
     return Art(glyphs, scenery, [*_sprites(rom), *_icons(rom)], np.concatenate(title), palettes, banner)
 
 

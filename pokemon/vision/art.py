@@ -22,6 +22,7 @@ class Palettes:
     """Says that each tile has its own palette, and where one does not always run from light to dark."""
 
     recolourings: dict[int, dict[int, tuple[Recolouring, ...]]]  # by tileset and tile id
+    colour_only: bool = False  # the game runs on no grey console or Super Game Boy
 
 
 @dataclass(frozen=True)

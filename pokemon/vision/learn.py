@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -12,13 +13,14 @@ from pokemon.generation import rules_for_rom
 from pokemon.packs import write_facts
 from pokemon.symbols import BLANK
 from pokemon.vision.art import Art, SpriteSheet
-from pokemon.vision.ranking import CORES, RANKED_LIGHTS, Light, ranked_sprites, ranked_tiles
+from pokemon.vision.ranking import COLOURLESS, CORES, RANKED_LIGHTS, Light, ranked_sprites, ranked_tiles
 from pokemon.vision.stored import VERSION, VERSION_RANKED, Fingerprints, Pose, write_fingerprints
 from vision.fingerprint import (
     LEVEL_OF_SPRITE_COLOUR,
     LIGHTINGS,
     SPANS,
     WINDOWS,
+    Lighting,
     fingerprint_tiles,
     fingerprint_windows,
     tile_words,
@@ -50,7 +52,9 @@ def fingerprint_art(art: Art, facts: GameFacts) -> Fingerprints:
     for symbol, tile in art.glyphs:
         if symbol != BLANK and tile.min() != tile.max():  # a flat tile could be anything
             glyphs.setdefault(_tiles(art, tile[np.newaxis])[0], symbol)
-    lights: Iterable[Light] = RANKED_LIGHTS if ranked else LIGHTINGS
+    lights: Iterable[Light] = LIGHTINGS
+    if art.palettes:
+        lights = [light for light in RANKED_LIGHTS if not (art.palettes.colour_only and light in COLOURLESS)]
     scenery = {light: _scenery(art, facts, light) for light in lights}
     elsewhere = {key for tiles in scenery["normal"].values() for keys in tiles.values() for key in keys}
     return Fingerprints(
@@ -66,10 +70,7 @@ def fingerprint_art(art: Art, facts: GameFacts) -> Fingerprints:
 
 def _tiles(art: Art, colours: Pixels, light: Light = "normal") -> list[int]:
     """Return the fingerprint of each of a game's tiles as it appears in this light."""
-    if art.palettes or light == "dim":
-        levels = ranked_tiles(RANKED_LIGHTS[light][colours])
-    else:
-        levels = LIGHTINGS[light][colours]
+    levels = ranked_tiles(RANKED_LIGHTS[light][colours]) if art.palettes else LIGHTINGS[cast(Lighting, light)][colours]
     return list(map(int, fingerprint_tiles(tile_words(levels))))
 
 

@@ -51,6 +51,7 @@ class Pack:
         self.is_writing: Mask = self.is_glyph & (self._symbols != BLANK)
         self.is_title = self._among(fingerprints.title)
         self.is_banner, self.ranked = self._among(fingerprints.banner), fingerprints.ranked
+        self.lightings = tuple(fingerprints.scenery)
         self.knows = self._among(_tiles(fingerprints))
         twin = next((other for other in others if other._stored.scenery is fingerprints.scenery), None)
         self._palettes: dict[Light, TileLooks] = twin._palettes if twin else {}

@@ -13,13 +13,15 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from calibration.sampling import luma_of
 from calibration.screen import Screen
 from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.fingerprint import TILE, UNKNOWN, Lighting, Mask, fingerprint_tiles, tile_words
 from vision.grid import COLUMNS, ROWS
 from vision.tiles import ALIGNED, Offset, Tiler, Tiling, Tones
 
-Light = Lighting | Literal["dim"]
+Light = Lighting | Literal["dim", "swapped"]
+COLOURLESS: tuple[Light, ...] = ("dim", "swapped")  # a game for colour consoles alone has neither
 Core = tuple[slice, slice]
 
 # The shade that each of a tile's colours takes. Only their order matters, and which of them become one. An unlit cave
@@ -27,6 +29,7 @@ Core = tuple[slice, slice]
 RANKED_LIGHTS: dict[Light, Pixels] = {
     "normal": np.array([0, 1, 2, 3], np.uint8),
     "dim": np.array([1, 2, 2, 3], np.uint8),  # night on a grey console
+    "swapped": np.array([0, 2, 1, 3], np.uint8),  # a Super Game Boy's palette for dungeons
     "fading": np.array([0, 0, 1, 2], np.uint8),
     "flash": np.array([0, 0, 0, 1], np.uint8),
 }
@@ -37,6 +40,7 @@ BANNER_TOP = 14 * TILE  # a place's name covers the screen from here down, and d
 # Of blue, green and red. Blue counts for more than in luma, by which deep water is darker than its own outline.
 _WEIGHTS = np.array([[0.2, 0.5, 0.3]])
 _SAME_COLOUR = 15  # in each channel: under two of the console's steps
+_FEW_COLOURS, _BLED_COLOUR, _SAME_LUMA = 10, 56, 5
 _MAX_COLOURS, _NOISE = 40, 4  # that a screen has, and the spread of a sample's lightness
 _PIXEL_NUMBERS = np.arange(HEIGHT * WIDTH, dtype=np.int16)
 _MIN_BLACK = 192  # the darkness from which a flat tile is ink
@@ -83,7 +87,10 @@ def _darkness_table(palette: bytes) -> Pixels:
     """
     colours = np.frombuffer(palette, np.uint8).reshape(-1, 1, 3)
     lightness, table = cv2.transform(colours, _WEIGHTS).ravel(), ~np.arange(256, dtype=np.uint8)
-    is_near = abs(colours.astype(np.int16) - colours[:, 0]).max(axis=2) <= _SAME_COLOUR
+    apart, luma = abs(colours.astype(np.int16) - colours[:, 0]).max(axis=2), luma_of(colours).astype(np.int16)
+    is_near = apart <= _SAME_COLOUR
+    if len(colours) <= _FEW_COLOURS:  # of a Super Game Boy, whose small pixels bleed colour but keep their brightness
+        is_near |= (apart <= _BLED_COLOUR) & (abs(luma - luma.T) <= _SAME_LUMA)
     for own, first in zip(lightness, lightness[is_near.argmax(axis=1)], strict=True):
         table[own] = table[first]
     return table

@@ -11,11 +11,11 @@ import numpy as np
 
 from calibration.shading import UNSURE
 from hal.frame import Pixels
-from pokemon.symbols import BOX, Grid
+from pokemon.symbols import BOX, TEXT_BOX_TOP, Grid
 from pokemon.vision.atlas import UNSEEN, Cells
 from pokemon.vision.motion import Position, positions_at
 from pokemon.vision.pack import Pack
-from pokemon.vision.ranking import RANKED_LIGHTS, Light
+from pokemon.vision.ranking import COLOURLESS, Light
 from pokemon.vision.sprites import PLAYER_TILES, Likeness, SpriteSearch
 from vision.fingerprint import INK, TILE, Mask
 from vision.grid import COLUMNS, ROWS
@@ -45,14 +45,16 @@ class View:
         self.pack, self.tiling, self._shades, self._doubt = pack, tiling, shades, doubt
         self.offset = tiling.offset
         covered = None if boxes is None else _covered(boxes)
+        if covered is not None and pack.ranked:  # the start menu's help is written there with no border
+            covered = covered | (np.arange(ROWS) > TEXT_BOX_TOP)[:, np.newaxis]
         patterned = tiling.patterned if covered is None else tiling.patterned & ~covered
-        lightings = tuple(RANKED_LIGHTS) if pack.ranked else _LIGHTINGS[tiling.tones]
+        lightings = pack.lightings if pack.ranked else _LIGHTINGS[tiling.tones]
         options = [(pack.palette(lighting).look_of_picture.take(tiling.pictures), lighting) for lighting in lightings]
         counts = [np.count_nonzero(looks[patterned] != UNSEEN) for looks, _ in options]
         self.looks, self.lighting = options[counts.index(known := max(counts))]
         self.palette = pack.palette(self.lighting)
         # Halves are parted as a fade would part them, and a dim night hides nobody.
-        if tiling.tones in HALVES or self.lighting == "dim":
+        if tiling.tones in HALVES or self.lighting in COLOURLESS:
             self.lighting = "normal"
         min_tiles = 1 if boxes is None else _MIN_TILES_BESIDE_BOXES
         self.shows_map = known >= max(_MIN_KNOWN_SHARE * np.count_nonzero(patterned), min_tiles)

@@ -23,7 +23,7 @@ from pokemon.vision.people import narrowed
 from pokemon.vision.scenery import MAX_POSITIONS, Fit, View, join
 from pokemon.vision.sparkle import SparkleWatch
 from pokemon.vision.sprites import Likeness
-from pokemon.vision.trail import MIN_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
+from pokemon.vision.trail import MAX_WIPE_FRAMES, MIN_STEP_FRAMES, USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES, Trail
 from vision.grid import NO_TEXT
 from vision.observation import UNREADABLE_SCENES, Scene
 from vision.stillness import Stillness
@@ -273,7 +273,9 @@ class Tracker:
 
     def _may_be_in_the_dark(self) -> bool:
         """Return whether a black screen can be a cave. On a lit map it is the end of a battle's wipe."""
-        return not self._trail.positions or self._trail.faded_frames > 0 or self._is_in_the_dark()
+        trail = self._trail
+        has_lasted = (self._frame or 0) - (self._recognised_at or 0) > MAX_WIPE_FRAMES
+        return not trail.positions or trail.faded_frames > 0 or has_lasted or self._is_in_the_dark()
 
     def _with_writing(self, classification: Classification, seen: Observation) -> Observation | None:
         """Add the player's position to a dialogue, menu or battle.

@@ -16,11 +16,11 @@ from vision.observation import STEPS, Direction
 from vision.tiles import Offset
 
 MIN_STEP_FRAMES = 8  # by bicycle; on foot it is a pixel a frame
+MAX_WIPE_FRAMES = 180
 USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES = 1, 12  # by how much a picture's time may be off
 
 _MIN_WARP_FRAMES = 18  # of fading; the flashes before a battle are shorter
 _MIN_OUTING_FRAMES = 120  # to close a box, walk off and open another
-_MAX_WIPE_FRAMES = 180
 _MAX_FOLLOWED_FRAMES = 160
 
 
@@ -45,7 +45,7 @@ class Trail:
     @property
     def may_be_wiping(self) -> bool:
         """Whether a disturbed map could still be the wipe that starts a battle."""
-        return not (self.boxed or self.warped) and self.disturbed_frames <= _MAX_WIPE_FRAMES
+        return not (self.boxed or self.warped) and self.disturbed_frames <= MAX_WIPE_FRAMES
 
     @property
     def _is_halted(self) -> bool:
