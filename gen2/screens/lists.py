@@ -20,8 +20,11 @@ _MACHINE = re.compile(r"(\d\d)|H(\d)")
 def is_pack(page: Page) -> bool:
     """Return whether the pack shows: its drawing at the left, white beside that, and the text box below."""
     rows = page.rows
-    has_drawing = all(rows[row].startswith(_PACK_DRAWING) for row in (1, 2, 10))
-    is_white = not rows[1][len(_PACK_DRAWING) : _MENU_LEFT].strip() and all(rows[row][5] == BLANK for row in (3, 5, 9))
+    # Gold and Silver put an item's menu over the drawing, all but its top row.
+    is_covered = any(rows[row].startswith("QUIT", 2) for row in (10, 11))
+    has_drawing = all(rows[row].startswith(_PACK_DRAWING) for row in ((1,) if is_covered else (1, 2, 10)))
+    is_white = not rows[1][len(_PACK_DRAWING) : _MENU_LEFT].strip()
+    is_white &= is_covered or all(rows[row][5] == BLANK for row in (3, 5, 9))
     return has_drawing and is_white and rows[-1][0] == BOTTOM_LEFT
 
 
