@@ -16,6 +16,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from calibration.sampling import luma_of
 from calibration.screen import Screen
 from hal.frame import HEIGHT, WIDTH, Pixels
+from pokemon.symbols import BOX
 from vision.fingerprint import TILE, UNKNOWN, Lighting, Mask, fingerprint_tiles, tile_words
 from vision.grid import COLUMNS, ROWS
 from vision.tiles import ALIGNED, Offset, Tiler, Tiling, Tones
@@ -139,7 +140,7 @@ class RankingTiler(Tiler):
         for offset in self._offsets_to_try(screen, likely[0] if likely else ALIGNED):
             tiling = self.cut_at(screen, "three", offset)
             kinds = set(tiling.pictures[tiling.patterned].tolist()) - {UNKNOWN}
-            has_words = offset == ALIGNED and np.count_nonzero(self.is_writing[list(kinds)]) >= _SURE_KINDS
+            has_words = offset == ALIGNED and np.count_nonzero(self.is_writing[list(kinds)]) >= len(BOX)
             if has_words or (len(kinds) >= _SURE_KINDS and tiling.known_share >= _SURE_SHARE):
                 return [tiling]
             if offset == ALIGNED and not tiling.patterned.any():
