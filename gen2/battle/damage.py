@@ -41,7 +41,7 @@ DOUBLED_STATS = {(104, "THICK CLUB"): "attack", (105, "THICK CLUB"): "attack", (
 LUCKY_ITEMS = {(113, "LUCKY PUNCH"), (83, "STICK")}
 FLAIL_POWERS = ((1, 200), (4, 150), (9, 100), (16, 80), (32, 40), (48, 20))  # up to so many pixels of the HP bar
 # The range of a power that the screen does not tell, and where in it the power usually lies
-HIDDEN_POWERS: dict[int, tuple[Bounds, tuple[float, ...]]] = {
+UNSEEN_POWERS: dict[int, tuple[Bounds, tuple[float, ...]]] = {
     Effect.RETURN: (Bounds(1, 102), (0.5, 0.7, 0.9)),
     Effect.FRUSTRATION: (Bounds(1, 102), (0, 0.15, 0.4)),
     Effect.MAGNITUDE: (Bounds(10, 150), (0.15, 0.3, 0.4, 0.5, 0.7)),
@@ -86,7 +86,7 @@ def damage(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fight
         return None
     has_type = move.effect not in (Effect.HIDDEN_POWER, Effect.FUTURE_SIGHT) and move.key != "STRUGGLE"
     multiplier = effectiveness(facts, move.type, _types(move, defender)) if has_type else 1
-    sleeper = {Effect.DREAM_EATER: defender, Effect.SNORE: attacker}.get(move.effect)  # type: ignore[call-overload]
+    sleeper = defender if move.effect == Effect.DREAM_EATER else attacker if move.effect == Effect.SNORE else None
     if not multiplier or (sleeper and sleeper.seen.status != "SLP"):
         return Damage(NOTHING, NOTHING, effectiveness=multiplier)
     if traits.is_fixed or move.effect == Effect.OHKO:
@@ -100,7 +100,7 @@ def damage(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fight
     if traits.spares:
         low, high = (hp - 1 for hp in defender.hp)
         usual, critical = (Bounds(min(span.low, low), min(span.high, high)) for span in (usual, critical))
-    samples = HIDDEN_POWERS[move.effect][1] if move.effect in HIDDEN_POWERS else EVEN_SAMPLES
+    samples = UNSEEN_POWERS[move.effect][1] if move.effect in UNSEEN_POWERS else EVEN_SAMPLES
     return Damage(usual, critical, chance, multiplier, has_type and move.type in attacker.species.types, samples)
 
 
@@ -131,23 +131,21 @@ def _range(facts: GameFacts, move: MoveFacts, attacker: Fighter, defender: Fight
     kinds = [move]
     if move.effect == Effect.HIDDEN_POWER:
         kinds = [replace(move, type=kind) for kind in BOOSTED_TYPES.values() if kind != "NORMAL"]
-    lows, highs = [], []
-    for kind in kinds:
+
+    def dealt(kind: MoveFacts, *, is_high: bool) -> int:
         attack, defense = _stats(kind, attacker, defender, critical=critical)
-        for found, power, stats, roll, is_high in (
-            (lows, powers.low, (attack.low, defense.high), rolls.low, False),
-            (highs, powers.high, (attack.high, defense.low), rolls.high, True),
-        ):
-            amount = _neutral(facts, kind, attacker, power, stats, critical=critical)
-            amount *= 3 if is_high and move.effect == Effect.TRIPLE_KICK else 1  # its last hit
-            amount = _by_type(facts, kind, attacker, defender, amount, is_high=is_high) << _doublings(move, attacker)
-            found.append(rolled(amount, roll) * (2 if _is_doubled(facts, move, defender) else 1))
-    return Bounds(hits.low * min(lows), hits.high * max(highs))
+        stats = attack[is_high], defense[not is_high]
+        amount = _neutral(facts, kind, attacker, powers[is_high], stats, critical=critical)
+        amount *= 3 if is_high and move.effect == Effect.TRIPLE_KICK else 1  # its last hit
+        amount = _by_type(facts, kind, attacker, defender, amount, is_high=is_high) << _doublings(move, attacker)
+        return hits[is_high] * rolled(amount, rolls[is_high]) * (2 if _is_doubled(facts, move, defender) else 1)
+
+    return Bounds(min(dealt(kind, is_high=False) for kind in kinds), max(dealt(kind, is_high=True) for kind in kinds))
 
 
 def _powers(move: MoveFacts, attacker: Fighter) -> Bounds:
-    if move.effect in HIDDEN_POWERS:
-        return HIDDEN_POWERS[move.effect][0]
+    if move.effect in UNSEEN_POWERS:
+        return UNSEEN_POWERS[move.effect][0]
     if move.effect != Effect.REVERSAL:
         return Bounds(move.power, move.power)
     hp, max_hp = attacker.hp, attacker.max_hp

@@ -72,7 +72,7 @@ class Gen2Field(Field):
             self._borrow_moves()
 
     def _follow_effects(self, message: str, side: Changes) -> None:
-        side = self._subject(message)
+        side = self._subject(message)  # a message may name both
         for patterns, change in ((BEGINNINGS, set.add), (ENDINGS, set.discard)):
             for condition, pattern in patterns.items():
                 if found := re.search(pattern, message):
@@ -115,8 +115,10 @@ class Gen2Field(Field):
         match cue:
             case "enemy_sent":
                 self.theirs = self._successor(self.theirs)
+            case "dragged_out" if side is self.ours:
+                self.ours = self._successor(side)
             case "dragged_out":
-                setattr(self, "ours" if other is self.theirs else "theirs", self._successor(side))
+                self.theirs = self._successor(side)
             case "missed" if self._mover:
                 self._mover.streak = 0
                 self._mover.conditions.discard("passing")

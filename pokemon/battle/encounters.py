@@ -6,6 +6,7 @@ from typing import get_args
 
 from autopilot.result import Stop
 from pokemon.battle.care import needs_rest
+from pokemon.battle.party import lead_slot
 from pokemon.battle.policy_file import resolve_name
 from pokemon.dialogue.speech import read_on
 from pokemon.facts import GameFacts
@@ -123,7 +124,7 @@ class Habitat:
 
     def _rest_if_needed(self) -> None:
         session = self._session
-        lead = session.seen.party[0] if session.seen.party else None
+        lead = session.seen.party[lead_slot(session.seen.party)] if session.seen.party else None
         below_percent = max(MIN_REST_PERCENT, session.adviser.policy.center_below)
         if not needs_rest(session, below_percent) and not (lead and lead.status in ("PSN", "FRZ")):
             return

@@ -242,7 +242,8 @@ def fixed_encounter(
     facts: GameFacts, species: Species | None, level: int | None, map_name: str | None
 ) -> FixedEncounter | None:
     """Return the once-only encounter that a wild Pokémon may be. An argument that is None matches anything."""
-    for one in facts.generation.battle.FIXED_ENCOUNTERS:
+    listed = facts.generation.battle.FIXED_ENCOUNTERS
+    for one in sorted(listed, key=lambda one: not (one.roams or map_name in one.maps)):  # Suicune may be either
         if species and level:
             fits = (species.dex, level) == (one.dex, one.level)
         elif species:  # a status hides the level

@@ -2,10 +2,12 @@
 
 import struct
 from contextlib import contextmanager
+from pathlib import Path
 
 from gbrig.api import open_rig
 from gen2.charmap import FIRST_FONT_CODE, FONT
 from gen2.ram.addresses import ADDRESSES
+from gen2.rom.image import Rom
 from pokemon.battle.party import moves_at_level
 from pokemon.memory.recall import Recall
 
@@ -20,14 +22,15 @@ MORE_ADDRESSES = {  # Crystal; Gold and Silver
     "park_balls": (0x1C79, 0x19C3),
 }
 MOVES, GENES, PP, STATUS, HP, MAX_HP, STATS = 2, 6, 8, 14, 16, 18, 20  # offsets in a battler's record
-TUTORIAL, FISH, CONTEST, SHINY, TREE, TRAP = 3, 4, 6, 7, 8, 9  # types of battle
+TUTORIAL, FISH, CONTEST, SHINY, TRAP = 3, 4, 6, 7, 9  # types of battle
 FAST_AND_PLAIN = 0x81
 GENE = 8
 WARNINGS = ("low_hp", "outmatched", "new_move")
 
 
 class Arena:
-    def __init__(self, rig):
+    def __init__(self, rig, rom):
+        self._rom = Rom(Path(rom).read_bytes())
         self.call, self.rig, self.session = rig.call, rig, rig._host.game.session
         self.memory = rig._host.game.hal.memory._pyboy.memory
         self.facts = self.session.facts
@@ -39,18 +42,23 @@ class Arena:
 
     def _place(self, name, offset):
         start = MORE_ADDRESSES[name][self._is_gold] if name in MORE_ADDRESSES else None
-        address = 0xC000 + offset + (start or getattr(ADDRESSES[self.facts.game], name))
-        return (1, address) if address >= 0xD000 else address
+        return 0xC000 + offset + (start or getattr(ADDRESSES[self.facts.game], name))
+
+    def _banked(self, address):
+        """Crystal switches the upper half of its work RAM."""
+        return (1, address) if address >= 0xD000 and not self._is_gold else address
 
     def write(self, name, data, offset=0):
         for index, value in enumerate(data):
-            self.memory[self._place(name, offset + index)] = value
+            self.memory[self._banked(self._place(name, offset + index))] = value
 
     def read(self, name, size=1, offset=0):
-        return int.from_bytes(bytes(self.memory[self._place(name, offset + index)] for index in range(size)))
+        return int.from_bytes(
+            bytes(self.memory[self._banked(self._place(name, offset + index))] for index in range(size))
+        )
 
     def party(self, *members):
-        """Each is (species, level) and perhaps a list of moves and a dict of hp, held, egg, friendship, experience."""
+        """Each is (species, level) and perhaps a list of moves and a dict of hp, held, egg, friendship, grows."""
         numbers = [self._member(slot, *member) for slot, member in enumerate(members)]
         self.write("party_count", [len(members), *numbers, 0xFF])
         self.forget()
@@ -64,7 +72,7 @@ class Arena:
             ">BB4sH3s10x2B4sB3xBxx7H",
             species.id, self.facts.item_named[extra["held"]].id if "held" in extra else 0,
             bytes(move.id for move in moves), self.read("player_id", 2),
-            extra.get("experience", 4 * level**3 // 5).to_bytes(3), GENE * 0x11, GENE * 0x11,
+            self._experience(species, level, extra).to_bytes(3), GENE * 0x11, GENE * 0x11,
             bytes(extra.get("pp", [move.pp for move in moves])), extra.get("friendship", 120), level,
             0 if "egg" in extra else extra.get("hp", max_hp), max_hp,
             *(2 * (base + GENE) * level // 100 + 5 for base in bases),
@@ -74,6 +82,14 @@ class Arena:
         self.write("nicknames", letters.ljust(11, b"\x50"), slot * 11)
         self.write("trainer_names", self.read("player_id", 11, 2).to_bytes(11), slot * 11)
         return 0xFD if "egg" in extra else species.id
+
+    def _experience(self, species, level, extra):
+        """The least for the level or, with `grows`, one short of the next."""
+        level += "grows" in extra
+        curve = self._rom.byte(self._rom.at("BaseData") + 32 * (species.dex - 1) + 22)
+        cube = level**3
+        least = {0: cube, 3: 6 * cube // 5 - 15 * level**2 + 100 * level - 140, 4: 4 * cube // 5, 5: 5 * cube // 4}
+        return least[curve] - ("grows" in extra)
 
     def pack(self, counts):
         for pocket in ("items", "balls"):
@@ -92,13 +108,16 @@ class Arena:
 
     def trainer(self, trainer_class, number=1):
         self.write("pc_items", [0x00, 0x80, 0x58], 16)  # a speech of one letter
-        speech = (self._place("pc_items", 16)[1]).to_bytes(2, "little")
+        speech = self._place("pc_items", 16).to_bytes(2, "little")
         self._run([0x64 - self._is_gold, *speech, *speech, 0x5E - self._is_gold, trainer_class, number])
 
-    def _run(self, script):
+    def lesson(self):
+        self._run([0x5D - self._is_gold, self.facts.species_named["RATTATA"].id, 5, 0x61 - self._is_gold, TUTORIAL], ())
+
+    def _run(self, script, commands=(0x5F, 0x60)):
         """Have the game run a script of its own kind that sets a battle up, fights it and returns to the map."""
-        self.write("pc_items", [*script, *(command - self._is_gold for command in (0x5F, 0x60, 0x91))])
-        self.write("script_mode", [1, 0xFF, 1, *self._place("pc_items", 0)[1].to_bytes(2, "little")])
+        self.write("pc_items", [*script, *(command - self._is_gold for command in (*commands, 0x91))])
+        self.write("script_mode", [1, 0xFF, 1, *self._place("pc_items", 0).to_bytes(2, "little")])
         assert self.session.wait_until(lambda seen: seen.scene == "battle", 900)
 
     def enemy_knows(self, *moves):
@@ -124,6 +143,6 @@ def open_arena(rom, state_dir, **settings):
         while reply["scene"] != "overworld":
             menu = rig.observe().menu
             reply = rig.call("choose", option=menu.options[reply["screen"] == "name_choice"])
-        arena = Arena(rig)
+        arena = Arena(rig, rom)
         arena.write("options", [FAST_AND_PLAIN])
         yield arena

@@ -9,6 +9,7 @@ from gen2.battle.field import Gen2Field
 from pokemon.battle.advice import advise
 from pokemon.battle.catching import harmless_moves, softening_move
 from pokemon.battle.encounters import homes_of
+from pokemon.battle.field import fixed_encounter
 from pokemon.battle.movesets import least_useful
 from pokemon.battle.only_one import is_finite_item
 from pokemon.battle.policy import BattlePolicy
@@ -134,3 +135,8 @@ def test_the_lists_name_real_items_and_maps():
     assert names <= CRYSTAL.item_named.keys()
     assert {name for one in RULES.FIXED_ENCOUNTERS for name in one.maps} <= CRYSTAL.map_named.keys()
     assert [is_finite_item(CRYSTAL, name) for name in ("TM26", "TM33")] == [True, False]
+
+
+@pytest.mark.parametrize(("place", "roams"), [("TIN_TOWER_1F", False), ("ROUTE_37", True)])
+def test_suicune_roams_outside_its_tower(place, roams):
+    assert fixed_encounter(CRYSTAL, CRYSTAL.species_named["SUICUNE"], 40, place).roams == roams
