@@ -48,7 +48,7 @@ class Field(ABC):
         self._are_moves_stale = False  # Mimic or Transform was used in this turn
         self._is_fresh = True  # ours has come out, and its panel has not been seen yet
         self.binder: Side | None = None  # the side that last began a move such as Wrap, which goes on by itself
-        self.struggles = 0
+        self.struggles = self.moves_heard = 0
         self.bars_escape = False  # the game has refused outright to let the player run from this battle
         self.is_shiny = False  # the enemy was seen to be, at some point of this battle
 
@@ -122,6 +122,7 @@ class Field(ABC):
             self.ours.spent.clear()
         elif (used := language.match(MessageKind.USED_MOVE, message)) and used.what in self.facts.move_named:
             move = self.facts.move_named[used.what]
+            self.moves_heard += 1
             side.out_of_reach = False
             self.theirs.preparations += side is self.ours and not move.power
             if side is self.ours:

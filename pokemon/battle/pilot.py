@@ -1,5 +1,6 @@
 """Plays a battle automatically, one decision at a time, within the agent's battle policy."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ from pokemon.observation import Move, Pokemon, ScreenName
 from pokemon.session import PokemonSession
 
 MAX_ESCAPES = 10  # each failure adds 30 in 256 to the next try, so only a trainer's battle outlasts these
+MAX_IDLE_DECISIONS = 80  # with no move used; seven turns in which both sleep take about 25
 FULL_HP_SHARE = 0.9  # from here up, healing changes next to nothing
 # Where a press can bear on how the battle ends
 _TURN_SCREENS = (ScreenName.BATTLE_MENU, ScreenName.MOVES, ScreenName.MIMIC, ScreenName.USE_NEXT, ScreenName.PARTY)
@@ -48,6 +50,7 @@ class Pilot:
         self._tried: set[tuple[str | None, int]] = set()  # the enemy, and a slot that has been sent against it
         self._looked_at: set[object] = set()
         self._backed_out = False
+        self._idle_decisions: Counter[int] = Counter()  # by how many moves had been heard
         self._answers: dict[str | None, Callable[[], object]] = {
             ScreenName.BATTLE_MENU: self._command,
             ScreenName.SAFARI_MENU: self._safari_command,
@@ -65,8 +68,12 @@ class Pilot:
         return self._escapes > 0
 
     def decide(self) -> None:
-        """Answer the menu or question that is on screen."""
+        """Answer the menu or question that is on screen. Raise Stop if the answers lead nowhere."""
         seen = self._session.seen
+        self._idle_decisions[self._field.moves_heard] += 1
+        if self._idle_decisions[self._field.moves_heard] > MAX_IDLE_DECISIONS:
+            reason = "The battle's menus go round with no turn played. See get_screenshot, and press buttons."
+            raise Stop("no_effect", reason, cause="no_response")
         if seen.screen in _TURN_SCREENS and (encounter := self._field.fixed_encounter(seen)):
             self._guard(encounter)
         try:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pokemon.battle.pilot import Pilot
 from tests.gen2.arena import CONTEST, HP, SHINY, TRAP, open_arena
 
 FALKNER, LANCE = 1, 16  # trainer classes
@@ -111,3 +112,10 @@ def test_the_dudes_lesson_is_read_to_its_end(arena):
     reply = arena.call("do_action", action="text")
     assert (reply["scene"], reply.get("events")) == ("overworld", None)
     assert len(arena.rig.observe().party) == 1
+
+
+def test_menus_that_lead_nowhere_stop_the_battle(arena, monkeypatch):
+    arena.party(QUILAVA)
+    arena.wild("RATTATA", 5)
+    monkeypatch.setattr(Pilot, "_choose_move", lambda *_: None)  # so that it opens the list and closes it again
+    assert arena.turn("auto")["cause"] == "no_response"
