@@ -7,12 +7,11 @@ from gen1.battle.field import Gen1Field
 from gen1.battle.items import MEDICINES, ROD_CATCHES, TRAINER_ITEMS
 from gen1.battle.stats import Fighter
 from gen1.only_one import EXCLUSIVE_CHOICES, FINITE_ITEMS, FIXED_ENCOUNTERS, GIFT_FAMILIES, POKEDEX_SIZE, TMS_ON_SALE
-from pokemon.battle.only_one import is_finite_item, is_irreplaceable
 
 new_field, new_fighter = Gen1Field, Fighter
 
 __all__ = [
     "BALLS", "EXCLUSIVE_CHOICES", "FINITE_ITEMS", "FIXED_ENCOUNTERS", "GIFT_FAMILIES", "MEDICINES", "OBEDIENT_LEVELS",
     "POKEDEX_SIZE", "ROD_CATCHES", "TMS_ON_SALE", "TRAINER_ITEMS", "catch_chance", "damage", "hit_chance",
-    "is_finite_item", "is_irreplaceable", "new_field", "new_fighter", "reaches", "traits_of",
+    "new_field", "new_fighter", "reaches", "traits_of",
 ]  # fmt: skip

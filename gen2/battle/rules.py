@@ -7,12 +7,11 @@ from gen2.battle.field import Gen2Field
 from gen2.battle.items import MEDICINES, ROD_CATCHES, TRAINER_ITEMS
 from gen2.battle.stats import Fighter
 from gen2.only_one import EXCLUSIVE_CHOICES, FINITE_ITEMS, FIXED_ENCOUNTERS, GIFT_FAMILIES, POKEDEX_SIZE, TMS_ON_SALE
-from pokemon.battle.only_one import is_finite_item, is_irreplaceable
 
 new_field, new_fighter = Gen2Field, Fighter
 
 __all__ = [
     "BALLS", "EXCLUSIVE_CHOICES", "FINITE_ITEMS", "FIXED_ENCOUNTERS", "GIFT_FAMILIES", "MEDICINES", "OBEDIENT_LEVELS",
     "POKEDEX_SIZE", "ROD_CATCHES", "TMS_ON_SALE", "TRAINER_ITEMS", "catch_chance", "damage", "hit_chance",
-    "is_finite_item", "is_irreplaceable", "new_field", "new_fighter", "reaches", "traits_of",
+    "new_field", "new_fighter", "reaches", "traits_of",
 ]  # fmt: skip

@@ -60,9 +60,3 @@ class BattleRules(Protocol):
 
     def catch_chance(self, ball: Own, enemy: Own, ours: Own = None, hp: float | None = None) -> float:
         """Return the chance that one throw catches the enemy. Give `hp` to ask about another HP than it has now."""
-
-    def is_finite_item(self, facts: GameFacts, name: str) -> bool:
-        """Whether an item that can be used up can never be bought. `name` is in English or as on screen."""
-
-    def is_irreplaceable(self, facts: GameFacts, species: Species) -> bool:
-        """Whether a Pokémon that is released or traded away cannot be caught again."""
