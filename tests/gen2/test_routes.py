@@ -82,6 +82,11 @@ def test_boulders_are_dropped_only_down_their_own_holes(johto):
     }
 
 
+def test_the_ice_path_is_crossed_by_dropping_its_boulders(johto):
+    route = johto().stand("ICE_PATH_1F", 4, 19).route("BLACKTHORN_CITY", 36, 10)
+    assert {move.over.toward(move.direction).square for move in route if move.kind == "push"} >= {(4, 7), (5, 12)}
+
+
 def test_a_row_of_boulders_is_parted_to_let_the_middle_one_aside(johto):
     route = johto().stand("CIANWOOD_GYM", 4, 8).route("CIANWOOD_GYM", 4, 2)
     assert sorted(move.over.square for move in route if move.kind == "push") == [(3, 7), (4, 7), (5, 7)]

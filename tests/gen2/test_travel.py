@@ -44,7 +44,7 @@ def go(arena, name, x, y):
 TRIPS = {
     "boulders in a row": (("CIANWOOD_GYM", 4, 8), ("CIANWOOD_GYM", 4, 2)),
     "ice and trainers": (("MAHOGANY_GYM", 4, 16), ("MAHOGANY_GYM", 5, 4)),
-    "boulders down to the ice": (("ICE_PATH_1F", 4, 19), ("BLACKTHORN_CITY", 36, 11)),
+    "boulders down to the ice": (("ICE_PATH_1F", 4, 19), ("BLACKTHORN_CITY", 36, 10)),
     "bridges of boulders": (("BLACKTHORN_GYM_1F", 1, 9), ("BLACKTHORN_GYM_1F", 5, 4)),
     "whirlpool": (("ROUTE_27", 78, 11), ("ROUTE_27", 61, 13)),
     "waterfalls": (("TOHJO_FALLS", 12, 15), ("TOHJO_FALLS", 24, 15)),
