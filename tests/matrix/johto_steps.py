@@ -12,6 +12,7 @@ PARTY = (
     Member("EEVEE", 30, ("TACKLE", "GROWL", "TAIL WHIP", "HEADBUTT"), hp=5),
     Member("PIKACHU", 21, ("THUNDERSHOCK", "WHIRLPOOL", "WATERFALL", "ROCK SMASH"), about_to_grow=True),
 )
+MAX_QUESTIONS = 4
 BEDROOM = "PLAYERS_HOUSE_2F"
 SURFING, LUCKY_CHANNEL_TUNE = 4, 18
 
@@ -125,7 +126,9 @@ def leave_the_house(game):
 
 def _travel(game, place, **more):
     """Go somewhere, and decline the phone number of any trainer who is beaten on the way."""
-    while game.call("navigate_to", None, target_map_id=place, on_battle="fight", **more).get("cause") == "question":
+    for _ in range(MAX_QUESTIONS):
+        if game.call("navigate_to", None, target_map_id=place, on_battle="fight", **more).get("cause") != "question":
+            break
         game.call("choose", option="NO")
     assert game.map == place
 
@@ -165,7 +168,8 @@ def waterfall_and_whirlpool(game):
     game.test("use_field_move", move="WATERFALL")
     assert game.place[2] < 8
     _leave_any_battle(game)
-    _travel(game, "CIANWOOD_CITY")
+    game.call("use_field_move", move="DIG")
+    game.call("use_field_move", move="FLY", target="cianwood")
     _stand_before(game, "ROUTE_41", 6, 30, "down")
     game.test("use_field_move", move="WHIRLPOOL")
     game.call("press_button", button="down")
