@@ -20,13 +20,14 @@ from pokemon.vision.atlas import Atlas, TileLooks, have_the_same_ground
 from pokemon.vision.ranking import Light, RankingTiler
 from pokemon.vision.sprites import PLAYER_TILES, SpriteIndex, shared
 from pokemon.vision.stored import FILE, Fingerprints, read_fingerprints
-from vision.fingerprint import INK, PAPER, Mask, Numbers, Table, nearly_flat
+from vision.fingerprint import INK, PAPER, UNKNOWN, Mask, Numbers, Table, nearly_flat
 from vision.grid import COLUMNS
 from vision.tiles import Tiler
 
 _NEARLY_FLAT = _NEARLY_BLANK, _NEARLY_BLACK = nearly_flat(PAPER), nearly_flat(INK)
 _WRITING_WEIGHT = 3  # a plain pattern may be in any game's scenery by chance, and a letter is not
 _MIN_LEAD = 2  # one tile of a drawing can be another game's by chance
+_UNKNOWN_PER_CHANCE = 16
 _USUAL_FIRST = ("red", "blue", "red-jp", "green-jp")  # of packs that explain a picture equally well, the first is used
 MIN_TITLE_TILES = 12
 _PLAIN_KINDS_BY_CHANCE = 6  # that one game's opening film shares with another game's title
@@ -157,7 +158,10 @@ class Library:
             return self._by_title(kinds)
         counts = self._worth.take(kinds, axis=1).sum(axis=1).tolist()
         ranked = sorted(zip(self.packs, counts, strict=True), key=lambda pair: -pair[1])
-        return [pack for pack, count in ranked if count > ranked[0][1] - _MIN_LEAD]
+        lead = _MIN_LEAD
+        if self.ranked:  # a drawing's tiles are then often known by chance
+            lead += 1 + np.count_nonzero(pictures == UNKNOWN) // _UNKNOWN_PER_CHANCE
+        return [pack for pack, count in ranked if count > ranked[0][1] - lead]
 
     def _by_title(self, kinds: list[int]) -> list[Pack]:
         """Return the packs that no other clearly beats on a title screen's tiles, best first.

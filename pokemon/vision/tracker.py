@@ -15,6 +15,7 @@ from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes
 from pokemon.vision.classify import Classification
 from pokemon.vision.drift import Drift
+from pokemon.vision.flicker import Flicker
 from pokemon.vision.identity import Identity
 from pokemon.vision.libraries import Libraries
 from pokemon.vision.overworld import describe, describe_darkness, whereabouts
@@ -33,7 +34,6 @@ _BOX_OPENING_FRAMES = 32  # the font loads in about 20
 _SPRITES_RETURN_FRAMES = 48  # those under a box stay hidden for a while after it has closed
 _PEOPLE_ARRIVE_FRAMES = 16  # in Generation II, a map fades in before its people are drawn
 _AT_REST_FRAMES = 10  # a scrolling map moves every other frame, and waves every 20
-_BLINK_FRAMES = 40  # a keyboard's sprite cursor shows for 4 frames in 8, and slow looks can miss it several times
 _RIVAL_EVERY_FRAMES = 12
 _MAX_SUBSTITUTES = 64  # eight spoilings of the water, with all its frames
 
@@ -57,8 +57,8 @@ class Tracker:
         self._classification: Classification | None = None
         self._seen = Observation("unknown")
         self._recognised: Scene = "unknown"
-        self._sprites_due_at = self._people_due_at = self._no_box_at = self._cursor_due_at = 0
-        self._battle_words: str | None = None
+        self._sprites_due_at = self._people_due_at = self._no_box_at = 0
+        self._flicker = Flicker()
         self._neighbours: object = None
         self._behind_text: tuple[bytes, Fit | None] = b"", None
         self._frame: int | None = None
@@ -112,7 +112,7 @@ class Tracker:
         if self._frame is None:  # the first picture may be the end of a fade
             self._await_people(frame)
         self._frame = frame
-        moments = self._sprites_due_at, self._people_due_at, self._no_box_at, self._cursor_due_at
+        moments = self._sprites_due_at, self._people_due_at, self._no_box_at, self._flicker.cursor_due_at
         due = any(frame - elapsed < moment <= frame for moment in moments)
         waiting = self._seen.scene in UNREADABLE_SCENES or due or self._trail.drift is not None
         may_have_moved = screen is not self._screen or elapsed >= MIN_STEP_FRAMES
@@ -176,10 +176,8 @@ class Tracker:
             return self._adrift(classification.pack, surfer, elapsed)
         if classification.writing:
             self._pack = classification.pack
-            if self._is_blinking(classification.writing, frame):
-                return self._seen
             if seen := self._with_writing(classification, classification.writing):
-                return self._still_in_battle(seen)
+                return self._flicker.steadied(seen, self._seen, frame) if self._library.ranked else seen
         elif (player := classification.player_in_the_dark) and self._may_be_in_the_dark():
             self._pack, self._trail = classification.pack, Trail(player=player)  # nothing shows a step
             return describe_darkness(classification.pack, player)
@@ -221,25 +219,6 @@ class Tracker:
                 trail.drift.advance(elapsed, surfer)
         place = whereabouts(pack.facts, trail.drift.positions if trail.drift else (), surfer)
         return Observation("overworld", game=pack.game, text=NO_TEXT, **place)
-
-    def _still_in_battle(self, seen: Observation) -> Observation:
-        """Take a text box for a battle's if the same words were last seen in one: an attack can hide both panels."""
-        if seen.scene == "battle":
-            self._battle_words = seen.dialogue
-        is_hidden = self._library.ranked and seen.scene == "dialogue" and self._recognised == "battle"
-        return (
-            replace(seen, scene="battle")
-            if is_hidden and seen.dialogue and seen.dialogue == self._battle_words
-            else seen
-        )
-
-    def _is_blinking(self, seen: Observation, frame: int) -> bool:
-        """Return whether this is a keyboard whose sprite cursor is hidden for a moment, so that the last look holds."""
-        if seen.screen != ScreenName.NAMING or not self._library.ranked:
-            return False
-        if seen.menu:
-            self._cursor_due_at = frame + _BLINK_FRAMES
-        return not seen.menu and self._seen.screen == ScreenName.NAMING and frame < self._cursor_due_at
 
     def _place_despite_a_changed_tile(
         self, classification: Classification, screen: Screen, frame: int, elapsed: int
