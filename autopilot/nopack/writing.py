@@ -16,13 +16,16 @@ BACKLOG_LOOKS = 3  # over which the reading of those is spread
 
 
 class WritingReader:
-    """Adds what is written on screen to each observation, and sets the scene if there is a text box or a menu."""
+    """Adds what is written on screen to each observation, and sets the scene if there is a text box or a menu.
 
-    def __init__(self, text: TextReader) -> None:
+    It spreads a large reading over looks, unless it is to read `at_once`, as suits files.
+    """
+
+    def __init__(self, text: TextReader, *, at_once: bool = False) -> None:
         self.layouts = LayoutReader()
         self.is_fresh = False  # the last picture was read, and not passed over
         self.is_behind = False  # a reading is too much for one look, and is not finished
-        self._text = text
+        self._text, self._at_once = text, at_once
         self._screen: Screen | None = None
         self._lines: tuple[Line, ...] = ()
         self._layout = Layout()
@@ -53,7 +56,7 @@ class WritingReader:
 
     def _follow(self, screen: Screen) -> Reading | None:
         """Read what has changed, or go on reading. After a cut or a scroll, all but writing and its box may wait."""
-        if not self._last_read:  # there is no earlier reading for a reply to fall back on
+        if self._at_once or not self._last_read:  # a first look has no earlier reading for a reply to fall back on
             self._last_read = screen
             return Reading(screen, self._text.read(screen))
         if not self.is_behind:

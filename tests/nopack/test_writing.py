@@ -5,8 +5,17 @@ import numpy as np
 from autopilot.nopack.observation import NoPackObservation, Picture
 from autopilot.nopack.writing import WritingReader
 from calibration.shading import native_screen
-from tests.text.lettering import BLACK, blank, fixed, paint
+from tests.text.lettering import BLACK, blank, fixed, page, paint
 from vision.text.reader import TextReader
+
+
+def test_a_new_page_is_late_in_play_but_not_in_a_video():
+    lines = ("The quick brown", "fox jumps over", "the lazy dog.", "PACK MY BOX WITH", "FIVE DOZEN JUGS", "0123456789")
+    for at_once in (False, True):
+        reader, screens = WritingReader(TextReader(), at_once=at_once), map(native_screen, (blank(), page(*lines)))
+        looks = zip(screens, (0, 60), strict=True)
+        _, seen = (reader.read(NoPackObservation("unknown"), Picture(*look)) for look in looks)
+        assert (seen.text == lines) == at_once
 
 
 def test_a_portrait_beside_dialogue_that_is_being_typed_is_no_cursor():
