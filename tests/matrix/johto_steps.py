@@ -169,6 +169,7 @@ def waterfall_and_whirlpool(game):
     assert game.place[2] < 8
     _leave_any_battle(game)
     game.call("use_field_move", move="DIG")
+    game.call("use_field_move", move="TELEPORT")  # Route 27 is in Kanto, from where Fly does not reach Johto
     game.call("use_field_move", move="FLY", target="cianwood")
     _stand_before(game, "ROUTE_41", 6, 30, "down")
     game.test("use_field_move", move="WHIRLPOOL")
