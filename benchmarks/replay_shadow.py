@@ -18,9 +18,9 @@ import click
 
 from autopilot.session import LOOK_EVERY_FRAMES
 from calibration.live import LiveCalibration
-from gen1.rom import identify
 from hal.sim import SimHal
 from hal.sim.rerun import INPUTS_FILE, InputChange, read_inputs
+from pokemon.generation import identify
 from pokemon.observation import Observation
 from pokemon.observer import PokemonObserver
 from pokemon.packs import load_facts

@@ -19,9 +19,10 @@ from pokemon.symbols import BAR_CELLS, CURSOR, DECORATION, HORIZONTAL, PICTURE, 
 from pokemon.vision.atlas import UNSEEN
 from pokemon.vision.boxes import is_displaced, with_left_sides, with_right_sides
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes, find_changed_tile
+from pokemon.vision.darkness import darkness
 from pokemon.vision.mending import complete_glyphs, mend_coloured_ink, mend_strays
 from pokemon.vision.pack import MIN_TITLE_TILES, Library, Pack
-from pokemon.vision.ranking import darkness, is_pitch_dark, is_under_banner
+from pokemon.vision.ranking import is_pitch_dark, is_under_banner
 from pokemon.vision.scenery import Fit, View, join
 from pokemon.vision.sprites import PLAYER_TILES, SURE_WINDOWS, Likeness
 from vision.fingerprint import UNKNOWN, Mask, SubstitutingTable

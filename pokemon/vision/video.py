@@ -58,7 +58,7 @@ def read_video(
     """
     playback, transcript = _Playback(), Transcript()
     perception = CapturePerception(playback, playback, LiveCalibration(judge=judge), tracker.see, Observation)
-    writing, spoken = WritingReader(TextReader()), NoPackTranscript()
+    writing, spoken = WritingReader(TextReader(), at_once=True), NoPackTranscript()
     recall: Recall | None = None
     last: Change | None = None
     for number, (picture, time_s, total) in enumerate(video_pictures(path)):
