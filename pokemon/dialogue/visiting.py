@@ -33,6 +33,7 @@ class _Visit:
 
     battles: int  # how many battles had begun before the visit
     addressed: Figure | None = None
+    heard: tuple[int, int] = 0, 0  # the counts of all messages, and of speeches, as it was addressed
     candidates: set[Figure] = field(default_factory=set)
     ruled_out: set[Place] = field(default_factory=set)
     inspecting_since: int | None = None  # the count of messages before the puzzle's square was pressed
@@ -102,11 +103,26 @@ class _Visitor:
         self._map_tracker = session.map_tracker
 
     def talk(self, who: str | None, square: Square | None, game_map: GameMap | None) -> Result:
-        if not self._progress.addressed:
-            clear_the_way(self._session, self._on_battle)
-            if result := self._find_and_address(who, square, game_map):
-                return result
-        return self._listen()
+        while True:
+            if not self._progress.addressed:
+                clear_the_way(self._session, self._on_battle)
+                if result := self._find_and_address(who, square, game_map):
+                    return result
+            if not (answered := self._answers.give(self._session)).done:
+                return answered
+            if not self._was_interrupted():
+                return self._finish()
+            self._progress.addressed = None
+            regain_control(self._session, self._on_battle)
+
+    def _was_interrupted(self) -> bool:
+        """Return whether what came as A was pressed was no answer, but a phone call or a wild Pokémon."""
+        seen, (messages, speeches) = self._session.seen, self._progress.heard
+        if self._session.state.listener.speeches != speeches:
+            return False
+        if not seen.battle:
+            return seen.scene == "overworld" and self._map_tracker.messages != messages
+        return seen.battle.kind == "wild" and not self._session.adviser.field.fixed_encounter(seen)
 
     def _find_and_address(self, who: str | None, square: Square | None, game_map: GameMap | None) -> Result | None:
         """Go to the target and press A. Return None once its speech has begun, or else the call's result."""
@@ -132,6 +148,7 @@ class _Visitor:
                 return self._progress.puzzle.run(session, self._inspect, self._walk_to)
             if (result := self._address(figure)).done:
                 self._progress.addressed, self._answers.speech_is_open = figure, True
+                self._progress.heard = self._map_tracker.messages, session.state.listener.speeches
                 self._answers.undecided = _undecided(session.facts, figure, meant)
                 return None
             if result.outcome in ("interrupted", "timeout"):
@@ -197,11 +214,9 @@ class _Visitor:
     def _is_wanted(self) -> bool:
         return not self._was_beaten_on_the_way()
 
-    def _listen(self) -> Result:
-        """Read the speech, give the answers, fight a trainer if allowed, and report a full bag."""
+    def _finish(self) -> Result:
+        """After the speech, fight a trainer if allowed, and report a full bag."""
         session, figure = self._session, self._progress.addressed
-        if not (answered := self._answers.give(session)).done:
-            return answered
         battle = session.seen.battle
         # A wild Pokémon that is spoken to is one of a kind, and neither running nor winning could be taken back.
         if self._on_battle != "stop" and battle and battle.kind == "trainer":

@@ -32,6 +32,7 @@ class Listener(Follower):
         self._beside_menu = False  # the message on screen has shown with one
         self._trainer_speaks = False
         self._on_the_phone = False
+        self.speeches = 0  # how many messages have come outside battles and phone calls
         self._badges: tuple[str, ...] | None = None
         self._noted_once: set[Event] = set()
         self._messages: deque[Message] = deque(maxlen=MAX_MESSAGES)
@@ -124,6 +125,7 @@ class Listener(Follower):
         facts, now = self._observer.known_facts, self._now
         narration = now.in_menus and self._beside_menu
         self._beside_menu = False
+        self.speeches += not (now.in_battle or self._on_the_phone)
         if facts:
             language = facts.release.language
             if speaker := language.match(MessageKind.SPEAKER, message):
