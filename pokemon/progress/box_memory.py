@@ -77,8 +77,8 @@ class BoxMemory(Follower):
             known = next((old for old in unclaimed if (old.name, old.level) == (member.name, member.level)), None)
             if known:
                 unclaimed.remove(known)
-            is_new = member.species or not known
-            box.append(Stored(name=member.name or "", level=member.level, species=member.species) if is_new else known)
+            as_shown = Stored(name=member.name or "", level=member.level, species=member.species)
+            box.append(known if known and not member.species else as_shown)
         self.amend(box)
         return tuple(box)
 
