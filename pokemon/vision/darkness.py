@@ -25,13 +25,17 @@ _PIXEL_NUMBERS = np.arange(HEIGHT * WIDTH, dtype=np.int16)
 def darkness(screen: Screen) -> Pixels:
     """Return how dark each pixel's true colour is, from 0 to 255."""
     colours = screen.colours
-    lightness = cv2.transform(colours, _WEIGHTS)
+    lightness = _lightness(colours)
     pixel_of = np.full(256, -1, np.int16)
     pixel_of[lightness.ravel()] = _PIXEL_NUMBERS
     palette = colours.reshape(-1, 3)[pixel_of[pixel_of >= 0]]
     is_noisy = len(palette) > _MAX_COLOURS  # plain samples, as when calibration tries a crop
     table = _darkness_of_peaks(lightness) if is_noisy else _darkness_table(palette.tobytes())
     return cast(Pixels, cv2.LUT(lightness, table))
+
+
+def _lightness(colours: Pixels) -> Pixels:
+    return cast(Pixels, cv2.transform(colours, _WEIGHTS))
 
 
 def _darkness_of_peaks(lightness: Pixels) -> Pixels:
@@ -50,7 +54,7 @@ def _darkness_table(palette: bytes) -> Pixels:
     Colours that are nearly the same get one darkness, since a capture's noise can split a colour in two.
     """
     colours = np.frombuffer(palette, np.uint8).reshape(-1, 1, 3)
-    lightness, table = cv2.transform(colours, _WEIGHTS).ravel(), ~np.arange(256, dtype=np.uint8)
+    lightness, table = _lightness(colours).ravel(), ~np.arange(256, dtype=np.uint8)
     apart, luma = abs(colours.astype(np.int16) - colours[:, 0]).max(axis=2), luma_of(colours).astype(np.int16)
     is_near = apart <= _SAME_COLOUR
     if len(colours) <= _FEW_COLOURS:  # of a Super Game Boy, whose small pixels bleed colour but keep their brightness

@@ -160,7 +160,7 @@ class Library:
         ranked = sorted(zip(self.packs, counts, strict=True), key=lambda pair: -pair[1])
         lead = _MIN_LEAD
         if self.ranked:  # a drawing's tiles are then often known by chance
-            lead += 1 + np.count_nonzero(pictures == UNKNOWN) // _UNKNOWN_PER_CHANCE
+            lead += 1 + int(np.count_nonzero(pictures == UNKNOWN)) // _UNKNOWN_PER_CHANCE
         return [pack for pack, count in ranked if count > ranked[0][1] - lead]
 
     def _by_title(self, kinds: list[int]) -> list[Pack]:
