@@ -102,7 +102,7 @@ class RowFinder:
         left, top, width, height, area = self._stats[labels].T
         right, bottom = left + width + 2, top + height + 2
         strays = (sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) // 255 - area
-        return labels[strays <= MAX_STRAYS * (width + height)]
+        return np.asarray(labels[strays <= MAX_STRAYS * (width + height)])
 
     def _pieces(self, labels: NDArray[np.intp]) -> list[Piece]:
         numbers, made, top = labels.tolist(), self._made, self._top
@@ -134,7 +134,7 @@ class RowFinder:
             columns = np.zeros(WIDTH, bool)
             for piece in chain:
                 columns[piece.x : piece.right + 2] = True
-            near &= ~is_speck | columns[lefts]
+            near &= ~is_speck | columns[lefts.astype(np.intp)]
         pieces = self._pieces(np.flatnonzero(near & inside & ~(is_speck & (self._stats[:, 2] > 2 * TILE))))
         if sum(piece.shape.letter > 0.9 for piece in chain) > 1 and (near & ~inside).any():
             above = self._mask[max(top - 2 - self._top, 0), chain[0].x : chain[-1].right]

@@ -13,7 +13,8 @@ from vision.text.model import CHARACTERS, CLASSES, JOINED, LETTERS, MAX_WIDTH, S
 
 MAX_SHAPES = 20_000  # about 25 MB. Moving sprites make new ones without end
 
-_FULL_STOP, _COMMA = np.eye(CLASSES, dtype=np.float32)[[CHARACTERS.index("."), CHARACTERS.index(",")]]
+_FULL_STOP: Floats = np.eye(CLASSES, dtype=np.float32)[CHARACTERS.index(".")]
+_COMMA: Floats = np.eye(CLASSES, dtype=np.float32)[CHARACTERS.index(",")]
 _SQUEEZED = ("9gq", "l1i")  # alike where there is no room for a tail or a dot
 _KINDS = np.array([(n < 10, n < len(LETTERS), n == JOINED, n == SCENERY) for n in range(CLASSES)], np.float32)
 
