@@ -1,6 +1,7 @@
 """Walks the player of a game with no pack in a straight line, and stops on a place in spite of the lag."""
 
 from contextlib import nullcontext
+from itertools import cycle
 from typing import Any
 
 from autopilot.disclosure import Observed
@@ -21,7 +22,7 @@ MAX_REST_FRAMES = 180  # for which the player may go on moving after a release
 TRIALS: tuple[tuple[Direction, int], ...] = (
     ("down", 27), ("left", 27), ("left", 21), ("right", 27), ("right", 21), ("up", 19), ("right", 27), ("left", 27),
 )  # fmt: skip
-MAX_BLIND_TRIALS = 8  # with no player in sight
+MAX_TRIALS, MAX_BLIND_TRIALS = 24, 8  # in all, and in a row with no player in sight
 TEXT = Observed("Text came up on the way. Answer any choice, and repeat the call to go on.")
 MENU = Observed("A menu is open. Choose from it or close it, and then repeat the call.")
 NO_PLAYER = Observed("No player can be found on this screen. Look at it, and use the buttons.")
@@ -41,6 +42,7 @@ class Walker:
     def __init__(self, session: Session[Any], tracker: WalkTracker, holding: Button | None = None) -> None:
         self.session, self.tracker = session, tracker
         self._holding = (holding,) if holding else ()
+        self._trials = cycle(TRIALS)  # after a speech they go on, or the same one would set it off again
         self._has_climbed, self._joins = False, len(tracker.memory.atlas.joins)
 
     def locate(self) -> Spot:
@@ -51,15 +53,19 @@ class Walker:
             self.session.wait_until(lambda seen: tracker.here or shows_text(seen), SIGHT_TIMEOUT_FRAMES)
         self._check_screen()
         blind_trials = 0
-        for direction, frames in TRIALS * 2:
+        for _ in range(MAX_TRIALS):
             blind_trials = 0 if tracker.here else blind_trials + 1
             if tracker.memory.gait.is_known if tracker.here else blind_trials > MAX_BLIND_TRIALS:
                 break
+            direction, frames = next(self._trials)
+            listened_from = tracker.listens_from
             self.session.tap(Button(direction), frames)
             self.session.wait(tracker.memory.gait.delay_frames)
             self._await_rest()
             self._check_screen()
             self._check_for_gravity()
+            if tracker.listens_from != listened_from:  # the picture has cut, and may only now show a player
+                blind_trials = 0
         if not tracker.here:
             raise Stop("interrupted", NO_PLAYER, cause="lost")
         return tracker.here

@@ -59,6 +59,20 @@ def surface(game, x, y):
     return game.state.map.rules().surface(game.state.map.pair_at(Spot(game.area, x, y)))
 
 
+def turning_back(game, speeches):
+    """Return a reader of speeches, each of which puts the player back a square."""
+
+    def turn_back(session):
+        speeches.append(game.speech)
+        game.state.walks.on_message(game.speech)
+        game.speech, game.y = None, game.y - 16
+        game.spoken.clear()
+        session.wait(8)
+        return Result()
+
+    return turn_back
+
+
 def warmed_up(game):
     assert go(game, game.x, game.y)["outcome"] == "done"
     return game
@@ -188,6 +202,12 @@ def test_an_area_that_is_joined_to_another_keeps_its_steps_doors_words_and_old_p
     assert (go(game, 88, 56, 2)["outcome"], game.x, game.y) == ("done", 120, 56)
 
 
+def test_a_player_who_comes_after_a_scene_is_found_by_the_same_call(tmp_path, monkeypatch):
+    game = Toy([FIELD])
+    game._fading = 500
+    assert go(game.start(tmp_path, monkeypatch), 24, 24)["outcome"] == "done"
+
+
 def test_basic_assistance_takes_no_door(toy):
     game = warmed_up(toy(TOWN, HOUSE, SHED))
     go(game, 136, 40)
@@ -218,19 +238,17 @@ def test_a_walk_reads_the_text_that_stops_it(toy, monkeypatch):
     assert (reply["outcome"], reply["cause"], reply["read"]) == ("interrupted", "text_appeared", "Halt!")
 
 
+def test_a_first_step_that_sets_off_a_speech_is_not_tried_again(toy, monkeypatch):
+    game, speeches = toy("########### #.........# #....@....# #!!!!!!!!!# ###########"), []
+    monkeypatch.setattr(walking, "read_speech", turning_back(game, speeches))
+    assert (explore(game, direction="right")["outcome"], game.x) == ("done", 152)
+    assert len(speeches) <= 3
+
+
 def test_a_line_that_turns_the_player_back_is_closed_after_its_second_speech(toy, monkeypatch):
     game = warmed_up(toy("####### #.....# #..@..# #.....# #.....# #!!!!!# #.....# #,,,,,# #######"))
     speeches = []
-
-    def turn_back(session):
-        speeches.append(game.speech)
-        game.state.walks.on_message(game.speech)
-        game.speech, game.y = None, game.y - 16
-        game.spoken.clear()
-        session.wait(8)
-        return Result()
-
-    monkeypatch.setattr(walking, "read_speech", turn_back)
+    monkeypatch.setattr(walking, "read_speech", turning_back(game, speeches))
     reply = explore(game)
     assert (reply["cause"], len(speeches), len(reply["found"]["words"])) == ("no_route", 2, 1)
 
