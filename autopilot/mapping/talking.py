@@ -17,6 +17,8 @@ REACHES = (2 * TILE, 4 * TILE)  # from beside it, or else across a counter
 TOUCH_PIXELS = 3 * TILE
 MAX_APPROACHES = 4  # a thing may walk off, and a sign may answer from one side only
 FOLLOW_PIXELS = 6 * TILE  # how far a thing may have got from where it was last seen
+MIN_ANSWER_LETTERS = 8  # more than a row of a status bar has
+UNBOXED = Observed("Words came up, but in no text box. They are in `text`: use the buttons to go on.")
 NO_WAY = Observed("No way to a place beside it was found.")
 ANSWERED_BY_CUT = Observed("The player faced it and pressed A, and the picture cut to something else.")
 NO_ANSWER = Observed("The player faced it and pressed A, and no text came up.")
@@ -57,7 +59,7 @@ class Visit:
             if not result.done:
                 return result
             here = traveller.walker.locate()
-            direction = self._facing(here)
+            direction, written = self._facing(here), session.seen.text
             traveller.walker.walk(direction, max(1, self._target.along(direction, here) - TILE), firmly=True)
             if not shows_text(session.seen):
                 session.tap(Button.A)
@@ -65,6 +67,8 @@ class Visit:
             if shows_text(session.seen):
                 traveller.tracker.expect_words(self._target)
                 return read_speech()
+            if sum(map(str.isalpha, "".join(set(session.seen.text) - set(written)))) >= MIN_ANSWER_LETTERS:
+                return Result("interrupted", UNBOXED, cause="text_appeared")
             if has_cut:
                 return Result("interrupted", ANSWERED_BY_CUT, cause="cut")
             self._silent.append(here)

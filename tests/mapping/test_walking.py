@@ -245,6 +245,12 @@ def test_a_first_step_that_sets_off_a_speech_is_not_tried_again(toy, monkeypatch
     assert len(speeches) <= 3
 
 
+def test_words_in_no_text_box_are_an_answer(toy):
+    game = toy("###### #.@.P# #....# ######")
+    game.poster = "PRESS A", "TO DIG HERE"
+    assert game.act(walking.talk_to.run, x=72, y=24)["cause"] == "text_appeared"
+
+
 def test_a_line_that_turns_the_player_back_is_closed_after_its_second_speech(toy, monkeypatch):
     game = warmed_up(toy("####### #.....# #..@..# #.....# #.....# #!!!!!# #.....# #,,,,,# #######"))
     speeches = []

@@ -58,6 +58,7 @@ class Toy(Follower):
         self.area, self.x, self.y = self.find("@")[0]
         self.areas, self.joins, self.atlas, self.view = {}, [], self, View()
         self.frame, self.pad, self.speech = 0, Pad(), None
+        self.poster, self._written = (), ()  # the rows that A puts on screen, in no text box
         self._facing, self._turning, self._to_go, self._fading = "down", 0, 0, 0
         self.spoken, self._pictures = set(), deque(maxlen=lag + 1)
 
@@ -106,7 +107,8 @@ class Toy(Follower):
         field = Box.around((x, y), (2 * SIGHT, 2 * SIGHT))
         self.view = View(self.frame, "still", area, (0, 0), field, Box.around((x, y), (16, 16)), things)
         self.view = replace(self.view, perspective=self.perspective)
-        return NoPackObservation("dialogue" if speech else "overworld", dialogue=speech, area=area, avatar=Avatar(x, y))
+        scene = "dialogue" if speech else "overworld"
+        return NoPackObservation(scene, text=self._written, dialogue=speech, area=area, avatar=Avatar(x, y))
 
     def read(self, seen, picture):
         return seen
@@ -135,7 +137,8 @@ class Toy(Follower):
 
     def _tick(self):
         self._fading, self._turning = max(self._fading - 1, 0), max(self._turning - 1, 0)
-        if self._fading or self._turning or self.speech:
+        self._written = self.poster if "a" in self.pad.held else self._written
+        if self._fading or self._turning or self.speech or self._written:
             return
         held = next((direction for direction in STEPS if direction in self.pad.held), None)
         if held and not self._to_go:
