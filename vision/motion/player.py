@@ -33,6 +33,7 @@ MIN_SOUGHT_EDGES = 48  # a plainer pose can be found in any scenery, so it is so
 USUAL_SIDE, MAX_SIDE = 18, 48  # of its patch
 MIN_PATCH_SHARE = 0.27  # of its box: a smaller patch is a spark or a splash, and may outlast it
 MIN_HIDDEN_PIXELS = 10  # that show of it, as in tall grass
+MIN_FIGURE_PIXELS = 60  # of a whole one
 MIN_PINNED_STRIDES = 4
 MAX_REACH = 12  # pixels from where it was expected
 MAX_LOST_FRAMES = 40  # for which it is sought where it was, as when it blinks after a hit
@@ -83,7 +84,7 @@ class Player:
         if self.is_in_view and self._has_strayed(look, others):
             self.lose()
         places = (self._at(look, expected, others) for expected in self._expected(look))
-        if self.centre and (centre := next(filter(None, places), None) or self._unseen(look, self.centre)):
+        if self.centre and (centre := next(filter(None, places), None) or self._unseen(look, self.centre, others)):
             self._advance(look, self.centre, centre)
         elif not is_covered and (match := self._anywhere(look, others)):
             self._pose = match.index
@@ -190,8 +191,16 @@ class Player:
         is_there = is_pinned and np.count_nonzero(look.mask(Box.around(expected, self.size))) >= MIN_HIDDEN_PIXELS
         return expected if is_there else None
 
-    def _unseen(self, look: Look, last: Point) -> Point | None:
-        """Return the last centre if the player may have only turned there, on ground that has never been seen."""
+    def _unseen(self, look: Look, last: Point, others: list[Track]) -> Point | None:
+        """Return the last centre if the player may have only turned there, on ground that has never been seen.
+
+        A sprite that has since appeared nearby is more likely to be the player, who has leapt or dropped there.
+        """
+        newcomers = (track.patch for track in others if track.began_at > self._matched_at)
+        if any(
+            patch.pixels >= MIN_FIGURE_PIXELS and distance(patch.box.centre, last) <= 2 * SIDE for patch in newcomers
+        ):
+            return None
         is_recent = self.is_in_view and look.frame - self._matched_at <= MAX_UNSEEN_FRAMES
         is_unseen = is_recent and not look.comparison.window and look.unseen_share(Box.around(last, self.size)) > 0.5
         return last if is_unseen else None

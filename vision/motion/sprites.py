@@ -32,6 +32,7 @@ class Track:
     patch: Patch
     first_box: Box
     obedience: Obedience
+    began_at: int
     seen_at: int
     changed_at: int  # when its patch last did
     looks: int = 1
@@ -71,7 +72,7 @@ class Sprites:
                 self._continue(free_tracks.pop(number), free_patches.pop(index), look)
         self.tracks = [track for track in self.tracks if look.frame - track.seen_at <= MAX_MISSING_FRAMES]
         self.tracks += [
-            Track(patch, patch.box, Obedience(patch.box.centre), look.frame, look.frame)
+            Track(patch, patch.box, Obedience(patch.box.centre), look.frame, look.frame, look.frame)
             for patch in free_patches.values()
         ]
 

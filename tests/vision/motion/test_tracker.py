@@ -87,6 +87,14 @@ def test_a_spark_that_outlasts_the_player_is_not_taken_for_it():
     assert world.wait(20).avatar
 
 
+def test_a_player_who_drops_into_a_room_is_not_left_where_first_seen():
+    world = ToyWorld(camera="fixed").learn()
+    offset = world.offset()
+    world.warp(ground(2), 232, 150)
+    world.player.y += 24
+    assert (world.wait(20).area, world.offset()) == (2, offset)
+
+
 def test_a_player_behind_the_text_box_is_not_found_in_a_twin():
     world = ToyWorld(camera="fixed").learn()
     world.walk("down", 56)
