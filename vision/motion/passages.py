@@ -85,11 +85,19 @@ class Passages:
         )
 
     def allow(self, join: Join) -> bool:
-        """Say whether two areas can be one. They cannot if a door leads from one to the other, or to each its own."""
+        """Say whether two areas can be one.
+
+        They cannot if a door leads from one to the other. Nor if each has its own way in, unless they share a way out.
+        """
         entrances = [[one for one in self._known if one.end.area == area] for area in (join.area, join.into)]
         for one in chain(*entrances):
             if one.start.area in (join.area, join.into) and not one.start.after(join).is_near(one.end.after(join)):
                 return False
+        exits = [[one for one in self._known if one.start.area == area] for area in (join.area, join.into)]
+        if any(
+            one.start.after(join).is_near(other.start) and one.end.is_near(other.end) for one, other in product(*exits)
+        ):
+            return True
         return not any(
             one.end.after(join).is_near(other.end) and not one.start.is_near(other.start)
             for one, other in product(*entrances)

@@ -273,6 +273,18 @@ def test_rooms_that_look_alike_are_told_apart_by_their_doors():
     assert visits == [2, 3, 2, 3]
 
 
+def test_rooms_that_look_alike_become_one_if_they_have_the_same_way_out():
+    world, room = ToyWorld().learn(), ground(2)
+    town, door = world.shades, (world.player.x, world.player.y)
+    world.warp(room, 120, 100)
+    world.warp(town, *door)
+    world.walk("left", 64)
+    assert world.warp(room, 120, 100).area == 3
+    world.warp(town, *door)
+    world.warp(room, 120, 100)
+    assert (world.wait(80).area, list(world.tracker.atlas.areas)) == (2, [1, 2])
+
+
 def test_a_few_wrong_pixels_lose_nothing():
     world, luck = ToyWorld(), np.random.default_rng(3)
     look = world.tracker.look
