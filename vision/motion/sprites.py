@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from calibration.screen import TILE
 from vision.motion.look import Look, Patch
 from vision.motion.poses import PoseBank
 from vision.motion.presses import Obedience, PressLog
@@ -43,7 +44,7 @@ class Track:
     kind: int | None = None
     guess: int | None = None  # at its kind, until it has been seen whole
     fixed_looks: int = 0  # for which it has kept its place near the screen's border while the view scrolled
-    was_inside: bool = False  # it has reached into the INNER_ROWS
+    is_on_map: bool = False  # it has reached into the INNER_ROWS, or moved by a tile
     is_unbroken: bool = False  # it has surely been the same sprite since it got its kind
     tried_at: int = 0  # when its pose was last looked up
     shapes: set[tuple[int, int, int]] = field(default_factory=set)  # of the patches that have been identified
@@ -92,7 +93,7 @@ class Sprites:
     def things(self, frame: int) -> tuple[Thing, ...]:
         """Return the sprites that were seen at this frame and have a kind, in reading order."""
         tracks = (track for track in self.in_view(frame) if track.fixed_looks < MIN_OVERLAY_LOOKS)
-        tracks = (track for track in tracks if track.was_inside or track.has_walked)
+        tracks = (track for track in tracks if track.is_on_map)
         things = (Thing(kind, track.patch.box) for track in tracks if (kind := track.kind or track.guess))
         return tuple(sorted(things, key=lambda thing: (thing.box.y, thing.box.x)))
 
@@ -108,7 +109,9 @@ class Sprites:
             track.has_walked |= track.moves >= MIN_WALK_MOVES
         track.changed_at = track.changed_at if patch == track.patch else look.frame
         track.patch, track.seen_at, track.looks = patch, look.frame, track.looks + 1
-        track.was_inside = track.was_inside or INNER_ROWS.moved(*look.comparison.camera).overlap(new) > 0
+        if not track.is_on_map:
+            has_moved = distance(track.first_box.centre, new.centre) > TILE
+            track.is_on_map = has_moved or INNER_ROWS.moved(*look.comparison.camera).overlap(new) > 0
         is_followed = look.shift != (0, 0) and CENTRE.overlap(Box(*look.on_screen(new.centre), 1, 1)) > 0
         if look.shift != (0, 0):
             is_fixed = not is_followed and distance(old.moved(*look.shift).centre, new.centre) < distance(
