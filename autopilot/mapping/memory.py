@@ -184,9 +184,9 @@ class MapMemory(SealedMemory):
         joins, self._joins = self.atlas.joins[self._joins :], len(self.atlas.joins)
         for join in joins:
             for table, areas in self._marks.items():
-                for (_, columns, row), mark in list(areas[join.area].items()):
-                    self._put_mark(table, Footing(join.area, columns, row), NO_MARK)
-                    there = Footing(join.into, columns + 2 * join.right // TILE, row + join.down // TILE)
+                for (_, columns, line), mark in list(areas[join.area].items()):
+                    self._put_mark(table, Footing(join.area, columns, line), NO_MARK)
+                    there = Footing(join.into, columns + 2 * join.right // TILE, line + join.down // TILE)
                     self._put_mark(table, there, areas[join.into].get(there, mark))
             for key, row in list(self._rows("doors").items()):
                 if row[0]:

@@ -63,7 +63,13 @@ async def test_exploring_alone_maps_pallet_town_and_its_buildings_as_ram_has_the
     judged = called.keys() & referee.passable.keys()
     wrong = sorted(square for square in judged if called[square] != commonest(referee.passable[square]))
     print(f"RAM agrees with {len(judged) - len(wrong)} of {len(judged)} squares")
+    ground = {square for square, seen in referee.passable.items() if commonest(seen)}
+    # The void around rooms is easy, so count again with only the squares that are ground or lie beside it.
+    near = {(area, x + right, y + down) for area, x, y in ground for right in (-1, 0, 1) for down in (-1, 0, 1)}
+    near_judged, near_wrong = len(judged & near), len(near.intersection(wrong))
+    print(f"Without the void, {near_judged - near_wrong} of {near_judged}")
     assert len(judged) > 1000
+    assert near_wrong <= 0.02 * near_judged
     assert len(wrong) <= 0.02 * len(judged), str({square: called[square] for square in wrong})
 
 

@@ -97,7 +97,7 @@ def _is_only_sprites(before: Pixels, after: Pixels, player: Box | None) -> bool:
     if player:
         around = player.grown(TILE // 2).span
         changes[around] = scenery[around] = 0
-    return np.count_nonzero(changes) <= np.count_nonzero(scenery) // 2
+    return bool(np.count_nonzero(changes) <= np.count_nonzero(scenery) // 2)
 
 
 def _is_one_sprite(cells: Counts, moved: Counts, stayed: Counts) -> bool:
