@@ -99,8 +99,11 @@ def _events(facts: GameFacts) -> tuple[StoryEvent, ...]:
         ),
         find("basement_key", "BASEMENT KEY", "Beat the false director in RADIO_TOWER_5F for the BASEMENT KEY.",
              "RADIO_TOWER_5F", "tower_seized"),
-        _door("basement_door", "it is unlocked", "Unlock the door at 18,6 in GOLDENROD_UNDERGROUND.",
-              "GOLDENROD_UNDERGROUND", (9, 3), "basement_key"),
+        StoryEvent(
+            "basement_door", "it is unlocked", "Unlock the door at 18,6 in GOLDENROD_UNDERGROUND.",
+            ("GOLDENROD_UNDERGROUND",), ("basement_key",), door=at("GOLDENROD_UNDERGROUND", (9, 3)),
+            heard="KEY opened the door|door is open",
+        ),
         find("card_key", "CARD KEY", f"The director in {_WAREHOUSE} gives the CARD KEY. The shutters before it open "
              "to switches 3, 2 and 1, in that order.", _WAREHOUSE, "basement_door",
              door=at("GOLDENROD_DEPT_STORE_B1F", (8, 2))),

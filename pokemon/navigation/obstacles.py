@@ -63,7 +63,7 @@ class Obstacles:
             unlock = move._replace(kind="unlock", frames=ERRAND_FRAMES)
             return leg._replace(move=unlock, need=need_at("a locked door", move.over, item=tables.door_key))
         event, is_open = self._story.plot.opener(move.over.map_id, swap), self.is_open(move.over.map_id, swap)
-        if is_open is not False:
+        if is_open or (is_open is None and not self._ground.chart(move.over.map_id).looks_the_same(swap)):
             return with_cost(leg, 0 if is_open else DOUBT_FRAMES)._replace(look_first=True)
         if (lock := lock_at(tables.locks, self._facts, move.over)) and self._knows_of(lock):
             need = need_at("a locked door", move.over, item=lock.item) if lock.item else None

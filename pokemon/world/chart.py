@@ -149,6 +149,10 @@ class Chart:
         )
         return {square: swap for square, swap in found.items() if square in self.warps and swap.kind == "story"}
 
+    def looks_the_same(self, swap: Swap) -> bool:
+        """Return whether a door is drawn alike open and closed, so that the screen cannot tell which it is."""
+        return self.tileset.blocks[swap.open] == self.tileset.blocks[swap.closed]
+
     def _changing(self, matters: Callable[[int, int], bool]) -> dict[Square, Swap]:
         """Return the squares of the map's swaps whose closed and open tiles differ in a way that `matters`."""
         closed = gated_terrain(self.facts, self.map, opened=False)

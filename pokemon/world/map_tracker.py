@@ -166,7 +166,8 @@ class MapTracker(Follower):
         if len(surprises) > MAX_SURPRISES:
             return
         for square in shown.keys() & there.gates.keys():
-            if there.tile(*square) in there.ground:  # a whirlpool is no more walkable than the water under it
+            # A whirlpool is no more walkable than the water under it.
+            if there.tile(*square) in there.ground and not there.looks_the_same(there.gates[square]):
                 self.scenery.see_gate(there, there.gates[square], shown[square])
                 self.story.see_door(here.map_id, there.gates[square], shown[square])
         for square in shown.keys() & self.memory.exceptions(here.map_id).keys() - surprises.keys():

@@ -38,6 +38,11 @@ def test_a_locked_door_names_its_key(tmp_path):
         world.route(WAREHOUSE)
 
 
+def test_a_door_that_looks_open_when_it_is_locked_is_still_unlocked(tmp_path):
+    world = world_before(tmp_path, "basement_door", bag=("BASEMENT KEY",)).stand("GOLDENROD_UNDERGROUND", 17, 8)
+    assert first_errand(world.hear("NO ENTRY BEYOND THIS POINT"), WAREHOUSE) == "18,6 in GOLDENROD_UNDERGROUND"
+
+
 @pytest.mark.parametrize(
     ("event", "errand"),
     [
