@@ -15,7 +15,7 @@ from hal.frame import HEIGHT, WIDTH
 from vision.motion.look import Look, Patch, find_patches
 from vision.motion.poses import SIDE, Match, PoseBank
 from vision.motion.presses import Obedience, PerspectiveVote, PressLog, Stride
-from vision.motion.sprites import Track
+from vision.motion.sprites import MAX_HEIGHT, MAX_WIDTH, Track
 from vision.motion.view import Box, Point, distance
 from vision.observation import STEPS
 
@@ -30,7 +30,7 @@ MIN_CREDIT, TRUSTED_CREDIT = -5, 2  # of a pose: at which it is dropped, and at 
 KNOWN_CREDIT = 12
 MAX_SOUGHT_TRACKS = 6
 MIN_SOUGHT_EDGES = 48  # a plainer pose can be found in any scenery, so it is sought only among sprites
-USUAL_SIDE, MAX_SIDE = 18, 48  # of its patch
+USUAL_SIDE = 18  # of its patch
 MIN_PATCH_SHARE = 0.27  # of its box: a smaller patch is a spark or a splash, and may outlast it
 MIN_HIDDEN_PIXELS = 10  # that show of it, as in tall grass
 MIN_FIGURE_PIXELS = 60  # of a whole one
@@ -102,7 +102,7 @@ class Player:
         # A bystander can go the way of two presses by chance, so a stranger must do more once the player is known.
         least = SURE_SCORE if len(self._trusted(KNOWN_CREDIT)) else MIN_SCORE
         needed = 1 if match else max(least, self._obedience.score if self.is_in_view else 0)
-        is_clean = best.steady_looks >= 3 and max(box.width, box.height) <= MAX_SIDE and not look.is_imprint(box)
+        is_clean = best.steady_looks >= 3 and not look.is_imprint(box)
         if max(box.width, box.height) > USUAL_SIDE and box.grown(2).overlap(best.first_box):
             is_clean &= score >= SURE_SCORE  # it may still be joined to its own imprint
         if not (match or best.has_walked):  # it jumps, as a cursor does, and the player of some puzzles
@@ -309,7 +309,7 @@ class Player:
             self.poses.credit(self._pose, 1)
 
     def _measure_at(self, look: Look, centre: Point) -> None:
-        around = Box.around(centre, (MAX_SIDE, MAX_SIDE))
+        around = Box.around(centre, (MAX_WIDTH, MAX_HEIGHT))
         for patch in find_patches(look.mask(around), (around.x, around.y))[:1]:
             if distance(patch.box.centre, centre) <= TILE:
                 self._measure(patch.box)

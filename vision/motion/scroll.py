@@ -17,7 +17,7 @@ from vision.motion.view import Box, Point
 MAX_SHIFT = 64  # along one axis: a quick flip, looked at every 8 frames
 MAX_DIAGONAL_SHIFT = 10
 MAX_SPRITE_CELLS = 10  # so few changed cells are a sprite's doing
-MAX_SPRITE_SIDE = 7  # in cells
+MAX_SPRITE_SIDE = 9  # in cells
 SURE_SHARE = 0.88  # of edges matched, at which no other shift is tried
 MIN_SHARE, MIN_FAR_SHARE = 0.55, 0.65  # for a shift to be believed, and one beyond the diagonal search
 MIN_BAND_EDGES = 16  # for a band to show whether it scrolls

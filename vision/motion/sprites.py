@@ -10,7 +10,7 @@ from vision.motion.poses import PoseBank
 from vision.motion.presses import Obedience, PressLog
 from vision.motion.view import Box, Thing, distance
 
-MAX_SIDE = 48  # of a sprite
+MAX_WIDTH, MAX_HEIGHT = 48, 64  # of a sprite
 MAX_JUMP_PIXELS = 17  # between two looks: a square of a grid
 MAX_MISSING_FRAMES = 12  # a sprite that flickers or passes behind another keeps its track
 MAX_KIND_ERROR = 0.2  # see `Match`
@@ -59,7 +59,7 @@ class Sprites:
 
     def follow(self, look: Look, patches: list[Patch]) -> None:
         """Continue each track with the nearest patch, and start one for each patch that is left."""
-        patches = [patch for patch in patches if max(patch.box.width, patch.box.height) <= MAX_SIDE]
+        patches = [patch for patch in patches if patch.box.width <= MAX_WIDTH and patch.box.height <= MAX_HEIGHT]
         centres = [patch.box.centre for patch in patches]
         pairs = sorted(
             (gap + abs(patch.pixels - track.patch.pixels) / 16, number, index)

@@ -70,7 +70,7 @@ def test_a_large_player_in_an_empty_room_is_no_scroll():
     shades = ground(1)
     shades[144:256] = 0
     world = ToyWorld(shades, camera="fixed")
-    world.player.side = 38
+    world.player.size = 24, 56
     offset = world.learn().learn().offset()
     for way in TOUR:
         view = world.walk(way, 16)
@@ -80,10 +80,10 @@ def test_a_large_player_in_an_empty_room_is_no_scroll():
 
 def test_a_spark_that_outlasts_the_player_is_not_taken_for_it():
     world = ToyWorld(camera="fixed").learn()
-    world.player.side = 6
+    world.player.size = 6, 6
     assert world.walk("right").avatar is None
     world.wait(400)
-    world.player.side = 16
+    world.player.size = 16, 16
     assert world.wait(20).avatar
 
 
@@ -110,7 +110,7 @@ def test_a_player_behind_the_text_box_is_not_found_in_a_twin():
 
 def test_a_figure_that_appears_in_an_unknown_status_bar_is_no_thing():
     world = ToyWorld(camera="fixed").learn()
-    world.others += [Actor(180, 258, (5,), side=13), Actor(180, 200, (6,), side=13)]
+    world.others += [Actor(180, 258, (5,), size=(13, 13)), Actor(180, 200, (6,), size=(13, 13))]
     (thing,) = world.wait(60).things
     assert thing.box.y - world.view.camera[1] == 200 - 128
 

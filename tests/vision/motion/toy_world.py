@@ -39,11 +39,11 @@ class Actor:
     y: int
     seeds: tuple[int, ...]
     speed: int = 0  # rightwards, turning every 40 frames
-    side: int = 16
+    size: tuple[int, int] = 16, 16
 
     def frame(self):
-        kept = np.arange(self.side) * 16 // self.side
-        return figure(self.seeds[(self.x + self.y) // 8 % len(self.seeds)])[np.ix_(kept, kept)]
+        columns, rows = (np.arange(side) * 16 // side for side in self.size)
+        return figure(self.seeds[(self.x + self.y) // 8 % len(self.seeds)])[np.ix_(rows, columns)]
 
 
 @dataclass
@@ -136,7 +136,7 @@ class ToyWorld:
             shades[136:160, 176:216] = np.tile(WAVES[self.now // 16 % 3], (3, 5))
         for actor in (*self.others, self.player):
             sprite = actor.frame()
-            np.copyto(shades[actor.y :, actor.x :][: actor.side, : actor.side], sprite, "unsafe", sprite != CLEAR)
+            np.copyto(shades[actor.y :, actor.x :][: actor.size[1], : actor.size[0]], sprite, "unsafe", sprite != CLEAR)
         screen = shades[top : top + 144, left : left + 160]
         screen[: self.sky_rows] = self.shades[: self.sky_rows, left // 2 : left // 2 + 160]
         screen[144 - self.status_rows :] = np.tile(figure(7) % CLEAR, (2, 10))[: self.status_rows]
