@@ -99,13 +99,14 @@ class Player:
 
     async def _skip_intro(self) -> None:
         """Read on to the first menu. On a console the game may not be recognised until its title shows."""
-        for _ in range(MAX_INTRO_PRESSES):
-            with suppress(Setback):
-                return await self._caller.act("do_action", action="text")
-            if self._caller.state.get("cause", "no_pack") != "no_pack":
-                break
-            await self._caller.try_to_act("press_button", button="start", wait_frames=INTRO_WAIT_FRAMES)
-        return await self._caller.act("do_action", action="text")
+        caller = self._caller
+        for presses_left in reversed(range(MAX_INTRO_PRESSES)):
+            try:
+                return await caller.act("do_action", action="text")
+            except Setback:
+                if not presses_left or caller.state.get("cause", "no_pack") != "no_pack":
+                    raise
+            await caller.try_to_act("press_button", button="start", wait_frames=INTRO_WAIT_FRAMES)
 
     async def _first_step(self) -> int:
         state = await self._caller.read_menus("all")

@@ -69,8 +69,8 @@ def _events(is_crystal: bool) -> Iterator[StoryEvent]:
                "cut", "hive_badge", role="side")  # fmt: skip
     yield badge("PLAIN", "Whitney", "GOLDENROD_GYM", "cut", "hive_badge",
                 then="She cries: walk away as far as 8,5, and talk to her again.")  # fmt: skip
-    first = "Talk to Floria by the odd tree on ROUTE_36, and again in the shop. Then t" if is_crystal else "T"
-    yield find("squirtbottle", "SQUIRTBOTTLE", f"{first}he florist in {_FLOWER_SHOP} gives the SQUIRTBOTTLE.",
+    floria = ", once Floria has been spoken to by the odd tree on ROUTE_36 and again in the shop" if is_crystal else ""
+    yield find("squirtbottle", "SQUIRTBOTTLE", f"The florist in {_FLOWER_SHOP} gives the SQUIRTBOTTLE{floria}.",
                _FLOWER_SHOP, "plain_badge")  # fmt: skip
     yield StoryEvent(
         "sudowoodo", "it is watered", "Talk to the odd tree on ROUTE_36, with the SQUIRTBOTTLE in the bag.",
@@ -95,9 +95,9 @@ def _events(is_crystal: bool) -> Iterator[StoryEvent]:
         yield StoryEvent(
             "eusine", "he has been spoken to", "Talk to Eusine in BURNED_TOWER_B1F.", ("BURNED_TOWER_B1F",),
             ("beasts",), leaves=at("BURNED_TOWER_B1F", (10, 12)),
-            door=at("BURNED_TOWER_1F", (3, 7)),
+            door=at("BURNED_TOWER_1F", (3, 7)), role="side",
         )  # fmt: skip
-    yield badge("FOG", "Morty", "ECRUTEAK_GYM", "eusine" if is_crystal else "sudowoodo")
+    yield badge("FOG", "Morty", "ECRUTEAK_GYM", "beasts" if is_crystal else "sudowoodo")
 
 
 def chapter(facts: GameFacts) -> Chapter:
