@@ -66,8 +66,8 @@ def _events(facts: GameFacts) -> tuple[StoryEvent, ...]:
             ("red_gyarados",), removes=(at(_LAKE, (21, 28)),), heard="be waiting for you",
         ),
         StoryEvent(
-            "hideout_found", "Lance has uncovered the stairs", "Meet Lance in MAHOGANY_MART_1F.", ("MAHOGANY_MART_1F",),
-            ("lance",), beyond=("TEAM_ROCKET_BASE_B1F", _B2F, _B3F), bars=(at("MAHOGANY_MART_1F", (7, 3)),),
+            "hideout_found", "Lance has been met in this shop", "Go into MAHOGANY_MART_1F, and Lance finds the stairs.",
+            ("MAHOGANY_MART_1F",), ("lance",), beyond=("TEAM_ROCKET_BASE_B1F", _B2F, _B3F),
             door=at("MAHOGANY_MART_1F", (3, 1)), heard="stairs are right here",
         ),
         _password("first_password", "the Rocket at 21,7, once she is beaten,", "room is SLOWPOKETAIL", "hideout_found"),
