@@ -8,6 +8,7 @@ buttons, and looked at as often as the play loop does. The first look, which rea
 apart. All is CPU time on one thread.
 """
 
+import gc
 import importlib
 import random
 import time
@@ -97,6 +98,7 @@ def main(stills: Path, looks: int, roms: tuple[Path, ...]) -> None:
     for rom in roms:
         played = list(play(rom, looks))
         read = partial(WritingReader(TextReader()).read, NoPackObservation("unknown"))
+        gc.freeze()  # as gbrig does once it has started, so that no look pays for scanning what was imported
         costs = np.array(seconds_each(read, played)) / decode_seconds(played[-1].screen.colours)
         usual, worst, first = costs.mean(), costs[1:].max(), costs[0]
         click.echo(f"{rom.stem:32}{usual:5.2f} decodes a look, {worst:4.1f} at worst, {first:4.1f} for the first")

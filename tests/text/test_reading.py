@@ -128,6 +128,12 @@ def test_a_word_whose_first_letter_is_too_large_is_not_given_without_it():
     assert read(picture) == [f"the {UNKNOWN}chanted"]
 
 
+def test_a_speck_above_a_word_is_not_given_as_an_accent():
+    picture = page("a new game")
+    picture[[16, 17], [85, 84]] = BLACK
+    assert read(picture)[0] in ("a new game", f"a new gam{UNKNOWN}")
+
+
 def test_lamps_are_not_zeros():
     picture = page("FUEL")
     for x in range(44, 68, 8):

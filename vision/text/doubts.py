@@ -27,9 +27,11 @@ def guarded_spelling(word: Word, font: LearntFont) -> str:
     text = font.spell(word.pieces, word.row)
     doubted = set(word.suspects)
     for run in _RUNS.finditer(text):
-        if listed_letters(run[0]):
-            continue
         places = [place for place in range(*run.span()) if text[place].isalnum()]
+        if listed_letters(run[0]):  # the list has no accents, so one that no other word has shown is likely a speck
+            accented = (place for place in places if not text[place].isascii())
+            doubted.update(place for place in accented if font.sightings(word.pieces[place].shape.id) < 2)
+            continue
         baseline = median_low([word.pieces[place].bottom for place in places if text[place] not in HANGING] or [0])
         for place in places:
             piece, character = word.pieces[place], text[place]
