@@ -102,7 +102,8 @@ class Player:
         caller = self._caller
         for presses_left in reversed(range(MAX_INTRO_PRESSES)):
             try:
-                return await caller.act("do_action", action="text")
+                await caller.act("do_action", action="text")
+                return
             except Setback:
                 if not presses_left or caller.state.get("cause", "no_pack") != "no_pack":
                     raise
