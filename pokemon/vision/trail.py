@@ -124,6 +124,8 @@ class Trail:
                 yield onward(self.positions, 0, ())
             facing = view.player.facing if view.player else None
             yield onward(self.positions, pixels, [facing] if facing else DIRECTIONS)
+            if view.pack.ranked and self.faded_frames:  # a staircase's fade is barely long enough to count as a warp
+                yield onward(arrivals(facts, self.positions, 1), MIN_STEP_FRAMES - 1, DIRECTIONS)
             return
         starts = set(self.positions)
         if self.boxed or self.free_frames >= _MIN_WARP_FRAMES:
