@@ -56,7 +56,7 @@ def describe(fit: Fit) -> Observation | None:
     if view.lacks_player:
         return None
     is_strange = view.pack.ranked and (view.player is None or view.player.role == "person")
-    if is_strange and len(np.unique(view.looks)) < _MIN_LOOKS_WITH_NO_PLAYER:
+    if is_strange and (not fit.complete or len(np.unique(view.looks)) < _MIN_LOOKS_WITH_NO_PLAYER):
         return None  # ranked, any plain picture has some tiles of a map
     npcs = None if dark else _npcs(fit, first)
     if _is_torn(view):
