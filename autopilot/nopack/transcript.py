@@ -44,6 +44,8 @@ class NoPackTranscript(MessageJoiner):
 
         A menu that is half drawn does not, and nor does a row that a console's frame blending shows in two places.
         """
+        if len(rows) > 1 and rows[-1] == rows[-2] and self._rows[-1:] == rows[-1:] and self._rows != rows:
+            return False  # a stalled capture may show that for several looks
         return any(len(old) == len(rows) and all(map(self._extends, rows, old)) for old in (self._rows, glimpsed))
 
     def _without_heading(self, rows: Rows) -> Rows:

@@ -30,6 +30,8 @@ def heard(*pages):
             ["The tide|comes in", "comes in", "~comes in|comes in", "comes in", "comes in|at six."],
             ["The tide comes in at six."],
         ),
+        (["The tide|comes in", "comes in", "comes in|comes in", "comes in|at six."], ["The tide comes in at six."]),
+        (["Go away!", "Go away!|Go", "Go away!|Go away!"], ["Go away! Go away!"]),
         (["Go �est", "Go west now.", "Go west now.|Hurry!"], ["Go west now. Hurry!"]),
         (["Well done!", "~BUY|SEL", "Come again!"], ["Well done!", "Come again!"]),
         (["You beat|Moth!", "Moth: Oh no!"], ["You beat Moth!", "Moth: Oh no!"]),
@@ -37,7 +39,17 @@ def heard(*pages):
         (["You got 5 gems.", "You got 6 gems."], ["You got 5 gems.", "You got 6 gems."]),
         (["Look at|U=the", "Look at|  the map."], ["Look at the map."]),
     ],
-    ids=["blended scroll", "font settles", "half a menu", "same word", "heading", "one digit", "portrait"],
+    ids=[
+        "blended scroll",
+        "held blend",
+        "said twice",
+        "font settles",
+        "half a menu",
+        "same word",
+        "heading",
+        "one digit",
+        "portrait",
+    ],
 )
 def test_each_message_is_heard_whole_and_once(pages, messages):
     assert heard(*pages) == messages
