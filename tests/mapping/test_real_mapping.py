@@ -9,6 +9,7 @@ pytestmark = pytest.mark.anyio
 
 # Addresses in the memory of Pokémon Red, and of the practice cartridge.
 MAP, Y, X, TILE_MAP, PASSABLE_TILES = 0xD35E, 0xD361, 0xD362, 0xC3A0, 0xD530
+WALK_COUNTER = 0xCFC5  # not 0 during a step, when the tile map already shows where it will end
 PALLET_TOWN, BUILDINGS = 0, {37, 38, 39, 40}  # the player's two floors, the rival's house and the lab
 SQUARE = 16
 
@@ -24,7 +25,7 @@ class Referee:
     def _look(self, seen):
         place = seen.area, seen.avatar, *(self._read(address, 1)[0] for address in (MAP, X, Y))
         self._rest = place, self._rest[1] + 1 if place == self._rest[0] else 0
-        if seen.scene != "overworld" or self._rest[1] != 2:
+        if seen.scene != "overworld" or self._rest[1] != 2 or self._read(WALK_COUNTER, 1)[0]:
             return
         listed = self._read(int.from_bytes(self._read(PASSABLE_TILES, 2), "little"), 64)
         ground, tiles = listed[: listed.index(0xFF)], self._read(TILE_MAP, 360)
