@@ -76,17 +76,25 @@ class DemoMapper(DemoClient):
         await self.call("wait", seconds=1)
         await self.start_a_game()
         await self.say("Which sprite am I, and where is the way out?")
-        await self.call("navigate_smart", target_type="exit")
+        await self.finish("navigate_smart", target_type="exit")
         home = self.state.get("found", {}).get("doors", [{}])[0].get("to_area")
         await self.say("One bump teaches every wall that looks the same.")
         await self.call("navigate_smart", target_type="transition", direction="up")
         for row in (await self._ask("get_wide_map", {})).get("rows", ()):
             self.tell("sees", row)
         await self.say("Now back home, by that map.")
-        if home is None or (await self.call("navigate_to", target_map_id=home)).get("area") != home:
+        if home is None or (await self.finish("navigate_to", target_map_id=home)).get("area") != home:
             await self.say("The way home was not found this time.")
         else:
             await self.say("Home again.")
+
+    async def finish(self, tool: str, **arguments: object) -> State:
+        """Repeat a call that runs out of time or is held up, as it can be at the console's own speed."""
+        for _ in range(MAX_TRIES):
+            state = await self.call(tool, **arguments)
+            if state["outcome"] != "timeout" and state.get("cause") not in ("obstacle", "cut", "text_appeared"):
+                break
+        return state
 
 
 class DemoPlayer(DemoClient):
