@@ -101,7 +101,9 @@ class Player:
         match = match if match and match.error <= SURE_ERROR else None
         # A bystander can go the way of two presses by chance, so a stranger must do more once the player is known.
         least = SURE_SCORE if len(self._trusted(KNOWN_CREDIT)) else MIN_SCORE
-        needed = 1 if match else max(least, self._obedience.score if self.is_in_view else 0)
+        # A player who has only just gone out of sight is still near that place.
+        is_another = self.is_in_view or (self.centre and distance(box.centre, self.centre) > 2 * SIDE)
+        needed = 1 if match else max(least, self._obedience.score if is_another else 0)
         is_clean = best.steady_looks >= 3 and not look.is_imprint(box)
         if max(box.width, box.height) > USUAL_SIDE and box.grown(2).overlap(best.first_box):
             is_clean &= score >= SURE_SCORE  # it may still be joined to its own imprint

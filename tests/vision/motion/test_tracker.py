@@ -95,6 +95,18 @@ def test_a_player_who_drops_into_a_room_is_not_left_where_first_seen():
     assert (world.wait(20).area, world.offset()) == (2, offset)
 
 
+def test_a_bystander_who_goes_our_way_does_not_replace_a_player_who_blinks():
+    world, bystander = ToyWorld(camera="fixed").learn(), Actor(170, 150, (5,))
+    world.others.append(bystander)
+    world.wait(10)
+    world.player.size = 1, 1
+    for way, speed in (("right", 2), ("left", -2), ("right", 2)):
+        world.tracker.presses.hold(frozenset([way]), world.now)
+        for _ in range(6):
+            bystander.x += speed
+            assert world.wait(2).avatar is None
+
+
 def test_a_player_behind_the_text_box_is_not_found_in_a_twin():
     world = ToyWorld(camera="fixed").learn()
     world.walk("down", 56)
