@@ -176,8 +176,16 @@ class StoryWatch(Follower):
         if (holdings := (seen.bag, seen.badges, bool(seen.party))) != self._holdings:
             self._holdings = holdings
             self._see_holdings(facts, seen)
-        if seen.npcs is not None and (here := certain_spot(seen)) and _toggled_figures(facts, here.map_id):
+        here = certain_spot(seen)
+        if here and here.square in facts.maps[here.map_id].triggers:  # the scene that starts there may have no words
+            self._doubt_events_on({facts.maps[here.map_id].name})
+        if seen.npcs is not None and here and _toggled_figures(facts, here.map_id):
             self._see_sprites(facts, seen, here)
+
+    def _doubt_events_on(self, names: set[str]) -> None:
+        """Stop being sure that the events of these maps have not happened. With no names, it is every map's."""
+        events = self.plot.events.values()
+        self.record.doubt(self.plot, (each.key for each in events if not names or names.intersection(each.scenes)))
 
     def _look_away(self, facts: GameFacts, seen: Observation) -> None:
         """Process an observation that is not of the map: a battle, the title, or a menu."""
@@ -274,7 +282,7 @@ class StoryWatch(Follower):
             return
         names = {facts.maps[map_id].name for map_id in self._maps}
         events = self.plot.events.values()
-        self.record.doubt(self.plot, (each.key for each in events if not names or names.intersection(each.scenes)))
+        self._doubt_events_on(names)
         for event in events:
             if event.heard and names.intersection(event.scenes) and re.search(event.heard, message):
                 self.learn(event.key, True)
