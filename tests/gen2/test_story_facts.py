@@ -62,3 +62,10 @@ def test_a_phone_call_is_one_event_and_its_hanging_up_is_not_speech(johto):
     news = johto.stand("NEW_BARK_TOWN", 13, 6).state.listener.take_news()
     assert news.events == ("phone call from PROF.ELM",)
     assert [each.text for each in news.messages if not each.narration] == ["Hello there!"]
+
+
+def test_a_scene_with_no_words_may_have_happened_once_its_square_is_stepped_on(johto):
+    johto.story.learn("burned_tower", True)
+    assert johto.stand("BURNED_TOWER_B1F", 10, 7).story.happened("beasts") is False
+    assert johto.stand("BURNED_TOWER_B1F", 10, 6).story.happened("beasts") is None
+    assert johto.story.stands(johto.spot("BURNED_TOWER_B1F", 10, 12)) is not False
