@@ -141,7 +141,7 @@ def _play_leg(settings: Settings, earlier: Path | None, route: Route, first: int
             if outcome.reason:
                 raise BadInput(f"The reference player could not reach a task's start. {outcome.reason}")
 
-    with _workshop(settings, "dmg", earlier) as recorded:
+    with _workshop(settings, "cgb" if cartridge_of(settings).colour_only else "dmg", earlier) as recorded:
         own = recorded.model_copy(update={"record": None})
         with open_host(own) as host:
             anyio.run(play, server_for(host, own))
