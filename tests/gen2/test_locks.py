@@ -72,7 +72,7 @@ def test_the_pass_takes_the_train(tmp_path):
 
 @pytest.fixture(scope="module", params=["crystal", "gold"])
 def intruder(request, rom, tmp_path_factory):
-    with open_arena(rom(request.param), tmp_path_factory.mktemp("state"), perception="vision") as arena:
+    with open_arena(rom(request.param), tmp_path_factory.mktemp("state"), perception="vision", model="cgb") as arena:
         arena.party(("FERALIGATR", 100, ["SURF", "STRENGTH", "ICE PUNCH", "BITE"]))
         yield arena
 
