@@ -105,7 +105,7 @@ def train(
     where: Name = "land",
     map: MapName | None = None,
 ) -> Result:
-    """Fight wild Pokémon here, or on map, until pokemon (the lead) has that level, with visits to a Center.
+    """Fight wild Pokémon here, or on map, until pokemon (the lead) has that level, healing as needed.
     where: land, water or a rod's name."""
     return training.train(session, level, pokemon, where, map)
 
@@ -121,5 +121,5 @@ def hunt(
     map: MapName | None = None,
 ) -> Result:
     """Look here, or on map, for one of these species, running from others. where: as for train. With a ball, or
-    "any", it also weakens and catches it."""
+    "any", it also catches it."""
     return training.hunt(session, species, where, ball, map)

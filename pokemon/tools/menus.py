@@ -89,7 +89,7 @@ def talk_to(
     shortcuts: Shortcuts = "free",
     answers: Answers | None = None,
 ) -> Result:
-    """Go to a person or thing, by name (Brock, nurse, clerk, item ball, PC) or square, on this map or another. Press
+    """Go to a person or thing, by name (Brock, nurse, clerk, item ball, PC) or square, on any map. Press
     A and read up to any choice. answers: to its questions, in order. on_battle also fights them."""
     if (x is None) != (y is None):
         raise BadInput(Neutral("Give both x and y, or who."))
@@ -105,13 +105,13 @@ def shop(
     on_battle: Policy = "stop",
     shortcuts: Shortcuts = "free",
 ) -> Result:
-    """Go to a shop that has these, or map's, and sell and buy: {"potion": 5}."""
+    """Go to a shop with these, or map's, to sell and buy: {"potion": 5}."""
     return shopping_list.shop(session, buy or {}, sell or {}, map, on_battle, shortcuts)
 
 
 @game_tool
 def continue_game(session: PokemonSession) -> Result:
-    """From power-on or the title, continue the saved game."""
+    """Continue the saved game from the title."""
     if (result := opening.continue_game(session)).done:
         look_at_trainer_id(session)
     return result
@@ -127,14 +127,14 @@ def choose(session: PokemonSession, option: Name) -> Result:
 
 @game_tool
 def close_menus(session: PokemonSession) -> Result:
-    """Back out of all menus, answering NO."""
+    """Leave all menus, answering NO."""
     return choosing.close_menus(session)
 
 
 @assist("basic")
 @game_tool
 def type_name(session: PokemonSession, name: Name) -> Result:
-    """Type and confirm a name when the game asks for one."""
+    """Type and confirm a name when asked for one."""
     return naming.type_name(session, name)
 
 
@@ -143,7 +143,7 @@ def type_name(session: PokemonSession, name: Name) -> Result:
 @identifying_first
 def use_item(session: PokemonSession, item: Name, target: Name | None = None, move: Name | None = None) -> Result:
     """Outside battle: use an item, or teach a TM/HM (named by number or move). target: a member's name or place.
-    move: the one to forget, or to restore. Also RADIO (target: station) and PHONE (target: whom)."""
+    move: the one to forget, or to restore. RADIO and PHONE take a target too."""
     if card := gear.CARDS.get(plain(item)):
         return gear.use_gear(session, card, target)
     return items.use_item(session, item, target, move)
@@ -152,7 +152,7 @@ def use_item(session: PokemonSession, item: Name, target: Name | None = None, mo
 @game_tool
 @identifying_first
 def use_field_move(session: PokemonSession, move: Name, target: Name | None = None) -> Result:
-    """Use a move outside battle, such as CUT, SURF, FLASH, DIG, FLY (target: town) or SOFTBOILED (target: member)."""
+    """Such as CUT, SURF, FLASH, DIG, FLY (target: town) or SOFTBOILED (target: member)."""
     return party.use_field_move(session, move, target)
 
 
@@ -166,7 +166,7 @@ def manage_item(
     count: Count = 1,
     pokemon: Name | None = None,
 ) -> Result:
-    """Walks to this map's clerk or PC by itself. give, take: what pokemon holds. register: on Select."""
+    """Walks to this map's clerk or PC. give, take: what pokemon holds. register: on Select."""
     if action == "take":
         return held_items.take(session, _needed(pokemon, "pokemon", "take from"))
     item = _needed(item, "item", action)
@@ -208,7 +208,7 @@ def manage_party(
 def refresh_state(
     session: PokemonSession, what: Annotated[Literal["all", "party", "moves", "bag", "card"], AnyCase] = "all"
 ) -> Result:
-    """Read these from the game's menus, and return them. card: money and badges."""
+    """Read these from the game's menus. card: money and badges."""
     parts = {part: what in (part, "all") for part in READ_BY}
     result = refresh(session, **parts)
     state = session.state.reporter.full_state(session.seen)
@@ -233,5 +233,5 @@ def set_options(
     animations: bool = False,
     battle_style: Annotated[Literal["shift", "set"], AnyCase] = "set",
 ) -> Result:
-    """Set the game's options. The defaults are quickest."""
+    """The game's options. The defaults are quickest."""
     return save_and_options.set_options(session, text_speed, animations, battle_style)

@@ -59,9 +59,9 @@ def navigate_to(
     pick_up: bool = False,
     shortcuts: Shortcuts = "free",
 ) -> Result:
-    """Go to a map (name or number), a square or both, anywhere. Handles doors, lifts, Cut, Surf and Strength.
+    """Go to a map (name or number), a square or both, anywhere. Handles doors, lifts and HM obstacles.
     on_battle run flees wild Pokémon and fights trainers. pick_up: item balls on the way. shortcuts free: Fly, Dig,
-    bicycle; items: Escape Rope too. After interrupted or timeout, repeat the call to go on."""
+    bicycle; items: Escape Rope too. After interrupted or timeout, repeat the call."""
     go = partial(intents.navigate_to, session, target_x, target_y, target_map_id, on_battle, pick_up, shortcuts)
     result = with_sightings(session.state, go, only_if_moved=target_map_id is None)
     return with_why_passed(session, result) if pick_up else result

@@ -8,12 +8,21 @@ import pytest
 
 from gen1.languages import LANGUAGES
 from gen1.releases import GAMES
+from gen2.language import ENGLISH
 from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
 from pokemon.packs import load_facts
 from pokemon.symbols import PICTURE, spell
 
 PRACTICE_ONLY = {MessageKind.UNTOLD_GIFT}
+GENERATION_II_ONLY = {
+    MessageKind[name]
+    for name in (
+        "CURED_ALL", "POCKETED", "GOT_BADGE", "GOT_EGG", "PARTY_CHANGED", "SENT_HOME", "GAVE_TO_HOLD", "TOOK_HELD",
+        "LOST_HELD", "LOST_PP", "KNOWS_MOVE", "MOVED_IN_PC", "HOLDS_MAIL", "SOLD", "CHARGING", "OTHER_NAME", "OWN_SAVE",
+        "CALLER", "HANGING_UP", "HATCHED", "SWAP_CATCH",
+    )
+}  # fmt: skip
 
 
 @pytest.fixture(params=LANGUAGES)
@@ -34,7 +43,11 @@ def facts(language):
 
 
 def test_every_kind_of_message_has_a_pattern(language):
-    assert set(MessageKind) - PRACTICE_ONLY <= set(language.patterns)
+    assert set(MessageKind) - PRACTICE_ONLY - GENERATION_II_ONLY <= set(language.patterns)
+
+
+def test_generation_ii_has_a_pattern_for_every_kind_but_the_flute():
+    assert set(MessageKind) - set(ENGLISH.patterns) == {*PRACTICE_ONLY, MessageKind.WOKE_ALL}
 
 
 def test_each_example_gives_its_who_and_what(language, examples):
