@@ -9,6 +9,7 @@ from typing import Any
 from mcp import Client
 
 from pokemon.facts import Square
+from pokemon.generation import generation_of
 from study.caller import Caller, Defeat, Setback
 from study.glossary import Glossary
 from study.route import Catch, Condition, Route, Step, highest_level, is_on
@@ -75,6 +76,8 @@ class Player:
     async def _follow(self) -> None:
         await self._start_game()
         game = (await self._caller.ask("get_emulator_info")).get("game") or self._route.games[0]
+        if generation_of(game) is not generation_of(self._route.games[0]):  # a console's game is known only now
+            raise GaveUp(f"The console is running {game}, and this route is not for it. Name it with --game {game}.")
         self._caller.glossary = Glossary(game)
         self._steps = self._plan(game)
         index = await self._first_step()

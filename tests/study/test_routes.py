@@ -118,3 +118,11 @@ def test_a_route_goes_on_from_the_one_that_it_follows(tmp_path):
     (tmp_path / "loop.toml").write_text(f'version = 3\ngames = ["gold"]\nfollows = "loop.toml"\n{step}')
     with pytest.raises(BadInput, match="leads back"):
         load_route("six", tmp_path / "loop.toml")
+
+
+@pytest.mark.anyio
+async def test_a_console_that_turns_out_to_run_another_generation_is_not_played():
+    server = Server("crystal")
+    outcome = await play(server, route_of({"map": "A"}))
+    assert (outcome.reached, server.given("navigate_to", "target_map_id")) == (False, [])
+    assert "--game crystal" in outcome.reason
