@@ -55,6 +55,11 @@ class Observer(Generic[Seen]):
         return self.game is not None
 
     @property
+    def is_reading(self) -> bool:
+        """Whether the last picture was too much for one look, so that the next looks will finish reading it."""
+        return False
+
+    @property
     def disclosure(self) -> Disclosure:
         """The rules for what the agent may be told."""
         return Disclosure(self.assist, self.pictures_only)

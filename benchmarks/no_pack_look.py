@@ -13,7 +13,8 @@ import random
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -64,10 +65,10 @@ def time_looks(session: Session[Any], latest: Callable[[], object]) -> Times:
     return times
 
 
-def wander(rig: Rig, calls: int) -> None:
-    """Walk about and press A, reading any speech and taking the first choice."""
+def wander(rig: Rig) -> Iterator[dict[str, Any]]:
+    """Walk about and press A, reading any speech and taking the first choice. Yield each call's reply."""
     luck, reply = random.Random(1), dict[str, Any]()
-    for _ in range(calls):
+    while True:
         if "menu" in reply:
             reply = rig.call("choose", option="1")
         elif "dialogue" in reply:
@@ -75,6 +76,7 @@ def wander(rig: Rig, calls: int) -> None:
         else:
             button = luck.choice([*STEPS, "a"])
             reply = rig.call("hold_button", button=button, frames=luck.randint(12, 48), wait_frames=12)
+        yield reply
 
 
 @click.command(help=__doc__)
@@ -91,7 +93,7 @@ def main(rom: Path | None, model: str, opening: str, calls: int) -> None:
             rig = Rig(host, build_server(host, offered_tools(settings)))
             rig.call("play_script", script=opening)
             times = time_looks(host.game.session, host.game.hal.capture.latest)
-            wander(rig, calls)
+            list(islice(wander(rig), calls))
             unit = decode_seconds(rig.screenshot())
     costs = {name: np.array(seconds) / unit for name, seconds in times.items()}
     for name, cost in costs.items():

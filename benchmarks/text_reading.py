@@ -4,8 +4,8 @@
         python -m benchmarks.text_reading --stills FOLDER [ROM...]
 
 The stills are 160×144 screenshots, and each is read as if its font had never been seen. Each ROM is played with random
-buttons, and looked at as often as the play loop does. The first look, which reads the whole picture at once, is given
-apart. All is CPU time on one thread.
+buttons, and looked at as often as the play loop does. A session may begin on any of those pictures, so the dearest
+first look of a sample is given too. All is CPU time on one thread.
 """
 
 import gc
@@ -35,6 +35,7 @@ PEER_SCALE = 4  # RapidOCR reads best at this enlargement
 PEER_STILLS = 12
 BUTTONS = ("a", "a", "start", "up", "down", "left", "right", "right")
 PRESS_LOOKS = 10
+START_EVERY_LOOKS, FIRST_LOOKS = 50, 8  # enough looks to finish a first reading
 CGB_FLAG = 0x143  # in a cartridge's header
 
 Given = TypeVar("Given")
@@ -47,6 +48,11 @@ def seconds_each(read: Callable[[Given], object], pictures: Sequence[Given]) -> 
         read(picture)
         times.append(time.process_time() - began)
     return times
+
+
+def new_session_seconds(pictures: Sequence[Picture]) -> list[float]:
+    """Return the time of each look of a reader that has seen nothing yet."""
+    return seconds_each(partial(WritingReader(TextReader()).read, NoPackObservation("unknown")), pictures)
 
 
 def rapid_ocr() -> Callable[[Pixels], object] | None:
@@ -97,11 +103,11 @@ def main(stills: Path, looks: int, roms: tuple[Path, ...]) -> None:
         click.echo(f"RapidOCR: {mean(theirs) * 1000:.0f} ms, which is {ratio:.0f} times as much (target 20)")
     for rom in roms:
         played = list(play(rom, looks))
-        read = partial(WritingReader(TextReader()).read, NoPackObservation("unknown"))
         gc.freeze()  # as gbrig does once it has started, so that no look pays for scanning what was imported
-        costs = np.array(seconds_each(read, played)) / decode_seconds(played[-1].screen.colours)
-        usual, worst, first = costs.mean(), costs[1:].max(), costs[0]
-        click.echo(f"{rom.stem:32}{usual:5.2f} decodes a look, {worst:4.1f} at worst, {first:4.1f} for the first")
+        unit = decode_seconds(played[-1].screen.colours)
+        costs = np.array(new_session_seconds(played)) / unit
+        first = max(max(new_session_seconds([start] * FIRST_LOOKS)) for start in played[::START_EVERY_LOOKS]) / unit
+        click.echo(f"{rom.stem:32}{costs.mean():5.2f} decodes a look, {costs.max():4.1f} at worst, {first:4.1f} first")
 
 
 if __name__ == "__main__":

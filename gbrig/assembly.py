@@ -169,6 +169,8 @@ def _start(
             writer.store()
 
     session.step(1 if session.real_time else BOOT_FRAMES, picture=True)
+    while state.is_reading and session.seen.scene != "no_signal":  # a first reply has no earlier reading to give
+        session.step(0)
     return RunningGame(hal, game, session, store, calibration, console, settings.speed if console else 1)
 
 

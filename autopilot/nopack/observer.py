@@ -31,6 +31,10 @@ class NoPackObserver(GameState[NoPackObservation]):
         self.readers: Sequence[Reader] = self.writing.read, changes.read  # called in order at each look with a picture
         self.followers = *self.followers, changes
 
+    @property
+    def is_reading(self) -> bool:
+        return self.writing.is_behind
+
     def _read(self, seen: NoPackObservation) -> NoPackObservation:
         if picture := seen.picture:
             for read in self.readers:

@@ -56,12 +56,11 @@ class WritingReader:
 
     def _follow(self, screen: Screen) -> Reading | None:
         """Read what has changed, or go on reading. After a cut or a scroll, all but writing and its box may wait."""
-        if self._at_once or not self._last_read:  # a first look has no earlier reading for a reply to fall back on
-            self._last_read = screen
+        if self._at_once:
             return Reading(screen, self._text.read(screen))
         if not self.is_behind:
             last, self._last_read = self._last_read, screen
-            is_upheaval = last is not screen and _changed_rows(last, screen) > MAX_CHANGED_ROWS
+            is_upheaval = last and last is not screen and _changed_rows(last, screen) > MAX_CHANGED_ROWS
             self._backlog = BACKLOG_LOOKS if is_upheaval else max(self._backlog - 1, 0)
         return self._text.follow(screen, may_wait=self._backlog > 0, watched=self._layout.box)
 
@@ -76,4 +75,4 @@ def _letters(lines: tuple[Line, ...]) -> int:
 
 def read_still(screen: Screen, text: TextReader) -> NoPackObservation:
     """Read one picture with no memory of others, except for the font that `text` has learnt."""
-    return WritingReader(text).read(NoPackObservation("unknown"), Picture(screen, 0))
+    return WritingReader(text, at_once=True).read(NoPackObservation("unknown"), Picture(screen, 0))
