@@ -324,6 +324,9 @@ class Tracker:
         found = classification.fit
         if nearest and nearest.tolerable and (not found or found.wrong):
             return nearest
+        if found and self._library.ranked and trail.is_jolt(found):
+            trail.disturbed_frames += elapsed
+            return None
         if found and found.complete and not found.wrong:
             return replace(found, positions=trail.within_reach(found.view.pack.facts, found.positions))
         return found

@@ -22,6 +22,7 @@ USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES = 1, 12  # by how much a picture's time
 _MIN_WARP_FRAMES = 18  # of fading; the flashes before a battle are shorter
 _MIN_OUTING_FRAMES = 120  # to close a box, walk off and open another
 _MAX_FOLLOWED_FRAMES = 160
+_MAX_JOLT_PIXELS = 8
 
 
 @dataclass
@@ -76,6 +77,21 @@ class Trail:
     def has_left(self, fit: Fit) -> bool:
         """Return whether the fit has none of the last known positions, if there are any."""
         return bool(self.positions) and set(self.positions).isdisjoint(fit.positions)
+
+    def is_jolt(self, fit: Fit) -> bool:
+        """Return whether the fit has the player leaving another square, a few pixels above or below the last position.
+
+        An earthquake looks like that. Ask only of a fit that no walk explains.
+        """
+        return self.free_frames < MIN_STEP_FRAMES and any(
+            at.direction
+            and at.map_id == was.map_id
+            and (at.x, at.y) != (was.x, was.y)
+            and at.in_pixels[0] == was.in_pixels[0]
+            and abs(at.in_pixels[1] - was.in_pixels[1]) <= _MAX_JOLT_PIXELS
+            for at in fit.positions
+            for was in self.positions
+        )
 
     def within_reach(self, facts: GameFacts, found: Sequence[Position]) -> list[Position]:
         """Keep the candidate positions in `found` that the player can have walked to since last seen.
