@@ -68,6 +68,7 @@ CRYSTAL = replace(
     scratch=(_LOOSE_DATA, range(0x2D10, 0x315E)),
     maps=names.CRYSTAL_MAPS,
     pictures_move=True,
+    cancels_dma=True,
     tilesets=names.CRYSTAL_TILESETS,
     sprites=replace(GOLD.sprites, count=0x66),
 )

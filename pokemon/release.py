@@ -76,4 +76,5 @@ class Release:
     summary_picture_column: int = 1  # where a summary's picture begins
     has_shinies: bool = False
     pictures_move: bool = False  # a Pokémon's picture is animated as it comes into a battle
+    cancels_dma: bool = False  # it stops each HBlank DMA early, which an emulator can get wrong
     shows_trainer_id: bool = True  # on the summary of each Pokémon that the player has caught or been given

@@ -10,6 +10,7 @@ from pokemon.session import PokemonSession
 READY_FRAMES = 8  # the game draws a menu a little before it reads the pad, and must first see the last press end
 MOVE_FRAMES = 24  # for a cursor to move, or a list to scroll
 ANSWER_FRAMES = 60  # a YES/NO box stays for 15 frames after its answer, and other screens load graphics
+START_TAP_FRAMES = 10
 MAX_TRIES = 8  # the pad is not read during a cry or a jingle
 MAX_IGNORED = 2  # presses ignored by a menu that is seen to respond to another button
 

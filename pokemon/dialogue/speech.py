@@ -8,7 +8,16 @@ from autopilot.result import Result, Stop
 from autopilot.resuming import resuming
 from autopilot.session import LOOK_EVERY_FRAMES, TAP_FRAMES
 from hal.buttons import Button
-from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES, READY_FRAMES, answer, changes, likely_map, menu_state
+from pokemon.dialogue.confirmed_presses import (
+    ANSWER_FRAMES,
+    READY_FRAMES,
+    START_TAP_FRAMES,
+    answer,
+    changes,
+    likely_map,
+    menu_state,
+)
+from pokemon.dialogue.redrawing import GARBLED_FRAMES, may_be_garbled, redraw
 from pokemon.observation import Observation, ScreenName
 from pokemon.session import PokemonSession
 
@@ -18,8 +27,8 @@ EMPTY_BOX_FRAMES = 90  # the same for an empty box, which is usually about to be
 BLINK_FRAMES = 40  # longer than the ▼ stays off
 MAX_STILL_FRAMES = 1500  # longer than any tune or evolution
 MAX_IDLE_FRAMES = 3600  # of a cut scene in which nothing is said and the player stands
-START_TAP_FRAMES = 10
 START_MENU_FRAMES = 36
+NOT_MOVING_ON = "B does not move this screen on. See it with get_screenshot, or try pressing A."
 
 # Information pages, which have no cursor.
 PAGES = (
@@ -61,7 +70,12 @@ def read_on(session: PokemonSession, answered: Observation | None = None) -> Obs
     """
     began_on, began_at = session.seen.screen, session.now
     evolving = None  # the text shown while B would cancel an evolution
+    readable_at = session.now
     while not _is_bare_map(session):
+        if not may_be_garbled(session):
+            readable_at = session.now
+        elif session.now - readable_at > GARBLED_FRAMES and not redraw(session):
+            raise Stop("no_effect", NOT_MOVING_ON, cause="no_response")
         seen = session.seen
         if answered and seen.menu != answered.menu:
             answered = None
@@ -71,11 +85,7 @@ def read_on(session: PokemonSession, answered: Observation | None = None) -> Obs
             break
         in_credits = session.story.in_ceremony and seen.scene == "transition"
         if min(session.screen.still_frames, session.now - began_at) > MAX_STILL_FRAMES * (1 + in_credits):
-            raise Stop(
-                "no_effect",
-                "B does not move this screen on. See it with get_screenshot, or try pressing A.",
-                cause="no_response",
-            )
+            raise Stop("no_effect", NOT_MOVING_ON, cause="no_response")
         if _is_unreadable_question(session):
             reason = "A question is waiting, and its choices cannot be read. See get_screenshot, and press buttons."
             raise Stop("interrupted", reason, cause="question")

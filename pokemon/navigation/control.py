@@ -11,6 +11,7 @@ from pokemon.battle.care import look_after_party
 from pokemon.battle.new_moves import waiting_offer
 from pokemon.battle.steps import ending
 from pokemon.dialogue.endings import safari_over
+from pokemon.dialogue.redrawing import redraw
 from pokemon.dialogue.speech import has_choice, read_on, read_speech
 from pokemon.menus.choosing import close_menus, is_asked
 from pokemon.navigation.recovery import find_position
@@ -66,7 +67,8 @@ def regain_control(
                 spoken_to(began_at)
         else:
             rest(session)
-            if not (session.wait_until(_is_readable, SCENE_TIMEOUT_FRAMES) or _walk_until_readable(session)):
+            has_passed = session.wait_until(_is_readable, SCENE_TIMEOUT_FRAMES) or redraw(session)
+            if not (has_passed or _walk_until_readable(session)):
                 find_position(session, standing)
     rest(session)
 

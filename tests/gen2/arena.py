@@ -44,17 +44,17 @@ class Arena:
         start = MORE_ADDRESSES[name][self._is_gold] if name in MORE_ADDRESSES else None
         return 0xC000 + offset + (start or getattr(ADDRESSES[self.facts.game], name))
 
-    def _banked(self, address):
+    def banked(self, address):
         """Crystal switches the upper half of its work RAM."""
-        return (1, address) if address >= 0xD000 and not self._is_gold else address
+        return (1, address) if 0xD000 <= address < 0xE000 and not self._is_gold else address
 
     def write(self, name, data, offset=0):
         for index, value in enumerate(data):
-            self.memory[self._banked(self._place(name, offset + index))] = value
+            self.memory[self.banked(self._place(name, offset + index))] = value
 
     def read(self, name, size=1, offset=0):
         return int.from_bytes(
-            bytes(self.memory[self._banked(self._place(name, offset + index))] for index in range(size))
+            bytes(self.memory[self.banked(self._place(name, offset + index))] for index in range(size))
         )
 
     def party(self, *members):

@@ -1,4 +1,7 @@
-"""Vision follows a new game from the title to the street by buttons alone, and is judged against memory."""
+"""Vision follows a new game from the title to the street by buttons alone, with no game named.
+
+It is judged against memory.
+"""
 
 import numpy as np
 import pytest
@@ -19,7 +22,7 @@ IN_PLAY = 2
 
 class Play:
     def __init__(self, path, game, model):
-        self.pyboy, self.tracker = power_on(read_cartridge(path), b"", model), Tracker(game)
+        self.pyboy, self.tracker = power_on(read_cartridge(path), b"", model), Tracker()
         self.addresses, self.colour = ADDRESSES[game], model == "cgb"
         self.seen, self.looks = Observation("unknown"), []
 
@@ -82,6 +85,7 @@ def test_from_the_title_to_the_street(game, model, time, rom):
 
     assert play.byte(play.addresses[2]) == time
     seen = play.seen
+    assert seen.game == game
     assert (seen.map_id, seen.player.x, seen.player.y, seen.player.facing) == (TOWN, 9, 6, "left")
     assert any(abs(npc.dx + 3) + abs(npc.dy - 2) <= 1 for npc in seen.npcs)  # someone who paces by (6, 8)
     placed = 0

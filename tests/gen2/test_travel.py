@@ -5,9 +5,9 @@ import pytest
 from tests.gen2.arena import open_arena
 
 ADDRESSES = {  # Crystal; Gold and Silver
-    "spawn": ((1, 0xD001), 0xCEEC),
+    "spawn": (0xD001, 0xCEEC),
     "entry_method": (0xFF9F, 0xFFA1),
-    "status_flags": ((1, 0xD84C), (1, 0xD571)),
+    "status_flags": (0xD84C, 0xD571),
 }
 ANYWHERE, BY_WARP, ENTERING, NO_WILD_POKEMON = 0xFF, 0xF1, 1, 0x20
 FULLY_GROWN = {"experience": 1_059_860}  # or a battle would set the level back
@@ -27,7 +27,7 @@ def traveller(request, rom, tmp_path_factory):
 
 def put(arena, name, x, y):
     for key, value in (("spawn", ANYWHERE), ("entry_method", BY_WARP), ("status_flags", NO_WILD_POKEMON)):
-        arena.memory[ADDRESSES[key][arena.facts.game != "crystal"]] = value
+        arena.memory[arena.banked(ADDRESSES[key][arena.facts.game != "crystal"])] = value
     arena.write("map_id", [*arena.facts.map_named[name].id.to_bytes(2), y, x])
     arena.write("map_status", [ENTERING])
     arena.rig.wait(4)

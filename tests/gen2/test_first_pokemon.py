@@ -1,13 +1,15 @@
-"""The RAM perception plays each game from power-on to the first Pokémon, through the tools."""
+"""Each perception plays from power-on to the first Pokémon, through the tools."""
 
 import pytest
 
 from gbrig.api import open_rig
 
 
-@pytest.mark.parametrize("game", ["crystal", "gold", "silver"])
-def test_from_power_on_to_the_first_pokemon(game, rom, tmp_path):
-    with open_rig(rom=rom(game), perception="ram", speed=0, seed=1, window=False, state_dir=tmp_path) as rig:
+@pytest.mark.parametrize(
+    ("game", "perception"), [("crystal", "ram"), ("gold", "ram"), ("silver", "ram"), ("crystal", "vision")]
+)
+def test_from_power_on_to_the_first_pokemon(game, perception, rom, tmp_path):
+    with open_rig(rom=rom(game), perception=perception, speed=0, seed=1, window=False, state_dir=tmp_path) as rig:
 
         def call(tool, **arguments):
             reply = rig.call(tool, **arguments)
@@ -32,6 +34,8 @@ def test_from_power_on_to_the_first_pokemon(game, rom, tmp_path):
         assert choose("YES")["events"] == ["got CYNDAQUIL"]
         assert "name" not in choose("YES")["party"][0]
         call("type_name", name="Ember")
+        if perception == "vision":
+            call("refresh_state", what="all")
         seen = rig.observe()
     (first,) = seen.party
     assert (first.name, first.species, first.level, first.held_item) == ("Ember", "CYNDAQUIL", 5, "BERRY")
