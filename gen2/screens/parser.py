@@ -10,7 +10,7 @@ from pokemon.observation import Observation, Pokemon, ScreenName
 from pokemon.screens.page import Page, Span
 from pokemon.screens.unread import with_unread_marked
 from pokemon.screens.writing import has_loose_writing, with_dialogue, without_menu, without_scenery
-from pokemon.symbols import TEXT_BOX_TOP, Grid
+from pokemon.symbols import HORIZONTAL, TEXT_BOX_TOP, Grid
 from pokemon.vision.boxes import is_displaced
 from vision.grid import NO_TEXT
 
@@ -30,6 +30,8 @@ def parse(grid: Grid, facts: GameFacts) -> Observation:
     seen, rows = next((found for read in _WHOLE_SCREENS if (found := read(page))), None), page.rows
     if not seen:
         backdrop = _backdrop(page)
+        if backdrop == "battle" and HORIZONTAL not in rows[TEXT_BOX_TOP] + rows[-1]:  # its graphics are spoilt
+            return Observation("unknown", game=facts.game, text=NO_TEXT)
         seen = _layered(page, backdrop)
         if backdrop == "map" and not has_loose_writing(rows):
             rows = tuple(without_scenery(row) if seen.scene != "unknown" else "" for row in rows)

@@ -89,7 +89,8 @@ class MoveGraph:
         if (swap := there.trapdoors.get(move.over.square)) and not self._obstacles.is_open(there.map.id, swap):
             step = move._replace(kind="step", end=move.over, frames=STEP_FRAMES)
             yield self._obstacles.past_people(Leg(step, puzzle, puzzle, self.setbacks.failure(step)))
-        if not self.pushing and leg.move.kind == "slide" and move.over.square in there.ice:
+        is_on_ice = leg.move.kind == "slide" and move.over.square in there.ice
+        if is_on_ice and not self.pushing and any(spot.map_id == there.map.id for spot in partners(self.facts)):
             for last in there.glide(move, partial(self._is_taken, puzzle)):
                 if last.end.toward(move.direction) in partners(self.facts) and last.end != leg.move.end:
                     stopped = leg._replace(move=leg.move._replace(end=last.end))

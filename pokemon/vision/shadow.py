@@ -13,6 +13,7 @@ from typing import Any
 from calibration.screen import Screen
 from pokemon.observation import SCREENS_BEFORE_PLAY, Battle, Observation, Pokemon
 from pokemon.symbols import UNREAD
+from pokemon.vision.motion import SQUARE
 from pokemon.vision.remembered import PREFIX, lacks_only_counts, remembered_facts
 from vision.media import write_png
 from vision.observation import STEPS, UNREADABLE_SCENES, Player
@@ -23,6 +24,7 @@ LOG_FILE = "disagreements.jsonl"
 
 _DRAWING_FRAMES = 6  # from one look to the next, and from memory to the screen
 _CLOSING_FRAMES = 48
+_FASTEST_PACE = 2  # pixels a frame, by bicycle
 _MAX_KEPT, _MAX_RECENT = 500, 8
 _NOT_COMPARED = ("game", "map", "player", "places", "prompt", "dialogue_lines")  # they repeat others, or blink
 _FIELDS = tuple(field.name for field in fields(Observation) if field.name not in _NOT_COMPARED)
@@ -146,7 +148,9 @@ class Shadow:
             dx, dy = STEPS[at.stride.direction] if at.stride else (0, 0)
             if self._squares and self._squares[-1][0] < frame - self._trail_frames:  # it stood there until now
                 self._squares = deque((frame, square) for _, square in list(self._squares)[-2:])
-            self._squares += [(frame, (truth.map_id, at.x, at.y)), (frame, (truth.map_id, at.x + dx, at.y + dy))]
+            # A step runs to its end, so this much is known of the frames before the next look.
+            until = frame + ((SQUARE - at.stride.pixels) // _FASTEST_PACE - 1 if at.stride else 0)
+            self._squares += [(until, (truth.map_id, at.x, at.y)), (until, (truth.map_id, at.x + dx, at.y + dy))]
             while self._squares[0][0] < frame - self._trail_frames:
                 self._squares.popleft()
         said = seen.map_id, (seen.player or Player()).x, (seen.player or Player()).y
