@@ -27,6 +27,7 @@ class Drift:
     facing: Direction | None
     pixels: int | None  # None at rest, and below 0 while turning
     idle_frames: int = 0  # since the walking pose was seen
+    standing_frames: int = 0  # since the standing pose was first seen after that
 
     @classmethod
     def starting_at(
@@ -48,6 +49,7 @@ class Drift:
 
     def advance(self, frames: int, player: Likeness) -> None:
         """Let some frames pass, after which the player's sprite looks like this."""
+        self.standing_frames = self.standing_frames + frames if self.idle_frames and not player.walking else 0
         self.idle_frames = 0 if player.walking else self.idle_frames + frames
         has_turned = player.facing not in (None, self.facing)
         if self.pixels is None:
@@ -56,7 +58,7 @@ class Drift:
         elif has_turned:  # which happens only between steps
             self._walk(round((self.pixels + frames // 2) / SQUARE))
             self.pixels = frames // 2 + _FIRST_MOVE
-        elif self.idle_frames > _POSE_FRAMES + 1:
+        elif self.standing_frames >= _POSE_FRAMES:
             self._walk(round((self.pixels + frames - self.idle_frames + _SLACK) / SQUARE))
             self.pixels = None
         else:

@@ -69,6 +69,7 @@ class Tracker:
         self._had_changed_tile = False  # one that has turned black would pass for a wipe at every look
         self._stillness = Stillness()
         self._sparkles = SparkleWatch()
+        self._riding: str | None = None  # when the player's sprite last showed it
 
     @property
     def facts(self) -> GameFacts | None:
@@ -123,7 +124,7 @@ class Tracker:
             self._screen = screen
             if frame >= self._rival_due_at:
                 self._classification = self._by_its_generation(self._classification, screen, frame)
-            self._seen = self._read(self._classification, screen, frame, elapsed)
+            self._seen = self._with_vehicle(self._read(self._classification, screen, frame, elapsed))
         if self._classification:
             self._identity.see(self._classification, frame)
             self._identity.count_frames(
@@ -209,6 +210,15 @@ class Tracker:
         if self._stillness.has_stopped(classification.tiling, frame):
             scene = "unknown"
         return Observation(scene, game=self._identity.game, text=NO_TEXT)
+
+    def _with_vehicle(self, seen: Observation) -> Observation:
+        """Keep the last known vehicle while grass hides the wheels, which alone tell a rider from a walker."""
+        if not (seen.player and self._trail.player and self._library.ranked):
+            return seen
+        if self._trail.player.role is None and not self._trail.drift:
+            return replace(seen, player=replace(seen.player, riding=self._riding))
+        self._riding = seen.player.riding
+        return seen
 
     def _adrift(self, pack: Pack, surfer: Likeness, elapsed: int) -> Observation:
         """Return the observation of a sea that shows no scroll, with the position by counted steps if there is one."""

@@ -51,6 +51,16 @@ def test_the_player_stays_placed_while_the_sea_turns_flat(crystal):
     assert crystal.read("x") >= 24
 
 
+def test_a_bicycle_is_not_lost_in_the_grass(crystal):
+    crystal.write("key_items", [1, crystal.facts.item_named["BICYCLE"].id, 0xFF])
+    crystal.forget()
+    put(crystal, "ROUTE_37", 8, 6)
+    crystal.rig.wait(200)
+    crystal.call("use_item", item="BICYCLE")
+    ridden = [crystal.call("navigate_to", target_x=x, target_y=y)["player"] for x, y in ((8, 4), (5, 4))]
+    assert {player.get("riding") for player in ridden} == {"bicycle"}
+
+
 def test_an_earthquake_is_no_step(crystal):
     put(crystal, "SPROUT_TOWER_3F", 11, 10)
     crystal.rig.wait(100)

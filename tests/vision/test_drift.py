@@ -15,12 +15,12 @@ def surfer(pose):
     return Likeness("surf", FACINGS[pose.lower()], pose.isupper(), 3, 1.0)
 
 
-def drifted(start, poses):
+def drifted(start, poses, frames=4):
     facts = load_facts("crystal")
     position = Position(facts.map_named["CIANWOOD_CITY"].id, 24, 27, *start)
     drift = Drift.starting_at(facts, [position], surfer("r"), moving=False)
     for pose in poses:
-        drift.advance(4, surfer(pose))
+        drift.advance(frames, surfer(pose))
     return drift
 
 
@@ -37,6 +37,10 @@ def drifted(start, poses):
 )
 def test_steps_turns_and_stops_are_counted(start, poses, end):
     assert [position[1:] for position in drifted(start, poses).positions] == [end]
+
+
+def test_one_standing_pose_seen_twice_is_no_stop():
+    assert [position[1:] for position in drifted(("right", 2), "RrrR", frames=6).positions] == [(25, 27, "right", 10)]
 
 
 def test_the_first_sight_of_the_tiles_corrects_the_count():
