@@ -124,7 +124,7 @@ class Pilot:
             return
         strategy = self._strategy()
         if self._should_run(strategy):
-            if not self._escape_is_sure(strategy):
+            if not self._escape_is_sure(strategy) and not strategy.has_reserve:  # who could go on running
                 self._warn(strategy)
             self._escapes += 1
             pick(self._session, steps.RUN)

@@ -72,6 +72,11 @@ class Strategy:
         return in_danger and not any(map(self._is_useful, self.bench))
 
     @property
+    def has_reserve(self) -> bool:
+        """Whether a strong and fit member is on the bench, though it may be unable to hurt this enemy."""
+        return any(map(self._is_strong_and_fit, self.bench))
+
+    @property
     def is_healing_futile(self) -> bool:
         """Whether the policy allows a potion for our Pokémon that is out, but it would not help to win."""
         panel = self._field.our_panel
@@ -205,9 +210,12 @@ class Strategy:
         duel = self._duel_of(slot, rested)
         if duel and duel.is_winning:
             return True
+        return self._is_strong_and_fit(slot) and (not duel or duel.best is not None)
+
+    def _is_strong_and_fit(self, slot: int) -> bool:
         member = self._party[slot]
         is_fit = member.status not in ("SLP", "FRZ") and (member.hp or 0) >= LOW_HP_SHARE * (member.max_hp or 0)
-        return is_strong(member, self._party) and is_fit and (not duel or duel.best is not None)
+        return is_strong(member, self._party) and is_fit
 
     def _may_hurt(self, slot: int) -> bool:
         """Return whether a member has a move that can hurt the enemy, or moves that are not known yet."""

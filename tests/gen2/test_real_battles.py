@@ -41,6 +41,16 @@ def test_a_loss_is_warned_of_and_ends_in_a_blackout(arena):
     assert arena.fight()["cause"] == "blacked_out"
 
 
+@pytest.mark.parametrize(("reserve_hp", "cause"), [(50, None), (0, "low_hp")])
+def test_a_risky_escape_is_warned_of_only_if_nobody_fit_could_go_on_running(arena, reserve_hp, cause):
+    arena.party(("SLOWPOKE", 4, ["TACKLE"], {"hp": 1}), ("QUILAVA", 20, ["TACKLE"], {"hp": reserve_hp}))
+    arena.call("refresh_state", what="moves")
+    arena.wild("GASTLY", 9)
+    arena.turn("look")
+    arena.enemy_knows("LICK")
+    assert arena.turn("flee").get("cause") == cause
+
+
 def test_perish_song_is_escaped_in_its_last_turn(arena):
     arena.party(QUILAVA, ("PIDGEOTTO", 22))
     meet_sturdy_trainer(arena, "PERISH SONG")
