@@ -52,8 +52,10 @@ class RamReader(reader.RamReader):
                 return Observation("transition" if started else "title", game=self._facts.game, text=NO_TEXT)
             if shows_map and seen.screen not in SCREENS_BEFORE_PLAY:
                 seen = replace(seen, map_id=shows_map.id, map=shows_map.name, player=field.read_player(wram, at))
-        if not (game_map and self._privileged) or seen.screen in SCREENS_BEFORE_PLAY:
+        if not game_map or seen.screen in SCREENS_BEFORE_PLAY:
             return seen
+        if not self._privileged:
+            return self._with_colouring(seen, wram)
         return replace(
             self.with_records(seen, wram),
             battle=self._battle(seen.battle or Battle(), wram) if seen.scene == "battle" else None,
@@ -146,6 +148,13 @@ class RamReader(reader.RamReader):
             walkable=None if player.stride else field.read_walkable(wram, at, game_map, facts),
             npcs=field.read_npcs(wram, at, facts.release.sprites),
         )
+
+    def _with_colouring(self, seen: Observation, wram: bytes) -> Observation:
+        """Mark a shiny enemy, which the screen shows but the tile map does not."""
+        battle, record = seen.battle, seen.battle and self.enemy(wram)
+        if not (battle and battle.enemy and record and record.shiny and record.name == battle.enemy.name):
+            return seen
+        return replace(seen, battle=replace(battle, enemy=replace(battle.enemy, shiny=True)))
 
     def _battle(self, shown: Battle, wram: bytes) -> Battle:
         """Add what RAM knows of both Pokémon to the battle panels that are on screen, which lag behind RAM."""

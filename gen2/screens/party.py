@@ -82,7 +82,8 @@ def read_summary(page: Page) -> Observation | None:
     if not page.rows[0].startswith("№.", _DEX_NUMBER.first - 2):
         return None
     species = page.facts.species.get(page.number(_DEX_NUMBER) or 0)
-    shown = Pokemon(page.words(_SUMMARY_NAME), species.name if species else None, page.level(_SUMMARY_LEVEL))
+    name = page.words(_SUMMARY_NAME) or None  # it may not be drawn yet
+    shown = Pokemon(name, species.name if species else None, page.level(_SUMMARY_LEVEL))
     if page.rows[_MOVE.row].startswith("MOVE"):
         held = page.words(_HELD_ITEM)
         shown = replace(shown, moves=_moves(page), held_item=held if held in page.facts.item_named else None)

@@ -280,8 +280,8 @@ class Tracker:
             fit = self._behind_text[1]  # only the words have changed
         else:
             fit = self._place(classification, 0)
-            if fit and same_box and self._library.ranked and self._trail.has_left(fit):
-                fit = None  # nobody walks under a box, and a fading map can match elsewhere
+            if fit and (same_box or not fit.view.player) and self._library.ranked and self._trail.has_left(fit):
+                fit = None  # nobody walks under a box, and a fading map or a blank battlefield can match elsewhere
         self._behind_text = above_text, fit
         if fit:
             player = fit.view.player or self._trail.player

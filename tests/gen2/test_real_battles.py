@@ -89,6 +89,14 @@ def test_a_shiny_is_left_to_the_agent_and_caught_when_asked(arena):
     assert arena.turn("auto")["outcome"] == "done"
 
 
+@pytest.mark.parametrize("ram_scope", ["full", "screen"])
+def test_a_shiny_is_not_fled_from_when_memory_is_read(rom, tmp_path, ram_scope):
+    with open_arena(rom("gold"), tmp_path, perception="ram", ram_scope=ram_scope) as arena:
+        arena.party(QUILAVA)
+        arena.wild("RATTATA", 5, SHINY)
+        assert arena.turn("flee").get("cause") == "only_one"
+
+
 def test_a_roamer_is_left_to_the_agent(arena):
     arena.party(("GOLEM", 70, ["EARTHQUAKE"]))
     arena.wild("RAIKOU", 40)
