@@ -53,6 +53,7 @@ GOLD = Gen2Release(
     boxes=14,
     id_on_card=True,
     has_shinies=True,
+    credits_notice_rows=(6, 8, 10),
     summary_picture_column=0,
     saving_pc_rows=(2, 3),  # CHANGE BOX, and moving without mail
     start_confirms_name=False,

@@ -77,4 +77,5 @@ class Release:
     has_shinies: bool = False
     pictures_move: bool = False  # a Pokémon's picture is animated as it comes into a battle
     cancels_dma: bool = False  # it stops each HBlank DMA early, which an emulator can get wrong
+    credits_notice_rows: tuple[int, ...] = ()  # where the credits repeat the opening's copyright notice
     shows_trainer_id: bool = True  # on the summary of each Pokémon that the player has caught or been given

@@ -51,6 +51,7 @@ class Pack:
         self.is_glyph: Mask = self._symbols != PICTURE
         self.is_writing: Mask = self.is_glyph & (self._symbols != BLANK)
         self.is_title = self._among(fingerprints.title)
+        self._credits_rows = release_of(game).credits_notice_rows
         self.is_banner, self.ranked = self._among(fingerprints.banner), fingerprints.ranked
         self.lightings = tuple(fingerprints.scenery)
         self.knows = self._among(_tiles(fingerprints))
@@ -102,7 +103,9 @@ class Pack:
         return {picture: shared(tiles) for picture, tiles in ids.items()}
 
     def title_tiles(self, pictures: Numbers) -> int:
-        """Count the different tiles of this game's title screen among these."""
+        """Count the different tiles of this game's title or opening on a screen, apart from those of its credits."""
+        if self._credits_rows:
+            pictures = np.delete(pictures, self._credits_rows, axis=0)
         return len(set(pictures[self.is_title.take(pictures)].tolist()))
 
     def _among(self, fingerprints: Iterable[int]) -> Mask:

@@ -104,6 +104,16 @@ def test_a_map_with_spoilt_graphics_is_redrawn(crystal, is_talking):
     assert crystal.call("navigate_to", target_x=9, target_y=9)["outcome"] == "done"
 
 
+@pytest.mark.parametrize(("game", "model"), [("gold", "dmg"), ("silver", "cgb")])
+def test_the_copyright_notice_in_the_credits_is_no_title(rom, tmp_path, game, model):
+    with open_arena(rom(game), tmp_path, perception="vision", model=model) as arena:
+        arena.party(("FERALIGATR", 50))
+        put(arena, "HALL_OF_FAME", 4, 13)
+        arena.rig.wait(100)
+        assert arena.call("do_action", action="text")["cause"] == "won"
+        assert arena.call("continue_game")["map"] == "NEW_BARK_TOWN"
+
+
 def test_a_super_game_boy_s_dungeon_is_read_with_no_game_named(rom, tmp_path):
     with open_arena(rom("gold"), tmp_path, perception="vision", model="dmg") as arena:
         put(arena, "SPROUT_TOWER_1F", 9, 13)
