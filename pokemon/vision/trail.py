@@ -22,6 +22,7 @@ USUAL_JITTER_FRAMES, WORST_JITTER_FRAMES = 1, 12  # by how much a picture's time
 _MIN_WARP_FRAMES = 18  # of fading; the flashes before a battle are shorter
 _MIN_OUTING_FRAMES = 120  # to close a box, walk off and open another
 _MAX_FOLLOWED_FRAMES = 160
+_MAX_DOOR_FRAMES = 240  # of fading; a screen that stays two-toned for longer is something else
 _MAX_JOLT_PIXELS = 8
 
 
@@ -120,7 +121,7 @@ class Trail:
         """Yield sets of positions where the player may be now, likeliest first: after a warp, standing still, or
         walking.
         """
-        if self.free_frames > _MAX_FOLLOWED_FRAMES:
+        if self.free_frames > _MAX_FOLLOWED_FRAMES or (self.warped and self.faded_frames > _MAX_DOOR_FRAMES):
             return
         if self.drift:
             yield self.drift.sighted(view.offset)
