@@ -24,8 +24,20 @@ from tests.text.lettering import (
 )
 from vision.text.lines import UNKNOWN, Box
 from vision.text.reader import TextReader
+from vision.text.shapes import Shapes
 
 SENTENCE = "The well went dry."
+
+
+def test_ink_that_keeps_coming_back_is_classified_once_while_passing_ink_is_forgotten(monkeypatch):
+    monkeypatch.setattr("vision.text.shapes.MAX_SHAPES", 10)
+    letter, *passing = np.random.default_rng(1).random((101, 7, 6)) < 0.5
+    shapes = Shapes({})
+    for ink in passing:
+        shapes.of([letter, ink])
+    assert shapes.classified == 101
+    shapes.of(passing[:1])
+    assert shapes.classified == 102
 
 
 def test_a_page_is_read_with_its_case_digits_and_punctuation():

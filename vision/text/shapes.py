@@ -11,7 +11,7 @@ from calibration.screen import Floats, Mask
 from vision.text.layers import MIN_HOLLOW_HEIGHT, enclosed
 from vision.text.model import CHARACTERS, CLASSES, JOINED, LETTERS, MAX_WIDTH, SCENERY, classify, may_share, placement
 
-MAX_SHAPES = 20_000  # about 25 MB. Moving sprites make new ones without end
+MAX_SHAPES = 2500  # about 3 MB, and as many older ones. Moving sprites make new ones without end
 
 _FULL_STOP: Floats = np.eye(CLASSES, dtype=np.float32)[CHARACTERS.index(".")]
 _COMMA: Floats = np.eye(CLASSES, dtype=np.float32)[CHARACTERS.index(",")]
@@ -101,13 +101,15 @@ class Shapes:
     def __init__(self, taught: Mapping[int, str]) -> None:
         self._taught = taught  # corrections, which overrule the classifier
         self._known: dict[tuple[int, bytes], Shape] = {}
+        self._older: dict[tuple[int, bytes], Shape] = {}  # those that are not seen again are the next to be forgotten
         self.classified = 0  # how many it has asked about
 
     def of(self, inks: Sequence[Mask]) -> list[Shape]:
         """Return a Shape for each tightly cropped ink. Very wide ink is judged by its left end."""
         if len(self._known) > MAX_SHAPES:
-            self._known.clear()
+            self._older, self._known = self._known, {}
         keys = [(len(ink), ink.tobytes()) for ink in inks]
+        self._known |= {key: self._older.pop(key) for key in self._older.keys() & keys}
         if new := {key: ink for key, ink in zip(keys, inks, strict=True) if key not in self._known}:
             self.classified += len(new)
             odds = classify([ink[:, :MAX_WIDTH] for ink in new.values()])
