@@ -16,9 +16,10 @@ from pokemon.world.view import steps_apart
 
 def dead_ends(facts: GameFacts, goal_map: int | None) -> frozenset[int]:
     """Return the maps of the one-door buildings that do not hold the goal. Empty if the goal's map is unknown."""
-    if goal_map is None or facts.maps[goal_map].is_shared:
+    if goal_map is None:
         return frozenset()
-    return frozenset().union(*(building for building in _buildings(facts) if goal_map not in building))
+    holders = {goal_map, *_entrances(facts).get(goal_map, ())}
+    return frozenset().union(*(building for building in _buildings(facts) if building.isdisjoint(holders)))
 
 
 def far_lands(facts: GameFacts, goal_map: int | None) -> dict[int, frozenset[int]]:
@@ -32,7 +33,19 @@ def far_lands(facts: GameFacts, goal_map: int | None) -> dict[int, frozenset[int
 def abroad(facts: GameFacts, start_map: int, goal_map: int | None) -> frozenset[int]:
     """Return the maps of the other regions, if a trip begins and ends in the home region and so never needs them."""
     home, others = _regions(facts)
-    return others if start_map in home and goal_map in home else frozenset()
+    is_at_home = goal_map in home or goal_map in _entrances(facts)
+    return others if start_map in home and is_at_home else frozenset()
+
+
+@lru_cache(maxsize=4)
+def _entrances(facts: GameFacts) -> dict[int, frozenset[int]]:
+    """Return the maps that lead to each room of many buildings, and to each room behind it."""
+    return {
+        room: frozenset(floor.to_map for floor in shared.floors)
+        for shared in facts.maps.values()
+        if shared.is_shared
+        for room in {shared.id, *(warp.to_map for warp in shared.warps)} & facts.maps.keys()
+    }
 
 
 @lru_cache(maxsize=4)

@@ -117,6 +117,11 @@ def test_the_shared_upper_floor_leads_back_to_its_own_center(johto):
     assert world.facts.maps[down.map_id].name == "OLIVINE_POKECENTER_1F"
 
 
+def test_a_link_room_is_refused_for_its_receptionist_and_not_for_the_way_to_another_center(johto):
+    with pytest.raises(Stop, match="in POKECENTER_2F, a person"):
+        johto(moves=()).stand("VIOLET_CITY", 31, 26).route("COLOSSEUM")
+
+
 def test_fly_stays_within_a_region(johto):
     world = johto(moves=("FLY", "SURF")).stand("VIOLET_CITY", 31, 26)
     flights = [move for move in world.route("ROUTE_23", leave="free") if move.kind == "fly"]
