@@ -38,8 +38,9 @@ class Gen2Field(Field):
             self.ours.conditions.discard("passing")
             self.theirs.conditions.discard("passing")
             # A refusal that the enemy gets no turn for is not bad luck: the battle is one that must be fought.
-            if self._last_messages and re.search(CUES["no_escape"], self._last_messages.pop()):
+            if self._last_messages and re.search(CUES["no_escape"], self._last_messages[-1]):
                 self.bars_escape |= not self.ours.is_trapped
+            self._last_messages.clear()
 
     def hear(self, message: str) -> None:
         if re.search(CUES["hooked"], message):  # which is said before the enemy's panel is drawn

@@ -44,6 +44,17 @@ FERALIGATR = member("FERALIGATR", "SURF", "SLASH", "BITE", "LEER")
 
 
 @pytest.mark.parametrize(
+    ("after", "is_barred"),
+    [([], True), (["Enemy GASTLY used LICK!"], False), (["Enemy GASTLY used LICK!", "A critical hit!"], False)],
+)
+def test_running_is_given_up_only_after_a_refusal_that_costs_no_turn(after, is_barred):
+    field, menu = battle([FERALIGATR], "GASTLY", 35, "Can't escape!", *after, kind="wild")
+    for _ in range(3):
+        field.see(menu)
+    assert field.bars_escape == is_barred
+
+
+@pytest.mark.parametrize(
     ("enemy", "move", "remark"),
     [("ALAKAZAM", "BITE", "x2"), ("STEELIX", "SLASH", "x0.5"), ("GENGAR", "SLASH", "x0"), ("UMBREON", "BITE", "x0.5")],
 )
