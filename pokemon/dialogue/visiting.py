@@ -21,7 +21,7 @@ from pokemon.navigation.intents import check_square, current_map_id, map_by_name
 from pokemon.navigation.shortcuts import Leave
 from pokemon.observation import Place
 from pokemon.session import PokemonSession
-from pokemon.story.figures import QUIZ, Figure, squares_of
+from pokemon.story.figures import QUIZ, Figure, figures, squares_of
 from pokemon.story.rules import story_tables
 from pokemon.world.sightings import home, is_there, meant_by, with_sightings
 from pokemon.world.view import possible_spots, sprites
@@ -106,8 +106,13 @@ class _Visitor:
         while True:
             if not self._progress.addressed:
                 clear_the_way(self._session, self._on_battle)
-                if result := self._find_and_address(who, square, game_map):
-                    return result
+                try:
+                    if result := self._find_and_address(who, square, game_map):
+                        return result
+                except Stop as stop:
+                    if stop.result.cause != "in_battle" or self._on_battle == "stop":
+                        raise
+                    continue  # the last step caught a trainer's eye
             if not (answered := self._answers.give(self._session)).done:
                 return answered
             if not self._was_interrupted():
@@ -206,7 +211,7 @@ class _Visitor:
         leaving = story_tables(self._session.facts).leave_when_beaten
         if self._map_tracker.story.battles == self._progress.battles:
             return False
-        candidates = self._progress.candidates
+        candidates = {_as_named(self._session.facts, each) for each in self._progress.candidates}
         gone = {each for each in candidates if each.name in leaving and is_there(self._session.state, each) is False}
         # The scene that follows the battle may take the player to another map.
         return any(each.map_id == current_map_id(self._session) or gone == candidates for each in gone)
@@ -256,6 +261,12 @@ class _Visitor:
             return on_square(Place(here.map_id, *square), self._session.facts.maps[here.map_id].name)
 
         travel(self._session, ("door", square), goal, self._on_battle, settles=False).or_stop()
+
+
+def _as_named(facts: GameFacts, figure: Figure) -> Figure:
+    """Return the person whose square a figure was given by, or else the figure itself."""
+    people = figures(facts, figure.map_id) if figure.map_id >= 0 and not figure.sprite else ()
+    return next((each for each in people if each.sprite and each.square == figure.square), figure)
 
 
 def _undecided(facts: GameFacts, figure: Figure, meant: list[Figure]) -> list[str]:

@@ -24,6 +24,7 @@ MORE_ADDRESSES = {  # Crystal; Gold and Silver
 MOVES, GENES, PP, STATUS, HP, MAX_HP, STATS = 2, 6, 8, 14, 16, 18, 20  # offsets in a battler's record
 TUTORIAL, FISH, CONTEST, SHINY, TRAP = 3, 4, 6, 7, 9  # types of battle
 FAST_AND_PLAIN = 0x81
+POISONED = 8
 GENE = 8
 WARNINGS = ("low_hp", "outmatched", "new_move")
 
@@ -58,7 +59,7 @@ class Arena:
         )
 
     def party(self, *members):
-        """Each is (species, level) and perhaps a list of moves and a dict of hp, held, egg, friendship, grows."""
+        """Each is (species, level) and perhaps a list of moves and a dict of `_member`'s extras, such as hp."""
         numbers = [self._member(slot, *member) for slot, member in enumerate(members)]
         self.write("party_count", [len(members), *numbers, 0xFF])
         self.forget()
@@ -69,11 +70,12 @@ class Arena:
         bases = species.attack, species.defense, species.speed, species.special, species.special_defense
         max_hp = 2 * species.hp * level // 100 + level + 10  # even genes make the HP gene 0
         record = struct.pack(
-            ">BB4sH3s10x2B4sB3xBxx7H",
+            ">BB4sH3s10x2B4sB3xBBx7H",
             species.id, self.facts.item_named[extra["held"]].id if "held" in extra else 0,
             bytes(move.id for move in moves), self.read("player_id", 2),
             self._experience(species, level, extra).to_bytes(3), GENE * 0x11, GENE * 0x11,
             bytes(extra.get("pp", [move.pp for move in moves])), extra.get("friendship", 120), level,
+            POISONED if "poisoned" in extra else 0,
             0 if "egg" in extra else extra.get("hp", max_hp), max_hp,
             *(2 * (base + GENE) * level // 100 + 5 for base in bases),
         )  # fmt: skip

@@ -25,3 +25,13 @@ def test_a_call_at_the_last_step_is_told_and_the_sign_is_still_read(arena, start
     reply = arena.call("talk_to", x=32, y=25)
     assert (reply["outcome"], reply["events"]) == ("done", ["phone call from PROF.ELM"])
     assert "POKéMON CENTER" in reply["heard"][-1] and "Heal" in reply["heard"][-1]
+
+
+def test_a_rocket_given_by_his_square_is_fought_when_the_last_step_catches_his_eye(arena):
+    arena.party(("FERALIGATR", 60, ["SURF"], {"poisoned": True}))  # so that its HP is looked up on arrival
+    put(arena, "AZALEA_TOWN", 31, 8)
+    arena.call("refresh_state", what="party")
+    well = {"map": "SLOWPOKE_WELL_B1F", "on_battle": "fight"}
+    while (reply := arena.call("talk_to", x=5, y=2, **well))["outcome"] == "timeout":
+        pass
+    assert (reply["outcome"], reply.get("map")) == ("done", "KURTS_HOUSE"), reply
