@@ -210,7 +210,8 @@ class Classification:
             return None
         others = map(self._views_by, self._with_other_maps())
         exact = (join(view.search() for view in views) for views in chain([self.views], others))
-        return next(filter(None, exact), None) or join(view.search_loosely() for view in self.views)
+        varied = (view for view in self.views if not view.is_plain)
+        return next(filter(None, exact), None) or join(view.search_loosely() for view in varied)
 
     @property
     def repeats_an_unknown_tile(self) -> bool:

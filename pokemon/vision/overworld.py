@@ -25,7 +25,6 @@ from vision.observation import STEPS, Player, Stride
 from vision.tiles import ALIGNED
 
 _MAX_PLACES = 64
-_MIN_LOOKS_WITH_NO_PLAYER = 8
 _NOBODY = Player()
 _SPRITE_LAGS = (0, 2, 4)  # pixels: the game moves the scenery a frame before the sprites on it
 _TORN_ROWS, _TORN_ROW_TILES = 2, 9
@@ -56,8 +55,8 @@ def describe(fit: Fit) -> Observation | None:
     if view.lacks_player:
         return None
     is_strange = view.pack.ranked and (view.player is None or view.player.role == "person")
-    if is_strange and (not fit.complete or len(np.unique(view.looks)) < _MIN_LOOKS_WITH_NO_PLAYER):
-        return None  # ranked, any plain picture has some tiles of a map
+    if is_strange and (not fit.complete or view.is_plain):
+        return None
     npcs = None if dark else _npcs(fit, first)
     if _is_torn(view):
         return None

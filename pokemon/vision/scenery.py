@@ -28,6 +28,7 @@ _LIGHTINGS |= dict.fromkeys(HALVES, ("fading",))
 _BLURRED_PIXELS = 4  # of a tile: noise leaves one or two unsure
 _MIN_KNOWN_SHARE = 0.4  # of the patterned tiles
 _MIN_TILES_BESIDE_BOXES = 6
+_MIN_KINDS_OF_TILE = 8
 _MAX_WRONG_SHARE = 0.1  # cut grass, a ship that has sailed: changes that no pack lists
 _ALWAYS_COVERED = ((71, 62), (72, 66))  # pixels of the player's head
 _SCREEN_HALVES = (np.s_[: ROWS // 2], np.s_[ROWS // 2 :], np.s_[:, : COLUMNS // 2], np.s_[:, COLUMNS // 2 :])
@@ -69,6 +70,11 @@ class View:
         intricate = is_intricate(self.tiling.words.reshape(2, -1)).reshape(ROWS, COLUMNS)
         evidence: Mask = intricate & self.tiling.patterned & (self.looks != UNSEEN)
         return evidence
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether so few kinds of tile show that, with colours ranked, part of some map would match by chance."""
+        return self.pack.ranked and len(np.unique(self.looks)) < _MIN_KINDS_OF_TILE
 
     def is_unsure_of(self, row: int, column: int) -> bool:
         """Return whether that tile has so many pixels between two shades that it could be mistaken for another."""

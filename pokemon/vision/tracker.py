@@ -261,10 +261,12 @@ class Tracker:
             self._people_due_at = frame + _PEOPLE_ARRIVE_FRAMES
 
     def _may_be_in_the_dark(self) -> bool:
-        """Return whether a black screen can be a cave. On a lit map it is the end of a battle's wipe."""
+        """Return whether a black screen can be a cave. On a lit map it is part of a battle's opening."""
         trail = self._trail
         has_lasted = (self._frame or 0) - (self._recognised_at or 0) > MAX_WIPE_FRAMES
-        return not trail.positions or trail.faded_frames > 0 or has_lasted or self._is_in_the_dark()
+        if not trail.positions or not self.facts or has_lasted or self._is_in_the_dark():
+            return True
+        return trail.faded_frames > 0 and trail.may_have_entered_the_dark(self.facts)
 
     def _with_writing(self, classification: Classification, seen: Observation) -> Observation | None:
         """Add the player's position to a dialogue, menu or battle.

@@ -79,6 +79,11 @@ class Trail:
         """Return whether the fit has none of the last known positions, if there are any."""
         return bool(self.positions) and set(self.positions).isdisjoint(fit.positions)
 
+    def may_have_entered_the_dark(self, facts: GameFacts) -> bool:
+        """Return whether a door within reach leads to an unlit cave."""
+        squares = (self.free_frames + WORST_JITTER_FRAMES) // MIN_STEP_FRAMES + 2
+        return any(facts.maps[at.map_id].dark for at in arrivals(facts, self.positions, squares))
+
     def is_jolt(self, fit: Fit) -> bool:
         """Return whether the fit has the player leaving another square, a few pixels above or below the last position.
 

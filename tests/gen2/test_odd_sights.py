@@ -61,6 +61,18 @@ def test_a_bicycle_is_not_lost_in_the_grass(crystal):
     assert {player.get("riding") for player in ridden} == {"bicycle"}
 
 
+def test_the_flashes_before_a_battle_in_grey_are_no_cave_and_no_other_map(rom, tmp_path):
+    with open_arena(rom("gold"), tmp_path, perception="vision", model="dmg") as gold:
+        gold.party(("FERALIGATR", 50))
+        put(gold, "GOLDENROD_UNDERGROUND", 6, 7)  # in a trainer's sight
+        looks = []
+        for _ in range(12):
+            gold.session.tap(Button.B, 4)
+            looks += [gold.session.step(1) for _ in range(60)]
+    assert looks[-1].scene == "battle"
+    assert {(seen.map, seen.dark) for seen in looks if seen.scene == "overworld"} <= {("GOLDENROD_UNDERGROUND", False)}
+
+
 def test_an_earthquake_is_no_step(crystal):
     put(crystal, "SPROUT_TOWER_3F", 11, 10)
     crystal.rig.wait(100)
