@@ -57,5 +57,6 @@ def _panel(page: Page, name: Span, level: Span, bar: Span) -> Pokemon | None:
     """Read a status panel, or return None if it has no HP bar."""
     if page.cells(bar)[0] != BAR_START:
         return None
-    status = read_status(page, level)
-    return Pokemon(page.words(name) or None, level=page.level(level), hp_fraction=page.bar(bar), status=status)
+    # With no gender to show after it, the level starts a tile further left.
+    number = page.level(level) or page.level(Span(level.row, level.first - 1, level.end))
+    return Pokemon(page.words(name) or None, level=number, hp_fraction=page.bar(bar), status=read_status(page, level))

@@ -5,6 +5,7 @@ import pytest
 from gen2.screens.parser import parse
 from pokemon.observation import Item, Pokemon, Quantity, Stats
 from pokemon.packs import load_facts
+from pokemon.symbols import HUD_LEFT_CORNER
 
 TEXT_BOX = {12: "┌" + "─" * 18 + "┐", **dict.fromkeys(range(13, 17), "│" + " " * 18 + "│"), 17: "└" + "─" * 18 + "┘"}
 PACK = {0: "░" * 20, **dict.fromkeys(range(1, 12), "░" * 5), **TEXT_BOX}
@@ -80,3 +81,13 @@ def test_the_money_over_the_text_box_hides_no_offer():
 def test_the_map_for_fly_is_a_list_of_one_town():
     seen = read({0: "░░Where?          ░░", 1: "░ AZALEA TOWN     ░░"})
     assert (seen.screen, seen.menu.options, seen.menu.scrolls) == ("fly", ("AZALEA TOWN",), True)
+
+
+@pytest.mark.parametrize(
+    ("enemy", "ours", "levels"), [(" Ⅼ2 ♂", " Ⅼ21♀", (2, 21)), ("Ⅼ2", "Ⅼ21", (2, 21)), ("Ⅼ40", "100", (40, 100))]
+)
+def test_a_level_is_read_with_or_without_a_gender(enemy, ours, levels):
+    rows = {0: " VOLTORB", 1: " " * 5 + enemy, 2: "  ♥╞██████╡", 3: " " + HUD_LEFT_CORNER}
+    rows |= {7: " " * 10 + "STARYU", 8: " " * 13 + ours, 9: " " * 10 + "♥╞██████╡"}
+    battle = read(rows | TEXT_BOX).battle
+    assert (battle.enemy.level, battle.player.level) == levels
