@@ -39,6 +39,25 @@ async def test_a_battle_is_played_by_turns_with_advice_that_holds(play, rig):
         assert "You tiptoe away." in (await agent("battle", action="flee"))["heard"]
 
 
+async def test_a_call_with_a_wrong_name_leaves_a_battle_unplayed(play):
+    mistakes = [
+        ("train", {"level": 9, "pokemon": "burrbit"}),
+        ("train", {"level": 9, "map": "atlantis"}),
+        ("hunt", {"species": "burrbit", "ball": "teapot"}),
+        ("navigate_to", {"target_map_id": "atlantis", "on_battle": "fight"}),
+    ]
+    async with play(seed=1) as agent:
+        await agent("choose", option="NEW GAME")
+        await agent("talk_to", x=GRAN[0], y=GRAN[1])
+        await agent("choose", option="YES")
+        await agent("refresh_state", what="party")
+        await into_a_battle(agent)
+        before = agent.host.now
+        for tool, arguments in mistakes:
+            await agent.refusal(tool, **arguments)
+            assert agent.host.now == before, (tool, arguments)
+
+
 async def test_one_call_trains_and_another_hunts_and_the_shadow_finds_nothing_misremembered(play):
     async with play(seed=1, shadow=True) as agent:
         await agent("choose", option="NEW GAME")
