@@ -11,10 +11,10 @@ _LAB, _FOREST, _WELL, _FLOWER_SHOP = "ELMS_LAB", "ILEX_FOREST", "SLOWPOKE_WELL_B
 _FARFETCHD = "Farfetch'd"
 _RIVAL = "the rival (unless he has been beaten here)"
 _GYMS = (
-    ("Falkner", "VIOLET_GYM", (5, 1), "zephyr"),
-    ("Bugsy", "AZALEA_GYM", (5, 7), "hive"),
-    ("Whitney", "GOLDENROD_GYM", (8, 3), "plain"),
-    ("Morty", "ECRUTEAK_GYM", (5, 1), "fog"),
+    ("Falkner", "VIOLET_GYM", (5, 1), "zephyr_badge"),
+    ("Bugsy", "AZALEA_GYM", (5, 7), "hive_badge"),
+    ("Whitney", "GOLDENROD_GYM", (8, 3), "whitney"),
+    ("Morty", "ECRUTEAK_GYM", (5, 1), "fog_badge"),
 )
 
 
@@ -67,8 +67,15 @@ def _events(is_crystal: bool) -> Iterator[StoryEvent]:
                removes=(at(_FOREST, (5, 28)), at(_FOREST, (7, 28))))  # fmt: skip
     yield find("bicycle", "BICYCLE", "The clerk in GOLDENROD_BIKE_SHOP lends the BICYCLE.", "GOLDENROD_BIKE_SHOP",
                "cut", "hive_badge", role="side")  # fmt: skip
-    yield badge("PLAIN", "Whitney", "GOLDENROD_GYM", "cut", "hive_badge",
-                then="She cries: walk away as far as 8,5, and talk to her again.")  # fmt: skip
+    yield StoryEvent(
+        "whitney", "Whitney is beaten", "Beat Whitney in GOLDENROD_GYM.", ("GOLDENROD_GYM",), ("cut", "hive_badge"),
+        heard="You're mean|You meanie|made WHITNEY cry",
+    )  # fmt: skip
+    yield StoryEvent(
+        "plain_badge", "Whitney has given her badge",
+        "Whitney cries once she is beaten: walk away as far as 8,5 in GOLDENROD_GYM, and talk to her again.",
+        ("GOLDENROD_GYM",), ("whitney",), badge="PLAIN",
+    )  # fmt: skip
     floria = ", once Floria has been spoken to by the odd tree on ROUTE_36 and again in the shop" if is_crystal else ""
     yield find("squirtbottle", "SQUIRTBOTTLE", f"The florist in {_FLOWER_SHOP} gives the SQUIRTBOTTLE{floria}.",
                _FLOWER_SHOP, "plain_badge")  # fmt: skip
@@ -124,7 +131,7 @@ def chapter(facts: GameFacts) -> Chapter:
     return Chapter(
         events=tuple(_events(is_crystal)),
         showdowns=(
-            *(Showdown(leader, gym, square, until=f"{name}_badge") for leader, gym, square, name in _GYMS),
+            *(Showdown(leader, gym, square, until=event) for leader, gym, square, event in _GYMS),
             Showdown(_RIVAL, "AZALEA_TOWN", triggers=((5, 10), (5, 11)), after="slowpoke_well", until="farfetchd"),
             *([in_tower] if is_crystal else []),
         ),

@@ -49,9 +49,9 @@ def at(map_name: str, *squares: Square) -> Site:
     return Site(map_name, squares)
 
 
-def badge(name: str, leader: str, gym: str, *after: str, then: str = "", **more: Any) -> StoryEvent:
-    """Make the event of winning a badge. `then` is what is left to do after the battle, and `more` other fields."""
-    how = f"Beat {leader} in {gym}. {then}".rstrip()
+def badge(name: str, leader: str, gym: str, *after: str, **more: Any) -> StoryEvent:
+    """Make the event of winning a badge. `more` are its other fields."""
+    how = f"Beat {leader} in {gym}."
     return StoryEvent(f"{name.lower()}_badge", f"{leader} is beaten", how, (gym,), after, badge=name, **more)
 
 

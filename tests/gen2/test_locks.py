@@ -4,8 +4,10 @@ import pytest
 
 from autopilot.result import Stop
 from pokemon.navigation.goals import on_map
+from pokemon.navigation.guards import _is_pending
 from pokemon.navigation.locksmith import Locksmith
 from pokemon.navigation.navigator import Navigator
+from pokemon.world.hints import what_is_next
 from tests.gen2.arena import open_arena
 from tests.gen2.test_travel import go, put
 from tests.navigation.conftest import Kanto as World
@@ -13,9 +15,9 @@ from tests.navigation.conftest import Kanto as World
 SWITCH_ROOM, WAREHOUSE = "GOLDENROD_UNDERGROUND_SWITCH_ROOM_ENTRANCES", "GOLDENROD_UNDERGROUND_WAREHOUSE"
 
 
-def world_before(folder, event, **holdings):
+def world_before(folder, event, badges=7, **holdings):
     """Return a world in which the story has got as far as this event."""
-    world = World(folder, moves=("SURF",), badges=7, game="crystal", **holdings)
+    world = World(folder, moves=("SURF",), badges=badges, game="crystal", **holdings)
     keys = list(world.story.plot.events)
     for rank, key in enumerate(keys):
         world.story.learn(key, rank < keys.index(event))
@@ -36,6 +38,16 @@ def test_a_locked_door_names_its_key(tmp_path):
     world = world_before(tmp_path, "basement_key").stand("GOLDENROD_UNDERGROUND", 3, 20)
     with pytest.raises(Stop, match=r"needs the BASEMENT KEY.*false director"):
         world.route(WAREHOUSE)
+
+
+def test_no_battle_is_foretold_with_a_leader_who_is_beaten_but_keeps_her_badge(tmp_path):
+    world = world_before(tmp_path, "whitney", badges=2).stand("GOLDENROD_GYM", 8, 4)
+    showdown = world.story.plot.showdown_by_word[world.spot("GOLDENROD_GYM", 8, 3)]
+    assert _is_pending(world.state, showdown)
+    assert what_is_next(world.state).startswith("Beat Whitney")
+    world.hear("You made WHITNEY cry.")
+    assert not _is_pending(world.state, showdown)
+    assert "talk to her again" in what_is_next(world.state)
 
 
 def test_a_door_that_looks_open_when_it_is_locked_is_still_unlocked(tmp_path):
