@@ -49,6 +49,10 @@ class Changes(Side):
     def is_doomed(self) -> bool:
         return "perishing" in self.conditions
 
+    @property
+    def is_wasting(self) -> bool:
+        return not self.conditions.isdisjoint({"cursed", "nightmare", "seeded"})
+
 
 @dataclass(frozen=True)
 class Fighter(Combatant):

@@ -85,6 +85,11 @@ class Side:
         """Whether it faints at the end of this turn unless it leaves."""
         return False
 
+    @property
+    def is_wasting(self) -> bool:
+        """Whether it loses much of its HP in each turn until it leaves, as under a curse."""
+        return False
+
     def shift(self, stat: Stat, stages: int) -> None:
         """Raise or lower a stat by stages."""
         self.stages[stat] = within_stages(self.stages.get(stat, 0) + stages)

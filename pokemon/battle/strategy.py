@@ -88,7 +88,8 @@ class Strategy:
 
         `tried` are the slots that have been sent against this enemy already.
         """
-        if self._field.ours.is_doomed and (switch := self._switch(tried)):
+        ours = self._field.ours
+        if (ours.is_doomed or ours.is_wasting) and (switch := self._switch(tried)):
             return switch
         return self._revival() or self._healing() or self._switch(tried) or self._cure() or self._pp() or self._boost()
 

@@ -107,6 +107,13 @@ def test_perish_song_is_left_unless_trapped():
         assert Strategy(*battle(party, "MISDREAVUS", 20, *heard), BattlePolicy()).instead_of_attacking() == choice
 
 
+def test_a_curse_is_left_behind_before_a_potion_is_spent_on_it():
+    party = [replace(FERALIGATR, hp=20), member("GOLEM", "EARTHQUAKE")]
+    fight = battle(party, "MAGNETON", 40, "Enemy HAUNTER put a CURSE on FERALIGATR!", bag=(Item("MAX POTION", 9),))
+    assert Strategy(*fight, BattlePolicy(items=("medicine",), switch="better")).instead_of_attacking() == Switch(1)
+    assert Strategy(*fight, BattlePolicy(items=("medicine",))).instead_of_attacking().item == "MAX POTION"
+
+
 def test_an_egg_is_neither_sent_out_nor_revived():
     field, seen = battle([FERALIGATR, Pokemon("EGG", egg=True)], "ONIX", bag=(Item("REVIVE", 1),))
     strategy = Strategy(field, seen, BattlePolicy(items=("medicine",)))
