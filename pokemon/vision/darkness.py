@@ -16,7 +16,9 @@ from hal.frame import HEIGHT, WIDTH, Pixels
 # Of blue, green and red. Blue counts for more than in luma, by which deep water is darker than its own outline.
 _WEIGHTS = np.array([[0.2, 0.5, 0.3]])
 _SAME_COLOUR = 15  # in each channel: under two of the console's steps
-_FEW_COLOURS, _BLED_COLOUR, _SAME_LUMA = 10, 56, 5  # colours in view; apart in a channel; apart in brightness
+# Colour bleeds between pixels, but they keep their brightness. These are the most that one colour then differs by, in a
+# channel and in brightness. A Super Game Boy's pixels are smaller, and it has few colours to confuse.
+_BLEED, _SUPER_GAME_BOY_BLEED, _FEW_COLOURS = (44, 4), (56, 5), 10
 _MAX_COLOURS, _NOISE = 40, 4  # that a screen has, and the spread of a sample's lightness
 _PIXEL_NUMBERS = np.arange(HEIGHT * WIDTH, dtype=np.int16)
 
@@ -56,9 +58,8 @@ def _darkness_table(palette: bytes) -> Pixels:
     colours = np.frombuffer(palette, np.uint8).reshape(-1, 1, 3)
     lightness, table = _lightness(colours).ravel(), ~np.arange(256, dtype=np.uint8)
     apart, luma = abs(colours.astype(np.int16) - colours[:, 0]).max(axis=2), luma_of(colours).astype(np.int16)
-    is_near = apart <= _SAME_COLOUR
-    if len(colours) <= _FEW_COLOURS:  # of a Super Game Boy, whose small pixels bleed colour but keep their brightness
-        is_near |= (apart <= _BLED_COLOUR) & (abs(luma - luma.T) <= _SAME_LUMA)
+    bleed, same_luma = _SUPER_GAME_BOY_BLEED if len(colours) <= _FEW_COLOURS else _BLEED
+    is_near = (apart <= _SAME_COLOUR) | ((apart <= bleed) & (abs(luma - luma.T) <= same_luma))
     for own, first in zip(lightness, lightness[is_near.argmax(axis=1)], strict=True):
         table[own] = table[first]
     return table

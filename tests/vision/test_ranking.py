@@ -88,3 +88,10 @@ def test_tiles_are_known_through_noise_in_the_colours(noise):
     errors = luck.integers(0, 2, (144, 160, 1)) * 7 if noise == "split" else luck.integers(-6, 7, (144, 160, 1))
     (tiling,) = TILER.cut(screen_of((picture + errors).astype(np.uint8)))
     assert (tiling.pictures == NUMBERS[kinds]).all()
+
+
+def test_a_colour_that_a_capture_has_split_is_still_one():
+    kinds, picture = scrolled(0, 0)
+    ink = (picture == PALETTES[0, 3]).all(axis=2)
+    picture[ink & (np.indices(ink.shape).sum(axis=0) % 3 == 0)] = (48, 72, 28)  # as bright, but with the grass's tint
+    assert (TILER.cut(screen_of(picture))[0].pictures == NUMBERS[kinds[:18, :20]]).all()
