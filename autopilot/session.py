@@ -45,6 +45,7 @@ class Link(Generic[Seen]):
     shortest_press_frames: int | None = None
     has_wires: bool = False  # False on a bare emulator, whose presses cannot fail and whose pictures do not lag
     seed: int | None = None  # varies the pauses between presses, and so the game's luck
+    is_emulated: bool = False
 
     @property
     def through_capture(self) -> bool:

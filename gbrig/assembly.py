@@ -178,7 +178,8 @@ def _link(settings: Settings, hal: Hal, perception: Perception[Any], profile: Ri
     """Bundle the pad, clock and perception with the lag and press length that suit this HAL."""
     has_wires = settings.hal != "sim"
     lag_frames = profile.lag_frames if has_wires and perception.needs_picture else EMULATOR_LAG_FRAMES
-    return Link(hal.pad, hal.clock, perception, lag_frames, profile.press_frames, has_wires, settings.seed)
+    is_emulated = hal.memory is not None
+    return Link(hal.pad, hal.clock, perception, lag_frames, profile.press_frames, has_wires, settings.seed, is_emulated)
 
 
 def _require_saved(console: Console | None) -> None:

@@ -20,9 +20,11 @@ MISSED_SPEECH = "The emulator spoilt the picture, which is now mended. A speech 
 
 
 def may_be_garbled(session: PokemonSession) -> bool:
-    """Return whether the screen is unreadable in the middle of play, in a game that an emulator can garble."""
+    """Return whether the screen is unreadable in the middle of play, on an emulator that can garble this game."""
+    if session.seen.scene not in UNREADABLE_SCENES or not session.link.is_emulated:
+        return False
     is_in_play = session.map_tracker.here is not None and not session.story.credits_button
-    return session.seen.scene in UNREADABLE_SCENES and is_in_play and session.facts.release.cancels_dma
+    return is_in_play and session.facts.release.cancels_dma
 
 
 def redraw(session: PokemonSession) -> bool:
@@ -53,8 +55,11 @@ def _shows(session: PokemonSession, screen: ScreenName) -> bool:
 
 def _visit_options(session: PokemonSession) -> None:
     """Open the options from the start menu, and go back to the map."""
-    while (menu := session.seen.menu) and menu.cursor != len(menu.options) - OPTION_FROM_LAST:
-        answer(session, Button.DOWN)
+    while not (menu := session.seen.menu) or menu.cursor != len(menu.options) - OPTION_FROM_LAST:
+        if menu:
+            answer(session, Button.DOWN)
+        if not _shows(session, ScreenName.START_MENU):  # A on an unseen entry could be SAVE
+            return
     answer(session, Button.A)
     _shows(session, ScreenName.OPTIONS)
     answer(session, Button.B)

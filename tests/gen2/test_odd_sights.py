@@ -1,5 +1,7 @@
 """Vision reads the real games' banners, dark roofs, thin sprites and flat sea. Memory puts the player there."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -114,6 +116,15 @@ def test_a_map_with_spoilt_graphics_is_redrawn(crystal, is_talking):
     assert seen_after(crystal, 8).scene == "unknown"
     assert crystal.call("navigate_to", target_x=9, target_y=9)["cause"] == "unexpected_screen"
     assert crystal.call("navigate_to", target_x=9, target_y=9)["outcome"] == "done"
+
+
+def test_a_console_is_not_thought_to_spoil_its_graphics(crystal):
+    put(crystal, "NEW_BARK_TOWN", 8, 9)
+    crystal.rig.wait(200)
+    spoil_tiles(crystal, 1)
+    crystal.session.link = replace(crystal.session.link, is_emulated=False)
+    assert seen_after(crystal, 8).scene == "unknown"
+    assert "emulator" not in crystal.call("navigate_to", target_x=9, target_y=9)["reason"]
 
 
 @pytest.mark.parametrize(("game", "model"), [("gold", "dmg"), ("silver", "cgb")])
