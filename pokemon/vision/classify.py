@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
+import cv2
 import numpy as np
 
 from calibration.screen import Screen
@@ -178,6 +179,11 @@ class Classification:
         if self.library.ranked and self.views:
             return self.views[0].lighting != "normal"
         return self.tiling.tones in ("two", "pale")
+
+    @property
+    def mean_darkness(self) -> float:
+        """How dark the screen is on average, from 0 to 255, in a game whose tiles are ranked."""
+        return cv2.mean(self._shades)[0]
 
     @property
     def shaken(self) -> bool:

@@ -12,6 +12,7 @@ from calibration.screen import Screen
 from pokemon.facts import GameFacts
 from pokemon.observation import SCREENS_BEFORE_PLAY, Observation, ScreenName
 from pokemon.symbols import TEXT_BOX_TOP
+from pokemon.vision.battle_opening import BattleOpening
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes
 from pokemon.vision.classify import Classification
 from pokemon.vision.drift import Drift
@@ -59,6 +60,7 @@ class Tracker:
         self._recognised: Scene = "unknown"
         self._sprites_due_at = self._people_due_at = self._no_box_at = 0
         self._flicker = Flicker()
+        self._opening = BattleOpening()
         self._neighbours: object = None
         self._behind_text: tuple[bytes, Fit | None] = b"", None
         self._frame: int | None = None
@@ -170,6 +172,9 @@ class Tracker:
 
     def _read(self, classification: Classification, screen: Screen, frame: int, elapsed: int) -> Observation:
         """Return the observation for a classified screen, and update the trail of positions."""
+        if self._is_battle_opening(classification, frame):
+            self._trail.disturbed_frames += elapsed
+            return Observation("transition", game=self._identity.game, text=NO_TEXT)
         disturbed_frames = self._trail.disturbed_frames
         if self._trail.drift and (player := classification.player):
             self._trail.drift.advance(elapsed, player)
@@ -210,6 +215,13 @@ class Tracker:
         if self._stillness.has_stopped(classification.tiling, frame):
             scene = "unknown"
         return Observation(scene, game=self._identity.game, text=NO_TEXT)
+
+    def _is_battle_opening(self, classification: Classification, frame: int) -> bool:
+        """Return whether this screen lies between the flashes before a Generation II battle and the battle."""
+        if not self._library.ranked or classification.writing or classification.tiling.tones == "pale":
+            self._opening.end()
+            return False
+        return self._opening.is_showing(self._trail, frame, classification.mean_darkness)
 
     def _with_vehicle(self, seen: Observation) -> Observation:
         """Keep the last known vehicle while grass hides the wheels, which alone tell a rider from a walker."""

@@ -144,3 +144,17 @@ def test_a_super_game_boy_s_dungeon_is_read_with_no_game_named(rom, tmp_path):
         shades = arena.session.state.screen().shades
     seen = ScreenReader().read(native_screen(DUNGEON_ON_A_SUPER_GAME_BOY[shades]))
     assert (seen.map, seen.player.x, seen.player.y) == ("SPROUT_TOWER_1F", 9, 13)
+
+
+@pytest.mark.parametrize(("game", "model", "pace"), [("gold", "dmg", 7), ("silver", "cgb", 4)])
+def test_the_position_lasts_through_the_opening_of_a_trainer_s_battle(rom, tmp_path, game, model, pace):
+    with open_arena(rom(game), tmp_path, perception="vision", model=model) as arena:
+        arena.party(("FERALIGATR", 50))
+        put(arena, "GOLDENROD_UNDERGROUND", 6, 7)  # in a trainer's sight
+        for _ in range(12):
+            arena.session.tap(Button.B, 4)
+            for _ in range(60 // pace):
+                arena.session.step(pace)
+        seen = arena.call("do_action", action="text")
+    assert (seen["screen"], seen["map"]) == ("battle_menu", "GOLDENROD_UNDERGROUND")
+    assert (seen["player"]["x"], seen["player"]["y"]) == (6, 7)
