@@ -114,7 +114,7 @@ class Shapes:
             self.classified += len(new)
             odds = classify([ink[:, :MAX_WIDTH] for ink in new.values()])
             for (key, ink), row, sums in zip(new.items(), odds, (odds @ _KINDS).tolist(), strict=True):
-                self._known[key] = shape = Shape(ink, row, sums)
+                self._known[key] = shape = Shape(ink.copy(), row.copy(), sums)  # a view would keep its whole batch
                 if self._taught and (character := self._taught.get(shape.id)):
                     self._known[key] = Shape(ink, _certain(character), (character.isdigit(), character.isalnum(), 0, 0))
         return [self._known[key] for key in keys]
