@@ -15,6 +15,7 @@ from pokemon.world.chart import STEP_FRAMES
 MAX_WALKS = 8  # in one call
 MIN_WALK_STEPS, MAX_WALK_STEPS = 3, 14  # the longest changes all that is in view
 REDRAW_FRAMES = 120
+BATTLE_OPENING_FRAMES = 400  # its flashes can leave the map on screen with no position
 FLASH = Need("", 0, move="FLASH")
 _AXES = ((Button.UP, Button.DOWN), (Button.LEFT, Button.RIGHT))
 _INTERRUPTIONS = ("dialogue", "menu", "battle", "title")
@@ -36,7 +37,7 @@ def find_position(session: PokemonSession, is_found: Callable[[Observation], obj
         _light_or_close(session, is_unlit)
         if session.wait_until(is_found, REDRAW_FRAMES + session.lag.frames):
             return
-    elif session.seen.scene not in ("overworld", *_INTERRUPTIONS):
+    elif not session.wait_until(lambda seen: seen.scene in ("overworld", *_INTERRUPTIONS), BATTLE_OPENING_FRAMES):
         reason = "The map is not on screen. See what is, with get_screenshot."
         raise Stop("interrupted", reason, cause="unexpected_screen")
     if is_unlit and session.seen.dark:

@@ -7,7 +7,10 @@ import pytest
 
 from calibration.shading import native_screen
 from hal.buttons import Button
+from pokemon.dialogue.redrawing import may_be_garbled
+from pokemon.navigation.recovery import find_position
 from pokemon.vision.reader import ScreenReader
+from pokemon.world.view import standing
 from tests.gen2.arena import open_arena
 from tests.gen2.test_travel import put
 
@@ -75,6 +78,17 @@ def test_the_flashes_before_a_battle_in_grey_are_no_cave_and_no_other_map(rom, t
     assert {(seen.map, seen.dark) for seen in looks if seen.scene == "overworld"} <= {("GOLDENROD_UNDERGROUND", False)}
 
 
+def test_a_search_for_the_player_gives_way_to_a_battle_that_is_opening(crystal):
+    put(crystal, "GOLDENROD_UNDERGROUND", 6, 7)  # in a trainer's sight
+    assert crystal.session.wait_until(lambda seen: seen.dialogue, 600)
+    for _ in range(12):
+        crystal.session.tap(Button.B, 4)
+        if crystal.session.wait_until(lambda seen: seen.scene == "transition", 60):
+            break
+    find_position(crystal.session, standing)
+    assert crystal.session.seen.scene == "battle"
+
+
 def test_an_earthquake_is_no_step(crystal):
     put(crystal, "SPROUT_TOWER_3F", 11, 10)
     crystal.rig.wait(100)
@@ -122,9 +136,10 @@ def test_a_console_is_not_thought_to_spoil_its_graphics(crystal):
     put(crystal, "NEW_BARK_TOWN", 8, 9)
     crystal.rig.wait(200)
     spoil_tiles(crystal, 1)
+    crystal.rig.wait(8)
+    assert may_be_garbled(crystal.session)
     crystal.session.link = replace(crystal.session.link, is_emulated=False)
-    assert seen_after(crystal, 8).scene == "unknown"
-    assert "emulator" not in crystal.call("navigate_to", target_x=9, target_y=9)["reason"]
+    assert not may_be_garbled(crystal.session)
 
 
 @pytest.mark.parametrize(("game", "model"), [("gold", "dmg"), ("silver", "cgb")])
