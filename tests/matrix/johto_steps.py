@@ -127,10 +127,11 @@ def leave_the_house(game):
 def _travel(game, place, **more):
     """Go somewhere, and decline the phone number of any trainer who is beaten on the way."""
     for _ in range(MAX_QUESTIONS):
-        if game.call("navigate_to", None, target_map_id=place, on_battle="fight", **more).get("cause") != "question":
+        reply = game.call("navigate_to", None, target_map_id=place, on_battle="fight", **more)
+        if reply.get("cause") != "question":
             break
         game.call("choose", option="NO")
-    assert game.map == place
+    assert (reply["outcome"], game.map) == ("done", place), reply
 
 
 def _stand_before(game, place, x, y, direction):
@@ -141,10 +142,11 @@ def _stand_before(game, place, x, y, direction):
     _travel(game, place, target_x=x - dx, target_y=y - dy)
     if game.seen.player.facing != direction:  # a second press would ride into a waterfall or a whirlpool
         game.call("press_button", None, button=direction)
-    assert game.place == (place, x - dx, y - dy)
+    assert game.place == (place, x - dx, y - dy), game.place
 
 
 def _leave_any_battle(game):
+    game.call("wait", seconds=4)  # for one that is opening
     if game.in_battle:
         game.call("battle", action="flee")
 
@@ -192,15 +194,16 @@ def go_to_the_grass(game):
 def visit_the_dark(game):
     game.test("use_field_move", move="TELEPORT")
     assert game.map == "VIOLET_CITY"
-    _travel(game, "DARK_CAVE_VIOLET_ENTRANCE", shortcuts="none")
+    _travel(game, "ROUTE_31", target_x=34, target_y=6, shortcuts="none")
+    game.call("hold_button", button="up", frames=24, wait_frames=120)  # a trip would light the cave by itself
     game.test("use_field_move", move="FLASH")
     assert game.field("status_flags") & HAS_FLASH
     game.test("use_field_move", move="STRENGTH")
     assert game.field("bike_flags") & 1
-    _stand_before(game, "DARK_CAVE_VIOLET_ENTRANCE", 7, 14, "right")
+    _stand_before(game, "DARK_CAVE_VIOLET_ENTRANCE", 7, 14, "up")
     game.test("use_field_move", move="ROCK SMASH")
     _leave_any_battle(game)
-    game.call("press_button", button="right")
+    game.call("press_button", button="up")
     assert game.place[1:] == (7, 14)
     _leave_any_battle(game)
     game.test("use_field_move", move="DIG")

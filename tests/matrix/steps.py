@@ -34,7 +34,7 @@ entry = { x = 96, y = 16, width = 56 }
 [probes]
 paper = { x = 144, y = 8, width = 4, height = 3, shades = [0] }
 [actions]
-tap = { script = "tap:{key} wait:600" }
+tap = { script = "tap:{key} wait:900" }
 """
 BEDROOM = "REDS_HOUSE_2F"
 SURFING = 2
