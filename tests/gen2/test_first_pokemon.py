@@ -32,8 +32,9 @@ def test_from_power_on_to_the_first_pokemon(game, perception, rom, tmp_path):
         rig.press("up", "a")
         call("do_action", action="text")
         assert choose("YES")["events"] == ["got CYNDAQUIL"]
-        assert "name" not in choose("YES")["party"][0]
-        call("type_name", name="Ember")
+        naming = choose("YES")
+        assert "party" not in naming if perception == "vision" else "name" not in naming["party"][0]
+        assert call("type_name", name="Ember")["party"][0]["name"] == "Ember"
         if perception == "vision":
             call("refresh_state", what="all")
         seen = rig.observe()
