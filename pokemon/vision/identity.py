@@ -105,8 +105,8 @@ class Identity:
         # As one logo bounces in it can lie as another does, but the rest of the picture is then unknown.
         if steady_frames >= _AT_REST_FRAMES or classification.known_share == 1:
             self.candidates = classification.packs
-        if classification.library.ranked:  # sprites and changing palettes spoil tiles of these titles
-            self.unsupported = False
+        if classification.library.ranked:  # sprites and changing palettes spoil tiles of these titles, which never rest
+            self.candidates, self.unsupported = classification.packs, False
             return
         patterned = tiling.patterned[_NAME_ROWS]
         foreign = patterned & ~classification.pack.knows.take(tiling.pictures[_NAME_ROWS])

@@ -66,7 +66,9 @@ class Play:
 )
 def test_from_the_title_to_the_street(game, model, time, rom):
     play = Play(rom(game), game, model)
-    play.press_a_until(lambda: play.seen.scene == "title", frames=200)  # time for a logo to slide in
+    for _ in range(3):  # past the opening, with time for the logo to slide in and be seen at rest
+        play.press("a", 200, every=20)
+    assert play.seen.scene == "title"
     play.press_a_until(lambda: play.shows("clock") and play.shows(" 10 "))
     play.press(None, 32)
     for _ in range(HOURS_AFTER_TEN[time]):
