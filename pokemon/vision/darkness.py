@@ -29,7 +29,7 @@ def darkness(screen: Screen) -> Pixels:
     colours = screen.colours
     lightness = _lightness(colours)
     pixel_of = np.full(256, -1, np.int16)
-    pixel_of[lightness.ravel()] = _PIXEL_NUMBERS
+    pixel_of[lightness.ravel().astype(np.intp)] = _PIXEL_NUMBERS  # NumPy indexes faster by its own type
     palette = colours.reshape(-1, 3)[pixel_of[pixel_of >= 0]]
     is_noisy = len(palette) > _MAX_COLOURS  # plain samples, as when calibration tries a crop
     table = _darkness_of_peaks(lightness) if is_noisy else _darkness_table(palette.tobytes())

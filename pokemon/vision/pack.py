@@ -104,9 +104,10 @@ class Pack:
 
     def title_tiles(self, pictures: Numbers) -> int:
         """Count the different tiles of this game's title or opening on a screen, apart from those of its credits."""
-        if self._credits_rows:
-            pictures = np.delete(pictures, self._credits_rows, axis=0)
-        return len(set(pictures[self.is_title.take(pictures)].tolist()))
+        is_title = self.is_title.take(pictures)
+        for row in self._credits_rows:
+            is_title[row] = False
+        return len(set(pictures[is_title].tolist()))
 
     def _among(self, fingerprints: Iterable[int]) -> Mask:
         """Return a mask over the library's tile numbers that marks these fingerprints."""
