@@ -59,10 +59,10 @@ def train(
     """
     way = encounter_method(session.facts, where)
     policy = session.adviser.policy.model_copy(update={"switch": "better"})
-    party = session.seen.party
-    if pokemon and party and all(member.species or member.egg for member in party):
-        slot_of(session, party, pokemon)  # a wrong name is refused before a battle under way is fought
     with _trip(session, map_name, "train", level, pokemon, way) as trip:
+        party = session.seen.party
+        if pokemon and party and trip.first_slot is None and all(each.species or each.egg for each in party):
+            slot_of(session, party, pokemon)  # a wrong name is refused before a battle under way is fought
         while True:
             if session.seen.scene == "battle" or waiting_offer(session):
                 pilot = Pilot(session, flee=False, training=policy)
