@@ -98,6 +98,9 @@ class Identity:
 
     def _see_title(self, classification: Classification, frame: int) -> None:
         """Narrow the releases by the title screen's logo, and drop the pack if the logo steadily has foreign tiles."""
+        if classification.library.ranked:  # sprites and changing palettes spoil tiles of these titles, which never rest
+            self.candidates, self.unsupported = classification.packs, False
+            return
         tiling = classification.tiling
         if (rows := tiling.pictures[_NAME_ROWS].tobytes()) != self._name_rows:
             self._name_rows, self._name_rows_since = rows, frame
@@ -105,9 +108,6 @@ class Identity:
         # As one logo bounces in it can lie as another does, but the rest of the picture is then unknown.
         if steady_frames >= _AT_REST_FRAMES or classification.known_share == 1:
             self.candidates = classification.packs
-        if classification.library.ranked:  # sprites and changing palettes spoil tiles of these titles, which never rest
-            self.candidates, self.unsupported = classification.packs, False
-            return
         patterned = tiling.patterned[_NAME_ROWS]
         foreign = patterned & ~classification.pack.knows.take(tiling.pictures[_NAME_ROWS])
         if tiling.offset != ALIGNED or np.count_nonzero(patterned & ~foreign) < _MIN_LOGO_TILES:

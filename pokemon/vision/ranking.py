@@ -176,7 +176,6 @@ def _extremes(screen: Screen) -> tuple[Pixels, Pixels]:
 def _shows_banner(tiler: RankingTiler, screen: Screen) -> bool:
     """Return whether the top edge of a banner runs across the screen."""
     edge = darkness(screen).reshape(ROWS, TILE, COLUMNS, TILE)[BANNER_TOP // TILE].transpose(1, 0, 2)
-    levels = _levels(edge, *(extreme[BANNER_TOP, ::TILE, np.newaxis, np.newaxis] for extreme in _extremes(screen)))
-    found = tiler.pictures.find(fingerprint_tiles(tile_words(levels)))
+    found = tiler.pictures.find(fingerprint_tiles(tile_words(ranked_tiles(edge))))
     pieces = found[tiler.is_banner.take(found)].tolist()
     return len(pieces) >= _MIN_BANNER_TILES and len(set(pieces)) >= _MIN_BANNER_KINDS
