@@ -1,17 +1,18 @@
 """The true colours that a rig has shown, each with the one value by which it is always reported."""
 
+from collections.abc import Sequence
 from functools import reduce
 from operator import iand
 from typing import cast
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from calibration.screen import Floats
-from hal.frame import Pixels
 
-Sets = NDArray[np.uint64]  # a set of colours in view: bit n stands for `LearntPalette.in_view[n]`
+Sets = NDArray[np.unsignedinteger]  # a set of colours in view: bit n stands for `LearntPalette.in_view[n]`
 MAX_IN_VIEW = 64  # a Game Boy Color has 56 at once
 MAX_KNOWN = 1024
 MAX_SAMPLES = 1500  # that are enough to find the common colours; a later round finds the rare ones
@@ -19,7 +20,7 @@ MIN_PIXELS, MANY_PIXELS = 3, 60
 APART, FAR_APART = 1.6, 3.0  # in tolerances: a few pixels must be this far from every colour to be one, and one pixel
 SURER = 1.5  # a measurement with this many times less tolerance corrects an earlier one
 MAX_VALUE_ERROR = 24  # a value that a fringe has put further out is corrected, though it should never change
-BITS = np.uint64(1) << np.arange(MAX_IN_VIEW, dtype=np.uint64)
+_LUT_TYPES = {1: np.uint8, 2: np.uint16, 4: np.int32, 8: np.float64}  # OpenCV's, by their size in bytes
 _LEVELS = np.arange(256)[:, None]
 
 
@@ -27,21 +28,21 @@ class LearntPalette:
     """Learns colours from samples, and finds those that could explain each sample. All colours are YCrCb."""
 
     def __init__(self) -> None:
-        self.in_view = np.empty(0, np.intp)  # indices into the arrays below
         self.centres = np.full((MAX_KNOWN, 3), np.inf, np.float32)
         self.values = np.zeros((MAX_KNOWN, 3), np.uint8)  # BGR, as first measured
         self._tolerances = np.ones((MAX_KNOWN, 3), np.float32)  # of the samples from which each was measured
         self._pictures = np.zeros(MAX_KNOWN, np.int64)  # how many have shown it
         self._last_seen = np.zeros(MAX_KNOWN, np.int64)
         self._now = 1
-        self._at_least = np.zeros((3, 256), np.uint64)
-        self._at_most = self._at_least
+        self.show(np.empty(0, np.intp))
 
     def show(self, colours: NDArray[np.intp]) -> None:
         """Set which colours are in view."""
-        self.in_view = colours
-        centres, bits = self.centres[colours].T.round()[:, None], BITS[: len(colours)]
-        self._at_least, self._at_most = (centres >= _LEVELS) @ bits, (centres <= _LEVELS) @ bits
+        self.in_view = colours  # indices into `centres` and `values`
+        self.bits: Sets = 1 << np.arange(len(colours), dtype=np.min_scalar_type(2 ** len(colours) - 1))
+        centres = self.centres[colours].T.round()[:, None]
+        tables = np.vstack((centres >= _LEVELS, centres <= _LEVELS)) @ self.bits
+        self._tables = tables.view(_LUT_TYPES[tables.itemsize])  # by plane: the colours at least, then at most, a level
 
     def count_picture(self) -> None:
         """Note that a picture showed the colours in view."""
@@ -49,10 +50,9 @@ class LearntPalette:
         self._pictures[self.in_view] += 1
         self._last_seen[self.in_view] = self._now
 
-    def candidates(self, lowest: list[Pixels], highest: list[Pixels]) -> Sets:
+    def candidates(self, lowest: Sequence[MatLike], highest: Sequence[MatLike]) -> Sets:
         """Return, for each pixel, the set of colours in view that lie within its bounds in all three planes."""
-        tables = np.vstack((self._at_least, self._at_most)).view(np.float64)  # OpenCV's only type of 64 bits
-        found = (cv2.LUT(plane, table).view(np.uint64) for table, plane in zip(tables, lowest + highest, strict=True))
+        found = (one.view(self.bits.dtype) for one in map(cv2.LUT, (*lowest, *highest), self._tables))
         return cast("Sets", reduce(iand, found))
 
     def distances(self, samples: Floats, tolerances: Floats) -> Floats:
@@ -70,6 +70,8 @@ class LearntPalette:
         in_view, learnt = self.in_view.tolist(), False
         # How far each sample is from every colour so far, in its tolerances
         gaps = np.sqrt(self.distances(samples, tolerances).min(1, initial=np.inf).clip(0))
+        if len(gaps) < MANY_PIXELS and gaps.max() <= APART:  # only fringes, as in most pictures
+            return False
         codes = (samples // (2, 4, 4)) @ (1 << 12, 1 << 6, 1)
         _, bins, counts = np.unique(codes, return_inverse=True, return_counts=True)
         weights = tolerances[:, 1] ** -2
@@ -89,7 +91,8 @@ class LearntPalette:
                 in_view += [colour] * (colour not in in_view)
                 np.minimum(gaps, (abs(samples - centre[:, None]) * scales).max(0), out=gaps)
                 merit[gaps <= 1], learnt = 0, True
-        self.show(np.array(in_view, np.intp))
+        if learnt:
+            self.show(np.array(in_view, np.intp))
         return learnt
 
     def _colour_at(self, centre: Floats, tolerance: Floats, in_view: list[int]) -> int:

@@ -4,6 +4,7 @@ Flat areas are nearly exact. Beside an edge, JPEG rings and scalers blur, and ch
 The weights were chosen for the fewest wrong pixels in `benchmarks/true_colour.py`.
 """
 
+from functools import lru_cache
 from typing import Any, cast
 
 import cv2
@@ -58,13 +59,18 @@ class Tolerance:
         floor = 4 * self._noise + 20 * ringing
         in_luma = cv2.addWeighted(luma_here, ringing, luma_near, ringing, MIN_LUMA + floor)
         in_luma = cv2.addWeighted(in_luma, 1, chroma_near, 0.6 * ringing, 0)  # clipped chroma moves the brightness
-        rounding = cv2.convertScaleAbs(1.1 * np.sqrt(_RANGES) + 3 * ringing * _RANGES, beta=MIN_CHROMA + floor)
-        in_chroma = cv2.addWeighted(cv2.LUT(chroma_near, rounding), 1, chroma_here, BLEED[mixing], 0)
+        in_chroma = cv2.addWeighted(cv2.LUT(chroma_near, _chroma_errors(ringing, floor)), 1, chroma_here, BLEED[mixing], 0)
         in_chroma = cv2.addWeighted(in_chroma, 1, luma_near, 0.7 * ringing, 0)
         if mixing == "pairs":
             luma = samples[INSIDE][..., 0]
             in_chroma[(luma[:, ::2] != luma[:, 1::2]).repeat(2, 1)] = SHARED_CHROMA
         return cast(Pixels, in_luma), cast(Pixels, in_chroma)
+
+
+@lru_cache(maxsize=1)
+def _chroma_errors(ringing: float, floor: float) -> Pixels:
+    """Return the tolerance in chroma for each height of a chroma edge nearby."""
+    return cast(Pixels, cv2.convertScaleAbs(1.1 * np.sqrt(_RANGES) + 3 * ringing * _RANGES, beta=MIN_CHROMA + floor))
 
 
 def _quantile(values: NDArray[Any], share: float) -> float:

@@ -37,7 +37,7 @@ class JpegCheck:
 
 
 def _decoder_warning(jpeg: Pixels) -> str:
-    """Return the decoder's warning, if any. Decoding small and grey reads the whole frame at a tenth of the cost."""
+    """Return the decoder's warning, if any. Decoding small and grey reads the whole frame at half the cost."""
     try:
         simplejpeg.decode_jpeg(jpeg.data, "GRAY", min_height=1, min_width=1, strict=True)
     except ValueError as error:
