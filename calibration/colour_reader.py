@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import cast
 
 import cv2
@@ -49,10 +48,13 @@ class ColourReader:
         """Return the screen with this source of its true colours, set to note whether they are asked for."""
         self._demand = max(self._demand - 1, 0)
 
-        @cache
+        recovered: list[TrueColours] = []  # functools.cache takes longer to set up than a look can spare
+
         def ask() -> TrueColours:
-            self._demand = min(self._demand + 2, 2 * _STEADY_DEMAND)
-            return recover()
+            if not recovered:
+                self._demand = min(self._demand + 2, 2 * _STEADY_DEMAND)
+                recovered.append(recover())
+            return recovered[0]
 
         return replace(screen, true_colours=ask)
 

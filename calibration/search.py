@@ -26,6 +26,7 @@ MAX_LATTICES, MAX_JUDGED_LATTICES = 4, 3
 HAIRLINE_CONTRAST, MIN_HAIRLINE_PIXELS = 40, 20
 MAX_VERDICTS = 500
 CRISP_LATTICE = 0.6  # so strong that nothing around the game has pulled it aside
+UNMOVED = 0.03  # of a pixel: far less than a nudge of `centre`
 BATCHES = (1, 3, 8)  # pictures to search together: more only if fewer leave doubt
 ENOUGH_DETAIL = 2000
 FAINT_LATTICE = 0.1
@@ -106,8 +107,11 @@ def find_game(
     finding = _choose(pictures, judge, previous, verdicts)
     if finding is None or finding.geometry.scale_x == 1:
         return finding
+    is_crisp = finding.strength > CRISP_LATTICE
+    if is_crisp and previous and finding.geometry.shift_from(previous) < UNMOVED:  # which was centred when it was found
+        return replace(finding, geometry=finding.geometry.rounded())
     lumas = [luma_of(picture) for picture in pictures]
-    geometry = finding.geometry if finding.strength > CRISP_LATTICE else refine(lumas, finding.geometry)
+    geometry = finding.geometry if is_crisp else refine(lumas, finding.geometry)
     return replace(finding, geometry=centre(lumas[:2], geometry))
 
 

@@ -59,7 +59,9 @@ class Tolerance:
         floor = 4 * self._noise + 20 * ringing
         in_luma = cv2.addWeighted(luma_here, ringing, luma_near, ringing, MIN_LUMA + floor)
         in_luma = cv2.addWeighted(in_luma, 1, chroma_near, 0.6 * ringing, 0)  # clipped chroma moves the brightness
-        in_chroma = cv2.addWeighted(cv2.LUT(chroma_near, _chroma_errors(ringing, floor)), 1, chroma_here, BLEED[mixing], 0)
+        in_chroma = cv2.addWeighted(
+            cv2.LUT(chroma_near, _chroma_errors(ringing, floor)), 1, chroma_here, BLEED[mixing], 0
+        )
         in_chroma = cv2.addWeighted(in_chroma, 1, luma_near, 0.7 * ringing, 0)
         if mixing == "pairs":
             luma = samples[INSIDE][..., 0]

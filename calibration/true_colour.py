@@ -139,7 +139,7 @@ def _choose(sets: Sets, boxes: Boxes, palette: LearntPalette, kept: int) -> tupl
     bits, width = palette.bits, sets.shape[1]
     sure = np.bitwise_count(sets) == 1
     planes = np.zeros((3, *sets.shape), np.uint8)
-    labels, runner_up, doubt = planes
+    labels, runner_up, _ = planes
     runner_up[:] = np.bitwise_count(sets - 1, out=labels)
     in_tile = np.bitwise_or.reduce((sets * sure).reshape(-1, TILE, width), 1)
     in_tile = np.bitwise_or.reduce(in_tile.reshape(-1, TILE), 1)

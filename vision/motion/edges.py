@@ -40,10 +40,12 @@ def unpack_colours(high: Pixels, low: Pixels) -> Pixels:
 
 def find_edges(colours: NDArray[np.generic]) -> Pixels:
     """Return the plane that says of each pixel whether it differs from the next to its right, and the next below."""
-    edges = np.zeros(colours.shape, np.uint8)
-    edges[:-1] = (colours[:-1] != colours[1:]).view(np.uint8) * np.uint8(BELOW)
-    edges[:, :-1] |= colours[:, :-1] != colours[:, 1:]
-    return edges
+    right, below = np.zeros((2, *colours.shape), np.bool_)
+    flat = colours.ravel()  # one long row is far quicker than many short ones
+    np.not_equal(flat[:-1], flat[1:], out=right.ravel()[:-1])
+    right[:, -1:] = False
+    np.not_equal(colours[:-1], colours[1:], out=below[:-1])
+    return below.view(np.uint8) * np.uint8(BELOW) | right.view(np.uint8)
 
 
 def cell_words(plane: Pixels | Mask) -> Words:

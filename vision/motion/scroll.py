@@ -18,6 +18,7 @@ MAX_SHIFT = 64  # along one axis: a quick flip, looked at every 8 frames
 MAX_DIAGONAL_SHIFT = 10
 MAX_SPRITE_CELLS = 10  # so few changed cells are a sprite's doing
 MAX_SPRITE_SIDE = 9  # in cells
+MAX_ANIMATED_SHARE = 0.15  # of the cells with edges. A view that starts to scroll changes far more
 SURE_SHARE = 0.88  # of edges matched, at which no other shift is tried
 MIN_SHARE, MIN_FAR_SHARE = 0.55, 0.65  # for a shift to be believed, and one beyond the diagonal search
 MIN_BAND_EDGES = 16  # for a band to show whether it scrolls
@@ -77,7 +78,7 @@ def measure_scroll(before: Pixels, after: Pixels, expected: Point, player: Box |
     `expected` settles a tie on a pattern that repeats. `player` is where it was on screen: it is left out, and the
     layer that it stands in is the one that is followed.
     """
-    if _is_only_sprites(before, after, player):
+    if _is_only_sprites(before, after, player, was_still=expected == (0, 0)):
         return STILL
     pair = _Pair(EdgeBits(before, player), EdgeBits(after, player), player)
     near = np.clip(_NEAR + expected, -MAX_SHIFT, MAX_SHIFT)
@@ -88,11 +89,13 @@ def measure_scroll(before: Pixels, after: Pixels, expected: Point, player: Box |
     return scroll if share >= (MIN_FAR_SHARE if is_far and scroll is not STILL else MIN_SHARE) else None
 
 
-def _is_only_sprites(before: Pixels, after: Pixels, player: Box | None) -> bool:
+def _is_only_sprites(before: Pixels, after: Pixels, player: Box | None, *, was_still: bool) -> bool:
     """Say whether few cells have changed, and these hold little of the scenery, however sparse that is."""
     changes = before ^ after
-    if np.count_nonzero(count_by_cell(changes)) > MAX_SPRITE_CELLS:
-        return False
+    by_band = (count_by_cell(changes) > 0).sum(axis=1)
+    if (cells := by_band.sum()) > MAX_SPRITE_CELLS:
+        is_scattered = was_still and by_band.max() <= MAX_SPRITE_CELLS  # unlike ground that scrolls under a still sky
+        return bool(is_scattered and cells <= MAX_ANIMATED_SHARE * np.count_nonzero(count_by_cell(after)))
     scenery = after.copy()
     if player:
         around = player.grown(TILE // 2).span

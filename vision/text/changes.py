@@ -1,14 +1,18 @@
 """Decides which rows of a changing picture to read again, and when."""
 
+import cv2
 import numpy as np
 
-from calibration.screen import Mask
-from hal.frame import HEIGHT, Pixels
+from calibration.screen import TILE, Mask
+from hal.frame import HEIGHT, WIDTH, Pixels
 
 CALM_LOOKS = 3  # without a change, after which a row is at rest. Some games scroll only every other frame
 MAX_WAIT_LOOKS = 12  # for which rows in motion go unread
 MAX_ROWS = 48  # read at one look, from the bottom, where text boxes are: a new scene is spread over three
 MAX_BAND_GAP = 40  # rows between changes that cost less to read together than apart
+_NEARBY = np.ones(
+    (2 * TILE + 1, 4 * TILE + 1), np.uint8
+)  # from a changed pixel: the middle of its letter, or of the next
 
 
 class Changes:
@@ -20,6 +24,7 @@ class Changes:
     def __init__(self) -> None:
         self._grey: Pixels | None = None
         self._stale = np.ones(HEIGHT, bool)
+        self._stale_pixels = np.ones((HEIGHT, WIDTH), bool)
         self._calm = np.full(HEIGHT, CALM_LOOKS)  # looks since each row last changed
         self._sudden = np.ones(HEIGHT, bool)  # changed at this look, from rest
         self._urgent = np.zeros(HEIGHT, bool)  # changed at this look, at or beside writing
@@ -36,14 +41,16 @@ class Changes:
             changed = self._urgent = np.zeros(HEIGHT, bool)
         else:
             differs = np.ones_like(pressing) if self._grey is None else grey != self._grey
+            self._stale_pixels |= differs
             changed, self._urgent = np.asarray(differs.any(1)), np.asarray((differs & pressing).any(1))
         self._sudden = changed & (self._calm >= CALM_LOOKS)
         self._calm = np.where(changed, 0, self._calm + 1)
         self._stale, self._grey = self._stale | changed, grey
 
-    def take(self, may_wait: bool) -> list[tuple[int, int]]:
-        """Return the bands to read now, each as its first row and the row after, and count them as read.
+    def take(self, may_wait: bool) -> tuple[list[tuple[int, int]], Mask]:
+        """Return the bands to read now, and the pixels that are near their changes. They then count as read.
 
+        A band is its first row and the row after.
         If they `may_wait`, rows in motion are left out until they have waited too long, and so are rows over MAX_ROWS.
         """
         due, urgent = self._stale, self._urgent
@@ -59,4 +66,6 @@ class Changes:
         self._waited = np.where(self._stale, self._waited + 1, 0)
         rows = np.flatnonzero(due)
         bands = np.split(rows, np.flatnonzero(np.diff(rows) > MAX_BAND_GAP) + 1)
-        return [(int(band[0]), int(band[-1]) + 1) for band in bands if len(band)]
+        near = np.asarray(cv2.dilate((self._stale_pixels & due[:, None]).view(np.uint8), _NEARBY)).view(np.bool_)
+        self._stale_pixels[due] = False
+        return [(int(band[0]), int(band[-1]) + 1) for band in bands if len(band)], near

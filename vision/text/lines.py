@@ -26,6 +26,11 @@ class Box(NamedTuple):
         """The first row below the box."""
         return self.y + self.height
 
+    @property
+    def span(self) -> tuple[slice, slice]:
+        """The rows and columns that it covers."""
+        return slice(self.y, self.bottom), slice(self.x, self.right)
+
     @classmethod
     def around(cls, boxes: Iterable["Box"]) -> "Box":
         """Return the smallest box that holds all of these."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from calibration.screen import Screen
+from calibration.screen import Mask, Screen
 from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.text.changes import Changes
 from vision.text.correcting import locate
@@ -107,10 +107,11 @@ class TextReader:
         pressing = self._written
         if watched:
             pressing = pressing.copy()
-            pressing[watched.y : watched.bottom, watched.x : watched.right] = True
+            pressing[watched.span] = True
         self._changes.see(self._grey, pressing)
-        if self._changes.any and (bands := self._changes.take(may_wait)):
-            self._job = self._read_bands(bands)
+        if self._changes.any:
+            bands, near = self._changes.take(may_wait)
+            self._job = self._read_bands(bands, near, pressing.any(1)) if bands else None
 
     def _work(self, most: float) -> None:
         """Go on with the job until it is done, or has taken this much work."""
@@ -121,16 +122,24 @@ class TextReader:
                     self._job = job
                     break
 
-    def _read_bands(self, bands: Sequence[tuple[int, int]]) -> Iterator[float]:
-        """Read these bands of rows again, and bring the lines up to date. Yield the work of each step on the way."""
+    def _read_bands(self, bands: Sequence[tuple[int, int]], near: Mask, is_written: Mask) -> Iterator[float]:
+        """Read these bands of rows again, and bring the lines up to date. Yield the work of each step on the way.
+
+        In a band with no row that `is_written`, scenery is passed over unless it is `near` a change.
+        """
         for first, last in bands:
-            self._words = [word for word in self._words if not _touches(word.row, first, last)]
+            is_whole = is_written[max(first - REACH, 0) : last + REACH].any() or near[first:last].all()
+            settled = _NOWHERE if is_whole else ~near
+            self._words = [
+                word for word in self._words if not _touches(word.row, first, last) or settled[word.box.span].all()
+            ]
             top = max(first - LINE_HEIGHT - REACH, 0)
             grey = self._grey[top : last + LINE_HEIGHT + REACH]
-            if (found := self._recent.pop(key := (first, last, grey.tobytes()), None)) is None:
-                found = yield from self._find_words(grey, top, first, last)
+            key = first, last, grey.tobytes() + np.packbits(settled).tobytes()
+            if (found := self._recent.pop(key, None)) is None:
+                found = yield from self._find_words(grey, top, first, last, settled)
             self._recent = dict([*self._recent.items()][1 - MAX_RECENT :]) | {key: found}
-            self._words += found
+            self._words += [word for word in found if not settled[word.box.span].all()]
         self._gather_lines()
 
     def _gather_lines(self) -> None:
@@ -147,14 +156,16 @@ class TextReader:
         if lines != self._lines:
             self._lines = lines
 
-    def _find_words(self, grey: Pixels, top: int, first: int, last: int) -> Generator[float, None, list[Word]]:
+    def _find_words(
+        self, grey: Pixels, top: int, first: int, last: int, settled: Mask
+    ) -> Generator[float, None, list[Word]]:
         """Return what may be words in the lines that touch these rows, and yield the work of each step.
 
-        `grey` is those rows with their surroundings, from the screen's row `top`.
+        `grey` is those rows with their surroundings, from the screen's row `top`. No line starts in `settled` pixels.
         """
         found: list[Word] = []
         done = set()
-        settled = _NOWHERE.copy()  # so well read that other layers need not be tried
+        settled = settled.copy()  # it gains what is so well read that other layers need not be tried
         for layer in layers(grey, top):
             rows = RowFinder(layer, self._shapes).rows(self._font.sightings, settled, (first - 2 * REACH, last + REACH))
             yield LAYER_ROW_WORK * len(layer.mask)
@@ -166,7 +177,7 @@ class TextReader:
                     if _touches(row, first, last):
                         found += (words := list(self._row_words(row, layer)))
                         for box in (word.box for word in words if word.is_plain):
-                            settled[box.y : box.bottom, box.x : box.right] = True
+                            settled[box.span] = True
                         yield PIECE_WORK * len(row.pieces) / 2
         return found
 
