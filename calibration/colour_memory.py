@@ -12,9 +12,9 @@ from calibration.screen import Mask, Screen
 from calibration.shading import ColourShades
 from hal.frame import Pixels
 
-_UNSEEN = 0xFF
+UNSEEN = 0xFF
 _OUTLIER_DISTANCE = 1.2  # further than this from every colour, a sample is of a new one or of a fringe
-_MAX_USES = 30  # so that a slow drift, or a colour that has gone, is noticed
+MAX_USES = 30  # so that a slow drift, or a colour that has gone, is noticed
 
 
 class ColourMemory:
@@ -27,7 +27,7 @@ class ColourMemory:
 
     @cached_property
     def _table(self) -> Pixels:
-        return np.full((BINS, 4), _UNSEEN, np.uint8)
+        return np.full((BINS, 4), UNSEEN, np.uint8)
 
     @cached_property
     def _max_outliers(self) -> int:
@@ -37,12 +37,12 @@ class ColourMemory:
     def shade(self, bgr: Pixels, visible: Mask | None) -> Screen | None:
         """Convert samples to a screen with the cached palette. Return None if it is stale or no longer fits."""
         self._uses += 1
-        if self._uses > _MAX_USES:
+        if self._uses > MAX_USES:
             return None
         codes = bin_codes(bgr)
         planes = self._look_up(codes)
-        if planes[0].max() == _UNSEEN:
-            self._add_bins(np.unique(codes[planes[0] == _UNSEEN]))
+        if planes[0].max() == UNSEEN:
+            self._add_bins(np.unique(codes[planes[0] == UNSEEN]))
             planes = self._look_up(codes)
         shades, doubt, runner_up, outliers = planes
         if cv2.countNonZero(outliers) > self._max_outliers:

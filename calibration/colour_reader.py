@@ -7,27 +7,16 @@ from typing import cast
 import cv2
 import numpy as np
 
-from calibration.learnt_palette import MAX_IN_VIEW, MAX_KNOWN
+from calibration.exact import exact_colours
+from calibration.learnt_palette import MAX_KNOWN
 from calibration.profile import Geometry, Levels, Optics
-from calibration.sampling import INSIDE, chroma_mixing, is_jpeg, sample, sample_ycc, visible_part
+from calibration.sampling import INSIDE, chroma_mixing, sample_ycc, visible_part
 from calibration.screen import Screen, TrueColours
 from calibration.shading import mirrored_beyond, shade
 from calibration.true_colour import ColourRecovery, Labelled
 from hal.frame import Frame, Pixels
 
 _STEADY_DEMAND = 8  # more screens whose colours were asked for than were not, of late
-
-
-def exact_colours(frame: Frame, geometry: Geometry) -> Pixels | None:
-    """Return the game's pixels as they are, if the frame is unscaled and shows no sign of loss; otherwise None."""
-    if geometry.scale_x != 1 or frame.encoding == "yuyv" or is_jpeg(frame):
-        return None
-    picture = frame.bgr()
-    if picture is None or picture.shape[1::-1] != geometry.capture_size:
-        return None
-    colours = sample(picture, geometry, Optics())[INSIDE].copy()
-    values = (cv2.countNonZero(cv2.calcHist([colours], [channel], None, [256], [0, 256])) for channel in range(3))
-    return colours if max(values) <= MAX_IN_VIEW else None
 
 
 class ColourReader:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.backoff import Backoff
-from calibration.colour_reader import ColourReader, exact_colours
+from calibration.colour_reader import ColourReader
+from calibration.exact import ExactReader
 from calibration.exposure import GammaLens, has_every_shade
 from calibration.profile import Geometry, Levels, RigProfile
 from calibration.recovery import POOR_FIT
@@ -71,7 +72,7 @@ class LiveCalibration:
             stored = WindowFit(geometry, True, False, STORED_DETAIL)
             self._placement = Placement(stored, GammaLens(geometry, self.profile.optics), None)
         self._levels = self.profile.levels
-        self._colours = ColourReader()
+        self._colours, self._exact = ColourReader(), ExactReader()
         self._look: Reading | None = None
         self._search: _Search | None = None
         self._rim: Pixels | None = None
@@ -171,21 +172,17 @@ class LiveCalibration:
 
     def _read_colours(self, frame: Frame, lens: GammaLens, last: Reading | None) -> Reading:
         """Read a frame of any game, in true colour."""
-        exact, shown = exact_colours(frame, lens.geometry), last.screen if last else None
-        samples = sample_ycc(frame, lens.geometry, lens.optics) if exact is None else lens.sample(frame, colour=True)
+        shown = last.screen if last else None
+        exact = self._exact.read(frame, lens.geometry, lens.optics, self._levels, shown)
+        samples = lens.sample(frame, colour=False) if exact else sample_ycc(frame, lens.geometry, lens.optics)
         if samples is None:
             return self._read_unplaced(frame)
-        luma = cast(Pixels, cv2.extractChannel(samples, 0)) if exact is None else luma_of(samples)
+        luma = samples if exact else cast(Pixels, cv2.extractChannel(samples, 0))
         if self._lost_signal(frame, luma):
             return Reading(frame)
-        if exact is None:
-            screen, levels = self._colours.read(samples, lens.geometry, self._levels, shown)
-        elif shown and np.array_equal(exact, shown.picture):
-            screen, levels = shown, self._levels
-        else:
-            screen, levels = lens.shade(frame, samples, self._levels)
-            screen = replace(screen, picture=exact, doubt=None, runner_up=None)
-            screen = self._colours.counted(screen, lambda: (exact, None))
+        screen, levels = exact or self._colours.read(samples, lens.geometry, self._levels, shown)
+        if exact and screen is not shown:
+            screen = self._colours.counted(screen, lambda: (exact[0].picture, None))
         if last and screen is shown and last.samples is not None and _alike(luma, last.samples):
             return replace(last, frame=frame)
         return self._reading(frame, luma, screen, levels)

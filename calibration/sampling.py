@@ -38,6 +38,11 @@ def luma_of(picture: Pixels) -> Pixels:
     return picture if picture.ndim == 2 else cast(Pixels, cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
 
 
+def pack_colours(bgr: Pixels) -> NDArray[np.uint16]:
+    """Return a 16-bit number for each pixel's colour, which keeps all of a Game Boy Color's 15 bits."""
+    return cv2.cvtColor(bgr, cv2.COLOR_BGR2BGR565).view(np.uint16)[..., 0]
+
+
 def sample_frame(frame: Frame, geometry: Geometry, optics: Optics, *, colour: bool) -> Pixels | None:
     """Return samples of the game and a rim around it, in BGR or grey.
 

@@ -122,10 +122,13 @@ class RankingTiler(Tiler):
         shades = np.zeros_like(pixels)
         shades[inside] = cv2.LUT(_levels(pixels[inside], lightest, darkest), _SHADE_OF_LEVEL)
         shades[inside][(lightest == darkest) & (lightest >= _MIN_BLACK)] = 3  # flat black is not a space
-        visible = screen.visible
-        if _shows_banner(self, screen):
-            visible = np.ones(pixels.shape, np.bool_) if visible is None else visible.copy()
-            visible[BANNER_TOP:] = False
+        tiling = Tiler.cut_at(self, Screen(shades, screen.picture, visible=screen.visible), "three", offset)
+        bottom = tiling.pictures[BANNER_TOP // TILE - 1 : -1]
+        strangers = np.count_nonzero((bottom == UNKNOWN) | self.is_banner.take(bottom))
+        if strangers < _MIN_BANNER_TILES or not _shows_banner(self, screen):
+            return tiling
+        visible = np.ones(pixels.shape, np.bool_) if screen.visible is None else screen.visible.copy()
+        visible[BANNER_TOP:] = False
         return Tiler.cut_at(self, Screen(shades, screen.picture, visible=visible), "three", offset)
 
     def _offsets_to_try(self, screen: Screen, first: Offset) -> Iterator[Offset]:

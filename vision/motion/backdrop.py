@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
+from calibration.sampling import pack_colours
 from calibration.screen import TILE, Mask
 from hal.frame import HEIGHT, WIDTH, Pixels
 from vision.motion.area import (
@@ -34,7 +35,6 @@ from vision.motion.edges import (
     cell_pixels,
     count_by_cell,
     find_edges,
-    pack_colours,
     unpack_colours,
 )
 from vision.motion.smear import find_smear, unlike_blend

@@ -28,11 +28,6 @@ _INNER[-1] &= RIGHT
 _INNER_WORDS = _INNER.view(np.uint64)
 
 
-def pack_colours(bgr: Pixels) -> NDArray[np.uint16]:
-    """Return a 16-bit number for each pixel's colour, which keeps all of a Game Boy Color's 15 bits."""
-    return cv2.cvtColor(bgr, cv2.COLOR_BGR2BGR565).view(np.uint16)[..., 0]
-
-
 def unpack_colours(high: Pixels, low: Pixels) -> Pixels:
     """Return the BGR picture for the two bytes of packed colours."""
     return cast("Pixels", cv2.cvtColor(np.dstack((low, high)), cv2.COLOR_BGR5652BGR))

@@ -27,6 +27,7 @@ JOINED, SCENERY = len(CHARACTERS), len(CHARACTERS) + 1  # the last two classes: 
 CLASSES = SCENERY + 1
 TWINS = ("0Oo", "1Il", "2Z", "5S", "8B")  # a game may draw each set with one glyph
 
+_MAX_BATCH = 24  # of inks. Each can take 40 KB while it is described, and a process keeps the most that it has needed
 _PIXEL_GRID, _CORNER_GRID = 10, (5, 4)
 _CORNERS = np.eye(16, dtype=np.float32)[:, 1:15]  # each 2×2 pattern that has an edge in it, one-hot
 _SIZES = np.tri(MAX_WIDTH + 1, dtype=np.float32)[:, 1:17] / 2
@@ -58,7 +59,7 @@ def features(inks: Sequence[Mask]) -> Floats:
 
 def classify(inks: Sequence[Mask]) -> Floats:
     """Return, for each patch of ink, the probability of each class."""
-    values = features(inks)
+    values = np.vstack([features(inks[first : first + _MAX_BATCH]) for first in range(0, len(inks), _MAX_BATCH)])
     *hidden, (weights, biases) = load_model()
     for matrix, offsets in hidden:
         values = np.maximum(values @ matrix + offsets, 0)
