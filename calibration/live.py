@@ -173,16 +173,22 @@ class LiveCalibration:
     def _read_colours(self, frame: Frame, lens: GammaLens, last: Reading | None) -> Reading:
         """Read a frame of any game, in true colour."""
         shown = last.screen if last else None
-        exact = self._exact.read(frame, lens.geometry, lens.optics, self._levels, shown)
+        if exact := self._exact.read(frame, lens.geometry, lens.optics, self._levels, shown):
+            screen, levels = exact
+            if screen is not shown:
+                screen = self._colours.counted(screen, lambda: (exact[0].picture, None))
+            if _is_native_size(frame):  # an emulator's, which neither moves nor loses its signal
+                self.no_signal = False
+                self._keep(levels)
+                return Reading(frame, screen=screen, searched=True)
         samples = lens.sample(frame, colour=False) if exact else sample_ycc(frame, lens.geometry, lens.optics)
         if samples is None:
             return self._read_unplaced(frame)
         luma = samples if exact else cast(Pixels, cv2.extractChannel(samples, 0))
         if self._lost_signal(frame, luma):
             return Reading(frame)
-        screen, levels = exact or self._colours.read(samples, lens.geometry, self._levels, shown)
-        if exact and screen is not shown:
-            screen = self._colours.counted(screen, lambda: (exact[0].picture, None))
+        if not exact:
+            screen, levels = self._colours.read(samples, lens.geometry, self._levels, shown)
         if last and screen is shown and last.samples is not None and _alike(luma, last.samples):
             return replace(last, frame=frame)
         return self._reading(frame, luma, screen, levels)
@@ -195,13 +201,16 @@ class LiveCalibration:
 
     def _reading(self, frame: Frame, samples: Pixels, screen: Screen, levels: Levels) -> Reading:
         """Keep the levels that a frame showed, and return its reading."""
-        if levels is not self._levels:
-            self._levels = levels
-            self._publish()
+        self._keep(levels)
         if _is_native_size(frame) and screen.doubt is None:  # it cannot have moved, and its shades are exact
             return Reading(frame, samples, screen, searched=True)
         blank = screen.shades.min() == screen.shades.max()
         return Reading(frame, samples, screen, searched=blank, rim_changed=self._rim_changed(samples))
+
+    def _keep(self, levels: Levels) -> None:
+        if levels is not self._levels:
+            self._levels = levels
+            self._publish()
 
     def _exact_screen(self, frame: Frame) -> Screen | None:
         """Return the screen directly if the frame is an emulator's, all in the known greys; otherwise None."""

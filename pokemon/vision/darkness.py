@@ -14,7 +14,7 @@ from calibration.screen import Screen
 from hal.frame import HEIGHT, WIDTH, Pixels
 
 # Of blue, green and red. Blue counts for more than in luma, by which deep water is darker than its own outline.
-_WEIGHTS = np.array([[0.2, 0.5, 0.3]])
+_WEIGHTS = np.array([[0.2, 0.5, 0.3]] * 3)  # OpenCV makes three channels in a third of the time that it makes one
 _SAME_COLOUR = 15  # in each channel: under two of the console's steps
 # Colour bleeds between pixels, but they keep their brightness. These are the most that one colour then differs by, in a
 # channel and in brightness. A Super Game Boy's pixels are smaller, and it has few colours to confuse.
@@ -37,7 +37,7 @@ def darkness(screen: Screen) -> Pixels:
 
 
 def _lightness(colours: Pixels) -> Pixels:
-    return cast(Pixels, cv2.transform(colours, _WEIGHTS))
+    return cast(Pixels, cv2.extractChannel(cv2.transform(colours, _WEIGHTS), 0))
 
 
 def _darkness_of_peaks(lightness: Pixels) -> Pixels:

@@ -17,7 +17,7 @@ from calibration.screen import Screen
 from hal.frame import HEIGHT, WIDTH, Pixels
 from pokemon.symbols import BOX
 from pokemon.vision.darkness import darkness
-from vision.fingerprint import TILE, UNKNOWN, Lighting, Mask, fingerprint_tiles, tile_words
+from vision.fingerprint import INK, PAPER, TILE, UNKNOWN, Lighting, Mask, fingerprint_tiles, tile_words
 from vision.grid import COLUMNS, ROWS
 from vision.tiles import ALIGNED, Offset, Tiler, Tiling, Tones
 
@@ -40,7 +40,6 @@ BANNER_TOP = 14 * TILE  # a place's name covers the screen from here down, and d
 
 _MIN_BLACK = 192  # the darkness from which a flat tile is ink
 _MIN_PITCH, _MIN_PITCH_SHARE = 224, 0.9  # a darkness, and how much of the screen has it
-_SHADE_OF_LEVEL = np.array([0, 1, 3], np.uint8).take(range(256), mode="clip")
 _TILE_KERNEL = np.ones((TILE, TILE), np.uint8)
 _OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in ((pixels, 0), (0, pixels))))
 _SAMPLED_TILES = np.argwhere(np.indices((BANNER_TOP // TILE - 1, COLUMNS - 1)).sum(axis=0) % 4 == 0)
@@ -114,14 +113,11 @@ class RankingTiler(Tiler):
     def cut_at(self, screen: Screen, tones: Tones, offset: Offset) -> Tiling:
         """Return the tiling at this offset, leaving out what a banner covers. `tones` makes no difference."""
         (left, top), pixels = offset, darkness(screen)
-        corners, inside = np.s_[top::TILE, left::TILE], np.s_[top:, left:]
-        spread = (
-            cv2.resize(one[corners], (WIDTH, HEIGHT), interpolation=cv2.INTER_NEAREST) for one in _extremes(screen)
-        )
-        lightest, darkest = (cast(Pixels, one[: HEIGHT - top, : WIDTH - left]) for one in spread)
-        shades = np.zeros_like(pixels)
-        shades[inside] = cv2.LUT(_levels(pixels[inside], lightest, darkest), _SHADE_OF_LEVEL)
-        shades[inside][(lightest == darkest) & (lightest >= _MIN_BLACK)] = 3  # flat black is not a space
+        lightest, darkest = (one[top::TILE, left::TILE].copy() for one in _extremes(screen))
+        lightest[(lightest == darkest) & (lightest >= _MIN_BLACK)] = 0  # flat black is ink, and not a space
+        levels = _levels(pixels, _spread(lightest, offset), _spread(darkest, offset))
+        levels[:top] = levels[:, :left] = PAPER
+        shades = levels + (levels == INK)
         tiling = Tiler.cut_at(self, Screen(shades, screen.picture, visible=screen.visible), "three", offset)
         bottom = tiling.pictures[BANNER_TOP // TILE - 1 : -1]
         strangers = np.count_nonzero((bottom == UNKNOWN) | self.is_banner.take(bottom))
@@ -166,6 +162,13 @@ class RankingTiler(Tiler):
     def cut_despite_a_changed_tile(self, screen: Screen) -> Iterator[list[Tiling]]:
         """Yield nothing, since no game that is read this way is known to corrupt its tiles."""
         return iter(())
+
+
+def _spread(by_tile: Pixels, offset: Offset) -> Pixels:
+    """Return a screen in which each pixel has its tile's value, on the grid that starts at this offset."""
+    (left, top), rows = offset, np.zeros((ROWS, WIDTH + TILE), np.uint8)
+    rows[:, left : left + WIDTH] = by_tile.repeat(TILE, axis=1)
+    return rows[:, :WIDTH].take((np.arange(HEIGHT) - top) // TILE, axis=0)
 
 
 @lru_cache(maxsize=2)
