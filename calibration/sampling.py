@@ -88,9 +88,9 @@ def sample_ycc(frame: Frame, geometry: Geometry, optics: Optics) -> Pixels | Non
     if optics.reduction > 1 and chroma_mixing(geometry, optics.reduction) != "none":
         optics = optics.replace(reduction=optics.reduction // 2)
     width, height = (-(-side // optics.reduction) for side in geometry.capture_size)
-    try:  # OpenCV would interpolate the chroma. Pixels of four bytes are quicker to pick out
+    try:  # OpenCV would interpolate the chroma
         picture = simplejpeg.decode_jpeg(
-            frame.data.ravel(), "BGRX", fastupsample=True, min_width=width, min_height=height, strict=False
+            frame.data.ravel(), "BGR", fastupsample=True, min_width=width, min_height=height, strict=False
         )
     except ValueError:
         return None
