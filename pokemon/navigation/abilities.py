@@ -35,6 +35,7 @@ class Abilities:
 
     def __init__(self, facts: GameFacts, seen: Observation, told: Collection[Need] = ()) -> None:
         self._facts, self._seen, self._told = facts, seen, told
+        self._moves = {move.name for member in seen.party or () for move in member.moves}
 
     @property
     def holdings(self) -> object:
@@ -84,7 +85,7 @@ class Abilities:
 
     def _knows(self, key: str) -> bool | None:
         party, wanted = self._seen.party, self._facts.move_named.get(key)
-        if wanted and any(move.name == wanted.name for member in party or () for move in member.moves):
+        if wanted and wanted.name in self._moves:
             return True
         return False if not wanted or (party is not None and all(member.moves for member in party)) else None
 

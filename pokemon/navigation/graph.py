@@ -159,7 +159,7 @@ class MoveGraph:
         if (known := self._memory.known(move.over)) and known.bumped:
             leg = with_cost(leg, OLD_BUMP_FRAMES)
         need = self.setbacks.closed.get(move.over) or self.setbacks.failure(leg.move) or leg.need
-        return leg._replace(need=need)
+        return leg if need is leg.need else leg._replace(need=need)
 
     def _floor_entered_from(self, lift: GameMap) -> Floor | None:
         """Guess where the door of the lift that the player is in leads while no floor is chosen.
@@ -241,7 +241,7 @@ class MoveGraph:
             frames = WARP_FRAMES + STEP_FRAMES * (abs(end.x - move.end.x) + abs(end.y - move.end.y))
             kind = "slide" if move.kind == "step" else move.kind
             move = move._replace(kind=kind, end=end, frames=move.frames + frames)
-        return leg._replace(move=move, after=self.after(move, puzzle))
+        return Leg(move, puzzle, self.after(move, puzzle), *leg[3:])
 
     def after(self, move: MapMove, puzzle: Puzzle) -> Puzzle:
         """Return the dungeon's boulder and switch state after an ordinary move.

@@ -1,6 +1,7 @@
 """Works out what it takes to get past doors, trees, people and checkpoints."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from pokemon.facts import Checkpoint, GameFacts, MapObject, Swap
 from pokemon.navigation.abilities import Need
@@ -187,4 +188,11 @@ class Obstacles:
 
 
 def checkpoint_at(facts: GameFacts, spot: Place) -> Checkpoint | None:
-    return next((each for each in facts.maps[spot.map_id].checkpoints if spot.square in each.squares), None)
+    return _checkpoints(facts).get(spot)
+
+
+@lru_cache(maxsize=4)
+def _checkpoints(facts: GameFacts) -> dict[Place, Checkpoint]:
+    """Return the first checkpoint on each square that has any."""
+    every = ((game_map.id, each) for game_map in facts.maps.values() for each in reversed(game_map.checkpoints))
+    return {Place(map_id, *square): each for map_id, each in every for square in each.squares}

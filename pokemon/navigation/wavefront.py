@@ -72,7 +72,9 @@ class Wavefront(WaveSearch[MapLayer, Leg]):
         first = self._layer(start.map_id, puzzle)
         route = self._run(first, first.board.bit(start.square), keep_alive)
         if route is None and (last := self._crossing):
-            return self._trace(last.layer, last.bit, last.left_at, last.legs)
+            route = self._trace(last.layer, last.bit, last.left_at, last.legs)
+        for layer in self._layers.values():
+            layer.arrivals.clear()  # they form cycles, which would pile up until the collector paused play to free them
         return route
 
     def _is_over(self, next_tick: int) -> bool:
@@ -151,7 +153,13 @@ class Wavefront(WaveSearch[MapLayer, Leg]):
         return self._graph.options(move, puzzle)
 
     def _ticks_for(self, legs: tuple[Leg, ...]) -> int:
-        return ticks(sum(leg.move.frames for leg in legs) + sum(map(self._penalty, {leg.need for leg in legs})))
+        frames, needs = 0, set()
+        for leg in legs:
+            frames += leg.move.frames
+            if leg.need and leg.need not in needs:
+                needs.add(leg.need)
+                frames += self._penalty(leg.need)
+        return ticks(frames)
 
     def _take(self, arrival: Arrival) -> None:
         """Queue a square that the route search reached by a special move, if this is the soonest way there.
@@ -167,9 +175,9 @@ class Wavefront(WaveSearch[MapLayer, Leg]):
             there = self._layer(last.move.end.map_id, last.after)
             self._arrive(there, there.board.bit(last.move.end.square), arrival)
 
-    def _penalty(self, need: Need | None) -> int:
+    def _penalty(self, need: Need) -> int:
         """Return the frames to add for a need that the player cannot meet."""
-        if not need or not self._abilities.lack(need):
+        if not self._abilities.lack(need):
             return 0
         if not self._abilities.bars(need):
             return LONG_DETOUR_FRAMES
