@@ -157,7 +157,7 @@ class LearntFont:
         return {character: score - total for character, score in choices.items()}
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)  # each entry keeps its shape alive
 def _likeliest(shape: Shape, capitals: int, bottom: int) -> dict[str, float]:
     """Return the few characters that a shape at this place looks most like, with their log odds."""
     placed, fits = shape.placed(capitals, bottom), placement(capitals, bottom + shape.height, bottom)

@@ -16,6 +16,7 @@ ALPHABET = " abcdefghijklmnopqrstuvwxyz"  # the space stands before and after a 
 LISTED_BONUS = (4.0, 3.5, 2.5, 1.5)  # log odds, for the commonest words first
 NUMBER_BONUS = 1.5  # a number is about as common as a rare word
 SPELLING_WEIGHT = 0.45
+MAX_REMEMBERED = 2048  # words, by each cache: a few screens. Scenery spells new ones without end
 MIX_COST, CASE_COST, MARK_COST, ACCENT_COST = 3.0, 3.0, 3.0, 0.5
 
 _RUNS = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]{1,2}\b)?")
@@ -29,7 +30,7 @@ _ODD_MARKS = re.compile(r"(?=\w[^\w'.:/,-]{1,2}\w|[^\W\d][:/,]\w|^[!?,;:)\]%][^\
 _STUTTERS = re.compile(r"(?=([a-vx-z])\1\1|^oo$|^ll$)")
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=MAX_REMEMBERED)
 def plausibility(word: str) -> float:
     """Return the log odds of a word, with its punctuation. They have meaning only beside its other readings'."""
     if word.isalpha():  # most are, and this saves half of the time
@@ -48,19 +49,19 @@ def plausibility(word: str) -> float:
     return sum(spelling for spelling, _, _ in runs) + bonus - costs
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=MAX_REMEMBERED)
 def listed_letters(word: str) -> int:
     """Return how many of a word's letters are in runs that the word list has."""
     return sum(length for _, bonus, length in map(_letters, _RUNS.findall(word.lower())) if bonus)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=MAX_REMEMBERED)
 def unaccented(text: str) -> str:
     """Return the text in small letters, without accents."""
     return "".join(part for part in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(part))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=MAX_REMEMBERED)
 def _letters(run: str) -> tuple[float, float, int]:
     """Return the log odds of a run of small letters by its spelling, its bonus for being listed, and its length.
 

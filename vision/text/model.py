@@ -72,7 +72,7 @@ def softmax(scores: Floats) -> Floats:
     return np.asarray(odds / odds.sum(-1, keepdims=True))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def placement(capitals: int, top: int, bottom: int) -> Floats:
     """Return how well each class fits, from 0 to 1, ink whose top and bottom are so far above the baseline.
 
