@@ -25,10 +25,11 @@ from pokemon.vision.mending import complete_glyphs, mend_coloured_ink, mend_stra
 from pokemon.vision.pack import MIN_TITLE_TILES, Library, Pack
 from pokemon.vision.ranking import is_pitch_dark, is_under_banner
 from pokemon.vision.scenery import Fit, View, join
-from pokemon.vision.sprites import PLAYER_TILES, SURE_WINDOWS, Likeness
+from pokemon.vision.sprites import BESIDE_PLAYER, PLAYER_TILES, SURE_WINDOWS, Likeness
 from vision.fingerprint import UNKNOWN, Mask, SubstitutingTable
 from vision.grid import COLUMNS, NO_TEXT, ROWS
 from vision.mending import mend
+from vision.observation import Direction
 from vision.tiles import ALIGNED, HALVES, Offset, Tiling, is_intricate
 
 _MIN_WRITING_KINDS = 4  # an empty box has six, and scenery one or two by chance
@@ -257,6 +258,11 @@ class Classification:
         """The player's sprite, if it is surfing at a moment when all the water in view is one colour."""
         is_flat = self.library.ranked and not self.writing and self.tiling.landmarks <= _MAX_LANDMARKS_BY_CHANCE
         return self.player if is_flat and self.player and self.player.role == "surf" else None
+
+    @property
+    def sides_taken(self) -> list[Direction]:
+        """On a flat sea, the sides of the player on which somebody is within half a square."""
+        return [side for side, area in BESIDE_PLAYER.items() if np.ptp(self._shades[area])]
 
     def find_changed_tile(self, *, at_rest: bool) -> ChangedTile | None:
         """Find a corrupted tile that keeps the screen from matching a map. `at_rest` says that it is not scrolling."""

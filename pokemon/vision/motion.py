@@ -119,6 +119,12 @@ def _far_ends(facts: GameFacts, game_map: GameMap, warp: Warp) -> Iterator[Posit
             yield Position(map_id, warps[number].x, warps[number].y)
 
 
+def offset_of(direction: Direction, pixels: int) -> tuple[int, int]:
+    """Return where the screen's first whole tile lies, this far into a step."""
+    dx, dy = STEPS[direction]
+    return -dx * pixels % (SQUARE // 2), -dy * pixels % (SQUARE // 2)
+
+
 def _strides(direction: Direction, offset: tuple[int, int]) -> Sequence[int]:
     """Return the distances into a step in that direction, in pixels, at which the tiles lie at this offset."""
     dx, dy = STEPS[direction]

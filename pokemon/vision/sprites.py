@@ -22,6 +22,13 @@ from vision.tiles import Tiling
 
 RAISED = 4  # pixels by which a sprite is drawn above its square
 PLAYER_LEFT, PLAYER_TOP = PLAYER_COLUMN * SPRITE, PLAYER_ROW * SPRITE - RAISED
+_ACROSS, _ALONG = np.s_[PLAYER_LEFT : PLAYER_LEFT + SPRITE], np.s_[PLAYER_TOP : PLAYER_TOP + SPRITE]
+BESIDE_PLAYER: dict[Direction, tuple[slice, slice]] = {  # half of a sprite on each side, in pixels
+    "up": (np.s_[PLAYER_TOP - TILE : PLAYER_TOP], _ACROSS),
+    "down": (np.s_[_ALONG.stop : _ALONG.stop + TILE], _ACROSS),
+    "left": (_ALONG, np.s_[PLAYER_LEFT - TILE : PLAYER_LEFT]),
+    "right": (_ALONG, np.s_[_ACROSS.stop : _ACROSS.stop + TILE]),
+}
 PLAYER_TILES = np.s_[6:11, 7:10]  # all that the player's sprite can touch, at any offset
 _MAX_BREAKS_IN_STRIPES = 4  # two wrong pixels
 SURE_WINDOWS = 2  # one can match by chance, where something covers the rest

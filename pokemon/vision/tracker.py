@@ -15,7 +15,7 @@ from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.vision.battle_opening import BattleOpening
 from pokemon.vision.changed_tiles import MIN_COPIES, ChangedTile, Substitutes
 from pokemon.vision.classify import Classification
-from pokemon.vision.drift import Drift
+from pokemon.vision.drift import MAX_JITTER_FRAMES, Drift
 from pokemon.vision.flicker import Flicker
 from pokemon.vision.identity import Identity
 from pokemon.vision.libraries import Libraries
@@ -174,12 +174,17 @@ class Tracker:
         """Return the observation for a classified screen, and update the trail of positions."""
         if self._is_battle_opening(classification, frame):
             self._trail.disturbed_frames += elapsed
+            if self._trail.drift:
+                self._trail.drift.halt()
             return Observation("transition", game=self._identity.game, text=NO_TEXT)
         disturbed_frames = self._trail.disturbed_frames
-        if self._trail.drift and (player := classification.player):
-            self._trail.drift.advance(elapsed, player)
         if surfer := classification.player_on_flat_sea:
-            return self._adrift(classification.pack, surfer, elapsed)
+            return self._adrift(classification, surfer, elapsed)
+        if drift := self._trail.drift:
+            if classification.writing:
+                drift.halt()
+            else:
+                drift.advance(elapsed, classification.player)
         if classification.writing:
             self._pack = classification.pack
             if seen := self._with_writing(classification, classification.writing):
@@ -232,14 +237,15 @@ class Tracker:
         self._riding = seen.player.riding
         return seen
 
-    def _adrift(self, pack: Pack, surfer: Likeness, elapsed: int) -> Observation:
+    def _adrift(self, classification: Classification, surfer: Likeness, elapsed: int) -> Observation:
         """Return the observation of a sea that shows no scroll, with the position by counted steps if there is one."""
-        trail = self._trail
+        trail, pack = self._trail, classification.pack
         if not trail.drift and trail.player and trail.free_frames <= MIN_STEP_FRAMES:
             trail.drift = Drift.starting_at(pack.facts, trail.positions, trail.player, moving=trail.moved)
-            if trail.drift:
-                trail.drift.advance(elapsed, surfer)
-        place = whereabouts(pack.facts, trail.drift.positions if trail.drift else (), surfer)
+        if trail.drift:
+            trail.drift.blocked = classification.sides_taken
+            trail.drift.advance(elapsed, surfer)
+        place = whereabouts(pack.facts, trail.drift.reckoned if trail.drift else (), surfer)
         return Observation("overworld", game=pack.game, text=NO_TEXT, **place)
 
     def _place_despite_a_changed_tile(
@@ -319,7 +325,9 @@ class Tracker:
         self._pack = fit.view.pack
         followed = fit.complete and len(fit.positions) <= MAX_POSITIONS
         moved = fit.positions != self._trail.positions
-        self._trail = Trail(fit.positions if followed else [], fit.view.player, moved=moved)
+        drift = self._trail.drift and self._trail.drift.sighted(fit.view.offset)
+        drift = drift if drift and drift.is_ambiguous and set(drift.positions) == set(fit.positions) else None
+        self._trail = Trail(fit.positions if followed else [], fit.view.player, moved=moved, drift=drift)
 
     def _place(self, classification: Classification, elapsed: int) -> Fit | None:
         """Match the screen to the map: near the last known positions first, and then anywhere in the game."""
@@ -342,9 +350,13 @@ class Tracker:
         ):
             trail.disturbed_frames += elapsed
             return None
-        nearest = self._nearest(views, WORST_JITTER_FRAMES)
-        if nearest and not nearest.wrong:
-            return nearest
+        # The open sea repeats every 8 pixels, so there the worst jitter would leave two positions for good.
+        for jitter_frames in (
+            (MAX_JITTER_FRAMES, WORST_JITTER_FRAMES) if self._library.ranked else (WORST_JITTER_FRAMES,)
+        ):
+            nearest = self._nearest(views, jitter_frames)
+            if nearest and not nearest.wrong:
+                return nearest
         found = classification.fit
         if nearest and nearest.tolerable and (not found or found.wrong):
             return nearest

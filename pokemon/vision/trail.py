@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 
 from pokemon.facts import GameFacts
 from pokemon.vision.drift import Drift
-from pokemon.vision.motion import DIRECTIONS, SQUARE, Position, arrivals, at_rest, walked
+from pokemon.vision.motion import DIRECTIONS, SQUARE, Position, arrivals, at_rest, offset_of, walked
 from pokemon.vision.scenery import Fit, View
 from pokemon.vision.sprites import Likeness
-from vision.fingerprint import TILE
-from vision.observation import STEPS, Direction
+from vision.observation import Direction
 from vision.tiles import Offset
 
 MIN_STEP_FRAMES = 8  # by bicycle; on foot it is a pixel a frame
@@ -37,7 +36,7 @@ class Trail:
     disturbed_frames: int = 0  # of a wipe or a shake
     boxed: bool = False  # a dialogue, menu or battle has shown
     moved: bool = False  # at the last look
-    drift: Drift | None = None  # while the sea hides the scroll
+    drift: Drift | None = None  # while the sea hides the scroll, and until it is plain how far the player went
 
     @property
     def warped(self) -> bool:
@@ -71,6 +70,8 @@ class Trail:
 
         The list is empty if there was time for an unseen step.
         """
+        if self.drift:
+            return self.drift.positions
         if self.free_frames >= SQUARE:
             return []
         return [rest for position in self.positions if (rest := at_rest(facts, position))]
@@ -119,8 +120,7 @@ class Trail:
             return []
         pace = 2 if self.player and self.player.role == "bicycle" else 1
         expected = self.positions[0].pixels + pace * (self.free_frames // 2 * 2)
-        dx, dy = STEPS[direction]
-        return [(-dx * pixels % TILE, -dy * pixels % TILE) for pixels in (expected, expected + 2 * pace, expected - 2)]
+        return [offset_of(direction, pixels) for pixels in (expected, expected + 2 * pace, expected - 2)]
 
     def guesses(self, view: View, jitter_frames: int, *, may_be_still: bool) -> Iterator[set[Position]]:
         """Yield sets of positions where the player may be now, likeliest first: after a warp, standing still, or
@@ -129,7 +129,7 @@ class Trail:
         if self.free_frames > _MAX_FOLLOWED_FRAMES or (self.warped and self.faded_frames > _MAX_DOOR_FRAMES):
             return
         if self.drift:
-            yield self.drift.sighted(view.offset)
+            yield set(self.drift.sighted(view.offset).positions)
         facts = view.pack.facts
         on_foot = all(player and player.role != "bicycle" for player in (self.player, view.player))
         pixels = (self.free_frames + jitter_frames) * (1 if on_foot else 2)
