@@ -131,7 +131,7 @@ def _changed_tiles(ycc: Pixels, old: Pixels) -> Tiles:
 def _tile_of_pixel(width: int) -> Indices:
     """Return the number of each pixel's tile, in a picture of this width with as many pixels as a screen."""
     rows, columns = np.divmod(np.arange(HEIGHT * WIDTH), width)
-    return rows // TILE * (width // TILE) + columns // TILE
+    return cast(Indices, rows // TILE * (width // TILE) + columns // TILE)
 
 
 def _choose(sets: Sets, boxes: Boxes, palette: LearntPalette, kept: int) -> tuple[Pixels, Mask]:

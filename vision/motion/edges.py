@@ -40,7 +40,7 @@ def find_edges(colours: NDArray[np.generic]) -> Pixels:
     np.not_equal(flat[:-1], flat[1:], out=right.ravel()[:-1])
     right[:, -1:] = False
     np.not_equal(colours[:-1], colours[1:], out=below[:-1])
-    return below.view(np.uint8) * np.uint8(BELOW) | right.view(np.uint8)
+    return cast("Pixels", below.view(np.uint8) * np.uint8(BELOW) | right.view(np.uint8))
 
 
 def cell_words(plane: Pixels | Mask) -> Words:

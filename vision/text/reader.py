@@ -111,7 +111,7 @@ class TextReader:
         self._changes.see(self._grey, pressing)
         if self._changes.any:
             bands, near = self._changes.take(may_wait)
-            self._job = self._read_bands(bands, near, pressing.any(1)) if bands else None
+            self._job = self._read_bands(bands, near, np.asarray(pressing.any(1))) if bands else None
 
     def _work(self, most: float) -> None:
         """Go on with the job until it is done, or has taken this much work."""
