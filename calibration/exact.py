@@ -14,10 +14,14 @@ from hal.frame import HEIGHT, WIDTH, Frame, Pixels
 
 
 class ExactReader:
-    """Tells exact pictures from others, and shades them. One with no new colour takes a single table look-up."""
+    """Tells exact pictures from others, and shades them. One with no new colour takes a single table look-up.
 
-    def __init__(self) -> None:
-        self._shade_of = np.full(1 << 16, UNSEEN, np.uint8)  # by packed colour, for those of the last picture studied
+    A colour's shade depends on the others in view. If `shades_matter` is false, it keeps the one that it last had.
+    """
+
+    def __init__(self, *, shades_matter: bool) -> None:
+        self._shades_matter = shades_matter
+        self._shade_of = np.full(1 << 16, UNSEEN, np.uint8)  # by packed colour
         self._levels: Levels | None = None
         self._middle_order_known, self._uses = True, 0
 
@@ -35,7 +39,9 @@ class ExactReader:
             if not _has_few_values(colours):
                 return None
             studied, levels = shade(colours, levels, optics.noise, visible)
-            self._shade_of[:], self._levels, self._uses = UNSEEN, levels, 0
+            if self._shades_matter or levels is not self._levels:
+                self._shade_of[:] = UNSEEN
+            self._levels, self._uses = levels, 0
             self._shade_of[codes] = shades = studied.shades
             self._middle_order_known = studied.middle_order_known
         return Screen(shades, colours, visible=visible, middle_order_known=self._middle_order_known), levels
@@ -43,7 +49,7 @@ class ExactReader:
     def _has_lost_a_colour(self, codes: NDArray[np.uint16]) -> bool:
         """Check, now and then, whether a colour has gone. The others may then rank differently."""
         self._uses += 1
-        if self._uses % MAX_USES:
+        if self._uses % MAX_USES or not self._shades_matter:
             return False
         gone = self._shade_of != UNSEEN
         gone[codes] = False

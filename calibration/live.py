@@ -72,7 +72,8 @@ class LiveCalibration:
             stored = WindowFit(geometry, True, False, STORED_DETAIL)
             self._placement = Placement(stored, GammaLens(geometry, self.profile.optics), None)
         self._levels = self.profile.levels
-        self._colours, self._exact = ColourReader(), ExactReader()
+        self._colours = ColourReader()
+        self._exact = ExactReader(shades_matter=judge is None)  # a pack that comes here reads by true colours
         self._look: Reading | None = None
         self._search: _Search | None = None
         self._rim: Pixels | None = None

@@ -40,10 +40,12 @@ BANNER_TOP = 14 * TILE  # a place's name covers the screen from here down, and d
 
 _MIN_BLACK = 192  # the darkness from which a flat tile is ink
 _MIN_PITCH, _MIN_PITCH_SHARE = 224, 0.9  # a darkness, and how much of the screen has it
+_TILE_ROWS = (np.arange(HEIGHT) - np.arange(TILE)[:, np.newaxis]) // TILE  # of each pixel row, by the grid's top
 _TILE_KERNEL = np.ones((TILE, TILE), np.uint8)
 _OFFSETS = (ALIGNED, *(offset for pixels in range(2, TILE, 2) for offset in ((pixels, 0), (0, pixels))))
 _SAMPLED_TILES = np.argwhere(np.indices((BANNER_TOP // TILE - 1, COLUMNS - 1)).sum(axis=0) % 4 == 0)
 _SAMPLES = tuple((TILE * _SAMPLED_TILES + np.array(_OFFSETS)[:, np.newaxis, ::-1]).transpose(2, 0, 1))  # y and x
+_SAMPLED_PIXELS = sliding_window_view(np.arange(HEIGHT * WIDTH).reshape(HEIGHT, WIDTH), (TILE, TILE))[_SAMPLES]
 _MIN_BANNER_TILES, _MIN_BANNER_KINDS = 16, 3  # one of its tiles is also scenery
 _SURE_KINDS, _SURE_SHARE = 8, 0.75  # stripes and checks are known at wrong offsets too, but are of few kinds
 _MIN_NEGATIVE_SHARE, _MIN_NEGATIVE_KINDS = 0.33, 6  # of the screen that is black, and of letters
@@ -130,7 +132,7 @@ class RankingTiler(Tiler):
     def _offsets_to_try(self, screen: Screen, first: Offset) -> Iterator[Offset]:
         """Yield `first`, and then each other offset at which about as many of a sample of tiles are known as at any."""
         yield first
-        tiles = sliding_window_view(darkness(screen), (TILE, TILE))[_SAMPLES]
+        tiles = darkness(screen).take(_SAMPLED_PIXELS)
         levels = _levels(tiles, *(extreme[_SAMPLES][..., np.newaxis, np.newaxis] for extreme in _extremes(screen)))
         known = np.count_nonzero(self.pictures.find(fingerprint_tiles(tile_words(levels))) != UNKNOWN, axis=1)
         for number in np.argsort(-known, kind="stable"):
@@ -168,7 +170,7 @@ def _spread(by_tile: Pixels, offset: Offset) -> Pixels:
     """Return a screen in which each pixel has its tile's value, on the grid that starts at this offset."""
     (left, top), rows = offset, np.zeros((ROWS, WIDTH + TILE), np.uint8)
     rows[:, left : left + WIDTH] = by_tile.repeat(TILE, axis=1)
-    return rows[:, :WIDTH].take((np.arange(HEIGHT) - top) // TILE, axis=0)
+    return rows[:, :WIDTH].take(_TILE_ROWS[top], axis=0)
 
 
 @lru_cache(maxsize=2)
