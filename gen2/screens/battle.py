@@ -50,8 +50,6 @@ def _read_panels(page: Page) -> Battle:
     if enemy and enemy.name in page.facts.species_named:
         enemy = replace(enemy, species=enemy.name)
     hp, max_hp = page.ratio(PLAYER_HP)
-    if player and hp is None and player.hp_fraction == 0:  # it is drawn empty, and then filled and given its figures
-        player = replace(player, hp_fraction=None)
     return with_sure_bars(enemy, player and replace(player, hp=hp, max_hp=max_hp))
 
 

@@ -105,6 +105,8 @@ class _Visitor:
     def talk(self, who: str | None, square: Square | None, game_map: GameMap | None) -> Result:
         while True:
             if not self._progress.addressed:
+                if who and not square and self._session.seen.battle:
+                    self._check_name(who, game_map)
                 clear_the_way(self._session, self._on_battle)
                 try:
                     if result := self._find_and_address(who, square, game_map):
@@ -119,6 +121,11 @@ class _Visitor:
                 return self._finish()
             self._progress.addressed = None
             regain_control(self._session, self._on_battle)
+
+    def _check_name(self, who: str, game_map: GameMap | None) -> None:
+        """Raise BadInput for an unknown name, so that no battle is fought for a call that is then refused."""
+        if (map_id := game_map.id if game_map else current_map_id(self._session)) is not None:
+            meant_by(self._session.state, who, map_id, only_there=game_map is not None)
 
     def _was_interrupted(self) -> bool:
         """Return whether what came as A was pressed was no answer, but a phone call or a wild Pokémon."""

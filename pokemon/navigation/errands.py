@@ -8,7 +8,7 @@ from pokemon.menus.items import use_item
 from pokemon.menus.party import use_field_move
 from pokemon.navigation.legs import Leg
 from pokemon.navigation.shortcuts import ROPE
-from pokemon.navigation.state import STALL_FRAMES
+from pokemon.navigation.state import BATTLE_OPENING_FRAMES, STALL_FRAMES
 from pokemon.navigation.walker import await_controls, delay_frames, nudge
 from pokemon.observation import Direction, Place, ScreenName
 from pokemon.session import PokemonSession
@@ -19,7 +19,6 @@ from pokemon.world.view import possible_spots, sprites, standing
 
 ERRAND_BUDGET_FRAMES = 1500  # an errand is not cut short by the call's budget, so that none is left half done
 PUSH_HOLD_FRAMES = 14  # the game needs two tries, and ignores the pad once the boulder moves
-BATTLE_OPENING_FRAMES = 300  # between its flashes the map shows with no sprites, as if the boulder had gone
 PUSH_FRAMES = 90  # the slide and the dust
 LANDING_FRAMES = 600  # the longest wait for Fly or Dig to end
 

@@ -53,10 +53,14 @@ def navigate_to(
             return replace(on_map(game_map.id, game_map.name), leave=leave)
         return replace(on_square(check_square(game_map, x, y), game_map.name), any_twin=named is None, leave=leave)
 
+    def check() -> None:
+        if session.seen.battle and (here := session.map_tracker.here):
+            goal(here)  # or the battle would be fought first, for a square that is off the map
+
     if named and x is not None and y is not None:
         check_square(named, x, y)
     request = "to", x, y, named and named.id, pick_up, leave
-    return travel(session, request, goal, on_battle, picks_up=pick_up, leave=leave)
+    return travel(session, request, goal, on_battle, check=check, picks_up=pick_up, leave=leave)
 
 
 def navigate_smart(
@@ -128,18 +132,20 @@ def travel(
     checks_hp: bool = True,
     settles: bool = True,
     leave: Leave = "none",
+    check: Callable[[], None] = lambda: None,
     **options: bool,
 ) -> Result:
     """Run a journey to a goal, or resume the unfinished one that has the same `request`.
 
-    `goal` makes the goal from the starting place. `leave` is the shortcuts allowed on side trips to a nurse. `Journey`
-    describes the other options.
+    `goal` makes the goal from the starting place. `leave` is the shortcuts allowed on side trips to a nurse. `check`
+    may refuse a new journey. `Journey` describes the other options.
     """
 
     def heal(center: int, on_battle: OnBattle) -> Result:
         return _heal(session, "rest", center, on_battle, leave)
 
     def begin() -> Journey:
+        check()
         rests = RestStops(session, leave, heal) if checks_hp else None
         return Journey(session, goal, checks_hp=checks_hp, settles=settles, rests=rests, **options)
 

@@ -8,6 +8,7 @@ from hal.buttons import Button
 from pokemon.dialogue.speech import try_start_menu
 from pokemon.menus.party import use_field_move
 from pokemon.navigation.abilities import Abilities, Need
+from pokemon.navigation.state import BATTLE_OPENING_FRAMES
 from pokemon.observation import Observation
 from pokemon.session import PokemonSession
 from pokemon.world.chart import STEP_FRAMES
@@ -15,7 +16,6 @@ from pokemon.world.chart import STEP_FRAMES
 MAX_WALKS = 8  # in one call
 MIN_WALK_STEPS, MAX_WALK_STEPS = 3, 14  # the longest changes all that is in view
 REDRAW_FRAMES = 120
-BATTLE_OPENING_FRAMES = 400  # its flashes can leave the map on screen with no position
 FLASH = Need("", 0, move="FLASH")
 _AXES = ((Button.UP, Button.DOWN), (Button.LEFT, Button.RIGHT))
 _INTERRUPTIONS = ("dialogue", "menu", "battle", "title")

@@ -11,6 +11,7 @@ from pokemon.observation import Place
 
 MIN_SAMPLES = 3
 LOOK_FRAMES = 6  # between looks during a walk
+BATTLE_OPENING_FRAMES = 400  # at most. Between its flashes the map can show with no sprites, and with no position
 STALL_FRAMES = 14  # with no movement for this long, a walk has stalled. Less than one step
 
 

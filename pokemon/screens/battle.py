@@ -16,6 +16,8 @@ def with_sure_bars(enemy: Pokemon | None, player: Pokemon | None) -> Battle:
         return Battle(enemy and replace(enemy, hp_fraction=None), replace(player, hp_fraction=None))
     if player and player.hp_fraction == 1 and player.hp != player.max_hp:  # the last pixel goes with the first point
         player = replace(player, hp_fraction=None)
+    if player and player.hp_fraction == 0 and player.hp is None:  # it is drawn empty, and then filled and given figures
+        player = replace(player, hp_fraction=None)
     return Battle(enemy, player)
 
 

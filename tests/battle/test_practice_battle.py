@@ -45,6 +45,8 @@ async def test_a_call_with_a_wrong_name_leaves_a_battle_unplayed(play):
         ("train", {"level": 9, "map": "atlantis"}),
         ("hunt", {"species": "burrbit", "ball": "teapot"}),
         ("navigate_to", {"target_map_id": "atlantis", "on_battle": "fight"}),
+        ("navigate_to", {"target_x": 200, "target_y": 200, "on_battle": "fight"}),
+        ("talk_to", {"who": "zebedee", "on_battle": "fight"}),
     ]
     async with play(seed=1) as agent:
         await agent("choose", option="NEW GAME")

@@ -15,6 +15,7 @@ from calibration.profile import Geometry, Optics, RigProfile
 from calibration.recovery import recover
 from calibration.search import calibrate
 from calibration.shading import native_screen
+from calibration.true_colour import ColourRecovery
 from hal.bench.rigs import RIGS, RigScaler
 from hal.frame import Frame
 from hal.pi.video import Mode
@@ -57,6 +58,36 @@ def test_a_scrolling_picture_is_found_and_keeps_one_value_for_each_colour(made_u
         wrong, unsteady = compare(native, live.recover(captured(name, native, scroll)).colours, values)
         assert wrong <= {"native": 0, "gb-player": 0, "chromatic": 0.03}.get(name, 0.01)
         assert unsteady <= 0.001
+
+
+@pytest.mark.parametrize("name", ["gbahd-1080p-mjpeg", "chromatic", "gb-player"])
+def test_a_sprite_that_crosses_a_still_picture_changes_only_its_own_tiles(made_up, name, monkeypatch):
+    live, values, background, labelled = LiveCalibration(profile_of(name)), {}, scene(made_up), []
+    label_tiles = ColourRecovery._label_tiles
+    monkeypatch.setattr(ColourRecovery, "_label_tiles", lambda *given: labelled.append(1) or label_tiles(*given))
+    before = live.recover(captured(name, background)).colours
+    for step, (x, y) in enumerate([(0, 0), (3, 1), (70, 9), (144, 128)], 1):
+        native = background.copy()
+        native[y : y + 16, x : x + 16] = NIGHT[step, made_up(2)[:16, :16]]  # colours that have not been seen
+        colours = live.recover(captured(name, native, step)).colours
+        assert compare(native, colours, values)[0] <= (0.03 if name == "chromatic" else 0.01)
+        assert np.array_equal(colours[40:110], before[40:110])
+        assert abs(colours[y : y + 16, x : x + 16].astype(int) - before[y : y + 16, x : x + 16]).mean() > 10
+    assert len(labelled) == 4
+
+
+def test_an_exact_picture_is_shaded_afresh_once_a_colour_has_gone(made_up):
+    live, tones = LiveCalibration(), np.array([(248, 248, 248), (200, 160, 240), (150, 110, 200), (0, 0, 0)], np.uint8)
+    plain = tones[made_up(0)]
+    fresh = LiveCalibration().recover(Frame(plain, "bgr")).shades
+    crowded = plain.copy()
+    crowded[:72] = tones[[0, 2, 2, 3]][made_up(0)[:72]]
+    crowded[:72][made_up(0)[:72] == 2] = (20, 40, 110)
+    for stamp in range(40):
+        picture = np.roll(plain if stamp > 1 else crowded, 8 * stamp, axis=1)
+        screen = live.recover(Frame(picture, "bgr", stamp, stamp))
+        assert np.array_equal(screen.colours, picture)
+    assert np.array_equal(screen.shades, np.roll(fresh, 8 * stamp, axis=1))
 
 
 def test_a_tile_has_one_key_by_day_and_by_night(made_up):
