@@ -1,5 +1,6 @@
 """The search by waves, against the chart's own moves and a plain search of one square at a time."""
 
+import gc
 import heapq
 import random
 from itertools import count
@@ -14,7 +15,7 @@ from pokemon.navigation.goals import Goal, on_square
 from pokemon.navigation.graph import MoveGraph
 from pokemon.navigation.legs import Setbacks
 from pokemon.navigation.planner import plan
-from pokemon.navigation.wavefront import ticks
+from pokemon.navigation.wavefront import MapLayer, ticks
 from pokemon.observation import Place
 from pokemon.packs import load_facts
 from pokemon.world.chart import chart
@@ -39,6 +40,17 @@ def setting(world):
     map_tracker = world.state.map_tracker
     graph = MoveGraph(world.facts, map_tracker, Setbacks(), world.here, False)
     return graph, Abilities(world.facts, world.state.seen), (world.here, map_tracker.scenery.puzzle)
+
+
+def test_a_search_leaves_no_map_for_the_garbage_collector(kanto):
+    graph, abilities, start = setting(kanto().stand("PALLET_TOWN", 5, 6))
+    gc.collect()
+    gc.disable()
+    try:
+        assert plan(graph, abilities, start, Goal("nowhere"), lambda: None) is None
+        assert not [each for each in gc.get_objects() if type(each) is MapLayer]
+    finally:
+        gc.enable()
 
 
 def quickest(graph, abilities, start, max_ticks):

@@ -174,6 +174,21 @@ def test_what_has_changed_is_read_as_a_new_reader_would():
     assert read(picture, reader) == ["First line here", "and the last"]
 
 
+def test_scenery_far_from_a_change_is_not_read_again_but_words_typed_over_it_are():
+    reader, land, pieces = TextReader(), scenery(), []
+    land[56:72, 40:] = WHITE
+    read(land, reader)
+    shapes_of = reader._shapes.of
+    reader._shapes.of = lambda inks: pieces.extend(inks) or shapes_of(inks)
+    read(paint(land.copy(), np.ones((8, 4), bool), 4, 100), reader)
+    near_one_sprite = len(pieces)
+    read(paint(land.copy(), np.ones((8, 1), bool) & (np.arange(152) % 24 == 0), 4, 100), reader)
+    assert 0 < 2 * near_one_sprite < len(pieces) - near_one_sprite
+    for length in range(1, 15):
+        lines = read(paint(land.copy(), fixed("Mind the well."[:length]), 44, 60), reader)
+    assert lines == ["Mind the well."]
+
+
 def test_a_full_page_is_read_over_several_looks_and_given_with_its_own_screen():
     lines = ["The quick brown", "fox jumps over", "the lazy dog.", "PACK MY BOX WITH", "FIVE DOZEN JUGS", "0123456789"]
     reader, first, later = TextReader(), native_screen(page(*lines)), native_screen(blank())
