@@ -13,7 +13,9 @@ from pokemon.dialogue.confirmed_presses import answer
 from pokemon.dialogue.speech import read_on
 from pokemon.labels import find_label, plain
 from pokemon.language.messages import MessageKind
-from pokemon.menus.choosing import ERRAND_FRAMES, NotOffered, current_menu, pick
+from pokemon.menus.choosing import pick
+from pokemon.menus.cursor import NotOffered, current_menu
+from pokemon.menus.quantity import ERRAND_FRAMES
 from pokemon.observation import Observation, Pokemon, ScreenName
 from pokemon.session import PokemonSession
 

@@ -17,7 +17,8 @@ from pokemon.battle.tactics import best_move
 from pokemon.dialogue.confirmed_presses import changes
 from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
-from pokemon.menus.choosing import current_menu, pick, point_at
+from pokemon.menus.choosing import pick
+from pokemon.menus.cursor import current_menu, point_at
 from pokemon.observation import Move, Pokemon, ScreenName
 from pokemon.session import PokemonSession
 

@@ -14,7 +14,8 @@ from pokemon.battle.party import is_able, is_usable
 from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES
 from pokemon.dialogue.speech import read_on
 from pokemon.labels import find_label
-from pokemon.menus.choosing import NotOffered, back_to, backing_out, close_menus, confirm, current_menu, pick, point_at
+from pokemon.menus.choosing import back_to, backing_out, close_menus, confirm, pick
+from pokemon.menus.cursor import NotOffered, current_menu, point_at
 from pokemon.menus.items import is_unspent, point_at_item, use_pointed_item
 from pokemon.menus.party import slot_of
 from pokemon.observation import Move, Pokemon, ScreenName

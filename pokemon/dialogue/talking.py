@@ -8,7 +8,8 @@ from pokemon.dialogue.confirmed_presses import likely_map
 from pokemon.dialogue.endings import await_sprites
 from pokemon.dialogue.speech import read_speech
 from pokemon.facts import Square
-from pokemon.menus.choosing import ANSWERING_FRAMES, ERRAND_FRAMES, close_menus, require_no_question
+from pokemon.menus.choosing import ANSWERING_FRAMES, close_menus, require_no_question
+from pokemon.menus.quantity import ERRAND_FRAMES
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.guards import check_opponent
 from pokemon.navigation.intents import approach

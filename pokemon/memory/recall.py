@@ -8,7 +8,9 @@ from pokemon.facts import GameFacts
 from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import BagWatch, Spending
 from pokemon.memory.holdings import Holdings
-from pokemon.memory.implications import MessageContext, apply_message, can_borrow_moves
+from pokemon.memory.implications import apply_message
+from pokemon.memory.implied_moves import can_borrow_moves
+from pokemon.memory.message_context import MessageContext
 from pokemon.observation import SCREENS_BEFORE_PLAY, Ages, Battle, Item, Move, Observation, Pokemon, ScreenName
 from pokemon.symbols import TEXT_BOX_TOP
 from pokemon.transcript import Transcript

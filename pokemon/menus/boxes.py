@@ -11,20 +11,18 @@ from pokemon.dialogue.speech import read_on
 from pokemon.labels import is_cancel
 from pokemon.language.messages import MessageKind
 from pokemon.menus.choosing import (
-    ERRAND_FRAMES,
     back_to,
     backing_out,
     close_menus,
     confirm,
-    current_menu,
     expect,
     pick,
-    point_at,
     require_no_question,
-    scroll,
     was_told,
 )
+from pokemon.menus.cursor import current_menu, point_at, scroll
 from pokemon.menus.party import find_member, not_responding, slot_of
+from pokemon.menus.quantity import ERRAND_FRAMES
 from pokemon.menus.refresh import refresh
 from pokemon.menus.save_and_options import save_game
 from pokemon.menus.storage import log_on

@@ -5,14 +5,9 @@ from common.errors import BadInput
 from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import READY_FRAMES, changes
 from pokemon.labels import plain
-from pokemon.menus.choosing import (
-    ERRAND_FRAMES,
-    NotOffered,
-    backing_out,
-    close_menus,
-    open_from_start,
-    pick,
-)
+from pokemon.menus.choosing import backing_out, close_menus, open_from_start, pick
+from pokemon.menus.cursor import NotOffered
+from pokemon.menus.quantity import ERRAND_FRAMES
 from pokemon.observation import ScreenName
 from pokemon.session import PokemonSession
 

@@ -6,20 +6,12 @@ from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import answer
 from pokemon.dialogue.speech import read_on
 from pokemon.language.messages import MessageKind
-from pokemon.menus.choosing import (
-    ERRAND_FRAMES,
-    backing_out,
-    close_menus,
-    confirm,
-    current_menu,
-    expect,
-    open_from_start,
-    pick,
-    was_told,
-)
+from pokemon.menus.choosing import backing_out, close_menus, confirm, expect, open_from_start, pick, was_told
+from pokemon.menus.cursor import current_menu
 from pokemon.menus.items import point_at_item
 from pokemon.menus.party import open_member, open_party, slot_of
 from pokemon.menus.pockets import bag_is_full
+from pokemon.menus.quantity import ERRAND_FRAMES
 from pokemon.observation import ScreenName
 from pokemon.session import PokemonSession
 

@@ -10,22 +10,10 @@ from pokemon.facts import ItemFacts
 from pokemon.labels import find_label, plain
 from pokemon.language.messages import MessageKind
 from pokemon.machines import item_meant, machine_moves
-from pokemon.menus.choosing import (
-    ERRAND_FRAMES,
-    NotOffered,
-    back_to,
-    backing_out,
-    close_menus,
-    confirm,
-    current_menu,
-    expect,
-    open_from_start,
-    pick,
-    point_at,
-    set_quantity,
-    was_told,
-)
+from pokemon.menus.choosing import back_to, backing_out, close_menus, confirm, expect, open_from_start, pick, was_told
+from pokemon.menus.cursor import NotOffered, current_menu, point_at
 from pokemon.menus.party import slot_of
+from pokemon.menus.quantity import ERRAND_FRAMES, set_quantity
 from pokemon.menus.refresh import refresh
 from pokemon.observation import Item, Observation, Pokemon, ScreenName
 from pokemon.session import PokemonSession

@@ -8,7 +8,8 @@ from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES, answer
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.labels import as_keys
-from pokemon.menus.choosing import ANSWERING_FRAMES, current_menu, pick, point_at
+from pokemon.menus.choosing import ANSWERING_FRAMES, pick
+from pokemon.menus.cursor import current_menu, point_at
 from pokemon.observation import ScreenName
 from pokemon.session import PokemonSession
 

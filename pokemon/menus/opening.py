@@ -5,7 +5,8 @@ from autopilot.resuming import resuming
 from hal.buttons import Button
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.labels import find_label
-from pokemon.menus.choosing import back_to, current_menu, pick
+from pokemon.menus.choosing import back_to, pick
+from pokemon.menus.cursor import current_menu
 from pokemon.observation import UNREADABLE_SCENES, ScreenName
 from pokemon.session import PokemonSession
 

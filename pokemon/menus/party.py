@@ -8,19 +8,9 @@ from pokemon.dialogue.confirmed_presses import ANSWER_FRAMES, READY_FRAMES, answ
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.facts import GameFacts
 from pokemon.labels import find_label, plain
-from pokemon.menus.choosing import (
-    ERRAND_FRAMES,
-    NotOffered,
-    back_to,
-    backing_out,
-    close_menus,
-    confirm,
-    current_menu,
-    expect,
-    pick,
-    point_at,
-    point_at_party,
-)
+from pokemon.menus.choosing import back_to, backing_out, close_menus, confirm, expect, pick, point_at_party
+from pokemon.menus.cursor import NotOffered, current_menu, point_at
+from pokemon.menus.quantity import ERRAND_FRAMES
 from pokemon.observation import Observation, Pokemon, ScreenName
 from pokemon.progress.box_memory import Stored
 from pokemon.session import PokemonSession

@@ -5,16 +5,8 @@ from autopilot.resuming import resuming
 from hal.buttons import Button
 from pokemon.dialogue.confirmed_presses import answer
 from pokemon.labels import find_label
-from pokemon.menus.choosing import (
-    back_to,
-    close_menus,
-    current_menu,
-    open_from_start,
-    open_start_menu,
-    open_trainer_card,
-    pick,
-    scroll,
-)
+from pokemon.menus.choosing import back_to, close_menus, open_from_start, open_start_menu, open_trainer_card, pick
+from pokemon.menus.cursor import current_menu, scroll
 from pokemon.menus.party import open_member, open_party, page_through_summary
 from pokemon.menus.pockets import turn_pockets
 from pokemon.observation import Item, Menu, Pocket, ScreenName

@@ -6,17 +6,9 @@ from pokemon.dialogue.confirmed_presses import answer
 from pokemon.dialogue.speech import read_on
 from pokemon.labels import find_label
 from pokemon.language.messages import MessageKind
-from pokemon.menus.choosing import (
-    ERRAND_FRAMES,
-    back_to,
-    close_menus,
-    current_menu,
-    expect,
-    open_from_start,
-    pick,
-    point_at,
-    was_told,
-)
+from pokemon.menus.choosing import back_to, close_menus, expect, open_from_start, pick, was_told
+from pokemon.menus.cursor import current_menu, point_at
+from pokemon.menus.quantity import ERRAND_FRAMES
 from pokemon.observation import ScreenName
 from pokemon.session import PokemonSession
 

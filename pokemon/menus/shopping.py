@@ -7,19 +7,11 @@ from common.errors import BadInput
 from pokemon.dialogue.confirmed_presses import likely_map
 from pokemon.dialogue.speech import read_on
 from pokemon.dialogue.talking import address
-from pokemon.menus.choosing import (
-    NotOffered,
-    back_to,
-    backing_out,
-    close_menus,
-    confirm,
-    expect,
-    pick,
-    require_no_question,
-    set_quantity,
-)
+from pokemon.menus.choosing import back_to, backing_out, close_menus, confirm, expect, pick, require_no_question
+from pokemon.menus.cursor import NotOffered
 from pokemon.menus.items import point_at_item
 from pokemon.menus.pockets import bag_is_full
+from pokemon.menus.quantity import set_quantity
 from pokemon.observation import Pocket, ScreenName
 from pokemon.session import PokemonSession
 from pokemon.story.rules import story_tables

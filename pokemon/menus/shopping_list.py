@@ -13,7 +13,9 @@ from pokemon.dialogue.visiting import clear_the_way
 from pokemon.facts import GameFacts
 from pokemon.labels import find_label
 from pokemon.machines import item_meant
-from pokemon.menus.choosing import ERRAND_FRAMES, NotOffered, back_to, close_menus, pick
+from pokemon.menus.choosing import back_to, close_menus, pick
+from pokemon.menus.cursor import NotOffered
+from pokemon.menus.quantity import ERRAND_FRAMES
 from pokemon.menus.shopping import buy_here, check_money, no_room, open_shop_menu, sell_here
 from pokemon.navigation.control import OnBattle
 from pokemon.navigation.goals import Goal, sides_of

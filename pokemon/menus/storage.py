@@ -5,8 +5,9 @@ from common.errors import BadInput
 from pokemon.dialogue.confirmed_presses import likely_map
 from pokemon.dialogue.speech import read_on
 from pokemon.dialogue.talking import address
-from pokemon.menus.choosing import back_to, backing_out, close_menus, confirm, pick, require_no_question, set_quantity
+from pokemon.menus.choosing import back_to, backing_out, close_menus, confirm, pick, require_no_question
 from pokemon.menus.items import is_unspent, point_at_item
+from pokemon.menus.quantity import set_quantity
 from pokemon.observation import ScreenName
 from pokemon.session import PokemonSession
 from pokemon.story.rules import story_tables

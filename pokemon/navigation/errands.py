@@ -3,7 +3,8 @@
 from hal.buttons import Button
 from pokemon.dialogue.speech import read_on, read_speech
 from pokemon.labels import find_label
-from pokemon.menus.choosing import NotOffered, close_menus, pick
+from pokemon.menus.choosing import close_menus, pick
+from pokemon.menus.cursor import NotOffered
 from pokemon.menus.items import use_item
 from pokemon.menus.party import use_field_move
 from pokemon.navigation.legs import Leg

@@ -8,7 +8,8 @@ from pokemon.battle.field import trainer_item_in
 from pokemon.facts import GameFacts
 from pokemon.language.messages import MessageKind
 from pokemon.memory.bag_watch import Spending
-from pokemon.memory.implications import badge_promised_in, move_key
+from pokemon.memory.implied_items import badge_promised_in
+from pokemon.memory.implied_moves import move_key
 from pokemon.observation import Pokemon
 
 COUNTED = re.compile(r"(?P<count>\d+ )?(?P<name>.+?)s?")

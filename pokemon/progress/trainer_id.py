@@ -6,8 +6,9 @@ from typing import Concatenate
 
 from autopilot.result import Result, Stop
 from autopilot.tools import Arguments
-from pokemon.menus.choosing import ERRAND_FRAMES, back_to, close_menus, expect, open_trainer_card, pick
+from pokemon.menus.choosing import back_to, close_menus, expect, open_trainer_card, pick
 from pokemon.menus.party import open_party
+from pokemon.menus.quantity import ERRAND_FRAMES
 from pokemon.observation import ScreenName
 from pokemon.session import PokemonSession
 

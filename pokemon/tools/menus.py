@@ -29,6 +29,7 @@ from pokemon.menus import (
     shopping_list,
     storage,
 )
+from pokemon.menus.quantity import MAX_QUANTITY
 from pokemon.menus.refresh import refresh
 from pokemon.progress.trainer_id import identifying_first, look_at_trainer_id
 from pokemon.session import PokemonSession
@@ -55,7 +56,7 @@ TEXT, WHOLE_NUMBER = {"type": "string"}, {"type": "integer"}
 Name = Annotated[str, Field(min_length=1, max_length=40), BeforeValidator(_number_as_text), WithJsonSchema(TEXT)]
 Answers = Annotated[list[Name], Field(max_length=20), WithJsonSchema({"type": "array", "items": TEXT})]
 READ_BY = {"party": ("party",), "moves": ("party",), "bag": ("bag",), "card": ("money", "badges", "unnamed_badges")}
-Count = Annotated[int, Field(ge=1, le=choosing.MAX_QUANTITY)]
+Count = Annotated[int, Field(ge=1, le=MAX_QUANTITY)]
 ShoppingList = Annotated[dict[str, Count], WithJsonSchema({"type": "object", "additionalProperties": WHOLE_NUMBER})]
 Coordinate = Annotated[int, Field(ge=0, le=255), WithJsonSchema(WHOLE_NUMBER)]
 

@@ -170,7 +170,7 @@ def _spread(by_tile: Pixels, offset: Offset) -> Pixels:
     """Return a screen in which each pixel has its tile's value, on the grid that starts at this offset."""
     (left, top), rows = offset, np.zeros((ROWS, WIDTH + TILE), np.uint8)
     rows[:, left : left + WIDTH] = by_tile.repeat(TILE, axis=1)
-    return rows[:, :WIDTH].take(_TILE_ROWS[top], axis=0)
+    return cast(Pixels, rows[:, :WIDTH].take(_TILE_ROWS[top], axis=0))
 
 
 @lru_cache(maxsize=2)

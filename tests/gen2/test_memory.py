@@ -6,7 +6,8 @@ from gen2.menus import RULES, TAKES_ITEMS
 from gen2.shops import counters
 from pokemon.memory.bag_watch import BagWatch
 from pokemon.memory.holdings import Holdings
-from pokemon.memory.implications import MessageContext, apply_message
+from pokemon.memory.implications import apply_message
+from pokemon.memory.message_context import MessageContext
 from pokemon.observation import Item, Menu, Move, Observation, Pokemon, ScreenName
 from pokemon.packs import load_facts
 from pokemon.transcript import Transcript
