@@ -7,11 +7,10 @@ remembered fact was wrong, or if the map was on screen for ten seconds and visio
 """
 
 import json
-import shutil
-import tempfile
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -20,6 +19,7 @@ from autopilot.session import LOOK_EVERY_FRAMES
 from calibration.live import LiveCalibration
 from hal.sim import SimHal
 from hal.sim.rerun import INPUTS_FILE, InputChange, read_inputs
+from hal.sim.snapshot import Snapshot
 from pokemon.generation import identify
 from pokemon.observation import Observation
 from pokemon.observer import PokemonObserver
@@ -98,11 +98,9 @@ def replay(hal: SimHal, game: str, run: Path, shadow: Shadow, first: int, last: 
 @click.option("--last", type=int, help="The frame at which to stop.")
 def main(rom: Path, run: Path, out: Path, first: int, last: int | None) -> None:
     shadow = Shadow(out)
-    with tempfile.TemporaryDirectory() as scratch:
-        start = run / "start.sav"
-        save = Path(shutil.copyfile(start, Path(scratch, start.name))) if start.exists() else None
-        with closing(SimHal(rom, save, model="cgb" if (run / "cgb").exists() else "dmg")) as hal:
-            blind = replay(hal, identify(rom.read_bytes()), run, shadow, first, last)
+    start = replace(Snapshot.load(run), inputs=(), state=None)  # power-on, with the run's save and clock
+    with closing(SimHal(rom, model="cgb" if start.cgb else "dmg", start=start)) as hal:
+        blind = replay(hal, identify(rom.read_bytes()), run, shadow, first, last)
     verdict = shadow.verdict()
     print(json.dumps({**verdict, "blind_stretches": blind}))
     raise SystemExit(bool(verdict["wrong_positions"] or verdict["wrong_remembered_facts"] or blind))
