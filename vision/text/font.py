@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections import OrderedDict
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -23,6 +24,7 @@ from vision.text.shapes import Shape
 FONT_VERSION = 1
 MAX_WORDS = 24  # that have a say in one shape
 MAX_SHAPES = 5000
+MAX_SPELLINGS = 1024  # that are remembered: several screens of words
 MAX_VOTE, MAX_VOTES, MAX_TWIN_VOTES = 2.0, 8.0, 1.5  # log odds against a character: from one word, and from all
 TEMPERATURE = 1.3  # the classifier is too sure of itself on fonts that it has not seen
 MAX_CHOICES, MIN_CHOICE = 6, 0.0005  # for one glyph: how many characters, and how likely beside the best
@@ -69,7 +71,7 @@ class LearntFont:
         self._file = file
         self._stored = _load(file) if file and file.exists() else FontFile()
         self._unsaved = False
-        self._spellings: dict[tuple[object, ...], str] = {}
+        self._spellings = OrderedDict[tuple[object, ...], str]()  # the oldest first
 
     def save(self) -> None:
         """Write the font to its file, if it has one and has learnt anything since it was last written."""
@@ -103,8 +105,8 @@ class LearntFont:
         was_cut = any(piece.is_cut for piece in word)
         key = row.capitals, was_cut, *places
         if (spelling := self._spellings.get(key)) is None:
-            if len(self._spellings) > MAX_SHAPES:
-                self._spellings.clear()
+            if len(self._spellings) >= MAX_SPELLINGS:
+                self._spellings.popitem(last=False)
             readings = _readings([piece.shape.id for piece in word], [self._choices(piece, row) for piece in word])
             spelling = self._spellings[key] = _surest(readings, was_cut)
         return spelling

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 
@@ -11,7 +12,7 @@ from calibration.screen import Floats, Mask
 from vision.text.layers import MIN_HOLLOW_HEIGHT, enclosed
 from vision.text.model import CHARACTERS, CLASSES, JOINED, LETTERS, MAX_WIDTH, SCENERY, classify, may_share, placement
 
-MAX_SHAPES = 2500  # about 3 MB, and as many older ones. Moving sprites make new ones without end
+MAX_SHAPES = 3000  # about 4 MB. Moving sprites make new ones without end
 
 _FULL_STOP: Floats = np.eye(CLASSES, dtype=np.float32)[CHARACTERS.index(".")]
 _COMMA: Floats = np.eye(CLASSES, dtype=np.float32)[CHARACTERS.index(",")]
@@ -100,16 +101,14 @@ class Shapes:
 
     def __init__(self, taught: Mapping[int, str]) -> None:
         self._taught = taught  # corrections, which overrule the classifier
-        self._known: dict[tuple[int, bytes], Shape] = {}
-        self._older: dict[tuple[int, bytes], Shape] = {}  # those that are not seen again are the next to be forgotten
+        self._known = OrderedDict[tuple[int, bytes], Shape]()  # the one that was seen longest ago is first
         self.classified = 0  # how many it has asked about
 
     def of(self, inks: Sequence[Mask]) -> list[Shape]:
         """Return a Shape for each tightly cropped ink. Very wide ink is judged by its left end."""
-        if len(self._known) > MAX_SHAPES:
-            self._older, self._known = self._known, {}
+        while len(self._known) > MAX_SHAPES:
+            self._known.popitem(last=False)
         keys = [(len(ink), ink.tobytes()) for ink in inks]
-        self._known |= {key: self._older.pop(key) for key in self._older.keys() & keys}
         if new := {key: ink for key, ink in zip(keys, inks, strict=True) if key not in self._known}:
             self.classified += len(new)
             odds = classify([ink[:, :MAX_WIDTH] for ink in new.values()])
@@ -117,6 +116,8 @@ class Shapes:
                 self._known[key] = shape = Shape(ink.copy(), row.copy(), sums)  # a view would keep its whole batch
                 if self._taught and (character := self._taught.get(shape.id)):
                     self._known[key] = Shape(ink, _certain(character), (character.isdigit(), character.isalnum(), 0, 0))
+        for key in keys:
+            self._known.move_to_end(key)
         return [self._known[key] for key in keys]
 
 
