@@ -175,22 +175,35 @@ class LiveCalibration:
         """Read a frame of any game, in true colour."""
         shown = last.screen if last else None
         if exact := self._exact.read(frame, lens.geometry, lens.optics, self._levels, shown):
-            screen, levels = exact
-            if screen is not shown:
-                screen = self._colours.counted(screen, lambda: (exact[0].picture, None))
-            if _is_native_size(frame):  # an emulator's, which neither moves nor loses its signal
-                self.no_signal = False
-                self._keep(levels)
-                return Reading(frame, screen=screen, searched=True)
-        samples = lens.sample(frame, colour=False) if exact else sample_ycc(frame, lens.geometry, lens.optics)
-        if samples is None:
+            return self._read_exact(frame, lens, last, *exact)
+        if (samples := sample_ycc(frame, lens.geometry, lens.optics)) is None:
             return self._read_unplaced(frame)
-        luma = samples if exact else cast(Pixels, cv2.extractChannel(samples, 0))
+        luma = cast(Pixels, cv2.extractChannel(samples, 0))
         if self._lost_signal(frame, luma):
             return Reading(frame)
-        if not exact:
-            screen, levels = self._colours.read(samples, lens.geometry, self._levels, shown)
-        if last and screen is shown and last.samples is not None and _alike(luma, last.samples):
+        return self._reading_after(last, frame, luma, *self._colours.read(samples, lens.geometry, self._levels, shown))
+
+    def _read_exact(
+        self, frame: Frame, lens: GammaLens, last: Reading | None, screen: Screen, levels: Levels
+    ) -> Reading:
+        """Finish reading a frame whose screen needed no recovery."""
+        if not last or screen is not last.screen:
+            picture = screen.picture
+            screen = self._colours.counted(screen, lambda: (picture, None))
+        if _is_native_size(frame):  # an emulator's, which neither moves nor loses its signal
+            self.no_signal = False
+            self._keep(levels)
+            return Reading(frame, screen=screen, searched=True)
+        luma = lens.sample(frame, colour=False)
+        if luma is None or self._lost_signal(frame, luma):
+            return Reading(frame)
+        return self._reading_after(last, frame, luma, screen, levels)
+
+    def _reading_after(
+        self, last: Reading | None, frame: Frame, luma: Pixels, screen: Screen, levels: Levels
+    ) -> Reading:
+        """Return the frame's reading, which is like the `last` if it has the same screen and much the same samples."""
+        if last and screen is last.screen and last.samples is not None and _alike(luma, last.samples):
             return replace(last, frame=frame)
         return self._reading(frame, luma, screen, levels)
 

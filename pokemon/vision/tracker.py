@@ -181,7 +181,7 @@ class Tracker:
         if surfer := classification.player_on_flat_sea:
             return self._adrift(classification, surfer, elapsed)
         if drift := self._trail.drift:
-            if classification.writing:
+            if classification.writing or (self._trail.boxed and not classification.player):  # or a menu is closing
                 drift.halt()
             else:
                 drift.advance(elapsed, classification.player)
@@ -351,9 +351,8 @@ class Tracker:
             trail.disturbed_frames += elapsed
             return None
         # The open sea repeats every 8 pixels, so there the worst jitter would leave two positions for good.
-        for jitter_frames in (
-            (MAX_JITTER_FRAMES, WORST_JITTER_FRAMES) if self._library.ranked else (WORST_JITTER_FRAMES,)
-        ):
+        jitters = (MAX_JITTER_FRAMES, WORST_JITTER_FRAMES) if self._library.ranked else (WORST_JITTER_FRAMES,)
+        for jitter_frames in jitters:
             nearest = self._nearest(views, jitter_frames)
             if nearest and not nearest.wrong:
                 return nearest

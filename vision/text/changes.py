@@ -10,9 +10,7 @@ CALM_LOOKS = 3  # without a change, after which a row is at rest. Some games scr
 MAX_WAIT_LOOKS = 12  # for which rows in motion go unread
 MAX_ROWS = 48  # read at one look, from the bottom, where text boxes are: a new scene is spread over three
 MAX_BAND_GAP = 40  # rows between changes that cost less to read together than apart
-_NEARBY = np.ones(
-    (2 * TILE + 1, 4 * TILE + 1), np.uint8
-)  # from a changed pixel: the middle of its letter, or of the next
+_NEARBY = np.ones((2 * TILE + 1, 4 * TILE + 1), np.uint8)  # reaches the middle of a changed pixel's letter, or the next
 
 
 class Changes:
