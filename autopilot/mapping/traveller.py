@@ -126,8 +126,8 @@ class Traveller:
         """Go through the door at which the player stands. Stairs may need a step off and on again."""
         tracker, cuts = self.tracker, self.tracker.cuts
 
-        def answers(direction: Direction) -> bool:
-            self.walker.walk(direction, DOOR_PUSH_PIXELS, firmly=True)
+        def answers(direction: Direction, pixels: int = DOOR_PUSH_PIXELS) -> bool:
+            self.walker.walk(direction, pixels, firmly=True)
             self._await_cut()
             return tracker.cuts != cuts or not tracker.here or shows_text(self.session.seen)
 
@@ -140,7 +140,8 @@ class Traveller:
                 return
         self._failed_doors.add(door.spot)
         self.memory.forget_door(door)
-        if door.is_guess:
+        # A player who was found late had most likely walked straight on from the door.
+        if door.is_guess and not answers(door.direction, DOOR_SEARCH_PIXELS):
             self._search_around(door.spot)
 
     def _search_around(self, spot: Spot) -> None:

@@ -184,6 +184,21 @@ def test_a_door_is_sought_near_a_wrong_guess_at_it(toy):
     assert (go(game, None, None, 1)["outcome"], game.area) == ("done", 1)
 
 
+@pytest.mark.parametrize("squares_in", [1, 2])
+def test_the_way_back_is_found_over_a_mat_that_the_player_had_left_when_first_seen(toy, squares_in):
+    game = warmed_up(toy("##### #.0.# #.@.# #...# #####", "####### #.....# #.....# #.....# #.m...# #######"))
+    game.state.map.went_through(Spot(1, 40, 24), "up", Spot(2, 40, 72 - 16 * squares_in))
+    game.speech = "No door is noted after this."
+    game.session.wait(8)
+    game.speech = None
+    game.warp(game.find("m")[0], 0)
+    game.session.wait(120)
+    for way in ("up", "left", "right"):
+        hold(game, way, 16)
+    game.state.map.bumped(game.state.map.feet.footing(Spot(2, 72, 88)), "down")  # so the wall is known
+    assert (go(game, None, None, 1)["outcome"], game.area) == ("done", 1)
+
+
 def test_an_area_that_is_joined_to_another_keeps_its_steps_doors_words_and_old_places(toy):
     room = "####### #.....# #..1..# #.....# #######"
     game = warmed_up(toy(TOWN, room, " ".join("##" + row for row in room.split())))
