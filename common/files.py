@@ -2,18 +2,22 @@
 
 import os
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 
 def write_atomically(
-    path: Path, data: bytes, *, before_replacing: Callable[[], None] = lambda: None, private: bool = False
+    path: Path,
+    data: bytes | Iterable[bytes],
+    *,
+    before_replacing: Callable[[], None] = lambda: None,
+    private: bool = False,
 ) -> None:
     """Replace a file's contents in one step. It keeps its mode, and a new file gets the one that the umask allows.
 
     A `private` file is readable only by its owner. `before_replacing` is called just before the old file is replaced:
-    if it raises, that file stays.
+    if it raises, that file stays. `data` may come in parts.
     """
     target = path.resolve()  # write through a link instead of replacing it
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -22,7 +26,7 @@ def write_atomically(
     mode = 0o600 if private or old_mode is not None else 0o666
     try:
         with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes | bytearray | memoryview) else data)
             file.flush()
             os.fsync(file.fileno())
         if old_mode is not None:

@@ -63,6 +63,7 @@ class MapMemory(SealedMemory):
         self._marks: dict[Marks, defaultdict[int, dict[Footing, Mark]]] = {
             table: defaultdict(dict) for table in self._tallies
         }
+        self._distinct_marks: dict[Mark, Mark] = {}  # most are alike, and can be one object
         super().__init__(folder, SCHEMA, notices)
 
     @property
@@ -232,8 +233,9 @@ class MapMemory(SealedMemory):
 
     def _put_mark(self, table: Marks, footing: Footing, mark: Mark) -> None:
         if mark != self.marks(table, footing.area).get(footing):
+            mark = self._distinct_marks.setdefault(mark, mark)
             self._index(table, footing, mark)
-            self._store.put(table, footing, tuple(mark))
+            self._store.put(table, footing, mark)
 
     def _index(self, table: Marks, footing: Footing, mark: Mark) -> None:
         marks = self._marks[table][footing.area]

@@ -4,7 +4,8 @@ import hashlib
 import secrets
 import sqlite3
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ Rows = dict[str, dict[Key, Values]]
 _SEAL_BYTES = 7  # fits an SQLite integer
 _BUSY_TIMEOUT_S = 0.5
 _COPY_AFTER_SHARE = 0.02  # of the rows changed, since a copy writes them all and waits for the disk
+_COPY_PART_BYTES = 1 << 16  # a process keeps the most memory that it has ever needed
 _MAGIC, _HEADER_BYTES, _MIN_PAGE_BYTES = b"SQLite format 3\0", 100, 512
 
 
@@ -34,6 +36,10 @@ class Corruption(str):
 
     A plain string describes a deliberate edit instead.
     """
+
+
+class _ChangedMeanwhile(Exception):
+    """The file was changed from outside while it was being copied."""
 
 
 class Reading(NamedTuple):
@@ -112,10 +118,14 @@ class Store:
         """Renew the backup if enough rows have changed or, with `whatever_changed`, if any has."""
         min_rows = 1 if whatever_changed else max(1, _COPY_AFTER_SHARE * sum(map(len, self.rows.values())))
         if self._uncopied >= min_rows and self._stamp and not self._unwritten:
-            data = self.path.read_bytes()
-            if self._file_stamp() == self._stamp:
-                write_atomically(self._good, data)
+            with suppress(_ChangedMeanwhile), self.path.open("rb") as file:
+                parts = iter(partial(file.read, _COPY_PART_BYTES), b"")
+                write_atomically(self._good, parts, before_replacing=self._require_unchanged)
                 self._uncopied = 0
+
+    def _require_unchanged(self) -> None:
+        if self._file_stamp() != self._stamp:
+            raise _ChangedMeanwhile
 
     def _find_key(self) -> tuple[Reading, Corruption | None]:
         """Read the file with the key or its backup, whichever fits. Also return any fault of the key."""

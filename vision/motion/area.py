@@ -95,7 +95,7 @@ class Area:
         self.landmarks: dict[Point, Keys] = {}
         self.unsaved: set[Point] = set()
         self._tile_kinds, self._revision = kinds, 0
-        self._sights: dict[int, Point] | None = None  # dropped when a chunk is written to
+        self._sights: tuple[Keys, Keys] | None = None  # dropped when a chunk is written to
         self._open: OrderedDict[Point, Pixels] = OrderedDict()
         self._packed: dict[Point, bytes] = {}  # dropped when the open chunk is written to
 
@@ -122,15 +122,15 @@ class Area:
         kind = 0 if kinds is None else int(kinds[row % CHUNK_CELLS, column % CHUNK_CELLS])
         return self._tile_kinds.aliases.get(kind, kind)
 
-    def sights(self) -> dict[int, Point]:
-        """Return the landmarks that the area has only once, each with its cell."""
+    def sights(self) -> tuple[Keys, Keys]:
+        """Return the landmarks that the area has only once, and the column and row of each."""
         if self._sights is None:
             places = np.array(list(self.landmarks)).reshape(-1, 2)
             keys, firsts, counts = np.unique(list(self.landmarks.values()), return_index=True, return_counts=True)
             is_single = (counts == 1) & (keys != 0)
             chunks, rows, columns = np.unravel_index(firsts[is_single], (len(places), CHUNK_CELLS, CHUNK_CELLS))
             cells = places[chunks] * CHUNK_CELLS + np.column_stack((columns, rows))
-            self._sights = dict(zip(keys[is_single].tolist(), map(tuple, cells.tolist()), strict=True))
+            self._sights = keys[is_single], cells
         return self._sights
 
     def picture(self) -> tuple[int, int, Pixels, Mask]:

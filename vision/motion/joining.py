@@ -21,12 +21,15 @@ MAX_DIFFERING_SHARE, MAX_CONTRADICTING_SHARE = 0.2, 0.01
 def find_join(area: Area, others: Iterable[Area], tiles: TileKinds, passages: Passages) -> Join | None:
     """Return how an area lies in another that shows the same place, as a join of the newer to the older."""
     for other in others:
-        if other is area or len(area.sights().keys() & other.sights().keys()) < MIN_SHARED_LANDMARKS:
+        if other is area:
             continue
         older, newer = sorted((area, other), key=lambda one: one.number or 0)
+        (old_keys, old_cells), (new_keys, new_cells) = older.sights(), newer.sights()
+        shared, in_old, in_new = np.intersect1d(old_keys, new_keys, assume_unique=True, return_indices=True)
+        if len(shared) < MIN_SHARED_LANDMARKS:
+            continue
         assert older.number and newer.number
-        old, new = older.sights(), newer.sights()
-        shifts = Counter((old[key][0] - new[key][0], old[key][1] - new[key][1]) for key in old.keys() & new.keys())
+        shifts = Counter(map(tuple, (old_cells[in_old] - new_cells[in_new]).tolist()))
         (((columns, rows), votes),) = shifts.most_common(1)
         join = Join(newer.number, older.number, columns * TILE, rows * TILE)
         if votes >= MIN_SHARED_LANDMARKS and passages.allow(join) and _agree(newer, older, join, tiles):
