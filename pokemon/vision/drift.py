@@ -23,7 +23,7 @@ MAX_JITTER_FRAMES = 3  # by which a picture's time may be off
 _POSE_FRAMES = CYCLE // 2 * TICK_FRAMES
 _TURN_PHASE = 3  # of the cycle, at a turn's first tick
 
-Action = Literal["stand", "turn", "step", "bump"]
+Action = Literal["stand", "turn", "step", "bump", "challenged"]
 
 
 class _Gait(NamedTuple):
@@ -155,7 +155,9 @@ def _next(gait: _Gait, blocked: Collection[Direction]) -> Iterator[_Gait]:
     """Yield each state that can follow this one after a tick, whatever is pressed."""
     path, facing, action, ticks, phase = gait
     onward = (phase + 1) % CYCLE
-    if action == "turn" and ticks < TURN_TICKS:  # the new facing shows from its second tick
+    if action == "challenged":  # a speech follows
+        yield gait
+    elif action == "turn" and ticks < TURN_TICKS:  # the new facing shows from its second tick
         ways = STEPS.keys() - {facing} if ticks == 1 else [facing]
         yield from (_Gait(path, way, action, ticks + 1, onward) for way in ways)
     elif action == "step" and ticks < STEP_TICKS:
@@ -165,6 +167,8 @@ def _next(gait: _Gait, blocked: Collection[Direction]) -> Iterator[_Gait]:
         is_still = action in ("stand", "bump")  # only then does a new direction begin with a turn on the spot
         if is_still:
             yield _Gait(path, facing, "turn", 1, _TURN_PHASE)
+            # A trainer who has seen the player turns them, with no walking pose.
+            yield from (_Gait(path, way, "challenged", 0, 0) for way in STEPS.keys() - {facing})
         for way in [facing] if is_still else STEPS:
             yield _Gait(path, way, "step", 1, onward)
             if way in blocked:  # a bump has a slower cycle of its own, which leaves the phase unknown

@@ -52,6 +52,11 @@ def test_bumping_into_a_swimmer_is_no_step():
     assert places(drifted((), "rrRRRRRRRRrrrrrr", blocked=["right"]).reckoned) == [(24, 27, None, 0)]
 
 
+@pytest.mark.parametrize(("poses", "frames"), [("ddddddddrr", 2), ("ddddrr", 4), ("ddddr", 6)])
+def test_being_turned_by_a_trainer_is_no_step(poses, frames):
+    assert places(drifted((), poses, frames).reckoned) == [(24, 27, None, 0)]
+
+
 def test_one_standing_pose_seen_twice_is_no_stop():
     assert {position[1:4] for position in drifted(("right", 2), "RrrR", frames=4).reckoned} == {(24, 27, "right")}
 
